@@ -1,0 +1,93 @@
+"""Taking entries back: `undo`, `redo` and `revert`."""
+
+from typing import Annotated
+
+from ledger.command import Command
+from ledger.entry import Entry
+from ledger.errors import Refusal
+from ledger.grammar import EntryNumber, arg
+from ledger.history import History
+from ledger.strikes import Amended, EntriesStruck, amendments_in
+
+STEPS = ("undo", "redo")
+
+
+class Amendment(Command):
+    """It is planned from the log, not decided from the state."""
+
+    section = "Corrections"
+
+    def plan(self, history: History) -> list[Amended]:
+        raise NotImplementedError
+
+
+def _taking_back(entry: Entry, first: int) -> list[Amended]:
+    """Striking a `revert` also takes back what it did."""
+    return [
+        EntriesStruck(first=first, last=entry.number),
+        *(event.inverse() for event in amendments_in(entry)),
+    ]
+
+
+class Undo(Amendment):
+    """Take back the last entry, or a whole import. Repeat it to step further back."""
+
+    verb = "undo"
+    example = "undo"
+
+    def plan(self, history: History) -> list[Amended]:
+        for entry in history.entries(after=1, newest_first=True):
+            if entry.verb not in STEPS:
+                return _taking_back(entry, max(2, entry.batch or entry.number))
+        raise Refusal("There is nothing to undo: only the campaign's beginning stands.")
+
+
+class Redo(Amendment):
+    """Restore what the last undo took back."""
+
+    verb = "redo"
+    example = "redo"
+
+    def plan(self, history: History) -> list[Amended]:
+        redone = 0
+        for entry in history.entries(newest_first=True, struck=True):
+            if entry.verb not in STEPS:
+                break
+            redone += 1 if entry.verb == "redo" else -1
+            if redone < 0:
+                return [event.inverse() for event in amendments_in(entry)]
+        raise Refusal("There is nothing to redo: it works only straight after `undo`.")
+
+
+class Revert(Amendment):
+    """Strike an older entry, if everything since would have happened just the same."""
+
+    verb = "revert"
+    example = "revert 12"
+
+    entry: Annotated[EntryNumber, arg("N")]
+
+    def plan(self, history: History) -> list[Amended]:
+        from ledger.soundness import upset_by
+
+        entry = history.entry(self.entry)
+        if entry.number == 1:
+            raise Refusal("Entry 1 begins the campaign and cannot be struck. `rules set` changes its rules.")
+        if entry.verb in STEPS:
+            raise Refusal(
+                f"Entry {entry.number} is a step of undo or redo. Use `undo` or `redo` to move again."
+            )
+        if not history.stands(entry.number):
+            raise Refusal(f"Entry {entry.number} is already struck. `log --all` shows what struck it.")
+        plan = _taking_back(entry, entry.number)
+        if any(history.stands(event.first) == event.stands for event in plan):
+            raise Refusal(
+                f"What entry {entry.number} did has been changed again since. Revert that later entry."
+            )
+        if upset := upset_by(history, plan):
+            reasons = "".join(f"\n  entry {number}: {reason}" for number, reason in upset)
+            raise Refusal(
+                f"Entry {entry.number} cannot be reverted, because later entries rest on it:{reasons}\n"
+                f"Revert those first. For a wrong award or loss, use `correct {entry.number} --amount N`."
+            )
+        return plan

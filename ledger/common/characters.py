@@ -1,0 +1,209 @@
+"""Who is in the campaign. A system's own `character add` and `character edit` build on the bases here."""
+
+from typing import Annotated, Any
+
+from ledger.command import Command
+from ledger.decision import Decision
+from ledger.errors import Refusal
+from ledger.event import Personal
+from ledger.grammar import Label, NameArg, WhoArg, arg, opt
+from ledger.names import Names, key
+from ledger.state import Listing, State
+
+
+class CharacterJoined(Personal):
+    kind = "character_joined"
+    plain_sight = True
+
+    name: str
+    npc: bool = False
+    player: str = ""
+    minion: bool = False
+    group: str = ""
+
+    def apply(self, state: State) -> None:
+        listing = Listing(self.name, npc=self.npc, player=self.player, minion=self.minion, group=self.group)
+        enlist(state, self.who, listing)
+
+    def tell(self, names: Names) -> str:
+        role = (
+            "a minion"
+            if self.minion
+            else "an NPC"
+            if self.npc
+            else self.player and f"played by {self.player}"
+        )
+        return f"{self.name} joins the campaign" + (f", {role}" if role else "")
+
+
+class CharacterRenamed(Personal):
+    kind = "character_renamed"
+
+    old: str
+    new: str
+
+    def apply(self, state: State) -> None:
+        listing = state.roster[self.who]
+        if state.ids.get(key(listing.name)) == self.who:
+            del state.ids[key(listing.name)]
+        listing.name = self.new
+        state.ids[key(self.new)] = self.who
+
+    def tell(self, names: Names) -> str:
+        return f"{self.old} is now called {self.new}"
+
+
+class CharacterRecast(Personal):
+    kind = "character_recast"
+
+    npc: bool
+    player: str
+    minion: bool = False
+
+    def apply(self, state: State) -> None:
+        listing = state.roster[self.who]
+        listing.npc, listing.player, listing.minion = self.npc, self.player, self.minion
+
+    def tell(self, names: Names) -> str:
+        role = "a minion" if self.minion else "an NPC" if self.npc else "a player character"
+        return f"{names[self.who]} is {role}" + (f", played by {self.player}" if self.player else "")
+
+
+class SheetEdited(Personal):
+    """Marks the events after it as the Judge's edit rather than the result of play."""
+
+    kind = "sheet_edited"
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]}'s sheet is edited"
+
+
+class CharacterRetired(Personal):
+    kind = "character_retired"
+    plain_sight = True
+
+    def apply(self, state: State) -> None:
+        state.roster[self.who].retired = True
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} retires"
+
+
+class CharacterReturned(Personal):
+    kind = "character_returned"
+    plain_sight = True
+
+    def apply(self, state: State) -> None:
+        listing = state.roster[self.who]
+        listing.retired = listing.absent = False
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} returns"
+
+
+def enlist(state: State, who: str, listing: Listing) -> None:
+    state.roster[who] = listing
+    state.ids[key(listing.name)] = who
+
+
+def retire(t: Decision[Any], who: str) -> None:
+    t.system.retire(t, who)
+    t.emit(CharacterRetired(who=who))
+
+
+class NewCharacter(Command):
+    section = "Characters"
+
+    name: Annotated[Label, arg("NAME")]
+    npc: Annotated[bool, opt("One of the Judge's: not in the party, and hidden from players.")] = False
+    player: Annotated[Label, opt("Who plays the character.", "NAME")] = ""
+
+    def join(self, t: Decision[Any], name: str = "", minion: bool = False) -> str:
+        """With a `name` of its own, the character is one of a group."""
+        t.cast.check_new(name or self.name)
+        who = t.new_id()
+        group = self.name if name else ""
+        npc = self.npc or minion
+        t.emit(
+            CharacterJoined(
+                who=who, name=name or self.name, npc=npc, player=self.player, minion=minion, group=group
+            )
+        )
+        return who
+
+
+class CharacterEdit(Command):
+    section = "Characters"
+    exclusive = (("npc", "pc"),)
+
+    name: NameArg
+    npc: Annotated[bool, opt("Make the character one of the Judge's.")] = False
+    pc: Annotated[bool, opt("Make the character a player's.")] = False
+    player: Annotated[Label, opt("Who plays the character.", "NAME")] = ""
+
+    def decide(self, t: Decision[Any]) -> None:
+        if not t.note:
+            raise Refusal('An edit changes a sheet outside the rules. Say why: add --note "the reason".')
+        t.emit(SheetEdited(who=self.name))
+        listing = t.state.roster[self.name]
+        cast = ((listing.npc or self.npc) and not self.pc, self.player or listing.player)
+        if cast != (listing.npc, listing.player):
+            t.emit(
+                CharacterRecast(who=self.name, npc=cast[0], player=cast[1], minion=listing.minion and cast[0])
+            )
+        self.edit(t)
+        if len(t.events) == 1:
+            raise Refusal(
+                f"That would change nothing on {listing.name}'s sheet. Give the options that differ."
+            )
+
+    def edit(self, t: Decision[Any]) -> None:
+        raise NotImplementedError
+
+
+class Rename(Command):
+    """Change a name. The character's history follows it."""
+
+    verb = "character rename"
+    section = "Characters"
+    example = 'character rename Ada "Lady Volt"'
+
+    old: Annotated[str, arg("OLD", refers="character")]
+    new: Annotated[Label, arg("NEW")]
+
+    def decide(self, t: Decision[State]) -> None:
+        t.cast.check_new(self.new, renaming=self.old)
+        t.emit(CharacterRenamed(who=self.old, old=t.name(self.old), new=self.new))
+
+
+class Retire(Command):
+    """Take characters out of the party. Their sheets and history stay."""
+
+    verb = "character retire"
+    section = "Characters"
+    example = "character retire Ada"
+
+    who: WhoArg
+
+    def decide(self, t: Decision[State]) -> None:
+        for who in self.who:
+            if t.state.roster[who].retired:
+                raise Refusal(f"{t.name(who)} has already retired. `character return` brings them back.")
+            retire(t, who)
+
+
+class Return(Command):
+    """Bring back characters who are retired or absent."""
+
+    verb = "character return"
+    section = "Characters"
+    example = "character return Ada"
+
+    who: WhoArg
+
+    def decide(self, t: Decision[State]) -> None:
+        for who in self.who:
+            listing = t.state.roster[who]
+            if not (listing.retired or listing.absent):
+                raise Refusal(f"{listing.name} is neither retired nor absent. `status` shows who is in play.")
+            t.emit(CharacterReturned(who=who))

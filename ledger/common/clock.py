@@ -1,0 +1,105 @@
+"""The game clock, in seconds since the campaign began."""
+
+import re
+from typing import Annotated, Any
+
+from ledger.command import Command
+from ledger.decision import Decision
+from ledger.errors import Refusal
+from ledger.event import Event
+from ledger.grammar import Amount, arg
+from ledger.names import Names, counted, listed
+from ledger.state import State
+
+MINUTE, HOUR, DAY, WEEK = 60, 3600, 86_400, 604_800
+LONGEST = 10_000 * 366 * DAY
+_SECONDS = {"week": WEEK, "day": DAY, "hour": HOUR, "minute": MINUTE, "second": 1}
+UNITS = ("turns", "seconds", "minutes", "hours", "days", "weeks")
+
+
+def unit_of(word: str) -> str:
+    unit = word.lower().removesuffix("s")
+    if f"{unit}s" not in UNITS:
+        raise Refusal(f'"{word}" is not a unit of game time. Use {listed(UNITS, "or")}.')
+    return unit
+
+
+def seconds_in(state: State, count: int, unit: str) -> int:
+    seconds = count * _SECONDS.get(unit_of(unit), state.number("clock.turn"))
+    if not 0 < seconds <= LONGEST:
+        raise Refusal("A stretch of game time is from 1 second to 10,000 years. Give one in that range.")
+    return seconds
+
+
+def parse_duration(state: State, text: str) -> int:
+    if not (found := re.fullmatch(r"\s*(\d{1,12})\s*([A-Za-z]+)\s*", text)):
+        raise Refusal(f'"{text}" is not a length of time. Write a number and a unit, such as "3 turns".')
+    return seconds_in(state, int(found[1]), found[2])
+
+
+def span(seconds: int, turn: int = 0) -> str:
+    """A length of game time in words. Given the length of a turn, a short one is told in turns."""
+    if turn and seconds % turn == 0 and seconds <= 30 * turn:
+        return counted(seconds // turn, "turn")
+    parts = []
+    for unit, size in _SECONDS.items():
+        whole, seconds = divmod(seconds, size)
+        if whole:
+            parts.append(counted(whole, unit))
+    return " ".join(parts) or "no time"
+
+
+def time_of_day(clock: int) -> str:
+    return f"day {clock // DAY + 1}, {clock % DAY // HOUR:02}:{clock % HOUR // MINUTE:02}:{clock % MINUTE:02}"
+
+
+class TimePassed(Event):
+    """A wait is cut into stretches wherever something happens. `turn` is set if it was counted in turns."""
+
+    kind = "time_passed"
+
+    seconds: int
+    turn: int = 0
+
+    def apply(self, state: State) -> None:
+        state.clock += self.seconds
+
+    def tell(self, names: Names) -> str:
+        return f"Time passes: {span(self.seconds, self.turn)}"
+
+
+class Passing(Command):
+    """The base of `wait` and `turn`. A system's own override `pass_time`."""
+
+    section = "Campaign"
+
+    def length(self) -> tuple[int, str]:
+        return 1, "turn"
+
+    def decide(self, t: Decision[Any]) -> None:
+        count, unit = self.length()
+        turn = t.state.number("clock.turn") if unit_of(unit) == "turn" else 0
+        self.pass_time(t, seconds_in(t.state, count, unit), turn)
+
+    def pass_time(self, t: Decision[Any], seconds: int, turn: int) -> None:
+        t.emit(TimePassed(seconds=seconds, turn=turn))
+
+
+class Wait(Passing):
+    """Move the game clock by turns, seconds, minutes, hours, days or weeks."""
+
+    verb = "wait"
+    example = "wait 3 hours"
+
+    count: Annotated[Amount, arg("N")]
+    unit: Annotated[str, arg("UNIT", choices=UNITS)]
+
+    def length(self) -> tuple[int, str]:
+        return self.count, self.unit
+
+
+class Turn(Passing):
+    """Move the game clock by one turn."""
+
+    verb = "turn"
+    example = "turn"

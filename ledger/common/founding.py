@@ -1,0 +1,124 @@
+"""Beginning a campaign, and changing its rules."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import Field
+
+from ledger.command import Command
+from ledger.decision import Decision
+from ledger.event import Event, Hidden
+from ledger.grammar import Label, Text, arg, opt
+from ledger.history import History
+from ledger.names import Names
+from ledger.presets import load_rules
+from ledger.settings import Rules, spelled
+from ledger.state import State
+from ledger.system import System
+
+Seed = Annotated[int, Field(ge=-(2**63), le=2**63)]
+
+
+class CampaignBegan(Event):
+    kind = "campaign_began"
+
+    name: str
+    system: str
+    preset: str
+    rules: Rules
+    seed: int | None = None
+    parent: str = ""
+
+    def apply(self, state: State) -> None:
+        state.name, state.seed, state.rules = self.name, self.seed, dict(self.rules)
+
+    def tell(self, names: Names) -> list[str]:
+        began = f'Campaign "{self.name}" begins ({self.system}, {self.preset} rules)'
+        return [began, f"forked from {self.parent}"] if self.parent else [began]
+
+    def without_sheets(self, hidden: Hidden) -> Event:
+        return self.model_copy(update={"seed": None})
+
+
+class HouseRuleMade(Event):
+    kind = "house_rule_made"
+
+    key: str
+    value: Any
+
+    def apply(self, state: State) -> None:
+        state.rules = state.rules | {self.key: self.value}
+
+    def tell(self, names: Names) -> str:
+        return f"House rule: {self.key}={spelled(self.value)}"
+
+
+class Init(Command):
+    """Create a campaign, at -f or in a file named after it.
+
+    It never overwrites a file. The whole table of rules is stored in it, so later releases cannot change them.
+    """
+
+    verb = "init"
+    section = "Campaign"
+    example = 'init "Harbor City" --set karma.starting=once'
+    secret_fields = ("seed",)
+
+    name: Annotated[Label, arg("NAME")]
+    system: Annotated[str, opt("The game system.", "SYSTEM", refers="system")]
+    rules: Annotated[str | None, opt("A preset, or a file of your own rules.", "PRESET|FILE.toml")] = None
+    settings: Annotated[
+        tuple[Text, ...], opt("Change one setting.", "KEY=VALUE", flag="--set", many=True, refers="setting")
+    ] = ()
+    seed: Annotated[Seed | None, opt("Make the rolled dice repeatable.", "N")] = None
+    parent: Annotated[Label, opt("", "SEAL")] = ""
+    # How the stored table differs from the preset, so that deciding it again needs no file.
+    without: Annotated[tuple[Label, ...], opt("", "KEY", many=True)] = ()
+
+    def resolved(self, history: History, today: str) -> Self:
+        system = history.system
+        preset, rules = load_rules(system, self.rules or system.preset)
+        rules = self._changed(history.system, rules)
+        plain = load_rules(system, preset)[1]
+        differing = tuple(
+            f"{key}={spelled(value)}" for key, value in rules.items() if plain.get(key) != value
+        )
+        dropped = tuple(key for key in plain if key not in rules)
+        return self.model_copy(update={"rules": preset, "settings": differing, "without": dropped})
+
+    def decide(self, t: Decision[State]) -> None:
+        preset, rules = load_rules(t.system, self.rules or t.system.preset)
+        rules = self._changed(t.system, rules)
+        t.system.check_rules(t.state, rules)
+        t.emit(
+            CampaignBegan(
+                name=self.name,
+                system=t.system.name,
+                preset=preset,
+                rules=rules,
+                seed=self.seed,
+                parent=self.parent,
+            )
+        )
+        t.system.begin(t)
+
+    def _changed(self, system: System[Any], rules: Rules) -> Rules:
+        kept = {
+            key: it for key, it in rules.items() if key not in self.without or key in system.settings.known
+        }
+        return kept | system.settings.changes(self.settings, rules)
+
+
+class SetRules(Command):
+    """Record a house rule. It applies from this entry on."""
+
+    verb = "rules set"
+    section = "Campaign"
+    example = "rules set dice=ask"
+
+    settings: Annotated[tuple[Text, ...], Field(min_length=1), arg("KEY=VALUE", many=True, refers="setting")]
+
+    def decide(self, t: Decision[State]) -> None:
+        changes = t.system.settings.changes(self.settings, t.state.rules)
+        t.system.check_rules(t.state, t.state.rules | changes)
+        for key, value in changes.items():
+            t.emit(HouseRuleMade(key=key, value=value))

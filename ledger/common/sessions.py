@@ -1,0 +1,107 @@
+"""Evenings of play."""
+
+from collections.abc import Iterable
+from typing import Annotated, Self
+
+from ledger.command import Command
+from ledger.common.characters import retire
+from ledger.decision import Decision
+from ledger.errors import Refusal
+from ledger.event import Event, Personal
+from ledger.grammar import Count, Day, Label, Who, arg, opt
+from ledger.history import History
+from ledger.names import Names
+from ledger.state import Session, State
+
+
+class SessionBound(Event):
+    number: int
+
+    def tags(self) -> Iterable[str]:
+        return (*super().tags(), f"bounds:{self.number}")
+
+
+class SessionStarted(SessionBound):
+    kind = "session_started"
+
+    date: str
+    title: str = ""
+
+    def apply(self, state: State) -> None:
+        state.session = Session(self.number, self.title, self.date)
+
+    def tell(self, names: Names) -> str:
+        return f"Session {self.number} starts, {self.date}" + (f": {self.title}" if self.title else "")
+
+    def without_cause(self) -> Event:
+        return self.model_copy(update={"title": ""})
+
+
+class SessionEnded(SessionBound):
+    kind = "session_ended"
+
+    def apply(self, state: State) -> None:
+        if state.session:
+            state.session.open = False
+        for listing in state.roster.values():
+            listing.absent = False
+
+    def tell(self, names: Names) -> str:
+        return f"Session {self.number} ends"
+
+    def without_cause(self) -> Event:
+        return self
+
+
+class MarkedAbsent(Personal):
+    kind = "marked_absent"
+
+    def apply(self, state: State) -> None:
+        state.roster[self.who].absent = True
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} is absent"
+
+
+class StartSession(Command):
+    """Begin an evening of play."""
+
+    verb = "session start"
+    section = "Campaign"
+    example = 'session start "The Docks" --absent Bo'
+
+    title: Annotated[Label, arg("TITLE")] = ""
+    date: Annotated[Day, opt("The day of play, if not today.", "YYYY-MM-DD")] = ""
+    number: Annotated[Count | None, opt("Its number, if not the next.", "N")] = None
+    absent: Annotated[Who, opt("Leave these out of `party` tonight.", "WHO", refers="who")] = ()
+
+    def resolved(self, history: History, today: str) -> Self:
+        return super().resolved(history, today).model_copy(update={"date": self.date or today})
+
+    def decide(self, t: Decision[State]) -> None:
+        last = t.state.session
+        if last and last.open:
+            raise Refusal(f"Session {last.number} is still open. Close it with `session end` first.")
+        following = last.number + 1 if last else 1
+        number = following if self.number is None else self.number
+        if last and number < following:
+            raise Refusal(f"Session {last.number} has been played. Give --number {following} or more.")
+        t.emit(SessionStarted(number=number, date=self.date, title=self.title))
+        for who in self.absent:
+            t.emit(MarkedAbsent(who=who))
+
+
+class EndSession(Command):
+    """End the evening, and print the seal for the players to keep."""
+
+    verb = "session end"
+    section = "Campaign"
+    example = "session end"
+
+    def decide(self, t: Decision[State]) -> None:
+        if (number := t.state.open_session) is None:
+            raise Refusal("No session is open. Begin one with `session start`.")
+        t.emit(SessionEnded(number=number))
+        for who, listing in t.state.roster.items():
+            if listing.minion and not listing.retired:
+                retire(t, who)

@@ -1,0 +1,96 @@
+"""Entries that change no sheet: notes, marks and checks."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from ledger.command import Command
+from ledger.decision import Decision
+from ledger.errors import Refusal
+from ledger.event import Event, Personal
+from ledger.grammar import Label, Text, arg
+from ledger.history import reads_as_point
+from ledger.names import Names, same
+from ledger.state import State
+
+
+class NoteTaken(Event):
+    kind = "note_taken"
+
+    text: str
+
+    def tell(self, names: Names) -> str:
+        return f"Note: {self.text}"
+
+
+class PointMarked(Event):
+    kind = "point_marked"
+
+    name: str
+    entry: int
+
+    def apply(self, state: State) -> None:
+        state.marks[self.name] = self.entry
+
+    def tell(self, names: Names) -> str:
+        return f"Mark: {self.name}"
+
+
+class CheckPassed(Personal):
+    kind = "check_passed"
+
+    values: tuple[str, ...]
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} agrees with the paper sheet: {', '.join(self.values)}"
+
+    def tone(self) -> str:
+        return "good"
+
+
+class Note(Command):
+    """Write down something that happened in the story."""
+
+    verb = "note"
+    section = "Campaign"
+    example = 'note "The mayor is a robot"'
+
+    text: Annotated[Text, arg("TEXT")]
+
+    def decide(self, t: Decision[State]) -> None:
+        t.emit(NoteTaken(text=self.text))
+
+
+class Mark(Command):
+    """Name this point, for --as-of, diff and replay."""
+
+    verb = "mark"
+    section = "History"
+    example = "mark before-the-heist"
+
+    name: Annotated[Label, arg("NAME")]
+
+    def decide(self, t: Decision[State]) -> None:
+        if reads_as_point(self.name):
+            raise Refusal(f'"{self.name}" would read as an entry, a session or a date. Use words.')
+        if taken := same(self.name, t.state.marks):
+            raise Refusal(f'"{taken}" already marks entry {t.state.marks[taken]}. Choose another name.')
+        t.emit(PointMarked(name=self.name, entry=t.number))
+
+
+class Check(Command):
+    """Compare a sheet with the one on paper, and record that they agree.
+
+    Each PATH is a key of `show --json`, with dots between its parts.
+    """
+
+    verb = "check"
+    section = "History"
+    example = "check Ada karma.earned=70 health=80"
+
+    name: Annotated[str, arg("NAME", refers="any")]
+    values: Annotated[tuple[Text, ...], Field(min_length=1), arg("PATH=VALUE", many=True, refers="path")]
+
+    def decide(self, t: Decision[State]) -> None:
+        # Sheets are projections, so `projections.checks` compares. The event is inert.
+        t.emit(CheckPassed(who=self.name, values=self.values))

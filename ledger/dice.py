@@ -1,0 +1,120 @@
+"""Where faces come from. Every die is recorded, so a command can be decided again."""
+
+import hashlib
+import random
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from ledger.errors import Malformed, Refusal
+from ledger.names import counted
+
+ROLLED, SEEDED, ENTERED = "rolled", "seeded", "entered"
+MOST_DICE = 5000
+
+
+class Wanted(NamedTuple):
+    sides: int
+    purpose: str
+    who: str = ""
+
+
+class Die(NamedTuple):
+    sides: int
+    face: int
+    purpose: str
+    source: str
+    who: str = ""
+    secret: bool = False
+
+
+Ask = Callable[[Wanted], int]
+
+
+class Unrolled(Exception):
+    """A dry run has reached a die."""
+
+
+def parse_faces(text: str) -> tuple[int, ...]:
+    words = text.replace(",", " ").split()
+    if not words or not all(word.removeprefix("-").isdecimal() and len(word) < 10 for word in words):
+        raise Malformed(f'Dice are faces joined by commas, such as 47,3, not "{text[:40]}".')
+    return tuple(100 if word == "00" else int(word) for word in words)
+
+
+def check_face(face: int, wanted: Wanted) -> int:
+    if not 1 <= face <= wanted.sides:
+        hint = {100: " (00 is 100)", 10: " (its 0 is 10)"}.get(wanted.sides, "")
+        raise Refusal(
+            f"A d{wanted.sides} cannot show {face} ({wanted.purpose}). Give a face from 1 to {wanted.sides}{hint}."
+        )
+    return face
+
+
+def seeded_face(seed: int, number: int, index: int, sides: int) -> int:
+    """Depends on the entry's number, so an undone roll does not foretell the next."""
+    return int.from_bytes(hashlib.sha256(f"{seed}:{number}:{index}".encode()).digest()) % sides + 1
+
+
+class Dice:
+    """A supply of faces for one command."""
+
+    def draw(self, index: int, wanted: Wanted, number: int, seed: int | None) -> tuple[int, str]:
+        """The face and source of the command's die at `index`, for entry `number`."""
+        if seed is None:
+            return random.SystemRandom().randint(1, wanted.sides), ROLLED
+        return seeded_face(seed, number, index, wanted.sides), SEEDED
+
+    def finish(self, used: int) -> None:
+        """Refuse if faces are left over."""
+
+
+class TableDice(Dice):
+    """Faces given by hand, then asked for or rolled. A retry gets the same faces."""
+
+    def __init__(self, given: Sequence[int] = (), ask: Ask | None = None, dry: bool = False) -> None:
+        self.given = given
+        self.ask = ask
+        self.dry = dry
+        self.real_only = False
+        self._drawn: dict[tuple[int, int], tuple[int, str]] = {}
+
+    def draw(self, index: int, wanted: Wanted, number: int, seed: int | None) -> tuple[int, str]:
+        if index < len(self.given):
+            return check_face(self.given[index], wanted), ENTERED
+        if self.dry:
+            raise Unrolled
+        if (index, wanted.sides) not in self._drawn:
+            drawn = self._asked(wanted) if self.real_only else super().draw(index, wanted, number, seed)
+            self._drawn[index, wanted.sides] = drawn
+        return self._drawn[index, wanted.sides]
+
+    def finish(self, used: int) -> None:
+        if spare := self.given[used:]:
+            raise Refusal(
+                f"This needs {counted(used, 'die', 'dice')}, so {','.join(map(str, spare[:10]))} is left over. "
+                "Take it out of --dice."
+            )
+
+    def _asked(self, wanted: Wanted) -> tuple[int, str]:
+        if self.ask is None:
+            raise Refusal(
+                f"This table rolls real dice (dice=ask), and a d{wanted.sides} is needed: {wanted.purpose}.\n"
+                "Roll it and add its face to --dice."
+            )
+        return check_face(self.ask(wanted), wanted), ENTERED
+
+
+class RecordedDice(Dice):
+    """Exactly the dice of a stored entry."""
+
+    def __init__(self, dice: Sequence[Die]) -> None:
+        self.dice = dice
+
+    def draw(self, index: int, wanted: Wanted, number: int, seed: int | None) -> tuple[int, str]:
+        if index >= len(self.dice) or self.dice[index].sides != wanted.sides:
+            raise Refusal(f"It would need a d{wanted.sides} that was never rolled ({wanted.purpose}).")
+        return self.dice[index].face, self.dice[index].source
+
+    def finish(self, used: int) -> None:
+        if used < len(self.dice):
+            raise Refusal("One of its dice would not have been rolled.")

@@ -1,0 +1,71 @@
+"""The base of every stored fact."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, ClassVar
+
+from pydantic import BaseModel, ConfigDict
+
+from ledger.names import Names
+
+Hidden = Callable[[str], bool]
+
+
+class Frozen(BaseModel):
+    # A one-shot command is nearly all imports, so a validator is built only when it is first used.
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Event(Frozen):
+    """Something that happened. Fields at their defaults are not stored, so defaults are part of the format."""
+
+    kind: ClassVar[str]
+    # True for what anyone at the table would notice, even of an NPC.
+    plain_sight: ClassVar[bool] = False
+
+    secret: bool = False
+
+    def apply(self, state: Any) -> None:
+        """Change the state. It never rolls or consults a price, so mending a rule cannot alter history."""
+
+    def tell(self, names: Names) -> str | list[str]:
+        """The event in a line or a few. Empty where another event of its entry says it all."""
+        return ""
+
+    def tone(self) -> str:
+        """How the last line is colored: good, bad, warn, or a result's color."""
+        return ""
+
+    def involves(self) -> tuple[str, ...]:
+        return ()
+
+    def tags(self) -> Iterable[str]:
+        """The index terms under which reports look for this event's entry."""
+        return (f"kind:{self.kind}",)
+
+    def as_roll(self) -> dict[str, Any] | None:
+        """The event's item in a reply's `rolls`, if it is a roll."""
+        return None
+
+    def extras(self) -> dict[str, Any]:
+        """Keys that the event adds to a reply's JSON."""
+        return {}
+
+    def without_sheets(self, hidden: Hidden) -> "Event | None":
+        """What players may know of it, given whose sheets are kept from them."""
+        return self if self.plain_sight or not any(map(hidden, self.involves())) else None
+
+    def without_cause(self) -> "Event | None":
+        """What players may know of it when it is secret."""
+        return None
+
+    def as_json(self) -> dict[str, Any]:
+        return {"kind": self.kind, **self.model_dump(mode="json", exclude={"secret"})}
+
+
+class Personal(Event):
+    """An event that concerns one character or other named thing."""
+
+    who: str
+
+    def involves(self) -> tuple[str, ...]:
+        return (self.who,)

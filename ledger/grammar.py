@@ -1,0 +1,95 @@
+"""How a command's fields are typed on a line. The shell, the prompt, scripts and the page all read this."""
+
+import datetime
+import unicodedata
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+MOST = 1_000_000
+LONGEST_NAME = 100
+LONGEST_TEXT = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class Param:
+    """An argument or option.
+
+    `refers` says what it names. `who`, `any` and the sorts of named things (`character`, `pool`) are stored
+    as ids, also on either side of `=` (`character=`). Any other word only guides completion.
+    """
+
+    name: str = ""
+    metavar: str = ""
+    help: str = ""
+    positional: bool = False
+    flag: str = ""
+    short: str = ""
+    refers: str = ""
+    many: bool = False
+    required: bool = False
+    choices: tuple[str, ...] = ()
+
+    @property
+    def option(self) -> str:
+        return self.flag or "--" + self.name.replace("_", "-")
+
+    @property
+    def switch(self) -> bool:
+        return not (self.positional or self.metavar or self.choices)
+
+    @property
+    def label(self) -> str:
+        return (self.metavar or self.name.upper()) if self.positional else self.option
+
+
+def arg(metavar: str = "", **details: Any) -> Param:
+    return Param(metavar=metavar, positional=True, **details)
+
+
+def opt(help: str, metavar: str = "", **details: Any) -> Param:
+    """An option. Without a metavar or choices it is a switch."""
+    return Param(metavar=metavar, help=help, **details)
+
+
+def tidy_label(text: str) -> str:
+    if any(unicodedata.category(letter) in ("Cc", "Zl", "Zp") for letter in text):
+        raise ValueError("cannot hold line breaks or control characters")
+    if not (tidy := " ".join(unicodedata.normalize("NFC", text).split())):
+        raise ValueError("cannot be empty")
+    return tidy
+
+
+def _said(text: str) -> str:
+    if not text.strip():
+        raise ValueError("cannot be empty")
+    return text
+
+
+def _split(value: object) -> object:
+    return (
+        tuple(part.strip() for part in value.split(",") if part.strip()) if isinstance(value, str) else value
+    )
+
+
+def _day(text: str) -> str:
+    try:
+        return datetime.date.fromisoformat(text).isoformat()
+    except ValueError:
+        raise ValueError("must be a date such as 2026-03-14") from None
+
+
+Amount = Annotated[int, Field(ge=1, le=MOST)]
+Count = Annotated[int, Field(ge=0, le=MOST)]
+Signed = Annotated[int, Field(ge=-MOST, le=MOST)]
+EntryNumber = Annotated[int, Field(ge=1, le=10**12)]
+Label = Annotated[str, Field(max_length=LONGEST_NAME), AfterValidator(tidy_label)]
+Text = Annotated[str, Field(max_length=LONGEST_TEXT), AfterValidator(_said)]
+Day = Annotated[str, AfterValidator(_day)]
+Who = Annotated[tuple[str, ...], BeforeValidator(_split)]
+
+WhoArg = Annotated[Who, Field(min_length=1), arg("WHO", refers="who")]
+NameArg = Annotated[str, arg("NAME", refers="character")]
+AmountArg = Annotated[Amount, arg("N")]
+ReasonArg = Annotated[Text, arg("REASON")]

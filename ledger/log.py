@@ -1,0 +1,110 @@
+"""The entries of one campaign, checked as they are read."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from eventsourcing.persistence import EventStore, JSONTranscoder, Mapper, StoredEvent
+
+from ledger import progress
+from ledger.entry import Entry, decode, envelope, stored_hash, too_new
+from ledger.errors import Damaged
+from ledger.store.base import AMENDMENT, ENTRY, PAGE, STREAM, Store
+from ledger.system import System, load_system, system_names
+
+MISSING = "is missing: it was removed or renumbered"
+
+
+def stored_bytes(row: StoredEvent) -> bytes:
+    # An edit made with the sqlite3 program can leave text, or anything else, where the bytes were.
+    state: object = row.state
+    return state if isinstance(state, bytes) else str(state).encode()
+
+
+class EntryMapper(Mapper[str]):
+    """Event names come from the system's closed registry: nothing in a file can name a module to import."""
+
+    def __init__(self, system: System[Any]) -> None:
+        super().__init__(JSONTranscoder())
+        self.system = system
+
+    def to_stored_event(self, domain_event: Any) -> StoredEvent:
+        entry: Entry = domain_event
+        return StoredEvent(STREAM, entry.number, AMENDMENT if entry.amends else ENTRY, entry.raw)
+
+    def to_domain_event(self, stored_event: StoredEvent) -> Any:
+        entry = decode(stored_bytes(stored_event), stored_event.originator_version, self.system)
+        if stored_event.topic != (AMENDMENT if entry.amends else ENTRY):
+            raise Damaged(entry.number, "was changed after it was written: its topic does not match")
+        return entry
+
+
+def system_of(first: bytes) -> System[Any]:
+    """The game system that a campaign's first entry names."""
+    command = envelope(first, 1)["command"]
+    if command["verb"] != "init":
+        raise Damaged(1, "does not begin a campaign")
+    if command.get("system") not in system_names():
+        raise too_new(1, f'a game system "{command.get("system")}"')
+    return load_system(command["system"])
+
+
+class Log:
+    def __init__(self, store: Store, system: System[Any] | None = None) -> None:
+        self.store = store
+        self.system = system or system_of(stored_bytes(self._row(1)))
+        self.mapper = EntryMapper(self.system)
+        self._entries: EventStore[Any] = EventStore(self.mapper, store)
+
+    def append(self, entry: Any) -> None:
+        self._entries.put([entry])
+
+    def entry(self, number: int) -> Entry:
+        entry: Entry = self.mapper.to_domain_event(self._row(number))
+        return entry
+
+    def hash_at(self, number: int) -> str | None:
+        return next((stored_hash(stored_bytes(row)) for row in self.store.numbered([number])), None)
+
+    def read(self, after: int, upto: int, prev: str | None = None) -> Iterator[Entry]:
+        """In order, with the numbering and the chain checked. `prev` is the hash of entry `after`, if known."""
+        number = after
+        while number < upto:
+            if upto - after > PAGE:
+                progress.report("Reading entries", number - after, upto - after)
+            page = self.store.select_events(STREAM, gt=number, lte=min(upto, number + PAGE))
+            for row in page or [None]:
+                number += 1
+                if row is None or row.originator_version != number:
+                    raise Damaged(number, MISSING)
+                entry: Entry = self.mapper.to_domain_event(row)
+                if prev is not None and entry.prev != prev:
+                    raise Damaged(
+                        max(1, number - 1), f"or {number} was rewritten: the chain breaks between them"
+                    )
+                prev = entry.hash
+                yield entry
+
+    def read_back(self, after: int, upto: int) -> Iterator[Entry]:
+        size = 8
+        while upto > after:
+            start = max(after, upto - size)
+            yield from reversed(list(self.read(start, upto)))
+            upto, size = start, min(size * 4, PAGE)
+
+    def numbered(self, numbers: Sequence[int]) -> Iterator[Entry]:
+        rows = {row.originator_version: row for row in self.store.numbered(numbers)}
+        for number in numbers:
+            if number not in rows:
+                raise Damaged(number, MISSING)
+            yield self.mapper.to_domain_event(rows[number])
+
+    def amendments(self, after: int, upto: int) -> Iterator[Entry]:
+        while after < upto:
+            page = self.store.amendments(after, upto, PAGE)
+            yield from map(self.mapper.to_domain_event, page)
+            after = page[-1].originator_version if len(page) == PAGE else upto
+
+    def _row(self, number: int) -> StoredEvent:
+        for row in self.store.numbered([number]):
+            return row
+        raise Damaged(number, MISSING)

@@ -1,0 +1,67 @@
+"""Matching what was typed to what was meant."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from ledger.errors import Refusal
+
+ID = re.compile(r"@\d+(?:\.\d+)?")
+RESERVED = ("party", "list")
+MOST_LISTED = 12
+
+
+class Names(dict[str, str]):
+    """Names by id. An id that is kept from the reader has a neutral one."""
+
+    def __missing__(self, who: str) -> str:
+        return "someone"
+
+
+def key(name: str) -> str:
+    """The form in which names are compared: no letter case, Unicode form or spacing."""
+    if not name.isascii():
+        name = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+    return " ".join(name.lower().split())
+
+
+def listed(words: Iterable[str], last: str = "and") -> str:
+    shown = list(words)
+    if len(shown) > MOST_LISTED:
+        shown[MOST_LISTED:] = [f"{len(shown) - MOST_LISTED} more"]
+    return f"{', '.join(shown[:-1])} {last} {shown[-1]}" if len(shown) > 1 else "".join(shown)
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def nearest(text: str, candidates: Iterable[str]) -> str:
+    """A sentence that suggests the closest candidate, or nothing."""
+    from difflib import get_close_matches
+
+    by_key = {key(candidate): candidate for candidate in candidates}
+    close = get_close_matches(key(text)[:200], by_key, 1, 0.55)
+    return f' Did you mean "{by_key[close[0]]}"?' if close else ""
+
+
+def same(text: str, candidates: Iterable[str]) -> str | None:
+    wanted = key(text)
+    return next((candidate for candidate in candidates if key(candidate) == wanted), None)
+
+
+def pick(text: str, candidates: Iterable[str], what: str) -> str:
+    """An exact match wins, and a unique beginning is enough."""
+    known = list(candidates)
+    if text in known:
+        return text
+    if exact := same(text, known):
+        return exact
+    wanted = key(text)
+    begun = [candidate for candidate in known if wanted and key(candidate).startswith(wanted)]
+    if len(begun) == 1:
+        return begun[0]
+    if begun:
+        raise Refusal(f'"{text}" could be {listed(begun, "or")}. Type more of the name.')
+    choice = f"Choose from {listed(known, 'or')}." if known else "There is none yet: add one first."
+    raise Refusal(f'There is no {what} called "{text}".{nearest(text, known)}\n{choice}')

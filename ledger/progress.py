@@ -1,0 +1,13 @@
+"""Lets long work say how far it is, without knowing who watches."""
+
+from collections.abc import Callable
+from contextvars import ContextVar
+
+Watcher = Callable[[str, int, int | None], None]
+
+watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+
+
+def report(task: str, done: int, total: int | None) -> None:
+    if watch := watcher.get():
+        watch(task, done, total)

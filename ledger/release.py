@@ -1,0 +1,9 @@
+"""The version numbers that are written into campaigns."""
+
+RELEASE = "1.0.0"
+
+# The stored format. Every release reads every earlier one.
+FORMAT = 1
+
+# Raise this when state, `apply` or an entry's tags change, so that old caches are dropped.
+FOLD = 1

@@ -1,0 +1,102 @@
+"""Rules as data: a flat table of dotted keys, stored whole in the log."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from ledger.errors import Malformed, Refusal
+from ledger.grammar import LONGEST_NAME, MOST
+from ledger.names import listed, nearest
+
+Rules = dict[str, Any]
+
+_SLUG = re.compile(r"[a-z0-9][a-z0-9_-]{0,59}")
+_TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_SHAPES = {int: "a whole number", bool: "true or false", str: "a word", list: "words joined by commas"}
+
+
+class Setting(NamedTuple):
+    """`kind` is int, bool, str or list (of words). `choices` limits a word, or each word of a list."""
+
+    means: str
+    kind: type = int
+    choices: tuple[str, ...] = ()
+    least: int = 0
+    most: int = MOST
+    # For a setting newer than a campaign: the value that gives the behaviour from before it existed.
+    before: Any = None
+
+
+COMMON = {
+    "dice": Setting("Whether dice not given are rolled, or asked for", str, ("roll", "ask")),
+    "clock.turn": Setting("Seconds in a turn", least=1, most=3600),
+}
+
+
+class Settings:
+    """A system's settings. A `*` in a key stands for any name, so a table can add rows of its own."""
+
+    def __init__(self, settings: Mapping[str, Setting]) -> None:
+        self.known = {**COMMON, **settings}
+
+    def find(self, key: str) -> Setting | None:
+        if key in self.known and "*" not in key:
+            return self.known[key]
+        family, name, *rest = [*key.split("."), ""][: max(2, key.count(".") + 1)]
+        return self.known.get(".".join([family, "*", *rest])) if _SLUG.fullmatch(name) else None
+
+    def completed(self, rules: Rules) -> Rules:
+        missing = {
+            key: it.before for key, it in self.known.items() if it.before is not None and key not in rules
+        }
+        return rules | missing
+
+    def checked(self, key: str, value: object, current: Iterable[str]) -> Any:
+        """A typed or loaded value in its stored form."""
+        setting = self.find(key)
+        if setting is None:
+            raise Refusal(f'There is no setting "{key}".{nearest(key, current)}\n`rules` lists them all.')
+        read = _read(value, setting.kind) if isinstance(value, str) else value
+        words = read if isinstance(read, list) else [read] if isinstance(read, str) else []
+        if type(read) is not setting.kind or not all(_is_word(word) for word in words):
+            wanted = listed(setting.choices, "or") if setting.choices else _SHAPES[setting.kind]
+            raise Refusal(f"{key} must be {wanted}, not {str(value)[:40]!r}.")
+        if isinstance(read, int) and not setting.least <= read <= setting.most:
+            raise Refusal(f"{key} must be from {setting.least:,} to {setting.most:,}, not {str(read)[:40]}.")
+        for word in words:
+            if setting.choices and word not in setting.choices:
+                choices = listed(setting.choices, "or")
+                raise Refusal(f'{key} must be {choices}, not "{word}".{nearest(word, setting.choices)}')
+        return read
+
+    def changes(self, assignments: Iterable[str], current: Rules) -> Rules:
+        changes = {}
+        for assignment in assignments:
+            key, equals, value = assignment.partition("=")
+            if not equals:
+                raise Malformed(f'A setting is written KEY=VALUE, such as dice=ask, not "{assignment}".')
+            key = key.strip().lower()
+            changes[key] = self.checked(key, value.strip(), current)
+        return changes
+
+
+def spelled(value: object) -> str:
+    """A value as it is typed after `KEY=`."""
+    if isinstance(value, list):
+        return ",".join(value)
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+def _is_word(word: object) -> bool:
+    return isinstance(word, str) and len(word) <= LONGEST_NAME and word.isprintable() and "," not in word
+
+
+def _read(text: str, kind: type) -> object:
+    if kind is list:
+        return [word for part in text.strip("[]").split(",") if (word := part.strip(" \"'"))]
+    if kind is bool:
+        return _TRUTH.get(text.lower())
+    if kind is int:
+        return int(text) if re.fullmatch(r"[-+]?\d{1,18}", text) else None
+    return text

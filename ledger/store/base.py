@@ -1,0 +1,87 @@
+"""What the log needs of a store, beyond eventsourcing's recorder."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from eventsourcing.persistence import AggregateRecorder, StoredEvent
+
+# A store holds one campaign, so its one stream has a fixed name.
+STREAM = "campaign"
+ENTRY, AMENDMENT = "entry", "amendment"
+PAGE = 1000
+
+Tag = tuple[str, int]
+
+
+class Snapshot(NamedTuple):
+    number: int
+    hash: str
+    fold: str
+    state: bytes
+
+
+class Store(AggregateRecorder):
+    """Failures are `StoreError`s. Ranges leave out `after` and include `upto`."""
+
+    label: str
+
+    @abstractmethod
+    def last(self) -> int:
+        """The highest entry number, or 0."""
+
+    @abstractmethod
+    def append(self, rows: Iterable[StoredEvent]) -> None:
+        """Store all the rows or none. A number that is taken raises `Conflict`."""
+
+    @abstractmethod
+    def numbered(self, numbers: Sequence[int]) -> list[StoredEvent]:
+        """The rows with these numbers, in any order."""
+
+    @abstractmethod
+    def amendments(self, after: int, upto: int, limit: int) -> list[StoredEvent]:
+        """The first rows in the range that strike or restore others."""
+
+    @abstractmethod
+    def snapshot(self, upto: int) -> Snapshot | None:
+        """The latest snapshot at or before an entry."""
+
+    @abstractmethod
+    def tagged(self, tag: str, after: int, upto: int, limit: int, newest_first: bool = False) -> list[int]:
+        """Entry numbers from the index."""
+
+    @abstractmethod
+    def last_tagged(self, lowest: str, highest: str, upto: int) -> int:
+        """The highest entry number under any tag from `lowest` to `highest`, or 0."""
+
+    @abstractmethod
+    def tags(self, upto: int) -> Iterator[Tag]:
+        """Every row of the index for the entries up to one."""
+
+    @abstractmethod
+    def save_caches(self, snapshots: Iterable[Snapshot], tags: Iterable[Tag], extends: Tag | None) -> None:
+        """Add to the caches in one transaction, provided that the index still holds the row `extends`.
+
+        With no row to extend, the index starts afresh.
+        """
+
+    @abstractmethod
+    def clear_caches(self) -> None: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def check(self) -> list[str]:
+        """Faults in the store's own structure."""
+        return []
+
+    @contextmanager
+    def connected(self) -> Iterator[None]:
+        """Keeps one connection for a run of queries."""
+        yield
+
+    def rows(self, after: int, upto: int) -> Iterator[StoredEvent]:
+        while page := self.select_events(STREAM, gt=after, lte=upto, limit=PAGE):
+            yield from page
+            after = page[-1].originator_version

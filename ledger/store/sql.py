@@ -1,0 +1,99 @@
+"""The SQL that every store shares. Parameters are written `?`."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from typing import Any, ClassVar, Protocol
+
+from eventsourcing.persistence import StoredEvent
+
+from ledger.errors import Conflict
+from ledger.store.base import AMENDMENT, STREAM, Snapshot, Store, Tag
+
+AMENDMENTS_INDEX = (
+    "CREATE INDEX IF NOT EXISTS amendments ON stored_events (originator_id, topic, originator_version) "
+    f"WHERE topic = '{AMENDMENT}'"
+)
+_ROWS = f"SELECT originator_version, topic, state FROM stored_events WHERE originator_id = '{STREAM}'"
+
+
+class Cursor(Protocol):
+    def execute(self, sql: str, values: Sequence[Any] = ..., /) -> object: ...
+    def executemany(self, sql: str, rows: Iterable[Sequence[Any]], /) -> object: ...
+    def fetchall(self) -> Sequence[Sequence[Any]]: ...
+
+
+class SqlStore(Store):
+    # Statements that create cache_snapshots and cache_index where they are missing.
+    cache_tables: ClassVar[tuple[str, ...]]
+
+    @abstractmethod
+    def cursor(self, commit: bool = False) -> AbstractContextManager[Cursor]:
+        """One transaction. Only caches are written through it, so it should not wait long for a lock."""
+
+    def query(self, sql: str, *values: object) -> Sequence[Sequence[Any]]:
+        with self.cursor() as cursor:
+            cursor.execute(sql, values)
+            return cursor.fetchall()
+
+    def last(self) -> int:
+        sql = f"SELECT MAX(originator_version) FROM stored_events WHERE originator_id = '{STREAM}'"
+        number = self.query(sql)[0][0]
+        return number if isinstance(number, int) else 0
+
+    def numbered(self, numbers: Sequence[int]) -> list[StoredEvent]:
+        return self._rows(f"originator_version IN ({','.join(str(int(number)) for number in numbers)})")
+
+    def amendments(self, after: int, upto: int, limit: int) -> list[StoredEvent]:
+        where = f"topic = '{AMENDMENT}' AND originator_version > ? AND originator_version <= ?"
+        return self._rows(f"{where} ORDER BY originator_version LIMIT ?", after, upto, limit)
+
+    def snapshot(self, upto: int) -> Snapshot | None:
+        sql = "SELECT number, hash, fold, state FROM cache_snapshots WHERE number <= ? ORDER BY number DESC LIMIT 1"
+        return next((Snapshot(*row) for row in self.query(sql, upto)), None)
+
+    def tagged(self, tag: str, after: int, upto: int, limit: int, newest_first: bool = False) -> list[int]:
+        sql = "SELECT number FROM cache_index WHERE tag = ? AND number > ? AND number <= ? ORDER BY number"
+        return [
+            row[0] for row in self.query(f"{sql} {'DESC' * newest_first} LIMIT ?", tag, after, upto, limit)
+        ]
+
+    def last_tagged(self, lowest: str, highest: str, upto: int) -> int:
+        sql = "SELECT MAX(number) FROM cache_index WHERE tag >= ? AND tag <= ? AND number <= ?"
+        return self.query(sql, lowest, highest, upto)[0][0] or 0
+
+    def tags(self, upto: int) -> Iterator[Tag]:
+        sql = "SELECT tag, number FROM cache_index WHERE (tag, number) > (?, ?) ORDER BY tag, number LIMIT 20000"
+        after: Sequence[Any] = ("", 0)
+        while page := self.query(sql, *after):
+            yield from (
+                (tag, number) for tag, number in page if not isinstance(number, int) or number <= upto
+            )
+            after = page[-1]
+
+    def save_caches(self, snapshots: Iterable[Snapshot], tags: Iterable[Tag], extends: Tag | None) -> None:
+        with self.cursor(commit=True) as cursor:
+            for statement in self.cache_tables:
+                cursor.execute(statement)
+            cursor.executemany(
+                "INSERT INTO cache_snapshots VALUES (?, ?, ?, ?) ON CONFLICT (number) "
+                "DO UPDATE SET hash = excluded.hash, fold = excluded.fold, state = excluded.state",
+                snapshots,
+            )
+            if extends is None:
+                cursor.execute("DELETE FROM cache_index")
+            else:
+                cursor.execute("SELECT 1 FROM cache_index WHERE tag = ? AND number = ?", extends)
+                if not cursor.fetchall():
+                    raise Conflict("The caches were cleared meanwhile.")
+            cursor.executemany("INSERT INTO cache_index VALUES (?, ?) ON CONFLICT DO NOTHING", tags)
+
+    def clear_caches(self) -> None:
+        with self.cursor(commit=True) as cursor:
+            cursor.execute("DROP TABLE IF EXISTS cache_snapshots")
+            cursor.execute("DROP TABLE IF EXISTS cache_index")
+            for statement in self.cache_tables:
+                cursor.execute(statement)
+
+    def _rows(self, where: str, *values: object) -> list[StoredEvent]:
+        return [StoredEvent(STREAM, *row) for row in self.query(f"{_ROWS} AND {where}", *values)]

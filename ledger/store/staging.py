@@ -1,0 +1,127 @@
+"""Entries held back until a whole script or import has succeeded."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain
+from typing import Any
+from uuid import UUID
+
+from eventsourcing.persistence import StoredEvent
+
+from ledger.errors import StoreError
+from ledger.store.base import STREAM, Snapshot, Store, Tag
+from ledger.store.sqlite import SQLiteStore
+
+
+class StagedStore(Store):
+    """Reads as a store, frozen at entry `fork`, followed by what was staged. It writes only to scratch space."""
+
+    def __init__(self, base: Store | None, fork: int = 0) -> None:
+        self.scratch = SQLiteStore.scratch()
+        self.base = base or SQLiteStore.scratch()
+        self.label = base.label if base else "The new campaign"
+        self.fork = self._last = fork
+        self._own_base = base is None
+        self._base_caches = True
+        self._indexed = False
+        self._extends: Tag | None = None
+
+    def commit(self, target: Store) -> None:
+        """Raises `Conflict` if the head has moved."""
+        if self._last == self.fork:
+            return
+        target.append(self.scratch.rows(self.fork, self._last))
+        if self._indexed:
+            with suppress(StoreError):
+                target.save_caches(self._snapshots(), self.scratch.tags(self._last), self._extends)
+
+    def last(self) -> int:
+        return self._last
+
+    def append(self, rows: Iterable[StoredEvent]) -> None:
+        self.scratch.append(rows)
+        self._last = max(self.fork, self.scratch.last())
+
+    def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
+        self.scratch.append(stored_events)
+        self._last = stored_events[-1].originator_version
+
+    def select_events(
+        self,
+        originator_id: UUID | str,
+        *,
+        gt: int | None = None,
+        lte: int | None = None,
+        desc: bool = False,
+        limit: int | None = None,
+    ) -> Sequence[StoredEvent]:
+        rows: list[StoredEvent] = []
+        for store, after, upto in self._parts(gt or 0, self._last if lte is None else lte)[
+            :: -1 if desc else 1
+        ]:
+            if limit is None or len(rows) < limit:
+                rows += store.select_events(STREAM, gt=after, lte=upto, desc=desc, limit=limit)
+        return rows[:limit]
+
+    def numbered(self, numbers: Sequence[int]) -> list[StoredEvent]:
+        old = [number for number in numbers if number <= self.fork]
+        return (self.base.numbered(old) if old else []) + self.scratch.numbered(numbers)
+
+    def amendments(self, after: int, upto: int, limit: int) -> list[StoredEvent]:
+        parts = self._parts(after, upto)
+        return [row for store, low, high in parts for row in store.amendments(low, high, limit)][:limit]
+
+    def snapshot(self, upto: int) -> Snapshot | None:
+        found = self.scratch.snapshot(upto)
+        if (found is None or found.number < self.fork) and self._base_caches:
+            return self.base.snapshot(min(upto, self.fork)) or found
+        return found
+
+    def tagged(self, tag: str, after: int, upto: int, limit: int, newest_first: bool = False) -> list[int]:
+        numbers = set(self.scratch.tagged(tag, after, upto, limit, newest_first))
+        if self._base_index and after < self.fork:
+            numbers.update(self.base.tagged(tag, after, min(upto, self.fork), limit, newest_first))
+        return sorted(numbers, reverse=newest_first)[:limit]
+
+    def last_tagged(self, lowest: str, highest: str, upto: int) -> int:
+        old = self.base.last_tagged(lowest, highest, min(upto, self.fork)) if self._base_index else 0
+        return max(old, self.scratch.last_tagged(lowest, highest, upto))
+
+    def tags(self, upto: int) -> Iterator[Tag]:
+        if not self._base_index:
+            return self.scratch.tags(upto)
+        shared = self._extends[1] if self._extends else self.fork
+        return chain(
+            self.base.tags(min(upto, shared)), (row for row in self.scratch.tags(upto) if row[1] > shared)
+        )
+
+    def save_caches(self, snapshots: Iterable[Snapshot], tags: Iterable[Tag], extends: Tag | None) -> None:
+        if self._indexed and extends:
+            self.scratch.save_caches(snapshots, tags, extends)
+        else:
+            self.scratch.save_caches(snapshots, chain(tags, [extends] if extends else []), None)
+            self._indexed, self._extends = True, extends
+
+    def clear_caches(self) -> None:
+        self.scratch.clear_caches()
+        self._base_caches = self._indexed = False
+        self._extends = None
+
+    def close(self) -> None:
+        self.scratch.close()
+        if self._own_base:
+            self.base.close()
+
+    @property
+    def _base_index(self) -> bool:
+        return self._base_caches and not (self._indexed and self._extends is None)
+
+    def _parts(self, after: int, upto: int) -> list[tuple[Store, int, int]]:
+        parts = [(self.base, after, min(upto, self.fork)), (self.scratch, max(after, self.fork), upto)]
+        return [part for part in parts if part[1] < part[2]]
+
+    def _snapshots(self) -> Iterator[Snapshot]:
+        upto = self._last
+        while snapshot := self.scratch.snapshot(upto):
+            yield snapshot
+            upto = snapshot.number - 1

@@ -1,0 +1,56 @@
+"""Which entries stand. Nothing is edited or deleted: a later entry strikes or restores an earlier one."""
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+from ledger.entry import Entry
+from ledger.errors import Damaged
+from ledger.event import Event
+from ledger.names import Names
+
+
+class Amended(Event):
+    stands: ClassVar[bool]
+
+    first: int
+    last: int
+
+    @property
+    def numbers(self) -> range:
+        return range(self.first, self.last + 1)
+
+    def inverse(self) -> "Amended":
+        return (EntriesStruck if self.stands else EntriesRestored)(first=self.first, last=self.last)
+
+    def tell(self, names: Names) -> str:
+        span = f"#{self.first}" if self.first == self.last else f"#{self.first} to #{self.last}"
+        return f"{'Restored' if self.stands else 'Struck'} {span}"
+
+    def without_cause(self) -> Event:
+        return self
+
+
+class EntriesStruck(Amended):
+    kind = "entries_struck"
+    stands = False
+
+
+class EntriesRestored(Amended):
+    kind = "entries_restored"
+    stands = True
+
+
+def amendments_in(entry: Entry) -> list[Amended]:
+    found = [event for event in entry.events if isinstance(event, Amended)]
+    if not all(1 < event.first <= event.last < entry.number for event in found):
+        raise Damaged(entry.number, "strikes or restores an entry that cannot be")
+    return found
+
+
+def standing(amendments: Iterable[Entry]) -> dict[int, bool]:
+    """For each entry that the amendments touch, whether it stands after them."""
+    verdicts: dict[int, bool] = {}
+    for entry in amendments:
+        for event in amendments_in(entry):
+            verdicts.update(dict.fromkeys(event.numbers, event.stands))
+    return verdicts
