@@ -4,7 +4,7 @@ import datetime
 import os
 import random
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from typing import Any, NamedTuple, Self
 
@@ -119,11 +119,13 @@ class Campaign:
         dice: Sequence[int] | Dice = (),
         ask: Ask | None = None,
         dry_run: bool = False,
+        provided: Callable[[History], object] | None = None,
         **remarks: Any,
     ) -> Receipt:
         """Decide a command and store its entry, or raise a `LedgerError` and store nothing.
 
         `dice` are faces from real dice, and `ask` is called for more under `dice=ask`.
+        `provided` sees the history that the command is about to be decided on, and may refuse.
         The remarks are `note`, `by`, `secret` and `key`, which makes a repeat harmless.
         """
         noted = Remarks.of(remarks)
@@ -135,6 +137,8 @@ class Campaign:
                 past = History(self.log, self._head.number, self._head.bench.state)
                 if noted.key and (first := next(past.entries(tag=f"key:{noted.key}", struck=True), None)):
                     return self._repeat(first, command, supply, noted)
+                if provided:
+                    provided(past)
                 receipt = self._decide(past, command, supply, noted)
                 if dry_run:
                     if not receipt.entry.amends:

@@ -1,7 +1,7 @@
 """From entries to state, starting at the nearest snapshot that still holds."""
 
 import zlib
-from collections.abc import Container
+from collections.abc import Callable, Container
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -47,14 +47,11 @@ def evolve(system: System[Any], state: State, entry: Entry, watch: Watch | None 
         state.rules = system.settings.completed(state.rules)
 
 
-@cache
-def _adapter(state_type: type[State]) -> TypeAdapter[State]:
-    return TypeAdapter(state_type)
+_adapter: Callable[[type[State]], TypeAdapter[State]] = cache(TypeAdapter)
 
 
 def serialized(state: State) -> bytes:
-    kind: type = type(state)
-    return _adapter(kind).dump_json(state)
+    return _adapter(type(state)).dump_json(state)
 
 
 def thaw(log: Log, snapshot: Snapshot) -> Position | None:

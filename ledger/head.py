@@ -13,6 +13,10 @@ BYTES_PER_ENTRY = 400
 
 
 class Head:
+    number: int
+    hash: str
+    bench: Bench
+
     def __init__(self, log: Log) -> None:
         self.log = log
         self.forget()

@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from ledger import index
@@ -97,7 +97,7 @@ class History:
             raise Refusal(f"There is no session {number}. {advice}")
         return bounds[0], bounds[1] if len(bounds) > 1 else self.number
 
-    def point(self, point: int | str) -> int:
+    def point(self, point: int | str, marks: Mapping[str, int] | None = None) -> int:
         """The entry at which a point ends."""
         text = str(point).strip()
         if found := _NUMBER.fullmatch(text):
@@ -106,8 +106,9 @@ class History:
             return self.session_span(int(found[1]))[1]
         if _DATE.fullmatch(text):
             return self._end_of_day(text)
+        marks = self.state.marks if marks is None else marks
         try:
-            return self.state.marks[pick(text, self.state.marks, "mark")]
+            return marks[pick(text, marks, "mark")]
         except Refusal as refusal:
             raise Refusal(f"{str(refusal).splitlines()[0]}\n{POINTS}") from None
 

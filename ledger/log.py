@@ -72,9 +72,11 @@ class Log:
             if upto - after > PAGE:
                 progress.report("Reading entries", number - after, upto - after)
             page = self.store.select_events(STREAM, gt=number, lte=min(upto, number + PAGE))
-            for row in page or [None]:
+            if not page:
+                raise Damaged(number + 1, MISSING)
+            for row in page:
                 number += 1
-                if row is None or row.originator_version != number:
+                if row.originator_version != number:
                     raise Damaged(number, MISSING)
                 entry: Entry = self.mapper.to_domain_event(row)
                 if prev is not None and entry.prev != prev:

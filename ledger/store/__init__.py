@@ -21,3 +21,8 @@ def check_vacant(location: Location) -> None:
 def create_store(location: Location, fill: Callable[[Store], object]) -> None:
     """Make a new campaign. It appears whole once `fill` has returned, or not at all, and replaces nothing."""
     SQLiteStore.create(Path(fspath(location)), fill)
+
+
+def label(location: Location) -> str:
+    """A location as it may be printed."""
+    return fspath(location)

@@ -1,0 +1,68 @@
+"""A command as a line of text, with a shell's quoting."""
+
+import re
+from collections.abc import Iterable
+
+from ledger.errors import Malformed
+
+_PIECE = re.compile(
+    r"""(?P<gap>\s+)
+    | \$'(?P<escaped>(?:[^'\\]|\\.)*+)'
+    | '(?P<single>[^']*)'
+    | "(?P<double>(?:[^"\\]|\\.)*+)"
+    | \\(?P<literal>.)
+    | (?P<bare>[^\s'"\\$]+|\$(?!'))""",
+    re.VERBOSE | re.DOTALL,
+)
+# Word processors and phones curl the quotes around a phrase.
+_CURLY = re.compile("\u201c([^\u201d]*)\u201d")
+_ESCAPE = re.compile(
+    r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U000[0-9a-fA-F]{5}|U0010[0-9a-fA-F]{4}|.)", re.DOTALL
+)
+_LETTERS = {"n": "\n", "r": "\r", "t": "\t"}
+_PLAIN = re.compile(r"[\w@%+=:,./-]+")
+
+
+def split(line: str) -> list[str]:
+    """A `#` at the start of a word begins a comment. `$'a\\nb'` holds a line break."""
+    words: list[str] = []
+    position, fresh = 0, True
+    while position < len(line) and not (fresh and line[position] == "#"):
+        if fresh and (found := _CURLY.match(line, position)):
+            piece = found[1]
+        elif found := _PIECE.match(line, position):
+            piece = _unquoted(found)
+        else:
+            raise Malformed(
+                'A quote is never closed. Put text with an apostrophe in double quotes: "Ada\'s plan".'
+            )
+        if found.lastgroup != "gap":
+            words.append(piece if fresh else words.pop() + piece)
+        position, fresh = found.end(), found.lastgroup == "gap"
+    return words
+
+
+def _unquoted(found: re.Match[str]) -> str:
+    text = found[found.lastgroup or 0]
+    if found.lastgroup == "double":
+        return re.sub(r'\\(["\\$`])', r"\1", text)
+    if found.lastgroup == "escaped":
+        return _ESCAPE.sub(
+            lambda it: chr(int(it[1][1:], 16)) if it[1][1:] else _LETTERS.get(it[1], it[1]), text
+        )
+    return text
+
+
+def quoted(word: str) -> str:
+    if _PLAIN.fullmatch(word):
+        return word
+    if not word.isprintable():
+        letters = (
+            letter if letter.isprintable() and letter != "\\" else ascii(letter)[1:-1] for letter in word
+        )
+        return "$'" + "".join(letters).replace("'", "\\'") + "'"
+    return '"' + re.sub(r'(["\\$`])', r"\\\1", word) + '"'
+
+
+def joined(words: Iterable[str]) -> str:
+    return " ".join(map(quoted, words))

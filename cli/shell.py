@@ -1,0 +1,121 @@
+"""Where lines are run: the campaign at hand, and the place that answers go."""
+
+import os
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, ExitStack
+from pathlib import Path
+from typing import Any
+
+from cli.catalog import find_verb
+from cli.terminal import Printer
+from cli.verb import HelpWanted, Values, Verb
+from ledger.campaign import Campaign
+from ledger.errors import LedgerError, Malformed, Refusal, StoreError
+from ledger.names import listed
+from ledger.system import System, load_system
+from projections.document import Report, Verbatim
+
+DEFAULT_SYSTEM = "faserip"
+
+
+class Shell:
+    # Whether every answer is for players, and whether a person is there to be asked a question.
+    players = False
+    interactive = False
+
+    def __init__(self, given: str | None, out: Printer, err: Printer) -> None:
+        self.given = given or os.environ.get("KARMALEDGER_CAMPAIGN") or None
+        self.out = out
+        self.err = err
+        self.json = False
+        self._held: ExitStack | None = None
+        self._campaign: Campaign | None = None
+        self._unopened: LedgerError | None = None
+
+    @property
+    def location(self) -> str:
+        if self.given:
+            return self.given
+        found = sorted(path.name for path in Path().glob("*.karma") if not path.name.startswith("._"))
+        if len(found) > 1:
+            raise StoreError(f"This folder holds {listed(found)}.\nChoose one with -f, before the verb.")
+        if not found:
+            raise StoreError(
+                "There is no campaign in this folder.\n"
+                'Start one with `karmaledger init "Its Name"`, try `karmaledger demo`, or name a file with -f.'
+            )
+        return found[0]
+
+    @property
+    def campaign(self) -> Campaign:
+        if self._unopened:
+            raise self._unopened
+        if self._campaign is None:
+            try:
+                self._campaign = self.open()
+            except LedgerError as error:
+                self._unopened = error
+                raise
+        return self._campaign
+
+    @property
+    def system(self) -> System[Any]:
+        """Help and `init` need verbs before there is a campaign."""
+        try:
+            return self.campaign.system
+        except LedgerError:
+            return load_system(DEFAULT_SYSTEM)
+
+    def open(self) -> Campaign:
+        return Campaign.open(self.location)
+
+    def founding(self, location: str, system: str) -> AbstractContextManager[Campaign]:
+        return Campaign.founding(location, system)
+
+    def close(self) -> None:
+        if self._campaign:
+            self._campaign.close()
+        self._campaign = self._unopened = None
+
+    def permit(self, verb: Verb, values: Values) -> None:
+        """Raise a `Refusal` for what may not be run here."""
+
+    def say(self, text: str) -> None:
+        """An aside, apart from the answer."""
+        self.err.message(text, "dim")
+
+    def answer(self, words: Sequence[str]) -> tuple[Report | None, bool]:
+        """What a line gives, and whether that is wanted as JSON."""
+        try:
+            try:
+                verb, rest = find_verb(self.system, words)
+            except Malformed:
+                if self._unopened and self.given:
+                    raise self._unopened from None  # It may be a verb of the campaign that did not open.
+                raise
+            values = verb.parse(rest)
+        except HelpWanted as wanted:
+            return Report({"help": wanted.text}, [Verbatim(wanted.text)]), self.json
+        self.permit(verb, values)
+        if self._held and self._campaign and not verb.local:
+            # One connection serves the whole answer. A prompt or a server must not hold one while it waits.
+            self._held.enter_context(self._campaign.store.connected())
+        standing = self.json
+        self.json = values.pop("json", False) or standing
+        try:
+            return verb.run(self, values), self.json
+        finally:
+            self.json = standing
+
+    def run(self, words: Sequence[str]) -> None:
+        """Run a line and print its answer. A failure is a `LedgerError`."""
+        outer = self._held
+        with ExitStack() as self._held:
+            try:
+                report, as_json = self.answer(words)
+            finally:
+                self._held = outer
+            if report:
+                self.out.report(report, as_json)
+        if report and report.failure:
+            raise Refusal(report.failure)

@@ -1,0 +1,64 @@
+"""A report's shape, without its medium. All text in it is plain: whoever renders it escapes it."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+
+class Cell(NamedTuple):
+    """`tone` is good, bad, warn, dim, strong, or a result's color. `path` is the number's key on the sheet."""
+
+    text: str
+    tone: str = ""
+    path: str = ""
+
+
+class Heading(NamedTuple):
+    text: str
+
+
+class Line(NamedTuple):
+    """A paragraph. `entry` is the entry that it begins to tell; the lines after it are `indented`."""
+
+    text: str
+    tone: str = ""
+    entry: int | None = None
+    indented: bool = False
+
+
+class Facts(NamedTuple):
+    """Labelled values."""
+
+    pairs: Sequence[tuple[str, str | Cell]]
+
+
+class Table(NamedTuple):
+    """`numeric` lists the columns that are aligned right."""
+
+    headers: Sequence[str]
+    rows: Sequence[Sequence[str | Cell]]
+    numeric: Sequence[int] = ()
+
+
+class Verbatim(NamedTuple):
+    """Lines that must not be wrapped, such as a seal, a chart or Markdown."""
+
+    text: str
+
+
+Block = Heading | Line | Facts | Table | Verbatim
+
+
+class Report(NamedTuple):
+    """`data` is what `--json` prints. With a `failure`, that goes to standard error and the exit is 1."""
+
+    data: dict[str, Any]
+    blocks: Iterable[Block] = ()
+    failure: str = ""
+
+
+def cell(value: str | Cell) -> Cell:
+    return value if isinstance(value, Cell) else Cell(value)
+
+
+def figure(number: int, path: str = "", tone: str = "") -> Cell:
+    return Cell(f"{number:,}", tone, path)

@@ -1,0 +1,127 @@
+"""Every movement on someone's accounts, with its cause and the running balances."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ledger.books import Transfer, owner, pocket
+from ledger.names import pick
+from projections.document import Block, Cell, Heading, Line, Report, Table, figure
+from projections.view import View
+
+Movement = dict[str, Any]
+
+
+def statement(
+    view: View,
+    name: str,
+    *,
+    start: int | str | None = None,
+    session: int | None = None,
+    last: int | None = None,
+    unit: str | None = None,
+) -> Report:
+    """`start` is the first point that it covers. `unit` matters where a system counts several things."""
+    who = view.find(name)
+    unit = pick(unit, dict.fromkeys(view.system.accounts.values()), "unit") if unit else main_unit(view, who)
+    lines = []
+    for line in movements(view, who, unit, after=view.start_of(start) if start is not None else 0):
+        if session in (None, line["session"]):
+            lines.append(line)
+        if len(lines) == last:
+            break
+    if session is not None and not lines:
+        view.history.session_span(session)
+    lines.reverse()
+    today = balances(view, who, unit)
+    closing = lines[-1]["balances"] if lines else today
+    data = {
+        "name": view.name(who),
+        "unit": unit,
+        "opening": lines[0]["balance"] - lines[0]["amount"] if lines else sum(today.values()),
+        "lines": lines,
+        "closing": sum(closing.values()),
+        "accounts": closing,
+        "owed": view.state.owed.get(who, 0) if unit == view.system.accounts[view.system.earnings] else 0,
+    }
+    return Report(data, _page(view, who, data))
+
+
+def units_of(view: View, who: str) -> list[str]:
+    """The units in which someone's accounts have moved."""
+    used = (unit for account, unit in view.system.accounts.items() if f"{who}:{account}" in view.state.books)
+    return list(dict.fromkeys(used))
+
+
+def main_unit(view: View, who: str) -> str:
+    earned = view.system.accounts[view.system.earnings]
+    used = units_of(view, who)
+    return earned if view.state.roster[who].sort == "character" or earned in used or not used else used[0]
+
+
+def balances(view: View, who: str, unit: str) -> dict[str, int]:
+    return {
+        account: view.state.balance(who, account)
+        for account, it in view.system.accounts.items()
+        if it == unit
+    }
+
+
+def movements(view: View, who: str, unit: str, after: int = 0) -> Iterator[Movement]:
+    """Newest first, working back from today's balances, so that the latest cost no more in a long campaign."""
+    running = balances(view, who, unit)
+    for entry in view.entries(after, tag=f"books:{who}", newest_first=True):
+        for event in reversed(entry.events):
+            if not (isinstance(event, Transfer) and event.unit == unit):
+                continue
+            for (account, amount), other in zip(
+                event.postings()[::-1], (event.source, event.target), strict=True
+            ):
+                if owner(account) != who:
+                    continue
+                party = owner(other)
+                yield {
+                    "entry": entry.number,
+                    "session": entry.session if event.session is None else event.session,
+                    "day": event.day or entry.day,
+                    "account": pocket(account),
+                    "amount": amount,
+                    "cause": event.cause,
+                    "reason": event.reason,
+                    "other": entry.cast[party] if party and party != who else None,
+                    "balances": dict(running),
+                    "balance": sum(running.values()),
+                }
+                running[pocket(account)] -= amount
+
+
+def described(line: Movement) -> str:
+    words = f"{line['cause']}: {line['reason']}" if line["reason"] else line["cause"]
+    return f"{words} ({'from' if line['amount'] > 0 else 'to'} {line['other']})" if line["other"] else words
+
+
+def _page(view: View, who: str, data: dict[str, Any]) -> Iterator[Block]:
+    yield Heading(f"{data['name']}: {data['unit']} statement")
+    lines = data["lines"]
+    used = [
+        it for it in data["accounts"] if any(line["balances"][it] or line["account"] == it for line in lines)
+    ]
+    if lines:
+        rows: list[list[str | Cell]] = [
+            [
+                f"#{line['entry']}",
+                "" if line["session"] is None else str(line["session"]),
+                described(line),
+                Cell(f"{line['amount']:+,}", "good" if line["amount"] > 0 else "bad"),
+                *(figure(line["balances"][it], tone="" if it == line["account"] else "dim") for it in used),
+            ]
+            for line in lines
+        ]
+        headers = ["Entry", "Ses", "Cause", "Amount", *(it.capitalize() for it in used)]
+        yield Table(headers, rows, (0, 1, *range(3, len(headers))))
+    else:
+        yield Line("Nothing has moved.")
+    owed = f" Still owed: {data['owed']:,}." if data["owed"] else ""
+    yield Line(f"Opening {data['opening']:,}, closing {data['closing']:,} {data['unit']}.{owed}", "strong")
+    for other in units_of(view, who):
+        if other != data["unit"]:
+            yield Line(f'There is also a statement of {other}: add --of "{other}".', "dim")

@@ -1,0 +1,123 @@
+"""An entry in words, and in JSON."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from ledger.campaign import Receipt
+from ledger.changes import Change
+from ledger.entry import Entry
+from ledger.strikes import amendments_in
+from projections.document import Line, Report
+from projections.view import View
+
+
+def sentences(entry: Entry) -> list[Line]:
+    """What happened, a line for each thing."""
+    names = entry.cast
+    lines = []
+    for event in entry.events:
+        told = event.tell(names)
+        if told:
+            *earlier, last = [told] if isinstance(told, str) else told
+            lines += [*map(Line, earlier), Line(last, event.tone())]
+    return lines
+
+
+def headline(entry: Entry) -> str:
+    lines = sentences(entry)
+    return lines[0].text if lines else "(for the Judge's eyes)" if not entry.raw else f"({entry.verb})"
+
+
+def told(view: View, entry: Entry, changes: Sequence[Change] = ()) -> Iterator[Line]:
+    """An entry that `view` has shown, under its number."""
+    first, *rest = (_amended(view, entry) if entry.amends else sentences(entry)) or [
+        Line(headline(entry), "dim")
+    ]
+    flags = " [secret]" * view.is_secret(entry) + " [struck]" * (not view.history.stands(entry.number))
+    yield Line(first.text + flags, first.tone, entry.number)
+    rest += changed(view, entry, changes)
+    if entry.note:
+        rest.append(Line(f"note: {entry.note}", "dim"))
+    if entry.by:
+        rest.append(Line(f"recorded by {entry.by}", "dim"))
+    yield from (Line(line.text, line.tone, None, True) for line in rest)
+
+
+def changed(view: View, entry: Entry, changes: Iterable[Change]) -> list[Line]:
+    by_who: dict[str, list[str]] = {}
+    for who, gauge, before, after in changes:
+        by_who.setdefault(who, []).append(f"{gauge} {before} -> {after}")
+    alone = len(entry.names) == 1
+    return [
+        Line(("" if alone else f"{entry.names.get(who) or view.name(who)}: ") + ", ".join(parts))
+        for who, parts in by_who.items()
+    ]
+
+
+def _amended(view: View, entry: Entry) -> list[Line]:
+    return [
+        Line(
+            f"{event.tell(entry.cast)}: {headline(view.entry(event.first))}"
+            + ", ..." * (event.last > event.first)
+        )
+        for event in amendments_in(entry)
+    ]
+
+
+def outcome_json(entry: Entry) -> dict[str, Any]:
+    rolls, extras = [], {}
+    for event in entry.events:
+        if (roll := event.as_roll()) is not None:
+            rolls.append({"name": next((entry.cast[who] for who in event.involves()), None), **roll})
+        extras |= event.extras()
+    events = [event.as_json() for event in entry.events]
+    return {"entry": entry.number, "events": events, "rolls": rolls, "names": dict(entry.names), **extras}
+
+
+def entry_json(view: View, entry: Entry) -> dict[str, Any]:
+    return {
+        **outcome_json(entry),
+        "time": entry.time,
+        "day": entry.day,
+        "session": entry.session,
+        "command": entry.command,
+        "dice": [{name: it for name, it in die._asdict().items() if name != "secret"} for die in entry.dice],
+        "note": entry.note,
+        "by": entry.by,
+        "secret": view.is_secret(entry),
+        "struck": not view.history.stands(entry.number),
+        "text": [line.text for line in sentences(entry)],
+    }
+
+
+def changes_json(view: View, changes: Iterable[Change]) -> list[dict[str, Any]]:
+    return [
+        {"name": view.name(it.who), "what": it.gauge, "before": it.before, "after": it.after}
+        for it in changes
+    ]
+
+
+def reply(view: View, receipt: Receipt) -> Report:
+    """The answer to a command. `view` is of the state just after it."""
+    entry = view.shown(receipt.entry)
+    changes = [change for change in receipt.changes if view.sees(change.who)]
+    data = {**outcome_json(entry), "changes": changes_json(view, changes)}
+    if receipt.dry_run:
+        quotes = [quote for quote in receipt.quotes if not (view.players and quote.get("secret"))]
+        data |= {"entry": None, "dry_run": True, "quotes": quotes}
+        return Report(data, _dry_run(view, entry, changes, quotes))
+    return Report(data, _reply(view, entry, changes))
+
+
+def _reply(view: View, entry: Entry, changes: Sequence[Change]) -> Iterator[Line]:
+    yield from told(view, entry, changes)
+    yield from (Line(reminder, "warn", None, True) for reminder in view.lens.reminders(view, entry))
+
+
+def _dry_run(
+    view: View, entry: Entry, changes: Sequence[Change], quotes: list[dict[str, Any]]
+) -> Iterator[Line]:
+    yield Line("Dry run: nothing was stored and nothing was rolled.", "dim")
+    lines = _amended(view, entry) if entry.amends else sentences(entry)
+    lines += [Line(text) for quote in quotes for text in quote["text"].splitlines()]
+    yield from (line._replace(indented=True) for line in [*lines, *changed(view, entry, changes)])

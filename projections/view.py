@@ -1,0 +1,126 @@
+"""A campaign at one point, as the Judge or the players may see it. Every report starts here."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from ledger.campaign import Campaign
+from ledger.cast import ANY, Cast
+from ledger.changes import Change, Watch
+from ledger.entry import Entry
+from ledger.fold import evolve
+from ledger.history import History
+from ledger.state import CHARACTER
+from projections.lens import Lens, lens_of
+from projections.redaction import redact
+
+
+class Step(NamedTuple):
+    """An entry in a replay. `view` shows the state after it, until the replay moves on."""
+
+    entry: Entry
+    changes: tuple[Change, ...]
+    view: "View"
+
+
+class View:
+    """`history` and `state` are the unredacted truth. What is shown to players comes from the other members."""
+
+    def __init__(self, history: History, players: bool = False, today: History | None = None) -> None:
+        self.history = history
+        self.players = players
+        self.today = today or history
+        self.system = history.system
+        self.number = history.number
+        self._hidden: dict[str, bool] = {}
+
+    @classmethod
+    def of(cls, campaign: Campaign, as_of: int | str | None = None, players: bool = False) -> "View":
+        now = cls(campaign.history(), players)
+        return now if as_of is None else now.at(as_of)
+
+    @property
+    def state(self) -> Any:
+        return self.history.state
+
+    @property
+    def lens(self) -> Lens:
+        return lens_of(self.system.name)
+
+    @cached_property
+    def cast(self) -> Cast:
+        return Cast(self.system, self.state, self.sees)
+
+    def at(self, point: int | str) -> "View":
+        return View(self.history.at(self.point(point)), self.players, self.today)
+
+    def for_players(self) -> "View":
+        return View(self.history, True, self.today)
+
+    def point(self, point: int | str) -> int:
+        marks = {name: number for name, number in self.state.marks.items() if not self.conceals(number)}
+        return self.history.point(point, marks)
+
+    def start_of(self, point: int | str) -> int:
+        """The entry after which a `--from` begins. A point means its end, and that entry is included."""
+        return self.point(point) - 1
+
+    def find(self, name: str, sort: str = ANY) -> str:
+        return self.cast.find(name, sort)
+
+    def name(self, who: str) -> str:
+        return self.state.name_of(who) if self.sees(who) else "someone"
+
+    def listed(self, sort: str = CHARACTER) -> list[str]:
+        """The ids of one sort of thing, in the order they were added."""
+        return [who for who, listing in self.state.roster.items() if listing.sort == sort and self.sees(who)]
+
+    def sheet(self, who: str) -> dict[str, Any]:
+        return self.lens.sheet(self, who)
+
+    def sees(self, who: str) -> bool:
+        return not (self.players and self._is_hidden(who))
+
+    def conceals(self, number: int) -> bool:
+        """Whether an entry's cause is kept from this reader."""
+        return self.players and self.is_secret(self.today.entry(number))
+
+    def is_secret(self, entry: Entry) -> bool:
+        """What was secret then, or is today."""
+        return any(it.state.secrecy.get(entry.number, entry.secret) for it in (self.history, self.today))
+
+    def shown(self, entry: Entry) -> Entry:
+        return redact(entry, self.system, self.is_secret(entry), self._is_hidden) if self.players else entry
+
+    def entry(self, number: int) -> Entry:
+        return self.shown(self.history.entry(number))
+
+    def entries(self, after: int = 0, upto: int | None = None, **filters: Any) -> Iterator[Entry]:
+        """As `History.entries`, but with a `tag` players do not learn that a secret entry has it."""
+        entries = self.history.entries(after, upto, **filters)
+        if not self.players:
+            return entries
+        tag = filters.get("tag")
+        return (entry for entry in map(self.shown, entries) if not tag or tag in entry.tags())
+
+    def replay(self, after: int = 0, upto: int | None = None) -> Iterator[Step]:
+        """Folds the standing entries, one at a time."""
+        state = self.history.state_after(after)
+        for entry in self.history.entries(after, upto):
+            watch = Watch(self.system, state)
+            evolve(self.system, state, entry, watch)
+            if not entry.amends:
+                then = View(History(self.history.log, entry.number, state), self.players, self.today)
+                yield Step(self.shown(entry), tuple(it for it in watch.changes() if self.sees(it.who)), then)
+
+    def _is_hidden(self, who: str) -> bool:
+        if who not in self._hidden:
+            listings = [it.state.roster[who] for it in (self.history, self.today) if who in it.state.roster]
+            created = int(who[1:].partition(".")[0])
+            self._hidden[who] = (
+                not listings
+                or any(listing.npc for listing in listings)
+                # A player's sheet is theirs to see, however it came about. A secret pool is not.
+                or (listings[0].sort != CHARACTER and created > 1 and self.conceals(created))
+            )
+        return self._hidden[who]
