@@ -1,0 +1,27 @@
+"""Foreign files in, ordinary commands out.
+
+A game system lists its formats as `FORMATS` in `ledger/<system>/importers.py`. The first that recognises a
+file reads it, and several files are read in the order of their formats, so list sheets before logs.
+
+    def read(source: Source, intake: Intake) -> None:
+        for actor in source.documents:
+            with intake.row(f"actor {actor['name']}") as row:  # A LedgerError in here makes the row bad.
+                if row.is_new("actor", actor["_id"]):  # What identifies it; repeats are counted.
+                    row.execute(AddCharacter.of({"name": row.free_name(actor["name"]), ...}))
+                    row.execute(...)  # A row may be several commands.
+                row.who  # The id of the character that it added, now or in an earlier import.
+
+    FORMATS = (Format("Foundry actors", recognises=lambda source: ..., read=read),)
+
+`Source` gives the file as `text`, as JSON `documents` or as a `table`, all within `limits`. `cells` reads
+numbers and names, `dates` reads dates, and `documents.dig` follows a path. `row.warn` and `intake.warn`
+report what was doubtful, `intake.explain` what was inferred. A `Refusal` outside a row refuses the whole
+file, even with `--skip-bad`. `import_files` sees to staging, the dry run and the single `undo`.
+"""
+
+from ledger.importers.intake import Intake, Row
+from ledger.importers.moving_in import Format, import_files
+from ledger.importers.report import BadRows, Report
+from ledger.importers.source import Options, Source
+
+__all__ = ["BadRows", "Format", "Intake", "Options", "Report", "Row", "Source", "import_files"]

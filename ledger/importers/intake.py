@@ -1,0 +1,152 @@
+"""Where a format hands in its rows."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from ledger import progress
+from ledger.campaign import Campaign, Receipt
+from ledger.cast import Cast
+from ledger.command import Command
+from ledger.errors import Malformed, Refusal
+from ledger.grammar import LONGEST_NAME, LONGEST_TEXT
+from ledger.importers import limits
+from ledger.importers.cells import plain
+from ledger.importers.origins import Origins, digest
+from ledger.importers.report import FileReport, Finding
+from ledger.names import RESERVED, key
+
+ROWS_SHOWN = 200
+
+
+class Batch:
+    """The entries of one import, on a draft of the campaign."""
+
+    def __init__(self, draft: Campaign, remarks: Mapping[str, Any]) -> None:
+        past = draft.history()
+        self.draft = draft
+        self.state = past.state
+        self.origins = Origins(past)
+        self.entries = range(past.number + 1, past.number + 1)
+        self._remarks = {name: value for name, value in remarks.items() if value}
+
+    def execute(self, command: Command, origin: str, note: str) -> Receipt:
+        remarks: dict[str, Any] = self._remarks | {"batch": self.entries.start, "origin": origin}
+        if note:
+            remarks["note"] = "; ".join(filter(None, (self._remarks.get("note"), note)))[:LONGEST_TEXT]
+        try:
+            receipt = self.draft.execute(command, **remarks)
+        except Refusal:
+            self.state = self.draft.history().state
+            raise
+        self._remarks.pop("key", None)  # A key names one entry: the first.
+        if not receipt.repeated:
+            self.state = receipt.state
+            self.entries = range(self.entries.start, receipt.entry.number + 1)
+            self.origins.add(origin, receipt.entry.number)
+        return receipt
+
+
+class Intake:
+    """One file's part in an import."""
+
+    def __init__(self, batch: Batch, report: FileReport) -> None:
+        self.batch = batch
+        self.report = report
+        self.system = batch.draft.system
+        self.occurrences: Counter[str] = Counter()
+        self.numbering: Counter[str] = Counter()
+        self._done = 0
+        self._total: int | None = None
+
+    @property
+    def state(self) -> Any:
+        """The campaign with the rows so far. Look again after each command, and never change it."""
+        return self.batch.state
+
+    @property
+    def cast(self) -> Cast:
+        return Cast(self.system, self.state)
+
+    def expect(self, rows: int) -> None:
+        """Say how many more rows are coming, for the progress bar."""
+        self._total = (self._total or self._done) + rows
+        limits.check_extent(self._total)
+
+    def explain(self, text: str) -> None:
+        self.report.understood.append(text)
+
+    def warn(self, text: str, where: str = "") -> None:
+        self.report.warnings.append(Finding(where, text))
+
+    def reject(self, text: str, where: str) -> None:
+        self.report.bad.append(Finding(where, text))
+
+    @contextmanager
+    def row(self, where: str) -> Iterator["Row"]:
+        """Check all that can be checked before the first `execute`: a row that goes bad keeps what it did."""
+        self._done += 1
+        limits.check_extent(self._done)
+        if self._done % 100 == 0:
+            progress.report("Importing rows", self._done, self._total and max(self._total, self._done))
+        try:
+            yield Row(self, where)
+        except (Refusal, Malformed) as error:
+            self.reject(str(error).partition("\n")[0], where)
+
+
+class Row:
+    def __init__(self, intake: Intake, where: str) -> None:
+        self.intake = intake
+        self.where = where
+        self._origin = ""
+        self._first: int | None = None
+
+    def is_new(self, *content: object) -> bool:
+        """Identify the row by plain values. False if a standing entry already came from it."""
+        mark = digest(*content)
+        self.intake.occurrences[mark] += 1
+        self._origin = f"{mark}.{self.intake.occurrences[mark]}"
+        self._first = self.intake.batch.origins.find(self._origin)
+        self.intake.report.known += self._first is not None
+        return self._first is None
+
+    def execute(self, command: Command, note: str = "") -> Receipt:
+        if not self._origin:
+            raise TypeError("call is_new before execute")
+        receipt = self.intake.batch.execute(command, self._origin, note)
+        report, entry = self.intake.report, receipt.entry
+        if self._first is None:
+            self._first = entry.number
+            report.added += 1
+        if len(report.rows) < ROWS_SHOWN:
+            told = [event.tell(entry.cast) for event in entry.events]
+            lines = [line for it in told for line in ([it] if isinstance(it, str) else it) if line]
+            report.rows.append(Finding(self.where, "; ".join(map(str.strip, lines))))
+        return receipt
+
+    @property
+    def who(self) -> str:
+        """The id of whoever the row's first entry concerns, whatever they are called now."""
+        if self._first is None:
+            raise TypeError("the row has no entry yet")
+        return next(iter(self.intake.batch.draft.log.entry(self._first).names))
+
+    def warn(self, text: str) -> None:
+        self.intake.warn(text, self.where)
+
+    def free_name(self, wanted: object) -> str:
+        """A name that a new character can have. A blank or taken one is numbered, with a warning."""
+        given = plain(wanted)
+        stem = plain(re.sub(r",|@(?=\d)", " ", given))
+        name = stem = stem if len(stem) <= LONGEST_NAME else stem[: LONGEST_NAME - 8].strip()
+        while not name or key(name) in self.intake.state.ids or key(name) in RESERVED:
+            self.intake.numbering[key(stem)] += 1
+            number = self.intake.numbering[key(stem)] + bool(stem)
+            name = f"{stem[: LONGEST_NAME - 8].strip() or 'Unnamed'} {number}"
+        if name != given:
+            fault = "is taken" if stem == given else "cannot be a name"
+            self.warn(f'"{given}" {fault}, so this is "{name}"' if given else f'no name, so this is "{name}"')
+        return name

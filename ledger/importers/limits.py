@@ -1,0 +1,27 @@
+"""How much a file may hold. docs/moving-in.md states the same figures."""
+
+from ledger.errors import Refusal
+
+LARGEST_FILE = 50_000_000
+LARGEST_UNPACKED = 200_000_000
+MOST_ROWS = 250_000
+MOST_COLUMNS = 1_000
+MOST_CELLS = 10_000_000
+LONGEST_LITERAL = 20_000
+DEEPEST = 64
+
+
+def check_extent(rows: int, columns: int = 1, cells: int = 0) -> None:
+    for found, most, what in (
+        (rows, MOST_ROWS, "rows"),
+        (columns, MOST_COLUMNS, "columns"),
+        (cells, MOST_CELLS, "cells"),
+    ):
+        if found > most:
+            raise Refusal(
+                f"It has more than the limit of {most:,} {what}. Split it up, or clear stray cells."
+            )
+
+
+def too_deep() -> Refusal:
+    return Refusal(f"It is nested deeper than the limit of {DEEPEST} levels. Is it the right file?")

@@ -1,0 +1,63 @@
+"""What an import understood, added and could not read."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, NamedTuple
+
+from ledger.errors import Refusal
+from ledger.names import counted
+
+
+class Finding(NamedTuple):
+    where: str
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.where}: {self.text}" if self.where else self.text
+
+
+@dataclass
+class FileReport:
+    file: str
+    format: str
+    added: int = 0
+    known: int = 0
+    understood: list[str] = field(default_factory=list)
+    # The first rows that were added, in the ledger's words.
+    rows: list[Finding] = field(default_factory=list)
+    warnings: list[Finding] = field(default_factory=list)
+    bad: list[Finding] = field(default_factory=list)
+
+    def as_json(self) -> dict[str, Any]:
+        found = {name: [it._asdict() for it in getattr(self, name)] for name in ("rows", "warnings", "bad")}
+        return asdict(self) | found
+
+
+@dataclass
+class Report:
+    files: list[FileReport] = field(default_factory=list)
+    entries: range = range(0)
+    dry_run: bool = False
+
+    def as_json(self) -> dict[str, Any]:
+        stored = range(0) if self.dry_run else self.entries
+        return {
+            "entry": stored[-1] if stored else None,
+            "first_entry": stored[0] if stored else None,
+            "added": sum(file.added for file in self.files),
+            "known": sum(file.known for file in self.files),
+            "skipped": sum(len(file.bad) for file in self.files),
+            "dry_run": self.dry_run,
+            "files": [file.as_json() for file in self.files],
+        }
+
+
+class BadRows(Refusal):
+    def __init__(self, report: Report) -> None:
+        lines = []
+        for file in report.files:
+            if file.bad:
+                lines.append(f"{file.file} has {counted(len(file.bad), 'bad row')}:")
+                lines += [f"  {finding}" for finding in file.bad]
+        lines.append("Nothing was stored. Mend the file, or add --skip-bad to bring in the rest.")
+        super().__init__("\n".join(lines))
+        self.report = report

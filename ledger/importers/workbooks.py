@@ -1,0 +1,104 @@
+"""The sheets of an xlsx or ods file, as text."""
+
+import io
+import re
+import zipfile
+import zlib
+from datetime import date, datetime
+from xml.parsers import expat
+
+from ledger.errors import Refusal
+from ledger.importers import limits
+
+_REFERENCE = re.compile(r"([A-Za-z]+)(\d+)")
+_DAMAGE = (zipfile.BadZipFile, zlib.error, expat.ExpatError, OSError, EOFError, RuntimeError, ValueError)
+
+
+def sheets(data: bytes) -> dict[str, list[list[str]]]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        _measure(data)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        found = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
+        return {
+            name: [[_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
+            for name, sheet in found.items()
+            if sheet.height
+        }
+    except (CalamineError, *_DAMAGE):
+        raise Refusal("It is not a readable xlsx or ods workbook. Save it again, or as CSV.") from None
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float):
+        # Six places, so that 1.125 cannot pass for a thousand and more.
+        return f"{cell:.6f}".removesuffix(".000000")
+    return cell.isoformat() if isinstance(cell, date | datetime) else str(cell)
+
+
+def _measure(data: bytes) -> None:
+    """The reader sets aside memory for a sheet's whole rectangle, so that is measured before it runs."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        parts = archive.infolist()
+        if sum(part.file_size for part in parts) > limits.LARGEST_UNPACKED:
+            raise Refusal(
+                f"It unpacks to more than the limit of {limits.LARGEST_UNPACKED // 1_000_000} MB. "
+                "Save the one sheet as CSV."
+            )
+        extent = _Extent()
+        for part in parts:
+            if part.filename.lower().endswith("workbook.bin"):
+                raise ValueError("xlsb cannot be measured")
+            with archive.open(part) as stream:
+                if part.filename.lower().endswith(".xml") and part.file_size:
+                    parser = expat.ParserCreate()
+                    parser.StartElementHandler, parser.EndElementHandler = extent.start, extent.end
+                    parser.ParseFile(stream)
+                # Reading to the end proves the size that the archive claims.
+                while stream.read(1 << 20):
+                    pass
+
+
+class _Extent:
+    """Follows the cells of either format. Only one with something in it stretches its sheet."""
+
+    def __init__(self) -> None:
+        self.depth = self.cell_depth = self.earlier_cells = 0
+        self.row = self.column = self.height = self.width = 0
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        self.depth += 1
+        if self.depth > limits.DEEPEST:
+            raise limits.too_deep()
+        name = tag.rpartition(":")[2]
+        if self.cell_depth:
+            self._filled()
+        elif name in ("c", "table-cell", "covered-table-cell"):
+            self._cell(attributes)
+        elif name in ("row", "table-row"):
+            following = self.row + int(attributes.get("table:number-rows-repeated", 1))
+            self.row, self.column = int(attributes.get("r", following)), 0
+        elif name in ("sheetData", "table"):
+            self.earlier_cells += self.height * self.width
+            self.row = self.height = self.width = 0
+
+    def end(self, tag: str) -> None:
+        if self.depth == self.cell_depth:
+            self.cell_depth = 0
+        self.depth -= 1
+
+    def _cell(self, attributes: dict[str, str]) -> None:
+        self.cell_depth = self.depth
+        self.column += int(attributes.get("table:number-columns-repeated", 1))
+        if reference := _REFERENCE.fullmatch(attributes.get("r", "")):
+            self.row, self.column = int(reference[2]), 0
+            for letter in reference[1][:4].upper():
+                self.column = self.column * 26 + ord(letter) - ord("A") + 1
+        if "office:value-type" in attributes:
+            self._filled()
+
+    def _filled(self) -> None:
+        if self.row > self.height or self.column > self.width:
+            self.height, self.width = max(self.height, self.row), max(self.width, self.column)
+            limits.check_extent(self.height, self.width, self.earlier_cells + self.height * self.width)
