@@ -1,0 +1,1 @@
+"""Storypath, as Scion plays it: threshold successes, stunts, complex actions and combat."""

@@ -1,0 +1,26 @@
+"""What the events of this system share."""
+
+from collections.abc import Iterable
+
+from ledger.decision import Decision
+from ledger.event import Event, Hidden, Personal
+from ledger.storypath.state import StorypathState
+
+Table = Decision[StorypathState]
+
+
+class Deed(Personal):
+    """It belongs to the sheet of `who`, so players see it even when the `other` is an NPC."""
+
+    other: str = ""
+
+    def involves(self) -> tuple[str, ...]:
+        return (self.who, self.other) if self.other else (self.who,)
+
+    def without_sheets(self, hidden: Hidden) -> Event | None:
+        return self if self.plain_sight or not hidden(self.who) else None
+
+
+def emit_all(t: Table, events: Iterable[Event]) -> None:
+    for event in events:
+        t.emit(event)

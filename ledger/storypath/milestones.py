@@ -1,0 +1,140 @@
+"""What happens in a complex action."""
+
+from ledger.common.characters import enlist
+from ledger.event import Event, Hidden, Personal
+from ledger.names import Names, counted, listed
+from ledger.state import Listing
+from ledger.storypath.state import ACTION, ComplexAction, Side, StorypathState
+
+
+class ActionEvent(Personal):
+    """`who` is the action. Players follow it even when NPCs take part, unless it is itself a secret."""
+
+    def without_sheets(self, hidden: Hidden) -> Event | None:
+        return None if hidden(self.who) else self
+
+
+class ActionStarted(ActionEvent):
+    kind = "action_started"
+
+    name: str
+    milestones: int
+    intervals: int | None = None
+    sides: tuple[tuple[str, ...], ...] = ()
+
+    def involves(self) -> tuple[str, ...]:
+        return (self.who, *(member for side in self.sides for member in side))
+
+    def apply(self, state: StorypathState) -> None:
+        enlist(state, self.who, Listing(self.name, ACTION))
+        sides = [Side(list(members), self.intervals) for members in self.sides or [()]]
+        state.actions[self.who] = ComplexAction(self.milestones, sides)
+
+    def tell(self, names: Names) -> str:
+        limit = f" in {counted(self.intervals, 'interval')}" if self.intervals else ""
+        sides = " against ".join(listed(names[member] for member in side) for side in self.sides)
+        return f"{self.name} begins: {counted(self.milestones, 'Milestone')}{limit}" + f", {sides}" * bool(
+            sides
+        )
+
+
+class Progress(ActionEvent):
+    """`side` counts the action's sides from 0. `by` stands for that side in the telling."""
+
+    side: int = 0
+    by: str = ""
+
+    def involves(self) -> tuple[str, ...]:
+        return (self.who, self.by) if self.by else (self.who,)
+
+    def of(self, state: StorypathState) -> Side:
+        return state.actions[self.who].sides[self.side]
+
+    def told(self, names: Names, what: str) -> str:
+        return f"{names[self.who]}: {what}" + f" ({names[self.by]})" * bool(self.by)
+
+
+class MilestoneReached(Progress):
+    kind = "milestone_reached"
+
+    granted: bool = False
+
+    def apply(self, state: StorypathState) -> None:
+        side = self.of(state)
+        side.milestones += 1
+        if self.by and self.by not in side.earners:
+            side.earners.append(self.by)
+
+    def tell(self, names: Names) -> str:
+        return self.told(names, f"a Milestone is {'granted' if self.granted else 'reached'}")
+
+    def tone(self) -> str:
+        return "good"
+
+
+class MilestoneLost(Progress):
+    kind = "milestone_lost"
+
+    def apply(self, state: StorypathState) -> None:
+        self.of(state).milestones -= 1
+
+    def tell(self, names: Names) -> str:
+        return self.told(names, "a Milestone is lost")
+
+    def tone(self) -> str:
+        return "bad"
+
+
+class IntervalJoined(Progress):
+    kind = "interval_joined"
+
+    def apply(self, state: StorypathState) -> None:
+        self.of(state).rolled.append(self.by)
+
+
+class IntervalEnded(Progress):
+    kind = "interval_ended"
+
+    skipped: bool = False
+
+    def apply(self, state: StorypathState) -> None:
+        side = self.of(state)
+        side.used += 1
+        side.rolled = []
+
+    def tell(self, names: Names) -> str:
+        return self.told(names, "an interval is skipped") if self.skipped else ""
+
+
+class IntervalBought(Progress):
+    kind = "interval_bought"
+
+    def apply(self, state: StorypathState) -> None:
+        side = self.of(state)
+        side.allowed = (side.allowed or 0) + 1
+
+    def tell(self, names: Names) -> str:
+        return self.told(names, "one more interval is allowed")
+
+
+class ActionEnded(ActionEvent):
+    kind = "action_ended"
+
+    outcome: str
+    side: int | None = None
+    winners: tuple[str, ...] = ()
+
+    def involves(self) -> tuple[str, ...]:
+        return (self.who, *self.winners)
+
+    def apply(self, state: StorypathState) -> None:
+        action = state.actions[self.who]
+        action.state, action.winner = self.outcome, self.side
+
+    def tell(self, names: Names) -> str:
+        outcome = {"won": "is won", "tied": "ends in a tie", "failed": "fails: its intervals have run out"}
+        by = f" by {listed(names[who] for who in self.winners)}" * bool(self.winners)
+        return f"{names[self.who]} {outcome[self.outcome]}{by}"
+
+    def tone(self) -> str:
+        return {"won": "good", "failed": "bad"}.get(self.outcome, "warn")

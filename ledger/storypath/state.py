@@ -1,0 +1,185 @@
+"""What a Storypath campaign knows: sheets, the scene being played, and complex actions."""
+
+from dataclasses import dataclass, field
+
+from ledger.state import State
+
+ACTION, POOL = "complex action", "pool"
+ACTIVE, TAKEN_OUT, DEAD = "active", "taken-out", "dead"
+PRONE, GRAPPLED = "prone", "grappled"
+
+
+@dataclass(slots=True)
+class Weapon:
+    tags: list[str]
+    # Or thrown (others are at hand), empty, loading, dropped, sundered.
+    state: str = "ready"
+
+
+@dataclass(slots=True)
+class Complication:
+    level: int
+    source: str = ""
+    lasting: bool = False
+    # What follows unless it is bought off: injury, failure, dropped, taken, sundered or armor.
+    consequence: str = ""
+    item: str = ""
+    # From a takedown: it cannot be bought off while the grapple holds.
+    held_down: bool = False
+
+
+@dataclass(slots=True)
+class Boost:
+    """Enhancement that waits for the next roll that it fits."""
+
+    amount: int
+    # enhance, help, feint or position.
+    cause: str
+    against: str = ""
+    # It fits no roll that uses all of these traits.
+    unless: tuple[str, ...] = ()
+
+
+@dataclass(slots=True)
+class OpenRoll:
+    """A roll whose successes can still be spent. Those spent and those unspent add up to `successes`."""
+
+    entry: int
+    # roll, attack, recover, defense or full-defense.
+    verb: str
+    traits: tuple[str, ...]
+    successes: int
+    success: bool
+    unspent: int
+    # By purpose: difficulty, complications, stunts, armor or help.
+    spent: dict[str, int]
+    target: str = ""
+    attack: str = ""
+    weapon: str = ""
+    tags: list[str] = field(default_factory=list)
+    path: bool = False
+    specialty: bool = False
+    toward: str = ""
+    helping: str = ""
+    bought: dict[str, int] = field(default_factory=dict)
+    wounded: bool = False
+    emptied: list[str] = field(default_factory=list)
+    # Complications that lapse when this roll closes.
+    facing: dict[str, Complication] = field(default_factory=dict)
+
+    @property
+    def doomed_by(self) -> str:
+        """The Complication that will fail this action unless it is bought off. Recovering needs no sight."""
+        if self.verb == "recover" or not self.success:
+            return ""
+        return next((key for key, it in self.facing.items() if it.consequence == "failure"), "")
+
+
+@dataclass(slots=True)
+class Stance:
+    """What lasts until the end of the round."""
+
+    defended: bool = False
+    defense: int = 0
+    brace: int = 0
+    acted: bool = False
+    # What took the whole turn, if anything did.
+    committed: str = ""
+
+
+@dataclass(slots=True)
+class Fight:
+    """What lasts until the end of the scene at most."""
+
+    open: OpenRoll | None = None
+    # A reflexive defense does not close the action before it, so it has a place of its own.
+    guard: OpenRoll | None = None
+    stance: Stance = field(default_factory=Stance)
+    complications: dict[str, Complication] = field(default_factory=dict)
+    boosts: list[Boost] = field(default_factory=list)
+    difficult: int = 0
+    armor_filled: int = 0
+    armor_sundered: bool = False
+    cover: int = 0
+    cover_lasts: bool = False
+    grappling: str = ""
+    pinned: int = 0
+    # The last movement that a stunt recorded.
+    moved: str = ""
+
+
+@dataclass(slots=True)
+class Sheet:
+    tier: str
+    traits: dict[str, int]
+    soft_armor: int = 0
+    hard_armor: int = 0
+    scale: int = 0
+    weapons: dict[str, Weapon] = field(default_factory=dict)
+    injuries: int = 0
+    severed: int = 0
+    status: str = ACTIVE
+    fight: Fight = field(default_factory=Fight)
+
+
+@dataclass(slots=True)
+class Side:
+    """With no members, anyone may roll for it."""
+
+    members: list[str]
+    allowed: int | None
+    milestones: int = 0
+    used: int = 0
+    rolled: list[str] = field(default_factory=list)
+    earners: list[str] = field(default_factory=list)
+
+    @property
+    def exhausted(self) -> bool:
+        return self.allowed is not None and self.used >= self.allowed
+
+
+@dataclass(slots=True)
+class ComplexAction:
+    goal: int
+    sides: list[Side]
+    state: str = "open"
+    winner: int | None = None
+
+
+@dataclass(slots=True)
+class Twist:
+    who: str
+    detail: str
+    cost: int
+    entry: int
+
+
+@dataclass(slots=True)
+class Scene:
+    number: int = 1
+    title: str = ""
+    entry: int = 1
+    # 0 until rounds are being counted.
+    round: int = 0
+    initiative: dict[str, int] = field(default_factory=dict)
+    twists: list[Twist] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class StorypathState(State):
+    sheets: dict[str, Sheet] = field(default_factory=dict)
+    actions: dict[str, ComplexAction] = field(default_factory=dict)
+    scene: Scene = field(default_factory=Scene)
+    # The id of the named thing that holds the Momentum.
+    pool: str = ""
+
+    def words(self, setting: str) -> list[str]:
+        words: list[str] = self.rules[setting]
+        return words
+
+    def fight(self, who: str) -> Fight:
+        return self.sheets[who].fight
+
+    @property
+    def momentum(self) -> int:
+        return self.balance(self.pool, "momentum")

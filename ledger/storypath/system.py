@@ -1,0 +1,117 @@
+"""Storypath, as the core sees it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import ClassVar
+
+from ledger.command import Command
+from ledger.common.characters import CharacterEdit, Retire
+from ledger.common.founding import SetRules
+from ledger.errors import Refusal
+from ledger.names import key
+from ledger.settings import Rules
+from ledger.state import CHARACTER
+from ledger.storypath import (
+    characters,
+    combat,
+    complex_actions,
+    complications,
+    enhancement,
+    experience,
+    grapples,
+    injuries,
+    milestones,
+    momentum,
+    rolls,
+    scenes,
+    standing,
+    successes,
+    weapons,
+)
+from ledger.storypath.completion import suggestions
+from ledger.storypath.deeds import Table, emit_all
+from ledger.storypath.invariants import broken
+from ledger.storypath.settings import SETTINGS
+from ledger.storypath.state import ACTION, DEAD, GRAPPLED, POOL, StorypathState
+from ledger.storypath.stunts import buying, damage, defensive, general, tactics
+from ledger.storypath.stunts.table import stunt_table
+from ledger.system import System
+
+
+class Storypath(System[StorypathState]):
+    name = "storypath"
+    preset = "scion"
+    settings = SETTINGS
+    state_type = StorypathState
+    sorts = (CHARACTER, POOL, ACTION)
+    accounts: ClassVar[Mapping[str, str]] = {"xp": "XP", "momentum": "Momentum"}
+    earnings = "xp"
+
+    def begin(self, t: Table) -> None:
+        t.emit(momentum.MomentumPoolOpened(who=t.new_id()))
+
+    def decide(self, t: Table, command: Command) -> None:
+        command.decide(t)
+        # These can change the number of injury slots, or of player characters.
+        if isinstance(command, CharacterEdit | SetRules | Retire):
+            for who in t.state.sheets:
+                emit_all(t, injuries.reassess(t.state, who))
+            momentum.trim(t)
+
+    def retire(self, t: Table, who: str) -> None:
+        successes.close_all(t, who)
+        emit_all(t, grapples.release(t.state, who))
+
+    def check_rules(self, state: StorypathState, rules: Rules) -> None:
+        for setting in ("traits.attributes", "traits.skills", "roll.degrees", "combat.resilience"):
+            if not rules[setting]:
+                raise Refusal(f"{setting} cannot be empty. Give names joined by commas.")
+        attributes = rules["traits.attributes"]
+        traits = [*attributes, *rules["traits.skills"]]
+        if len({key(trait) for trait in traits}) < len(traits) or {"+", "="} & set("".join(traits)):
+            raise Refusal("Each Skill and Attribute needs a name of its own, without + or =. Rename one.")
+        for trait in (rules["combat.initiative"], *rules["combat.resilience"]):
+            if trait not in attributes:
+                raise Refusal(
+                    f'Combat rolls "{trait}", which is not in traits.attributes. Set both together.'
+                )
+        for stunt in stunt_table(rules).values():
+            if GRAPPLED in (stunt.complication, stunt.name):
+                raise Refusal(f"Only a grapple inflicts {GRAPPLED}. Give {stunt.name} the effect `grapple`.")
+
+    def is_dead(self, state: StorypathState, who: str) -> bool:
+        return who in state.sheets and state.sheets[who].status == DEAD
+
+    def gauges(self, state: StorypathState, who: str) -> Mapping[str, int | str]:
+        if who == state.pool:
+            return {"momentum": state.momentum}
+        if action := state.actions.get(who):
+            return {
+                "milestones": ":".join(str(side.milestones) for side in action.sides),
+                "intervals used": ":".join(
+                    f"{side.used}/{side.allowed}" if side.allowed else str(side.used) for side in action.sides
+                ),
+            }
+        if not (sheet := state.sheets.get(who)):
+            return {}
+        return {
+            "unspent": standing.unspent(sheet.fight),
+            "enhancement": standing.waiting_enhancement(sheet.fight),
+            "defense": standing.defense(state, who),
+            "injuries": sheet.injuries,
+            "xp": state.balance(who, "xp"),
+        }
+
+    def suggest(self, state: StorypathState, refers: str, who: str | None) -> Iterable[str]:
+        return suggestions(state, refers, who if who in state.sheets else None)
+
+    def faults(self, state: StorypathState, involved: Iterable[str]) -> Iterator[str]:
+        involved = list(involved)
+        yield from super().faults(state, involved)
+        for who in involved:
+            yield from broken(state, who)
+
+
+SYSTEM = Storypath(
+    *(characters, weapons, injuries, experience, momentum, rolls, successes, enhancement, complications),
+    *(buying, general, defensive, damage, tactics, combat, grapples, scenes, milestones, complex_actions),
+)
