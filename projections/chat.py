@@ -1,0 +1,78 @@
+"""A short report as a message to paste: Markdown, or Discord's dialect of it."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from projections.document import Block, Heading, Line, Table, Verbatim, cell
+
+LONGEST_MESSAGE = 2000
+# Escaping can double a text, and Discord may count a letter as two.
+_PART = LONGEST_MESSAGE // 4 - 10
+_MARKUP = re.compile(r"[\\`*_~|\[\]<>#&]")
+_ZERO_WIDTH_SPACE = "\u200b"
+
+
+def markdown(blocks: Iterable[Block]) -> str:
+    lines: list[str] = []
+    for block in blocks:
+        match block:
+            case Heading():
+                lines += ["", f"{'##' if lines else '#'} {_escaped(block.text)}", ""]
+            case Table():
+                rule = ["---:" if index in block.numeric else "---" for index in range(len(block.headers))]
+                rows = [block.headers, rule, *([_escaped(cell(it).text) for it in row] for row in block.rows)]
+                lines += [f"| {' | '.join(row)} |" for row in rows]
+            case Line():
+                lines.append(
+                    f"- {_escaped(block.text)} (entry {block.entry})" if block.entry else _escaped(block.text)
+                )
+            case Verbatim():
+                lines += ["", f"`{block.text.strip()}`"]
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+
+
+def discord(blocks: Iterable[Block]) -> list[str]:
+    """Messages that each fit Discord's limit. They break between lines, unless one line is too long."""
+    messages = [""]
+    for line in _discord_lines(blocks):
+        if _length(f"{messages[-1]}\n{line}") > LONGEST_MESSAGE:
+            messages.append("")
+        messages[-1] = f"{messages[-1]}\n{line}".strip()
+    return messages
+
+
+def _discord_lines(blocks: Iterable[Block]) -> Iterator[str]:
+    for block in blocks:
+        match block:
+            case Heading():
+                yield f"\n**{_inert(block.text)}**"
+            case Table():
+                for name, *figures in block.rows:
+                    pairs = zip(block.headers[1:], figures, strict=True)
+                    said = ", ".join(f"{header.lower()} {cell(it).text}" for header, it in pairs)
+                    yield f"- {_inert(cell(name).text)}: {said}"
+            case Line():
+                bullet = "- " * bool(block.entry)
+                if _length(whole := bullet + _inert(block.text)) <= LONGEST_MESSAGE:
+                    yield whole
+                else:
+                    from textwrap import wrap
+
+                    yield from (bullet + _inert(part) for part in wrap(block.text, _PART))
+            case Verbatim():
+                yield f"\n`{block.text.strip()}`"
+
+
+def _escaped(text: str) -> str:
+    """On one line, and with nothing left that Markdown or HTML would act on."""
+    plain = _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    return re.sub(r"^(\d+(?=[.)] )|(?=[-+]+ ))", r"\1\\", plain)
+
+
+def _inert(text: str) -> str:
+    """A backslash does not stop `@everyone` from calling everyone, but a space of no width does."""
+    return _escaped(text).replace("@", "@" + _ZERO_WIDTH_SPACE)
+
+
+def _length(text: str) -> int:
+    return len(text.encode("utf-16-le", "replace")) // 2

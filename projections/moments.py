@@ -1,0 +1,43 @@
+"""What a recap is made of. `projections/<system>/highlights.py` defines `highlights(view, entries)` to yield these."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from ledger.entry import Entry
+from ledger.event import Event
+
+STORY, STUNTS, CLOSE_CALLS, DICE = "What happened", "Stunts", "Close calls", "The dice"
+
+
+class Moment(NamedTuple):
+    heading: str
+    entry: int
+    text: str
+
+
+def in_words(entry: Entry, event: Event) -> str:
+    told = event.tell(entry.cast)
+    return told if isinstance(told, str) else "; ".join(told)
+
+
+def told_under(heading: str, entries: Iterable[Entry], *kinds: type[Event]) -> Iterator[Moment]:
+    """Events of these kinds, in their own words."""
+    for entry in entries:
+        for event in entry.events:
+            if isinstance(event, kinds) and (text := in_words(entry, event)):
+                yield Moment(heading, entry.number, text)
+
+
+def best_and_worst(entries: Iterable[Entry], fortune: Callable[[Event], float | None]) -> Iterator[Moment]:
+    """`fortune` is higher for better dice, and None for what is not a roll. The earlier roll wins a tie."""
+    rolls = [
+        (score, entry, event)
+        for entry in entries
+        for event in entry.events
+        if (score := fortune(event)) is not None
+    ]
+    if not rolls:
+        return
+    best, worst = max(rolls, key=lambda it: it[0]), min(rolls, key=lambda it: it[0])
+    for label, (_, entry, event) in [("Best", best), ("Worst", worst)][: 1 + (best is not worst)]:
+        yield Moment(DICE, entry.number, f"{label} roll: {in_words(entry, event)}")

@@ -1,0 +1,156 @@
+"""An evening in brief. It is for sharing, so it is always made from what players may see."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from ledger.books import SECRET, Transfer, owner
+from ledger.common.characters import CharacterJoined, CharacterRenamed, CharacterRetired, CharacterReturned
+from ledger.common.founding import HouseRuleMade
+from ledger.common.sessions import MarkedAbsent, SessionEnded, SessionStarted
+from ledger.common.story import NoteTaken
+from ledger.entry import Entry
+from ledger.errors import Refusal
+from ledger.event import Event
+from ledger.names import listed
+from projections.document import Block, Cell, Heading, Line, Report, Table, Verbatim, figure
+from projections.lens import part_of
+from projections.moments import STORY, Moment, in_words
+from projections.view import View
+
+# What a character brings to the table is not a gain of the evening.
+BROUGHT = ("opening", "starting")
+FLOWS = ("gained", "spent", "lost", "shared")
+_COMINGS_AND_GOINGS = (CharacterJoined, CharacterRenamed, CharacterRetired, CharacterReturned, MarkedAbsent)
+
+
+def recap(view: View, session: int | None = None) -> Report:
+    """The latest session, unless one is named."""
+    view = view.for_players()
+    if session is None:
+        if not view.state.session:
+            raise Refusal("There is no session to recap. Begin one with `session start`, or read the `log`.")
+        session = view.state.session.number
+    first, last = view.history.session_span(session)
+    filed = list(view.entries(tag=f"session:{session}"))
+    played = [entry for entry in filed if first <= entry.number <= last]
+    moments = [*_story(view, played), *_awards(filed, session)]
+    if part := part_of(view.system.name, "highlights"):
+        moments += part.highlights(view, played)
+    sections: dict[str, list[dict[str, Any]]] = {heading: [] for heading, _, _ in moments}
+    for heading, entry, text in sorted(moments, key=lambda it: it.entry if it.heading == STORY else 0):
+        sections[heading].append({"entry": entry, "text": text})
+    started = next(event for event in played[0].events if isinstance(event, SessionStarted))
+    data = {
+        "campaign": view.state.name,
+        "session": session,
+        "title": started.title,
+        "date": started.date,
+        "open": not any(isinstance(event, SessionEnded) for event in played[-1].events),
+        "story": sections.pop(STORY, []),
+        "totals": _totals(view, filed, session),
+        "highlights": sections,
+        "seal": f"{last}:{view.history.log.hash_at(last)}",
+    }
+    return Report(data, list(_page(data)))
+
+
+def _story(view: View, entries: Sequence[Entry]) -> Iterator[Moment]:
+    for entry in entries:
+        for event in entry.events:
+            if isinstance(event, NoteTaken):
+                yield Moment(STORY, entry.number, event.text)
+            elif isinstance(event, HouseRuleMade) or _is_a_heros_move(view, event):
+                yield Moment(STORY, entry.number, in_words(entry, event))
+
+
+def _is_a_heros_move(view: View, event: Event) -> bool:
+    return isinstance(event, _COMINGS_AND_GOINGS) and view.sees(event.who)
+
+
+def _transfers(entry: Entry, session: int) -> Iterator[Transfer]:
+    """An award that was forgotten is written on one evening and filed under another."""
+    for event in entry.events:
+        if (
+            isinstance(event, Transfer)
+            and event.cause not in BROUGHT
+            and session == (entry.session if event.session is None else event.session)
+        ):
+            yield event
+
+
+def _awards(entries: Sequence[Entry], session: int) -> Iterator[Moment]:
+    """Gains and losses, with one line for all who had the same."""
+    for entry in entries:
+        alike: dict[tuple[str, str, str], dict[str, int]] = {}
+        for it in _transfers(entry, session):
+            verb = "gain" if it.source.startswith("sources:") else "lose" * it.target.startswith("losses:")
+            if verb and it.cause != SECRET and it.reason:
+                amounts = alike.setdefault((verb, it.unit, it.reason), {})
+                for who in it.involves():
+                    amounts[who] = amounts.get(who, 0) + it.amount
+        for (verb, unit, reason), amounts in alike.items():
+            for amount in dict.fromkeys(amounts.values()):
+                names = [entry.cast[who] for who in amounts if amounts[who] == amount]
+                each = len(names) > 1
+                text = f"{listed(names)} {verb}{'s' * (not each)} {amount:,} {unit}{' each' * each}: {reason}"
+                yield Moment(STORY, entry.number, text)
+
+
+def _totals(view: View, entries: Sequence[Entry], session: int) -> list[dict[str, Any]]:
+    """`shared` is what came from others of the table, less what went to them."""
+    totals: dict[tuple[str, str], dict[str, int]] = {}
+    for it in (transfer for entry in entries for transfer in _transfers(entry, session)):
+        giver, taker = owner(it.source), owner(it.target)
+        if giver == taker:
+            continue
+        if giver:
+            flows = totals.setdefault((giver, it.unit), dict.fromkeys(FLOWS, 0))
+            flow = "shared" if taker else "spent" if it.target.startswith("sinks:") else "lost"
+            flows[flow] += -it.amount if taker else it.amount
+        if taker:
+            flows = totals.setdefault((taker, it.unit), dict.fromkeys(FLOWS, 0))
+            flows["shared" if giver else "gained"] += it.amount
+    order = {who: place for place, who in enumerate(view.state.roster)}
+    return [
+        {
+            "name": view.name(who),
+            "unit": unit,
+            **it,
+            "net": it["gained"] - it["spent"] - it["lost"] + it["shared"],
+        }
+        for (who, unit), it in sorted(totals.items(), key=lambda pair: order[pair[0][0]])
+    ]
+
+
+def _page(data: dict[str, Any]) -> Iterator[Block]:
+    title = f": {data['title']}" if data["title"] else ""
+    yield Heading(f"{data['campaign']}, session {data['session']}{title}")
+    yield Line(data["date"] + ", still being played" * data["open"], "dim")
+    if not (data["story"] or data["totals"] or data["highlights"]):
+        yield Line("There is nothing to tell.")
+    yield from _section(STORY, data["story"])
+    for unit in dict.fromkeys(row["unit"] for row in data["totals"]):
+        yield Heading(unit[:1].upper() + unit[1:])
+        yield _flows([row for row in data["totals"] if row["unit"] == unit])
+    for heading, moments in data["highlights"].items():
+        yield from _section(heading, moments)
+    yield Verbatim(f"\nSeal {data['seal']}")
+
+
+def _section(heading: str, moments: Sequence[dict[str, Any]]) -> Iterator[Block]:
+    if moments:
+        yield Heading(heading)
+    yield from (Line(moment["text"], entry=moment["entry"]) for moment in moments)
+
+
+def _flows(totals: Sequence[dict[str, Any]]) -> Table:
+    used = [flow for flow in FLOWS if flow in FLOWS[:2] or any(row[flow] for row in totals)]
+    rows = [
+        [
+            Cell(row["name"]),
+            *(figure(row[flow]) for flow in used),
+            Cell(f"{row['net']:+,}", "bad" if row["net"] < 0 else "good"),
+        ]
+        for row in totals
+    ]
+    return Table(["Name", *map(str.capitalize, used), "Net"], rows, range(1, len(used) + 2))
