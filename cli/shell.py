@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from cli.catalog import find_verb
-from cli.terminal import Printer
+from cli.terminal import Printer, harmless
 from cli.verb import HelpWanted, Values, Verb
 from ledger.campaign import Campaign
 from ledger.errors import LedgerError, Malformed, Refusal, StoreError
@@ -83,6 +83,22 @@ class Shell:
     def say(self, text: str) -> None:
         """An aside, apart from the answer."""
         self.err.message(text, "dim")
+
+    def ask(self, question: str) -> str:
+        """A person's answer. Ctrl-C and Ctrl-D raise what they do in `input`."""
+        if self._held:
+            self._held.close()  # While a connection is open, a copy of the file lacks the latest entries.
+        self.out.stream.flush()
+        return self.read(harmless(question) + " ").strip()
+
+    def read(self, prompt: str) -> str:
+        try:
+            return input(prompt)
+        except UnicodeDecodeError:
+            return "?"
+        except (KeyboardInterrupt, EOFError):
+            self.out.write("\n")
+            raise
 
     def answer(self, words: Sequence[str]) -> tuple[Report | None, bool]:
         """What a line gives, and whether that is wanted as JSON."""

@@ -4,15 +4,18 @@ import os
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from cli.questions import questions_of, with_real_dice
 from cli.verb import JSON, Values, Verb
 from ledger.campaign import Campaign, Receipt
 from ledger.command import Command, params
+from ledger.common.sessions import EndSession
 from ledger.common.story import Check
 from ledger.dice import parse_faces
+from ledger.errors import Refusal
 from ledger.grammar import opt
 from ledger.history import History
 from ledger.remarks import Remarks
-from projections.document import Report
+from projections.document import Line, Report
 from projections.telling import reply
 from projections.view import View
 
@@ -39,15 +42,54 @@ def view_after(campaign: Campaign, receipt: Receipt, players: bool = False) -> V
 
 
 def write(shell: "Shell", command: Command, options: dict[str, Any]) -> Report:
-    campaign = shell.campaign
     if isinstance(command, Check):
         from projections.checks import check
 
         options["provided"] = lambda past: check(View(past), command.name, command.values)
-    receipt = campaign.execute(command, **options)
+    if shell.interactive:
+        receipt = with_real_dice(shell, command, options)
+    else:
+        receipt = shell.campaign.execute(command, **options)
     if receipt.repeated:
         shell.say(f"Already recorded as entry {receipt.entry.number}, so nothing new was stored.")
-    return reply(view_after(campaign, receipt, shell.players), receipt)
+    view = view_after(shell.campaign, receipt, shell.players)
+    answer = reply(view, receipt)
+    if receipt.dry_run:
+        return answer
+    if isinstance(command, EndSession):
+        return _with_recap(answer, view)
+    if shell.interactive and not (shell.json or receipt.repeated):
+        return _followed_up(shell, answer, receipt)
+    return answer
+
+
+def _with_recap(answer: Report, view: View) -> Report:
+    from projections.recap import recap
+
+    evening = recap(view)
+    data = answer.data | {"seal": evening.data["seal"], "recap": evening.data}
+    advice = Line("Players: keep the seal. `verify --seal` shows that nothing before it has changed.", "dim")
+    return Report(data, [*answer.blocks, *evening.blocks, advice])
+
+
+def _followed_up(shell: "Shell", answer: Report, receipt: Receipt) -> Report:
+    """The entry is stored before anything is asked, so leaving a question can never grant another roll."""
+    questions = questions_of(shell.system.name)
+    names = {who: receipt.state.name_of(who) for who in questions.undecided(receipt)}
+    if not names:
+        return answer
+    shell.out.report(answer)
+    remarks = {name: value for name in ("by", "secret") if (value := getattr(receipt.entry, name))}
+    for who, name in names.items():
+        try:
+            if choice := questions.decide(shell, who):
+                shell.out.report(write(shell, choice, dict(remarks)))
+        except (KeyboardInterrupt, EOFError):
+            shell.say(questions.postponed(name))
+        except Refusal as refusal:
+            # The line itself was stored, so it has not failed.
+            shell.err.message(f"{refusal}\n{questions.postponed(name)}", "bad")
+    return Report(answer.data)
 
 
 @cache
