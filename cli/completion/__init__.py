@@ -1,0 +1,1 @@
+"""One completer, for the prompt and for bash, zsh and fish."""

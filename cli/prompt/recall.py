@@ -1,0 +1,38 @@
+"""The lines typed on earlier evenings. They may hold secrets, so only their owner can read the file."""
+
+import json
+import os
+import re
+from collections import deque
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from prompt_toolkit.history import History
+
+MOST_LINES = 1000
+
+
+class Recall(History):
+    """A file that cannot be read or written costs only the recall."""
+
+    def __init__(self, campaign: str) -> None:
+        super().__init__()
+        home = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")  # noqa: PTH111 (it never raises)
+        # The id is read from the campaign's file, so it is not trusted to be a plain name.
+        self.path = Path(home, "karmaledger", re.sub(r"\W", "", campaign)[:64] + ".history")
+
+    def load_history_strings(self) -> Iterable[str]:
+        with suppress(OSError, ValueError), self.path.open(encoding="ascii") as file:
+            return [str(json.loads(line)) for line in reversed(deque(file, MOST_LINES))]
+        return []
+
+    def store_string(self, string: str) -> None:
+        with suppress(OSError):
+            self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
+            with open(self.path, "a", encoding="ascii", opener=_private) as file:
+                file.write(json.dumps(string) + "\n")
+
+
+def _private(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)
