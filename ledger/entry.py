@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from ledger.system import System
 
 AMENDING = ("undo", "redo", "revert")
+SKIPPED = "command_skipped"
 LARGEST_ENTRY = 8_000_000
 _HASH_KEY = b',"hash":"'
 _TAIL = len(_HASH_KEY) + 64 + len(b'"}')
@@ -58,6 +59,11 @@ class Entry(NamedTuple):
     @property
     def amends(self) -> bool:
         return self.command["verb"] in AMENDING
+
+    @property
+    def skipped(self) -> bool:
+        """Whether a fork's rules refused the command, so that it did nothing."""
+        return any(event.kind == SKIPPED for event in self.events)
 
     @property
     def seal(self) -> str:

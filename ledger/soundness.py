@@ -45,7 +45,7 @@ def _upset(history: History, verdicts: dict[int, bool]) -> Iterator[tuple[int, s
 
 
 def _compare(entry: Entry, now: Bench | None, then: Bench) -> str:
-    if any(event.kind == "command_skipped" for event in entry.events):
+    if entry.skipped:
         return ""
     expected = now.redecide(entry) if now else entry.events
     session = then.state.open_session

@@ -30,7 +30,7 @@ def redact(entry: Entry, system: System[Any], secret: bool, hidden: Hidden) -> E
             command={"verb": entry.verb if entry.amends else SECRET}, dice=(), note="", by=""
         )
     dice = tuple(die for die in entry.dice if not (die.secret or (die.who and hidden(die.who))))
-    if any(map(hidden, entry.names)):
+    if entry.skipped or any(map(hidden, entry.names)):
         return bare._replace(command={"verb": entry.verb}, dice=dice, note=entry.note if named else "")
     private = system.commands[entry.verb].secret_fields if entry.verb in system.commands else ()
     command = {name: value for name, value in entry.command.items() if name not in private}

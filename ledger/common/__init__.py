@@ -1,6 +1,18 @@
 """The verbs and events that every game system has."""
 
 from ledger import books, strikes
-from ledger.common import amendments, characters, clock, founding, free_rolls, secrecy, sessions, story
+from ledger.common import amendments, characters, clock, founding, free_rolls, secrecy, sessions, skips, story
 
-MODULES = (books, strikes, founding, characters, sessions, clock, story, free_rolls, secrecy, amendments)
+MODULES = (
+    books,
+    strikes,
+    founding,
+    characters,
+    sessions,
+    clock,
+    story,
+    free_rolls,
+    secrecy,
+    skips,
+    amendments,
+)
