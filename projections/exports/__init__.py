@@ -1,0 +1,1 @@
+"""A campaign in other programs' formats. Each is written as the entries are read, in bounded memory."""

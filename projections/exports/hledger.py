@@ -1,0 +1,63 @@
+"""The books as a plain-text accounting journal, which hledger and Ledger both read."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from ledger.books import Transfer, owner, pocket
+from ledger.entry import Entry
+from ledger.names import key
+from ledger.state import CHARACTER
+from projections.exports.selection import Selection, printable, transfers
+
+
+def hledger_journal(selection: Selection) -> Iterator[str]:
+    """A transaction for each transfer. Its code is the entry's number."""
+    view = selection.view
+    yield f"; Exported by karmaledger at seal {view.history.seal}\n"
+    latest = ""
+    for entry in selection.entries():
+        struck = not view.history.stands(entry.number)
+        for transfer in transfers(entry):
+            latest = max(latest, transfer.day or entry.day)
+            lines = _transaction(selection, entry, transfer)
+            yield "\n" + "".join(f"{'; ' * struck}{line}\n" for line in lines)
+    if selection.whole and latest:
+        yield from _closing(selection, latest)
+
+
+def _transaction(selection: Selection, entry: Entry, transfer: Transfer) -> Iterator[str]:
+    words = f"{transfer.cause}: {transfer.reason}" if transfer.reason else transfer.cause
+    # A semicolon would begin a comment, in which both programs look for dates and tags.
+    description = " ".join(printable(words).replace(";", ",").split())
+    session = entry.session if transfer.session is None else transfer.session
+    tag = "" if session is None else f"  ; session: {session}"
+    yield f"{transfer.day or entry.day} ({entry.number}) {description}{tag}"
+    for account, amount in reversed(transfer.postings()):
+        yield f"    {_account(selection, account, entry):<44}  {amount:>6} {_commodity(transfer.unit)}"
+
+
+def _closing(selection: Selection, day: str) -> Iterator[str]:
+    """Assertions, so that the reader checks its own sums against the sheets."""
+    view = selection.view
+    totals: Counter[tuple[str, str]] = Counter()
+    for account, balance in view.state.books.items():
+        if (who := owner(account)) and view.sees(who):
+            totals[_account(selection, account), _commodity(view.system.accounts[pocket(account)])] += balance
+    yield f"\n{day} balances on the sheets\n"
+    for (name, unit), balance in totals.items():
+        yield f"    {name:<44}  {0:>6} {unit} = {balance} {unit}\n"
+
+
+def _account(selection: Selection, account: str, entry: Entry | None = None) -> str:
+    if not (who := owner(account)):
+        return " ".join(printable(account).split())
+    state = selection.view.state
+    if not (listing := state.roster.get(who)):
+        return f"struck:{entry.cast[who] if entry else who}:{pocket(account)}"
+    # A retired minion's name may have been taken again.
+    name = printable(listing.name if state.ids.get(key(listing.name)) == who else f"{listing.name} {who}")
+    return f"characters:{name}:{pocket(account)}" if listing.sort == CHARACTER else f"{listing.sort}s:{name}"
+
+
+def _commodity(unit: str) -> str:
+    return unit if unit.isalpha() else f'"{unit}"'

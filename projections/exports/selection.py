@@ -1,0 +1,82 @@
+"""The part of a campaign that an export covers."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ledger.books import Transfer, owner, pocket
+from ledger.entry import Entry
+from projections.session_log import selected
+from projections.view import View
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
+
+
+class Movement(NamedTuple):
+    """One side of a transfer, on an account that somebody owns."""
+
+    name: str
+    account: str
+    amount: int
+    unit: str
+    cause: str
+    reason: str
+    other: str
+    day: str
+    session: int | None
+
+
+class Selection:
+    """Takes the filters of `log`. Names are those of the view's own day, so a rename splits nobody in two."""
+
+    def __init__(self, view: View, **filters: Any) -> None:
+        self.view = view
+        self.filters = filters
+        self.only = view.find(filters["character"]) if filters.get("character") else None
+        # A filter that is refused must be so before anything is written.
+        self._first: Iterator[Entry] | None = selected(view, **filters)
+
+    @property
+    def whole(self) -> bool:
+        return not self.filters.keys() - {"struck"}
+
+    def entries(self) -> Iterator[Entry]:
+        entries, self._first = self._first or selected(self.view, **self.filters), None
+        return entries
+
+    def named(self) -> list[str]:
+        """Those whose sheets belong in the export."""
+        roster = self.view.state.roster
+        shown = (who for who, it in roster.items() if self.view.sees(who) and not (it.minion and it.retired))
+        return [self.only] if self.only else list(shown)
+
+    def name(self, entry: Entry, who: str) -> str:
+        return self.view.name(who) if who in self.view.state.roster else entry.cast[who]
+
+    def movements(self, entry: Entry) -> Iterator[Movement]:
+        for event in transfers(entry):
+            for (account, amount), other in zip(event.postings(), (event.target, event.source), strict=True):
+                if (who := owner(account)) and self.only in (None, who):
+                    party = owner(other)
+                    yield Movement(
+                        self.name(entry, who),
+                        pocket(account),
+                        amount,
+                        event.unit,
+                        event.cause,
+                        event.reason,
+                        self.name(entry, party) if party and party != who else "",
+                        event.day or entry.day,
+                        entry.session if event.session is None else event.session,
+                    )
+
+
+def transfers(entry: Entry) -> Iterator[Transfer]:
+    return (event for event in entry.events if isinstance(event, Transfer))
+
+
+def printable(text: str) -> str:
+    """Line breaks and tabs stay. Other control characters are spelled out, since an export may reach a terminal."""
+    if text.isprintable():
+        return text
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))

@@ -1,0 +1,85 @@
+"""What other rules would have changed: who would have gained, lost, lived or died."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ledger.common.skips import CommandSkipped
+from ledger.names import counted
+from projections.checks import leaves, spelled
+from projections.document import Block, Cell, Heading, Line, Report, Table
+from projections.statements import balances
+from projections.view import View
+
+MOST_SHOWN = 20
+FATES = {
+    "died": "would have died",
+    "lived": "would have lived",
+    "missing": "would not be in the campaign",
+    "new": "would be in the campaign",
+}
+
+
+def comparison(played: View, forked: View) -> Report:
+    """`forked` is `played` under other rules, so the same id means the same character in both."""
+    everyone = dict.fromkeys([*played.state.roster, *forked.state.roster])
+    outcomes = (_outcome(played, forked, who) for who in everyone)
+    skipped = [
+        {"entry": entry.number, "verb": event.verb, "reason": event.reason}
+        for entry in forked.entries(tag=f"kind:{CommandSkipped.kind}")
+        for event in entry.events
+        if isinstance(event, CommandSkipped)
+    ]
+    differences = [it for it in outcomes if it["fate"] or it["gains"] or it["changes"]]
+    return Report({"differences": differences, "skipped": skipped}, list(_page(differences, skipped)))
+
+
+def _outcome(played: View, forked: View, who: str) -> dict[str, Any]:
+    if who not in forked.state.roster:
+        return {"name": played.name(who), "fate": "missing", "gains": {}, "changes": []}
+    if who not in played.state.roster:
+        return {"name": forked.name(who), "fate": "new", "gains": {}, "changes": []}
+    was_dead, is_dead = (view.system.is_dead(view.state, who) for view in (played, forked))
+    gains = {
+        unit: sum(balances(forked, who, unit).values()) - sum(balances(played, who, unit).values())
+        for unit in played.system.accounts.values()
+    }
+    before, after = (dict(leaves(view.sheet(who))) for view in (played, forked))
+    return {
+        "name": played.name(who),
+        "fate": None if was_dead == is_dead else "died" if is_dead else "lived",
+        "gains": {unit: gain for unit, gain in gains.items() if gain},
+        "changes": [
+            {"path": path, "played": before.get(path), "forked": after.get(path)}
+            for path in before | after
+            if before.get(path) != after.get(path)
+        ],
+    }
+
+
+def _page(differences: list[dict[str, Any]], skipped: list[dict[str, Any]]) -> Iterator[Block]:
+    yield Heading("Under these rules")
+    if not differences:
+        yield Line("Every sheet would be just as it is.")
+    for it in differences:
+        if it["fate"]:
+            yield Line(f"{it['name']} {FATES[it['fate']]}.", "good" if it["fate"] == "lived" else "bad")
+        for unit, gain in it["gains"].items():
+            more, tone = ("more", "good") if gain > 0 else ("less", "bad")
+            yield Line(f"{it['name']} would have {abs(gain):,} {more} {unit}.", tone)
+    rows: list[list[str | Cell]] = [
+        [it["name"], change["path"], _value(change["played"]), _value(change["forked"])]
+        for it in differences
+        for change in it["changes"]
+    ]
+    if rows:
+        yield Table(["Name", "On the sheet", "As played", "In the fork"], rows)
+    if skipped:
+        yield Heading(f"{counted(len(skipped), 'command')} would have been refused")
+        for it in skipped[:MOST_SHOWN]:
+            yield Line(f"{it['verb']}: {it['reason']}", "warn", it["entry"])
+    if len(skipped) > MOST_SHOWN:
+        yield Line("`log --kind skipped` in the fork lists them all.", "dim")
+
+
+def _value(value: Any) -> str:
+    return "-" if value in (None, "", []) else spelled(value)
