@@ -2,10 +2,8 @@
 
 import datetime
 import os
-import random
-import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from typing import Any, NamedTuple, Self
 
 from ledger.bench import copy_of
@@ -20,15 +18,14 @@ from ledger.event import Event
 from ledger.fold import evolve
 from ledger.head import Head
 from ledger.history import History
+from ledger.landing import land, tries
 from ledger.log import Log
 from ledger.remarks import Remarks
 from ledger.state import Session, State
 from ledger.store import Location, check_vacant, create_store, open_store
-from ledger.store.base import Store
+from ledger.store.base import OVERTAKEN, Store
 from ledger.store.staging import StagedStore
 from ledger.system import System, load_system
-
-RETRY_SECONDS = 60
 
 
 class Receipt(NamedTuple):
@@ -85,16 +82,8 @@ class Campaign:
             with closing(StagedStore(self.store, self._head.number)) as store:
                 draft = type(self)(store, self.system)
                 yield draft
-                for _ in self._tries():
-                    with suppress(Conflict, Unavailable):
-                        store.commit(self.store)
-                        return
-                    if self.store.last() > store.fork:
-                        break
-                if self.log.hash_at(draft._head.number) != draft._head.hash:
-                    raise Conflict(
-                        "Someone else wrote to the campaign meanwhile. Nothing was stored: try again."
-                    )
+                if not land(self.log, lambda: store.commit(self.store), store.last(), draft._head.hash):
+                    raise Conflict(OVERTAKEN)
 
     def __enter__(self) -> Self:
         return self
@@ -132,7 +121,7 @@ class Campaign:
         supply = dice if isinstance(dice, Dice) else TableDice(dice, ask, dry_run)
         planned: tuple[Event, ...] | None = None
         with self.store.connected():
-            for _ in self._tries():
+            for _ in tries():
                 self._head.catch_up()
                 past = History(self.log, self._head.number, self._head.bench.state)
                 if noted.key and (first := next(past.entries(tag=f"key:{noted.key}", struck=True), None)):
@@ -153,33 +142,18 @@ class Campaign:
                     )
                 if self._store(receipt.entry):
                     return self._taken_in(receipt)
-        raise Unavailable(
-            f"{self.store.label} stayed busy for {RETRY_SECONDS} seconds. Nothing was stored: try again."
-        )
-
-    def _tries(self) -> Iterator[None]:
-        deadline = time.monotonic() + RETRY_SECONDS
-        pause = 0.002
-        while time.monotonic() < deadline:
-            yield
-            time.sleep(random.uniform(0, pause))
-            pause = min(pause * 2, 0.1)
+        raise Unavailable(f"Other writers kept {self.store.label} busy. Nothing was stored: try again.")
 
     def _store(self, entry: Entry) -> bool:
         """False if another writer was first."""
         try:
-            try:
-                self.log.append(entry)
-            except (Conflict, Unavailable):
-                # The write may have landed and only its acknowledgement been lost.
-                if self.log.hash_at(entry.number) != entry.hash:
-                    if not entry.amends:
-                        self._head.bench.rewind()
-                    return False
+            stored = land(self.log, lambda: self.log.append(entry), entry.number, entry.hash)
         except BaseException:
             self._head.forget()
             raise
-        return True
+        if not (stored or entry.amends):
+            self._head.bench.rewind()
+        return stored
 
     def _decide(self, past: History, command: Command, dice: Dice, noted: Remarks) -> Receipt:
         if self.system.commands.get(command.verb) is not type(command):

@@ -32,3 +32,11 @@ class Conflict(StoreError):
 
 class Unavailable(StoreError):
     """The store is busy or out of reach, so trying again may work."""
+
+
+class Disconnected(Unavailable):
+    """The connection broke, so a write that was on its way may have been stored."""
+
+
+class Unreadable(StoreError):
+    """The store's own structure is broken, as when a file is cut short."""

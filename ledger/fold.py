@@ -47,7 +47,7 @@ def evolve(system: System[Any], state: State, entry: Entry, watch: Watch | None 
         state.rules = system.settings.completed(state.rules)
 
 
-_adapter: Callable[[type[State]], TypeAdapter[State]] = cache(TypeAdapter)
+_adapter: Callable[[type], TypeAdapter[State]] = cache(TypeAdapter)
 
 
 def serialized(state: State) -> bytes:

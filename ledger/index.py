@@ -51,12 +51,20 @@ def last_on_or_before(log: Log, day: str, upto: int) -> int:
     return log.store.last_tagged("day:", f"day:{day}", covered) if covered else 0
 
 
+def _lookup(log: Log, tag: str, after: int, upto: int, size: int, newest_first: bool) -> list[int] | None:
+    """None if the index cannot be read, or another process has cleared it since its reach was taken."""
+    try:
+        numbers = log.store.tagged(tag, after, upto, size, newest_first)
+    except StoreError:
+        return None
+    return numbers if reach(log) >= upto and all(isinstance(it, int) for it in numbers) else None
+
+
 def _indexed(log: Log, tag: str, after: int, upto: int, newest_first: bool) -> Iterator[Entry]:
     size = 64
     while after < upto:
-        try:
-            numbers = log.store.tagged(tag, after, upto, size, newest_first)
-        except StoreError:
+        numbers = _lookup(log, tag, after, upto, size, newest_first)
+        if numbers is None:
             entries = (log.read_back if newest_first else log.read)(after, upto)
             yield from (entry for entry in entries if tag in entry.tags())
             return

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from ledger import index, progress
 from ledger.books import Transfer, owner, pocket
 from ledger.entry import Entry
-from ledger.errors import Damaged, Refusal, StoreError
+from ledger.errors import Damaged, Refusal, StoreError, Unavailable, Unreadable
 from ledger.fold import VERSION, Position, evolve, fold, serialized, starting_point, thaw
 from ledger.head import Head
 from ledger.log import Log
@@ -25,6 +25,7 @@ class Verdict:
     intact: int = 0
     seal: str = ""
     first_bad: int | None = None
+    damaged: bool = False
     faults: list[str] = field(default_factory=list)
     cache_faults: list[str] = field(default_factory=list)
 
@@ -41,13 +42,13 @@ def verify(store: Store, seal: str | None = None, rebuild: bool = False) -> Verd
     verdict = Verdict()
     with store.connected():
         try:
+            store.check()
             verdict.entries = store.last()
             log = Log(store)
         except Damaged as damage:
             return _blame(verdict, damage)
         try:
             _Inspection(log, verdict, trust_nothing=rebuild).run()
-            verdict.faults += [f"The store reports: {fault}" for fault in store.check()]
         except Damaged as damage:
             _blame(verdict, _earliest(log, damage))
         if verdict.intact:
@@ -61,7 +62,7 @@ def verify(store: Store, seal: str | None = None, rebuild: bool = False) -> Verd
 
 
 def _blame(verdict: Verdict, damage: Damaged) -> Verdict:
-    verdict.first_bad, verdict.intact = damage.number, damage.number - 1
+    verdict.damaged, verdict.first_bad, verdict.intact = True, damage.number, damage.number - 1
     verdict.faults.append(f"Entry {damage.number} {damage.fault}.")
     return verdict
 
@@ -113,7 +114,10 @@ class _Inspection:
             while upto > 0 and (snapshot := self.log.store.snapshot(upto)):
                 numbers.append(snapshot.number)
                 upto = snapshot.number - 1
-        except (StoreError, TypeError):
+            self.log.store.tagged(index.REACH, 0, index.END, 1, newest_first=True)
+        except (Unreadable, TypeError):
+            self.verdict.cache_faults.append("The caches cannot be read.")
+        except StoreError:
             pass  # Missing caches are no fault: they are made again when needed.
         return [number for number in reversed(numbers) if number > 0]
 
@@ -172,6 +176,8 @@ class _Inspection:
         try:
             rows = self.log.store.tags(self.reach)
             agrees = self.tag_sum == sum(hash(row) for row in rows if not str(row[0]).startswith("reach:"))
+        except Unavailable:
+            raise
         except StoreError:
             agrees = False
         if not agrees:

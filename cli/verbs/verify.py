@@ -1,11 +1,9 @@
-from contextlib import closing
-
+from cli.script import ScriptShell
 from cli.shell import Shell
 from cli.verb import action
-from ledger.errors import LedgerError
 from ledger.grammar import opt
 from ledger.names import counted
-from ledger.store import open_store
+from ledger.rescue import examined
 from ledger.verify import Verdict, verify
 from projections.document import Block, Line, Report, Verbatim
 
@@ -19,13 +17,12 @@ def check_integrity(shell: Shell, seal: str | None = None, rebuild: bool = False
 
     The chain has no key, so whoever holds the file could rewrite or shorten all of it. A kept seal catches that.
     """
-    try:
-        store = shell.campaign.store
-    except LedgerError:
-        # Even a campaign whose first entry is damaged gets a verdict.
-        with closing(open_store(shell.location)) as damaged:
-            return _report(verify(damaged, seal, rebuild), seal, rebuild)
-    return _report(verify(store, seal, rebuild), seal, rebuild)
+    if isinstance(shell, ScriptShell):  # A script sees the lines before, which are not stored yet.
+        return _report(verify(shell.campaign.store, seal, rebuild), seal, rebuild)
+    if rebuild:
+        shell.close()  # A prompt's state may have come from a cache that is about to be replaced.
+    with examined(shell.location, seal, rebuild) as (verdict, _):
+        return _report(verdict, seal, rebuild)
 
 
 def _report(verdict: Verdict, seal: str | None, rebuild: bool) -> Report:
@@ -49,7 +46,7 @@ def _report(verdict: Verdict, seal: str | None, rebuild: bool) -> Report:
 def _advice(verdict: Verdict) -> str:
     if not verdict.faults:
         return "The entries are sound. `verify --rebuild` replaces the caches."
-    if verdict.first_bad and verdict.intact:
+    if verdict.damaged and verdict.intact:
         return (
             f"Entries 1 to {verdict.intact} are intact. Go back to a backup, "
             f"or rescue them with `fork rescued.karma --as-of {verdict.intact}`."

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from os import PathLike, fspath
 from pathlib import Path
+from typing import Any
 
+from ledger.errors import StoreError
 from ledger.store.base import Store
 from ledger.store.sqlite import SQLiteStore
 
@@ -11,18 +13,47 @@ Location = str | PathLike[str]
 
 
 def open_store(location: Location) -> Store:
-    return SQLiteStore.open(Path(fspath(location)))
+    kind, place = _find(location)
+    store: Store = kind.open(place)
+    return store
 
 
 def check_vacant(location: Location) -> None:
-    SQLiteStore.check_vacant(Path(fspath(location)))
+    kind, place = _find(location)
+    kind.check_vacant(place)
 
 
 def create_store(location: Location, fill: Callable[[Store], object]) -> None:
     """Make a new campaign. It appears whole once `fill` has returned, or not at all, and replaces nothing."""
-    SQLiteStore.create(Path(fspath(location)), fill)
+    kind, place = _find(location)
+    kind.create(place, fill)
+
+
+def is_url(location: Location) -> bool:
+    return "://" in fspath(location)
 
 
 def label(location: Location) -> str:
     """A location as it may be printed."""
-    return fspath(location)
+    if not is_url(location):
+        return fspath(location)
+    from ledger.store.address import without_passwords
+
+    return without_passwords(fspath(location))[0]
+
+
+def _find(location: Location) -> tuple[Any, Any]:
+    """The class of store, and the location in its terms."""
+    if not is_url(location):
+        return SQLiteStore, Path(fspath(location))
+    from ledger.store.address import Address
+
+    address = Address.of(fspath(location))
+    try:
+        from ledger.store.postgres import PostgresStore
+    except ImportError:
+        raise StoreError(
+            "A campaign on PostgreSQL needs a driver that is not installed.\n"
+            "Install karmaledger again with its postgres extra: karmaledger[postgres]."
+        ) from None
+    return PostgresStore, address

@@ -3,16 +3,37 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
+from itertools import islice
+from typing import Any, NamedTuple, TypeVar
 
 from eventsourcing.persistence import AggregateRecorder, StoredEvent
+
+from ledger.errors import StoreError
+from ledger.release import FORMAT, RELEASE
 
 # A store holds one campaign, so its one stream has a fixed name.
 STREAM = "campaign"
 ENTRY, AMENDMENT = "entry", "amendment"
 PAGE = 1000
+LOCK_SECONDS = 5
+OVERTAKEN = "Someone else wrote to the campaign meanwhile. Nothing was stored: try again."
 
+T = TypeVar("T")
 Tag = tuple[str, int]
+
+
+def pages(items: Iterable[T]) -> Iterator[list[T]]:
+    pending = iter(items)
+    while page := list(islice(pending, PAGE)):
+        yield page
+
+
+def check_format(label: str, version: int) -> None:
+    if version > FORMAT:
+        raise StoreError(
+            f"{label} has format {version}, which is newer than karmaledger {RELEASE} can read.\n"
+            "Upgrade karmaledger to open it."
+        )
 
 
 class Snapshot(NamedTuple):
@@ -72,9 +93,11 @@ class Store(AggregateRecorder):
     @abstractmethod
     def close(self) -> None: ...
 
-    def check(self) -> list[str]:
-        """Faults in the store's own structure."""
-        return []
+    def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
+        self.append(stored_events)
+
+    def check(self) -> None:
+        """Raises `Unreadable` for a fault in the store's own structure."""
 
     @contextmanager
     def connected(self) -> Iterator[None]:

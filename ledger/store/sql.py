@@ -26,6 +26,7 @@ class Cursor(Protocol):
 class SqlStore(Store):
     # Statements that create cache_snapshots and cache_index where they are missing.
     cache_tables: ClassVar[tuple[str, ...]]
+    cache_clearing: ClassVar[tuple[str, ...]]
 
     @abstractmethod
     def cursor(self, commit: bool = False) -> AbstractContextManager[Cursor]:
@@ -86,13 +87,14 @@ class SqlStore(Store):
                 cursor.execute("SELECT 1 FROM cache_index WHERE tag = ? AND number = ?", extends)
                 if not cursor.fetchall():
                     raise Conflict("The caches were cleared meanwhile.")
-            cursor.executemany("INSERT INTO cache_index VALUES (?, ?) ON CONFLICT DO NOTHING", tags)
+            self.add_tags(cursor, tags)
+
+    def add_tags(self, cursor: Cursor, tags: Iterable[Tag]) -> None:
+        cursor.executemany("INSERT INTO cache_index VALUES (?, ?) ON CONFLICT DO NOTHING", tags)
 
     def clear_caches(self) -> None:
         with self.cursor(commit=True) as cursor:
-            cursor.execute("DROP TABLE IF EXISTS cache_snapshots")
-            cursor.execute("DROP TABLE IF EXISTS cache_index")
-            for statement in self.cache_tables:
+            for statement in self.cache_clearing:
                 cursor.execute(statement)
 
     def _rows(self, where: str, *values: object) -> list[StoredEvent]:

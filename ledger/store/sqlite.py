@@ -7,7 +7,6 @@ import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 from uuid import UUID
@@ -15,19 +14,29 @@ from uuid import UUID
 from eventsourcing.persistence import PersistenceError, StoredEvent
 from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteDatastore
 
-from ledger.errors import Conflict, StoreError, Unavailable
-from ledger.release import FORMAT, RELEASE
-from ledger.store.base import PAGE, Store
+from ledger.errors import Conflict, StoreError, Unavailable, Unreadable
+from ledger.release import FORMAT
+from ledger.store.base import LOCK_SECONDS, OVERTAKEN, Store, check_format, pages
 from ledger.store.sql import AMENDMENTS_INDEX, Cursor, SqlStore
 
 APPLICATION_ID = int.from_bytes(b"KRMA")
-LOCK_SECONDS = 5
+_FORGET_CACHES = """
+    PRAGMA writable_schema = ON;
+    DELETE FROM sqlite_master WHERE tbl_name IN ('cache_snapshots', 'cache_index');
+    PRAGMA writable_schema = RESET;
+    VACUUM;
+"""
 
 
 class SQLiteStore(SqlStore, SQLiteApplicationRecorder):
     cache_tables = (
         "CREATE TABLE IF NOT EXISTS cache_snapshots (number INTEGER PRIMARY KEY, hash TEXT, fold TEXT, state BLOB)",
         "CREATE TABLE IF NOT EXISTS cache_index (tag TEXT, number INTEGER, PRIMARY KEY (tag, number)) WITHOUT ROWID",
+    )
+    cache_clearing = (
+        "DROP TABLE IF EXISTS cache_snapshots",
+        "DROP TABLE IF EXISTS cache_index",
+        *cache_tables,
     )
 
     def __init__(self, uri: str, label: str, held: bool = False) -> None:
@@ -37,6 +46,7 @@ class SQLiteStore(SqlStore, SQLiteApplicationRecorder):
         )
         SQLiteApplicationRecorder.__init__(self, datastore)
         self.label = label
+        self._uri = uri
 
     @classmethod
     def open(cls, path: Path) -> Self:
@@ -57,11 +67,7 @@ class SQLiteStore(SqlStore, SQLiteApplicationRecorder):
             version = probe.execute("PRAGMA user_version").fetchone()[0]
         if application != APPLICATION_ID:
             raise store._foreign()
-        if version > FORMAT:
-            raise StoreError(
-                f"{path} has format {version}, which is newer than karmaledger {RELEASE} can read.\n"
-                "Upgrade karmaledger to open it."
-            )
+        check_format(store.label, version)
         return store
 
     @classmethod
@@ -116,22 +122,28 @@ class SQLiteStore(SqlStore, SQLiteApplicationRecorder):
         with self._failures(), self.datastore.transaction(commit=commit) as cursor:
             yield cursor
 
-    def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
-        self.append(stored_events)
-
     def append(self, rows: Iterable[StoredEvent]) -> None:
-        pending = iter(rows)
         with self._failures(), self.datastore.transaction(commit=True) as cursor:
-            while page := list(islice(pending, PAGE)):
+            for page in pages(rows):
                 self._insert_events(cursor, page)
 
     def select_events(self, originator_id: UUID | str, **span: Any) -> Sequence[StoredEvent]:
         with self._failures():
             return SQLiteApplicationRecorder.select_events(self, originator_id, **span)
 
-    def check(self) -> list[str]:
+    def clear_caches(self) -> None:
+        try:
+            super().clear_caches()
+        except Unreadable:
+            # A table with a broken page cannot be dropped. Forget it, and VACUUM leaves its pages behind.
+            with self._failures(), closing(sqlite3.connect(self._uri, uri=True, timeout=LOCK_SECONDS)) as raw:
+                raw.executescript(_FORGET_CACHES)
+            super().clear_caches()
+
+    def check(self) -> None:
         # The amendments index decides what is struck, so it has to agree with the table.
-        return [row[0] for row in self.query("PRAGMA integrity_check(stored_events)")[:3] if row[0] != "ok"]
+        if (finding := self.query("PRAGMA integrity_check(stored_events)")[0][0]) != "ok":
+            raise self._explain(sqlite3.DatabaseError(finding))
 
     def close(self) -> None:
         self.datastore.close()
@@ -147,8 +159,8 @@ class SQLiteStore(SqlStore, SQLiteApplicationRecorder):
         with self._failures(), self.datastore.get_connection(commit=True) as connection:
             connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
-    def _foreign(self) -> StoreError:
-        return StoreError(
+    def _foreign(self, kind: type[StoreError] = StoreError) -> StoreError:
+        return kind(
             f"{self.label} is not a karmaledger campaign.\nName the right file with -f, or start one with `init`."
         )
 
@@ -162,23 +174,25 @@ class SQLiteStore(SqlStore, SQLiteApplicationRecorder):
     def _explain(self, error: BaseException) -> StoreError:
         match getattr(error, "sqlite_errorcode", 0) & 0xFF:
             case sqlite3.SQLITE_CONSTRAINT:
-                return Conflict(
-                    "Someone else wrote to the campaign meanwhile. Nothing was stored: try again."
-                )
+                return Conflict(OVERTAKEN)
             case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED | sqlite3.SQLITE_PROTOCOL:
                 return Unavailable(
                     f"{self.label} is locked by another program. Let it finish, then try again."
                 )
             case sqlite3.SQLITE_NOTADB:
-                return self._foreign()
+                return self._foreign(Unreadable)  # It may be a campaign whose header was lost.
             case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
                 advice = "Nothing was stored. If the disk is full, free some space and try again."
                 return StoreError(f"{self.label} could not be read or written: {error}.\n{advice}")
             case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
                 advice = "Check the permissions of the file and its folder, or work on a copy elsewhere."
                 return StoreError(f"{self.label} is read-only or cannot be opened.\n{advice}")
+            case sqlite3.SQLITE_ERROR:
+                return StoreError(
+                    f"{self.label} was altered by another program ({error}).\nGo back to a backup."
+                )
         advice = "Run `karmaledger verify` to see what is intact, or go back to a backup."
-        return StoreError(f"{self.label} is damaged or cut short ({error}).\n{advice}")
+        return Unreadable(f"{self.label} is damaged or cut short ({error}).\n{advice}")
 
 
 def _publish(draft: Path, path: Path) -> None:

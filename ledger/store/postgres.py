@@ -1,0 +1,177 @@
+"""One PostgreSQL schema for each campaign."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from typing import Any, Self, TypeVar
+from uuid import UUID
+
+import psycopg
+from eventsourcing.persistence import StoredEvent
+from eventsourcing.postgres import PostgresAggregateRecorder
+from psycopg.rows import tuple_row
+from psycopg.sql import SQL, Identifier
+
+from ledger.errors import Conflict, Disconnected, StoreError
+from ledger.release import FORMAT
+from ledger.store.address import Address
+from ledger.store.base import Store, Tag, check_format, pages
+from ledger.store.server import Server
+from ledger.store.sql import AMENDMENTS_INDEX, Cursor, SqlStore
+
+T = TypeVar("T")
+
+# The table that marks a schema as a campaign. Writers of caches take turns by locking it.
+MARK = "karmaledger"
+_TABLES = (
+    "SELECT relname FROM pg_namespace LEFT JOIN pg_class ON relnamespace = pg_namespace.oid WHERE nspname = ?"
+)
+
+
+def _if_missing(table: str, columns: str) -> str:
+    # IF NOT EXISTS would ask every Judge for the right to create tables.
+    return (
+        f"DO $$ BEGIN IF to_regclass('{table}') IS NULL THEN CREATE TABLE {table} ({columns}); END IF; END $$"
+    )
+
+
+class _Cursor:
+    """Takes the shared SQL's `?` for a parameter, and gives rows as tuples."""
+
+    def __init__(self, connection: psycopg.Connection[Any]) -> None:
+        self._cursor = connection.cursor(row_factory=tuple_row)
+
+    def execute(self, sql: str, values: Sequence[Any] = (), /) -> None:
+        self._cursor.execute(sql.replace("?", "%s"), values or None)
+
+    def executemany(self, sql: str, rows: Iterable[Sequence[Any]], /) -> None:
+        for row in rows:
+            self.execute(sql, row)
+
+    def fetchall(self) -> Sequence[Sequence[Any]]:
+        return self._cursor.fetchall()
+
+
+class PostgresStore(SqlStore, PostgresAggregateRecorder):
+    """The aggregate recorder, because order is the entry number: notification ids would have gaps."""
+
+    cache_tables = (
+        _if_missing("cache_snapshots", "number bigint PRIMARY KEY, hash text, fold text, state bytea"),
+        _if_missing("cache_index", 'tag text COLLATE "C", number bigint, PRIMARY KEY (tag, number)'),
+    )
+    # Dropping the tables would drop the other Judges' rights to them too.
+    cache_clearing = (*cache_tables, "TRUNCATE cache_snapshots, cache_index")
+
+    def __init__(self, address: Address) -> None:
+        PostgresAggregateRecorder.__init__(self, Server(address))
+        self.label = address.label
+
+    @classmethod
+    def open(cls, address: Address) -> Self:
+        store = cls(address)
+        try:
+            store._check_mark()
+        except BaseException:
+            store.close()
+            raise
+        return store
+
+    @classmethod
+    def check_vacant(cls, address: Address) -> None:
+        with closing(cls(address)) as store:
+            if any(store._tables()):
+                raise store._taken()
+
+    @classmethod
+    def create(cls, address: Address, fill: Callable[[Store], object]) -> None:
+        with closing(cls(address)) as store:
+            filled = False
+            try:
+                with store.datastore.transaction(commit=True):
+                    store._create_tables()
+                    fill(store)
+                    # Without statistics, the first reads of a large campaign would be planned as for an empty one.
+                    with store.cursor() as cursor:
+                        cursor.execute("ANALYZE stored_events, cache_snapshots, cache_index")
+                    filled = True
+            except Conflict:
+                raise store._taken() from None
+            except Disconnected as error:
+                outcome = "may have been created: look with `status`" if filled else "was not created"
+                raise StoreError(f"{error}\nThe campaign {outcome}.") from None
+
+    @contextmanager
+    def cursor(self, commit: bool = False) -> Iterator[Cursor]:
+        with self.datastore.get_connection() as connection:
+            cursor = _Cursor(connection)
+            if not commit:
+                yield cursor
+                return
+            with connection.transaction():
+                cursor.execute(f"SET LOCAL lock_timeout = '500ms'; LOCK TABLE {MARK} IN EXCLUSIVE MODE")
+                yield cursor
+
+    def query(self, sql: str, *values: object) -> Sequence[Sequence[Any]]:
+        return _across_a_restart(lambda: SqlStore.query(self, sql, *values))
+
+    def select_events(self, originator_id: UUID | str, **span: Any) -> Sequence[StoredEvent]:
+        def select() -> Sequence[StoredEvent]:
+            rows: Sequence[StoredEvent] = PostgresAggregateRecorder.select_events(self, originator_id, **span)
+            return rows
+
+        return _across_a_restart(select)
+
+    def append(self, rows: Iterable[StoredEvent]) -> None:
+        with self.datastore.transaction(commit=True) as cursor:
+            for page in pages(rows):
+                self._insert_stored_events(cursor, page)
+
+    def add_tags(self, cursor: Cursor, tags: Iterable[Tag]) -> None:
+        sql = "INSERT INTO cache_index SELECT * FROM unnest(?::text[], ?::bigint[]) ON CONFLICT DO NOTHING"
+        for page in pages(tags):
+            cursor.execute(sql, [[tag for tag, _ in page], [number for _, number in page]])
+
+    def close(self) -> None:
+        self.datastore.close()
+
+    def _tables(self) -> list[str | None]:
+        """Empty if there is no schema, and one None if the schema holds nothing."""
+        return [row[0] for row in self.query(_TABLES, self.datastore.schema)]
+
+    def _check_mark(self) -> None:
+        tables = self._tables()
+        if not any(tables):
+            raise StoreError(
+                f"There is no campaign at {self.label}.\nCheck the name, or start one with `karmaledger init`."
+            )
+        if MARK not in tables:
+            raise StoreError(f"{self.label} is not a karmaledger campaign.\nCheck the name after the #.")
+        # Named in full, so that a user with no right to the schema is told so.
+        mark = Identifier(self.datastore.schema, MARK).as_string()
+        check_format(self.label, self.query(f"SELECT MAX(format) FROM {mark}")[0][0] or FORMAT)
+        if not self.datastore.psycopg_python_types:
+            raise StoreError(
+                f"{self.label} lacks its type {self.stored_event_type_name}.\nGo back to a backup."
+            )
+
+    def _create_tables(self) -> None:
+        tables = self._tables()
+        if any(tables):
+            raise self._taken()
+        with self.datastore.cursor() as cursor:
+            if not tables:
+                cursor.execute(SQL("CREATE SCHEMA {}").format(Identifier(self.datastore.schema)))
+            cursor.execute(f"CREATE TABLE {MARK} AS SELECT {FORMAT} AS format")
+            for composed in self.sql_create_statements:
+                cursor.execute(composed)
+            for statement in (AMENDMENTS_INDEX, *self.cache_tables):
+                cursor.execute(statement)
+        self.datastore.register_type_adapters()
+
+    def _taken(self) -> StoreError:
+        return StoreError(f"{self.label} already exists, and is never overwritten. Choose another name.")
+
+
+def _across_a_restart(read: Callable[[], T]) -> T:
+    with suppress(Disconnected):
+        return read()
+    return read()
