@@ -155,6 +155,10 @@ class Recover(Modifiers):
 
     def decide(self, t: Table) -> None:
         state, who = t.state, self.name
+        if self.helping:
+            raise Refusal(
+                "A helper's successes go to the leader and clear nothing. Use `roll` with --helping."
+            )
         begin_action(t, who)
         fight = state.fight(who)
         if not (lowest := next(iter(clearable(fight)), "")):

@@ -160,6 +160,8 @@ class RollClosed(Outlay):
     # None for a roll that failed. `spoiled` names the Complication that made it fail.
     degree: str | None = None
     spoiled: str = ""
+    # Closed by `done`, and not by whatever came next.
+    declared: bool = False
 
     def apply(self, state: StorypathState) -> None:
         self.roll(state)
@@ -167,6 +169,8 @@ class RollClosed(Outlay):
         fight.open, fight.guard = (fight.open, None) if self.guard else (None, fight.guard)
 
     def tell(self, names: Names) -> str:
+        if not (self.declared or self.left or self.spoiled):
+            return ""
         outcome = f"{self.degree} success" if self.degree else "failure"
         outcome += f", {titled(self.spoiled)}" * bool(self.spoiled)
         parts = [f"{amount} on {purpose}" for purpose, amount in self.spent.items()]
@@ -175,7 +179,7 @@ class RollClosed(Outlay):
         return f"{names[self.who]}'s {what} closes: {outcome}{account * bool(self.successes)}"
 
     def extras(self) -> dict[str, Any]:
-        return {"degree": self.degree}
+        return {"degree": self.degree} if self.declared else {}
 
 
 def deliver(t: Table, who: str, roll: OpenRoll, success: bool) -> None:
@@ -187,7 +191,7 @@ def deliver(t: Table, who: str, roll: OpenRoll, success: bool) -> None:
         complex_actions.count_roll(t, roll.toward, who, success, helper=bool(roll.helping))
 
 
-def close(t: Table, who: str, guard: bool = False) -> None:
+def close(t: Table, who: str, guard: bool = False, declared: bool = False) -> None:
     fight = t.state.fight(who)
     if not (roll := fight.guard if guard else fight.open):
         return
@@ -204,6 +208,7 @@ def close(t: Table, who: str, guard: bool = False) -> None:
             left=roll.unspent,
             degree=degrees[min(roll.unspent, len(degrees) - 1)] if roll.success and not spoiled else None,
             spoiled=spoiled,
+            declared=declared,
         )
     )
     if spoiled:
@@ -212,9 +217,9 @@ def close(t: Table, who: str, guard: bool = False) -> None:
         deliver(t, who, roll, success=False)
 
 
-def close_all(t: Table, who: str) -> None:
-    close(t, who, guard=True)
-    close(t, who)
+def close_all(t: Table, who: str, declared: bool = False) -> None:
+    close(t, who, guard=True, declared=declared)
+    close(t, who, declared=declared)
 
 
 def too_dear(state: StorypathState, who: str, what: str, price: int, roll: OpenRoll) -> Refusal:
@@ -275,6 +280,6 @@ class Done(Command):
     name: NameArg
 
     def decide(self, t: Table) -> None:
-        close_all(t, self.name)
+        close_all(t, self.name, declared=True)
         if not t.events:
             raise Refusal(f"{t.name(self.name)} has no roll open. `roll`, `attack` or `defend` makes one.")

@@ -101,6 +101,8 @@ def _terms(order: Order) -> Terms:
     roll, stunt = order.roll, order.stunt
     if not roll.success:
         raise Refusal(f"{order.name}'s roll failed, so it buys no stunt. Close it with `done`.")
+    if roll.helping:
+        raise Refusal(f"{order.name} was helping, so every success goes to the leader, who buys the stunts.")
     if roll.doomed_by and stunt.effect != "resolve":
         raise Refusal(
             f"{order.name}'s action fails unless {titled(roll.doomed_by)} is bought off. `buyoff` first."
@@ -136,6 +138,8 @@ def _least_price(order: Order) -> int:
         if order.stunt.effect != "last-shot":
             return order.stunt.cost
         terms = damage.damage(order)
+    if terms.wounds and not terms.events:
+        raise Refusal("The target can be hurt no further.")
     return terms.price + terms.armor
 
 

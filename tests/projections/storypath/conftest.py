@@ -1,0 +1,3 @@
+from tests.ledger.storypath.conftest import band
+
+__all__ = ["band"]
