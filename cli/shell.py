@@ -86,10 +86,14 @@ class Shell:
 
     def ask(self, question: str) -> str:
         """A person's answer. Ctrl-C and Ctrl-D raise what they do in `input`."""
-        if self._held:
-            self._held.close()  # While a connection is open, a copy of the file lacks the latest entries.
+        self.let_go()
         self.out.stream.flush()
         return self.read(harmless(question) + " ").strip()
+
+    def let_go(self) -> None:
+        """Before waiting for a person: while a connection is open, a copy of the file lacks the latest entries."""
+        if self._held:
+            self._held.close()
 
     def read(self, prompt: str) -> str:
         try:
