@@ -1,7 +1,18 @@
 """The verbs and events that every game system has."""
 
 from ledger import books, strikes
-from ledger.common import amendments, characters, clock, founding, free_rolls, secrecy, sessions, skips, story
+from ledger.common import (
+    amendments,
+    characters,
+    clock,
+    corrections,
+    founding,
+    free_rolls,
+    secrecy,
+    sessions,
+    skips,
+    story,
+)
 
 MODULES = (
     books,
@@ -15,4 +26,5 @@ MODULES = (
     secrecy,
     skips,
     amendments,
+    corrections,
 )

@@ -1,0 +1,199 @@
+"""Mending an award or a loss after its Karma was spent: the difference is posted now."""
+
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Any, Self
+
+from ledger.books import DebtIncurred, LossAssessed, NothingGained, Transfer, owner, pocket
+from ledger.command import Command
+from ledger.decision import Decision
+from ledger.entry import Entry
+from ledger.errors import Refusal
+from ledger.event import Frozen, Personal
+from ledger.grammar import Count, EntryNumber, arg, opt
+from ledger.history import History
+from ledger.names import Names, listed
+from ledger.system import System
+
+CORRECTION = "correction"
+# These fill an account without anyone having earned it.
+UNEARNED = ("opening", "starting", CORRECTION)
+
+
+class AmountCorrected(Personal):
+    kind = "amount_corrected"
+
+    entry: int
+    was: int
+    amount: int
+    loss: bool = False
+
+    def tags(self) -> Iterable[str]:
+        return (*super().tags(), f"corrects:{self.entry}")
+
+    def tell(self, names: Names) -> str:
+        what = "loss" if self.loss else "award"
+        return (
+            f"{names[self.who]}'s {what} in #{self.entry} is corrected from {self.was:,} to {self.amount:,}"
+        )
+
+
+class Stake(Frozen):
+    """One character's part in the entry. `was` is its amount after any earlier correction."""
+
+    who: str
+    was: int
+    loss: bool = False
+    # What a loss took from each account, in order, and whether it ran out of things to take.
+    taken: tuple[tuple[str, int], ...] = ()
+    exhausted: bool = False
+
+    def burden(self, amount: int, earnings: str) -> dict[str, int]:
+        """What a loss of `amount` would have taken from each account."""
+        shares = {earnings: 0}
+        for account, most in self.taken:
+            share = min(amount, most)
+            shares[account] = shares.get(account, 0) + share
+            amount -= share
+        if not self.exhausted:
+            shares[earnings] += amount
+        return shares
+
+
+def is_award(event: Transfer, system: System[Any]) -> bool:
+    earned = event.source.startswith("sources:") and pocket(event.target) == system.earnings
+    return earned and event.cause not in UNEARNED
+
+
+def stakes_in(entry: Entry, system: System[Any]) -> Iterator[Stake]:
+    unit = system.accounts[system.earnings]
+    taken: list[tuple[str, int]] = []
+    for event in entry.events:
+        if isinstance(event, NothingGained):
+            yield Stake(who=event.who, was=0)
+        elif isinstance(event, LossAssessed):
+            exhausted = event.taken < event.due
+            yield Stake(who=event.who, was=event.due, loss=True, taken=tuple(taken), exhausted=exhausted)
+            taken = []
+        elif isinstance(event, Transfer) and event.unit == unit:
+            if is_award(event, system):
+                yield Stake(who=event.involves()[0], was=event.amount)
+            elif event.target.startswith("losses:") and pocket(event.target) != CORRECTION:
+                taken.append((event.source, event.amount))
+
+
+class Correct(Command):
+    """Mend an award or a loss that can no longer be reverted.
+
+    AMOUNT is what it should have been, and the difference is posted now. What the character can no longer
+    give back is owed, and is repaid from later awards. An award that was split is split again.
+    """
+
+    verb = "correct"
+    section = "Corrections"
+    example = "correct 12 --amount 50"
+    secret_fields = ("stakes", "after", "shares", "veiled")
+
+    entry: Annotated[EntryNumber, arg("N")]
+    amount: Annotated[Count, opt("What the award or loss should have been.", "AMOUNT")]
+    name: Annotated[
+        str, opt("Correct only this character's share.", "NAME", flag="--for", refers="character")
+    ] = ""
+    stakes: tuple[Stake, ...] = ()
+    shares: int = 1
+    # The latest earlier correction of the same entry, whose figures this one starts from.
+    after: int | None = None
+    veiled: bool = False
+
+    def relies_on(self) -> int:
+        return self.after or self.entry
+
+    def mentions(self) -> Iterator[str]:
+        yield from super().mentions()
+        yield from (stake.who for stake in self.stakes)
+
+    def resolved(self, history: History, today: str) -> Self:
+        named = super().resolved(history, today)
+        entry = history.entry(self.entry)
+        stakes = _correctable(history, entry)
+        after = None
+        for later in history.entries(entry.number, tag=f"corrects:{entry.number}"):
+            after = later.number
+            for event in later.events:
+                if isinstance(event, AmountCorrected):
+                    stakes[event.who] = stakes[event.who].model_copy(update={"was": event.amount})
+        if named.name and named.name not in stakes:
+            names = listed(map(history.state.name_of, stakes), "or")
+            raise Refusal(
+                f"{history.state.name_of(named.name)} has no part in entry {self.entry}. Name {names}."
+            )
+        found = {
+            "stakes": (stakes[named.name],) if named.name else tuple(stakes.values()),
+            "shares": len(stakes) if not named.name and _was_split(history, entry) else 1,
+            "after": after,
+            "veiled": history.state.secrecy.get(entry.number, entry.secret),
+        }
+        return named.model_copy(update=found)
+
+    def decide(self, t: Decision[Any]) -> None:
+        amount = self.amount // self.shares
+        wrong = [stake for stake in self.stakes if stake.was != amount]
+        if not wrong:
+            each = " each" * (len(self.stakes) > 1)
+            raise Refusal(f"Entry {self.entry} already comes to {amount:,}{each}. Give another --amount.")
+        for stake in wrong:
+            who = stake.who
+            t.emit(
+                AmountCorrected(
+                    who=who,
+                    entry=self.entry,
+                    was=stake.was,
+                    amount=amount,
+                    loss=stake.loss,
+                    secret=self.veiled,
+                )
+            )
+            earnings = f"{who}:{t.system.earnings}"
+            if not stake.loss:
+                self._post(t, who, earnings, amount - stake.was)
+                continue
+            now = stake.burden(amount, earnings)
+            for account, before in stake.burden(stake.was, earnings).items():
+                self._post(t, who, account, before - now[account])
+
+    def _post(self, t: Decision[Any], who: str, account: str, change: int) -> None:
+        """Each account gets back its own, so that lost luck cannot return as something that can be banked."""
+        reason = f"correction of #{self.entry}"
+        if t.state.roster[owner(account) or who].retired and owner(account) != who:
+            account = f"{who}:{pocket(account)}"  # The pool that paid is gone.
+        earnings = f"{who}:{t.system.earnings}"
+        if change > 0 and account == earnings:
+            t.gain(who, change, CORRECTION, reason)
+        elif change > 0:
+            t.move(f"sources:{CORRECTION}", account, change, CORRECTION, reason)
+        elif change < 0:
+            for source in dict.fromkeys((account, earnings)):
+                paid = min(-change, max(0, t.state.books.get(source, 0)))
+                t.move(source, f"losses:{CORRECTION}", paid, CORRECTION, reason)
+                change += paid
+            if change:
+                t.emit(DebtIncurred(who=who, amount=-change))
+
+
+def _correctable(history: History, entry: Entry) -> dict[str, Stake]:
+    if not history.stands(entry.number):
+        raise Refusal(f"Entry {entry.number} is struck, so it counts for nothing. Record the right one anew.")
+    if entry.verb == Correct.verb:
+        raise Refusal(
+            f"Entry {entry.number} is itself a correction. Use `correct {entry.command['entry']}` again."
+        )
+    stakes = {stake.who: stake for stake in stakes_in(entry, history.system)}
+    if not stakes:
+        raise Refusal(
+            f"Entry {entry.number} (`{entry.verb}`) is not an award or a loss.\n"
+            f"`log` shows the numbers, and `revert {entry.number}` strikes other entries."
+        )
+    return stakes
+
+
+def _was_split(history: History, entry: Entry) -> bool:
+    return bool(entry.command.get("split"))
