@@ -38,6 +38,17 @@ def spelled(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
+def in_words(value: Any, before: Any = None, joint: str = ", ") -> str:
+    """A sheet's value for people to read. Of a group of values, only those that differ from `before`."""
+    if isinstance(value, list):
+        return "; ".join(map(in_words, value)) or "none"
+    if not isinstance(value, dict):
+        return f"{value:,}" if type(value) is int else "none" if value in (None, "") else spelled(value)
+    old, new = ({path: in_words(it) for path, it in leaves(group or {})} for group in (before, value))
+    differing = [path for path in new | old if old.get(path, "none") != new.get(path, "none")]
+    return joint.join(f"{path} {new.get(path, 'none')}" for path in differing) or "none"
+
+
 def mismatches(view: View, who: str, claims: Iterable[str]) -> list[str]:
     """Every `PATH=VALUE` that does not hold."""
     sheet = view.sheet(who)

@@ -1,18 +1,42 @@
 from cli.filters import FROM, SESSION
-from cli.verb import report, whole
+from cli.shell import Shell
+from cli.verb import AS_OF, JSON, PLAYERS, Values, Verb, whole
 from ledger.grammar import opt
 from projections import Report, View
 from projections.session_log import replay, replay_span
+from projections.telling import told
 
 TO = opt("End at this point.", "POINT", name="end", flag="--to", refers="point")
+STEP = opt("One entry at a time, forward and back, with the sheets.", name="step")
 
 
-@report("replay", "History", "replay --session 2", FROM, TO, SESSION)
-def retell(
-    view: View, start: str | None = None, end: str | None = None, session: str | None = None
-) -> Report:
-    """Retell the campaign from its entries, with the numbers that each changed."""
-    return replay(view, *replay_span(view, start, end, whole(session, "--session", 0)))
+def retell(shell: Shell, values: Values) -> Report | None:
+    """Retell the campaign from its entries, with the numbers that each changed.
+
+    With --step: Enter or the right arrow goes on, b or the left arrow goes back, and q quits.
+    """
+    view = View.of(shell.campaign, values.get("as_of"), values.get("players", False) or shell.players)
+    session = whole(values.get("session"), "--session", 0)
+    span = replay_span(view, values.get("start"), values.get("end"), session)
+    if values.get("step"):
+        _step(shell, view, span, values)
+        return None
+    if shell.json:
+        return replay(view, *span)
+    return Report({}, (line for step in view.replay(*span) for line in told(view, step.entry, step.changes)))
 
 
-VERB = retell
+def _step(shell: Shell, view: View, span: tuple[int, int], values: Values) -> None:
+    from cli.stepping import step_through
+    from projections.stepping import Stepper
+
+    # Stepping takes the keyboard, so a script or a web page refuses it as it would any local verb.
+    shell.permit(Verb("replay --step", VERB.doc, VERB.section, VERB.example, (), retell, local=True), values)
+    if shell.json:
+        raise VERB.malformed("--step and --json cannot be used together. Choose one.")
+    shell.let_go()
+    step_through(Stepper(view, *span), shell.out)
+
+
+PARAMS = (FROM, TO, SESSION, STEP, AS_OF, PLAYERS, JSON)
+VERB = Verb("replay", retell.__doc__ or "", "History", "replay --session 2 --step", PARAMS, retell)

@@ -1,0 +1,62 @@
+"""An award that seems to have been recorded twice."""
+
+from collections import OrderedDict
+from collections.abc import Hashable, Iterator
+
+from ledger.books import SECRET, Transfer
+from ledger.common.corrections import is_award
+from ledger.entry import Entry
+from ledger.names import key, listed
+from projections.audit.findings import Detector, Finding
+from projections.view import View
+
+KIND = "double-award"
+REMEMBERED = 5000
+
+
+class DoubleAwards(Detector):
+    """The same sum for the same written reason on one evening, or any award repeated straight away."""
+
+    def __init__(self, view: View) -> None:
+        super().__init__(view)
+        self._given: OrderedDict[Hashable, int] = OrderedDict()
+        self._previous: Entry | None = None
+        self._latest_session: int | None = None
+
+    def standing(self, entry: Entry) -> Iterator[Finding]:
+        previous, self._previous = self._previous, entry
+        if entry.session is not None:
+            self._latest_session = entry.session
+        twice: dict[int, list[Transfer]] = {}
+        for event in entry.events:
+            if isinstance(event, Transfer) and is_award(event, self.view.system) and event.cause != SECRET:
+                if entry.verb == "award":
+                    first = self._earlier(entry, event)
+                else:
+                    first = previous.number if previous and _repeats(entry, previous, event) else None
+                if first:
+                    twice.setdefault(first, []).append(event)
+        for first, awards in twice.items():
+            who, award = [it.involves()[0] for it in awards], awards[0]
+            text = (
+                f"{listed(map(self.view.name, who))} gained {award.amount:,} {award.unit} twice for "
+                f'"{award.reason or award.cause}". If once was meant, `revert {entry.number}`, '
+                f"or `correct {entry.number} --amount 0`."
+            )
+            yield Finding(KIND, (first, entry.number), who, text)
+
+    def _earlier(self, entry: Entry, award: Transfer) -> int | None:
+        session = entry.session if award.session is None else award.session
+        evening = (self._latest_session, award.day or entry.day) if session is None else session
+        likeness = (evening, award.target, award.amount, hash(key(award.reason)))
+        first = self._given.pop(likeness, None)
+        self._given[likeness] = entry.number
+        if len(self._given) > REMEMBERED:
+            self._given.popitem(last=False)
+        return first
+
+
+def _repeats(entry: Entry, previous: Entry, award: Transfer) -> bool:
+    """Heroes do stop two robberies in a night, so a deed counts only when nothing tells the two apart."""
+    alike = (entry.command, entry.note) == (previous.command, previous.note)
+    return alike and award in previous.events and not (entry.dice or entry.batch)

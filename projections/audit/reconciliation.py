@@ -1,0 +1,133 @@
+"""Opening + gains - losses - spending = closing, for everyone, by session and by cause."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from ledger.books import Transfer, owner, pocket
+from ledger.entry import Entry
+from projections.view import View
+
+COLUMNS = ("opening", "gains", "losses", "spending")
+OPENING, GAINS, LOSSES, SPENDING = range(4)
+MINIONS = "minions"
+# For the whole table. One name gets every session, so this many never hide anything for good.
+MOST_PERIODS = 200
+
+# A session's number and 0, or the number of the session before and 1.
+Period = tuple[int, int]
+BEFORE_PLAY: Period = (-1, 1)
+EARLIER: Period = (-2, 0)
+
+
+class Book:
+    """The movements of one unit for one holder."""
+
+    __slots__ = ("causes", "most", "periods")
+
+    def __init__(self, most: int | None) -> None:
+        self.most = most
+        self.periods: dict[Period, list[int]] = {}
+        self.causes: Counter[tuple[int, str]] = Counter()
+
+    def post(self, period: Period, column: int, cause: str, amount: int) -> None:
+        self.causes[column, cause] += amount
+        if period not in self.periods:
+            if self.most and len(self.periods) > 2 * self.most:
+                self._sum_up_earliest(self.most)
+            if EARLIER in self.periods and period < min(it for it in self.periods if it != EARLIER):
+                period = EARLIER
+        self.periods.setdefault(period, [0] * 4)[column] += amount
+
+    def as_json(self) -> dict[str, Any]:
+        if self.most and len(self.periods) > self.most + 1:
+            self._sum_up_earliest(self.most)
+        sessions, carried = [], 0
+        for period, (opening, *flows) in sorted(self.periods.items()):
+            row = _equation([carried + opening, *flows])
+            sessions.append({"session": None if period[1] or period == EARLIER else period[0], **row})
+            sessions[-1]["period"], carried = _label(period), row["closing"]
+        causes = [
+            {"cause": cause, "column": COLUMNS[column], "amount": amount}
+            for (column, cause), amount in sorted(self.causes.items(), key=lambda it: (it[0][0], -it[1]))
+        ]
+        return {**_equation(_added(self.periods.values())), "sessions": sessions, "causes": causes}
+
+    def _sum_up_earliest(self, keep: int) -> None:
+        self.periods[EARLIER] = _added([self.periods.pop(period) for period in sorted(self.periods)[:-keep]])
+
+
+def _added(rows: Iterable[list[int]]) -> list[int]:
+    return [sum(column) for column in zip([0] * 4, *rows, strict=True)]
+
+
+def _equation(row: list[int]) -> dict[str, Any]:
+    closing = row[OPENING] + row[GAINS] - row[LOSSES] - row[SPENDING]
+    return {**dict(zip(COLUMNS, row, strict=True)), "closing": closing}
+
+
+def _label(period: Period) -> str:
+    named = {EARLIER: "earlier", BEFORE_PLAY: "before any"}
+    return named.get(period) or f"{'after ' * period[1]}{period[0]}"
+
+
+class Reconciliation:
+    """Karma given to a pool is spent by the giver and gained by the pool. Banking it is neither."""
+
+    def __init__(self, view: View, who: str | None) -> None:
+        self.view = view
+        self.who = who
+        self.books: dict[tuple[str, str], Book] = {}
+        self.totals: dict[str, Book] = {}
+        self._net: Counter[str] = Counter()
+        self._between = BEFORE_PLAY
+
+    def take(self, entry: Entry) -> None:
+        if entry.session is not None:
+            self._between = (entry.session, 1)
+        for event in entry.events:
+            if isinstance(event, Transfer):
+                session = entry.session if event.session is None else event.session
+                self._post(event, self._between if session is None else (session, 0))
+
+    def accounts(self) -> Iterator[dict[str, Any]]:
+        roster = self.view.state.roster
+        for (who, unit), book in self.books.items():
+            it = roster.get(who)
+            holder = {"name": it.name, "sort": it.sort} if it else {"name": "(minions)", "sort": MINIONS}
+            earned = unit == self.view.system.accounts[self.view.system.earnings]
+            owed = self.view.state.owed.get(who, 0) * earned
+            yield {**holder, "npc": not it or it.npc, "unit": unit, **book.as_json(), "owed": owed}
+
+    def faults(self) -> Iterator[str]:
+        """Where the sheets, which may come from a cache, are not the sum of the movements."""
+        books = self.view.state.books
+        for account in {**books, **self._net}:
+            who = owner(account)
+            held, moved = books.get(account, 0), self._net[account]
+            if who and held != moved and self.who in (None, who) and self.view.sees(who):
+                name = self.view.name(who) if who in self.view.state.roster else who
+                yield f"{name}'s {pocket(account)} account shows {held:,}, but its entries come to {moved:,}."
+
+    def _post(self, event: Transfer, period: Period) -> None:
+        giver, taker = owner(event.source), owner(event.target)
+        sides = (
+            (giver, event.source, -event.amount, LOSSES if event.target.startswith("losses:") else SPENDING),
+            (taker, event.target, event.amount, OPENING if event.cause == "opening" else GAINS),
+        )
+        for who, account, change, column in sides:
+            if not who or self.who not in (None, who):
+                continue
+            self._net[account] += change
+            if giver != taker:
+                for book in self._books_of(who, event.unit):
+                    book.post(period, column, event.cause, event.amount)
+
+    def _books_of(self, who: str, unit: str) -> tuple[Book, Book]:
+        listing = self.view.state.roster.get(who)
+        holder = (who if self.who or (listing and not listing.minion) else MINIONS, unit)
+        if holder not in self.books:
+            most = None if self.who else MOST_PERIODS
+            self.books[holder] = Book(most)
+            self.totals.setdefault(unit, Book(most))
+        return self.books[holder], self.totals[unit]

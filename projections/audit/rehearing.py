@@ -1,0 +1,77 @@
+"""Folding the log afresh, and deciding each command again from its recorded dice."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from ledger.bench import Bench
+from ledger.common.story import CheckPassed
+from ledger.entry import Entry
+from ledger.errors import Damaged, Refusal
+from ledger.event import Event
+from ledger.fold import MISFITS, evolve
+from ledger.history import History
+from projections.audit.findings import Finding
+from projections.checks import mismatches
+from projections.telling import sentences
+from projections.view import View
+
+MOST_FAULTS = 10
+
+
+class Rehearing:
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.bench = Bench(view.system, view.system.state_type())
+        self.decided = 0
+        self.faults: list[str] = []
+
+    def hear(self, entry: Entry, shown: Entry) -> Iterator[Finding]:
+        """`shown` is the entry as the reader may see it."""
+        if entry.number == 1:
+            # The stored table of rules is the law, whatever its preset says today.
+            evolve(self.view.system, self.bench.state, entry)
+            return
+        if entry.skipped:
+            return
+        try:
+            outcome = self.bench.redecide(entry)
+        except MISFITS:
+            raise Damaged(entry.number, "does not fit the entries before it") from None
+        self.decided += 1
+        if outcome != entry.events and shown.events == entry.events:
+            yield Finding("decided-differently", (entry.number,), shown.names, self._contrast(entry, outcome))
+        for event in shown.events:
+            if isinstance(event, CheckPassed):
+                yield from self._check_again(entry.number, event)
+        if len(self.faults) < MOST_FAULTS:
+            faults = self.view.system.faults(self.bench.state, filter(self.view.sees, shown.names))
+            self.faults += [f"After entry {entry.number}, {fault}." for fault in faults]
+
+    def _contrast(self, entry: Entry, outcome: tuple[Event, ...] | Refusal) -> str:
+        text = "Today's rules decide this differently. What was recorded stands."
+        if self.view.players:
+            return text  # The other outcome has not been through the redaction.
+        if isinstance(outcome, Refusal):
+            return f"{text}\nToday it is refused: {str(outcome).splitlines()[0]}"
+        then, now = next(pair for pair in zip_longest(entry.events, outcome) if pair[0] != pair[1])
+        return f"{text}\nRecorded: {_told(entry, then)}\nToday: {_told(entry, now)}"
+
+    def _check_again(self, number: int, check: CheckPassed) -> Iterator[Finding]:
+        view = self.view
+        then = View(History(view.history.log, number, self.bench.state), view.players, view.today)
+        if not then.sees(check.who):
+            return
+        try:
+            faults = mismatches(then, check.who, check.values)
+        except Refusal as refusal:
+            faults = [str(refusal).splitlines()[0]]
+        if faults:
+            text = f"{view.name(check.who)} agreed with the paper sheet here, and no longer does."
+            yield Finding("broken-check", (number,), [check.who], "\n".join([text, *faults]))
+
+
+def _told(entry: Entry, event: Event | None) -> str:
+    if event is None:
+        return "nothing more"
+    lines = sentences(entry._replace(events=(event,)))
+    return "; ".join(line.text for line in lines) or str(event.as_json())

@@ -1,0 +1,99 @@
+"""A roll, or a choice made after the dice, that was taken back and made again."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass, field
+
+from ledger.books import Transfer
+from ledger.entry import Entry
+from ledger.names import counted, listed
+from ledger.strikes import amendments_in
+from projections.audit.findings import Detector, Finding
+from projections.telling import sentences
+from projections.view import View
+
+# More than this many entries on, the same roll is taken to be a new occasion.
+NEAR = 20
+
+Occasion = tuple[str, Hashable]
+
+
+@dataclass(slots=True)
+class TakenBack:
+    entry: Entry
+    until: int
+    struck_by: list[int] = field(default_factory=list)
+
+
+class Rerolls(Detector):
+    def __init__(self, view: View) -> None:
+        super().__init__(view)
+        self._waiting: dict[int, TakenBack] = {}
+
+    def occasions(self, entry: Entry) -> set[Occasion]:
+        """Who rolled, and for what. A system adds its choices that follow the dice."""
+        return {(die.who, die.purpose) for die in entry.dice}
+
+    def struck(self, entry: Entry) -> None:
+        self._forget_before(entry.number)
+        if not entry.batch and self.occasions(entry):
+            self._waiting[entry.number] = TakenBack(entry, entry.number + NEAR)
+
+    def amendment(self, entry: Entry) -> None:
+        for event in amendments_in(entry):
+            number = event.first
+            if event.stands or number != event.last or self.view.history.stands(number):
+                continue
+            taken = self._waiting.get(number) or TakenBack(self.view.entry(number), 0)
+            if taken.entry.session == entry.session and self.occasions(taken.entry):
+                taken.until, taken.struck_by = entry.number + NEAR, [entry.number]
+                self._waiting[number] = taken
+        for taken in self._waiting.values():
+            taken.until += 1  # Stepping further back is not moving on.
+
+    def standing(self, entry: Entry) -> Iterator[Finding]:
+        if not self._waiting:
+            return
+        self._forget_before(entry.number)
+        occasions = self.occasions(entry)
+        if not occasions:
+            return
+        earlier = [it for _, it in sorted(self._waiting.items()) if it.entry.session == entry.session]
+        again = [it for it in earlier if occasions & self.occasions(it.entry)]
+        # The same real dice, typed again for the right hero or the right trait.
+        moved = [it for it in earlier if entry.dice and _faces(it.entry) == _faces(entry)]
+        if mended := next((it for it in again if _result(it.entry) == _result(entry)), None):
+            again = again[: again.index(mended) + 1]
+        for it in again or moved:
+            del self._waiting[it.entry.number]
+        if again and not (mended and len(again) == 1):
+            yield self._finding(again, entry, occasions)
+
+    def _finding(self, again: list[TakenBack], entry: Entry, occasions: set[Occasion]) -> Finding:
+        who = sorted({who for it in again for who, _ in occasions & self.occasions(it.entry) if who})
+        numbers = {entry.number, *(n for it in again for n in (it.entry.number, *it.struck_by))}
+        whose = f"{listed(map(self.view.name, who))}: a" if who else "A"
+        times = f" {counted(len(again), 'time')}" * (len(again) > 1)
+        text = (
+            f"{whose} {'roll' if again[0].entry.dice else 'choice'} was taken back{times} and made again.\n"
+            f"First, #{again[0].entry.number}: {_outcome(again[0].entry)}\n"
+            f"Kept, #{entry.number}: {_outcome(entry)}"
+        )
+        return Finding("reroll", tuple(sorted(numbers)), who or list(entry.names), text)
+
+    def _forget_before(self, number: int) -> None:
+        self._waiting = {at: it for at, it in self._waiting.items() if it.until >= number}
+
+
+def _faces(entry: Entry) -> list[tuple[int, int]]:
+    return [(die.sides, die.face) for die in entry.dice]
+
+
+def _result(entry: Entry) -> tuple[object, ...]:
+    """Entries that agree in this differ by a slip of the keys at most: nothing was gained by hindsight."""
+    paid = [(it.source, it.amount) for it in entry.events if isinstance(it, Transfer)]
+    rolls: Iterable[dict[str, object]] = filter(None, (event.as_roll() for event in entry.events))
+    return _faces(entry), paid, [roll.get("success") for roll in rolls]
+
+
+def _outcome(entry: Entry) -> str:
+    return "; ".join(line.text for line in sentences(entry)[:4])

@@ -1,0 +1,72 @@
+"""What changed on the sheets between two points."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
+
+from projections.checks import in_words, leaves
+from projections.document import Block, Cell, Heading, Line, Report, Table
+from projections.view import View
+
+Difference = dict[str, Any]
+
+
+def diff(view: View, start: int | str, end: int | str | None = None) -> Report:
+    """From the end of `start` to the end of `end`, or to the view's own point."""
+    old, new = view.at(start), view if end is None else view.at(end)
+    before, after = _sheets(old), _sheets(new)
+    data = {
+        "from": old.number,
+        "to": new.number,
+        "added": [new.name(who) for who in after if who not in before],
+        "removed": [old.name(who) for who in before if who not in after],
+        "changes": [
+            {"name": new.name(who), **difference}
+            for who, sheet in after.items()
+            if who in before
+            for difference in _differences(before[who], sheet)
+        ],
+        "table": list(_differences(_table(old), _table(new))),
+    }
+    return Report(data, _page(data))
+
+
+def _sheets(view: View) -> dict[str, dict[str, Any]]:
+    return {who: view.sheet(who) for who in view.state.roster if view.sees(who)}
+
+
+def _table(view: View) -> dict[str, Any]:
+    """What belongs to no one sheet. Lists in `status` repeat the sheets, so they are left out."""
+    shared = {name: it for name, it in view.lens.table(view).items() if not isinstance(it, list)}
+    return {"clock": view.state.clock, **shared, "rules": view.state.rules}
+
+
+def _differences(before: dict[str, Any], after: dict[str, Any]) -> Iterator[Difference]:
+    old, new = dict(leaves(before)), dict(leaves(after))
+    for path in new | old:
+        if old.get(path) != new.get(path):
+            yield {"path": path, "before": old.get(path), "after": new.get(path)}
+
+
+def _page(data: dict[str, Any]) -> Iterator[Block]:
+    yield Heading(f"From #{data['from']} to #{data['to']}")
+    if not any(data[part] for part in ("added", "removed", "changes", "table")):
+        yield Line("Nothing on the sheets differs.")
+    if data["added"]:
+        yield Line(f"New: {', '.join(data['added'])}", "good")
+    if data["removed"]:
+        yield Line(f"No longer there: {', '.join(data['removed'])}", "bad")
+    groups = [(name, list(changes)) for name, changes in groupby(data["changes"], lambda it: it["name"])]
+    rows = [
+        [Cell("" if index else name, "strong"), *_row(change)]
+        for name, changes in [*groups, ("(campaign)", data["table"])]
+        for index, change in enumerate(changes)
+    ]
+    if rows:
+        yield Table(["Sheet", "What", "Before", "After", "Change"], rows, (4,))
+
+
+def _row(change: Difference) -> list[str | Cell]:
+    before, after = change["before"], change["after"]
+    gap = after - before if type(before) is type(after) is int else 0
+    return [change["path"], in_words(before), in_words(after), f"{gap:+,}" if gap else ""]

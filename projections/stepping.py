@@ -1,0 +1,72 @@
+"""A replay that waits: one entry at a time, forward or back, with the sheets as they stood."""
+
+from collections.abc import Iterable, Iterator
+
+from ledger.common.clock import time_of_day
+from ledger.entry import Entry
+from ledger.errors import Refusal
+from projections.document import Block, Cell, Heading, Line, Table
+from projections.telling import told
+from projections.view import View
+
+
+class Stepper:
+    """Each step is folded from the nearest snapshot, so going back costs no more than going on."""
+
+    def __init__(self, view: View, after: int, upto: int) -> None:
+        self.view = view
+        self.after = after
+        self.upto = upto
+        self.number = after
+        if not self.forward():
+            raise Refusal(f"No entry from {after + 1} to {upto} stands. `log --all` shows the struck ones.")
+
+    def forward(self) -> bool:
+        return self._land(self.view.history.entries(self.number, self.upto))
+
+    def back(self) -> bool:
+        return self._back_from(self.number - 1)
+
+    def go_to(self, point: int | str) -> None:
+        """The last entry that stands at the point, or the nearest end of the replay."""
+        if not self._back_from(min(self.view.point(point), self.upto)):
+            self._land(self.view.history.entries(self.after, self.upto))
+
+    def frame(self, sheets: bool = False) -> Iterator[Block]:
+        """With `sheets`, the whole sheet of everyone involved rather than the table at a glance."""
+        entry, changes, then = next(self.view.replay(self.number - 1, self.number))
+        session = "" if entry.session is None else f", session {entry.session}"
+        yield Heading(f"Entry {entry.number} of {self.upto}{session}, {time_of_day(then.state.clock)}")
+        yield from told(self.view, entry, changes)
+        involved = [who for who in entry.names if then.sees(who)]
+        if sheets and involved:
+            for who in involved:
+                yield from then.lens.page(then, who)
+        else:
+            yield from _glances(then, involved)
+
+    def _back_from(self, number: int) -> bool:
+        return self._land(self.view.history.entries(self.after, number, newest_first=True))
+
+    def _land(self, entries: Iterable[Entry]) -> bool:
+        number = next((entry.number for entry in entries if not entry.amends), None)
+        self.number = number or self.number
+        return number is not None
+
+
+def _glances(view: View, involved: list[str]) -> Iterator[Block]:
+    roster = view.state.roster
+    present = [
+        who for who in view.listed() if who in involved or not (roster[who].npc or roster[who].retired)
+    ]
+    glances = {who: view.lens.glance(view, who) for who in present}
+    headers = list(dict.fromkeys(header for glance in glances.values() for header in glance))
+    rows = [
+        [
+            Cell(f"> {view.name(who)}", "strong") if who in involved else Cell(f"  {view.name(who)}"),
+            *(glance.get(header, Cell("")) for header in headers),
+        ]
+        for who, glance in glances.items()
+    ]
+    yield Table(["  Name", *headers], rows) if rows else Line("Nobody is in play yet.", "dim")
+    yield from view.lens.table_page(view)

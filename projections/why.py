@@ -1,0 +1,127 @@
+"""Tracing a number on a sheet to the entries and the rules that made it."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from ledger.entry import Entry
+from ledger.errors import Refusal
+from ledger.fold import evolve
+from ledger.history import History
+from ledger.names import counted, key, listed
+from ledger.state import CHARACTER
+from projections.checks import in_words, look_up
+from projections.document import Block, Cell, Heading, Line, Report, Table
+from projections.lens import part_of
+from projections.telling import headline, sentences
+from projections.view import View
+
+Keys = tuple[str, ...]
+
+
+def why(view: View, name: str, path: str, last: int | None = None) -> Report:
+    """`path` is a key of the sheet, a group of keys such as `karma`, or an unmistakable part of one."""
+    who = view.find(name)
+    sheet = view.sheet(who)
+    keys = locate(sheet, path)
+    steps = deque(enumerate(_steps(view, who, keys), 1), maxlen=last)
+    workings = part_of(view.system.name, "workings")
+    data = {
+        "name": view.name(who),
+        "path": ".".join(keys),
+        "value": _value(sheet, keys),
+        "rules": list(workings.rules_behind(view, who, keys)) if workings else [],
+        "entries": [step["entry"] for _, step in steps],
+        "steps": [step for _, step in steps],
+        "earlier": steps[0][0] - 1 if steps else 0,
+    }
+    return Report(data, _page(data))
+
+
+def locate(sheet: dict[str, Any], path: str) -> Keys:
+    places = {keys: key(".".join(keys)) for keys in _places(sheet)}
+    wanted = key(path)
+    tests: tuple[Callable[[str], bool], ...] = (
+        lambda it: it == wanted,
+        lambda it: it.endswith(f".{wanted}"),
+        lambda it: it.startswith(wanted) or f".{wanted}" in it,
+    )
+    for test in tests if wanted else ():
+        found = [keys for keys, spelling in places.items() if test(spelling)]
+        found = [keys for keys in found if keys[:-1] not in found]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise Refusal(f'"{path}" could be {listed(map(".".join, found), "or")}. Type more of it.')
+    within_list = look_up(sheet, path)[0].rpartition(".")[0]
+    return locate(sheet, within_list)
+
+
+def _places(value: Any, keys: Keys = ()) -> Iterator[Keys]:
+    if isinstance(value, dict):
+        for name, inner in value.items():
+            yield (*keys, name)
+            yield from _places(inner, (*keys, name))
+
+
+def _value(sheet: Any, keys: Keys) -> Any:
+    for name in keys:
+        sheet = sheet.get(name) if isinstance(sheet, dict) else None
+    return sheet
+
+
+def _steps(view: View, who: str, keys: Keys) -> Iterator[dict[str, Any]]:
+    """It watches the sheet itself through a replay, so it explains any number of any system."""
+    before_creation = int(who[1:].partition(".")[0]) - 1
+    state = view.history.state_after(before_creation)
+    own_sheet = view.state.roster[who].sort == CHARACTER
+    before = None
+    for entry in view.history.entries(before_creation):
+        evolve(view.system, state, entry)
+        if entry.amends or who not in state.roster or (own_sheet and _passes_by(entry, who)):
+            continue
+        then = View(History(view.history.log, entry.number, state), view.players, view.today)
+        after = _value(then.sheet(who), keys) if then.sees(who) else None
+        if after != before:
+            yield _step(view.shown(entry), who, before, after)
+            before = after
+
+
+def _passes_by(entry: Entry, who: str) -> bool:
+    return who not in entry.names and all(event.involves() for event in entry.events)
+
+
+def _step(entry: Entry, who: str, before: Any, after: Any) -> dict[str, Any]:
+    theirs = tuple(event for event in entry.events if who in (event.involves() or (who,)))
+    lines = [line.text for line in sentences(entry._replace(events=theirs))] or [headline(entry)]
+    return {
+        "entry": entry.number,
+        "session": entry.session,
+        "before": before,
+        "after": after,
+        "change": after - (before or 0) if type(after) is int and type(before or 0) is int else None,
+        "text": lines + [f"note: {entry.note}"] * bool(entry.note),
+    }
+
+
+def _page(data: dict[str, Any]) -> Iterator[Block]:
+    yield Heading(f"{data['name']}: {data['path']} is {in_words(data['value'])}")
+    yield from (Line(f"Rule: {rule}") for rule in data["rules"])
+    if data["earlier"]:
+        yield Line(f"{counted(data['earlier'], 'earlier change')} left out.", "dim")
+    if not data["steps"]:
+        yield Line("No entry has set it.")
+    elif type(data["value"]) is int:
+        rows = [[*_told(step), _signed(step["change"]), in_words(step["after"])] for step in data["steps"]]
+        yield Table(["Entry", "What happened", "Change", "Value"], rows, (0, 2, 3))
+    else:
+        rows = [[*_told(step), in_words(step["after"], step["before"], "\n")] for step in data["steps"]]
+        yield Table(["Entry", "What happened", "Becomes"], rows, (0,))
+
+
+def _told(step: dict[str, Any]) -> list[str | Cell]:
+    return [f"#{step['entry']}", "\n".join(step["text"])]
+
+
+def _signed(change: int | None) -> Cell:
+    return Cell(f"{change:+,}", "good" if change > 0 else "bad") if change else Cell("")
