@@ -40,7 +40,7 @@ class ScriptShell(Shell):
         return nullcontext(self._campaign)
 
     def permit(self, verb: Verb, values: Values) -> None:
-        if verb.local and verb.name not in ("init", "verify", "import"):
+        if verb.local and verb.name not in ("init", "verify", "import", "statement --against"):
             raise Refusal(f"`{verb.name}` cannot be in a script, which is all or nothing. Run it by itself.")
 
     def say(self, text: str) -> None:

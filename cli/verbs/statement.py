@@ -1,17 +1,41 @@
+from typing import TYPE_CHECKING
+
 import projections
 from cli.filters import FROM, LAST, SESSION, with_numbers
-from cli.verb import needed, report
+from cli.reading import READING, options_from, source_of
+from cli.verb import AS_OF, JSON, PLAYERS, Values, Verb, needed
 from ledger.grammar import opt
 
+if TYPE_CHECKING:
+    from cli.shell import Shell
+
 UNIT = opt("What to count, where the game has several things.", "UNIT", name="unit", flag="--of")
+AGAINST = opt("List the rows that differ from a player's own log.", "FILE", name="against", refers="file")
 
 
-@report(
-    "statement", "Reports", "statement Ada --last 20", needed("name", refers="any"), FROM, SESSION, LAST, UNIT
-)
-def statement(view: projections.View, name: str, **filters: str) -> projections.Report:
+def statement(shell: "Shell", values: Values) -> projections.Report:
     """List every gain, loss and payment, with running balances."""
-    return projections.statement(view, name, **with_numbers(filters))
+    file = values.pop("against", None)
+    reading = {param.name: values.pop(param.name) for param in READING if param.name in values}
+    if reading and file is None:
+        raise VERB.malformed(f"--{min(reading).replace('_', '-')} goes with --against FILE.")
+    if file is not None:
+        shell.permit(_READS_A_FILE, values)
+    view = projections.View.of(
+        shell.campaign, values.pop("as_of", None), values.pop("players", False) or shell.players
+    )
+    filters = with_numbers(values)
+    report = projections.statement(view, **filters)
+    if file is None:
+        return report
+    from projections.comparison import against
+
+    return against(view, report, source_of(file, options_from(**reading)), filters.get("session"))
 
 
-VERB = statement
+_PARAMS = (needed("name", refers="any"), FROM, SESSION, LAST, UNIT, AGAINST, *READING, AS_OF, PLAYERS, JSON)
+VERB = Verb("statement", statement.__doc__ or "", "Reports", "statement Ada --last 20", _PARAMS, statement)
+# A shell that must not touch this machine's files, such as the web page's, refuses local verbs.
+_READS_A_FILE = Verb(
+    "statement --against", VERB.doc, VERB.section, VERB.example, _PARAMS, statement, local=True
+)

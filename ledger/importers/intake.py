@@ -25,7 +25,7 @@ class Batch:
     """The entries of one import, on a draft of the campaign."""
 
     def __init__(self, draft: Campaign, remarks: Mapping[str, Any]) -> None:
-        past = draft.history()
+        self.past = past = draft.history()
         self.draft = draft
         self.state = past.state
         self.origins = Origins(past)

@@ -1,0 +1,158 @@
+"""Where a player's own log and the ledger disagree."""
+
+from collections import defaultdict, deque
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from ledger.errors import Refusal
+from ledger.importers import Source
+from ledger.importers.accounts import in_date_order, lines_of, oldest_first, slips
+from ledger.importers.logs import HINT, LOG, NO_REASON, Log, read_log
+from ledger.importers.logs import Line as LogLine
+from ledger.names import counted, key
+from projections.document import Block, Cell, Heading, Line, Report, Table
+from projections.statements import Movement, described, movements
+from projections.view import View
+
+
+@dataclass(eq=False)
+class Posting:
+    """What one entry did for one reason. A player may have written down the earned part or the whole."""
+
+    line: Movement
+    earned: int = 0
+    whole: int = 0
+
+
+# From the surest likeness to the least. Players word their reasons freely, so the amount alone may do.
+_LIKENESSES = (
+    ("amount", "reason", "day"),
+    ("amount", "reason", "session"),
+    ("amount", "reason"),
+    ("amount", "session"),
+    ("amount", "day"),
+    ("reason", "day"),
+    ("reason", "session"),
+    ("amount",),
+    ("reason",),
+)
+
+
+def against(view: View, statement: Report, source: Source, session: int | None = None) -> Report:
+    """Adds the differences to a statement. The whole log is matched, whatever span the statement covers."""
+    who = view.find(statement.data["name"])
+    with source.blamed():
+        if not (table := source.table(LOG)):
+            raise Refusal(f"It is not a log that can be compared.\n{HINT}")
+        log = read_log(table, source.options)
+        lines = oldest_first(lines_of(who, log, view.cast))
+    log.warnings += slips(lines)
+    rows = [line for line in in_date_order(lines) if line.amount]
+    postings = _postings(view, who, statement.data["unit"])
+    pairs = _paired(rows, postings)
+    covered = {line["entry"] for line in statement.data["lines"]}
+    differences = [
+        _difference(row, posting)
+        for row, posting in _unlike(rows, postings, pairs)
+        if (
+            posting.line["entry"] in covered
+            if posting
+            else session is None or (row and row.session == session)
+        )
+    ]
+    data = statement.data | {
+        "against": source.name,
+        "differences": differences,
+        "log_total": sum(row.amount for row in rows),
+        "ledger_total": sum(posting.earned for posting in postings),
+        "unreadable": [bad._asdict() for bad in log.bad],
+        "warnings": [*source.doubts, *map(str, log.warnings)],
+    }
+    return Report(data, _page(data, log))
+
+
+def _postings(view: View, who: str, unit: str) -> list[Posting]:
+    earnings = view.system.earnings
+    found: dict[Hashable, Posting] = {}
+    for line in reversed(list(movements(view, who, unit))):
+        posting = found.setdefault((line["entry"], line["cause"], line["reason"]), Posting(line))
+        posting.whole += line["amount"]
+        if line["account"] == earnings or unit != view.system.accounts[earnings]:
+            posting.earned += line["amount"]
+    return list(found.values())
+
+
+def _paired(rows: list[LogLine], postings: list[Posting]) -> dict[int, Posting]:
+    """The posting for each row that has one, by the row's index."""
+    pairs: dict[int, Posting] = {}
+    taken: set[Posting] = set()
+    # Those that a log need not show, such as luck, are matched last.
+    postings = sorted(postings, key=lambda posting: not posting.earned)
+    for likeness in _LIKENESSES:
+        waiting: dict[Hashable, deque[Posting]] = defaultdict(deque)
+        for posting in (it for it in postings if it not in taken):
+            line = posting.line
+            for amount in {posting.earned, posting.whole} - {0}:
+                reason = line["reason"] or line["cause"]
+                waiting[_mark(likeness, amount, reason, line["day"], line["session"])].append(posting)
+        for index, row in enumerate(rows):
+            if index in pairs or not (mark := _mark(likeness, row.amount, row.reason, row.day, row.session)):
+                continue
+            queue = waiting[mark]
+            while queue and queue[0] in taken:
+                queue.popleft()
+            if queue:
+                pairs[index] = queue.popleft()
+                taken.add(pairs[index])
+    return pairs
+
+
+def _mark(likeness: tuple[str, ...], amount: int, reason: str, day: str, session: int | None) -> Hashable:
+    known = {"amount": amount, "reason": key(reason.removeprefix(NO_REASON)), "day": day, "session": session}
+    mark = tuple(known[name] for name in likeness)
+    return None if "" in mark or None in mark else mark
+
+
+def _unlike(
+    rows: list[LogLine], postings: list[Posting], pairs: dict[int, Posting]
+) -> Iterator[tuple[LogLine | None, Posting | None]]:
+    for index, row in enumerate(rows):
+        posting = pairs.get(index)
+        if not posting or row.amount not in (posting.earned, posting.whole):
+            yield row, posting
+    taken = set(pairs.values())
+    yield from ((None, posting) for posting in postings if posting.earned and posting not in taken)
+
+
+def _difference(row: LogLine | None, posting: Posting | None) -> dict[str, Any]:
+    return {
+        "kind": "amount" if row and posting else "only-in-log" if row else "only-in-ledger",
+        "row": row and int(row.where.removeprefix("row ")),
+        "entry": posting and posting.line["entry"],
+        "reason": row.reason if row else posting and described(posting.line),
+        "log": row and row.amount,
+        "ledger": posting and (posting.earned or posting.whole),
+    }
+
+
+def _page(data: dict[str, Any], log: Log) -> Iterator[Block]:
+    def signed(amount: int | None) -> Cell:
+        return Cell("missing", "warn") if amount is None else Cell(f"{amount:+,}")
+
+    yield Heading(f"{data['name']}: {data['against']} against the ledger")
+    rows = [
+        [str(it["row"] or ""), f"#{it['entry']}" if it["entry"] else "", it["reason"]]
+        + [signed(it[side]) for side in ("log", "ledger")]
+        for it in data["differences"]
+    ]
+    if rows:
+        yield Table(["Row", "Entry", "Reason", "Log", "Ledger"], rows, (0, 1, 3, 4))
+    yield from (Line(f"Not compared, {bad}", "bad") for bad in log.bad)
+    yield from (Line(f"Warning: {warning}", "warn") for warning in data["warnings"])
+    verdict = counted(len(rows), "difference") if rows else "No differences"
+    yield Line(
+        f"{verdict}. The log adds up to {data['log_total']:,}, the ledger's earned {data['unit']} "
+        f"to {data['ledger_total']:,}.",
+        "strong",
+    )
