@@ -5,7 +5,7 @@ from cli.verb import AS_OF, action, needed
 from ledger.campaign import Campaign
 from ledger.command import Command
 from ledger.common.story import Check
-from ledger.fork import fork, history_upto
+from ledger.fork import despite_damage, fork
 from ledger.grammar import opt
 from ledger.history import History
 from ledger.names import counted
@@ -44,9 +44,11 @@ def fork_campaign(
     Under other rules each command is decided again with the same dice, and the report says who would have
     gained, lost, lived or died. With --as-of it also rescues the intact part of a damaged file.
     """
-    log = shell.campaign.log
     check_vacant(target)
-    parent = history_upto(log, as_of)
+    return despite_damage(shell.location, as_of, lambda parent: _fork(parent, target, rules, settings))
+
+
+def _fork(parent: History, target: str, rules: str | None, settings: tuple[str, ...]) -> Report:
     what_if = WhatIf(parent, rules, settings, _still_agrees) if rules is not None or settings else None
     seal = fork(parent, target, what_if.entries() if what_if else None)
     data = {"file": label(target), "entries": parent.number, "parent": parent.seal, "seal": seal}
