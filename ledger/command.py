@@ -37,7 +37,7 @@ class Command(Frozen):
         ids = {
             param.name: history.cast.resolve(param.refers, value)
             for param in params(type(self))
-            if param.refers and (value := getattr(self, param.name))
+            if param.refers and ((value := getattr(self, param.name)) or (param.required and value == ""))
         }
         return self.model_copy(update=ids) if ids else self
 
@@ -45,7 +45,9 @@ class Command(Frozen):
         """The ids in a resolved command."""
         for param in params(type(self)):
             if param.refers and (value := getattr(self, param.name)):
-                yield from ID.findall(str(value))
+                for word in _words(value):
+                    # A trait may have an @ in its name, so only a whole side of an = counts.
+                    yield from filter(ID.fullmatch, word.rsplit("=", 1))
 
     def relies_on(self) -> int | None:
         """An earlier entry that has to stand for as long as this command does."""
@@ -76,6 +78,10 @@ def params(command: type[Command]) -> tuple[Param, ...]:
                 choices = param.choices or _literals(field.annotation)
                 found.append(replace(param, name=name, required=field.is_required(), choices=choices))
     return tuple(found)
+
+
+def _words(value: object) -> list[str]:
+    return [word for inner in value for word in _words(inner)] if isinstance(value, tuple) else [str(value)]
 
 
 def _literals(annotation: object) -> tuple[str, ...]:
