@@ -1,8 +1,8 @@
 """Where lines are run: the campaign at hand, and the place that answers go."""
 
 import os
-from collections.abc import Sequence
-from contextlib import AbstractContextManager, ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ from cli.terminal import Printer, harmless
 from cli.verb import HelpWanted, Values, Verb
 from ledger.campaign import Campaign
 from ledger.errors import LedgerError, Malformed, Refusal, StoreError
+from ledger.fold import MISFITS
 from ledger.names import listed
 from ledger.system import System, load_system
 from projections.document import Report, Verbatim
@@ -130,7 +131,7 @@ class Shell:
     def run(self, words: Sequence[str]) -> None:
         """Run a line and print its answer. A failure is a `LedgerError`."""
         outer = self._held
-        with ExitStack() as self._held:
+        with self._blaming_forgeries(), ExitStack() as self._held:
             try:
                 report, as_json = self.answer(words)
             finally:
@@ -139,3 +140,15 @@ class Shell:
                 self.out.report(report, as_json)
         if report and report.failure:
             raise Refusal(report.failure)
+
+    @contextmanager
+    def _blaming_forgeries(self) -> Iterator[None]:
+        """A failure that no forged entry explains is a fault of this program, and is left to show as one."""
+        try:
+            yield
+        except MISFITS:
+            if self._campaign:
+                from ledger.forgery import check_genuine
+
+                check_genuine(self._campaign.log)
+            raise

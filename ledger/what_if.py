@@ -62,7 +62,7 @@ class WhatIf:
     def __init__(self, parent: History, rules: str | None, settings: Sequence[str], vet: Vet) -> None:
         self.parent = parent
         self.vet = vet
-        self.pinned = set(parent.system.settings.changes(settings, parent.state.rules))
+        self.pinned = set(map(_key, settings))
         init = opening(parent)
         if rules is not None:
             init = init.model_copy(update={"rules": rules, "settings": (), "without": ()})
@@ -121,10 +121,14 @@ class WhatIf:
     def _unpinned(self, command: Command) -> Command:
         if not isinstance(command, SetRules):
             return command
-        kept = tuple(it for it in command.settings if it.partition("=")[0].strip().lower() not in self.pinned)
+        kept = tuple(it for it in command.settings if _key(it) not in self.pinned)
         if not kept:
             raise Refusal("The fork's own --set holds instead.")
         return command.model_copy(update={"settings": kept})
+
+
+def _key(setting: str) -> str:
+    return setting.partition("=")[0].strip().lower()
 
 
 def _for_the_living(command: Command, past: History) -> Command | None:
