@@ -51,6 +51,7 @@ class Transfer(Event):
 
     def tags(self) -> Iterable[str]:
         tags = [f"books:{who}" for who in self.involves()]
+        tags += [f"account:{side}" for side in (self.source, self.target) if side[:1] == "@"]
         return tags if self.session is None else [*tags, f"session:{self.session}"]
 
     def tell(self, names: Names) -> str:
@@ -105,7 +106,7 @@ class LossAssessed(Personal):
     reason: str
 
     def tell(self, names: Names) -> str:
-        if self.due == self.taken:
+        if self.due == self.taken > 0:
             return ""
         return f"{names[self.who]} was due to lose {self.due:,} {self.unit} but had {self.taken:,}: {self.reason}"
 

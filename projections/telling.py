@@ -65,7 +65,8 @@ def _amended(view: View, entry: Entry) -> list[Line]:
 
 
 def outcome_json(entry: Entry) -> dict[str, Any]:
-    rolls, extras = [], {}
+    rolls = []
+    extras: dict[str, Any] = {}
     for event in entry.events:
         if (roll := event.as_roll()) is not None:
             rolls.append({"name": next((entry.cast[who] for who in event.involves()), None), **roll})

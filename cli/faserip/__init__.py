@@ -1,0 +1,1 @@
+"""FASERIP at the command line."""

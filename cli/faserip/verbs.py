@@ -1,0 +1,26 @@
+"""FASERIP's own reports."""
+
+from cli.filters import LAST
+from cli.verb import optional, report, whole
+from projections import Report, View
+
+NAME = optional("name", refers="character")
+
+
+@report("stunt list", "Stunts", "stunt list Ada", NAME, LAST)
+def stunt_list(view: View, name: str | None = None, last: str | None = None) -> Report:
+    """Show each stunt's attempts, their cost, and what it needs next."""
+    from projections.faserip.mastery import mastery
+
+    return mastery(view, name, whole(last, "--last"))
+
+
+@report("advancement", "Advancement", "advancement Ada", NAME, LAST)
+def pools(view: View, name: str | None = None, last: str | None = None) -> Report:
+    """Show deposits and purchases, and the price of each next point and rank."""
+    from projections.faserip.advancement import advancement
+
+    return advancement(view, name, whole(last, "--last"))
+
+
+VERBS = (stunt_list, pools)

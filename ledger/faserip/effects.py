@@ -1,0 +1,101 @@
+"""Passing changes to the column that a trait rolls on (J3)."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from ledger.command import Command
+from ledger.common.clock import parse_duration, span
+from ledger.errors import Malformed, Refusal
+from ledger.event import Personal
+from ledger.faserip.state import Effect, Faserip, Ruling
+from ledger.faserip.traits import TraitArg, find_trait
+from ledger.grammar import Label, NameArg, opt
+from ledger.names import Names
+
+Columns = Annotated[int, Field(ge=-20, le=20)]
+
+
+class EffectBegan(Personal):
+    kind = "effect_began"
+
+    trait: str
+    columns: int = 0
+    number: int | None = None
+    seconds: int | None = None
+    turn: int = 0
+
+    def apply(self, state: Faserip) -> None:
+        ends_at = None if self.seconds is None else state.clock + self.seconds
+        state.heroes[self.who].effects[self.trait] = Effect(self.columns, self.number, ends_at)
+
+    def tell(self, names: Names) -> str:
+        change = f"{self.columns:+} CS" if self.number is None else str(self.number)
+        lasts = f"for {span(self.seconds, self.turn)}" if self.seconds else "until `effect end`"
+        return f"{names[self.who]}'s {self.trait} rolls at {change} {lasts}"
+
+
+class EffectEnded(Personal):
+    kind = "effect_ended"
+
+    trait: str
+
+    def apply(self, state: Faserip) -> None:
+        del state.heroes[self.who].effects[self.trait]
+
+    def tell(self, names: Names) -> str:
+        return f"The effect on {names[self.who]}'s {self.trait} has ended"
+
+    def tone(self) -> str:
+        return "warn"
+
+
+class AddEffect(Command):
+    """Change a trait for rolls, for a while. It replaces an effect already on that trait."""
+
+    verb = "effect add"
+    section = "Characters"
+    example = 'effect add Ada agility --cs -2 --lasts "3 turns"'
+    exclusive = (("cs", "to"),)
+
+    name: NameArg
+    trait: TraitArg
+    cs: Annotated[Columns | None, opt("Shift it by so many columns.", "N")] = None
+    to: Annotated[Label | None, opt("Set it to a rank.", "RANK", refers="rank")] = None
+    lasts: Annotated[Label | None, opt("How long, if it ends by itself.", '"3 days"')] = None
+
+    def decide(self, t: Ruling) -> None:
+        if not (self.cs or self.to):
+            raise Malformed(
+                f"Say what the effect does, with --cs (not 0) or --to.\nFor example: {self.example}"
+            )
+        trait = find_trait(t.state, self.name, self.trait)
+        if trait in t.state.heroes[self.name].effects:
+            t.emit(EffectEnded(who=self.name, trait=trait))
+        t.emit(
+            EffectBegan(
+                who=self.name,
+                trait=trait,
+                columns=self.cs or 0,
+                number=t.state.ladder.number(self.to) if self.to else None,
+                seconds=parse_duration(t.state, self.lasts) if self.lasts else None,
+                turn=t.state.number("clock.turn"),
+            )
+        )
+
+
+class EndEffect(Command):
+    """End the effect on a trait."""
+
+    verb = "effect end"
+    section = "Characters"
+    example = "effect end Ada agility"
+
+    name: NameArg
+    trait: TraitArg
+
+    def decide(self, t: Ruling) -> None:
+        trait = find_trait(t.state, self.name, self.trait)
+        if trait not in t.state.heroes[self.name].effects:
+            raise Refusal(f"{t.name(self.name)}'s {trait} is under no effect. `show` lists those there are.")
+        t.emit(EffectEnded(who=self.name, trait=trait))

@@ -1,0 +1,142 @@
+"""Karma gained, lost and spent at the Judge's word, and for victories and defeats (K3-K6)."""
+
+from typing import Annotated, ClassVar, Self
+
+from ledger.command import Command
+from ledger.errors import Refusal
+from ledger.faserip.purse import PoolOpt, lose, spend
+from ledger.faserip.ranks import named_rank
+from ledger.faserip.state import ABILITIES, Faserip, Ruling
+from ledger.grammar import AmountArg, Count, NameArg, ReasonArg, WhoArg, arg, opt
+from ledger.history import History
+from ledger.names import key
+from ledger.state import CHARACTER
+
+
+class Rewarding(Command):
+    """The base of the verbs that give Karma to one character or several."""
+
+    section = "Karma"
+    exclusive: ClassVar[tuple[tuple[str, ...], ...]] = (("split", "each"),)
+
+    who: WhoArg
+    split: Annotated[bool, opt("Divide it among them, rounding down.")] = False
+    each: Annotated[bool, opt("Give each the whole, even if the rules split.")] = False
+    for_session: Annotated[Count | None, opt("File it under an earlier session.", "N")] = None
+
+    def resolved(self, history: History, today: str) -> Self:
+        if self.for_session is not None and not any(history.entries(tag=f"session:{self.for_session}")):
+            history.session_span(self.for_session)
+        return super().resolved(history, today)
+
+    def share(self, t: Ruling, amount: int) -> int:
+        splits = self.split or (t.state.word("karma.group") == "split" and not self.each)
+        return amount // len(self.who) if splits else amount
+
+    def reward(self, t: Ruling, who: str, amount: int, cause: str, reason: str) -> None:
+        t.gain(who, self.share(t, amount), cause, reason, session=self.for_session)
+
+
+class Award(Rewarding):
+    """Give Karma."""
+
+    verb = "award"
+    example = 'award party 20 "saved the dam"'
+
+    amount: AmountArg
+    reason: ReasonArg
+
+    def decide(self, t: Ruling) -> None:
+        for who in self.who:
+            self.reward(t, who, self.amount, "award", self.reason)
+
+
+class Penalize(Command):
+    """Take Karma: earned first, then luck, and never below zero."""
+
+    verb = "penalize"
+    section = "Karma"
+    example = 'penalize Ada 10 "wrecked the bridge"'
+
+    who: WhoArg
+    amount: AmountArg
+    reason: ReasonArg
+
+    def decide(self, t: Ruling) -> None:
+        for who in self.who:
+            lose(t, who, self.amount, "penalty", self.reason)
+
+
+class Spend(Command):
+    """Spend earned Karma on something that has no verb of its own."""
+
+    verb = "spend"
+    section = "Karma"
+    example = 'spend Ada 30 "a lucky break"'
+
+    name: NameArg
+    amount: AmountArg
+    reason: ReasonArg
+    pool: PoolOpt = ""
+
+    def decide(self, t: Ruling) -> None:
+        spend(t, self.name, self.amount, "spending", self.reason, self.pool)
+
+
+def victory_worth(state: Faserip, numbers: list[int], enhanced: bool) -> int:
+    highest, ladder = max(numbers), state.ladder
+    if highest < state.number("victory.least"):
+        return 0
+    rank = ladder.of(highest)
+    peers = sum(ladder.of(number).place >= rank.place - 1 for number in numbers)
+    columns = peers.bit_length() - 1 + enhanced if state.rules["victory.shifts"] else 0
+    return max(highest, ladder.shifted(rank, columns).standard) if columns else highest
+
+
+class Victory(Rewarding):
+    """Give Karma for beating a foe, by the foe's highest number. FOE is a character or a rank."""
+
+    verb = "victory"
+    example = "victory party Siren"
+
+    foe: Annotated[str, arg("FOE", refers="foe")]
+    enhanced: Annotated[bool, opt("A talent or quirk boosts that trait.")] = False
+
+    def resolved(self, history: History, today: str) -> Self:
+        cast, command = history.cast, super().resolved(history, today)
+        if not cast.exactly(self.foe, CHARACTER):
+            # Members of a group share a sheet, so any of them stands for it.
+            for who, listing in reversed(history.state.roster.items()):
+                if listing.group and key(listing.group) == key(self.foe):
+                    return command.model_copy(update={"foe": who})
+            if self.foe[:1].isdecimal() or named_rank(self.foe.partition("(")[0]) is not None:
+                return command
+        return command.model_copy(update={"foe": cast.find(self.foe, CHARACTER)})
+
+    def decide(self, t: Ruling) -> None:
+        if self.foe in self.who:
+            raise Refusal(f"{t.name(self.foe)} cannot be both victor and foe. Name the victors one by one.")
+        if foe := t.state.heroes.get(self.foe):
+            numbers, name = [foe.traits[trait] for trait in (*ABILITIES, *foe.powers)], t.name(self.foe)
+        else:
+            numbers = [t.state.ladder.number(self.foe)]
+            name = f"a foe of {t.state.ladder.of(numbers[0]).name} rank"
+        worth = victory_worth(t.state, numbers, self.enhanced)
+        for who in self.who:
+            self.reward(t, who, worth, "victory", f"victory over {name}")
+
+
+class Defeat(Command):
+    """Take Karma for a defeat."""
+
+    verb = "defeat"
+    section = "Karma"
+    example = "defeat Ada --public"
+
+    who: WhoArg
+    public: Annotated[bool, opt("People saw it.")] = False
+
+    def decide(self, t: Ruling) -> None:
+        due = t.state.number("karma.defeat_public" if self.public else "karma.defeat")
+        for who in self.who:
+            lose(t, who, due, "defeat", "a public defeat" if self.public else "a defeat")

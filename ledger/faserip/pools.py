@@ -1,0 +1,241 @@
+"""Team pools (P1-P4)."""
+
+from typing import Annotated
+
+from ledger.command import Command
+from ledger.common.characters import enlist
+from ledger.errors import Refusal
+from ledger.event import Event, Personal
+from ledger.faserip.purse import check_member
+from ledger.faserip.state import POOL, Faserip, Pool, Ruling
+from ledger.grammar import AmountArg, Count, Label, NameArg, WhoArg, arg, opt
+from ledger.names import Names
+from ledger.state import Listing
+
+ACCOUNTS = ("luck", "earned")
+
+
+class PoolCreated(Personal):
+    kind = "pool_created"
+
+    name: str
+    temporary: bool = False
+    npc: bool = False
+
+    def apply(self, state: Faserip) -> None:
+        enlist(state, self.who, Listing(self.name, POOL, npc=self.npc))
+        state.pools[self.who] = Pool(temporary=self.temporary)
+
+    def tell(self, names: Names) -> str:
+        return f'{"Temporary team" if self.temporary else "Team"} pool "{self.name}" is formed'
+
+
+class Membership(Event):
+    pool: str
+    who: str
+
+    def involves(self) -> tuple[str, ...]:
+        return self.who, self.pool
+
+
+class PoolJoined(Membership):
+    kind = "pool_joined"
+
+    def apply(self, state: Faserip) -> None:
+        state.pools[self.pool].members.append(self.who)
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} joins {names[self.pool]}"
+
+
+class PoolLeft(Membership):
+    kind = "pool_left"
+
+    def apply(self, state: Faserip) -> None:
+        state.pools[self.pool].members.remove(self.who)
+        state.pools[self.pool].left.append(self.who)
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} leaves {names[self.pool]}"
+
+
+class PoolLocked(Personal):
+    kind = "pool_locked"
+
+    def apply(self, state: Faserip) -> None:
+        state.pools[self.who].locked = True
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} is locked, and pays nothing"
+
+
+class PoolUnlocked(Personal):
+    kind = "pool_unlocked"
+
+    def apply(self, state: Faserip) -> None:
+        state.pools[self.who].locked = False
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} is unlocked"
+
+
+class PoolDissolved(Personal):
+    kind = "pool_dissolved"
+
+    def apply(self, state: Faserip) -> None:
+        state.pools[self.who].dissolved = True
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} is dissolved"
+
+
+def leave(t: Ruling, pool: str, who: str) -> None:
+    _take_share(t, pool, who)
+    if len(t.state.pools[pool].members) == 1:
+        dissolve(t, pool)
+
+
+def dissolve(t: Ruling, pool: str) -> None:
+    """The members leave in the order they joined, so the last takes what rounding left."""
+    for who in list(t.state.pools[pool].members):
+        _take_share(t, pool, who)
+    t.emit(PoolDissolved(who=pool))
+
+
+def _take_share(t: Ruling, pool: str, who: str) -> None:
+    members = len(t.state.pools[pool].members)
+    t.emit(PoolLeft(pool=pool, who=who))
+    for account in ACCOUNTS:
+        t.move(
+            f"{pool}:{account}", f"{who}:{account}", t.state.balance(pool, account) // members, "pool share"
+        )
+
+
+def _admit(t: Ruling, pool: str, who: str) -> None:
+    if t.state.roster[who].retired:
+        raise Refusal(f"{t.name(who)} has retired. `character return` comes first.")
+    t.emit(PoolJoined(pool=pool, who=who))
+
+
+class CreatePool(Command):
+    """Form a team pool of two or more."""
+
+    verb = "pool create"
+    section = "Team pools"
+    example = 'pool create "Night Watch" Ada,Bo'
+
+    name: Annotated[Label, arg("POOL")]
+    who: WhoArg
+    temporary: Annotated[bool, opt("It ends with the adventure, and takes luck.")] = False
+    balance: Annotated[Count, opt("An opening balance.", "N")] = 0
+
+    def decide(self, t: Ruling) -> None:
+        t.cast.check_new(self.name)
+        if len(self.who) < 2:
+            raise Refusal("A team pool needs at least two members. Join their names with commas: Ada,Bo.")
+        pool, npc = t.new_id(), all(t.state.roster[who].npc for who in self.who)
+        t.emit(PoolCreated(who=pool, name=self.name, temporary=self.temporary, npc=npc))
+        for who in self.who:
+            _admit(t, pool, who)
+        t.move("sources:opening", f"{pool}:earned", self.balance, "opening", "opening balance")
+
+
+class PoolCommand(Command):
+    section = "Team pools"
+
+    pool: Annotated[str, arg("POOL", refers="pool")]
+
+    def standing(self, t: Ruling) -> Pool:
+        if t.state.pools[self.pool].dissolved:
+            raise Refusal(f'Team pool "{t.name(self.pool)}" has dissolved. `pool create` begins another.')
+        return t.state.pools[self.pool]
+
+
+class JoinPool(PoolCommand):
+    """Add a member."""
+
+    verb = "pool join"
+    example = "pool join Watch Cy"
+
+    name: NameArg
+
+    def decide(self, t: Ruling) -> None:
+        pool, name = self.standing(t), t.name(self.name)
+        if self.name in pool.members:
+            raise Refusal(f'{name} is already a member of "{t.name(self.pool)}". `pool give` adds Karma.')
+        if self.name in pool.left:
+            raise Refusal(
+                f'{name} left "{t.name(self.pool)}" in this adventure, and can rejoin after `adventure start`.'
+            )
+        _admit(t, self.pool, self.name)
+
+
+class LeavePool(PoolCommand):
+    """Leave a pool with an equal share of it."""
+
+    verb = "pool leave"
+    example = "pool leave Watch Cy"
+
+    name: NameArg
+
+    def decide(self, t: Ruling) -> None:
+        check_member(t.state, self.name, self.pool)
+        leave(t, self.pool, self.name)
+
+
+class GiveToPool(PoolCommand):
+    """Give earned Karma to a pool. A temporary pool takes luck first."""
+
+    verb = "pool give"
+    example = "pool give Watch Ada 50"
+
+    name: NameArg
+    amount: AmountArg
+
+    def decide(self, t: Ruling) -> None:
+        check_member(t.state, self.name, self.pool)
+        luck, earned = (t.state.balance(self.name, account) for account in ACCOUNTS)
+        usable = luck if self.standing(t).temporary else 0
+        if self.amount > usable + earned:
+            idle = f" ({luck:,} luck cannot go to a permanent pool)" if luck > usable else ""
+            raise Refusal(
+                f"{t.name(self.name)} cannot give {self.amount:,} Karma, only {usable + earned:,}{idle}. Give less."
+            )
+        usable = min(usable, self.amount)
+        for account, part in zip(ACCOUNTS, (usable, self.amount - usable), strict=True):
+            t.move(f"{self.name}:{account}", f"{self.pool}:{account}", part, "pool gift")
+
+
+class LockPool(PoolCommand):
+    """Stop a pool from paying."""
+
+    verb = "pool lock"
+    example = "pool lock Watch"
+
+    def decide(self, t: Ruling) -> None:
+        if self.standing(t).locked:
+            raise Refusal(f'"{t.name(self.pool)}" is already locked. `pool unlock` opens it.')
+        t.emit(PoolLocked(who=self.pool))
+
+
+class UnlockPool(PoolCommand):
+    """Let a locked pool pay again."""
+
+    verb = "pool unlock"
+    example = "pool unlock Watch"
+
+    def decide(self, t: Ruling) -> None:
+        if not self.standing(t).locked:
+            raise Refusal(f'"{t.name(self.pool)}" is not locked. It pays with --pool.')
+        t.emit(PoolUnlocked(who=self.pool))
+
+
+class DissolvePool(PoolCommand):
+    """End a pool, and share it out."""
+
+    verb = "pool dissolve"
+    example = "pool dissolve Watch"
+
+    def decide(self, t: Ruling) -> None:
+        self.standing(t)
+        dissolve(t, self.pool)

@@ -1,0 +1,148 @@
+"""The ladder of ranks and the Universal Table (R1-R3)."""
+
+import re
+from bisect import bisect_right
+from itertools import pairwise
+from typing import NamedTuple
+
+from ledger.errors import Refusal
+from ledger.names import nearest
+from ledger.settings import Rules
+
+COLORS = ("white", "green", "yellow", "red")
+HIGHEST = 100_000
+_SPELLINGS = {
+    "Shift 0": "sh0 s0 shift0 shiftzero",
+    "Feeble": "fe fb",
+    "Poor": "pr po",
+    "Typical": "ty typ",
+    "Good": "gd go",
+    "Excellent": "ex exc",
+    "Remarkable": "rm re rem",
+    "Incredible": "in inc",
+    "Amazing": "am amz",
+    "Monstrous": "mn mo mon monsterous",
+    "Unearthly": "un",
+    "Shift X": "shx sx x",
+    "Shift Y": "shy sy y",
+    "Shift Z": "shz sz z",
+    "Class 1000": "cl1000 c1000",
+    "Class 3000": "cl3000 c3000",
+    "Class 5000": "cl5000 c5000",
+    "Beyond": "b",
+}
+NAMES = tuple(_SPELLINGS)
+GOOD, SHIFT_Z, BEYOND = NAMES.index("Good"), NAMES.index("Shift Z"), NAMES.index("Beyond")
+_BY_SPELLING = {
+    spelling: index
+    for index, (name, others) in enumerate(_SPELLINGS.items())
+    for spelling in (name.lower().replace(" ", ""), *others.split())
+}
+_WITH_NUMBER = re.compile(r"(.*?)\s*[(\[]\s*(\d{1,9})\s*[)\]]")
+
+
+def slug(name: str) -> str:
+    return name.lower().replace(" ", "-")
+
+
+def named_rank(text: str) -> int | None:
+    """The place on the ladder of a rank's name or abbreviation."""
+    return _BY_SPELLING.get(re.sub(r"[\s_.-]", "", text.lower()))
+
+
+class Rank(NamedTuple):
+    place: int
+    name: str
+    standard: int
+    least: int
+    # The lowest d100 for each color, white first.
+    lowest: tuple[int, ...]
+
+    def color(self, total: int) -> str:
+        return COLORS[bisect_right(self.lowest, total) - 1]
+
+    def needs(self, color: str) -> int:
+        return self.lowest[COLORS.index(color)]
+
+
+class Ladder:
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.ranks = [self._read(place, name) for place, name in enumerate(NAMES)]
+        self._floors = [rank.least for rank in self.ranks[:BEYOND]]
+
+    def of(self, number: int) -> Rank:
+        return self.ranks[max(0, bisect_right(self._floors, number) - 1)]
+
+    def named(self, name: str) -> Rank:
+        return self.ranks[NAMES.index(name)]
+
+    def top(self, place: int) -> int:
+        return self._floors[place + 1] - 1 if place + 1 < BEYOND else HIGHEST
+
+    def below(self, number: int) -> int:
+        """The top of the rank below."""
+        return max(0, self.of(number).least - 1)
+
+    def shifted(self, rank: Rank, columns: int) -> Rank:
+        return rank if rank.place > SHIFT_Z else self.ranks[min(SHIFT_Z, max(0, rank.place + columns))]
+
+    def column(self, text: str) -> Rank:
+        return self.ranks[BEYOND] if named_rank(text) == BEYOND else self.of(self.number(text))
+
+    def number(self, text: str) -> int:
+        """A trait's number, from `Rm`, `Remarkable`, `32` or `Rm(32)`."""
+        text = text.strip()
+        both = _WITH_NUMBER.fullmatch(text) if len(text) < 50 else None
+        name, digits = (both[1], both[2]) if both else ("", text) if text.isdecimal() else (text, "")
+        place = named_rank(name)
+        if place == BEYOND:
+            raise Refusal("Beyond is a column of the table, never a trait. The highest rank is Class 5000.")
+        if place is None and (name or not digits):
+            raise Refusal(
+                f'"{text[:40]}" is not a rank.{nearest(name, NAMES)}\n'
+                "Give a name (Remarkable), an abbreviation (Rm) or a number (30)."
+            )
+        number = int(digits[:12]) if digits else self.ranks[place or 0].standard
+        if number > HIGHEST:
+            raise Refusal(f"A rank's number can be at most {HIGHEST:,}, not {digits[:20]}.")
+        if place is not None and self.of(number).place != place:
+            raise Refusal(
+                f'"{text}" does not agree: {number} is {self.of(number).name}. Give one or the other.'
+            )
+        return number
+
+    def check(self) -> None:
+        if self._floors[0]:
+            raise Refusal("ranks.shift-0.min must be 0.")
+        for lower, higher in pairwise(self.ranks[:BEYOND]):
+            if higher.least <= lower.least:
+                raise Refusal(f"ranks.{slug(higher.name)}.min must be above {lower.name}'s, {lower.least}.")
+        for rank in self.ranks:
+            if list(rank.lowest) != sorted(rank.lowest):
+                raise Refusal(
+                    f"In ranks.{slug(rank.name)}, green, yellow and red must not fall. Change them together."
+                )
+            if rank.place != BEYOND and self.of(rank.standard) != rank:
+                span = f"{rank.least} to {self.top(rank.place)}"
+                raise Refusal(f"ranks.{slug(rank.name)}.standard must lie within the rank, from {span}.")
+
+    def _read(self, place: int, name: str) -> Rank:
+        row = f"ranks.{slug(name)}"
+        lowest = (0, *(self.rules[f"{row}.{color}"] for color in COLORS[1:]))
+        return Rank(
+            place, name, self.rules.get(f"{row}.standard", 0), self.rules.get(f"{row}.min", 0), lowest
+        )
+
+
+_kept: list[Ladder] = []
+
+
+def ladder_for(rules: Rules) -> Ladder:
+    """A table of rules is never changed in place, so its ladder is built once."""
+    for ladder in _kept:
+        if ladder.rules is rules:
+            return ladder
+    ladder = Ladder(rules)
+    _kept[:] = [ladder, *_kept[:3]]
+    return ladder

@@ -1,0 +1,251 @@
+"""A d100 on the Universal Table, with Karma declared before it and paid after (R3-R5)."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import BeforeValidator
+
+from ledger.command import Command
+from ledger.errors import Malformed, Refusal
+from ledger.event import Event
+from ledger.faserip.purse import PoolOpt, available, draw, paying
+from ledger.faserip.ranks import COLORS, Rank
+from ledger.faserip.state import Faserip, OpenRoll, Ruling, Stakes
+from ledger.grammar import MOST, opt
+from ledger.names import Names
+
+ASK = "ask"
+
+
+class Boost(NamedTuple):
+    """What was declared: the most to pay in all, or `ask`, and which pool pays."""
+
+    limit: int | str | None = None
+    pool: str = ""
+
+
+class Outcome(NamedTuple):
+    who: str
+    color: str
+    success: bool
+    stakes: Stakes
+    boost: Boost
+    # Settled by `pay` or `pass`, so the command that made the roll is not there to carry on.
+    late: bool
+
+
+Consequence = Callable[[Ruling, Outcome], None]
+_CONSEQUENCES: dict[str, Consequence] = {"action": lambda t, outcome: None}
+
+
+def consequence(purpose: str) -> Callable[[Consequence], Consequence]:
+    """Registers what follows a roll of this purpose, whether it is settled at once or entries later."""
+
+    def register(follow: Consequence) -> Consequence:
+        _CONSEQUENCES[purpose] = follow
+        return follow
+
+    return register
+
+
+def _limit(value: object) -> object:
+    text = str(value).lower()
+    if value is None or text == ASK:
+        return value and ASK
+    if not (text.removeprefix("-").isdecimal() and len(text) < 20):
+        raise Malformed(f'--karma takes the most that you will pay, or "ask", not "{text[:40]}".')
+    if not 1 <= int(text) <= MOST:
+        raise ValueError(f"must be from the deposit up to {MOST:,}")
+    return int(text)
+
+
+class Rolling(Command):
+    """The base of every verb that may make a character roll."""
+
+    karma: Annotated[
+        int | str | None,
+        BeforeValidator(_limit),
+        opt(
+            "Declare Karma: pay up to N to succeed, or ask after the die.",
+            "N|ask",
+            short="-k",
+            refers="karma",
+        ),
+    ] = None
+    pool: PoolOpt = ""
+
+    def boost(self, t: Ruling) -> Boost:
+        deposit = t.state.number("karma.deposit")
+        if isinstance(self.karma, int) and self.karma < deposit:
+            raise Refusal(f"Declaring Karma costs {deposit}, so give --karma {deposit} or more.")
+        return Boost(self.karma, self.pool)
+
+
+class RollResult(Event):
+    """`need` is None where any color will do and green succeeds. `success` is None while the roll is open."""
+
+    who: str = ""
+    trait: str
+    column: str
+    die: int
+    karma: int = 0
+    total: int
+    color: str
+    need: str | None = None
+    success: bool | None
+    purpose: str = "action"
+    result: str = ""
+
+    def involves(self) -> tuple[str, ...]:
+        return (self.who,) if self.who else ()
+
+    def as_roll(self) -> dict[str, Any]:
+        return self.model_dump(include=set(RollResult.model_fields) - {"who", "secret"})
+
+    def tell(self, names: Names) -> list[str]:
+        what = self.trait if self.purpose in ("action", "deed") else f"{self.trait} ({self.purpose})"
+        head = ", ".join(filter(None, (what, self.column, self.need and f"needs {self.need}")))
+        sum_ = f", +{self.karma} Karma = {self.total}" if self.karma else ""
+        verdict = self.result or ("success" if self.success else "failure")
+        end = f"{self.color.upper()}, {'open: pay or pass' if self.success is None else verdict}"
+        return [f"{names[self.who]}: {head}" if self.who else head, f"rolled {self.die}{sum_}  {end}"]
+
+    def tone(self) -> str:
+        return self.color
+
+
+class Rolled(RollResult):
+    """The last three fields are stored only while the roll is open."""
+
+    kind = "rolled"
+
+    attack: str = ""
+    pool: str = ""
+    stakes: Stakes | None = None
+
+    def apply(self, state: Faserip) -> None:
+        if self.stakes:
+            state.heroes[self.who].open_roll = OpenRoll(
+                self.trait, self.column, self.die, self.karma, self.need, self.attack, self.pool, self.stakes
+            )
+            state.undecided.append(self.who)
+
+
+class RollSettled(RollResult):
+    kind = "roll_settled"
+
+    def apply(self, state: Faserip) -> None:
+        state.heroes[self.who].open_roll = None
+        state.undecided.remove(self.who)
+
+
+def make_roll(
+    t: Ruling,
+    who: str,
+    trait: str,
+    column: Rank,
+    need: str | None,
+    boost: Boost,
+    stakes: Stakes,
+    attack: str = "",
+) -> None:
+    """Rolls, and brings the consequence unless the roll stays open."""
+    accounts = _declare(t, who, trait, boost)
+    deposit = min(t.state.number("karma.deposit"), available(t.state, accounts))
+    label = f"{t.name(who)}: {trait}" if who else column.name
+    _quote(t, label, column, need, boost, deposit, available(t.state, accounts))
+    _pay(t, who, accounts, deposit, trait, boost)
+    purpose = trait or column.name
+    die = t.roll(100, purpose if stakes.purpose == "action" else f"{purpose} ({stakes.purpose})", who)
+    roll = OpenRoll(trait, column.name, die, deposit, need, attack, boost.pool, stakes)
+    if boost.limit == ASK and _offers(t.state, who, roll):
+        undecided: dict[str, Any] = {"success": None, "attack": attack, "pool": boost.pool, "stakes": stakes}
+        t.emit(Rolled(**_result(t.state, who, roll) | undecided))
+        return
+    short = column.needs(need or "green") - die - deposit
+    if isinstance(boost.limit, int) and 0 < short <= min(boost.limit - deposit, available(t.state, accounts)):
+        _pay(t, who, accounts, short, trait, boost)
+        roll.karma += short
+    _conclude(t, Rolled(**_result(t.state, who, roll)), stakes, boost)
+
+
+def offers(state: Faserip, who: str, roll: OpenRoll | None = None) -> dict[str, int]:
+    """What each better color of an open roll would cost, as far as it can be paid."""
+    roll = roll or state.heroes[who].open_roll
+    return _offers(state, who, roll) if roll else {}
+
+
+def settle(t: Ruling, who: str, roll: OpenRoll, extra: int) -> None:
+    boost = Boost(ASK, roll.pool)
+    if extra:
+        _pay(t, who, paying(t.state, who, roll.pool, luck=True), extra, roll.trait, boost)
+    _conclude(t, RollSettled(**_result(t.state, who, roll, extra)), roll.stakes, boost)
+
+
+def _declare(t: Ruling, who: str, trait: str, boost: Boost) -> list[str]:
+    if boost.limit is None:
+        if boost.pool and who:
+            paying(t.state, who, boost.pool, luck=True)
+        return []
+    if not who:
+        raise Refusal("A bare rank has no Karma to spend. Name a character and a trait.")
+    if trait.lower() in t.state.rules["karma.barred"]:
+        raise Refusal(f"Under these rules Karma cannot be spent on {trait} rolls. Roll without --karma.")
+    return paying(t.state, who, boost.pool, luck=True)
+
+
+def _pay(t: Ruling, who: str, accounts: list[str], amount: int, trait: str, boost: Boost) -> None:
+    draw(t, accounts, "sinks:roll", amount, "roll", f"{trait}, for {t.name(who)}" if boost.pool else trait)
+
+
+def _offers(state: Faserip, who: str, roll: OpenRoll) -> dict[str, int]:
+    column, total = state.ladder.named(roll.column), roll.die + roll.karma
+    # A Stun check is worth buying up to green as well as to yellow.
+    lowest = COLORS.index(roll.need) if roll.need and roll.stakes.purpose != "Stun check" else 1
+    if roll.need and total >= column.needs(roll.need):
+        return {}
+    if roll.pool and state.pools[roll.pool].locked:
+        return {}
+    held = available(state, [f"{roll.pool or who}:{account}" for account in ("luck", "earned")])
+    return {color: price for color in COLORS[lowest:] if 0 < (price := column.needs(color) - total) <= held}
+
+
+def _result(state: Faserip, who: str, roll: OpenRoll, extra: int = 0) -> dict[str, Any]:
+    total = min(100, roll.die + roll.karma + extra)
+    color = state.ladder.named(roll.column).color(total)
+    return {
+        "who": who,
+        "trait": roll.trait,
+        "column": roll.column,
+        "die": roll.die,
+        "karma": roll.karma + extra,
+        "total": total,
+        "color": color,
+        "need": roll.need,
+        "success": COLORS.index(color) >= COLORS.index(roll.need or "green"),
+        "purpose": roll.stakes.purpose,
+        "result": state.rules[f"attacks.{roll.attack}"][COLORS.index(color)] if roll.attack else "",
+    }
+
+
+def _conclude(t: Ruling, result: RollResult, stakes: Stakes, boost: Boost) -> None:
+    t.emit(result)
+    late = isinstance(result, RollSettled)
+    _CONSEQUENCES[stakes.purpose](
+        t, Outcome(result.who, result.color, bool(result.success), stakes, boost, late)
+    )
+
+
+def _quote(
+    t: Ruling, label: str, column: Rank, need: str | None, boost: Boost, deposit: int, held: int
+) -> None:
+    color = need or "green"
+    least = column.needs(color)
+    odds = 101 - least
+    text = f"{label}, {column.name}, needs {color} ({least} or more): {odds}%"
+    if boost.limit is not None:
+        reach = min(held, boost.limit) if isinstance(boost.limit, int) else held
+        odds = min(100, odds + reach)
+        text += f"\nwith {deposit} Karma down and up to {reach} in all: {odds}%"
+    table = ", ".join(f"{it} {column.needs(it)}" for it in COLORS[1:])
+    t.quote(f"{text}\n{table}", column=column.name, need=color, odds=odds, deposit=deposit)

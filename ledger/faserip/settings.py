@@ -1,0 +1,96 @@
+"""What each FASERIP setting means. The values are in the presets."""
+
+from ledger.faserip.ranks import COLORS, NAMES, slug
+from ledger.settings import Setting, Settings
+
+ROLES = ("stop", "arrest", "commit", "allow", "escape")
+ETHOSES = ("good", "evil", "orderly", "chaotic", "balanced")
+RAISED = ("ability", "power", "resources", "popularity")
+_TRAIT_RANKS = [slug(name) for name in NAMES[:-1]]
+
+SETTINGS = Settings(
+    {
+        "karma.starting": Setting(
+            "Starting Karma is luck, refilled each adventure, or given once", str, ("luck", "once")
+        ),
+        "karma.deposit": Setting("Paid on declaring Karma for a roll"),
+        "karma.barred": Setting("Rolls on which Karma cannot be spent", list, ("resources", "popularity")),
+        "karma.group": Setting(
+            "Whether several heroes each get an award, or split it", str, ("each", "split")
+        ),
+        "karma.defeat": Setting("Lost for a defeat"),
+        "karma.defeat_public": Setting("Lost for a public defeat"),
+        "karma.soften": Setting("Price of lowering an attack's result by a color"),
+        "karma.hold": Setting("Price of skipping a turn of dying"),
+        "karma.rally": Setting("Price of another Kill check"),
+        "karma.pool_covers_losses": Setting("A member's pools pay what the member cannot", bool),
+        "karma.roles": Setting("The parts that one can play in a crime", list, ROLES),
+        "victory.shifts": Setting("A foe's other high traits raise the award", bool),
+        "victory.least": Setting("A foe whose highest number is below this is worth nothing"),
+        "health.when_down": Setting(
+            "What damage at zero Health does", str, ("kill-check", "negative-health")
+        ),
+        "health.mental": Setting(
+            "Whether the mind has a Health of its own", str, ("off", "separate", "sanity")
+        ),
+        "health.edged_needs": Setting("Color that passes a Kill check against --edged", str, COLORS[1:]),
+        "health.first_rank_at_once": Setting("A failed Kill check costs a rank at once", bool),
+        "health.grace_turn": Setting("Death comes a turn after Shift 0", bool),
+        "health.waking": Setting(
+            "The knocked-out wake on time, or on an Endurance roll", str, ("timed", "roll")
+        ),
+        "health.healing": Setting(
+            "A point at a time, or the Endurance number each hour", str, ("steady", "hourly")
+        ),
+        "health.daily_recovery_turns": Setting("Turns after damage until the day's one recovery; 0 for none"),
+        "health.rank_days": Setting("Days for a lost Endurance rank to return", least=1),
+        "health.penalty": Setting("Columns lost while recovering", most=13),
+        "health.disability": Setting("Which traits Shift 0 can harm", str, ("all", "physical-above-good")),
+        "health.pace": Setting(
+            "Divided by a rank's number, the turns to heal a point where `healing` has no row"
+        ),
+        **{f"healing.{rank}": Setting("Turns to heal a point", least=1) for rank in _TRAIT_RANKS[1:]},
+        "stunts.cost": Setting("Price of each attempt at a stunt"),
+        "stunts.yellow_from": Setting("Successes after which a stunt needs yellow"),
+        "stunts.green_from": Setting("Successes after which a stunt needs green"),
+        "stunts.mastery": Setting("Successes that master a stunt", least=1, most=100),
+        "advance.basis": Setting(
+            "A point is priced by the new number, or the current", str, ("new", "current")
+        ),
+        **{f"advance.{it}.rate": Setting("Price of a point, times the number; 0 bars it") for it in RAISED},
+        **{f"advance.{it}.crest": Setting("Added on entering a rank") for it in RAISED},
+        "advance.power.by_cost": Setting("A power's cost per rank multiplies its price", bool),
+        "buy.talent": Setting("Price of a talent, times its new tier"),
+        "buy.talent_tiers": Setting("A talent's highest tier", least=1),
+        "buy.contact": Setting("Price of a contact"),
+        "buy.contact_rate": Setting("Added for each point of the contact's Resources"),
+        "buy.power": Setting("Price of a new power; 0 leaves it to the Judge"),
+        "buy.power_rate": Setting("Added for each point of the new power"),
+        "charity.least": Setting("Gained for a donation or good deed that needs no roll"),
+        "charity.appearance_most": Setting("The most that an appearance gains; 0 for no limit"),
+        "deeds.*.gain": Setting("Gained for the deed"),
+        "deeds.*.loss": Setting("Lost for failing at it"),
+        "deeds.*.weekly": Setting("Gained at most once a game week", bool),
+        "deeds.*.forfeits": Setting("It costs all spendable Karma, and that of one's pools", bool),
+        "crimes.*.worth": Setting("What the crime is worth"),
+        "crimes.*.by_value": Setting("Worth the number of --value, if higher", bool),
+        "crimes.*.most": Setting("The most it is worth, whatever the --count"),
+        **{f"crimes.*.{role}": Setting("What this role is worth, in place of its share") for role in ROLES},
+        **{
+            f"shares.{role}": Setting("Percent of a crime's worth for this role", most=1000) for role in ROLES
+        },
+        **{
+            f"ethos.{ethos}.{role}": Setting("Whether this role gains or loses", str, ("gain", "loss", "ask"))
+            for ethos in ETHOSES
+            for role in ROLES
+        },
+        "attacks.*": Setting("Results for white, green, yellow and red", list),
+        **{f"ranks.{rank}.standard": Setting("Number of the bare rank") for rank in _TRAIT_RANKS},
+        **{f"ranks.{rank}.min": Setting("Lowest number of the rank") for rank in _TRAIT_RANKS},
+        **{
+            f"ranks.{slug(name)}.{color}": Setting(f"Lowest d100 for {color}", least=1, most=100)
+            for name in NAMES
+            for color in COLORS[1:]
+        },
+    }
+)

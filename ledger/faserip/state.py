@@ -1,0 +1,180 @@
+"""A FASERIP campaign's sheets and pools."""
+
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from ledger.decision import Decision
+from ledger.faserip.ranks import Ladder, ladder_for
+from ledger.state import State
+
+ABILITIES = ("Fighting", "Agility", "Strength", "Endurance", "Reason", "Intuition", "Psyche")
+PHYSICAL, MENTAL = ABILITIES[:4], ABILITIES[4:]
+RESOURCES, POPULARITY = "Resources", "Popularity"
+POOL = "pool"
+# A track's conditions.
+WELL, UNCONSCIOUS, DYING, DEAD, INSANE = "well", "unconscious", "dying", "dead", "insane"
+
+
+@dataclass(slots=True)
+class Track:
+    """The body's Health, or the mind's. Times are readings of the game clock."""
+
+    points: int = 0
+    negative_lost: int = 0
+    condition: str = WELL
+    # The number of Endurance, or Psyche, while ranks are lost.
+    lowered: int | None = None
+    # When the dying's turn began, or the week toward the next rank.
+    since: int = 0
+    holds: int = 0
+    wakes_at: int | None = None
+    must_roll_to_wake: bool = False
+    healing_since: int = 0
+    hurt_at: int | None = None
+    recovered_on: int | None = None
+    # A lasting loss of Endurance spares this recovery its penalty (H9).
+    spared: bool = False
+
+
+@dataclass(slots=True)
+class Stunt:
+    power: str
+    columns: int = 0
+    number: int | None = None
+    successes: int = 0
+    attempts: int = 0
+    spent: int = 0
+    forbidden: bool = False
+    mastered: bool = False
+
+
+@dataclass(slots=True)
+class Talent:
+    tier: int = 1
+    double: bool = False
+
+
+@dataclass(slots=True)
+class Effect:
+    columns: int = 0
+    number: int | None = None
+    ends_at: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Stakes:
+    """What hangs on a roll. It is stored with an open one, so that `pay` or `pass` can carry on."""
+
+    purpose: str = "action"
+    subject: str = ""
+    amount: int = 0
+    mental: bool = False
+    rest: tuple[str, ...] = ()
+    session: int | None = None
+
+
+@dataclass(slots=True)
+class OpenRoll:
+    trait: str
+    column: str
+    die: int
+    karma: int
+    need: str | None
+    attack: str
+    pool: str
+    stakes: Stakes
+
+
+@dataclass(slots=True)
+class Hero:
+    """Any character's sheet. `traits` has the lasting numbers of abilities, Resources, Popularity and powers."""
+
+    traits: dict[str, int]
+    # Each power's cost per rank.
+    powers: dict[str, int] = field(default_factory=dict)
+    talents: dict[str, Talent] = field(default_factory=dict)
+    contacts: dict[str, int | None] = field(default_factory=dict)
+    quirks: list[str] = field(default_factory=list)
+    ethos: str = "good"
+    starting_karma: int | None = None
+    body: Track = field(default_factory=Track)
+    mind: Track = field(default_factory=Track)
+    stunts: dict[str, Stunt] = field(default_factory=dict)
+    effects: dict[str, Effect] = field(default_factory=dict)
+    # The game week in which each weekly deed was last rewarded.
+    weekly: dict[str, int] = field(default_factory=dict)
+    open_roll: OpenRoll | None = None
+
+    def track(self, mental: bool) -> Track:
+        return self.mind if mental else self.body
+
+    def maximum(self, mental: bool = False) -> int:
+        return sum(self.traits[ability] for ability in (MENTAL if mental else PHYSICAL))
+
+    def current(self, trait: str) -> int:
+        lowered = (
+            self.body.lowered if trait == "Endurance" else self.mind.lowered if trait == "Psyche" else None
+        )
+        return self.traits[trait] if lowered is None else lowered
+
+    @property
+    def luck(self) -> int:
+        return self.maximum(mental=True) if self.starting_karma is None else self.starting_karma
+
+    @property
+    def status(self) -> str:
+        body, mind = self.body.condition, self.mind.condition
+        if DEAD in (body, mind):
+            return "dead" if body == DEAD else "mindless"
+        if DYING in (body, mind):
+            return "dying" if body == DYING else "fading"
+        return "unconscious" if UNCONSCIOUS in (body, mind) else "insane" if mind == INSANE else "conscious"
+
+    @property
+    def recovering(self) -> bool:
+        return any(
+            (it.lowered is not None or it.negative_lost) and not it.spared for it in (self.body, self.mind)
+        )
+
+
+@dataclass(slots=True)
+class Pool:
+    members: list[str] = field(default_factory=list)
+    temporary: bool = False
+    locked: bool = False
+    dissolved: bool = False
+    # Who has left during this adventure.
+    left: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Adventure:
+    name: str
+    entry: int
+
+
+@dataclass(slots=True)
+class Faserip(State):
+    heroes: dict[str, Hero] = field(default_factory=dict)
+    pools: dict[str, Pool] = field(default_factory=dict)
+    adventure: Adventure | None = None
+    # Those with an open roll, so that no command has to look at every sheet.
+    undecided: list[str] = field(default_factory=list)
+
+    @property
+    def ladder(self) -> Ladder:
+        return ladder_for(self.rules)
+
+    def penalty(self, who: str) -> int:
+        return -self.number("health.penalty") if self.heroes[who].recovering else 0
+
+    def pools_of(self, who: str) -> list[str]:
+        return [pool for pool, it in self.pools.items() if who in it.members]
+
+
+Ruling: TypeAlias = Decision[Faserip]
+
+
+def stamina(mental: bool) -> str:
+    """The ability that a track rests on."""
+    return "Psyche" if mental else "Endurance"

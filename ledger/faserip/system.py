@@ -1,0 +1,132 @@
+"""FASERIP, as the core sees it."""
+
+from collections.abc import Iterable, Mapping
+
+from ledger.command import Command
+from ledger.common.clock import Passing
+from ledger.errors import Refusal
+from ledger.faserip import (
+    actions,
+    advancement,
+    adventures,
+    characters,
+    deeds,
+    dying,
+    effects,
+    health,
+    karma,
+    pools,
+    recovery,
+    rolls,
+    sheet,
+    stunts,
+    traits,
+    wounds,
+)
+from ledger.faserip.purse import KARMA
+from ledger.faserip.ranks import COLORS, NAMES, Ladder
+from ledger.faserip.settings import SETTINGS
+from ledger.faserip.state import DEAD, POOL, WELL, Faserip, Ruling
+from ledger.settings import Rules
+from ledger.state import CHARACTER
+from ledger.system import System
+
+
+class FaseripSystem(System[Faserip]):
+    name = "faserip"
+    preset = "case"
+    settings = SETTINGS
+    state_type = Faserip
+    sorts = (CHARACTER, POOL)
+    accounts = dict.fromkeys(("luck", "earned", "advancement"), KARMA)
+    earnings = "earned"
+
+    def decide(self, t: Ruling, command: Command) -> None:
+        """An open roll holds its character, and the clock, until it is paid or passed (R5)."""
+        waiting = list(t.state.undecided)
+        if not waiting or isinstance(command, actions.Pay | actions.Pass):
+            command.decide(t)
+            return
+        _check_free(t, waiting, waiting if isinstance(command, Passing) else command.mentions())
+        command.decide(t)
+        _check_free(t, waiting, (who for event in t.events for who in event.involves()))
+
+    def retire(self, t: Ruling, who: str) -> None:
+        for pool in t.state.pools_of(who):
+            pools.leave(t, pool, who)
+
+    def check_rules(self, state: Faserip, rules: Rules) -> None:
+        Ladder(rules).check()
+        for key, value in rules.items():
+            if key.startswith("attacks.") and len(value) != len(COLORS):
+                raise Refusal(
+                    f"{key} needs four results, for white, green, yellow and red: miss,hit,slam,stun."
+                )
+        if rules["stunts.yellow_from"] > rules["stunts.green_from"]:
+            raise Refusal("stunts.yellow_from cannot be above stunts.green_from. Change them together.")
+        if rules["health.mental"] == "off":
+            for who, hero in state.heroes.items():
+                if hero.mind.condition != WELL:
+                    raise Refusal(
+                        f"{state.name_of(who)} is {hero.status}. Mend that before health.mental is off."
+                    )
+
+    def is_dead(self, state: Faserip, who: str) -> bool:
+        return state.heroes[who].body.condition == DEAD
+
+    def gauges(self, state: Faserip, who: str) -> Mapping[str, int | str]:
+        karma = super().gauges(state, who)
+        if not (hero := state.heroes.get(who)):
+            return karma if who in state.pools else {}
+        gauges = {"Health": hero.body.points, **karma}
+        if state.rules["health.mental"] != "off":
+            gauges["mental Health"] = hero.mind.points
+        if state.rules["health.when_down"] == "negative-health":
+            gauges["negative Health"] = hero.maximum() - hero.body.negative_lost
+        return gauges
+
+    def suggest(self, state: Faserip, refers: str, who: str | None) -> Iterable[str]:
+        if hero := state.heroes.get(who or ""):
+            own: dict[str, Iterable[str]] = {
+                "trait": traits.rollable(hero),
+                "power": hero.powers,
+                "stunt": hero.stunts,
+            }
+            if refers in own:
+                return own[refers]
+        shared: dict[str, Iterable[str]] = {
+            "trait": traits.LETTERS.values(),
+            "rank": NAMES,
+            "deed": deeds.deed_kinds(state),
+            "attack": state.family("attacks"),
+            "karma": [rolls.ASK],
+            "foe": [state.name_of(foe) for foe in state.heroes if state.roster[foe].npc],
+        }
+        return shared.get(refers, ())
+
+
+def _check_free(t: Ruling, waiting: list[str], involved: Iterable[str]) -> None:
+    for who in involved:
+        if who in waiting:
+            name = f'"{t.name(who)}"' if " " in t.name(who) else t.name(who)
+            raise Refusal(f"{t.name(who)} has an open roll. Settle it first: `pay {name}` or `pass {name}`.")
+
+
+SYSTEM = FaseripSystem(
+    adventures,
+    characters,
+    sheet,
+    traits,
+    effects,
+    rolls,
+    actions,
+    karma,
+    deeds,
+    wounds,
+    health,
+    dying,
+    recovery,
+    stunts,
+    pools,
+    advancement,
+)

@@ -1,0 +1,235 @@
+"""What can happen to a body or a mind. `mental` says which."""
+
+from ledger.common.clock import DAY, span
+from ledger.event import Event, Hidden, Personal
+from ledger.faserip.state import DEAD, DYING, INSANE, UNCONSCIOUS, WELL, Faserip, Track, stamina
+from ledger.names import Names
+
+
+class Wound(Personal):
+    mental: bool = False
+
+    def track(self, state: Faserip) -> Track:
+        return state.heroes[self.who].track(self.mental)
+
+    @property
+    def health(self) -> str:
+        return "mental Health" if self.mental else "Health"
+
+
+class Harm(Wound):
+    def tone(self) -> str:
+        return "bad"
+
+
+class Relief(Wound):
+    def tone(self) -> str:
+        return "good"
+
+
+class DamageTaken(Harm):
+    """`points` and `negative` are what it cost, after armor and as far as there was any to lose."""
+
+    kind = "damage_taken"
+
+    damage: int
+    armor: int = 0
+    points: int = 0
+    negative: int = 0
+
+    def apply(self, state: Faserip) -> None:
+        if self.damage > self.armor:
+            track = self.track(state)
+            track.points -= self.points
+            track.negative_lost += self.negative
+            track.healing_since = track.hurt_at = state.clock
+
+    def tell(self, names: Names) -> str:
+        if self.armor >= self.damage:
+            return f"{names[self.who]}'s armor stops all {self.damage} damage"
+        stopped = f" ({self.damage} less {self.armor} armor)" if self.armor else ""
+        return f"{names[self.who]} takes {self.damage - self.armor} {'mental ' * self.mental}damage{stopped}"
+
+    def without_sheets(self, hidden: Hidden) -> Event | None:
+        # The blow is seen. What it cost would give away an NPC's Health and armor.
+        return self.model_copy(update={"armor": 0, "points": 0, "negative": 0}) if hidden(self.who) else self
+
+
+class HealthRegained(Relief):
+    """`counted` is the time of natural healing that it used up. `daily` marks the day's one recovery."""
+
+    kind = "health_regained"
+
+    points: int
+    negative: int = 0
+    counted: int = 0
+    daily: bool = False
+
+    def apply(self, state: Faserip) -> None:
+        track = self.track(state)
+        track.points += self.points
+        track.negative_lost -= self.negative
+        track.healing_since += self.counted
+        if self.daily:
+            track.recovered_on = state.clock // DAY
+        _end_recovery(track)
+
+    def tell(self, names: Names) -> str:
+        if not (self.points or self.negative):
+            return f"{names[self.who]} is at full {self.health}"
+        regained = [f"{self.points} {self.health}"] * bool(self.points)
+        regained += [f"{self.negative} negative Health"] * bool(self.negative)
+        return f"{names[self.who]} regains {' and '.join(regained)}"
+
+
+class KnockedOut(Harm):
+    """Without `seconds` it lasts until the Judge ends it. With `must_roll`, the time brings a roll to wake."""
+
+    kind = "knocked_out"
+    plain_sight = True
+
+    seconds: int | None = None
+    turn: int = 0
+    must_roll: bool = False
+
+    def apply(self, state: Faserip) -> None:
+        track = self.track(state)
+        if track.condition in (DYING, DEAD):
+            track.since, track.holds = state.clock, 0
+        track.condition, track.hurt_at, track.must_roll_to_wake = UNCONSCIOUS, None, self.must_roll
+        track.wakes_at = None if self.seconds is None else state.clock + self.seconds
+
+    def tell(self, names: Names) -> str:
+        lasts = f" for {span(self.seconds, self.turn)}" if self.seconds else ""
+        return f"{names[self.who]} is unconscious{lasts}{', then rolls to wake' * self.must_roll}"
+
+
+class Woke(Relief):
+    kind = "woke"
+    plain_sight = True
+
+    def apply(self, state: Faserip) -> None:
+        track, hero = self.track(state), state.heroes[self.who]
+        if track.condition in (DYING, DEAD):
+            track.since, track.holds = state.clock, 0
+        if track.condition != INSANE:
+            hero.body.healing_since = hero.mind.healing_since = state.clock
+        track.condition, track.wakes_at, track.must_roll_to_wake = WELL, None, False
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} comes to"
+
+
+class DyingBegan(Harm):
+    kind = "dying_began"
+    plain_sight = True
+
+    def apply(self, state: Faserip) -> None:
+        track = self.track(state)
+        track.condition, track.since, track.wakes_at, track.hurt_at = DYING, state.clock, None, None
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} is {'FADING' if self.mental else 'DYING'}"
+
+
+class RankLost(Harm):
+    """`rank` and `number` are where Endurance, or Psyche, fell to."""
+
+    kind = "endurance_rank_lost"
+
+    rank: str
+    number: int
+
+    def apply(self, state: Faserip) -> None:
+        track = self.track(state)
+        track.lowered, track.since, track.spared = self.number, state.clock, False
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]}'s {stamina(self.mental)} falls to {self.rank} ({self.number})"
+
+
+class RankRegained(Relief):
+    """`counted` is the time of rest that it used up."""
+
+    kind = "endurance_rank_regained"
+
+    rank: str
+    number: int
+    counted: int = 0
+
+    def apply(self, state: Faserip) -> None:
+        track = self.track(state)
+        if track.lowered == 0:
+            track.healing_since = state.clock  # Nothing heals at Shift 0, so that time does not count.
+        whole = self.number >= state.heroes[self.who].traits[stamina(self.mental)]
+        track.lowered = None if whole else self.number
+        track.since += self.counted
+        _end_recovery(track)
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]}'s {stamina(self.mental)} returns to {self.rank} ({self.number})"
+
+
+class HoldBought(Wound):
+    kind = "hold_bought"
+
+    def apply(self, state: Faserip) -> None:
+        self.track(state).holds += 1
+
+
+class HeldOn(Wound):
+    kind = "held_on"
+
+    def apply(self, state: Faserip) -> None:
+        track = self.track(state)
+        track.holds -= 1
+        track.since = state.clock
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} holds on, and loses no rank this turn"
+
+
+class DyingStopped(Relief):
+    """The `KnockedOut` that follows it changes the condition."""
+
+    kind = "dying_stopped"
+    plain_sight = True
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} is no longer {'fading' if self.mental else 'dying'}"
+
+
+class Died(Harm):
+    kind = "died"
+    plain_sight = True
+
+    def apply(self, state: Faserip) -> None:
+        track = self.track(state)
+        track.condition, track.points, track.lowered, track.holds, track.wakes_at = DEAD, 0, 0, 0, None
+
+    def tell(self, names: Names) -> str:
+        return names[self.who] + ("'s mind is GONE" if self.mental else " is DEAD")
+
+
+class Revived(Relief):
+    kind = "revived"
+    plain_sight = True
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} is brought back"
+
+
+class WentInsane(Harm):
+    kind = "went_insane"
+    plain_sight = True
+
+    def apply(self, state: Faserip) -> None:
+        self.track(state).condition = INSANE
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} is INSANE"
+
+
+def _end_recovery(track: Track) -> None:
+    if track.lowered is None and not track.negative_lost:
+        track.spared = False

@@ -1,0 +1,101 @@
+"""Stunt mastery: each attempt, what it cost, and what is needed next."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from ledger.faserip.rolls import RollResult, RollSettled
+from ledger.faserip.state import Faserip
+from ledger.faserip.stunts import StuntAttempted
+from ledger.faserip.traits import column_of
+from ledger.names import counted
+from ledger.state import CHARACTER
+from projections.document import Block, Cell, Facts, Heading, Line, Report, Table
+from projections.faserip.character_sheet import next_step, progress_cell, stunt_json
+from projections.view import View
+
+
+def mastery(view: View, name: str | None = None, last: int | None = None) -> Report:
+    """Everyone's stunts, or one character's. `last` limits the attempts listed for each character."""
+    stunts = []
+    for who in [view.find(name, CHARACTER)] if name else view.listed():
+        if view.state.heroes[who].stunts:
+            attempts = list(islice(_attempts(view, who), last))[::-1]
+            stunts += [_stunt(view, who, stunt, attempts) for stunt in view.state.heroes[who].stunts]
+    return Report({"stunts": stunts}, _page(view.state, stunts))
+
+
+def _attempts(view: View, who: str) -> Iterator[dict[str, Any]]:
+    """Newest first. A roll that was left open is joined to the entry that settled it."""
+    settled: RollResult | None = None
+    for entry in view.entries(tag=f"stunts:{who}", newest_first=True):
+        roll = next((it for it in entry.events if isinstance(it, RollResult)), None)
+        attempt = next((it for it in entry.events if isinstance(it, StuntAttempted)), None)
+        if isinstance(roll, RollSettled):
+            settled = roll
+        elif roll and attempt:
+            if roll.success is None and settled and settled.trait == roll.trait:
+                roll = settled
+            settled = None
+            facts = roll.model_dump(include={"need", "die", "karma", "total", "color", "success"})
+            cost = attempt.fee + roll.karma
+            yield {
+                "entry": entry.number,
+                "session": entry.session,
+                "stunt": attempt.stunt,
+                **facts,
+                "cost": cost,
+            }
+
+
+def _stunt(view: View, who: str, name: str, attempts: list[dict[str, Any]]) -> dict[str, Any]:
+    state: Faserip = view.state
+    sheet = stunt_json(state, who, name)
+    left = 0 if sheet["mastered"] else max(1, state.number("stunts.mastery") - sheet["successes"])
+    column = column_of(state, who, name, state.penalty(who))
+    history = [attempt for attempt in attempts if attempt["stunt"] == name]
+    return {
+        "name": view.name(who),
+        "stunt": name,
+        **sheet,
+        "history": history,
+        "fees": state.heroes[who].stunts[name].spent,
+        "spent": sum(attempt["cost"] for attempt in history),
+        "successes_left": left,
+        "least_to_master": left * state.number("stunts.cost"),
+        "odds": 101 - column.needs(sheet["needs"]) if left else None,
+    }
+
+
+def _page(state: Faserip, stunts: list[dict[str, Any]]) -> Iterator[Block]:
+    if not stunts:
+        yield Line("No stunt has been approved yet. `stunt add --help` shows how.")
+    for it in stunts:
+        yield Heading(f"{it['name']}: {it['stunt']} ({it['power']}, {it['rank']})")
+        step = next_step(it)
+        if it["odds"] and not it["forbidden"]:
+            left = counted(it["successes_left"], "success", "successes")
+            to_go = f"{left} and at least {it['least_to_master']:,} Karma to go"
+            step = step._replace(text=f"{step.text} ({it['odds']}%); {to_go}")
+        listed = "" if len(it["history"]) == it["attempts"] else f" on the {len(it['history'])} below"
+        tried = f"{it['attempts']}, costing {it['spent']:,} Karma{listed}"
+        yield Facts(
+            [("Successes", progress_cell(state, it["stunt"], it)), ("Attempts", tried), ("Next", step)]
+        )
+        if it["history"]:
+            yield Table(
+                ["Entry", "Needed", "Die", "Karma", "Cost", "Result"],
+                [*map(_row, it["history"])],
+                (0, 2, 3, 4),
+            )
+
+
+def _row(attempt: dict[str, Any]) -> list[str | Cell]:
+    verdict = {True: "success", False: "failure", None: "open"}[attempt["success"]]
+    numbers = (str(attempt[key]) for key in ("die", "karma", "cost"))
+    return [
+        f"#{attempt['entry']}",
+        attempt["need"],
+        *numbers,
+        Cell(f"{attempt['color']}, {verdict}", attempt["color"]),
+    ]
