@@ -43,6 +43,11 @@ class PoolRolled(Deed):
     helping: str = ""
 
     @property
+    def hits(self) -> int:
+        """The successes of the dice alone."""
+        return self.successes and self.successes - self.enhancement
+
+    @property
     def threshold(self) -> int:
         return self.successes - self.difficulty if self.success else 0
 

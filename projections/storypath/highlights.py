@@ -1,0 +1,42 @@
+"""What a recap tells of a Storypath evening."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from ledger.entry import Entry
+from ledger.event import Event
+from ledger.storypath.injuries import BackInAction, Killed, TakenOut
+from ledger.storypath.milestones import ActionEnded, ActionStarted
+from ledger.storypath.scenes import SceneBegan
+from ledger.storypath.stunts.buying import StuntBought
+from ledger.storypath.stunts.general import FateTwisted
+from ledger.storypath.successes import PoolRolled
+from projections.moments import STORY, STUNTS, Moment, best_and_worst, told_under
+from projections.view import View
+
+
+def highlights(view: View, entries: Sequence[Entry]) -> Iterator[Moment]:
+    yield from told_under(
+        STORY, entries, SceneBegan, ActionStarted, ActionEnded, TakenOut, Killed, BackInAction
+    )
+    bought: dict[str, Counter[str]] = {}
+    first: dict[str, int] = {}
+    for entry in entries:
+        for event in entry.events:
+            if isinstance(event, FateTwisted):
+                yield Moment(STORY, entry.number, f"{entry.cast[event.who]} twists Fate: {event.detail}")
+            elif isinstance(event, StuntBought):
+                bought.setdefault(event.who, Counter())[event.stunt] += 1
+                first.setdefault(event.who, entry.number)
+    for who, stunts in bought.items():
+        told = ", ".join(stunt + f" x{times}" * (times > 1) for stunt, times in stunts.most_common())
+        yield Moment(STUNTS, first[who], f"{view.name(who)}: {told}")
+    yield from best_and_worst(entries, _fortune)
+
+
+def _fortune(event: Event) -> float | None:
+    """Successes on the dice, over what the pool should give. A botch is worse than any failure."""
+    if not isinstance(event, PoolRolled):
+        return None
+    expected = event.pool * (11 - event.target_number) / 10
+    return event.hits - expected - event.botch * 1000
