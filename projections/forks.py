@@ -5,6 +5,7 @@ from typing import Any
 
 from ledger.common.skips import CommandSkipped
 from ledger.names import counted
+from ledger.state import CHARACTER
 from projections.checks import leaves, spelled
 from projections.document import Block, Cell, Heading, Line, Report, Table
 from projections.statements import balances
@@ -38,7 +39,10 @@ def _outcome(played: View, forked: View, who: str) -> dict[str, Any]:
         return {"name": played.name(who), "fate": "missing", "gains": {}, "changes": []}
     if who not in played.state.roster:
         return {"name": forked.name(who), "fate": "new", "gains": {}, "changes": []}
-    was_dead, is_dead = (view.system.is_dead(view.state, who) for view in (played, forked))
+    was_dead, is_dead = (
+        view.state.roster[who].sort == CHARACTER and view.system.is_dead(view.state, who)
+        for view in (played, forked)
+    )
     gains = {
         unit: sum(balances(forked, who, unit).values()) - sum(balances(played, who, unit).values())
         for unit in played.system.accounts.values()
