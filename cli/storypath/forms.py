@@ -1,0 +1,98 @@
+"""Storypath on the web page."""
+
+from collections.abc import Iterable, Iterator
+
+from cli.web.forms import AMOUNT_AND_REASON, DICE, NEWCOMER, NOTE, NPC, REMARKS, WHO, Choice, Field, Form, Kit
+from projections.document import Block, Heading
+from projections.storypath.stunts import stunt_list
+from projections.view import View
+
+POOL = "Athletics+Might"
+MODIFIERS = (
+    Field("Enhancement", "--enhancement", number=True, rare=True),
+    Field("Momentum", "--momentum", number=True, rare=True),
+    Field("Path", "--path", rare=True),
+    Field("Specialty", "--specialty", rare=True),
+    Field("Complications", "--complication", "Alarm=2, one a line", rare=True),
+)
+FORMS = (
+    Form(
+        "Roll",
+        "roll",
+        (
+            *(WHO, Field("Pool", 1, POOL), Field("Difficulty", "--difficulty", "1", number=True), DICE),
+            *(Field("Toward", "--toward", rare=True), Field("Helping", "--helping", rare=True)),
+            *MODIFIERS,
+            *REMARKS,
+        ),
+    ),
+    Form(
+        "Attack",
+        "attack",
+        (
+            *(WHO, Field("Target", 1), Field("Pool", 2, POOL), DICE),
+            *(Field("Kind", "--kind"), Field("Weapon", "--weapon")),
+            *MODIFIERS,
+            *REMARKS,
+        ),
+    ),
+    Form("Defend", "defend", (WHO, DICE, Field("Full defense", "--full"))),
+    Form(
+        "Stunt",
+        "stunt",
+        (
+            *(WHO, Field("Stunt", 1), Field("Successes", 2, number=True, optional=True)),
+            *(Field("Target", "--target"), NOTE._replace(rare=False)),
+            *(Field("Weapon", "--weapon", rare=True), Field("Variant", "--variant", rare=True)),
+        ),
+    ),
+    Form("Buy off", "buyoff", (WHO, Field("Complication", 1))),
+    Form("Done", "done", (WHO,)),
+    Form("Recover", "recover", (WHO, Field("Pool", 1, POOL), DICE, Field("Only this", "--only"))),
+    Form("Injure", "injure", (WHO, Field("Injuries", 1, "1", number=True, optional=True), *REMARKS)),
+    Form("Heal", "heal", (WHO, Field("Injuries", 1, number=True, optional=True), *REMARKS)),
+    Form("Award XP", "award", (*AMOUNT_AND_REASON, *REMARKS)),
+    Form("Spend XP", "spend", AMOUNT_AND_REASON),
+    Form("New scene", "scene", (Field("Title", 0, optional=True),)),
+    Form(
+        "Add character",
+        "character add",
+        (
+            *(*NEWCOMER, Field("Traits", "--trait", "Dexterity=3, one a line"), Field("Tier", "--tier"), NPC),
+            Field("Weapons", "--weapon", "Sword=lethal,grapple", rare=True),
+            Field("Soft armor", "--soft-armor", number=True, rare=True),
+            Field("Hard armor", "--hard-armor", number=True, rare=True),
+        ),
+    ),
+    Form("Next round", "round"),
+)
+ROLLING = ("--difficulty", "--enhancement", "--complication", "--path", "--specialty", "--momentum")
+
+
+def choices(view: View, who: str) -> Iterator[Choice]:
+    if unspent := view.sheet(who)["unspent"]:
+        yield Choice(f"{view.name(who)} is done ({unspent} unspent)", "done", {"arg0": who})
+
+
+def panels(view: View, who: str) -> Iterable[Block]:
+    if not view.sheet(who)["unspent"]:
+        return ()
+    blocks = list(stunt_list(view, who).blocks)
+    return blocks if blocks and isinstance(blocks[0], Heading) else [Heading("Stunts"), *blocks]
+
+
+KIT = Kit(
+    FORMS,
+    {
+        "roll": (*ROLLING, "--toward", "--helping"),
+        "recover": (*ROLLING, "--only"),
+        "defend": ("--full",),
+        "stunt": ("--target", "--weapon", "--variant"),
+        "buyoff": (),
+        "done": (),
+        "spend": (),
+    },
+    "Pools",
+    panels=panels,
+    choices=choices,
+)

@@ -1,0 +1,19 @@
+"""Where a page's links lead. They are relative, so no page holds a token."""
+
+from urllib.parse import urlencode
+
+Query = str | int | None
+
+
+class Addresses:
+    """The live server's. `at` is the past point being looked at, which links keep."""
+
+    live = True
+
+    def __init__(self, at: int | None = None) -> None:
+        self.at = at
+
+    def __call__(self, page: str, **query: Query) -> str:
+        """Empty where there is no such page."""
+        given = {name: value for name, value in {"at": self.at, **query}.items() if value not in (None, "")}
+        return (page or "./") + (f"?{urlencode(given, safe='@:')}" if given else "")

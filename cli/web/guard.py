@@ -1,0 +1,81 @@
+"""What every request must pass before it is routed, and the headers on every answer."""
+
+from collections.abc import Iterable
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from cli.web.links import Keyring
+
+LARGEST_BODY = 128_000
+LONGEST_ADDRESS = 4_000
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+TOO_LARGE = f"A request can hold at most {LARGEST_BODY // 1000} kB. Shorten it."
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    # The token is in the address, which therefore must not travel or be stored.
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+    "X-Robots-Tag": "noindex",
+    "X-Content-Type-Options": "nosniff",
+    "X-Frame-Options": "DENY",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+}
+
+
+class Guard:
+    """The first part of every path is a token. There are no cookies, so another site has nothing to ride on."""
+
+    def __init__(self, app: ASGIApp, keyring: Keyring, hosts: Iterable[str] = ()) -> None:
+        self.app = app
+        self.keyring = keyring
+        self.hosts = {host.lower() for host in (*LOOPBACK, *hosts)}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_guarded(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in HEADERS.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        scope["holder"] = self.keyring.holder(scope["path"][1:].partition("/")[0])
+        fault = self._fault(scope, Headers(scope=scope))
+        await (PlainTextResponse(fault[1], fault[0]) if fault else self.app)(scope, receive, send_guarded)
+
+    def _fault(self, scope: Scope, headers: Headers) -> tuple[int, str] | None:
+        host = headers.get("host", "")
+        if _hostname(host) not in {*self.hosts, (scope.get("server") or ["localhost"])[0]}:
+            return 400, "This server does not go by that name. Use the link as printed, or serve with --name."
+        if len(scope["path"]) + len(scope["query_string"]) > LONGEST_ADDRESS:
+            return 414, f"An address can be at most {LONGEST_ADDRESS:,} characters long."
+        if _cross_site(scope["method"], host, headers):
+            return 403, "Another site cannot use this page. Open your link itself."
+        if not scope["holder"]:
+            return 403, "This link is incomplete or has been replaced. Ask the Judge for yours."
+        length = headers.get("content-length", "0")
+        if not length.isdecimal() or len(length) > 9 or int(length) > LARGEST_BODY:
+            return 413, TOO_LARGE
+        return None
+
+
+def _hostname(host: str) -> str | None:
+    try:
+        parts = urlsplit(f"//{host}")
+    except ValueError:
+        return None
+    return parts.hostname if parts.netloc == host and "@" not in host else None
+
+
+def _cross_site(method: str, host: str, headers: Headers) -> bool:
+    if headers.get("origin", f"http://{host}") not in (f"http://{host}", f"https://{host}"):
+        return True
+    # Following a link from a chat or an email is how players arrive.
+    arriving = method in ("GET", "HEAD") and headers.get("sec-fetch-mode") == "navigate"
+    return not arriving and headers.get("sec-fetch-site", "none") not in ("none", "same-origin")

@@ -1,0 +1,105 @@
+"""Who holds which link. The tokens are kept in the user's own folder, apart from the campaign."""
+
+import hashlib
+import json
+import os
+import re
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from threading import RLock
+
+from ledger.errors import Refusal
+from projections.view import View
+
+# Any other holder is a character's id, with the hash of the entry that created the character.
+JUDGE, PLAYERS = "judge", "players"
+_TOKEN = re.compile(r"[0-9a-f]{32}")
+
+
+def links_file(campaign_id: str) -> Path:
+    folder = os.environ.get("XDG_STATE_HOME") or os.environ.get("LOCALAPPDATA")
+    # The id comes from the campaign file, so it must not be able to steer the path.
+    name = hashlib.sha256(campaign_id.encode()).hexdigest()[:32]
+    return Path(folder or Path("~/.local/state").expanduser(), "karmaledger", "links", f"{name}.json")
+
+
+def heroes(view: View) -> list[str]:
+    """The characters who have a link of their own."""
+    roster = view.state.roster
+    return [who for who in view.listed() if not (roster[who].npc or roster[who].retired)]
+
+
+def holder_of(view: View, who: str) -> str:
+    """After going back to a backup an id may mean someone else, who must not inherit the link."""
+    created = int(who[1:].partition(".")[0])
+    return f"{who}/{(view.history.log.hash_at(created) or '')[:16]}"
+
+
+def hero_of(view: View, holder: str) -> str | None:
+    """The character whom a link may act for, for as long as they are a player's and in play."""
+    who = holder.partition("/")[0]
+    return who if who in heroes(view) and holder_of(view, who) == holder else None
+
+
+def holders(view: View) -> dict[str, str]:
+    """Every holder with its label, in the order that the links are printed."""
+    found = {JUDGE: "Judge", PLAYERS: "Players (read only)"}
+    for who in heroes(view):
+        listing = view.state.roster[who]
+        found[holder_of(view, who)] = listing.name + (f" ({listing.player})" if listing.player else "")
+    return found
+
+
+class Keyring:
+    """It follows its file, so a link that another process replaces stops working here too."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.unsaved = ""
+        self._tokens: dict[str, str] = {}
+        self._stamp: tuple[int, int] | None = None
+        self._lock = RLock()
+
+    def holder(self, token: str) -> str | None:
+        given = token.encode(errors="replace")
+        known = self._current().items()
+        return next((holder for holder, it in known if secrets.compare_digest(it.encode(), given)), None)
+
+    def token(self, holder: str) -> str:
+        with self._lock:
+            if holder not in self._current():
+                self._save({**self._tokens, holder: secrets.token_hex(16)})
+            return self._tokens[holder]
+
+    def replace(self, holder: str | None = None) -> None:
+        """Forget one holder's token, or all of them. New ones are made when they are asked for."""
+        with self._lock:
+            before = self._current()
+            self._save({name: it for name, it in before.items() if holder not in (None, name)})
+            if self.unsaved and self._stamp:
+                self._tokens = before
+                raise Refusal(f"{self.unsaved}, so the old link still works. Mend that and try again.")
+
+    def _current(self) -> dict[str, str]:
+        with self._lock, suppress(OSError, ValueError, AttributeError, RecursionError):
+            found = self.path.stat()
+            if (stamp := (found.st_ino, found.st_mtime_ns)) != self._stamp:
+                self._stamp = stamp
+                stored = json.loads(self.path.read_bytes()).items()
+                self._tokens = {
+                    name: it for name, it in stored if isinstance(it, str) and _TOKEN.fullmatch(it)
+                }
+        return self._tokens
+
+    def _save(self, tokens: dict[str, str]) -> None:
+        self._tokens, self.unsaved = tokens, ""
+        try:
+            self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
+            handle, draft = tempfile.mkstemp(dir=self.path.parent)  # Readable by its owner alone.
+            with os.fdopen(handle, "w") as file:
+                json.dump(tokens, file, indent=1)
+            Path(draft).replace(self.path)
+        except OSError as error:
+            self.unsaved = f"The links cannot be kept in {self.path.parent} ({error.strerror})"

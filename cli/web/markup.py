@@ -1,0 +1,126 @@
+"""Reports as HTML. Every text passes through `Markup.format` or a template, which escape it."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from cli.terminal import harmless
+from cli.web.addresses import Addresses
+from projections.document import Block, Cell, Facts, Heading, Line, Table, Verbatim, cell
+
+_ENTRY = re.compile(r"#(\d{1,12})")
+_SHARE = re.compile(r"(\d{1,9}) ?(?:/|of) ?(\d{1,9})(?: .*)?")
+# A table cell this long is prose, and may wrap.
+PROSE = 18
+
+
+@cache
+def assets() -> dict[str, bytes]:
+    return {it.name: it.read_bytes() for it in files("cli.web").joinpath("static").iterdir() if it.is_file()}
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader("cli.web"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        finalize=lambda value: harmless(value) if type(value) is str else value,
+    )
+    templates.globals["edition"] = hashlib.sha256(b"".join(assets().values())).hexdigest()[:8]
+    templates.filters["grouped"] = "{:,}".format
+    templates.filters["share"] = lambda text: (found := _SHARE.fullmatch(text)) and found.groups()
+    return templates
+
+
+def render(template: str, **values: Any) -> Markup:
+    return Markup(_templates().get_template(f"{template}.html").render(values))
+
+
+def _joined(pieces: Iterable[Markup]) -> Markup:
+    return Markup("").join(pieces)
+
+
+class Typesetter:
+    """`who` is the one whose numbers these are, so that each can link to its `why`."""
+
+    def __init__(self, to: Addresses, who: str | None = None, anchors: bool = False) -> None:
+        self.to = to
+        self.anchors = anchors
+        self.who = who
+
+    def sections(self, blocks: Iterable[Block]) -> list[Markup]:
+        """A card for each heading."""
+        groups: list[list[Block]] = []
+        for block in blocks:
+            if isinstance(block, Heading) or not groups:
+                groups.append([])
+            groups[-1].append(block)
+        return [Markup('<section class="card">{}</section>').format(self.blocks(it)) for it in groups]
+
+    def cards(self, blocks: Iterable[Block]) -> Markup:
+        return _joined(self.sections(blocks))
+
+    def blocks(self, blocks: Iterable[Block]) -> Markup:
+        return _joined(map(self._block, blocks))
+
+    def cell(self, value: str | Cell) -> Markup:
+        text, tone, path = cell(value)
+        html = escape(harmless(text))
+        if text and path and self.who and (address := self.to("why", name=self.who, path=path)):
+            html = Markup('<a class="why" href="{}" title="Why?">{}</a>').format(address, html)
+        elif found := _ENTRY.fullmatch(text):
+            html = self._entry(int(found[1]))
+        return Markup('<span class="{}">{}</span>').format(tone, html) if tone and text else html
+
+    def _entry(self, number: int) -> Markup:
+        if address := self.to("entry", number=number):
+            return Markup('<a class="number" href="{}">#{}</a>').format(address, number)
+        return Markup('<span class="number">#{}</span>').format(number)
+
+    def _block(self, block: Block) -> Markup:
+        match block:
+            case Heading():
+                return Markup("<h2>{}</h2>").format(harmless(block.text))
+            case Line():
+                return self._line(block)
+            case Verbatim():
+                return Markup('<pre tabindex="0">{}</pre>').format(harmless(block.text.strip("\n")))
+            case Facts():
+                pair = Markup("<div><dt>{}</dt><dd>{}</dd></div>")
+                pairs = (pair.format(harmless(label), self.cell(it)) for label, it in block.pairs)
+                return Markup('<dl class="facts">{}</dl>').format(_joined(pairs))
+            case Table():
+                html = Markup('<div class="scroll" tabindex="0"><table>{}</table></div>')
+                return html.format(_joined(self._rows(block)))
+
+    def _line(self, line: Line) -> Markup:
+        text = Markup('<span class="{}">{}</span>').format(line.tone, harmless(line.text))
+        if line.entry:
+            anchor = Markup(' id="entry-{}"').format(line.entry) if self.anchors else ""
+            return Markup('<p class="told"{}>{} {}</p>').format(anchor, self._entry(line.entry), text)
+        return Markup('<p class="more">{}</p>' if line.indented else "<p>{}</p>").format(text)
+
+    def _rows(self, table: Table) -> Iterator[Markup]:
+        kinds = [
+            "figure"
+            if index in table.numeric
+            else "prose" * any(len(cell(row[index]).text) > PROSE for row in table.rows)
+            for index in range(len(table.headers))
+        ]
+        head, body = Markup('<th scope="col" class="{}">{}</th>'), Markup('<td class="{}">{}</td>')
+        if any(table.headers):
+            headers = (head.format(kind, harmless(it)) for kind, it in zip(kinds, table.headers, strict=True))
+            yield Markup("<thead><tr>{}</tr></thead>").format(_joined(headers))
+        for row in table.rows:
+            cells = (body.format(kind, self.cell(it)) for kind, it in zip(kinds, row, strict=True))
+            yield Markup("<tr>{}</tr>").format(_joined(cells))

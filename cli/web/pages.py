@@ -1,0 +1,244 @@
+"""The pages, as one reader may see them. They are the same on the server and in a site."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
+
+from markupsafe import Markup
+
+from cli.web.addresses import Addresses
+from cli.web.chart import Chart, chart
+from cli.web.forms import kit_of
+from cli.web.markup import Typesetter, render
+from ledger.changes import Change
+from ledger.common.clock import time_of_day
+from ledger.common.sessions import SessionStarted
+from ledger.entry import Entry
+from ledger.state import CHARACTER
+from projections.audit import audit
+from projections.document import Block, Heading, Line
+from projections.recap import recap
+from projections.rulebook import rulebook
+from projections.session_log import entry_in_full
+from projections.sheets import role, session_json
+from projections.statements import main_unit, movements, statement, units_of
+from projections.stats import stats
+from projections.telling import told
+from projections.view import View
+from projections.why import why
+
+LATEST = 12
+CHARTED = 60
+SESSIONS = 12
+CHANGES = 500
+
+
+class Page(NamedTuple):
+    """`tab` is its place in the navigation. The forms, if it has a `desk`, come between `body` and `rest`."""
+
+    title: str
+    tab: str
+    body: Markup
+    rest: Markup = Markup()
+    desk: bool = False
+    focus: str | None = None
+
+
+class Pages:
+    def __init__(self, view: View, to: Addresses) -> None:
+        self.view = view
+        self.to = to
+        self.kit = kit_of(view.system.name)
+        self.set = Typesetter(to)
+
+    def whole(self, page: Page, **extras: Any) -> str:
+        """A page with its masthead and navigation."""
+        tabs = {
+            "": "Table",
+            "log": "Log",
+            "sessions": "Sessions",
+            "replay": "Replay",
+            "pools": self.kit.things,
+        }
+        tabs |= {"audit": "Audit", "stats": "Dice", "rules": "Rules"}
+        return self.render("base", page=page, tabs=tabs, **{"seat": None, "desk": None, **extras})
+
+    def render(self, template: str, **values: Any) -> Markup:
+        return render(template, view=self.view, to=self.to, set=self.set, **values)
+
+    def front(self) -> Page:
+        view, roster = self.view, self.view.state.roster
+        playing = [who for who in view.listed() if not roster[who].retired]
+        body = self.render(
+            "front",
+            session=session_json(view),
+            clock=time_of_day(view.state.clock),
+            party=[self.card(who) for who in playing if not roster[who].npc],
+            others=[self.card(who) for who in playing if roster[who].npc],
+            table=self.set.cards(view.lens.table_page(view)),
+        )
+        retired = [who for who in view.listed() if roster[who].retired and not roster[who].minion]
+        latest = self.told(islice(view.entries(newest_first=True), LATEST))
+        return Page("The table", "", body, self.render("latest", latest=latest, retired=retired), True)
+
+    def card(self, who: str) -> Markup:
+        glance = self.view.lens.glance(self.view, who)
+        return self.render("glance", who=who, role=role(self.view, who), glance=glance, own=self._for(who))
+
+    def told(self, entries: Iterable[Entry], changes: Sequence[Change] = ()) -> Markup:
+        return self.set.blocks(line for entry in entries for line in told(self.view, entry, changes))
+
+    def sheet_cards(self, who: str) -> list[Markup]:
+        return self._for(who).sections(self.view.lens.page(self.view, who))
+
+    def sheet(self, who: str) -> Page:
+        view, own = self.view, self._for(who)
+        character = view.state.roster[who].sort == CHARACTER
+        body = self.render(
+            "sheet",
+            who=who,
+            title=view.name(who),
+            role=role(view, who),
+            own=own,
+            cards=own.cards(_untitled(view.lens.page(view, who))[1]),
+            ladders=list(self.kit.ladders(view, who)) if character else [],
+        )
+        rest = Markup()
+        if units_of(view, who):
+            unit = main_unit(view, who)
+            _, lines = _untitled(statement(view, who, last=LATEST).blocks)
+            drawn = self._chart(who, unit, CHARTED if self.to.live else None)
+            rest = self.render("account", who=who, unit=unit, chart=drawn, lines=own.blocks(_plain(lines)))
+        if character:
+            rest += own.cards(self.kit.panels(view, who))
+        return Page(view.name(who), "" if character else "pools", body, rest, character, who)
+
+    def statement(self, who: str, last: int | None, unit: str | None, session: int | None = None) -> Page:
+        report = statement(self.view, who, last=last, unit=unit, session=session)
+        title, blocks = _untitled(report.blocks)
+        lines = report.data["lines"]
+        drawn = chart(lines, lines[-1]["entry"] if lines and session is not None else self.view.number)
+        body = self.render(
+            "statement",
+            who=who,
+            title=title,
+            unit=report.data["unit"],
+            units=units_of(self.view, who),
+            chart=drawn,
+            lines=self.set.blocks(_plain(blocks)),
+            last=last if len(lines) == last else None,
+            session=session,
+        )
+        return Page(title, "", body)
+
+    def chart(self, who: str, unit: str | None) -> Page:
+        unit = statement(self.view, who, last=1, unit=unit).data["unit"]
+        title = f"{self.view.name(who)}: {unit} over the whole campaign"
+        drawn = self._chart(who, str(unit), None)
+        return Page(title, "", self.render("history", title=title, who=who, unit=unit, chart=drawn))
+
+    def why(self, who: str, path: str) -> Page:
+        return self.report("Why", "", why(self.view, who, path, CHANGES).blocks, who)
+
+    def entry(self, number: int) -> Page:
+        blocks = self.set.cards(entry_in_full(self.view, number).blocks)
+        return Page(f"Entry {number}", "log", self.render("entry", number=number, cards=blocks))
+
+    def log(self, entries: Sequence[Entry], filters: dict[str, Any], older: str, newer: str) -> Page:
+        """`entries` are newest first. `older` and `newer` are the addresses of the pages either side."""
+        body = self.render("log", filters=filters)
+        lines = Typesetter(self.to, anchors=True).blocks(
+            it for entry in entries for it in told(self.view, entry)
+        )
+        return Page("Log", "log", body, self.render("entries", told=lines, older=older, newer=newer))
+
+    def evenings(self, upto: int | None = None) -> Iterable[tuple[int, SessionStarted]]:
+        """The sessions, newest first, each with the entry that starts it."""
+        for entry in self.view.entries(0, upto, tag=f"kind:{SessionStarted.kind}", newest_first=True):
+            yield from ((entry.number, it) for it in entry.events if isinstance(it, SessionStarted))
+
+    def sessions(self, upto: int | None = None) -> Page:
+        found = list(islice(self.evenings(upto), SESSIONS + 1 if self.to.live else None))
+        older = found.pop()[0] if self.to.live and len(found) > SESSIONS else None
+        return Page("Sessions", "sessions", self.render("sessions", evenings=found, older=older, upto=upto))
+
+    def session(self, number: int) -> Page:
+        title, blocks = _untitled(recap(self.view, number).blocks)
+        title = title or f"Session {number}"
+        first = self.view.history.session_span(number)[0]
+        body = self.render("session", title=title, number=number, first=first, cards=self.set.cards(blocks))
+        return Page(title, "sessions", body)
+
+    def things(self) -> list[str]:
+        sorts = (sort for sort in self.view.system.sorts if sort != CHARACTER)
+        return [who for sort in sorts for who in self.view.listed(sort)]
+
+    def pools(self) -> Page:
+        view = self.view
+        found = [
+            (who, self._for(who).blocks(_untitled(view.lens.page(view, who))[1])) for who in self.things()
+        ]
+        return Page(self.kit.things, "pools", self.render("pools", title=self.kit.things, things=found))
+
+    def audit(self) -> Page:
+        report = audit(self.view)
+        failure = [Line(report.failure, "bad")] * bool(report.failure)
+        return self.report("Audit", "audit", [*report.blocks, *failure], titled=False)
+
+    def stats(self) -> Page:
+        return self.report("Dice and statistics", "stats", stats(self.view).blocks, titled=False)
+
+    def rules(self) -> Page:
+        return self.report("Rules", "rules", rulebook(self.view).blocks, titled=False)
+
+    def report(
+        self, title: str, tab: str, blocks: Iterable[Block], who: str | None = None, titled: bool = True
+    ) -> Page:
+        """If `titled`, a report's own first heading is the page's."""
+        heading, blocks = _untitled(blocks) if titled else ("", blocks)
+        cards = self._for(who).cards(blocks)
+        return Page(
+            heading or title, tab, self.render("report", title=heading or title, who=who, cards=cards)
+        )
+
+    def moment(self, entry: Entry, changes: Sequence[Change]) -> Markup:
+        """The entry at which a replay stands."""
+        clock = time_of_day(self.view.state.clock)
+        return self.render("moment", entry=entry, clock=clock, told=self.told([entry], changes))
+
+    def party(self) -> list[str]:
+        roster = self.view.state.roster
+        return [who for who in self.view.listed() if not (roster[who].npc or roster[who].retired)]
+
+    def replay(self, now: View, name: str | None) -> Page:
+        """This view is the point that the replay has reached, on a timeline that ends `now`."""
+        view = self.view
+        changes = [it for step in view.replay(view.number - 1, view.number) for it in step.changes]
+        who = now.find(name, CHARACTER) if name else None
+        cast = [it for it in now.listed() if it == who or not now.state.roster[it].minion]
+        body = self.render(
+            "replay",
+            now=now,
+            who=who,
+            cast=[it for it in cast if self.to.live or not now.state.roster[it].npc],
+            moment=self.moment(view.entry(view.number), changes),
+            party=[self.card(it) for it in self.party()],
+            sheet=self.sheet_cards(who) if who and who in view.state.roster else [],
+        )
+        return Page("Replay", "replay", body)
+
+    def _for(self, who: str | None) -> Typesetter:
+        return Typesetter(self.to, who)
+
+    def _chart(self, who: str, unit: str, last: int | None) -> Chart | None:
+        return chart(list(islice(movements(self.view, who, unit), last))[::-1], self.view.number)
+
+
+def _untitled(blocks: Iterable[Block]) -> tuple[str, list[Block]]:
+    found = list(blocks)
+    return (found[0].text, found[1:]) if found and isinstance(found[0], Heading) else ("", found)
+
+
+def _plain(blocks: Iterable[Block]) -> list[Block]:
+    """A statement without its hints about options, which a page has links for."""
+    return [block for block in blocks if not (isinstance(block, Line) and block.tone == "dim")]

@@ -1,0 +1,61 @@
+"""Open campaigns to lend to the server's threads, and the pages already made from the current head."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from threading import Lock
+from typing import Generic, TypeVar
+
+from ledger.campaign import Campaign
+
+T = TypeVar("T")
+
+
+class Shelf:
+    def __init__(self, location: str) -> None:
+        self.location = location
+        self._idle: list[Campaign] = []
+
+    @contextmanager
+    def borrowed(self) -> Iterator[Campaign]:
+        """The one returned last is lent first, since it has the least to catch up on."""
+        try:
+            campaign = self._idle.pop()
+        except IndexError:
+            campaign = Campaign.open(self.location)
+        try:
+            with campaign.store.connected():
+                yield campaign
+        finally:
+            self._idle.append(campaign)
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop().close()
+
+
+@dataclass
+class _Slot(Generic[T]):
+    lock: Lock = field(default_factory=Lock)
+    value: T | None = None
+
+
+class Memo(Generic[T]):
+    """Keeps the latest results. Fifty viewers who ask for one page at once wait for one making of it."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self._slots: OrderedDict[Hashable, _Slot[T]] = OrderedDict()
+        self._lock = Lock()
+
+    def get(self, key: Hashable, make: Callable[[], T]) -> T:
+        with self._lock:
+            slot = self._slots.setdefault(key, _Slot())
+            self._slots.move_to_end(key)
+            if len(self._slots) > self.size:
+                self._slots.popitem(last=False)
+        with slot.lock:
+            if slot.value is None:
+                slot.value = make()
+            return slot.value

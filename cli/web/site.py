@@ -1,0 +1,131 @@
+"""The campaign as a folder of pages that opens from disk."""
+
+import os
+import shutil
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+from cli.web.addresses import Addresses, Query
+from cli.web.frames import frames_script
+from cli.web.markup import assets
+from cli.web.pages import Page, Pages
+from cli.web.routes import LONGEST_STATEMENT
+from ledger.errors import Refusal
+from projections.session_log import selected
+from projections.statements import main_unit, units_of
+from projections.view import View
+
+LOG_PAGE = 200
+# Lists what an export wrote, so that the next one replaces exactly that.
+MANIFEST = ".karmaledger-site"
+LIVE_ONLY = ("live.js", "desk.css")
+
+
+class Files(Addresses):
+    """Names come from ids and numbers, never from users' text. `logged` are the entries in the site's log."""
+
+    live = False
+
+    def __init__(self, view: View, logged: Sequence[int]) -> None:
+        super().__init__()
+        self.view = view
+        self.logged = logged
+
+    def __call__(self, page: str, **query: Query) -> str:
+        who = str(query.get("name") or "")
+        match page:
+            case "why":
+                return ""
+            case "entry":
+                return self._entry(int(query["number"] or 0))
+            case "log":
+                return f"log-{query['part']}.html" if query.get("part") else "log.html"
+            case "replay":
+                point = urlencode({name: it for name, it in query.items() if it})
+                return f"replay.html#{point}" if point else "replay.html"
+            case "sheet":
+                return f"sheet-{who[1:]}.html"
+            case "statement":
+                unit = query.get("unit") or main_unit(self.view, who)
+                return f"statement-{who[1:]}-{list(self.view.system.accounts.values()).index(str(unit))}.html"
+            case "session":
+                return f"session-{query['number']}.html"
+        return f"{page or 'index'}.html"
+
+    def _entry(self, number: int) -> str:
+        place = bisect_right(self.logged, number) - 1
+        if place < 0 or self.logged[place] != number:
+            return ""
+        part = place // LOG_PAGE + 1
+        return f"{self('log', part=part if part < self.parts else None)}#entry-{number}"
+
+    @property
+    def parts(self) -> int:
+        return max(1, -(-len(self.logged) // LOG_PAGE))
+
+
+def export_site(view: View, path: Path, **filters: Any) -> None:
+    """Write the site into a folder that is new, empty or an earlier export. `filters` narrow its log."""
+    folder = Path(os.path.realpath(path))
+    draft = folder.parent / f".karmaledger-{os.urandom(6).hex()}.tmp"
+    try:
+        earlier = _earlier_export(folder, path)
+        (draft / "static").mkdir(parents=True)
+        names = []
+        for name, content in _files(view, filters):
+            (draft / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+            names.append(name)
+        (draft / MANIFEST).write_text("\n".join(names), "utf-8")
+        # A page left over from a Judge's copy would keep its secrets in a site meant for players.
+        for stale in earlier:
+            stale.unlink()
+        (folder / "static").mkdir(parents=True, exist_ok=True)
+        for name in (MANIFEST, *names):
+            shutil.move(draft / name, folder / name)
+    except OSError as error:
+        raise Refusal(f"Cannot write {path}: {error.strerror}. Give -o another place.") from None
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def _earlier_export(folder: Path, given: Path) -> list[Path]:
+    if (folder / MANIFEST).is_file():
+        names = set((folder / MANIFEST).read_text("utf-8", "replace").splitlines())
+        found = [*folder.glob("*"), *folder.glob("static/*")]
+        return [it for it in found if it.relative_to(folder).as_posix() in names]
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise Refusal(f"{given} is already in use. A site is a folder: give -o a new or empty one.")
+    return []
+
+
+def _files(view: View, filters: dict[str, Any]) -> Iterator[tuple[str, str | bytes]]:
+    to = Files(view, [entry.number for entry in selected(view, **filters)])
+    pages = Pages(view, to)
+    yield from ((name, pages.whole(page)) for name, page in _pages(pages, to))
+    entries = selected(view, **filters)
+    for part in range(1, to.parts + 1):
+        older, own, newer = (
+            to("log", part=it % to.parts) if 0 < it <= to.parts else "" for it in range(part - 1, part + 2)
+        )
+        yield own, pages.whole(pages.log(list(islice(entries, LOG_PAGE))[::-1], {}, older, newer))
+    yield "frames.js", frames_script(view, to)
+    yield from ((f"static/{name}", it) for name, it in assets().items() if name not in LIVE_ONLY)
+
+
+def _pages(pages: Pages, to: Files) -> Iterator[tuple[str, Page]]:
+    view = pages.view
+    yield to(""), pages.front()
+    for who in filter(view.sees, view.state.roster):
+        yield to("sheet", name=who), pages.sheet(who)
+        for unit in units_of(view, who) and dict.fromkeys([main_unit(view, who), *units_of(view, who)]):
+            yield to("statement", name=who, unit=unit), pages.statement(who, LONGEST_STATEMENT, unit)
+    yield to("sessions"), pages.sessions()
+    for _, evening in pages.evenings():
+        yield to("session", number=evening.number), pages.session(evening.number)
+    yield to("replay"), pages.replay(view, None)
+    for page in (pages.pools, pages.audit, pages.stats, pages.rules):
+        yield to(page.__name__), page()
