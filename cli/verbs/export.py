@@ -13,9 +13,9 @@ from projections.document import Line, Report
 from projections.exports.selection import Selection
 from projections.view import View
 
-FORMATS = ("journal", "jsonl", "csv", "xlsx", "markdown", "hledger")
+FORMATS = ("journal", "jsonl", "csv", "xlsx", "markdown", "html", "hledger")
 WHOLE = ("journal", "jsonl")
-ENDINGS = {f".{name}": name for name in FORMATS} | {".md": "markdown"}
+ENDINGS = {f".{name}": name for name in FORMATS if name != "html"} | {".md": "markdown"}
 FORMAT = opt(
     "The kind of file. Without it, the ending of -o says.",
     name="kind_of_file",
@@ -37,7 +37,7 @@ def export(
     """Write the campaign out for a spreadsheet, a wiki, hledger or safe keeping.
 
     journal is a script that `run` plays again, and `import` restores jsonl with the same seal. Those two are
-    always whole, with every secret. The others take the filters of `log`.
+    always whole, with every secret. The others take the filters of `log`. html is a folder of pages.
     """
     path = None if output == "-" else Path(output)
     form = kind_of_file or ENDINGS.get(Path(output).suffix.lower())
@@ -56,14 +56,25 @@ def export(
         if path is None:
             _print(form, selection, shell)
             return None
-        with replacing(path) as file:
-            _write(form, selection, file)
+        _save(form, selection, path)
         view = selection.view
         data = {"file": output, "format": form, "entries": view.number, "seal": view.history.seal}
     return Report(data, [Line(f"Wrote {output} ({form}), as of entry {view.number}.")])
 
 
+def _save(form: str, selection: Selection, path: Path) -> None:
+    if form == "html":
+        from cli.web.site import export_site
+
+        export_site(selection.view, path, **selection.filters)
+        return
+    with replacing(path) as file:
+        _write(form, selection, file)
+
+
 def _print(form: str, selection: Selection, shell: Shell) -> None:
+    if form == "html":
+        raise Refusal("An html export is a folder of pages. Name one for it: -o site.")
     if form != "xlsx":
         send(_text(form, selection), shell.out)
     elif stream := binary(shell.out):
