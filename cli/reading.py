@@ -1,11 +1,14 @@
 """The options that say how a user's file is to be read."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from ledger.errors import Malformed
 from ledger.grammar import opt
+from ledger.text import unreadable
 
 if TYPE_CHECKING:
     from ledger.importers import Options, Source
@@ -33,7 +36,24 @@ def options_from(column: tuple[str, ...] = (), **given: Any) -> "Options":
     return Options(columns=columns, **given)
 
 
-def source_of(file: str, options: "Options") -> "Source":
-    from ledger.importers import Source
+@contextmanager
+def opened(file: str) -> Iterator[BinaryIO]:
+    """A file is opened once, since it may be a pipe."""
+    try:
+        with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as stream:
+            yield stream
+    except OSError as error:
+        raise unreadable(Path(file), error) from None
 
-    return Source.piped(sys.stdin.buffer, options) if file == "-" else Source.at(Path(file), options)
+
+def source_from(file: str, stream: BinaryIO, options: "Options", start: bytes = b"") -> "Source":
+    """`start` is what has been read of the stream already."""
+    from ledger.importers import Source, limits
+
+    name = "standard input" if file == "-" else Path(file).name
+    return Source(name, start + stream.read(limits.LARGEST_FILE + 1), options)
+
+
+def source_of(file: str, options: "Options") -> "Source":
+    with opened(file) as stream:
+        return source_from(file, stream, options)

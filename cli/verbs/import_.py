@@ -1,11 +1,12 @@
 from dataclasses import replace
 from typing import Any
 
-from cli.reading import READING, options_from, source_of
+from cli.reading import READING, opened, options_from, source_from
 from cli.shell import Shell
-from cli.verb import action, needed, whole
+from cli.verb import Verb, action, needed, whole
 from cli.writing import DRY_RUN, split_off
 from ledger.command import params
+from ledger.errors import Refusal
 from ledger.grammar import MOST, opt
 from ledger.remarks import Remarks
 from projections.document import Report
@@ -28,9 +29,10 @@ def import_(shell: Shell, files: tuple[str, ...], skip_bad: bool = False, **valu
     """Bring in characters and Karma logs from other programs.
 
     The format is told from the content, and - is standard input. All of it is stored or none, and one undo
-    takes it back. Importing a file again adds only what is new.
+    takes it back. Importing a file again adds only what is new. A jsonl export becomes a new campaign, at -f.
     """
     from ledger.importers import BadRows, import_files
+    from ledger.restore import is_export
     from projections.imports import imported
 
     remarks = split_off(values)
@@ -38,7 +40,18 @@ def import_(shell: Shell, files: tuple[str, ...], skip_bad: bool = False, **valu
     Remarks.of(remarks)
     opening = whole(values.pop("opening", None), "--opening", 0, MOST) or 0
     options = options_from(opening=opening, **values)
-    sources = [source_of(file, options) for file in files]
+    sources = []
+    for file in files:
+        with opened(file) as stream:
+            start = stream.readline(200)
+            if is_export(start):
+                if len(files) > 1:
+                    raise Refusal(f"{file} is an export of a whole campaign. Import it by itself.")
+                shell.permit(_RESTORING, {})
+                from cli.restoring import restored
+
+                return restored(shell, file, start, stream, dry_run)
+            sources.append(source_from(file, stream, options, start))
     try:
         return imported(
             import_files(shell.campaign, sources, dry_run=dry_run, skip_bad=skip_bad, remarks=remarks)
@@ -50,3 +63,5 @@ def import_(shell: Shell, files: tuple[str, ...], skip_bad: bool = False, **valu
 
 
 VERB = import_
+# It writes a new file at once, which a script could not take back.
+_RESTORING = Verb("import EXPORT.jsonl", VERB.doc, VERB.section, VERB.example, (), VERB.run, local=True)

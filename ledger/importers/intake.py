@@ -58,6 +58,8 @@ class Intake:
         self.system = batch.draft.system
         self.occurrences: Counter[str] = Counter()
         self.numbering: Counter[str] = Counter()
+        # The characters that this file's rows have turned out to be.
+        self.claimed: set[str] = set()
         self._done = 0
         self._total: int | None = None
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import Any, BinaryIO, Self
+from typing import Any, Self
 
 from ledger.errors import Refusal
 from ledger.importers import limits
@@ -50,10 +50,6 @@ class Source:
     @classmethod
     def at(cls, path: Path, options: Options | None = None) -> Self:
         return cls(path.name, read_bytes(path, limits.LARGEST_FILE), options)
-
-    @classmethod
-    def piped(cls, stream: BinaryIO, options: Options | None = None) -> Self:
-        return cls("standard input", stream.read(limits.LARGEST_FILE + 1), options)
 
     @contextmanager
     def blamed(self) -> Iterator[None]:

@@ -1,0 +1,47 @@
+"""Karma gained and spent before the campaign was kept here."""
+
+from typing import Annotated, Any
+
+from ledger.books import NothingGained
+from ledger.command import Command
+from ledger.decision import Decision
+from ledger.errors import Refusal
+from ledger.grammar import Count, Day, NameArg, ReasonArg, Signed, arg, opt
+
+CAUSE = "history"
+
+
+class Backfill(Command):
+    """Copy in a line of an old Karma log, as it stands. `import` does it for a whole file.
+
+    A negative amount was spent, or with --lost was lost. Statements file it under its own date and session.
+    """
+
+    verb = "backfill"
+    section = "Karma"
+    example = 'backfill Ada -100 "tried Sonic Boom" --date 2026-03-14 --for-session 3'
+
+    name: NameArg
+    amount: Annotated[Signed, arg("N")]
+    reason: ReasonArg
+    date: Annotated[Day, opt("The day that it happened.", "YYYY-MM-DD")] = ""
+    for_session: Annotated[Count | None, opt("The session that it belongs to.", "N")] = None
+    lost: Annotated[bool, opt("It was a loss, not spending.")] = False
+
+    def decide(self, t: Decision[Any]) -> None:
+        account, earned = f"{self.name}:earned", t.state.balance(self.name, "earned")
+        filing = {"day": self.date or None, "session": self.for_session}
+        if self.lost and self.amount > 0:
+            raise Refusal(f"A loss is a negative amount. Write -{self.amount}, or leave out --lost.")
+        if earned + self.amount < 0:
+            raise Refusal(
+                f"{t.name(self.name)} has {earned:,} earned Karma, too little for {self.amount:,}.\n"
+                "Copy in the earlier gains first."
+            )
+        if self.amount > 0:
+            t.move(f"sources:{CAUSE}", account, self.amount, CAUSE, self.reason, **filing)
+        elif self.amount < 0:
+            outside = f"{'losses' if self.lost else 'sinks'}:{CAUSE}"
+            t.move(account, outside, -self.amount, CAUSE, self.reason, **filing)
+        else:
+            t.emit(NothingGained(who=self.name, unit=t.system.accounts["earned"], reason=self.reason))

@@ -1,0 +1,103 @@
+"""A Foundry actor's Karma: its history as it stands, and whatever makes that end at the sheet's figures."""
+
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from ledger.books import Transfer, owner
+from ledger.errors import Refusal
+from ledger.faserip.advancement import Bank
+from ledger.faserip.backfill import Backfill
+from ledger.faserip.importers.karma_logs import (
+    MATCHING,
+    OPENING,
+    deepest_dip,
+    new_lines,
+    post,
+    warn_of_starting_karma,
+)
+from ledger.history import History
+from ledger.importers import Row, dates
+from ledger.importers.accounts import in_date_order, oldest_first
+from ledger.importers.cells import plain
+from ledger.importers.documents import dig
+from ledger.importers.logs import NO_REASON, Line, checked_amount
+
+
+class Imported(NamedTuple):
+    """What imports have given a character: the Karma, the part of it banked, and the rows of history."""
+
+    karma: int = 0
+    banked: int = 0
+    rows: int = 0
+
+
+def read_history(actor: Row, rows: list[Any], date_format: str) -> list[Line]:
+    written = [plain(dig(row, "realDate") or dig(row, "date")) for row in rows]
+    stamps = [dates.readings(plain(dig(row, "timestamp"))).get(dates.CERTAIN) for row in rows]
+    unstamped = any(cell and not stamp for cell, stamp in zip(written, stamps, strict=True))
+    order = _order_from(written, stamps) if not date_format else ""
+    if not order and (unstamped or date_format):
+        order = dates.column_order(written, date_format)
+    lines = []
+    for number, (row, cell, stamp) in enumerate(zip(rows, written, stamps, strict=True), 1):
+        where = f"{actor.where}, history row {number}"
+        try:
+            texts = [plain(dig(row, name)) for name in ("description", "reason", "type")]
+            reason, *more = [text for text in texts if text] or [NO_REASON]
+            amount, moment = checked_amount(dig(row, "amount")), _moment(cell, stamp, order or "dmy")
+            lines.append(Line(where, amount, reason, moment=moment, note="; ".join(more)))
+        except Refusal as refusal:
+            actor.intake.reject(str(refusal), where)
+    return in_date_order(oldest_first(lines))
+
+
+def _order_from(written: list[str], stamps: list[datetime | None]) -> str:
+    """The browser's order of day and month, where a timestamp gives it away."""
+    for cell, stamp in zip(written, stamps, strict=True):
+        close = [order for order, it in dates.readings(cell).items() if stamp and abs(it - stamp).days < 2]
+        if len(close) == 1 and close[0]:
+            return close[0]
+    return ""
+
+
+def _moment(cell: str, stamp: datetime | None, order: str) -> datetime | None:
+    """The day as the table saw it, which in the evening may not be the timestamp's."""
+    if not cell or (stamp and not dates.readings(cell).keys() & {order, dates.CERTAIN}):
+        return stamp
+    return dates.moment(cell, order)
+
+
+def bring_karma(actor: Row, who: str, added: bool, lines: list[Line], karma: int, fund: int) -> None:
+    """Only what imports gave is compared with Foundry, so whatever was played here since is kept."""
+    intake = actor.intake
+    before = Imported() if added else _imported(intake.batch.draft.history(), who)
+    pending, balancing = new_lines(intake, who, lines), Row(intake, actor.where)
+    stale = not pending and before.rows > len(lines)
+    if stale or not balancing.is_new("Foundry Karma", who, karma, fund, len(lines)):
+        post(intake, who, pending)
+        return
+    if not (added or any(before)):
+        warn_of_starting_karma(intake, who)
+    if fund < before.banked:
+        actor.warn(f"the advancement fund fell to {fund:,} in Foundry: `character edit --banked` sets it")
+    gap = karma + max(fund, before.banked) - before.karma - sum(line.amount for _, line in pending)
+    opening = max(0 if any(before) else gap, deepest_dip(pending, intake.state.balance(who, "earned")))
+    if opening:
+        balancing.execute(Backfill.of({"name": who, "amount": opening, "reason": OPENING}))
+    post(intake, who, pending)
+    if gap != opening:
+        balancing.execute(Backfill.of({"name": who, "amount": gap - opening, "reason": MATCHING}))
+    if fund > before.banked:
+        balancing.execute(Bank.of({"name": who, "amount": fund - before.banked}))
+
+
+def _imported(past: History, who: str) -> Imported:
+    karma = banked = rows = 0
+    for entry in past.entries(tag=f"who:{who}"):
+        if entry.origin and entry.verb in (Backfill.verb, Bank.verb):
+            rows += entry.command.get("reason", OPENING) not in (OPENING, MATCHING)
+            for event in entry.events:
+                for account, amount in event.postings() if isinstance(event, Transfer) else ():
+                    karma += amount * (owner(account) == who)
+                    banked += amount * (account == f"{who}:advancement")
+    return Imported(karma, banked, rows)
