@@ -1,0 +1,1 @@
+"""The reports and the demo of a GURPS campaign."""

@@ -1,0 +1,1 @@
+"""GURPS power stunts: combined powers, temporary enhancements and abilities at default."""

@@ -1,0 +1,191 @@
+"""Fatigue Points and Hit Points."""
+
+from typing import Annotated
+
+from ledger.command import Command
+from ledger.common.clock import MINUTE
+from ledger.errors import Refusal
+from ledger.event import Event, Personal
+from ledger.grammar import AmountArg, NameArg, Text, arg
+from ledger.gurps.state import FP, GurpsState, SheetChange, Table
+from ledger.names import Names
+
+Why = Annotated[Text, arg("REASON")]
+
+
+class _Wound(Personal):
+    amount: int
+    reason: str = ""
+
+    def told(self, what: str) -> str:
+        return f"{what}: {self.reason}" if self.reason else what
+
+    def without_cause(self) -> Event:
+        return self.model_copy(update={"reason": ""})
+
+
+class Injured(_Wound):
+    kind = "injured"
+
+    def apply(self, state: GurpsState) -> None:
+        state.sheets[self.who].injury += self.amount
+
+    def tell(self, names: Names) -> str:
+        return self.told(f"{names[self.who]} loses {self.amount:,} HP")
+
+    def tone(self) -> str:
+        return "bad"
+
+
+class Healed(_Wound):
+    kind = "healed"
+
+    def apply(self, state: GurpsState) -> None:
+        state.sheets[self.who].injury -= self.amount
+
+    def tell(self, names: Names) -> str:
+        if not self.amount:
+            return f"{names[self.who]} has no injury to heal"
+        return self.told(f"{names[self.who]} regains {self.amount:,} HP")
+
+    def tone(self) -> str:
+        return "good"
+
+
+class GrewTired(SheetChange):
+    kind = "grew_tired"
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} is tired"
+
+    def tone(self) -> str:
+        return "warn"
+
+
+class Collapsed(SheetChange):
+    kind = "collapsed"
+    plain_sight = True
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} falls unconscious from fatigue"
+
+    def tone(self) -> str:
+        return "bad"
+
+
+class CameRound(SheetChange):
+    kind = "came_round"
+    plain_sight = True
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} comes round"
+
+
+class Rested(Personal):
+    """`counted` seconds were turned into FP, or were not needed. The others carry over to the next wait."""
+
+    kind = "rested"
+
+    seconds: int
+    counted: int = 0
+
+    def apply(self, state: GurpsState) -> None:
+        state.sheets[self.who].rested += self.seconds - self.counted
+
+
+def require_awake(state: GurpsState, who: str) -> None:
+    if state.unconscious(who):
+        raise Refusal(
+            f"{state.name_of(who)} is unconscious at {state.fp(who)} FP. "
+            f"`wait {state.number('fatigue.rest_minutes')} minutes` restores 1 FP."
+        )
+
+
+def injury_from(state: GurpsState, who: str, cost: int) -> int:
+    return max(0, cost - max(0, state.fp(who))) * state.number("fatigue.injury")
+
+
+def tire(t: Table, who: str, cost: int, cause: str, reason: str, to: str = "sinks") -> None:
+    state = t.state
+    was_tired, was_out = state.tired(who), state.unconscious(who)
+    injury = injury_from(state, who, cost)
+    left = max(0, state.fp(who) + state.sheets[who].attributes["FP"])
+    t.move(f"{who}:{FP}", f"{to}:{cause}", min(cost, left), cause, reason)
+    if injury:
+        t.emit(Injured(who=who, amount=injury, reason="fatigue below 0 FP"))
+    if state.unconscious(who) and not was_out:
+        t.emit(Collapsed(who=who))
+    elif state.tired(who) and not was_tired:
+        t.emit(GrewTired(who=who))
+
+
+def missing_fp(state: GurpsState, who: str) -> int:
+    return state.sheets[who].attributes["FP"] - state.fp(who)
+
+
+def restore(t: Table, who: str, amount: int, cause: str, reason: str = "") -> None:
+    was_out = t.state.unconscious(who)
+    t.move(f"sources:{cause}", f"{who}:{FP}", min(amount, missing_fp(t.state, who)), cause, reason)
+    if was_out and not t.state.unconscious(who):
+        t.emit(CameRound(who=who))
+
+
+def rest(t: Table, who: str, seconds: int) -> None:
+    if not (missing := missing_fp(t.state, who)):
+        return
+    period = t.state.number("fatigue.rest_minutes") * MINUTE
+    banked = t.state.sheets[who].rested + seconds
+    regained = banked // period
+    t.emit(Rested(who=who, seconds=seconds, counted=banked if regained >= missing else regained * period))
+    restore(t, who, regained, "rest")
+
+
+class _Vital(Command):
+    section = "Fatigue and injury"
+
+    name: NameArg
+    amount: AmountArg
+    reason: Why = ""
+
+
+class Fatigue(_Vital):
+    """Take FP. Each one lost below zero also costs 1 HP."""
+
+    verb = "fatigue"
+    example = 'fatigue Ada 2 "a forced march"'
+
+    def decide(self, t: Table) -> None:
+        tire(t, self.name, self.amount, "fatigue", self.reason, to="losses")
+
+
+class Recover(_Vital):
+    """Give back FP without waiting, up to the full amount."""
+
+    verb = "recover"
+    example = 'recover Ada 3 "a hot meal"'
+
+    def decide(self, t: Table) -> None:
+        if not missing_fp(t.state, self.name):
+            raise Refusal(f"{t.name(self.name)} has all {t.state.fp(self.name)} FP. Check the name.")
+        restore(t, self.name, self.amount, "recovery", self.reason)
+
+
+class Damage(_Vital):
+    """Take HP. What happens at 0 HP is left to the GM."""
+
+    verb = "damage"
+    example = "damage Ada 4"
+
+    def decide(self, t: Table) -> None:
+        t.emit(Injured(who=self.name, amount=self.amount, reason=self.reason))
+
+
+class Heal(_Vital):
+    """Give back HP, up to the full amount."""
+
+    verb = "heal"
+    example = 'heal Ada 3 "first aid"'
+
+    def decide(self, t: Table) -> None:
+        amount = min(self.amount, t.state.sheets[self.name].injury)
+        t.emit(Healed(who=self.name, amount=amount, reason=self.reason))

@@ -1,0 +1,98 @@
+"""A sheet's nested rows, in one shape for versions 2 to 5."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ledger.errors import Refusal
+from ledger.grammar import LONGEST_NAME, MOST
+from ledger.importers.cells import plain, quoted
+from ledger.importers.documents import dig, members
+from ledger.names import key
+
+# Version 2 has these as switches, and later versions as tags.
+_SWITCHES = ("mental", "physical", "exotic", "supernatural")
+_NUMBER = re.compile(r"[-+]?\d{1,9}(\.\d*)?")
+
+
+class Modifier(NamedTuple):
+    name: str
+    notes: str
+    # 0 for one that is priced in points or as a multiplier.
+    percent: int
+    levels: int
+    # The container that it was set on, if not on the trait itself.
+    holder: str
+
+
+class Trait(NamedTuple):
+    name: str
+    notes: str
+    points: int
+    levels: int | None
+    tags: frozenset[str]
+    modifiers: tuple[Modifier, ...]
+    # Outermost first.
+    containers: tuple[str, ...]
+    weapons: tuple[str, ...]
+
+
+def label(value: object, room: int = LONGEST_NAME) -> str:
+    return plain(value)[:room].strip() if isinstance(value, str | int | float) else ""
+
+
+def number(value: object, what: str) -> int | None:
+    """GCS writes numbers as numbers or as text, and some have fractions, which are dropped."""
+    if value in (None, ""):
+        return None
+    if not _NUMBER.fullmatch(text := str(value).strip()) or abs(float(text)) > MOST:
+        raise Refusal(f"{what} is {quoted(text)}, not a number up to {MOST:,}")
+    return int(float(text))
+
+
+def _in_use(rows: object) -> Iterator[dict[str, Any]]:
+    return (row for row in members(rows) if isinstance(row, dict) and not row.get("disabled"))
+
+
+def leaves(rows: object) -> Iterator[dict[str, Any]]:
+    """The rows that are switched on, out of their containers."""
+    for row in _in_use(rows):
+        yield from leaves(row["children"]) if "children" in row else (row,)
+
+
+def _notes(row: dict[str, Any]) -> str:
+    return label(row.get("local_notes") or row.get("notes"))
+
+
+def _modifiers(row: dict[str, Any], holder: str) -> Iterator[Modifier]:
+    for it in leaves(row.get("modifiers")):
+        if "cost_adj" in it:
+            written = re.fullmatch(r"([-+]?[\d.]+)%", label(it["cost_adj"]))
+            cost = written and written[1]
+        else:
+            cost = it.get("cost") if it.get("cost_type", "percentage") == "percentage" else None
+        if name := label(it.get("name")):
+            levels = number(it.get("levels"), f"the level of {quoted(name)}") or 0
+            yield Modifier(name, _notes(it), number(cost, f"the cost of {quoted(name)}") or 0, levels, holder)
+
+
+def traits(rows: object, outer: Trait | None = None) -> Iterator[Trait]:
+    """A container's modifiers and tags apply to all that is in it."""
+    for row in _in_use(rows):
+        name, holds = label(row.get("name")), "children" in row
+        tags = {key(label(tag)) for tag in members(row.get("tags") or row.get("categories"))}
+        tags |= {switch for switch in _SWITCHES if row.get(switch)}
+        trait = Trait(
+            name=name,
+            notes=_notes(row),
+            points=number(dig(row, "calc.points"), f"the cost of {quoted(name)}") or 0,
+            levels=number(row.get("levels"), f"the level of {quoted(name)}") or None,
+            tags=frozenset(tags).union(outer.tags if outer else ()),
+            modifiers=(*_modifiers(row, name if holds else ""), *(outer.modifiers if outer else ())),
+            containers=(*outer.containers, outer.name) if outer else (),
+            weapons=tuple(label(dig(weapon, "damage.type")) for weapon in members(row.get("weapons"))),
+        )
+        if holds:
+            yield from traits(row["children"], trait)
+        elif name:
+            yield trait

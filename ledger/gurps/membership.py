@@ -1,0 +1,101 @@
+"""Joining a link, and dropping out of one."""
+
+from ledger.event import Personal
+from ledger.gurps.state import GurpsState, Link, SheetChange, Table
+from ledger.names import Names, key
+
+
+class _Membership(SheetChange):
+    link: str
+
+    def involves(self) -> tuple[str, ...]:
+        return self.who, self.link
+
+
+class MemberLinked(_Membership):
+    kind = "member_linked"
+
+    def apply(self, state: GurpsState) -> None:
+        state.links[self.link].members.append(self.who)
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} is linked"
+
+
+class MemberBridged(_Membership):
+    kind = "member_bridged"
+
+    def apply(self, state: GurpsState) -> None:
+        state.links[self.link].bridges.append(self.who)
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} is out, but still a bridge for others"
+
+
+class MemberUnlinked(_Membership):
+    kind = "member_unlinked"
+
+    reason: str
+
+    def apply(self, state: GurpsState) -> None:
+        link = state.links[self.link]
+        (link.members if self.who in link.members else link.bridges).remove(self.who)
+
+    def tell(self, names: Names) -> str:
+        return f'{names[self.who]} drops out of "{names[self.link]}"' + (self.reason and f": {self.reason}")
+
+    def tone(self) -> str:
+        return "warn"
+
+    def without_cause(self) -> "MemberUnlinked":
+        return self.model_copy(update={"reason": ""})
+
+
+class Stunned(Personal):
+    kind = "stunned"
+    plain_sight = True
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} is stunned"
+
+
+def can_reach(state: GurpsState, who: str, source: str) -> bool:
+    """A sheet may call it "Telecommunication (Telesend)", so any name that holds the word will do."""
+    sheet = state.sheets[who]
+    powers = sheet.working_powers(source)
+    return any(
+        key(contact) in key(name) and ability.power in powers and not sheet.out_of_order(name)
+        for name, ability in sheet.abilities.items()
+        for contact in state.words("link.contacts")
+    )
+
+
+def contact_held(state: GurpsState, link: Link, who: str) -> bool:
+    ends = [who, link.via[who]] if who in link.via else link.connected
+    return any(can_reach(state, end, link.source) for end in ends)
+
+
+def unlink(t: Table, link: str, who: str, reason: str) -> None:
+    t.emit(MemberUnlinked(who=who, link=link, reason=reason))
+
+
+def why_out(state: GurpsState, link: Link, who: str) -> str:
+    if state.unconscious(who):
+        return "unconscious"
+    if state.roster[who].retired:
+        return "retired"
+    if not state.sheets[who].working_powers(link.source):
+        return f"no working {link.source} power"
+    if who in link.via and link.via[who] not in link.connected:
+        return "cut off from the group"
+    if who in link.remote and not contact_held(state, link, who):
+        return "mental contact lost"
+    return ""
+
+
+def settle_links(t: Table) -> None:
+    """Drop whoever can no longer be linked, until no one else follows them out."""
+    for link, it in t.state.links.items():
+        while leaving := [(who, reason) for who in it.connected if (reason := why_out(t.state, it, who))]:
+            for who, reason in leaving:
+                unlink(t, link, who, reason)

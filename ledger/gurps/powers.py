@@ -1,0 +1,201 @@
+"""Powers, their Talents, and crippling."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from ledger.command import Command
+from ledger.common.characters import SheetEdited
+from ledger.common.clock import parse_duration, span
+from ledger.errors import Malformed, Refusal
+from ledger.grammar import Label, NameArg, arg, opt
+from ledger.gurps.state import GurpsState, Power, SheetChange, Table
+from ledger.names import Names, same
+
+Talent = Annotated[int, Field(ge=0, le=100)]
+PowerArg = Annotated[Label, arg("POWER", refers="power")]
+
+
+class PowerGained(SheetChange):
+    kind = "power_gained"
+
+    power: str
+    source: str
+    talent: int = 0
+
+    def apply(self, state: GurpsState) -> None:
+        state.sheets[self.who].powers[self.power] = Power(self.source, self.talent)
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} has the power {self.power} ({self.source}), Talent {self.talent}"
+
+
+class PowerRevised(SheetChange):
+    kind = "power_revised"
+
+    power: str
+    source: str
+    talent: int
+
+    def apply(self, state: GurpsState) -> None:
+        power = state.sheets[self.who].powers[self.power]
+        power.source, power.talent = self.source, self.talent
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]}'s {self.power} is now {self.source}, Talent {self.talent}"
+
+
+class CripplingCheckOwed(SheetChange):
+    kind = "crippling_check_owed"
+
+    power: str
+
+    def apply(self, state: GurpsState) -> None:
+        state.sheets[self.who].powers[self.power].check_owed = True
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} owes a crippling check on {self.power}: record it with `cripple`"
+
+    def tone(self) -> str:
+        return "warn"
+
+
+class PowerSpared(SheetChange):
+    kind = "power_spared"
+
+    power: str
+
+    def apply(self, state: GurpsState) -> None:
+        state.sheets[self.who].powers[self.power].check_owed = False
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} passes the crippling check on {self.power}"
+
+    def tone(self) -> str:
+        return "good"
+
+
+class PowerCrippled(SheetChange):
+    kind = "power_crippled"
+
+    power: str
+    # None is for good.
+    seconds: int | None = None
+
+    def apply(self, state: GurpsState) -> None:
+        power = state.sheets[self.who].powers[self.power]
+        power.check_owed, power.crippled = False, True
+        power.crippled_until = None if self.seconds is None else state.clock + self.seconds
+
+    def tell(self, names: Names) -> str:
+        length = "good" if self.seconds is None else span(self.seconds)
+        return f"{names[self.who]}'s {self.power} is crippled for {length}"
+
+    def tone(self) -> str:
+        return "bad"
+
+
+class PowerRecovered(SheetChange):
+    kind = "power_recovered"
+
+    power: str
+
+    def apply(self, state: GurpsState) -> None:
+        power = state.sheets[self.who].powers[self.power]
+        power.crippled, power.crippled_until = False, None
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]}'s {self.power} works again"
+
+    def tone(self) -> str:
+        return "good"
+
+
+def owe_check(t: Table, who: str, power: str) -> None:
+    if power and t.state.rules["crippling"]:
+        t.emit(CripplingCheckOwed(who=who, power=power))
+
+
+def begin_edit(t: Table, who: str) -> None:
+    if not t.note:
+        raise Refusal('An edit changes a sheet outside the rules. Say why: add --note "the reason".')
+    t.emit(SheetEdited(who=who))
+
+
+class AddPower(Command):
+    """Give a character a power. Only powers of one source can be combined."""
+
+    verb = "power add"
+    section = "Characters"
+    example = "power add Ada Light --source super --talent 2"
+
+    name: NameArg
+    power: Annotated[Label, arg("POWER")]
+    source: Annotated[Label, opt("Such as super, psionic or divine.", "SOURCE", refers="source")]
+    talent: Annotated[Talent, opt("Levels of the power's Talent.", "N")] = 0
+
+    def decide(self, t: Table) -> None:
+        if held := same(self.power, t.state.sheets[self.name].powers):
+            raise Refusal(f"{t.name(self.name)} already has {held}. Change it with `power edit`.")
+        t.emit(PowerGained(who=self.name, power=self.power, source=self.source, talent=self.talent))
+
+
+class EditPower(Command):
+    """Change a power's source or Talent. Needs a --note."""
+
+    verb = "power edit"
+    section = "Characters"
+    example = 'power edit Ada Light --talent 3 --note "bought with 5 points"'
+
+    name: NameArg
+    power: PowerArg
+    source: Annotated[Label, opt("Its source.", "SOURCE", refers="source")] = ""
+    talent: Annotated[Talent | None, opt("Levels of its Talent.", "N")] = None
+
+    def decide(self, t: Table) -> None:
+        name = t.state.power_named(self.name, self.power)
+        power = t.state.sheets[self.name].powers[name]
+        source, talent = self.source or power.source, power.talent if self.talent is None else self.talent
+        if (source, talent) == (power.source, power.talent):
+            raise Refusal(f"That would change nothing about {name}. Give another --source or --talent.")
+        begin_edit(t, self.name)
+        t.emit(PowerRevised(who=self.name, power=name, source=source, talent=talent))
+
+
+class Cripple(Command):
+    """Record the result of a crippling check. A crippled power's abilities are unavailable."""
+
+    verb = "cripple"
+    section = "Stunts"
+    example = 'cripple Ada Light --for "3 days"'
+    exclusive = (("length", "permanent", "no", "lift"),)
+
+    name: NameArg
+    power: PowerArg
+    length: Annotated[Label | None, opt("It is crippled for this long.", "TIME", flag="--for")] = None
+    permanent: Annotated[bool, opt("It is crippled for good.")] = False
+    no: Annotated[bool, opt("The check was passed.")] = False
+    lift: Annotated[bool, opt("End a crippling now.")] = False
+
+    def decide(self, t: Table) -> None:
+        if not (self.length or self.permanent or self.no or self.lift):
+            raise Malformed(f"cripple needs --for, --permanent or --no.\nFor example: {self.example}")
+        who, name = self.name, t.state.power_named(self.name, self.power)
+        power = t.state.sheets[who].powers[name]
+        if self.no:
+            if not power.check_owed:
+                raise Refusal(f"{t.name(who)} owes no check on {name}. To end a crippling, use --lift.")
+            t.emit(PowerSpared(who=who, power=name))
+        elif self.lift:
+            if not power.crippled:
+                raise Refusal(
+                    f"{t.name(who)}'s {name} is not crippled. For a check that was passed, use --no."
+                )
+            t.emit(PowerRecovered(who=who, power=name))
+        elif not t.state.rules["crippling"]:
+            raise Refusal(
+                "Crippling is switched off at this table. `rules set crippling=true` switches it on."
+            )
+        else:
+            seconds = parse_duration(t.state, self.length) if self.length else None
+            t.emit(PowerCrippled(who=who, power=name, seconds=seconds))

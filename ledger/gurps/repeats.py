@@ -1,0 +1,41 @@
+"""Repeated attempts: each failure in a row makes the same stunt harder."""
+
+from ledger.event import Personal
+from ledger.gurps.rolls import Modifier
+from ledger.gurps.state import GurpsState, Table
+
+
+class AttemptFailed(Personal):
+    kind = "attempt_failed"
+
+    at: str
+
+    def apply(self, state: GurpsState) -> None:
+        failures = state.sheets[self.who].failures
+        failures[self.at] = failures.get(self.at, 0) + 1
+
+
+class FailuresForgotten(Personal):
+    """At one stunt after a success, or at all of them after a wait."""
+
+    kind = "failures_forgotten"
+
+    at: str = ""
+
+    def apply(self, state: GurpsState) -> None:
+        failures = state.sheets[self.who].failures
+        if self.at:
+            del failures[self.at]
+        else:
+            failures.clear()
+
+
+def repeat_penalty(state: GurpsState, who: str, at: str) -> Modifier:
+    return "repeated attempt", -state.sheets[who].failures.get(at, 0) * state.number("stunts.repeat")
+
+
+def count_attempt(t: Table, who: str, at: str, success: bool) -> None:
+    if not success:
+        t.emit(AttemptFailed(who=who, at=at))
+    elif at in t.state.sheets[who].failures:
+        t.emit(FailuresForgotten(who=who, at=at))

@@ -1,0 +1,180 @@
+"""The success roll: 3d6 at or under a target."""
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import product
+from typing import Annotated, Any, NamedTuple
+
+from ledger.errors import Refusal
+from ledger.event import Personal
+from ledger.grammar import Signed, opt
+from ledger.gurps.state import GurpsState, Table
+from ledger.names import Names
+
+Modifier = tuple[str, int]
+Mod = Annotated[Signed, opt("A bonus or penalty for the situation.", "N")]
+
+WAYS = Counter(map(sum, product(range(1, 7), repeat=3)))
+THROWS = WAYS.total()
+OUTCOMES = {
+    (True, True): "CRITICAL SUCCESS",
+    (True, False): "success",
+    (False, False): "failure",
+    (False, True): "CRITICAL FAILURE",
+}
+
+
+def outcome(state: GurpsState, total: int, target: int) -> tuple[bool, bool]:
+    """Whether the total succeeds, and whether it is critical."""
+    rule = state.number
+    if total >= rule("roll.fumble"):
+        return False, True
+    if total <= rule("roll.critical"):
+        return True, True
+    if total >= rule("roll.always_fails"):
+        return False, target < rule("roll.fumble_spared")
+    if total <= target:
+        return True, total <= rule("roll.critical_most") and target - total >= rule("roll.critical_margin")
+    return False, total - target >= rule("roll.fumble_margin")
+
+
+def chances(state: GurpsState, target: int) -> tuple[int, int, int]:
+    """Of the 216 throws: those that succeed, succeed critically, and fail critically."""
+    if target < state.number("roll.least_target"):
+        return 0, 0, 0
+    ways: Counter[tuple[bool, bool]] = Counter()
+    for total, count in WAYS.items():
+        ways[outcome(state, total, target)] += count
+    return ways[True, True] + ways[True, False], ways[True, True], ways[False, True]
+
+
+def share(ways: int) -> str:
+    return f"{ways / THROWS:.1%}"
+
+
+def itemised(trait: str, base: int, modifiers: Iterable[Modifier]) -> str:
+    return ", ".join([f"{trait} {base}", *(f"{amount:+} {label}" for label, amount in modifiers)])
+
+
+def steps(amount: int, step: int) -> int:
+    """How many steps, counting a part of one."""
+    return -(-amount // step)
+
+
+class SuccessRolled(Personal):
+    kind = "success_rolled"
+
+    purpose: str
+    trait: str
+    base: int
+    modifiers: tuple[Modifier, ...] = ()
+    # Out of 216, under the rules of the day.
+    ways: int
+    # Empty when the target was too low to roll against.
+    faces: tuple[int, ...] = ()
+    success: bool
+    critical: bool = False
+
+    @property
+    def target(self) -> int:
+        return self.base + sum(amount for _, amount in self.modifiers)
+
+    @property
+    def fumbled(self) -> bool:
+        return self.critical and not self.success
+
+    def tell(self, names: Names) -> list[str]:
+        sum_ = itemised(self.trait, self.base, self.modifiers)
+        lines = [
+            f"{names[self.who]}: {self.purpose}",
+            f"{sum_}: needs {self.target} or less ({share(self.ways)})",
+        ]
+        if not self.faces:
+            return [*lines, "too low to roll: failure"]
+        total, result = sum(self.faces), OUTCOMES[self.success, self.critical]
+        margin = self.target - total if self.success else total - self.target
+        by = f" by {margin}" if margin > 0 else ""
+        return [*lines, f"rolled {'+'.join(map(str, self.faces))} = {total}  {result}{by}"]
+
+    def tone(self) -> str:
+        return "good" if self.success else "bad"
+
+    def as_roll(self) -> dict[str, Any]:
+        return {
+            "who": self.who,
+            "purpose": self.purpose,
+            "trait": self.trait,
+            "base": self.base,
+            "modifiers": [{"reason": label, "amount": amount} for label, amount in self.modifiers],
+            "target": self.target,
+            "odds": round(self.ways / THROWS, 4),
+            "dice": list(self.faces),
+            "total": sum(self.faces) or None,
+            "success": self.success,
+            "critical": self.critical,
+        }
+
+
+class Attempt(NamedTuple):
+    """A roll that has been worked out and not yet made."""
+
+    who: str
+    purpose: str
+    trait: str
+    base: int
+    listed: Iterable[Modifier] = ()
+
+    @property
+    def modifiers(self) -> tuple[Modifier, ...]:
+        return tuple(modifier for modifier in self.listed if modifier[1])
+
+    @property
+    def target(self) -> int:
+        return self.base + sum(amount for _, amount in self.listed)
+
+    def hopeless(self, state: GurpsState) -> bool:
+        return self.target < state.number("roll.least_target")
+
+    def require_a_chance(self, t: Table, advice: str) -> None:
+        if self.hopeless(t.state):
+            raise Refusal(
+                f"{t.name(self.who)} cannot roll against {self.target} "
+                f"({itemised(self.trait, self.base, self.modifiers)}): "
+                f"a target is at least {t.state.number('roll.least_target')}.\n{advice}"
+            )
+
+    def quote(self, t: Table, price: str = "", **figures: Any) -> None:
+        ways, critical, fumble = chances(t.state, self.target)
+        lines = [
+            f"{t.name(self.who)}: {self.purpose}",
+            f"{itemised(self.trait, self.base, self.modifiers)}: needs {self.target} or less",
+            f"{share(ways)} to succeed; critical success {share(critical)}, critical failure {share(fumble)}",
+        ]
+        t.quote(
+            "\n".join([*lines, price] if price else lines),
+            target=self.target,
+            odds=round(ways / THROWS, 4),
+            modifiers=[{"reason": label, "amount": amount} for label, amount in self.modifiers],
+            **figures,
+        )
+
+    def roll(self, t: Table, secret: bool = False) -> SuccessRolled:
+        faces: tuple[int, ...] = ()
+        success = critical = False
+        if not self.hopeless(t.state):
+            faces = tuple(t.roll(6, self.purpose, self.who, secret) for _ in range(3))
+            success, critical = outcome(t.state, sum(faces), self.target)
+        rolled = SuccessRolled(
+            who=self.who,
+            purpose=self.purpose,
+            trait=self.trait,
+            base=self.base,
+            modifiers=self.modifiers,
+            ways=chances(t.state, self.target)[0],
+            faces=faces,
+            success=success,
+            critical=critical,
+            secret=secret,
+        )
+        t.emit(rolled)
+        return rolled

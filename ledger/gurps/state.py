@@ -1,0 +1,155 @@
+"""Sheets and links, and what follows from them without a rule being applied."""
+
+from dataclasses import dataclass, field
+
+from ledger.decision import Decision
+from ledger.event import Event, Personal
+from ledger.names import pick, same
+from ledger.state import State
+
+LINK = "link"
+FP, POINTS = "fp", "points"
+ROLLED_ATTRIBUTES = ("ST", "DX", "IQ", "HT", "Will", "Per")
+
+
+@dataclass(slots=True)
+class Power:
+    source: str
+    talent: int
+    check_owed: bool = False
+    crippled: bool = False
+    # None while crippled means for good.
+    crippled_until: int | None = None
+
+
+@dataclass(slots=True)
+class Ability:
+    points: int
+    power: str = ""
+    level: int | None = None
+    type: str = ""
+    physical: bool = False
+    ongoing: bool = False
+    passive: bool = False
+    exotic: bool = False
+    enhancements: dict[str, int] = field(default_factory=dict)
+    limitations: list[str] = field(default_factory=list)
+    damage: str = ""
+    fp_cost: int = 0
+    uses: int | None = None
+    used: int = 0
+    offline_until: int | None = None
+
+
+@dataclass(slots=True)
+class Stunt:
+    """A temporary enhancement or an ability at default that has worked, with what `maintain` repeats."""
+
+    ability: str
+    percent: int = 0
+    enhancements: list[str] = field(default_factory=list)
+    points: int = 0
+    type: str = ""
+    how: str = ""
+    extra_fp: int = 0
+    skill: str = ""
+    # None for a single use.
+    until: int | None = None
+    spent: bool = False
+    # The GM's secret: it was impossible, and the hero does not know.
+    futile: bool = False
+
+    def live(self, clock: int) -> bool:
+        return not self.spent and (self.until is None or clock < self.until)
+
+
+@dataclass(slots=True)
+class Sheet:
+    # HP and FP are the full values. Current FP is an account.
+    attributes: dict[str, int]
+    skills: dict[str, int] = field(default_factory=dict)
+    traits: list[str] = field(default_factory=list)
+    powers: dict[str, Power] = field(default_factory=dict)
+    abilities: dict[str, Ability] = field(default_factory=dict)
+    # An enhancement is filed under its ability's name, an ability at default under its own.
+    stunts: dict[str, Stunt] = field(default_factory=dict)
+    failures: dict[str, int] = field(default_factory=dict)
+    injury: int = 0
+    rested: int = 0
+    invested: int = 0
+
+    @property
+    def hp(self) -> int:
+        return self.attributes["HP"] - self.injury
+
+    def improvised(self) -> dict[str, Stunt]:
+        return {name: stunt for name, stunt in self.stunts.items() if name != stunt.ability}
+
+    def working_powers(self, source: str) -> dict[str, Power]:
+        return {name: it for name, it in self.powers.items() if not it.crippled and same(source, [it.source])}
+
+    def best_power(self, source: str) -> str:
+        powers = self.working_powers(source)
+        return max(powers, key=lambda name: powers[name].talent, default="")
+
+    def talent(self, power: str) -> int:
+        return self.powers[power].talent if power else 0
+
+    def out_of_order(self, name: str) -> bool:
+        ability = self.abilities[name]
+        return ability.offline_until is not None or bool(
+            ability.power and self.powers[ability.power].crippled
+        )
+
+    def available(self, name: str) -> bool:
+        ability = self.abilities[name]
+        return not self.out_of_order(name) and (ability.uses is None or ability.used < ability.uses)
+
+
+@dataclass(slots=True)
+class Link:
+    source: str
+    remote: dict[str, str] = field(default_factory=dict)
+    via: dict[str, str] = field(default_factory=dict)
+    members: list[str] = field(default_factory=list)
+    # Those who failed to link, but still connect others.
+    bridges: list[str] = field(default_factory=list)
+
+    @property
+    def connected(self) -> list[str]:
+        return self.members + self.bridges
+
+
+@dataclass(slots=True)
+class GurpsState(State):
+    sheets: dict[str, Sheet] = field(default_factory=dict)
+    links: dict[str, Link] = field(default_factory=dict)
+
+    def words(self, setting: str) -> list[str]:
+        value: list[str] = self.rules[setting]
+        return value
+
+    def fp(self, who: str) -> int:
+        return self.balance(who, FP)
+
+    def tired(self, who: str) -> bool:
+        return self.fp(who) * self.number("fatigue.tired_under") < self.sheets[who].attributes["FP"]
+
+    def unconscious(self, who: str) -> bool:
+        return self.fp(who) <= -self.sheets[who].attributes["FP"]
+
+    def ability_named(self, who: str, text: str) -> str:
+        return pick(text, self.sheets[who].abilities, f"ability of {self.name_of(who)}'s")
+
+    def power_named(self, who: str, text: str) -> str:
+        return pick(text, self.sheets[who].powers, f"power of {self.name_of(who)}'s")
+
+
+Table = Decision[GurpsState]
+
+
+class SheetChange(Personal):
+    """A change that players can see on their own sheets, even when its cause is secret."""
+
+    def without_cause(self) -> Event | None:
+        return self

@@ -1,0 +1,89 @@
+"""GURPS as the core sees it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import ClassVar
+
+from ledger.command import Command
+from ledger.gurps import (
+    abilities,
+    characters,
+    defaults,
+    effort,
+    enhancements,
+    fatigue,
+    links,
+    membership,
+    points,
+    powers,
+    repeats,
+    rolls,
+    stunts,
+    tasks,
+    uses,
+    waiting,
+)
+from ledger.gurps.settings import SETTINGS
+from ledger.gurps.state import FP, LINK, POINTS, ROLLED_ATTRIBUTES, GurpsState, Table
+from ledger.state import CHARACTER
+from ledger.system import System
+
+TYPES = ("attack", "communication", "defense", "movement", "sense")
+SUITABLE = (
+    *("Affects Others", "Area Effect", "Armor Divisor", "Can Carry Objects", "Cone", "Cyclic", "Drifting"),
+    *("Extended Duration", "Force Field", "Increased Range", "Low Signature", "Mobile", "No Signature"),
+    *("Persistent", "Rapid Fire", "Selective Area", "Selectivity", "Variable", "Wall"),
+)
+
+
+class Gurps(System[GurpsState]):
+    name = "gurps"
+    preset = "powers"
+    settings = SETTINGS
+    state_type = GurpsState
+    sorts = (CHARACTER, LINK)
+    accounts: ClassVar[Mapping[str, str]] = {POINTS: "points", FP: "FP"}
+    earnings = POINTS
+    overdrafts = (FP,)
+
+    def decide(self, t: Table, command: Command) -> None:
+        command.decide(t)
+        membership.settle_links(t)
+
+    def gauges(self, state: GurpsState, who: str) -> Mapping[str, int | str]:
+        if who in state.links:
+            return {"members": len(state.links[who].members)}
+        if not (sheet := state.sheets.get(who)):
+            return {}
+        left = {f"{name} uses": max(0, it.uses - it.used) for name, it in sheet.abilities.items() if it.uses}
+        return {"FP": state.fp(who), "HP": sheet.hp, POINTS: state.balance(who, POINTS), **left}
+
+    def suggest(self, state: GurpsState, refers: str, who: str | None) -> Iterable[str]:
+        sheets = [state.sheets[who]] if who in state.sheets else []
+        match refers:
+            case "trait":
+                return [*ROLLED_ATTRIBUTES, *(skill for sheet in sheets for skill in sheet.skills)]
+            case "skill":
+                return [skill for sheet in sheets for skill in sheet.skills]
+            case "power":
+                return [power for sheet in sheets for power in sheet.powers]
+            case "ability":
+                return [name for sheet in sheets for name in (*sheet.abilities, *sheet.improvised())]
+            case "source":
+                return sorted({power.source for sheet in sheets for power in sheet.powers.values()})
+        return {"type": TYPES, "enhancement": SUITABLE}.get(refers, ())
+
+    def faults(self, state: GurpsState, involved: Iterable[str]) -> Iterator[str]:
+        involved = list(involved)
+        yield from super().faults(state, involved)
+        for who in involved:
+            if sheet := state.sheets.get(who):
+                if abs(state.fp(who)) > sheet.attributes["FP"]:
+                    yield f"{state.name_of(who)}'s FP are beyond their limits"
+                if sheet.injury < 0:
+                    yield f"{state.name_of(who)} has more than full HP"
+
+
+SYSTEM = Gurps(
+    *(rolls, repeats, fatigue, points, characters, powers, abilities, links, membership),
+    *(tasks, stunts, effort, enhancements, defaults, uses, waiting),
+)

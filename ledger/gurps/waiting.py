@@ -1,0 +1,55 @@
+"""What the passing of time does: rest, and the end of stunts, outages and cripplings."""
+
+from ledger.common import clock
+from ledger.gurps.abilities import CameOnline
+from ledger.gurps.fatigue import rest
+from ledger.gurps.powers import PowerRecovered
+from ledger.gurps.repeats import FailuresForgotten
+from ledger.gurps.state import Table
+from ledger.gurps.stunts import StuntLapsed
+from ledger.gurps.uses import UsesRefreshed
+
+
+def pass_time(t: Table, seconds: int, turn: int) -> None:
+    day = t.state.clock // clock.DAY
+    t.emit(clock.TimePassed(seconds=seconds, turn=turn))
+    for who in t.state.sheets:
+        _catch_up(t, who, new_day=t.state.clock // clock.DAY > day)
+        rest(t, who, seconds)
+
+
+def _catch_up(t: Table, who: str, new_day: bool) -> None:
+    sheet, now = t.state.sheets[who], t.state.clock
+    if sheet.failures:
+        t.emit(FailuresForgotten(who=who))
+    for name, stunt in list(sheet.stunts.items()):
+        # At the very second that it ends, a stunt can still be maintained.
+        if stunt.spent or (stunt.until is not None and stunt.until < now):
+            t.emit(StuntLapsed(who=who, name=name, unused=not stunt.spent))
+    for name, power in sheet.powers.items():
+        if power.crippled_until is not None and power.crippled_until <= now:
+            t.emit(PowerRecovered(who=who, power=name))
+    for name, ability in sheet.abilities.items():
+        if ability.offline_until is not None and ability.offline_until <= now:
+            t.emit(CameOnline(who=who, ability=name))
+        if new_day and ability.used:
+            t.emit(UsesRefreshed(who=who, ability=name, uses=ability.used))
+
+
+class Wait(clock.Wait):
+    """Move the game clock by turns, seconds, minutes, hours, days or weeks. Everyone rests meanwhile."""
+
+    verb = "wait"
+    example = "wait 30 minutes"
+
+    def pass_time(self, t: Table, seconds: int, turn: int) -> None:
+        pass_time(t, seconds, turn)
+
+
+class Turn(clock.Turn):
+    """Move the game clock by one turn, which is a second."""
+
+    verb = "turn"
+
+    def pass_time(self, t: Table, seconds: int, turn: int) -> None:
+        pass_time(t, seconds, turn)

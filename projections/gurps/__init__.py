@@ -1,0 +1,1 @@
+"""GURPS sheets, links and stunt histories."""

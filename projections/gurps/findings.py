@@ -1,0 +1,22 @@
+"""What the audit looks for in a GURPS campaign."""
+
+from collections.abc import Iterator
+
+from ledger.entry import Entry
+from ledger.gurps.enhancements import AdviceOverruled
+from projections.audit.findings import Detector, Finding
+from projections.audit.rulings import OVERRULED, noted
+
+
+class Allowances(Detector):
+    def standing(self, entry: Entry) -> Iterator[Finding]:
+        for event in entry.events:
+            if isinstance(event, AdviceOverruled):
+                text = (
+                    f"{entry.cast[event.who]} was allowed to enhance {event.ability} against the rulebook's "
+                    f"advice: {'; '.join(event.objections)}.{noted(entry)}"
+                )
+                yield Finding(OVERRULED, (entry.number,), [event.who], text)
+
+
+DETECTORS = (Allowances,)

@@ -1,0 +1,34 @@
+"""What a GURPS evening is remembered for."""
+
+from collections.abc import Iterator, Sequence
+
+from ledger.entry import Entry
+from ledger.event import Event
+from ledger.gurps.fatigue import Collapsed
+from ledger.gurps.membership import MemberLinked
+from ledger.gurps.powers import PowerCrippled
+from ledger.gurps.rolls import OUTCOMES, SuccessRolled
+from ledger.gurps.stunts import StuntTried
+from ledger.names import listed
+from projections.gurps.stunts import WORDING
+from projections.moments import CLOSE_CALLS, STUNTS, Moment, best_and_worst, told_under
+from projections.view import View
+
+
+def highlights(view: View, entries: Sequence[Entry]) -> Iterator[Moment]:
+    for entry in entries:
+        names = entry.cast
+        if linked := [it for it in entry.events if isinstance(it, MemberLinked)]:
+            members = listed(names[it.who] for it in linked)
+            yield Moment(STUNTS, entry.number, f'"{names[linked[0].link]}" links {members}')
+        for it in entry.events:
+            if isinstance(it, StuntTried):
+                what = f"{it.ability} {WORDING[it.stunt].format(it.aim)}{', maintained' * it.maintained}"
+                result = OUTCOMES[it.success, it.critical].lower()
+                yield Moment(STUNTS, entry.number, f"{names[it.who]}, {what}: {result}, {it.fp} FP")
+    yield from told_under(CLOSE_CALLS, entries, Collapsed, PowerCrippled)
+    yield from best_and_worst(entries, _fortune)
+
+
+def _fortune(event: Event) -> float | None:
+    return -sum(event.faces) if isinstance(event, SuccessRolled) and event.faces else None

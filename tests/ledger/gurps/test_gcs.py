@@ -1,0 +1,161 @@
+import json
+
+import pytest
+
+SCORES = {"st": 9, "dx": 13, "iq": 14, "ht": 11, "will": 15, "per": 12}
+
+
+def trait(name, points, **more):
+    return {"name": name, "calc": {"points": points}, **more}
+
+
+def sheet(version=5, **changes):
+    """Marrow has spent 130 of 140 points."""
+    notes = "local_notes" if version == 5 else "notes"
+
+    def modifier(name, percent, note="", **more):
+        return {"name": name, notes: note, **more} | (
+            {"cost_adj": f"{percent}%"} if version == 5 else {"cost": percent}
+        )
+
+    def tagged(*tags):
+        return dict.fromkeys(tags, True) if version == 2 else {"tags": [tag.title() for tag in tags]}
+
+    bolt = [
+        modifier("Area Effect", 50, levels=2),
+        modifier("Costs Fatigue", -5, levels=2),
+        modifier("Limited Use", -20, "3-4 uses per day"),
+        modifier("Homing", 50, disabled=True),
+    ]
+    traits = [
+        trait(
+            "Frost",
+            30,
+            modifiers=[modifier("Power Modifier", -10, "Super")],
+            children=[
+                trait("Burning Attack", 30, levels="3", modifiers=bolt, **tagged("physical", "exotic"))
+            ],
+        ),
+        trait("Frost Talent", 10, levels=2),
+        trait("Telecommunication", 27, modifiers=[modifier("Telesend", 0), modifier("Telepathy", -10)]),
+        trait("Clinging", 20, **tagged("physical", "exotic")),
+        trait("Common Sense", 10),
+        trait("Flight", 40, disabled=True, **tagged("exotic")),
+    ]
+    return {
+        "version": version,
+        "total_points": 140,
+        "profile": {"name": "Marrow", "player_name": "Kim"},
+        "attributes": [
+            *({"attr_id": name, "calc": {"value": score, "points": 4}} for name, score in SCORES.items()),
+            {"attr_id": "separator"},
+            {"attr_id": "fp", "calc": {"value": 12, "current": -2}},
+            {"attr_id": "hp", "calc": {"value": 10, "current": 7}},
+        ],
+        "advantages" if version == 2 else "traits": traits,
+        "skills": [
+            {
+                "name": "Fighting",
+                "children": [
+                    {"name": "Guns", "specialization": "Pistol", "points": 8, "calc": {"level": 15}}
+                ],
+            },
+            {"name": "Stealth", "points": 1, "calc": {"level": 12}},
+        ],
+    } | changes
+
+
+@pytest.fixture
+def bring(table, tmp_path):
+    table("init Test --system gurps")
+
+    def line(content):
+        path = tmp_path / "sheet.gcs"
+        path.write_text(content if isinstance(content, str) else json.dumps(content))
+        return f"import '{path}'"
+
+    return line
+
+
+@pytest.mark.parametrize("version", [2, 3, 4, 5])
+def test_a_sheet_comes_in_with_the_values_that_it_states(table, bring, version):
+    said = table.text(bring(sheet(version)))
+    assert "Frost (super) with Talent 2" in said
+    assert "Telepathy (psionic) with Talent 0" in said
+    it = table("show Marrow")
+    assert [it[key] for key in ("fp", "max_fp", "hp", "max_hp", "points", "total_points")] == [
+        -2,
+        12,
+        7,
+        10,
+        10,
+        140,
+    ]
+    assert {name.lower(): score for name, score in it["attributes"].items()} == SCORES
+    assert (it["player"], it["skills"], it["traits"]) == (
+        "Kim",
+        {"Guns (Pistol)": 15, "Stealth": 12},
+        ["Common Sense"],
+    )
+    powers = {name: ability["power"] for name, ability in it["abilities"].items()}
+    assert powers == {"Burning Attack": "Frost", "Telesend": "Telepathy", "Clinging": ""}
+    bolt = {
+        "level": 3,
+        "points": 30,
+        "damage": "burning",
+        "type": "attack",
+        "fp_cost": 2,
+        "uses": 4,
+        "physical": True,
+    }
+    assert it["abilities"]["Burning Attack"].items() >= (bolt | {"enhancements": {"Area Effect": 2}}).items()
+
+
+def test_the_points_record_becomes_a_statement_oldest_first(table, bring):
+    record = [
+        {"when": "2025-03-09T20:00:00Z", "points": -2, "reason": "late"},
+        {"when": "2025-03-02T20:00:00Z", "points": 17, "reason": "the vault"},
+        {"when": "2025-01-05T20:00:00Z", "points": 120, "reason": "start"},
+    ]
+    assert "adds up to 135" in table.text(bring(sheet(points_record=record)))
+    lines = table("statement Marrow")["lines"]
+    assert [line["amount"] for line in lines] == [5, 120, 17, -2, -130]
+    assert (lines[2]["day"], lines[2]["reason"]) == ("2025-03-02", "the vault")
+
+
+def test_an_overspent_sheet_is_taken_with_a_warning(table, bring):
+    assert "spent 130 of 100" in table.text(bring(sheet(total_points=100)))
+    assert table.show("Marrow", "points") == 0
+
+
+def test_a_sheet_is_imported_once_and_undone_whole(table, bring):
+    table(bring(sheet()))
+    table(bring(sheet()))
+    assert len(table("status")["characters"]) == 1
+    table("undo")
+    assert table("status")["characters"] == []
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ({"type": "character", "version": 1, "profile": {"name": "Old"}, "ST": 10}, "save it again"),
+        ('<?xml version="1.0"?>\n<character version="4"><profile/></character>', "save it again"),
+        (sheet(6), "versions 2 to 5"),
+        (sheet(total_points="plenty"), "plenty"),
+        (sheet(traits=[trait("Wealth", 1e300)]), "Wealth"),
+    ],
+)
+def test_an_old_or_broken_sheet_is_refused_with_the_cause(table, bring, content, words):
+    result = table.call(bring(content))
+    assert result.status == 1
+    assert words in result.out + result.err
+    assert table("status")["entries"] == 1
+
+
+@pytest.mark.parametrize(
+    "junk", [None, 7, "text", [None, [], {"children": 3}, {"name": {}, "calc": []}], {"a": 1}]
+)
+def test_parts_of_the_wrong_shape_are_left_out(table, bring, junk):
+    table(bring(sheet(traits=junk, skills=junk, points_record=junk)))
+    assert table.show("Marrow", "abilities") == {}

@@ -1,0 +1,1 @@
+from tests.ledger.gurps.conftest import choir, lumen, ring  # noqa: F401
