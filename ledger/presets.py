@@ -1,6 +1,7 @@
 """Reading rules from TOML: a system's presets, and a table's own file."""
 
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -39,17 +40,24 @@ def load_rules(system: "System[Any]", source: str) -> tuple[str, Rules]:
         if not isinstance(dropped, list):
             raise Refusal(f'{source}: without must be a list, such as ["crimes.robbery"].')
         rules = load_rules(system, base)[1]
-        prefixes = tuple(f"{prefix}." for prefix in dropped)
-        fixed = system.settings.known
-        rules = {
-            key: value for key, value in rules.items() if key in fixed or not f"{key}.".startswith(prefixes)
-        }
+        for name in dropped:
+            rules = _without(system, rules, str(name).lower(), source)
     for key, value in _flattened(table):
         try:
-            rules[key] = system.settings.checked(key, value, rules)
+            rules[key] = system.settings.checked(key, value, chain(rules, ("preset", "without")))
         except Refusal as refusal:
             raise Refusal(f"{source}: {refusal}") from None
     return (source if source in known else base), rules
+
+
+def _without(system: "System[Any]", rules: Rules, name: str, source: str) -> Rules:
+    under = {key for key in rules if f"{key}.".startswith(f"{name}.")}
+    if not under:
+        rows = {".".join(key.split(".")[:2]) for key in rules}
+        raise Refusal(f'{source}: without names "{name}", which the preset lacks.{nearest(name, rows)}')
+    if not (dropped := under - system.settings.known.keys()):
+        raise Refusal(f"{source}: {name} cannot be dropped. Give it another value instead.")
+    return {key: value for key, value in rules.items() if key not in dropped}
 
 
 def _read(path: Path) -> dict[str, Any]:
