@@ -165,6 +165,8 @@ class Campaign:
         now = datetime.datetime.now().astimezone()
         command = command.resolved(past, noted.day or now.date().isoformat())
         noted.check_batch(past)
+        if command.continues_a_secret(past):
+            noted = noted.model_copy(update={"secret": True})
         state = past.state
         before = state.session if state.open_session is not None else None
         if isinstance(command, Amendment):
@@ -239,10 +241,12 @@ class Campaign:
         given = list(dice.given) if isinstance(dice, TableDice) else []
         entered = [die.face for die in first.dice if die.source == ENTERED]
         try:
-            same = command.resolved(past, first.day) == first.parsed_command(self.system)
+            command = command.resolved(past, first.day)
+            secret = noted.secret or command.continues_a_secret(past)
+            same = (command, secret) == (first.parsed_command(self.system), first.secret)
         except Refusal:
             same = False
-        if not (same and given == entered[: len(given)] and noted.secret == first.secret):
+        if not (same and given == entered[: len(given)]):
             raise Refusal(
                 f'The key "{noted.key}" belongs to entry {first.number}, which is a different command.\n'
                 "Give this one another --id."

@@ -53,6 +53,10 @@ class Command(Frozen):
         """An earlier entry that has to stand for as long as this command does."""
         return None
 
+    def continues_a_secret(self, history: "History") -> bool:
+        """Whether it would give away an earlier secret entry, and so is secret itself."""
+        return False
+
     def model_post_init(self, context: Any, /) -> None:
         for group in self.exclusive:
             given = [name for name in group if getattr(self, name) not in (None, False, ())]

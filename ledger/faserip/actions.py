@@ -10,7 +10,7 @@ from ledger.errors import Refusal
 from ledger.faserip.effects import Columns
 from ledger.faserip.purse import PoolOpt, spend
 from ledger.faserip.ranks import COLORS, Rank, named_rank
-from ledger.faserip.rolls import Rolling, make_roll, offers, settle
+from ledger.faserip.rolls import Rolled, Rolling, make_roll, offers, settle
 from ledger.faserip.state import Faserip, OpenRoll, Ruling, Stakes
 from ledger.faserip.traits import column_of, find_trait
 from ledger.grammar import Label, NameArg, WhoArg, arg, opt
@@ -90,14 +90,25 @@ def _open_roll(t: Ruling, who: str) -> OpenRoll:
     return roll
 
 
-class Pay(Command):
+class Settling(Command):
+    section = "Rolls"
+
+    name: NameArg
+
+    def continues_a_secret(self, history: History) -> bool:
+        """Its event repeats the die."""
+        for entry in history.entries(tag=f"who:{self.name}", newest_first=True):
+            if any(isinstance(it, Rolled) and it.who == self.name for it in entry.events):
+                return history.state.secrecy.get(entry.number, entry.secret)
+        return False
+
+
+class Pay(Settling):
     """Pay the Karma that an open roll is short by."""
 
     verb = "pay"
-    section = "Rolls"
     example = "pay Ada --to yellow"
 
-    name: NameArg
     to: Annotated[Color | None, opt("The color to reach, if not the one needed or the next.")] = None
     pool: Annotated[str, opt("Pay the rest from this team pool.", "POOL", refers="pool")] = ""
 
@@ -118,14 +129,11 @@ class Pay(Command):
         settle(t, self.name, roll, prices[color])
 
 
-class Pass(Command):
+class Pass(Settling):
     """Let an open roll stand as it fell. The deposit stays spent."""
 
     verb = "pass"
-    section = "Rolls"
     example = "pass Ada"
-
-    name: NameArg
 
     def decide(self, t: Ruling) -> None:
         settle(t, self.name, _open_roll(t, self.name), 0)
