@@ -13,16 +13,18 @@ from ledger.errors import LedgerError, Refusal
 if TYPE_CHECKING:
     from cli.shell import Shell
 
-# What a command would do, up to its first die.
+# What a command would do, as far as the dice given so far go.
 Rehearse = Callable[[Command], Receipt]
 
 
 class Questions:
     """`cli/<system>/questions.py` may define `QUESTIONS`."""
 
-    def declare(self, shell: "Shell", command: Command, rehearse: Rehearse) -> tuple[Command, Sequence[str]]:
-        """The command with whatever is declared before real dice, and that as words of a line."""
-        return command, ()
+    def declare(
+        self, shell: "Shell", command: Command, wanted: Wanted, rehearse: Rehearse
+    ) -> tuple[Command, list[str]]:
+        """The command with whatever is declared before this real die, and that as words of a line."""
+        return command, []
 
     def undecided(self, receipt: Receipt) -> list[str]:
         """The characters whom a stored entry leaves with a choice."""
@@ -66,19 +68,22 @@ def with_real_dice(shell: "Shell", command: Command, options: dict[str, Any]) ->
     faces = list(given)
 
     def rehearse(it: Command) -> Receipt:
-        return shell.campaign.execute(it, dry_run=True, **rest)
+        return shell.campaign.execute(it, dice=faces, dry_run=True, **rest)
 
-    declared: Sequence[str] = ()
+    declared: list[str] = []
+    quoted: set[str] = set()
     while True:
         try:
             return shell.campaign.execute(command, dice=faces, ask=_interrupt, **rest)
         except _DieWanted as lack:
             wanted = lack.wanted
         try:
-            if not faces:
-                for quote in rehearse(command).quotes:
-                    shell.say(quote["text"])
-                command, declared = questions_of(shell.system.name).declare(shell, command, rehearse)
+            for text in (quote["text"] for quote in rehearse(command).quotes):
+                if text not in quoted:
+                    quoted.add(text)
+                    shell.say(text)
+            command, words = questions_of(shell.system.name).declare(shell, command, wanted, rehearse)
+            declared += words
             faces += _faces(shell, wanted)
         except (KeyboardInterrupt, EOFError):
             entered = ["-d", ",".join(map(str, faces))] * (len(faces) > len(given))

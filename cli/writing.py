@@ -79,7 +79,7 @@ def _followed_up(shell: "Shell", answer: Report, receipt: Receipt) -> Report:
     if not names:
         return answer
     shell.out.report(answer)
-    remarks = {name: value for name in ("by", "secret") if (value := getattr(receipt.entry, name))}
+    remarks = {"by": receipt.entry.by} if receipt.entry.by else {}
     for who, name in names.items():
         try:
             if choice := questions.decide(shell, who):
