@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 
 from projections.document import Block, Heading, Line, Table, Verbatim, cell
+from projections.exports.markdown import escaped
 
 LONGEST_MESSAGE = 2000
-# Escaping can double a text, and Discord may count a letter as two.
-_PART = LONGEST_MESSAGE // 4 - 10
-_MARKUP = re.compile(r"[\\`*_~|\[\]<>#&]")
+# Escaping can turn one letter into several, so a line that is too long is cut well short of the limit.
+_PART = LONGEST_MESSAGE // 8
 _ZERO_WIDTH_SPACE = "\u200b"
 
 
@@ -17,14 +17,14 @@ def markdown(blocks: Iterable[Block]) -> str:
     for block in blocks:
         match block:
             case Heading():
-                lines += ["", f"{'##' if lines else '#'} {_escaped(block.text)}", ""]
+                lines += ["", f"{'##' if lines else '#'} {escaped(block.text)}", ""]
             case Table():
                 rule = ["---:" if index in block.numeric else "---" for index in range(len(block.headers))]
-                rows = [block.headers, rule, *([_escaped(cell(it).text) for it in row] for row in block.rows)]
+                rows = [block.headers, rule, *([escaped(cell(it).text) for it in row] for row in block.rows)]
                 lines += [f"| {' | '.join(row)} |" for row in rows]
             case Line():
                 lines.append(
-                    f"- {_escaped(block.text)} (entry {block.entry})" if block.entry else _escaped(block.text)
+                    f"- {escaped(block.text)} (entry {block.entry})" if block.entry else escaped(block.text)
                 )
             case Verbatim():
                 lines += ["", f"`{block.text.strip()}`"]
@@ -63,15 +63,9 @@ def _discord_lines(blocks: Iterable[Block]) -> Iterator[str]:
                 yield f"\n`{block.text.strip()}`"
 
 
-def _escaped(text: str) -> str:
-    """On one line, and with nothing left that Markdown or HTML would act on."""
-    plain = _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
-    return re.sub(r"^(\d+(?=[.)] )|(?=[-+]+ ))", r"\1\\", plain)
-
-
 def _inert(text: str) -> str:
     """A backslash does not stop `@everyone` from calling everyone, but a space of no width does."""
-    return _escaped(text).replace("@", "@" + _ZERO_WIDTH_SPACE)
+    return escaped(" ".join(text.split())).replace("@", "@" + _ZERO_WIDTH_SPACE)
 
 
 def _length(text: str) -> int:

@@ -1,4 +1,8 @@
-"""What a recap is made of. `projections/<system>/highlights.py` defines `highlights(view, entries)` to yield these."""
+"""What a recap is made of.
+
+`projections/<system>/highlights.py` may define `highlights(view, entries)`, which yields these, and `UNEARNED`,
+the causes of movements that count as neither gain nor loss.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple

@@ -1,6 +1,6 @@
 """An evening in brief. It is for sharing, so it is always made from what players may see."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from ledger.books import SECRET, Transfer, owner
@@ -33,8 +33,13 @@ def recap(view: View, session: int | None = None) -> Report:
     first, last = view.history.session_span(session)
     filed = list(view.entries(tag=f"session:{session}"))
     played = [entry for entry in filed if first <= entry.number <= last]
-    moments = [*_story(view, played), *_awards(filed, session)]
-    if part := part_of(view.system.name, "highlights"):
+    part = part_of(view.system.name, "highlights")
+    unearned = (*BROUGHT, *getattr(part, "UNEARNED", ()))
+    moved = [
+        (entry, [it for it in _transfers(entry, session) if it.cause not in unearned]) for entry in filed
+    ]
+    moments = [*_story(view, played), *_awards(moved, view.system.accounts[view.system.earnings])]
+    if part:
         moments += part.highlights(view, played)
     sections: dict[str, list[dict[str, Any]]] = {heading: [] for heading, _, _ in moments}
     for heading, entry, text in sorted(moments, key=lambda it: it.entry if it.heading == STORY else 0):
@@ -47,7 +52,7 @@ def recap(view: View, session: int | None = None) -> Report:
         "date": started.date,
         "open": not any(isinstance(event, SessionEnded) for event in played[-1].events),
         "story": sections.pop(STORY, []),
-        "totals": _totals(view, filed, session),
+        "totals": _totals(view, (it for _, transfers in moved for it in transfers)),
         "highlights": sections,
         "seal": f"{last}:{view.history.log.hash_at(last)}",
     }
@@ -70,25 +75,23 @@ def _is_a_heros_move(view: View, event: Event) -> bool:
 def _transfers(entry: Entry, session: int) -> Iterator[Transfer]:
     """An award that was forgotten is written on one evening and filed under another."""
     for event in entry.events:
-        if (
-            isinstance(event, Transfer)
-            and event.cause not in BROUGHT
-            and session == (entry.session if event.session is None else event.session)
+        if isinstance(event, Transfer) and session == (
+            entry.session if event.session is None else event.session
         ):
             yield event
 
 
-def _awards(entries: Sequence[Entry], session: int) -> Iterator[Moment]:
+def _awards(moved: Sequence[tuple[Entry, list[Transfer]]], unit: str) -> Iterator[Moment]:
     """Gains and losses, with one line for all who had the same."""
-    for entry in entries:
-        alike: dict[tuple[str, str, str], dict[str, int]] = {}
-        for it in _transfers(entry, session):
+    for entry, transfers in moved:
+        alike: dict[tuple[str, str], dict[str, int]] = {}
+        for it in transfers:
             verb = "gain" if it.source.startswith("sources:") else "lose" * it.target.startswith("losses:")
-            if verb and it.cause != SECRET and it.reason:
-                amounts = alike.setdefault((verb, it.unit, it.reason), {})
+            if verb and it.unit == unit and it.cause != SECRET:
+                amounts = alike.setdefault((verb, it.reason or it.cause), {})
                 for who in it.involves():
                     amounts[who] = amounts.get(who, 0) + it.amount
-        for (verb, unit, reason), amounts in alike.items():
+        for (verb, reason), amounts in alike.items():
             for amount in dict.fromkeys(amounts.values()):
                 names = [entry.cast[who] for who in amounts if amounts[who] == amount]
                 each = len(names) > 1
@@ -96,10 +99,10 @@ def _awards(entries: Sequence[Entry], session: int) -> Iterator[Moment]:
                 yield Moment(STORY, entry.number, text)
 
 
-def _totals(view: View, entries: Sequence[Entry], session: int) -> list[dict[str, Any]]:
+def _totals(view: View, transfers: Iterable[Transfer]) -> list[dict[str, Any]]:
     """`shared` is what came from others of the table, less what went to them."""
     totals: dict[tuple[str, str], dict[str, int]] = {}
-    for it in (transfer for entry in entries for transfer in _transfers(entry, session)):
+    for it in transfers:
         giver, taker = owner(it.source), owner(it.target)
         if giver == taker:
             continue

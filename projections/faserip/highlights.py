@@ -1,0 +1,90 @@
+"""FASERIP's share in the recap."""
+
+from collections.abc import Iterator, Sequence
+
+from ledger.entry import Entry
+from ledger.event import Event
+from ledger.faserip.advancement import Purchased
+from ledger.faserip.adventures import AdventureEnded, AdventureStarted
+from ledger.faserip.dying import TraitDisabled
+from ledger.faserip.rolls import Rolled, RollResult
+from ledger.faserip.state import Faserip
+from ledger.faserip.stunts import StuntAttempted, StuntEvent, StuntMastered, StuntSucceeded
+from ledger.faserip.wounds import (
+    Died,
+    DyingBegan,
+    DyingStopped,
+    KnockedOut,
+    RankLost,
+    Revived,
+    WentInsane,
+    Wound,
+)
+from ledger.names import counted
+from projections.moments import CLOSE_CALLS, STORY, STUNTS, Moment, best_and_worst, in_words, told_under
+from projections.view import View
+
+# Luck comes and goes with each adventure, whatever anyone did.
+UNEARNED = ("luck",)
+
+
+def highlights(view: View, entries: Sequence[Entry]) -> Iterator[Moment]:
+    yield from told_under(STORY, entries, AdventureStarted, AdventureEnded, Purchased)
+    yield from _stunts(view, entries)
+    yield from _falls(view, entries)
+    yield from best_and_worst(entries, _fortune)
+
+
+def _stunts(view: View, entries: Sequence[Entry]) -> Iterator[Moment]:
+    practice: dict[tuple[str, str], list[tuple[Entry, StuntEvent]]] = {}
+    for entry in entries:
+        for event in entry.events:
+            if isinstance(event, StuntEvent):
+                practice.setdefault((event.who, event.stunt), []).append((entry, event))
+    for (who, stunt), steps in practice.items():
+        events = [event for _, event in steps]
+        successes = [event for event in events if isinstance(event, StuntSucceeded)]
+        if tries := sum(isinstance(event, StuntAttempted) for event in events):
+            text = f"{counted(len(successes), 'success', 'successes')} in {counted(tries, 'try', 'tries')}"
+            if any(isinstance(event, StuntMastered) for event in events):
+                text += ", and mastered"
+            elif successes:
+                text += f", now {successes[-1].success} of {successes[-1].goal}"
+            yield Moment(STUNTS, steps[-1][0].number, f'{steps[-1][0].cast[who]}, "{stunt}": {text}')
+
+
+def _falls(view: View, entries: Sequence[Entry]) -> Iterator[Moment]:
+    """The heroes' close calls. An NPC's death is part of the story."""
+    lowest: dict[tuple[str, bool], str] = {}
+    for entry in entries:
+        saved = {event.who for event in entry.events if isinstance(event, DyingStopped | Revived)}
+        for event in entry.events:
+            text = ""
+            if isinstance(event, Wound) and not view.sees(event.who):
+                if isinstance(event, Died | Revived):
+                    yield Moment(STORY, entry.number, in_words(entry, event))
+            elif isinstance(event, RankLost):
+                lowest[event.who, event.mental] = (
+                    f"{'Psyche' if event.mental else 'Endurance'} down to {event.rank}"
+                )
+            elif isinstance(event, DyingStopped):
+                depth = lowest.pop((event.who, event.mental), "")
+                text = f"{entry.cast[event.who]} is saved" + f", with {depth}" * bool(depth)
+            elif isinstance(event, DyingBegan | Died | Revived | WentInsane | TraitDisabled) or (
+                isinstance(event, KnockedOut) and event.who not in saved
+            ):
+                text = in_words(entry, event)
+            elif isinstance(event, RollResult) and _bought_life(view.state, event):
+                text = f"{entry.cast[event.who]} passes a Kill check only by paying {event.karma} Karma"
+            if text:
+                yield Moment(CLOSE_CALLS, entry.number, text)
+
+
+def _bought_life(state: Faserip, roll: RollResult) -> bool:
+    if not (roll.purpose == "Kill check" and roll.success and roll.karma):
+        return False
+    return roll.die < state.ladder.named(roll.column).needs(roll.need or "green")
+
+
+def _fortune(event: Event) -> float | None:
+    return event.die if isinstance(event, Rolled) and event.who else None
