@@ -103,10 +103,12 @@ def _candidates(shell: Shell, so_far: Typed) -> list[Candidate]:
 
 def _for_bash(text: str, kept: str) -> str:
     """Bash inserts it as it is, after the `kept` start of the word, so it is quoted to suit that."""
-    lead = typed(kept).word
-    text = text[len(lead) :]
-    if kept.endswith("'"):
-        return text.replace("'", "'\\''")
-    if kept.endswith('"'):
-        return re.sub(r'(["\\$`])', r"\\\1", text).replace("!", '"\\!"')
-    return re.sub(r"([^\w@%+=:,./-])", r"\\\1", text)
+    text, quote = text[len(typed(kept).word) :], kept[-1:]
+    if quote == "'":
+        text = text.replace("'", "'\\''")
+    elif quote == '"':
+        text = re.sub(r'(["\\$`])', r"\\\1", text).replace("!", '"\\!"')
+    else:
+        return re.sub(r"([^\w@%+=:,./-])", r"\\\1", text)
+    # Bash closes the quote itself, unless the text seems to have done so.
+    return text + quote * text.endswith(quote)

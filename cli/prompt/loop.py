@@ -1,5 +1,6 @@
 """Reading lines and running them, until the Judge leaves."""
 
+import os
 import re
 import sys
 from collections.abc import Callable, Sequence
@@ -97,15 +98,22 @@ def play_at(parent: Shell) -> None:
 
 
 def _converse(shell: PlayShell) -> None:
-    from cli.prompt.editor import Editor
-
-    editor = Editor(shell)
-    shell.reader = editor.answer
+    read = _line_reader(shell)
     kept = ""
     while True:
         try:
-            kept = shell.enter(editor.line(kept))
+            kept = shell.enter(read(kept))
         except KeyboardInterrupt:
             kept = ""
         except EOFError:
             return
+
+
+def _line_reader(shell: PlayShell) -> Callable[[str], str]:
+    if os.environ.get("TERM") in ("dumb", "unknown"):
+        return lambda kept: shell.ask(">")  # It cannot move its cursor, so there is nothing to edit with.
+    from cli.prompt.editor import Editor
+
+    editor = Editor(shell)
+    shell.reader = editor.answer
+    return editor.line

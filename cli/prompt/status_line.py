@@ -1,51 +1,42 @@
-"""The table in a line or two: each hero's few numbers, and whoever is in trouble."""
+"""The status line, packed into a few rows of the terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Sequence
 
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 
 from cli.terminal import columns, harmless
 from projections.document import Cell
+from projections.status_line import standings
 from projections.view import View
 
 MOST_ROWS = 4
-LONGEST_NAME = 14
-GAP = " | "
-
-Group = list[Cell]
+GAP = Cell(" | ")
+UNREADABLE = Cell("The campaign cannot be read. `status` says why.", "bad")
 
 
 def status_line(view: View | None, width: int) -> StyleAndTextTuples:
-    groups = (
-        list(_groups(view)) if view else [[Cell("The campaign cannot be read. `status` says why.", "bad")]]
-    )
+    rows = _packed(standings(view) if view else [[UNREADABLE]], width)
+    if len(rows) > MOST_ROWS:
+        rows[MOST_ROWS - 1 :] = [[Cell("... and more: `status` shows everyone")]]
     fragments: StyleAndTextTuples = []
-    for row in _rows(groups, width - 1)[:MOST_ROWS]:
+    for row in rows:
         fragments += [(f"class:status class:{it.tone or 'status'}", it.text) for it in row]
-        fragments += [("class:status", " " * (width - 1 - _width(row))), ("", "\n")]
-    return fragments
+        fragments += [("class:status", " " * (width - _width(row))), ("", "\n")]
+    return fragments[:-1]
 
 
-def _groups(view: View) -> Iterator[Group]:
-    roster = view.state.roster
-    for who in view.listed():
-        if not (roster[who].npc or roster[who].retired or roster[who].absent):
-            name = harmless(view.name(who))
-            yield [
-                Cell(name[:LONGEST_NAME], "strong"),
-                *(Cell(f" {h[0]}{it.text}", it.tone) for h, it in view.lens.glance(view, who).items()),
-            ]
-
-
-def _rows(groups: list[Group], width: int) -> list[Group]:
-    rows: list[Group] = []
+def _packed(groups: Iterable[Sequence[Cell]], width: int) -> list[list[Cell]]:
+    rows: list[list[Cell]] = []
     for group in groups:
-        if rows and _width(rows[-1]) + len(GAP) + _width(group) <= width:
-            rows[-1] += [Cell(GAP), *group]
+        words = [it._replace(text=" " * bool(place) + harmless(it.text)) for place, it in enumerate(group)]
+        if rows and _width([*rows[-1], GAP, *words]) <= width:
+            rows[-1] += [GAP, *words]
+        elif len(rows) > MOST_ROWS:
+            break
         else:
-            rows.append(list(group))
+            rows.append(words)
     return rows
 
 
-def _width(cells: Group) -> int:
+def _width(cells: Iterable[Cell]) -> int:
     return sum(columns(it.text) for it in cells)
