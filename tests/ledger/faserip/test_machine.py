@@ -1,0 +1,86 @@
+from ledger.system import load_system
+from tests.machine import Machine
+
+CAST = """
+character add Ada --stats "Ex Rm Gd Ex Ty Gd Ex" --power Flight=Rm --popularity 20 --earned 9000
+character add Bo --stats "Ty Ty Ty Pr Ty Ty Ty" --power Hide=Gd --popularity -5 --earned 400
+character add Vex --stats "Gd Gd Gd Gd Gd Gd Gd" --power Blast=In --npc --ethos evil
+pool create Watch Ada,Bo --balance 500
+stunt add Ada Boom --power Flight --successes 8
+stunt add Bo Blend --power Hide
+"""
+
+
+class FaseripMachine(Machine):
+    openings = tuple(
+        f"init Test --seed 7 {rules}{CAST}"
+        for rules in (
+            "",
+            "--rules classic",
+            "--set health.when_down=negative-health --set health.mental=separate",
+        )
+    )
+    words = {  # noqa: RUF012
+        "stats": ("Ex Rm Gd Ex Ty Gd Ex", "Fe Fe Fe Fe Fe Fe Fe", "Sh0 Un 3 Gd Gd Gd Am"),
+        "character add.power": ("Glow=Gd", "Mimic=Ex,cost=3"),
+        "character edit.power": ("Glow=Gd", "Flight=In"),
+        "drop": ("Glow", "Flight", "Boom", "Alpha"),
+        "karma": ("ask", "ask", "10", "60"),
+        "lasts": ("2 turns", "3 hours"),
+        "notation": ("2d6+3", "4d6kh3", "d%"),
+        "values": ("ethos=good", "karma.owed=0"),
+        "date": ("2026-03-14",),
+        "advance.to": ("7", "11", "21", "31"),
+        "adjust.change": ("-3", "2", "-9"),
+        "settings": (
+            "karma.defeat=30",
+            "health.mental=sanity",
+            "karma.starting=once",
+            "health.healing=hourly",
+        ),
+    }
+    lines = (
+        *(
+            "damage Ada 90",
+            "damage Bo 30 -d 1",
+            "damage Bo 20 --mental",
+            "damage Ada 5 --kill -k ask",
+            "turn",
+        ),
+        *(
+            "hold Bo",
+            "rally Bo --pool Watch",
+            "aid Bo",
+            "condition Bo dead",
+            "revive Bo -k ask",
+            "heal party",
+        ),
+        *(
+            "roll Ada A -k ask -d 20",
+            "pay Ada",
+            "pass Ada",
+            "pass Bo",
+            "stunt try Ada Boom -k 90",
+            "undo",
+            "redo",
+        ),
+        *(
+            "stunt forbid Bo Blend",
+            "stunt allow Bo Blend",
+            "pool lock Watch",
+            "pool unlock Watch",
+            "session end",
+        ),
+        *("effect add Ada A --cs 1", "effect end Ada A", "pool join Watch Vex", "advance Ada S --to 11"),
+        *(
+            "award Bo 70 prize --secret",
+            "character return Bo",
+            "pool leave Watch Vex",
+            "pool give Watch Ada 20",
+        ),
+    )
+
+
+def test_the_guarantees_hold_under_any_mix_of_verbs():
+    stored = FaseripMachine.check(runs=30)
+    assert set(load_system("faserip").commands) - set(stored) == {"init"}
