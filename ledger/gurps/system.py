@@ -58,7 +58,8 @@ class Gurps(System[GurpsState]):
         return {"FP": state.fp(who), "HP": sheet.hp, POINTS: state.balance(who, POINTS), **left}
 
     def suggest(self, state: GurpsState, refers: str, who: str | None) -> Iterable[str]:
-        sheets = [state.sheets[who]] if who in state.sheets else []
+        meant = state.links[who].members if who in state.links else [who]
+        sheets = [state.sheets[it] for it in meant if it in state.sheets]
         match refers:
             case "trait":
                 return [*ROLLED_ATTRIBUTES, *(skill for sheet in sheets for skill in sheet.skills)]
