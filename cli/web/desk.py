@@ -76,10 +76,10 @@ class Desk:
             return Control(field, "hidden", self.seat.hero)
         if param.switch or param.many:
             return Control(field, "switch" if param.switch else "lines", value, required)
-        if field.label == "Who" or param.refers in ("who", "any", *self.view.system.sorts):
+        if param.refers in ("who", "any", *self.view.system.sorts):
             value = value or (field.key == 0 and self.focus) or ""
             return Control(field, "select", value, required, list(self._named(param)))
-        if choices := field.choices or param.choices:
+        if choices := param.choices:
             return Control(field, "select", value, required, [(it, it) for it in choices])
         return Control(field, "text", value, required, [(it, it) for it in self._suggestions(param.refers)])
 

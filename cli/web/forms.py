@@ -11,7 +11,7 @@ from typing import NamedTuple
 from cli.verb import Verb
 from ledger.errors import Malformed
 from ledger.grammar import Param
-from projections.document import Block
+from projections.document import Block, Cell
 from projections.view import View
 
 
@@ -24,7 +24,6 @@ class Field(NamedTuple):
     number: bool = False
     rare: bool = False
     optional: bool = False
-    choices: Sequence[str] = ()
 
     @property
     def name(self) -> str:
@@ -71,8 +70,7 @@ class Ladder(NamedTuple):
     name: str
     done: int
     steps: Sequence[str]
-    caption: str
-    path: str = ""
+    caption: Cell
 
 
 class Choice(NamedTuple):
@@ -93,6 +91,8 @@ class Kit(NamedTuple):
     panels: Callable[[View, str], Iterable[Block]] = lambda view, who: ()
     ladders: Callable[[View, str], Iterable[Ladder]] = lambda view, who: ()
     choices: Callable[[View, str], Iterable[Choice]] = lambda view, who: ()
+    # Why a player may not use one of their verbs just now, if there is a reason.
+    objection: Callable[[View, str, str], str] = lambda view, who, verb: ""
 
 
 WHO = Field("Who", 0)

@@ -16,6 +16,8 @@ from projections.document import Block, Cell, Facts, Heading, Line, Table, Verba
 
 _ENTRY = re.compile(r"#(\d{1,12})")
 _SHARE = re.compile(r"(\d{1,9}) ?(?:/|of) ?(\d{1,9})(?: .*)?")
+# A terminal's progress bar, such as [###.......]. The figures follow it.
+_BAR = re.compile(r"^\[[#.]+\] (?=\d+/\d+$)")
 # A table cell this long is prose, and may wrap.
 PROSE = 18
 
@@ -75,7 +77,7 @@ class Typesetter:
 
     def cell(self, value: str | Cell) -> Markup:
         text, tone, path = cell(value)
-        html = escape(harmless(text))
+        html = escape(harmless(_BAR.sub("", text)))
         if text and path and self.who and (address := self.to("why", name=self.who, path=path)):
             html = Markup('<a class="why" href="{}" title="Why?">{}</a>').format(address, html)
         elif found := _ENTRY.fullmatch(text):
@@ -111,16 +113,19 @@ class Typesetter:
         return Markup('<p class="more">{}</p>' if line.indented else "<p>{}</p>").format(text)
 
     def _rows(self, table: Table) -> Iterator[Markup]:
+        used = [n for n in range(len(table.headers)) if any(cell(row[n]).text for row in table.rows)]
         kinds = [
             "figure"
             if index in table.numeric
             else "prose" * any(len(cell(row[index]).text) > PROSE for row in table.rows)
-            for index in range(len(table.headers))
+            for index in used
         ]
         head, body = Markup('<th scope="col" class="{}">{}</th>'), Markup('<td class="{}">{}</td>')
         if any(table.headers):
-            headers = (head.format(kind, harmless(it)) for kind, it in zip(kinds, table.headers, strict=True))
+            headers = (
+                head.format(kind, harmless(table.headers[n])) for kind, n in zip(kinds, used, strict=True)
+            )
             yield Markup("<thead><tr>{}</tr></thead>").format(_joined(headers))
         for row in table.rows:
-            cells = (body.format(kind, self.cell(it)) for kind, it in zip(kinds, row, strict=True))
+            cells = (body.format(kind, self.cell(row[n])) for kind, n in zip(kinds, used, strict=True))
             yield Markup("<tr>{}</tr>").format(_joined(cells))

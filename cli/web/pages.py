@@ -94,13 +94,14 @@ class Pages:
     def sheet(self, who: str) -> Page:
         view, own = self.view, self._for(who)
         character = view.state.roster[who].sort == CHARACTER
+        heading, blocks = _untitled(view.lens.page(view, who))
         body = self.render(
             "sheet",
             who=who,
             title=view.name(who),
-            role=role(view, who),
+            role=_subtitle(heading, view.name(who)),
             own=own,
-            cards=own.cards(_untitled(view.lens.page(view, who))[1]),
+            cards=own.cards(blocks),
             ladders=list(self.kit.ladders(view, who)) if character else [],
         )
         rest = Markup()
@@ -174,10 +175,7 @@ class Pages:
         return [who for sort in sorts for who in self.view.listed(sort)]
 
     def pools(self) -> Page:
-        view = self.view
-        found = [
-            (who, self._for(who).blocks(_untitled(view.lens.page(view, who))[1])) for who in self.things()
-        ]
+        found = [(who, *self._thing(who)) for who in self.things()]
         return Page(self.kit.things, "pools", self.render("pools", title=self.kit.things, things=found))
 
     def audit(self) -> Page:
@@ -227,6 +225,10 @@ class Pages:
         )
         return Page("Replay", "replay", body)
 
+    def _thing(self, who: str) -> tuple[str, Markup]:
+        heading, blocks = _untitled(self.view.lens.page(self.view, who))
+        return _subtitle(heading, self.view.name(who)), self._for(who).blocks(blocks)
+
     def _for(self, who: str | None) -> Typesetter:
         return Typesetter(self.to, who)
 
@@ -237,6 +239,10 @@ class Pages:
 def _untitled(blocks: Iterable[Block]) -> tuple[str, list[Block]]:
     found = list(blocks)
     return (found[0].text, found[1:]) if found and isinstance(found[0], Heading) else ("", found)
+
+
+def _subtitle(heading: str, name: str) -> str:
+    return heading.removeprefix(name).strip(" ():")
 
 
 def _plain(blocks: Iterable[Block]) -> list[Block]:

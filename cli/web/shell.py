@@ -132,6 +132,8 @@ class WebShell(Shell):
         if self.view.cast.exactly(str(values.get(actor.name, ""))) != self.seat.hero:
             raise Forbidden(f"Your link acts for {hero.name} alone.")
         values[actor.name] = self.seat.hero
+        if objection := kit_of(self.system.name).objection(self.view, values[actor.name], verb.name):
+            raise Forbidden(objection)
         for param in given:
             # Names are looked up among what players see, or a refusal would list the Judge's own.
             if param is not actor and param.refers != "who":

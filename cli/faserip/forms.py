@@ -1,0 +1,134 @@
+"""FASERIP on the web page."""
+
+from collections.abc import Iterator
+
+from cli.web.forms import (
+    AMOUNT_AND_REASON,
+    DICE,
+    NEWCOMER,
+    NPC,
+    REMARKS,
+    WHO,
+    Choice,
+    Field,
+    Form,
+    Kit,
+    Ladder,
+)
+from ledger.faserip.rolls import Rolled, offers
+from ledger.faserip.stunts import color_needed
+from projections.document import Block
+from projections.faserip.advancement import advancement
+from projections.faserip.character_sheet import next_step
+from projections.faserip.mastery import mastery
+from projections.view import View
+
+LONGEST_LADDER = 30
+AMOUNT = Field("Amount", 1, number=True)
+KARMA = Field("Karma", "--karma", "ask, or the most")
+SHIFT = Field("Column shift", "--cs", "-2", rare=True)
+POOL = Field("Pay from pool", "--pool", rare=True)
+STUNT = Field("Stunt", 1)
+
+FORMS = (
+    Form(
+        "Roll",
+        "roll",
+        (
+            *(
+                WHO,
+                Field("Trait", 1, "Agility"),
+                Field("Needs", "--need", "Any color"),
+                SHIFT._replace(rare=False),
+            ),
+            *(
+                KARMA,
+                DICE,
+                Field("Against", "--vs", "A rank", rare=True),
+                Field("As attack", "--as", rare=True),
+            ),
+            *(POOL, *REMARKS),
+        ),
+    ),
+    Form("Pay", "pay", (WHO, Field("Up to", "--to", "What it needs"), DICE._replace(rare=True), POOL)),
+    Form("Pass", "pass", (WHO, DICE._replace(rare=True))),
+    Form("Award", "award", (*AMOUNT_AND_REASON, Field("Split it", "--split", rare=True), *REMARKS)),
+    Form("Penalize", "penalize", (*AMOUNT_AND_REASON, *REMARKS)),
+    Form("Spend", "spend", (*AMOUNT_AND_REASON, POOL)),
+    Form(
+        "Damage",
+        "damage",
+        (
+            *(WHO, AMOUNT, Field("Armor", "--armor", "Rank or power"), DICE, KARMA._replace(rare=True)),
+            *(Field(it.capitalize(), f"--{it}", rare=True) for it in ("edged", "kill", "stun", "mental")),
+            *REMARKS,
+        ),
+    ),
+    Form("Heal", "heal", (WHO, AMOUNT._replace(hint="In full", optional=True), *REMARKS)),
+    Form("Try stunt", "stunt try", (WHO, STUNT, KARMA, DICE, SHIFT, POOL, *REMARKS)),
+    Form("Add stunt", "stunt add", (WHO, STUNT, Field("Power", "--power"))),
+    Form("Bank", "bank", (WHO, AMOUNT)),
+    Form("Advance", "advance", (WHO, Field("Trait", 1), Field("To", "--to", number=True), *REMARKS)),
+    Form(
+        "Add character",
+        "character add",
+        (
+            *(*NEWCOMER, Field("F A S E R I P", "--stats", "Such as Ex Rm Gd Ex Ty Gd Ex")),
+            *(Field("Powers", "--power", "Flight=Rm, one a line"), NPC),
+            Field("Talents", "--talent", "One a line", rare=True),
+            Field("Earned Karma", "--earned", number=True, rare=True),
+            Field("How many", "--count", number=True, rare=True),
+            Field("Minion", "--minion", rare=True),
+        ),
+    ),
+    Form("Next turn", "turn"),
+)
+ROLLING = ("--karma", "--pool", "--cs")
+RECENT = 5
+
+
+def panels(view: View, who: str) -> Iterator[Block]:
+    yield from advancement(view, who, RECENT).blocks
+    if view.state.heroes[who].stunts:
+        yield from mastery(view, who, RECENT).blocks
+
+
+def ladders(view: View, who: str) -> Iterator[Ladder]:
+    goal = view.state.number("stunts.mastery")
+    for name, stunt in view.sheet(who)["stunts"].items() if goal <= LONGEST_LADDER else ():
+        steps = [color_needed(view.state, successes) for successes in range(goal)]
+        yield Ladder(name, goal if stunt["mastered"] else stunt["successes"], steps, next_step(stunt))
+
+
+def choices(view: View, who: str) -> Iterator[Choice]:
+    if view.state.heroes[who].open_roll and not objection(view, who, "pay"):
+        for color, price in offers(view.state, who).items():
+            yield Choice(f"{view.name(who)} pays {price} for {color}", "pay", {"arg0": who, "to": color})
+        yield Choice(f"{view.name(who)} passes", "pass", {"arg0": who})
+
+
+def objection(view: View, who: str, verb: str) -> str:
+    """The price of settling a secret roll would give its die away."""
+    if view.players and verb in ("pay", "pass") and view.state.heroes[who].open_roll:
+        for entry in view.history.entries(tag=f"who:{who}", newest_first=True):
+            if any(isinstance(it, Rolled) and it.who == who for it in entry.events):
+                return "That roll is the Judge's to settle." * view.conceals(entry.number)
+    return ""
+
+
+KIT = Kit(
+    FORMS,
+    {
+        "roll": (*ROLLING, "--need", "--vs", "--as"),
+        "pay": ("--to", "--pool"),
+        "pass": (),
+        "spend": ("--pool",),
+        "bank": (),
+        "stunt try": ROLLING,
+    },
+    "Pools",
+    panels,
+    ladders,
+    choices,
+    objection,
+)

@@ -1,0 +1,133 @@
+"""Whether pages stay flat in campaign length, and 50 viewers hear of every write.
+
+    python -m tests.benchmarks.pages [--small N] [--large N] [--keep FOLDER]
+
+It exits 1 if a page takes over 1.5 times as long, an update is lost, or one takes over a second.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from statistics import median
+from threading import Barrier
+
+import httpx
+
+from tests.table import PROGRAM, Table
+
+ROUNDS, VIEWERS, WRITES = 21, 50, 20
+MOST_RATIO, MOST_SECONDS = 1.5, 1.0
+
+
+def campaign(folder, entries):
+    table = Table(folder / f"demo-{entries}.karma")
+    if not table.path.exists():
+        table.text(f"demo --entries {entries} --seed 1")
+    return table
+
+
+@contextmanager
+def served(table):
+    """The Judge's link and the players'."""
+    words = [*PROGRAM, "-f", table.path, "serve", "--port", "0", "--json"]
+    env = os.environ | {"XDG_STATE_HOME": str(table.path.parent)}
+    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=env) as process:
+        try:
+            yield [it["url"] for it in json.loads(process.stdout.readline())["links"][:2]]
+        finally:
+            process.terminate()
+
+
+def addresses(table, turn):
+    """`turn` moves the points about, since their cost depends on how near a snapshot they fall."""
+    status = table("status")
+    hero = next(it["name"] for it in status["characters"] if not (it["npc"] or it["retired"]))
+    middle = status["entries"] * 3 // 4 + turn * 6
+    return {
+        "front": ("", {}),
+        "character": ("sheet", {"name": hero}),
+        "statement": ("statement", {"name": hero}),
+        "log": ("log", {}),
+        "log, far back": ("log", {"upto": middle}),
+        "log of one hero": ("log", {"character": hero}),
+        "entry": ("entry", {"number": middle}),
+        "sessions": ("sessions", {}),
+        "recap": ("session", {"number": max(1, status["session"]["number"] - 1 - turn % 5)}),
+        "pools": ("pools", {}),
+        "replay": ("replay", {"at": middle}),
+    }
+
+
+def page_times(client, tables, links):
+    times = {}
+    for turn in range(ROUNDS):
+        for size, (table, pair) in enumerate(zip(tables, links, strict=True)):
+            for name, (page, query) in addresses(table, turn).items():
+                for reader, link in zip(("Judge", "players"), pair, strict=True):
+                    start = time.perf_counter()
+                    # An address that was never asked for cannot be answered from the server's memory.
+                    client.get(link + page, params=query | {"turn": turn}).raise_for_status()
+                    times.setdefault(f"{name} ({reader})", ([], []))[size].append(time.perf_counter() - start)
+    return {name: [median(it) for it in both] for name, both in times.items()}
+
+
+def delays(client, table, link):
+    """For each update that a viewer heard of, the time from the write until their page had loaded again."""
+    head, written, ready = table("status")["entries"], {}, Barrier(VIEWERS + 1, timeout=60)
+
+    def watch():
+        heard, loaded, shown = {}, 0.0, 0
+        with client.stream("GET", f"{link}events?after={head}") as stream:
+            ready.wait()
+            for line in stream.iter_lines():
+                if line.startswith("id:"):
+                    if (number := int(line[3:])) > shown:
+                        shown = int(client.get(link).text.partition('data-head="')[2].partition('"')[0])
+                        loaded = time.perf_counter()
+                    heard[number] = loaded
+                if len(heard) == WRITES or line.startswith(": ping"):
+                    return heard
+        return heard
+
+    with ThreadPoolExecutor(VIEWERS) as pool:
+        viewers = [pool.submit(watch) for _ in range(VIEWERS)]
+        ready.wait()
+        for count in range(WRITES):
+            written[table(f'note "update {count}"')["entry"]] = time.perf_counter()
+            time.sleep(0.5)
+        return [when - written[number] for viewer in viewers for number, when in viewer.result().items()]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--small", type=int, default=1000)
+    parser.add_argument("--large", type=int, default=100_000)
+    parser.add_argument("--keep", type=Path, help="a folder in which to keep the campaigns for another run")
+    options = parser.parse_args()
+    with ExitStack() as stack:
+        folder = options.keep or Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        folder.mkdir(exist_ok=True)
+        tables = [campaign(folder, entries) for entries in (options.small, options.large)]
+        links = [stack.enter_context(served(table)) for table in tables]
+        limits = httpx.Limits(max_connections=None)
+        client = stack.enter_context(httpx.Client(trust_env=False, timeout=60, limits=limits))
+        times = page_times(client, tables, links)
+        waits = delays(client, tables[1], links[1][1])
+    print(f"{'Median ms':28}{options.small:>9,}{options.large:>9,}    ratio")
+    for name, (small, large) in times.items():
+        print(f"{name:28}{small * 1000:9.1f}{large * 1000:9.1f}{large / small:9.2f}")
+    print(f"{VIEWERS} viewers had {len(waits):,} of {VIEWERS * WRITES:,} updates on their pages", end=" ")
+    print(f"in {median(waits):.2f} s (median), {max(waits):.2f} s at most")
+    flat = all(large <= small * MOST_RATIO for small, large in times.values())
+    return 0 if flat and len(waits) == VIEWERS * WRITES and max(waits) <= MOST_SECONDS else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

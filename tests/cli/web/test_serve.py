@@ -1,0 +1,89 @@
+import io
+import os
+import signal
+import stat
+import subprocess
+from contextlib import closing, contextmanager
+
+import httpx
+import pytest
+
+from cli.shell import Shell
+from cli.terminal import Printer
+from cli.web import server
+from cli.web.app import Web
+from cli.web.links import Keyring
+from tests.table import PROGRAM
+
+
+@pytest.fixture(autouse=True)
+def state(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    return tmp_path / "state"
+
+
+@contextmanager
+def running(table, *options):
+    words = [*PROGRAM, "-f", table.path, "serve", "--port", "0", *options]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            yield process, dict(map(str.strip, process.stdout.readline().split(":", 1)) for _ in range(4))
+        finally:
+            process.kill()
+
+
+def tokens(links):
+    return {link.split("/")[-2] for link in links.values()}
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it sends a signal")
+def test_serve_prints_links_that_survive_a_restart_until_replaced(evening, state):
+    with running(evening) as (process, first):
+        assert list(first) == ["Judge", "Players (read only)", "Ada (Sam)", "Bo"]
+        assert first["Judge"].startswith("http://127.0.0.1:")
+        with httpx.stream("GET", first["Bo"] + "events", trust_env=False, timeout=60) as viewer:
+            process.send_signal(signal.SIGINT)
+            viewer.read()
+        assert process.wait(60) == 0
+        assert "Traceback" not in process.stderr.read()
+    with running(evening) as (_, second), running(evening, "--new-links") as (_, third):
+        assert tokens(first) == tokens(second) and tokens(first).isdisjoint(tokens(third))
+        assert httpx.get(second["Judge"], trust_env=False, timeout=60).status_code == 403
+    (file,) = state.rglob("*.json")
+    assert stat.S_IMODE(file.stat().st_mode) == 0o600
+    assert not any(token.encode() in evening.path.read_bytes() for token in tokens(third))
+
+
+def test_beyond_loopback_it_warns_and_prints_a_qr_code(evening, tmp_path):
+    out, err = io.StringIO(), io.StringIO()
+    web = Web(str(evening.path), Keyring(tmp_path / "links.json"), "http://table.home:8420")
+    with closing(Shell(str(evening.path), Printer(out), Printer(err))) as shell:
+        server.announce(shell, web, exposed=True)
+    assert "not encrypted" in err.getvalue() and "█" in out.getvalue()
+
+
+def test_links_name_an_address_that_a_phone_can_reach(monkeypatch):
+    monkeypatch.setattr(server, "own_addresses", lambda: iter(["127.0.0.1", "192.168.1.20"]))
+    assert server.origin_of("0.0.0.0", 80, ()) == "http://192.168.1.20:80"
+    assert server.origin_of("0.0.0.0", 80, ("table.home",)) == "http://table.home:80"
+    assert server.origin_of("::1", 80, ()) == "http://[::1]:80"
+
+
+def test_a_port_that_is_taken_or_impossible_is_refused(evening):
+    with server.listen("127.0.0.1", 0) as taken:
+        assert "another --port" in evening.refused(f"serve --port {taken.getsockname()[1]}")
+    assert "65,535" in evening.refused("serve --port 70000")
+
+
+@pytest.mark.parametrize("text", ["", "[]", '{"judge": ""}', '{"judge": 5}'])
+def test_a_damaged_file_of_links_opens_no_door(tmp_path, text):
+    (tmp_path / "links.json").write_text(text)
+    keyring = Keyring(tmp_path / "links.json")
+    assert keyring.holder("") is None
+    assert keyring.holder(keyring.token("judge")) == "judge"
+
+
+def test_links_that_cannot_be_saved_still_work_for_the_evening(tmp_path):
+    (tmp_path / "file").touch()
+    keyring = Keyring(tmp_path / "file" / "links.json")
+    assert keyring.holder(keyring.token("judge")) == "judge" and "cannot be kept" in keyring.unsaved
