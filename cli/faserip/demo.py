@@ -9,7 +9,7 @@ from ledger.faserip.state import PHYSICAL, Faserip
 STORY = """
 character add Kestrel --stats "Ex Rm Gd Ex Ty Gd Ex" --power Flight=Rm --talent Acrobatics --popularity 10 --player Sam
 character add Ballast --stats "Rm Ty In Rm Ty Gd Gd" --power "Stone Skin=Gd" --contact Dockers --player Noor
-character add Filament --stats "Ty Gd Ty Gd Rm Ex Rm" --power Lightning=In --talent Electronics --resources Gd --player Jo
+character add Filament --stats "Ty Gd Ty Gd Rm Ex Rm" --power Lightning=In --resources Gd --player Jo
 character add Undertow --npc --ethos evil --stats "Ex Ex Rm In Gd Ex Rm" --power "Water Control=Am"
 
 session start "Fog on the Pier"

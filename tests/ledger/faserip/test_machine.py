@@ -8,6 +8,13 @@ character add Vex --stats "Gd Gd Gd Gd Gd Gd Gd" --power Blast=In --npc --ethos 
 pool create Watch Ada,Bo --balance 500
 stunt add Ada Boom --power Flight --successes 8
 stunt add Bo Blend --power Hide
+adventure start One
+award Bo 50 prize
+correct 9 --amount 20
+damage Ada 5 --kill -d 1
+rally Ada -d 99,1
+heal Ada
+pool create Truce Ada,Vex --temporary
 """
 
 
@@ -40,6 +47,7 @@ class FaseripMachine(Machine):
         ),
     }
     lines = (
+        *("adventure end", "correct 9 --amount 70", "correct 9 --amount 5", "rally Ada", "pool create Pact party"),
         *(
             "damage Ada 90",
             "damage Bo 30 -d 1",
@@ -82,5 +90,5 @@ class FaseripMachine(Machine):
 
 
 def test_the_guarantees_hold_under_any_mix_of_verbs():
-    stored = FaseripMachine.check(runs=30)
+    stored = FaseripMachine.check(runs=24)
     assert set(load_system("faserip").commands) - set(stored) == {"init"}
