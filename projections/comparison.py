@@ -10,6 +10,7 @@ from ledger.importers import Source
 from ledger.importers.accounts import in_date_order, lines_of, oldest_first, slips
 from ledger.importers.logs import HINT, LOG, NO_REASON, Log, read_log
 from ledger.importers.logs import Line as LogLine
+from ledger.importers.source import check_roles
 from ledger.names import counted, key
 from projections.document import Block, Cell, Heading, Line, Report, Table
 from projections.statements import Movement, described, movements
@@ -45,6 +46,7 @@ def against(view: View, statement: Report, source: Source, session: int | None =
     with source.blamed():
         if not (table := source.table(LOG)):
             raise Refusal(f"It is not a log that can be compared.\n{HINT}")
+        check_roles([source])
         log = read_log(table, source.options)
         lines = oldest_first(lines_of(who, log, view.cast))
     log.warnings += slips(lines)

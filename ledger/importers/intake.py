@@ -10,7 +10,7 @@ from ledger import progress
 from ledger.campaign import Campaign, Receipt
 from ledger.cast import Cast
 from ledger.command import Command
-from ledger.errors import Malformed, Refusal
+from ledger.errors import LedgerError, Malformed, Refusal
 from ledger.grammar import LONGEST_NAME, LONGEST_TEXT
 from ledger.importers import limits
 from ledger.importers.cells import plain
@@ -24,15 +24,21 @@ ROWS_SHOWN = 200
 class Batch:
     """The entries of one import, on a draft of the campaign."""
 
-    def __init__(self, draft: Campaign, remarks: Mapping[str, Any]) -> None:
+    def __init__(self, draft: Campaign, remarks: Mapping[str, Any], skip_bad: bool) -> None:
         self.past = past = draft.history()
         self.draft = draft
+        self.skip_bad = skip_bad
         self.state = past.state
         self.origins = Origins(past)
         self.entries = range(past.number + 1, past.number + 1)
         self._remarks = {name: value for name, value in remarks.items() if value}
 
     def execute(self, command: Command, origin: str, note: str) -> Receipt:
+        if (taken := self._remarks.get("key")) and any(self.past.entries(tag=f"key:{taken}", struck=True)):
+            # Not a Refusal, which would only make this row bad.
+            raise LedgerError(
+                f'The key "{taken}" belongs to an earlier entry. Give this import another --id.'
+            )
         remarks: dict[str, Any] = self._remarks | {"batch": self.entries.start, "origin": origin}
         if note:
             remarks["note"] = "; ".join(filter(None, (self._remarks.get("note"), note)))[:LONGEST_TEXT]
@@ -42,10 +48,9 @@ class Batch:
             self.state = self.draft.history().state
             raise
         self._remarks.pop("key", None)  # A key names one entry: the first.
-        if not receipt.repeated:
-            self.state = receipt.state
-            self.entries = range(self.entries.start, receipt.entry.number + 1)
-            self.origins.add(origin, receipt.entry.number)
+        self.state = receipt.state
+        self.entries = range(self.entries.start, receipt.entry.number + 1)
+        self.origins.add(origin, receipt.entry.number)
         return receipt
 
 

@@ -22,6 +22,10 @@ HINT = (
 _SESSION = re.compile(
     r"(?:session|sess\.?|game|issue|episode|ep\.?|s)? ?#?(\d{1,4})(?:[.,]0+)?(?:(?::| -) .*)?"
 )
+_UNIT = re.compile(r"[(\[]\D*[)\]]|karma|points|pts|[^\w\s]", re.IGNORECASE)
+_MAYBE_TOTAL = re.compile(
+    r"totals?\b|\b(?:sum|balance|(?:current|closing|final|remaining) karma)\b", re.IGNORECASE
+)
 _NOTHING = ("", "-", "\u2013", "\u2014")
 _DEBITS = ("spent", "spend", "spending", "used", "debit", "expense", "lost", "loss", "penalty")
 
@@ -153,24 +157,45 @@ class _Reader:
         """True for totals, units and a formula filled down past the last row."""
         table = self.table
         said = [cell for role in table.columns if role != "balance" for cell in table.cells(cells, role)]
-        if number == table.rows[0][0] and all(re.fullmatch(r"[(\[]\D*[)\]]", cell) for cell in said):
+        if number == table.rows[0][0] and all(_UNIT.fullmatch(cell) for cell in said):
             return bool(said) or not number_in(table.cell(cells, "balance"))
-        if not said:
-            return True
-        label = next((cell for cell in cells if cell and is_total(cell)), "")
-        dated = any(map(dates.readings, table.cells(cells, "date")))
-        if label and self.log.lines and not dated:
+        return not said or self._is_labelled_total(number, cells) or self._is_bare_total(number, cells)
+
+    def _is_labelled_total(self, number: int, cells: list[str]) -> bool:
+        if not _MAYBE_TOTAL.search(" ".join(cells)):
+            return False
+        label = next((cell for cell in cells if is_total(cell)), "")
+        # A balance in the first row is the one that the log opens with.
+        opening = number == self.table.rows[0][0] and label.lower().startswith("balance")
+        if label and not opening and not any(map(dates.readings, self.table.cells(cells, "date"))):
             self._check_total(number, cells)
             return True
-        bare = not any(table.cell(cells, role) for role in ("date", "session", "character", "reason", "type"))
-        return bare and number == table.rows[-1][0] and len(self.log.lines) > 1 and self._is_sum(cells)
+        return number == self.table.rows[-1][0] and self._is_sum(cells)
+
+    def _is_bare_total(self, number: int, cells: list[str]) -> bool:
+        def bare(row: list[str]) -> bool:
+            return not any(
+                self.table.cell(row, role) for role in ("date", "session", "character", "reason", "type")
+            )
+
+        rows = self.table.rows
+        if (
+            number != rows[-1][0]
+            or len(rows) < 2
+            or not bare(cells)
+            or any(bare(row) for _, row in rows[:-1])
+        ):
+            return False
+        if not (self._is_sum(cells) or self.log.bad):
+            raise Refusal("it has only an amount, and is not the total of the rows above")
+        return True
 
     def _is_sum(self, cells: list[str]) -> bool:
         try:
             stated = sum(amount for amount, _ in self._amounts(cells))
         except Refusal:
             return False
-        return stated == sum(line.amount for line in self.log.lines)
+        return bool(self.log.lines) and stated == sum(line.amount for line in self.log.lines)
 
     def _check_total(self, number: int, cells: list[str]) -> None:
         stated = number_in(self.table.cell(cells, "amount"))

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 
 from ledger.campaign import Campaign
 from ledger.errors import Refusal
+from ledger.importers.cells import quoted
 from ledger.importers.intake import Batch, Intake
 from ledger.importers.report import BadRows, FileReport, Finding, Report
-from ledger.importers.source import Source
+from ledger.importers.source import Source, check_roles
 from ledger.names import listed
 from ledger.system import System, system_names
 
@@ -44,9 +45,10 @@ def import_files(
     """Raises `BadRows`, which holds the report, if any row is bad and may not be skipped."""
     formats = formats_of(campaign.system.name)
     known = [(_recognise(source, formats, campaign.system), source) for source in sources]
+    check_roles(sources)
     report = Report(dry_run=dry_run)
     with suppress(_Rehearsed), campaign.staged() as draft:
-        batch = Batch(draft, remarks or {})
+        batch = Batch(draft, remarks or {}, skip_bad)
         for format_, source in sorted(known, key=lambda pair: formats.index(pair[0])):
             file = FileReport(source.name, format_.name)
             report.files.append(file)
@@ -76,4 +78,6 @@ def _recognise(source: Source, formats: Sequence[Format], system: System[Any]) -
                 )
         kinds = listed((it.name for it in formats), "or") or "no files"
         hints = "".join(f"\n{it.hint}" for it in formats if it.hint)
+        if given := [quoted(header) for header in source.options.columns.values() if header]:
+            hints += f"\nEach header that --column names must be in it: {listed(given)}."
         raise Refusal(f"Its format is not recognised. A {system.name} campaign takes: {kinds}.{hints}")

@@ -1,7 +1,7 @@
 """One file that a user brought, and the ways to look at it."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,12 +9,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
-from ledger.errors import Refusal
+from ledger.errors import Malformed, Refusal
 from ledger.importers import limits
 from ledger.importers.cells import quoted
 from ledger.importers.documents import json_documents
 from ledger.importers.tables import HEADER_WITHIN, SEPARATORS, Layout, Table, find_table, separated
-from ledger.names import listed, pick, same
+from ledger.names import listed, nearest, pick, same
 from ledger.text import decode, read_bytes, wide_or_marked
 
 _FENCED = re.compile(r"\A\s*```\w*\n(.*)\n```\s*\Z", re.DOTALL)
@@ -45,6 +45,8 @@ class Source:
         self.options = options or Options()
         # What was assumed in reading it, for the user to check.
         self.doubts: list[str] = []
+        # Those of every kind of table that it has been tried as.
+        self.roles: dict[str, object] = {}
         self._tables: dict[int, Table | None] = {}
 
     @classmethod
@@ -80,6 +82,7 @@ class Source:
 
     def table(self, layout: Layout) -> Table | None:
         if id(layout) not in self._tables:
+            self.roles |= layout.roles
             self._tables[id(layout)] = self._in_sheets(layout) if self.is_workbook else self._in_text(layout)
         return self._tables[id(layout)]
 
@@ -142,3 +145,10 @@ class Source:
                 "--sheet picks another."
             )
         return table
+
+
+def check_roles(sources: Sequence[Source]) -> None:
+    """A misspelt `--column` must not pass for a setting that took effect."""
+    known = [role for source in sources for role in source.roles]
+    for role in (role for source in sources for role in source.options.columns if role not in known):
+        raise Malformed(f"--column has no role {quoted(role)} in such a file.{nearest(role, known)}")

@@ -16,7 +16,7 @@ SEPARATORS = ",;\t|"
 HEADER_WITHIN = 50
 _TOTAL = re.compile(
     r"\W*(?:(?:grand|sub|running|session \d+)[ -]?)?(?:(?:karma )?totals?(?: karma| earned| spent)?|sum)\W*"
-    r"|\W*(?:(?:current|closing|final|remaining) (?:karma|balance|total)|balance|net)\W*"
+    r"|\W*(?:(?:current|closing|final|remaining) (?:karma|balance|total)|balance)\W*"
 )
 
 

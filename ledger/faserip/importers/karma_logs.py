@@ -41,6 +41,8 @@ def _read_one(intake: Intake, who: str, written: list[Line], opening: int) -> No
     if not pending:
         return
     if shortfall := deepest_dip(pending, held):
+        if intake.report.bad and not intake.batch.skip_bad:
+            return  # The bad rows are the likelier cause, and they stop the import anyway.
         _refuse_dip(intake, name, pending, held, opening + shortfall)
     if len(pending) == len(lines):
         warn_of_starting_karma(intake, who)

@@ -46,7 +46,7 @@ class Sheet:
             else:
                 self.traits[ability] = number
         if faults:
-            raise Refusal("; ".join(faults) + f" ({self.name})" * bool(self.name))
+            raise Refusal("; ".join(faults) + f" for {self.name}" * bool(self.name))
 
     def read_figure(self, figure: str, text: str) -> None:
         """Health, Karma, Resources or Popularity. Of two, as in `150/40`, the first is the hero's."""
@@ -80,6 +80,7 @@ class Sheet:
             self.doubts.append(f"the power {quoted(name)} is listed twice, and the first is kept")
         else:
             self.powers[name] = number
+            self.doubts += [f"the power {quoted(name)} is given as 0"] * (not number)
 
     def command(self, name: str, **more: Any) -> AddCharacter:
         values = {

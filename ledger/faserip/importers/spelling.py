@@ -24,6 +24,8 @@ class Reading(NamedTuple):
 
 def rank_in(ladder: Ladder, text: str, prose: bool = False) -> Reading | None:
     """`Rm`, `30`, `Remarkable (32)`, `Rm 32` or `32 (Rm)`. With `prose`, more words may follow."""
+    if (number := number_in(text)) is not None:
+        return Reading(number) if 0 <= number <= HIGHEST else None
     text = folded(text[:200])
     found = _NAME_FIRST.match(text) or _NUMBER_FIRST.match(text)
     if not found:

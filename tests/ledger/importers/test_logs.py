@@ -35,6 +35,8 @@ FORMS = {
     "headers": " KARMA (pts) ,description,real_date\n1200,Saved the café,2026-03-14\n-100,Stunt,2026-03-21\n",
     "title, gaps, total": "Karma, Ada's\n\n" + CLEAN.replace("1200\n", "1200\n,,\n \n") + ',TOTAL:,"1,100"\n',
     "bare total": CLEAN + ",,1100\n",
+    "total on top": CLEAN.replace("Amount\n", "Amount\n,Total,1100\n"),
+    "dated total": CLEAN + "2026-04-01,Total so far,1100\n",
     "units": CLEAN.replace("Amount\n", "Amount\n,,(points)\n"),
     "repeated header": CLEAN.replace("1200\n", "1200\nDate,Reason,Amount\n"),
     "thousands and brackets": CLEAN.replace("1200", '"+1,200"').replace("-100", "(100)"),
@@ -176,3 +178,9 @@ def test_a_damaged_workbook_is_refused():
     for book in (FORMS["xlsx"][:900], zipped({"letter.xml": "<a/>"})):
         with pytest.raises(Refusal, match="not a readable"):
             read(book)
+
+
+def test_a_total_is_never_taken_for_a_row():
+    assert [it.amount for it in read("Reason,Amount\na,ten\nb,5\n,15\n").lines] == [5]
+    assert read("Reason,Amount\na,ten\nTotal,10\n").lines == []
+    assert read("Reason,Amount\na,10\nb,5\n,16\n").bad[0].where == "row 4"

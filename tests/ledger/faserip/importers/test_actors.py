@@ -123,3 +123,8 @@ def test_an_unreadable_history_row_is_bad(empty, saved):
 def test_an_actor_does_not_go_into_another_game(table, saved):
     table("init Test --system storypath")
     assert "--system faserip" in table.refused(f"import {saved(current())}")
+
+
+def test_an_older_export_changes_nothing(empty, saved):
+    empty(f"import {saved(current([*HISTORY, {'amount': 30, 'type': 'Rescue'}], fund=50))}")
+    assert empty(f"import {saved(current())}")["added"] == 0

@@ -3,6 +3,7 @@ import pytest
 from ledger import Campaign, progress
 from ledger.importers import Options, Source, import_files
 from tests.ledger.importers.files import ods, xlsx
+from tests.table import Table
 
 LOG = "Date,Session,Reason,Amount\n2026-03-14,1,Saved the dam,50\n2026-03-21,2,Stunt,-20\n"
 TEAM = "Hero,Reason,Amount\nAda,Dam,50\nbo,Dam,30\nAda,Stunt,-20\n"
@@ -175,3 +176,27 @@ def test_a_long_import_reports_its_progress(heroes):
         import_files(campaign, [source])
     progress.watcher.reset(token)
     assert ("Importing rows", 100, 200) in seen
+
+
+def test_a_bad_row_is_blamed_before_the_overdraft_that_it_causes(heroes, saved):
+    path = saved(LOG.replace("50", "fifty"))
+    assert "--opening" not in heroes.refused(f"import {path} --character Ada")
+    assert "--opening 20" in heroes.refused(f"import {path} --character Ada --skip-bad")
+
+
+def test_a_misspelt_role_is_refused(heroes, saved):
+    assert 'Did you mean "amount"' in heroes.refused(f"import {saved(TEAM)} --column amonut=Amount", status=2)
+
+
+def test_a_key_makes_a_repeat_harmless_and_serves_no_other_import(heroes, saved):
+    assert [heroes(f"import {saved(TEAM)} --id k")["added"] for _ in range(2)] == [3, 0]
+    assert "another --id" in heroes.refused(f"import {saved(LOG)} --character Bo --id k --skip-bad")
+
+
+def test_a_journal_replays_an_import_that_is_then_known_again(heroes, saved, tmp_path):
+    line = f"import {saved(LOG)} --character Ada"
+    heroes(line)
+    copy = Table(tmp_path / "copy.karma")
+    copy.text("run -", heroes.text("export --format journal"))
+    assert history(copy) == history(heroes)
+    assert copy(line)["known"] == 2
