@@ -57,6 +57,10 @@ class Command(Frozen):
         """Whether it would give away an earlier secret entry, and so is secret itself."""
         return False
 
+    def divides(self, state: Any, loss: bool) -> bool:
+        """Whether its award, or its loss, is shared out rather than given whole to each."""
+        return False
+
     def model_post_init(self, context: Any, /) -> None:
         for group in self.exclusive:
             given = [name for name in group if getattr(self, name) not in (None, False, ())]

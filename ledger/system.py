@@ -58,6 +58,10 @@ class System(Generic[S]):
     def is_dead(self, state: S, who: str) -> bool:
         return False
 
+    def is_disbanded(self, state: S, who: str) -> bool:
+        """Whether a shared holder, such as a pool, has ended and can hold nothing more."""
+        return False
+
     def gauges(self, state: S, who: str) -> Mapping[str, int | str]:
         """The few values whose changes a reply shows. The sheet of `who` may not be written yet."""
         return {account: state.balance(who, account) for account in self.accounts}

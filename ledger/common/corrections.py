@@ -1,6 +1,7 @@
 """Mending an award or a loss after its Karma was spent: the difference is posted now."""
 
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from typing import Annotated, Any, Self
 
 from ledger.books import DebtIncurred, LossAssessed, NothingGained, Transfer, owner, pocket
@@ -16,7 +17,7 @@ from ledger.system import System
 
 CORRECTION = "correction"
 # These fill an account without anyone having earned it.
-UNEARNED = ("opening", "starting", CORRECTION)
+UNEARNED = ("opening", "starting", "edit", CORRECTION)
 
 
 class AmountCorrected(Personal):
@@ -65,20 +66,21 @@ def is_award(event: Transfer, system: System[Any]) -> bool:
 
 
 def stakes_in(entry: Entry, system: System[Any]) -> Iterator[Stake]:
-    unit = system.accounts[system.earnings]
-    taken: list[tuple[str, int]] = []
-    for event in entry.events:
+    for index, event in enumerate(entry.events):
         if isinstance(event, NothingGained):
             yield Stake(who=event.who, was=0)
+        elif isinstance(event, Transfer) and is_award(event, system):
+            yield Stake(who=event.involves()[0], was=event.amount)
         elif isinstance(event, LossAssessed):
-            exhausted = event.taken < event.due
-            yield Stake(who=event.who, was=event.due, loss=True, taken=tuple(taken), exhausted=exhausted)
-            taken = []
-        elif isinstance(event, Transfer) and event.unit == unit:
-            if is_award(event, system):
-                yield Stake(who=event.involves()[0], was=event.amount)
-            elif event.target.startswith("losses:") and pocket(event.target) != CORRECTION:
-                taken.append((event.source, event.amount))
+            transfers = takewhile(lambda it: isinstance(it, Transfer), entry.events[index + 1 :])
+            taken = tuple(
+                (it.source, it.amount)
+                for it in transfers
+                if isinstance(it, Transfer) and it.target.startswith("losses:")
+            )
+            yield Stake(
+                who=event.who, was=event.due, loss=True, taken=taken, exhausted=event.taken < event.due
+            )
 
 
 class Correct(Command):
@@ -126,9 +128,10 @@ class Correct(Command):
             raise Refusal(
                 f"{history.state.name_of(named.name)} has no part in entry {self.entry}. Name {names}."
             )
+        shared = len(stakes) > 1 and not named.name
         found = {
             "stakes": (stakes[named.name],) if named.name else tuple(stakes.values()),
-            "shares": len(stakes) if not named.name and _was_split(history, entry) else 1,
+            "shares": len(stakes) if shared and _was_split(history, entry, stakes.values()) else 1,
             "after": after,
             "veiled": history.state.secrecy.get(entry.number, entry.secret),
         }
@@ -163,7 +166,7 @@ class Correct(Command):
     def _post(self, t: Decision[Any], who: str, account: str, change: int) -> None:
         """Each account gets back its own, so that lost luck cannot return as something that can be banked."""
         reason = f"correction of #{self.entry}"
-        if t.state.roster[owner(account) or who].retired and owner(account) != who:
+        if t.system.is_disbanded(t.state, owner(account) or who):
             account = f"{who}:{pocket(account)}"  # The pool that paid is gone.
         earnings = f"{who}:{t.system.earnings}"
         if change > 0 and account == earnings:
@@ -195,5 +198,6 @@ def _correctable(history: History, entry: Entry) -> dict[str, Stake]:
     return stakes
 
 
-def _was_split(history: History, entry: Entry) -> bool:
-    return bool(entry.command.get("split"))
+def _was_split(history: History, entry: Entry, stakes: Iterable[Stake]) -> bool:
+    loss = any(stake.loss for stake in stakes)
+    return entry.parsed_command(history.system).divides(history.state_after(entry.number - 1), loss)

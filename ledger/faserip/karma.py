@@ -29,9 +29,11 @@ class Rewarding(Command):
             history.session_span(self.for_session)
         return super().resolved(history, today)
 
+    def divides(self, state: Faserip, loss: bool) -> bool:
+        return self.split or (state.word("karma.group") == "split" and not (self.each or loss))
+
     def share(self, t: Ruling, amount: int) -> int:
-        splits = self.split or (t.state.word("karma.group") == "split" and not self.each)
-        return amount // len(self.who) if splits else amount
+        return amount // len(self.who) if self.divides(t.state, loss=False) else amount
 
     def reward(self, t: Ruling, who: str, amount: int, cause: str, reason: str) -> None:
         t.gain(who, self.share(t, amount), cause, reason, session=self.for_session)

@@ -75,6 +75,9 @@ class FaseripSystem(System[Faserip]):
     def is_dead(self, state: Faserip, who: str) -> bool:
         return state.heroes[who].body.condition == DEAD
 
+    def is_disbanded(self, state: Faserip, who: str) -> bool:
+        return who in state.pools and state.pools[who].dissolved
+
     def gauges(self, state: Faserip, who: str) -> Mapping[str, int | str]:
         karma = super().gauges(state, who)
         if not (hero := state.heroes.get(who)):
