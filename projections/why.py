@@ -106,7 +106,7 @@ def _step(entry: Entry, who: str, before: Any, after: Any) -> dict[str, Any]:
 
 def _page(data: dict[str, Any]) -> Iterator[Block]:
     yield Heading(f"{data['name']}: {data['path']} is {in_words(data['value'])}")
-    yield from (Line(f"Rule: {rule}") for rule in data["rules"])
+    yield from (Line(rule, "dim") for rule in data["rules"])
     if data["earlier"]:
         yield Line(f"{counted(data['earlier'], 'earlier change')} left out.", "dim")
     if not data["steps"]:

@@ -3,6 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Hashable, Iterator
 
+from ledger.bench import Bench
 from ledger.books import SECRET, Transfer
 from ledger.common.corrections import is_award
 from ledger.entry import Entry
@@ -17,8 +18,8 @@ REMEMBERED = 5000
 class DoubleAwards(Detector):
     """The same sum for the same written reason on one evening, or any award repeated straight away."""
 
-    def __init__(self, view: View) -> None:
-        super().__init__(view)
+    def __init__(self, view: View, bench: Bench) -> None:
+        super().__init__(view, bench)
         self._given: OrderedDict[Hashable, int] = OrderedDict()
         self._previous: Entry | None = None
         self._latest_session: int | None = None

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from ledger.bench import Bench
 from ledger.entry import Entry
 from projections.view import View
 
@@ -25,8 +26,14 @@ class Detector:
     Whatever it remembers must not grow with the length of the campaign.
     """
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, bench: Bench) -> None:
         self.view = view
+        self._bench = bench
+
+    @property
+    def state(self) -> Any:
+        """The unredacted state just after the entry."""
+        return self._bench.state
 
     def standing(self, entry: Entry) -> Iterable[Finding]:
         return ()

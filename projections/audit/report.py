@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from ledger.bench import Bench
 from ledger.common.corrections import AmountCorrected
 from ledger.names import counted
 from projections.audit import awards
@@ -48,17 +49,17 @@ def audit(view: View, name: str | None = None) -> Report:
     return Report(data, _page(data), failure)
 
 
-def _detectors(view: View) -> list[Detector]:
+def _detectors(view: View, bench: Bench) -> list[Detector]:
     """A system's `findings.DETECTORS` are added, and one that extends a common detector replaces it."""
     part = part_of(view.system.name, "findings")
     own: tuple[type[Detector], ...] = part.DETECTORS if part else ()
     common = (Rerolls, awards.DoubleAwards, Rulings)
     kept = [it for it in common if not any(issubclass(other, it) for other in own)]
-    return [detector(view) for detector in (*kept, *own)]
+    return [detector(view, bench) for detector in (*kept, *own)]
 
 
 def _examine(view: View, books: Reconciliation, rehearing: Rehearing, findings: Findings) -> None:
-    detectors = _detectors(view)
+    detectors = _detectors(view, rehearing.bench)
     for entry in view.history.entries(struck=True):
         shown = view.shown(entry)
         if entry.amends:

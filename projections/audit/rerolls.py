@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 
+from ledger.bench import Bench
 from ledger.books import Transfer
 from ledger.entry import Entry
 from ledger.names import counted, listed
@@ -25,8 +26,8 @@ class TakenBack:
 
 
 class Rerolls(Detector):
-    def __init__(self, view: View) -> None:
-        super().__init__(view)
+    def __init__(self, view: View, bench: Bench) -> None:
+        super().__init__(view, bench)
         self._waiting: dict[int, TakenBack] = {}
 
     def occasions(self, entry: Entry) -> set[Occasion]:

@@ -34,9 +34,17 @@ def stats(view: View, name: str | None = None) -> Report:
         "sources": dict(sources.most_common()),
         "uses": dict(uses.most_common()),
         "points": tally.points,
-        "balances": {view.name(it): series for it, series in tally.series.items() if any(series)},
+        "balances": {
+            view.name(it): series
+            for it, series in tally.series.items()
+            if any(series) and (who or _in_play(view, it))
+        },
     }
     return Report(data, _page(data))
+
+
+def _in_play(view: View, who: str) -> bool:
+    return not (view.state.roster[who].retired or view.system.is_disbanded(view.state, who))
 
 
 def _results(results: Results) -> dict[str, Any]:
@@ -92,7 +100,7 @@ def _results_page(results: list[dict[str, Any]]) -> Iterator[Block]:
         for it in results
     ]
     yield Table(["Name", "Rolls", *map(str.capitalize, kinds), "Luck"], rows, range(1, len(kinds) + 3))
-    yield Line("What the dice alone gave, and in brackets what the odds predict. Even luck is 50%.", "dim")
+    yield Line("What the bare dice gave (and what the odds predict). Average luck is 50%.", "dim")
 
 
 def _dice_page(dice: list[dict[str, Any]]) -> Iterator[Block]:

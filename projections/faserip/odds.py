@@ -1,0 +1,25 @@
+"""The Universal Table's odds of each color, for `stats`."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
+
+from ledger.entry import Entry
+from ledger.faserip.ranks import COLORS, Rank
+from ledger.faserip.rolls import Rolled
+from ledger.faserip.state import Faserip
+from projections.stats.tally import Outcome
+
+
+def outcomes(entry: Entry, state: Faserip) -> Iterator[Outcome]:
+    """The color of the bare die: Karma is not luck."""
+    for roll in entry.events:
+        if isinstance(roll, Rolled) and roll.who:
+            column = state.ladder.named(roll.column)
+            yield Outcome(roll.who, column.color(roll.die), _chances(column))
+
+
+@lru_cache(maxsize=64)
+def _chances(column: Rank) -> dict[str, float]:
+    bands = pairwise((1, *column.lowest[1:], 101))
+    return {color: (above - least) / 100 for color, (least, above) in zip(COLORS, bands, strict=True)}

@@ -1,0 +1,90 @@
+"""The rules behind each number on a sheet, with today's settings, for `why`."""
+
+from collections.abc import Iterator
+
+from ledger.faserip.advancement import price_of_raise
+from ledger.faserip.state import MENTAL, PHYSICAL, POPULARITY, RESOURCES, Faserip, Hero
+from projections.view import View
+
+
+def rules_behind(view: View, who: str, keys: tuple[str, ...]) -> Iterator[str]:
+    state: Faserip = view.state
+    if who in state.pools:
+        if keys[0] in ("balance", "luck", "earned"):
+            yield "A pool holds what its members gave, less what it paid. Whoever leaves takes an equal share."
+        return
+    hero = state.heroes[who]
+    match keys:
+        case ("karma", *accounts):
+            rules = _karma(state, hero)
+            yield from (rules[account] for account in accounts or rules if account in rules)
+        case ("health" | "max_health" | "negative_health", *_):
+            yield f"Maximum Health is {_sum(hero, PHYSICAL)}."
+            if keys[0] != "max_health":
+                yield "Damage stops at zero, and healing at the maximum. Health also returns as game time passes."
+        case ("mental_health", *_):
+            yield f"Where health.mental is not off, its maximum is {_sum(hero, MENTAL)}."
+        case ("status", *_):
+            yield "At zero Health comes a Kill check on Endurance. A pass is unconsciousness, a failure is dying."
+            yield "The dying lose a rank of Endurance each turn, until they are saved or die at Shift 0."
+        case ("penalty", *_):
+            columns = state.number("health.penalty")
+            yield f"Rolls lose {columns} columns while ranks or negative Health are lost (health.penalty)."
+        case ("abilities", name, *_):
+            yield from _trait(state, who, name.capitalize())
+        case ("powers", name, *_):
+            yield from _trait(state, who, name)
+        case ("resources", *_):
+            yield from _trait(state, who, RESOURCES)
+        case ("popularity", *_):
+            yield from _price(state, who, POPULARITY)
+        case ("stunts", *_):
+            yield from _stunts(state)
+        case ("talents", *_):
+            yield f"A talent costs {state.number('buy.talent'):,} times its new tier (buy.talent)."
+
+
+def _sum(hero: Hero, abilities: tuple[str, ...]) -> str:
+    parts = " + ".join(f"{name} {hero.traits[name]}" for name in abilities)
+    return f"{parts} = {sum(hero.traits[name] for name in abilities)}"
+
+
+def _karma(state: Faserip, hero: Hero) -> dict[str, str]:
+    start = _sum(hero, MENTAL) if hero.starting_karma is None else f"{hero.starting_karma}, set by the Judge"
+    if state.word("karma.starting") == "luck":
+        luck = f"Luck pays first on rolls, and each adventure resets it to {start} (karma.starting)."
+    else:
+        luck = "There is no luck: starting Karma is given once, as earned Karma (karma.starting)."
+    return {
+        "luck": luck,
+        "earned": "Awards add to earned Karma. A loss takes it first, then luck, and stops at zero.",
+        "advancement": "Banked Karma is safe from losses, and comes out only to buy advancement.",
+        "owed": "What a correction cannot take from earned Karma is owed, and later awards repay it first.",
+    }
+
+
+def _trait(state: Faserip, who: str, name: str) -> Iterator[str]:
+    hero, ladder = state.heroes[who], state.ladder
+    rank = ladder.of(hero.current(name))
+    yield f"A rank follows from its number: {rank.name} runs from {rank.least} to {ladder.top(rank.place)}."
+    if hero.current(name) != hero.traits[name]:
+        days = state.number("health.rank_days")
+        yield f"It is lowered from {hero.traits[name]}. A lost rank returns every {days} days (health.rank_days)."
+    yield from _price(state, who, name)
+
+
+def _price(state: Faserip, who: str, name: str) -> Iterator[str]:
+    price = price_of_raise(state, who, name, state.heroes[who].traits[name] + 1)
+    yield (
+        "It cannot be bought under these rules."
+        if price is None
+        else f"The next point costs {price:,} Karma."
+    )
+
+
+def _stunts(state: Faserip) -> Iterator[str]:
+    cost, yellow, green, mastery = (
+        state.number(f"stunts.{it}") for it in ("cost", "yellow_from", "green_from", "mastery")
+    )
+    yield f"Each attempt costs {cost} Karma, win or lose (stunts.cost)."
+    yield f"It needs red at first, yellow from {yellow} and green from {green} successes. {mastery} master it."
