@@ -1,0 +1,156 @@
+import pytest
+
+
+def test_what_earned_karma_cannot_cover_is_owed_and_repaid_from_later_awards(heroes):
+    heroes.plays("""
+        award Ada 500 "the heist" => entry=4
+        advance Ada agility --to 31
+        revert 4 => refused "correct 4"
+        correct 4 --amount 50
+        show Ada => karma.earned=0 karma.luck=36 karma.owed=260 abilities.agility.number=31
+        award Ada 100 "a start"
+        show Ada => karma.earned=0 karma.owed=160
+        award Ada 200 "the sequel"
+        show Ada => karma.earned=40 karma.owed=0
+        audit => balanced=true findings.#=0
+        verify => ok=true
+    """)
+
+
+def test_a_second_correction_starts_from_the_first(heroes):
+    heroes.plays("""
+        award Ada 500 heist
+        bank Ada 400
+        correct 4 --amount 50 => entry=6
+        show Ada => karma.earned=0 karma.advancement=400 karma.owed=350
+        correct 4 --amount 450
+        show Ada => karma.earned=50 karma.owed=0
+        correct 4 --amount 450 => refused already
+        correct 6 --amount 10 => refused "correct 4"
+        revert 6 => refused "entry 7"
+    """)
+
+
+def test_a_corrected_entry_stands_as_long_as_its_correction(heroes):
+    heroes.plays("""
+        award Ada 50 heist
+        correct 4 --amount 80
+        revert 4 => refused "entry 5"
+        undo
+        correct 4 --amount 0
+        show Ada => karma.earned=0
+    """)
+
+
+def test_lost_luck_comes_back_as_luck(heroes):
+    heroes.plays("""
+        award Ada 10 tip
+        penalize Ada 40 bridge => entry=5
+        correct 5 --amount 15
+        show Ada => karma.earned=0 karma.luck=31
+        correct 5 --amount 4
+        show Ada => karma.earned=6 karma.luck=36
+    """)
+
+
+def test_a_loss_that_stopped_at_zero_refunds_only_what_it_took(heroes):
+    heroes.plays("""
+        penalize Ada 100 bridge
+        award Ada 50 later
+        correct 4 --amount 500
+        correct 4 --amount 40
+        show Ada => karma.earned=50 karma.luck=0 karma.owed=0
+        correct 4 --amount 30
+        show Ada => karma.earned=50 karma.luck=6
+    """)
+
+
+def test_a_loss_corrected_upward_takes_earned_karma_and_leaves_the_rest_owed(heroes):
+    heroes.plays("""
+        award Ada 30 tip
+        penalize Ada 5 bridge
+        correct 5 --amount 50
+        show Ada => karma.earned=0 karma.luck=36 karma.owed=20
+    """)
+
+
+def test_each_of_several_losers_gets_their_own_refund(heroes):
+    heroes.plays("""
+        award Ada 100 tip
+        defeat party
+        correct 5 --amount 0
+        show Ada => karma.earned=100 karma.luck=36
+        show Bo => karma.earned=0 karma.luck=18
+    """)
+
+
+@pytest.mark.parametrize(
+    ("award", "correction", "ada", "bo"),
+    [
+        ("award party 100 dam", "--amount 10", 10, 10),
+        ("award party 100 dam --split", "--amount 10", 5, 5),
+        ("award party 100 dam --split", "--amount 10 --for Bo", 50, 10),
+        ("victory party Rm", "--amount 40", 40, 40),
+    ],
+)
+def test_the_amount_is_what_should_have_been_typed(heroes, award, correction, ada, bo):
+    heroes.script(f"{award}\ncorrect 4 {correction}")
+    assert (heroes.show("Ada", "karma.earned"), heroes.show("Bo", "karma.earned")) == (ada, bo)
+
+
+def test_an_award_split_by_the_rules_of_its_day_is_split_again(heroes):
+    heroes.plays("""
+        rules set karma.group=split
+        award party 100 dam
+        rules set karma.group=each
+        correct 5 --amount 10
+        show Bo => karma.earned=5
+    """)
+
+
+def test_a_pool_gets_back_what_it_covered_unless_it_has_dissolved(heroes):
+    heroes.plays("""
+        rules set karma.pool_covers_losses=true
+        pool create Watch Ada,Bo --balance 100
+        penalize Bo 58 bridge => entry=6
+        correct 6 --amount 48
+        show Watch => balance=70
+        pool dissolve Watch
+        correct 6 --amount 18
+        show Watch => balance=0
+        show Bo => karma.earned=65 karma.luck=0
+    """)
+
+
+def test_only_a_standing_award_or_loss_can_be_corrected(heroes):
+    heroes.plays("""
+        award Ada 50 heist
+        spend Ada 10 taxi
+        correct 5 --amount 1 => refused "not an award"
+        correct 2 --amount 1 => refused "not an award"
+        correct 99 --amount 1 => refused "no entry 99"
+        correct 4 --amount -5 => refused "at least 0"
+        correct 4 --amount 5 --for Bo => refused "no part"
+        award Bo 5 slip
+        undo
+        correct 6 --amount 1 => refused struck
+    """)
+    assert "--amount" in heroes.refused("correct 4", status=2)
+
+
+def test_a_repeated_key_corrects_once(heroes):
+    heroes.plays("""
+        award Ada 50 heist
+        correct 4 --amount 5 --id k => entry=5
+        correct 4 --amount 5 --id k => entry=5
+        show Ada => karma.earned=5
+    """)
+
+
+def test_correcting_a_secret_loss_keeps_its_cause_and_size_from_players(heroes):
+    heroes.script('penalize Ada 777 "the curse" --secret\ncorrect 4 --amount 6')
+    entry = heroes("entry 5 --players")
+    seen = str([entry["command"], entry["events"], entry["text"]])
+    assert "curse" not in seen
+    assert "777" not in seen
+    assert heroes("show Ada --players")["karma"]["luck"] == 30
