@@ -10,7 +10,7 @@ from cli.catalog import find_verb
 from cli.terminal import Printer, harmless
 from cli.verb import HelpWanted, Values, Verb
 from ledger.campaign import Campaign
-from ledger.errors import LedgerError, Malformed, Refusal, StoreError
+from ledger.errors import LedgerError, Malformed, Refusal, StoreError, Unreadable
 from ledger.fold import MISFITS
 from ledger.names import listed
 from ledger.system import System, load_system
@@ -118,6 +118,9 @@ class Shell:
         except HelpWanted as wanted:
             return Report({"help": wanted.text}, [Verbatim(wanted.text)]), self.json
         self.permit(verb, values)
+        # Not for players: an entry that was lost may have made an earlier one secret.
+        if self._held and "as_of" in values and not (self.players or "players" in values):
+            self._rescue_if_broken(self._held, thorough=verb.local)
         if self._held and self._campaign and not verb.local:
             # One connection serves the whole answer. A prompt or a server must not hold one while it waits.
             self._held.enter_context(self._campaign.store.connected())
@@ -127,6 +130,20 @@ class Shell:
             return verb.run(self, values), self.json
         finally:
             self.json = standing
+
+    def _rescue_if_broken(self, held: ExitStack, thorough: bool) -> None:
+        """Lets one answer look back into the intact part of a damaged file."""
+        try:
+            store = self.campaign.store
+            if thorough:
+                store.check()
+        except Unreadable:
+            from ledger.rescue import intact_part
+
+            self.close()
+            self._campaign = held.enter_context(intact_part(self.location))
+            held.callback(self.close)
+            self.say(f"The file is damaged, so only entries 1 to {self._campaign.store.last()} are read.")
 
     def run(self, words: Sequence[str]) -> None:
         """Run a line and print its answer. A failure is a `LedgerError`."""
