@@ -1,79 +1,34 @@
-"""The `karmaledger` command."""
+"""The `karmaledger` process. It imports nothing of ours until the interpreter is set up for a quick start."""
 
+import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import closing
 from typing import IO
 
-import click
-
-from cli.catalog import overview
-from cli.progress_bar import ProgressBar
-from cli.shell import Shell
-from cli.terminal import Printer
-from ledger import progress
-from ledger.errors import LedgerError, Malformed
-from ledger.release import RELEASE
-
-PROGRAM = click.Command(
-    "karmaledger",
-    params=[
-        click.Option(["-f", "--file"]),
-        click.Option(["--version"], is_flag=True),
-        click.Option(["-h", "--help"], is_flag=True),
-        click.Argument(["words"], nargs=-1, type=click.UNPROCESSED),
-    ],
-    add_help_option=False,
-    context_settings={"allow_interspersed_args": False},
-)
+# Starting makes about this many objects that live to the end, and looking for garbage among them is wasted.
+OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def invoke(arguments: Sequence[str], stdout: IO[str], stderr: IO[str]) -> int:
     """Run a command line, and return its exit status."""
-    out, err = Printer(stdout), Printer(stderr)
-    bar = ProgressBar(stderr)
-    out.bar, err.bar = bar if out.terminal else None, bar
-    watching = progress.watcher.set(bar if err.terminal else None)
-    try:
-        _run(arguments, out, err)
-        stdout.flush()
-    except LedgerError as error:
-        err.message(str(error), "bad")
-        return 2 if isinstance(error, Malformed) else 1
-    except KeyboardInterrupt:
-        err.message("\nInterrupted. `log --last 3` shows what was stored.")
-        return 130
-    finally:
-        bar.clear()
-        progress.watcher.reset(watching)
-    return 0
+    from cli.program import run
 
-
-def _run(arguments: Sequence[str], out: Printer, err: Printer) -> None:
-    try:
-        given = PROGRAM.make_context("karmaledger", list(arguments)).params
-    except click.UsageError as error:
-        raise Malformed(
-            f"{error.format_message()}\nA verb's options go after it. `--help` lists the verbs."
-        ) from None
-    with closing(Shell(given["file"], out, err)) as shell:
-        shell.interactive = out.terminal and sys.stdin is not None and sys.stdin.isatty()
-        if given["version"]:
-            out.write(f"karmaledger {RELEASE}\n")
-        elif not given["words"]:
-            out.write(overview(shell.system) + "\n")
-        else:
-            shell.run([*given["words"], *["--help"] * given["help"]])
+    return run(arguments, stdout, stderr)
 
 
 def main() -> None:
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    # Otherwise pydantic reads the metadata of every installed package, and may let one watch the entries.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
         status = invoke(sys.argv[1:], sys.stdout, sys.stderr)
+    except KeyboardInterrupt:
+        status = 130
     except OSError as error:
         # Keeps Python from complaining again when it flushes on the way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -84,4 +39,5 @@ def main() -> None:
                 file=sys.stderr,
             )
             status = 1
+    gc.freeze()  # Spares the last collection, on the way out.
     sys.exit(status)

@@ -40,3 +40,7 @@ class Disconnected(Unavailable):
 
 class Unreadable(StoreError):
     """The store's own structure is broken, as when a file is cut short."""
+
+
+class NoRoom(StoreError):
+    """The disk is full, or failing."""

@@ -4,6 +4,8 @@ import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
+from itertools import repeat
 
 from ledger import index, progress
 from ledger.books import Transfer, owner, pocket
@@ -96,6 +98,8 @@ class _Inspection:
         self.campaign = log.entry(1).campaign
         # A sum over the index's rows compares them all without holding them.
         self.tag_sum = 0
+        units = log.system.accounts
+        self._holds = cache(lambda account, unit: not owner(account) or units.get(pocket(account)) == unit)
 
     def run(self) -> None:
         position = Position(0, "", self.log.system.state_type())
@@ -138,20 +142,20 @@ class _Inspection:
     def _check(self, entry: Entry) -> None:
         if entry.campaign != self.campaign:
             raise Damaged(entry.number, "belongs to another campaign")
-        units = self.log.system.accounts
         for event in entry.events:
-            if isinstance(event, Transfer) and (
-                event.amount <= 0
-                or any(
-                    owner(side) and units.get(pocket(side)) != event.unit
-                    for side in (event.source, event.target)
-                )
-            ):
-                raise Damaged(
-                    entry.number, "breaks the books: a transfer is empty, negative or between units"
-                )
+            if isinstance(event, Transfer):
+                self._check_transfer(entry, event)
         if entry.number <= self.reach:
-            self.tag_sum += sum(hash((tag, entry.number)) for tag in entry.tags())
+            self.tag_sum += sum(map(hash, zip(entry.tags(), repeat(entry.number))))
+
+    def _check_transfer(self, entry: Entry, moved: Transfer) -> None:
+        if moved.amount <= 0 or not (
+            self._holds(moved.source, moved.unit) and self._holds(moved.target, moved.unit)
+        ):
+            raise Damaged(entry.number, "breaks the books: a transfer is empty, negative or between units")
+        # Overdrafts are looked for among those that an entry names.
+        if (payer := owner(moved.source)) and payer not in entry.names:
+            raise Damaged(entry.number, "breaks the books: it takes from someone it does not name")
 
     def _compare(self, position: Position) -> None:
         snapshot = self.log.store.snapshot(position.number)
@@ -175,10 +179,10 @@ class _Inspection:
             return
         try:
             rows = self.log.store.tags(self.reach)
-            agrees = self.tag_sum == sum(hash(row) for row in rows if not str(row[0]).startswith("reach:"))
+            agrees = self.tag_sum == sum(hash(row) for row in rows if row[0][:6] != "reach:")
         except Unavailable:
             raise
-        except StoreError:
+        except (StoreError, TypeError):
             agrees = False
         if not agrees:
             self.verdict.cache_faults.append("The index does not match the log.")

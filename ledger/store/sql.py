@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Protocol
 
 from eventsourcing.persistence import StoredEvent
 
-from ledger.errors import Conflict
+from ledger.errors import Conflict, Unreadable
 from ledger.store.base import AMENDMENT, STREAM, Snapshot, Store, Tag
 
 AMENDMENTS_INDEX = (
@@ -64,12 +64,12 @@ class SqlStore(Store):
         return self.query(sql, lowest, highest, upto)[0][0] or 0
 
     def tags(self, upto: int) -> Iterator[Tag]:
-        sql = "SELECT tag, number FROM cache_index WHERE (tag, number) > (?, ?) ORDER BY tag, number LIMIT 20000"
+        sql = "SELECT tag, number FROM cache_index WHERE (tag, number) > (?, ?) AND number <= ?"
         after: Sequence[Any] = ("", 0)
-        while page := self.query(sql, *after):
-            yield from (
-                (tag, number) for tag, number in page if not isinstance(number, int) or number <= upto
-            )
+        while page := self.query(f"{sql} ORDER BY tag, number LIMIT 5000", *after, upto):
+            yield from map(tuple, page)
+            if tuple(after) == tuple(page[-1]):
+                raise Unreadable("The index is out of order.")
             after = page[-1]
 
     def save_caches(self, snapshots: Iterable[Snapshot], tags: Iterable[Tag], extends: Tag | None) -> None:

@@ -14,7 +14,7 @@ from uuid import UUID
 from eventsourcing.persistence import PersistenceError, StoredEvent
 from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteDatastore
 
-from ledger.errors import Conflict, StoreError, Unavailable, Unreadable
+from ledger.errors import Conflict, NoRoom, StoreError, Unavailable, Unreadable
 from ledger.release import FORMAT
 from ledger.store.base import LOCK_SECONDS, OVERTAKEN, Store, check_format, pages
 from ledger.store.sql import AMENDMENTS_INDEX, Cursor, SqlStore
@@ -47,6 +47,7 @@ class SQLiteStore(SqlStore, SQLiteApplicationRecorder):
         SQLiteApplicationRecorder.__init__(self, datastore)
         self.label = label
         self._uri = uri
+        self._no_room: NoRoom | None = None
 
     @classmethod
     def open(cls, path: Path) -> Self:
@@ -56,15 +57,19 @@ class SQLiteStore(SqlStore, SQLiteApplicationRecorder):
             )
         real = path.resolve()
         writable = os.access(real, os.W_OK) and os.access(real.parent, os.W_OK)
+        store = cls(real.as_uri() + "?mode=rw", str(path))
         # SQLite cannot read a WAL database where it cannot make the side files, unless told that nothing changes.
-        frozen = not writable and not Path(f"{real}-wal").exists()
-        uri = real.as_uri() + ("?immutable=1" if frozen else "?mode=rw")
-        store = cls(uri, str(path))
+        if not writable and _stands_alone(real):
+            store = cls(real.as_uri() + "?immutable=1", str(path))
+        try:
+            application, version = store._marks()
+        except NoRoom as error:
+            if not _stands_alone(real):
+                raise
+            store, writable = cls(real.as_uri() + "?immutable=1", str(path)), False
+            store._no_room = error
+            application, version = store._marks()
         store.datastore.pool.is_journal_mode_wal = not writable
-        # On a connection of its own, because the library's would turn a foreign database to WAL.
-        with store._failures(), closing(sqlite3.connect(uri, uri=True, timeout=30)) as probe:
-            application = probe.execute("PRAGMA application_id").fetchone()[0]
-            version = probe.execute("PRAGMA user_version").fetchone()[0]
         if application != APPLICATION_ID:
             raise store._foreign()
         check_format(store.label, version)
@@ -148,6 +153,13 @@ class SQLiteStore(SqlStore, SQLiteApplicationRecorder):
     def close(self) -> None:
         self.datastore.close()
 
+    def _marks(self) -> list[int]:
+        # On a connection of its own, because the library's would turn a foreign database to WAL.
+        with self._failures(), closing(sqlite3.connect(self._uri, uri=True, timeout=30)) as probe:
+            return [
+                probe.execute(f"PRAGMA {mark}").fetchone()[0] for mark in ("application_id", "user_version")
+            ]
+
     def _create_tables(self) -> None:
         marks = (f"PRAGMA application_id = {APPLICATION_ID}", f"PRAGMA user_version = {FORMAT}")
         with self.cursor(commit=True) as cursor:
@@ -183,16 +195,26 @@ class SQLiteStore(SqlStore, SQLiteApplicationRecorder):
                 return self._foreign(Unreadable)  # It may be a campaign whose header was lost.
             case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
                 advice = "Nothing was stored. If the disk is full, free some space and try again."
-                return StoreError(f"{self.label} could not be read or written: {error}.\n{advice}")
+                return NoRoom(f"{self.label} could not be read or written: {error}.\n{advice}")
             case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
                 advice = "Check the permissions of the file and its folder, or work on a copy elsewhere."
-                return StoreError(f"{self.label} is read-only or cannot be opened.\n{advice}")
+                return self._no_room or StoreError(
+                    f"{self.label} is read-only or cannot be opened.\n{advice}"
+                )
             case sqlite3.SQLITE_ERROR:
                 return StoreError(
                     f"{self.label} was altered by another program ({error}).\nGo back to a backup."
                 )
         advice = "Run `karmaledger verify` to see what is intact, or go back to a backup."
         return Unreadable(f"{self.label} is damaged or cut short ({error}).\n{advice}")
+
+
+def _stands_alone(path: Path) -> bool:
+    """Whether no entry is waiting in a write-ahead log."""
+    try:
+        return not Path(f"{path}-wal").stat().st_size
+    except FileNotFoundError:
+        return True
 
 
 def _publish(draft: Path, path: Path) -> None:

@@ -12,12 +12,16 @@ from ledger.errors import StoreError
 from ledger.store.base import STREAM, Snapshot, Store, Tag
 from ledger.store.sqlite import SQLiteStore
 
+MOST_WAITING = 256
+
 
 class StagedStore(Store):
     """Reads as a store, frozen at entry `fork`, followed by what was staged. It writes only to scratch space."""
 
     def __init__(self, base: Store | None, fork: int = 0) -> None:
-        self.scratch = SQLiteStore.scratch()
+        self._scratch = SQLiteStore.scratch()
+        # A transaction for each line would be a third of a script's time.
+        self._waiting: dict[int, StoredEvent] = {}
         self.base = base or SQLiteStore.scratch()
         self.label = base.label if base else "The new campaign"
         self.fork = self._last = fork
@@ -25,6 +29,11 @@ class StagedStore(Store):
         self._base_caches = True
         self._indexed = False
         self._extends: Tag | None = None
+
+    @property
+    def scratch(self) -> Store:
+        self._spill()
+        return self._scratch
 
     def commit(self, target: Store) -> None:
         """Raises `Conflict` if the head has moved."""
@@ -43,8 +52,11 @@ class StagedStore(Store):
         self._last = max(self.fork, self.scratch.last())
 
     def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
-        self.scratch.append(stored_events)
-        self._last = stored_events[-1].originator_version
+        if len(self._waiting) >= MOST_WAITING:
+            self._spill()
+        for row in stored_events:
+            self._last = row.originator_version
+            self._waiting[self._last] = row
 
     def select_events(
         self,
@@ -64,6 +76,8 @@ class StagedStore(Store):
         return rows[:limit]
 
     def numbered(self, numbers: Sequence[int]) -> list[StoredEvent]:
+        if all(number in self._waiting for number in numbers):
+            return [self._waiting[number] for number in numbers]
         old = [number for number in numbers if number <= self.fork]
         return (self.base.numbered(old) if old else []) + self.scratch.numbered(numbers)
 
@@ -108,13 +122,18 @@ class StagedStore(Store):
         self._extends = None
 
     def close(self) -> None:
-        self.scratch.close()
+        self._scratch.close()
         if self._own_base:
             self.base.close()
 
     @property
     def _base_index(self) -> bool:
         return self._base_caches and not (self._indexed and self._extends is None)
+
+    def _spill(self) -> None:
+        if self._waiting:
+            self._scratch.append(self._waiting.values())
+            self._waiting = {}
 
     def _parts(self, after: int, upto: int) -> list[tuple[Store, int, int]]:
         parts = [(self.base, after, min(upto, self.fork)), (self.scratch, max(after, self.fork), upto)]

@@ -1,0 +1,65 @@
+"""A command line in, an exit status out."""
+
+import sys
+from collections.abc import Sequence
+from contextlib import closing
+from typing import IO
+
+import click
+
+from cli.catalog import overview
+from cli.progress_bar import ProgressBar
+from cli.shell import Shell
+from cli.terminal import Printer
+from ledger import progress
+from ledger.errors import LedgerError, Malformed
+from ledger.release import RELEASE
+
+PROGRAM = click.Command(
+    "karmaledger",
+    params=[
+        click.Option(["-f", "--file"]),
+        click.Option(["--version"], is_flag=True),
+        click.Option(["-h", "--help"], is_flag=True),
+        click.Argument(["words"], nargs=-1, type=click.UNPROCESSED),
+    ],
+    add_help_option=False,
+    context_settings={"allow_interspersed_args": False},
+)
+
+
+def run(arguments: Sequence[str], stdout: IO[str], stderr: IO[str]) -> int:
+    out, err = Printer(stdout), Printer(stderr)
+    bar = ProgressBar(stderr)
+    out.bar, err.bar = bar if out.terminal else None, bar
+    watching = progress.watcher.set(bar if err.terminal else None)
+    try:
+        _answer(arguments, out, err)
+        stdout.flush()
+    except LedgerError as error:
+        err.message(str(error), "bad")
+        return 2 if isinstance(error, Malformed) else 1
+    except KeyboardInterrupt:
+        err.message("\nInterrupted. `log --last 3` shows what was stored.")
+        return 130
+    finally:
+        bar.clear()
+        progress.watcher.reset(watching)
+    return 0
+
+
+def _answer(arguments: Sequence[str], out: Printer, err: Printer) -> None:
+    try:
+        given = PROGRAM.make_context("karmaledger", list(arguments)).params
+    except click.UsageError as error:
+        raise Malformed(
+            f"{error.format_message()}\nA verb's options go after it. `--help` lists the verbs."
+        ) from None
+    with closing(Shell(given["file"], out, err)) as shell:
+        shell.interactive = out.terminal and sys.stdin is not None and sys.stdin.isatty()
+        if given["version"]:
+            out.write(f"karmaledger {RELEASE}\n")
+        elif not given["words"]:
+            out.write(overview(shell.system) + "\n")
+        else:
+            shell.run([*given["words"], *["--help"] * given["help"]])
