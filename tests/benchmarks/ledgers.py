@@ -1,0 +1,136 @@
+"""Whole processes, side by side with `ledger` and `hledger` on the same Karma movements.
+
+    python -m tests.benchmarks.ledgers --quick                 a hundredth of the sizes, to see that it works
+    python -m tests.benchmarks.ledgers --keep DIR peers write  some rows, on campaigns that are built once
+
+The two sides of a row take turns, and the best time of each counts. It exits 1 if a limit is missed.
+"""
+
+import argparse
+import compileall
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.benchmarks.campaigns import HEROES, Campaigns
+from tests.benchmarks.timing import Row, Stopwatch
+from tests.table import ROOT
+
+HERO = HEROES[0]
+# For another hero, so that timed writes leave the balance that is compared with the journal.
+AWARD = ("award", HEROES[1], "1", "timed")
+FLOOR = "import click, eventsourcing.sqlite, pydantic\nclass Model(pydantic.BaseModel): amount: int"
+MOST_MB = 150
+
+
+def peers(built, watch):
+    """show and statement against `ledger bal`"""
+    balance = ["ledger", "-f", built.journal(100_000), "bal"]
+    theirs = subprocess.check_output([*balance, f"{HERO}:earned", "--format", "%(quantity(total))"])
+    ours = json.loads(subprocess.check_output(built.command(100_000, "show", HERO, "--json")))
+    assert int(theirs) == ours["karma"]["earned"], "the two ledgers disagree"
+    for words in (("show", HERO), ("statement", HERO, "--last", "50")):
+        yield Row(f"{words[0]} against ledger bal", *watch.pair(built.command(100_000, *words), balance), 0.4)
+
+
+def verify(built, watch):
+    """verify against `hledger check` and `ledger bal`"""
+    journal = built.journal(100_000)
+    sides = (
+        built.command(100_000, "verify"),
+        ["hledger", "-f", journal, "check"],
+        ["ledger", "-f", journal, "bal"],
+    )
+    ours, hledger, ledger = watch.pair(*sides, runs=3)
+    yield Row("verify against hledger check", ours, hledger, 0.75)
+    yield Row("verify against ledger bal", ours, ledger)
+
+
+def write(built, watch):
+    """one write against a process that only imports the libraries"""
+    sides = built.command(10_000, *AWARD), [sys.executable, "-c", FLOOR]
+    yield Row("award against bare imports", *watch.pair(*sides), 1.75)
+
+
+def growth(built, watch):
+    """show and award at 100,000 entries against 1,000"""
+    for words in (("show", HERO), AWARD):
+        sides = (built.command(size, *words) for size in (100_000, 1000))
+        yield Row(f"{words[0]}, 100,000 against 1,000", *watch.pair(*sides), 1.25)
+
+
+def million(built, watch):
+    """a write, undo, show and show --as-of at 1,000,000 entries against 10,000"""
+    sizes = (1_000_000, 10_000)
+    for words in (AWARD, ("undo",), ("show", HERO)):
+        sides = (built.command(size, *words) for size in sizes)
+        yield Row(f"{words[0]}, 1,000,000 against 10,000", *watch.pair(*sides), 1.25)
+    sides = (built.command(size, "show", HERO, "--as-of", str(built.scaled(size) // 2)) for size in sizes)
+    yield Row("show --as-of, 1,000,000 against 10,000", *watch.pair(*sides), 1.25)
+
+
+def whole_log(*words):
+    def row(built, watch):
+        sides = (built.command(size, *words) for size in (1_000_000, 100_000))
+        yield Row(f"{words[0]}, 1,000,000 against 100,000", *watch.pair(*sides, runs=1), 12, MOST_MB)
+
+    row.__doc__ = f"{words[0]} at 1,000,000 entries against 100,000"
+    return row
+
+
+def run(built, watch):
+    """run at 1,000,000 lines against 100,000, which builds both campaigns afresh"""
+    yield Row("run, 1,000,000 against 100,000", *map(built.build, (1_000_000, 100_000)), 12, MOST_MB)
+
+
+ROWS = {
+    "long-run": run,
+    **{row.__name__: row for row in (peers, verify, write, growth, million)},
+    "long-verify": whole_log("verify"),
+    "long-audit": whole_log("audit"),
+    "long-export": whole_log("export", "--format", "csv"),
+}
+
+
+def options():
+    listing = "rows:\n" + "\n".join(f"  {name:12} {row.__doc__}" for name, row in ROWS.items())
+    parser = argparse.ArgumentParser(
+        description=__doc__, epilog=listing, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("rows", nargs="*", metavar="ROW", help="all of them if none is named")
+    parser.add_argument("--quick", action="store_true", help="small campaigns, one run, and no limits")
+    parser.add_argument(
+        "--keep", type=Path, metavar="DIR", help="keep the campaigns here, and use those it holds"
+    )
+    parser.add_argument("--runs", type=int, default=9, help="of each short command")
+    parser.add_argument("--cpu", action="store_true", help="count processor time, for a busy machine")
+    given = parser.parse_args()
+    given.rows = given.rows or list(ROWS)
+    if unknown := set(given.rows) - set(ROWS):
+        parser.error(f"there is no row {unknown.pop()}")
+    if {"peers", "verify"} & set(given.rows) and not all(map(shutil.which, ("ledger", "hledger"))):
+        parser.error("the peers are missing: apt-get install ledger hledger")
+    return given
+
+
+def main():
+    given, missed = options(), False
+    for package in ("cli", "projections", "ledger"):
+        compileall.compile_dir(ROOT / package, quiet=1)  # As installing does.
+    watch = Stopwatch(1 if given.quick else given.runs, given.cpu)
+    with tempfile.TemporaryDirectory() as scratch:
+        built = Campaigns(given.keep or Path(scratch), 100 if given.quick else 1, watch)
+        print(Row.HEADING)
+        for name in given.rows:
+            for row in ROWS[name](built, watch):
+                row = row._replace(limit=None) if given.quick else row
+                print(row, flush=True)
+                missed |= row.missed
+    sys.exit(missed)
+
+
+if __name__ == "__main__":
+    main()

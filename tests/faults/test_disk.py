@@ -1,0 +1,88 @@
+"""A disk that fills up, and a folder that cannot be written to."""
+
+import json
+import os
+import resource
+import shutil
+import subprocess
+from contextlib import contextmanager
+
+import pytest
+
+from ledger.head import INTERVAL
+from tests.store.places import FOUNDING, award_many, connection_to, sql, verdict
+from tests.table import PROGRAM
+
+# Root writes anywhere until it gives up these powers.
+AS_A_USER = ["setpriv", "--bounding-set=-dac_override,-dac_read_search", "--inh-caps=-all"] * (
+    os.getuid() == 0
+)
+
+
+def call(table, *words, room=None, stdin=""):
+    """`room` is the size in bytes past which the system refuses to let any file grow."""
+    limit = None if room is None else lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+    program = [*AS_A_USER, PROGRAM[0], "-B", *PROGRAM[1:], "-f", table.path, *words]
+    result = subprocess.run(program, input=stdin, text=True, capture_output=True, preexec_fn=limit)
+    assert "Traceback" not in result.stderr
+    return result
+
+
+@contextmanager
+def read_only(folder):
+    for path in folder.iterdir():
+        path.chmod(0o444)
+    folder.chmod(0o555)
+    try:
+        yield
+    finally:
+        folder.chmod(0o755)
+
+
+@pytest.mark.parametrize("room", [0, 40_000])
+def test_a_script_that_fills_the_disk_stores_nothing(heroes, room):
+    seal = heroes("status")["seal"]
+    result = call(heroes, "run", "-", room=room, stdin="award Ada 1 rescue\n" * 200)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "disk is full" in result.stderr
+    assert verdict(heroes)["seal"] == seal
+    assert heroes("note 'room again'")["entry"] == 4
+
+
+def test_an_entry_acknowledged_on_the_last_of_the_disk_is_kept(heroes):
+    award_many(heroes, 100)
+    # There is room for the write-ahead log, but none to move it into the file.
+    assert call(heroes, "note", "x" * 9000, room=heroes.path.stat().st_size).returncode == 0
+    assert heroes.path.with_name("test.karma-wal").exists()
+    assert verdict(heroes)["intact"] == 104
+
+
+def test_a_campaign_can_be_read_on_a_full_disk(heroes):
+    assert json.loads(call(heroes, "status", "--json", room=0).stdout)["entries"] == 3
+
+
+def test_a_campaign_that_does_not_fit_never_appears(table):
+    assert call(table, "run", "-", room=8192, stdin=FOUNDING).returncode == 1
+    assert not list(table.path.parent.iterdir())
+
+
+def test_a_read_only_folder_can_be_read_even_without_caches(heroes):
+    award_many(heroes, INTERVAL)
+    sql(heroes.path, "DELETE FROM cache_index")
+    with read_only(heroes.path.parent):
+        assert json.loads(call(heroes, "show", "Ada", "--json").stdout)["karma"]["earned"] == INTERVAL
+        assert call(heroes, "verify").returncode == 0
+        refused = call(heroes, "note", "hello")
+    assert refused.returncode == 1
+    assert "read-only" in refused.stderr
+
+
+def test_a_read_only_copy_of_a_crash_shows_the_entries_in_its_log_file(heroes, tmp_path):
+    (tmp_path / "copy").mkdir()
+    with connection_to(heroes.path) as other:
+        other.execute("SELECT * FROM stored_events").fetchall()
+        heroes("note 'only in the log file'")
+        subprocess.run([shutil.which("cp"), *tmp_path.glob("test.karma*"), tmp_path / "copy"], check=True)
+    heroes.path = tmp_path / "copy" / "test.karma"
+    with read_only(heroes.path.parent):
+        assert json.loads(call(heroes, "status", "--json").stdout)["entries"] == 4

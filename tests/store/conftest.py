@@ -1,0 +1,3 @@
+from tests.store.places import anywhere, url
+
+__all__ = ["anywhere", "url"]

@@ -1,0 +1,165 @@
+import zlib
+
+import pytest
+
+from ledger.head import INTERVAL
+from tests.store.places import award_many, forge, overwrite, sql, stored, verdict
+
+
+@pytest.fixture
+def played(anywhere):
+    award_many(anywhere, 7)
+    return anywhere
+
+
+@pytest.fixture
+def cached(anywhere):
+    """Long enough to have two snapshots and an index."""
+    award_many(anywhere, 2 * INTERVAL + 10)
+    assert len(sql(anywhere.path, "SELECT number FROM cache_snapshots")) == 2
+    return anywhere
+
+
+def richer(fields):
+    fields["events"][0]["amount"] = 900
+
+
+def test_a_sound_log_verifies_and_gives_its_seal(played):
+    answer = verdict(played)
+    assert (answer["ok"], answer["intact"], answer["seal"]) == (True, 10, played("status")["seal"])
+
+
+def test_the_first_edited_entry_is_named(played):
+    for number in (8, 6):
+        overwrite(played.path, number, stored(played.path, number).replace(b'"amount":1', b'"amount":9'))
+    answer = verdict(played)
+    assert (answer["first_bad"], answer["intact"]) == (6, 5)
+    assert "Entry 6 was changed" in played.call("verify").err
+
+
+@pytest.mark.parametrize("number", [1, 5])
+def test_a_removed_entry_is_named(played, number):
+    sql(played.path, "DELETE FROM stored_events WHERE originator_version = ?", number)
+    assert verdict(played)["first_bad"] == number
+
+
+def test_closing_the_gap_does_not_hide_a_removal(played):
+    sql(played.path, "DELETE FROM stored_events WHERE originator_version = 9")
+    sql(played.path, "UPDATE stored_events SET originator_version = 9 WHERE originator_version = 10")
+    assert verdict(played)["first_bad"] == 9
+
+
+def test_the_first_reordered_entry_is_named(played):
+    fifth, seventh = stored(played.path, 5), stored(played.path, 7)
+    overwrite(played.path, 5, seventh)
+    overwrite(played.path, 7, fifth)
+    assert verdict(played)["first_bad"] == 5
+
+
+def test_an_edit_with_a_mended_hash_breaks_the_chain(played):
+    forge(played.path, 6, richer)
+    assert (verdict(played)["first_bad"], verdict(played)["intact"]) == (6, 5)
+
+
+def test_damage_before_a_damaged_undo_is_named_first(played):
+    played("undo")
+    overwrite(played.path, 11, b"{}")
+    overwrite(played.path, 4, b"{}")
+    assert verdict(played)["first_bad"] == 4
+
+
+def test_an_undo_cannot_be_disarmed_by_its_topic(played):
+    played("undo")
+    sql(played.path, "UPDATE stored_events SET topic = 'entry'")
+    assert verdict(played)["first_bad"] == 11
+
+
+@pytest.mark.parametrize("named", [{}, {"@3": "Bo"}])
+def test_a_forged_overdraft_breaks_the_books(played, named):
+    forge(played.path, 10, lambda it: (it["events"][0].update(source="@3:earned"), it["names"].update(named)))
+    assert "breaks the books" in verdict(played)["faults"][0]
+
+
+def test_a_seal_holds_as_the_log_grows(played):
+    seal = played("status")["seal"]
+    played("note later")
+    assert verdict(played, f"--seal {seal}")["ok"]
+
+
+def test_only_the_seal_catches_a_shortened_log(played):
+    seal = played("status")["seal"]
+    sql(played.path, "DELETE FROM stored_events WHERE originator_version > 8")
+    assert verdict(played)["ok"]
+    assert "shortened" in verdict(played, f"--seal {seal}")["faults"][0]
+
+
+def test_only_the_seal_catches_a_log_rewritten_whole(played):
+    seal = played("status")["seal"]
+    forge(played.path, 4, richer, upto=10)
+    assert verdict(played)["ok"]
+    assert "rewritten" in verdict(played, f"--seal {seal}")["faults"][0]
+
+
+@pytest.mark.parametrize("seal", ["10", "10:xyz", "0:00000000", "10:ab"])
+def test_what_is_not_a_seal_is_refused(heroes, seal):
+    assert "seal" in heroes.refused(f"verify --seal {seal}")
+
+
+def test_strikes_across_snapshots_verify(cached):
+    cached.script("revert 5\nundo\nrevert 6")
+    award_many(cached, INTERVAL)
+    assert verdict(cached)["ok"]
+    assert cached.show("Ada", "karma.earned") == 3 * INTERVAL + 9
+
+
+def test_a_snapshot_with_a_wrong_number_is_caught_and_rebuilt(cached):
+    truth = cached("show Ada")
+    number, state = sql(cached.path, "SELECT number, state FROM cache_snapshots ORDER BY number DESC")[0]
+    lie = zlib.compress(zlib.decompress(state).replace(b'"@2:earned":', b'"@2:earned":9'))
+    sql(cached.path, "UPDATE cache_snapshots SET state = ? WHERE number = ?", lie, number)
+    assert cached("show Ada") != truth
+    assert verdict(cached)["faults"] == [f"The snapshot at entry {number} does not match the log."]
+    assert verdict(cached, "--rebuild")["ok"]
+    assert cached("show Ada") == truth
+    assert verdict(cached)["ok"]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    ["DELETE FROM cache_index WHERE number = 20", "INSERT INTO cache_index VALUES ('books:@3', 20)"],
+)
+def test_a_wrong_index_is_caught_and_rebuilt(cached, damage):
+    truth = cached("statement Ada"), cached("statement Bo")
+    sql(cached.path, damage)
+    assert verdict(cached)["faults"] == ["The index does not match the log."]
+    cached("verify --rebuild")
+    assert (cached("statement Ada"), cached("statement Bo")) == truth
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "DROP TABLE cache_index",
+        "DROP TABLE cache_snapshots",
+        "DELETE FROM cache_index",
+        "UPDATE cache_snapshots SET state = 'junk'",
+        "UPDATE cache_snapshots SET number = number + 1",
+    ],
+)
+def test_a_lost_or_garbled_cache_never_fails_a_read(cached, damage):
+    truth = cached("show Ada"), cached("statement Ada")
+    sql(cached.path, damage)
+    assert (cached("show Ada"), cached("statement Ada")) == truth
+    cached("verify --rebuild")
+    assert verdict(cached)["ok"]
+
+
+def test_caches_are_not_rebuilt_from_a_damaged_log(cached):
+    before = sql(cached.path, "SELECT * FROM cache_snapshots")
+    overwrite(cached.path, 9, b"{}")
+    assert verdict(cached, "--rebuild")["first_bad"] == 9
+    assert sql(cached.path, "SELECT * FROM cache_snapshots") == before
+
+
+def test_verify_in_a_script_sees_the_lines_before(played):
+    assert played.script("note one\nverify")[1]["entries"] == 11
