@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from ledger.command import Command
 from ledger.common.clock import Passing
+from ledger.common.story import Check
 from ledger.errors import Refusal
 from ledger.faserip import (
     actions,
@@ -43,9 +44,9 @@ class FaseripSystem(System[Faserip]):
     earnings = "earned"
 
     def decide(self, t: Ruling, command: Command) -> None:
-        """An open roll holds its character, and the clock, until it is paid or passed (R5)."""
+        """An open roll holds its character, and the clock, until it is paid or passed (R5). A check only looks."""
         waiting = list(t.state.undecided)
-        if not waiting or isinstance(command, actions.Pay | actions.Pass):
+        if not waiting or isinstance(command, actions.Pay | actions.Pass | Check):
             command.decide(t)
             return
         _check_free(t, waiting, waiting if isinstance(command, Passing) else command.mentions())
