@@ -11,7 +11,16 @@ from ledger.errors import Refusal
 from ledger.importers import limits
 
 _REFERENCE = re.compile(r"([A-Za-z]+)(\d+)")
-_DAMAGE = (zipfile.BadZipFile, zlib.error, expat.ExpatError, OSError, EOFError, RuntimeError, ValueError)
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    expat.ExpatError,
+    OSError,
+    EOFError,
+    RuntimeError,
+    ValueError,
+    LookupError,
+)
 
 
 def sheets(data: bytes) -> dict[str, list[list[str]]]:
