@@ -35,7 +35,7 @@ def play_line(campaign: Campaign, line: str) -> Receipt:
     verb, words = find_verb(campaign.system, split(line))
     values = verb.parse(words)
     options = split_off(values)
-    return campaign.execute(campaign.system.commands[verb.name].of(values), **options)
+    return campaign.execute(campaign.command(verb.name, **values), **options)
 
 
 def play_demo(location: Location, system: str, entries: int | None, seed: int) -> None:

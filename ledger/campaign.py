@@ -13,13 +13,14 @@ from ledger.common.amendments import Amendment
 from ledger.common.founding import Init
 from ledger.dice import ENTERED, Ask, Dice, Die, TableDice
 from ledger.entry import LARGEST_ENTRY, Entry
-from ledger.errors import Conflict, Refusal, Unavailable
+from ledger.errors import Conflict, Malformed, Refusal, Unavailable
 from ledger.event import Event
 from ledger.fold import evolve
 from ledger.head import Head
 from ledger.history import History
 from ledger.landing import land, tries
 from ledger.log import Log
+from ledger.names import nearest
 from ledger.remarks import Remarks
 from ledger.state import Session, State
 from ledger.store import Location, check_vacant, create_store, open_store
@@ -93,6 +94,12 @@ class Campaign:
 
     def close(self) -> None:
         self.store.close()
+
+    def command(self, verb: str, **fields: object) -> Command:
+        """A command of this campaign's system, from its verb and the values of its fields."""
+        if verb not in self.system.commands:
+            raise Malformed(f'There is no verb "{verb}" that writes.{nearest(verb, self.system.commands)}')
+        return self.system.commands[verb].of(fields)
 
     def history(self, as_of: int | str | None = None) -> History:
         """The campaign as it is now, or as it was at a point."""

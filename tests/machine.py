@@ -11,7 +11,7 @@ import shutil
 import sqlite3
 import tempfile
 from collections import Counter
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import ClassVar
 
@@ -39,6 +39,8 @@ class Machine(RuleBasedStateMachine):
     words: ClassVar[dict[str, tuple[str, ...]]] = {}
     # Whole lines that random ones would seldom hit upon.
     lines: ClassVar[tuple[str, ...]] = ()
+    # Runs of lines for verbs that need the line before, such as `pay`.
+    passages: ClassVar[tuple[str, ...]] = ()
     # The verbs that have stored an entry, over all runs.
     stored: ClassVar[Counter]
 
@@ -61,6 +63,7 @@ class Machine(RuleBasedStateMachine):
         self.shell = self.shell_for(self.folder / "machine.karma")
         self.shown = {}
         self.typed = []
+        self.held = ExitStack()
 
     def teardown(self):
         try:
@@ -69,6 +72,7 @@ class Machine(RuleBasedStateMachine):
                 assert verdict.ok, (verdict, self.typed)
                 self.replays_without_caches()
         finally:
+            self.held.close()
             self.shell.close()
             shutil.rmtree(self.folder)
 
@@ -142,12 +146,15 @@ class Machine(RuleBasedStateMachine):
             self.answer(line)
             self.shell.close()
             self.typed.append(line)
+        self.held.enter_context(self.shell.campaign.store.connected())
 
     @rule(seed=SEEDS)
     def play(self, seed):
         chance = random.Random(seed)
         for _ in range(12):
             self.attempt(self.random_line(chance))
+        for line in chance.choice(self.passages).split("; ") if self.passages else ():
+            self.attempt(line)
 
     @rule(seed=SEEDS)
     def undo_restores_the_state_before_and_redo_the_state_after(self, seed):

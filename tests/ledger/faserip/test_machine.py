@@ -46,8 +46,20 @@ class FaseripMachine(Machine):
             "health.healing=hourly",
         ),
     }
+    passages = (
+        "condition Ada dying; hold Ada; turn; rally Ada -k ask -d 20; pay Ada; aid Ada; heal Ada",
+        "award Ada 99 luck; roll Ada A -k ask -d 20; pay Ada; character retire Vex; character return Vex",
+        "hide 9; reveal 9; stunt forbid Bo Blend; stunt allow Bo Blend; pool lock Watch; pool unlock Watch",
+        "session start; effect add Ada S --cs 1; effect end Ada S; session end; pool join Watch Vex",
+    )
     lines = (
-        *("adventure end", "correct 9 --amount 70", "correct 9 --amount 5", "rally Ada", "pool create Pact party"),
+        *(
+            "adventure end",
+            "correct 9 --amount 70",
+            "correct 9 --amount 5",
+            "rally Ada",
+            "pool create Pact party",
+        ),
         *(
             "damage Ada 90",
             "damage Bo 30 -d 1",
