@@ -65,12 +65,21 @@ def is_award(event: Transfer, system: System[Any]) -> bool:
     return earned and event.cause not in UNEARNED
 
 
+def _is_plain_loss(event: Transfer, system: System[Any]) -> bool:
+    """One copied from an old log, which no rule assessed."""
+    lost = event.target.startswith("losses:") and pocket(event.source) == system.earnings
+    return lost and pocket(event.target) not in UNEARNED
+
+
 def stakes_in(entry: Entry, system: System[Any]) -> Iterator[Stake]:
+    assessed = any(isinstance(event, LossAssessed) for event in entry.events)
     for index, event in enumerate(entry.events):
         if isinstance(event, NothingGained):
             yield Stake(who=event.who, was=0)
         elif isinstance(event, Transfer) and is_award(event, system):
             yield Stake(who=event.involves()[0], was=event.amount)
+        elif isinstance(event, Transfer) and not assessed and _is_plain_loss(event, system):
+            yield Stake(who=event.involves()[0], was=event.amount, loss=True)
         elif isinstance(event, LossAssessed):
             transfers = takewhile(lambda it: isinstance(it, Transfer), entry.events[index + 1 :])
             taken = tuple(

@@ -154,3 +154,38 @@ def test_correcting_a_secret_loss_keeps_its_cause_and_size_from_players(heroes):
     assert "curse" not in seen
     assert "777" not in seen
     assert heroes("show Ada --players")["karma"]["luck"] == 30
+
+
+def test_lines_copied_from_an_old_log_can_be_corrected(heroes):
+    heroes.plays("""
+        backfill Ada 100 heist
+        backfill Ada -30 bridge --lost
+        correct 5 --amount 3
+        correct 4 --amount 10
+        show Ada => karma.earned=7
+    """)
+
+
+@pytest.mark.parametrize(("system", "path"), [("gurps", "points"), ("storypath", "xp")])
+def test_every_system_can_correct_an_award(table, system, path):
+    table.plays(f"""
+        init Other --system {system} => entry=1
+        character add Ada
+        award Ada 50 heist
+        spend Ada 30 lessons
+        correct 3 --amount 5
+        award Ada 40 sequel
+        show Ada => {path}=15
+        audit => balanced=true findings.#=0
+    """)
+
+
+def test_a_journal_and_a_fork_work_a_correction_out_again(heroes, tmp_path):
+    heroes.script("award party 20 dam\ndefeat Ada\nbank Bo 20\ncorrect 5 --amount 22\ncorrect 4 --amount 2")
+    sheets, journal = heroes("status")["characters"], heroes.text("export --format journal")
+    heroes(f"fork {tmp_path / 'mild.karma'} --set karma.defeat=10")
+    heroes.path = tmp_path / "again.karma"
+    heroes.text("run -", journal)
+    assert heroes("status")["characters"] == sheets
+    heroes.path = tmp_path / "mild.karma"
+    heroes.plays("show Ada => karma.earned=0 karma.luck=36 karma.owed=20")
