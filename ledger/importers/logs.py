@@ -1,7 +1,6 @@
 """A player's own log of gains and spending, as a spreadsheet or Foundry keeps it."""
 
 import re
-from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
@@ -12,13 +11,9 @@ from ledger.importers import dates
 from ledger.importers.cells import folded, number_in, quoted, whole_number
 from ledger.importers.report import Finding
 from ledger.importers.source import Options
-from ledger.importers.tables import Layout, Table, heading, is_total
+from ledger.importers.tables import Table, heading, is_total
 
 NO_REASON = "no reason given"
-HINT = (
-    "A log needs a header row that names an amount (or gained and spent) and a reason or date. "
-    "For other headers, add --column amount=HEADER --column reason=HEADER."
-)
 _SESSION = re.compile(
     r"(?:session|sess\.?|game|issue|episode|ep\.?|s)? ?#?(\d{1,4})(?:[.,]0+)?(?:(?::| -) .*)?"
 )
@@ -28,35 +23,6 @@ _MAYBE_TOTAL = re.compile(
 )
 _NOTHING = ("", "-", "\u2013", "\u2014")
 _DEBITS = ("spent", "spend", "spending", "used", "debit", "expense", "lost", "loss", "penalty")
-
-
-def _with_unit(*words: str) -> tuple[str, ...]:
-    forms = ("{}", "karma{}", "{}karma", "points{}", "amount{}", "xp{}")
-    return tuple(form.format(word) for word in words for form in forms)
-
-
-def _is_log(roles: Collection[str]) -> bool:
-    return len(roles) > 1 and any(role in roles for role in ("amount", "gained", "spent", "lost"))
-
-
-LOG = Layout(
-    {
-        "date": ("realdate", "date", "sessiondate", "dateplayed", "datetime", "timestamp", "datesession", "when"),
-        "session": ("session", "sessionno", "sessionnumber", "sessionnum", "sess", "issue", "episode"),
-        "character": ("character", "charactername", "hero", "heroname", "pc", "char", "who", "name"),
-        "reason": ("reason", "description", "desc", "event", "what", "why", "for", "deed", "action",
-                   "activity", "details", "detail", "item", "notes", "note", "comment", "comments", "memo"),
-        "type": ("eventtype", "type", "category", "kind"),
-        "amount": (*_with_unit("amount", "change", "points", "delta"), "karma", "+/-", "-/+", "+-", "±",
-                   "amt", "pts", "xp", "value", "net", "gainloss", "earnedspent", "gainedspent", "gainedlost"),
-        "gained": (*_with_unit("gained", "gain", "gains", "earned", "awarded", "award", "in"), "credit", "+"),
-        "spent": (*_with_unit("spent", "spend", "used", "out"), "cost", "debit", "spentlost", "lostspent", "-"),
-        "lost": _with_unit("lost", "loss", "losses", "penalty"),
-        "balance": (*_with_unit("balance", "total", "remaining", "current"), "runningbalance", "runningtotal",
-                    "newbalance", "newtotal", "bal"),
-    },
-    _is_log,
-)  # fmt: skip
 
 
 class Line(NamedTuple):
@@ -150,7 +116,11 @@ class _Reader:
                 cells[at : at + 2] = [f"{cells[at]} {cells[at + 1]}"]
         last = len(header) - 1
         # Three digits there are more likely the rest of 1,000.
-        if last in columns.get("reason", ()) and any(cells[last + 1 :]) and not cells[last][:3].isdigit():
+        if (
+            last in columns.get("reason", ())
+            and any(cells[last + 1 :])
+            and not re.fullmatch(r"\d{3}[.0)]*", cells[last])
+        ):
             cells[last:] = [", ".join(filter(None, cells[last:]))]
 
     def _is_furniture(self, number: int, cells: list[str]) -> bool:
@@ -170,7 +140,10 @@ class _Reader:
         if label and not opening and not any(map(dates.readings, self.table.cells(cells, "date"))):
             self._check_total(number, cells)
             return True
-        return number == self.table.rows[-1][0] and self._is_sum(cells)
+        last = number == self.table.rows[-1][0] and len(self.log.lines) > 1
+        if likely := last and "total" in " ".join(cells).lower() and self._is_sum(cells):
+            self.log.warnings.append(Finding(f"row {number}", "it is taken for the total, and left out"))
+        return likely
 
     def _is_bare_total(self, number: int, cells: list[str]) -> bool:
         def bare(row: list[str]) -> bool:

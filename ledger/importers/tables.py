@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 from ledger.errors import Refusal
 from ledger.importers import limits
@@ -103,16 +103,18 @@ class Table:
 def find_table(
     rows: Iterable[list[str]], layout: Layout, chosen: Mapping[str, str], sheet: str = ""
 ) -> Table | None:
+    """The header is the row with the most roles, since a title such as `Hero:, Ada, Karma:, 50` has some."""
     numbered = enumerate(rows, 1)
-    for _, header in islice(numbered, HEADER_WITHIN):
-        limits.check_extent(1, len(header))
-        columns = layout.columns(header, chosen)
-        if layout.suffices(columns) and all(
-            role in columns for role, name in chosen.items() if name and role in layout.roles
-        ):
-            header = [plain(cell) for cell in header]
-            return Table(sheet, header, columns, list(_body(numbered, header)))
-    return None
+    top = list(islice(numbered, HEADER_WITHIN))
+    limits.check_extent(1, max((len(row) for _, row in top), default=0))
+    needed = {role for role, name in chosen.items() if name and role in layout.roles}
+    readings = ((number, row, layout.columns(row, chosen)) for number, row in top)
+    headers = [it for it in readings if layout.suffices(it[2]) and needed <= it[2].keys()]
+    if not headers:
+        return None
+    number, row, columns = max(headers, key=lambda it: len(it[2]))
+    header = [plain(cell) for cell in row]
+    return Table(sheet, header, columns, list(_body(chain(top[number:], numbered), header)))
 
 
 def _body(numbered: Iterable[tuple[int, list[str]]], header: list[str]) -> Iterator[tuple[int, list[str]]]:

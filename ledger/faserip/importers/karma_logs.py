@@ -7,7 +7,8 @@ from ledger.errors import Refusal
 from ledger.faserip.backfill import Backfill
 from ledger.importers import Format, Intake, Row, Source
 from ledger.importers.accounts import by_character, in_date_order, oldest_first, opening_balance, slips
-from ledger.importers.logs import HINT, LOG, Line, read_log
+from ledger.importers.log_headers import HINT, LOG
+from ledger.importers.logs import Line, read_log
 from ledger.names import counted, key
 
 OPENING = "opening balance"

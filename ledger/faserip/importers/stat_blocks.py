@@ -8,7 +8,7 @@ from ledger.faserip.importers.sheets import ABILITIES, Sheet, add_sheet, chosen
 from ledger.faserip.importers.spelling import split_list
 from ledger.importers import Format, Intake, Source, limits
 from ledger.importers.cells import plain
-from ledger.importers.logs import LOG
+from ledger.importers.log_headers import LOG
 
 FIGURES = ("health", "karma", "resources", "popularity")
 # How many lines the seven abilities may be spread over.
@@ -28,7 +28,8 @@ _OTHER_SECTION = re.compile(
 )
 _NAME = re.compile(r"(?:hero |character |code ?)?name\s*:\s*(.+)", re.IGNORECASE)
 _GENERIC = re.compile(
-    r"(?:(?:primary|secondary|faserip|abilit(?:y|ies)|attributes?|stat(?:istic)?s?|block|rank|number|value)\W*)+",
+    r"(?:(?:primary|secondary|faserip|abilit(?:y|ies)|attributes?|stat(?:istic)?s?"
+    r"|block|power(?= rank)|rank|number|value)\W*)+",
     re.IGNORECASE,
 )
 # "A hero of the docks" begins with a label too.
@@ -142,7 +143,8 @@ def recognises(source: Source) -> bool:
     log = source.table(LOG)
     if source.documents or (log and log.columns.keys() & {"reason", "date", "session"}):
         return False
-    return any(True for _ in _starts(_lines(source.text)))
+    mentioned = re.search(r"(?i)fighting|faserip|\bf(?:ig)?\b", source.text)
+    return bool(mentioned) and any(True for _ in _starts(_lines(source.text)))
 
 
 def read(source: Source, intake: Intake) -> None:
@@ -163,7 +165,7 @@ def _sheet(sheet: Sheet, lines: list[TextLine]) -> Sheet:
             stats |= labelled
         elif _OTHER_SECTION.fullmatch(line.text) or line.heading or line.text.endswith(":"):
             section = "other"
-        else:
+        elif not _GENERIC.fullmatch(line.text):
             _take(sheet, section, line.text, inline=not line.bullet)
     sheet.read_abilities(stats)
     for figure in FIGURES:

@@ -7,7 +7,8 @@ import pytest
 from ledger.errors import Refusal
 from ledger.importers import Options, Source, limits
 from ledger.importers.accounts import in_date_order, oldest_first, slips
-from ledger.importers.logs import LOG, read_log
+from ledger.importers.log_headers import LOG
+from ledger.importers.logs import read_log
 from tests.ledger.importers.files import ods, xlsx, zipped
 
 CLEAN = "Date,Reason,Amount\n2026-03-14,Saved the café,1200\n2026-03-21,Stunt,-100\n"
@@ -36,7 +37,7 @@ FORMS = {
     "title, gaps, total": "Karma, Ada's\n\n" + CLEAN.replace("1200\n", "1200\n,,\n \n") + ',TOTAL:,"1,100"\n',
     "bare total": CLEAN + ",,1100\n",
     "total on top": CLEAN.replace("Amount\n", "Amount\n,Total,1100\n"),
-    "dated total": CLEAN + "2026-04-01,Total so far,1100\n",
+    "title with roles": "Hero:,Ada,Karma:,50\n" + CLEAN,
     "units": CLEAN.replace("Amount\n", "Amount\n,,(points)\n"),
     "repeated header": CLEAN.replace("1200\n", "1200\nDate,Reason,Amount\n"),
     "thousands and brackets": CLEAN.replace("1200", '"+1,200"').replace("-100", "(100)"),
@@ -184,3 +185,9 @@ def test_a_total_is_never_taken_for_a_row():
     assert [it.amount for it in read("Reason,Amount\na,ten\nb,5\n,15\n").lines] == [5]
     assert read("Reason,Amount\na,ten\nTotal,10\n").lines == []
     assert read("Reason,Amount\na,10\nb,5\n,16\n").bad[0].where == "row 4"
+
+
+def test_a_doubtful_total_is_left_out_with_a_warning():
+    log = read(CLEAN + "2026-04-01,Total so far,1100\n")
+    assert (meaning(log), log.warnings[0].where) == (MEANT, "row 4")
+    assert len(read(CLEAN + "2026-04-01,Restored the balance,1100\n").lines) == 3
