@@ -1,0 +1,64 @@
+import re
+
+import pytest
+
+from cli.catalog import all_verbs, find_verb
+from cli.lines import split
+from cli.reference import reference
+from ledger.system import load_system, system_names
+from tests.table import ROOT, karmaledger
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/first-session.md", "docs/disputes.md"])
+def test_a_walk_through_prints_what_its_page_shows(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    if page == "README.md":
+        karmaledger("demo")
+    steps = "".join(blocks(page, "console")).split("$ karmaledger ")[1:]
+    assert steps
+    for step in steps:
+        line, *shown = step.splitlines()
+        result = karmaledger(*split(line))
+        # The one refusal on show is that of a revert.
+        assert result.status == line.startswith("revert"), f"{line}: {result.err}"
+        printed = (result.out + result.err).splitlines()
+        assert [it for it in shown if it != "..." and it not in printed] == [], "\n".join(printed)
+
+
+def test_the_example_of_the_python_api_runs(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (example,) = blocks("docs/architecture.md", "python")
+    exec(example, {})
+    assert "cannot bank 99" in capsys.readouterr().out
+
+
+def test_the_command_reference_is_current():
+    written = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
+    assert written == reference(), "run: python -m cli.reference > docs/commands.md"
+
+
+@pytest.mark.parametrize("name", system_names())
+def test_every_verb_has_help_and_an_example_that_parses(name):
+    system = load_system(name)
+    for verb in all_verbs(system):
+        found, words = find_verb(system, split(verb.example))
+        assert found is verb
+        assert verb.summary
+        assert isinstance(verb.parse(words), dict)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_to_a_file(page):
+    links = re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", page.read_text(encoding="utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text(encoding="utf-8")
+    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
