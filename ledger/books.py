@@ -59,6 +59,8 @@ class Transfer(Event):
             return ""
         giver, taker = owner(self.source), owner(self.target)
         sum_ = f"{self.amount:,} {self.unit}"
+        if self.unit in (names[giver or ""], names[taker or ""]):
+            sum_ = f"{self.amount:,}"  # A pool that is named for what it holds.
         why = self.reason or self.cause
         if giver and giver == taker:
             return f"{names[giver]} moves {sum_} to {pocket(self.target)}"

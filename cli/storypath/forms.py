@@ -49,6 +49,16 @@ FORMS = (
     Form("Buy off", "buyoff", (WHO, Field("Complication", 1))),
     Form("Done", "done", (WHO,)),
     Form("Recover", "recover", (WHO, Field("Pool", 1, POOL), DICE, Field("Only this", "--only"))),
+    Form("Ready a weapon", "ready", (WHO, Field("Weapon", 1))),
+    Form("Initiative", "initiative", (WHO, Field("Skill", 1), DICE)),
+    Form(
+        "Start a complex action",
+        "action start",
+        (
+            *(Field("Name", 0), Field("Milestones", "--milestones", number=True)),
+            *(Field("Intervals", "--intervals", number=True), Field("Sides", "--side", "Ilsa,Teo, one a line")),
+        ),
+    ),
     Form("Injure", "injure", (WHO, Field("Injuries", 1, "1", number=True, optional=True), *REMARKS)),
     Form("Heal", "heal", (WHO, Field("Injuries", 1, number=True, optional=True), *REMARKS)),
     Form("Award XP", "award", (*AMOUNT_AND_REASON, *REMARKS)),
@@ -92,7 +102,7 @@ KIT = Kit(
         "done": (),
         "spend": (),
     },
-    "Pools",
+    "Momentum and complex actions",
     panels=panels,
     choices=choices,
 )

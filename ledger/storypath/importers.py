@@ -2,65 +2,44 @@
 
 from typing import Any
 
+from ledger.common.experience import Award, Spend
 from ledger.errors import Refusal
 from ledger.grammar import MOST
 from ledger.importers import Format, Intake, Row, Source
 from ledger.importers.cells import plain, quoted, whole_number
 from ledger.importers.documents import dig, members
-from ledger.names import listed, same
+from ledger.importers.foundry import actors_in, sheet_of
+from ledger.names import listed, pick, same
 from ledger.storypath.characters import AddCharacter
-from ledger.storypath.experience import Award, Spend
 from ledger.storypath.settings import TIERS
 from ledger.storypath.state import StorypathState
 
 SPELLINGS = {"close": "Close Combat", "closecombat": "Close Combat"}
 
 
-def _records(source: Source) -> list[Any]:
-    return [
-        it for document in source.documents for it in (document if isinstance(document, list) else [document])
-    ]
-
-
-def _sheet(actor: Any) -> Any:
-    return dig(actor, "system") or dig(actor, "data")
-
-
 def _is_scion(actor: Any) -> bool:
-    sheet = _sheet(actor)
+    sheet = sheet_of(actor)
     rated = dig(sheet, "attributes.might") is not None and dig(sheet, "skills") is not None
     return rated or dig(actor, "type") == "scion" or dig(sheet, "pools.desperation") is not None
 
 
-def _latest(records: list[Any]) -> dict[object, Any]:
-    """A later record with the same id replaces an earlier one, or deletes it."""
-    actors: dict[object, Any] = {}
-    for number, record in enumerate(records):
-        identity = plain(dig(record, "_id")) or number
-        if dig(record, "$$deleted"):
-            actors.pop(identity, None)
-        elif not (dig(record, "$$indexCreated") or dig(record, "$$indexRemoved")):
-            actors[identity] = record
-    return actors
-
-
 def read(source: Source, intake: Intake) -> None:
-    records = _records(source)
-    actors = _latest(records)
+    actors = actors_in(source)
+    if wanted := source.options.character:
+        named = {plain(actor.get("name")): actor for actor in actors}
+        actors = [named[pick(wanted, named, "actor")]]
     intake.expect(len(actors))
-    if len(records) > len(actors):
-        intake.explain(f"{len(records):,} records, of which {len(actors):,} are the latest of an actor.")
-    for place, (identity, actor) in enumerate(actors.items(), 1):
-        name = plain(dig(actor, "name"))
+    for place, actor in enumerate(actors, 1):
+        name = plain(actor.get("name"))
         with intake.row(f"actor {quoted(name) if name else place}") as row:
             if not _is_scion(actor):
-                raise Refusal("it is not a Scion character or NPC")
-            if row.is_new("scion actor", identity if isinstance(identity, str) else name):
+                row.warn("it is not a Scion character or NPC, so it is left out")
+            elif row.is_new("scion actor", plain(actor.get("_id")) or name):
                 _add(row, actor, source.options.npc)
 
 
 def _add(row: Row, actor: Any, npc: bool) -> None:
-    sheet = _sheet(actor)
+    sheet = sheet_of(actor)
     tier = plain(dig(sheet, "info.tier")).lower() or "origin"
     if tier not in TIERS:
         raise Refusal(f"its tier {quoted(tier)} is not {listed(TIERS, 'or')}")
@@ -113,4 +92,4 @@ def _experience(row: Row, sheet: Any) -> tuple[int, int]:
     return gained, spent
 
 
-FORMATS = (Format("Foundry Scion actors", lambda source: any(map(_is_scion, _records(source))), read),)
+FORMATS = (Format("Foundry Scion actors", lambda source: any(map(_is_scion, actors_in(source))), read),)

@@ -76,7 +76,7 @@ class AddMomentum(Command):
     """Add Momentum that comes from no failed roll, such as a resolved Condition's."""
 
     verb = "momentum add"
-    section = "Experience and Momentum"
+    section = "Momentum"
     example = 'momentum add 2 "the start of the session"'
 
     amount: AmountArg
@@ -90,7 +90,7 @@ class SpendMomentum(Command):
     """Spend Momentum on something other than dice or intervals, such as a Knack."""
 
     verb = "momentum spend"
-    section = "Experience and Momentum"
+    section = "Momentum"
     example = 'momentum spend 1 "a Knack"'
 
     amount: AmountArg

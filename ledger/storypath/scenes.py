@@ -56,13 +56,27 @@ class RoundBegan(Event):
     number: int
 
     def apply(self, state: StorypathState) -> None:
-        state.scene.round = self.number
-        for sheet in state.sheets.values():
-            sheet.fight.stance = Stance()
-            sheet.fight.cover *= sheet.fight.cover_lasts
+        _turn_to(state, self.number)
 
     def tell(self, names: Names) -> str:
         return f"Round {self.number} begins"
+
+
+class RoundsEnded(Event):
+    kind = "rounds_ended"
+
+    def apply(self, state: StorypathState) -> None:
+        _turn_to(state, 0)
+
+    def tell(self, names: Names) -> str:
+        return "The round ends, and rounds are no longer counted"
+
+
+def _turn_to(state: StorypathState, number: int) -> None:
+    state.scene.round = number
+    for sheet in state.sheets.values():
+        sheet.fight.stance = Stance()
+        sheet.fight.cover *= sheet.fight.cover_lasts
 
 
 class SceneBegan(Event):
@@ -91,13 +105,12 @@ def _rounds_played(state: StorypathState) -> int:
     return state.scene.round or any(sheet.fight.stance != Stance() for sheet in state.sheets.values())
 
 
-def _next_round(t: Table, rounds: int = 1) -> None:
-    number = _rounds_played(t.state) + rounds
+def _end_round(t: Table, next_: RoundBegan | RoundsEnded) -> None:
     for who, sheet in t.state.sheets.items():
         close(t, who, guard=True)
         if sheet.fight.open and sheet.fight.open.verb == "full-defense":
             close(t, who)
-    t.emit(RoundBegan(number=number))
+    t.emit(next_)
     for who in t.state.sheets:
         for weapon in weapons_that_are(t.state, who, "loading"):
             t.emit(WeaponReadied(who=who, weapon=weapon))
@@ -135,7 +148,7 @@ class Round(Command):
     example = "round"
 
     def decide(self, t: Table) -> None:
-        _next_round(t)
+        _end_round(t, RoundBegan(number=_rounds_played(t.state) + 1))
         turn = t.state.number("clock.turn")
         t.emit(clock.TimePassed(seconds=turn, turn=turn))
 
@@ -156,11 +169,12 @@ class NewScene(Command):
 
 
 class Passing(clock.Passing):
-    """In a fight, a turn of the clock is a round."""
+    """In a fight, a turn of the clock is a round. Time told in other units is a lull."""
 
     def pass_time(self, t: Table, seconds: int, turn: int) -> None:
-        if (rounds := seconds // t.state.number("clock.turn")) and _rounds_played(t.state):
-            _next_round(t, rounds if turn else 1)
+        played, length = _rounds_played(t.state), t.state.number("clock.turn")
+        if played and t.state.clock % length + seconds >= length:
+            _end_round(t, RoundBegan(number=played + seconds // turn) if turn else RoundsEnded())
         super().pass_time(t, seconds, turn)
 
 

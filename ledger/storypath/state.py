@@ -156,7 +156,8 @@ class Twist:
 
 @dataclass(slots=True)
 class Scene:
-    number: int = 1
+    # 0 before the first `scene`.
+    number: int = 0
     title: str = ""
     entry: int = 1
     # 0 until rounds are being counted.

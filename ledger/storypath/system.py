@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import ClassVar
 
 from ledger.command import Command
+from ledger.common import experience
 from ledger.common.characters import CharacterEdit, Retire
 from ledger.common.founding import SetRules
 from ledger.errors import Refusal
@@ -16,7 +17,6 @@ from ledger.storypath import (
     complex_actions,
     complications,
     enhancement,
-    experience,
     grapples,
     injuries,
     milestones,

@@ -41,7 +41,8 @@ def scene_page(view: View) -> Iterator[Block]:
     data = scene_json(view)
     title = f' "{data["scene"]["title"]}"' * bool(data["scene"]["title"])
     round_ = f", round {data['round']}" * bool(data["round"])
-    yield Heading(f"Scene {data['scene']['number']}{title}{round_}")
+    scene = f"Scene {data['scene']['number']}" if data["scene"]["number"] else "The opening scene"
+    yield Heading(f"{scene}{title}{round_}")
     yield Line(f"Momentum {data['momentum']} of {data['momentum_limit']}")
     if data["initiative"]:
         yield Line(f"Initiative: {', '.join(data['initiative'])}")

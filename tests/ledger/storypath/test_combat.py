@@ -284,6 +284,19 @@ def test_failed_recovery_gives_no_momentum(band):
     assert kinds(band(f"recover Ilsa {POOL} -d 1")) == ["pool_rolled"]
 
 
+def test_turns_are_rounds_and_a_longer_wait_is_a_lull(band):
+    band.defend("Ilsa", 2)
+    band.plays("""
+        stunt Ilsa defend 2
+        wait 2 turns
+        status => round=3
+        defend Ilsa -d 2
+        wait 1 hour
+        status => round=0
+        defend Ilsa -d 2
+    """)
+
+
 def test_a_new_scene_clears_all_but_momentum_and_injuries(band):
     band(f"roll Teo {POOL} -d 2")
     band.hit("Ilsa", "Draugr", 9)
@@ -295,5 +308,5 @@ def test_a_new_scene_clears_all_but_momentum_and_injuries(band):
         scene "The morning after"
         show Draugr => injuries=1 complications.#=0 grapple=null
         show Ilsa => unspent=0 enhancement=0
-        status => momentum=1 scene.number=2
+        status => momentum=1 scene.number=1
     """)

@@ -1,0 +1,22 @@
+"""How Foundry saves actors, whatever the game."""
+
+from typing import Any
+
+from ledger.importers.cells import plain
+from ledger.importers.documents import dig, members
+from ledger.importers.source import Source
+
+
+def sheet_of(actor: Any) -> Any:
+    """Foundry 10 renamed `data` to `system`."""
+    return dig(actor, "system") or dig(actor, "data") or {}
+
+
+def actors_in(source: Source) -> list[Any]:
+    """One actor, a list, a map by id, or a database in which a later line replaces or deletes an earlier."""
+    latest: dict[object, Any] = {}
+    for document in source.documents:
+        single = sheet_of(document) or dig(document, "_id")
+        for record in [document] if single else members(dig(document, "actors") or document):
+            latest[plain(dig(record, "_id")) or object()] = record
+    return [record for record in latest.values() if sheet_of(record) and not dig(record, "$$deleted")]
