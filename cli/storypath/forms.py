@@ -56,7 +56,10 @@ FORMS = (
         "action start",
         (
             *(Field("Name", 0), Field("Milestones", "--milestones", number=True)),
-            *(Field("Intervals", "--intervals", number=True), Field("Sides", "--side", "Ilsa,Teo, one a line")),
+            *(
+                Field("Intervals", "--intervals", number=True),
+                Field("Sides", "--side", "Ilsa,Teo, one a line"),
+            ),
         ),
     ),
     Form("Injure", "injure", (WHO, Field("Injuries", 1, "1", number=True, optional=True), *REMARKS)),
