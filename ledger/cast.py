@@ -25,7 +25,7 @@ class Cast:
         return {roster[who].name: who for who in self.state.ids.values() if self._fits(who, sort)}
 
     def exactly(self, text: str, sort: str = ANY) -> str | None:
-        who = text if text in self.state.roster else self.state.ids.get(key(text))
+        who = text if text in self.state.roster else self.state.ids.get(key(text)) or self._numbered(text)
         return who if who and self._fits(who, sort) else None
 
     def find(self, text: str, sort: str = ANY) -> str:
@@ -76,6 +76,12 @@ class Cast:
                 raise Refusal(
                     f'There is already a {listing.sort} called "{listing.name}". Choose another name.'
                 )
+
+    def _numbered(self, text: str) -> str | None:
+        """`Thug3` is "Thug 3" without the quotes."""
+        stem = text.rstrip("0123456789")
+        who = self.state.ids.get(key(f"{stem} {text[len(stem) :]}"))
+        return who if who and self.state.roster[who].group else None
 
     def _fits(self, who: str, sort: str) -> bool:
         return sort in (ANY, self.state.roster[who].sort) and self.visible(who)

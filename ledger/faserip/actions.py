@@ -1,7 +1,7 @@
 """The verbs of an ordinary roll: `roll`, `pay`, `pass` and `soften` (R3-R6, J5)."""
 
 from dataclasses import replace
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, cast
 
 from pydantic import Field
 
@@ -59,13 +59,24 @@ class Roll(Rolling):
 
     def resolved(self, history: History, today: str) -> Self:
         if self.trait:
-            return super().resolved(history, today)
+            return super().resolved(history, today)._without_the_fallen(history, self.who)
         text = ",".join(self.who)
         if not text[:1].isdecimal() and named_rank(text) is None and history.cast.exactly(text):
             raise Refusal(f"Which trait does {text} roll? For example: {self.example}")
         if self.pool:
             raise Refusal("A bare rank has no pool. Name a character and a trait.")
         return self
+
+    def _without_the_fallen(self, history: History, typed: tuple[str, ...]) -> Self:
+        """Ruling: when a group rolls, those of it who are down are passed over, unless they were named."""
+        state = cast(Faserip, history.state)
+        named = {history.cast.exactly(text) for text in typed}
+        able = tuple(
+            who
+            for who in self.who
+            if who in named or not state.roster[who].group or state.heroes[who].status == "conscious"
+        )
+        return self.model_copy(update={"who": able}) if able else self
 
     def decide(self, t: Ruling) -> None:
         ladder = t.state.ladder

@@ -171,6 +171,25 @@ def test_a_groups_name_means_them_all(evening):
     """)
 
 
+def test_one_of_a_group_needs_no_quotes(evening):
+    evening.plays(f"""
+        character add Thug {THUG} --count 12 --minion
+        damage thug1,Thug12 5 => changes.0.name="Thug 1" changes.1.name="Thug 12"
+        show Thug13 => refused
+    """)
+
+
+def test_a_group_rolls_without_its_fallen(evening):
+    evening.plays(f"""
+        character add Thug {THUG} --count 3 --minion
+        damage Thug1 30
+        roll Thug F => rolls.#=2 rolls.0.name="Thug 2"
+        roll Thug1,Thug2 F => refused unconscious
+        damage Thug 30
+        roll Thug F => refused unconscious
+    """)
+
+
 def test_a_minion_drops_without_a_check_and_retires_with_the_session(evening):
     evening.plays(f"""
         character add Thug {THUG} --count 2 --minion
