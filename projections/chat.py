@@ -19,9 +19,7 @@ def markdown(blocks: Iterable[Block]) -> str:
             case Heading():
                 lines += ["", f"{'##' if lines else '#'} {escaped(block.text)}", ""]
             case Table():
-                rule = ["---:" if index in block.numeric else "---" for index in range(len(block.headers))]
-                rows = [block.headers, rule, *([escaped(cell(it).text) for it in row] for row in block.rows)]
-                lines += [f"| {' | '.join(row)} |" for row in rows]
+                lines += _table(block)
             case Line():
                 lines.append(
                     f"- {escaped(block.text)} (entry {block.entry})" if block.entry else escaped(block.text)
@@ -29,6 +27,15 @@ def markdown(blocks: Iterable[Block]) -> str:
             case Verbatim():
                 lines += ["", f"`{block.text.strip()}`"]
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+
+
+def _table(table: Table) -> Iterator[str]:
+    numeric = [index in table.numeric for index in range(len(table.headers))]
+    rows = [table.headers, ["---:" if figure else "---" for figure in numeric]]
+    for row in table.rows:
+        texts = (cell(it).text for it in row)
+        rows.append([text if figure else escaped(text) for text, figure in zip(texts, numeric, strict=True)])
+    return (f"| {' | '.join(row)} |" for row in rows)
 
 
 def discord(blocks: Iterable[Block]) -> list[str]:

@@ -43,10 +43,7 @@ class KarmaQuestions(Questions):
         name, prices = state.name_of(who), offers(state, who)
         if not prices:
             raise Refusal(f"{name} can no longer afford a better color.")
-        choices: dict[str, Command] = dict.fromkeys((*NO, "pass", key(f"pass {name}")), Pass(name=who))
-        choices |= dict.fromkeys((*YES, "pay", key(f"pay {name}")), Pay(name=who))
-        for color in prices:
-            choices |= dict.fromkeys((color, color[0]), Pay.of({"name": who, "to": color}))
+        choices = _choices(who, name, roll.need, prices)
         colors = listed((f"{color} ({price})" for color, price in prices.items()), "or")
         while (answer := key(shell.ask(f"{name}, {roll.trait}: pay for {colors}, or pass?"))) not in choices:
             shell.say(f"Answer {listed([*prices, 'pass'], 'or')}. Ctrl-C leaves the roll open.")
@@ -54,6 +51,18 @@ class KarmaQuestions(Questions):
 
     def postponed(self, name: str) -> str:
         return f"The roll is stored, and stays open until `pay {quoted(name)}` or `pass {quoted(name)}`."
+
+
+def _choices(who: str, name: str, need: str | None, prices: dict[str, int]) -> dict[str, Command]:
+    """A color may be given by its name, its letter or its price."""
+    choices: dict[str, Command] = {}
+    for color, price in prices.items():
+        choices |= dict.fromkeys((color, color[0], str(price)), Pay.of({"name": who, "to": color}))
+    choices |= dict.fromkeys((*NO, "pass", key(f"pass {name}")), Pass(name=who))
+    choices |= dict.fromkeys((*YES, "pay", key(f"pay {name}")), Pay(name=who))
+    if need is None and {"green", "yellow"} <= prices.keys():
+        del choices["y"]  # Yes to green, or yellow?
+    return choices
 
 
 def _terms(rehearsal: Receipt, who: str) -> str:

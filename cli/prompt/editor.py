@@ -3,14 +3,17 @@
 import time
 from collections.abc import Iterator
 
+from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.completion import CompleteEvent, Completion, PathCompleter
 from prompt_toolkit.completion import Completer as PromptCompleter
 from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 
+from cli.catalog import verb_names
 from cli.completion.candidates import Candidate, Completer, FileWanted, beginning, typed
 from cli.lines import quoted
 from cli.prompt.field import REDRAW_SECONDS, Field
+from cli.prompt.loop import LEAVING
 from cli.prompt.recall import Recall
 from cli.prompt.status_line import status_line
 from cli.shell import Shell
@@ -31,10 +34,14 @@ class Editor(PromptCompleter):
         self._drawn: tuple[tuple[View | None, int], StyleAndTextTuples] | None = None
         recall = Recall(shell.campaign.log.entry(1).campaign)
         self._lines = Field(shell.out.color, self._status, self, recall)
+        self._lines.buffer.on_text_insert += lambda buffer: self._drop_kept(buffer, "")
+        self._lines.on_entered = lambda buffer: self._drop_kept(buffer, " ")
+        self._kept = ""
         self._answers = Field(shell.out.color, lambda width: [])
 
     def line(self, kept: str) -> str:
         self._look()
+        self._kept = kept
         return self._lines.read(PROMPT, kept)
 
     def answer(self, question: str) -> str:
@@ -55,6 +62,14 @@ class Editor(PromptCompleter):
         for it in found:
             text = quoted(it.text) + " " * it.whole
             yield Completion(text, start - len(line), harmless(it.text), it.about)
+
+    def _drop_kept(self, buffer: Buffer, ending: str) -> None:
+        """A verb typed hard against a refused line begins a new one: the Judge is watching the table."""
+        if self._kept[-1:].strip() and buffer.text.startswith(self._kept):
+            added = buffer.text[len(self._kept) :]
+            verb, space, _ = (added + ending).partition(" ")
+            if space and verb in {*LEAVING, *(name.split()[0] for name in verb_names(self.shell.system))}:
+                self._kept, buffer.document = "", Document(added)
 
     def _look(self) -> None:
         self._looked = time.monotonic()

@@ -39,6 +39,7 @@ class Field:
         history: History | None = None,
     ) -> None:
         self.prompt = ""
+        self.on_entered: Callable[[Buffer], None] = lambda buffer: None
         self.buffer = Buffer(
             completer=completer, history=history, multiline=False, accept_handler=self._accept
         )
@@ -64,6 +65,7 @@ class Field:
         return self.application.run()
 
     def _accept(self, buffer: Buffer) -> bool:
+        self.on_entered(buffer)
         self.application.exit(result=buffer.text)
         return True
 
