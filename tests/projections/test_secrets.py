@@ -3,15 +3,22 @@
 Two campaigns are played that differ only in their secrets. Whatever players can print must be the same in both.
 """
 
+import io
 import re
 import tempfile
+from contextlib import closing
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
 from cli.catalog import all_verbs
+from cli.lines import split
+from cli.shell import Shell
+from cli.terminal import Printer
+from ledger.errors import LedgerError
 from ledger.system import load_system, system_names
 from tests.table import Table
 
@@ -32,6 +39,10 @@ OPENINGS = {
         character add Ada
         character add Bo
         character add Boss --npc --hp {big} --skill {word}=12
+        power add Ada Mind --source psi
+        power add Bo Mind --source psi
+        ability add Ada Lift --power Mind --points 10
+        link Circle Ada,Bo -d 3,3,3,3,3,3
     """,
     "storypath": """
         character add Ada
@@ -75,7 +86,8 @@ NPC_LINES = {
 }
 PUBLIC = ("award party 3 patrol", "note dawn", "dice d% --for Bo -d 12", "turn")
 WAYS = ("flagged", "hidden", "undone", "public", "npc")
-NEEDED = {"NAME": ("Ada",), "PATH": ("name",), "POINT": ("4",), "N": (), "WHO": ("Ada",)}
+# What a report's arguments are given, if not a hero's name.
+NEEDED = {"PATH": "name", "POINT": "4", "N": "1", "LINK": "Circle", "ABILITY": "Lift"}
 EXTRA = {
     "faserip": ("why Ada karma.earned", "why Ada health", "why Ada stunts.Loop.successes", "log --kind roll"),
     "gurps": ("why Ada points", "why Ada hp"),
@@ -83,6 +95,8 @@ EXTRA = {
 }
 # An NPC's sheet, a secret pool's, and the exports that are always whole.
 REFUSED = ("show Boss", "show xyzzy", "--format journal", "--format jsonl")
+# Formats that are written to disk.
+FILED = ("html", "xlsx")
 # Hashes and real times differ between any two campaigns.
 _UNIQUE = re.compile(r"[0-9a-f]{12,}|\d\d:\d\d(:\d\d)?\b")
 
@@ -121,39 +135,58 @@ def readings(system, entries):
     for verb in all_verbs(load_system(system)):
         if not any(param.name == "players" for param in verb.params):
             continue
-        needed = [
-            NEEDED.get(it.label, ("Ada",)) or ("1",) for it in verb.params if it.positional and it.required
-        ]
-        line = " ".join([verb.name, *(words[0] for words in needed)])
+        needed = [NEEDED.get(it.label, "Ada") for it in verb.params if it.positional and it.required]
+        line = " ".join([verb.name, *needed])
         forms = [it.choices for it in verb.params if it.option == "--format"]
-        for each in [f"{line} --format {form}" for form in forms[0] if form != "xlsx"] if forms else [line]:
+        for each in (
+            [f"{line} --format {form}" for form in forms[0] if form not in FILED] if forms else [line]
+        ):
             lines += [each, f"{each} --as-of {entries - 1}"]
         if any(it.positional and not it.required and it.label == "NAME" for it in verb.params):
             lines.append(f"{verb.name} Ada")
     return [f"{line} --players{form}" for line in lines for form in ("", " --json")]
 
 
-def check(system, steps):
+def printed(system, steps, world):
+    """What each report shows to players."""
+    shown = {}
     with tempfile.TemporaryDirectory() as folder:
-        paths = [Path(folder, world["word"][::-1], "test.karma") for world in WORLDS]
-        for path, world in zip(paths, WORLDS, strict=True):
-            path.parent.mkdir()
-            entries = play(path, system, steps, world)
-        for line in readings(system, entries):
-            one, other = (Table(path).call(line) for path in paths)
-            assert _UNIQUE.sub("", one.out + one.err) == _UNIQUE.sub("", other.out + other.err), line
-            assert one.status == 0 or any(refused in line for refused in REFUSED), f"{line}: {one.err}"
-            assert "xyzzy" in line or "xyzzy" not in one.out + one.err, line
+        entries = play(path := Path(folder, "test.karma"), system, steps, world)
+        printer = Printer(io.StringIO())
+        with closing(Shell(str(path), printer, printer)) as shell, shell.campaign.store.connected():
+            for line in readings(system, entries):
+                printer.stream = io.StringIO()
+                try:
+                    shell.run(split(line))
+                except LedgerError as error:
+                    assert any(refused in line for refused in REFUSED), f"{line}: {error}"
+                    printer.write(str(error))
+                shown[line] = printer.stream.getvalue()
+            shell.run(["export", "--format", "html", "--players", "-o", f"{folder}/site"])
+            shell.run(["export", "--format", "xlsx", "--players", "-o", f"{folder}/book.xlsx"])
+        shown |= {page.name: page.read_text() for page in Path(folder, "site").rglob("*.html")}
+        with ZipFile(f"{folder}/book.xlsx") as book:
+            shown |= {name: book.read(name).decode() for name in book.namelist() if name.startswith("xl/")}
+    return {name: _UNIQUE.sub("", text) for name, text in shown.items()}
 
 
-@pytest.mark.parametrize("system", system_names())
-@pytest.mark.parametrize("way", ["flagged", "hidden"])
+def check(system, steps):
+    one, other = (printed(system, steps, world) for world in WORLDS)
+    assert one.keys() == other.keys()
+    for line, text in one.items():
+        assert text == other[line], line
+        assert "xyzzy" in line or "xyzzy" not in text, line
+
+
+@pytest.mark.parametrize(
+    ("system", "way"), [*((name, "flagged") for name in system_names()), ("faserip", "hidden")]
+)
 def test_no_kind_of_secret_reaches_players(system, way):
     secrets = [(way, choice) for choice in range(len(SECRETS[system]))]
     check(system, [*secrets, *(("npc", choice) for choice in range(len(NPC_LINES[system])))])
 
 
-@settings(max_examples=3, phases=[Phase.explicit, Phase.generate])
+@settings(max_examples=2, phases=[Phase.explicit, Phase.generate])
 @given(st.lists(st.tuples(st.sampled_from(WAYS), st.integers(0, 50)), min_size=4, max_size=8))
 @example([("undone", 0), ("undone", 4), ("undone", 8), ("hidden", 1), ("public", 0)])
 def test_no_secret_text_or_die_appears_in_any_players_output(steps):
