@@ -1,0 +1,1 @@
+from tests.ledger.gurps.conftest import choir, ring  # noqa: F401
