@@ -1,6 +1,7 @@
 """Finding entries by tag. The stored index may lag or be missing: whatever it lacks is read from the log."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain
 
 from ledger.entry import Entry
@@ -45,10 +46,17 @@ def tagged(log: Log, tag: str, after: int, upto: int, newest_first: bool = False
 
 def last_on_or_before(log: Log, day: str, upto: int) -> int:
     covered = min(reach(log), upto)
-    for entry in log.read_back(covered, upto):
-        if entry.day <= day:
-            return entry.number
-    return log.store.last_tagged("day:", f"day:{day}", covered) if covered else 0
+
+    def search(after: int, upto: int) -> int:
+        return next((entry.number for entry in log.read_back(after, upto) if entry.day <= day), 0)
+
+    if (number := search(covered, upto)) or not covered:
+        return number
+    with suppress(StoreError):
+        number = log.store.last_tagged("day:", f"day:{day}", covered)
+        if reach(log) >= covered:
+            return number
+    return search(0, covered)
 
 
 def _lookup(log: Log, tag: str, after: int, upto: int, size: int, newest_first: bool) -> list[int] | None:

@@ -3,6 +3,7 @@
 import re
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import repeat
@@ -13,6 +14,7 @@ from ledger.entry import Entry
 from ledger.errors import Damaged, Refusal, StoreError, Unavailable, Unreadable
 from ledger.fold import VERSION, Position, evolve, fold, serialized, starting_point, thaw
 from ledger.head import Head
+from ledger.landing import tries
 from ledger.log import Log
 from ledger.store.base import Snapshot, Store
 
@@ -58,9 +60,20 @@ def verify(store: Store, seal: str | None = None, rebuild: bool = False) -> Verd
         if kept:
             verdict.faults += _broken_seal(log, int(kept[1]), kept[2], verdict.entries)
         if rebuild and not verdict.faults:
-            store.clear_caches()
-            Head(log).catch_up()
+            _rebuild(log)
     return verdict
+
+
+def _rebuild(log: Log) -> None:
+    for _ in tries():
+        with suppress(Unavailable):
+            log.store.clear_caches()
+            break
+    else:
+        raise Unavailable(
+            f"{log.store.label} is busy or out of reach, so its caches were not rebuilt. Try again."
+        )
+    Head(log).catch_up()
 
 
 def _blame(verdict: Verdict, damage: Damaged) -> Verdict:

@@ -16,6 +16,8 @@ STREAM = "campaign"
 ENTRY, AMENDMENT = "entry", "amendment"
 PAGE = 1000
 LOCK_SECONDS = 5
+# Caches can be written another time, so a report does not queue behind a writer for them.
+CACHE_LOCK_MS = 250
 OVERTAKEN = "Someone else wrote to the campaign meanwhile. Nothing was stored: try again."
 
 T = TypeVar("T")

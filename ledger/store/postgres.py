@@ -14,7 +14,7 @@ from psycopg.sql import SQL, Identifier
 from ledger.errors import Conflict, Disconnected, StoreError
 from ledger.release import FORMAT
 from ledger.store.address import Address
-from ledger.store.base import Store, Tag, check_format, pages
+from ledger.store.base import CACHE_LOCK_MS, Store, Tag, check_format, pages
 from ledger.store.server import Server
 from ledger.store.sql import AMENDMENTS_INDEX, Cursor, SqlStore
 
@@ -107,7 +107,9 @@ class PostgresStore(SqlStore, PostgresAggregateRecorder):
                 yield cursor
                 return
             with connection.transaction():
-                cursor.execute(f"SET LOCAL lock_timeout = '500ms'; LOCK TABLE {MARK} IN EXCLUSIVE MODE")
+                cursor.execute(
+                    f"SET LOCAL lock_timeout = {CACHE_LOCK_MS}; LOCK TABLE {MARK} IN EXCLUSIVE MODE"
+                )
                 yield cursor
 
     def query(self, sql: str, *values: object) -> Sequence[Sequence[Any]]:

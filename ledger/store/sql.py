@@ -15,6 +15,15 @@ AMENDMENTS_INDEX = (
     f"WHERE topic = '{AMENDMENT}'"
 )
 _ROWS = f"SELECT originator_version, topic, state FROM stored_events WHERE originator_id = '{STREAM}'"
+# Hops from tag to tag, where a plain range would read a row for every entry.
+_LAST_TAGGED = """
+    WITH RECURSIVE hops (tag) AS (
+        SELECT (SELECT MIN(tag) FROM cache_index WHERE tag >= ?)
+        UNION
+        SELECT (SELECT MIN(tag) FROM cache_index WHERE tag > hops.tag) FROM hops WHERE hops.tag < ?
+    )
+    SELECT MAX((SELECT MAX(number) FROM cache_index WHERE tag = hops.tag AND number <= ?)) FROM hops WHERE tag <= ?
+"""
 
 
 class Cursor(Protocol):
@@ -60,8 +69,7 @@ class SqlStore(Store):
         ]
 
     def last_tagged(self, lowest: str, highest: str, upto: int) -> int:
-        sql = "SELECT MAX(number) FROM cache_index WHERE tag >= ? AND tag <= ? AND number <= ?"
-        return self.query(sql, lowest, highest, upto)[0][0] or 0
+        return self.query(_LAST_TAGGED, lowest, highest, upto, highest)[0][0] or 0
 
     def tags(self, upto: int) -> Iterator[Tag]:
         sql = "SELECT tag, number FROM cache_index WHERE (tag, number) > (?, ?) AND number <= ?"

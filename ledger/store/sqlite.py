@@ -16,7 +16,7 @@ from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteDatastore
 
 from ledger.errors import Conflict, NoRoom, StoreError, Unavailable, Unreadable
 from ledger.release import FORMAT
-from ledger.store.base import LOCK_SECONDS, OVERTAKEN, Store, check_format, pages
+from ledger.store.base import CACHE_LOCK_MS, LOCK_SECONDS, OVERTAKEN, Store, check_format, pages
 from ledger.store.sql import AMENDMENTS_INDEX, Cursor, SqlStore
 
 APPLICATION_ID = int.from_bytes(b"KRMA")
@@ -125,7 +125,14 @@ class SQLiteStore(SqlStore, SQLiteApplicationRecorder):
     @contextmanager
     def cursor(self, commit: bool = False) -> Iterator[Cursor]:
         with self._failures(), self.datastore.transaction(commit=commit) as cursor:
-            yield cursor
+            if not commit:
+                yield cursor
+                return
+            cursor.execute(f"PRAGMA busy_timeout = {CACHE_LOCK_MS}")
+            try:
+                yield cursor
+            finally:
+                cursor.execute(f"PRAGMA busy_timeout = {int(LOCK_SECONDS * 1000)}")
 
     def append(self, rows: Iterable[StoredEvent]) -> None:
         with self._failures(), self.datastore.transaction(commit=True) as cursor:

@@ -171,3 +171,14 @@ def test_both_stores_give_the_same_reports(shared, heroes):
         table.script("award Bo 3 'ünï %s ? 100%' --id 'kéy %s ?'\nroll Ada agility\nrevert 9\nsession end")
     for line in ("show Ada", "statement Bo", "statement Ada --session 1", "show Ada --as-of 2026-03-14"):
         assert shared(line) == heroes(line)
+
+
+def test_a_backup_keeps_the_seal_in_both_directions(heroes, url, tmp_path):
+    award_many(heroes, INTERVAL)
+    heroes("undo")
+    heroes(f"backup '{url}'")
+    Table(url)(f"backup {tmp_path / 'back.karma'}")
+    for copy in (Table(url), Table(tmp_path / "back.karma")):
+        assert verdict(copy) == verdict(heroes)
+        assert copy("status") == heroes("status")
+    assert "already exists" in heroes.refused(f"backup '{url}'")
