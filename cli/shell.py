@@ -119,8 +119,8 @@ class Shell:
             return Report({"help": wanted.text}, [Verbatim(wanted.text)]), self.json
         self.permit(verb, values)
         # Not for players: an entry that was lost may have made an earlier one secret.
-        if self._held and "as_of" in values and not (self.players or "players" in values):
-            self._rescue_if_broken(self._held, thorough=verb.local)
+        if self._held and "as_of" in values and not (verb.local or self.players or "players" in values):
+            self._rescue_if_broken(self._held)
         if self._held and self._campaign and not verb.local:
             # One connection serves the whole answer. A prompt or a server must not hold one while it waits.
             self._held.enter_context(self._campaign.store.connected())
@@ -131,13 +131,9 @@ class Shell:
         finally:
             self.json = standing
 
-    def _rescue_if_broken(self, held: ExitStack, thorough: bool) -> None:
-        """Lets one answer look back into the intact part of a damaged file."""
-        try:
-            store = self.campaign.store
-            if thorough:
-                store.check()
-        except Unreadable:
+    def _rescue_if_broken(self, held: ExitStack) -> None:
+        """Lets one report look back into the intact part of a file that does not open."""
+        if isinstance(self._unopened, Unreadable):
             from ledger.rescue import intact_part
 
             self.close()
