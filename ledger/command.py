@@ -63,7 +63,7 @@ class Command(Frozen):
 
     def model_post_init(self, context: Any, /) -> None:
         for group in self.exclusive:
-            given = [name for name in group if getattr(self, name) not in (None, False, ())]
+            given = [name for name in group if getattr(self, name) not in (None, False, (), "")]
             if len(given) > 1:
                 options = [param.option for param in params(type(self)) if param.name in given]
                 raise Malformed(f"{listed(options)} cannot be used together. Choose one.")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ledger.books import Transfer, owner, pocket
-from ledger.names import pick
+from ledger.names import key, pick
 from projections.document import Block, Cell, Heading, Line, Report, Table, figure
 from projections.view import View
 
@@ -116,7 +116,7 @@ def _page(view: View, who: str, data: dict[str, Any]) -> Iterator[Block]:
             ]
             for line in lines
         ]
-        headers = ["Entry", "Ses", "Cause", "Amount", *(it.capitalize() for it in used)]
+        headers = ["Entry", "Ses", "Cause", "Amount", *(data["unit"] if key(it) == key(data["unit"]) else it.capitalize() for it in used)]
         yield Table(headers, rows, (0, 1, *range(3, len(headers))))
     else:
         yield Line("Nothing has moved.")

@@ -41,7 +41,7 @@ def demo(shell: Shell, system: str = DEFAULT_SYSTEM, entries: str | None = None,
 def _holds(location: str, demo: Demo) -> bool:
     try:
         with Campaign.open(location) as campaign:
-            return campaign.log.entry(1).command["name"] == demo.name
+            return campaign.history().state.name == demo.name
     except LedgerError:
         return False
 
