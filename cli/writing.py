@@ -4,7 +4,7 @@ import os
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from cli.questions import questions_of, with_real_dice
+from cli.questions import Unanswered, questions_of, with_real_dice
 from cli.verb import JSON, Values, Verb
 from ledger.campaign import Campaign, Receipt
 from ledger.command import Command, params
@@ -84,7 +84,7 @@ def _followed_up(shell: "Shell", answer: Report, receipt: Receipt) -> Report:
         try:
             if choice := questions.decide(shell, who):
                 shell.out.report(write(shell, choice, dict(remarks)))
-        except (KeyboardInterrupt, EOFError):
+        except (KeyboardInterrupt, EOFError, Unanswered):
             shell.say(questions.postponed(name))
         except Refusal as refusal:
             # The line itself was stored, so it has not failed.

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from prompt_toolkit.application import Application
 from prompt_toolkit.buffer import Buffer
-from prompt_toolkit.completion import Completer
+from prompt_toolkit.completion import CompleteEvent, Completer
 from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition, is_done, is_searching
 from prompt_toolkit.formatted_text import StyleAndTextTuples
@@ -101,7 +101,13 @@ class Field:
 
         @keys.add("c-i", filter=Condition(lambda: not self.buffer.complete_state))
         def complete(event: KeyPressEvent) -> None:
-            self.buffer.start_completion(insert_common_part=True)
+            # Left to the library, a sole choice in another letter case would be shown and not taken.
+            asked = CompleteEvent(completion_requested=True)
+            choices = list(self.buffer.completer.get_completions(self.buffer.document, asked))
+            if len(choices) == 1:
+                self.buffer.apply_completion(choices[0])
+            elif choices:
+                self.buffer.start_completion(insert_common_part=True)
 
         @keys.add("c-z")
         def suspend(event: KeyPressEvent) -> None:

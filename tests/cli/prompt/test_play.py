@@ -23,9 +23,7 @@ def test_a_fight_at_the_prompt(heroes, tmp_path):
         assert "Ada takes 30 damage" in terminal.enter("damage Ada 30")
         terminal.until("H50")
 
-        terminal.press("roll Ada fl\t")
-        terminal.until("light")
-        assert "Ada: Flight" in terminal.enter("-d 50")
+        assert "Ada: Flight" in terminal.enter("rol\ta\tfl\t-d 50")
 
         assert 'Did you mean "Ada"' in terminal.enter("heal Adx")
         assert "Ada regains 30" in terminal.enter("\x7fa"), "a refused line stays for editing"
