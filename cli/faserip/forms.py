@@ -26,7 +26,7 @@ from projections.view import View
 LONGEST_LADDER = 30
 AMOUNT = Field("Amount", 1, number=True)
 KARMA = Field("Karma", "--karma", "ask, or the most")
-SHIFT = Field("Column shift", "--cs", "-2", rare=True)
+SHIFT = Field("Column shift", "--cs", "0", rare=True)
 POOL = Field("Pay from pool", "--pool", rare=True)
 STUNT = Field("Stunt", 1)
 
@@ -37,7 +37,7 @@ FORMS = (
         (
             *(
                 WHO,
-                Field("Trait", 1, "Agility"),
+                Field("Trait", 1, "Ability or power"),
                 Field("Needs", "--need", "Any color"),
                 SHIFT._replace(rare=False),
             ),
@@ -87,10 +87,10 @@ ROLLING = ("--karma", "--pool", "--cs")
 RECENT = 5
 
 
-def panels(view: View, who: str) -> Iterator[Block]:
-    yield from advancement(view, who, RECENT).blocks
+def panels(view: View, who: str, last: int | None = RECENT) -> Iterator[Block]:
+    yield from advancement(view, who, last).blocks
     if view.state.heroes[who].stunts:
-        yield from mastery(view, who, RECENT).blocks
+        yield from mastery(view, who, last).blocks
 
 
 def ladders(view: View, who: str) -> Iterator[Ladder]:
@@ -103,8 +103,8 @@ def ladders(view: View, who: str) -> Iterator[Ladder]:
 def choices(view: View, who: str) -> Iterator[Choice]:
     if view.state.heroes[who].open_roll and not objection(view, who, "pay"):
         for color, price in offers(view.state, who).items():
-            yield Choice(f"{view.name(who)} pays {price} for {color}", "pay", {"arg0": who, "to": color})
-        yield Choice(f"{view.name(who)} passes", "pass", {"arg0": who})
+            yield Choice(f"Pay {price} for {color}", "pay", {"arg0": who, "to": color})
+        yield Choice("Pass", "pass", {"arg0": who})
 
 
 def objection(view: View, who: str, verb: str) -> str:
@@ -127,8 +127,9 @@ KIT = Kit(
         "stunt try": ROLLING,
     },
     "Pools",
-    panels,
-    ladders,
-    choices,
-    objection,
+    panels=panels,
+    ladders=ladders,
+    choices=choices,
+    history=lambda view, who: panels(view, who, None),
+    objection=objection,
 )

@@ -1,14 +1,13 @@
 """GURPS on the web page."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from cli.web.forms import AMOUNT_AND_REASON, DICE, NEWCOMER, NPC, REMARKS, WHO, Choice, Field, Form, Kit
-from projections.document import Block, Heading
 from projections.gurps.stunts import stunt_history
 from projections.view import View
 
 ABILITY = Field("Ability", 1)
-MOD = Field("Modifier", "--mod", number=True)
+MOD = Field("Modifier", "--mod", "0")
 PERCENT = Field("Percent", "--percent", number=True)
 HELPS = (Field("Extra FP", "--fp", number=True), Field("Skill", "--skill", rare=True))
 TOGETHER = (
@@ -128,28 +127,23 @@ FORMS = (
 def choices(view: View, who: str) -> Iterator[Choice]:
     for name, power in view.sheet(who)["powers"].items():
         if power["check_owed"]:
-            title = f"{view.name(who)} passes the check on {name}"
+            title = f"Passed the check on {name}"
             yield Choice(title, "cripple", {"arg0": who, "arg1": name, "no": "on"})
 
 
-def panels(view: View, who: str) -> Iterable[Block]:
-    history = stunt_history(view, who)
-    return [Heading("Stunts"), *list(history.blocks)[1:]] if history.data["stunts"] else ()
-
-
-# Only the GM overrules the advice, calls a stunt impossible, or charges another member's FP.
+# Only the GM overrules the advice, calls a stunt impossible, or draws on the other members of a link.
 KIT = Kit(
     FORMS,
     {
         "roll": ("--mod", "--ability"),
-        "use": ("--link",),
-        "effort": ("--percent", "--mod", "--link"),
-        "enhance": ("--percent", "--with", "--fp", "--skill", "--mod", "--link"),
-        "improvise": ("--as", "--points", "--type", "--how", "--fp", "--skill", "--mod", "--link"),
-        "maintain": ("--mod", "--link"),
+        "use": (),
+        "effort": ("--percent", "--mod"),
+        "enhance": ("--percent", "--with", "--fp", "--skill", "--mod"),
+        "improvise": ("--as", "--points", "--type", "--how", "--fp", "--skill", "--mod"),
+        "maintain": ("--mod",),
         "spend": (),
     },
     "Links",
-    panels=panels,
+    history=lambda view, who: stunt_history(view, who).blocks,
     choices=choices,
 )

@@ -7,7 +7,7 @@ from projections.document import Block, Heading
 from projections.storypath.stunts import stunt_list
 from projections.view import View
 
-POOL = "Athletics+Might"
+POOL = "Skill+Attribute"
 MODIFIERS = (
     Field("Enhancement", "--enhancement", number=True, rare=True),
     Field("Momentum", "--momentum", number=True, rare=True),
@@ -84,7 +84,7 @@ ROLLING = ("--difficulty", "--enhancement", "--complication", "--path", "--speci
 
 def choices(view: View, who: str) -> Iterator[Choice]:
     if unspent := view.sheet(who)["unspent"]:
-        yield Choice(f"{view.name(who)} is done ({unspent} unspent)", "done", {"arg0": who})
+        yield Choice(f"Done, with {unspent} unspent", "done", {"arg0": who})
 
 
 def panels(view: View, who: str) -> Iterable[Block]:

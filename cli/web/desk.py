@@ -49,8 +49,13 @@ class Desk:
         return names[0] if self._in_play else "character-add"
 
     @property
-    def choices(self) -> list[Choice]:
-        return [choice for who in self._in_play for choice in self.kit.choices(self.view, who)]
+    def choices(self) -> list[tuple[str, list[Choice]]]:
+        verbs = {form.verb for form in self.forms}
+        return [
+            (self.view.name(who), found)
+            for who in self._in_play
+            if (found := [it for it in self.kit.choices(self.view, who) if it.verb in verbs])
+        ]
 
     def controls(self, form: Form) -> list[Control]:
         verb, _ = find_verb(self.view.system, form.verb.split())
@@ -76,7 +81,8 @@ class Desk:
             return Control(field, "hidden", self.seat.hero)
         if param.switch or param.many:
             return Control(field, "switch" if param.switch else "lines", value, required)
-        if param.refers in ("who", "any", *self.view.system.sorts):
+        several = param.refers == "who" and field.key != 0
+        if param.refers in ("who", "any", *self.view.system.sorts) and not several:
             value = value or (field.key == 0 and self.focus) or ""
             return Control(field, "select", value, required, list(self._named(param)))
         if choices := param.choices:

@@ -91,6 +91,8 @@ class Kit(NamedTuple):
     panels: Callable[[View, str], Iterable[Block]] = lambda view, who: ()
     ladders: Callable[[View, str], Iterable[Ladder]] = lambda view, who: ()
     choices: Callable[[View, str], Iterable[Choice]] = lambda view, who: ()
+    # What is too long for that page, and has one of its own.
+    history: Callable[[View, str], Iterable[Block]] | None = None
     # Why a player may not use one of their verbs just now, if there is a reason.
     objection: Callable[[View, str, str], str] = lambda view, who, verb: ""
 
@@ -106,7 +108,7 @@ AMOUNT_AND_REASON = (WHO, Field("Amount", 1, number=True), Field("Reason", 2))
 
 COMMON = (
     Form("Story note", "note", (Field("What happened", 0), SECRET)),
-    Form("Start session", "session start", (Field("Title", 0, optional=True), Field("Absent", "--absent"))),
+    Form("Start session", "session start", (Field("Title", 0, optional=True), Field("Absent", "--absent", "Names, with commas"))),
     Form("End session", "session end", (NOTE,)),
     Form("Undo", "undo"),
     Form("Redo", "redo"),

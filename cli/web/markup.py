@@ -96,7 +96,9 @@ class Typesetter:
             case Line():
                 return self._line(block)
             case Verbatim():
-                return Markup('<pre tabindex="0">{}</pre>').format(harmless(block.text.strip("\n")))
+                text = harmless(block.text.strip("\n"))
+                manner = Markup('tabindex="0"' if "\n" in text else 'class="one-line"')
+                return Markup("<pre {}>{}</pre>").format(manner, text)
             case Facts():
                 pair = Markup("<div><dt>{}</dt><dd>{}</dd></div>")
                 pairs = (pair.format(harmless(label), self.cell(it)) for label, it in block.pairs)

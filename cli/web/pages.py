@@ -101,6 +101,7 @@ class Pages:
             title=view.name(who),
             role=_subtitle(heading, view.name(who)),
             own=own,
+            history=character and self.kit.history,
             cards=own.cards(blocks),
             ladders=list(self.kit.ladders(view, who)) if character else [],
         )
@@ -136,7 +137,11 @@ class Pages:
         unit = statement(self.view, who, last=1, unit=unit).data["unit"]
         title = f"{self.view.name(who)}: {unit} over the whole campaign"
         drawn = self._chart(who, str(unit), None)
-        return Page(title, "", self.render("history", title=title, who=who, unit=unit, chart=drawn))
+        return Page(title, "", self.render("whole_chart", title=title, who=who, unit=unit, chart=drawn))
+
+    def history(self, who: str) -> Page:
+        blocks = self.kit.history(self.view, who) if self.kit.history else [Line("The log has it all.")]
+        return self.report(f"{self.view.name(who)}: history", "", blocks, who, titled=False)
 
     def why(self, who: str, path: str) -> Page:
         return self.report("Why", "", why(self.view, who, path, CHANGES).blocks, who)
@@ -164,10 +169,11 @@ class Pages:
         return Page("Sessions", "sessions", self.render("sessions", evenings=found, older=older, upto=upto))
 
     def session(self, number: int) -> Page:
-        title, blocks = _untitled(recap(self.view, number).blocks)
-        title = title or f"Session {number}"
+        report = recap(self.view, number)
+        title = ": ".join(filter(None, (f"Session {number}", report.data["title"])))
+        _, (when, *blocks) = _untitled(report.blocks)
         first = self.view.history.session_span(number)[0]
-        body = self.render("session", title=title, number=number, first=first, cards=self.set.cards(blocks))
+        body = self.render("session", title=title, when=when[0], number=number, first=first, cards=self.set.cards(blocks))
         return Page(title, "sessions", body)
 
     def things(self) -> list[str]:
@@ -178,13 +184,22 @@ class Pages:
         found = [(who, *self._thing(who)) for who in self.things()]
         return Page(self.kit.things, "pools", self.render("pools", title=self.kit.things, things=found))
 
-    def audit(self) -> Page:
-        report = audit(self.view)
+    def audit(self, name: str | None = None) -> Page:
+        report = audit(self.view, name)
         failure = [Line(report.failure, "bad")] * bool(report.failure)
-        return self.report("Audit", "audit", [*report.blocks, *failure], titled=False)
+        return self.report("Audit", "audit", [*report.blocks, *failure])
 
-    def stats(self) -> Page:
-        return self.report("Dice and statistics", "stats", stats(self.view).blocks, titled=False)
+    def stats(self, name: str | None = None) -> Page:
+        report = stats(self.view, name)
+        points, unit, balances = (report.data[it] for it in ("points", "unit", "balances"))
+        # The report ends with a heading and a chart in text for each balance. These are drawn instead.
+        blocks = list(report.blocks)[: -2 * len(balances) or None]
+        charts = {
+            name: chart([{"entry": n, "balances": {unit: it}} for n, it in zip(points, series, strict=True)], points[-1])
+            for name, series in balances.items()
+        }
+        page = self.report("Dice and statistics", "stats", blocks, titled=False)
+        return page._replace(rest=self.render("balances", unit=unit, charts=charts))
 
     def rules(self) -> Page:
         return self.report("Rules", "rules", rulebook(self.view).blocks, titled=False)

@@ -6,6 +6,7 @@ from itertools import islice
 from cli.verb import whole
 from cli.web.pages import Page, Pages
 from ledger.errors import Malformed
+from ledger.state import CHARACTER
 from projections.session_log import selected
 from projections.view import View
 
@@ -65,6 +66,7 @@ ROUTES: dict[str, Callable[[Pages, Query], Page]] = {
     "sheet": lambda pages, query: pages.sheet(_who(pages, query)),
     "statement": _statement,
     "chart": lambda pages, query: pages.chart(_who(pages, query), query.get("unit")),
+    "history": lambda pages, query: pages.history(pages.view.find(_needed(query, "name"), CHARACTER)),
     "why": lambda pages, query: pages.why(_who(pages, query), _needed(query, "path")),
     "log": _log,
     "entry": lambda pages, query: pages.entry(_numbered(query)),
@@ -74,14 +76,14 @@ ROUTES: dict[str, Callable[[Pages, Query], Page]] = {
         View(pages.view.today, pages.view.players), query.get("name")
     ),
     "pools": lambda pages, query: pages.pools(),
-    "audit": lambda pages, query: pages.audit(),
-    "stats": lambda pages, query: pages.stats(),
+    "audit": lambda pages, query: pages.audit(query.get("name")),
+    "stats": lambda pages, query: pages.stats(query.get("name")),
     "rules": lambda pages, query: pages.rules(),
 }
 
 
 def reads_everything(page: str, query: Query) -> bool:
     """Such a page waits in a queue of its own, and is not made again at every write."""
-    return page in ("audit", "stats", "why", "chart") or (
+    return page in ("audit", "stats", "why", "chart", "history") or (
         page == "log" and ("search" in query or "kind" in query)
     )

@@ -47,8 +47,8 @@ class Files(Addresses):
             case "replay":
                 point = urlencode({name: it for name, it in query.items() if it})
                 return f"replay.html#{point}" if point else "replay.html"
-            case "sheet":
-                return f"sheet-{who[1:]}.html"
+            case "sheet" | "history":
+                return f"{page}-{who[1:]}.html"
             case "statement":
                 unit = query.get("unit") or main_unit(self.view, who)
                 return f"statement-{who[1:]}-{list(self.view.system.accounts.values()).index(str(unit))}.html"
@@ -123,6 +123,8 @@ def _pages(pages: Pages, to: Files) -> Iterator[tuple[str, Page]]:
         yield to("sheet", name=who), pages.sheet(who)
         for unit in units_of(view, who) and dict.fromkeys([main_unit(view, who), *units_of(view, who)]):
             yield to("statement", name=who, unit=unit), pages.statement(who, LONGEST_STATEMENT, unit)
+    for who in view.listed() if pages.kit.history else ():
+        yield to("history", name=who), pages.history(who)
     yield to("sessions"), pages.sessions()
     for _, evening in pages.evenings():
         yield to("session", number=evening.number), pages.session(evening.number)

@@ -127,6 +127,9 @@ document.addEventListener("click", (event) => {
   if (!event.detail) document.querySelector(".action:not([hidden]) :is(select, input:not([type=hidden]), button)").focus();
 });
 
+const jump = document.querySelector(".jump");
+if (jump) new IntersectionObserver((seen) => (jump.hidden = seen.at(-1).isIntersecting)).observe(document.getElementById("desk"));
+
 document.addEventListener("visibilitychange", listen);
 addEventListener("pagehide", () => stream?.close());
 addEventListener("pageshow", listen);

@@ -112,9 +112,9 @@ def test_a_players_refusal_does_not_name_a_secret_pool(served, evening):
 
 def test_a_player_settles_their_open_roll_unless_it_is_secret(served, evening):
     evening("roll Ada Agility --need yellow --karma ask --dice 50")
-    assert "Ada pays 6 for yellow" in served.get("Ada").text
+    assert "Pay 6 for yellow" in served.get("Ada").text
     evening("hide 14")
-    assert "pays 6" not in served.get("Ada").text
+    assert "Pay 6" not in served.get("Ada").text
     assert served.post("Ada", form="pay", arg0="Ada", preview="1").status_code == 403
     evening("reveal 14")
     assert served.post("Ada", form="pay", arg0="Ada").status_code == 200

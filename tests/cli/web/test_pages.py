@@ -90,6 +90,11 @@ def test_only_the_judge_is_told_why_the_campaign_cannot_be_read(served, evening)
     assert served.client.get(players).status_code == 200
 
 
+def test_the_statistics_draw_their_charts(shared):
+    page = shared.get("Players", "stats").text
+    assert "Are the dice fair?" in page and "Ada: Karma over time</h2>" in page and "<pre" not in page
+
+
 def test_a_chart_has_round_ticks_and_a_bounded_size():
     lines = [{"entry": n, "balances": {"earned": n // 30 - 20, "unused": 0}} for n in range(1, 10_001)]
     drawn = chart(lines, 10_000)
