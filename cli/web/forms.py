@@ -108,7 +108,11 @@ AMOUNT_AND_REASON = (WHO, Field("Amount", 1, number=True), Field("Reason", 2))
 
 COMMON = (
     Form("Story note", "note", (Field("What happened", 0), SECRET)),
-    Form("Start session", "session start", (Field("Title", 0, optional=True), Field("Absent", "--absent", "Names, with commas"))),
+    Form(
+        "Start session",
+        "session start",
+        (Field("Title", 0, optional=True), Field("Absent", "--absent", "Names, with commas")),
+    ),
     Form("End session", "session end", (NOTE,)),
     Form("Undo", "undo"),
     Form("Redo", "redo"),

@@ -104,8 +104,7 @@ class Typesetter:
                 pairs = (pair.format(harmless(label), self.cell(it)) for label, it in block.pairs)
                 return Markup('<dl class="facts">{}</dl>').format(_joined(pairs))
             case Table():
-                html = Markup('<div class="scroll" tabindex="0"><table>{}</table></div>')
-                return html.format(_joined(self._rows(block)))
+                return self._table(block)
 
     def _line(self, line: Line) -> Markup:
         text = Markup('<span class="{}">{}</span>').format(line.tone, harmless(line.text))
@@ -114,20 +113,24 @@ class Typesetter:
             return Markup('<p class="told"{}>{} {}</p>').format(anchor, self._entry(line.entry), text)
         return Markup('<p class="more">{}</p>' if line.indented else "<p>{}</p>").format(text)
 
-    def _rows(self, table: Table) -> Iterator[Markup]:
-        used = [n for n in range(len(table.headers)) if any(cell(row[n]).text for row in table.rows)]
-        kinds = [
-            "figure"
-            if index in table.numeric
-            else "prose" * any(len(cell(row[index]).text) > PROSE for row in table.rows)
-            for index in used
-        ]
+    def _table(self, table: Table) -> Markup:
+        kinds = dict(_columns(table))
         head, body = Markup('<th scope="col" class="{}">{}</th>'), Markup('<td class="{}">{}</td>')
-        if any(table.headers):
-            headers = (
-                head.format(kind, harmless(table.headers[n])) for kind, n in zip(kinds, used, strict=True)
-            )
-            yield Markup("<thead><tr>{}</tr></thead>").format(_joined(headers))
-        for row in table.rows:
-            cells = (body.format(kind, self.cell(row[n])) for kind, n in zip(kinds, used, strict=True))
-            yield Markup("<tr>{}</tr>").format(_joined(cells))
+        headers = _joined(head.format(kind, harmless(table.headers[n])) for n, kind in kinds.items())
+        rows = (
+            _joined(body.format(kind, self.cell(row[n])) for n, kind in kinds.items()) for row in table.rows
+        )
+        return Markup(
+            '<div class="scroll" tabindex="0"><table class="{}"><thead><tr>{}</tr></thead>{}</table></div>'
+        ).format(
+            "wordy" * (list(kinds.values()) == ["prose"] * 3),
+            headers,
+            _joined(map(Markup("<tr>{}</tr>").format, rows)),
+        )
+
+
+def _columns(table: Table) -> Iterator[tuple[int, str]]:
+    """The columns that hold anything, each with its class."""
+    for index, column in enumerate(zip(*table.rows, strict=True)):
+        if longest := max(len(cell(it).text) for it in column):
+            yield index, "figure" if index in table.numeric else "prose" * (longest > PROSE)

@@ -173,7 +173,9 @@ class Pages:
         title = ": ".join(filter(None, (f"Session {number}", report.data["title"])))
         _, (when, *blocks) = _untitled(report.blocks)
         first = self.view.history.session_span(number)[0]
-        body = self.render("session", title=title, when=when[0], number=number, first=first, cards=self.set.cards(blocks))
+        body = self.render(
+            "session", title=title, when=when[0], number=number, first=first, cards=self.set.cards(blocks)
+        )
         return Page(title, "sessions", body)
 
     def things(self) -> list[str]:
@@ -195,7 +197,10 @@ class Pages:
         # The report ends with a heading and a chart in text for each balance. These are drawn instead.
         blocks = list(report.blocks)[: -2 * len(balances) or None]
         charts = {
-            name: chart([{"entry": n, "balances": {unit: it}} for n, it in zip(points, series, strict=True)], points[-1])
+            name: chart(
+                [{"entry": n, "balances": {unit: it}} for n, it in zip(points, series, strict=True)],
+                points[-1],
+            )
             for name, series in balances.items()
         }
         page = self.report("Dice and statistics", "stats", blocks, titled=False)
