@@ -14,6 +14,7 @@ from cli.terminal import Printer
 from ledger import progress
 from ledger.errors import LedgerError, Malformed
 from ledger.release import RELEASE
+from ledger.store import is_url, label
 
 PROGRAM = click.Command(
     "karmaledger",
@@ -37,7 +38,7 @@ def run(arguments: Sequence[str], stdout: IO[str], stderr: IO[str]) -> int:
         _answer(arguments, out, err)
         stdout.flush()
     except LedgerError as error:
-        err.message(str(error), "bad")
+        err.message(_without_passwords(str(error), arguments), "bad")
         return 2 if isinstance(error, Malformed) else 1
     except KeyboardInterrupt:
         err.message("\nInterrupted. `log --last 3` shows what was stored.")
@@ -46,6 +47,13 @@ def run(arguments: Sequence[str], stdout: IO[str], stderr: IO[str]) -> int:
         bar.clear()
         progress.watcher.reset(watching)
     return 0
+
+
+def _without_passwords(message: str, arguments: Sequence[str]) -> str:
+    """A refusal quotes the word that it did not understand, which may be an address in the wrong place."""
+    for word in filter(is_url, arguments):
+        message = message.replace(word, label(word))
+    return message
 
 
 def _answer(arguments: Sequence[str], out: Printer, err: Printer) -> None:

@@ -9,7 +9,7 @@ from ledger import StoreError, landing
 from ledger.head import INTERVAL
 from ledger.store import create_store, label
 from tests.store.places import FOUNDING, award_many, connection_to, sql, verdict
-from tests.table import Table
+from tests.table import Table, karmaledger
 
 
 @pytest.fixture
@@ -64,6 +64,11 @@ def test_a_bad_address_or_a_server_that_is_down_is_explained(form, words):
         message = refusal(form.format(f"sam:sesame@127.0.0.1:{deaf.getsockname()[1]}"))
     assert words in message
     assert "sesame" not in message
+
+
+@pytest.mark.parametrize("before", [[], ["status"]])
+def test_an_address_in_the_wrong_place_is_quoted_without_its_password(before):
+    assert '"postgresql://sam@h/db#c"' in karmaledger(*before, "postgresql://sam:sesame@h/db#c").err
 
 
 def test_a_missing_driver_names_the_extra(monkeypatch):
