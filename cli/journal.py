@@ -71,7 +71,11 @@ class Speller:
             self._met.add(who)
             self._bearers[key(entry.cast[who])] = who
         if entry.skipped:
-            return self.arranged("note", [headline(entry)[:LONGEST_TEXT]], _remarks(entry))
+            # A note holds its number. Players see notes, so the refusal, which may quote any sheet, is a comment.
+            stand_in = self.arranged(
+                "note", [f"Skipped in a fork: {entry.verb}"], _remarks(entry._replace(note=""))
+            )
+            return f"{stand_in}  # {quoted(headline(entry))}"
         command = opening(self.history) if entry.number == 1 else entry.parsed_command(self.system)
         arguments, options = self._words(command, names)
         options += ["-d", ",".join(str(die.face) for die in entry.dice)] * bool(entry.dice) + _remarks(entry)
