@@ -19,7 +19,8 @@ from cli.web.feed import Feed
 from cli.web.guard import LARGEST_BODY, TOO_LARGE, Guard
 from cli.web.links import JUDGE, PLAYERS, Keyring, holders
 from cli.web.markup import assets
-from cli.web.pages import Page, Pages
+from cli.web.pages import Pages
+from cli.web.press import Page
 from cli.web.routes import ROUTES, Query, reads_everything
 from cli.web.shelf import Memo, Shelf
 from cli.web.shell import Forbidden, Seat, WebShell
@@ -100,7 +101,7 @@ class Web:
 
     def _page(self, holder: str, name: str, query: Query) -> Response:
         with self.shelf.borrowed() as campaign:
-            now = View.of(campaign, players=holder != JUDGE)
+            now = self.shelf.view(campaign, holder != JUDGE)
             pages, status = Pages(now, Addresses()), 200
             try:
                 if name not in ROUTES:

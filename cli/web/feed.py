@@ -6,10 +6,9 @@ import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 
-from cli.web.shelf import Shelf
+from cli.web.shelf import Shelf, seal_of
 from ledger.errors import LedgerError
 from projections.telling import told
-from projections.view import View
 
 POLL_SECONDS = 0.1
 PING_SECONDS = 15
@@ -65,12 +64,11 @@ class Feed:
 
     def _read_seal(self) -> str:
         with self.shelf.borrowed() as campaign:
-            last = campaign.store.last()
-            return f"{last}:{campaign.log.hash_at(last)}"
+            return seal_of(campaign)
 
     def _read_news(self, players: bool, after: int | None) -> tuple[int, str]:
         with self.shelf.borrowed() as campaign:
-            view = View.of(campaign, players=players)
+            view = self.shelf.view(campaign, players)
             if after is None:
                 after = view.number
             elif after > view.number:  # The file was replaced by a shorter one.

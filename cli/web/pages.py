@@ -2,25 +2,24 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from markupsafe import Markup
 
-from cli.web.addresses import Addresses
 from cli.web.chart import Chart, chart
-from cli.web.forms import kit_of
-from cli.web.markup import Typesetter, render
+from cli.web.markup import Typesetter
+from cli.web.press import Page, Press, untitled
 from ledger.changes import Change
 from ledger.common.clock import time_of_day
 from ledger.common.sessions import SessionStarted
 from ledger.entry import Entry
 from ledger.state import CHARACTER
 from projections.audit import audit
-from projections.document import Block, Heading, Line
+from projections.document import Block, Line
 from projections.recap import recap
 from projections.rulebook import rulebook
 from projections.session_log import entry_in_full
-from projections.sheets import role, session_json
+from projections.sheets import session_json
 from projections.statements import main_unit, movements, statement, units_of
 from projections.stats import stats
 from projections.telling import told
@@ -33,39 +32,7 @@ SESSIONS = 12
 CHANGES = 500
 
 
-class Page(NamedTuple):
-    """`tab` is its place in the navigation. The forms, if it has a `desk`, come between `body` and `rest`."""
-
-    title: str
-    tab: str
-    body: Markup
-    rest: Markup = Markup()
-    desk: bool = False
-    focus: str | None = None
-
-
-class Pages:
-    def __init__(self, view: View, to: Addresses) -> None:
-        self.view = view
-        self.to = to
-        self.kit = kit_of(view.system.name)
-        self.set = Typesetter(to)
-
-    def whole(self, page: Page, **extras: Any) -> str:
-        """A page with its masthead and navigation."""
-        tabs = {
-            "": "Table",
-            "log": "Log",
-            "sessions": "Sessions",
-            "replay": "Replay",
-            "pools": self.kit.things,
-        }
-        tabs |= {"audit": "Audit", "stats": "Dice", "rules": "Rules"}
-        return self.render("base", page=page, tabs=tabs, **{"seat": None, "desk": None, **extras})
-
-    def render(self, template: str, **values: Any) -> Markup:
-        return render(template, view=self.view, to=self.to, set=self.set, **values)
-
+class Pages(Press):
     def front(self) -> Page:
         view, roster = self.view, self.view.state.roster
         playing = [who for who in view.listed() if not roster[who].retired]
@@ -81,20 +48,10 @@ class Pages:
         latest = self.told(islice(view.entries(newest_first=True), LATEST))
         return Page("The table", "", body, self.render("latest", latest=latest, retired=retired), True)
 
-    def card(self, who: str) -> Markup:
-        glance = self.view.lens.glance(self.view, who)
-        return self.render("glance", who=who, role=role(self.view, who), glance=glance, own=self._for(who))
-
-    def told(self, entries: Iterable[Entry], changes: Sequence[Change] = ()) -> Markup:
-        return self.set.blocks(line for entry in entries for line in told(self.view, entry, changes))
-
-    def sheet_cards(self, who: str) -> list[Markup]:
-        return self._for(who).sections(self.view.lens.page(self.view, who))
-
     def sheet(self, who: str) -> Page:
-        view, own = self.view, self._for(who)
+        view, own = self.view, self.typesetter(who)
         character = view.state.roster[who].sort == CHARACTER
-        heading, blocks = _untitled(view.lens.page(view, who))
+        heading, blocks = untitled(view.lens.page(view, who))
         body = self.render(
             "sheet",
             who=who,
@@ -108,7 +65,7 @@ class Pages:
         rest = Markup()
         if units_of(view, who):
             unit = main_unit(view, who)
-            _, lines = _untitled(statement(view, who, last=LATEST).blocks)
+            _, lines = untitled(statement(view, who, last=LATEST).blocks)
             drawn = self._chart(who, unit, CHARTED if self.to.live else None)
             rest = self.render("account", who=who, unit=unit, chart=drawn, lines=own.blocks(_plain(lines)))
         if character:
@@ -117,7 +74,7 @@ class Pages:
 
     def statement(self, who: str, last: int | None, unit: str | None, session: int | None = None) -> Page:
         report = statement(self.view, who, last=last, unit=unit, session=session)
-        title, blocks = _untitled(report.blocks)
+        title, blocks = untitled(report.blocks)
         lines = report.data["lines"]
         drawn = chart(lines, lines[-1]["entry"] if lines and session is not None else self.view.number)
         body = self.render(
@@ -171,7 +128,7 @@ class Pages:
     def session(self, number: int) -> Page:
         report = recap(self.view, number)
         title = ": ".join(filter(None, (f"Session {number}", report.data["title"])))
-        _, (when, *blocks) = _untitled(report.blocks)
+        _, (when, *blocks) = untitled(report.blocks)
         first = self.view.history.session_span(number)[0]
         body = self.render(
             "session", title=title, when=when[0], number=number, first=first, cards=self.set.cards(blocks)
@@ -209,16 +166,6 @@ class Pages:
     def rules(self) -> Page:
         return self.report("Rules", "rules", rulebook(self.view).blocks, titled=False)
 
-    def report(
-        self, title: str, tab: str, blocks: Iterable[Block], who: str | None = None, titled: bool = True
-    ) -> Page:
-        """If `titled`, a report's own first heading is the page's."""
-        heading, blocks = _untitled(blocks) if titled else ("", blocks)
-        cards = self._for(who).cards(blocks)
-        return Page(
-            heading or title, tab, self.render("report", title=heading or title, who=who, cards=cards)
-        )
-
     def moment(self, entry: Entry, changes: Sequence[Change]) -> Markup:
         """The entry at which a replay stands."""
         clock = time_of_day(self.view.state.clock)
@@ -246,19 +193,11 @@ class Pages:
         return Page("Replay", "replay", body)
 
     def _thing(self, who: str) -> tuple[str, Markup]:
-        heading, blocks = _untitled(self.view.lens.page(self.view, who))
-        return _subtitle(heading, self.view.name(who)), self._for(who).blocks(blocks)
-
-    def _for(self, who: str | None) -> Typesetter:
-        return Typesetter(self.to, who)
+        heading, blocks = untitled(self.view.lens.page(self.view, who))
+        return _subtitle(heading, self.view.name(who)), self.typesetter(who).blocks(blocks)
 
     def _chart(self, who: str, unit: str, last: int | None) -> Chart | None:
         return chart(list(islice(movements(self.view, who, unit), last))[::-1], self.view.number)
-
-
-def _untitled(blocks: Iterable[Block]) -> tuple[str, list[Block]]:
-    found = list(blocks)
-    return (found[0].text, found[1:]) if found and isinstance(found[0], Heading) else ("", found)
 
 
 def _subtitle(heading: str, name: str) -> str:

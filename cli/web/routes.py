@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 from itertools import islice
 
 from cli.verb import whole
-from cli.web.pages import Page, Pages
+from cli.web.pages import Pages
+from cli.web.press import Page
 from ledger.errors import Malformed
 from ledger.state import CHARACTER
 from projections.session_log import selected

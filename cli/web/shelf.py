@@ -8,14 +8,22 @@ from threading import Lock
 from typing import Generic, TypeVar
 
 from ledger.campaign import Campaign
+from ledger.history import History
+from projections.view import View
 
 T = TypeVar("T")
+
+
+def seal_of(campaign: Campaign) -> str:
+    last = campaign.store.last()
+    return f"{last}:{campaign.log.hash_at(last)}"
 
 
 class Shelf:
     def __init__(self, location: str) -> None:
         self.location = location
         self._idle: list[Campaign] = []
+        self._latest: dict[Campaign, tuple[str, History]] = {}
 
     @contextmanager
     def borrowed(self) -> Iterator[Campaign]:
@@ -29,6 +37,14 @@ class Shelf:
                 yield campaign
         finally:
             self._idle.append(campaign)
+
+    def view(self, campaign: Campaign, players: bool) -> View:
+        """Of a borrowed campaign, as it is now. Until the next write, what was learned of strikes is kept."""
+        seal, history = self._latest.get(campaign, ("", None))
+        if history is None or seal != seal_of(campaign):
+            history = campaign.history()
+            self._latest[campaign] = history.seal, history
+        return View(history, players)
 
     def close(self) -> None:
         while self._idle:

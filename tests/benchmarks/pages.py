@@ -8,15 +8,18 @@ It exits 1 if a page takes over 1.5 times as long, an update is lost, or one tak
 import argparse
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median
 from threading import Barrier
+from urllib.parse import urlsplit
 
 import httpx
 
@@ -78,22 +81,28 @@ def page_times(client, tables, links):
     return {name: [median(it) for it in both] for name, both in times.items()}
 
 
-def delays(client, table, link):
+def delays(table, link):
     """For each update that a viewer heard of, the time from the write until their page had loaded again."""
     head, written, ready = table("status")["entries"], {}, Barrier(VIEWERS + 1, timeout=60)
 
     def watch():
+        # Fifty threads of httpx would cost more than the server that they measure.
         heard, loaded, shown = {}, 0.0, 0
-        with client.stream("GET", f"{link}events?after={head}") as stream:
+        address = urlsplit(link)
+        stream, pages = (HTTPConnection(address.netloc, timeout=60) for _ in range(2))
+        with closing(stream), closing(pages):
+            stream.request("GET", f"{address.path}events?after={head}")
+            lines = stream.getresponse()
             ready.wait()
-            for line in stream.iter_lines():
-                if line.startswith("id:"):
+            for line in lines:
+                if line.startswith(b"id:"):
                     if (number := int(line[3:])) > shown:
-                        shown = int(client.get(link).text.partition('data-head="')[2].partition('"')[0])
+                        pages.request("GET", address.path)
+                        shown = int(re.search(rb'data-head="(\d+)', pages.getresponse().read())[1])
                         loaded = time.perf_counter()
                     heard[number] = loaded
-                if len(heard) == WRITES or line.startswith(": ping"):
-                    return heard
+                if len(heard) == WRITES or line.startswith(b": ping"):
+                    break
         return heard
 
     with ThreadPoolExecutor(VIEWERS) as pool:
@@ -116,10 +125,9 @@ def main():
         folder.mkdir(exist_ok=True)
         tables = [campaign(folder, entries) for entries in (options.small, options.large)]
         links = [stack.enter_context(served(table)) for table in tables]
-        limits = httpx.Limits(max_connections=None)
-        client = stack.enter_context(httpx.Client(trust_env=False, timeout=60, limits=limits))
+        client = stack.enter_context(httpx.Client(trust_env=False, timeout=60))
         times = page_times(client, tables, links)
-        waits = delays(client, tables[1], links[1][1])
+        waits = delays(tables[1], links[1][1])
     print(f"{'Median ms':28}{options.small:>9,}{options.large:>9,}    ratio")
     for name, (small, large) in times.items():
         print(f"{name:28}{small * 1000:9.1f}{large * 1000:9.1f}{large / small:9.2f}")

@@ -1,0 +1,80 @@
+"""What every page is made with: the frame, and the parts that several of them show."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from markupsafe import Markup
+
+from cli.web.addresses import Addresses
+from cli.web.forms import kit_of
+from cli.web.markup import Typesetter, render
+from ledger.changes import Change
+from ledger.entry import Entry
+from projections.document import Block, Heading
+from projections.sheets import role
+from projections.telling import told
+from projections.view import View
+
+
+class Page(NamedTuple):
+    """`tab` is its place in the navigation. The forms, if it has a `desk`, come between `body` and `rest`."""
+
+    title: str
+    tab: str
+    body: Markup
+    rest: Markup = Markup()
+    desk: bool = False
+    focus: str | None = None
+
+
+class Press:
+    def __init__(self, view: View, to: Addresses) -> None:
+        self.view = view
+        self.to = to
+        self.kit = kit_of(view.system.name)
+        self.set = Typesetter(to)
+
+    def whole(self, page: Page, **extras: Any) -> str:
+        """A page with its masthead and navigation."""
+        tabs = {
+            "": "Table",
+            "log": "Log",
+            "sessions": "Sessions",
+            "replay": "Replay",
+            "pools": self.kit.things,
+        }
+        tabs |= {"audit": "Audit", "stats": "Dice", "rules": "Rules"}
+        return self.render("base", page=page, tabs=tabs, **{"seat": None, "desk": None, **extras})
+
+    def render(self, template: str, **values: Any) -> Markup:
+        return render(template, view=self.view, to=self.to, set=self.set, **values)
+
+    def card(self, who: str) -> Markup:
+        glance = self.view.lens.glance(self.view, who)
+        return self.render(
+            "glance", who=who, role=role(self.view, who), glance=glance, own=self.typesetter(who)
+        )
+
+    def told(self, entries: Iterable[Entry], changes: Sequence[Change] = ()) -> Markup:
+        return self.set.blocks(line for entry in entries for line in told(self.view, entry, changes))
+
+    def sheet_cards(self, who: str) -> list[Markup]:
+        return self.typesetter(who).sections(self.view.lens.page(self.view, who))
+
+    def report(
+        self, title: str, tab: str, blocks: Iterable[Block], who: str | None = None, titled: bool = True
+    ) -> Page:
+        """If `titled`, a report's own first heading is the page's."""
+        heading, blocks = untitled(blocks) if titled else ("", blocks)
+        cards = self.typesetter(who).cards(blocks)
+        return Page(
+            heading or title, tab, self.render("report", title=heading or title, who=who, cards=cards)
+        )
+
+    def typesetter(self, who: str | None) -> Typesetter:
+        return Typesetter(self.to, who)
+
+
+def untitled(blocks: Iterable[Block]) -> tuple[str, list[Block]]:
+    found = list(blocks)
+    return (found[0].text, found[1:]) if found and isinstance(found[0], Heading) else ("", found)
