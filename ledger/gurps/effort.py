@@ -35,6 +35,24 @@ class EffortMade(Personal):
         return {"level": self.level} | ({} if self.load is None else {"load": self.load})
 
 
+class AbilityPushed(Personal):
+    """Extra effort on an ability without levels. The GM says what there is more of."""
+
+    kind = "ability_pushed"
+
+    ability: str
+    percent: int
+
+    def tell(self, names: Names) -> str:
+        return f"{self.ability} has no level, so its range, area or duration is {self.percent}% greater"
+
+    def tone(self) -> str:
+        return "good"
+
+    def extras(self) -> dict[str, Any]:
+        return {"level": None}
+
+
 class Effort(WithAbility):
     """Push an ability's level for one feat: Will plus Talent, at -1 for each 5%, for 1 FP."""
 
@@ -48,15 +66,14 @@ class Effort(WithAbility):
         task = self.task(t, t.state.ability_named(self.name, self.ability))
         if self.percent > (most := t.state.number("effort.most")):
             raise Refusal(f"Extra effort adds at most {most}%. Give --percent {most} or less.")
-        if task.level is None:
-            raise Refusal(
-                f"Extra effort raises a level, and {task.name} has none.\n"
-                "Use `enhance`, or give it one with `ability edit --level`."
-            )
         aim = f"+{self.percent}%"
         penalty = (f"for {aim}", -steps(self.percent, t.state.number("effort.step")))
         trial = Trial(task, EFFORT, aim, f"extra effort on {task.name}, {aim}", (penalty,), self.mod)
         attempt = trial.prepare(t)
+        if task.level is None:
+            if trial.run(t, attempt).success:
+                t.emit(AbilityPushed(who=self.name, ability=task.name, percent=self.percent))
+            return
         gain = task.level * self.percent // 100
         t.quote(f"Success makes {task.name} {task.level + gain}", level=task.level + gain)
         gained = gain if trial.run(t, attempt).success else 0

@@ -110,7 +110,14 @@ def test_b3_extra_effort_is_will_and_talent_at_minus_one_for_each_five_percent(l
         effort Lumen Laser --percent 5 --dice 6,5,5 => rolls.0.success=false level=7
         show Lumen => fp=18 abilities.Laser.level=7
         effort Lumen Laser --percent 101 --mod 20 => refused 100
-        effort Lumen Flight --percent 5 => refused level
+    """)
+
+
+def test_b3_an_ability_without_levels_is_pushed_for_the_same_roll_and_price(lumen):
+    assert "20% greater" in lumen.text("effort Lumen Flight --percent 20 --dice 3,3,3")
+    lumen.plays("""
+        effort Lumen Flight --percent 20 --dice 5,4,4 => rolls.0.target=12 rolls.0.success=false
+        show Lumen => fp=18
     """)
 
 
