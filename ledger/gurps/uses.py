@@ -11,12 +11,15 @@ from ledger.gurps.abilities import require_working
 from ledger.gurps.combining import load
 from ledger.gurps.defaults import improvising
 from ledger.gurps.enhancements import enhanced_by, enhancing
+from ledger.gurps.fatigue import require_awake
 from ledger.gurps.rolls import Attempt, Mod, Modifier
 from ledger.gurps.state import ROLLED_ATTRIBUTES, GurpsState, SheetChange, Stunt, Table
 from ledger.gurps.stunts import StuntMaintained
 from ledger.gurps.tasks import WithAbility
 from ledger.names import Names, counted, listed, pick, same
 
+# The rolls that body and mind make even for the unconscious.
+RESISTING = ("HT", "Will")
 LONG_NAMES = {"Strength": "ST", "Dexterity": "DX", "Intelligence": "IQ", "Health": "HT", "Perception": "Per"}
 
 
@@ -200,6 +203,8 @@ class Roll(Command):
         long_name = None if same(self.trait, scores) else same(self.trait, LONG_NAMES)
         what = f"attribute or skill of {t.name(who)}'s"
         trait = LONG_NAMES[long_name] if long_name else pick(self.trait, scores, what)
+        if self.ability or trait not in RESISTING:
+            require_awake(t.state, who)
         purpose, modifiers = f"{trait} roll", [("to hit", -abs(self.hit or 0)), ("situation", self.mod)]
         if self.ability:
             name, modifiers = self._with_ability(t, modifiers)

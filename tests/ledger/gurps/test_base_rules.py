@@ -79,9 +79,12 @@ def test_b2_fatigue_tires_then_injures_then_comes_off_hp_alone(lumen):
     """)
 
 
-def test_b2_the_unconscious_cannot_use_abilities(lumen):
+def test_b2_the_unconscious_can_only_resist(lumen):
     lumen.plays("""
         fatigue Lumen 40
+        roll Lumen DX => refused unconscious
+        roll Lumen Will --ability Laser => refused unconscious
+        roll Lumen HT --dice 3,3,3 => rolls.0.success=true
         use Lumen Laser => refused unconscious
         wait 10 minutes
         use Lumen Laser
