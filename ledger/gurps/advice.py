@@ -9,12 +9,19 @@ from ledger.gurps.state import Ability, GurpsState
 from ledger.names import counted, key, listed
 
 _PERMANENT = re.compile(r"extended duration\b.*\bpermanent", re.IGNORECASE)
+# Sheets and people write a level without the equals sign: "Malediction 2", "Area Effect 3".
+_LEVEL = re.compile(r" \+?(\d{1,6})%?$")
 _NEGATING = re.compile(r"^(no|not|non|remove|without|negate) ")
 
 
 def plain(name: str) -> str:
     """ "Follow-Up (Claws)" and "follow up" are one enhancement."""
-    return key(re.split(r"[(,:]", name)[0].replace("-", " "))
+    return _LEVEL.sub("", key(re.split(r"[(,:]", name)[0].replace("-", " ")))
+
+
+def _level(name: str, given: int) -> int:
+    written = _LEVEL.search(name)
+    return max(given, int(written[1])) if written else given
 
 
 def _among(name: str, names: Iterable[str]) -> bool:
@@ -35,7 +42,8 @@ def objections(state: GurpsState, name: str, ability: Ability, typed: Iterable[s
             found.append(f"{label} would negate a permanent limitation")
         if ability.type == ATTACK:
             found.extend(
-                f"{label} {fault}" for fault in _on_attack(state, ability, plain(label), level, added)
+                f"{label} {fault}"
+                for fault in _on_attack(state, ability, plain(label), _level(label, level), added)
             )
     if ability.passive and not _extends_defense(state, name, ability, added):
         found.append(f"{name} is passive{_exception(state, name, ability)}")
@@ -49,7 +57,8 @@ def _extension(state: GurpsState, name: str, ability: Ability) -> list[str]:
 
 
 def _extends_defense(state: GurpsState, name: str, ability: Ability, added: set[str]) -> bool:
-    return bool(added) and added == set(map(plain, _extension(state, name, ability)))
+    needed = set(map(plain, _extension(state, name, ability)))
+    return bool(added) and added <= needed <= added | set(map(plain, ability.enhancements))
 
 
 def _exception(state: GurpsState, name: str, ability: Ability) -> str:
@@ -59,7 +68,7 @@ def _exception(state: GurpsState, name: str, ability: Ability) -> str:
 
 def _on_attack(state: GurpsState, ability: Ability, name: str, level: int, added: set[str]) -> Iterator[str]:
     rule, words = state.number, state.words
-    held = {plain(it): number for it, number in ability.enhancements.items()}
+    held = {plain(it): _level(it, number) for it, number in ability.enhancements.items()}
     together = added | held.keys()
     if _among(name, words("advice.not_on_attacks")):
         yield "changes what an attack is"

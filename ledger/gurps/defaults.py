@@ -163,7 +163,7 @@ class Improvise(WithAbility):
     def _insight(self, t: Table) -> Attempt:
         sheet, rule = t.state.sheets[self.name], t.state.number
         # A sheet may list Common Sense among its abilities, and Bad Temper with its self-control number.
-        held = {plain(trait).rstrip(" 0123456789") for trait in (*sheet.traits, *sheet.abilities)}
+        held = {plain(trait) for trait in (*sheet.traits, *sheet.abilities)}
         sensible, rash = (
             next((trait for trait in t.state.words(setting) if plain(trait) in held), "")
             for setting in ("impossible.sensible", "impossible.rash")
