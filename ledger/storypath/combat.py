@@ -187,14 +187,19 @@ class Ready(Command):
         state, who = t.state, self.name
         check_free(state, who)
         weapon = own_weapon(state, who, self.weapon)
+        if (roll := state.fight(who).open) and any(it.item == weapon for it in roll.facing.values()):
+            # The last action has yet to cost them this weapon.
+            begin_action(t, who)
+            if weapon not in state.sheets[who].weapons:
+                raise Refusal(f"{t.name(who)} loses {weapon} as the last roll closes. `buyoff` keeps it.")
         now = state.sheets[who].weapons[weapon].state
         if now in ("ready", "sundered"):
-            advice = REMEDIES.get(now, "If an open roll is about to lose it, close that with `done` first.")
-            raise Refusal(f"{t.name(who)}'s {weapon} is {now}. {advice}")
+            raise Refusal(f"{t.name(who)}'s {weapon} is {now}. {REMEDIES.get(now, '`attack` with it.')}")
         if state.fight(who).grappling:
             raise Refusal(f"{t.name(who)} is in a grapple and can only wrestle. Break free first.")
         t.emit(ActionTaken(who=who, deed=f"ready {weapon}"))
         t.emit(WeaponReadied(who=who, weapon=weapon))
         for key, complication in list(state.fight(who).complications.items()):
-            if not complication.lasting:
+            # One with no consequence of its own burdens a roll, so it waits for one.
+            if complication.consequence and not complication.lasting:
                 emit_all(t, suffer(state, who, key))

@@ -70,3 +70,32 @@ def test_there_is_no_other_of_a_single_weapon_to_draw(band):
         stunt Ilsa reload
         show Ilsa => weapons.Spear.state=ready
     """)
+
+
+def test_ready_picks_up_the_weapon_that_the_open_roll_is_losing(band):
+    band.hit("Ilsa", "Draugr", 2)
+    band("stunt Ilsa disarm 2")
+    band.hit("Draugr", "Ilsa", 0, "--weapon Axe")
+    band.plays(f"""
+        attack Draugr Ilsa {POOL} --weapon Axe => refused dropped `ready`
+        ready Draugr Axe
+        show Draugr => weapons.Axe.state=ready complications.#=0 open_rolls.#=0
+    """)
+
+
+def test_ready_does_not_bring_back_a_weapon_that_is_being_taken(band):
+    band.hit("Ilsa", "Draugr", 2)
+    band("stunt Ilsa disarm 2 --variant grab")
+    band.hit("Draugr", "Ilsa", 0)
+    assert "buyoff" in band.refused("ready Draugr Axe")
+
+
+def test_a_complicated_stunt_waits_past_ready_for_a_roll(band):
+    band.hit("Teo", "Wolf", 3, "--kind ranged")
+    band.hit("Wolf", "Teo", 2)
+    band.plays("""
+        stunt Teo the-last-shot
+        stunt Wolf complicate 2 --note dust
+        ready Teo Crossbow
+        show Teo => complications.complicated=2
+    """)
