@@ -33,6 +33,8 @@ def _fired(order: Order) -> str:
 
 
 def last_shot(order: Order) -> Terms:
+    if not (order.roll.weapon or order.weapon or order.state.sheets[order.who].weapons):
+        return damage(order)  # Something that the sheet does not list.
     return damage(order, WeaponEmptied(who=order.who, weapon=_fired(order)))
 
 

@@ -99,3 +99,12 @@ def test_a_complicated_stunt_waits_past_ready_for_a_roll(band):
         ready Teo Crossbow
         show Teo => complications.complicated=2
     """)
+
+
+def test_the_last_shot_needs_no_weapon_on_a_sheet_that_lists_none(band):
+    band.hit("Wolf", "Ilsa", 3, "--kind ranged")
+    band.plays("""
+        stunt Wolf the-last-shot
+        show Wolf => unspent=0
+        show Ilsa => injuries=1
+    """)
