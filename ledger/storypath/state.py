@@ -63,6 +63,8 @@ class OpenRoll:
     helping: str = ""
     bought: dict[str, int] = field(default_factory=dict)
     wounded: bool = False
+    # The target's, when the roll was made.
+    injuries_before: int = 0
     emptied: list[str] = field(default_factory=list)
     # Complications that lapse when this roll closes.
     facing: dict[str, Complication] = field(default_factory=dict)

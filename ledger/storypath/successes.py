@@ -66,6 +66,7 @@ class PoolRolled(Deed):
             *(self.other, self.attack, self.weapon, list(self.qualities)),
             *(self.path, self.specialty, self.toward, self.helping),
         )
+        roll.injuries_before = state.sheets[self.other].injuries if self.other else 0
         fight = state.fight(self.who)
         fight.stance.defended |= self.verb.endswith("defense")
         if self.verb == "defense":

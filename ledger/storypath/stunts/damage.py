@@ -79,5 +79,10 @@ def flat(order: Order) -> Terms:
 def sever(order: Order) -> Terms:
     if not order.roll.wounded:
         raise Refusal(f"{order.stunt.name} needs an injury from this attack. Buy `inflict-damage` first.")
-    fatal = order.state.sheets[order.opponent].status != "active"
+    victim = order.state.sheets[order.opponent]
+    fatal = victim.status != "active"
+    if not fatal and victim.injuries <= order.roll.injuries_before:
+        raise Refusal(
+            f"{order.stunt.name} needs an injury, and hard armor absorbed this attack's. Buy more damage first."
+        )
     return order.terms(Severed(who=order.opponent, other=order.who, fatal=fatal))

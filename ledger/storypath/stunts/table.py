@@ -12,6 +12,7 @@ from ledger.storypath.standing import check_alive
 from ledger.storypath.state import Fight, OpenRoll, StorypathState
 
 ATTACKS = ("close", "ranged", "thrown", "grapple")
+ALSO_CALLED = {"trip": "knockdown"}
 
 
 class Stunt(NamedTuple):
@@ -55,6 +56,7 @@ def stunt_table(rules: Rules) -> dict[str, Stunt]:
 
 def find_stunt(rules: Rules, text: str) -> Stunt:
     table, name = stunt_table(rules), key(text).replace(" ", "-")
+    name = name if name in table else ALSO_CALLED.get(name, name)
     return table.get(name) or table.get(f"the-{name}") or table[pick(name, table, "stunt")]
 
 

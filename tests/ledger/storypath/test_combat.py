@@ -310,3 +310,21 @@ def test_a_new_scene_clears_all_but_momentum_and_injuries(band):
         show Ilsa => unspent=0 enhancement=0
         status => momentum=1 scene.number=1
     """)
+
+
+def test_severing_blow_cannot_maim_through_hard_armor(band):
+    band.script("character add Golem --npc\ninjure Golem\ncharacter edit Golem --hard-armor 1 --note plated")
+    band.hit("Ilsa", "Golem", 6)
+    band.plays("""
+        stunt Ilsa inflict-damage
+        stunt Ilsa severing-blow => refused absorbed
+        stunt Ilsa critical
+        stunt Ilsa severing-blow
+        show Golem => severed=1 injuries=2
+    """)
+
+
+def test_knockdown_is_also_called_trip(band):
+    band.hit("Ilsa", "Wolf", 2)
+    band("stunt Ilsa trip 2")
+    assert band.show("Wolf", "complications.prone") == 2
