@@ -9,6 +9,7 @@ from projections.document import Block, Cell, Heading, Line, Report, Table
 from projections.view import View
 
 Difference = dict[str, Any]
+EMPTY: tuple[object, ...] = (None, "", [], {})
 
 
 def diff(view: View, start: int | str, end: int | str | None = None) -> Report:
@@ -32,7 +33,11 @@ def diff(view: View, start: int | str, end: int | str | None = None) -> Report:
 
 
 def _sheets(view: View) -> dict[str, dict[str, Any]]:
-    return {who: view.sheet(who) for who in view.state.roster if view.sees(who)}
+    return {
+        who: {name: it for name, it in view.sheet(who).items() if name not in view.lens.fleeting}
+        for who in view.state.roster
+        if view.sees(who)
+    }
 
 
 def _table(view: View) -> dict[str, Any]:
@@ -44,7 +49,7 @@ def _table(view: View) -> dict[str, Any]:
 def _differences(before: dict[str, Any], after: dict[str, Any]) -> Iterator[Difference]:
     old, new = dict(leaves(before)), dict(leaves(after))
     for path in new | old:
-        if old.get(path) != new.get(path):
+        if old.get(path) != new.get(path) and not (old.get(path) in EMPTY and new.get(path) in EMPTY):
             yield {"path": path, "before": old.get(path), "after": new.get(path)}
 
 

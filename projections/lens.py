@@ -21,6 +21,9 @@ class Lens:
     secret, and names other things only through `view.name`.
     """
 
+    # Keys of a sheet that hold working, not standing, which `diff` leaves out.
+    fleeting: tuple[str, ...] = ()
+
     def sheet(self, view: "View", who: str) -> dict[str, Any]:
         """The JSON of `show`: game state only, without real times or entry numbers."""
         raise NotImplementedError

@@ -13,6 +13,8 @@ from projections.view import View
 
 
 class StorypathLens(Lens):
+    fleeting = ("open_rolls",)
+
     def sheet(self, view: View, who: str) -> dict[str, Any]:
         state = view.state
         if who == state.pool:

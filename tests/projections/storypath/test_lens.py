@@ -55,3 +55,10 @@ def test_undo_returns_a_stunts_price_and_its_effect_together(band):
     band.refused(f"revert {entry - 1}")
     band("undo")
     assert band("fight") == before
+
+
+def test_diff_shows_what_a_roll_changed_and_not_its_working(band):
+    entry = band.hit("Ilsa", "Wolf", 2)["entry"]
+    band("character edit Teo --weapon Sling --note found")
+    changes = band(f"diff {entry - 1}")["changes"]
+    assert [change["path"] for change in changes] == ["unspent", "weapons.Sling.state"]
