@@ -1,4 +1,4 @@
-"""`award` and `spend` on the earnings account, for a system that has no rules of its own about them."""
+"""`award` and `spend` on the earnings account, to be listed as they are or built on."""
 
 from typing import Any
 
@@ -8,11 +8,18 @@ from ledger.errors import Refusal
 from ledger.grammar import AmountArg, NameArg, ReasonArg, WhoArg
 
 
-class Award(Command):
+class Posting(Command):
+    section = "Experience"
+
+    def filing(self) -> dict[str, Any]:
+        """The day or session under which statements show it, if not its entry's."""
+        return {}
+
+
+class Award(Posting):
     """Give experience to each of those named."""
 
     verb = "award"
-    section = "Experience"
     example = 'award party 2 "sealed the barrow"'
 
     who: WhoArg
@@ -21,25 +28,34 @@ class Award(Command):
 
     def decide(self, t: Decision[Any]) -> None:
         for who in self.who:
-            t.gain(who, self.amount, "award", self.reason)
+            t.gain(who, self.amount, "award", self.reason, **self.filing())
 
 
-class Spend(Command):
-    """Spend experience. `character edit` writes down what it bought."""
-
-    verb = "spend"
-    section = "Experience"
-    example = 'spend Ilsa 2 "lessons with the spear"'
+class Outlay(Posting):
+    """Takes from the earnings account, and never more than it holds."""
 
     name: NameArg
     amount: AmountArg
     reason: ReasonArg
 
-    def decide(self, t: Decision[Any]) -> None:
+    def take(self, t: Decision[Any], to: str, cause: str) -> None:
         account = t.system.earnings
         if self.amount > (held := t.state.balance(self.name, account)):
-            raise Refusal(
-                f"{t.name(self.name)} cannot spend {self.amount:,} {t.system.accounts[account]}: "
-                f"they have {held:,}.\n`statement NAME` shows where it went."
-            )
-        t.move(f"{self.name}:{account}", "sinks:spending", self.amount, "spending", self.reason)
+            raise Refusal(self.shortfall(t.name(self.name), held, t.system.accounts[account]))
+        t.move(f"{self.name}:{account}", f"{to}:{cause}", self.amount, cause, self.reason, **self.filing())
+
+    def shortfall(self, name: str, held: int, unit: str) -> str:
+        return (
+            f"{name} cannot spend {self.amount:,} {unit}: they have {held:,}.\n"
+            "`statement NAME` shows where it went."
+        )
+
+
+class Spend(Outlay):
+    """Spend experience. `character edit` writes down what it bought."""
+
+    verb = "spend"
+    example = 'spend Ilsa 2 "lessons with the spear"'
+
+    def decide(self, t: Decision[Any]) -> None:
+        self.take(t, "sinks", "spending")

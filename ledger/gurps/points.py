@@ -1,15 +1,12 @@
 """Character points. The account holds those not yet spent."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from ledger.books import LossAssessed
-from ledger.command import Command
-from ledger.errors import Refusal
+from ledger.common import experience
 from ledger.event import Personal
-from ledger.grammar import AmountArg, Day, NameArg, ReasonArg, WhoArg, opt
+from ledger.grammar import Day, opt
 from ledger.gurps.state import POINTS, GurpsState, Table
-
-Dated = Annotated[Day, opt("The day to file it under, if not today.", "YYYY-MM-DD")]
 
 
 class PointsInvested(Personal):
@@ -23,39 +20,27 @@ class PointsInvested(Personal):
         state.sheets[self.who].invested += self.amount
 
 
-class Award(Command):
+class _Dated(experience.Posting):
+    section = "Character points"
+
+    date: Annotated[Day, opt("The day to file it under, if not today.", "YYYY-MM-DD")] = ""
+
+    def filing(self) -> dict[str, Any]:
+        return {"day": self.date or None}
+
+
+class Award(_Dated, experience.Award):
     """Give character points, the same to each."""
 
     verb = "award"
-    section = "Character points"
     example = 'award party 3 "stopped the heist"'
 
-    who: WhoArg
-    amount: AmountArg
-    reason: ReasonArg
-    date: Dated = ""
 
-    def decide(self, t: Table) -> None:
-        for who in self.who:
-            t.gain(who, self.amount, "award", self.reason, day=self.date or None)
-
-
-class _Outlay(Command):
-    section = "Character points"
-
-    name: NameArg
-    amount: AmountArg
-    reason: ReasonArg
-    date: Dated = ""
-
-    def take(self, t: Table, to: str, cause: str) -> None:
-        if (held := t.state.balance(self.name, POINTS)) < self.amount:
-            raise Refusal(
-                f'{t.name(self.name)} cannot give up {self.amount:,} points for "{self.reason}": '
-                f"{held:,} unspent.\nGive a smaller number, or `award` more first."
-            )
-        t.move(
-            f"{self.name}:{POINTS}", f"{to}:{cause}", self.amount, cause, self.reason, day=self.date or None
+class _Outlay(_Dated, experience.Outlay):
+    def shortfall(self, name: str, held: int, unit: str) -> str:
+        return (
+            f'{name} cannot give up {self.amount:,} {unit} for "{self.reason}": {held:,} unspent.\n'
+            "Give a smaller number, or `award` more first."
         )
 
 

@@ -16,7 +16,10 @@ def actors_in(source: Source) -> list[Any]:
     """One actor, a list, a map by id, or a database in which a later line replaces or deletes an earlier."""
     latest: dict[object, Any] = {}
     for document in source.documents:
-        single = sheet_of(document) or dig(document, "_id")
-        for record in [document] if single else members(dig(document, "actors") or document):
-            latest[plain(dig(record, "_id")) or object()] = record
+        bundle = dig(document, "actors")
+        single = not bundle and (sheet_of(document) or dig(document, "_id"))
+        for record in [document] if single else members(bundle or document):
+            # Within one list, an actor that was copied and renamed may have kept its id.
+            name = plain(dig(record, "name")) if len(source.documents) == 1 else ""
+            latest[plain(dig(record, "_id")) or object(), name] = record
     return [record for record in latest.values() if sheet_of(record) and not dig(record, "$$deleted")]

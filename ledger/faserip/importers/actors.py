@@ -10,6 +10,7 @@ from ledger.faserip.stunts import AddStunt
 from ledger.importers import Format, Intake, Row, Source
 from ledger.importers.cells import number_in, plain, quoted, whole_number
 from ledger.importers.documents import dig, members
+from ledger.importers.foundry import actors_in, sheet_of
 from ledger.importers.logs import Line
 from ledger.names import key, same
 
@@ -32,23 +33,12 @@ OLDER = Paths(
 )
 
 
-def _data(document: Any) -> Any:
-    """Foundry 10 renamed `data` to `system`."""
-    return dig(document, "system") or dig(document, "data") or {}
-
-
 def _paths(actor: Any) -> Paths | None:
-    return next((it for it in (CURRENT, OLDER) if dig(_data(actor), f"{it.abilities}.fighting")), None)
+    return next((it for it in (CURRENT, OLDER) if dig(sheet_of(actor), f"{it.abilities}.fighting")), None)
 
 
 def _actors(source: Source) -> list[Any]:
-    """One actor, a list, a map by id, or a database in which a later line replaces an earlier."""
-    found: dict[object, Any] = {}
-    for document in source.documents:
-        single = _paths(document) or dig(document, "_id")
-        for actor in [document] if single else members(dig(document, "actors") or document):
-            found[(len(source.documents) > 1 and plain(dig(actor, "_id"))) or object()] = actor
-    return [actor for actor in found.values() if _paths(actor)]
+    return [actor for actor in actors_in(source) if _paths(actor)]
 
 
 def read(source: Source, intake: Intake) -> None:
@@ -59,7 +49,7 @@ def read(source: Source, intake: Intake) -> None:
 
 class _Actor:
     def __init__(self, actor: Any, row: Row, source: Source) -> None:
-        self.actor, self.data, self.paths = actor, _data(actor), _paths(actor) or CURRENT
+        self.actor, self.data, self.paths = actor, sheet_of(actor), _paths(actor) or CURRENT
         self.row, self.intake, self.options = row, row.intake, source.options
 
     def move_in(self) -> None:
@@ -98,7 +88,7 @@ class _Actor:
             popularity = popularity.get(step, popularity) if isinstance(popularity, dict) else popularity
         sheet.read_figure("popularity", plain(popularity))
         for item in self._items("power"):
-            sheet.read_power(plain(dig(item, "name")), _ranked(_data(item)))
+            sheet.read_power(plain(dig(item, "name")), _ranked(sheet_of(item)))
         sheet.talents, sheet.contacts = self._names("talent"), self._names("contact")
         return sheet
 
@@ -120,7 +110,7 @@ class _Actor:
             if isinstance(stunt, dict):
                 yield stunt, plain(stunt.get("parentPower") or stunt.get("associatedPower"))
         for item in self._items("power"):
-            for stunt in members(dig(_data(item), "stunts")):
+            for stunt in members(dig(sheet_of(item), "stunts")):
                 if isinstance(stunt, dict):
                     yield stunt, plain(dig(item, "name"))
 
