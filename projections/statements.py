@@ -99,25 +99,35 @@ def described(line: Movement) -> str:
     return f"{words} ({'from' if line['amount'] > 0 else 'to'} {line['other']})" if line["other"] else words
 
 
-def _page(view: View, who: str, data: dict[str, Any]) -> Iterator[Block]:
-    yield Heading(f"{data['name']}: {data['unit']} statement")
-    lines = data["lines"]
+def _table(view: View, data: dict[str, Any]) -> Table:
+    lines, unit = data["lines"], data["unit"]
     used = [
         it for it in data["accounts"] if any(line["balances"][it] or line["account"] == it for line in lines)
     ]
-    if lines:
-        rows: list[list[str | Cell]] = [
-            [
-                f"#{line['entry']}",
-                "" if line["session"] is None else str(line["session"]),
-                described(line),
-                Cell(f"{line['amount']:+,}", "good" if line["amount"] > 0 else "bad"),
-                *(figure(line["balances"][it], tone="" if it == line["account"] else "dim") for it in used),
-            ]
-            for line in lines
+    # A date tells nothing where every line is of the day on which the last was recorded.
+    recorded = view.history.entry(lines[-1]["entry"]).time[:10]
+    when = {"Date": "day"} if any(line["day"] != recorded for line in lines) else {}
+    if not when or any(line["session"] is not None for line in lines):
+        when["Ses"] = "session"
+    rows: list[list[str | Cell]] = [
+        [
+            f"#{line['entry']}",
+            *("" if line[it] is None else str(line[it]) for it in when.values()),
+            described(line),
+            Cell(f"{line['amount']:+,}", "good" if line["amount"] > 0 else "bad"),
+            *(figure(line["balances"][it], tone="" if it == line["account"] else "dim") for it in used),
         ]
-        headers = ["Entry", "Ses", "Cause", "Amount", *(data["unit"] if key(it) == key(data["unit"]) else it.capitalize() for it in used)]
-        yield Table(headers, rows, (0, 1, *range(3, len(headers))))
+        for line in lines
+    ]
+    accounts = (unit if key(it) == key(unit) else it.capitalize() for it in used)
+    headers = ["Entry", *when, "Cause", "Amount", *accounts]
+    return Table(headers, rows, tuple(index for index, it in enumerate(headers) if it != "Cause"))
+
+
+def _page(view: View, who: str, data: dict[str, Any]) -> Iterator[Block]:
+    yield Heading(f"{data['name']}: {data['unit']} statement")
+    if data["lines"]:
+        yield _table(view, data)
     else:
         yield Line("Nothing has moved.")
     owed = f" Still owed: {data['owed']:,}." if data["owed"] else ""
