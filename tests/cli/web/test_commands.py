@@ -140,3 +140,12 @@ def test_a_players_link_follows_a_rename(served, evening):
     link = served.link("Ada")
     evening("character rename Ada Volt")
     assert served.client.post(link + "do", data=ROLL | {"arg0": "Volt"}).status_code == 200
+
+
+@pytest.mark.parametrize(("system", "trait"), [("gurps", "DX"), ("storypath", "Athletics+Might")])
+def test_players_of_the_other_systems_roll_for_themselves_alone(table, tmp_path, system, trait):
+    table.script(f"init Test --system {system} --seed 1\ncharacter add Ada\ncharacter add Bo")
+    with serving(table.path, tmp_path / "links.json") as served:
+        answers = [served.post("Ada", form="roll", arg0=who, arg1=trait) for who in ("Ada", "Bo")]
+        assert [it.status_code for it in answers] == [200, 403]
+    assert table("entry 4")["by"] == "Ada"

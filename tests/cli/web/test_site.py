@@ -54,3 +54,11 @@ def test_a_long_replay_is_thinned_but_reaches_the_end(evening, tmp_path, monkeyp
     script = export(evening, tmp_path / "site")["frames.js"]
     stored = json.loads(script.removeprefix("const REPLAY = ").rstrip(";\n"))
     assert [frame["entry"] for frame in stored["frames"]] == [1, 4, 7, 10, 12]
+
+
+@pytest.mark.parametrize("system", ["gurps", "storypath"])
+def test_the_other_systems_export_a_site(table, tmp_path, system):
+    table.script(f"init Test --system {system}\ncharacter add Ada\nsession start\naward Ada 3 valor")
+    table(f'export --format html --players -o "{(tmp_path / "site").as_posix()}"')
+    for name in ("index.html", "frames.js", "session-1.html"):
+        assert "valor" in (tmp_path / "site" / name).read_text("utf-8")
