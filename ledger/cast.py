@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from ledger.errors import Refusal
-from ledger.names import ID, RESERVED, key, pick
+from ledger.names import ID, RESERVED, key, pick, same
 from ledger.state import CHARACTER, State
 
 if TYPE_CHECKING:
@@ -47,6 +47,11 @@ class Cast:
                 groups.setdefault(group, []).append(who)
         return groups
 
+    def members(self, group: str) -> list[str]:
+        """Everyone who was added under a group's name, in play or not."""
+        wanted, roster = key(group), self.state.roster
+        return [who for who in self.names(CHARACTER).values() if wanted and key(roster[who].group) == wanted]
+
     def who(self, texts: tuple[str, ...]) -> tuple[str, ...]:
         """Names, groups and `party`, as ids in the order given, each once."""
         return tuple(dict.fromkeys(who for text in texts for who in self._several(text)))
@@ -76,6 +81,9 @@ class Cast:
                 raise Refusal(
                     f'There is already a {listing.sort} called "{listing.name}". Choose another name.'
                 )
+        first = self.state.roster.get(self.state.ids.get(key(f"{name} 1"), ""))
+        if first and key(first.group) == key(name) and not (first.minion and first.retired):
+            raise Refusal(f'There is already a group called "{first.group}". Choose another name.')
 
     def _numbered(self, text: str) -> str | None:
         """`Thug3` is "Thug 3" without the quotes."""
@@ -105,4 +113,6 @@ class Cast:
         if self.exactly(text):
             return [self.find(text, CHARACTER)]
         known = {name: [who] for name, who in self.names(CHARACTER).items()} | self.groups()
+        if not same(text, known) and (members := self.members(text)):
+            return members  # None of them is in play, so the name can only mean them all.
         return known[pick(text, known, CHARACTER)]
