@@ -1,12 +1,13 @@
 """Who is in the campaign. A system's own `character add` and `character edit` build on the bases here."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from ledger.command import Command
 from ledger.decision import Decision
 from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.grammar import Label, NameArg, WhoArg, arg, opt
+from ledger.history import History
 from ledger.names import Names, key
 from ledger.state import Listing, State
 
@@ -200,6 +201,15 @@ class Return(Command):
     example = "character return Ada"
 
     who: WhoArg
+
+    def resolved(self, history: History, today: str) -> Self:
+        """Here a group's name means those of it who are away."""
+        cast, roster = history.cast, history.state.roster
+        texts: list[str] = []
+        for text in self.who:
+            group = [] if cast.exactly(text) else cast.members(text)
+            texts += [who for who in group if roster[who].retired or roster[who].absent] or [text]
+        return self.model_copy(update={"who": cast.who(tuple(texts))})
 
     def decide(self, t: Decision[State]) -> None:
         for who in self.who:

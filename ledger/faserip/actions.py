@@ -8,7 +8,7 @@ from pydantic import Field
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.faserip.effects import Columns
-from ledger.faserip.purse import PoolOpt, spend
+from ledger.faserip.purse import PoolOpt, check_member, spend
 from ledger.faserip.ranks import COLORS, Rank, named_rank
 from ledger.faserip.rolls import Rolled, Rolling, make_roll, offers, settle
 from ledger.faserip.state import Faserip, OpenRoll, Ruling, Stakes
@@ -58,6 +58,9 @@ class Roll(Rolling):
     ] = ""
 
     def resolved(self, history: History, today: str) -> Self:
+        if self._splits_a_rank(history):
+            bare = self.model_copy(update={"who": (f"{self.who[0]} {self.trait}",), "trait": ""})
+            return bare.resolved(history, today)
         if self.trait:
             return super().resolved(history, today)._without_the_fallen(history, self.who)
         text = ",".join(self.who)
@@ -66,6 +69,15 @@ class Roll(Rolling):
         if self.pool:
             raise Refusal("A bare rank has no pool. Name a character and a trait.")
         return self
+
+    def _splits_a_rank(self, history: History) -> bool:
+        """`roll Shift X` and `roll Class 1000` need no quotes."""
+        first = ",".join(self.who)
+        return (
+            first.lower() in ("shift", "class")
+            and named_rank(first + self.trait) is not None
+            and not history.cast.exactly(first)
+        )
 
     def _without_the_fallen(self, history: History, typed: tuple[str, ...]) -> Self:
         """Ruling: when a group rolls, those of it who are down are passed over, unless they were named."""
@@ -101,6 +113,18 @@ def _open_roll(t: Ruling, who: str) -> OpenRoll:
     return roll
 
 
+def _out_of_reach(state: Faserip, roll: OpenRoll, color: str | None) -> str:
+    column, total = state.ladder.named(roll.column), roll.die + roll.karma
+    color = color or next((it for it in COLORS if column.needs(it) > total), COLORS[-1])
+    if (short := column.needs(color) - total) <= 0:
+        return "the roll is already there"
+    if roll.pool and state.pools[roll.pool].locked:
+        return f'team pool "{state.name_of(roll.pool)}" is locked'
+    if roll.need and COLORS.index(color) < COLORS.index(roll.need) and roll.stakes.purpose != "Stun check":
+        return f"the roll needs {roll.need}"
+    return f"it would take {short} more Karma"
+
+
 class Settling(Command):
     section = "Rolls"
 
@@ -125,14 +149,15 @@ class Pay(Settling):
 
     def decide(self, t: Ruling) -> None:
         roll = _open_roll(t, self.name)
+        if self.pool:
+            check_member(t.state, self.name, self.pool)
         roll = replace(roll, pool=self.pool or roll.pool)
         prices = offers(t.state, self.name, roll)
         color: str | None = self.to
         if color is None:
             color = roll.need if roll.need in prices or not prices else next(iter(prices))
         if color is None or color not in prices:
-            short = t.state.ladder.named(roll.column).needs(color or COLORS[-1]) - roll.die - roll.karma
-            why = f"it would take {short} more Karma" if short > 0 else "the roll is already there"
+            why = _out_of_reach(t.state, roll, color)
             choices = listed([*(f"pay --to {it} ({price})" for it, price in prices.items()), "pass"], "or")
             raise Refusal(
                 f"{t.name(self.name)} cannot buy {color or 'a better color'}: {why}.\nNow {choices}."

@@ -59,6 +59,10 @@ class StartAdventure(Command):
     def decide(self, t: Ruling) -> None:
         if t.state.adventure:
             _end(t)
+        for pool in t.state.pools:
+            # Luck pooled between adventures would otherwise be there twice after the reset.
+            if t.state.balance(pool, "luck"):
+                dissolve(t, pool)
         t.emit(AdventureStarted(name=self.name, entry=t.number))
         if t.state.word("karma.starting") != "luck":
             return

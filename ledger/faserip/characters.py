@@ -8,13 +8,14 @@ from pydantic import Field
 from ledger.command import Command
 from ledger.common.characters import CharacterEdit, CharacterRecast, NewCharacter
 from ledger.errors import Refusal
-from ledger.faserip.dying import lose_rank, regain_rank, wake
+from ledger.faserip.dying import wake
 from ledger.faserip.ranks import HIGHEST, Ladder
 from ledger.faserip.sheet import (
     ContactMade,
     EthosChanged,
     FeatureDropped,
     HealthStated,
+    LostRanksStated,
     PowerGained,
     QuirkGained,
     SheetWritten,
@@ -94,22 +95,26 @@ class SheetOptions(Command):
                 gap, why = wanted - t.state.balance(who, account), f"{reason}, {account}"
                 t.move(f"sources:{cause}", f"{who}:{account}", max(0, gap), cause, why)
                 t.move(f"{who}:{account}", f"losses:{cause}", max(0, -gap), cause, why)
+        if t.state.heroes[who].status == "dead" and (self.health, self.lost_ranks) != (None, None):
+            raise Refusal(f"{t.name(who)} is dead. `revive` or `condition` comes before Health and ranks.")
         if self.lost_ranks is not None:
-            self._state_ranks(t, who, self.lost_ranks)
+            self._state_ranks(t, who, self.lost_ranks, cause == "opening")
         if self.health is not None:
-            self._state_health(t, who, self.health)
+            self._state_health(t, who, self.health, cause == "opening")
 
-    def _state_ranks(self, t: Ruling, who: str, lost: int) -> None:
+    def _state_ranks(self, t: Ruling, who: str, lost: int, opening: bool) -> None:
         hero, ladder = t.state.heroes[who], t.state.ladder
         place = ladder.of(hero.traits["Endurance"]).place - lost
-        if (lost and place < 1) or hero.status == "dead":
+        if lost and place < 1:
             raise Refusal(
                 f"{t.name(who)} would be at Shift 0, and dead. Give fewer --lost-ranks, or use `condition`."
             )
-        while (now := ladder.of(hero.current("Endurance")).place) != place:
-            (lose_rank if now > place else regain_rank)(t, who, False)
+        number = min(hero.traits["Endurance"], ladder.top(place))
+        if number != hero.current("Endurance"):
+            rank = ladder.of(number).name
+            t.emit(LostRanksStated(who=who, lost=lost, rank=rank, number=number, opening=opening))
 
-    def _state_health(self, t: Ruling, who: str, health: int) -> None:
+    def _state_health(self, t: Ruling, who: str, health: int, opening: bool) -> None:
         hero = t.state.heroes[who]
         if health > hero.maximum():
             raise Refusal(
@@ -117,7 +122,7 @@ class SheetOptions(Command):
             )
         had = hero.body.points
         if health != had:
-            t.emit(HealthStated(who=who, change=health - had))
+            t.emit(HealthStated(who=who, change=health - had, points=health, opening=opening))
         if not health and hero.body.condition == WELL:
             t.emit(KnockedOut(who=who))
         elif health and not had and hero.body.condition == UNCONSCIOUS:

@@ -115,7 +115,7 @@ class Deed(Rewarding, Rolling):
         gain, loss, weekly, forfeits = (
             t.state.rules.get(f"deeds.{kind}.{it}", 0) for it in ("gain", "loss", "weekly", "forfeits")
         )
-        self._only(kind, "failed" if loss else "")
+        self._only(kind, "failed" if loss else "", "role" if forfeits and self.role == "commit" else "")
         if forfeits:
             forfeit(t, who, "deed", kind, self.for_session)
         elif self.failed or (loss and not gain):

@@ -107,6 +107,10 @@ class Damage(Rolling):
             self.armor[0].isdecimal() or named_rank(self.armor) is not None
         ):
             return t.state.ladder.number(self.armor)
+        if not hero.powers:
+            raise Refusal(
+                f'"{self.armor}" is not a rank, and {t.name(who)} has no powers. Give --armor a rank or a number.'
+            )
         return hero.traits[pick(self.armor, hero.powers, f"rank, or power of {t.name(who)}'s,")]
 
     def _wound(self, t: Ruling, who: str, mental: bool, armor: int) -> None:

@@ -3,7 +3,7 @@
 from ledger.event import Personal
 from ledger.faserip.state import Faserip, Hero, Talent
 from ledger.faserip.wounds import Wound
-from ledger.names import Names
+from ledger.names import Names, counted
 
 
 class SheetWritten(Personal):
@@ -33,11 +33,13 @@ class SheetWritten(Personal):
 
 
 class HealthStated(Wound):
-    """Health taken over from paper, rather than lost or regained in play."""
+    """Health taken over from paper, rather than lost or regained in play. `points` is the outcome, for telling."""
 
     kind = "health_stated"
 
     change: int
+    points: int
+    opening: bool = False
 
     def apply(self, state: Faserip) -> None:
         track = self.track(state)
@@ -45,7 +47,32 @@ class HealthStated(Wound):
         track.healing_since = state.clock
 
     def tell(self, names: Names) -> str:
-        return f"{names[self.who]}'s Health is {self.change:+}, as stated"
+        if self.opening:
+            return f"{names[self.who]} opens with {self.points:,} Health (opening balance)"
+        return f"{names[self.who]}'s Health is set to {self.points:,}"
+
+
+class LostRanksStated(Wound):
+    """Lost Endurance taken over from paper. It stands at `number`, `lost` ranks below the character's own."""
+
+    kind = "lost_ranks_stated"
+
+    lost: int
+    rank: str
+    number: int
+    opening: bool = False
+
+    def apply(self, state: Faserip) -> None:
+        track = self.track(state)
+        if track.lowered == 0:
+            track.healing_since = state.clock  # Nothing heals at Shift 0, so that time does not count.
+        track.lowered, track.since, track.spared = self.number if self.lost else None, state.clock, False
+
+    def tell(self, names: Names) -> str:
+        level = f"{self.rank} ({self.number})" + f", {counted(self.lost, 'rank')} down" * bool(self.lost)
+        if self.opening:
+            return f"{names[self.who]} opens with Endurance at {level} (opening balance)"
+        return f"{names[self.who]}'s Endurance is set to {level}"
 
 
 class PowerGained(Personal):

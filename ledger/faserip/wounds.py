@@ -117,7 +117,7 @@ class Woke(Relief):
         track.condition, track.wakes_at, track.must_roll_to_wake = WELL, None, False
 
     def tell(self, names: Names) -> str:
-        return f"{names[self.who]} comes to"
+        return names[self.who] + ("'s mind clears" if self.mental else " comes to")
 
 
 class DyingBegan(Harm):

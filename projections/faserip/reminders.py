@@ -17,6 +17,8 @@ def reminders(view: View, entry: Entry) -> Iterator[str]:
         prices = ", ".join(f"{color} costs {price}" for color, price in offers(state, who).items())
         if not view.players or who in entry.names:
             yield f"{state.name_of(who)} must `pay` or `pass`" + (f": {prices}" if prices else "")
+    if state.undecided and entry.verb == "wait":
+        yield "The clock stopped at this roll. Once it is settled, `wait` out any time that is left"
     # An import of thousands must not look at every sheet for each of them.
     for who in state.heroes if entry.batch is None else ():
         hero = state.heroes[who]
@@ -33,5 +35,9 @@ def reminders(view: View, entry: Entry) -> Iterator[str]:
 
 def _dying(state: Faserip, who: str, mental: bool) -> str:
     left = counted(turns_left(state, who, mental), "turn")
-    prices = f"`hold` costs {state.number('karma.hold')}, `rally` {state.number('karma.rally')}"
-    return f"{state.name_of(who)} is {'fading' if mental else 'dying'}: {left} left. `aid` is free; {prices}"
+    prices = (
+        f"`aid` is free; `hold` costs {state.number('karma.hold')}, `rally` {state.number('karma.rally')}"
+    )
+    if mental:
+        return f"{state.name_of(who)} is fading: {left} left. With --mental, {prices}"
+    return f"{state.name_of(who)} is dying: {left} left. {prices}"

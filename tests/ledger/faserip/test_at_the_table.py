@@ -255,3 +255,59 @@ def test_a_forgotten_award_is_filed_under_its_evening(evening, line):
         recap --session 2 => totals.#=0
         {line} --for-session 9 => refused 9
     """)
+
+
+def test_opening_wounds_are_told_as_balances_and_are_no_loss_in_play(evening):
+    reply = evening.text(f"character add Cy {HERO} --health 30 --lost-ranks 2")
+    assert "Cy opens with 30 Health (opening balance)" in reply
+    assert "Cy opens with Endurance at Typical (7), 2 ranks down" in reply
+    assert "Endurance" not in evening.text("log --kind endurance_rank_lost").replace(
+        "endurance_rank_lost", ""
+    )
+
+
+def test_an_edit_sets_health_and_lost_ranks(evening):
+    reply = evening.text("character edit Bo --health 30 --lost-ranks 2 --note paper")
+    assert "Health is set to 30" in reply
+    evening.plays("""
+        character edit Bo --lost-ranks 1 --note paper
+        show Bo => health=30 abilities.endurance.number=15 penalty=-2
+        character edit Bo --lost-ranks 1 --note paper => refused nothing
+        character edit Bo --lost-ranks 5 --note paper => refused "Shift 0"
+        character edit Bo --lost-ranks 0 --note paper
+        show Bo => abilities.endurance.number=20 penalty=0
+        condition Bo dead
+        character edit Bo --health 5 --note paper => refused revive
+    """)
+
+
+def test_a_group_returns_by_its_name(evening):
+    evening.plays(f"""
+        character add Thug {THUG} --count 3 --minion
+        character retire Thug2
+        character return Thug => events.#=1
+        character return Thug => refused neither
+        session end
+        character return thug => events.#=3
+    """)
+
+
+def test_a_group_with_nobody_in_play_still_has_its_name(evening):
+    evening.plays(f"""
+        character add Thug {THUG} --count 2 --minion
+        condition Thug dead
+        damage Thug 5 => refused dead
+        condition Thug conscious
+        show Thug2 => status=conscious
+    """)
+
+
+def test_a_groups_name_is_taken(evening):
+    evening.plays(f"""
+        character add Thug {THUG} --count 2 --minion
+        character add thug {THUG} => refused group
+        character rename Bo Thug => refused group
+        pool create Thug Ada,Bo => refused group
+        session end
+        character add Thug {THUG}
+    """)

@@ -231,3 +231,16 @@ def test_each_crime_has_four_figures_and_no_escape(classic, crime, amounts):
     roles = ("stop", "arrest", "commit", "allow")
     assert [change(classic, f"deed Ada {crime} --role {role}") for role in roles] == amounts
     assert "escape" in classic.refused(f"deed Ada {crime} --role escape")
+
+
+def test_a_killing_may_be_given_as_committed(classic):
+    classic.plays("""
+        deed Ada killing --role stop => refused --role
+        deed Ada killing --role commit
+        show Ada => karma.earned=0
+    """)
+
+
+def test_a_wait_says_that_it_stopped_at_an_open_roll_to_wake(classic):
+    classic("damage Ada 80 -d 50,2")
+    assert "The clock stopped" in classic.text("wait 5 turns -k ask -d 28")

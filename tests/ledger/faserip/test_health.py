@@ -176,3 +176,9 @@ def test_h11_only_the_conscious_roll(heroes):
         stunt try Ada Boom => refused unconscious
         deed Ada donation --vs Gd => refused unconscious
     """)
+
+
+def test_the_reminder_for_the_fading_names_the_option_that_helps(heroes):
+    heroes("rules set health.mental=separate")
+    assert "With --mental, `aid`" in heroes.text("damage Ada 36 --mental -d 1")
+    assert "mind clears" in heroes.text("condition Ada conscious")

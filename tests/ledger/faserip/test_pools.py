@@ -61,3 +61,15 @@ def test_p4_a_temporary_pool_dissolves_before_luck_is_reset(team):
         show Bo => karma.luck=18
         show Watch => dissolved=false
     """)
+
+
+def test_luck_pooled_between_adventures_is_not_doubled_by_the_next(heroes):
+    heroes.plays("""
+        pool create Lucky Ada,Bo --temporary
+        pool create Empty Ada,Bo --temporary
+        pool give Lucky Ada 30
+        adventure start Flood
+        show Lucky => dissolved=true balance=0
+        show Empty => dissolved=false
+        show Ada => karma.luck=36
+    """)

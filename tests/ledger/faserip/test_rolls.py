@@ -154,3 +154,23 @@ def test_a_dry_run_gives_each_character_s_odds_and_rolls_nothing(heroes):
         ("Typical", 50),
     ]
     assert (answer["rolls"], heroes("status")["entries"]) == ([], 3)
+
+
+def test_a_rank_of_two_words_needs_no_quotes(heroes):
+    heroes.plays("""
+        roll Shift X => rolls.0.column="Shift X"
+        roll class 1000 --cs -1 => rolls.0.column="Class 1000"
+        roll shift 0 => rolls.0.column="Shift 0"
+    """)
+
+
+def test_pay_says_why_a_color_cannot_be_bought(heroes):
+    heroes.plays("""
+        award Ada 100 savings
+        pool create Watch Ada,Bo --balance 100
+        pool lock Watch
+        roll Ada A --need yellow -k ask -d 10
+        pay Ada --to green => refused "needs yellow"
+        pay Ada --pool Watch => refused locked
+        pay Ada => rolls.0.total=66
+    """)
