@@ -52,6 +52,8 @@ def write(shell: "Shell", command: Command, options: dict[str, Any]) -> Report:
         receipt = shell.campaign.execute(command, **options)
     if receipt.repeated:
         shell.say(f"Already recorded as entry {receipt.entry.number}, so nothing new was stored.")
+        if not shell.campaign.history().stands(receipt.entry.number):
+            shell.say("That entry has since been struck. To record it anew, give another --id.")
     view = view_after(shell.campaign, receipt, shell.players)
     answer = reply(view, receipt)
     if receipt.dry_run:

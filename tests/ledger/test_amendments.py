@@ -72,3 +72,10 @@ def test_a_repeated_undo_with_a_key_undoes_once(heroes):
     heroes.plays(
         "award Ada 5 x\naward Ada 7 y\nundo --id u\nundo --id u => entry=6\nshow Ada => karma.earned=5"
     )
+
+
+def test_a_repeat_of_a_struck_entry_says_that_it_does_not_stand(heroes):
+    heroes("award Ada 5 patrol --id k")
+    assert "struck" not in heroes.call("award Ada 5 patrol --id k").err
+    heroes("undo")
+    assert "has since been struck" in heroes.call("award Ada 5 patrol --id k").err
