@@ -51,6 +51,9 @@ class FaseripMachine(Machine):
         "award Ada 99 luck; roll Ada A -k ask -d 20; pay Ada; character retire Vex; character return Vex",
         "hide 9; reveal 9; stunt forbid Bo Blend; stunt allow Bo Blend; pool lock Watch; pool unlock Watch",
         "session start; effect add Ada S --cs 1; effect end Ada S; session end; pool join Watch Vex",
+        "condition Bo dying; aid Bo; condition Bo dead; revive Bo; heal Bo; victory Bo Vex",
+        "pool create Trio Ada,Bo,Vex; pool give Trio Ada 5; pool leave Trio Vex; pool dissolve Trio",
+        "roll Ada A -k ask -d 20; pass Ada; stunt try Ada Boom; advance Ada S --to 11; buy Ada talent Law",
     )
     lines = (
         *(
@@ -103,4 +106,12 @@ class FaseripMachine(Machine):
 
 def test_the_guarantees_hold_under_any_mix_of_verbs():
     stored = FaseripMachine.check(runs=24)
+    # Chance alone may miss a verb that needs the line before it.
+    for passage in FaseripMachine.passages:
+        machine = FaseripMachine()
+        machine.begin(seed=1)
+        for line in passage.split("; "):
+            machine.attempt(line)
+            machine.the_books_balance_and_nothing_is_overdrawn()
+        machine.teardown()
     assert set(load_system("faserip").commands) - set(stored) == {"init"}
