@@ -28,3 +28,10 @@ def test_forged_entry_that_breaks_a_report_is_named(heroes, tmp_path):
     replace_entries(heroes, forged, rehashed(bodies))
     result = forged.call("show Bo")
     assert (result.status, "entry 3 is not what its command would write" in result.err) == (1, True)
+
+
+def test_turkish_capital_is_not_the_label_of_intuition(heroes, tmp_path):
+    block = "Volt\nF: Ex A: Rm S: Gd E: Ex R: Ty I: Gd P: In\n\u0130: 5\nSK\u0130LLS: Law\n"
+    (tmp_path / "volt.txt").write_text(block, "utf-8")
+    heroes(f"import {tmp_path}/volt.txt")
+    assert heroes.show("Volt", "abilities.intuition.rank") == "Good"

@@ -15,11 +15,12 @@ FIGURES = ("health", "karma", "resources", "popularity")
 SPREAD = 16
 LONGEST_LINE = 2_000
 _LABELS = {form: word for word in (*FIGURES, *ABILITIES) for form in (word, word[:3], word[0])}
+# Labels match as ASCII: a Turkish i would match too, and then be no key.
 _LABEL = re.compile(
-    rf"(?<![\w'(-])({'|'.join(_LABELS)})(?![\w'])[\s:=.)\u2013-]*?(?=-?[\w(*?]|$)", re.IGNORECASE
+    rf"(?<![\w'(-])((?a:{'|'.join(_LABELS)}))(?![\w'])[\s:=.)\u2013-]*?(?=-?[\w(*?]|$)", re.IGNORECASE
 )
 _SECTION = re.compile(
-    r"(?:known |special |super)?(power|talent|skill|contact)s?(?:\s*:\s*(.*)|\s*)", re.IGNORECASE
+    r"(?:known |special |super)?((?a:power|talent|skill|contact))s?(?:\s*:\s*(.*)|\s*)", re.IGNORECASE
 )
 _OTHER_SECTION = re.compile(
     r"(?:(?:power )?stunts|weakness(?:es)?|limitations?|equipment|weapons|gear|history|background|notes?"
