@@ -18,6 +18,7 @@ from ledger.storypath.milestones import (
     IntervalJoined,
     MilestoneLost,
     MilestoneReached,
+    RolledTooLate,
 )
 from ledger.storypath.standing import can_act, check_alive
 from ledger.storypath.state import ACTION, StorypathState
@@ -57,7 +58,9 @@ def count_roll(t: Table, action: str, who: str, success: bool, helper: bool) -> 
     side = sides[index]
     if who in side.rolled:
         t.emit(IntervalEnded(who=action, side=index))
-    if not side.exhausted:
+    if side.exhausted:
+        t.emit(RolledTooLate(who=action, side=index, by=who))
+    else:
         if success and not helper:
             t.emit(MilestoneReached(who=action, side=index, by=who))
         t.emit(IntervalJoined(who=action, side=index, by=who))

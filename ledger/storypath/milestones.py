@@ -106,6 +106,16 @@ class IntervalEnded(Progress):
         return self.told(names, "an interval is skipped") if self.skipped else ""
 
 
+class RolledTooLate(Progress):
+    kind = "rolled_too_late"
+
+    def tell(self, names: Names) -> str:
+        return self.told(names, "rolling again ends the last interval, so this roll earns no Milestone")
+
+    def tone(self) -> str:
+        return "warn"
+
+
 class IntervalBought(Progress):
     kind = "interval_bought"
 

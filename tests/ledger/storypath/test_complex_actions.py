@@ -124,3 +124,9 @@ def test_a_blinded_roll_is_a_milestone_only_once_that_is_bought_off(band):
         band(ending)
         assert band.show("Ritual", "milestones") == milestones
     assert band.show("Ritual", "intervals_used") == 2
+
+
+def test_a_roll_past_the_last_interval_says_why_it_earns_nothing(band):
+    band.script(f"action start Ritual --milestones 2 --intervals 1 --side Ilsa,Teo\nroll Ilsa {WIN}")
+    assert "earns no Milestone" in band.text(f"roll Ilsa {WIN}")
+    assert band.show("Ritual", "state") == "failed"
