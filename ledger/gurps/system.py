@@ -50,8 +50,6 @@ class Gurps(System[GurpsState]):
         membership.settle_links(t)
 
     def gauges(self, state: GurpsState, who: str) -> Mapping[str, int | str]:
-        if who in state.links:
-            return {"members": len(state.links[who].members)}
         if not (sheet := state.sheets.get(who)):
             return {}
         left = {f"{name} uses": max(0, it.uses - it.used) for name, it in sheet.abilities.items() if it.uses}

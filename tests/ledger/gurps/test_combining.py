@@ -188,3 +188,7 @@ def test_c8_a_remote_member_drops_out_when_the_contact_fails(choir):
         enhance Dev Telesend --percent 10 --dice {FUMBLE},1
         show Far => members.#=2 members.1=Dev
     """)
+
+
+def test_a_dry_run_of_linking_again_does_not_say_that_the_link_empties(ring):
+    assert "-> 0" not in ring.text("link Ring Ana,Ben --dry-run")
