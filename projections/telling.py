@@ -35,7 +35,7 @@ def told(view: View, entry: Entry, changes: Sequence[Change] = ()) -> Iterator[L
     ]
     flags = " [secret]" * view.is_secret(entry) + " [struck]" * (not view.history.stands(entry.number))
     yield Line(first.text + flags, first.tone, entry.number)
-    rest += changed(view, entry, changes)
+    rest += changed(view, entry, changes, [first, *rest])
     if entry.note:
         rest.append(Line(f"note: {entry.note}", "dim"))
     if entry.by:
@@ -43,11 +43,13 @@ def told(view: View, entry: Entry, changes: Sequence[Change] = ()) -> Iterator[L
     yield from (Line(line.text, line.tone, None, True) for line in rest)
 
 
-def changed(view: View, entry: Entry, changes: Iterable[Change]) -> list[Line]:
+def changed(view: View, entry: Entry, changes: Iterable[Change], said: Iterable[Line]) -> list[Line]:
     by_who: dict[str, list[str]] = {}
     for who, gauge, before, after in changes:
         by_who.setdefault(who, []).append(f"{gauge} {before} -> {after}")
-    alone = len(entry.names) == 1
+    # The name goes without saying only if it is the entry's one name, and has been said.
+    names = list(entry.names.values())
+    alone = len(names) == 1 and any(names[0] in line.text for line in said)
     return [
         Line(("" if alone else f"{entry.names.get(who) or view.name(who)}: ") + ", ".join(parts))
         for who, parts in by_who.items()
@@ -121,4 +123,4 @@ def _dry_run(
     yield Line("Dry run: nothing was stored and nothing was rolled.", "dim")
     lines = _amended(view, entry) if entry.amends else sentences(entry)
     lines += [Line(text) for quote in quotes for text in quote["text"].splitlines()]
-    yield from (line._replace(indented=True) for line in [*lines, *changed(view, entry, changes)])
+    yield from (line._replace(indented=True) for line in [*lines, *changed(view, entry, changes, lines)])

@@ -62,3 +62,9 @@ def test_diff_shows_what_a_roll_changed_and_not_its_working(band):
     band("character edit Teo --weapon Sling --note found")
     changes = band(f"diff {entry - 1}")["changes"]
     assert [change["path"] for change in changes] == ["unspent", "weapons.Sling.state"]
+
+
+def test_a_new_round_says_whose_defense_falls(band):
+    band.defend("Wolf", 2)
+    band("stunt Wolf defend 2")
+    assert "Wolf: defense 2 -> 1" in band.text("round")
