@@ -13,7 +13,10 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition, is_done, is_searching
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.history import History
-from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent, merge_key_bindings
+from prompt_toolkit.key_binding.bindings.basic import load_basic_bindings
+from prompt_toolkit.key_binding.bindings.emacs import load_emacs_bindings, load_emacs_search_bindings
+from prompt_toolkit.key_binding.key_processor import KeyProcessor
 from prompt_toolkit.layout import ConditionalContainer, HSplit, Layout, Window
 from prompt_toolkit.layout.controls import BufferControl, FormattedTextControl
 from prompt_toolkit.layout.menus import CompletionsMenu
@@ -51,12 +54,13 @@ class Field:
             self._layout(lambda: footer(output.get_size().columns)),
             STYLE,
             include_default_pygments_style=False,
-            key_bindings=self._keys(),
             color_depth=None if color else ColorDepth.MONOCHROME,
-            reverse_vi_search_direction=True,
             refresh_interval=REDRAW_SECONDS,
             output=output,
         )
+        # The default weighs vi's bindings too, and looks through the layout twice, for every key.
+        editing = (load_basic_bindings(), load_emacs_bindings(), load_emacs_search_bindings())
+        self.application.key_processor = KeyProcessor(merge_key_bindings([*editing, self._keys()]))
 
     def read(self, prompt: str, text: str = "") -> str:
         """Ctrl-C and Ctrl-D raise what they do in `input`."""

@@ -52,6 +52,17 @@ def at_the_prompt(terminal, line):
         raise RuntimeError(f"{line}: {answer}")
 
 
+def compared(path, line, rounds):
+    """The two medians. They take turns, so that a busy spell on the machine slows both."""
+    slow, quick = [], []
+    with Terminal(path, "play") as terminal:
+        terminal.until(READING)
+        for _ in range(rounds):
+            slow.append(timed(from_the_shell, path, line))
+            quick += [timed(at_the_prompt, terminal, line) for _ in range(5)]
+    return median(slow), median(quick)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--entries", type=int, default=2000)
@@ -62,10 +73,7 @@ def main():
         campaign(path := Path(folder, "benchmark.karma"), options.entries)
         print(f"{'Command':30} {'Shell':>8} {'play':>8}  Ratio")
         for line in LINES:
-            slow = median(timed(from_the_shell, path, line) for _ in range(options.rounds))
-            with Terminal(path, "play") as terminal:
-                terminal.until(READING)
-                quick = median(timed(at_the_prompt, terminal, line) for _ in range(5 * options.rounds))
+            slow, quick = compared(path, line, options.rounds)
             ratios.append(slow / quick)
             print(f"{line:30} {slow * 1000:5.0f} ms {quick * 1000:5.1f} ms  1/{ratios[-1]:.0f}")
     return min(ratios) < TARGET
