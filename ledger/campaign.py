@@ -127,7 +127,7 @@ class Campaign:
         noted = Remarks.of(remarks)
         supply = dice if isinstance(dice, Dice) else TableDice(dice, ask, dry_run)
         planned: tuple[Event, ...] | None = None
-        with self.store.connected():
+        with self.store.connected(), self._head.guarded():
             for _ in tries():
                 self._head.catch_up()
                 past = History(self.log, self._head.number, self._head.bench.state)

@@ -1,5 +1,8 @@
 """Keeps the state at the end of the log, and the caches close behind it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from ledger import index, progress
 from ledger.bench import Bench
 from ledger.entry import Entry
@@ -29,6 +32,15 @@ class Head:
         self._move(Position(0, "", self.log.system.state_type()))
         self._unsaved = 0
         self._interval = INTERVAL
+
+    @contextmanager
+    def guarded(self) -> Iterator[None]:
+        """An interrupt can fall between a decision and its entry, and leave the state ahead of the log."""
+        try:
+            yield
+        except KeyboardInterrupt:
+            self.forget()
+            raise
 
     def catch_up(self, upto: int | None = None) -> None:
         """Take in whatever any process has stored."""
