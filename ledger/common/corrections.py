@@ -102,7 +102,7 @@ class Correct(Command):
     verb = "correct"
     section = "Corrections"
     example = "correct 12 --amount 50"
-    secret_fields = ("stakes", "after", "shares", "veiled")
+    secret_fields = ("stakes", "after", "shares")
 
     entry: Annotated[EntryNumber, arg("N")]
     amount: Annotated[Count, opt("What the award or loss should have been.", "AMOUNT")]
@@ -113,10 +113,12 @@ class Correct(Command):
     shares: int = 1
     # The latest earlier correction of the same entry, whose figures this one starts from.
     after: int | None = None
-    veiled: bool = False
 
     def relies_on(self) -> int:
         return self.after or self.entry
+
+    def continues_a_secret(self, history: History) -> bool:
+        return history.state.secrecy.get(self.entry, history.entry(self.entry).secret)
 
     def mentions(self) -> Iterator[str]:
         yield from super().mentions()
@@ -142,7 +144,6 @@ class Correct(Command):
             "stakes": (stakes[named.name],) if named.name else tuple(stakes.values()),
             "shares": len(stakes) if shared and _was_split(history, entry, stakes.values()) else 1,
             "after": after,
-            "veiled": history.state.secrecy.get(entry.number, entry.secret),
         }
         return named.model_copy(update=found)
 
@@ -154,16 +155,7 @@ class Correct(Command):
             raise Refusal(f"Entry {self.entry} already comes to {amount:,}{each}. Give another --amount.")
         for stake in wrong:
             who = stake.who
-            t.emit(
-                AmountCorrected(
-                    who=who,
-                    entry=self.entry,
-                    was=stake.was,
-                    amount=amount,
-                    loss=stake.loss,
-                    secret=self.veiled,
-                )
-            )
+            t.emit(AmountCorrected(who=who, entry=self.entry, was=stake.was, amount=amount, loss=stake.loss))
             earnings = f"{who}:{t.system.earnings}"
             if not stake.loss:
                 self._post(t, who, earnings, amount - stake.was)
