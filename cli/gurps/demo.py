@@ -55,11 +55,10 @@ session end
 
 session start "The Foreman's Due"
 wait 1 week
-spend Winch 5 "Psychokinesis Talent 4"
-power edit Winch Psychokinesis --talent 4 --note "bought with 5 points"
+spend Winch 5 "an ally in the union hall"
 link Hoist Winch,Updraft,Lantern -d 4,4,2,6,4,3,3,3,4
 link Hoist Winch,Updraft,Lantern -d 2,5,4,3,2,4,1,6,3
-enhance Lantern Laser --percent 50 --with Homing --allowed --fp 2 --note "light bends in the crystal cave" -d 4,5,2
+enhance Lantern Laser --percent 50 --with "Increased Range" --fp 2 -d 4,5,2
 use Lantern Laser
 effort Winch Telekinesis --percent 40 --link Hoist --paid-by Updraft=1 -d 2,4,4
 award party 5 "pulled the Foreman out of the mountain"

@@ -248,4 +248,4 @@ def _quote(
         odds = min(100, odds + reach)
         text += f"\nwith {deposit} Karma down and up to {reach} in all: {odds}%"
     table = ", ".join(f"{it} {column.needs(it)}" for it in COLORS[1:])
-    t.quote(f"{text}\n{table}", column=column.name, need=color, odds=odds, deposit=deposit)
+    t.quote(f"{text}\n{table}", column=column.name, need=color, odds=odds / 100, deposit=deposit)

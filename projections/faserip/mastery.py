@@ -63,7 +63,7 @@ def _stunt(view: View, who: str, name: str, attempts: list[dict[str, Any]]) -> d
         "spent": sum(attempt["cost"] for attempt in history),
         "successes_left": left,
         "least_to_master": left * state.number("stunts.cost"),
-        "odds": 101 - column.needs(sheet["needs"]) if left else None,
+        "odds": (101 - column.needs(sheet["needs"])) / 100 if left else None,
     }
 
 
@@ -76,7 +76,7 @@ def _page(state: Faserip, stunts: list[dict[str, Any]]) -> Iterator[Block]:
         if it["odds"] and not it["forbidden"]:
             left = counted(it["successes_left"], "success", "successes")
             to_go = f"{left} and at least {it['least_to_master']:,} Karma to go"
-            step = step._replace(text=f"{step.text} ({it['odds']}%); {to_go}")
+            step = step._replace(text=f"{step.text} ({it['odds']:.0%}); {to_go}")
         listed = "" if len(it["history"]) == it["attempts"] else f" on the {len(it['history'])} below"
         tried = f"{it['attempts']}, costing {it['spent']:,} Karma{listed}"
         yield Facts(

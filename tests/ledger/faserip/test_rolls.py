@@ -150,8 +150,8 @@ def test_r6_soften_only_charges_and_takes_luck_first(heroes):
 def test_a_dry_run_gives_each_character_s_odds_and_rolls_nothing(heroes):
     answer = heroes("roll party A --dry-run")
     assert [(quote["column"], quote["odds"]) for quote in answer["quotes"]] == [
-        ("Remarkable", 65),
-        ("Typical", 50),
+        ("Remarkable", 0.65),
+        ("Typical", 0.5),
     ]
     assert (answer["rolls"], heroes("status")["entries"]) == ([], 3)
 
