@@ -4,6 +4,7 @@ An owned account is `<id>:<name>`. The world outside is `sources:`, `sinks:` (sp
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from ledger.event import Event, Hidden, Personal
 from ledger.names import Names
@@ -21,6 +22,17 @@ def owner(account: str) -> str | None:
 
 def pocket(account: str) -> str:
     return account.partition(":")[2]
+
+
+@lru_cache(maxsize=4096)  # A replay asks about the same few accounts for every entry.
+def _owners(source: str, target: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(owner, (source, target))))
+
+
+@lru_cache(maxsize=4096)
+def _tags(source: str, target: str) -> tuple[str, ...]:
+    books = [f"books:{who}" for who in _owners(source, target)]
+    return (*books, *(f"account:{side}" for side in (source, target) if owner(side)))
 
 
 class Transfer(Event):
@@ -42,16 +54,13 @@ class Transfer(Event):
         books[self.target] = books.get(self.target, 0) + self.amount
 
     def involves(self) -> tuple[str, ...]:
-        return tuple(
-            account.partition(":")[0] for account in (self.source, self.target) if account[:1] == "@"
-        )
+        return _owners(self.source, self.target)
 
     def postings(self) -> tuple[tuple[str, int], tuple[str, int]]:
         return (self.source, -self.amount), (self.target, self.amount)
 
     def tags(self) -> Iterable[str]:
-        tags = [f"books:{who}" for who in self.involves()]
-        tags += [f"account:{side}" for side in (self.source, self.target) if side[:1] == "@"]
+        tags = _tags(self.source, self.target)
         return tags if self.session is None else [*tags, f"session:{self.session}"]
 
     def tell(self, names: Names) -> str:

@@ -82,8 +82,9 @@ class Entry(NamedTuple):
             raise too_new(self.number, f'a command "{self.verb}" in a form') from None
 
     def tags(self) -> set[str]:
-        tags = {f"who:{who}" for who in self.names}
-        tags.add(f"day:{self.day}")
+        tags = {f"day:{self.day}"}
+        for who in self.names:
+            tags.add(f"who:{who}")
         for event in self.events:
             tags.update(event.tags())
         if self.session is not None:
@@ -119,6 +120,10 @@ class Entry(NamedTuple):
         hashed = to_json(body)[:-1]
         digest = hashlib.sha256(hashed).hexdigest()
         return self._replace(hash=digest, raw=hashed + _HASH_KEY + digest.encode() + b'"}')
+
+
+# Filling this in is several times faster than passing keywords that were read from JSON.
+_BLANK = dict.fromkeys(Entry._fields) | Entry._field_defaults
 
 
 def too_new(number: int, what: str) -> StoreError:
@@ -164,7 +169,8 @@ def decode(raw: bytes, number: int, system: "System[Any]") -> Entry:
     fields["events"] = tuple(events)
     if "dice" in fields:
         fields["dice"] = tuple(Die(**die) for die in fields["dice"])
-    return Entry(**fields, raw=raw)
+    fields["raw"] = raw
+    return Entry._make((_BLANK | fields).values())
 
 
 def _unreadable(raw: bytes, number: int, otherwise: StoreError) -> StoreError:
@@ -205,4 +211,4 @@ def _envelope() -> SchemaValidator:
         "names": schema.dict_schema(text, text),
         "dice": schema.list_schema(die),
     }
-    return SchemaValidator(record(required, optional))
+    return SchemaValidator(record(required, optional), {"cache_strings": "keys"})

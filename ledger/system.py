@@ -77,7 +77,7 @@ class System(Generic[S]):
                 yield "it involves someone who is not in the campaign"
                 continue
             for account in self.accounts:
-                if state.balance(who, account) < 0 and account not in self.overdrafts:
+                if state.books.get(f"{who}:{account}", 0) < 0 and account not in self.overdrafts:
                     yield f"{state.name_of(who)}'s {account} account is below zero"
             if state.owed.get(who, 0) < 0:
                 yield f"{state.name_of(who)} repaid more than was owed"

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import repeat
 
 from ledger import index, progress
 from ledger.books import Transfer, owner, pocket
@@ -16,7 +15,7 @@ from ledger.fold import VERSION, Position, evolve, fold, serialized, starting_po
 from ledger.head import Head
 from ledger.landing import tries
 from ledger.log import Log
-from ledger.store.base import Snapshot, Store
+from ledger.store.base import Snapshot, Store, weight
 
 _SEAL = re.compile(r"#?(\d{1,18}):([0-9a-f]{8,64})")
 
@@ -111,8 +110,7 @@ class _Inspection:
         self.campaign = log.entry(1).campaign
         # A sum over the index's rows compares them all without holding them.
         self.tag_sum = 0
-        units = log.system.accounts
-        self._holds = cache(lambda account, unit: not owner(account) or units.get(pocket(account)) == unit)
+        self._route = cache(self._trace)
 
     def run(self) -> None:
         position = Position(0, "", self.log.system.state_type())
@@ -159,16 +157,20 @@ class _Inspection:
             if isinstance(event, Transfer):
                 self._check_transfer(entry, event)
         if entry.number <= self.reach:
-            self.tag_sum += sum(map(hash, zip(entry.tags(), repeat(entry.number))))
+            self.tag_sum += sum(map(hash, entry.tags())) * weight(entry.number)
 
     def _check_transfer(self, entry: Entry, moved: Transfer) -> None:
-        if moved.amount <= 0 or not (
-            self._holds(moved.source, moved.unit) and self._holds(moved.target, moved.unit)
-        ):
+        payer, fits = self._route(moved.source, moved.target, moved.unit)
+        if moved.amount <= 0 or not fits:
             raise Damaged(entry.number, "breaks the books: a transfer is empty, negative or between units")
         # Overdrafts are looked for among those that an entry names.
-        if (payer := owner(moved.source)) and payer not in entry.names:
+        if payer and payer not in entry.names:
             raise Damaged(entry.number, "breaks the books: it takes from someone it does not name")
+
+    def _trace(self, source: str, target: str, unit: str) -> tuple[str | None, bool]:
+        """Who pays, and whether both accounts hold the unit."""
+        units = self.log.system.accounts
+        return owner(source), all(units.get(pocket(side)) == unit for side in (source, target) if owner(side))
 
     def _compare(self, position: Position) -> None:
         snapshot = self.log.store.snapshot(position.number)
@@ -191,8 +193,8 @@ class _Inspection:
         if not self.reach:
             return
         try:
-            rows = self.log.store.tags(self.reach)
-            agrees = self.tag_sum == sum(hash(row) for row in rows if row[0][:6] != "reach:")
+            rows = self.log.store.tag_weights(self.reach)
+            agrees = self.tag_sum == sum(hash(tag) * total for tag, total in rows if tag[:6] != "reach:")
         except Unavailable:
             raise
         except (StoreError, TypeError):

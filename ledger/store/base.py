@@ -15,6 +15,7 @@ from ledger.release import FORMAT, RELEASE
 STREAM = "campaign"
 ENTRY, AMENDMENT = "entry", "amendment"
 PAGE = 1000
+PRIME = 2**31 - 1
 LOCK_SECONDS = 5
 # Caches can be written another time, so a report does not queue behind a writer for them.
 CACHE_LOCK_MS = 250
@@ -28,6 +29,11 @@ def pages(items: Iterable[T]) -> Iterator[list[T]]:
     pending = iter(items)
     while page := list(islice(pending, PAGE)):
         yield page
+
+
+def weight(number: int) -> int:
+    """Scatters entry numbers, so that different sets of them are most unlikely to have one sum."""
+    return number * number % PRIME * number % PRIME + PRIME
 
 
 def check_format(label: str, version: int) -> None:
@@ -97,6 +103,10 @@ class Store(AggregateRecorder):
 
     def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
         self.append(stored_events)
+
+    def tag_weights(self, upto: int) -> Iterator[tuple[str, int]]:
+        """The index with the `weight` of each number. A tag's rows may be summed into one."""
+        return ((tag, weight(number)) for tag, number in self.tags(upto))
 
     def check(self) -> None:
         """Raises `Unreadable` for a fault in the store's own structure."""

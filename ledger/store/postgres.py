@@ -41,7 +41,7 @@ class _Cursor:
         self._cursor = connection.cursor(row_factory=tuple_row)
 
     def execute(self, sql: str, values: Sequence[Any] = (), /) -> None:
-        self._cursor.execute(sql.replace("?", "%s"), values or None)
+        self._cursor.execute(sql.replace("%", "%%").replace("?", "%s"), values)
 
     def executemany(self, sql: str, rows: Iterable[Sequence[Any]], /) -> None:
         for row in rows:

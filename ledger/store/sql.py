@@ -8,13 +8,17 @@ from typing import Any, ClassVar, Protocol
 from eventsourcing.persistence import StoredEvent
 
 from ledger.errors import Conflict, Unreadable
-from ledger.store.base import AMENDMENT, STREAM, Snapshot, Store, Tag
+from ledger.store.base import AMENDMENT, PAGE, PRIME, STREAM, Snapshot, Store, Tag
 
 AMENDMENTS_INDEX = (
     "CREATE INDEX IF NOT EXISTS amendments ON stored_events (originator_id, topic, originator_version) "
     f"WHERE topic = '{AMENDMENT}'"
 )
 _ROWS = f"SELECT originator_version, topic, state FROM stored_events WHERE originator_id = '{STREAM}'"
+_TAG_WEIGHTS = (
+    f"SELECT tag, SUM(number * number % {PRIME} * number % {PRIME} + {PRIME}) FROM cache_index "
+    f"WHERE tag > ? AND number <= ? GROUP BY tag ORDER BY tag LIMIT {PAGE}"
+)
 # Hops from tag to tag, where a plain range would read a row for every entry.
 _LAST_TAGGED = """
     WITH RECURSIVE hops (tag) AS (
@@ -76,9 +80,15 @@ class SqlStore(Store):
         after: Sequence[Any] = ("", 0)
         while page := self.query(f"{sql} ORDER BY tag, number LIMIT 5000", *after, upto):
             yield from map(tuple, page)
-            if tuple(after) == tuple(page[-1]):
-                raise Unreadable("The index is out of order.")
             after = page[-1]
+
+    def tag_weights(self, upto: int) -> Iterator[tuple[str, int]]:
+        after = ""
+        while page := self.query(_TAG_WEIGHTS, after, upto):
+            yield from ((tag, int(total)) for tag, total in page)
+            if page[-1][0] <= after:
+                raise Unreadable("The index is out of order.")
+            after = page[-1][0]
 
     def save_caches(self, snapshots: Iterable[Snapshot], tags: Iterable[Tag], extends: Tag | None) -> None:
         with self.cursor(commit=True) as cursor:

@@ -134,6 +134,11 @@ class SQLiteStore(SqlStore, SQLiteApplicationRecorder):
             finally:
                 cursor.execute(f"PRAGMA busy_timeout = {int(LOCK_SECONDS * 1000)}")
 
+    def query(self, sql: str, *values: object) -> Sequence[Sequence[Any]]:
+        # One statement is a transaction of its own, so it is spared a BEGIN and a ROLLBACK.
+        with self._failures(), self.datastore.get_connection(commit=False) as held, held.cursor() as cursor:
+            return cursor.execute(sql, values).fetchall()
+
     def append(self, rows: Iterable[StoredEvent]) -> None:
         with self._failures(), self.datastore.transaction(commit=True) as cursor:
             for page in pages(rows):

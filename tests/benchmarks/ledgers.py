@@ -44,7 +44,7 @@ def verify(built, watch):
         ["hledger", "-f", journal, "check"],
         ["ledger", "-f", journal, "bal"],
     )
-    ours, hledger, ledger = watch.pair(*sides, runs=3)
+    ours, hledger, ledger = watch.pair(*sides, runs=5)
     yield Row("verify against hledger check", ours, hledger, 0.75)
     yield Row("verify against ledger bal", ours, ledger)
 
