@@ -66,6 +66,9 @@ class History:
             self._judged_after = after
         return self._verdicts.get(number, True)
 
+    def is_secret(self, entry: Entry) -> bool:
+        return self.state.secrecy.get(entry.number, entry.secret)
+
     def entry(self, number: int) -> Entry:
         return self.log.entry(self._known(number))
 

@@ -87,7 +87,7 @@ class View:
 
     def is_secret(self, entry: Entry) -> bool:
         """What was secret then, or is today."""
-        return any(it.state.secrecy.get(entry.number, entry.secret) for it in (self.history, self.today))
+        return self.history.is_secret(entry) or self.today.is_secret(entry)
 
     def shown(self, entry: Entry) -> Entry:
         return redact(entry, self.system, self.is_secret(entry), self._is_hidden) if self.players else entry

@@ -118,7 +118,7 @@ class Correct(Command):
         return self.after or self.entry
 
     def continues_a_secret(self, history: History) -> bool:
-        return history.state.secrecy.get(self.entry, history.entry(self.entry).secret)
+        return history.is_secret(history.entry(self.entry))
 
     def mentions(self) -> Iterator[str]:
         yield from super().mentions()

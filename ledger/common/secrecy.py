@@ -1,5 +1,6 @@
 """Making an entry secret, or public, after the fact."""
 
+from collections.abc import Iterator
 from typing import Annotated, Self
 
 from ledger.command import Command
@@ -42,7 +43,7 @@ class _Secrecy(Command):
     entry: Annotated[EntryNumber, arg("N")]
 
     def resolved(self, history: History, today: str) -> Self:
-        secret = history.state.secrecy.get(self.entry, history.entry(self.entry).secret)
+        secret = history.is_secret(history.entry(self.entry))
         if secret == isinstance(self, Hide):
             raise Refusal(
                 f"Entry {self.entry} is already {'secret' if secret else 'public'}. Check its number."
@@ -51,13 +52,32 @@ class _Secrecy(Command):
 
 
 class Hide(_Secrecy):
-    """Make an entry secret from now on."""
+    """Make an entry secret from now on.
+
+    An entry that would give it away is hidden with it: its correction, or the one that settled its roll.
+    """
 
     verb = "hide"
     example = "hide 12"
 
+    sequels: tuple[int, ...] = ()
+
+    def resolved(self, history: History, today: str) -> Self:
+        found = sorted(set(_sequels(history, self.entry)))
+        public = tuple(number for number in found if not history.is_secret(history.entry(number)))
+        return super().resolved(history, today).model_copy(update={"sequels": public})
+
     def decide(self, t: Decision[State]) -> None:
-        t.emit(EntryHidden(entry=self.entry))
+        for number in (self.entry, *self.sequels):
+            t.emit(EntryHidden(entry=number))
+
+
+def _sequels(history: History, number: int) -> Iterator[int]:
+    yield from (entry.number for entry in history.entries(number, tag=f"corrects:{number}", struck=True))
+    for event in history.entry(number).events:
+        for later in event.sequels(history, number):
+            yield later
+            yield from _sequels(history, later)
 
 
 class Reveal(_Secrecy):

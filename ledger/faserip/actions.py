@@ -134,7 +134,7 @@ class Settling(Command):
         """Its event repeats the die."""
         for entry in history.entries(tag=f"who:{self.name}", newest_first=True):
             if any(isinstance(it, Rolled) and it.who == self.name for it in entry.events):
-                return history.state.secrecy.get(entry.number, entry.secret)
+                return history.is_secret(entry)
         return False
 
 

@@ -1,6 +1,6 @@
 """A d100 on the Universal Table, with Karma declared before it and paid after (R3-R5)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator
@@ -12,6 +12,7 @@ from ledger.faserip.purse import PoolOpt, available, draw, paying
 from ledger.faserip.ranks import COLORS, Rank
 from ledger.faserip.state import Faserip, OpenRoll, Ruling, Stakes
 from ledger.grammar import MOST, opt
+from ledger.history import History
 from ledger.names import Names
 
 ASK = "ask"
@@ -129,6 +130,19 @@ class Rolled(RollResult):
                 self.trait, self.column, self.die, self.karma, self.need, self.attack, self.pool, self.stakes
             )
             state.undecided.append(self.who)
+
+    def sequels(self, history: History, number: int) -> Iterator[int]:
+        """Whatever settled it repeats the die, even if that was then undone."""
+        if not self.stakes:
+            return
+        for entry in history.entries(number, tag=f"who:{self.who}", struck=True):
+            rolls = [it for it in entry.events if isinstance(it, RollResult) and it.who == self.who]
+            if any(
+                isinstance(it, RollSettled) and (it.trait, it.die) == (self.trait, self.die) for it in rolls
+            ):
+                yield entry.number
+            if rolls and history.stands(entry.number):
+                return
 
 
 class RollSettled(RollResult):

@@ -213,6 +213,18 @@ def test_settling_a_secret_roll_is_secret_too(heroes):
     ] * 2
 
 
+def test_hiding_a_settled_roll_hides_whatever_settled_it(heroes):
+    heroes.script("roll Ada A -k ask -d 55\npass Ada\nundo\npay Ada\nroll Ada A -k ask -d 55\npass Ada")
+    assert [event["entry"] for event in heroes("hide 4")["events"]] == [4, 5, 7]
+    shown = heroes("log --all --players")["entries"]
+    assert [it["entry"] for it in shown if it["rolls"]] == [8, 9]
+
+
+def test_hiding_an_award_hides_its_correction(heroes):
+    heroes.script("award Ada 10 xyzzy\ncorrect 4 --amount 15 --note xyzzy\nhide 4")
+    assert "xyzzy" not in heroes.text("log --players --json")
+
+
 def test_correcting_a_secret_award_does_not_tell_its_cause(heroes):
     heroes.script("award Ada 10 xyzzy --secret\ncorrect 4 --amount 15")
     assert "xyzzy" not in heroes.text("log --players --json") + heroes.text("statement Ada --players")
