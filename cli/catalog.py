@@ -75,6 +75,8 @@ def find_verb(system: System[Any], words: Sequence[str]) -> tuple[Verb, Sequence
 
 
 def sections(verbs: Sequence[Verb]) -> dict[str, list[Verb]]:
+    # A system defines these after the common verbs, and a newcomer needs them first.
+    verbs = sorted(verbs, key=lambda verb: verb.name not in ("character add", "character edit"))
     own = [verb.section for verb in verbs if verb.section not in LAST_SECTIONS]
     found = {
         title: [it for it in verbs if it.section == title]

@@ -16,6 +16,7 @@ _PIECE = re.compile(
 )
 # Word processors and phones curl the quotes around a phrase.
 _CURLY = re.compile("\u201c([^\u201d]*)\u201d")
+_CASUAL = re.compile(r"(?<=\w)'|#\d")
 _ESCAPE = re.compile(
     r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U000[0-9a-fA-F]{5}|U0010[0-9a-fA-F]{4}|.)", re.DOTALL
 )
@@ -23,12 +24,19 @@ _LETTERS = {"n": "\n", "r": "\r", "t": "\t"}
 _PLAIN = re.compile(r"[\w@%+=:,./-]+")
 
 
-def split(line: str) -> list[str]:
-    """A `#` at the start of a word begins a comment. `$'a\\nb'` holds a line break."""
+def split(line: str, casual: bool = False) -> list[str]:
+    """A `#` at the start of a word begins a comment. `$'a\\nb'` holds a line break.
+
+    On a `casual` line, typed at the table, `Ada's` and `#12` are plain words.
+    """
     words: list[str] = []
     position, fresh = 0, True
-    while position < len(line) and not (fresh and line[position] == "#"):
-        if fresh and (found := _CURLY.match(line, position)):
+    while position < len(line):
+        if casual and (found := _CASUAL.match(line, position)):
+            piece = found[0]
+        elif fresh and line[position] == "#":
+            break
+        elif fresh and (found := _CURLY.match(line, position)):
             piece = found[1]
         elif found := _PIECE.match(line, position):
             piece = _unquoted(found)

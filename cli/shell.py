@@ -19,10 +19,16 @@ from projections.document import Report, Verbatim
 DEFAULT_SYSTEM = "faserip"
 
 
+def campaigns_here() -> list[str]:
+    return sorted(path.name for path in Path().glob("*.karma") if not path.name.startswith("._"))
+
+
 class Shell:
     # Whether every answer is for players, and whether a person is there to be asked a question.
     players = False
     interactive = False
+    # Whether lines are typed at the table, where quotes slow the game.
+    casual = False
 
     def __init__(self, given: str | None, out: Printer, err: Printer) -> None:
         self.given = given or os.environ.get("KARMALEDGER_CAMPAIGN") or None
@@ -37,7 +43,7 @@ class Shell:
     def location(self) -> str:
         if self.given:
             return self.given
-        found = sorted(path.name for path in Path().glob("*.karma") if not path.name.startswith("._"))
+        found = campaigns_here()
         if len(found) > 1:
             raise StoreError(f"This folder holds {listed(found)}.\nChoose one with -f, before the verb.")
         if not found:
@@ -114,7 +120,7 @@ class Shell:
                 if self._unopened and self.given:
                     raise self._unopened from None  # It may be a verb of the campaign that did not open.
                 raise
-            values = verb.parse(rest)
+            values = verb.parse(rest, self.casual)
         except HelpWanted as wanted:
             return Report({"help": wanted.text}, [Verbatim(wanted.text)]), self.json
         self.permit(verb, values)

@@ -28,6 +28,7 @@ AS_OF = opt("As it was at an entry, session:N, a date or a mark.", "POINT", name
 # A negative number, or prose that begins with a dash, is not an option.
 _NOT_AN_OPTION = re.compile(r"-\d|-+[^=\s]*\s")
 _SHIELD = "\ud800"
+_PROSE = ("REASON", "TEXT", "TITLE")
 
 
 class HelpWanted(Exception):
@@ -78,16 +79,19 @@ class Verb:
         context = click.Context(self.command, info_name=f"karmaledger {self.name}", terminal_width=width)
         return self.command.get_help(context)
 
-    def parse(self, words: Sequence[str]) -> Values:
-        """The values given, by parameter name. Checking them is left to the command or the report."""
+    def parse(self, words: Sequence[str], casual: bool = False) -> Values:
+        """The values given, by parameter name. Checking them is left to the command or the report.
+
+        On a `casual` line, prose that comes last needs no quotes.
+        """
         shielded = [_SHIELD + word if _NOT_AN_OPTION.match(word) else word for word in words]
         try:
-            parsed, spare, _ = self._parser.parse_args(shielded)
+            parsed, spare, _ = self._parser.parse_args(list(shielded))
         except click.UsageError as error:
             raise self.malformed(error.format_message()) from None
         if parsed.get("help") is True:
             raise HelpWanted(self.help())
-        if spare:
+        if spare and not (casual and self._gather_prose(parsed, spare, shielded)):
             extra = spare[0].removeprefix(_SHIELD)
             raise self.malformed(f'"{extra}" is one word too many. Put quotes around text that has spaces.')
         values: Values = {}
@@ -110,6 +114,15 @@ class Verb:
     def _parser(self) -> Any:
         # Click's parser alone, built once: a whole context for each line would be most of a script's time.
         return self.command.make_parser(click.Context(self.command))
+
+    def _gather_prose(self, parsed: Values, spare: list[str], words: list[str]) -> bool:
+        """Only words that stand together are joined, so the tail of an option's value is never taken."""
+        last = next((param for param in reversed(self.params) if param.positional), None)
+        if not last or last.label not in _PROSE:
+            return False
+        prose = [parsed[last.name], *spare]
+        parsed[last.name] = " ".join(word.removeprefix(_SHIELD) for word in prose)
+        return "\0".join(["", *prose, ""]) in "\0".join(["", *words, ""])
 
     def _word(self, param: Param, word: str) -> str:
         word = word.removeprefix(_SHIELD)
@@ -163,15 +176,17 @@ def whole(text: str | None, label: str, least: int = 1, most: int = 10**12) -> i
     return number
 
 
+def view_for(shell: "Shell", values: Values) -> View:
+    """Takes the options of every report out of `values`."""
+    return View.of(shell.campaign, values.pop("as_of", None), values.pop("players", False) or shell.players)
+
+
 def report(name: str, section: str, example: str, *params: Param) -> Callable[[Callable[..., Report]], Verb]:
     """Makes a verb of `function(view, **values)`, with the options of every report."""
 
     def declare(function: Callable[..., Report]) -> Verb:
         def run(shell: "Shell", values: Values) -> Report:
-            view = View.of(
-                shell.campaign, values.pop("as_of", None), values.pop("players", False) or shell.players
-            )
-            return function(view, **values)
+            return function(view_for(shell, values), **values)
 
         return Verb(name, function.__doc__ or "", section, example, (*params, AS_OF, PLAYERS, JSON), run)
 

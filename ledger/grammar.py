@@ -73,6 +73,11 @@ def _split(value: object) -> object:
     )
 
 
+def _unmarked(value: object) -> object:
+    """Replies call an entry #12."""
+    return value.removeprefix("#") if isinstance(value, str) else value
+
+
 def _day(text: str) -> str:
     try:
         return datetime.date.fromisoformat(text).isoformat()
@@ -83,7 +88,7 @@ def _day(text: str) -> str:
 Amount = Annotated[int, Field(ge=1, le=MOST)]
 Count = Annotated[int, Field(ge=0, le=MOST)]
 Signed = Annotated[int, Field(ge=-MOST, le=MOST)]
-EntryNumber = Annotated[int, Field(ge=1, le=10**12)]
+EntryNumber = Annotated[int, Field(ge=1, le=10**12), BeforeValidator(_unmarked)]
 Label = Annotated[str, Field(max_length=LONGEST_NAME), AfterValidator(tidy_label)]
 Text = Annotated[str, Field(max_length=LONGEST_TEXT), AfterValidator(_said)]
 Day = Annotated[str, AfterValidator(_day)]

@@ -6,7 +6,7 @@ from typing import Any
 from ledger.campaign import Receipt
 from ledger.changes import Change
 from ledger.entry import Entry
-from ledger.strikes import amendments_in
+from ledger.strikes import Amended, amendments_in
 from projections.document import Line, Report
 from projections.view import View
 
@@ -57,13 +57,14 @@ def changed(view: View, entry: Entry, changes: Iterable[Change], said: Iterable[
 
 
 def _amended(view: View, entry: Entry) -> list[Line]:
-    return [
-        Line(
-            f"{event.tell(entry.cast)}: {headline(view.entry(event.first))}"
-            + ", ..." * (event.last > event.first)
-        )
-        for event in amendments_in(entry)
-    ]
+    return [Line(f"{event.tell(entry.cast)}: {_target(view, event)}") for event in amendments_in(entry)]
+
+
+def _target(view: View, event: Amended) -> str:
+    first = view.entry(event.first)
+    if first.amends:
+        return f"the {first.verb} of #{amendments_in(first)[0].first}"
+    return headline(first) + ", ..." * (event.last > event.first)
 
 
 def outcome_json(entry: Entry) -> dict[str, Any]:

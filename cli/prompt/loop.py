@@ -29,6 +29,8 @@ class Left(Exception):
 class PlayShell(Shell):
     """Stays with the campaign that it began with, whatever files appear beside it."""
 
+    casual = True
+
     def __init__(self, parent: Shell) -> None:
         super().__init__(parent.location, parent.out, parent.err)
         self.interactive = parent.interactive
@@ -78,7 +80,7 @@ class PlayShell(Shell):
 
 def words_of(line: str) -> list[str]:
     """An example copied from the help begins with the program's name."""
-    return split(line[found.end() :] if (found := _PROGRAM.match(line)) else line)
+    return split(line[found.end() :] if (found := _PROGRAM.match(line)) else line, casual=True)
 
 
 def play_at(parent: Shell) -> None:

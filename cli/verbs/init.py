@@ -1,13 +1,14 @@
 import re
 from dataclasses import replace
 
-from cli.shell import DEFAULT_SYSTEM, Shell
+from cli.shell import DEFAULT_SYSTEM, Shell, campaigns_here
 from cli.verb import Values, Verb
 from cli.writing import COMMON, split_off, view_after
 from ledger.campaign import Campaign
 from ledger.command import params
 from ledger.common.founding import Init
 from ledger.errors import LedgerError
+from ledger.names import listed
 from ledger.store import label
 from projections.document import Line, Report
 from projections.telling import reply
@@ -31,6 +32,9 @@ def init(shell: Shell, values: Values) -> Report:
         blocks.append(
             Line(f"It is kept in {label(location)}. Next: `character add --help`.", "dim", None, True)
         )
+        if not shell.given and (others := [name for name in campaigns_here() if name != location]):
+            advice = f"give -f {location} before each verb, or move one of them"
+            blocks.append(Line(f"This folder also holds {listed(others)}: {advice}.", "warn", None, True))
     return Report(answer.data | {"file": label(location)}, blocks)
 
 

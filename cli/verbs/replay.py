@@ -1,6 +1,6 @@
 from cli.filters import FROM, SESSION
 from cli.shell import Shell
-from cli.verb import AS_OF, JSON, PLAYERS, Values, Verb, whole
+from cli.verb import AS_OF, JSON, PLAYERS, Values, Verb, view_for, whole
 from ledger.grammar import opt
 from projections import Report, View
 from projections.session_log import replay, replay_span
@@ -15,7 +15,7 @@ def retell(shell: Shell, values: Values) -> Report | None:
 
     With --step: Enter or the right arrow goes on, b or the left arrow goes back, and q quits.
     """
-    view = View.of(shell.campaign, values.get("as_of"), values.get("players", False) or shell.players)
+    view = view_for(shell, values)
     session = whole(values.get("session"), "--session", 0)
     span = replay_span(view, values.get("start"), values.get("end"), session)
     if values.get("step"):

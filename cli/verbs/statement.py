@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 import projections
 from cli.filters import FROM, LAST, SESSION, with_numbers
 from cli.reading import READING, options_from, source_of
-from cli.verb import AS_OF, JSON, PLAYERS, Values, Verb, needed
+from cli.verb import AS_OF, JSON, PLAYERS, Values, Verb, needed, view_for
 from ledger.grammar import opt
 
 if TYPE_CHECKING:
@@ -21,9 +21,7 @@ def statement(shell: "Shell", values: Values) -> projections.Report:
         raise VERB.malformed(f"--{min(reading).replace('_', '-')} goes with --against FILE.")
     if file is not None:
         shell.permit(_READS_A_FILE, values)
-    view = projections.View.of(
-        shell.campaign, values.pop("as_of", None), values.pop("players", False) or shell.players
-    )
+    view = view_for(shell, values)
     filters = with_numbers(values)
     report = projections.statement(view, **filters)
     if file is None:

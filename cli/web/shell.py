@@ -58,6 +58,8 @@ class Seat(NamedTuple):
 class WebShell(Shell):
     """Serves one request, on a borrowed campaign. `view` is the reader's, from just before the command."""
 
+    casual = True
+
     def __init__(self, campaign: Campaign, view: View, seat: Seat) -> None:
         self._printed = io.StringIO()
         super().__init__(campaign.store.label, Printer(self._printed), Printer(self._printed))
@@ -104,7 +106,7 @@ class WebShell(Shell):
         if "form" not in typed:
             if not self.seat.judge:
                 raise Forbidden("The command box is the Judge's. Use the forms on your page.")
-            words = split(typed.get("line", ""))
+            words = split(typed.get("line", ""), casual=True)
             if not (words := words[words[:1] == ["karmaledger"] :]):
                 raise Malformed("Type a command. `help` lists the verbs.")
             return words

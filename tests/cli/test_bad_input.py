@@ -39,7 +39,7 @@ def test_the_only_campaign_in_the_folder_needs_no_flag(tmp_path, monkeypatch):
     assert "init" in karmaledger("status").err
     karmaledger("init", "Harbor City")
     assert karmaledger("status").out.startswith("Harbor City")
-    karmaledger("init", "Other")
+    assert "also holds harbor-city.karma: give -f other.karma" in karmaledger("init", "Other").out
     assert "harbor-city.karma and other.karma" in karmaledger("status").err
     monkeypatch.setenv("KARMALEDGER_CAMPAIGN", "other.karma")
     assert karmaledger("status").out.startswith("Other")

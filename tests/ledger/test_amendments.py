@@ -34,6 +34,7 @@ def test_undo_takes_back_a_revert(heroes):
         revert 6
         show Ada => karma.earned=5
     """)
+    assert "#7 Struck #6: the revert of #4" in heroes.text("log --all")
 
 
 def test_a_revert_is_refused_if_a_later_outcome_would_differ(heroes):

@@ -84,6 +84,22 @@ def test_piped_lines_are_stored_one_by_one_whatever_is_refused(heroes):
     )
 
 
+def test_closing_prose_needs_no_quotes_at_the_prompt(heroes):
+    lines = "award Ada 20 saved Bo's and Cy's cat --by Sam\nnote -2 CS since #4 # a comment\nrevert #4\n"
+    assert not heroes.call("play", lines).err
+    assert heroes.text("log --last 3 --all").splitlines()[:3] == [
+        "#4 Ada gains 20 Karma: saved Bo's and Cy's cat [struck]",
+        "    recorded by Sam",
+        "#5 Note: -2 CS since #4",
+    ]
+
+
+def test_spare_words_are_joined_only_to_prose_that_they_follow(heroes):
+    lines = "award Ada 20 the dam --note well done\nbank Ada 1 2\nturn again\n"
+    assert heroes.call("play", lines).err.count("one word too many") == 3
+    assert "one word too many" in heroes.refused("note two words", status=2)
+
+
 def test_the_prompt_needs_a_campaign(table):
     result = table.call("play", "status\n")
     assert result.status == 1
