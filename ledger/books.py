@@ -76,6 +76,8 @@ class Transfer(Event):
         if giver and taker:
             return f"{names[giver]} passes {sum_} to {names[taker]}: {why}"
         if giver:
+            # What was set aside for this very cause is told apart from what makes up the rest.
+            sum_ += f" from {self.cause}" * (pocket(self.source) == self.cause)
             return f"{names[giver]} {'pays' if self.target.startswith('sinks:') else 'loses'} {sum_}: {why}"
         if self.cause in VERBS:
             return f"{names[taker or '']} {VERBS[self.cause]} {sum_} ({self.reason or pocket(self.target)})"

@@ -95,7 +95,8 @@ def movements(view: View, who: str, unit: str, after: int = 0) -> Iterator[Movem
 
 
 def described(line: Movement) -> str:
-    words = f"{line['cause']}: {line['reason']}" if line["reason"] else line["cause"]
+    cause, reason = line["cause"], line["reason"]
+    words = reason if reason.startswith(f"{cause} ") else f"{cause}: {reason}" if reason else cause
     return f"{words} ({'from' if line['amount'] > 0 else 'to'} {line['other']})" if line["other"] else words
 
 
@@ -125,7 +126,7 @@ def _table(view: View, data: dict[str, Any]) -> Table:
 
 
 def _page(view: View, who: str, data: dict[str, Any]) -> Iterator[Block]:
-    yield Heading(f"{data['name']}: {data['unit']} statement")
+    yield Heading(": ".join(dict.fromkeys((data["name"], data["unit"]))) + " statement")
     if data["lines"]:
         yield _table(view, data)
     else:
