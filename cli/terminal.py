@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from typing import IO
+from typing import IO, Any
 
 import click
 
@@ -50,6 +50,20 @@ def wrapped(text: str, width: int) -> list[str]:
     ]
 
 
+def _json(data: dict[str, Any]) -> Iterator[str]:
+    """One object on one line. An iterator in it becomes a list, written as it is read."""
+    yield "{"
+    for place, (name, value) in enumerate(data.items()):
+        yield f"{', ' * bool(place)}{json.dumps(name)}: "
+        if isinstance(value, Iterator):
+            yield "["
+            yield from (", " * bool(count) + json.dumps(item) for count, item in enumerate(value))
+            yield "]"
+        else:
+            yield json.dumps(value)
+    yield "}\n"
+
+
 class Printer:
     """Writes to `stream`, in the manner that suits `like` if that is given."""
 
@@ -65,7 +79,8 @@ class Printer:
 
     def report(self, report: Report, as_json: bool = False) -> None:
         if as_json:
-            self.write(json.dumps(report.data) + "\n")
+            for piece in _json(report.data):
+                self.write(piece)
         else:
             self.blocks(report.blocks)
 

@@ -72,6 +72,11 @@ def session_log(view: View, **filters: Any) -> Report:
     return Report({"entries": [entry_json(view, entry) for entry in entries]}, log_page(view, entries))
 
 
+def flowing_log(view: View, entries: Iterator[Entry]) -> Report:
+    """To be printed once, as text or as JSON. It holds no entries, so a log of any length fits in memory."""
+    return Report({"entries": (entry_json(view, entry) for entry in entries)}, log_page(view, entries))
+
+
 def log_page(view: View, entries: Iterable[Entry]) -> Iterator[Block]:
     empty = True
     for entry in entries:
@@ -130,8 +135,7 @@ def replay_span(view: View, start: str | None, end: str | None, session: int | N
 
 
 def replay(view: View, after: int, upto: int) -> Report:
-    steps = [(step.entry, step.changes) for step in view.replay(after, upto)]
-    data = [{**entry_json(view, entry), "changes": changes_json(view, changes)} for entry, changes in steps]
-    return Report(
-        {"entries": data}, (line for entry, changes in steps for line in told(view, entry, changes))
-    )
+    """To be printed once, like `flowing_log`."""
+    steps = view.replay(after, upto)
+    data = ({**entry_json(view, it.entry), "changes": changes_json(view, it.changes)} for it in steps)
+    return Report({"entries": data}, (line for it in steps for line in told(view, it.entry, it.changes)))

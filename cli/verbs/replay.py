@@ -4,7 +4,6 @@ from cli.verb import AS_OF, JSON, PLAYERS, Values, Verb, view_for, whole
 from ledger.grammar import opt
 from projections import Report, View
 from projections.session_log import replay, replay_span
-from projections.telling import told
 
 TO = opt("End at this point.", "POINT", name="end", flag="--to", refers="point")
 STEP = opt("One entry at a time, forward and back, with the sheets.", name="step")
@@ -21,9 +20,7 @@ def retell(shell: Shell, values: Values) -> Report | None:
     if values.get("step"):
         _step(shell, view, span, values)
         return None
-    if shell.json:
-        return replay(view, *span)
-    return Report({}, (line for step in view.replay(*span) for line in told(view, step.entry, step.changes)))
+    return replay(view, *span)
 
 
 def _step(shell: Shell, view: View, span: tuple[int, int], values: Values) -> None:
