@@ -75,7 +75,7 @@ def million(built, watch):
 def whole_log(*words):
     def row(built, watch):
         sides = (built.command(size, *words) for size in (1_000_000, 100_000))
-        yield Row(f"{words[0]}, 1,000,000 against 100,000", *watch.pair(*sides, runs=1), 12, MOST_MB)
+        yield Row(f"{words[0]}, 1,000,000 against 100,000", *watch.pair(*sides, runs=3), 12, MOST_MB)
 
     row.__doc__ = f"{words[0]} at 1,000,000 entries against 100,000"
     return row
