@@ -50,7 +50,7 @@ def wrapped(text: str, width: int) -> list[str]:
     ]
 
 
-def _json(data: dict[str, Any]) -> Iterator[str]:
+def json_pieces(data: dict[str, Any]) -> Iterator[str]:
     """One object on one line. An iterator in it becomes a list, written as it is read."""
     yield "{"
     for place, (name, value) in enumerate(data.items()):
@@ -79,7 +79,7 @@ class Printer:
 
     def report(self, report: Report, as_json: bool = False) -> None:
         if as_json:
-            for piece in _json(report.data):
+            for piece in json_pieces(report.data):
                 self.write(piece)
         else:
             self.blocks(report.blocks)

@@ -72,9 +72,11 @@ def session_log(view: View, **filters: Any) -> Report:
     return Report({"entries": [entry_json(view, entry) for entry in entries]}, log_page(view, entries))
 
 
-def flowing_log(view: View, entries: Iterator[Entry]) -> Report:
-    """To be printed once, as text or as JSON. It holds no entries, so a log of any length fits in memory."""
-    return Report({"entries": (entry_json(view, entry) for entry in entries)}, log_page(view, entries))
+def flowing_log(view: View, entries: Iterator[Entry], as_json: bool) -> Report:
+    """It is read as it is printed, so a log of any length fits in memory."""
+    if as_json:
+        return Report({"entries": (entry_json(view, entry) for entry in entries)})
+    return Report({}, log_page(view, entries))
 
 
 def log_page(view: View, entries: Iterable[Entry]) -> Iterator[Block]:
@@ -134,8 +136,10 @@ def replay_span(view: View, start: str | None, end: str | None, session: int | N
     return after, upto
 
 
-def replay(view: View, after: int, upto: int) -> Report:
-    """To be printed once, like `flowing_log`."""
+def replay(view: View, after: int, upto: int, as_json: bool) -> Report:
+    """It is read as it is printed, like `flowing_log`."""
     steps = view.replay(after, upto)
-    data = ({**entry_json(view, it.entry), "changes": changes_json(view, it.changes)} for it in steps)
-    return Report({"entries": data}, (line for it in steps for line in told(view, it.entry, it.changes)))
+    if as_json:
+        data = ({**entry_json(view, it.entry), "changes": changes_json(view, it.changes)} for it in steps)
+        return Report({"entries": data})
+    return Report({}, (line for it in steps for line in told(view, it.entry, it.changes)))

@@ -8,7 +8,7 @@ from projections.session_log import flowing_log, selected
 def log(shell: Shell, values: Values) -> Report:
     """List what has happened, entry by entry."""
     view = view_for(shell, values)
-    return flowing_log(view, selected(view, **with_numbers(values)))
+    return flowing_log(view, selected(view, **with_numbers(values)), shell.json)
 
 
 PARAMS = (*LOG_FILTERS, AS_OF, PLAYERS, JSON)

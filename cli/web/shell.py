@@ -10,7 +10,7 @@ from typing import NamedTuple
 from cli.catalog import find_verb
 from cli.lines import split
 from cli.shell import Shell
-from cli.terminal import Printer
+from cli.terminal import Printer, json_pieces
 from cli.verb import Values, Verb
 from cli.web.forms import kit_of
 from cli.web.links import JUDGE, hero_of
@@ -78,10 +78,10 @@ class WebShell(Shell):
         if report and report.failure:
             raise Refusal(report.failure)
         blocks: list[Block] = [Verbatim(text)] if (text := self._printed.getvalue().strip()) else []
-        if report:
-            blocks += (
-                [Verbatim(json.dumps(report.data))] if as_json else islice(report.blocks, LONGEST_ANSWER)
-            )
+        if report and as_json:
+            blocks.append(Verbatim("".join(json_pieces(report.data)).strip()))
+        elif report:
+            blocks += islice(report.blocks, LONGEST_ANSWER)
         if len(blocks) >= LONGEST_ANSWER:
             blocks.append(Line("That is as much as fits here. Narrow it, as with --last 20.", "warn"))
         return blocks

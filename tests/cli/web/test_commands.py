@@ -54,6 +54,8 @@ def test_without_scripts_a_refusal_keeps_what_was_typed(shared):
 
 def test_the_command_box_runs_reports_and_help(shared):
     assert "saved the ferry" in shared.post("Judge", line="karmaledger statement ada").text
+    for line in ("log", "log --json", "replay", "replay --json"):
+        assert "saved the ferry" in shared.post("Judge", line=line).text
     assert "Usage:" in shared.post("Judge", line="help roll").text
     assert shared.post("Judge", line="note 'open").status_code == 422
 
