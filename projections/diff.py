@@ -55,7 +55,9 @@ def _differences(before: dict[str, Any], after: dict[str, Any]) -> Iterator[Diff
 
 def _page(data: dict[str, Any]) -> Iterator[Block]:
     yield Heading(f"From #{data['from']} to #{data['to']}")
-    if not any(data[part] for part in ("added", "removed", "changes", "table")):
+    if data["from"] == data["to"]:
+        yield Line("That is one point, so nothing differs. A session or date means its end: start earlier.")
+    elif not any(data[part] for part in ("added", "removed", "changes", "table")):
         yield Line("Nothing on the sheets differs.")
     if data["added"]:
         yield Line(f"New: {', '.join(data['added'])}", "good")

@@ -66,6 +66,7 @@ def test_diff_lists_what_changed_and_follows_a_rename(played):
 def test_diff_runs_backward_too(played):
     played.plays("diff 12 5 => removed.0=Cy changes.0.before=70 changes.0.after=10")
     assert "Nothing on the sheets differs" in played.text("diff 5 6")
+    assert "means its end" in played.text("diff 5 5")
 
 
 def test_diff_shows_an_undo_and_a_house_rule(played):
