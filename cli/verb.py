@@ -107,6 +107,10 @@ class Verb:
                 raise self.malformed(f"{self.name} needs {param.label}.")
         return values
 
+    def local_use(self, name: str) -> "Verb":
+        """One use of it, such as `replay --step`, for a shell to permit or refuse as it would a local verb."""
+        return Verb(name, self.doc, self.section, self.example, self.params, self.run, local=True)
+
     def malformed(self, fault: str) -> Malformed:
         return Malformed(f"{fault}\nFor example: {self.example}\n`{self.name} --help` says more.")
 

@@ -56,6 +56,10 @@ class Transfer(Event):
     def involves(self) -> tuple[str, ...]:
         return _owners(self.source, self.target)
 
+    def filed_under(self, session: int | None) -> int | None:
+        """Its session in reports, given its entry's."""
+        return session if self.session is None else self.session
+
     def postings(self) -> tuple[tuple[str, int], tuple[str, int]]:
         return (self.source, -self.amount), (self.target, self.amount)
 

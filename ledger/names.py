@@ -18,6 +18,11 @@ class Names(dict[str, str]):
         return "someone"
 
 
+def created_in(who: str) -> int:
+    """The number of the entry that made an id."""
+    return int(who[1:].partition(".")[0])
+
+
 def key(name: str) -> str:
     """The form in which names are compared: no letter case, Unicode form or spacing."""
     if not name.isascii():

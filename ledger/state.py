@@ -54,6 +54,10 @@ class State:
         value: str = self.rules[setting]
         return value
 
+    def words(self, setting: str) -> list[str]:
+        value: list[str] = self.rules[setting]
+        return value
+
     def family(self, prefix: str) -> list[str]:
         """The names under a table of settings: `crimes` gives `robbery` for `crimes.robbery.worth`."""
         return list(dict.fromkeys(key.split(".")[1] for key in self.rules if key.startswith(prefix + ".")))

@@ -75,9 +75,7 @@ def _is_a_heros_move(view: View, event: Event) -> bool:
 def _transfers(entry: Entry, session: int) -> Iterator[Transfer]:
     """An award that was forgotten is written on one evening and filed under another."""
     for event in entry.events:
-        if isinstance(event, Transfer) and session == (
-            entry.session if event.session is None else event.session
-        ):
+        if isinstance(event, Transfer) and event.filed_under(entry.session) == session:
             yield event
 
 

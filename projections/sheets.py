@@ -59,10 +59,7 @@ def _status(view: View, data: dict[str, Any]) -> Iterator[Block]:
     yield Line(
         f"{when}. Game time: {time_of_day(data['clock'])}. {counted(view.number, 'entry', 'entries')}."
     )
-    roster = view.state.roster
-    playing = sorted(
-        (who for who in view.listed() if not roster[who].retired), key=lambda who: roster[who].npc
-    )
+    playing = sorted(view.in_play(), key=lambda who: view.state.roster[who].npc)
     if playing:
         glances = [view.lens.glance(view, who) for who in playing]
         headers = list(dict.fromkeys(header for glance in glances for header in glance))

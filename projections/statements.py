@@ -81,7 +81,7 @@ def movements(view: View, who: str, unit: str, after: int = 0) -> Iterator[Movem
                 party = owner(other)
                 yield {
                     "entry": entry.number,
-                    "session": entry.session if event.session is None else event.session,
+                    "session": event.filed_under(entry.session),
                     "day": event.day or entry.day,
                     "account": pocket(account),
                     "amount": amount,

@@ -15,8 +15,8 @@ def standings(view: View) -> Iterator[list[Cell]]:
     part, roster = part_of(view.system.name, "status_line"), view.state.roster
     if part:
         yield from ([alarm] for alarm in part.alarms(view))
-    for who in view.listed():
-        if not (roster[who].npc or roster[who].retired or roster[who].absent):
+    for who in view.player_characters():
+        if not roster[who].absent:
             yield [Cell(view.name(who), "strong"), *(part.figures if part else _glance)(view, who)]
 
 

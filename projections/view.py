@@ -10,6 +10,7 @@ from ledger.changes import Change, Watch
 from ledger.entry import Entry
 from ledger.fold import evolve
 from ledger.history import History
+from ledger.names import created_in
 from ledger.state import CHARACTER
 from projections.lens import Lens, lens_of
 from projections.redaction import redact
@@ -75,6 +76,14 @@ class View:
         """The ids of one sort of thing, in the order they were added."""
         return [who for who, listing in self.state.roster.items() if listing.sort == sort and self.sees(who)]
 
+    def in_play(self) -> list[str]:
+        """The characters who have not retired."""
+        return [who for who in self.listed() if not self.state.roster[who].retired]
+
+    def player_characters(self) -> list[str]:
+        """Those in play who are not the Judge's."""
+        return [who for who in self.in_play() if not self.state.roster[who].npc]
+
     def sheet(self, who: str) -> dict[str, Any]:
         return self.lens.sheet(self, who)
 
@@ -116,7 +125,7 @@ class View:
     def _is_hidden(self, who: str) -> bool:
         if who not in self._hidden:
             listings = [it.state.roster[who] for it in (self.history, self.today) if who in it.state.roster]
-            created = int(who[1:].partition(".")[0])
+            created = created_in(who)
             self._hidden[who] = (
                 not listings
                 or any(listing.npc for listing in listings)

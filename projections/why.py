@@ -8,7 +8,7 @@ from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.fold import evolve
 from ledger.history import History
-from ledger.names import counted, key, listed
+from ledger.names import counted, created_in, key, listed
 from ledger.state import CHARACTER
 from projections.checks import in_words, look_up
 from projections.document import Block, Cell, Heading, Line, Report, Table
@@ -72,7 +72,7 @@ def _value(sheet: Any, keys: Keys) -> Any:
 
 def _steps(view: View, who: str, keys: Keys) -> Iterator[dict[str, Any]]:
     """It watches the sheet itself through a replay, so it explains any number of any system."""
-    before_creation = int(who[1:].partition(".")[0]) - 1
+    before_creation = created_in(who) - 1
     state = view.history.state_after(before_creation)
     own_sheet = view.state.roster[who].sort == CHARACTER
     before = None

@@ -15,7 +15,7 @@ from cli.web.forms import (
     Kit,
     Ladder,
 )
-from ledger.faserip.rolls import Rolled, offers
+from ledger.faserip.rolls import latest_roll, offers
 from ledger.faserip.stunts import color_needed
 from projections.document import Block
 from projections.faserip.advancement import advancement
@@ -110,9 +110,9 @@ def choices(view: View, who: str) -> Iterator[Choice]:
 def objection(view: View, who: str, verb: str) -> str:
     """The price of settling a secret roll would give its die away."""
     if view.players and verb in ("pay", "pass") and view.state.heroes[who].open_roll:
-        for entry in view.history.entries(tag=f"who:{who}", newest_first=True):
-            if any(isinstance(it, Rolled) and it.who == who for it in entry.events):
-                return "That roll is the Judge's to settle." * view.conceals(entry.number)
+        entry = latest_roll(view.history, who)
+        if entry and view.conceals(entry.number):
+            return "That roll is the Judge's to settle."
     return ""
 
 

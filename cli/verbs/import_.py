@@ -3,7 +3,7 @@ from typing import Any
 
 from cli.reading import READING, opened, options_from, source_from
 from cli.shell import Shell
-from cli.verb import Verb, action, needed, whole
+from cli.verb import action, needed, whole
 from cli.writing import DRY_RUN, split_off
 from ledger.command import params
 from ledger.errors import Refusal
@@ -64,4 +64,4 @@ def import_(shell: Shell, files: tuple[str, ...], skip_bad: bool = False, **valu
 
 VERB = import_
 # It writes a new file at once, which a script could not take back.
-_RESTORING = Verb("import EXPORT.jsonl", VERB.doc, VERB.section, VERB.example, (), VERB.run, local=True)
+_RESTORING = VERB.local_use("import EXPORT.jsonl")

@@ -28,7 +28,7 @@ def _step(shell: Shell, view: View, span: tuple[int, int], values: Values) -> No
     from projections.stepping import Stepper
 
     # Stepping takes the keyboard, so a script or a web page refuses it as it would any local verb.
-    shell.permit(Verb("replay --step", VERB.doc, VERB.section, VERB.example, (), retell, local=True), values)
+    shell.permit(VERB.local_use("replay --step"), values)
     if shell.json:
         raise VERB.malformed("--step and --json cannot be used together. Choose one.")
     shell.let_go()

@@ -34,6 +34,4 @@ def statement(shell: "Shell", values: Values) -> projections.Report:
 _PARAMS = (needed("name", refers="any"), FROM, SESSION, LAST, UNIT, AGAINST, *READING, AS_OF, PLAYERS, JSON)
 VERB = Verb("statement", statement.__doc__ or "", "Reports", "statement Ada --last 20", _PARAMS, statement)
 # A shell that must not touch this machine's files, such as the web page's, refuses local verbs.
-_READS_A_FILE = Verb(
-    "statement --against", VERB.doc, VERB.section, VERB.example, _PARAMS, statement, local=True
-)
+_READS_A_FILE = VERB.local_use("statement --against")

@@ -70,10 +70,7 @@ class Desk:
     def _in_play(self) -> list[str]:
         if self.seat.hero:
             return [self.seat.hero]
-        roster = self.view.state.roster
-        return sorted(
-            (who for who in self.view.listed() if not roster[who].retired), key=lambda it: roster[it].npc
-        )
+        return sorted(self.view.in_play(), key=lambda who: self.view.state.roster[who].npc)
 
     def _control(self, verb: Verb, field: Field, value: str) -> Control:
         param, required = field.param(verb), field.required(verb)

@@ -31,7 +31,7 @@ def _frames(view: View, to: Addresses, pieces: dict[str, int]) -> Iterator[dict[
         if entry.number < min(due, final):
             continue
         due, pages = entry.number + stride, Pages(then, to)
-        party = pages.party()
+        party = then.player_characters()
         yield {
             "entry": entry.number,
             "moment": pages.moment(entry, changes),

@@ -11,6 +11,7 @@ from pathlib import Path
 from threading import RLock
 
 from ledger.errors import Refusal
+from ledger.names import created_in
 from projections.view import View
 
 # Any other holder is a character's id, with the hash of the entry that created the character.
@@ -25,28 +26,22 @@ def links_file(campaign_id: str) -> Path:
     return Path(folder or Path("~/.local/state").expanduser(), "karmaledger", "links", f"{name}.json")
 
 
-def heroes(view: View) -> list[str]:
-    """The characters who have a link of their own."""
-    roster = view.state.roster
-    return [who for who in view.listed() if not (roster[who].npc or roster[who].retired)]
-
-
 def holder_of(view: View, who: str) -> str:
     """After going back to a backup an id may mean someone else, who must not inherit the link."""
-    created = int(who[1:].partition(".")[0])
+    created = created_in(who)
     return f"{who}/{(view.history.log.hash_at(created) or '')[:16]}"
 
 
 def hero_of(view: View, holder: str) -> str | None:
     """The character whom a link may act for, for as long as they are a player's and in play."""
     who = holder.partition("/")[0]
-    return who if who in heroes(view) and holder_of(view, who) == holder else None
+    return who if who in view.player_characters() and holder_of(view, who) == holder else None
 
 
 def holders(view: View) -> dict[str, str]:
     """Every holder with its label, in the order that the links are printed."""
     found = {JUDGE: "Judge", PLAYERS: "Players (read only)"}
-    for who in heroes(view):
+    for who in view.player_characters():
         listing = view.state.roster[who]
         found[holder_of(view, who)] = listing.name + (f" ({listing.player})" if listing.player else "")
     return found

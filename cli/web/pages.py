@@ -35,13 +35,12 @@ CHANGES = 500
 class Pages(Press):
     def front(self) -> Page:
         view, roster = self.view, self.view.state.roster
-        playing = [who for who in view.listed() if not roster[who].retired]
         body = self.render(
             "front",
             session=session_json(view),
             clock=time_of_day(view.state.clock),
-            party=[self.card(who) for who in playing if not roster[who].npc],
-            others=[self.card(who) for who in playing if roster[who].npc],
+            party=[self.card(who) for who in view.player_characters()],
+            others=[self.card(who) for who in view.in_play() if roster[who].npc],
             table=self.set.cards(view.lens.table_page(view)),
         )
         retired = [who for who in view.listed() if roster[who].retired and not roster[who].minion]
@@ -171,10 +170,6 @@ class Pages(Press):
         clock = time_of_day(self.view.state.clock)
         return self.render("moment", entry=entry, clock=clock, told=self.told([entry], changes))
 
-    def party(self) -> list[str]:
-        roster = self.view.state.roster
-        return [who for who in self.view.listed() if not (roster[who].npc or roster[who].retired)]
-
     def replay(self, now: View, name: str | None) -> Page:
         """This view is the point that the replay has reached, on a timeline that ends `now`."""
         view = self.view
@@ -187,7 +182,7 @@ class Pages(Press):
             who=who,
             cast=[it for it in cast if self.to.live or not now.state.roster[it].npc],
             moment=self.moment(view.entry(view.number), changes),
-            party=[self.card(it) for it in self.party()],
+            party=[self.card(it) for it in view.player_characters()],
             sheet=self.sheet_cards(who) if who and who in view.state.roster else [],
         )
         return Page("Replay", "replay", body)

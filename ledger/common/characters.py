@@ -133,6 +133,12 @@ class NewCharacter(Command):
         return who
 
 
+def begin_edit(t: Decision[Any], who: str) -> None:
+    if not t.note:
+        raise Refusal('An edit changes a sheet outside the rules. Say why: add --note "the reason".')
+    t.emit(SheetEdited(who=who))
+
+
 class CharacterEdit(Command):
     section = "Characters"
     exclusive = (("npc", "pc"),)
@@ -143,9 +149,7 @@ class CharacterEdit(Command):
     player: Annotated[Label, opt("Who plays the character.", "NAME")] = ""
 
     def decide(self, t: Decision[Any]) -> None:
-        if not t.note:
-            raise Refusal('An edit changes a sheet outside the rules. Say why: add --note "the reason".')
-        t.emit(SheetEdited(who=self.name))
+        begin_edit(t, self.name)
         listing = t.state.roster[self.name]
         cast = ((listing.npc or self.npc) and not self.pc, self.player or listing.player)
         if cast != (listing.npc, listing.player):

@@ -10,7 +10,7 @@ from ledger.errors import Refusal
 from ledger.faserip.effects import Columns
 from ledger.faserip.purse import PoolOpt, check_member, spend
 from ledger.faserip.ranks import COLORS, Rank, named_rank
-from ledger.faserip.rolls import Rolled, Rolling, make_roll, offers, settle
+from ledger.faserip.rolls import Rolling, latest_roll, make_roll, offers, settle
 from ledger.faserip.state import Faserip, OpenRoll, Ruling, Stakes
 from ledger.faserip.traits import column_of, find_trait
 from ledger.grammar import Label, NameArg, WhoArg, arg, opt
@@ -132,10 +132,8 @@ class Settling(Command):
 
     def continues_a_secret(self, history: History) -> bool:
         """Its event repeats the die."""
-        for entry in history.entries(tag=f"who:{self.name}", newest_first=True):
-            if any(isinstance(it, Rolled) and it.who == self.name for it in entry.events):
-                return history.is_secret(entry)
-        return False
+        entry = latest_roll(history, self.name)
+        return entry is not None and history.is_secret(entry)
 
 
 class Pay(Settling):

@@ -50,6 +50,11 @@ def price_of_raise(state: Faserip, who: str, trait: str, to: int) -> int | None:
     return rate * points + state.number(f"advance.{sort}.crest") * _ranks_gained(state, now, to)
 
 
+def price_of_power(state: Faserip, number: int) -> int:
+    """0 where the rules leave it to the Judge."""
+    return state.number("buy.power") + state.number("buy.power_rate") * number
+
+
 def _ranks_gained(state: Faserip, now: int, to: int) -> int:
     return state.ladder.of(to).place - state.ladder.of(now).place
 
@@ -185,7 +190,7 @@ class Buy(Purchase):
         if not self.rank:
             raise Refusal("A new power needs its rank. Add --rank, such as --rank Gd.")
         number = t.state.ladder.number(self.rank)
-        listed_price = t.state.number("buy.power") + t.state.number("buy.power_rate") * number
+        listed_price = price_of_power(t.state, number)
         self.charge(
             t,
             listed_price if listed_price and not self.price else self._price(),

@@ -92,14 +92,12 @@ class Deed(Rewarding, Rolling):
         kind = pick(self.kind, deed_kinds(t.state), "deed")
         if kind in t.state.family("deeds"):
             settle = self._habit
+        elif kind in CHARITY:
+            settle = self._charity
+        elif kind == "inverse-popularity":
+            settle = self._inverse
         else:
-            settle = (
-                self._charity
-                if kind in CHARITY
-                else self._inverse
-                if kind == "inverse-popularity"
-                else self._crime
-            )
+            settle = self._crime
         for who in self.who:
             with t.separately():
                 settle(t, who, kind)

@@ -6,7 +6,7 @@ from ledger.command import Command
 from ledger.common.characters import enlist
 from ledger.errors import Refusal
 from ledger.event import Event, Personal
-from ledger.faserip.purse import check_member
+from ledger.faserip.purse import check_member, check_standing
 from ledger.faserip.state import POOL, Faserip, Pool, Ruling
 from ledger.grammar import AmountArg, Count, Label, NameArg, WhoArg, arg, opt
 from ledger.names import Names
@@ -146,8 +146,7 @@ class PoolCommand(Command):
     pool: Annotated[str, arg("POOL", refers="pool")]
 
     def standing(self, t: Ruling) -> Pool:
-        if t.state.pools[self.pool].dissolved:
-            raise Refusal(f'Team pool "{t.name(self.pool)}" has dissolved. `pool create` begins another.')
+        check_standing(t.state, self.pool)
         return t.state.pools[self.pool]
 
 

@@ -33,9 +33,13 @@ def draw(
         amount -= part
 
 
-def check_member(state: Faserip, who: str, pool: str) -> None:
+def check_standing(state: Faserip, pool: str) -> None:
     if state.pools[pool].dissolved:
         raise Refusal(f'Team pool "{state.name_of(pool)}" has dissolved. `pool create` begins another.')
+
+
+def check_member(state: Faserip, who: str, pool: str) -> None:
+    check_standing(state, pool)
     if who not in state.pools[pool].members:
         raise Refusal(
             f'{state.name_of(who)} is not a member of "{state.name_of(pool)}". `pool join` adds one.'

@@ -6,6 +6,7 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import BeforeValidator
 
 from ledger.command import Command
+from ledger.entry import Entry
 from ledger.errors import Malformed, Refusal
 from ledger.event import Event
 from ledger.faserip.purse import PoolOpt, available, draw, paying
@@ -165,14 +166,15 @@ def make_roll(
 ) -> None:
     """Rolls, and brings the consequence unless the roll stays open."""
     accounts = _declare(t, who, trait, boost)
-    deposit = min(t.state.number("karma.deposit"), available(t.state, accounts))
+    held = available(t.state, accounts)
+    deposit = min(t.state.number("karma.deposit"), held)
     label = f"{t.name(who)}: {trait}" if who else column.name
-    _quote(t, label, column, need, boost, deposit, available(t.state, accounts))
+    _quote(t, label, column, need, boost, deposit, held)
     _pay(t, who, accounts, deposit, trait, boost)
     purpose = trait or column.name
     die = t.roll(100, purpose if stakes.purpose == "action" else f"{purpose} ({stakes.purpose})", who)
     roll = OpenRoll(trait, column.name, die, deposit, need, attack, boost.pool, stakes)
-    if boost.limit == ASK and _offers(t.state, who, roll):
+    if boost.limit == ASK and offers(t.state, who, roll):
         undecided: dict[str, Any] = {"success": None, "attack": attack, "pool": boost.pool, "stakes": stakes}
         t.emit(Rolled(**_result(t.state, who, roll) | undecided))
         return
@@ -183,10 +185,26 @@ def make_roll(
     _conclude(t, Rolled(**_result(t.state, who, roll)), stakes, boost)
 
 
+def latest_roll(history: History, who: str) -> Entry | None:
+    for entry in history.entries(tag=f"who:{who}", newest_first=True):
+        if any(isinstance(it, Rolled) and it.who == who for it in entry.events):
+            return entry
+    return None
+
+
 def offers(state: Faserip, who: str, roll: OpenRoll | None = None) -> dict[str, int]:
     """What each better color of an open roll would cost, as far as it can be paid."""
-    roll = roll or state.heroes[who].open_roll
-    return _offers(state, who, roll) if roll else {}
+    if not (roll := roll or state.heroes[who].open_roll):
+        return {}
+    column, total = state.ladder.named(roll.column), roll.die + roll.karma
+    # A Stun check is worth buying up to green as well as to yellow.
+    lowest = COLORS.index(roll.need) if roll.need and roll.stakes.purpose != "Stun check" else 1
+    if roll.need and total >= column.needs(roll.need):
+        return {}
+    if roll.pool and state.pools[roll.pool].locked:
+        return {}
+    held = available(state, [f"{roll.pool or who}:{account}" for account in ("luck", "earned")])
+    return {color: price for color in COLORS[lowest:] if 0 < (price := column.needs(color) - total) <= held}
 
 
 def settle(t: Ruling, who: str, roll: OpenRoll, extra: int) -> None:
@@ -210,18 +228,6 @@ def _declare(t: Ruling, who: str, trait: str, boost: Boost) -> list[str]:
 
 def _pay(t: Ruling, who: str, accounts: list[str], amount: int, trait: str, boost: Boost) -> None:
     draw(t, accounts, "sinks:roll", amount, "roll", f"{trait}, for {t.name(who)}" if boost.pool else trait)
-
-
-def _offers(state: Faserip, who: str, roll: OpenRoll) -> dict[str, int]:
-    column, total = state.ladder.named(roll.column), roll.die + roll.karma
-    # A Stun check is worth buying up to green as well as to yellow.
-    lowest = COLORS.index(roll.need) if roll.need and roll.stakes.purpose != "Stun check" else 1
-    if roll.need and total >= column.needs(roll.need):
-        return {}
-    if roll.pool and state.pools[roll.pool].locked:
-        return {}
-    held = available(state, [f"{roll.pool or who}:{account}" for account in ("luck", "earned")])
-    return {color: price for color in COLORS[lowest:] if 0 < (price := column.needs(color) - total) <= held}
 
 
 def _result(state: Faserip, who: str, roll: OpenRoll, extra: int = 0) -> dict[str, Any]:

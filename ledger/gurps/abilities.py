@@ -5,11 +5,11 @@ from dataclasses import asdict
 from typing import Annotated, Any
 
 from ledger.command import Command
+from ledger.common.characters import begin_edit
 from ledger.common.clock import span
 from ledger.errors import Refusal
 from ledger.grammar import Amount, Count, Label, NameArg, arg, opt
 from ledger.gurps.characters import Lines, numbered
-from ledger.gurps.powers import begin_edit
 from ledger.gurps.state import Ability, GurpsState, SheetChange, Table
 from ledger.names import Names, counted, key, pick, same
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from ledger.command import Command
-from ledger.common.characters import SheetEdited
+from ledger.common.characters import begin_edit
 from ledger.common.clock import parse_duration, span
 from ledger.errors import Malformed, Refusal
 from ledger.grammar import Label, NameArg, arg, opt
@@ -114,12 +114,6 @@ class PowerRecovered(SheetChange):
 def owe_check(t: Table, who: str, power: str) -> None:
     if power and t.state.rules["crippling"]:
         t.emit(CripplingCheckOwed(who=who, power=power))
-
-
-def begin_edit(t: Table, who: str) -> None:
-    if not t.note:
-        raise Refusal('An edit changes a sheet outside the rules. Say why: add --note "the reason".')
-    t.emit(SheetEdited(who=who))
 
 
 class AddPower(Command):

@@ -38,13 +38,18 @@ def outcome(state: GurpsState, total: int, target: int) -> tuple[bool, bool]:
     return False, total - target >= rule("roll.fumble_margin")
 
 
+def ways_by_outcome(state: GurpsState, target: int) -> Counter[tuple[bool, bool]]:
+    ways: Counter[tuple[bool, bool]] = Counter()
+    for total, count in WAYS.items():
+        ways[outcome(state, total, target)] += count
+    return ways
+
+
 def chances(state: GurpsState, target: int) -> tuple[int, int, int]:
     """Of the 216 throws: those that succeed, succeed critically, and fail critically."""
     if target < state.number("roll.least_target"):
         return 0, 0, 0
-    ways: Counter[tuple[bool, bool]] = Counter()
-    for total, count in WAYS.items():
-        ways[outcome(state, total, target)] += count
+    ways = ways_by_outcome(state, target)
     return ways[True, True] + ways[True, False], ways[True, True], ways[False, True]
 
 

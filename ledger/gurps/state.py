@@ -125,10 +125,6 @@ class GurpsState(State):
     sheets: dict[str, Sheet] = field(default_factory=dict)
     links: dict[str, Link] = field(default_factory=dict)
 
-    def words(self, setting: str) -> list[str]:
-        value: list[str] = self.rules[setting]
-        return value
-
     def fp(self, who: str) -> int:
         return self.balance(who, FP)
 

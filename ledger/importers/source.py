@@ -6,8 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
-from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from ledger.errors import Malformed, Refusal
 from ledger.importers import limits
@@ -15,7 +14,7 @@ from ledger.importers.cells import quoted
 from ledger.importers.documents import json_documents
 from ledger.importers.tables import HEADER_WITHIN, SEPARATORS, Layout, Table, find_table, separated
 from ledger.names import listed, nearest, pick, same
-from ledger.text import decode, read_bytes, wide_or_marked
+from ledger.text import decode, wide_or_marked
 
 _FENCED = re.compile(r"\A\s*```\w*\n(.*)\n```\s*\Z", re.DOTALL)
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
@@ -48,10 +47,6 @@ class Source:
         # Those of every kind of table that it has been tried as.
         self.roles: dict[str, object] = {}
         self._tables: dict[int, Table | None] = {}
-
-    @classmethod
-    def at(cls, path: Path, options: Options | None = None) -> Self:
-        return cls(path.name, read_bytes(path, limits.LARGEST_FILE), options)
 
     @contextmanager
     def blamed(self) -> Iterator[None]:

@@ -176,10 +176,6 @@ class StorypathState(State):
     # The id of the named thing that holds the Momentum.
     pool: str = ""
 
-    def words(self, setting: str) -> list[str]:
-        words: list[str] = self.rules[setting]
-        return words
-
     def fight(self, who: str) -> Fight:
         return self.sheets[who].fight
 

@@ -47,7 +47,7 @@ class DoubleAwards(Detector):
             yield Finding(KIND, (first, entry.number), who, text)
 
     def _earlier(self, entry: Entry, award: Transfer) -> int | None:
-        session = entry.session if award.session is None else award.session
+        session = award.filed_under(entry.session)
         evening = (self._latest_session, award.day or entry.day) if session is None else session
         likeness = (evening, award.target, award.amount, hash(key(award.reason)))
         first = self._given.pop(likeness, None)

@@ -87,7 +87,7 @@ class Reconciliation:
             self._between = (entry.session, 1)
         for event in entry.events:
             if isinstance(event, Transfer):
-                session = entry.session if event.session is None else event.session
+                session = event.filed_under(entry.session)
                 self._post(event, self._between if session is None else (session, 0))
 
     def accounts(self) -> Iterator[dict[str, Any]]:

@@ -22,7 +22,6 @@ class Rehearing:
     def __init__(self, view: View) -> None:
         self.view = view
         self.bench = Bench(view.system, view.system.state_type())
-        self.decided = 0
         self.faults: list[str] = []
 
     def hear(self, entry: Entry, shown: Entry) -> Iterator[Finding]:
@@ -37,7 +36,6 @@ class Rehearing:
             outcome = self.bench.redecide(entry)
         except MISFITS:
             raise Damaged(entry.number, "does not fit the entries before it") from None
-        self.decided += 1
         if outcome != entry.events and shown.events == entry.events:
             yield Finding("decided-differently", (entry.number,), shown.names, self._contrast(entry, outcome))
         for event in shown.events:

@@ -29,7 +29,7 @@ def _transaction(selection: Selection, entry: Entry, transfer: Transfer) -> Iter
     words = f"{transfer.cause}: {transfer.reason}" if transfer.reason else transfer.cause
     # A semicolon would begin a comment, in which both programs look for dates and tags.
     description = " ".join(printable(words).replace(";", ",").split())
-    session = entry.session if transfer.session is None else transfer.session
+    session = transfer.filed_under(entry.session)
     tag = "" if session is None else f"  ; session: {session}"
     yield f"{transfer.day or entry.day} ({entry.number}) {description}{tag}"
     for account, amount in reversed(transfer.postings()):

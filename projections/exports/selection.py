@@ -67,7 +67,7 @@ class Selection:
                         event.reason,
                         self.name(entry, party) if party and party != who else "",
                         event.day or entry.day,
-                        entry.session if event.session is None else event.session,
+                        event.filed_under(entry.session),
                     )
 
 

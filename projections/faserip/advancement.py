@@ -16,9 +16,8 @@ from projections.view import View
 
 def advancement(view: View, name: str | None = None, last: int | None = None) -> Report:
     """The pools of the player characters in play, or one character's. `last` limits the history of each."""
-    roster = view.state.roster
-    playing = [who for who in view.listed() if not (roster[who].npc or roster[who].retired)]
-    pools = [_pool(view, who, last) for who in ([view.find(name, CHARACTER)] if name else playing)]
+    whose = [view.find(name, CHARACTER)] if name else view.player_characters()
+    pools = [_pool(view, who, last) for who in whose]
     return Report({"pools": pools}, _page(pools))
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from ledger.bench import Bench
 from ledger.books import Transfer, owner, pocket
 from ledger.entry import Entry
+from ledger.faserip.advancement import price_of_power
 from ledger.faserip.pools import PoolJoined
 from ledger.faserip.rolls import RollSettled
 from ledger.faserip.state import Faserip
@@ -112,8 +113,7 @@ class Overrulings(Detector):
                 if state.word(f"ethos.{ethos}.{role}") == other:
                     yield who, f"was given a {chosen} for a crime, where ethos.{ethos}.{role} says {other}"
         if command.get("sort") == "power" and (price := command.get("price")):
-            number = state.ladder.number(command["rank"])
-            listed = state.number("buy.power") + state.number("buy.power_rate") * number
+            listed = price_of_power(state, state.ladder.number(command["rank"]))
             if listed not in (0, price):
                 yield command["name"], f"paid {price:,} Karma for a power that the rules price at {listed:,}"
         for who in dict.fromkeys(it.who for it in entry.events if isinstance(it, Revived)):

@@ -8,7 +8,7 @@ from ledger.faserip.advancement import Purchased
 from ledger.faserip.adventures import AdventureEnded, AdventureStarted
 from ledger.faserip.dying import TraitDisabled
 from ledger.faserip.rolls import Rolled, RollResult
-from ledger.faserip.state import Faserip
+from ledger.faserip.state import Faserip, stamina
 from ledger.faserip.stunts import StuntAttempted, StuntEvent, StuntMastered, StuntSucceeded
 from ledger.faserip.wounds import (
     Died,
@@ -64,9 +64,7 @@ def _falls(view: View, entries: Sequence[Entry]) -> Iterator[Moment]:
                 if isinstance(event, Died | Revived):
                     yield Moment(STORY, entry.number, in_words(entry, event))
             elif isinstance(event, RankLost):
-                lowest[event.who, event.mental] = (
-                    f"{'Psyche' if event.mental else 'Endurance'} down to {event.rank}"
-                )
+                lowest[event.who, event.mental] = f"{stamina(event.mental)} down to {event.rank}"
             elif isinstance(event, DyingStopped):
                 depth = lowest.pop((event.who, event.mental), "")
                 text = f"{entry.cast[event.who]} is saved" + f", with {depth}" * bool(depth)

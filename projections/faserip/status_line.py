@@ -12,8 +12,8 @@ from projections.view import View
 
 def alarms(view: View) -> Iterator[Cell]:
     state: Faserip = view.state
-    for who in view.listed():
-        if (status := state.heroes[who].status) in ("dying", "fading") and not state.roster[who].retired:
+    for who in view.in_play():
+        if (status := state.heroes[who].status) in ("dying", "fading"):
             left = counted(turns_left(state, who, status == "fading"), "turn")
             yield Cell(f"{view.name(who)} {status.upper()}: {left} left", "bad")
     for who in filter(view.sees, state.undecided):

@@ -7,6 +7,7 @@ from ledger.common.clock import span
 from ledger.gurps.abilities import SWITCHES
 from ledger.gurps.enhancements import enhanced_by
 from ledger.gurps.state import POINTS, ROLLED_ATTRIBUTES, GurpsState, Power, Sheet, Stunt
+from ledger.gurps.stunts import lasting
 from ledger.names import counted
 from projections.document import Block, Cell, Facts, Heading, Line, Table, figure
 from projections.sheets import listing_json, role
@@ -186,7 +187,7 @@ def _ability_state(it: Json) -> Iterator[str]:
         yield f"{it['uses_left']} of {counted(it['uses'], 'use')} left"
     if stunt := it["enhanced"] or it["improvised"]:
         what = f"from {stunt['from']}" if it["improvised"] else enhanced_by(stunt["percent"], stunt["with"])
-        yield f"{what} for {'one use' if stunt['seconds'] is None else span(stunt['seconds'])}"
+        yield f"{what} for {lasting(stunt['seconds'])}"
         if stunt.get("impossible"):
             yield "secretly impossible"
 

@@ -29,8 +29,8 @@ class GurpsLens(Lens):
         return {"links": [links.sheet(view, link) for link in view.listed(LINK)]}
 
     def table_page(self, view: View) -> Iterator[Block]:
-        for who in view.listed():
-            if not view.state.roster[who].retired and (troubles := list(characters.troubles(view, who))):
+        for who in view.in_play():
+            if troubles := list(characters.troubles(view, who)):
                 yield Line(f"{view.name(who)}: {'; '.join(troubles)}", "warn")
         for link in self.table(view)["links"]:
             if link["members"]:

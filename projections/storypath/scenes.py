@@ -31,7 +31,7 @@ def scene_json(view: View) -> dict[str, Any]:
 
 def _fighters(view: View) -> list[str]:
     """In the order of initiative, then as they were added."""
-    present = [who for who in view.listed() if not view.state.roster[who].retired]
+    present = view.in_play()
     return list(
         dict.fromkeys([*(who for who in standing.turn_order(view.state) if who in present), *present])
     )

@@ -9,7 +9,7 @@ from ledger.importers import Format, Intake, Row, Source
 from ledger.importers.accounts import by_character, in_date_order, oldest_first, opening_balance, slips
 from ledger.importers.log_headers import HINT, LOG
 from ledger.importers.logs import Line, read_log
-from ledger.names import counted, key
+from ledger.names import counted, created_in, key
 
 OPENING = "opening balance"
 MATCHING = "to match the Karma on the Foundry sheet"
@@ -99,7 +99,7 @@ def post(intake: Intake, who: str, pending: Pending) -> None:
 
 def warn_of_starting_karma(intake: Intake, who: str) -> None:
     """A log usually begins with the Karma that the ledger has already given."""
-    first = intake.batch.draft.log.entry(int(who[1:].partition(".")[0]))
+    first = intake.batch.draft.log.entry(created_in(who))
     given = sum(
         event.amount
         for event in first.events

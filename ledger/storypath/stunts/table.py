@@ -11,7 +11,6 @@ from ledger.settings import Rules
 from ledger.storypath.standing import check_alive
 from ledger.storypath.state import Fight, OpenRoll, StorypathState
 
-ATTACKS = ("close", "ranged", "thrown", "grapple")
 ALSO_CALLED = {"trip": "knockdown"}
 
 
