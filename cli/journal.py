@@ -6,15 +6,15 @@ from typing import Any
 
 from cli.catalog import verb_names
 from cli.lines import joined, quoted
-from ledger.cast import ANY
 from ledger.command import Command, params
 from ledger.common.characters import CharacterRenamed
+from ledger.common.remarks import Remarks
 from ledger.entry import Entry
 from ledger.grammar import LONGEST_TEXT, Param
-from ledger.history import History
+from ledger.integrity.redecision import opening
+from ledger.log.history import History
+from ledger.model.resolver import ANY
 from ledger.names import key
-from ledger.remarks import Remarks
-from ledger.what_if import opening
 from projections.checks import leaves, mismatches, spelled
 from projections.telling import headline
 from projections.view import View

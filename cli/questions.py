@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from ledger.campaign import Receipt
 from ledger.command import Command
-from ledger.dice import Wanted, check_face, parse_faces
 from ledger.errors import LedgerError, Refusal
+from ledger.model.dice import Wanted, check_face, parse_faces
 
 if TYPE_CHECKING:
     from cli.shell import Shell

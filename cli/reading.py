@@ -23,7 +23,7 @@ READING = (
 
 def options_from(column: tuple[str, ...] = (), **given: Any) -> "Options":
     from ledger.importers import Options
-    from ledger.importers.dates import order_of
+    from ledger.importers.files.dates import order_of
 
     columns = {}
     for text in column:

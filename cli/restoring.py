@@ -7,9 +7,9 @@ from typing import BinaryIO
 
 from cli.shell import Shell
 from cli.verbs.init import file_named
+from ledger.copies.from_jsonl import restore
 from ledger.entry import LARGEST_ENTRY
 from ledger.errors import Refusal
-from ledger.restore import restore
 from ledger.store import label
 from projections.document import Line, Report, Verbatim
 

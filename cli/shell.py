@@ -11,7 +11,7 @@ from cli.terminal import Printer, harmless
 from cli.verb import HelpWanted, Values, Verb
 from ledger.campaign import Campaign
 from ledger.errors import LedgerError, Malformed, Refusal, StoreError, Unreadable
-from ledger.fold import MISFITS
+from ledger.log.fold import MISFITS
 from ledger.names import listed
 from ledger.system import System, load_system
 from projections.document import Report, Verbatim
@@ -140,7 +140,7 @@ class Shell:
     def _rescue_if_broken(self, held: ExitStack) -> None:
         """Lets one report look back into the intact part of a file that does not open."""
         if isinstance(self._unopened, Unreadable):
-            from ledger.rescue import intact_part
+            from ledger.integrity.damage import intact_part
 
             self.close()
             self._campaign = held.enter_context(intact_part(self.location))
@@ -167,7 +167,7 @@ class Shell:
             yield
         except MISFITS:
             if self._campaign:
-                from ledger.forgery import check_genuine
+                from ledger.integrity.forgery import check_genuine
 
                 check_genuine(self._campaign.log)
             raise

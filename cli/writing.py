@@ -8,13 +8,13 @@ from cli.questions import Unanswered, questions_of, with_real_dice
 from cli.verb import JSON, Values, Verb
 from ledger.campaign import Campaign, Receipt
 from ledger.command import Command, params
+from ledger.common.remarks import Remarks
 from ledger.common.sessions import EndSession
 from ledger.common.story import Check
-from ledger.dice import parse_faces
 from ledger.errors import Refusal
 from ledger.grammar import opt
-from ledger.history import History
-from ledger.remarks import Remarks
+from ledger.log.history import History
+from ledger.model.dice import parse_faces
 from projections.document import Line, Report
 from projections.telling import reply
 from projections.view import View

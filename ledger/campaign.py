@@ -6,23 +6,23 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import Any, NamedTuple, Self
 
-from ledger.bench import copy_of
-from ledger.changes import Change, Watch
 from ledger.command import Command
 from ledger.common.amendments import Amendment
 from ledger.common.founding import Init
-from ledger.dice import ENTERED, Ask, Dice, Die, TableDice
+from ledger.common.remarks import Remarks
 from ledger.entry import LARGEST_ENTRY, Entry
 from ledger.errors import Conflict, Malformed, Refusal, Unavailable
 from ledger.event import Event
-from ledger.fold import evolve
-from ledger.head import Head
-from ledger.history import History
-from ledger.landing import land, tries
-from ledger.log import Log
+from ledger.log.append import land, tries
+from ledger.log.entries import Log
+from ledger.log.fold import evolve
+from ledger.log.head import Head
+from ledger.log.history import History
+from ledger.log.working_state import copy_of
+from ledger.model.changes import Change, Watch
+from ledger.model.dice import ENTERED, Ask, Dice, Die, TableDice
+from ledger.model.state import Session, State
 from ledger.names import nearest
-from ledger.remarks import Remarks
-from ledger.state import Session, State
 from ledger.store import Location, check_vacant, create_store, open_store
 from ledger.store.base import OVERTAKEN, Store
 from ledger.store.staging import StagedStore

@@ -13,8 +13,8 @@ from ledger.grammar import Param
 from ledger.names import ID, listed
 
 if TYPE_CHECKING:
-    from ledger.decision import Decision
-    from ledger.history import History
+    from ledger.log.history import History
+    from ledger.model.decision import Decision
 
 
 class Command(Frozen):

@@ -10,9 +10,9 @@ from pydantic import ValidationError
 from pydantic_core import SchemaValidator, to_json
 from pydantic_core import core_schema as schema
 
-from ledger.dice import Die
 from ledger.errors import Damaged, StoreError
 from ledger.event import Event
+from ledger.model.dice import Die
 from ledger.names import Names
 from ledger.release import FORMAT, RELEASE
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from ledger.names import Names
 
 if TYPE_CHECKING:
-    from ledger.history import History
+    from ledger.log.history import History
 
 Hidden = Callable[[str], bool]
 

@@ -8,12 +8,12 @@ from types import ModuleType
 from typing import Any, ClassVar, Generic, TypeVar
 
 from ledger.command import Command
-from ledger.decision import Decision, S
 from ledger.errors import Refusal
 from ledger.event import Event
+from ledger.model.decision import Decision, S
+from ledger.model.settings import Rules, Settings
+from ledger.model.state import CHARACTER
 from ledger.names import listed, nearest
-from ledger.settings import Rules, Settings
-from ledger.state import CHARACTER
 
 T = TypeVar("T")
 

@@ -7,11 +7,11 @@ from typing import Any
 
 from ledger.errors import Refusal
 from ledger.importers import Source
-from ledger.importers.accounts import in_date_order, lines_of, oldest_first, slips
-from ledger.importers.log_headers import HINT, LOG
-from ledger.importers.logs import NO_REASON, Log, read_log
-from ledger.importers.logs import Line as LogLine
-from ledger.importers.source import check_roles
+from ledger.importers.files.source import check_roles
+from ledger.importers.logs.accounts import in_date_order, lines_of, oldest_first, slips
+from ledger.importers.logs.headers import HINT, LOG
+from ledger.importers.logs.lines import NO_REASON, Log, read_log
+from ledger.importers.logs.lines import Line as LogLine
 from ledger.names import counted, key
 from projections.document import Block, Cell, Heading, Line, Report, Table
 from projections.statements import Movement, described, movements

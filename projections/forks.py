@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from ledger.common.skips import CommandSkipped
+from ledger.model.state import CHARACTER
 from ledger.names import counted
-from ledger.state import CHARACTER
 from projections.checks import leaves, spelled
 from projections.document import Block, Cell, Heading, Line, Report, Table
 from projections.statements import balances

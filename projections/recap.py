@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from ledger.books import SECRET, Transfer, owner
 from ledger.common.characters import CharacterJoined, CharacterRenamed, CharacterRetired, CharacterReturned
 from ledger.common.founding import HouseRuleMade
 from ledger.common.sessions import MarkedAbsent, SessionEnded, SessionStarted
@@ -11,6 +10,7 @@ from ledger.common.story import NoteTaken
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.event import Event
+from ledger.model.accounts import SECRET, Transfer, owner
 from ledger.names import listed
 from projections.document import Block, Cell, Heading, Line, Report, Table, Verbatim, figure
 from projections.lens import part_of

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ledger.settings import spelled
+from ledger.model.settings import spelled
 from projections.document import Block, Heading, Line, Report, Table
 from projections.view import View
 

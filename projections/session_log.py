@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from ledger.books import Transfer
 from ledger.entry import Entry
 from ledger.errors import Refusal
+from ledger.model.accounts import Transfer
 from ledger.names import key, nearest
 from projections.document import Block, Facts, Heading, Line, Report, Table, Verbatim
 from projections.telling import changes_json, entry_json, sentences, told

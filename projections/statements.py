@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ledger.books import Transfer, owner, pocket
+from ledger.model.accounts import Transfer, owner, pocket
 from ledger.names import key, pick
 from projections.document import Block, Cell, Heading, Line, Report, Table, figure
 from projections.view import View

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from ledger.campaign import Receipt
-from ledger.changes import Change
 from ledger.entry import Entry
-from ledger.strikes import Amended, amendments_in
+from ledger.log.strikes import Amended, amendments_in
+from ledger.model.changes import Change
 from projections.document import Line, Report
 from projections.view import View
 

@@ -5,13 +5,13 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from ledger.campaign import Campaign
-from ledger.cast import ANY, Cast
-from ledger.changes import Change, Watch
 from ledger.entry import Entry
-from ledger.fold import evolve
-from ledger.history import History
+from ledger.log.fold import evolve
+from ledger.log.history import History
+from ledger.model.changes import Change, Watch
+from ledger.model.resolver import ANY, Cast
+from ledger.model.state import CHARACTER
 from ledger.names import created_in
-from ledger.state import CHARACTER
 from projections.lens import Lens, lens_of
 from projections.redaction import redact
 

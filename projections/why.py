@@ -6,10 +6,10 @@ from typing import Any
 
 from ledger.entry import Entry
 from ledger.errors import Refusal
-from ledger.fold import evolve
-from ledger.history import History
+from ledger.log.fold import evolve
+from ledger.log.history import History
+from ledger.model.state import CHARACTER
 from ledger.names import counted, created_in, key, listed
-from ledger.state import CHARACTER
 from projections.checks import in_words, look_up
 from projections.document import Block, Cell, Heading, Line, Report, Table
 from projections.lens import part_of

@@ -22,10 +22,11 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from cli.lines import joined, split
 from cli.shell import Shell
 from cli.terminal import Printer
-from ledger import Campaign, Malformed, Refusal, head
-from ledger.books import Transfer, owner, pocket
+from ledger import Campaign, Malformed, Refusal
 from ledger.command import params
-from ledger.verify import verify
+from ledger.integrity.verify import verify
+from ledger.log import head
+from ledger.model.accounts import Transfer, owner, pocket
 
 SEEDS = st.integers(0, 2**32)
 NUMBERS = ("1", "1", "2", "3", "5", "10", "30", "100")

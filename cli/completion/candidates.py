@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from cli.catalog import all_verbs, find_verb, verb_names
 from cli.lines import split
 from cli.verb import HelpWanted, Verb
-from ledger.cast import ANY
 from ledger.errors import LedgerError, Malformed
 from ledger.grammar import Param
+from ledger.model.resolver import ANY
+from ledger.model.state import CHARACTER
 from ledger.names import key
-from ledger.state import CHARACTER
 from ledger.system import System, system_names
 from projections.checks import leaves
 from projections.view import View

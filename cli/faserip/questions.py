@@ -5,14 +5,14 @@ from typing import cast
 from cli.lines import quoted
 from cli.questions import Questions, Rehearse
 from cli.shell import Shell
-from ledger.books import Transfer
 from ledger.campaign import Receipt
 from ledger.command import Command
-from ledger.dice import Wanted
 from ledger.errors import Refusal
 from ledger.faserip.actions import Pass, Pay
 from ledger.faserip.rolls import ASK, Rolled, Rolling, offers
 from ledger.faserip.state import Faserip
+from ledger.model.accounts import Transfer
+from ledger.model.dice import Wanted
 from ledger.names import key, listed
 
 YES, NO = ("y", "yes"), ("n", "no")

@@ -1,6 +1,6 @@
 from cli.shell import Shell
 from cli.verb import action, needed
-from ledger.backup import backup
+from ledger.copies.backup import backup
 from ledger.names import counted
 from ledger.store import label
 from projections.document import Line, Report, Verbatim

@@ -5,12 +5,12 @@ from cli.verb import AS_OF, action, needed
 from ledger.campaign import Campaign
 from ledger.command import Command
 from ledger.common.story import Check
-from ledger.fork import despite_damage, fork
+from ledger.copies.fork import despite_damage, fork
 from ledger.grammar import opt
-from ledger.history import History
+from ledger.integrity.redecision import WhatIf
+from ledger.log.history import History
 from ledger.names import counted
 from ledger.store import check_vacant, label
-from ledger.what_if import WhatIf
 from projections.checks import check
 from projections.document import Line, Report, Verbatim
 from projections.forks import comparison

@@ -6,9 +6,9 @@ from cli.shell import Shell
 from cli.verb import action, needed, whole
 from cli.writing import DRY_RUN, split_off
 from ledger.command import params
+from ledger.common.remarks import Remarks
 from ledger.errors import Refusal
 from ledger.grammar import MOST, opt
-from ledger.remarks import Remarks
 from projections.document import Report
 
 
@@ -31,8 +31,8 @@ def import_(shell: Shell, files: tuple[str, ...], skip_bad: bool = False, **valu
     The format is told from the content, and - is standard input. All of it is stored or none, and one undo
     takes it back. Importing a file again adds only what is new. A jsonl export becomes a new campaign, at -f.
     """
+    from ledger.copies.from_jsonl import is_export
     from ledger.importers import BadRows, import_files
-    from ledger.restore import is_export
     from projections.imports import imported
 
     remarks = split_off(values)

@@ -2,9 +2,9 @@ from cli.script import ScriptShell
 from cli.shell import Shell
 from cli.verb import action
 from ledger.grammar import opt
+from ledger.integrity.damage import examined
+from ledger.integrity.verify import Verdict, verify
 from ledger.names import counted
-from ledger.rescue import examined
-from ledger.verify import Verdict, verify
 from projections.document import Block, Line, Report, Verbatim
 
 SEAL = opt("A seal kept from an earlier day, which the log must still hold.", "SEAL", name="seal")

@@ -10,7 +10,7 @@ from cli.verb import Verb
 from cli.web.forms import Choice, Field, Form, kit_of
 from cli.web.shell import Seat
 from ledger.grammar import Param
-from ledger.state import CHARACTER
+from ledger.model.state import CHARACTER
 from projections.view import View
 
 MOST_SUGGESTIONS = 200

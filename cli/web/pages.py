@@ -9,11 +9,11 @@ from markupsafe import Markup
 from cli.web.chart import Chart, chart
 from cli.web.markup import Typesetter
 from cli.web.press import Page, Press, untitled
-from ledger.changes import Change
 from ledger.common.clock import time_of_day
 from ledger.common.sessions import SessionStarted
 from ledger.entry import Entry
-from ledger.state import CHARACTER
+from ledger.model.changes import Change
+from ledger.model.state import CHARACTER
 from projections.audit import audit
 from projections.document import Block, Line
 from projections.recap import recap

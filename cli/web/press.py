@@ -8,8 +8,8 @@ from markupsafe import Markup
 from cli.web.addresses import Addresses
 from cli.web.forms import kit_of
 from cli.web.markup import Typesetter, render
-from ledger.changes import Change
 from ledger.entry import Entry
+from ledger.model.changes import Change
 from projections.document import Block, Heading
 from projections.sheets import role
 from projections.telling import told

@@ -7,7 +7,7 @@ from cli.verb import whole
 from cli.web.pages import Pages
 from cli.web.press import Page
 from ledger.errors import Malformed
-from ledger.state import CHARACTER
+from ledger.model.state import CHARACTER
 from projections.session_log import selected
 from projections.view import View
 

@@ -8,7 +8,7 @@ from threading import Lock
 from typing import Generic, TypeVar
 
 from ledger.campaign import Campaign
-from ledger.history import History
+from ledger.log.history import History
 from projections.view import View
 
 T = TypeVar("T")

@@ -1,6 +1,5 @@
 """The verbs and events that every game system has."""
 
-from ledger import books, strikes
 from ledger.common import (
     amendments,
     characters,
@@ -13,9 +12,11 @@ from ledger.common import (
     skips,
     story,
 )
+from ledger.log import strikes
+from ledger.model import accounts
 
 MODULES = (
-    books,
+    accounts,
     strikes,
     founding,
     characters,

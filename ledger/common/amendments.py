@@ -6,8 +6,8 @@ from ledger.command import Command
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.grammar import EntryNumber, arg
-from ledger.history import History
-from ledger.strikes import Amended, EntriesStruck, amendments_in
+from ledger.log.history import History
+from ledger.log.strikes import Amended, EntriesStruck, amendments_in
 
 STEPS = ("undo", "redo")
 
@@ -68,7 +68,7 @@ class Revert(Amendment):
     entry: Annotated[EntryNumber, arg("N")]
 
     def plan(self, history: History) -> list[Amended]:
-        from ledger.soundness import upset_by
+        from ledger.log.conflicts import upset_by
 
         entry = history.entry(self.entry)
         if entry.number == 1:

@@ -3,13 +3,13 @@
 from typing import Annotated, Any, Self
 
 from ledger.command import Command
-from ledger.decision import Decision
 from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.grammar import Label, NameArg, WhoArg, arg, opt
-from ledger.history import History
+from ledger.log.history import History
+from ledger.model.decision import Decision
+from ledger.model.state import Listing, State
 from ledger.names import Names, key
-from ledger.state import Listing, State
 
 
 class CharacterJoined(Personal):

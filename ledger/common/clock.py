@@ -4,12 +4,12 @@ import re
 from typing import Annotated, Any
 
 from ledger.command import Command
-from ledger.decision import Decision
 from ledger.errors import Refusal
 from ledger.event import Event
 from ledger.grammar import Amount, arg
+from ledger.model.decision import Decision
+from ledger.model.state import State
 from ledger.names import Names, counted, listed
-from ledger.state import State
 
 MINUTE, HOUR, DAY, WEEK = 60, 3600, 86_400, 604_800
 LONGEST = 10_000 * 366 * DAY

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from typing import Annotated, Any, Self
 
-from ledger.books import DebtIncurred, LossAssessed, NothingGained, Transfer, owner, pocket
 from ledger.command import Command
-from ledger.decision import Decision
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.event import Frozen, Personal
 from ledger.grammar import Count, EntryNumber, arg, opt
-from ledger.history import History
+from ledger.log.history import History
+from ledger.model.accounts import DebtIncurred, LossAssessed, NothingGained, Transfer, owner, pocket
+from ledger.model.decision import Decision
 from ledger.names import Names, listed
 from ledger.system import System
 

@@ -3,9 +3,9 @@
 from typing import Any
 
 from ledger.command import Command
-from ledger.decision import Decision
 from ledger.errors import Refusal
 from ledger.grammar import AmountArg, NameArg, ReasonArg, WhoArg
+from ledger.model.decision import Decision
 
 
 class Posting(Command):

@@ -5,14 +5,14 @@ from typing import Annotated, Any, Self
 from pydantic import Field
 
 from ledger.command import Command
-from ledger.decision import Decision
 from ledger.event import Event, Hidden
 from ledger.grammar import Label, Text, arg, opt
-from ledger.history import History
+from ledger.log.history import History
+from ledger.model.decision import Decision
+from ledger.model.presets import load_rules
+from ledger.model.settings import Rules, spelled
+from ledger.model.state import State
 from ledger.names import Names
-from ledger.presets import load_rules
-from ledger.settings import Rules, spelled
-from ledger.state import State
 from ledger.system import System
 
 Seed = Annotated[int, Field(ge=-(2**63), le=2**63)]

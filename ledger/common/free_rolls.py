@@ -5,12 +5,12 @@ from collections.abc import Callable
 from typing import Annotated, NamedTuple
 
 from ledger.command import Command
-from ledger.decision import Decision
 from ledger.errors import Refusal
 from ledger.event import Event
 from ledger.grammar import Label, arg, opt
+from ledger.model.decision import Decision
+from ledger.model.state import State
 from ledger.names import Names
-from ledger.state import State
 
 MOST_COUNT, MOST_SIDES = 100, 1000
 _TERM = re.compile(

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import Annotated, Self
 
 from ledger.command import Command
-from ledger.decision import Decision
 from ledger.errors import Refusal
 from ledger.event import Event
 from ledger.grammar import EntryNumber, arg
-from ledger.history import History
+from ledger.log.history import History
+from ledger.model.decision import Decision
+from ledger.model.state import State
 from ledger.names import Names
-from ledger.state import State
 
 
 class EntryHidden(Event):

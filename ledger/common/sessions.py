@@ -5,13 +5,13 @@ from typing import Annotated, Self
 
 from ledger.command import Command
 from ledger.common.characters import retire
-from ledger.decision import Decision
 from ledger.errors import Refusal
 from ledger.event import Event, Personal
 from ledger.grammar import Count, Day, Label, Who, arg, opt
-from ledger.history import History
+from ledger.log.history import History
+from ledger.model.decision import Decision
+from ledger.model.state import Session, State
 from ledger.names import Names
-from ledger.state import Session, State
 
 
 class SessionBound(Event):

@@ -5,13 +5,13 @@ from typing import Annotated
 from pydantic import Field
 
 from ledger.command import Command
-from ledger.decision import Decision
 from ledger.errors import Refusal
 from ledger.event import Event, Personal
 from ledger.grammar import Label, Text, arg
-from ledger.history import reads_as_point
+from ledger.log.history import reads_as_point
+from ledger.model.decision import Decision
+from ledger.model.state import State
 from ledger.names import Names, same
-from ledger.state import State
 
 
 class NoteTaken(Event):

@@ -14,7 +14,7 @@ from ledger.faserip.rolls import Rolling, latest_roll, make_roll, offers, settle
 from ledger.faserip.state import Faserip, OpenRoll, Ruling, Stakes
 from ledger.faserip.traits import column_of, find_trait
 from ledger.grammar import Label, NameArg, WhoArg, arg, opt
-from ledger.history import History
+from ledger.log.history import History
 from ledger.names import counted, listed, pick
 
 Color = Literal["green", "yellow", "red"]

@@ -2,11 +2,11 @@
 
 from typing import Annotated, Any
 
-from ledger.books import NothingGained
 from ledger.command import Command
-from ledger.decision import Decision
 from ledger.errors import Refusal
 from ledger.grammar import Count, Day, NameArg, ReasonArg, Signed, arg, opt
+from ledger.model.accounts import NothingGained
+from ledger.model.decision import Decision
 
 CAUSE = "history"
 

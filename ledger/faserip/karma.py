@@ -8,9 +8,9 @@ from ledger.faserip.purse import PoolOpt, lose, spend
 from ledger.faserip.ranks import named_rank
 from ledger.faserip.state import ABILITIES, Faserip, Ruling
 from ledger.grammar import AmountArg, Count, NameArg, ReasonArg, WhoArg, arg, opt
-from ledger.history import History
+from ledger.log.history import History
+from ledger.model.state import CHARACTER
 from ledger.names import key
-from ledger.state import CHARACTER
 
 
 class Rewarding(Command):

@@ -9,8 +9,8 @@ from ledger.event import Event, Personal
 from ledger.faserip.purse import check_member, check_standing
 from ledger.faserip.state import POOL, Faserip, Pool, Ruling
 from ledger.grammar import AmountArg, Count, Label, NameArg, WhoArg, arg, opt
+from ledger.model.state import Listing
 from ledger.names import Names
-from ledger.state import Listing
 
 ACCOUNTS = ("luck", "earned")
 

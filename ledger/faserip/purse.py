@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import Annotated
 
-from ledger.books import LossAssessed
 from ledger.errors import Refusal
 from ledger.faserip.state import Faserip, Ruling
 from ledger.grammar import opt
+from ledger.model.accounts import LossAssessed
 
 KARMA = "Karma"
 

@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ledger.errors import Refusal
+from ledger.model.settings import Rules
 from ledger.names import nearest
-from ledger.settings import Rules
 
 COLORS = ("white", "green", "yellow", "red")
 HIGHEST = 100_000

@@ -13,7 +13,7 @@ from ledger.faserip.purse import PoolOpt, available, draw, paying
 from ledger.faserip.ranks import COLORS, Rank
 from ledger.faserip.state import Faserip, OpenRoll, Ruling, Stakes
 from ledger.grammar import MOST, opt
-from ledger.history import History
+from ledger.log.history import History
 from ledger.names import Names
 
 ASK = "ask"

@@ -1,7 +1,7 @@
 """What each FASERIP setting means. The values are in the presets."""
 
 from ledger.faserip.ranks import COLORS, NAMES, slug
-from ledger.settings import Setting, Settings
+from ledger.model.settings import Setting, Settings
 
 ROLES = ("stop", "arrest", "commit", "allow", "escape")
 ETHOSES = ("good", "evil", "orderly", "chaotic", "balanced")

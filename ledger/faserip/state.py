@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from ledger.decision import Decision
 from ledger.faserip.ranks import Ladder, ladder_for
-from ledger.state import State
+from ledger.model.decision import Decision
+from ledger.model.state import State
 
 ABILITIES = ("Fighting", "Agility", "Strength", "Endurance", "Reason", "Intuition", "Psyche")
 PHYSICAL, MENTAL = ABILITIES[:4], ABILITIES[4:]

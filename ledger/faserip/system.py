@@ -29,8 +29,8 @@ from ledger.faserip.purse import KARMA
 from ledger.faserip.ranks import COLORS, NAMES, Ladder
 from ledger.faserip.settings import SETTINGS
 from ledger.faserip.state import DEAD, POOL, WELL, Faserip, Ruling
-from ledger.settings import Rules
-from ledger.state import CHARACTER
+from ledger.model.settings import Rules
+from ledger.model.state import CHARACTER
 from ledger.system import System
 
 

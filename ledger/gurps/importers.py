@@ -13,8 +13,8 @@ from ledger.gurps.points import Award, Deduct, Spend
 from ledger.gurps.powers import AddPower
 from ledger.gurps.state import ROLLED_ATTRIBUTES
 from ledger.importers import Format, Intake, Row, Source
-from ledger.importers.cells import quoted
-from ledger.importers.documents import dig, members
+from ledger.importers.files.cells import quoted
+from ledger.importers.files.documents import dig, members
 from ledger.names import counted, key, listed, same
 
 OLDEST, NEWEST = 2, 5

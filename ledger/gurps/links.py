@@ -16,8 +16,8 @@ from ledger.gurps.powers import owe_check
 from ledger.gurps.repeats import count_attempt, repeat_penalty
 from ledger.gurps.rolls import Attempt, Mod
 from ledger.gurps.state import LINK, GurpsState, Link, Table
+from ledger.model.state import Listing
 from ledger.names import Names, key, listed, pick, same
-from ledger.state import Listing
 
 MOST_MEMBERS = 100
 ONE_WAY, TWO_WAY = "one-way", "two-way"

@@ -2,11 +2,11 @@
 
 from typing import Annotated, Any
 
-from ledger.books import LossAssessed
 from ledger.common import experience
 from ledger.event import Personal
 from ledger.grammar import Day, opt
 from ledger.gurps.state import POINTS, GurpsState, Table
+from ledger.model.accounts import LossAssessed
 
 
 class PointsInvested(Personal):

@@ -1,6 +1,6 @@
 """What each number in the preset means."""
 
-from ledger.settings import Setting, Settings
+from ledger.model.settings import Setting, Settings
 
 SETTINGS = Settings(
     {

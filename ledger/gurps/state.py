@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from ledger.decision import Decision
 from ledger.event import Event, Personal
+from ledger.model.decision import Decision
+from ledger.model.state import State
 from ledger.names import pick, same
-from ledger.state import State
 
 LINK = "link"
 FP, POINTS = "fp", "points"

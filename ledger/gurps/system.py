@@ -24,7 +24,7 @@ from ledger.gurps import (
 )
 from ledger.gurps.settings import SETTINGS
 from ledger.gurps.state import FP, LINK, POINTS, ROLLED_ATTRIBUTES, GurpsState, Table
-from ledger.state import CHARACTER
+from ledger.model.state import CHARACTER
 from ledger.system import System
 
 TYPES = ("attack", "communication", "defense", "movement", "sense")

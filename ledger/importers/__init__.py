@@ -19,9 +19,9 @@ report what was doubtful, `intake.explain` what was inferred. A `Refusal` outsid
 file, even with `--skip-bad`. `import_files` sees to staging, the dry run and the single `undo`.
 """
 
+from ledger.importers.files.source import Options, Source
+from ledger.importers.importing import Format, import_files
 from ledger.importers.intake import Intake, Row
-from ledger.importers.moving_in import Format, import_files
 from ledger.importers.report import BadRows, Report
-from ledger.importers.source import Options, Source
 
 __all__ = ["BadRows", "Format", "Intake", "Options", "Report", "Row", "Source", "import_files"]

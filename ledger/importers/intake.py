@@ -8,14 +8,14 @@ from typing import Any
 
 from ledger import progress
 from ledger.campaign import Campaign, Receipt
-from ledger.cast import Cast
 from ledger.command import Command
 from ledger.errors import LedgerError, Malformed, Refusal
 from ledger.grammar import LONGEST_NAME, LONGEST_TEXT
 from ledger.importers import limits
-from ledger.importers.cells import plain
+from ledger.importers.files.cells import plain
 from ledger.importers.origins import Origins, digest
 from ledger.importers.report import FileReport, Finding
+from ledger.model.resolver import Cast
 from ledger.names import RESERVED, key
 
 ROWS_SHOWN = 200

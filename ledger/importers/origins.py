@@ -3,7 +3,7 @@
 import hashlib
 import json
 
-from ledger.history import History
+from ledger.log.history import History
 
 # About as many entries as can be read in the time of one search of the index.
 SEARCH_COST = 100

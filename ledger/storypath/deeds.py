@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from ledger.decision import Decision
 from ledger.event import Event, Hidden, Personal
+from ledger.model.decision import Decision
 from ledger.storypath.state import StorypathState
 
 Table = Decision[StorypathState]

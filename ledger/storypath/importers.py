@@ -6,9 +6,9 @@ from ledger.common.experience import Award, Spend
 from ledger.errors import Refusal
 from ledger.grammar import MOST
 from ledger.importers import Format, Intake, Row, Source
-from ledger.importers.cells import plain, quoted, whole_number
-from ledger.importers.documents import dig, members
-from ledger.importers.foundry import actors_in, sheet_of
+from ledger.importers.files.cells import plain, quoted, whole_number
+from ledger.importers.files.documents import dig, members
+from ledger.importers.files.foundry import actors_in, sheet_of
 from ledger.names import listed, pick, same
 from ledger.storypath.characters import AddCharacter
 from ledger.storypath.settings import TIERS

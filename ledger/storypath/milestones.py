@@ -2,8 +2,8 @@
 
 from ledger.common.characters import enlist
 from ledger.event import Event, Hidden, Personal
+from ledger.model.state import Listing
 from ledger.names import Names, counted, listed
-from ledger.state import Listing
 from ledger.storypath.state import ACTION, ComplexAction, Side, StorypathState
 
 

@@ -7,8 +7,8 @@ from ledger.common.characters import enlist
 from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.grammar import AmountArg, Text, arg
+from ledger.model.state import Listing
 from ledger.names import Names
-from ledger.state import Listing
 from ledger.storypath.deeds import Table
 from ledger.storypath.state import DEAD, POOL, StorypathState
 

@@ -1,6 +1,6 @@
 """What each key of a Storypath table of rules means."""
 
-from ledger.settings import Setting, Settings
+from ledger.model.settings import Setting, Settings
 
 TIERS = ("origin", "hero", "demigod", "god")
 OCCASIONS = ("roll", "defense", "full-defense", "close", "ranged", "thrown", "grapple")

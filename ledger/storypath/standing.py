@@ -1,7 +1,7 @@
 """The numbers that follow from a sheet and the state of its fight."""
 
 from ledger.errors import Refusal
-from ledger.state import State
+from ledger.model.state import State
 from ledger.storypath.state import (
     ACTIVE,
     DEAD,

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ledger.state import State
+from ledger.model.state import State
 
 ACTION, POOL = "complex action", "pool"
 ACTIVE, TAKEN_OUT, DEAD = "active", "taken-out", "dead"

@@ -8,9 +8,9 @@ from ledger.common import experience
 from ledger.common.characters import CharacterEdit, Retire
 from ledger.common.founding import SetRules
 from ledger.errors import Refusal
+from ledger.model.settings import Rules
+from ledger.model.state import CHARACTER
 from ledger.names import key
-from ledger.settings import Rules
-from ledger.state import CHARACTER
 from ledger.storypath import (
     characters,
     combat,

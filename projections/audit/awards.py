@@ -3,10 +3,10 @@
 from collections import OrderedDict
 from collections.abc import Hashable, Iterator
 
-from ledger.bench import Bench
-from ledger.books import SECRET, Transfer
 from ledger.common.corrections import is_award
 from ledger.entry import Entry
+from ledger.log.working_state import Bench
+from ledger.model.accounts import SECRET, Transfer
 from ledger.names import key, listed
 from projections.audit.findings import Detector, Finding
 from projections.view import View

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
-from ledger.bench import Bench
 from ledger.entry import Entry
+from ledger.log.working_state import Bench
 from projections.view import View
 
 MOST_OF_A_KIND = 1000

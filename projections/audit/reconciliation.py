@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ledger.books import Transfer, owner, pocket
 from ledger.entry import Entry
+from ledger.model.accounts import Transfer, owner, pocket
 from projections.view import View
 
 COLUMNS = ("opening", "gains", "losses", "spending")

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from ledger.bench import Bench
 from ledger.common.story import CheckPassed
 from ledger.entry import Entry
 from ledger.errors import Damaged, Refusal
 from ledger.event import Event
-from ledger.fold import MISFITS, evolve
-from ledger.history import History
+from ledger.log.fold import MISFITS, evolve
+from ledger.log.history import History
+from ledger.log.working_state import Bench
 from projections.audit.findings import Finding
 from projections.checks import mismatches
 from projections.telling import sentences

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ledger.bench import Bench
 from ledger.common.corrections import AmountCorrected
+from ledger.log.working_state import Bench
 from ledger.names import counted
 from projections.audit import awards
 from projections.audit.findings import Detector, Findings

@@ -3,11 +3,11 @@
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from ledger.bench import Bench
-from ledger.books import Transfer
 from ledger.entry import Entry
+from ledger.log.strikes import amendments_in
+from ledger.log.working_state import Bench
+from ledger.model.accounts import Transfer
 from ledger.names import counted, listed
-from ledger.strikes import amendments_in
 from projections.audit.findings import Detector, Finding
 from projections.telling import sentences
 from projections.view import View

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ledger.common.characters import SheetEdited
 from ledger.common.founding import HouseRuleMade
 from ledger.entry import Entry
-from ledger.settings import spelled
+from ledger.model.settings import spelled
 from projections.audit.findings import Detector, Finding
 from projections.telling import sentences
 

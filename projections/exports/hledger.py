@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from ledger.books import Transfer, owner, pocket
 from ledger.entry import Entry
+from ledger.model.accounts import Transfer, owner, pocket
+from ledger.model.state import CHARACTER
 from ledger.names import key
-from ledger.state import CHARACTER
 from projections.exports.selection import Selection, printable, transfers
 
 

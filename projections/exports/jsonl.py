@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ledger.history import History
+from ledger.log.history import History
 
 
 def jsonl(history: History) -> Iterator[str]:

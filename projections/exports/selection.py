@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ledger.books import Transfer, owner, pocket
 from ledger.entry import Entry
+from ledger.model.accounts import Transfer, owner, pocket
 from projections.session_log import selected
 from projections.view import View
 

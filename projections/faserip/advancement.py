@@ -5,11 +5,11 @@ from heapq import merge
 from itertools import groupby, islice
 from typing import Any
 
-from ledger.books import Transfer
 from ledger.faserip.advancement import Purchased, price_of_raise
 from ledger.faserip.ranks import HIGHEST
 from ledger.faserip.state import Faserip
-from ledger.state import CHARACTER
+from ledger.model.accounts import Transfer
+from ledger.model.state import CHARACTER
 from projections.document import Block, Cell, Facts, Heading, Line, Report, Table, figure
 from projections.view import View
 

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ledger.bench import Bench
-from ledger.books import Transfer, owner, pocket
 from ledger.entry import Entry
 from ledger.faserip.advancement import price_of_power
 from ledger.faserip.pools import PoolJoined
 from ledger.faserip.rolls import RollSettled
 from ledger.faserip.state import Faserip
 from ledger.faserip.wounds import Revived
+from ledger.log.working_state import Bench
+from ledger.model.accounts import Transfer, owner, pocket
 from projections.audit.findings import Detector, Finding
 from projections.audit.rerolls import Occasion, Rerolls
 from projections.audit.rulings import OVERRULED, noted

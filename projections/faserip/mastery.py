@@ -8,8 +8,8 @@ from ledger.faserip.rolls import RollResult, RollSettled
 from ledger.faserip.state import Faserip
 from ledger.faserip.stunts import StuntAttempted
 from ledger.faserip.traits import column_of
+from ledger.model.state import CHARACTER
 from ledger.names import counted
-from ledger.state import CHARACTER
 from projections.document import Block, Cell, Facts, Heading, Line, Report, Table
 from projections.faserip.character_sheet import next_step, progress_cell, stunt_json
 from projections.view import View

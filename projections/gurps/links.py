@@ -7,7 +7,7 @@ from ledger.errors import Refusal
 from ledger.gurps import combining
 from ledger.gurps.combining import Share, working
 from ledger.gurps.state import LINK, GurpsState
-from ledger.state import CHARACTER
+from ledger.model.state import CHARACTER
 from projections.document import Block, Cell, Facts, Heading, Line, Report, Table
 from projections.view import View
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from ledger.gurps.defaults import WarnedOff
 from ledger.gurps.stunts import EFFORT, ENHANCE, IMPROVISE, StuntTried
+from ledger.model.state import CHARACTER
 from ledger.names import counted, key
-from ledger.state import CHARACTER
 from projections.document import Block, Cell, Heading, Line, Report, Table, figure
 from projections.view import View
 

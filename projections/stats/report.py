@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from ledger.dice import ENTERED
-from ledger.state import CHARACTER
+from ledger.model.dice import ENTERED
+from ledger.model.state import CHARACTER
 from projections.audit.reconciliation import GAINS, OPENING
 from projections.document import Block, Cell, Heading, Line, Report, Table, Verbatim, figure
 from projections.stats.chart import HEIGHT, chart

@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ledger.books import Transfer, owner
 from ledger.common.founding import CampaignBegan, HouseRuleMade
-from ledger.dice import ENTERED, ROLLED
 from ledger.entry import Entry
-from ledger.fold import evolve
+from ledger.log.fold import evolve
+from ledger.model.accounts import Transfer, owner
+from ledger.model.dice import ENTERED, ROLLED
 from projections.audit.reconciliation import Reconciliation
 from projections.lens import part_of
 from projections.stats.chart import sample_points

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ledger.entry import Entry
-from ledger.state import State
+from ledger.model.state import State
 from ledger.storypath.pools import odds
 from ledger.storypath.successes import PoolRolled
 from projections.stats.tally import Outcome

@@ -16,9 +16,9 @@ from cli.web.app import Web
 from cli.web.routes import ROUTES
 from cli.writing import COMMON, write
 from ledger import Campaign, Refusal
+from ledger.integrity.redecision import ReusedDice
 from ledger.store.staging import StagedStore
 from ledger.system import load_system, system_names
-from ledger.what_if import ReusedDice
 from tests.table import Table
 
 WRITING = "options of every write"

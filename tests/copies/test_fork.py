@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from ledger.dice import Die, Wanted
-from ledger.what_if import ReusedDice
+from ledger.integrity.redecision import ReusedDice
+from ledger.model.dice import Die, Wanted
 from tests.copies.campaigns import PLAIN, entries, played, sheets, state, tamper
 from tests.table import Table
 

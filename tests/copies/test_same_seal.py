@@ -7,7 +7,7 @@ import pytest
 
 from ledger import Campaign, Refusal, StoreError
 from ledger.common.story import Note
-from ledger.restore import is_export, restore
+from ledger.copies.from_jsonl import is_export, restore
 from tests.copies.campaigns import entries, tamper
 from tests.table import Table
 

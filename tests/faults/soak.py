@@ -17,7 +17,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from ledger import Campaign
-from ledger.head import INTERVAL
+from ledger.log.head import INTERVAL
 from ledger.store import label
 from tests.store.places import FOUNDING, award_many, drop, verdict
 from tests.table import ROOT, Table

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from ledger.head import INTERVAL
+from ledger.log.head import INTERVAL
 from tests.store.places import FOUNDING, award_many, connection_to, sql, verdict
 from tests.table import PROGRAM
 

@@ -1,7 +1,7 @@
 import pytest
 
 from ledger import Campaign
-from ledger.head import Head
+from ledger.log.head import Head
 from projections import View, sheet
 
 

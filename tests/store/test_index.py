@@ -1,6 +1,6 @@
 import pytest
 
-from ledger.head import INTERVAL
+from ledger.log.head import INTERVAL
 from tests.store.places import award_many, sql
 
 

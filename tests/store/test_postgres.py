@@ -5,8 +5,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from ledger import StoreError, landing
-from ledger.head import INTERVAL
+from ledger import StoreError
+from ledger.log.head import INTERVAL
 from ledger.store import create_store, label
 from tests.store.places import FOUNDING, award_many, connection_to, sql, verdict
 from tests.table import Table, karmaledger
@@ -143,7 +143,7 @@ def test_waiting_for_a_lock_ends(shared, monkeypatch):
     from ledger.store import server
 
     monkeypatch.setattr(server, "SETTINGS", server.SETTINGS.replace("'5s'", "'50ms'"))
-    monkeypatch.setattr(landing, "RETRY_SECONDS", 0.1)
+    monkeypatch.setattr("ledger.log.append.RETRY_SECONDS", 0.1)
     with connection_to(shared.path) as other:
         other.execute("BEGIN; LOCK stored_events IN EXCLUSIVE MODE")
         assert "locked by another program" in shared.refused("note hello")

@@ -2,9 +2,9 @@
 
 import pytest
 
-from ledger import Campaign, Refusal, StoreError, landing
+from ledger import Campaign, Refusal, StoreError
 from ledger.errors import Conflict, Disconnected, Unavailable
-from ledger.head import INTERVAL
+from ledger.log.head import INTERVAL
 from ledger.store import open_store
 from tests.store.places import award_many, connection_to, on_server, verdict
 
@@ -120,7 +120,7 @@ def test_giving_up_says_only_what_is_known(campaign, monkeypatch, failure, words
     def fail(rows):
         raise failure("no")
 
-    monkeypatch.setattr(landing, "RETRY_SECONDS", 0.01)
+    monkeypatch.setattr("ledger.log.append.RETRY_SECONDS", 0.01)
     campaign.store.append = fail
     with pytest.raises(StoreError, match=words):
         campaign.execute(award(campaign))

@@ -2,7 +2,7 @@ import zlib
 
 import pytest
 
-from ledger.head import INTERVAL
+from ledger.log.head import INTERVAL
 from tests.store.places import award_many, forge, overwrite, sql, stored, verdict
 
 

@@ -3,7 +3,6 @@
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from ledger.books import Transfer, owner
 from ledger.errors import Refusal
 from ledger.faserip.advancement import Bank
 from ledger.faserip.backfill import Backfill
@@ -15,12 +14,14 @@ from ledger.faserip.importers.karma_logs import (
     post,
     warn_of_starting_karma,
 )
-from ledger.history import History
-from ledger.importers import Row, dates
-from ledger.importers.accounts import in_date_order, oldest_first
-from ledger.importers.cells import plain
-from ledger.importers.documents import dig
-from ledger.importers.logs import NO_REASON, Line, checked_amount
+from ledger.importers import Row
+from ledger.importers.files import dates
+from ledger.importers.files.cells import plain
+from ledger.importers.files.documents import dig
+from ledger.importers.logs.accounts import in_date_order, oldest_first
+from ledger.importers.logs.lines import NO_REASON, Line, checked_amount
+from ledger.log.history import History
+from ledger.model.accounts import Transfer, owner
 
 
 class Imported(NamedTuple):

@@ -8,10 +8,10 @@ from ledger.faserip.importers.actor_karma import bring_karma, read_history
 from ledger.faserip.importers.sheets import ABILITIES, Sheet, add_sheet, chosen
 from ledger.faserip.stunts import AddStunt
 from ledger.importers import Format, Intake, Row, Source
-from ledger.importers.cells import number_in, plain, quoted, whole_number
-from ledger.importers.documents import dig, members
-from ledger.importers.foundry import actors_in, sheet_of
-from ledger.importers.logs import Line
+from ledger.importers.files.cells import number_in, plain, quoted, whole_number
+from ledger.importers.files.documents import dig, members
+from ledger.importers.files.foundry import actors_in, sheet_of
+from ledger.importers.logs.lines import Line
 from ledger.names import key, same
 
 

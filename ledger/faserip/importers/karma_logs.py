@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from ledger.books import Transfer
 from ledger.errors import Refusal
 from ledger.faserip.backfill import Backfill
 from ledger.importers import Format, Intake, Row, Source
-from ledger.importers.accounts import by_character, in_date_order, oldest_first, opening_balance, slips
-from ledger.importers.log_headers import HINT, LOG
-from ledger.importers.logs import Line, read_log
+from ledger.importers.logs.accounts import by_character, in_date_order, oldest_first, opening_balance, slips
+from ledger.importers.logs.headers import HINT, LOG
+from ledger.importers.logs.lines import Line, read_log
+from ledger.model.accounts import Transfer
 from ledger.names import counted, created_in, key
 
 OPENING = "opening balance"

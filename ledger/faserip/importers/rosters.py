@@ -7,9 +7,9 @@ from ledger.errors import Refusal
 from ledger.faserip.importers.sheets import ABILITIES, Sheet, add_sheet, chosen
 from ledger.faserip.importers.spelling import split_list
 from ledger.importers import Format, Intake, Source
-from ledger.importers.cells import plain, quoted
-from ledger.importers.documents import literal
-from ledger.importers.tables import Layout, Table, is_total
+from ledger.importers.files.cells import plain, quoted
+from ledger.importers.files.documents import literal
+from ledger.importers.files.tables import Layout, Table, is_total
 from ledger.names import listed
 
 LAYOUT = Layout(

@@ -12,9 +12,9 @@ from ledger.faserip.ranks import HIGHEST
 from ledger.faserip.traits import LETTERS
 from ledger.grammar import LONGEST_NAME
 from ledger.importers import Intake, Options, Row, Source
-from ledger.importers.cells import number_in, quoted
+from ledger.importers.files.cells import number_in, quoted
+from ledger.model.state import CHARACTER
 from ledger.names import key, listed, pick, same
-from ledger.state import CHARACTER
 
 T = TypeVar("T")
 ABILITIES = tuple(ability.lower() for ability in state.ABILITIES)

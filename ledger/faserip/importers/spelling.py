@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from ledger.faserip.ranks import BEYOND, HIGHEST, NAMES, Ladder, named_rank
-from ledger.importers.cells import folded, number_in
+from ledger.importers.files.cells import folded, number_in
 
 _NAME = r"(?P<name>(?:shift|sh|class|cl|c|s)[ _-]?(?:\d+|[xyz]|zero)\b|[a-z]+)\.?"
 _NUMBER = r"(?P<number>\d+(?:[,.]\d+)*)"

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from ledger.faserip.importers.sheets import ABILITIES, Sheet, add_sheet, chosen
 from ledger.faserip.importers.spelling import split_list
 from ledger.importers import Format, Intake, Source, limits
-from ledger.importers.cells import plain
-from ledger.importers.log_headers import LOG
+from ledger.importers.files.cells import plain
+from ledger.importers.logs.headers import LOG
 
 FIGURES = ("health", "karma", "resources", "popularity")
 # How many lines the seven abilities may be spread over.

@@ -4,7 +4,7 @@ import datetime
 from typing import Any, NamedTuple
 
 from ledger.gurps.gcs.traits import label, leaves, number
-from ledger.importers.documents import dig, members
+from ledger.importers.files.documents import dig, members
 
 
 class Line(NamedTuple):

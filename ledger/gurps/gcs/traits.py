@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from ledger.errors import Refusal
 from ledger.grammar import LONGEST_NAME, MOST
-from ledger.importers.cells import plain, quoted
-from ledger.importers.documents import dig, members
+from ledger.importers.files.cells import plain, quoted
+from ledger.importers.files.documents import dig, members
 from ledger.names import key
 
 # Version 2 has these as switches, and later versions as tags.

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from ledger.errors import Refusal
 from ledger.event import Event
+from ledger.model.settings import Rules
 from ledger.names import key, listed, pick
-from ledger.settings import Rules
 from ledger.storypath.standing import check_alive
 from ledger.storypath.state import Fight, OpenRoll, StorypathState
 

@@ -1,7 +1,7 @@
 import pytest
 
 from ledger.faserip.ranks import NAMES, Ladder
-from ledger.presets import load_rules
+from ledger.model.presets import load_rules
 from ledger.system import load_system
 
 LADDER = Ladder(load_rules(load_system("faserip"), "case")[1])

@@ -3,7 +3,7 @@ import pytest
 from ledger.gurps.rolls import chances, outcome
 from ledger.gurps.state import GurpsState
 from ledger.gurps.system import SYSTEM
-from ledger.presets import load_rules
+from ledger.model.presets import load_rules
 
 RULES = GurpsState(rules=load_rules(SYSTEM, SYSTEM.preset)[1])
 

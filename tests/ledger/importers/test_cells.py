@@ -3,9 +3,9 @@ from datetime import datetime
 import pytest
 
 from ledger.errors import Malformed, Refusal
-from ledger.importers import dates
-from ledger.importers.cells import number_in, plain
-from ledger.importers.documents import json_documents, literal
+from ledger.importers.files import dates
+from ledger.importers.files.cells import number_in, plain
+from ledger.importers.files.documents import json_documents, literal
 
 AMOUNTS = {
     20: [

@@ -6,9 +6,9 @@ import pytest
 
 from ledger.errors import Refusal
 from ledger.importers import Options, Source, limits
-from ledger.importers.accounts import in_date_order, oldest_first, slips
-from ledger.importers.log_headers import LOG
-from ledger.importers.logs import read_log
+from ledger.importers.logs.accounts import in_date_order, oldest_first, slips
+from ledger.importers.logs.headers import LOG
+from ledger.importers.logs.lines import read_log
 from tests.ledger.importers.files import ods, xlsx, zipped
 
 CLEAN = "Date,Reason,Amount\n2026-03-14,Saved the café,1200\n2026-03-21,Stunt,-100\n"

@@ -1,0 +1,1 @@
+"""New campaigns made from old ones."""

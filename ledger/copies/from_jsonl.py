@@ -1,0 +1,53 @@
+"""A `jsonl` export back into a campaign. Each line is an entry's stored bytes, so the seal is the same."""
+
+import codecs
+import re
+from collections.abc import Iterable, Iterator
+
+from eventsourcing.persistence import StoredEvent
+
+from ledger import progress
+from ledger.copies.backup import Unsound, publish
+from ledger.entry import AMENDING, LARGEST_ENTRY, envelope
+from ledger.errors import Damaged, Refusal
+from ledger.store import Location
+from ledger.store.base import AMENDMENT, ENTRY, PAGE, STREAM
+
+_START = re.compile(rb'\s*\{\s*"format":\s*\d+,\s*"release":')
+
+
+def is_export(first_bytes: bytes) -> bool:
+    """Whether a file that begins so is a `jsonl` export. The first hundred bytes are enough."""
+    return bool(_START.match(first_bytes.removeprefix(codecs.BOM_UTF8)))
+
+
+def restore(lines: Iterable[bytes], location: Location) -> str:
+    """Make a new campaign at `location` from the lines of an export, such as a binary file. Returns its seal."""
+    try:
+        return publish(_rows(lines), location)
+    except Damaged as damage:
+        raise _unusable(f"Entry {damage.number} {damage.fault}.", damage.number - 1) from None
+    except Unsound as unsound:
+        raise _unusable(unsound.verdict.faults[0], unsound.verdict.intact) from None
+
+
+def _rows(lines: Iterable[bytes]) -> Iterator[StoredEvent]:
+    number = 0
+    for line in lines:
+        # An editor or a transfer may have added a BOM, carriage returns or empty lines.
+        if not (raw := line.removeprefix(codecs.BOM_UTF8).strip()):
+            continue
+        number += 1
+        if len(raw) > LARGEST_ENTRY:
+            raise Damaged(number, f"is larger than the limit of {LARGEST_ENTRY // 1_000_000} MB")
+        if not raw.endswith(b"}"):
+            raise Damaged(number, "is cut short")
+        amends = envelope(raw, number)["command"]["verb"] in AMENDING
+        if number % PAGE == 0:
+            progress.report("Restoring", number, None)
+        yield StoredEvent(STREAM, number, AMENDMENT if amends else ENTRY, raw)
+
+
+def _unusable(fault: str, intact: int) -> Refusal:
+    rescue = f", or keep only its first {intact:,} lines" if intact > 1 else ""
+    return Refusal(f"The export cannot be restored. {fault}\nNothing was stored. Export it again{rescue}.")

@@ -1,0 +1,77 @@
+"""JSON and Python literals, within the limit on nesting. Nothing is ever evaluated."""
+
+import ast
+import json
+import re
+import warnings
+from typing import Any
+
+from ledger.errors import Refusal
+from ledger.importers import limits
+from ledger.importers.files.cells import quoted
+
+_JSON = re.compile(r'\s*(?:\{\s*(?:["}]|$)|\[\s*[\[{\]])')
+_SPACE = re.compile(r"\s*")
+
+
+def json_documents(text: str) -> list[Any]:
+    """One document, or one a line. None at all if the text does not begin as JSON does."""
+    if not _JSON.match(text):
+        return []
+    decoder = json.JSONDecoder(strict=False)
+    documents: list[Any] = []
+    at = _after_space(text, 0)
+    while at < len(text):
+        try:
+            document, at = decoder.raw_decode(text, at)
+        except RecursionError:
+            raise limits.too_deep() from None
+        except json.JSONDecodeError as error:
+            raise Refusal(
+                f"Its JSON breaks off at line {error.lineno} ({error.msg}). Export it again."
+            ) from None
+        except ValueError:
+            raise Refusal("Its JSON holds a number with thousands of digits. Export it again.") from None
+        documents.append(document)
+        limits.check_extent(len(documents))
+        at = _after_space(text, at)
+    _check_depth(documents)
+    return documents
+
+
+def literal(cell: str) -> Any:
+    """The list or dict that a cell spells as Python would."""
+    if len(cell) > limits.LONGEST_LITERAL:
+        raise Refusal(f"a list is longer than the limit of {limits.LONGEST_LITERAL:,} characters")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            value = ast.literal_eval(cell)
+    except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError, OverflowError):
+        raise Refusal(f"{quoted(cell)} is not a plain list or dict") from None
+    _check_depth([value])
+    return value
+
+
+def dig(value: Any, path: str) -> Any:
+    """What lies at `a.b.c`, or None."""
+    for step in path.split("."):
+        value = value.get(step) if isinstance(value, dict) else None
+    return value
+
+
+def members(value: Any) -> list[Any]:
+    """The items of a list, which Foundry may have saved as an object with numbers for keys."""
+    return list(value.values()) if isinstance(value, dict) else value if isinstance(value, list) else []
+
+
+def _after_space(text: str, at: int) -> int:
+    space = _SPACE.match(text, at)
+    return space.end() if space else at
+
+
+def _check_depth(level: list[Any]) -> None:
+    for _ in range(limits.DEEPEST):
+        level = [inner for value in level for inner in members(value) if isinstance(inner, dict | list)]
+        if not level:
+            return
+    raise limits.too_deep()

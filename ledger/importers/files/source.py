@@ -1,0 +1,149 @@
+"""One file that a user brought, and the ways to look at it."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from ledger.errors import Malformed, Refusal
+from ledger.importers import limits
+from ledger.importers.files.cells import quoted
+from ledger.importers.files.documents import json_documents
+from ledger.importers.files.tables import HEADER_WITHIN, SEPARATORS, Layout, Table, find_table, separated
+from ledger.names import listed, nearest, pick, same
+from ledger.text import decode, wide_or_marked
+
+_FENCED = re.compile(r"\A\s*```\w*\n(.*)\n```\s*\Z", re.DOTALL)
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the user said about the files, for whatever they leave open."""
+
+    character: str = ""
+    npc: bool = False
+    opening: int = 0
+    encoding: str = ""
+    sheet: str = ""
+    date_format: str = ""
+    columns: Mapping[str, str] = field(default_factory=dict)
+
+
+class Source:
+    def __init__(self, name: str, data: bytes, options: Options | None = None) -> None:
+        if len(data) > limits.LARGEST_FILE:
+            raise Refusal(
+                f"{name} is larger than the limit of {limits.LARGEST_FILE // 1_000_000} MB. Split it up."
+            )
+        self.name = name
+        self.data = data
+        self.options = options or Options()
+        # What was assumed in reading it, for the user to check.
+        self.doubts: list[str] = []
+        # Those of every kind of table that it has been tried as.
+        self.roles: dict[str, object] = {}
+        self._tables: dict[int, Table | None] = {}
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Puts the file's name before any refusal."""
+        try:
+            yield
+        except Refusal as refusal:
+            raise Refusal(f"{self.name}: {refusal}") from None
+
+    @property
+    def is_workbook(self) -> bool:
+        return self.data.startswith(b"PK\x03\x04")
+
+    @cached_property
+    def text(self) -> str:
+        """With plain line ends. A workbook has none."""
+        if self.is_workbook:
+            return ""
+        if self.data.startswith(_OLD_OFFICE):
+            raise Refusal("It is an old or password-protected Office file. Save it as xlsx, ods or CSV.")
+        text = self._decoded().replace("\r\n", "\n").replace("\r", "\n")
+        return _FENCED.sub(r"\1", text) if text.count("```") == 2 else text
+
+    @cached_property
+    def documents(self) -> list[Any]:
+        """Its JSON: one document, one for each line, or none if it is not JSON."""
+        return json_documents(self.text)
+
+    def table(self, layout: Layout) -> Table | None:
+        if id(layout) not in self._tables:
+            self.roles |= layout.roles
+            self._tables[id(layout)] = self._in_sheets(layout) if self.is_workbook else self._in_text(layout)
+        return self._tables[id(layout)]
+
+    def _decoded(self) -> str:
+        if not (self.options.encoding or wide_or_marked(self.data)):
+            try:
+                return self.data.decode()
+            except UnicodeDecodeError:
+                self.doubts.append("It was read as Windows-1252. If letters look wrong, give --encoding.")
+        try:
+            return decode(self.data, self.options.encoding)
+        except Refusal as refusal:
+            raise Refusal(f"{refusal}\nOr name its encoding, as in --encoding cp1251.") from None
+
+    def _in_text(self, layout: Layout) -> Table | None:
+        if self.documents:
+            return None
+        limits.check_extent(self.text.count("\n") // 4)  # A cell may hold a few line breaks.
+        start, chosen = self.text[:200_000], self.options.columns
+        fits = {
+            separator: len(found.columns)
+            for separator in SEPARATORS
+            if (
+                found := find_table(islice(separated(start, separator, False), HEADER_WITHIN), layout, chosen)
+            )
+        }
+        if not fits:
+            return None
+        return find_table(separated(self.text, max(fits, key=fits.__getitem__), True), layout, chosen)
+
+    @cached_property
+    def _sheets(self) -> dict[str, list[list[str]]]:
+        from ledger.importers.files.workbooks import sheets
+
+        found = sheets(self.data)
+        if wanted := self.options.sheet:
+            numbered = {str(number): name for number, name in enumerate(found, 1)}
+            name = same(wanted, found) or numbered.get(wanted) or pick(wanted, found, "sheet")
+            return {name: found[name]}
+        return found
+
+    def _in_sheets(self, layout: Layout) -> Table | None:
+        tables = {
+            name: table
+            for name, rows in self._sheets.items()
+            if (table := find_table(rows, layout, self.options.columns, name))
+        }
+        if not tables:
+            return None
+        name = same(self.options.character, tables)
+        if not name and len(tables) > 1:
+            raise Refusal(
+                f"It cannot be told which sheet is meant: {listed(map(quoted, tables), 'or')}.\n"
+                f"Name one, as in --sheet {quoted(next(iter(tables)))}."
+            )
+        table = tables[name] if name else next(iter(tables.values()))
+        if others := [quoted(other) for other in self._sheets if other != table.sheet]:
+            self.doubts.append(
+                f"Only the sheet {quoted(table.sheet)} was read, not {listed(others, 'or')}. "
+                "--sheet picks another."
+            )
+        return table
+
+
+def check_roles(sources: Sequence[Source]) -> None:
+    """A misspelt `--column` must not pass for a setting that took effect."""
+    known = [role for source in sources for role in source.roles]
+    for role in (role for source in sources for role in source.options.columns if role not in known):
+        raise Malformed(f"--column has no role {quoted(role)} in such a file.{nearest(role, known)}")

@@ -1,0 +1,83 @@
+"""One import: recognise each file, stage its rows, and store them all or none."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any, NamedTuple
+
+from ledger.campaign import Campaign
+from ledger.errors import Refusal
+from ledger.importers.files.cells import quoted
+from ledger.importers.files.source import Source, check_roles
+from ledger.importers.intake import Batch, Intake
+from ledger.importers.report import BadRows, FileReport, Finding, Report
+from ledger.names import listed
+from ledger.system import System, system_names
+
+
+class Format(NamedTuple):
+    name: str
+    recognises: Callable[[Source], bool]
+    read: Callable[[Source, Intake], None]
+    # What to try when no format knows a file.
+    hint: str = ""
+
+
+class _Rehearsed(Exception):
+    """Leaves the draft without storing it."""
+
+
+def formats_of(system: str) -> Sequence[Format]:
+    module = f"ledger.{system}.importers"
+    formats: Sequence[Format] = import_module(module).FORMATS if find_spec(module) else ()
+    return formats
+
+
+def import_files(
+    campaign: Campaign,
+    sources: Sequence[Source],
+    *,
+    dry_run: bool = False,
+    skip_bad: bool = False,
+    remarks: Mapping[str, Any] | None = None,
+) -> Report:
+    """Raises `BadRows`, which holds the report, if any row is bad and may not be skipped."""
+    formats = formats_of(campaign.system.name)
+    known = [(_recognise(source, formats, campaign.system), source) for source in sources]
+    check_roles(sources)
+    report = Report(dry_run=dry_run)
+    with suppress(_Rehearsed), campaign.staged() as draft:
+        batch = Batch(draft, remarks or {}, skip_bad)
+        for format_, source in sorted(known, key=lambda pair: formats.index(pair[0])):
+            file = FileReport(source.name, format_.name)
+            report.files.append(file)
+            with source.blamed():
+                format_.read(source, Intake(batch, file))
+            file.warnings[:0] = [Finding("", doubt) for doubt in source.doubts]
+        report.entries = batch.entries
+        if not skip_bad and any(file.bad for file in report.files):
+            raise BadRows(report)
+        if dry_run:
+            raise _Rehearsed
+    return report
+
+
+def _recognise(source: Source, formats: Sequence[Format], system: System[Any]) -> Format:
+    with source.blamed():
+        if not (source.is_workbook or source.text.strip()):
+            raise Refusal("It is empty. Save or export it again.")
+        for format_ in formats:
+            if format_.recognises(source):
+                return format_
+        for other in system_names():
+            if found := next((it for it in formats_of(other) if it.recognises(source)), None):
+                raise Refusal(
+                    f"It belongs in a {other} campaign ({found.name}), and this one is {system.name}.\n"
+                    f"Begin one with `init NAME --system {other}`."
+                )
+        kinds = listed((it.name for it in formats), "or") or "no files"
+        hints = "".join(f"\n{it.hint}" for it in formats if it.hint)
+        if given := [quoted(header) for header in source.options.columns.values() if header]:
+            hints += f"\nEach header that --column names must be in it: {listed(given)}."
+        raise Refusal(f"Its format is not recognised. A {system.name} campaign takes: {kinds}.{hints}")

@@ -1,0 +1,1 @@
+"""A player's own log of gains and spending."""

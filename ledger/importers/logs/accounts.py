@@ -1,0 +1,139 @@
+"""Sorting a log's lines: whose they are, which came first, and whether its running balance holds."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from itertools import groupby, pairwise
+from typing import Any
+
+from ledger.errors import Refusal
+from ledger.importers.files.source import Source
+from ledger.importers.limits import MOST_NAMES
+from ledger.importers.logs.lines import Line, Log
+from ledger.importers.report import Finding
+from ledger.model.resolver import Cast
+from ledger.model.state import CHARACTER
+from ledger.names import counted, key, listed
+
+_NOBODY = "the character is missing"
+_FOUNDRY_NAME = re.compile(r"karma-history-(.+?)(?: ?\(\d+\))?\.\w+", re.IGNORECASE)
+
+
+def by_character(log: Log, source: Source, sheet: str, cast: Cast) -> dict[str, list[Line]]:
+    """The lines of each character, by id. A line whose character is unknown joins the log's bad rows."""
+    if chosen := source.options.character:
+        who = cast.find(chosen, CHARACTER)
+        return {who: lines_of(who, log, cast)} if log.lines else {}
+    owners = _owners(log, cast)
+    if not owners:
+        return {_implied(source, sheet, cast): log.lines} if log.lines else {}
+    found: dict[str, list[Line]] = {}
+    for line in log.lines:
+        # Where a log names one character only, the rows that name nobody are theirs too.
+        owner = owners.get(key(line.character) or (min(owners) if len(owners) == 1 else ""), Refusal(_NOBODY))
+        if isinstance(owner, str):
+            found.setdefault(owner, []).append(line)
+        else:
+            log.bad.append(Finding(line.where, str(owner).partition("\n")[0]))
+    return found
+
+
+def lines_of(who: str, log: Log, cast: Cast) -> list[Line]:
+    """One character's part of a log."""
+    owners = _owners(log, cast)
+    if len(owners) <= 1 and all(owner == who or isinstance(owner, Refusal) for owner in owners.values()):
+        return log.lines  # The log may know them by another name.
+    lines = [line for line in log.lines if owners.get(key(line.character)) == who]
+    if not lines:
+        raise Refusal(
+            f"None of its rows is {cast.state.name_of(who)}'s: it names {listed(sorted(owners))}.\n"
+            "To take every row all the same, add --column character=none"
+        )
+    log.bad += [Finding(line.where, _NOBODY) for line in log.lines if not line.character]
+    if others := sum(bool(line.character) for line in log.lines) - len(lines):
+        log.warnings.append(Finding("", f"Left out {counted(others, 'row')} naming someone else."))
+    return lines
+
+
+def _owners(log: Log, cast: Cast) -> dict[str, str | Refusal]:
+    names = {key(line.character): line.character for line in log.lines if line.character}
+    if len(names) > MOST_NAMES:
+        raise Refusal(
+            f"It names more than the limit of {MOST_NAMES:,} characters. "
+            "If that column is something else, add --column character=none"
+        )
+    owners: dict[str, str | Refusal] = {}
+    for form, name in names.items():
+        try:
+            owners[form] = cast.exactly(name, CHARACTER) or cast.find(name.rstrip(".") or name, CHARACTER)
+        except Refusal as refusal:
+            owners[form] = refusal
+    return owners
+
+
+def _implied(source: Source, sheet: str, cast: Cast) -> str:
+    """Whom the name of the file or the sheet points to."""
+    named = _FOUNDRY_NAME.fullmatch(source.name)
+    for hint in filter(None, (named and named[1], sheet)):
+        fitting = [who for name, who in cast.names(CHARACTER).items() if _letters(name) == _letters(hint)]
+        if len(fitting) == 1:
+            return fitting[0]
+    if named:
+        raise Refusal(
+            f'There is no character called "{named[1].replace("-", " ")}".\n'
+            "Add the character first, or say whose log it is with --character NAME."
+        )
+    raise Refusal("It does not say whose log it is. Add --character NAME.")
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", key(name))
+
+
+def oldest_first(lines: Sequence[Line]) -> list[Line]:
+    """The file's own order, turned round if it runs newest first."""
+    rows = [list(parts) for _, parts in groupby(lines, key=lambda line: line.where)]
+    backwards = [line for row in reversed(rows) for line in row]
+    moments = [line.moment for line in lines if line.moment]
+    sessions = [line.session for line in lines if line.session is not None]
+    trend = _trend(moments) or _trend(sessions) or len(list(slips(backwards))) - len(list(slips(lines)))
+    return backwards if trend < 0 else list(lines)
+
+
+def in_date_order(lines: Sequence[Line]) -> list[Line]:
+    """`lines` are oldest first, and those of one moment stay as they are."""
+    if all(line.moment for line in lines):
+        return sorted(lines, key=lambda line: line.moment or datetime.min)
+    return list(lines)
+
+
+def _trend(values: Sequence[Any]) -> int:
+    steps = [(later > earlier) - (later < earlier) for earlier, later in pairwise(values)]
+    # One row filed late among few must not turn a log round.
+    return -1 if steps.count(-1) > 2 * steps.count(1) else int(1 in steps)
+
+
+def opening_balance(lines: Sequence[Line]) -> int | None:
+    """What the running balance says there was before the first line."""
+    total = 0
+    for line in lines:
+        total += line.amount
+        if line.balance is not None:
+            return line.balance - total
+    return None
+
+
+def slips(lines: Sequence[Line]) -> Iterator[Finding]:
+    """Each is reported once: the check goes on from the balance as written."""
+    expected = opening_balance(lines) or 0
+    for index, line in enumerate(lines):
+        expected += line.amount
+        if line.balance is None or line.balance == expected:
+            continue
+        gap = line.balance - expected
+        yield Finding(
+            line.where, f"the balance is {line.balance:,} but should be {expected:,}, a gap of {gap:+,}"
+        )
+        # If the next balance is right again, only this cell was miswritten.
+        if opening_balance(lines[index + 1 : index + 4]) != expected:
+            expected = line.balance

@@ -1,0 +1,39 @@
+"""The headers by which a log is known."""
+
+from collections.abc import Collection
+
+from ledger.importers.files.tables import Layout
+
+HINT = (
+    "A log needs a header row that names an amount (or gained and spent) and a reason or date. "
+    "For other headers, add --column amount=HEADER --column reason=HEADER."
+)
+
+
+def _with_unit(*words: str) -> tuple[str, ...]:
+    forms = ("{}", "karma{}", "{}karma", "points{}", "amount{}", "xp{}")
+    return tuple(form.format(word) for word in words for form in forms)
+
+
+def _is_log(roles: Collection[str]) -> bool:
+    return len(roles) > 1 and any(role in roles for role in ("amount", "gained", "spent", "lost"))
+
+
+LOG = Layout(
+    {
+        "date": ("realdate", "date", "sessiondate", "dateplayed", "datetime", "timestamp", "datesession", "when"),
+        "session": ("session", "sessionno", "sessionnumber", "sessionnum", "sess", "issue", "episode"),
+        "character": ("character", "charactername", "hero", "heroname", "pc", "char", "who", "name"),
+        "reason": ("reason", "description", "desc", "event", "what", "why", "for", "deed", "action",
+                   "activity", "details", "detail", "item", "notes", "note", "comment", "comments", "memo"),
+        "type": ("eventtype", "type", "category", "kind"),
+        "amount": (*_with_unit("amount", "change", "points", "delta"), "karma", "+/-", "-/+", "+-", "±",
+                   "amt", "pts", "xp", "value", "net", "gainloss", "earnedspent", "gainedspent", "gainedlost"),
+        "gained": (*_with_unit("gained", "gain", "gains", "earned", "awarded", "award", "in"), "credit", "+"),
+        "spent": (*_with_unit("spent", "spend", "used", "out"), "cost", "debit", "spentlost", "lostspent", "-"),
+        "lost": _with_unit("lost", "loss", "losses", "penalty"),
+        "balance": (*_with_unit("balance", "total", "remaining", "current"), "runningbalance", "runningtotal",
+                    "newbalance", "newtotal", "bal"),
+    },
+    _is_log,
+)  # fmt: skip

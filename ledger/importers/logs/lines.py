@@ -1,0 +1,244 @@
+"""A player's own log of gains and spending, as a spreadsheet or Foundry keeps it."""
+
+import re
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import NamedTuple
+
+from ledger.errors import Refusal
+from ledger.grammar import LONGEST_TEXT, MOST
+from ledger.importers.files import dates
+from ledger.importers.files.cells import folded, number_in, quoted, whole_number
+from ledger.importers.files.source import Options
+from ledger.importers.files.tables import Table, heading, is_total
+from ledger.importers.report import Finding
+
+NO_REASON = "no reason given"
+_SESSION = re.compile(
+    r"(?:session|sess\.?|game|issue|episode|ep\.?|s)? ?#?(\d{1,4})(?:[.,]0+)?(?:(?::| -) .*)?"
+)
+_UNIT = re.compile(r"[(\[]\D*[)\]]|karma|points|pts|[^\w\s]", re.IGNORECASE)
+_MAYBE_TOTAL = re.compile(
+    r"totals?\b|\b(?:sum|balance|(?:current|closing|final|remaining) karma)\b", re.IGNORECASE
+)
+_NOTHING = ("", "-", "\u2013", "\u2014")
+_DEBITS = ("spent", "spend", "spending", "used", "debit", "expense", "lost", "loss", "penalty")
+
+
+class Line(NamedTuple):
+    where: str
+    amount: int
+    reason: str
+    character: str = ""
+    moment: datetime | None = None
+    session: int | None = None
+    balance: int | None = None
+    lost: bool = False
+    note: str = ""
+
+    @property
+    def day(self) -> str:
+        return self.moment.date().isoformat() if self.moment else ""
+
+
+@dataclass
+class Log:
+    """The lines are in the order of the file."""
+
+    lines: list[Line] = field(default_factory=list)
+    bad: list[Finding] = field(default_factory=list)
+    warnings: list[Finding] = field(default_factory=list)
+
+
+def checked_amount(value: object) -> int:
+    if abs(amount := whole_number(value, "the amount")) > MOST:
+        raise Refusal(f"the amount {amount:,} is past the limit of {MOST:,}")
+    return amount
+
+
+def read_log(table: Table, options: Options) -> Log:
+    return _Reader(table, options).log
+
+
+class _Reader:
+    def __init__(self, table: Table, options: Options) -> None:
+        self.table = table
+        self.log = Log()
+        self._settle_columns(options)
+        for _, cells in table.rows:
+            self._rejoin(cells)
+        self.order = dates.column_order(
+            (
+                cell
+                for _, cells in table.rows
+                for role in ("date", "session")
+                for cell in table.cells(cells, role)
+            ),
+            options.date_format,
+        )
+        self.unsigned = all((number_in(table.cell(cells, "amount")) or 0) >= 0 for _, cells in table.rows)
+        for number, cells in table.rows:
+            try:
+                if not self._is_furniture(number, cells):
+                    self.log.lines += self._lines(f"row {number}", cells)
+            except Refusal as refusal:
+                self.log.bad.append(Finding(f"row {number}", str(refusal)))
+
+    def _settle_columns(self, options: Options) -> None:
+        table, columns = self.table, self.table.columns
+        if "amount" in columns and {"gained", "spent", "lost"} & set(columns):
+            if options.columns.get("amount"):
+                for role in ("gained", "spent", "lost"):
+                    columns.pop(role, None)
+            elif "gained" not in columns:
+                columns["gained"] = columns.pop("amount")
+            elif heading(table.header[columns["amount"][0]]) == "karma":
+                columns.setdefault("balance", columns.pop("amount"))
+            elif columns.keys() & {"spent", "lost"}:
+                del columns["amount"]  # Their net.
+            else:
+                columns["amount"] += columns.pop("gained")
+        for role in ("date", "session", "character"):
+            if role in columns:
+                del columns[role][1:]
+        table.insist_on_one("amount", "gained", "balance")
+
+    def _rejoin(self, cells: list[str]) -> None:
+        """Mends a date or a last reason that was cut at an unquoted comma."""
+        header, columns = self.table.header, self.table.columns
+        width = len(header) - next(
+            n for n, name in enumerate(reversed(header)) if name or n + 1 == len(header)
+        )
+        for at in columns.get("date", ()):
+            while len(cells) > max(width, at + 1) and _continues_date(
+                cells[at], cells[at + 1], header[at + 1 :]
+            ):
+                cells[at : at + 2] = [f"{cells[at]} {cells[at + 1]}"]
+        last = len(header) - 1
+        # Three digits there are more likely the rest of 1,000.
+        if (
+            last in columns.get("reason", ())
+            and any(cells[last + 1 :])
+            and not re.fullmatch(r"\d{3}[.0)]*", cells[last])
+        ):
+            cells[last:] = [", ".join(filter(None, cells[last:]))]
+
+    def _is_furniture(self, number: int, cells: list[str]) -> bool:
+        """True for totals, units and a formula filled down past the last row."""
+        table = self.table
+        said = [cell for role in table.columns if role != "balance" for cell in table.cells(cells, role)]
+        if number == table.rows[0][0] and all(_UNIT.fullmatch(cell) for cell in said):
+            return bool(said) or not number_in(table.cell(cells, "balance"))
+        return not said or self._is_labelled_total(number, cells) or self._is_bare_total(number, cells)
+
+    def _is_labelled_total(self, number: int, cells: list[str]) -> bool:
+        if not _MAYBE_TOTAL.search(" ".join(cells)):
+            return False
+        label = next((cell for cell in cells if is_total(cell)), "")
+        # A balance in the first row is the one that the log opens with.
+        opening = number == self.table.rows[0][0] and label.lower().startswith("balance")
+        if label and not opening and not any(map(dates.readings, self.table.cells(cells, "date"))):
+            self._check_total(number, cells)
+            return True
+        last = number == self.table.rows[-1][0] and len(self.log.lines) > 1
+        if likely := last and "total" in " ".join(cells).lower() and self._is_sum(cells):
+            self.log.warnings.append(Finding(f"row {number}", "it is taken for the total, and left out"))
+        return likely
+
+    def _is_bare_total(self, number: int, cells: list[str]) -> bool:
+        def bare(row: list[str]) -> bool:
+            return not any(
+                self.table.cell(row, role) for role in ("date", "session", "character", "reason", "type")
+            )
+
+        rows = self.table.rows
+        if (
+            number != rows[-1][0]
+            or len(rows) < 2
+            or not bare(cells)
+            or any(bare(row) for _, row in rows[:-1])
+        ):
+            return False
+        if not (self._is_sum(cells) or self.log.bad):
+            raise Refusal("it has only an amount, and is not the total of the rows above")
+        return True
+
+    def _is_sum(self, cells: list[str]) -> bool:
+        try:
+            stated = sum(amount for amount, _ in self._amounts(cells))
+        except Refusal:
+            return False
+        return bool(self.log.lines) and stated == sum(line.amount for line in self.log.lines)
+
+    def _check_total(self, number: int, cells: list[str]) -> None:
+        stated = number_in(self.table.cell(cells, "amount"))
+        if (
+            number == self.table.rows[-1][0]
+            and stated is not None
+            and not (self.log.bad or self._is_sum(cells))
+        ):
+            rows = sum(line.amount for line in self.log.lines)
+            text = f"the total is given as {stated:,}, but the rows add up to {rows:,}"
+            self.log.warnings.append(Finding(f"row {number}", text))
+
+    def _amounts(self, cells: list[str]) -> list[tuple[int, bool]]:
+        """Each movement in a row, and whether it is a loss."""
+        found = []
+        for role in ("amount", "gained", "spent", "lost"):
+            for cell in self.table.cells(cells, role):
+                if cell not in _NOTHING:
+                    amount, kind = checked_amount(cell), self.table.cell(cells, "type").lower()
+                    debit = role in ("spent", "lost") or (
+                        role == "amount" and self.unsigned and kind in _DEBITS
+                    )
+                    found.append((-abs(amount) if debit else amount, role == "lost" or kind in _DEBITS[-3:]))
+        return [movement for movement in found if movement[0]] or found[:1]
+
+    def _lines(self, where: str, cells: list[str]) -> list[Line]:
+        table = self.table
+        table.check_width(cells)
+        balance = number_in(stated := table.cell(cells, "balance"))
+        amounts = self._amounts(cells)
+        reason, *more = [*table.cells(cells, "reason"), *table.cells(cells, "type")] or [NO_REASON]
+        if (
+            not amounts
+            and balance is not None
+            and re.search(r"(?i)\b(open|start|initial|forward|carried)", reason)
+        ):
+            amounts = [(checked_amount(balance), False)]
+        if not amounts:
+            raise Refusal("the amount is missing")
+        if len(reason) > LONGEST_TEXT:
+            raise Refusal(f"the reason is longer than the limit of {LONGEST_TEXT:,} characters")
+        moment, session = self._when(cells)
+        if stated and balance is None:
+            self.log.warnings.append(Finding(where, f"the balance {quoted(stated)} cannot be checked"))
+        line = Line(where, 0, reason, table.cell(cells, "character"), moment, session, note="; ".join(more))
+        lines = [line._replace(amount=amount, lost=lost and amount < 0) for amount, lost in amounts]
+        return [*lines[:-1], lines[-1]._replace(balance=balance)]
+
+    def _when(self, cells: list[str]) -> tuple[datetime | None, int | None]:
+        """Either column may hold either a date or a session."""
+        moment = session = None
+        for role in ("date", "session"):
+            if (cell := self.table.cell(cells, role)) in _NOTHING:
+                continue
+            if role == "date" and dates.readings(cell):
+                moment = dates.moment(cell, self.order)
+            elif found := _SESSION.fullmatch(folded(cell)):
+                session = int(found[1])
+            elif role == "date" or dates.readings(cell):
+                moment = dates.moment(cell, self.order)
+            elif (session := number_in(cell)) is None or not 0 <= session <= MOST:
+                raise Refusal(f"the session {quoted(cell)} is not a number")
+        return moment, session
+
+
+def _continues_date(cell: str, following: str, headers: list[str]) -> bool:
+    if headers and "time" in headers[0].lower():
+        return False
+    if dates.TIME.fullmatch(folded(following)):
+        return True
+    return not dates.readings(cell) and bool(
+        re.search("[a-zA-Z]", cell) and dates.readings(f"{cell} {following}")
+    )

@@ -1,0 +1,1 @@
+"""Checking a campaign, and reading what is intact of a damaged one."""

@@ -1,0 +1,41 @@
+"""The chain has no key, so a file can hold an entry that verifies and yet makes no sense. This finds it."""
+
+import datetime
+
+from ledger.entry import Entry
+from ledger.errors import Malformed, Refusal, StoreError
+from ledger.integrity.redecision import WhatIf
+from ledger.log.entries import Log
+from ledger.log.fold import MISFITS
+from ledger.log.history import History
+
+
+def check_genuine(log: Log) -> None:
+    """Refuse the first entry that is not what its own command and dice make.
+
+    It decides the whole campaign again, so it is for explaining a failure and not for every read.
+    """
+    whole, genuine = History(log, log.store.last()), 0
+    try:
+        remade = WhatIf(whole, None, (), lambda past, command: None).entries()
+        for old, new in zip(log.read(0, whole.number), remade, strict=True):
+            datetime.datetime.fromisoformat(old.time)
+            if old.skipped and not new.skipped:
+                return  # From here on, the replay is another game.
+            if _substance(old) != _substance(new):
+                break
+            genuine = old.number
+        else:
+            return
+    except (Refusal, Malformed, *MISFITS):
+        pass
+    rescue = f", or rescue the entries before it with `fork rescued.karma --as-of {genuine}`" * bool(genuine)
+    raise StoreError(
+        f"This cannot be worked out, and entry {genuine + 1} is not what its command would write: "
+        f"it may have been rewritten.\nGo back to a backup{rescue}."
+    ) from None
+
+
+def _substance(entry: Entry) -> tuple[object, ...]:
+    command = entry.command if entry.number > 1 else None
+    return command, entry.events, entry.dice, dict(entry.names), entry.session, entry.day

@@ -1,0 +1,158 @@
+"""The same play under other rules: each command is decided again with the dice that were rolled for it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from typing import Any
+
+from ledger import progress
+from ledger.campaign import Campaign
+from ledger.command import Command, params
+from ledger.common.founding import CampaignBegan, Init, SetRules
+from ledger.common.skips import CommandSkipped
+from ledger.entry import Entry
+from ledger.errors import Damaged, Malformed, Refusal
+from ledger.log.history import History
+from ledger.model.dice import SEEDED, Dice, Die, Wanted, seeded_face
+from ledger.model.presets import load_rules
+from ledger.model.settings import spelled
+from ledger.release import RELEASE
+from ledger.store.staging import StagedStore
+
+# May refuse a command, given the history that it is about to be decided on.
+Vet = Callable[[History, Command], object]
+
+
+def opening(history: History) -> Init:
+    """The campaign's `init` with every setting spelled out, so that it does not lean on today's preset."""
+    began = next((it for it in history.entry(1).events if isinstance(it, CampaignBegan)), None)
+    if began is None:
+        raise Damaged(1, "does not begin a campaign")
+    rules = history.system.settings.completed(began.rules)
+    return Init(
+        name=began.name,
+        system=began.system,
+        rules=began.preset,
+        settings=tuple(f"{key}={spelled(value)}" for key, value in rules.items()),
+        without=tuple(key for key in load_rules(history.system, began.preset)[1] if key not in rules),
+        seed=began.seed,
+    ).model_copy(update={"parent": began.parent})
+
+
+class ReusedDice(Dice):
+    """An entry's dice, each for the purpose that it served. One that was never rolled is seeded."""
+
+    def __init__(self, dice: Sequence[Die], seed: int) -> None:
+        self.rolled = len(dice)
+        self.seed = seed
+        self.unused: dict[Wanted, list[Die]] = {}
+        for die in reversed(dice):
+            self.unused.setdefault(Wanted(die.sides, die.purpose, die.who), []).append(die)
+
+    def draw(self, index: int, wanted: Wanted, number: int, seed: int | None) -> tuple[int, str]:
+        if matching := self.unused.get(wanted):
+            die = matching.pop()
+            return die.face, die.source
+        # Counted on from the recorded dice, so that it repeats none of them.
+        return seeded_face(self.seed, number, self.rolled + index, wanted.sides), SEEDED
+
+
+class WhatIf:
+    """`rules` replaces the opening table. `settings` hold throughout, even against a later house rule."""
+
+    def __init__(self, parent: History, rules: str | None, settings: Sequence[str], vet: Vet) -> None:
+        self.parent = parent
+        self.vet = vet
+        self.pinned = set(map(_key, settings))
+        init = opening(parent)
+        if rules is not None:
+            init = init.model_copy(update={"rules": rules, "settings": (), "without": ()})
+        self.init = init.model_copy(update={"settings": (*init.settings, *settings)})
+        # Asking the same question of the same campaign gives the same answer.
+        self.seed = int(parent.entry(1).hash[:15], 16) if init.seed is None else init.seed
+        # How many entries turned out differently, the skipped ones apart, and the first of them.
+        self.changed = 0
+        self.first_changed: int | None = None
+
+    def entries(self) -> Iterator[Entry]:
+        """One for each of the parent's, struck ones included, under the same number."""
+        with closing(StagedStore(None)) as store:
+            draft = Campaign(store, self.parent.system)
+            for old in self.parent.log.read(0, self.parent.number, ""):
+                new = self._decided(draft, old, self.init) if old.number == 1 else self._replayed(draft, old)
+                if old.number > 1 and new.events != old.events and not new.skipped:
+                    self.changed += 1
+                    self.first_changed = self.first_changed or old.number
+                progress.report("Deciding again", old.number, self.parent.number)
+                yield new._replace(time=old.time, key=old.key)
+
+    def _replayed(self, draft: Campaign, old: Entry) -> Entry:
+        command = old.parsed_command(draft.system)
+        try:
+            return self._decided(draft, old, self._unpinned(command))
+        except (Refusal, Malformed) as refusal:
+            reason = str(refusal).partition("\n")[0].removesuffix(":")
+        past = draft.history()
+        if (fewer := _for_the_living(command, past)) is not None:
+            try:
+                return self._decided(draft, old, fewer)
+            except (Refusal, Malformed) as refusal:
+                reason = str(refusal).partition("\n")[0]
+        skipped = _skipped(old, command, past, reason)
+        draft.log.append(skipped)
+        return skipped
+
+    def _decided(self, draft: Campaign, old: Entry, command: Command) -> Entry:
+        remarks: dict[str, Any] = {
+            name: value
+            for name in ("note", "by", "secret", "day", "batch", "origin")
+            if (value := getattr(old, name))
+        }
+
+        def provided(past: History) -> None:
+            for who in command.mentions():
+                if who not in past.state.roster:
+                    raise Refusal(f"{old.cast[who]} is not in this campaign.")
+            self.vet(past, command)
+
+        return draft.execute(
+            command, dice=ReusedDice(old.dice, self.seed), provided=provided, **remarks
+        ).entry
+
+    def _unpinned(self, command: Command) -> Command:
+        if not isinstance(command, SetRules):
+            return command
+        kept = tuple(it for it in command.settings if _key(it) not in self.pinned)
+        if not kept:
+            raise Refusal("The fork's own --set holds instead.")
+        return command.model_copy(update={"settings": kept})
+
+
+def _key(setting: str) -> str:
+    return setting.partition("=")[0].strip().lower()
+
+
+def _for_the_living(command: Command, past: History) -> Command | None:
+    """The command without those of its `WHO` who are dead or missing here, as `party` would have left them out."""
+    state, fewer = past.state, {}
+    for param in params(type(command)):
+        named = getattr(command, param.name)
+        if param.refers == "who" and named and isinstance(named, tuple) and not param.many:
+            left = tuple(who for who in named if who in state.roster and not past.system.is_dead(state, who))
+            if left != named and (left or not param.required):
+                fewer[param.name] = left
+    return command.model_copy(update=fewer) if fewer else None
+
+
+def _skipped(old: Entry, command: Command, past: History, reason: str) -> Entry:
+    roster, previous = past.state.roster, past.entry(past.number)
+    return old._replace(
+        campaign=previous.campaign,
+        prev=previous.hash,
+        release=RELEASE,
+        session=past.state.open_session,
+        events=(CommandSkipped(verb=old.verb, reason=reason),),
+        dice=(),
+        names={who: roster[who].name for who in command.mentions() if who in roster},
+        # Players are not shown a skipped command, so its hash must not confirm a guess at it.
+        salt=old.salt or old.hash[:24],
+    ).sealed()

@@ -1,0 +1,204 @@
+"""Integrity: the chain, the numbering, the books and the caches. It never decides a command again."""
+
+import re
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cache
+
+from ledger import progress
+from ledger.entry import Entry
+from ledger.errors import Damaged, Refusal, StoreError, Unavailable, Unreadable
+from ledger.log import index
+from ledger.log.append import tries
+from ledger.log.entries import Log
+from ledger.log.fold import VERSION, Position, evolve, fold, serialized, starting_point, thaw
+from ledger.log.head import Head
+from ledger.model.accounts import Transfer, owner, pocket
+from ledger.store.base import Snapshot, Store, weight
+
+_SEAL = re.compile(r"#?(\d{1,18}):([0-9a-f]{8,64})")
+
+
+@dataclass
+class Verdict:
+    """`intact` is the last entry that can be trusted, and `seal` is its seal."""
+
+    entries: int = 0
+    intact: int = 0
+    seal: str = ""
+    first_bad: int | None = None
+    damaged: bool = False
+    faults: list[str] = field(default_factory=list)
+    cache_faults: list[str] = field(default_factory=list)
+
+    @property
+    def ok(self) -> bool:
+        return not (self.faults or self.cache_faults)
+
+
+def verify(store: Store, seal: str | None = None, rebuild: bool = False) -> Verdict:
+    """`seal` is one that was kept from an earlier day. `rebuild` replaces the caches of a sound log."""
+    kept = _SEAL.fullmatch(seal.strip().lower()) if seal is not None else None
+    if seal is not None and not kept:
+        raise Refusal(f'"{seal}" is not a seal. Give it as it was printed: the number, a colon and the hash.')
+    verdict = Verdict()
+    with store.connected():
+        try:
+            store.check()
+            verdict.entries = store.last()
+            log = Log(store)
+        except Damaged as damage:
+            return _blame(verdict, damage)
+        try:
+            _Inspection(log, verdict, trust_nothing=rebuild).run()
+        except Damaged as damage:
+            _blame(verdict, _earliest(log, damage))
+        if verdict.intact:
+            verdict.seal = f"{verdict.intact}:{log.hash_at(verdict.intact)}"
+        if kept:
+            verdict.faults += _broken_seal(log, int(kept[1]), kept[2], verdict.entries)
+        if rebuild and not verdict.faults:
+            _rebuild(log)
+    return verdict
+
+
+def _rebuild(log: Log) -> None:
+    for _ in tries():
+        with suppress(Unavailable):
+            log.store.clear_caches()
+            break
+    else:
+        raise Unavailable(
+            f"{log.store.label} is busy or out of reach, so its caches were not rebuilt. Try again."
+        )
+    Head(log).catch_up()
+
+
+def _blame(verdict: Verdict, damage: Damaged) -> Verdict:
+    verdict.damaged, verdict.first_bad, verdict.intact = True, damage.number, damage.number - 1
+    verdict.faults.append(f"Entry {damage.number} {damage.fault}.")
+    return verdict
+
+
+def _earliest(log: Log, damage: Damaged) -> Damaged:
+    """Strikes are read ahead, so the fault that was met first may not be the first in the log."""
+    try:
+        for _ in log.read(0, damage.number, ""):
+            pass
+    except Damaged as earlier:
+        return earlier
+    return damage
+
+
+def _broken_seal(log: Log, number: int, digest: str, entries: int) -> Iterator[str]:
+    if number > entries:
+        yield f"The seal is for entry {number}, but the log ends at {entries}: it was shortened."
+    elif not (log.hash_at(number) or "").startswith(digest):
+        yield f"Entry {number} does not have the seal's hash: the log was rewritten, or is another campaign's."
+
+
+class _Inspection:
+    """One pass over the log, which stops at each snapshot to compare it with the fresh fold."""
+
+    def __init__(self, log: Log, verdict: Verdict, trust_nothing: bool) -> None:
+        self.log = log
+        self.verdict = verdict
+        self.reach = 0 if trust_nothing else index.reach(log)
+        self.stops = [] if trust_nothing else self._snapshot_numbers()
+        self.distrust: set[int] | range = range(index.END) if trust_nothing else set()
+        self.campaign = log.entry(1).campaign
+        # A sum over the index's rows compares them all without holding them.
+        self.tag_sum = 0
+        self._route = cache(self._trace)
+
+    def run(self) -> None:
+        position = Position(0, "", self.log.system.state_type())
+        for stop in [*self.stops, None]:
+            position = self._stretch(position, stop or self.verdict.entries)
+            if stop:
+                self._compare(position)
+        if sum(position.state.books.values()):
+            self.verdict.faults.append("The books do not balance.")
+        self.verdict.intact = position.number
+        self._compare_index()
+
+    def _snapshot_numbers(self) -> list[int]:
+        numbers, upto = [], self.verdict.entries
+        try:
+            while upto > 0 and (snapshot := self.log.store.snapshot(upto)):
+                numbers.append(snapshot.number)
+                upto = snapshot.number - 1
+            self.log.store.tagged(index.REACH, 0, index.END, 1, newest_first=True)
+        except (Unreadable, TypeError):
+            self.verdict.cache_faults.append("The caches cannot be read.")
+        except StoreError:
+            pass  # Missing caches are no fault: they are made again when needed.
+        return [number for number in reversed(numbers) if number > 0]
+
+    def _stretch(self, position: Position, upto: int) -> Position:
+        start, verdicts = starting_point(self.log, position, upto, self.distrust)
+        number, digest, state = fold(self.log, start, position.number, verdicts)
+        system = self.log.system
+        for entry in self.log.read(number, upto, digest):
+            self._check(entry)
+            if verdicts.get(entry.number, True):
+                evolve(system, state, entry)
+                for fault in system.faults(state, entry.names):
+                    raise Damaged(entry.number, f"breaks the books: {fault}")
+            number, digest = entry.number, entry.hash
+        progress.report("Verifying", upto, self.verdict.entries)
+        return Position(number, digest, state)
+
+    def _check(self, entry: Entry) -> None:
+        if entry.campaign != self.campaign:
+            raise Damaged(entry.number, "belongs to another campaign")
+        for event in entry.events:
+            if isinstance(event, Transfer):
+                self._check_transfer(entry, event)
+        if entry.number <= self.reach:
+            self.tag_sum += sum(map(hash, entry.tags())) * weight(entry.number)
+
+    def _check_transfer(self, entry: Entry, moved: Transfer) -> None:
+        payer, fits = self._route(moved.source, moved.target, moved.unit)
+        if moved.amount <= 0 or not fits:
+            raise Damaged(entry.number, "breaks the books: a transfer is empty, negative or between units")
+        # Overdrafts are looked for among those that an entry names.
+        if payer and payer not in entry.names:
+            raise Damaged(entry.number, "breaks the books: it takes from someone it does not name")
+
+    def _trace(self, source: str, target: str, unit: str) -> tuple[str | None, bool]:
+        """Who pays, and whether both accounts hold the unit."""
+        units = self.log.system.accounts
+        return owner(source), all(units.get(pocket(side)) == unit for side in (source, target) if owner(side))
+
+    def _compare(self, position: Position) -> None:
+        snapshot = self.log.store.snapshot(position.number)
+        if snapshot and snapshot.fold == VERSION and not self._agrees(snapshot, position):
+            if isinstance(self.distrust, set):
+                self.distrust.add(position.number)
+            self.verdict.cache_faults.append(
+                f"The snapshot at entry {position.number} does not match the log."
+            )
+
+    def _agrees(self, snapshot: Snapshot, position: Position) -> bool:
+        try:
+            if zlib.decompress(snapshot.state) == position.hash.encode() + b"\n" + serialized(position.state):
+                return snapshot.hash == position.hash
+        except (zlib.error, TypeError):
+            return False
+        return thaw(self.log, snapshot) == position
+
+    def _compare_index(self) -> None:
+        if not self.reach:
+            return
+        try:
+            rows = self.log.store.tag_weights(self.reach)
+            agrees = self.tag_sum == sum(hash(tag) * total for tag, total in rows if tag[:6] != "reach:")
+        except Unavailable:
+            raise
+        except (StoreError, TypeError):
+            agrees = False
+        if not agrees:
+            self.verdict.cache_faults.append("The index does not match the log.")

@@ -1,0 +1,60 @@
+"""Striking an older entry must leave the later ones as they were decided."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from ledger.entry import Entry
+from ledger.errors import Refusal
+from ledger.log.fold import MISFITS
+from ledger.log.history import History
+from ledger.log.strikes import Amended
+from ledger.log.working_state import Bench, copy_of
+
+MOST_NAMED = 5
+
+
+def upset_by(history: History, amendments: Sequence[Amended]) -> list[tuple[int, str]]:
+    """The first later entries that the amendments would upset, each with the reason."""
+    verdicts = {number: event.stands for event in amendments for number in event.numbers}
+    return list(islice(_upset(history, verdicts), MOST_NAMED))
+
+
+def _upset(history: History, verdicts: dict[int, bool]) -> Iterator[tuple[int, str]]:
+    start = min(verdicts) - 1
+    state = history.state_after(start)
+    now, then = Bench(history.system, state), Bench(history.system, copy_of(state))
+    for entry in history.entries(start, struck=True):
+        stands = history.stands(entry.number)
+        would_stand = verdicts.get(entry.number, stands)
+        if entry.amends:
+            continue
+        if not would_stand:
+            if stands:
+                now.follow(entry)
+            continue
+        relied_on = entry.parsed_command(history.system).relies_on()
+        try:
+            fault = _compare(entry, now if stands else None, then)
+        except MISFITS:
+            yield entry.number, "It builds on what would be struck."
+            return
+        if relied_on and not verdicts.get(relied_on, history.stands(relied_on)):
+            fault = f"It refers to entry {relied_on}."
+        if fault:
+            yield entry.number, fault
+
+
+def _compare(entry: Entry, now: Bench | None, then: Bench) -> str:
+    if entry.skipped:
+        return ""
+    expected = now.redecide(entry) if now else entry.events
+    session = then.state.open_session
+    outcome = then.redecide(entry)
+    for side in (outcome, expected):
+        if isinstance(side, Refusal):
+            return str(side).splitlines()[0]
+    if outcome != expected:
+        return "It would have turned out differently."
+    if entry.session not in (session, then.state.open_session):
+        return "It would belong to another session."
+    return next((f"Then {fault}." for fault in then.system.faults(then.state, entry.names)), "")

@@ -1,0 +1,115 @@
+"""From entries to state, starting at the nearest snapshot that still holds."""
+
+import zlib
+from collections.abc import Callable, Container
+from functools import cache
+from typing import Any, NamedTuple
+
+from pydantic import TypeAdapter
+
+from ledger.entry import Entry, too_new
+from ledger.errors import Damaged, StoreError
+from ledger.log.entries import Log
+from ledger.log.strikes import standing
+from ledger.model.changes import Watch
+from ledger.model.state import State
+from ledger.release import FOLD, RELEASE
+from ledger.store.base import Snapshot
+from ledger.system import System
+
+VERSION = f"{RELEASE}/{FOLD}"
+LARGEST_SNAPSHOT = 1_000_000_000
+# What `apply` raises when an event does not fit the state that it meets.
+MISFITS = (LookupError, ValueError, TypeError, AttributeError, ArithmeticError)
+
+
+class Position(NamedTuple):
+    """The state after an entry."""
+
+    number: int
+    hash: str
+    state: State
+
+
+def evolve(system: System[Any], state: State, entry: Entry, watch: Watch | None = None) -> None:
+    rules = state.rules
+    try:
+        for event in entry.events:
+            if watch:
+                watch.apply(event)
+            else:
+                event.apply(state)
+    except MISFITS:
+        raise Damaged(entry.number, "does not fit the entries before it") from None
+    if state.rules is not rules:
+        if unknown := [key for key in state.rules if not system.settings.find(key)]:
+            raise too_new(entry.number, f'a setting "{unknown[0]}"')
+        state.rules = system.settings.completed(state.rules)
+
+
+_adapter: Callable[[type], TypeAdapter[State]] = cache(TypeAdapter)
+
+
+def serialized(state: State) -> bytes:
+    return _adapter(type(state)).dump_json(state)
+
+
+def thaw(log: Log, snapshot: Snapshot) -> Position | None:
+    """None if the snapshot is from another fold or another log, or cannot be read."""
+    if snapshot.fold != VERSION or snapshot.hash != log.hash_at(snapshot.number):
+        return None
+    try:
+        inflater = zlib.decompressobj()
+        stored = inflater.decompress(snapshot.state, LARGEST_SNAPSHOT)
+        # The state carries its own seal, so one that was filed under the wrong entry is not believed.
+        seal, _, text = stored.partition(b"\n")
+        if not inflater.eof or seal != snapshot.hash.encode():
+            return None
+        return Position(snapshot.number, snapshot.hash, _adapter(log.system.state_type).validate_json(text))
+    except (zlib.error, ValueError, TypeError):
+        return None
+
+
+def freeze(position: Position, text: bytes) -> Snapshot:
+    return Snapshot(
+        position.number, position.hash, VERSION, zlib.compress(position.hash.encode() + b"\n" + text, 3)
+    )
+
+
+def nearest_snapshot(log: Log, upto: int, distrust: Container[int] = ()) -> Position:
+    try:
+        while upto > 0 and (snapshot := log.store.snapshot(upto)):
+            if snapshot.number not in distrust and (position := thaw(log, snapshot)):
+                return position
+            upto = snapshot.number - 1
+    except (StoreError, TypeError):
+        pass  # A cache never fails a read.
+    return Position(0, "", log.system.state_type())
+
+
+def starting_point(
+    log: Log, start: Position, horizon: int, distrust: Container[int] = ()
+) -> tuple[Position, dict[int, bool]]:
+    """Step back from `start` until no entry up to `horizon` strikes or restores one inside it."""
+    verdicts = standing(log.amendments(start.number, horizon))
+    while verdicts and min(verdicts) <= start.number:
+        earlier = nearest_snapshot(log, min(verdicts) - 1, distrust)
+        verdicts = standing(log.amendments(earlier.number, start.number)) | verdicts
+        start = earlier
+    return start, verdicts
+
+
+def fold(log: Log, start: Position, upto: int, verdicts: dict[int, bool]) -> Position:
+    """Changes the state of `start`."""
+    number, digest, state = start
+    for entry in log.read(number, upto, digest):
+        if verdicts.get(entry.number, True):
+            evolve(log.system, state, entry)
+        number, digest = entry.number, entry.hash
+    return Position(number, digest, state)
+
+
+def load(log: Log, upto: int, horizon: int) -> Position:
+    """The fold of the entries up to `upto` that stand as of entry `horizon`."""
+    start, verdicts = starting_point(log, nearest_snapshot(log, upto), horizon)
+    return fold(log, start, upto, verdicts)

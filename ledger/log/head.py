@@ -1,0 +1,106 @@
+"""Keeps the state at the end of the log, and the caches close behind it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ledger import progress
+from ledger.entry import Entry
+from ledger.errors import StoreError
+from ledger.log import index
+from ledger.log.entries import Log
+from ledger.log.fold import Position, fold, freeze, nearest_snapshot, serialized, starting_point
+from ledger.log.working_state import Bench
+
+# Entries between snapshots. A very large state is saved less often, so that the work stays linear.
+INTERVAL = 128
+BYTES_PER_ENTRY = 400
+
+
+class Head:
+    number: int
+    hash: str
+    bench: Bench
+
+    def __init__(self, log: Log) -> None:
+        self.log = log
+        self.forget()
+
+    @property
+    def position(self) -> Position:
+        return Position(self.number, self.hash, self.bench.state)
+
+    def forget(self) -> None:
+        self._move(Position(0, "", self.log.system.state_type()))
+        self._unsaved = 0
+        self._interval = INTERVAL
+
+    @contextmanager
+    def guarded(self) -> Iterator[None]:
+        """An interrupt can fall between a decision and its entry, and leave the state ahead of the log."""
+        try:
+            yield
+        except KeyboardInterrupt:
+            self.forget()
+            raise
+
+    def catch_up(self, upto: int | None = None) -> None:
+        """Take in whatever any process has stored."""
+        last = self.log.store.last() if upto is None else upto
+        if self.number and (last < self.number or self.log.hash_at(self.number) != self.hash):
+            self.forget()  # The file was replaced, perhaps by a backup.
+        if last == self.number:
+            return
+        try:
+            self._advance(last)
+        except BaseException:
+            self.forget()
+            raise
+
+    def follow(self, entry: Entry) -> None:
+        """Take in an entry that this process has just decided and stored."""
+        if entry.amends:
+            self.catch_up(entry.number)
+            return
+        self.bench.keep(entry.events)
+        self.number, self.hash = entry.number, entry.hash
+        self._unsaved += 1
+        self._save_if_due()
+
+    def _move(self, position: Position) -> None:
+        self.number, self.hash = position.number, position.hash
+        self.bench = Bench(self.log.system, position.state)
+
+    def _advance(self, last: int) -> None:
+        if not self.number or last - self.number > self._interval:
+            # Starting no later than the index lets a lost index be rebuilt on the way.
+            self._move(nearest_snapshot(self.log, min(last, index.reach(self.log))))
+            self._unsaved = 0
+        first, saving = self.number, True
+        while self.number < last:
+            target = min(last, self.number + self._interval) if saving else last
+            start, verdicts = starting_point(self.log, self.position, target)
+            self._unsaved = (self._unsaved if start.number == self.number else 0) + target - start.number
+            self._move(fold(self.log, start, target, verdicts))
+            saving = saving and self._save_if_due()
+            progress.report("Building caches", self.number - first, last - first)
+
+    def _save_if_due(self) -> bool:
+        """False if the caches cannot be written, which never fails a command."""
+        if self._unsaved < self._interval:
+            return True
+        text = serialized(self.bench.state)
+        self._interval = max(INTERVAL, len(text) // BYTES_PER_ENTRY)
+        if self._unsaved < self._interval:
+            return True
+        self._unsaved = 0
+        try:
+            reach = index.reach(self.log)
+            if self.number - reach > 100 * self._interval:
+                return False  # The index was cleared under us; the next load rebuilds it in steps.
+            rows = index.rows_for(self.log, reach, self.number)
+            self.log.store.save_caches(
+                [freeze(self.position, text)], rows, (index.REACH, reach) if reach else None
+            )
+        except StoreError:
+            return False
+        return True

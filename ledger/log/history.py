@@ -1,0 +1,130 @@
+"""A campaign as it was when one entry was the last."""
+
+import datetime
+import re
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+from ledger.entry import Entry
+from ledger.errors import Refusal
+from ledger.log import index
+from ledger.log.entries import Log
+from ledger.log.fold import load
+from ledger.log.strikes import standing
+from ledger.model.resolver import Cast
+from ledger.model.state import State
+from ledger.names import pick
+
+POINTS = "A point is an entry number, session:N, a date such as 2026-03-14, or the name of a mark."
+_NUMBER = re.compile(r"#?(-?\d{1,18})")
+_SESSION = re.compile(r"session:\s*(\d{1,9})", re.IGNORECASE)
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+def reads_as_point(text: str) -> bool:
+    return any(form.fullmatch(text) for form in (_NUMBER, _SESSION, _DATE))
+
+
+class History:
+    """It never changes: later entries, strikes included, are beyond it."""
+
+    def __init__(self, log: Log, number: int, state: State | None = None) -> None:
+        self.log = log
+        self.system = log.system
+        self.number = number
+        self._verdicts: dict[int, bool] = {}
+        self._judged_after = number
+        if state is not None:
+            self.state = state
+
+    @cached_property
+    def state(self) -> State:
+        return self.state_after(self.number)
+
+    @property
+    def cast(self) -> Cast:
+        return Cast(self.system, self.state)
+
+    @property
+    def seal(self) -> str:
+        return f"{self.number}:{self.log.hash_at(self.number)}"
+
+    def at(self, point: int | str) -> "History":
+        number = self.point(point)
+        return self if number == self.number else History(self.log, number)
+
+    def state_after(self, number: int) -> State:
+        """A fresh fold of the entries up to one, less those struck since."""
+        with self.log.store.connected():
+            return load(self.log, number, self.number).state
+
+    def stands(self, number: int) -> bool:
+        if number < self._judged_after:
+            # Twice as far back each time, so that reading backwards stays linear.
+            after = max(0, min(number, 2 * self._judged_after - self.number - 64))
+            self._verdicts = standing(self.log.amendments(after, self._judged_after)) | self._verdicts
+            self._judged_after = after
+        return self._verdicts.get(number, True)
+
+    def is_secret(self, entry: Entry) -> bool:
+        return self.state.secrecy.get(entry.number, entry.secret)
+
+    def entry(self, number: int) -> Entry:
+        return self.log.entry(self._known(number))
+
+    def entries(
+        self,
+        after: int = 0,
+        upto: int | None = None,
+        *,
+        tag: str | None = None,
+        newest_first: bool = False,
+        struck: bool = False,
+    ) -> Iterator[Entry]:
+        """The standing entries, or with `struck` all of them. `Entry.tags` lists the tags."""
+        upto = self.number if upto is None else min(upto, self.number)
+        if tag:
+            found = index.tagged(self.log, tag, after, upto, newest_first)
+        else:
+            found = (self.log.read_back if newest_first else self.log.read)(after, upto)
+        return found if struck else (entry for entry in found if self.stands(entry.number))
+
+    def session_span(self, number: int) -> tuple[int, int]:
+        """The first and last entry of a session."""
+        bounds = [entry.number for entry in self.entries(tag=f"bounds:{number}")]
+        if not bounds:
+            latest = self.state.session
+            advice = (
+                f"The latest is session {latest.number}." if latest else "Begin one with `session start`."
+            )
+            raise Refusal(f"There is no session {number}. {advice}")
+        return bounds[0], bounds[1] if len(bounds) > 1 else self.number
+
+    def point(self, point: int | str, marks: Mapping[str, int] | None = None) -> int:
+        """The entry at which a point ends."""
+        text = str(point).strip()
+        if found := _NUMBER.fullmatch(text):
+            return self._known(int(found[1]))
+        if found := _SESSION.fullmatch(text):
+            return self.session_span(int(found[1]))[1]
+        if _DATE.fullmatch(text):
+            return self._end_of_day(text)
+        marks = self.state.marks if marks is None else marks
+        try:
+            return marks[pick(text, marks, "mark")]
+        except Refusal as refusal:
+            raise Refusal(f"{str(refusal).splitlines()[0]}\n{POINTS}") from None
+
+    def _known(self, number: int) -> int:
+        if not 1 <= number <= self.number:
+            raise Refusal(f"There is no entry {number}: they run from 1 to {self.number}. `log` lists them.")
+        return number
+
+    def _end_of_day(self, day: str) -> int:
+        try:
+            datetime.date.fromisoformat(day)
+        except ValueError:
+            raise Refusal(f"{day} is not a date. Write year-month-day, such as 2026-03-14.") from None
+        if not (number := index.last_on_or_before(self.log, day, self.number)):
+            raise Refusal(f"Nothing was recorded on or before {day}. Choose a later date.")
+        return number

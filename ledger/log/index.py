@@ -1,0 +1,84 @@
+"""Finding entries by tag. The stored index may lag or be missing: whatever it lacks is read from the log."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain
+
+from ledger.entry import Entry
+from ledger.errors import StoreError
+from ledger.log.entries import Log
+from ledger.log.fold import VERSION
+from ledger.store.base import PAGE, Tag
+
+# The index says how far it reaches in rows of its own, so emptying it cannot leave that claim behind.
+REACH = f"reach:{VERSION}"
+END = 2**62
+
+
+def reach(log: Log) -> int:
+    """The last entry that the index covers."""
+    try:
+        for number in log.store.tagged(REACH, 0, END, 1, newest_first=True):
+            if log.store.tagged(f"reach:{log.hash_at(number)}", number - 1, number, 1):
+                return number
+    except (StoreError, TypeError):
+        pass  # A cache never fails a read.
+    return 0
+
+
+def rows_for(log: Log, after: int, upto: int) -> list[Tag]:
+    rows: list[Tag] = []
+    for entry in log.read(after, upto):
+        rows += [(tag, entry.number) for tag in entry.tags()]
+        if entry.number == upto:
+            rows += [(REACH, upto), (f"reach:{entry.hash}", upto)]
+    return sorted(rows)
+
+
+def tagged(log: Log, tag: str, after: int, upto: int, newest_first: bool = False) -> Iterator[Entry]:
+    covered = max(after, min(reach(log), upto))
+    indexed = _indexed(log, tag, after, covered, newest_first)
+    tail = (
+        entry for entry in (log.read_back if newest_first else log.read)(covered, upto) if tag in entry.tags()
+    )
+    return chain(tail, indexed) if newest_first else chain(indexed, tail)
+
+
+def last_on_or_before(log: Log, day: str, upto: int) -> int:
+    covered = min(reach(log), upto)
+
+    def search(after: int, upto: int) -> int:
+        return next((entry.number for entry in log.read_back(after, upto) if entry.day <= day), 0)
+
+    if (number := search(covered, upto)) or not covered:
+        return number
+    with suppress(StoreError):
+        number = log.store.last_tagged("day:", f"day:{day}", covered)
+        if reach(log) >= covered:
+            return number
+    return search(0, covered)
+
+
+def _lookup(log: Log, tag: str, after: int, upto: int, size: int, newest_first: bool) -> list[int] | None:
+    """None if the index cannot be read, or another process has cleared it since its reach was taken."""
+    try:
+        numbers = log.store.tagged(tag, after, upto, size, newest_first)
+    except StoreError:
+        return None
+    return numbers if reach(log) >= upto and all(isinstance(it, int) for it in numbers) else None
+
+
+def _indexed(log: Log, tag: str, after: int, upto: int, newest_first: bool) -> Iterator[Entry]:
+    size = 64
+    while after < upto:
+        numbers = _lookup(log, tag, after, upto, size, newest_first)
+        if numbers is None:
+            entries = (log.read_back if newest_first else log.read)(after, upto)
+            yield from (entry for entry in entries if tag in entry.tags())
+            return
+        if numbers:
+            yield from log.numbered(numbers)
+        if len(numbers) < size:
+            return
+        after, upto = (after, numbers[-1] - 1) if newest_first else (numbers[-1], upto)
+        size = min(size * 4, PAGE)

@@ -1,0 +1,79 @@
+"""A state on which commands can be tried and taken back."""
+
+import pickle
+from collections.abc import Sequence
+from typing import Any
+
+from ledger.command import Command
+from ledger.entry import Entry
+from ledger.errors import Refusal
+from ledger.event import Event
+from ledger.model.decision import Decision
+from ledger.model.dice import Dice, RecordedDice, Unrolled
+from ledger.model.state import State
+from ledger.system import System
+
+
+def copy_of(state: State) -> State:
+    # Pickles never leave this process; it is several times faster than deepcopy.
+    copy: State = pickle.loads(pickle.dumps(state))
+    return copy
+
+
+class Bench:
+    """Copying the state for each command would be slow, so it keeps one copy and the events since."""
+
+    def __init__(self, system: System[Any], state: State) -> None:
+        self.system = system
+        self.state = state
+        self._saved = b""
+        self._since: list[Event] = []
+
+    def decide(self, command: Command, number: int, dice: Dice, note: str = "") -> Decision[Any]:
+        """Leaves the events applied: follow it with `keep` or `rewind`."""
+        if not self._saved:
+            self._saved = pickle.dumps(self.state)
+        t = Decision(self.system, self.state, number, dice, note)
+        try:
+            if any(who not in self.state.roster for who in command.mentions()):
+                raise Refusal("It names someone who would not be in the campaign.")
+            self.system.decide(t, command)
+            dice.finish(len(t.dice))
+        except Unrolled:
+            pass
+        except BaseException:
+            self.rewind()
+            raise
+        return t
+
+    def keep(self, events: Sequence[Event]) -> None:
+        if self._saved:
+            self._since.extend(events)
+        if len(self._since) > max(256, len(self._saved) // 100):
+            self._saved, self._since = b"", []
+
+    def rewind(self) -> None:
+        self.state = pickle.loads(self._saved)
+        for event in self._since:
+            event.apply(self.state)
+
+    def follow(self, entry: Entry) -> None:
+        for event in entry.events:
+            event.apply(self.state)
+        self.keep(entry.events)
+
+    def redecide(self, entry: Entry) -> tuple[Event, ...] | Refusal:
+        """What today's rules make of a stored command and its dice. The state follows the stored events."""
+        outcome: tuple[Event, ...] | Refusal
+        try:
+            command = entry.parsed_command(self.system)
+            outcome = tuple(self.decide(command, entry.number, RecordedDice(entry.dice), entry.note).events)
+        except Refusal as refusal:
+            outcome = refusal
+        if outcome == entry.events:
+            self.keep(entry.events)
+            return outcome
+        if not isinstance(outcome, Refusal):
+            self.rewind()
+        self.follow(entry)
+        return outcome

@@ -1,0 +1,1 @@
+"""What a rule works with: the state, a decision, dice, accounts and settings."""

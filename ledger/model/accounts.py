@@ -1,0 +1,163 @@
+"""Double entry: Karma, and every other counted thing, only ever moves from one account to another.
+
+An owned account is `<id>:<name>`. The world outside is `sources:`, `sinks:` (spending) and `losses:`, by cause.
+"""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from ledger.event import Event, Hidden, Personal
+from ledger.model.state import State
+from ledger.names import Names
+
+SECRET = "secret"
+# The roll's own event tells what was spent on it.
+UNTOLD = ("roll",)
+VERBS = {"opening": "opens with", "starting": "starts with"}
+
+
+def owner(account: str) -> str | None:
+    return account.partition(":")[0] if account.startswith("@") else None
+
+
+def pocket(account: str) -> str:
+    return account.partition(":")[2]
+
+
+@lru_cache(maxsize=4096)  # A replay asks about the same few accounts for every entry.
+def _owners(source: str, target: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(owner, (source, target))))
+
+
+@lru_cache(maxsize=4096)
+def _tags(source: str, target: str) -> tuple[str, ...]:
+    books = [f"books:{who}" for who in _owners(source, target)]
+    return (*books, *(f"account:{side}" for side in (source, target) if owner(side)))
+
+
+class Transfer(Event):
+    kind = "transfer"
+
+    source: str
+    target: str
+    amount: int
+    unit: str
+    cause: str
+    reason: str = ""
+    # The session and day under which reports file it, if not those of its entry.
+    session: int | None = None
+    day: str | None = None
+
+    def apply(self, state: State) -> None:
+        books = state.books
+        books[self.source] = books.get(self.source, 0) - self.amount
+        books[self.target] = books.get(self.target, 0) + self.amount
+
+    def involves(self) -> tuple[str, ...]:
+        return _owners(self.source, self.target)
+
+    def filed_under(self, session: int | None) -> int | None:
+        """Its session in reports, given its entry's."""
+        return session if self.session is None else self.session
+
+    def postings(self) -> tuple[tuple[str, int], tuple[str, int]]:
+        return (self.source, -self.amount), (self.target, self.amount)
+
+    def tags(self) -> Iterable[str]:
+        tags = _tags(self.source, self.target)
+        return tags if self.session is None else [*tags, f"session:{self.session}"]
+
+    def tell(self, names: Names) -> str:
+        if self.cause in UNTOLD:
+            return ""
+        giver, taker = owner(self.source), owner(self.target)
+        sum_ = f"{self.amount:,} {self.unit}"
+        if self.unit in (names[giver or ""], names[taker or ""]):
+            sum_ = f"{self.amount:,}"  # A pool that is named for what it holds.
+        why = self.reason or self.cause
+        if giver and giver == taker:
+            return f"{names[giver]} moves {sum_} to {pocket(self.target)}"
+        if giver and taker:
+            return f"{names[giver]} passes {sum_} to {names[taker]}: {why}"
+        if giver:
+            # What was set aside for this very cause is told apart from what makes up the rest.
+            sum_ += f" from {self.cause}" * (pocket(self.source) == self.cause)
+            return f"{names[giver]} {'pays' if self.target.startswith('sinks:') else 'loses'} {sum_}: {why}"
+        if self.cause in VERBS:
+            return f"{names[taker or '']} {VERBS[self.cause]} {sum_} ({self.reason or pocket(self.target)})"
+        return f"{names[taker or '']} gains {sum_}: {why}"
+
+    def tone(self) -> str:
+        return "good" if self.source.startswith("sources:") else "bad" * self.target.startswith("losses:")
+
+    def without_sheets(self, hidden: Hidden) -> Event | None:
+        if all(map(hidden, self.involves())):
+            return None
+        if not any(map(hidden, self.involves())):
+            return self
+        return self._veiled(hidden)
+
+    def without_cause(self) -> Event:
+        return self._veiled(lambda who: False).model_copy(
+            update={"cause": SECRET, "reason": "", "secret": False}
+        )
+
+    def _veiled(self, hidden: Hidden) -> "Transfer":
+        def shown(account: str, outside: str) -> str:
+            who = owner(account)
+            return account if who and not hidden(who) else f"{outside}:{SECRET}"
+
+        return self.model_copy(
+            update={"source": shown(self.source, "sources"), "target": shown(self.target, "losses")}
+        )
+
+
+class LossAssessed(Personal):
+    """A loss stops at zero, so what was due is kept beside what was taken."""
+
+    kind = "loss_assessed"
+
+    due: int
+    taken: int
+    unit: str
+    reason: str
+
+    def tell(self, names: Names) -> str:
+        if self.due == self.taken > 0:
+            return ""
+        return f"{names[self.who]} was due to lose {self.due:,} {self.unit} but had {self.taken:,}: {self.reason}"
+
+
+class NothingGained(Personal):
+    kind = "nothing_gained"
+
+    unit: str
+    reason: str
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} gains no {self.unit}: {self.reason}"
+
+
+class DebtIncurred(Personal):
+    kind = "debt_incurred"
+
+    amount: int
+
+    def apply(self, state: State) -> None:
+        state.owed[self.who] = state.owed.get(self.who, 0) + self.amount
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} owes {self.amount:,}, to be repaid from later awards"
+
+    def tone(self) -> str:
+        return "warn"
+
+
+class DebtRepaid(Personal):
+    kind = "debt_repaid"
+
+    amount: int
+
+    def apply(self, state: State) -> None:
+        if left := state.owed.pop(self.who, 0) - self.amount:
+            state.owed[self.who] = left

@@ -1,0 +1,45 @@
+"""The numbers that an entry changed, with their values before and after."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ledger.event import Event
+from ledger.model.state import State
+
+if TYPE_CHECKING:
+    from ledger.system import System
+
+
+class Change(NamedTuple):
+    who: str
+    gauge: str
+    before: int | str
+    after: int | str
+
+
+class Watch:
+    """Applies events, and remembers how each character stood before the first that involved them."""
+
+    def __init__(self, system: "System[Any]", state: State, watched: Iterable[str] = ()) -> None:
+        self.system = system
+        self.state = state
+        self.before = {who: self._gauges(who, state) for who in watched}
+
+    def apply(self, event: Event) -> None:
+        for who in event.involves():
+            if who not in self.before:
+                self.before[who] = self._gauges(who, self.state)
+        event.apply(self.state)
+
+    def changes(self, state: State | None = None) -> tuple[Change, ...]:
+        return tuple(
+            Change(who, gauge, before[gauge], after)
+            for who, before in self.before.items()
+            for gauge, after in self._gauges(who, state or self.state).items()
+            if before.get(gauge, after) != after
+        )
+
+    def _gauges(self, who: str, state: State) -> dict[str, int | str]:
+        if who not in state.roster:
+            return {}
+        return {**self.system.gauges(state, who), "owed": state.owed.get(who, 0)}

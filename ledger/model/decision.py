@@ -1,0 +1,96 @@
+"""One command being decided: the state it sees, its dice, and the events it has emitted so far."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from ledger.errors import Refusal
+from ledger.event import Event
+from ledger.model.accounts import DebtRepaid, NothingGained, Transfer, owner, pocket
+from ledger.model.changes import Watch
+from ledger.model.dice import MOST_DICE, Dice, Die, Unrolled, Wanted
+from ledger.model.resolver import Cast
+from ledger.model.state import State
+
+if TYPE_CHECKING:
+    from ledger.system import System
+
+S = TypeVar("S", bound=State)
+
+
+class Decision(Generic[S]):
+    """Each event is applied as it is emitted, so the next rule sees its effect. A refusal rewinds them all."""
+
+    def __init__(self, system: "System[S]", state: S, number: int, dice: Dice, note: str = "") -> None:
+        self.system = system
+        self.state = state
+        self.number = number
+        self.note = note
+        self.events: list[Event] = []
+        self.dice: list[Die] = []
+        self.quotes: list[dict[str, Any]] = []
+        self.watch = Watch(system, state)
+        self._supply = dice
+        self._ids = 0
+
+    @property
+    def cast(self) -> Cast:
+        return Cast(self.system, self.state)
+
+    def name(self, who: str) -> str:
+        return self.state.roster[who].name
+
+    def new_id(self) -> str:
+        self._ids += 1
+        return f"@{self.number}" if self._ids == 1 else f"@{self.number}.{self._ids}"
+
+    def emit(self, event: Event) -> None:
+        self.watch.apply(event)
+        self.events.append(event)
+
+    def roll(self, sides: int, purpose: str, who: str = "", secret: bool = False) -> int:
+        if len(self.dice) == MOST_DICE:
+            raise Refusal(f"One command can roll at most {MOST_DICE:,} dice. Split it up.")
+        wanted = Wanted(sides, purpose, who)
+        face, source = self._supply.draw(len(self.dice), wanted, self.number, self.state.seed)
+        self.dice.append(Die(sides, face, purpose, source, who, secret))
+        return face
+
+    def quote(self, text: str, **figures: Any) -> None:
+        """Say, before the dice, what a dry run should show: the price, the target, the odds."""
+        self.quotes.append({"text": text, **figures})
+
+    @contextmanager
+    def separately(self) -> Iterator[None]:
+        """Lets a dry run go on to quote the next character's roll."""
+        try:
+            yield
+        except Unrolled:
+            return
+
+    def move(
+        self, source: str, target: str, amount: int, cause: str, reason: str = "", **filing: Any
+    ) -> None:
+        if amount:
+            unit = self.system.accounts[pocket(source if owner(source) else target)]
+            self.emit(
+                Transfer(
+                    source=source,
+                    target=target,
+                    amount=amount,
+                    unit=unit,
+                    cause=cause,
+                    reason=reason,
+                    **filing,
+                )
+            )
+
+    def gain(self, who: str, amount: int, cause: str, reason: str, **filing: Any) -> None:
+        """An award. It first repays whatever a correction left owing."""
+        account = f"{who}:{self.system.earnings}"
+        if not amount:
+            self.emit(NothingGained(who=who, unit=self.system.accounts[self.system.earnings], reason=reason))
+        self.move(f"sources:{cause}", account, amount, cause, reason, **filing)
+        if repaid := min(amount, self.state.owed.get(who, 0)):
+            self.move(account, "losses:correction", repaid, "repayment", "owed after a correction", **filing)
+            self.emit(DebtRepaid(who=who, amount=repaid))

@@ -1,0 +1,79 @@
+"""Reading rules from TOML: a system's presets, and a table's own file."""
+
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ledger.errors import Refusal
+from ledger.model.settings import Rules
+from ledger.names import listed, nearest
+
+if TYPE_CHECKING:
+    from ledger.system import System
+
+LARGEST_FILE = 1_000_000
+
+
+def presets(system: "System[Any]") -> dict[str, Path]:
+    return {path.stem: path for path in sorted((Path(__file__).parents[1] / system.name).glob("*.toml"))}
+
+
+def load_rules(system: "System[Any]", source: str) -> tuple[str, Rules]:
+    """The whole table for a preset's name or a file's path, and the preset that it rests on.
+
+    A file holds only what differs from its `preset`. `without` drops tables such as `crimes.robbery`.
+    """
+    known = presets(system)
+    if source not in known and not (source.lower().endswith(".toml") or Path(source).is_file()):
+        raise Refusal(
+            f'There is no preset "{source}".{nearest(source, known)}\n'
+            f"Give {listed(known, 'or')}, or the path of a .toml file."
+        )
+    table = _read(known.get(source) or Path(source))
+    base, rules = source, {}
+    if source != system.preset:
+        base = str(table.pop("preset", system.preset))
+        if base not in known:
+            raise Refusal(f"{source}: preset must be {listed(known, 'or')}.{nearest(base, known)}")
+        dropped = table.pop("without", [])
+        if not isinstance(dropped, list):
+            raise Refusal(f'{source}: without must be a list, such as ["crimes.robbery"].')
+        rules = load_rules(system, base)[1]
+        for name in dropped:
+            rules = _without(system, rules, str(name).lower(), source)
+    for key, value in _flattened(table):
+        try:
+            rules[key] = system.settings.checked(key, value, chain(rules, ("preset", "without")))
+        except Refusal as refusal:
+            raise Refusal(f"{source}: {refusal}") from None
+    return (source if source in known else base), rules
+
+
+def _without(system: "System[Any]", rules: Rules, name: str, source: str) -> Rules:
+    under = {key for key in rules if f"{key}.".startswith(f"{name}.")}
+    if not under:
+        rows = {".".join(key.split(".")[:2]) for key in rules}
+        raise Refusal(f'{source}: without names "{name}", which the preset lacks.{nearest(name, rows)}')
+    if not (dropped := under - system.settings.known.keys()):
+        raise Refusal(f"{source}: {name} cannot be dropped. Give it another value instead.")
+    return {key: value for key, value in rules.items() if key not in dropped}
+
+
+def _read(path: Path) -> dict[str, Any]:
+    import tomllib
+
+    from ledger.text import read_text
+
+    try:
+        return tomllib.loads(read_text(path, LARGEST_FILE))
+    except (ValueError, RecursionError) as error:
+        raise Refusal(f"{path} is not valid TOML: {error}.\nMend it and try again.") from None
+
+
+def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in table.items():
+        if isinstance(value, dict) and prefix.count(".") < 4:
+            yield from _flattened(value, f"{prefix}{name}.")
+        else:
+            yield f"{prefix}{name}".lower(), value

@@ -1,0 +1,118 @@
+"""Finding characters and other named things."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from ledger.errors import Refusal
+from ledger.model.state import CHARACTER, State
+from ledger.names import ID, RESERVED, key, pick, same
+
+if TYPE_CHECKING:
+    from ledger.system import System
+
+ANY = "any"
+
+
+class Cast:
+    def __init__(self, system: "System[Any]", state: State, visible: Callable[[str], bool] = bool) -> None:
+        self.system = system
+        self.state = state
+        self.visible = visible
+
+    def names(self, sort: str = ANY) -> dict[str, str]:
+        """Ids by name. A retired minion whose name was taken again is left out."""
+        roster = self.state.roster
+        return {roster[who].name: who for who in self.state.ids.values() if self._fits(who, sort)}
+
+    def exactly(self, text: str, sort: str = ANY) -> str | None:
+        who = text if text in self.state.roster else self.state.ids.get(key(text)) or self._numbered(text)
+        return who if who and self._fits(who, sort) else None
+
+    def find(self, text: str, sort: str = ANY) -> str:
+        if who := self.exactly(text, sort):
+            return who
+        if other := self.exactly(text):
+            listing = self.state.roster[other]
+            raise Refusal(f'"{listing.name}" is a {listing.sort}. Name a {sort} here.')
+        names = self.names(sort)
+        return names[pick(text, names, " or ".join(self.system.sorts) if sort == ANY else sort)]
+
+    def party(self) -> list[str]:
+        return [who for who in self._in_play() if not self.state.roster[who].npc]
+
+    def groups(self) -> dict[str, list[str]]:
+        groups: dict[str, list[str]] = {}
+        for who in self._in_play():
+            if group := self.state.roster[who].group:
+                groups.setdefault(group, []).append(who)
+        return groups
+
+    def members(self, group: str) -> list[str]:
+        """Everyone who was added under a group's name, in play or not."""
+        wanted, roster = key(group), self.state.roster
+        return [who for who in self.names(CHARACTER).values() if wanted and key(roster[who].group) == wanted]
+
+    def who(self, texts: tuple[str, ...]) -> tuple[str, ...]:
+        """Names, groups and `party`, as ids in the order given, each once."""
+        return tuple(dict.fromkeys(who for text in texts for who in self._several(text)))
+
+    def resolve(self, refers: str, value: Any) -> Any:
+        """The value of a command's field, with ids for the names in it."""
+        if refers == "who" and isinstance(value[0], str):
+            return self.who(value)
+        if isinstance(value, tuple):
+            return tuple(self.resolve(refers, item) for item in value)
+        if "=" in refers:
+            sides = zip(refers.split("="), value.rsplit("=", 1), strict=False)
+            return "=".join(self.resolve(sort, side) for sort, side in sides)
+        return self.find(value, refers) if refers == ANY or refers in self.system.sorts else value
+
+    def check_new(self, name: str, renaming: str = "") -> None:
+        if "," in name or key(name) in RESERVED or ID.search(name):
+            raise Refusal(
+                f'"{name}" cannot be a name: a name holds no comma, no @ before a digit, '
+                'and is not "party" or "list". Choose another.'
+            )
+        holder = self.state.ids.get(key(name), renaming)
+        if holder != renaming:
+            listing = self.state.roster[holder]
+            # Next week's thugs may have the names of last week's.
+            if not (listing.minion and listing.retired):
+                raise Refusal(
+                    f'There is already a {listing.sort} called "{listing.name}". Choose another name.'
+                )
+        first = self.state.roster.get(self.state.ids.get(key(f"{name} 1"), ""))
+        if first and key(first.group) == key(name) and not (first.minion and first.retired):
+            raise Refusal(f'There is already a group called "{first.group}". Choose another name.')
+
+    def _numbered(self, text: str) -> str | None:
+        """`Thug3` is "Thug 3" without the quotes."""
+        stem = text.rstrip("0123456789")
+        who = self.state.ids.get(key(f"{stem} {text[len(stem) :]}"))
+        return who if who and self.state.roster[who].group else None
+
+    def _fits(self, who: str, sort: str) -> bool:
+        return sort in (ANY, self.state.roster[who].sort) and self.visible(who)
+
+    def _in_play(self) -> list[str]:
+        return [
+            who
+            for who, listing in self.state.roster.items()
+            if not (listing.retired or listing.absent)
+            and self._fits(who, CHARACTER)
+            and not self.system.is_dead(self.state, who)
+        ]
+
+    def _several(self, text: str) -> list[str]:
+        if who := self.exactly(text, CHARACTER):
+            return [who]
+        if key(text) == "party":
+            if not (party := self.party()):
+                raise Refusal("The party is empty: no player character is present. Add one, or name someone.")
+            return party
+        if self.exactly(text):
+            return [self.find(text, CHARACTER)]
+        known = {name: [who] for name, who in self.names(CHARACTER).items()} | self.groups()
+        if not same(text, known) and (members := self.members(text)):
+            return members  # None of them is in play, so the name can only mean them all.
+        return known[pick(text, known, CHARACTER)]
