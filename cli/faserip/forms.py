@@ -15,8 +15,8 @@ from cli.web.forms import (
     Kit,
     Ladder,
 )
-from ledger.faserip.rolls import latest_roll, offers
-from ledger.faserip.stunts import color_needed
+from ledger.faserip.rolls.feats import latest_roll, offers
+from ledger.faserip.rolls.stunts import color_needed
 from projections.document import Block
 from projections.faserip.advancement import advancement
 from projections.faserip.character_sheet import next_step

@@ -8,8 +8,8 @@ from cli.shell import Shell
 from ledger.campaign import Receipt
 from ledger.command import Command
 from ledger.errors import Refusal
-from ledger.faserip.actions import Pass, Pay
-from ledger.faserip.rolls import ASK, Rolled, Rolling, offers
+from ledger.faserip.rolls.actions import Pass, Pay
+from ledger.faserip.rolls.feats import ASK, Rolled, Rolling, offers
 from ledger.faserip.state import Faserip
 from ledger.model.accounts import Transfer
 from ledger.model.dice import Wanted

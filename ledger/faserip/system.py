@@ -6,27 +6,13 @@ from ledger.command import Command
 from ledger.common.clock import Passing
 from ledger.common.story import Check
 from ledger.errors import Refusal
-from ledger.faserip import (
-    actions,
-    advancement,
-    adventures,
-    backfill,
-    characters,
-    deeds,
-    dying,
-    effects,
-    health,
-    karma,
-    pools,
-    recovery,
-    rolls,
-    sheet,
-    stunts,
-    traits,
-    wounds,
-)
+from ledger.faserip import traits
+from ledger.faserip.characters import editing, sheet
+from ledger.faserip.health import damage, dying, recovery, wounds
+from ledger.faserip.karma import advancement, adventures, awards, backfill, deeds, pools
 from ledger.faserip.purse import KARMA
 from ledger.faserip.ranks import COLORS, NAMES, Ladder
+from ledger.faserip.rolls import actions, effects, feats, stunts
 from ledger.faserip.settings import SETTINGS
 from ledger.faserip.state import DEAD, POOL, WELL, Faserip, Ruling
 from ledger.model.settings import Rules
@@ -70,7 +56,7 @@ class FaseripSystem(System[Faserip]):
             for who, hero in state.heroes.items():
                 if hero.mind.condition != WELL:
                     raise Refusal(
-                        f"{state.name_of(who)} is {hero.status}. Mend that before health.mental is off."
+                        f"{state.name_of(who)} is {hero.status}. Mend that before damage.mental is off."
                     )
 
     def is_dead(self, state: Faserip, who: str) -> bool:
@@ -104,7 +90,7 @@ class FaseripSystem(System[Faserip]):
             "rank": NAMES,
             "deed": deeds.deed_kinds(state),
             "attack": state.family("attacks"),
-            "karma": [rolls.ASK],
+            "karma": [feats.ASK],
             "foe": [state.name_of(foe) for foe in state.heroes if state.roster[foe].npc],
         }
         return shared.get(refers, ())
@@ -119,17 +105,17 @@ def _check_free(t: Ruling, waiting: list[str], involved: Iterable[str]) -> None:
 
 SYSTEM = FaseripSystem(
     adventures,
-    characters,
+    editing,
     sheet,
     traits,
     effects,
-    rolls,
+    feats,
     actions,
-    karma,
+    awards,
     backfill,
     deeds,
     wounds,
-    health,
+    damage,
     dying,
     recovery,
     stunts,

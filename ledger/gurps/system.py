@@ -4,26 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import ClassVar
 
 from ledger.command import Command
-from ledger.gurps import (
-    abilities,
-    characters,
-    defaults,
-    effort,
-    enhancements,
-    fatigue,
-    links,
-    membership,
-    points,
-    powers,
-    repeats,
-    rolls,
-    stunts,
-    tasks,
-    uses,
-    waiting,
-)
+from ledger.gurps import repeats, rolls, waiting
+from ledger.gurps.characters import abilities, editing, fatigue, points, powers
+from ledger.gurps.links import linking, membership
 from ledger.gurps.settings import SETTINGS
 from ledger.gurps.state import FP, LINK, POINTS, ROLLED_ATTRIBUTES, GurpsState, Table
+from ledger.gurps.stunts import attempts, defaults, effort, enhancements, tasks, uses
 from ledger.model.state import CHARACTER
 from ledger.system import System
 
@@ -83,6 +69,6 @@ class Gurps(System[GurpsState]):
 
 
 SYSTEM = Gurps(
-    *(rolls, repeats, fatigue, points, characters, powers, abilities, links, membership),
-    *(tasks, stunts, effort, enhancements, defaults, uses, waiting),
+    *(rolls, repeats, fatigue, points, editing, powers, abilities, linking, membership),
+    *(tasks, attempts, effort, enhancements, defaults, uses, waiting),
 )

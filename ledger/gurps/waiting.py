@@ -1,13 +1,13 @@
 """What the passing of time does: rest, and the end of stunts, outages and cripplings."""
 
 from ledger.common import clock
-from ledger.gurps.abilities import CameOnline
-from ledger.gurps.fatigue import rest
-from ledger.gurps.powers import PowerRecovered
+from ledger.gurps.characters.abilities import CameOnline
+from ledger.gurps.characters.fatigue import rest
+from ledger.gurps.characters.powers import PowerRecovered
 from ledger.gurps.repeats import FailuresForgotten
 from ledger.gurps.state import Table
-from ledger.gurps.stunts import StuntLapsed
-from ledger.gurps.uses import UsesRefreshed
+from ledger.gurps.stunts.attempts import StuntLapsed
+from ledger.gurps.stunts.uses import UsesRefreshed
 
 
 def pass_time(t: Table, seconds: int, turn: int) -> None:

@@ -1,6 +1,6 @@
 """What the prompt offers for the words that only this system knows."""
 
-from ledger.storypath.complications import clearable
+from ledger.storypath.characters.complications import clearable
 from ledger.storypath.state import StorypathState
 from ledger.storypath.stunts.buying import offers
 from ledger.storypath.stunts.table import stunt_table

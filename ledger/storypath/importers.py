@@ -10,7 +10,7 @@ from ledger.importers.files.cells import plain, quoted, whole_number
 from ledger.importers.files.documents import dig, members
 from ledger.importers.files.foundry import actors_in, sheet_of
 from ledger.names import listed, pick, same
-from ledger.storypath.characters import AddCharacter
+from ledger.storypath.characters.editing import AddCharacter
 from ledger.storypath.settings import TIERS
 from ledger.storypath.state import StorypathState
 

@@ -11,25 +11,13 @@ from ledger.errors import Refusal
 from ledger.model.settings import Rules
 from ledger.model.state import CHARACTER
 from ledger.names import key
-from ledger.storypath import (
-    characters,
-    combat,
-    complex_actions,
-    complications,
-    enhancement,
-    grapples,
-    injuries,
-    milestones,
-    momentum,
-    rolls,
-    scenes,
-    standing,
-    successes,
-    weapons,
-)
+from ledger.storypath import standing
+from ledger.storypath.characters import complications, editing, enhancement, grapples, injuries, weapons
+from ledger.storypath.combat import actions, scenes
 from ledger.storypath.completion import suggestions
-from ledger.storypath.deeds import Table, emit_all
+from ledger.storypath.events import Table, emit_all
 from ledger.storypath.invariants import broken
+from ledger.storypath.rolls import complex_actions, milestones, momentum, rolling, successes
 from ledger.storypath.settings import SETTINGS
 from ledger.storypath.state import ACTION, DEAD, GRAPPLED, POOL, StorypathState
 from ledger.storypath.stunts import buying, damage, defensive, general, tactics
@@ -112,6 +100,6 @@ class Storypath(System[StorypathState]):
 
 
 SYSTEM = Storypath(
-    *(characters, weapons, injuries, experience, momentum, rolls, successes, enhancement, complications),
-    *(buying, general, defensive, damage, tactics, combat, grapples, scenes, milestones, complex_actions),
+    *(editing, weapons, injuries, experience, momentum, rolling, successes, enhancement, complications),
+    *(buying, general, defensive, damage, tactics, actions, grapples, scenes, milestones, complex_actions),
 )

@@ -5,7 +5,7 @@ from heapq import merge
 from itertools import groupby, islice
 from typing import Any
 
-from ledger.faserip.advancement import Purchased, price_of_raise
+from ledger.faserip.karma.advancement import Purchased, price_of_raise
 from ledger.faserip.ranks import HIGHEST
 from ledger.faserip.state import Faserip
 from ledger.model.accounts import Transfer

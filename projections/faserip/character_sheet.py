@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from ledger.common.clock import span
-from ledger.faserip.dying import turns_left
-from ledger.faserip.rolls import offers
+from ledger.faserip.health.dying import turns_left
+from ledger.faserip.rolls.feats import offers
+from ledger.faserip.rolls.stunts import color_needed
 from ledger.faserip.state import ABILITIES, POPULARITY, RESOURCES, Faserip
-from ledger.faserip.stunts import color_needed
 from ledger.faserip.traits import column_of
 from ledger.names import counted
 from projections.document import Block, Cell, Facts, Heading, Line, Table, figure

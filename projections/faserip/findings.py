@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ledger.entry import Entry
-from ledger.faserip.advancement import price_of_power
-from ledger.faserip.pools import PoolJoined
-from ledger.faserip.rolls import RollSettled
+from ledger.faserip.health.wounds import Revived
+from ledger.faserip.karma.advancement import price_of_power
+from ledger.faserip.karma.pools import PoolJoined
+from ledger.faserip.rolls.feats import RollSettled
 from ledger.faserip.state import Faserip
-from ledger.faserip.wounds import Revived
 from ledger.log.working_state import Bench
 from ledger.model.accounts import Transfer, owner, pocket
 from projections.audit.findings import Detector, Finding

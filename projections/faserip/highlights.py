@@ -4,13 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from ledger.entry import Entry
 from ledger.event import Event
-from ledger.faserip.advancement import Purchased
-from ledger.faserip.adventures import AdventureEnded, AdventureStarted
-from ledger.faserip.dying import TraitDisabled
-from ledger.faserip.rolls import Rolled, RollResult
-from ledger.faserip.state import Faserip, stamina
-from ledger.faserip.stunts import StuntAttempted, StuntEvent, StuntMastered, StuntSucceeded
-from ledger.faserip.wounds import (
+from ledger.faserip.health.dying import TraitDisabled
+from ledger.faserip.health.wounds import (
     Died,
     DyingBegan,
     DyingStopped,
@@ -20,6 +15,11 @@ from ledger.faserip.wounds import (
     WentInsane,
     Wound,
 )
+from ledger.faserip.karma.advancement import Purchased
+from ledger.faserip.karma.adventures import AdventureEnded, AdventureStarted
+from ledger.faserip.rolls.feats import Rolled, RollResult
+from ledger.faserip.rolls.stunts import StuntAttempted, StuntEvent, StuntMastered, StuntSucceeded
+from ledger.faserip.state import Faserip, stamina
 from ledger.names import counted
 from projections.moments import CLOSE_CALLS, STORY, STUNTS, Moment, best_and_worst, in_words, told_under
 from projections.view import View

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from ledger.faserip.rolls import RollResult, RollSettled
+from ledger.faserip.rolls.feats import RollResult, RollSettled
+from ledger.faserip.rolls.stunts import StuntAttempted
 from ledger.faserip.state import Faserip
-from ledger.faserip.stunts import StuntAttempted
 from ledger.faserip.traits import column_of
 from ledger.model.state import CHARACTER
 from ledger.names import counted

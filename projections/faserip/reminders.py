@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from ledger.entry import Entry
-from ledger.faserip.dying import turns_left
-from ledger.faserip.rolls import offers
+from ledger.faserip.health.dying import turns_left
+from ledger.faserip.rolls.feats import offers
+from ledger.faserip.rolls.stunts import StuntEvent
 from ledger.faserip.state import DEAD, DYING, Faserip
-from ledger.faserip.stunts import StuntEvent
 from ledger.names import counted
 from projections.view import View
 

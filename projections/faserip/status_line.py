@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ledger.faserip.dying import turns_left
+from ledger.faserip.health.dying import turns_left
 from ledger.faserip.state import Faserip
 from ledger.names import counted
 from projections.document import Cell

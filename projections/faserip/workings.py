@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ledger.faserip.advancement import price_of_raise
+from ledger.faserip.karma.advancement import price_of_raise
 from ledger.faserip.state import MENTAL, PHYSICAL, POPULARITY, RESOURCES, Faserip, Hero
 from projections.view import View
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from ledger.common.clock import span
-from ledger.gurps.abilities import SWITCHES
-from ledger.gurps.enhancements import enhanced_by
+from ledger.gurps.characters.abilities import SWITCHES
 from ledger.gurps.state import POINTS, ROLLED_ATTRIBUTES, GurpsState, Power, Sheet, Stunt
-from ledger.gurps.stunts import lasting
+from ledger.gurps.stunts.attempts import lasting
+from ledger.gurps.stunts.enhancements import enhanced_by
 from ledger.names import counted
 from projections.document import Block, Cell, Facts, Heading, Line, Table, figure
 from projections.sheets import listing_json, role

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ledger.entry import Entry
-from ledger.gurps.enhancements import AdviceOverruled
+from ledger.gurps.stunts.enhancements import AdviceOverruled
 from projections.audit.findings import Detector, Finding
 from projections.audit.rulings import OVERRULED, noted
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from ledger.entry import Entry
 from ledger.event import Event
-from ledger.gurps.fatigue import Collapsed
-from ledger.gurps.membership import MemberLinked
-from ledger.gurps.powers import PowerCrippled
+from ledger.gurps.characters.fatigue import Collapsed
+from ledger.gurps.characters.powers import PowerCrippled
+from ledger.gurps.links.membership import MemberLinked
 from ledger.gurps.rolls import OUTCOMES, SuccessRolled
-from ledger.gurps.stunts import StuntTried
+from ledger.gurps.stunts.attempts import StuntTried
 from ledger.names import listed
 from projections.gurps.stunts import WORDING
 from projections.moments import CLOSE_CALLS, STUNTS, Moment, best_and_worst, told_under

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ledger.entry import Entry
-from ledger.gurps.membership import MemberBridged, MemberLinked
-from ledger.gurps.powers import CripplingCheckOwed
+from ledger.gurps.characters.powers import CripplingCheckOwed
+from ledger.gurps.links.membership import MemberBridged, MemberLinked
 from ledger.gurps.state import LINK
-from ledger.gurps.stunts import StuntTried
+from ledger.gurps.stunts.attempts import StuntTried
 from ledger.names import listed
 from projections.document import Block, Cell, Line
 from projections.gurps import characters, links

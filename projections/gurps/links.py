@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ledger.errors import Refusal
-from ledger.gurps import combining
-from ledger.gurps.combining import Share, working
+from ledger.gurps.links import combining
+from ledger.gurps.links.combining import Share, working
 from ledger.gurps.state import LINK, GurpsState
 from ledger.model.state import CHARACTER
 from projections.document import Block, Cell, Facts, Heading, Line, Report, Table

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from ledger.gurps.defaults import WarnedOff
-from ledger.gurps.stunts import EFFORT, ENHANCE, IMPROVISE, StuntTried
+from ledger.gurps.stunts.attempts import EFFORT, ENHANCE, IMPROVISE, StuntTried
+from ledger.gurps.stunts.defaults import WarnedOff
 from ledger.model.state import CHARACTER
 from ledger.names import counted, key
 from projections.document import Block, Cell, Heading, Line, Report, Table, figure

@@ -5,8 +5,8 @@ from typing import Any
 
 from ledger.names import Names
 from ledger.storypath import standing
-from ledger.storypath.complications import is_faced, threat, titled
-from ledger.storypath.enhancement import waits_for
+from ledger.storypath.characters.complications import is_faced, threat, titled
+from ledger.storypath.characters.enhancement import waits_for
 from ledger.storypath.state import ACTIVE, Fight, OpenRoll, StorypathState
 from projections.document import Block, Cell, Facts, Heading, Line, Table, figure
 from projections.sheets import listing_json, role

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from ledger.entry import Entry
 from ledger.event import Event
-from ledger.storypath.injuries import BackInAction, Killed, TakenOut
-from ledger.storypath.milestones import ActionEnded, ActionStarted
-from ledger.storypath.scenes import SceneBegan
+from ledger.storypath.characters.injuries import BackInAction, Killed, TakenOut
+from ledger.storypath.combat.scenes import SceneBegan
+from ledger.storypath.rolls.milestones import ActionEnded, ActionStarted
+from ledger.storypath.rolls.successes import PoolRolled
 from ledger.storypath.stunts.buying import StuntBought
 from ledger.storypath.stunts.general import FateTwisted
-from ledger.storypath.successes import PoolRolled
 from projections.moments import STORY, STUNTS, Moment, best_and_worst, told_under
 from projections.view import View
 

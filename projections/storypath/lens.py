@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ledger.entry import Entry
-from ledger.storypath import momentum
-from ledger.storypath.successes import Outlay, PoolRolled
+from ledger.storypath.rolls import momentum
+from ledger.storypath.rolls.successes import Outlay, PoolRolled
 from projections.document import Block, Cell, Facts, Heading, figure
 from projections.lens import Lens
 from projections.storypath import actions, characters, scenes, stunts

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ledger.storypath import momentum, standing
+from ledger.storypath import standing
+from ledger.storypath.rolls import momentum
 from ledger.storypath.state import ACTION, Scene
 from projections.document import Block, Cell, Heading, Line, Report, Table
 from projections.storypath import actions, characters

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from ledger.storypath import standing
-from ledger.storypath.complications import clearable, is_faced, threat, titled
+from ledger.storypath.characters.complications import clearable, is_faced, threat, titled
+from ledger.storypath.rolls.successes import successes
 from ledger.storypath.state import StorypathState
 from ledger.storypath.stunts.buying import Offer, offers
 from ledger.storypath.stunts.table import Stunt, stunt_table
-from ledger.storypath.successes import successes
 from projections.document import Block, Line, Report, Table
 from projections.storypath.characters import visible_rolls
 from projections.view import View

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from ledger.storypath import momentum, standing
+from ledger.storypath import standing
+from ledger.storypath.rolls import momentum
 from ledger.storypath.state import StorypathState
 from projections.view import View
 

@@ -4,8 +4,6 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from ledger.errors import Refusal
-from ledger.faserip.advancement import Bank
-from ledger.faserip.backfill import Backfill
 from ledger.faserip.importers.karma_logs import (
     MATCHING,
     OPENING,
@@ -14,6 +12,8 @@ from ledger.faserip.importers.karma_logs import (
     post,
     warn_of_starting_karma,
 )
+from ledger.faserip.karma.advancement import Bank
+from ledger.faserip.karma.backfill import Backfill
 from ledger.importers import Row
 from ledger.importers.files import dates
 from ledger.importers.files.cells import plain

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ledger.errors import Refusal
 from ledger.faserip.importers.actor_karma import bring_karma, read_history
 from ledger.faserip.importers.sheets import ABILITIES, Sheet, add_sheet, chosen
-from ledger.faserip.stunts import AddStunt
+from ledger.faserip.rolls.stunts import AddStunt
 from ledger.importers import Format, Intake, Row, Source
 from ledger.importers.files.cells import number_in, plain, quoted, whole_number
 from ledger.importers.files.documents import dig, members

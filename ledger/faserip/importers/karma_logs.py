@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ledger.errors import Refusal
-from ledger.faserip.backfill import Backfill
+from ledger.faserip.karma.backfill import Backfill
 from ledger.importers import Format, Intake, Row, Source
 from ledger.importers.logs.accounts import by_character, in_date_order, oldest_first, opening_balance, slips
 from ledger.importers.logs.headers import HINT, LOG

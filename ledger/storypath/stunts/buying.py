@@ -7,13 +7,13 @@ from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.grammar import Count, Label, NameArg, arg, opt
 from ledger.names import Names, listed, pick
-from ledger.storypath.complications import titled
-from ledger.storypath.deeds import Table
+from ledger.storypath.characters.complications import titled
+from ledger.storypath.events import Table
+from ledger.storypath.rolls.successes import Outlay, settle, successes, too_dear
 from ledger.storypath.standing import can_act, check_able, open_rolls
 from ledger.storypath.state import Fight, OpenRoll, StorypathState
 from ledger.storypath.stunts import damage, defensive, general, grappling, ranged, tactics
 from ledger.storypath.stunts.table import Order, Stunt, Terms, Undecided, find_stunt, stunt_table
-from ledger.storypath.successes import Outlay, settle, successes, too_dear
 
 EFFECTS: dict[str, Callable[[Order], Terms]] = {
     effect.__name__.replace("_", "-"): effect

@@ -3,12 +3,12 @@
 from ledger.errors import Refusal
 from ledger.event import Event
 from ledger.names import Names
-from ledger.storypath.deeds import Deed
-from ledger.storypath.injuries import injure
+from ledger.storypath.characters.injuries import injure
+from ledger.storypath.events import Deed
+from ledger.storypath.rolls.successes import Outlay
 from ledger.storypath.standing import soft_armor
 from ledger.storypath.state import StorypathState
 from ledger.storypath.stunts.table import Order, Terms
-from ledger.storypath.successes import Outlay
 
 
 class BlowRetagged(Outlay):

@@ -2,8 +2,8 @@
 
 from ledger.errors import Refusal
 from ledger.names import Names, counted, listed, pick
-from ledger.storypath.complications import clear, clearable, titled
-from ledger.storypath.deeds import Deed
+from ledger.storypath.characters.complications import clear, clearable, titled
+from ledger.storypath.events import Deed
 from ledger.storypath.standing import held
 from ledger.storypath.state import PRONE, StorypathState
 from ledger.storypath.stunts.table import Order, Terms

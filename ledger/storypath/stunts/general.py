@@ -2,9 +2,9 @@
 
 from ledger.errors import Refusal
 from ledger.names import Names
-from ledger.storypath.complications import inflict
-from ledger.storypath.deeds import Deed
-from ledger.storypath.enhancement import DifficultyRaised, EnhancementGained
+from ledger.storypath.characters.complications import inflict
+from ledger.storypath.characters.enhancement import DifficultyRaised, EnhancementGained
+from ledger.storypath.events import Deed
 from ledger.storypath.standing import check_alive
 from ledger.storypath.state import Complication, StorypathState, Twist
 from ledger.storypath.stunts.table import Order, Terms

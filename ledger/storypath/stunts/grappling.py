@@ -1,9 +1,9 @@
 """The stunts that begin, steer and end a grapple."""
 
 from ledger.errors import Refusal
-from ledger.storypath.complications import inflict
-from ledger.storypath.enhancement import EnhancementGained
-from ledger.storypath.grapples import ControlGained, GrappleEstablished, GrapplersPinned, release
+from ledger.storypath.characters.complications import inflict
+from ledger.storypath.characters.enhancement import EnhancementGained
+from ledger.storypath.characters.grapples import ControlGained, GrappleEstablished, GrapplersPinned, release
 from ledger.storypath.standing import can_act, grapple_level, in_control
 from ledger.storypath.state import PRONE, Complication
 from ledger.storypath.stunts.defensive import Moved

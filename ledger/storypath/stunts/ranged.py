@@ -1,9 +1,7 @@
 """The stunts of shots and throws."""
 
 from ledger.errors import Refusal
-from ledger.storypath.stunts.damage import BlowRetagged, damage
-from ledger.storypath.stunts.table import Order, Terms
-from ledger.storypath.weapons import (
+from ledger.storypath.characters.weapons import (
     LoadingBegan,
     WeaponEmptied,
     WeaponReadied,
@@ -11,6 +9,8 @@ from ledger.storypath.weapons import (
     own_weapon,
     weapons_that_are,
 )
+from ledger.storypath.stunts.damage import BlowRetagged, damage
+from ledger.storypath.stunts.table import Order, Terms
 
 
 def _fired(order: Order) -> str:

@@ -2,15 +2,15 @@
 
 from ledger.errors import Refusal
 from ledger.names import Names, key, same
-from ledger.storypath.complications import inflict
-from ledger.storypath.deeds import Deed
-from ledger.storypath.enhancement import EnhancementGained
-from ledger.storypath.grapples import release
+from ledger.storypath.characters.complications import inflict
+from ledger.storypath.characters.enhancement import EnhancementGained
+from ledger.storypath.characters.grapples import release
+from ledger.storypath.characters.weapons import own_weapon, weapons_that_are
+from ledger.storypath.events import Deed
 from ledger.storypath.standing import check_alive
 from ledger.storypath.state import Complication
 from ledger.storypath.stunts.defensive import Moved
 from ledger.storypath.stunts.table import Order, Terms
-from ledger.storypath.weapons import own_weapon, weapons_that_are
 
 IN_HAND = ("ready", "empty", "loading")
 FINDINGS = {"extra-clue": "an extra clue", "interpretation": "an interpretation", "q-and-a": "an answer"}

@@ -2,7 +2,7 @@ from typing import ClassVar
 
 from hypothesis.stateful import invariant, rule
 
-from ledger.gurps.membership import why_out
+from ledger.gurps.links.membership import why_out
 from ledger.gurps.system import SYSTEM
 from tests.machine import Machine
 

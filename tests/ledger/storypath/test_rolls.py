@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from ledger.storypath.pools import odds
+from ledger.storypath.rolls.pools import odds
 from tests.ledger.storypath.band import POOL, kinds
 
 

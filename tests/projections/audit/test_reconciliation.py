@@ -71,7 +71,8 @@ def test_a_sheet_that_is_not_the_sum_of_its_entries_fails_the_audit(heroes):
 def test_an_overdrawn_account_exits_1(heroes, monkeypatch):
     with monkeypatch.context() as faulty:
         faulty.setattr(
-            "ledger.faserip.karma.spend", lambda t, who, n, *_: t.move(f"{who}:earned", "sinks:x", n, "x")
+            "ledger.faserip.karma.awards.spend",
+            lambda t, who, n, *_: t.move(f"{who}:earned", "sinks:x", n, "x"),
         )
         heroes("spend Ada 5 taxi")
     result = heroes.call("audit")

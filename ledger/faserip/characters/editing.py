@@ -1,0 +1,241 @@
+"""Adding a character and editing a sheet (K1, K2, J1, J4)."""
+
+import re
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from ledger.command import Command
+from ledger.common.characters import CharacterEdit, CharacterRecast, NewCharacter
+from ledger.errors import Refusal
+from ledger.faserip.characters.sheet import (
+    ContactMade,
+    EthosChanged,
+    FeatureDropped,
+    HealthStated,
+    LostRanksStated,
+    PowerGained,
+    QuirkGained,
+    SheetWritten,
+    StartingKarmaSet,
+    TalentLearned,
+)
+from ledger.faserip.health.dying import wake
+from ledger.faserip.health.wounds import KnockedOut
+from ledger.faserip.ranks import HIGHEST, Ladder
+from ledger.faserip.state import ABILITIES, POPULARITY, RESOURCES, UNCONSCIOUS, WELL, Ruling
+from ledger.faserip.traits import LETTERS, adjust, check_new_trait
+from ledger.grammar import Count, Label, opt
+from ledger.names import key, pick, same
+
+LUCK_QUIRKS = ("Karmic Dearth", "Karmic Shell")
+STATS = opt("Fighting, Agility, Strength, Endurance, Reason, Intuition, Psyche.", '"Ex Rm 12 Ex Ty Gd Ex"')
+_STAT = re.compile(r"(?:(?:shift|sh|class|cl)\s+)?[^\s,;/(]+(?:\s*\(\s*\d+\s*\))?", re.IGNORECASE)
+
+Stats = Annotated[str, Field(max_length=300)]
+Features = Annotated[tuple[Label, ...], Field(max_length=200)]
+Ethos = Literal["good", "evil", "orderly", "chaotic", "balanced"]
+
+
+def parse_stats(ladder: Ladder, text: str) -> dict[str, int]:
+    words = _STAT.findall(text)
+    if len(words) != len(ABILITIES):
+        raise Refusal(
+            f"--stats needs seven ranks, in FASERIP order, and has {len(words)}.\n"
+            'For example: --stats "Ex Rm 12 Ex Ty Gd Ex"'
+        )
+    return {ability: ladder.number(word) for ability, word in zip(ABILITIES, words, strict=True)}
+
+
+def parse_power(ladder: Ladder, text: str) -> tuple[str, int, int | None]:
+    found = re.fullmatch(r"(.+?) ?= ?([^=,]+?)(?: ?, ?cost ?= ?([1-9]\d{0,2}))?", text, re.IGNORECASE)
+    if not found:
+        raise Refusal(
+            f'"{text}" is not a power. Write "Flight=Rm", or "Mimicry=Gd,cost=3" with a cost from 1 to 999.'
+        )
+    return found[1], ladder.number(found[2]), int(found[3]) if found[3] else None
+
+
+def _distinct(names: tuple[str, ...]) -> tuple[str, ...]:
+    firsts: dict[str, str] = {}
+    for name in names:
+        firsts.setdefault(key(name), name)
+    return tuple(firsts.values())
+
+
+class SheetOptions(Command):
+    power: Annotated[
+        Features, opt("A power, with its cost per rank if not 1.", '"Flight=Rm[,cost=2]"', many=True)
+    ] = ()
+    talent: Annotated[Features, opt("A talent.", "NAME", many=True)] = ()
+    contact: Annotated[Features, opt("A contact.", "NAME", many=True)] = ()
+    quirk: Annotated[Features, opt("A quirk.", "NAME", many=True)] = ()
+    resources: Annotated[Label | None, opt("Default: Typical.", "RANK", refers="rank")] = None
+    popularity: Annotated[int | None, Field(ge=-HIGHEST, le=HIGHEST), opt("Default: 0.", "N")] = None
+    ethos: Annotated[Ethos | None, opt("Default: good.")] = None
+    starting_karma: Annotated[Count | None, opt("If not Reason + Intuition + Psyche.", "N")] = None
+    earned: Annotated[Count | None, opt("The balance of earned Karma.", "N")] = None
+    banked: Annotated[Count | None, opt("The balance of the advancement pool.", "N")] = None
+    health: Annotated[Count | None, opt("Current Health, if not full.", "N")] = None
+    lost_ranks: Annotated[Count | None, opt("Endurance ranks not yet recovered.", "N")] = None
+    minion: Annotated[bool, opt("An NPC who drops without a check, and retires when the session ends.")] = (
+        False
+    )
+
+    def check_quirks(self, t: Ruling) -> None:
+        for quirk in self.quirk:
+            if same(quirk, LUCK_QUIRKS) and t.state.word("karma.starting") == "once":
+                raise Refusal(
+                    f"{quirk} changes luck, and here starting Karma is given once. Leave the quirk out."
+                )
+
+    def state_balances(self, t: Ruling, who: str, cause: str, reason: str) -> None:
+        for account, wanted in (("earned", self.earned), ("advancement", self.banked)):
+            if wanted is not None:
+                gap, why = wanted - t.state.balance(who, account), f"{reason}, {account}"
+                t.move(f"sources:{cause}", f"{who}:{account}", max(0, gap), cause, why)
+                t.move(f"{who}:{account}", f"losses:{cause}", max(0, -gap), cause, why)
+        if t.state.heroes[who].status == "dead" and (self.health, self.lost_ranks) != (None, None):
+            raise Refusal(f"{t.name(who)} is dead. `revive` or `condition` comes before Health and ranks.")
+        if self.lost_ranks is not None:
+            self._state_ranks(t, who, self.lost_ranks, cause == "opening")
+        if self.health is not None:
+            self._state_health(t, who, self.health, cause == "opening")
+
+    def _state_ranks(self, t: Ruling, who: str, lost: int, opening: bool) -> None:
+        hero, ladder = t.state.heroes[who], t.state.ladder
+        place = ladder.of(hero.traits["Endurance"]).place - lost
+        if lost and place < 1:
+            raise Refusal(
+                f"{t.name(who)} would be at Shift 0, and dead. Give fewer --lost-ranks, or use `condition`."
+            )
+        number = min(hero.traits["Endurance"], ladder.top(place))
+        if number != hero.current("Endurance"):
+            rank = ladder.of(number).name
+            t.emit(LostRanksStated(who=who, lost=lost, rank=rank, number=number, opening=opening))
+
+    def _state_health(self, t: Ruling, who: str, health: int, opening: bool) -> None:
+        hero = t.state.heroes[who]
+        if health > hero.maximum():
+            raise Refusal(
+                f"{t.name(who)}'s Health is at most {hero.maximum()}, the sum of F, A, S and E. Give less."
+            )
+        had = hero.body.points
+        if health != had:
+            t.emit(HealthStated(who=who, change=health - had, points=health, opening=opening))
+        if not health and hero.body.condition == WELL:
+            t.emit(KnockedOut(who=who))
+        elif health and not had and hero.body.condition == UNCONSCIOUS:
+            wake(t, who, False)
+
+
+class AddCharacter(SheetOptions, NewCharacter):
+    """Add a hero or an NPC. Ranks are names, abbreviations or numbers.
+
+    --earned, --banked, --health and --lost-ranks are opening balances, for a character who comes from paper.
+    """
+
+    verb = "character add"
+    example = 'character add Ada --stats "Ex Rm Gd Ex Ty Gd Ex" --power Flight=Rm'
+
+    stats: Annotated[Stats, STATS]
+    count: Annotated[
+        int | None, Field(ge=1, le=500), opt("Add NAME 1 to NAME N. NAME then means them all.", "N")
+    ] = None
+
+    def decide(self, t: Ruling) -> None:
+        self.check_quirks(t)
+        if self.count:
+            t.cast.check_new(self.name)
+        for name in [f"{self.name} {index + 1}" for index in range(self.count)] if self.count else [""]:
+            who = self.join(t, name, self.minion)
+            t.emit(self._sheet(t.state.ladder, who))
+            luck = t.state.heroes[who].luck
+            if t.state.word("karma.starting") == "luck":
+                t.move("sources:starting", f"{who}:luck", luck, "starting", "luck")
+            elif self.earned is None:
+                t.move("sources:starting", f"{who}:earned", luck, "starting", "given once")
+            self.state_balances(t, who, "opening", "opening balance")
+
+    def _sheet(self, ladder: Ladder, who: str) -> SheetWritten:
+        traits = parse_stats(ladder, self.stats)
+        traits |= {RESOURCES: ladder.number(self.resources or "Typical"), POPULARITY: self.popularity or 0}
+        costs = {}
+        for text in self.power:
+            power, number, cost = parse_power(ladder, text)
+            if taken := LETTERS.get(key(power)) or same(power, traits):
+                raise Refusal(f'{self.name} already has "{taken}". Give the power another name.')
+            traits[power], costs[power] = number, cost or 1
+        return SheetWritten(
+            who=who,
+            traits=traits,
+            powers=costs,
+            talents=_distinct(self.talent),
+            contacts=_distinct(self.contact),
+            quirks=_distinct(self.quirk),
+            ethos=self.ethos or "good",
+            starting_karma=self.starting_karma,
+        )
+
+
+class EditCharacter(SheetOptions, CharacterEdit):
+    """Change a sheet outside the rules. It needs a --note, and the audit lists it.
+
+    Powers, talents, contacts and quirks are added to those on the sheet.
+    """
+
+    verb = "character edit"
+    example = 'character edit Ada --power Flight=In --note "copied wrongly"'
+
+    stats: Annotated[Stats | None, STATS] = None
+    drop: Annotated[Features, opt("Remove a power, stunt, talent, contact or quirk.", "NAME", many=True)] = ()
+
+    def edit(self, t: Ruling) -> None:
+        who, listing = self.name, t.state.roster[self.name]
+        self.check_quirks(t)
+        if self.minion and not listing.minion:
+            t.emit(CharacterRecast(who=who, npc=True, player=listing.player, minion=True))
+        for text in self.drop:
+            self._drop(t, text)
+        for trait, number in self._numbers(t).items():
+            if change := number - t.state.heroes[who].traits[trait]:
+                adjust(t, who, trait, change, "edited")
+        self._add_features(t)
+        self.state_balances(t, who, "edit", "sheet edited")
+
+    def _drop(self, t: Ruling, text: str) -> None:
+        hero = t.state.heroes[self.name]
+        features = dict.fromkeys([*hero.powers, *hero.stunts, *hero.talents, *hero.contacts, *hero.quirks])
+        name = pick(text, features, f"power, stunt, talent, contact or quirk of {t.name(self.name)}'s")
+        if stunts := [stunt for stunt, it in hero.stunts.items() if it.power == name]:
+            raise Refusal(f'"{stunts[0]}" is a stunt of {name}. Put --drop "{stunts[0]}" before it.')
+        t.emit(FeatureDropped(who=self.name, name=name))
+
+    def _numbers(self, t: Ruling) -> dict[str, int]:
+        numbers = {} if self.stats is None else parse_stats(t.state.ladder, self.stats)
+        if self.resources:
+            numbers[RESOURCES] = t.state.ladder.number(self.resources)
+        return numbers if self.popularity is None else numbers | {POPULARITY: self.popularity}
+
+    def _add_features(self, t: Ruling) -> None:
+        who, hero = self.name, t.state.heroes[self.name]
+        for text in self.power:
+            name, number, cost = parse_power(t.state.ladder, text)
+            if not (power := same(name, hero.powers)):
+                check_new_trait(t.state, who, power := name)
+            cost = cost or hero.powers.get(power, 1)
+            if (number, cost) != (hero.traits.get(power), hero.powers.get(power)):
+                t.emit(PowerGained(who=who, power=power, number=number, cost=cost))
+        for talent in self.talent:
+            if not same(talent, hero.talents):
+                t.emit(TalentLearned(who=who, talent=talent))
+        for contact in self.contact:
+            if not same(contact, hero.contacts):
+                t.emit(ContactMade(who=who, contact=contact))
+        for quirk in self.quirk:
+            if not same(quirk, hero.quirks):
+                t.emit(QuirkGained(who=who, quirk=quirk))
+        if self.ethos and self.ethos != hero.ethos:
+            t.emit(EthosChanged(who=who, ethos=self.ethos))
+        if self.starting_karma is not None and self.starting_karma != hero.starting_karma:
+            t.emit(StartingKarmaSet(who=who, amount=self.starting_karma))

@@ -1,0 +1,176 @@
+"""The facts that write a sheet and add to it."""
+
+from ledger.event import Personal
+from ledger.faserip.health.wounds import Wound
+from ledger.faserip.state import Faserip, Hero, Talent
+from ledger.names import Names, counted
+
+
+class SheetWritten(Personal):
+    """`traits` holds the numbers of the abilities, Resources, Popularity and powers; `powers` each one's cost."""
+
+    kind = "sheet_written"
+
+    traits: dict[str, int]
+    powers: dict[str, int] = {}  # noqa: RUF012 (pydantic copies it)
+    talents: tuple[str, ...] = ()
+    contacts: tuple[str, ...] = ()
+    quirks: tuple[str, ...] = ()
+    ethos: str = "good"
+    starting_karma: int | None = None
+
+    def apply(self, state: Faserip) -> None:
+        hero = state.heroes[self.who] = Hero(
+            dict(self.traits),
+            dict(self.powers),
+            {talent: Talent() for talent in self.talents},
+            dict.fromkeys(self.contacts),
+            list(self.quirks),
+            self.ethos,
+            self.starting_karma,
+        )
+        hero.body.points, hero.mind.points = hero.maximum(), hero.maximum(mental=True)
+
+
+class HealthStated(Wound):
+    """Health taken over from paper, rather than lost or regained in play. `points` is the outcome, for telling."""
+
+    kind = "health_stated"
+
+    change: int
+    points: int
+    opening: bool = False
+
+    def apply(self, state: Faserip) -> None:
+        track = self.track(state)
+        track.points += self.change
+        track.healing_since = state.clock
+
+    def tell(self, names: Names) -> str:
+        if self.opening:
+            return f"{names[self.who]} opens with {self.points:,} Health (opening balance)"
+        return f"{names[self.who]}'s Health is set to {self.points:,}"
+
+
+class LostRanksStated(Wound):
+    """Lost Endurance taken over from paper. It stands at `number`, `lost` ranks below the character's own."""
+
+    kind = "lost_ranks_stated"
+
+    lost: int
+    rank: str
+    number: int
+    opening: bool = False
+
+    def apply(self, state: Faserip) -> None:
+        track = self.track(state)
+        if track.lowered == 0:
+            track.healing_since = state.clock  # Nothing heals at Shift 0, so that time does not count.
+        track.lowered, track.since, track.spared = self.number if self.lost else None, state.clock, False
+
+    def tell(self, names: Names) -> str:
+        level = f"{self.rank} ({self.number})" + f", {counted(self.lost, 'rank')} down" * bool(self.lost)
+        if self.opening:
+            return f"{names[self.who]} opens with Endurance at {level} (opening balance)"
+        return f"{names[self.who]}'s Endurance is set to {level}"
+
+
+class PowerGained(Personal):
+    kind = "power_gained"
+
+    power: str
+    number: int
+    cost: int = 1
+
+    def apply(self, state: Faserip) -> None:
+        hero = state.heroes[self.who]
+        hero.traits[self.power], hero.powers[self.power] = self.number, self.cost
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} has {self.power} at {self.number}" + f", cost {self.cost}" * (
+            self.cost != 1
+        )
+
+
+class TalentLearned(Personal):
+    kind = "talent_learned"
+
+    talent: str
+    tier: int = 1
+    double: bool = False
+
+    def apply(self, state: Faserip) -> None:
+        state.heroes[self.who].talents[self.talent] = Talent(self.tier, self.double)
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} has the talent {self.talent}" + f", tier {self.tier}" * (self.tier > 1)
+
+
+class ContactMade(Personal):
+    kind = "contact_made"
+
+    contact: str
+    resources: int | None = None
+
+    def apply(self, state: Faserip) -> None:
+        state.heroes[self.who].contacts[self.contact] = self.resources
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} has the contact {self.contact}"
+
+
+class QuirkGained(Personal):
+    kind = "quirk_gained"
+
+    quirk: str
+
+    def apply(self, state: Faserip) -> None:
+        state.heroes[self.who].quirks.append(self.quirk)
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} has the quirk {self.quirk}"
+
+
+class FeatureDropped(Personal):
+    """A power, stunt, talent, contact or quirk is taken off the sheet."""
+
+    kind = "feature_dropped"
+
+    name: str
+
+    def apply(self, state: Faserip) -> None:
+        hero = state.heroes[self.who]
+        # A talent may share its name with an ability, which stays.
+        if self.name in hero.powers or self.name in hero.stunts:
+            for features in (hero.traits, hero.powers, hero.stunts, hero.effects):
+                features.pop(self.name, None)
+        hero.talents.pop(self.name, None)
+        hero.contacts.pop(self.name, None)
+        hero.quirks = [quirk for quirk in hero.quirks if quirk != self.name]
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} no longer has {self.name}"
+
+
+class EthosChanged(Personal):
+    kind = "ethos_changed"
+
+    ethos: str
+
+    def apply(self, state: Faserip) -> None:
+        state.heroes[self.who].ethos = self.ethos
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} is now {self.ethos}"
+
+
+class StartingKarmaSet(Personal):
+    kind = "starting_karma_set"
+
+    amount: int
+
+    def apply(self, state: Faserip) -> None:
+        state.heroes[self.who].starting_karma = self.amount
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]}'s starting Karma is now {self.amount}"

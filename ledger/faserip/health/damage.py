@@ -1,0 +1,221 @@
+"""Damage, healing, and the Judge's word on a character's condition (H1, H5, H6, H10, J2, J4)."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from ledger.command import Command
+from ledger.common.clock import parse_duration
+from ledger.errors import Refusal
+from ledger.faserip.health.dying import (
+    MentalOpt,
+    kill_check,
+    knock_out,
+    lose_rank,
+    of_mind,
+    raise_from_the_dead,
+    regain_rank,
+    stop_dying,
+    wake,
+)
+from ledger.faserip.health.wounds import (
+    DamageTaken,
+    Died,
+    DyingBegan,
+    HealthRegained,
+    KnockedOut,
+    RankLost,
+    WentInsane,
+)
+from ledger.faserip.ranks import named_rank
+from ledger.faserip.rolls.feats import Outcome, Rolling, consequence, make_roll
+from ledger.faserip.state import DEAD, DYING, WELL, Ruling, Stakes, stamina
+from ledger.faserip.traits import column_of
+from ledger.grammar import Amount, Count, Label, WhoArg, arg, opt
+from ledger.names import pick, same
+
+Ranks = Annotated[int, Field(ge=1, le=17)]
+
+
+def _check_alive(t: Ruling, who: str, mental: bool) -> None:
+    hero = t.state.heroes[who]
+    if DEAD in (hero.body.condition, hero.track(mental).condition):
+        cure = "revive --mental" if hero.status == "mindless" else "revive"
+        raise Refusal(f"{t.name(who)} is {hero.status}. Only `{cure}` changes that.")
+
+
+@consequence("Stun check")
+def _stun_rolled(t: Ruling, outcome: Outcome) -> None:
+    if outcome.color in ("white", "green"):
+        turns = t.roll(10, "turns stunned", outcome.who) if outcome.color == "white" else 1
+        knock_out(t, outcome.who, outcome.stakes.mental, turns)
+
+
+class Damage(Rolling):
+    """Take Health. At zero comes a Kill check: a d100, then a d10 for the turns unconscious."""
+
+    verb = "damage"
+    section = "Health"
+    example = "damage Ada 30 --armor Gd"
+    exclusive = (("kill", "stun"),)
+
+    who: WhoArg
+    amount: Annotated[Count, arg("N")]
+    mental: MentalOpt = False
+    edged: Annotated[bool, opt("Edged or shooting damage, which some rules make deadlier.")] = False
+    armor: Annotated[Label | None, opt("Subtract this number first.", "RANK|POWER", refers="power")] = None
+    kill: Annotated[bool, opt("A Kill result: a Kill check at any Health.")] = False
+    stun: Annotated[bool, opt("A Stun result: an Endurance roll to stay awake.")] = False
+    ranks: Annotated[
+        Ranks | None, opt("Also take Endurance ranks, as poison does. N may then be 0.", "N")
+    ] = None
+
+    def decide(self, t: Ruling) -> None:
+        if not (self.amount or self.ranks):
+            raise Refusal(f"N must be at least 1, not 0.\nFor example: {self.example}")
+        for who in self.who:
+            with t.separately():
+                self._strike(t, who, of_mind(t.state, self.mental))
+
+    def _strike(self, t: Ruling, who: str, mental: bool) -> None:
+        _check_alive(t, who, mental)
+        track = t.state.heroes[who].track(mental)
+        sanity = mental and t.state.word("health.mental") == "sanity"
+        if sanity and (self.kill or self.stun or self.ranks):
+            raise Refusal(
+                "Where mental Health is sanity, it has no checks or ranks. Leave out --kill, --stun and --ranks."
+            )
+        was_down, armor = not track.points, self._armor(t, who)
+        if self.amount:
+            self._wound(t, who, mental, armor)
+            if armor >= self.amount:
+                return
+        for _ in range(self.ranks or 0):
+            if track.condition != DEAD:
+                lose_rank(t, who, mental)
+        if sanity:
+            if not track.points and track.condition == WELL:
+                t.emit(WentInsane(who=who, mental=True))
+        elif self.amount and track.condition not in (DEAD, DYING):
+            self._check(t, who, mental, was_down)
+
+    def _armor(self, t: Ruling, who: str) -> int:
+        hero = t.state.heroes[who]
+        if not self.armor:
+            return 0
+        if not same(self.armor, hero.powers) and (
+            self.armor[0].isdecimal() or named_rank(self.armor) is not None
+        ):
+            return t.state.ladder.number(self.armor)
+        if not hero.powers:
+            raise Refusal(
+                f'"{self.armor}" is not a rank, and {t.name(who)} has no powers. Give --armor a rank or a number.'
+            )
+        return hero.traits[pick(self.armor, hero.powers, f"rank, or power of {t.name(who)}'s,")]
+
+    def _wound(self, t: Ruling, who: str, mental: bool, armor: int) -> None:
+        hero = t.state.heroes[who]
+        track, through = hero.track(mental), max(0, self.amount - armor)
+        below = through and not track.points and _has_negative_health(t, mental)
+        negative = min(through, hero.maximum() - track.negative_lost) if below else 0
+        points = min(through, track.points)
+        t.emit(
+            DamageTaken(
+                who=who, mental=mental, damage=self.amount, armor=armor, points=points, negative=negative
+            )
+        )
+        if below and track.negative_lost >= hero.maximum():
+            t.emit(RankLost(who=who, rank=t.state.ladder.of(0).name, number=0))
+            t.emit(Died(who=who))
+
+    def _check(self, t: Ruling, who: str, mental: bool, was_down: bool) -> None:
+        track, boost = t.state.heroes[who].track(mental), self.boost(t)
+        checks_at_zero = not (track.points or (was_down and _has_negative_health(t, mental)))
+        if t.state.roster[who].minion and not track.points:
+            checks_at_zero = False
+            if not was_down:
+                was_down = True
+                t.emit(KnockedOut(who=who, mental=mental))
+        if self.kill or checks_at_zero:
+            kill_check(t, who, mental, boost, "struck" if was_down or track.points else "dropped", self.edged)
+        elif self.stun and track.points:
+            column = column_of(t.state, who, stamina(mental), t.state.penalty(who))
+            make_roll(t, who, stamina(mental), column, "yellow", boost, Stakes("Stun check", mental=mental))
+
+
+def _has_negative_health(t: Ruling, mental: bool) -> bool:
+    return not mental and t.state.word("health.when_down") == "negative-health"
+
+
+class Heal(Rolling):
+    """Restore Health, in full if no number is given, and wake the unconscious. On the dying it is `aid`."""
+
+    verb = "heal"
+    section = "Health"
+    example = "heal Ada 20"
+
+    who: WhoArg
+    amount: Annotated[Amount | None, arg("N")] = None
+    ranks: Annotated[Ranks | None, opt("Restore lost Endurance ranks. Without N, only those.", "N")] = None
+    mental: MentalOpt = False
+
+    def decide(self, t: Ruling) -> None:
+        mental = of_mind(t.state, self.mental)
+        for who in self.who:
+            _check_alive(t, who, mental)
+            track = t.state.heroes[who].track(mental)
+            dying = track.condition == DYING
+            for _ in range(self.ranks or 0):
+                if track.lowered is not None:
+                    regain_rank(t, who, mental)
+            if dying:
+                stop_dying(t, who, mental, self.boost(t))
+            elif self.amount or not self.ranks:
+                self._mend(t, who, mental)
+        if not t.events:
+            raise Refusal("No Endurance rank has been lost. Leave out --ranks to restore Health.")
+
+    def _mend(self, t: Ruling, who: str, mental: bool) -> None:
+        hero = t.state.heroes[who]
+        track, most = hero.track(mental), self.amount or hero.maximum(mental)
+        points = max(0, min(most, hero.maximum(mental) - track.points))
+        t.emit(HealthRegained(who=who, mental=mental, points=points, negative=min(most, track.negative_lost)))
+        if track.condition != WELL:
+            wake(t, who, mental)
+
+
+class Condition(Command):
+    """Set a character's condition by the Judge's word, without dice."""
+
+    verb = "condition"
+    section = "Health"
+    example = 'condition Ada unconscious --lasts "3 turns"'
+
+    who: WhoArg
+    condition: Annotated[Literal["conscious", "unconscious", "dying", "dead"], arg()]
+    lasts: Annotated[Label | None, opt("How long the character stays unconscious.", '"3 turns"')] = None
+
+    def decide(self, t: Ruling) -> None:
+        if self.lasts and self.condition != "unconscious":
+            raise Refusal("Only unconsciousness ends by itself. Leave out --lasts.")
+        for who in self.who:
+            if t.state.heroes[who].status != self.condition or self.condition == "unconscious":
+                self._declare(t, who)
+        if not t.events:
+            raise Refusal(f"{t.name(self.who[0])} is already {self.condition}. `show` gives the details.")
+
+    def _declare(self, t: Ruling, who: str) -> None:
+        hero = t.state.heroes[who]
+        if self.condition == "dead":
+            t.emit(Died(who=who))
+            return
+        for mental in (False, True)[: 1 + (self.condition == "conscious")]:
+            if hero.track(mental).condition == DEAD:
+                raise_from_the_dead(t, who, mental)
+            if self.condition == "conscious" and hero.track(mental).condition != WELL:
+                wake(t, who, mental)
+        if self.condition == "dying":
+            t.emit(DyingBegan(who=who))
+        elif self.condition == "unconscious":
+            seconds = parse_duration(t.state, self.lasts) if self.lasts else None
+            t.emit(KnockedOut(who=who, seconds=seconds, turn=t.state.number("clock.turn")))

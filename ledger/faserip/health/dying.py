@@ -1,0 +1,273 @@
+"""Kill checks, the loss of Endurance, and coming back (H2-H4, H9)."""
+
+from typing import Annotated
+
+from ledger.command import Command
+from ledger.common.clock import HOUR
+from ledger.errors import Refusal
+from ledger.faserip.health.wounds import (
+    Died,
+    DyingBegan,
+    DyingStopped,
+    HealthRegained,
+    HoldBought,
+    KnockedOut,
+    RankLost,
+    RankRegained,
+    Revived,
+    Woke,
+)
+from ledger.faserip.purse import PoolOpt, spend
+from ledger.faserip.ranks import GOOD
+from ledger.faserip.rolls.feats import Boost, Outcome, Rolling, consequence, make_roll
+from ledger.faserip.state import (
+    ABILITIES,
+    DEAD,
+    DYING,
+    PHYSICAL,
+    UNCONSCIOUS,
+    Faserip,
+    Ruling,
+    Stakes,
+    stamina,
+)
+from ledger.faserip.traits import TraitMoved, column_of
+from ledger.grammar import NameArg, WhoArg, opt
+from ledger.names import Names
+
+MentalOpt = Annotated[bool, opt("For the mind, where it has a Health of its own.")]
+
+
+def of_mind(state: Faserip, mental: bool) -> bool:
+    return mental and state.word("health.mental") != "off"
+
+
+def knock_out(t: Ruling, who: str, mental: bool, turns: int, must_roll: bool = False) -> None:
+    """It never shortens a sleep that has begun."""
+    track, turn = t.state.heroes[who].track(mental), t.state.number("clock.turn")
+    if track.condition != UNCONSCIOUS or (track.wakes_at or float("inf")) < t.state.clock + turns * turn:
+        t.emit(KnockedOut(who=who, mental=mental, seconds=turns * turn, turn=turn, must_roll=must_roll))
+
+
+def wake(t: Ruling, who: str, mental: bool) -> None:
+    hero = t.state.heroes[who]
+    t.emit(Woke(who=who, mental=mental))
+    if not hero.track(mental).points and hero.maximum(mental):
+        t.emit(HealthRegained(who=who, mental=mental, points=max(1, hero.current(stamina(mental)))))
+
+
+def kill_check(t: Ruling, who: str, mental: bool, boost: Boost, occasion: str, edged: bool = False) -> None:
+    """The occasion is `dropped` (to zero, just now), `struck` (at any other Health) or `rally`."""
+    need = t.state.word("health.edged_needs") if edged else "green"
+    trait = stamina(mental)
+    make_roll(
+        t,
+        who,
+        trait,
+        column_of(t.state, who, trait),
+        need,
+        boost,
+        Stakes("Kill check", occasion, mental=mental),
+    )
+
+
+@consequence("Kill check")
+def _checked(t: Ruling, outcome: Outcome) -> None:
+    who, mental, occasion = outcome.who, outcome.stakes.mental, outcome.stakes.subject
+    if occasion == "rally":
+        if outcome.success:
+            stop_dying(t, who, mental, outcome.boost)
+    elif not outcome.success:
+        t.emit(DyingBegan(who=who, mental=mental))
+        if t.state.rules["health.first_rank_at_once"]:
+            lose_rank(t, who, mental)
+    elif occasion == "dropped":
+        turns = t.roll(10, "turns unconscious", who)
+        knock_out(t, who, mental, turns, must_roll=t.state.word("health.waking") == "roll")
+
+
+def lose_rank(t: Ruling, who: str, mental: bool) -> None:
+    hero, ladder = t.state.heroes[who], t.state.ladder
+    had = ladder.of(hero.current(stamina(mental)))
+    if had.place:
+        number = had.least - 1
+        t.emit(RankLost(who=who, mental=mental, rank=ladder.of(number).name, number=number))
+    if had.place == 1 and t.state.rules["health.grace_turn"]:
+        if hero.track(mental).condition != DYING:
+            t.emit(DyingBegan(who=who, mental=mental))
+    elif had.place <= 1:
+        t.emit(Died(who=who, mental=mental))
+
+
+def regain_rank(t: Ruling, who: str, mental: bool, counted: int = 0) -> None:
+    hero, ladder, trait = t.state.heroes[who], t.state.ladder, stamina(mental)
+    number = min(hero.traits[trait], ladder.top(ladder.of(hero.current(trait)).place + 1))
+    t.emit(RankRegained(who=who, mental=mental, rank=ladder.of(number).name, number=number, counted=counted))
+
+
+def turns_left(state: Faserip, who: str, mental: bool) -> int:
+    """The turn of a dying character's death, counting the next as 1."""
+    hero = state.heroes[who]
+    ranks = state.ladder.of(hero.current(stamina(mental))).place
+    return max(1, ranks + state.number("health.grace_turn")) + hero.track(mental).holds
+
+
+def stop_dying(t: Ruling, who: str, mental: bool, boost: Boost) -> None:
+    t.emit(DyingStopped(who=who, mental=mental))
+    _sleep_it_off(t, who, mental)
+    if not t.state.ladder.of(t.state.heroes[who].current(stamina(mental))).place:
+        _roll_for_disability(t, who, mental, boost, _at_risk(t.state, who))
+
+
+def raise_from_the_dead(t: Ruling, who: str, mental: bool) -> None:
+    hero = t.state.heroes[who]
+    t.emit(Revived(who=who, mental=mental))
+    regain_rank(t, who, mental)
+    if not mental and 0 < hero.maximum() <= hero.body.negative_lost:
+        t.emit(HealthRegained(who=who, points=0, negative=1))
+
+
+def _sleep_it_off(t: Ruling, who: str, mental: bool) -> None:
+    t.emit(KnockedOut(who=who, mental=mental, seconds=t.roll(10, "hours unconscious", who) * HOUR))
+
+
+def _at_risk(state: Faserip, who: str) -> tuple[str, ...]:
+    hero = state.heroes[who]
+    if state.word("health.disability") == "all":
+        return (*ABILITIES, *hero.powers)
+    return tuple(ability for ability in PHYSICAL if state.ladder.of(hero.traits[ability]).place > GOOD)
+
+
+class TraitDisabled(TraitMoved):
+    """`spares` marks the loss of the very ability that was being recovered."""
+
+    kind = "trait_disabled"
+
+    spares: bool = False
+
+    def apply(self, state: Faserip) -> None:
+        super().apply(state)
+        hero = state.heroes[self.who]
+        if self.spares:
+            track = hero.track(self.trait == "Psyche")
+            track.spared = track.lowered is not None or track.negative_lost > 0
+        # A lower maximum must not use up the negative Health that was just given back.
+        hero.body.negative_lost = min(hero.body.negative_lost, max(0, hero.maximum() - 1))
+
+    def tell(self, names: Names) -> str:
+        return f"{self.moved(names)}, a lasting injury"
+
+    def tone(self) -> str:
+        return "bad"
+
+
+def _roll_for_disability(t: Ruling, who: str, mental: bool, boost: Boost, traits: tuple[str, ...]) -> None:
+    hero = t.state.heroes[who]
+    for index, trait in enumerate(traits):
+        stakes = Stakes("disability", trait, mental=mental, rest=traits[index + 1 :])
+        make_roll(t, who, trait, t.state.ladder.of(hero.traits[trait]), "green", boost, stakes)
+        if hero.open_roll:
+            return
+
+
+@consequence("disability")
+def _disability_rolled(t: Ruling, outcome: Outcome) -> None:
+    who, trait, mental = outcome.who, outcome.stakes.subject, outcome.stakes.mental
+    if not outcome.success:
+        had = t.state.heroes[who].traits[trait]
+        number = min(had, max(1, t.state.ladder.below(had)))
+        rank, spares = t.state.ladder.of(number).name, trait == stamina(mental)
+        t.emit(
+            TraitDisabled(who=who, trait=trait, change=number - had, number=number, rank=rank, spares=spares)
+        )
+    if outcome.late:
+        _roll_for_disability(t, who, mental, outcome.boost, outcome.stakes.rest)
+
+
+def _dying(t: Ruling, who: str, mental: bool) -> bool:
+    """Which track the verb is for, once it is known to be dying."""
+    hero, mental = t.state.heroes[who], of_mind(t.state, mental)
+    if hero.track(mental).condition != DYING or hero.status == "dead":
+        other = {
+            "dying": "Leave out --mental.",
+            "fading": "Add --mental.",
+            "dead": "Only `revive` helps now.",
+        }
+        advice = other.get(hero.status, "`heal` restores Health.")
+        raise Refusal(f"{t.name(who)} is {hero.status}, not {'fading' if mental else 'dying'}. {advice}")
+    return mental
+
+
+class Aid(Rolling):
+    """Record a helper's full turn, which stops the dying. The clock does not move."""
+
+    verb = "aid"
+    section = "Health"
+    example = "aid Ada"
+
+    who: WhoArg
+    mental: MentalOpt = False
+
+    def decide(self, t: Ruling) -> None:
+        for who in self.who:
+            stop_dying(t, who, _dying(t, who, self.mental), self.boost(t))
+
+
+class Hold(Command):
+    """Pay to lose no Endurance rank next turn. Holds add up."""
+
+    verb = "hold"
+    section = "Health"
+    example = "hold Ada"
+
+    name: NameArg
+    mental: MentalOpt = False
+    pool: PoolOpt = ""
+
+    def decide(self, t: Ruling) -> None:
+        mental = _dying(t, self.name, self.mental)
+        spend(t, self.name, t.state.number("karma.hold"), "hold", "holding on for a turn", self.pool)
+        t.emit(HoldBought(who=self.name, mental=mental))
+
+
+class Rally(Rolling):
+    """Pay for another Kill check, which stops the dying if it passes."""
+
+    verb = "rally"
+    section = "Health"
+    example = "rally Ada --karma 40"
+
+    name: NameArg
+    mental: MentalOpt = False
+
+    def decide(self, t: Ruling) -> None:
+        mental = _dying(t, self.name, self.mental)
+        spend(t, self.name, t.state.number("karma.rally"), "rally", "another Kill check", self.pool)
+        kill_check(t, self.name, mental, self.boost(t), "rally")
+
+
+class Revive(Rolling):
+    """Bring back the dead, who then roll each ability and power against lasting injury.
+
+    The dice are a d10 for the hours unconscious, then a d100 for each ability and each power.
+    """
+
+    verb = "revive"
+    section = "Health"
+    example = "revive Ada"
+
+    name: NameArg
+    mental: MentalOpt = False
+
+    def decide(self, t: Ruling) -> None:
+        hero, mental = t.state.heroes[self.name], of_mind(t.state, self.mental)
+        if hero.track(mental).condition != DEAD or (mental and hero.status == "dead"):
+            advice = {"mindless": "Add --mental.", "dead": "Leave out --mental."}.get(
+                hero.status, "Try `aid` or `heal`."
+            )
+            raise Refusal(
+                f"{t.name(self.name)} is {hero.status}, not {'mindless' if mental else 'dead'}. {advice}"
+            )
+        raise_from_the_dead(t, self.name, mental)
+        _sleep_it_off(t, self.name, mental)
+        _roll_for_disability(t, self.name, mental, self.boost(t), _at_risk(t.state, self.name))

@@ -1,0 +1,183 @@
+"""What time does: dying, waking, healing, and the end of effects (H3, H7, H8, H11).
+
+A wait jumps from one moment at which something falls due to the next, so its cost does not grow with its length,
+and cutting it anywhere changes nothing.
+"""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from ledger.common import clock
+from ledger.common.clock import DAY, HOUR, TimePassed
+from ledger.errors import Refusal
+from ledger.faserip.health.dying import knock_out, lose_rank, regain_rank, wake
+from ledger.faserip.health.wounds import HealthRegained, HeldOn
+from ledger.faserip.ranks import slug
+from ledger.faserip.rolls.effects import EffectEnded
+from ledger.faserip.rolls.feats import Boost, Outcome, Rolling, consequence, make_roll
+from ledger.faserip.state import DEAD, DYING, UNCONSCIOUS, Faserip, Hero, Ruling, Stakes, Track, stamina
+from ledger.faserip.traits import column_of
+from ledger.grammar import opt
+from ledger.names import listed
+
+AWAKE = ("conscious", "insane")
+
+
+def pass_time(t: Ruling, seconds: int, turn: int, boost: Boost) -> None:
+    """A roll to wake that stays open stops the clock where it is."""
+    state, end = t.state, t.state.clock + seconds
+    busy = {who: hero for who, hero in state.heroes.items() if _is_affected(hero)}
+    while not state.undecided:
+        moment = min([end, *(due for hero in busy.values() for due in _dues(state, hero))])
+        if moment > state.clock:
+            t.emit(TimePassed(seconds=moment - state.clock, turn=turn))
+        for who in busy:
+            _heal(t, who)
+            _happen(t, who, boost)
+            _heal(t, who)
+        if state.clock == end:
+            return
+
+
+def _is_affected(hero: Hero) -> bool:
+    hurt = hero.body.points < hero.maximum() or hero.mind.points < hero.maximum(mental=True)
+    lowered = hero.body.lowered is not None or hero.mind.lowered is not None or hero.body.negative_lost > 0
+    return bool(hero.effects) or (
+        hero.body.condition != DEAD and (hurt or lowered or hero.status != "conscious")
+    )
+
+
+def _tracks(hero: Hero) -> Iterator[tuple[bool, Track]]:
+    for mental in (False, True):
+        if DEAD not in (hero.body.condition, hero.track(mental).condition):
+            yield mental, hero.track(mental)
+
+
+def _rank_due(state: Faserip, track: Track) -> int | None:
+    """When the next rank is lost, or returns."""
+    if track.condition == DYING:
+        return track.since + state.number("clock.turn")
+    return None if track.lowered is None else track.since + state.number("health.rank_days") * DAY
+
+
+def _recovery_due(state: Faserip, track: Track) -> int | None:
+    turns = state.number("health.daily_recovery_turns")
+    if not turns or track.hurt_at is None:
+        return None
+    due = track.hurt_at + turns * state.number("clock.turn")
+    return None if due // DAY == track.recovered_on else due
+
+
+def _dues(state: Faserip, hero: Hero) -> Iterator[int]:
+    dues = [effect.ends_at for effect in hero.effects.values()]
+    for _, track in _tracks(hero):
+        dues += [_rank_due(state, track), track.wakes_at]
+        if (recovery := _recovery_due(state, track)) and recovery > state.clock:
+            dues.append(recovery)
+    return (due for due in dues if due is not None)
+
+
+def _happen(t: Ruling, who: str, boost: Boost) -> None:
+    state, hero = t.state, t.state.heroes[who]
+    for trait, effect in list(hero.effects.items()):
+        if effect.ends_at is not None and effect.ends_at <= state.clock:
+            t.emit(EffectEnded(who=who, trait=trait))
+    for mental, track in _tracks(hero):
+        if (due := _rank_due(state, track)) is not None and due <= state.clock:
+            if track.condition != DYING:
+                regain_rank(t, who, mental, counted=due - track.since)
+            elif track.holds:
+                t.emit(HeldOn(who=who, mental=mental))
+            else:
+                lose_rank(t, who, mental)
+        if track.condition == UNCONSCIOUS and track.wakes_at is not None and track.wakes_at <= state.clock:
+            _stir(t, who, mental, boost)
+        if _recovery_due(state, track) == state.clock and hero.status in AWAKE:
+            _regain(t, who, mental, hero.current(stamina(mental)), daily=True)
+
+
+def _stir(t: Ruling, who: str, mental: bool, boost: Boost) -> None:
+    hero, trait = t.state.heroes[who], stamina(mental)
+    if not hero.track(mental).must_roll_to_wake:
+        wake(t, who, mental)
+    elif not hero.open_roll:
+        column = column_of(t.state, who, trait, t.state.penalty(who))
+        make_roll(t, who, trait, column, "green", boost, Stakes("waking", mental=mental))
+
+
+@consequence("waking")
+def _stirred(t: Ruling, outcome: Outcome) -> None:
+    who, mental = outcome.who, outcome.stakes.mental
+    if outcome.success:
+        wake(t, who, mental)
+    else:
+        knock_out(t, who, mental, t.roll(10, "turns unconscious", who), must_roll=True)
+
+
+def healing_pace(state: Faserip, number: int) -> tuple[int, int]:
+    """So many points every so many seconds, at this Endurance."""
+    rank = state.ladder.of(number)
+    if state.word("health.healing") == "hourly" or not rank.place:
+        return number if rank.place else 0, HOUR
+    turns = state.rules.get(f"healing.{slug(rank.name)}") or max(
+        1, state.number("health.pace") // rank.standard
+    )
+    return 1, turns * state.number("clock.turn")
+
+
+def _heal(t: Ruling, who: str) -> None:
+    hero = t.state.heroes[who]
+    if hero.status not in AWAKE:
+        return
+    for mental, track in _tracks(hero):
+        short = max(hero.maximum(mental) - track.points, track.negative_lost)
+        points, seconds = healing_pace(t.state, hero.current(stamina(mental)))
+        if short > 0 and points:
+            periods = min((t.state.clock - track.healing_since) // seconds, -(-short // points))
+            _regain(t, who, mental, periods * points, counted=periods * seconds)
+
+
+def _regain(t: Ruling, who: str, mental: bool, most: int, counted: int = 0, daily: bool = False) -> None:
+    hero = t.state.heroes[who]
+    track = hero.track(mental)
+    points, negative = max(0, min(most, hero.maximum(mental) - track.points)), min(most, track.negative_lost)
+    if points or negative:
+        t.emit(
+            HealthRegained(
+                who=who, mental=mental, points=points, negative=negative, counted=counted, daily=daily
+            )
+        )
+
+
+class Wait(clock.Wait, Rolling):
+    """Move the game clock by turns, seconds, minutes, hours, days or weeks.
+
+    The dying lose ranks, the unconscious wake, the hurt heal and effects end, each at its moment.
+    """
+
+    verb = "wait"
+
+    anyway: Annotated[bool, opt("Go ahead although someone is dying.")] = False
+
+    def pass_time(self, t: Ruling, seconds: int, turn: int) -> None:
+        if not (turn or self.anyway):
+            dying = [
+                t.name(who)
+                for who, hero in t.state.heroes.items()
+                if any(it.condition == DYING for _, it in _tracks(hero))
+            ]
+            if dying:
+                raise Refusal(
+                    f"{listed(dying)} {'is' if len(dying) == 1 else 'are'} dying, and would lose a rank every turn.\n"
+                    "Give `aid` first, go on with `turn`, or add --anyway."
+                )
+        pass_time(t, seconds, turn, self.boost(t))
+
+
+class Turn(clock.Turn, Rolling):
+    """Move the game clock by one turn."""
+
+    verb = "turn"
+
+    def pass_time(self, t: Ruling, seconds: int, turn: int) -> None:
+        pass_time(t, seconds, turn, self.boost(t))

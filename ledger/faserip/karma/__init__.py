@@ -1,0 +1,1 @@
+"""Earning Karma, pooling it, and what it buys."""

@@ -1,0 +1,208 @@
+"""The advancement pool and what it buys (A1-A5)."""
+
+from collections.abc import Iterable
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from ledger.command import Command
+from ledger.errors import Refusal
+from ledger.event import Personal
+from ledger.faserip.characters.sheet import ContactMade, PowerGained, TalentLearned
+from ledger.faserip.purse import available, draw
+from ledger.faserip.state import ABILITIES, Faserip, Ruling
+from ledger.faserip.traits import TraitArg, TraitMoved, check_new_trait, find_trait
+from ledger.grammar import Amount, AmountArg, Label, NameArg, arg, opt
+from ledger.names import Names, listed, same
+
+
+class Purchased(Personal):
+    kind = "advancement_bought"
+
+    what: str
+    price: int
+
+    def tags(self) -> Iterable[str]:
+        return (*super().tags(), f"advancement:{self.who}")
+
+
+class TraitAdvanced(TraitMoved):
+    kind = "trait_advanced"
+
+    def tell(self, names: Names) -> str:
+        return self.moved(names)
+
+    def tone(self) -> str:
+        return "good"
+
+
+def price_of_raise(state: Faserip, who: str, trait: str, to: int) -> int | None:
+    """None if these rules do not let the trait be advanced."""
+    hero = state.heroes[who]
+    sort = "ability" if trait in ABILITIES else "power" if trait in hero.powers else trait.lower()
+    if not (rate := state.number(f"advance.{sort}.rate")):
+        return None
+    if sort == "power" and state.rules["advance.power.by_cost"]:
+        rate *= hero.powers[trait]
+    now, ahead = hero.traits[trait], state.word("advance.basis") == "new"
+    # A Popularity of zero or less still costs something to raise.
+    points = sum(max(1, abs(number)) for number in range(now + ahead, to + ahead))
+    return rate * points + state.number(f"advance.{sort}.crest") * _ranks_gained(state, now, to)
+
+
+def price_of_power(state: Faserip, number: int) -> int:
+    """0 where the rules leave it to the Judge."""
+    return state.number("buy.power") + state.number("buy.power_rate") * number
+
+
+def _ranks_gained(state: Faserip, now: int, to: int) -> int:
+    return state.ladder.of(to).place - state.ladder.of(now).place
+
+
+class Bank(Command):
+    """Move earned Karma to the advancement pool, where no loss can reach it."""
+
+    verb = "bank"
+    section = "Advancement"
+    example = "bank Ada 100"
+
+    name: NameArg
+    amount: AmountArg
+
+    def decide(self, t: Ruling) -> None:
+        earned, luck = t.state.balance(self.name, "earned"), t.state.balance(self.name, "luck")
+        if self.amount > earned:
+            idle = f" ({luck:,} luck cannot be banked)" if luck else ""
+            raise Refusal(
+                f"{t.name(self.name)} cannot bank {self.amount:,} Karma: {earned:,} earned{idle}. Bank less."
+            )
+        t.move(f"{self.name}:earned", f"{self.name}:advancement", self.amount, "bank")
+
+
+class Purchase(Command):
+    section = "Advancement"
+
+    name: NameArg
+    pool: Annotated[str, opt("", "POOL", refers="pool")] = ""
+
+    def charge(self, t: Ruling, price: int, what: str, unusual: str = "") -> None:
+        """`unusual` says why the purchase needs an explanation, if it does."""
+        if self.pool:
+            raise Refusal("A team pool never pays for advancement. Leave out --pool.")
+        if unusual and not t.note:
+            raise Refusal(f'{unusual} needs an explanation. Add --note "how it came about".')
+        accounts = [f"{self.name}:advancement", f"{self.name}:earned"]
+        if (held := available(t.state, accounts)) < price:
+            banked = t.state.balance(self.name, "advancement")
+            raise Refusal(
+                f"{t.name(self.name)} cannot pay {price:,} Karma for {what}: "
+                f"{banked:,} banked and {held - banked:,} earned.\n"
+                f"{price - held:,} more is needed. `advancement` shows the prices."
+            )
+        t.emit(Purchased(who=self.name, what=what, price=price))
+        draw(t, accounts, "sinks:advancement", price, "advancement", what)
+
+
+class Advance(Purchase):
+    """Raise an ability or a power, from the advancement pool and then earned Karma."""
+
+    verb = "advance"
+    example = "advance Ada strength --to 12"
+
+    trait: TraitArg
+    to: Annotated[Label, opt("The new number, or a rank.", "N", refers="rank")]
+
+    def decide(self, t: Ruling) -> None:
+        trait = find_trait(t.state, self.name, self.trait, stunts=False)
+        now, ladder = t.state.heroes[self.name].traits[trait], t.state.ladder
+        to = -ladder.number(self.to[1:]) if self.to[0] == "-" else ladder.number(self.to)
+        if to <= now:
+            raise Refusal(f"{t.name(self.name)}'s {trait} is already {now}. Give --to {now + 1} or more.")
+        if (price := price_of_raise(t.state, self.name, trait, to)) is None:
+            raise Refusal(f"Under these rules {trait} cannot be bought. The Judge can `adjust` it.")
+        leap = _ranks_gained(t.state, now, to) > 1
+        self.charge(t, price, f"{trait} {now} to {to}", "A raise of more than one rank" * leap)
+        t.emit(
+            TraitAdvanced(
+                who=self.name, trait=trait, change=to - now, number=to, rank=ladder.of(abs(to)).name
+            )
+        )
+
+
+class Buy(Purchase):
+    """Buy a talent (again, for its next tier), a contact or a new power, or pay off something gained in play."""
+
+    verb = "buy"
+    example = 'buy Ada contact "Desk sergeant" --resources Ty'
+
+    sort: Annotated[Literal["talent", "contact", "power", "payoff"], arg()]
+    what: Annotated[Label, arg("WHAT")]
+    double: Annotated[bool, opt("A talent that counts as two.")] = False
+    resources: Annotated[
+        Label | None, opt("A contact's Resources. Default: Typical.", "RANK", refers="rank")
+    ] = None
+    rank: Annotated[Label | None, opt("A new power's rank.", "RANK", refers="rank")] = None
+    cost: Annotated[int | None, Field(ge=1, le=999), opt("A new power's cost per rank. Default: 1.", "N")] = (
+        None
+    )
+    price: Annotated[Amount | None, opt("The Judge's price, for a power or a payoff.", "N")] = None
+
+    def decide(self, t: Ruling) -> None:
+        buy, options = {
+            "talent": (self._talent, ["double"]),
+            "contact": (self._contact, ["resources"]),
+            "power": (self._power, ["rank", "cost", "price"]),
+            "payoff": (self._payoff, ["price"]),
+        }[self.sort]
+        every = ("double", "resources", "rank", "cost", "price")
+        if idle := [f"--{name}" for name in every if getattr(self, name) and name not in options]:
+            raise Refusal(f"A {self.sort} has no use for {listed(idle)}. Leave it out.")
+        buy(t)
+
+    def _talent(self, t: Ruling) -> None:
+        talents = t.state.heroes[self.name].talents
+        talent = same(self.what, talents) or self.what
+        known = talents.get(talent)
+        tier, double = known.tier + 1 if known else 1, self.double or bool(known and known.double)
+        if tier > t.state.number("buy.talent_tiers"):
+            raise Refusal(
+                f"{t.name(self.name)}'s {talent} is at tier {tier - 1}, the highest. Choose another talent."
+            )
+        price = t.state.number("buy.talent") * tier * (1 + double)
+        self.charge(
+            t, price, f"talent {talent}" + f", tier {tier}" * (tier > 1), "A tier above 1" * (tier > 1)
+        )
+        t.emit(TalentLearned(who=self.name, talent=talent, tier=tier, double=double))
+
+    def _contact(self, t: Ruling) -> None:
+        if taken := same(self.what, t.state.heroes[self.name].contacts):
+            raise Refusal(f'{t.name(self.name)} already has the contact "{taken}". Name another.')
+        resources = t.state.ladder.number(self.resources or "Typical")
+        self.charge(
+            t,
+            t.state.number("buy.contact") + t.state.number("buy.contact_rate") * resources,
+            f"contact {self.what}",
+        )
+        t.emit(ContactMade(who=self.name, contact=self.what, resources=resources))
+
+    def _power(self, t: Ruling) -> None:
+        check_new_trait(t.state, self.name, self.what)
+        if not self.rank:
+            raise Refusal("A new power needs its rank. Add --rank, such as --rank Gd.")
+        number = t.state.ladder.number(self.rank)
+        listed_price = price_of_power(t.state, number)
+        self.charge(
+            t,
+            listed_price if listed_price and not self.price else self._price(),
+            f"power {self.what}",
+            "A new power",
+        )
+        t.emit(PowerGained(who=self.name, power=self.what, number=number, cost=self.cost or 1))
+
+    def _payoff(self, t: Ruling) -> None:
+        self.charge(t, self._price(), f"payoff {self.what}")
+
+    def _price(self) -> int:
+        if not self.price:
+            raise Refusal(f"The Judge sets the price of a {self.sort}. Add --price N.")
+        return self.price

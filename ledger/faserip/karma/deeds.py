@@ -1,0 +1,206 @@
+"""Karma for keeping up appearances, charity and crimes (K7-K11)."""
+
+from typing import Annotated, Literal
+
+from ledger.common.clock import WEEK
+from ledger.errors import Refusal
+from ledger.event import Personal
+from ledger.faserip.karma.awards import Rewarding
+from ledger.faserip.purse import forfeit, lose
+from ledger.faserip.rolls.actions import IntensityOpt, check_conscious, need_against
+from ledger.faserip.rolls.feats import Outcome, Rolling, consequence, make_roll
+from ledger.faserip.state import POPULARITY, RESOURCES, Faserip, Ruling, Stakes
+from ledger.faserip.traits import column_of, find_trait
+from ledger.grammar import Amount, Label, arg, opt
+from ledger.names import listed, pick
+
+Role = Literal["stop", "arrest", "commit", "allow", "escape"]
+CHARITY = ("donation", "good-deed", "appearance")
+DOINGS = {
+    "stop": "stopped",
+    "arrest": "arrest for",
+    "commit": "committed",
+    "allow": "allowed",
+    "escape": "escape from",
+}
+_OPTIONAL = ("role", "count", "value", "failed", "trait", "vs", "gain", "loss")
+
+
+def deed_kinds(state: Faserip) -> list[str]:
+    crimes = state.family("crimes")
+    return [
+        *state.family("deeds"),
+        *CHARITY,
+        "inverse-popularity",
+        *crimes,
+        *["rescue"] * ("imperilment" in crimes),
+    ]
+
+
+class WeeklyDeedDone(Personal):
+    kind = "weekly_deed_done"
+
+    deed: str
+
+    def apply(self, state: Faserip) -> None:
+        state.heroes[self.who].weekly[self.deed] = state.clock // WEEK
+
+
+def _check_week(t: Ruling, who: str, kind: str) -> None:
+    week = t.state.clock // WEEK
+    if t.state.heroes[who].weekly.get(kind) == week:
+        raise Refusal(
+            f'{t.name(who)} has already gained for "{kind}" this game week. '
+            f"The next begins on day {week * 7 + 8}: `wait` moves the clock."
+        )
+
+
+@consequence("deed")
+def _deed_rolled(t: Ruling, outcome: Outcome) -> None:
+    if outcome.success:
+        _charity_done(t, outcome.who, outcome.stakes)
+
+
+def _charity_done(t: Ruling, who: str, stakes: Stakes) -> None:
+    if stakes.subject == "donation":
+        t.emit(WeeklyDeedDone(who=who, deed=stakes.subject))
+    t.gain(who, stakes.amount, "deed", stakes.subject, session=stakes.session)
+
+
+class Deed(Rewarding, Rolling):
+    """Give or take Karma for a deed or a crime, by the table in `rules`.
+
+    KIND is dependable, commitment, in-character, hilarity, donation, good-deed, appearance, inverse-popularity,
+    rescue, or a crime such as robbery or violent-crime.
+    """
+
+    verb = "deed"
+    example = "deed Ada robbery --role arrest"
+    exclusive = (("split", "each"), ("gain", "loss"))
+
+    kind: Annotated[Label, arg("KIND", refers="deed")]
+    role: Annotated[Role | None, opt("The part played in a crime. Default: stop.")] = None
+    count: Annotated[Amount | None, opt("How many were in peril, or how many crimes.", "N")] = None
+    value: Annotated[Label | None, opt("What the property was worth.", "RANK", refers="rank")] = None
+    failed: Annotated[bool, opt("The character fell short, and loses.")] = False
+    trait: Annotated[Label | None, opt("What a good deed rolls.", "TRAIT", refers="trait")] = None
+    vs: IntensityOpt = None
+    gain: Annotated[bool, opt("The crime is a gain, whatever the ethos.")] = False
+    loss: Annotated[bool, opt("The crime is a loss, whatever the ethos.")] = False
+
+    def decide(self, t: Ruling) -> None:
+        kind = pick(self.kind, deed_kinds(t.state), "deed")
+        if kind in t.state.family("deeds"):
+            settle = self._habit
+        elif kind in CHARITY:
+            settle = self._charity
+        elif kind == "inverse-popularity":
+            settle = self._inverse
+        else:
+            settle = self._crime
+        for who in self.who:
+            with t.separately():
+                settle(t, who, kind)
+
+    def _only(self, kind: str, *allowed: str) -> None:
+        if idle := [f"--{name}" for name in _OPTIONAL if getattr(self, name) and name not in allowed]:
+            raise Refusal(f'"{kind}" has no use for {listed(idle)}. Leave it out.')
+
+    def _lose(self, t: Ruling, who: str, due: int, reason: str) -> None:
+        lose(t, who, due // len(self.who) if self.split else due, "deed", reason, self.for_session)
+
+    def _habit(self, t: Ruling, who: str, kind: str) -> None:
+        gain, loss, weekly, forfeits = (
+            t.state.rules.get(f"deeds.{kind}.{it}", 0) for it in ("gain", "loss", "weekly", "forfeits")
+        )
+        self._only(kind, "failed" if loss else "", "role" if forfeits and self.role == "commit" else "")
+        if forfeits:
+            forfeit(t, who, "deed", kind, self.for_session)
+        elif self.failed or (loss and not gain):
+            self._lose(t, who, loss, f"{kind}, failed" if gain else kind)
+        else:
+            if weekly:
+                _check_week(t, who, kind)
+                t.emit(WeeklyDeedDone(who=who, deed=kind))
+            self.reward(t, who, gain, "deed", kind)
+
+    def _charity(self, t: Ruling, who: str, kind: str) -> None:
+        self._only(kind, *{"donation": ["vs"], "good-deed": ["trait", "vs"], "appearance": []}[kind])
+        trait, worth = self._charity_terms(t, who, kind)
+        stakes = Stakes("deed", kind, self.share(t, worth), session=self.for_session)
+        if not trait:
+            _charity_done(t, who, stakes)
+            return
+        check_conscious(t.state, who)
+        column = column_of(t.state, who, trait, t.state.penalty(who))
+        need = need_against(column, t.state.ladder.column(self.vs)) if self.vs else "red"
+        t.quote(f"{kind} would gain {stakes.amount} Karma", gain=stakes.amount)
+        make_roll(t, who, trait, column, need, self.boost(t), stakes)
+
+    def _charity_terms(self, t: Ruling, who: str, kind: str) -> tuple[str, int]:
+        """The trait to roll, if any, and what success is worth."""
+        least = t.state.number("charity.least")
+        if kind == "appearance":
+            score = t.state.heroes[who].traits[POPULARITY]
+            if score <= 0:
+                raise Refusal(f"An appearance needs a positive Popularity, and {t.name(who)}'s is {score}.")
+            return POPULARITY, min(score, t.state.number("charity.appearance_most") or score)
+        if kind == "donation":
+            _check_week(t, who, kind)
+            return (RESOURCES, max(least, t.state.ladder.number(self.vs))) if self.vs else ("", least)
+        if self.trait and self.vs:
+            return find_trait(t.state, who, self.trait), t.state.ladder.number(self.vs)
+        if self.trait or self.vs:
+            raise Refusal("A good deed that needs a roll takes both --trait and --vs. Give both, or neither.")
+        return "", least
+
+    def _inverse(self, t: Ruling, who: str, kind: str) -> None:
+        self._only(kind)
+        hero = t.state.heroes[who]
+        score = hero.traits[POPULARITY]
+        if not ((hero.ethos == "good" and score < 0) or (hero.ethos == "evil" and score > 0)):
+            raise Refusal(
+                f"{t.name(who)} is {hero.ethos}, with Popularity {score}. Inverse Popularity is for a good "
+                "character below zero, or an evil one above. Use `penalize` for anything else."
+            )
+        lose(t, who, abs(score), "deed", kind, self.for_session)
+
+    def _crime(self, t: Ruling, who: str, kind: str) -> None:
+        role = self.role or "stop"
+        crime = "imperilment" if kind == "rescue" and kind not in t.state.family("crimes") else kind
+        by_value = t.state.rules.get(f"crimes.{crime}.by_value")
+        self._only(
+            kind,
+            "count",
+            "gain",
+            "loss",
+            "value" if by_value else "",
+            "role" * (crime == kind or role == "stop"),
+        )
+        if role not in (roles := t.state.rules["karma.roles"]):
+            raise Refusal(f'These rules have no role "{role}". Choose {listed(roles, "or")}.')
+        ethos = t.state.heroes[who].ethos
+        way = "gain" if self.gain else "loss" if self.loss else t.state.word(f"ethos.{ethos}.{role}")
+        if way == "ask":
+            raise Refusal(
+                f"The rules do not say whether {t.name(who)}, who is {ethos}, gains or loses by this.\n"
+                f"Add --gain or --loss, or settle it with `rules set ethos.{ethos}.{role}=gain`."
+            )
+        reason = (kind if crime != kind else f"{DOINGS[role]} {kind}") + (
+            f" x{self.count}" if self.count else ""
+        )
+        if way == "gain":
+            self.reward(t, who, self._worth(t.state, crime, role), "deed", reason)
+        else:
+            self._lose(t, who, self._worth(t.state, crime, role), reason)
+
+    def _worth(self, state: Faserip, crime: str, role: str) -> int:
+        count = self.count or 1
+        fixed: int | None = state.rules.get(f"crimes.{crime}.{role}")
+        if fixed is not None:
+            return fixed * count
+        whole: int = (
+            max(state.rules.get(f"crimes.{crime}.worth", 0), state.ladder.number(self.value or "0")) * count
+        )
+        most: int = state.rules.get(f"crimes.{crime}.most") or whole
+        return min(whole, most) * state.number(f"shares.{role}") // 100

@@ -1,0 +1,1 @@
+"""Rolls on the Universal Table, what shifts them, and power stunts."""

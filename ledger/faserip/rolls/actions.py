@@ -1,0 +1,190 @@
+"""The verbs of an ordinary roll: `roll`, `pay`, `pass` and `soften` (R3-R6, J5)."""
+
+from dataclasses import replace
+from typing import Annotated, Literal, Self, cast
+
+from pydantic import Field
+
+from ledger.command import Command
+from ledger.errors import Refusal
+from ledger.faserip.purse import PoolOpt, check_member, spend
+from ledger.faserip.ranks import COLORS, Rank, named_rank
+from ledger.faserip.rolls.effects import Columns
+from ledger.faserip.rolls.feats import Rolling, latest_roll, make_roll, offers, settle
+from ledger.faserip.state import Faserip, OpenRoll, Ruling, Stakes
+from ledger.faserip.traits import column_of, find_trait
+from ledger.grammar import Label, NameArg, WhoArg, arg, opt
+from ledger.log.history import History
+from ledger.names import counted, listed, pick
+
+Color = Literal["green", "yellow", "red"]
+IntensityOpt = Annotated[Label | None, opt("The intensity to beat.", "RANK", refers="rank")]
+
+
+def check_conscious(state: Faserip, who: str) -> None:
+    if (status := state.heroes[who].status) != "conscious":
+        advice = {
+            "dead": "`revive`",
+            "mindless": "`revive --mental`",
+            "dying": "`aid`",
+            "fading": "`aid --mental`",
+        }
+        cure = advice.get(status, "`heal --mental`" if status == "insane" else "Time, or `heal`,")
+        raise Refusal(f"{state.name_of(who)} is {status} and cannot act. {cure} comes first.")
+
+
+def need_against(column: Rank, intensity: Rank) -> str:
+    return "green" if column.place > intensity.place else "yellow" if column == intensity else "red"
+
+
+class Roll(Rolling):
+    """Roll a trait on the Universal Table, or a bare rank: `roll Remarkable`.
+
+    A TRAIT is an ability or its letter, a power, Resources, Popularity or a mastered stunt.
+    """
+
+    verb = "roll"
+    section = "Rolls"
+    example = "roll Ada agility --need yellow --karma 30 -d 50"
+    exclusive = (("need", "vs"),)
+
+    who: WhoArg
+    trait: Annotated[str, arg("TRAIT", refers="trait")] = ""
+    cs: Annotated[Columns, opt("Shift the column.", "N")] = 0
+    need: Annotated[Color | None, opt("The color that succeeds, if not green.")] = None
+    vs: IntensityOpt = None
+    attack: Annotated[
+        str, opt("Name the result of this kind of attack.", "ATTACK", flag="--as", refers="attack")
+    ] = ""
+
+    def resolved(self, history: History, today: str) -> Self:
+        if self._splits_a_rank(history):
+            bare = self.model_copy(update={"who": (f"{self.who[0]} {self.trait}",), "trait": ""})
+            return bare.resolved(history, today)
+        if self.trait:
+            return super().resolved(history, today)._without_the_fallen(history, self.who)
+        text = ",".join(self.who)
+        if not text[:1].isdecimal() and named_rank(text) is None and history.cast.exactly(text):
+            raise Refusal(f"Which trait does {text} roll? For example: {self.example}")
+        if self.pool:
+            raise Refusal("A bare rank has no pool. Name a character and a trait.")
+        return self
+
+    def _splits_a_rank(self, history: History) -> bool:
+        """`roll Shift X` and `roll Class 1000` need no quotes."""
+        first = ",".join(self.who)
+        return (
+            first.lower() in ("shift", "class")
+            and named_rank(first + self.trait) is not None
+            and not history.cast.exactly(first)
+        )
+
+    def _without_the_fallen(self, history: History, typed: tuple[str, ...]) -> Self:
+        """Ruling: when a group rolls, those of it who are down are passed over, unless they were named."""
+        state = cast(Faserip, history.state)
+        named = {history.cast.exactly(text) for text in typed}
+        able = tuple(
+            who
+            for who in self.who
+            if who in named or not state.roster[who].group or state.heroes[who].status == "conscious"
+        )
+        return self.model_copy(update={"who": able}) if able else self
+
+    def decide(self, t: Ruling) -> None:
+        ladder = t.state.ladder
+        if not self.trait:
+            self._roll(t, "", "", ladder.shifted(ladder.column(",".join(self.who)), self.cs))
+            return
+        for who in self.who:
+            check_conscious(t.state, who)
+            trait = find_trait(t.state, who, self.trait)
+            with t.separately():
+                self._roll(t, who, trait, column_of(t.state, who, trait, self.cs + t.state.penalty(who)))
+
+    def _roll(self, t: Ruling, who: str, trait: str, column: Rank) -> None:
+        need = need_against(column, t.state.ladder.column(self.vs)) if self.vs else self.need
+        attack = pick(self.attack, t.state.family("attacks"), "attack") if self.attack else ""
+        make_roll(t, who, trait, column, need, self.boost(t), Stakes(), attack)
+
+
+def _open_roll(t: Ruling, who: str) -> OpenRoll:
+    if not (roll := t.state.heroes[who].open_roll):
+        raise Refusal(f"{t.name(who)} has no open roll. Karma is declared before the die, with --karma ask.")
+    return roll
+
+
+def _out_of_reach(state: Faserip, roll: OpenRoll, color: str | None) -> str:
+    column, total = state.ladder.named(roll.column), roll.die + roll.karma
+    color = color or next((it for it in COLORS if column.needs(it) > total), COLORS[-1])
+    if (short := column.needs(color) - total) <= 0:
+        return "the roll is already there"
+    if roll.pool and state.pools[roll.pool].locked:
+        return f'team pool "{state.name_of(roll.pool)}" is locked'
+    if roll.need and COLORS.index(color) < COLORS.index(roll.need) and roll.stakes.purpose != "Stun check":
+        return f"the roll needs {roll.need}"
+    return f"it would take {short} more Karma"
+
+
+class Settling(Command):
+    section = "Rolls"
+
+    name: NameArg
+
+    def continues_a_secret(self, history: History) -> bool:
+        """Its event repeats the die."""
+        entry = latest_roll(history, self.name)
+        return entry is not None and history.is_secret(entry)
+
+
+class Pay(Settling):
+    """Pay the Karma that an open roll is short by."""
+
+    verb = "pay"
+    example = "pay Ada --to yellow"
+
+    to: Annotated[Color | None, opt("The color to reach, if not the one needed or the next.")] = None
+    pool: Annotated[str, opt("Pay the rest from this team pool.", "POOL", refers="pool")] = ""
+
+    def decide(self, t: Ruling) -> None:
+        roll = _open_roll(t, self.name)
+        if self.pool:
+            check_member(t.state, self.name, self.pool)
+        roll = replace(roll, pool=self.pool or roll.pool)
+        prices = offers(t.state, self.name, roll)
+        color: str | None = self.to
+        if color is None:
+            color = roll.need if roll.need in prices or not prices else next(iter(prices))
+        if color is None or color not in prices:
+            why = _out_of_reach(t.state, roll, color)
+            choices = listed([*(f"pay --to {it} ({price})" for it, price in prices.items()), "pass"], "or")
+            raise Refusal(
+                f"{t.name(self.name)} cannot buy {color or 'a better color'}: {why}.\nNow {choices}."
+            )
+        settle(t, self.name, roll, prices[color])
+
+
+class Pass(Settling):
+    """Let an open roll stand as it fell. The deposit stays spent."""
+
+    verb = "pass"
+    example = "pass Ada"
+
+    def decide(self, t: Ruling) -> None:
+        settle(t, self.name, _open_roll(t, self.name), 0)
+
+
+class Soften(Command):
+    """Pay to lower the result of one's own attack, after the dice."""
+
+    verb = "soften"
+    section = "Rolls"
+    example = "soften Ada"
+
+    name: NameArg
+    colors: Annotated[int, Field(ge=1, le=3), opt("By how many colors.", "N")] = 1
+    pool: PoolOpt = ""
+
+    def decide(self, t: Ruling) -> None:
+        price = self.colors * t.state.number("karma.soften")
+        reason = f"softening an attack by {counted(self.colors, 'color')}"
+        spend(t, self.name, price, "soften", reason, self.pool, luck=True)

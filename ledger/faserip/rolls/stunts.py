@@ -1,0 +1,231 @@
+"""Power stunts: approved, practised and at last mastered (S1-S4)."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+from ledger.command import Command
+from ledger.errors import Refusal
+from ledger.event import Personal
+from ledger.faserip.purse import spend
+from ledger.faserip.rolls.actions import check_conscious
+from ledger.faserip.rolls.effects import Columns
+from ledger.faserip.rolls.feats import Outcome, Rolling, consequence, make_roll
+from ledger.faserip.state import Faserip, Ruling, Stakes, Stunt
+from ledger.faserip.traits import check_new_trait, column_of
+from ledger.grammar import Amount, Count, Label, NameArg, arg, opt
+from ledger.names import Names, pick
+
+StuntArg = Annotated[Label, arg("STUNT", refers="stunt")]
+
+
+def color_needed(state: Faserip, successes: int) -> str:
+    if successes >= state.number("stunts.green_from"):
+        return "green"
+    return "yellow" if successes >= state.number("stunts.yellow_from") else "red"
+
+
+class StuntEvent(Personal):
+    stunt: str
+
+    def of(self, state: Faserip) -> Stunt:
+        return state.heroes[self.who].stunts[self.stunt]
+
+    def tags(self) -> Iterable[str]:
+        return (*super().tags(), f"stunts:{self.who}")
+
+
+class StuntApproved(StuntEvent):
+    kind = "stunt_approved"
+
+    power: str
+    columns: int = 0
+    number: int | None = None
+    successes: int = 0
+
+    def apply(self, state: Faserip) -> None:
+        state.heroes[self.who].stunts[self.stunt] = Stunt(
+            self.power, self.columns, self.number, self.successes
+        )
+
+    def tell(self, names: Names) -> str:
+        carried = f", with {self.successes} carried over" if self.successes else ""
+        return f'{names[self.who]} may practise "{self.stunt}", a stunt of {self.power}{carried}'
+
+
+class StuntAttempted(StuntEvent):
+    kind = "stunt_attempted"
+
+    fee: int
+
+    def apply(self, state: Faserip) -> None:
+        self.of(state).attempts += 1
+        self.of(state).spent += self.fee
+
+
+class StuntSucceeded(StuntEvent):
+    """`success` is which one it is, out of the `goal` that masters the stunt."""
+
+    kind = "stunt_practice_succeeded"
+
+    success: int
+    goal: int
+
+    def apply(self, state: Faserip) -> None:
+        self.of(state).successes += 1
+
+    def tell(self, names: Names) -> str:
+        return f'"{self.stunt}": success {self.success} of {self.goal}'
+
+    def tone(self) -> str:
+        return "good"
+
+
+class StuntFailed(StuntEvent):
+    kind = "stunt_practice_failed"
+
+    first: bool = False
+
+    def tell(self, names: Names) -> str:
+        return "The first attempt failed, so the Judge may `stunt forbid` it" if self.first else ""
+
+
+class StuntMastered(StuntEvent):
+    kind = "stunt_mastered"
+
+    def apply(self, state: Faserip) -> None:
+        self.of(state).mastered = True
+
+    def tell(self, names: Names) -> str:
+        return f'{names[self.who]} has MASTERED "{self.stunt}": it is now free, with `roll`'
+
+    def tone(self) -> str:
+        return "good"
+
+
+class StuntForbidden(StuntEvent):
+    kind = "stunt_forbidden"
+
+    def apply(self, state: Faserip) -> None:
+        self.of(state).forbidden = True
+
+    def tell(self, names: Names) -> str:
+        return f'{names[self.who]} may no longer try "{self.stunt}"'
+
+
+class StuntAllowed(StuntEvent):
+    kind = "stunt_allowed"
+
+    def apply(self, state: Faserip) -> None:
+        self.of(state).forbidden = False
+
+    def tell(self, names: Names) -> str:
+        return f'{names[self.who]} may try "{self.stunt}" again'
+
+
+@consequence("stunt")
+def _practised(t: Ruling, outcome: Outcome) -> None:
+    who, name = outcome.who, outcome.stakes.subject
+    stunt, goal = t.state.heroes[who].stunts[name], t.state.number("stunts.mastery")
+    if not outcome.success:
+        t.emit(StuntFailed(who=who, stunt=name, first=stunt.attempts == 1 and not stunt.successes))
+        return
+    t.emit(StuntSucceeded(who=who, stunt=name, success=stunt.successes + 1, goal=goal))
+    if stunt.successes >= goal:
+        t.emit(StuntMastered(who=who, stunt=name))
+
+
+class StuntCommand(Command):
+    section = "Stunts"
+
+    name: NameArg
+    stunt: StuntArg
+
+    def found(self, t: Ruling) -> tuple[str, Stunt]:
+        stunts = t.state.heroes[self.name].stunts
+        name = pick(self.stunt, stunts, f"stunt of {t.name(self.name)}'s")
+        return name, stunts[name]
+
+
+class AddStunt(StuntCommand):
+    """Record that the Judge approves a stunt."""
+
+    verb = "stunt add"
+    example = 'stunt add Ada "Sonic Boom" --power Flight'
+
+    power: Annotated[Label, opt("The power that it comes from.", "POWER", refers="power")]
+    duplicates_cost: Annotated[Amount | None, opt("The cost per rank of a power that it copies.", "N")] = None
+    rank: Annotated[Label | None, opt("Its rank, if not the power's.", "RANK", refers="rank")] = None
+    successes: Annotated[Count, opt("Progress carried over from paper.", "N")] = 0
+
+    def decide(self, t: Ruling) -> None:
+        check_new_trait(t.state, self.name, self.stunt)
+        powers, goal = t.state.heroes[self.name].powers, t.state.number("stunts.mastery")
+        power = pick(self.power, powers, f"power of {t.name(self.name)}'s")
+        if self.successes > goal:
+            raise Refusal(f"{goal} successes master a stunt. Give --successes {goal} or fewer.")
+        t.emit(
+            StuntApproved(
+                who=self.name,
+                stunt=self.stunt,
+                power=power,
+                columns=min(0, powers[power] - (self.duplicates_cost or 0)),
+                number=t.state.ladder.number(self.rank) if self.rank else None,
+                successes=self.successes,
+            )
+        )
+        if self.successes == goal:
+            t.emit(StuntMastered(who=self.name, stunt=self.stunt))
+
+
+class TryStunt(StuntCommand, Rolling):
+    """Pay for an attempt at a stunt, and roll it. Karma on the roll is extra."""
+
+    verb = "stunt try"
+    example = 'stunt try Ada "Sonic Boom" --karma 40'
+
+    cs: Annotated[Columns, opt("Shift the column.", "N")] = 0
+
+    def decide(self, t: Ruling) -> None:
+        who, (name, stunt) = self.name, self.found(t)
+        if stunt.mastered:
+            raise Refusal(f'{t.name(who)} has mastered "{name}", so it is free. Use `roll` for it.')
+        if stunt.forbidden:
+            raise Refusal(f'The Judge has forbidden "{name}". `stunt allow` lifts that.')
+        check_conscious(t.state, who)
+        fee = t.state.number("stunts.cost")
+        spend(t, who, fee, "stunt", name, self.pool)
+        t.emit(StuntAttempted(who=who, stunt=name, fee=fee))
+        column = column_of(t.state, who, name, self.cs + t.state.penalty(who))
+        make_roll(
+            t, who, name, column, color_needed(t.state, stunt.successes), self.boost(t), Stakes("stunt", name)
+        )
+
+
+class ForbidStunt(StuntCommand):
+    """Bar further attempts at a stunt that has never worked."""
+
+    verb = "stunt forbid"
+    example = 'stunt forbid Ada "Sonic Boom"'
+
+    def decide(self, t: Ruling) -> None:
+        name, stunt = self.found(t)
+        if stunt.forbidden:
+            raise Refusal(f'"{name}" is already forbidden. `stunt allow` lifts that.')
+        if stunt.successes:
+            raise Refusal(
+                f'"{name}" has worked, so {t.name(self.name)} may develop it. It cannot be forbidden now.'
+            )
+        t.emit(StuntForbidden(who=self.name, stunt=name))
+
+
+class AllowStunt(StuntCommand):
+    """Allow a forbidden stunt again."""
+
+    verb = "stunt allow"
+    example = 'stunt allow Ada "Sonic Boom"'
+
+    def decide(self, t: Ruling) -> None:
+        name, stunt = self.found(t)
+        if not stunt.forbidden:
+            raise Refusal(f'"{name}" is not forbidden. `stunt try` attempts it.')
+        t.emit(StuntAllowed(who=self.name, stunt=name))

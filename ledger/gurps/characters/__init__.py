@@ -1,0 +1,1 @@
+"""Sheets: attributes, powers, abilities, fatigue and points."""

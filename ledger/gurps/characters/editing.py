@@ -1,0 +1,201 @@
+"""Attributes, skills and traits."""
+
+import re
+from collections.abc import Iterable
+from typing import Annotated
+
+from pydantic import Field
+
+from ledger.command import Command
+from ledger.common.characters import CharacterEdit, NewCharacter
+from ledger.errors import Malformed, Refusal
+from ledger.grammar import Label, Signed, opt
+from ledger.gurps.characters.fatigue import Injured
+from ledger.gurps.state import FP, ROLLED_ATTRIBUTES, GurpsState, Sheet, SheetChange, Table
+from ledger.names import Names, key, pick, same
+
+MOST_LINES = 1000
+BASED_ON = {"Will": "IQ", "Per": "IQ", "HP": "ST", "FP": "HT"}
+ATTRIBUTES = ("ST", "DX", "IQ", "HT", *BASED_ON)
+
+Score = Annotated[int, Field(ge=0, le=100_000)] | None
+Reserve = Annotated[int, Field(ge=1, le=100_000)] | None
+Lines = Annotated[tuple[Label, ...], Field(max_length=MOST_LINES)]
+
+
+class SheetWritten(SheetChange):
+    kind = "sheet_written"
+
+    attributes: dict[str, int]
+
+    def apply(self, state: GurpsState) -> None:
+        state.sheets[self.who] = Sheet(dict(self.attributes))
+
+    def tell(self, names: Names) -> str:
+        return ", ".join(f"{name} {score}" for name, score in self.attributes.items())
+
+
+class AttributeAdjusted(SheetChange):
+    kind = "attribute_adjusted"
+
+    attribute: str
+    by: int
+
+    def apply(self, state: GurpsState) -> None:
+        state.sheets[self.who].attributes[self.attribute] += self.by
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]}'s {self.attribute} {'rises' if self.by > 0 else 'falls'} by {abs(self.by)}"
+
+
+class SkillsLearned(SheetChange):
+    kind = "skills_learned"
+
+    levels: dict[str, int]
+
+    def apply(self, state: GurpsState) -> None:
+        state.sheets[self.who].skills.update(self.levels)
+
+    def tell(self, names: Names) -> str:
+        return "Skills: " + ", ".join(f"{skill} {level}" for skill, level in self.levels.items())
+
+
+class SkillDropped(SheetChange):
+    kind = "skill_dropped"
+
+    skill: str
+
+    def apply(self, state: GurpsState) -> None:
+        del state.sheets[self.who].skills[self.skill]
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} no longer has {self.skill}"
+
+
+class TraitsGained(SheetChange):
+    kind = "traits_gained"
+
+    traits: tuple[str, ...]
+
+    def apply(self, state: GurpsState) -> None:
+        state.sheets[self.who].traits.extend(self.traits)
+
+    def tell(self, names: Names) -> str:
+        return "Traits: " + ", ".join(self.traits)
+
+
+class TraitDropped(SheetChange):
+    kind = "trait_dropped"
+
+    trait: str
+
+    def apply(self, state: GurpsState) -> None:
+        state.sheets[self.who].traits.remove(self.trait)
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} no longer has {self.trait}"
+
+
+def numbered(texts: Iterable[str], example: str, default: int | None = None) -> dict[str, int]:
+    """Reads `Name=N` words. With a default, the number may be left out."""
+    found: dict[str, tuple[str, int]] = {}
+    for text in texts:
+        if written := re.fullmatch(r"([^=].*?) ?= ?\+?(\d{1,6})%?", text):
+            name, number = written[1], int(written[2])
+        elif default is not None and "=" not in text:
+            name, number = text, default
+        else:
+            raise Malformed(f'Write a name and a whole number, such as {example}, not "{text}".')
+        if key(name) in found:
+            raise Refusal(f'"{name}" is given twice. Give it once.')
+        found[key(name)] = name, number
+    return dict(found.values())
+
+
+class _Scores(Command):
+    st: Annotated[Score, opt("Strength.", "N")] = None
+    dx: Annotated[Score, opt("Dexterity.", "N")] = None
+    iq: Annotated[Score, opt("Intelligence.", "N")] = None
+    ht: Annotated[Reserve, opt("Health.", "N")] = None
+    will: Annotated[Score, opt("Will, if not IQ.", "N")] = None
+    per: Annotated[Score, opt("Perception, if not IQ.", "N")] = None
+    hp: Annotated[Score, opt("Full Hit Points, if not ST.", "N")] = None
+    fp: Annotated[Reserve, opt("Full Fatigue Points, if not HT.", "N")] = None
+    skills: Annotated[Lines, opt("A skill and its level.", "NAME=N", flag="--skill", many=True)] = ()
+    traits: Annotated[Lines, opt("A trait, such as Common Sense.", "TRAIT", flag="--trait", many=True)] = ()
+
+    def given(self) -> dict[str, int]:
+        return {name: score for name in ATTRIBUTES if (score := getattr(self, name.lower())) is not None}
+
+    def learn(self, t: Table, who: str) -> None:
+        sheet = t.state.sheets[who]
+        spelling = {key(skill): skill for skill in sheet.skills}
+        levels = {}
+        for typed, level in numbered(self.skills, '--skill "Stealth=13"').items():
+            if attribute := same(typed, ROLLED_ATTRIBUTES):
+                raise Refusal(f"{attribute} is an attribute, not a skill. Use --{attribute.lower()} {level}.")
+            skill = spelling.get(key(typed), typed)
+            if sheet.skills.get(skill) != level:
+                levels[skill] = level
+        if levels:
+            t.emit(SkillsLearned(who=who, levels=levels))
+        held = set(map(key, sheet.traits))
+        if traits := {key(trait): trait for trait in self.traits if key(trait) not in held}:
+            t.emit(TraitsGained(who=who, traits=tuple(traits.values())))
+
+
+class AddCharacter(_Scores, NewCharacter):
+    """Add a character. ST, DX, IQ and HT are 10 unless given."""
+
+    verb = "character add"
+    example = 'character add Ada --iq 12 --will 14 --skill "Meditation=13" --trait "Common Sense"'
+
+    current_fp: Annotated[Signed | None, opt("FP now, if not full.", "N")] = None
+    current_hp: Annotated[Signed | None, opt("HP now, if not full.", "N")] = None
+
+    def decide(self, t: Table) -> None:
+        given, scores = self.given(), dict[str, int]()
+        for name in ATTRIBUTES:
+            usual = scores[BASED_ON[name]] if name in BASED_ON else t.state.number("attributes.default")
+            scores[name] = given.get(name, usual)
+        fp = scores["FP"] if self.current_fp is None else self.current_fp
+        hp = scores["HP"] if self.current_hp is None else self.current_hp
+        if abs(fp) > scores["FP"]:
+            raise Refusal(f"--current-fp must be from -{scores['FP']} to {scores['FP']}. Check --fp.")
+        if hp > scores["HP"]:
+            raise Refusal(f"--current-hp can be at most {scores['HP']}. Check --hp.")
+        who = self.join(t)
+        t.emit(SheetWritten(who=who, attributes=scores))
+        self.learn(t, who)
+        t.move("sources:opening", f"{who}:{FP}", scores["FP"], "opening", "full")
+        t.move(f"{who}:{FP}", "losses:fatigue", scores["FP"] - fp, "fatigue", "already lost")
+        if hp < scores["HP"]:
+            t.emit(Injured(who=who, amount=scores["HP"] - hp, reason="already lost"))
+
+
+class EditCharacter(_Scores, CharacterEdit):
+    """Change a sheet. Will, Per, HP and FP move with their attributes unless given. Needs a --note."""
+
+    verb = "character edit"
+    example = 'character edit Ada --iq 13 --note "bought with 20 points"'
+
+    drop: Annotated[Lines, opt("Remove a skill or trait.", "NAME", many=True)] = ()
+
+    def edit(self, t: Table) -> None:
+        who, sheet = self.name, t.state.sheets[self.name]
+        moves = {name: score - sheet.attributes[name] for name, score in self.given().items()}
+        for name, base in BASED_ON.items():
+            lowest = 1 if name == "FP" else 0
+            moves.setdefault(name, max(moves.get(base, 0), lowest - sheet.attributes[name]))
+        for name, by in moves.items():
+            if by:
+                t.emit(AttributeAdjusted(who=who, attribute=name, by=by))
+        # FP already lost stay lost, down to the new floor.
+        change = max(moves["FP"], -sheet.attributes["FP"] - t.state.fp(who))
+        t.move("sources:edit", f"{who}:{FP}", max(change, 0), "edit", "full FP changed")
+        t.move(f"{who}:{FP}", "losses:edit", max(-change, 0), "edit", "full FP changed")
+        for text in self.drop:
+            line = pick(text, [*sheet.skills, *sheet.traits], f"skill or trait of {t.name(who)}'s")
+            is_skill = line in sheet.skills
+            t.emit(SkillDropped(who=who, skill=line) if is_skill else TraitDropped(who=who, trait=line))
+        self.learn(t, who)

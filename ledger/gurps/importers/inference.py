@@ -1,0 +1,211 @@
+"""No field of a sheet names a power, its source or its Talent, so they are inferred from names."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ledger.gurps.characters.abilities import ATTACK
+from ledger.gurps.importers.traits import Modifier, Trait, label
+from ledger.gurps.stunts.advice import plain
+from ledger.names import key, same
+
+SOURCES = {
+    **{
+        it: it
+        for it in ("biological", "chi", "divine", "elemental", "moral", "mutant", "nature", "spirit", "super")
+    },
+    **dict.fromkeys(("psi", "psionic", "psionics"), "psionic"),
+    **dict.fromkeys(("magic", "magical", "mana sensitive"), "magical"),
+}
+PSI_POWERS = (
+    *("Anti-Psi", "Antipsi", "Astral Projection", "Electrokinesis", "Ergokinesis", "ESP"),
+    *(
+        "Probability Alteration",
+        "Psychic Healing",
+        "Psychic Vampirism",
+        "Psychokinesis",
+        "Telepathy",
+        "Teleportation",
+    ),
+)
+PASSIVE = re.compile(
+    r"amphibious|damage resistance|danger sense|doesn't|extra (arms?|legs|head)|(infra|ultra)vision|dark vision"
+    r"|injury tolerance|mind shield|nictitating|pressure support|regeneration|regrowth|sealed|slippery"
+    r"|speak underwater|unaging|unkillable|vacuum support"
+)
+ONGOING = re.compile(
+    r"clinging|control|flight|growth|illusion|insubstantiality|invisibility|mind (control|reading)|obscure"
+    r"|possession|shrinking|telekinesis|telesend|telecommunication|temperature control"
+)
+DAMAGE = {
+    **{"burn": "burning", "cor": "corrosion", "cr": "crushing", "cut": "cutting"},
+    **{"fat": "fatigue", "imp": "impaling", "pi": "piercing", "tox": "toxic"},
+}
+_ATTACK = re.compile(rf"affliction|binding|(innate|{'|'.join(DAMAGE.values())}) attack")
+_TALENT = re.compile(r"(?:power )?talent\W+(.+?)\)?|(.+?) (?:power )?talent", re.IGNORECASE)
+_GENERIC = re.compile(r"(?:power modifier|pm)\b\W*(.*?)\)?", re.IGNORECASE)
+
+
+@dataclass
+class Inferred:
+    name: str
+    source: str = ""
+    talent: int = 0
+    evidence: dict[str, None] = field(default_factory=dict)
+    abilities: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Reading:
+    powers: dict[str, Inferred] = field(default_factory=dict)
+    # The values of each `ability add`.
+    abilities: dict[str, dict[str, Any]] = field(default_factory=dict)
+    traits: list[str] = field(default_factory=list)
+
+
+def infer(traits: Sequence[Trait]) -> Reading:
+    reading = Reading()
+    talents = {trait: found[1] or found[2] for trait in traits if (found := _TALENT.fullmatch(trait.name))}
+    known = {key(name): name for name in (*talents.values(), *PSI_POWERS)}
+    for trait in traits:
+        if trait not in talents:
+            _place(reading, trait, known)
+    for trait, name in talents.items():
+        if key(name) in reading.powers or same(name, PSI_POWERS):
+            power = reading.powers.setdefault(key(name), Inferred(name, "psionic"))
+            power.talent += trait.levels or 1
+            power.evidence[f'the trait "{trait.name}"'] = None
+        else:
+            reading.traits.append(_with_level(trait))
+    return reading
+
+
+def _with_level(trait: Trait) -> str:
+    return label(f"{trait.name} {trait.levels}") if trait.levels else trait.name
+
+
+def _place(reading: Reading, trait: Trait, known: dict[str, str]) -> None:
+    power = _power(reading, trait, known) if trait.points > 0 else None
+    unusual = trait.tags & {"exotic", "supernatural"} and "perk" not in trait.tags
+    if not (power or (trait.points > 0 and (unusual or _is_attack(trait)))):
+        reading.traits.append(_with_level(trait))
+        return
+    name = _free_name(reading, trait)
+    modifiers = [it for it in trait.modifiers if not (power and _marks_power(it, known))]
+    reading.abilities[key(name)] = _ability(trait, name, modifiers) | ({"power": power.name} if power else {})
+    if power:
+        power.abilities.append(name)
+
+
+def _marks_power(modifier: Modifier, known: dict[str, str]) -> bool:
+    name = plain(modifier.name)
+    return bool(_GENERIC.fullmatch(modifier.name)) or (
+        modifier.percent <= 0 and (name in SOURCES or _known(modifier.name, known) != "")
+    )
+
+
+def _known(text: str, known: dict[str, str]) -> str:
+    """The power that a modifier, tag or container names, as "Telepathy" and "ESP Abilities" do."""
+    return known.get(re.sub(r"^power\W+| (powers?|abilities)$|\s*[(,].*", "", key(text)), "")
+
+
+def _source_in(*texts: str) -> str:
+    words = (word for text in texts for word in (plain(text), *re.findall(r"\w+", key(text))))
+    return next((SOURCES[word] for word in words if word in SOURCES), "")
+
+
+def _power(reading: Reading, trait: Trait, known: dict[str, str]) -> Inferred | None:
+    marks = [it for it in trait.modifiers if _marks_power(it, known)]
+    said = [
+        text
+        for it in marks
+        for text in (_GENERIC.sub(r"\1", it.name) if _GENERIC.fullmatch(it.name) else it.name, it.notes)
+        if text
+    ]
+    clues = (*said, *reversed(trait.containers), *sorted(trait.tags))
+    name = next(filter(None, (_known(clue, known) for clue in clues)), "")
+    if not (name or marks):
+        return None
+    source = _source_in(*said)
+    name = (
+        name or marks[0].holder or source.title() or next(iter((*said, *reversed(trait.containers))), "Power")
+    )
+    power = reading.powers.setdefault(key(name), Inferred(name))
+    power.source = (
+        power.source or source or "psionic" * bool(same(name, PSI_POWERS)) or _source_in(*trait.containers)
+    )
+    if not marks:
+        power.evidence["a container or tag of that name"] = None
+    for it in marks[:1]:
+        where = f' on "{it.holder}"' if it.holder else ""
+        power.evidence[f'the modifier "{it.name}"{f" ({it.notes})" * bool(it.notes)}{where}'] = None
+    return power
+
+
+def _free_name(reading: Reading, trait: Trait) -> str:
+    """Abilities combine by name, so the first keeps the plain one. Later ones take their container's."""
+    sends = plain(trait.name) == "telecommunication" and any(
+        key(it.name) == "telesend" for it in trait.modifiers
+    )
+    name = stem = "Telesend" if sends else trait.name
+    qualifier = re.sub(r" \d+$", "", trait.containers[-1]) if trait.containers else trait.notes
+    if key(name) in reading.abilities and qualifier:
+        name = f"{label(stem, 55)} ({label(qualifier, 40)})"
+    count = 1
+    while key(name) in reading.abilities:
+        count += 1
+        name = f"{label(stem, 90)} {count}"
+    return name
+
+
+def _is_attack(trait: Trait) -> bool:
+    return any(_ATTACK.match(key(text)) for text in (trait.name, trait.notes))
+
+
+def _ability(trait: Trait, name: str, modifiers: list[Modifier]) -> dict[str, Any]:
+    attack = _is_attack(trait) or bool(trait.weapons)
+    enhancements = {
+        key(head): f"{head}={max(it.levels, 1)}"
+        for it in modifiers
+        if it.percent > 0 and (head := label(it.name.partition(",")[0].replace("=", " "), 90))
+    }
+    values = {
+        "ability": name,
+        "points": trait.points,
+        "level": trait.levels,
+        "type": ATTACK * attack,
+        "damage": _damage(trait) * attack,
+        "physical": "physical" in trait.tags and "mental" not in trait.tags,
+        "exotic": bool(trait.tags & {"exotic", "supernatural"}),
+        "passive": bool(PASSIVE.match(key(name))) or any(plain(it.name) == "always on" for it in modifiers),
+        "ongoing": bool(ONGOING.match(key(name))),
+        "enhancements": tuple(enhancements.values()),
+        "limitations": tuple(_limitation(it) for it in modifiers if it.percent < 0),
+        "fp_cost": _count(modifiers, "costs fatigue"),
+        "uses": _count(modifiers, "limited use"),
+    }
+    return {option: value for option, value in values.items() if value}
+
+
+def _damage(trait: Trait) -> str:
+    named = (kind for kind in DAMAGE.values() if f"{kind} attack" in key(f"{trait.name} {trait.notes}"))
+    dealt = (DAMAGE.get(re.split(r"\W", key(weapon))[0], "") for weapon in trait.weapons)
+    harmless = any(re.match("affliction|binding", key(text)) for text in (trait.name, trait.notes))
+    return "" if harmless else next(named, "") or next(dealt, "")
+
+
+def _limitation(modifier: Modifier) -> str:
+    return label(f"{modifier.name}, {modifier.notes}") if 0 < len(modifier.notes) <= 30 else modifier.name
+
+
+def _count(modifiers: list[Modifier], kind: str) -> int:
+    """The number in "Costs Fatigue, 2 FP" or "Limited Use, 3-4/day", taking the top of a range."""
+    for it in modifiers:
+        if key(it.name).startswith(kind):
+            written = re.search(r"(?:\d+ ?(?:-|or) ?)?(\d{1,4})", f"{it.name} {it.notes}")
+            per_level = kind == "costs fatigue" and it.levels
+            return per_level or (
+                int(written[1]) if written else 2 if "twice" in key(it.name + it.notes) else 1
+            )
+    return 0

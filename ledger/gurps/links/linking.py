@@ -1,0 +1,235 @@
+"""Linking up: who is in a link, and what breaks it."""
+
+from collections.abc import Iterable, Mapping
+from typing import Annotated
+
+from pydantic import Field
+
+from ledger.command import Command
+from ledger.common.characters import enlist
+from ledger.errors import Malformed, Refusal
+from ledger.event import Event
+from ledger.grammar import Label, NameArg, WhoArg, arg, opt
+from ledger.gurps.characters.fatigue import require_awake
+from ledger.gurps.characters.powers import owe_check
+from ledger.gurps.links.membership import MemberBridged, MemberLinked, Stunned, contact_held, unlink
+from ledger.gurps.repeats import count_attempt, repeat_penalty
+from ledger.gurps.rolls import Attempt, Mod
+from ledger.gurps.state import LINK, GurpsState, Link, Table
+from ledger.model.state import Listing
+from ledger.names import Names, key, listed, pick, same
+
+MOST_MEMBERS = 100
+ONE_WAY, TWO_WAY = "one-way", "two-way"
+Pairs = Annotated[tuple[Label, ...], Field(max_length=MOST_MEMBERS)]
+
+
+class LinkAttempted(Event):
+    """Whoever was in the link before has to roll again, so it starts empty."""
+
+    kind = "link_attempted"
+
+    link: str
+    name: str
+    source: str
+    remote: Mapping[str, str] = {}
+    via: Mapping[str, str] = {}
+    # A link of NPCs alone is as hidden as their sheets.
+    npc: bool = False
+
+    def apply(self, state: GurpsState) -> None:
+        enlist(state, self.link, Listing(self.name, LINK, self.npc))
+        state.links[self.link] = Link(self.source, dict(self.remote), dict(self.via))
+
+    def involves(self) -> tuple[str, ...]:
+        return (self.link,)
+
+    def tell(self, names: Names) -> str:
+        return f'Linking up "{self.name}" ({self.source})'
+
+
+def shared(lists: Iterable[Iterable[str]]) -> list[str]:
+    """The names that are in every list, as the first spells them."""
+    first, *rest = ({key(name): name for name in names} for names in lists)
+    return [name for found, name in first.items() if all(found in other for other in rest)]
+
+
+class LinkUp(Command):
+    """Link powers of one source. Each member rolls IQ, in the order given.
+
+    Run it again with the whole group to retry or to bring in a latecomer: everyone rolls again.
+    """
+
+    verb = "link"
+    section = "Combining powers"
+    example = "link Circle Ada,Bo,Cy --remote Cy=one-way --via Cy=Ada"
+
+    link: Annotated[Label, arg("LINK")]
+    who: WhoArg
+    remote: Annotated[
+        Pairs, opt("A member in mental contact.", "NAME=one-way|two-way", many=True, refers="character=")
+    ] = ()
+    via: Annotated[
+        Pairs,
+        opt(
+            "A member connected only through another.", "NAME=OTHER", many=True, refers="character=character"
+        ),
+    ] = ()
+    source: Annotated[Label, opt("The source, if they share several.", "SOURCE", refers="source")] = ""
+    skill: Annotated[Label, opt("Each rolls the better of IQ and this skill.", "SKILL", refers="skill")] = ""
+    mod: Mod = 0
+
+    def decide(self, t: Table) -> None:
+        if not 2 <= len(self.who) <= MOST_MEMBERS:
+            raise Refusal(f"A link takes from 2 to {MOST_MEMBERS} characters. Join their names with commas.")
+        for who in self.who:
+            require_awake(t.state, who)
+            if t.state.roster[who].retired:
+                raise Refusal(f"{t.name(who)} has retired. `character return` brings them back.")
+        plan = Link(self._source(t), self._remote(t), self._via(t), list(self.who))
+        self._check_contacts(t, plan)
+        if link := t.cast.exactly(self.link, LINK):
+            name = t.name(link)
+        else:
+            t.cast.check_new(self.link)
+            link, name = t.new_id(), self.link
+        npc = all(t.state.roster[who].npc for who in self.who)
+        t.emit(
+            LinkAttempted(link=link, name=name, source=plan.source, remote=plan.remote, via=plan.via, npc=npc)
+        )
+        powers = shared(t.state.sheets[who].working_powers(plan.source) for who in self.who)
+        attempts = [self._attempt(t, link, who, bool(powers)) for who in self.who]
+        for attempt in attempts:
+            attempt.quote(t, fp=0)
+        for attempt in attempts:
+            self._join(t, link, attempt, powers)
+
+    def _join(self, t: Table, link: str, attempt: Attempt, powers: list[str]) -> None:
+        who, rolled = attempt.who, attempt.roll(t)
+        count_attempt(t, who, f"link:{link}", rolled.success)
+        if rolled.success:
+            t.emit(MemberLinked(who=who, link=link))
+        elif not rolled.critical:
+            t.emit(MemberBridged(who=who, link=link))
+        else:
+            sheet = t.state.sheets[who]
+            common = same(powers[0], sheet.powers) if powers else None
+            owe_check(t, who, common or sheet.best_power(t.state.links[link].source))
+
+    def _attempt(self, t: Table, link: str, who: str, one_power: bool) -> Attempt:
+        rule, sheet, plan = t.state.number, t.state.sheets[who], t.state.links[link]
+        trait, base = "IQ", sheet.attributes["IQ"]
+        if self.skill:
+            known = {key(it): it for member in self.who for it in t.state.sheets[member].skills}
+            skill = same(pick(self.skill, known.values(), "skill in this group"), sheet.skills)
+            if skill and sheet.skills[skill] > base:
+                trait, base = skill, sheet.skills[skill]
+        others = len(self.who) - 1
+        modifiers = [
+            (f"for {others} other{'s' * (others > 1)}", -others * rule("link.each_other")),
+            ("one-way contact", -rule("link.one_way") * (plan.remote.get(who) == ONE_WAY)),
+            ("Talent", sheet.talent(sheet.best_power(plan.source))),
+            ("one shared power", rule("link.same_power") * one_power),
+            repeat_penalty(t.state, who, f"link:{link}"),
+            ("situation", self.mod),
+        ]
+        return Attempt(who, "linking up", trait, base, modifiers)
+
+    def _source(self, t: Table) -> str:
+        held = {
+            who: list(
+                dict.fromkeys(it.source for it in t.state.sheets[who].powers.values() if not it.crippled)
+            )
+            for who in self.who
+        }
+        if not (common := shared(held.values())):
+            each = "; ".join(f"{t.name(who)} has {listed(its) or 'none'}" for who, its in held.items())
+            raise Refusal(
+                f"Only working powers of one source can be combined: {each}.\n"
+                "Leave someone out, or give them a power with `power add`."
+            )
+        if self.source:
+            return pick(self.source, common, "source that they all share")
+        if len(common) > 1:
+            raise Refusal(f"They share {listed(common)}. Choose one with --source.")
+        return common[0]
+
+    def _pairs(self, t: Table, texts: tuple[str, ...], option: str) -> dict[str, str]:
+        pairs: dict[str, str] = {}
+        for text in texts:
+            who, equals, value = text.partition("=")
+            if not equals:
+                raise Malformed(f"{option} takes two words joined by =.\nFor example: {self.example}")
+            if who not in self.who:
+                raise Refusal(f"{option} names {t.name(who)}, who is not in the group. Add them to it.")
+            if pairs.setdefault(who, value) != value:
+                raise Refusal(f"{option} names {t.name(who)} twice. Give it once.")
+        return pairs
+
+    def _remote(self, t: Table) -> dict[str, str]:
+        remote = {who: key(way) for who, way in self._pairs(t, self.remote, "--remote").items()}
+        for way in remote.values():
+            if way not in (ONE_WAY, TWO_WAY):
+                raise Malformed(f'A remote contact is {ONE_WAY} or {TWO_WAY}, not "{way}".')
+        return remote
+
+    def _via(self, t: Table) -> dict[str, str]:
+        via = self._pairs(t, self.via, "--via")
+        for who, other in via.items():
+            if other not in self.who:
+                raise Refusal(f"--via names {t.name(other)}, who is not in the group. Add them to it.")
+            seen, step = {who}, other
+            while step in via and step not in seen:
+                seen.add(step)
+                step = via[step]
+            if step in seen:
+                raise Refusal(f"--via leads {t.name(who)} in a circle, never to the group. Take one out.")
+        return via
+
+    def _check_contacts(self, t: Table, plan: Link) -> None:
+        for who in plan.remote:
+            if not contact_held(t.state, plan, who):
+                raise Refusal(
+                    f"{t.name(who)} is remote, so one end of the contact needs a working {plan.source} "
+                    f"{listed(t.state.words('link.contacts'), 'or')}.\n"
+                    "Add it with `ability add`, or bring them within reach and drop --remote."
+                )
+
+
+class Unlink(Command):
+    """Take someone out of a link, with anyone connected only through them. It is free."""
+
+    verb = "unlink"
+    section = "Combining powers"
+    example = "unlink Circle Bo"
+
+    link: Annotated[str, arg("LINK", refers=LINK)]
+    name: NameArg
+
+    def decide(self, t: Table) -> None:
+        if self.name not in t.state.links[self.link].connected:
+            raise Refusal(f'{t.name(self.name)} is not in "{t.name(self.link)}". `show` lists who is.')
+        unlink(t, self.link, self.name, "let go")
+
+
+class Stun(Command):
+    """Record a stun. Someone in a link rolls Will-3 or drops out of it."""
+
+    verb = "stun"
+    section = "Combining powers"
+    example = "stun Bo"
+
+    name: NameArg
+    mod: Mod = 0
+
+    def decide(self, t: Table) -> None:
+        who = self.name
+        t.emit(Stunned(who=who))
+        if not (links := [link for link, it in t.state.links.items() if who in it.connected]):
+            return
+        modifiers = [("stunned", -t.state.number("link.stun")), ("situation", self.mod)]
+        attempt = Attempt(who, "staying linked", "Will", t.state.sheets[who].attributes["Will"], modifiers)
+        attempt.quote(t, fp=0)
+        if not attempt.roll(t).success:
+            for link in links:
+                unlink(t, link, who, "stunned")

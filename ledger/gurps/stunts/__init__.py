@@ -1,0 +1,1 @@
+"""Using an ability, and pushing it past what it can do."""

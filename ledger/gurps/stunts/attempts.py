@@ -1,0 +1,172 @@
+"""What every stunt shares: the roll, its price, and how long a success lasts."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Annotated
+
+from ledger.common.clock import span
+from ledger.errors import Refusal
+from ledger.event import Personal
+from ledger.grammar import Count, Label, opt
+from ledger.gurps.repeats import count_attempt, repeat_penalty
+from ledger.gurps.rolls import Attempt, Modifier, SuccessRolled
+from ledger.gurps.state import GurpsState, SheetChange, Table
+from ledger.gurps.stunts.tasks import Task
+from ledger.names import Names, key, pick
+
+EFFORT, ENHANCE, IMPROVISE = "effort", "enhance", "improvise"
+ExtraFp = Annotated[Count, opt("Extra FP. Each cancels 1 of the penalty.", "N")]
+SkillOpt = Annotated[Label, opt("Roll this skill, based on Will or HT.", "SKILL", refers="skill")]
+
+
+class Ventured(Personal):
+    """Something that belongs in a character's stunt history."""
+
+    def tags(self) -> Iterable[str]:
+        return (*super().tags(), "stunts", f"stunts:{self.who}")
+
+
+class StuntTried(Ventured):
+    """`fp` is the price to the whole group."""
+
+    kind = "stunt_tried"
+
+    stunt: str
+    ability: str
+    aim: str
+    success: bool
+    critical: bool = False
+    fp: int = 0
+    maintained: bool = False
+    link: str = ""
+
+    def tell(self, names: Names) -> str:
+        return "No FP spent: a critical success is free" if self.success and self.critical else ""
+
+
+class StuntMaintained(SheetChange):
+    kind = "stunt_maintained"
+
+    name: str
+    seconds: int
+
+    def apply(self, state: GurpsState) -> None:
+        stunt = state.sheets[self.who].stunts[self.name]
+        stunt.until = (stunt.until or state.clock) + self.seconds
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} keeps up {self.name} for {span(self.seconds)} more"
+
+    def tone(self) -> str:
+        return "good"
+
+
+class StuntLapsed(SheetChange):
+    kind = "stunt_lapsed"
+
+    name: str
+    # One that was used has been told already.
+    unused: bool = True
+
+    def apply(self, state: GurpsState) -> None:
+        del state.sheets[self.who].stunts[self.name]
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]}'s stunt with {self.name} ends" if self.unused else ""
+
+
+def lasting(seconds: int | None) -> str:
+    return "one use" if seconds is None else span(seconds)
+
+
+def require_open(t: Table, task: Task) -> None:
+    open_to = t.state.word("stunts.open_to")
+    if (open_to == "exotic" and not task.ability.exotic) or (open_to == "power" and not task.ability.power):
+        kind = "exotic abilities" if open_to == "exotic" else "the abilities of a power"
+        raise Refusal(
+            f"At this table stunts are only for {kind}, and {task.name} is not one.\n"
+            "Use another ability, or `rules set stunts.open_to=all`."
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    """A stunt as it is put to the dice. `stunt` also names its family of settings."""
+
+    task: Task
+    stunt: str
+    aim: str
+    purpose: str
+    penalties: tuple[Modifier, ...]
+    mod: int
+    extra_fp: int = 0
+    skill: str = ""
+    maintained: bool = False
+
+    @property
+    def at(self) -> str:
+        return f"{self.stunt}:{key(self.task.name)}"
+
+    def cost(self, t: Table) -> int:
+        return t.state.number(f"{self.stunt}.fp") + self.extra_fp
+
+    def prepare(self, t: Table) -> Attempt:
+        """Work out and quote the roll. Whatever can be refused is refused here, before any die."""
+        require_open(t, self.task)
+        penalty = -sum(amount for _, amount in self.penalties)
+        if self.extra_fp > penalty:
+            raise Refusal(
+                f"Extra FP only cancel the penalty, which is -{penalty} here.\nGive --fp {penalty} or less."
+            )
+        modifiers = [
+            *self.penalties,
+            ("extra FP", self.extra_fp),
+            ("combined Talent" if self.task.link else "Talent", self.task.talent),
+            repeat_penalty(t.state, self.task.leader, self.at),
+            ("situation", self.mod),
+        ]
+        purpose = self.purpose + ", maintained" * self.maintained
+        attempt = Attempt(self.task.leader, purpose, *self._trait(t), modifiers)
+        attempt.require_a_chance(t, "Try for less" + ("." if self.stunt == EFFORT else ", or add --fp."))
+        cost = self.cost(t)
+        attempt.quote(t, f"costs {self.task.price(t, cost)}; free on a critical success", fp=cost)
+        return attempt
+
+    def run(self, t: Table, attempt: Attempt) -> SuccessRolled:
+        task, rolled = self.task, attempt.roll(t)
+        for who in task.members:
+            count_attempt(t, who, self.at, rolled.success)
+        if rolled.fumbled:
+            task.backfire(t, self._outage(t))
+        cost = 0 if rolled.success and rolled.critical else self.cost(t)
+        t.emit(
+            StuntTried(
+                who=task.leader,
+                stunt=self.stunt,
+                ability=task.name,
+                aim=self.aim,
+                success=rolled.success,
+                critical=rolled.critical,
+                fp=cost,
+                maintained=self.maintained,
+                link=task.link,
+            )
+        )
+        if cost:
+            task.pay(t, cost, self.stunt, self.purpose)
+        return rolled
+
+    def _trait(self, t: Table) -> tuple[str, int]:
+        who = self.task.leader
+        sheet = t.state.sheets[who]
+        attribute = "HT" if self.task.ability.physical and self.stunt != EFFORT else "Will"
+        if not self.skill:
+            return attribute, sheet.attributes[attribute]
+        skill = pick(self.skill, sheet.skills, f"skill of {t.name(who)}'s")
+        level = sheet.skills[skill] - sheet.attributes["IQ"] + sheet.attributes[attribute]
+        return f"{attribute}-based {skill}", level
+
+    def _outage(self, t: Table) -> int:
+        if self.stunt == ENHANCE:
+            return t.roll(t.state.number("enhance.outage_die"), "seconds offline", self.task.leader)
+        return t.state.number("improvise.outage") if self.stunt == IMPROVISE else 0

@@ -1,0 +1,178 @@
+"""Abilities at default: making one ability serve as another."""
+
+from typing import Annotated, Literal
+
+from ledger.errors import Refusal
+from ledger.event import Personal
+from ledger.grammar import Amount, Count, Label, opt
+from ledger.gurps.characters.abilities import ATTACK
+from ledger.gurps.rolls import Attempt, Mod, steps
+from ledger.gurps.state import GurpsState, SheetChange, Stunt, Table
+from ledger.gurps.stunts.advice import plain
+from ledger.gurps.stunts.attempts import IMPROVISE, ExtraFp, SkillOpt, Trial, Ventured, lasting
+from ledger.gurps.stunts.tasks import Task, WithAbility
+from ledger.names import Names, key, same
+
+
+class AbilityImprovised(SheetChange):
+    kind = "ability_improvised"
+
+    ability: str
+    name: str
+    points: int
+    type: str = ""
+    how: str = ""
+    extra_fp: int = 0
+    skill: str = ""
+    # None is one use.
+    seconds: int | None = None
+
+    def apply(self, state: GurpsState) -> None:
+        state.sheets[self.who].stunts[self.name] = Stunt(
+            self.ability,
+            points=self.points,
+            type=self.type,
+            how=self.how,
+            extra_fp=self.extra_fp,
+            skill=self.skill,
+            until=None if self.seconds is None else state.clock + self.seconds,
+        )
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]}'s {self.ability} serves as {self.name} for {lasting(self.seconds)}"
+
+    def tone(self) -> str:
+        return "good"
+
+
+class WarnedOff(Ventured):
+    kind = "warned_off"
+
+    ability: str
+    name: str
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} sees that {self.ability} cannot serve as {self.name}, and spends nothing"
+
+    def tone(self) -> str:
+        return "warn"
+
+
+class ProvedFutile(Personal):
+    """Always secret: the stunt seems to have worked."""
+
+    kind = "proved_futile"
+
+    name: str
+
+    def apply(self, state: GurpsState) -> None:
+        state.sheets[self.who].stunts[self.name].futile = True
+
+    def tell(self, names: Names) -> str:
+        return f"For the GM only: {self.name} is impossible, so the ability will have only its usual effects"
+
+    def tone(self) -> str:
+        return "warn"
+
+
+def improvising(t: Table, task: Task, name: str, stunt: Stunt, mod: int, maintained: bool = False) -> Trial:
+    rule, first = t.state.number, task.ability
+    if first.passive:
+        raise Refusal(f"{task.name} is passive, and only an active ability can serve as another. Choose one.")
+    if stunt.points > first.points:
+        raise Refusal(
+            f"{name} cannot be worth more than {task.name}, which costs {first.points} points.\n"
+            f"Give --points {first.points} or less."
+        )
+    quarters = steps(stunt.points * 100, first.points * rule("improvise.step"))
+    changed = (
+        stunt.type != first.type
+        or stunt.how == "reverse"
+        or (stunt.how == "amplify" and first.type != ATTACK)
+    )
+    penalties = (
+        (f"for {stunt.points} of {first.points} points", -quarters * rule("improvise.penalty")),
+        ("reversed" if stunt.how == "reverse" else "another type", -rule("improvise.other_type") * changed),
+    )
+    purpose = f"using {task.name} as {name}"
+    return Trial(task, IMPROVISE, name, purpose, penalties, mod, stunt.extra_fp, stunt.skill, maintained)
+
+
+class Improvise(WithAbility):
+    """Use an ability as a related one: Will (HT if physical) plus Talent, for 3 FP.
+
+    The roll is at -2 for each quarter of the first ability's cost, and -2 for another type.
+    With --impossible, the first three dice are the GM's secret IQ roll.
+    """
+
+    verb = "improvise"
+    example = "improvise Ada Laser --as Flash --points 10"
+    secret_fields = ("impossible", "rashness")
+
+    new: Annotated[Label, opt("What to call the new ability.", "NEW", flag="--as")]
+    points: Annotated[Amount, opt("What it would cost in character points.", "N")]
+    type: Annotated[Label, opt("Its type, if not the same.", "TYPE", refers="type")] = ""
+    how: Annotated[
+        Literal["amplify", "moderate", "target", "broadcast", "reverse"] | None, opt("How it is done.")
+    ] = None
+    lasts: Annotated[
+        Literal["use", "minute"] | None, opt("How long it lasts, if not as the first ability does.")
+    ] = None
+    fp: ExtraFp = 0
+    skill: SkillOpt = ""
+    impossible: Annotated[bool, opt("It cannot work. A secret IQ roll tells whether the hero sees that.")] = (
+        False
+    )
+    rashness: Annotated[Count | None, opt("The penalty to that IQ roll, if not the usual.", "N")] = None
+    mod: Mod = 0
+
+    def decide(self, t: Table) -> None:
+        who, sheet = self.name, t.state.sheets[self.name]
+        task = self.task(t, t.state.ability_named(who, self.ability))
+        if held := same(self.new, sheet.abilities):
+            raise Refusal(f"{t.name(who)} already has {held}. `use` it, or give --as another name.")
+        if self.rashness is not None and not self.impossible:
+            raise Refusal("--rashness changes the secret roll of an impossible stunt. Add --impossible.")
+        name, type_ = same(self.new, sheet.stunts) or self.new, key(self.type) or task.ability.type
+        stunt = Stunt(
+            task.name, points=self.points, type=type_, how=self.how or "", extra_fp=self.fp, skill=self.skill
+        )
+        trial = improvising(t, task, name, stunt, self.mod)
+        insight = self._insight(t) if self.impossible else None
+        attempt = trial.prepare(t)
+        if insight and insight.roll(t, secret=True).success:
+            t.emit(WarnedOff(who=who, ability=task.name, name=name))
+        elif trial.run(t, attempt).success:
+            ongoing = self.lasts == "minute" if self.lasts else task.ability.ongoing
+            t.emit(
+                AbilityImprovised(
+                    who=who,
+                    ability=task.name,
+                    name=name,
+                    points=self.points,
+                    type=stunt.type,
+                    how=stunt.how,
+                    extra_fp=self.fp,
+                    skill=self.skill,
+                    seconds=t.state.number("stunts.lasts") if ongoing else None,
+                )
+            )
+            if insight:
+                t.emit(ProvedFutile(who=who, name=name, secret=True))
+
+    def _insight(self, t: Table) -> Attempt:
+        sheet, rule = t.state.sheets[self.name], t.state.number
+        # A sheet may list Common Sense among its abilities, and Bad Temper with its self-control number.
+        held = {plain(trait) for trait in (*sheet.traits, *sheet.abilities)}
+        sensible, rash = (
+            next((trait for trait in t.state.words(setting) if plain(trait) in held), "")
+            for setting in ("impossible.sensible", "impossible.rash")
+        )
+        rashness = rule("impossible.rashness") * bool(rash) if self.rashness is None else self.rashness
+        modifiers = [(sensible, rule("impossible.sense") * bool(sensible)), (rash or "rashness", -rashness)]
+        attempt = Attempt(
+            self.name, "secret roll to see that it is impossible", "IQ", sheet.attributes["IQ"], modifiers
+        )
+        attempt.require_a_chance(t, "Give a smaller --rashness.")
+        attempt.quote(t, "success warns the player and costs nothing", fp=0, secret=True)
+        return attempt

@@ -1,0 +1,89 @@
+"""Extra effort: more of an ability's level for one feat."""
+
+from typing import Annotated, Any
+
+from ledger.errors import Refusal
+from ledger.event import Personal
+from ledger.grammar import Amount, opt
+from ledger.gurps.links.combining import load
+from ledger.gurps.rolls import Mod, steps
+from ledger.gurps.state import Table
+from ledger.gurps.stunts.attempts import EFFORT, Trial
+from ledger.gurps.stunts.tasks import WithAbility
+from ledger.names import Names
+
+
+class EffortMade(Personal):
+    """The level holds for that one feat, so the sheet does not change."""
+
+    kind = "effort_made"
+
+    ability: str
+    level: int
+    gained: int
+    load: int | None = None
+
+    def tell(self, names: Names) -> str:
+        lifts = "" if self.load is None else f", extra-heavy load {self.load:,} lb"
+        result = f"{self.level - self.gained} -> {self.level}" if self.gained else f"stays at {self.level}"
+        return f"{self.ability} {result}{lifts}"
+
+    def tone(self) -> str:
+        return "good" if self.gained else ""
+
+    def extras(self) -> dict[str, Any]:
+        return {"level": self.level} | ({} if self.load is None else {"load": self.load})
+
+
+class AbilityPushed(Personal):
+    """Extra effort on an ability without levels. The GM says what there is more of."""
+
+    kind = "ability_pushed"
+
+    ability: str
+    percent: int
+
+    def tell(self, names: Names) -> str:
+        return f"{self.ability} has no level, so its range, area or duration is {self.percent}% greater"
+
+    def tone(self) -> str:
+        return "good"
+
+    def extras(self) -> dict[str, Any]:
+        return {"level": None}
+
+
+class Effort(WithAbility):
+    """Push an ability's level for one feat: Will plus Talent, at -1 for each 5%, for 1 FP."""
+
+    verb = "effort"
+    example = "effort Ada Telekinesis --percent 30"
+
+    percent: Annotated[Amount, opt("How much more.", "N")]
+    mod: Mod = 0
+
+    def decide(self, t: Table) -> None:
+        task = self.task(t, t.state.ability_named(self.name, self.ability))
+        if self.percent > (most := t.state.number("effort.most")):
+            raise Refusal(f"Extra effort adds at most {most}%. Give --percent {most} or less.")
+        aim = f"+{self.percent}%"
+        penalty = (f"for {aim}", -steps(self.percent, t.state.number("effort.step")))
+        trial = Trial(task, EFFORT, aim, f"extra effort on {task.name}, {aim}", (penalty,), self.mod)
+        attempt = trial.prepare(t)
+        if task.level is None:
+            if trial.run(t, attempt).success:
+                t.emit(AbilityPushed(who=self.name, ability=task.name, percent=self.percent))
+            return
+        gain = task.level * self.percent // 100
+        t.quote(f"Success makes {task.name} {task.level + gain}", level=task.level + gain)
+        gained = gain if trial.run(t, attempt).success else 0
+        level = task.level + gained
+        t.emit(
+            EffortMade(
+                who=self.name,
+                ability=task.name,
+                level=level,
+                gained=gained,
+                load=load(t.state, task.name, level),
+            )
+        )

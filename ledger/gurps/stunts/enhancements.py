@@ -1,0 +1,113 @@
+"""Temporary enhancements."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from ledger.errors import Refusal
+from ledger.event import Personal
+from ledger.grammar import Amount, Label, opt
+from ledger.gurps.rolls import Mod, steps
+from ledger.gurps.state import GurpsState, SheetChange, Stunt, Table
+from ledger.gurps.stunts.advice import objections
+from ledger.gurps.stunts.attempts import ENHANCE, ExtraFp, SkillOpt, Trial, lasting
+from ledger.gurps.stunts.tasks import Task, WithAbility
+from ledger.names import Names
+
+
+class AdviceOverruled(Personal):
+    kind = "advice_overruled"
+
+    ability: str
+    objections: tuple[str, ...]
+
+    def tell(self, names: Names) -> str:
+        return f"The GM allows it, although {'; '.join(self.objections)}"
+
+    def tone(self) -> str:
+        return "warn"
+
+
+class AbilityEnhanced(SheetChange):
+    kind = "ability_enhanced"
+
+    ability: str
+    percent: int
+    enhancements: tuple[str, ...] = ()
+    extra_fp: int = 0
+    skill: str = ""
+    # None is one use.
+    seconds: int | None = None
+
+    def apply(self, state: GurpsState) -> None:
+        state.sheets[self.who].stunts[self.ability] = Stunt(
+            self.ability,
+            percent=self.percent,
+            enhancements=list(self.enhancements),
+            extra_fp=self.extra_fp,
+            skill=self.skill,
+            until=None if self.seconds is None else state.clock + self.seconds,
+        )
+
+    def tell(self, names: Names) -> str:
+        gain = enhanced_by(self.percent, list(self.enhancements))
+        return f"{names[self.who]}'s {self.ability} gains {gain} for {lasting(self.seconds)}"
+
+    def tone(self) -> str:
+        return "good"
+
+
+def enhanced_by(percent: int, enhancements: list[str]) -> str:
+    return f"+{percent}%" + (f" ({', '.join(enhancements)})" if enhancements else "")
+
+
+def enhancing(t: Table, task: Task, stunt: Stunt, mod: int, maintained: bool = False) -> Trial:
+    aim = enhanced_by(stunt.percent, stunt.enhancements)
+    penalty = (f"for +{stunt.percent}%", -steps(stunt.percent, t.state.number("enhance.step")))
+    purpose = f"enhancing {task.name}, {aim}"
+    return Trial(task, ENHANCE, aim, purpose, (penalty,), mod, stunt.extra_fp, stunt.skill, maintained)
+
+
+class Enhance(WithAbility):
+    """Add temporary enhancements: Will (HT if physical) plus Talent, at -1 for each 10%, for 2 FP.
+
+    Success gives one use, or a minute of an ongoing ability. A critical failure needs a fourth die.
+    """
+
+    verb = "enhance"
+    example = 'enhance Ada Laser --percent 50 --with "Area Effect" --fp 2'
+
+    percent: Annotated[Amount, opt("What the enhancements are worth together.", "N")]
+    enhancements: Annotated[
+        tuple[Label, ...],
+        Field(max_length=20),
+        opt("An enhancement, with its level.", "NAME[=N]", flag="--with", many=True, refers="enhancement"),
+    ] = ()
+    fp: ExtraFp = 0
+    skill: SkillOpt = ""
+    allowed: Annotated[bool, opt("Go against the rulebook's advice. The audit lists it.")] = False
+    mod: Mod = 0
+
+    def decide(self, t: Table) -> None:
+        task = self.task(t, t.state.ability_named(self.name, self.ability))
+        if against := objections(t.state, task.name, task.ability, self.enhancements):
+            if not self.allowed:
+                raise Refusal(
+                    f"That goes against the rulebook's advice: {'; '.join(against)}.\n"
+                    "If the GM permits it anyway, add --allowed."
+                )
+            t.emit(AdviceOverruled(who=self.name, ability=task.name, objections=tuple(against)))
+        stunt = Stunt(task.name, self.percent, list(self.enhancements), extra_fp=self.fp, skill=self.skill)
+        trial = enhancing(t, task, stunt, self.mod)
+        if trial.run(t, trial.prepare(t)).success:
+            t.emit(
+                AbilityEnhanced(
+                    who=self.name,
+                    ability=task.name,
+                    percent=self.percent,
+                    enhancements=self.enhancements,
+                    extra_fp=self.fp,
+                    skill=self.skill,
+                    seconds=t.state.number("stunts.lasts") if task.ability.ongoing else None,
+                )
+            )

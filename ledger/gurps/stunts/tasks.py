@@ -1,0 +1,167 @@
+"""One task with an ability, done alone or by a link: who is in it, who pays, and whom a disaster strikes."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from ledger.command import Command
+from ledger.errors import Refusal
+from ledger.event import Personal
+from ledger.grammar import NameArg, opt
+from ledger.gurps.characters.abilities import AbilityArg, WentOffline, require_available
+from ledger.gurps.characters.editing import numbered
+from ledger.gurps.characters.fatigue import injury_from, require_awake, tire
+from ledger.gurps.characters.powers import owe_check
+from ledger.gurps.links.combining import combine, require_members, working
+from ledger.gurps.links.linking import Pairs
+from ledger.gurps.state import LINK, Ability, Table
+from ledger.names import Names, listed, same
+
+
+class PowersCombined(Personal):
+    kind = "powers_combined"
+
+    link: str
+    ability: str
+    members: tuple[str, ...]
+    talent: int
+    talent_from: str
+    level: int | None = None
+    level_from: str = ""
+    percent: int = 0
+
+    def involves(self) -> tuple[str, ...]:
+        return self.who, self.link, *self.members
+
+    def tell(self, names: Names) -> list[str]:
+        gain = f"+{self.percent}% of modifiers" if self.level is None else f"{self.level_from} = {self.level}"
+        return [
+            f'{names[self.who]} leads "{names[self.link]}"',
+            f"Talent {self.talent_from} = {self.talent}; {self.ability} {gain}",
+        ]
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    leader: str
+    name: str
+    ability: Ability
+    talent: int
+    level: int | None
+    # The leader first.
+    members: tuple[str, ...]
+    link: str = ""
+    shares: tuple[tuple[str, int], ...] = ()
+    split: str | None = None
+
+    def bill(self, t: Table, cost: int) -> dict[str, int]:
+        """Who pays what, unless it is left to a die."""
+        if self.split == "equal":
+            each, odd = divmod(cost, len(self.members))
+            return {who: each + (place < odd) for place, who in enumerate(self.members)}
+        shares = dict(self.shares)
+        if (left := cost - sum(shares.values())) < 0:
+            raise Refusal(f"--paid-by adds up to {cost - left} FP, and this costs {cost}. Lower the shares.")
+        if left and self.leader in shares:
+            raise Refusal(f"--paid-by adds up to {cost - left} FP, and this costs {cost}. Raise the shares.")
+        return {self.leader: left} | shares
+
+    def price(self, t: Table, cost: int) -> str:
+        bill = {who: part for who, part in self.bill(t, cost).items() if part}
+        if cost and self.split == "random":
+            return f"{cost} FP, from a member picked by a die"
+        hurt = [
+            f"{t.name(who)} {injury} HP"
+            for who, part in bill.items()
+            if (injury := injury_from(t.state, who, part))
+        ]
+        parts = f" ({listed(f'{t.name(who)} {part}' for who, part in bill.items())})" * bool(
+            self.link and bill
+        )
+        return f"{cost} FP{parts}" + (f", which would cost {listed(hurt)}" if hurt else "")
+
+    def pay(self, t: Table, cost: int, cause: str, reason: str) -> None:
+        bill = self.bill(t, cost)
+        if cost and self.split == "random" and len(self.members) > 1:
+            bill = {self.members[t.roll(len(self.members), "who pays") - 1]: cost}
+        for who, part in bill.items():
+            if part:
+                tire(t, who, part, cause, reason)
+
+    def backfire(self, t: Table, seconds: int) -> None:
+        """A critical failure, on each member as if they had rolled it."""
+        for who in self.members:
+            theirs = same(self.name, t.state.sheets[who].abilities)
+            if theirs and seconds:
+                t.emit(WentOffline(who=who, ability=theirs, seconds=seconds))
+            owe_check(t, who, self._power_of(t, who, theirs))
+
+    def _power_of(self, t: Table, who: str, ability: str | None) -> str:
+        if who == self.leader:
+            return self.ability.power
+        sheet, source = t.state.sheets[who], t.state.links[self.link].source
+        powers = sheet.working_powers(source)
+        if ability and sheet.abilities[ability].power in powers:
+            return sheet.abilities[ability].power
+        return same(self.ability.power, powers) or sheet.best_power(source)
+
+
+class WithAbility(Command):
+    """The base of the verbs that a link can do together."""
+
+    section = "Stunts"
+    exclusive = (("paid_by", "split"),)
+
+    name: NameArg
+    ability: AbilityArg
+    link: Annotated[str, opt("Do it as the leader of this link.", "LINK", refers=LINK)] = ""
+    without: Annotated[
+        Pairs,
+        opt("Leave out this member's ability, not their Talent.", "NAME", many=True, refers="character"),
+    ] = ()
+    paid_by: Annotated[
+        Pairs,
+        opt(
+            "A member's share of the FP. The leader pays the rest.", "NAME=N", many=True, refers="character="
+        ),
+    ] = ()
+    split: Annotated[
+        Literal["equal", "random"] | None, opt("Share the FP equally, or let a die pick who pays.")
+    ] = None
+
+    def task(self, t: Table, name: str) -> Task:
+        who, sheet = self.name, t.state.sheets[self.name]
+        ability = sheet.abilities[name]
+        require_awake(t.state, who)
+        require_available(t.state, who, name)
+        if not self.link:
+            if self.without or self.paid_by or self.split:
+                raise Refusal("--without, --paid-by and --split are for a group. Add --link, or drop them.")
+            return Task(who, name, ability, sheet.talent(ability.power), ability.level, (who,))
+        together = combine(t.state, self.link, who, name, self.without)
+        shares = self._shares(t)
+        members = (who, *(member for member in t.state.links[self.link].members if member != who))
+        t.emit(
+            PowersCombined(
+                who=who,
+                link=self.link,
+                ability=name,
+                members=members,
+                talent=together.talent,
+                talent_from=working(together.talents),
+                level=together.level,
+                level_from=working(together.levels),
+                percent=together.percent,
+            )
+        )
+        return Task(
+            who, name, ability, together.talent, together.level, members, self.link, shares, self.split
+        )
+
+    def _shares(self, t: Table) -> tuple[tuple[str, int], ...]:
+        # By name, so that an error quotes what was typed and not an id.
+        ids = {t.name(who): who for who in (text.partition("=")[0] for text in self.paid_by)}
+        typed = [
+            t.name(who) + equals + part for who, equals, part in (it.partition("=") for it in self.paid_by)
+        ]
+        require_members(t.state, self.link, list(ids.values()))
+        return tuple((ids[name], part) for name, part in numbered(typed, "--paid-by Bo=2").items())

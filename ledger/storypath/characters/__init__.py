@@ -1,0 +1,1 @@
+"""Sheets, and what a character carries and suffers."""

@@ -1,0 +1,171 @@
+"""Complications: inflicted, faced by a roll, then bought off or suffered."""
+
+from collections.abc import Iterator
+
+from ledger.event import Event
+from ledger.names import Names, same
+from ledger.storypath.characters.grapples import release
+from ledger.storypath.characters.injuries import injure
+from ledger.storypath.characters.weapons import (
+    ArmorSundered,
+    WeaponDiscarded,
+    WeaponDropped,
+    WeaponGained,
+    WeaponSundered,
+)
+from ledger.storypath.events import Deed
+from ledger.storypath.standing import held
+from ledger.storypath.state import GRAPPLED, Complication, Fight, StorypathState
+
+
+def titled(key: str) -> str:
+    return key[:1].upper() + key[1:]
+
+
+def threat(complication: Complication) -> str:
+    """How long it lasts, and what follows."""
+    if complication.lasting:
+        return "while the grapple holds" if complication.held_down else "until it is bought off"
+    item = complication.item or "an item"
+    follows = {
+        "injury": "take an injury",
+        "failure": "the action fails",
+        "dropped": f"drop {item}",
+        "taken": f"lose {item}",
+        "sundered": f"{item} is useless",
+        "armor": "the armor is useless",
+    }
+    return f"buy it off or {follows.get(complication.consequence, 'suffer it')}"
+
+
+class ComplicationGained(Deed):
+    kind = "complication_gained"
+
+    key: str
+    level: int
+    lasting: bool = False
+    consequence: str = ""
+    item: str = ""
+    held_down: bool = False
+
+    @property
+    def complication(self) -> Complication:
+        return Complication(self.level, self.other, self.lasting, self.consequence, self.item, self.held_down)
+
+    def apply(self, state: StorypathState) -> None:
+        state.fight(self.who).complications[self.key] = self.complication
+
+    def tell(self, names: Names) -> str:
+        when = " " if self.lasting else " on their next action: "
+        return f"{names[self.who]} is {titled(self.key)} {self.level}{when}{threat(self.complication)}"
+
+    def tone(self) -> str:
+        return "warn"
+
+
+class ComplicationFaced(Deed):
+    """One that the Storyguide set on the roll itself."""
+
+    kind = "complication_faced"
+
+    key: str
+    level: int
+
+    def apply(self, state: StorypathState) -> None:
+        if roll := state.fight(self.who).open:
+            roll.facing[self.key] = Complication(self.level)
+
+    def tell(self, names: Names) -> str:
+        return f"Complication: {self.key} {self.level}"
+
+    def tone(self) -> str:
+        return "warn"
+
+
+class ComplicationEnded(Deed):
+    key: str
+    level: int
+
+    def apply(self, state: StorypathState) -> None:
+        fight = state.fight(self.who)
+        del (fight.open.facing if is_faced(fight, self.key) and fight.open else fight.complications)[self.key]
+
+
+class ComplicationCleared(ComplicationEnded):
+    kind = "complication_cleared"
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} is rid of {titled(self.key)} {self.level}"
+
+    def tone(self) -> str:
+        return "good"
+
+
+class ComplicationSuffered(ComplicationEnded):
+    kind = "complication_suffered"
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} suffers {titled(self.key)} {self.level}"
+
+    def tone(self) -> str:
+        return "bad"
+
+
+def is_faced(fight: Fight, key: str) -> bool:
+    return bool(fight.open and key in fight.open.facing)
+
+
+def unused_key(key: str, taken: dict[str, Complication]) -> str:
+    numbered = (f"{key}-{number}" for number in range(2, len(taken) + 3))
+    return next(it for it in (key, *numbered) if it not in taken)
+
+
+def inflict(state: StorypathState, who: str, key: str, new: Complication, stacks: bool = False) -> Event:
+    """Of two alike, the higher stands. One from another attacker or on another item is held beside it."""
+    fight = state.fight(who)
+    old = fight.complications.get(key)
+    level, down = new.level, new.held_down
+    if old and not stacks and (old.lasting or (old.source, old.item) == (new.source, new.item)):
+        level, down = max(level, old.level), down or old.held_down
+    else:
+        key = unused_key(key, held(fight))
+    return ComplicationGained(
+        who=who,
+        other=new.source,
+        key=key,
+        level=level,
+        lasting=new.lasting,
+        consequence=new.consequence,
+        item=new.item,
+        held_down=down,
+    )
+
+
+def clearable(fight: Fight) -> dict[str, Complication]:
+    """Lowest first."""
+    free = {key: it for key, it in held(fight).items() if not it.held_down}
+    return dict(sorted(free.items(), key=lambda pair: pair[1].level))
+
+
+def clear(state: StorypathState, who: str, key: str) -> list[Event]:
+    fight = state.fight(who)
+    ending = release(state, who) if key == GRAPPLED and not is_faced(fight, key) else []
+    return [ComplicationCleared(who=who, key=key, level=held(fight)[key].level), *ending]
+
+
+def suffer(state: StorypathState, who: str, key: str) -> Iterator[Event]:
+    it = held(state.fight(who))[key]
+    yield ComplicationSuffered(who=who, key=key, level=it.level)
+    if it.consequence == "injury":
+        yield from injure(state, who, 1, it.source)
+    elif it.consequence == "armor":
+        yield ArmorSundered(who=who)
+    elif (weapon := state.sheets[who].weapons.get(it.item)) and weapon.state != "sundered":
+        if it.consequence == "taken":
+            name = it.item
+            while same(name, state.sheets[it.source].weapons):
+                name = f"Another {name}"
+            yield WeaponDiscarded(who=who, other=it.source, weapon=it.item)
+            yield WeaponGained(who=it.source, other=who, weapon=name, qualities=tuple(weapon.tags))
+        else:
+            yield (WeaponDropped if it.consequence == "dropped" else WeaponSundered)(who=who, weapon=it.item)

@@ -1,0 +1,192 @@
+"""Writing and editing sheets."""
+
+import re
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from ledger.command import Command
+from ledger.common.characters import CharacterEdit, NewCharacter
+from ledger.errors import Malformed, Refusal
+from ledger.event import Event, Personal
+from ledger.grammar import Label, opt
+from ledger.names import Names, counted, pick, same
+from ledger.storypath.characters.weapons import WeaponDiscarded, WeaponGained, own_weapon
+from ledger.storypath.events import Table, emit_all
+from ledger.storypath.standing import rating
+from ledger.storypath.state import Sheet, StorypathState
+
+Small = Annotated[int, Field(ge=0, le=1000)]
+Labels = Annotated[tuple[Label, ...], Field(max_length=100)]
+
+
+class SheetWritten(Personal):
+    kind = "sheet_written"
+
+    tier: str
+    traits: dict[str, int]
+    soft_armor: int = 0
+    hard_armor: int = 0
+    scale: int = 0
+
+    def apply(self, state: StorypathState) -> None:
+        state.sheets[self.who] = Sheet(
+            self.tier, dict(self.traits), self.soft_armor, self.hard_armor, self.scale
+        )
+
+    def tell(self, names: Names) -> str:
+        numbers = {"soft armor": self.soft_armor, "hard armor": self.hard_armor, "Scale": self.scale}
+        rated = [f"{name} {value}" for name, value in (self.traits | numbers).items() if value]
+        return ", ".join([f"{self.tier.title()} tier", *rated])
+
+
+class TraitChanged(Personal):
+    kind = "trait_changed"
+
+    trait: str
+    old: int
+    new: int
+
+    def apply(self, state: StorypathState) -> None:
+        state.sheets[self.who].traits[self.trait] = self.new
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]}'s {self.trait} goes from {self.old} to {self.new}"
+
+
+class TierChanged(Personal):
+    kind = "tier_changed"
+
+    tier: str
+
+    def apply(self, state: StorypathState) -> None:
+        state.sheets[self.who].tier = self.tier
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} is of the {self.tier.title()} tier"
+
+
+class ArmorChanged(Personal):
+    kind = "armor_changed"
+
+    soft: int
+    hard: int
+
+    def apply(self, state: StorypathState) -> None:
+        sheet = state.sheets[self.who]
+        sheet.soft_armor, sheet.hard_armor = self.soft, self.hard
+
+    def tell(self, names: Names) -> str:
+        return (
+            f"{names[self.who]} has soft armor {self.soft} and {counted(self.hard, 'box', 'boxes')} of hard"
+        )
+
+
+class ScaleChanged(Personal):
+    kind = "scale_changed"
+
+    scale: int
+
+    def apply(self, state: StorypathState) -> None:
+        state.sheets[self.who].scale = self.scale
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} acts at Scale {self.scale}"
+
+
+def name_and_number(text: str, example: str) -> tuple[str, int]:
+    if not (found := re.fullmatch(r"(.*?\S)\s*=\s*([-+]?\d{1,9})", text)):
+        raise Malformed(f'Write a name and a whole number, such as {example}, not "{text}".')
+    return found[1], int(found[2])
+
+
+class SheetOptions(Command):
+    traits: Annotated[
+        Labels, opt("An Attribute or Skill.", "TRAIT=N", flag="--trait", many=True, refers="trait")
+    ] = ()
+    tier: Annotated[Literal["origin", "hero", "demigod", "god"] | None, opt("Origin if not given.")] = None
+    soft_armor: Annotated[Small | None, opt("What the first damage stunt of an attack must pay.", "N")] = None
+    hard_armor: Annotated[Small | None, opt("Injuries absorbed in each scene.", "N")] = None
+    scale: Annotated[Small | None, opt("The Scale at which the character fights.", "N")] = None
+    weapons: Annotated[Labels, opt("A weapon and its tags.", "NAME=TAG,TAG", flag="--weapon", many=True)] = ()
+
+    def ratings(self, state: StorypathState) -> dict[str, int]:
+        attributes, most = state.words("traits.attributes"), state.number("traits.most")
+        ratings = {}
+        for text in self.traits:
+            name, value = name_and_number(text, "Dexterity=3")
+            trait = pick(name, [*attributes, *state.words("traits.skills")], "trait")
+            least = int(trait in attributes)
+            if not least <= value <= most:
+                raise Refusal(f"{trait} must be from {least} to {most}, not {value}.")
+            if trait in ratings:
+                raise Refusal(f"{trait} is given twice. Keep one.")
+            ratings[trait] = value
+        return ratings
+
+    def arsenal(self) -> dict[str, tuple[str, ...]]:
+        arsenal: dict[str, tuple[str, ...]] = {}
+        for text in self.weapons:
+            name, _, tags = (part.strip() for part in text.partition("="))
+            if not name:
+                raise Malformed(f'A weapon needs a name, as in "Sword=lethal,grapple", not "{text}".')
+            if same(name, arsenal):
+                raise Refusal(f'The weapon "{name}" is given twice. Keep one.')
+            arsenal[name] = tuple(dict.fromkeys(filter(None, map(str.strip, tags.lower().split(",")))))
+        return arsenal
+
+
+class AddCharacter(SheetOptions, NewCharacter):
+    """Add a character. Attributes that are not given are 1, and Skills 0."""
+
+    verb = "character add"
+    example = 'character add Ilsa --tier hero --trait "Close Combat=3" --trait Might=3 --weapon Spear=lethal'
+
+    def decide(self, t: Table) -> None:
+        who = self.join(t)
+        t.emit(
+            SheetWritten(
+                who=who,
+                tier=self.tier or "origin",
+                traits=self.ratings(t.state),
+                soft_armor=self.soft_armor or 0,
+                hard_armor=self.hard_armor or 0,
+                scale=self.scale or 0,
+            )
+        )
+        for weapon, tags in self.arsenal().items():
+            t.emit(WeaponGained(who=who, weapon=weapon, qualities=tags))
+
+
+class EditCharacter(SheetOptions, CharacterEdit):
+    """Change a sheet outside the rules, or write down what experience has bought."""
+
+    verb = "character edit"
+    example = 'character edit Ilsa --trait Might=4 --note "bought with experience"'
+
+    discard: Annotated[Labels, opt("Take a weapon off the sheet.", "WEAPON", many=True, refers="weapon")] = ()
+
+    def edit(self, t: Table) -> None:
+        emit_all(t, self._numbers(t.state))
+        weapons = t.state.sheets[self.name].weapons
+        for text in self.discard:
+            t.emit(WeaponDiscarded(who=self.name, weapon=own_weapon(t.state, self.name, text)))
+        for text, tags in self.arsenal().items():
+            weapon = same(text, weapons) or text
+            if weapon not in weapons or weapons[weapon].tags != list(tags):
+                t.emit(WeaponGained(who=self.name, weapon=weapon, qualities=tags))
+
+    def _numbers(self, state: StorypathState) -> Iterator[Event]:
+        who, sheet = self.name, state.sheets[self.name]
+        for trait, new in self.ratings(state).items():
+            if new != (old := rating(state, who, trait)):
+                yield TraitChanged(who=who, trait=trait, old=old, new=new)
+        if self.tier and self.tier != sheet.tier:
+            yield TierChanged(who=who, tier=self.tier)
+        soft = sheet.soft_armor if self.soft_armor is None else self.soft_armor
+        hard = sheet.hard_armor if self.hard_armor is None else self.hard_armor
+        if (soft, hard) != (sheet.soft_armor, sheet.hard_armor):
+            yield ArmorChanged(who=who, soft=soft, hard=hard)
+        if self.scale is not None and self.scale != sheet.scale:
+            yield ScaleChanged(who=who, scale=self.scale)

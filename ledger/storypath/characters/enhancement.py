@@ -1,0 +1,64 @@
+"""Successes put by for a later roll, for or against."""
+
+from ledger.names import Names
+from ledger.storypath.events import Deed
+from ledger.storypath.state import Boost, StorypathState
+
+
+class EnhancementGained(Deed):
+    kind = "enhancement_gained"
+
+    amount: int
+    cause: str
+    unless: tuple[str, ...] = ()
+
+    def apply(self, state: StorypathState) -> None:
+        boosts = state.fight(self.who).boosts
+        for boost in boosts:
+            if (boost.cause, boost.against, boost.unless) == (self.cause, self.other, self.unless):
+                boost.amount += self.amount
+                return
+        boosts.append(Boost(self.amount, self.cause, self.other, self.unless))
+
+    def tell(self, names: Names) -> str:
+        boost = Boost(self.amount, self.cause, self.other, self.unless)
+        return f"{names[self.who]} has {self.amount} Enhancement for {waits_for(boost, names)}"
+
+
+class EnhancementUsed(Deed):
+    kind = "enhancement_used"
+
+    amount: int
+    cause: str
+    unless: tuple[str, ...] = ()
+
+    def apply(self, state: StorypathState) -> None:
+        state.fight(self.who).boosts.remove(Boost(self.amount, self.cause, self.other, self.unless))
+
+
+class DifficultyRaised(Deed):
+    kind = "difficulty_raised"
+
+    amount: int
+
+    def apply(self, state: StorypathState) -> None:
+        state.fight(self.who).difficult += self.amount
+
+    def tell(self, names: Names) -> str:
+        return f"Actions against {names[self.who]} are at +{self.amount} Difficulty until their next roll"
+
+
+def waits_for(boost: Boost, names: Names) -> str:
+    if boost.against:
+        return f"the next {'grapple ' * (boost.cause == 'position')}attack on {names[boost.against]}"
+    return f"the next roll without {'+'.join(boost.unless)}" if boost.unless else "the next roll"
+
+
+def fitting(state: StorypathState, who: str, traits: tuple[str, ...], attacked: str) -> list[EnhancementUsed]:
+    return [
+        EnhancementUsed(
+            who=who, other=boost.against, amount=boost.amount, cause=boost.cause, unless=boost.unless
+        )
+        for boost in state.fight(who).boosts
+        if boost.against in ("", attacked) and not (boost.unless and set(boost.unless) <= set(traits))
+    ]

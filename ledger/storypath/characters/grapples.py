@@ -1,0 +1,75 @@
+"""A grapple binds two characters. The one who is not in control holds the Complication `grappled`."""
+
+from ledger.names import Names
+from ledger.storypath.events import Deed
+from ledger.storypath.state import GRAPPLED, Complication, StorypathState
+
+
+class GrappleEstablished(Deed):
+    kind = "grapple_established"
+    plain_sight = True
+
+    level: int
+
+    def apply(self, state: StorypathState) -> None:
+        state.fight(self.who).grappling, state.fight(self.other).grappling = self.other, self.who
+        state.fight(self.other).complications[GRAPPLED] = Complication(self.level, self.who, lasting=True)
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} grapples {names[self.other]}, who is Grappled {self.level}"
+
+
+class ControlGained(Deed):
+    kind = "control_gained"
+    plain_sight = True
+
+    level: int
+
+    def apply(self, state: StorypathState) -> None:
+        _loosen(state, self.who, self.other)
+        state.fight(self.other).complications[GRAPPLED] = Complication(self.level, self.who, lasting=True)
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} takes control, and {names[self.other]} is Grappled {self.level}"
+
+
+class GrapplersPinned(Deed):
+    kind = "grapplers_pinned"
+    plain_sight = True
+
+    amount: int
+
+    def apply(self, state: StorypathState) -> None:
+        state.fight(self.who).pinned = state.fight(self.other).pinned = self.amount
+
+    def tell(self, names: Names) -> str:
+        return (
+            f"{names[self.who]} pins {names[self.other]}: both have {self.amount} less Defense against others"
+        )
+
+
+class GrappleEnded(Deed):
+    kind = "grapple_ended"
+    plain_sight = True
+
+    def apply(self, state: StorypathState) -> None:
+        _loosen(state, self.who, self.other)
+        for fight in (state.fight(self.who), state.fight(self.other)):
+            fight.grappling = ""
+            fight.boosts = [boost for boost in fight.boosts if boost.cause != "position"]
+            for complication in fight.complications.values():
+                complication.held_down = False
+
+    def tell(self, names: Names) -> str:
+        return f"The grapple between {names[self.who]} and {names[self.other]} ends"
+
+
+def _loosen(state: StorypathState, *grapplers: str) -> None:
+    for fight in map(state.fight, grapplers):
+        fight.complications.pop(GRAPPLED, None)
+        fight.pinned = 0
+
+
+def release(state: StorypathState, who: str) -> list[GrappleEnded]:
+    other = state.fight(who).grappling
+    return [GrappleEnded(who=who, other=other)] if other else []

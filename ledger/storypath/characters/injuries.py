@@ -1,0 +1,194 @@
+"""Injuries fill cover, hard armor, then the slots of the sheet. One more is Taken Out."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from ledger.command import Command
+from ledger.errors import Refusal
+from ledger.event import Event
+from ledger.grammar import Amount, NameArg, arg
+from ledger.names import Names, counted, listed
+from ledger.storypath.characters.grapples import release
+from ledger.storypath.events import Deed, Table, emit_all
+from ledger.storypath.standing import check_alive, hard_armor_left, injury_slots
+from ledger.storypath.state import ACTIVE, DEAD, TAKEN_OUT, StorypathState
+
+
+class CoverStruck(Deed):
+    kind = "cover_struck"
+
+    boxes: int
+
+    def apply(self, state: StorypathState) -> None:
+        state.fight(self.who).cover -= self.boxes
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]}'s cover absorbs {counted(self.boxes, 'injury', 'injuries')}"
+
+
+class ArmorStruck(Deed):
+    kind = "armor_struck"
+
+    boxes: int
+
+    def apply(self, state: StorypathState) -> None:
+        state.fight(self.who).armor_filled += self.boxes
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]}'s hard armor absorbs {counted(self.boxes, 'injury', 'injuries')}"
+
+
+class InjuriesTaken(Deed):
+    kind = "injuries_taken"
+
+    slots: tuple[str, ...]
+
+    def apply(self, state: StorypathState) -> None:
+        state.sheets[self.who].injuries += len(self.slots)
+
+    def tell(self, names: Names) -> str:
+        return (
+            f"{names[self.who]} takes {counted(len(self.slots), 'injury', 'injuries')}: {listed(self.slots)}"
+        )
+
+    def tone(self) -> str:
+        return "bad"
+
+    def without_cause(self) -> Event:
+        return self.model_copy(update={"other": "", "secret": False})
+
+
+class InjuriesHealed(Deed):
+    kind = "injuries_healed"
+
+    count: int
+
+    def apply(self, state: StorypathState) -> None:
+        sheet = state.sheets[self.who]
+        sheet.injuries -= self.count
+        sheet.severed = min(sheet.severed, sheet.injuries)
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} heals {counted(self.count, 'injury', 'injuries')}"
+
+    def tone(self) -> str:
+        return "good"
+
+    def without_cause(self) -> Event:
+        return self
+
+
+class TakenOut(Deed):
+    kind = "taken_out"
+    plain_sight = True
+
+    def apply(self, state: StorypathState) -> None:
+        state.sheets[self.who].status = TAKEN_OUT
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} is Taken Out"
+
+    def tone(self) -> str:
+        return "bad"
+
+
+class Killed(Deed):
+    kind = "killed"
+    plain_sight = True
+
+    def apply(self, state: StorypathState) -> None:
+        state.sheets[self.who].status = DEAD
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} is killed by {names[self.other]}"
+
+    def tone(self) -> str:
+        return "bad"
+
+
+class BackInAction(Deed):
+    kind = "back_in_action"
+    plain_sight = True
+
+    def apply(self, state: StorypathState) -> None:
+        state.sheets[self.who].status = ACTIVE
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} is back in action"
+
+    def tone(self) -> str:
+        return "good"
+
+
+def injure(
+    state: StorypathState, who: str, count: int, by: str, *, shot: bool = False, kills: bool = False
+) -> list[Event]:
+    """The events of `count` injuries. Cover stops only what is `shot`, and a player character never dies."""
+    sheet = state.sheets[who]
+    if sheet.status == DEAD:
+        return []
+    events: list[Event] = []
+    if covered := min(count, sheet.fight.cover) * shot:
+        events.append(CoverStruck(who=who, boxes=covered))
+    if armored := min(count - covered, hard_armor_left(state, who)):
+        events.append(ArmorStruck(who=who, boxes=armored))
+    if not (through := count - covered - armored):
+        return events
+    slots = injury_slots(state, who)
+    if filled := [*slots, "Taken Out"][sheet.injuries :][:through]:
+        events.append(InjuriesTaken(who=who, other=by, slots=tuple(filled)))
+    if sheet.injuries + through > len(slots):
+        if kills and state.roster[who].npc:
+            events.append(Killed(who=who, other=by))
+        elif sheet.status == ACTIVE:
+            events.append(TakenOut(who=who))
+        events += release(state, who)
+    return events
+
+
+def reassess(state: StorypathState, who: str) -> Iterator[Event]:
+    """After healing, or a change to the number of slots."""
+    sheet = state.sheets[who]
+    overwhelmed = sheet.injuries > len(injury_slots(state, who))
+    if overwhelmed and sheet.status == ACTIVE:
+        yield TakenOut(who=who)
+        yield from release(state, who)
+    elif not overwhelmed and sheet.status == TAKEN_OUT:
+        yield BackInAction(who=who)
+
+
+class Heal(Command):
+    """Clear injuries, the worst first: all of them if no number is given."""
+
+    verb = "heal"
+    section = "Combat"
+    example = "heal Ilsa 1"
+
+    name: NameArg
+    count: Annotated[Amount | None, arg("N")] = None
+
+    def decide(self, t: Table) -> None:
+        check_alive(t.state, self.name)
+        if not (injuries := t.state.sheets[self.name].injuries):
+            raise Refusal(f"{t.name(self.name)} has no injuries to heal. Hard armor clears with the `scene`.")
+        t.emit(InjuriesHealed(who=self.name, count=min(self.count or injuries, injuries)))
+        emit_all(t, reassess(t.state, self.name))
+
+
+class Injure(Command):
+    """Deal injuries that come from no attack: a fall, a fire, a paper sheet. Hard armor absorbs them first."""
+
+    verb = "injure"
+    section = "Combat"
+    example = 'injure Ilsa 1 --note "fell from the roof"'
+
+    name: NameArg
+    count: Annotated[Amount, arg("N")] = 1
+
+    def decide(self, t: Table) -> None:
+        check_alive(t.state, self.name)
+        if not (events := injure(t.state, self.name, self.count, "")):
+            raise Refusal(
+                f"{t.name(self.name)} is already Taken Out, and can take no more. `heal` them first."
+            )
+        emit_all(t, events)

@@ -1,0 +1,1 @@
+"""Fights: their order, their rounds and their actions."""

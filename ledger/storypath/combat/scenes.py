@@ -1,0 +1,190 @@
+"""Initiative, rounds and scenes, and what ends with each."""
+
+from typing import Annotated, Any
+
+from ledger.command import Command
+from ledger.common import clock
+from ledger.event import Event
+from ledger.grammar import Label, WhoArg, arg
+from ledger.names import Names, pick
+from ledger.storypath.characters.weapons import WeaponReadied, weapons_that_are
+from ledger.storypath.events import Deed, Table
+from ledger.storypath.rolls import pools
+from ledger.storypath.rolls.successes import close, close_all, successes
+from ledger.storypath.standing import check_able, rating
+from ledger.storypath.state import Fight, Scene, Stance, StorypathState
+
+
+class InitiativeRolled(Deed):
+    kind = "initiative_rolled"
+
+    traits: tuple[str, ...]
+    faces: tuple[int, ...]
+    successes: int
+
+    def apply(self, state: StorypathState) -> None:
+        state.scene.initiative[self.who] = self.successes
+
+    def tell(self, names: Names) -> str:
+        rolled = f"{' '.join(map(str, self.faces))} = {successes(self.successes)}"
+        return f"{names[self.who]}: initiative, {'+'.join(self.traits)}, rolled {rolled}"
+
+    def as_roll(self) -> dict[str, Any]:
+        return {
+            "who": self.who,
+            "traits": list(self.traits),
+            "dice": list(self.faces),
+            "successes": self.successes,
+            "threshold": 0,
+            "success": None,
+            "botch": False,
+        }
+
+
+class RoundsCounted(Event):
+    """The round being played becomes the first."""
+
+    kind = "rounds_counted"
+
+    def apply(self, state: StorypathState) -> None:
+        state.scene.round = 1
+
+
+class RoundBegan(Event):
+    kind = "round_began"
+
+    number: int
+
+    def apply(self, state: StorypathState) -> None:
+        _turn_to(state, self.number)
+
+    def tell(self, names: Names) -> str:
+        return f"Round {self.number} begins"
+
+
+class RoundsEnded(Event):
+    kind = "rounds_ended"
+
+    def apply(self, state: StorypathState) -> None:
+        _turn_to(state, 0)
+
+    def tell(self, names: Names) -> str:
+        return "The round ends, and rounds are no longer counted"
+
+
+def _turn_to(state: StorypathState, number: int) -> None:
+    state.scene.round = number
+    for sheet in state.sheets.values():
+        sheet.fight.stance = Stance()
+        sheet.fight.cover *= sheet.fight.cover_lasts
+
+
+class SceneBegan(Event):
+    kind = "scene_began"
+
+    number: int
+    entry: int
+    title: str = ""
+
+    def apply(self, state: StorypathState) -> None:
+        state.scene = Scene(self.number, self.title, self.entry)
+        for sheet in state.sheets.values():
+            sheet.fight = Fight()
+            for weapon in sheet.weapons.values():
+                weapon.state = "ready"
+
+    def tell(self, names: Names) -> str:
+        return f"Scene {self.number} begins" + f": {self.title}" * bool(self.title)
+
+    def without_cause(self) -> Event:
+        return self.model_copy(update={"title": ""})
+
+
+def _rounds_played(state: StorypathState) -> int:
+    """A fight may begin without initiative, and its first blows are then round 1."""
+    return state.scene.round or any(sheet.fight.stance != Stance() for sheet in state.sheets.values())
+
+
+def _end_round(t: Table, next_: RoundBegan | RoundsEnded) -> None:
+    for who, sheet in t.state.sheets.items():
+        close(t, who, guard=True)
+        if sheet.fight.open and sheet.fight.open.verb == "full-defense":
+            close(t, who)
+    t.emit(next_)
+    for who in t.state.sheets:
+        for weapon in weapons_that_are(t.state, who, "loading"):
+            t.emit(WeaponReadied(who=who, weapon=weapon))
+
+
+class Initiative(Command):
+    """Roll Cunning + a Skill for each. `status` shows the order, which is not enforced."""
+
+    verb = "initiative"
+    section = "Combat"
+    example = 'initiative Ilsa,Draugr "Close Combat"'
+
+    who: WhoArg
+    skill: Annotated[Label, arg("Skill", refers="skill")]
+
+    def decide(self, t: Table) -> None:
+        state = t.state
+        traits = (pick(self.skill, state.words("traits.skills"), "Skill"), state.word("combat.initiative"))
+        if not state.scene.round:
+            t.emit(RoundsCounted())
+        for who in self.who:
+            check_able(state, who)
+            dice = sum(rating(state, who, trait) for trait in traits)
+            with t.separately():
+                pools.quote(t, who, "initiative", dice)
+                throw = pools.throw(t, who, "initiative", dice)
+                t.emit(InitiativeRolled(who=who, traits=traits, faces=throw.faces, successes=throw.hits))
+
+
+class Round(Command):
+    """Begin the next round. Defensive stunts end, and everyone may defend again."""
+
+    verb = "round"
+    section = "Combat"
+    example = "round"
+
+    def decide(self, t: Table) -> None:
+        _end_round(t, RoundBegan(number=_rounds_played(t.state) + 1))
+        turn = t.state.number("clock.turn")
+        t.emit(clock.TimePassed(seconds=turn, turn=turn))
+
+
+class NewScene(Command):
+    """Begin a scene. Open rolls close, and all is cleared but Momentum, injuries and complex actions."""
+
+    verb = "scene"
+    section = "Combat"
+    example = 'scene "The flooded crypt"'
+
+    title: Annotated[Label, arg("TITLE")] = ""
+
+    def decide(self, t: Table) -> None:
+        for who in t.state.sheets:
+            close_all(t, who)
+        t.emit(SceneBegan(number=t.state.scene.number + 1, entry=t.number, title=self.title))
+
+
+class Passing(clock.Passing):
+    """In a fight, a turn of the clock is a round. Time told in other units is a lull."""
+
+    def pass_time(self, t: Table, seconds: int, turn: int) -> None:
+        played, length = _rounds_played(t.state), t.state.number("clock.turn")
+        if played and t.state.clock % length + seconds >= length:
+            _end_round(t, RoundBegan(number=played + seconds // turn) if turn else RoundsEnded())
+        super().pass_time(t, seconds, turn)
+
+
+class Wait(Passing, clock.Wait):
+    """Move the game clock by turns, seconds, minutes, hours, days or weeks. In a fight, the round ends."""
+
+    verb = "wait"
+
+
+class Turn(Passing, clock.Turn):
+    """Move the game clock by one turn. In a fight, the round ends."""
+
+    verb = "turn"

@@ -1,0 +1,1 @@
+"""Rolling a pool, and what its successes go towards."""

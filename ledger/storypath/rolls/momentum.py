@@ -1,0 +1,100 @@
+"""The shared pool that failure fills."""
+
+from typing import Annotated
+
+from ledger.command import Command
+from ledger.common.characters import enlist
+from ledger.errors import Refusal
+from ledger.event import Personal
+from ledger.grammar import AmountArg, Text, arg
+from ledger.model.state import Listing
+from ledger.names import Names
+from ledger.storypath.events import Table
+from ledger.storypath.state import DEAD, POOL, StorypathState
+
+
+class MomentumPoolOpened(Personal):
+    kind = "momentum_pool_opened"
+
+    def apply(self, state: StorypathState) -> None:
+        enlist(state, self.who, Listing("Momentum", POOL))
+        state.pool = self.who
+
+
+class MomentumOverflowed(Personal):
+    kind = "momentum_overflowed"
+
+    amount: int
+    limit: int
+
+    def tell(self, names: Names) -> str:
+        return f"The pool is full at {self.limit}, so {self.amount} Momentum is not gained"
+
+
+def capacity(state: StorypathState) -> int:
+    players = sum(
+        not (state.roster[who].npc or state.roster[who].retired or sheet.status == DEAD)
+        for who, sheet in state.sheets.items()
+    )
+    return players * state.number("momentum.per_character")
+
+
+def gain(t: Table, amount: int, cause: str, reason: str) -> None:
+    limit = capacity(t.state)
+    gained = min(amount, max(0, limit - t.state.momentum))
+    t.move(f"sources:{cause}", f"{t.state.pool}:momentum", gained, cause, reason)
+    if gained < amount:
+        t.emit(MomentumOverflowed(who=t.state.pool, amount=amount - gained, limit=limit))
+
+
+def console(t: Table, who: str, specialty: bool, botch: bool) -> None:
+    """What a player character's failure earns."""
+    if t.state.roster[who].npc:
+        return
+    earned = {"failure": True, "specialty": specialty, "botch": botch}
+    amount = sum(t.state.number(f"momentum.{why}") for why, applies in earned.items() if applies)
+    reason = f"{t.name(who)} {'botched' if botch else 'failed'}" + " with a Specialty" * specialty
+    gain(t, amount, "botch" if botch else "failure", reason)
+
+
+def spend(t: Table, amount: int, cause: str, reason: str) -> None:
+    if amount > t.state.momentum:
+        raise Refusal(
+            f"The pool holds {t.state.momentum} Momentum, and {reason} would cost {amount}.\n"
+            "Player characters' failed rolls add to it."
+        )
+    t.move(f"{t.state.pool}:momentum", f"sinks:{cause}", amount, cause, reason)
+
+
+def trim(t: Table) -> None:
+    """The pool shrinks with the party."""
+    if (excess := t.state.momentum - capacity(t.state)) > 0:
+        t.move(f"{t.state.pool}:momentum", "losses:limit", excess, "limit", "the pool holds less now")
+
+
+class AddMomentum(Command):
+    """Add Momentum that comes from no failed roll, such as a resolved Condition's."""
+
+    verb = "momentum add"
+    section = "Momentum"
+    example = 'momentum add 2 "the start of the session"'
+
+    amount: AmountArg
+    reason: Annotated[Text, arg("REASON")]
+
+    def decide(self, t: Table) -> None:
+        gain(t, self.amount, "storyguide", self.reason)
+
+
+class SpendMomentum(Command):
+    """Spend Momentum on something other than dice or intervals, such as a Knack."""
+
+    verb = "momentum spend"
+    section = "Momentum"
+    example = 'momentum spend 1 "a Knack"'
+
+    amount: AmountArg
+    reason: Annotated[Text, arg("REASON")]
+
+    def decide(self, t: Table) -> None:
+        spend(t, self.amount, "spend", self.reason)

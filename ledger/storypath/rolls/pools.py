@@ -1,0 +1,92 @@
+"""Pools of ten-sided dice: naming them, rolling them, and their odds."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from ledger.errors import Refusal
+from ledger.names import counted, pick, same
+from ledger.storypath.events import Table
+from ledger.storypath.state import StorypathState
+
+LARGEST_POOL = 1000
+# Past this many successes the odds are not worked out.
+LONGEST_ODDS = 100
+
+
+class Throw(NamedTuple):
+    faces: tuple[int, ...]
+    target: int
+
+    @property
+    def hits(self) -> int:
+        return sum(face >= self.target for face in self.faces)
+
+
+def skill_and_attribute(state: StorypathState, text: str) -> tuple[str, str]:
+    """They may be typed in either order."""
+    skills, attributes = state.words("traits.skills"), state.words("traits.attributes")
+    parts = [part.strip() for part in text.split("+")]
+    if len(parts) == 2 and all(parts):
+        for skill, attribute in (parts, parts[::-1]):
+            try:
+                if not (same(skill, attributes) or same(attribute, skills)):
+                    return pick(skill, skills, "Skill"), pick(attribute, attributes, "Attribute")
+            except Refusal:
+                continue
+        for part in parts:
+            pick(part, [*skills, *attributes], "Skill or Attribute")
+    raise Refusal(f'A pool is one Skill and one Attribute, such as Athletics+Dexterity, not "{text}".')
+
+
+def target_number(state: StorypathState, who: str) -> int:
+    return state.number(f"target.{state.sheets[who].tier}")
+
+
+def quote(t: Table, who: str, label: str, dice: int, difficulty: int = 1, enhancement: int = 0) -> None:
+    target = target_number(t.state, who)
+    needed = max(1, difficulty - enhancement) if difficulty else 0
+    chance = odds(dice, target, t.state.number("roll.again"), needed)
+    terms = [f"{counted(dice, 'die', 'dice')} at {target}+"]
+    terms += [f"{enhancement} Enhancement"] * bool(enhancement)
+    terms += [f"needs {counted(difficulty, 'success', 'successes')}"]
+    terms += [f"{chance:.0%} to succeed"] if chance is not None else []
+    t.quote(
+        f"{t.name(who)}: {label}, {', '.join(terms)}",
+        who=who,
+        pool=dice,
+        target=target,
+        difficulty=difficulty,
+        enhancement=enhancement,
+        odds=chance,
+    )
+
+
+def throw(t: Table, who: str, label: str, dice: int) -> Throw:
+    """The dice that high faces add come after the whole pool."""
+    if dice > LARGEST_POOL:
+        raise Refusal(f"A pool holds at most {LARGEST_POOL:,} dice, not {dice:,}. Use fewer.")
+    again = t.state.number("roll.again")
+    faces: list[int] = []
+    due = dice
+    while len(faces) < due:
+        faces.append(t.roll(10, label if len(faces) < dice else f"{label}, added die", who))
+        due += faces[-1] >= again
+    return Throw(tuple(faces), target_number(t.state, who))
+
+
+@lru_cache(maxsize=4096)
+def odds(dice: int, target: int, again: int, needed: int) -> float | None:
+    """The exact chance of at least `needed` successes."""
+    if needed > LONGEST_ODDS or dice > LONGEST_ODDS:
+        return None
+    chains = [max(0, 11 - max(again, target)) / 10, max(0, target - again) / 10]
+    stops = [max(0, again - target) / 10, (min(target, again) - 1) / 10]
+    # one[k]: the chance that one die, with all that it adds, gives exactly k.
+    one: list[float] = []
+    for k in range(needed):
+        fresh = stops[1] if k == 0 else chains[0] * one[-1] + stops[0] * (k == 1)
+        one.append(fresh / (1 - chains[1]))
+    short = [float(k == 0) for k in range(needed)]
+    for _ in range(dice):
+        short = [sum(short[i] * one[k - i] for i in range(k + 1)) for k in range(needed)]
+    return round(max(0.0, 1 - sum(short)), 6)
