@@ -16,7 +16,7 @@ from ledger.log.history import History
 from ledger.model.resolver import ANY
 from ledger.names import key
 from projections.checks import leaves, mismatches, spelled
-from projections.telling import headline
+from projections.narration import headline
 from projections.view import View
 
 CLAIMS_PER_LINE = 8

@@ -8,7 +8,7 @@ import click
 from cli.terminal import Printer
 from ledger.errors import Refusal
 from projections.document import Line, Verbatim
-from projections.stepping import Stepper
+from projections.history.stepping import Stepper
 
 HELP = "Enter next, b back, f first, l last, g go to, s sheets, q quit"
 ARROWS = {"C": "n", "B": "n", "D": "b", "A": "b", "H": "f", "F": "l"}

@@ -16,7 +16,7 @@ from ledger.grammar import opt
 from ledger.log.history import History
 from ledger.model.dice import parse_faces
 from projections.document import Line, Report
-from projections.telling import reply
+from projections.narration import reply
 from projections.view import View
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ def write(shell: "Shell", command: Command, options: dict[str, Any]) -> Report:
 
 
 def _with_recap(answer: Report, view: View) -> Report:
-    from projections.recap import recap
+    from projections.story.recap import recap
 
     evening = recap(view)
     data = answer.data | {"seal": evening.data["seal"], "recap": evening.data}

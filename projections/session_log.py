@@ -9,7 +9,7 @@ from ledger.errors import Refusal
 from ledger.model.accounts import Transfer
 from ledger.names import key, nearest
 from projections.document import Block, Facts, Heading, Line, Report, Table, Verbatim
-from projections.telling import changes_json, entry_json, sentences, told
+from projections.narration import changes_json, entry_json, sentences, told
 from projections.view import View
 
 

@@ -1,6 +1,6 @@
 from cli.verb import needed, optional, report
 from projections import Report, View
-from projections.diff import diff
+from projections.history.diff import diff
 
 POINTS = (needed("start", "POINT", refers="point"), optional("end", "POINT", refers="point"))
 

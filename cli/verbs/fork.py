@@ -13,7 +13,7 @@ from ledger.names import counted
 from ledger.store import check_vacant, label
 from projections.checks import check
 from projections.document import Line, Report, Verbatim
-from projections.forks import comparison
+from projections.history.forks import comparison
 from projections.view import View
 
 PARAMS = (

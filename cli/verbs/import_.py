@@ -33,7 +33,7 @@ def import_(shell: Shell, files: tuple[str, ...], skip_bad: bool = False, **valu
     """
     from ledger.copies.from_jsonl import is_export
     from ledger.importers import BadRows, import_files
-    from projections.imports import imported
+    from projections.imports.report import imported
 
     remarks = split_off(values)
     dry_run = remarks.pop("dry_run", False)

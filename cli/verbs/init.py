@@ -11,7 +11,7 @@ from ledger.errors import LedgerError
 from ledger.names import listed
 from ledger.store import label
 from projections.document import Line, Report
-from projections.telling import reply
+from projections.narration import reply
 
 
 def file_named(name: str) -> str:

@@ -2,9 +2,9 @@ from cli.filters import SESSION
 from cli.verb import report, whole
 from ledger.grammar import opt
 from projections import Report, View
-from projections.chat import discord, markdown
 from projections.document import Verbatim
-from projections.recap import recap
+from projections.exports.chat import discord, markdown
+from projections.story.recap import recap
 
 FORM = opt("Text, unless given.", name="form", flag="--format", choices=("text", "markdown", "discord"))
 CUT = "\n\n----- next message -----\n\n"

@@ -25,7 +25,7 @@ def retell(shell: Shell, values: Values) -> Report | None:
 
 def _step(shell: Shell, view: View, span: tuple[int, int], values: Values) -> None:
     from cli.stepping import step_through
-    from projections.stepping import Stepper
+    from projections.history.stepping import Stepper
 
     # Stepping takes the keyboard, so a script or a web page refuses it as it would any local verb.
     shell.permit(VERB.local_use("replay --step"), values)

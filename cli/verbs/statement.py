@@ -26,7 +26,7 @@ def statement(shell: "Shell", values: Values) -> projections.Report:
     report = projections.statement(view, **filters)
     if file is None:
         return report
-    from projections.comparison import against
+    from projections.imports.comparison import against
 
     return against(view, report, source_of(file, options_from(**reading)), filters.get("session"))
 

@@ -1,7 +1,7 @@
 from cli.filters import LAST
 from cli.verb import needed, report, whole
 from projections import Report, View
-from projections.why import why
+from projections.history.why import why
 
 
 @report(

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from cli.web.shelf import Shelf, seal_of
 from ledger.errors import LedgerError
-from projections.telling import told
+from projections.narration import told
 
 POLL_SECONDS = 0.1
 PING_SECONDS = 15

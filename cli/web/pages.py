@@ -16,15 +16,15 @@ from ledger.model.changes import Change
 from ledger.model.state import CHARACTER
 from projections.audit import audit
 from projections.document import Block, Line
-from projections.recap import recap
+from projections.history.why import why
+from projections.narration import told
 from projections.rulebook import rulebook
 from projections.session_log import entry_in_full
 from projections.sheets import session_json
 from projections.statements import main_unit, movements, statement, units_of
 from projections.stats import stats
-from projections.telling import told
+from projections.story.recap import recap
 from projections.view import View
-from projections.why import why
 
 LATEST = 12
 CHARTED = 60

@@ -11,8 +11,8 @@ from cli.web.markup import Typesetter, render
 from ledger.entry import Entry
 from ledger.model.changes import Change
 from projections.document import Block, Heading
+from projections.narration import told
 from projections.sheets import role
-from projections.telling import told
 from projections.view import View
 
 

@@ -12,7 +12,7 @@ from ledger.log.history import History
 from ledger.log.working_state import Bench
 from projections.audit.findings import Finding
 from projections.checks import mismatches
-from projections.telling import sentences
+from projections.narration import sentences
 from projections.view import View
 
 MOST_FAULTS = 10

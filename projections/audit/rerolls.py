@@ -9,7 +9,7 @@ from ledger.log.working_state import Bench
 from ledger.model.accounts import Transfer
 from ledger.names import counted, listed
 from projections.audit.findings import Detector, Finding
-from projections.telling import sentences
+from projections.narration import sentences
 from projections.view import View
 
 # More than this many entries on, the same roll is taken to be a new occasion.

@@ -7,7 +7,7 @@ from ledger.common.founding import HouseRuleMade
 from ledger.entry import Entry
 from ledger.model.settings import spelled
 from projections.audit.findings import Detector, Finding
-from projections.telling import sentences
+from projections.narration import sentences
 
 OVERRULED = "overruled-rule"
 

@@ -7,7 +7,7 @@ from ledger.common.sessions import SessionStarted
 from ledger.entry import Entry
 from projections.document import Block, Cell, Facts, Heading, Line, Table, Verbatim, cell
 from projections.exports.selection import Selection, printable
-from projections.telling import told
+from projections.narration import told
 
 _MARKUP = re.compile(r"[\\`*_\[\]<|~&#$]|^[-+=>]|(?<=\d)[.)](?= |$)|:(?=//)")
 

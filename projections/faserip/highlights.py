@@ -21,7 +21,7 @@ from ledger.faserip.rolls.feats import Rolled, RollResult
 from ledger.faserip.rolls.stunts import StuntAttempted, StuntEvent, StuntMastered, StuntSucceeded
 from ledger.faserip.state import Faserip, stamina
 from ledger.names import counted
-from projections.moments import CLOSE_CALLS, STORY, STUNTS, Moment, best_and_worst, in_words, told_under
+from projections.story.moments import CLOSE_CALLS, STORY, STUNTS, Moment, best_and_worst, in_words, told_under
 from projections.view import View
 
 # Luck comes and goes with each adventure, whatever anyone did.

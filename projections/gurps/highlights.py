@@ -11,7 +11,7 @@ from ledger.gurps.rolls import OUTCOMES, SuccessRolled
 from ledger.gurps.stunts.attempts import StuntTried
 from ledger.names import listed
 from projections.gurps.stunts import WORDING
-from projections.moments import CLOSE_CALLS, STUNTS, Moment, best_and_worst, told_under
+from projections.story.moments import CLOSE_CALLS, STUNTS, Moment, best_and_worst, told_under
 from projections.view import View
 
 

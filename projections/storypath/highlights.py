@@ -11,7 +11,7 @@ from ledger.storypath.rolls.milestones import ActionEnded, ActionStarted
 from ledger.storypath.rolls.successes import PoolRolled
 from ledger.storypath.stunts.buying import StuntBought
 from ledger.storypath.stunts.general import FateTwisted
-from projections.moments import STORY, STUNTS, Moment, best_and_worst, told_under
+from projections.story.moments import STORY, STUNTS, Moment, best_and_worst, told_under
 from projections.view import View
 
 

@@ -13,7 +13,7 @@ from ledger.names import counted, created_in, key, listed
 from projections.checks import in_words, look_up
 from projections.document import Block, Cell, Heading, Line, Report, Table
 from projections.lens import part_of
-from projections.telling import headline, sentences
+from projections.narration import headline, sentences
 from projections.view import View
 
 Keys = tuple[str, ...]

@@ -14,7 +14,7 @@ from ledger.model.accounts import SECRET, Transfer, owner
 from ledger.names import listed
 from projections.document import Block, Cell, Heading, Line, Report, Table, Verbatim, figure
 from projections.lens import part_of
-from projections.moments import STORY, Moment, in_words
+from projections.story.moments import STORY, Moment, in_words
 from projections.view import View
 
 # What a character brings to the table is not a gain of the evening.

@@ -6,7 +6,7 @@ from ledger.common.clock import time_of_day
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from projections.document import Block, Cell, Heading, Line, Table
-from projections.telling import told
+from projections.narration import told
 from projections.view import View
 
 

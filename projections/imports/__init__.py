@@ -1,0 +1,1 @@
+"""What was read from a user's file, and how it differs from the ledger."""
