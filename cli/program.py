@@ -7,10 +7,10 @@ from typing import IO
 
 import click
 
-from cli.catalog import overview
-from cli.progress_bar import ProgressBar
-from cli.shell import Shell
-from cli.terminal import Printer
+from cli.terminal.printer import Printer
+from cli.terminal.progress_bar import ProgressBar
+from cli.terminal.shell import Shell
+from cli.verbs.catalog import overview
 from ledger import progress
 from ledger.errors import LedgerError, Malformed
 from ledger.release import RELEASE

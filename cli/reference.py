@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from cli.catalog import all_verbs, sections
-from cli.verb import AS_OF, JSON, PLAYERS, Verb
-from cli.writing import COMMON
+from cli.terminal.writing import COMMON
+from cli.verbs.catalog import all_verbs, sections
+from cli.verbs.verb import AS_OF, JSON, PLAYERS, Verb
 from ledger.grammar import Param
 from ledger.system import load_system, system_names
 

@@ -19,9 +19,9 @@ from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
-from cli.lines import joined, split
-from cli.shell import Shell
-from cli.terminal import Printer
+from cli.terminal.printer import Printer
+from cli.terminal.shell import Shell
+from cli.verbs.lines import joined, split
 from ledger import Campaign, Malformed, Refusal
 from ledger.command import params
 from ledger.integrity.verify import verify

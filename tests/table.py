@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
 
-from cli.lines import split
 from cli.main import invoke
+from cli.verbs.lines import split
 
 ROOT = Path(__file__).parent.parent
 # The command line as a process of its own.

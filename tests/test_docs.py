@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from cli.catalog import all_verbs, find_verb
-from cli.lines import split
 from cli.reference import reference
+from cli.verbs.catalog import all_verbs, find_verb
+from cli.verbs.lines import split
 from ledger.system import load_system, system_names
 from tests.table import ROOT, karmaledger
 

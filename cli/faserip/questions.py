@@ -2,9 +2,9 @@
 
 from typing import cast
 
-from cli.lines import quoted
-from cli.questions import Questions, Rehearse
-from cli.shell import Shell
+from cli.terminal.questions import Questions, Rehearse
+from cli.terminal.shell import Shell
+from cli.verbs.lines import quoted
 from ledger.campaign import Receipt
 from ledger.command import Command
 from ledger.errors import Refusal

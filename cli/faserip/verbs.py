@@ -1,7 +1,7 @@
 """FASERIP's own reports."""
 
-from cli.filters import LAST
-from cli.verb import optional, report, whole
+from cli.verbs.filters import LAST
+from cli.verbs.verb import optional, report, whole
 from projections import Report, View
 
 NAME = optional("name", refers="character")

@@ -1,6 +1,6 @@
 """The reports that only GURPS has."""
 
-from cli.verb import needed, optional, report
+from cli.verbs.verb import needed, optional, report
 from ledger.grammar import opt
 from projections import Report, View
 

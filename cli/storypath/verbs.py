@@ -1,6 +1,6 @@
 """The reports that only Storypath has."""
 
-from cli.verb import optional, report
+from cli.verbs.verb import optional, report
 from projections import Report, View
 from projections.storypath import actions, scenes, stunts
 

@@ -1,1 +1,1 @@
-"""A module for each common verb that is not a command. Each defines `VERB`, and loads only when used."""
+"""The grammar that every front end shares: the verbs, and a line that spells one."""

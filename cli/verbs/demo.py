@@ -1,72 +1,57 @@
-import os
-import shutil
-import sys
-from collections.abc import Iterator
-from contextlib import closing
-from pathlib import Path
+"""A demonstration campaign, played through the real rules. `cli/<system>/demo.py` defines `DEMO`."""
 
-from cli.demo import Demo, demo_of, play_demo
-from cli.lines import quoted, split
-from cli.shell import DEFAULT_SYSTEM, Shell
-from cli.verb import action, whole
-from ledger import Campaign, LedgerError, Refusal
-from ledger.grammar import opt
-from ledger.store import label
-from ledger.system import load_system
-from projections.document import Block, Heading, Line, Report, Verbatim
+import random
+from collections.abc import Callable, Iterator
+from importlib import import_module
+from typing import Any, NamedTuple
 
-SYSTEM = opt("The game system. Default: faserip.", "SYSTEM", name="system", refers="system")
-ENTRIES = opt("Play on until there are so many entries.", "N", name="entries")
-SEED = opt("Seed for the further play.", "N", name="seed")
+from cli.terminal.writing import split_off
+from cli.verbs.catalog import find_verb
+from cli.verbs.lines import split
+from ledger import Campaign, Init, Receipt, Refusal, progress
+from ledger.store import Location
 
 
-@action("demo", "Campaign", "demo", SYSTEM, ENTRIES, SEED)
-def demo(shell: Shell, system: str = DEFAULT_SYSTEM, entries: str | None = None, seed: str = "1") -> Report:
-    """Play a short campaign through the real rules, and tour its reports.
+class Demo(NamedTuple):
+    """`story` is a script whose dice are all given, so that it ends the same under any seed.
 
-    The file stays, at -f or in this folder, for you to try things on. If it is already there it is left as it is.
+    `evening` yields the lines of one more session, from the state at its start; a refused line is passed over.
+    `tour` pairs a remark with a report's line, and `next_steps` are lines for the reader to try.
     """
-    system = load_system(system.lower()).name
-    length, seeded = whole(entries, "--entries", 1, 10_000_000), whole(seed, "--seed", -(2**63), 2**63) or 0
-    location = shell.given or ("demo.karma" if system == DEFAULT_SYSTEM else f"demo-{system}.karma")
-    played = not _holds(location, demo_of(system))
-    if played:
-        play_demo(location, system, length, seeded)
-    with closing(Shell(location, shell.out, shell.err)) as guide:
-        history = guide.campaign.history()
-        data = {"file": label(location), "entries": history.number, "seal": history.seal, "played": played}
-        return Report(data, [] if shell.json else list(_tour(guide, demo_of(system), played)))
+
+    name: str
+    story: str
+    evening: Callable[[random.Random, Any], Iterator[str]]
+    tour: tuple[tuple[str, str], ...]
+    next_steps: tuple[str, ...]
 
 
-def _holds(location: str, demo: Demo) -> bool:
-    try:
-        with Campaign.open(location) as campaign:
-            return campaign.history().state.name == demo.name
-    except LedgerError:
-        return False
+def demo_of(system: str) -> Demo:
+    demo: Demo = import_module(f"cli.{system}.demo").DEMO
+    return demo
 
 
-def _tour(guide: Shell, demo: Demo, played: bool) -> Iterator[Block]:
-    file = label(guide.location)
-    yield Line(
-        f'Played "{demo.name}" into {file}.' if played else f"{file} is already here, and is left as it is."
-    )
-    for remark, line in demo.tour:
-        try:
-            report = guide.answer(split(line))[0]
-        except Refusal:
-            continue  # The campaign was cut short by --entries, or has been played on since.
-        yield Heading(f"=== {remark} ===")
-        yield Line(f"$ karmaledger {line}", "dim")
-        yield from report.blocks if report else ()
-    yield Heading("What to type next")
-    alone = [path.name for path in Path().glob("*.karma")] == [file] and not os.environ.get(
-        "KARMALEDGER_CAMPAIGN"
-    )
-    program = "karmaledger" if shutil.which("karmaledger") else quoted(sys.argv[0])
-    for line in demo.next_steps:
-        yield Verbatim(f"  {program} {'' if alone else f'-f {quoted(file)} '}{line}")
-    yield Line(f'For a campaign of your own, in a folder of its own: {program} init "Its Name"')
+def play_line(campaign: Campaign, line: str) -> Receipt:
+    verb, words = find_verb(campaign.system, split(line))
+    values = verb.parse(words)
+    options = split_off(values)
+    return campaign.execute(campaign.command(verb.name, **values), **options)
 
 
-VERB = demo
+def play_demo(location: Location, system: str, entries: int | None, seed: int) -> None:
+    """The story, then further evenings until there are `entries`."""
+    demo, chance = demo_of(system), random.Random(seed)
+    with Campaign.founding(location, system) as campaign:
+        number = campaign.execute(Init(name=demo.name, system=system, seed=seed)).entry.number
+        for line in demo.story.splitlines():
+            if split(line) and number != entries:
+                number = play_line(campaign, line).entry.number
+        while entries and number < entries:
+            for line in demo.evening(chance, campaign.history().state):
+                try:
+                    number = play_line(campaign, line).entry.number
+                except Refusal:
+                    continue
+                progress.report("Playing", number, entries)
+                if number == entries:
+                    break

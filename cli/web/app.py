@@ -14,15 +14,15 @@ from starlette.responses import HTMLResponse, PlainTextResponse, RedirectRespons
 from starlette.routing import Route
 
 from cli.web.addresses import Addresses
-from cli.web.desk import Desk
+from cli.web.campaign_pool import Memo, Shelf
 from cli.web.feed import Feed
+from cli.web.form_panel import Desk
 from cli.web.guard import LARGEST_BODY, TOO_LARGE, Guard
 from cli.web.links import JUDGE, PLAYERS, Keyring, holders
 from cli.web.markup import assets
 from cli.web.pages import Pages
-from cli.web.press import Page
+from cli.web.renderer import Page
 from cli.web.routes import ROUTES, Query, reads_everything
-from cli.web.shelf import Memo, Shelf
 from cli.web.shell import Forbidden, Seat, WebShell
 from ledger.errors import LedgerError, Malformed, StoreError
 from projections.document import Block, Line

@@ -6,7 +6,7 @@ import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 
-from cli.web.shelf import Shelf, seal_of
+from cli.web.campaign_pool import Shelf, seal_of
 from ledger.errors import LedgerError
 from projections.narration import told
 

@@ -8,7 +8,7 @@ from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
-from cli.verb import Verb
+from cli.verbs.verb import Verb
 from ledger.errors import Malformed
 from ledger.grammar import Param
 from projections.document import Block, Cell

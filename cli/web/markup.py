@@ -10,7 +10,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from cli.terminal import harmless
+from cli.terminal.printer import harmless
 from cli.web.addresses import Addresses
 from projections.document import Block, Cell, Facts, Heading, Line, Table, Verbatim, cell
 

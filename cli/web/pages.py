@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from cli.web.chart import Chart, chart
 from cli.web.markup import Typesetter
-from cli.web.press import Page, Press, untitled
+from cli.web.renderer import Page, Press, untitled
 from ledger.common.clock import time_of_day
 from ledger.common.sessions import SessionStarted
 from ledger.entry import Entry

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping
 from itertools import islice
 
-from cli.verb import whole
+from cli.verbs.verb import whole
 from cli.web.pages import Pages
-from cli.web.press import Page
+from cli.web.renderer import Page
 from ledger.errors import Malformed
 from ledger.model.state import CHARACTER
 from projections.session_log import selected

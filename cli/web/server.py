@@ -12,7 +12,7 @@ from types import FrameType
 import segno
 import uvicorn
 
-from cli.shell import Shell
+from cli.terminal.shell import Shell
 from cli.web.app import Web
 from cli.web.links import PLAYERS, Keyring, holders, links_file
 from ledger.errors import Refusal

@@ -7,11 +7,11 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from cli.catalog import find_verb
-from cli.lines import split
-from cli.shell import Shell
-from cli.terminal import Printer, json_pieces
-from cli.verb import Values, Verb
+from cli.terminal.printer import Printer, json_pieces
+from cli.terminal.shell import Shell
+from cli.verbs.catalog import find_verb
+from cli.verbs.lines import split
+from cli.verbs.verb import Values, Verb
 from cli.web.forms import kit_of
 from cli.web.links import JUDGE, hero_of
 from ledger.campaign import Campaign

@@ -13,7 +13,7 @@ from cli.web.addresses import Addresses, Query
 from cli.web.frames import frames_script
 from cli.web.markup import assets
 from cli.web.pages import Pages
-from cli.web.press import Page
+from cli.web.renderer import Page
 from cli.web.routes import LONGEST_STATEMENT
 from ledger.errors import Refusal
 from projections.session_log import selected

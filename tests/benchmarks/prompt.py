@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from cli.lines import split
+from cli.verbs.lines import split
 from tests.table import Table
 from tests.terminal import READING, Terminal
 

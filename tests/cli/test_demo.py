@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from cli.demo import demo_of
-from cli.lines import split
+from cli.verbs.demo import demo_of
+from cli.verbs.lines import split
 from ledger.system import system_names
 from tests.table import karmaledger
 

@@ -5,10 +5,10 @@ from contextlib import closing
 
 import pytest
 
-from cli.lines import split
-from cli.questions import Unanswered
-from cli.shell import Shell
-from cli.terminal import Printer
+from cli.terminal.printer import Printer
+from cli.terminal.questions import Unanswered
+from cli.terminal.shell import Shell
+from cli.verbs.lines import split
 from ledger.errors import Refusal
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cli.lines import joined, split
+from cli.verbs.lines import joined, split
 
 SCRIPT = 'init "Caf\u00e9"  # a comment\n\nnote "no. #1" \\\n  --by Zo\u00eb\nstatus\n'
 

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from cli.terminal import Printer
+from cli.terminal.printer import Printer
 from projections import Report
 
 

@@ -9,12 +9,12 @@ from tempfile import TemporaryDirectory
 
 import ledger
 import projections
-from cli.catalog import all_verbs
-from cli.shell import Shell
-from cli.terminal import Printer
+from cli.terminal.printer import Printer
+from cli.terminal.shell import Shell
+from cli.terminal.writing import COMMON, write
+from cli.verbs.catalog import all_verbs
 from cli.web.app import Web
 from cli.web.routes import ROUTES
-from cli.writing import COMMON, write
 from ledger import Campaign, Refusal
 from ledger.integrity.redecision import ReusedDice
 from ledger.store.staging import StagedStore

@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from cli.lines import quoted
+from cli.verbs.lines import quoted
 from ledger import Campaign
 from tests.compatibility.interface import interface
 from tests.table import Table

@@ -3,7 +3,7 @@
 import sqlite3
 from contextlib import closing
 
-from cli.lines import quoted
+from cli.verbs.lines import quoted
 from ledger import Campaign
 from tests.table import Table
 

@@ -6,9 +6,9 @@ import random
 from contextlib import closing, contextmanager
 from unittest.mock import patch
 
-from cli.lines import joined
-from cli.shell import Shell
-from cli.terminal import Printer
+from cli.terminal.printer import Printer
+from cli.terminal.shell import Shell
+from cli.verbs.lines import joined
 from ledger import LedgerError
 
 NUMBERS = [

@@ -5,9 +5,9 @@ from contextlib import suppress
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cli.catalog import all_verbs
-from cli.lines import joined, split
-from cli.writing import COMMON
+from cli.terminal.writing import COMMON
+from cli.verbs.catalog import all_verbs
+from cli.verbs.lines import joined, split
 from ledger import Campaign, Malformed
 from tests.fuzz.chance import NUMBERS, WORDS, cases, garbled, prompt
 from tests.table import Table

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from cli.lines import quoted
+from cli.verbs.lines import quoted
 
 
 @pytest.fixture

@@ -14,10 +14,10 @@ import pytest
 from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
-from cli.catalog import all_verbs
-from cli.lines import split
-from cli.shell import Shell
-from cli.terminal import Printer
+from cli.terminal.printer import Printer
+from cli.terminal.shell import Shell
+from cli.verbs.catalog import all_verbs
+from cli.verbs.lines import split
 from ledger.errors import LedgerError
 from ledger.system import load_system, system_names
 from tests.table import Table

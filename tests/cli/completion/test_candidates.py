@@ -1,7 +1,7 @@
 import pytest
 
-from cli.catalog import all_verbs
-from cli.completion.candidates import Completer, FileWanted, Typed, typed
+from cli.verbs.catalog import all_verbs
+from cli.verbs.completion import Completer, FileWanted, Typed, typed
 from ledger.campaign import Campaign
 from ledger.common.founding import Init
 from ledger.system import system_names

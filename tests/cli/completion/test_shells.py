@@ -5,7 +5,7 @@ import shutil
 import pexpect
 import pytest
 
-from cli.lines import quoted
+from cli.verbs.lines import quoted
 from tests.table import PROGRAM, karmaledger
 
 NAME = "Iron O'Hara $(echo x) `y`"

@@ -1,4 +1,4 @@
-from cli.completion.candidates import Completer, typed
+from cli.verbs.completion import Completer, typed
 from ledger import Campaign
 from projections import View
 

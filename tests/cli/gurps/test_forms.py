@@ -1,7 +1,7 @@
 import pytest
 
-from cli.catalog import find_verb
 from cli.gurps.forms import KIT
+from cli.verbs.catalog import find_verb
 from ledger.gurps.system import SYSTEM
 
 

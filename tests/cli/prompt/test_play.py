@@ -3,8 +3,8 @@
 import shutil
 import stat
 
-from cli.prompt.recall import Recall
-from cli.prompt.status_line import status_line
+from cli.terminal.prompt.recall import Recall
+from cli.terminal.prompt.status_line import status_line
 from ledger.campaign import Campaign
 from projections.view import View
 from tests.table import Table

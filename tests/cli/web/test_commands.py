@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from cli.catalog import all_verbs, find_verb
+from cli.verbs.catalog import all_verbs, find_verb
 from cli.web.forms import kit_of
 from ledger.system import load_system, system_names
 from tests.cli.web.conftest import keeps_secrets

@@ -8,8 +8,8 @@ from contextlib import closing, contextmanager
 import httpx
 import pytest
 
-from cli.shell import Shell
-from cli.terminal import Printer
+from cli.terminal.printer import Printer
+from cli.terminal.shell import Shell
 from cli.web import server
 from cli.web.app import Web
 from cli.web.links import Keyring

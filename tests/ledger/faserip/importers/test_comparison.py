@@ -2,8 +2,8 @@ import io
 
 import pytest
 
-from cli.shell import Shell
-from cli.terminal import Printer
+from cli.terminal.printer import Printer
+from cli.terminal.shell import Shell
 from ledger.errors import Refusal
 
 

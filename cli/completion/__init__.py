@@ -1,1 +1,0 @@
-"""One completer, for the prompt and for bash, zsh and fish."""

@@ -1,0 +1,1 @@
+"""The terminal front end: the shell, scripts and the prompt."""

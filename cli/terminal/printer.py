@@ -1,0 +1,165 @@
+"""Reports as text: colored and wrapped on a terminal, plain in a pipe."""
+
+import json
+import os
+import re
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
+from typing import IO, Any
+
+import click
+
+from cli.terminal.progress_bar import ProgressBar
+from projections.document import Block, Cell, Facts, Heading, Line, Report, Table, Verbatim, cell
+
+COLORS = {"good": "green", "bad": "red", "warn": "yellow", "green": "green", "yellow": "yellow", "red": "red"}
+NARROWEST_COLUMN = 10
+# Control characters and direction overrides in users' text must not reach the terminal.
+_UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+
+def harmless(text: str) -> str:
+    if text.isprintable():
+        return text
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n").replace("\t", " "))
+
+
+def columns(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def wrapped(text: str, width: int) -> list[str]:
+    """Safe lines. A width of 0 has no limit."""
+    lines = harmless(text).split("\n")
+    if not width or all(columns(line) <= width for line in lines):
+        return lines
+    from textwrap import wrap
+
+    # Wide letters take two columns, so a line of them holds fewer.
+    return [
+        piece
+        for line in lines
+        for piece in wrap(
+            line, max(1, width * len(line) // max(len(line), columns(line), 1)), break_on_hyphens=False
+        )
+        or [""]
+    ]
+
+
+def json_pieces(data: dict[str, Any]) -> Iterator[str]:
+    """One object on one line. An iterator in it becomes a list, written as it is read."""
+    yield "{"
+    for place, (name, value) in enumerate(data.items()):
+        yield f"{', ' * bool(place)}{json.dumps(name)}: "
+        if isinstance(value, Iterator):
+            yield "["
+            yield from (", " * bool(count) + json.dumps(item) for count, item in enumerate(value))
+            yield "]"
+        else:
+            yield json.dumps(value)
+    yield "}\n"
+
+
+class Printer:
+    """Writes to `stream`, in the manner that suits `like` if that is given."""
+
+    def __init__(self, stream: IO[str], like: "Printer | None" = None) -> None:
+        self.stream = stream
+        self.bar: ProgressBar | None = None
+        self.terminal: bool = like.terminal if like else stream.isatty()
+        self.color = self.terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+    @property
+    def width(self) -> int:
+        return max(20, shutil.get_terminal_size().columns) if self.terminal or "COLUMNS" in os.environ else 0
+
+    def report(self, report: Report, as_json: bool = False) -> None:
+        if as_json:
+            for piece in json_pieces(report.data):
+                self.write(piece)
+        else:
+            self.blocks(report.blocks)
+
+    def blocks(self, blocks: Iterable[Block]) -> None:
+        for line in self.lines(blocks):
+            self.write(line + "\n")
+
+    def write(self, text: str) -> None:
+        if self.bar:
+            self.bar.clear()
+        self.stream.write(text)
+
+    def message(self, text: str, tone: str = "") -> None:
+        """Only the first line takes the tone: the rest is advice."""
+        first, *rest = text.split("\n")
+        self.blocks([Line(first, tone), *map(Line, rest)])
+        self.stream.flush()
+
+    def lines(self, blocks: Iterable[Block]) -> Iterator[str]:
+        width = self.width
+        before: Block | None = None
+        for block in blocks:
+            spaced = isinstance(block, Heading | Table) or isinstance(before, Table)
+            if spaced and before and not (isinstance(before, Heading) or _starts_blank(block)):
+                yield ""
+            before = block
+            match block:
+                case Line():
+                    yield from self._paragraph(block, width)
+                case Heading():
+                    yield from (self.styled(line, "strong") for line in wrapped(block.text, width))
+                case Verbatim():
+                    yield harmless(block.text)
+                case Facts():
+                    yield from self._grid(
+                        [[Cell(label, "dim"), cell(it)] for label, it in block.pairs], (), width
+                    )
+                case Table():
+                    rows = [
+                        [Cell(it, "dim") for it in block.headers],
+                        *([*map(cell, row)] for row in block.rows),
+                    ]
+                    yield from self._grid(rows, block.numeric, width)
+
+    def styled(self, text: str, tone: str) -> str:
+        if not (self.color and tone and text):
+            return text
+        bold = tone in ("strong", "white", "green", "yellow", "red")
+        return click.style(text, fg=COLORS.get(tone), bold=bold or None, dim=tone == "dim" or None)
+
+    def _paragraph(self, line: Line, width: int) -> Iterator[str]:
+        lead = f"#{line.entry} " if line.entry else "    " * line.indented
+        hang = "      " * bool(lead)
+        for index, text in enumerate(wrapped(line.text, width and width - max(len(lead), len(hang)))):
+            yield (hang if index else self.styled(lead, "dim" * bool(line.entry))) + self.styled(
+                text, line.tone
+            )
+
+    def _grid(self, rows: Sequence[Sequence[Cell]], numeric: Sequence[int], width: int) -> Iterator[str]:
+        sizes = [
+            max(columns(line) for it in column for line in harmless(it.text).split("\n"))
+            for column in zip(*rows, strict=True)
+        ]
+        prose = [index for index in range(len(sizes)) if index not in numeric]
+        while width and prose and (excess := sum(sizes) + 2 * len(sizes) - 2 - width) > 0:
+            widest = max(prose, key=sizes.__getitem__)
+            if sizes[widest] <= NARROWEST_COLUMN:
+                break
+            sizes[widest] = max(NARROWEST_COLUMN, sizes[widest] - max(1, excess // 8))
+        for row in rows:
+            pieces = [wrapped(it.text, size) for it, size in zip(row, sizes, strict=True)]
+            for depth in range(max(map(len, pieces))):
+                parts = []
+                for index, (it, lines) in enumerate(zip(row, pieces, strict=True)):
+                    text = lines[depth] if depth < len(lines) else ""
+                    gap, text = " " * (sizes[index] - columns(text)), self.styled(text, it.tone)
+                    parts.append(gap + text if index in numeric else text + gap)
+                yield "  ".join(parts).rstrip()
+
+
+def _starts_blank(block: Block) -> bool:
+    return isinstance(block, Verbatim) and block.text.startswith("\n")

@@ -1,0 +1,42 @@
+"""The status line, packed into a few rows of the terminal."""
+
+from collections.abc import Iterable, Sequence
+
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+
+from cli.terminal.printer import columns, harmless
+from projections.document import Cell
+from projections.status_line import standings
+from projections.view import View
+
+MOST_ROWS = 4
+GAP = Cell(" | ")
+UNREADABLE = Cell("The campaign cannot be read. `status` says why.", "bad")
+
+
+def status_line(view: View | None, width: int) -> StyleAndTextTuples:
+    rows = _packed(standings(view) if view else [[UNREADABLE]], width)
+    if len(rows) > MOST_ROWS:
+        rows[MOST_ROWS - 1 :] = [[Cell("... and more: `status` shows everyone")]]
+    fragments: StyleAndTextTuples = []
+    for row in rows:
+        fragments += [(f"class:status class:{it.tone or 'status'}", it.text) for it in row]
+        fragments += [("class:status", " " * (width - _width(row))), ("", "\n")]
+    return fragments[:-1]
+
+
+def _packed(groups: Iterable[Sequence[Cell]], width: int) -> list[list[Cell]]:
+    rows: list[list[Cell]] = []
+    for group in groups:
+        words = [it._replace(text=" " * bool(place) + harmless(it.text)) for place, it in enumerate(group)]
+        if rows and _width([*rows[-1], GAP, *words]) <= width:
+            rows[-1] += [GAP, *words]
+        elif len(rows) > MOST_ROWS:
+            break
+        else:
+            rows.append(words)
+    return rows
+
+
+def _width(cells: Iterable[Cell]) -> int:
+    return sum(columns(it.text) for it in cells)

@@ -1,0 +1,1 @@
+"""The verbs that use this computer's files, terminal or network."""

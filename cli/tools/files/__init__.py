@@ -1,0 +1,1 @@
+"""How the tools read and write users' files."""

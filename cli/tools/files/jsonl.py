@@ -1,0 +1,41 @@
+"""`import` of a `jsonl` export, which makes a campaign rather than adding to one."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import BinaryIO
+
+from cli.terminal.shell import Shell
+from cli.tools.init import file_named
+from ledger.copies.from_jsonl import restore
+from ledger.entry import LARGEST_ENTRY
+from ledger.errors import Refusal
+from ledger.store import label
+from projections.document import Line, Report, Verbatim
+
+
+def restored(shell: Shell, file: str, start: bytes, rest: BinaryIO, dry_run: bool) -> Report:
+    """`start` is what has been read of the first line."""
+    if not shell.given and any(Path().glob("*.karma")):
+        raise Refusal(
+            "An export is a whole campaign, and this folder has one already.\n"
+            "Name a new file for it: put -f NEW.karma before `import`."
+        )
+    location = shell.given or file_named(Path(file).stem)
+    if dry_run:
+        with TemporaryDirectory() as folder:
+            seal = restore(_lines(start, rest), Path(folder, "trial.karma"))
+    else:
+        seal = restore(_lines(start, rest), location)
+    entries = int(seal.partition(":")[0])
+    done = "A dry run: it would restore" if dry_run else "Restored"
+    return Report(
+        {"file": label(location), "entries": entries, "seal": seal, "dry_run": dry_run},
+        [Line(f"{done} {entries:,} entries to {label(location)}."), Verbatim(f"Seal: {seal}")],
+    )
+
+
+def _lines(start: bytes, rest: BinaryIO) -> Iterator[bytes]:
+    yield start if start.endswith(b"\n") else start + rest.readline(2 * LARGEST_ENTRY)
+    while line := rest.readline(2 * LARGEST_ENTRY):
+        yield line

@@ -1,0 +1,17 @@
+from cli.terminal.shell import Shell
+from cli.verbs.verb import action
+
+
+@action("play", "Campaign", "play")
+def play(shell: Shell) -> None:
+    """Open a prompt for the table: the same verbs, at once, with completion.
+
+    Each line is stored as it is entered. Tab completes, the arrow keys recall earlier lines, and a refused line
+    stays for editing. Ctrl-C clears the line, and `quit` or Ctrl-D leaves.
+    """
+    from cli.terminal.prompt.loop import play_at
+
+    play_at(shell)
+
+
+VERB = play

@@ -1,0 +1,1 @@
+"""The reports of every game system."""

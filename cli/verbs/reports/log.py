@@ -1,0 +1,15 @@
+from cli.terminal.shell import Shell
+from cli.verbs.filters import LOG_FILTERS, with_numbers
+from cli.verbs.verb import AS_OF, JSON, PLAYERS, Values, Verb, view_for
+from projections import Report
+from projections.session_log import flowing_log, selected
+
+
+def log(shell: Shell, values: Values) -> Report:
+    """List what has happened, entry by entry."""
+    view = view_for(shell, values)
+    return flowing_log(view, selected(view, **with_numbers(values)), shell.json)
+
+
+PARAMS = (*LOG_FILTERS, AS_OF, PLAYERS, JSON)
+VERB = Verb("log", log.__doc__ or "", "Reports", "log --character Ada --last 10", PARAMS, log)

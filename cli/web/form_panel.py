@@ -1,0 +1,103 @@
+"""The forms that one link is offered, with the names and suggestions of the moment."""
+
+import secrets
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from cli.verbs.catalog import find_verb
+from cli.verbs.verb import Verb
+from cli.web.forms import Choice, Field, Form, kit_of
+from cli.web.shell import Seat
+from ledger.grammar import Param
+from ledger.model.state import CHARACTER
+from projections.view import View
+
+MOST_SUGGESTIONS = 200
+
+
+class Control(NamedTuple):
+    """`kind` is hidden, switch, select, lines or text. The `options` of a text are only suggestions."""
+
+    field: Field
+    kind: str
+    value: str
+    required: bool = False
+    options: Sequence[tuple[str, str]] = ()
+
+
+class Desk:
+    """`typed` is a submission to show again, and `focus` the character whose page this is."""
+
+    def __init__(self, view: View, seat: Seat, typed: Mapping[str, str], focus: str | None = None) -> None:
+        self.view = view
+        self.seat = seat
+        self.typed = typed
+        self.focus = focus
+        self.kit = kit_of(view.system.name)
+        self.nonce = secrets.token_hex(8)
+
+    @cached_property
+    def forms(self) -> list[Form]:
+        return [form for form in self.kit.forms if self.seat.may_run(self.view.system.name, form.verb)]
+
+    @property
+    def chosen(self) -> str:
+        names = [form.name for form in self.forms if form.fields]
+        if self.typed.get("form") in names:
+            return self.typed["form"]
+        return names[0] if self._in_play else "character-add"
+
+    @property
+    def choices(self) -> list[tuple[str, list[Choice]]]:
+        verbs = {form.verb for form in self.forms}
+        return [
+            (self.view.name(who), found)
+            for who in self._in_play
+            if (found := [it for it in self.kit.choices(self.view, who) if it.verb in verbs])
+        ]
+
+    def controls(self, form: Form) -> list[Control]:
+        verb, _ = find_verb(self.view.system, form.verb.split())
+        typed = self.typed if self.typed.get("form") == form.name else {}
+        return [
+            self._control(verb, field, typed.get(field.name, ""))
+            for field in form.fields
+            if self.seat.may_give(self.view.system.name, form.verb, field.param(verb))
+        ]
+
+    @cached_property
+    def _in_play(self) -> list[str]:
+        if self.seat.hero:
+            return [self.seat.hero]
+        return sorted(self.view.in_play(), key=lambda who: self.view.state.roster[who].npc)
+
+    def _control(self, verb: Verb, field: Field, value: str) -> Control:
+        param, required = field.param(verb), field.required(verb)
+        if field.key == 0 and self.seat.hero:
+            return Control(field, "hidden", self.seat.hero)
+        if param.switch or param.many:
+            return Control(field, "switch" if param.switch else "lines", value, required)
+        several = param.refers == "who" and field.key != 0
+        if param.refers in ("who", "any", *self.view.system.sorts) and not several:
+            value = value or (field.key == 0 and self.focus) or ""
+            return Control(field, "select", value, required, list(self._named(param)))
+        if choices := param.choices:
+            return Control(field, "select", value, required, [(it, it) for it in choices])
+        return Control(field, "text", value, required, [(it, it) for it in self._suggestions(param.refers)])
+
+    def _named(self, param: Param) -> Iterator[tuple[str, str]]:
+        view = self.view
+        sort = param.refers if param.refers in view.system.sorts else CHARACTER
+        named = self._in_play if sort == CHARACTER and self.seat.judge else view.listed(sort)
+        yield from ((who, view.name(who)) for who in named if not view.state.roster[who].retired)
+        if param.refers == "who" and named:
+            yield from ((group, f"Every {group}") for group in view.cast.groups())
+            yield "party", "The party"
+
+    def _suggestions(self, refers: str) -> list[str]:
+        suggest, state = self.view.system.suggest, self.view.state
+        found = (
+            dict.fromkeys(it for who in self._in_play for it in suggest(state, refers, who)) if refers else {}
+        )
+        return list(found)[:MOST_SUGGESTIONS]
