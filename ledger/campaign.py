@@ -13,13 +13,13 @@ from ledger.common.remarks import Remarks
 from ledger.entry import LARGEST_ENTRY, Entry
 from ledger.errors import Conflict, Malformed, Refusal, Unavailable
 from ledger.event import Event
-from ledger.log.append import land, tries
+from ledger.log.append import append_once, retries
 from ledger.log.entries import Log
 from ledger.log.fold import evolve
 from ledger.log.head import Head
 from ledger.log.history import History
 from ledger.log.working_state import copy_of
-from ledger.model.changes import Change, Watch
+from ledger.model.changes import Change, ChangeTracker
 from ledger.model.dice import ENTERED, Ask, Dice, Die, TableDice
 from ledger.model.state import Session, State
 from ledger.names import nearest
@@ -83,7 +83,9 @@ class Campaign:
             with closing(StagedStore(self.store, self._head.number)) as store:
                 draft = type(self)(store, self.system)
                 yield draft
-                if not land(self.log, lambda: store.commit(self.store), store.last(), draft._head.hash):
+                if not append_once(
+                    self.log, lambda: store.commit(self.store), store.last(), draft._head.hash
+                ):
                     raise Conflict(OVERTAKEN)
 
     def __enter__(self) -> Self:
@@ -105,7 +107,7 @@ class Campaign:
         """The campaign as it is now, or as it was at a point."""
         with self.store.connected():
             self._head.catch_up()
-            now = History(self.log, self._head.number, copy_of(self._head.bench.state))
+            now = History(self.log, self._head.number, copy_of(self._head.working.state))
             return now if as_of is None else now.at(as_of)
 
     def execute(
@@ -128,9 +130,9 @@ class Campaign:
         supply = dice if isinstance(dice, Dice) else TableDice(dice, ask, dry_run)
         planned: tuple[Event, ...] | None = None
         with self.store.connected(), self._head.guarded():
-            for _ in tries():
+            for _ in retries():
                 self._head.catch_up()
-                past = History(self.log, self._head.number, self._head.bench.state)
+                past = History(self.log, self._head.number, self._head.working.state)
                 if noted.key and (first := next(past.entries(tag=f"key:{noted.key}", struck=True), None)):
                     return self._repeat(first, command, supply, noted)
                 if provided:
@@ -138,7 +140,7 @@ class Campaign:
                 receipt = self._decide(past, command, supply, noted)
                 if dry_run:
                     if not receipt.entry.amends:
-                        self._head.bench.rewind()
+                        self._head.working.rewind()
                     return receipt._replace(dry_run=True)
                 if (
                     receipt.entry.amends
@@ -154,12 +156,12 @@ class Campaign:
     def _store(self, entry: Entry) -> bool:
         """False if another writer was first."""
         try:
-            stored = land(self.log, lambda: self.log.append(entry), entry.number, entry.hash)
+            stored = append_once(self.log, lambda: self.log.append(entry), entry.number, entry.hash)
         except BaseException:
             self._head.forget()
             raise
         if not (stored or entry.amends):
-            self._head.bench.rewind()
+            self._head.working.rewind()
         return stored
 
     def _decide(self, past: History, command: Command, dice: Dice, noted: Remarks) -> Receipt:
@@ -183,14 +185,14 @@ class Campaign:
             return Receipt(entry, (), state)
         if isinstance(dice, TableDice):
             dice.real_only = state.rules.get("dice") == "ask"
-        t = self._head.bench.decide(command, past.number + 1, dice, noted.note)
+        decision = self._head.working.decide(command, past.number + 1, dice, noted.note)
         try:
             session = state.session if state.open_session is not None else before
-            entry = self._entry(command, t.events, t.dice, noted, now, session)
+            entry = self._entry(command, decision.events, decision.dice, noted, now, session)
         except BaseException:
-            self._head.bench.rewind()
+            self._head.working.rewind()
             raise
-        return Receipt(entry, t.watch.changes(), state, t.quotes)
+        return Receipt(entry, decision.tracker.changes(), state, decision.quotes)
 
     def _entry(
         self,
@@ -204,7 +206,7 @@ class Campaign:
         head = self._head
         if not self._id:
             self._id = self.log.entry(1).campaign if head.number else os.urandom(16).hex()
-        roster = head.bench.state.roster
+        roster = head.working.state.roster
         involved = [*command.mentions(), *(who for event in events for who in event.involves())]
         names = {who: roster[who].name for who in involved}
         # Without a salt, the hash would confirm a guess at what the entry hides.
@@ -238,10 +240,10 @@ class Campaign:
         if not receipt.entry.amends:
             self._head.follow(receipt.entry)
             return receipt
-        watch = Watch(self.system, receipt.state, receipt.state.roster)
+        tracker = ChangeTracker(self.system, receipt.state, receipt.state.roster)
         self._head.follow(receipt.entry)
-        state = self._head.bench.state
-        return Receipt(receipt.entry, watch.changes(state), state)
+        state = self._head.working.state
+        return Receipt(receipt.entry, tracker.changes(state), state)
 
     def _repeat(self, first: Entry, command: Command, dice: Dice, noted: Remarks) -> Receipt:
         past = History(self.log, first.number - 1)
@@ -258,7 +260,7 @@ class Campaign:
                 f'The key "{noted.key}" belongs to entry {first.number}, which is a different command.\n'
                 "Give this one another --id."
             )
-        watch = Watch(self.system, past.state, past.state.roster if first.amends else ())
-        evolve(self.system, past.state, first, watch)
+        tracker = ChangeTracker(self.system, past.state, past.state.roster if first.amends else ())
+        evolve(self.system, past.state, first, tracker)
         state = History(self.log, first.number).state if first.amends else past.state
-        return Receipt(first, watch.changes(state), state, repeated=True)
+        return Receipt(first, tracker.changes(state), state, repeated=True)

@@ -28,14 +28,14 @@ class Command(Frozen):
     # Groups of options of which at most one may be given.
     exclusive: ClassVar[tuple[tuple[str, ...], ...]] = ()
 
-    def decide(self, t: "Decision[Any]") -> None:
-        """Apply the rules: emit events or raise a `Refusal`. No clock, no I/O, no dice but `t`'s."""
+    def decide(self, decision: "Decision[Any]") -> None:
+        """Apply the rules: emit events or raise a `Refusal`. No clock, no I/O, no dice but `decision`'s."""
         raise NotImplementedError
 
     def resolved(self, history: "History", today: str) -> Self:
         """The command as it is stored: ids for names, and nothing left to the moment of writing."""
         ids = {
-            param.name: history.cast.resolve(param.refers, value)
+            param.name: history.resolver.resolve(param.refers, value)
             for param in params(type(self))
             if param.refers and ((value := getattr(self, param.name)) or (param.required and value == ""))
         }

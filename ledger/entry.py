@@ -70,7 +70,7 @@ class Entry(NamedTuple):
         return f"{self.number}:{self.hash}"
 
     @property
-    def cast(self) -> Names:
+    def names_then(self) -> Names:
         """The names of those involved, as they were when it was written."""
         return Names(self.names)
 

@@ -42,14 +42,14 @@ class System(Generic[S]):
             if self.events.setdefault(event.kind, event) is not event:
                 raise TypeError(f"two events are called {event.kind}")
 
-    def decide(self, t: Decision[S], command: Command) -> None:
+    def decide(self, decision: Decision[S], command: Command) -> None:
         """Override it for rules that hold around every command."""
-        command.decide(t)
+        command.decide(decision)
 
-    def begin(self, t: Decision[S]) -> None:
+    def begin(self, decision: Decision[S]) -> None:
         """Emit whatever a new campaign starts with."""
 
-    def retire(self, t: Decision[S], who: str) -> None:
+    def retire(self, decision: Decision[S], who: str) -> None:
         """Emit whatever leaving play brings with it."""
 
     def check_rules(self, state: S, rules: Rules) -> None:

@@ -13,7 +13,7 @@ from projections.view import View
 
 def sentences(entry: Entry) -> list[Line]:
     """What happened, a line for each thing."""
-    names = entry.cast
+    names = entry.names_then
     lines = []
     for event in entry.events:
         told = event.tell(names)
@@ -57,7 +57,7 @@ def changed(view: View, entry: Entry, changes: Iterable[Change], said: Iterable[
 
 
 def _amended(view: View, entry: Entry) -> list[Line]:
-    return [Line(f"{event.tell(entry.cast)}: {_target(view, event)}") for event in amendments_in(entry)]
+    return [Line(f"{event.tell(entry.names_then)}: {_target(view, event)}") for event in amendments_in(entry)]
 
 
 def _target(view: View, event: Amended) -> str:
@@ -72,7 +72,7 @@ def outcome_json(entry: Entry) -> dict[str, Any]:
     extras: dict[str, Any] = {}
     for event in entry.events:
         if (roll := event.as_roll()) is not None:
-            rolls.append({"name": next((entry.cast[who] for who in event.involves()), None), **roll})
+            rolls.append({"name": next((entry.names_then[who] for who in event.involves()), None), **roll})
         extras |= event.extras()
     events = [event.as_json() for event in entry.events]
     return {"entry": entry.number, "events": events, "rolls": rolls, "names": dict(entry.names), **extras}

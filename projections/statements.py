@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ledger.model.accounts import Transfer, owner, pocket
+from ledger.model.accounts import Transfer, account_name, owner
 from ledger.names import key, pick
 from projections.document import Block, Cell, Heading, Line, Report, Table, figure
 from projections.view import View
@@ -83,15 +83,15 @@ def movements(view: View, who: str, unit: str, after: int = 0) -> Iterator[Movem
                     "entry": entry.number,
                     "session": event.filed_under(entry.session),
                     "day": event.day or entry.day,
-                    "account": pocket(account),
+                    "account": account_name(account),
                     "amount": amount,
                     "cause": event.cause,
                     "reason": event.reason,
-                    "other": entry.cast[party] if party and party != who else None,
+                    "other": entry.names_then[party] if party and party != who else None,
                     "balances": dict(running),
                     "balance": sum(running.values()),
                 }
-                running[pocket(account)] -= amount
+                running[account_name(account)] -= amount
 
 
 def described(line: Movement) -> str:

@@ -8,8 +8,8 @@ from ledger.campaign import Campaign
 from ledger.entry import Entry
 from ledger.log.fold import evolve
 from ledger.log.history import History
-from ledger.model.changes import Change, Watch
-from ledger.model.resolver import ANY, Cast
+from ledger.model.changes import Change, ChangeTracker
+from ledger.model.resolver import ANY, NameResolver
 from ledger.model.state import CHARACTER
 from ledger.names import created_in
 from projections.lens import Lens, lens_of
@@ -49,8 +49,8 @@ class View:
         return lens_of(self.system.name)
 
     @cached_property
-    def cast(self) -> Cast:
-        return Cast(self.system, self.state, self.sees)
+    def resolver(self) -> NameResolver:
+        return NameResolver(self.system, self.state, self.sees)
 
     def at(self, point: int | str) -> "View":
         return View(self.history.at(self.point(point)), self.players, self.today)
@@ -67,7 +67,7 @@ class View:
         return self.point(point) - 1
 
     def find(self, name: str, sort: str = ANY) -> str:
-        return self.cast.find(name, sort)
+        return self.resolver.find(name, sort)
 
     def name(self, who: str) -> str:
         return self.state.name_of(who) if self.sees(who) else "someone"
@@ -116,11 +116,13 @@ class View:
         """Folds the standing entries, one at a time."""
         state = self.history.state_after(after)
         for entry in self.history.entries(after, upto):
-            watch = Watch(self.system, state)
-            evolve(self.system, state, entry, watch)
+            tracker = ChangeTracker(self.system, state)
+            evolve(self.system, state, entry, tracker)
             if not entry.amends:
                 then = View(History(self.history.log, entry.number, state), self.players, self.today)
-                yield Step(self.shown(entry), tuple(it for it in watch.changes() if self.sees(it.who)), then)
+                yield Step(
+                    self.shown(entry), tuple(it for it in tracker.changes() if self.sees(it.who)), then
+                )
 
     def _is_hidden(self, who: str) -> bool:
         if who not in self._hidden:

@@ -26,7 +26,7 @@ from ledger import Campaign, Malformed, Refusal
 from ledger.command import params
 from ledger.integrity.verify import verify
 from ledger.log import head
-from ledger.model.accounts import Transfer, owner, pocket
+from ledger.model.accounts import Transfer, account_name, owner
 
 SEEDS = st.integers(0, 2**32)
 NUMBERS = ("1", "1", "2", "3", "5", "10", "30", "100")
@@ -108,7 +108,7 @@ class Machine(RuleBasedStateMachine):
 
     def reports(self, suffix=""):
         names = self.history.at(int(suffix.split()[-1])) if suffix else self.history
-        first = joined([next(iter(names.cast.names("character")))])
+        first = joined([next(iter(names.resolver.names("character")))])
         lines = ("status", "log --all --last 5", f"show {first}", f"statement {first} --last 5")
         return [self.answer(line + suffix) for line in lines]
 
@@ -124,7 +124,7 @@ class Machine(RuleBasedStateMachine):
             ):
                 continue
             value = chance.choice(self.choices(history, verb, param, subject))
-            subject = subject or history.cast.exactly(value, "character")
+            subject = subject or history.resolver.exactly(value, "character")
             words += (
                 [value] if param.positional else [param.option] if param.switch else [param.option, value]
             )
@@ -133,7 +133,7 @@ class Machine(RuleBasedStateMachine):
     def choices(self, history, verb, param, subject):
         if given := self.words.get(f"{verb}.{param.name}") or self.words.get(param.name) or param.choices:
             return given
-        names = list(history.cast.names("character" if param.refers == "who" else param.refers or "none"))
+        names = list(history.resolver.names("character" if param.refers == "who" else param.refers or "none"))
         if param.refers == "who":
             names += ["party", ",".join(names[:2])]
         if param.name == "entry":
@@ -179,7 +179,7 @@ class Machine(RuleBasedStateMachine):
 
     @rule(seed=SEEDS)
     def as_of_equals_what_was_shown_then(self, seed):
-        if not self.history.cast.names("character"):
+        if not self.history.resolver.names("character"):
             return
         self.shown[self.history.number] = self.reports()
         number = random.Random(seed).choice(list(self.shown))
@@ -207,7 +207,7 @@ class Machine(RuleBasedStateMachine):
         history = self.history
         assert sum(history.state.books.values()) == 0
         for account, balance in history.state.books.items():
-            assert balance >= 0 or not owner(account) or pocket(account) in history.system.overdrafts, (
+            assert balance >= 0 or not owner(account) or account_name(account) in history.system.overdrafts, (
                 self.typed
             )
 

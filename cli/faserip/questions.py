@@ -73,7 +73,7 @@ def _terms(rehearsal: Receipt, who: str) -> str:
         return ""
     if len(entry.command.get("who", ())) > 1:
         return f"for everyone who rolls ({rehearsal.state.number('karma.deposit')} down each)"
-    return f"for {entry.cast[who]} ({sum(paid)} down, the rest after the die)"
+    return f"for {entry.names_then[who]} ({sum(paid)} down, the rest after the die)"
 
 
 def _agrees(shell: Shell, question: str) -> bool:

@@ -1,7 +1,7 @@
 """FASERIP's own reports."""
 
 from cli.verbs.filters import LAST
-from cli.verbs.verb import optional, report, whole
+from cli.verbs.verb import optional, parse_int, report
 from projections import Report, View
 
 NAME = optional("name", refers="character")
@@ -12,7 +12,7 @@ def stunt_list(view: View, name: str | None = None, last: str | None = None) -> 
     """Show each stunt's attempts, their cost, and what it needs next."""
     from projections.faserip.mastery import mastery
 
-    return mastery(view, name, whole(last, "--last"))
+    return mastery(view, name, parse_int(last, "--last"))
 
 
 @report("advancement", "Advancement", "advancement Ada", NAME, LAST)
@@ -20,7 +20,7 @@ def pools(view: View, name: str | None = None, last: str | None = None) -> Repor
     """Show deposits and purchases, and the price of each next point and rank."""
     from projections.faserip.advancement import advancement
 
-    return advancement(view, name, whole(last, "--last"))
+    return advancement(view, name, parse_int(last, "--last"))
 
 
 VERBS = (stunt_list, pools)

@@ -18,7 +18,7 @@ NARROWEST_COLUMN = 10
 _UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
-def harmless(text: str) -> str:
+def escape_controls(text: str) -> str:
     if text.isprintable():
         return text
     return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n").replace("\t", " "))
@@ -34,7 +34,7 @@ def columns(text: str) -> int:
 
 def wrapped(text: str, width: int) -> list[str]:
     """Safe lines. A width of 0 has no limit."""
-    lines = harmless(text).split("\n")
+    lines = escape_controls(text).split("\n")
     if not width or all(columns(line) <= width for line in lines):
         return lines
     from textwrap import wrap
@@ -113,7 +113,7 @@ class Printer:
                 case Heading():
                     yield from (self.styled(line, "strong") for line in wrapped(block.text, width))
                 case Verbatim():
-                    yield harmless(block.text)
+                    yield escape_controls(block.text)
                 case Facts():
                     yield from self._grid(
                         [[Cell(label, "dim"), cell(it)] for label, it in block.pairs], (), width
@@ -141,7 +141,7 @@ class Printer:
 
     def _grid(self, rows: Sequence[Sequence[Cell]], numeric: Sequence[int], width: int) -> Iterator[str]:
         sizes = [
-            max(columns(line) for it in column for line in harmless(it.text).split("\n"))
+            max(columns(line) for it in column for line in escape_controls(it.text).split("\n"))
             for column in zip(*rows, strict=True)
         ]
         prose = [index for index in range(len(sizes)) if index not in numeric]

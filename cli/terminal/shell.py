@@ -6,12 +6,12 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-from cli.terminal.printer import Printer, harmless
+from cli.terminal.printer import Printer, escape_controls
 from cli.verbs.catalog import find_verb
 from cli.verbs.verb import HelpWanted, Values, Verb
 from ledger.campaign import Campaign
 from ledger.errors import LedgerError, Malformed, Refusal, StoreError, Unreadable
-from ledger.log.fold import MISFITS
+from ledger.log.fold import APPLY_ERRORS
 from ledger.names import listed
 from ledger.system import System, load_system
 from projections.document import Report, Verbatim
@@ -95,7 +95,7 @@ class Shell:
         """A person's answer. Ctrl-C and Ctrl-D raise what they do in `input`."""
         self.let_go()
         self.out.stream.flush()
-        return self.read(harmless(question) + " ").strip()
+        return self.read(escape_controls(question) + " ").strip()
 
     def let_go(self) -> None:
         """Before waiting for a person: while a connection is open, a copy of the file lacks the latest entries."""
@@ -165,7 +165,7 @@ class Shell:
         """A failure that no forged entry explains is a fault of this program, and is left to show as one."""
         try:
             yield
-        except MISFITS:
+        except APPLY_ERRORS:
             if self._campaign:
                 from ledger.integrity.forgery import check_genuine
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from cli.terminal.shell import DEFAULT_SYSTEM, Shell
 from cli.verbs.demo import Demo, demo_of, play_demo
 from cli.verbs.lines import quoted, split
-from cli.verbs.verb import action, whole
+from cli.verbs.verb import action, parse_int
 from ledger import Campaign, LedgerError, Refusal
 from ledger.grammar import opt
 from ledger.store import label
@@ -27,7 +27,10 @@ def demo(shell: Shell, system: str = DEFAULT_SYSTEM, entries: str | None = None,
     The file stays, at -f or in this folder, for you to try things on. If it is already there it is left as it is.
     """
     system = load_system(system.lower()).name
-    length, seeded = whole(entries, "--entries", 1, 10_000_000), whole(seed, "--seed", -(2**63), 2**63) or 0
+    length, seeded = (
+        parse_int(entries, "--entries", 1, 10_000_000),
+        parse_int(seed, "--seed", -(2**63), 2**63) or 0,
+    )
     location = shell.given or ("demo.karma" if system == DEFAULT_SYSTEM else f"demo-{system}.karma")
     played = not _holds(location, demo_of(system))
     if played:

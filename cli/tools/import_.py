@@ -4,7 +4,7 @@ from typing import Any
 from cli.terminal.shell import Shell
 from cli.terminal.writing import DRY_RUN, split_off
 from cli.tools.files.reading import READING, opened, options_from, source_from
-from cli.verbs.verb import action, needed, whole
+from cli.verbs.verb import action, needed, parse_int
 from ledger.command import params
 from ledger.common.remarks import Remarks
 from ledger.errors import Refusal
@@ -38,7 +38,7 @@ def import_(shell: Shell, files: tuple[str, ...], skip_bad: bool = False, **valu
     remarks = split_off(values)
     dry_run = remarks.pop("dry_run", False)
     Remarks.of(remarks)
-    opening = whole(values.pop("opening", None), "--opening", 0, MOST) or 0
+    opening = parse_int(values.pop("opening", None), "--opening", 0, MOST) or 0
     options = options_from(opening=opening, **values)
     sources = []
     for file in files:

@@ -1,5 +1,5 @@
 from cli.terminal.shell import Shell
-from cli.verbs.verb import action, whole
+from cli.verbs.verb import action, parse_int
 from ledger.grammar import opt
 
 HOST = opt("The address to listen on. 0.0.0.0 lets phones on this network in.", "H", name="host")
@@ -27,7 +27,7 @@ def serve(
     """
     from cli.web import server
 
-    number = whole(port, "--port", 0, 65_535) or 0
+    number = parse_int(port, "--port", 0, 65_535) or 0
     server.serve(shell, host.strip("[] ") or "127.0.0.1", number, names, new_links, player_dice)
 
 

@@ -118,7 +118,7 @@ class Completer:
         """The character whose traits and stunts the rest of the line may name."""
         with suppress(LedgerError):
             if self.view and param.refers == "who":
-                return self.view.cast.who((given.partition(",")[0],))[0]
+                return self.view.resolver.who((given.partition(",")[0],))[0]
             if self.view and param.refers in (ANY, *self.system.sorts):
                 return self.view.find(given, param.refers)
         return None
@@ -154,7 +154,7 @@ def _several(view: View, word: str) -> Iterator[str]:
     """The next of several names joined by commas."""
     lead = word[: word.rfind(",") + 1]
     taken = {key(name) for name in lead.split(",")}
-    for name in (*_named(view, CHARACTER, None), *view.cast.groups(), "party"):
+    for name in (*_named(view, CHARACTER, None), *view.resolver.groups(), "party"):
         if key(name) not in taken:
             yield lead + name
 
@@ -162,7 +162,7 @@ def _several(view: View, word: str) -> Iterator[str]:
 def _named(view: View, refers: str, subject: str | None) -> Iterable[str]:
     system, roster = view.system, view.state.roster
     if refers in (ANY, *system.sorts):
-        names = view.cast.names(refers).items()
+        names = view.resolver.names(refers).items()
         return [name for name, who in names if not (roster[who].minion and roster[who].retired)]
     match refers:
         case "point":

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from cli.verbs.verb import whole
+from cli.verbs.verb import parse_int
 from ledger.grammar import opt
 
 SESSION = opt("Only this session.", "N", name="session")
@@ -21,4 +21,6 @@ LOG_FILTERS = (
 def with_numbers(values: dict[str, Any]) -> dict[str, Any]:
     """The values, with those of --session and --last read as numbers."""
     least = {"session": 0, "last": 1}
-    return values | {name: whole(values[name], f"--{name}", least[name]) for name in least if name in values}
+    return values | {
+        name: parse_int(values[name], f"--{name}", least[name]) for name in least if name in values
+    }

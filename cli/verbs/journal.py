@@ -35,7 +35,7 @@ def journal(history: History) -> Iterator[str]:
     view = View(history)
     for who, listing in history.state.roster.items():
         if not (listing.minion and listing.retired):
-            name = listing.name if view.cast.exactly(listing.name) == who else who
+            name = listing.name if view.resolver.exactly(listing.name) == who else who
             claims = _claims(view, who)
             for start in range(0, len(claims), CLAIMS_PER_LINE):
                 words = [name, *claims[start : start + CLAIMS_PER_LINE]]
@@ -69,7 +69,7 @@ class Speller:
         names = {who: name for who, name in known.items() if self._bearers.get(key(name)) == who}
         for who in [*(who for who in entry.names if who not in self._met), *(it.who for it in renames)]:
             self._met.add(who)
-            self._bearers[key(entry.cast[who])] = who
+            self._bearers[key(entry.names_then[who])] = who
         if entry.skipped:
             # A note holds its number. Players see notes, so the refusal, which may quote any sheet, is a comment.
             stand_in = self.arranged(

@@ -169,7 +169,7 @@ def optional(name: str, metavar: str = "", **details: Any) -> Param:
     return replace(needed(name, metavar, **details), required=False)
 
 
-def whole(text: str | None, label: str, least: int = 1, most: int = 10**12) -> int | None:
+def parse_int(text: str | None, label: str, least: int = 1, most: int = 10**12) -> int | None:
     """A report's number."""
     if text is None:
         return None

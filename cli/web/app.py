@@ -14,9 +14,9 @@ from starlette.responses import HTMLResponse, PlainTextResponse, RedirectRespons
 from starlette.routing import Route
 
 from cli.web.addresses import Addresses
-from cli.web.campaign_pool import Memo, Shelf
+from cli.web.campaign_pool import CampaignPool, Memo
 from cli.web.feed import Feed
-from cli.web.form_panel import Desk
+from cli.web.form_panel import FormPanel
 from cli.web.guard import LARGEST_BODY, TOO_LARGE, Guard
 from cli.web.links import JUDGE, PLAYERS, Keyring, holders
 from cli.web.markup import assets
@@ -43,8 +43,8 @@ class Web:
         hosts: Sequence[str] = (),
         player_dice: bool = False,
     ) -> None:
-        self.shelf = Shelf(location)
-        self.feed = Feed(self.shelf)
+        self.pool = CampaignPool(location)
+        self.feed = Feed(self.pool)
         self.keyring = keyring
         self.origin = origin
         self.player_dice = player_dice
@@ -100,8 +100,8 @@ class Web:
         return RedirectResponse(f"../{self.keyring.token(JUDGE)}/invite", 303)
 
     def _page(self, holder: str, name: str, query: Query) -> Response:
-        with self.shelf.borrowed() as campaign:
-            now = self.shelf.view(campaign, holder != JUDGE)
+        with self.pool.borrowed() as campaign:
+            now = self.pool.view(campaign, holder != JUDGE)
             pages, status = Pages(now, Addresses()), 200
             try:
                 if name not in ROUTES:
@@ -123,7 +123,7 @@ class Web:
             )
 
     def _command(self, holder: str, typed: Mapping[str, str], alone: bool) -> Response:
-        with self.shelf.borrowed() as campaign:
+        with self.pool.borrowed() as campaign:
             view = View.of(campaign, players=holder != JUDGE)
             try:
                 seat = Seat.of(view, holder, self.player_dice)
@@ -141,7 +141,7 @@ class Web:
             return self._whole(pages, pages.front(), holder, status, kept, "", answer=answer)
 
     def _invite(self) -> Response:
-        with self.shelf.borrowed() as campaign:
+        with self.pool.borrowed() as campaign:
             pages = Pages(View.of(campaign), Addresses())
             links = [
                 (it, label, self.link(it), _code(self.link(it))) for it, label in holders(pages.view).items()
@@ -160,7 +160,7 @@ class Web:
             and (seat.judge or (seat.hero and page.focus in (None, seat.hero)))
         )
         extras = {"follows": True, "answer": "", **extras}
-        extras["desk"] = Desk(pages.view, seat, typed, page.focus) if acts else None
+        extras["desk"] = FormPanel(pages.view, seat, typed, page.focus) if acts else None
         extras["shared"] = self.link(PLAYERS) + shared.removeprefix("./") if seat.judge else ""
         return HTMLResponse(pages.whole(page, seat=seat, **extras), status)
 

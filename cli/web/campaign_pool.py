@@ -19,7 +19,7 @@ def seal_of(campaign: Campaign) -> str:
     return f"{last}:{campaign.log.hash_at(last)}"
 
 
-class Shelf:
+class CampaignPool:
     def __init__(self, location: str) -> None:
         self.location = location
         self._idle: list[Campaign] = []

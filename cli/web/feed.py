@@ -6,7 +6,7 @@ import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 
-from cli.web.campaign_pool import Shelf, seal_of
+from cli.web.campaign_pool import CampaignPool, seal_of
 from ledger.errors import LedgerError
 from projections.narration import told
 
@@ -19,8 +19,8 @@ LONGEST_BACKLOG = 1000
 class Feed:
     """SQLite cannot announce a write, so the head is polled: once for all viewers, and only while there are any."""
 
-    def __init__(self, shelf: Shelf) -> None:
-        self.shelf = shelf
+    def __init__(self, pool: CampaignPool) -> None:
+        self.pool = pool
         self.closed = False
         self._seal = ""
         self._polled = 0.0
@@ -63,12 +63,12 @@ class Feed:
         return self._told[players, after]
 
     def _read_seal(self) -> str:
-        with self.shelf.borrowed() as campaign:
+        with self.pool.borrowed() as campaign:
             return seal_of(campaign)
 
     def _read_news(self, players: bool, after: int | None) -> tuple[int, str]:
-        with self.shelf.borrowed() as campaign:
-            view = self.shelf.view(campaign, players)
+        with self.pool.borrowed() as campaign:
+            view = self.pool.view(campaign, players)
             if after is None:
                 after = view.number
             elif after > view.number:  # The file was replaced by a shorter one.

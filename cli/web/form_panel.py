@@ -26,7 +26,7 @@ class Control(NamedTuple):
     options: Sequence[tuple[str, str]] = ()
 
 
-class Desk:
+class FormPanel:
     """`typed` is a submission to show again, and `focus` the character whose page this is."""
 
     def __init__(self, view: View, seat: Seat, typed: Mapping[str, str], focus: str | None = None) -> None:
@@ -92,7 +92,7 @@ class Desk:
         named = self._in_play if sort == CHARACTER and self.seat.judge else view.listed(sort)
         yield from ((who, view.name(who)) for who in named if not view.state.roster[who].retired)
         if param.refers == "who" and named:
-            yield from ((group, f"Every {group}") for group in view.cast.groups())
+            yield from ((group, f"Every {group}") for group in view.resolver.groups())
             yield "party", "The party"
 
     def _suggestions(self, refers: str) -> list[str]:

@@ -10,7 +10,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from cli.terminal.printer import harmless
+from cli.terminal.printer import escape_controls
 from cli.web.addresses import Addresses
 from projections.document import Block, Cell, Facts, Heading, Line, Table, Verbatim, cell
 
@@ -36,7 +36,7 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
-        finalize=lambda value: harmless(value) if type(value) is str else value,
+        finalize=lambda value: escape_controls(value) if type(value) is str else value,
     )
     templates.globals["edition"] = hashlib.sha256(b"".join(assets().values())).hexdigest()[:8]
     templates.filters["grouped"] = "{:,}".format
@@ -77,7 +77,7 @@ class Typesetter:
 
     def cell(self, value: str | Cell) -> Markup:
         text, tone, path = cell(value)
-        html = escape(harmless(_BAR.sub("", text)))
+        html = escape(escape_controls(_BAR.sub("", text)))
         if text and path and self.who and (address := self.to("why", name=self.who, path=path)):
             html = Markup('<a class="why" href="{}" title="Why?">{}</a>').format(address, html)
         elif found := _ENTRY.fullmatch(text):
@@ -92,22 +92,22 @@ class Typesetter:
     def _block(self, block: Block) -> Markup:
         match block:
             case Heading():
-                return Markup("<h2>{}</h2>").format(harmless(block.text))
+                return Markup("<h2>{}</h2>").format(escape_controls(block.text))
             case Line():
                 return self._line(block)
             case Verbatim():
-                text = harmless(block.text.strip("\n"))
+                text = escape_controls(block.text.strip("\n"))
                 manner = Markup('tabindex="0"' if "\n" in text else 'class="one-line"')
                 return Markup("<pre {}>{}</pre>").format(manner, text)
             case Facts():
                 pair = Markup("<div><dt>{}</dt><dd>{}</dd></div>")
-                pairs = (pair.format(harmless(label), self.cell(it)) for label, it in block.pairs)
+                pairs = (pair.format(escape_controls(label), self.cell(it)) for label, it in block.pairs)
                 return Markup('<dl class="facts">{}</dl>').format(_joined(pairs))
             case Table():
                 return self._table(block)
 
     def _line(self, line: Line) -> Markup:
-        text = Markup('<span class="{}">{}</span>').format(line.tone, harmless(line.text))
+        text = Markup('<span class="{}">{}</span>').format(line.tone, escape_controls(line.text))
         if line.entry:
             anchor = Markup(' id="entry-{}"').format(line.entry) if self.anchors else ""
             return Markup('<p class="told"{}>{} {}</p>').format(anchor, self._entry(line.entry), text)
@@ -116,7 +116,7 @@ class Typesetter:
     def _table(self, table: Table) -> Markup:
         kinds = dict(_columns(table))
         head, body = Markup('<th scope="col" class="{}">{}</th>'), Markup('<td class="{}">{}</td>')
-        headers = _joined(head.format(kind, harmless(table.headers[n])) for n, kind in kinds.items())
+        headers = _joined(head.format(kind, escape_controls(table.headers[n])) for n, kind in kinds.items())
         rows = (
             _joined(body.format(kind, self.cell(row[n])) for n, kind in kinds.items()) for row in table.rows
         )

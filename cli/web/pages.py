@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from cli.web.chart import Chart, chart
 from cli.web.markup import Typesetter
-from cli.web.renderer import Page, Press, untitled
+from cli.web.renderer import Page, PageRenderer, untitled
 from ledger.common.clock import time_of_day
 from ledger.common.sessions import SessionStarted
 from ledger.entry import Entry
@@ -32,7 +32,7 @@ SESSIONS = 12
 CHANGES = 500
 
 
-class Pages(Press):
+class Pages(PageRenderer):
     def front(self) -> Page:
         view, roster = self.view, self.view.state.roster
         body = self.render(

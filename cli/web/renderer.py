@@ -27,7 +27,7 @@ class Page(NamedTuple):
     focus: str | None = None
 
 
-class Press:
+class PageRenderer:
     def __init__(self, view: View, to: Addresses) -> None:
         self.view = view
         self.to = to

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from itertools import islice
 
-from cli.verbs.verb import whole
+from cli.verbs.verb import parse_int
 from cli.web.pages import Pages
 from cli.web.renderer import Page
 from ledger.errors import Malformed
@@ -27,7 +27,7 @@ def _who(pages: Pages, query: Query) -> str:
 
 
 def _number(query: Query, name: str) -> int | None:
-    return whole(query.get(name), f"The {name}", 0)
+    return parse_int(query.get(name), f"The {name}", 0)
 
 
 def _log(pages: Pages, query: Query) -> Page:
@@ -54,12 +54,12 @@ def _log(pages: Pages, query: Query) -> Page:
 
 
 def _statement(pages: Pages, query: Query) -> Page:
-    last = whole(query.get("last"), "The number of lines", 1, LONGEST_STATEMENT) or STATEMENT_PAGE
+    last = parse_int(query.get("last"), "The number of lines", 1, LONGEST_STATEMENT) or STATEMENT_PAGE
     return pages.statement(_who(pages, query), last, query.get("unit"), _number(query, "session"))
 
 
 def _numbered(query: Query) -> int:
-    return whole(_needed(query, "number"), "The number", 0) or 0
+    return parse_int(_needed(query, "number"), "The number", 0) or 0
 
 
 ROUTES: dict[str, Callable[[Pages, Query], Page]] = {

@@ -127,4 +127,4 @@ def serve(
                 announce(shell, web, exposed)
                 Server(web).run([listener])
         finally:
-            web.shelf.close()
+            web.pool.close()

@@ -131,7 +131,7 @@ class WebShell(Shell):
                 raise Forbidden(f"{param.option} is for the Judge. Leave it out.")
         actor, *_ = (param for param in verb.params if param.positional)
         hero = self.view.state.roster[self.seat.hero]
-        if self.view.cast.exactly(str(values.get(actor.name, ""))) != self.seat.hero:
+        if self.view.resolver.exactly(str(values.get(actor.name, ""))) != self.seat.hero:
             raise Forbidden(f"Your link acts for {hero.name} alone.")
         values[actor.name] = self.seat.hero
         if objection := kit_of(self.system.name).objection(self.view, values[actor.name], verb.name):
@@ -139,5 +139,5 @@ class WebShell(Shell):
         for param in given:
             # Names are looked up among what players see, or a refusal would list the Judge's own.
             if param is not actor and param.refers != "who":
-                values[param.name] = self.view.cast.resolve(param.refers, values[param.name])
+                values[param.name] = self.view.resolver.resolve(param.refers, values[param.name])
         values["by"] = hero.player or hero.name

@@ -68,7 +68,7 @@ class Revert(Amendment):
     entry: Annotated[EntryNumber, arg("N")]
 
     def plan(self, history: History) -> list[Amended]:
-        from ledger.log.conflicts import upset_by
+        from ledger.log.conflicts import revert_conflicts
 
         entry = history.entry(self.entry)
         if entry.number == 1:
@@ -84,7 +84,7 @@ class Revert(Amendment):
             raise Refusal(
                 f"What entry {entry.number} did has been changed again since. Revert that later entry."
             )
-        if upset := upset_by(history, plan):
+        if upset := revert_conflicts(history, plan):
             reasons = "".join(f"\n  entry {number}: {reason}" for number, reason in upset)
             raise Refusal(
                 f"Entry {entry.number} cannot be reverted, because later entries rest on it:{reasons}\n"

@@ -107,9 +107,9 @@ def enlist(state: State, who: str, listing: Listing) -> None:
     state.ids[key(listing.name)] = who
 
 
-def retire(t: Decision[Any], who: str) -> None:
-    t.system.retire(t, who)
-    t.emit(CharacterRetired(who=who))
+def retire(decision: Decision[Any], who: str) -> None:
+    decision.system.retire(decision, who)
+    decision.emit(CharacterRetired(who=who))
 
 
 class NewCharacter(Command):
@@ -119,13 +119,13 @@ class NewCharacter(Command):
     npc: Annotated[bool, opt("One of the Judge's: not in the party, and hidden from players.")] = False
     player: Annotated[Label, opt("Who plays the character.", "NAME")] = ""
 
-    def join(self, t: Decision[Any], name: str = "", minion: bool = False) -> str:
+    def join(self, decision: Decision[Any], name: str = "", minion: bool = False) -> str:
         """With a `name` of its own, the character is one of a group."""
-        t.cast.check_new(name or self.name)
-        who = t.new_id()
+        decision.resolver.check_new(name or self.name)
+        who = decision.new_id()
         group = self.name if name else ""
         npc = self.npc or minion
-        t.emit(
+        decision.emit(
             CharacterJoined(
                 who=who, name=name or self.name, npc=npc, player=self.player, minion=minion, group=group
             )
@@ -133,10 +133,10 @@ class NewCharacter(Command):
         return who
 
 
-def begin_edit(t: Decision[Any], who: str) -> None:
-    if not t.note:
+def begin_edit(decision: Decision[Any], who: str) -> None:
+    if not decision.note:
         raise Refusal('An edit changes a sheet outside the rules. Say why: add --note "the reason".')
-    t.emit(SheetEdited(who=who))
+    decision.emit(SheetEdited(who=who))
 
 
 class CharacterEdit(Command):
@@ -148,21 +148,21 @@ class CharacterEdit(Command):
     pc: Annotated[bool, opt("Make the character a player's.")] = False
     player: Annotated[Label, opt("Who plays the character.", "NAME")] = ""
 
-    def decide(self, t: Decision[Any]) -> None:
-        begin_edit(t, self.name)
-        listing = t.state.roster[self.name]
+    def decide(self, decision: Decision[Any]) -> None:
+        begin_edit(decision, self.name)
+        listing = decision.state.roster[self.name]
         cast = ((listing.npc or self.npc) and not self.pc, self.player or listing.player)
         if cast != (listing.npc, listing.player):
-            t.emit(
+            decision.emit(
                 CharacterRecast(who=self.name, npc=cast[0], player=cast[1], minion=listing.minion and cast[0])
             )
-        self.edit(t)
-        if len(t.events) == 1:
+        self.edit(decision)
+        if len(decision.events) == 1:
             raise Refusal(
                 f"That would change nothing on {listing.name}'s sheet. Give the options that differ."
             )
 
-    def edit(self, t: Decision[Any]) -> None:
+    def edit(self, decision: Decision[Any]) -> None:
         raise NotImplementedError
 
 
@@ -176,9 +176,9 @@ class Rename(Command):
     old: Annotated[str, arg("OLD", refers="character")]
     new: Annotated[Label, arg("NEW")]
 
-    def decide(self, t: Decision[State]) -> None:
-        t.cast.check_new(self.new, renaming=self.old)
-        t.emit(CharacterRenamed(who=self.old, old=t.name(self.old), new=self.new))
+    def decide(self, decision: Decision[State]) -> None:
+        decision.resolver.check_new(self.new, renaming=self.old)
+        decision.emit(CharacterRenamed(who=self.old, old=decision.name(self.old), new=self.new))
 
 
 class Retire(Command):
@@ -190,11 +190,13 @@ class Retire(Command):
 
     who: WhoArg
 
-    def decide(self, t: Decision[State]) -> None:
+    def decide(self, decision: Decision[State]) -> None:
         for who in self.who:
-            if t.state.roster[who].retired:
-                raise Refusal(f"{t.name(who)} has already retired. `character return` brings them back.")
-            retire(t, who)
+            if decision.state.roster[who].retired:
+                raise Refusal(
+                    f"{decision.name(who)} has already retired. `character return` brings them back."
+                )
+            retire(decision, who)
 
 
 class Return(Command):
@@ -208,16 +210,16 @@ class Return(Command):
 
     def resolved(self, history: History, today: str) -> Self:
         """Here a group's name means those of it who are away."""
-        cast, roster = history.cast, history.state.roster
+        cast, roster = history.resolver, history.state.roster
         texts: list[str] = []
         for text in self.who:
             group = [] if cast.exactly(text) else cast.members(text)
             texts += [who for who in group if roster[who].retired or roster[who].absent] or [text]
         return self.model_copy(update={"who": cast.who(tuple(texts))})
 
-    def decide(self, t: Decision[State]) -> None:
+    def decide(self, decision: Decision[State]) -> None:
         for who in self.who:
-            listing = t.state.roster[who]
+            listing = decision.state.roster[who]
             if not (listing.retired or listing.absent):
                 raise Refusal(f"{listing.name} is neither retired nor absent. `status` shows who is in play.")
-            t.emit(CharacterReturned(who=who))
+            decision.emit(CharacterReturned(who=who))

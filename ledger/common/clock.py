@@ -76,13 +76,13 @@ class Passing(Command):
     def length(self) -> tuple[int, str]:
         return 1, "turn"
 
-    def decide(self, t: Decision[Any]) -> None:
+    def decide(self, decision: Decision[Any]) -> None:
         count, unit = self.length()
-        turn = t.state.number("clock.turn") if unit_of(unit) == "turn" else 0
-        self.pass_time(t, seconds_in(t.state, count, unit), turn)
+        turn = decision.state.number("clock.turn") if unit_of(unit) == "turn" else 0
+        self.pass_time(decision, seconds_in(decision.state, count, unit), turn)
 
-    def pass_time(self, t: Decision[Any], seconds: int, turn: int) -> None:
-        t.emit(TimePassed(seconds=seconds, turn=turn))
+    def pass_time(self, decision: Decision[Any], seconds: int, turn: int) -> None:
+        decision.emit(TimePassed(seconds=seconds, turn=turn))
 
 
 class Wait(Passing):

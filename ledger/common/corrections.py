@@ -10,7 +10,7 @@ from ledger.errors import Refusal
 from ledger.event import Frozen, Personal
 from ledger.grammar import Count, EntryNumber, arg, opt
 from ledger.log.history import History
-from ledger.model.accounts import DebtIncurred, LossAssessed, NothingGained, Transfer, owner, pocket
+from ledger.model.accounts import DebtIncurred, LossAssessed, NothingGained, Transfer, account_name, owner
 from ledger.model.decision import Decision
 from ledger.names import Names, listed
 from ledger.system import System
@@ -38,7 +38,7 @@ class AmountCorrected(Personal):
         )
 
 
-class Stake(Frozen):
+class CorrectedShare(Frozen):
     """One character's part in the entry. `was` is its amount after any earlier correction."""
 
     who: str
@@ -61,25 +61,25 @@ class Stake(Frozen):
 
 
 def is_award(event: Transfer, system: System[Any]) -> bool:
-    earned = event.source.startswith("sources:") and pocket(event.target) == system.earnings
+    earned = event.source.startswith("sources:") and account_name(event.target) == system.earnings
     return earned and event.cause not in UNEARNED
 
 
 def _is_plain_loss(event: Transfer, system: System[Any]) -> bool:
     """One copied from an old log, which no rule assessed."""
-    lost = event.target.startswith("losses:") and pocket(event.source) == system.earnings
-    return lost and pocket(event.target) not in UNEARNED
+    lost = event.target.startswith("losses:") and account_name(event.source) == system.earnings
+    return lost and account_name(event.target) not in UNEARNED
 
 
-def stakes_in(entry: Entry, system: System[Any]) -> Iterator[Stake]:
+def stakes_in(entry: Entry, system: System[Any]) -> Iterator[CorrectedShare]:
     assessed = any(isinstance(event, LossAssessed) for event in entry.events)
     for index, event in enumerate(entry.events):
         if isinstance(event, NothingGained):
-            yield Stake(who=event.who, was=0)
+            yield CorrectedShare(who=event.who, was=0)
         elif isinstance(event, Transfer) and is_award(event, system):
-            yield Stake(who=event.involves()[0], was=event.amount)
+            yield CorrectedShare(who=event.involves()[0], was=event.amount)
         elif isinstance(event, Transfer) and not assessed and _is_plain_loss(event, system):
-            yield Stake(who=event.involves()[0], was=event.amount, loss=True)
+            yield CorrectedShare(who=event.involves()[0], was=event.amount, loss=True)
         elif isinstance(event, LossAssessed):
             transfers = takewhile(lambda it: isinstance(it, Transfer), entry.events[index + 1 :])
             taken = tuple(
@@ -87,7 +87,7 @@ def stakes_in(entry: Entry, system: System[Any]) -> Iterator[Stake]:
                 for it in transfers
                 if isinstance(it, Transfer) and it.target.startswith("losses:")
             )
-            yield Stake(
+            yield CorrectedShare(
                 who=event.who, was=event.due, loss=True, taken=taken, exhausted=event.taken < event.due
             )
 
@@ -109,7 +109,7 @@ class Correct(Command):
     name: Annotated[
         str, opt("Correct only this character's share.", "NAME", flag="--for", refers="character")
     ] = ""
-    stakes: tuple[Stake, ...] = ()
+    stakes: tuple[CorrectedShare, ...] = ()
     shares: int = 1
     # The latest earlier correction of the same entry, whose figures this one starts from.
     after: int | None = None
@@ -147,7 +147,7 @@ class Correct(Command):
         }
         return named.model_copy(update=found)
 
-    def decide(self, t: Decision[Any]) -> None:
+    def decide(self, decision: Decision[Any]) -> None:
         amount = self.amount // self.shares
         wrong = [stake for stake in self.stakes if stake.was != amount]
         if not wrong:
@@ -155,35 +155,37 @@ class Correct(Command):
             raise Refusal(f"Entry {self.entry} already comes to {amount:,}{each}. Give another --amount.")
         for stake in wrong:
             who = stake.who
-            t.emit(AmountCorrected(who=who, entry=self.entry, was=stake.was, amount=amount, loss=stake.loss))
-            earnings = f"{who}:{t.system.earnings}"
+            decision.emit(
+                AmountCorrected(who=who, entry=self.entry, was=stake.was, amount=amount, loss=stake.loss)
+            )
+            earnings = f"{who}:{decision.system.earnings}"
             if not stake.loss:
-                self._post(t, who, earnings, amount - stake.was)
+                self._post(decision, who, earnings, amount - stake.was)
                 continue
             now = stake.burden(amount, earnings)
             for account, before in stake.burden(stake.was, earnings).items():
-                self._post(t, who, account, before - now[account])
+                self._post(decision, who, account, before - now[account])
 
-    def _post(self, t: Decision[Any], who: str, account: str, change: int) -> None:
+    def _post(self, decision: Decision[Any], who: str, account: str, change: int) -> None:
         """Each account gets back its own, so that lost luck cannot return as something that can be banked."""
         reason = f"correction of #{self.entry}"
-        if t.system.is_disbanded(t.state, owner(account) or who):
-            account = f"{who}:{pocket(account)}"  # The pool that paid is gone.
-        earnings = f"{who}:{t.system.earnings}"
+        if decision.system.is_disbanded(decision.state, owner(account) or who):
+            account = f"{who}:{account_name(account)}"  # The pool that paid is gone.
+        earnings = f"{who}:{decision.system.earnings}"
         if change > 0 and account == earnings:
-            t.gain(who, change, CORRECTION, reason)
+            decision.gain(who, change, CORRECTION, reason)
         elif change > 0:
-            t.move(f"sources:{CORRECTION}", account, change, CORRECTION, reason)
+            decision.move(f"sources:{CORRECTION}", account, change, CORRECTION, reason)
         elif change < 0:
             for source in dict.fromkeys((account, earnings)):
-                paid = min(-change, max(0, t.state.books.get(source, 0)))
-                t.move(source, f"losses:{CORRECTION}", paid, CORRECTION, reason)
+                paid = min(-change, max(0, decision.state.books.get(source, 0)))
+                decision.move(source, f"losses:{CORRECTION}", paid, CORRECTION, reason)
                 change += paid
             if change:
-                t.emit(DebtIncurred(who=who, amount=-change))
+                decision.emit(DebtIncurred(who=who, amount=-change))
 
 
-def _correctable(history: History, entry: Entry) -> dict[str, Stake]:
+def _correctable(history: History, entry: Entry) -> dict[str, CorrectedShare]:
     if not history.stands(entry.number):
         raise Refusal(f"Entry {entry.number} is struck, so it counts for nothing. Record the right one anew.")
     if entry.verb == Correct.verb:
@@ -199,6 +201,6 @@ def _correctable(history: History, entry: Entry) -> dict[str, Stake]:
     return stakes
 
 
-def _was_split(history: History, entry: Entry, stakes: Iterable[Stake]) -> bool:
+def _was_split(history: History, entry: Entry, stakes: Iterable[CorrectedShare]) -> bool:
     loss = any(stake.loss for stake in stakes)
     return entry.parsed_command(history.system).divides(history.state_after(entry.number - 1), loss)

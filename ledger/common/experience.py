@@ -26,9 +26,9 @@ class Award(Posting):
     amount: AmountArg
     reason: ReasonArg
 
-    def decide(self, t: Decision[Any]) -> None:
+    def decide(self, decision: Decision[Any]) -> None:
         for who in self.who:
-            t.gain(who, self.amount, "award", self.reason, **self.filing())
+            decision.gain(who, self.amount, "award", self.reason, **self.filing())
 
 
 class Outlay(Posting):
@@ -38,11 +38,13 @@ class Outlay(Posting):
     amount: AmountArg
     reason: ReasonArg
 
-    def take(self, t: Decision[Any], to: str, cause: str) -> None:
-        account = t.system.earnings
-        if self.amount > (held := t.state.balance(self.name, account)):
-            raise Refusal(self.shortfall(t.name(self.name), held, t.system.accounts[account]))
-        t.move(f"{self.name}:{account}", f"{to}:{cause}", self.amount, cause, self.reason, **self.filing())
+    def take(self, decision: Decision[Any], to: str, cause: str) -> None:
+        account = decision.system.earnings
+        if self.amount > (held := decision.state.balance(self.name, account)):
+            raise Refusal(self.shortfall(decision.name(self.name), held, decision.system.accounts[account]))
+        decision.move(
+            f"{self.name}:{account}", f"{to}:{cause}", self.amount, cause, self.reason, **self.filing()
+        )
 
     def shortfall(self, name: str, held: int, unit: str) -> str:
         return (
@@ -57,5 +59,5 @@ class Spend(Outlay):
     verb = "spend"
     example = 'spend Ilsa 2 "lessons with the spear"'
 
-    def decide(self, t: Decision[Any]) -> None:
-        self.take(t, "sinks", "spending")
+    def decide(self, decision: Decision[Any]) -> None:
+        self.take(decision, "sinks", "spending")

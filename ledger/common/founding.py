@@ -85,21 +85,21 @@ class Init(Command):
         dropped = tuple(key for key in plain if key not in rules)
         return self.model_copy(update={"rules": preset, "settings": differing, "without": dropped})
 
-    def decide(self, t: Decision[State]) -> None:
-        preset, rules = load_rules(t.system, self.rules or t.system.preset)
-        rules = self._changed(t.system, rules)
-        t.system.check_rules(t.state, rules)
-        t.emit(
+    def decide(self, decision: Decision[State]) -> None:
+        preset, rules = load_rules(decision.system, self.rules or decision.system.preset)
+        rules = self._changed(decision.system, rules)
+        decision.system.check_rules(decision.state, rules)
+        decision.emit(
             CampaignBegan(
                 name=self.name,
-                system=t.system.name,
+                system=decision.system.name,
                 preset=preset,
                 rules=rules,
                 seed=self.seed,
                 parent=self.parent,
             )
         )
-        t.system.begin(t)
+        decision.system.begin(decision)
 
     def _changed(self, system: System[Any], rules: Rules) -> Rules:
         kept = {
@@ -117,8 +117,8 @@ class SetRules(Command):
 
     settings: Annotated[tuple[Text, ...], Field(min_length=1), arg("KEY=VALUE", many=True, refers="setting")]
 
-    def decide(self, t: Decision[State]) -> None:
-        changes = t.system.settings.changes(self.settings, t.state.rules)
-        t.system.check_rules(t.state, t.state.rules | changes)
+    def decide(self, decision: Decision[State]) -> None:
+        changes = decision.system.settings.changes(self.settings, decision.state.rules)
+        decision.system.check_rules(decision.state, decision.state.rules | changes)
         for key, value in changes.items():
-            t.emit(HouseRuleMade(key=key, value=value))
+            decision.emit(HouseRuleMade(key=key, value=value))

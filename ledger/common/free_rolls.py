@@ -101,13 +101,13 @@ class RollDice(Command):
     notation: Annotated[Label, arg("DICE")]
     name: Annotated[str, opt("Whose roll it is.", "NAME", flag="--for", refers="character")] = ""
 
-    def decide(self, t: Decision[State]) -> None:
+    def decide(self, decision: Decision[State]) -> None:
         terms = parse_notation(self.notation)
-        t.quote(f"{self.notation} would be rolled")
+        decision.quote(f"{self.notation} would be rolled")
         total, working = 0, ""
         for term in terms:
-            value, shown = term.value(lambda sides: t.roll(sides, self.notation, self.name))
+            value, shown = term.value(lambda sides: decision.roll(sides, self.notation, self.name))
             total += term.sign * value
             working += f" {'+' if term.sign > 0 else '-'} {shown}"
         working = working.removeprefix(" +").strip()
-        t.emit(DiceRolled(notation=self.notation, working=working, total=total, who=self.name))
+        decision.emit(DiceRolled(notation=self.notation, working=working, total=total, who=self.name))

@@ -67,9 +67,9 @@ class Hide(_Secrecy):
         public = tuple(number for number in found if not history.is_secret(history.entry(number)))
         return super().resolved(history, today).model_copy(update={"sequels": public})
 
-    def decide(self, t: Decision[State]) -> None:
+    def decide(self, decision: Decision[State]) -> None:
         for number in (self.entry, *self.sequels):
-            t.emit(EntryHidden(entry=number))
+            decision.emit(EntryHidden(entry=number))
 
 
 def _sequels(history: History, number: int) -> Iterator[int]:
@@ -86,5 +86,5 @@ class Reveal(_Secrecy):
     verb = "reveal"
     example = "reveal 12"
 
-    def decide(self, t: Decision[State]) -> None:
-        t.emit(EntryRevealed(entry=self.entry))
+    def decide(self, decision: Decision[State]) -> None:
+        decision.emit(EntryRevealed(entry=self.entry))

@@ -78,17 +78,17 @@ class StartSession(Command):
     def resolved(self, history: History, today: str) -> Self:
         return super().resolved(history, today).model_copy(update={"date": self.date or today})
 
-    def decide(self, t: Decision[State]) -> None:
-        last = t.state.session
+    def decide(self, decision: Decision[State]) -> None:
+        last = decision.state.session
         if last and last.open:
             raise Refusal(f"Session {last.number} is still open. Close it with `session end` first.")
         following = last.number + 1 if last else 1
         number = following if self.number is None else self.number
         if last and number < following:
             raise Refusal(f"Session {last.number} has been played. Give --number {following} or more.")
-        t.emit(SessionStarted(number=number, date=self.date, title=self.title))
+        decision.emit(SessionStarted(number=number, date=self.date, title=self.title))
         for who in self.absent:
-            t.emit(MarkedAbsent(who=who))
+            decision.emit(MarkedAbsent(who=who))
 
 
 class EndSession(Command):
@@ -98,10 +98,10 @@ class EndSession(Command):
     section = "Campaign"
     example = "session end"
 
-    def decide(self, t: Decision[State]) -> None:
-        if (number := t.state.open_session) is None:
+    def decide(self, decision: Decision[State]) -> None:
+        if (number := decision.state.open_session) is None:
             raise Refusal("No session is open. Begin one with `session start`.")
-        t.emit(SessionEnded(number=number))
-        for who, listing in t.state.roster.items():
+        decision.emit(SessionEnded(number=number))
+        for who, listing in decision.state.roster.items():
             if listing.minion and not listing.retired:
-                retire(t, who)
+                retire(decision, who)

@@ -57,8 +57,8 @@ class Note(Command):
 
     text: Annotated[Text, arg("TEXT")]
 
-    def decide(self, t: Decision[State]) -> None:
-        t.emit(NoteTaken(text=self.text))
+    def decide(self, decision: Decision[State]) -> None:
+        decision.emit(NoteTaken(text=self.text))
 
 
 class Mark(Command):
@@ -70,12 +70,14 @@ class Mark(Command):
 
     name: Annotated[Label, arg("NAME")]
 
-    def decide(self, t: Decision[State]) -> None:
+    def decide(self, decision: Decision[State]) -> None:
         if reads_as_point(self.name):
             raise Refusal(f'"{self.name}" would read as an entry, a session or a date. Use words.')
-        if taken := same(self.name, t.state.marks):
-            raise Refusal(f'"{taken}" already marks entry {t.state.marks[taken]}. Choose another name.')
-        t.emit(PointMarked(name=self.name, entry=t.number))
+        if taken := same(self.name, decision.state.marks):
+            raise Refusal(
+                f'"{taken}" already marks entry {decision.state.marks[taken]}. Choose another name.'
+            )
+        decision.emit(PointMarked(name=self.name, entry=decision.number))
 
 
 class Check(Command):
@@ -91,6 +93,6 @@ class Check(Command):
     name: Annotated[str, arg("NAME", refers="any")]
     values: Annotated[tuple[Text, ...], Field(min_length=1), arg("PATH=VALUE", many=True, refers="path")]
 
-    def decide(self, t: Decision[State]) -> None:
+    def decide(self, decision: Decision[State]) -> None:
         # Sheets are projections, so `projections.checks` compares. The event is inert.
-        t.emit(CheckPassed(who=self.name, values=self.values))
+        decision.emit(CheckPassed(who=self.name, values=self.values))

@@ -18,7 +18,7 @@ def available(state: Faserip, accounts: Iterable[str]) -> int:
 
 
 def draw(
-    t: Ruling,
+    decision: Ruling,
     accounts: Iterable[str],
     target: str,
     amount: int,
@@ -28,8 +28,8 @@ def draw(
 ) -> None:
     """Takes from each account in turn, as far as they reach."""
     for account in accounts:
-        part = min(amount, t.state.books.get(account, 0))
-        t.move(account, target, part, cause, reason, session=session)
+        part = min(amount, decision.state.books.get(account, 0))
+        decision.move(account, target, part, cause, reason, session=session)
         amount -= part
 
 
@@ -58,18 +58,18 @@ def paying(state: Faserip, who: str, pool: str, luck: bool) -> list[str]:
 
 
 def spend(
-    t: Ruling, who: str, amount: int, cause: str, reason: str, pool: str = "", luck: bool = False
+    decision: Ruling, who: str, amount: int, cause: str, reason: str, pool: str = "", luck: bool = False
 ) -> None:
-    accounts = paying(t.state, who, pool, luck)
-    if (held := available(t.state, accounts)) < amount:
-        raise Refusal(_shortfall(t.state, who, pool, amount, held, reason or cause, luck))
+    accounts = paying(decision.state, who, pool, luck)
+    if (held := available(decision.state, accounts)) < amount:
+        raise Refusal(_shortfall(decision.state, who, pool, amount, held, reason or cause, luck))
     draw(
-        t,
+        decision,
         accounts,
         f"sinks:{cause}",
         amount,
         cause,
-        f"{reason or cause}, for {t.name(who)}" if pool else reason,
+        f"{reason or cause}, for {decision.name(who)}" if pool else reason,
     )
 
 
@@ -87,23 +87,29 @@ def _shortfall(state: Faserip, who: str, pool: str, amount: int, held: int, what
     return f'{payer} cannot pay {amount:,} Karma for "{what}": {has}.\n{advice}'
 
 
-def lose(t: Ruling, who: str, due: int, cause: str, reason: str, session: int | None = None) -> None:
+def lose(decision: Ruling, who: str, due: int, cause: str, reason: str, session: int | None = None) -> None:
     """It stops at zero, and never touches the advancement pool."""
     owners = [who]
-    if t.state.rules["karma.pool_covers_losses"]:
-        owners += [pool for pool in t.state.pools_of(who) if not t.state.pools[pool].locked]
-    _take(t, who, owners, due, cause, reason, session)
+    if decision.state.rules["karma.pool_covers_losses"]:
+        owners += [pool for pool in decision.state.pools_of(who) if not decision.state.pools[pool].locked]
+    _take(decision, who, owners, due, cause, reason, session)
 
 
-def forfeit(t: Ruling, who: str, cause: str, reason: str, session: int | None = None) -> None:
-    _take(t, who, [who, *t.state.pools_of(who)], None, cause, reason, session)
+def forfeit(decision: Ruling, who: str, cause: str, reason: str, session: int | None = None) -> None:
+    _take(decision, who, [who, *decision.state.pools_of(who)], None, cause, reason, session)
 
 
 def _take(
-    t: Ruling, who: str, owners: list[str], due: int | None, cause: str, reason: str, session: int | None
+    decision: Ruling,
+    who: str,
+    owners: list[str],
+    due: int | None,
+    cause: str,
+    reason: str,
+    session: int | None,
 ) -> None:
     accounts = [f"{owner}:{account}" for owner in owners for account in ("earned", "luck")]
-    held = available(t.state, accounts)
+    held = available(decision.state, accounts)
     due = held if due is None else due
-    t.emit(LossAssessed(who=who, due=due, taken=min(due, held), unit=KARMA, reason=reason))
-    draw(t, accounts, f"losses:{cause}", due, cause, reason, session)
+    decision.emit(LossAssessed(who=who, due=due, taken=min(due, held), unit=KARMA, reason=reason))
+    draw(decision, accounts, f"losses:{cause}", due, cause, reason, session)

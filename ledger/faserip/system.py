@@ -29,19 +29,19 @@ class FaseripSystem(System[Faserip]):
     accounts = dict.fromkeys(("luck", "earned", "advancement"), KARMA)
     earnings = "earned"
 
-    def decide(self, t: Ruling, command: Command) -> None:
+    def decide(self, decision: Ruling, command: Command) -> None:
         """An open roll holds its character, and the clock, until it is paid or passed (R5). A check only looks."""
-        waiting = list(t.state.undecided)
+        waiting = list(decision.state.undecided)
         if not waiting or isinstance(command, actions.Pay | actions.Pass | Check):
-            command.decide(t)
+            command.decide(decision)
             return
-        _check_free(t, waiting, waiting if isinstance(command, Passing) else command.mentions())
-        command.decide(t)
-        _check_free(t, waiting, (who for event in t.events for who in event.involves()))
+        _check_free(decision, waiting, waiting if isinstance(command, Passing) else command.mentions())
+        command.decide(decision)
+        _check_free(decision, waiting, (who for event in decision.events for who in event.involves()))
 
-    def retire(self, t: Ruling, who: str) -> None:
-        for pool in t.state.pools_of(who):
-            pools.leave(t, pool, who)
+    def retire(self, decision: Ruling, who: str) -> None:
+        for pool in decision.state.pools_of(who):
+            pools.leave(decision, pool, who)
 
     def check_rules(self, state: Faserip, rules: Rules) -> None:
         Ladder(rules).check()
@@ -96,11 +96,13 @@ class FaseripSystem(System[Faserip]):
         return shared.get(refers, ())
 
 
-def _check_free(t: Ruling, waiting: list[str], involved: Iterable[str]) -> None:
+def _check_free(decision: Ruling, waiting: list[str], involved: Iterable[str]) -> None:
     for who in involved:
         if who in waiting:
-            name = f'"{t.name(who)}"' if " " in t.name(who) else t.name(who)
-            raise Refusal(f"{t.name(who)} has an open roll. Settle it first: `pay {name}` or `pass {name}`.")
+            name = f'"{decision.name(who)}"' if " " in decision.name(who) else decision.name(who)
+            raise Refusal(
+                f"{decision.name(who)} has an open roll. Settle it first: `pay {name}` or `pass {name}`."
+            )
 
 
 SYSTEM = FaseripSystem(

@@ -96,13 +96,15 @@ class TraitAdjusted(TraitMoved):
         return f"{self.moved(names)}: {self.reason}"
 
 
-def adjust(t: Ruling, who: str, trait: str, change: int, reason: str) -> None:
-    number = t.state.heroes[who].traits[trait] + change
+def adjust(decision: Ruling, who: str, trait: str, change: int, reason: str) -> None:
+    number = decision.state.heroes[who].traits[trait] + change
     least = -HIGHEST if trait == POPULARITY else 0
     if not least <= number <= HIGHEST:
-        raise Refusal(f"{t.name(who)}'s {trait} would be {number:,}. Keep it from {least:,} to {HIGHEST:,}.")
-    rank = t.state.ladder.of(abs(number)).name
-    t.emit(TraitAdjusted(who=who, trait=trait, change=change, number=number, rank=rank, reason=reason))
+        raise Refusal(
+            f"{decision.name(who)}'s {trait} would be {number:,}. Keep it from {least:,} to {HIGHEST:,}."
+        )
+    rank = decision.state.ladder.of(abs(number)).name
+    decision.emit(TraitAdjusted(who=who, trait=trait, change=change, number=number, rank=rank, reason=reason))
 
 
 class Adjust(Command):
@@ -117,9 +119,13 @@ class Adjust(Command):
     change: Annotated[Signed, arg("N")]
     reason: ReasonArg
 
-    def decide(self, t: Ruling) -> None:
+    def decide(self, decision: Ruling) -> None:
         if not self.change:
             raise Refusal("An adjustment of 0 changes nothing. Give a number such as 5 or -5.")
         adjust(
-            t, self.name, find_trait(t.state, self.name, self.trait, stunts=False), self.change, self.reason
+            decision,
+            self.name,
+            find_trait(decision.state, self.name, self.trait, stunts=False),
+            self.change,
+            self.reason,
         )

@@ -34,8 +34,8 @@ def repeat_penalty(state: GurpsState, who: str, at: str) -> Modifier:
     return "repeated attempt", -state.sheets[who].failures.get(at, 0) * state.number("stunts.repeat")
 
 
-def count_attempt(t: Table, who: str, at: str, success: bool) -> None:
+def count_attempt(decision: Table, who: str, at: str, success: bool) -> None:
     if not success:
-        t.emit(AttemptFailed(who=who, at=at))
-    elif at in t.state.sheets[who].failures:
-        t.emit(FailuresForgotten(who=who, at=at))
+        decision.emit(AttemptFailed(who=who, at=at))
+    elif at in decision.state.sheets[who].failures:
+        decision.emit(FailuresForgotten(who=who, at=at))

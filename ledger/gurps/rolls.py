@@ -140,22 +140,22 @@ class Attempt(NamedTuple):
     def hopeless(self, state: GurpsState) -> bool:
         return self.target < state.number("roll.least_target")
 
-    def require_a_chance(self, t: Table, advice: str) -> None:
-        if self.hopeless(t.state):
+    def require_a_chance(self, decision: Table, advice: str) -> None:
+        if self.hopeless(decision.state):
             raise Refusal(
-                f"{t.name(self.who)} cannot roll against {self.target} "
+                f"{decision.name(self.who)} cannot roll against {self.target} "
                 f"({itemised(self.trait, self.base, self.modifiers)}): "
-                f"a target is at least {t.state.number('roll.least_target')}.\n{advice}"
+                f"a target is at least {decision.state.number('roll.least_target')}.\n{advice}"
             )
 
-    def quote(self, t: Table, price: str = "", **figures: Any) -> None:
-        ways, critical, fumble = chances(t.state, self.target)
+    def quote(self, decision: Table, price: str = "", **figures: Any) -> None:
+        ways, critical, fumble = chances(decision.state, self.target)
         lines = [
-            f"{t.name(self.who)}: {self.purpose}",
+            f"{decision.name(self.who)}: {self.purpose}",
             f"{itemised(self.trait, self.base, self.modifiers)}: needs {self.target} or less",
             f"{share(ways)} to succeed; critical success {share(critical)}, critical failure {share(fumble)}",
         ]
-        t.quote(
+        decision.quote(
             "\n".join([*lines, price] if price else lines),
             target=self.target,
             odds=round(ways / THROWS, 4),
@@ -163,23 +163,23 @@ class Attempt(NamedTuple):
             **figures,
         )
 
-    def roll(self, t: Table, secret: bool = False) -> SuccessRolled:
+    def roll(self, decision: Table, secret: bool = False) -> SuccessRolled:
         faces: tuple[int, ...] = ()
         success = critical = False
-        if not self.hopeless(t.state):
-            faces = tuple(t.roll(6, self.purpose, self.who, secret) for _ in range(3))
-            success, critical = outcome(t.state, sum(faces), self.target)
+        if not self.hopeless(decision.state):
+            faces = tuple(decision.roll(6, self.purpose, self.who, secret) for _ in range(3))
+            success, critical = outcome(decision.state, sum(faces), self.target)
         rolled = SuccessRolled(
             who=self.who,
             purpose=self.purpose,
             trait=self.trait,
             base=self.base,
             modifiers=self.modifiers,
-            ways=chances(t.state, self.target)[0],
+            ways=chances(decision.state, self.target)[0],
             faces=faces,
             success=success,
             critical=critical,
             secret=secret,
         )
-        t.emit(rolled)
+        decision.emit(rolled)
         return rolled

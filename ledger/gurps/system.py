@@ -31,9 +31,9 @@ class Gurps(System[GurpsState]):
     earnings = POINTS
     overdrafts = (FP,)
 
-    def decide(self, t: Table, command: Command) -> None:
-        command.decide(t)
-        membership.settle_links(t)
+    def decide(self, decision: Table, command: Command) -> None:
+        command.decide(decision)
+        membership.settle_links(decision)
 
     def gauges(self, state: GurpsState, who: str) -> Mapping[str, int | str]:
         if not (sheet := state.sheets.get(who)):

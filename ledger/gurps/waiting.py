@@ -10,30 +10,30 @@ from ledger.gurps.stunts.attempts import StuntLapsed
 from ledger.gurps.stunts.uses import UsesRefreshed
 
 
-def pass_time(t: Table, seconds: int, turn: int) -> None:
-    day = t.state.clock // clock.DAY
-    t.emit(clock.TimePassed(seconds=seconds, turn=turn))
-    for who in t.state.sheets:
-        _catch_up(t, who, new_day=t.state.clock // clock.DAY > day)
-        rest(t, who, seconds)
+def pass_time(decision: Table, seconds: int, turn: int) -> None:
+    day = decision.state.clock // clock.DAY
+    decision.emit(clock.TimePassed(seconds=seconds, turn=turn))
+    for who in decision.state.sheets:
+        _catch_up(decision, who, new_day=decision.state.clock // clock.DAY > day)
+        rest(decision, who, seconds)
 
 
-def _catch_up(t: Table, who: str, new_day: bool) -> None:
-    sheet, now = t.state.sheets[who], t.state.clock
+def _catch_up(decision: Table, who: str, new_day: bool) -> None:
+    sheet, now = decision.state.sheets[who], decision.state.clock
     if sheet.failures:
-        t.emit(FailuresForgotten(who=who))
+        decision.emit(FailuresForgotten(who=who))
     for name, stunt in list(sheet.stunts.items()):
         # At the very second that it ends, a stunt can still be maintained.
         if stunt.spent or (stunt.until is not None and stunt.until < now):
-            t.emit(StuntLapsed(who=who, name=name, unused=not stunt.spent))
+            decision.emit(StuntLapsed(who=who, name=name, unused=not stunt.spent))
     for name, power in sheet.powers.items():
         if power.crippled_until is not None and power.crippled_until <= now:
-            t.emit(PowerRecovered(who=who, power=name))
+            decision.emit(PowerRecovered(who=who, power=name))
     for name, ability in sheet.abilities.items():
         if ability.offline_until is not None and ability.offline_until <= now:
-            t.emit(CameOnline(who=who, ability=name))
+            decision.emit(CameOnline(who=who, ability=name))
         if new_day and ability.used:
-            t.emit(UsesRefreshed(who=who, ability=name, uses=ability.used))
+            decision.emit(UsesRefreshed(who=who, ability=name, uses=ability.used))
 
 
 class Wait(clock.Wait):
@@ -42,8 +42,8 @@ class Wait(clock.Wait):
     verb = "wait"
     example = "wait 30 minutes"
 
-    def pass_time(self, t: Table, seconds: int, turn: int) -> None:
-        pass_time(t, seconds, turn)
+    def pass_time(self, decision: Table, seconds: int, turn: int) -> None:
+        pass_time(decision, seconds, turn)
 
 
 class Turn(clock.Turn):
@@ -51,5 +51,5 @@ class Turn(clock.Turn):
 
     verb = "turn"
 
-    def pass_time(self, t: Table, seconds: int, turn: int) -> None:
-        pass_time(t, seconds, turn)
+    def pass_time(self, decision: Table, seconds: int, turn: int) -> None:
+        pass_time(decision, seconds, turn)

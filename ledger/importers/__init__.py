@@ -22,6 +22,6 @@ file, even with `--skip-bad`. `import_files` sees to staging, the dry run and th
 from ledger.importers.files.source import Options, Source
 from ledger.importers.importing import Format, import_files
 from ledger.importers.intake import Intake, Row
-from ledger.importers.report import BadRows, Report
+from ledger.importers.report import BadRows, ImportReport
 
-__all__ = ["BadRows", "Format", "Intake", "Options", "Report", "Row", "Source", "import_files"]
+__all__ = ["BadRows", "Format", "ImportReport", "Intake", "Options", "Row", "Source", "import_files"]

@@ -11,7 +11,7 @@ from ledger.errors import Refusal
 from ledger.importers.files.cells import quoted
 from ledger.importers.files.source import Source, check_roles
 from ledger.importers.intake import Batch, Intake
-from ledger.importers.report import BadRows, FileReport, Finding, Report
+from ledger.importers.report import BadRows, FileReport, Finding, ImportReport
 from ledger.names import listed
 from ledger.system import System, system_names
 
@@ -41,12 +41,12 @@ def import_files(
     dry_run: bool = False,
     skip_bad: bool = False,
     remarks: Mapping[str, Any] | None = None,
-) -> Report:
+) -> ImportReport:
     """Raises `BadRows`, which holds the report, if any row is bad and may not be skipped."""
     formats = formats_of(campaign.system.name)
     known = [(_recognise(source, formats, campaign.system), source) for source in sources]
     check_roles(sources)
-    report = Report(dry_run=dry_run)
+    report = ImportReport(dry_run=dry_run)
     with suppress(_Rehearsed), campaign.staged() as draft:
         batch = Batch(draft, remarks or {}, skip_bad)
         for format_, source in sorted(known, key=lambda pair: formats.index(pair[0])):

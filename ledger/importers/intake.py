@@ -15,7 +15,7 @@ from ledger.importers import limits
 from ledger.importers.files.cells import plain
 from ledger.importers.origins import Origins, digest
 from ledger.importers.report import FileReport, Finding
-from ledger.model.resolver import Cast
+from ledger.model.resolver import NameResolver
 from ledger.names import RESERVED, key
 
 ROWS_SHOWN = 200
@@ -74,8 +74,8 @@ class Intake:
         return self.batch.state
 
     @property
-    def cast(self) -> Cast:
-        return Cast(self.system, self.state)
+    def resolver(self) -> NameResolver:
+        return NameResolver(self.system, self.state)
 
     def expect(self, rows: int) -> None:
         """Say how many more rows are coming, for the progress bar."""
@@ -129,7 +129,7 @@ class Row:
             self._first = entry.number
             report.added += 1
         if len(report.rows) < ROWS_SHOWN:
-            told = [event.tell(entry.cast) for event in entry.events]
+            told = [event.tell(entry.names_then) for event in entry.events]
             lines = [line for it in told for line in ([it] if isinstance(it, str) else it) if line]
             report.rows.append(Finding(self.where, "; ".join(map(str.strip, lines))))
         return receipt

@@ -33,7 +33,7 @@ class FileReport:
 
 
 @dataclass
-class Report:
+class ImportReport:
     files: list[FileReport] = field(default_factory=list)
     entries: range = range(0)
     dry_run: bool = False
@@ -52,7 +52,7 @@ class Report:
 
 
 class BadRows(Refusal):
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: ImportReport) -> None:
         lines = []
         for file in report.files:
             if file.bad:

@@ -6,7 +6,7 @@ from ledger.entry import Entry
 from ledger.errors import Malformed, Refusal, StoreError
 from ledger.integrity.redecision import WhatIf
 from ledger.log.entries import Log
-from ledger.log.fold import MISFITS
+from ledger.log.fold import APPLY_ERRORS
 from ledger.log.history import History
 
 
@@ -27,7 +27,7 @@ def check_genuine(log: Log) -> None:
             genuine = old.number
         else:
             return
-    except (Refusal, Malformed, *MISFITS):
+    except (Refusal, Malformed, *APPLY_ERRORS):
         pass
     rescue = f", or rescue the entries before it with `fork rescued.karma --as-of {genuine}`" * bool(genuine)
     raise StoreError(

@@ -111,7 +111,7 @@ class WhatIf:
         def provided(past: History) -> None:
             for who in command.mentions():
                 if who not in past.state.roster:
-                    raise Refusal(f"{old.cast[who]} is not in this campaign.")
+                    raise Refusal(f"{old.names_then[who]} is not in this campaign.")
             self.vet(past, command)
 
         return draft.execute(

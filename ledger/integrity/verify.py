@@ -11,11 +11,11 @@ from ledger import progress
 from ledger.entry import Entry
 from ledger.errors import Damaged, Refusal, StoreError, Unavailable, Unreadable
 from ledger.log import index
-from ledger.log.append import tries
+from ledger.log.append import retries
 from ledger.log.entries import Log
-from ledger.log.fold import VERSION, Position, evolve, fold, serialized, starting_point, thaw
+from ledger.log.fold import VERSION, Position, evolve, fold, from_snapshot, serialized, starting_point
 from ledger.log.head import Head
-from ledger.model.accounts import Transfer, owner, pocket
+from ledger.model.accounts import Transfer, account_name, owner
 from ledger.store.base import Snapshot, Store, weight
 
 _SEAL = re.compile(r"#?(\d{1,18}):([0-9a-f]{8,64})")
@@ -65,7 +65,7 @@ def verify(store: Store, seal: str | None = None, rebuild: bool = False) -> Verd
 
 
 def _rebuild(log: Log) -> None:
-    for _ in tries():
+    for _ in retries():
         with suppress(Unavailable):
             log.store.clear_caches()
             break
@@ -171,7 +171,9 @@ class _Inspection:
     def _trace(self, source: str, target: str, unit: str) -> tuple[str | None, bool]:
         """Who pays, and whether both accounts hold the unit."""
         units = self.log.system.accounts
-        return owner(source), all(units.get(pocket(side)) == unit for side in (source, target) if owner(side))
+        return owner(source), all(
+            units.get(account_name(side)) == unit for side in (source, target) if owner(side)
+        )
 
     def _compare(self, position: Position) -> None:
         snapshot = self.log.store.snapshot(position.number)
@@ -188,7 +190,7 @@ class _Inspection:
                 return snapshot.hash == position.hash
         except (zlib.error, TypeError):
             return False
-        return thaw(self.log, snapshot) == position
+        return from_snapshot(self.log, snapshot) == position
 
     def _compare_index(self) -> None:
         if not self.reach:

@@ -10,7 +10,7 @@ from ledger.log.entries import Log
 RETRY_SECONDS = 30
 
 
-def tries() -> Iterator[None]:
+def retries() -> Iterator[None]:
     """Until the deadline, with jitter between them so that racing writers fall out of step."""
     deadline = time.monotonic() + RETRY_SECONDS
     pause = 0.002
@@ -21,13 +21,13 @@ def tries() -> Iterator[None]:
         yield
 
 
-def land(log: Log, write: Callable[[], None], number: int, digest: str) -> bool:
+def append_once(log: Log, write: Callable[[], None], number: int, digest: str) -> bool:
     """Run `write`, whose last entry has this number and hash. False if another writer was first.
 
     Only the same bytes are ever sent again: a write that is still on its way can then not be doubled.
     """
     in_doubt = False
-    for _ in tries():
+    for _ in retries():
         try:
             try:
                 write()

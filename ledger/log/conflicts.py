@@ -5,15 +5,15 @@ from itertools import islice
 
 from ledger.entry import Entry
 from ledger.errors import Refusal
-from ledger.log.fold import MISFITS
+from ledger.log.fold import APPLY_ERRORS
 from ledger.log.history import History
 from ledger.log.strikes import Amended
-from ledger.log.working_state import Bench, copy_of
+from ledger.log.working_state import WorkingState, copy_of
 
 MOST_NAMED = 5
 
 
-def upset_by(history: History, amendments: Sequence[Amended]) -> list[tuple[int, str]]:
+def revert_conflicts(history: History, amendments: Sequence[Amended]) -> list[tuple[int, str]]:
     """The first later entries that the amendments would upset, each with the reason."""
     verdicts = {number: event.stands for event in amendments for number in event.numbers}
     return list(islice(_upset(history, verdicts), MOST_NAMED))
@@ -22,7 +22,7 @@ def upset_by(history: History, amendments: Sequence[Amended]) -> list[tuple[int,
 def _upset(history: History, verdicts: dict[int, bool]) -> Iterator[tuple[int, str]]:
     start = min(verdicts) - 1
     state = history.state_after(start)
-    now, then = Bench(history.system, state), Bench(history.system, copy_of(state))
+    now, then = WorkingState(history.system, state), WorkingState(history.system, copy_of(state))
     for entry in history.entries(start, struck=True):
         stands = history.stands(entry.number)
         would_stand = verdicts.get(entry.number, stands)
@@ -35,7 +35,7 @@ def _upset(history: History, verdicts: dict[int, bool]) -> Iterator[tuple[int, s
         relied_on = entry.parsed_command(history.system).relies_on()
         try:
             fault = _compare(entry, now if stands else None, then)
-        except MISFITS:
+        except APPLY_ERRORS:
             yield entry.number, "It builds on what would be struck."
             return
         if relied_on and not verdicts.get(relied_on, history.stands(relied_on)):
@@ -44,7 +44,7 @@ def _upset(history: History, verdicts: dict[int, bool]) -> Iterator[tuple[int, s
             yield entry.number, fault
 
 
-def _compare(entry: Entry, now: Bench | None, then: Bench) -> str:
+def _compare(entry: Entry, now: WorkingState | None, then: WorkingState) -> str:
     if entry.skipped:
         return ""
     expected = now.redecide(entry) if now else entry.events

@@ -11,7 +11,7 @@ from ledger.entry import Entry, too_new
 from ledger.errors import Damaged, StoreError
 from ledger.log.entries import Log
 from ledger.log.strikes import standing
-from ledger.model.changes import Watch
+from ledger.model.changes import ChangeTracker
 from ledger.model.state import State
 from ledger.release import FOLD, RELEASE
 from ledger.store.base import Snapshot
@@ -20,7 +20,7 @@ from ledger.system import System
 VERSION = f"{RELEASE}/{FOLD}"
 LARGEST_SNAPSHOT = 1_000_000_000
 # What `apply` raises when an event does not fit the state that it meets.
-MISFITS = (LookupError, ValueError, TypeError, AttributeError, ArithmeticError)
+APPLY_ERRORS = (LookupError, ValueError, TypeError, AttributeError, ArithmeticError)
 
 
 class Position(NamedTuple):
@@ -31,15 +31,15 @@ class Position(NamedTuple):
     state: State
 
 
-def evolve(system: System[Any], state: State, entry: Entry, watch: Watch | None = None) -> None:
+def evolve(system: System[Any], state: State, entry: Entry, tracker: ChangeTracker | None = None) -> None:
     rules = state.rules
     try:
         for event in entry.events:
-            if watch:
-                watch.apply(event)
+            if tracker:
+                tracker.apply(event)
             else:
                 event.apply(state)
-    except MISFITS:
+    except APPLY_ERRORS:
         raise Damaged(entry.number, "does not fit the entries before it") from None
     if state.rules is not rules:
         if unknown := [key for key in state.rules if not system.settings.find(key)]:
@@ -54,7 +54,7 @@ def serialized(state: State) -> bytes:
     return _adapter(type(state)).dump_json(state)
 
 
-def thaw(log: Log, snapshot: Snapshot) -> Position | None:
+def from_snapshot(log: Log, snapshot: Snapshot) -> Position | None:
     """None if the snapshot is from another fold or another log, or cannot be read."""
     if snapshot.fold != VERSION or snapshot.hash != log.hash_at(snapshot.number):
         return None
@@ -70,7 +70,7 @@ def thaw(log: Log, snapshot: Snapshot) -> Position | None:
         return None
 
 
-def freeze(position: Position, text: bytes) -> Snapshot:
+def to_snapshot(position: Position, text: bytes) -> Snapshot:
     return Snapshot(
         position.number, position.hash, VERSION, zlib.compress(position.hash.encode() + b"\n" + text, 3)
     )
@@ -79,7 +79,7 @@ def freeze(position: Position, text: bytes) -> Snapshot:
 def nearest_snapshot(log: Log, upto: int, distrust: Container[int] = ()) -> Position:
     try:
         while upto > 0 and (snapshot := log.store.snapshot(upto)):
-            if snapshot.number not in distrust and (position := thaw(log, snapshot)):
+            if snapshot.number not in distrust and (position := from_snapshot(log, snapshot)):
                 return position
             upto = snapshot.number - 1
     except (StoreError, TypeError):

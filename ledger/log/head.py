@@ -8,8 +8,8 @@ from ledger.entry import Entry
 from ledger.errors import StoreError
 from ledger.log import index
 from ledger.log.entries import Log
-from ledger.log.fold import Position, fold, freeze, nearest_snapshot, serialized, starting_point
-from ledger.log.working_state import Bench
+from ledger.log.fold import Position, fold, nearest_snapshot, serialized, starting_point, to_snapshot
+from ledger.log.working_state import WorkingState
 
 # Entries between snapshots. A very large state is saved less often, so that the work stays linear.
 INTERVAL = 128
@@ -19,7 +19,7 @@ BYTES_PER_ENTRY = 400
 class Head:
     number: int
     hash: str
-    bench: Bench
+    working: WorkingState
 
     def __init__(self, log: Log) -> None:
         self.log = log
@@ -27,7 +27,7 @@ class Head:
 
     @property
     def position(self) -> Position:
-        return Position(self.number, self.hash, self.bench.state)
+        return Position(self.number, self.hash, self.working.state)
 
     def forget(self) -> None:
         self._move(Position(0, "", self.log.system.state_type()))
@@ -61,14 +61,14 @@ class Head:
         if entry.amends:
             self.catch_up(entry.number)
             return
-        self.bench.keep(entry.events)
+        self.working.keep(entry.events)
         self.number, self.hash = entry.number, entry.hash
         self._unsaved += 1
         self._save_if_due()
 
     def _move(self, position: Position) -> None:
         self.number, self.hash = position.number, position.hash
-        self.bench = Bench(self.log.system, position.state)
+        self.working = WorkingState(self.log.system, position.state)
 
     def _advance(self, last: int) -> None:
         if not self.number or last - self.number > self._interval:
@@ -88,7 +88,7 @@ class Head:
         """False if the caches cannot be written, which never fails a command."""
         if self._unsaved < self._interval:
             return True
-        text = serialized(self.bench.state)
+        text = serialized(self.working.state)
         self._interval = max(INTERVAL, len(text) // BYTES_PER_ENTRY)
         if self._unsaved < self._interval:
             return True
@@ -99,7 +99,7 @@ class Head:
                 return False  # The index was cleared under us; the next load rebuilds it in steps.
             rows = index.rows_for(self.log, reach, self.number)
             self.log.store.save_caches(
-                [freeze(self.position, text)], rows, (index.REACH, reach) if reach else None
+                [to_snapshot(self.position, text)], rows, (index.REACH, reach) if reach else None
             )
         except StoreError:
             return False

@@ -11,7 +11,7 @@ from ledger.log import index
 from ledger.log.entries import Log
 from ledger.log.fold import load
 from ledger.log.strikes import standing
-from ledger.model.resolver import Cast
+from ledger.model.resolver import NameResolver
 from ledger.model.state import State
 from ledger.names import pick
 
@@ -42,8 +42,8 @@ class History:
         return self.state_after(self.number)
 
     @property
-    def cast(self) -> Cast:
-        return Cast(self.system, self.state)
+    def resolver(self) -> NameResolver:
+        return NameResolver(self.system, self.state)
 
     @property
     def seal(self) -> str:

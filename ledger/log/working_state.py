@@ -20,7 +20,7 @@ def copy_of(state: State) -> State:
     return copy
 
 
-class Bench:
+class WorkingState:
     """Copying the state for each command would be slow, so it keeps one copy and the events since."""
 
     def __init__(self, system: System[Any], state: State) -> None:
@@ -33,18 +33,18 @@ class Bench:
         """Leaves the events applied: follow it with `keep` or `rewind`."""
         if not self._saved:
             self._saved = pickle.dumps(self.state)
-        t = Decision(self.system, self.state, number, dice, note)
+        decision = Decision(self.system, self.state, number, dice, note)
         try:
             if any(who not in self.state.roster for who in command.mentions()):
                 raise Refusal("It names someone who would not be in the campaign.")
-            self.system.decide(t, command)
-            dice.finish(len(t.dice))
+            self.system.decide(decision, command)
+            dice.finish(len(decision.dice))
         except Unrolled:
             pass
         except BaseException:
             self.rewind()
             raise
-        return t
+        return decision
 
     def keep(self, events: Sequence[Event]) -> None:
         if self._saved:

@@ -20,7 +20,7 @@ def owner(account: str) -> str | None:
     return account.partition(":")[0] if account.startswith("@") else None
 
 
-def pocket(account: str) -> str:
+def account_name(account: str) -> str:
     return account.partition(":")[2]
 
 
@@ -76,15 +76,15 @@ class Transfer(Event):
             sum_ = f"{self.amount:,}"  # A pool that is named for what it holds.
         why = self.reason or self.cause
         if giver and giver == taker:
-            return f"{names[giver]} moves {sum_} to {pocket(self.target)}"
+            return f"{names[giver]} moves {sum_} to {account_name(self.target)}"
         if giver and taker:
             return f"{names[giver]} passes {sum_} to {names[taker]}: {why}"
         if giver:
             # What was set aside for this very cause is told apart from what makes up the rest.
-            sum_ += f" from {self.cause}" * (pocket(self.source) == self.cause)
+            sum_ += f" from {self.cause}" * (account_name(self.source) == self.cause)
             return f"{names[giver]} {'pays' if self.target.startswith('sinks:') else 'loses'} {sum_}: {why}"
         if self.cause in VERBS:
-            return f"{names[taker or '']} {VERBS[self.cause]} {sum_} ({self.reason or pocket(self.target)})"
+            return f"{names[taker or '']} {VERBS[self.cause]} {sum_} ({self.reason or account_name(self.target)})"
         return f"{names[taker or '']} gains {sum_}: {why}"
 
     def tone(self) -> str:

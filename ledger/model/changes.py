@@ -17,7 +17,7 @@ class Change(NamedTuple):
     after: int | str
 
 
-class Watch:
+class ChangeTracker:
     """Applies events, and remembers how each character stood before the first that involved them."""
 
     def __init__(self, system: "System[Any]", state: State, watched: Iterable[str] = ()) -> None:

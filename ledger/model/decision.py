@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from ledger.errors import Refusal
 from ledger.event import Event
-from ledger.model.accounts import DebtRepaid, NothingGained, Transfer, owner, pocket
-from ledger.model.changes import Watch
+from ledger.model.accounts import DebtRepaid, NothingGained, Transfer, account_name, owner
+from ledger.model.changes import ChangeTracker
 from ledger.model.dice import MOST_DICE, Dice, Die, Unrolled, Wanted
-from ledger.model.resolver import Cast
+from ledger.model.resolver import NameResolver
 from ledger.model.state import State
 
 if TYPE_CHECKING:
@@ -29,13 +29,13 @@ class Decision(Generic[S]):
         self.events: list[Event] = []
         self.dice: list[Die] = []
         self.quotes: list[dict[str, Any]] = []
-        self.watch = Watch(system, state)
+        self.tracker = ChangeTracker(system, state)
         self._supply = dice
         self._ids = 0
 
     @property
-    def cast(self) -> Cast:
-        return Cast(self.system, self.state)
+    def resolver(self) -> NameResolver:
+        return NameResolver(self.system, self.state)
 
     def name(self, who: str) -> str:
         return self.state.roster[who].name
@@ -45,7 +45,7 @@ class Decision(Generic[S]):
         return f"@{self.number}" if self._ids == 1 else f"@{self.number}.{self._ids}"
 
     def emit(self, event: Event) -> None:
-        self.watch.apply(event)
+        self.tracker.apply(event)
         self.events.append(event)
 
     def roll(self, sides: int, purpose: str, who: str = "", secret: bool = False) -> int:
@@ -72,7 +72,7 @@ class Decision(Generic[S]):
         self, source: str, target: str, amount: int, cause: str, reason: str = "", **filing: Any
     ) -> None:
         if amount:
-            unit = self.system.accounts[pocket(source if owner(source) else target)]
+            unit = self.system.accounts[account_name(source if owner(source) else target)]
             self.emit(
                 Transfer(
                     source=source,

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 ANY = "any"
 
 
-class Cast:
+class NameResolver:
     def __init__(self, system: "System[Any]", state: State, visible: Callable[[str], bool] = bool) -> None:
         self.system = system
         self.state = state

@@ -21,6 +21,6 @@ class Deed(Personal):
         return self if self.plain_sight or not hidden(self.who) else None
 
 
-def emit_all(t: Table, events: Iterable[Event]) -> None:
+def emit_all(decision: Table, events: Iterable[Event]) -> None:
     for event in events:
-        t.emit(event)
+        decision.emit(event)

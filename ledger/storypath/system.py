@@ -34,20 +34,20 @@ class Storypath(System[StorypathState]):
     accounts: ClassVar[Mapping[str, str]] = {"xp": "XP", "momentum": "Momentum"}
     earnings = "xp"
 
-    def begin(self, t: Table) -> None:
-        t.emit(momentum.MomentumPoolOpened(who=t.new_id()))
+    def begin(self, decision: Table) -> None:
+        decision.emit(momentum.MomentumPoolOpened(who=decision.new_id()))
 
-    def decide(self, t: Table, command: Command) -> None:
-        command.decide(t)
+    def decide(self, decision: Table, command: Command) -> None:
+        command.decide(decision)
         # These can change the number of injury slots, or of player characters.
         if isinstance(command, CharacterEdit | SetRules | Retire):
-            for who in t.state.sheets:
-                emit_all(t, injuries.reassess(t.state, who))
-            momentum.trim(t)
+            for who in decision.state.sheets:
+                emit_all(decision, injuries.reassess(decision.state, who))
+            momentum.trim(decision)
 
-    def retire(self, t: Table, who: str) -> None:
-        successes.close_all(t, who)
-        emit_all(t, grapples.release(t.state, who))
+    def retire(self, decision: Table, who: str) -> None:
+        successes.close_all(decision, who)
+        emit_all(decision, grapples.release(decision.state, who))
 
     def check_rules(self, state: StorypathState, rules: Rules) -> None:
         for setting in ("traits.attributes", "traits.skills", "roll.degrees", "combat.resilience"):

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 
 from ledger.common.corrections import is_award
 from ledger.entry import Entry
-from ledger.log.working_state import Bench
+from ledger.log.working_state import WorkingState
 from ledger.model.accounts import SECRET, Transfer
 from ledger.names import key, listed
 from projections.audit.findings import Detector, Finding
@@ -18,8 +18,8 @@ REMEMBERED = 5000
 class DoubleAwards(Detector):
     """The same sum for the same written reason on one evening, or any award repeated straight away."""
 
-    def __init__(self, view: View, bench: Bench) -> None:
-        super().__init__(view, bench)
+    def __init__(self, view: View, working: WorkingState) -> None:
+        super().__init__(view, working)
         self._given: OrderedDict[Hashable, int] = OrderedDict()
         self._previous: Entry | None = None
         self._latest_session: int | None = None

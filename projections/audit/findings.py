@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
 from ledger.entry import Entry
-from ledger.log.working_state import Bench
+from ledger.log.working_state import WorkingState
 from projections.view import View
 
 MOST_OF_A_KIND = 1000
@@ -26,9 +26,9 @@ class Detector:
     Whatever it remembers must not grow with the length of the campaign.
     """
 
-    def __init__(self, view: View, bench: Bench) -> None:
+    def __init__(self, view: View, working: WorkingState) -> None:
         self.view = view
-        self._bench = bench
+        self._bench = working
 
     @property
     def state(self) -> Any:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ledger.entry import Entry
-from ledger.model.accounts import Transfer, owner, pocket
+from ledger.model.accounts import Transfer, account_name, owner
 from projections.view import View
 
 COLUMNS = ("opening", "gains", "losses", "spending")
@@ -107,7 +107,7 @@ class Reconciliation:
             held, moved = books.get(account, 0), self._net[account]
             if who and held != moved and self.who in (None, who) and self.view.sees(who):
                 name = self.view.name(who) if who in self.view.state.roster else who
-                yield f"{name}'s {pocket(account)} account shows {held:,}, but its entries come to {moved:,}."
+                yield f"{name}'s {account_name(account)} account shows {held:,}, but its entries come to {moved:,}."
 
     def _post(self, event: Transfer, period: Period) -> None:
         giver, taker = owner(event.source), owner(event.target)

@@ -7,9 +7,9 @@ from ledger.common.story import CheckPassed
 from ledger.entry import Entry
 from ledger.errors import Damaged, Refusal
 from ledger.event import Event
-from ledger.log.fold import MISFITS, evolve
+from ledger.log.fold import APPLY_ERRORS, evolve
 from ledger.log.history import History
-from ledger.log.working_state import Bench
+from ledger.log.working_state import WorkingState
 from projections.audit.findings import Finding
 from projections.checks import mismatches
 from projections.narration import sentences
@@ -21,20 +21,20 @@ MOST_FAULTS = 10
 class Rehearing:
     def __init__(self, view: View) -> None:
         self.view = view
-        self.bench = Bench(view.system, view.system.state_type())
+        self.working = WorkingState(view.system, view.system.state_type())
         self.faults: list[str] = []
 
     def hear(self, entry: Entry, shown: Entry) -> Iterator[Finding]:
         """`shown` is the entry as the reader may see it."""
         if entry.number == 1:
             # The stored table of rules is the law, whatever its preset says today.
-            evolve(self.view.system, self.bench.state, entry)
+            evolve(self.view.system, self.working.state, entry)
             return
         if entry.skipped:
             return
         try:
-            outcome = self.bench.redecide(entry)
-        except MISFITS:
+            outcome = self.working.redecide(entry)
+        except APPLY_ERRORS:
             raise Damaged(entry.number, "does not fit the entries before it") from None
         if outcome != entry.events and shown.events == entry.events:
             yield Finding("decided-differently", (entry.number,), shown.names, self._contrast(entry, outcome))
@@ -42,7 +42,7 @@ class Rehearing:
             if isinstance(event, CheckPassed):
                 yield from self._check_again(entry.number, event)
         if len(self.faults) < MOST_FAULTS:
-            faults = self.view.system.faults(self.bench.state, filter(self.view.sees, shown.names))
+            faults = self.view.system.faults(self.working.state, filter(self.view.sees, shown.names))
             self.faults += [f"After entry {entry.number}, {fault}." for fault in faults]
 
     def _contrast(self, entry: Entry, outcome: tuple[Event, ...] | Refusal) -> str:
@@ -56,7 +56,7 @@ class Rehearing:
 
     def _check_again(self, number: int, check: CheckPassed) -> Iterator[Finding]:
         view = self.view
-        then = View(History(view.history.log, number, self.bench.state), view.players, view.today)
+        then = View(History(view.history.log, number, self.working.state), view.players, view.today)
         if not then.sees(check.who):
             return
         try:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ledger.common.corrections import AmountCorrected
-from ledger.log.working_state import Bench
+from ledger.log.working_state import WorkingState
 from ledger.names import counted
 from projections.audit import awards
 from projections.audit.findings import Detector, Findings
@@ -49,17 +49,17 @@ def audit(view: View, name: str | None = None) -> Report:
     return Report(data, _page(data), failure)
 
 
-def _detectors(view: View, bench: Bench) -> list[Detector]:
+def _detectors(view: View, working: WorkingState) -> list[Detector]:
     """A system's `findings.DETECTORS` are added, and one that extends a common detector replaces it."""
     part = part_of(view.system.name, "findings")
     own: tuple[type[Detector], ...] = part.DETECTORS if part else ()
     common = (Rerolls, awards.DoubleAwards, Rulings)
     kept = [it for it in common if not any(issubclass(other, it) for other in own)]
-    return [detector(view, bench) for detector in (*kept, *own)]
+    return [detector(view, working) for detector in (*kept, *own)]
 
 
 def _examine(view: View, books: Reconciliation, rehearing: Rehearing, findings: Findings) -> None:
-    detectors = _detectors(view, rehearing.bench)
+    detectors = _detectors(view, rehearing.working)
     for entry in view.history.entries(struck=True):
         shown = view.shown(entry)
         if entry.amends:

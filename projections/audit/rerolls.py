@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ledger.entry import Entry
 from ledger.log.strikes import amendments_in
-from ledger.log.working_state import Bench
+from ledger.log.working_state import WorkingState
 from ledger.model.accounts import Transfer
 from ledger.names import counted, listed
 from projections.audit.findings import Detector, Finding
@@ -26,8 +26,8 @@ class TakenBack:
 
 
 class Rerolls(Detector):
-    def __init__(self, view: View, bench: Bench) -> None:
-        super().__init__(view, bench)
+    def __init__(self, view: View, working: WorkingState) -> None:
+        super().__init__(view, working)
         self._waiting: dict[int, TakenBack] = {}
 
     def occasions(self, entry: Entry) -> set[Occasion]:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ledger.entry import Entry
-from ledger.model.accounts import Transfer, owner, pocket
+from ledger.model.accounts import Transfer, account_name, owner
 from ledger.model.state import CHARACTER
 from ledger.names import key
 from projections.exports.selection import Selection, printable, transfers
@@ -42,7 +42,9 @@ def _closing(selection: Selection, day: str) -> Iterator[str]:
     totals: Counter[tuple[str, str]] = Counter()
     for account, balance in view.state.books.items():
         if (who := owner(account)) and view.sees(who):
-            totals[_account(selection, account), _commodity(view.system.accounts[pocket(account)])] += balance
+            totals[_account(selection, account), _commodity(view.system.accounts[account_name(account)])] += (
+                balance
+            )
     yield f"\n{day} balances on the sheets\n"
     for (name, unit), balance in totals.items():
         yield f"    {name:<44}  {0:>6} {unit} = {balance} {unit}\n"
@@ -53,10 +55,14 @@ def _account(selection: Selection, account: str, entry: Entry | None = None) -> 
         return " ".join(printable(account).split())
     state = selection.view.state
     if not (listing := state.roster.get(who)):
-        return f"struck:{entry.cast[who] if entry else who}:{pocket(account)}"
+        return f"struck:{entry.names_then[who] if entry else who}:{account_name(account)}"
     # A retired minion's name may have been taken again.
     name = printable(listing.name if state.ids.get(key(listing.name)) == who else f"{listing.name} {who}")
-    return f"characters:{name}:{pocket(account)}" if listing.sort == CHARACTER else f"{listing.sort}s:{name}"
+    return (
+        f"characters:{name}:{account_name(account)}"
+        if listing.sort == CHARACTER
+        else f"{listing.sort}s:{name}"
+    )
 
 
 def _commodity(unit: str) -> str:

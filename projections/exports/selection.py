@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ledger.entry import Entry
-from ledger.model.accounts import Transfer, owner, pocket
+from ledger.model.accounts import Transfer, account_name, owner
 from projections.session_log import selected
 from projections.view import View
 
@@ -51,7 +51,7 @@ class Selection:
         return [self.only] if self.only else list(shown)
 
     def name(self, entry: Entry, who: str) -> str:
-        return self.view.name(who) if who in self.view.state.roster else entry.cast[who]
+        return self.view.name(who) if who in self.view.state.roster else entry.names_then[who]
 
     def movements(self, entry: Entry) -> Iterator[Movement]:
         for event in transfers(entry):
@@ -60,7 +60,7 @@ class Selection:
                     party = owner(other)
                     yield Movement(
                         self.name(entry, who),
-                        pocket(account),
+                        account_name(account),
                         amount,
                         event.unit,
                         event.cause,

@@ -10,8 +10,8 @@ from ledger.faserip.karma.advancement import price_of_power
 from ledger.faserip.karma.pools import PoolJoined
 from ledger.faserip.rolls.feats import RollSettled
 from ledger.faserip.state import Faserip
-from ledger.log.working_state import Bench
-from ledger.model.accounts import Transfer, owner, pocket
+from ledger.log.working_state import WorkingState
+from ledger.model.accounts import Transfer, account_name, owner
 from projections.audit.findings import Detector, Finding
 from projections.audit.rerolls import Occasion, Rerolls
 from projections.audit.rulings import OVERRULED, noted
@@ -43,15 +43,18 @@ class Laundering(Detector):
     lost or given back is no finding.
     """
 
-    def __init__(self, view: View, bench: Bench) -> None:
-        super().__init__(view, bench)
+    def __init__(self, view: View, working: WorkingState) -> None:
+        super().__init__(view, working)
         self._given: Counter[tuple[str, str]] = Counter()
         self._windfalls: dict[str, Windfall] = {}
 
     def standing(self, entry: Entry) -> Iterator[Finding]:
         pools = self.state.pools
         for event in entry.events if pools else ():
-            if not (isinstance(event, Transfer) and "earned" in (pocket(event.source), pocket(event.target))):
+            if not (
+                isinstance(event, Transfer)
+                and "earned" in (account_name(event.source), account_name(event.target))
+            ):
                 continue
             giver, taker = owner(event.source), owner(event.target)
             if giver and taker and giver in pools:
@@ -84,7 +87,7 @@ class Laundering(Detector):
             self._windfalls.pop(who, None)
         if (pool := owner(event.target)) and pool in self.state.pools:
             self._given[pool, who] += event.amount - used
-        elif used and pocket(event.target) == "advancement":
+        elif used and account_name(event.target) == "advancement":
             pools = dict.fromkeys(pool for _, pool in windfall.shares)
             use = "banked" if owner(event.target) else "spent on advancement"
             text = (

@@ -50,7 +50,7 @@ def _stunts(view: View, entries: Sequence[Entry]) -> Iterator[Moment]:
                 text += ", and mastered"
             elif successes:
                 text += f", now {successes[-1].success} of {successes[-1].goal}"
-            yield Moment(STUNTS, steps[-1][0].number, f'{steps[-1][0].cast[who]}, "{stunt}": {text}')
+            yield Moment(STUNTS, steps[-1][0].number, f'{steps[-1][0].names_then[who]}, "{stunt}": {text}')
 
 
 def _falls(view: View, entries: Sequence[Entry]) -> Iterator[Moment]:
@@ -67,13 +67,13 @@ def _falls(view: View, entries: Sequence[Entry]) -> Iterator[Moment]:
                 lowest[event.who, event.mental] = f"{stamina(event.mental)} down to {event.rank}"
             elif isinstance(event, DyingStopped):
                 depth = lowest.pop((event.who, event.mental), "")
-                text = f"{entry.cast[event.who]} is saved" + f", with {depth}" * bool(depth)
+                text = f"{entry.names_then[event.who]} is saved" + f", with {depth}" * bool(depth)
             elif isinstance(event, DyingBegan | Died | Revived | WentInsane | TraitDisabled) or (
                 isinstance(event, KnockedOut) and event.who not in saved
             ):
                 text = in_words(entry, event)
             elif isinstance(event, RollResult) and _bought_life(view.state, event):
-                text = f"{entry.cast[event.who]} passes a Kill check only by paying {event.karma} Karma"
+                text = f"{entry.names_then[event.who]} passes a Kill check only by paying {event.karma} Karma"
             if text:
                 yield Moment(CLOSE_CALLS, entry.number, text)
 

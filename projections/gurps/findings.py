@@ -13,7 +13,7 @@ class Allowances(Detector):
         for event in entry.events:
             if isinstance(event, AdviceOverruled):
                 text = (
-                    f"{entry.cast[event.who]} was allowed to enhance {event.ability} against the rulebook's "
+                    f"{entry.names_then[event.who]} was allowed to enhance {event.ability} against the rulebook's "
                     f"advice: {'; '.join(event.objections)}.{noted(entry)}"
                 )
                 yield Finding(OVERRULED, (entry.number,), [event.who], text)

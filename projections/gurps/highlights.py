@@ -17,7 +17,7 @@ from projections.view import View
 
 def highlights(view: View, entries: Sequence[Entry]) -> Iterator[Moment]:
     for entry in entries:
-        names = entry.cast
+        names = entry.names_then
         if linked := [it for it in entry.events if isinstance(it, MemberLinked)]:
             members = listed(names[it.who] for it in linked)
             yield Moment(STUNTS, entry.number, f'"{names[linked[0].link]}" links {members}')

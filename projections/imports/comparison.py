@@ -49,7 +49,7 @@ def against(view: View, statement: Report, source: Source, session: int | None =
             raise Refusal(f"It is not a log that can be compared.\n{HINT}")
         check_roles([source])
         log = read_log(table, source.options)
-        lines = oldest_first(lines_of(who, log, view.cast))
+        lines = oldest_first(lines_of(who, log, view.resolver))
     log.warnings += slips(lines)
     rows = [line for line in in_date_order(lines) if line.amount]
     postings = _postings(view, who, statement.data["unit"])

@@ -11,11 +11,11 @@ from projections.document import Block, Heading, Line, Report
 FEW = 10
 
 
-def imported(report: importers.Report, failure: str = "") -> Report:
+def imported(report: importers.ImportReport, failure: str = "") -> Report:
     return Report(report.as_json(), _page(report, bool(failure)), failure)
 
 
-def _page(report: importers.Report, failed: bool) -> Iterator[Block]:
+def _page(report: importers.ImportReport, failed: bool) -> Iterator[Block]:
     for file in report.files:
         yield from _file(file, report.dry_run, failed)
     if report.dry_run:

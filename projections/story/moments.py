@@ -20,7 +20,7 @@ class Moment(NamedTuple):
 
 
 def in_words(entry: Entry, event: Event) -> str:
-    told = event.tell(entry.cast)
+    told = event.tell(entry.names_then)
     return told if isinstance(told, str) else "; ".join(told)
 
 

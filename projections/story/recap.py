@@ -91,7 +91,7 @@ def _awards(moved: Sequence[tuple[Entry, list[Transfer]]], unit: str) -> Iterato
                     amounts[who] = amounts.get(who, 0) + it.amount
         for (verb, reason), amounts in alike.items():
             for amount in dict.fromkeys(amounts.values()):
-                names = [entry.cast[who] for who in amounts if amounts[who] == amount]
+                names = [entry.names_then[who] for who in amounts if amounts[who] == amount]
                 each = len(names) > 1
                 text = f"{listed(names)} {verb}{'s' * (not each)} {amount:,} {unit}{' each' * each}: {reason}"
                 yield Moment(STORY, entry.number, text)

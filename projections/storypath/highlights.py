@@ -24,7 +24,9 @@ def highlights(view: View, entries: Sequence[Entry]) -> Iterator[Moment]:
     for entry in entries:
         for event in entry.events:
             if isinstance(event, FateTwisted):
-                yield Moment(STORY, entry.number, f"{entry.cast[event.who]} twists Fate: {event.detail}")
+                yield Moment(
+                    STORY, entry.number, f"{entry.names_then[event.who]} twists Fate: {event.detail}"
+                )
             elif isinstance(event, StuntBought):
                 bought.setdefault(event.who, Counter())[event.stunt] += 1
                 first.setdefault(event.who, entry.number)

@@ -9,7 +9,7 @@ from prompt_toolkit.completion import Completer as PromptCompleter
 from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 
-from cli.terminal.printer import harmless
+from cli.terminal.printer import escape_controls
 from cli.terminal.prompt.field import REDRAW_SECONDS, Field
 from cli.terminal.prompt.loop import LEAVING
 from cli.terminal.prompt.recall import Recall
@@ -61,7 +61,7 @@ class Editor(PromptCompleter):
         found += [] if words else beginning(word, [Candidate("quit", "Leave the prompt.")])
         for it in found:
             text = quoted(it.text) + " " * it.whole
-            yield Completion(text, start - len(line), harmless(it.text), it.about)
+            yield Completion(text, start - len(line), escape_controls(it.text), it.about)
 
     def _drop_kept(self, buffer: Buffer, ending: str) -> None:
         """A verb typed hard against a refused line begins a new one: the Judge is watching the table."""

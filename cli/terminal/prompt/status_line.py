@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 
-from cli.terminal.printer import columns, harmless
+from cli.terminal.printer import columns, escape_controls
 from projections.document import Cell
 from projections.status_line import standings
 from projections.view import View
@@ -28,7 +28,9 @@ def status_line(view: View | None, width: int) -> StyleAndTextTuples:
 def _packed(groups: Iterable[Sequence[Cell]], width: int) -> list[list[Cell]]:
     rows: list[list[Cell]] = []
     for group in groups:
-        words = [it._replace(text=" " * bool(place) + harmless(it.text)) for place, it in enumerate(group)]
+        words = [
+            it._replace(text=" " * bool(place) + escape_controls(it.text)) for place, it in enumerate(group)
+        ]
         if rows and _width([*rows[-1], GAP, *words]) <= width:
             rows[-1] += [GAP, *words]
         elif len(rows) > MOST_ROWS:

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from cli.terminal.printer import Printer, harmless
+from cli.terminal.printer import Printer, escape_controls
 from ledger.errors import Refusal
 
 DATABASE_MARK = b"SQLite format 3\0"
@@ -72,4 +72,4 @@ def send(pieces: Iterable[str], out: Printer) -> None:
         stream.writelines(piece.encode() for piece in pieces)
         return
     for piece in pieces:
-        out.write(harmless(piece) if out.terminal else piece)
+        out.write(escape_controls(piece) if out.terminal else piece)

@@ -1,5 +1,5 @@
 from cli.verbs.filters import SESSION
-from cli.verbs.verb import report, whole
+from cli.verbs.verb import parse_int, report
 from ledger.grammar import opt
 from projections import Report, View
 from projections.document import Verbatim
@@ -16,7 +16,7 @@ def retell(view: View, session: str | None = None, form: str = "text") -> Report
 
     The discord format has no tables and mentions nobody, and comes in pieces of at most 2,000 characters.
     """
-    evening = recap(view, whole(session, "--session", 0))
+    evening = recap(view, parse_int(session, "--session", 0))
     if form == "text":
         return evening
     pieces = discord(evening.blocks) if form == "discord" else [markdown(evening.blocks)]

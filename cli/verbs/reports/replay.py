@@ -1,6 +1,6 @@
 from cli.terminal.shell import Shell
 from cli.verbs.filters import FROM, SESSION
-from cli.verbs.verb import AS_OF, JSON, PLAYERS, Values, Verb, view_for, whole
+from cli.verbs.verb import AS_OF, JSON, PLAYERS, Values, Verb, parse_int, view_for
 from ledger.grammar import opt
 from projections import Report, View
 from projections.session_log import replay, replay_span
@@ -15,7 +15,7 @@ def retell(shell: Shell, values: Values) -> Report | None:
     With --step: Enter or the right arrow goes on, b or the left arrow goes back, and q quits.
     """
     view = view_for(shell, values)
-    session = whole(values.get("session"), "--session", 0)
+    session = parse_int(values.get("session"), "--session", 0)
     span = replay_span(view, values.get("start"), values.get("end"), session)
     if values.get("step"):
         _step(shell, view, span, values)

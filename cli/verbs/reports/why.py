@@ -1,5 +1,5 @@
 from cli.verbs.filters import LAST
-from cli.verbs.verb import needed, report, whole
+from cli.verbs.verb import needed, parse_int, report
 from projections import Report, View
 from projections.history.why import why
 
@@ -17,7 +17,7 @@ def explain(view: View, name: str, path: str, last: str | None = None) -> Report
 
     PATH is a key of `show --json`, with dots between its parts. A part of one will do, such as `agility`.
     """
-    return why(view, name, path, whole(last, "--last"))
+    return why(view, name, path, parse_int(last, "--last"))
 
 
 VERB = explain

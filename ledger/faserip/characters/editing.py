@@ -82,51 +82,53 @@ class SheetOptions(Command):
         False
     )
 
-    def check_quirks(self, t: Ruling) -> None:
+    def check_quirks(self, decision: Ruling) -> None:
         for quirk in self.quirk:
-            if same(quirk, LUCK_QUIRKS) and t.state.word("karma.starting") == "once":
+            if same(quirk, LUCK_QUIRKS) and decision.state.word("karma.starting") == "once":
                 raise Refusal(
                     f"{quirk} changes luck, and here starting Karma is given once. Leave the quirk out."
                 )
 
-    def state_balances(self, t: Ruling, who: str, cause: str, reason: str) -> None:
+    def state_balances(self, decision: Ruling, who: str, cause: str, reason: str) -> None:
         for account, wanted in (("earned", self.earned), ("advancement", self.banked)):
             if wanted is not None:
-                gap, why = wanted - t.state.balance(who, account), f"{reason}, {account}"
-                t.move(f"sources:{cause}", f"{who}:{account}", max(0, gap), cause, why)
-                t.move(f"{who}:{account}", f"losses:{cause}", max(0, -gap), cause, why)
-        if t.state.heroes[who].status == "dead" and (self.health, self.lost_ranks) != (None, None):
-            raise Refusal(f"{t.name(who)} is dead. `revive` or `condition` comes before Health and ranks.")
+                gap, why = wanted - decision.state.balance(who, account), f"{reason}, {account}"
+                decision.move(f"sources:{cause}", f"{who}:{account}", max(0, gap), cause, why)
+                decision.move(f"{who}:{account}", f"losses:{cause}", max(0, -gap), cause, why)
+        if decision.state.heroes[who].status == "dead" and (self.health, self.lost_ranks) != (None, None):
+            raise Refusal(
+                f"{decision.name(who)} is dead. `revive` or `condition` comes before Health and ranks."
+            )
         if self.lost_ranks is not None:
-            self._state_ranks(t, who, self.lost_ranks, cause == "opening")
+            self._state_ranks(decision, who, self.lost_ranks, cause == "opening")
         if self.health is not None:
-            self._state_health(t, who, self.health, cause == "opening")
+            self._state_health(decision, who, self.health, cause == "opening")
 
-    def _state_ranks(self, t: Ruling, who: str, lost: int, opening: bool) -> None:
-        hero, ladder = t.state.heroes[who], t.state.ladder
+    def _state_ranks(self, decision: Ruling, who: str, lost: int, opening: bool) -> None:
+        hero, ladder = decision.state.heroes[who], decision.state.ladder
         place = ladder.of(hero.traits["Endurance"]).place - lost
         if lost and place < 1:
             raise Refusal(
-                f"{t.name(who)} would be at Shift 0, and dead. Give fewer --lost-ranks, or use `condition`."
+                f"{decision.name(who)} would be at Shift 0, and dead. Give fewer --lost-ranks, or use `condition`."
             )
         number = min(hero.traits["Endurance"], ladder.top(place))
         if number != hero.current("Endurance"):
             rank = ladder.of(number).name
-            t.emit(LostRanksStated(who=who, lost=lost, rank=rank, number=number, opening=opening))
+            decision.emit(LostRanksStated(who=who, lost=lost, rank=rank, number=number, opening=opening))
 
-    def _state_health(self, t: Ruling, who: str, health: int, opening: bool) -> None:
-        hero = t.state.heroes[who]
+    def _state_health(self, decision: Ruling, who: str, health: int, opening: bool) -> None:
+        hero = decision.state.heroes[who]
         if health > hero.maximum():
             raise Refusal(
-                f"{t.name(who)}'s Health is at most {hero.maximum()}, the sum of F, A, S and E. Give less."
+                f"{decision.name(who)}'s Health is at most {hero.maximum()}, the sum of F, A, S and E. Give less."
             )
         had = hero.body.points
         if health != had:
-            t.emit(HealthStated(who=who, change=health - had, points=health, opening=opening))
+            decision.emit(HealthStated(who=who, change=health - had, points=health, opening=opening))
         if not health and hero.body.condition == WELL:
-            t.emit(KnockedOut(who=who))
+            decision.emit(KnockedOut(who=who))
         elif health and not had and hero.body.condition == UNCONSCIOUS:
-            wake(t, who, False)
+            wake(decision, who, False)
 
 
 class AddCharacter(SheetOptions, NewCharacter):
@@ -143,19 +145,19 @@ class AddCharacter(SheetOptions, NewCharacter):
         int | None, Field(ge=1, le=500), opt("Add NAME 1 to NAME N. NAME then means them all.", "N")
     ] = None
 
-    def decide(self, t: Ruling) -> None:
-        self.check_quirks(t)
+    def decide(self, decision: Ruling) -> None:
+        self.check_quirks(decision)
         if self.count:
-            t.cast.check_new(self.name)
+            decision.resolver.check_new(self.name)
         for name in [f"{self.name} {index + 1}" for index in range(self.count)] if self.count else [""]:
-            who = self.join(t, name, self.minion)
-            t.emit(self._sheet(t.state.ladder, who))
-            luck = t.state.heroes[who].luck
-            if t.state.word("karma.starting") == "luck":
-                t.move("sources:starting", f"{who}:luck", luck, "starting", "luck")
+            who = self.join(decision, name, self.minion)
+            decision.emit(self._sheet(decision.state.ladder, who))
+            luck = decision.state.heroes[who].luck
+            if decision.state.word("karma.starting") == "luck":
+                decision.move("sources:starting", f"{who}:luck", luck, "starting", "luck")
             elif self.earned is None:
-                t.move("sources:starting", f"{who}:earned", luck, "starting", "given once")
-            self.state_balances(t, who, "opening", "opening balance")
+                decision.move("sources:starting", f"{who}:earned", luck, "starting", "given once")
+            self.state_balances(decision, who, "opening", "opening balance")
 
     def _sheet(self, ladder: Ladder, who: str) -> SheetWritten:
         traits = parse_stats(ladder, self.stats)
@@ -190,52 +192,52 @@ class EditCharacter(SheetOptions, CharacterEdit):
     stats: Annotated[Stats | None, STATS] = None
     drop: Annotated[Features, opt("Remove a power, stunt, talent, contact or quirk.", "NAME", many=True)] = ()
 
-    def edit(self, t: Ruling) -> None:
-        who, listing = self.name, t.state.roster[self.name]
-        self.check_quirks(t)
+    def edit(self, decision: Ruling) -> None:
+        who, listing = self.name, decision.state.roster[self.name]
+        self.check_quirks(decision)
         if self.minion and not listing.minion:
-            t.emit(CharacterRecast(who=who, npc=True, player=listing.player, minion=True))
+            decision.emit(CharacterRecast(who=who, npc=True, player=listing.player, minion=True))
         for text in self.drop:
-            self._drop(t, text)
-        for trait, number in self._numbers(t).items():
-            if change := number - t.state.heroes[who].traits[trait]:
-                adjust(t, who, trait, change, "edited")
-        self._add_features(t)
-        self.state_balances(t, who, "edit", "sheet edited")
+            self._drop(decision, text)
+        for trait, number in self._numbers(decision).items():
+            if change := number - decision.state.heroes[who].traits[trait]:
+                adjust(decision, who, trait, change, "edited")
+        self._add_features(decision)
+        self.state_balances(decision, who, "edit", "sheet edited")
 
-    def _drop(self, t: Ruling, text: str) -> None:
-        hero = t.state.heroes[self.name]
+    def _drop(self, decision: Ruling, text: str) -> None:
+        hero = decision.state.heroes[self.name]
         features = dict.fromkeys([*hero.powers, *hero.stunts, *hero.talents, *hero.contacts, *hero.quirks])
-        name = pick(text, features, f"power, stunt, talent, contact or quirk of {t.name(self.name)}'s")
+        name = pick(text, features, f"power, stunt, talent, contact or quirk of {decision.name(self.name)}'s")
         if stunts := [stunt for stunt, it in hero.stunts.items() if it.power == name]:
             raise Refusal(f'"{stunts[0]}" is a stunt of {name}. Put --drop "{stunts[0]}" before it.')
-        t.emit(FeatureDropped(who=self.name, name=name))
+        decision.emit(FeatureDropped(who=self.name, name=name))
 
-    def _numbers(self, t: Ruling) -> dict[str, int]:
-        numbers = {} if self.stats is None else parse_stats(t.state.ladder, self.stats)
+    def _numbers(self, decision: Ruling) -> dict[str, int]:
+        numbers = {} if self.stats is None else parse_stats(decision.state.ladder, self.stats)
         if self.resources:
-            numbers[RESOURCES] = t.state.ladder.number(self.resources)
+            numbers[RESOURCES] = decision.state.ladder.number(self.resources)
         return numbers if self.popularity is None else numbers | {POPULARITY: self.popularity}
 
-    def _add_features(self, t: Ruling) -> None:
-        who, hero = self.name, t.state.heroes[self.name]
+    def _add_features(self, decision: Ruling) -> None:
+        who, hero = self.name, decision.state.heroes[self.name]
         for text in self.power:
-            name, number, cost = parse_power(t.state.ladder, text)
+            name, number, cost = parse_power(decision.state.ladder, text)
             if not (power := same(name, hero.powers)):
-                check_new_trait(t.state, who, power := name)
+                check_new_trait(decision.state, who, power := name)
             cost = cost or hero.powers.get(power, 1)
             if (number, cost) != (hero.traits.get(power), hero.powers.get(power)):
-                t.emit(PowerGained(who=who, power=power, number=number, cost=cost))
+                decision.emit(PowerGained(who=who, power=power, number=number, cost=cost))
         for talent in self.talent:
             if not same(talent, hero.talents):
-                t.emit(TalentLearned(who=who, talent=talent))
+                decision.emit(TalentLearned(who=who, talent=talent))
         for contact in self.contact:
             if not same(contact, hero.contacts):
-                t.emit(ContactMade(who=who, contact=contact))
+                decision.emit(ContactMade(who=who, contact=contact))
         for quirk in self.quirk:
             if not same(quirk, hero.quirks):
-                t.emit(QuirkGained(who=who, quirk=quirk))
+                decision.emit(QuirkGained(who=who, quirk=quirk))
         if self.ethos and self.ethos != hero.ethos:
-            t.emit(EthosChanged(who=who, ethos=self.ethos))
+            decision.emit(EthosChanged(who=who, ethos=self.ethos))
         if self.starting_karma is not None and self.starting_karma != hero.starting_karma:
-            t.emit(StartingKarmaSet(who=who, amount=self.starting_karma))
+            decision.emit(StartingKarmaSet(who=who, amount=self.starting_karma))

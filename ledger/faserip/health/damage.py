@@ -37,18 +37,18 @@ from ledger.names import pick, same
 Ranks = Annotated[int, Field(ge=1, le=17)]
 
 
-def _check_alive(t: Ruling, who: str, mental: bool) -> None:
-    hero = t.state.heroes[who]
+def _check_alive(decision: Ruling, who: str, mental: bool) -> None:
+    hero = decision.state.heroes[who]
     if DEAD in (hero.body.condition, hero.track(mental).condition):
         cure = "revive --mental" if hero.status == "mindless" else "revive"
-        raise Refusal(f"{t.name(who)} is {hero.status}. Only `{cure}` changes that.")
+        raise Refusal(f"{decision.name(who)} is {hero.status}. Only `{cure}` changes that.")
 
 
 @consequence("Stun check")
-def _stun_rolled(t: Ruling, outcome: Outcome) -> None:
+def _stun_rolled(decision: Ruling, outcome: Outcome) -> None:
     if outcome.color in ("white", "green"):
-        turns = t.roll(10, "turns stunned", outcome.who) if outcome.color == "white" else 1
-        knock_out(t, outcome.who, outcome.stakes.mental, turns)
+        turns = decision.roll(10, "turns stunned", outcome.who) if outcome.color == "white" else 1
+        knock_out(decision, outcome.who, outcome.stakes.mental, turns)
 
 
 class Damage(Rolling):
@@ -70,81 +70,86 @@ class Damage(Rolling):
         Ranks | None, opt("Also take Endurance ranks, as poison does. N may then be 0.", "N")
     ] = None
 
-    def decide(self, t: Ruling) -> None:
+    def decide(self, decision: Ruling) -> None:
         if not (self.amount or self.ranks):
             raise Refusal(f"N must be at least 1, not 0.\nFor example: {self.example}")
         for who in self.who:
-            with t.separately():
-                self._strike(t, who, of_mind(t.state, self.mental))
+            with decision.separately():
+                self._strike(decision, who, of_mind(decision.state, self.mental))
 
-    def _strike(self, t: Ruling, who: str, mental: bool) -> None:
-        _check_alive(t, who, mental)
-        track = t.state.heroes[who].track(mental)
-        sanity = mental and t.state.word("health.mental") == "sanity"
+    def _strike(self, decision: Ruling, who: str, mental: bool) -> None:
+        _check_alive(decision, who, mental)
+        track = decision.state.heroes[who].track(mental)
+        sanity = mental and decision.state.word("health.mental") == "sanity"
         if sanity and (self.kill or self.stun or self.ranks):
             raise Refusal(
                 "Where mental Health is sanity, it has no checks or ranks. Leave out --kill, --stun and --ranks."
             )
-        was_down, armor = not track.points, self._armor(t, who)
+        was_down, armor = not track.points, self._armor(decision, who)
         if self.amount:
-            self._wound(t, who, mental, armor)
+            self._wound(decision, who, mental, armor)
             if armor >= self.amount:
                 return
         for _ in range(self.ranks or 0):
             if track.condition != DEAD:
-                lose_rank(t, who, mental)
+                lose_rank(decision, who, mental)
         if sanity:
             if not track.points and track.condition == WELL:
-                t.emit(WentInsane(who=who, mental=True))
+                decision.emit(WentInsane(who=who, mental=True))
         elif self.amount and track.condition not in (DEAD, DYING):
-            self._check(t, who, mental, was_down)
+            self._check(decision, who, mental, was_down)
 
-    def _armor(self, t: Ruling, who: str) -> int:
-        hero = t.state.heroes[who]
+    def _armor(self, decision: Ruling, who: str) -> int:
+        hero = decision.state.heroes[who]
         if not self.armor:
             return 0
         if not same(self.armor, hero.powers) and (
             self.armor[0].isdecimal() or named_rank(self.armor) is not None
         ):
-            return t.state.ladder.number(self.armor)
+            return decision.state.ladder.number(self.armor)
         if not hero.powers:
             raise Refusal(
-                f'"{self.armor}" is not a rank, and {t.name(who)} has no powers. Give --armor a rank or a number.'
+                f'"{self.armor}" is not a rank, and {decision.name(who)} has no powers. '
+                "Give --armor a rank or a number."
             )
-        return hero.traits[pick(self.armor, hero.powers, f"rank, or power of {t.name(who)}'s,")]
+        return hero.traits[pick(self.armor, hero.powers, f"rank, or power of {decision.name(who)}'s,")]
 
-    def _wound(self, t: Ruling, who: str, mental: bool, armor: int) -> None:
-        hero = t.state.heroes[who]
+    def _wound(self, decision: Ruling, who: str, mental: bool, armor: int) -> None:
+        hero = decision.state.heroes[who]
         track, through = hero.track(mental), max(0, self.amount - armor)
-        below = through and not track.points and _has_negative_health(t, mental)
+        below = through and not track.points and _has_negative_health(decision, mental)
         negative = min(through, hero.maximum() - track.negative_lost) if below else 0
         points = min(through, track.points)
-        t.emit(
+        decision.emit(
             DamageTaken(
                 who=who, mental=mental, damage=self.amount, armor=armor, points=points, negative=negative
             )
         )
         if below and track.negative_lost >= hero.maximum():
-            t.emit(RankLost(who=who, rank=t.state.ladder.of(0).name, number=0))
-            t.emit(Died(who=who))
+            decision.emit(RankLost(who=who, rank=decision.state.ladder.of(0).name, number=0))
+            decision.emit(Died(who=who))
 
-    def _check(self, t: Ruling, who: str, mental: bool, was_down: bool) -> None:
-        track, boost = t.state.heroes[who].track(mental), self.boost(t)
-        checks_at_zero = not (track.points or (was_down and _has_negative_health(t, mental)))
-        if t.state.roster[who].minion and not track.points:
+    def _check(self, decision: Ruling, who: str, mental: bool, was_down: bool) -> None:
+        track, boost = decision.state.heroes[who].track(mental), self.boost(decision)
+        checks_at_zero = not (track.points or (was_down and _has_negative_health(decision, mental)))
+        if decision.state.roster[who].minion and not track.points:
             checks_at_zero = False
             if not was_down:
                 was_down = True
-                t.emit(KnockedOut(who=who, mental=mental))
+                decision.emit(KnockedOut(who=who, mental=mental))
         if self.kill or checks_at_zero:
-            kill_check(t, who, mental, boost, "struck" if was_down or track.points else "dropped", self.edged)
+            kill_check(
+                decision, who, mental, boost, "struck" if was_down or track.points else "dropped", self.edged
+            )
         elif self.stun and track.points:
-            column = column_of(t.state, who, stamina(mental), t.state.penalty(who))
-            make_roll(t, who, stamina(mental), column, "yellow", boost, Stakes("Stun check", mental=mental))
+            column = column_of(decision.state, who, stamina(mental), decision.state.penalty(who))
+            make_roll(
+                decision, who, stamina(mental), column, "yellow", boost, Stakes("Stun check", mental=mental)
+            )
 
 
-def _has_negative_health(t: Ruling, mental: bool) -> bool:
-    return not mental and t.state.word("health.when_down") == "negative-health"
+def _has_negative_health(decision: Ruling, mental: bool) -> bool:
+    return not mental and decision.state.word("health.when_down") == "negative-health"
 
 
 class Heal(Rolling):
@@ -159,29 +164,31 @@ class Heal(Rolling):
     ranks: Annotated[Ranks | None, opt("Restore lost Endurance ranks. Without N, only those.", "N")] = None
     mental: MentalOpt = False
 
-    def decide(self, t: Ruling) -> None:
-        mental = of_mind(t.state, self.mental)
+    def decide(self, decision: Ruling) -> None:
+        mental = of_mind(decision.state, self.mental)
         for who in self.who:
-            _check_alive(t, who, mental)
-            track = t.state.heroes[who].track(mental)
+            _check_alive(decision, who, mental)
+            track = decision.state.heroes[who].track(mental)
             dying = track.condition == DYING
             for _ in range(self.ranks or 0):
                 if track.lowered is not None:
-                    regain_rank(t, who, mental)
+                    regain_rank(decision, who, mental)
             if dying:
-                stop_dying(t, who, mental, self.boost(t))
+                stop_dying(decision, who, mental, self.boost(decision))
             elif self.amount or not self.ranks:
-                self._mend(t, who, mental)
-        if not t.events:
+                self._mend(decision, who, mental)
+        if not decision.events:
             raise Refusal("No Endurance rank has been lost. Leave out --ranks to restore Health.")
 
-    def _mend(self, t: Ruling, who: str, mental: bool) -> None:
-        hero = t.state.heroes[who]
+    def _mend(self, decision: Ruling, who: str, mental: bool) -> None:
+        hero = decision.state.heroes[who]
         track, most = hero.track(mental), self.amount or hero.maximum(mental)
         points = max(0, min(most, hero.maximum(mental) - track.points))
-        t.emit(HealthRegained(who=who, mental=mental, points=points, negative=min(most, track.negative_lost)))
+        decision.emit(
+            HealthRegained(who=who, mental=mental, points=points, negative=min(most, track.negative_lost))
+        )
         if track.condition != WELL:
-            wake(t, who, mental)
+            wake(decision, who, mental)
 
 
 class Condition(Command):
@@ -195,27 +202,29 @@ class Condition(Command):
     condition: Annotated[Literal["conscious", "unconscious", "dying", "dead"], arg()]
     lasts: Annotated[Label | None, opt("How long the character stays unconscious.", '"3 turns"')] = None
 
-    def decide(self, t: Ruling) -> None:
+    def decide(self, decision: Ruling) -> None:
         if self.lasts and self.condition != "unconscious":
             raise Refusal("Only unconsciousness ends by itself. Leave out --lasts.")
         for who in self.who:
-            if t.state.heroes[who].status != self.condition or self.condition == "unconscious":
-                self._declare(t, who)
-        if not t.events:
-            raise Refusal(f"{t.name(self.who[0])} is already {self.condition}. `show` gives the details.")
+            if decision.state.heroes[who].status != self.condition or self.condition == "unconscious":
+                self._declare(decision, who)
+        if not decision.events:
+            raise Refusal(
+                f"{decision.name(self.who[0])} is already {self.condition}. `show` gives the details."
+            )
 
-    def _declare(self, t: Ruling, who: str) -> None:
-        hero = t.state.heroes[who]
+    def _declare(self, decision: Ruling, who: str) -> None:
+        hero = decision.state.heroes[who]
         if self.condition == "dead":
-            t.emit(Died(who=who))
+            decision.emit(Died(who=who))
             return
         for mental in (False, True)[: 1 + (self.condition == "conscious")]:
             if hero.track(mental).condition == DEAD:
-                raise_from_the_dead(t, who, mental)
+                raise_from_the_dead(decision, who, mental)
             if self.condition == "conscious" and hero.track(mental).condition != WELL:
-                wake(t, who, mental)
+                wake(decision, who, mental)
         if self.condition == "dying":
-            t.emit(DyingBegan(who=who))
+            decision.emit(DyingBegan(who=who))
         elif self.condition == "unconscious":
-            seconds = parse_duration(t.state, self.lasts) if self.lasts else None
-            t.emit(KnockedOut(who=who, seconds=seconds, turn=t.state.number("clock.turn")))
+            seconds = parse_duration(decision.state, self.lasts) if self.lasts else None
+            decision.emit(KnockedOut(who=who, seconds=seconds, turn=decision.state.number("clock.turn")))

@@ -42,29 +42,36 @@ def of_mind(state: Faserip, mental: bool) -> bool:
     return mental and state.word("health.mental") != "off"
 
 
-def knock_out(t: Ruling, who: str, mental: bool, turns: int, must_roll: bool = False) -> None:
+def knock_out(decision: Ruling, who: str, mental: bool, turns: int, must_roll: bool = False) -> None:
     """It never shortens a sleep that has begun."""
-    track, turn = t.state.heroes[who].track(mental), t.state.number("clock.turn")
-    if track.condition != UNCONSCIOUS or (track.wakes_at or float("inf")) < t.state.clock + turns * turn:
-        t.emit(KnockedOut(who=who, mental=mental, seconds=turns * turn, turn=turn, must_roll=must_roll))
+    track, turn = decision.state.heroes[who].track(mental), decision.state.number("clock.turn")
+    if (
+        track.condition != UNCONSCIOUS
+        or (track.wakes_at or float("inf")) < decision.state.clock + turns * turn
+    ):
+        decision.emit(
+            KnockedOut(who=who, mental=mental, seconds=turns * turn, turn=turn, must_roll=must_roll)
+        )
 
 
-def wake(t: Ruling, who: str, mental: bool) -> None:
-    hero = t.state.heroes[who]
-    t.emit(Woke(who=who, mental=mental))
+def wake(decision: Ruling, who: str, mental: bool) -> None:
+    hero = decision.state.heroes[who]
+    decision.emit(Woke(who=who, mental=mental))
     if not hero.track(mental).points and hero.maximum(mental):
-        t.emit(HealthRegained(who=who, mental=mental, points=max(1, hero.current(stamina(mental)))))
+        decision.emit(HealthRegained(who=who, mental=mental, points=max(1, hero.current(stamina(mental)))))
 
 
-def kill_check(t: Ruling, who: str, mental: bool, boost: Boost, occasion: str, edged: bool = False) -> None:
+def kill_check(
+    decision: Ruling, who: str, mental: bool, boost: Boost, occasion: str, edged: bool = False
+) -> None:
     """The occasion is `dropped` (to zero, just now), `struck` (at any other Health) or `rally`."""
-    need = t.state.word("health.edged_needs") if edged else "green"
+    need = decision.state.word("health.edged_needs") if edged else "green"
     trait = stamina(mental)
     make_roll(
-        t,
+        decision,
         who,
         trait,
-        column_of(t.state, who, trait),
+        column_of(decision.state, who, trait),
         need,
         boost,
         Stakes("Kill check", occasion, mental=mental),
@@ -72,37 +79,39 @@ def kill_check(t: Ruling, who: str, mental: bool, boost: Boost, occasion: str, e
 
 
 @consequence("Kill check")
-def _checked(t: Ruling, outcome: Outcome) -> None:
+def _checked(decision: Ruling, outcome: Outcome) -> None:
     who, mental, occasion = outcome.who, outcome.stakes.mental, outcome.stakes.subject
     if occasion == "rally":
         if outcome.success:
-            stop_dying(t, who, mental, outcome.boost)
+            stop_dying(decision, who, mental, outcome.boost)
     elif not outcome.success:
-        t.emit(DyingBegan(who=who, mental=mental))
-        if t.state.rules["health.first_rank_at_once"]:
-            lose_rank(t, who, mental)
+        decision.emit(DyingBegan(who=who, mental=mental))
+        if decision.state.rules["health.first_rank_at_once"]:
+            lose_rank(decision, who, mental)
     elif occasion == "dropped":
-        turns = t.roll(10, "turns unconscious", who)
-        knock_out(t, who, mental, turns, must_roll=t.state.word("health.waking") == "roll")
+        turns = decision.roll(10, "turns unconscious", who)
+        knock_out(decision, who, mental, turns, must_roll=decision.state.word("health.waking") == "roll")
 
 
-def lose_rank(t: Ruling, who: str, mental: bool) -> None:
-    hero, ladder = t.state.heroes[who], t.state.ladder
+def lose_rank(decision: Ruling, who: str, mental: bool) -> None:
+    hero, ladder = decision.state.heroes[who], decision.state.ladder
     had = ladder.of(hero.current(stamina(mental)))
     if had.place:
         number = had.least - 1
-        t.emit(RankLost(who=who, mental=mental, rank=ladder.of(number).name, number=number))
-    if had.place == 1 and t.state.rules["health.grace_turn"]:
+        decision.emit(RankLost(who=who, mental=mental, rank=ladder.of(number).name, number=number))
+    if had.place == 1 and decision.state.rules["health.grace_turn"]:
         if hero.track(mental).condition != DYING:
-            t.emit(DyingBegan(who=who, mental=mental))
+            decision.emit(DyingBegan(who=who, mental=mental))
     elif had.place <= 1:
-        t.emit(Died(who=who, mental=mental))
+        decision.emit(Died(who=who, mental=mental))
 
 
-def regain_rank(t: Ruling, who: str, mental: bool, counted: int = 0) -> None:
-    hero, ladder, trait = t.state.heroes[who], t.state.ladder, stamina(mental)
+def regain_rank(decision: Ruling, who: str, mental: bool, counted: int = 0) -> None:
+    hero, ladder, trait = decision.state.heroes[who], decision.state.ladder, stamina(mental)
     number = min(hero.traits[trait], ladder.top(ladder.of(hero.current(trait)).place + 1))
-    t.emit(RankRegained(who=who, mental=mental, rank=ladder.of(number).name, number=number, counted=counted))
+    decision.emit(
+        RankRegained(who=who, mental=mental, rank=ladder.of(number).name, number=number, counted=counted)
+    )
 
 
 def turns_left(state: Faserip, who: str, mental: bool) -> int:
@@ -112,23 +121,25 @@ def turns_left(state: Faserip, who: str, mental: bool) -> int:
     return max(1, ranks + state.number("health.grace_turn")) + hero.track(mental).holds
 
 
-def stop_dying(t: Ruling, who: str, mental: bool, boost: Boost) -> None:
-    t.emit(DyingStopped(who=who, mental=mental))
-    _sleep_it_off(t, who, mental)
-    if not t.state.ladder.of(t.state.heroes[who].current(stamina(mental))).place:
-        _roll_for_disability(t, who, mental, boost, _at_risk(t.state, who))
+def stop_dying(decision: Ruling, who: str, mental: bool, boost: Boost) -> None:
+    decision.emit(DyingStopped(who=who, mental=mental))
+    _sleep_it_off(decision, who, mental)
+    if not decision.state.ladder.of(decision.state.heroes[who].current(stamina(mental))).place:
+        _roll_for_disability(decision, who, mental, boost, _at_risk(decision.state, who))
 
 
-def raise_from_the_dead(t: Ruling, who: str, mental: bool) -> None:
-    hero = t.state.heroes[who]
-    t.emit(Revived(who=who, mental=mental))
-    regain_rank(t, who, mental)
+def raise_from_the_dead(decision: Ruling, who: str, mental: bool) -> None:
+    hero = decision.state.heroes[who]
+    decision.emit(Revived(who=who, mental=mental))
+    regain_rank(decision, who, mental)
     if not mental and 0 < hero.maximum() <= hero.body.negative_lost:
-        t.emit(HealthRegained(who=who, points=0, negative=1))
+        decision.emit(HealthRegained(who=who, points=0, negative=1))
 
 
-def _sleep_it_off(t: Ruling, who: str, mental: bool) -> None:
-    t.emit(KnockedOut(who=who, mental=mental, seconds=t.roll(10, "hours unconscious", who) * HOUR))
+def _sleep_it_off(decision: Ruling, who: str, mental: bool) -> None:
+    decision.emit(
+        KnockedOut(who=who, mental=mental, seconds=decision.roll(10, "hours unconscious", who) * HOUR)
+    )
 
 
 def _at_risk(state: Faserip, who: str) -> tuple[str, ...]:
@@ -161,32 +172,34 @@ class TraitDisabled(TraitMoved):
         return "bad"
 
 
-def _roll_for_disability(t: Ruling, who: str, mental: bool, boost: Boost, traits: tuple[str, ...]) -> None:
-    hero = t.state.heroes[who]
+def _roll_for_disability(
+    decision: Ruling, who: str, mental: bool, boost: Boost, traits: tuple[str, ...]
+) -> None:
+    hero = decision.state.heroes[who]
     for index, trait in enumerate(traits):
         stakes = Stakes("disability", trait, mental=mental, rest=traits[index + 1 :])
-        make_roll(t, who, trait, t.state.ladder.of(hero.traits[trait]), "green", boost, stakes)
+        make_roll(decision, who, trait, decision.state.ladder.of(hero.traits[trait]), "green", boost, stakes)
         if hero.open_roll:
             return
 
 
 @consequence("disability")
-def _disability_rolled(t: Ruling, outcome: Outcome) -> None:
+def _disability_rolled(decision: Ruling, outcome: Outcome) -> None:
     who, trait, mental = outcome.who, outcome.stakes.subject, outcome.stakes.mental
     if not outcome.success:
-        had = t.state.heroes[who].traits[trait]
-        number = min(had, max(1, t.state.ladder.below(had)))
-        rank, spares = t.state.ladder.of(number).name, trait == stamina(mental)
-        t.emit(
+        had = decision.state.heroes[who].traits[trait]
+        number = min(had, max(1, decision.state.ladder.below(had)))
+        rank, spares = decision.state.ladder.of(number).name, trait == stamina(mental)
+        decision.emit(
             TraitDisabled(who=who, trait=trait, change=number - had, number=number, rank=rank, spares=spares)
         )
     if outcome.late:
-        _roll_for_disability(t, who, mental, outcome.boost, outcome.stakes.rest)
+        _roll_for_disability(decision, who, mental, outcome.boost, outcome.stakes.rest)
 
 
-def _dying(t: Ruling, who: str, mental: bool) -> bool:
+def _dying(decision: Ruling, who: str, mental: bool) -> bool:
     """Which track the verb is for, once it is known to be dying."""
-    hero, mental = t.state.heroes[who], of_mind(t.state, mental)
+    hero, mental = decision.state.heroes[who], of_mind(decision.state, mental)
     if hero.track(mental).condition != DYING or hero.status == "dead":
         other = {
             "dying": "Leave out --mental.",
@@ -194,7 +207,9 @@ def _dying(t: Ruling, who: str, mental: bool) -> bool:
             "dead": "Only `revive` helps now.",
         }
         advice = other.get(hero.status, "`heal` restores Health.")
-        raise Refusal(f"{t.name(who)} is {hero.status}, not {'fading' if mental else 'dying'}. {advice}")
+        raise Refusal(
+            f"{decision.name(who)} is {hero.status}, not {'fading' if mental else 'dying'}. {advice}"
+        )
     return mental
 
 
@@ -208,9 +223,9 @@ class Aid(Rolling):
     who: WhoArg
     mental: MentalOpt = False
 
-    def decide(self, t: Ruling) -> None:
+    def decide(self, decision: Ruling) -> None:
         for who in self.who:
-            stop_dying(t, who, _dying(t, who, self.mental), self.boost(t))
+            stop_dying(decision, who, _dying(decision, who, self.mental), self.boost(decision))
 
 
 class Hold(Command):
@@ -224,10 +239,17 @@ class Hold(Command):
     mental: MentalOpt = False
     pool: PoolOpt = ""
 
-    def decide(self, t: Ruling) -> None:
-        mental = _dying(t, self.name, self.mental)
-        spend(t, self.name, t.state.number("karma.hold"), "hold", "holding on for a turn", self.pool)
-        t.emit(HoldBought(who=self.name, mental=mental))
+    def decide(self, decision: Ruling) -> None:
+        mental = _dying(decision, self.name, self.mental)
+        spend(
+            decision,
+            self.name,
+            decision.state.number("karma.hold"),
+            "hold",
+            "holding on for a turn",
+            self.pool,
+        )
+        decision.emit(HoldBought(who=self.name, mental=mental))
 
 
 class Rally(Rolling):
@@ -240,10 +262,17 @@ class Rally(Rolling):
     name: NameArg
     mental: MentalOpt = False
 
-    def decide(self, t: Ruling) -> None:
-        mental = _dying(t, self.name, self.mental)
-        spend(t, self.name, t.state.number("karma.rally"), "rally", "another Kill check", self.pool)
-        kill_check(t, self.name, mental, self.boost(t), "rally")
+    def decide(self, decision: Ruling) -> None:
+        mental = _dying(decision, self.name, self.mental)
+        spend(
+            decision,
+            self.name,
+            decision.state.number("karma.rally"),
+            "rally",
+            "another Kill check",
+            self.pool,
+        )
+        kill_check(decision, self.name, mental, self.boost(decision), "rally")
 
 
 class Revive(Rolling):
@@ -259,15 +288,17 @@ class Revive(Rolling):
     name: NameArg
     mental: MentalOpt = False
 
-    def decide(self, t: Ruling) -> None:
-        hero, mental = t.state.heroes[self.name], of_mind(t.state, self.mental)
+    def decide(self, decision: Ruling) -> None:
+        hero, mental = decision.state.heroes[self.name], of_mind(decision.state, self.mental)
         if hero.track(mental).condition != DEAD or (mental and hero.status == "dead"):
             advice = {"mindless": "Add --mental.", "dead": "Leave out --mental."}.get(
                 hero.status, "Try `aid` or `heal`."
             )
             raise Refusal(
-                f"{t.name(self.name)} is {hero.status}, not {'mindless' if mental else 'dead'}. {advice}"
+                f"{decision.name(self.name)} is {hero.status}, not {'mindless' if mental else 'dead'}. {advice}"
             )
-        raise_from_the_dead(t, self.name, mental)
-        _sleep_it_off(t, self.name, mental)
-        _roll_for_disability(t, self.name, mental, self.boost(t), _at_risk(t.state, self.name))
+        raise_from_the_dead(decision, self.name, mental)
+        _sleep_it_off(decision, self.name, mental)
+        _roll_for_disability(
+            decision, self.name, mental, self.boost(decision), _at_risk(decision.state, self.name)
+        )

@@ -23,18 +23,18 @@ from ledger.names import listed
 AWAKE = ("conscious", "insane")
 
 
-def pass_time(t: Ruling, seconds: int, turn: int, boost: Boost) -> None:
+def pass_time(decision: Ruling, seconds: int, turn: int, boost: Boost) -> None:
     """A roll to wake that stays open stops the clock where it is."""
-    state, end = t.state, t.state.clock + seconds
+    state, end = decision.state, decision.state.clock + seconds
     busy = {who: hero for who, hero in state.heroes.items() if _is_affected(hero)}
     while not state.undecided:
         moment = min([end, *(due for hero in busy.values() for due in _dues(state, hero))])
         if moment > state.clock:
-            t.emit(TimePassed(seconds=moment - state.clock, turn=turn))
+            decision.emit(TimePassed(seconds=moment - state.clock, turn=turn))
         for who in busy:
-            _heal(t, who)
-            _happen(t, who, boost)
-            _heal(t, who)
+            _heal(decision, who)
+            _happen(decision, who, boost)
+            _heal(decision, who)
         if state.clock == end:
             return
 
@@ -77,41 +77,41 @@ def _dues(state: Faserip, hero: Hero) -> Iterator[int]:
     return (due for due in dues if due is not None)
 
 
-def _happen(t: Ruling, who: str, boost: Boost) -> None:
-    state, hero = t.state, t.state.heroes[who]
+def _happen(decision: Ruling, who: str, boost: Boost) -> None:
+    state, hero = decision.state, decision.state.heroes[who]
     for trait, effect in list(hero.effects.items()):
         if effect.ends_at is not None and effect.ends_at <= state.clock:
-            t.emit(EffectEnded(who=who, trait=trait))
+            decision.emit(EffectEnded(who=who, trait=trait))
     for mental, track in _tracks(hero):
         if (due := _rank_due(state, track)) is not None and due <= state.clock:
             if track.condition != DYING:
-                regain_rank(t, who, mental, counted=due - track.since)
+                regain_rank(decision, who, mental, counted=due - track.since)
             elif track.holds:
-                t.emit(HeldOn(who=who, mental=mental))
+                decision.emit(HeldOn(who=who, mental=mental))
             else:
-                lose_rank(t, who, mental)
+                lose_rank(decision, who, mental)
         if track.condition == UNCONSCIOUS and track.wakes_at is not None and track.wakes_at <= state.clock:
-            _stir(t, who, mental, boost)
+            _stir(decision, who, mental, boost)
         if _recovery_due(state, track) == state.clock and hero.status in AWAKE:
-            _regain(t, who, mental, hero.current(stamina(mental)), daily=True)
+            _regain(decision, who, mental, hero.current(stamina(mental)), daily=True)
 
 
-def _stir(t: Ruling, who: str, mental: bool, boost: Boost) -> None:
-    hero, trait = t.state.heroes[who], stamina(mental)
+def _stir(decision: Ruling, who: str, mental: bool, boost: Boost) -> None:
+    hero, trait = decision.state.heroes[who], stamina(mental)
     if not hero.track(mental).must_roll_to_wake:
-        wake(t, who, mental)
+        wake(decision, who, mental)
     elif not hero.open_roll:
-        column = column_of(t.state, who, trait, t.state.penalty(who))
-        make_roll(t, who, trait, column, "green", boost, Stakes("waking", mental=mental))
+        column = column_of(decision.state, who, trait, decision.state.penalty(who))
+        make_roll(decision, who, trait, column, "green", boost, Stakes("waking", mental=mental))
 
 
 @consequence("waking")
-def _stirred(t: Ruling, outcome: Outcome) -> None:
+def _stirred(decision: Ruling, outcome: Outcome) -> None:
     who, mental = outcome.who, outcome.stakes.mental
     if outcome.success:
-        wake(t, who, mental)
+        wake(decision, who, mental)
     else:
-        knock_out(t, who, mental, t.roll(10, "turns unconscious", who), must_roll=True)
+        knock_out(decision, who, mental, decision.roll(10, "turns unconscious", who), must_roll=True)
 
 
 def healing_pace(state: Faserip, number: int) -> tuple[int, int]:
@@ -125,24 +125,26 @@ def healing_pace(state: Faserip, number: int) -> tuple[int, int]:
     return 1, turns * state.number("clock.turn")
 
 
-def _heal(t: Ruling, who: str) -> None:
-    hero = t.state.heroes[who]
+def _heal(decision: Ruling, who: str) -> None:
+    hero = decision.state.heroes[who]
     if hero.status not in AWAKE:
         return
     for mental, track in _tracks(hero):
         short = max(hero.maximum(mental) - track.points, track.negative_lost)
-        points, seconds = healing_pace(t.state, hero.current(stamina(mental)))
+        points, seconds = healing_pace(decision.state, hero.current(stamina(mental)))
         if short > 0 and points:
-            periods = min((t.state.clock - track.healing_since) // seconds, -(-short // points))
-            _regain(t, who, mental, periods * points, counted=periods * seconds)
+            periods = min((decision.state.clock - track.healing_since) // seconds, -(-short // points))
+            _regain(decision, who, mental, periods * points, counted=periods * seconds)
 
 
-def _regain(t: Ruling, who: str, mental: bool, most: int, counted: int = 0, daily: bool = False) -> None:
-    hero = t.state.heroes[who]
+def _regain(
+    decision: Ruling, who: str, mental: bool, most: int, counted: int = 0, daily: bool = False
+) -> None:
+    hero = decision.state.heroes[who]
     track = hero.track(mental)
     points, negative = max(0, min(most, hero.maximum(mental) - track.points)), min(most, track.negative_lost)
     if points or negative:
-        t.emit(
+        decision.emit(
             HealthRegained(
                 who=who, mental=mental, points=points, negative=negative, counted=counted, daily=daily
             )
@@ -159,11 +161,11 @@ class Wait(clock.Wait, Rolling):
 
     anyway: Annotated[bool, opt("Go ahead although someone is dying.")] = False
 
-    def pass_time(self, t: Ruling, seconds: int, turn: int) -> None:
+    def pass_time(self, decision: Ruling, seconds: int, turn: int) -> None:
         if not (turn or self.anyway):
             dying = [
-                t.name(who)
-                for who, hero in t.state.heroes.items()
+                decision.name(who)
+                for who, hero in decision.state.heroes.items()
                 if any(it.condition == DYING for _, it in _tracks(hero))
             ]
             if dying:
@@ -171,7 +173,7 @@ class Wait(clock.Wait, Rolling):
                     f"{listed(dying)} {'is' if len(dying) == 1 else 'are'} dying, and would lose a rank every turn.\n"
                     "Give `aid` first, go on with `turn`, or add --anyway."
                 )
-        pass_time(t, seconds, turn, self.boost(t))
+        pass_time(decision, seconds, turn, self.boost(decision))
 
 
 class Turn(clock.Turn, Rolling):
@@ -179,5 +181,5 @@ class Turn(clock.Turn, Rolling):
 
     verb = "turn"
 
-    def pass_time(self, t: Ruling, seconds: int, turn: int) -> None:
-        pass_time(t, seconds, turn, self.boost(t))
+    def pass_time(self, decision: Ruling, seconds: int, turn: int) -> None:
+        pass_time(decision, seconds, turn, self.boost(decision))

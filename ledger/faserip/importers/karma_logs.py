@@ -20,7 +20,7 @@ def read(source: Source, intake: Intake) -> None:
     table = source.table(LOG)
     assert table
     log = read_log(table, source.options)
-    logs = by_character(log, source, table.sheet, intake.cast)
+    logs = by_character(log, source, table.sheet, intake.resolver)
     intake.explain(f"Columns: {table.meanings()}")
     intake.report.warnings += log.warnings
     intake.report.bad += sorted(log.bad, key=lambda bad: int(bad.where.removeprefix("row ")))

@@ -154,7 +154,7 @@ def add_sheet(
 
 def _namesake(intake: Intake, name: str, sheet: Sheet, any_sheet: bool) -> str:
     """The same character, if they came into the campaign some other way."""
-    who = intake.cast.exactly(name, CHARACTER)
+    who = intake.resolver.exactly(name, CHARACTER)
     if not who or who in intake.claimed or intake.state.roster[who].retired:
         return ""
     alike = set(sheet.differences(intake.state.heroes[who])).isdisjoint(state.ABILITIES)

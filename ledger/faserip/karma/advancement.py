@@ -69,14 +69,14 @@ class Bank(Command):
     name: NameArg
     amount: AmountArg
 
-    def decide(self, t: Ruling) -> None:
-        earned, luck = t.state.balance(self.name, "earned"), t.state.balance(self.name, "luck")
+    def decide(self, decision: Ruling) -> None:
+        earned, luck = decision.state.balance(self.name, "earned"), decision.state.balance(self.name, "luck")
         if self.amount > earned:
             idle = f" ({luck:,} luck cannot be banked)" if luck else ""
             raise Refusal(
-                f"{t.name(self.name)} cannot bank {self.amount:,} Karma: {earned:,} earned{idle}. Bank less."
+                f"{decision.name(self.name)} cannot bank {self.amount:,} Karma: {earned:,} earned{idle}. Bank less."
             )
-        t.move(f"{self.name}:earned", f"{self.name}:advancement", self.amount, "bank")
+        decision.move(f"{self.name}:earned", f"{self.name}:advancement", self.amount, "bank")
 
 
 class Purchase(Command):
@@ -85,22 +85,22 @@ class Purchase(Command):
     name: NameArg
     pool: Annotated[str, opt("", "POOL", refers="pool")] = ""
 
-    def charge(self, t: Ruling, price: int, what: str, unusual: str = "") -> None:
+    def charge(self, decision: Ruling, price: int, what: str, unusual: str = "") -> None:
         """`unusual` says why the purchase needs an explanation, if it does."""
         if self.pool:
             raise Refusal("A team pool never pays for advancement. Leave out --pool.")
-        if unusual and not t.note:
+        if unusual and not decision.note:
             raise Refusal(f'{unusual} needs an explanation. Add --note "how it came about".')
         accounts = [f"{self.name}:advancement", f"{self.name}:earned"]
-        if (held := available(t.state, accounts)) < price:
-            banked = t.state.balance(self.name, "advancement")
+        if (held := available(decision.state, accounts)) < price:
+            banked = decision.state.balance(self.name, "advancement")
             raise Refusal(
-                f"{t.name(self.name)} cannot pay {price:,} Karma for {what}: "
+                f"{decision.name(self.name)} cannot pay {price:,} Karma for {what}: "
                 f"{banked:,} banked and {held - banked:,} earned.\n"
                 f"{price - held:,} more is needed. `advancement` shows the prices."
             )
-        t.emit(Purchased(who=self.name, what=what, price=price))
-        draw(t, accounts, "sinks:advancement", price, "advancement", what)
+        decision.emit(Purchased(who=self.name, what=what, price=price))
+        draw(decision, accounts, "sinks:advancement", price, "advancement", what)
 
 
 class Advance(Purchase):
@@ -112,17 +112,19 @@ class Advance(Purchase):
     trait: TraitArg
     to: Annotated[Label, opt("The new number, or a rank.", "N", refers="rank")]
 
-    def decide(self, t: Ruling) -> None:
-        trait = find_trait(t.state, self.name, self.trait, stunts=False)
-        now, ladder = t.state.heroes[self.name].traits[trait], t.state.ladder
+    def decide(self, decision: Ruling) -> None:
+        trait = find_trait(decision.state, self.name, self.trait, stunts=False)
+        now, ladder = decision.state.heroes[self.name].traits[trait], decision.state.ladder
         to = -ladder.number(self.to[1:]) if self.to[0] == "-" else ladder.number(self.to)
         if to <= now:
-            raise Refusal(f"{t.name(self.name)}'s {trait} is already {now}. Give --to {now + 1} or more.")
-        if (price := price_of_raise(t.state, self.name, trait, to)) is None:
+            raise Refusal(
+                f"{decision.name(self.name)}'s {trait} is already {now}. Give --to {now + 1} or more."
+            )
+        if (price := price_of_raise(decision.state, self.name, trait, to)) is None:
             raise Refusal(f"Under these rules {trait} cannot be bought. The Judge can `adjust` it.")
-        leap = _ranks_gained(t.state, now, to) > 1
-        self.charge(t, price, f"{trait} {now} to {to}", "A raise of more than one rank" * leap)
-        t.emit(
+        leap = _ranks_gained(decision.state, now, to) > 1
+        self.charge(decision, price, f"{trait} {now} to {to}", "A raise of more than one rank" * leap)
+        decision.emit(
             TraitAdvanced(
                 who=self.name, trait=trait, change=to - now, number=to, rank=ladder.of(abs(to)).name
             )
@@ -147,7 +149,7 @@ class Buy(Purchase):
     )
     price: Annotated[Amount | None, opt("The Judge's price, for a power or a payoff.", "N")] = None
 
-    def decide(self, t: Ruling) -> None:
+    def decide(self, decision: Ruling) -> None:
         buy, options = {
             "talent": (self._talent, ["double"]),
             "contact": (self._contact, ["resources"]),
@@ -157,50 +159,50 @@ class Buy(Purchase):
         every = ("double", "resources", "rank", "cost", "price")
         if idle := [f"--{name}" for name in every if getattr(self, name) and name not in options]:
             raise Refusal(f"A {self.sort} has no use for {listed(idle)}. Leave it out.")
-        buy(t)
+        buy(decision)
 
-    def _talent(self, t: Ruling) -> None:
-        talents = t.state.heroes[self.name].talents
+    def _talent(self, decision: Ruling) -> None:
+        talents = decision.state.heroes[self.name].talents
         talent = same(self.what, talents) or self.what
         known = talents.get(talent)
         tier, double = known.tier + 1 if known else 1, self.double or bool(known and known.double)
-        if tier > t.state.number("buy.talent_tiers"):
+        if tier > decision.state.number("buy.talent_tiers"):
             raise Refusal(
-                f"{t.name(self.name)}'s {talent} is at tier {tier - 1}, the highest. Choose another talent."
+                f"{decision.name(self.name)}'s {talent} is at tier {tier - 1}, the highest. Choose another talent."
             )
-        price = t.state.number("buy.talent") * tier * (1 + double)
+        price = decision.state.number("buy.talent") * tier * (1 + double)
         self.charge(
-            t, price, f"talent {talent}" + f", tier {tier}" * (tier > 1), "A tier above 1" * (tier > 1)
+            decision, price, f"talent {talent}" + f", tier {tier}" * (tier > 1), "A tier above 1" * (tier > 1)
         )
-        t.emit(TalentLearned(who=self.name, talent=talent, tier=tier, double=double))
+        decision.emit(TalentLearned(who=self.name, talent=talent, tier=tier, double=double))
 
-    def _contact(self, t: Ruling) -> None:
-        if taken := same(self.what, t.state.heroes[self.name].contacts):
-            raise Refusal(f'{t.name(self.name)} already has the contact "{taken}". Name another.')
-        resources = t.state.ladder.number(self.resources or "Typical")
+    def _contact(self, decision: Ruling) -> None:
+        if taken := same(self.what, decision.state.heroes[self.name].contacts):
+            raise Refusal(f'{decision.name(self.name)} already has the contact "{taken}". Name another.')
+        resources = decision.state.ladder.number(self.resources or "Typical")
         self.charge(
-            t,
-            t.state.number("buy.contact") + t.state.number("buy.contact_rate") * resources,
+            decision,
+            decision.state.number("buy.contact") + decision.state.number("buy.contact_rate") * resources,
             f"contact {self.what}",
         )
-        t.emit(ContactMade(who=self.name, contact=self.what, resources=resources))
+        decision.emit(ContactMade(who=self.name, contact=self.what, resources=resources))
 
-    def _power(self, t: Ruling) -> None:
-        check_new_trait(t.state, self.name, self.what)
+    def _power(self, decision: Ruling) -> None:
+        check_new_trait(decision.state, self.name, self.what)
         if not self.rank:
             raise Refusal("A new power needs its rank. Add --rank, such as --rank Gd.")
-        number = t.state.ladder.number(self.rank)
-        listed_price = price_of_power(t.state, number)
+        number = decision.state.ladder.number(self.rank)
+        listed_price = price_of_power(decision.state, number)
         self.charge(
-            t,
+            decision,
             listed_price if listed_price and not self.price else self._price(),
             f"power {self.what}",
             "A new power",
         )
-        t.emit(PowerGained(who=self.name, power=self.what, number=number, cost=self.cost or 1))
+        decision.emit(PowerGained(who=self.name, power=self.what, number=number, cost=self.cost or 1))
 
-    def _payoff(self, t: Ruling) -> None:
-        self.charge(t, self._price(), f"payoff {self.what}")
+    def _payoff(self, decision: Ruling) -> None:
+        self.charge(decision, self._price(), f"payoff {self.what}")
 
     def _price(self) -> int:
         if not self.price:

@@ -40,11 +40,11 @@ def _turn_the_page(state: Faserip, adventure: Adventure | None) -> None:
         pool.left.clear()
 
 
-def _end(t: Ruling) -> None:
-    for pool, it in t.state.pools.items():
+def _end(decision: Ruling) -> None:
+    for pool, it in decision.state.pools.items():
         if it.temporary and not it.dissolved:
-            dissolve(t, pool)
-    t.emit(AdventureEnded())
+            dissolve(decision, pool)
+    decision.emit(AdventureEnded())
 
 
 class StartAdventure(Command):
@@ -56,20 +56,20 @@ class StartAdventure(Command):
 
     name: Annotated[Label, arg("NAME")]
 
-    def decide(self, t: Ruling) -> None:
-        if t.state.adventure:
-            _end(t)
-        for pool in t.state.pools:
+    def decide(self, decision: Ruling) -> None:
+        if decision.state.adventure:
+            _end(decision)
+        for pool in decision.state.pools:
             # Luck pooled between adventures would otherwise be there twice after the reset.
-            if t.state.balance(pool, "luck"):
-                dissolve(t, pool)
-        t.emit(AdventureStarted(name=self.name, entry=t.number))
-        if t.state.word("karma.starting") != "luck":
+            if decision.state.balance(pool, "luck"):
+                dissolve(decision, pool)
+        decision.emit(AdventureStarted(name=self.name, entry=decision.number))
+        if decision.state.word("karma.starting") != "luck":
             return
-        for who, hero in t.state.heroes.items():
-            gap = 0 if t.state.roster[who].retired else hero.luck - t.state.balance(who, "luck")
-            t.move("sources:luck", f"{who}:luck", max(0, gap), "luck", "luck refilled")
-            t.move(f"{who}:luck", "losses:luck", max(0, -gap), "luck", "spare luck lapses")
+        for who, hero in decision.state.heroes.items():
+            gap = 0 if decision.state.roster[who].retired else hero.luck - decision.state.balance(who, "luck")
+            decision.move("sources:luck", f"{who}:luck", max(0, gap), "luck", "luck refilled")
+            decision.move(f"{who}:luck", "losses:luck", max(0, -gap), "luck", "spare luck lapses")
 
 
 class EndAdventure(Command):
@@ -79,7 +79,7 @@ class EndAdventure(Command):
     section = "Campaign"
     example = "adventure end"
 
-    def decide(self, t: Ruling) -> None:
-        if not t.state.adventure:
+    def decide(self, decision: Ruling) -> None:
+        if not decision.state.adventure:
             raise Refusal("No adventure is under way. Begin one with `adventure start NAME`.")
-        _end(t)
+        _end(decision)

@@ -32,11 +32,11 @@ class Rewarding(Command):
     def divides(self, state: Faserip, loss: bool) -> bool:
         return self.split or (state.word("karma.group") == "split" and not (self.each or loss))
 
-    def share(self, t: Ruling, amount: int) -> int:
-        return amount // len(self.who) if self.divides(t.state, loss=False) else amount
+    def share(self, decision: Ruling, amount: int) -> int:
+        return amount // len(self.who) if self.divides(decision.state, loss=False) else amount
 
-    def reward(self, t: Ruling, who: str, amount: int, cause: str, reason: str) -> None:
-        t.gain(who, self.share(t, amount), cause, reason, session=self.for_session)
+    def reward(self, decision: Ruling, who: str, amount: int, cause: str, reason: str) -> None:
+        decision.gain(who, self.share(decision, amount), cause, reason, session=self.for_session)
 
 
 class Award(Rewarding):
@@ -48,9 +48,9 @@ class Award(Rewarding):
     amount: AmountArg
     reason: ReasonArg
 
-    def decide(self, t: Ruling) -> None:
+    def decide(self, decision: Ruling) -> None:
         for who in self.who:
-            self.reward(t, who, self.amount, "award", self.reason)
+            self.reward(decision, who, self.amount, "award", self.reason)
 
 
 class Penalize(Command):
@@ -64,9 +64,9 @@ class Penalize(Command):
     amount: AmountArg
     reason: ReasonArg
 
-    def decide(self, t: Ruling) -> None:
+    def decide(self, decision: Ruling) -> None:
         for who in self.who:
-            lose(t, who, self.amount, "penalty", self.reason)
+            lose(decision, who, self.amount, "penalty", self.reason)
 
 
 class Spend(Command):
@@ -81,8 +81,8 @@ class Spend(Command):
     reason: ReasonArg
     pool: PoolOpt = ""
 
-    def decide(self, t: Ruling) -> None:
-        spend(t, self.name, self.amount, "spending", self.reason, self.pool)
+    def decide(self, decision: Ruling) -> None:
+        spend(decision, self.name, self.amount, "spending", self.reason, self.pool)
 
 
 def victory_worth(state: Faserip, numbers: list[int], enhanced: bool) -> int:
@@ -105,7 +105,7 @@ class Victory(Rewarding):
     enhanced: Annotated[bool, opt("A talent or quirk boosts that trait.")] = False
 
     def resolved(self, history: History, today: str) -> Self:
-        cast, command = history.cast, super().resolved(history, today)
+        cast, command = history.resolver, super().resolved(history, today)
         if not cast.exactly(self.foe, CHARACTER):
             # Members of a group share a sheet, so any of them stands for it.
             for who, listing in reversed(history.state.roster.items()):
@@ -115,17 +115,22 @@ class Victory(Rewarding):
                 return command
         return command.model_copy(update={"foe": cast.find(self.foe, CHARACTER)})
 
-    def decide(self, t: Ruling) -> None:
+    def decide(self, decision: Ruling) -> None:
         if self.foe in self.who:
-            raise Refusal(f"{t.name(self.foe)} cannot be both victor and foe. Name the victors one by one.")
-        if foe := t.state.heroes.get(self.foe):
-            numbers, name = [foe.traits[trait] for trait in (*ABILITIES, *foe.powers)], t.name(self.foe)
+            raise Refusal(
+                f"{decision.name(self.foe)} cannot be both victor and foe. Name the victors one by one."
+            )
+        if foe := decision.state.heroes.get(self.foe):
+            numbers, name = (
+                [foe.traits[trait] for trait in (*ABILITIES, *foe.powers)],
+                decision.name(self.foe),
+            )
         else:
-            numbers = [t.state.ladder.number(self.foe)]
-            name = f"a foe of {t.state.ladder.of(numbers[0]).name} rank"
-        worth = victory_worth(t.state, numbers, self.enhanced)
+            numbers = [decision.state.ladder.number(self.foe)]
+            name = f"a foe of {decision.state.ladder.of(numbers[0]).name} rank"
+        worth = victory_worth(decision.state, numbers, self.enhanced)
         for who in self.who:
-            self.reward(t, who, worth, "victory", f"victory over {name}")
+            self.reward(decision, who, worth, "victory", f"victory over {name}")
 
 
 class Defeat(Command):
@@ -138,7 +143,7 @@ class Defeat(Command):
     who: WhoArg
     public: Annotated[bool, opt("People saw it.")] = False
 
-    def decide(self, t: Ruling) -> None:
-        due = t.state.number("karma.defeat_public" if self.public else "karma.defeat")
+    def decide(self, decision: Ruling) -> None:
+        due = decision.state.number("karma.defeat_public" if self.public else "karma.defeat")
         for who in self.who:
-            lose(t, who, due, "defeat", "a public defeat" if self.public else "a defeat")
+            lose(decision, who, due, "defeat", "a public defeat" if self.public else "a defeat")

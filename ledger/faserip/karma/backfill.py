@@ -28,20 +28,22 @@ class Backfill(Command):
     for_session: Annotated[Count | None, opt("The session that it belongs to.", "N")] = None
     lost: Annotated[bool, opt("It was a loss, not spending.")] = False
 
-    def decide(self, t: Decision[Any]) -> None:
-        account, earned = f"{self.name}:earned", t.state.balance(self.name, "earned")
+    def decide(self, decision: Decision[Any]) -> None:
+        account, earned = f"{self.name}:earned", decision.state.balance(self.name, "earned")
         filing = {"day": self.date or None, "session": self.for_session}
         if self.lost and self.amount > 0:
             raise Refusal(f"A loss is a negative amount. Write -{self.amount}, or leave out --lost.")
         if earned + self.amount < 0:
             raise Refusal(
-                f"{t.name(self.name)} has {earned:,} earned Karma, too little for {self.amount:,}.\n"
+                f"{decision.name(self.name)} has {earned:,} earned Karma, too little for {self.amount:,}.\n"
                 "Copy in the earlier gains first."
             )
         if self.amount > 0:
-            t.move(f"sources:{CAUSE}", account, self.amount, CAUSE, self.reason, **filing)
+            decision.move(f"sources:{CAUSE}", account, self.amount, CAUSE, self.reason, **filing)
         elif self.amount < 0:
             outside = f"{'losses' if self.lost else 'sinks'}:{CAUSE}"
-            t.move(account, outside, -self.amount, CAUSE, self.reason, **filing)
+            decision.move(account, outside, -self.amount, CAUSE, self.reason, **filing)
         else:
-            t.emit(NothingGained(who=self.name, unit=t.system.accounts["earned"], reason=self.reason))
+            decision.emit(
+                NothingGained(who=self.name, unit=decision.system.accounts["earned"], reason=self.reason)
+            )

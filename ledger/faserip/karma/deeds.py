@@ -46,25 +46,25 @@ class WeeklyDeedDone(Personal):
         state.heroes[self.who].weekly[self.deed] = state.clock // WEEK
 
 
-def _check_week(t: Ruling, who: str, kind: str) -> None:
-    week = t.state.clock // WEEK
-    if t.state.heroes[who].weekly.get(kind) == week:
+def _check_week(decision: Ruling, who: str, kind: str) -> None:
+    week = decision.state.clock // WEEK
+    if decision.state.heroes[who].weekly.get(kind) == week:
         raise Refusal(
-            f'{t.name(who)} has already gained for "{kind}" this game week. '
+            f'{decision.name(who)} has already gained for "{kind}" this game week. '
             f"The next begins on day {week * 7 + 8}: `wait` moves the clock."
         )
 
 
 @consequence("deed")
-def _deed_rolled(t: Ruling, outcome: Outcome) -> None:
+def _deed_rolled(decision: Ruling, outcome: Outcome) -> None:
     if outcome.success:
-        _charity_done(t, outcome.who, outcome.stakes)
+        _charity_done(decision, outcome.who, outcome.stakes)
 
 
-def _charity_done(t: Ruling, who: str, stakes: Stakes) -> None:
+def _charity_done(decision: Ruling, who: str, stakes: Stakes) -> None:
     if stakes.subject == "donation":
-        t.emit(WeeklyDeedDone(who=who, deed=stakes.subject))
-    t.gain(who, stakes.amount, "deed", stakes.subject, session=stakes.session)
+        decision.emit(WeeklyDeedDone(who=who, deed=stakes.subject))
+    decision.gain(who, stakes.amount, "deed", stakes.subject, session=stakes.session)
 
 
 class Deed(Rewarding, Rolling):
@@ -88,9 +88,9 @@ class Deed(Rewarding, Rolling):
     gain: Annotated[bool, opt("The crime is a gain, whatever the ethos.")] = False
     loss: Annotated[bool, opt("The crime is a loss, whatever the ethos.")] = False
 
-    def decide(self, t: Ruling) -> None:
-        kind = pick(self.kind, deed_kinds(t.state), "deed")
-        if kind in t.state.family("deeds"):
+    def decide(self, decision: Ruling) -> None:
+        kind = pick(self.kind, deed_kinds(decision.state), "deed")
+        if kind in decision.state.family("deeds"):
             settle = self._habit
         elif kind in CHARITY:
             settle = self._charity
@@ -99,76 +99,78 @@ class Deed(Rewarding, Rolling):
         else:
             settle = self._crime
         for who in self.who:
-            with t.separately():
-                settle(t, who, kind)
+            with decision.separately():
+                settle(decision, who, kind)
 
     def _only(self, kind: str, *allowed: str) -> None:
         if idle := [f"--{name}" for name in _OPTIONAL if getattr(self, name) and name not in allowed]:
             raise Refusal(f'"{kind}" has no use for {listed(idle)}. Leave it out.')
 
-    def _lose(self, t: Ruling, who: str, due: int, reason: str) -> None:
-        lose(t, who, due // len(self.who) if self.split else due, "deed", reason, self.for_session)
+    def _lose(self, decision: Ruling, who: str, due: int, reason: str) -> None:
+        lose(decision, who, due // len(self.who) if self.split else due, "deed", reason, self.for_session)
 
-    def _habit(self, t: Ruling, who: str, kind: str) -> None:
+    def _habit(self, decision: Ruling, who: str, kind: str) -> None:
         gain, loss, weekly, forfeits = (
-            t.state.rules.get(f"deeds.{kind}.{it}", 0) for it in ("gain", "loss", "weekly", "forfeits")
+            decision.state.rules.get(f"deeds.{kind}.{it}", 0) for it in ("gain", "loss", "weekly", "forfeits")
         )
         self._only(kind, "failed" if loss else "", "role" if forfeits and self.role == "commit" else "")
         if forfeits:
-            forfeit(t, who, "deed", kind, self.for_session)
+            forfeit(decision, who, "deed", kind, self.for_session)
         elif self.failed or (loss and not gain):
-            self._lose(t, who, loss, f"{kind}, failed" if gain else kind)
+            self._lose(decision, who, loss, f"{kind}, failed" if gain else kind)
         else:
             if weekly:
-                _check_week(t, who, kind)
-                t.emit(WeeklyDeedDone(who=who, deed=kind))
-            self.reward(t, who, gain, "deed", kind)
+                _check_week(decision, who, kind)
+                decision.emit(WeeklyDeedDone(who=who, deed=kind))
+            self.reward(decision, who, gain, "deed", kind)
 
-    def _charity(self, t: Ruling, who: str, kind: str) -> None:
+    def _charity(self, decision: Ruling, who: str, kind: str) -> None:
         self._only(kind, *{"donation": ["vs"], "good-deed": ["trait", "vs"], "appearance": []}[kind])
-        trait, worth = self._charity_terms(t, who, kind)
-        stakes = Stakes("deed", kind, self.share(t, worth), session=self.for_session)
+        trait, worth = self._charity_terms(decision, who, kind)
+        stakes = Stakes("deed", kind, self.share(decision, worth), session=self.for_session)
         if not trait:
-            _charity_done(t, who, stakes)
+            _charity_done(decision, who, stakes)
             return
-        check_conscious(t.state, who)
-        column = column_of(t.state, who, trait, t.state.penalty(who))
-        need = need_against(column, t.state.ladder.column(self.vs)) if self.vs else "red"
-        t.quote(f"{kind} would gain {stakes.amount} Karma", gain=stakes.amount)
-        make_roll(t, who, trait, column, need, self.boost(t), stakes)
+        check_conscious(decision.state, who)
+        column = column_of(decision.state, who, trait, decision.state.penalty(who))
+        need = need_against(column, decision.state.ladder.column(self.vs)) if self.vs else "red"
+        decision.quote(f"{kind} would gain {stakes.amount} Karma", gain=stakes.amount)
+        make_roll(decision, who, trait, column, need, self.boost(decision), stakes)
 
-    def _charity_terms(self, t: Ruling, who: str, kind: str) -> tuple[str, int]:
+    def _charity_terms(self, decision: Ruling, who: str, kind: str) -> tuple[str, int]:
         """The trait to roll, if any, and what success is worth."""
-        least = t.state.number("charity.least")
+        least = decision.state.number("charity.least")
         if kind == "appearance":
-            score = t.state.heroes[who].traits[POPULARITY]
+            score = decision.state.heroes[who].traits[POPULARITY]
             if score <= 0:
-                raise Refusal(f"An appearance needs a positive Popularity, and {t.name(who)}'s is {score}.")
-            return POPULARITY, min(score, t.state.number("charity.appearance_most") or score)
+                raise Refusal(
+                    f"An appearance needs a positive Popularity, and {decision.name(who)}'s is {score}."
+                )
+            return POPULARITY, min(score, decision.state.number("charity.appearance_most") or score)
         if kind == "donation":
-            _check_week(t, who, kind)
-            return (RESOURCES, max(least, t.state.ladder.number(self.vs))) if self.vs else ("", least)
+            _check_week(decision, who, kind)
+            return (RESOURCES, max(least, decision.state.ladder.number(self.vs))) if self.vs else ("", least)
         if self.trait and self.vs:
-            return find_trait(t.state, who, self.trait), t.state.ladder.number(self.vs)
+            return find_trait(decision.state, who, self.trait), decision.state.ladder.number(self.vs)
         if self.trait or self.vs:
             raise Refusal("A good deed that needs a roll takes both --trait and --vs. Give both, or neither.")
         return "", least
 
-    def _inverse(self, t: Ruling, who: str, kind: str) -> None:
+    def _inverse(self, decision: Ruling, who: str, kind: str) -> None:
         self._only(kind)
-        hero = t.state.heroes[who]
+        hero = decision.state.heroes[who]
         score = hero.traits[POPULARITY]
         if not ((hero.ethos == "good" and score < 0) or (hero.ethos == "evil" and score > 0)):
             raise Refusal(
-                f"{t.name(who)} is {hero.ethos}, with Popularity {score}. Inverse Popularity is for a good "
+                f"{decision.name(who)} is {hero.ethos}, with Popularity {score}. Inverse Popularity is for a good "
                 "character below zero, or an evil one above. Use `penalize` for anything else."
             )
-        lose(t, who, abs(score), "deed", kind, self.for_session)
+        lose(decision, who, abs(score), "deed", kind, self.for_session)
 
-    def _crime(self, t: Ruling, who: str, kind: str) -> None:
+    def _crime(self, decision: Ruling, who: str, kind: str) -> None:
         role = self.role or "stop"
-        crime = "imperilment" if kind == "rescue" and kind not in t.state.family("crimes") else kind
-        by_value = t.state.rules.get(f"crimes.{crime}.by_value")
+        crime = "imperilment" if kind == "rescue" and kind not in decision.state.family("crimes") else kind
+        by_value = decision.state.rules.get(f"crimes.{crime}.by_value")
         self._only(
             kind,
             "count",
@@ -177,22 +179,22 @@ class Deed(Rewarding, Rolling):
             "value" if by_value else "",
             "role" * (crime == kind or role == "stop"),
         )
-        if role not in (roles := t.state.rules["karma.roles"]):
+        if role not in (roles := decision.state.rules["karma.roles"]):
             raise Refusal(f'These rules have no role "{role}". Choose {listed(roles, "or")}.')
-        ethos = t.state.heroes[who].ethos
-        way = "gain" if self.gain else "loss" if self.loss else t.state.word(f"ethos.{ethos}.{role}")
+        ethos = decision.state.heroes[who].ethos
+        way = "gain" if self.gain else "loss" if self.loss else decision.state.word(f"ethos.{ethos}.{role}")
         if way == "ask":
             raise Refusal(
-                f"The rules do not say whether {t.name(who)}, who is {ethos}, gains or loses by this.\n"
+                f"The rules do not say whether {decision.name(who)}, who is {ethos}, gains or loses by this.\n"
                 f"Add --gain or --loss, or settle it with `rules set ethos.{ethos}.{role}=gain`."
             )
         reason = (kind if crime != kind else f"{DOINGS[role]} {kind}") + (
             f" x{self.count}" if self.count else ""
         )
         if way == "gain":
-            self.reward(t, who, self._worth(t.state, crime, role), "deed", reason)
+            self.reward(decision, who, self._worth(decision.state, crime, role), "deed", reason)
         else:
-            self._lose(t, who, self._worth(t.state, crime, role), reason)
+            self._lose(decision, who, self._worth(decision.state, crime, role), reason)
 
     def _worth(self, state: Faserip, crime: str, role: str) -> int:
         count = self.count or 1

@@ -89,32 +89,35 @@ class PoolDissolved(Personal):
         return f"{names[self.who]} is dissolved"
 
 
-def leave(t: Ruling, pool: str, who: str) -> None:
-    _take_share(t, pool, who)
-    if len(t.state.pools[pool].members) == 1:
-        dissolve(t, pool)
+def leave(decision: Ruling, pool: str, who: str) -> None:
+    _take_share(decision, pool, who)
+    if len(decision.state.pools[pool].members) == 1:
+        dissolve(decision, pool)
 
 
-def dissolve(t: Ruling, pool: str) -> None:
+def dissolve(decision: Ruling, pool: str) -> None:
     """The members leave in the order they joined, so the last takes what rounding left."""
-    for who in list(t.state.pools[pool].members):
-        _take_share(t, pool, who)
-    t.emit(PoolDissolved(who=pool))
+    for who in list(decision.state.pools[pool].members):
+        _take_share(decision, pool, who)
+    decision.emit(PoolDissolved(who=pool))
 
 
-def _take_share(t: Ruling, pool: str, who: str) -> None:
-    members = len(t.state.pools[pool].members)
-    t.emit(PoolLeft(pool=pool, who=who))
+def _take_share(decision: Ruling, pool: str, who: str) -> None:
+    members = len(decision.state.pools[pool].members)
+    decision.emit(PoolLeft(pool=pool, who=who))
     for account in ACCOUNTS:
-        t.move(
-            f"{pool}:{account}", f"{who}:{account}", t.state.balance(pool, account) // members, "pool share"
+        decision.move(
+            f"{pool}:{account}",
+            f"{who}:{account}",
+            decision.state.balance(pool, account) // members,
+            "pool share",
         )
 
 
-def _admit(t: Ruling, pool: str, who: str) -> None:
-    if t.state.roster[who].retired:
-        raise Refusal(f"{t.name(who)} has retired. `character return` comes first.")
-    t.emit(PoolJoined(pool=pool, who=who))
+def _admit(decision: Ruling, pool: str, who: str) -> None:
+    if decision.state.roster[who].retired:
+        raise Refusal(f"{decision.name(who)} has retired. `character return` comes first.")
+    decision.emit(PoolJoined(pool=pool, who=who))
 
 
 class CreatePool(Command):
@@ -129,15 +132,15 @@ class CreatePool(Command):
     temporary: Annotated[bool, opt("It ends with the adventure, and takes luck.")] = False
     balance: Annotated[Count, opt("An opening balance.", "N")] = 0
 
-    def decide(self, t: Ruling) -> None:
-        t.cast.check_new(self.name)
+    def decide(self, decision: Ruling) -> None:
+        decision.resolver.check_new(self.name)
         if len(self.who) < 2:
             raise Refusal("A team pool needs at least two members. Join their names with commas: Ada,Bo.")
-        pool, npc = t.new_id(), all(t.state.roster[who].npc for who in self.who)
-        t.emit(PoolCreated(who=pool, name=self.name, temporary=self.temporary, npc=npc))
+        pool, npc = decision.new_id(), all(decision.state.roster[who].npc for who in self.who)
+        decision.emit(PoolCreated(who=pool, name=self.name, temporary=self.temporary, npc=npc))
         for who in self.who:
-            _admit(t, pool, who)
-        t.move("sources:opening", f"{pool}:earned", self.balance, "opening", "opening balance")
+            _admit(decision, pool, who)
+        decision.move("sources:opening", f"{pool}:earned", self.balance, "opening", "opening balance")
 
 
 class PoolCommand(Command):
@@ -145,9 +148,9 @@ class PoolCommand(Command):
 
     pool: Annotated[str, arg("POOL", refers="pool")]
 
-    def standing(self, t: Ruling) -> Pool:
-        check_standing(t.state, self.pool)
-        return t.state.pools[self.pool]
+    def standing(self, decision: Ruling) -> Pool:
+        check_standing(decision.state, self.pool)
+        return decision.state.pools[self.pool]
 
 
 class JoinPool(PoolCommand):
@@ -158,15 +161,17 @@ class JoinPool(PoolCommand):
 
     name: NameArg
 
-    def decide(self, t: Ruling) -> None:
-        pool, name = self.standing(t), t.name(self.name)
+    def decide(self, decision: Ruling) -> None:
+        pool, name = self.standing(decision), decision.name(self.name)
         if self.name in pool.members:
-            raise Refusal(f'{name} is already a member of "{t.name(self.pool)}". `pool give` adds Karma.')
+            raise Refusal(
+                f'{name} is already a member of "{decision.name(self.pool)}". `pool give` adds Karma.'
+            )
         if self.name in pool.left:
             raise Refusal(
-                f'{name} left "{t.name(self.pool)}" in this adventure, and can rejoin after `adventure start`.'
+                f'{name} left "{decision.name(self.pool)}" in this adventure, and can rejoin after `adventure start`.'
             )
-        _admit(t, self.pool, self.name)
+        _admit(decision, self.pool, self.name)
 
 
 class LeavePool(PoolCommand):
@@ -177,9 +182,9 @@ class LeavePool(PoolCommand):
 
     name: NameArg
 
-    def decide(self, t: Ruling) -> None:
-        check_member(t.state, self.name, self.pool)
-        leave(t, self.pool, self.name)
+    def decide(self, decision: Ruling) -> None:
+        check_member(decision.state, self.name, self.pool)
+        leave(decision, self.pool, self.name)
 
 
 class GiveToPool(PoolCommand):
@@ -191,18 +196,19 @@ class GiveToPool(PoolCommand):
     name: NameArg
     amount: AmountArg
 
-    def decide(self, t: Ruling) -> None:
-        check_member(t.state, self.name, self.pool)
-        luck, earned = (t.state.balance(self.name, account) for account in ACCOUNTS)
-        usable = luck if self.standing(t).temporary else 0
+    def decide(self, decision: Ruling) -> None:
+        check_member(decision.state, self.name, self.pool)
+        luck, earned = (decision.state.balance(self.name, account) for account in ACCOUNTS)
+        usable = luck if self.standing(decision).temporary else 0
         if self.amount > usable + earned:
             idle = f" ({luck:,} luck cannot go to a permanent pool)" if luck > usable else ""
             raise Refusal(
-                f"{t.name(self.name)} cannot give {self.amount:,} Karma, only {usable + earned:,}{idle}. Give less."
+                f"{decision.name(self.name)} cannot give {self.amount:,} Karma, only {usable + earned:,}{idle}. "
+                "Give less."
             )
         usable = min(usable, self.amount)
         for account, part in zip(ACCOUNTS, (usable, self.amount - usable), strict=True):
-            t.move(f"{self.name}:{account}", f"{self.pool}:{account}", part, "pool gift")
+            decision.move(f"{self.name}:{account}", f"{self.pool}:{account}", part, "pool gift")
 
 
 class LockPool(PoolCommand):
@@ -211,10 +217,10 @@ class LockPool(PoolCommand):
     verb = "pool lock"
     example = "pool lock Watch"
 
-    def decide(self, t: Ruling) -> None:
-        if self.standing(t).locked:
-            raise Refusal(f'"{t.name(self.pool)}" is already locked. `pool unlock` opens it.')
-        t.emit(PoolLocked(who=self.pool))
+    def decide(self, decision: Ruling) -> None:
+        if self.standing(decision).locked:
+            raise Refusal(f'"{decision.name(self.pool)}" is already locked. `pool unlock` opens it.')
+        decision.emit(PoolLocked(who=self.pool))
 
 
 class UnlockPool(PoolCommand):
@@ -223,10 +229,10 @@ class UnlockPool(PoolCommand):
     verb = "pool unlock"
     example = "pool unlock Watch"
 
-    def decide(self, t: Ruling) -> None:
-        if not self.standing(t).locked:
-            raise Refusal(f'"{t.name(self.pool)}" is not locked. It pays with --pool.')
-        t.emit(PoolUnlocked(who=self.pool))
+    def decide(self, decision: Ruling) -> None:
+        if not self.standing(decision).locked:
+            raise Refusal(f'"{decision.name(self.pool)}" is not locked. It pays with --pool.')
+        decision.emit(PoolUnlocked(who=self.pool))
 
 
 class DissolvePool(PoolCommand):
@@ -235,6 +241,6 @@ class DissolvePool(PoolCommand):
     verb = "pool dissolve"
     example = "pool dissolve Watch"
 
-    def decide(self, t: Ruling) -> None:
-        self.standing(t)
-        dissolve(t, self.pool)
+    def decide(self, decision: Ruling) -> None:
+        self.standing(decision)
+        dissolve(decision, self.pool)

@@ -64,7 +64,7 @@ class Roll(Rolling):
         if self.trait:
             return super().resolved(history, today)._without_the_fallen(history, self.who)
         text = ",".join(self.who)
-        if not text[:1].isdecimal() and named_rank(text) is None and history.cast.exactly(text):
+        if not text[:1].isdecimal() and named_rank(text) is None and history.resolver.exactly(text):
             raise Refusal(f"Which trait does {text} roll? For example: {self.example}")
         if self.pool:
             raise Refusal("A bare rank has no pool. Name a character and a trait.")
@@ -76,13 +76,13 @@ class Roll(Rolling):
         return (
             first.lower() in ("shift", "class")
             and named_rank(first + self.trait) is not None
-            and not history.cast.exactly(first)
+            and not history.resolver.exactly(first)
         )
 
     def _without_the_fallen(self, history: History, typed: tuple[str, ...]) -> Self:
         """Ruling: when a group rolls, those of it who are down are passed over, unless they were named."""
         state = cast(Faserip, history.state)
-        named = {history.cast.exactly(text) for text in typed}
+        named = {history.resolver.exactly(text) for text in typed}
         able = tuple(
             who
             for who in self.who
@@ -90,26 +90,33 @@ class Roll(Rolling):
         )
         return self.model_copy(update={"who": able}) if able else self
 
-    def decide(self, t: Ruling) -> None:
-        ladder = t.state.ladder
+    def decide(self, decision: Ruling) -> None:
+        ladder = decision.state.ladder
         if not self.trait:
-            self._roll(t, "", "", ladder.shifted(ladder.column(",".join(self.who)), self.cs))
+            self._roll(decision, "", "", ladder.shifted(ladder.column(",".join(self.who)), self.cs))
             return
         for who in self.who:
-            check_conscious(t.state, who)
-            trait = find_trait(t.state, who, self.trait)
-            with t.separately():
-                self._roll(t, who, trait, column_of(t.state, who, trait, self.cs + t.state.penalty(who)))
+            check_conscious(decision.state, who)
+            trait = find_trait(decision.state, who, self.trait)
+            with decision.separately():
+                self._roll(
+                    decision,
+                    who,
+                    trait,
+                    column_of(decision.state, who, trait, self.cs + decision.state.penalty(who)),
+                )
 
-    def _roll(self, t: Ruling, who: str, trait: str, column: Rank) -> None:
-        need = need_against(column, t.state.ladder.column(self.vs)) if self.vs else self.need
-        attack = pick(self.attack, t.state.family("attacks"), "attack") if self.attack else ""
-        make_roll(t, who, trait, column, need, self.boost(t), Stakes(), attack)
+    def _roll(self, decision: Ruling, who: str, trait: str, column: Rank) -> None:
+        need = need_against(column, decision.state.ladder.column(self.vs)) if self.vs else self.need
+        attack = pick(self.attack, decision.state.family("attacks"), "attack") if self.attack else ""
+        make_roll(decision, who, trait, column, need, self.boost(decision), Stakes(), attack)
 
 
-def _open_roll(t: Ruling, who: str) -> OpenRoll:
-    if not (roll := t.state.heroes[who].open_roll):
-        raise Refusal(f"{t.name(who)} has no open roll. Karma is declared before the die, with --karma ask.")
+def _open_roll(decision: Ruling, who: str) -> OpenRoll:
+    if not (roll := decision.state.heroes[who].open_roll):
+        raise Refusal(
+            f"{decision.name(who)} has no open roll. Karma is declared before the die, with --karma ask."
+        )
     return roll
 
 
@@ -145,22 +152,22 @@ class Pay(Settling):
     to: Annotated[Color | None, opt("The color to reach, if not the one needed or the next.")] = None
     pool: Annotated[str, opt("Pay the rest from this team pool.", "POOL", refers="pool")] = ""
 
-    def decide(self, t: Ruling) -> None:
-        roll = _open_roll(t, self.name)
+    def decide(self, decision: Ruling) -> None:
+        roll = _open_roll(decision, self.name)
         if self.pool:
-            check_member(t.state, self.name, self.pool)
+            check_member(decision.state, self.name, self.pool)
         roll = replace(roll, pool=self.pool or roll.pool)
-        prices = offers(t.state, self.name, roll)
+        prices = offers(decision.state, self.name, roll)
         color: str | None = self.to
         if color is None:
             color = roll.need if roll.need in prices or not prices else next(iter(prices))
         if color is None or color not in prices:
-            why = _out_of_reach(t.state, roll, color)
+            why = _out_of_reach(decision.state, roll, color)
             choices = listed([*(f"pay --to {it} ({price})" for it, price in prices.items()), "pass"], "or")
             raise Refusal(
-                f"{t.name(self.name)} cannot buy {color or 'a better color'}: {why}.\nNow {choices}."
+                f"{decision.name(self.name)} cannot buy {color or 'a better color'}: {why}.\nNow {choices}."
             )
-        settle(t, self.name, roll, prices[color])
+        settle(decision, self.name, roll, prices[color])
 
 
 class Pass(Settling):
@@ -169,8 +176,8 @@ class Pass(Settling):
     verb = "pass"
     example = "pass Ada"
 
-    def decide(self, t: Ruling) -> None:
-        settle(t, self.name, _open_roll(t, self.name), 0)
+    def decide(self, decision: Ruling) -> None:
+        settle(decision, self.name, _open_roll(decision, self.name), 0)
 
 
 class Soften(Command):
@@ -184,7 +191,7 @@ class Soften(Command):
     colors: Annotated[int, Field(ge=1, le=3), opt("By how many colors.", "N")] = 1
     pool: PoolOpt = ""
 
-    def decide(self, t: Ruling) -> None:
-        price = self.colors * t.state.number("karma.soften")
+    def decide(self, decision: Ruling) -> None:
+        price = self.colors * decision.state.number("karma.soften")
         reason = f"softening an attack by {counted(self.colors, 'color')}"
-        spend(t, self.name, price, "soften", reason, self.pool, luck=True)
+        spend(decision, self.name, price, "soften", reason, self.pool, luck=True)

@@ -64,22 +64,22 @@ class AddEffect(Command):
     to: Annotated[Label | None, opt("Set it to a rank.", "RANK", refers="rank")] = None
     lasts: Annotated[Label | None, opt("How long, if it ends by itself.", '"3 days"')] = None
 
-    def decide(self, t: Ruling) -> None:
+    def decide(self, decision: Ruling) -> None:
         if not (self.cs or self.to):
             raise Malformed(
                 f"Say what the effect does, with --cs (not 0) or --to.\nFor example: {self.example}"
             )
-        trait = find_trait(t.state, self.name, self.trait)
-        if trait in t.state.heroes[self.name].effects:
-            t.emit(EffectEnded(who=self.name, trait=trait))
-        t.emit(
+        trait = find_trait(decision.state, self.name, self.trait)
+        if trait in decision.state.heroes[self.name].effects:
+            decision.emit(EffectEnded(who=self.name, trait=trait))
+        decision.emit(
             EffectBegan(
                 who=self.name,
                 trait=trait,
                 columns=self.cs or 0,
-                number=t.state.ladder.number(self.to) if self.to else None,
-                seconds=parse_duration(t.state, self.lasts) if self.lasts else None,
-                turn=t.state.number("clock.turn"),
+                number=decision.state.ladder.number(self.to) if self.to else None,
+                seconds=parse_duration(decision.state, self.lasts) if self.lasts else None,
+                turn=decision.state.number("clock.turn"),
             )
         )
 
@@ -94,8 +94,10 @@ class EndEffect(Command):
     name: NameArg
     trait: TraitArg
 
-    def decide(self, t: Ruling) -> None:
-        trait = find_trait(t.state, self.name, self.trait)
-        if trait not in t.state.heroes[self.name].effects:
-            raise Refusal(f"{t.name(self.name)}'s {trait} is under no effect. `show` lists those there are.")
-        t.emit(EffectEnded(who=self.name, trait=trait))
+    def decide(self, decision: Ruling) -> None:
+        trait = find_trait(decision.state, self.name, self.trait)
+        if trait not in decision.state.heroes[self.name].effects:
+            raise Refusal(
+                f"{decision.name(self.name)}'s {trait} is under no effect. `show` lists those there are."
+            )
+        decision.emit(EffectEnded(who=self.name, trait=trait))

@@ -37,7 +37,7 @@ class Outcome(NamedTuple):
 
 
 Consequence = Callable[[Ruling, Outcome], None]
-_CONSEQUENCES: dict[str, Consequence] = {"action": lambda t, outcome: None}
+_CONSEQUENCES: dict[str, Consequence] = {"action": lambda decision, outcome: None}
 
 
 def consequence(purpose: str) -> Callable[[Consequence], Consequence]:
@@ -76,8 +76,8 @@ class Rolling(Command):
     ] = None
     pool: PoolOpt = ""
 
-    def boost(self, t: Ruling) -> Boost:
-        deposit = t.state.number("karma.deposit")
+    def boost(self, decision: Ruling) -> Boost:
+        deposit = decision.state.number("karma.deposit")
         if isinstance(self.karma, int) and self.karma < deposit:
             raise Refusal(f"Declaring Karma costs {deposit}, so give --karma {deposit} or more.")
         return Boost(self.karma, self.pool)
@@ -155,7 +155,7 @@ class RollSettled(RollResult):
 
 
 def make_roll(
-    t: Ruling,
+    decision: Ruling,
     who: str,
     trait: str,
     column: Rank,
@@ -165,24 +165,26 @@ def make_roll(
     attack: str = "",
 ) -> None:
     """Rolls, and brings the consequence unless the roll stays open."""
-    accounts = _declare(t, who, trait, boost)
-    held = available(t.state, accounts)
-    deposit = min(t.state.number("karma.deposit"), held)
-    label = f"{t.name(who)}: {trait}" if who else column.name
-    _quote(t, label, column, need, boost, deposit, held)
-    _pay(t, who, accounts, deposit, trait, boost)
+    accounts = _declare(decision, who, trait, boost)
+    held = available(decision.state, accounts)
+    deposit = min(decision.state.number("karma.deposit"), held)
+    label = f"{decision.name(who)}: {trait}" if who else column.name
+    _quote(decision, label, column, need, boost, deposit, held)
+    _pay(decision, who, accounts, deposit, trait, boost)
     purpose = trait or column.name
-    die = t.roll(100, purpose if stakes.purpose == "action" else f"{purpose} ({stakes.purpose})", who)
+    die = decision.roll(100, purpose if stakes.purpose == "action" else f"{purpose} ({stakes.purpose})", who)
     roll = OpenRoll(trait, column.name, die, deposit, need, attack, boost.pool, stakes)
-    if boost.limit == ASK and offers(t.state, who, roll):
+    if boost.limit == ASK and offers(decision.state, who, roll):
         undecided: dict[str, Any] = {"success": None, "attack": attack, "pool": boost.pool, "stakes": stakes}
-        t.emit(Rolled(**_result(t.state, who, roll) | undecided))
+        decision.emit(Rolled(**_result(decision.state, who, roll) | undecided))
         return
     short = column.needs(need or "green") - die - deposit
-    if isinstance(boost.limit, int) and 0 < short <= min(boost.limit - deposit, available(t.state, accounts)):
-        _pay(t, who, accounts, short, trait, boost)
+    if isinstance(boost.limit, int) and 0 < short <= min(
+        boost.limit - deposit, available(decision.state, accounts)
+    ):
+        _pay(decision, who, accounts, short, trait, boost)
         roll.karma += short
-    _conclude(t, Rolled(**_result(t.state, who, roll)), stakes, boost)
+    _conclude(decision, Rolled(**_result(decision.state, who, roll)), stakes, boost)
 
 
 def latest_roll(history: History, who: str) -> Entry | None:
@@ -207,27 +209,34 @@ def offers(state: Faserip, who: str, roll: OpenRoll | None = None) -> dict[str, 
     return {color: price for color in COLORS[lowest:] if 0 < (price := column.needs(color) - total) <= held}
 
 
-def settle(t: Ruling, who: str, roll: OpenRoll, extra: int) -> None:
+def settle(decision: Ruling, who: str, roll: OpenRoll, extra: int) -> None:
     boost = Boost(ASK, roll.pool)
     if extra:
-        _pay(t, who, paying(t.state, who, roll.pool, luck=True), extra, roll.trait, boost)
-    _conclude(t, RollSettled(**_result(t.state, who, roll, extra)), roll.stakes, boost)
+        _pay(decision, who, paying(decision.state, who, roll.pool, luck=True), extra, roll.trait, boost)
+    _conclude(decision, RollSettled(**_result(decision.state, who, roll, extra)), roll.stakes, boost)
 
 
-def _declare(t: Ruling, who: str, trait: str, boost: Boost) -> list[str]:
+def _declare(decision: Ruling, who: str, trait: str, boost: Boost) -> list[str]:
     if boost.limit is None:
         if boost.pool and who:
-            paying(t.state, who, boost.pool, luck=True)
+            paying(decision.state, who, boost.pool, luck=True)
         return []
     if not who:
         raise Refusal("A bare rank has no Karma to spend. Name a character and a trait.")
-    if trait.lower() in t.state.rules["karma.barred"]:
+    if trait.lower() in decision.state.rules["karma.barred"]:
         raise Refusal(f"Under these rules Karma cannot be spent on {trait} rolls. Roll without --karma.")
-    return paying(t.state, who, boost.pool, luck=True)
+    return paying(decision.state, who, boost.pool, luck=True)
 
 
-def _pay(t: Ruling, who: str, accounts: list[str], amount: int, trait: str, boost: Boost) -> None:
-    draw(t, accounts, "sinks:roll", amount, "roll", f"{trait}, for {t.name(who)}" if boost.pool else trait)
+def _pay(decision: Ruling, who: str, accounts: list[str], amount: int, trait: str, boost: Boost) -> None:
+    draw(
+        decision,
+        accounts,
+        "sinks:roll",
+        amount,
+        "roll",
+        f"{trait}, for {decision.name(who)}" if boost.pool else trait,
+    )
 
 
 def _result(state: Faserip, who: str, roll: OpenRoll, extra: int = 0) -> dict[str, Any]:
@@ -248,16 +257,16 @@ def _result(state: Faserip, who: str, roll: OpenRoll, extra: int = 0) -> dict[st
     }
 
 
-def _conclude(t: Ruling, result: RollResult, stakes: Stakes, boost: Boost) -> None:
-    t.emit(result)
+def _conclude(decision: Ruling, result: RollResult, stakes: Stakes, boost: Boost) -> None:
+    decision.emit(result)
     late = isinstance(result, RollSettled)
     _CONSEQUENCES[stakes.purpose](
-        t, Outcome(result.who, result.color, bool(result.success), stakes, boost, late)
+        decision, Outcome(result.who, result.color, bool(result.success), stakes, boost, late)
     )
 
 
 def _quote(
-    t: Ruling, label: str, column: Rank, need: str | None, boost: Boost, deposit: int, held: int
+    decision: Ruling, label: str, column: Rank, need: str | None, boost: Boost, deposit: int, held: int
 ) -> None:
     color = need or "green"
     least = column.needs(color)
@@ -268,4 +277,4 @@ def _quote(
         odds = min(100, odds + reach)
         text += f"\nwith {deposit} Karma down and up to {reach} in all: {odds}%"
     table = ", ".join(f"{it} {column.needs(it)}" for it in COLORS[1:])
-    t.quote(f"{text}\n{table}", column=column.name, need=color, odds=odds / 100, deposit=deposit)
+    decision.quote(f"{text}\n{table}", column=column.name, need=color, odds=odds / 100, deposit=deposit)

@@ -123,15 +123,15 @@ class StuntAllowed(StuntEvent):
 
 
 @consequence("stunt")
-def _practised(t: Ruling, outcome: Outcome) -> None:
+def _practised(decision: Ruling, outcome: Outcome) -> None:
     who, name = outcome.who, outcome.stakes.subject
-    stunt, goal = t.state.heroes[who].stunts[name], t.state.number("stunts.mastery")
+    stunt, goal = decision.state.heroes[who].stunts[name], decision.state.number("stunts.mastery")
     if not outcome.success:
-        t.emit(StuntFailed(who=who, stunt=name, first=stunt.attempts == 1 and not stunt.successes))
+        decision.emit(StuntFailed(who=who, stunt=name, first=stunt.attempts == 1 and not stunt.successes))
         return
-    t.emit(StuntSucceeded(who=who, stunt=name, success=stunt.successes + 1, goal=goal))
+    decision.emit(StuntSucceeded(who=who, stunt=name, success=stunt.successes + 1, goal=goal))
     if stunt.successes >= goal:
-        t.emit(StuntMastered(who=who, stunt=name))
+        decision.emit(StuntMastered(who=who, stunt=name))
 
 
 class StuntCommand(Command):
@@ -140,9 +140,9 @@ class StuntCommand(Command):
     name: NameArg
     stunt: StuntArg
 
-    def found(self, t: Ruling) -> tuple[str, Stunt]:
-        stunts = t.state.heroes[self.name].stunts
-        name = pick(self.stunt, stunts, f"stunt of {t.name(self.name)}'s")
+    def found(self, decision: Ruling) -> tuple[str, Stunt]:
+        stunts = decision.state.heroes[self.name].stunts
+        name = pick(self.stunt, stunts, f"stunt of {decision.name(self.name)}'s")
         return name, stunts[name]
 
 
@@ -157,24 +157,24 @@ class AddStunt(StuntCommand):
     rank: Annotated[Label | None, opt("Its rank, if not the power's.", "RANK", refers="rank")] = None
     successes: Annotated[Count, opt("Progress carried over from paper.", "N")] = 0
 
-    def decide(self, t: Ruling) -> None:
-        check_new_trait(t.state, self.name, self.stunt)
-        powers, goal = t.state.heroes[self.name].powers, t.state.number("stunts.mastery")
-        power = pick(self.power, powers, f"power of {t.name(self.name)}'s")
+    def decide(self, decision: Ruling) -> None:
+        check_new_trait(decision.state, self.name, self.stunt)
+        powers, goal = decision.state.heroes[self.name].powers, decision.state.number("stunts.mastery")
+        power = pick(self.power, powers, f"power of {decision.name(self.name)}'s")
         if self.successes > goal:
             raise Refusal(f"{goal} successes master a stunt. Give --successes {goal} or fewer.")
-        t.emit(
+        decision.emit(
             StuntApproved(
                 who=self.name,
                 stunt=self.stunt,
                 power=power,
                 columns=min(0, powers[power] - (self.duplicates_cost or 0)),
-                number=t.state.ladder.number(self.rank) if self.rank else None,
+                number=decision.state.ladder.number(self.rank) if self.rank else None,
                 successes=self.successes,
             )
         )
         if self.successes == goal:
-            t.emit(StuntMastered(who=self.name, stunt=self.stunt))
+            decision.emit(StuntMastered(who=self.name, stunt=self.stunt))
 
 
 class TryStunt(StuntCommand, Rolling):
@@ -185,19 +185,25 @@ class TryStunt(StuntCommand, Rolling):
 
     cs: Annotated[Columns, opt("Shift the column.", "N")] = 0
 
-    def decide(self, t: Ruling) -> None:
-        who, (name, stunt) = self.name, self.found(t)
+    def decide(self, decision: Ruling) -> None:
+        who, (name, stunt) = self.name, self.found(decision)
         if stunt.mastered:
-            raise Refusal(f'{t.name(who)} has mastered "{name}", so it is free. Use `roll` for it.')
+            raise Refusal(f'{decision.name(who)} has mastered "{name}", so it is free. Use `roll` for it.')
         if stunt.forbidden:
             raise Refusal(f'The Judge has forbidden "{name}". `stunt allow` lifts that.')
-        check_conscious(t.state, who)
-        fee = t.state.number("stunts.cost")
-        spend(t, who, fee, "stunt", name, self.pool)
-        t.emit(StuntAttempted(who=who, stunt=name, fee=fee))
-        column = column_of(t.state, who, name, self.cs + t.state.penalty(who))
+        check_conscious(decision.state, who)
+        fee = decision.state.number("stunts.cost")
+        spend(decision, who, fee, "stunt", name, self.pool)
+        decision.emit(StuntAttempted(who=who, stunt=name, fee=fee))
+        column = column_of(decision.state, who, name, self.cs + decision.state.penalty(who))
         make_roll(
-            t, who, name, column, color_needed(t.state, stunt.successes), self.boost(t), Stakes("stunt", name)
+            decision,
+            who,
+            name,
+            column,
+            color_needed(decision.state, stunt.successes),
+            self.boost(decision),
+            Stakes("stunt", name),
         )
 
 
@@ -207,15 +213,15 @@ class ForbidStunt(StuntCommand):
     verb = "stunt forbid"
     example = 'stunt forbid Ada "Sonic Boom"'
 
-    def decide(self, t: Ruling) -> None:
-        name, stunt = self.found(t)
+    def decide(self, decision: Ruling) -> None:
+        name, stunt = self.found(decision)
         if stunt.forbidden:
             raise Refusal(f'"{name}" is already forbidden. `stunt allow` lifts that.')
         if stunt.successes:
             raise Refusal(
-                f'"{name}" has worked, so {t.name(self.name)} may develop it. It cannot be forbidden now.'
+                f'"{name}" has worked, so {decision.name(self.name)} may develop it. It cannot be forbidden now.'
             )
-        t.emit(StuntForbidden(who=self.name, stunt=name))
+        decision.emit(StuntForbidden(who=self.name, stunt=name))
 
 
 class AllowStunt(StuntCommand):
@@ -224,8 +230,8 @@ class AllowStunt(StuntCommand):
     verb = "stunt allow"
     example = 'stunt allow Ada "Sonic Boom"'
 
-    def decide(self, t: Ruling) -> None:
-        name, stunt = self.found(t)
+    def decide(self, decision: Ruling) -> None:
+        name, stunt = self.found(decision)
         if not stunt.forbidden:
             raise Refusal(f'"{name}" is not forbidden. `stunt try` attempts it.')
-        t.emit(StuntAllowed(who=self.name, stunt=name))
+        decision.emit(StuntAllowed(who=self.name, stunt=name))

@@ -165,7 +165,7 @@ class _Details(Command):
     fp_cost: Annotated[Count | None, opt("FP that each use costs.", "N")] = None
     uses: Annotated[Amount | None, opt("Uses in a game day, if limited.", "N")] = None
 
-    def over(self, t: Table, old: Ability) -> dict[str, Any]:
+    def over(self, decision: Table, old: Ability) -> dict[str, Any]:
         """The fields of `old`, with whatever was given in their place."""
         fields = asdict(old)
         del fields["used"], fields["offline_until"]
@@ -175,7 +175,7 @@ class _Details(Command):
         for enhancement, level in numbered(self.enhancements, '--enhancement "Area Effect=2"', 1).items():
             fields["enhancements"][same(enhancement, old.enhancements) or enhancement] = level
         return fields | {
-            "power": t.state.power_named(self.name, self.power) if self.power else old.power,
+            "power": decision.state.power_named(self.name, self.power) if self.power else old.power,
             "type": key(self.type) or old.type or (ATTACK if self.damage else ""),
             "damage": key(self.damage) or old.damage,
             "limitations": list(dict.fromkeys([*old.limitations, *self.limitations])),
@@ -191,13 +191,17 @@ class AddAbility(_Details):
 
     points: Annotated[Count, opt("Its cost in character points, after modifiers.", "N")]
 
-    def decide(self, t: Table) -> None:
-        sheet = t.state.sheets[self.name]
+    def decide(self, decision: Table) -> None:
+        sheet = decision.state.sheets[self.name]
         if held := same(self.ability, sheet.abilities):
-            raise Refusal(f"{t.name(self.name)} already has {held}. Change it with `ability edit`.")
+            raise Refusal(f"{decision.name(self.name)} already has {held}. Change it with `ability edit`.")
         if held := same(self.ability, sheet.stunts):
-            raise Refusal(f"{t.name(self.name)} is improvising {held}. `use` it and let a `turn` pass first.")
-        t.emit(AbilityGained(who=self.name, ability=self.ability, **self.over(t, Ability(self.points))))
+            raise Refusal(
+                f"{decision.name(self.name)} is improvising {held}. `use` it and let a `turn` pass first."
+            )
+        decision.emit(
+            AbilityGained(who=self.name, ability=self.ability, **self.over(decision, Ability(self.points)))
+        )
 
 
 class EditAbility(_Details):
@@ -211,10 +215,10 @@ class EditAbility(_Details):
         Lines, opt("Remove an enhancement or limitation, or a switch such as passive.", "NAME", many=True)
     ] = ()
 
-    def decide(self, t: Table) -> None:
-        name = t.state.ability_named(self.name, self.ability)
-        old = t.state.sheets[self.name].abilities[name]
-        fields = self.over(t, old)
+    def decide(self, decision: Table) -> None:
+        name = decision.state.ability_named(self.name, self.ability)
+        old = decision.state.sheets[self.name].abilities[name]
+        fields = self.over(decision, old)
         if self.points is not None:
             fields["points"] = self.points
         for text in self.drop:
@@ -228,8 +232,8 @@ class EditAbility(_Details):
                 fields[part] = getattr(Ability(0), part)
         if fields.items() <= asdict(old).items():
             raise Refusal(f"That would change nothing about {name}. Give the options that differ.")
-        begin_edit(t, self.name)
-        t.emit(AbilityRevised(who=self.name, ability=name, **fields))
+        begin_edit(decision, self.name)
+        decision.emit(AbilityRevised(who=self.name, ability=name, **fields))
 
 
 class RemoveAbility(Command):
@@ -242,7 +246,7 @@ class RemoveAbility(Command):
     name: NameArg
     ability: AbilityArg
 
-    def decide(self, t: Table) -> None:
-        name = t.state.ability_named(self.name, self.ability)
-        begin_edit(t, self.name)
-        t.emit(AbilityLost(who=self.name, ability=name))
+    def decide(self, decision: Table) -> None:
+        name = decision.state.ability_named(self.name, self.ability)
+        begin_edit(decision, self.name)
+        decision.emit(AbilityLost(who=self.name, ability=name))

@@ -127,8 +127,8 @@ class _Scores(Command):
     def given(self) -> dict[str, int]:
         return {name: score for name in ATTRIBUTES if (score := getattr(self, name.lower())) is not None}
 
-    def learn(self, t: Table, who: str) -> None:
-        sheet = t.state.sheets[who]
+    def learn(self, decision: Table, who: str) -> None:
+        sheet = decision.state.sheets[who]
         spelling = {key(skill): skill for skill in sheet.skills}
         levels = {}
         for typed, level in numbered(self.skills, '--skill "Stealth=13"').items():
@@ -138,10 +138,10 @@ class _Scores(Command):
             if sheet.skills.get(skill) != level:
                 levels[skill] = level
         if levels:
-            t.emit(SkillsLearned(who=who, levels=levels))
+            decision.emit(SkillsLearned(who=who, levels=levels))
         held = set(map(key, sheet.traits))
         if traits := {key(trait): trait for trait in self.traits if key(trait) not in held}:
-            t.emit(TraitsGained(who=who, traits=tuple(traits.values())))
+            decision.emit(TraitsGained(who=who, traits=tuple(traits.values())))
 
 
 class AddCharacter(_Scores, NewCharacter):
@@ -153,10 +153,12 @@ class AddCharacter(_Scores, NewCharacter):
     current_fp: Annotated[Signed | None, opt("FP now, if not full.", "N")] = None
     current_hp: Annotated[Signed | None, opt("HP now, if not full.", "N")] = None
 
-    def decide(self, t: Table) -> None:
+    def decide(self, decision: Table) -> None:
         given, scores = self.given(), dict[str, int]()
         for name in ATTRIBUTES:
-            usual = scores[BASED_ON[name]] if name in BASED_ON else t.state.number("attributes.default")
+            usual = (
+                scores[BASED_ON[name]] if name in BASED_ON else decision.state.number("attributes.default")
+            )
             scores[name] = given.get(name, usual)
         fp = scores["FP"] if self.current_fp is None else self.current_fp
         hp = scores["HP"] if self.current_hp is None else self.current_hp
@@ -164,13 +166,13 @@ class AddCharacter(_Scores, NewCharacter):
             raise Refusal(f"--current-fp must be from -{scores['FP']} to {scores['FP']}. Check --fp.")
         if hp > scores["HP"]:
             raise Refusal(f"--current-hp can be at most {scores['HP']}. Check --hp.")
-        who = self.join(t)
-        t.emit(SheetWritten(who=who, attributes=scores))
-        self.learn(t, who)
-        t.move("sources:opening", f"{who}:{FP}", scores["FP"], "opening", "full")
-        t.move(f"{who}:{FP}", "losses:fatigue", scores["FP"] - fp, "fatigue", "already lost")
+        who = self.join(decision)
+        decision.emit(SheetWritten(who=who, attributes=scores))
+        self.learn(decision, who)
+        decision.move("sources:opening", f"{who}:{FP}", scores["FP"], "opening", "full")
+        decision.move(f"{who}:{FP}", "losses:fatigue", scores["FP"] - fp, "fatigue", "already lost")
         if hp < scores["HP"]:
-            t.emit(Injured(who=who, amount=scores["HP"] - hp, reason="already lost"))
+            decision.emit(Injured(who=who, amount=scores["HP"] - hp, reason="already lost"))
 
 
 class EditCharacter(_Scores, CharacterEdit):
@@ -181,21 +183,23 @@ class EditCharacter(_Scores, CharacterEdit):
 
     drop: Annotated[Lines, opt("Remove a skill or trait.", "NAME", many=True)] = ()
 
-    def edit(self, t: Table) -> None:
-        who, sheet = self.name, t.state.sheets[self.name]
+    def edit(self, decision: Table) -> None:
+        who, sheet = self.name, decision.state.sheets[self.name]
         moves = {name: score - sheet.attributes[name] for name, score in self.given().items()}
         for name, base in BASED_ON.items():
             lowest = 1 if name == "FP" else 0
             moves.setdefault(name, max(moves.get(base, 0), lowest - sheet.attributes[name]))
         for name, by in moves.items():
             if by:
-                t.emit(AttributeAdjusted(who=who, attribute=name, by=by))
+                decision.emit(AttributeAdjusted(who=who, attribute=name, by=by))
         # FP already lost stay lost, down to the new floor.
-        change = max(moves["FP"], -sheet.attributes["FP"] - t.state.fp(who))
-        t.move("sources:edit", f"{who}:{FP}", max(change, 0), "edit", "full FP changed")
-        t.move(f"{who}:{FP}", "losses:edit", max(-change, 0), "edit", "full FP changed")
+        change = max(moves["FP"], -sheet.attributes["FP"] - decision.state.fp(who))
+        decision.move("sources:edit", f"{who}:{FP}", max(change, 0), "edit", "full FP changed")
+        decision.move(f"{who}:{FP}", "losses:edit", max(-change, 0), "edit", "full FP changed")
         for text in self.drop:
-            line = pick(text, [*sheet.skills, *sheet.traits], f"skill or trait of {t.name(who)}'s")
+            line = pick(text, [*sheet.skills, *sheet.traits], f"skill or trait of {decision.name(who)}'s")
             is_skill = line in sheet.skills
-            t.emit(SkillDropped(who=who, skill=line) if is_skill else TraitDropped(who=who, trait=line))
-        self.learn(t, who)
+            decision.emit(
+                SkillDropped(who=who, skill=line) if is_skill else TraitDropped(who=who, trait=line)
+            )
+        self.learn(decision, who)

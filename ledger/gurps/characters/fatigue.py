@@ -105,39 +105,43 @@ def injury_from(state: GurpsState, who: str, cost: int) -> int:
     return max(0, cost - max(0, state.fp(who))) * state.number("fatigue.injury")
 
 
-def tire(t: Table, who: str, cost: int, cause: str, reason: str, to: str = "sinks") -> None:
-    state = t.state
+def tire(decision: Table, who: str, cost: int, cause: str, reason: str, to: str = "sinks") -> None:
+    state = decision.state
     was_tired, was_out = state.tired(who), state.unconscious(who)
     injury = injury_from(state, who, cost)
     left = max(0, state.fp(who) + state.sheets[who].attributes["FP"])
-    t.move(f"{who}:{FP}", f"{to}:{cause}", min(cost, left), cause, reason)
+    decision.move(f"{who}:{FP}", f"{to}:{cause}", min(cost, left), cause, reason)
     if injury:
-        t.emit(Injured(who=who, amount=injury, reason="fatigue below 0 FP"))
+        decision.emit(Injured(who=who, amount=injury, reason="fatigue below 0 FP"))
     if state.unconscious(who) and not was_out:
-        t.emit(Collapsed(who=who))
+        decision.emit(Collapsed(who=who))
     elif state.tired(who) and not was_tired:
-        t.emit(GrewTired(who=who))
+        decision.emit(GrewTired(who=who))
 
 
 def missing_fp(state: GurpsState, who: str) -> int:
     return state.sheets[who].attributes["FP"] - state.fp(who)
 
 
-def restore(t: Table, who: str, amount: int, cause: str, reason: str = "") -> None:
-    was_out = t.state.unconscious(who)
-    t.move(f"sources:{cause}", f"{who}:{FP}", min(amount, missing_fp(t.state, who)), cause, reason)
-    if was_out and not t.state.unconscious(who):
-        t.emit(CameRound(who=who))
+def restore(decision: Table, who: str, amount: int, cause: str, reason: str = "") -> None:
+    was_out = decision.state.unconscious(who)
+    decision.move(
+        f"sources:{cause}", f"{who}:{FP}", min(amount, missing_fp(decision.state, who)), cause, reason
+    )
+    if was_out and not decision.state.unconscious(who):
+        decision.emit(CameRound(who=who))
 
 
-def rest(t: Table, who: str, seconds: int) -> None:
-    if not (missing := missing_fp(t.state, who)):
+def rest(decision: Table, who: str, seconds: int) -> None:
+    if not (missing := missing_fp(decision.state, who)):
         return
-    period = t.state.number("fatigue.rest_minutes") * MINUTE
-    banked = t.state.sheets[who].rested + seconds
+    period = decision.state.number("fatigue.rest_minutes") * MINUTE
+    banked = decision.state.sheets[who].rested + seconds
     regained = banked // period
-    t.emit(Rested(who=who, seconds=seconds, counted=banked if regained >= missing else regained * period))
-    restore(t, who, regained, "rest")
+    decision.emit(
+        Rested(who=who, seconds=seconds, counted=banked if regained >= missing else regained * period)
+    )
+    restore(decision, who, regained, "rest")
 
 
 class _Vital(Command):
@@ -154,8 +158,8 @@ class Fatigue(_Vital):
     verb = "fatigue"
     example = 'fatigue Ada 2 "a forced march"'
 
-    def decide(self, t: Table) -> None:
-        tire(t, self.name, self.amount, "fatigue", self.reason, to="losses")
+    def decide(self, decision: Table) -> None:
+        tire(decision, self.name, self.amount, "fatigue", self.reason, to="losses")
 
 
 class Recover(_Vital):
@@ -164,10 +168,12 @@ class Recover(_Vital):
     verb = "recover"
     example = 'recover Ada 3 "a hot meal"'
 
-    def decide(self, t: Table) -> None:
-        if not missing_fp(t.state, self.name):
-            raise Refusal(f"{t.name(self.name)} has all {t.state.fp(self.name)} FP. Check the name.")
-        restore(t, self.name, self.amount, "recovery", self.reason)
+    def decide(self, decision: Table) -> None:
+        if not missing_fp(decision.state, self.name):
+            raise Refusal(
+                f"{decision.name(self.name)} has all {decision.state.fp(self.name)} FP. Check the name."
+            )
+        restore(decision, self.name, self.amount, "recovery", self.reason)
 
 
 class Damage(_Vital):
@@ -176,8 +182,8 @@ class Damage(_Vital):
     verb = "damage"
     example = "damage Ada 4"
 
-    def decide(self, t: Table) -> None:
-        t.emit(Injured(who=self.name, amount=self.amount, reason=self.reason))
+    def decide(self, decision: Table) -> None:
+        decision.emit(Injured(who=self.name, amount=self.amount, reason=self.reason))
 
 
 class Heal(_Vital):
@@ -186,6 +192,6 @@ class Heal(_Vital):
     verb = "heal"
     example = 'heal Ada 3 "first aid"'
 
-    def decide(self, t: Table) -> None:
-        amount = min(self.amount, t.state.sheets[self.name].injury)
-        t.emit(Healed(who=self.name, amount=amount, reason=self.reason))
+    def decide(self, decision: Table) -> None:
+        amount = min(self.amount, decision.state.sheets[self.name].injury)
+        decision.emit(Healed(who=self.name, amount=amount, reason=self.reason))

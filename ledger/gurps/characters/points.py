@@ -50,9 +50,9 @@ class Spend(_Outlay):
     verb = "spend"
     example = 'spend Ada 2 "Stealth to 13"'
 
-    def decide(self, t: Table) -> None:
-        self.take(t, "sinks", "spending")
-        t.emit(PointsInvested(who=self.name, amount=self.amount))
+    def decide(self, decision: Table) -> None:
+        self.take(decision, "sinks", "spending")
+        decision.emit(PointsInvested(who=self.name, amount=self.amount))
 
 
 class Deduct(_Outlay):
@@ -61,7 +61,9 @@ class Deduct(_Outlay):
     verb = "deduct"
     example = 'deduct Ada 1 "out of character"'
 
-    def decide(self, t: Table) -> None:
-        self.take(t, "losses", "deduction")
-        unit = t.system.accounts[POINTS]
-        t.emit(LossAssessed(who=self.name, due=self.amount, taken=self.amount, unit=unit, reason=self.reason))
+    def decide(self, decision: Table) -> None:
+        self.take(decision, "losses", "deduction")
+        unit = decision.system.accounts[POINTS]
+        decision.emit(
+            LossAssessed(who=self.name, due=self.amount, taken=self.amount, unit=unit, reason=self.reason)
+        )

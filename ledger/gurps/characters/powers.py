@@ -111,9 +111,9 @@ class PowerRecovered(SheetChange):
         return "good"
 
 
-def owe_check(t: Table, who: str, power: str) -> None:
-    if power and t.state.rules["crippling"]:
-        t.emit(CripplingCheckOwed(who=who, power=power))
+def owe_check(decision: Table, who: str, power: str) -> None:
+    if power and decision.state.rules["crippling"]:
+        decision.emit(CripplingCheckOwed(who=who, power=power))
 
 
 class AddPower(Command):
@@ -128,10 +128,10 @@ class AddPower(Command):
     source: Annotated[Label, opt("Such as super, psionic or divine.", "SOURCE", refers="source")]
     talent: Annotated[Talent, opt("Levels of the power's Talent.", "N")] = 0
 
-    def decide(self, t: Table) -> None:
-        if held := same(self.power, t.state.sheets[self.name].powers):
-            raise Refusal(f"{t.name(self.name)} already has {held}. Change it with `power edit`.")
-        t.emit(PowerGained(who=self.name, power=self.power, source=self.source, talent=self.talent))
+    def decide(self, decision: Table) -> None:
+        if held := same(self.power, decision.state.sheets[self.name].powers):
+            raise Refusal(f"{decision.name(self.name)} already has {held}. Change it with `power edit`.")
+        decision.emit(PowerGained(who=self.name, power=self.power, source=self.source, talent=self.talent))
 
 
 class EditPower(Command):
@@ -146,14 +146,14 @@ class EditPower(Command):
     source: Annotated[Label, opt("Its source.", "SOURCE", refers="source")] = ""
     talent: Annotated[Talent | None, opt("Levels of its Talent.", "N")] = None
 
-    def decide(self, t: Table) -> None:
-        name = t.state.power_named(self.name, self.power)
-        power = t.state.sheets[self.name].powers[name]
+    def decide(self, decision: Table) -> None:
+        name = decision.state.power_named(self.name, self.power)
+        power = decision.state.sheets[self.name].powers[name]
         source, talent = self.source or power.source, power.talent if self.talent is None else self.talent
         if (source, talent) == (power.source, power.talent):
             raise Refusal(f"That would change nothing about {name}. Give another --source or --talent.")
-        begin_edit(t, self.name)
-        t.emit(PowerRevised(who=self.name, power=name, source=source, talent=talent))
+        begin_edit(decision, self.name)
+        decision.emit(PowerRevised(who=self.name, power=name, source=source, talent=talent))
 
 
 class Cripple(Command):
@@ -171,25 +171,27 @@ class Cripple(Command):
     no: Annotated[bool, opt("The check was passed.")] = False
     lift: Annotated[bool, opt("End a crippling now.")] = False
 
-    def decide(self, t: Table) -> None:
+    def decide(self, decision: Table) -> None:
         if not (self.length or self.permanent or self.no or self.lift):
             raise Malformed(f"cripple needs --for, --permanent or --no.\nFor example: {self.example}")
-        who, name = self.name, t.state.power_named(self.name, self.power)
-        power = t.state.sheets[who].powers[name]
+        who, name = self.name, decision.state.power_named(self.name, self.power)
+        power = decision.state.sheets[who].powers[name]
         if self.no:
             if not power.check_owed:
-                raise Refusal(f"{t.name(who)} owes no check on {name}. To end a crippling, use --lift.")
-            t.emit(PowerSpared(who=who, power=name))
+                raise Refusal(
+                    f"{decision.name(who)} owes no check on {name}. To end a crippling, use --lift."
+                )
+            decision.emit(PowerSpared(who=who, power=name))
         elif self.lift:
             if not power.crippled:
                 raise Refusal(
-                    f"{t.name(who)}'s {name} is not crippled. For a check that was passed, use --no."
+                    f"{decision.name(who)}'s {name} is not crippled. For a check that was passed, use --no."
                 )
-            t.emit(PowerRecovered(who=who, power=name))
-        elif not t.state.rules["crippling"]:
+            decision.emit(PowerRecovered(who=who, power=name))
+        elif not decision.state.rules["crippling"]:
             raise Refusal(
                 "Crippling is switched off at this table. `rules set crippling=true` switches it on."
             )
         else:
-            seconds = parse_duration(t.state, self.length) if self.length else None
-            t.emit(PowerCrippled(who=who, power=name, seconds=seconds))
+            seconds = parse_duration(decision.state, self.length) if self.length else None
+            decision.emit(PowerCrippled(who=who, power=name, seconds=seconds))

@@ -191,8 +191,8 @@ def _ability(trait: Trait, name: str, modifiers: list[Modifier]) -> dict[str, An
 def _damage(trait: Trait) -> str:
     named = (kind for kind in DAMAGE.values() if f"{kind} attack" in key(f"{trait.name} {trait.notes}"))
     dealt = (DAMAGE.get(re.split(r"\W", key(weapon))[0], "") for weapon in trait.weapons)
-    harmless = any(re.match("affliction|binding", key(text)) for text in (trait.name, trait.notes))
-    return "" if harmless else next(named, "") or next(dealt, "")
+    escape_controls = any(re.match("affliction|binding", key(text)) for text in (trait.name, trait.notes))
+    return "" if escape_controls else next(named, "") or next(dealt, "")
 
 
 def _limitation(modifier: Modifier) -> str:

@@ -79,48 +79,48 @@ class LinkUp(Command):
     skill: Annotated[Label, opt("Each rolls the better of IQ and this skill.", "SKILL", refers="skill")] = ""
     mod: Mod = 0
 
-    def decide(self, t: Table) -> None:
+    def decide(self, decision: Table) -> None:
         if not 2 <= len(self.who) <= MOST_MEMBERS:
             raise Refusal(f"A link takes from 2 to {MOST_MEMBERS} characters. Join their names with commas.")
         for who in self.who:
-            require_awake(t.state, who)
-            if t.state.roster[who].retired:
-                raise Refusal(f"{t.name(who)} has retired. `character return` brings them back.")
-        plan = Link(self._source(t), self._remote(t), self._via(t), list(self.who))
-        self._check_contacts(t, plan)
-        if link := t.cast.exactly(self.link, LINK):
-            name = t.name(link)
+            require_awake(decision.state, who)
+            if decision.state.roster[who].retired:
+                raise Refusal(f"{decision.name(who)} has retired. `character return` brings them back.")
+        plan = Link(self._source(decision), self._remote(decision), self._via(decision), list(self.who))
+        self._check_contacts(decision, plan)
+        if link := decision.resolver.exactly(self.link, LINK):
+            name = decision.name(link)
         else:
-            t.cast.check_new(self.link)
-            link, name = t.new_id(), self.link
-        npc = all(t.state.roster[who].npc for who in self.who)
-        t.emit(
+            decision.resolver.check_new(self.link)
+            link, name = decision.new_id(), self.link
+        npc = all(decision.state.roster[who].npc for who in self.who)
+        decision.emit(
             LinkAttempted(link=link, name=name, source=plan.source, remote=plan.remote, via=plan.via, npc=npc)
         )
-        powers = shared(t.state.sheets[who].working_powers(plan.source) for who in self.who)
-        attempts = [self._attempt(t, link, who, bool(powers)) for who in self.who]
+        powers = shared(decision.state.sheets[who].working_powers(plan.source) for who in self.who)
+        attempts = [self._attempt(decision, link, who, bool(powers)) for who in self.who]
         for attempt in attempts:
-            attempt.quote(t, fp=0)
+            attempt.quote(decision, fp=0)
         for attempt in attempts:
-            self._join(t, link, attempt, powers)
+            self._join(decision, link, attempt, powers)
 
-    def _join(self, t: Table, link: str, attempt: Attempt, powers: list[str]) -> None:
-        who, rolled = attempt.who, attempt.roll(t)
-        count_attempt(t, who, f"link:{link}", rolled.success)
+    def _join(self, decision: Table, link: str, attempt: Attempt, powers: list[str]) -> None:
+        who, rolled = attempt.who, attempt.roll(decision)
+        count_attempt(decision, who, f"link:{link}", rolled.success)
         if rolled.success:
-            t.emit(MemberLinked(who=who, link=link))
+            decision.emit(MemberLinked(who=who, link=link))
         elif not rolled.critical:
-            t.emit(MemberBridged(who=who, link=link))
+            decision.emit(MemberBridged(who=who, link=link))
         else:
-            sheet = t.state.sheets[who]
+            sheet = decision.state.sheets[who]
             common = same(powers[0], sheet.powers) if powers else None
-            owe_check(t, who, common or sheet.best_power(t.state.links[link].source))
+            owe_check(decision, who, common or sheet.best_power(decision.state.links[link].source))
 
-    def _attempt(self, t: Table, link: str, who: str, one_power: bool) -> Attempt:
-        rule, sheet, plan = t.state.number, t.state.sheets[who], t.state.links[link]
+    def _attempt(self, decision: Table, link: str, who: str, one_power: bool) -> Attempt:
+        rule, sheet, plan = decision.state.number, decision.state.sheets[who], decision.state.links[link]
         trait, base = "IQ", sheet.attributes["IQ"]
         if self.skill:
-            known = {key(it): it for member in self.who for it in t.state.sheets[member].skills}
+            known = {key(it): it for member in self.who for it in decision.state.sheets[member].skills}
             skill = same(pick(self.skill, known.values(), "skill in this group"), sheet.skills)
             if skill and sheet.skills[skill] > base:
                 trait, base = skill, sheet.skills[skill]
@@ -130,20 +130,22 @@ class LinkUp(Command):
             ("one-way contact", -rule("link.one_way") * (plan.remote.get(who) == ONE_WAY)),
             ("Talent", sheet.talent(sheet.best_power(plan.source))),
             ("one shared power", rule("link.same_power") * one_power),
-            repeat_penalty(t.state, who, f"link:{link}"),
+            repeat_penalty(decision.state, who, f"link:{link}"),
             ("situation", self.mod),
         ]
         return Attempt(who, "linking up", trait, base, modifiers)
 
-    def _source(self, t: Table) -> str:
+    def _source(self, decision: Table) -> str:
         held = {
             who: list(
-                dict.fromkeys(it.source for it in t.state.sheets[who].powers.values() if not it.crippled)
+                dict.fromkeys(
+                    it.source for it in decision.state.sheets[who].powers.values() if not it.crippled
+                )
             )
             for who in self.who
         }
         if not (common := shared(held.values())):
-            each = "; ".join(f"{t.name(who)} has {listed(its) or 'none'}" for who, its in held.items())
+            each = "; ".join(f"{decision.name(who)} has {listed(its) or 'none'}" for who, its in held.items())
             raise Refusal(
                 f"Only working powers of one source can be combined: {each}.\n"
                 "Leave someone out, or give them a power with `power add`."
@@ -154,44 +156,48 @@ class LinkUp(Command):
             raise Refusal(f"They share {listed(common)}. Choose one with --source.")
         return common[0]
 
-    def _pairs(self, t: Table, texts: tuple[str, ...], option: str) -> dict[str, str]:
+    def _pairs(self, decision: Table, texts: tuple[str, ...], option: str) -> dict[str, str]:
         pairs: dict[str, str] = {}
         for text in texts:
             who, equals, value = text.partition("=")
             if not equals:
                 raise Malformed(f"{option} takes two words joined by =.\nFor example: {self.example}")
             if who not in self.who:
-                raise Refusal(f"{option} names {t.name(who)}, who is not in the group. Add them to it.")
+                raise Refusal(
+                    f"{option} names {decision.name(who)}, who is not in the group. Add them to it."
+                )
             if pairs.setdefault(who, value) != value:
-                raise Refusal(f"{option} names {t.name(who)} twice. Give it once.")
+                raise Refusal(f"{option} names {decision.name(who)} twice. Give it once.")
         return pairs
 
-    def _remote(self, t: Table) -> dict[str, str]:
-        remote = {who: key(way) for who, way in self._pairs(t, self.remote, "--remote").items()}
+    def _remote(self, decision: Table) -> dict[str, str]:
+        remote = {who: key(way) for who, way in self._pairs(decision, self.remote, "--remote").items()}
         for way in remote.values():
             if way not in (ONE_WAY, TWO_WAY):
                 raise Malformed(f'A remote contact is {ONE_WAY} or {TWO_WAY}, not "{way}".')
         return remote
 
-    def _via(self, t: Table) -> dict[str, str]:
-        via = self._pairs(t, self.via, "--via")
+    def _via(self, decision: Table) -> dict[str, str]:
+        via = self._pairs(decision, self.via, "--via")
         for who, other in via.items():
             if other not in self.who:
-                raise Refusal(f"--via names {t.name(other)}, who is not in the group. Add them to it.")
+                raise Refusal(f"--via names {decision.name(other)}, who is not in the group. Add them to it.")
             seen, step = {who}, other
             while step in via and step not in seen:
                 seen.add(step)
                 step = via[step]
             if step in seen:
-                raise Refusal(f"--via leads {t.name(who)} in a circle, never to the group. Take one out.")
+                raise Refusal(
+                    f"--via leads {decision.name(who)} in a circle, never to the group. Take one out."
+                )
         return via
 
-    def _check_contacts(self, t: Table, plan: Link) -> None:
+    def _check_contacts(self, decision: Table, plan: Link) -> None:
         for who in plan.remote:
-            if not contact_held(t.state, plan, who):
+            if not contact_held(decision.state, plan, who):
                 raise Refusal(
-                    f"{t.name(who)} is remote, so one end of the contact needs a working {plan.source} "
-                    f"{listed(t.state.words('link.contacts'), 'or')}.\n"
+                    f"{decision.name(who)} is remote, so one end of the contact needs a working {plan.source} "
+                    f"{listed(decision.state.words('link.contacts'), 'or')}.\n"
                     "Add it with `ability add`, or bring them within reach and drop --remote."
                 )
 
@@ -206,10 +212,12 @@ class Unlink(Command):
     link: Annotated[str, arg("LINK", refers=LINK)]
     name: NameArg
 
-    def decide(self, t: Table) -> None:
-        if self.name not in t.state.links[self.link].connected:
-            raise Refusal(f'{t.name(self.name)} is not in "{t.name(self.link)}". `show` lists who is.')
-        unlink(t, self.link, self.name, "let go")
+    def decide(self, decision: Table) -> None:
+        if self.name not in decision.state.links[self.link].connected:
+            raise Refusal(
+                f'{decision.name(self.name)} is not in "{decision.name(self.link)}". `show` lists who is.'
+            )
+        unlink(decision, self.link, self.name, "let go")
 
 
 class Stun(Command):
@@ -222,14 +230,16 @@ class Stun(Command):
     name: NameArg
     mod: Mod = 0
 
-    def decide(self, t: Table) -> None:
+    def decide(self, decision: Table) -> None:
         who = self.name
-        t.emit(Stunned(who=who))
-        if not (links := [link for link, it in t.state.links.items() if who in it.connected]):
+        decision.emit(Stunned(who=who))
+        if not (links := [link for link, it in decision.state.links.items() if who in it.connected]):
             return
-        modifiers = [("stunned", -t.state.number("link.stun")), ("situation", self.mod)]
-        attempt = Attempt(who, "staying linked", "Will", t.state.sheets[who].attributes["Will"], modifiers)
-        attempt.quote(t, fp=0)
-        if not attempt.roll(t).success:
+        modifiers = [("stunned", -decision.state.number("link.stun")), ("situation", self.mod)]
+        attempt = Attempt(
+            who, "staying linked", "Will", decision.state.sheets[who].attributes["Will"], modifiers
+        )
+        attempt.quote(decision, fp=0)
+        if not attempt.roll(decision).success:
             for link in links:
-                unlink(t, link, who, "stunned")
+                unlink(decision, link, who, "stunned")

@@ -75,8 +75,8 @@ def contact_held(state: GurpsState, link: Link, who: str) -> bool:
     return any(can_reach(state, end, link.source) for end in ends)
 
 
-def unlink(t: Table, link: str, who: str, reason: str) -> None:
-    t.emit(MemberUnlinked(who=who, link=link, reason=reason))
+def unlink(decision: Table, link: str, who: str, reason: str) -> None:
+    decision.emit(MemberUnlinked(who=who, link=link, reason=reason))
 
 
 def why_out(state: GurpsState, link: Link, who: str) -> str:
@@ -93,9 +93,11 @@ def why_out(state: GurpsState, link: Link, who: str) -> str:
     return ""
 
 
-def settle_links(t: Table) -> None:
+def settle_links(decision: Table) -> None:
     """Drop whoever can no longer be linked, until no one else follows them out."""
-    for link, it in t.state.links.items():
-        while leaving := [(who, reason) for who in it.connected if (reason := why_out(t.state, it, who))]:
+    for link, it in decision.state.links.items():
+        while leaving := [
+            (who, reason) for who in it.connected if (reason := why_out(decision.state, it, who))
+        ]:
             for who, reason in leaving:
-                unlink(t, link, who, reason)
+                unlink(decision, link, who, reason)

@@ -79,8 +79,8 @@ def lasting(seconds: int | None) -> str:
     return "one use" if seconds is None else span(seconds)
 
 
-def require_open(t: Table, task: Task) -> None:
-    open_to = t.state.word("stunts.open_to")
+def require_open(decision: Table, task: Task) -> None:
+    open_to = decision.state.word("stunts.open_to")
     if (open_to == "exotic" and not task.ability.exotic) or (open_to == "power" and not task.ability.power):
         kind = "exotic abilities" if open_to == "exotic" else "the abilities of a power"
         raise Refusal(
@@ -107,12 +107,12 @@ class Trial:
     def at(self) -> str:
         return f"{self.stunt}:{key(self.task.name)}"
 
-    def cost(self, t: Table) -> int:
-        return t.state.number(f"{self.stunt}.fp") + self.extra_fp
+    def cost(self, decision: Table) -> int:
+        return decision.state.number(f"{self.stunt}.fp") + self.extra_fp
 
-    def prepare(self, t: Table) -> Attempt:
+    def prepare(self, decision: Table) -> Attempt:
         """Work out and quote the roll. Whatever can be refused is refused here, before any die."""
-        require_open(t, self.task)
+        require_open(decision, self.task)
         penalty = -sum(amount for _, amount in self.penalties)
         if self.extra_fp > penalty:
             raise Refusal(
@@ -122,24 +122,28 @@ class Trial:
             *self.penalties,
             ("extra FP", self.extra_fp),
             ("combined Talent" if self.task.link else "Talent", self.task.talent),
-            repeat_penalty(t.state, self.task.leader, self.at),
+            repeat_penalty(decision.state, self.task.leader, self.at),
             ("situation", self.mod),
         ]
         purpose = self.purpose + ", maintained" * self.maintained
-        attempt = Attempt(self.task.leader, purpose, *self._trait(t), modifiers)
-        attempt.require_a_chance(t, "Try for less" + ("." if self.stunt == EFFORT else ", or add --fp."))
-        cost = self.cost(t)
-        attempt.quote(t, f"costs {self.task.price(t, cost)}; free on a critical success", fp=cost)
+        attempt = Attempt(self.task.leader, purpose, *self._trait(decision), modifiers)
+        attempt.require_a_chance(
+            decision, "Try for less" + ("." if self.stunt == EFFORT else ", or add --fp.")
+        )
+        cost = self.cost(decision)
+        attempt.quote(
+            decision, f"costs {self.task.price(decision, cost)}; free on a critical success", fp=cost
+        )
         return attempt
 
-    def run(self, t: Table, attempt: Attempt) -> SuccessRolled:
-        task, rolled = self.task, attempt.roll(t)
+    def run(self, decision: Table, attempt: Attempt) -> SuccessRolled:
+        task, rolled = self.task, attempt.roll(decision)
         for who in task.members:
-            count_attempt(t, who, self.at, rolled.success)
+            count_attempt(decision, who, self.at, rolled.success)
         if rolled.fumbled:
-            task.backfire(t, self._outage(t))
-        cost = 0 if rolled.success and rolled.critical else self.cost(t)
-        t.emit(
+            task.backfire(decision, self._outage(decision))
+        cost = 0 if rolled.success and rolled.critical else self.cost(decision)
+        decision.emit(
             StuntTried(
                 who=task.leader,
                 stunt=self.stunt,
@@ -153,20 +157,22 @@ class Trial:
             )
         )
         if cost:
-            task.pay(t, cost, self.stunt, self.purpose)
+            task.pay(decision, cost, self.stunt, self.purpose)
         return rolled
 
-    def _trait(self, t: Table) -> tuple[str, int]:
+    def _trait(self, decision: Table) -> tuple[str, int]:
         who = self.task.leader
-        sheet = t.state.sheets[who]
+        sheet = decision.state.sheets[who]
         attribute = "HT" if self.task.ability.physical and self.stunt != EFFORT else "Will"
         if not self.skill:
             return attribute, sheet.attributes[attribute]
-        skill = pick(self.skill, sheet.skills, f"skill of {t.name(who)}'s")
+        skill = pick(self.skill, sheet.skills, f"skill of {decision.name(who)}'s")
         level = sheet.skills[skill] - sheet.attributes["IQ"] + sheet.attributes[attribute]
         return f"{attribute}-based {skill}", level
 
-    def _outage(self, t: Table) -> int:
+    def _outage(self, decision: Table) -> int:
         if self.stunt == ENHANCE:
-            return t.roll(t.state.number("enhance.outage_die"), "seconds offline", self.task.leader)
-        return t.state.number("improvise.outage") if self.stunt == IMPROVISE else 0
+            return decision.roll(
+                decision.state.number("enhance.outage_die"), "seconds offline", self.task.leader
+            )
+        return decision.state.number("improvise.outage") if self.stunt == IMPROVISE else 0

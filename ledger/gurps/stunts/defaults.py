@@ -75,8 +75,10 @@ class ProvedFutile(Personal):
         return "warn"
 
 
-def improvising(t: Table, task: Task, name: str, stunt: Stunt, mod: int, maintained: bool = False) -> Trial:
-    rule, first = t.state.number, task.ability
+def improvising(
+    decision: Table, task: Task, name: str, stunt: Stunt, mod: int, maintained: bool = False
+) -> Trial:
+    rule, first = decision.state.number, task.ability
     if first.passive:
         raise Refusal(f"{task.name} is passive, and only an active ability can serve as another. Choose one.")
     if stunt.points > first.points:
@@ -126,25 +128,25 @@ class Improvise(WithAbility):
     rashness: Annotated[Count | None, opt("The penalty to that IQ roll, if not the usual.", "N")] = None
     mod: Mod = 0
 
-    def decide(self, t: Table) -> None:
-        who, sheet = self.name, t.state.sheets[self.name]
-        task = self.task(t, t.state.ability_named(who, self.ability))
+    def decide(self, decision: Table) -> None:
+        who, sheet = self.name, decision.state.sheets[self.name]
+        task = self.task(decision, decision.state.ability_named(who, self.ability))
         if held := same(self.new, sheet.abilities):
-            raise Refusal(f"{t.name(who)} already has {held}. `use` it, or give --as another name.")
+            raise Refusal(f"{decision.name(who)} already has {held}. `use` it, or give --as another name.")
         if self.rashness is not None and not self.impossible:
             raise Refusal("--rashness changes the secret roll of an impossible stunt. Add --impossible.")
         name, type_ = same(self.new, sheet.stunts) or self.new, key(self.type) or task.ability.type
         stunt = Stunt(
             task.name, points=self.points, type=type_, how=self.how or "", extra_fp=self.fp, skill=self.skill
         )
-        trial = improvising(t, task, name, stunt, self.mod)
-        insight = self._insight(t) if self.impossible else None
-        attempt = trial.prepare(t)
-        if insight and insight.roll(t, secret=True).success:
-            t.emit(WarnedOff(who=who, ability=task.name, name=name))
-        elif trial.run(t, attempt).success:
+        trial = improvising(decision, task, name, stunt, self.mod)
+        insight = self._insight(decision) if self.impossible else None
+        attempt = trial.prepare(decision)
+        if insight and insight.roll(decision, secret=True).success:
+            decision.emit(WarnedOff(who=who, ability=task.name, name=name))
+        elif trial.run(decision, attempt).success:
             ongoing = self.lasts == "minute" if self.lasts else task.ability.ongoing
-            t.emit(
+            decision.emit(
                 AbilityImprovised(
                     who=who,
                     ability=task.name,
@@ -154,18 +156,18 @@ class Improvise(WithAbility):
                     how=stunt.how,
                     extra_fp=self.fp,
                     skill=self.skill,
-                    seconds=t.state.number("stunts.lasts") if ongoing else None,
+                    seconds=decision.state.number("stunts.lasts") if ongoing else None,
                 )
             )
             if insight:
-                t.emit(ProvedFutile(who=who, name=name, secret=True))
+                decision.emit(ProvedFutile(who=who, name=name, secret=True))
 
-    def _insight(self, t: Table) -> Attempt:
-        sheet, rule = t.state.sheets[self.name], t.state.number
+    def _insight(self, decision: Table) -> Attempt:
+        sheet, rule = decision.state.sheets[self.name], decision.state.number
         # A sheet may list Common Sense among its abilities, and Bad Temper with its self-control number.
         held = {plain(trait) for trait in (*sheet.traits, *sheet.abilities)}
         sensible, rash = (
-            next((trait for trait in t.state.words(setting) if plain(trait) in held), "")
+            next((trait for trait in decision.state.words(setting) if plain(trait) in held), "")
             for setting in ("impossible.sensible", "impossible.rash")
         )
         rashness = rule("impossible.rashness") * bool(rash) if self.rashness is None else self.rashness
@@ -173,6 +175,6 @@ class Improvise(WithAbility):
         attempt = Attempt(
             self.name, "secret roll to see that it is impossible", "IQ", sheet.attributes["IQ"], modifiers
         )
-        attempt.require_a_chance(t, "Give a smaller --rashness.")
-        attempt.quote(t, "success warns the player and costs nothing", fp=0, secret=True)
+        attempt.require_a_chance(decision, "Give a smaller --rashness.")
+        attempt.quote(decision, "success warns the player and costs nothing", fp=0, secret=True)
         return attempt

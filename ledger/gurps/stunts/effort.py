@@ -62,28 +62,28 @@ class Effort(WithAbility):
     percent: Annotated[Amount, opt("How much more.", "N")]
     mod: Mod = 0
 
-    def decide(self, t: Table) -> None:
-        task = self.task(t, t.state.ability_named(self.name, self.ability))
-        if self.percent > (most := t.state.number("effort.most")):
+    def decide(self, decision: Table) -> None:
+        task = self.task(decision, decision.state.ability_named(self.name, self.ability))
+        if self.percent > (most := decision.state.number("effort.most")):
             raise Refusal(f"Extra effort adds at most {most}%. Give --percent {most} or less.")
         aim = f"+{self.percent}%"
-        penalty = (f"for {aim}", -steps(self.percent, t.state.number("effort.step")))
+        penalty = (f"for {aim}", -steps(self.percent, decision.state.number("effort.step")))
         trial = Trial(task, EFFORT, aim, f"extra effort on {task.name}, {aim}", (penalty,), self.mod)
-        attempt = trial.prepare(t)
+        attempt = trial.prepare(decision)
         if task.level is None:
-            if trial.run(t, attempt).success:
-                t.emit(AbilityPushed(who=self.name, ability=task.name, percent=self.percent))
+            if trial.run(decision, attempt).success:
+                decision.emit(AbilityPushed(who=self.name, ability=task.name, percent=self.percent))
             return
         gain = task.level * self.percent // 100
-        t.quote(f"Success makes {task.name} {task.level + gain}", level=task.level + gain)
-        gained = gain if trial.run(t, attempt).success else 0
+        decision.quote(f"Success makes {task.name} {task.level + gain}", level=task.level + gain)
+        gained = gain if trial.run(decision, attempt).success else 0
         level = task.level + gained
-        t.emit(
+        decision.emit(
             EffortMade(
                 who=self.name,
                 ability=task.name,
                 level=level,
                 gained=gained,
-                load=load(t.state, task.name, level),
+                load=load(decision.state, task.name, level),
             )
         )

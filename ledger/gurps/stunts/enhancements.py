@@ -61,9 +61,9 @@ def enhanced_by(percent: int, enhancements: list[str]) -> str:
     return f"+{percent}%" + (f" ({', '.join(enhancements)})" if enhancements else "")
 
 
-def enhancing(t: Table, task: Task, stunt: Stunt, mod: int, maintained: bool = False) -> Trial:
+def enhancing(decision: Table, task: Task, stunt: Stunt, mod: int, maintained: bool = False) -> Trial:
     aim = enhanced_by(stunt.percent, stunt.enhancements)
-    penalty = (f"for +{stunt.percent}%", -steps(stunt.percent, t.state.number("enhance.step")))
+    penalty = (f"for +{stunt.percent}%", -steps(stunt.percent, decision.state.number("enhance.step")))
     purpose = f"enhancing {task.name}, {aim}"
     return Trial(task, ENHANCE, aim, purpose, (penalty,), mod, stunt.extra_fp, stunt.skill, maintained)
 
@@ -88,19 +88,19 @@ class Enhance(WithAbility):
     allowed: Annotated[bool, opt("Go against the rulebook's advice. The audit lists it.")] = False
     mod: Mod = 0
 
-    def decide(self, t: Table) -> None:
-        task = self.task(t, t.state.ability_named(self.name, self.ability))
-        if against := objections(t.state, task.name, task.ability, self.enhancements):
+    def decide(self, decision: Table) -> None:
+        task = self.task(decision, decision.state.ability_named(self.name, self.ability))
+        if against := objections(decision.state, task.name, task.ability, self.enhancements):
             if not self.allowed:
                 raise Refusal(
                     f"That goes against the rulebook's advice: {'; '.join(against)}.\n"
                     "If the GM permits it anyway, add --allowed."
                 )
-            t.emit(AdviceOverruled(who=self.name, ability=task.name, objections=tuple(against)))
+            decision.emit(AdviceOverruled(who=self.name, ability=task.name, objections=tuple(against)))
         stunt = Stunt(task.name, self.percent, list(self.enhancements), extra_fp=self.fp, skill=self.skill)
-        trial = enhancing(t, task, stunt, self.mod)
-        if trial.run(t, trial.prepare(t)).success:
-            t.emit(
+        trial = enhancing(decision, task, stunt, self.mod)
+        if trial.run(decision, trial.prepare(decision)).success:
+            decision.emit(
                 AbilityEnhanced(
                     who=self.name,
                     ability=task.name,
@@ -108,6 +108,6 @@ class Enhance(WithAbility):
                     enhancements=self.enhancements,
                     extra_fp=self.fp,
                     skill=self.skill,
-                    seconds=t.state.number("stunts.lasts") if task.ability.ongoing else None,
+                    seconds=decision.state.number("stunts.lasts") if task.ability.ongoing else None,
                 )
             )

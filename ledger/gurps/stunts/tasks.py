@@ -53,7 +53,7 @@ class Task:
     shares: tuple[tuple[str, int], ...] = ()
     split: str | None = None
 
-    def bill(self, t: Table, cost: int) -> dict[str, int]:
+    def bill(self, decision: Table, cost: int) -> dict[str, int]:
         """Who pays what, unless it is left to a die."""
         if self.split == "equal":
             each, odd = divmod(cost, len(self.members))
@@ -65,40 +65,40 @@ class Task:
             raise Refusal(f"--paid-by adds up to {cost - left} FP, and this costs {cost}. Raise the shares.")
         return {self.leader: left} | shares
 
-    def price(self, t: Table, cost: int) -> str:
-        bill = {who: part for who, part in self.bill(t, cost).items() if part}
+    def price(self, decision: Table, cost: int) -> str:
+        bill = {who: part for who, part in self.bill(decision, cost).items() if part}
         if cost and self.split == "random":
             return f"{cost} FP, from a member picked by a die"
         hurt = [
-            f"{t.name(who)} {injury} HP"
+            f"{decision.name(who)} {injury} HP"
             for who, part in bill.items()
-            if (injury := injury_from(t.state, who, part))
+            if (injury := injury_from(decision.state, who, part))
         ]
-        parts = f" ({listed(f'{t.name(who)} {part}' for who, part in bill.items())})" * bool(
+        parts = f" ({listed(f'{decision.name(who)} {part}' for who, part in bill.items())})" * bool(
             self.link and bill
         )
         return f"{cost} FP{parts}" + (f", which would cost {listed(hurt)}" if hurt else "")
 
-    def pay(self, t: Table, cost: int, cause: str, reason: str) -> None:
-        bill = self.bill(t, cost)
+    def pay(self, decision: Table, cost: int, cause: str, reason: str) -> None:
+        bill = self.bill(decision, cost)
         if cost and self.split == "random" and len(self.members) > 1:
-            bill = {self.members[t.roll(len(self.members), "who pays") - 1]: cost}
+            bill = {self.members[decision.roll(len(self.members), "who pays") - 1]: cost}
         for who, part in bill.items():
             if part:
-                tire(t, who, part, cause, reason)
+                tire(decision, who, part, cause, reason)
 
-    def backfire(self, t: Table, seconds: int) -> None:
+    def backfire(self, decision: Table, seconds: int) -> None:
         """A critical failure, on each member as if they had rolled it."""
         for who in self.members:
-            theirs = same(self.name, t.state.sheets[who].abilities)
+            theirs = same(self.name, decision.state.sheets[who].abilities)
             if theirs and seconds:
-                t.emit(WentOffline(who=who, ability=theirs, seconds=seconds))
-            owe_check(t, who, self._power_of(t, who, theirs))
+                decision.emit(WentOffline(who=who, ability=theirs, seconds=seconds))
+            owe_check(decision, who, self._power_of(decision, who, theirs))
 
-    def _power_of(self, t: Table, who: str, ability: str | None) -> str:
+    def _power_of(self, decision: Table, who: str, ability: str | None) -> str:
         if who == self.leader:
             return self.ability.power
-        sheet, source = t.state.sheets[who], t.state.links[self.link].source
+        sheet, source = decision.state.sheets[who], decision.state.links[self.link].source
         powers = sheet.working_powers(source)
         if ability and sheet.abilities[ability].power in powers:
             return sheet.abilities[ability].power
@@ -128,19 +128,19 @@ class WithAbility(Command):
         Literal["equal", "random"] | None, opt("Share the FP equally, or let a die pick who pays.")
     ] = None
 
-    def task(self, t: Table, name: str) -> Task:
-        who, sheet = self.name, t.state.sheets[self.name]
+    def task(self, decision: Table, name: str) -> Task:
+        who, sheet = self.name, decision.state.sheets[self.name]
         ability = sheet.abilities[name]
-        require_awake(t.state, who)
-        require_available(t.state, who, name)
+        require_awake(decision.state, who)
+        require_available(decision.state, who, name)
         if not self.link:
             if self.without or self.paid_by or self.split:
                 raise Refusal("--without, --paid-by and --split are for a group. Add --link, or drop them.")
             return Task(who, name, ability, sheet.talent(ability.power), ability.level, (who,))
-        together = combine(t.state, self.link, who, name, self.without)
-        shares = self._shares(t)
-        members = (who, *(member for member in t.state.links[self.link].members if member != who))
-        t.emit(
+        together = combine(decision.state, self.link, who, name, self.without)
+        shares = self._shares(decision)
+        members = (who, *(member for member in decision.state.links[self.link].members if member != who))
+        decision.emit(
             PowersCombined(
                 who=who,
                 link=self.link,
@@ -157,11 +157,12 @@ class WithAbility(Command):
             who, name, ability, together.talent, together.level, members, self.link, shares, self.split
         )
 
-    def _shares(self, t: Table) -> tuple[tuple[str, int], ...]:
+    def _shares(self, decision: Table) -> tuple[tuple[str, int], ...]:
         # By name, so that an error quotes what was typed and not an id.
-        ids = {t.name(who): who for who in (text.partition("=")[0] for text in self.paid_by)}
+        ids = {decision.name(who): who for who in (text.partition("=")[0] for text in self.paid_by)}
         typed = [
-            t.name(who) + equals + part for who, equals, part in (it.partition("=") for it in self.paid_by)
+            decision.name(who) + equals + part
+            for who, equals, part in (it.partition("=") for it in self.paid_by)
         ]
-        require_members(t.state, self.link, list(ids.values()))
+        require_members(decision.state, self.link, list(ids.values()))
         return tuple((ids[name], part) for name, part in numbered(typed, "--paid-by Bo=2").items())

@@ -109,38 +109,38 @@ class Use(WithAbility):
     verb = "use"
     example = "use Ada Laser"
 
-    def decide(self, t: Table) -> None:
+    def decide(self, decision: Table) -> None:
         who = self.name
-        name, first, stunt = named(t.state, who, self.ability)
+        name, first, stunt = named(decision.state, who, self.ability)
         improvised = name != first
-        if stunt and not stunt.live(t.state.clock):
+        if stunt and not stunt.live(decision.state.clock):
             if improvised:
                 again = "Roll for it again with `improvise`" if stunt.spent else "Keep it up with `maintain`"
-                raise Refusal(f"{t.name(who)}'s {name} has run out. {again}.")
+                raise Refusal(f"{decision.name(who)}'s {name} has run out. {again}.")
             stunt = None
-        task = self.task(t, first)
+        task = self.task(decision, first)
         cost, level = task.ability.fp_cost, None if improvised else task.level
-        t.quote(f"{name} costs {task.price(t, cost)}", fp=cost)
-        t.emit(
+        decision.quote(f"{name} costs {task.price(decision, cost)}", fp=cost)
+        decision.emit(
             AbilityUsed(
                 who=who,
                 ability=first,
                 serving_as=name if improvised else "",
                 enhanced=enhanced_by(stunt.percent, stunt.enhancements) if stunt and not improvised else "",
                 level=level,
-                load=load(t.state, first, level),
-                penalty=t.state.number("improvise.unfamiliar") * improvised,
+                load=load(decision.state, first, level),
+                penalty=decision.state.number("improvise.unfamiliar") * improvised,
             )
         )
         if stunt and stunt.futile:
-            t.emit(OnlyUsualEffects(who=who, ability=first, secret=True))
+            decision.emit(OnlyUsualEffects(who=who, ability=first, secret=True))
         if stunt and stunt.until is None:
-            t.emit(StuntSpent(who=who, name=name))
+            decision.emit(StuntSpent(who=who, name=name))
         for member in task.members:
-            abilities = t.state.sheets[member].abilities
+            abilities = decision.state.sheets[member].abilities
             if (theirs := same(first, abilities)) and abilities[theirs].used < (abilities[theirs].uses or 0):
-                t.emit(UseCounted(who=member, ability=theirs))
-        task.pay(t, cost, "use", name)
+                decision.emit(UseCounted(who=member, ability=theirs))
+        task.pay(decision, cost, "use", name)
 
 
 class Maintain(WithAbility):
@@ -152,29 +152,33 @@ class Maintain(WithAbility):
     fp: Annotated[Count | None, opt("Extra FP, if not as many as at first.", "N")] = None
     mod: Mod = 0
 
-    def decide(self, t: Table) -> None:
-        name, stunt = self._running(t)
-        task = self.task(t, stunt.ability)
+    def decide(self, decision: Table) -> None:
+        name, stunt = self._running(decision)
+        task = self.task(decision, stunt.ability)
         if self.fp is not None:
             stunt = replace(stunt, extra_fp=self.fp)
         if name == stunt.ability:
-            trial = enhancing(t, task, stunt, self.mod, maintained=True)
+            trial = enhancing(decision, task, stunt, self.mod, maintained=True)
         else:
-            trial = improvising(t, task, name, stunt, self.mod, maintained=True)
-        if trial.run(t, trial.prepare(t)).success:
-            t.emit(StuntMaintained(who=self.name, name=name, seconds=t.state.number("stunts.lasts")))
+            trial = improvising(decision, task, name, stunt, self.mod, maintained=True)
+        if trial.run(decision, trial.prepare(decision)).success:
+            decision.emit(
+                StuntMaintained(who=self.name, name=name, seconds=decision.state.number("stunts.lasts"))
+            )
 
-    def _running(self, t: Table) -> tuple[str, Stunt]:
-        name = named(t.state, self.name, self.ability)[0]
+    def _running(self, decision: Table) -> tuple[str, Stunt]:
+        name = named(decision.state, self.name, self.ability)[0]
         running = {
-            it: stunt for it, stunt in t.state.sheets[self.name].stunts.items() if stunt.until is not None
+            it: stunt
+            for it, stunt in decision.state.sheets[self.name].stunts.items()
+            if stunt.until is not None
         }
         found = [name] if name in running else [it for it, stunt in running.items() if stunt.ability == name]
         if len(found) > 1:
             raise Refusal(f"{name} is serving as {listed(found)}. Name the one to maintain.")
         if not found:
             raise Refusal(
-                f"{t.name(self.name)} has no ongoing stunt with {name} to maintain.\n"
+                f"{decision.name(self.name)} has no ongoing stunt with {name} to maintain.\n"
                 "Start one with `enhance` or `improvise`; one that gave a single use is rolled afresh."
             )
         return found[0], running[found[0]]
@@ -197,31 +201,33 @@ class Roll(Command):
     )
     mod: Mod = 0
 
-    def decide(self, t: Table) -> None:
-        who, sheet = self.name, t.state.sheets[self.name]
+    def decide(self, decision: Table) -> None:
+        who, sheet = self.name, decision.state.sheets[self.name]
         scores = {name: sheet.attributes[name] for name in ROLLED_ATTRIBUTES} | sheet.skills
         long_name = None if same(self.trait, scores) else same(self.trait, LONG_NAMES)
-        what = f"attribute or skill of {t.name(who)}'s"
+        what = f"attribute or skill of {decision.name(who)}'s"
         trait = LONG_NAMES[long_name] if long_name else pick(self.trait, scores, what)
         if self.ability or trait not in RESISTING:
-            require_awake(t.state, who)
+            require_awake(decision.state, who)
         purpose, modifiers = f"{trait} roll", [("to hit", -abs(self.hit or 0)), ("situation", self.mod)]
         if self.ability:
-            name, modifiers = self._with_ability(t, modifiers)
+            name, modifiers = self._with_ability(decision, modifiers)
             purpose += f" with {name}"
         attempt = Attempt(who, purpose, trait, scores[trait], modifiers)
-        attempt.require_a_chance(t, "It cannot be tried without a better --mod.")
-        attempt.quote(t, fp=0)
-        attempt.roll(t)
+        attempt.require_a_chance(decision, "It cannot be tried without a better --mod.")
+        attempt.quote(decision, fp=0)
+        attempt.roll(decision)
 
-    def _with_ability(self, t: Table, modifiers: list[Modifier]) -> tuple[str, list[Modifier]]:
-        name, first, stunt = named(t.state, self.name, self.ability)
-        require_working(t.state, self.name, first)
-        sheet, (hit, situation) = t.state.sheets[self.name], modifiers
+    def _with_ability(self, decision: Table, modifiers: list[Modifier]) -> tuple[str, list[Modifier]]:
+        name, first, stunt = named(decision.state, self.name, self.ability)
+        require_working(decision.state, self.name, first)
+        sheet, (hit, situation) = decision.state.sheets[self.name], modifiers
         if stunt and name != first:
             if self.hit is None and stunt.how == "target" and self.mod < 0:
                 # For a precise shot, the penalty that the GM calls out is the one to hit.
                 hit, situation = ("to hit", self.mod), ("situation", 0)
-            hit = min(("unfamiliar", -t.state.number("improvise.unfamiliar")), hit, key=lambda it: it[1])
-        talent = sheet.talent(sheet.abilities[first].power) if t.state.rules["roll.adds_talent"] else 0
+            hit = min(
+                ("unfamiliar", -decision.state.number("improvise.unfamiliar")), hit, key=lambda it: it[1]
+            )
+        talent = sheet.talent(sheet.abilities[first].power) if decision.state.rules["roll.adds_talent"] else 0
         return name, [hit, ("Talent", talent), situation]

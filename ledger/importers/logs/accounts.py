@@ -11,7 +11,7 @@ from ledger.importers.files.source import Source
 from ledger.importers.limits import MOST_NAMES
 from ledger.importers.logs.lines import Line, Log
 from ledger.importers.report import Finding
-from ledger.model.resolver import Cast
+from ledger.model.resolver import NameResolver
 from ledger.model.state import CHARACTER
 from ledger.names import counted, key, listed
 
@@ -19,7 +19,7 @@ _NOBODY = "the character is missing"
 _FOUNDRY_NAME = re.compile(r"karma-history-(.+?)(?: ?\(\d+\))?\.\w+", re.IGNORECASE)
 
 
-def by_character(log: Log, source: Source, sheet: str, cast: Cast) -> dict[str, list[Line]]:
+def by_character(log: Log, source: Source, sheet: str, cast: NameResolver) -> dict[str, list[Line]]:
     """The lines of each character, by id. A line whose character is unknown joins the log's bad rows."""
     if chosen := source.options.character:
         who = cast.find(chosen, CHARACTER)
@@ -38,7 +38,7 @@ def by_character(log: Log, source: Source, sheet: str, cast: Cast) -> dict[str, 
     return found
 
 
-def lines_of(who: str, log: Log, cast: Cast) -> list[Line]:
+def lines_of(who: str, log: Log, cast: NameResolver) -> list[Line]:
     """One character's part of a log."""
     owners = _owners(log, cast)
     if len(owners) <= 1 and all(owner == who or isinstance(owner, Refusal) for owner in owners.values()):
@@ -55,7 +55,7 @@ def lines_of(who: str, log: Log, cast: Cast) -> list[Line]:
     return lines
 
 
-def _owners(log: Log, cast: Cast) -> dict[str, str | Refusal]:
+def _owners(log: Log, cast: NameResolver) -> dict[str, str | Refusal]:
     names = {key(line.character): line.character for line in log.lines if line.character}
     if len(names) > MOST_NAMES:
         raise Refusal(
@@ -71,7 +71,7 @@ def _owners(log: Log, cast: Cast) -> dict[str, str | Refusal]:
     return owners
 
 
-def _implied(source: Source, sheet: str, cast: Cast) -> str:
+def _implied(source: Source, sheet: str, cast: NameResolver) -> str:
     """Whom the name of the file or the sheet points to."""
     named = _FOUNDRY_NAME.fullmatch(source.name)
     for hint in filter(None, (named and named[1], sheet)):

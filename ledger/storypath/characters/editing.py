@@ -143,20 +143,20 @@ class AddCharacter(SheetOptions, NewCharacter):
     verb = "character add"
     example = 'character add Ilsa --tier hero --trait "Close Combat=3" --trait Might=3 --weapon Spear=lethal'
 
-    def decide(self, t: Table) -> None:
-        who = self.join(t)
-        t.emit(
+    def decide(self, decision: Table) -> None:
+        who = self.join(decision)
+        decision.emit(
             SheetWritten(
                 who=who,
                 tier=self.tier or "origin",
-                traits=self.ratings(t.state),
+                traits=self.ratings(decision.state),
                 soft_armor=self.soft_armor or 0,
                 hard_armor=self.hard_armor or 0,
                 scale=self.scale or 0,
             )
         )
         for weapon, tags in self.arsenal().items():
-            t.emit(WeaponGained(who=who, weapon=weapon, qualities=tags))
+            decision.emit(WeaponGained(who=who, weapon=weapon, qualities=tags))
 
 
 class EditCharacter(SheetOptions, CharacterEdit):
@@ -167,15 +167,15 @@ class EditCharacter(SheetOptions, CharacterEdit):
 
     discard: Annotated[Labels, opt("Take a weapon off the sheet.", "WEAPON", many=True, refers="weapon")] = ()
 
-    def edit(self, t: Table) -> None:
-        emit_all(t, self._numbers(t.state))
-        weapons = t.state.sheets[self.name].weapons
+    def edit(self, decision: Table) -> None:
+        emit_all(decision, self._numbers(decision.state))
+        weapons = decision.state.sheets[self.name].weapons
         for text in self.discard:
-            t.emit(WeaponDiscarded(who=self.name, weapon=own_weapon(t.state, self.name, text)))
+            decision.emit(WeaponDiscarded(who=self.name, weapon=own_weapon(decision.state, self.name, text)))
         for text, tags in self.arsenal().items():
             weapon = same(text, weapons) or text
             if weapon not in weapons or weapons[weapon].tags != list(tags):
-                t.emit(WeaponGained(who=self.name, weapon=weapon, qualities=tags))
+                decision.emit(WeaponGained(who=self.name, weapon=weapon, qualities=tags))
 
     def _numbers(self, state: StorypathState) -> Iterator[Event]:
         who, sheet = self.name, state.sheets[self.name]

@@ -167,12 +167,14 @@ class Heal(Command):
     name: NameArg
     count: Annotated[Amount | None, arg("N")] = None
 
-    def decide(self, t: Table) -> None:
-        check_alive(t.state, self.name)
-        if not (injuries := t.state.sheets[self.name].injuries):
-            raise Refusal(f"{t.name(self.name)} has no injuries to heal. Hard armor clears with the `scene`.")
-        t.emit(InjuriesHealed(who=self.name, count=min(self.count or injuries, injuries)))
-        emit_all(t, reassess(t.state, self.name))
+    def decide(self, decision: Table) -> None:
+        check_alive(decision.state, self.name)
+        if not (injuries := decision.state.sheets[self.name].injuries):
+            raise Refusal(
+                f"{decision.name(self.name)} has no injuries to heal. Hard armor clears with the `scene`."
+            )
+        decision.emit(InjuriesHealed(who=self.name, count=min(self.count or injuries, injuries)))
+        emit_all(decision, reassess(decision.state, self.name))
 
 
 class Injure(Command):
@@ -185,10 +187,10 @@ class Injure(Command):
     name: NameArg
     count: Annotated[Amount, arg("N")] = 1
 
-    def decide(self, t: Table) -> None:
-        check_alive(t.state, self.name)
-        if not (events := injure(t.state, self.name, self.count, "")):
+    def decide(self, decision: Table) -> None:
+        check_alive(decision.state, self.name)
+        if not (events := injure(decision.state, self.name, self.count, "")):
             raise Refusal(
-                f"{t.name(self.name)} is already Taken Out, and can take no more. `heal` them first."
+                f"{decision.name(self.name)} is already Taken Out, and can take no more. `heal` them first."
             )
-        emit_all(t, events)
+        emit_all(decision, events)

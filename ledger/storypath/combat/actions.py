@@ -48,12 +48,12 @@ class ActionTaken(Deed):
         return f"{names[self.who]} takes an action to {self.deed}"
 
 
-def _give_turn(t: Table, who: str, deed: str) -> None:
-    if t.state.fight(who).stance.acted:
+def _give_turn(decision: Table, who: str, deed: str) -> None:
+    if decision.state.fight(who).stance.acted:
         raise Refusal(
-            f"{t.name(who)} has acted this round, and {deed} takes the whole turn. Wait for `round`."
+            f"{decision.name(who)} has acted this round, and {deed} takes the whole turn. Wait for `round`."
         )
-    t.emit(TurnGivenUp(who=who, deed=deed))
+    decision.emit(TurnGivenUp(who=who, deed=deed))
 
 
 class Attack(Modifiers):
@@ -69,30 +69,30 @@ class Attack(Modifiers):
     kind: Annotated[Literal["close", "ranged", "thrown", "grapple"], opt("Close if not given.")] = "close"
     weapon: Annotated[Label, opt("Unarmed if not given.", "WEAPON", refers="weapon")] = ""
 
-    def decide(self, t: Table) -> None:
-        state, who = t.state, self.name
+    def decide(self, decision: Table) -> None:
+        state, who = decision.state, self.name
         if self.target == who:
-            raise Refusal(f"{t.name(who)} cannot attack themselves. Name another target.")
-        begin_action(t, who)
+            raise Refusal(f"{decision.name(who)} cannot attack themselves. Name another target.")
+        begin_action(decision, who)
         check_alive(state, self.target)
         if weapon := self.weapon and own_weapon(state, who, self.weapon):
             check_usable(state, who, weapon, self.kind)
         tags = tuple(state.sheets[who].weapons[weapon].tags) if weapon else ()
-        kind = self._kind(t, weapon, tags)
+        kind = self._kind(decision, weapon, tags)
         usual = defense(state, self.target, who)
-        self.make(t, who, self.pool, usual, self.target, attack=kind, weapon=weapon, qualities=tags)
+        self.make(decision, who, self.pool, usual, self.target, attack=kind, weapon=weapon, qualities=tags)
         if weapon and kind == "thrown":
-            t.emit((WeaponDropped if "single" in tags else WeaponThrown)(who=who, weapon=weapon))
+            decision.emit((WeaponDropped if "single" in tags else WeaponThrown)(who=who, weapon=weapon))
 
-    def _kind(self, t: Table, weapon: str, tags: tuple[str, ...]) -> str:
-        name, other = t.name(self.name), t.state.fight(self.name).grappling
+    def _kind(self, decision: Table, weapon: str, tags: tuple[str, ...]) -> str:
+        name, other = decision.name(self.name), decision.state.fight(self.name).grappling
         if not other:
             if self.kind == "grapple":
                 raise Refusal(f"{name} is not in a grapple. Make a close attack and buy `establish-grapple`.")
             return self.kind
         if other != self.target:
             raise Refusal(
-                f"{name} is grappling {t.name(other)} and can attack nobody else. Break free first."
+                f"{name} is grappling {decision.name(other)} and can attack nobody else. Break free first."
             )
         if "grapple" not in tags and (weapon or self.kind in ("ranged", "thrown")):
             raise Refusal(
@@ -112,23 +112,23 @@ class Defend(Command):
     name: NameArg
     full: Annotated[bool, opt("Give the turn to it: twice the dice, which can also `brace`.")] = False
 
-    def decide(self, t: Table) -> None:
-        state, who = t.state, self.name
+    def decide(self, decision: Table) -> None:
+        state, who = decision.state, self.name
         check_able(state, who)
         if state.fight(who).stance.defended:
-            raise Refusal(f"{t.name(who)} has defended this round. Begin the next `round` first.")
+            raise Refusal(f"{decision.name(who)} has defended this round. Begin the next `round` first.")
         trait = max(state.words("combat.resilience"), key=lambda trait: rating(state, who, trait))
         dice = rating(state, who, trait)
         if self.full:
-            begin_action(t, who)
-            _give_turn(t, who, "a full defense")
+            begin_action(decision, who)
+            _give_turn(decision, who, "a full defense")
             dice *= state.number("combat.full_defense")
-        pools.quote(t, who, trait, dice)
-        throw = pools.throw(t, who, "defense", dice)
-        t.emit(
+        pools.quote(decision, who, trait, dice)
+        throw = pools.throw(decision, who, "defense", dice)
+        decision.emit(
             PoolRolled(
                 who=who,
-                entry=t.number,
+                entry=decision.number,
                 verb="full-defense" if self.full else "defense",
                 traits=(trait,),
                 pool=dice,
@@ -153,24 +153,24 @@ class Recover(Modifiers):
     pool: PoolArg
     only: Annotated[bool, opt("Take no other action this turn, for 2 Enhancement.")] = False
 
-    def decide(self, t: Table) -> None:
-        state, who = t.state, self.name
+    def decide(self, decision: Table) -> None:
+        state, who = decision.state, self.name
         if self.helping:
             raise Refusal(
                 "A helper's successes go to the leader and clear nothing. Use `roll` with --helping."
             )
-        begin_action(t, who)
+        begin_action(decision, who)
         fight = state.fight(who)
         if not (lowest := next(iter(clearable(fight)), "")):
             raise Refusal(
-                f"{t.name(who)} holds no Complication that can be recovered from. `show` lists them."
+                f"{decision.name(who)} holds no Complication that can be recovered from. `show` lists them."
             )
         # Outside counted rounds there is no turn to give up.
         if self.only and state.scene.round:
-            _give_turn(t, who, "recovering")
+            _give_turn(decision, who, "recovering")
         bonus = state.number("combat.recover_only") * self.only
-        if self.make(t, who, self.pool, fight.complications[lowest].level, bonus=bonus):
-            emit_all(t, clear(state, who, lowest))
+        if self.make(decision, who, self.pool, fight.complications[lowest].level, bonus=bonus):
+            emit_all(decision, clear(state, who, lowest))
 
 
 class Ready(Command):
@@ -183,23 +183,27 @@ class Ready(Command):
     name: NameArg
     weapon: Annotated[Label, arg("WEAPON", refers="weapon")]
 
-    def decide(self, t: Table) -> None:
-        state, who = t.state, self.name
+    def decide(self, decision: Table) -> None:
+        state, who = decision.state, self.name
         check_free(state, who)
         weapon = own_weapon(state, who, self.weapon)
         if (roll := state.fight(who).open) and any(it.item == weapon for it in roll.facing.values()):
             # The last action has yet to cost them this weapon.
-            begin_action(t, who)
+            begin_action(decision, who)
             if weapon not in state.sheets[who].weapons:
-                raise Refusal(f"{t.name(who)} loses {weapon} as the last roll closes. `buyoff` keeps it.")
+                raise Refusal(
+                    f"{decision.name(who)} loses {weapon} as the last roll closes. `buyoff` keeps it."
+                )
         now = state.sheets[who].weapons[weapon].state
         if now in ("ready", "sundered"):
-            raise Refusal(f"{t.name(who)}'s {weapon} is {now}. {REMEDIES.get(now, '`attack` with it.')}")
+            raise Refusal(
+                f"{decision.name(who)}'s {weapon} is {now}. {REMEDIES.get(now, '`attack` with it.')}"
+            )
         if state.fight(who).grappling:
-            raise Refusal(f"{t.name(who)} is in a grapple and can only wrestle. Break free first.")
-        t.emit(ActionTaken(who=who, deed=f"ready {weapon}"))
-        t.emit(WeaponReadied(who=who, weapon=weapon))
+            raise Refusal(f"{decision.name(who)} is in a grapple and can only wrestle. Break free first.")
+        decision.emit(ActionTaken(who=who, deed=f"ready {weapon}"))
+        decision.emit(WeaponReadied(who=who, weapon=weapon))
         for key, complication in list(state.fight(who).complications.items()):
             # One with no consequence of its own burdens a roll, so it waits for one.
             if complication.consequence and not complication.lasting:
-                emit_all(t, suffer(state, who, key))
+                emit_all(decision, suffer(state, who, key))

@@ -105,15 +105,15 @@ def _rounds_played(state: StorypathState) -> int:
     return state.scene.round or any(sheet.fight.stance != Stance() for sheet in state.sheets.values())
 
 
-def _end_round(t: Table, next_: RoundBegan | RoundsEnded) -> None:
-    for who, sheet in t.state.sheets.items():
-        close(t, who, guard=True)
+def _end_round(decision: Table, next_: RoundBegan | RoundsEnded) -> None:
+    for who, sheet in decision.state.sheets.items():
+        close(decision, who, guard=True)
         if sheet.fight.open and sheet.fight.open.verb == "full-defense":
-            close(t, who)
-    t.emit(next_)
-    for who in t.state.sheets:
-        for weapon in weapons_that_are(t.state, who, "loading"):
-            t.emit(WeaponReadied(who=who, weapon=weapon))
+            close(decision, who)
+    decision.emit(next_)
+    for who in decision.state.sheets:
+        for weapon in weapons_that_are(decision.state, who, "loading"):
+            decision.emit(WeaponReadied(who=who, weapon=weapon))
 
 
 class Initiative(Command):
@@ -126,18 +126,20 @@ class Initiative(Command):
     who: WhoArg
     skill: Annotated[Label, arg("Skill", refers="skill")]
 
-    def decide(self, t: Table) -> None:
-        state = t.state
+    def decide(self, decision: Table) -> None:
+        state = decision.state
         traits = (pick(self.skill, state.words("traits.skills"), "Skill"), state.word("combat.initiative"))
         if not state.scene.round:
-            t.emit(RoundsCounted())
+            decision.emit(RoundsCounted())
         for who in self.who:
             check_able(state, who)
             dice = sum(rating(state, who, trait) for trait in traits)
-            with t.separately():
-                pools.quote(t, who, "initiative", dice)
-                throw = pools.throw(t, who, "initiative", dice)
-                t.emit(InitiativeRolled(who=who, traits=traits, faces=throw.faces, successes=throw.hits))
+            with decision.separately():
+                pools.quote(decision, who, "initiative", dice)
+                throw = pools.throw(decision, who, "initiative", dice)
+                decision.emit(
+                    InitiativeRolled(who=who, traits=traits, faces=throw.faces, successes=throw.hits)
+                )
 
 
 class Round(Command):
@@ -147,10 +149,10 @@ class Round(Command):
     section = "Combat"
     example = "round"
 
-    def decide(self, t: Table) -> None:
-        _end_round(t, RoundBegan(number=_rounds_played(t.state) + 1))
-        turn = t.state.number("clock.turn")
-        t.emit(clock.TimePassed(seconds=turn, turn=turn))
+    def decide(self, decision: Table) -> None:
+        _end_round(decision, RoundBegan(number=_rounds_played(decision.state) + 1))
+        turn = decision.state.number("clock.turn")
+        decision.emit(clock.TimePassed(seconds=turn, turn=turn))
 
 
 class NewScene(Command):
@@ -162,20 +164,22 @@ class NewScene(Command):
 
     title: Annotated[Label, arg("TITLE")] = ""
 
-    def decide(self, t: Table) -> None:
-        for who in t.state.sheets:
-            close_all(t, who)
-        t.emit(SceneBegan(number=t.state.scene.number + 1, entry=t.number, title=self.title))
+    def decide(self, decision: Table) -> None:
+        for who in decision.state.sheets:
+            close_all(decision, who)
+        decision.emit(
+            SceneBegan(number=decision.state.scene.number + 1, entry=decision.number, title=self.title)
+        )
 
 
 class Passing(clock.Passing):
     """In a fight, a turn of the clock is a round. Time told in other units is a lull."""
 
-    def pass_time(self, t: Table, seconds: int, turn: int) -> None:
-        played, length = _rounds_played(t.state), t.state.number("clock.turn")
-        if played and t.state.clock % length + seconds >= length:
-            _end_round(t, RoundBegan(number=played + seconds // turn) if turn else RoundsEnded())
-        super().pass_time(t, seconds, turn)
+    def pass_time(self, decision: Table, seconds: int, turn: int) -> None:
+        played, length = _rounds_played(decision.state), decision.state.number("clock.turn")
+        if played and decision.state.clock % length + seconds >= length:
+            _end_round(decision, RoundBegan(number=played + seconds // turn) if turn else RoundsEnded())
+        super().pass_time(decision, seconds, turn)
 
 
 class Wait(Passing, clock.Wait):

@@ -49,39 +49,45 @@ def check_roller(state: StorypathState, action: str, who: str) -> None:
         )
 
 
-def count_roll(t: Table, action: str, who: str, success: bool, helper: bool) -> None:
+def count_roll(decision: Table, action: str, who: str, success: bool, helper: bool) -> None:
     """A helper's roll is no Milestone, but it is their part in the interval."""
-    sides = t.state.actions[action].sides
-    if t.state.actions[action].state != "open" or (helper and not any(who in it.members for it in sides)):
+    sides = decision.state.actions[action].sides
+    if decision.state.actions[action].state != "open" or (
+        helper and not any(who in it.members for it in sides)
+    ):
         return
-    index = side_of(t.state, action, who)
+    index = side_of(decision.state, action, who)
     side = sides[index]
     if who in side.rolled:
-        t.emit(IntervalEnded(who=action, side=index))
+        decision.emit(IntervalEnded(who=action, side=index))
     if side.exhausted:
-        t.emit(RolledTooLate(who=action, side=index, by=who))
+        decision.emit(RolledTooLate(who=action, side=index, by=who))
     else:
         if success and not helper:
-            t.emit(MilestoneReached(who=action, side=index, by=who))
-        t.emit(IntervalJoined(who=action, side=index, by=who))
-        present = (it for it in side.members if can_act(t.state, it) and not t.state.roster[it].absent)
+            decision.emit(MilestoneReached(who=action, side=index, by=who))
+        decision.emit(IntervalJoined(who=action, side=index, by=who))
+        present = (
+            it for it in side.members if can_act(decision.state, it) and not decision.state.roster[it].absent
+        )
         if all(member in side.rolled for member in present):
-            t.emit(IntervalEnded(who=action, side=index))
-    conclude(t, action)
+            decision.emit(IntervalEnded(who=action, side=index))
+    conclude(decision, action)
 
 
-def conclude(t: Table, who: str) -> None:
-    action = t.state.actions[who]
+def conclude(decision: Table, who: str) -> None:
+    action = decision.state.actions[who]
     best = max(side.milestones for side in action.sides)
     leaders = [index for index, side in enumerate(action.sides) if side.milestones == best]
     if best < action.goal:
         if not all(side.exhausted for side in action.sides):
             return
         if len(action.sides) == 1 or len(leaders) > 1:
-            t.emit(ActionEnded(who=who, outcome="tied" if len(leaders) > 1 else "failed"))
+            decision.emit(ActionEnded(who=who, outcome="tied" if len(leaders) > 1 else "failed"))
             return
     side = action.sides[leaders[0]]
-    t.emit(ActionEnded(who=who, outcome="won", side=leaders[0], winners=tuple(side.members or side.earners)))
+    decision.emit(
+        ActionEnded(who=who, outcome="won", side=leaders[0], winners=tuple(side.members or side.earners))
+    )
 
 
 class StartAction(Command):
@@ -100,16 +106,16 @@ class StartAction(Command):
         opt("Those who work together.", "WHO", flag="--side", many=True, refers="who"),
     ] = ()
 
-    def decide(self, t: Table) -> None:
-        t.cast.check_new(self.action)
+    def decide(self, decision: Table) -> None:
+        decision.resolver.check_new(self.action)
         members = [who for side in self.sides for who in side]
         for who in members:
-            check_alive(t.state, who)
+            check_alive(decision.state, who)
             if members.count(who) > 1:
-                raise Refusal(f"{t.name(who)} cannot be on two sides. Name them in one --side.")
-        t.emit(
+                raise Refusal(f"{decision.name(who)} cannot be on two sides. Name them in one --side.")
+        decision.emit(
             ActionStarted(
-                who=t.new_id(),
+                who=decision.new_id(),
                 name=self.action,
                 milestones=self.milestones,
                 intervals=self.intervals,
@@ -126,16 +132,16 @@ class Ruling(Command):
     action: Annotated[str, arg("ACTION", refers=ACTION)]
     name: Annotated[str, arg("NAME", refers="character")] = ""
 
-    def decide(self, t: Table) -> None:
-        check_open(t.state, self.action)
-        self.rule(t)
-        conclude(t, self.action)
+    def decide(self, decision: Table) -> None:
+        check_open(decision.state, self.action)
+        self.rule(decision)
+        conclude(decision, self.action)
 
-    def rule(self, t: Table) -> None:
+    def rule(self, decision: Table) -> None:
         raise NotImplementedError
 
-    def side(self, t: Table) -> int:
-        return side_of(t.state, self.action, self.name)
+    def side(self, decision: Table) -> int:
+        return side_of(decision.state, self.action, self.name)
 
 
 class Grant(Ruling):
@@ -144,8 +150,8 @@ class Grant(Ruling):
     verb = "action grant"
     example = 'action grant "Forge the Key" --note "a gift of star iron"'
 
-    def rule(self, t: Table) -> None:
-        t.emit(MilestoneReached(who=self.action, side=self.side(t), by=self.name, granted=True))
+    def rule(self, decision: Table) -> None:
+        decision.emit(MilestoneReached(who=self.action, side=self.side(decision), by=self.name, granted=True))
 
 
 class Lose(Ruling):
@@ -154,12 +160,12 @@ class Lose(Ruling):
     verb = "action lose"
     example = 'action lose "Forge the Key" --note "the mould cracks"'
 
-    def rule(self, t: Table) -> None:
-        if not t.state.actions[self.action].sides[self.side(t)].milestones:
+    def rule(self, decision: Table) -> None:
+        if not decision.state.actions[self.action].sides[self.side(decision)].milestones:
             raise Refusal(
-                f"There is no Milestone to lose in {t.name(self.action)}. `action skip` costs time."
+                f"There is no Milestone to lose in {decision.name(self.action)}. `action skip` costs time."
             )
-        t.emit(MilestoneLost(who=self.action, side=self.side(t), by=self.name))
+        decision.emit(MilestoneLost(who=self.action, side=self.side(decision), by=self.name))
 
 
 class Skip(Ruling):
@@ -168,10 +174,10 @@ class Skip(Ruling):
     verb = "action skip"
     example = 'action skip "Forge the Key" --note "the forge goes cold"'
 
-    def rule(self, t: Table) -> None:
+    def rule(self, decision: Table) -> None:
         if self.name:
-            check_roller(t.state, self.action, self.name)
-        t.emit(IntervalEnded(who=self.action, side=self.side(t), by=self.name, skipped=True))
+            check_roller(decision.state, self.action, self.name)
+        decision.emit(IntervalEnded(who=self.action, side=self.side(decision), by=self.name, skipped=True))
 
 
 class Extend(Ruling):
@@ -180,15 +186,15 @@ class Extend(Ruling):
     verb = "action extend"
     example = 'action extend "Forge the Key"'
 
-    def rule(self, t: Table) -> None:
-        sides, title = t.state.actions[self.action].sides, t.name(self.action)
+    def rule(self, decision: Table) -> None:
+        sides, title = decision.state.actions[self.action].sides, decision.name(self.action)
         if sides[0].allowed is None:
             raise Refusal(f"{title} has no limit on its intervals, so there is none to buy. Keep rolling.")
-        extended = [self.side(t)] if self.name else range(len(sides))
+        extended = [self.side(decision)] if self.name else range(len(sides))
         members = [who for index in extended for who in sides[index].members]
-        if members and all(t.state.roster[who].npc for who in members):
+        if members and all(decision.state.roster[who].npc for who in members):
             raise Refusal("Momentum belongs to the players. Name a side with a player character on it.")
-        momentum.spend(t, t.state.number("momentum.interval"), "interval", "one more interval")
+        momentum.spend(decision, decision.state.number("momentum.interval"), "interval", "one more interval")
         for index in extended:
             by = self.name or (sides[index].members[0] if len(sides) > 1 else "")
-            t.emit(IntervalBought(who=self.action, side=index, by=by))
+            decision.emit(IntervalBought(who=self.action, side=index, by=by))

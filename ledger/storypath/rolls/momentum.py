@@ -39,37 +39,39 @@ def capacity(state: StorypathState) -> int:
     return players * state.number("momentum.per_character")
 
 
-def gain(t: Table, amount: int, cause: str, reason: str) -> None:
-    limit = capacity(t.state)
-    gained = min(amount, max(0, limit - t.state.momentum))
-    t.move(f"sources:{cause}", f"{t.state.pool}:momentum", gained, cause, reason)
+def gain(decision: Table, amount: int, cause: str, reason: str) -> None:
+    limit = capacity(decision.state)
+    gained = min(amount, max(0, limit - decision.state.momentum))
+    decision.move(f"sources:{cause}", f"{decision.state.pool}:momentum", gained, cause, reason)
     if gained < amount:
-        t.emit(MomentumOverflowed(who=t.state.pool, amount=amount - gained, limit=limit))
+        decision.emit(MomentumOverflowed(who=decision.state.pool, amount=amount - gained, limit=limit))
 
 
-def console(t: Table, who: str, specialty: bool, botch: bool) -> None:
+def console(decision: Table, who: str, specialty: bool, botch: bool) -> None:
     """What a player character's failure earns."""
-    if t.state.roster[who].npc:
+    if decision.state.roster[who].npc:
         return
     earned = {"failure": True, "specialty": specialty, "botch": botch}
-    amount = sum(t.state.number(f"momentum.{why}") for why, applies in earned.items() if applies)
-    reason = f"{t.name(who)} {'botched' if botch else 'failed'}" + " with a Specialty" * specialty
-    gain(t, amount, "botch" if botch else "failure", reason)
+    amount = sum(decision.state.number(f"momentum.{why}") for why, applies in earned.items() if applies)
+    reason = f"{decision.name(who)} {'botched' if botch else 'failed'}" + " with a Specialty" * specialty
+    gain(decision, amount, "botch" if botch else "failure", reason)
 
 
-def spend(t: Table, amount: int, cause: str, reason: str) -> None:
-    if amount > t.state.momentum:
+def spend(decision: Table, amount: int, cause: str, reason: str) -> None:
+    if amount > decision.state.momentum:
         raise Refusal(
-            f"The pool holds {t.state.momentum} Momentum, and {reason} would cost {amount}.\n"
+            f"The pool holds {decision.state.momentum} Momentum, and {reason} would cost {amount}.\n"
             "Player characters' failed rolls add to it."
         )
-    t.move(f"{t.state.pool}:momentum", f"sinks:{cause}", amount, cause, reason)
+    decision.move(f"{decision.state.pool}:momentum", f"sinks:{cause}", amount, cause, reason)
 
 
-def trim(t: Table) -> None:
+def trim(decision: Table) -> None:
     """The pool shrinks with the party."""
-    if (excess := t.state.momentum - capacity(t.state)) > 0:
-        t.move(f"{t.state.pool}:momentum", "losses:limit", excess, "limit", "the pool holds less now")
+    if (excess := decision.state.momentum - capacity(decision.state)) > 0:
+        decision.move(
+            f"{decision.state.pool}:momentum", "losses:limit", excess, "limit", "the pool holds less now"
+        )
 
 
 class AddMomentum(Command):
@@ -82,8 +84,8 @@ class AddMomentum(Command):
     amount: AmountArg
     reason: Annotated[Text, arg("REASON")]
 
-    def decide(self, t: Table) -> None:
-        gain(t, self.amount, "storyguide", self.reason)
+    def decide(self, decision: Table) -> None:
+        gain(decision, self.amount, "storyguide", self.reason)
 
 
 class SpendMomentum(Command):
@@ -96,5 +98,5 @@ class SpendMomentum(Command):
     amount: AmountArg
     reason: Annotated[Text, arg("REASON")]
 
-    def decide(self, t: Table) -> None:
-        spend(t, self.amount, "spend", self.reason)
+    def decide(self, decision: Table) -> None:
+        spend(decision, self.amount, "spend", self.reason)

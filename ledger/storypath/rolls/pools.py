@@ -42,16 +42,18 @@ def target_number(state: StorypathState, who: str) -> int:
     return state.number(f"target.{state.sheets[who].tier}")
 
 
-def quote(t: Table, who: str, label: str, dice: int, difficulty: int = 1, enhancement: int = 0) -> None:
-    target = target_number(t.state, who)
+def quote(
+    decision: Table, who: str, label: str, dice: int, difficulty: int = 1, enhancement: int = 0
+) -> None:
+    target = target_number(decision.state, who)
     needed = max(1, difficulty - enhancement) if difficulty else 0
-    chance = odds(dice, target, t.state.number("roll.again"), needed)
+    chance = odds(dice, target, decision.state.number("roll.again"), needed)
     terms = [f"{counted(dice, 'die', 'dice')} at {target}+"]
     terms += [f"{enhancement} Enhancement"] * bool(enhancement)
     terms += [f"needs {counted(difficulty, 'success', 'successes')}"]
     terms += [f"{chance:.0%} to succeed"] if chance is not None else []
-    t.quote(
-        f"{t.name(who)}: {label}, {', '.join(terms)}",
+    decision.quote(
+        f"{decision.name(who)}: {label}, {', '.join(terms)}",
         who=who,
         pool=dice,
         target=target,
@@ -61,17 +63,17 @@ def quote(t: Table, who: str, label: str, dice: int, difficulty: int = 1, enhanc
     )
 
 
-def throw(t: Table, who: str, label: str, dice: int) -> Throw:
+def throw(decision: Table, who: str, label: str, dice: int) -> Throw:
     """The dice that high faces add come after the whole pool."""
     if dice > LARGEST_POOL:
         raise Refusal(f"A pool holds at most {LARGEST_POOL:,} dice, not {dice:,}. Use fewer.")
-    again = t.state.number("roll.again")
+    again = decision.state.number("roll.again")
     faces: list[int] = []
     due = dice
     while len(faces) < due:
-        faces.append(t.roll(10, label if len(faces) < dice else f"{label}, added die", who))
+        faces.append(decision.roll(10, label if len(faces) < dice else f"{label}, added die", who))
         due += faces[-1] >= again
-    return Throw(tuple(faces), target_number(t.state, who))
+    return Throw(tuple(faces), target_number(decision.state, who))
 
 
 @lru_cache(maxsize=4096)

@@ -25,13 +25,13 @@ def check_free(state: StorypathState, who: str) -> None:
         raise Refusal(f"{state.name_of(who)} has given this turn to {deed}. Begin the next `round` first.")
 
 
-def begin_action(t: Table, who: str) -> None:
+def begin_action(decision: Table, who: str) -> None:
     """A new action closes the last, and what follows from that may leave them unable to take it."""
-    check_free(t.state, who)
-    close_all(t, who)
-    if not can_act(t.state, who):
+    check_free(decision.state, who)
+    close_all(decision, who)
+    if not can_act(decision.state, who):
         raise Refusal(
-            f"Closing the last roll would leave {t.name(who)} Taken Out, so this one cannot be made.\n"
+            f"Closing the last roll would leave {decision.name(who)} Taken Out, so this one cannot be made.\n"
             "Buy off the Complication, or close that roll with `done`."
         )
 
@@ -51,32 +51,32 @@ class Modifiers(Command):
     helping: Annotated[str, opt("Give every success to this leader.", "NAME", refers="character")] = ""
 
     def make(
-        self, t: Table, who: str, pool: str, usual: int, other: str = "", bonus: int = 0, **facts: Any
+        self, decision: Table, who: str, pool: str, usual: int, other: str = "", bonus: int = 0, **facts: Any
     ) -> bool:
         """Roll against the `usual` Difficulty and say whether it succeeded. `facts` go to the event."""
-        state = t.state
+        state = decision.state
         traits = pools.skill_and_attribute(state, pool)
-        self._check(t, who)
+        self._check(decision, who)
         difficulty = usual if self.difficulty is None else self.difficulty
         difficulty += state.fight(other).difficult if other not in ("", who) else 0
         difficulty *= not self.helping
         boosts = fitting(state, who, traits, other if self.verb == "attack" else "")
         enhancement = self.enhancement + bonus + sum(boost.amount for boost in boosts)
-        dice = sum(rating(state, who, trait) for trait in traits) + self._bought_dice(t, who)
-        complications = self._complications(t, who)
-        pools.quote(t, who, "+".join(traits), dice, difficulty or bool(self.helping), enhancement)
-        throw = pools.throw(t, who, "+".join(traits), dice)
+        dice = sum(rating(state, who, trait) for trait in traits) + self._bought_dice(decision, who)
+        complications = self._complications(decision, who)
+        pools.quote(decision, who, "+".join(traits), dice, difficulty or bool(self.helping), enhancement)
+        throw = pools.throw(decision, who, "+".join(traits), dice)
         successes = throw.hits + enhancement if throw.hits else 0
         botch = not throw.hits and 1 in throw.faces
         success = successes >= (difficulty or bool(self.helping)) and not botch
-        emit_all(t, boosts)
-        t.emit(
+        emit_all(decision, boosts)
+        decision.emit(
             PoolRolled(
                 **self.model_dump(include={"path", "specialty", "toward", "helping"}),
                 **facts,
                 who=who,
                 other=other,
-                entry=t.number,
+                entry=decision.number,
                 verb=self.verb,
                 traits=traits,
                 pool=dice,
@@ -90,39 +90,45 @@ class Modifiers(Command):
                 botch=botch,
             )
         )
-        emit_all(t, complications)
+        emit_all(decision, complications)
         if not success and self.verb != "recover":
-            momentum.console(t, who, self.specialty, botch)
+            momentum.console(decision, who, self.specialty, botch)
         if (roll := state.fight(who).open) and not roll.doomed_by:
-            deliver(t, who, roll, success)
+            deliver(decision, who, roll, success)
         return success
 
-    def _check(self, t: Table, who: str) -> None:
+    def _check(self, decision: Table, who: str) -> None:
         if self.helping == who:
-            raise Refusal(f"{t.name(who)} cannot help their own roll. Name the leader after --helping.")
-        if self.helping:
-            check_able(t.state, self.helping)
-        if self.toward:
-            complex_actions.check_roller(t.state, self.toward, self.helping or who)
-
-    def _bought_dice(self, t: Table, who: str) -> int:
-        if self.momentum and t.state.roster[who].npc:
             raise Refusal(
-                f"Momentum belongs to the players, and {t.name(who)} is an NPC. Leave --momentum out."
+                f"{decision.name(who)} cannot help their own roll. Name the leader after --helping."
             )
-        price = self.momentum * t.state.number("momentum.die")
-        momentum.spend(t, price, "dice", f"{counted(self.momentum, 'die', 'dice')} for {t.name(who)}")
+        if self.helping:
+            check_able(decision.state, self.helping)
+        if self.toward:
+            complex_actions.check_roller(decision.state, self.toward, self.helping or who)
+
+    def _bought_dice(self, decision: Table, who: str) -> int:
+        if self.momentum and decision.state.roster[who].npc:
+            raise Refusal(
+                f"Momentum belongs to the players, and {decision.name(who)} is an NPC. Leave --momentum out."
+            )
+        price = self.momentum * decision.state.number("momentum.die")
+        momentum.spend(
+            decision, price, "dice", f"{counted(self.momentum, 'die', 'dice')} for {decision.name(who)}"
+        )
         return self.momentum
 
-    def _complications(self, t: Table, who: str) -> list[ComplicationFaced]:
-        taken = list(held(t.state.fight(who)))
+    def _complications(self, decision: Table, who: str) -> list[ComplicationFaced]:
+        taken = list(held(decision.state.fight(who)))
         faced = []
         for text in self.complications:
             key, level = name_and_number(text, "Alarm=2")
             if not 1 <= level <= HIGHEST_COMPLICATION:
                 raise Refusal(f"A Complication is from 1 to {HIGHEST_COMPLICATION:,}, not {level}.")
             if same(key, taken):
-                raise Refusal(f'{t.name(who)} already faces "{key}". Give this Complication another name.')
+                raise Refusal(
+                    f'{decision.name(who)} already faces "{key}". Give this Complication another name.'
+                )
             taken.append(key)
             faced.append(ComplicationFaced(who=who, key=key, level=level))
         return faced
@@ -142,8 +148,8 @@ class Roll(Modifiers):
     pool: PoolArg
     target: Annotated[str, opt("Whom the action is against.", "NAME", refers="character")] = ""
 
-    def decide(self, t: Table) -> None:
-        begin_action(t, self.name)
+    def decide(self, decision: Table) -> None:
+        begin_action(decision, self.name)
         if self.target:
-            check_alive(t.state, self.target)
-        self.make(t, self.name, self.pool, t.state.number("roll.difficulty"), self.target)
+            check_alive(decision.state, self.target)
+        self.make(decision, self.name, self.pool, decision.state.number("roll.difficulty"), self.target)

@@ -188,24 +188,24 @@ class RollClosed(Outlay):
         return {"degree": self.degree} if self.declared else {}
 
 
-def deliver(t: Table, who: str, roll: OpenRoll, success: bool) -> None:
+def deliver(decision: Table, who: str, roll: OpenRoll, success: bool) -> None:
     """What a roll was for, once nothing can make it fail any more."""
     if roll.helping and success and (amount := roll.unspent):
-        t.emit(HelpGiven(who=who, other=roll.helping, amount=amount))
-        t.emit(EnhancementGained(who=roll.helping, amount=amount, cause="help"))
+        decision.emit(HelpGiven(who=who, other=roll.helping, amount=amount))
+        decision.emit(EnhancementGained(who=roll.helping, amount=amount, cause="help"))
     if roll.toward:
-        complex_actions.count_roll(t, roll.toward, who, success, helper=bool(roll.helping))
+        complex_actions.count_roll(decision, roll.toward, who, success, helper=bool(roll.helping))
 
 
-def close(t: Table, who: str, guard: bool = False, declared: bool = False) -> None:
-    fight = t.state.fight(who)
+def close(decision: Table, who: str, guard: bool = False, declared: bool = False) -> None:
+    fight = decision.state.fight(who)
     if not (roll := fight.guard if guard else fight.open):
         return
     spoiled = roll.doomed_by
     for key in list(roll.facing):
-        emit_all(t, suffer(t.state, who, key))
-    degrees = t.state.words("roll.degrees")
-    t.emit(
+        emit_all(decision, suffer(decision.state, who, key))
+    degrees = decision.state.words("roll.degrees")
+    decision.emit(
         RollClosed(
             who=who,
             guard=guard,
@@ -219,13 +219,13 @@ def close(t: Table, who: str, guard: bool = False, declared: bool = False) -> No
     )
     if spoiled:
         if roll.verb in ("roll", "attack"):
-            momentum.console(t, who, roll.specialty, botch=False)
-        deliver(t, who, roll, success=False)
+            momentum.console(decision, who, roll.specialty, botch=False)
+        deliver(decision, who, roll, success=False)
 
 
-def close_all(t: Table, who: str, declared: bool = False) -> None:
-    close(t, who, guard=True, declared=declared)
-    close(t, who, declared=declared)
+def close_all(decision: Table, who: str, declared: bool = False) -> None:
+    close(decision, who, guard=True, declared=declared)
+    close(decision, who, declared=declared)
 
 
 def too_dear(state: StorypathState, who: str, what: str, price: int, roll: OpenRoll) -> Refusal:
@@ -235,13 +235,13 @@ def too_dear(state: StorypathState, who: str, what: str, price: int, roll: OpenR
     )
 
 
-def settle(t: Table, who: str, events: list[Event]) -> None:
+def settle(decision: Table, who: str, events: list[Event]) -> None:
     """Emit a purchase, and let an action go ahead if that has lifted what would have failed it."""
-    roll = t.state.fight(who).open
+    roll = decision.state.fight(who).open
     doomed = roll and roll.doomed_by
-    emit_all(t, events)
+    emit_all(decision, events)
     if roll and doomed and not roll.doomed_by:
-        deliver(t, who, roll, success=True)
+        deliver(decision, who, roll, success=True)
 
 
 class Buyoff(Command):
@@ -254,9 +254,9 @@ class Buyoff(Command):
     name: NameArg
     complication: Annotated[Label, arg("COMPLICATION", refers="complication")]
 
-    def decide(self, t: Table) -> None:
-        who, name, fight = self.name, t.name(self.name), t.state.fight(self.name)
-        check_able(t.state, who)
+    def decide(self, decision: Table) -> None:
+        who, name, fight = self.name, decision.name(self.name), decision.state.fight(self.name)
+        check_able(decision.state, who)
         if not (complications := held(fight)):
             raise Refusal(f"{name} has no Complication to buy off. `done` closes a roll.")
         key = pick(self.complication, complications, "Complication")
@@ -271,9 +271,9 @@ class Buyoff(Command):
             )
         roll = next((roll for roll in rolls if roll.unspent >= it.level), None)
         if roll is None:
-            raise too_dear(t.state, who, title, it.level, rolls[0])
+            raise too_dear(decision.state, who, title, it.level, rolls[0])
         paid = BuyoffPaid(who=who, guard=roll is fight.guard, key=key, cost=it.level)
-        settle(t, who, [paid, *clear(t.state, who, key)])
+        settle(decision, who, [paid, *clear(decision.state, who, key)])
 
 
 class Done(Command):
@@ -285,7 +285,9 @@ class Done(Command):
 
     name: NameArg
 
-    def decide(self, t: Table) -> None:
-        close_all(t, self.name, declared=True)
-        if not t.events:
-            raise Refusal(f"{t.name(self.name)} has no roll open. `roll`, `attack` or `defend` makes one.")
+    def decide(self, decision: Table) -> None:
+        close_all(decision, self.name, declared=True)
+        if not decision.events:
+            raise Refusal(
+                f"{decision.name(self.name)} has no roll open. `roll`, `attack` or `defend` makes one."
+            )

@@ -164,21 +164,30 @@ class BuyStunt(Command):
         ""
     )
 
-    def decide(self, t: Table) -> None:
-        state, who = t.state, self.name
+    def decide(self, decision: Table) -> None:
+        state, who = decision.state, self.name
         stunt = find_stunt(state.rules, self.stunt)
         check_able(state, who)
         roll = _paying_roll(state, who, stunt)
         self._check_options(stunt, roll)
         terms = _terms(
             Order(
-                state, who, roll, stunt, self.number, self.target, self.weapon, self.variant, t.note, t.number
+                state,
+                who,
+                roll,
+                stunt,
+                self.number,
+                self.target,
+                self.weapon,
+                self.variant,
+                decision.note,
+                decision.number,
             )
         )
         if terms.price + terms.armor > roll.unspent:
             what = stunt.name + f" ({terms.armor} of them for soft armor)" * bool(terms.armor)
             raise too_dear(state, who, what, terms.price + terms.armor, roll)
-        if stunt.narrated and not t.note:
+        if stunt.narrated and not decision.note:
             raise Refusal(f'{stunt.name} has to be narrated. Add --note "what happens in the scene".')
         bought = StuntBought(
             who=who,
@@ -191,7 +200,7 @@ class BuyStunt(Command):
             wounds=terms.wounds,
             variant=terms.variant or self.variant,
         )
-        settle(t, who, [bought, *terms.events])
+        settle(decision, who, [bought, *terms.events])
 
     def _check_options(self, stunt: Stunt, roll: OpenRoll) -> None:
         if self.variant and stunt.effect not in (*WITH_VARIANTS, "story"):

@@ -20,7 +20,7 @@ class Served:
         self.client = client
 
     def link(self, label):
-        with self.web.shelf.borrowed() as campaign:
+        with self.web.pool.borrowed() as campaign:
             found = holders(View.of(campaign))
         return next(self.web.link(holder) for holder, it in found.items() if it.startswith(label))
 
@@ -52,4 +52,4 @@ def serving(location, links, **options):
         finally:
             web.feed.closed = server.should_exit = True
             thread.join(30)
-            web.shelf.close()
+            web.pool.close()
