@@ -25,6 +25,9 @@ class Command(Frozen):
     example: ClassVar[str]
     # Fields that players never see.
     secret_fields: ClassVar[tuple[str, ...]] = ()
+    # The options that a player may give, or None if only the Judge may use the verb.
+    # A player's first argument is always their own hero.
+    player_options: ClassVar[tuple[str, ...] | None] = None
     # Groups of options of which at most one may be given.
     exclusive: ClassVar[tuple[tuple[str, ...], ...]] = ()
 

@@ -1,8 +1,60 @@
-"""What can go wrong. Every message names the cause and the next step."""
+"""What can go wrong, as data: the cause, the field at fault, the things concerned, and the next step."""
+
+from collections.abc import Iterable
+from typing import Self
+
+from ledger.advice import TO_FILL, Advice, FieldName, Named, Sentence, Suggestion, advise, parts, suggest
 
 
 class LedgerError(Exception):
-    """Something that the user can mend. Nothing was stored."""
+    """Something that the user can mend. Nothing was stored.
+
+    `str` words it for a Python caller. The `field` is the first that the cause names, unless it is given.
+    """
+
+    def __init__(
+        self, cause: Sentence, *advice: Advice | Sentence, field: str = "", about: Iterable[Named] = ()
+    ) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.advice = tuple(it if isinstance(it, Advice) else Advice(it) for it in advice)
+        self.field = field or next((it.name for it in parts(cause) if isinstance(it, FieldName)), "")
+        self.about = tuple(about)
+
+    def __str__(self) -> str:
+        return "\n".join([self.summary, *map(_for_python, self.advice)])
+
+    @property
+    def summary(self) -> str:
+        """The cause alone, with each field under its Python name."""
+        return _plain(self.cause)
+
+    def within(self, place: str, *advice: Advice | Sentence) -> Self:
+        """The same error, saying where it arose, such as in which file."""
+        self.cause = (f"{place}: ", *parts(self.cause))
+        self.advice += tuple(it if isinstance(it, Advice) else Advice(it) for it in advice)
+        return self
+
+
+def _plain(sentence: Sentence) -> str:
+    return "".join(it.name if isinstance(it, FieldName) else it for it in parts(sentence))
+
+
+def _for_python(advice: Advice) -> str:
+    if not advice.suggestions:
+        return _plain(advice.text)
+    return f"{_plain(advice.text)}: {' or '.join(map(_as_call, advice.suggestions))}."
+
+
+def _as_call(suggestion: Suggestion) -> str:
+    fields = ", ".join(f"{name}={_literal(value)}" for name, value in suggestion.fields.items())
+    return f"{suggestion.verb}({fields})" if suggestion.verb else f"repeat it with {fields}"
+
+
+def _literal(value: object) -> str:
+    if type(value) is tuple:
+        return f"[{', '.join(map(_literal, value))}]"
+    return "..." if value is TO_FILL else repr(value.name if isinstance(value, Named) else value)
 
 
 class Refusal(LedgerError):
@@ -21,7 +73,7 @@ class Damaged(StoreError):
     """A stored entry is not what was written."""
 
     def __init__(self, number: int, fault: str) -> None:
-        super().__init__(f"Entry {number} {fault}.\nRun `karmaledger verify` to see what is intact.")
+        super().__init__(f"Entry {number} {fault}.", advise("See what is intact", suggest("verify")))
         self.number = number
         self.fault = fault
 

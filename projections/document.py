@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+from ledger.advice import Suggestion
+
 
 class Cell(NamedTuple):
     """`tone` is good, bad, warn, dim, strong, or a result's color. `path` is the number's key on the sheet."""
@@ -17,12 +19,16 @@ class Heading(NamedTuple):
 
 
 class Line(NamedTuple):
-    """A paragraph. `entry` is the entry that it begins to tell; the lines after it are `indented`."""
+    """A paragraph. `entry` is the entry that it begins to tell; the lines after it are `indented`.
+
+    With `suggestions` it is advice, which each front end ends in its own way: with commands, or with buttons.
+    """
 
     text: str
     tone: str = ""
     entry: int | None = None
     indented: bool = False
+    suggestions: tuple[Suggestion, ...] = ()
 
 
 class Facts(NamedTuple):

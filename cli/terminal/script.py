@@ -60,8 +60,7 @@ def run_script(
                         script.run(words)
                         script.begun = True
                 except LedgerError as error:
-                    error.args = (f"Line {number}: {error}\nNothing from the script was stored.",)
-                    raise
+                    raise error.within(f"Line {number}", "Nothing from the script was stored.") from None
                 progress.report("Running the script", number, total)
         spool.seek(0)
         while not quiet and (text := spool.read(65_536)):

@@ -9,6 +9,7 @@ from typing import Any
 from cli.terminal.printer import Printer, escape_controls
 from cli.verbs.catalog import find_verb
 from cli.verbs.verb import HelpWanted, Values, Verb
+from cli.verbs.wording import LineWording
 from ledger.campaign import Campaign
 from ledger.errors import LedgerError, Malformed, Refusal, StoreError, Unreadable
 from ledger.log.fold import APPLY_ERRORS
@@ -147,16 +148,25 @@ class Shell:
             held.callback(self.close)
             self.say(f"The file is damaged, so only entries 1 to {self._campaign.store.last()} are read.")
 
+    def wording(self, words: Sequence[str] = ()) -> LineWording:
+        def verb_of(name: str) -> Verb:
+            return find_verb(self.system, name.split() or words)[0]
+
+        return LineWording(verb_of)
+
     def run(self, words: Sequence[str]) -> None:
         """Run a line and print its answer. A failure is a `LedgerError`."""
         outer = self._held
         with self._blaming_forgeries(), ExitStack() as self._held:
             try:
                 report, as_json = self.answer(words)
+            except LedgerError as error:
+                error.cause, error.advice = self.wording(words).error(error), ()
+                raise
             finally:
                 self._held = outer
             if report:
-                self.out.report(report, as_json)
+                self.out.report(report._replace(blocks=map(self.wording().block, report.blocks)), as_json)
         if report and report.failure:
             raise Refusal(report.failure)
 

@@ -58,6 +58,7 @@ class Spend(Outlay):
 
     verb = "spend"
     example = 'spend Ilsa 2 "lessons with the spear"'
+    player_options = ()
 
     def decide(self, decision: Decision[Any]) -> None:
         self.take(decision, "sinks", "spending")

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from ledger.advice import Named
+
 CHARACTER = "character"
 
 
@@ -67,6 +69,9 @@ class State:
 
     def name_of(self, who: str) -> str:
         return self.roster[who].name
+
+    def named(self, who: str) -> Named:
+        return Named(who, self.roster[who].name)
 
     @property
     def open_session(self) -> int | None:

@@ -65,6 +65,7 @@ class Bank(Command):
     verb = "bank"
     section = "Advancement"
     example = "bank Ada 100"
+    player_options = ()
 
     name: NameArg
     amount: AmountArg

@@ -75,6 +75,7 @@ class Spend(Command):
     verb = "spend"
     section = "Karma"
     example = 'spend Ada 30 "a lucky break"'
+    player_options = ("pool",)
 
     name: NameArg
     amount: AmountArg

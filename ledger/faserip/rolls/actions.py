@@ -46,6 +46,7 @@ class Roll(Rolling):
     verb = "roll"
     section = "Rolls"
     example = "roll Ada agility --need yellow --karma 30 -d 50"
+    player_options = ("karma", "pool", "cs", "need", "vs", "attack")
     exclusive = (("need", "vs"),)
 
     who: WhoArg
@@ -148,6 +149,7 @@ class Pay(Settling):
 
     verb = "pay"
     example = "pay Ada --to yellow"
+    player_options = ("to", "pool")
 
     to: Annotated[Color | None, opt("The color to reach, if not the one needed or the next.")] = None
     pool: Annotated[str, opt("Pay the rest from this team pool.", "POOL", refers="pool")] = ""
@@ -175,6 +177,7 @@ class Pass(Settling):
 
     verb = "pass"
     example = "pass Ada"
+    player_options = ()
 
     def decide(self, decision: Ruling) -> None:
         settle(decision, self.name, _open_roll(decision, self.name), 0)

@@ -182,6 +182,7 @@ class TryStunt(StuntCommand, Rolling):
 
     verb = "stunt try"
     example = 'stunt try Ada "Sonic Boom" --karma 40'
+    player_options = ("karma", "pool", "cs")
 
     cs: Annotated[Columns, opt("Shift the column.", "N")] = 0
 

@@ -49,6 +49,7 @@ class Spend(_Outlay):
 
     verb = "spend"
     example = 'spend Ada 2 "Stealth to 13"'
+    player_options = ()
 
     def decide(self, decision: Table) -> None:
         self.take(decision, "sinks", "spending")

@@ -109,6 +109,7 @@ class Improvise(WithAbility):
 
     verb = "improvise"
     example = "improvise Ada Laser --as Flash --points 10"
+    player_options = ("new", "points", "type", "how", "fp", "skill", "mod")
     secret_fields = ("impossible", "rashness")
 
     new: Annotated[Label, opt("What to call the new ability.", "NEW", flag="--as")]

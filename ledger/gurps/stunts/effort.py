@@ -58,6 +58,7 @@ class Effort(WithAbility):
 
     verb = "effort"
     example = "effort Ada Telekinesis --percent 30"
+    player_options = ("percent", "mod")
 
     percent: Annotated[Amount, opt("How much more.", "N")]
     mod: Mod = 0

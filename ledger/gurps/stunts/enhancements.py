@@ -76,6 +76,7 @@ class Enhance(WithAbility):
 
     verb = "enhance"
     example = 'enhance Ada Laser --percent 50 --with "Area Effect" --fp 2'
+    player_options = ("percent", "enhancements", "fp", "skill", "mod")
 
     percent: Annotated[Amount, opt("What the enhancements are worth together.", "N")]
     enhancements: Annotated[

@@ -108,6 +108,7 @@ class Use(WithAbility):
 
     verb = "use"
     example = "use Ada Laser"
+    player_options = ()
 
     def decide(self, decision: Table) -> None:
         who = self.name
@@ -148,6 +149,7 @@ class Maintain(WithAbility):
 
     verb = "maintain"
     example = "maintain Ada Flight"
+    player_options = ("mod",)
 
     fp: Annotated[Count | None, opt("Extra FP, if not as many as at first.", "N")] = None
     mod: Mod = 0
@@ -190,6 +192,7 @@ class Roll(Command):
     verb = "roll"
     section = "Rolls"
     example = "roll Ada DX --mod -2 --dice 3,4,2"
+    player_options = ("ability", "mod")
 
     name: NameArg
     trait: Annotated[Label, arg("TRAIT", refers="trait")]

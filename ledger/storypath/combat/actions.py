@@ -108,6 +108,7 @@ class Defend(Command):
     verb = "defend"
     section = "Combat"
     example = "defend Draugr"
+    player_options = ("full",)
 
     name: NameArg
     full: Annotated[bool, opt("Give the turn to it: twice the dice, which can also `brace`.")] = False
@@ -148,6 +149,7 @@ class Recover(Modifiers):
     verb = "recover"
     section = "Combat"
     example = "recover Ilsa Athletics+Dexterity --only"
+    player_options = ("difficulty", "enhancement", "complications", "path", "specialty", "momentum", "only")
 
     name: NameArg
     pool: PoolArg

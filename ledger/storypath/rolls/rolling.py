@@ -143,6 +143,16 @@ class Roll(Modifiers):
     verb = "roll"
     section = "Rolls"
     example = "roll Ilsa Athletics+Might --difficulty 2 --complication Alarm=1"
+    player_options = (
+        "difficulty",
+        "enhancement",
+        "complications",
+        "path",
+        "specialty",
+        "momentum",
+        "toward",
+        "helping",
+    )
 
     name: NameArg
     pool: PoolArg

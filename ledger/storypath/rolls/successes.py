@@ -250,6 +250,7 @@ class Buyoff(Command):
     verb = "buyoff"
     section = "Rolls"
     example = "buyoff Ilsa Alarm"
+    player_options = ()
 
     name: NameArg
     complication: Annotated[Label, arg("COMPLICATION", refers="complication")]
@@ -282,6 +283,7 @@ class Done(Command):
     verb = "done"
     section = "Rolls"
     example = "done Ilsa"
+    player_options = ()
 
     name: NameArg
 

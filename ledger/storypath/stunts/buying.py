@@ -152,6 +152,7 @@ class BuyStunt(Command):
     verb = "stunt"
     section = "Rolls"
     example = "stunt Ilsa knockdown 2"
+    player_options = ("target", "weapon", "variant")
 
     name: NameArg
     stunt: Annotated[Label, arg("STUNT", refers="stunt")]

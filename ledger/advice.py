@@ -1,0 +1,72 @@
+"""What to do next, as data. A terminal words it with flags, and a page with labels and buttons."""
+
+from collections.abc import Iterator, Mapping
+from enum import Enum
+from typing import NamedTuple
+
+
+class Named(NamedTuple):
+    """A character, pool or other named thing. `State.named` makes one."""
+
+    id: str
+    name: str
+
+
+class FieldName(NamedTuple):
+    """Stands in a sentence for a field of the command at hand."""
+
+    name: str
+
+
+class Blank(Enum):
+    TO_FILL = "to fill"
+
+
+# The value of a suggested field that only the reader knows.
+TO_FILL = Blank.TO_FILL
+
+Sentence = str | tuple[str | FieldName, ...]
+
+
+class Suggestion(NamedTuple):
+    """A command that would help. Without a `verb` it is the command at hand again, with these fields changed.
+
+    A value is what the field takes, a `Named` (or a tuple of them), `TO_FILL`, or None to leave the field out.
+    """
+
+    verb: str
+    fields: Mapping[str, object]
+    label: str = ""
+    price: int | None = None
+
+    def labelled(self, label: str, price: int | None = None) -> "Suggestion":
+        """With the words for its button, and what pressing that costs."""
+        return self._replace(label=label, price=price)
+
+    def names(self) -> Iterator[Named]:
+        for value in self.fields.values():
+            items = value if type(value) is tuple else (value,)
+            yield from (item for item in items if isinstance(item, Named))
+
+
+class Advice(NamedTuple):
+    """Plain words, without flags or backticks. With suggestions, the text leads up to them and has no full stop."""
+
+    text: Sentence
+    suggestions: tuple[Suggestion, ...] = ()
+
+
+def suggest(verb: str, /, **fields: object) -> Suggestion:
+    return Suggestion(verb, fields)
+
+
+def retry(**fields: object) -> Suggestion:
+    return Suggestion("", fields)
+
+
+def advise(text: Sentence, *suggestions: Suggestion) -> Advice:
+    return Advice(text, suggestions)
+
+
+def parts(sentence: Sentence) -> tuple[str | FieldName, ...]:
+    return (sentence,) if isinstance(sentence, str) else sentence
