@@ -1,10 +1,8 @@
 """A FASERIP campaign's sheets and pools."""
 
 from dataclasses import dataclass, field
-from typing import TypeAlias
 
 from ledger.faserip.ranks import Ladder, ladder_for
-from ledger.model.decision import Decision
 from ledger.model.state import State
 
 ABILITIES = ("Fighting", "Agility", "Strength", "Endurance", "Reason", "Intuition", "Psyche")
@@ -62,7 +60,7 @@ class Effect:
 
 
 @dataclass(frozen=True, slots=True)
-class Stakes:
+class RollStakes:
     """What hangs on a roll. It is stored with an open one, so that `pay` or `pass` can carry on."""
 
     purpose: str = "action"
@@ -82,7 +80,7 @@ class OpenRoll:
     need: str | None
     attack: str
     pool: str
-    stakes: Stakes
+    stakes: RollStakes
 
 
 @dataclass(slots=True)
@@ -170,9 +168,6 @@ class Faserip(State):
 
     def pools_of(self, who: str) -> list[str]:
         return [pool for pool, it in self.pools.items() if who in it.members]
-
-
-Ruling: TypeAlias = Decision[Faserip]
 
 
 def stamina(mental: bool) -> str:

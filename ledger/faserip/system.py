@@ -10,11 +10,12 @@ from ledger.faserip import traits
 from ledger.faserip.characters import editing, sheet
 from ledger.faserip.health import damage, dying, recovery, wounds
 from ledger.faserip.karma import advancement, adventures, awards, backfill, deeds, pools
-from ledger.faserip.purse import KARMA
+from ledger.faserip.payments import KARMA
 from ledger.faserip.ranks import COLORS, NAMES, Ladder
 from ledger.faserip.rolls import actions, effects, feats, stunts
 from ledger.faserip.settings import SETTINGS
-from ledger.faserip.state import DEAD, POOL, WELL, Faserip, Ruling
+from ledger.faserip.state import DEAD, POOL, WELL, Faserip
+from ledger.model.decision import Decision
 from ledger.model.settings import Rules
 from ledger.model.state import CHARACTER
 from ledger.system import System
@@ -29,7 +30,7 @@ class FaseripSystem(System[Faserip]):
     accounts = dict.fromkeys(("luck", "earned", "advancement"), KARMA)
     earnings = "earned"
 
-    def decide(self, decision: Ruling, command: Command) -> None:
+    def decide(self, decision: Decision[Faserip], command: Command) -> None:
         """An open roll holds its character, and the clock, until it is paid or passed (R5). A check only looks."""
         waiting = list(decision.state.undecided)
         if not waiting or isinstance(command, actions.Pay | actions.Pass | Check):
@@ -39,7 +40,7 @@ class FaseripSystem(System[Faserip]):
         command.decide(decision)
         _check_free(decision, waiting, (who for event in decision.events for who in event.involves()))
 
-    def retire(self, decision: Ruling, who: str) -> None:
+    def retire(self, decision: Decision[Faserip], who: str) -> None:
         for pool in decision.state.pools_of(who):
             pools.leave(decision, pool, who)
 
@@ -96,7 +97,7 @@ class FaseripSystem(System[Faserip]):
         return shared.get(refers, ())
 
 
-def _check_free(decision: Ruling, waiting: list[str], involved: Iterable[str]) -> None:
+def _check_free(decision: Decision[Faserip], waiting: list[str], involved: Iterable[str]) -> None:
     for who in involved:
         if who in waiting:
             name = f'"{decision.name(who)}"' if " " in decision.name(who) else decision.name(who)

@@ -6,8 +6,9 @@ from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.faserip.ranks import HIGHEST, Rank
-from ledger.faserip.state import ABILITIES, MENTAL, PHYSICAL, POPULARITY, Faserip, Hero, Ruling, stamina
+from ledger.faserip.state import ABILITIES, MENTAL, PHYSICAL, POPULARITY, Faserip, Hero, stamina
 from ledger.grammar import NameArg, ReasonArg, Signed, arg
+from ledger.model.decision import Decision
 from ledger.names import Names, key, pick, same
 
 LETTERS = {ability[0].lower(): ability for ability in ABILITIES}
@@ -96,7 +97,7 @@ class TraitAdjusted(TraitMoved):
         return f"{self.moved(names)}: {self.reason}"
 
 
-def adjust(decision: Ruling, who: str, trait: str, change: int, reason: str) -> None:
+def adjust(decision: Decision[Faserip], who: str, trait: str, change: int, reason: str) -> None:
     number = decision.state.heroes[who].traits[trait] + change
     least = -HIGHEST if trait == POPULARITY else 0
     if not least <= number <= HIGHEST:
@@ -119,7 +120,7 @@ class Adjust(Command):
     change: Annotated[Signed, arg("N")]
     reason: ReasonArg
 
-    def decide(self, decision: Ruling) -> None:
+    def decide(self, decision: Decision[Faserip]) -> None:
         if not self.change:
             raise Refusal("An adjustment of 0 changes nothing. Give a number such as 5 or -5.")
         adjust(

@@ -23,9 +23,10 @@ from ledger.faserip.characters.sheet import (
 from ledger.faserip.health.dying import wake
 from ledger.faserip.health.wounds import KnockedOut
 from ledger.faserip.ranks import HIGHEST, Ladder
-from ledger.faserip.state import ABILITIES, POPULARITY, RESOURCES, UNCONSCIOUS, WELL, Ruling
+from ledger.faserip.state import ABILITIES, POPULARITY, RESOURCES, UNCONSCIOUS, WELL, Faserip
 from ledger.faserip.traits import LETTERS, adjust, check_new_trait
 from ledger.grammar import Count, Label, opt
+from ledger.model.decision import Decision
 from ledger.names import key, pick, same
 
 LUCK_QUIRKS = ("Karmic Dearth", "Karmic Shell")
@@ -82,14 +83,14 @@ class SheetOptions(Command):
         False
     )
 
-    def check_quirks(self, decision: Ruling) -> None:
+    def check_quirks(self, decision: Decision[Faserip]) -> None:
         for quirk in self.quirk:
             if same(quirk, LUCK_QUIRKS) and decision.state.word("karma.starting") == "once":
                 raise Refusal(
                     f"{quirk} changes luck, and here starting Karma is given once. Leave the quirk out."
                 )
 
-    def state_balances(self, decision: Ruling, who: str, cause: str, reason: str) -> None:
+    def state_balances(self, decision: Decision[Faserip], who: str, cause: str, reason: str) -> None:
         for account, wanted in (("earned", self.earned), ("advancement", self.banked)):
             if wanted is not None:
                 gap, why = wanted - decision.state.balance(who, account), f"{reason}, {account}"
@@ -104,7 +105,7 @@ class SheetOptions(Command):
         if self.health is not None:
             self._state_health(decision, who, self.health, cause == "opening")
 
-    def _state_ranks(self, decision: Ruling, who: str, lost: int, opening: bool) -> None:
+    def _state_ranks(self, decision: Decision[Faserip], who: str, lost: int, opening: bool) -> None:
         hero, ladder = decision.state.heroes[who], decision.state.ladder
         place = ladder.of(hero.traits["Endurance"]).place - lost
         if lost and place < 1:
@@ -116,7 +117,7 @@ class SheetOptions(Command):
             rank = ladder.of(number).name
             decision.emit(LostRanksStated(who=who, lost=lost, rank=rank, number=number, opening=opening))
 
-    def _state_health(self, decision: Ruling, who: str, health: int, opening: bool) -> None:
+    def _state_health(self, decision: Decision[Faserip], who: str, health: int, opening: bool) -> None:
         hero = decision.state.heroes[who]
         if health > hero.maximum():
             raise Refusal(
@@ -145,7 +146,7 @@ class AddCharacter(SheetOptions, NewCharacter):
         int | None, Field(ge=1, le=500), opt("Add NAME 1 to NAME N. NAME then means them all.", "N")
     ] = None
 
-    def decide(self, decision: Ruling) -> None:
+    def decide(self, decision: Decision[Faserip]) -> None:
         self.check_quirks(decision)
         if self.count:
             decision.resolver.check_new(self.name)
@@ -192,7 +193,7 @@ class EditCharacter(SheetOptions, CharacterEdit):
     stats: Annotated[Stats | None, STATS] = None
     drop: Annotated[Features, opt("Remove a power, stunt, talent, contact or quirk.", "NAME", many=True)] = ()
 
-    def edit(self, decision: Ruling) -> None:
+    def edit(self, decision: Decision[Faserip]) -> None:
         who, listing = self.name, decision.state.roster[self.name]
         self.check_quirks(decision)
         if self.minion and not listing.minion:
@@ -205,7 +206,7 @@ class EditCharacter(SheetOptions, CharacterEdit):
         self._add_features(decision)
         self.state_balances(decision, who, "edit", "sheet edited")
 
-    def _drop(self, decision: Ruling, text: str) -> None:
+    def _drop(self, decision: Decision[Faserip], text: str) -> None:
         hero = decision.state.heroes[self.name]
         features = dict.fromkeys([*hero.powers, *hero.stunts, *hero.talents, *hero.contacts, *hero.quirks])
         name = pick(text, features, f"power, stunt, talent, contact or quirk of {decision.name(self.name)}'s")
@@ -213,13 +214,13 @@ class EditCharacter(SheetOptions, CharacterEdit):
             raise Refusal(f'"{stunts[0]}" is a stunt of {name}. Put --drop "{stunts[0]}" before it.')
         decision.emit(FeatureDropped(who=self.name, name=name))
 
-    def _numbers(self, decision: Ruling) -> dict[str, int]:
+    def _numbers(self, decision: Decision[Faserip]) -> dict[str, int]:
         numbers = {} if self.stats is None else parse_stats(decision.state.ladder, self.stats)
         if self.resources:
             numbers[RESOURCES] = decision.state.ladder.number(self.resources)
         return numbers if self.popularity is None else numbers | {POPULARITY: self.popularity}
 
-    def _add_features(self, decision: Ruling) -> None:
+    def _add_features(self, decision: Decision[Faserip]) -> None:
         who, hero = self.name, decision.state.heroes[self.name]
         for text in self.power:
             name, number, cost = parse_power(decision.state.ladder, text)

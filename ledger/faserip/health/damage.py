@@ -12,10 +12,10 @@ from ledger.faserip.health.dying import (
     kill_check,
     knock_out,
     lose_rank,
-    of_mind,
     raise_from_the_dead,
     regain_rank,
     stop_dying,
+    targets_mind,
     wake,
 )
 from ledger.faserip.health.wounds import (
@@ -29,15 +29,16 @@ from ledger.faserip.health.wounds import (
 )
 from ledger.faserip.ranks import named_rank
 from ledger.faserip.rolls.feats import Outcome, Rolling, consequence, make_roll
-from ledger.faserip.state import DEAD, DYING, WELL, Ruling, Stakes, stamina
+from ledger.faserip.state import DEAD, DYING, WELL, Faserip, RollStakes, stamina
 from ledger.faserip.traits import column_of
 from ledger.grammar import Amount, Count, Label, WhoArg, arg, opt
+from ledger.model.decision import Decision
 from ledger.names import pick, same
 
 Ranks = Annotated[int, Field(ge=1, le=17)]
 
 
-def _check_alive(decision: Ruling, who: str, mental: bool) -> None:
+def _check_alive(decision: Decision[Faserip], who: str, mental: bool) -> None:
     hero = decision.state.heroes[who]
     if DEAD in (hero.body.condition, hero.track(mental).condition):
         cure = "revive --mental" if hero.status == "mindless" else "revive"
@@ -45,7 +46,7 @@ def _check_alive(decision: Ruling, who: str, mental: bool) -> None:
 
 
 @consequence("Stun check")
-def _stun_rolled(decision: Ruling, outcome: Outcome) -> None:
+def _stun_rolled(decision: Decision[Faserip], outcome: Outcome) -> None:
     if outcome.color in ("white", "green"):
         turns = decision.roll(10, "turns stunned", outcome.who) if outcome.color == "white" else 1
         knock_out(decision, outcome.who, outcome.stakes.mental, turns)
@@ -70,14 +71,14 @@ class Damage(Rolling):
         Ranks | None, opt("Also take Endurance ranks, as poison does. N may then be 0.", "N")
     ] = None
 
-    def decide(self, decision: Ruling) -> None:
+    def decide(self, decision: Decision[Faserip]) -> None:
         if not (self.amount or self.ranks):
             raise Refusal(f"N must be at least 1, not 0.\nFor example: {self.example}")
         for who in self.who:
             with decision.separately():
-                self._strike(decision, who, of_mind(decision.state, self.mental))
+                self._strike(decision, who, targets_mind(decision.state, self.mental))
 
-    def _strike(self, decision: Ruling, who: str, mental: bool) -> None:
+    def _strike(self, decision: Decision[Faserip], who: str, mental: bool) -> None:
         _check_alive(decision, who, mental)
         track = decision.state.heroes[who].track(mental)
         sanity = mental and decision.state.word("health.mental") == "sanity"
@@ -99,7 +100,7 @@ class Damage(Rolling):
         elif self.amount and track.condition not in (DEAD, DYING):
             self._check(decision, who, mental, was_down)
 
-    def _armor(self, decision: Ruling, who: str) -> int:
+    def _armor(self, decision: Decision[Faserip], who: str) -> int:
         hero = decision.state.heroes[who]
         if not self.armor:
             return 0
@@ -114,7 +115,7 @@ class Damage(Rolling):
             )
         return hero.traits[pick(self.armor, hero.powers, f"rank, or power of {decision.name(who)}'s,")]
 
-    def _wound(self, decision: Ruling, who: str, mental: bool, armor: int) -> None:
+    def _wound(self, decision: Decision[Faserip], who: str, mental: bool, armor: int) -> None:
         hero = decision.state.heroes[who]
         track, through = hero.track(mental), max(0, self.amount - armor)
         below = through and not track.points and _has_negative_health(decision, mental)
@@ -129,7 +130,7 @@ class Damage(Rolling):
             decision.emit(RankLost(who=who, rank=decision.state.ladder.of(0).name, number=0))
             decision.emit(Died(who=who))
 
-    def _check(self, decision: Ruling, who: str, mental: bool, was_down: bool) -> None:
+    def _check(self, decision: Decision[Faserip], who: str, mental: bool, was_down: bool) -> None:
         track, boost = decision.state.heroes[who].track(mental), self.boost(decision)
         checks_at_zero = not (track.points or (was_down and _has_negative_health(decision, mental)))
         if decision.state.roster[who].minion and not track.points:
@@ -144,11 +145,17 @@ class Damage(Rolling):
         elif self.stun and track.points:
             column = column_of(decision.state, who, stamina(mental), decision.state.penalty(who))
             make_roll(
-                decision, who, stamina(mental), column, "yellow", boost, Stakes("Stun check", mental=mental)
+                decision,
+                who,
+                stamina(mental),
+                column,
+                "yellow",
+                boost,
+                RollStakes("Stun check", mental=mental),
             )
 
 
-def _has_negative_health(decision: Ruling, mental: bool) -> bool:
+def _has_negative_health(decision: Decision[Faserip], mental: bool) -> bool:
     return not mental and decision.state.word("health.when_down") == "negative-health"
 
 
@@ -164,8 +171,8 @@ class Heal(Rolling):
     ranks: Annotated[Ranks | None, opt("Restore lost Endurance ranks. Without N, only those.", "N")] = None
     mental: MentalOpt = False
 
-    def decide(self, decision: Ruling) -> None:
-        mental = of_mind(decision.state, self.mental)
+    def decide(self, decision: Decision[Faserip]) -> None:
+        mental = targets_mind(decision.state, self.mental)
         for who in self.who:
             _check_alive(decision, who, mental)
             track = decision.state.heroes[who].track(mental)
@@ -180,7 +187,7 @@ class Heal(Rolling):
         if not decision.events:
             raise Refusal("No Endurance rank has been lost. Leave out --ranks to restore Health.")
 
-    def _mend(self, decision: Ruling, who: str, mental: bool) -> None:
+    def _mend(self, decision: Decision[Faserip], who: str, mental: bool) -> None:
         hero = decision.state.heroes[who]
         track, most = hero.track(mental), self.amount or hero.maximum(mental)
         points = max(0, min(most, hero.maximum(mental) - track.points))
@@ -202,7 +209,7 @@ class Condition(Command):
     condition: Annotated[Literal["conscious", "unconscious", "dying", "dead"], arg()]
     lasts: Annotated[Label | None, opt("How long the character stays unconscious.", '"3 turns"')] = None
 
-    def decide(self, decision: Ruling) -> None:
+    def decide(self, decision: Decision[Faserip]) -> None:
         if self.lasts and self.condition != "unconscious":
             raise Refusal("Only unconsciousness ends by itself. Leave out --lasts.")
         for who in self.who:
@@ -213,7 +220,7 @@ class Condition(Command):
                 f"{decision.name(self.who[0])} is already {self.condition}. `show` gives the details."
             )
 
-    def _declare(self, decision: Ruling, who: str) -> None:
+    def _declare(self, decision: Decision[Faserip], who: str) -> None:
         hero = decision.state.heroes[who]
         if self.condition == "dead":
             decision.emit(Died(who=who))

@@ -17,7 +17,7 @@ from ledger.faserip.health.wounds import (
     Revived,
     Woke,
 )
-from ledger.faserip.purse import PoolOpt, spend
+from ledger.faserip.payments import PoolOpt, spend
 from ledger.faserip.ranks import GOOD
 from ledger.faserip.rolls.feats import Boost, Outcome, Rolling, consequence, make_roll
 from ledger.faserip.state import (
@@ -27,22 +27,24 @@ from ledger.faserip.state import (
     PHYSICAL,
     UNCONSCIOUS,
     Faserip,
-    Ruling,
-    Stakes,
+    RollStakes,
     stamina,
 )
 from ledger.faserip.traits import TraitMoved, column_of
 from ledger.grammar import NameArg, WhoArg, opt
+from ledger.model.decision import Decision
 from ledger.names import Names
 
 MentalOpt = Annotated[bool, opt("For the mind, where it has a Health of its own.")]
 
 
-def of_mind(state: Faserip, mental: bool) -> bool:
+def targets_mind(state: Faserip, mental: bool) -> bool:
     return mental and state.word("health.mental") != "off"
 
 
-def knock_out(decision: Ruling, who: str, mental: bool, turns: int, must_roll: bool = False) -> None:
+def knock_out(
+    decision: Decision[Faserip], who: str, mental: bool, turns: int, must_roll: bool = False
+) -> None:
     """It never shortens a sleep that has begun."""
     track, turn = decision.state.heroes[who].track(mental), decision.state.number("clock.turn")
     if (
@@ -54,7 +56,7 @@ def knock_out(decision: Ruling, who: str, mental: bool, turns: int, must_roll: b
         )
 
 
-def wake(decision: Ruling, who: str, mental: bool) -> None:
+def wake(decision: Decision[Faserip], who: str, mental: bool) -> None:
     hero = decision.state.heroes[who]
     decision.emit(Woke(who=who, mental=mental))
     if not hero.track(mental).points and hero.maximum(mental):
@@ -62,7 +64,7 @@ def wake(decision: Ruling, who: str, mental: bool) -> None:
 
 
 def kill_check(
-    decision: Ruling, who: str, mental: bool, boost: Boost, occasion: str, edged: bool = False
+    decision: Decision[Faserip], who: str, mental: bool, boost: Boost, occasion: str, edged: bool = False
 ) -> None:
     """The occasion is `dropped` (to zero, just now), `struck` (at any other Health) or `rally`."""
     need = decision.state.word("health.edged_needs") if edged else "green"
@@ -74,12 +76,12 @@ def kill_check(
         column_of(decision.state, who, trait),
         need,
         boost,
-        Stakes("Kill check", occasion, mental=mental),
+        RollStakes("Kill check", occasion, mental=mental),
     )
 
 
 @consequence("Kill check")
-def _checked(decision: Ruling, outcome: Outcome) -> None:
+def _checked(decision: Decision[Faserip], outcome: Outcome) -> None:
     who, mental, occasion = outcome.who, outcome.stakes.mental, outcome.stakes.subject
     if occasion == "rally":
         if outcome.success:
@@ -93,7 +95,7 @@ def _checked(decision: Ruling, outcome: Outcome) -> None:
         knock_out(decision, who, mental, turns, must_roll=decision.state.word("health.waking") == "roll")
 
 
-def lose_rank(decision: Ruling, who: str, mental: bool) -> None:
+def lose_rank(decision: Decision[Faserip], who: str, mental: bool) -> None:
     hero, ladder = decision.state.heroes[who], decision.state.ladder
     had = ladder.of(hero.current(stamina(mental)))
     if had.place:
@@ -106,7 +108,7 @@ def lose_rank(decision: Ruling, who: str, mental: bool) -> None:
         decision.emit(Died(who=who, mental=mental))
 
 
-def regain_rank(decision: Ruling, who: str, mental: bool, counted: int = 0) -> None:
+def regain_rank(decision: Decision[Faserip], who: str, mental: bool, counted: int = 0) -> None:
     hero, ladder, trait = decision.state.heroes[who], decision.state.ladder, stamina(mental)
     number = min(hero.traits[trait], ladder.top(ladder.of(hero.current(trait)).place + 1))
     decision.emit(
@@ -121,14 +123,14 @@ def turns_left(state: Faserip, who: str, mental: bool) -> int:
     return max(1, ranks + state.number("health.grace_turn")) + hero.track(mental).holds
 
 
-def stop_dying(decision: Ruling, who: str, mental: bool, boost: Boost) -> None:
+def stop_dying(decision: Decision[Faserip], who: str, mental: bool, boost: Boost) -> None:
     decision.emit(DyingStopped(who=who, mental=mental))
     _sleep_it_off(decision, who, mental)
     if not decision.state.ladder.of(decision.state.heroes[who].current(stamina(mental))).place:
         _roll_for_disability(decision, who, mental, boost, _at_risk(decision.state, who))
 
 
-def raise_from_the_dead(decision: Ruling, who: str, mental: bool) -> None:
+def raise_from_the_dead(decision: Decision[Faserip], who: str, mental: bool) -> None:
     hero = decision.state.heroes[who]
     decision.emit(Revived(who=who, mental=mental))
     regain_rank(decision, who, mental)
@@ -136,7 +138,7 @@ def raise_from_the_dead(decision: Ruling, who: str, mental: bool) -> None:
         decision.emit(HealthRegained(who=who, points=0, negative=1))
 
 
-def _sleep_it_off(decision: Ruling, who: str, mental: bool) -> None:
+def _sleep_it_off(decision: Decision[Faserip], who: str, mental: bool) -> None:
     decision.emit(
         KnockedOut(who=who, mental=mental, seconds=decision.roll(10, "hours unconscious", who) * HOUR)
     )
@@ -173,18 +175,18 @@ class TraitDisabled(TraitMoved):
 
 
 def _roll_for_disability(
-    decision: Ruling, who: str, mental: bool, boost: Boost, traits: tuple[str, ...]
+    decision: Decision[Faserip], who: str, mental: bool, boost: Boost, traits: tuple[str, ...]
 ) -> None:
     hero = decision.state.heroes[who]
     for index, trait in enumerate(traits):
-        stakes = Stakes("disability", trait, mental=mental, rest=traits[index + 1 :])
+        stakes = RollStakes("disability", trait, mental=mental, rest=traits[index + 1 :])
         make_roll(decision, who, trait, decision.state.ladder.of(hero.traits[trait]), "green", boost, stakes)
         if hero.open_roll:
             return
 
 
 @consequence("disability")
-def _disability_rolled(decision: Ruling, outcome: Outcome) -> None:
+def _disability_rolled(decision: Decision[Faserip], outcome: Outcome) -> None:
     who, trait, mental = outcome.who, outcome.stakes.subject, outcome.stakes.mental
     if not outcome.success:
         had = decision.state.heroes[who].traits[trait]
@@ -197,9 +199,9 @@ def _disability_rolled(decision: Ruling, outcome: Outcome) -> None:
         _roll_for_disability(decision, who, mental, outcome.boost, outcome.stakes.rest)
 
 
-def _dying(decision: Ruling, who: str, mental: bool) -> bool:
+def _dying(decision: Decision[Faserip], who: str, mental: bool) -> bool:
     """Which track the verb is for, once it is known to be dying."""
-    hero, mental = decision.state.heroes[who], of_mind(decision.state, mental)
+    hero, mental = decision.state.heroes[who], targets_mind(decision.state, mental)
     if hero.track(mental).condition != DYING or hero.status == "dead":
         other = {
             "dying": "Leave out --mental.",
@@ -223,7 +225,7 @@ class Aid(Rolling):
     who: WhoArg
     mental: MentalOpt = False
 
-    def decide(self, decision: Ruling) -> None:
+    def decide(self, decision: Decision[Faserip]) -> None:
         for who in self.who:
             stop_dying(decision, who, _dying(decision, who, self.mental), self.boost(decision))
 
@@ -239,7 +241,7 @@ class Hold(Command):
     mental: MentalOpt = False
     pool: PoolOpt = ""
 
-    def decide(self, decision: Ruling) -> None:
+    def decide(self, decision: Decision[Faserip]) -> None:
         mental = _dying(decision, self.name, self.mental)
         spend(
             decision,
@@ -262,7 +264,7 @@ class Rally(Rolling):
     name: NameArg
     mental: MentalOpt = False
 
-    def decide(self, decision: Ruling) -> None:
+    def decide(self, decision: Decision[Faserip]) -> None:
         mental = _dying(decision, self.name, self.mental)
         spend(
             decision,
@@ -288,8 +290,8 @@ class Revive(Rolling):
     name: NameArg
     mental: MentalOpt = False
 
-    def decide(self, decision: Ruling) -> None:
-        hero, mental = decision.state.heroes[self.name], of_mind(decision.state, self.mental)
+    def decide(self, decision: Decision[Faserip]) -> None:
+        hero, mental = decision.state.heroes[self.name], targets_mind(decision.state, self.mental)
         if hero.track(mental).condition != DEAD or (mental and hero.status == "dead"):
             advice = {"mindless": "Add --mental.", "dead": "Leave out --mental."}.get(
                 hero.status, "Try `aid` or `heal`."

@@ -15,15 +15,16 @@ from ledger.faserip.health.wounds import HealthRegained, HeldOn
 from ledger.faserip.ranks import slug
 from ledger.faserip.rolls.effects import EffectEnded
 from ledger.faserip.rolls.feats import Boost, Outcome, Rolling, consequence, make_roll
-from ledger.faserip.state import DEAD, DYING, UNCONSCIOUS, Faserip, Hero, Ruling, Stakes, Track, stamina
+from ledger.faserip.state import DEAD, DYING, UNCONSCIOUS, Faserip, Hero, RollStakes, Track, stamina
 from ledger.faserip.traits import column_of
 from ledger.grammar import opt
+from ledger.model.decision import Decision
 from ledger.names import listed
 
 AWAKE = ("conscious", "insane")
 
 
-def pass_time(decision: Ruling, seconds: int, turn: int, boost: Boost) -> None:
+def pass_time(decision: Decision[Faserip], seconds: int, turn: int, boost: Boost) -> None:
     """A roll to wake that stays open stops the clock where it is."""
     state, end = decision.state, decision.state.clock + seconds
     busy = {who: hero for who, hero in state.heroes.items() if _is_affected(hero)}
@@ -77,7 +78,7 @@ def _dues(state: Faserip, hero: Hero) -> Iterator[int]:
     return (due for due in dues if due is not None)
 
 
-def _happen(decision: Ruling, who: str, boost: Boost) -> None:
+def _happen(decision: Decision[Faserip], who: str, boost: Boost) -> None:
     state, hero = decision.state, decision.state.heroes[who]
     for trait, effect in list(hero.effects.items()):
         if effect.ends_at is not None and effect.ends_at <= state.clock:
@@ -96,17 +97,17 @@ def _happen(decision: Ruling, who: str, boost: Boost) -> None:
             _regain(decision, who, mental, hero.current(stamina(mental)), daily=True)
 
 
-def _stir(decision: Ruling, who: str, mental: bool, boost: Boost) -> None:
+def _stir(decision: Decision[Faserip], who: str, mental: bool, boost: Boost) -> None:
     hero, trait = decision.state.heroes[who], stamina(mental)
     if not hero.track(mental).must_roll_to_wake:
         wake(decision, who, mental)
     elif not hero.open_roll:
         column = column_of(decision.state, who, trait, decision.state.penalty(who))
-        make_roll(decision, who, trait, column, "green", boost, Stakes("waking", mental=mental))
+        make_roll(decision, who, trait, column, "green", boost, RollStakes("waking", mental=mental))
 
 
 @consequence("waking")
-def _stirred(decision: Ruling, outcome: Outcome) -> None:
+def _stirred(decision: Decision[Faserip], outcome: Outcome) -> None:
     who, mental = outcome.who, outcome.stakes.mental
     if outcome.success:
         wake(decision, who, mental)
@@ -125,7 +126,7 @@ def healing_pace(state: Faserip, number: int) -> tuple[int, int]:
     return 1, turns * state.number("clock.turn")
 
 
-def _heal(decision: Ruling, who: str) -> None:
+def _heal(decision: Decision[Faserip], who: str) -> None:
     hero = decision.state.heroes[who]
     if hero.status not in AWAKE:
         return
@@ -138,7 +139,7 @@ def _heal(decision: Ruling, who: str) -> None:
 
 
 def _regain(
-    decision: Ruling, who: str, mental: bool, most: int, counted: int = 0, daily: bool = False
+    decision: Decision[Faserip], who: str, mental: bool, most: int, counted: int = 0, daily: bool = False
 ) -> None:
     hero = decision.state.heroes[who]
     track = hero.track(mental)
@@ -161,7 +162,7 @@ class Wait(clock.Wait, Rolling):
 
     anyway: Annotated[bool, opt("Go ahead although someone is dying.")] = False
 
-    def pass_time(self, decision: Ruling, seconds: int, turn: int) -> None:
+    def pass_time(self, decision: Decision[Faserip], seconds: int, turn: int) -> None:
         if not (turn or self.anyway):
             dying = [
                 decision.name(who)
@@ -181,5 +182,5 @@ class Turn(clock.Turn, Rolling):
 
     verb = "turn"
 
-    def pass_time(self, decision: Ruling, seconds: int, turn: int) -> None:
+    def pass_time(self, decision: Decision[Faserip], seconds: int, turn: int) -> None:
         pass_time(decision, seconds, turn, self.boost(decision))

@@ -9,10 +9,11 @@ from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.faserip.characters.sheet import ContactMade, PowerGained, TalentLearned
-from ledger.faserip.purse import available, draw
-from ledger.faserip.state import ABILITIES, Faserip, Ruling
+from ledger.faserip.payments import available, draw
+from ledger.faserip.state import ABILITIES, Faserip
 from ledger.faserip.traits import TraitArg, TraitMoved, check_new_trait, find_trait
 from ledger.grammar import Amount, AmountArg, Label, NameArg, arg, opt
+from ledger.model.decision import Decision
 from ledger.names import Names, listed, same
 
 
@@ -70,7 +71,7 @@ class Bank(Command):
     name: NameArg
     amount: AmountArg
 
-    def decide(self, decision: Ruling) -> None:
+    def decide(self, decision: Decision[Faserip]) -> None:
         earned, luck = decision.state.balance(self.name, "earned"), decision.state.balance(self.name, "luck")
         if self.amount > earned:
             idle = f" ({luck:,} luck cannot be banked)" if luck else ""
@@ -86,7 +87,7 @@ class Purchase(Command):
     name: NameArg
     pool: Annotated[str, opt("", "POOL", refers="pool")] = ""
 
-    def charge(self, decision: Ruling, price: int, what: str, unusual: str = "") -> None:
+    def charge(self, decision: Decision[Faserip], price: int, what: str, unusual: str = "") -> None:
         """`unusual` says why the purchase needs an explanation, if it does."""
         if self.pool:
             raise Refusal("A team pool never pays for advancement. Leave out --pool.")
@@ -113,7 +114,7 @@ class Advance(Purchase):
     trait: TraitArg
     to: Annotated[Label, opt("The new number, or a rank.", "N", refers="rank")]
 
-    def decide(self, decision: Ruling) -> None:
+    def decide(self, decision: Decision[Faserip]) -> None:
         trait = find_trait(decision.state, self.name, self.trait, stunts=False)
         now, ladder = decision.state.heroes[self.name].traits[trait], decision.state.ladder
         to = -ladder.number(self.to[1:]) if self.to[0] == "-" else ladder.number(self.to)
@@ -150,7 +151,7 @@ class Buy(Purchase):
     )
     price: Annotated[Amount | None, opt("The Judge's price, for a power or a payoff.", "N")] = None
 
-    def decide(self, decision: Ruling) -> None:
+    def decide(self, decision: Decision[Faserip]) -> None:
         buy, options = {
             "talent": (self._talent, ["double"]),
             "contact": (self._contact, ["resources"]),
@@ -162,7 +163,7 @@ class Buy(Purchase):
             raise Refusal(f"A {self.sort} has no use for {listed(idle)}. Leave it out.")
         buy(decision)
 
-    def _talent(self, decision: Ruling) -> None:
+    def _talent(self, decision: Decision[Faserip]) -> None:
         talents = decision.state.heroes[self.name].talents
         talent = same(self.what, talents) or self.what
         known = talents.get(talent)
@@ -177,7 +178,7 @@ class Buy(Purchase):
         )
         decision.emit(TalentLearned(who=self.name, talent=talent, tier=tier, double=double))
 
-    def _contact(self, decision: Ruling) -> None:
+    def _contact(self, decision: Decision[Faserip]) -> None:
         if taken := same(self.what, decision.state.heroes[self.name].contacts):
             raise Refusal(f'{decision.name(self.name)} already has the contact "{taken}". Name another.')
         resources = decision.state.ladder.number(self.resources or "Typical")
@@ -188,7 +189,7 @@ class Buy(Purchase):
         )
         decision.emit(ContactMade(who=self.name, contact=self.what, resources=resources))
 
-    def _power(self, decision: Ruling) -> None:
+    def _power(self, decision: Decision[Faserip]) -> None:
         check_new_trait(decision.state, self.name, self.what)
         if not self.rank:
             raise Refusal("A new power needs its rank. Add --rank, such as --rank Gd.")
@@ -202,7 +203,7 @@ class Buy(Purchase):
         )
         decision.emit(PowerGained(who=self.name, power=self.what, number=number, cost=self.cost or 1))
 
-    def _payoff(self, decision: Ruling) -> None:
+    def _payoff(self, decision: Decision[Faserip]) -> None:
         self.charge(decision, self._price(), f"payoff {self.what}")
 
     def _price(self) -> int:

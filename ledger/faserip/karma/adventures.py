@@ -6,8 +6,9 @@ from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.event import Event
 from ledger.faserip.karma.pools import dissolve
-from ledger.faserip.state import Adventure, Faserip, Ruling
+from ledger.faserip.state import Adventure, Faserip
 from ledger.grammar import Label, arg
+from ledger.model.decision import Decision
 from ledger.names import Names
 
 
@@ -40,7 +41,7 @@ def _turn_the_page(state: Faserip, adventure: Adventure | None) -> None:
         pool.left.clear()
 
 
-def _end(decision: Ruling) -> None:
+def _end(decision: Decision[Faserip]) -> None:
     for pool, it in decision.state.pools.items():
         if it.temporary and not it.dissolved:
             dissolve(decision, pool)
@@ -56,7 +57,7 @@ class StartAdventure(Command):
 
     name: Annotated[Label, arg("NAME")]
 
-    def decide(self, decision: Ruling) -> None:
+    def decide(self, decision: Decision[Faserip]) -> None:
         if decision.state.adventure:
             _end(decision)
         for pool in decision.state.pools:
@@ -79,7 +80,7 @@ class EndAdventure(Command):
     section = "Campaign"
     example = "adventure end"
 
-    def decide(self, decision: Ruling) -> None:
+    def decide(self, decision: Decision[Faserip]) -> None:
         if not decision.state.adventure:
             raise Refusal("No adventure is under way. Begin one with `adventure start NAME`.")
         _end(decision)

@@ -4,11 +4,12 @@ from typing import Annotated, ClassVar, Self
 
 from ledger.command import Command
 from ledger.errors import Refusal
-from ledger.faserip.purse import PoolOpt, lose, spend
+from ledger.faserip.payments import PoolOpt, lose, spend
 from ledger.faserip.ranks import named_rank
-from ledger.faserip.state import ABILITIES, Faserip, Ruling
+from ledger.faserip.state import ABILITIES, Faserip
 from ledger.grammar import AmountArg, Count, NameArg, ReasonArg, WhoArg, arg, opt
 from ledger.log.history import History
+from ledger.model.decision import Decision
 from ledger.model.state import CHARACTER
 from ledger.names import key
 
@@ -32,10 +33,10 @@ class Rewarding(Command):
     def divides(self, state: Faserip, loss: bool) -> bool:
         return self.split or (state.word("karma.group") == "split" and not (self.each or loss))
 
-    def share(self, decision: Ruling, amount: int) -> int:
+    def share(self, decision: Decision[Faserip], amount: int) -> int:
         return amount // len(self.who) if self.divides(decision.state, loss=False) else amount
 
-    def reward(self, decision: Ruling, who: str, amount: int, cause: str, reason: str) -> None:
+    def reward(self, decision: Decision[Faserip], who: str, amount: int, cause: str, reason: str) -> None:
         decision.gain(who, self.share(decision, amount), cause, reason, session=self.for_session)
 
 
@@ -48,7 +49,7 @@ class Award(Rewarding):
     amount: AmountArg
     reason: ReasonArg
 
-    def decide(self, decision: Ruling) -> None:
+    def decide(self, decision: Decision[Faserip]) -> None:
         for who in self.who:
             self.reward(decision, who, self.amount, "award", self.reason)
 
@@ -64,7 +65,7 @@ class Penalize(Command):
     amount: AmountArg
     reason: ReasonArg
 
-    def decide(self, decision: Ruling) -> None:
+    def decide(self, decision: Decision[Faserip]) -> None:
         for who in self.who:
             lose(decision, who, self.amount, "penalty", self.reason)
 
@@ -82,7 +83,7 @@ class Spend(Command):
     reason: ReasonArg
     pool: PoolOpt = ""
 
-    def decide(self, decision: Ruling) -> None:
+    def decide(self, decision: Decision[Faserip]) -> None:
         spend(decision, self.name, self.amount, "spending", self.reason, self.pool)
 
 
@@ -116,7 +117,7 @@ class Victory(Rewarding):
                 return command
         return command.model_copy(update={"foe": cast.find(self.foe, CHARACTER)})
 
-    def decide(self, decision: Ruling) -> None:
+    def decide(self, decision: Decision[Faserip]) -> None:
         if self.foe in self.who:
             raise Refusal(
                 f"{decision.name(self.foe)} cannot be both victor and foe. Name the victors one by one."
@@ -144,7 +145,7 @@ class Defeat(Command):
     who: WhoArg
     public: Annotated[bool, opt("People saw it.")] = False
 
-    def decide(self, decision: Ruling) -> None:
+    def decide(self, decision: Decision[Faserip]) -> None:
         due = decision.state.number("karma.defeat_public" if self.public else "karma.defeat")
         for who in self.who:
             lose(decision, who, due, "defeat", "a public defeat" if self.public else "a defeat")

@@ -6,12 +6,13 @@ from ledger.common.clock import WEEK
 from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.faserip.karma.awards import Rewarding
-from ledger.faserip.purse import forfeit, lose
+from ledger.faserip.payments import forfeit, lose
 from ledger.faserip.rolls.actions import IntensityOpt, check_conscious, need_against
 from ledger.faserip.rolls.feats import Outcome, Rolling, consequence, make_roll
-from ledger.faserip.state import POPULARITY, RESOURCES, Faserip, Ruling, Stakes
+from ledger.faserip.state import POPULARITY, RESOURCES, Faserip, RollStakes
 from ledger.faserip.traits import column_of, find_trait
 from ledger.grammar import Amount, Label, arg, opt
+from ledger.model.decision import Decision
 from ledger.names import listed, pick
 
 Role = Literal["stop", "arrest", "commit", "allow", "escape"]
@@ -46,7 +47,7 @@ class WeeklyDeedDone(Personal):
         state.heroes[self.who].weekly[self.deed] = state.clock // WEEK
 
 
-def _check_week(decision: Ruling, who: str, kind: str) -> None:
+def _check_week(decision: Decision[Faserip], who: str, kind: str) -> None:
     week = decision.state.clock // WEEK
     if decision.state.heroes[who].weekly.get(kind) == week:
         raise Refusal(
@@ -56,12 +57,12 @@ def _check_week(decision: Ruling, who: str, kind: str) -> None:
 
 
 @consequence("deed")
-def _deed_rolled(decision: Ruling, outcome: Outcome) -> None:
+def _deed_rolled(decision: Decision[Faserip], outcome: Outcome) -> None:
     if outcome.success:
         _charity_done(decision, outcome.who, outcome.stakes)
 
 
-def _charity_done(decision: Ruling, who: str, stakes: Stakes) -> None:
+def _charity_done(decision: Decision[Faserip], who: str, stakes: RollStakes) -> None:
     if stakes.subject == "donation":
         decision.emit(WeeklyDeedDone(who=who, deed=stakes.subject))
     decision.gain(who, stakes.amount, "deed", stakes.subject, session=stakes.session)
@@ -88,7 +89,7 @@ class Deed(Rewarding, Rolling):
     gain: Annotated[bool, opt("The crime is a gain, whatever the ethos.")] = False
     loss: Annotated[bool, opt("The crime is a loss, whatever the ethos.")] = False
 
-    def decide(self, decision: Ruling) -> None:
+    def decide(self, decision: Decision[Faserip]) -> None:
         kind = pick(self.kind, deed_kinds(decision.state), "deed")
         if kind in decision.state.family("deeds"):
             settle = self._habit
@@ -106,10 +107,10 @@ class Deed(Rewarding, Rolling):
         if idle := [f"--{name}" for name in _OPTIONAL if getattr(self, name) and name not in allowed]:
             raise Refusal(f'"{kind}" has no use for {listed(idle)}. Leave it out.')
 
-    def _lose(self, decision: Ruling, who: str, due: int, reason: str) -> None:
+    def _lose(self, decision: Decision[Faserip], who: str, due: int, reason: str) -> None:
         lose(decision, who, due // len(self.who) if self.split else due, "deed", reason, self.for_session)
 
-    def _habit(self, decision: Ruling, who: str, kind: str) -> None:
+    def _habit(self, decision: Decision[Faserip], who: str, kind: str) -> None:
         gain, loss, weekly, forfeits = (
             decision.state.rules.get(f"deeds.{kind}.{it}", 0) for it in ("gain", "loss", "weekly", "forfeits")
         )
@@ -124,10 +125,10 @@ class Deed(Rewarding, Rolling):
                 decision.emit(WeeklyDeedDone(who=who, deed=kind))
             self.reward(decision, who, gain, "deed", kind)
 
-    def _charity(self, decision: Ruling, who: str, kind: str) -> None:
+    def _charity(self, decision: Decision[Faserip], who: str, kind: str) -> None:
         self._only(kind, *{"donation": ["vs"], "good-deed": ["trait", "vs"], "appearance": []}[kind])
         trait, worth = self._charity_terms(decision, who, kind)
-        stakes = Stakes("deed", kind, self.share(decision, worth), session=self.for_session)
+        stakes = RollStakes("deed", kind, self.share(decision, worth), session=self.for_session)
         if not trait:
             _charity_done(decision, who, stakes)
             return
@@ -137,7 +138,7 @@ class Deed(Rewarding, Rolling):
         decision.quote(f"{kind} would gain {stakes.amount} Karma", gain=stakes.amount)
         make_roll(decision, who, trait, column, need, self.boost(decision), stakes)
 
-    def _charity_terms(self, decision: Ruling, who: str, kind: str) -> tuple[str, int]:
+    def _charity_terms(self, decision: Decision[Faserip], who: str, kind: str) -> tuple[str, int]:
         """The trait to roll, if any, and what success is worth."""
         least = decision.state.number("charity.least")
         if kind == "appearance":
@@ -156,7 +157,7 @@ class Deed(Rewarding, Rolling):
             raise Refusal("A good deed that needs a roll takes both --trait and --vs. Give both, or neither.")
         return "", least
 
-    def _inverse(self, decision: Ruling, who: str, kind: str) -> None:
+    def _inverse(self, decision: Decision[Faserip], who: str, kind: str) -> None:
         self._only(kind)
         hero = decision.state.heroes[who]
         score = hero.traits[POPULARITY]
@@ -167,7 +168,7 @@ class Deed(Rewarding, Rolling):
             )
         lose(decision, who, abs(score), "deed", kind, self.for_session)
 
-    def _crime(self, decision: Ruling, who: str, kind: str) -> None:
+    def _crime(self, decision: Decision[Faserip], who: str, kind: str) -> None:
         role = self.role or "stop"
         crime = "imperilment" if kind == "rescue" and kind not in decision.state.family("crimes") else kind
         by_value = decision.state.rules.get(f"crimes.{crime}.by_value")

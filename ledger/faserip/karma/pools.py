@@ -6,9 +6,10 @@ from ledger.command import Command
 from ledger.common.characters import enlist
 from ledger.errors import Refusal
 from ledger.event import Event, Personal
-from ledger.faserip.purse import check_member, check_standing
-from ledger.faserip.state import POOL, Faserip, Pool, Ruling
+from ledger.faserip.payments import check_member, check_not_dissolved
+from ledger.faserip.state import POOL, Faserip, Pool
 from ledger.grammar import AmountArg, Count, Label, NameArg, WhoArg, arg, opt
+from ledger.model.decision import Decision
 from ledger.model.state import Listing
 from ledger.names import Names
 
@@ -89,20 +90,20 @@ class PoolDissolved(Personal):
         return f"{names[self.who]} is dissolved"
 
 
-def leave(decision: Ruling, pool: str, who: str) -> None:
+def leave(decision: Decision[Faserip], pool: str, who: str) -> None:
     _take_share(decision, pool, who)
     if len(decision.state.pools[pool].members) == 1:
         dissolve(decision, pool)
 
 
-def dissolve(decision: Ruling, pool: str) -> None:
+def dissolve(decision: Decision[Faserip], pool: str) -> None:
     """The members leave in the order they joined, so the last takes what rounding left."""
     for who in list(decision.state.pools[pool].members):
         _take_share(decision, pool, who)
     decision.emit(PoolDissolved(who=pool))
 
 
-def _take_share(decision: Ruling, pool: str, who: str) -> None:
+def _take_share(decision: Decision[Faserip], pool: str, who: str) -> None:
     members = len(decision.state.pools[pool].members)
     decision.emit(PoolLeft(pool=pool, who=who))
     for account in ACCOUNTS:
@@ -114,7 +115,7 @@ def _take_share(decision: Ruling, pool: str, who: str) -> None:
         )
 
 
-def _admit(decision: Ruling, pool: str, who: str) -> None:
+def _admit(decision: Decision[Faserip], pool: str, who: str) -> None:
     if decision.state.roster[who].retired:
         raise Refusal(f"{decision.name(who)} has retired. `character return` comes first.")
     decision.emit(PoolJoined(pool=pool, who=who))
@@ -132,7 +133,7 @@ class CreatePool(Command):
     temporary: Annotated[bool, opt("It ends with the adventure, and takes luck.")] = False
     balance: Annotated[Count, opt("An opening balance.", "N")] = 0
 
-    def decide(self, decision: Ruling) -> None:
+    def decide(self, decision: Decision[Faserip]) -> None:
         decision.resolver.check_new(self.name)
         if len(self.who) < 2:
             raise Refusal("A team pool needs at least two members. Join their names with commas: Ada,Bo.")
@@ -148,8 +149,8 @@ class PoolCommand(Command):
 
     pool: Annotated[str, arg("POOL", refers="pool")]
 
-    def standing(self, decision: Ruling) -> Pool:
-        check_standing(decision.state, self.pool)
+    def standing(self, decision: Decision[Faserip]) -> Pool:
+        check_not_dissolved(decision.state, self.pool)
         return decision.state.pools[self.pool]
 
 
@@ -161,7 +162,7 @@ class JoinPool(PoolCommand):
 
     name: NameArg
 
-    def decide(self, decision: Ruling) -> None:
+    def decide(self, decision: Decision[Faserip]) -> None:
         pool, name = self.standing(decision), decision.name(self.name)
         if self.name in pool.members:
             raise Refusal(
@@ -182,7 +183,7 @@ class LeavePool(PoolCommand):
 
     name: NameArg
 
-    def decide(self, decision: Ruling) -> None:
+    def decide(self, decision: Decision[Faserip]) -> None:
         check_member(decision.state, self.name, self.pool)
         leave(decision, self.pool, self.name)
 
@@ -196,7 +197,7 @@ class GiveToPool(PoolCommand):
     name: NameArg
     amount: AmountArg
 
-    def decide(self, decision: Ruling) -> None:
+    def decide(self, decision: Decision[Faserip]) -> None:
         check_member(decision.state, self.name, self.pool)
         luck, earned = (decision.state.balance(self.name, account) for account in ACCOUNTS)
         usable = luck if self.standing(decision).temporary else 0
@@ -212,12 +213,12 @@ class GiveToPool(PoolCommand):
 
 
 class LockPool(PoolCommand):
-    """Stop a pool from paying."""
+    """Stop a pool from paying_accounts."""
 
     verb = "pool lock"
     example = "pool lock Watch"
 
-    def decide(self, decision: Ruling) -> None:
+    def decide(self, decision: Decision[Faserip]) -> None:
         if self.standing(decision).locked:
             raise Refusal(f'"{decision.name(self.pool)}" is already locked. `pool unlock` opens it.')
         decision.emit(PoolLocked(who=self.pool))
@@ -229,7 +230,7 @@ class UnlockPool(PoolCommand):
     verb = "pool unlock"
     example = "pool unlock Watch"
 
-    def decide(self, decision: Ruling) -> None:
+    def decide(self, decision: Decision[Faserip]) -> None:
         if not self.standing(decision).locked:
             raise Refusal(f'"{decision.name(self.pool)}" is not locked. It pays with --pool.')
         decision.emit(PoolUnlocked(who=self.pool))
@@ -241,6 +242,6 @@ class DissolvePool(PoolCommand):
     verb = "pool dissolve"
     example = "pool dissolve Watch"
 
-    def decide(self, decision: Ruling) -> None:
+    def decide(self, decision: Decision[Faserip]) -> None:
         self.standing(decision)
         dissolve(decision, self.pool)

@@ -7,14 +7,15 @@ from pydantic import Field
 
 from ledger.command import Command
 from ledger.errors import Refusal
-from ledger.faserip.purse import PoolOpt, check_member, spend
+from ledger.faserip.payments import PoolOpt, check_member, spend
 from ledger.faserip.ranks import COLORS, Rank, named_rank
 from ledger.faserip.rolls.effects import Columns
 from ledger.faserip.rolls.feats import Rolling, latest_roll, make_roll, offers, settle
-from ledger.faserip.state import Faserip, OpenRoll, Ruling, Stakes
+from ledger.faserip.state import Faserip, OpenRoll, RollStakes
 from ledger.faserip.traits import column_of, find_trait
 from ledger.grammar import Label, NameArg, WhoArg, arg, opt
 from ledger.log.history import History
+from ledger.model.decision import Decision
 from ledger.names import counted, listed, pick
 
 Color = Literal["green", "yellow", "red"]
@@ -91,7 +92,7 @@ class Roll(Rolling):
         )
         return self.model_copy(update={"who": able}) if able else self
 
-    def decide(self, decision: Ruling) -> None:
+    def decide(self, decision: Decision[Faserip]) -> None:
         ladder = decision.state.ladder
         if not self.trait:
             self._roll(decision, "", "", ladder.shifted(ladder.column(",".join(self.who)), self.cs))
@@ -107,13 +108,13 @@ class Roll(Rolling):
                     column_of(decision.state, who, trait, self.cs + decision.state.penalty(who)),
                 )
 
-    def _roll(self, decision: Ruling, who: str, trait: str, column: Rank) -> None:
+    def _roll(self, decision: Decision[Faserip], who: str, trait: str, column: Rank) -> None:
         need = need_against(column, decision.state.ladder.column(self.vs)) if self.vs else self.need
         attack = pick(self.attack, decision.state.family("attacks"), "attack") if self.attack else ""
-        make_roll(decision, who, trait, column, need, self.boost(decision), Stakes(), attack)
+        make_roll(decision, who, trait, column, need, self.boost(decision), RollStakes(), attack)
 
 
-def _open_roll(decision: Ruling, who: str) -> OpenRoll:
+def _open_roll(decision: Decision[Faserip], who: str) -> OpenRoll:
     if not (roll := decision.state.heroes[who].open_roll):
         raise Refusal(
             f"{decision.name(who)} has no open roll. Karma is declared before the die, with --karma ask."
@@ -154,7 +155,7 @@ class Pay(Settling):
     to: Annotated[Color | None, opt("The color to reach, if not the one needed or the next.")] = None
     pool: Annotated[str, opt("Pay the rest from this team pool.", "POOL", refers="pool")] = ""
 
-    def decide(self, decision: Ruling) -> None:
+    def decide(self, decision: Decision[Faserip]) -> None:
         roll = _open_roll(decision, self.name)
         if self.pool:
             check_member(decision.state, self.name, self.pool)
@@ -179,7 +180,7 @@ class Pass(Settling):
     example = "pass Ada"
     player_options = ()
 
-    def decide(self, decision: Ruling) -> None:
+    def decide(self, decision: Decision[Faserip]) -> None:
         settle(decision, self.name, _open_roll(decision, self.name), 0)
 
 
@@ -194,7 +195,7 @@ class Soften(Command):
     colors: Annotated[int, Field(ge=1, le=3), opt("By how many colors.", "N")] = 1
     pool: PoolOpt = ""
 
-    def decide(self, decision: Ruling) -> None:
+    def decide(self, decision: Decision[Faserip]) -> None:
         price = self.colors * decision.state.number("karma.soften")
         reason = f"softening an attack by {counted(self.colors, 'color')}"
         spend(decision, self.name, price, "soften", reason, self.pool, luck=True)

@@ -8,9 +8,10 @@ from ledger.command import Command
 from ledger.common.clock import parse_duration, span
 from ledger.errors import Malformed, Refusal
 from ledger.event import Personal
-from ledger.faserip.state import Effect, Faserip, Ruling
+from ledger.faserip.state import Effect, Faserip
 from ledger.faserip.traits import TraitArg, find_trait
 from ledger.grammar import Label, NameArg, opt
+from ledger.model.decision import Decision
 from ledger.names import Names
 
 Columns = Annotated[int, Field(ge=-20, le=20)]
@@ -64,7 +65,7 @@ class AddEffect(Command):
     to: Annotated[Label | None, opt("Set it to a rank.", "RANK", refers="rank")] = None
     lasts: Annotated[Label | None, opt("How long, if it ends by itself.", '"3 days"')] = None
 
-    def decide(self, decision: Ruling) -> None:
+    def decide(self, decision: Decision[Faserip]) -> None:
         if not (self.cs or self.to):
             raise Malformed(
                 f"Say what the effect does, with --cs (not 0) or --to.\nFor example: {self.example}"
@@ -94,7 +95,7 @@ class EndEffect(Command):
     name: NameArg
     trait: TraitArg
 
-    def decide(self, decision: Ruling) -> None:
+    def decide(self, decision: Decision[Faserip]) -> None:
         trait = find_trait(decision.state, self.name, self.trait)
         if trait not in decision.state.heroes[self.name].effects:
             raise Refusal(

@@ -9,11 +9,12 @@ from ledger.command import Command
 from ledger.entry import Entry
 from ledger.errors import Malformed, Refusal
 from ledger.event import Event
-from ledger.faserip.purse import PoolOpt, available, draw, paying
+from ledger.faserip.payments import PoolOpt, available, draw, paying_accounts
 from ledger.faserip.ranks import COLORS, Rank
-from ledger.faserip.state import Faserip, OpenRoll, Ruling, Stakes
+from ledger.faserip.state import Faserip, OpenRoll, RollStakes
 from ledger.grammar import MOST, opt
 from ledger.log.history import History
+from ledger.model.decision import Decision
 from ledger.names import Names
 
 ASK = "ask"
@@ -30,13 +31,13 @@ class Outcome(NamedTuple):
     who: str
     color: str
     success: bool
-    stakes: Stakes
+    stakes: RollStakes
     boost: Boost
     # Settled by `pay` or `pass`, so the command that made the roll is not there to carry on.
     late: bool
 
 
-Consequence = Callable[[Ruling, Outcome], None]
+Consequence = Callable[[Decision[Faserip], Outcome], None]
 _CONSEQUENCES: dict[str, Consequence] = {"action": lambda decision, outcome: None}
 
 
@@ -76,7 +77,7 @@ class Rolling(Command):
     ] = None
     pool: PoolOpt = ""
 
-    def boost(self, decision: Ruling) -> Boost:
+    def boost(self, decision: Decision[Faserip]) -> Boost:
         deposit = decision.state.number("karma.deposit")
         if isinstance(self.karma, int) and self.karma < deposit:
             raise Refusal(f"Declaring Karma costs {deposit}, so give --karma {deposit} or more.")
@@ -123,7 +124,7 @@ class Rolled(RollResult):
 
     attack: str = ""
     pool: str = ""
-    stakes: Stakes | None = None
+    stakes: RollStakes | None = None
 
     def apply(self, state: Faserip) -> None:
         if self.stakes:
@@ -155,13 +156,13 @@ class RollSettled(RollResult):
 
 
 def make_roll(
-    decision: Ruling,
+    decision: Decision[Faserip],
     who: str,
     trait: str,
     column: Rank,
     need: str | None,
     boost: Boost,
-    stakes: Stakes,
+    stakes: RollStakes,
     attack: str = "",
 ) -> None:
     """Rolls, and brings the consequence unless the roll stays open."""
@@ -209,26 +210,35 @@ def offers(state: Faserip, who: str, roll: OpenRoll | None = None) -> dict[str, 
     return {color: price for color in COLORS[lowest:] if 0 < (price := column.needs(color) - total) <= held}
 
 
-def settle(decision: Ruling, who: str, roll: OpenRoll, extra: int) -> None:
+def settle(decision: Decision[Faserip], who: str, roll: OpenRoll, extra: int) -> None:
     boost = Boost(ASK, roll.pool)
     if extra:
-        _pay(decision, who, paying(decision.state, who, roll.pool, luck=True), extra, roll.trait, boost)
+        _pay(
+            decision,
+            who,
+            paying_accounts(decision.state, who, roll.pool, luck=True),
+            extra,
+            roll.trait,
+            boost,
+        )
     _conclude(decision, RollSettled(**_result(decision.state, who, roll, extra)), roll.stakes, boost)
 
 
-def _declare(decision: Ruling, who: str, trait: str, boost: Boost) -> list[str]:
+def _declare(decision: Decision[Faserip], who: str, trait: str, boost: Boost) -> list[str]:
     if boost.limit is None:
         if boost.pool and who:
-            paying(decision.state, who, boost.pool, luck=True)
+            paying_accounts(decision.state, who, boost.pool, luck=True)
         return []
     if not who:
         raise Refusal("A bare rank has no Karma to spend. Name a character and a trait.")
     if trait.lower() in decision.state.rules["karma.barred"]:
         raise Refusal(f"Under these rules Karma cannot be spent on {trait} rolls. Roll without --karma.")
-    return paying(decision.state, who, boost.pool, luck=True)
+    return paying_accounts(decision.state, who, boost.pool, luck=True)
 
 
-def _pay(decision: Ruling, who: str, accounts: list[str], amount: int, trait: str, boost: Boost) -> None:
+def _pay(
+    decision: Decision[Faserip], who: str, accounts: list[str], amount: int, trait: str, boost: Boost
+) -> None:
     draw(
         decision,
         accounts,
@@ -257,7 +267,7 @@ def _result(state: Faserip, who: str, roll: OpenRoll, extra: int = 0) -> dict[st
     }
 
 
-def _conclude(decision: Ruling, result: RollResult, stakes: Stakes, boost: Boost) -> None:
+def _conclude(decision: Decision[Faserip], result: RollResult, stakes: RollStakes, boost: Boost) -> None:
     decision.emit(result)
     late = isinstance(result, RollSettled)
     _CONSEQUENCES[stakes.purpose](
@@ -266,7 +276,13 @@ def _conclude(decision: Ruling, result: RollResult, stakes: Stakes, boost: Boost
 
 
 def _quote(
-    decision: Ruling, label: str, column: Rank, need: str | None, boost: Boost, deposit: int, held: int
+    decision: Decision[Faserip],
+    label: str,
+    column: Rank,
+    need: str | None,
+    boost: Boost,
+    deposit: int,
+    held: int,
 ) -> None:
     color = need or "green"
     least = column.needs(color)

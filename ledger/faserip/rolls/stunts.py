@@ -6,13 +6,14 @@ from typing import Annotated
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.event import Personal
-from ledger.faserip.purse import spend
+from ledger.faserip.payments import spend
 from ledger.faserip.rolls.actions import check_conscious
 from ledger.faserip.rolls.effects import Columns
 from ledger.faserip.rolls.feats import Outcome, Rolling, consequence, make_roll
-from ledger.faserip.state import Faserip, Ruling, Stakes, Stunt
+from ledger.faserip.state import Faserip, RollStakes, Stunt
 from ledger.faserip.traits import check_new_trait, column_of
 from ledger.grammar import Amount, Count, Label, NameArg, arg, opt
+from ledger.model.decision import Decision
 from ledger.names import Names, pick
 
 StuntArg = Annotated[Label, arg("STUNT", refers="stunt")]
@@ -123,7 +124,7 @@ class StuntAllowed(StuntEvent):
 
 
 @consequence("stunt")
-def _practised(decision: Ruling, outcome: Outcome) -> None:
+def _practised(decision: Decision[Faserip], outcome: Outcome) -> None:
     who, name = outcome.who, outcome.stakes.subject
     stunt, goal = decision.state.heroes[who].stunts[name], decision.state.number("stunts.mastery")
     if not outcome.success:
@@ -140,7 +141,7 @@ class StuntCommand(Command):
     name: NameArg
     stunt: StuntArg
 
-    def found(self, decision: Ruling) -> tuple[str, Stunt]:
+    def found(self, decision: Decision[Faserip]) -> tuple[str, Stunt]:
         stunts = decision.state.heroes[self.name].stunts
         name = pick(self.stunt, stunts, f"stunt of {decision.name(self.name)}'s")
         return name, stunts[name]
@@ -157,7 +158,7 @@ class AddStunt(StuntCommand):
     rank: Annotated[Label | None, opt("Its rank, if not the power's.", "RANK", refers="rank")] = None
     successes: Annotated[Count, opt("Progress carried over from paper.", "N")] = 0
 
-    def decide(self, decision: Ruling) -> None:
+    def decide(self, decision: Decision[Faserip]) -> None:
         check_new_trait(decision.state, self.name, self.stunt)
         powers, goal = decision.state.heroes[self.name].powers, decision.state.number("stunts.mastery")
         power = pick(self.power, powers, f"power of {decision.name(self.name)}'s")
@@ -186,7 +187,7 @@ class TryStunt(StuntCommand, Rolling):
 
     cs: Annotated[Columns, opt("Shift the column.", "N")] = 0
 
-    def decide(self, decision: Ruling) -> None:
+    def decide(self, decision: Decision[Faserip]) -> None:
         who, (name, stunt) = self.name, self.found(decision)
         if stunt.mastered:
             raise Refusal(f'{decision.name(who)} has mastered "{name}", so it is free. Use `roll` for it.')
@@ -204,7 +205,7 @@ class TryStunt(StuntCommand, Rolling):
             column,
             color_needed(decision.state, stunt.successes),
             self.boost(decision),
-            Stakes("stunt", name),
+            RollStakes("stunt", name),
         )
 
 
@@ -214,7 +215,7 @@ class ForbidStunt(StuntCommand):
     verb = "stunt forbid"
     example = 'stunt forbid Ada "Sonic Boom"'
 
-    def decide(self, decision: Ruling) -> None:
+    def decide(self, decision: Decision[Faserip]) -> None:
         name, stunt = self.found(decision)
         if stunt.forbidden:
             raise Refusal(f'"{name}" is already forbidden. `stunt allow` lifts that.')
@@ -231,7 +232,7 @@ class AllowStunt(StuntCommand):
     verb = "stunt allow"
     example = 'stunt allow Ada "Sonic Boom"'
 
-    def decide(self, decision: Ruling) -> None:
+    def decide(self, decision: Decision[Faserip]) -> None:
         name, stunt = self.found(decision)
         if not stunt.forbidden:
             raise Refusal(f'"{name}" is not forbidden. `stunt try` attempts it.')

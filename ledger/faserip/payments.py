@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from typing import Annotated
 
 from ledger.errors import Refusal
-from ledger.faserip.state import Faserip, Ruling
+from ledger.faserip.state import Faserip
 from ledger.grammar import opt
 from ledger.model.accounts import LossAssessed
+from ledger.model.decision import Decision
 
 KARMA = "Karma"
 
@@ -18,7 +19,7 @@ def available(state: Faserip, accounts: Iterable[str]) -> int:
 
 
 def draw(
-    decision: Ruling,
+    decision: Decision[Faserip],
     accounts: Iterable[str],
     target: str,
     amount: int,
@@ -33,20 +34,20 @@ def draw(
         amount -= part
 
 
-def check_standing(state: Faserip, pool: str) -> None:
+def check_not_dissolved(state: Faserip, pool: str) -> None:
     if state.pools[pool].dissolved:
         raise Refusal(f'Team pool "{state.name_of(pool)}" has dissolved. `pool create` begins another.')
 
 
 def check_member(state: Faserip, who: str, pool: str) -> None:
-    check_standing(state, pool)
+    check_not_dissolved(state, pool)
     if who not in state.pools[pool].members:
         raise Refusal(
             f'{state.name_of(who)} is not a member of "{state.name_of(pool)}". `pool join` adds one.'
         )
 
 
-def paying(state: Faserip, who: str, pool: str, luck: bool) -> list[str]:
+def paying_accounts(state: Faserip, who: str, pool: str, luck: bool) -> list[str]:
     """The accounts that pay for a character. Luck pays only on rolls."""
     if pool:
         check_member(state, who, pool)
@@ -58,9 +59,15 @@ def paying(state: Faserip, who: str, pool: str, luck: bool) -> list[str]:
 
 
 def spend(
-    decision: Ruling, who: str, amount: int, cause: str, reason: str, pool: str = "", luck: bool = False
+    decision: Decision[Faserip],
+    who: str,
+    amount: int,
+    cause: str,
+    reason: str,
+    pool: str = "",
+    luck: bool = False,
 ) -> None:
-    accounts = paying(decision.state, who, pool, luck)
+    accounts = paying_accounts(decision.state, who, pool, luck)
     if (held := available(decision.state, accounts)) < amount:
         raise Refusal(_shortfall(decision.state, who, pool, amount, held, reason or cause, luck))
     draw(
@@ -87,7 +94,9 @@ def _shortfall(state: Faserip, who: str, pool: str, amount: int, held: int, what
     return f'{payer} cannot pay {amount:,} Karma for "{what}": {has}.\n{advice}'
 
 
-def lose(decision: Ruling, who: str, due: int, cause: str, reason: str, session: int | None = None) -> None:
+def lose(
+    decision: Decision[Faserip], who: str, due: int, cause: str, reason: str, session: int | None = None
+) -> None:
     """It stops at zero, and never touches the advancement pool."""
     owners = [who]
     if decision.state.rules["karma.pool_covers_losses"]:
@@ -95,12 +104,14 @@ def lose(decision: Ruling, who: str, due: int, cause: str, reason: str, session:
     _take(decision, who, owners, due, cause, reason, session)
 
 
-def forfeit(decision: Ruling, who: str, cause: str, reason: str, session: int | None = None) -> None:
+def forfeit(
+    decision: Decision[Faserip], who: str, cause: str, reason: str, session: int | None = None
+) -> None:
     _take(decision, who, [who, *decision.state.pools_of(who)], None, cause, reason, session)
 
 
 def _take(
-    decision: Ruling,
+    decision: Decision[Faserip],
     who: str,
     owners: list[str],
     due: int | None,
