@@ -6,10 +6,10 @@ from ledger.event import Event, Hidden, Personal
 from ledger.model.decision import Decision
 from ledger.storypath.state import StorypathState
 
-Table = Decision[StorypathState]
+StorypathDecision = Decision[StorypathState]
 
 
-class Deed(Personal):
+class CharacterEvent(Personal):
     """It belongs to the sheet of `who`, so players see it even when the `other` is an NPC."""
 
     other: str = ""
@@ -21,6 +21,6 @@ class Deed(Personal):
         return self if self.plain_sight or not hidden(self.who) else None
 
 
-def emit_all(decision: Table, events: Iterable[Event]) -> None:
+def emit_all(decision: StorypathDecision, events: Iterable[Event]) -> None:
     for event in events:
         decision.emit(event)

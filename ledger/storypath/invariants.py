@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from ledger.storypath.standing import open_rolls
+from ledger.storypath.derived import open_rolls
 from ledger.storypath.state import GRAPPLED, StorypathState
 
 
-def broken(state: StorypathState, who: str) -> Iterator[str]:
+def invariant_faults(state: StorypathState, who: str) -> Iterator[str]:
     if action := state.actions.get(who):
         for side in action.sides:
             if not 0 <= side.milestones <= action.goal or side.used > (side.allowed or side.used):

@@ -1,7 +1,7 @@
 """Storypath, as the core sees it."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from ledger.command import Command
 from ledger.common import experience
@@ -11,14 +11,15 @@ from ledger.errors import Refusal
 from ledger.model.settings import Rules
 from ledger.model.state import CHARACTER
 from ledger.names import key
-from ledger.storypath import standing
+from ledger.storypath import derived
 from ledger.storypath.characters import complications, editing, enhancement, grapples, injuries, weapons
 from ledger.storypath.combat import actions, scenes
 from ledger.storypath.completion import suggestions
-from ledger.storypath.events import Table, emit_all
-from ledger.storypath.invariants import broken
+from ledger.storypath.events import StorypathDecision, emit_all
+from ledger.storypath.invariants import invariant_faults
 from ledger.storypath.rolls import complex_actions, milestones, momentum, rolling, successes
 from ledger.storypath.settings import SETTINGS
+from ledger.storypath.sheets import NameOf, sheet_json
 from ledger.storypath.state import ACTION, DEAD, GRAPPLED, POOL, StorypathState
 from ledger.storypath.stunts import buying, damage, defensive, general, tactics
 from ledger.storypath.stunts.table import stunt_table
@@ -34,18 +35,18 @@ class Storypath(System[StorypathState]):
     accounts: ClassVar[Mapping[str, str]] = {"xp": "XP", "momentum": "Momentum"}
     earnings = "xp"
 
-    def begin(self, decision: Table) -> None:
+    def begin(self, decision: StorypathDecision) -> None:
         decision.emit(momentum.MomentumPoolOpened(who=decision.new_id()))
 
-    def decide(self, decision: Table, command: Command) -> None:
+    def decide(self, decision: StorypathDecision, command: Command) -> None:
         command.decide(decision)
         # These can change the number of injury slots, or of player characters.
         if isinstance(command, CharacterEdit | SetRules | Retire):
             for who in decision.state.sheets:
-                emit_all(decision, injuries.reassess(decision.state, who))
+                emit_all(decision, injuries.update_status(decision.state, who))
             momentum.trim(decision)
 
-    def retire(self, decision: Table, who: str) -> None:
+    def retire(self, decision: StorypathDecision, who: str) -> None:
         successes.close_all(decision, who)
         emit_all(decision, grapples.release(decision.state, who))
 
@@ -66,6 +67,9 @@ class Storypath(System[StorypathState]):
             if GRAPPLED in (stunt.complication, stunt.name):
                 raise Refusal(f"Only a grapple inflicts {GRAPPLED}. Give {stunt.name} the effect `grapple`.")
 
+    def sheet(self, state: StorypathState, who: str, name_of: NameOf) -> dict[str, Any]:
+        return dict(sheet_json(state, who, name_of))
+
     def is_dead(self, state: StorypathState, who: str) -> bool:
         return who in state.sheets and state.sheets[who].status == DEAD
 
@@ -82,9 +86,9 @@ class Storypath(System[StorypathState]):
         if not (sheet := state.sheets.get(who)):
             return {}
         return {
-            "unspent": standing.unspent(sheet.fight),
-            "enhancement": standing.waiting_enhancement(sheet.fight),
-            "defense": standing.defense(state, who),
+            "unspent": derived.unspent(sheet.fight),
+            "enhancement": derived.waiting_enhancement(sheet.fight),
+            "defense": derived.defense(state, who),
             "injuries": sheet.injuries,
             "xp": state.balance(who, "xp"),
         }
@@ -96,7 +100,7 @@ class Storypath(System[StorypathState]):
         involved = list(involved)
         yield from super().faults(state, involved)
         for who in involved:
-            yield from broken(state, who)
+            yield from invariant_faults(state, who)
 
 
 SYSTEM = Storypath(

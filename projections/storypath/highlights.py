@@ -33,10 +33,10 @@ def highlights(view: View, entries: Sequence[Entry]) -> Iterator[Moment]:
     for who, stunts in bought.items():
         told = ", ".join(stunt + f" x{times}" * (times > 1) for stunt, times in stunts.most_common())
         yield Moment(STUNTS, first[who], f"{view.name(who)}: {told}")
-    yield from best_and_worst(entries, _fortune)
+    yield from best_and_worst(entries, _luck)
 
 
-def _fortune(event: Event) -> float | None:
+def _luck(event: Event) -> float | None:
     """Successes on the dice, over what the pool should give. A botch is worse than any failure."""
     if not isinstance(event, PoolRolled):
         return None

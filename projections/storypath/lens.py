@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ledger.entry import Entry
-from ledger.storypath.rolls import momentum
-from ledger.storypath.rolls.successes import Outlay, PoolRolled
+from ledger.storypath.rolls.successes import OpenRollEvent, PoolRolled
+from ledger.storypath.sheets import sheet_json
 from projections.document import Block, Cell, Facts, Heading, figure
 from projections.lens import Lens
 from projections.storypath import actions, characters, scenes, stunts
@@ -16,10 +16,9 @@ class StorypathLens(Lens):
     fleeting = ("open_rolls",)
 
     def sheet(self, view: View, who: str) -> dict[str, Any]:
-        state = view.state
-        if who == state.pool:
-            return {"name": view.name(who), "momentum": state.momentum, "limit": momentum.capacity(state)}
-        return actions.sheet(view, who) if who in state.actions else characters.sheet(view, who)
+        if who in view.state.sheets:
+            return dict(characters.sheet(view, who))
+        return dict(sheet_json(view.state, who, view.name))
 
     def page(self, view: View, who: str) -> Iterable[Block]:
         if who == view.state.pool:
@@ -38,11 +37,11 @@ class StorypathLens(Lens):
         return scenes.scene_page(view)
 
     def reminders(self, view: View, entry: Entry) -> Iterator[str]:
-        for who in dict.fromkeys(it.who for it in entry.events if isinstance(it, PoolRolled | Outlay)):
+        for who in dict.fromkeys(it.who for it in entry.events if isinstance(it, PoolRolled | OpenRollEvent)):
             yield from stunts.prompts(view, who)
         for who in entry.names:
             if who in view.state.actions:
-                yield from actions.last_chances(view, who)
+                yield from actions.last_interval_reminders(view, who)
 
 
 LENS = StorypathLens()

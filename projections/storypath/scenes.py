@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ledger.storypath import standing
+from ledger.storypath import derived
 from ledger.storypath.rolls import momentum
+from ledger.storypath.sheets import CharacterSheet
 from ledger.storypath.state import ACTION, Scene
 from projections.document import Block, Cell, Heading, Line, Report, Table
 from projections.storypath import actions, characters
@@ -18,7 +19,7 @@ def scene_json(view: View) -> dict[str, Any]:
         "momentum_limit": momentum.capacity(view.state),
         "scene": {"number": scene.number, "title": "" if view.conceals(scene.entry) else scene.title},
         "round": scene.round,
-        "initiative": [view.name(who) for who in standing.turn_order(view.state)],
+        "initiative": [view.name(who) for who in derived.turn_order(view.state)],
         "twists": [
             {"by": view.name(twist.who), "detail": twist.detail, "cost": twist.cost}
             for twist in scene.twists
@@ -33,9 +34,7 @@ def scene_json(view: View) -> dict[str, Any]:
 def _fighters(view: View) -> list[str]:
     """In the order of initiative, then as they were added."""
     present = view.in_play()
-    return list(
-        dict.fromkeys([*(who for who in standing.turn_order(view.state) if who in present), *present])
-    )
+    return list(dict.fromkeys([*(who for who in derived.turn_order(view.state) if who in present), *present]))
 
 
 def scene_page(view: View) -> Iterator[Block]:
@@ -65,7 +64,7 @@ def fight(view: View) -> Report:
     return Report({**scene_json(view), "fighters": fighters}, _fight_page(view, fighters))
 
 
-def _fight_page(view: View, fighters: list[dict[str, Any]]) -> Iterator[Block]:
+def _fight_page(view: View, fighters: list[CharacterSheet]) -> Iterator[Block]:
     yield from scene_page(view)
     rows: list[list[str | Cell]] = [
         [

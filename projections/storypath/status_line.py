@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ledger.storypath import standing
+from ledger.storypath import derived
 from ledger.storypath.state import StorypathState
 from projections.document import Cell
 from projections.storypath.characters import health
@@ -13,10 +13,10 @@ def alarms(view: View) -> Iterator[Cell]:
     state: StorypathState = view.state
     yield Cell(f"Momentum {state.momentum}" + f", round {state.scene.round}" * bool(state.scene.round))
     for who in view.listed():
-        if (unspent := standing.unspent(state.fight(who))) and standing.can_act(state, who):
+        if (unspent := derived.unspent(state.fight(who))) and derived.can_act(state, who):
             yield Cell(f"{view.name(who)}: {unspent} open", "warn")
 
 
 def figures(view: View, who: str) -> Sequence[Cell]:
-    held = standing.held(view.state.fight(who))
+    held = derived.held_complications(view.state.fight(who))
     return [health(view.state, who), *(Cell(f"{key} {it.level}", "warn") for key, it in held.items())]

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ledger.storypath import standing
-from ledger.storypath.characters.complications import clearable, is_faced, threat, titled
+from ledger.storypath import derived
+from ledger.storypath.characters.complications import capitalized, clearable, describe_consequence, is_faced
 from ledger.storypath.rolls.successes import successes
 from ledger.storypath.state import StorypathState
 from ledger.storypath.stunts.buying import Offer, offers
@@ -25,7 +25,7 @@ def price(stunt: Stunt) -> str:
     return f"{stunt.cost} or {stunt.cost + stunt.extra}" if stunt.extra else str(stunt.cost)
 
 
-def _asking(offer: Offer) -> str:
+def _offer_price(offer: Offer) -> str:
     return f"{offer.price}{'+' * bool(offer.stunt.variable or offer.stunt.extra)}"
 
 
@@ -48,7 +48,7 @@ def _buyoffs(state: StorypathState, who: str) -> Iterator[str]:
     fight = state.fight(who)
     for key, it in clearable(fight).items():
         if fight.open and (it.lasting or is_faced(fight, key)):
-            yield f"{titled(key)} {it.level}: {'it stays ' * it.lasting}{threat(it)}"
+            yield f"{capitalized(key)} {it.level}: {'it stays ' * it.lasting}{describe_consequence(it)}"
 
 
 def _affordable(view: View, who: str) -> Report:
@@ -57,7 +57,7 @@ def _affordable(view: View, who: str) -> Report:
     found = [it for it in offers(view.state, who) if (fight.guard if it.guard else fight.open) in shown]
     data = {
         "name": view.name(who),
-        "unspent": standing.unspent(fight),
+        "unspent": derived.unspent(fight),
         "stunts": [_row(it.stunt) | {"cost": it.price} for it in found],
         "complications": {key: it.level for key, it in clearable(fight).items()},
     }
@@ -65,10 +65,10 @@ def _affordable(view: View, who: str) -> Report:
         Line(f"{data['name']} has no roll open. `stunt list` alone shows the whole table.")
     ]
     if shown:
-        blocks = [Line(f"{data['name']} has {successes(standing.unspent(fight))} open.", "strong")]
+        blocks = [Line(f"{data['name']} has {successes(derived.unspent(fight))} open.", "strong")]
         blocks += [Line(text, "warn") for text in _buyoffs(view.state, who)]
     if found:
-        rows = [[it.stunt.name, _asking(it), it.stunt.means] for it in found]
+        rows = [[it.stunt.name, _offer_price(it), it.stunt.means] for it in found]
         blocks.append(Table(["Stunt", "Cost", "Effect"], rows))
     return Report(data, blocks)
 
@@ -79,5 +79,5 @@ def prompts(view: View, who: str) -> Iterator[str]:
     if not visible_rolls(view, fight):
         return
     yield from _buyoffs(view.state, who)
-    if found := [f"{it.stunt.name} {_asking(it)}" for it in offers(view.state, who)]:
-        yield f"{view.name(who)} has {standing.unspent(fight)} open: {', '.join(found)}"
+    if found := [f"{it.stunt.name} {_offer_price(it)}" for it in offers(view.state, who)]:
+        yield f"{view.name(who)} has {derived.unspent(fight)} open: {', '.join(found)}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ledger.storypath import standing
+from ledger.storypath import derived
 from ledger.storypath.rolls import momentum
 from ledger.storypath.state import StorypathState
 from projections.view import View
@@ -18,8 +18,8 @@ def rules_behind(view: View, who: str, keys: tuple[str, ...]) -> Iterator[str]:
             least = state.number("combat.defense")
             yield f"Defense is what `defend` bought this round, less any pin, and never below {least}."
         case "injury_slots" | "conditions" | "status":
-            slots = ", ".join(standing.injury_slots(state, who))
-            yield f"Stamina {standing.rating(state, who, 'Stamina')} gives the slots {slots}. One more is Taken Out."
+            slots = ", ".join(derived.injury_slots(state, who))
+            yield f"Stamina {derived.rating(state, who, 'Stamina')} gives the slots {slots}. One more is Taken Out."
         case "soft_armor":
             yield "Soft armor is the sheet's, unless it is sundered, and what `brace` bought this round."
         case "unspent":

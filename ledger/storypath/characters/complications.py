@@ -13,16 +13,16 @@ from ledger.storypath.characters.weapons import (
     WeaponGained,
     WeaponSundered,
 )
-from ledger.storypath.events import Deed
-from ledger.storypath.standing import held
+from ledger.storypath.derived import held_complications
+from ledger.storypath.events import CharacterEvent
 from ledger.storypath.state import GRAPPLED, Complication, Fight, StorypathState
 
 
-def titled(key: str) -> str:
+def capitalized(key: str) -> str:
     return key[:1].upper() + key[1:]
 
 
-def threat(complication: Complication) -> str:
+def describe_consequence(complication: Complication) -> str:
     """How long it lasts, and what follows."""
     if complication.lasting:
         return "while the grapple holds" if complication.held_down else "until it is bought off"
@@ -38,7 +38,7 @@ def threat(complication: Complication) -> str:
     return f"buy it off or {follows.get(complication.consequence, 'suffer it')}"
 
 
-class ComplicationGained(Deed):
+class ComplicationGained(CharacterEvent):
     kind = "complication_gained"
 
     key: str
@@ -57,13 +57,14 @@ class ComplicationGained(Deed):
 
     def tell(self, names: Names) -> str:
         when = " " if self.lasting else " on their next action: "
-        return f"{names[self.who]} is {titled(self.key)} {self.level}{when}{threat(self.complication)}"
+        consequence = describe_consequence(self.complication)
+        return f"{names[self.who]} is {capitalized(self.key)} {self.level}{when}{consequence}"
 
     def tone(self) -> str:
         return "warn"
 
 
-class ComplicationFaced(Deed):
+class ComplicationFaced(CharacterEvent):
     """One that the Storyguide set on the roll itself."""
 
     kind = "complication_faced"
@@ -82,7 +83,7 @@ class ComplicationFaced(Deed):
         return "warn"
 
 
-class ComplicationEnded(Deed):
+class ComplicationEnded(CharacterEvent):
     key: str
     level: int
 
@@ -95,7 +96,7 @@ class ComplicationCleared(ComplicationEnded):
     kind = "complication_cleared"
 
     def tell(self, names: Names) -> str:
-        return f"{names[self.who]} is rid of {titled(self.key)} {self.level}"
+        return f"{names[self.who]} is rid of {capitalized(self.key)} {self.level}"
 
     def tone(self) -> str:
         return "good"
@@ -105,7 +106,7 @@ class ComplicationSuffered(ComplicationEnded):
     kind = "complication_suffered"
 
     def tell(self, names: Names) -> str:
-        return f"{names[self.who]} suffers {titled(self.key)} {self.level}"
+        return f"{names[self.who]} suffers {capitalized(self.key)} {self.level}"
 
     def tone(self) -> str:
         return "bad"
@@ -128,7 +129,7 @@ def inflict(state: StorypathState, who: str, key: str, new: Complication, stacks
     if old and not stacks and (old.lasting or (old.source, old.item) == (new.source, new.item)):
         level, down = max(level, old.level), down or old.held_down
     else:
-        key = unused_key(key, held(fight))
+        key = unused_key(key, held_complications(fight))
     return ComplicationGained(
         who=who,
         other=new.source,
@@ -143,18 +144,18 @@ def inflict(state: StorypathState, who: str, key: str, new: Complication, stacks
 
 def clearable(fight: Fight) -> dict[str, Complication]:
     """Lowest first."""
-    free = {key: it for key, it in held(fight).items() if not it.held_down}
+    free = {key: it for key, it in held_complications(fight).items() if not it.held_down}
     return dict(sorted(free.items(), key=lambda pair: pair[1].level))
 
 
 def clear(state: StorypathState, who: str, key: str) -> list[Event]:
     fight = state.fight(who)
     ending = release(state, who) if key == GRAPPLED and not is_faced(fight, key) else []
-    return [ComplicationCleared(who=who, key=key, level=held(fight)[key].level), *ending]
+    return [ComplicationCleared(who=who, key=key, level=held_complications(fight)[key].level), *ending]
 
 
 def suffer(state: StorypathState, who: str, key: str) -> Iterator[Event]:
-    it = held(state.fight(who))[key]
+    it = held_complications(state.fight(who))[key]
     yield ComplicationSuffered(who=who, key=key, level=it.level)
     if it.consequence == "injury":
         yield from injure(state, who, 1, it.source)

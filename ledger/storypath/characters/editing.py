@@ -13,11 +13,11 @@ from ledger.event import Event, Personal
 from ledger.grammar import Label, opt
 from ledger.names import Names, counted, pick, same
 from ledger.storypath.characters.weapons import WeaponDiscarded, WeaponGained, own_weapon
-from ledger.storypath.events import Table, emit_all
-from ledger.storypath.standing import rating
+from ledger.storypath.derived import rating
+from ledger.storypath.events import StorypathDecision, emit_all
 from ledger.storypath.state import Sheet, StorypathState
 
-Small = Annotated[int, Field(ge=0, le=1000)]
+SmallNumber = Annotated[int, Field(ge=0, le=1000)]
 Labels = Annotated[tuple[Label, ...], Field(max_length=100)]
 
 
@@ -106,9 +106,11 @@ class SheetOptions(Command):
         Labels, opt("An Attribute or Skill.", "TRAIT=N", flag="--trait", many=True, refers="trait")
     ] = ()
     tier: Annotated[Literal["origin", "hero", "demigod", "god"] | None, opt("Origin if not given.")] = None
-    soft_armor: Annotated[Small | None, opt("What the first damage stunt of an attack must pay.", "N")] = None
-    hard_armor: Annotated[Small | None, opt("Injuries absorbed in each scene.", "N")] = None
-    scale: Annotated[Small | None, opt("The Scale at which the character fights.", "N")] = None
+    soft_armor: Annotated[
+        SmallNumber | None, opt("What the first damage stunt of an attack must pay.", "N")
+    ] = None
+    hard_armor: Annotated[SmallNumber | None, opt("Injuries absorbed in each scene.", "N")] = None
+    scale: Annotated[SmallNumber | None, opt("The Scale at which the character fights.", "N")] = None
     weapons: Annotated[Labels, opt("A weapon and its tags.", "NAME=TAG,TAG", flag="--weapon", many=True)] = ()
 
     def ratings(self, state: StorypathState) -> dict[str, int]:
@@ -125,16 +127,16 @@ class SheetOptions(Command):
             ratings[trait] = value
         return ratings
 
-    def arsenal(self) -> dict[str, tuple[str, ...]]:
-        arsenal: dict[str, tuple[str, ...]] = {}
+    def weapon_tags(self) -> dict[str, tuple[str, ...]]:
+        weapon_tags: dict[str, tuple[str, ...]] = {}
         for text in self.weapons:
             name, _, tags = (part.strip() for part in text.partition("="))
             if not name:
                 raise Malformed(f'A weapon needs a name, as in "Sword=lethal,grapple", not "{text}".')
-            if same(name, arsenal):
+            if same(name, weapon_tags):
                 raise Refusal(f'The weapon "{name}" is given twice. Keep one.')
-            arsenal[name] = tuple(dict.fromkeys(filter(None, map(str.strip, tags.lower().split(",")))))
-        return arsenal
+            weapon_tags[name] = tuple(dict.fromkeys(filter(None, map(str.strip, tags.lower().split(",")))))
+        return weapon_tags
 
 
 class AddCharacter(SheetOptions, NewCharacter):
@@ -143,7 +145,7 @@ class AddCharacter(SheetOptions, NewCharacter):
     verb = "character add"
     example = 'character add Ilsa --tier hero --trait "Close Combat=3" --trait Might=3 --weapon Spear=lethal'
 
-    def decide(self, decision: Table) -> None:
+    def decide(self, decision: StorypathDecision) -> None:
         who = self.join(decision)
         decision.emit(
             SheetWritten(
@@ -155,7 +157,7 @@ class AddCharacter(SheetOptions, NewCharacter):
                 scale=self.scale or 0,
             )
         )
-        for weapon, tags in self.arsenal().items():
+        for weapon, tags in self.weapon_tags().items():
             decision.emit(WeaponGained(who=who, weapon=weapon, qualities=tags))
 
 
@@ -167,12 +169,12 @@ class EditCharacter(SheetOptions, CharacterEdit):
 
     discard: Annotated[Labels, opt("Take a weapon off the sheet.", "WEAPON", many=True, refers="weapon")] = ()
 
-    def edit(self, decision: Table) -> None:
+    def edit(self, decision: StorypathDecision) -> None:
         emit_all(decision, self._numbers(decision.state))
         weapons = decision.state.sheets[self.name].weapons
         for text in self.discard:
             decision.emit(WeaponDiscarded(who=self.name, weapon=own_weapon(decision.state, self.name, text)))
-        for text, tags in self.arsenal().items():
+        for text, tags in self.weapon_tags().items():
             weapon = same(text, weapons) or text
             if weapon not in weapons or weapons[weapon].tags != list(tags):
                 decision.emit(WeaponGained(who=self.name, weapon=weapon, qualities=tags))

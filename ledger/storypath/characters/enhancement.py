@@ -1,11 +1,11 @@
 """Successes put by for a later roll, for or against."""
 
 from ledger.names import Names
-from ledger.storypath.events import Deed
+from ledger.storypath.events import CharacterEvent
 from ledger.storypath.state import Boost, StorypathState
 
 
-class EnhancementGained(Deed):
+class EnhancementGained(CharacterEvent):
     kind = "enhancement_gained"
 
     amount: int
@@ -22,10 +22,10 @@ class EnhancementGained(Deed):
 
     def tell(self, names: Names) -> str:
         boost = Boost(self.amount, self.cause, self.other, self.unless)
-        return f"{names[self.who]} has {self.amount} Enhancement for {waits_for(boost, names)}"
+        return f"{names[self.who]} has {self.amount} Enhancement for {describe_boost(boost, names)}"
 
 
-class EnhancementUsed(Deed):
+class EnhancementUsed(CharacterEvent):
     kind = "enhancement_used"
 
     amount: int
@@ -36,7 +36,7 @@ class EnhancementUsed(Deed):
         state.fight(self.who).boosts.remove(Boost(self.amount, self.cause, self.other, self.unless))
 
 
-class DifficultyRaised(Deed):
+class DifficultyRaised(CharacterEvent):
     kind = "difficulty_raised"
 
     amount: int
@@ -48,13 +48,15 @@ class DifficultyRaised(Deed):
         return f"Actions against {names[self.who]} are at +{self.amount} Difficulty until their next roll"
 
 
-def waits_for(boost: Boost, names: Names) -> str:
+def describe_boost(boost: Boost, names: Names) -> str:
     if boost.against:
         return f"the next {'grapple ' * (boost.cause == 'position')}attack on {names[boost.against]}"
     return f"the next roll without {'+'.join(boost.unless)}" if boost.unless else "the next roll"
 
 
-def fitting(state: StorypathState, who: str, traits: tuple[str, ...], attacked: str) -> list[EnhancementUsed]:
+def usable_enhancement(
+    state: StorypathState, who: str, traits: tuple[str, ...], attacked: str
+) -> list[EnhancementUsed]:
     return [
         EnhancementUsed(
             who=who, other=boost.against, amount=boost.amount, cause=boost.cause, unless=boost.unless

@@ -1,11 +1,11 @@
 """A grapple binds two characters. The one who is not in control holds the Complication `grappled`."""
 
 from ledger.names import Names
-from ledger.storypath.events import Deed
+from ledger.storypath.events import CharacterEvent
 from ledger.storypath.state import GRAPPLED, Complication, StorypathState
 
 
-class GrappleEstablished(Deed):
+class GrappleEstablished(CharacterEvent):
     kind = "grapple_established"
     plain_sight = True
 
@@ -19,21 +19,21 @@ class GrappleEstablished(Deed):
         return f"{names[self.who]} grapples {names[self.other]}, who is Grappled {self.level}"
 
 
-class ControlGained(Deed):
+class ControlGained(CharacterEvent):
     kind = "control_gained"
     plain_sight = True
 
     level: int
 
     def apply(self, state: StorypathState) -> None:
-        _loosen(state, self.who, self.other)
+        _clear_hold(state, self.who, self.other)
         state.fight(self.other).complications[GRAPPLED] = Complication(self.level, self.who, lasting=True)
 
     def tell(self, names: Names) -> str:
         return f"{names[self.who]} takes control, and {names[self.other]} is Grappled {self.level}"
 
 
-class GrapplersPinned(Deed):
+class GrapplersPinned(CharacterEvent):
     kind = "grapplers_pinned"
     plain_sight = True
 
@@ -48,12 +48,12 @@ class GrapplersPinned(Deed):
         )
 
 
-class GrappleEnded(Deed):
+class GrappleEnded(CharacterEvent):
     kind = "grapple_ended"
     plain_sight = True
 
     def apply(self, state: StorypathState) -> None:
-        _loosen(state, self.who, self.other)
+        _clear_hold(state, self.who, self.other)
         for fight in (state.fight(self.who), state.fight(self.other)):
             fight.grappling = ""
             fight.boosts = [boost for boost in fight.boosts if boost.cause != "position"]
@@ -64,7 +64,7 @@ class GrappleEnded(Deed):
         return f"The grapple between {names[self.who]} and {names[self.other]} ends"
 
 
-def _loosen(state: StorypathState, *grapplers: str) -> None:
+def _clear_hold(state: StorypathState, *grapplers: str) -> None:
     for fight in map(state.fight, grapplers):
         fight.complications.pop(GRAPPLED, None)
         fight.pinned = 0

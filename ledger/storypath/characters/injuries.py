@@ -9,12 +9,12 @@ from ledger.event import Event
 from ledger.grammar import Amount, NameArg, arg
 from ledger.names import Names, counted, listed
 from ledger.storypath.characters.grapples import release
-from ledger.storypath.events import Deed, Table, emit_all
-from ledger.storypath.standing import check_alive, hard_armor_left, injury_slots
+from ledger.storypath.derived import check_alive, hard_armor_left, injury_slots
+from ledger.storypath.events import CharacterEvent, StorypathDecision, emit_all
 from ledger.storypath.state import ACTIVE, DEAD, TAKEN_OUT, StorypathState
 
 
-class CoverStruck(Deed):
+class CoverStruck(CharacterEvent):
     kind = "cover_struck"
 
     boxes: int
@@ -26,7 +26,7 @@ class CoverStruck(Deed):
         return f"{names[self.who]}'s cover absorbs {counted(self.boxes, 'injury', 'injuries')}"
 
 
-class ArmorStruck(Deed):
+class ArmorStruck(CharacterEvent):
     kind = "armor_struck"
 
     boxes: int
@@ -38,7 +38,7 @@ class ArmorStruck(Deed):
         return f"{names[self.who]}'s hard armor absorbs {counted(self.boxes, 'injury', 'injuries')}"
 
 
-class InjuriesTaken(Deed):
+class InjuriesTaken(CharacterEvent):
     kind = "injuries_taken"
 
     slots: tuple[str, ...]
@@ -58,7 +58,7 @@ class InjuriesTaken(Deed):
         return self.model_copy(update={"other": "", "secret": False})
 
 
-class InjuriesHealed(Deed):
+class InjuriesHealed(CharacterEvent):
     kind = "injuries_healed"
 
     count: int
@@ -78,7 +78,7 @@ class InjuriesHealed(Deed):
         return self
 
 
-class TakenOut(Deed):
+class TakenOut(CharacterEvent):
     kind = "taken_out"
     plain_sight = True
 
@@ -92,7 +92,7 @@ class TakenOut(Deed):
         return "bad"
 
 
-class Killed(Deed):
+class Killed(CharacterEvent):
     kind = "killed"
     plain_sight = True
 
@@ -106,7 +106,7 @@ class Killed(Deed):
         return "bad"
 
 
-class BackInAction(Deed):
+class BackInAction(CharacterEvent):
     kind = "back_in_action"
     plain_sight = True
 
@@ -146,7 +146,7 @@ def injure(
     return events
 
 
-def reassess(state: StorypathState, who: str) -> Iterator[Event]:
+def update_status(state: StorypathState, who: str) -> Iterator[Event]:
     """After healing, or a change to the number of slots."""
     sheet = state.sheets[who]
     overwhelmed = sheet.injuries > len(injury_slots(state, who))
@@ -167,14 +167,14 @@ class Heal(Command):
     name: NameArg
     count: Annotated[Amount | None, arg("N")] = None
 
-    def decide(self, decision: Table) -> None:
+    def decide(self, decision: StorypathDecision) -> None:
         check_alive(decision.state, self.name)
         if not (injuries := decision.state.sheets[self.name].injuries):
             raise Refusal(
                 f"{decision.name(self.name)} has no injuries to heal. Hard armor clears with the `scene`."
             )
         decision.emit(InjuriesHealed(who=self.name, count=min(self.count or injuries, injuries)))
-        emit_all(decision, reassess(decision.state, self.name))
+        emit_all(decision, update_status(decision.state, self.name))
 
 
 class Injure(Command):
@@ -187,7 +187,7 @@ class Injure(Command):
     name: NameArg
     count: Annotated[Amount, arg("N")] = 1
 
-    def decide(self, decision: Table) -> None:
+    def decide(self, decision: StorypathDecision) -> None:
         check_alive(decision.state, self.name)
         if not (events := injure(decision.state, self.name, self.count, "")):
             raise Refusal(

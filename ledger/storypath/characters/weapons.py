@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from ledger.errors import Refusal
 from ledger.names import Names, pick
-from ledger.storypath.events import Deed
+from ledger.storypath.events import CharacterEvent
 from ledger.storypath.state import StorypathState, Weapon
 
 REMEDIES = {
@@ -34,7 +34,7 @@ def check_usable(state: StorypathState, who: str, weapon: str, attack: str) -> N
         raise Refusal(f"{state.name_of(who)}'s {weapon} is {now}. {REMEDIES[now]}")
 
 
-class WeaponGained(Deed):
+class WeaponGained(CharacterEvent):
     """For a weapon that is already on the sheet, it changes the tags."""
 
     kind = "weapon_gained"
@@ -51,7 +51,7 @@ class WeaponGained(Deed):
         return f"{names[self.who]} carries {self.weapon}{tags}{taken}"
 
 
-class WeaponDiscarded(Deed):
+class WeaponDiscarded(CharacterEvent):
     kind = "weapon_discarded"
 
     weapon: str
@@ -64,7 +64,7 @@ class WeaponDiscarded(Deed):
         return f"{names[self.who]} {lost}"
 
 
-class WeaponEvent(Deed):
+class WeaponEvent(CharacterEvent):
     becomes: ClassVar[str]
     told: ClassVar[str]
 
@@ -106,7 +106,7 @@ class WeaponReadied(WeaponEvent):
     kind, becomes, told = "weapon_readied", "ready", "is ready"
 
 
-class ArmorSundered(Deed):
+class ArmorSundered(CharacterEvent):
     kind = "armor_sundered"
 
     def apply(self, state: StorypathState) -> None:

@@ -15,15 +15,15 @@ from ledger.storypath.characters.weapons import (
     check_usable,
     own_weapon,
 )
-from ledger.storypath.events import Deed, Table, emit_all
+from ledger.storypath.derived import check_able, check_alive, defense, rating
+from ledger.storypath.events import CharacterEvent, StorypathDecision, emit_all
 from ledger.storypath.rolls import pools
 from ledger.storypath.rolls.rolling import Modifiers, PoolArg, begin_action, check_free
 from ledger.storypath.rolls.successes import PoolRolled
-from ledger.storypath.standing import check_able, check_alive, defense, rating
 from ledger.storypath.state import StorypathState
 
 
-class TurnGivenUp(Deed):
+class TurnGivenUp(CharacterEvent):
     """The character takes no other action this round."""
 
     kind = "turn_given_up"
@@ -34,7 +34,7 @@ class TurnGivenUp(Deed):
         state.fight(self.who).stance.committed = self.deed
 
 
-class ActionTaken(Deed):
+class ActionTaken(CharacterEvent):
     """An action without a roll."""
 
     kind = "action_taken"
@@ -48,7 +48,7 @@ class ActionTaken(Deed):
         return f"{names[self.who]} takes an action to {self.deed}"
 
 
-def _give_turn(decision: Table, who: str, deed: str) -> None:
+def _give_turn(decision: StorypathDecision, who: str, deed: str) -> None:
     if decision.state.fight(who).stance.acted:
         raise Refusal(
             f"{decision.name(who)} has acted this round, and {deed} takes the whole turn. Wait for `round`."
@@ -69,7 +69,7 @@ class Attack(Modifiers):
     kind: Annotated[Literal["close", "ranged", "thrown", "grapple"], opt("Close if not given.")] = "close"
     weapon: Annotated[Label, opt("Unarmed if not given.", "WEAPON", refers="weapon")] = ""
 
-    def decide(self, decision: Table) -> None:
+    def decide(self, decision: StorypathDecision) -> None:
         state, who = decision.state, self.name
         if self.target == who:
             raise Refusal(f"{decision.name(who)} cannot attack themselves. Name another target.")
@@ -84,7 +84,7 @@ class Attack(Modifiers):
         if weapon and kind == "thrown":
             decision.emit((WeaponDropped if "single" in tags else WeaponThrown)(who=who, weapon=weapon))
 
-    def _kind(self, decision: Table, weapon: str, tags: tuple[str, ...]) -> str:
+    def _kind(self, decision: StorypathDecision, weapon: str, tags: tuple[str, ...]) -> str:
         name, other = decision.name(self.name), decision.state.fight(self.name).grappling
         if not other:
             if self.kind == "grapple":
@@ -113,7 +113,7 @@ class Defend(Command):
     name: NameArg
     full: Annotated[bool, opt("Give the turn to it: twice the dice, which can also `brace`.")] = False
 
-    def decide(self, decision: Table) -> None:
+    def decide(self, decision: StorypathDecision) -> None:
         state, who = decision.state, self.name
         check_able(state, who)
         if state.fight(who).stance.defended:
@@ -155,7 +155,7 @@ class Recover(Modifiers):
     pool: PoolArg
     only: Annotated[bool, opt("Take no other action this turn, for 2 Enhancement.")] = False
 
-    def decide(self, decision: Table) -> None:
+    def decide(self, decision: StorypathDecision) -> None:
         state, who = decision.state, self.name
         if self.helping:
             raise Refusal(
@@ -185,7 +185,7 @@ class Ready(Command):
     name: NameArg
     weapon: Annotated[Label, arg("WEAPON", refers="weapon")]
 
-    def decide(self, decision: Table) -> None:
+    def decide(self, decision: StorypathDecision) -> None:
         state, who = decision.state, self.name
         check_free(state, who)
         weapon = own_weapon(state, who, self.weapon)

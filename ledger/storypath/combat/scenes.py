@@ -8,14 +8,14 @@ from ledger.event import Event
 from ledger.grammar import Label, WhoArg, arg
 from ledger.names import Names, pick
 from ledger.storypath.characters.weapons import WeaponReadied, weapons_that_are
-from ledger.storypath.events import Deed, Table
+from ledger.storypath.derived import check_able, rating
+from ledger.storypath.events import CharacterEvent, StorypathDecision
 from ledger.storypath.rolls import pools
 from ledger.storypath.rolls.successes import close, close_all, successes
-from ledger.storypath.standing import check_able, rating
 from ledger.storypath.state import Fight, Scene, Stance, StorypathState
 
 
-class InitiativeRolled(Deed):
+class InitiativeRolled(CharacterEvent):
     kind = "initiative_rolled"
 
     traits: tuple[str, ...]
@@ -105,7 +105,7 @@ def _rounds_played(state: StorypathState) -> int:
     return state.scene.round or any(sheet.fight.stance != Stance() for sheet in state.sheets.values())
 
 
-def _end_round(decision: Table, next_: RoundBegan | RoundsEnded) -> None:
+def _end_round(decision: StorypathDecision, next_: RoundBegan | RoundsEnded) -> None:
     for who, sheet in decision.state.sheets.items():
         close(decision, who, guard=True)
         if sheet.fight.open and sheet.fight.open.verb == "full-defense":
@@ -126,7 +126,7 @@ class Initiative(Command):
     who: WhoArg
     skill: Annotated[Label, arg("Skill", refers="skill")]
 
-    def decide(self, decision: Table) -> None:
+    def decide(self, decision: StorypathDecision) -> None:
         state = decision.state
         traits = (pick(self.skill, state.words("traits.skills"), "Skill"), state.word("combat.initiative"))
         if not state.scene.round:
@@ -149,7 +149,7 @@ class Round(Command):
     section = "Combat"
     example = "round"
 
-    def decide(self, decision: Table) -> None:
+    def decide(self, decision: StorypathDecision) -> None:
         _end_round(decision, RoundBegan(number=_rounds_played(decision.state) + 1))
         turn = decision.state.number("clock.turn")
         decision.emit(clock.TimePassed(seconds=turn, turn=turn))
@@ -164,7 +164,7 @@ class NewScene(Command):
 
     title: Annotated[Label, arg("TITLE")] = ""
 
-    def decide(self, decision: Table) -> None:
+    def decide(self, decision: StorypathDecision) -> None:
         for who in decision.state.sheets:
             close_all(decision, who)
         decision.emit(
@@ -175,7 +175,7 @@ class NewScene(Command):
 class Passing(clock.Passing):
     """In a fight, a turn of the clock is a round. Time told in other units is a lull."""
 
-    def pass_time(self, decision: Table, seconds: int, turn: int) -> None:
+    def pass_time(self, decision: StorypathDecision, seconds: int, turn: int) -> None:
         played, length = _rounds_played(decision.state), decision.state.number("clock.turn")
         if played and decision.state.clock % length + seconds >= length:
             _end_round(decision, RoundBegan(number=played + seconds // turn) if turn else RoundsEnded())

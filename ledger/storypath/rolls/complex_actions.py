@@ -8,7 +8,8 @@ from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.grammar import Amount, Label, Who, arg, opt
 from ledger.names import listed
-from ledger.storypath.events import Table
+from ledger.storypath.derived import can_act, check_alive
+from ledger.storypath.events import StorypathDecision
 from ledger.storypath.rolls import momentum
 from ledger.storypath.rolls.milestones import (
     ActionEnded,
@@ -20,7 +21,6 @@ from ledger.storypath.rolls.milestones import (
     MilestoneReached,
     RolledTooLate,
 )
-from ledger.storypath.standing import can_act, check_alive
 from ledger.storypath.state import ACTION, StorypathState
 
 
@@ -49,7 +49,7 @@ def check_roller(state: StorypathState, action: str, who: str) -> None:
         )
 
 
-def count_roll(decision: Table, action: str, who: str, success: bool, helper: bool) -> None:
+def count_roll(decision: StorypathDecision, action: str, who: str, success: bool, helper: bool) -> None:
     """A helper's roll is no Milestone, but it is their part in the interval."""
     sides = decision.state.actions[action].sides
     if decision.state.actions[action].state != "open" or (
@@ -74,7 +74,7 @@ def count_roll(decision: Table, action: str, who: str, success: bool, helper: bo
     conclude(decision, action)
 
 
-def conclude(decision: Table, who: str) -> None:
+def conclude(decision: StorypathDecision, who: str) -> None:
     action = decision.state.actions[who]
     best = max(side.milestones for side in action.sides)
     leaders = [index for index, side in enumerate(action.sides) if side.milestones == best]
@@ -106,7 +106,7 @@ class StartAction(Command):
         opt("Those who work together.", "WHO", flag="--side", many=True, refers="who"),
     ] = ()
 
-    def decide(self, decision: Table) -> None:
+    def decide(self, decision: StorypathDecision) -> None:
         decision.resolver.check_new(self.action)
         members = [who for side in self.sides for who in side]
         for who in members:
@@ -124,7 +124,7 @@ class StartAction(Command):
         )
 
 
-class Ruling(Command):
+class ActionCommand(Command):
     """The Storyguide's word on one side of an action."""
 
     section = "Complex actions"
@@ -132,35 +132,35 @@ class Ruling(Command):
     action: Annotated[str, arg("ACTION", refers=ACTION)]
     name: Annotated[str, arg("NAME", refers="character")] = ""
 
-    def decide(self, decision: Table) -> None:
+    def decide(self, decision: StorypathDecision) -> None:
         check_open(decision.state, self.action)
         self.rule(decision)
         conclude(decision, self.action)
 
-    def rule(self, decision: Table) -> None:
+    def rule(self, decision: StorypathDecision) -> None:
         raise NotImplementedError
 
-    def side(self, decision: Table) -> int:
+    def side(self, decision: StorypathDecision) -> int:
         return side_of(decision.state, self.action, self.name)
 
 
-class Grant(Ruling):
+class Grant(ActionCommand):
     """Give a Milestone without a roll. It uses no interval. In a contest, name someone on the side."""
 
     verb = "action grant"
     example = 'action grant "Forge the Key" --note "a gift of star iron"'
 
-    def rule(self, decision: Table) -> None:
+    def rule(self, decision: StorypathDecision) -> None:
         decision.emit(MilestoneReached(who=self.action, side=self.side(decision), by=self.name, granted=True))
 
 
-class Lose(Ruling):
+class Lose(ActionCommand):
     """Take a Milestone away. In a contest, name someone on the side."""
 
     verb = "action lose"
     example = 'action lose "Forge the Key" --note "the mould cracks"'
 
-    def rule(self, decision: Table) -> None:
+    def rule(self, decision: StorypathDecision) -> None:
         if not decision.state.actions[self.action].sides[self.side(decision)].milestones:
             raise Refusal(
                 f"There is no Milestone to lose in {decision.name(self.action)}. `action skip` costs time."
@@ -168,25 +168,25 @@ class Lose(Ruling):
         decision.emit(MilestoneLost(who=self.action, side=self.side(decision), by=self.name))
 
 
-class Skip(Ruling):
+class Skip(ActionCommand):
     """Use up an interval without a roll. In a contest, name someone on the side."""
 
     verb = "action skip"
     example = 'action skip "Forge the Key" --note "the forge goes cold"'
 
-    def rule(self, decision: Table) -> None:
+    def rule(self, decision: StorypathDecision) -> None:
         if self.name:
             check_roller(decision.state, self.action, self.name)
         decision.emit(IntervalEnded(who=self.action, side=self.side(decision), by=self.name, skipped=True))
 
 
-class Extend(Ruling):
+class Extend(ActionCommand):
     """Buy one more interval with Momentum: for the side of NAME, or else for every side."""
 
     verb = "action extend"
     example = 'action extend "Forge the Key"'
 
-    def rule(self, decision: Table) -> None:
+    def rule(self, decision: StorypathDecision) -> None:
         sides, title = decision.state.actions[self.action].sides, decision.name(self.action)
         if sides[0].allowed is None:
             raise Refusal(f"{title} has no limit on its intervals, so there is none to buy. Keep rolling.")

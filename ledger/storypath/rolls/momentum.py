@@ -9,7 +9,7 @@ from ledger.event import Personal
 from ledger.grammar import AmountArg, Text, arg
 from ledger.model.state import Listing
 from ledger.names import Names
-from ledger.storypath.events import Table
+from ledger.storypath.events import StorypathDecision
 from ledger.storypath.state import DEAD, POOL, StorypathState
 
 
@@ -39,7 +39,7 @@ def capacity(state: StorypathState) -> int:
     return players * state.number("momentum.per_character")
 
 
-def gain(decision: Table, amount: int, cause: str, reason: str) -> None:
+def gain(decision: StorypathDecision, amount: int, cause: str, reason: str) -> None:
     limit = capacity(decision.state)
     gained = min(amount, max(0, limit - decision.state.momentum))
     decision.move(f"sources:{cause}", f"{decision.state.pool}:momentum", gained, cause, reason)
@@ -47,7 +47,7 @@ def gain(decision: Table, amount: int, cause: str, reason: str) -> None:
         decision.emit(MomentumOverflowed(who=decision.state.pool, amount=amount - gained, limit=limit))
 
 
-def console(decision: Table, who: str, specialty: bool, botch: bool) -> None:
+def award_consolation(decision: StorypathDecision, who: str, specialty: bool, botch: bool) -> None:
     """What a player character's failure earns."""
     if decision.state.roster[who].npc:
         return
@@ -57,7 +57,7 @@ def console(decision: Table, who: str, specialty: bool, botch: bool) -> None:
     gain(decision, amount, "botch" if botch else "failure", reason)
 
 
-def spend(decision: Table, amount: int, cause: str, reason: str) -> None:
+def spend(decision: StorypathDecision, amount: int, cause: str, reason: str) -> None:
     if amount > decision.state.momentum:
         raise Refusal(
             f"The pool holds {decision.state.momentum} Momentum, and {reason} would cost {amount}.\n"
@@ -66,7 +66,7 @@ def spend(decision: Table, amount: int, cause: str, reason: str) -> None:
     decision.move(f"{decision.state.pool}:momentum", f"sinks:{cause}", amount, cause, reason)
 
 
-def trim(decision: Table) -> None:
+def trim(decision: StorypathDecision) -> None:
     """The pool shrinks with the party."""
     if (excess := decision.state.momentum - capacity(decision.state)) > 0:
         decision.move(
@@ -84,7 +84,7 @@ class AddMomentum(Command):
     amount: AmountArg
     reason: Annotated[Text, arg("REASON")]
 
-    def decide(self, decision: Table) -> None:
+    def decide(self, decision: StorypathDecision) -> None:
         gain(decision, self.amount, "storyguide", self.reason)
 
 
@@ -98,5 +98,5 @@ class SpendMomentum(Command):
     amount: AmountArg
     reason: Annotated[Text, arg("REASON")]
 
-    def decide(self, decision: Table) -> None:
+    def decide(self, decision: StorypathDecision) -> None:
         spend(decision, self.amount, "spend", self.reason)

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 from ledger.errors import Refusal
 from ledger.names import counted, pick, same
-from ledger.storypath.events import Table
+from ledger.storypath.events import StorypathDecision
 from ledger.storypath.state import StorypathState
 
 LARGEST_POOL = 1000
 # Past this many successes the odds are not worked out.
-LONGEST_ODDS = 100
+ODDS_LIMIT = 100
 
 
-class Throw(NamedTuple):
+class RolledDice(NamedTuple):
     faces: tuple[int, ...]
     target: int
 
@@ -43,7 +43,7 @@ def target_number(state: StorypathState, who: str) -> int:
 
 
 def quote(
-    decision: Table, who: str, label: str, dice: int, difficulty: int = 1, enhancement: int = 0
+    decision: StorypathDecision, who: str, label: str, dice: int, difficulty: int = 1, enhancement: int = 0
 ) -> None:
     target = target_number(decision.state, who)
     needed = max(1, difficulty - enhancement) if difficulty else 0
@@ -63,7 +63,7 @@ def quote(
     )
 
 
-def throw(decision: Table, who: str, label: str, dice: int) -> Throw:
+def throw(decision: StorypathDecision, who: str, label: str, dice: int) -> RolledDice:
     """The dice that high faces add come after the whole pool."""
     if dice > LARGEST_POOL:
         raise Refusal(f"A pool holds at most {LARGEST_POOL:,} dice, not {dice:,}. Use fewer.")
@@ -73,13 +73,13 @@ def throw(decision: Table, who: str, label: str, dice: int) -> Throw:
     while len(faces) < due:
         faces.append(decision.roll(10, label if len(faces) < dice else f"{label}, added die", who))
         due += faces[-1] >= again
-    return Throw(tuple(faces), target_number(decision.state, who))
+    return RolledDice(tuple(faces), target_number(decision.state, who))
 
 
 @lru_cache(maxsize=4096)
 def odds(dice: int, target: int, again: int, needed: int) -> float | None:
     """The exact chance of at least `needed` successes."""
-    if needed > LONGEST_ODDS or dice > LONGEST_ODDS:
+    if needed > ODDS_LIMIT or dice > ODDS_LIMIT:
         return None
     chains = [max(0, 11 - max(again, target)) / 10, max(0, target - again) / 10]
     stops = [max(0, again - target) / 10, (min(target, again) - 1) / 10]

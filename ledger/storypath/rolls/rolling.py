@@ -7,12 +7,12 @@ from ledger.errors import Refusal
 from ledger.grammar import Label, NameArg, arg, opt
 from ledger.names import counted, same
 from ledger.storypath.characters.complications import ComplicationFaced
-from ledger.storypath.characters.editing import Labels, Small, name_and_number
-from ledger.storypath.characters.enhancement import fitting
-from ledger.storypath.events import Table, emit_all
+from ledger.storypath.characters.editing import Labels, SmallNumber, name_and_number
+from ledger.storypath.characters.enhancement import usable_enhancement
+from ledger.storypath.derived import can_act, check_able, check_alive, held_complications, rating
+from ledger.storypath.events import StorypathDecision, emit_all
 from ledger.storypath.rolls import complex_actions, momentum, pools
-from ledger.storypath.rolls.successes import PoolRolled, close_all, deliver
-from ledger.storypath.standing import can_act, check_able, check_alive, held, rating
+from ledger.storypath.rolls.successes import PoolRolled, apply_outcome, close_all
 from ledger.storypath.state import ACTION, StorypathState
 
 PoolArg = Annotated[Label, arg("Skill+Attribute", refers="pool-of-dice")]
@@ -25,7 +25,7 @@ def check_free(state: StorypathState, who: str) -> None:
         raise Refusal(f"{state.name_of(who)} has given this turn to {deed}. Begin the next `round` first.")
 
 
-def begin_action(decision: Table, who: str) -> None:
+def begin_action(decision: StorypathDecision, who: str) -> None:
     """A new action closes the last, and what follows from that may leave them unable to take it."""
     check_free(decision.state, who)
     close_all(decision, who)
@@ -39,19 +39,26 @@ def begin_action(decision: Table, who: str) -> None:
 class Modifiers(Command):
     """The options that `roll`, `attack` and `recover` share."""
 
-    difficulty: Annotated[Small | None, opt("Successes needed, if not the usual.", "N")] = None
-    enhancement: Annotated[Small, opt("Successes added if the dice show any.", "N")] = 0
+    difficulty: Annotated[SmallNumber | None, opt("Successes needed, if not the usual.", "N")] = None
+    enhancement: Annotated[SmallNumber, opt("Successes added if the dice show any.", "N")] = 0
     complications: Annotated[
         Labels, opt("A Complication to buy off or suffer.", "NAME=N", flag="--complication", many=True)
     ] = ()
     path: Annotated[bool, opt("The roll draws on a Path, so it can twist Fate.")] = False
     specialty: Annotated[bool, opt("A Specialty applies, so failure gives more Momentum.")] = False
-    momentum: Annotated[Small, opt("Dice bought with Momentum.", "N")] = 0
+    momentum: Annotated[SmallNumber, opt("Dice bought with Momentum.", "N")] = 0
     toward: Annotated[str, opt("The complex action that a success advances.", "ACTION", refers=ACTION)] = ""
     helping: Annotated[str, opt("Give every success to this leader.", "NAME", refers="character")] = ""
 
     def make(
-        self, decision: Table, who: str, pool: str, usual: int, other: str = "", bonus: int = 0, **facts: Any
+        self,
+        decision: StorypathDecision,
+        who: str,
+        pool: str,
+        usual: int,
+        other: str = "",
+        bonus: int = 0,
+        **facts: Any,
     ) -> bool:
         """Roll against the `usual` Difficulty and say whether it succeeded. `facts` go to the event."""
         state = decision.state
@@ -60,7 +67,7 @@ class Modifiers(Command):
         difficulty = usual if self.difficulty is None else self.difficulty
         difficulty += state.fight(other).difficult if other not in ("", who) else 0
         difficulty *= not self.helping
-        boosts = fitting(state, who, traits, other if self.verb == "attack" else "")
+        boosts = usable_enhancement(state, who, traits, other if self.verb == "attack" else "")
         enhancement = self.enhancement + bonus + sum(boost.amount for boost in boosts)
         dice = sum(rating(state, who, trait) for trait in traits) + self._bought_dice(decision, who)
         complications = self._complications(decision, who)
@@ -92,12 +99,12 @@ class Modifiers(Command):
         )
         emit_all(decision, complications)
         if not success and self.verb != "recover":
-            momentum.console(decision, who, self.specialty, botch)
+            momentum.award_consolation(decision, who, self.specialty, botch)
         if (roll := state.fight(who).open) and not roll.doomed_by:
-            deliver(decision, who, roll, success)
+            apply_outcome(decision, who, roll, success)
         return success
 
-    def _check(self, decision: Table, who: str) -> None:
+    def _check(self, decision: StorypathDecision, who: str) -> None:
         if self.helping == who:
             raise Refusal(
                 f"{decision.name(who)} cannot help their own roll. Name the leader after --helping."
@@ -107,7 +114,7 @@ class Modifiers(Command):
         if self.toward:
             complex_actions.check_roller(decision.state, self.toward, self.helping or who)
 
-    def _bought_dice(self, decision: Table, who: str) -> int:
+    def _bought_dice(self, decision: StorypathDecision, who: str) -> int:
         if self.momentum and decision.state.roster[who].npc:
             raise Refusal(
                 f"Momentum belongs to the players, and {decision.name(who)} is an NPC. Leave --momentum out."
@@ -118,8 +125,8 @@ class Modifiers(Command):
         )
         return self.momentum
 
-    def _complications(self, decision: Table, who: str) -> list[ComplicationFaced]:
-        taken = list(held(decision.state.fight(who)))
+    def _complications(self, decision: StorypathDecision, who: str) -> list[ComplicationFaced]:
+        taken = list(held_complications(decision.state.fight(who)))
         faced = []
         for text in self.complications:
             key, level = name_and_number(text, "Alarm=2")
@@ -158,7 +165,7 @@ class Roll(Modifiers):
     pool: PoolArg
     target: Annotated[str, opt("Whom the action is against.", "NAME", refers="character")] = ""
 
-    def decide(self, decision: Table) -> None:
+    def decide(self, decision: StorypathDecision) -> None:
         begin_action(decision, self.name)
         if self.target:
             check_alive(decision.state, self.target)

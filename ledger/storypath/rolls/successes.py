@@ -7,11 +7,11 @@ from ledger.errors import Refusal
 from ledger.event import Event, Hidden
 from ledger.grammar import Label, NameArg, arg
 from ledger.names import Names, counted, listed, pick
-from ledger.storypath.characters.complications import clear, is_faced, suffer, titled
+from ledger.storypath.characters.complications import capitalized, clear, is_faced, suffer
 from ledger.storypath.characters.enhancement import EnhancementGained
-from ledger.storypath.events import Deed, Table, emit_all
+from ledger.storypath.derived import check_able, held_complications
+from ledger.storypath.events import CharacterEvent, StorypathDecision, emit_all
 from ledger.storypath.rolls import complex_actions, momentum
-from ledger.storypath.standing import check_able, held
 from ledger.storypath.state import OpenRoll, StorypathState
 
 
@@ -19,7 +19,7 @@ def successes(count: int) -> str:
     return counted(count, "success", "successes")
 
 
-class PoolRolled(Deed):
+class PoolRolled(CharacterEvent):
     kind = "pool_rolled"
 
     entry: int
@@ -114,7 +114,7 @@ class PoolRolled(Deed):
         }
 
 
-class Outlay(Deed):
+class OpenRollEvent(CharacterEvent):
     """Successes leave an open roll. `guard` tells a reflexive defense from the action beside it."""
 
     guard: bool = False
@@ -132,7 +132,7 @@ class Outlay(Deed):
             roll.spent[purpose] = roll.spent.get(purpose, 0) + amount
 
 
-class BuyoffPaid(Outlay):
+class BuyoffPaid(OpenRollEvent):
     kind = "buyoff_paid"
 
     key: str
@@ -142,10 +142,10 @@ class BuyoffPaid(Outlay):
         self.pay(state, "complications", self.cost)
 
     def tell(self, names: Names) -> str:
-        return f"{names[self.who]} buys off {titled(self.key)} for {successes(self.cost)}"
+        return f"{names[self.who]} buys off {capitalized(self.key)} for {successes(self.cost)}"
 
 
-class HelpGiven(Outlay):
+class HelpGiven(OpenRollEvent):
     kind = "help_given"
 
     amount: int
@@ -157,7 +157,7 @@ class HelpGiven(Outlay):
         return f"{names[self.who]} passes {successes(self.amount)} to {names[self.other]}"
 
 
-class RollClosed(Outlay):
+class RollClosed(OpenRollEvent):
     kind = "roll_closed"
 
     successes: int
@@ -178,7 +178,7 @@ class RollClosed(Outlay):
         if not (self.declared or self.left or self.spoiled):
             return ""
         outcome = f"{self.degree} success" if self.degree else "failure"
-        outcome += f", {titled(self.spoiled)}" * bool(self.spoiled)
+        outcome += f", {capitalized(self.spoiled)}" * bool(self.spoiled)
         parts = [f"{amount} on {purpose}" for purpose, amount in self.spent.items()]
         account = f" ({self.successes} rolled: {', '.join([*parts, f'{self.left} left'])})"
         what = "defense" if self.guard else "roll"
@@ -188,7 +188,7 @@ class RollClosed(Outlay):
         return {"degree": self.degree} if self.declared else {}
 
 
-def deliver(decision: Table, who: str, roll: OpenRoll, success: bool) -> None:
+def apply_outcome(decision: StorypathDecision, who: str, roll: OpenRoll, success: bool) -> None:
     """What a roll was for, once nothing can make it fail any more."""
     if roll.helping and success and (amount := roll.unspent):
         decision.emit(HelpGiven(who=who, other=roll.helping, amount=amount))
@@ -197,7 +197,7 @@ def deliver(decision: Table, who: str, roll: OpenRoll, success: bool) -> None:
         complex_actions.count_roll(decision, roll.toward, who, success, helper=bool(roll.helping))
 
 
-def close(decision: Table, who: str, guard: bool = False, declared: bool = False) -> None:
+def close(decision: StorypathDecision, who: str, guard: bool = False, declared: bool = False) -> None:
     fight = decision.state.fight(who)
     if not (roll := fight.guard if guard else fight.open):
         return
@@ -219,29 +219,29 @@ def close(decision: Table, who: str, guard: bool = False, declared: bool = False
     )
     if spoiled:
         if roll.verb in ("roll", "attack"):
-            momentum.console(decision, who, roll.specialty, botch=False)
-        deliver(decision, who, roll, success=False)
+            momentum.award_consolation(decision, who, roll.specialty, botch=False)
+        apply_outcome(decision, who, roll, success=False)
 
 
-def close_all(decision: Table, who: str, declared: bool = False) -> None:
+def close_all(decision: StorypathDecision, who: str, declared: bool = False) -> None:
     close(decision, who, guard=True, declared=declared)
     close(decision, who, declared=declared)
 
 
-def too_dear(state: StorypathState, who: str, what: str, price: int, roll: OpenRoll) -> Refusal:
+def cannot_pay(state: StorypathState, who: str, what: str, price: int, roll: OpenRoll) -> Refusal:
     return Refusal(
         f"{state.name_of(who)} cannot pay {successes(price)} for {what}: {roll.unspent} open.\n"
         "`stunt list NAME` shows what they can buy, and `done NAME` closes the roll."
     )
 
 
-def settle(decision: Table, who: str, events: list[Event]) -> None:
+def emit_purchase(decision: StorypathDecision, who: str, events: list[Event]) -> None:
     """Emit a purchase, and let an action go ahead if that has lifted what would have failed it."""
     roll = decision.state.fight(who).open
     doomed = roll and roll.doomed_by
     emit_all(decision, events)
     if roll and doomed and not roll.doomed_by:
-        deliver(decision, who, roll, success=True)
+        apply_outcome(decision, who, roll, success=True)
 
 
 class Buyoff(Command):
@@ -255,13 +255,13 @@ class Buyoff(Command):
     name: NameArg
     complication: Annotated[Label, arg("COMPLICATION", refers="complication")]
 
-    def decide(self, decision: Table) -> None:
+    def decide(self, decision: StorypathDecision) -> None:
         who, name, fight = self.name, decision.name(self.name), decision.state.fight(self.name)
         check_able(decision.state, who)
-        if not (complications := held(fight)):
+        if not (complications := held_complications(fight)):
             raise Refusal(f"{name} has no Complication to buy off. `done` closes a roll.")
         key = pick(self.complication, complications, "Complication")
-        it, title = complications[key], titled(key)
+        it, title = complications[key], capitalized(key)
         if it.held_down:
             raise Refusal(f"{name} stays {title} while the grapple holds. Break free first.")
         due = fight.open if it.lasting or is_faced(fight, key) else None
@@ -272,9 +272,9 @@ class Buyoff(Command):
             )
         roll = next((roll for roll in rolls if roll.unspent >= it.level), None)
         if roll is None:
-            raise too_dear(decision.state, who, title, it.level, rolls[0])
+            raise cannot_pay(decision.state, who, title, it.level, rolls[0])
         paid = BuyoffPaid(who=who, guard=roll is fight.guard, key=key, cost=it.level)
-        settle(decision, who, [paid, *clear(decision.state, who, key)])
+        emit_purchase(decision, who, [paid, *clear(decision.state, who, key)])
 
 
 class Done(Command):
@@ -287,7 +287,7 @@ class Done(Command):
 
     name: NameArg
 
-    def decide(self, decision: Table) -> None:
+    def decide(self, decision: StorypathDecision) -> None:
         close_all(decision, self.name, declared=True)
         if not decision.events:
             raise Refusal(

@@ -7,15 +7,15 @@ from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.grammar import Count, Label, NameArg, arg, opt
 from ledger.names import Names, listed, pick
-from ledger.storypath.characters.complications import titled
-from ledger.storypath.events import Table
-from ledger.storypath.rolls.successes import Outlay, settle, successes, too_dear
-from ledger.storypath.standing import can_act, check_able, open_rolls
+from ledger.storypath.characters.complications import capitalized
+from ledger.storypath.derived import can_act, check_able, open_rolls
+from ledger.storypath.events import StorypathDecision
+from ledger.storypath.rolls.successes import OpenRollEvent, cannot_pay, emit_purchase, successes
 from ledger.storypath.state import Fight, OpenRoll, StorypathState
 from ledger.storypath.stunts import damage, defensive, general, grappling, ranged, tactics
-from ledger.storypath.stunts.table import Order, Stunt, Terms, Undecided, find_stunt, stunt_table
+from ledger.storypath.stunts.table import ChoiceNeeded, PricedEffect, Purchase, Stunt, find_stunt, stunt_table
 
-EFFECTS: dict[str, Callable[[Order], Terms]] = {
+EFFECTS: dict[str, Callable[[Purchase], PricedEffect]] = {
     effect.__name__.replace("_", "-"): effect
     for effect in (
         *(general.story, general.complicate, general.enhance, general.difficult, general.twist),
@@ -30,7 +30,7 @@ EFFECTS: dict[str, Callable[[Order], Terms]] = {
 }
 WITH_VARIANTS = ("resolve", "disarm", "sunder", "knock-back", "measure")
 WITH_WEAPONS = ("disarm", "sunder", "last-shot", "reload", "draw")
-TOLD = {
+OCCASION_NAMES = {
     "roll": "a roll",
     "defense": "a defense",
     "full-defense": "a full defense",
@@ -41,7 +41,7 @@ TOLD = {
 }
 
 
-class StuntBought(Outlay):
+class StuntBought(OpenRollEvent):
     kind = "stunt_bought"
 
     stunt: str
@@ -88,30 +88,34 @@ def _paying_roll(state: StorypathState, who: str, stunt: Stunt) -> OpenRoll:
     rolls = open_rolls(fight)
     if fitting := [roll for roll in rolls if any(it in stunt.on for it in occasions(fight, roll))]:
         return max(fitting, key=lambda roll: roll.unspent)
-    wanted = listed((TOLD[occasion] for occasion in stunt.on), "or") or "no roll at this table"
+    wanted = listed((OCCASION_NAMES[occasion] for occasion in stunt.on), "or") or "no roll at this table"
     if not rolls:
         raise Refusal(f"{name} has no roll open. {stunt.name} is bought after {wanted}.")
     raise Refusal(
-        f"{stunt.name} is bought on {wanted}, and {name} has made {TOLD[occasions(fight, rolls[0])[0]]}.\n"
+        f"{stunt.name} is bought on {wanted}, and {name} has made {OCCASION_NAMES[occasions(fight, rolls[0])[0]]}.\n"
         "`stunt list NAME` shows what they can buy."
     )
 
 
-def _terms(order: Order) -> Terms:
-    roll, stunt = order.roll, order.stunt
+def _terms(purchase: Purchase) -> PricedEffect:
+    roll, stunt = purchase.roll, purchase.stunt
     if not roll.success:
-        raise Refusal(f"{order.name}'s roll failed, so it buys no stunt. Close it with `done`.")
+        raise Refusal(f"{purchase.name}'s roll failed, so it buys no stunt. Close it with `done`.")
     if roll.helping:
-        raise Refusal(f"{order.name} was helping, so every success goes to the leader, who buys the stunts.")
+        raise Refusal(
+            f"{purchase.name} was helping, so every success goes to the leader, who buys the stunts."
+        )
     if roll.doomed_by and stunt.effect != "resolve":
         raise Refusal(
-            f"{order.name}'s action fails unless {titled(roll.doomed_by)} is bought off. `buyoff` first."
+            f"{purchase.name}'s action fails unless {capitalized(roll.doomed_by)} is bought off. `buyoff` first."
         )
     if stunt.name in roll.bought and not stunt.repeats:
-        raise Refusal(f"{stunt.name} can be bought once a roll, and {order.name} has. `undo` takes it back.")
+        raise Refusal(
+            f"{stunt.name} can be bought once a roll, and {purchase.name} has. `undo` takes it back."
+        )
     if barred := [tag for tag in roll.tags if tag in stunt.barred]:
         raise Refusal(f"{roll.weapon} is tagged {barred[0]}, which bars {stunt.name}. Buy another stunt.")
-    return EFFECTS[stunt.effect](order)
+    return EFFECTS[stunt.effect](purchase)
 
 
 def offers(state: StorypathState, who: str) -> Iterator[Offer]:
@@ -124,20 +128,20 @@ def offers(state: StorypathState, who: str) -> Iterator[Offer]:
             continue
         roll = _paying_roll(state, who, stunt)
         try:
-            price = _least_price(Order(state, who, roll, stunt))
+            price = _least_price(Purchase(state, who, roll, stunt))
         except Refusal:
             continue
         if price <= roll.unspent:
             yield Offer(stunt, price, roll is fight.guard)
 
 
-def _least_price(order: Order) -> int:
+def _least_price(purchase: Purchase) -> int:
     try:
-        terms = _terms(order)
-    except Undecided:
-        if order.stunt.effect != "last-shot":
-            return order.stunt.cost
-        terms = damage.damage(order)
+        terms = _terms(purchase)
+    except ChoiceNeeded:
+        if purchase.stunt.effect != "last-shot":
+            return purchase.stunt.cost
+        terms = damage.damage(purchase)
     if terms.wounds and not terms.events:
         raise Refusal("The target can be hurt no further.")
     return terms.price + terms.armor
@@ -165,14 +169,14 @@ class BuyStunt(Command):
         ""
     )
 
-    def decide(self, decision: Table) -> None:
+    def decide(self, decision: StorypathDecision) -> None:
         state, who = decision.state, self.name
         stunt = find_stunt(state.rules, self.stunt)
         check_able(state, who)
         roll = _paying_roll(state, who, stunt)
         self._check_options(stunt, roll)
         terms = _terms(
-            Order(
+            Purchase(
                 state,
                 who,
                 roll,
@@ -187,7 +191,7 @@ class BuyStunt(Command):
         )
         if terms.price + terms.armor > roll.unspent:
             what = stunt.name + f" ({terms.armor} of them for soft armor)" * bool(terms.armor)
-            raise too_dear(state, who, what, terms.price + terms.armor, roll)
+            raise cannot_pay(state, who, what, terms.price + terms.armor, roll)
         if stunt.narrated and not decision.note:
             raise Refusal(f'{stunt.name} has to be narrated. Add --note "what happens in the scene".')
         bought = StuntBought(
@@ -201,7 +205,7 @@ class BuyStunt(Command):
             wounds=terms.wounds,
             variant=terms.variant or self.variant,
         )
-        settle(decision, who, [bought, *terms.events])
+        emit_purchase(decision, who, [bought, *terms.events])
 
     def _check_options(self, stunt: Stunt, roll: OpenRoll) -> None:
         if self.variant and stunt.effect not in (*WITH_VARIANTS, "story"):

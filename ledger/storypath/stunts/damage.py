@@ -4,14 +4,14 @@ from ledger.errors import Refusal
 from ledger.event import Event
 from ledger.names import Names
 from ledger.storypath.characters.injuries import injure
-from ledger.storypath.events import Deed
-from ledger.storypath.rolls.successes import Outlay
-from ledger.storypath.standing import soft_armor
+from ledger.storypath.derived import soft_armor
+from ledger.storypath.events import CharacterEvent
+from ledger.storypath.rolls.successes import OpenRollEvent
 from ledger.storypath.state import StorypathState
-from ledger.storypath.stunts.table import Order, Terms
+from ledger.storypath.stunts.table import PricedEffect, Purchase
 
 
-class BlowRetagged(Outlay):
+class BlowRetagged(OpenRollEvent):
     kind = "blow_retagged"
 
     gained: str
@@ -25,7 +25,7 @@ class BlowRetagged(Outlay):
         return f"The attack is {self.gained.title()}" + f" instead of {self.lost.title()}" * bool(self.lost)
 
 
-class Severed(Deed):
+class Severed(CharacterEvent):
     kind = "severed"
 
     fatal: bool = False
@@ -41,48 +41,50 @@ class Severed(Deed):
         return "bad"
 
 
-def damage(order: Order, *also: Event) -> Terms:
+def damage(purchase: Purchase, *also: Event) -> PricedEffect:
     """The first damage stunt of an attack pays the soft armor."""
-    state, roll, stunt, target = order.state, order.roll, order.stunt, order.opponent
+    state, roll, stunt, target = purchase.state, purchase.roll, purchase.stunt, purchase.opponent
     shot = roll.attack in ("ranged", "thrown") and "arcing" not in roll.tags
-    events = injure(state, target, stunt.injuries * order.level, order.who, shot=shot, kills=stunt.kills)
+    events = injure(
+        state, target, stunt.injuries * purchase.level, purchase.who, shot=shot, kills=stunt.kills
+    )
     armor = 0 if roll.wounded else soft_armor(state, target)
-    return order.terms(*events, *also)._replace(armor=armor, wounds=True)
+    return purchase.terms(*events, *also)._replace(armor=armor, wounds=True)
 
 
-def scale_damage(order: Order) -> Terms:
-    sheets, target = order.state.sheets, order.opponent
-    above = sheets[order.who].scale - sheets[target].scale
+def scale_damage(purchase: Purchase) -> PricedEffect:
+    sheets, target = purchase.state.sheets, purchase.opponent
+    above = sheets[purchase.who].scale - sheets[target].scale
     if above < 1:
         raise Refusal(
-            f"{order.name} is of no greater Scale than {order.state.name_of(target)}. Buy another damage stunt."
+            f"{purchase.name} is of no greater Scale than {purchase.state.name_of(target)}. Buy another damage stunt."
         )
-    if order.level > (left := above - order.roll.bought.get(order.stunt.name, 0)):
+    if purchase.level > (left := above - purchase.roll.bought.get(purchase.stunt.name, 0)):
         raise Refusal(
-            f"{order.name} is {above} Scale above the target, so {order.stunt.name} can be bought "
+            f"{purchase.name} is {above} Scale above the target, so {purchase.stunt.name} can be bought "
             f"{above} times an attack: {left} left."
         )
-    return damage(order)
+    return damage(purchase)
 
 
-def flat(order: Order) -> Terms:
+def flat(purchase: Purchase) -> PricedEffect:
     """Bare hands are Bashing."""
-    tags = order.roll.tags if order.roll.weapon else ["bashing"]
+    tags = purchase.roll.tags if purchase.roll.weapon else ["bashing"]
     for lost, gained in (("lethal", "bashing"), ("bashing", "lethal")):
         if lost in tags:
-            return order.terms(BlowRetagged(who=order.who, gained=gained, lost=lost))
+            return purchase.terms(BlowRetagged(who=purchase.who, gained=gained, lost=lost))
     raise Refusal(
-        f"{order.roll.weapon} is neither lethal nor bashing. Give it a tag with `character edit --weapon`."
+        f"{purchase.roll.weapon} is neither lethal nor bashing. Give it a tag with `character edit --weapon`."
     )
 
 
-def sever(order: Order) -> Terms:
-    if not order.roll.wounded:
-        raise Refusal(f"{order.stunt.name} needs an injury from this attack. Buy `inflict-damage` first.")
-    victim = order.state.sheets[order.opponent]
+def sever(purchase: Purchase) -> PricedEffect:
+    if not purchase.roll.wounded:
+        raise Refusal(f"{purchase.stunt.name} needs an injury from this attack. Buy `inflict-damage` first.")
+    victim = purchase.state.sheets[purchase.opponent]
     fatal = victim.status != "active"
-    if not fatal and victim.injuries <= order.roll.injuries_before:
+    if not fatal and victim.injuries <= purchase.roll.injuries_before:
         raise Refusal(
-            f"{order.stunt.name} needs an injury, and hard armor absorbed this attack's. Buy more damage first."
+            f"{purchase.stunt.name} needs an injury, and hard armor absorbed this attack's. Buy more damage first."
         )
-    return order.terms(Severed(who=order.opponent, other=order.who, fatal=fatal))
+    return purchase.terms(Severed(who=purchase.opponent, other=purchase.who, fatal=fatal))

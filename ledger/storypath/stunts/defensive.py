@@ -2,14 +2,14 @@
 
 from ledger.errors import Refusal
 from ledger.names import Names, counted, listed, pick
-from ledger.storypath.characters.complications import clear, clearable, titled
-from ledger.storypath.events import Deed
-from ledger.storypath.standing import held
+from ledger.storypath.characters.complications import capitalized, clear, clearable
+from ledger.storypath.derived import held_complications
+from ledger.storypath.events import CharacterEvent
 from ledger.storypath.state import PRONE, StorypathState
-from ledger.storypath.stunts.table import Order, Terms
+from ledger.storypath.stunts.table import PricedEffect, Purchase
 
 
-class DefenseRaised(Deed):
+class DefenseRaised(CharacterEvent):
     kind = "defense_raised"
 
     defense: int
@@ -18,7 +18,7 @@ class DefenseRaised(Deed):
         state.fight(self.who).stance.defense = self.defense
 
 
-class Braced(Deed):
+class Braced(CharacterEvent):
     kind = "braced"
 
     amount: int
@@ -30,7 +30,7 @@ class Braced(Deed):
         return f"{names[self.who]} has {self.amount} more soft armor until the round ends"
 
 
-class CoverTaken(Deed):
+class CoverTaken(CharacterEvent):
     kind = "cover_taken"
     plain_sight = True
 
@@ -45,7 +45,7 @@ class CoverTaken(Deed):
         return f"{names[self.who]} is behind cover, which absorbs {counted(self.boxes, 'injury', 'injuries')}"
 
 
-class Moved(Deed):
+class Moved(CharacterEvent):
     """There is no map, so movement is recorded and not checked. It leaves any cover behind."""
 
     kind = "moved"
@@ -61,40 +61,42 @@ class Moved(Deed):
         return f"{names[self.who]} has {self.how}"
 
 
-def _check_loose(order: Order) -> None:
-    if order.fight.grappling:
-        raise Refusal(f"{order.name} is in a grapple and cannot buy {order.stunt.name}. Break free first.")
+def _check_not_grappling(purchase: Purchase) -> None:
+    if purchase.fight.grappling:
+        raise Refusal(
+            f"{purchase.name} is in a grapple and cannot buy {purchase.stunt.name}. Break free first."
+        )
 
 
-def defend(order: Order) -> Terms:
-    return order.terms(DefenseRaised(who=order.who, defense=order.level))
+def defend(purchase: Purchase) -> PricedEffect:
+    return purchase.terms(DefenseRaised(who=purchase.who, defense=purchase.level))
 
 
-def brace(order: Order) -> Terms:
-    return order.terms(Braced(who=order.who, amount=order.level))
+def brace(purchase: Purchase) -> PricedEffect:
+    return purchase.terms(Braced(who=purchase.who, amount=purchase.level))
 
 
-def cover(order: Order) -> Terms:
-    _check_loose(order)
-    boxes = order.state.number("combat.cover") * order.level
-    return order.terms(CoverTaken(who=order.who, boxes=boxes, lasting=order.stunt.lasting))
+def cover(purchase: Purchase) -> PricedEffect:
+    _check_not_grappling(purchase)
+    boxes = purchase.state.number("combat.cover") * purchase.level
+    return purchase.terms(CoverTaken(who=purchase.who, boxes=boxes, lasting=purchase.stunt.lasting))
 
 
-def roll_away(order: Order) -> Terms:
-    _check_loose(order)
-    if PRONE in held(order.fight):
-        raise Refusal(f"{order.name} is prone and cannot roll away. Buy `resolve-complication` first.")
-    return order.terms(Moved(who=order.who, how="rolled one range band away"))
+def roll_away(purchase: Purchase) -> PricedEffect:
+    _check_not_grappling(purchase)
+    if PRONE in held_complications(purchase.fight):
+        raise Refusal(f"{purchase.name} is prone and cannot roll away. Buy `resolve-complication` first.")
+    return purchase.terms(Moved(who=purchase.who, how="rolled one range band away"))
 
 
-def resolve(order: Order) -> Terms:
+def resolve(purchase: Purchase) -> PricedEffect:
     """The Complication named by --variant, or else the lowest that costs N."""
-    prices = {key: it.level * order.stunt.cost for key, it in clearable(order.fight).items()}
+    prices = {key: it.level * purchase.stunt.cost for key, it in clearable(purchase.fight).items()}
     if not prices:
-        raise Refusal(f"{order.name} holds no Complication that can be resolved. `show` lists them.")
-    named = order.variant and pick(order.variant, prices, "Complication that can be resolved")
-    key = named or next((key for key, price in prices.items() if order.number in (None, price)), "")
+        raise Refusal(f"{purchase.name} holds no Complication that can be resolved. `show` lists them.")
+    named = purchase.variant and pick(purchase.variant, prices, "Complication that can be resolved")
+    key = named or next((key for key, price in prices.items() if purchase.number in (None, price)), "")
     if not key:
-        held_now = listed((f"{titled(key)} costs {price}" for key, price in prices.items()), "and")
-        raise Refusal(f"None of {order.name}'s Complications costs {order.number}: {held_now}.")
-    return Terms(order.priced(prices[key]), clear(order.state, order.who, key), variant=key)
+        held_now = listed((f"{capitalized(key)} costs {price}" for key, price in prices.items()), "and")
+        raise Refusal(f"None of {purchase.name}'s Complications costs {purchase.number}: {held_now}.")
+    return PricedEffect(purchase.priced(prices[key]), clear(purchase.state, purchase.who, key), variant=key)

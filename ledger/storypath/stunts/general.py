@@ -4,15 +4,15 @@ from ledger.errors import Refusal
 from ledger.names import Names
 from ledger.storypath.characters.complications import inflict
 from ledger.storypath.characters.enhancement import DifficultyRaised, EnhancementGained
-from ledger.storypath.events import Deed
-from ledger.storypath.standing import check_alive
+from ledger.storypath.derived import check_alive
+from ledger.storypath.events import CharacterEvent
 from ledger.storypath.state import Complication, StorypathState, Twist
-from ledger.storypath.stunts.table import Order, Terms
+from ledger.storypath.stunts.table import PricedEffect, Purchase
 
 MOST_TWISTS = 200
 
 
-class FateTwisted(Deed):
+class FateTwisted(CharacterEvent):
     kind = "fate_twisted"
 
     detail: str
@@ -26,33 +26,37 @@ class FateTwisted(Deed):
         return "Fate twists, until the scene ends"
 
 
-def story(order: Order) -> Terms:
-    return order.terms()
+def story(purchase: Purchase) -> PricedEffect:
+    return purchase.terms()
 
 
-def complicate(order: Order) -> Terms:
-    key = order.stunt.complication or "complicated"
-    complication = Complication(order.level, order.who, order.stunt.lasting)
-    return order.terms(inflict(order.state, order.victim, key, complication, stacks=True))
+def complicate(purchase: Purchase) -> PricedEffect:
+    key = purchase.stunt.complication or "complicated"
+    complication = Complication(purchase.level, purchase.who, purchase.stunt.lasting)
+    return purchase.terms(inflict(purchase.state, purchase.victim, key, complication, stacks=True))
 
 
-def enhance(order: Order) -> Terms:
-    ally = order.target or order.who
-    check_alive(order.state, ally)
-    unless = order.roll.traits[:1] if ally == order.who else order.roll.traits
-    return order.terms(EnhancementGained(who=ally, amount=order.level, cause="enhance", unless=unless))
+def enhance(purchase: Purchase) -> PricedEffect:
+    ally = purchase.target or purchase.who
+    check_alive(purchase.state, ally)
+    unless = purchase.roll.traits[:1] if ally == purchase.who else purchase.roll.traits
+    return purchase.terms(EnhancementGained(who=ally, amount=purchase.level, cause="enhance", unless=unless))
 
 
-def difficult(order: Order) -> Terms:
-    if order.target not in ("", order.who):
-        raise Refusal(f"{order.stunt.name} protects only {order.name}. Leave --target out.")
-    return order.terms(DifficultyRaised(who=order.who, amount=order.level))
+def difficult(purchase: Purchase) -> PricedEffect:
+    if purchase.target not in ("", purchase.who):
+        raise Refusal(f"{purchase.stunt.name} protects only {purchase.name}. Leave --target out.")
+    return purchase.terms(DifficultyRaised(who=purchase.who, amount=purchase.level))
 
 
-def twist(order: Order) -> Terms:
-    if not order.roll.path:
-        raise Refusal(f"Only a roll that draws on a Path can twist Fate. {order.name} rolled without --path.")
-    if len(order.state.scene.twists) >= MOST_TWISTS:
+def twist(purchase: Purchase) -> PricedEffect:
+    if not purchase.roll.path:
+        raise Refusal(
+            f"Only a roll that draws on a Path can twist Fate. {purchase.name} rolled without --path."
+        )
+    if len(purchase.state.scene.twists) >= MOST_TWISTS:
         raise Refusal(f"A scene holds at most {MOST_TWISTS} twists of Fate. Begin a new `scene`.")
-    cost = order.stunt.cost * order.level
-    return order.terms(FateTwisted(who=order.who, detail=order.note, cost=cost, entry=order.entry))
+    cost = purchase.stunt.cost * purchase.level
+    return purchase.terms(
+        FateTwisted(who=purchase.who, detail=purchase.note, cost=cost, entry=purchase.entry)
+    )

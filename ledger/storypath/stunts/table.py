@@ -8,10 +8,10 @@ from ledger.errors import Refusal
 from ledger.event import Event
 from ledger.model.settings import Rules
 from ledger.names import key, listed, pick
-from ledger.storypath.standing import check_alive
+from ledger.storypath.derived import check_alive
 from ledger.storypath.state import Fight, OpenRoll, StorypathState
 
-ALSO_CALLED = {"trip": "knockdown"}
+ALIASES = {"trip": "knockdown"}
 
 
 class Stunt(NamedTuple):
@@ -55,15 +55,15 @@ def stunt_table(rules: Rules) -> dict[str, Stunt]:
 
 def find_stunt(rules: Rules, text: str) -> Stunt:
     table, name = stunt_table(rules), key(text).replace(" ", "-")
-    name = name if name in table else ALSO_CALLED.get(name, name)
+    name = name if name in table else ALIASES.get(name, name)
     return table.get(name) or table.get(f"the-{name}") or table[pick(name, table, "stunt")]
 
 
-class Undecided(Refusal):
+class ChoiceNeeded(Refusal):
     """The stunt could be bought, once the buyer says more."""
 
 
-class Terms(NamedTuple):
+class PricedEffect(NamedTuple):
     """What a stunt costs here and now, and what it brings about."""
 
     price: int
@@ -76,8 +76,8 @@ class Terms(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Order:
-    """A stunt as it was asked for. An effect turns it into `Terms` or refuses, and changes nothing."""
+class Purchase:
+    """A stunt as it was asked for. An effect turns it into a `PricedEffect` or refuses, and changes nothing."""
 
     state: StorypathState
     who: str
@@ -116,8 +116,8 @@ class Order:
             raise Refusal(f"{self.stunt.name} costs {price} here, not {self.number}. Leave the number out.")
         return price
 
-    def terms(self, *events: Event) -> Terms:
-        return Terms(self.stunt.cost * self.level, events, level=self.level)
+    def terms(self, *events: Event) -> PricedEffect:
+        return PricedEffect(self.stunt.cost * self.level, events, level=self.level)
 
     @property
     def opponent(self) -> str:
@@ -129,7 +129,7 @@ class Order:
                 "Leave --target out."
             )
         if not (opponent := self.target or aimed):
-            raise Undecided(f"{self.stunt.name} needs someone to fall on. Add --target NAME.")
+            raise ChoiceNeeded(f"{self.stunt.name} needs someone to fall on. Add --target NAME.")
         if opponent == self.who:
             raise Refusal(f"{self.stunt.name} falls on another character. Give another --target.")
         return opponent
@@ -145,5 +145,5 @@ class Order:
 
     def one_of(self, weapons: Sequence[str]) -> str:
         if len(weapons) > 1:
-            raise Undecided(f"Say which with --weapon: {listed(weapons, 'or')}.")
+            raise ChoiceNeeded(f"Say which with --weapon: {listed(weapons, 'or')}.")
         return weapons[0]

@@ -55,7 +55,7 @@ def waiting_enhancement(fight: Fight) -> int:
     return sum(boost.amount for boost in fight.boosts)
 
 
-def held(fight: Fight) -> dict[str, Complication]:
+def held_complications(fight: Fight) -> dict[str, Complication]:
     """Every Complication on a character: those that wait, and those that an open roll is facing."""
     return fight.complications | fight.open.facing if fight.open else fight.complications
 
