@@ -68,12 +68,13 @@ class Table:
     def show(self, name, path):
         return at(self(f"show {shlex.quote(name)}"), path)
 
-    def refused(self, line, status=1):
-        """Checks that a line is refused and stores nothing, and returns the message."""
+    def refused(self, line, status=1, *, because=""):
+        """Checks that a line is refused with the words `because` and stores nothing. Returns the message."""
         before = self("status")["seal"]
         result = self.call(line)
         assert result.status == status, f"{line}: {result}"
         assert result.err.strip()
+        assert because in result.err, f"{line}: {result.err}"
         assert self("status")["seal"] == before
         return result.err
 

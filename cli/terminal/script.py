@@ -1,11 +1,8 @@
 """Running many lines as one: all are stored, or none."""
 
-import codecs
-import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from tempfile import SpooledTemporaryFile
-from typing import IO
 
 from cli.terminal.printer import Printer
 from cli.terminal.shell import Shell
@@ -14,9 +11,7 @@ from cli.verbs.verb import Values, Verb
 from ledger import progress
 from ledger.campaign import Campaign
 from ledger.errors import LedgerError, Refusal
-from ledger.text import wide_or_marked
 
-LONGEST_LINE = 1_000_000
 SPOOL = 2_000_000
 
 
@@ -65,37 +60,3 @@ def run_script(
         spool.seek(0)
         while not quiet and (text := spool.read(65_536)):
             shell.out.write(text)
-
-
-def numbered_lines(source: IO[bytes]) -> Iterator[tuple[int, str]]:
-    """A file's lines, however it was saved. A backslash at the end joins a line to the next."""
-    buffered = io.BufferedReader(source)  # type: ignore[type-var]
-    encoding = wide_or_marked(buffered.peek(200))
-    text = io.TextIOWrapper(buffered, encoding or "utf-8", "replace" if encoding else "karmaledger-cp1252")
-    number, first, pending = 0, 1, ""
-    try:
-        while line := text.readline(LONGEST_LINE + 1):
-            number += 1
-            first, pending = first if pending else number, pending + line.removesuffix("\n")
-            if len(pending) > LONGEST_LINE:
-                raise Refusal(f"Line {first} is longer than {LONGEST_LINE:,} characters. Is this a script?")
-            backslashes = len(pending) - len(pending.rstrip("\\"))
-            if backslashes % 2 and not pending.lstrip().startswith("#"):
-                pending = pending[:-1]
-            else:
-                yield first, pending
-                pending = ""
-        yield first, pending
-    finally:
-        if not text.closed:
-            text.detach().detach()
-
-
-def _as_cp1252(error: UnicodeError) -> tuple[str, int]:
-    """A stream cannot be read twice, so bytes that are not UTF-8 are taken as Windows-1252 where they stand."""
-    if not isinstance(error, UnicodeDecodeError):
-        raise error
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("karmaledger-cp1252", _as_cp1252)

@@ -1,7 +1,8 @@
 import sys
 from pathlib import Path
 
-from cli.terminal.script import numbered_lines, run_script
+from cli.terminal.script import run_script
+from cli.terminal.script_lines import numbered_lines
 from cli.terminal.shell import Shell
 from cli.verbs.verb import action, needed
 from ledger.text import unreadable

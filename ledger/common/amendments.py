@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from ledger.advice import TO_FILL, advise, suggest
 from ledger.command import Command
 from ledger.entry import Entry
 from ledger.errors import Refusal
@@ -13,7 +14,7 @@ STEPS = ("undo", "redo")
 
 
 class Amendment(Command):
-    """It is planned from the log, not decided from the state."""
+    """A command that strikes or restores entries. Its events come from `plan`, which reads the log."""
 
     section = "Corrections"
 
@@ -56,7 +57,7 @@ class Redo(Amendment):
             redone += 1 if entry.verb == "redo" else -1
             if redone < 0:
                 return [event.inverse() for event in amendments_in(entry)]
-        raise Refusal("There is nothing to redo: it works only straight after `undo`.")
+        raise Refusal("There is nothing to redo: it works only straight after an undo.")
 
 
 class Revert(Amendment):
@@ -72,22 +73,38 @@ class Revert(Amendment):
 
         entry = history.entry(self.entry)
         if entry.number == 1:
-            raise Refusal("Entry 1 begins the campaign and cannot be struck. `rules set` changes its rules.")
+            raise Refusal(
+                "Entry 1 begins the campaign and cannot be struck.",
+                advise("Its rules can be changed", suggest("rules set", settings=TO_FILL)),
+                field="entry",
+            )
         if entry.verb in STEPS:
             raise Refusal(
-                f"Entry {entry.number} is a step of undo or redo. Use `undo` or `redo` to move again."
+                f"Entry {entry.number} is a step of undo or redo.",
+                advise("Step back or forward again", suggest("undo"), suggest("redo")),
+                field="entry",
             )
         if not history.stands(entry.number):
-            raise Refusal(f"Entry {entry.number} is already struck. `log --all` shows what struck it.")
+            raise Refusal(
+                f"Entry {entry.number} is already struck.",
+                advise("See what struck it", suggest("log", struck=True)),
+                field="entry",
+            )
         plan = _taking_back(entry, entry.number)
         if any(history.stands(event.first) == event.stands for event in plan):
             raise Refusal(
-                f"What entry {entry.number} did has been changed again since. Revert that later entry."
+                f"What entry {entry.number} did has been changed again since.",
+                "Revert that later entry.",
+                field="entry",
             )
-        if upset := revert_conflicts(history, plan):
-            reasons = "".join(f"\n  entry {number}: {reason}" for number, reason in upset)
+        if conflicts := revert_conflicts(history, plan):
+            reasons = "".join(f"\n  entry {number}: {reason}" for number, reason in conflicts)
             raise Refusal(
-                f"Entry {entry.number} cannot be reverted, because later entries rest on it:{reasons}\n"
-                f"Revert those first. For a wrong award or loss, use `correct {entry.number} --amount N`."
+                f"Entry {entry.number} cannot be reverted, because later entries rest on it:{reasons}",
+                "Revert those first.",
+                advise(
+                    "Or correct a wrong award or loss", suggest("correct", entry=entry.number, amount=TO_FILL)
+                ),
+                field="entry",
             )
         return plan

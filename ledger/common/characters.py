@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any, Self
 
+from ledger.advice import advise, retry, suggest
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.event import Personal
@@ -27,14 +28,12 @@ class CharacterJoined(Personal):
         enlist(state, self.who, listing)
 
     def tell(self, names: Names) -> str:
-        role = (
-            "a minion"
-            if self.minion
-            else "an NPC"
-            if self.npc
-            else self.player and f"played by {self.player}"
-        )
-        return f"{self.name} joins the campaign" + (f", {role}" if role else "")
+        joins = f"{self.name} joins the campaign"
+        if self.minion:
+            return f"{joins}, a minion"
+        if self.npc:
+            return f"{joins}, an NPC"
+        return f"{joins}, played by {self.player}" if self.player else joins
 
 
 class CharacterRenamed(Personal):
@@ -120,7 +119,7 @@ class NewCharacter(Command):
     player: Annotated[Label, opt("Who plays the character.", "NAME")] = ""
 
     def join(self, decision: Decision[Any], name: str = "", minion: bool = False) -> str:
-        """With a `name` of its own, the character is one of a group."""
+        """Adds the character and returns its id. Given a `name`, it joins the group that the command names."""
         decision.resolver.check_new(name or self.name)
         who = decision.new_id()
         group = self.name if name else ""
@@ -134,8 +133,13 @@ class NewCharacter(Command):
 
 
 def begin_edit(decision: Decision[Any], who: str) -> None:
+    """Marks what follows as the Judge's edit, which needs a reason."""
     if not decision.note:
-        raise Refusal('An edit changes a sheet outside the rules. Say why: add --note "the reason".')
+        raise Refusal(
+            "An edit changes a sheet outside the rules.",
+            advise("Say why", retry(note="the reason")),
+            field="note",
+        )
     decision.emit(SheetEdited(who=who))
 
 
@@ -151,18 +155,22 @@ class CharacterEdit(Command):
     def decide(self, decision: Decision[Any]) -> None:
         begin_edit(decision, self.name)
         listing = decision.state.roster[self.name]
-        cast = ((listing.npc or self.npc) and not self.pc, self.player or listing.player)
-        if cast != (listing.npc, listing.player):
+        npc = (listing.npc or self.npc) and not self.pc
+        player = self.player or listing.player
+        if (npc, player) != (listing.npc, listing.player):
             decision.emit(
-                CharacterRecast(who=self.name, npc=cast[0], player=cast[1], minion=listing.minion and cast[0])
+                CharacterRecast(who=self.name, npc=npc, player=player, minion=listing.minion and npc)
             )
         self.edit(decision)
         if len(decision.events) == 1:
             raise Refusal(
-                f"That would change nothing on {listing.name}'s sheet. Give the options that differ."
+                f"That would change nothing on {listing.name}'s sheet.",
+                "Give the values that differ.",
+                about=[decision.state.named(self.name)],
             )
 
     def edit(self, decision: Decision[Any]) -> None:
+        """Emits the changes to the game's own part of the sheet."""
         raise NotImplementedError
 
 
@@ -193,8 +201,12 @@ class Retire(Command):
     def decide(self, decision: Decision[State]) -> None:
         for who in self.who:
             if decision.state.roster[who].retired:
+                named = decision.state.named(who)
                 raise Refusal(
-                    f"{decision.name(who)} has already retired. `character return` brings them back."
+                    f"{named.name} has already retired.",
+                    advise("Bring them back", suggest("character return", who=(named,))),
+                    field="who",
+                    about=[named],
                 )
             retire(decision, who)
 
@@ -210,16 +222,21 @@ class Return(Command):
 
     def resolved(self, history: History, today: str) -> Self:
         """Here a group's name means those of it who are away."""
-        cast, roster = history.resolver, history.state.roster
+        resolver, roster = history.resolver, history.state.roster
         texts: list[str] = []
         for text in self.who:
-            group = [] if cast.exactly(text) else cast.members(text)
+            group = [] if resolver.exactly(text) else resolver.members(text)
             texts += [who for who in group if roster[who].retired or roster[who].absent] or [text]
-        return self.model_copy(update={"who": cast.who(tuple(texts))})
+        return self.model_copy(update={"who": resolver.who(tuple(texts))})
 
     def decide(self, decision: Decision[State]) -> None:
         for who in self.who:
             listing = decision.state.roster[who]
             if not (listing.retired or listing.absent):
-                raise Refusal(f"{listing.name} is neither retired nor absent. `status` shows who is in play.")
+                raise Refusal(
+                    f"{listing.name} is neither retired nor absent.",
+                    advise("See who is in play", suggest("status")),
+                    field="who",
+                    about=[decision.state.named(who)],
+                )
             decision.emit(CharacterReturned(who=who))

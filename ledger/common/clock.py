@@ -18,22 +18,24 @@ UNITS = ("turns", "seconds", "minutes", "hours", "days", "weeks")
 
 
 def unit_of(word: str) -> str:
+    """The unit's name in the singular."""
     unit = word.lower().removesuffix("s")
     if f"{unit}s" not in UNITS:
-        raise Refusal(f'"{word}" is not a unit of game time. Use {listed(UNITS, "or")}.')
+        raise Refusal(f'"{word}" is not a unit of game time.', f"Use {listed(UNITS, 'or')}.")
     return unit
 
 
 def seconds_in(state: State, count: int, unit: str) -> int:
     seconds = count * _SECONDS.get(unit_of(unit), state.number("clock.turn"))
     if not 0 < seconds <= LONGEST:
-        raise Refusal("A stretch of game time is from 1 second to 10,000 years. Give one in that range.")
+        raise Refusal("A stretch of game time is from 1 second to 10,000 years.", "Give one in that range.")
     return seconds
 
 
 def parse_duration(state: State, text: str) -> int:
+    """The seconds in a text such as "3 turns"."""
     if not (found := re.fullmatch(r"\s*(\d{1,12})\s*([A-Za-z]+)\s*", text)):
-        raise Refusal(f'"{text}" is not a length of time. Write a number and a unit, such as "3 turns".')
+        raise Refusal(f'"{text}" is not a length of time.', 'Write a number and a unit, such as "3 turns".')
     return seconds_in(state, int(found[1]), found[2])
 
 
@@ -43,9 +45,9 @@ def span(seconds: int, turn: int = 0) -> str:
         return counted(seconds // turn, "turn")
     parts = []
     for unit, size in _SECONDS.items():
-        whole, seconds = divmod(seconds, size)
-        if whole:
-            parts.append(counted(whole, unit))
+        count, seconds = divmod(seconds, size)
+        if count:
+            parts.append(counted(count, unit))
     return " ".join(parts) or "no time"
 
 
@@ -69,7 +71,7 @@ class TimePassed(Event):
 
 
 class Passing(Command):
-    """The base of `wait` and `turn`. A system's own override `pass_time`."""
+    """The base of `wait` and `turn`. A game overrides `pass_time` to act on the time that passes."""
 
     section = "Campaign"
 

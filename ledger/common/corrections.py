@@ -1,9 +1,10 @@
-"""Mending an award or a loss after its Karma was spent: the difference is posted now."""
+"""Correcting an award or a loss after its Karma was spent: the difference is posted now."""
 
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from typing import Annotated, Any, Self
 
+from ledger.advice import TO_FILL, FieldName, advise, suggest
 from ledger.command import Command
 from ledger.entry import Entry
 from ledger.errors import Refusal
@@ -48,7 +49,7 @@ class CorrectedShare(Frozen):
     taken: tuple[tuple[str, int], ...] = ()
     exhausted: bool = False
 
-    def burden(self, amount: int, earnings: str) -> dict[str, int]:
+    def taken_by(self, amount: int, earnings: str) -> dict[str, int]:
         """What a loss of `amount` would have taken from each account."""
         shares = {earnings: 0}
         for account, most in self.taken:
@@ -66,12 +67,13 @@ def is_award(event: Transfer, system: System[Any]) -> bool:
 
 
 def _is_plain_loss(event: Transfer, system: System[Any]) -> bool:
-    """One copied from an old log, which no rule assessed."""
+    """A loss imported from an old log, which has no `LossAssessed` before it."""
     lost = event.target.startswith("losses:") and account_name(event.source) == system.earnings
     return lost and account_name(event.target) not in UNEARNED
 
 
-def stakes_in(entry: Entry, system: System[Any]) -> Iterator[CorrectedShare]:
+def shares_in(entry: Entry, system: System[Any]) -> Iterator[CorrectedShare]:
+    """Each character's award or loss in the entry."""
     assessed = any(isinstance(event, LossAssessed) for event in entry.events)
     for index, event in enumerate(entry.events):
         if isinstance(event, NothingGained):
@@ -109,6 +111,7 @@ class Correct(Command):
     name: Annotated[
         str, opt("Correct only this character's share.", "NAME", flag="--for", refers="character")
     ] = ""
+    # Filled in by `resolved`: each character's part, and how many ways the amount is split.
     stakes: tuple[CorrectedShare, ...] = ()
     shares: int = 1
     # The latest earlier correction of the same entry, whose figures this one starts from.
@@ -137,7 +140,10 @@ class Correct(Command):
         if named.name and named.name not in stakes:
             names = listed(map(history.state.name_of, stakes), "or")
             raise Refusal(
-                f"{history.state.name_of(named.name)} has no part in entry {self.entry}. Name {names}."
+                f"{history.state.name_of(named.name)} has no part in entry {self.entry}.",
+                f"Name {names}.",
+                field="name",
+                about=map(history.state.named, (named.name, *stakes)),
             )
         shared = len(stakes) > 1 and not named.name
         found = {
@@ -151,8 +157,12 @@ class Correct(Command):
         amount = self.amount // self.shares
         wrong = [stake for stake in self.stakes if stake.was != amount]
         if not wrong:
-            each = " each" * (len(self.stakes) > 1)
-            raise Refusal(f"Entry {self.entry} already comes to {amount:,}{each}. Give another --amount.")
+            each = " each" if len(self.stakes) > 1 else ""
+            raise Refusal(
+                f"Entry {self.entry} already comes to {amount:,}{each}.",
+                ("Give another ", FieldName("amount"), "."),
+                field="amount",
+            )
         for stake in wrong:
             who = stake.who
             decision.emit(
@@ -162,8 +172,8 @@ class Correct(Command):
             if not stake.loss:
                 self._post(decision, who, earnings, amount - stake.was)
                 continue
-            now = stake.burden(amount, earnings)
-            for account, before in stake.burden(stake.was, earnings).items():
+            now = stake.taken_by(amount, earnings)
+            for account, before in stake.taken_by(stake.was, earnings).items():
                 self._post(decision, who, account, before - now[account])
 
     def _post(self, decision: Decision[Any], who: str, account: str, change: int) -> None:
@@ -187,16 +197,26 @@ class Correct(Command):
 
 def _correctable(history: History, entry: Entry) -> dict[str, CorrectedShare]:
     if not history.stands(entry.number):
-        raise Refusal(f"Entry {entry.number} is struck, so it counts for nothing. Record the right one anew.")
+        raise Refusal(
+            f"Entry {entry.number} is struck, so it counts for nothing.",
+            "Record the right one anew.",
+            field="entry",
+        )
     if entry.verb == Correct.verb:
         raise Refusal(
-            f"Entry {entry.number} is itself a correction. Use `correct {entry.command['entry']}` again."
+            f"Entry {entry.number} is itself a correction.",
+            advise(
+                "Correct the original again", suggest("correct", entry=entry.command["entry"], amount=TO_FILL)
+            ),
+            field="entry",
         )
-    stakes = {stake.who: stake for stake in stakes_in(entry, history.system)}
+    stakes = {stake.who: stake for stake in shares_in(entry, history.system)}
     if not stakes:
         raise Refusal(
-            f"Entry {entry.number} (`{entry.verb}`) is not an award or a loss.\n"
-            f"`log` shows the numbers, and `revert {entry.number}` strikes other entries."
+            f"Entry {entry.number} ({entry.verb}) is not an award or a loss.",
+            advise("Look up its number", suggest("log")),
+            advise("Or strike the entry", suggest("revert", entry=entry.number)),
+            field="entry",
         )
     return stakes
 

@@ -1,7 +1,8 @@
-"""`award` and `spend` on the earnings account, to be listed as they are or built on."""
+"""`award` and `spend` on the earnings account, which a game uses as they are or subclasses."""
 
 from typing import Any
 
+from ledger.advice import Named, advise, suggest
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.grammar import AmountArg, NameArg, ReasonArg, WhoArg
@@ -9,6 +10,8 @@ from ledger.model.decision import Decision
 
 
 class Posting(Command):
+    """A command that adds to or takes from the earnings account."""
+
     section = "Experience"
 
     def filing(self) -> dict[str, Any]:
@@ -41,15 +44,18 @@ class Outlay(Posting):
     def take(self, decision: Decision[Any], to: str, cause: str) -> None:
         account = decision.system.earnings
         if self.amount > (held := decision.state.balance(self.name, account)):
-            raise Refusal(self.shortfall(decision.name(self.name), held, decision.system.accounts[account]))
+            raise self.shortfall(decision.state.named(self.name), held, decision.system.accounts[account])
         decision.move(
             f"{self.name}:{account}", f"{to}:{cause}", self.amount, cause, self.reason, **self.filing()
         )
 
-    def shortfall(self, name: str, held: int, unit: str) -> str:
-        return (
-            f"{name} cannot spend {self.amount:,} {unit}: they have {held:,}.\n"
-            "`statement NAME` shows where it went."
+    def shortfall(self, who: Named, held: int, unit: str) -> Refusal:
+        """The refusal when the account holds too little."""
+        return Refusal(
+            f"{who.name} cannot spend {self.amount:,} {unit}: they have {held:,}.",
+            advise("See where it went", suggest("statement", name=who)),
+            field="amount",
+            about=[who],
         )
 
 

@@ -19,7 +19,7 @@ _TERM = re.compile(
 
 
 class Term(NamedTuple):
-    """With no sides, a constant: `number` is its value."""
+    """One term of a roll, such as 2d6 or +3. With no sides it is the constant `number`."""
 
     sign: int
     number: int
@@ -29,6 +29,7 @@ class Term(NamedTuple):
     lowest: bool = False
 
     def value(self, roll: Callable[[int], int]) -> tuple[int, str]:
+        """The total, and the dice as they are shown."""
         if not self.sides:
             return self.number, str(self.number)
         dice = []
@@ -40,7 +41,8 @@ class Term(NamedTuple):
         order = sorted(range(self.number), key=lambda index: sum(dice[index]), reverse=not self.lowest)
         kept = set(order[: self.keep])
         shown = (
-            "!".join(map(str, faces)) + " dropped" * (index not in kept) for index, faces in enumerate(dice)
+            "!".join(map(str, faces)) + ("" if index in kept else " dropped")
+            for index, faces in enumerate(dice)
         )
         return sum(sum(dice[index]) for index in kept), f"[{', '.join(shown)}]"
 
@@ -53,7 +55,11 @@ def parse_notation(text: str) -> list[Term]:
         terms.append(_term(found))
         rest = rest[found.end() :]
     if rest or not any(term.sides for term in terms):
-        raise Refusal(f'"{text}" is not a roll. Write one such as 2d6+3, d%, 4d6kh3, 2d20kl1 or 3d6!.')
+        raise Refusal(
+            f'"{text}" is not a roll.',
+            "Write one such as 2d6+3, d%, 4d6kh3, 2d20kl1 or 3d6!.",
+            field="notation",
+        )
     return terms
 
 
@@ -66,8 +72,9 @@ def _term(found: re.Match[str]) -> Term:
     kept = number if end is None else int(keep or 1)
     if not (1 <= kept <= number <= MOST_COUNT and 2 <= faces <= MOST_SIDES):
         raise Refusal(
-            f"{found[0][1:]} cannot be rolled. Roll 1 to {MOST_COUNT} dice of 2 to {MOST_SIDES} sides, "
-            "and keep no more than you roll."
+            f"{found[0][1:]} cannot be rolled.",
+            f"Roll 1 to {MOST_COUNT} dice of 2 to {MOST_SIDES} sides, and keep no more than you roll.",
+            field="notation",
         )
     return Term(direction, number, faces, bool(bang or late_bang), kept, end == "l")
 

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from ledger.advice import FieldName
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.grammar import Day, EntryNumber, Label, Text, opt
@@ -27,5 +28,8 @@ class Remarks(Command):
         """A batch is a run of entries that one `undo` takes back. It is named for its first."""
         if self.batch not in (None, past.number + 1) and self.batch != past.entry(past.number).batch:
             raise Refusal(
-                f"--batch must be this entry's number, {past.number + 1}, or the batch of the one before."
+                (
+                    FieldName("batch"),
+                    f" must be this entry's number, {past.number + 1}, or the batch of the one before.",
+                )
             )

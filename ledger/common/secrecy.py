@@ -46,7 +46,9 @@ class _Secrecy(Command):
         secret = history.is_secret(history.entry(self.entry))
         if secret == isinstance(self, Hide):
             raise Refusal(
-                f"Entry {self.entry} is already {'secret' if secret else 'public'}. Check its number."
+                f"Entry {self.entry} is already {'secret' if secret else 'public'}.",
+                "Check its number.",
+                field="entry",
             )
         return self
 
@@ -73,6 +75,7 @@ class Hide(_Secrecy):
 
 
 def _sequels(history: History, number: int) -> Iterator[int]:
+    """The later entries that would give this one away."""
     yield from (entry.number for entry in history.entries(number, tag=f"corrects:{number}", struck=True))
     for event in history.entry(number).events:
         for later in event.sequels(history, number):

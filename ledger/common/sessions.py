@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated, Self
 
+from ledger.advice import FieldName, advise, suggest
 from ledger.command import Command
 from ledger.common.characters import retire
 from ledger.errors import Refusal
@@ -15,6 +16,8 @@ from ledger.names import Names
 
 
 class SessionBound(Event):
+    """The start or the end of a session."""
+
     number: int
 
     def tags(self) -> Iterable[str]:
@@ -81,11 +84,17 @@ class StartSession(Command):
     def decide(self, decision: Decision[State]) -> None:
         last = decision.state.session
         if last and last.open:
-            raise Refusal(f"Session {last.number} is still open. Close it with `session end` first.")
+            raise Refusal(
+                f"Session {last.number} is still open.", advise("Close it first", suggest("session end"))
+            )
         following = last.number + 1 if last else 1
         number = following if self.number is None else self.number
         if last and number < following:
-            raise Refusal(f"Session {last.number} has been played. Give --number {following} or more.")
+            raise Refusal(
+                f"Session {last.number} has been played.",
+                ("Give ", FieldName("number"), f" {following} or more."),
+                field="number",
+            )
         decision.emit(SessionStarted(number=number, date=self.date, title=self.title))
         for who in self.absent:
             decision.emit(MarkedAbsent(who=who))
@@ -100,7 +109,7 @@ class EndSession(Command):
 
     def decide(self, decision: Decision[State]) -> None:
         if (number := decision.state.open_session) is None:
-            raise Refusal("No session is open. Begin one with `session start`.")
+            raise Refusal("No session is open.", advise("Begin one", suggest("session start")))
         decision.emit(SessionEnded(number=number))
         for who, listing in decision.state.roster.items():
             if listing.minion and not listing.retired:

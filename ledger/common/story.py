@@ -72,10 +72,14 @@ class Mark(Command):
 
     def decide(self, decision: Decision[State]) -> None:
         if reads_as_point(self.name):
-            raise Refusal(f'"{self.name}" would read as an entry, a session or a date. Use words.')
+            raise Refusal(
+                f'"{self.name}" would read as an entry, a session or a date.', "Use words.", field="name"
+            )
         if taken := same(self.name, decision.state.marks):
             raise Refusal(
-                f'"{taken}" already marks entry {decision.state.marks[taken]}. Choose another name.'
+                f'"{taken}" already marks entry {decision.state.marks[taken]}.',
+                "Choose another name.",
+                field="name",
             )
         decision.emit(PointMarked(name=self.name, entry=decision.number))
 

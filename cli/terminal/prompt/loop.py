@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 
 from cli.terminal.questions import Unanswered
-from cli.terminal.script import numbered_lines
+from cli.terminal.script_lines import numbered_lines
 from cli.terminal.shell import Shell
 from cli.verbs.lines import joined, split
 from cli.verbs.verb import Values, Verb

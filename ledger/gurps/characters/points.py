@@ -2,7 +2,9 @@
 
 from typing import Annotated, Any
 
+from ledger.advice import TO_FILL, Named, advise, suggest
 from ledger.common import experience
+from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.grammar import Day, opt
 from ledger.gurps.state import POINTS, GurpsState, Table
@@ -37,10 +39,15 @@ class Award(_Dated, experience.Award):
 
 
 class _Outlay(_Dated, experience.Outlay):
-    def shortfall(self, name: str, held: int, unit: str) -> str:
-        return (
-            f'{name} cannot give up {self.amount:,} {unit} for "{self.reason}": {held:,} unspent.\n'
-            "Give a smaller number, or `award` more first."
+    def shortfall(self, who: Named, held: int, unit: str) -> Refusal:
+        return Refusal(
+            f'{who.name} cannot give up {self.amount:,} {unit} for "{self.reason}": {held:,} unspent.',
+            advise(
+                "Give a smaller number, or award more first",
+                suggest("award", who=(who,), amount=TO_FILL, reason=TO_FILL),
+            ),
+            field="amount",
+            about=[who],
         )
 
 
