@@ -1,6 +1,6 @@
 """What a game system gives the core, and how one is found."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -65,6 +65,13 @@ class System(Generic[S]):
     def gauges(self, state: S, who: str) -> Mapping[str, int | str]:
         """The few values whose changes a reply shows. The sheet of `who` may not be written yet."""
         return {account: state.balance(who, account) for account in self.accounts}
+
+    def sheet(self, state: S, who: str, name_of: Callable[[str], str]) -> Mapping[str, Any]:
+        """The JSON of `show`, which `check` compares with paper: game state only, no times or entry numbers.
+
+        Other things are named through `name_of`, so that a players' view can say "someone".
+        """
+        raise NotImplementedError
 
     def suggest(self, state: S, refers: str, who: str | None) -> Iterable[str]:
         """Completions for a field that refers to something of this system's, such as a trait of `who`."""

@@ -21,6 +21,16 @@ class Listing:
     retired: bool = False
     absent: bool = False
 
+    def as_json(self) -> dict[str, Any]:
+        """The keys that begin every character's sheet."""
+        return {
+            "name": self.name,
+            "npc": self.npc,
+            "player": self.player,
+            "retired": self.retired,
+            "absent": self.absent,
+        }
+
 
 @dataclass(slots=True)
 class Session:
