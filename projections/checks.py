@@ -1,11 +1,12 @@
 """Comparing a sheet with the one on paper."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from ledger.errors import Malformed, Refusal
 from ledger.names import key, nearest
+from projections.lens import sheet_json
 from projections.view import View
 
 
@@ -18,7 +19,7 @@ def leaves(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
         yield path, value
 
 
-def look_up(sheet: dict[str, Any], path: str) -> tuple[str, Any]:
+def look_up(sheet: Mapping[str, Any], path: str) -> tuple[str, Any]:
     """A path as the sheet spells it, and its value. In a list, `#` counts and a number picks."""
     values = dict(leaves(sheet))
     for found, value in list(values.items()):
@@ -51,7 +52,7 @@ def in_words(value: Any, before: Any = None, joint: str = ", ") -> str:
 
 def mismatches(view: View, who: str, claims: Iterable[str]) -> list[str]:
     """Every `PATH=VALUE` that does not hold."""
-    sheet = view.sheet(who)
+    sheet = sheet_json(view, who)
     faults = []
     for claim in claims:
         if "=" not in claim:
@@ -67,7 +68,7 @@ def mismatches(view: View, who: str, claims: Iterable[str]) -> list[str]:
     return faults
 
 
-def _split(sheet: dict[str, Any], claim: str) -> tuple[str, str]:
+def _split(sheet: Mapping[str, Any], claim: str) -> tuple[str, str]:
     """A name in the path may hold `=` too, so a path that the sheet has is tried first."""
     path = next((it for it, _ in leaves(sheet) if claim.startswith(f"{it}=")), claim.partition("=")[0])
     return path, claim[len(path) + 1 :].strip()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from ledger.advice import Suggestion
+from ledger.advice import Advice, FieldName, Suggestion, parts
 
 
 class Cell(NamedTuple):
@@ -60,6 +60,11 @@ class Report(NamedTuple):
     data: dict[str, Any]
     blocks: Iterable[Block] = ()
     failure: str = ""
+
+
+def advice_line(advice: Advice, tone: str = "", indented: bool = False) -> Line:
+    text = "".join(it.name if isinstance(it, FieldName) else it for it in parts(advice.text))
+    return Line(text, tone, None, indented, advice.suggestions)
 
 
 def cell(value: str | Cell) -> Cell:

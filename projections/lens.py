@@ -1,61 +1,154 @@
-"""What a game system gives the projections, and how that is found."""
+"""What a game gives the common reports, and the types that it gives it in."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from importlib import import_module
-from importlib.util import find_spec
-from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any, Generic, NamedTuple, cast
 
+from typing_extensions import TypeVar
+
+from ledger.advice import Advice
 from ledger.entry import Entry
+from ledger.log.working_state import WorkingState
+from ledger.model.state import State
 from projections.document import Block, Cell
+from projections.view import View
 
-if TYPE_CHECKING:
-    from projections.view import View
+S = TypeVar("S", bound=State, default=State)
 
 
-class Lens:
-    """`projections/<system>/lens.py` defines `LENS`.
+class Moment(NamedTuple):
+    """A line of a recap, and the heading that it goes under."""
 
-    `who` is the id of a named thing that the view may see. Under `view.players` a lens leaves out what is
-    secret, and names other things only through `view.name`.
+    heading: str
+    entry: int
+    text: str
+
+
+class Outcome(NamedTuple):
+    """What the dice alone gave someone, and the chance of each result, from worst to best."""
+
+    who: str
+    result: str
+    chances: Mapping[str, float]
+
+
+class Finding(NamedTuple):
+    """Something for the Judge to weigh. `who` holds the ids of those concerned, or none if it is everyone."""
+
+    kind: str
+    entries: tuple[int, ...]
+    who: Collection[str]
+    text: str
+
+
+class Detector(Generic[S]):
+    """Looks for findings as the audit reads the log, in memory that must not grow with the log.
+
+    It is given entries as the reader may see them, so a finding cannot tell players a secret.
     """
 
-    # Keys of a sheet that hold working, not standing, which `diff` leaves out.
-    fleeting: tuple[str, ...] = ()
+    def __init__(self, view: View[S], working: WorkingState) -> None:
+        self.view = view
+        self._working = working
 
-    def sheet(self, view: "View", who: str) -> dict[str, Any]:
+    @property
+    def state(self) -> S:
+        """The unredacted state just after the entry."""
+        return cast(S, self._working.state)
+
+    def standing(self, entry: Entry) -> Iterable[Finding]:
+        """Called for an entry that is in force."""
+        return ()
+
+    def struck(self, entry: Entry) -> None:
+        """Called for an entry that was undone or reverted, at its own place in the log."""
+
+    def amendment(self, entry: Entry) -> None:
+        """Called for an undo, redo or revert."""
+
+
+class Lens(Generic[S]):
+    """A game's share in every common report. `projections/<system>/lens.py` defines one as `LENS`.
+
+    Only `sheet`, `page` and `glance` must be defined. `who` is the id of a named thing that the view may see.
+    Under `view.players` a lens leaves out what is secret, and names other things only through `view.name`.
+    Every command loads the lens, so a method that serves one report imports what it needs when it is called.
+    """
+
+    # Keys of a sheet that only hold a roll in progress. `diff` leaves them out.
+    transient_keys: tuple[str, ...] = ()
+    # Causes of transfers that a recap counts as neither gain nor loss.
+    unearned_causes: tuple[str, ...] = ()
+
+    def sheet(self, view: View[S], who: str) -> Mapping[str, Any]:
         """The JSON of `show`: game state only, without real times or entry numbers."""
         raise NotImplementedError
 
-    def page(self, view: "View", who: str) -> Iterable[Block]:
+    def page(self, view: View[S], who: str) -> Iterable[Block]:
         """The sheet as people read it."""
         raise NotImplementedError
 
-    def glance(self, view: "View", who: str) -> dict[str, Cell]:
-        """A character's few columns in `status`, the prompt's status line and the front page."""
+    def glance(self, view: View[S], who: str) -> dict[str, Cell]:
+        """A character's few columns in `status` and on the front page."""
         raise NotImplementedError
 
-    def table(self, view: "View") -> dict[str, Any]:
-        """Keys that the system adds to the JSON of `status`."""
+    def table(self, view: View[S]) -> Mapping[str, Any]:
+        """Keys that the game adds to the JSON of `status`."""
         return {}
 
-    def table_page(self, view: "View") -> Iterable[Block]:
+    def table_page(self, view: View[S]) -> Iterable[Block]:
         """What `status` shows below the characters."""
         return ()
 
-    def reminders(self, view: "View", entry: Entry) -> Iterable[str]:
+    def reminders(self, view: View[S], entry: Entry) -> Iterable[Advice]:
         """What the table should keep in mind, said after the reply to an entry."""
         return ()
 
+    def choices(self, view: View[S], who: str) -> Iterable[Advice]:
+        """What this character must or may decide now. Each suggestion has a label, and a price if it costs."""
+        return ()
+
+    def alarms(self, view: View[S]) -> Iterable[Cell]:
+        """What cannot wait. The status line begins with it."""
+        return ()
+
+    def figures(self, view: View[S], who: str) -> Sequence[Cell]:
+        """A hero's part of the status line. By default it is the glance, less its blanks and zeros."""
+        return [
+            it._replace(text=f"{header} {it.text}") if it.text[0] in "-0123456789" else it
+            for header, it in self.glance(view, who).items()
+            if it.text not in ("", "0")
+        ]
+
+    def highlights(self, view: View[S], entries: Sequence[Entry]) -> Iterable[Moment]:
+        """What a recap tells of a session's entries, besides the story and the awards."""
+        return ()
+
+    def workings(self, view: View[S], who: str, keys: tuple[str, ...]) -> Iterable[str]:
+        """The rules behind the value at these keys of a sheet, for `why`."""
+        return ()
+
+    def odds(self, entry: Entry, rules: S) -> Iterable[Outcome]:
+        """An entry's rolls and their chances, for `stats`. Of `rules`, only the settings are up to date."""
+        return ()
+
+    def detectors(self) -> Sequence[type[Detector[Any]]]:
+        """What the audit looks for in this game. One that extends a common detector replaces it."""
+        return ()
+
+
+def lens_of(view: View[S]) -> Lens[S]:
+    """The lens of the game that the campaign plays."""
+    return _load(view.system.name)
+
+
+def sheet_json(view: View, who: str) -> Mapping[str, Any]:
+    """The sheet of any named thing, in whichever game."""
+    return lens_of(view).sheet(view, who)
+
 
 @cache
-def lens_of(system: str) -> Lens:
-    lens: Lens = import_module(f"projections.{system}.lens").LENS
+def _load(system: str) -> Lens[Any]:
+    lens: Lens[Any] = import_module(f"projections.{system}.lens").LENS
     return lens
-
-
-def part_of(system: str, part: str) -> ModuleType | None:
-    """A system's optional share in a common report, such as `projections/<system>/findings.py`."""
-    name = f"projections.{system}.{part}"
-    return import_module(name) if find_spec(name) else None

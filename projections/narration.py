@@ -7,7 +7,8 @@ from ledger.campaign import Receipt
 from ledger.entry import Entry
 from ledger.log.strikes import Amended, amendments_in
 from ledger.model.changes import Change
-from projections.document import Line, Report
+from projections.document import Line, Report, advice_line
+from projections.lens import lens_of
 from projections.view import View
 
 
@@ -115,7 +116,7 @@ def reply(view: View, receipt: Receipt) -> Report:
 
 def _reply(view: View, entry: Entry, changes: Sequence[Change]) -> Iterator[Line]:
     yield from told(view, entry, changes)
-    yield from (Line(reminder, "warn", None, True) for reminder in view.lens.reminders(view, entry))
+    yield from (advice_line(it, "warn", indented=True) for it in lens_of(view).reminders(view, entry))
 
 
 def _dry_run(

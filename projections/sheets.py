@@ -6,13 +6,14 @@ from typing import Any
 from ledger.common.clock import time_of_day
 from ledger.names import counted
 from projections.document import Block, Cell, Heading, Line, Report, Table, Verbatim
+from projections.lens import lens_of, sheet_json
 from projections.view import View
 
 
 def sheet(view: View, name: str) -> Report:
     """A character, or any other named thing."""
     who = view.find(name)
-    return Report(view.sheet(who), view.lens.page(view, who))
+    return Report(dict(sheet_json(view, who)), lens_of(view).page(view, who))
 
 
 def listing_json(view: View, who: str) -> dict[str, Any]:
@@ -44,8 +45,8 @@ def status(view: View) -> Report:
         "seal": view.history.seal,
         "clock": view.state.clock,
         "session": session_json(view),
-        "characters": [view.sheet(who) for who in view.listed()],
-        **view.lens.table(view),
+        "characters": [sheet_json(view, who) for who in view.listed()],
+        **lens_of(view).table(view),
     }
     return Report(data, _status(view, data))
 
@@ -61,7 +62,7 @@ def _status(view: View, data: dict[str, Any]) -> Iterator[Block]:
     )
     playing = sorted(view.in_play(), key=lambda who: view.state.roster[who].npc)
     if playing:
-        glances = [view.lens.glance(view, who) for who in playing]
+        glances = [lens_of(view).glance(view, who) for who in playing]
         headers = list(dict.fromkeys(header for glance in glances for header in glance))
         rows = [
             [_tagged(view, who), *(glance.get(header, Cell("")) for header in headers)]
@@ -73,7 +74,7 @@ def _status(view: View, data: dict[str, Any]) -> Iterator[Block]:
         yield Table(["Name", *headers], rows, numeric)
     else:
         yield Line("Nobody is in play. `character add --help` shows how to add a hero.")
-    yield from view.lens.table_page(view)
+    yield from lens_of(view).table_page(view)
     yield Verbatim(f"\nSeal {data['seal']}")
 
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, cast
+
+from typing_extensions import TypeVar
 
 from ledger.campaign import Campaign
 from ledger.entry import Entry
@@ -10,22 +12,26 @@ from ledger.log.fold import evolve
 from ledger.log.history import History
 from ledger.model.changes import Change, ChangeTracker
 from ledger.model.resolver import ANY, NameResolver
-from ledger.model.state import CHARACTER
+from ledger.model.state import CHARACTER, State
 from ledger.names import created_in
-from projections.lens import Lens, lens_of
 from projections.redaction import redact
 
+S = TypeVar("S", bound=State, default=State, covariant=True)
 
-class Step(NamedTuple):
+
+class Step(NamedTuple, Generic[S]):
     """An entry in a replay. `view` shows the state after it, until the replay moves on."""
 
     entry: Entry
     changes: tuple[Change, ...]
-    view: "View"
+    view: "View[S]"
 
 
-class View:
-    """`history` and `state` are the unredacted truth. What is shown to players comes from the other members."""
+class View(Generic[S]):
+    """A game's own reports take `View[ItsState]`. `View` alone has the state that all games share.
+
+    `history` and `state` are not redacted. What is shown to players must come from the other members.
+    """
 
     def __init__(self, history: History, players: bool = False, today: History | None = None) -> None:
         self.history = history
@@ -36,26 +42,23 @@ class View:
         self._hidden: dict[str, bool] = {}
 
     @classmethod
-    def of(cls, campaign: Campaign, as_of: int | str | None = None, players: bool = False) -> "View":
+    def of(cls, campaign: Campaign, as_of: int | str | None = None, players: bool = False) -> "View[Any]":
+        """The campaign now, or at a point. Its game is only known at run time, so any report may take it."""
         now = cls(campaign.history(), players)
         return now if as_of is None else now.at(as_of)
 
     @property
-    def state(self) -> Any:
-        return self.history.state
-
-    @property
-    def lens(self) -> Lens:
-        return lens_of(self.system.name)
+    def state(self) -> S:
+        return cast(S, self.history.state)
 
     @cached_property
     def resolver(self) -> NameResolver:
         return NameResolver(self.system, self.state, self.sees)
 
-    def at(self, point: int | str) -> "View":
+    def at(self, point: int | str) -> "View[S]":
         return View(self.history.at(self.point(point)), self.players, self.today)
 
-    def for_players(self) -> "View":
+    def for_players(self) -> "View[S]":
         return View(self.history, True, self.today)
 
     def point(self, point: int | str) -> int:
@@ -84,9 +87,6 @@ class View:
         """Those in play who are not the Judge's."""
         return [who for who in self.in_play() if not self.state.roster[who].npc]
 
-    def sheet(self, who: str) -> dict[str, Any]:
-        return self.lens.sheet(self, who)
-
     def sees(self, who: str) -> bool:
         return not (self.players and self._is_hidden(who))
 
@@ -112,14 +112,14 @@ class View:
         tag = filters.get("tag")
         return (entry for entry in map(self.shown, entries) if not tag or tag in entry.tags())
 
-    def replay(self, after: int = 0, upto: int | None = None) -> Iterator[Step]:
+    def replay(self, after: int = 0, upto: int | None = None) -> Iterator[Step[S]]:
         """Folds the standing entries, one at a time."""
         state = self.history.state_after(after)
         for entry in self.history.entries(after, upto):
             tracker = ChangeTracker(self.system, state)
             evolve(self.system, state, entry, tracker)
             if not entry.amends:
-                then = View(History(self.history.log, entry.number, state), self.players, self.today)
+                then: View[S] = View(History(self.history.log, entry.number, state), self.players, self.today)
                 yield Step(
                     self.shown(entry), tuple(it for it in tracker.changes() if self.sees(it.who)), then
                 )

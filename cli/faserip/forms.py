@@ -17,10 +17,12 @@ from cli.web.forms import (
 )
 from ledger.faserip.rolls.feats import latest_roll, offers
 from ledger.faserip.rolls.stunts import color_needed
+from ledger.faserip.state import Faserip
 from projections.document import Block
 from projections.faserip.advancement import advancement
 from projections.faserip.character_sheet import next_step
 from projections.faserip.mastery import mastery
+from projections.lens import sheet_json
 from projections.view import View
 
 LONGEST_LADDER = 30
@@ -87,27 +89,27 @@ ROLLING = ("--karma", "--pool", "--cs")
 RECENT = 5
 
 
-def panels(view: View, who: str, last: int | None = RECENT) -> Iterator[Block]:
+def panels(view: View[Faserip], who: str, last: int | None = RECENT) -> Iterator[Block]:
     yield from advancement(view, who, last).blocks
     if view.state.heroes[who].stunts:
         yield from mastery(view, who, last).blocks
 
 
-def ladders(view: View, who: str) -> Iterator[Ladder]:
+def ladders(view: View[Faserip], who: str) -> Iterator[Ladder]:
     goal = view.state.number("stunts.mastery")
-    for name, stunt in view.sheet(who)["stunts"].items() if goal <= LONGEST_LADDER else ():
+    for name, stunt in sheet_json(view, who)["stunts"].items() if goal <= LONGEST_LADDER else ():
         steps = [color_needed(view.state, successes) for successes in range(goal)]
         yield Ladder(name, goal if stunt["mastered"] else stunt["successes"], steps, next_step(stunt))
 
 
-def choices(view: View, who: str) -> Iterator[Choice]:
+def choices(view: View[Faserip], who: str) -> Iterator[Choice]:
     if view.state.heroes[who].open_roll and not objection(view, who, "pay"):
         for color, price in offers(view.state, who).items():
             yield Choice(f"Pay {price} for {color}", "pay", {"arg0": who, "to": color})
         yield Choice("Pass", "pass", {"arg0": who})
 
 
-def objection(view: View, who: str, verb: str) -> str:
+def objection(view: View[Faserip], who: str, verb: str) -> str:
     """The price of settling a secret roll would give its die away."""
     if view.players and verb in ("pay", "pass") and view.state.heroes[who].open_roll:
         entry = latest_roll(view.history, who)

@@ -2,13 +2,14 @@
 
 from cli.verbs.filters import LAST
 from cli.verbs.verb import optional, parse_int, report
+from ledger.faserip.state import Faserip
 from projections import Report, View
 
 NAME = optional("name", refers="character")
 
 
 @report("stunt list", "Stunts", "stunt list Ada", NAME, LAST)
-def stunt_list(view: View, name: str | None = None, last: str | None = None) -> Report:
+def stunt_list(view: View[Faserip], name: str | None = None, last: str | None = None) -> Report:
     """Show each stunt's attempts, their cost, and what it needs next."""
     from projections.faserip.mastery import mastery
 
@@ -16,7 +17,7 @@ def stunt_list(view: View, name: str | None = None, last: str | None = None) -> 
 
 
 @report("advancement", "Advancement", "advancement Ada", NAME, LAST)
-def pools(view: View, name: str | None = None, last: str | None = None) -> Report:
+def pools(view: View[Faserip], name: str | None = None, last: str | None = None) -> Report:
     """Show deposits and purchases, and the price of each next point and rank."""
     from projections.faserip.advancement import advancement
 

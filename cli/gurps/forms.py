@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from cli.web.forms import AMOUNT_AND_REASON, DICE, NEWCOMER, NPC, REMARKS, WHO, Choice, Field, Form, Kit
+from ledger.gurps.state import GurpsState
 from projections.gurps.stunts import stunt_history
+from projections.lens import sheet_json
 from projections.view import View
 
 ABILITY = Field("Ability", 1)
@@ -124,8 +126,8 @@ FORMS = (
 )
 
 
-def choices(view: View, who: str) -> Iterator[Choice]:
-    for name, power in view.sheet(who)["powers"].items():
+def choices(view: View[GurpsState], who: str) -> Iterator[Choice]:
+    for name, power in sheet_json(view, who)["powers"].items():
         if power["check_owed"]:
             title = f"Passed the check on {name}"
             yield Choice(title, "cripple", {"arg0": who, "arg1": name, "no": "on"})

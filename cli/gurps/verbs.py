@@ -2,6 +2,7 @@
 
 from cli.verbs.verb import needed, optional, report
 from ledger.grammar import opt
+from ledger.gurps.state import GurpsState
 from projections import Report, View
 
 WITHOUT = opt(
@@ -22,7 +23,9 @@ WITHOUT = opt(
     needed("ability", refers="ability"),
     WITHOUT,
 )
-def combine(view: View, link: str, leader: str, ability: str, without: tuple[str, ...] = ()) -> Report:
+def combine(
+    view: View[GurpsState], link: str, leader: str, ability: str, without: tuple[str, ...] = ()
+) -> Report:
     """Work out the Talent and level that a link would give its leader. Nothing is stored."""
     from projections.gurps.links import combination
 
@@ -30,7 +33,7 @@ def combine(view: View, link: str, leader: str, ability: str, without: tuple[str
 
 
 @report("stunts", "Stunts", "stunts Ada", optional("name", refers="character"))
-def stunts(view: View, name: str | None = None) -> Report:
+def stunts(view: View[GurpsState], name: str | None = None) -> Report:
     """List what was tried from which ability, how often it worked, and what it cost."""
     from projections.gurps.stunts import stunt_history
 

@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from cli.web.forms import AMOUNT_AND_REASON, DICE, NEWCOMER, NOTE, NPC, REMARKS, WHO, Choice, Field, Form, Kit
+from ledger.storypath.state import StorypathState
 from projections.document import Block, Heading
+from projections.lens import sheet_json
 from projections.storypath.stunts import stunt_list
 from projections.view import View
 
@@ -82,13 +84,13 @@ FORMS = (
 ROLLING = ("--difficulty", "--enhancement", "--complication", "--path", "--specialty", "--momentum")
 
 
-def choices(view: View, who: str) -> Iterator[Choice]:
-    if unspent := view.sheet(who)["unspent"]:
+def choices(view: View[StorypathState], who: str) -> Iterator[Choice]:
+    if unspent := sheet_json(view, who)["unspent"]:
         yield Choice(f"Done, with {unspent} unspent", "done", {"arg0": who})
 
 
-def panels(view: View, who: str) -> Iterable[Block]:
-    if not view.sheet(who)["unspent"]:
+def panels(view: View[StorypathState], who: str) -> Iterable[Block]:
+    if not sheet_json(view, who)["unspent"]:
         return ()
     blocks = list(stunt_list(view, who).blocks)
     return blocks if blocks and isinstance(blocks[0], Heading) else [Heading("Stunts"), *blocks]

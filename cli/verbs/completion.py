@@ -14,6 +14,7 @@ from ledger.model.state import CHARACTER
 from ledger.names import key
 from ledger.system import System, system_names
 from projections.checks import leaves
+from projections.lens import sheet_json
 from projections.view import View
 
 LONGEST_LINE = 2000
@@ -170,5 +171,5 @@ def _named(view: View, refers: str, subject: str | None) -> Iterable[str]:
         case "kind":
             return sorted({*system.events, *(verb.split()[0] for verb in system.commands)})
         case "path":
-            return [f"{path}=" for path, _ in leaves(view.sheet(subject))] if subject else ()
+            return [f"{path}=" for path, _ in leaves(sheet_json(view, subject))] if subject else ()
     return system.suggest(view.state, refers, subject) if refers else ()

@@ -16,6 +16,7 @@ from ledger.log.history import History
 from ledger.model.resolver import ANY
 from ledger.names import key
 from projections.checks import leaves, mismatches, spelled
+from projections.lens import sheet_json
 from projections.narration import headline
 from projections.view import View
 
@@ -45,7 +46,7 @@ def journal(history: History) -> Iterator[str]:
 def _claims(view: View, who: str) -> list[str]:
     claims = [
         f"{path}.#={len(value)}" if isinstance(value, list) else f"{path}={spelled(value)}"
-        for path, value in leaves(view.sheet(who))
+        for path, value in leaves(sheet_json(view, who))
         if path != "name" and value not in (None, "")
     ]
     # Two traits with dots in their names can share a path, and then only one of them can be checked.

@@ -6,7 +6,7 @@ A form only spells a command line, so the verb's own grammar and rules check wha
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from importlib import import_module
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cli.verbs.verb import Verb
 from ledger.errors import Malformed
@@ -88,13 +88,13 @@ class Kit(NamedTuple):
     # What the named things other than characters are called.
     things: str
     # What a character's page shows beside the sheet and the statement.
-    panels: Callable[[View, str], Iterable[Block]] = lambda view, who: ()
-    ladders: Callable[[View, str], Iterable[Ladder]] = lambda view, who: ()
-    choices: Callable[[View, str], Iterable[Choice]] = lambda view, who: ()
+    panels: Callable[[View[Any], str], Iterable[Block]] = lambda view, who: ()
+    ladders: Callable[[View[Any], str], Iterable[Ladder]] = lambda view, who: ()
+    choices: Callable[[View[Any], str], Iterable[Choice]] = lambda view, who: ()
     # What is too long for that page, and has one of its own.
-    history: Callable[[View, str], Iterable[Block]] | None = None
+    history: Callable[[View[Any], str], Iterable[Block]] | None = None
     # Why a player may not use one of their verbs just now, if there is a reason.
-    objection: Callable[[View, str, str], str] = lambda view, who, verb: ""
+    objection: Callable[[View[Any], str, str], str] = lambda view, who, verb: ""
 
 
 WHO = Field("Who", 0)

@@ -17,6 +17,7 @@ from ledger.model.state import CHARACTER
 from projections.audit import audit
 from projections.document import Block, Line
 from projections.history.why import why
+from projections.lens import lens_of
 from projections.narration import told
 from projections.rulebook import rulebook
 from projections.session_log import entry_in_full
@@ -41,7 +42,7 @@ class Pages(PageRenderer):
             clock=time_of_day(view.state.clock),
             party=[self.card(who) for who in view.player_characters()],
             others=[self.card(who) for who in view.in_play() if roster[who].npc],
-            table=self.set.cards(view.lens.table_page(view)),
+            table=self.set.cards(lens_of(view).table_page(view)),
         )
         retired = [who for who in view.listed() if roster[who].retired and not roster[who].minion]
         latest = self.told(islice(view.entries(newest_first=True), LATEST))
@@ -50,7 +51,7 @@ class Pages(PageRenderer):
     def sheet(self, who: str) -> Page:
         view, own = self.view, self.typesetter(who)
         character = view.state.roster[who].sort == CHARACTER
-        heading, blocks = untitled(view.lens.page(view, who))
+        heading, blocks = untitled(lens_of(view).page(view, who))
         body = self.render(
             "sheet",
             who=who,
@@ -188,7 +189,7 @@ class Pages(PageRenderer):
         return Page("Replay", "replay", body)
 
     def _thing(self, who: str) -> tuple[str, Markup]:
-        heading, blocks = untitled(self.view.lens.page(self.view, who))
+        heading, blocks = untitled(lens_of(self.view).page(self.view, who))
         return _subtitle(heading, self.view.name(who)), self.typesetter(who).blocks(blocks)
 
     def _chart(self, who: str, unit: str, last: int | None) -> Chart | None:

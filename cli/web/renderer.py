@@ -11,6 +11,7 @@ from cli.web.markup import Typesetter, render
 from ledger.entry import Entry
 from ledger.model.changes import Change
 from projections.document import Block, Heading
+from projections.lens import lens_of
 from projections.narration import told
 from projections.sheets import role
 from projections.view import View
@@ -50,7 +51,7 @@ class PageRenderer:
         return render(template, view=self.view, to=self.to, set=self.set, **values)
 
     def card(self, who: str) -> Markup:
-        glance = self.view.lens.glance(self.view, who)
+        glance = lens_of(self.view).glance(self.view, who)
         return self.render(
             "glance", who=who, role=role(self.view, who), glance=glance, own=self.typesetter(who)
         )
@@ -59,7 +60,7 @@ class PageRenderer:
         return self.set.blocks(line for entry in entries for line in told(self.view, entry, changes))
 
     def sheet_cards(self, who: str) -> list[Markup]:
-        return self.typesetter(who).sections(self.view.lens.page(self.view, who))
+        return self.typesetter(who).sections(lens_of(self.view).page(self.view, who))
 
     def report(
         self, title: str, tab: str, blocks: Iterable[Block], who: str | None = None, titled: bool = True

@@ -130,6 +130,7 @@ class WebShell(Shell):
                     raise Forbidden("The Judge has not allowed dice entered by hand. Leave them blank.")
                 raise Forbidden(f"{param.option} is for the Judge. Leave it out.")
         actor, *_ = (param for param in verb.params if param.positional)
+        assert self.seat.hero is not None
         hero = self.view.state.roster[self.seat.hero]
         if self.view.resolver.exactly(str(values.get(actor.name, ""))) != self.seat.hero:
             raise Forbidden(f"Your link acts for {hero.name} alone.")

@@ -8,7 +8,7 @@ from ledger.entry import Entry
 from ledger.log.working_state import WorkingState
 from ledger.model.accounts import SECRET, Transfer
 from ledger.names import key, listed
-from projections.audit.findings import Detector, Finding
+from projections.lens import Detector, Finding
 from projections.view import View
 
 KIND = "double-award"

@@ -1,48 +1,11 @@
-"""A finding, and the base of whatever looks for one."""
+"""The findings that an audit collects."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
-from typing import Any, NamedTuple
+from collections.abc import Iterable
 
-from ledger.entry import Entry
-from ledger.log.working_state import WorkingState
-from projections.view import View
+from projections.lens import Finding
 
 MOST_OF_A_KIND = 1000
-
-
-class Finding(NamedTuple):
-    """`who` holds the ids of those whom it concerns. One that concerns nobody concerns everyone."""
-
-    kind: str
-    entries: tuple[int, ...]
-    who: Collection[str]
-    text: str
-
-
-class Detector:
-    """It is given entries as the reader may see them, so a finding cannot tell players a secret.
-
-    Whatever it remembers must not grow with the length of the campaign.
-    """
-
-    def __init__(self, view: View, working: WorkingState) -> None:
-        self.view = view
-        self._bench = working
-
-    @property
-    def state(self) -> Any:
-        """The unredacted state just after the entry."""
-        return self._bench.state
-
-    def standing(self, entry: Entry) -> Iterable[Finding]:
-        return ()
-
-    def struck(self, entry: Entry) -> None:
-        """An entry that does not stand, at its own place in the log."""
-
-    def amendment(self, entry: Entry) -> None:
-        """An undo, redo or revert."""
 
 
 class Findings:

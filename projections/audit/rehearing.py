@@ -10,8 +10,8 @@ from ledger.event import Event
 from ledger.log.fold import APPLY_ERRORS, evolve
 from ledger.log.history import History
 from ledger.log.working_state import WorkingState
-from projections.audit.findings import Finding
 from projections.checks import mismatches
+from projections.lens import Finding
 from projections.narration import sentences
 from projections.view import View
 

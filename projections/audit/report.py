@@ -7,13 +7,13 @@ from ledger.common.corrections import AmountCorrected
 from ledger.log.working_state import WorkingState
 from ledger.names import counted
 from projections.audit import awards
-from projections.audit.findings import Detector, Findings
+from projections.audit.findings import Findings
 from projections.audit.reconciliation import COLUMNS, Reconciliation
 from projections.audit.rehearing import Rehearing
 from projections.audit.rerolls import Rerolls
 from projections.audit.rulings import Rulings
 from projections.document import Block, Cell, Heading, Line, Report, Table, figure
-from projections.lens import part_of
+from projections.lens import Detector, lens_of
 from projections.view import View
 
 EQUATION = (*COLUMNS, "closing")
@@ -50,9 +50,7 @@ def audit(view: View, name: str | None = None) -> Report:
 
 
 def _detectors(view: View, working: WorkingState) -> list[Detector]:
-    """A system's `findings.DETECTORS` are added, and one that extends a common detector replaces it."""
-    part = part_of(view.system.name, "findings")
-    own: tuple[type[Detector], ...] = part.DETECTORS if part else ()
+    own = lens_of(view).detectors()
     common = (Rerolls, awards.DoubleAwards, Rulings)
     kept = [it for it in common if not any(issubclass(other, it) for other in own)]
     return [detector(view, working) for detector in (*kept, *own)]

@@ -8,7 +8,7 @@ from ledger.log.strikes import amendments_in
 from ledger.log.working_state import WorkingState
 from ledger.model.accounts import Transfer
 from ledger.names import counted, listed
-from projections.audit.findings import Detector, Finding
+from projections.lens import Detector, Finding
 from projections.narration import sentences
 from projections.view import View
 

@@ -6,7 +6,7 @@ from ledger.common.characters import SheetEdited
 from ledger.common.founding import HouseRuleMade
 from ledger.entry import Entry
 from ledger.model.settings import spelled
-from projections.audit.findings import Detector, Finding
+from projections.lens import Detector, Finding
 from projections.narration import sentences
 
 OVERRULED = "overruled-rule"

@@ -7,6 +7,7 @@ from ledger.common.sessions import SessionStarted
 from ledger.entry import Entry
 from projections.document import Block, Cell, Facts, Heading, Line, Table, Verbatim, cell
 from projections.exports.selection import Selection, printable
+from projections.lens import lens_of
 from projections.narration import told
 
 _MARKUP = re.compile(r"[\\`*_\[\]<|~&#$]|^[-+=>]|(?<=\d)[.)](?= |$)|:(?=//)")
@@ -31,7 +32,7 @@ def chronicle(selection: Selection) -> Iterator[str]:
     if named := selection.named() if selection.whole or selection.only else []:
         yield "\n## Sheets\n"
     for who in named:
-        yield from _blocks(view.lens.page(view, who))
+        yield from _blocks(lens_of(view).page(view, who))
 
 
 def _chapter(entry: Entry, first: bool) -> str:

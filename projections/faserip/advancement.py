@@ -14,15 +14,15 @@ from projections.document import Block, Cell, Facts, Heading, Line, Report, Tabl
 from projections.view import View
 
 
-def advancement(view: View, name: str | None = None, last: int | None = None) -> Report:
+def advancement(view: View[Faserip], name: str | None = None, last: int | None = None) -> Report:
     """The pools of the player characters in play, or one character's. `last` limits the history of each."""
     whose = [view.find(name, CHARACTER)] if name else view.player_characters()
     pools = [_pool(view, who, last) for who in whose]
     return Report({"pools": pools}, _page(pools))
 
 
-def _pool(view: View, who: str, last: int | None) -> dict[str, Any]:
-    state: Faserip = view.state
+def _pool(view: View[Faserip], who: str, last: int | None) -> dict[str, Any]:
+    state = view.state
     history = list(islice(_history(view, who), last))[::-1]
     banked = state.balance(who, "advancement")
     return {
@@ -37,7 +37,7 @@ def _pool(view: View, who: str, last: int | None) -> dict[str, Any]:
     }
 
 
-def _history(view: View, who: str) -> Iterator[dict[str, Any]]:
+def _history(view: View[Faserip], who: str) -> Iterator[dict[str, Any]]:
     """Newest first. A purchase may be paid wholly from earned Karma, so it is looked for by itself."""
     account = f"{who}:advancement"
     found = (view.entries(tag=tag, newest_first=True) for tag in (f"account:{account}", f"advancement:{who}"))

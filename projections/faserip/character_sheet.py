@@ -15,8 +15,8 @@ from projections.sheets import listing_json, role
 from projections.view import View
 
 
-def hero_json(view: View, who: str) -> dict[str, Any]:
-    state: Faserip = view.state
+def hero_json(view: View[Faserip], who: str) -> dict[str, Any]:
+    state = view.state
     hero = state.heroes[who]
 
     def trait(name: str) -> dict[str, Any]:
@@ -76,8 +76,8 @@ def health_cell(points: int, most: int, path: str) -> Cell:
     return Cell(f"{points}/{most}", "bad" if points * 4 <= most else "warn" if points < most else "", path)
 
 
-def status_cell(view: View, who: str) -> Cell:
-    state: Faserip = view.state
+def status_cell(view: View[Faserip], who: str) -> Cell:
+    state = view.state
     hero = state.heroes[who]
     status = hero.status
     if status in ("dying", "fading"):
@@ -109,7 +109,7 @@ def next_step(stunt: dict[str, Any]) -> Cell:
     return Cell(f"needs {stunt['needs']}", stunt["needs"])
 
 
-def hero_page(view: View, who: str) -> Iterator[Block]:
+def hero_page(view: View[Faserip], who: str) -> Iterator[Block]:
     sheet = hero_json(view, who)
     yield Heading(f"{sheet['name']} ({', '.join(filter(None, (sheet['ethos'], role(view, who))))})")
     yield Facts(list(_vitals(view, who, sheet)))
@@ -136,8 +136,8 @@ def hero_page(view: View, who: str) -> Iterator[Block]:
         yield Line(f"A roll is open: `pass`, or `pay`{prices}.", "warn")
 
 
-def _vitals(view: View, who: str, sheet: dict[str, Any]) -> Iterator[tuple[str, Cell]]:
-    state: Faserip = view.state
+def _vitals(view: View[Faserip], who: str, sheet: dict[str, Any]) -> Iterator[tuple[str, Cell]]:
+    state = view.state
     yield "Status", status_cell(view, who)
     yield "Health", health_cell(sheet["health"], sheet["max_health"], "health")
     if sheet["negative_health"] is not None:
@@ -175,8 +175,8 @@ def _traits(state: Faserip, who: str) -> list[list[str | Cell]]:
     return rows
 
 
-def pool_json(view: View, who: str) -> dict[str, Any]:
-    state: Faserip = view.state
+def pool_json(view: View[Faserip], who: str) -> dict[str, Any]:
+    state = view.state
     pool, luck, earned = state.pools[who], state.balance(who, "luck"), state.balance(who, "earned")
     return {
         "name": view.name(who),
@@ -190,7 +190,7 @@ def pool_json(view: View, who: str) -> dict[str, Any]:
     }
 
 
-def pool_page(view: View, who: str) -> Iterator[Block]:
+def pool_page(view: View[Faserip], who: str) -> Iterator[Block]:
     pool = pool_json(view, who)
     traits = [it for it in ("temporary", "locked", "dissolved") if pool[it]]
     yield Heading(f"{pool['name']} ({', '.join(['team pool', *traits])})")

@@ -12,9 +12,9 @@ from ledger.faserip.rolls.feats import RollSettled
 from ledger.faserip.state import Faserip
 from ledger.log.working_state import WorkingState
 from ledger.model.accounts import Transfer, account_name, owner
-from projections.audit.findings import Detector, Finding
 from projections.audit.rerolls import Occasion, Rerolls
 from projections.audit.rulings import OVERRULED, noted
+from projections.lens import Detector, Finding
 from projections.view import View
 
 MOST_SHARES_NAMED = 10
@@ -36,14 +36,14 @@ class Windfall:
     shares: list[tuple[int, str]] = field(default_factory=list)
 
 
-class Laundering(Detector):
+class Laundering(Detector[Faserip]):
     """A pool may not pay for advancement, but leaving one can turn a friend's Karma into one's own.
 
     Whatever next leaves the hero's earned Karma is taken to be the windfall, so one that is spent in play,
     lost or given back is no finding.
     """
 
-    def __init__(self, view: View, working: WorkingState) -> None:
+    def __init__(self, view: View[Faserip], working: WorkingState) -> None:
         super().__init__(view, working)
         self._given: Counter[tuple[str, str]] = Counter()
         self._windfalls: dict[str, Windfall] = {}
@@ -98,7 +98,7 @@ class Laundering(Detector):
             yield Finding("pool-laundering", numbers, [who, *pools], text)
 
 
-class Overrulings(Detector):
+class Overrulings(Detector[Faserip]):
     def standing(self, entry: Entry) -> Iterator[Finding]:
         if entry.verb in ("deed", "buy", "condition"):
             for who, what in self._overruled(entry, self.state):

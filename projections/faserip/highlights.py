@@ -21,21 +21,19 @@ from ledger.faserip.rolls.feats import Rolled, RollResult
 from ledger.faserip.rolls.stunts import StuntAttempted, StuntEvent, StuntMastered, StuntSucceeded
 from ledger.faserip.state import Faserip, stamina
 from ledger.names import counted
-from projections.story.moments import CLOSE_CALLS, STORY, STUNTS, Moment, best_and_worst, in_words, told_under
+from projections.lens import Moment
+from projections.story.moments import CLOSE_CALLS, STORY, STUNTS, best_and_worst, in_words, told_under
 from projections.view import View
 
-# Luck comes and goes with each adventure, whatever anyone did.
-UNEARNED = ("luck",)
 
-
-def highlights(view: View, entries: Sequence[Entry]) -> Iterator[Moment]:
+def highlights(view: View[Faserip], entries: Sequence[Entry]) -> Iterator[Moment]:
     yield from told_under(STORY, entries, AdventureStarted, AdventureEnded, Purchased)
     yield from _stunts(view, entries)
     yield from _falls(view, entries)
     yield from best_and_worst(entries, _fortune)
 
 
-def _stunts(view: View, entries: Sequence[Entry]) -> Iterator[Moment]:
+def _stunts(view: View[Faserip], entries: Sequence[Entry]) -> Iterator[Moment]:
     practice: dict[tuple[str, str], list[tuple[Entry, StuntEvent]]] = {}
     for entry in entries:
         for event in entry.events:
@@ -53,7 +51,7 @@ def _stunts(view: View, entries: Sequence[Entry]) -> Iterator[Moment]:
             yield Moment(STUNTS, steps[-1][0].number, f'{steps[-1][0].names_then[who]}, "{stunt}": {text}')
 
 
-def _falls(view: View, entries: Sequence[Entry]) -> Iterator[Moment]:
+def _falls(view: View[Faserip], entries: Sequence[Entry]) -> Iterator[Moment]:
     """The heroes' close calls. An NPC's death is part of the story."""
     lowest: dict[tuple[str, bool], str] = {}
     for entry in entries:

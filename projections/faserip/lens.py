@@ -1,30 +1,34 @@
 """FASERIP's share in the common reports."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+from ledger.advice import Advice
 from ledger.entry import Entry
 from ledger.faserip.state import POOL, Faserip
 from projections.document import Block, Cell, Line, Table, figure
-from projections.faserip import character_sheet
+from projections.faserip import character_sheet, status_line
 from projections.faserip.reminders import reminders
-from projections.lens import Lens
+from projections.lens import Detector, Lens, Moment, Outcome
 from projections.view import View
 
 
-class FaseripLens(Lens):
-    def sheet(self, view: View, who: str) -> dict[str, Any]:
+class FaseripLens(Lens[Faserip]):
+    # Luck comes and goes with each adventure, whatever anyone did.
+    unearned_causes = ("luck",)
+
+    def sheet(self, view: View[Faserip], who: str) -> dict[str, Any]:
         return (character_sheet.pool_json if who in view.state.pools else character_sheet.hero_json)(
             view, who
         )
 
-    def page(self, view: View, who: str) -> Iterable[Block]:
+    def page(self, view: View[Faserip], who: str) -> Iterable[Block]:
         return (character_sheet.pool_page if who in view.state.pools else character_sheet.hero_page)(
             view, who
         )
 
-    def glance(self, view: View, who: str) -> dict[str, Cell]:
-        state: Faserip = view.state
+    def glance(self, view: View[Faserip], who: str) -> dict[str, Cell]:
+        state = view.state
         hero = state.heroes[who]
         glance = {"Health": character_sheet.health_cell(hero.body.points, hero.maximum(), "health")}
         if state.word("karma.starting") == "luck" or state.balance(who, "luck"):
@@ -35,14 +39,14 @@ class FaseripLens(Lens):
             "Status": character_sheet.status_cell(view, who),
         }
 
-    def table(self, view: View) -> dict[str, Any]:
+    def table(self, view: View[Faserip]) -> dict[str, Any]:
         adventure = view.state.adventure
         return {
             "adventure": adventure.name if adventure and not view.conceals(adventure.entry) else None,
-            "pools": [view.sheet(pool) for pool in view.listed(POOL)],
+            "pools": [self.sheet(view, pool) for pool in view.listed(POOL)],
         }
 
-    def table_page(self, view: View) -> Iterable[Block]:
+    def table_page(self, view: View[Faserip]) -> Iterable[Block]:
         table = self.table(view)
         if pools := [pool for pool in table["pools"] if not pool["dissolved"]]:
             rows = [
@@ -53,8 +57,34 @@ class FaseripLens(Lens):
         if table["adventure"]:
             yield Line(f"Adventure: {table['adventure']}")
 
-    def reminders(self, view: View, entry: Entry) -> Iterable[str]:
-        return reminders(view, entry)
+    def reminders(self, view: View[Faserip], entry: Entry) -> Iterable[Advice]:
+        return map(Advice, reminders(view, entry))
+
+    def alarms(self, view: View[Faserip]) -> Iterable[Cell]:
+        return status_line.alarms(view)
+
+    def figures(self, view: View[Faserip], who: str) -> Sequence[Cell]:
+        return status_line.figures(view, who)
+
+    def highlights(self, view: View[Faserip], entries: Sequence[Entry]) -> Iterable[Moment]:
+        from projections.faserip.highlights import highlights
+
+        return highlights(view, entries)
+
+    def workings(self, view: View[Faserip], who: str, keys: tuple[str, ...]) -> Iterable[str]:
+        from projections.faserip.workings import rules_behind
+
+        return rules_behind(view, who, keys)
+
+    def odds(self, entry: Entry, rules: Faserip) -> Iterable[Outcome]:
+        from projections.faserip.odds import outcomes
+
+        return outcomes(entry, rules)
+
+    def detectors(self) -> Sequence[type[Detector[Any]]]:
+        from projections.faserip.findings import DETECTORS
+
+        return DETECTORS
 
 
 LENS = FaseripLens()

@@ -15,7 +15,7 @@ from projections.faserip.character_sheet import next_step, progress_cell, stunt_
 from projections.view import View
 
 
-def mastery(view: View, name: str | None = None, last: int | None = None) -> Report:
+def mastery(view: View[Faserip], name: str | None = None, last: int | None = None) -> Report:
     """Everyone's stunts, or one character's. `last` limits the attempts listed for each character."""
     stunts = []
     for who in [view.find(name, CHARACTER)] if name else view.listed():
@@ -25,7 +25,7 @@ def mastery(view: View, name: str | None = None, last: int | None = None) -> Rep
     return Report({"stunts": stunts}, _page(view.state, stunts))
 
 
-def _attempts(view: View, who: str) -> Iterator[dict[str, Any]]:
+def _attempts(view: View[Faserip], who: str) -> Iterator[dict[str, Any]]:
     """Newest first. A roll that was left open is joined to the entry that settled it."""
     settled: RollResult | None = None
     for entry in view.entries(tag=f"stunts:{who}", newest_first=True):
@@ -48,8 +48,8 @@ def _attempts(view: View, who: str) -> Iterator[dict[str, Any]]:
             }
 
 
-def _stunt(view: View, who: str, name: str, attempts: list[dict[str, Any]]) -> dict[str, Any]:
-    state: Faserip = view.state
+def _stunt(view: View[Faserip], who: str, name: str, attempts: list[dict[str, Any]]) -> dict[str, Any]:
+    state = view.state
     sheet = stunt_json(state, who, name)
     left = 0 if sheet["mastered"] else max(1, state.number("stunts.mastery") - sheet["successes"])
     column = column_of(state, who, name, state.penalty(who))

@@ -8,7 +8,7 @@ from ledger.entry import Entry
 from ledger.faserip.ranks import COLORS, Rank
 from ledger.faserip.rolls.feats import Rolled
 from ledger.faserip.state import Faserip
-from projections.stats.tally import Outcome
+from projections.lens import Outcome
 
 
 def outcomes(entry: Entry, state: Faserip) -> Iterator[Outcome]:

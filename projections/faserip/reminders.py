@@ -11,8 +11,8 @@ from ledger.names import counted
 from projections.view import View
 
 
-def reminders(view: View, entry: Entry) -> Iterator[str]:
-    state: Faserip = view.state
+def reminders(view: View[Faserip], entry: Entry) -> Iterator[str]:
+    state = view.state
     for who in filter(view.sees, state.undecided):
         prices = ", ".join(f"{color} costs {price}" for color, price in offers(state, who).items())
         if not view.players or who in entry.names:

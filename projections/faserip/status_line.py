@@ -10,8 +10,8 @@ from projections.faserip.character_sheet import health_cell
 from projections.view import View
 
 
-def alarms(view: View) -> Iterator[Cell]:
-    state: Faserip = view.state
+def alarms(view: View[Faserip]) -> Iterator[Cell]:
+    state = view.state
     for who in view.in_play():
         if (status := state.heroes[who].status) in ("dying", "fading"):
             left = counted(turns_left(state, who, status == "fading"), "turn")
@@ -20,8 +20,8 @@ def alarms(view: View) -> Iterator[Cell]:
         yield Cell(f"{view.name(who)}: pay or pass", "warn")
 
 
-def figures(view: View, who: str) -> Sequence[Cell]:
-    state: Faserip = view.state
+def figures(view: View[Faserip], who: str) -> Sequence[Cell]:
+    state = view.state
     hero, luck = state.heroes[who], state.balance(who, "luck")
     health = Cell(f"H{hero.body.points}", health_cell(hero.body.points, hero.maximum(), "").tone)
     karma = Cell(f"K{state.balance(who, 'earned')}" + f"+{luck}" * bool(luck))

@@ -7,8 +7,8 @@ from ledger.faserip.state import MENTAL, PHYSICAL, POPULARITY, RESOURCES, Faseri
 from projections.view import View
 
 
-def rules_behind(view: View, who: str, keys: tuple[str, ...]) -> Iterator[str]:
-    state: Faserip = view.state
+def rules_behind(view: View[Faserip], who: str, keys: tuple[str, ...]) -> Iterator[str]:
+    state = view.state
     if who in state.pools:
         if keys[0] in ("balance", "luck", "earned"):
             yield "A pool holds what its members gave, less what it paid. Whoever leaves takes an equal share."

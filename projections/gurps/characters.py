@@ -16,8 +16,8 @@ from projections.view import View
 Json = dict[str, Any]
 
 
-def sheet(view: View, who: str) -> Json:
-    state: GurpsState = view.state
+def sheet(view: View[GurpsState], who: str) -> Json:
+    state = view.state
     it = state.sheets[who]
     improvised = {name: stunt for name, stunt in it.improvised().items() if stunt.live(state.clock)}
     return {
@@ -85,7 +85,7 @@ def _ability(state: GurpsState, it: Sheet, name: str) -> Json:
     }
 
 
-def _improvised(view: View, it: Sheet, stunt: Stunt) -> Json:
+def _improvised(view: View[GurpsState], it: Sheet, stunt: Stunt) -> Json:
     """It keeps the first ability's power, limitations, cost and uses."""
     origin: Json = {"from": stunt.ability, "how": stunt.how, "seconds": _left(view.state, stunt.until)}
     if stunt.futile and not view.players:
@@ -102,8 +102,8 @@ def _improvised(view: View, it: Sheet, stunt: Stunt) -> Json:
     }
 
 
-def glance(view: View, who: str) -> dict[str, Cell]:
-    state: GurpsState = view.state
+def glance(view: View[GurpsState], who: str) -> dict[str, Cell]:
+    state = view.state
     it = state.sheets[who]
     fp_tone = "bad" if state.fp(who) <= 0 else "warn" * state.tired(who)
     return {
@@ -113,9 +113,9 @@ def glance(view: View, who: str) -> dict[str, Cell]:
     }
 
 
-def troubles(view: View, who: str) -> Iterator[str]:
+def troubles(view: View[GurpsState], who: str) -> Iterator[str]:
     """What the table should not forget about a character."""
-    state: GurpsState = view.state
+    state = view.state
     it = state.sheets[who]
     if state.tired(who):
         yield "unconscious" if state.unconscious(who) else "tired"
@@ -127,7 +127,7 @@ def troubles(view: View, who: str) -> Iterator[str]:
             yield f"{name} offline for {span(ability.offline_until - state.clock)}"
 
 
-def page(view: View, who: str) -> Iterator[Block]:
+def page(view: View[GurpsState], who: str) -> Iterator[Block]:
     data, vitals = sheet(view, who), glance(view, who)
     yield Heading(data["name"] + (f" ({cast})" if (cast := role(view, who)) else ""))
     scores = [figure(score, f"attributes.{name}") for name, score in data["attributes"].items()]

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from ledger.entry import Entry
+from ledger.gurps.state import GurpsState
 from ledger.gurps.stunts.enhancements import AdviceOverruled
-from projections.audit.findings import Detector, Finding
 from projections.audit.rulings import OVERRULED, noted
+from projections.lens import Detector, Finding
 
 
-class Allowances(Detector):
+class Allowances(Detector[GurpsState]):
     def standing(self, entry: Entry) -> Iterator[Finding]:
         for event in entry.events:
             if isinstance(event, AdviceOverruled):

@@ -8,14 +8,16 @@ from ledger.gurps.characters.fatigue import Collapsed
 from ledger.gurps.characters.powers import PowerCrippled
 from ledger.gurps.links.membership import MemberLinked
 from ledger.gurps.rolls import OUTCOMES, SuccessRolled
+from ledger.gurps.state import GurpsState
 from ledger.gurps.stunts.attempts import StuntTried
 from ledger.names import listed
 from projections.gurps.stunts import WORDING
-from projections.story.moments import CLOSE_CALLS, STUNTS, Moment, best_and_worst, told_under
+from projections.lens import Moment
+from projections.story.moments import CLOSE_CALLS, STUNTS, best_and_worst, told_under
 from projections.view import View
 
 
-def highlights(view: View, entries: Sequence[Entry]) -> Iterator[Moment]:
+def highlights(view: View[GurpsState], entries: Sequence[Entry]) -> Iterator[Moment]:
     for entry in entries:
         names = entry.names_then
         if linked := [it for it in entry.events if isinstance(it, MemberLinked)]:

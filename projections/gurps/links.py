@@ -12,8 +12,8 @@ from projections.document import Block, Cell, Facts, Heading, Line, Report, Tabl
 from projections.view import View
 
 
-def sheet(view: View, link: str) -> dict[str, Any]:
-    state: GurpsState = view.state
+def sheet(view: View[GurpsState], link: str) -> dict[str, Any]:
+    state = view.state
     it = state.links[link]
     seen = [who for who in it.connected if view.sees(who)]
     return {
@@ -26,7 +26,7 @@ def sheet(view: View, link: str) -> dict[str, Any]:
     }
 
 
-def page(view: View, link: str) -> Iterator[Block]:
+def page(view: View[GurpsState], link: str) -> Iterator[Block]:
     data = sheet(view, link)
     yield Heading(f"{data['name']} (a link of {data['source']} powers)")
     rows = [
@@ -37,9 +37,11 @@ def page(view: View, link: str) -> Iterator[Block]:
     yield Table(["Name", "Part", "Contact", "Only through"], rows) if rows else Line("No one is in it now.")
 
 
-def combination(view: View, link: str, leader: str, ability: str, without: Sequence[str] = ()) -> Report:
+def combination(
+    view: View[GurpsState], link: str, leader: str, ability: str, without: Sequence[str] = ()
+) -> Report:
     """The effective Talent and level of a link's leader, with the working."""
-    state: GurpsState = view.state
+    state = view.state
     link, leader = view.find(link, LINK), view.find(leader, CHARACTER)
     if not all(map(view.sees, state.links[link].members)):
         raise Refusal(f'"{view.name(link)}" draws on a sheet that players cannot see. Ask the GM.')
@@ -59,7 +61,7 @@ def combination(view: View, link: str, leader: str, ability: str, without: Seque
     return Report(data, _combination_page(view, it, data))
 
 
-def _share_json(view: View, share: Share) -> dict[str, Any]:
+def _share_json(view: View[GurpsState], share: Share) -> dict[str, Any]:
     return {
         "name": view.name(share.who),
         "power": share.power,
@@ -68,7 +70,9 @@ def _share_json(view: View, share: Share) -> dict[str, Any]:
     }
 
 
-def _combination_page(view: View, it: combining.Combination, data: dict[str, Any]) -> Iterator[Block]:
+def _combination_page(
+    view: View[GurpsState], it: combining.Combination, data: dict[str, Any]
+) -> Iterator[Block]:
     yield Heading(f'{data["leader"]} leads "{data["link"]}" with {data["ability"]}')
     lent = {share.who: working([share]) for share in it.levels}
     lent |= {share.who: f"+{share.percent}%" for share in it.boosts}

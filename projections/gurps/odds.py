@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ledger.entry import Entry
 from ledger.gurps.rolls import OUTCOMES, THROWS, SuccessRolled, ways_by_outcome
 from ledger.gurps.state import GurpsState
-from projections.stats.tally import Outcome
+from projections.lens import Outcome
 
 WORST_FIRST = tuple(reversed(OUTCOMES))
 

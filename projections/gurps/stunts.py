@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from ledger.gurps.state import GurpsState
 from ledger.gurps.stunts.attempts import EFFORT, ENHANCE, IMPROVISE, StuntTried
 from ledger.gurps.stunts.defaults import WarnedOff
 from ledger.model.state import CHARACTER
@@ -36,7 +37,7 @@ class Record:
         self.fp += tried.fp
 
 
-def records(view: View, only: str | None = None) -> dict[str, list[Record]]:
+def records(view: View[GurpsState], only: str | None = None) -> dict[str, list[Record]]:
     """By the character who led the stunt, in the order first tried."""
     found: dict[str, dict[tuple[str, str, str], Record]] = {}
     for entry in view.entries(tag=f"stunts:{only}" if only else "stunts"):
@@ -55,7 +56,7 @@ def records(view: View, only: str | None = None) -> dict[str, list[Record]]:
     return {who: sorted(own.values(), key=lambda it: it.ability) for who, own in found.items()}
 
 
-def stunt_history(view: View, name: str | None = None) -> Report:
+def stunt_history(view: View[GurpsState], name: str | None = None) -> Report:
     only = None if name is None else view.find(name, CHARACTER)
     found = records(view, only)
     lines = [{"name": view.name(who), **asdict(it)} for who in view.listed() for it in found.get(who, ())]

@@ -6,8 +6,8 @@ from ledger.gurps.state import GurpsState
 from projections.view import View
 
 
-def rules_behind(view: View, who: str, keys: tuple[str, ...]) -> Iterator[str]:
-    state: GurpsState = view.state
+def rules_behind(view: View[GurpsState], who: str, keys: tuple[str, ...]) -> Iterator[str]:
+    state = view.state
     rule = state.number
     match keys:
         case ("fp",):

@@ -6,6 +6,7 @@ from typing import Any
 
 from projections.checks import in_words, leaves
 from projections.document import Block, Cell, Heading, Line, Report, Table
+from projections.lens import lens_of, sheet_json
 from projections.view import View
 
 Difference = dict[str, Any]
@@ -34,7 +35,9 @@ def diff(view: View, start: int | str, end: int | str | None = None) -> Report:
 
 def _sheets(view: View) -> dict[str, dict[str, Any]]:
     return {
-        who: {name: it for name, it in view.sheet(who).items() if name not in view.lens.fleeting}
+        who: {
+            name: it for name, it in sheet_json(view, who).items() if name not in lens_of(view).transient_keys
+        }
         for who in view.state.roster
         if view.sees(who)
     }
@@ -42,7 +45,7 @@ def _sheets(view: View) -> dict[str, dict[str, Any]]:
 
 def _table(view: View) -> dict[str, Any]:
     """What belongs to no one sheet. Lists in `status` repeat the sheets, so they are left out."""
-    shared = {name: it for name, it in view.lens.table(view).items() if not isinstance(it, list)}
+    shared = {name: it for name, it in lens_of(view).table(view).items() if not isinstance(it, list)}
     return {"clock": view.state.clock, **shared, "rules": view.state.rules}
 
 

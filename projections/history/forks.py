@@ -8,6 +8,7 @@ from ledger.model.state import CHARACTER
 from ledger.names import counted
 from projections.checks import leaves, spelled
 from projections.document import Block, Cell, Heading, Line, Report, Table
+from projections.lens import sheet_json
 from projections.statements import balances
 from projections.view import View
 
@@ -47,7 +48,7 @@ def _outcome(played: View, forked: View, who: str) -> dict[str, Any]:
         unit: sum(balances(forked, who, unit).values()) - sum(balances(played, who, unit).values())
         for unit in played.system.accounts.values()
     }
-    before, after = (dict(leaves(view.sheet(who))) for view in (played, forked))
+    before, after = (dict(leaves(sheet_json(view, who))) for view in (played, forked))
     return {
         "name": played.name(who),
         "fate": None if was_dead == is_dead else "died" if is_dead else "lived",

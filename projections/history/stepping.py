@@ -6,6 +6,7 @@ from ledger.common.clock import time_of_day
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from projections.document import Block, Cell, Heading, Line, Table
+from projections.lens import lens_of
 from projections.narration import told
 from projections.view import View
 
@@ -41,7 +42,7 @@ class Stepper:
         involved = [who for who in entry.names if then.sees(who)]
         if sheets and involved:
             for who in involved:
-                yield from then.lens.page(then, who)
+                yield from lens_of(then).page(then, who)
         else:
             yield from _glances(then, involved)
 
@@ -59,7 +60,7 @@ def _glances(view: View, involved: list[str]) -> Iterator[Block]:
     present = [
         who for who in view.listed() if who in involved or not (roster[who].npc or roster[who].retired)
     ]
-    glances = {who: view.lens.glance(view, who) for who in present}
+    glances = {who: lens_of(view).glance(view, who) for who in present}
     headers = list(dict.fromkeys(header for glance in glances.values() for header in glance))
     rows = [
         [
@@ -69,4 +70,4 @@ def _glances(view: View, involved: list[str]) -> Iterator[Block]:
         for who, glance in glances.items()
     ]
     yield Table(["  Name", *headers], rows) if rows else Line("Nobody is in play yet.", "dim")
-    yield from view.lens.table_page(view)
+    yield from lens_of(view).table_page(view)

@@ -1,7 +1,7 @@
 """Tracing a number on a sheet to the entries and the rules that made it."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from ledger.entry import Entry
@@ -12,7 +12,7 @@ from ledger.model.state import CHARACTER
 from ledger.names import counted, created_in, key, listed
 from projections.checks import in_words, look_up
 from projections.document import Block, Cell, Heading, Line, Report, Table
-from projections.lens import part_of
+from projections.lens import lens_of, sheet_json
 from projections.narration import headline, sentences
 from projections.view import View
 
@@ -22,15 +22,14 @@ Keys = tuple[str, ...]
 def why(view: View, name: str, path: str, last: int | None = None) -> Report:
     """`path` is a key of the sheet, a group of keys such as `karma`, or an unmistakable part of one."""
     who = view.find(name)
-    sheet = view.sheet(who)
+    sheet = sheet_json(view, who)
     keys = locate(sheet, path)
     steps = deque(enumerate(_steps(view, who, keys), 1), maxlen=last)
-    workings = part_of(view.system.name, "workings")
     data = {
         "name": view.name(who),
         "path": ".".join(keys),
         "value": _value(sheet, keys),
-        "rules": list(workings.rules_behind(view, who, keys)) if workings else [],
+        "rules": list(lens_of(view).workings(view, who, keys)),
         "entries": [step["entry"] for _, step in steps],
         "steps": [step for _, step in steps],
         "earlier": steps[0][0] - 1 if steps else 0,
@@ -38,7 +37,7 @@ def why(view: View, name: str, path: str, last: int | None = None) -> Report:
     return Report(data, _page(data))
 
 
-def locate(sheet: dict[str, Any], path: str) -> Keys:
+def locate(sheet: Mapping[str, Any], path: str) -> Keys:
     places = {keys: key(".".join(keys)) for keys in _places(sheet)}
     wanted = key(path)
     tests: tuple[Callable[[str], bool], ...] = (
@@ -81,7 +80,7 @@ def _steps(view: View, who: str, keys: Keys) -> Iterator[dict[str, Any]]:
         if entry.amends or who not in state.roster or (own_sheet and _passes_by(entry, who)):
             continue
         then = View(History(view.history.log, entry.number, state), view.players, view.today)
-        after = _value(then.sheet(who), keys) if then.sees(who) else None
+        after = _value(sheet_json(then, who), keys) if then.sees(who) else None
         if after != before:
             yield _step(view.shown(entry), who, before, after)
             before = after

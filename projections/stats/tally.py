@@ -1,8 +1,6 @@
 """Counting dice, results and balances in one pass."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
-from typing import NamedTuple
 
 from ledger.common.founding import CampaignBegan, HouseRuleMade
 from ledger.entry import Entry
@@ -10,20 +8,9 @@ from ledger.log.fold import evolve
 from ledger.model.accounts import Transfer, owner
 from ledger.model.dice import ENTERED, ROLLED
 from projections.audit.reconciliation import Reconciliation
-from projections.lens import part_of
+from projections.lens import Outcome, lens_of
 from projections.stats.chart import sample_points
 from projections.view import View
-
-
-class Outcome(NamedTuple):
-    """What the dice alone gave someone, and the chance of each result, from worst to best.
-
-    A system's `odds.outcomes(entry, state)` yields them. Only the rules in that state are kept up.
-    """
-
-    who: str
-    result: str
-    chances: Mapping[str, float]
 
 
 class Results:
@@ -61,7 +48,7 @@ class Tally:
 
     def _count(self) -> None:
         view = self.view
-        odds = part_of(view.system.name, "odds")
+        lens = lens_of(view)
         rules, points = view.system.state_type(), set(self.points)
         for entry in view.history.entries(struck=True):
             if view.history.stands(entry.number):
@@ -69,7 +56,7 @@ class Tally:
                     evolve(view.system, rules, entry._replace(events=made))
                 shown = view.shown(entry)
                 self._take(shown)
-                for outcome in odds.outcomes(shown, rules) if odds else ():
+                for outcome in lens.odds(shown, rules):
                     if self.who in (None, outcome.who) and view.sees(outcome.who):
                         self.results[outcome.who].add(outcome)
             if entry.number in points:

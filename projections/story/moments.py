@@ -1,22 +1,12 @@
-"""What a recap is made of.
-
-`projections/<system>/highlights.py` may define `highlights(view, entries)`, which yields these, and `UNEARNED`,
-the causes of movements that count as neither gain nor loss.
-"""
+"""What a recap is made of."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
 
 from ledger.entry import Entry
 from ledger.event import Event
+from projections.lens import Moment
 
 STORY, STUNTS, CLOSE_CALLS, DICE = "What happened", "Stunts", "Close calls", "The dice"
-
-
-class Moment(NamedTuple):
-    heading: str
-    entry: int
-    text: str
 
 
 def in_words(entry: Entry, event: Event) -> str:

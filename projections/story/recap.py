@@ -13,8 +13,8 @@ from ledger.event import Event
 from ledger.model.accounts import SECRET, Transfer, owner
 from ledger.names import listed
 from projections.document import Block, Cell, Heading, Line, Report, Table, Verbatim, figure
-from projections.lens import part_of
-from projections.story.moments import STORY, Moment, in_words
+from projections.lens import Moment, lens_of
+from projections.story.moments import STORY, in_words
 from projections.view import View
 
 # What a character brings to the table is not a gain of the evening.
@@ -33,14 +33,13 @@ def recap(view: View, session: int | None = None) -> Report:
     first, last = view.history.session_span(session)
     filed = list(view.entries(tag=f"session:{session}"))
     played = [entry for entry in filed if first <= entry.number <= last]
-    part = part_of(view.system.name, "highlights")
-    unearned = (*BROUGHT, *getattr(part, "UNEARNED", ()))
+    lens = lens_of(view)
+    unearned = (*BROUGHT, *lens.unearned_causes)
     moved = [
         (entry, [it for it in _transfers(entry, session) if it.cause not in unearned]) for entry in filed
     ]
     moments = [*_story(view, played), *_awards(moved, view.system.accounts[view.system.earnings])]
-    if part:
-        moments += part.highlights(view, played)
+    moments += lens.highlights(view, played)
     sections: dict[str, list[dict[str, Any]]] = {heading: [] for heading, _, _ in moments}
     for heading, entry, text in sorted(moments, key=lambda it: it.entry if it.heading == STORY else 0):
         sections[heading].append({"entry": entry, "text": text})

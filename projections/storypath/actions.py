@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from ledger.names import counted
 from ledger.storypath.sheets import ActionSheet, SideJson, action_sheet
-from ledger.storypath.state import ACTION, ComplexAction
+from ledger.storypath.state import ACTION, ComplexAction, StorypathState
 from projections.document import Block, Cell, Heading, Line, Report, Table
 from projections.view import View
 
 TONES = {"won": "good", "failed": "bad", "tied": "warn"}
 
 
-def sheet(view: View, who: str) -> ActionSheet:
+def sheet(view: View[StorypathState], who: str) -> ActionSheet:
     return action_sheet(view.state, who, view.name)
 
 
@@ -23,7 +23,7 @@ def _row(data: ActionSheet, side: SideJson) -> list[str | Cell]:
     ]
 
 
-def page(view: View, who: str) -> Iterator[Block]:
+def page(view: View[StorypathState], who: str) -> Iterator[Block]:
     data = sheet(view, who)
     yield Heading(data["name"])
     kind = "A contest" if len(data["sides"]) > 1 else "A complex action"
@@ -42,13 +42,13 @@ def progress(sheets: list[ActionSheet]) -> Table:
     return Table(["Complex action", "Side", "Milestones", "Intervals used", "State"], rows)
 
 
-def action_list(view: View) -> Report:
+def action_list(view: View[StorypathState]) -> Report:
     sheets = [sheet(view, who) for who in view.listed(ACTION)]
     none = Line("There is no complex action yet. `action start` begins one.")
     return Report({"actions": sheets}, [progress(sheets) if sheets else none])
 
 
-def last_interval_reminders(view: View, who: str) -> Iterator[str]:
+def last_interval_reminders(view: View[StorypathState], who: str) -> Iterator[str]:
     action: ComplexAction = view.state.actions[who]
     if action.state == "open" and any(side.allowed == side.used + 1 for side in action.sides):
         yield f"{view.name(who)} is in its last interval. `action extend` buys another before it is used."

@@ -13,18 +13,18 @@ from projections.sheets import role
 from projections.view import View
 
 
-def names_in(view: View) -> Names:
+def names_in(view: View[StorypathState]) -> Names:
     return Names({who: view.name(who) for who in view.state.roster})
 
 
-def sheet(view: View, who: str) -> CharacterSheet:
+def sheet(view: View[StorypathState], who: str) -> CharacterSheet:
     """As the ledger gives it, without the open rolls that are secret from this reader."""
     data = character_sheet(view.state, who, view.name)
     data["open_rolls"] = [roll_json(roll, view.name) for roll in visible_rolls(view, view.state.fight(who))]
     return data
 
 
-def visible_rolls(view: View, fight: Fight) -> list[OpenRoll]:
+def visible_rolls(view: View[StorypathState], fight: Fight) -> list[OpenRoll]:
     return [roll for roll in derived.open_rolls(fight) if not view.conceals(roll.entry)]
 
 
@@ -36,8 +36,8 @@ def health(state: StorypathState, who: str) -> Cell:
     return Cell(f"{it.injuries}/{len(slots)}{worst}", "warn" * bool(it.injuries), "injuries")
 
 
-def glance(view: View, who: str) -> dict[str, Cell]:
-    state: StorypathState = view.state
+def glance(view: View[StorypathState], who: str) -> dict[str, Cell]:
+    state = view.state
     fight = state.fight(who)
     held = ", ".join(f"{key} {it.level}" for key, it in derived.held_complications(fight).items())
     return {
@@ -49,9 +49,9 @@ def glance(view: View, who: str) -> dict[str, Cell]:
     }
 
 
-def circumstances(view: View, who: str) -> Iterator[tuple[str, str]]:
+def circumstances(view: View[StorypathState], who: str) -> Iterator[tuple[str, str]]:
     """Whatever bears on a character in this scene, each with when it ends."""
-    state: StorypathState = view.state
+    state = view.state
     it, fight = state.sheets[who], state.fight(who)
     for roll in visible_rolls(view, fight):
         spent = ", ".join(f"{amount} on {purpose}" for purpose, amount in roll.spent.items() if amount)
@@ -86,7 +86,7 @@ def circumstances(view: View, who: str) -> Iterator[tuple[str, str]]:
     yield from ((name, weapon.state) for name, weapon in it.weapons.items() if weapon.state != "ready")
 
 
-def page(view: View, who: str) -> Iterator[Block]:
+def page(view: View[StorypathState], who: str) -> Iterator[Block]:
     data = sheet(view, who)
     yield Heading(data["name"])
     yield Line(", ".join(filter(None, (f"{data['tier'].title()} tier", role(view, who)))), "dim")

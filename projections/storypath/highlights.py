@@ -9,13 +9,15 @@ from ledger.storypath.characters.injuries import BackInAction, Killed, TakenOut
 from ledger.storypath.combat.scenes import SceneBegan
 from ledger.storypath.rolls.milestones import ActionEnded, ActionStarted
 from ledger.storypath.rolls.successes import PoolRolled
+from ledger.storypath.state import StorypathState
 from ledger.storypath.stunts.buying import StuntBought
 from ledger.storypath.stunts.general import FateTwisted
-from projections.story.moments import STORY, STUNTS, Moment, best_and_worst, told_under
+from projections.lens import Moment
+from projections.story.moments import STORY, STUNTS, best_and_worst, told_under
 from projections.view import View
 
 
-def highlights(view: View, entries: Sequence[Entry]) -> Iterator[Moment]:
+def highlights(view: View[StorypathState], entries: Sequence[Entry]) -> Iterator[Moment]:
     yield from told_under(
         STORY, entries, SceneBegan, ActionStarted, ActionEnded, TakenOut, Killed, BackInAction
     )

@@ -1,47 +1,70 @@
 """Storypath, as the common reports see it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from ledger.advice import Advice
 from ledger.entry import Entry
 from ledger.storypath.rolls.successes import OpenRollEvent, PoolRolled
 from ledger.storypath.sheets import sheet_json
+from ledger.storypath.state import StorypathState
 from projections.document import Block, Cell, Facts, Heading, figure
-from projections.lens import Lens
-from projections.storypath import actions, characters, scenes, stunts
+from projections.lens import Lens, Moment, Outcome
+from projections.storypath import actions, characters, scenes, status_line, stunts
 from projections.view import View
 
 
-class StorypathLens(Lens):
-    fleeting = ("open_rolls",)
+class StorypathLens(Lens[StorypathState]):
+    transient_keys = ("open_rolls",)
 
-    def sheet(self, view: View, who: str) -> dict[str, Any]:
+    def sheet(self, view: View[StorypathState], who: str) -> dict[str, Any]:
         if who in view.state.sheets:
             return dict(characters.sheet(view, who))
         return dict(sheet_json(view.state, who, view.name))
 
-    def page(self, view: View, who: str) -> Iterable[Block]:
+    def page(self, view: View[StorypathState], who: str) -> Iterable[Block]:
         if who == view.state.pool:
             data = self.sheet(view, who)
             facts = [("In the pool", figure(data["momentum"], "momentum")), ("Limit", figure(data["limit"]))]
             return Heading(data["name"]), Facts(facts)
         return actions.page(view, who) if who in view.state.actions else characters.page(view, who)
 
-    def glance(self, view: View, who: str) -> dict[str, Cell]:
+    def glance(self, view: View[StorypathState], who: str) -> dict[str, Cell]:
         return characters.glance(view, who)
 
-    def table(self, view: View) -> dict[str, Any]:
+    def table(self, view: View[StorypathState]) -> dict[str, Any]:
         return scenes.scene_json(view)
 
-    def table_page(self, view: View) -> Iterable[Block]:
+    def table_page(self, view: View[StorypathState]) -> Iterable[Block]:
         return scenes.scene_page(view)
 
-    def reminders(self, view: View, entry: Entry) -> Iterator[str]:
+    def reminders(self, view: View[StorypathState], entry: Entry) -> Iterator[Advice]:
         for who in dict.fromkeys(it.who for it in entry.events if isinstance(it, PoolRolled | OpenRollEvent)):
-            yield from stunts.prompts(view, who)
+            yield from map(Advice, stunts.prompts(view, who))
         for who in entry.names:
             if who in view.state.actions:
-                yield from actions.last_interval_reminders(view, who)
+                yield from map(Advice, actions.last_interval_reminders(view, who))
+
+    def alarms(self, view: View[StorypathState]) -> Iterable[Cell]:
+        return status_line.alarms(view)
+
+    def figures(self, view: View[StorypathState], who: str) -> Sequence[Cell]:
+        return status_line.figures(view, who)
+
+    def highlights(self, view: View[StorypathState], entries: Sequence[Entry]) -> Iterable[Moment]:
+        from projections.storypath.highlights import highlights
+
+        return highlights(view, entries)
+
+    def workings(self, view: View[StorypathState], who: str, keys: tuple[str, ...]) -> Iterable[str]:
+        from projections.storypath.workings import rules_behind
+
+        return rules_behind(view, who, keys)
+
+    def odds(self, entry: Entry, rules: StorypathState) -> Iterable[Outcome]:
+        from projections.storypath.odds import outcomes
+
+        return outcomes(entry, rules)
 
 
 LENS = StorypathLens()

@@ -6,7 +6,7 @@ from ledger.entry import Entry
 from ledger.model.state import State
 from ledger.storypath.rolls.pools import odds
 from ledger.storypath.rolls.successes import PoolRolled
-from projections.stats.tally import Outcome
+from projections.lens import Outcome
 
 
 def outcomes(entry: Entry, state: State) -> Iterator[Outcome]:

@@ -6,13 +6,13 @@ from typing import Any
 from ledger.storypath import derived
 from ledger.storypath.rolls import momentum
 from ledger.storypath.sheets import CharacterSheet
-from ledger.storypath.state import ACTION, Scene
+from ledger.storypath.state import ACTION, Scene, StorypathState
 from projections.document import Block, Cell, Heading, Line, Report, Table
 from projections.storypath import actions, characters
 from projections.view import View
 
 
-def scene_json(view: View) -> dict[str, Any]:
+def scene_json(view: View[StorypathState]) -> dict[str, Any]:
     scene: Scene = view.state.scene
     return {
         "momentum": view.state.momentum,
@@ -31,13 +31,13 @@ def scene_json(view: View) -> dict[str, Any]:
     }
 
 
-def _fighters(view: View) -> list[str]:
+def _fighters(view: View[StorypathState]) -> list[str]:
     """In the order of initiative, then as they were added."""
     present = view.in_play()
     return list(dict.fromkeys([*(who for who in derived.turn_order(view.state) if who in present), *present]))
 
 
-def scene_page(view: View) -> Iterator[Block]:
+def scene_page(view: View[StorypathState]) -> Iterator[Block]:
     data = scene_json(view)
     title = f' "{data["scene"]["title"]}"' * bool(data["scene"]["title"])
     round_ = f", round {data['round']}" * bool(data["round"])
@@ -59,12 +59,12 @@ def scene_page(view: View) -> Iterator[Block]:
         yield actions.progress(data["actions"])
 
 
-def fight(view: View) -> Report:
+def fight(view: View[StorypathState]) -> Report:
     fighters = [characters.sheet(view, who) for who in _fighters(view)]
     return Report({**scene_json(view), "fighters": fighters}, _fight_page(view, fighters))
 
 
-def _fight_page(view: View, fighters: list[CharacterSheet]) -> Iterator[Block]:
+def _fight_page(view: View[StorypathState], fighters: list[CharacterSheet]) -> Iterator[Block]:
     yield from scene_page(view)
     rows: list[list[str | Cell]] = [
         [

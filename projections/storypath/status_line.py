@@ -9,14 +9,14 @@ from projections.storypath.characters import health
 from projections.view import View
 
 
-def alarms(view: View) -> Iterator[Cell]:
-    state: StorypathState = view.state
+def alarms(view: View[StorypathState]) -> Iterator[Cell]:
+    state = view.state
     yield Cell(f"Momentum {state.momentum}" + f", round {state.scene.round}" * bool(state.scene.round))
     for who in view.listed():
         if (unspent := derived.unspent(state.fight(who))) and derived.can_act(state, who):
             yield Cell(f"{view.name(who)}: {unspent} open", "warn")
 
 
-def figures(view: View, who: str) -> Sequence[Cell]:
+def figures(view: View[StorypathState], who: str) -> Sequence[Cell]:
     held = derived.held_complications(view.state.fight(who))
     return [health(view.state, who), *(Cell(f"{key} {it.level}", "warn") for key, it in held.items())]

@@ -34,7 +34,7 @@ def _row(stunt: Stunt) -> dict[str, Any]:
     return {key: getattr(stunt, key) for key in keys} | {"on": list(stunt.on), "price": price(stunt)}
 
 
-def stunt_list(view: View, name: str | None = None) -> Report:
+def stunt_list(view: View[StorypathState], name: str | None = None) -> Report:
     if name is not None:
         return _affordable(view, view.find(name, "character"))
     stunts = stunt_table(view.state.rules).values()
@@ -51,7 +51,7 @@ def _buyoffs(state: StorypathState, who: str) -> Iterator[str]:
             yield f"{capitalized(key)} {it.level}: {'it stays ' * it.lasting}{describe_consequence(it)}"
 
 
-def _affordable(view: View, who: str) -> Report:
+def _affordable(view: View[StorypathState], who: str) -> Report:
     fight = view.state.fight(who)
     shown = visible_rolls(view, fight)
     found = [it for it in offers(view.state, who) if (fight.guard if it.guard else fight.open) in shown]
@@ -73,7 +73,7 @@ def _affordable(view: View, who: str) -> Report:
     return Report(data, blocks)
 
 
-def prompts(view: View, who: str) -> Iterator[str]:
+def prompts(view: View[StorypathState], who: str) -> Iterator[str]:
     """Said after a roll or a purchase."""
     fight = view.state.fight(who)
     if not visible_rolls(view, fight):

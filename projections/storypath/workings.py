@@ -8,8 +8,8 @@ from ledger.storypath.state import StorypathState
 from projections.view import View
 
 
-def rules_behind(view: View, who: str, keys: tuple[str, ...]) -> Iterator[str]:
-    state: StorypathState = view.state
+def rules_behind(view: View[StorypathState], who: str, keys: tuple[str, ...]) -> Iterator[str]:
+    state = view.state
     match keys[0]:
         case "momentum" | "limit":
             each = state.number("momentum.per_character")
