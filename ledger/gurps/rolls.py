@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import product
 from typing import Annotated, Any, NamedTuple
 
+from ledger.advice import Advice, Sentence
 from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.grammar import Signed, opt
@@ -137,15 +138,18 @@ class Attempt(NamedTuple):
     def target(self) -> int:
         return self.base + sum(amount for _, amount in self.listed)
 
-    def hopeless(self, state: GurpsState) -> bool:
-        return self.target < state.number("roll.least_target")
+    def shortfall(self, state: GurpsState) -> int:
+        """How far the target is below the lowest that may be rolled against."""
+        return max(0, state.number("roll.least_target") - self.target)
 
-    def require_a_chance(self, decision: Table, advice: str) -> None:
-        if self.hopeless(decision.state):
+    def require_a_chance(self, decision: Table, *advice: Advice | Sentence) -> None:
+        if self.shortfall(decision.state):
             raise Refusal(
                 f"{decision.name(self.who)} cannot roll against {self.target} "
                 f"({itemised(self.trait, self.base, self.modifiers)}): "
-                f"a target is at least {decision.state.number('roll.least_target')}.\n{advice}"
+                f"a target is at least {decision.state.number('roll.least_target')}.",
+                *advice,
+                about=[decision.state.named(self.who)],
             )
 
     def quote(self, decision: Table, price: str = "", **figures: Any) -> None:
@@ -166,7 +170,7 @@ class Attempt(NamedTuple):
     def roll(self, decision: Table, secret: bool = False) -> SuccessRolled:
         faces: tuple[int, ...] = ()
         success = critical = False
-        if not self.hopeless(decision.state):
+        if not self.shortfall(decision.state):
             faces = tuple(decision.roll(6, self.purpose, self.who, secret) for _ in range(3))
             success, critical = outcome(decision.state, sum(faces), self.target)
         rolled = SuccessRolled(

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Annotated, Any
 
+from ledger.advice import advise, suggest
 from ledger.command import Command
 from ledger.common.characters import begin_edit
 from ledger.common.clock import span
@@ -123,25 +124,45 @@ def features(ability: Ability) -> list[str]:
 
 
 def require_working(state: GurpsState, who: str, name: str) -> None:
-    sheet, owner = state.sheets[who], state.name_of(who)
+    sheet, owner = state.sheets[who], state.named(who)
     ability = sheet.abilities[name]
     if ability.power and (power := sheet.powers[ability.power]).crippled:
         length = "good" if power.crippled_until is None else span(power.crippled_until - state.clock)
         raise Refusal(
-            f"{owner}'s {name} is unavailable: {ability.power} is crippled for {length}.\n"
-            "Use an ability of another power, or end the crippling with `cripple --lift`."
+            f"{owner.name}'s {name} is unavailable: {ability.power} is crippled for {length}.",
+            advise(
+                "Use an ability of another power, or end the crippling",
+                suggest("cripple", name=owner, power=ability.power, lift=True).labelled(
+                    f"Restore {ability.power}"
+                ),
+            ),
+            field="ability",
+            about=[owner],
         )
     if ability.offline_until is not None:
-        left = span(ability.offline_until - state.clock)
-        raise Refusal(f"{owner}'s {name} is offline. It works again after `wait {left}`.")
+        left = ability.offline_until - state.clock
+        raise Refusal(
+            f"{owner.name}'s {name} is offline for {span(left)}.",
+            advise(
+                "It works again when that time has passed",
+                suggest("wait", count=left, unit="seconds").labelled(f"Wait {span(left)}"),
+            ),
+            field="ability",
+            about=[owner],
+        )
 
 
 def require_available(state: GurpsState, who: str, name: str) -> None:
     require_working(state, who, name)
     if not state.sheets[who].available(name):
         raise Refusal(
-            f"{state.name_of(who)} has no uses of {name} left today.\n"
-            "They refresh when the game day ends: `wait 1 day`."
+            f"{state.name_of(who)} has no uses of {name} left today.",
+            advise(
+                "They refresh when the game day ends",
+                suggest("wait", count=1, unit="days").labelled("Wait a day"),
+            ),
+            field="ability",
+            about=[state.named(who)],
         )
 
 
@@ -172,7 +193,7 @@ class _Details(Command):
         for name in ("level", "fp_cost", "uses"):
             if (number := getattr(self, name)) is not None:
                 fields[name] = number
-        for enhancement, level in numbered(self.enhancements, '--enhancement "Area Effect=2"', 1).items():
+        for enhancement, level in numbered(self.enhancements, "enhancements", "Area Effect=2", 1).items():
             fields["enhancements"][same(enhancement, old.enhancements) or enhancement] = level
         return fields | {
             "power": decision.state.power_named(self.name, self.power) if self.power else old.power,
@@ -192,12 +213,24 @@ class AddAbility(_Details):
     points: Annotated[Count, opt("Its cost in character points, after modifiers.", "N")]
 
     def decide(self, decision: Table) -> None:
-        sheet = decision.state.sheets[self.name]
+        sheet, owner = decision.state.sheets[self.name], decision.state.named(self.name)
         if held := same(self.ability, sheet.abilities):
-            raise Refusal(f"{decision.name(self.name)} already has {held}. Change it with `ability edit`.")
+            raise Refusal(
+                f"{owner.name} already has {held}.",
+                advise(
+                    "Change it instead",
+                    suggest("ability edit", name=owner, ability=held).labelled(f"Edit {held}"),
+                ),
+                field="ability",
+                about=[owner],
+            )
         if held := same(self.ability, sheet.stunts):
             raise Refusal(
-                f"{decision.name(self.name)} is improvising {held}. `use` it and let a `turn` pass first."
+                f"{owner.name} is improvising {held}.",
+                advise("First use it", suggest("use", name=owner, ability=held).labelled(f"Use {held}")),
+                advise("Then let time pass until the stunt ends", suggest("turn").labelled("Next turn")),
+                field="ability",
+                about=[owner],
             )
         decision.emit(
             AbilityGained(who=self.name, ability=self.ability, **self.over(decision, Ability(self.points)))
@@ -231,7 +264,11 @@ class EditAbility(_Details):
             else:
                 fields[part] = getattr(Ability(0), part)
         if fields.items() <= asdict(old).items():
-            raise Refusal(f"That would change nothing about {name}. Give the options that differ.")
+            raise Refusal(
+                f"That would change nothing about {name}.",
+                "Give the details that differ.",
+                about=[decision.state.named(self.name)],
+            )
         begin_edit(decision, self.name)
         decision.emit(AbilityRevised(who=self.name, ability=name, **fields))
 

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from ledger.advice import FieldName
 from ledger.command import Command
 from ledger.common.characters import CharacterEdit, NewCharacter
 from ledger.errors import Malformed, Refusal
@@ -96,8 +97,8 @@ class TraitDropped(SheetChange):
         return f"{names[self.who]} no longer has {self.trait}"
 
 
-def numbered(texts: Iterable[str], example: str, default: int | None = None) -> dict[str, int]:
-    """Reads `Name=N` words. With a default, the number may be left out."""
+def numbered(texts: Iterable[str], field: str, example: str, default: int | None = None) -> dict[str, int]:
+    """Read the `Name=N` values of a command's field. With a default, the number may be left out."""
     found: dict[str, tuple[str, int]] = {}
     for text in texts:
         if written := re.fullmatch(r"([^=].*?) ?= ?\+?(\d{1,6})%?", text):
@@ -105,9 +106,11 @@ def numbered(texts: Iterable[str], example: str, default: int | None = None) -> 
         elif default is not None and "=" not in text:
             name, number = text, default
         else:
-            raise Malformed(f'Write a name and a whole number, such as {example}, not "{text}".')
+            raise Malformed(
+                (FieldName(field), f' takes a name and a whole number, such as "{example}", not "{text}".')
+            )
         if key(name) in found:
-            raise Refusal(f'"{name}" is given twice. Give it once.')
+            raise Refusal(f'"{name}" is given twice. Give it once.', field=field)
         found[key(name)] = name, number
     return dict(found.values())
 
@@ -131,9 +134,13 @@ class _Scores(Command):
         sheet = decision.state.sheets[who]
         spelling = {key(skill): skill for skill in sheet.skills}
         levels = {}
-        for typed, level in numbered(self.skills, '--skill "Stealth=13"').items():
+        for typed, level in numbered(self.skills, "skills", "Stealth=13").items():
             if attribute := same(typed, ROLLED_ATTRIBUTES):
-                raise Refusal(f"{attribute} is an attribute, not a skill. Use --{attribute.lower()} {level}.")
+                raise Refusal(
+                    f"{attribute} is an attribute, not a skill.",
+                    ("Give its score as ", FieldName(attribute.lower()), "."),
+                    field="skills",
+                )
             skill = spelling.get(key(typed), typed)
             if sheet.skills.get(skill) != level:
                 levels[skill] = level
@@ -163,9 +170,15 @@ class AddCharacter(_Scores, NewCharacter):
         fp = scores["FP"] if self.current_fp is None else self.current_fp
         hp = scores["HP"] if self.current_hp is None else self.current_hp
         if abs(fp) > scores["FP"]:
-            raise Refusal(f"--current-fp must be from -{scores['FP']} to {scores['FP']}. Check --fp.")
+            raise Refusal(
+                (FieldName("current_fp"), f" must be from -{scores['FP']} to {scores['FP']}."),
+                ("Change it, or raise ", FieldName("fp"), "."),
+            )
         if hp > scores["HP"]:
-            raise Refusal(f"--current-hp can be at most {scores['HP']}. Check --hp.")
+            raise Refusal(
+                (FieldName("current_hp"), f" can be at most {scores['HP']}."),
+                ("Lower it, or raise ", FieldName("hp"), "."),
+            )
         who = self.join(decision)
         decision.emit(SheetWritten(who=who, attributes=scores))
         self.learn(decision, who)

@@ -2,13 +2,14 @@
 
 from typing import Annotated
 
+from ledger.advice import advise, suggest
 from ledger.command import Command
 from ledger.common.clock import MINUTE
 from ledger.errors import Refusal
 from ledger.event import Event, Personal
 from ledger.grammar import AmountArg, NameArg, Text, arg
 from ledger.gurps.state import FP, GurpsState, SheetChange, Table
-from ledger.names import Names
+from ledger.names import Names, counted
 
 Why = Annotated[Text, arg("REASON")]
 
@@ -95,9 +96,14 @@ class Rested(Personal):
 
 def require_awake(state: GurpsState, who: str) -> None:
     if state.unconscious(who):
+        minutes = state.number("fatigue.rest_minutes")
         raise Refusal(
-            f"{state.name_of(who)} is unconscious at {state.fp(who)} FP. "
-            f"`wait {state.number('fatigue.rest_minutes')} minutes` restores 1 FP."
+            f"{state.name_of(who)} is unconscious at {state.fp(who)} FP.",
+            advise(
+                "Rest restores 1 FP",
+                suggest("wait", count=minutes, unit="minutes").labelled(f"Wait {counted(minutes, 'minute')}"),
+            ),
+            about=[state.named(who)],
         )
 
 
@@ -171,7 +177,10 @@ class Recover(_Vital):
     def decide(self, decision: Table) -> None:
         if not missing_fp(decision.state, self.name):
             raise Refusal(
-                f"{decision.name(self.name)} has all {decision.state.fp(self.name)} FP. Check the name."
+                f"{decision.name(self.name)} has all {decision.state.fp(self.name)} FP.",
+                "Check the name.",
+                field="name",
+                about=[decision.state.named(self.name)],
             )
         restore(decision, self.name, self.amount, "recovery", self.reason)
 

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from ledger.advice import TO_FILL, FieldName, advise, retry, suggest
 from ledger.command import Command
 from ledger.common.characters import begin_edit
 from ledger.common.clock import parse_duration, span
@@ -129,8 +130,17 @@ class AddPower(Command):
     talent: Annotated[Talent, opt("Levels of the power's Talent.", "N")] = 0
 
     def decide(self, decision: Table) -> None:
+        owner = decision.state.named(self.name)
         if held := same(self.power, decision.state.sheets[self.name].powers):
-            raise Refusal(f"{decision.name(self.name)} already has {held}. Change it with `power edit`.")
+            raise Refusal(
+                f"{owner.name} already has {held}.",
+                advise(
+                    "Change it instead",
+                    suggest("power edit", name=owner, power=held).labelled(f"Edit {held}"),
+                ),
+                field="power",
+                about=[owner],
+            )
         decision.emit(PowerGained(who=self.name, power=self.power, source=self.source, talent=self.talent))
 
 
@@ -151,7 +161,11 @@ class EditPower(Command):
         power = decision.state.sheets[self.name].powers[name]
         source, talent = self.source or power.source, power.talent if self.talent is None else self.talent
         if (source, talent) == (power.source, power.talent):
-            raise Refusal(f"That would change nothing about {name}. Give another --source or --talent.")
+            raise Refusal(
+                f"That would change nothing about {name}.",
+                ("Give another ", FieldName("source"), " or ", FieldName("talent"), "."),
+                about=[decision.state.named(self.name)],
+            )
         begin_edit(decision, self.name)
         decision.emit(PowerRevised(who=self.name, power=name, source=source, talent=talent))
 
@@ -173,24 +187,49 @@ class Cripple(Command):
 
     def decide(self, decision: Table) -> None:
         if not (self.length or self.permanent or self.no or self.lift):
-            raise Malformed(f"cripple needs --for, --permanent or --no.\nFor example: {self.example}")
+            raise Malformed(
+                "The result of the crippling check is missing.",
+                advise(
+                    "Say how it went",
+                    retry(no=True).labelled("Passed"),
+                    retry(length=TO_FILL).labelled("Crippled for a time"),
+                    retry(permanent=True).labelled("Crippled for good"),
+                ),
+            )
         who, name = self.name, decision.state.power_named(self.name, self.power)
-        power = decision.state.sheets[who].powers[name]
+        power, owner = decision.state.sheets[who].powers[name], decision.state.named(who)
         if self.no:
             if not power.check_owed:
+                lift = advise(
+                    "It is crippled, and that can be ended",
+                    retry(no=None, lift=True).labelled(f"Restore {name}"),
+                )
                 raise Refusal(
-                    f"{decision.name(who)} owes no check on {name}. To end a crippling, use --lift."
+                    f"{owner.name} owes no check on {name}.",
+                    lift if power.crippled else "Check the name and the power.",
+                    field="power",
+                    about=[owner],
                 )
             decision.emit(PowerSpared(who=who, power=name))
         elif self.lift:
             if not power.crippled:
+                passed = advise(
+                    "A check is owed, and can be passed", retry(lift=None, no=True).labelled("Passed")
+                )
                 raise Refusal(
-                    f"{decision.name(who)}'s {name} is not crippled. For a check that was passed, use --no."
+                    f"{owner.name}'s {name} is not crippled.",
+                    passed if power.check_owed else "Check the name and the power.",
+                    field="power",
+                    about=[owner],
                 )
             decision.emit(PowerRecovered(who=who, power=name))
         elif not decision.state.rules["crippling"]:
             raise Refusal(
-                "Crippling is switched off at this table. `rules set crippling=true` switches it on."
+                "Crippling is switched off at this table.",
+                advise(
+                    "Change the rule",
+                    suggest("rules set", settings=("crippling=true",)).labelled("Switch crippling on"),
+                ),
             )
         else:
             seconds = parse_duration(decision.state, self.length) if self.length else None

@@ -36,7 +36,7 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source, intake: Intake) -> None:
     if not source.documents:
-        raise Refusal(f"It is in the old XML format of GCS, which holds no computed values.\n{SAVE_AGAIN}")
+        raise Refusal("It is in the old XML format of GCS, which holds no computed values.", SAVE_AGAIN)
     for sheet in filter(_is_sheet, source.documents):
         _check_version(sheet)
         name = source.options.character or label(dig(sheet, "profile.name"))
@@ -49,10 +49,11 @@ def _check_version(sheet: Sheet) -> None:
     version = number(sheet["version"], "Its version") or 0
     if version > NEWEST:
         raise Refusal(
-            f"It is a version {version} sheet, and versions {OLDEST} to {NEWEST} can be read. Upgrade karmaledger."
+            f"It is a version {version} sheet, and versions {OLDEST} to {NEWEST} can be read.",
+            "Upgrade karmaledger.",
         )
     if version < OLDEST or not any(dig(it, "calc") for it in members(sheet.get("attributes"))):
-        raise Refusal(f"It is a version {version} sheet without computed values.\n{SAVE_AGAIN}")
+        raise Refusal(f"It is a version {version} sheet without computed values.", SAVE_AGAIN)
 
 
 def _add(row: Row, sheet: Sheet, name: str, npc: bool) -> None:

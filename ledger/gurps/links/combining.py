@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ledger.advice import TO_FILL, advise, suggest
 from ledger.errors import Refusal
 from ledger.gurps.characters.abilities import require_available
 from ledger.gurps.state import GurpsState
@@ -65,8 +66,12 @@ def require_members(state: GurpsState, link: str, named: Sequence[str]) -> None:
         if who not in members:
             linked = listed(map(state.name_of, members)) or "no one"
             raise Refusal(
-                f'{state.name_of(who)} is not linked in "{state.name_of(link)}", which holds {linked}.\n'
-                "Name a member, or run `link` again with the whole group."
+                f'{state.name_of(who)} is not linked in "{state.name_of(link)}", which holds {linked}.',
+                advise(
+                    "Name a member, or link the whole group again",
+                    suggest("link", link=state.name_of(link), who=TO_FILL).labelled("Link up again"),
+                ),
+                about=map(state.named, (who, link, *members)),
             )
 
 
@@ -74,15 +79,20 @@ def combine(state: GurpsState, link: str, leader: str, name: str, without: Seque
     require_members(state, link, [leader, *without])
     if leader in without:
         raise Refusal(
-            f"{state.name_of(leader)} leads with {name}, so cannot be left out. Choose another leader."
+            f"{state.name_of(leader)} leads with {name}, so cannot be left out.",
+            "Choose another leader.",
+            field="without",
+            about=[state.named(leader)],
         )
     require_available(state, leader, name)
     source, sheet = state.links[link].source, state.sheets[leader]
     ability = sheet.abilities[name]
     if ability.power not in sheet.working_powers(source):
         raise Refusal(
-            f'"{state.name_of(link)}" combines {source} powers, and {name} belongs to none. '
-            "Use it without the link."
+            f'"{state.name_of(link)}" combines {source} powers, and {name} belongs to none.',
+            "Use it without the link.",
+            field="link",
+            about=[state.named(link), state.named(leader)],
         )
     others = [who for who in state.links[link].members if who != leader]
     talents = (

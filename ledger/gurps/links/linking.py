@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from ledger.advice import TO_FILL, FieldName, advise, retry, suggest
 from ledger.command import Command
 from ledger.common.characters import enlist
 from ledger.errors import Malformed, Refusal
@@ -81,11 +82,24 @@ class LinkUp(Command):
 
     def decide(self, decision: Table) -> None:
         if not 2 <= len(self.who) <= MOST_MEMBERS:
-            raise Refusal(f"A link takes from 2 to {MOST_MEMBERS} characters. Join their names with commas.")
+            raise Refusal(
+                f"A link takes from 2 to {MOST_MEMBERS} characters.",
+                "Name everyone in the group.",
+                field="who",
+            )
         for who in self.who:
             require_awake(decision.state, who)
             if decision.state.roster[who].retired:
-                raise Refusal(f"{decision.name(who)} has retired. `character return` brings them back.")
+                member = decision.state.named(who)
+                raise Refusal(
+                    f"{member.name} has retired.",
+                    advise(
+                        "Leave them out, or bring them back",
+                        suggest("character return", who=(member,)).labelled(f"Bring back {member.name}"),
+                    ),
+                    field="who",
+                    about=[member],
+                )
         plan = Link(self._source(decision), self._remote(decision), self._via(decision), list(self.who))
         self._check_contacts(decision, plan)
         if link := decision.resolver.exactly(self.link, LINK):
@@ -144,61 +158,94 @@ class LinkUp(Command):
             )
             for who in self.who
         }
+        group = [decision.state.named(who) for who in self.who]
         if not (common := shared(held.values())):
             each = "; ".join(f"{decision.name(who)} has {listed(its) or 'none'}" for who, its in held.items())
             raise Refusal(
-                f"Only working powers of one source can be combined: {each}.\n"
-                "Leave someone out, or give them a power with `power add`."
+                f"Only working powers of one source can be combined: {each}.",
+                advise(
+                    "Leave someone out, or give them a power",
+                    suggest("power add", name=TO_FILL, power=TO_FILL, source=TO_FILL).labelled("Add a power"),
+                ),
+                field="who",
+                about=group,
             )
         if self.source:
             return pick(self.source, common, "source that they all share")
         if len(common) > 1:
-            raise Refusal(f"They share {listed(common)}. Choose one with --source.")
+            raise Refusal(
+                f"They share {listed(common)}.",
+                advise("Choose one", *(retry(source=it).labelled(f"Link {it} powers") for it in common)),
+                field="source",
+                about=group,
+            )
         return common[0]
 
-    def _pairs(self, decision: Table, texts: tuple[str, ...], option: str) -> dict[str, str]:
+    def _pairs(self, decision: Table, texts: tuple[str, ...], field: str, example: str) -> dict[str, str]:
+        """Read a field whose values are `member=word`."""
         pairs: dict[str, str] = {}
         for text in texts:
             who, equals, value = text.partition("=")
             if not equals:
-                raise Malformed(f"{option} takes two words joined by =.\nFor example: {self.example}")
-            if who not in self.who:
-                raise Refusal(
-                    f"{option} names {decision.name(who)}, who is not in the group. Add them to it."
-                )
+                raise Malformed((FieldName(field), f' takes two words joined by =, such as "{example}".'))
+            self._require_in_group(decision, who, field)
             if pairs.setdefault(who, value) != value:
-                raise Refusal(f"{option} names {decision.name(who)} twice. Give it once.")
+                raise Refusal(
+                    (FieldName(field), f" names {decision.name(who)} twice."),
+                    "Give it once.",
+                    about=[decision.state.named(who)],
+                )
         return pairs
 
+    def _require_in_group(self, decision: Table, who: str, field: str) -> None:
+        if who not in self.who:
+            outsider = decision.state.named(who)
+            group = (*map(decision.state.named, self.who), outsider)
+            raise Refusal(
+                (FieldName(field), f" names {outsider.name}, who is not in the group."),
+                advise("Add them to it", retry(who=group).labelled(f"Add {outsider.name}")),
+                about=[outsider],
+            )
+
     def _remote(self, decision: Table) -> dict[str, str]:
-        remote = {who: key(way) for who, way in self._pairs(decision, self.remote, "--remote").items()}
+        typed = self._pairs(decision, self.remote, "remote", f"Bo={ONE_WAY}")
+        remote = {who: key(way) for who, way in typed.items()}
         for way in remote.values():
             if way not in (ONE_WAY, TWO_WAY):
-                raise Malformed(f'A remote contact is {ONE_WAY} or {TWO_WAY}, not "{way}".')
+                raise Malformed(f'A remote contact is {ONE_WAY} or {TWO_WAY}, not "{way}".', field="remote")
         return remote
 
     def _via(self, decision: Table) -> dict[str, str]:
-        via = self._pairs(decision, self.via, "--via")
+        via = self._pairs(decision, self.via, "via", "Bo=Ada")
         for who, other in via.items():
-            if other not in self.who:
-                raise Refusal(f"--via names {decision.name(other)}, who is not in the group. Add them to it.")
+            self._require_in_group(decision, other, "via")
             seen, step = {who}, other
             while step in via and step not in seen:
                 seen.add(step)
                 step = via[step]
             if step in seen:
                 raise Refusal(
-                    f"--via leads {decision.name(who)} in a circle, never to the group. Take one out."
+                    (FieldName("via"), f" leads {decision.name(who)} in a circle, never to the group."),
+                    "Take one out.",
+                    about=[decision.state.named(who)],
                 )
         return via
 
     def _check_contacts(self, decision: Table, plan: Link) -> None:
         for who in plan.remote:
             if not contact_held(decision.state, plan, who):
+                member, contacts = decision.state.named(who), decision.state.words("link.contacts")
                 raise Refusal(
-                    f"{decision.name(who)} is remote, so one end of the contact needs a working {plan.source} "
-                    f"{listed(decision.state.words('link.contacts'), 'or')}.\n"
-                    "Add it with `ability add`, or bring them within reach and drop --remote."
+                    f"{member.name} is remote, so one end of the contact needs a working {plan.source} "
+                    f"{listed(contacts, 'or')}.",
+                    advise(
+                        "Bring them within reach, or add the ability",
+                        suggest(
+                            "ability add", name=member, ability=TO_FILL, power=TO_FILL, points=TO_FILL
+                        ).labelled("Add an ability"),
+                    ),
+                    field="remote",
+                    about=[member],
                 )
 
 
@@ -214,8 +261,12 @@ class Unlink(Command):
 
     def decide(self, decision: Table) -> None:
         if self.name not in decision.state.links[self.link].connected:
+            outsider, link = decision.state.named(self.name), decision.state.named(self.link)
             raise Refusal(
-                f'{decision.name(self.name)} is not in "{decision.name(self.link)}". `show` lists who is.'
+                f'{outsider.name} is not in "{link.name}".',
+                advise("See who is", suggest("show", name=link).labelled(f"Show {link.name}")),
+                field="name",
+                about=[outsider, link],
             )
         unlink(decision, self.link, self.name, "let go")
 

@@ -33,7 +33,9 @@ def objections(state: GurpsState, name: str, ability: Ability, typed: Iterable[s
     typed = list(typed)
     found = ["Extended Duration is never made permanent" for text in typed if _PERMANENT.match(text)]
     # An enhancement without a number is taken at the least that makes sense, which 0 stands for.
-    asked = numbered((text for text in typed if not _PERMANENT.match(text)), '--with "Area Effect=1"', 0)
+    asked = numbered(
+        (text for text in typed if not _PERMANENT.match(text)), "enhancements", "Area Effect=1", 0
+    )
     added = set(map(plain, asked))
     for label, level in asked.items():
         if _among(plain(label), state.words("advice.forbidden")):

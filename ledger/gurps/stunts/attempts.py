@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated
 
+from ledger.advice import advise, retry, suggest
 from ledger.common.clock import span
 from ledger.errors import Refusal
 from ledger.event import Personal
@@ -84,8 +85,15 @@ def require_open(decision: Table, task: Task) -> None:
     if (open_to == "exotic" and not task.ability.exotic) or (open_to == "power" and not task.ability.power):
         kind = "exotic abilities" if open_to == "exotic" else "the abilities of a power"
         raise Refusal(
-            f"At this table stunts are only for {kind}, and {task.name} is not one.\n"
-            "Use another ability, or `rules set stunts.open_to=all`."
+            f"At this table stunts are only for {kind}, and {task.name} is not one.",
+            advise(
+                "Use another ability, or change the rule",
+                suggest("rules set", settings=("stunts.open_to=all",)).labelled(
+                    "Allow stunts with every ability"
+                ),
+            ),
+            field="ability",
+            about=[decision.state.named(task.leader)],
         )
 
 
@@ -116,7 +124,9 @@ class Trial:
         penalty = -sum(amount for _, amount in self.penalties)
         if self.extra_fp > penalty:
             raise Refusal(
-                f"Extra FP only cancel the penalty, which is -{penalty} here.\nGive --fp {penalty} or less."
+                f"Extra FP only cancel the penalty, which is -{penalty} here.",
+                advise("Spend that many or fewer", retry(fp=penalty).labelled(f"Spend {penalty} extra FP")),
+                field="fp",
             )
         modifiers = [
             *self.penalties,
@@ -127,9 +137,13 @@ class Trial:
         ]
         purpose = self.purpose + ", maintained" * self.maintained
         attempt = Attempt(self.task.leader, purpose, *self._trait(decision), modifiers)
-        attempt.require_a_chance(
-            decision, "Try for less" + ("." if self.stunt == EFFORT else ", or add --fp.")
-        )
+        needed_fp = self.extra_fp + attempt.shortfall(decision.state)
+        advice = advise("Try for less.")
+        if self.stunt != EFFORT and needed_fp <= penalty:
+            advice = advise(
+                "Try for less, or spend extra FP", retry(fp=needed_fp).labelled(f"Spend {needed_fp} extra FP")
+            )
+        attempt.require_a_chance(decision, advice)
         cost = self.cost(decision)
         attempt.quote(
             decision, f"costs {self.task.price(decision, cost)}; free on a critical success", fp=cost

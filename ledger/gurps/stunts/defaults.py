@@ -2,6 +2,7 @@
 
 from typing import Annotated, Literal
 
+from ledger.advice import FieldName, advise, retry, suggest
 from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.grammar import Amount, Count, Label, opt
@@ -79,12 +80,28 @@ def improvising(
     decision: Table, task: Task, name: str, stunt: Stunt, mod: int, maintained: bool = False
 ) -> Trial:
     rule, first = decision.state.number, task.ability
+    leader = decision.state.named(task.leader)
     if first.passive:
-        raise Refusal(f"{task.name} is passive, and only an active ability can serve as another. Choose one.")
-    if stunt.points > first.points:
         raise Refusal(
-            f"{name} cannot be worth more than {task.name}, which costs {first.points} points.\n"
-            f"Give --points {first.points} or less."
+            f"{task.name} is passive, and only an active ability can serve as another.",
+            "Choose an active one.",
+            field="ability",
+            about=[leader],
+        )
+    if stunt.points > first.points:
+        # The ability may have been edited since a stunt began, and maintaining cannot change its worth.
+        if maintained or not first.points:
+            advice = advise("Improvise something that costs less, or from another ability.")
+        else:
+            advice = advise(
+                "Ask for that much or less",
+                retry(points=first.points).labelled(f"Try for {first.points} points"),
+            )
+        raise Refusal(
+            f"{name} cannot be worth more than {task.name}, which costs {first.points} points.",
+            advice,
+            field="ability" if maintained else "points",
+            about=[leader],
         )
     quarters = steps(stunt.points * 100, first.points * rule("improvise.step"))
     changed = (
@@ -133,9 +150,23 @@ class Improvise(WithAbility):
         who, sheet = self.name, decision.state.sheets[self.name]
         task = self.task(decision, decision.state.ability_named(who, self.ability))
         if held := same(self.new, sheet.abilities):
-            raise Refusal(f"{decision.name(who)} already has {held}. `use` it, or give --as another name.")
+            owner = decision.state.named(who)
+            raise Refusal(
+                f"{owner.name} already has {held}.",
+                advise(
+                    "Give the new ability another name, or use that one",
+                    suggest("use", name=owner, ability=held).labelled(f"Use {held}"),
+                ),
+                field="new",
+                about=[owner],
+            )
         if self.rashness is not None and not self.impossible:
-            raise Refusal("--rashness changes the secret roll of an impossible stunt. Add --impossible.")
+            raise Refusal(
+                (FieldName("rashness"), " changes the secret roll of an impossible stunt."),
+                advise(
+                    "Say that this one is impossible", retry(impossible=True).labelled("It is impossible")
+                ),
+            )
         name, type_ = same(self.new, sheet.stunts) or self.new, key(self.type) or task.ability.type
         stunt = Stunt(
             task.name, points=self.points, type=type_, how=self.how or "", extra_fp=self.fp, skill=self.skill
@@ -176,6 +207,6 @@ class Improvise(WithAbility):
         attempt = Attempt(
             self.name, "secret roll to see that it is impossible", "IQ", sheet.attributes["IQ"], modifiers
         )
-        attempt.require_a_chance(decision, "Give a smaller --rashness.")
+        attempt.require_a_chance(decision, ("Give a smaller ", FieldName("rashness"), "."))
         attempt.quote(decision, "success warns the player and costs nothing", fp=0, secret=True)
         return attempt

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any
 
+from ledger.advice import advise, retry
 from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.grammar import Amount, opt
@@ -66,7 +67,11 @@ class Effort(WithAbility):
     def decide(self, decision: Table) -> None:
         task = self.task(decision, decision.state.ability_named(self.name, self.ability))
         if self.percent > (most := decision.state.number("effort.most")):
-            raise Refusal(f"Extra effort adds at most {most}%. Give --percent {most} or less.")
+            raise Refusal(
+                f"Extra effort adds at most {most}%.",
+                advise("Try for that much or less", retry(percent=most).labelled(f"Try for +{most}%")),
+                field="percent",
+            )
         aim = f"+{self.percent}%"
         penalty = (f"for {aim}", -steps(self.percent, decision.state.number("effort.step")))
         trial = Trial(task, EFFORT, aim, f"extra effort on {task.name}, {aim}", (penalty,), self.mod)

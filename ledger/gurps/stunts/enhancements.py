@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from ledger.advice import advise, retry
 from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.grammar import Amount, Label, opt
@@ -94,8 +95,10 @@ class Enhance(WithAbility):
         if against := objections(decision.state, task.name, task.ability, self.enhancements):
             if not self.allowed:
                 raise Refusal(
-                    f"That goes against the rulebook's advice: {'; '.join(against)}.\n"
-                    "If the GM permits it anyway, add --allowed."
+                    f"That goes against the rulebook's advice: {'; '.join(against)}.",
+                    advise("The GM may permit it anyway", retry(allowed=True).labelled("Allow it")),
+                    field="enhancements" if self.enhancements else "ability",
+                    about=[decision.state.named(self.name)],
                 )
             decision.emit(AdviceOverruled(who=self.name, ability=task.name, objections=tuple(against)))
         stunt = Stunt(task.name, self.percent, list(self.enhancements), extra_fp=self.fp, skill=self.skill)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
+from ledger.advice import TO_FILL, FieldName, advise, retry
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.event import Personal
@@ -59,10 +60,16 @@ class Task:
             each, odd = divmod(cost, len(self.members))
             return {who: each + (place < odd) for place, who in enumerate(self.members)}
         shares = dict(self.shares)
-        if (left := cost - sum(shares.values())) < 0:
-            raise Refusal(f"--paid-by adds up to {cost - left} FP, and this costs {cost}. Lower the shares.")
-        if left and self.leader in shares:
-            raise Refusal(f"--paid-by adds up to {cost - left} FP, and this costs {cost}. Raise the shares.")
+        left = cost - sum(shares.values())
+        if left < 0 or (left and self.leader in shares):
+            raise Refusal(
+                (FieldName("paid_by"), f" adds up to {cost - left} FP, and this costs {cost}."),
+                "Lower the shares." if left < 0 else "Raise the shares.",
+                advise(
+                    "Or share it equally", retry(paid_by=None, split="equal").labelled("Split it equally")
+                ),
+                about=[decision.state.named(self.leader)],
+            )
         return {self.leader: left} | shares
 
     def price(self, decision: Table, cost: int) -> str:
@@ -134,8 +141,15 @@ class WithAbility(Command):
         require_awake(decision.state, who)
         require_available(decision.state, who, name)
         if not self.link:
-            if self.without or self.paid_by or self.split:
-                raise Refusal("--without, --paid-by and --split are for a group. Add --link, or drop them.")
+            if given := [field for field in ("without", "paid_by", "split") if getattr(self, field)]:
+                raise Refusal(
+                    (FieldName(given[0]), " is for a group."),
+                    advise(
+                        "Name the link, or do it alone",
+                        retry(link=TO_FILL).labelled("Choose a link"),
+                        retry(**dict.fromkeys(given)).labelled("Do it alone"),
+                    ),
+                )
             return Task(who, name, ability, sheet.talent(ability.power), ability.level, (who,))
         together = combine(decision.state, self.link, who, name, self.without)
         shares = self._shares(decision)
@@ -165,4 +179,4 @@ class WithAbility(Command):
             for who, equals, part in (it.partition("=") for it in self.paid_by)
         ]
         require_members(decision.state, self.link, list(ids.values()))
-        return tuple((ids[name], part) for name, part in numbered(typed, "--paid-by Bo=2").items())
+        return tuple((ids[name], part) for name, part in numbered(typed, "paid_by", "Bo=2").items())

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Annotated, Any
 
+from ledger.advice import TO_FILL, FieldName, Named, advise, retry, suggest
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.event import Personal
@@ -103,6 +104,25 @@ def named(state: GurpsState, who: str, text: str) -> tuple[str, str, Stunt | Non
     return name, stunt.ability if stunt else name, stunt
 
 
+def _run_out(owner: Named, name: str, stunt: Stunt) -> Refusal:
+    if stunt.spent:
+        again = suggest(
+            "improvise",
+            name=owner,
+            ability=stunt.ability,
+            new=name,
+            points=stunt.points,
+            type=stunt.type or None,
+            how=stunt.how or None,
+        )
+        advice = advise("Roll for it again", again.labelled(f"Improvise {name}"))
+    else:
+        advice = advise(
+            "Keep it up", suggest("maintain", name=owner, ability=name).labelled(f"Maintain {name}")
+        )
+    return Refusal(f"{owner.name}'s {name} has run out.", advice, field="ability", about=[owner])
+
+
 class Use(WithAbility):
     """Use an ability. It pays the FP cost and one of the day's uses, and never rolls."""
 
@@ -116,8 +136,7 @@ class Use(WithAbility):
         improvised = name != first
         if stunt and not stunt.live(decision.state.clock):
             if improvised:
-                again = "Roll for it again with `improvise`" if stunt.spent else "Keep it up with `maintain`"
-                raise Refusal(f"{decision.name(who)}'s {name} has run out. {again}.")
+                raise _run_out(decision.state.named(who), name, stunt)
             stunt = None
         task = self.task(decision, first)
         cost, level = task.ability.fp_cost, None if improvised else task.level
@@ -169,19 +188,38 @@ class Maintain(WithAbility):
             )
 
     def _running(self, decision: Table) -> tuple[str, Stunt]:
-        name = named(decision.state, self.name, self.ability)[0]
+        name, first, _ = named(decision.state, self.name, self.ability)
         running = {
             it: stunt
             for it, stunt in decision.state.sheets[self.name].stunts.items()
             if stunt.until is not None
         }
         found = [name] if name in running else [it for it, stunt in running.items() if stunt.ability == name]
+        owner = decision.state.named(self.name)
         if len(found) > 1:
-            raise Refusal(f"{name} is serving as {listed(found)}. Name the one to maintain.")
+            raise Refusal(
+                f"{name} is serving as {listed(found)}.",
+                advise(
+                    "Name the one to maintain",
+                    *(retry(ability=it).labelled(f"Maintain {it}") for it in found),
+                ),
+                field="ability",
+                about=[owner],
+            )
         if not found:
             raise Refusal(
-                f"{decision.name(self.name)} has no ongoing stunt with {name} to maintain.\n"
-                "Start one with `enhance` or `improvise`; one that gave a single use is rolled afresh."
+                f"{owner.name} has no ongoing stunt with {name} to maintain.",
+                advise(
+                    "Start one, or roll afresh for one that gave a single use",
+                    suggest("enhance", name=owner, ability=first, percent=TO_FILL).labelled(
+                        f"Enhance {first}"
+                    ),
+                    suggest("improvise", name=owner, ability=first, new=TO_FILL, points=TO_FILL).labelled(
+                        f"Improvise with {first}"
+                    ),
+                ),
+                field="ability",
+                about=[owner],
             )
         return found[0], running[found[0]]
 
@@ -217,7 +255,7 @@ class Roll(Command):
             name, modifiers = self._with_ability(decision, modifiers)
             purpose += f" with {name}"
         attempt = Attempt(who, purpose, trait, scores[trait], modifiers)
-        attempt.require_a_chance(decision, "It cannot be tried without a better --mod.")
+        attempt.require_a_chance(decision, ("It cannot be tried without a better ", FieldName("mod"), "."))
         attempt.quote(decision, fp=0)
         attempt.roll(decision)
 
