@@ -3,18 +3,58 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cache
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, get_args, get_origin
+from typing import Any, ClassVar, Literal, Protocol, Self, get_args, get_origin
 
 from pydantic import ValidationError
 
-from ledger.errors import LedgerError, Malformed, Refusal
+from ledger.advice import FieldName
+from ledger.entry import Entry
+from ledger.errors import Malformed, Refusal
 from ledger.event import Frozen
 from ledger.grammar import Param
-from ledger.names import ID, listed
+from ledger.model.decision import Decision
+from ledger.model.game import GameModel
+from ledger.model.resolver import NameResolver
+from ledger.model.state import State
+from ledger.model.validation import explain
+from ledger.names import ID
 
-if TYPE_CHECKING:
-    from ledger.log.history import History
-    from ledger.model.decision import Decision
+
+class Past(Protocol):
+    """What a command may ask of the campaign that it is about to join. `History` provides it."""
+
+    @property
+    def system(self) -> GameModel[Any]: ...
+
+    @property
+    def number(self) -> int:
+        """That of the last entry."""
+
+    @property
+    def state(self) -> State: ...
+
+    @property
+    def resolver(self) -> NameResolver: ...
+
+    def state_after(self, number: int) -> State: ...
+
+    def entry(self, number: int) -> Entry: ...
+
+    def entries(
+        self, after: int = 0, *, tag: str | None = None, newest_first: bool = False, struck: bool = False
+    ) -> Iterator[Entry]: ...
+
+    def command_of(self, entry: Entry) -> "Command": ...
+
+    def stands(self, number: int) -> bool:
+        """Whether the entry counts, that is, has not been struck."""
+
+    def is_secret(self, entry: Entry) -> bool: ...
+
+    def session_span(self, number: int) -> tuple[int, int]: ...
+
+    def conflicts(self, verdicts: Mapping[int, bool]) -> list[tuple[int, str]]:
+        """The later entries that would not hold if these were restored (True) or struck, with the reasons."""
 
 
 class Command(Frozen):
@@ -31,17 +71,27 @@ class Command(Frozen):
     # Groups of options of which at most one may be given.
     exclusive: ClassVar[tuple[tuple[str, ...], ...]] = ()
 
-    def decide(self, decision: "Decision[Any]") -> None:
+    def __init__(self, /, **fields: object) -> None:
+        """Raises a `LedgerError` that names the field at fault, however the command is built."""
+        try:
+            super().__init__(**fields)
+        except ValidationError as error:
+            raise explain(error, self.verb, [param.name for param in params(type(self))]) from None
+
+    def decide(self, decision: Decision[Any]) -> None:
         """Apply the rules: emit events or raise a `Refusal`. No clock, no I/O, no dice but `decision`'s."""
         raise NotImplementedError
 
-    def resolved(self, history: "History", today: str) -> Self:
+    def resolved(self, history: Past, today: str) -> Self:
         """The command as it is stored: ids for names, and nothing left to the moment of writing."""
-        ids = {
-            param.name: history.resolver.resolve(param.refers, value)
-            for param in params(type(self))
-            if param.refers and ((value := getattr(self, param.name)) or (param.required and value == ""))
-        }
+        ids = {}
+        for param in params(type(self)):
+            if param.refers and ((value := getattr(self, param.name)) or (param.required and value == "")):
+                try:
+                    ids[param.name] = history.resolver.resolve(param.refers, value)
+                except Refusal as refusal:
+                    refusal.field = param.name
+                    raise
         return self.model_copy(update=ids) if ids else self
 
     def mentions(self) -> Iterator[str]:
@@ -56,7 +106,7 @@ class Command(Frozen):
         """An earlier entry that has to stand for as long as this command does."""
         return None
 
-    def continues_a_secret(self, history: "History") -> bool:
+    def continues_a_secret(self, history: Past) -> bool:
         """Whether it would give away an earlier secret entry, and so is secret itself."""
         return False
 
@@ -68,20 +118,18 @@ class Command(Frozen):
         for group in self.exclusive:
             given = [name for name in group if getattr(self, name) not in (None, False, (), "")]
             if len(given) > 1:
-                options = [param.option for param in params(type(self)) if param.name in given]
-                raise Malformed(f"{listed(options)} cannot be used together. Choose one.")
+                others = [part for name in given[1:] for part in (" and ", FieldName(name))]
+                raise Malformed((FieldName(given[0]), *others, " cannot be used together."), "Choose one.")
 
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> Self:
-        """Build the command from typed words, with errors in the user's terms."""
-        try:
-            return cls.model_validate(values)
-        except ValidationError as error:
-            raise _explain(cls, error) from None
+        """The command from values of any type, such as the words of a line."""
+        return cls(**values)
 
 
 @cache
 def params(command: type[Command]) -> tuple[Param, ...]:
+    """The fields that a user gives, in the order declared."""
     found = []
     for name, field in command.model_fields.items():
         for param in field.metadata:
@@ -99,32 +147,3 @@ def _literals(annotation: object) -> tuple[str, ...]:
     if get_origin(annotation) is Literal:
         return get_args(annotation)
     return tuple(choice for inner in get_args(annotation) for choice in _literals(inner))
-
-
-def _explain(command: type[Command], error: ValidationError) -> LedgerError:
-    fault = error.errors()[0]
-    field = str(fault["loc"][0]) if fault["loc"] else command.verb
-    label = next((param.label for param in params(command) if param.name == field), field)
-    limit = next(iter(fault.get("ctx", {}).values()), "")
-    given = str(fault["input"]).encode(errors="replace").decode()[:40]
-    advice = f"\nFor example: {command.example}"
-    match fault["type"]:
-        case "greater_than_equal":
-            return Refusal(f"{label} must be at least {limit:,}, not {given}.{advice}")
-        case "less_than_equal":
-            return Refusal(f"{label} can be at most {limit:,}, not {given}.{advice}")
-        case "string_too_long":
-            return Refusal(f"{label} can be at most {limit:,} characters long. Shorten it.")
-        case "too_long":
-            return Refusal(f"{label} can be given at most {fault['ctx']['max_length']} times.")
-        case "string_unicode":
-            return Refusal(f"{label} is not valid text. Set the terminal to UTF-8 and type it again.")
-        case "value_error":
-            return Refusal(f"{label} {limit}.{advice}")
-        case "int_parsing" | "int_parsing_size" | "int_from_float":
-            return Malformed(f'{label} must be a whole number, not "{given}".{advice}')
-        case "literal_error":
-            return Malformed(f'{label} must be {limit}, not "{given}".{advice}')
-        case "missing" | "too_short":
-            return Malformed(f"{command.verb} needs {label}.{advice}")
-    return Malformed(f"{label}: {fault['msg']}.{advice}")

@@ -4,21 +4,17 @@ import hashlib
 import json
 from collections.abc import Mapping
 from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from pydantic import ValidationError
 from pydantic_core import SchemaValidator, to_json
 from pydantic_core import core_schema as schema
 
-from ledger.errors import Damaged, StoreError
-from ledger.event import Event
+from ledger.errors import Damaged, LedgerError, StoreError
+from ledger.event import Event, Frozen
 from ledger.model.dice import Die
 from ledger.names import Names
 from ledger.release import FORMAT, RELEASE
-
-if TYPE_CHECKING:
-    from ledger.command import Command
-    from ledger.system import System
 
 AMENDING = ("undo", "redo", "revert")
 SKIPPED = "command_skipped"
@@ -28,7 +24,19 @@ _TAIL = len(_HASH_KEY) + 64 + len(b'"}')
 _TEXTS = ("by", "note", "key", "origin", "salt")
 
 
+C_co = TypeVar("C_co", bound=Frozen, covariant=True)
+
+
+class CommandRegistry(Protocol[C_co]):
+    """Command classes by verb, as a game system holds them."""
+
+    @property
+    def commands(self) -> Mapping[str, type[C_co]]: ...
+
+
 class Entry(NamedTuple):
+    """One stored command. `raw` holds its exact bytes, and `prev` the hash of the entry before it."""
+
     campaign: str
     number: int
     time: str
@@ -58,6 +66,7 @@ class Entry(NamedTuple):
 
     @property
     def amends(self) -> bool:
+        """Whether it strikes or restores other entries."""
         return self.command["verb"] in AMENDING
 
     @property
@@ -74,14 +83,16 @@ class Entry(NamedTuple):
         """The names of those involved, as they were when it was written."""
         return Names(self.names)
 
-    def parsed_command(self, system: "System[Any]") -> "Command":
+    def parsed_command(self, system: CommandRegistry[C_co]) -> C_co:
+        """The stored command as an instance of its class."""
         fields = {name: value for name, value in self.command.items() if name != "verb"}
         try:
             return system.commands[self.verb].model_validate(fields)
-        except (KeyError, ValidationError):
+        except (KeyError, LedgerError):
             raise too_new(self.number, f'a command "{self.verb}" in a form') from None
 
     def tags(self) -> set[str]:
+        """The terms under which the index lists it."""
         tags = {f"day:{self.day}"}
         for who in self.names:
             tags.add(f"who:{who}")
@@ -128,8 +139,8 @@ _BLANK = dict.fromkeys(Entry._fields) | Entry._field_defaults
 
 def too_new(number: int, what: str) -> StoreError:
     return StoreError(
-        f"Entry {number} has {what} that karmaledger {RELEASE} does not know.\n"
-        "A newer release wrote it: upgrade karmaledger to open this campaign."
+        f"Entry {number} has {what} that karmaledger {RELEASE} does not know.",
+        "A newer release wrote it: upgrade karmaledger to open this campaign.",
     )
 
 
@@ -157,13 +168,14 @@ def envelope(raw: bytes, number: int) -> dict[str, Any]:
     return fields
 
 
-def decode(raw: bytes, number: int, system: "System[Any]") -> Entry:
+def decode(raw: bytes, number: int, event_types: Mapping[str, type[Event]]) -> Entry:
+    """The entry in `raw`, which must be entry `number` and hold only events of the given kinds."""
     fields = envelope(raw, number)
     events = []
     for stored in fields["events"]:
         kind = stored.pop("kind", None)
         try:
-            events.append(system.events[kind].__pydantic_validator__.validate_python(stored))
+            events.append(event_types[kind].__pydantic_validator__.validate_python(stored))
         except (KeyError, TypeError, ValidationError):
             raise too_new(number, f'an event "{kind}" of a kind or form') from None
     fields["events"] = tuple(events)

@@ -1,14 +1,11 @@
 """The base of every stored fact."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict
 
 from ledger.names import Names
-
-if TYPE_CHECKING:
-    from ledger.log.history import History
 
 Hidden = Callable[[str], bool]
 
@@ -60,10 +57,6 @@ class Event(Frozen):
     def without_cause(self) -> "Event | None":
         """What players may know of it when it is secret."""
         return None
-
-    def sequels(self, history: "History", number: int) -> Iterable[int]:
-        """The entries after its own, `number`, that would give it away if it were hidden alone."""
-        return ()
 
     def as_json(self) -> dict[str, Any]:
         return {"kind": self.kind, **self.model_dump(mode="json", exclude={"secret"})}

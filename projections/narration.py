@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from ledger.campaign import Receipt
+from ledger.common.strikes import Amended, amendments_in
 from ledger.entry import Entry
-from ledger.log.strikes import Amended, amendments_in
 from ledger.model.changes import Change
 from projections.document import Line, Report, advice_line
 from projections.lens import lens_of

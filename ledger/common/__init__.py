@@ -11,8 +11,8 @@ from ledger.common import (
     sessions,
     skips,
     story,
+    strikes,
 )
-from ledger.log import strikes
 from ledger.model import accounts
 
 MODULES = (

@@ -3,12 +3,11 @@
 from typing import Annotated
 
 from ledger.advice import TO_FILL, advise, suggest
-from ledger.command import Command
+from ledger.command import Command, Past
+from ledger.common.strikes import Amended, EntriesStruck, amendments_in
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.grammar import EntryNumber, arg
-from ledger.log.history import History
-from ledger.log.strikes import Amended, EntriesStruck, amendments_in
 
 STEPS = ("undo", "redo")
 
@@ -18,7 +17,7 @@ class Amendment(Command):
 
     section = "Corrections"
 
-    def plan(self, history: History) -> list[Amended]:
+    def plan(self, history: Past) -> list[Amended]:
         raise NotImplementedError
 
 
@@ -36,7 +35,7 @@ class Undo(Amendment):
     verb = "undo"
     example = "undo"
 
-    def plan(self, history: History) -> list[Amended]:
+    def plan(self, history: Past) -> list[Amended]:
         for entry in history.entries(after=1, newest_first=True):
             if entry.verb not in STEPS:
                 return _taking_back(entry, max(2, entry.batch or entry.number))
@@ -49,7 +48,7 @@ class Redo(Amendment):
     verb = "redo"
     example = "redo"
 
-    def plan(self, history: History) -> list[Amended]:
+    def plan(self, history: Past) -> list[Amended]:
         redone = 0
         for entry in history.entries(newest_first=True, struck=True):
             if entry.verb not in STEPS:
@@ -68,9 +67,7 @@ class Revert(Amendment):
 
     entry: Annotated[EntryNumber, arg("N")]
 
-    def plan(self, history: History) -> list[Amended]:
-        from ledger.log.conflicts import revert_conflicts
-
+    def plan(self, history: Past) -> list[Amended]:
         entry = history.entry(self.entry)
         if entry.number == 1:
             raise Refusal(
@@ -97,7 +94,8 @@ class Revert(Amendment):
                 "Revert that later entry.",
                 field="entry",
             )
-        if conflicts := revert_conflicts(history, plan):
+        verdicts = {number: event.stands for event in plan for number in event.numbers}
+        if conflicts := history.conflicts(verdicts):
             reasons = "".join(f"\n  entry {number}: {reason}" for number, reason in conflicts)
             raise Refusal(
                 f"Entry {entry.number} cannot be reverted, because later entries rest on it:{reasons}",

@@ -3,11 +3,10 @@
 from typing import Annotated, Any, Self
 
 from ledger.advice import advise, retry, suggest
-from ledger.command import Command
+from ledger.command import Command, Past
 from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.grammar import Label, NameArg, WhoArg, arg, opt
-from ledger.log.history import History
 from ledger.model.decision import Decision
 from ledger.model.state import Listing, State
 from ledger.names import Names, key
@@ -220,7 +219,7 @@ class Return(Command):
 
     who: WhoArg
 
-    def resolved(self, history: History, today: str) -> Self:
+    def resolved(self, history: Past, today: str) -> Self:
         """Here a group's name means those of it who are away."""
         resolver, roster = history.resolver, history.state.roster
         texts: list[str] = []

@@ -5,16 +5,15 @@ from itertools import takewhile
 from typing import Annotated, Any, Self
 
 from ledger.advice import TO_FILL, FieldName, advise, suggest
-from ledger.command import Command
+from ledger.command import Command, Past
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.event import Frozen, Personal
 from ledger.grammar import Count, EntryNumber, arg, opt
-from ledger.log.history import History
 from ledger.model.accounts import DebtIncurred, LossAssessed, NothingGained, Transfer, account_name, owner
 from ledger.model.decision import Decision
+from ledger.model.game import GameModel
 from ledger.names import Names, listed
-from ledger.system import System
 
 CORRECTION = "correction"
 # These fill an account without anyone having earned it.
@@ -61,18 +60,18 @@ class CorrectedShare(Frozen):
         return shares
 
 
-def is_award(event: Transfer, system: System[Any]) -> bool:
+def is_award(event: Transfer, system: GameModel[Any]) -> bool:
     earned = event.source.startswith("sources:") and account_name(event.target) == system.earnings
     return earned and event.cause not in UNEARNED
 
 
-def _is_plain_loss(event: Transfer, system: System[Any]) -> bool:
+def _is_plain_loss(event: Transfer, system: GameModel[Any]) -> bool:
     """A loss imported from an old log, which has no `LossAssessed` before it."""
     lost = event.target.startswith("losses:") and account_name(event.source) == system.earnings
     return lost and account_name(event.target) not in UNEARNED
 
 
-def shares_in(entry: Entry, system: System[Any]) -> Iterator[CorrectedShare]:
+def shares_in(entry: Entry, system: GameModel[Any]) -> Iterator[CorrectedShare]:
     """Each character's award or loss in the entry."""
     assessed = any(isinstance(event, LossAssessed) for event in entry.events)
     for index, event in enumerate(entry.events):
@@ -120,14 +119,14 @@ class Correct(Command):
     def relies_on(self) -> int:
         return self.after or self.entry
 
-    def continues_a_secret(self, history: History) -> bool:
+    def continues_a_secret(self, history: Past) -> bool:
         return history.is_secret(history.entry(self.entry))
 
     def mentions(self) -> Iterator[str]:
         yield from super().mentions()
         yield from (stake.who for stake in self.stakes)
 
-    def resolved(self, history: History, today: str) -> Self:
+    def resolved(self, history: Past, today: str) -> Self:
         named = super().resolved(history, today)
         entry = history.entry(self.entry)
         stakes = _correctable(history, entry)
@@ -195,7 +194,7 @@ class Correct(Command):
                 decision.emit(DebtIncurred(who=who, amount=-change))
 
 
-def _correctable(history: History, entry: Entry) -> dict[str, CorrectedShare]:
+def _correctable(history: Past, entry: Entry) -> dict[str, CorrectedShare]:
     if not history.stands(entry.number):
         raise Refusal(
             f"Entry {entry.number} is struck, so it counts for nothing.",
@@ -221,6 +220,6 @@ def _correctable(history: History, entry: Entry) -> dict[str, CorrectedShare]:
     return stakes
 
 
-def _was_split(history: History, entry: Entry, stakes: Iterable[CorrectedShare]) -> bool:
+def _was_split(history: Past, entry: Entry, stakes: Iterable[CorrectedShare]) -> bool:
     loss = any(stake.loss for stake in stakes)
-    return entry.parsed_command(history.system).divides(history.state_after(entry.number - 1), loss)
+    return history.command_of(entry).divides(history.state_after(entry.number - 1), loss)

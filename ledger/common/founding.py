@@ -4,16 +4,15 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field
 
-from ledger.command import Command
+from ledger.command import Command, Past
 from ledger.event import Event, Hidden
 from ledger.grammar import Label, Text, arg, opt
-from ledger.log.history import History
 from ledger.model.decision import Decision
+from ledger.model.game import GameModel
 from ledger.model.presets import load_rules
 from ledger.model.settings import Rules, spelled
 from ledger.model.state import State
 from ledger.names import Names
-from ledger.system import System
 
 Seed = Annotated[int, Field(ge=-(2**63), le=2**63)]
 
@@ -74,7 +73,7 @@ class Init(Command):
     # How the stored table differs from the preset, so that deciding it again needs no file.
     without: Annotated[tuple[Label, ...], opt("", "KEY", many=True)] = ()
 
-    def resolved(self, history: History, today: str) -> Self:
+    def resolved(self, history: Past, today: str) -> Self:
         system = history.system
         preset, rules = load_rules(system, self.rules or system.preset)
         rules = self._changed(history.system, rules)
@@ -101,7 +100,7 @@ class Init(Command):
         )
         decision.system.begin(decision)
 
-    def _changed(self, system: System[Any], rules: Rules) -> Rules:
+    def _changed(self, system: GameModel[Any], rules: Rules) -> Rules:
         kept = {
             key: it for key, it in rules.items() if key not in self.without or key in system.settings.known
         }

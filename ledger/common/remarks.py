@@ -3,10 +3,9 @@
 from typing import Annotated
 
 from ledger.advice import FieldName
-from ledger.command import Command
+from ledger.command import Command, Past
 from ledger.errors import Refusal
 from ledger.grammar import Day, EntryNumber, Label, Text, opt
-from ledger.log.history import History
 
 
 class Remarks(Command):
@@ -24,7 +23,7 @@ class Remarks(Command):
     batch: Annotated[EntryNumber | None, opt("", "N")] = None
     origin: Annotated[Label, opt("", "ROW")] = ""
 
-    def check_batch(self, past: History) -> None:
+    def check_batch(self, past: Past) -> None:
         """A batch is a run of entries that one `undo` takes back. It is named for its first."""
         if self.batch not in (None, past.number + 1) and self.batch != past.entry(past.number).batch:
             raise Refusal(

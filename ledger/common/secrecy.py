@@ -3,14 +3,21 @@
 from collections.abc import Iterator
 from typing import Annotated, Self
 
-from ledger.command import Command
+from ledger.command import Command, Past
 from ledger.errors import Refusal
 from ledger.event import Event
 from ledger.grammar import EntryNumber, arg
-from ledger.log.history import History
 from ledger.model.decision import Decision
 from ledger.model.state import State
 from ledger.names import Names
+
+
+class HasSequels(Event):
+    """An event that later entries can give away, as settling a roll gives away the roll."""
+
+    def sequels(self, history: Past, number: int) -> Iterator[int]:
+        """The entries after its own, `number`, that must be hidden with it."""
+        raise NotImplementedError
 
 
 class EntryHidden(Event):
@@ -42,7 +49,7 @@ class _Secrecy(Command):
 
     entry: Annotated[EntryNumber, arg("N")]
 
-    def resolved(self, history: History, today: str) -> Self:
+    def resolved(self, history: Past, today: str) -> Self:
         secret = history.is_secret(history.entry(self.entry))
         if secret == isinstance(self, Hide):
             raise Refusal(
@@ -64,7 +71,7 @@ class Hide(_Secrecy):
 
     sequels: tuple[int, ...] = ()
 
-    def resolved(self, history: History, today: str) -> Self:
+    def resolved(self, history: Past, today: str) -> Self:
         found = sorted(set(_sequels(history, self.entry)))
         public = tuple(number for number in found if not history.is_secret(history.entry(number)))
         return super().resolved(history, today).model_copy(update={"sequels": public})
@@ -74,13 +81,14 @@ class Hide(_Secrecy):
             decision.emit(EntryHidden(entry=number))
 
 
-def _sequels(history: History, number: int) -> Iterator[int]:
+def _sequels(history: Past, number: int) -> Iterator[int]:
     """The later entries that would give this one away."""
     yield from (entry.number for entry in history.entries(number, tag=f"corrects:{number}", struck=True))
     for event in history.entry(number).events:
-        for later in event.sequels(history, number):
-            yield later
-            yield from _sequels(history, later)
+        if isinstance(event, HasSequels):
+            for later in event.sequels(history, number):
+                yield later
+                yield from _sequels(history, later)
 
 
 class Reveal(_Secrecy):

@@ -4,12 +4,11 @@ from collections.abc import Iterable
 from typing import Annotated, Self
 
 from ledger.advice import FieldName, advise, suggest
-from ledger.command import Command
+from ledger.command import Command, Past
 from ledger.common.characters import retire
 from ledger.errors import Refusal
 from ledger.event import Event, Personal
 from ledger.grammar import Count, Day, Label, Who, arg, opt
-from ledger.log.history import History
 from ledger.model.decision import Decision
 from ledger.model.state import Session, State
 from ledger.names import Names
@@ -78,7 +77,7 @@ class StartSession(Command):
     number: Annotated[Count | None, opt("Its number, if not the next.", "N")] = None
     absent: Annotated[Who, opt("Leave these out of `party` tonight.", "WHO", refers="who")] = ()
 
-    def resolved(self, history: History, today: str) -> Self:
+    def resolved(self, history: Past, today: str) -> Self:
         return super().resolved(history, today).model_copy(update={"date": self.date or today})
 
     def decide(self, decision: Decision[State]) -> None:

@@ -8,8 +8,8 @@ from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.event import Event, Personal
 from ledger.grammar import Label, Text, arg
-from ledger.log.history import reads_as_point
 from ledger.model.decision import Decision
+from ledger.model.points import reads_as_point
 from ledger.model.state import State
 from ledger.names import Names, same
 

@@ -1,28 +1,31 @@
 """Striking an older entry must leave the later ones as they were decided."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from itertools import islice
+from typing import Any
 
+from ledger.command import Past
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.log.fold import APPLY_ERRORS
-from ledger.log.history import History
-from ledger.log.strikes import Amended
 from ledger.log.working_state import WorkingState, copy_of
+from ledger.system import System
 
 MOST_NAMED = 5
 
 
-def revert_conflicts(history: History, amendments: Sequence[Amended]) -> list[tuple[int, str]]:
-    """The first later entries that the amendments would upset, each with the reason."""
-    verdicts = {number: event.stands for event in amendments for number in event.numbers}
-    return list(islice(_upset(history, verdicts), MOST_NAMED))
+def revert_conflicts(
+    system: System[Any], history: Past, verdicts: Mapping[int, bool]
+) -> list[tuple[int, str]]:
+    """The first later entries that would not hold if these stood (True) or were struck, each with the reason."""
+    return list(islice(_conflicts(system, history, verdicts), MOST_NAMED))
 
 
-def _upset(history: History, verdicts: dict[int, bool]) -> Iterator[tuple[int, str]]:
+def _conflicts(system: System[Any], history: Past, verdicts: Mapping[int, bool]) -> Iterator[tuple[int, str]]:
+    """Plays the log twice, side by side: as it stands `now`, and as it would stand `then`."""
     start = min(verdicts) - 1
     state = history.state_after(start)
-    now, then = WorkingState(history.system, state), WorkingState(history.system, copy_of(state))
+    now, then = WorkingState(system, state), WorkingState(system, copy_of(state))
     for entry in history.entries(start, struck=True):
         stands = history.stands(entry.number)
         would_stand = verdicts.get(entry.number, stands)
@@ -32,7 +35,7 @@ def _upset(history: History, verdicts: dict[int, bool]) -> Iterator[tuple[int, s
             if stands:
                 now.follow(entry)
             continue
-        relied_on = entry.parsed_command(history.system).relies_on()
+        relied_on = entry.parsed_command(system).relies_on()
         try:
             fault = _compare(entry, now if stands else None, then)
         except APPLY_ERRORS:
@@ -52,7 +55,7 @@ def _compare(entry: Entry, now: WorkingState | None, then: WorkingState) -> str:
     outcome = then.redecide(entry)
     for side in (outcome, expected):
         if isinstance(side, Refusal):
-            return str(side).splitlines()[0]
+            return side.summary.splitlines()[0]
     if outcome != expected:
         return "It would have turned out differently."
     if entry.session not in (session, then.state.open_session):

@@ -32,7 +32,7 @@ class EntryMapper(Mapper[str]):
         return StoredEvent(STREAM, entry.number, AMENDMENT if entry.amends else ENTRY, entry.raw)
 
     def to_domain_event(self, stored_event: StoredEvent) -> Any:
-        entry = decode(stored_bytes(stored_event), stored_event.originator_version, self.system)
+        entry = decode(stored_bytes(stored_event), stored_event.originator_version, self.system.events)
         if stored_event.topic != (AMENDMENT if entry.amends else ENTRY):
             raise Damaged(entry.number, "was changed after it was written: its topic does not match")
         return entry

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 
+from ledger.common.strikes import standing
 from ledger.entry import Entry, too_new
 from ledger.errors import Damaged, StoreError
 from ledger.log.entries import Log
-from ledger.log.strikes import standing
 from ledger.model.changes import ChangeTracker
 from ledger.model.state import State
 from ledger.release import FOLD, RELEASE

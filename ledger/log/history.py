@@ -1,32 +1,26 @@
 """A campaign as it was when one entry was the last."""
 
 import datetime
-import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
+from ledger.advice import advise, suggest
+from ledger.command import Command
+from ledger.common.strikes import standing
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.log import index
+from ledger.log.conflicts import revert_conflicts
 from ledger.log.entries import Log
 from ledger.log.fold import load
-from ledger.log.strikes import standing
+from ledger.model.points import DATE, NUMBER, POINTS, SESSION
 from ledger.model.resolver import NameResolver
 from ledger.model.state import State
 from ledger.names import pick
 
-POINTS = "A point is an entry number, session:N, a date such as 2026-03-14, or the name of a mark."
-_NUMBER = re.compile(r"#?(-?\d{1,18})")
-_SESSION = re.compile(r"session:\s*(\d{1,9})", re.IGNORECASE)
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
-
-
-def reads_as_point(text: str) -> bool:
-    return any(form.fullmatch(text) for form in (_NUMBER, _SESSION, _DATE))
-
 
 class History:
-    """It never changes: later entries, strikes included, are beyond it."""
+    """It never changes: later entries, strikes included, are beyond it. Commands see it as a `Past`."""
 
     def __init__(self, log: Log, number: int, state: State | None = None) -> None:
         self.log = log
@@ -72,6 +66,12 @@ class History:
     def entry(self, number: int) -> Entry:
         return self.log.entry(self._known(number))
 
+    def command_of(self, entry: Entry) -> Command:
+        return entry.parsed_command(self.system)
+
+    def conflicts(self, verdicts: Mapping[int, bool]) -> list[tuple[int, str]]:
+        return revert_conflicts(self.system, self, verdicts)
+
     def entries(
         self,
         after: int = 0,
@@ -94,37 +94,42 @@ class History:
         bounds = [entry.number for entry in self.entries(tag=f"bounds:{number}")]
         if not bounds:
             latest = self.state.session
-            advice = (
-                f"The latest is session {latest.number}." if latest else "Begin one with `session start`."
+            raise Refusal(
+                f"There is no session {number}.",
+                f"The latest is session {latest.number}."
+                if latest
+                else advise("Begin one", suggest("session start")),
             )
-            raise Refusal(f"There is no session {number}. {advice}")
         return bounds[0], bounds[1] if len(bounds) > 1 else self.number
 
     def point(self, point: int | str, marks: Mapping[str, int] | None = None) -> int:
         """The entry at which a point ends."""
         text = str(point).strip()
-        if found := _NUMBER.fullmatch(text):
+        if found := NUMBER.fullmatch(text):
             return self._known(int(found[1]))
-        if found := _SESSION.fullmatch(text):
+        if found := SESSION.fullmatch(text):
             return self.session_span(int(found[1]))[1]
-        if _DATE.fullmatch(text):
+        if DATE.fullmatch(text):
             return self._end_of_day(text)
         marks = self.state.marks if marks is None else marks
         try:
             return marks[pick(text, marks, "mark")]
         except Refusal as refusal:
-            raise Refusal(f"{str(refusal).splitlines()[0]}\n{POINTS}") from None
+            raise Refusal(refusal.cause, POINTS) from None
 
     def _known(self, number: int) -> int:
         if not 1 <= number <= self.number:
-            raise Refusal(f"There is no entry {number}: they run from 1 to {self.number}. `log` lists them.")
+            raise Refusal(
+                f"There is no entry {number}: they run from 1 to {self.number}.",
+                advise("Look up its number", suggest("log")),
+            )
         return number
 
     def _end_of_day(self, day: str) -> int:
         try:
             datetime.date.fromisoformat(day)
         except ValueError:
-            raise Refusal(f"{day} is not a date. Write year-month-day, such as 2026-03-14.") from None
+            raise Refusal(f"{day} is not a date.", "Write year-month-day, such as 2026-03-14.") from None
         if not (number := index.last_on_or_before(self.log, day, self.number)):
-            raise Refusal(f"Nothing was recorded on or before {day}. Choose a later date.")
+            raise Refusal(f"Nothing was recorded on or before {day}.", "Choose a later date.")
         return number

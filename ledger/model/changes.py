@@ -1,13 +1,11 @@
 """The numbers that an entry changed, with their values before and after."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from ledger.event import Event
+from ledger.model.game import GameModel
 from ledger.model.state import State
-
-if TYPE_CHECKING:
-    from ledger.system import System
 
 
 class Change(NamedTuple):
@@ -20,7 +18,7 @@ class Change(NamedTuple):
 class ChangeTracker:
     """Applies events, and remembers how each character stood before the first that involved them."""
 
-    def __init__(self, system: "System[Any]", state: State, watched: Iterable[str] = ()) -> None:
+    def __init__(self, system: GameModel[Any], state: State, watched: Iterable[str] = ()) -> None:
         self.system = system
         self.state = state
         self.before = {who: self._gauges(who, state) for who in watched}

@@ -2,26 +2,32 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic
 
 from ledger.errors import Refusal
 from ledger.event import Event
 from ledger.model.accounts import DebtRepaid, NothingGained, Transfer, account_name, owner
 from ledger.model.changes import ChangeTracker
 from ledger.model.dice import MOST_DICE, Dice, Die, Unrolled, Wanted
+from ledger.model.game import GameModel
 from ledger.model.resolver import NameResolver
-from ledger.model.state import State
+from ledger.model.state import S
 
-if TYPE_CHECKING:
-    from ledger.system import System
 
-S = TypeVar("S", bound=State)
+class GameRules(GameModel[S]):
+    """The points at which a common verb lets the game add events of its own."""
+
+    def begin(self, decision: "Decision[S]") -> None:
+        """Emit whatever a new campaign starts with."""
+
+    def retire(self, decision: "Decision[S]", who: str) -> None:
+        """Emit whatever leaving play brings with it."""
 
 
 class Decision(Generic[S]):
     """Each event is applied as it is emitted, so the next rule sees its effect. A refusal rewinds them all."""
 
-    def __init__(self, system: "System[S]", state: S, number: int, dice: Dice, note: str = "") -> None:
+    def __init__(self, system: GameRules[S], state: S, number: int, dice: Dice, note: str = "") -> None:
         self.system = system
         self.state = state
         self.number = number
@@ -41,6 +47,7 @@ class Decision(Generic[S]):
         return self.state.roster[who].name
 
     def new_id(self) -> str:
+        """An id for something that this entry creates: `@12`, then `@12.2` and so on."""
         self._ids += 1
         return f"@{self.number}" if self._ids == 1 else f"@{self.number}.{self._ids}"
 
@@ -49,8 +56,9 @@ class Decision(Generic[S]):
         self.events.append(event)
 
     def roll(self, sides: int, purpose: str, who: str = "", secret: bool = False) -> int:
+        """One die's face, entered or rolled. The die is recorded in the entry."""
         if len(self.dice) == MOST_DICE:
-            raise Refusal(f"One command can roll at most {MOST_DICE:,} dice. Split it up.")
+            raise Refusal(f"One command can roll at most {MOST_DICE:,} dice.", "Split it up.")
         wanted = Wanted(sides, purpose, who)
         face, source = self._supply.draw(len(self.dice), wanted, self.number, self.state.seed)
         self.dice.append(Die(sides, face, purpose, source, who, secret))
@@ -71,6 +79,7 @@ class Decision(Generic[S]):
     def move(
         self, source: str, target: str, amount: int, cause: str, reason: str = "", **filing: Any
     ) -> None:
+        """Transfer between accounts, unless the amount is zero. `filing` holds further fields of `Transfer`."""
         if amount:
             unit = self.system.accounts[account_name(source if owner(source) else target)]
             self.emit(

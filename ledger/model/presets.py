@@ -3,23 +3,21 @@
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ledger.errors import Refusal
+from ledger.model.game import GameModel
 from ledger.model.settings import Rules
 from ledger.names import listed, nearest
-
-if TYPE_CHECKING:
-    from ledger.system import System
 
 LARGEST_FILE = 1_000_000
 
 
-def presets(system: "System[Any]") -> dict[str, Path]:
+def presets(system: GameModel[Any]) -> dict[str, Path]:
     return {path.stem: path for path in sorted((Path(__file__).parents[1] / system.name).glob("*.toml"))}
 
 
-def load_rules(system: "System[Any]", source: str) -> tuple[str, Rules]:
+def load_rules(system: GameModel[Any], source: str) -> tuple[str, Rules]:
     """The whole table for a preset's name or a file's path, and the preset that it rests on.
 
     A file holds only what differs from its `preset`. `without` drops tables such as `crimes.robbery`.
@@ -50,7 +48,7 @@ def load_rules(system: "System[Any]", source: str) -> tuple[str, Rules]:
     return (source if source in known else base), rules
 
 
-def _without(system: "System[Any]", rules: Rules, name: str, source: str) -> Rules:
+def _without(system: GameModel[Any], rules: Rules, name: str, source: str) -> Rules:
     under = {key for key in rules if f"{key}.".startswith(f"{name}.")}
     if not under:
         rows = {".".join(key.split(".")[:2]) for key in rules}

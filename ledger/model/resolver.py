@@ -1,20 +1,18 @@
 """Finding characters and other named things."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ledger.errors import Refusal
+from ledger.model.game import GameModel
 from ledger.model.state import CHARACTER, State
 from ledger.names import ID, RESERVED, key, pick, same
-
-if TYPE_CHECKING:
-    from ledger.system import System
 
 ANY = "any"
 
 
 class NameResolver:
-    def __init__(self, system: "System[Any]", state: State, visible: Callable[[str], bool] = bool) -> None:
+    def __init__(self, system: GameModel[Any], state: State, visible: Callable[[str], bool] = bool) -> None:
         self.system = system
         self.state = state
         self.visible = visible

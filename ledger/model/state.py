@@ -1,7 +1,7 @@
 """What every campaign knows at one point in its log. A game system adds its sheets in a subclass."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 from ledger.advice import Named
 
@@ -86,3 +86,6 @@ class State:
     @property
     def open_session(self) -> int | None:
         return self.session.number if self.session and self.session.open else None
+
+
+S = TypeVar("S", bound=State)

@@ -3,8 +3,8 @@
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 
+from ledger.common.strikes import amendments_in
 from ledger.entry import Entry
-from ledger.log.strikes import amendments_in
 from ledger.log.working_state import WorkingState
 from ledger.model.accounts import Transfer
 from ledger.names import counted, listed

@@ -2,13 +2,12 @@
 
 from typing import Annotated, ClassVar, Self
 
-from ledger.command import Command
+from ledger.command import Command, Past
 from ledger.errors import Refusal
 from ledger.faserip.payments import PoolOpt, lose, spend
 from ledger.faserip.ranks import named_rank
 from ledger.faserip.state import ABILITIES, Faserip
 from ledger.grammar import AmountArg, Count, NameArg, ReasonArg, WhoArg, arg, opt
-from ledger.log.history import History
 from ledger.model.decision import Decision
 from ledger.model.state import CHARACTER
 from ledger.names import key
@@ -25,7 +24,7 @@ class Rewarding(Command):
     each: Annotated[bool, opt("Give each the whole, even if the rules split.")] = False
     for_session: Annotated[Count | None, opt("File it under an earlier session.", "N")] = None
 
-    def resolved(self, history: History, today: str) -> Self:
+    def resolved(self, history: Past, today: str) -> Self:
         if self.for_session is not None and not any(history.entries(tag=f"session:{self.for_session}")):
             history.session_span(self.for_session)
         return super().resolved(history, today)
@@ -106,7 +105,7 @@ class Victory(Rewarding):
     foe: Annotated[str, arg("FOE", refers="foe")]
     enhanced: Annotated[bool, opt("A talent or quirk boosts that trait.")] = False
 
-    def resolved(self, history: History, today: str) -> Self:
+    def resolved(self, history: Past, today: str) -> Self:
         cast, command = history.resolver, super().resolved(history, today)
         if not cast.exactly(self.foe, CHARACTER):
             # Members of a group share a sheet, so any of them stands for it.

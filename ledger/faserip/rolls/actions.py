@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self, cast
 
 from pydantic import Field
 
-from ledger.command import Command
+from ledger.command import Command, Past
 from ledger.errors import Refusal
 from ledger.faserip.payments import PoolOpt, check_member, spend
 from ledger.faserip.ranks import COLORS, Rank, named_rank
@@ -14,7 +14,6 @@ from ledger.faserip.rolls.feats import Rolling, latest_roll, make_roll, offers, 
 from ledger.faserip.state import Faserip, OpenRoll, RollStakes
 from ledger.faserip.traits import column_of, find_trait
 from ledger.grammar import Label, NameArg, WhoArg, arg, opt
-from ledger.log.history import History
 from ledger.model.decision import Decision
 from ledger.names import counted, listed, pick
 
@@ -59,7 +58,7 @@ class Roll(Rolling):
         str, opt("Name the result of this kind of attack.", "ATTACK", flag="--as", refers="attack")
     ] = ""
 
-    def resolved(self, history: History, today: str) -> Self:
+    def resolved(self, history: Past, today: str) -> Self:
         if self._splits_a_rank(history):
             bare = self.model_copy(update={"who": (f"{self.who[0]} {self.trait}",), "trait": ""})
             return bare.resolved(history, today)
@@ -72,7 +71,7 @@ class Roll(Rolling):
             raise Refusal("A bare rank has no pool. Name a character and a trait.")
         return self
 
-    def _splits_a_rank(self, history: History) -> bool:
+    def _splits_a_rank(self, history: Past) -> bool:
         """`roll Shift X` and `roll Class 1000` need no quotes."""
         first = ",".join(self.who)
         return (
@@ -81,7 +80,7 @@ class Roll(Rolling):
             and not history.resolver.exactly(first)
         )
 
-    def _without_the_fallen(self, history: History, typed: tuple[str, ...]) -> Self:
+    def _without_the_fallen(self, history: Past, typed: tuple[str, ...]) -> Self:
         """Ruling: when a group rolls, those of it who are down are passed over, unless they were named."""
         state = cast(Faserip, history.state)
         named = {history.resolver.exactly(text) for text in typed}
@@ -139,7 +138,7 @@ class Settling(Command):
 
     name: NameArg
 
-    def continues_a_secret(self, history: History) -> bool:
+    def continues_a_secret(self, history: Past) -> bool:
         """Its event repeats the die."""
         entry = latest_roll(history, self.name)
         return entry is not None and history.is_secret(entry)

@@ -5,7 +5,8 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator
 
-from ledger.command import Command
+from ledger.command import Command, Past
+from ledger.common.secrecy import HasSequels
 from ledger.entry import Entry
 from ledger.errors import Malformed, Refusal
 from ledger.event import Event
@@ -13,7 +14,6 @@ from ledger.faserip.payments import PoolOpt, available, draw, paying_accounts
 from ledger.faserip.ranks import COLORS, Rank
 from ledger.faserip.state import Faserip, OpenRoll, RollStakes
 from ledger.grammar import MOST, opt
-from ledger.log.history import History
 from ledger.model.decision import Decision
 from ledger.names import Names
 
@@ -117,7 +117,7 @@ class RollResult(Event):
         return self.color
 
 
-class Rolled(RollResult):
+class Rolled(RollResult, HasSequels):
     """The last three fields are stored only while the roll is open."""
 
     kind = "rolled"
@@ -133,7 +133,7 @@ class Rolled(RollResult):
             )
             state.undecided.append(self.who)
 
-    def sequels(self, history: History, number: int) -> Iterator[int]:
+    def sequels(self, history: Past, number: int) -> Iterator[int]:
         """Whatever settled it repeats the die, even if that was then undone."""
         if not self.stakes:
             return
@@ -188,7 +188,7 @@ def make_roll(
     _conclude(decision, Rolled(**_result(decision.state, who, roll)), stakes, boost)
 
 
-def latest_roll(history: History, who: str) -> Entry | None:
+def latest_roll(history: Past, who: str) -> Entry | None:
     for entry in history.entries(tag=f"who:{who}", newest_first=True):
         if any(isinstance(it, Rolled) and it.who == who for it in entry.events):
             return entry

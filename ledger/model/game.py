@@ -1,0 +1,59 @@
+"""What the core may know of a game system from its state alone."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, ClassVar, Generic
+
+from ledger.model.settings import Rules, Settings
+from ledger.model.state import CHARACTER, S
+
+
+class GameModel(Generic[S]):
+    """A game's declarations, and the questions that it answers about a state. Games subclass `System`."""
+
+    name: ClassVar[str]
+    preset: ClassVar[str]
+    settings: ClassVar[Settings]
+    state_type: type[S]
+    # The sorts of named things.
+    sorts: ClassVar[tuple[str, ...]] = (CHARACTER,)
+    # The unit of each owned account, the account that awards go to, and those that may fall below zero.
+    accounts: ClassVar[Mapping[str, str]]
+    earnings: ClassVar[str]
+    overdrafts: ClassVar[tuple[str, ...]] = ()
+
+    def check_rules(self, state: S, rules: Rules) -> None:
+        """Refuse a table whose values do not fit each other, or the campaign as it stands."""
+
+    def is_dead(self, state: S, who: str) -> bool:
+        return False
+
+    def is_disbanded(self, state: S, who: str) -> bool:
+        """Whether a shared holder, such as a pool, has ended and can hold nothing more."""
+        return False
+
+    def gauges(self, state: S, who: str) -> Mapping[str, int | str]:
+        """The few values whose changes a reply shows. The sheet of `who` may not be written yet."""
+        return {account: state.balance(who, account) for account in self.accounts}
+
+    def sheet(self, state: S, who: str, name_of: Callable[[str], str]) -> Mapping[str, Any]:
+        """The JSON of `show`, which `check` compares with paper: game state only, no times or entry numbers.
+
+        Other things are named through `name_of`, so that a players' view can say "someone".
+        """
+        raise NotImplementedError
+
+    def suggest(self, state: S, refers: str, who: str | None) -> Iterable[str]:
+        """Completions for a field that refers to something of this system's, such as a trait of `who`."""
+        return ()
+
+    def faults(self, state: S, involved: Iterable[str]) -> Iterator[str]:
+        """Broken invariants."""
+        for who in involved:
+            if who not in state.roster:
+                yield "it involves someone who is not in the campaign"
+                continue
+            for account in self.accounts:
+                if state.books.get(f"{who}:{account}", 0) < 0 and account not in self.overdrafts:
+                    yield f"{state.name_of(who)}'s {account} account is below zero"
+            if state.owed.get(who, 0) < 0:
+                yield f"{state.name_of(who)} repaid more than was owed"

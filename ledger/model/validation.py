@@ -1,0 +1,47 @@
+"""Pydantic's findings as errors that name the field at fault."""
+
+from collections.abc import Iterable
+
+from pydantic import ValidationError
+
+from ledger.advice import FieldName
+from ledger.errors import LedgerError, Malformed, Refusal
+from ledger.names import nearest
+
+
+def explain(error: ValidationError, verb: str, known: Iterable[str]) -> LedgerError:
+    """A value out of range is a `Refusal`, and one of the wrong shape is `Malformed`."""
+    # A misspelt field also leaves the right one missing, and is the better thing to report.
+    fault = min(error.errors(), key=lambda it: it["type"] != "extra_forbidden")
+    field = FieldName(str(fault["loc"][0]) if fault["loc"] else verb)
+    limit = next(iter(fault.get("ctx", {}).values()), "")
+    given = _excerpt(fault["input"])
+    match fault["type"]:
+        case "greater_than_equal":
+            return Refusal((field, f" must be at least {limit:,}, not {given}."))
+        case "less_than_equal":
+            return Refusal((field, f" can be at most {limit:,}, not {given}."))
+        case "string_too_long":
+            return Refusal((field, f" can be at most {limit:,} characters long."), "Shorten it.")
+        case "too_long":
+            return Refusal((field, f" can be given at most {fault['ctx']['max_length']} times."))
+        case "string_unicode":
+            return Refusal((field, " is not valid text."), "Give it again, in UTF-8.")
+        case "value_error":
+            return Refusal((field, f" {limit}."))
+        case "int_parsing" | "int_parsing_size" | "int_from_float" | "int_type":
+            return Malformed((field, f' must be a whole number, not "{given}".'))
+        case "literal_error":
+            return Malformed((field, f' must be {limit}, not "{given}".'))
+        case "missing" | "too_short":
+            return Malformed((f"{verb} needs ", field, "."))
+        case "extra_forbidden":
+            return Malformed(f'There is no field "{field.name}" in {verb}.{nearest(field.name, known)}')
+    return Malformed((field, f": {fault['msg']}."))
+
+
+def _excerpt(value: object) -> str:
+    try:
+        return str(value).encode(errors="replace").decode()[:40]
+    except ValueError:  # Python will not print an integer of thousands of digits.
+        return "a number so long"
