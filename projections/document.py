@@ -1,9 +1,16 @@
 """A report's shape, without its medium. All text in it is plain: whoever renders it escapes it."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any, Generic, NamedTuple, ParamSpec
+
+from typing_extensions import TypeVar
 
 from ledger.advice import Advice, FieldName, Suggestion, parts
+
+P = ParamSpec("P")
+T = TypeVar("T", covariant=True)
+Data = TypeVar("Data", bound=Mapping[str, Any], default=Mapping[str, Any], covariant=True)
 
 
 class Cell(NamedTuple):
@@ -54,12 +61,30 @@ class Verbatim(NamedTuple):
 Block = Heading | Line | Facts | Table | Verbatim
 
 
-class Report(NamedTuple):
-    """`data` is what `--json` prints. With a `failure`, that goes to standard error and the exit is 1."""
+class Lazy(Generic[T]):
+    """What `make(*args)` yields, made afresh each time that it is read and never kept.
 
-    data: dict[str, Any]
+    A generator would be empty the second time, and a list would cost time and memory even if nobody read it.
+    """
+
+    def __init__(self, make: Callable[P, Iterable[T]], /, *args: P.args, **kwargs: P.kwargs) -> None:
+        self._make = partial(make, *args, **kwargs)
+
+    def __iter__(self) -> Iterator[T]:
+        return iter(self._make())
+
+
+class Report(NamedTuple, Generic[Data]):
+    """`data` is the report as JSON, and `blocks` as people read it. Both may be read any number of times.
+
+    Where the JSON has a list, `data` may have a `Lazy`. A `failure` says what the report found wrong, so that
+    the command fails after showing it, and `advice` says what to do about that.
+    """
+
+    data: Data
     blocks: Iterable[Block] = ()
     failure: str = ""
+    advice: tuple[Advice, ...] = ()
 
 
 def advice_line(advice: Advice, tone: str = "", indented: bool = False) -> Line:

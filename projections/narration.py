@@ -1,15 +1,61 @@
 """An entry in words, and in JSON."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, TypedDict, cast
 
 from ledger.campaign import Receipt
 from ledger.common.strikes import Amended, amendments_in
 from ledger.entry import Entry
 from ledger.model.changes import Change
-from projections.document import Line, Report, advice_line
+from projections.document import Lazy, Line, Report, advice_line
 from projections.lens import lens_of
 from projections.view import View
+
+
+class OutcomeJson(TypedDict):
+    """What an entry did. Its events may add keys of their own (`Event.extras`). A dry run has no `entry`."""
+
+    entry: int | None
+    events: list[dict[str, Any]]
+    rolls: list[dict[str, Any]]
+    names: dict[str, str]
+
+
+class DieJson(TypedDict):
+    sides: int
+    face: int
+    purpose: str
+    source: str
+    who: str
+
+
+class EntryJson(OutcomeJson):
+    time: str
+    day: str
+    session: int | None
+    command: dict[str, Any]
+    dice: list[DieJson]
+    note: str
+    by: str
+    secret: bool
+    struck: bool
+    text: list[str]
+
+
+class ChangeJson(TypedDict):
+    name: str
+    what: str
+    before: int | str
+    after: int | str
+
+
+class ReplyJson(OutcomeJson):
+    changes: list[ChangeJson]
+
+
+class DryRunJson(ReplyJson):
+    dry_run: bool
+    quotes: list[dict[str, Any]]
 
 
 def sentences(entry: Entry) -> list[Line]:
@@ -25,8 +71,11 @@ def sentences(entry: Entry) -> list[Line]:
 
 
 def headline(entry: Entry) -> str:
-    lines = sentences(entry)
-    return lines[0].text if lines else "(for the Judge's eyes)" if not entry.raw else f"({entry.verb})"
+    """An entry in one line."""
+    if lines := sentences(entry):
+        return lines[0].text
+    redacted = not entry.raw
+    return "(for the Judge's eyes)" if redacted else f"({entry.verb})"
 
 
 def told(view: View, entry: Entry, changes: Sequence[Change] = ()) -> Iterator[Line]:
@@ -34,8 +83,12 @@ def told(view: View, entry: Entry, changes: Sequence[Change] = ()) -> Iterator[L
     first, *rest = (_amended(view, entry) if entry.amends else sentences(entry)) or [
         Line(headline(entry), "dim")
     ]
-    flags = " [secret]" * view.is_secret(entry) + " [struck]" * (not view.history.stands(entry.number))
-    yield Line(first.text + flags, first.tone, entry.number)
+    text = first.text
+    if view.is_secret(entry):
+        text += " [secret]"
+    if not view.history.stands(entry.number):
+        text += " [struck]"
+    yield Line(text, first.tone, entry.number)
     rest += changed(view, entry, changes, [first, *rest])
     if entry.note:
         rest.append(Line(f"note: {entry.note}", "dim"))
@@ -45,6 +98,7 @@ def told(view: View, entry: Entry, changes: Sequence[Change] = ()) -> Iterator[L
 
 
 def changed(view: View, entry: Entry, changes: Iterable[Change], said: Iterable[Line]) -> list[Line]:
+    """A line of old and new values for each character. `said` is what the reader has just been told."""
     by_who: dict[str, list[str]] = {}
     for who, gauge, before, after in changes:
         by_who.setdefault(who, []).append(f"{gauge} {before} -> {after}")
@@ -65,10 +119,10 @@ def _target(view: View, event: Amended) -> str:
     first = view.entry(event.first)
     if first.amends:
         return f"the {first.verb} of #{amendments_in(first)[0].first}"
-    return headline(first) + ", ..." * (event.last > event.first)
+    return f"{headline(first)}, ..." if event.last > event.first else headline(first)
 
 
-def outcome_json(entry: Entry) -> dict[str, Any]:
+def outcome_json(entry: Entry) -> OutcomeJson:
     rolls = []
     extras: dict[str, Any] = {}
     for event in entry.events:
@@ -76,17 +130,26 @@ def outcome_json(entry: Entry) -> dict[str, Any]:
             rolls.append({"name": next((entry.names_then[who] for who in event.involves()), None), **roll})
         extras |= event.extras()
     events = [event.as_json() for event in entry.events]
-    return {"entry": entry.number, "events": events, "rolls": rolls, "names": dict(entry.names), **extras}
+    common: OutcomeJson = {
+        "entry": entry.number,
+        "events": events,
+        "rolls": rolls,
+        "names": dict(entry.names),
+    }
+    return cast(OutcomeJson, {**common, **extras})
 
 
-def entry_json(view: View, entry: Entry) -> dict[str, Any]:
+def entry_json(view: View, entry: Entry) -> EntryJson:
     return {
         **outcome_json(entry),
         "time": entry.time,
         "day": entry.day,
         "session": entry.session,
         "command": entry.command,
-        "dice": [{name: it for name, it in die._asdict().items() if name != "secret"} for die in entry.dice],
+        "dice": [
+            {"sides": it.sides, "face": it.face, "purpose": it.purpose, "source": it.source, "who": it.who}
+            for it in entry.dice
+        ],
         "note": entry.note,
         "by": entry.by,
         "secret": view.is_secret(entry),
@@ -95,23 +158,23 @@ def entry_json(view: View, entry: Entry) -> dict[str, Any]:
     }
 
 
-def changes_json(view: View, changes: Iterable[Change]) -> list[dict[str, Any]]:
+def changes_json(view: View, changes: Iterable[Change]) -> list[ChangeJson]:
     return [
         {"name": view.name(it.who), "what": it.gauge, "before": it.before, "after": it.after}
         for it in changes
     ]
 
 
-def reply(view: View, receipt: Receipt) -> Report:
+def reply(view: View, receipt: Receipt) -> Report[ReplyJson]:
     """The answer to a command. `view` is of the state just after it."""
     entry = view.shown(receipt.entry)
     changes = [change for change in receipt.changes if view.sees(change.who)]
-    data = {**outcome_json(entry), "changes": changes_json(view, changes)}
+    data: ReplyJson = {**outcome_json(entry), "changes": changes_json(view, changes)}
     if receipt.dry_run:
         quotes = [quote for quote in receipt.quotes if not (view.players and quote.get("secret"))]
-        data |= {"entry": None, "dry_run": True, "quotes": quotes}
-        return Report(data, _dry_run(view, entry, changes, quotes))
-    return Report(data, _reply(view, entry, changes))
+        preview: DryRunJson = {**data, "entry": None, "dry_run": True, "quotes": quotes}
+        return Report(preview, Lazy(_dry_run, view, entry, changes, quotes))
+    return Report(data, Lazy(_reply, view, entry, changes))
 
 
 def _reply(view: View, entry: Entry, changes: Sequence[Change]) -> Iterator[Line]:

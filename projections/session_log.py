@@ -2,46 +2,92 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
+from ledger.advice import FieldName
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.model.accounts import Transfer
 from ledger.names import key, nearest
-from projections.document import Block, Facts, Heading, Line, Report, Table, Verbatim
-from projections.narration import changes_json, entry_json, sentences, told
+from projections.document import Block, Facts, Heading, Lazy, Line, Report, Table, Verbatim
+from projections.narration import ChangeJson, EntryJson, changes_json, entry_json, sentences, told
 from projections.view import View
 
 
-def selected(
-    view: View,
-    *,
-    character: str | None = None,
-    session: int | None = None,
-    kind: str | None = None,
-    search: str | None = None,
-    last: int | None = None,
-    struck: bool = False,
-    upto: int | None = None,
-) -> Iterator[Entry]:
-    """The entries that pass the filters of `log`, in order. Only `last` makes it hold any."""
+class LogFilters(TypedDict, total=False):
+    """Which entries to list. `struck` adds those that were undone, and `upto` is the last entry to look at."""
+
+    character: str | None
+    session: int | None
+    kind: str | None
+    search: str | None
+    last: int | None
+    struck: bool
+    upto: int | None
+
+
+class LogJson(TypedDict):
+    entries: list[EntryJson]
+
+
+class StreamedLogJson(TypedDict):
+    entries: Lazy[EntryJson]
+
+
+class ReplayedJson(EntryJson):
+    changes: list[ChangeJson]
+
+
+class ReplayJson(TypedDict):
+    entries: Lazy[ReplayedJson]
+
+
+class StoredEntryJson(EntryJson):
+    campaign: str
+    format: int
+    release: str
+    id: str
+    batch: int | None
+    prev: str
+    hash: str
+
+
+def selected(view: View, **filters: Unpack[LogFilters]) -> Iterator[Entry]:
+    """One pass over `selection`."""
+    return iter(selection(view, **filters))
+
+
+def selection(view: View, **filters: Unpack[LogFilters]) -> Iterable[Entry]:
+    """The entries that pass the filters, in order, to be read any number of times.
+
+    A bad filter is refused at once. Entries are held in memory only with `last`.
+    """
+    if unknown := filters.keys() - LogFilters.__annotations__.keys():
+        raise TypeError(f"There is no filter {min(unknown)!r}.")
+    session, last, struck = filters.get("session"), filters.get("last"), filters.get("struck", False)
     tags = [] if session is None else [f"session:{session}"]
     if session is not None and not any(view.history.entries(tag=tags[0], struck=struck)):
-        view.history.session_span(session)
-    if character:
+        view.history.session_span(session)  # Refuses a session that does not exist.
+    if character := filters.get("character"):
         tags.append(f"who:{view.find(character)}")
-    kinds = _kinds(view, kind) if kind else None
-    wanted = key(search or "")
-    entries = (
-        entry
-        for entry in view.entries(
-            0, upto, tag=tags[0] if tags else None, newest_first=bool(last), struck=struck
+    kinds = _kinds(view, kind) if (kind := filters.get("kind")) else None
+    wanted = key(filters.get("search") or "")
+
+    def matching(newest_first: bool) -> Iterator[Entry]:
+        tag = tags[0] if tags else None
+        return (
+            entry
+            for entry in view.entries(
+                0, filters.get("upto"), tag=tag, newest_first=newest_first, struck=struck
+            )
+            if (len(tags) < 2 or tags[1] in entry.tags())
+            and (kinds is None or not kinds.isdisjoint(_labels(entry)))
+            and (not wanted or wanted in key(_searchable(entry)))
         )
-        if (len(tags) < 2 or tags[1] in entry.tags())
-        and (kinds is None or not kinds.isdisjoint(_labels(entry)))
-        and (not wanted or wanted in key(_searchable(entry)))
-    )
-    return reversed(list(islice(entries, last))) if last else entries
+
+    if last:
+        return list(islice(matching(newest_first=True), last))[::-1]
+    return Lazy(matching, newest_first=False)
 
 
 def _kinds(view: View, text: str) -> set[str]:
@@ -50,7 +96,11 @@ def _kinds(view: View, text: str) -> set[str]:
     wanted = key(text).replace("-", "_")
     found = {it for it in known if wanted in (it.replace("-", "_"), *it.replace("_", " ").split())}
     if not found:
-        raise Refusal(f'There is no kind "{text}".{nearest(text, known)} Give a verb, or an event\'s kind.')
+        raise Refusal(
+            f'There is no kind "{text}".{nearest(text, known)}',
+            "Give a verb, or an event's kind.",
+            field="kind",
+        )
     return found
 
 
@@ -66,17 +116,17 @@ def _searchable(entry: Entry) -> str:
     return " ".join([*(line.text for line in sentences(entry)), entry.note, entry.by])
 
 
-def session_log(view: View, **filters: Any) -> Report:
-    """Takes `character`, `session`, `kind`, `search`, `last` and `struck`."""
+def session_log(view: View, **filters: Unpack[LogFilters]) -> Report[LogJson]:
+    """The entries that pass the filters, held in memory. `streamed_log` suits a log of any length."""
     entries = list(selected(view, **filters))
-    return Report({"entries": [entry_json(view, entry) for entry in entries]}, log_page(view, entries))
+    return Report({"entries": [entry_json(view, entry) for entry in entries]}, Lazy(log_page, view, entries))
 
 
-def flowing_log(view: View, entries: Iterator[Entry], as_json: bool) -> Report:
-    """It is read as it is printed, so a log of any length fits in memory."""
-    if as_json:
-        return Report({"entries": (entry_json(view, entry) for entry in entries)})
-    return Report({}, log_page(view, entries))
+def streamed_log(view: View, **filters: Unpack[LogFilters]) -> Report[StreamedLogJson]:
+    """As `session_log`, but entries come from the store as the report is read, so the campaign must be open."""
+    entries = selection(view, **filters)
+    data = Lazy(lambda: (entry_json(view, entry) for entry in entries))
+    return Report({"entries": data}, Lazy(log_page, view, entries))
 
 
 def log_page(view: View, entries: Iterable[Entry]) -> Iterator[Block]:
@@ -88,11 +138,19 @@ def log_page(view: View, entries: Iterable[Entry]) -> Iterator[Block]:
         yield Line("No entry matches.")
 
 
-def entry_in_full(view: View, number: int) -> Report:
+def entry_in_full(view: View, number: int) -> Report[StoredEntryJson]:
     entry = view.entry(number)
-    stored = {"campaign": entry.campaign, "format": entry.format, "release": entry.release, "id": entry.key}
-    data = {**entry_json(view, entry), **stored, "batch": entry.batch, "prev": entry.prev, "hash": entry.hash}
-    return Report(data, _in_full(view, entry))
+    data: StoredEntryJson = {
+        **entry_json(view, entry),
+        "campaign": entry.campaign,
+        "format": entry.format,
+        "release": entry.release,
+        "id": entry.key,
+        "batch": entry.batch,
+        "prev": entry.prev,
+        "hash": entry.hash,
+    }
+    return Report(data, Lazy(_in_full, view, entry))
 
 
 def _in_full(view: View, entry: Entry) -> Iterator[Block]:
@@ -132,14 +190,23 @@ def replay_span(view: View, start: str | None, end: str | None, session: int | N
     after = max(first - 1, view.start_of(start) if start else 0)
     upto = min(last, view.point(end) if end else last)
     if after >= upto:
-        raise Refusal(f"That starts at entry {after + 1} but ends at {upto}. Put --from before --to.")
+        raise Refusal(
+            f"That starts at entry {after + 1} but ends at {upto}.",
+            ("Put ", FieldName("start"), " before ", FieldName("end"), "."),
+        )
     return after, upto
 
 
-def replay(view: View, after: int, upto: int, as_json: bool) -> Report:
-    """It is read as it is printed, like `flowing_log`."""
-    steps = view.replay(after, upto)
-    if as_json:
-        data = ({**entry_json(view, it.entry), "changes": changes_json(view, it.changes)} for it in steps)
-        return Report({"entries": data})
-    return Report({}, (line for it in steps for line in told(view, it.entry, it.changes)))
+def replay(view: View, after: int, upto: int) -> Report[ReplayJson]:
+    """Each entry with the numbers that it changed. It is read from the store like `streamed_log`."""
+    return Report({"entries": Lazy(_replayed, view, after, upto)}, Lazy(_retold, view, after, upto))
+
+
+def _replayed(view: View, after: int, upto: int) -> Iterator[ReplayedJson]:
+    for step in view.replay(after, upto):
+        yield {**entry_json(view, step.entry), "changes": changes_json(view, step.changes)}
+
+
+def _retold(view: View, after: int, upto: int) -> Iterator[Line]:
+    for step in view.replay(after, upto):
+        yield from told(view, step.entry, step.changes)

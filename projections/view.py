@@ -104,12 +104,19 @@ class View(Generic[S]):
     def entry(self, number: int) -> Entry:
         return self.shown(self.history.entry(number))
 
-    def entries(self, after: int = 0, upto: int | None = None, **filters: Any) -> Iterator[Entry]:
+    def entries(
+        self,
+        after: int = 0,
+        upto: int | None = None,
+        *,
+        tag: str | None = None,
+        newest_first: bool = False,
+        struck: bool = False,
+    ) -> Iterator[Entry]:
         """As `History.entries`, but with a `tag` players do not learn that a secret entry has it."""
-        entries = self.history.entries(after, upto, **filters)
+        entries = self.history.entries(after, upto, tag=tag, newest_first=newest_first, struck=struck)
         if not self.players:
             return entries
-        tag = filters.get("tag")
         return (entry for entry in map(self.shown, entries) if not tag or tag in entry.tags())
 
     def replay(self, after: int = 0, upto: int | None = None) -> Iterator[Step[S]]:

@@ -4,13 +4,13 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import IO, Any
 
 import click
 
 from cli.terminal.progress_bar import ProgressBar
-from projections.document import Block, Cell, Facts, Heading, Line, Report, Table, Verbatim, cell
+from projections.document import Block, Cell, Facts, Heading, Lazy, Line, Report, Table, Verbatim, cell
 
 COLORS = {"good": "green", "bad": "red", "warn": "yellow", "green": "green", "yellow": "yellow", "red": "red"}
 NARROWEST_COLUMN = 10
@@ -50,12 +50,12 @@ def wrapped(text: str, width: int) -> list[str]:
     ]
 
 
-def json_pieces(data: dict[str, Any]) -> Iterator[str]:
-    """One object on one line. An iterator in it becomes a list, written as it is read."""
+def json_pieces(data: Mapping[str, Any]) -> Iterator[str]:
+    """One object on one line. An iterator or a `Lazy` in it becomes a list, written as it is read."""
     yield "{"
     for place, (name, value) in enumerate(data.items()):
         yield f"{', ' * bool(place)}{json.dumps(name)}: "
-        if isinstance(value, Iterator):
+        if isinstance(value, Iterator | Lazy):
             yield "["
             yield from (", " * bool(count) + json.dumps(item) for count, item in enumerate(value))
             yield "]"

@@ -168,7 +168,7 @@ class Shell:
             if report:
                 self.out.report(report._replace(blocks=map(self.wording().block, report.blocks)), as_json)
         if report and report.failure:
-            raise Refusal(report.failure)
+            raise Refusal(report.failure, *report.advice)
 
     @contextmanager
     def _blaming_forgeries(self) -> Iterator[None]:

@@ -69,7 +69,7 @@ def _with_recap(answer: Report, view: View) -> Report:
     from projections.story.recap import recap
 
     evening = recap(view)
-    data = answer.data | {"seal": evening.data["seal"], "recap": evening.data}
+    data = {**answer.data, "seal": evening.data["seal"], "recap": evening.data}
     advice = Line("Players: keep the seal. `verify --seal` shows that nothing before it has changed.", "dim")
     return Report(data, [*answer.blocks, *evening.blocks, advice])
 

@@ -61,7 +61,7 @@ def _fork(parent: History, target: str, rules: str | None, settings: tuple[str, 
     changed = f"{counted(what_if.changed, 'entry', 'entries')} turned out differently"
     since = f", first #{what_if.first_changed}." if what_if.changed else "."
     return Report(
-        data | {"changed": what_if.changed, "first_changed": what_if.first_changed} | outcome.data,
+        {**data, "changed": what_if.changed, "first_changed": what_if.first_changed, **outcome.data},
         [made, Line(changed + since), *outcome.blocks, sealed],
     )
 

@@ -35,7 +35,7 @@ def init(shell: Shell, values: Values) -> Report:
         if not shell.given and (others := [name for name in campaigns_here() if name != location]):
             advice = f"give -f {location} before each verb, or move one of them"
             blocks.append(Line(f"This folder also holds {listed(others)}: {advice}.", "warn", None, True))
-    return Report(answer.data | {"file": label(location)}, blocks)
+    return Report({**answer.data, "file": label(location)}, blocks)
 
 
 def _again(location: str, command: Init, options: Values) -> Report | None:
@@ -44,7 +44,7 @@ def _again(location: str, command: Init, options: Values) -> Report | None:
         with Campaign.open(location) as campaign:
             receipt = campaign.execute(command, **options)
             answer = reply(view_after(campaign, receipt), receipt)
-            return Report(answer.data | {"file": label(location)}, list(answer.blocks))
+            return Report({**answer.data, "file": label(location)}, list(answer.blocks))
     except LedgerError:
         return None
 

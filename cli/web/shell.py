@@ -76,7 +76,7 @@ class WebShell(Shell):
         self._nonce = typed.get("nonce", "")
         report, as_json = self.answer(self._words(typed))
         if report and report.failure:
-            raise Refusal(report.failure)
+            raise Refusal(report.failure, *report.advice)
         blocks: list[Block] = [Verbatim(text)] if (text := self._printed.getvalue().strip()) else []
         if report and as_json:
             blocks.append(Verbatim("".join(json_pieces(report.data)).strip()))

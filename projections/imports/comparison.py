@@ -64,7 +64,8 @@ def against(view: View, statement: Report, source: Source, session: int | None =
             else session is None or (row and row.session == session)
         )
     ]
-    data = statement.data | {
+    data = {
+        **statement.data,
         "against": source.name,
         "differences": differences,
         "log_total": sum(row.amount for row in rows),

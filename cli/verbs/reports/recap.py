@@ -20,7 +20,7 @@ def retell(view: View, session: str | None = None, form: str = "text") -> Report
     if form == "text":
         return evening
     pieces = discord(evening.blocks) if form == "discord" else [markdown(evening.blocks)]
-    return Report(evening.data | {"pieces": pieces}, [Verbatim(CUT.join(pieces))])
+    return Report({**evening.data, "pieces": pieces}, [Verbatim(CUT.join(pieces))])
 
 
 VERB = retell

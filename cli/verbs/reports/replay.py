@@ -20,7 +20,7 @@ def retell(shell: Shell, values: Values) -> Report | None:
     if values.get("step"):
         _step(shell, view, span, values)
         return None
-    return replay(view, *span, shell.json)
+    return replay(view, *span)
 
 
 def _step(shell: Shell, view: View, span: tuple[int, int], values: Values) -> None:
