@@ -59,7 +59,7 @@ class Stunt:
     # The GM's secret: it was impossible, and the hero does not know.
     futile: bool = False
 
-    def live(self, clock: int) -> bool:
+    def in_effect(self, clock: int) -> bool:
         return not self.spent and (self.until is None or clock < self.until)
 
 
@@ -133,6 +133,10 @@ class GurpsState(State):
 
     def unconscious(self, who: str) -> bool:
         return self.fp(who) <= -self.sheets[who].attributes["FP"]
+
+    def links_of(self, who: str) -> list[str]:
+        """The links in which someone is a member, and not only a bridge."""
+        return [link for link, it in self.links.items() if who in it.members]
 
     def ability_named(self, who: str, text: str) -> str:
         return pick(text, self.sheets[who].abilities, f"ability of {self.name_of(who)}'s")

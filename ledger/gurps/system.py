@@ -8,6 +8,7 @@ from ledger.gurps import repeats, rolls, waiting
 from ledger.gurps.characters import abilities, editing, fatigue, points, powers
 from ledger.gurps.links import linking, membership
 from ledger.gurps.settings import SETTINGS
+from ledger.gurps.sheets import CharacterSheet, LinkSheet, NameOf, character_sheet, link_sheet
 from ledger.gurps.state import FP, LINK, POINTS, ROLLED_ATTRIBUTES, GurpsState, Table
 from ledger.gurps.stunts import attempts, defaults, effort, enhancements, tasks, uses
 from ledger.model.state import CHARACTER
@@ -34,6 +35,11 @@ class Gurps(System[GurpsState]):
     def decide(self, decision: Table, command: Command) -> None:
         command.decide(decision)
         membership.settle_links(decision)
+
+    def sheet(self, state: GurpsState, who: str, name_of: NameOf) -> CharacterSheet | LinkSheet:
+        if who in state.links:
+            return link_sheet(name_of(who), state.links[who], name_of)
+        return character_sheet(state, who, name_of)
 
     def gauges(self, state: GurpsState, who: str) -> Mapping[str, int | str]:
         if not (sheet := state.sheets.get(who)):

@@ -1,4 +1,4 @@
-"""What a GURPS evening is remembered for."""
+"""What a recap tells of a GURPS session: links, stunts, close calls, and the best and worst rolls."""
 
 from collections.abc import Iterator, Sequence
 
@@ -25,12 +25,15 @@ def highlights(view: View[GurpsState], entries: Sequence[Entry]) -> Iterator[Mom
             yield Moment(STUNTS, entry.number, f'"{names[linked[0].link]}" links {members}')
         for it in entry.events:
             if isinstance(it, StuntTried):
-                what = f"{it.ability} {WORDING[it.stunt].format(it.aim)}{', maintained' * it.maintained}"
+                what = f"{it.ability} {WORDING[it.stunt].format(it.aim)}"
+                if it.maintained:
+                    what += ", maintained"
                 result = OUTCOMES[it.success, it.critical].lower()
                 yield Moment(STUNTS, entry.number, f"{names[it.who]}, {what}: {result}, {it.fp} FP")
     yield from told_under(CLOSE_CALLS, entries, Collapsed, PowerCrippled)
-    yield from best_and_worst(entries, _fortune)
+    yield from best_and_worst(entries, _luck)
 
 
-def _fortune(event: Event) -> float | None:
+def _luck(event: Event) -> float | None:
+    """How lucky a roll was. A low total is a good one."""
     return -sum(event.faces) if isinstance(event, SuccessRolled) and event.faces else None

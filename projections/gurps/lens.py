@@ -7,17 +7,18 @@ from ledger.advice import Advice
 from ledger.entry import Entry
 from ledger.gurps.characters.powers import CripplingCheckOwed
 from ledger.gurps.links.membership import MemberBridged, MemberLinked
+from ledger.gurps.sheets import CharacterSheet, LinkSheet
 from ledger.gurps.state import LINK, GurpsState
 from ledger.gurps.stunts.attempts import StuntTried
 from ledger.names import listed
 from projections.document import Block, Cell, Line
-from projections.gurps import characters, links
+from projections.gurps import characters, choices, links
 from projections.lens import Detector, Lens, Moment, Outcome
 from projections.view import View
 
 
 class GurpsLens(Lens[GurpsState]):
-    def sheet(self, view: View[GurpsState], who: str) -> dict[str, Any]:
+    def sheet(self, view: View[GurpsState], who: str) -> CharacterSheet | LinkSheet:
         return links.sheet(view, who) if who in view.state.links else characters.sheet(view, who)
 
     def page(self, view: View[GurpsState], who: str) -> Iterable[Block]:
@@ -26,13 +27,13 @@ class GurpsLens(Lens[GurpsState]):
     def glance(self, view: View[GurpsState], who: str) -> dict[str, Cell]:
         return characters.glance(view, who)
 
-    def table(self, view: View[GurpsState]) -> dict[str, Any]:
+    def table(self, view: View[GurpsState]) -> dict[str, list[LinkSheet]]:
         return {"links": [links.sheet(view, link) for link in view.listed(LINK)]}
 
     def table_page(self, view: View[GurpsState]) -> Iterator[Block]:
         for who in view.in_play():
-            if troubles := list(characters.troubles(view, who)):
-                yield Line(f"{view.name(who)}: {'; '.join(troubles)}", "warn")
+            if warnings := list(characters.warnings(view, who)):
+                yield Line(f"{view.name(who)}: {'; '.join(warnings)}", "warn")
         for link in self.table(view)["links"]:
             if link["members"]:
                 yield Line(f'"{link["name"]}" links {listed(link["members"])}')
@@ -47,7 +48,11 @@ class GurpsLens(Lens[GurpsState]):
         for who in (it.who for it in entry.events if isinstance(it, StuntTried)):
             for name, power in view.state.sheets[who].powers.items():
                 if power.check_owed and (who, name) not in just_owed:
-                    yield Advice(f"{view.name(who)} still owes a crippling check on {name}")
+                    text = f"{view.name(who)} still owes a crippling check on {name}"
+                    yield choices.crippling_check(view.state, who, name, text)
+
+    def choices(self, view: View[GurpsState], who: str) -> Iterable[Advice]:
+        return choices.choices(view.state, who) if who in view.state.sheets else ()
 
     def highlights(self, view: View[GurpsState], entries: Sequence[Entry]) -> Iterable[Moment]:
         from projections.gurps.highlights import highlights

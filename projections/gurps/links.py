@@ -1,29 +1,55 @@
 """A link's sheet, and what it lends a leader."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from dataclasses import replace
+from typing import NotRequired, TypedDict
 
 from ledger.errors import Refusal
 from ledger.gurps.links import combining
 from ledger.gurps.links.combining import Share, working
+from ledger.gurps.sheets import LinkSheet, link_sheet
 from ledger.gurps.state import LINK, GurpsState
 from ledger.model.state import CHARACTER
 from projections.document import Block, Cell, Facts, Heading, Line, Report, Table
 from projections.view import View
 
 
-def sheet(view: View[GurpsState], link: str) -> dict[str, Any]:
-    state = view.state
-    it = state.links[link]
-    seen = [who for who in it.connected if view.sees(who)]
-    return {
-        "name": view.name(link),
-        "source": it.source,
-        "members": [view.name(who) for who in it.members],
-        "bridges": [view.name(who) for who in it.bridges],
-        "remote": {view.name(who): it.remote[who] for who in seen if who in it.remote},
-        "via": {view.name(who): view.name(it.via[who]) for who in seen if who in it.via},
-    }
+class ShareJson(TypedDict):
+    name: str
+    power: str
+    amount: int
+    percent: int
+
+
+class CombinationJson(TypedDict):
+    """An ability with levels has `level`, and `load` too if it lifts. Any other has `percent`."""
+
+    link: str
+    leader: str
+    ability: str
+    talent: int
+    percent: NotRequired[int]
+    level: NotRequired[int]
+    load: NotRequired[int]
+    talent_from: list[ShareJson]
+    ability_from: list[ShareJson]
+
+
+class _Strength(TypedDict, total=False):
+    percent: int
+    level: int
+    load: int
+
+
+def sheet(view: View[GurpsState], link: str) -> LinkSheet:
+    """Players do not see how a hidden member is connected."""
+    whole = view.state.links[link]
+    visible = replace(
+        whole,
+        remote={who: way for who, way in whole.remote.items() if view.sees(who)},
+        via={who: other for who, other in whole.via.items() if view.sees(who)},
+    )
+    return link_sheet(view.name(link), visible, view.name)
 
 
 def page(view: View[GurpsState], link: str) -> Iterator[Block]:
@@ -52,21 +78,22 @@ def combination(
         )
     name = state.ability_named(leader, ability)
     it = combining.combine(state, link, leader, name, [view.find(who, CHARACTER) for who in without])
-    load = combining.load(state, name, it.level)
-    data = {
+    strength: _Strength = {"percent": it.percent} if it.level is None else {"level": it.level}
+    if (load := combining.load(state, name, it.level)) is not None:
+        strength["load"] = load
+    data: CombinationJson = {
         "link": view.name(link),
         "leader": view.name(leader),
         "ability": name,
         "talent": it.talent,
-        **({"percent": it.percent} if it.level is None else {"level": it.level}),
-        **({} if load is None else {"load": load}),
+        **strength,
         "talent_from": [_share_json(view, share) for share in it.talents],
         "ability_from": [_share_json(view, share) for share in it.levels or it.boosts],
     }
-    return Report(data, _combination_page(view, it, data))
+    return Report(dict(data), _combination_page(view, it, data))
 
 
-def _share_json(view: View[GurpsState], share: Share) -> dict[str, Any]:
+def _share_json(view: View[GurpsState], share: Share) -> ShareJson:
     return {
         "name": view.name(share.who),
         "power": share.power,
@@ -76,7 +103,7 @@ def _share_json(view: View[GurpsState], share: Share) -> dict[str, Any]:
 
 
 def _combination_page(
-    view: View[GurpsState], it: combining.Combination, data: dict[str, Any]
+    view: View[GurpsState], it: combining.Combination, data: CombinationJson
 ) -> Iterator[Block]:
     yield Heading(f'{data["leader"]} leads "{data["link"]}" with {data["ability"]}')
     lent = {share.who: working([share]) for share in it.levels}

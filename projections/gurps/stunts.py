@@ -1,8 +1,7 @@
 """Each character's stunt history: what was tried from which ability, how often it worked, and what it cost."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import TypedDict
 
 from ledger.gurps.state import GurpsState
 from ledger.gurps.stunts.attempts import EFFORT, ENHANCE, IMPROVISE, StuntTried
@@ -15,79 +14,120 @@ from projections.view import View
 WORDING = {EFFORT: "extra effort {}", ENHANCE: "enhanced {}", IMPROVISE: "as {}"}
 
 
-@dataclass(slots=True)
-class Record:
+class StuntRecord(TypedDict):
+    """Every attempt by one character at one aim with one ability."""
+
+    name: str
     ability: str
     stunt: str
     aim: str
-    attempts: int = 0
-    successes: int = 0
-    critical_successes: int = 0
-    critical_failures: int = 0
+    attempts: int
+    successes: int
+    critical_successes: int
+    critical_failures: int
     # Times that the hero saw it was impossible, and did not try.
-    warned: int = 0
-    fp: int = 0
-    entries: list[int] = field(default_factory=list)
-
-    def count(self, tried: StuntTried) -> None:
-        self.attempts += 1
-        self.successes += tried.success
-        self.critical_successes += tried.critical and tried.success
-        self.critical_failures += tried.critical and not tried.success
-        self.fp += tried.fp
+    warned: int
+    fp: int
+    entries: list[int]
 
 
-def records(view: View[GurpsState], only: str | None = None) -> dict[str, list[Record]]:
-    """By the character who led the stunt, in the order first tried."""
-    found: dict[str, dict[tuple[str, str, str], Record]] = {}
-    for entry in view.entries(tag=f"stunts:{only}" if only else "stunts"):
-        for event in entry.events:
-            if isinstance(event, StuntTried | WarnedOff):
-                stunt, aim = (
-                    (event.stunt, event.aim) if isinstance(event, StuntTried) else (IMPROVISE, event.name)
-                )
-                own = found.setdefault(event.who, {})
-                record = own.setdefault((event.ability, stunt, key(aim)), Record(event.ability, stunt, aim))
-                record.entries.append(entry.number)
-                if isinstance(event, StuntTried):
-                    record.count(event)
-                else:
-                    record.warned += 1
-    return {who: sorted(own.values(), key=lambda it: it.ability) for who, own in found.items()}
+class StuntHistory(TypedDict):
+    stunts: list[StuntRecord]
+    attempts: int
+    successes: int
+    fp: int
 
 
 def stunt_history(view: View[GurpsState], name: str | None = None) -> Report:
+    """One character's stunts, or everyone's."""
     only = None if name is None else view.find(name, CHARACTER)
-    found = records(view, only)
-    lines = [{"name": view.name(who), **asdict(it)} for who in view.listed() for it in found.get(who, ())]
-    data = {"stunts": lines} | {
-        total: sum(it[total] for it in lines) for total in ("attempts", "successes", "fp")
+    found = _records(view, only)
+    data = _with_totals([record for who in view.listed() for record in found.get(who, ())])
+    return Report(dict(data), _page(data["stunts"]))
+
+
+def _records(view: View[GurpsState], only: str | None) -> dict[str, list[StuntRecord]]:
+    """For each character who led a stunt: by ability, and then in the order first tried."""
+    found: dict[str, dict[tuple[str, str, str], StuntRecord]] = {}
+    for entry in view.entries(tag=f"stunts:{only}" if only else "stunts"):
+        for event in entry.events:
+            if isinstance(event, StuntTried):
+                stunt, aim = event.stunt, event.aim
+            elif isinstance(event, WarnedOff):
+                stunt, aim = IMPROVISE, event.name
+            else:
+                continue
+            record = found.setdefault(event.who, {}).setdefault(
+                (event.ability, stunt, key(aim)),
+                _empty_record(view.name(event.who), event.ability, stunt, aim),
+            )
+            record["entries"].append(entry.number)
+            _count(record, event)
+    return {who: sorted(own.values(), key=lambda it: it["ability"]) for who, own in found.items()}
+
+
+def _empty_record(name: str, ability: str, stunt: str, aim: str) -> StuntRecord:
+    return StuntRecord(
+        name=name,
+        ability=ability,
+        stunt=stunt,
+        aim=aim,
+        attempts=0,
+        successes=0,
+        critical_successes=0,
+        critical_failures=0,
+        warned=0,
+        fp=0,
+        entries=[],
+    )
+
+
+def _count(record: StuntRecord, event: StuntTried | WarnedOff) -> None:
+    if isinstance(event, WarnedOff):
+        record["warned"] += 1
+        return
+    record["attempts"] += 1
+    record["fp"] += event.fp
+    if event.success:
+        record["successes"] += 1
+    if event.critical:
+        record["critical_successes" if event.success else "critical_failures"] += 1
+
+
+def _with_totals(records: list[StuntRecord]) -> StuntHistory:
+    return {
+        "stunts": records,
+        "attempts": sum(it["attempts"] for it in records),
+        "successes": sum(it["successes"] for it in records),
+        "fp": sum(it["fp"] for it in records),
     }
-    return Report(data, _page(lines))
 
 
-def _page(lines: list[dict[str, Any]]) -> Iterator[Block]:
-    if not lines:
-        yield Line("No stunt has been tried. `effort`, `enhance` and `improvise` make them.")
-    for name in dict.fromkeys(line["name"] for line in lines):
-        own = [line for line in lines if line["name"] == name]
+def _page(records: list[StuntRecord]) -> Iterator[Block]:
+    if not records:
+        yield Line("No stunt has been tried: no extra effort, temporary enhancement or ability at default.")
+    for name in dict.fromkeys(record["name"] for record in records):
+        own = _with_totals([record for record in records if record["name"] == name])
         yield Heading(f"{name}: stunts")
         yield Table(
             ["Ability", "Stunt", "Tried", "Worked", "Fumbled", "FP", "Last"],
-            list(map(_row, own)),
+            list(map(_row, own["stunts"])),
             range(2, 7),
         )
-        tried, worked, fp = (sum(line[total] for line in own) for total in ("attempts", "successes", "fp"))
-        yield Line(f"{worked:,} of {counted(tried, 'attempt')} worked, for {fp:,} FP.", "strong")
+        yield Line(
+            f"{own['successes']:,} of {counted(own['attempts'], 'attempt')} worked, for {own['fp']:,} FP.",
+            "strong",
+        )
 
 
-def _row(line: dict[str, Any]) -> list[str | Cell]:
+def _row(record: StuntRecord) -> list[str | Cell]:
+    aim = WORDING[record["stunt"]].format(record["aim"])
     return [
-        line["ability"],
-        WORDING[line["stunt"]].format(line["aim"]) + " (warned off)" * bool(line["warned"]),
-        figure(line["attempts"]),
-        figure(line["successes"]),
-        figure(line["critical_failures"], tone="bad" if line["critical_failures"] else "dim"),
-        figure(line["fp"]),
-        f"#{line['entries'][-1]}",
+        record["ability"],
+        f"{aim} (warned off)" if record["warned"] else aim,
+        figure(record["attempts"]),
+        figure(record["successes"]),
+        figure(record["critical_failures"], tone="bad" if record["critical_failures"] else "dim"),
+        figure(record["fp"]),
+        f"#{record['entries'][-1]}",
     ]

@@ -80,6 +80,11 @@ def lasting(seconds: int | None) -> str:
     return "one use" if seconds is None else span(seconds)
 
 
+def stunt_cost(state: GurpsState, stunt: str, extra_fp: int) -> int:
+    """The FP for one attempt at a kind of stunt, unless it is a critical success."""
+    return state.number(f"{stunt}.fp") + extra_fp
+
+
 def require_open(decision: Table, task: Task) -> None:
     open_to = decision.state.word("stunts.open_to")
     if (open_to == "exotic" and not task.ability.exotic) or (open_to == "power" and not task.ability.power):
@@ -116,7 +121,7 @@ class Trial:
         return f"{self.stunt}:{key(self.task.name)}"
 
     def cost(self, decision: Table) -> int:
-        return decision.state.number(f"{self.stunt}.fp") + self.extra_fp
+        return stunt_cost(decision.state, self.stunt, self.extra_fp)
 
     def prepare(self, decision: Table) -> Attempt:
         """Work out and quote the roll. Whatever can be refused is refused here, before any die."""

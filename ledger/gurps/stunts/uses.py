@@ -134,7 +134,7 @@ class Use(WithAbility):
         who = self.name
         name, first, stunt = named(decision.state, who, self.ability)
         improvised = name != first
-        if stunt and not stunt.live(decision.state.clock):
+        if stunt and not stunt.in_effect(decision.state.clock):
             if improvised:
                 raise _run_out(decision.state.named(who), name, stunt)
             stunt = None

@@ -1,0 +1,47 @@
+"""What a character must or may decide now."""
+
+from collections.abc import Iterator
+
+from ledger.advice import TO_FILL, Advice, advise, suggest
+from ledger.common.clock import span
+from ledger.gurps.state import GurpsState
+from ledger.gurps.stunts.attempts import ENHANCE, IMPROVISE, stunt_cost
+
+
+def choices(state: GurpsState, who: str) -> Iterator[Advice]:
+    for name, power in state.sheets[who].powers.items():
+        if power.check_owed:
+            yield crippling_check(state, who, name, f"{state.name_of(who)} owes a crippling check on {name}")
+    if not state.unconscious(who):
+        yield from _stunts(state, who)
+
+
+def crippling_check(state: GurpsState, who: str, power: str, text: str) -> Advice:
+    """`text`, with each way in which the check can be recorded."""
+    owner = state.named(who)
+    results = [suggest("cripple", name=owner, power=power, no=True).labelled(f"Passed the check on {power}")]
+    if state.rules["crippling"]:
+        results += [
+            suggest("cripple", name=owner, power=power, length=TO_FILL).labelled("Crippled for a time"),
+            suggest("cripple", name=owner, power=power, permanent=True).labelled("Crippled for good"),
+        ]
+    return advise(text, *results)
+
+
+def _stunts(state: GurpsState, who: str) -> Iterator[Advice]:
+    """The stunts that can be used or maintained. Prices are in FP."""
+    sheet, owner = state.sheets[who], state.named(who)
+    for name, stunt in sheet.stunts.items():
+        if stunt.spent or not sheet.available(stunt.ability):
+            continue
+        if stunt.until is None:
+            cost = sheet.abilities[stunt.ability].fp_cost
+            use = suggest("use", name=owner, ability=name).labelled(f"Use {name}", cost or None)
+            yield advise(f"{owner.name}'s stunt with {name} is ready for one use", use)
+        else:
+            cost = stunt_cost(state, ENHANCE if name == stunt.ability else IMPROVISE, stunt.extra_fp)
+            maintain = suggest("maintain", name=owner, ability=name).labelled(
+                f"Maintain {name}", cost or None
+            )
+            ends = f"in {span(stunt.until - state.clock)}" if stunt.until > state.clock else "now"
+            yield advise(f"{owner.name}'s stunt with {name} ends {ends}", maintain)
