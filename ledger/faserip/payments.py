@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated
 
+from ledger.advice import TO_FILL, Advice, advise, retry, suggest
 from ledger.errors import Refusal
 from ledger.faserip.state import Faserip
 from ledger.grammar import opt
@@ -15,6 +16,7 @@ PoolOpt = Annotated[str, opt("Pay from this team pool.", "POOL", refers="pool")]
 
 
 def available(state: Faserip, accounts: Iterable[str]) -> int:
+    """What the accounts hold between them."""
     return sum(state.books.get(account, 0) for account in accounts)
 
 
@@ -36,14 +38,23 @@ def draw(
 
 def check_not_dissolved(state: Faserip, pool: str) -> None:
     if state.pools[pool].dissolved:
-        raise Refusal(f'Team pool "{state.name_of(pool)}" has dissolved. `pool create` begins another.')
+        raise Refusal(
+            f'Team pool "{state.name_of(pool)}" has dissolved.',
+            advise("Form another", suggest("pool create", name=TO_FILL, who=TO_FILL).labelled("Form a pool")),
+            field="pool",
+            about=[state.named(pool)],
+        )
 
 
 def check_member(state: Faserip, who: str, pool: str) -> None:
     check_not_dissolved(state, pool)
     if who not in state.pools[pool].members:
+        member, team = state.named(who), state.named(pool)
         raise Refusal(
-            f'{state.name_of(who)} is not a member of "{state.name_of(pool)}". `pool join` adds one.'
+            f'{member.name} is not a member of "{team.name}".',
+            advise("Join it first", suggest("pool join", pool=team, name=member).labelled("Join the pool")),
+            field="pool",
+            about=[member, team],
         )
 
 
@@ -53,9 +64,19 @@ def paying_accounts(state: Faserip, who: str, pool: str, luck: bool) -> list[str
         check_member(state, who, pool)
         if state.pools[pool].locked:
             raise Refusal(
-                f'Team pool "{state.name_of(pool)}" is locked and pays nothing. `pool unlock` opens it.'
+                f'Team pool "{state.name_of(pool)}" is locked and pays nothing.',
+                advise_unlocking(state, pool),
+                field="pool",
+                about=[state.named(pool)],
             )
-    return [f"{pool or who}:{account}" for account in ("luck", "earned")[not luck :]]
+    payer = pool or who
+    return [f"{payer}:luck", f"{payer}:earned"] if luck else [f"{payer}:earned"]
+
+
+def advise_unlocking(state: Faserip, pool: str) -> Advice:
+    return advise(
+        "Unlock it first", suggest("pool unlock", pool=state.named(pool)).labelled("Unlock the pool")
+    )
 
 
 def spend(
@@ -67,9 +88,10 @@ def spend(
     pool: str = "",
     luck: bool = False,
 ) -> None:
+    """Pays the whole amount or refuses. The command must have a `pool` field, which the refusal may suggest."""
     accounts = paying_accounts(decision.state, who, pool, luck)
     if (held := available(decision.state, accounts)) < amount:
-        raise Refusal(_shortfall(decision.state, who, pool, amount, held, reason or cause, luck))
+        raise _cannot_pay(decision.state, who, pool, amount, held, reason or cause, luck)
     draw(
         decision,
         accounts,
@@ -80,24 +102,30 @@ def spend(
     )
 
 
-def _shortfall(state: Faserip, who: str, pool: str, amount: int, held: int, what: str, luck: bool) -> str:
+def _cannot_pay(
+    state: Faserip, who: str, pool: str, amount: int, held: int, what: str, luck: bool
+) -> Refusal:
     payer = f'Team pool "{state.name_of(pool)}"' if pool else state.name_of(who)
-    idle = 0 if luck else state.balance(pool or who, "luck")
-    has = f"{held:,} {'in all' if luck else 'earned'}" + (
-        f" ({idle:,} luck pays only for rolls)" if idle else ""
+    has = f"{held:,} in all" if luck else f"{held:,} earned"
+    if not luck and (unusable := state.balance(pool or who, "luck")):
+        has += f" ({unusable:,} luck pays only for rolls)"
+    advice = []
+    for other in map(state.named, state.pools_of(who)):
+        holds = state.balance(other.id, "earned")
+        if other.id != pool and holds >= amount and not state.pools[other.id].locked:
+            from_pool = retry(pool=other).labelled(f"Pay from {other.name}")
+            advice.append(advise(f'Team pool "{other.name}" holds {holds:,}', from_pool))
+    return Refusal(
+        f'{payer} cannot pay {amount:,} Karma for "{what}": {has}.',
+        *(advice or [advise(f"{amount - held:,} more is needed: earn it first.")]),
+        about=[state.named(it) for it in (who, pool) if it],
     )
-    advice = f"{amount - held:,} more is needed: earn it first."
-    for other in state.pools_of(who):
-        listing, holds = state.roster[other], state.balance(other, "earned")
-        if other != pool and holds >= amount and not state.pools[other].locked:
-            advice = f'Team pool "{listing.name}" holds {holds:,}: add --pool "{listing.name}".'
-    return f'{payer} cannot pay {amount:,} Karma for "{what}": {has}.\n{advice}'
 
 
 def lose(
     decision: Decision[Faserip], who: str, due: int, cause: str, reason: str, session: int | None = None
 ) -> None:
-    """It stops at zero, and never touches the advancement pool."""
+    """Takes a loss from earned Karma and then luck. It stops at zero, and spares the advancement pool."""
     owners = [who]
     if decision.state.rules["karma.pool_covers_losses"]:
         owners += [pool for pool in decision.state.pools_of(who) if not decision.state.pools[pool].locked]
@@ -107,6 +135,7 @@ def lose(
 def forfeit(
     decision: Decision[Faserip], who: str, cause: str, reason: str, session: int | None = None
 ) -> None:
+    """Takes all the character's spendable Karma, and all that is in their team pools."""
     _take(decision, who, [who, *decision.state.pools_of(who)], None, cause, reason, session)
 
 

@@ -42,6 +42,7 @@ _WITH_NUMBER = re.compile(r"(.*?)\s*[(\[]\s*(\d{1,9})\s*[)\]]")
 
 
 def slug(name: str) -> str:
+    """A rank's name as it stands in the key of a setting."""
     return name.lower().replace(" ", "-")
 
 
@@ -51,6 +52,8 @@ def named_rank(text: str) -> int | None:
 
 
 class Rank(NamedTuple):
+    """A column of the Universal Table. It runs from the number `least`, and its bare name means `standard`."""
+
     place: int
     name: str
     standard: int
@@ -62,22 +65,27 @@ class Rank(NamedTuple):
         return COLORS[bisect_right(self.lowest, total) - 1]
 
     def needs(self, color: str) -> int:
+        """The lowest d100 that gives the color."""
         return self.lowest[COLORS.index(color)]
 
 
 class Ladder:
+    """The ranks under one table of rules, from Shift 0 to Beyond."""
+
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self.ranks = [self._read(place, name) for place, name in enumerate(NAMES)]
         self._floors = [rank.least for rank in self.ranks[:BEYOND]]
 
     def of(self, number: int) -> Rank:
+        """The rank that a number falls in."""
         return self.ranks[max(0, bisect_right(self._floors, number) - 1)]
 
     def named(self, name: str) -> Rank:
         return self.ranks[NAMES.index(name)]
 
     def top(self, place: int) -> int:
+        """The highest number of the rank at this place."""
         return self._floors[place + 1] - 1 if place + 1 < BEYOND else HIGHEST
 
     def below(self, number: int) -> int:
@@ -85,23 +93,30 @@ class Ladder:
         return max(0, self.of(number).least - 1)
 
     def shifted(self, rank: Rank, columns: int) -> Rank:
+        """Shifts stop at Shift 0 and Shift Z, and the ranks above those do not shift (R3)."""
         return rank if rank.place > SHIFT_Z else self.ranks[min(SHIFT_Z, max(0, rank.place + columns))]
 
     def column(self, text: str) -> Rank:
+        """The column for a typed rank or number. Unlike a trait, it may be Beyond."""
         return self.ranks[BEYOND] if named_rank(text) == BEYOND else self.of(self.number(text))
 
     def number(self, text: str) -> int:
         """A trait's number, from `Rm`, `Remarkable`, `32` or `Rm(32)`."""
         text = text.strip()
         both = _WITH_NUMBER.fullmatch(text) if len(text) < 50 else None
-        name, digits = (both[1], both[2]) if both else ("", text) if text.isdecimal() else (text, "")
+        if both:
+            name, digits = both[1], both[2]
+        elif text.isdecimal():
+            name, digits = "", text
+        else:
+            name, digits = text, ""
         place = named_rank(name)
         if place == BEYOND:
             raise Refusal("Beyond is a column of the table, never a trait. The highest rank is Class 5000.")
         if place is None and (name or not digits):
             raise Refusal(
-                f'"{text[:40]}" is not a rank.{nearest(name, NAMES)}\n'
-                "Give a name (Remarkable), an abbreviation (Rm) or a number (30)."
+                f'"{text[:40]}" is not a rank.{nearest(name, NAMES)}',
+                "Give a name (Remarkable), an abbreviation (Rm) or a number (30).",
             )
         number = int(digits[:12]) if digits else self.ranks[place or 0].standard
         if number > HIGHEST:
@@ -113,6 +128,7 @@ class Ladder:
         return number
 
     def check(self) -> None:
+        """Refuses a table whose ranks overlap or are out of order."""
         if self._floors[0]:
             raise Refusal("ranks.shift-0.min must be 0.")
         for lower, higher in pairwise(self.ranks[:BEYOND]):
@@ -135,14 +151,14 @@ class Ladder:
         )
 
 
-_kept: list[Ladder] = []
+_recent_ladders: list[Ladder] = []
 
 
 def ladder_for(rules: Rules) -> Ladder:
     """A table of rules is never changed in place, so its ladder is built once."""
-    for ladder in _kept:
+    for ladder in _recent_ladders:
         if ladder.rules is rules:
             return ladder
     ladder = Ladder(rules)
-    _kept[:] = [ladder, *_kept[:3]]
+    _recent_ladders[:] = [ladder, *_recent_ladders[:3]]
     return ladder

@@ -61,12 +61,13 @@ class Effect:
 
 @dataclass(frozen=True, slots=True)
 class RollStakes:
-    """What hangs on a roll. It is stored with an open one, so that `pay` or `pass` can carry on."""
+    """What a roll decides. It is stored with an open one, so that `pay` or `pass` can carry on."""
 
     purpose: str = "action"
     subject: str = ""
     amount: int = 0
     mental: bool = False
+    # The traits still to be rolled for disability after this one.
     rest: tuple[str, ...] = ()
     session: int | None = None
 
@@ -107,29 +108,37 @@ class Hero:
         return self.mind if mental else self.body
 
     def maximum(self, mental: bool = False) -> int:
+        """Full Health, of the body or the mind."""
         return sum(self.traits[ability] for ability in (MENTAL if mental else PHYSICAL))
 
     def current(self, trait: str) -> int:
-        lowered = (
-            self.body.lowered if trait == "Endurance" else self.mind.lowered if trait == "Psyche" else None
-        )
-        return self.traits[trait] if lowered is None else lowered
+        """The trait's number, less any ranks that are lost for now."""
+        if trait == "Endurance" and self.body.lowered is not None:
+            return self.body.lowered
+        if trait == "Psyche" and self.mind.lowered is not None:
+            return self.mind.lowered
+        return self.traits[trait]
 
     @property
     def luck(self) -> int:
+        """The starting Karma, to which each adventure resets luck."""
         return self.maximum(mental=True) if self.starting_karma is None else self.starting_karma
 
     @property
     def status(self) -> str:
+        """One word for the conditions of body and mind: the graver of the two."""
         body, mind = self.body.condition, self.mind.condition
         if DEAD in (body, mind):
             return "dead" if body == DEAD else "mindless"
         if DYING in (body, mind):
             return "dying" if body == DYING else "fading"
-        return "unconscious" if UNCONSCIOUS in (body, mind) else "insane" if mind == INSANE else "conscious"
+        if UNCONSCIOUS in (body, mind):
+            return "unconscious"
+        return "insane" if mind == INSANE else "conscious"
 
     @property
     def recovering(self) -> bool:
+        """Whether rolls take the penalty for lost ranks or lost negative Health (H8)."""
         return any(
             (it.lowered is not None or it.negative_lost) and not it.spared for it in (self.body, self.mind)
         )
@@ -164,6 +173,7 @@ class Faserip(State):
         return ladder_for(self.rules)
 
     def penalty(self, who: str) -> int:
+        """The column shift on the character's rolls: negative while recovering, else 0."""
         return -self.number("health.penalty") if self.heroes[who].recovering else 0
 
     def pools_of(self, who: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from ledger.advice import advise, suggest
 from ledger.command import Command
 from ledger.common.clock import Passing
 from ledger.common.story import Check
@@ -36,9 +37,13 @@ class FaseripSystem(System[Faserip]):
         if not waiting or isinstance(command, actions.Pay | actions.Pass | Check):
             command.decide(decision)
             return
-        _check_free(decision, waiting, waiting if isinstance(command, Passing) else command.mentions())
+        _check_no_open_roll(
+            decision.state, waiting, waiting if isinstance(command, Passing) else command.mentions()
+        )
         command.decide(decision)
-        _check_free(decision, waiting, (who for event in decision.events for who in event.involves()))
+        _check_no_open_roll(
+            decision.state, waiting, (who for event in decision.events for who in event.involves())
+        )
 
     def retire(self, decision: Decision[Faserip], who: str) -> None:
         for pool in decision.state.pools_of(who):
@@ -57,7 +62,9 @@ class FaseripSystem(System[Faserip]):
             for who, hero in state.heroes.items():
                 if hero.mind.condition != WELL:
                     raise Refusal(
-                        f"{state.name_of(who)} is {hero.status}. Mend that before damage.mental is off."
+                        f"{state.name_of(who)} is {hero.status}.",
+                        "Mend that before health.mental is turned off.",
+                        about=[state.named(who)],
                     )
 
     def is_dead(self, state: Faserip, who: str) -> bool:
@@ -97,12 +104,19 @@ class FaseripSystem(System[Faserip]):
         return shared.get(refers, ())
 
 
-def _check_free(decision: Decision[Faserip], waiting: list[str], involved: Iterable[str]) -> None:
+def _check_no_open_roll(state: Faserip, waiting: list[str], involved: Iterable[str]) -> None:
+    # No prices are given: they would give away the die of a secret roll.
     for who in involved:
         if who in waiting:
-            name = f'"{decision.name(who)}"' if " " in decision.name(who) else decision.name(who)
+            name = state.named(who)
             raise Refusal(
-                f"{decision.name(who)} has an open roll. Settle it first: `pay {name}` or `pass {name}`."
+                f"{name.name} has an open roll.",
+                advise(
+                    "Settle it first",
+                    suggest("pay", name=name).labelled("Pay"),
+                    suggest("pass", name=name).labelled("Pass"),
+                ),
+                about=[name],
             )
 
 

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from ledger.advice import advise, suggest
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.event import Personal
@@ -17,39 +18,51 @@ TraitArg = Annotated[str, arg("TRAIT", refers="trait")]
 
 
 def rollable(hero: Hero) -> list[str]:
+    """The character's traits and mastered stunts."""
     return [*hero.traits, *(name for name, stunt in hero.stunts.items() if stunt.mastered)]
 
 
 def find_trait(state: Faserip, who: str, text: str, stunts: bool = True) -> str:
+    """The trait that was typed, by its letter or the start of its name. With `stunts`, mastered ones count."""
     hero = state.heroes[who]
     if ability := LETTERS.get(key(text)):
         return ability
     if (stunt := same(text, hero.stunts)) and not (stunts and hero.stunts[stunt].mastered):
-        advice = (
-            "It is not mastered yet: use `stunt try`."
-            if stunts
-            else f"It follows {hero.stunts[stunt].power}."
+        attempt = suggest("stunt try", name=state.named(who), stunt=stunt)
+        if stunts:
+            advice = advise(
+                "It is not mastered yet", attempt.labelled("Try the stunt", state.number("stunts.cost"))
+            )
+        else:
+            advice = advise(f"It follows {hero.stunts[stunt].power}.")
+        raise Refusal(
+            f'"{stunt}" is a stunt of {state.name_of(who)}\'s.',
+            advice,
+            field="trait",
+            about=[state.named(who)],
         )
-        raise Refusal(f'"{stunt}" is a stunt of {state.name_of(who)}\'s. {advice}')
     return pick(text, rollable(hero) if stunts else hero.traits, f"trait of {state.name_of(who)}'s")
 
 
 def check_new_trait(state: Faserip, who: str, name: str) -> None:
+    """Refuses a name that a trait or stunt has, or that is the letter of an ability."""
     hero = state.heroes[who]
     if taken := LETTERS.get(key(name)) or same(name, [*hero.traits, *hero.stunts]):
-        raise Refusal(f'{state.name_of(who)} already has "{taken}". Choose another name.')
+        raise Refusal(
+            f'{state.name_of(who)} already has "{taken}". Choose another name.', about=[state.named(who)]
+        )
 
 
 def column_of(state: Faserip, who: str, trait: str, columns: int = 0) -> Rank:
     """With effects and a stunt's own shift. All shifts are summed before the ladder's ends stop them."""
     hero = state.heroes[who]
-    number, shift = _working(hero, trait)
+    number, shift = _number_and_shift(hero, trait)
     return state.ladder.shifted(state.ladder.of(abs(number)), shift + columns)
 
 
-def _working(hero: Hero, trait: str) -> tuple[int, int]:
+def _number_and_shift(hero: Hero, trait: str) -> tuple[int, int]:
     if stunt := hero.stunts.get(trait):
-        number, shift = _working(hero, stunt.power) if stunt.number is None else (stunt.number, 0)
+        number, shift = _number_and_shift(hero, stunt.power) if stunt.number is None else (stunt.number, 0)
         shift += stunt.columns
     else:
         number, shift = hero.current(trait), 0
@@ -102,7 +115,9 @@ def adjust(decision: Decision[Faserip], who: str, trait: str, change: int, reaso
     least = -HIGHEST if trait == POPULARITY else 0
     if not least <= number <= HIGHEST:
         raise Refusal(
-            f"{decision.name(who)}'s {trait} would be {number:,}. Keep it from {least:,} to {HIGHEST:,}."
+            f"{decision.name(who)}'s {trait} would be {number:,}.",
+            f"Keep it from {least:,} to {HIGHEST:,}.",
+            about=[decision.state.named(who)],
         )
     rank = decision.state.ladder.of(abs(number)).name
     decision.emit(TraitAdjusted(who=who, trait=trait, change=change, number=number, rank=rank, reason=reason))
@@ -122,7 +137,9 @@ class Adjust(Command):
 
     def decide(self, decision: Decision[Faserip]) -> None:
         if not self.change:
-            raise Refusal("An adjustment of 0 changes nothing. Give a number such as 5 or -5.")
+            raise Refusal(
+                "An adjustment of 0 changes nothing.", "Give a number such as 5 or -5.", field="change"
+            )
         adjust(
             decision,
             self.name,

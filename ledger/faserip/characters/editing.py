@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from ledger.advice import FieldName, advise, retry, suggest
 from ledger.command import Command
 from ledger.common.characters import CharacterEdit, CharacterRecast, NewCharacter
 from ledger.errors import Refusal
@@ -42,17 +43,19 @@ def parse_stats(ladder: Ladder, text: str) -> dict[str, int]:
     words = _STAT.findall(text)
     if len(words) != len(ABILITIES):
         raise Refusal(
-            f"--stats needs seven ranks, in FASERIP order, and has {len(words)}.\n"
-            'For example: --stats "Ex Rm 12 Ex Ty Gd Ex"'
+            (FieldName("stats"), f" needs seven ranks, in FASERIP order, and has {len(words)}."),
+            'For example: "Ex Rm 12 Ex Ty Gd Ex".',
         )
     return {ability: ladder.number(word) for ability, word in zip(ABILITIES, words, strict=True)}
 
 
 def parse_power(ladder: Ladder, text: str) -> tuple[str, int, int | None]:
+    """The name, the number, and the cost per rank if one is given."""
     found = re.fullmatch(r"(.+?) ?= ?([^=,]+?)(?: ?, ?cost ?= ?([1-9]\d{0,2}))?", text, re.IGNORECASE)
     if not found:
         raise Refusal(
-            f'"{text}" is not a power. Write "Flight=Rm", or "Mimicry=Gd,cost=3" with a cost from 1 to 999.'
+            f'"{text}" is not a power. Write "Flight=Rm", or "Mimicry=Gd,cost=3" with a cost from 1 to 999.',
+            field="power",
         )
     return found[1], ladder.number(found[2]), int(found[3]) if found[3] else None
 
@@ -65,6 +68,8 @@ def _distinct(names: tuple[str, ...]) -> tuple[str, ...]:
 
 
 class SheetOptions(Command):
+    """The fields that adding a character and editing one have in common."""
+
     power: Annotated[
         Features, opt("A power, with its cost per rank if not 1.", '"Flight=Rm[,cost=2]"', many=True)
     ] = ()
@@ -87,10 +92,13 @@ class SheetOptions(Command):
         for quirk in self.quirk:
             if same(quirk, LUCK_QUIRKS) and decision.state.word("karma.starting") == "once":
                 raise Refusal(
-                    f"{quirk} changes luck, and here starting Karma is given once. Leave the quirk out."
+                    f"{quirk} changes luck, and here starting Karma is given once.",
+                    "Leave the quirk out.",
+                    field="quirk",
                 )
 
-    def state_balances(self, decision: Decision[Faserip], who: str, cause: str, reason: str) -> None:
+    def set_balances(self, decision: Decision[Faserip], who: str, cause: str, reason: str) -> None:
+        """Brings Karma, Health and lost ranks to the figures that were given."""
         for account, wanted in (("earned", self.earned), ("advancement", self.banked)):
             if wanted is not None:
                 gap, why = wanted - decision.state.balance(who, account), f"{reason}, {account}"
@@ -98,30 +106,44 @@ class SheetOptions(Command):
                 decision.move(f"{who}:{account}", f"losses:{cause}", max(0, -gap), cause, why)
         if decision.state.heroes[who].status == "dead" and (self.health, self.lost_ranks) != (None, None):
             raise Refusal(
-                f"{decision.name(who)} is dead. `revive` or `condition` comes before Health and ranks."
+                f"{decision.name(who)} is dead, so has no Health or ranks to set.",
+                advise(
+                    "Bring them back first",
+                    suggest("revive", name=decision.state.named(who)).labelled("Revive"),
+                    suggest("condition", who=(decision.state.named(who),), condition="conscious").labelled(
+                        "Declare them conscious"
+                    ),
+                ),
+                field="lost_ranks" if self.health is None else "health",
+                about=[decision.state.named(who)],
             )
         if self.lost_ranks is not None:
-            self._state_ranks(decision, who, self.lost_ranks, cause == "opening")
+            self._set_lost_ranks(decision, who, self.lost_ranks, cause == "opening")
         if self.health is not None:
-            self._state_health(decision, who, self.health, cause == "opening")
+            self._set_health(decision, who, self.health, cause == "opening")
 
-    def _state_ranks(self, decision: Decision[Faserip], who: str, lost: int, opening: bool) -> None:
+    def _set_lost_ranks(self, decision: Decision[Faserip], who: str, lost: int, opening: bool) -> None:
         hero, ladder = decision.state.heroes[who], decision.state.ladder
         place = ladder.of(hero.traits["Endurance"]).place - lost
         if lost and place < 1:
             raise Refusal(
-                f"{decision.name(who)} would be at Shift 0, and dead. Give fewer --lost-ranks, or use `condition`."
+                f"{decision.name(who)} would be at Shift 0, and dead.",
+                ("Give fewer ", FieldName("lost_ranks"), ", or set their condition to dead."),
+                field="lost_ranks",
+                about=[decision.state.named(who)],
             )
         number = min(hero.traits["Endurance"], ladder.top(place))
         if number != hero.current("Endurance"):
             rank = ladder.of(number).name
             decision.emit(LostRanksStated(who=who, lost=lost, rank=rank, number=number, opening=opening))
 
-    def _state_health(self, decision: Decision[Faserip], who: str, health: int, opening: bool) -> None:
+    def _set_health(self, decision: Decision[Faserip], who: str, health: int, opening: bool) -> None:
         hero = decision.state.heroes[who]
         if health > hero.maximum():
             raise Refusal(
-                f"{decision.name(who)}'s Health is at most {hero.maximum()}, the sum of F, A, S and E. Give less."
+                f"{decision.name(who)}'s Health is at most {hero.maximum()}, the sum of F, A, S and E. Give less.",
+                field="health",
+                about=[decision.state.named(who)],
             )
         had = hero.body.points
         if health != had:
@@ -158,7 +180,7 @@ class AddCharacter(SheetOptions, NewCharacter):
                 decision.move("sources:starting", f"{who}:luck", luck, "starting", "luck")
             elif self.earned is None:
                 decision.move("sources:starting", f"{who}:earned", luck, "starting", "given once")
-            self.state_balances(decision, who, "opening", "opening balance")
+            self.set_balances(decision, who, "opening", "opening balance")
 
     def _sheet(self, ladder: Ladder, who: str) -> SheetWritten:
         traits = parse_stats(ladder, self.stats)
@@ -167,7 +189,9 @@ class AddCharacter(SheetOptions, NewCharacter):
         for text in self.power:
             power, number, cost = parse_power(ladder, text)
             if taken := LETTERS.get(key(power)) or same(power, traits):
-                raise Refusal(f'{self.name} already has "{taken}". Give the power another name.')
+                raise Refusal(
+                    f'{self.name} already has "{taken}". Give the power another name.', field="power"
+                )
             traits[power], costs[power] = number, cost or 1
         return SheetWritten(
             who=who,
@@ -204,14 +228,22 @@ class EditCharacter(SheetOptions, CharacterEdit):
             if change := number - decision.state.heroes[who].traits[trait]:
                 adjust(decision, who, trait, change, "edited")
         self._add_features(decision)
-        self.state_balances(decision, who, "edit", "sheet edited")
+        self.set_balances(decision, who, "edit", "sheet edited")
 
     def _drop(self, decision: Decision[Faserip], text: str) -> None:
         hero = decision.state.heroes[self.name]
         features = dict.fromkeys([*hero.powers, *hero.stunts, *hero.talents, *hero.contacts, *hero.quirks])
         name = pick(text, features, f"power, stunt, talent, contact or quirk of {decision.name(self.name)}'s")
         if stunts := [stunt for stunt, it in hero.stunts.items() if it.power == name]:
-            raise Refusal(f'"{stunts[0]}" is a stunt of {name}. Put --drop "{stunts[0]}" before it.')
+            raise Refusal(
+                f'"{stunts[0]}" is a stunt of {name}.',
+                advise(
+                    "Drop its stunts first",
+                    retry(drop=_distinct((*stunts, *self.drop))).labelled("Drop the stunts too"),
+                ),
+                field="drop",
+                about=[decision.state.named(self.name)],
+            )
         decision.emit(FeatureDropped(who=self.name, name=name))
 
     def _numbers(self, decision: Decision[Faserip]) -> dict[str, int]:

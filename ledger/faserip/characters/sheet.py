@@ -69,7 +69,9 @@ class LostRanksStated(Wound):
         track.lowered, track.since, track.spared = self.number if self.lost else None, state.clock, False
 
     def tell(self, names: Names) -> str:
-        level = f"{self.rank} ({self.number})" + f", {counted(self.lost, 'rank')} down" * bool(self.lost)
+        level = f"{self.rank} ({self.number})"
+        if self.lost:
+            level += f", {counted(self.lost, 'rank')} down"
         if self.opening:
             return f"{names[self.who]} opens with Endurance at {level} (opening balance)"
         return f"{names[self.who]}'s Endurance is set to {level}"
@@ -87,9 +89,8 @@ class PowerGained(Personal):
         hero.traits[self.power], hero.powers[self.power] = self.number, self.cost
 
     def tell(self, names: Names) -> str:
-        return f"{names[self.who]} has {self.power} at {self.number}" + f", cost {self.cost}" * (
-            self.cost != 1
-        )
+        cost = "" if self.cost == 1 else f", cost {self.cost}"
+        return f"{names[self.who]} has {self.power} at {self.number}{cost}"
 
 
 class TalentLearned(Personal):
@@ -103,7 +104,8 @@ class TalentLearned(Personal):
         state.heroes[self.who].talents[self.talent] = Talent(self.tier, self.double)
 
     def tell(self, names: Names) -> str:
-        return f"{names[self.who]} has the talent {self.talent}" + f", tier {self.tier}" * (self.tier > 1)
+        tier = f", tier {self.tier}" if self.tier > 1 else ""
+        return f"{names[self.who]} has the talent {self.talent}{tier}"
 
 
 class ContactMade(Personal):

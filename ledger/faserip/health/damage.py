@@ -4,9 +4,11 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from ledger.advice import FieldName, advise, retry, suggest
 from ledger.command import Command
 from ledger.common.clock import parse_duration
 from ledger.errors import Refusal
+from ledger.faserip.conditions import remedy
 from ledger.faserip.health.dying import (
     MentalOpt,
     kill_check,
@@ -41,8 +43,11 @@ Ranks = Annotated[int, Field(ge=1, le=17)]
 def _check_alive(decision: Decision[Faserip], who: str, mental: bool) -> None:
     hero = decision.state.heroes[who]
     if DEAD in (hero.body.condition, hero.track(mental).condition):
-        cure = "revive --mental" if hero.status == "mindless" else "revive"
-        raise Refusal(f"{decision.name(who)} is {hero.status}. Only `{cure}` changes that.")
+        raise Refusal(
+            f"{decision.name(who)} is {hero.status}.",
+            remedy(decision.state, who),
+            about=[decision.state.named(who)],
+        )
 
 
 @consequence("Stun check")
@@ -73,22 +78,25 @@ class Damage(Rolling):
 
     def decide(self, decision: Decision[Faserip]) -> None:
         if not (self.amount or self.ranks):
-            raise Refusal(f"N must be at least 1, not 0.\nFor example: {self.example}")
+            raise Refusal((FieldName("amount"), " must be at least 1, not 0."))
         for who in self.who:
             with decision.separately():
-                self._strike(decision, who, targets_mind(decision.state, self.mental))
+                self._damage_one(decision, who, targets_mind(decision.state, self.mental))
 
-    def _strike(self, decision: Decision[Faserip], who: str, mental: bool) -> None:
+    def _damage_one(self, decision: Decision[Faserip], who: str, mental: bool) -> None:
         _check_alive(decision, who, mental)
         track = decision.state.heroes[who].track(mental)
         sanity = mental and decision.state.word("health.mental") == "sanity"
         if sanity and (self.kill or self.stun or self.ranks):
+            given = [name for name in ("kill", "stun", "ranks") if getattr(self, name)]
             raise Refusal(
-                "Where mental Health is sanity, it has no checks or ranks. Leave out --kill, --stun and --ranks."
+                "Where mental Health is sanity, it has no checks or ranks.",
+                advise("Deal the damage alone", retry(**dict.fromkeys(given)).labelled("Damage only")),
+                field=given[0],
             )
         was_down, armor = not track.points, self._armor(decision, who)
         if self.amount:
-            self._wound(decision, who, mental, armor)
+            self._take_health(decision, who, mental, armor)
             if armor >= self.amount:
                 return
         for _ in range(self.ranks or 0):
@@ -98,7 +106,7 @@ class Damage(Rolling):
             if not track.points and track.condition == WELL:
                 decision.emit(WentInsane(who=who, mental=True))
         elif self.amount and track.condition not in (DEAD, DYING):
-            self._check(decision, who, mental, was_down)
+            self._roll_checks(decision, who, mental, was_down)
 
     def _armor(self, decision: Decision[Faserip], who: str) -> int:
         hero = decision.state.heroes[who]
@@ -110,12 +118,14 @@ class Damage(Rolling):
             return decision.state.ladder.number(self.armor)
         if not hero.powers:
             raise Refusal(
-                f'"{self.armor}" is not a rank, and {decision.name(who)} has no powers. '
-                "Give --armor a rank or a number."
+                f'"{self.armor}" is not a rank, and {decision.name(who)} has no powers.',
+                ("Give ", FieldName("armor"), " a rank or a number."),
+                field="armor",
+                about=[decision.state.named(who)],
             )
         return hero.traits[pick(self.armor, hero.powers, f"rank, or power of {decision.name(who)}'s,")]
 
-    def _wound(self, decision: Decision[Faserip], who: str, mental: bool, armor: int) -> None:
+    def _take_health(self, decision: Decision[Faserip], who: str, mental: bool, armor: int) -> None:
         hero = decision.state.heroes[who]
         track, through = hero.track(mental), max(0, self.amount - armor)
         below = through and not track.points and _has_negative_health(decision, mental)
@@ -130,7 +140,7 @@ class Damage(Rolling):
             decision.emit(RankLost(who=who, rank=decision.state.ladder.of(0).name, number=0))
             decision.emit(Died(who=who))
 
-    def _check(self, decision: Decision[Faserip], who: str, mental: bool, was_down: bool) -> None:
+    def _roll_checks(self, decision: Decision[Faserip], who: str, mental: bool, was_down: bool) -> None:
         track, boost = decision.state.heroes[who].track(mental), self.boost(decision)
         checks_at_zero = not (track.points or (was_down and _has_negative_health(decision, mental)))
         if decision.state.roster[who].minion and not track.points:
@@ -183,11 +193,16 @@ class Heal(Rolling):
             if dying:
                 stop_dying(decision, who, mental, self.boost(decision))
             elif self.amount or not self.ranks:
-                self._mend(decision, who, mental)
+                self._restore_health(decision, who, mental)
         if not decision.events:
-            raise Refusal("No Endurance rank has been lost. Leave out --ranks to restore Health.")
+            raise Refusal(
+                "No Endurance rank has been lost.",
+                advise("Restore Health instead", retry(ranks=None).labelled("Restore Health")),
+                field="ranks",
+                about=map(decision.state.named, self.who),
+            )
 
-    def _mend(self, decision: Decision[Faserip], who: str, mental: bool) -> None:
+    def _restore_health(self, decision: Decision[Faserip], who: str, mental: bool) -> None:
         hero = decision.state.heroes[who]
         track, most = hero.track(mental), self.amount or hero.maximum(mental)
         points = max(0, min(most, hero.maximum(mental) - track.points))
@@ -211,13 +226,21 @@ class Condition(Command):
 
     def decide(self, decision: Decision[Faserip]) -> None:
         if self.lasts and self.condition != "unconscious":
-            raise Refusal("Only unconsciousness ends by itself. Leave out --lasts.")
+            raise Refusal(
+                "Only unconsciousness ends by itself.",
+                advise("Give no duration", retry(lasts=None).labelled("Without a duration")),
+                field="lasts",
+            )
         for who in self.who:
             if decision.state.heroes[who].status != self.condition or self.condition == "unconscious":
                 self._declare(decision, who)
         if not decision.events:
+            name = decision.state.named(self.who[0])
             raise Refusal(
-                f"{decision.name(self.who[0])} is already {self.condition}. `show` gives the details."
+                f"{name.name} is already {self.condition}.",
+                advise("The sheet has the details", suggest("show", name=name).labelled("See the sheet")),
+                field="condition",
+                about=[name],
             )
 
     def _declare(self, decision: Decision[Faserip], who: str) -> None:
@@ -225,7 +248,8 @@ class Condition(Command):
         if self.condition == "dead":
             decision.emit(Died(who=who))
             return
-        for mental in (False, True)[: 1 + (self.condition == "conscious")]:
+        tracks = (False, True) if self.condition == "conscious" else (False,)
+        for mental in tracks:
             if hero.track(mental).condition == DEAD:
                 raise_from_the_dead(decision, who, mental)
             if self.condition == "conscious" and hero.track(mental).condition != WELL:

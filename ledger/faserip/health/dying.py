@@ -2,9 +2,11 @@
 
 from typing import Annotated
 
+from ledger.advice import advise, retry
 from ledger.command import Command
 from ledger.common.clock import HOUR
 from ledger.errors import Refusal
+from ledger.faserip.conditions import remedy
 from ledger.faserip.health.wounds import (
     Died,
     DyingBegan,
@@ -39,13 +41,14 @@ MentalOpt = Annotated[bool, opt("For the mind, where it has a Health of its own.
 
 
 def targets_mind(state: Faserip, mental: bool) -> bool:
+    """Whether a command is for the mind. Where the rules give it no Health, the body stands in."""
     return mental and state.word("health.mental") != "off"
 
 
 def knock_out(
     decision: Decision[Faserip], who: str, mental: bool, turns: int, must_roll: bool = False
 ) -> None:
-    """It never shortens a sleep that has begun."""
+    """Knocks the character out for so many turns, unless they are already out for longer."""
     track, turn = decision.state.heroes[who].track(mental), decision.state.number("clock.turn")
     if (
         track.condition != UNCONSCIOUS
@@ -57,6 +60,7 @@ def knock_out(
 
 
 def wake(decision: Decision[Faserip], who: str, mental: bool) -> None:
+    """Someone who wakes with no Health regains their Endurance number of it (H2)."""
     hero = decision.state.heroes[who]
     decision.emit(Woke(who=who, mental=mental))
     if not hero.track(mental).points and hero.maximum(mental):
@@ -81,7 +85,7 @@ def kill_check(
 
 
 @consequence("Kill check")
-def _checked(decision: Decision[Faserip], outcome: Outcome) -> None:
+def _kill_check_rolled(decision: Decision[Faserip], outcome: Outcome) -> None:
     who, mental, occasion = outcome.who, outcome.stakes.mental, outcome.stakes.subject
     if occasion == "rally":
         if outcome.success:
@@ -96,6 +100,7 @@ def _checked(decision: Decision[Faserip], outcome: Outcome) -> None:
 
 
 def lose_rank(decision: Decision[Faserip], who: str, mental: bool) -> None:
+    """Lowers Endurance, or Psyche, to the top of the rank below. Shift 0 is death (H3)."""
     hero, ladder = decision.state.heroes[who], decision.state.ladder
     had = ladder.of(hero.current(stamina(mental)))
     if had.place:
@@ -109,6 +114,7 @@ def lose_rank(decision: Decision[Faserip], who: str, mental: bool) -> None:
 
 
 def regain_rank(decision: Decision[Faserip], who: str, mental: bool, counted: int = 0) -> None:
+    """`counted` is the seconds of rest that the rank used up."""
     hero, ladder, trait = decision.state.heroes[who], decision.state.ladder, stamina(mental)
     number = min(hero.traits[trait], ladder.top(ladder.of(hero.current(trait)).place + 1))
     decision.emit(
@@ -125,9 +131,9 @@ def turns_left(state: Faserip, who: str, mental: bool) -> int:
 
 def stop_dying(decision: Decision[Faserip], who: str, mental: bool, boost: Boost) -> None:
     decision.emit(DyingStopped(who=who, mental=mental))
-    _sleep_it_off(decision, who, mental)
+    _knock_out_for_hours(decision, who, mental)
     if not decision.state.ladder.of(decision.state.heroes[who].current(stamina(mental))).place:
-        _roll_for_disability(decision, who, mental, boost, _at_risk(decision.state, who))
+        _roll_for_disability(decision, who, mental, boost, _traits_at_risk(decision.state, who))
 
 
 def raise_from_the_dead(decision: Decision[Faserip], who: str, mental: bool) -> None:
@@ -138,13 +144,13 @@ def raise_from_the_dead(decision: Decision[Faserip], who: str, mental: bool) -> 
         decision.emit(HealthRegained(who=who, points=0, negative=1))
 
 
-def _sleep_it_off(decision: Decision[Faserip], who: str, mental: bool) -> None:
+def _knock_out_for_hours(decision: Decision[Faserip], who: str, mental: bool) -> None:
     decision.emit(
         KnockedOut(who=who, mental=mental, seconds=decision.roll(10, "hours unconscious", who) * HOUR)
     )
 
 
-def _at_risk(state: Faserip, who: str) -> tuple[str, ...]:
+def _traits_at_risk(state: Faserip, who: str) -> tuple[str, ...]:
     hero = state.heroes[who]
     if state.word("health.disability") == "all":
         return (*ABILITIES, *hero.powers)
@@ -199,20 +205,24 @@ def _disability_rolled(decision: Decision[Faserip], outcome: Outcome) -> None:
         _roll_for_disability(decision, who, mental, outcome.boost, outcome.stakes.rest)
 
 
-def _dying(decision: Decision[Faserip], who: str, mental: bool) -> bool:
-    """Which track the verb is for, once it is known to be dying."""
+def _dying_track(decision: Decision[Faserip], who: str, mental: bool) -> bool:
+    """Whether the command is for the mind. It is refused unless that track is dying."""
     hero, mental = decision.state.heroes[who], targets_mind(decision.state, mental)
     if hero.track(mental).condition != DYING or hero.status == "dead":
-        other = {
-            "dying": "Leave out --mental.",
-            "fading": "Add --mental.",
-            "dead": "Only `revive` helps now.",
-        }
-        advice = other.get(hero.status, "`heal` restores Health.")
-        raise Refusal(
-            f"{decision.name(who)} is {hero.status}, not {'fading' if mental else 'dying'}. {advice}"
-        )
+        raise _wrong_status(decision.state, who, mental, "dying", "fading")
     return mental
+
+
+def _wrong_status(state: Faserip, who: str, mental: bool, of_body: str, of_mind: str) -> Refusal:
+    """For a command that needs one status of the body, or its counterpart of the mind."""
+    name, status = state.named(who), state.heroes[who].status
+    if status == of_body:
+        advice = advise("It is the body that needs it", retry(mental=None).labelled("For the body"))
+    elif status == of_mind:
+        advice = advise("It is the mind that needs it", retry(mental=True).labelled("For the mind"))
+    else:
+        advice = remedy(state, who)
+    return Refusal(f"{name.name} is {status}, not {of_mind if mental else of_body}.", advice, about=[name])
 
 
 class Aid(Rolling):
@@ -227,7 +237,7 @@ class Aid(Rolling):
 
     def decide(self, decision: Decision[Faserip]) -> None:
         for who in self.who:
-            stop_dying(decision, who, _dying(decision, who, self.mental), self.boost(decision))
+            stop_dying(decision, who, _dying_track(decision, who, self.mental), self.boost(decision))
 
 
 class Hold(Command):
@@ -242,7 +252,7 @@ class Hold(Command):
     pool: PoolOpt = ""
 
     def decide(self, decision: Decision[Faserip]) -> None:
-        mental = _dying(decision, self.name, self.mental)
+        mental = _dying_track(decision, self.name, self.mental)
         spend(
             decision,
             self.name,
@@ -265,7 +275,7 @@ class Rally(Rolling):
     mental: MentalOpt = False
 
     def decide(self, decision: Decision[Faserip]) -> None:
-        mental = _dying(decision, self.name, self.mental)
+        mental = _dying_track(decision, self.name, self.mental)
         spend(
             decision,
             self.name,
@@ -293,14 +303,9 @@ class Revive(Rolling):
     def decide(self, decision: Decision[Faserip]) -> None:
         hero, mental = decision.state.heroes[self.name], targets_mind(decision.state, self.mental)
         if hero.track(mental).condition != DEAD or (mental and hero.status == "dead"):
-            advice = {"mindless": "Add --mental.", "dead": "Leave out --mental."}.get(
-                hero.status, "Try `aid` or `heal`."
-            )
-            raise Refusal(
-                f"{decision.name(self.name)} is {hero.status}, not {'mindless' if mental else 'dead'}. {advice}"
-            )
+            raise _wrong_status(decision.state, self.name, mental, "dead", "mindless")
         raise_from_the_dead(decision, self.name, mental)
-        _sleep_it_off(decision, self.name, mental)
+        _knock_out_for_hours(decision, self.name, mental)
         _roll_for_disability(
-            decision, self.name, mental, self.boost(decision), _at_risk(decision.state, self.name)
+            decision, self.name, mental, self.boost(decision), _traits_at_risk(decision.state, self.name)
         )

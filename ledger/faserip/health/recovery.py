@@ -7,9 +7,11 @@ and cutting it anywhere changes nothing.
 from collections.abc import Iterator
 from typing import Annotated
 
+from ledger.advice import advise, retry, suggest
 from ledger.common import clock
 from ledger.common.clock import DAY, HOUR, TimePassed
 from ledger.errors import Refusal
+from ledger.faserip.conditions import remedy
 from ledger.faserip.health.dying import knock_out, lose_rank, regain_rank, wake
 from ledger.faserip.health.wounds import HealthRegained, HeldOn
 from ledger.faserip.ranks import slug
@@ -27,20 +29,20 @@ AWAKE = ("conscious", "insane")
 def pass_time(decision: Decision[Faserip], seconds: int, turn: int, boost: Boost) -> None:
     """A roll to wake that stays open stops the clock where it is."""
     state, end = decision.state, decision.state.clock + seconds
-    busy = {who: hero for who, hero in state.heroes.items() if _is_affected(hero)}
+    affected = {who: hero for who, hero in state.heroes.items() if _changes_with_time(hero)}
     while not state.undecided:
-        moment = min([end, *(due for hero in busy.values() for due in _dues(state, hero))])
+        moment = min([end, *(due for hero in affected.values() for due in _due_times(state, hero))])
         if moment > state.clock:
             decision.emit(TimePassed(seconds=moment - state.clock, turn=turn))
-        for who in busy:
+        for who in affected:
             _heal(decision, who)
-            _happen(decision, who, boost)
+            _bring_what_is_due(decision, who, boost)
             _heal(decision, who)
         if state.clock == end:
             return
 
 
-def _is_affected(hero: Hero) -> bool:
+def _changes_with_time(hero: Hero) -> bool:
     hurt = hero.body.points < hero.maximum() or hero.mind.points < hero.maximum(mental=True)
     lowered = hero.body.lowered is not None or hero.mind.lowered is not None or hero.body.negative_lost > 0
     return bool(hero.effects) or (
@@ -48,7 +50,7 @@ def _is_affected(hero: Hero) -> bool:
     )
 
 
-def _tracks(hero: Hero) -> Iterator[tuple[bool, Track]]:
+def _living_tracks(hero: Hero) -> Iterator[tuple[bool, Track]]:
     for mental in (False, True):
         if DEAD not in (hero.body.condition, hero.track(mental).condition):
             yield mental, hero.track(mental)
@@ -69,21 +71,21 @@ def _recovery_due(state: Faserip, track: Track) -> int | None:
     return None if due // DAY == track.recovered_on else due
 
 
-def _dues(state: Faserip, hero: Hero) -> Iterator[int]:
+def _due_times(state: Faserip, hero: Hero) -> Iterator[int]:
     dues = [effect.ends_at for effect in hero.effects.values()]
-    for _, track in _tracks(hero):
+    for _, track in _living_tracks(hero):
         dues += [_rank_due(state, track), track.wakes_at]
         if (recovery := _recovery_due(state, track)) and recovery > state.clock:
             dues.append(recovery)
     return (due for due in dues if due is not None)
 
 
-def _happen(decision: Decision[Faserip], who: str, boost: Boost) -> None:
+def _bring_what_is_due(decision: Decision[Faserip], who: str, boost: Boost) -> None:
     state, hero = decision.state, decision.state.heroes[who]
     for trait, effect in list(hero.effects.items()):
         if effect.ends_at is not None and effect.ends_at <= state.clock:
             decision.emit(EffectEnded(who=who, trait=trait))
-    for mental, track in _tracks(hero):
+    for mental, track in _living_tracks(hero):
         if (due := _rank_due(state, track)) is not None and due <= state.clock:
             if track.condition != DYING:
                 regain_rank(decision, who, mental, counted=due - track.since)
@@ -92,12 +94,12 @@ def _happen(decision: Decision[Faserip], who: str, boost: Boost) -> None:
             else:
                 lose_rank(decision, who, mental)
         if track.condition == UNCONSCIOUS and track.wakes_at is not None and track.wakes_at <= state.clock:
-            _stir(decision, who, mental, boost)
+            _try_to_wake(decision, who, mental, boost)
         if _recovery_due(state, track) == state.clock and hero.status in AWAKE:
             _regain(decision, who, mental, hero.current(stamina(mental)), daily=True)
 
 
-def _stir(decision: Decision[Faserip], who: str, mental: bool, boost: Boost) -> None:
+def _try_to_wake(decision: Decision[Faserip], who: str, mental: bool, boost: Boost) -> None:
     hero, trait = decision.state.heroes[who], stamina(mental)
     if not hero.track(mental).must_roll_to_wake:
         wake(decision, who, mental)
@@ -107,7 +109,7 @@ def _stir(decision: Decision[Faserip], who: str, mental: bool, boost: Boost) -> 
 
 
 @consequence("waking")
-def _stirred(decision: Decision[Faserip], outcome: Outcome) -> None:
+def _waking_rolled(decision: Decision[Faserip], outcome: Outcome) -> None:
     who, mental = outcome.who, outcome.stakes.mental
     if outcome.success:
         wake(decision, who, mental)
@@ -130,7 +132,7 @@ def _heal(decision: Decision[Faserip], who: str) -> None:
     hero = decision.state.heroes[who]
     if hero.status not in AWAKE:
         return
-    for mental, track in _tracks(hero):
+    for mental, track in _living_tracks(hero):
         short = max(hero.maximum(mental) - track.points, track.negative_lost)
         points, seconds = healing_pace(decision.state, hero.current(stamina(mental)))
         if short > 0 and points:
@@ -165,14 +167,18 @@ class Wait(clock.Wait, Rolling):
     def pass_time(self, decision: Decision[Faserip], seconds: int, turn: int) -> None:
         if not (turn or self.anyway):
             dying = [
-                decision.name(who)
+                decision.state.named(who)
                 for who, hero in decision.state.heroes.items()
-                if any(it.condition == DYING for _, it in _tracks(hero))
+                if any(it.condition == DYING for _, it in _living_tracks(hero))
             ]
             if dying:
                 raise Refusal(
-                    f"{listed(dying)} {'is' if len(dying) == 1 else 'are'} dying, and would lose a rank every turn.\n"
-                    "Give `aid` first, go on with `turn`, or add --anyway."
+                    f"{listed(it.name for it in dying)} {'is' if len(dying) == 1 else 'are'} dying, "
+                    "and would lose a rank every turn.",
+                    *(remedy(decision.state, it.id) for it in dying),
+                    advise("Or go on a turn at a time", suggest("turn").labelled("Next turn")),
+                    advise("Or wait all the same", retry(anyway=True).labelled("Wait anyway")),
+                    about=dying,
                 )
         pass_time(decision, seconds, turn, self.boost(decision))
 

@@ -48,7 +48,8 @@ class DamageTaken(Harm):
         if self.armor >= self.damage:
             return f"{names[self.who]}'s armor stops all {self.damage} damage"
         stopped = f" ({self.damage} less {self.armor} armor)" if self.armor else ""
-        return f"{names[self.who]} takes {self.damage - self.armor} {'mental ' * self.mental}damage{stopped}"
+        damage = "mental damage" if self.mental else "damage"
+        return f"{names[self.who]} takes {self.damage - self.armor} {damage}{stopped}"
 
     def without_sheets(self, hidden: Hidden) -> Event | None:
         # The blow is seen. What it cost would give away an NPC's Health and armor.
@@ -77,8 +78,8 @@ class HealthRegained(Relief):
     def tell(self, names: Names) -> str:
         if not (self.points or self.negative):
             return f"{names[self.who]} is at full {self.health}"
-        regained = [f"{self.points} {self.health}"] * bool(self.points)
-        regained += [f"{self.negative} negative Health"] * bool(self.negative)
+        amounts = {self.health: self.points, "negative Health": self.negative}
+        regained = [f"{amount} {what}" for what, amount in amounts.items() if amount]
         return f"{names[self.who]} regains {' and '.join(regained)}"
 
 
@@ -101,7 +102,8 @@ class KnockedOut(Harm):
 
     def tell(self, names: Names) -> str:
         lasts = f" for {span(self.seconds, self.turn)}" if self.seconds else ""
-        return f"{names[self.who]} is unconscious{lasts}{', then rolls to wake' * self.must_roll}"
+        then = ", then rolls to wake" if self.must_roll else ""
+        return f"{names[self.who]} is unconscious{lasts}{then}"
 
 
 class Woke(Relief):

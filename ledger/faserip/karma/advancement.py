@@ -5,16 +5,18 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from ledger.advice import TO_FILL, advise, retry, suggest
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.faserip.characters.sheet import ContactMade, PowerGained, TalentLearned
+from ledger.faserip.fields import check_not_given
 from ledger.faserip.payments import available, draw
 from ledger.faserip.state import ABILITIES, Faserip
 from ledger.faserip.traits import TraitArg, TraitMoved, check_new_trait, find_trait
 from ledger.grammar import Amount, AmountArg, Label, NameArg, arg, opt
 from ledger.model.decision import Decision
-from ledger.names import Names, listed, same
+from ledger.names import Names, same
 
 
 class Purchased(Personal):
@@ -38,21 +40,22 @@ class TraitAdvanced(TraitMoved):
 
 
 def price_of_raise(state: Faserip, who: str, trait: str, to: int) -> int | None:
-    """None if these rules do not let the trait be advanced."""
+    """The Karma to raise a trait to the number `to`, or None if these rules do not let it be advanced."""
     hero = state.heroes[who]
     sort = "ability" if trait in ABILITIES else "power" if trait in hero.powers else trait.lower()
     if not (rate := state.number(f"advance.{sort}.rate")):
         return None
     if sort == "power" and state.rules["advance.power.by_cost"]:
         rate *= hero.powers[trait]
-    now, ahead = hero.traits[trait], state.word("advance.basis") == "new"
+    now = hero.traits[trait]
+    ahead = 1 if state.word("advance.basis") == "new" else 0
     # A Popularity of zero or less still costs something to raise.
     points = sum(max(1, abs(number)) for number in range(now + ahead, to + ahead))
     return rate * points + state.number(f"advance.{sort}.crest") * _ranks_gained(state, now, to)
 
 
 def price_of_power(state: Faserip, number: int) -> int:
-    """0 where the rules leave it to the Judge."""
+    """The Karma for a new power at this number, or 0 where the rules leave it to the Judge."""
     return state.number("buy.power") + state.number("buy.power_rate") * number
 
 
@@ -74,9 +77,14 @@ class Bank(Command):
     def decide(self, decision: Decision[Faserip]) -> None:
         earned, luck = decision.state.balance(self.name, "earned"), decision.state.balance(self.name, "luck")
         if self.amount > earned:
-            idle = f" ({luck:,} luck cannot be banked)" if luck else ""
+            unusable = f" ({luck:,} luck cannot be banked)" if luck else ""
             raise Refusal(
-                f"{decision.name(self.name)} cannot bank {self.amount:,} Karma: {earned:,} earned{idle}. Bank less."
+                f"{decision.name(self.name)} cannot bank {self.amount:,} Karma: {earned:,} earned{unusable}.",
+                advise("Bank less", retry(amount=earned).labelled(f"Bank {earned:,}"))
+                if earned
+                else "Earn some first.",
+                field="amount",
+                about=[decision.state.named(self.name)],
             )
         decision.move(f"{self.name}:earned", f"{self.name}:advancement", self.amount, "bank")
 
@@ -90,16 +98,28 @@ class Purchase(Command):
     def charge(self, decision: Decision[Faserip], price: int, what: str, unusual: str = "") -> None:
         """`unusual` says why the purchase needs an explanation, if it does."""
         if self.pool:
-            raise Refusal("A team pool never pays for advancement. Leave out --pool.")
+            raise Refusal(
+                "A team pool never pays for advancement.",
+                advise("The character must pay", retry(pool=None).labelled("Pay without the pool")),
+                field="pool",
+            )
         if unusual and not decision.note:
-            raise Refusal(f'{unusual} needs an explanation. Add --note "how it came about".')
+            raise Refusal(
+                f"{unusual} needs an explanation.",
+                advise("Say how it came about", retry(note=TO_FILL).labelled("Add a note")),
+                field="note",
+            )
         accounts = [f"{self.name}:advancement", f"{self.name}:earned"]
         if (held := available(decision.state, accounts)) < price:
             banked = decision.state.balance(self.name, "advancement")
+            name = decision.state.named(self.name)
             raise Refusal(
-                f"{decision.name(self.name)} cannot pay {price:,} Karma for {what}: "
-                f"{banked:,} banked and {held - banked:,} earned.\n"
-                f"{price - held:,} more is needed. `advancement` shows the prices."
+                f"{name.name} cannot pay {price:,} Karma for {what}: {banked:,} banked and {held - banked:,} earned.",
+                advise(
+                    f"{price - held:,} more is needed. See what is within reach",
+                    suggest("advancement", name=name).labelled("See the prices"),
+                ),
+                about=[name],
             )
         decision.emit(Purchased(who=self.name, what=what, price=price))
         draw(decision, accounts, "sinks:advancement", price, "advancement", what)
@@ -120,12 +140,24 @@ class Advance(Purchase):
         to = -ladder.number(self.to[1:]) if self.to[0] == "-" else ladder.number(self.to)
         if to <= now:
             raise Refusal(
-                f"{decision.name(self.name)}'s {trait} is already {now}. Give --to {now + 1} or more."
+                f"{decision.name(self.name)}'s {trait} is already {now}.",
+                advise("Aim higher", retry(to=str(now + 1)).labelled(f"Raise it to {now + 1}")),
+                field="to",
+                about=[decision.state.named(self.name)],
             )
         if (price := price_of_raise(decision.state, self.name, trait, to)) is None:
-            raise Refusal(f"Under these rules {trait} cannot be bought. The Judge can `adjust` it.")
+            name = decision.state.named(self.name)
+            change = suggest("adjust", name=name, trait=trait, change=to - now, reason=TO_FILL)
+            raise Refusal(
+                f"Under these rules {trait} cannot be bought.",
+                advise("The Judge can change it", change.labelled("Adjust it")),
+                field="trait",
+                about=[name],
+            )
         leap = _ranks_gained(decision.state, now, to) > 1
-        self.charge(decision, price, f"{trait} {now} to {to}", "A raise of more than one rank" * leap)
+        self.charge(
+            decision, price, f"{trait} {now} to {to}", "A raise of more than one rank" if leap else ""
+        )
         decision.emit(
             TraitAdvanced(
                 who=self.name, trait=trait, change=to - now, number=to, rank=ladder.of(abs(to)).name
@@ -159,8 +191,7 @@ class Buy(Purchase):
             "payoff": (self._payoff, ["price"]),
         }[self.sort]
         every = ("double", "resources", "rank", "cost", "price")
-        if idle := [f"--{name}" for name in every if getattr(self, name) and name not in options]:
-            raise Refusal(f"A {self.sort} has no use for {listed(idle)}. Leave it out.")
+        check_not_given(self, (name for name in every if name not in options), f"A {self.sort}")
         buy(decision)
 
     def _talent(self, decision: Decision[Faserip]) -> None:
@@ -170,17 +201,26 @@ class Buy(Purchase):
         tier, double = known.tier + 1 if known else 1, self.double or bool(known and known.double)
         if tier > decision.state.number("buy.talent_tiers"):
             raise Refusal(
-                f"{decision.name(self.name)}'s {talent} is at tier {tier - 1}, the highest. Choose another talent."
+                f"{decision.name(self.name)}'s {talent} is at tier {tier - 1}, the highest.",
+                "Choose another talent.",
+                field="what",
+                about=[decision.state.named(self.name)],
             )
-        price = decision.state.number("buy.talent") * tier * (1 + double)
-        self.charge(
-            decision, price, f"talent {talent}" + f", tier {tier}" * (tier > 1), "A tier above 1" * (tier > 1)
-        )
+        price = decision.state.number("buy.talent") * tier * (2 if double else 1)
+        if tier > 1:
+            self.charge(decision, price, f"talent {talent}, tier {tier}", "A tier above 1")
+        else:
+            self.charge(decision, price, f"talent {talent}")
         decision.emit(TalentLearned(who=self.name, talent=talent, tier=tier, double=double))
 
     def _contact(self, decision: Decision[Faserip]) -> None:
         if taken := same(self.what, decision.state.heroes[self.name].contacts):
-            raise Refusal(f'{decision.name(self.name)} already has the contact "{taken}". Name another.')
+            raise Refusal(
+                f'{decision.name(self.name)} already has the contact "{taken}".',
+                "Name another.",
+                field="what",
+                about=[decision.state.named(self.name)],
+            )
         resources = decision.state.ladder.number(self.resources or "Typical")
         self.charge(
             decision,
@@ -192,7 +232,11 @@ class Buy(Purchase):
     def _power(self, decision: Decision[Faserip]) -> None:
         check_new_trait(decision.state, self.name, self.what)
         if not self.rank:
-            raise Refusal("A new power needs its rank. Add --rank, such as --rank Gd.")
+            raise Refusal(
+                "A new power needs its rank.",
+                advise("Give one, such as Good", retry(rank=TO_FILL).labelled("Give a rank")),
+                field="rank",
+            )
         number = decision.state.ladder.number(self.rank)
         listed_price = price_of_power(decision.state, number)
         self.charge(
@@ -208,5 +252,9 @@ class Buy(Purchase):
 
     def _price(self) -> int:
         if not self.price:
-            raise Refusal(f"The Judge sets the price of a {self.sort}. Add --price N.")
+            raise Refusal(
+                f"The Judge sets the price of a {self.sort}.",
+                advise("Name it", retry(price=TO_FILL).labelled("Set a price")),
+                field="price",
+            )
         return self.price

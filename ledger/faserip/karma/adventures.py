@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from ledger.advice import TO_FILL, advise, suggest
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.event import Event
@@ -19,7 +20,7 @@ class AdventureStarted(Event):
     entry: int
 
     def apply(self, state: Faserip) -> None:
-        _turn_the_page(state, Adventure(self.name, self.entry))
+        _set_adventure(state, Adventure(self.name, self.entry))
 
     def tell(self, names: Names) -> str:
         return f"A new adventure: {self.name}"
@@ -29,13 +30,13 @@ class AdventureEnded(Event):
     kind = "adventure_ended"
 
     def apply(self, state: Faserip) -> None:
-        _turn_the_page(state, None)
+        _set_adventure(state, None)
 
     def tell(self, names: Names) -> str:
         return "The adventure ends"
 
 
-def _turn_the_page(state: Faserip, adventure: Adventure | None) -> None:
+def _set_adventure(state: Faserip, adventure: Adventure | None) -> None:
     state.adventure = adventure
     for pool in state.pools.values():
         pool.left.clear()
@@ -82,5 +83,8 @@ class EndAdventure(Command):
 
     def decide(self, decision: Decision[Faserip]) -> None:
         if not decision.state.adventure:
-            raise Refusal("No adventure is under way. Begin one with `adventure start NAME`.")
+            raise Refusal(
+                "No adventure is under way.",
+                advise("Begin one", suggest("adventure start", name=TO_FILL).labelled("Start an adventure")),
+            )
         _end(decision)

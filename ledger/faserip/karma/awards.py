@@ -30,6 +30,7 @@ class Rewarding(Command):
         return super().resolved(history, today)
 
     def divides(self, state: Faserip, loss: bool) -> bool:
+        """Whether the amount is divided among the characters. A loss is divided only on request (K5)."""
         return self.split or (state.word("karma.group") == "split" and not (self.each or loss))
 
     def share(self, decision: Decision[Faserip], amount: int) -> int:
@@ -87,12 +88,14 @@ class Spend(Command):
 
 
 def victory_worth(state: Faserip, numbers: list[int], enhanced: bool) -> int:
+    """The foe's highest number, a column up for each doubling of the traits within a rank of it (K4)."""
     highest, ladder = max(numbers), state.ladder
     if highest < state.number("victory.least"):
         return 0
     rank = ladder.of(highest)
     peers = sum(ladder.of(number).place >= rank.place - 1 for number in numbers)
-    columns = peers.bit_length() - 1 + enhanced if state.rules["victory.shifts"] else 0
+    doublings = peers.bit_length() - 1
+    columns = doublings + int(enhanced) if state.rules["victory.shifts"] else 0
     return max(highest, ladder.shifted(rank, columns).standard) if columns else highest
 
 
@@ -106,20 +109,23 @@ class Victory(Rewarding):
     enhanced: Annotated[bool, opt("A talent or quirk boosts that trait.")] = False
 
     def resolved(self, history: Past, today: str) -> Self:
-        cast, command = history.resolver, super().resolved(history, today)
-        if not cast.exactly(self.foe, CHARACTER):
+        resolver, command = history.resolver, super().resolved(history, today)
+        if not resolver.exactly(self.foe, CHARACTER):
             # Members of a group share a sheet, so any of them stands for it.
             for who, listing in reversed(history.state.roster.items()):
                 if listing.group and key(listing.group) == key(self.foe):
                     return command.model_copy(update={"foe": who})
             if self.foe[:1].isdecimal() or named_rank(self.foe.partition("(")[0]) is not None:
                 return command
-        return command.model_copy(update={"foe": cast.find(self.foe, CHARACTER)})
+        return command.model_copy(update={"foe": resolver.find(self.foe, CHARACTER)})
 
     def decide(self, decision: Decision[Faserip]) -> None:
         if self.foe in self.who:
             raise Refusal(
-                f"{decision.name(self.foe)} cannot be both victor and foe. Name the victors one by one."
+                f"{decision.name(self.foe)} cannot be both victor and foe.",
+                "Name the victors one by one.",
+                field="who",
+                about=[decision.state.named(self.foe)],
             )
         if foe := decision.state.heroes.get(self.foe):
             numbers, name = (

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any
 
+from ledger.advice import advise, retry
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.grammar import Count, Day, NameArg, ReasonArg, Signed, arg, opt
@@ -32,11 +33,18 @@ class Backfill(Command):
         account, earned = f"{self.name}:earned", decision.state.balance(self.name, "earned")
         filing = {"day": self.date or None, "session": self.for_session}
         if self.lost and self.amount > 0:
-            raise Refusal(f"A loss is a negative amount. Write -{self.amount}, or leave out --lost.")
+            raise Refusal(
+                "A loss is a negative amount.",
+                advise("If it was lost", retry(amount=-self.amount).labelled(f"Lose {self.amount:,}")),
+                advise("If it was gained", retry(lost=None).labelled(f"Gain {self.amount:,}")),
+                field="amount",
+            )
         if earned + self.amount < 0:
             raise Refusal(
-                f"{decision.name(self.name)} has {earned:,} earned Karma, too little for {self.amount:,}.\n"
-                "Copy in the earlier gains first."
+                f"{decision.name(self.name)} has {earned:,} earned Karma, too little for {self.amount:,}.",
+                "Copy in the earlier gains first.",
+                field="amount",
+                about=[decision.state.named(self.name)],
             )
         if self.amount > 0:
             decision.move(f"sources:{CAUSE}", account, self.amount, CAUSE, self.reason, **filing)

@@ -2,12 +2,15 @@
 
 from typing import Annotated, Literal
 
+from ledger.advice import TO_FILL, FieldName, advise, retry, suggest
 from ledger.common.clock import WEEK
 from ledger.errors import Refusal
 from ledger.event import Personal
+from ledger.faserip.conditions import check_conscious
+from ledger.faserip.fields import check_not_given
 from ledger.faserip.karma.awards import Rewarding
 from ledger.faserip.payments import forfeit, lose
-from ledger.faserip.rolls.actions import IntensityOpt, check_conscious, need_against
+from ledger.faserip.rolls.actions import IntensityOpt, need_against
 from ledger.faserip.rolls.feats import Outcome, Rolling, consequence, make_roll
 from ledger.faserip.state import POPULARITY, RESOURCES, Faserip, RollStakes
 from ledger.faserip.traits import column_of, find_trait
@@ -17,7 +20,7 @@ from ledger.names import listed, pick
 
 Role = Literal["stop", "arrest", "commit", "allow", "escape"]
 CHARITY = ("donation", "good-deed", "appearance")
-DOINGS = {
+ROLE_PHRASES = {
     "stop": "stopped",
     "arrest": "arrest for",
     "commit": "committed",
@@ -29,12 +32,13 @@ _OPTIONAL = ("role", "count", "value", "failed", "trait", "vs", "gain", "loss")
 
 def deed_kinds(state: Faserip) -> list[str]:
     crimes = state.family("crimes")
+    rescue = ["rescue"] if "imperilment" in crimes else []
     return [
         *state.family("deeds"),
         *CHARITY,
         "inverse-popularity",
         *crimes,
-        *["rescue"] * ("imperilment" in crimes),
+        *rescue,
     ]
 
 
@@ -51,8 +55,10 @@ def _check_week(decision: Decision[Faserip], who: str, kind: str) -> None:
     week = decision.state.clock // WEEK
     if decision.state.heroes[who].weekly.get(kind) == week:
         raise Refusal(
-            f'{decision.name(who)} has already gained for "{kind}" this game week. '
-            f"The next begins on day {week * 7 + 8}: `wait` moves the clock."
+            f'{decision.name(who)} has already gained for "{kind}" this game week.',
+            f"The next begins on day {week * 7 + 8} of the game clock.",
+            field="kind",
+            about=[decision.state.named(who)],
         )
 
 
@@ -92,7 +98,7 @@ class Deed(Rewarding, Rolling):
     def decide(self, decision: Decision[Faserip]) -> None:
         kind = pick(self.kind, deed_kinds(decision.state), "deed")
         if kind in decision.state.family("deeds"):
-            settle = self._habit
+            settle = self._listed_deed
         elif kind in CHARITY:
             settle = self._charity
         elif kind == "inverse-popularity":
@@ -103,18 +109,19 @@ class Deed(Rewarding, Rolling):
             with decision.separately():
                 settle(decision, who, kind)
 
-    def _only(self, kind: str, *allowed: str) -> None:
-        if idle := [f"--{name}" for name in _OPTIONAL if getattr(self, name) and name not in allowed]:
-            raise Refusal(f'"{kind}" has no use for {listed(idle)}. Leave it out.')
+    def _check_fields(self, kind: str, *allowed: str) -> None:
+        check_not_given(self, (name for name in _OPTIONAL if name not in allowed), f'"{kind}"')
 
     def _lose(self, decision: Decision[Faserip], who: str, due: int, reason: str) -> None:
         lose(decision, who, due // len(self.who) if self.split else due, "deed", reason, self.for_session)
 
-    def _habit(self, decision: Decision[Faserip], who: str, kind: str) -> None:
+    def _listed_deed(self, decision: Decision[Faserip], who: str, kind: str) -> None:
         gain, loss, weekly, forfeits = (
             decision.state.rules.get(f"deeds.{kind}.{it}", 0) for it in ("gain", "loss", "weekly", "forfeits")
         )
-        self._only(kind, "failed" if loss else "", "role" if forfeits and self.role == "commit" else "")
+        self._check_fields(
+            kind, "failed" if loss else "", "role" if forfeits and self.role == "commit" else ""
+        )
         if forfeits:
             forfeit(decision, who, "deed", kind, self.for_session)
         elif self.failed or (loss and not gain):
@@ -126,7 +133,7 @@ class Deed(Rewarding, Rolling):
             self.reward(decision, who, gain, "deed", kind)
 
     def _charity(self, decision: Decision[Faserip], who: str, kind: str) -> None:
-        self._only(kind, *{"donation": ["vs"], "good-deed": ["trait", "vs"], "appearance": []}[kind])
+        self._check_fields(kind, *{"donation": ["vs"], "good-deed": ["trait", "vs"], "appearance": []}[kind])
         trait, worth = self._charity_terms(decision, who, kind)
         stakes = RollStakes("deed", kind, self.share(decision, worth), session=self.for_session)
         if not trait:
@@ -145,7 +152,9 @@ class Deed(Rewarding, Rolling):
             score = decision.state.heroes[who].traits[POPULARITY]
             if score <= 0:
                 raise Refusal(
-                    f"An appearance needs a positive Popularity, and {decision.name(who)}'s is {score}."
+                    f"An appearance needs a positive Popularity, and {decision.name(who)}'s is {score}.",
+                    field="kind",
+                    about=[decision.state.named(who)],
                 )
             return POPULARITY, min(score, decision.state.number("charity.appearance_most") or score)
         if kind == "donation":
@@ -154,17 +163,32 @@ class Deed(Rewarding, Rolling):
         if self.trait and self.vs:
             return find_trait(decision.state, who, self.trait), decision.state.ladder.number(self.vs)
         if self.trait or self.vs:
-            raise Refusal("A good deed that needs a roll takes both --trait and --vs. Give both, or neither.")
+            raise Refusal(
+                (
+                    "A good deed that needs a roll takes both ",
+                    FieldName("trait"),
+                    " and ",
+                    FieldName("vs"),
+                    ".",
+                ),
+                "Give both, or neither.",
+                field="vs" if self.trait else "trait",
+            )
         return "", least
 
     def _inverse(self, decision: Decision[Faserip], who: str, kind: str) -> None:
-        self._only(kind)
+        self._check_fields(kind)
         hero = decision.state.heroes[who]
         score = hero.traits[POPULARITY]
         if not ((hero.ethos == "good" and score < 0) or (hero.ethos == "evil" and score > 0)):
+            name = decision.state.named(who)
+            penalty = suggest("penalize", who=(name,), amount=TO_FILL, reason=TO_FILL)
             raise Refusal(
-                f"{decision.name(who)} is {hero.ethos}, with Popularity {score}. Inverse Popularity is for a good "
-                "character below zero, or an evil one above. Use `penalize` for anything else."
+                f"{name.name} is {hero.ethos}, with Popularity {score}. Inverse Popularity is for a good "
+                "character below zero, or an evil one above.",
+                advise("Anything else is a penalty", penalty.labelled("Penalize")),
+                field="kind",
+                about=[name],
             )
         lose(decision, who, abs(score), "deed", kind, self.for_session)
 
@@ -172,26 +196,35 @@ class Deed(Rewarding, Rolling):
         role = self.role or "stop"
         crime = "imperilment" if kind == "rescue" and kind not in decision.state.family("crimes") else kind
         by_value = decision.state.rules.get(f"crimes.{crime}.by_value")
-        self._only(
+        self._check_fields(
             kind,
             "count",
             "gain",
             "loss",
             "value" if by_value else "",
-            "role" * (crime == kind or role == "stop"),
+            "role" if crime == kind or role == "stop" else "",
         )
         if role not in (roles := decision.state.rules["karma.roles"]):
-            raise Refusal(f'These rules have no role "{role}". Choose {listed(roles, "or")}.')
+            raise Refusal(
+                f'These rules have no role "{role}".', f"Choose {listed(roles, 'or')}.", field="role"
+            )
         ethos = decision.state.heroes[who].ethos
         way = "gain" if self.gain else "loss" if self.loss else decision.state.word(f"ethos.{ethos}.{role}")
         if way == "ask":
+            house_rule = suggest("rules set", settings=(f"ethos.{ethos}.{role}=gain",))
             raise Refusal(
-                f"The rules do not say whether {decision.name(who)}, who is {ethos}, gains or loses by this.\n"
-                f"Add --gain or --loss, or settle it with `rules set ethos.{ethos}.{role}=gain`."
+                f"The rules do not say whether {decision.name(who)}, who is {ethos}, gains or loses by this.",
+                advise(
+                    "Decide this once",
+                    retry(gain=True).labelled("It is a gain"),
+                    retry(loss=True).labelled("It is a loss"),
+                ),
+                advise("Or make a house rule", house_rule.labelled("Make it always a gain")),
+                about=[decision.state.named(who)],
             )
-        reason = (kind if crime != kind else f"{DOINGS[role]} {kind}") + (
-            f" x{self.count}" if self.count else ""
-        )
+        reason = kind if crime != kind else f"{ROLE_PHRASES[role]} {kind}"
+        if self.count:
+            reason += f" x{self.count}"
         if way == "gain":
             self.reward(decision, who, self._worth(decision.state, crime, role), "deed", reason)
         else:

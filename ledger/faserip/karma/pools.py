@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from ledger.advice import TO_FILL, advise, retry, suggest
 from ledger.command import Command
 from ledger.common.characters import enlist
 from ledger.errors import Refusal
@@ -91,6 +92,7 @@ class PoolDissolved(Personal):
 
 
 def leave(decision: Decision[Faserip], pool: str, who: str) -> None:
+    """The member takes an equal share. A pool that is left with one member dissolves (P4)."""
     _take_share(decision, pool, who)
     if len(decision.state.pools[pool].members) == 1:
         dissolve(decision, pool)
@@ -117,7 +119,14 @@ def _take_share(decision: Decision[Faserip], pool: str, who: str) -> None:
 
 def _admit(decision: Decision[Faserip], pool: str, who: str) -> None:
     if decision.state.roster[who].retired:
-        raise Refusal(f"{decision.name(who)} has retired. `character return` comes first.")
+        name = decision.state.named(who)
+        raise Refusal(
+            f"{name.name} has retired.",
+            advise(
+                "Bring them back first", suggest("character return", who=(name,)).labelled("Return to play")
+            ),
+            about=[name],
+        )
     decision.emit(PoolJoined(pool=pool, who=who))
 
 
@@ -136,7 +145,9 @@ class CreatePool(Command):
     def decide(self, decision: Decision[Faserip]) -> None:
         decision.resolver.check_new(self.name)
         if len(self.who) < 2:
-            raise Refusal("A team pool needs at least two members. Join their names with commas: Ada,Bo.")
+            raise Refusal(
+                "A team pool needs at least two members.", "Name them all, as in Ada,Bo.", field="who"
+            )
         pool, npc = decision.new_id(), all(decision.state.roster[who].npc for who in self.who)
         decision.emit(PoolCreated(who=pool, name=self.name, temporary=self.temporary, npc=npc))
         for who in self.who:
@@ -149,7 +160,8 @@ class PoolCommand(Command):
 
     pool: Annotated[str, arg("POOL", refers="pool")]
 
-    def standing(self, decision: Decision[Faserip]) -> Pool:
+    def active_pool(self, decision: Decision[Faserip]) -> Pool:
+        """The pool, unless it has dissolved."""
         check_not_dissolved(decision.state, self.pool)
         return decision.state.pools[self.pool]
 
@@ -163,14 +175,27 @@ class JoinPool(PoolCommand):
     name: NameArg
 
     def decide(self, decision: Decision[Faserip]) -> None:
-        pool, name = self.standing(decision), decision.name(self.name)
+        pool = self.active_pool(decision)
+        member, team = decision.state.named(self.name), decision.state.named(self.pool)
         if self.name in pool.members:
             raise Refusal(
-                f'{name} is already a member of "{decision.name(self.pool)}". `pool give` adds Karma.'
+                f'{member.name} is already a member of "{team.name}".',
+                advise(
+                    "A member can add Karma to it",
+                    suggest("pool give", pool=team, name=member, amount=TO_FILL).labelled("Give Karma"),
+                ),
+                field="name",
+                about=[member, team],
             )
         if self.name in pool.left:
             raise Refusal(
-                f'{name} left "{decision.name(self.pool)}" in this adventure, and can rejoin after `adventure start`.'
+                f'{member.name} left "{team.name}" in this adventure.',
+                advise(
+                    "They can rejoin in the next",
+                    suggest("adventure start", name=TO_FILL).labelled("Start an adventure"),
+                ),
+                field="name",
+                about=[member, team],
             )
         _admit(decision, self.pool, self.name)
 
@@ -200,12 +225,17 @@ class GiveToPool(PoolCommand):
     def decide(self, decision: Decision[Faserip]) -> None:
         check_member(decision.state, self.name, self.pool)
         luck, earned = (decision.state.balance(self.name, account) for account in ACCOUNTS)
-        usable = luck if self.standing(decision).temporary else 0
+        usable = luck if self.active_pool(decision).temporary else 0
         if self.amount > usable + earned:
-            idle = f" ({luck:,} luck cannot go to a permanent pool)" if luck > usable else ""
+            unusable = f" ({luck:,} luck cannot go to a permanent pool)" if luck > usable else ""
+            most = usable + earned
             raise Refusal(
-                f"{decision.name(self.name)} cannot give {self.amount:,} Karma, only {usable + earned:,}{idle}. "
-                "Give less."
+                f"{decision.name(self.name)} cannot give {self.amount:,} Karma, only {most:,}{unusable}.",
+                advise("Give less", retry(amount=most).labelled(f"Give {most:,}"))
+                if most
+                else "Earn some first.",
+                field="amount",
+                about=[decision.state.named(self.name), decision.state.named(self.pool)],
             )
         usable = min(usable, self.amount)
         for account, part in zip(ACCOUNTS, (usable, self.amount - usable), strict=True):
@@ -219,8 +249,16 @@ class LockPool(PoolCommand):
     example = "pool lock Watch"
 
     def decide(self, decision: Decision[Faserip]) -> None:
-        if self.standing(decision).locked:
-            raise Refusal(f'"{decision.name(self.pool)}" is already locked. `pool unlock` opens it.')
+        if self.active_pool(decision).locked:
+            raise Refusal(
+                f'"{decision.name(self.pool)}" is already locked.',
+                advise(
+                    "It can be opened again",
+                    suggest("pool unlock", pool=decision.state.named(self.pool)).labelled("Unlock the pool"),
+                ),
+                field="pool",
+                about=[decision.state.named(self.pool)],
+            )
         decision.emit(PoolLocked(who=self.pool))
 
 
@@ -231,8 +269,13 @@ class UnlockPool(PoolCommand):
     example = "pool unlock Watch"
 
     def decide(self, decision: Decision[Faserip]) -> None:
-        if not self.standing(decision).locked:
-            raise Refusal(f'"{decision.name(self.pool)}" is not locked. It pays with --pool.')
+        if not self.active_pool(decision).locked:
+            raise Refusal(
+                f'"{decision.name(self.pool)}" is not locked.',
+                "Its members can already pay from it.",
+                field="pool",
+                about=[decision.state.named(self.pool)],
+            )
         decision.emit(PoolUnlocked(who=self.pool))
 
 
@@ -243,5 +286,5 @@ class DissolvePool(PoolCommand):
     example = "pool dissolve Watch"
 
     def decide(self, decision: Decision[Faserip]) -> None:
-        self.standing(decision)
+        self.active_pool(decision)
         dissolve(decision, self.pool)

@@ -5,35 +5,26 @@ from typing import Annotated, Literal, Self, cast
 
 from pydantic import Field
 
+from ledger.advice import TO_FILL, advise, retry, suggest
 from ledger.command import Command, Past
 from ledger.errors import Refusal
+from ledger.faserip.conditions import check_conscious
 from ledger.faserip.payments import PoolOpt, check_member, spend
 from ledger.faserip.ranks import COLORS, Rank, named_rank
 from ledger.faserip.rolls.effects import Columns
-from ledger.faserip.rolls.feats import Rolling, latest_roll, make_roll, offers, settle
+from ledger.faserip.rolls.feats import ASK, Rolling, latest_roll, make_roll, offers, settle, ways_to_settle
 from ledger.faserip.state import Faserip, OpenRoll, RollStakes
 from ledger.faserip.traits import column_of, find_trait
 from ledger.grammar import Label, NameArg, WhoArg, arg, opt
 from ledger.model.decision import Decision
-from ledger.names import counted, listed, pick
+from ledger.names import counted, pick
 
 Color = Literal["green", "yellow", "red"]
 IntensityOpt = Annotated[Label | None, opt("The intensity to beat.", "RANK", refers="rank")]
 
 
-def check_conscious(state: Faserip, who: str) -> None:
-    if (status := state.heroes[who].status) != "conscious":
-        advice = {
-            "dead": "`revive`",
-            "mindless": "`revive --mental`",
-            "dying": "`aid`",
-            "fading": "`aid --mental`",
-        }
-        cure = advice.get(status, "`heal --mental`" if status == "insane" else "Time, or `heal`,")
-        raise Refusal(f"{state.name_of(who)} is {status} and cannot act. {cure} comes first.")
-
-
 def need_against(column: Rank, intensity: Rank) -> str:
+    """The color that beats an intensity (R3)."""
     return "green" if column.place > intensity.place else "yellow" if column == intensity else "red"
 
 
@@ -63,12 +54,16 @@ class Roll(Rolling):
             bare = self.model_copy(update={"who": (f"{self.who[0]} {self.trait}",), "trait": ""})
             return bare.resolved(history, today)
         if self.trait:
-            return super().resolved(history, today)._without_the_fallen(history, self.who)
+            return super().resolved(history, today)._without_those_down(history, self.who)
         text = ",".join(self.who)
         if not text[:1].isdecimal() and named_rank(text) is None and history.resolver.exactly(text):
-            raise Refusal(f"Which trait does {text} roll? For example: {self.example}")
+            raise Refusal(
+                f"Which trait does {text} roll?",
+                advise("Name one, such as Agility", retry(trait=TO_FILL).labelled("Choose a trait")),
+                field="trait",
+            )
         if self.pool:
-            raise Refusal("A bare rank has no pool. Name a character and a trait.")
+            raise Refusal("A bare rank has no pool.", "Name a character and a trait.", field="pool")
         return self
 
     def _splits_a_rank(self, history: Past) -> bool:
@@ -80,7 +75,7 @@ class Roll(Rolling):
             and not history.resolver.exactly(first)
         )
 
-    def _without_the_fallen(self, history: Past, typed: tuple[str, ...]) -> Self:
+    def _without_those_down(self, history: Past, typed: tuple[str, ...]) -> Self:
         """Ruling: when a group rolls, those of it who are down are passed over, unless they were named."""
         state = cast(Faserip, history.state)
         named = {history.resolver.exactly(text) for text in typed}
@@ -115,13 +110,18 @@ class Roll(Rolling):
 
 def _open_roll(decision: Decision[Faserip], who: str) -> OpenRoll:
     if not (roll := decision.state.heroes[who].open_roll):
+        name = decision.state.named(who)
+        declared = suggest("roll", who=(name,), trait=TO_FILL, karma=ASK)
         raise Refusal(
-            f"{decision.name(who)} has no open roll. Karma is declared before the die, with --karma ask."
+            f"{name.name} has no open roll.",
+            advise("Karma is declared before the die", declared.labelled("Roll with Karma")),
+            field="name",
+            about=[name],
         )
     return roll
 
 
-def _out_of_reach(state: Faserip, roll: OpenRoll, color: str | None) -> str:
+def _why_cannot_buy(state: Faserip, roll: OpenRoll, color: str | None) -> str:
     column, total = state.ladder.named(roll.column), roll.die + roll.karma
     color = color or next((it for it in COLORS if column.needs(it) > total), COLORS[-1])
     if (short := column.needs(color) - total) <= 0:
@@ -134,12 +134,14 @@ def _out_of_reach(state: Faserip, roll: OpenRoll, color: str | None) -> str:
 
 
 class Settling(Command):
+    """The base of the verbs that settle an open roll."""
+
     section = "Rolls"
 
     name: NameArg
 
     def continues_a_secret(self, history: Past) -> bool:
-        """Its event repeats the die."""
+        """Settling a secret roll is secret too, because its event repeats the die."""
         entry = latest_roll(history, self.name)
         return entry is not None and history.is_secret(entry)
 
@@ -164,10 +166,12 @@ class Pay(Settling):
         if color is None:
             color = roll.need if roll.need in prices or not prices else next(iter(prices))
         if color is None or color not in prices:
-            why = _out_of_reach(decision.state, roll, color)
-            choices = listed([*(f"pay --to {it} ({price})" for it, price in prices.items()), "pass"], "or")
+            why = _why_cannot_buy(decision.state, roll, color)
             raise Refusal(
-                f"{decision.name(self.name)} cannot buy {color or 'a better color'}: {why}.\nNow {choices}."
+                f"{decision.name(self.name)} cannot buy {color or 'a better color'}: {why}.",
+                advise("Settle it another way", *ways_to_settle(decision.state, self.name, self.pool)),
+                field="to",
+                about=[decision.state.named(self.name)],
             )
         settle(decision, self.name, roll, prices[color])
 

@@ -1,9 +1,10 @@
-"""Passing changes to the column that a trait rolls on (J3)."""
+"""Temporary changes to the column that a trait rolls on (J3)."""
 
 from typing import Annotated
 
 from pydantic import Field
 
+from ledger.advice import FieldName, advise, suggest
 from ledger.command import Command
 from ledger.common.clock import parse_duration, span
 from ledger.errors import Malformed, Refusal
@@ -68,7 +69,7 @@ class AddEffect(Command):
     def decide(self, decision: Decision[Faserip]) -> None:
         if not (self.cs or self.to):
             raise Malformed(
-                f"Say what the effect does, with --cs (not 0) or --to.\nFor example: {self.example}"
+                ("Say what the effect does, with ", FieldName("cs"), " (not 0) or ", FieldName("to"), ".")
             )
         trait = find_trait(decision.state, self.name, self.trait)
         if trait in decision.state.heroes[self.name].effects:
@@ -98,7 +99,13 @@ class EndEffect(Command):
     def decide(self, decision: Decision[Faserip]) -> None:
         trait = find_trait(decision.state, self.name, self.trait)
         if trait not in decision.state.heroes[self.name].effects:
+            name = decision.state.named(self.name)
             raise Refusal(
-                f"{decision.name(self.name)}'s {trait} is under no effect. `show` lists those there are."
+                f"{name.name}'s {trait} is under no effect.",
+                advise(
+                    "The sheet lists those there are", suggest("show", name=name).labelled("See the sheet")
+                ),
+                field="trait",
+                about=[name],
             )
         decision.emit(EffectEnded(who=self.name, trait=trait))

@@ -1,10 +1,12 @@
 """A d100 on the Universal Table, with Karma declared before it and paid after (R3-R5)."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator
 
+from ledger.advice import FieldName, Suggestion, advise, retry, suggest
 from ledger.command import Command, Past
 from ledger.common.secrecy import HasSequels
 from ledger.entry import Entry
@@ -28,6 +30,8 @@ class Boost(NamedTuple):
 
 
 class Outcome(NamedTuple):
+    """A settled roll, as its consequence sees it."""
+
     who: str
     color: str
     success: bool
@@ -54,9 +58,11 @@ def consequence(purpose: str) -> Callable[[Consequence], Consequence]:
 def _limit(value: object) -> object:
     text = str(value).lower()
     if value is None or text == ASK:
-        return value and ASK
+        return None if value is None else ASK
     if not (text.removeprefix("-").isdecimal() and len(text) < 20):
-        raise Malformed(f'--karma takes the most that you will pay, or "ask", not "{text[:40]}".')
+        raise Malformed(
+            (FieldName("karma"), f' takes the most that you will pay, or "ask", not "{text[:40]}".')
+        )
     if not 1 <= int(text) <= MOST:
         raise ValueError(f"must be from the deposit up to {MOST:,}")
     return int(text)
@@ -80,7 +86,11 @@ class Rolling(Command):
     def boost(self, decision: Decision[Faserip]) -> Boost:
         deposit = decision.state.number("karma.deposit")
         if isinstance(self.karma, int) and self.karma < deposit:
-            raise Refusal(f"Declaring Karma costs {deposit}, so give --karma {deposit} or more.")
+            raise Refusal(
+                f"Declaring Karma costs {deposit}.",
+                advise("Declare at least that", retry(karma=deposit).labelled(f"Declare {deposit}")),
+                field="karma",
+            )
         return Boost(self.karma, self.pool)
 
 
@@ -134,7 +144,7 @@ class Rolled(RollResult, HasSequels):
             state.undecided.append(self.who)
 
     def sequels(self, history: Past, number: int) -> Iterator[int]:
-        """Whatever settled it repeats the die, even if that was then undone."""
+        """The entries that settled this roll. They repeat its die, even if they were then undone."""
         if not self.stakes:
             return
         for entry in history.entries(number, tag=f"who:{self.who}", struck=True):
@@ -189,6 +199,7 @@ def make_roll(
 
 
 def latest_roll(history: Past, who: str) -> Entry | None:
+    """The entry that holds the character's latest die on the Universal Table."""
     for entry in history.entries(tag=f"who:{who}", newest_first=True):
         if any(isinstance(it, Rolled) and it.who == who for it in entry.events):
             return entry
@@ -210,7 +221,21 @@ def offers(state: Faserip, who: str, roll: OpenRoll | None = None) -> dict[str, 
     return {color: price for color in COLORS[lowest:] if 0 < (price := column.needs(color) - total) <= held}
 
 
+def ways_to_settle(state: Faserip, who: str, pool: str = "") -> tuple[Suggestion, ...]:
+    """Paying for each color within reach of an open roll, then passing. The prices give the die away."""
+    if not (roll := state.heroes[who].open_roll):
+        return ()
+    name = state.named(who)
+    payer = {"pool": state.named(pool)} if pool else {}
+    payments = [
+        suggest("pay", name=name, to=color, **payer).labelled(f"Pay for {color}", price)
+        for color, price in offers(state, who, replace(roll, pool=pool or roll.pool)).items()
+    ]
+    return (*payments, suggest("pass", name=name).labelled("Pass"))
+
+
 def settle(decision: Decision[Faserip], who: str, roll: OpenRoll, extra: int) -> None:
+    """Closes an open roll with `extra` Karma paid on top of the deposit, and brings its consequence."""
     boost = Boost(ASK, roll.pool)
     if extra:
         _pay(
@@ -225,14 +250,19 @@ def settle(decision: Decision[Faserip], who: str, roll: OpenRoll, extra: int) ->
 
 
 def _declare(decision: Decision[Faserip], who: str, trait: str, boost: Boost) -> list[str]:
+    """The accounts that will pay for the roll: none unless Karma was declared."""
     if boost.limit is None:
         if boost.pool and who:
             paying_accounts(decision.state, who, boost.pool, luck=True)
         return []
     if not who:
-        raise Refusal("A bare rank has no Karma to spend. Name a character and a trait.")
+        raise Refusal("A bare rank has no Karma to spend.", "Name a character and a trait.", field="karma")
     if trait.lower() in decision.state.rules["karma.barred"]:
-        raise Refusal(f"Under these rules Karma cannot be spent on {trait} rolls. Roll without --karma.")
+        raise Refusal(
+            f"Under these rules Karma cannot be spent on {trait} rolls.",
+            advise("Roll without it", retry(karma=None).labelled("Roll without Karma")),
+            field="karma",
+        )
     return paying_accounts(decision.state, who, boost.pool, luck=True)
 
 

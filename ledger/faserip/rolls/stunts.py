@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from typing import Annotated
 
+from ledger.advice import Advice, FieldName, advise, suggest
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.event import Personal
+from ledger.faserip.conditions import check_conscious
 from ledger.faserip.payments import spend
-from ledger.faserip.rolls.actions import check_conscious
 from ledger.faserip.rolls.effects import Columns
 from ledger.faserip.rolls.feats import Outcome, Rolling, consequence, make_roll
 from ledger.faserip.state import Faserip, RollStakes, Stunt
@@ -20,6 +21,7 @@ StuntArg = Annotated[Label, arg("STUNT", refers="stunt")]
 
 
 def color_needed(state: Faserip, successes: int) -> str:
+    """What an attempt needs after so many successes."""
     if successes >= state.number("stunts.green_from"):
         return "green"
     return "yellow" if successes >= state.number("stunts.yellow_from") else "red"
@@ -141,10 +143,17 @@ class StuntCommand(Command):
     name: NameArg
     stunt: StuntArg
 
-    def found(self, decision: Decision[Faserip]) -> tuple[str, Stunt]:
+    def find_stunt(self, decision: Decision[Faserip]) -> tuple[str, Stunt]:
         stunts = decision.state.heroes[self.name].stunts
         name = pick(self.stunt, stunts, f"stunt of {decision.name(self.name)}'s")
         return name, stunts[name]
+
+    def refusal(self, state: Faserip, cause: str, *advice: Advice) -> Refusal:
+        return Refusal(cause, *advice, field="stunt", about=[state.named(self.name)])
+
+    def advise_allowing(self, state: Faserip, stunt: str) -> Advice:
+        allow = suggest("stunt allow", name=state.named(self.name), stunt=stunt)
+        return advise("The Judge can lift that", allow.labelled("Allow the stunt"))
 
 
 class AddStunt(StuntCommand):
@@ -163,7 +172,11 @@ class AddStunt(StuntCommand):
         powers, goal = decision.state.heroes[self.name].powers, decision.state.number("stunts.mastery")
         power = pick(self.power, powers, f"power of {decision.name(self.name)}'s")
         if self.successes > goal:
-            raise Refusal(f"{goal} successes master a stunt. Give --successes {goal} or fewer.")
+            raise Refusal(
+                f"{goal} successes master a stunt.",
+                ("Give ", FieldName("successes"), f" {goal} or fewer."),
+                field="successes",
+            )
         decision.emit(
             StuntApproved(
                 who=self.name,
@@ -188,11 +201,20 @@ class TryStunt(StuntCommand, Rolling):
     cs: Annotated[Columns, opt("Shift the column.", "N")] = 0
 
     def decide(self, decision: Decision[Faserip]) -> None:
-        who, (name, stunt) = self.name, self.found(decision)
+        who, (name, stunt) = self.name, self.find_stunt(decision)
         if stunt.mastered:
-            raise Refusal(f'{decision.name(who)} has mastered "{name}", so it is free. Use `roll` for it.')
+            roll = suggest("roll", who=(decision.state.named(who),), trait=name)
+            raise self.refusal(
+                decision.state,
+                f'{decision.name(who)} has mastered "{name}", so it is free.',
+                advise("Roll it like any trait", roll.labelled("Roll it")),
+            )
         if stunt.forbidden:
-            raise Refusal(f'The Judge has forbidden "{name}". `stunt allow` lifts that.')
+            raise self.refusal(
+                decision.state,
+                f'The Judge has forbidden "{name}".',
+                self.advise_allowing(decision.state, name),
+            )
         check_conscious(decision.state, who)
         fee = decision.state.number("stunts.cost")
         spend(decision, who, fee, "stunt", name, self.pool)
@@ -216,12 +238,15 @@ class ForbidStunt(StuntCommand):
     example = 'stunt forbid Ada "Sonic Boom"'
 
     def decide(self, decision: Decision[Faserip]) -> None:
-        name, stunt = self.found(decision)
+        name, stunt = self.find_stunt(decision)
         if stunt.forbidden:
-            raise Refusal(f'"{name}" is already forbidden. `stunt allow` lifts that.')
+            raise self.refusal(
+                decision.state, f'"{name}" is already forbidden.', self.advise_allowing(decision.state, name)
+            )
         if stunt.successes:
-            raise Refusal(
-                f'"{name}" has worked, so {decision.name(self.name)} may develop it. It cannot be forbidden now.'
+            raise self.refusal(
+                decision.state,
+                f'"{name}" has worked, so {decision.name(self.name)} may develop it. It cannot be forbidden now.',
             )
         decision.emit(StuntForbidden(who=self.name, stunt=name))
 
@@ -233,7 +258,7 @@ class AllowStunt(StuntCommand):
     example = 'stunt allow Ada "Sonic Boom"'
 
     def decide(self, decision: Decision[Faserip]) -> None:
-        name, stunt = self.found(decision)
+        name, stunt = self.find_stunt(decision)
         if not stunt.forbidden:
-            raise Refusal(f'"{name}" is not forbidden. `stunt try` attempts it.')
+            raise self.refusal(decision.state, f'"{name}" is not forbidden, so there is nothing to allow.')
         decision.emit(StuntAllowed(who=self.name, stunt=name))

@@ -1,0 +1,45 @@
+"""What a character's condition keeps them from doing, and the way out of it."""
+
+from ledger.advice import Advice, Suggestion, advise, suggest
+from ledger.errors import Refusal
+from ledger.faserip.state import WELL, Faserip
+
+
+def check_conscious(state: Faserip, who: str) -> None:
+    if (status := state.heroes[who].status) != "conscious":
+        raise Refusal(
+            f"{state.name_of(who)} is {status} and cannot act.", remedy(state, who), about=[state.named(who)]
+        )
+
+
+def remedy(state: Faserip, who: str) -> Advice:
+    """What would improve the character's present status."""
+    name, status = state.named(who), state.heroes[who].status
+    track = _track_fields(status in ("mindless", "fading") or _only_mind_is_out(state, who))
+    if status in ("dead", "mindless"):
+        return advise("Only a revival changes that", suggest("revive", name=name, **track).labelled("Revive"))
+    if status in ("dying", "fading"):
+        return advise("Give aid first", suggest("aid", who=(name,), **track).labelled("Aid"))
+    heal = suggest("heal", who=(name,), **track).labelled("Heal")
+    if status == "unconscious":
+        return advise("Let time pass, or heal them", heal)
+    return advise("Healing restores Health", heal)
+
+
+def ways_to_survive(state: Faserip, who: str, mental: bool) -> tuple[Suggestion, ...]:
+    """Aid, hold and rally for someone who is dying, with their prices."""
+    name, track = state.named(who), _track_fields(mental)
+    return (
+        suggest("aid", who=(name,), **track).labelled("Aid"),
+        suggest("hold", name=name, **track).labelled("Hold on", state.number("karma.hold")),
+        suggest("rally", name=name, **track).labelled("Rally", state.number("karma.rally")),
+    )
+
+
+def _only_mind_is_out(state: Faserip, who: str) -> bool:
+    hero = state.heroes[who]
+    return hero.body.condition == WELL and hero.mind.condition != WELL
+
+
+def _track_fields(mental: bool) -> dict[str, bool]:
+    return {"mental": True} if mental else {}
