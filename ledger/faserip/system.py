@@ -1,6 +1,6 @@
 """FASERIP, as the core sees it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from ledger.advice import advise, suggest
 from ledger.command import Command
@@ -9,6 +9,7 @@ from ledger.common.story import Check
 from ledger.errors import Refusal
 from ledger.faserip import traits
 from ledger.faserip.characters import editing, sheet
+from ledger.faserip.characters.sheet_json import HeroJson, PoolJson, hero_json, pool_json
 from ledger.faserip.health import damage, dying, recovery, wounds
 from ledger.faserip.karma import advancement, adventures, awards, backfill, deeds, pools
 from ledger.faserip.payments import KARMA
@@ -83,6 +84,9 @@ class FaseripSystem(System[Faserip]):
         if state.rules["health.when_down"] == "negative-health":
             gauges["negative Health"] = hero.maximum() - hero.body.negative_lost
         return gauges
+
+    def sheet(self, state: Faserip, who: str, name_of: Callable[[str], str]) -> HeroJson | PoolJson:
+        return pool_json(state, who, name_of) if who in state.pools else hero_json(state, who, name_of)
 
     def suggest(self, state: Faserip, refers: str, who: str | None) -> Iterable[str]:
         if hero := state.heroes.get(who or ""):

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from heapq import merge
 from itertools import groupby, islice
-from typing import Any
+from typing import TypedDict
 
+from ledger.advice import TO_FILL, suggest
+from ledger.entry import Entry
 from ledger.faserip.karma.advancement import Purchased, price_of_raise
 from ledger.faserip.ranks import HIGHEST
 from ledger.faserip.state import Faserip
@@ -14,6 +16,45 @@ from projections.document import Block, Cell, Facts, Heading, Line, Report, Tabl
 from projections.view import View
 
 
+class DepositJson(TypedDict):
+    """Any change to the pool but a purchase, so `amount` may be negative."""
+
+    entry: int
+    session: int | None
+    cause: str
+    amount: int
+
+
+class PurchaseJson(TypedDict):
+    entry: int
+    session: int | None
+    what: str
+    price: int
+    from_pool: int
+
+
+class PricesJson(TypedDict):
+    number: int
+    next_point: int
+    # These three are None at the top of the ladder.
+    next_rank: str | None
+    next_rank_at: int | None
+    next_rank_price: int | None
+
+
+class AdvancementPoolJson(TypedDict):
+    name: str
+    balance: int
+    spendable: int
+    deposits: list[DepositJson]
+    purchases: list[PurchaseJson]
+    prices: dict[str, PricesJson]
+
+
+class AdvancementJson(TypedDict):
+    pools: list[AdvancementPoolJson]
+
+
 def advancement(view: View[Faserip], name: str | None = None, last: int | None = None) -> Report:
     """The pools of the player characters in play, or one character's. `last` limits the history of each."""
     whose = [view.find(name, CHARACTER)] if name else view.player_characters()
@@ -21,37 +62,51 @@ def advancement(view: View[Faserip], name: str | None = None, last: int | None =
     return Report({"pools": pools}, _page(pools))
 
 
-def _pool(view: View[Faserip], who: str, last: int | None) -> dict[str, Any]:
+def _pool(view: View[Faserip], who: str, last: int | None) -> AdvancementPoolJson:
     state = view.state
-    history = list(islice(_history(view, who), last))[::-1]
+    deposits: list[DepositJson] = []
+    purchases: list[PurchaseJson] = []
+    for entry, bought, moves in reversed(list(islice(_history(view, who), last))):
+        change = sum(it.amount if it.target == f"{who}:advancement" else -it.amount for it in moves)
+        if bought:
+            purchases.append(
+                {
+                    "entry": entry.number,
+                    "session": entry.session,
+                    "what": bought.what,
+                    "price": bought.price,
+                    "from_pool": -change,
+                }
+            )
+        else:
+            deposits.append(
+                {"entry": entry.number, "session": entry.session, "cause": moves[0].cause, "amount": change}
+            )
     banked = state.balance(who, "advancement")
     return {
         "name": view.name(who),
         "balance": banked,
         "spendable": banked + state.balance(who, "earned"),
-        "deposits": [row for row in history if "amount" in row],
-        "purchases": [row for row in history if "price" in row],
+        "deposits": deposits,
+        "purchases": purchases,
         "prices": {
             trait: prices for trait in state.heroes[who].traits if (prices := _prices(state, who, trait))
         },
     }
 
 
-def _history(view: View[Faserip], who: str) -> Iterator[dict[str, Any]]:
+def _history(view: View[Faserip], who: str) -> Iterator[tuple[Entry, Purchased | None, list[Transfer]]]:
     """Newest first. A purchase may be paid wholly from earned Karma, so it is looked for by itself."""
     account = f"{who}:advancement"
     found = (view.entries(tag=tag, newest_first=True) for tag in (f"account:{account}", f"advancement:{who}"))
     for _, (entry, *_) in groupby(merge(*found, key=lambda it: -it.number), lambda it: it.number):
         moves = [it for it in entry.events if isinstance(it, Transfer) and account in (it.source, it.target)]
-        change = sum(it.amount if it.target == account else -it.amount for it in moves)
-        row = {"entry": entry.number, "session": entry.session}
-        if bought := next((it for it in entry.events if isinstance(it, Purchased)), None):
-            yield row | {"what": bought.what, "price": bought.price, "from_pool": -change}
-        elif moves:
-            yield row | {"cause": moves[0].cause, "amount": change}
+        bought = next((it for it in entry.events if isinstance(it, Purchased)), None)
+        if bought or moves:
+            yield entry, bought, moves
 
 
-def _prices(state: Faserip, who: str, trait: str) -> dict[str, Any] | None:
+def _prices(state: Faserip, who: str, trait: str) -> PricesJson | None:
     number = state.heroes[who].traits[trait]
     if (point := price_of_raise(state, who, trait, number + 1)) is None:
         return None
@@ -66,32 +121,36 @@ def _prices(state: Faserip, who: str, trait: str) -> dict[str, Any] | None:
     }
 
 
-def _page(pools: list[dict[str, Any]]) -> Iterator[Block]:
+def _page(pools: list[AdvancementPoolJson]) -> Iterator[Block]:
     if not pools:
-        yield Line("There is no player character yet. `character add --help` shows how to add one.")
+        yield Line(
+            "There is no player character yet. Add one",
+            suggestions=(suggest("character add", name=TO_FILL, stats=TO_FILL).labelled("Add a character"),),
+        )
     for pool in pools:
         yield Heading(f"{pool['name']}: advancement")
         banked = figure(pool["balance"], "karma.advancement", "strong")
         yield Facts([("In the pool", banked), ("With earned Karma", figure(pool["spendable"]))])
-        if history := sorted(pool["deposits"] + pool["purchases"], key=lambda row: row["entry"]):
-            yield Table(["Entry", "What", "Pool", "Price"], [*map(_row, history)], (0, 2, 3))
+        if history := _history_rows(pool):
+            yield Table(["Entry", "What", "Pool", "Price"], history, (0, 2, 3))
         rows = [_price_row(trait, it, pool["spendable"]) for trait, it in pool["prices"].items()]
         yield Table(["Trait", "Now", "Next point", "Next rank", "Price", "Can buy"], rows, (1, 2, 4))
 
 
-def _row(row: dict[str, Any]) -> list[str | Cell]:
-    if "price" in row:
-        return [f"#{row['entry']}", row["what"], f"{-row['from_pool']:+,}", f"{row['price']:,}"]
-    return [
-        f"#{row['entry']}",
-        "deposit" if row["cause"] == "bank" else row["cause"],
-        f"{row['amount']:+,}",
-        "",
-    ]
+def _history_rows(pool: AdvancementPoolJson) -> list[list[str]]:
+    rows = {}
+    for deposit in pool["deposits"]:
+        what = "deposit" if deposit["cause"] == "bank" else deposit["cause"]
+        rows[deposit["entry"]] = [what, f"{deposit['amount']:+,}", ""]
+    for purchase in pool["purchases"]:
+        rows[purchase["entry"]] = [purchase["what"], f"{-purchase['from_pool']:+,}", f"{purchase['price']:,}"]
+    return [[f"#{number}", *rows[number]] for number in sorted(rows)]
 
 
-def _price_row(trait: str, prices: dict[str, Any], spendable: int) -> list[str | Cell]:
+def _price_row(trait: str, prices: PricesJson, spendable: int) -> list[str | Cell]:
     point, rank = prices["next_point"], prices["next_rank_price"]
-    reach = "the rank" if rank and rank <= spendable else "a point" * (point <= spendable)
+    reach = "a point" if point <= spendable else ""
+    if rank and rank <= spendable:
+        reach = "the rank"
     higher = [f"{prices['next_rank']} ({prices['next_rank_at']})", f"{rank:,}"] if rank else ["", ""]
     return [trait, str(prices["number"]), f"{point:,}", *higher, Cell(reach, "good")]

@@ -1,78 +1,28 @@
 """The character sheet, and a team pool's."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from ledger.common.clock import span
+from ledger.faserip.characters.sheet_json import HeroJson, StuntJson, hero_json, pool_json
 from ledger.faserip.health.dying import turns_left
-from ledger.faserip.rolls.feats import offers
-from ledger.faserip.rolls.stunts import color_needed
 from ledger.faserip.state import ABILITIES, POPULARITY, RESOURCES, Faserip
 from ledger.faserip.traits import column_of
 from ledger.names import counted
-from projections.document import Block, Cell, Facts, Heading, Line, Table, figure
-from projections.sheets import listing_json, role
+from projections.document import Block, Cell, Facts, Heading, Table, advice_line, figure
+from projections.faserip.reminders import open_roll
+from projections.sheets import role
 from projections.view import View
 
 
-def hero_json(view: View[Faserip], who: str) -> dict[str, Any]:
-    state = view.state
-    hero = state.heroes[who]
-
-    def trait(name: str) -> dict[str, Any]:
-        return {"number": hero.current(name), "rank": state.ladder.of(hero.current(name)).name}
-
-    has_negative, has_mental = (
-        state.word("health.when_down") == "negative-health",
-        state.word("health.mental") != "off",
-    )
-    return {
-        **listing_json(view, who),
-        "status": hero.status,
-        "ethos": hero.ethos,
-        "health": hero.body.points,
-        "max_health": hero.maximum(),
-        "negative_health": hero.maximum() - hero.body.negative_lost if has_negative else None,
-        "mental_health": hero.mind.points if has_mental else None,
-        "penalty": state.penalty(who),
-        "abilities": {name.lower(): trait(name) | {"full": hero.traits[name]} for name in ABILITIES},
-        "resources": trait(RESOURCES),
-        "popularity": hero.traits[POPULARITY],
-        "powers": {name: trait(name) | {"cost": cost} for name, cost in hero.powers.items()},
-        "karma": {
-            **{account: state.balance(who, account) for account in view.system.accounts},
-            "owed": state.owed.get(who, 0),
-        },
-        "talents": {name: {"tier": talent.tier} for name, talent in hero.talents.items()},
-        "contacts": list(hero.contacts),
-        "quirks": list(hero.quirks),
-        "stunts": {name: stunt_json(state, who, name) for name in hero.stunts},
-        "effects": {
-            name: {
-                "column": column_of(state, who, name).name,
-                "seconds": it.ends_at and it.ends_at - state.clock,
-            }
-            for name, it in hero.effects.items()
-        },
-        "pools": [view.name(pool) for pool in state.pools_of(who) if view.sees(pool)],
-        "open_roll": hero.open_roll is not None,
-    }
-
-
-def stunt_json(state: Faserip, who: str, name: str) -> dict[str, Any]:
-    stunt = state.heroes[who].stunts[name]
-    return {
-        "power": stunt.power,
-        "rank": column_of(state, who, name).name,
-        "successes": stunt.successes,
-        "attempts": stunt.attempts,
-        "needs": None if stunt.mastered else color_needed(state, stunt.successes),
-        "mastered": stunt.mastered,
-        "forbidden": stunt.forbidden,
-    }
+def hero_sheet(view: View[Faserip], who: str) -> HeroJson:
+    """The character's JSON, without the team pools that are hidden from this reader."""
+    sheet = hero_json(view.state, who, view.name)
+    sheet["pools"] = [view.name(pool) for pool in view.state.pools_of(who) if view.sees(pool)]
+    return sheet
 
 
 def health_cell(points: int, most: int, path: str) -> Cell:
+    """Health out of its maximum, in the tone "bad" at a quarter or less."""
     return Cell(f"{points}/{most}", "bad" if points * 4 <= most else "warn" if points < most else "", path)
 
 
@@ -93,24 +43,29 @@ def status_cell(view: View[Faserip], who: str) -> Cell:
         )
     if status != "conscious":
         return Cell(status, "warn" if status == "unconscious" else "bad", "status")
-    notes = ["open roll"] * bool(hero.open_roll) + [f"{state.penalty(who)} CS"] * hero.recovering
-    return Cell(", ".join([status, *notes]), "warn" * bool(notes), "status")
+    notes = ["open roll"] if hero.open_roll else []
+    if hero.recovering:
+        notes.append(f"{state.penalty(who)} CS")
+    return Cell(", ".join([status, *notes]), "warn" if notes else "", "status")
 
 
-def progress_cell(state: Faserip, name: str, stunt: dict[str, Any]) -> Cell:
+def progress_cell(state: Faserip, name: str, stunt: StuntJson) -> Cell:
     goal, done = state.number("stunts.mastery"), stunt["successes"]
     steps = f"[{'#' * min(done, goal):.<{goal}}] " if goal <= 20 else ""
-    return Cell(f"{steps}{done}/{goal}", "good" * stunt["mastered"], f"stunts.{name}.successes")
+    return Cell(f"{steps}{done}/{goal}", "good" if stunt["mastered"] else "", f"stunts.{name}.successes")
 
 
-def next_step(stunt: dict[str, Any]) -> Cell:
-    if stunt["mastered"] or stunt["forbidden"]:
-        return Cell("mastered", "good") if stunt["mastered"] else Cell("forbidden", "bad")
+def next_step(stunt: StuntJson) -> Cell:
+    """The color that the next attempt needs, or why there will be none."""
+    if stunt["needs"] is None:
+        return Cell("mastered", "good")
+    if stunt["forbidden"]:
+        return Cell("forbidden", "bad")
     return Cell(f"needs {stunt['needs']}", stunt["needs"])
 
 
 def hero_page(view: View[Faserip], who: str) -> Iterator[Block]:
-    sheet = hero_json(view, who)
+    sheet = hero_sheet(view, who)
     yield Heading(f"{sheet['name']} ({', '.join(filter(None, (sheet['ethos'], role(view, who))))})")
     yield Facts(list(_vitals(view, who, sheet)))
     yield Table(
@@ -122,7 +77,9 @@ def hero_page(view: View[Faserip], who: str) -> Iterator[Block]:
             for name, it in sheet["stunts"].items()
         ]
         yield Table(["Stunt", "Power", "Rank", "Successes", "Next"], rows)
-    talents = [name + f" (tier {it['tier']})" * (it["tier"] > 1) for name, it in sheet["talents"].items()]
+    talents = [
+        f"{name} (tier {it['tier']})" if it["tier"] > 1 else name for name, it in sheet["talents"].items()
+    ]
     lists = {
         "Talents": talents,
         "Contacts": sheet["contacts"],
@@ -131,12 +88,10 @@ def hero_page(view: View[Faserip], who: str) -> Iterator[Block]:
     }
     if facts := [(label, ", ".join(names)) for label, names in lists.items() if names]:
         yield Facts(facts)
-    if sheet["open_roll"] and not view.players:
-        prices = "".join(f", {color} for {price}" for color, price in offers(view.state, who).items())
-        yield Line(f"A roll is open: `pass`, or `pay`{prices}.", "warn")
+    yield from (advice_line(it, "warn") for it in open_roll(view, who))
 
 
-def _vitals(view: View[Faserip], who: str, sheet: dict[str, Any]) -> Iterator[tuple[str, Cell]]:
+def _vitals(view: View[Faserip], who: str, sheet: HeroJson) -> Iterator[tuple[str, Cell]]:
     state = view.state
     yield "Status", status_cell(view, who)
     yield "Health", health_cell(sheet["health"], sheet["max_health"], "health")
@@ -166,8 +121,11 @@ def _traits(state: Faserip, who: str) -> list[list[str | Cell]]:
     for name, path in paths.items():
         number, column = hero.current(name), column_of(state, who, name, state.penalty(who))
         rank = state.ladder.of(abs(number))
-        notes = [f"of {hero.traits[name]}"] * (number != hero.traits[name])
-        notes += [f"rolls as {column.name}"] * (column != rank)
+        notes = []
+        if number != hero.traits[name]:
+            notes.append(f"of {hero.traits[name]}")
+        if column != rank:
+            notes.append(f"rolls as {column.name}")
         if (effect := hero.effects.get(name)) and effect.ends_at:
             notes.append(f"effect ends in {span(effect.ends_at - state.clock, state.number('clock.turn'))}")
         lowest = (Cell(str(face), "dim") for face in column.lowest[1:])
@@ -175,23 +133,8 @@ def _traits(state: Faserip, who: str) -> list[list[str | Cell]]:
     return rows
 
 
-def pool_json(view: View[Faserip], who: str) -> dict[str, Any]:
-    state = view.state
-    pool, luck, earned = state.pools[who], state.balance(who, "luck"), state.balance(who, "earned")
-    return {
-        "name": view.name(who),
-        "balance": luck + earned,
-        "luck": luck,
-        "earned": earned,
-        "members": [view.name(member) for member in pool.members],
-        "temporary": pool.temporary,
-        "locked": pool.locked,
-        "dissolved": pool.dissolved,
-    }
-
-
 def pool_page(view: View[Faserip], who: str) -> Iterator[Block]:
-    pool = pool_json(view, who)
+    pool = pool_json(view.state, who, view.name)
     traits = [it for it in ("temporary", "locked", "dissolved") if pool[it]]
     yield Heading(f"{pool['name']} ({', '.join(['team pool', *traits])})")
     facts: list[tuple[str, str | Cell]] = [("Karma", figure(pool["balance"], "balance", "strong"))]

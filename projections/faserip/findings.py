@@ -20,7 +20,7 @@ from projections.view import View
 MOST_SHARES_NAMED = 10
 
 
-class SecondThoughts(Rerolls):
+class UndoneRolls(Rerolls):
     """Paying or passing is as final as the die."""
 
     def occasions(self, entry: Entry) -> set[Occasion]:
@@ -123,4 +123,4 @@ class Overrulings(Detector[Faserip]):
             yield who, "came back from the dead by the Judge's word, without the rolls of `revive`"
 
 
-DETECTORS = (SecondThoughts, Laundering, Overrulings)
+DETECTORS = (UndoneRolls, Laundering, Overrulings)

@@ -29,8 +29,8 @@ from projections.view import View
 def highlights(view: View[Faserip], entries: Sequence[Entry]) -> Iterator[Moment]:
     yield from told_under(STORY, entries, AdventureStarted, AdventureEnded, Purchased)
     yield from _stunts(view, entries)
-    yield from _falls(view, entries)
-    yield from best_and_worst(entries, _fortune)
+    yield from _close_calls(view, entries)
+    yield from best_and_worst(entries, _die_of)
 
 
 def _stunts(view: View[Faserip], entries: Sequence[Entry]) -> Iterator[Moment]:
@@ -51,7 +51,7 @@ def _stunts(view: View[Faserip], entries: Sequence[Entry]) -> Iterator[Moment]:
             yield Moment(STUNTS, steps[-1][0].number, f'{steps[-1][0].names_then[who]}, "{stunt}": {text}')
 
 
-def _falls(view: View[Faserip], entries: Sequence[Entry]) -> Iterator[Moment]:
+def _close_calls(view: View[Faserip], entries: Sequence[Entry]) -> Iterator[Moment]:
     """The heroes' close calls. An NPC's death is part of the story."""
     lowest: dict[tuple[str, bool], str] = {}
     for entry in entries:
@@ -65,22 +65,24 @@ def _falls(view: View[Faserip], entries: Sequence[Entry]) -> Iterator[Moment]:
                 lowest[event.who, event.mental] = f"{stamina(event.mental)} down to {event.rank}"
             elif isinstance(event, DyingStopped):
                 depth = lowest.pop((event.who, event.mental), "")
-                text = f"{entry.names_then[event.who]} is saved" + f", with {depth}" * bool(depth)
+                text = f"{entry.names_then[event.who]} is saved"
+                if depth:
+                    text += f", with {depth}"
             elif isinstance(event, DyingBegan | Died | Revived | WentInsane | TraitDisabled) or (
                 isinstance(event, KnockedOut) and event.who not in saved
             ):
                 text = in_words(entry, event)
-            elif isinstance(event, RollResult) and _bought_life(view.state, event):
+            elif isinstance(event, RollResult) and _saved_by_karma(view.state, event):
                 text = f"{entry.names_then[event.who]} passes a Kill check only by paying {event.karma} Karma"
             if text:
                 yield Moment(CLOSE_CALLS, entry.number, text)
 
 
-def _bought_life(state: Faserip, roll: RollResult) -> bool:
+def _saved_by_karma(state: Faserip, roll: RollResult) -> bool:
     if not (roll.purpose == "Kill check" and roll.success and roll.karma):
         return False
     return roll.die < state.ladder.named(roll.column).needs(roll.need or "green")
 
 
-def _fortune(event: Event) -> float | None:
+def _die_of(event: Event) -> float | None:
     return event.die if isinstance(event, Rolled) and event.who else None

@@ -1,31 +1,37 @@
 """FASERIP's share in the common reports."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, TypedDict
 
 from ledger.advice import Advice
 from ledger.entry import Entry
+from ledger.faserip.characters.sheet_json import HeroJson, PoolJson, pool_json
 from ledger.faserip.state import POOL, Faserip
 from projections.document import Block, Cell, Line, Table, figure
 from projections.faserip import character_sheet, status_line
-from projections.faserip.reminders import reminders
+from projections.faserip.reminders import choices, reminders
 from projections.lens import Detector, Lens, Moment, Outcome
 from projections.view import View
+
+
+class TableJson(TypedDict):
+    adventure: str | None
+    pools: list[PoolJson]
 
 
 class FaseripLens(Lens[Faserip]):
     # Luck comes and goes with each adventure, whatever anyone did.
     unearned_causes = ("luck",)
 
-    def sheet(self, view: View[Faserip], who: str) -> dict[str, Any]:
-        return (character_sheet.pool_json if who in view.state.pools else character_sheet.hero_json)(
-            view, who
-        )
+    def sheet(self, view: View[Faserip], who: str) -> HeroJson | PoolJson:
+        if who in view.state.pools:
+            return pool_json(view.state, who, view.name)
+        return character_sheet.hero_sheet(view, who)
 
     def page(self, view: View[Faserip], who: str) -> Iterable[Block]:
-        return (character_sheet.pool_page if who in view.state.pools else character_sheet.hero_page)(
-            view, who
-        )
+        if who in view.state.pools:
+            return character_sheet.pool_page(view, who)
+        return character_sheet.hero_page(view, who)
 
     def glance(self, view: View[Faserip], who: str) -> dict[str, Cell]:
         state = view.state
@@ -39,18 +45,22 @@ class FaseripLens(Lens[Faserip]):
             "Status": character_sheet.status_cell(view, who),
         }
 
-    def table(self, view: View[Faserip]) -> dict[str, Any]:
+    def table(self, view: View[Faserip]) -> TableJson:
         adventure = view.state.adventure
         return {
             "adventure": adventure.name if adventure and not view.conceals(adventure.entry) else None,
-            "pools": [self.sheet(view, pool) for pool in view.listed(POOL)],
+            "pools": [pool_json(view.state, pool, view.name) for pool in view.listed(POOL)],
         }
 
     def table_page(self, view: View[Faserip]) -> Iterable[Block]:
         table = self.table(view)
         if pools := [pool for pool in table["pools"] if not pool["dissolved"]]:
             rows = [
-                [it["name"] + " (locked)" * it["locked"], f"{it['balance']:,}", ", ".join(it["members"])]
+                [
+                    f"{it['name']} (locked)" if it["locked"] else it["name"],
+                    f"{it['balance']:,}",
+                    ", ".join(it["members"]),
+                ]
                 for it in pools
             ]
             yield Table(["Team pool", "Karma", "Members"], rows, (1,))
@@ -58,7 +68,10 @@ class FaseripLens(Lens[Faserip]):
             yield Line(f"Adventure: {table['adventure']}")
 
     def reminders(self, view: View[Faserip], entry: Entry) -> Iterable[Advice]:
-        return map(Advice, reminders(view, entry))
+        return reminders(view, entry)
+
+    def choices(self, view: View[Faserip], who: str) -> Iterable[Advice]:
+        return choices(view, who)
 
     def alarms(self, view: View[Faserip]) -> Iterable[Cell]:
         return status_line.alarms(view)

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
+from typing import TypedDict
 
+from ledger.advice import TO_FILL, suggest
+from ledger.faserip.characters.sheet_json import StuntJson, stunt_json
 from ledger.faserip.rolls.feats import RollResult, RollSettled
 from ledger.faserip.rolls.stunts import StuntAttempted
 from ledger.faserip.state import Faserip
@@ -11,8 +13,41 @@ from ledger.faserip.traits import column_of
 from ledger.model.state import CHARACTER
 from ledger.names import counted
 from projections.document import Block, Cell, Facts, Heading, Line, Report, Table
-from projections.faserip.character_sheet import next_step, progress_cell, stunt_json
+from projections.faserip.character_sheet import next_step, progress_cell
 from projections.view import View
+
+
+class AttemptJson(TypedDict):
+    entry: int
+    session: int | None
+    stunt: str
+    die: int
+    karma: int
+    total: int
+    color: str
+    need: str | None
+    # None while the roll is open.
+    success: bool | None
+    cost: int
+
+
+class _Owner(TypedDict):
+    name: str
+    stunt: str
+
+
+class ProgressJson(_Owner, StuntJson):
+    history: list[AttemptJson]
+    # The fees of every attempt, and the whole cost of those in `history`.
+    fees: int
+    spent: int
+    successes_left: int
+    least_to_master: int
+    odds: float | None
+
+
+class MasteryJson(TypedDict):
+    stunts: list[ProgressJson]
 
 
 def mastery(view: View[Faserip], name: str | None = None, last: int | None = None) -> Report:
@@ -25,7 +60,7 @@ def mastery(view: View[Faserip], name: str | None = None, last: int | None = Non
     return Report({"stunts": stunts}, _page(view.state, stunts))
 
 
-def _attempts(view: View[Faserip], who: str) -> Iterator[dict[str, Any]]:
+def _attempts(view: View[Faserip], who: str) -> Iterator[AttemptJson]:
     """Newest first. A roll that was left open is joined to the entry that settled it."""
     settled: RollResult | None = None
     for entry in view.entries(tag=f"stunts:{who}", newest_first=True):
@@ -37,18 +72,21 @@ def _attempts(view: View[Faserip], who: str) -> Iterator[dict[str, Any]]:
             if roll.success is None and settled and settled.trait == roll.trait:
                 roll = settled
             settled = None
-            facts = roll.model_dump(include={"need", "die", "karma", "total", "color", "success"})
-            cost = attempt.fee + roll.karma
             yield {
                 "entry": entry.number,
                 "session": entry.session,
                 "stunt": attempt.stunt,
-                **facts,
-                "cost": cost,
+                "die": roll.die,
+                "karma": roll.karma,
+                "total": roll.total,
+                "color": roll.color,
+                "need": roll.need,
+                "success": roll.success,
+                "cost": attempt.fee + roll.karma,
             }
 
 
-def _stunt(view: View[Faserip], who: str, name: str, attempts: list[dict[str, Any]]) -> dict[str, Any]:
+def _stunt(view: View[Faserip], who: str, name: str, attempts: list[AttemptJson]) -> ProgressJson:
     state = view.state
     sheet = stunt_json(state, who, name)
     left = 0 if sheet["mastered"] else max(1, state.number("stunts.mastery") - sheet["successes"])
@@ -63,13 +101,18 @@ def _stunt(view: View[Faserip], who: str, name: str, attempts: list[dict[str, An
         "spent": sum(attempt["cost"] for attempt in history),
         "successes_left": left,
         "least_to_master": left * state.number("stunts.cost"),
-        "odds": (101 - column.needs(sheet["needs"])) / 100 if left else None,
+        "odds": (101 - column.needs(sheet["needs"])) / 100 if sheet["needs"] else None,
     }
 
 
-def _page(state: Faserip, stunts: list[dict[str, Any]]) -> Iterator[Block]:
+def _page(state: Faserip, stunts: list[ProgressJson]) -> Iterator[Block]:
     if not stunts:
-        yield Line("No stunt has been approved yet. `stunt add --help` shows how.")
+        yield Line(
+            "No stunt has been approved yet. Add one",
+            suggestions=(
+                suggest("stunt add", name=TO_FILL, stunt=TO_FILL, power=TO_FILL).labelled("Add a stunt"),
+            ),
+        )
     for it in stunts:
         yield Heading(f"{it['name']}: {it['stunt']} ({it['power']}, {it['rank']})")
         step = next_step(it)
@@ -90,12 +133,12 @@ def _page(state: Faserip, stunts: list[dict[str, Any]]) -> Iterator[Block]:
             )
 
 
-def _row(attempt: dict[str, Any]) -> list[str | Cell]:
+def _row(attempt: AttemptJson) -> list[str | Cell]:
     verdict = {True: "success", False: "failure", None: "open"}[attempt["success"]]
-    numbers = (str(attempt[key]) for key in ("die", "karma", "cost"))
+    numbers = map(str, (attempt["die"], attempt["karma"], attempt["cost"]))
     return [
         f"#{attempt['entry']}",
-        attempt["need"],
+        attempt["need"] or "",
         *numbers,
         Cell(f"{attempt['color']}, {verdict}", attempt["color"]),
     ]

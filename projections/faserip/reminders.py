@@ -1,43 +1,69 @@
-"""What the table should not forget: an open roll, someone dying, a stunt nearly mastered."""
+"""What the table must decide or should not forget: an open roll, someone dying, a stunt nearly mastered."""
 
 from collections.abc import Iterator
 
+from ledger.advice import Advice, advise, suggest
 from ledger.entry import Entry
+from ledger.faserip.conditions import ways_to_survive
 from ledger.faserip.health.dying import turns_left
-from ledger.faserip.rolls.feats import offers
-from ledger.faserip.rolls.stunts import StuntEvent
+from ledger.faserip.rolls.feats import latest_roll, ways_to_settle
+from ledger.faserip.rolls.stunts import StuntEvent, StuntFailed
 from ledger.faserip.state import DEAD, DYING, Faserip
 from ledger.names import counted
 from projections.view import View
 
 
-def reminders(view: View[Faserip], entry: Entry) -> Iterator[str]:
+def reminders(view: View[Faserip], entry: Entry) -> Iterator[Advice]:
+    """What is said after the reply to an entry."""
     state = view.state
     for who in filter(view.sees, state.undecided):
-        prices = ", ".join(f"{color} costs {price}" for color, price in offers(state, who).items())
         if not view.players or who in entry.names:
-            yield f"{state.name_of(who)} must `pay` or `pass`" + (f": {prices}" if prices else "")
+            yield from open_roll(view, who)
     if state.undecided and entry.verb == "wait":
-        yield "The clock stopped at this roll. Once it is settled, `wait` out any time that is left"
+        yield advise("The clock stopped at this roll. Once it is settled, wait out any time that is left")
     # An import of thousands must not look at every sheet for each of them.
-    for who in state.heroes if entry.batch is None else ():
-        hero = state.heroes[who]
-        if (
-            DYING in (hero.body.condition, hero.mind.condition)
-            and hero.body.condition != DEAD
-            and view.sees(who)
-        ):
-            yield _dying(state, who, mental=hero.body.condition != DYING)
-    for who, name in dict.fromkeys((it.who, it.stunt) for it in entry.events if isinstance(it, StuntEvent)):
+    if entry.batch is None:
+        for who, hero in state.heroes.items():
+            if DYING in (hero.body.condition, hero.mind.condition) and view.sees(who):
+                yield from _dying(state, who)
+    yield from _stunts(view, entry)
+
+
+def choices(view: View[Faserip], who: str) -> Iterator[Advice]:
+    """An open roll holds its character, so nothing else is offered until it is settled."""
+    if who not in view.state.heroes:
+        return
+    yield from open_roll(view, who) if view.state.heroes[who].open_roll else _dying(view.state, who)
+
+
+def open_roll(view: View[Faserip], who: str) -> Iterator[Advice]:
+    """Nothing if the roll is secret from this reader, because its prices would give the die away."""
+    if view.state.heroes[who].open_roll and not is_roll_secret(view, who):
+        yield advise(f"{view.name(who)} must pay or pass", *ways_to_settle(view.state, who))
+
+
+def is_roll_secret(view: View[Faserip], who: str) -> bool:
+    """Whether the character's latest roll is kept from this reader."""
+    entry = latest_roll(view.history, who) if view.players else None
+    return entry is not None and view.conceals(entry.number)
+
+
+def _dying(state: Faserip, who: str) -> Iterator[Advice]:
+    hero = state.heroes[who]
+    for mental, status in ((False, "dying"), (True, "fading")):
+        if hero.track(mental).condition == DYING and hero.body.condition != DEAD:
+            left = counted(turns_left(state, who, mental), "turn")
+            yield advise(
+                f"{state.name_of(who)} is {status}, {left} left", *ways_to_survive(state, who, mental)
+            )
+
+
+def _stunts(view: View[Faserip], entry: Entry) -> Iterator[Advice]:
+    state, events = view.state, [it for it in entry.events if isinstance(it, StuntEvent)]
+    for who, name in dict.fromkeys((it.who, it.stunt) for it in events):
         if state.heroes[who].stunts[name].successes == state.number("stunts.mastery") - 1:
-            yield f'"{name}" is one success from mastery'
-
-
-def _dying(state: Faserip, who: str, mental: bool) -> str:
-    left = counted(turns_left(state, who, mental), "turn")
-    prices = (
-        f"`aid` is free; `hold` costs {state.number('karma.hold')}, `rally` {state.number('karma.rally')}"
-    )
-    if mental:
-        return f"{state.name_of(who)} is fading: {left} left. With --mental, {prices}"
-    return f"{state.name_of(who)} is dying: {left} left. {prices}"
+            yield advise(f'"{name}" is one success from mastery')
+    for event in events:
+        if isinstance(event, StuntFailed) and event.first and not view.players:
+            forbid = suggest("stunt forbid", name=state.named(event.who), stunt=event.stunt)
+            yield advise("To rule it out", forbid.labelled("Forbid the stunt"))

@@ -24,7 +24,8 @@ def figures(view: View[Faserip], who: str) -> Sequence[Cell]:
     state = view.state
     hero, luck = state.heroes[who], state.balance(who, "luck")
     health = Cell(f"H{hero.body.points}", health_cell(hero.body.points, hero.maximum(), "").tone)
-    karma = Cell(f"K{state.balance(who, 'earned')}" + f"+{luck}" * bool(luck))
+    earned = state.balance(who, "earned")
+    karma = Cell(f"K{earned}+{luck}" if luck else f"K{earned}")
     if hero.status in ("conscious", "dying", "fading"):
         return health, karma
     return health, karma, Cell("out", "warn") if hero.status == "unconscious" else Cell(hero.status, "bad")

@@ -180,5 +180,5 @@ def test_h11_only_the_conscious_roll(heroes):
 
 def test_the_reminder_for_the_fading_names_the_option_that_helps(heroes):
     heroes("rules set health.mental=separate")
-    assert "With --mental, `aid`" in heroes.text("damage Ada 36 --mental -d 1")
+    assert "`aid Ada --mental`" in heroes.text("damage Ada 36 --mental -d 1")
     assert "mind clears" in heroes.text("condition Ada conscious")

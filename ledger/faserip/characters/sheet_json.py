@@ -1,0 +1,163 @@
+"""The JSON of `show` for a character and for a team pool. `check` compares it with paper."""
+
+from collections.abc import Callable
+from typing import TypedDict
+
+from ledger.faserip.rolls.stunts import color_needed
+from ledger.faserip.state import ABILITIES, POPULARITY, RESOURCES, Faserip
+from ledger.faserip.traits import column_of
+
+
+class TraitJson(TypedDict):
+    number: int
+    rank: str
+
+
+class AbilityJson(TraitJson):
+    # The number when no ranks are lost.
+    full: int
+
+
+class PowerJson(TraitJson):
+    cost: int
+
+
+class KarmaJson(TypedDict):
+    luck: int
+    earned: int
+    advancement: int
+    owed: int
+
+
+class TalentJson(TypedDict):
+    tier: int
+
+
+class StuntJson(TypedDict):
+    power: str
+    rank: str
+    successes: int
+    attempts: int
+    # The color for the next attempt, or None once it is mastered.
+    needs: str | None
+    mastered: bool
+    forbidden: bool
+
+
+class EffectJson(TypedDict):
+    column: str
+    # The game time left, or None if it lasts until the Judge ends it.
+    seconds: int | None
+
+
+class HeroJson(TypedDict):
+    name: str
+    npc: bool
+    player: str
+    retired: bool
+    absent: bool
+    status: str
+    ethos: str
+    health: int
+    max_health: int
+    # These two are None under rules that do not have them.
+    negative_health: int | None
+    mental_health: int | None
+    penalty: int
+    abilities: dict[str, AbilityJson]
+    resources: TraitJson
+    popularity: int
+    powers: dict[str, PowerJson]
+    karma: KarmaJson
+    talents: dict[str, TalentJson]
+    contacts: list[str]
+    quirks: list[str]
+    stunts: dict[str, StuntJson]
+    effects: dict[str, EffectJson]
+    pools: list[str]
+    open_roll: bool
+
+
+class PoolJson(TypedDict):
+    name: str
+    balance: int
+    luck: int
+    earned: int
+    members: list[str]
+    temporary: bool
+    locked: bool
+    dissolved: bool
+
+
+def hero_json(state: Faserip, who: str, name_of: Callable[[str], str]) -> HeroJson:
+    hero, listing = state.heroes[who], state.roster[who]
+
+    def trait(name: str) -> TraitJson:
+        return {"number": hero.current(name), "rank": state.ladder.of(hero.current(name)).name}
+
+    has_negative = state.word("health.when_down") == "negative-health"
+    has_mental = state.word("health.mental") != "off"
+    return {
+        "name": listing.name,
+        "npc": listing.npc,
+        "player": listing.player,
+        "retired": listing.retired,
+        "absent": listing.absent,
+        "status": hero.status,
+        "ethos": hero.ethos,
+        "health": hero.body.points,
+        "max_health": hero.maximum(),
+        "negative_health": hero.maximum() - hero.body.negative_lost if has_negative else None,
+        "mental_health": hero.mind.points if has_mental else None,
+        "penalty": state.penalty(who),
+        "abilities": {name.lower(): {**trait(name), "full": hero.traits[name]} for name in ABILITIES},
+        "resources": trait(RESOURCES),
+        "popularity": hero.traits[POPULARITY],
+        "powers": {name: {**trait(name), "cost": cost} for name, cost in hero.powers.items()},
+        "karma": {
+            "luck": state.balance(who, "luck"),
+            "earned": state.balance(who, "earned"),
+            "advancement": state.balance(who, "advancement"),
+            "owed": state.owed.get(who, 0),
+        },
+        "talents": {name: {"tier": talent.tier} for name, talent in hero.talents.items()},
+        "contacts": list(hero.contacts),
+        "quirks": list(hero.quirks),
+        "stunts": {name: stunt_json(state, who, name) for name in hero.stunts},
+        "effects": {
+            name: {
+                "column": column_of(state, who, name).name,
+                "seconds": effect.ends_at and effect.ends_at - state.clock,
+            }
+            for name, effect in hero.effects.items()
+        },
+        "pools": [name_of(pool) for pool in state.pools_of(who)],
+        "open_roll": hero.open_roll is not None,
+    }
+
+
+def stunt_json(state: Faserip, who: str, name: str) -> StuntJson:
+    stunt = state.heroes[who].stunts[name]
+    return {
+        "power": stunt.power,
+        "rank": column_of(state, who, name).name,
+        "successes": stunt.successes,
+        "attempts": stunt.attempts,
+        "needs": None if stunt.mastered else color_needed(state, stunt.successes),
+        "mastered": stunt.mastered,
+        "forbidden": stunt.forbidden,
+    }
+
+
+def pool_json(state: Faserip, who: str, name_of: Callable[[str], str]) -> PoolJson:
+    pool, luck, earned = state.pools[who], state.balance(who, "luck"), state.balance(who, "earned")
+    return {
+        "name": name_of(who),
+        "balance": luck + earned,
+        "luck": luck,
+        "earned": earned,
+        "members": [name_of(member) for member in pool.members],
+        "temporary": pool.temporary,
+        "locked": pool.locked,
+        "dissolved": pool.dissolved,
+    }
