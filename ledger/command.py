@@ -16,7 +16,7 @@ from ledger.model.decision import Decision
 from ledger.model.game import GameModel
 from ledger.model.resolver import NameResolver
 from ledger.model.state import State
-from ledger.model.validation import explain
+from ledger.model.validation import check_text, explain
 from ledger.names import ID
 
 
@@ -93,6 +93,12 @@ class Command(Frozen):
                     refusal.field = param.name
                     raise
         return self.model_copy(update=ids) if ids else self
+
+    def check_texts(self) -> None:
+        """Refuse text that an entry cannot hold."""
+        for param in params(type(self)):
+            for word in _words(getattr(self, param.name)):
+                check_text(param.name, word)
 
     def mentions(self) -> Iterator[str]:
         """The ids in a resolved command."""

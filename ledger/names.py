@@ -31,6 +31,7 @@ def key(name: str) -> str:
 
 
 def listed(words: Iterable[str], last: str = "and") -> str:
+    """Words joined as in a sentence, with a long list cut short."""
     shown = list(words)
     if len(shown) > MOST_LISTED:
         shown[MOST_LISTED:] = [f"{len(shown) - MOST_LISTED} more"]
@@ -51,6 +52,7 @@ def nearest(text: str, candidates: Iterable[str]) -> str:
 
 
 def same(text: str, candidates: Iterable[str]) -> str | None:
+    """The candidate that differs from `text` at most in case or spacing."""
     wanted = key(text)
     return next((candidate for candidate in candidates if key(candidate) == wanted), None)
 
@@ -67,6 +69,6 @@ def pick(text: str, candidates: Iterable[str], what: str) -> str:
     if len(begun) == 1:
         return begun[0]
     if begun:
-        raise Refusal(f'"{text}" could be {listed(begun, "or")}. Type more of the name.')
+        raise Refusal(f'"{text}" could be {listed(begun, "or")}.', "Type more of the name.")
     choice = f"Choose from {listed(known, 'or')}." if known else "There is none yet: add one first."
-    raise Refusal(f'There is no {what} called "{text}".{nearest(text, known)}\n{choice}')
+    raise Refusal(f'There is no {what} called "{text}".{nearest(text, known)}', choice)

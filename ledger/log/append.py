@@ -1,9 +1,10 @@
-"""Storing entries exactly once, though other writers race us and answers get lost."""
+"""Storing entries exactly once, despite other writers and lost acknowledgements."""
 
 import random
 import time
 from collections.abc import Callable, Iterator
 
+from ledger.advice import advise, suggest
 from ledger.errors import Conflict, Disconnected, StoreError, Unavailable
 from ledger.log.entries import Log
 
@@ -32,7 +33,8 @@ def append_once(log: Log, write: Callable[[], None], number: int, digest: str) -
             try:
                 write()
             except Conflict:
-                # Two writers can make the very same entry, so our hash proves nothing unless an answer was lost.
+                # Two writers can make the very same entry, so a matching hash is taken for ours
+                # only if the acknowledgement of an earlier attempt was lost.
                 return in_doubt and log.hash_at(number) == digest
             return True
         except Unavailable as error:
@@ -45,7 +47,10 @@ def append_once(log: Log, write: Callable[[], None], number: int, digest: str) -
             break
     if in_doubt:
         raise StoreError(
-            f"The connection to {log.store.label} was lost during the write, so it may or may not be stored.\n"
-            "When the server is back, look at `log --last 3` before you repeat it."
+            f"The connection to {log.store.label} was lost during the write, so it may or may not be stored.",
+            advise(
+                "When the server is back, look at the latest entries before you repeat it",
+                suggest("log", last=3),
+            ),
         ) from failure
-    raise Unavailable(f"{failure}\nNothing was stored.")
+    raise Unavailable(failure.cause, *failure.advice, "Nothing was stored.")

@@ -32,6 +32,7 @@ class Position(NamedTuple):
 
 
 def evolve(system: System[Any], state: State, entry: Entry, tracker: ChangeTracker | None = None) -> None:
+    """Apply an entry's events to the state, through `tracker` if there is one."""
     rules = state.rules
     try:
         for event in entry.events:
@@ -61,7 +62,7 @@ def from_snapshot(log: Log, snapshot: Snapshot) -> Position | None:
     try:
         inflater = zlib.decompressobj()
         stored = inflater.decompress(snapshot.state, LARGEST_SNAPSHOT)
-        # The state carries its own seal, so one that was filed under the wrong entry is not believed.
+        # The snapshot holds its entry's hash too, so one that was filed under another entry is rejected.
         seal, _, text = stored.partition(b"\n")
         if not inflater.eof or seal != snapshot.hash.encode():
             return None
@@ -77,6 +78,7 @@ def to_snapshot(position: Position, text: bytes) -> Snapshot:
 
 
 def nearest_snapshot(log: Log, upto: int, distrust: Container[int] = ()) -> Position:
+    """The latest usable snapshot at or before entry `upto`, or else the empty state."""
     try:
         while upto > 0 and (snapshot := log.store.snapshot(upto)):
             if snapshot.number not in distrust and (position := from_snapshot(log, snapshot)):

@@ -1,7 +1,4 @@
-"""Keeps the state at the end of the log, and the caches close behind it."""
-
-from collections.abc import Iterator
-from contextlib import contextmanager
+"""The state at the end of the log. As it advances, it saves snapshots and extends the index."""
 
 from ledger import progress
 from ledger.entry import Entry
@@ -17,6 +14,8 @@ BYTES_PER_ENTRY = 400
 
 
 class Head:
+    """The number and hash of the last entry that this process has read, and the state after it."""
+
     number: int
     hash: str
     working: WorkingState
@@ -30,18 +29,24 @@ class Head:
         return Position(self.number, self.hash, self.working.state)
 
     def forget(self) -> None:
+        """Drop the state, so that the next `catch_up` loads it from the store."""
+        self._campaign_id = ""
         self._move(Position(0, "", self.log.system.state_type()))
         self._unsaved = 0
         self._interval = INTERVAL
 
-    @contextmanager
-    def guarded(self) -> Iterator[None]:
-        """An interrupt can fall between a decision and its entry, and leave the state ahead of the log."""
+    def rewind(self) -> None:
+        """Take back the events of a decision that was not stored."""
         try:
-            yield
-        except KeyboardInterrupt:
+            self.working.rewind()
+        except BaseException:
             self.forget()
             raise
+
+    def campaign_id(self) -> str:
+        """The id that the first entry gave the campaign."""
+        self._campaign_id = self._campaign_id or self.log.entry(1).campaign
+        return self._campaign_id
 
     def catch_up(self, upto: int | None = None) -> None:
         """Take in whatever any process has stored."""
@@ -96,7 +101,7 @@ class Head:
         try:
             reach = index.reach(self.log)
             if self.number - reach > 100 * self._interval:
-                return False  # The index was cleared under us; the next load rebuilds it in steps.
+                return False  # The index was cleared meanwhile; the next load rebuilds it in steps.
             rows = index.rows_for(self.log, reach, self.number)
             self.log.store.save_caches(
                 [to_snapshot(self.position, text)], rows, (index.REACH, reach) if reach else None

@@ -27,7 +27,7 @@ class History:
         self.system = log.system
         self.number = number
         self._verdicts: dict[int, bool] = {}
-        self._judged_after = number
+        self._verdicts_known_after = number
         if state is not None:
             self.state = state
 
@@ -53,11 +53,11 @@ class History:
             return load(self.log, number, self.number).state
 
     def stands(self, number: int) -> bool:
-        if number < self._judged_after:
+        if number < self._verdicts_known_after:
             # Twice as far back each time, so that reading backwards stays linear.
-            after = max(0, min(number, 2 * self._judged_after - self.number - 64))
-            self._verdicts = standing(self.log.amendments(after, self._judged_after)) | self._verdicts
-            self._judged_after = after
+            after = max(0, min(number, 2 * self._verdicts_known_after - self.number - 64))
+            self._verdicts = standing(self.log.amendments(after, self._verdicts_known_after)) | self._verdicts
+            self._verdicts_known_after = after
         return self._verdicts.get(number, True)
 
     def is_secret(self, entry: Entry) -> bool:

@@ -27,6 +27,7 @@ def reach(log: Log) -> int:
 
 
 def rows_for(log: Log, after: int, upto: int) -> list[Tag]:
+    """The rows that extend the index over these entries."""
     rows: list[Tag] = []
     for entry in log.read(after, upto):
         rows += [(tag, entry.number) for tag in entry.tags()]
@@ -45,6 +46,7 @@ def tagged(log: Log, tag: str, after: int, upto: int, newest_first: bool = False
 
 
 def last_on_or_before(log: Log, day: str, upto: int) -> int:
+    """The number of the last entry dated `day` or earlier, or 0."""
     covered = min(reach(log), upto)
 
     def search(after: int, upto: int) -> int:

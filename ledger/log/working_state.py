@@ -47,17 +47,20 @@ class WorkingState:
         return decision
 
     def keep(self, events: Sequence[Event]) -> None:
+        """Accept events that are already applied, so that `rewind` does not lose them."""
         if self._saved:
             self._since.extend(events)
         if len(self._since) > max(256, len(self._saved) // 100):
             self._saved, self._since = b"", []
 
     def rewind(self) -> None:
+        """Take back the last decision. `state` becomes a new object."""
         self.state = pickle.loads(self._saved)
         for event in self._since:
             event.apply(self.state)
 
     def follow(self, entry: Entry) -> None:
+        """Apply a stored entry and keep it."""
         for event in entry.events:
             event.apply(self.state)
         self.keep(entry.events)

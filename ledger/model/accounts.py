@@ -17,6 +17,7 @@ VERBS = {"opening": "opens with", "starting": "starts with"}
 
 
 def owner(account: str) -> str | None:
+    """The id that holds an account, or None for the world outside."""
     return account.partition(":")[0] if account.startswith("@") else None
 
 
@@ -71,38 +72,41 @@ class Transfer(Event):
         if self.cause in UNTOLD:
             return ""
         giver, taker = owner(self.source), owner(self.target)
-        sum_ = f"{self.amount:,} {self.unit}"
+        amount = f"{self.amount:,} {self.unit}"
         if self.unit in (names[giver or ""], names[taker or ""]):
-            sum_ = f"{self.amount:,}"  # A pool that is named for what it holds.
+            amount = f"{self.amount:,}"  # A pool that is named for what it holds.
         why = self.reason or self.cause
         if giver and giver == taker:
-            return f"{names[giver]} moves {sum_} to {account_name(self.target)}"
+            return f"{names[giver]} moves {amount} to {account_name(self.target)}"
         if giver and taker:
-            return f"{names[giver]} passes {sum_} to {names[taker]}: {why}"
+            return f"{names[giver]} passes {amount} to {names[taker]}: {why}"
         if giver:
-            # What was set aside for this very cause is told apart from what makes up the rest.
-            sum_ += f" from {self.cause}" * (account_name(self.source) == self.cause)
-            return f"{names[giver]} {'pays' if self.target.startswith('sinks:') else 'loses'} {sum_}: {why}"
+            # Name the account when it is the one saved for this cause, such as advancement.
+            if account_name(self.source) == self.cause:
+                amount += f" from {self.cause}"
+            return f"{names[giver]} {'pays' if self.target.startswith('sinks:') else 'loses'} {amount}: {why}"
         if self.cause in VERBS:
-            return f"{names[taker or '']} {VERBS[self.cause]} {sum_} ({self.reason or account_name(self.target)})"
-        return f"{names[taker or '']} gains {sum_}: {why}"
+            return f"{names[taker or '']} {VERBS[self.cause]} {amount} ({self.reason or account_name(self.target)})"
+        return f"{names[taker or '']} gains {amount}: {why}"
 
     def tone(self) -> str:
-        return "good" if self.source.startswith("sources:") else "bad" * self.target.startswith("losses:")
+        if self.source.startswith("sources:"):
+            return "good"
+        return "bad" if self.target.startswith("losses:") else ""
 
     def without_sheets(self, hidden: Hidden) -> Event | None:
         if all(map(hidden, self.involves())):
             return None
         if not any(map(hidden, self.involves())):
             return self
-        return self._veiled(hidden)
+        return self._with_accounts_hidden(hidden)
 
     def without_cause(self) -> Event:
-        return self._veiled(lambda who: False).model_copy(
+        return self._with_accounts_hidden(lambda who: False).model_copy(
             update={"cause": SECRET, "reason": "", "secret": False}
         )
 
-    def _veiled(self, hidden: Hidden) -> "Transfer":
+    def _with_accounts_hidden(self, hidden: Hidden) -> "Transfer":
         def shown(account: str, outside: str) -> str:
             who = owner(account)
             return account if who and not hidden(who) else f"{outside}:{SECRET}"

@@ -1,10 +1,12 @@
 """Where faces come from. Every die is recorded, so a command can be decided again."""
 
 import hashlib
+import operator
 import random
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, SupportsIndex
 
+from ledger.advice import FieldName
 from ledger.errors import Malformed, Refusal
 from ledger.names import counted
 
@@ -13,12 +15,16 @@ MOST_DICE = 5000
 
 
 class Wanted(NamedTuple):
+    """A die that a rule asks for."""
+
     sides: int
     purpose: str
     who: str = ""
 
 
 class Die(NamedTuple):
+    """A die as it is recorded. `source` is `ROLLED`, `SEEDED` or `ENTERED`."""
+
     sides: int
     face: int
     purpose: str
@@ -37,15 +43,24 @@ class Unrolled(Exception):
 def parse_faces(text: str) -> tuple[int, ...]:
     words = text.replace(",", " ").split()
     if not words or not all(word.removeprefix("-").isdecimal() and len(word) < 10 for word in words):
-        raise Malformed(f'Dice are faces joined by commas, such as 47,3, not "{text[:40]}".')
+        raise Malformed(f'Dice are faces joined by commas, such as 47,3, not "{text[:40]}".', field="dice")
     return tuple(100 if word == "00" else int(word) for word in words)
+
+
+def _whole(face: object) -> int:
+    """A face of any other type would be stored in an entry that cannot be read back."""
+    if isinstance(face, bool) or not isinstance(face, SupportsIndex):
+        raise Malformed((FieldName("dice"), f" must be whole numbers, not {repr(face)[:40]}."))
+    return operator.index(face)
 
 
 def check_face(face: int, wanted: Wanted) -> int:
     if not 1 <= face <= wanted.sides:
         hint = {100: " (00 is 100)", 10: " (its 0 is 10)"}.get(wanted.sides, "")
         raise Refusal(
-            f"A d{wanted.sides} cannot show {face} ({wanted.purpose}). Give a face from 1 to {wanted.sides}{hint}."
+            f"A d{wanted.sides} cannot show {face} ({wanted.purpose}).",
+            f"Give a face from 1 to {wanted.sides}{hint}.",
+            field="dice",
         )
     return face
 
@@ -72,7 +87,7 @@ class TableDice(Dice):
     """Faces given by hand, then asked for or rolled. A retry gets the same faces."""
 
     def __init__(self, given: Sequence[int] = (), ask: Ask | None = None, dry: bool = False) -> None:
-        self.given = given
+        self.given = tuple(map(_whole, given))
         self.ask = ask
         self.dry = dry
         self.real_only = False
@@ -91,17 +106,19 @@ class TableDice(Dice):
     def finish(self, used: int) -> None:
         if spare := self.given[used:]:
             raise Refusal(
-                f"This needs {counted(used, 'die', 'dice')}, so {','.join(map(str, spare[:10]))} is left over. "
-                "Take it out of --dice."
+                f"This needs {counted(used, 'die', 'dice')}, so {','.join(map(str, spare[:10]))} is left over.",
+                ("Take it out of ", FieldName("dice"), "."),
+                field="dice",
             )
 
     def _asked(self, wanted: Wanted) -> tuple[int, str]:
         if self.ask is None:
             raise Refusal(
-                f"This table rolls real dice (dice=ask), and a d{wanted.sides} is needed: {wanted.purpose}.\n"
-                "Roll it and add its face to --dice."
+                f"This table rolls real dice (dice=ask), and a d{wanted.sides} is needed: {wanted.purpose}.",
+                ("Roll it and add its face to ", FieldName("dice"), "."),
+                field="dice",
             )
-        return check_face(self.ask(wanted), wanted), ENTERED
+        return check_face(_whole(self.ask(wanted)), wanted), ENTERED
 
 
 class RecordedDice(Dice):

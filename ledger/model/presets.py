@@ -25,8 +25,9 @@ def load_rules(system: GameModel[Any], source: str) -> tuple[str, Rules]:
     known = presets(system)
     if source not in known and not (source.lower().endswith(".toml") or Path(source).is_file()):
         raise Refusal(
-            f'There is no preset "{source}".{nearest(source, known)}\n'
-            f"Give {listed(known, 'or')}, or the path of a .toml file."
+            f'There is no preset "{source}".{nearest(source, known)}',
+            f"Give {listed(known, 'or')}, or the path of a .toml file.",
+            field="rules",
         )
     table = _read(known.get(source) or Path(source))
     base, rules = source, {}
@@ -44,7 +45,7 @@ def load_rules(system: GameModel[Any], source: str) -> tuple[str, Rules]:
         try:
             rules[key] = system.settings.checked(key, value, chain(rules, ("preset", "without")))
         except Refusal as refusal:
-            raise Refusal(f"{source}: {refusal}") from None
+            raise refusal.within(source) from None
     return (source if source in known else base), rules
 
 
@@ -54,7 +55,7 @@ def _without(system: GameModel[Any], rules: Rules, name: str, source: str) -> Ru
         rows = {".".join(key.split(".")[:2]) for key in rules}
         raise Refusal(f'{source}: without names "{name}", which the preset lacks.{nearest(name, rows)}')
     if not (dropped := under - system.settings.known.keys()):
-        raise Refusal(f"{source}: {name} cannot be dropped. Give it another value instead.")
+        raise Refusal(f"{source}: {name} cannot be dropped.", "Give it another value instead.")
     return {key: value for key, value in rules.items() if key not in dropped}
 
 
@@ -66,7 +67,7 @@ def _read(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(read_text(path, LARGEST_FILE))
     except (ValueError, RecursionError) as error:
-        raise Refusal(f"{path} is not valid TOML: {error}.\nMend it and try again.") from None
+        raise Refusal(f"{path} is not valid TOML: {error}.", "Mend it and try again.") from None
 
 
 def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -12,6 +12,8 @@ ANY = "any"
 
 
 class NameResolver:
+    """Turns typed names into ids. Whatever is not `visible` is treated as if it did not exist."""
+
     def __init__(self, system: GameModel[Any], state: State, visible: Callable[[str], bool] = bool) -> None:
         self.system = system
         self.state = state
@@ -23,15 +25,21 @@ class NameResolver:
         return {roster[who].name: who for who in self.state.ids.values() if self._fits(who, sort)}
 
     def exactly(self, text: str, sort: str = ANY) -> str | None:
+        """The id for a whole name or an id, if there is one."""
         who = text if text in self.state.roster else self.state.ids.get(key(text)) or self._numbered(text)
         return who if who and self._fits(who, sort) else None
 
     def find(self, text: str, sort: str = ANY) -> str:
+        """The id for a name or its unique beginning, or a refusal."""
         if who := self.exactly(text, sort):
             return who
         if other := self.exactly(text):
             listing = self.state.roster[other]
-            raise Refusal(f'"{listing.name}" is a {listing.sort}. Name a {sort} here.')
+            raise Refusal(
+                f'"{listing.name}" is a {listing.sort}.',
+                f"Name a {sort} here.",
+                about=[self.state.named(other)],
+            )
         names = self.names(sort)
         return names[pick(text, names, " or ".join(self.system.sorts) if sort == ANY else sort)]
 
@@ -66,22 +74,26 @@ class NameResolver:
         return self.find(value, refers) if refers == ANY or refers in self.system.sorts else value
 
     def check_new(self, name: str, renaming: str = "") -> None:
+        """Refuse a name that is reserved, or taken by anything but the id `renaming`."""
         if "," in name or key(name) in RESERVED or ID.search(name):
             raise Refusal(
                 f'"{name}" cannot be a name: a name holds no comma, no @ before a digit, '
-                'and is not "party" or "list". Choose another.'
+                'and is not "party" or "list".',
+                "Choose another.",
             )
         holder = self.state.ids.get(key(name), renaming)
         if holder != renaming:
             listing = self.state.roster[holder]
-            # Next week's thugs may have the names of last week's.
+            # A retired minion's name is free to use again.
             if not (listing.minion and listing.retired):
                 raise Refusal(
-                    f'There is already a {listing.sort} called "{listing.name}". Choose another name.'
+                    f'There is already a {listing.sort} called "{listing.name}".',
+                    "Choose another name.",
+                    about=[self.state.named(holder)],
                 )
         first = self.state.roster.get(self.state.ids.get(key(f"{name} 1"), ""))
         if first and key(first.group) == key(name) and not (first.minion and first.retired):
-            raise Refusal(f'There is already a group called "{first.group}". Choose another name.')
+            raise Refusal(f'There is already a group called "{first.group}".', "Choose another name.")
 
     def _numbered(self, text: str) -> str | None:
         """`Thug3` is "Thug 3" without the quotes."""
@@ -106,7 +118,9 @@ class NameResolver:
             return [who]
         if key(text) == "party":
             if not (party := self.party()):
-                raise Refusal("The party is empty: no player character is present. Add one, or name someone.")
+                raise Refusal(
+                    "The party is empty: no player character is present.", "Add one, or name someone."
+                )
             return party
         if self.exactly(text):
             return [self.find(text, CHARACTER)]

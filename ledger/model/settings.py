@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
+from ledger.advice import advise, suggest
 from ledger.errors import Malformed, Refusal
 from ledger.grammar import LONGEST_NAME, MOST
 from ledger.names import listed, nearest
@@ -43,10 +44,13 @@ class Settings:
     def find(self, key: str) -> Setting | None:
         if key in self.known and "*" not in key:
             return self.known[key]
-        family, name, *rest = [*key.split("."), ""][: max(2, key.count(".") + 1)]
+        if "." not in key:
+            return None
+        family, name, *rest = key.split(".")
         return self.known.get(".".join([family, "*", *rest])) if _SLUG.fullmatch(name) else None
 
     def completed(self, rules: Rules) -> Rules:
+        """The table with the `before` value of each setting that is newer than it."""
         missing = {
             key: it.before for key, it in self.known.items() if it.before is not None and key not in rules
         }
@@ -56,7 +60,10 @@ class Settings:
         """A typed or loaded value in its stored form."""
         setting = self.find(key)
         if setting is None:
-            raise Refusal(f'There is no setting "{key}".{nearest(key, current)}\n`rules` lists them all.')
+            raise Refusal(
+                f'There is no setting "{key}".{nearest(key, current)}',
+                advise("See them all", suggest("rules")),
+            )
         read = _read(value, setting.kind) if isinstance(value, str) else value
         words = read if isinstance(read, list) else [read] if isinstance(read, str) else []
         if type(read) is not setting.kind or not all(_is_word(word) for word in words):
@@ -71,11 +78,15 @@ class Settings:
         return read
 
     def changes(self, assignments: Iterable[str], current: Rules) -> Rules:
+        """Assignments such as `dice=ask`, checked and in their stored form."""
         changes = {}
         for assignment in assignments:
             key, equals, value = assignment.partition("=")
             if not equals:
-                raise Malformed(f'A setting is written KEY=VALUE, such as dice=ask, not "{assignment}".')
+                raise Malformed(
+                    f'A setting is a key and its value, such as dice=ask, not "{assignment}".',
+                    field="settings",
+                )
             key = key.strip().lower()
             changes[key] = self.checked(key, value.strip(), current)
         return changes

@@ -1,4 +1,4 @@
-"""Pydantic's findings as errors that name the field at fault."""
+"""Faults in the fields of a command, as errors that name the field."""
 
 from collections.abc import Iterable
 
@@ -26,7 +26,7 @@ def explain(error: ValidationError, verb: str, known: Iterable[str]) -> LedgerEr
         case "too_long":
             return Refusal((field, f" can be given at most {fault['ctx']['max_length']} times."))
         case "string_unicode":
-            return Refusal((field, " is not valid text."), "Give it again, in UTF-8.")
+            return _invalid_text(field)
         case "value_error":
             return Refusal((field, f" {limit}."))
         case "int_parsing" | "int_parsing_size" | "int_from_float" | "int_type":
@@ -36,8 +36,22 @@ def explain(error: ValidationError, verb: str, known: Iterable[str]) -> LedgerEr
         case "missing" | "too_short":
             return Malformed((f"{verb} needs ", field, "."))
         case "extra_forbidden":
-            return Malformed(f'There is no field "{field.name}" in {verb}.{nearest(field.name, known)}')
+            return Malformed(
+                f'There is no field "{_excerpt(field.name)}" in {verb}.{nearest(field.name, known)}'
+            )
     return Malformed((field, f": {fault['msg']}."))
+
+
+def check_text(field: str, text: str) -> None:
+    """Pydantic lets a lone surrogate into a field of plain `str`, but JSON cannot hold one."""
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise _invalid_text(FieldName(field)) from None
+
+
+def _invalid_text(field: FieldName) -> Refusal:
+    return Refusal((field, " is not valid text."), "Give it again, in UTF-8.")
 
 
 def _excerpt(value: object) -> str:
