@@ -14,8 +14,8 @@ from ledger.grammar import LONGEST_TEXT, Param
 from ledger.integrity.redecision import opening
 from ledger.log.history import History
 from ledger.model.resolver import ANY
+from ledger.model.sheets import leaves, mismatches, spelled
 from ledger.names import key
-from projections.checks import leaves, mismatches, spelled
 from projections.lens import sheet_json
 from projections.narration import headline
 from projections.view import View
@@ -44,13 +44,14 @@ def journal(history: History) -> Iterator[str]:
 
 
 def _claims(view: View, who: str) -> list[str]:
+    sheet = sheet_json(view, who)
     claims = [
         f"{path}.#={len(value)}" if isinstance(value, list) else f"{path}={spelled(value)}"
-        for path, value in leaves(sheet_json(view, who))
+        for path, value in leaves(sheet)
         if path != "name" and value not in (None, "")
     ]
     # Two traits with dots in their names can share a path, and then only one of them can be checked.
-    return [claim for claim in claims if len(claim) <= LONGEST_TEXT and not mismatches(view, who, [claim])]
+    return [claim for claim in claims if len(claim) <= LONGEST_TEXT and not mismatches(sheet, [claim])]
 
 
 class Speller:

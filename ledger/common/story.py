@@ -1,15 +1,17 @@
 """Entries that change no sheet: notes, marks and checks."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
 from pydantic import Field
 
-from ledger.command import Command
+from ledger.advice import TO_FILL, advise, suggest
+from ledger.command import Command, Past
 from ledger.errors import Refusal
 from ledger.event import Event, Personal
 from ledger.grammar import Label, Text, arg
 from ledger.model.decision import Decision
 from ledger.model.points import reads_as_point
+from ledger.model.sheets import mismatches
 from ledger.model.state import State
 from ledger.names import Names, same
 
@@ -97,6 +99,20 @@ class Check(Command):
     name: Annotated[str, arg("NAME", refers="any")]
     values: Annotated[tuple[Text, ...], Field(min_length=1), arg("PATH=VALUE", many=True, refers="path")]
 
+    def resolved(self, history: Past, today: str) -> Self:
+        # Compared here and not in `decide`, which runs again for stored entries: an old check would block
+        # the revert of anything that it covers.
+        command, state = super().resolved(history, today), history.state
+        who = state.named(command.name)
+        if faults := mismatches(history.system.sheet(state, who.id, state.name_of), self.values):
+            lines = "".join(f"\n  {fault}" for fault in faults)
+            raise Refusal(
+                f"{who.name} does not agree with the paper sheet:{lines}",
+                advise("Trace each number", suggest("why", name=who, path=TO_FILL)),
+                field="values",
+                about=[who],
+            )
+        return command
+
     def decide(self, decision: Decision[State]) -> None:
-        # Sheets are projections, so `projections.checks` compares. The event is inert.
         decision.emit(CheckPassed(who=self.name, values=self.values))

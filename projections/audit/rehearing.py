@@ -10,8 +10,8 @@ from ledger.event import Event
 from ledger.log.fold import APPLY_ERRORS, evolve
 from ledger.log.history import History
 from ledger.log.working_state import WorkingState
-from projections.checks import mismatches
-from projections.lens import Finding
+from ledger.model.sheets import mismatches
+from projections.lens import Finding, sheet_json
 from projections.narration import sentences
 from projections.view import View
 
@@ -60,7 +60,7 @@ class Rehearing:
         if not then.sees(check.who):
             return
         try:
-            faults = mismatches(then, check.who, check.values)
+            faults = mismatches(sheet_json(then, check.who), check.values)
         except Refusal as refusal:
             faults = [str(refusal).splitlines()[0]]
         if faults:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from projections.checks import in_words, leaves
+from ledger.model.sheets import leaves
+from projections.checks import in_words
 from projections.document import Block, Cell, Heading, Line, Report, Table
 from projections.lens import lens_of, sheet_json
 from projections.view import View

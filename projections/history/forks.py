@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from ledger.common.skips import CommandSkipped
+from ledger.model.sheets import leaves, spelled
 from ledger.model.state import CHARACTER
 from ledger.names import counted
-from projections.checks import leaves, spelled
 from projections.document import Block, Cell, Heading, Line, Report, Table
 from projections.lens import sheet_json
 from projections.statements import balances

@@ -8,9 +8,10 @@ from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.log.fold import evolve
 from ledger.log.history import History
+from ledger.model.sheets import look_up
 from ledger.model.state import CHARACTER
 from ledger.names import counted, created_in, key, listed
-from projections.checks import in_words, look_up
+from projections.checks import in_words
 from projections.document import Block, Cell, Heading, Line, Report, Table
 from projections.lens import lens_of, sheet_json
 from projections.narration import headline, sentences

@@ -31,6 +31,8 @@ def earned(campaign):
         ("award", AWARD, {"nite": "agreed"}, "", 'Did you mean "note"'),
         ("award", AWARD, {"by": "two\nlines"}, "by", "by cannot hold line breaks"),
         ("award", AWARD, {"dice": [4]}, "dice", "4 is left over"),
+        ("check", {"name": "Ada", "values": ("health=9999",)}, {}, "values", "expected 9999, actual 80"),
+        ("check", {"name": "Ada", "values": ("helth=80",)}, {}, "", 'Did you mean "health"'),
         ("wait", {"count": 1, "unit": "fortnights"}, {}, "", "not a unit of game time"),
         ("roll", ROLL | {"trait": "\udcff"}, {}, "trait", "trait is not valid text"),
         ("roll", ROLL, {"dice": [101]}, "dice", "cannot show 101"),
@@ -51,6 +53,13 @@ def test_bad_input_names_its_field_and_stores_nothing(campaign, verb, fields, op
 def test_a_command_built_directly_is_checked_like_any_other():
     with pytest.raises(Refusal, match="name cannot be empty"):
         Init(name=" ", system="faserip")
+
+
+def test_a_check_that_held_does_not_block_a_revert(campaign):
+    award = campaign.execute(campaign.command("award", **AWARD)).entry
+    campaign.execute(campaign.command("check", name="Ada", values=("karma.earned=5",)))
+    campaign.execute(campaign.command("revert", entry=award.number))
+    assert earned(campaign) == 0
 
 
 def test_a_dry_run_leaves_the_state_as_it_was(campaign):

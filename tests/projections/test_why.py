@@ -1,6 +1,6 @@
 import pytest
 
-from projections.checks import leaves
+from ledger.model.sheets import leaves
 
 PLAY = """
     award Ada 900 heist
@@ -58,4 +58,4 @@ def test_the_rules_quoted_are_those_in_force(heroes):
 def test_an_unknown_or_unclear_path_is_refused_with_candidates(heroes):
     assert "karma.earned" in heroes.refused("why Ada karma.erned")
     assert "abilities.agility.rank" in heroes.refused("why Ada rank")
-    assert "show NAME" in heroes.refused("why Ada ''")
+    assert "show Ada --json" in heroes.refused("why Ada ''")
