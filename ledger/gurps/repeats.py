@@ -2,12 +2,13 @@
 
 from ledger.event import Personal
 from ledger.gurps.rolls import Modifier
-from ledger.gurps.state import GurpsState, Table
+from ledger.gurps.state import GurpsDecision, GurpsState
 
 
 class AttemptFailed(Personal):
     kind = "attempt_failed"
 
+    # What was attempted: the kind of stunt and the ability, or the link.
     at: str
 
     def apply(self, state: GurpsState) -> None:
@@ -34,7 +35,8 @@ def repeat_penalty(state: GurpsState, who: str, at: str) -> Modifier:
     return "repeated attempt", -state.sheets[who].failures.get(at, 0) * state.number("stunts.repeat")
 
 
-def count_attempt(decision: Table, who: str, at: str, success: bool) -> None:
+def count_attempt(decision: GurpsDecision, who: str, at: str, success: bool) -> None:
+    """A failure adds to the run of failures, and a success ends it."""
     if not success:
         decision.emit(AttemptFailed(who=who, at=at))
     elif at in decision.state.sheets[who].failures:

@@ -9,14 +9,16 @@ from ledger.advice import Advice, Sentence
 from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.grammar import Signed, opt
-from ledger.gurps.state import GurpsState, Table
+from ledger.gurps.state import GurpsDecision, GurpsState
 from ledger.names import Names
 
 Modifier = tuple[str, int]
 Mod = Annotated[Signed, opt("A bonus or penalty for the situation.", "N")]
 
+# How many of the 216 throws of 3d6 give each total.
 WAYS = Counter(map(sum, product(range(1, 7), repeat=3)))
 THROWS = WAYS.total()
+# By (success, critical).
 OUTCOMES = {
     (True, True): "CRITICAL SUCCESS",
     (True, False): "success",
@@ -40,6 +42,7 @@ def outcome(state: GurpsState, total: int, target: int) -> tuple[bool, bool]:
 
 
 def ways_by_outcome(state: GurpsState, target: int) -> Counter[tuple[bool, bool]]:
+    """How many of the 216 throws give each (success, critical)."""
     ways: Counter[tuple[bool, bool]] = Counter()
     for total, count in WAYS.items():
         ways[outcome(state, total, target)] += count
@@ -54,15 +57,16 @@ def chances(state: GurpsState, target: int) -> tuple[int, int, int]:
     return ways[True, True] + ways[True, False], ways[True, True], ways[False, True]
 
 
-def share(ways: int) -> str:
+def as_percent(ways: int) -> str:
     return f"{ways / THROWS:.1%}"
 
 
 def itemised(trait: str, base: int, modifiers: Iterable[Modifier]) -> str:
+    """A target with its parts: Will 14, -3 for +30%, +2 Talent."""
     return ", ".join([f"{trait} {base}", *(f"{amount:+} {label}" for label, amount in modifiers)])
 
 
-def steps(amount: int, step: int) -> int:
+def steps_in(amount: int, step: int) -> int:
     """How many steps, counting a part of one."""
     return -(-amount // step)
 
@@ -93,7 +97,7 @@ class SuccessRolled(Personal):
         sum_ = itemised(self.trait, self.base, self.modifiers)
         lines = [
             f"{names[self.who]}: {self.purpose}",
-            f"{sum_}: needs {self.target} or less ({share(self.ways)})",
+            f"{sum_}: needs {self.target} or less ({as_percent(self.ways)})",
         ]
         if not self.faces:
             return [*lines, "too low to roll: failure"]
@@ -128,21 +132,23 @@ class Attempt(NamedTuple):
     purpose: str
     trait: str
     base: int
-    listed: Iterable[Modifier] = ()
+    # Including those that come to zero, which `modifiers` leaves out.
+    all_modifiers: Iterable[Modifier] = ()
 
     @property
     def modifiers(self) -> tuple[Modifier, ...]:
-        return tuple(modifier for modifier in self.listed if modifier[1])
+        return tuple(modifier for modifier in self.all_modifiers if modifier[1])
 
     @property
     def target(self) -> int:
-        return self.base + sum(amount for _, amount in self.listed)
+        return self.base + sum(amount for _, amount in self.all_modifiers)
 
     def shortfall(self, state: GurpsState) -> int:
         """How far the target is below the lowest that may be rolled against."""
         return max(0, state.number("roll.least_target") - self.target)
 
-    def require_a_chance(self, decision: Table, *advice: Advice | Sentence) -> None:
+    def require_a_chance(self, decision: GurpsDecision, *advice: Advice | Sentence) -> None:
+        """Refuse a target that is too low to roll against."""
         if self.shortfall(decision.state):
             raise Refusal(
                 f"{decision.name(self.who)} cannot roll against {self.target} "
@@ -152,12 +158,14 @@ class Attempt(NamedTuple):
                 about=[decision.state.named(self.who)],
             )
 
-    def quote(self, decision: Table, price: str = "", **figures: Any) -> None:
+    def quote(self, decision: GurpsDecision, price: str = "", **figures: Any) -> None:
+        """Tell a dry run the target, the odds and the price. `figures` join the quote's JSON."""
         ways, critical, fumble = chances(decision.state, self.target)
         lines = [
             f"{decision.name(self.who)}: {self.purpose}",
             f"{itemised(self.trait, self.base, self.modifiers)}: needs {self.target} or less",
-            f"{share(ways)} to succeed; critical success {share(critical)}, critical failure {share(fumble)}",
+            f"{as_percent(ways)} to succeed; "
+            f"critical success {as_percent(critical)}, critical failure {as_percent(fumble)}",
         ]
         decision.quote(
             "\n".join([*lines, price] if price else lines),
@@ -167,7 +175,8 @@ class Attempt(NamedTuple):
             **figures,
         )
 
-    def roll(self, decision: Table, secret: bool = False) -> SuccessRolled:
+    def roll(self, decision: GurpsDecision, secret: bool = False) -> SuccessRolled:
+        """Roll and emit the result. A target that is too low fails without dice."""
         faces: tuple[int, ...] = ()
         success = critical = False
         if not self.shortfall(decision.state):

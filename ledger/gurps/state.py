@@ -1,4 +1,4 @@
-"""Sheets and links, and what follows from them without a rule being applied."""
+"""The state of a GURPS campaign: sheets, links, and the values derived from them."""
 
 from dataclasses import dataclass, field
 
@@ -60,6 +60,7 @@ class Stunt:
     futile: bool = False
 
     def in_effect(self, clock: int) -> bool:
+        """Whether it is neither used up nor over."""
         return not self.spent and (self.until is None or clock < self.until)
 
 
@@ -73,9 +74,12 @@ class Sheet:
     abilities: dict[str, Ability] = field(default_factory=dict)
     # An enhancement is filed under its ability's name, an ability at default under its own.
     stunts: dict[str, Stunt] = field(default_factory=dict)
+    # Failures in a row, by what was attempted.
     failures: dict[str, int] = field(default_factory=dict)
     injury: int = 0
+    # Seconds of rest that have not yet restored an FP.
     rested: int = 0
+    # Character points spent.
     invested: int = 0
 
     @property
@@ -83,33 +87,40 @@ class Sheet:
         return self.attributes["HP"] - self.injury
 
     def improvised(self) -> dict[str, Stunt]:
+        """The abilities at default, by the names that they were given."""
         return {name: stunt for name, stunt in self.stunts.items() if name != stunt.ability}
 
     def working_powers(self, source: str) -> dict[str, Power]:
+        """The powers of one source that are not crippled."""
         return {name: it for name, it in self.powers.items() if not it.crippled and same(source, [it.source])}
 
     def best_power(self, source: str) -> str:
+        """The working power of a source with the highest Talent, or an empty string."""
         powers = self.working_powers(source)
         return max(powers, key=lambda name: powers[name].talent, default="")
 
     def talent(self, power: str) -> int:
         return self.powers[power].talent if power else 0
 
-    def out_of_order(self, name: str) -> bool:
+    def disabled(self, name: str) -> bool:
+        """Whether an ability is offline or its power is crippled."""
         ability = self.abilities[name]
         return ability.offline_until is not None or bool(
             ability.power and self.powers[ability.power].crippled
         )
 
     def available(self, name: str) -> bool:
+        """Whether an ability works and has a use left today."""
         ability = self.abilities[name]
-        return not self.out_of_order(name) and (ability.uses is None or ability.used < ability.uses)
+        return not self.disabled(name) and (ability.uses is None or ability.used < ability.uses)
 
 
 @dataclass(slots=True)
 class Link:
     source: str
+    # Members in mental contact, each one-way or two-way.
     remote: dict[str, str] = field(default_factory=dict)
+    # Members who are connected only through another, and that other.
     via: dict[str, str] = field(default_factory=dict)
     members: list[str] = field(default_factory=list)
     # Those who failed to link, but still connect others.
@@ -145,7 +156,7 @@ class GurpsState(State):
         return pick(text, self.sheets[who].powers, f"power of {self.name_of(who)}'s")
 
 
-Table = Decision[GurpsState]
+GurpsDecision = Decision[GurpsState]
 
 
 class SheetChange(Personal):

@@ -4,18 +4,19 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import ClassVar
 
 from ledger.command import Command
-from ledger.gurps import repeats, rolls, waiting
-from ledger.gurps.characters import abilities, editing, fatigue, points, powers
-from ledger.gurps.links import linking, membership
+from ledger.gurps import repeats, rolls, trait_rolls, waiting
+from ledger.gurps.characters import abilities, ability_editing, editing, fatigue, points, powers
+from ledger.gurps.links import leaving, linking, membership
 from ledger.gurps.settings import SETTINGS
 from ledger.gurps.sheets import CharacterSheet, LinkSheet, NameOf, character_sheet, link_sheet
-from ledger.gurps.state import FP, LINK, POINTS, ROLLED_ATTRIBUTES, GurpsState, Table
-from ledger.gurps.stunts import attempts, defaults, effort, enhancements, tasks, uses
+from ledger.gurps.state import FP, LINK, POINTS, ROLLED_ATTRIBUTES, GurpsDecision, GurpsState
+from ledger.gurps.stunts import attempts, defaults, effort, enhancements, maintaining, tasks, uses
 from ledger.model.state import CHARACTER
 from ledger.system import System
 
+# Offered as completions. Any other word is accepted too.
 TYPES = ("attack", "communication", "defense", "movement", "sense")
-SUITABLE = (
+ENHANCEMENTS = (
     *("Affects Others", "Area Effect", "Armor Divisor", "Can Carry Objects", "Cone", "Cyclic", "Drifting"),
     *("Extended Duration", "Force Field", "Increased Range", "Low Signature", "Mobile", "No Signature"),
     *("Persistent", "Rapid Fire", "Selective Area", "Selectivity", "Variable", "Wall"),
@@ -32,9 +33,9 @@ class Gurps(System[GurpsState]):
     earnings = POINTS
     overdrafts = (FP,)
 
-    def decide(self, decision: Table, command: Command) -> None:
+    def decide(self, decision: GurpsDecision, command: Command) -> None:
         command.decide(decision)
-        membership.settle_links(decision)
+        membership.drop_unfit_members(decision)
 
     def sheet(self, state: GurpsState, who: str, name_of: NameOf) -> CharacterSheet | LinkSheet:
         if who in state.links:
@@ -61,7 +62,7 @@ class Gurps(System[GurpsState]):
                 return [name for sheet in sheets for name in (*sheet.abilities, *sheet.improvised())]
             case "source":
                 return sorted({power.source for sheet in sheets for power in sheet.powers.values()})
-        return {"type": TYPES, "enhancement": SUITABLE}.get(refers, ())
+        return {"type": TYPES, "enhancement": ENHANCEMENTS}.get(refers, ())
 
     def faults(self, state: GurpsState, involved: Iterable[str]) -> Iterator[str]:
         involved = list(involved)
@@ -75,6 +76,7 @@ class Gurps(System[GurpsState]):
 
 
 SYSTEM = Gurps(
-    *(rolls, repeats, fatigue, points, editing, powers, abilities, linking, membership),
-    *(tasks, attempts, effort, enhancements, defaults, uses, waiting),
+    *(rolls, repeats, fatigue, points, editing, powers, abilities, ability_editing),
+    *(linking, leaving, membership),
+    *(tasks, attempts, effort, enhancements, defaults, uses, maintaining, trait_rolls, waiting),
 )

@@ -5,20 +5,20 @@ from ledger.gurps.characters.abilities import CameOnline
 from ledger.gurps.characters.fatigue import rest
 from ledger.gurps.characters.powers import PowerRecovered
 from ledger.gurps.repeats import FailuresForgotten
-from ledger.gurps.state import Table
+from ledger.gurps.state import GurpsDecision
 from ledger.gurps.stunts.attempts import StuntLapsed
 from ledger.gurps.stunts.uses import UsesRefreshed
 
 
-def pass_time(decision: Table, seconds: int, turn: int) -> None:
+def pass_time(decision: GurpsDecision, seconds: int, turn: int) -> None:
     day = decision.state.clock // clock.DAY
     decision.emit(clock.TimePassed(seconds=seconds, turn=turn))
     for who in decision.state.sheets:
-        _catch_up(decision, who, new_day=decision.state.clock // clock.DAY > day)
+        _end_timed_effects(decision, who, new_day=decision.state.clock // clock.DAY > day)
         rest(decision, who, seconds)
 
 
-def _catch_up(decision: Table, who: str, new_day: bool) -> None:
+def _end_timed_effects(decision: GurpsDecision, who: str, new_day: bool) -> None:
     sheet, now = decision.state.sheets[who], decision.state.clock
     if sheet.failures:
         decision.emit(FailuresForgotten(who=who))
@@ -42,7 +42,7 @@ class Wait(clock.Wait):
     verb = "wait"
     example = "wait 30 minutes"
 
-    def pass_time(self, decision: Table, seconds: int, turn: int) -> None:
+    def pass_time(self, decision: GurpsDecision, seconds: int, turn: int) -> None:
         pass_time(decision, seconds, turn)
 
 
@@ -51,5 +51,5 @@ class Turn(clock.Turn):
 
     verb = "turn"
 
-    def pass_time(self, decision: Table, seconds: int, turn: int) -> None:
+    def pass_time(self, decision: GurpsDecision, seconds: int, turn: int) -> None:
         pass_time(decision, seconds, turn)

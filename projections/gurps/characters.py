@@ -6,7 +6,7 @@ from ledger.common.clock import span
 from ledger.gurps.characters.abilities import SWITCHES
 from ledger.gurps.sheets import AbilityJson, CharacterSheet, PowerJson, character_sheet, power_json
 from ledger.gurps.state import POINTS, GurpsState
-from ledger.gurps.stunts.attempts import lasting
+from ledger.gurps.stunts.attempts import duration_text
 from ledger.gurps.stunts.enhancements import enhanced_by
 from ledger.names import counted
 from projections.document import Block, Cell, Facts, Heading, Line, Table, figure
@@ -121,9 +121,9 @@ def _ability_state(it: AbilityJson) -> Iterator[str]:
     if it["uses"]:
         yield f"{it['uses_left']} of {counted(it['uses'], 'use')} left"
     if enhanced := it["enhanced"]:
-        yield f"{enhanced_by(enhanced['percent'], enhanced['with'])} for {lasting(enhanced['seconds'])}"
+        yield f"{enhanced_by(enhanced['percent'], enhanced['with'])} for {duration_text(enhanced['seconds'])}"
     if origin := it["improvised"]:
-        yield f"from {origin['from']} for {lasting(origin['seconds'])}"
+        yield f"from {origin['from']} for {duration_text(origin['seconds'])}"
         if origin.get("impossible"):
             yield "secretly impossible"
 

@@ -6,11 +6,11 @@ from typing import NotRequired, TypedDict
 
 from ledger.errors import Refusal
 from ledger.gurps.links import combining
-from ledger.gurps.links.combining import Share, working
+from ledger.gurps.links.combining import Share, written_sum
 from ledger.gurps.sheets import LinkSheet, link_sheet
 from ledger.gurps.state import LINK, GurpsState
 from ledger.model.state import CHARACTER
-from projections.document import Block, Cell, Facts, Heading, Line, Report, Table
+from projections.document import Block, Cell, Facts, Heading, Lazy, Line, Report, Table
 from projections.view import View
 
 
@@ -65,7 +65,7 @@ def page(view: View[GurpsState], link: str) -> Iterator[Block]:
 
 def combination(
     view: View[GurpsState], link: str, leader: str, ability: str, without: Sequence[str] = ()
-) -> Report:
+) -> Report[CombinationJson]:
     """The effective Talent and level of a link's leader, with the working."""
     state = view.state
     link, leader = view.find(link, LINK), view.find(leader, CHARACTER)
@@ -79,7 +79,7 @@ def combination(
     name = state.ability_named(leader, ability)
     it = combining.combine(state, link, leader, name, [view.find(who, CHARACTER) for who in without])
     strength: _Strength = {"percent": it.percent} if it.level is None else {"level": it.level}
-    if (load := combining.load(state, name, it.level)) is not None:
+    if (load := combining.extra_heavy_load(state, name, it.level)) is not None:
         strength["load"] = load
     data: CombinationJson = {
         "link": view.name(link),
@@ -90,7 +90,7 @@ def combination(
         "talent_from": [_share_json(view, share) for share in it.talents],
         "ability_from": [_share_json(view, share) for share in it.levels or it.boosts],
     }
-    return Report(dict(data), _combination_page(view, it, data))
+    return Report(data, Lazy(_combination_page, view, it, data))
 
 
 def _share_json(view: View[GurpsState], share: Share) -> ShareJson:
@@ -106,17 +106,18 @@ def _combination_page(
     view: View[GurpsState], it: combining.Combination, data: CombinationJson
 ) -> Iterator[Block]:
     yield Heading(f'{data["leader"]} leads "{data["link"]}" with {data["ability"]}')
-    lent = {share.who: working([share]) for share in it.levels}
+    lent = {share.who: written_sum([share]) for share in it.levels}
     lent |= {share.who: f"+{share.percent}%" for share in it.boosts}
     rows = [
-        [view.name(share.who), share.power, working([share]), lent.get(share.who, "")] for share in it.talents
+        [view.name(share.who), share.power, written_sum([share]), lent.get(share.who, "")]
+        for share in it.talents
     ]
     yield Table(["Member", "Power", "Talent", data["ability"]], rows, (2, 3))
-    facts = [("Talent", Cell(f"{working(it.talents)} = {it.talent}", "strong"))]
+    facts = [("Talent", Cell(f"{written_sum(it.talents)} = {it.talent}", "strong"))]
     if it.level is None:
         facts.append(("Modifiers", Cell(f"+{it.percent}% to add enhancements or ease limitations", "strong")))
     else:
-        facts.append(("Level", Cell(f"{working(it.levels)} = {it.level}", "strong")))
+        facts.append(("Level", Cell(f"{written_sum(it.levels)} = {it.level}", "strong")))
     if "load" in data:
         facts.append(("Extra-heavy load", Cell(f"{data['load']:,} lb")))
     yield Facts(facts)

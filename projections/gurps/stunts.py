@@ -8,7 +8,7 @@ from ledger.gurps.stunts.attempts import EFFORT, ENHANCE, IMPROVISE, StuntTried
 from ledger.gurps.stunts.defaults import WarnedOff
 from ledger.model.state import CHARACTER
 from ledger.names import counted, key
-from projections.document import Block, Cell, Heading, Line, Report, Table, figure
+from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table, figure
 from projections.view import View
 
 WORDING = {EFFORT: "extra effort {}", ENHANCE: "enhanced {}", IMPROVISE: "as {}"}
@@ -38,12 +38,12 @@ class StuntHistory(TypedDict):
     fp: int
 
 
-def stunt_history(view: View[GurpsState], name: str | None = None) -> Report:
+def stunt_history(view: View[GurpsState], name: str | None = None) -> Report[StuntHistory]:
     """One character's stunts, or everyone's."""
     only = None if name is None else view.find(name, CHARACTER)
     found = _records(view, only)
     data = _with_totals([record for who in view.listed() for record in found.get(who, ())])
-    return Report(dict(data), _page(data["stunts"]))
+    return Report(data, Lazy(_page, data["stunts"]))
 
 
 def _records(view: View[GurpsState], only: str | None) -> dict[str, list[StuntRecord]]:

@@ -1,25 +1,21 @@
 """Abilities: what a character can do, and whether it is working."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
-from typing import Annotated, Any
+from typing import Annotated
 
 from ledger.advice import advise, suggest
-from ledger.command import Command
-from ledger.common.characters import begin_edit
 from ledger.common.clock import span
 from ledger.errors import Refusal
-from ledger.grammar import Amount, Count, Label, NameArg, arg, opt
-from ledger.gurps.characters.editing import Lines, numbered
-from ledger.gurps.state import Ability, GurpsState, SheetChange, Table
-from ledger.names import Names, counted, key, pick, same
+from ledger.grammar import Label, arg
+from ledger.gurps.state import Ability, GurpsState, SheetChange
+from ledger.names import Names, counted
 
 ATTACK = "attack"
 SWITCHES = ("physical", "ongoing", "passive", "exotic")
 AbilityArg = Annotated[Label, arg("ABILITY", refers="ability")]
 
 
-class _Described(SheetChange):
+class _AbilityEvent(SheetChange):
     ability: str
     points: int
     power: str = ""
@@ -35,32 +31,32 @@ class _Described(SheetChange):
     fp_cost: int = 0
     uses: int | None = None
 
-    def built(self) -> Ability:
+    def as_ability(self) -> Ability:
         fields = self.model_dump(exclude={"who", "ability", "secret"})
         fields["limitations"] = list(self.limitations)
         return Ability(**fields)
 
     def summary(self) -> str:
         level = "" if self.level is None else f" {self.level}"
-        return f"{self.ability}{level} ({', '.join(features(self.built()))})"
+        return f"{self.ability}{level} ({', '.join(features(self.as_ability()))})"
 
 
-class AbilityGained(_Described):
+class AbilityGained(_AbilityEvent):
     kind = "ability_gained"
 
     def apply(self, state: GurpsState) -> None:
-        state.sheets[self.who].abilities[self.ability] = self.built()
+        state.sheets[self.who].abilities[self.ability] = self.as_ability()
 
     def tell(self, names: Names) -> str:
         return f"{names[self.who]} has {self.summary()}"
 
 
-class AbilityRevised(_Described):
+class AbilityRevised(_AbilityEvent):
     kind = "ability_revised"
 
     def apply(self, state: GurpsState) -> None:
         abilities = state.sheets[self.who].abilities
-        old, new = abilities[self.ability], self.built()
+        old, new = abilities[self.ability], self.as_ability()
         new.used, new.offline_until = old.used, old.offline_until
         abilities[self.ability] = new
 
@@ -112,6 +108,7 @@ class CameOnline(SheetChange):
 
 
 def features(ability: Ability) -> list[str]:
+    """An ability's details, each as a short phrase."""
     said = [
         ability.power,
         counted(ability.points, "point"),
@@ -124,6 +121,7 @@ def features(ability: Ability) -> list[str]:
 
 
 def require_working(state: GurpsState, who: str, name: str) -> None:
+    """Refuse an ability that is offline or whose power is crippled."""
     sheet, owner = state.sheets[who], state.named(who)
     ability = sheet.abilities[name]
     if ability.power and (power := sheet.powers[ability.power]).crippled:
@@ -153,6 +151,7 @@ def require_working(state: GurpsState, who: str, name: str) -> None:
 
 
 def require_available(state: GurpsState, who: str, name: str) -> None:
+    """Refuse an ability that is not working or has no use left today."""
     require_working(state, who, name)
     if not state.sheets[who].available(name):
         raise Refusal(
@@ -164,126 +163,3 @@ def require_available(state: GurpsState, who: str, name: str) -> None:
             field="ability",
             about=[state.named(who)],
         )
-
-
-class _Details(Command):
-    section = "Characters"
-
-    name: NameArg
-    ability: AbilityArg
-    power: Annotated[Label, opt("The power that it belongs to.", "POWER", refers="power")] = ""
-    level: Annotated[Count | None, opt("Its level, if it comes in levels.", "N")] = None
-    type: Annotated[Label, opt("Such as attack, defense or sense.", "TYPE", refers="type")] = ""
-    physical: Annotated[bool, opt("Its stunts roll HT, not Will.")] = False
-    ongoing: Annotated[bool, opt("Its stunts last a minute, not one use.")] = False
-    passive: Annotated[bool, opt("It is always on.")] = False
-    exotic: Annotated[bool, opt("It is exotic or supernatural.")] = False
-    enhancements: Annotated[
-        Lines, opt("A permanent one, with its level.", "NAME=N", flag="--enhancement", many=True)
-    ] = ()
-    limitations: Annotated[Lines, opt("A permanent one.", "TEXT", flag="--limitation", many=True)] = ()
-    damage: Annotated[Label, opt("An attack's kind of damage, such as burning.", "KIND")] = ""
-    fp_cost: Annotated[Count | None, opt("FP that each use costs.", "N")] = None
-    uses: Annotated[Amount | None, opt("Uses in a game day, if limited.", "N")] = None
-
-    def over(self, decision: Table, old: Ability) -> dict[str, Any]:
-        """The fields of `old`, with whatever was given in their place."""
-        fields = asdict(old)
-        del fields["used"], fields["offline_until"]
-        for name in ("level", "fp_cost", "uses"):
-            if (number := getattr(self, name)) is not None:
-                fields[name] = number
-        for enhancement, level in numbered(self.enhancements, "enhancements", "Area Effect=2", 1).items():
-            fields["enhancements"][same(enhancement, old.enhancements) or enhancement] = level
-        return fields | {
-            "power": decision.state.power_named(self.name, self.power) if self.power else old.power,
-            "type": key(self.type) or old.type or (ATTACK if self.damage else ""),
-            "damage": key(self.damage) or old.damage,
-            "limitations": list(dict.fromkeys([*old.limitations, *self.limitations])),
-            **{switch: True for switch in SWITCHES if getattr(self, switch)},
-        }
-
-
-class AddAbility(_Details):
-    """Give a character an ability, as part of a power or on its own."""
-
-    verb = "ability add"
-    example = "ability add Ada Laser --power Light --points 40 --type attack --damage burning"
-
-    points: Annotated[Count, opt("Its cost in character points, after modifiers.", "N")]
-
-    def decide(self, decision: Table) -> None:
-        sheet, owner = decision.state.sheets[self.name], decision.state.named(self.name)
-        if held := same(self.ability, sheet.abilities):
-            raise Refusal(
-                f"{owner.name} already has {held}.",
-                advise(
-                    "Change it instead",
-                    suggest("ability edit", name=owner, ability=held).labelled(f"Edit {held}"),
-                ),
-                field="ability",
-                about=[owner],
-            )
-        if held := same(self.ability, sheet.stunts):
-            raise Refusal(
-                f"{owner.name} is improvising {held}.",
-                advise("First use it", suggest("use", name=owner, ability=held).labelled(f"Use {held}")),
-                advise("Then let time pass until the stunt ends", suggest("turn").labelled("Next turn")),
-                field="ability",
-                about=[owner],
-            )
-        decision.emit(
-            AbilityGained(who=self.name, ability=self.ability, **self.over(decision, Ability(self.points)))
-        )
-
-
-class EditAbility(_Details):
-    """Change an ability. What is not given stays as it is. Needs a --note."""
-
-    verb = "ability edit"
-    example = 'ability edit Ada Laser --points 50 --note "bought with 10 points"'
-
-    points: Annotated[Count | None, opt("Its cost in character points, after modifiers.", "N")] = None
-    drop: Annotated[
-        Lines, opt("Remove an enhancement or limitation, or a switch such as passive.", "NAME", many=True)
-    ] = ()
-
-    def decide(self, decision: Table) -> None:
-        name = decision.state.ability_named(self.name, self.ability)
-        old = decision.state.sheets[self.name].abilities[name]
-        fields = self.over(decision, old)
-        if self.points is not None:
-            fields["points"] = self.points
-        for text in self.drop:
-            optional = [it for it in (*SWITCHES, "power", "level", "uses") if fields[it]]
-            part = pick(text, [*fields["enhancements"], *fields["limitations"], *optional], f"part of {name}")
-            if part in fields["enhancements"]:
-                del fields["enhancements"][part]
-            elif part in fields["limitations"]:
-                fields["limitations"].remove(part)
-            else:
-                fields[part] = getattr(Ability(0), part)
-        if fields.items() <= asdict(old).items():
-            raise Refusal(
-                f"That would change nothing about {name}.",
-                "Give the details that differ.",
-                about=[decision.state.named(self.name)],
-            )
-        begin_edit(decision, self.name)
-        decision.emit(AbilityRevised(who=self.name, ability=name, **fields))
-
-
-class RemoveAbility(Command):
-    """Take an ability off a sheet. Needs a --note."""
-
-    verb = "ability remove"
-    section = "Characters"
-    example = 'ability remove Ada Laser --note "burned out"'
-
-    name: NameArg
-    ability: AbilityArg
-
-    def decide(self, decision: Table) -> None:
-        name = decision.state.ability_named(self.name, self.ability)
-        begin_edit(decision, self.name)
-        decision.emit(AbilityLost(who=self.name, ability=name))

@@ -12,16 +12,16 @@ from ledger.common.characters import CharacterEdit, NewCharacter
 from ledger.errors import Malformed, Refusal
 from ledger.grammar import Label, Signed, opt
 from ledger.gurps.characters.fatigue import Injured
-from ledger.gurps.state import FP, ROLLED_ATTRIBUTES, GurpsState, Sheet, SheetChange, Table
+from ledger.gurps.state import FP, ROLLED_ATTRIBUTES, GurpsDecision, GurpsState, Sheet, SheetChange
 from ledger.names import Names, key, pick, same
 
-MOST_LINES = 1000
+MOST_LABELS = 1000
 BASED_ON = {"Will": "IQ", "Per": "IQ", "HP": "ST", "FP": "HT"}
 ATTRIBUTES = ("ST", "DX", "IQ", "HT", *BASED_ON)
 
 Score = Annotated[int, Field(ge=0, le=100_000)] | None
 Reserve = Annotated[int, Field(ge=1, le=100_000)] | None
-Lines = Annotated[tuple[Label, ...], Field(max_length=MOST_LINES)]
+Labels = Annotated[tuple[Label, ...], Field(max_length=MOST_LABELS)]
 
 
 class SheetWritten(SheetChange):
@@ -97,7 +97,9 @@ class TraitDropped(SheetChange):
         return f"{names[self.who]} no longer has {self.trait}"
 
 
-def numbered(texts: Iterable[str], field: str, example: str, default: int | None = None) -> dict[str, int]:
+def parse_levels(
+    texts: Iterable[str], field: str, example: str, default: int | None = None
+) -> dict[str, int]:
     """Read the `Name=N` values of a command's field. With a default, the number may be left out."""
     found: dict[str, tuple[str, int]] = {}
     for text in texts:
@@ -115,7 +117,7 @@ def numbered(texts: Iterable[str], field: str, example: str, default: int | None
     return dict(found.values())
 
 
-class _Scores(Command):
+class _SheetOptions(Command):
     st: Annotated[Score, opt("Strength.", "N")] = None
     dx: Annotated[Score, opt("Dexterity.", "N")] = None
     iq: Annotated[Score, opt("Intelligence.", "N")] = None
@@ -124,17 +126,19 @@ class _Scores(Command):
     per: Annotated[Score, opt("Perception, if not IQ.", "N")] = None
     hp: Annotated[Score, opt("Full Hit Points, if not ST.", "N")] = None
     fp: Annotated[Reserve, opt("Full Fatigue Points, if not HT.", "N")] = None
-    skills: Annotated[Lines, opt("A skill and its level.", "NAME=N", flag="--skill", many=True)] = ()
-    traits: Annotated[Lines, opt("A trait, such as Common Sense.", "TRAIT", flag="--trait", many=True)] = ()
+    skills: Annotated[Labels, opt("A skill and its level.", "NAME=N", flag="--skill", many=True)] = ()
+    traits: Annotated[Labels, opt("A trait, such as Common Sense.", "TRAIT", flag="--trait", many=True)] = ()
 
     def given(self) -> dict[str, int]:
+        """The scores that were given, by attribute."""
         return {name: score for name in ATTRIBUTES if (score := getattr(self, name.lower())) is not None}
 
-    def learn(self, decision: Table, who: str) -> None:
+    def learn(self, decision: GurpsDecision, who: str) -> None:
+        """Emit the skills and traits that are new or changed."""
         sheet = decision.state.sheets[who]
         spelling = {key(skill): skill for skill in sheet.skills}
         levels = {}
-        for typed, level in numbered(self.skills, "skills", "Stealth=13").items():
+        for typed, level in parse_levels(self.skills, "skills", "Stealth=13").items():
             if attribute := same(typed, ROLLED_ATTRIBUTES):
                 raise Refusal(
                     f"{attribute} is an attribute, not a skill.",
@@ -151,7 +155,7 @@ class _Scores(Command):
             decision.emit(TraitsGained(who=who, traits=tuple(traits.values())))
 
 
-class AddCharacter(_Scores, NewCharacter):
+class AddCharacter(_SheetOptions, NewCharacter):
     """Add a character. ST, DX, IQ and HT are 10 unless given."""
 
     verb = "character add"
@@ -160,7 +164,7 @@ class AddCharacter(_Scores, NewCharacter):
     current_fp: Annotated[Signed | None, opt("FP now, if not full.", "N")] = None
     current_hp: Annotated[Signed | None, opt("HP now, if not full.", "N")] = None
 
-    def decide(self, decision: Table) -> None:
+    def decide(self, decision: GurpsDecision) -> None:
         given, scores = self.given(), dict[str, int]()
         for name in ATTRIBUTES:
             usual = (
@@ -188,15 +192,15 @@ class AddCharacter(_Scores, NewCharacter):
             decision.emit(Injured(who=who, amount=scores["HP"] - hp, reason="already lost"))
 
 
-class EditCharacter(_Scores, CharacterEdit):
+class EditCharacter(_SheetOptions, CharacterEdit):
     """Change a sheet. Will, Per, HP and FP move with their attributes unless given. Needs a --note."""
 
     verb = "character edit"
     example = 'character edit Ada --iq 13 --note "bought with 20 points"'
 
-    drop: Annotated[Lines, opt("Remove a skill or trait.", "NAME", many=True)] = ()
+    drop: Annotated[Labels, opt("Remove a skill or trait.", "NAME", many=True)] = ()
 
-    def edit(self, decision: Table) -> None:
+    def edit(self, decision: GurpsDecision) -> None:
         who, sheet = self.name, decision.state.sheets[self.name]
         moves = {name: score - sheet.attributes[name] for name, score in self.given().items()}
         for name, base in BASED_ON.items():

@@ -8,37 +8,37 @@ from ledger.common.clock import MINUTE
 from ledger.errors import Refusal
 from ledger.event import Event, Personal
 from ledger.grammar import AmountArg, NameArg, Text, arg
-from ledger.gurps.state import FP, GurpsState, SheetChange, Table
+from ledger.gurps.state import FP, GurpsDecision, GurpsState, SheetChange
 from ledger.names import Names, counted
 
 Why = Annotated[Text, arg("REASON")]
 
 
-class _Wound(Personal):
+class _HpChange(Personal):
     amount: int
     reason: str = ""
 
-    def told(self, what: str) -> str:
+    def with_reason(self, what: str) -> str:
         return f"{what}: {self.reason}" if self.reason else what
 
     def without_cause(self) -> Event:
         return self.model_copy(update={"reason": ""})
 
 
-class Injured(_Wound):
+class Injured(_HpChange):
     kind = "injured"
 
     def apply(self, state: GurpsState) -> None:
         state.sheets[self.who].injury += self.amount
 
     def tell(self, names: Names) -> str:
-        return self.told(f"{names[self.who]} loses {self.amount:,} HP")
+        return self.with_reason(f"{names[self.who]} loses {self.amount:,} HP")
 
     def tone(self) -> str:
         return "bad"
 
 
-class Healed(_Wound):
+class Healed(_HpChange):
     kind = "healed"
 
     def apply(self, state: GurpsState) -> None:
@@ -47,7 +47,7 @@ class Healed(_Wound):
     def tell(self, names: Names) -> str:
         if not self.amount:
             return f"{names[self.who]} has no injury to heal"
-        return self.told(f"{names[self.who]} regains {self.amount:,} HP")
+        return self.with_reason(f"{names[self.who]} regains {self.amount:,} HP")
 
     def tone(self) -> str:
         return "good"
@@ -108,10 +108,12 @@ def require_awake(state: GurpsState, who: str) -> None:
 
 
 def injury_from(state: GurpsState, who: str, cost: int) -> int:
+    """The HP that paying this many FP would cost."""
     return max(0, cost - max(0, state.fp(who))) * state.number("fatigue.injury")
 
 
-def tire(decision: Table, who: str, cost: int, cause: str, reason: str, to: str = "sinks") -> None:
+def lose_fp(decision: GurpsDecision, who: str, cost: int, cause: str, reason: str, to: str = "sinks") -> None:
+    """Take FP, with the injury, tiredness or collapse that follows. `to` is the family of accounts."""
     state = decision.state
     was_tired, was_out = state.tired(who), state.unconscious(who)
     injury = injury_from(state, who, cost)
@@ -129,7 +131,8 @@ def missing_fp(state: GurpsState, who: str) -> int:
     return state.sheets[who].attributes["FP"] - state.fp(who)
 
 
-def restore(decision: Table, who: str, amount: int, cause: str, reason: str = "") -> None:
+def restore_fp(decision: GurpsDecision, who: str, amount: int, cause: str, reason: str = "") -> None:
+    """Give back FP, up to the full amount."""
     was_out = decision.state.unconscious(who)
     decision.move(
         f"sources:{cause}", f"{who}:{FP}", min(amount, missing_fp(decision.state, who)), cause, reason
@@ -138,7 +141,8 @@ def restore(decision: Table, who: str, amount: int, cause: str, reason: str = ""
         decision.emit(CameRound(who=who))
 
 
-def rest(decision: Table, who: str, seconds: int) -> None:
+def rest(decision: GurpsDecision, who: str, seconds: int) -> None:
+    """Restore FP for time spent waiting, and carry over the seconds that are left."""
     if not (missing := missing_fp(decision.state, who)):
         return
     period = decision.state.number("fatigue.rest_minutes") * MINUTE
@@ -147,10 +151,10 @@ def rest(decision: Table, who: str, seconds: int) -> None:
     decision.emit(
         Rested(who=who, seconds=seconds, counted=banked if regained >= missing else regained * period)
     )
-    restore(decision, who, regained, "rest")
+    restore_fp(decision, who, regained, "rest")
 
 
-class _Vital(Command):
+class _Adjustment(Command):
     section = "Fatigue and injury"
 
     name: NameArg
@@ -158,23 +162,23 @@ class _Vital(Command):
     reason: Why = ""
 
 
-class Fatigue(_Vital):
+class Fatigue(_Adjustment):
     """Take FP. Each one lost below zero also costs 1 HP."""
 
     verb = "fatigue"
     example = 'fatigue Ada 2 "a forced march"'
 
-    def decide(self, decision: Table) -> None:
-        tire(decision, self.name, self.amount, "fatigue", self.reason, to="losses")
+    def decide(self, decision: GurpsDecision) -> None:
+        lose_fp(decision, self.name, self.amount, "fatigue", self.reason, to="losses")
 
 
-class Recover(_Vital):
+class Recover(_Adjustment):
     """Give back FP without waiting, up to the full amount."""
 
     verb = "recover"
     example = 'recover Ada 3 "a hot meal"'
 
-    def decide(self, decision: Table) -> None:
+    def decide(self, decision: GurpsDecision) -> None:
         if not missing_fp(decision.state, self.name):
             raise Refusal(
                 f"{decision.name(self.name)} has all {decision.state.fp(self.name)} FP.",
@@ -182,25 +186,25 @@ class Recover(_Vital):
                 field="name",
                 about=[decision.state.named(self.name)],
             )
-        restore(decision, self.name, self.amount, "recovery", self.reason)
+        restore_fp(decision, self.name, self.amount, "recovery", self.reason)
 
 
-class Damage(_Vital):
+class Damage(_Adjustment):
     """Take HP. What happens at 0 HP is left to the GM."""
 
     verb = "damage"
     example = "damage Ada 4"
 
-    def decide(self, decision: Table) -> None:
+    def decide(self, decision: GurpsDecision) -> None:
         decision.emit(Injured(who=self.name, amount=self.amount, reason=self.reason))
 
 
-class Heal(_Vital):
+class Heal(_Adjustment):
     """Give back HP, up to the full amount."""
 
     verb = "heal"
     example = 'heal Ada 3 "first aid"'
 
-    def decide(self, decision: Table) -> None:
+    def decide(self, decision: GurpsDecision) -> None:
         amount = min(self.amount, decision.state.sheets[self.name].injury)
         decision.emit(Healed(who=self.name, amount=amount, reason=self.reason))

@@ -7,7 +7,7 @@ from ledger.common import experience
 from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.grammar import Day, opt
-from ledger.gurps.state import POINTS, GurpsState, Table
+from ledger.gurps.state import POINTS, GurpsDecision, GurpsState
 from ledger.model.accounts import LossAssessed
 
 
@@ -58,7 +58,7 @@ class Spend(_Outlay):
     example = 'spend Ada 2 "Stealth to 13"'
     player_options = ()
 
-    def decide(self, decision: Table) -> None:
+    def decide(self, decision: GurpsDecision) -> None:
         self.take(decision, "sinks", "spending")
         decision.emit(PointsInvested(who=self.name, amount=self.amount))
 
@@ -69,7 +69,7 @@ class Deduct(_Outlay):
     verb = "deduct"
     example = 'deduct Ada 1 "out of character"'
 
-    def decide(self, decision: Table) -> None:
+    def decide(self, decision: GurpsDecision) -> None:
         self.take(decision, "losses", "deduction")
         unit = decision.system.accounts[POINTS]
         decision.emit(

@@ -10,7 +10,7 @@ from ledger.common.characters import begin_edit
 from ledger.common.clock import parse_duration, span
 from ledger.errors import Malformed, Refusal
 from ledger.grammar import Label, NameArg, arg, opt
-from ledger.gurps.state import GurpsState, Power, SheetChange, Table
+from ledger.gurps.state import GurpsDecision, GurpsState, Power, SheetChange
 from ledger.names import Names, same
 
 Talent = Annotated[int, Field(ge=0, le=100)]
@@ -112,7 +112,8 @@ class PowerRecovered(SheetChange):
         return "good"
 
 
-def owe_check(decision: Table, who: str, power: str) -> None:
+def owe_check(decision: GurpsDecision, who: str, power: str) -> None:
+    """After a critical failure. An ability of no power owes no check."""
     if power and decision.state.rules["crippling"]:
         decision.emit(CripplingCheckOwed(who=who, power=power))
 
@@ -129,7 +130,7 @@ class AddPower(Command):
     source: Annotated[Label, opt("Such as super, psionic or divine.", "SOURCE", refers="source")]
     talent: Annotated[Talent, opt("Levels of the power's Talent.", "N")] = 0
 
-    def decide(self, decision: Table) -> None:
+    def decide(self, decision: GurpsDecision) -> None:
         owner = decision.state.named(self.name)
         if held := same(self.power, decision.state.sheets[self.name].powers):
             raise Refusal(
@@ -156,7 +157,7 @@ class EditPower(Command):
     source: Annotated[Label, opt("Its source.", "SOURCE", refers="source")] = ""
     talent: Annotated[Talent | None, opt("Levels of its Talent.", "N")] = None
 
-    def decide(self, decision: Table) -> None:
+    def decide(self, decision: GurpsDecision) -> None:
         name = decision.state.power_named(self.name, self.power)
         power = decision.state.sheets[self.name].powers[name]
         source, talent = self.source or power.source, power.talent if self.talent is None else self.talent
@@ -185,7 +186,7 @@ class Cripple(Command):
     no: Annotated[bool, opt("The check was passed.")] = False
     lift: Annotated[bool, opt("End a crippling now.")] = False
 
-    def decide(self, decision: Table) -> None:
+    def decide(self, decision: GurpsDecision) -> None:
         if not (self.length or self.permanent or self.no or self.lift):
             raise Malformed(
                 "The result of the crippling check is missing.",

@@ -7,7 +7,7 @@ from typing import Any
 
 from ledger.gurps.characters.abilities import ATTACK
 from ledger.gurps.importers.traits import Modifier, Trait, label
-from ledger.gurps.stunts.advice import plain
+from ledger.gurps.stunts.guidelines import base_name
 from ledger.names import key, same
 
 SOURCES = {
@@ -48,58 +48,64 @@ _GENERIC = re.compile(r"(?:power modifier|pm)\b\W*(.*?)\)?", re.IGNORECASE)
 
 
 @dataclass
-class Inferred:
+class InferredPower:
     name: str
     source: str = ""
     talent: int = 0
+    # The reasons for inferring it, as an ordered set.
     evidence: dict[str, None] = field(default_factory=dict)
     abilities: list[str] = field(default_factory=list)
 
 
 @dataclass
-class Reading:
-    powers: dict[str, Inferred] = field(default_factory=dict)
+class Inference:
+    powers: dict[str, InferredPower] = field(default_factory=dict)
     # The values of each `ability add`.
     abilities: dict[str, dict[str, Any]] = field(default_factory=dict)
     traits: list[str] = field(default_factory=list)
 
 
-def infer(traits: Sequence[Trait]) -> Reading:
-    reading = Reading()
+def infer(traits: Sequence[Trait]) -> Inference:
+    """Sort a sheet's traits into powers, abilities and plain traits."""
+    inference = Inference()
     talents = {trait: found[1] or found[2] for trait in traits if (found := _TALENT.fullmatch(trait.name))}
     known = {key(name): name for name in (*talents.values(), *PSI_POWERS)}
     for trait in traits:
         if trait not in talents:
-            _place(reading, trait, known)
+            _classify(inference, trait, known)
     for trait, name in talents.items():
-        if key(name) in reading.powers or same(name, PSI_POWERS):
-            power = reading.powers.setdefault(key(name), Inferred(name, "psionic"))
+        if key(name) in inference.powers or same(name, PSI_POWERS):
+            power = inference.powers.setdefault(key(name), InferredPower(name, "psionic"))
             power.talent += trait.levels or 1
             power.evidence[f'the trait "{trait.name}"'] = None
         else:
-            reading.traits.append(_with_level(trait))
-    return reading
+            inference.traits.append(_with_level(trait))
+    return inference
 
 
 def _with_level(trait: Trait) -> str:
     return label(f"{trait.name} {trait.levels}") if trait.levels else trait.name
 
 
-def _place(reading: Reading, trait: Trait, known: dict[str, str]) -> None:
-    power = _power(reading, trait, known) if trait.points > 0 else None
+def _classify(inference: Inference, trait: Trait, known: dict[str, str]) -> None:
+    """Add a trait as an ability or as a plain trait."""
+    power = _power(inference, trait, known) if trait.points > 0 else None
     unusual = trait.tags & {"exotic", "supernatural"} and "perk" not in trait.tags
     if not (power or (trait.points > 0 and (unusual or _is_attack(trait)))):
-        reading.traits.append(_with_level(trait))
+        inference.traits.append(_with_level(trait))
         return
-    name = _free_name(reading, trait)
+    name = _free_name(inference, trait)
     modifiers = [it for it in trait.modifiers if not (power and _marks_power(it, known))]
-    reading.abilities[key(name)] = _ability(trait, name, modifiers) | ({"power": power.name} if power else {})
+    inference.abilities[key(name)] = _ability(trait, name, modifiers) | (
+        {"power": power.name} if power else {}
+    )
     if power:
         power.abilities.append(name)
 
 
 def _marks_power(modifier: Modifier, known: dict[str, str]) -> bool:
-    name = plain(modifier.name)
+    """Whether it is a power modifier, which names a power or a source."""
+    name = base_name(modifier.name)
     return bool(_GENERIC.fullmatch(modifier.name)) or (
         modifier.percent <= 0 and (name in SOURCES or _known(modifier.name, known) != "")
     )
@@ -111,11 +117,12 @@ def _known(text: str, known: dict[str, str]) -> str:
 
 
 def _source_in(*texts: str) -> str:
-    words = (word for text in texts for word in (plain(text), *re.findall(r"\w+", key(text))))
+    words = (word for text in texts for word in (base_name(text), *re.findall(r"\w+", key(text))))
     return next((SOURCES[word] for word in words if word in SOURCES), "")
 
 
-def _power(reading: Reading, trait: Trait, known: dict[str, str]) -> Inferred | None:
+def _power(inference: Inference, trait: Trait, known: dict[str, str]) -> InferredPower | None:
+    """The power that a trait belongs to, judging by its modifiers, containers and tags."""
     marks = [it for it in trait.modifiers if _marks_power(it, known)]
     said = [
         text
@@ -131,29 +138,29 @@ def _power(reading: Reading, trait: Trait, known: dict[str, str]) -> Inferred | 
     name = (
         name or marks[0].holder or source.title() or next(iter((*said, *reversed(trait.containers))), "Power")
     )
-    power = reading.powers.setdefault(key(name), Inferred(name))
-    power.source = (
-        power.source or source or "psionic" * bool(same(name, PSI_POWERS)) or _source_in(*trait.containers)
-    )
+    power = inference.powers.setdefault(key(name), InferredPower(name))
+    if not power.source:
+        power.source = source or ("psionic" if same(name, PSI_POWERS) else _source_in(*trait.containers))
     if not marks:
         power.evidence["a container or tag of that name"] = None
     for it in marks[:1]:
         where = f' on "{it.holder}"' if it.holder else ""
-        power.evidence[f'the modifier "{it.name}"{f" ({it.notes})" * bool(it.notes)}{where}'] = None
+        notes = f" ({it.notes})" if it.notes else ""
+        power.evidence[f'the modifier "{it.name}"{notes}{where}'] = None
     return power
 
 
-def _free_name(reading: Reading, trait: Trait) -> str:
+def _free_name(inference: Inference, trait: Trait) -> str:
     """Abilities combine by name, so the first keeps the plain one. Later ones take their container's."""
-    sends = plain(trait.name) == "telecommunication" and any(
+    sends = base_name(trait.name) == "telecommunication" and any(
         key(it.name) == "telesend" for it in trait.modifiers
     )
     name = stem = "Telesend" if sends else trait.name
     qualifier = re.sub(r" \d+$", "", trait.containers[-1]) if trait.containers else trait.notes
-    if key(name) in reading.abilities and qualifier:
+    if key(name) in inference.abilities and qualifier:
         name = f"{label(stem, 55)} ({label(qualifier, 40)})"
     count = 1
-    while key(name) in reading.abilities:
+    while key(name) in inference.abilities:
         count += 1
         name = f"{label(stem, 90)} {count}"
     return name
@@ -174,11 +181,12 @@ def _ability(trait: Trait, name: str, modifiers: list[Modifier]) -> dict[str, An
         "ability": name,
         "points": trait.points,
         "level": trait.levels,
-        "type": ATTACK * attack,
-        "damage": _damage(trait) * attack,
+        "type": ATTACK if attack else "",
+        "damage": _damage(trait) if attack else "",
         "physical": "physical" in trait.tags and "mental" not in trait.tags,
         "exotic": bool(trait.tags & {"exotic", "supernatural"}),
-        "passive": bool(PASSIVE.match(key(name))) or any(plain(it.name) == "always on" for it in modifiers),
+        "passive": bool(PASSIVE.match(key(name)))
+        or any(base_name(it.name) == "always on" for it in modifiers),
         "ongoing": bool(ONGOING.match(key(name))),
         "enhancements": tuple(enhancements.values()),
         "limitations": tuple(_limitation(it) for it in modifiers if it.percent < 0),
@@ -191,8 +199,8 @@ def _ability(trait: Trait, name: str, modifiers: list[Modifier]) -> dict[str, An
 def _damage(trait: Trait) -> str:
     named = (kind for kind in DAMAGE.values() if f"{kind} attack" in key(f"{trait.name} {trait.notes}"))
     dealt = (DAMAGE.get(re.split(r"\W", key(weapon))[0], "") for weapon in trait.weapons)
-    escape_controls = any(re.match("affliction|binding", key(text)) for text in (trait.name, trait.notes))
-    return "" if escape_controls else next(named, "") or next(dealt, "")
+    deals_no_damage = any(re.match("affliction|binding", key(text)) for text in (trait.name, trait.notes))
+    return "" if deals_no_damage else next(named, "") or next(dealt, "")
 
 
 def _limitation(modifier: Modifier) -> str:
@@ -203,9 +211,9 @@ def _count(modifiers: list[Modifier], kind: str) -> int:
     """The number in "Costs Fatigue, 2 FP" or "Limited Use, 3-4/day", taking the top of a range."""
     for it in modifiers:
         if key(it.name).startswith(kind):
-            written = re.search(r"(?:\d+ ?(?:-|or) ?)?(\d{1,4})", f"{it.name} {it.notes}")
-            per_level = kind == "costs fatigue" and it.levels
-            return per_level or (
-                int(written[1]) if written else 2 if "twice" in key(it.name + it.notes) else 1
-            )
+            if kind == "costs fatigue" and it.levels:
+                return it.levels
+            if written := re.search(r"(?:\d+ ?(?:-|or) ?)?(\d{1,4})", f"{it.name} {it.notes}"):
+                return int(written[1])
+            return 2 if "twice" in key(it.name + it.notes) else 1
     return 0

@@ -37,8 +37,8 @@ class Trait(NamedTuple):
     weapons: tuple[str, ...]
 
 
-def label(value: object, room: int = LONGEST_NAME) -> str:
-    return plain(value)[:room].strip() if isinstance(value, str | int | float) else ""
+def label(value: object, max_length: int = LONGEST_NAME) -> str:
+    return plain(value)[:max_length].strip() if isinstance(value, str | int | float) else ""
 
 
 def number(value: object, what: str) -> int | None:

@@ -42,7 +42,7 @@ def _total(shares: Sequence[Share]) -> int:
     return sum(share.amount * share.percent for share in shares) // 100
 
 
-def working(shares: Sequence[Share]) -> str:
+def written_sum(shares: Sequence[Share]) -> str:
     """The sum as a GM would write it: 3 + 2/2 + (2+2+4)/4."""
     terms = []
     for percent in dict.fromkeys(share.percent for share in sorted(shares, key=lambda it: -it.percent)):
@@ -53,7 +53,7 @@ def working(shares: Sequence[Share]) -> str:
     return " + ".join(terms)
 
 
-def load(state: GurpsState, ability: str, level: int | None) -> int | None:
+def extra_heavy_load(state: GurpsState, ability: str, level: int | None) -> int | None:
     """The extra-heavy load in pounds, for an ability that lifts."""
     if level is None or not same(ability.partition(" (")[0], state.words("effort.lifts")):
         return None
@@ -76,6 +76,7 @@ def require_members(state: GurpsState, link: str, named: Sequence[str]) -> None:
 
 
 def combine(state: GurpsState, link: str, leader: str, name: str, without: Sequence[str] = ()) -> Combination:
+    """What the link lends its leader for the ability `name`. Those `without` lend only their Talent."""
     require_members(state, link, [leader, *without])
     if leader in without:
         raise Refusal(
@@ -103,15 +104,17 @@ def combine(state: GurpsState, link: str, leader: str, name: str, without: Seque
     alike = [share for share in lent if same(share.power, [ability.power])]
     unlike = [share for share in lent if share not in alike]
     if ability.level is None:
-        boosts = _at(alike, state.number("combine.same_percent"))
-        return Combination(talents, (), boosts + _at(unlike, state.number("combine.other_percent")))
+        boosts = _at_percent(alike, state.number("combine.same_percent"))
+        return Combination(talents, (), boosts + _at_percent(unlike, state.number("combine.other_percent")))
     own = Share(leader, ability.power, ability.level, 100)
     highest, *rest = sorted([own, *alike], key=lambda share: -share.amount)
-    levels = _at(rest, state.number("combine.same_power")) + _at(unlike, state.number("combine.same_source"))
+    levels = _at_percent(rest, state.number("combine.same_power")) + _at_percent(
+        unlike, state.number("combine.same_source")
+    )
     return Combination(talents, (highest, *levels), ())
 
 
-def _at(shares: Sequence[Share], percent: int) -> tuple[Share, ...]:
+def _at_percent(shares: Sequence[Share], percent: int) -> tuple[Share, ...]:
     return tuple(share._replace(percent=percent) for share in shares)
 
 
@@ -124,6 +127,7 @@ def _talent(state: GurpsState, who: str, power: str, source: str) -> Share:
 
 
 def _lent(state: GurpsState, who: str, name: str, source: str) -> Share | None:
+    """A member's level in the same ability, if it is available and of the link's source."""
     sheet = state.sheets[who]
     theirs = same(name, sheet.abilities)
     if not (theirs and sheet.available(theirs)):

@@ -1,4 +1,4 @@
-"""Linking up: who is in a link, and what breaks it."""
+"""Linking up: who may be in a link, and each member's roll to join it."""
 
 from collections.abc import Iterable, Mapping
 from typing import Annotated
@@ -10,19 +10,19 @@ from ledger.command import Command
 from ledger.common.characters import enlist
 from ledger.errors import Malformed, Refusal
 from ledger.event import Event
-from ledger.grammar import Label, NameArg, WhoArg, arg, opt
+from ledger.grammar import Label, WhoArg, arg, opt
 from ledger.gurps.characters.fatigue import require_awake
 from ledger.gurps.characters.powers import owe_check
-from ledger.gurps.links.membership import MemberBridged, MemberLinked, Stunned, contact_held, unlink
+from ledger.gurps.links.membership import MemberBridged, MemberLinked, contact_held
 from ledger.gurps.repeats import count_attempt, repeat_penalty
 from ledger.gurps.rolls import Attempt, Mod
-from ledger.gurps.state import LINK, GurpsState, Link, Table
+from ledger.gurps.state import LINK, GurpsDecision, GurpsState, Link
 from ledger.model.state import Listing
-from ledger.names import Names, key, listed, pick, same
+from ledger.names import Names, counted, key, listed, pick, same
 
 MOST_MEMBERS = 100
 ONE_WAY, TWO_WAY = "one-way", "two-way"
-Pairs = Annotated[tuple[Label, ...], Field(max_length=MOST_MEMBERS)]
+MemberValues = Annotated[tuple[Label, ...], Field(max_length=MOST_MEMBERS)]
 
 
 class LinkAttempted(Event):
@@ -49,7 +49,7 @@ class LinkAttempted(Event):
         return f'Linking up "{self.name}" ({self.source})'
 
 
-def shared(lists: Iterable[Iterable[str]]) -> list[str]:
+def in_all(lists: Iterable[Iterable[str]]) -> list[str]:
     """The names that are in every list, as the first spells them."""
     first, *rest = ({key(name): name for name in names} for names in lists)
     return [name for found, name in first.items() if all(found in other for other in rest)]
@@ -68,10 +68,11 @@ class LinkUp(Command):
     link: Annotated[Label, arg("LINK")]
     who: WhoArg
     remote: Annotated[
-        Pairs, opt("A member in mental contact.", "NAME=one-way|two-way", many=True, refers="character=")
+        MemberValues,
+        opt("A member in mental contact.", "NAME=one-way|two-way", many=True, refers="character="),
     ] = ()
     via: Annotated[
-        Pairs,
+        MemberValues,
         opt(
             "A member connected only through another.", "NAME=OTHER", many=True, refers="character=character"
         ),
@@ -80,7 +81,7 @@ class LinkUp(Command):
     skill: Annotated[Label, opt("Each rolls the better of IQ and this skill.", "SKILL", refers="skill")] = ""
     mod: Mod = 0
 
-    def decide(self, decision: Table) -> None:
+    def decide(self, decision: GurpsDecision) -> None:
         if not 2 <= len(self.who) <= MOST_MEMBERS:
             raise Refusal(
                 f"A link takes from 2 to {MOST_MEMBERS} characters.",
@@ -111,14 +112,14 @@ class LinkUp(Command):
         decision.emit(
             LinkAttempted(link=link, name=name, source=plan.source, remote=plan.remote, via=plan.via, npc=npc)
         )
-        powers = shared(decision.state.sheets[who].working_powers(plan.source) for who in self.who)
+        powers = in_all(decision.state.sheets[who].working_powers(plan.source) for who in self.who)
         attempts = [self._attempt(decision, link, who, bool(powers)) for who in self.who]
         for attempt in attempts:
             attempt.quote(decision, fp=0)
         for attempt in attempts:
             self._join(decision, link, attempt, powers)
 
-    def _join(self, decision: Table, link: str, attempt: Attempt, powers: list[str]) -> None:
+    def _join(self, decision: GurpsDecision, link: str, attempt: Attempt, powers: list[str]) -> None:
         who, rolled = attempt.who, attempt.roll(decision)
         count_attempt(decision, who, f"link:{link}", rolled.success)
         if rolled.success:
@@ -130,7 +131,7 @@ class LinkUp(Command):
             common = same(powers[0], sheet.powers) if powers else None
             owe_check(decision, who, common or sheet.best_power(decision.state.links[link].source))
 
-    def _attempt(self, decision: Table, link: str, who: str, one_power: bool) -> Attempt:
+    def _attempt(self, decision: GurpsDecision, link: str, who: str, one_power: bool) -> Attempt:
         rule, sheet, plan = decision.state.number, decision.state.sheets[who], decision.state.links[link]
         trait, base = "IQ", sheet.attributes["IQ"]
         if self.skill:
@@ -140,16 +141,16 @@ class LinkUp(Command):
                 trait, base = skill, sheet.skills[skill]
         others = len(self.who) - 1
         modifiers = [
-            (f"for {others} other{'s' * (others > 1)}", -others * rule("link.each_other")),
-            ("one-way contact", -rule("link.one_way") * (plan.remote.get(who) == ONE_WAY)),
+            (f"for {counted(others, 'other')}", -others * rule("link.each_other")),
+            ("one-way contact", -rule("link.one_way") if plan.remote.get(who) == ONE_WAY else 0),
             ("Talent", sheet.talent(sheet.best_power(plan.source))),
-            ("one shared power", rule("link.same_power") * one_power),
+            ("one shared power", rule("link.same_power") if one_power else 0),
             repeat_penalty(decision.state, who, f"link:{link}"),
             ("situation", self.mod),
         ]
         return Attempt(who, "linking up", trait, base, modifiers)
 
-    def _source(self, decision: Table) -> str:
+    def _source(self, decision: GurpsDecision) -> str:
         held = {
             who: list(
                 dict.fromkeys(
@@ -159,7 +160,7 @@ class LinkUp(Command):
             for who in self.who
         }
         group = [decision.state.named(who) for who in self.who]
-        if not (common := shared(held.values())):
+        if not (common := in_all(held.values())):
             each = "; ".join(f"{decision.name(who)} has {listed(its) or 'none'}" for who, its in held.items())
             raise Refusal(
                 f"Only working powers of one source can be combined: {each}.",
@@ -181,7 +182,9 @@ class LinkUp(Command):
             )
         return common[0]
 
-    def _pairs(self, decision: Table, texts: tuple[str, ...], field: str, example: str) -> dict[str, str]:
+    def _pairs(
+        self, decision: GurpsDecision, texts: tuple[str, ...], field: str, example: str
+    ) -> dict[str, str]:
         """Read a field whose values are `member=word`."""
         pairs: dict[str, str] = {}
         for text in texts:
@@ -197,7 +200,7 @@ class LinkUp(Command):
                 )
         return pairs
 
-    def _require_in_group(self, decision: Table, who: str, field: str) -> None:
+    def _require_in_group(self, decision: GurpsDecision, who: str, field: str) -> None:
         if who not in self.who:
             outsider = decision.state.named(who)
             group = (*map(decision.state.named, self.who), outsider)
@@ -207,7 +210,7 @@ class LinkUp(Command):
                 about=[outsider],
             )
 
-    def _remote(self, decision: Table) -> dict[str, str]:
+    def _remote(self, decision: GurpsDecision) -> dict[str, str]:
         typed = self._pairs(decision, self.remote, "remote", f"Bo={ONE_WAY}")
         remote = {who: key(way) for who, way in typed.items()}
         for way in remote.values():
@@ -215,7 +218,7 @@ class LinkUp(Command):
                 raise Malformed(f'A remote contact is {ONE_WAY} or {TWO_WAY}, not "{way}".', field="remote")
         return remote
 
-    def _via(self, decision: Table) -> dict[str, str]:
+    def _via(self, decision: GurpsDecision) -> dict[str, str]:
         via = self._pairs(decision, self.via, "via", "Bo=Ada")
         for who, other in via.items():
             self._require_in_group(decision, other, "via")
@@ -231,7 +234,7 @@ class LinkUp(Command):
                 )
         return via
 
-    def _check_contacts(self, decision: Table, plan: Link) -> None:
+    def _check_contacts(self, decision: GurpsDecision, plan: Link) -> None:
         for who in plan.remote:
             if not contact_held(decision.state, plan, who):
                 member, contacts = decision.state.named(who), decision.state.words("link.contacts")
@@ -247,50 +250,3 @@ class LinkUp(Command):
                     field="remote",
                     about=[member],
                 )
-
-
-class Unlink(Command):
-    """Take someone out of a link, with anyone connected only through them. It is free."""
-
-    verb = "unlink"
-    section = "Combining powers"
-    example = "unlink Circle Bo"
-
-    link: Annotated[str, arg("LINK", refers=LINK)]
-    name: NameArg
-
-    def decide(self, decision: Table) -> None:
-        if self.name not in decision.state.links[self.link].connected:
-            outsider, link = decision.state.named(self.name), decision.state.named(self.link)
-            raise Refusal(
-                f'{outsider.name} is not in "{link.name}".',
-                advise("See who is", suggest("show", name=link).labelled(f"Show {link.name}")),
-                field="name",
-                about=[outsider, link],
-            )
-        unlink(decision, self.link, self.name, "let go")
-
-
-class Stun(Command):
-    """Record a stun. Someone in a link rolls Will-3 or drops out of it."""
-
-    verb = "stun"
-    section = "Combining powers"
-    example = "stun Bo"
-
-    name: NameArg
-    mod: Mod = 0
-
-    def decide(self, decision: Table) -> None:
-        who = self.name
-        decision.emit(Stunned(who=who))
-        if not (links := [link for link, it in decision.state.links.items() if who in it.connected]):
-            return
-        modifiers = [("stunned", -decision.state.number("link.stun")), ("situation", self.mod)]
-        attempt = Attempt(
-            who, "staying linked", "Will", decision.state.sheets[who].attributes["Will"], modifiers
-        )
-        attempt.quote(decision, fp=0)
-        if not attempt.roll(decision).success:
-            for link in links:
-                unlink(decision, link, who, "stunned")

@@ -1,7 +1,7 @@
 """Joining a link, and dropping out of one."""
 
 from ledger.event import Personal
-from ledger.gurps.state import GurpsState, Link, SheetChange, Table
+from ledger.gurps.state import GurpsDecision, GurpsState, Link, SheetChange
 from ledger.names import Names, key
 
 
@@ -39,10 +39,12 @@ class MemberUnlinked(_Membership):
 
     def apply(self, state: GurpsState) -> None:
         link = state.links[self.link]
-        (link.members if self.who in link.members else link.bridges).remove(self.who)
+        group = link.members if self.who in link.members else link.bridges
+        group.remove(self.who)
 
     def tell(self, names: Names) -> str:
-        return f'{names[self.who]} drops out of "{names[self.link]}"' + (self.reason and f": {self.reason}")
+        text = f'{names[self.who]} drops out of "{names[self.link]}"'
+        return f"{text}: {self.reason}" if self.reason else text
 
     def tone(self) -> str:
         return "warn"
@@ -64,22 +66,24 @@ def can_reach(state: GurpsState, who: str, source: str) -> bool:
     sheet = state.sheets[who]
     powers = sheet.working_powers(source)
     return any(
-        key(contact) in key(name) and ability.power in powers and not sheet.out_of_order(name)
+        key(contact) in key(name) and ability.power in powers and not sheet.disabled(name)
         for name, ability in sheet.abilities.items()
         for contact in state.words("link.contacts")
     )
 
 
 def contact_held(state: GurpsState, link: Link, who: str) -> bool:
+    """Whether either end of a remote member's mental contact has a working ability for it."""
     ends = [who, link.via[who]] if who in link.via else link.connected
     return any(can_reach(state, end, link.source) for end in ends)
 
 
-def unlink(decision: Table, link: str, who: str, reason: str) -> None:
+def unlink(decision: GurpsDecision, link: str, who: str, reason: str) -> None:
     decision.emit(MemberUnlinked(who=who, link=link, reason=reason))
 
 
-def why_out(state: GurpsState, link: Link, who: str) -> str:
+def reason_to_drop(state: GurpsState, link: Link, who: str) -> str:
+    """Why someone cannot stay in a link, or an empty string if they can."""
     if state.unconscious(who):
         return "unconscious"
     if state.roster[who].retired:
@@ -93,11 +97,11 @@ def why_out(state: GurpsState, link: Link, who: str) -> str:
     return ""
 
 
-def settle_links(decision: Table) -> None:
+def drop_unfit_members(decision: GurpsDecision) -> None:
     """Drop whoever can no longer be linked, until no one else follows them out."""
     for link, it in decision.state.links.items():
         while leaving := [
-            (who, reason) for who in it.connected if (reason := why_out(decision.state, it, who))
+            (who, reason) for who in it.connected if (reason := reason_to_drop(decision.state, it, who))
         ]:
             for who, reason in leaving:
                 unlink(decision, link, who, reason)

@@ -11,7 +11,7 @@ from ledger.event import Personal
 from ledger.grammar import Count, Label, opt
 from ledger.gurps.repeats import count_attempt, repeat_penalty
 from ledger.gurps.rolls import Attempt, Modifier, SuccessRolled
-from ledger.gurps.state import GurpsState, SheetChange, Table
+from ledger.gurps.state import GurpsDecision, GurpsState, SheetChange
 from ledger.gurps.stunts.tasks import Task
 from ledger.names import Names, key, pick
 
@@ -20,14 +20,14 @@ ExtraFp = Annotated[Count, opt("Extra FP. Each cancels 1 of the penalty.", "N")]
 SkillOpt = Annotated[Label, opt("Roll this skill, based on Will or HT.", "SKILL", refers="skill")]
 
 
-class Ventured(Personal):
+class StuntHistoryEvent(Personal):
     """Something that belongs in a character's stunt history."""
 
     def tags(self) -> Iterable[str]:
         return (*super().tags(), "stunts", f"stunts:{self.who}")
 
 
-class StuntTried(Ventured):
+class StuntTried(StuntHistoryEvent):
     """`fp` is the price to the whole group."""
 
     kind = "stunt_tried"
@@ -66,7 +66,7 @@ class StuntLapsed(SheetChange):
     kind = "stunt_lapsed"
 
     name: str
-    # One that was used has been told already.
+    # False for a single use that was used up, whose end is not worth a line.
     unused: bool = True
 
     def apply(self, state: GurpsState) -> None:
@@ -76,7 +76,7 @@ class StuntLapsed(SheetChange):
         return f"{names[self.who]}'s stunt with {self.name} ends" if self.unused else ""
 
 
-def lasting(seconds: int | None) -> str:
+def duration_text(seconds: int | None) -> str:
     return "one use" if seconds is None else span(seconds)
 
 
@@ -85,7 +85,7 @@ def stunt_cost(state: GurpsState, stunt: str, extra_fp: int) -> int:
     return state.number(f"{stunt}.fp") + extra_fp
 
 
-def require_open(decision: Table, task: Task) -> None:
+def require_stunts_allowed(decision: GurpsDecision, task: Task) -> None:
     open_to = decision.state.word("stunts.open_to")
     if (open_to == "exotic" and not task.ability.exotic) or (open_to == "power" and not task.ability.power):
         kind = "exotic abilities" if open_to == "exotic" else "the abilities of a power"
@@ -103,8 +103,8 @@ def require_open(decision: Table, task: Task) -> None:
 
 
 @dataclass(frozen=True, slots=True)
-class Trial:
-    """A stunt as it is put to the dice. `stunt` also names its family of settings."""
+class StuntRoll:
+    """The roll for a stunt, and its cost. `stunt` is EFFORT, ENHANCE or IMPROVISE, as in the settings."""
 
     task: Task
     stunt: str
@@ -117,15 +117,16 @@ class Trial:
     maintained: bool = False
 
     @property
-    def at(self) -> str:
+    def repeat_key(self) -> str:
+        """What failures in a row are counted under."""
         return f"{self.stunt}:{key(self.task.name)}"
 
-    def cost(self, decision: Table) -> int:
+    def cost(self, decision: GurpsDecision) -> int:
         return stunt_cost(decision.state, self.stunt, self.extra_fp)
 
-    def prepare(self, decision: Table) -> Attempt:
+    def prepare(self, decision: GurpsDecision) -> Attempt:
         """Work out and quote the roll. Whatever can be refused is refused here, before any die."""
-        require_open(decision, self.task)
+        require_stunts_allowed(decision, self.task)
         penalty = -sum(amount for _, amount in self.penalties)
         if self.extra_fp > penalty:
             raise Refusal(
@@ -137,10 +138,10 @@ class Trial:
             *self.penalties,
             ("extra FP", self.extra_fp),
             ("combined Talent" if self.task.link else "Talent", self.task.talent),
-            repeat_penalty(decision.state, self.task.leader, self.at),
+            repeat_penalty(decision.state, self.task.leader, self.repeat_key),
             ("situation", self.mod),
         ]
-        purpose = self.purpose + ", maintained" * self.maintained
+        purpose = f"{self.purpose}, maintained" if self.maintained else self.purpose
         attempt = Attempt(self.task.leader, purpose, *self._trait(decision), modifiers)
         needed_fp = self.extra_fp + attempt.shortfall(decision.state)
         advice = advise("Try for less.")
@@ -151,16 +152,17 @@ class Trial:
         attempt.require_a_chance(decision, advice)
         cost = self.cost(decision)
         attempt.quote(
-            decision, f"costs {self.task.price(decision, cost)}; free on a critical success", fp=cost
+            decision, f"costs {self.task.price_text(decision, cost)}; free on a critical success", fp=cost
         )
         return attempt
 
-    def run(self, decision: Table, attempt: Attempt) -> SuccessRolled:
+    def run(self, decision: GurpsDecision, attempt: Attempt) -> SuccessRolled:
+        """Roll, apply a critical failure, and pay."""
         task, rolled = self.task, attempt.roll(decision)
         for who in task.members:
-            count_attempt(decision, who, self.at, rolled.success)
+            count_attempt(decision, who, self.repeat_key, rolled.success)
         if rolled.fumbled:
-            task.backfire(decision, self._outage(decision))
+            task.suffer_critical_failure(decision, self._outage(decision))
         cost = 0 if rolled.success and rolled.critical else self.cost(decision)
         decision.emit(
             StuntTried(
@@ -179,7 +181,8 @@ class Trial:
             task.pay(decision, cost, self.stunt, self.purpose)
         return rolled
 
-    def _trait(self, decision: Table) -> tuple[str, int]:
+    def _trait(self, decision: GurpsDecision) -> tuple[str, int]:
+        """The name and level of the attribute or skill that is rolled."""
         who = self.task.leader
         sheet = decision.state.sheets[who]
         attribute = "HT" if self.task.ability.physical and self.stunt != EFFORT else "Will"
@@ -189,7 +192,8 @@ class Trial:
         level = sheet.skills[skill] - sheet.attributes["IQ"] + sheet.attributes[attribute]
         return f"{attribute}-based {skill}", level
 
-    def _outage(self, decision: Table) -> int:
+    def _outage(self, decision: GurpsDecision) -> int:
+        """Seconds that the ability is offline after a critical failure."""
         if self.stunt == ENHANCE:
             return decision.roll(
                 decision.state.number("enhance.outage_die"), "seconds offline", self.task.leader

@@ -7,10 +7,17 @@ from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.grammar import Amount, Count, Label, opt
 from ledger.gurps.characters.abilities import ATTACK
-from ledger.gurps.rolls import Attempt, Mod, steps
-from ledger.gurps.state import GurpsState, SheetChange, Stunt, Table
-from ledger.gurps.stunts.advice import plain
-from ledger.gurps.stunts.attempts import IMPROVISE, ExtraFp, SkillOpt, Trial, Ventured, lasting
+from ledger.gurps.rolls import Attempt, Mod, steps_in
+from ledger.gurps.state import GurpsDecision, GurpsState, SheetChange, Stunt
+from ledger.gurps.stunts.attempts import (
+    IMPROVISE,
+    ExtraFp,
+    SkillOpt,
+    StuntHistoryEvent,
+    StuntRoll,
+    duration_text,
+)
+from ledger.gurps.stunts.guidelines import base_name
 from ledger.gurps.stunts.tasks import Task, WithAbility
 from ledger.names import Names, key, same
 
@@ -40,13 +47,13 @@ class AbilityImprovised(SheetChange):
         )
 
     def tell(self, names: Names) -> str:
-        return f"{names[self.who]}'s {self.ability} serves as {self.name} for {lasting(self.seconds)}"
+        return f"{names[self.who]}'s {self.ability} serves as {self.name} for {duration_text(self.seconds)}"
 
     def tone(self) -> str:
         return "good"
 
 
-class WarnedOff(Ventured):
+class WarnedOff(StuntHistoryEvent):
     kind = "warned_off"
 
     ability: str
@@ -76,9 +83,10 @@ class ProvedFutile(Personal):
         return "warn"
 
 
-def improvising(
-    decision: Table, task: Task, name: str, stunt: Stunt, mod: int, maintained: bool = False
-) -> Trial:
+def improvised_roll(
+    decision: GurpsDecision, task: Task, name: str, stunt: Stunt, mod: int, maintained: bool = False
+) -> StuntRoll:
+    """The roll to make the task's ability serve as `name`."""
     rule, first = decision.state.number, task.ability
     leader = decision.state.named(task.leader)
     if first.passive:
@@ -103,18 +111,19 @@ def improvising(
             field="ability" if maintained else "points",
             about=[leader],
         )
-    quarters = steps(stunt.points * 100, first.points * rule("improvise.step"))
+    quarters = steps_in(stunt.points * 100, first.points * rule("improvise.step"))
     changed = (
         stunt.type != first.type
         or stunt.how == "reverse"
         or (stunt.how == "amplify" and first.type != ATTACK)
     )
+    type_penalty = rule("improvise.other_type") if changed else 0
     penalties = (
         (f"for {stunt.points} of {first.points} points", -quarters * rule("improvise.penalty")),
-        ("reversed" if stunt.how == "reverse" else "another type", -rule("improvise.other_type") * changed),
+        ("reversed" if stunt.how == "reverse" else "another type", -type_penalty),
     )
     purpose = f"using {task.name} as {name}"
-    return Trial(task, IMPROVISE, name, purpose, penalties, mod, stunt.extra_fp, stunt.skill, maintained)
+    return StuntRoll(task, IMPROVISE, name, purpose, penalties, mod, stunt.extra_fp, stunt.skill, maintained)
 
 
 class Improvise(WithAbility):
@@ -146,7 +155,7 @@ class Improvise(WithAbility):
     rashness: Annotated[Count | None, opt("The penalty to that IQ roll, if not the usual.", "N")] = None
     mod: Mod = 0
 
-    def decide(self, decision: Table) -> None:
+    def decide(self, decision: GurpsDecision) -> None:
         who, sheet = self.name, decision.state.sheets[self.name]
         task = self.task(decision, decision.state.ability_named(who, self.ability))
         if held := same(self.new, sheet.abilities):
@@ -171,12 +180,12 @@ class Improvise(WithAbility):
         stunt = Stunt(
             task.name, points=self.points, type=type_, how=self.how or "", extra_fp=self.fp, skill=self.skill
         )
-        trial = improvising(decision, task, name, stunt, self.mod)
+        stunt_roll = improvised_roll(decision, task, name, stunt, self.mod)
         insight = self._insight(decision) if self.impossible else None
-        attempt = trial.prepare(decision)
+        attempt = stunt_roll.prepare(decision)
         if insight and insight.roll(decision, secret=True).success:
             decision.emit(WarnedOff(who=who, ability=task.name, name=name))
-        elif trial.run(decision, attempt).success:
+        elif stunt_roll.run(decision, attempt).success:
             ongoing = self.lasts == "minute" if self.lasts else task.ability.ongoing
             decision.emit(
                 AbilityImprovised(
@@ -194,16 +203,19 @@ class Improvise(WithAbility):
             if insight:
                 decision.emit(ProvedFutile(who=who, name=name, secret=True))
 
-    def _insight(self, decision: Table) -> Attempt:
+    def _insight(self, decision: GurpsDecision) -> Attempt:
+        """The GM's secret IQ roll for whether the hero sees that the stunt is impossible."""
         sheet, rule = decision.state.sheets[self.name], decision.state.number
         # A sheet may list Common Sense among its abilities, and Bad Temper with its self-control number.
-        held = {plain(trait) for trait in (*sheet.traits, *sheet.abilities)}
+        held = {base_name(trait) for trait in (*sheet.traits, *sheet.abilities)}
         sensible, rash = (
-            next((trait for trait in decision.state.words(setting) if plain(trait) in held), "")
+            next((trait for trait in decision.state.words(setting) if base_name(trait) in held), "")
             for setting in ("impossible.sensible", "impossible.rash")
         )
-        rashness = rule("impossible.rashness") * bool(rash) if self.rashness is None else self.rashness
-        modifiers = [(sensible, rule("impossible.sense") * bool(sensible)), (rash or "rashness", -rashness)]
+        rashness = self.rashness
+        if rashness is None:
+            rashness = rule("impossible.rashness") if rash else 0
+        modifiers = [(sensible, rule("impossible.sense") if sensible else 0), (rash or "rashness", -rashness)]
         attempt = Attempt(
             self.name, "secret roll to see that it is impossible", "IQ", sheet.attributes["IQ"], modifiers
         )

@@ -6,10 +6,10 @@ from ledger.advice import advise, retry
 from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.grammar import Amount, opt
-from ledger.gurps.links.combining import load
-from ledger.gurps.rolls import Mod, steps
-from ledger.gurps.state import Table
-from ledger.gurps.stunts.attempts import EFFORT, Trial
+from ledger.gurps.links.combining import extra_heavy_load
+from ledger.gurps.rolls import Mod, steps_in
+from ledger.gurps.state import GurpsDecision
+from ledger.gurps.stunts.attempts import EFFORT, StuntRoll
 from ledger.gurps.stunts.tasks import WithAbility
 from ledger.names import Names
 
@@ -64,7 +64,7 @@ class Effort(WithAbility):
     percent: Annotated[Amount, opt("How much more.", "N")]
     mod: Mod = 0
 
-    def decide(self, decision: Table) -> None:
+    def decide(self, decision: GurpsDecision) -> None:
         task = self.task(decision, decision.state.ability_named(self.name, self.ability))
         if self.percent > (most := decision.state.number("effort.most")):
             raise Refusal(
@@ -73,16 +73,16 @@ class Effort(WithAbility):
                 field="percent",
             )
         aim = f"+{self.percent}%"
-        penalty = (f"for {aim}", -steps(self.percent, decision.state.number("effort.step")))
-        trial = Trial(task, EFFORT, aim, f"extra effort on {task.name}, {aim}", (penalty,), self.mod)
-        attempt = trial.prepare(decision)
+        penalty = (f"for {aim}", -steps_in(self.percent, decision.state.number("effort.step")))
+        stunt_roll = StuntRoll(task, EFFORT, aim, f"extra effort on {task.name}, {aim}", (penalty,), self.mod)
+        attempt = stunt_roll.prepare(decision)
         if task.level is None:
-            if trial.run(decision, attempt).success:
+            if stunt_roll.run(decision, attempt).success:
                 decision.emit(AbilityPushed(who=self.name, ability=task.name, percent=self.percent))
             return
         gain = task.level * self.percent // 100
         decision.quote(f"Success makes {task.name} {task.level + gain}", level=task.level + gain)
-        gained = gain if trial.run(decision, attempt).success else 0
+        gained = gain if stunt_roll.run(decision, attempt).success else 0
         level = task.level + gained
         decision.emit(
             EffortMade(
@@ -90,6 +90,6 @@ class Effort(WithAbility):
                 ability=task.name,
                 level=level,
                 gained=gained,
-                load=load(decision.state, task.name, level),
+                load=extra_heavy_load(decision.state, task.name, level),
             )
         )

@@ -8,10 +8,10 @@ from ledger.advice import advise, retry
 from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.grammar import Amount, Label, opt
-from ledger.gurps.rolls import Mod, steps
-from ledger.gurps.state import GurpsState, SheetChange, Stunt, Table
-from ledger.gurps.stunts.advice import objections
-from ledger.gurps.stunts.attempts import ENHANCE, ExtraFp, SkillOpt, Trial, lasting
+from ledger.gurps.rolls import Mod, steps_in
+from ledger.gurps.state import GurpsDecision, GurpsState, SheetChange, Stunt
+from ledger.gurps.stunts.attempts import ENHANCE, ExtraFp, SkillOpt, StuntRoll, duration_text
+from ledger.gurps.stunts.guidelines import objections
 from ledger.gurps.stunts.tasks import Task, WithAbility
 from ledger.names import Names
 
@@ -52,7 +52,7 @@ class AbilityEnhanced(SheetChange):
 
     def tell(self, names: Names) -> str:
         gain = enhanced_by(self.percent, list(self.enhancements))
-        return f"{names[self.who]}'s {self.ability} gains {gain} for {lasting(self.seconds)}"
+        return f"{names[self.who]}'s {self.ability} gains {gain} for {duration_text(self.seconds)}"
 
     def tone(self) -> str:
         return "good"
@@ -62,11 +62,13 @@ def enhanced_by(percent: int, enhancements: list[str]) -> str:
     return f"+{percent}%" + (f" ({', '.join(enhancements)})" if enhancements else "")
 
 
-def enhancing(decision: Table, task: Task, stunt: Stunt, mod: int, maintained: bool = False) -> Trial:
+def enhancement_roll(
+    decision: GurpsDecision, task: Task, stunt: Stunt, mod: int, maintained: bool = False
+) -> StuntRoll:
     aim = enhanced_by(stunt.percent, stunt.enhancements)
-    penalty = (f"for +{stunt.percent}%", -steps(stunt.percent, decision.state.number("enhance.step")))
+    penalty = (f"for +{stunt.percent}%", -steps_in(stunt.percent, decision.state.number("enhance.step")))
     purpose = f"enhancing {task.name}, {aim}"
-    return Trial(task, ENHANCE, aim, purpose, (penalty,), mod, stunt.extra_fp, stunt.skill, maintained)
+    return StuntRoll(task, ENHANCE, aim, purpose, (penalty,), mod, stunt.extra_fp, stunt.skill, maintained)
 
 
 class Enhance(WithAbility):
@@ -90,7 +92,7 @@ class Enhance(WithAbility):
     allowed: Annotated[bool, opt("Go against the rulebook's advice. The audit lists it.")] = False
     mod: Mod = 0
 
-    def decide(self, decision: Table) -> None:
+    def decide(self, decision: GurpsDecision) -> None:
         task = self.task(decision, decision.state.ability_named(self.name, self.ability))
         if against := objections(decision.state, task.name, task.ability, self.enhancements):
             if not self.allowed:
@@ -102,8 +104,8 @@ class Enhance(WithAbility):
                 )
             decision.emit(AdviceOverruled(who=self.name, ability=task.name, objections=tuple(against)))
         stunt = Stunt(task.name, self.percent, list(self.enhancements), extra_fp=self.fp, skill=self.skill)
-        trial = enhancing(decision, task, stunt, self.mod)
-        if trial.run(decision, trial.prepare(decision)).success:
+        stunt_roll = enhancement_roll(decision, task, stunt, self.mod)
+        if stunt_roll.run(decision, stunt_roll.prepare(decision)).success:
             decision.emit(
                 AbilityEnhanced(
                     who=self.name,

@@ -1,4 +1,4 @@
-"""One task with an ability, done alone or by a link: who is in it, who pays, and whom a disaster strikes."""
+"""One task with an ability, done alone or by a link: who is in it, who pays, and who suffers a critical failure."""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal
@@ -9,12 +9,12 @@ from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.grammar import NameArg, opt
 from ledger.gurps.characters.abilities import AbilityArg, WentOffline, require_available
-from ledger.gurps.characters.editing import numbered
-from ledger.gurps.characters.fatigue import injury_from, require_awake, tire
+from ledger.gurps.characters.editing import parse_levels
+from ledger.gurps.characters.fatigue import injury_from, lose_fp, require_awake
 from ledger.gurps.characters.powers import owe_check
-from ledger.gurps.links.combining import combine, require_members, working
-from ledger.gurps.links.linking import Pairs
-from ledger.gurps.state import LINK, Ability, Table
+from ledger.gurps.links.combining import combine, require_members, written_sum
+from ledger.gurps.links.linking import MemberValues
+from ledger.gurps.state import LINK, Ability, GurpsDecision
 from ledger.names import Names, listed, same
 
 
@@ -43,6 +43,8 @@ class PowersCombined(Personal):
 
 @dataclass(frozen=True, slots=True)
 class Task:
+    """One use of an ability, with the Talent and level that apply to it."""
+
     leader: str
     name: str
     ability: Ability
@@ -54,11 +56,11 @@ class Task:
     shares: tuple[tuple[str, int], ...] = ()
     split: str | None = None
 
-    def bill(self, decision: Table, cost: int) -> dict[str, int]:
+    def fp_by_member(self, decision: GurpsDecision, cost: int) -> dict[str, int]:
         """Who pays what, unless it is left to a die."""
         if self.split == "equal":
             each, odd = divmod(cost, len(self.members))
-            return {who: each + (place < odd) for place, who in enumerate(self.members)}
+            return {who: each + 1 if place < odd else each for place, who in enumerate(self.members)}
         shares = dict(self.shares)
         left = cost - sum(shares.values())
         if left < 0 or (left and self.leader in shares):
@@ -72,8 +74,9 @@ class Task:
             )
         return {self.leader: left} | shares
 
-    def price(self, decision: Table, cost: int) -> str:
-        bill = {who: part for who, part in self.bill(decision, cost).items() if part}
+    def price_text(self, decision: GurpsDecision, cost: int) -> str:
+        """The cost in words: who pays it, and any HP that it would take."""
+        bill = {who: part for who, part in self.fp_by_member(decision, cost).items() if part}
         if cost and self.split == "random":
             return f"{cost} FP, from a member picked by a die"
         hurt = [
@@ -81,20 +84,22 @@ class Task:
             for who, part in bill.items()
             if (injury := injury_from(decision.state, who, part))
         ]
-        parts = f" ({listed(f'{decision.name(who)} {part}' for who, part in bill.items())})" * bool(
-            self.link and bill
-        )
-        return f"{cost} FP{parts}" + (f", which would cost {listed(hurt)}" if hurt else "")
+        text = f"{cost} FP"
+        if self.link and bill:
+            text += f" ({listed(f'{decision.name(who)} {part}' for who, part in bill.items())})"
+        if hurt:
+            text += f", which would cost {listed(hurt)}"
+        return text
 
-    def pay(self, decision: Table, cost: int, cause: str, reason: str) -> None:
-        bill = self.bill(decision, cost)
+    def pay(self, decision: GurpsDecision, cost: int, cause: str, reason: str) -> None:
+        bill = self.fp_by_member(decision, cost)
         if cost and self.split == "random" and len(self.members) > 1:
             bill = {self.members[decision.roll(len(self.members), "who pays") - 1]: cost}
         for who, part in bill.items():
             if part:
-                tire(decision, who, part, cause, reason)
+                lose_fp(decision, who, part, cause, reason)
 
-    def backfire(self, decision: Table, seconds: int) -> None:
+    def suffer_critical_failure(self, decision: GurpsDecision, seconds: int) -> None:
         """A critical failure, on each member as if they had rolled it."""
         for who in self.members:
             theirs = same(self.name, decision.state.sheets[who].abilities)
@@ -102,7 +107,8 @@ class Task:
                 decision.emit(WentOffline(who=who, ability=theirs, seconds=seconds))
             owe_check(decision, who, self._power_of(decision, who, theirs))
 
-    def _power_of(self, decision: Table, who: str, ability: str | None) -> str:
+    def _power_of(self, decision: GurpsDecision, who: str, ability: str | None) -> str:
+        """The power on which a member owes the crippling check."""
         if who == self.leader:
             return self.ability.power
         sheet, source = decision.state.sheets[who], decision.state.links[self.link].source
@@ -122,11 +128,11 @@ class WithAbility(Command):
     ability: AbilityArg
     link: Annotated[str, opt("Do it as the leader of this link.", "LINK", refers=LINK)] = ""
     without: Annotated[
-        Pairs,
+        MemberValues,
         opt("Leave out this member's ability, not their Talent.", "NAME", many=True, refers="character"),
     ] = ()
     paid_by: Annotated[
-        Pairs,
+        MemberValues,
         opt(
             "A member's share of the FP. The leader pays the rest.", "NAME=N", many=True, refers="character="
         ),
@@ -135,7 +141,8 @@ class WithAbility(Command):
         Literal["equal", "random"] | None, opt("Share the FP equally, or let a die pick who pays.")
     ] = None
 
-    def task(self, decision: Table, name: str) -> Task:
+    def task(self, decision: GurpsDecision, name: str) -> Task:
+        """The task with the sheet's ability `name`. For a link, this emits how the powers combine."""
         who, sheet = self.name, decision.state.sheets[self.name]
         ability = sheet.abilities[name]
         require_awake(decision.state, who)
@@ -161,9 +168,9 @@ class WithAbility(Command):
                 ability=name,
                 members=members,
                 talent=together.talent,
-                talent_from=working(together.talents),
+                talent_from=written_sum(together.talents),
                 level=together.level,
-                level_from=working(together.levels),
+                level_from=written_sum(together.levels),
                 percent=together.percent,
             )
         )
@@ -171,7 +178,7 @@ class WithAbility(Command):
             who, name, ability, together.talent, together.level, members, self.link, shares, self.split
         )
 
-    def _shares(self, decision: Table) -> tuple[tuple[str, int], ...]:
+    def _shares(self, decision: GurpsDecision) -> tuple[tuple[str, int], ...]:
         # By name, so that an error quotes what was typed and not an id.
         ids = {decision.name(who): who for who in (text.partition("=")[0] for text in self.paid_by)}
         typed = [
@@ -179,4 +186,4 @@ class WithAbility(Command):
             for who, equals, part in (it.partition("=") for it in self.paid_by)
         ]
         require_members(decision.state, self.link, list(ids.values()))
-        return tuple((ids[name], part) for name, part in numbered(typed, "paid_by", "Bo=2").items())
+        return tuple((ids[name], part) for name, part in parse_levels(typed, "paid_by", "Bo=2").items())

@@ -2,7 +2,7 @@ from typing import ClassVar
 
 from hypothesis.stateful import invariant, rule
 
-from ledger.gurps.links.membership import why_out
+from ledger.gurps.links.membership import reason_to_drop
 from ledger.gurps.system import SYSTEM
 from tests.machine import Machine
 
@@ -62,7 +62,9 @@ class Gurps(Machine):
         if self.typed:
             state = self.history.state
             assert not list(SYSTEM.faults(state, state.roster)), self.typed
-            assert not any(why_out(state, it, who) for it in state.links.values() for who in it.connected)
+            assert not any(
+                reason_to_drop(state, it, who) for it in state.links.values() for who in it.connected
+            )
 
 
 def test_the_ledgers_properties_hold_under_any_mix_of_gurps_verbs():

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ledger.gurps.characters.abilities import ATTACK
-from ledger.gurps.characters.editing import numbered
+from ledger.gurps.characters.editing import parse_levels
 from ledger.gurps.state import Ability, GurpsState
 from ledger.names import counted, key, listed
 
@@ -14,8 +14,8 @@ _LEVEL = re.compile(r" \+?(\d{1,6})%?$")
 _NEGATING = re.compile(r"^(no|not|non|remove|without|negate) ")
 
 
-def plain(name: str) -> str:
-    """ "Follow-Up (Claws)" and "follow up" are one enhancement."""
+def base_name(name: str) -> str:
+    """A name without its level, details or hyphens, so that two spellings of it compare equal."""
     return _LEVEL.sub("", key(re.split(r"[(,:]", name)[0].replace("-", " ")))
 
 
@@ -25,7 +25,7 @@ def _level(name: str, given: int) -> int:
 
 
 def _among(name: str, names: Iterable[str]) -> bool:
-    return name.removesuffix("s") in {plain(it).removesuffix("s") for it in names}
+    return name.removesuffix("s") in {base_name(it).removesuffix("s") for it in names}
 
 
 def objections(state: GurpsState, name: str, ability: Ability, typed: Iterable[str]) -> list[str]:
@@ -33,19 +33,21 @@ def objections(state: GurpsState, name: str, ability: Ability, typed: Iterable[s
     typed = list(typed)
     found = ["Extended Duration is never made permanent" for text in typed if _PERMANENT.match(text)]
     # An enhancement without a number is taken at the least that makes sense, which 0 stands for.
-    asked = numbered(
+    asked = parse_levels(
         (text for text in typed if not _PERMANENT.match(text)), "enhancements", "Area Effect=1", 0
     )
-    added = set(map(plain, asked))
+    added = set(map(base_name, asked))
     for label, level in asked.items():
-        if _among(plain(label), state.words("advice.forbidden")):
+        if _among(base_name(label), state.words("advice.forbidden")):
             found.append(f"{label} is not for a temporary enhancement")
-        if _NEGATING.match(plain(label)) and _among(_NEGATING.sub("", plain(label)), ability.limitations):
+        if _NEGATING.match(base_name(label)) and _among(
+            _NEGATING.sub("", base_name(label)), ability.limitations
+        ):
             found.append(f"{label} would negate a permanent limitation")
         if ability.type == ATTACK:
             found.extend(
                 f"{label} {fault}"
-                for fault in _on_attack(state, ability, plain(label), _level(label, level), added)
+                for fault in _on_attack(state, ability, base_name(label), _level(label, level), added)
             )
     if ability.passive and not _extends_defense(state, name, ability, added):
         found.append(f"{name} is passive{_exception(state, name, ability)}")
@@ -53,14 +55,15 @@ def objections(state: GurpsState, name: str, ability: Ability, typed: Iterable[s
 
 
 def _extension(state: GurpsState, name: str, ability: Ability) -> list[str]:
+    """The enhancements that may extend a passive defense, if it is one that allows any."""
     if _among("force field", [name, *ability.enhancements]):
         return state.words("advice.force_field")
-    return state.words("advice.mind_shield") if plain(name) == "mind shield" else []
+    return state.words("advice.mind_shield") if base_name(name) == "mind shield" else []
 
 
 def _extends_defense(state: GurpsState, name: str, ability: Ability, added: set[str]) -> bool:
-    needed = set(map(plain, _extension(state, name, ability)))
-    return bool(added) and added <= needed <= added | set(map(plain, ability.enhancements))
+    needed = set(map(base_name, _extension(state, name, ability)))
+    return bool(added) and added <= needed <= added | set(map(base_name, ability.enhancements))
 
 
 def _exception(state: GurpsState, name: str, ability: Ability) -> str:
@@ -69,8 +72,9 @@ def _exception(state: GurpsState, name: str, ability: Ability) -> str:
 
 
 def _on_attack(state: GurpsState, ability: Ability, name: str, level: int, added: set[str]) -> Iterator[str]:
+    """The objections to one enhancement on an attack, each to follow its name."""
     rule, words = state.number, state.words
-    held = {plain(it): _level(it, number) for it, number in ability.enhancements.items()}
+    held = {base_name(it): _level(it, number) for it, number in ability.enhancements.items()}
     together = added | held.keys()
     if _among(name, words("advice.not_on_attacks")):
         yield "changes what an attack is"
@@ -86,7 +90,7 @@ def _on_attack(state: GurpsState, ability: Ability, name: str, level: int, added
         case "armor divisor":
             if level > rule("advice.divisor_levels"):
                 yield f"is limited to {counted(rule('advice.divisor_levels'), 'level')}"
-            if spread := [it for it in words("advice.no_divisor_with") if plain(it) in together]:
+            if spread := [it for it in words("advice.no_divisor_with") if base_name(it) in together]:
                 yield f"does not go with {listed(spread, 'or')}"
         case "cyclic":
             yield from _cyclic(state, ability, level, name in held)

@@ -7,7 +7,7 @@ from ledger.gurps.importers.traits import label, leaves, number
 from ledger.importers.files.documents import dig, members
 
 
-class Line(NamedTuple):
+class PointsLine(NamedTuple):
     points: int
     reason: str
     day: str = ""
@@ -20,10 +20,10 @@ def _day(when: object) -> str:
         return ""
 
 
-def awards(sheet: dict[str, Any]) -> list[Line]:
+def awards(sheet: dict[str, Any]) -> list[PointsLine]:
     """Oldest first. The file has them newest first."""
     return [
-        Line(points, label(dig(it, "reason"), 1000) or "points record", _day(dig(it, "when")))
+        PointsLine(points, label(dig(it, "reason"), 1000) or "points record", _day(dig(it, "when")))
         for it in reversed(members(sheet.get("points_record")))
         if (points := number(dig(it, "points"), "an award in the points record"))
     ]

@@ -1,0 +1,77 @@
+"""Keeping up an ongoing stunt for another minute."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from ledger.advice import TO_FILL, advise, retry, suggest
+from ledger.errors import Refusal
+from ledger.grammar import Count, opt
+from ledger.gurps.rolls import Mod
+from ledger.gurps.state import GurpsDecision, Stunt
+from ledger.gurps.stunts.attempts import StuntMaintained
+from ledger.gurps.stunts.defaults import improvised_roll
+from ledger.gurps.stunts.enhancements import enhancement_roll
+from ledger.gurps.stunts.tasks import WithAbility
+from ledger.gurps.stunts.uses import find_ability
+from ledger.names import listed
+
+
+class Maintain(WithAbility):
+    """Roll and pay for the next minute of an ongoing stunt, before its minute is over or just as it ends."""
+
+    verb = "maintain"
+    example = "maintain Ada Flight"
+    player_options = ("mod",)
+
+    fp: Annotated[Count | None, opt("Extra FP, if not as many as at first.", "N")] = None
+    mod: Mod = 0
+
+    def decide(self, decision: GurpsDecision) -> None:
+        name, stunt = self._running(decision)
+        task = self.task(decision, stunt.ability)
+        if self.fp is not None:
+            stunt = replace(stunt, extra_fp=self.fp)
+        if name == stunt.ability:
+            stunt_roll = enhancement_roll(decision, task, stunt, self.mod, maintained=True)
+        else:
+            stunt_roll = improvised_roll(decision, task, name, stunt, self.mod, maintained=True)
+        if stunt_roll.run(decision, stunt_roll.prepare(decision)).success:
+            decision.emit(
+                StuntMaintained(who=self.name, name=name, seconds=decision.state.number("stunts.lasts"))
+            )
+
+    def _running(self, decision: GurpsDecision) -> tuple[str, Stunt]:
+        name, first, _ = find_ability(decision.state, self.name, self.ability)
+        running = {
+            it: stunt
+            for it, stunt in decision.state.sheets[self.name].stunts.items()
+            if stunt.until is not None
+        }
+        found = [name] if name in running else [it for it, stunt in running.items() if stunt.ability == name]
+        owner = decision.state.named(self.name)
+        if len(found) > 1:
+            raise Refusal(
+                f"{name} is serving as {listed(found)}.",
+                advise(
+                    "Name the one to maintain",
+                    *(retry(ability=it).labelled(f"Maintain {it}") for it in found),
+                ),
+                field="ability",
+                about=[owner],
+            )
+        if not found:
+            raise Refusal(
+                f"{owner.name} has no ongoing stunt with {name} to maintain.",
+                advise(
+                    "Start one, or roll afresh for one that gave a single use",
+                    suggest("enhance", name=owner, ability=first, percent=TO_FILL).labelled(
+                        f"Enhance {first}"
+                    ),
+                    suggest("improvise", name=owner, ability=first, new=TO_FILL, points=TO_FILL).labelled(
+                        f"Improvise with {first}"
+                    ),
+                ),
+                field="ability",
+                about=[owner],
+            )
+        return found[0], running[found[0]]
