@@ -8,7 +8,7 @@ from ledger.advice import advise, suggest
 from ledger.command import Command
 from ledger.common.founding import Init
 from ledger.common.remarks import Remarks
-from ledger.errors import Conflict, Malformed, Refusal, Unavailable
+from ledger.errors import Malformed, Refusal, Unavailable
 from ledger.event import Event
 from ledger.log.append import append_once, retries
 from ledger.log.entries import Log
@@ -20,7 +20,7 @@ from ledger.log.working_state import copy_of
 from ledger.model.dice import Ask, Dice, TableDice
 from ledger.names import nearest
 from ledger.store import Location, check_vacant, create_store, open_store
-from ledger.store.base import OVERTAKEN, Store
+from ledger.store.base import Store, overtaken
 from ledger.store.staging import StagedStore
 from ledger.system import System, load_system
 
@@ -74,7 +74,7 @@ class Campaign:
                 if not append_once(
                     self.log, lambda: store.commit(self.store), store.last(), draft._head.hash
                 ):
-                    raise Conflict(OVERTAKEN)
+                    raise overtaken()
 
     def __enter__(self) -> Self:
         return self

@@ -1,45 +1,63 @@
 """Reading users' text files, however they were saved."""
 
 import codecs
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from ledger.errors import Refusal
 
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be",
+              "cp1252")  # fmt: skip
+_BLOCK = 65_536
 
 
-def wide_or_marked(start: bytes) -> str | None:
-    """The encoding that a file's first bytes give away: a BOM, or the zeros of UTF-16."""
-    for mark, encoding in _MARKS:
-        if start.startswith(mark):
-            return encoding
-    sample = start[:200]
-    for zeros, encoding in ((sample[1::2], "utf-16-le"), (sample[::2], "utf-16-be")):
-        if zeros.count(0) > len(zeros) / 2 and sample.count(0) < len(sample) * 0.6:
-            return encoding
-    return None
+def encoding_of(data: bytes) -> str:
+    """Python's name for the encoding that the bytes were saved in."""
+    import chardet
+
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, compat_names=False)
+    # It names none for a binary file, but also for text that holds a control character or begins with "BM".
+    return found["encoding"] or "utf-8"
 
 
-def decode(data: bytes, encoding: str | None = None) -> str:
-    if encoding := encoding or wide_or_marked(data):
-        try:
-            return data.decode(encoding).removeprefix("\ufeff")
-        except (UnicodeError, LookupError):
-            raise Refusal(f"The text cannot be read as {encoding}. Save it again as UTF-8.") from None
+def decode(data: bytes, encoding: str = "") -> str:
+    encoding = encoding or encoding_of(data)
+    with _decoding(encoding):
+        return data.decode(encoding).removeprefix("\ufeff")
+
+
+def decode_stream(source: io.BufferedIOBase) -> Iterator[str]:
+    """The text in pieces, as it arrives, with plain line ends. The first piece that is not ASCII sets the encoding."""
+    encoding, decoder = "ascii", _decoder("ascii")
+    while block := source.read1(_BLOCK):
+        if encoding == "ascii":
+            if not block[-1:].isascii():  # It may be half a character, which would mislead the detection.
+                block += source.readline(_BLOCK)
+            if (encoding := encoding_of(block)) != "ascii":
+                yield decoder.decode(b"", final=True)
+                decoder = _decoder(encoding)
+        with _decoding(encoding):
+            yield decoder.decode(block)
+    with _decoding(encoding):
+        yield decoder.decode(b"", final=True)
+
+
+def _decoder(encoding: str) -> io.IncrementalNewlineDecoder:
+    return io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
+
+
+@contextmanager
+def _decoding(encoding: str) -> Iterator[None]:
     try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return decode(data, "cp1252")
+        yield
+    except (UnicodeError, LookupError):
+        raise Refusal(f"The text cannot be read as {encoding}.", "Save it again as UTF-8.") from None
 
 
 def unreadable(path: Path, error: OSError) -> Refusal:
-    return Refusal(f"Cannot read {path}: {error.strerror}. Check the path and try again.")
+    return Refusal(f"Cannot read {path}: {error.strerror}.", "Check the path and try again.")
 
 
 def read_bytes(path: Path, largest: int) -> bytes:
@@ -49,7 +67,9 @@ def read_bytes(path: Path, largest: int) -> bytes:
     except OSError as error:
         raise unreadable(path, error) from None
     if len(data) > largest:
-        raise Refusal(f"{path} is larger than the limit of {largest // 1_000_000} MB. Is it the right file?")
+        raise Refusal(
+            f"{path} is larger than the limit of {largest // 1_000_000} MB.", "Is it the right file?"
+        )
     return data
 
 

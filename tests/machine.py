@@ -203,9 +203,9 @@ class Machine(RuleBasedStateMachine):
             assert self.history.state == whole.state, self.typed
 
     @invariant()
-    def the_books_balance_and_nothing_is_overdrawn(self):
+    def balances_are_the_sum_of_the_standing_transfers_and_none_is_overdrawn(self):
         history = self.history
-        assert sum(history.state.books.values()) == 0
+        assert history.state.books == tally(history), self.typed
         for account, balance in history.state.books.items():
             assert balance >= 0 or not owner(account) or account_name(account) in history.system.overdrafts, (
                 self.typed
@@ -219,11 +219,14 @@ class Machine(RuleBasedStateMachine):
             db.executescript("DROP TABLE cache_snapshots; DROP TABLE cache_index")
         with Campaign.open(bare) as campaign:
             assert campaign.history().state == live.state, self.typed
-        # An independent model of the books: the plain sum of the standing transfers.
-        sums = Counter()
-        for entry in live.entries():
-            for event in entry.events:
-                if isinstance(event, Transfer):
-                    sums.update({event.target: event.amount})
-                    sums.subtract({event.source: event.amount})
-        assert dict(sums) == live.state.books
+
+
+def tally(history):
+    """An independent model of the books: plain addition, with no `apply`, snapshot or rollback."""
+    sums = Counter()
+    for entry in history.entries():
+        for event in entry.events:
+            if isinstance(event, Transfer):
+                sums[event.target] += event.amount
+                sums[event.source] -= event.amount
+    return dict(sums)

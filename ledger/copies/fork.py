@@ -4,16 +4,17 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from eventsourcing.persistence import StoredEvent
-
+from ledger.advice import advise, retry
 from ledger.campaign import Campaign
 from ledger.common.founding import CampaignBegan
-from ledger.copies.backup import Unsound, publish
+from ledger.copies.backup import VerificationFailed, create_verified
 from ledger.entry import Entry
 from ledger.errors import Damaged, Refusal, StoreError, Unreadable
 from ledger.integrity.damage import intact_part
+from ledger.log.entries import as_row
 from ledger.log.history import History
 from ledger.store import Location
+from ledger.store.base import Row
 
 T = TypeVar("T")
 
@@ -22,7 +23,7 @@ def fork(parent: History, location: Location, entries: Iterable[Entry] | None = 
     """Copy `parent` under a new id, and return the copy's seal. `entries` take the place of its own."""
     with parent.log.store.connected():
         own = parent.log.read(0, parent.number, "")
-        return publish(_chained(own if entries is None else entries, parent), location)
+        return create_verified(_chained(own if entries is None else entries, parent), location)
 
 
 def despite_damage(source: Location, point: str | None, copy: Callable[[History], T]) -> T:
@@ -31,8 +32,8 @@ def despite_damage(source: Location, point: str | None, copy: Callable[[History]
         with Campaign.open(source) as campaign:
             whole = History(campaign.log, campaign.store.last())
             return copy(whole if point is None else whole.at(point))
-    except (Damaged, Unreadable, Unsound) as damage:
-        fault = str(damage).partition("\n")[0]
+    except (Damaged, Unreadable, VerificationFailed) as damage:
+        fault = damage.cause
     with intact_part(source) as part:
         intact = part.history()
         try:
@@ -40,12 +41,13 @@ def despite_damage(source: Location, point: str | None, copy: Callable[[History]
         except Refusal:
             parent = None
         if parent is None:
-            advice = f"Entries 1 to {intact.number} are intact: give --as-of {intact.number}."
-            raise StoreError(f"{fault}\nNo copy was made. {advice}")
+            advice = advise(f"Entries 1 to {intact.number} are intact", retry(as_of=intact.number))
+            raise StoreError(fault, "No copy was made.", advice)
         return copy(parent)
 
 
-def _chained(entries: Iterable[Entry], parent: History) -> Iterator[StoredEvent]:
+def _chained(entries: Iterable[Entry], parent: History) -> Iterator[Row]:
+    """The entries under a new campaign id, with their hashes made again."""
     campaign, prev = os.urandom(16).hex(), ""
     for entry in entries:
         if entry.number == 1:
@@ -54,7 +56,7 @@ def _chained(entries: Iterable[Entry], parent: History) -> Iterator[StoredEvent]
             campaign=campaign, prev=prev, salt=entry.salt and os.urandom(12).hex()
         ).sealed()
         prev = entry.hash
-        yield parent.log.mapper.to_stored_event(entry)
+        yield as_row(entry)
 
 
 def _naming_parent(first: Entry, seal: str) -> Entry:

@@ -4,14 +4,12 @@ import codecs
 import re
 from collections.abc import Iterable, Iterator
 
-from eventsourcing.persistence import StoredEvent
-
 from ledger import progress
-from ledger.copies.backup import Unsound, publish
+from ledger.copies.backup import VerificationFailed, create_verified
 from ledger.entry import AMENDING, LARGEST_ENTRY, envelope
 from ledger.errors import Damaged, Refusal
 from ledger.store import Location
-from ledger.store.base import AMENDMENT, ENTRY, PAGE, STREAM
+from ledger.store.base import AMENDMENT, ENTRY, PAGE, Row
 
 _START = re.compile(rb'\s*\{\s*"format":\s*\d+,\s*"release":')
 
@@ -24,14 +22,14 @@ def is_export(first_bytes: bytes) -> bool:
 def restore(lines: Iterable[bytes], location: Location) -> str:
     """Make a new campaign at `location` from the lines of an export, such as a binary file. Returns its seal."""
     try:
-        return publish(_rows(lines), location)
+        return create_verified(_rows(lines), location)
     except Damaged as damage:
         raise _unusable(f"Entry {damage.number} {damage.fault}.", damage.number - 1) from None
-    except Unsound as unsound:
-        raise _unusable(unsound.verdict.faults[0], unsound.verdict.intact) from None
+    except VerificationFailed as failure:
+        raise _unusable(failure.verdict.faults[0], failure.verdict.intact) from None
 
 
-def _rows(lines: Iterable[bytes]) -> Iterator[StoredEvent]:
+def _rows(lines: Iterable[bytes]) -> Iterator[Row]:
     number = 0
     for line in lines:
         # An editor or a transfer may have added a BOM, carriage returns or empty lines.
@@ -45,9 +43,11 @@ def _rows(lines: Iterable[bytes]) -> Iterator[StoredEvent]:
         amends = envelope(raw, number)["command"]["verb"] in AMENDING
         if number % PAGE == 0:
             progress.report("Restoring", number, None)
-        yield StoredEvent(STREAM, number, AMENDMENT if amends else ENTRY, raw)
+        yield Row(number, AMENDMENT if amends else ENTRY, raw)
 
 
 def _unusable(fault: str, intact: int) -> Refusal:
-    rescue = f", or keep only its first {intact:,} lines" if intact > 1 else ""
-    return Refusal(f"The export cannot be restored. {fault}\nNothing was stored. Export it again{rescue}.")
+    alternative = f", or keep only its first {intact:,} lines" if intact > 1 else ""
+    return Refusal(
+        f"The export cannot be restored. {fault}", f"Nothing was stored. Export it again{alternative}."
+    )

@@ -16,7 +16,7 @@ file reads it, and several files are read in the order of their formats, so list
 `Source` gives the file as `text`, as JSON `documents` or as a `table`, all within `limits`. `cells` reads
 numbers and names, `dates` reads dates, and `documents.dig` follows a path. `row.warn` and `intake.warn`
 report what was doubtful, `intake.explain` what was inferred. A `Refusal` outside a row refuses the whole
-file, even with `--skip-bad`. `import_files` sees to staging, the dry run and the single `undo`.
+file, even with `skip_bad`. `import_files` sees to staging, the dry run and the single `undo`.
 """
 
 from ledger.importers.files.source import Options, Source
@@ -24,4 +24,17 @@ from ledger.importers.importing import Format, import_files
 from ledger.importers.intake import Intake, Row
 from ledger.importers.report import BadRows, ImportReport
 
-__all__ = ["BadRows", "Format", "ImportReport", "Intake", "Options", "Row", "Source", "import_files"]
+# The name under which the first release documented it.
+Report = ImportReport
+
+__all__ = [
+    "BadRows",
+    "Format",
+    "ImportReport",
+    "Intake",
+    "Options",
+    "Report",
+    "Row",
+    "Source",
+    "import_files",
+]

@@ -6,6 +6,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, NamedTuple
 
+from ledger.advice import TO_FILL, Advice, FieldName, advise, suggest
 from ledger.campaign import Campaign
 from ledger.errors import Refusal
 from ledger.importers.files.cells import quoted
@@ -21,10 +22,10 @@ class Format(NamedTuple):
     recognises: Callable[[Source], bool]
     read: Callable[[Source, Intake], None]
     # What to try when no format knows a file.
-    hint: str = ""
+    hint: Advice | str = ""
 
 
-class _Rehearsed(Exception):
+class _DryRunDone(Exception):
     """Leaves the draft without storing it."""
 
 
@@ -47,37 +48,39 @@ def import_files(
     known = [(_recognise(source, formats, campaign.system), source) for source in sources]
     check_roles(sources)
     report = ImportReport(dry_run=dry_run)
-    with suppress(_Rehearsed), campaign.staged() as draft:
+    with suppress(_DryRunDone), campaign.staged() as draft:
         batch = Batch(draft, remarks or {}, skip_bad)
         for format_, source in sorted(known, key=lambda pair: formats.index(pair[0])):
             file = FileReport(source.name, format_.name)
             report.files.append(file)
-            with source.blamed():
+            with source.naming_refusals():
                 format_.read(source, Intake(batch, file))
             file.warnings[:0] = [Finding("", doubt) for doubt in source.doubts]
         report.entries = batch.entries
         if not skip_bad and any(file.bad for file in report.files):
             raise BadRows(report)
         if dry_run:
-            raise _Rehearsed
+            raise _DryRunDone
     return report
 
 
 def _recognise(source: Source, formats: Sequence[Format], system: System[Any]) -> Format:
-    with source.blamed():
+    with source.naming_refusals():
         if not (source.is_workbook or source.text.strip()):
-            raise Refusal("It is empty. Save or export it again.")
+            raise Refusal("It is empty.", "Save or export it again.")
         for format_ in formats:
             if format_.recognises(source):
                 return format_
         for other in system_names():
             if found := next((it for it in formats_of(other) if it.recognises(source)), None):
                 raise Refusal(
-                    f"It belongs in a {other} campaign ({found.name}), and this one is {system.name}.\n"
-                    f"Begin one with `init NAME --system {other}`."
+                    f"It belongs in a {other} campaign ({found.name}), and this one is {system.name}.",
+                    advise("Begin one", suggest("init", name=TO_FILL, system=other)),
                 )
         kinds = listed((it.name for it in formats), "or") or "no files"
-        hints = "".join(f"\n{it.hint}" for it in formats if it.hint)
+        hints = [it.hint for it in formats if it.hint]
         if given := [quoted(header) for header in source.options.columns.values() if header]:
-            hints += f"\nEach header that --column names must be in it: {listed(given)}."
-        raise Refusal(f"Its format is not recognised. A {system.name} campaign takes: {kinds}.{hints}")
+            hints.append(
+                Advice(("Each header that ", FieldName("column"), f" names must be in it: {listed(given)}."))
+            )
+        raise Refusal(f"Its format is not recognised. A {system.name} campaign takes: {kinds}.", *hints)

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from ledger import progress
+from ledger.advice import FieldName
 from ledger.campaign import Campaign, Receipt
 from ledger.command import Command
 from ledger.errors import LedgerError, Malformed, Refusal
@@ -37,7 +38,9 @@ class Batch:
         if (taken := self._remarks.get("key")) and any(self.past.entries(tag=f"key:{taken}", struck=True)):
             # Not a Refusal, which would only make this row bad.
             raise LedgerError(
-                f'The key "{taken}" belongs to an earlier entry. Give this import another --id.'
+                f'The key "{taken}" belongs to an earlier entry.',
+                ("Give this import another ", FieldName("key"), "."),
+                field="key",
             )
         remarks: dict[str, Any] = self._remarks | {"batch": self.entries.start, "origin": origin}
         if note:
@@ -83,12 +86,14 @@ class Intake:
         limits.check_extent(self._total)
 
     def explain(self, text: str) -> None:
+        """Report something that was inferred about the file."""
         self.report.understood.append(text)
 
     def warn(self, text: str, where: str = "") -> None:
         self.report.warnings.append(Finding(where, text))
 
     def reject(self, text: str, where: str) -> None:
+        """Report a bad row."""
         self.report.bad.append(Finding(where, text))
 
     @contextmanager
@@ -101,10 +106,12 @@ class Intake:
         try:
             yield Row(self, where)
         except (Refusal, Malformed) as error:
-            self.reject(str(error).partition("\n")[0], where)
+            self.reject(error.summary.partition("\n")[0], where)
 
 
 class Row:
+    """One row or record of a file. It may become several entries."""
+
     def __init__(self, intake: Intake, where: str) -> None:
         self.intake = intake
         self.where = where
@@ -117,7 +124,8 @@ class Row:
         self.intake.occurrences[mark] += 1
         self._origin = f"{mark}.{self.intake.occurrences[mark]}"
         self._first = self.intake.batch.origins.find(self._origin)
-        self.intake.report.known += self._first is not None
+        if self._first is not None:
+            self.intake.report.known += 1
         return self._first is None
 
     def execute(self, command: Command, note: str = "") -> Receipt:
@@ -151,7 +159,7 @@ class Row:
         name = stem = stem if len(stem) <= LONGEST_NAME else stem[: LONGEST_NAME - 8].strip()
         while not name or key(name) in self.intake.state.ids or key(name) in RESERVED:
             self.intake.numbering[key(stem)] += 1
-            number = self.intake.numbering[key(stem)] + bool(stem)
+            number = self.intake.numbering[key(stem)] + (1 if stem else 0)
             name = f"{stem[: LONGEST_NAME - 8].strip() or 'Unnamed'} {number}"
         if name != given:
             fault = "is taken" if stem == given else "cannot be a name"

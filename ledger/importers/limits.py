@@ -13,6 +13,7 @@ DEEPEST = 64
 
 
 def check_extent(rows: int, columns: int = 1, cells: int = 0) -> None:
+    """Refuses a table that is too large."""
     for found, most, what in (
         (rows, MOST_ROWS, "rows"),
         (columns, MOST_COLUMNS, "columns"),
@@ -20,9 +21,9 @@ def check_extent(rows: int, columns: int = 1, cells: int = 0) -> None:
     ):
         if found > most:
             raise Refusal(
-                f"It has more than the limit of {most:,} {what}. Split it up, or clear stray cells."
+                f"It has more than the limit of {most:,} {what}.", "Split it up, or clear stray cells."
             )
 
 
 def too_deep() -> Refusal:
-    return Refusal(f"It is nested deeper than the limit of {DEEPEST} levels. Is it the right file?")
+    return Refusal(f"It is nested deeper than the limit of {DEEPEST} levels.", "Is it the right file?")

@@ -1,4 +1,4 @@
-"""Knowing a row again. Its origin is a digest of its content, and which repeat of that content it is."""
+"""Recognising a row that was imported before, by its origin: a digest of its content, and a count of repeats."""
 
 import hashlib
 import json

@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
+from ledger.advice import advise, retry
 from ledger.errors import Refusal
 from ledger.names import counted
 
@@ -17,6 +18,8 @@ class Finding(NamedTuple):
 
 @dataclass
 class FileReport:
+    """`added` counts the new rows, and `known` those that an earlier import brought in."""
+
     file: str
     format: str
     added: int = 0
@@ -52,12 +55,14 @@ class ImportReport:
 
 
 class BadRows(Refusal):
+    """Some rows could not be read, so none was stored. `report` lists them."""
+
     def __init__(self, report: ImportReport) -> None:
         lines = []
         for file in report.files:
             if file.bad:
                 lines.append(f"{file.file} has {counted(len(file.bad), 'bad row')}:")
                 lines += [f"  {finding}" for finding in file.bad]
-        lines.append("Nothing was stored. Mend the file, or add --skip-bad to bring in the rest.")
-        super().__init__("\n".join(lines))
+        advice = advise("Mend the file, or bring in the rest", retry(skip_bad=True))
+        super().__init__("\n".join(lines), "Nothing was stored.", advice)
         self.report = report

@@ -9,7 +9,7 @@ from ledger.errors import StoreError, Unreadable
 from ledger.integrity.verify import Verdict, verify
 from ledger.store import Location, is_url, open_store
 from ledger.store.base import Store
-from ledger.store.sqlite_pages import salvage
+from ledger.store.sqlite_pages import scan_file
 from ledger.store.staging import StagedStore
 
 
@@ -25,7 +25,7 @@ def examined(
         except Unreadable:
             if is_url(location):
                 raise
-            store = stack.enter_context(closing(salvage(Path(location))))
+            store = stack.enter_context(closing(scan_file(Path(location))))
             if not store.last():
                 raise
             verdict = verify(store, seal)
@@ -41,7 +41,7 @@ def intact_part(location: Location) -> Iterator[Campaign]:
     """The campaign as far as it can be trusted, read without its caches."""
     with examined(location) as (verdict, store):
         if not verdict.intact:
-            raise StoreError("\n".join([*verdict.faults, "No entry is intact. Go back to a backup."]))
+            raise StoreError("\n".join(verdict.faults), "No entry is intact. Go back to a backup.")
         with closing(StagedStore(store, verdict.intact)) as part:
             part.clear_caches()
             yield Campaign(part)

@@ -2,9 +2,11 @@
 
 import datetime
 
+from ledger.advice import Advice, advise
 from ledger.entry import Entry
 from ledger.errors import Malformed, Refusal, StoreError
 from ledger.integrity.redecision import WhatIf
+from ledger.integrity.verify import rescue_fork
 from ledger.log.entries import Log
 from ledger.log.fold import APPLY_ERRORS
 from ledger.log.history import History
@@ -21,21 +23,25 @@ def check_genuine(log: Log) -> None:
         for old, new in zip(log.read(0, whole.number), remade, strict=True):
             datetime.datetime.fromisoformat(old.time)
             if old.skipped and not new.skipped:
-                return  # From here on, the replay is another game.
-            if _substance(old) != _substance(new):
+                return  # The replay now differs from the log, so later entries cannot be compared.
+            if _decided_parts(old) != _decided_parts(new):
                 break
             genuine = old.number
         else:
             return
     except (Refusal, Malformed, *APPLY_ERRORS):
         pass
-    rescue = f", or rescue the entries before it with `fork rescued.karma --as-of {genuine}`" * bool(genuine)
+    advice = Advice("Go back to a backup.")
+    if genuine:
+        advice = advise("Go back to a backup, or rescue the entries before it", rescue_fork(genuine))
     raise StoreError(
         f"This cannot be worked out, and entry {genuine + 1} is not what its command would write: "
-        f"it may have been rewritten.\nGo back to a backup{rescue}."
+        "it may have been rewritten.",
+        advice,
     ) from None
 
 
-def _substance(entry: Entry) -> tuple[object, ...]:
+def _decided_parts(entry: Entry) -> tuple[object, ...]:
+    """The parts of an entry that deciding it again must reproduce."""
     command = entry.command if entry.number > 1 else None
     return command, entry.events, entry.dice, dict(entry.names), entry.session, entry.day

@@ -23,7 +23,7 @@ Vet = Callable[[History, Command], object]
 
 
 def opening(history: History) -> Init:
-    """The campaign's `init` with every setting spelled out, so that it does not lean on today's preset."""
+    """The campaign's `init` with every setting spelled out, so that it does not depend on today's preset."""
     began = next((it for it in history.entry(1).events if isinstance(it, CampaignBegan)), None)
     if began is None:
         raise Damaged(1, "does not begin a campaign")
@@ -90,13 +90,13 @@ class WhatIf:
         try:
             return self._decided(draft, old, self._unpinned(command))
         except (Refusal, Malformed) as refusal:
-            reason = str(refusal).partition("\n")[0].removesuffix(":")
+            reason = refusal.summary.partition("\n")[0].removesuffix(":")
         past = draft.history()
-        if (fewer := _for_the_living(command, past)) is not None:
+        if (fewer := _without_the_dead(command, past)) is not None:
             try:
                 return self._decided(draft, old, fewer)
             except (Refusal, Malformed) as refusal:
-                reason = str(refusal).partition("\n")[0]
+                reason = refusal.summary.partition("\n")[0]
         skipped = _skipped(old, command, past, reason)
         draft.log.append(skipped)
         return skipped
@@ -119,11 +119,12 @@ class WhatIf:
         ).entry
 
     def _unpinned(self, command: Command) -> Command:
+        """The command without any house rule that would change one of the fork's own settings."""
         if not isinstance(command, SetRules):
             return command
         kept = tuple(it for it in command.settings if _key(it) not in self.pinned)
         if not kept:
-            raise Refusal("The fork's own --set holds instead.")
+            raise Refusal("The fork's own setting holds instead.")
         return command.model_copy(update={"settings": kept})
 
 
@@ -131,7 +132,7 @@ def _key(setting: str) -> str:
     return setting.partition("=")[0].strip().lower()
 
 
-def _for_the_living(command: Command, past: History) -> Command | None:
+def _without_the_dead(command: Command, past: History) -> Command | None:
     """The command without those of its `WHO` who are dead or missing here, as `party` would have left them out."""
     state, fewer = past.state, {}
     for param in params(type(command)):

@@ -2,12 +2,15 @@
 
 import re
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 
 from ledger import progress
+from ledger.advice import Suggestion, suggest
+from ledger.common.strikes import standing
 from ledger.entry import Entry
 from ledger.errors import Damaged, Refusal, StoreError, Unavailable, Unreadable
 from ledger.log import index
@@ -16,6 +19,7 @@ from ledger.log.entries import Log
 from ledger.log.fold import VERSION, Position, evolve, fold, from_snapshot, serialized, starting_point
 from ledger.log.head import Head
 from ledger.model.accounts import Transfer, account_name, owner
+from ledger.model.state import State
 from ledger.store.base import Snapshot, Store, weight
 
 _SEAL = re.compile(r"#?(\d{1,18}):([0-9a-f]{8,64})")
@@ -42,7 +46,11 @@ def verify(store: Store, seal: str | None = None, rebuild: bool = False) -> Verd
     """`seal` is one that was kept from an earlier day. `rebuild` replaces the caches of a sound log."""
     kept = _SEAL.fullmatch(seal.strip().lower()) if seal is not None else None
     if seal is not None and not kept:
-        raise Refusal(f'"{seal}" is not a seal. Give it as it was printed: the number, a colon and the hash.')
+        raise Refusal(
+            f'"{seal}" is not a seal.',
+            "Give it as it was printed: the number, a colon and the hash.",
+            field="seal",
+        )
     verdict = Verdict()
     with store.connected():
         try:
@@ -50,11 +58,11 @@ def verify(store: Store, seal: str | None = None, rebuild: bool = False) -> Verd
             verdict.entries = store.last()
             log = Log(store)
         except Damaged as damage:
-            return _blame(verdict, damage)
+            return _record_damage(verdict, damage)
         try:
-            _Inspection(log, verdict, trust_nothing=rebuild).run()
+            _Verifier(log, verdict, ignore_caches=rebuild).run()
         except Damaged as damage:
-            _blame(verdict, _earliest(log, damage))
+            _record_damage(verdict, _earliest(log, damage))
         if verdict.intact:
             verdict.seal = f"{verdict.intact}:{log.hash_at(verdict.intact)}"
         if kept:
@@ -64,6 +72,11 @@ def verify(store: Store, seal: str | None = None, rebuild: bool = False) -> Verd
     return verdict
 
 
+def rescue_fork(intact: int) -> Suggestion:
+    """The command that copies a damaged campaign as far as its last intact entry."""
+    return suggest("fork", target="rescued.karma", as_of=intact)
+
+
 def _rebuild(log: Log) -> None:
     for _ in retries():
         with suppress(Unavailable):
@@ -71,12 +84,12 @@ def _rebuild(log: Log) -> None:
             break
     else:
         raise Unavailable(
-            f"{log.store.label} is busy or out of reach, so its caches were not rebuilt. Try again."
+            f"{log.store.label} is busy or out of reach, so its caches were not rebuilt.", "Try again."
         )
     Head(log).catch_up()
 
 
-def _blame(verdict: Verdict, damage: Damaged) -> Verdict:
+def _record_damage(verdict: Verdict, damage: Damaged) -> Verdict:
     verdict.damaged, verdict.first_bad, verdict.intact = True, damage.number, damage.number - 1
     verdict.faults.append(f"Entry {damage.number} {damage.fault}.")
     return verdict
@@ -99,29 +112,31 @@ def _broken_seal(log: Log, number: int, digest: str, entries: int) -> Iterator[s
         yield f"Entry {number} does not have the seal's hash: the log was rewritten, or is another campaign's."
 
 
-class _Inspection:
+class _Verifier:
     """One pass over the log, which stops at each snapshot to compare it with the fresh fold."""
 
-    def __init__(self, log: Log, verdict: Verdict, trust_nothing: bool) -> None:
+    def __init__(self, log: Log, verdict: Verdict, ignore_caches: bool) -> None:
         self.log = log
         self.verdict = verdict
-        self.reach = 0 if trust_nothing else index.reach(log)
-        self.stops = [] if trust_nothing else self._snapshot_numbers()
-        self.distrust: set[int] | range = range(index.END) if trust_nothing else set()
+        self.reach = 0 if ignore_caches else index.reach(log)
+        self.stops = [] if ignore_caches else self._snapshot_numbers()
+        self.distrust: set[int] | range = range(index.END) if ignore_caches else set()
         self.campaign = log.entry(1).campaign
         # A sum over the index's rows compares them all without holding them.
         self.tag_sum = 0
-        self._route = cache(self._trace)
+        self._route = cache(self._owners_and_fit)
+        # The balances by plain addition of the transfers that stand at the end, to check the fold's against.
+        self.standing = standing(log.amendments(0, verdict.entries))
+        self.tally: defaultdict[str, int] = defaultdict(int)
 
     def run(self) -> None:
         position = Position(0, "", self.log.system.state_type())
         for stop in [*self.stops, None]:
-            position = self._stretch(position, stop or self.verdict.entries)
+            position = self._check_up_to(position, stop or self.verdict.entries)
             if stop:
-                self._compare(position)
-        if sum(position.state.books.values()):
-            self.verdict.faults.append("The books do not balance.")
+                self._compare_snapshot(position)
         self.verdict.intact = position.number
+        self._compare_balances(position.state)
         self._compare_index()
 
     def _snapshot_numbers(self) -> list[int]:
@@ -137,7 +152,7 @@ class _Inspection:
             pass  # Missing caches are no fault: they are made again when needed.
         return [number for number in reversed(numbers) if number > 0]
 
-    def _stretch(self, position: Position, upto: int) -> Position:
+    def _check_up_to(self, position: Position, upto: int) -> Position:
         start, verdicts = starting_point(self.log, position, upto, self.distrust)
         number, digest, state = fold(self.log, start, position.number, verdicts)
         system = self.log.system
@@ -161,21 +176,38 @@ class _Inspection:
             self.tag_sum += sum(map(hash, entry.tags())) * weight(entry.number)
 
     def _check_transfer(self, entry: Entry, moved: Transfer) -> None:
-        payer, fits = self._route(moved.source, moved.target, moved.unit)
+        owners, fits = self._route(moved.source, moved.target, moved.unit)
         if moved.amount <= 0 or not fits:
             raise Damaged(entry.number, "breaks the books: a transfer is empty, negative or between units")
-        # Overdrafts are looked for among those that an entry names.
-        if payer and payer not in entry.names:
-            raise Damaged(entry.number, "breaks the books: it takes from someone it does not name")
+        # Overdrafts and strangers are looked for only among those that an entry names.
+        for who in owners:
+            if who not in entry.names:
+                raise Damaged(
+                    entry.number, "breaks the books: it pays or takes from someone it does not name"
+                )
+        if self.standing.get(entry.number, True):
+            self.tally[moved.source] -= moved.amount
+            self.tally[moved.target] += moved.amount
 
-    def _trace(self, source: str, target: str, unit: str) -> tuple[str | None, bool]:
-        """Who pays, and whether both accounts hold the unit."""
+    def _owners_and_fit(self, source: str, target: str, unit: str) -> tuple[list[str], bool]:
+        """The accounts' owners, and whether their accounts hold the unit."""
+        owned = {side: who for side in (source, target) if (who := owner(side))}
         units = self.log.system.accounts
-        return owner(source), all(
-            units.get(account_name(side)) == unit for side in (source, target) if owner(side)
-        )
+        return list(owned.values()), all(units.get(account_name(side)) == unit for side in owned)
 
-    def _compare(self, position: Position) -> None:
+    def _compare_balances(self, state: State) -> None:
+        for account in sorted(state.books.keys() | self.tally.keys()):
+            held, moved = state.books.get(account, 0), self.tally.get(account, 0)
+            if held != moved:
+                listing = state.roster.get(owner(account) or "")
+                name = (
+                    f"{listing.name}'s {account_name(account)} account"
+                    if listing
+                    else f"The account {account}"
+                )
+                self.verdict.faults.append(f"{name} shows {held:,}, but its transfers come to {moved:,}.")
+
+    def _compare_snapshot(self, position: Position) -> None:
         snapshot = self.log.store.snapshot(position.number)
         if snapshot and snapshot.fold == VERSION and not self._agrees(snapshot, position):
             if isinstance(self.distrust, set):
@@ -197,7 +229,9 @@ class _Inspection:
             return
         try:
             rows = self.log.store.tag_weights(self.reach)
-            agrees = self.tag_sum == sum(hash(tag) * total for tag, total in rows if tag[:6] != "reach:")
+            agrees = self.tag_sum == sum(
+                hash(tag) * total for tag, total in rows if not tag.startswith("reach:")
+            )
         except Unavailable:
             raise
         except (StoreError, TypeError):

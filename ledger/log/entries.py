@@ -3,39 +3,23 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from eventsourcing.persistence import EventStore, JSONTranscoder, Mapper, StoredEvent
-
 from ledger import progress
 from ledger.entry import Entry, decode, envelope, stored_hash, too_new
 from ledger.errors import Damaged
-from ledger.store.base import AMENDMENT, ENTRY, PAGE, STREAM, Store
+from ledger.store.base import AMENDMENT, ENTRY, PAGE, Row, Store
 from ledger.system import System, load_system, system_names
 
 MISSING = "is missing: it was removed or renumbered"
 
 
-def stored_bytes(row: StoredEvent) -> bytes:
+def stored_bytes(row: Row) -> bytes:
     # An edit made with the sqlite3 program can leave text, or anything else, where the bytes were.
-    state: object = row.state
-    return state if isinstance(state, bytes) else str(state).encode()
+    raw: object = row.raw
+    return raw if isinstance(raw, bytes) else str(raw).encode()
 
 
-class EntryMapper(Mapper[str]):
-    """Event names come from the system's closed registry: nothing in a file can name a module to import."""
-
-    def __init__(self, system: System[Any]) -> None:
-        super().__init__(JSONTranscoder())
-        self.system = system
-
-    def to_stored_event(self, domain_event: Any) -> StoredEvent:
-        entry: Entry = domain_event
-        return StoredEvent(STREAM, entry.number, AMENDMENT if entry.amends else ENTRY, entry.raw)
-
-    def to_domain_event(self, stored_event: StoredEvent) -> Any:
-        entry = decode(stored_bytes(stored_event), stored_event.originator_version, self.system.events)
-        if stored_event.topic != (AMENDMENT if entry.amends else ENTRY):
-            raise Damaged(entry.number, "was changed after it was written: its topic does not match")
-        return entry
+def as_row(entry: Entry) -> Row:
+    return Row(entry.number, AMENDMENT if entry.amends else ENTRY, entry.raw)
 
 
 def system_of(first: bytes) -> System[Any]:
@@ -52,15 +36,12 @@ class Log:
     def __init__(self, store: Store, system: System[Any] | None = None) -> None:
         self.store = store
         self.system = system or system_of(stored_bytes(self._row(1)))
-        self.mapper = EntryMapper(self.system)
-        self._entries: EventStore[Any] = EventStore(self.mapper, store)
 
-    def append(self, entry: Any) -> None:
-        self._entries.put([entry])
+    def append(self, entry: Entry) -> None:
+        self.store.add(as_row(entry))
 
     def entry(self, number: int) -> Entry:
-        entry: Entry = self.mapper.to_domain_event(self._row(number))
-        return entry
+        return self._decoded(self._row(number))
 
     def hash_at(self, number: int) -> str | None:
         return next((stored_hash(stored_bytes(row)) for row in self.store.numbered([number])), None)
@@ -71,14 +52,14 @@ class Log:
         while number < upto:
             if upto - after > PAGE:
                 progress.report("Reading entries", number - after, upto - after)
-            page = self.store.select_events(STREAM, gt=number, lte=min(upto, number + PAGE))
+            page = self.store.select(number, min(upto, number + PAGE))
             if not page:
                 raise Damaged(number + 1, MISSING)
             for row in page:
                 number += 1
-                if row.originator_version != number:
+                if row.number != number:
                     raise Damaged(number, MISSING)
-                entry: Entry = self.mapper.to_domain_event(row)
+                entry = self._decoded(row)
                 if prev is not None and entry.prev != prev:
                     raise Damaged(
                         max(1, number - 1), f"or {number} was rewritten: the chain breaks between them"
@@ -94,19 +75,26 @@ class Log:
             upto, size = start, min(size * 4, PAGE)
 
     def numbered(self, numbers: Sequence[int]) -> Iterator[Entry]:
-        rows = {row.originator_version: row for row in self.store.numbered(numbers)}
+        rows = {row.number: row for row in self.store.numbered(numbers)}
         for number in numbers:
             if number not in rows:
                 raise Damaged(number, MISSING)
-            yield self.mapper.to_domain_event(rows[number])
+            yield self._decoded(rows[number])
 
     def amendments(self, after: int, upto: int) -> Iterator[Entry]:
         while after < upto:
             page = self.store.amendments(after, upto, PAGE)
-            yield from map(self.mapper.to_domain_event, page)
-            after = page[-1].originator_version if len(page) == PAGE else upto
+            yield from map(self._decoded, page)
+            after = page[-1].number if len(page) == PAGE else upto
 
-    def _row(self, number: int) -> StoredEvent:
+    def _decoded(self, row: Row) -> Entry:
+        """Event names come from the system's closed registry: nothing in a file can name a module to import."""
+        entry = decode(stored_bytes(row), row.number, self.system.events)
+        if row.topic != (AMENDMENT if entry.amends else ENTRY):
+            raise Damaged(entry.number, "was changed after it was written: its topic does not match")
+        return entry
+
+    def _row(self, number: int) -> Row:
         for row in self.store.numbered([number]):
             return row
         raise Damaged(number, MISSING)

@@ -1,4 +1,4 @@
-"""Where entries are kept: eventsourcing's recorders, with the caches beside them."""
+"""Where entries are kept: eventsourcing's recorders, with the caches beside them. No other package imports it."""
 
 from collections.abc import Callable
 from os import PathLike, fspath
@@ -19,6 +19,7 @@ def open_store(location: Location) -> Store:
 
 
 def check_vacant(location: Location) -> None:
+    """Refuses a location where a new campaign cannot be made."""
     kind, place = _find(location)
     kind.check_vacant(place)
 
@@ -53,7 +54,7 @@ def _find(location: Location) -> tuple[Any, Any]:
         from ledger.store.postgres import PostgresStore
     except ImportError:
         raise StoreError(
-            "A campaign on PostgreSQL needs a driver that is not installed.\n"
-            "Install karmaledger again with its postgres extra: karmaledger[postgres]."
+            "A campaign on PostgreSQL needs a driver that is not installed.",
+            "Install karmaledger again with its postgres extra: karmaledger[postgres].",
         ) from None
     return PostgresStore, address

@@ -16,6 +16,7 @@ _PASSWORD_OPTION = re.compile(r"(?<=[?&])((?:ssl)?password)=([^&]*?)(?:&|(?=#[^#
 
 
 def without_passwords(url: str) -> tuple[str, dict[str, str]]:
+    """The address as it may be printed, and its passwords by the driver's name for each."""
     passwords = {name.lower(): unquote(value) for name, value in _PASSWORD_OPTION.findall(url)}
     url = _PASSWORD_OPTION.sub("", url)
     if found := _PASSWORD.search(url):
@@ -39,17 +40,17 @@ class Address:
         server, _, name = label.partition("#")
         scheme, _, rest = server.partition("://")
         if scheme.lower() not in ("postgresql", "postgres"):
-            raise StoreError(f"{label} is not a PostgreSQL address.\nName a file, or write {FORM}.")
+            raise StoreError(f"{label} is not a PostgreSQL address.", f"Name a file, or write {FORM}.")
         schema = unicodedata.normalize("NFC", unquote(name)).strip().lower()
         if not schema:
-            raise StoreError(f"{label} names no campaign.\nEnd it with # and a name, in quotes: '{FORM}'.")
+            raise StoreError(f"{label} names no campaign.", f"End it with # and a name, in quotes: '{FORM}'.")
         if (
             not re.fullmatch(r"\w[\w .-]*", schema)
             or schema.startswith("pg_")
             or len(schema.encode()) > LONGEST_SCHEMA
         ):
             raise StoreError(
-                f'"{name}" cannot name a campaign on a server.\n'
-                f"Use up to {LONGEST_SCHEMA} letters, digits, dashes and underscores, not beginning with pg_."
+                f'"{name}" cannot name a campaign on a server.',
+                f"Use up to {LONGEST_SCHEMA} letters, digits, dashes and underscores, not beginning with pg_.",
             )
         return cls(label, f"postgresql://{rest}", schema, passwords)

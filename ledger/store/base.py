@@ -1,14 +1,13 @@
-"""What the log needs of a store, beyond eventsourcing's recorder."""
+"""What the log needs of a store, and the errors that every kind of store has."""
 
-from abc import abstractmethod
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
-from eventsourcing.persistence import AggregateRecorder, StoredEvent
-
-from ledger.errors import StoreError
+from ledger.advice import TO_FILL, advise, suggest
+from ledger.errors import Conflict, StoreError, Unavailable
 from ledger.release import FORMAT, RELEASE
 
 # A store holds one campaign, so its one stream has a fixed name.
@@ -17,9 +16,8 @@ ENTRY, AMENDMENT = "entry", "amendment"
 PAGE = 1000
 PRIME = 2**31 - 1
 LOCK_SECONDS = 5
-# Caches can be written another time, so a report does not queue behind a writer for them.
+# Caches can be written later, so a report waits only briefly for a writer's lock.
 CACHE_LOCK_MS = 250
-OVERTAKEN = "Someone else wrote to the campaign meanwhile. Nothing was stored: try again."
 
 T = TypeVar("T")
 Tag = tuple[str, int]
@@ -39,19 +37,48 @@ def weight(number: int) -> int:
 def check_format(label: str, version: int) -> None:
     if version > FORMAT:
         raise StoreError(
-            f"{label} has format {version}, which is newer than karmaledger {RELEASE} can read.\n"
-            "Upgrade karmaledger to open it."
+            f"{label} has format {version}, which is newer than karmaledger {RELEASE} can read.",
+            "Upgrade karmaledger to open it.",
         )
 
 
+def overtaken() -> Conflict:
+    return Conflict("Someone else wrote to the campaign meanwhile.", "Nothing was stored: try again.")
+
+
+def locked(label: str) -> Unavailable:
+    return Unavailable(f"{label} is locked by another program.", "Let it finish, then try again.")
+
+
+def taken(label: str) -> StoreError:
+    return StoreError(f"{label} already exists, and is never overwritten.", "Choose another name.")
+
+
+def missing(label: str) -> StoreError:
+    return StoreError(
+        f"There is no campaign at {label}.",
+        advise("Check where it is, or start one", suggest("init", name=TO_FILL)),
+    )
+
+
+class Row(NamedTuple):
+    """One entry as it is stored. The topic is `ENTRY` or `AMENDMENT`."""
+
+    number: int
+    topic: str
+    raw: bytes
+
+
 class Snapshot(NamedTuple):
+    """The compressed state after an entry, with that entry's hash and the version of the fold that made it."""
+
     number: int
     hash: str
     fold: str
     state: bytes
 
 
-class Store(AggregateRecorder):
+class Store(ABC):
     """Failures are `StoreError`s. Ranges leave out `after` and include `upto`."""
 
     label: str
@@ -61,15 +88,19 @@ class Store(AggregateRecorder):
         """The highest entry number, or 0."""
 
     @abstractmethod
-    def append(self, rows: Iterable[StoredEvent]) -> None:
+    def append(self, rows: Iterable[Row]) -> None:
         """Store all the rows or none. A number that is taken raises `Conflict`."""
 
     @abstractmethod
-    def numbered(self, numbers: Sequence[int]) -> list[StoredEvent]:
+    def select(self, after: int, upto: int, limit: int | None = None) -> list[Row]:
+        """The first rows in the range, in order."""
+
+    @abstractmethod
+    def numbered(self, numbers: Sequence[int]) -> list[Row]:
         """The rows with these numbers, in any order."""
 
     @abstractmethod
-    def amendments(self, after: int, upto: int, limit: int) -> list[StoredEvent]:
+    def amendments(self, after: int, upto: int, limit: int) -> list[Row]:
         """The first rows in the range that strike or restore others."""
 
     @abstractmethod
@@ -101,14 +132,15 @@ class Store(AggregateRecorder):
     @abstractmethod
     def close(self) -> None: ...
 
-    def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
-        self.append(stored_events)
+    def add(self, row: Row) -> None:
+        """Store the entry that was just decided. A number that is taken raises `Conflict`."""
+        self.append([row])
 
     def tag_weights(self, upto: int) -> Iterator[tuple[str, int]]:
         """The index with the `weight` of each number. A tag's rows may be summed into one."""
         return ((tag, weight(number)) for tag, number in self.tags(upto))
 
-    def check(self) -> None:
+    def check(self) -> None:  # noqa: B027 (optional)
         """Raises `Unreadable` for a fault in the store's own structure."""
 
     @contextmanager
@@ -116,7 +148,8 @@ class Store(AggregateRecorder):
         """Keeps one connection for a run of queries."""
         yield
 
-    def rows(self, after: int, upto: int) -> Iterator[StoredEvent]:
-        while page := self.select_events(STREAM, gt=after, lte=upto, limit=PAGE):
+    def rows(self, after: int, upto: int) -> Iterator[Row]:
+        """Every row in the range, read a page at a time."""
+        while page := self.select(after, upto, PAGE):
             yield from page
-            after = page[-1].originator_version
+            after = page[-1].number

@@ -3,20 +3,19 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from typing import Any, Self, TypeVar
-from uuid import UUID
 
 import psycopg
-from eventsourcing.persistence import StoredEvent
 from eventsourcing.postgres import PostgresAggregateRecorder
 from psycopg.rows import tuple_row
 from psycopg.sql import SQL, Identifier
 
+from ledger.advice import advise, suggest
 from ledger.errors import Conflict, Disconnected, StoreError
 from ledger.release import FORMAT
 from ledger.store.address import Address
-from ledger.store.base import CACHE_LOCK_MS, Store, Tag, check_format, pages
+from ledger.store.base import CACHE_LOCK_MS, Row, Store, Tag, check_format, missing, pages, taken
 from ledger.store.server import Server
-from ledger.store.sql import AMENDMENTS_INDEX, Cursor, SqlStore
+from ledger.store.sql import AMENDMENTS_INDEX, Cursor, SqlStore, as_stored_events
 
 T = TypeVar("T")
 
@@ -51,9 +50,10 @@ class _Cursor:
         return self._cursor.fetchall()
 
 
-class PostgresStore(SqlStore, PostgresAggregateRecorder):
+class PostgresStore(SqlStore):
     """The aggregate recorder, because order is the entry number: notification ids would have gaps."""
 
+    recorder: PostgresAggregateRecorder
     cache_tables = (
         _if_missing("cache_snapshots", "number bigint PRIMARY KEY, hash text, fold text, state bytea"),
         _if_missing("cache_index", 'tag text COLLATE "C", number bigint, PRIMARY KEY (tag, number)'),
@@ -62,7 +62,8 @@ class PostgresStore(SqlStore, PostgresAggregateRecorder):
     cache_clearing = (*cache_tables, "TRUNCATE cache_snapshots, cache_index")
 
     def __init__(self, address: Address) -> None:
-        PostgresAggregateRecorder.__init__(self, Server(address))
+        self.datastore = Server(address)
+        self.recorder = PostgresAggregateRecorder(self.datastore)
         self.label = address.label
 
     @classmethod
@@ -79,7 +80,7 @@ class PostgresStore(SqlStore, PostgresAggregateRecorder):
     def check_vacant(cls, address: Address) -> None:
         with closing(cls(address)) as store:
             if any(store._tables()):
-                raise store._taken()
+                raise taken(store.label)
 
     @classmethod
     def create(cls, address: Address, fill: Callable[[Store], object]) -> None:
@@ -94,10 +95,12 @@ class PostgresStore(SqlStore, PostgresAggregateRecorder):
                         cursor.execute("ANALYZE stored_events, cache_snapshots, cache_index")
                     filled = True
             except Conflict:
-                raise store._taken() from None
+                raise taken(store.label) from None
             except Disconnected as error:
-                outcome = "may have been created: look with `status`" if filled else "was not created"
-                raise StoreError(f"{error}\nThe campaign {outcome}.") from None
+                outcome = advise("The campaign may have been created, so look first", suggest("status"))
+                raise StoreError(
+                    error.cause, *error.advice, outcome if filled else "The campaign was not created."
+                ) from None
 
     @contextmanager
     def cursor(self, commit: bool = False) -> Iterator[Cursor]:
@@ -113,19 +116,16 @@ class PostgresStore(SqlStore, PostgresAggregateRecorder):
                 yield cursor
 
     def query(self, sql: str, *values: object) -> Sequence[Sequence[Any]]:
-        return _across_a_restart(lambda: SqlStore.query(self, sql, *values))
+        return _retried_once(lambda: SqlStore.query(self, sql, *values))
 
-    def select_events(self, originator_id: UUID | str, **span: Any) -> Sequence[StoredEvent]:
-        def select() -> Sequence[StoredEvent]:
-            rows: Sequence[StoredEvent] = PostgresAggregateRecorder.select_events(self, originator_id, **span)
-            return rows
+    def select(self, after: int, upto: int, limit: int | None = None) -> list[Row]:
+        return _retried_once(lambda: SqlStore.select(self, after, upto, limit))
 
-        return _across_a_restart(select)
-
-    def append(self, rows: Iterable[StoredEvent]) -> None:
-        with self.datastore.transaction(commit=True) as cursor:
+    def append(self, rows: Iterable[Row]) -> None:
+        # `Server` has one connection, so every page is inside this transaction.
+        with self.datastore.transaction(commit=True):
             for page in pages(rows):
-                self._insert_stored_events(cursor, page)
+                self.recorder.insert_events(as_stored_events(page))
 
     def add_tags(self, cursor: Cursor, tags: Iterable[Tag]) -> None:
         sql = "INSERT INTO cache_index SELECT * FROM unnest(?::text[], ?::bigint[]) ON CONFLICT DO NOTHING"
@@ -142,38 +142,35 @@ class PostgresStore(SqlStore, PostgresAggregateRecorder):
     def _check_mark(self) -> None:
         tables = self._tables()
         if not any(tables):
-            raise StoreError(
-                f"There is no campaign at {self.label}.\nCheck the name, or start one with `karmaledger init`."
-            )
+            raise missing(self.label)
         if MARK not in tables:
-            raise StoreError(f"{self.label} is not a karmaledger campaign.\nCheck the name after the #.")
+            raise StoreError(f"{self.label} is not a karmaledger campaign.", "Check the name after the #.")
         # Named in full, so that a user with no right to the schema is told so.
         mark = Identifier(self.datastore.schema, MARK).as_string()
         check_format(self.label, self.query(f"SELECT MAX(format) FROM {mark}")[0][0] or FORMAT)
         if not self.datastore.psycopg_python_types:
             raise StoreError(
-                f"{self.label} lacks its type {self.stored_event_type_name}.\nGo back to a backup."
+                f"{self.label} lacks its type {self.recorder.stored_event_type_name}.", "Go back to a backup."
             )
 
     def _create_tables(self) -> None:
         tables = self._tables()
         if any(tables):
-            raise self._taken()
+            raise taken(self.label)
         with self.datastore.cursor() as cursor:
             if not tables:
                 cursor.execute(SQL("CREATE SCHEMA {}").format(Identifier(self.datastore.schema)))
             cursor.execute(f"CREATE TABLE {MARK} AS SELECT {FORMAT} AS format")
-            for composed in self.sql_create_statements:
+            # Not the recorder's `create_table`, which cannot be part of a larger transaction.
+            for composed in self.recorder.sql_create_statements:
                 cursor.execute(composed)
             for statement in (AMENDMENTS_INDEX, *self.cache_tables):
                 cursor.execute(statement)
         self.datastore.register_type_adapters()
 
-    def _taken(self) -> StoreError:
-        return StoreError(f"{self.label} already exists, and is never overwritten. Choose another name.")
 
-
-def _across_a_restart(read: Callable[[], T]) -> T:
+def _retried_once(read: Callable[[], T]) -> T:
+    """A read may safely be repeated if the server restarted under it."""
     with suppress(Disconnected):
         return read()
     return read()

@@ -12,9 +12,10 @@ from psycopg.rows import DictRow, dict_row
 from psycopg.sql import Identifier
 from psycopg.types.composite import CompositeInfo, register_composite
 
-from ledger.errors import Conflict, Disconnected, StoreError, Unavailable
+from ledger.advice import advise, suggest
+from ledger.errors import Disconnected, StoreError, Unavailable
 from ledger.store.address import FORM, Address
-from ledger.store.base import LOCK_SECONDS, OVERTAKEN
+from ledger.store.base import LOCK_SECONDS, locked, overtaken
 
 Connection = psycopg.Connection[DictRow]
 
@@ -39,14 +40,18 @@ SETTINGS = f"""
 
 
 class Server(PostgresDatastore):
-    """One direct connection in place of the library's pool, which hides why it cannot connect."""
+    """One direct connection in place of the library's pool, which hides why it cannot connect.
+
+    The library documents no way to supply a connection, so two of its methods are overridden.
+    tests/store/test_eventsourcing.py checks that the recorder goes through them.
+    """
 
     def __init__(self, address: Address) -> None:
         super().__init__("", "", "", "", "", schema=address.schema, originator_id_type="text")
         self.address = address
         self._connection: Connection | None = None
         self._depth = 0
-        self._patience = 0.0
+        self._reconnect_seconds = 0.0
 
     @contextmanager
     def get_connection(self) -> Iterator[Connection]:
@@ -77,7 +82,7 @@ class Server(PostgresDatastore):
 
     def _reconnect(self) -> Connection:
         """A server that has answered before is given time to restart, once."""
-        deadline, self._patience = time.monotonic() + self._patience, 0.0
+        deadline, self._reconnect_seconds = time.monotonic() + self._reconnect_seconds, 0.0
         while time.monotonic() < deadline:
             with suppress(Unavailable):
                 return self._connect()
@@ -92,48 +97,49 @@ class Server(PostgresDatastore):
             connection = psycopg.connect(conninfo, autocommit=True, row_factory=dict_row)
             connection.execute(SETTINGS, [Identifier(self.schema).as_string(connection)])
         except (psycopg.Error, UnicodeError) as error:
-            raise self._turned_away(error) from None
+            raise self._connection_error(error) from None
         for info in self.psycopg_type_adapters.values():
             register_composite(info, connection)
-        self._patience = RESTART_SECONDS
+        self._reconnect_seconds = RESTART_SECONDS
         return connection
 
-    def _turned_away(self, error: Exception) -> StoreError:
-        label, said = self.address.label, _gist(error)
+    def _connection_error(self, error: Exception) -> StoreError:
+        label, said = self.address.label, _driver_message(error)
         if not isinstance(error, psycopg.OperationalError):
-            return StoreError(f"{label} is not a valid address: {said}.\nWrite it as {FORM}.")
+            return StoreError(f"{label} is not a valid address: {said}.", f"Write it as {FORM}.")
         if "password" in said:
             return StoreError(
-                f"{label} did not let you in: the password is wrong or missing.\n"
-                "Check the user's name, and put the password in ~/.pgpass or PGPASSWORD."
+                f"{label} did not let you in: the password is wrong or missing.",
+                "Check the user's name, and put the password in ~/.pgpass or PGPASSWORD.",
             )
         if any(word in said for word in ("does not exist", "pg_hba", "permi", "authentication")):
-            return StoreError(f"{label} did not let you in: {said}.\nCheck the user and the database.")
+            return StoreError(f"{label} did not let you in: {said}.", "Check the user and the database.")
         return Unavailable(
-            f"Cannot reach {label}: {said}.\nCheck the host and the port, and that the server is running."
+            f"Cannot reach {label}: {said}.", "Check the host and the port, and that the server is running."
         )
 
     def _explain(self, error: Exception, lost: bool) -> StoreError:
-        label, said = self.address.label, _gist(error)
+        label, said = self.address.label, _driver_message(error)
         if lost:
-            return Disconnected(f"The connection to {label} was lost.\nTry again when the server is back.")
+            return Disconnected(f"The connection to {label} was lost.", "Try again when the server is back.")
         match error:
             case errors.UniqueViolation() | errors.DuplicateSchema() | errors.DuplicateTable():
-                return Conflict(OVERTAKEN)
+                return overtaken()
             case errors.LockNotAvailable() | errors.DeadlockDetected() | errors.SerializationFailure():
-                return Unavailable(f"{label} is locked by another program. Let it finish, then try again.")
+                return locked(label)
             case errors.InsufficientPrivilege() | errors.ReadOnlySqlTransaction():
                 return StoreError(
-                    f"{label} does not allow that: {said}.\nAsk the database's owner for the right."
+                    f"{label} does not allow that: {said}.", "Ask the database's owner for the right."
                 )
             case errors.DiskFull():
-                return StoreError(f"The disk of {label} is full.\nFree some space there, then try again.")
+                return StoreError(f"The disk of {label} is full.", "Free some space there, then try again.")
         return StoreError(
-            f"{label} failed: {said}.\nLook at the server's log, then run `karmaledger verify`."
+            f"{label} failed: {said}.",
+            advise("Look at the server's log, then check the campaign", suggest("verify")),
         )
 
 
-def _gist(error: Exception) -> str:
-    """The driver's first line, without its account of whom it called."""
+def _driver_message(error: Exception) -> str:
+    """The driver's first line, without the host and port that it tried."""
     first = str(error).strip().partition("\n")[0]
     return first.rpartition("failed: ")[2].removeprefix("FATAL:").strip().rstrip(".")

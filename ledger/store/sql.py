@@ -1,14 +1,17 @@
-"""The SQL that every store shares. Parameters are written `?`."""
+"""The SQL that every store shares. Parameters are written `?`.
+
+A recorder selects only ranges, so the other queries read its `stored_events` table directly.
+"""
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, ClassVar, Protocol
 
-from eventsourcing.persistence import StoredEvent
+from eventsourcing.persistence import AggregateRecorder, StoredEvent
 
 from ledger.errors import Conflict, Unreadable
-from ledger.store.base import AMENDMENT, PAGE, PRIME, STREAM, Snapshot, Store, Tag
+from ledger.store.base import AMENDMENT, PAGE, PRIME, STREAM, Row, Snapshot, Store, Tag
 
 AMENDMENTS_INDEX = (
     "CREATE INDEX IF NOT EXISTS amendments ON stored_events (originator_id, topic, originator_version) "
@@ -36,7 +39,12 @@ class Cursor(Protocol):
     def fetchall(self) -> Sequence[Sequence[Any]]: ...
 
 
+def as_stored_events(rows: Iterable[Row]) -> list[StoredEvent]:
+    return [StoredEvent(STREAM, *row) for row in rows]
+
+
 class SqlStore(Store):
+    recorder: AggregateRecorder
     # Statements that create cache_snapshots and cache_index where they are missing.
     cache_tables: ClassVar[tuple[str, ...]]
     cache_clearing: ClassVar[tuple[str, ...]]
@@ -55,10 +63,14 @@ class SqlStore(Store):
         number = self.query(sql)[0][0]
         return number if isinstance(number, int) else 0
 
-    def numbered(self, numbers: Sequence[int]) -> list[StoredEvent]:
+    def select(self, after: int, upto: int, limit: int | None = None) -> list[Row]:
+        events = self.recorder.select_events(STREAM, gt=after, lte=upto, limit=limit)
+        return [Row(it.originator_version, it.topic, it.state) for it in events]
+
+    def numbered(self, numbers: Sequence[int]) -> list[Row]:
         return self._rows(f"originator_version IN ({','.join(str(int(number)) for number in numbers)})")
 
-    def amendments(self, after: int, upto: int, limit: int) -> list[StoredEvent]:
+    def amendments(self, after: int, upto: int, limit: int) -> list[Row]:
         where = f"topic = '{AMENDMENT}' AND originator_version > ? AND originator_version <= ?"
         return self._rows(f"{where} ORDER BY originator_version LIMIT ?", after, upto, limit)
 
@@ -68,9 +80,8 @@ class SqlStore(Store):
 
     def tagged(self, tag: str, after: int, upto: int, limit: int, newest_first: bool = False) -> list[int]:
         sql = "SELECT number FROM cache_index WHERE tag = ? AND number > ? AND number <= ? ORDER BY number"
-        return [
-            row[0] for row in self.query(f"{sql} {'DESC' * newest_first} LIMIT ?", tag, after, upto, limit)
-        ]
+        direction = "DESC" if newest_first else "ASC"
+        return [row[0] for row in self.query(f"{sql} {direction} LIMIT ?", tag, after, upto, limit)]
 
     def last_tagged(self, lowest: str, highest: str, upto: int) -> int:
         return self.query(_LAST_TAGGED, lowest, highest, upto, highest)[0][0] or 0
@@ -115,5 +126,5 @@ class SqlStore(Store):
             for statement in self.cache_clearing:
                 cursor.execute(statement)
 
-    def _rows(self, where: str, *values: object) -> list[StoredEvent]:
-        return [StoredEvent(STREAM, *row) for row in self.query(f"{_ROWS} AND {where}", *values)]
+    def _rows(self, where: str, *values: object) -> list[Row]:
+        return [Row(*row) for row in self.query(f"{_ROWS} AND {where}", *values)]

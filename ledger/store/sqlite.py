@@ -1,6 +1,8 @@
 """One SQLite file for each campaign.
 
 The live file is never opened by file I/O: closing it would drop SQLite's locks for the whole process.
+Where eventsourcing documents no way to do something, a comment says so and tests/store/test_eventsourcing.py holds
+what is assumed.
 """
 
 import os
@@ -9,15 +11,27 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
-from uuid import UUID
 
-from eventsourcing.persistence import PersistenceError, StoredEvent
+from eventsourcing.persistence import PersistenceError
 from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteDatastore
 
-from ledger.errors import Conflict, NoRoom, StoreError, Unavailable, Unreadable
+from ledger.advice import TO_FILL, advise, suggest
+from ledger.errors import NoRoom, StoreError, Unreadable
 from ledger.release import FORMAT
-from ledger.store.base import CACHE_LOCK_MS, LOCK_SECONDS, OVERTAKEN, Store, check_format, pages
-from ledger.store.sql import AMENDMENTS_INDEX, Cursor, SqlStore
+from ledger.store.base import (
+    CACHE_LOCK_MS,
+    LOCK_SECONDS,
+    STREAM,
+    Row,
+    Store,
+    check_format,
+    locked,
+    missing,
+    overtaken,
+    pages,
+    taken,
+)
+from ledger.store.sql import AMENDMENTS_INDEX, Cursor, SqlStore, as_stored_events
 
 APPLICATION_ID = int.from_bytes(b"KRMA")
 _FORGET_CACHES = """
@@ -28,7 +42,8 @@ _FORGET_CACHES = """
 """
 
 
-class SQLiteStore(SqlStore, SQLiteApplicationRecorder):
+class SQLiteStore(SqlStore):
+    recorder: SQLiteApplicationRecorder
     cache_tables = (
         "CREATE TABLE IF NOT EXISTS cache_snapshots (number INTEGER PRIMARY KEY, hash TEXT, fold TEXT, state BLOB)",
         "CREATE TABLE IF NOT EXISTS cache_index (tag TEXT, number INTEGER, PRIMARY KEY (tag, number)) WITHOUT ROWID",
@@ -40,11 +55,12 @@ class SQLiteStore(SqlStore, SQLiteApplicationRecorder):
     )
 
     def __init__(self, uri: str, label: str, held: bool = False) -> None:
+        """If `held`, one connection stays open until `close`."""
         # Built directly, not by eventsourcing's factory, so no environment variable can redirect it.
-        datastore = SQLiteDatastore(
+        self.datastore = SQLiteDatastore(
             uri, lock_timeout=LOCK_SECONDS, pool_size=int(held), originator_id_type="text"
         )
-        SQLiteApplicationRecorder.__init__(self, datastore)
+        self.recorder = SQLiteApplicationRecorder(self.datastore)
         self.label = label
         self._uri = uri
         self._no_room: NoRoom | None = None
@@ -52,23 +68,22 @@ class SQLiteStore(SqlStore, SQLiteApplicationRecorder):
     @classmethod
     def open(cls, path: Path) -> Self:
         if not os.path.isfile(path):  # noqa: PTH113 (it never raises)
-            raise StoreError(
-                f"There is no campaign at {path}.\nCheck the path, or start one with `karmaledger init`."
-            )
+            raise missing(str(path))
         real = path.resolve()
         writable = os.access(real, os.W_OK) and os.access(real.parent, os.W_OK)
         store = cls(real.as_uri() + "?mode=rw", str(path))
         # SQLite cannot read a WAL database where it cannot make the side files, unless told that nothing changes.
-        if not writable and _stands_alone(real):
+        if not writable and _wal_is_empty(real):
             store = cls(real.as_uri() + "?immutable=1", str(path))
         try:
             application, version = store._marks()
         except NoRoom as error:
-            if not _stands_alone(real):
+            if not _wal_is_empty(real):
                 raise
             store, writable = cls(real.as_uri() + "?immutable=1", str(path)), False
             store._no_room = error
             application, version = store._marks()
+        # The library has no read-only option. This flag stops it from trying to change the journal mode.
         store.datastore.pool.is_journal_mode_wal = not writable
         if application != APPLICATION_ID:
             raise store._foreign()
@@ -84,11 +99,11 @@ class SQLiteStore(SqlStore, SQLiteApplicationRecorder):
 
     @staticmethod
     def check_vacant(path: Path) -> None:
-        for taken in (path, Path(f"{path}-wal")):
-            if os.path.lexists(taken):
-                raise StoreError(f"{taken} already exists, and is never overwritten. Choose another name.")
+        for file in (path, Path(f"{path}-wal")):
+            if os.path.lexists(file):
+                raise taken(str(file))
         if not os.path.isdir(path.parent):  # noqa: PTH112 (it never raises)
-            raise StoreError(f"There is no folder {path.parent}. Create it, or choose another place.")
+            raise StoreError(f"There is no folder {path.parent}.", "Create it, or choose another place.")
 
     @classmethod
     def create(cls, path: Path, fill: Callable[[Store], object]) -> None:
@@ -99,11 +114,11 @@ class SQLiteStore(SqlStore, SQLiteApplicationRecorder):
                 store._create_tables()
                 fill(store)
                 store._checkpoint()
-            _publish(draft, path)
+            _move_into_place(draft, path)
         except OSError as error:
             cls.check_vacant(path)
             raise StoreError(
-                f"Cannot create {path}: {error.strerror}. Choose another name or place."
+                f"Cannot create {path}: {error.strerror}.", "Choose another name or place."
             ) from None
         finally:
             for suffix in ("", "-wal", "-shm"):
@@ -113,6 +128,7 @@ class SQLiteStore(SqlStore, SQLiteApplicationRecorder):
     @contextmanager
     def connected(self) -> Iterator[None]:
         # Between commands no connection stays open, so the file alone is the whole campaign and can be copied.
+        # The library has no way to pin a connection, so its pool is resized. Returning one to a full pool closes it.
         pool = self.datastore.pool
         before, pool.pool_size = pool.pool_size, 1
         try:
@@ -139,14 +155,19 @@ class SQLiteStore(SqlStore, SQLiteApplicationRecorder):
         with self._failures(), self.datastore.get_connection(commit=False) as held, held.cursor() as cursor:
             return cursor.execute(sql, values).fetchall()
 
-    def append(self, rows: Iterable[StoredEvent]) -> None:
+    def add(self, row: Row) -> None:
+        with self._failures():
+            self.recorder.insert_events(as_stored_events([row]))
+
+    def append(self, rows: Iterable[Row]) -> None:
+        # `insert_events` commits each call and needs all its rows in memory, so its statement is run directly.
         with self._failures(), self.datastore.transaction(commit=True) as cursor:
             for page in pages(rows):
-                self._insert_events(cursor, page)
+                cursor.executemany(self.recorder.insert_events_statement, [(STREAM, *row) for row in page])
 
-    def select_events(self, originator_id: UUID | str, **span: Any) -> Sequence[StoredEvent]:
+    def select(self, after: int, upto: int, limit: int | None = None) -> list[Row]:
         with self._failures():
-            return SQLiteApplicationRecorder.select_events(self, originator_id, **span)
+            return super().select(after, upto, limit)
 
     def clear_caches(self) -> None:
         try:
@@ -166,6 +187,7 @@ class SQLiteStore(SqlStore, SQLiteApplicationRecorder):
         self.datastore.close()
 
     def _marks(self) -> list[int]:
+        """The file's application id and format."""
         # On a connection of its own, because the library's would turn a foreign database to WAL.
         with self._failures(), closing(sqlite3.connect(self._uri, uri=True, timeout=30)) as probe:
             return [
@@ -174,8 +196,14 @@ class SQLiteStore(SqlStore, SQLiteApplicationRecorder):
 
     def _create_tables(self) -> None:
         marks = (f"PRAGMA application_id = {APPLICATION_ID}", f"PRAGMA user_version = {FORMAT}")
+        # Not the recorder's `create_table`, which would commit before the file is marked as a campaign.
         with self.cursor(commit=True) as cursor:
-            for statement in (*self.create_table_statements, AMENDMENTS_INDEX, *self.cache_tables, *marks):
+            for statement in (
+                *self.recorder.create_table_statements,
+                AMENDMENTS_INDEX,
+                *self.cache_tables,
+                *marks,
+            ):
                 cursor.execute(statement)
 
     def _checkpoint(self) -> None:
@@ -185,7 +213,8 @@ class SQLiteStore(SqlStore, SQLiteApplicationRecorder):
 
     def _foreign(self, kind: type[StoreError] = StoreError) -> StoreError:
         return kind(
-            f"{self.label} is not a karmaledger campaign.\nName the right file with -f, or start one with `init`."
+            f"{self.label} is not a karmaledger campaign.",
+            advise("Name the right file, or start one", suggest("init", name=TO_FILL)),
         )
 
     @contextmanager
@@ -198,30 +227,28 @@ class SQLiteStore(SqlStore, SQLiteApplicationRecorder):
     def _explain(self, error: BaseException) -> StoreError:
         match getattr(error, "sqlite_errorcode", 0) & 0xFF:
             case sqlite3.SQLITE_CONSTRAINT:
-                return Conflict(OVERTAKEN)
+                return overtaken()
             case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED | sqlite3.SQLITE_PROTOCOL:
-                return Unavailable(
-                    f"{self.label} is locked by another program. Let it finish, then try again."
-                )
+                return locked(self.label)
             case sqlite3.SQLITE_NOTADB:
                 return self._foreign(Unreadable)  # It may be a campaign whose header was lost.
             case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
                 advice = "Nothing was stored. If the disk is full, free some space and try again."
-                return NoRoom(f"{self.label} could not be read or written: {error}.\n{advice}")
+                return NoRoom(f"{self.label} could not be read or written: {error}.", advice)
             case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
                 advice = "Check the permissions of the file and its folder, or work on a copy elsewhere."
-                return self._no_room or StoreError(
-                    f"{self.label} is read-only or cannot be opened.\n{advice}"
-                )
+                return self._no_room or StoreError(f"{self.label} is read-only or cannot be opened.", advice)
             case sqlite3.SQLITE_ERROR:
                 return StoreError(
-                    f"{self.label} was altered by another program ({error}).\nGo back to a backup."
+                    f"{self.label} was altered by another program ({error}).", "Go back to a backup."
                 )
-        advice = "Run `karmaledger verify` to see what is intact, or go back to a backup."
-        return Unreadable(f"{self.label} is damaged or cut short ({error}).\n{advice}")
+        return Unreadable(
+            f"{self.label} is damaged or cut short ({error}).",
+            advise("Go back to a backup, or see what is intact", suggest("verify")),
+        )
 
 
-def _stands_alone(path: Path) -> bool:
+def _wal_is_empty(path: Path) -> bool:
     """Whether no entry is waiting in a write-ahead log."""
     try:
         return not Path(f"{path}-wal").stat().st_size
@@ -229,7 +256,8 @@ def _stands_alone(path: Path) -> bool:
         return True
 
 
-def _publish(draft: Path, path: Path) -> None:
+def _move_into_place(draft: Path, path: Path) -> None:
+    """Gives the finished file its name, and fails if the name is taken."""
     try:
         os.link(draft, path)
     except FileExistsError:

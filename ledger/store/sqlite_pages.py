@@ -10,10 +10,8 @@ from itertools import count
 from pathlib import Path
 from typing import IO
 
-from eventsourcing.persistence import StoredEvent
-
 from ledger.entry import LARGEST_ENTRY
-from ledger.store.base import STREAM, Store, pages
+from ledger.store.base import STREAM, Row, Store, pages
 from ledger.store.sqlite import SQLiteStore
 from ledger.text import unreadable
 
@@ -23,7 +21,7 @@ _INTEGER_BYTES = (0, 1, 2, 3, 4, 6, 8, 8, 0, 0, 0, 0)
 _GARBLED = (ValueError, IndexError, OverflowError, struct.error)
 
 
-def salvage(path: Path) -> Store:
+def scan_file(path: Path) -> Store:
     """A scratch copy of every row that can be found. No connection to the file may be open in this process."""
     store = SQLiteStore.scratch()
     store.label = str(path)
@@ -33,7 +31,7 @@ def salvage(path: Path) -> Store:
                 with store.cursor(commit=True) as cursor:
                     cursor.executemany(
                         "INSERT OR IGNORE INTO stored_events VALUES (?, ?, ?, ?)",
-                        [(STREAM, row.originator_version, row.topic, row.state) for row in rows],
+                        [(STREAM, *row) for row in rows],
                     )
     except OSError as error:
         raise unreadable(path, error) from None
@@ -51,7 +49,7 @@ class _Pages:
         self.file.seek(max(number - 1, 0) * self.size)
         return self.file.read(self.size)
 
-    def rows(self) -> Iterator[StoredEvent]:
+    def rows(self) -> Iterator[Row]:
         for number in count(2):
             if not (page := self.page(number)):
                 return
@@ -78,7 +76,7 @@ class _Pages:
         return bytes(payload[:length])
 
 
-def _row(record: bytes) -> StoredEvent:
+def _row(record: bytes) -> Row:
     start, at = _varint(record, 0)
     values: list[bytes] = []
     for _ in range(4):
@@ -89,7 +87,7 @@ def _row(record: bytes) -> StoredEvent:
     stream, number, topic, state = values
     if stream != STREAM.encode() or len(number) > 6 or start != len(record):
         raise ValueError("another table's row, or half of one")
-    return StoredEvent(STREAM, int.from_bytes(number), topic.decode(), state)
+    return Row(int.from_bytes(number), topic.decode(), state)
 
 
 def _varint(data: bytes, at: int) -> tuple[int, int]:

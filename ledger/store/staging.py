@@ -3,13 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
-from typing import Any
-from uuid import UUID
-
-from eventsourcing.persistence import StoredEvent
 
 from ledger.errors import StoreError
-from ledger.store.base import STREAM, Snapshot, Store, Tag
+from ledger.store.base import Row, Snapshot, Store, Tag
 from ledger.store.sqlite import SQLiteStore
 
 MOST_WAITING = 256
@@ -21,18 +17,19 @@ class StagedStore(Store):
     def __init__(self, base: Store | None, fork: int = 0) -> None:
         self._scratch = SQLiteStore.scratch()
         # A transaction for each line would be a third of a script's time.
-        self._waiting: dict[int, StoredEvent] = {}
+        self._waiting: dict[int, Row] = {}
         self.base = base or SQLiteStore.scratch()
         self.label = base.label if base else "The new campaign"
         self.fork = self._last = fork
         self._own_base = base is None
+        # Whether the base's caches may be read, whether an index was staged, and the base's row that it extends.
         self._base_caches = True
         self._indexed = False
         self._extends: Tag | None = None
 
     @property
     def scratch(self) -> Store:
-        self._spill()
+        self._flush()
         return self._scratch
 
     def commit(self, target: Store) -> None:
@@ -47,41 +44,27 @@ class StagedStore(Store):
     def last(self) -> int:
         return self._last
 
-    def append(self, rows: Iterable[StoredEvent]) -> None:
+    def append(self, rows: Iterable[Row]) -> None:
         self.scratch.append(rows)
         self._last = max(self.fork, self.scratch.last())
 
-    def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
+    def add(self, row: Row) -> None:
         if len(self._waiting) >= MOST_WAITING:
-            self._spill()
-        for row in stored_events:
-            self._last = row.originator_version
-            self._waiting[self._last] = row
+            self._flush()
+        self._last = row.number
+        self._waiting[row.number] = row
 
-    def select_events(
-        self,
-        originator_id: UUID | str,
-        *,
-        gt: int | None = None,
-        lte: int | None = None,
-        desc: bool = False,
-        limit: int | None = None,
-    ) -> Sequence[StoredEvent]:
-        rows: list[StoredEvent] = []
-        for store, after, upto in self._parts(gt or 0, self._last if lte is None else lte)[
-            :: -1 if desc else 1
-        ]:
-            if limit is None or len(rows) < limit:
-                rows += store.select_events(STREAM, gt=after, lte=upto, desc=desc, limit=limit)
-        return rows[:limit]
+    def select(self, after: int, upto: int, limit: int | None = None) -> list[Row]:
+        parts = self._parts(after, upto)
+        return [row for store, low, high in parts for row in store.select(low, high, limit)][:limit]
 
-    def numbered(self, numbers: Sequence[int]) -> list[StoredEvent]:
+    def numbered(self, numbers: Sequence[int]) -> list[Row]:
         if all(number in self._waiting for number in numbers):
             return [self._waiting[number] for number in numbers]
         old = [number for number in numbers if number <= self.fork]
         return (self.base.numbered(old) if old else []) + self.scratch.numbered(numbers)
 
-    def amendments(self, after: int, upto: int, limit: int) -> list[StoredEvent]:
+    def amendments(self, after: int, upto: int, limit: int) -> list[Row]:
         parts = self._parts(after, upto)
         return [row for store, low, high in parts for row in store.amendments(low, high, limit)][:limit]
 
@@ -130,12 +113,13 @@ class StagedStore(Store):
     def _base_index(self) -> bool:
         return self._base_caches and not (self._indexed and self._extends is None)
 
-    def _spill(self) -> None:
+    def _flush(self) -> None:
         if self._waiting:
             self._scratch.append(self._waiting.values())
             self._waiting = {}
 
     def _parts(self, after: int, upto: int) -> list[tuple[Store, int, int]]:
+        """The range, split between the base and what was staged."""
         parts = [(self.base, after, min(upto, self.fork)), (self.scratch, max(after, self.fork), upto)]
         return [part for part in parts if part[1] < part[2]]
 

@@ -44,9 +44,9 @@ _LIKENESSES = (
 def against(view: View, statement: Report, source: Source, session: int | None = None) -> Report:
     """Adds the differences to a statement. The whole log is matched, whatever span the statement covers."""
     who = view.find(statement.data["name"])
-    with source.blamed():
+    with source.naming_refusals():
         if not (table := source.table(LOG)):
-            raise Refusal(f"It is not a log that can be compared.\n{HINT}")
+            raise Refusal("It is not a log that can be compared.", HINT)
         check_roles([source])
         log = read_log(table, source.options)
         lines = oldest_first(lines_of(who, log, view.resolver))

@@ -12,7 +12,7 @@ AWARDS = 300
 
 
 @pytest.fixture(scope="module")
-def parse_int(tmp_path_factory):
+def whole(tmp_path_factory):
     table = Table(tmp_path_factory.mktemp("whole") / "whole.karma")
     table.script(FOUNDING)
     award_many(table, AWARDS)
@@ -28,7 +28,7 @@ def check_rescue(table, whole):
         rescued = Table(table.path.with_name("rescued.karma"))
         table(f"fork {rescued.path} --as-of {intact}")
         assert verdict(rescued)["intact"] == intact
-        assert rescued("status")["characters"] == parse_int(f"status --as-of {intact}")["characters"]
+        assert rescued("status")["characters"] == whole(f"status --as-of {intact}")["characters"]
         assert table.call(f"fork {rescued.path}2 --as-of {intact + 1}").status == 1
     assert table.path.read_bytes() == before
     return intact
@@ -72,7 +72,7 @@ def test_the_entries_before_an_edited_one_are_rescued(anywhere, tmp_path):
 
 def test_the_judge_can_read_the_intact_part_but_players_cannot(table, whole):
     table.path.write_bytes(whole.path.read_bytes()[: 30 * PAGE])
-    assert table("show Ada --as-of 20") == parse_int("show Ada --as-of 20")
+    assert table("show Ada --as-of 20") == whole("show Ada --as-of 20")
     # An entry that was lost may have made this one secret.
     assert table.call("show Ada --as-of 20 --players").status == 1
 
@@ -80,7 +80,7 @@ def test_the_judge_can_read_the_intact_part_but_players_cannot(table, whole):
 @pytest.mark.parametrize("cache", ["cache_snapshots", "cache_index"])
 def test_a_broken_page_in_a_cache_is_mended_by_a_rebuild(table, whole, cache):
     scribble(table, whole, root_of(whole, cache))
-    assert table("statement Ada") == parse_int("statement Ada")
+    assert table("statement Ada") == whole("statement Ada")
     assert "--rebuild" in table.call("verify").err
     table("verify --rebuild")
     assert verdict(table) == verdict(whole)
@@ -95,6 +95,6 @@ def test_flipped_bits_never_give_a_wrong_number_after_a_rebuild(table, whole, se
     table.path.write_bytes(data)
     result = table.call("verify --rebuild")
     if result.status == 0:
-        assert table("statement Ada") == parse_int("statement Ada")
+        assert table("statement Ada") == whole("statement Ada")
     else:
         assert result.err.strip()

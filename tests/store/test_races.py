@@ -25,14 +25,13 @@ def award(campaign):
 
 def at_next_write(campaign, instead):
     """`instead(write)` runs in place of the next append."""
-    append = campaign.store.append
+    append = campaign.store.add
 
-    def once(rows):
-        rows = list(rows)
-        campaign.store.append = append
-        instead(lambda: append(rows))
+    def once(row):
+        campaign.store.add = append
+        instead(lambda: append(row))
 
-    campaign.store.append = once
+    campaign.store.add = once
 
 
 def overtake(campaign, table, line):
@@ -117,11 +116,11 @@ def test_a_script_is_refused_whole_if_the_head_moved(anywhere, campaign):
     ("failure", "words"), [(Disconnected, "may or may not be stored"), (Unavailable, "Nothing was stored")]
 )
 def test_giving_up_says_only_what_is_known(campaign, monkeypatch, failure, words):
-    def fail(rows):
+    def fail(row):
         raise failure("no")
 
     monkeypatch.setattr("ledger.log.append.RETRY_SECONDS", 0.01)
-    campaign.store.append = fail
+    campaign.store.add = fail
     with pytest.raises(StoreError, match=words):
         campaign.execute(award(campaign))
     assert campaign.history().state.balance("@2", "earned") == 0

@@ -2,6 +2,7 @@ import zlib
 
 import pytest
 
+from ledger.common.story import NoteTaken
 from ledger.log.head import INTERVAL
 from tests.store.places import award_many, forge, overwrite, sql, stored, verdict
 
@@ -78,6 +79,21 @@ def test_an_undo_cannot_be_disarmed_by_its_topic(played):
 def test_a_forged_overdraft_breaks_the_books(played, named):
     forge(played.path, 10, lambda it: (it["events"][0].update(source="@3:earned"), it["names"].update(named)))
     assert "breaks the books" in verdict(played)["faults"][0]
+
+
+def test_a_forged_payment_to_a_stranger_breaks_the_books(played):
+    forge(played.path, 10, lambda it: it["events"][0].update(target="@99:earned"))
+    assert "someone it does not name" in verdict(played)["faults"][0]
+
+
+def test_a_balance_that_its_transfers_do_not_explain_is_named(played, monkeypatch):
+    def move_without_a_transfer(self, state):
+        state.books["@2:earned"] += 5
+        state.books["sources:award"] -= 5
+
+    played("note unexplained")
+    monkeypatch.setattr(NoteTaken, "apply", move_without_a_transfer)
+    assert "Ada's earned account shows 12, but its transfers come to 7." in verdict(played)["faults"]
 
 
 def test_a_seal_holds_as_the_log_grows(played):

@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import lru_cache
 
+from ledger.advice import FieldName, advise, retry
 from ledger.errors import Malformed, Refusal
 from ledger.importers.files.cells import folded, quoted
 
@@ -31,7 +32,7 @@ def order_of(date_format: str) -> str:
     for order in ORDERS:
         if letters and order.startswith(letters):
             return order
-    raise Malformed(f"--date-format must be dmy, mdy or ymd, not {quoted(date_format)}.")
+    raise Malformed((FieldName("date_format"), f" must be dmy, mdy or ymd, not {quoted(date_format)}."))
 
 
 @lru_cache(maxsize=4096)
@@ -40,7 +41,7 @@ def readings(cell: str) -> dict[str, datetime]:
     text = folded(cell)
     if len(text) > 60:
         return {}
-    if counted := _counted(text):
+    if counted := _from_serial_number(text):
         return {CERTAIN: counted}
     time = TIME.search(text)
     if time:
@@ -66,13 +67,22 @@ def column_order(cells: Iterable[str], date_format: str = "") -> str:
         # No locale writes the month first with dots.
         elif len(set(possible.values())) > 1 and not re.match(r"\d+\. ?\d+\.", cell):
             doubtful = doubtful or cell
-    advice = "Add --date-format dmy if the day comes first, or --date-format mdy if the month does."
+    advice = (
+        advise("If the day comes first", retry(date_format="dmy")),
+        advise("If the month comes first", retry(date_format="mdy")),
+    )
     if len(proofs) > 1:
         raise Refusal(
-            f"{quoted(proofs['dmy'])} has the day first, but {quoted(proofs['mdy'])} the month.\n{advice}"
+            f"{quoted(proofs['dmy'])} has the day first, but {quoted(proofs['mdy'])} the month.",
+            *advice,
+            field="date_format",
         )
     if doubtful and not proofs:
-        raise Refusal(f"Day and month cannot be told apart in dates such as {quoted(doubtful)}.\n{advice}")
+        raise Refusal(
+            f"Day and month cannot be told apart in dates such as {quoted(doubtful)}.",
+            *advice,
+            field="date_format",
+        )
     return next(iter(proofs), "dmy")
 
 
@@ -83,7 +93,7 @@ def moment(cell: str, order: str = "dmy") -> datetime:
     raise Refusal(f"{quoted(cell)} is not a date{f' in {order} order' if found else ' such as 2026-03-14'}")
 
 
-def _counted(text: str) -> datetime | None:
+def _from_serial_number(text: str) -> datetime | None:
     """A spreadsheet's count of days, JavaScript's of milliseconds, or 20260314."""
     if re.fullmatch(r"[2-7]\d{4}([.,]\d+)?", text):
         return _SPREADSHEET_EPOCH + timedelta(days=float(text.replace(",", ".")))
@@ -126,5 +136,5 @@ def _time_of_day(time: re.Match[str] | None) -> timedelta:
         return timedelta()
     hour = int(time["hour"])
     if time["half"]:
-        hour = hour % 12 + 12 * time["half"].startswith("p")
+        hour = hour % 12 + (12 if time["half"].startswith("p") else 0)
     return timedelta(hours=hour, minutes=int(time["minute"]), seconds=int(time["second"] or 0))

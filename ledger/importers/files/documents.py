@@ -28,10 +28,10 @@ def json_documents(text: str) -> list[Any]:
             raise limits.too_deep() from None
         except json.JSONDecodeError as error:
             raise Refusal(
-                f"Its JSON breaks off at line {error.lineno} ({error.msg}). Export it again."
+                f"Its JSON breaks off at line {error.lineno} ({error.msg}).", "Export it again."
             ) from None
         except ValueError:
-            raise Refusal("Its JSON holds a number with thousands of digits. Export it again.") from None
+            raise Refusal("Its JSON holds a number with thousands of digits.", "Export it again.") from None
         documents.append(document)
         limits.check_extent(len(documents))
         at = _after_space(text, at)

@@ -8,13 +8,14 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
+from ledger.advice import FieldName, advise, retry
 from ledger.errors import Malformed, Refusal
 from ledger.importers import limits
 from ledger.importers.files.cells import quoted
 from ledger.importers.files.documents import json_documents
 from ledger.importers.files.tables import HEADER_WITHIN, SEPARATORS, Layout, Table, find_table, separated
 from ledger.names import listed, nearest, pick, same
-from ledger.text import decode, wide_or_marked
+from ledger.text import decode, encoding_of
 
 _FENCED = re.compile(r"\A\s*```\w*\n(.*)\n```\s*\Z", re.DOTALL)
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
@@ -37,24 +38,24 @@ class Source:
     def __init__(self, name: str, data: bytes, options: Options | None = None) -> None:
         if len(data) > limits.LARGEST_FILE:
             raise Refusal(
-                f"{name} is larger than the limit of {limits.LARGEST_FILE // 1_000_000} MB. Split it up."
+                f"{name} is larger than the limit of {limits.LARGEST_FILE // 1_000_000} MB.", "Split it up."
             )
         self.name = name
         self.data = data
         self.options = options or Options()
         # What was assumed in reading it, for the user to check.
         self.doubts: list[str] = []
-        # Those of every kind of table that it has been tried as.
+        # The column roles of every kind of table that it has been tried as.
         self.roles: dict[str, object] = {}
         self._tables: dict[int, Table | None] = {}
 
     @contextmanager
-    def blamed(self) -> Iterator[None]:
+    def naming_refusals(self) -> Iterator[None]:
         """Puts the file's name before any refusal."""
         try:
             yield
         except Refusal as refusal:
-            raise Refusal(f"{self.name}: {refusal}") from None
+            raise refusal.within(self.name) from None
 
     @property
     def is_workbook(self) -> bool:
@@ -66,7 +67,7 @@ class Source:
         if self.is_workbook:
             return ""
         if self.data.startswith(_OLD_OFFICE):
-            raise Refusal("It is an old or password-protected Office file. Save it as xlsx, ods or CSV.")
+            raise Refusal("It is an old or password-protected Office file.", "Save it as xlsx, ods or CSV.")
         text = self._decoded().replace("\r\n", "\n").replace("\r", "\n")
         return _FENCED.sub(r"\1", text) if text.count("```") == 2 else text
 
@@ -82,15 +83,14 @@ class Source:
         return self._tables[id(layout)]
 
     def _decoded(self) -> str:
-        if not (self.options.encoding or wide_or_marked(self.data)):
-            try:
-                return self.data.decode()
-            except UnicodeDecodeError:
-                self.doubts.append("It was read as Windows-1252. If letters look wrong, give --encoding.")
+        encoding = self.options.encoding or encoding_of(self.data)
+        if encoding == "cp1252" and not self.options.encoding:
+            self.doubts.append("It was read as Windows-1252. If letters look wrong, name its encoding.")
         try:
-            return decode(self.data, self.options.encoding)
+            return decode(self.data, encoding)
         except Refusal as refusal:
-            raise Refusal(f"{refusal}\nOr name its encoding, as in --encoding cp1251.") from None
+            other = advise("Or name its encoding, such as Cyrillic", retry(encoding="cp1251"))
+            raise Refusal(refusal.cause, *refusal.advice, other, field="encoding") from None
 
     def _in_text(self, layout: Layout) -> Table | None:
         if self.documents:
@@ -130,20 +130,23 @@ class Source:
         name = same(self.options.character, tables)
         if not name and len(tables) > 1:
             raise Refusal(
-                f"It cannot be told which sheet is meant: {listed(map(quoted, tables), 'or')}.\n"
-                f"Name one, as in --sheet {quoted(next(iter(tables)))}."
+                f"It cannot be told which sheet is meant: {listed(map(quoted, tables), 'or')}.",
+                advise("Name one", retry(sheet=next(iter(tables)))),
+                field="sheet",
             )
         table = tables[name] if name else next(iter(tables.values()))
         if others := [quoted(other) for other in self._sheets if other != table.sheet]:
             self.doubts.append(
                 f"Only the sheet {quoted(table.sheet)} was read, not {listed(others, 'or')}. "
-                "--sheet picks another."
+                "Name another sheet to read that one."
             )
         return table
 
 
 def check_roles(sources: Sequence[Source]) -> None:
-    """A misspelt `--column` must not pass for a setting that took effect."""
+    """A misspelt role in `columns` must not pass for a setting that took effect."""
     known = [role for source in sources for role in source.roles]
     for role in (role for source in sources for role in source.options.columns if role not in known):
-        raise Malformed(f"--column has no role {quoted(role)} in such a file.{nearest(role, known)}")
+        raise Malformed(
+            (FieldName("column"), f" has no role {quoted(role)} in such a file.{nearest(role, known)}")
+        )

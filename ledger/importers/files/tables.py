@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, islice
 
+from ledger.advice import advise, retry
 from ledger.errors import Refusal
 from ledger.importers import limits
 from ledger.importers.files.cells import folded, plain, quoted
@@ -39,7 +40,7 @@ class Layout:
     suffices: Callable[[Collection[str]], bool]
 
     def columns(self, header: list[str], chosen: Mapping[str, str]) -> dict[str, list[int]]:
-        """The columns that could have each role. `chosen` is what `--column` said."""
+        """The columns that could have each role. `chosen` is what the user said."""
         places: dict[str, list[int]] = {}
         for place, cell in enumerate(header):
             places.setdefault(heading(cell), []).append(place)
@@ -76,14 +77,16 @@ class Table:
         return [cells[place] for place in self.columns.get(role, ()) if place < len(cells) and cells[place]]
 
     def insist_on_one(self, *roles: str) -> None:
+        """Refuses the table if several columns could have one of these roles."""
         for role in roles:
             if len(places := self.columns.get(role, [])) > 1:
                 names = listed(
                     (f"{quoted(self.header[place])} (column {place + 1})" for place in places), "or"
                 )
                 raise Refusal(
-                    f"It cannot be told whether the {role} is {names}.\n"
-                    f"Say which by header or number, as in --column {role}={places[0] + 1}."
+                    f"It cannot be told whether the {role} is {names}.",
+                    advise("Say which, by header or number", retry(column=f"{role}={places[0] + 1}")),
+                    field="column",
                 )
 
     def check_width(self, cells: list[str]) -> None:
@@ -142,5 +145,6 @@ def separated(text: str, separator: str, careful: bool) -> Iterator[list[str]]:
     except csv.Error:
         if careful:
             raise Refusal(
-                f"Row {number + 1} has a quote that is never closed, or a cell that is far too long. Mend it."
+                f"Row {number + 1} has a quote that is never closed, or a cell that is far too long.",
+                "Mend it.",
             ) from None

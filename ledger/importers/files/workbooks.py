@@ -36,7 +36,7 @@ def sheets(data: bytes) -> dict[str, list[list[str]]]:
             if sheet.height
         }
     except (CalamineError, *_DAMAGE):
-        raise Refusal("It is not a readable xlsx or ods workbook. Save it again, or as CSV.") from None
+        raise Refusal("It is not a readable xlsx or ods workbook.", "Save it again, or as CSV.") from None
 
 
 def _text(cell: object) -> str:
@@ -52,8 +52,8 @@ def _measure(data: bytes) -> None:
         parts = archive.infolist()
         if sum(part.file_size for part in parts) > limits.LARGEST_UNPACKED:
             raise Refusal(
-                f"It unpacks to more than the limit of {limits.LARGEST_UNPACKED // 1_000_000} MB. "
-                "Save the one sheet as CSV."
+                f"It unpacks to more than the limit of {limits.LARGEST_UNPACKED // 1_000_000} MB.",
+                "Save the one sheet as CSV.",
             )
         extent = _Extent()
         for part in parts:

@@ -6,6 +6,7 @@ from datetime import datetime
 from itertools import groupby, pairwise
 from typing import Any
 
+from ledger.advice import TO_FILL, advise, retry
 from ledger.errors import Refusal
 from ledger.importers.files.source import Source
 from ledger.importers.limits import MOST_NAMES
@@ -19,14 +20,14 @@ _NOBODY = "the character is missing"
 _FOUNDRY_NAME = re.compile(r"karma-history-(.+?)(?: ?\(\d+\))?\.\w+", re.IGNORECASE)
 
 
-def by_character(log: Log, source: Source, sheet: str, cast: NameResolver) -> dict[str, list[Line]]:
+def by_character(log: Log, source: Source, sheet: str, resolver: NameResolver) -> dict[str, list[Line]]:
     """The lines of each character, by id. A line whose character is unknown joins the log's bad rows."""
     if chosen := source.options.character:
-        who = cast.find(chosen, CHARACTER)
-        return {who: lines_of(who, log, cast)} if log.lines else {}
-    owners = _owners(log, cast)
+        who = resolver.find(chosen, CHARACTER)
+        return {who: lines_of(who, log, resolver)} if log.lines else {}
+    owners = _owners(log, resolver)
     if not owners:
-        return {_implied(source, sheet, cast): log.lines} if log.lines else {}
+        return {_implied(source, sheet, resolver): log.lines} if log.lines else {}
     found: dict[str, list[Line]] = {}
     for line in log.lines:
         # Where a log names one character only, the rows that name nobody are theirs too.
@@ -34,20 +35,21 @@ def by_character(log: Log, source: Source, sheet: str, cast: NameResolver) -> di
         if isinstance(owner, str):
             found.setdefault(owner, []).append(line)
         else:
-            log.bad.append(Finding(line.where, str(owner).partition("\n")[0]))
+            log.bad.append(Finding(line.where, owner.summary))
     return found
 
 
-def lines_of(who: str, log: Log, cast: NameResolver) -> list[Line]:
+def lines_of(who: str, log: Log, resolver: NameResolver) -> list[Line]:
     """One character's part of a log."""
-    owners = _owners(log, cast)
+    owners = _owners(log, resolver)
     if len(owners) <= 1 and all(owner == who or isinstance(owner, Refusal) for owner in owners.values()):
         return log.lines  # The log may know them by another name.
     lines = [line for line in log.lines if owners.get(key(line.character)) == who]
     if not lines:
         raise Refusal(
-            f"None of its rows is {cast.state.name_of(who)}'s: it names {listed(sorted(owners))}.\n"
-            "To take every row all the same, add --column character=none"
+            f"None of its rows is {resolver.state.name_of(who)}'s: it names {listed(sorted(owners))}.",
+            advise("To take every row all the same", retry(column="character=none")),
+            about=[resolver.state.named(who)],
         )
     log.bad += [Finding(line.where, _NOBODY) for line in log.lines if not line.character]
     if others := sum(bool(line.character) for line in log.lines) - len(lines):
@@ -55,35 +57,42 @@ def lines_of(who: str, log: Log, cast: NameResolver) -> list[Line]:
     return lines
 
 
-def _owners(log: Log, cast: NameResolver) -> dict[str, str | Refusal]:
+def _owners(log: Log, resolver: NameResolver) -> dict[str, str | Refusal]:
     names = {key(line.character): line.character for line in log.lines if line.character}
     if len(names) > MOST_NAMES:
         raise Refusal(
-            f"It names more than the limit of {MOST_NAMES:,} characters. "
-            "If that column is something else, add --column character=none"
+            f"It names more than the limit of {MOST_NAMES:,} characters.",
+            advise("If that column is something else", retry(column="character=none")),
         )
     owners: dict[str, str | Refusal] = {}
     for form, name in names.items():
         try:
-            owners[form] = cast.exactly(name, CHARACTER) or cast.find(name.rstrip(".") or name, CHARACTER)
+            owners[form] = resolver.exactly(name, CHARACTER) or resolver.find(
+                name.rstrip(".") or name, CHARACTER
+            )
         except Refusal as refusal:
             owners[form] = refusal
     return owners
 
 
-def _implied(source: Source, sheet: str, cast: NameResolver) -> str:
+def _implied(source: Source, sheet: str, resolver: NameResolver) -> str:
     """Whom the name of the file or the sheet points to."""
     named = _FOUNDRY_NAME.fullmatch(source.name)
     for hint in filter(None, (named and named[1], sheet)):
-        fitting = [who for name, who in cast.names(CHARACTER).items() if _letters(name) == _letters(hint)]
+        fitting = [who for name, who in resolver.names(CHARACTER).items() if _letters(name) == _letters(hint)]
         if len(fitting) == 1:
             return fitting[0]
     if named:
         raise Refusal(
-            f'There is no character called "{named[1].replace("-", " ")}".\n'
-            "Add the character first, or say whose log it is with --character NAME."
+            f'There is no character called "{named[1].replace("-", " ")}".',
+            advise("Add the character first, or say whose log it is", retry(character=TO_FILL)),
+            field="character",
         )
-    raise Refusal("It does not say whose log it is. Add --character NAME.")
+    raise Refusal(
+        "It does not say whose log it is.",
+        advise("Name the character", retry(character=TO_FILL)),
+        field="character",
+    )
 
 
 def _letters(name: str) -> str:
@@ -124,7 +133,7 @@ def opening_balance(lines: Sequence[Line]) -> int | None:
 
 
 def slips(lines: Sequence[Line]) -> Iterator[Finding]:
-    """Each is reported once: the check goes on from the balance as written."""
+    """Where the running balance is wrong. Each is reported once: the check goes on from the balance as written."""
     expected = opening_balance(lines) or 0
     for index, line in enumerate(lines):
         expected += line.amount

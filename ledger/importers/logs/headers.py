@@ -2,11 +2,13 @@
 
 from collections.abc import Collection
 
+from ledger.advice import advise, retry
 from ledger.importers.files.tables import Layout
 
-HINT = (
+HINT = advise(
     "A log needs a header row that names an amount (or gained and spent) and a reason or date. "
-    "For other headers, add --column amount=HEADER --column reason=HEADER."
+    "For other headers",
+    retry(column=("amount=HEADER", "reason=HEADER")),
 )
 
 

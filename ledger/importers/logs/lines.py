@@ -22,7 +22,8 @@ _MAYBE_TOTAL = re.compile(
     r"totals?\b|\b(?:sum|balance|(?:current|closing|final|remaining) karma)\b", re.IGNORECASE
 )
 _NOTHING = ("", "-", "\u2013", "\u2014")
-_DEBITS = ("spent", "spend", "spending", "used", "debit", "expense", "lost", "loss", "penalty")
+_LOSSES = ("lost", "loss", "penalty")
+_DEBITS = ("spent", "spend", "spending", "used", "debit", "expense", *_LOSSES)
 
 
 class Line(NamedTuple):
@@ -79,12 +80,13 @@ class _Reader:
         self.unsigned = all((number_in(table.cell(cells, "amount")) or 0) >= 0 for _, cells in table.rows)
         for number, cells in table.rows:
             try:
-                if not self._is_furniture(number, cells):
+                if not self._is_not_data(number, cells):
                     self.log.lines += self._lines(f"row {number}", cells)
             except Refusal as refusal:
-                self.log.bad.append(Finding(f"row {number}", str(refusal)))
+                self.log.bad.append(Finding(f"row {number}", refusal.summary))
 
     def _settle_columns(self, options: Options) -> None:
+        """Decides between an amount column and columns for gained and spent, where a log has both."""
         table, columns = self.table, self.table.columns
         if "amount" in columns and {"gained", "spent", "lost"} & set(columns):
             if options.columns.get("amount"):
@@ -123,7 +125,7 @@ class _Reader:
         ):
             cells[last:] = [", ".join(filter(None, cells[last:]))]
 
-    def _is_furniture(self, number: int, cells: list[str]) -> bool:
+    def _is_not_data(self, number: int, cells: list[str]) -> bool:
         """True for totals, units and a formula filled down past the last row."""
         table = self.table
         said = [cell for role in table.columns if role != "balance" for cell in table.cells(cells, role)]
@@ -191,7 +193,7 @@ class _Reader:
                     debit = role in ("spent", "lost") or (
                         role == "amount" and self.unsigned and kind in _DEBITS
                     )
-                    found.append((-abs(amount) if debit else amount, role == "lost" or kind in _DEBITS[-3:]))
+                    found.append((-abs(amount) if debit else amount, role == "lost" or kind in _LOSSES))
         return [movement for movement in found if movement[0]] or found[:1]
 
     def _lines(self, where: str, cells: list[str]) -> list[Line]:

@@ -67,7 +67,7 @@ def test_one_plain_date_settles_its_column():
 
 @pytest.mark.parametrize("cells", [["3/4/2026", "5/5/2026"], ["14/3/2026", "3/14/2026"]])
 def test_day_and_month_are_never_guessed(cells):
-    with pytest.raises(Refusal, match="--date-format"):
+    with pytest.raises(Refusal, match="date_format='dmy'"):
         dates.column_order(cells)
 
 

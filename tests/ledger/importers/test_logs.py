@@ -134,21 +134,21 @@ def test_rows_are_sorted_only_if_all_have_dates():
 
 def test_column_settles_which_is_the_amount():
     text = "Reason,Karma,Points\na,1,2\n"
-    with pytest.raises(Refusal, match="--column amount="):
+    with pytest.raises(Refusal, match="column='amount="):
         read(text)
     assert [read(text, columns={"amount": it}).lines[0].amount for it in ("karma", "3")] == [1, 2]
 
 
 def test_sheet_settles_which_is_the_log():
     book = xlsx(Ada=[["Reason", "Amount"], ["a", 1]], Bo=[["Reason", "Amount"], ["b", 2]])
-    with pytest.raises(Refusal, match="--sheet"):
+    with pytest.raises(Refusal, match="which sheet is meant"):
         read(book)
     assert read(book, sheet="bo").lines == read(book, character="Bo").lines != read(book, sheet="1").lines
 
 
 def test_encoding_settles_what_the_bytes_mean():
     data = "Reason,Amount\nЃиѓи,1\n".encode("cp1251")
-    with pytest.raises(Refusal, match="--encoding"):
+    with pytest.raises(Refusal, match="name its encoding"):
         read(data)
     assert read(data, encoding="cp1251").lines[0].reason == "Ѓиѓи"
 

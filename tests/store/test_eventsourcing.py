@@ -1,0 +1,56 @@
+"""What the store assumes of eventsourcing beyond its documented interface. Run these before widening the pin."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+from eventsourcing.persistence import StoredEvent
+
+from ledger.errors import Conflict
+from ledger.store import open_store
+from ledger.store.base import ENTRY, PAGE, STREAM, Row
+from tests.store.places import FOUNDING, sql
+from tests.table import Table
+
+
+def test_our_queries_and_the_recorder_read_the_same_table(anywhere):
+    with closing(open_store(anywhere.path)) as store:
+        store.append([Row(4, ENTRY, b"four")])
+        store.recorder.insert_events([StoredEvent(STREAM, 5, ENTRY, b"five")])
+        assert store.select(3, 5) == [Row(4, ENTRY, b"four"), Row(5, ENTRY, b"five")]
+        assert sorted(store.numbered([4, 5])) == store.select(3, 5)
+
+
+def test_many_pages_are_stored_in_one_transaction(anywhere):
+    rows = [Row(number, ENTRY, b"x") for number in (*range(4, PAGE + 10), 3)]
+    with closing(open_store(anywhere.path)) as store:
+        with pytest.raises(Conflict, match="Someone else wrote"):
+            store.append(rows)
+        assert store.last() == 3
+
+
+def test_resizing_the_pool_holds_one_connection_and_then_closes_it(heroes):
+    wal = heroes.path.with_name(f"{heroes.path.name}-wal")
+    with closing(open_store(heroes.path)) as store:
+        with store.connected():
+            store.last()
+            assert wal.exists()
+        assert not wal.exists()
+
+
+def test_the_journal_mode_of_a_read_only_file_is_left_alone(heroes, monkeypatch):
+    with closing(sqlite3.connect(heroes.path)) as db:
+        db.execute("PRAGMA journal_mode = DELETE")
+    monkeypatch.setattr("os.access", lambda path, mode: False)
+    monkeypatch.setattr("ledger.store.sqlite._wal_is_empty", lambda path: False)
+    with closing(open_store(heroes.path)) as store:
+        assert store.last() == 3
+    assert sql(heroes.path, "PRAGMA journal_mode") == [("delete",)]
+
+
+def test_the_recorder_uses_our_connection_and_never_the_librarys_pool(url):
+    Table(url).script(FOUNDING)
+    with closing(open_store(url)) as store:
+        store.add(Row(4, ENTRY, b"four"))
+        assert len(store.select(0, 4)) == 4
+        assert store.datastore.pool.closed
