@@ -1,10 +1,7 @@
 """The numbers that follow from a sheet and the state of its fight."""
 
-from ledger.errors import Refusal
-from ledger.model.state import State
 from ledger.storypath.state import (
     ACTIVE,
-    DEAD,
     GRAPPLED,
     Complication,
     Fight,
@@ -14,20 +11,23 @@ from ledger.storypath.state import (
 
 
 def rating(state: StorypathState, who: str, trait: str) -> int:
+    """An Attribute that the sheet leaves out is 1, and a Skill 0."""
     return state.sheets[who].traits.get(trait, int(trait in state.words("traits.attributes")))
 
 
 def injury_slots(state: StorypathState, who: str) -> list[str]:
+    """The name of each slot, in the order that injuries fill them."""
     stamina = rating(state, who, "Stamina")
-    hardy = sum(stamina >= state.number(f"injuries.{step}") for step in ("sturdy", "mighty"))
+    for_stamina = sum(stamina >= state.number(f"injuries.{step}") for step in ("sturdy", "mighty"))
     return (
-        ["Bruised"] * (state.number("injuries.bruised") + hardy)
+        ["Bruised"] * (state.number("injuries.bruised") + for_stamina)
         + ["Injured"] * state.number("injuries.injured")
         + ["Maimed"] * state.number("injuries.maimed")
     )
 
 
 def defense(state: StorypathState, who: str, attacker: str = "") -> int:
+    """A pin lowers it against everyone but the other grappler."""
     fight = state.fight(who)
     pinned = 0 if attacker == fight.grappling else fight.pinned
     return max(state.number("combat.defense"), fight.stance.defense - pinned)
@@ -65,6 +65,7 @@ def in_control(fight: Fight) -> bool:
 
 
 def grapple_level(state: StorypathState, who: str) -> int:
+    """The level of Grappled in this character's grapple, whichever of the two holds it."""
     fight = state.fight(who)
     return (state.fight(fight.grappling) if in_control(fight) else fight).complications[GRAPPLED].level
 
@@ -77,20 +78,3 @@ def turn_order(state: StorypathState) -> list[str]:
 
 def can_act(state: StorypathState, who: str) -> bool:
     return state.sheets[who].status == ACTIVE and not state.roster[who].retired
-
-
-def check_in_play(state: State, who: str) -> None:
-    if state.roster[who].retired:
-        raise Refusal(f"{state.name_of(who)} has retired. `character return` brings them back.")
-
-
-def check_alive(state: StorypathState, who: str) -> None:
-    check_in_play(state, who)
-    if state.sheets[who].status == DEAD:
-        raise Refusal(f"{state.name_of(who)} is dead. If that is a mistake, `undo` or `revert` the blow.")
-
-
-def check_able(state: StorypathState, who: str) -> None:
-    check_alive(state, who)
-    if state.sheets[who].status != ACTIVE:
-        raise Refusal(f"{state.name_of(who)} is Taken Out and cannot act. `heal` brings them back.")

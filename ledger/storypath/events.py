@@ -10,7 +10,7 @@ StorypathDecision = Decision[StorypathState]
 
 
 class CharacterEvent(Personal):
-    """It belongs to the sheet of `who`, so players see it even when the `other` is an NPC."""
+    """An event on the sheet of `who`, so players see it even when the `other` is an NPC."""
 
     other: str = ""
 

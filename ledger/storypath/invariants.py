@@ -19,9 +19,9 @@ def invariant_faults(state: StorypathState, who: str) -> Iterator[str]:
     for roll in open_rolls(fight):
         if roll.unspent < 0 or roll.unspent + sum(roll.spent.values()) != roll.successes:
             yield f"{name}'s successes do not add up"
-    caught = GRAPPLED in fight.complications
+    grappled = GRAPPLED in fight.complications
     if other := fight.grappling and state.fight(fight.grappling):
-        if other.grappling != who or caught == (GRAPPLED in other.complications):
+        if other.grappling != who or grappled == (GRAPPLED in other.complications):
             yield f"{name}'s grapple does not have two sides and one in control"
-    elif caught or fight.pinned:
+    elif grappled or fight.pinned:
         yield f"{name} is held without a grapple"

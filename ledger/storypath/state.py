@@ -9,6 +9,11 @@ ACTIVE, TAKEN_OUT, DEAD = "active", "taken-out", "dead"
 PRONE, GRAPPLED = "prone", "grappled"
 
 
+def capitalized(key: str) -> str:
+    """A Complication's key as it is shown. Unlike `str.capitalize`, it leaves the other letters alone."""
+    return key[:1].upper() + key[1:]
+
+
 @dataclass(slots=True)
 class Weapon:
     tags: list[str]
@@ -61,7 +66,9 @@ class OpenRoll:
     specialty: bool = False
     toward: str = ""
     helping: str = ""
+    # The levels bought of each stunt.
     bought: dict[str, int] = field(default_factory=dict)
+    # Whether a damage stunt was bought, and so the soft armor paid.
     wounded: bool = False
     # The target's, when the roll was made.
     injuries_before: int = 0
@@ -99,11 +106,13 @@ class Fight:
     stance: Stance = field(default_factory=Stance)
     complications: dict[str, Complication] = field(default_factory=dict)
     boosts: list[Boost] = field(default_factory=list)
+    # Added to the Difficulty of actions against the character.
     difficult: int = 0
     armor_filled: int = 0
     armor_sundered: bool = False
     cover: int = 0
     cover_lasts: bool = False
+    # The other grappler's id.
     grappling: str = ""
     pinned: int = 0
     # The last movement that a stunt recorded.
@@ -132,6 +141,7 @@ class Side:
     allowed: int | None
     milestones: int = 0
     used: int = 0
+    # Who has rolled in this interval, and who has earned any Milestone.
     rolled: list[str] = field(default_factory=list)
     earners: list[str] = field(default_factory=list)
 

@@ -17,7 +17,7 @@ from ledger.storypath.combat import actions, scenes
 from ledger.storypath.completion import suggestions
 from ledger.storypath.events import StorypathDecision, emit_all
 from ledger.storypath.invariants import invariant_faults
-from ledger.storypath.rolls import complex_actions, milestones, momentum, rolling, successes
+from ledger.storypath.rolls import complex_actions, milestones, momentum, open_rolls, rolling, successes
 from ledger.storypath.settings import SETTINGS
 from ledger.storypath.sheets import NameOf, sheet_json
 from ledger.storypath.state import ACTION, DEAD, GRAPPLED, POOL, StorypathState
@@ -53,19 +53,21 @@ class Storypath(System[StorypathState]):
     def check_rules(self, state: StorypathState, rules: Rules) -> None:
         for setting in ("traits.attributes", "traits.skills", "roll.degrees", "combat.resilience"):
             if not rules[setting]:
-                raise Refusal(f"{setting} cannot be empty. Give names joined by commas.")
+                raise Refusal(f"{setting} cannot be empty.", "Give names joined by commas.")
         attributes = rules["traits.attributes"]
         traits = [*attributes, *rules["traits.skills"]]
         if len({key(trait) for trait in traits}) < len(traits) or {"+", "="} & set("".join(traits)):
-            raise Refusal("Each Skill and Attribute needs a name of its own, without + or =. Rename one.")
+            raise Refusal("Each Skill and Attribute needs a name of its own, without + or =.", "Rename one.")
         for trait in (rules["combat.initiative"], *rules["combat.resilience"]):
             if trait not in attributes:
                 raise Refusal(
-                    f'Combat rolls "{trait}", which is not in traits.attributes. Set both together.'
+                    f'Combat rolls "{trait}", which is not in traits.attributes.', "Set both together."
                 )
         for stunt in stunt_table(rules).values():
             if GRAPPLED in (stunt.complication, stunt.name):
-                raise Refusal(f"Only a grapple inflicts {GRAPPLED}. Give {stunt.name} the effect `grapple`.")
+                raise Refusal(
+                    f"Only a grapple inflicts {GRAPPLED}.", f'Give {stunt.name} the effect "grapple".'
+                )
 
     def sheet(self, state: StorypathState, who: str, name_of: NameOf) -> dict[str, Any]:
         return dict(sheet_json(state, who, name_of))
@@ -104,6 +106,17 @@ class Storypath(System[StorypathState]):
 
 
 SYSTEM = Storypath(
-    *(editing, weapons, injuries, experience, momentum, rolling, successes, enhancement, complications),
+    *(
+        editing,
+        weapons,
+        injuries,
+        experience,
+        momentum,
+        rolling,
+        open_rolls,
+        successes,
+        enhancement,
+        complications,
+    ),
     *(buying, general, defensive, damage, tactics, actions, grapples, scenes, milestones, complex_actions),
 )

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from ledger.names import Names
 from ledger.storypath import derived
-from ledger.storypath.characters.complications import capitalized, describe_consequence, is_faced
+from ledger.storypath.characters.complications import describe_consequence, is_faced
 from ledger.storypath.characters.enhancement import describe_boost
 from ledger.storypath.sheets import CharacterSheet, character_sheet, grapple_json, roll_json
-from ledger.storypath.state import ACTIVE, Fight, OpenRoll, StorypathState
+from ledger.storypath.state import ACTIVE, Fight, OpenRoll, StorypathState, capitalized
 from projections.document import Block, Cell, Facts, Heading, Line, Table, figure
 from projections.sheets import role
 from projections.view import View

@@ -8,7 +8,7 @@ from ledger.event import Event
 from ledger.storypath.characters.injuries import BackInAction, Killed, TakenOut
 from ledger.storypath.combat.scenes import SceneBegan
 from ledger.storypath.rolls.milestones import ActionEnded, ActionStarted
-from ledger.storypath.rolls.successes import PoolRolled
+from ledger.storypath.rolls.open_rolls import PoolRolled
 from ledger.storypath.state import StorypathState
 from ledger.storypath.stunts.buying import StuntBought
 from ledger.storypath.stunts.general import FateTwisted

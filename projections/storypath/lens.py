@@ -5,7 +5,7 @@ from typing import Any
 
 from ledger.advice import Advice
 from ledger.entry import Entry
-from ledger.storypath.rolls.successes import OpenRollEvent, PoolRolled
+from ledger.storypath.rolls.open_rolls import OpenRollEvent, PoolRolled
 from ledger.storypath.sheets import sheet_json
 from ledger.storypath.state import StorypathState
 from projections.document import Block, Cell, Facts, Heading, figure

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from ledger.entry import Entry
 from ledger.model.state import State
+from ledger.storypath.rolls.open_rolls import PoolRolled
 from ledger.storypath.rolls.pools import odds
-from ledger.storypath.rolls.successes import PoolRolled
 from projections.lens import Outcome
 
 

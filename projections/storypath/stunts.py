@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from ledger.storypath import derived
-from ledger.storypath.characters.complications import capitalized, clearable, describe_consequence, is_faced
-from ledger.storypath.rolls.successes import successes
-from ledger.storypath.state import StorypathState
+from ledger.storypath.characters.complications import clearable, describe_consequence, is_faced
+from ledger.storypath.rolls.open_rolls import successes
+from ledger.storypath.state import StorypathState, capitalized
 from ledger.storypath.stunts.buying import Offer, offers
 from ledger.storypath.stunts.table import Stunt, stunt_table
 from projections.document import Block, Line, Report, Table

@@ -15,11 +15,7 @@ from ledger.storypath.characters.weapons import (
 )
 from ledger.storypath.derived import held_complications
 from ledger.storypath.events import CharacterEvent
-from ledger.storypath.state import GRAPPLED, Complication, Fight, StorypathState
-
-
-def capitalized(key: str) -> str:
-    return key[:1].upper() + key[1:]
+from ledger.storypath.state import GRAPPLED, Complication, Fight, StorypathState, capitalized
 
 
 def describe_consequence(complication: Complication) -> str:
@@ -89,7 +85,10 @@ class ComplicationEnded(CharacterEvent):
 
     def apply(self, state: StorypathState) -> None:
         fight = state.fight(self.who)
-        del (fight.open.facing if is_faced(fight, self.key) and fight.open else fight.complications)[self.key]
+        if fight.open and is_faced(fight, self.key):
+            del fight.open.facing[self.key]
+        else:
+            del fight.complications[self.key]
 
 
 class ComplicationCleared(ComplicationEnded):
@@ -113,6 +112,7 @@ class ComplicationSuffered(ComplicationEnded):
 
 
 def is_faced(fight: Fight, key: str) -> bool:
+    """Whether the Complication bears on the open roll, and so is suffered when that closes."""
     return bool(fight.open and key in fight.open.facing)
 
 
@@ -143,7 +143,7 @@ def inflict(state: StorypathState, who: str, key: str, new: Complication, stacks
 
 
 def clearable(fight: Fight) -> dict[str, Complication]:
-    """Lowest first."""
+    """The Complications that can be bought off or recovered from, lowest first."""
     free = {key: it for key, it in held_complications(fight).items() if not it.held_down}
     return dict(sorted(free.items(), key=lambda pair: pair[1].level))
 
@@ -155,6 +155,7 @@ def clear(state: StorypathState, who: str, key: str) -> list[Event]:
 
 
 def suffer(state: StorypathState, who: str, key: str) -> Iterator[Event]:
+    """The consequences of a Complication that was not bought off."""
     it = held_complications(state.fight(who))[key]
     yield ComplicationSuffered(who=who, key=key, level=it.level)
     if it.consequence == "injury":
@@ -169,4 +170,5 @@ def suffer(state: StorypathState, who: str, key: str) -> Iterator[Event]:
             yield WeaponDiscarded(who=who, other=it.source, weapon=it.item)
             yield WeaponGained(who=it.source, other=who, weapon=name, qualities=tuple(weapon.tags))
         else:
-            yield (WeaponDropped if it.consequence == "dropped" else WeaponSundered)(who=who, weapon=it.item)
+            lost = WeaponDropped if it.consequence == "dropped" else WeaponSundered
+            yield lost(who=who, weapon=it.item)

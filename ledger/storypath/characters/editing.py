@@ -95,13 +95,15 @@ class ScaleChanged(Personal):
         return f"{names[self.who]} acts at Scale {self.scale}"
 
 
-def name_and_number(text: str, example: str) -> tuple[str, int]:
+def name_and_number(text: str, example: str, field: str) -> tuple[str, int]:
     if not (found := re.fullmatch(r"(.*?\S)\s*=\s*([-+]?\d{1,9})", text)):
-        raise Malformed(f'Write a name and a whole number, such as {example}, not "{text}".')
+        raise Malformed(f'Write a name and a whole number, such as {example}, not "{text}".', field=field)
     return found[1], int(found[2])
 
 
 class SheetOptions(Command):
+    """The options that adding and editing a character share."""
+
     traits: Annotated[
         Labels, opt("An Attribute or Skill.", "TRAIT=N", flag="--trait", many=True, refers="trait")
     ] = ()
@@ -117,26 +119,28 @@ class SheetOptions(Command):
         attributes, most = state.words("traits.attributes"), state.number("traits.most")
         ratings = {}
         for text in self.traits:
-            name, value = name_and_number(text, "Dexterity=3")
+            name, value = name_and_number(text, "Dexterity=3", "traits")
             trait = pick(name, [*attributes, *state.words("traits.skills")], "trait")
             least = int(trait in attributes)
             if not least <= value <= most:
-                raise Refusal(f"{trait} must be from {least} to {most}, not {value}.")
+                raise Refusal(f"{trait} must be from {least} to {most}, not {value}.", field="traits")
             if trait in ratings:
-                raise Refusal(f"{trait} is given twice. Keep one.")
+                raise Refusal(f"{trait} is given twice.", "Keep one.", field="traits")
             ratings[trait] = value
         return ratings
 
     def weapon_tags(self) -> dict[str, tuple[str, ...]]:
-        weapon_tags: dict[str, tuple[str, ...]] = {}
+        weapons: dict[str, tuple[str, ...]] = {}
         for text in self.weapons:
             name, _, tags = (part.strip() for part in text.partition("="))
             if not name:
-                raise Malformed(f'A weapon needs a name, as in "Sword=lethal,grapple", not "{text}".')
-            if same(name, weapon_tags):
-                raise Refusal(f'The weapon "{name}" is given twice. Keep one.')
-            weapon_tags[name] = tuple(dict.fromkeys(filter(None, map(str.strip, tags.lower().split(",")))))
-        return weapon_tags
+                raise Malformed(
+                    f'A weapon needs a name, as in "Sword=lethal,grapple", not "{text}".', field="weapons"
+                )
+            if same(name, weapons):
+                raise Refusal(f'The weapon "{name}" is given twice.', "Keep one.", field="weapons")
+            weapons[name] = tuple(dict.fromkeys(filter(None, map(str.strip, tags.lower().split(",")))))
+        return weapons
 
 
 class AddCharacter(SheetOptions, NewCharacter):
@@ -170,16 +174,18 @@ class EditCharacter(SheetOptions, CharacterEdit):
     discard: Annotated[Labels, opt("Take a weapon off the sheet.", "WEAPON", many=True, refers="weapon")] = ()
 
     def edit(self, decision: StorypathDecision) -> None:
-        emit_all(decision, self._numbers(decision.state))
+        emit_all(decision, self._changed_numbers(decision.state))
         weapons = decision.state.sheets[self.name].weapons
         for text in self.discard:
-            decision.emit(WeaponDiscarded(who=self.name, weapon=own_weapon(decision.state, self.name, text)))
+            decision.emit(
+                WeaponDiscarded(who=self.name, weapon=own_weapon(decision.state, self.name, text, "discard"))
+            )
         for text, tags in self.weapon_tags().items():
             weapon = same(text, weapons) or text
             if weapon not in weapons or weapons[weapon].tags != list(tags):
                 decision.emit(WeaponGained(who=self.name, weapon=weapon, qualities=tags))
 
-    def _numbers(self, state: StorypathState) -> Iterator[Event]:
+    def _changed_numbers(self, state: StorypathState) -> Iterator[Event]:
         who, sheet = self.name, state.sheets[self.name]
         for trait, new in self.ratings(state).items():
             if new != (old := rating(state, who, trait)):

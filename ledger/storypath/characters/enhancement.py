@@ -1,4 +1,4 @@
-"""Successes put by for a later roll, for or against."""
+"""Enhancement that waits for a later roll, and Difficulty added to the rolls of others."""
 
 from ledger.names import Names
 from ledger.storypath.events import CharacterEvent
@@ -50,13 +50,15 @@ class DifficultyRaised(CharacterEvent):
 
 def describe_boost(boost: Boost, names: Names) -> str:
     if boost.against:
-        return f"the next {'grapple ' * (boost.cause == 'position')}attack on {names[boost.against]}"
+        attack = "grapple attack" if boost.cause == "position" else "attack"
+        return f"the next {attack} on {names[boost.against]}"
     return f"the next roll without {'+'.join(boost.unless)}" if boost.unless else "the next roll"
 
 
 def usable_enhancement(
     state: StorypathState, who: str, traits: tuple[str, ...], attacked: str
 ) -> list[EnhancementUsed]:
+    """The events that use up whatever waiting Enhancement applies to a roll."""
     return [
         EnhancementUsed(
             who=who, other=boost.against, amount=boost.amount, cause=boost.cause, unless=boost.unless

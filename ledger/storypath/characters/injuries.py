@@ -3,13 +3,16 @@
 from collections.abc import Iterator
 from typing import Annotated
 
+from ledger.advice import advise
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.event import Event
 from ledger.grammar import Amount, NameArg, arg
 from ledger.names import Names, counted, listed
+from ledger.storypath import next_steps
 from ledger.storypath.characters.grapples import release
-from ledger.storypath.derived import check_alive, hard_armor_left, injury_slots
+from ledger.storypath.checks import check_alive
+from ledger.storypath.derived import hard_armor_left, injury_slots
 from ledger.storypath.events import CharacterEvent, StorypathDecision, emit_all
 from ledger.storypath.state import ACTIVE, DEAD, TAKEN_OUT, StorypathState
 
@@ -128,7 +131,8 @@ def injure(
     if sheet.status == DEAD:
         return []
     events: list[Event] = []
-    if covered := min(count, sheet.fight.cover) * shot:
+    covered = min(count, sheet.fight.cover) if shot else 0
+    if covered:
         events.append(CoverStruck(who=who, boxes=covered))
     if armored := min(count - covered, hard_armor_left(state, who)):
         events.append(ArmorStruck(who=who, boxes=armored))
@@ -147,13 +151,13 @@ def injure(
 
 
 def update_status(state: StorypathState, who: str) -> Iterator[Event]:
-    """After healing, or a change to the number of slots."""
+    """Take a character out or bring them back, after healing or a change to the number of slots."""
     sheet = state.sheets[who]
-    overwhelmed = sheet.injuries > len(injury_slots(state, who))
-    if overwhelmed and sheet.status == ACTIVE:
+    over_limit = sheet.injuries > len(injury_slots(state, who))
+    if over_limit and sheet.status == ACTIVE:
         yield TakenOut(who=who)
         yield from release(state, who)
-    elif not overwhelmed and sheet.status == TAKEN_OUT:
+    elif not over_limit and sheet.status == TAKEN_OUT:
         yield BackInAction(who=who)
 
 
@@ -171,7 +175,10 @@ class Heal(Command):
         check_alive(decision.state, self.name)
         if not (injuries := decision.state.sheets[self.name].injuries):
             raise Refusal(
-                f"{decision.name(self.name)} has no injuries to heal. Hard armor clears with the `scene`."
+                f"{decision.name(self.name)} has no injuries to heal.",
+                "Hard armor clears when the scene ends.",
+                field="name",
+                about=[decision.state.named(self.name)],
             )
         decision.emit(InjuriesHealed(who=self.name, count=min(self.count or injuries, injuries)))
         emit_all(decision, update_status(decision.state, self.name))
@@ -191,6 +198,9 @@ class Injure(Command):
         check_alive(decision.state, self.name)
         if not (events := injure(decision.state, self.name, self.count, "")):
             raise Refusal(
-                f"{decision.name(self.name)} is already Taken Out, and can take no more. `heal` them first."
+                f"{decision.name(self.name)} is already Taken Out, and can take no more.",
+                advise("Heal them first", next_steps.heal(decision.state, self.name)),
+                field="name",
+                about=[decision.state.named(self.name)],
             )
         emit_all(decision, events)

@@ -2,26 +2,30 @@
 
 from typing import ClassVar
 
+from ledger.advice import TO_FILL, Advice, advise, suggest
 from ledger.errors import Refusal
 from ledger.names import Names, pick
+from ledger.storypath import next_steps
 from ledger.storypath.events import CharacterEvent
 from ledger.storypath.state import StorypathState, Weapon
 
-REMEDIES = {
-    "empty": "Buy `reload` on another attack, or `ready` it.",
-    "dropped": "Buy `reload` on another attack, or `ready` it.",
-    "thrown": "Throw another, or `ready` one.",
-    "loading": "It is Slow, so it is ready next `round`.",
-    "sundered": "It is useless until the next `scene`.",
-}
 
-
-def own_weapon(state: StorypathState, who: str, text: str) -> str:
+def own_weapon(state: StorypathState, who: str, text: str, field: str = "weapon") -> str:
+    """The weapon on the sheet of `who` that `text` names."""
+    owner = state.named(who)
     if not (weapons := state.sheets[who].weapons):
+        add = suggest("character edit", name=owner, weapons=(text,), note=TO_FILL).labelled(f"Add {text}")
         raise Refusal(
-            f'{state.name_of(who)} has no weapon called "{text}". Add one with `character edit --weapon`.'
+            f'{owner.name} has no weapon called "{text}".',
+            advise("Put it on the sheet first", add),
+            field=field,
+            about=[owner],
         )
-    return pick(text, weapons, f"weapon of {state.name_of(who)}'s")
+    try:
+        return pick(text, weapons, f"weapon of {owner.name}'s")
+    except Refusal as error:
+        # It lists the sheet's weapons, so it has to say whose they are.
+        raise Refusal(error.cause, *error.advice, field=field, about=[owner]) from None
 
 
 def weapons_that_are(state: StorypathState, who: str, *states: str) -> list[str]:
@@ -29,9 +33,27 @@ def weapons_that_are(state: StorypathState, who: str, *states: str) -> list[str]
 
 
 def check_usable(state: StorypathState, who: str, weapon: str, attack: str) -> None:
+    """One that was thrown can be thrown again, because the character has others at hand."""
     now = state.sheets[who].weapons[weapon].state
     if now != "ready" and (now, attack) != ("thrown", "thrown"):
-        raise Refusal(f"{state.name_of(who)}'s {weapon} is {now}. {REMEDIES[now]}")
+        raise weapon_refusal(state, who, weapon)
+
+
+def weapon_refusal(state: StorypathState, who: str, weapon: str) -> Refusal:
+    """Says what state the weapon is in, and what can be done about that."""
+    now, ready = state.sheets[who].weapons[weapon].state, next_steps.ready(state, who, weapon)
+    reload = advise("Buy reload on another attack, or take an action for it", ready)
+    remedies = {
+        "ready": Advice("Attack with it."),
+        "empty": reload,
+        "dropped": reload,
+        "thrown": advise("Throw another, or take one in hand", ready),
+        "loading": advise("It is Slow, so it is ready next round", next_steps.NEXT_ROUND),
+        "sundered": Advice("It is useless until the next scene."),
+    }
+    return Refusal(
+        f"{state.name_of(who)}'s {weapon} is {now}.", remedies[now], field="weapon", about=[state.named(who)]
+    )
 
 
 class WeaponGained(CharacterEvent):
@@ -66,7 +88,7 @@ class WeaponDiscarded(CharacterEvent):
 
 class WeaponEvent(CharacterEvent):
     becomes: ClassVar[str]
-    told: ClassVar[str]
+    wording: ClassVar[str]
 
     weapon: str
 
@@ -74,15 +96,19 @@ class WeaponEvent(CharacterEvent):
         state.sheets[self.who].weapons[self.weapon].state = self.becomes
 
     def tell(self, names: Names) -> str:
-        return f"{names[self.who]}'s {self.weapon} {self.told}"
+        return f"{names[self.who]}'s {self.weapon} {self.wording}"
 
 
 class WeaponThrown(WeaponEvent):
-    kind, becomes, told = "weapon_thrown", "thrown", "is thrown"
+    kind = "weapon_thrown"
+    becomes = "thrown"
+    wording = "is thrown"
 
 
 class WeaponEmptied(WeaponEvent):
-    kind, becomes, told = "weapon_emptied", "empty", "is empty"
+    kind = "weapon_emptied"
+    becomes = "empty"
+    wording = "is empty"
 
     def apply(self, state: StorypathState) -> None:
         super().apply(state)
@@ -91,19 +117,27 @@ class WeaponEmptied(WeaponEvent):
 
 
 class WeaponDropped(WeaponEvent):
-    kind, becomes, told = "weapon_dropped", "dropped", "is on the ground"
+    kind = "weapon_dropped"
+    becomes = "dropped"
+    wording = "is on the ground"
 
 
 class WeaponSundered(WeaponEvent):
-    kind, becomes, told = "weapon_sundered", "sundered", "is useless for the rest of the scene"
+    kind = "weapon_sundered"
+    becomes = "sundered"
+    wording = "is useless for the rest of the scene"
 
 
 class LoadingBegan(WeaponEvent):
-    kind, becomes, told = "loading_began", "loading", "is Slow, and will be ready next round"
+    kind = "loading_began"
+    becomes = "loading"
+    wording = "is Slow, and will be ready next round"
 
 
 class WeaponReadied(WeaponEvent):
-    kind, becomes, told = "weapon_readied", "ready", "is ready"
+    kind = "weapon_readied"
+    becomes = "ready"
+    wording = "is ready"
 
 
 class ArmorSundered(CharacterEvent):

@@ -2,24 +2,27 @@
 
 from typing import Annotated, Literal
 
+from ledger.advice import advise, retry, suggest
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.grammar import Label, NameArg, arg, opt
 from ledger.names import Names
+from ledger.storypath import next_steps
 from ledger.storypath.characters.complications import clear, clearable, suffer
 from ledger.storypath.characters.weapons import (
-    REMEDIES,
     WeaponDropped,
     WeaponReadied,
     WeaponThrown,
     check_usable,
     own_weapon,
+    weapon_refusal,
 )
-from ledger.storypath.derived import check_able, check_alive, defense, rating
+from ledger.storypath.checks import check_able, check_alive
+from ledger.storypath.derived import defense, rating
 from ledger.storypath.events import CharacterEvent, StorypathDecision, emit_all
 from ledger.storypath.rolls import pools
+from ledger.storypath.rolls.open_rolls import PoolRolled
 from ledger.storypath.rolls.rolling import Modifiers, PoolArg, begin_action, check_free
-from ledger.storypath.rolls.successes import PoolRolled
 from ledger.storypath.state import StorypathState
 
 
@@ -48,12 +51,16 @@ class ActionTaken(CharacterEvent):
         return f"{names[self.who]} takes an action to {self.deed}"
 
 
-def _give_turn(decision: StorypathDecision, who: str, deed: str) -> None:
+def _give_up_turn(decision: StorypathDecision, who: str, activity: str, field: str) -> None:
     if decision.state.fight(who).stance.acted:
         raise Refusal(
-            f"{decision.name(who)} has acted this round, and {deed} takes the whole turn. Wait for `round`."
+            f"{decision.name(who)} has acted this round, and {activity} takes the whole turn.",
+            advise("Make the ordinary roll", retry(**{field: None}).labelled("Make the ordinary roll")),
+            advise("Or wait for the next round", next_steps.NEXT_ROUND),
+            field=field,
+            about=[decision.state.named(who)],
         )
-    decision.emit(TurnGivenUp(who=who, deed=deed))
+    decision.emit(TurnGivenUp(who=who, deed=activity))
 
 
 class Attack(Modifiers):
@@ -72,32 +79,60 @@ class Attack(Modifiers):
     def decide(self, decision: StorypathDecision) -> None:
         state, who = decision.state, self.name
         if self.target == who:
-            raise Refusal(f"{decision.name(who)} cannot attack themselves. Name another target.")
+            raise Refusal(
+                f"{decision.name(who)} cannot attack themselves.",
+                "Choose another target.",
+                field="target",
+                about=[state.named(who)],
+            )
         begin_action(decision, who)
-        check_alive(state, self.target)
+        check_alive(state, self.target, "target")
         if weapon := self.weapon and own_weapon(state, who, self.weapon):
             check_usable(state, who, weapon, self.kind)
         tags = tuple(state.sheets[who].weapons[weapon].tags) if weapon else ()
         kind = self._kind(decision, weapon, tags)
         usual = defense(state, self.target, who)
-        self.make(decision, who, self.pool, usual, self.target, attack=kind, weapon=weapon, qualities=tags)
+        self.roll_pool(
+            decision, who, self.pool, usual, self.target, attack=kind, weapon=weapon, qualities=tags
+        )
         if weapon and kind == "thrown":
-            decision.emit((WeaponDropped if "single" in tags else WeaponThrown)(who=who, weapon=weapon))
+            thrown = WeaponDropped if "single" in tags else WeaponThrown
+            decision.emit(thrown(who=who, weapon=weapon))
 
     def _kind(self, decision: StorypathDecision, weapon: str, tags: tuple[str, ...]) -> str:
-        name, other = decision.name(self.name), decision.state.fight(self.name).grappling
+        """The kind of attack that is made: in a grapple, a close one is a grapple attack."""
+        state = decision.state
+        attacker, other = state.named(self.name), state.fight(self.name).grappling
         if not other:
             if self.kind == "grapple":
-                raise Refusal(f"{name} is not in a grapple. Make a close attack and buy `establish-grapple`.")
+                raise Refusal(
+                    f"{attacker.name} is not in a grapple.",
+                    advise(
+                        "Make a close attack, then buy establish-grapple",
+                        retry(kind=None).labelled("Close attack"),
+                    ),
+                    field="kind",
+                    about=[attacker],
+                )
             return self.kind
         if other != self.target:
+            opponent = state.named(other)
             raise Refusal(
-                f"{name} is grappling {decision.name(other)} and can attack nobody else. Break free first."
+                f"{attacker.name} is grappling {opponent.name} and can attack nobody else.",
+                advise(
+                    "Attack in the grapple to break free",
+                    retry(target=opponent).labelled(f"Attack {opponent.name}"),
+                ),
+                field="target",
+                about=[attacker, opponent],
             )
         if "grapple" not in tags and (weapon or self.kind in ("ranged", "thrown")):
+            unarmed = retry(kind="grapple", weapon=None) if weapon else retry(kind="grapple")
             raise Refusal(
-                f"{name} is in a grapple, where only weapons tagged grapple can be used.\n"
-                "Attack bare-handed with --kind grapple, or break free."
+                f"{attacker.name} is in a grapple, where only weapons tagged grapple can be used.",
+                advise("Attack bare-handed", unarmed.labelled("Attack bare-handed")),
+                field="weapon" if weapon else "kind",
+                about=[attacker],
             )
         return "grapple" if self.kind == "close" else self.kind
 
@@ -117,12 +152,17 @@ class Defend(Command):
         state, who = decision.state, self.name
         check_able(state, who)
         if state.fight(who).stance.defended:
-            raise Refusal(f"{decision.name(who)} has defended this round. Begin the next `round` first.")
+            raise Refusal(
+                f"{decision.name(who)} has defended this round.",
+                advise("Begin the next round first", next_steps.NEXT_ROUND),
+                field="name",
+                about=[state.named(who)],
+            )
         trait = max(state.words("combat.resilience"), key=lambda trait: rating(state, who, trait))
         dice = rating(state, who, trait)
         if self.full:
             begin_action(decision, who)
-            _give_turn(decision, who, "a full defense")
+            _give_up_turn(decision, who, "a full defense", "full")
             dice *= state.number("combat.full_defense")
         pools.quote(decision, who, trait, dice)
         throw = pools.throw(decision, who, "defense", dice)
@@ -158,20 +198,28 @@ class Recover(Modifiers):
     def decide(self, decision: StorypathDecision) -> None:
         state, who = decision.state, self.name
         if self.helping:
+            helping = suggest(
+                "roll", name=state.named(who), pool=self.pool, helping=state.named(self.helping)
+            )
             raise Refusal(
-                "A helper's successes go to the leader and clear nothing. Use `roll` with --helping."
+                "A helper's successes go to the leader and clear nothing.",
+                advise("Help with an ordinary roll", helping.labelled("Roll to help")),
+                field="helping",
             )
         begin_action(decision, who)
         fight = state.fight(who)
         if not (lowest := next(iter(clearable(fight)), "")):
             raise Refusal(
-                f"{decision.name(who)} holds no Complication that can be recovered from. `show` lists them."
+                f"{decision.name(who)} holds no Complication that can be recovered from.",
+                advise("The sheet lists their Complications", next_steps.show(state, who)),
+                field="name",
+                about=[state.named(who)],
             )
         # Outside counted rounds there is no turn to give up.
         if self.only and state.scene.round:
-            _give_turn(decision, who, "recovering")
-        bonus = state.number("combat.recover_only") * self.only
-        if self.make(decision, who, self.pool, fight.complications[lowest].level, bonus=bonus):
+            _give_up_turn(decision, who, "recovering", "only")
+        bonus = state.number("combat.recover_only") if self.only else 0
+        if self.roll_pool(decision, who, self.pool, fight.complications[lowest].level, bonus=bonus):
             emit_all(decision, clear(state, who, lowest))
 
 
@@ -189,23 +237,33 @@ class Ready(Command):
         state, who = decision.state, self.name
         check_free(state, who)
         weapon = own_weapon(state, who, self.weapon)
-        if (roll := state.fight(who).open) and any(it.item == weapon for it in roll.facing.values()):
-            # The last action has yet to cost them this weapon.
+        facing = roll.facing if (roll := state.fight(who).open) else {}
+        at_risk = [
+            next_steps.buy_off(state, who, key, it.level) for key, it in facing.items() if it.item == weapon
+        ]
+        if at_risk:
+            # Closing the open roll makes them drop or lose this weapon, so that has to happen first.
             begin_action(decision, who)
             if weapon not in state.sheets[who].weapons:
                 raise Refusal(
-                    f"{decision.name(who)} loses {weapon} as the last roll closes. `buyoff` keeps it."
+                    f"{decision.name(who)} loses {weapon} as the last roll closes.",
+                    advise("Buy off the Complication to keep it", *at_risk),
+                    field="weapon",
+                    about=[state.named(who)],
                 )
         now = state.sheets[who].weapons[weapon].state
         if now in ("ready", "sundered"):
-            raise Refusal(
-                f"{decision.name(who)}'s {weapon} is {now}. {REMEDIES.get(now, '`attack` with it.')}"
-            )
+            raise weapon_refusal(state, who, weapon)
         if state.fight(who).grappling:
-            raise Refusal(f"{decision.name(who)} is in a grapple and can only wrestle. Break free first.")
+            raise Refusal(
+                f"{decision.name(who)} is in a grapple and can only wrestle.",
+                "Break free first.",
+                field="name",
+                about=[state.named(who)],
+            )
         decision.emit(ActionTaken(who=who, deed=f"ready {weapon}"))
         decision.emit(WeaponReadied(who=who, weapon=weapon))
         for key, complication in list(state.fight(who).complications.items()):
-            # One with no consequence of its own burdens a roll, so it waits for one.
+            # A Complication with no consequence only matters to a roll, so it stays until there is one.
             if complication.consequence and not complication.lasting:
                 emit_all(decision, suffer(state, who, key))

@@ -8,10 +8,12 @@ from ledger.event import Event
 from ledger.grammar import Label, WhoArg, arg
 from ledger.names import Names, pick
 from ledger.storypath.characters.weapons import WeaponReadied, weapons_that_are
-from ledger.storypath.derived import check_able, rating
+from ledger.storypath.checks import check_able
+from ledger.storypath.derived import rating
 from ledger.storypath.events import CharacterEvent, StorypathDecision
 from ledger.storypath.rolls import pools
-from ledger.storypath.rolls.successes import close, close_all, successes
+from ledger.storypath.rolls.open_rolls import successes
+from ledger.storypath.rolls.successes import close, close_all
 from ledger.storypath.state import Fight, Scene, Stance, StorypathState
 
 
@@ -56,7 +58,7 @@ class RoundBegan(Event):
     number: int
 
     def apply(self, state: StorypathState) -> None:
-        _turn_to(state, self.number)
+        _start_round(state, self.number)
 
     def tell(self, names: Names) -> str:
         return f"Round {self.number} begins"
@@ -66,17 +68,18 @@ class RoundsEnded(Event):
     kind = "rounds_ended"
 
     def apply(self, state: StorypathState) -> None:
-        _turn_to(state, 0)
+        _start_round(state, 0)
 
     def tell(self, names: Names) -> str:
         return "The round ends, and rounds are no longer counted"
 
 
-def _turn_to(state: StorypathState, number: int) -> None:
+def _start_round(state: StorypathState, number: int) -> None:
     state.scene.round = number
     for sheet in state.sheets.values():
         sheet.fight.stance = Stance()
-        sheet.fight.cover *= sheet.fight.cover_lasts
+        if not sheet.fight.cover_lasts:
+            sheet.fight.cover = 0
 
 
 class SceneBegan(Event):
@@ -94,7 +97,7 @@ class SceneBegan(Event):
                 weapon.state = "ready"
 
     def tell(self, names: Names) -> str:
-        return f"Scene {self.number} begins" + f": {self.title}" * bool(self.title)
+        return f"Scene {self.number} begins: {self.title}" if self.title else f"Scene {self.number} begins"
 
     def without_cause(self) -> Event:
         return self.model_copy(update={"title": ""})
@@ -102,15 +105,17 @@ class SceneBegan(Event):
 
 def _rounds_played(state: StorypathState) -> int:
     """A fight may begin without initiative, and its first blows are then round 1."""
-    return state.scene.round or any(sheet.fight.stance != Stance() for sheet in state.sheets.values())
+    if state.scene.round:
+        return state.scene.round
+    return 1 if any(sheet.fight.stance != Stance() for sheet in state.sheets.values()) else 0
 
 
-def _end_round(decision: StorypathDecision, next_: RoundBegan | RoundsEnded) -> None:
+def _end_round(decision: StorypathDecision, ending: RoundBegan | RoundsEnded) -> None:
     for who, sheet in decision.state.sheets.items():
         close(decision, who, guard=True)
         if sheet.fight.open and sheet.fight.open.verb == "full-defense":
             close(decision, who)
-    decision.emit(next_)
+    decision.emit(ending)
     for who in decision.state.sheets:
         for weapon in weapons_that_are(decision.state, who, "loading"):
             decision.emit(WeaponReadied(who=who, weapon=weapon))
@@ -132,7 +137,7 @@ class Initiative(Command):
         if not state.scene.round:
             decision.emit(RoundsCounted())
         for who in self.who:
-            check_able(state, who)
+            check_able(state, who, "who")
             dice = sum(rating(state, who, trait) for trait in traits)
             with decision.separately():
                 pools.quote(decision, who, "initiative", dice)
@@ -173,7 +178,7 @@ class NewScene(Command):
 
 
 class Passing(clock.Passing):
-    """In a fight, a turn of the clock is a round. Time told in other units is a lull."""
+    """In a fight, a turn of the clock is a round. Time given in other units stops the counting of rounds."""
 
     def pass_time(self, decision: StorypathDecision, seconds: int, turn: int) -> None:
         played, length = _rounds_played(decision.state), decision.state.number("clock.turn")

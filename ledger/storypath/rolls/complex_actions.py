@@ -4,11 +4,13 @@ from typing import Annotated
 
 from pydantic import Field
 
+from ledger.advice import TO_FILL, advise, retry, suggest
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.grammar import Amount, Label, Who, arg, opt
-from ledger.names import listed
-from ledger.storypath.derived import can_act, check_alive
+from ledger.storypath import next_steps
+from ledger.storypath.checks import check_alive
+from ledger.storypath.derived import can_act
 from ledger.storypath.events import StorypathDecision
 from ledger.storypath.rolls import momentum
 from ledger.storypath.rolls.milestones import (
@@ -24,28 +26,46 @@ from ledger.storypath.rolls.milestones import (
 from ledger.storypath.state import ACTION, StorypathState
 
 
-def side_of(state: StorypathState, action: str, who: str) -> int:
-    """In a contest someone has to be named."""
+def side_of(state: StorypathState, action: str, who: str, field: str = "name") -> int:
+    """The index of the side that `who` is on. Only an action with one side lets `who` be empty."""
     sides = state.actions[action].sides
     for index, side in enumerate(sides):
         if who in side.members or (len(sides) == 1 and not (who and side.members)):
             return index
-    members = listed((state.name_of(member) for side in sides for member in side.members), "or")
-    fault = f"{state.name_of(who)} has no part in" if who else "There are several sides in"
-    raise Refusal(f"{fault} {state.name_of(action)}. Name {members}.")
+    title = state.named(action)
+    members = [state.named(member) for side in sides for member in side.members]
+    advice = advise(
+        "Choose someone who takes part", *(retry(**{field: it}).labelled(it.name) for it in members)
+    )
+    if not who:
+        raise Refusal(f"There are several sides in {title.name}.", advice, field=field, about=[title])
+    raise Refusal(
+        f"{state.name_of(who)} has no part in {title.name}.",
+        advice,
+        field=field,
+        about=[state.named(who), title],
+    )
 
 
-def check_open(state: StorypathState, action: str) -> None:
+def check_open(state: StorypathState, action: str, field: str) -> None:
     if (outcome := state.actions[action].state) != "open":
-        raise Refusal(f"{state.name_of(action)} is over: it was {outcome}. `action start` begins another.")
-
-
-def check_roller(state: StorypathState, action: str, who: str) -> None:
-    check_open(state, action)
-    if state.actions[action].sides[side_of(state, action, who)].exhausted:
+        start = suggest("action start", action=TO_FILL, milestones=TO_FILL).labelled("Start a complex action")
         raise Refusal(
-            f"{state.name_of(who)}'s side has used all its intervals in {state.name_of(action)}.\n"
-            "`action extend` buys another with Momentum."
+            f"{state.name_of(action)} is over: it was {outcome}.",
+            advise("Begin another", start),
+            field=field,
+            about=[state.named(action)],
+        )
+
+
+def check_interval_left(state: StorypathState, action: str, who: str, field: str = "name") -> None:
+    """Refuse unless `who` is on a side that can still roll. `field` is the field that named them."""
+    if state.actions[action].sides[side_of(state, action, who, field)].exhausted:
+        raise Refusal(
+            f"{state.name_of(who)}'s side has used all its intervals in {state.name_of(action)}.",
+            advise("Momentum buys another", next_steps.extend(state, action, who)),
+            field=field,
+            about=[state.named(who), state.named(action)],
         )
 
 
@@ -71,10 +91,11 @@ def count_roll(decision: StorypathDecision, action: str, who: str, success: bool
         )
         if all(member in side.rolled for member in present):
             decision.emit(IntervalEnded(who=action, side=index))
-    conclude(decision, action)
+    end_if_decided(decision, action)
 
 
-def conclude(decision: StorypathDecision, who: str) -> None:
+def end_if_decided(decision: StorypathDecision, who: str) -> None:
+    """End the action `who` if a side has reached the goal, or every side has run out of intervals."""
     action = decision.state.actions[who]
     best = max(side.milestones for side in action.sides)
     leaders = [index for index, side in enumerate(action.sides) if side.milestones == best]
@@ -110,9 +131,14 @@ class StartAction(Command):
         decision.resolver.check_new(self.action)
         members = [who for side in self.sides for who in side]
         for who in members:
-            check_alive(decision.state, who)
+            check_alive(decision.state, who, "sides")
             if members.count(who) > 1:
-                raise Refusal(f"{decision.name(who)} cannot be on two sides. Name them in one --side.")
+                raise Refusal(
+                    f"{decision.name(who)} cannot be on two sides.",
+                    "Name them on one side only.",
+                    field="sides",
+                    about=[decision.state.named(who)],
+                )
         decision.emit(
             ActionStarted(
                 who=decision.new_id(),
@@ -125,7 +151,7 @@ class StartAction(Command):
 
 
 class ActionCommand(Command):
-    """The Storyguide's word on one side of an action."""
+    """The base of the commands that change one side of an open action without a roll."""
 
     section = "Complex actions"
 
@@ -133,11 +159,11 @@ class ActionCommand(Command):
     name: Annotated[str, arg("NAME", refers="character")] = ""
 
     def decide(self, decision: StorypathDecision) -> None:
-        check_open(decision.state, self.action)
-        self.rule(decision)
-        conclude(decision, self.action)
+        check_open(decision.state, self.action, "action")
+        self.change(decision)
+        end_if_decided(decision, self.action)
 
-    def rule(self, decision: StorypathDecision) -> None:
+    def change(self, decision: StorypathDecision) -> None:
         raise NotImplementedError
 
     def side(self, decision: StorypathDecision) -> int:
@@ -150,7 +176,7 @@ class Grant(ActionCommand):
     verb = "action grant"
     example = 'action grant "Forge the Key" --note "a gift of star iron"'
 
-    def rule(self, decision: StorypathDecision) -> None:
+    def change(self, decision: StorypathDecision) -> None:
         decision.emit(MilestoneReached(who=self.action, side=self.side(decision), by=self.name, granted=True))
 
 
@@ -160,10 +186,16 @@ class Lose(ActionCommand):
     verb = "action lose"
     example = 'action lose "Forge the Key" --note "the mould cracks"'
 
-    def rule(self, decision: StorypathDecision) -> None:
+    def change(self, decision: StorypathDecision) -> None:
         if not decision.state.actions[self.action].sides[self.side(decision)].milestones:
+            action = decision.state.named(self.action)
+            side = {"name": decision.state.named(self.name)} if self.name else {}
+            skip = suggest("action skip", action=action, **side).labelled("Skip an interval")
             raise Refusal(
-                f"There is no Milestone to lose in {decision.name(self.action)}. `action skip` costs time."
+                f"There is no Milestone to lose in {action.name}.",
+                advise("A setback can cost time instead", skip),
+                field="action",
+                about=[action],
             )
         decision.emit(MilestoneLost(who=self.action, side=self.side(decision), by=self.name))
 
@@ -174,9 +206,9 @@ class Skip(ActionCommand):
     verb = "action skip"
     example = 'action skip "Forge the Key" --note "the forge goes cold"'
 
-    def rule(self, decision: StorypathDecision) -> None:
+    def change(self, decision: StorypathDecision) -> None:
         if self.name:
-            check_roller(decision.state, self.action, self.name)
+            check_interval_left(decision.state, self.action, self.name)
         decision.emit(IntervalEnded(who=self.action, side=self.side(decision), by=self.name, skipped=True))
 
 
@@ -186,14 +218,24 @@ class Extend(ActionCommand):
     verb = "action extend"
     example = 'action extend "Forge the Key"'
 
-    def rule(self, decision: StorypathDecision) -> None:
-        sides, title = decision.state.actions[self.action].sides, decision.name(self.action)
+    def change(self, decision: StorypathDecision) -> None:
+        sides, action = decision.state.actions[self.action].sides, decision.state.named(self.action)
         if sides[0].allowed is None:
-            raise Refusal(f"{title} has no limit on its intervals, so there is none to buy. Keep rolling.")
+            raise Refusal(
+                f"{action.name} has no limit on its intervals, so there is none to buy.",
+                "Keep rolling.",
+                field="action",
+                about=[action],
+            )
         extended = [self.side(decision)] if self.name else range(len(sides))
         members = [who for index in extended for who in sides[index].members]
         if members and all(decision.state.roster[who].npc for who in members):
-            raise Refusal("Momentum belongs to the players. Name a side with a player character on it.")
+            raise Refusal(
+                "Momentum belongs to the players.",
+                "Choose a side with a player character on it.",
+                field="name",
+                about=[action],
+            )
         momentum.spend(decision, decision.state.number("momentum.interval"), "interval", "one more interval")
         for index in extended:
             by = self.name or (sides[index].members[0] if len(sides) > 1 else "")

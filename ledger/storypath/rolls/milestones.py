@@ -33,13 +33,12 @@ class ActionStarted(ActionEvent):
     def tell(self, names: Names) -> str:
         limit = f" in {counted(self.intervals, 'interval')}" if self.intervals else ""
         sides = " against ".join(listed(names[member] for member in side) for side in self.sides)
-        return f"{self.name} begins: {counted(self.milestones, 'Milestone')}{limit}" + f", {sides}" * bool(
-            sides
-        )
+        text = f"{self.name} begins: {counted(self.milestones, 'Milestone')}{limit}"
+        return f"{text}, {sides}" if sides else text
 
 
 class Progress(ActionEvent):
-    """`side` counts the action's sides from 0. `by` stands for that side in the telling."""
+    """`side` counts the action's sides from 0. `by` is the member whose name is shown for that side."""
 
     side: int = 0
     by: str = ""
@@ -47,11 +46,12 @@ class Progress(ActionEvent):
     def involves(self) -> tuple[str, ...]:
         return (self.who, self.by) if self.by else (self.who,)
 
-    def of(self, state: StorypathState) -> Side:
+    def side_in(self, state: StorypathState) -> Side:
         return state.actions[self.who].sides[self.side]
 
-    def told(self, names: Names, what: str) -> str:
-        return f"{names[self.who]}: {what}" + f" ({names[self.by]})" * bool(self.by)
+    def describe(self, names: Names, what: str) -> str:
+        text = f"{names[self.who]}: {what}"
+        return f"{text} ({names[self.by]})" if self.by else text
 
 
 class MilestoneReached(Progress):
@@ -60,13 +60,13 @@ class MilestoneReached(Progress):
     granted: bool = False
 
     def apply(self, state: StorypathState) -> None:
-        side = self.of(state)
+        side = self.side_in(state)
         side.milestones += 1
         if self.by and self.by not in side.earners:
             side.earners.append(self.by)
 
     def tell(self, names: Names) -> str:
-        return self.told(names, f"a Milestone is {'granted' if self.granted else 'reached'}")
+        return self.describe(names, f"a Milestone is {'granted' if self.granted else 'reached'}")
 
     def tone(self) -> str:
         return "good"
@@ -76,10 +76,10 @@ class MilestoneLost(Progress):
     kind = "milestone_lost"
 
     def apply(self, state: StorypathState) -> None:
-        self.of(state).milestones -= 1
+        self.side_in(state).milestones -= 1
 
     def tell(self, names: Names) -> str:
-        return self.told(names, "a Milestone is lost")
+        return self.describe(names, "a Milestone is lost")
 
     def tone(self) -> str:
         return "bad"
@@ -89,7 +89,7 @@ class IntervalJoined(Progress):
     kind = "interval_joined"
 
     def apply(self, state: StorypathState) -> None:
-        self.of(state).rolled.append(self.by)
+        self.side_in(state).rolled.append(self.by)
 
 
 class IntervalEnded(Progress):
@@ -98,19 +98,19 @@ class IntervalEnded(Progress):
     skipped: bool = False
 
     def apply(self, state: StorypathState) -> None:
-        side = self.of(state)
+        side = self.side_in(state)
         side.used += 1
         side.rolled = []
 
     def tell(self, names: Names) -> str:
-        return self.told(names, "an interval is skipped") if self.skipped else ""
+        return self.describe(names, "an interval is skipped") if self.skipped else ""
 
 
 class RolledTooLate(Progress):
     kind = "rolled_too_late"
 
     def tell(self, names: Names) -> str:
-        return self.told(names, "rolling again ends the last interval, so this roll earns no Milestone")
+        return self.describe(names, "rolling again ends the last interval, so this roll earns no Milestone")
 
     def tone(self) -> str:
         return "warn"
@@ -120,11 +120,11 @@ class IntervalBought(Progress):
     kind = "interval_bought"
 
     def apply(self, state: StorypathState) -> None:
-        side = self.of(state)
+        side = self.side_in(state)
         side.allowed = (side.allowed or 0) + 1
 
     def tell(self, names: Names) -> str:
-        return self.told(names, "one more interval is allowed")
+        return self.describe(names, "one more interval is allowed")
 
 
 class ActionEnded(ActionEvent):
@@ -143,7 +143,7 @@ class ActionEnded(ActionEvent):
 
     def tell(self, names: Names) -> str:
         outcome = {"won": "is won", "tied": "ends in a tie", "failed": "fails: its intervals have run out"}
-        by = f" by {listed(names[who] for who in self.winners)}" * bool(self.winners)
+        by = f" by {listed(names[who] for who in self.winners)}" if self.winners else ""
         return f"{names[self.who]} {outcome[self.outcome]}{by}"
 
     def tone(self) -> str:

@@ -48,26 +48,30 @@ def gain(decision: StorypathDecision, amount: int, cause: str, reason: str) -> N
 
 
 def award_consolation(decision: StorypathDecision, who: str, specialty: bool, botch: bool) -> None:
-    """What a player character's failure earns."""
+    """Add the Momentum that a player character's failure earns."""
     if decision.state.roster[who].npc:
         return
     earned = {"failure": True, "specialty": specialty, "botch": botch}
     amount = sum(decision.state.number(f"momentum.{why}") for why, applies in earned.items() if applies)
-    reason = f"{decision.name(who)} {'botched' if botch else 'failed'}" + " with a Specialty" * specialty
+    reason = f"{decision.name(who)} {'botched' if botch else 'failed'}"
+    if specialty:
+        reason += " with a Specialty"
     gain(decision, amount, "botch" if botch else "failure", reason)
 
 
-def spend(decision: StorypathDecision, amount: int, cause: str, reason: str) -> None:
+def spend(decision: StorypathDecision, amount: int, cause: str, reason: str, field: str = "") -> None:
     if amount > decision.state.momentum:
         raise Refusal(
-            f"The pool holds {decision.state.momentum} Momentum, and {reason} would cost {amount}.\n"
-            "Player characters' failed rolls add to it."
+            f"The pool holds {decision.state.momentum} Momentum, and {reason} would cost {amount}.",
+            "Player characters' failed rolls add to it.",
+            field=field,
+            about=[decision.state.named(decision.state.pool)],
         )
     decision.move(f"{decision.state.pool}:momentum", f"sinks:{cause}", amount, cause, reason)
 
 
 def trim(decision: StorypathDecision) -> None:
-    """The pool shrinks with the party."""
+    """Drop any Momentum over the limit, which falls when a player character leaves."""
     if (excess := decision.state.momentum - capacity(decision.state)) > 0:
         decision.move(
             f"{decision.state.pool}:momentum", "losses:limit", excess, "limit", "the pool holds less now"
@@ -99,4 +103,4 @@ class SpendMomentum(Command):
     reason: Annotated[Text, arg("REASON")]
 
     def decide(self, decision: StorypathDecision) -> None:
-        spend(decision, self.amount, "spend", self.reason)
+        spend(decision, self.amount, "spend", self.reason, "amount")

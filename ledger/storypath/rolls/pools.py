@@ -35,7 +35,9 @@ def skill_and_attribute(state: StorypathState, text: str) -> tuple[str, str]:
                 continue
         for part in parts:
             pick(part, [*skills, *attributes], "Skill or Attribute")
-    raise Refusal(f'A pool is one Skill and one Attribute, such as Athletics+Dexterity, not "{text}".')
+    raise Refusal(
+        f'A pool is one Skill and one Attribute, such as Athletics+Dexterity, not "{text}".', field="pool"
+    )
 
 
 def target_number(state: StorypathState, who: str) -> int:
@@ -45,13 +47,16 @@ def target_number(state: StorypathState, who: str) -> int:
 def quote(
     decision: StorypathDecision, who: str, label: str, dice: int, difficulty: int = 1, enhancement: int = 0
 ) -> None:
+    """State the pool and its odds before it is rolled."""
     target = target_number(decision.state, who)
     needed = max(1, difficulty - enhancement) if difficulty else 0
     chance = odds(dice, target, decision.state.number("roll.again"), needed)
     terms = [f"{counted(dice, 'die', 'dice')} at {target}+"]
-    terms += [f"{enhancement} Enhancement"] * bool(enhancement)
-    terms += [f"needs {counted(difficulty, 'success', 'successes')}"]
-    terms += [f"{chance:.0%} to succeed"] if chance is not None else []
+    if enhancement:
+        terms.append(f"{enhancement} Enhancement")
+    terms.append(f"needs {counted(difficulty, 'success', 'successes')}")
+    if chance is not None:
+        terms.append(f"{chance:.0%} to succeed")
     decision.quote(
         f"{decision.name(who)}: {label}, {', '.join(terms)}",
         who=who,
@@ -66,13 +71,18 @@ def quote(
 def throw(decision: StorypathDecision, who: str, label: str, dice: int) -> RolledDice:
     """The dice that high faces add come after the whole pool."""
     if dice > LARGEST_POOL:
-        raise Refusal(f"A pool holds at most {LARGEST_POOL:,} dice, not {dice:,}. Use fewer.")
+        raise Refusal(
+            f"A pool holds at most {LARGEST_POOL:,} dice, not {dice:,}.",
+            "Use fewer.",
+            about=[decision.state.named(who)],
+        )
     again = decision.state.number("roll.again")
     faces: list[int] = []
     due = dice
     while len(faces) < due:
         faces.append(decision.roll(10, label if len(faces) < dice else f"{label}, added die", who))
-        due += faces[-1] >= again
+        if faces[-1] >= again:
+            due += 1
     return RolledDice(tuple(faces), target_number(decision.state, who))
 
 
@@ -81,14 +91,20 @@ def odds(dice: int, target: int, again: int, needed: int) -> float | None:
     """The exact chance of at least `needed` successes."""
     if needed > ODDS_LIMIT or dice > ODDS_LIMIT:
         return None
-    chains = [max(0, 11 - max(again, target)) / 10, max(0, target - again) / 10]
-    stops = [max(0, again - target) / 10, (min(target, again) - 1) / 10]
-    # one[k]: the chance that one die, with all that it adds, gives exactly k.
-    one: list[float] = []
+    # The chances of the four things that one face can do.
+    hit_and_again = max(0, 11 - max(again, target)) / 10
+    miss_and_again = max(0, target - again) / 10
+    hit_and_stop = max(0, again - target) / 10
+    miss_and_stop = (min(target, again) - 1) / 10
+    # one_die[k]: the chance that one die, with all that it adds, gives exactly k successes.
+    one_die: list[float] = []
     for k in range(needed):
-        fresh = stops[1] if k == 0 else chains[0] * one[-1] + stops[0] * (k == 1)
-        one.append(fresh / (1 - chains[1]))
-    short = [float(k == 0) for k in range(needed)]
+        chance = miss_and_stop if k == 0 else hit_and_again * one_die[-1]
+        if k == 1:
+            chance += hit_and_stop
+        one_die.append(chance / (1 - miss_and_again))
+    # too_few[k]: the chance that the dice so far give exactly k successes.
+    too_few = [1.0 if k == 0 else 0.0 for k in range(needed)]
     for _ in range(dice):
-        short = [sum(short[i] * one[k - i] for i in range(k + 1)) for k in range(needed)]
-    return round(max(0.0, 1 - sum(short)), 6)
+        too_few = [sum(too_few[i] * one_die[k - i] for i in range(k + 1)) for k in range(needed)]
+    return round(max(0.0, 1 - sum(too_few)), 6)

@@ -2,17 +2,21 @@
 
 from typing import Annotated, Any
 
+from ledger.advice import TO_FILL, advise, retry
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.grammar import Label, NameArg, arg, opt
 from ledger.names import counted, same
+from ledger.storypath import next_steps
 from ledger.storypath.characters.complications import ComplicationFaced
 from ledger.storypath.characters.editing import Labels, SmallNumber, name_and_number
 from ledger.storypath.characters.enhancement import usable_enhancement
-from ledger.storypath.derived import can_act, check_able, check_alive, held_complications, rating
+from ledger.storypath.checks import check_able, check_alive
+from ledger.storypath.derived import can_act, held_complications, rating
 from ledger.storypath.events import StorypathDecision, emit_all
 from ledger.storypath.rolls import complex_actions, momentum, pools
-from ledger.storypath.rolls.successes import PoolRolled, apply_outcome, close_all
+from ledger.storypath.rolls.open_rolls import PoolRolled
+from ledger.storypath.rolls.successes import apply_outcome, close_all
 from ledger.storypath.state import ACTION, StorypathState
 
 PoolArg = Annotated[Label, arg("Skill+Attribute", refers="pool-of-dice")]
@@ -20,19 +24,34 @@ HIGHEST_COMPLICATION = 1000
 
 
 def check_free(state: StorypathState, who: str) -> None:
+    """Refuse someone who cannot act, or who has given up this turn."""
     check_able(state, who)
-    if deed := state.fight(who).stance.committed:
-        raise Refusal(f"{state.name_of(who)} has given this turn to {deed}. Begin the next `round` first.")
+    if activity := state.fight(who).stance.committed:
+        raise Refusal(
+            f"{state.name_of(who)} has given this turn to {activity}.",
+            advise("Begin the next round first", next_steps.NEXT_ROUND),
+            field="name",
+            about=[state.named(who)],
+        )
 
 
 def begin_action(decision: StorypathDecision, who: str) -> None:
     """A new action closes the last, and what follows from that may leave them unable to take it."""
-    check_free(decision.state, who)
+    state = decision.state
+    check_free(state, who)
+    facing = dict(roll.facing) if (roll := state.fight(who).open) else {}
     close_all(decision, who)
-    if not can_act(decision.state, who):
+    if not can_act(state, who):
+        buyoffs = [
+            next_steps.buy_off(state, who, key, it.level)
+            for key, it in facing.items()
+            if it.consequence == "injury"
+        ]
         raise Refusal(
-            f"Closing the last roll would leave {decision.name(who)} Taken Out, so this one cannot be made.\n"
-            "Buy off the Complication, or close that roll with `done`."
+            f"Closing the last roll would leave {decision.name(who)} Taken Out, so this one cannot be made.",
+            advise("Buy off the Complication, or close that roll", *buyoffs, next_steps.done(state, who)),
+            field="name",
+            about=[state.named(who)],
         )
 
 
@@ -50,7 +69,7 @@ class Modifiers(Command):
     toward: Annotated[str, opt("The complex action that a success advances.", "ACTION", refers=ACTION)] = ""
     helping: Annotated[str, opt("Give every success to this leader.", "NAME", refers="character")] = ""
 
-    def make(
+    def roll_pool(
         self,
         decision: StorypathDecision,
         who: str,
@@ -58,29 +77,33 @@ class Modifiers(Command):
         usual: int,
         other: str = "",
         bonus: int = 0,
-        **facts: Any,
+        **event_fields: Any,
     ) -> bool:
-        """Roll against the `usual` Difficulty and say whether it succeeded. `facts` go to the event."""
+        """Roll against the `usual` Difficulty and say whether it succeeded."""
         state = decision.state
         traits = pools.skill_and_attribute(state, pool)
         self._check(decision, who)
         difficulty = usual if self.difficulty is None else self.difficulty
-        difficulty += state.fight(other).difficult if other not in ("", who) else 0
-        difficulty *= not self.helping
+        if other not in ("", who):
+            difficulty += state.fight(other).difficult
+        needed = difficulty
+        if self.helping:
+            # A helper pays no Difficulty, but has to roll a success to give.
+            difficulty, needed = 0, 1
         boosts = usable_enhancement(state, who, traits, other if self.verb == "attack" else "")
         enhancement = self.enhancement + bonus + sum(boost.amount for boost in boosts)
         dice = sum(rating(state, who, trait) for trait in traits) + self._bought_dice(decision, who)
         complications = self._complications(decision, who)
-        pools.quote(decision, who, "+".join(traits), dice, difficulty or bool(self.helping), enhancement)
+        pools.quote(decision, who, "+".join(traits), dice, needed, enhancement)
         throw = pools.throw(decision, who, "+".join(traits), dice)
         successes = throw.hits + enhancement if throw.hits else 0
         botch = not throw.hits and 1 in throw.faces
-        success = successes >= (difficulty or bool(self.helping)) and not botch
+        success = successes >= needed and not botch
         emit_all(decision, boosts)
         decision.emit(
             PoolRolled(
                 **self.model_dump(include={"path", "specialty", "toward", "helping"}),
-                **facts,
+                **event_fields,
                 who=who,
                 other=other,
                 entry=decision.number,
@@ -107,34 +130,47 @@ class Modifiers(Command):
     def _check(self, decision: StorypathDecision, who: str) -> None:
         if self.helping == who:
             raise Refusal(
-                f"{decision.name(who)} cannot help their own roll. Name the leader after --helping."
+                f"{decision.name(who)} cannot help their own roll.",
+                advise("Choose whom they help", retry(helping=TO_FILL).labelled("Choose the leader")),
+                field="helping",
+                about=[decision.state.named(who)],
             )
         if self.helping:
-            check_able(decision.state, self.helping)
+            check_able(decision.state, self.helping, "helping")
         if self.toward:
-            complex_actions.check_roller(decision.state, self.toward, self.helping or who)
+            complex_actions.check_open(decision.state, self.toward, "toward")
+            field = "helping" if self.helping else "name"
+            complex_actions.check_interval_left(decision.state, self.toward, self.helping or who, field)
 
     def _bought_dice(self, decision: StorypathDecision, who: str) -> int:
         if self.momentum and decision.state.roster[who].npc:
             raise Refusal(
-                f"Momentum belongs to the players, and {decision.name(who)} is an NPC. Leave --momentum out."
+                f"Momentum belongs to the players, and {decision.name(who)} is an NPC.",
+                advise("Roll without it", retry(momentum=None).labelled("Roll without Momentum")),
+                field="momentum",
+                about=[decision.state.named(who)],
             )
         price = self.momentum * decision.state.number("momentum.die")
-        momentum.spend(
-            decision, price, "dice", f"{counted(self.momentum, 'die', 'dice')} for {decision.name(who)}"
-        )
+        reason = f"{counted(self.momentum, 'die', 'dice')} for {decision.name(who)}"
+        momentum.spend(decision, price, "dice", reason, "momentum")
         return self.momentum
 
     def _complications(self, decision: StorypathDecision, who: str) -> list[ComplicationFaced]:
         taken = list(held_complications(decision.state.fight(who)))
         faced = []
         for text in self.complications:
-            key, level = name_and_number(text, "Alarm=2")
+            key, level = name_and_number(text, "Alarm=2", "complications")
             if not 1 <= level <= HIGHEST_COMPLICATION:
-                raise Refusal(f"A Complication is from 1 to {HIGHEST_COMPLICATION:,}, not {level}.")
+                raise Refusal(
+                    f"A Complication is from 1 to {HIGHEST_COMPLICATION:,}, not {level}.",
+                    field="complications",
+                )
             if same(key, taken):
                 raise Refusal(
-                    f'{decision.name(who)} already faces "{key}". Give this Complication another name.'
+                    f'{decision.name(who)} already faces "{key}".',
+                    "Give this Complication another name.",
+                    field="complications",
+                    about=[decision.state.named(who)],
                 )
             taken.append(key)
             faced.append(ComplicationFaced(who=who, key=key, level=level))
@@ -168,5 +204,5 @@ class Roll(Modifiers):
     def decide(self, decision: StorypathDecision) -> None:
         begin_action(decision, self.name)
         if self.target:
-            check_alive(decision.state, self.target)
-        self.make(decision, self.name, self.pool, decision.state.number("roll.difficulty"), self.target)
+            check_alive(decision.state, self.target, "target")
+        self.roll_pool(decision, self.name, self.pool, decision.state.number("roll.difficulty"), self.target)

@@ -3,17 +3,21 @@
 from collections.abc import Callable, Iterator
 from typing import Annotated, NamedTuple
 
+from ledger.advice import TO_FILL, advise, retry
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.grammar import Count, Label, NameArg, arg, opt
 from ledger.names import Names, listed, pick
-from ledger.storypath.characters.complications import capitalized
-from ledger.storypath.derived import can_act, check_able, open_rolls
+from ledger.storypath import next_steps
+from ledger.storypath.checks import check_able
+from ledger.storypath.derived import can_act, open_rolls
 from ledger.storypath.events import StorypathDecision
-from ledger.storypath.rolls.successes import OpenRollEvent, cannot_pay, emit_purchase, successes
-from ledger.storypath.state import Fight, OpenRoll, StorypathState
+from ledger.storypath.rolls.open_rolls import OpenRollEvent, successes
+from ledger.storypath.rolls.successes import cannot_pay, emit_purchase
+from ledger.storypath.state import Fight, OpenRoll, StorypathState, capitalized
 from ledger.storypath.stunts import damage, defensive, general, grappling, ranged, tactics
-from ledger.storypath.stunts.table import ChoiceNeeded, PricedEffect, Purchase, Stunt, find_stunt, stunt_table
+from ledger.storypath.stunts.purchase import ChoiceNeeded, PricedEffect, Purchase
+from ledger.storypath.stunts.table import Stunt, find_stunt, stunt_table
 
 EFFECTS: dict[str, Callable[[Purchase], PricedEffect]] = {
     effect.__name__.replace("_", "-"): effect
@@ -59,8 +63,8 @@ class StuntBought(OpenRollEvent):
         roll.wounded |= self.wounds
 
     def tell(self, names: Names) -> str:
-        variant = f" ({self.variant})" * bool(self.variant)
-        armor = f" and {self.armor} for soft armor" * bool(self.armor)
+        variant = f" ({self.variant})" if self.variant else ""
+        armor = f" and {self.armor} for soft armor" if self.armor else ""
         return f"{names[self.who]} buys {self.stunt}{variant} for {successes(self.cost)}{armor}"
 
 
@@ -84,41 +88,62 @@ def occasions(fight: Fight, roll: OpenRoll) -> tuple[str, ...]:
 
 
 def _paying_roll(state: StorypathState, who: str, stunt: Stunt) -> OpenRoll:
+    """Of the open rolls that can buy the stunt, the one with the most successes left."""
     fight, name = state.fight(who), state.name_of(who)
     rolls = open_rolls(fight)
     if fitting := [roll for roll in rolls if any(it in stunt.on for it in occasions(fight, roll))]:
         return max(fitting, key=lambda roll: roll.unspent)
     wanted = listed((OCCASION_NAMES[occasion] for occasion in stunt.on), "or") or "no roll at this table"
     if not rolls:
-        raise Refusal(f"{name} has no roll open. {stunt.name} is bought after {wanted}.")
+        raise Refusal(
+            f"{name} has no roll open.",
+            f"{stunt.name} is bought after {wanted}.",
+            field="name",
+            about=[state.named(who)],
+        )
+    made = OCCASION_NAMES[occasions(fight, rolls[0])[0]]
     raise Refusal(
-        f"{stunt.name} is bought on {wanted}, and {name} has made {OCCASION_NAMES[occasions(fight, rolls[0])[0]]}.\n"
-        "`stunt list NAME` shows what they can buy."
+        f"{stunt.name} is bought on {wanted}, and {name} has made {made}.",
+        advise("See what they can buy", next_steps.list_stunts(state, who)),
+        field="stunt",
+        about=[state.named(who)],
     )
 
 
-def _terms(purchase: Purchase) -> PricedEffect:
-    roll, stunt = purchase.roll, purchase.stunt
+def _priced_effect(purchase: Purchase) -> PricedEffect:
+    state, who, roll, stunt = purchase.state, purchase.who, purchase.roll, purchase.stunt
     if not roll.success:
-        raise Refusal(f"{purchase.name}'s roll failed, so it buys no stunt. Close it with `done`.")
+        raise purchase.refusal(
+            f"{purchase.name}'s roll failed, so it buys no stunt.",
+            advise("Close it", next_steps.done(state, who)),
+            field="name",
+        )
     if roll.helping:
-        raise Refusal(
-            f"{purchase.name} was helping, so every success goes to the leader, who buys the stunts."
+        raise purchase.refusal(
+            f"{purchase.name} was helping, so every success goes to the leader, who buys the stunts.",
+            field="name",
         )
     if roll.doomed_by and stunt.effect != "resolve":
-        raise Refusal(
-            f"{purchase.name}'s action fails unless {capitalized(roll.doomed_by)} is bought off. `buyoff` first."
+        buyoff = next_steps.buy_off(state, who, roll.doomed_by, roll.facing[roll.doomed_by].level)
+        raise purchase.refusal(
+            f"{purchase.name}'s action fails unless {capitalized(roll.doomed_by)} is bought off.",
+            advise("Do that first", buyoff),
         )
     if stunt.name in roll.bought and not stunt.repeats:
-        raise Refusal(
-            f"{stunt.name} can be bought once a roll, and {purchase.name} has. `undo` takes it back."
+        raise purchase.refusal(
+            f"{stunt.name} can be bought once a roll, and {purchase.name} has.",
+            advise("See what else they can buy", next_steps.list_stunts(state, who)),
         )
     if barred := [tag for tag in roll.tags if tag in stunt.barred]:
-        raise Refusal(f"{roll.weapon} is tagged {barred[0]}, which bars {stunt.name}. Buy another stunt.")
+        raise purchase.refusal(
+            f"{roll.weapon} is tagged {barred[0]}, which bars {stunt.name}.",
+            advise("Buy another stunt", next_steps.list_stunts(state, who)),
+        )
     return EFFECTS[stunt.effect](purchase)
 
 
 def offers(state: StorypathState, who: str) -> Iterator[Offer]:
+    """The stunts that the rules allow and the open successes can pay for."""
     fight = state.fight(who)
     if not can_act(state, who):
         return
@@ -137,14 +162,14 @@ def offers(state: StorypathState, who: str) -> Iterator[Offer]:
 
 def _least_price(purchase: Purchase) -> int:
     try:
-        terms = _terms(purchase)
+        priced = _priced_effect(purchase)
     except ChoiceNeeded:
         if purchase.stunt.effect != "last-shot":
             return purchase.stunt.cost
-        terms = damage.damage(purchase)
-    if terms.wounds and not terms.events:
+        priced = damage.damage(purchase)
+    if priced.wounds and not priced.events:
         raise Refusal("The target can be hurt no further.")
-    return terms.price + terms.armor
+    return priced.price + priced.armor
 
 
 class BuyStunt(Command):
@@ -175,43 +200,55 @@ class BuyStunt(Command):
         check_able(state, who)
         roll = _paying_roll(state, who, stunt)
         self._check_options(stunt, roll)
-        terms = _terms(
-            Purchase(
-                state,
-                who,
-                roll,
-                stunt,
-                self.number,
-                self.target,
-                self.weapon,
-                self.variant,
-                decision.note,
-                decision.number,
-            )
+        purchase = Purchase(
+            state,
+            who,
+            roll,
+            stunt,
+            number=self.number,
+            target=self.target,
+            weapon=self.weapon,
+            variant=self.variant,
+            note=decision.note,
+            entry=decision.number,
         )
-        if terms.price + terms.armor > roll.unspent:
-            what = stunt.name + f" ({terms.armor} of them for soft armor)" * bool(terms.armor)
-            raise cannot_pay(state, who, what, terms.price + terms.armor, roll)
+        priced = _priced_effect(purchase)
+        if priced.price + priced.armor > roll.unspent:
+            what = f"{stunt.name} ({priced.armor} of them for soft armor)" if priced.armor else stunt.name
+            armored = [state.named(purchase.opponent)] if priced.armor else []
+            raise cannot_pay(state, who, what, priced.price + priced.armor, roll, "stunt", armored)
         if stunt.narrated and not decision.note:
-            raise Refusal(f'{stunt.name} has to be narrated. Add --note "what happens in the scene".')
+            raise Refusal(
+                f"{stunt.name} has to be narrated.",
+                advise("Say what happens in the scene", retry(note=TO_FILL).labelled("Narrate it")),
+                field="note",
+            )
         bought = StuntBought(
             who=who,
             other=self.target or roll.target,
             guard=roll is state.fight(who).guard,
             stunt=stunt.name,
-            cost=terms.price,
-            armor=terms.armor,
-            level=terms.level,
-            wounds=terms.wounds,
-            variant=terms.variant or self.variant,
+            cost=priced.price,
+            armor=priced.armor,
+            level=priced.level,
+            wounds=priced.wounds,
+            variant=priced.variant or self.variant,
         )
-        emit_purchase(decision, who, [bought, *terms.events])
+        emit_purchase(decision, who, [bought, *priced.events])
 
     def _check_options(self, stunt: Stunt, roll: OpenRoll) -> None:
         if self.variant and stunt.effect not in (*WITH_VARIANTS, "story"):
-            raise Refusal(f"{stunt.name} has no variants. Leave --variant out.")
+            raise Refusal(
+                f"{stunt.name} has no variants.",
+                advise("Buy it as it is", retry(variant=None).labelled(stunt.label)),
+                field="variant",
+            )
         if self.weapon and stunt.effect not in WITH_WEAPONS:
             try:
                 pick(self.weapon, [roll.weapon], "weapon")
             except Refusal:
-                raise Refusal(f"{stunt.name} uses the weapon of the attack. Leave --weapon out.") from None
+                raise Refusal(
+                    f"{stunt.name} uses the weapon of the attack.",
+                    advise("Buy it with that one", retry(weapon=None).labelled(stunt.label)),
+                    field="weapon",
+                ) from None

@@ -1,14 +1,15 @@
 """The stunts that injure, and those that change the nature of the blow."""
 
-from ledger.errors import Refusal
+from ledger.advice import TO_FILL, advise, retry, suggest
 from ledger.event import Event
 from ledger.names import Names
+from ledger.storypath import next_steps
 from ledger.storypath.characters.injuries import injure
 from ledger.storypath.derived import soft_armor
 from ledger.storypath.events import CharacterEvent
-from ledger.storypath.rolls.successes import OpenRollEvent
-from ledger.storypath.state import StorypathState
-from ledger.storypath.stunts.table import PricedEffect, Purchase
+from ledger.storypath.rolls.open_rolls import OpenRollEvent
+from ledger.storypath.state import ACTIVE, StorypathState
+from ledger.storypath.stunts.purchase import PricedEffect, Purchase
 
 
 class BlowRetagged(OpenRollEvent):
@@ -22,7 +23,8 @@ class BlowRetagged(OpenRollEvent):
         roll.tags = [*(tag for tag in roll.tags if tag not in (self.lost, self.gained)), self.gained]
 
     def tell(self, names: Names) -> str:
-        return f"The attack is {self.gained.title()}" + f" instead of {self.lost.title()}" * bool(self.lost)
+        instead = f" instead of {self.lost.title()}" if self.lost else ""
+        return f"The attack is {self.gained.title()}{instead}"
 
 
 class Severed(CharacterEvent):
@@ -49,20 +51,28 @@ def damage(purchase: Purchase, *also: Event) -> PricedEffect:
         state, target, stunt.injuries * purchase.level, purchase.who, shot=shot, kills=stunt.kills
     )
     armor = 0 if roll.wounded else soft_armor(state, target)
-    return purchase.terms(*events, *also)._replace(armor=armor, wounds=True)
+    return purchase.at_table_price(*events, *also)._replace(armor=armor, wounds=True)
 
 
 def scale_damage(purchase: Purchase) -> PricedEffect:
     sheets, target = purchase.state.sheets, purchase.opponent
     above = sheets[purchase.who].scale - sheets[target].scale
     if above < 1:
-        raise Refusal(
-            f"{purchase.name} is of no greater Scale than {purchase.state.name_of(target)}. Buy another damage stunt."
+        raise purchase.refusal(
+            f"{purchase.name} is of no greater Scale than {purchase.state.name_of(target)}.",
+            advise("Buy another damage stunt", next_steps.list_stunts(purchase.state, purchase.who)),
+            others=[target],
         )
     if purchase.level > (left := above - purchase.roll.bought.get(purchase.stunt.name, 0)):
-        raise Refusal(
+        advice = (
+            [advise("Buy what is left", retry(number=left).labelled(f"Level {left}"))] if left > 0 else []
+        )
+        raise purchase.refusal(
             f"{purchase.name} is {above} Scale above the target, so {purchase.stunt.name} can be bought "
-            f"{above} times an attack: {left} left."
+            f"{above} times an attack: {left} left.",
+            *advice,
+            field="number",
+            others=[target],
         )
     return damage(purchase)
 
@@ -72,19 +82,26 @@ def flat(purchase: Purchase) -> PricedEffect:
     tags = purchase.roll.tags if purchase.roll.weapon else ["bashing"]
     for lost, gained in (("lethal", "bashing"), ("bashing", "lethal")):
         if lost in tags:
-            return purchase.terms(BlowRetagged(who=purchase.who, gained=gained, lost=lost))
-    raise Refusal(
-        f"{purchase.roll.weapon} is neither lethal nor bashing. Give it a tag with `character edit --weapon`."
+            return purchase.at_table_price(BlowRetagged(who=purchase.who, gained=gained, lost=lost))
+    edit = suggest("character edit", name=purchase.state.named(purchase.who), weapons=TO_FILL, note=TO_FILL)
+    raise purchase.refusal(
+        f"{purchase.roll.weapon} is neither lethal nor bashing.",
+        advise("Tag it for later attacks", edit.labelled("Edit the weapon")),
     )
 
 
 def sever(purchase: Purchase) -> PricedEffect:
     if not purchase.roll.wounded:
-        raise Refusal(f"{purchase.stunt.name} needs an injury from this attack. Buy `inflict-damage` first.")
-    victim = purchase.state.sheets[purchase.opponent]
-    fatal = victim.status != "active"
-    if not fatal and victim.injuries <= purchase.roll.injuries_before:
-        raise Refusal(
-            f"{purchase.stunt.name} needs an injury, and hard armor absorbed this attack's. Buy more damage first."
+        raise purchase.refusal(
+            f"{purchase.stunt.name} needs an injury from this attack.",
+            purchase.advise_stunt("Deal damage first", "damage"),
         )
-    return purchase.terms(Severed(who=purchase.opponent, other=purchase.who, fatal=fatal))
+    victim = purchase.state.sheets[purchase.opponent]
+    fatal = victim.status != ACTIVE
+    if not fatal and victim.injuries <= purchase.roll.injuries_before:
+        raise purchase.refusal(
+            f"{purchase.stunt.name} needs an injury, and hard armor absorbed this attack's.",
+            advise("Buy more damage first", next_steps.list_stunts(purchase.state, purchase.who)),
+            others=[purchase.opponent],
+        )
+    return purchase.at_table_price(Severed(who=purchase.opponent, other=purchase.who, fatal=fatal))

@@ -1,12 +1,13 @@
 """What the successes of a defense buy."""
 
-from ledger.errors import Refusal
-from ledger.names import Names, counted, listed, pick
-from ledger.storypath.characters.complications import capitalized, clear, clearable
+from ledger.advice import advise, retry
+from ledger.names import Names, counted, pick
+from ledger.storypath import next_steps
+from ledger.storypath.characters.complications import clear, clearable
 from ledger.storypath.derived import held_complications
 from ledger.storypath.events import CharacterEvent
-from ledger.storypath.state import PRONE, StorypathState
-from ledger.storypath.stunts.table import PricedEffect, Purchase
+from ledger.storypath.state import PRONE, StorypathState, capitalized
+from ledger.storypath.stunts.purchase import PricedEffect, Purchase
 
 
 class DefenseRaised(CharacterEvent):
@@ -63,40 +64,55 @@ class Moved(CharacterEvent):
 
 def _check_not_grappling(purchase: Purchase) -> None:
     if purchase.fight.grappling:
-        raise Refusal(
-            f"{purchase.name} is in a grapple and cannot buy {purchase.stunt.name}. Break free first."
+        raise purchase.refusal(
+            f"{purchase.name} is in a grapple and cannot buy {purchase.stunt.name}.", "Break free first."
         )
 
 
 def defend(purchase: Purchase) -> PricedEffect:
-    return purchase.terms(DefenseRaised(who=purchase.who, defense=purchase.level))
+    return purchase.at_table_price(DefenseRaised(who=purchase.who, defense=purchase.level))
 
 
 def brace(purchase: Purchase) -> PricedEffect:
-    return purchase.terms(Braced(who=purchase.who, amount=purchase.level))
+    return purchase.at_table_price(Braced(who=purchase.who, amount=purchase.level))
 
 
 def cover(purchase: Purchase) -> PricedEffect:
     _check_not_grappling(purchase)
     boxes = purchase.state.number("combat.cover") * purchase.level
-    return purchase.terms(CoverTaken(who=purchase.who, boxes=boxes, lasting=purchase.stunt.lasting))
+    return purchase.at_table_price(CoverTaken(who=purchase.who, boxes=boxes, lasting=purchase.stunt.lasting))
 
 
 def roll_away(purchase: Purchase) -> PricedEffect:
     _check_not_grappling(purchase)
-    if PRONE in held_complications(purchase.fight):
-        raise Refusal(f"{purchase.name} is prone and cannot roll away. Buy `resolve-complication` first.")
-    return purchase.terms(Moved(who=purchase.who, how="rolled one range band away"))
+    if prone := held_complications(purchase.fight).get(PRONE):
+        raise purchase.refusal(
+            f"{purchase.name} is prone and cannot roll away.",
+            advise("Get up first", next_steps.buy_off(purchase.state, purchase.who, PRONE, prone.level)),
+        )
+    return purchase.at_table_price(Moved(who=purchase.who, how="rolled one range band away"))
 
 
 def resolve(purchase: Purchase) -> PricedEffect:
-    """The Complication named by --variant, or else the lowest that costs N."""
+    """The Complication that the variant names, or else the lowest that costs N."""
     prices = {key: it.level * purchase.stunt.cost for key, it in clearable(purchase.fight).items()}
     if not prices:
-        raise Refusal(f"{purchase.name} holds no Complication that can be resolved. `show` lists them.")
+        raise purchase.refusal(
+            f"{purchase.name} holds no Complication that can be resolved.",
+            advise("The sheet lists their Complications", next_steps.show(purchase.state, purchase.who)),
+        )
     named = purchase.variant and pick(purchase.variant, prices, "Complication that can be resolved")
     key = named or next((key for key, price in prices.items() if purchase.number in (None, price)), "")
     if not key:
-        held_now = listed((f"{capitalized(key)} costs {price}" for key, price in prices.items()), "and")
-        raise Refusal(f"None of {purchase.name}'s Complications costs {purchase.number}: {held_now}.")
-    return PricedEffect(purchase.priced(prices[key]), clear(purchase.state, purchase.who, key), variant=key)
+        choices = (
+            retry(number=price, variant=key).labelled(capitalized(key), price)
+            for key, price in prices.items()
+        )
+        raise purchase.refusal(
+            f"None of {purchase.name}'s Complications costs {purchase.number}.",
+            advise("Choose one", *choices),
+            field="number",
+        )
+    return PricedEffect(
+        purchase.checked_price(prices[key]), clear(purchase.state, purchase.who, key), variant=key
+    )

@@ -1,6 +1,7 @@
 """The stunts of shots and throws."""
 
-from ledger.errors import Refusal
+from ledger.advice import advise, retry
+from ledger.storypath import next_steps
 from ledger.storypath.characters.weapons import (
     LoadingBegan,
     WeaponEmptied,
@@ -10,15 +11,19 @@ from ledger.storypath.characters.weapons import (
     weapons_that_are,
 )
 from ledger.storypath.stunts.damage import BlowRetagged, damage
-from ledger.storypath.stunts.table import PricedEffect, Purchase
+from ledger.storypath.stunts.purchase import PricedEffect, Purchase
 
 
 def _attack_weapon(purchase: Purchase) -> str:
-    """The attack's weapon. If it named none, --weapon does, or it is the only one that could have been used."""
+    """The attack's weapon. If it named none, it is the stunt's, or the only one that is usable."""
     state, who, used = purchase.state, purchase.who, purchase.roll.weapon
     named = purchase.weapon and own_weapon(state, who, purchase.weapon)
     if used and named not in ("", used):
-        raise Refusal(f"{purchase.name} attacked with {used}, not {named}. Leave --weapon out.")
+        raise purchase.refusal(
+            f"{purchase.name} attacked with {used}, not {named}.",
+            advise("Buy it with that one", retry(weapon=None).labelled(f"Use {used}")),
+            field="weapon",
+        )
     if used in state.sheets[who].weapons:
         return used
     if named:
@@ -26,10 +31,11 @@ def _attack_weapon(purchase: Purchase) -> str:
         return named
     usable = weapons_that_are(state, who, "ready", "thrown")
     if used or not usable:
-        raise Refusal(
-            f"{purchase.stunt.name} needs a weapon, and {purchase.name} has none ready. `show` lists them."
+        raise purchase.refusal(
+            f"{purchase.stunt.name} needs a weapon, and {purchase.name} has none ready.",
+            advise("The sheet lists their weapons", next_steps.show(state, who)),
         )
-    return purchase.one_of(usable)
+    return purchase.only_weapon(who, usable)
 
 
 def last_shot(purchase: Purchase) -> PricedEffect:
@@ -43,27 +49,45 @@ def reload(purchase: Purchase) -> PricedEffect:
     spent = [name for name in weapons_that_are(state, who, "empty", "dropped") if name not in roll.emptied]
     named = purchase.weapon and own_weapon(state, who, purchase.weapon)
     if roll.emptied and (named in roll.emptied or not spent):
-        raise Refusal(
-            f"{roll.emptied[0]} was emptied by this attack. Reload it on a later one, or `ready` it."
+        raise purchase.refusal(
+            f"{roll.emptied[0]} was emptied by this attack.",
+            advise(
+                "Reload it on a later one, or take an action for it",
+                next_steps.ready(state, who, roll.emptied[0]),
+            ),
         )
     if named and named not in spent:
         now = state.sheets[who].weapons[named].state
-        raise Refusal(f"{purchase.name}'s {named} is {now}. Only an empty or dropped weapon is reloaded.")
+        raise purchase.refusal(
+            f"{purchase.name}'s {named} is {now}.",
+            "Only an empty or dropped weapon is reloaded.",
+            field="weapon",
+        )
     if not spent:
-        raise Refusal(f"{purchase.name} has no empty or dropped weapon to reload. `show` lists them.")
-    weapon = named or purchase.one_of(spent)
+        raise purchase.refusal(
+            f"{purchase.name} has no empty or dropped weapon to reload.",
+            advise("The sheet lists their weapons", next_steps.show(state, who)),
+        )
+    weapon = named or purchase.only_weapon(who, spent)
     slow = "slow" in state.sheets[who].weapons[weapon].tags
-    return purchase.terms((LoadingBegan if slow else WeaponReadied)(who=who, weapon=weapon))
+    reloaded = LoadingBegan if slow else WeaponReadied
+    return purchase.at_table_price(reloaded(who=who, weapon=weapon))
 
 
 def bank(purchase: Purchase) -> PricedEffect:
-    return purchase.terms(BlowRetagged(who=purchase.who, gained="arcing"))
+    return purchase.at_table_price(BlowRetagged(who=purchase.who, gained="arcing"))
 
 
 def draw(purchase: Purchase) -> PricedEffect:
     if not (purchase.roll.weapon or purchase.weapon or purchase.roll.emptied):
-        return purchase.terms()  # Something that the sheet does not list.
+        return purchase.at_table_price()  # Something that the sheet does not list.
     weapon = purchase.roll.emptied[0] if purchase.roll.emptied else _attack_weapon(purchase)
     if weapon not in weapons_that_are(purchase.state, purchase.who, "thrown", "ready"):
-        raise Refusal(f"{purchase.name} has no other {weapon} to draw. Buy `reload` later, or `ready` it.")
-    return purchase.terms(WeaponReadied(who=purchase.who, weapon=weapon))
+        raise purchase.refusal(
+            f"{purchase.name} has no other {weapon} to draw.",
+            advise(
+                "Buy reload on a later attack, or take an action for it",
+                next_steps.ready(purchase.state, purchase.who, weapon),
+            ),
+        )
+    return purchase.at_table_price(WeaponReadied(who=purchase.who, weapon=weapon))

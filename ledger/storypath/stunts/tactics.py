@@ -1,16 +1,17 @@
 """The stunts of any attack."""
 
+from ledger.advice import TO_FILL, Advice, advise, retry
 from ledger.errors import Refusal
 from ledger.names import Names, key, same
 from ledger.storypath.characters.complications import inflict
 from ledger.storypath.characters.enhancement import EnhancementGained
 from ledger.storypath.characters.grapples import release
 from ledger.storypath.characters.weapons import own_weapon, weapons_that_are
-from ledger.storypath.derived import check_alive
+from ledger.storypath.checks import check_alive
 from ledger.storypath.events import CharacterEvent
 from ledger.storypath.state import Complication
 from ledger.storypath.stunts.defensive import Moved
-from ledger.storypath.stunts.table import PricedEffect, Purchase
+from ledger.storypath.stunts.purchase import PricedEffect, Purchase
 
 IN_HAND = ("ready", "empty", "loading")
 FINDINGS = {"extra-clue": "an extra clue", "interpretation": "an interpretation", "q-and-a": "an answer"}
@@ -32,20 +33,31 @@ def _halved(level: int) -> int:
 def _inflicting(purchase: Purchase, level: int, consequence: str, item: str = "") -> PricedEffect:
     stunt = purchase.stunt
     complication = Complication(level, purchase.who, stunt.lasting, consequence, item)
-    return purchase.terms(
-        inflict(purchase.state, purchase.victim, stunt.complication or stunt.name, complication)
+    return purchase.at_table_price(
+        inflict(purchase.state, purchase.living_opponent, stunt.complication or stunt.name, complication)
     )
+
+
+def _choose_weapon(in_hand: list[str]) -> Advice:
+    if not in_hand:
+        return Advice("They have no weapon in hand.")
+    return advise("Choose a weapon in hand", *(retry(weapon=it).labelled(it) for it in in_hand))
 
 
 def _their_weapon(purchase: Purchase) -> str:
     """With no weapon in hand, it is some item that the sheet does not list."""
-    in_hand = weapons_that_are(purchase.state, purchase.victim, *IN_HAND)
+    in_hand = weapons_that_are(purchase.state, purchase.living_opponent, *IN_HAND)
     if not purchase.weapon:
-        return purchase.one_of(in_hand) if in_hand else ""
-    weapon = own_weapon(purchase.state, purchase.victim, purchase.weapon)
+        return purchase.only_weapon(purchase.opponent, in_hand) if in_hand else ""
+    weapon = own_weapon(purchase.state, purchase.living_opponent, purchase.weapon)
     if weapon not in in_hand:
-        now = purchase.state.sheets[purchase.victim].weapons[weapon].state
-        raise Refusal(f"{purchase.state.name_of(purchase.victim)}'s {weapon} is {now}. Choose one in hand.")
+        now = purchase.state.sheets[purchase.living_opponent].weapons[weapon].state
+        raise purchase.refusal(
+            f"{purchase.state.name_of(purchase.opponent)}'s {weapon} is {now}.",
+            _choose_weapon(in_hand),
+            field="weapon",
+            others=[purchase.opponent],
+        )
     return weapon
 
 
@@ -54,55 +66,75 @@ def complication(purchase: Purchase) -> PricedEffect:
 
 
 def disarm(purchase: Purchase) -> PricedEffect:
-    variant = purchase.chosen("throw", "knock", "grab")
+    variant = purchase.chosen_variant("throw", "knock", "grab")
     level = {"throw": max(1, purchase.level - 1), "grab": _halved(purchase.level)}.get(
         variant, purchase.level
     )
-    terms = _inflicting(purchase, level, "taken" if variant == "grab" else "dropped", _their_weapon(purchase))
-    return terms._replace(price=terms.price + purchase.stunt.extra * (variant == "knock"), variant=variant)
+    priced = _inflicting(
+        purchase, level, "taken" if variant == "grab" else "dropped", _their_weapon(purchase)
+    )
+    extra = purchase.stunt.extra if variant == "knock" else 0
+    return priced._replace(price=priced.price + extra, variant=variant)
 
 
 def sunder(purchase: Purchase) -> PricedEffect:
-    sheet = purchase.state.sheets[purchase.victim]
+    sheet = purchase.state.sheets[purchase.living_opponent]
     armored = bool(sheet.soft_armor or sheet.hard_armor) and not sheet.fight.armor_sundered
-    named = purchase.chosen("armor") or (key(purchase.weapon) == "armor" and not same("armor", sheet.weapons))
+    named = purchase.chosen_variant("armor") or (
+        key(purchase.weapon) == "armor" and not same("armor", sheet.weapons)
+    )
     if named and not armored:
-        raise Refusal(f"{purchase.state.name_of(purchase.victim)} has no armor to sunder. Choose a --weapon.")
+        instead = retry(variant=None, weapon=TO_FILL) if purchase.variant else retry(weapon=TO_FILL)
+        raise purchase.refusal(
+            f"{purchase.state.name_of(purchase.opponent)} has no armor to sunder.",
+            advise("Sunder a weapon instead", instead.labelled("Choose a weapon")),
+            field="variant" if purchase.variant else "weapon",
+            others=[purchase.opponent],
+        )
     if named or (
-        armored and not purchase.weapon and not weapons_that_are(purchase.state, purchase.victim, *IN_HAND)
+        armored
+        and not purchase.weapon
+        and not weapons_that_are(purchase.state, purchase.living_opponent, *IN_HAND)
     ):
         return _inflicting(purchase, _halved(purchase.level), "armor")._replace(variant="armor")
     return _inflicting(purchase, _halved(purchase.level), "sundered", _their_weapon(purchase))
 
 
 def feint(purchase: Purchase) -> PricedEffect:
-    """--target names the ally."""
+    """Here the stunt's target is the ally who gains the Enhancement."""
     if not (foe := purchase.roll.target):
-        raise Refusal(f"{purchase.stunt.name} needs a roll against someone. Buy it on an attack.")
+        raise purchase.refusal(f"{purchase.stunt.name} needs a roll against someone.", "Buy it on an attack.")
     ally = purchase.who if purchase.target in ("", foe) else purchase.target
-    check_alive(purchase.state, foe)
-    check_alive(purchase.state, ally)
-    return purchase.terms(EnhancementGained(who=ally, other=foe, amount=purchase.level, cause="feint"))
+    check_alive(purchase.state, foe, "stunt")
+    check_alive(purchase.state, ally, "target")
+    return purchase.at_table_price(
+        EnhancementGained(who=ally, other=foe, amount=purchase.level, cause="feint")
+    )
 
 
 def knock_back(purchase: Purchase) -> PricedEffect:
-    """The range is given by --variant, or by its price as N."""
+    """The range is given as the variant, or by its price as N."""
     stunt = purchase.stunt
     prices = {"short": stunt.cost, "medium": stunt.cost + stunt.extra}
     fitting = (band for band, price in prices.items() if purchase.number in (None, price))
-    if not (band := purchase.chosen(*prices) or next(fitting, "")):
+    if not (band := purchase.chosen_variant(*prices) or next(fitting, "")):
+        ranges = (retry(number=price).labelled(f"{it.title()} range", price) for it, price in prices.items())
         raise Refusal(
             f"{stunt.name} costs {prices['short']} for Short range or {prices['medium']} for Medium, "
-            f"not {purchase.number}."
+            f"not {purchase.number}.",
+            advise("Choose the range", *ranges),
+            field="number",
         )
     moved = Moved(who=purchase.opponent, how=f"been knocked back to {band.title()} range")
     return PricedEffect(
-        purchase.priced(prices[band]), [moved, *release(purchase.state, purchase.opponent)], variant=band
+        purchase.checked_price(prices[band]),
+        [moved, *release(purchase.state, purchase.opponent)],
+        variant=band,
     )
 
 
 def measure(purchase: Purchase) -> PricedEffect:
     spellings = {"clue": "extra-clue", "q&a": "q-and-a", "qa": "q-and-a"}
-    finding = spellings.get(key(purchase.variant)) or purchase.chosen(*FINDINGS) or "extra-clue"
+    finding = spellings.get(key(purchase.variant)) or purchase.chosen_variant(*FINDINGS) or "extra-clue"
     taken = MeasureTaken(who=purchase.who, other=purchase.opponent, finding=finding)
-    return purchase.terms(taken)._replace(variant=finding)
+    return purchase.at_table_price(taken)._replace(variant=finding)
