@@ -2,7 +2,7 @@
 
 from ledger.storypath.characters.complications import clearable
 from ledger.storypath.state import StorypathState
-from ledger.storypath.stunts.buying import offers
+from ledger.storypath.stunts.offers import offers
 from ledger.storypath.stunts.table import stunt_table
 from ledger.storypath.stunts.tactics import FINDINGS
 

@@ -53,7 +53,7 @@ def _add(row: Row, actor: Any, npc: bool) -> None:
     if spent:
         row.execute(Spend(name=row.who, amount=spent, reason="spent in Foundry"))
     if dig(sheet, "pools") and not traits:
-        row.warn("it has dice pools and no traits, so its Attributes are 1: set them with `character edit`")
+        row.warn("it has dice pools and no traits, so its Attributes are 1: edit the character to set them")
 
 
 def _traits(row: Row, state: StorypathState, sheet: Any) -> tuple[str, ...]:

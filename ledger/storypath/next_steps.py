@@ -1,11 +1,11 @@
 """The commands that refusals and reminders suggest most often, each with the words for its button."""
 
-from ledger.advice import Suggestion, suggest
+from ledger.advice import TO_FILL, Suggestion, suggest
 from ledger.storypath.state import StorypathState, capitalized
 
 NEXT_ROUND = suggest("round").labelled("Next round")
 NEW_SCENE = suggest("scene").labelled("New scene")
-UNDO = suggest("undo").labelled("Undo")
+START_ACTION = suggest("action start", action=TO_FILL, milestones=TO_FILL).labelled("Start a complex action")
 
 
 def show(state: StorypathState, who: str) -> Suggestion:

@@ -13,7 +13,7 @@ from projections.sheets import role
 from projections.view import View
 
 
-def names_in(view: View[StorypathState]) -> Names:
+def _visible_names(view: View[StorypathState]) -> Names:
     return Names({who: view.name(who) for who in view.state.roster})
 
 
@@ -29,11 +29,12 @@ def visible_rolls(view: View[StorypathState], fight: Fight) -> list[OpenRoll]:
 
 
 def health(state: StorypathState, who: str) -> Cell:
+    """The slots filled and the worst of them, as in "2/4 Injured", or the status of one who is out."""
     it, slots = state.sheets[who], derived.injury_slots(state, who)
     if it.status != ACTIVE:
         return Cell(it.status, "bad", "status")
     worst = f" {slots[: it.injuries][-1]}" if it.injuries and slots else ""
-    return Cell(f"{it.injuries}/{len(slots)}{worst}", "warn" * bool(it.injuries), "injuries")
+    return Cell(f"{it.injuries}/{len(slots)}{worst}", "warn" if it.injuries else "", "injuries")
 
 
 def glance(view: View[StorypathState], who: str) -> dict[str, Cell]:
@@ -55,22 +56,22 @@ def circumstances(view: View[StorypathState], who: str) -> Iterator[tuple[str, s
     it, fight = state.sheets[who], state.fight(who)
     for roll in visible_rolls(view, fight):
         spent = ", ".join(f"{amount} on {purpose}" for purpose, amount in roll.spent.items() if amount)
-        told = f"{'+'.join(roll.traits)}: {roll.unspent} of {roll.successes} unspent" + f" ({spent})" * bool(
-            spent
-        )
-        yield f"Open {roll.verb.replace('-', ' ')}", told if roll.success else "failed; `done` closes it"
+        left = f"{'+'.join(roll.traits)}: {roll.unspent} of {roll.successes} unspent"
+        if spent:
+            left += f" ({spent})"
+        yield f"Open {roll.verb.replace('-', ' ')}", left if roll.success else "failed, and not yet closed"
     for key, held in derived.held_complications(fight).items():
         when = "" if held.lasting else "this roll: " if is_faced(fight, key) else "next action: "
         yield f"{capitalized(key)} {held.level}", when + describe_consequence(held)
     if grapple := grapple_json(fight, view.name):
-        pinned = f"; pinned, {fight.pinned} less Defense against others" * bool(fight.pinned)
+        pinned = f"; pinned, {fight.pinned} less Defense against others" if fight.pinned else ""
         yield (
             "Grapple",
             f"{'in control of' if grapple['in_control'] else 'held by'} {grapple['with']}{pinned}",
         )
     for boost in fight.boosts:
-        yield f"Enhancement {boost.amount}", f"for {describe_boost(boost, names_in(view))}"
-    passing = (
+        yield f"Enhancement {boost.amount}", f"for {describe_boost(boost, _visible_names(view))}"
+    temporary = (
         (fight.difficult, f"Difficulty +{fight.difficult}", "against them, until their next roll"),
         (fight.stance.brace, f"Braced {fight.stance.brace}", "soft armor until the round ends"),
         (
@@ -82,7 +83,7 @@ def circumstances(view: View[StorypathState], who: str) -> Iterator[tuple[str, s
         (fight.armor_sundered, "Armor", "sundered until the scene ends"),
         (fight.moved, "Last move", f"has {fight.moved}"),
     )
-    yield from ((label, text) for holds, label, text in passing if holds)
+    yield from ((label, text) for holds, label, text in temporary if holds)
     yield from ((name, weapon.state) for name, weapon in it.weapons.items() if weapon.state != "ready")
 
 

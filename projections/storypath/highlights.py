@@ -9,6 +9,7 @@ from ledger.storypath.characters.injuries import BackInAction, Killed, TakenOut
 from ledger.storypath.combat.scenes import SceneBegan
 from ledger.storypath.rolls.milestones import ActionEnded, ActionStarted
 from ledger.storypath.rolls.open_rolls import PoolRolled
+from ledger.storypath.rolls.pools import LARGEST_POOL
 from ledger.storypath.state import StorypathState
 from ledger.storypath.stunts.buying import StuntBought
 from ledger.storypath.stunts.general import FateTwisted
@@ -33,8 +34,8 @@ def highlights(view: View[StorypathState], entries: Sequence[Entry]) -> Iterator
                 bought.setdefault(event.who, Counter())[event.stunt] += 1
                 first.setdefault(event.who, entry.number)
     for who, stunts in bought.items():
-        told = ", ".join(stunt + f" x{times}" * (times > 1) for stunt, times in stunts.most_common())
-        yield Moment(STUNTS, first[who], f"{view.name(who)}: {told}")
+        counts = [f"{stunt} x{times}" if times > 1 else stunt for stunt, times in stunts.most_common()]
+        yield Moment(STUNTS, first[who], f"{view.name(who)}: {', '.join(counts)}")
     yield from best_and_worst(entries, _luck)
 
 
@@ -43,4 +44,5 @@ def _luck(event: Event) -> float | None:
     if not isinstance(event, PoolRolled):
         return None
     expected = event.pool * (11 - event.target_number) / 10
-    return event.hits - expected - event.botch * 1000
+    luck = event.hits - expected
+    return luck - LARGEST_POOL if event.botch else luck

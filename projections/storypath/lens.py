@@ -1,30 +1,30 @@
 """Storypath, as the common reports see it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from ledger.advice import Advice
 from ledger.entry import Entry
 from ledger.storypath.rolls.open_rolls import OpenRollEvent, PoolRolled
-from ledger.storypath.sheets import sheet_json
+from ledger.storypath.sheets import pool_sheet, sheet_json
 from ledger.storypath.state import StorypathState
 from projections.document import Block, Cell, Facts, Heading, figure
 from projections.lens import Lens, Moment, Outcome
-from projections.storypath import actions, characters, scenes, status_line, stunts
+from projections.storypath import actions, characters, choices, scenes, status_line
 from projections.view import View
 
 
 class StorypathLens(Lens[StorypathState]):
     transient_keys = ("open_rolls",)
 
-    def sheet(self, view: View[StorypathState], who: str) -> dict[str, Any]:
+    def sheet(self, view: View[StorypathState], who: str) -> Mapping[str, Any]:
         if who in view.state.sheets:
-            return dict(characters.sheet(view, who))
-        return dict(sheet_json(view.state, who, view.name))
+            return characters.sheet(view, who)
+        return sheet_json(view.state, who, view.name)
 
     def page(self, view: View[StorypathState], who: str) -> Iterable[Block]:
         if who == view.state.pool:
-            data = self.sheet(view, who)
+            data = pool_sheet(view.state, view.name)
             facts = [("In the pool", figure(data["momentum"], "momentum")), ("Limit", figure(data["limit"]))]
             return Heading(data["name"]), Facts(facts)
         return actions.page(view, who) if who in view.state.actions else characters.page(view, who)
@@ -32,7 +32,7 @@ class StorypathLens(Lens[StorypathState]):
     def glance(self, view: View[StorypathState], who: str) -> dict[str, Cell]:
         return characters.glance(view, who)
 
-    def table(self, view: View[StorypathState]) -> dict[str, Any]:
+    def table(self, view: View[StorypathState]) -> scenes.SceneJson:
         return scenes.scene_json(view)
 
     def table_page(self, view: View[StorypathState]) -> Iterable[Block]:
@@ -40,10 +40,13 @@ class StorypathLens(Lens[StorypathState]):
 
     def reminders(self, view: View[StorypathState], entry: Entry) -> Iterator[Advice]:
         for who in dict.fromkeys(it.who for it in entry.events if isinstance(it, PoolRolled | OpenRollEvent)):
-            yield from map(Advice, stunts.prompts(view, who))
+            yield from choices.reminders(view, who)
         for who in entry.names:
             if who in view.state.actions:
-                yield from map(Advice, actions.last_interval_reminders(view, who))
+                yield from actions.last_interval_reminders(view, who)
+
+    def choices(self, view: View[StorypathState], who: str) -> Iterable[Advice]:
+        return choices.choices(view, who)
 
     def alarms(self, view: View[StorypathState]) -> Iterable[Cell]:
         return status_line.alarms(view)

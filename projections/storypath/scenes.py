@@ -1,19 +1,46 @@
 """The scene at a glance: the round, the order, what bears on each fighter, and the twists of Fate."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import TypedDict
 
 from ledger.storypath import derived
 from ledger.storypath.rolls import momentum
-from ledger.storypath.sheets import CharacterSheet
-from ledger.storypath.state import ACTION, Scene, StorypathState
-from projections.document import Block, Cell, Heading, Line, Report, Table
+from ledger.storypath.sheets import ActionSheet, CharacterSheet
+from ledger.storypath.state import ACTION, StorypathState
+from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table
 from projections.storypath import actions, characters
 from projections.view import View
 
 
-def scene_json(view: View[StorypathState]) -> dict[str, Any]:
-    scene: Scene = view.state.scene
+class SceneTitle(TypedDict):
+    number: int
+    title: str
+
+
+class TwistJson(TypedDict):
+    by: str
+    detail: str
+    cost: int
+
+
+class SceneJson(TypedDict):
+    """The keys that Storypath adds to `status`."""
+
+    momentum: int
+    momentum_limit: int
+    scene: SceneTitle
+    round: int
+    initiative: list[str]
+    twists: list[TwistJson]
+    actions: list[ActionSheet]
+
+
+class FightJson(SceneJson):
+    fighters: list[CharacterSheet]
+
+
+def scene_json(view: View[StorypathState]) -> SceneJson:
+    scene = view.state.scene
     return {
         "momentum": view.state.momentum,
         "momentum_limit": momentum.capacity(view.state),
@@ -39,17 +66,20 @@ def _fighters(view: View[StorypathState]) -> list[str]:
 
 def scene_page(view: View[StorypathState]) -> Iterator[Block]:
     data = scene_json(view)
-    title = f' "{data["scene"]["title"]}"' * bool(data["scene"]["title"])
-    round_ = f", round {data['round']}" * bool(data["round"])
-    scene = f"Scene {data['scene']['number']}" if data["scene"]["number"] else "The opening scene"
-    yield Heading(f"{scene}{title}{round_}")
+    number, title = data["scene"]["number"], data["scene"]["title"]
+    heading = f"Scene {number}" if number else "The opening scene"
+    if title:
+        heading += f' "{title}"'
+    if data["round"]:
+        heading += f", round {data['round']}"
+    yield Heading(heading)
     yield Line(f"Momentum {data['momentum']} of {data['momentum_limit']}")
     if data["initiative"]:
         yield Line(f"Initiative: {', '.join(data['initiative'])}")
     for twist in data["twists"]:
         yield Line(f"Twist of Fate, by {twist['by']}: {twist['detail']}")
     rows = [
-        [view.name(who) * (place == 0), label, text]
+        [view.name(who) if place == 0 else "", label, text]
         for who in _fighters(view)
         for place, (label, text) in enumerate(characters.circumstances(view, who))
     ]
@@ -59,9 +89,10 @@ def scene_page(view: View[StorypathState]) -> Iterator[Block]:
         yield actions.progress(data["actions"])
 
 
-def fight(view: View[StorypathState]) -> Report:
+def fight(view: View[StorypathState]) -> Report[FightJson]:
     fighters = [characters.sheet(view, who) for who in _fighters(view)]
-    return Report({**scene_json(view), "fighters": fighters}, _fight_page(view, fighters))
+    data: FightJson = {**scene_json(view), "fighters": fighters}
+    return Report(data, Lazy(_fight_page, view, fighters))
 
 
 def _fight_page(view: View[StorypathState], fighters: list[CharacterSheet]) -> Iterator[Block]:

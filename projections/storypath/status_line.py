@@ -1,4 +1,4 @@
-"""Storypath's status line: Momentum, the round and who has successes open, then each hero's troubles."""
+"""Storypath's status line: Momentum, the round and who has successes open, then each hero's injuries."""
 
 from collections.abc import Iterator, Sequence
 
@@ -11,7 +11,8 @@ from projections.view import View
 
 def alarms(view: View[StorypathState]) -> Iterator[Cell]:
     state = view.state
-    yield Cell(f"Momentum {state.momentum}" + f", round {state.scene.round}" * bool(state.scene.round))
+    in_round = f", round {state.scene.round}" if state.scene.round else ""
+    yield Cell(f"Momentum {state.momentum}{in_round}")
     for who in view.listed():
         if (unspent := derived.unspent(state.fight(who))) and derived.can_act(state, who):
             yield Cell(f"{view.name(who)}: {unspent} open", "warn")

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ledger.advice import TO_FILL, advise, retry, suggest
+from ledger.advice import advise, retry, suggest
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.grammar import Amount, Label, Who, arg, opt
@@ -49,10 +49,9 @@ def side_of(state: StorypathState, action: str, who: str, field: str = "name") -
 
 def check_open(state: StorypathState, action: str, field: str) -> None:
     if (outcome := state.actions[action].state) != "open":
-        start = suggest("action start", action=TO_FILL, milestones=TO_FILL).labelled("Start a complex action")
         raise Refusal(
             f"{state.name_of(action)} is over: it was {outcome}.",
-            advise("Begin another", start),
+            advise("Begin another", next_steps.START_ACTION),
             field=field,
             about=[state.named(action)],
         )

@@ -1,7 +1,7 @@
-"""Buying a stunt with open successes, and what they could buy."""
+"""Buying a stunt with open successes."""
 
-from collections.abc import Callable, Iterator
-from typing import Annotated, NamedTuple
+from collections.abc import Callable
+from typing import Annotated
 
 from ledger.advice import TO_FILL, advise, retry
 from ledger.command import Command
@@ -10,14 +10,14 @@ from ledger.grammar import Count, Label, NameArg, arg, opt
 from ledger.names import Names, listed, pick
 from ledger.storypath import next_steps
 from ledger.storypath.checks import check_able
-from ledger.storypath.derived import can_act, open_rolls
+from ledger.storypath.derived import open_rolls
 from ledger.storypath.events import StorypathDecision
 from ledger.storypath.rolls.open_rolls import OpenRollEvent, successes
 from ledger.storypath.rolls.successes import cannot_pay, emit_purchase
 from ledger.storypath.state import Fight, OpenRoll, StorypathState, capitalized
 from ledger.storypath.stunts import damage, defensive, general, grappling, ranged, tactics
-from ledger.storypath.stunts.purchase import ChoiceNeeded, PricedEffect, Purchase
-from ledger.storypath.stunts.table import Stunt, find_stunt, stunt_table
+from ledger.storypath.stunts.purchase import PricedEffect, Purchase
+from ledger.storypath.stunts.table import Stunt, find_stunt
 
 EFFECTS: dict[str, Callable[[Purchase], PricedEffect]] = {
     effect.__name__.replace("_", "-"): effect
@@ -68,14 +68,6 @@ class StuntBought(OpenRollEvent):
         return f"{names[self.who]} buys {self.stunt}{variant} for {successes(self.cost)}{armor}"
 
 
-class Offer(NamedTuple):
-    """A stunt that can be bought now. `price` is the least that it costs, soft armor included."""
-
-    stunt: Stunt
-    price: int
-    guard: bool
-
-
 def occasions(fight: Fight, roll: OpenRoll) -> tuple[str, ...]:
     """A grapple that begins or ends in the middle of an attack changes what the rest of it can buy."""
     if roll.verb == "full-defense":
@@ -87,7 +79,7 @@ def occasions(fight: Fight, roll: OpenRoll) -> tuple[str, ...]:
     return ("grapple" if fight.grappling else roll.attack.replace("grapple", "close"),)
 
 
-def _paying_roll(state: StorypathState, who: str, stunt: Stunt) -> OpenRoll:
+def paying_roll(state: StorypathState, who: str, stunt: Stunt) -> OpenRoll:
     """Of the open rolls that can buy the stunt, the one with the most successes left."""
     fight, name = state.fight(who), state.name_of(who)
     rolls = open_rolls(fight)
@@ -110,7 +102,8 @@ def _paying_roll(state: StorypathState, who: str, stunt: Stunt) -> OpenRoll:
     )
 
 
-def _priced_effect(purchase: Purchase) -> PricedEffect:
+def priced_effect(purchase: Purchase) -> PricedEffect:
+    """Refuses what the rules forbid. Whether the roll can pay is left to the caller."""
     state, who, roll, stunt = purchase.state, purchase.who, purchase.roll, purchase.stunt
     if not roll.success:
         raise purchase.refusal(
@@ -142,36 +135,6 @@ def _priced_effect(purchase: Purchase) -> PricedEffect:
     return EFFECTS[stunt.effect](purchase)
 
 
-def offers(state: StorypathState, who: str) -> Iterator[Offer]:
-    """The stunts that the rules allow and the open successes can pay for."""
-    fight = state.fight(who)
-    if not can_act(state, who):
-        return
-    now = {occasion for roll in open_rolls(fight) if roll.success for occasion in occasions(fight, roll)}
-    for stunt in stunt_table(state.rules).values():
-        if now.isdisjoint(stunt.on):
-            continue
-        roll = _paying_roll(state, who, stunt)
-        try:
-            price = _least_price(Purchase(state, who, roll, stunt))
-        except Refusal:
-            continue
-        if price <= roll.unspent:
-            yield Offer(stunt, price, roll is fight.guard)
-
-
-def _least_price(purchase: Purchase) -> int:
-    try:
-        priced = _priced_effect(purchase)
-    except ChoiceNeeded:
-        if purchase.stunt.effect != "last-shot":
-            return purchase.stunt.cost
-        priced = damage.damage(purchase)
-    if priced.wounds and not priced.events:
-        raise Refusal("The target can be hurt no further.")
-    return priced.price + priced.armor
-
-
 class BuyStunt(Command):
     """Spend open successes on a stunt. N is the level of a variable one.
 
@@ -198,7 +161,7 @@ class BuyStunt(Command):
         state, who = decision.state, self.name
         stunt = find_stunt(state.rules, self.stunt)
         check_able(state, who)
-        roll = _paying_roll(state, who, stunt)
+        roll = paying_roll(state, who, stunt)
         self._check_options(stunt, roll)
         purchase = Purchase(
             state,
@@ -212,7 +175,7 @@ class BuyStunt(Command):
             note=decision.note,
             entry=decision.number,
         )
-        priced = _priced_effect(purchase)
+        priced = priced_effect(purchase)
         if priced.price + priced.armor > roll.unspent:
             what = f"{stunt.name} ({priced.armor} of them for soft armor)" if priced.armor else stunt.name
             armored = [state.named(purchase.opponent)] if priced.armor else []

@@ -236,7 +236,7 @@ def test_difficult_lasts_until_ones_next_roll(band):
 
 def test_twist_needs_a_path_and_ends_with_the_scene(band):
     band.roll("Ilsa", 3)
-    assert "--path" in band.refused("stunt Ilsa twist --note door")
+    band.refused("stunt Ilsa twist --note door", because="draws on a Path")
     band.roll("Ilsa", 3, "--path")
     band.plays("""
         stunt Ilsa twist => refused --note

@@ -77,7 +77,7 @@ def test_ready_picks_up_the_weapon_that_the_open_roll_is_losing(band):
     band("stunt Ilsa disarm 2")
     band.hit("Draugr", "Ilsa", 0, "--weapon Axe")
     band.plays(f"""
-        attack Draugr Ilsa {POOL} --weapon Axe => refused dropped `ready`
+        attack Draugr Ilsa {POOL} --weapon Axe => refused dropped "ready Draugr Axe"
         ready Draugr Axe
         show Draugr => weapons.Axe.state=ready complications.#=0 open_rolls.#=0
     """)
