@@ -92,9 +92,15 @@ def advice_line(advice: Advice, tone: str = "", indented: bool = False) -> Line:
     return Line(text, tone, None, indented, advice.suggestions)
 
 
+def without_suggestions(blocks: Iterable[Block]) -> Iterator[Block]:
+    """For a medium that can offer no commands, such as a file or a pasted message."""
+    return (block for block in blocks if not (isinstance(block, Line) and block.suggestions))
+
+
 def cell(value: str | Cell) -> Cell:
     return value if isinstance(value, Cell) else Cell(value)
 
 
 def figure(number: int, path: str = "", tone: str = "") -> Cell:
+    """A number, with its thousands separated."""
     return Cell(f"{number:,}", tone, path)

@@ -40,6 +40,7 @@ class Finding(NamedTuple):
     entries: tuple[int, ...]
     who: Collection[str]
     text: str
+    advice: tuple[Advice, ...] = ()
 
 
 class Detector(Generic[S]):

@@ -1,34 +1,74 @@
 """One sheet, and the table at a glance."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Mapping
+from typing import Any, TypedDict, cast
 
+from ledger.advice import TO_FILL, suggest
 from ledger.common.clock import time_of_day
 from ledger.names import counted
-from projections.document import Block, Cell, Heading, Line, Report, Table, Verbatim
+from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table, Verbatim
 from projections.lens import lens_of, sheet_json
 from projections.view import View
+
+
+class ListingJson(TypedDict):
+    """The keys that begin every character's sheet."""
+
+    name: str
+    npc: bool
+    player: str
+    retired: bool
+    absent: bool
+
+
+class SessionJson(TypedDict):
+    number: int
+    title: str
+    date: str
+    open: bool
+
+
+class StatusJson(TypedDict):
+    """Each game adds keys of its own (`Lens.table`)."""
+
+    campaign: str
+    system: str
+    entries: int
+    seal: str
+    clock: int
+    session: SessionJson | None
+    characters: list[Mapping[str, Any]]
 
 
 def sheet(view: View, name: str) -> Report:
     """A character, or any other named thing."""
     who = view.find(name)
-    return Report(dict(sheet_json(view, who)), lens_of(view).page(view, who))
+    return Report(sheet_json(view, who), Lazy(lens_of(view).page, view, who))
 
 
-def listing_json(view: View, who: str) -> dict[str, Any]:
-    """The keys that begin every character's sheet."""
+def listing_json(view: View, who: str) -> ListingJson:
     it = view.state.roster[who]
     return {"name": it.name, "npc": it.npc, "player": it.player, "retired": it.retired, "absent": it.absent}
 
 
 def role(view: View, who: str) -> str:
+    """Such as "played by Sam, absent". It is empty if there is nothing to say."""
     it = view.state.roster[who]
-    kind = "minion" if it.minion else "NPC" if it.npc else it.player and f"played by {it.player}"
-    return ", ".join(filter(None, (kind, "retired" * it.retired, "absent" * it.absent)))
+    words = []
+    if it.minion:
+        words.append("minion")
+    elif it.npc:
+        words.append("NPC")
+    elif it.player:
+        words.append(f"played by {it.player}")
+    if it.retired:
+        words.append("retired")
+    if it.absent:
+        words.append("absent")
+    return ", ".join(words)
 
 
-def session_json(view: View) -> dict[str, Any] | None:
+def session_json(view: View) -> SessionJson | None:
     """The latest session."""
     if not (session := view.state.session):
         return None
@@ -37,8 +77,9 @@ def session_json(view: View) -> dict[str, Any] | None:
     return {"number": session.number, "title": title, "date": session.date, "open": session.open}
 
 
-def status(view: View) -> Report:
-    data = {
+def status(view: View) -> Report[StatusJson]:
+    """The session, the clock and everyone in play."""
+    data: StatusJson = {
         "campaign": view.state.name,
         "system": view.system.name,
         "entries": view.number,
@@ -46,12 +87,11 @@ def status(view: View) -> Report:
         "clock": view.state.clock,
         "session": session_json(view),
         "characters": [sheet_json(view, who) for who in view.listed()],
-        **lens_of(view).table(view),
     }
-    return Report(data, _status(view, data))
+    return Report(cast(StatusJson, {**data, **lens_of(view).table(view)}), Lazy(_status, view, data))
 
 
-def _status(view: View, data: dict[str, Any]) -> Iterator[Block]:
+def _status(view: View, data: StatusJson) -> Iterator[Block]:
     yield Heading(data["campaign"])
     when = "No session yet"
     if session := data["session"]:
@@ -65,7 +105,7 @@ def _status(view: View, data: dict[str, Any]) -> Iterator[Block]:
         glances = [lens_of(view).glance(view, who) for who in playing]
         headers = list(dict.fromkeys(header for glance in glances for header in glance))
         rows = [
-            [_tagged(view, who), *(glance.get(header, Cell("")) for header in headers)]
+            [_name_cell(view, who), *(glance.get(header, Cell("")) for header in headers)]
             for who, glance in zip(playing, glances, strict=True)
         ]
         numeric = [
@@ -73,11 +113,15 @@ def _status(view: View, data: dict[str, Any]) -> Iterator[Block]:
         ]
         yield Table(["Name", *headers], rows, numeric)
     else:
-        yield Line("Nobody is in play. `character add --help` shows how to add a hero.")
+        yield Line(
+            "Nobody is in play. Add a hero",
+            suggestions=(suggest("character add", name=TO_FILL).labelled("Add a hero"),),
+        )
     yield from lens_of(view).table_page(view)
     yield Verbatim(f"\nSeal {data['seal']}")
 
 
-def _tagged(view: View, who: str) -> Cell:
+def _name_cell(view: View, who: str) -> Cell:
     it = view.state.roster[who]
-    return Cell(it.name + " (NPC)" * it.npc + " (absent)" * it.absent, "" if it.npc else "strong")
+    name = f"{it.name} (NPC)" if it.npc else it.name
+    return Cell(f"{name} (absent)" if it.absent else name, "" if it.npc else "strong")

@@ -1,14 +1,43 @@
 """Every movement on someone's accounts, with its cause and the running balances."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Literal, TypedDict
 
+from ledger.advice import suggest
 from ledger.model.accounts import Transfer, account_name, owner
 from ledger.names import key, pick
-from projections.document import Block, Cell, Heading, Line, Report, Table, figure
+from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table, figure
 from projections.view import View
 
-Movement = dict[str, Any]
+
+class BalancesAt(TypedDict):
+    """Each account's balance after an entry."""
+
+    entry: int
+    balances: dict[str, int]
+
+
+class Movement(BalancesAt):
+    """A line of a statement. `other` is the other party, and `balance` is the sum of the `balances`."""
+
+    session: int | None
+    day: str
+    account: str
+    amount: int
+    cause: str
+    reason: str
+    other: str | None
+    balance: int
+
+
+class StatementJson(TypedDict):
+    name: str
+    unit: str
+    opening: int
+    lines: list[Movement]
+    closing: int
+    accounts: dict[str, int]
+    owed: int
 
 
 def statement(
@@ -19,7 +48,7 @@ def statement(
     session: int | None = None,
     last: int | None = None,
     unit: str | None = None,
-) -> Report:
+) -> Report[StatementJson]:
     """`start` is the first point that it covers. `unit` matters where a system counts several things."""
     who = view.find(name)
     unit = pick(unit, dict.fromkeys(view.system.accounts.values()), "unit") if unit else main_unit(view, who)
@@ -34,7 +63,7 @@ def statement(
     lines.reverse()
     today = balances(view, who, unit)
     closing = lines[-1]["balances"] if lines else today
-    data = {
+    data: StatementJson = {
         "name": view.name(who),
         "unit": unit,
         "opening": lines[0]["balance"] - lines[0]["amount"] if lines else sum(today.values()),
@@ -43,7 +72,7 @@ def statement(
         "accounts": closing,
         "owed": view.state.owed.get(who, 0) if unit == view.system.accounts[view.system.earnings] else 0,
     }
-    return Report(data, _page(view, who, data))
+    return Report(data, Lazy(_page, view, who, data))
 
 
 def units_of(view: View, who: str) -> list[str]:
@@ -53,6 +82,7 @@ def units_of(view: View, who: str) -> list[str]:
 
 
 def main_unit(view: View, who: str) -> str:
+    """The unit that characters earn, unless this is a pool that has only held another."""
     earned = view.system.accounts[view.system.earnings]
     used = units_of(view, who)
     return earned if view.state.roster[who].sort == "character" or earned in used or not used else used[0]
@@ -95,19 +125,22 @@ def movements(view: View, who: str, unit: str, after: int = 0) -> Iterator[Movem
 
 
 def described(line: Movement) -> str:
+    """A movement's cause, reason and other party, in one phrase."""
     cause, reason = line["cause"], line["reason"]
     words = reason if reason.startswith(f"{cause} ") else f"{cause}: {reason}" if reason else cause
     return f"{words} ({'from' if line['amount'] > 0 else 'to'} {line['other']})" if line["other"] else words
 
 
-def _table(view: View, data: dict[str, Any]) -> Table:
+def _table(view: View, data: StatementJson) -> Table:
     lines, unit = data["lines"], data["unit"]
     used = [
         it for it in data["accounts"] if any(line["balances"][it] or line["account"] == it for line in lines)
     ]
-    # A date tells nothing where every line is of the day on which the last was recorded.
+    # Dates are left out when they are all the day on which the last line was recorded.
     recorded = view.history.entry(lines[-1]["entry"]).time[:10]
-    when = {"Date": "day"} if any(line["day"] != recorded for line in lines) else {}
+    when: dict[str, Literal["day", "session"]] = {}
+    if any(line["day"] != recorded for line in lines):
+        when["Date"] = "day"
     if not when or any(line["session"] is not None for line in lines):
         when["Ses"] = "session"
     rows: list[list[str | Cell]] = [
@@ -125,7 +158,7 @@ def _table(view: View, data: dict[str, Any]) -> Table:
     return Table(headers, rows, tuple(index for index, it in enumerate(headers) if it != "Cause"))
 
 
-def _page(view: View, who: str, data: dict[str, Any]) -> Iterator[Block]:
+def _page(view: View, who: str, data: StatementJson) -> Iterator[Block]:
     yield Heading(": ".join(dict.fromkeys((data["name"], data["unit"]))) + " statement")
     if data["lines"]:
         yield _table(view, data)
@@ -135,4 +168,7 @@ def _page(view: View, who: str, data: dict[str, Any]) -> Iterator[Block]:
     yield Line(f"Opening {data['opening']:,}, closing {data['closing']:,} {data['unit']}.{owed}", "strong")
     for other in units_of(view, who):
         if other != data["unit"]:
-            yield Line(f'There is also a statement of {other}: add --of "{other}".', "dim")
+            show = suggest("statement", name=view.state.named(who), unit=other).labelled(
+                f"Statement of {other}"
+            )
+            yield Line(f"There is also a statement of {other}", "dim", suggestions=(show,))

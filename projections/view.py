@@ -62,14 +62,16 @@ class View(Generic[S]):
         return View(self.history, True, self.today)
 
     def point(self, point: int | str) -> int:
+        """The number of the entry at which a point ends. Players cannot name a secret mark."""
         marks = {name: number for name, number in self.state.marks.items() if not self.conceals(number)}
         return self.history.point(point, marks)
 
     def start_of(self, point: int | str) -> int:
-        """The entry after which a `--from` begins. A point means its end, and that entry is included."""
+        """The entry just before a span that starts at this point, so that the point's own entry is included."""
         return self.point(point) - 1
 
     def find(self, name: str, sort: str = ANY) -> str:
+        """The id of the one visible thing that a name, or the start of one, refers to."""
         return self.resolver.find(name, sort)
 
     def name(self, who: str) -> str:
@@ -88,6 +90,7 @@ class View(Generic[S]):
         return [who for who in self.in_play() if not self.state.roster[who].npc]
 
     def sees(self, who: str) -> bool:
+        """Whether this reader may see the sheet. Players do not see those of NPCs and secret pools."""
         return not (self.players and self._is_hidden(who))
 
     def conceals(self, number: int) -> bool:
@@ -99,6 +102,7 @@ class View(Generic[S]):
         return self.history.is_secret(entry) or self.today.is_secret(entry)
 
     def shown(self, entry: Entry) -> Entry:
+        """The entry as this reader may see it."""
         return redact(entry, self.system, self.is_secret(entry), self._is_hidden) if self.players else entry
 
     def entry(self, number: int) -> Entry:

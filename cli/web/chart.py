@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import count
 from typing import NamedTuple
 
-from projections.statements import Movement
+from projections.statements import BalancesAt
 
 WIDTH, HEIGHT = 1000, 100
 
@@ -24,7 +24,7 @@ class Chart(NamedTuple):
     last: int
 
 
-def chart(lines: Sequence[Movement], end: int) -> Chart | None:
+def chart(lines: Sequence[BalancesAt], end: int) -> Chart | None:
     """`lines` are a statement's, oldest first. The chart runs on to entry `end`."""
     if not lines:
         return None

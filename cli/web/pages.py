@@ -150,7 +150,7 @@ class Pages(PageRenderer):
 
     def stats(self, name: str | None = None) -> Page:
         report = stats(self.view, name)
-        points, unit, balances = (report.data[it] for it in ("points", "unit", "balances"))
+        points, unit, balances = report.data["points"], report.data["unit"], report.data["balances"]
         # The report ends with a heading and a chart in text for each balance. These are drawn instead.
         blocks = list(report.blocks)[: -2 * len(balances) or None]
         charts = {

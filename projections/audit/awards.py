@@ -3,6 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Hashable, Iterator
 
+from ledger.advice import advise, suggest
 from ledger.common.corrections import is_award
 from ledger.entry import Entry
 from ledger.log.working_state import WorkingState
@@ -41,17 +42,21 @@ class DoubleAwards(Detector):
             who, award = [it.involves()[0] for it in awards], awards[0]
             text = (
                 f"{listed(map(self.view.name, who))} gained {award.amount:,} {award.unit} twice for "
-                f'"{award.reason or award.cause}". If once was meant, `revert {entry.number}`, '
-                f"or `correct {entry.number} --amount 0`."
+                f'"{award.reason or award.cause}".'
             )
-            yield Finding(KIND, (first, entry.number), who, text)
+            advice = advise(
+                "If once was meant",
+                suggest("revert", entry=entry.number).labelled("Strike the second"),
+                suggest("correct", entry=entry.number, amount=0).labelled("Correct it to 0"),
+            )
+            yield Finding(KIND, (first, entry.number), who, text, (advice,))
 
     def _earlier(self, entry: Entry, award: Transfer) -> int | None:
         session = award.filed_under(entry.session)
         evening = (self._latest_session, award.day or entry.day) if session is None else session
-        likeness = (evening, award.target, award.amount, hash(key(award.reason)))
-        first = self._given.pop(likeness, None)
-        self._given[likeness] = entry.number
+        award_key = (evening, award.target, award.amount, hash(key(award.reason)))
+        first = self._given.pop(award_key, None)
+        self._given[award_key] = entry.number
         if len(self._given) > REMEMBERED:
             self._given.popitem(last=False)
         return first

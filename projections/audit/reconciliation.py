@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import TypedDict
 
 from ledger.entry import Entry
 from ledger.model.accounts import Transfer, account_name, owner
@@ -11,17 +11,51 @@ from projections.view import View
 COLUMNS = ("opening", "gains", "losses", "spending")
 OPENING, GAINS, LOSSES, SPENDING = range(4)
 MINIONS = "minions"
-# For the whole table. One name gets every session, so this many never hide anything for good.
+# An audit of the whole table sums earlier periods into one row. An audit of one name lists them all.
 MOST_PERIODS = 200
 
-# A session's number and 0, or the number of the session before and 1.
+# (N, 0) is session N and (N, 1) is the time after it, so that periods sort in the order of play.
 Period = tuple[int, int]
 BEFORE_PLAY: Period = (-1, 1)
 EARLIER: Period = (-2, 0)
 
 
+class Equation(TypedDict):
+    opening: int
+    gains: int
+    losses: int
+    spending: int
+    closing: int
+
+
+class PeriodJson(Equation):
+    """A session, or the time between two, which has no `session`."""
+
+    session: int | None
+    period: str
+
+
+class CauseJson(TypedDict):
+    cause: str
+    column: str
+    amount: int
+
+
+class BookJson(Equation):
+    sessions: list[PeriodJson]
+    causes: list[CauseJson]
+
+
+class AccountJson(BookJson):
+    name: str
+    sort: str
+    npc: bool
+    unit: str
+    owed: int
+
+
 class Book:
-    """The movements of one unit for one holder."""
+    """The movements of one unit for one holder. Past `most` periods, the earliest are summed into one."""
 
     __slots__ = ("causes", "most", "periods")
 
@@ -39,15 +73,17 @@ class Book:
                 period = EARLIER
         self.periods.setdefault(period, [0] * 4)[column] += amount
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> BookJson:
         if self.most and len(self.periods) > self.most + 1:
             self._sum_up_earliest(self.most)
-        sessions, carried = [], 0
+        sessions: list[PeriodJson] = []
+        carried = 0
         for period, (opening, *flows) in sorted(self.periods.items()):
             row = _equation([carried + opening, *flows])
-            sessions.append({"session": None if period[1] or period == EARLIER else period[0], **row})
-            sessions[-1]["period"], carried = _label(period), row["closing"]
-        causes = [
+            session = None if period[1] or period == EARLIER else period[0]
+            sessions.append({"session": session, **row, "period": _label(period)})
+            carried = row["closing"]
+        causes: list[CauseJson] = [
             {"cause": cause, "column": COLUMNS[column], "amount": amount}
             for (column, cause), amount in sorted(self.causes.items(), key=lambda it: (it[0][0], -it[1]))
         ]
@@ -61,14 +97,16 @@ def _added(rows: Iterable[list[int]]) -> list[int]:
     return [sum(column) for column in zip([0] * 4, *rows, strict=True)]
 
 
-def _equation(row: list[int]) -> dict[str, Any]:
-    closing = row[OPENING] + row[GAINS] - row[LOSSES] - row[SPENDING]
-    return {**dict(zip(COLUMNS, row, strict=True)), "closing": closing}
+def _equation(row: list[int]) -> Equation:
+    opening, gains, losses, spending = row
+    closing = opening + gains - losses - spending
+    return {"opening": opening, "gains": gains, "losses": losses, "spending": spending, "closing": closing}
 
 
 def _label(period: Period) -> str:
     named = {EARLIER: "earlier", BEFORE_PLAY: "before any"}
-    return named.get(period) or f"{'after ' * period[1]}{period[0]}"
+    session, is_after = period
+    return named.get(period) or (f"after {session}" if is_after else str(session))
 
 
 class Reconciliation:
@@ -90,14 +128,21 @@ class Reconciliation:
                 session = event.filed_under(entry.session)
                 self._post(event, self._between if session is None else (session, 0))
 
-    def accounts(self) -> Iterator[dict[str, Any]]:
+    def accounts(self) -> Iterator[AccountJson]:
         roster = self.view.state.roster
         for (who, unit), book in self.books.items():
             it = roster.get(who)
-            holder = {"name": it.name, "sort": it.sort} if it else {"name": "(minions)", "sort": MINIONS}
+            name, sort = (it.name, it.sort) if it else ("(minions)", MINIONS)
             earned = unit == self.view.system.accounts[self.view.system.earnings]
-            owed = self.view.state.owed.get(who, 0) * earned
-            yield {**holder, "npc": not it or it.npc, "unit": unit, **book.as_json(), "owed": owed}
+            owed = self.view.state.owed.get(who, 0) if earned else 0
+            yield {
+                "name": name,
+                "sort": sort,
+                "npc": not it or it.npc,
+                "unit": unit,
+                **book.as_json(),
+                "owed": owed,
+            }
 
     def faults(self) -> Iterator[str]:
         """Where the sheets, which may come from a cache, are not the sum of the movements."""

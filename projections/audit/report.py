@@ -1,32 +1,54 @@
 """The audit: one pass over the log."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import TypedDict
 
+from ledger.advice import TO_FILL, advise, suggest
 from ledger.common.corrections import AmountCorrected
 from ledger.log.working_state import WorkingState
 from ledger.names import counted
 from projections.audit import awards
 from projections.audit.findings import Findings
-from projections.audit.reconciliation import COLUMNS, Reconciliation
+from projections.audit.reconciliation import COLUMNS, AccountJson, BookJson, Equation, Reconciliation
 from projections.audit.rehearing import Rehearing
 from projections.audit.rerolls import Rerolls
 from projections.audit.rulings import Rulings
-from projections.document import Block, Cell, Heading, Line, Report, Table, figure
-from projections.lens import Detector, lens_of
+from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table, advice_line, figure
+from projections.lens import Detector, Finding, lens_of
 from projections.view import View
 
-EQUATION = (*COLUMNS, "closing")
-HEADERS = [it.capitalize() for it in EQUATION]
+HEADERS = [it.capitalize() for it in (*COLUMNS, "closing")]
+MOST_FAULTS_SHOWN = 10
 
 
-def audit(view: View, name: str | None = None) -> Report:
+class FindingJson(TypedDict):
+    kind: str
+    entries: list[int]
+    names: list[str]
+    text: str
+
+
+class AuditJson(TypedDict):
+    """`totals` are by unit. `omitted` counts, by kind, the earlier findings that are not listed."""
+
+    name: str | None
+    entries: int
+    balanced: bool
+    faults: list[str]
+    accounts: list[AccountJson]
+    totals: dict[str, BookJson]
+    findings: list[FindingJson]
+    omitted: dict[str, int]
+
+
+def audit(view: View, name: str | None = None) -> Report[AuditJson]:
     """Findings are for the Judge to weigh. Only books that do not balance are a failure."""
     who = view.find(name) if name is not None else None
     books, rehearing, findings = Reconciliation(view, who), Rehearing(view), Findings(who)
     _examine(view, books, rehearing, findings)
     faults = [*rehearing.faults, *books.faults()]
-    data = {
+    found = findings.in_order()
+    data: AuditJson = {
         "name": who and view.name(who),
         "entries": view.number,
         "balanced": not faults,
@@ -40,13 +62,20 @@ def audit(view: View, name: str | None = None) -> Report:
                 "names": [*map(view.name, it.who)],
                 "text": it.text,
             }
-            for it in findings.in_order()
+            for it in found
         ],
         "omitted": dict(findings.omitted),
     }
-    advice = "Run `verify` to find the damage. If only a cache is wrong, `verify --rebuild` mends it."
-    failure = "\n".join(["The books do not balance.", *faults[:10], advice]) if faults else ""
-    return Report(data, _page(data), failure)
+    blocks = Lazy(_page, data, found)
+    if not faults:
+        return Report(data, blocks)
+    advice = (
+        advise("Find the damage", suggest("verify").labelled("Verify the log")),
+        advise(
+            "If only a cache is wrong, make it again", suggest("verify", rebuild=True).labelled("Rebuild")
+        ),
+    )
+    return Report(data, blocks, "\n".join(["The books do not balance.", *faults[:MOST_FAULTS_SHOWN]]), advice)
 
 
 def _detectors(view: View, working: WorkingState) -> list[Detector]:
@@ -76,39 +105,45 @@ def _examine(view: View, books: Reconciliation, rehearing: Rehearing, findings: 
                     findings.withdraw(awards.KIND, event.entry, event.who)
 
 
-def _page(data: dict[str, Any]) -> Iterator[Block]:
+def _page(data: AuditJson, findings: list[Finding]) -> Iterator[Block]:
     yield Heading(f"Audit of {data['name'] or 'the campaign'}, to entry {data['entries']:,}")
     yield Line("Opening + gains - losses - spending = closing.", "dim")
     for unit, total in data["totals"].items():
         yield from _unit_page(unit, [it for it in data["accounts"] if it["unit"] == unit], total)
     if not data["name"] and data["accounts"]:
-        yield Line("`audit NAME` gives the sessions and causes of one character or pool.", "dim")
+        one = suggest("audit", name=TO_FILL).labelled("Audit one")
+        yield Line("See the sessions and causes of one character or pool", "dim", suggestions=(one,))
     yield Heading("Findings")
-    for finding in data["findings"]:
-        yield Line(f"{finding['kind']}: {', '.join(f'#{it}' for it in finding['entries'])}", "warn")
-        yield from (Line(text, indented=True) for text in finding["text"].split("\n"))
+    for finding in findings:
+        yield Line(f"{finding.kind}: {', '.join(f'#{it}' for it in finding.entries)}", "warn")
+        yield from (Line(text, indented=True) for text in finding.text.split("\n"))
+        yield from (advice_line(it, indented=True) for it in finding.advice)
     for kind, count in data["omitted"].items():
-        yield Line(f"{count:,} earlier of the kind {kind} are left out: --as-of reaches them.", "dim")
+        yield Line(f"{count:,} earlier of the kind {kind} are left out.", "dim")
+    if data["omitted"]:
+        earlier = suggest("audit", as_of=TO_FILL).labelled("Audit an earlier point")
+        yield Line("An audit of an earlier point has them", "dim", suggestions=(earlier,))
     if data["balanced"]:
         count = len(data["findings"]) + sum(data["omitted"].values())
         verdict = f"{counted(count, 'finding')} for the Judge to weigh" if count else "No findings"
         yield Line(f"The books balance. {verdict}.", "strong" if count else "good")
 
 
-def _unit_page(unit: str, accounts: list[dict[str, Any]], total: dict[str, Any]) -> Iterator[Block]:
+def _unit_page(unit: str, accounts: list[AccountJson], total: BookJson) -> Iterator[Block]:
     rows = [_row(it["name"], it) for it in sorted(accounts, key=lambda it: it["npc"])]
-    rows += [_row(Cell("Total", "strong"), total)] * (len(rows) > 1)
+    if len(rows) > 1:
+        rows.append(_row(Cell("Total", "strong"), total))
     yield Table([unit, *HEADERS], rows, range(1, 6))
     for it in accounts:
         if it["owed"]:
             yield Line(f"{it['name']} still owes {it['owed']:,} {unit} after a correction.", "warn")
     yield Table(["Session", *HEADERS], [_row(it["period"], it) for it in total["sessions"]], range(1, 6))
-    causes = [
+    causes: list[list[str | Cell]] = [
         [it["cause"], *(figure(it["amount"]) if it["column"] == column else Cell("") for column in COLUMNS)]
         for it in total["causes"]
     ]
     yield Table(["Cause", *HEADERS[:-1]], causes, range(1, 5))
 
 
-def _row(label: str | Cell, figures: dict[str, Any]) -> list[str | Cell]:
-    return [label, *(figure(figures[column]) for column in EQUATION)]
+def _row(label: str | Cell, it: Equation) -> list[str | Cell]:
+    return [label, *map(figure, (it["opening"], it["gains"], it["losses"], it["spending"], it["closing"]))]

@@ -20,6 +20,8 @@ Occasion = tuple[str, Hashable]
 
 @dataclass(slots=True)
 class TakenBack:
+    """A struck entry, which is remembered up to entry number `until` in case it is made again."""
+
     entry: Entry
     until: int
     struck_by: list[int] = field(default_factory=list)
@@ -49,7 +51,7 @@ class Rerolls(Detector):
                 taken.until, taken.struck_by = entry.number + NEAR, [entry.number]
                 self._waiting[number] = taken
         for taken in self._waiting.values():
-            taken.until += 1  # Stepping further back is not moving on.
+            taken.until += 1  # An undo does not count towards NEAR.
 
     def standing(self, entry: Entry) -> Iterator[Finding]:
         if not self._waiting:
@@ -73,7 +75,7 @@ class Rerolls(Detector):
         who = sorted({who for it in again for who, _ in occasions & self.occasions(it.entry) if who})
         numbers = {entry.number, *(n for it in again for n in (it.entry.number, *it.struck_by))}
         whose = f"{listed(map(self.view.name, who))}: a" if who else "A"
-        times = f" {counted(len(again), 'time')}" * (len(again) > 1)
+        times = f" {counted(len(again), 'time')}" if len(again) > 1 else ""
         text = (
             f"{whose} {'roll' if again[0].entry.dice else 'choice'} was taken back{times} and made again.\n"
             f"First, #{again[0].entry.number}: {_outcome(again[0].entry)}\n"
@@ -90,7 +92,7 @@ def _faces(entry: Entry) -> list[tuple[int, int]]:
 
 
 def _result(entry: Entry) -> tuple[object, ...]:
-    """Entries that agree in this differ by a slip of the keys at most: nothing was gained by hindsight."""
+    """The dice, payments and successes. If two entries agree in these, the second only mended a typing slip."""
     paid = [(it.source, it.amount) for it in entry.events if isinstance(it, Transfer)]
     rolls: Iterable[dict[str, object]] = filter(None, (event.as_roll() for event in entry.events))
     return _faces(entry), paid, [roll.get("success") for roll in rolls]

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from projections.document import Block, Heading, Line, Table, Verbatim, cell
-from projections.exports.markdown import escaped
+from projections.document import Block, Heading, Line, Table, Verbatim, cell, without_suggestions
+from projections.exports.markdown import escaped, table_lines
 
 LONGEST_MESSAGE = 2000
 # Escaping can turn one letter into several, so a line that is too long is cut well short of the limit.
@@ -14,12 +14,12 @@ _ZERO_WIDTH_SPACE = "\u200b"
 
 def markdown(blocks: Iterable[Block]) -> str:
     lines: list[str] = []
-    for block in blocks:
+    for block in without_suggestions(blocks):
         match block:
             case Heading():
                 lines += ["", f"{'##' if lines else '#'} {escaped(block.text)}", ""]
             case Table():
-                lines += _table(block)
+                lines += table_lines(block)
             case Line():
                 lines.append(
                     f"- {escaped(block.text)} (entry {block.entry})" if block.entry else escaped(block.text)
@@ -27,15 +27,6 @@ def markdown(blocks: Iterable[Block]) -> str:
             case Verbatim():
                 lines += ["", f"`{block.text.strip()}`"]
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
-
-
-def _table(table: Table) -> Iterator[str]:
-    numeric = [index in table.numeric for index in range(len(table.headers))]
-    rows = [table.headers, ["---:" if figure else "---" for figure in numeric]]
-    for row in table.rows:
-        texts = (cell(it).text for it in row)
-        rows.append([text if figure else escaped(text) for text, figure in zip(texts, numeric, strict=True)])
-    return (f"| {' | '.join(row)} |" for row in rows)
 
 
 def discord(blocks: Iterable[Block]) -> list[str]:
@@ -49,31 +40,32 @@ def discord(blocks: Iterable[Block]) -> list[str]:
 
 
 def _discord_lines(blocks: Iterable[Block]) -> Iterator[str]:
-    for block in blocks:
+    for block in without_suggestions(blocks):
         match block:
             case Heading():
-                yield f"\n**{_inert(block.text)}**"
+                yield f"\n**{_without_mentions(block.text)}**"
             case Table():
                 for name, *figures in block.rows:
                     pairs = zip(block.headers[1:], figures, strict=True)
                     said = ", ".join(f"{header.lower()} {cell(it).text}" for header, it in pairs)
-                    yield f"- {_inert(cell(name).text)}: {said}"
+                    yield f"- {_without_mentions(cell(name).text)}: {said}"
             case Line():
-                bullet = "- " * bool(block.entry)
-                if _length(whole := bullet + _inert(block.text)) <= LONGEST_MESSAGE:
+                bullet = "- " if block.entry else ""
+                if _length(whole := bullet + _without_mentions(block.text)) <= LONGEST_MESSAGE:
                     yield whole
                 else:
                     from textwrap import wrap
 
-                    yield from (bullet + _inert(part) for part in wrap(block.text, _PART))
+                    yield from (bullet + _without_mentions(part) for part in wrap(block.text, _PART))
             case Verbatim():
                 yield f"\n`{block.text.strip()}`"
 
 
-def _inert(text: str) -> str:
+def _without_mentions(text: str) -> str:
     """A backslash does not stop `@everyone` from calling everyone, but a space of no width does."""
     return escaped(" ".join(text.split())).replace("@", "@" + _ZERO_WIDTH_SPACE)
 
 
 def _length(text: str) -> int:
+    """Discord counts UTF-16 code units."""
     return len(text.encode("utf-16-le", "replace")) // 2

@@ -24,4 +24,4 @@ def comma_separated(selection: Selection) -> Iterator[str]:
 def _as_text(text: str) -> str:
     """CSV has no types, and a leading apostrophe is how spreadsheets are told that a cell is no formula."""
     formula = text.lstrip().startswith(FORMULA_STARTS) or text.startswith("\t")
-    return "'" * formula + printable(text)
+    return f"'{printable(text)}" if formula else printable(text)

@@ -16,11 +16,11 @@ def hledger_journal(selection: Selection) -> Iterator[str]:
     yield f"; Exported by karmaledger at seal {view.history.seal}\n"
     latest = ""
     for entry in selection.entries():
-        struck = not view.history.stands(entry.number)
+        prefix = "" if view.history.stands(entry.number) else "; "  # A struck entry is commented out.
         for transfer in transfers(entry):
             latest = max(latest, transfer.day or entry.day)
             lines = _transaction(selection, entry, transfer)
-            yield "\n" + "".join(f"{'; ' * struck}{line}\n" for line in lines)
+            yield "\n" + "".join(f"{prefix}{line}\n" for line in lines)
     if selection.whole and latest:
         yield from _closing(selection, latest)
 

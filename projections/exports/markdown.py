@@ -1,22 +1,40 @@
 """The campaign as a chronicle in Markdown: session by session, then the sheets."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from ledger.common.sessions import SessionStarted
 from ledger.entry import Entry
-from projections.document import Block, Cell, Facts, Heading, Line, Table, Verbatim, cell
+from projections.document import Block, Cell, Facts, Heading, Line, Table, Verbatim, cell, without_suggestions
 from projections.exports.selection import Selection, printable
 from projections.lens import lens_of
 from projections.narration import told
 
 _MARKUP = re.compile(r"[\\`*_\[\]<|~&#$]|^[-+=>]|(?<=\d)[.)](?= |$)|:(?=//)")
+_NUMBER = re.compile(r"[-+]?[\d,]+")
 
 
 def escaped(text: str) -> str:
     """Text that reads the same once rendered, on one line so that it cannot begin a block of its own."""
     lines = (line.strip() for line in printable(text).split("\n"))
     return "<br>".join(_MARKUP.sub(r"\\\g<0>", line) for line in lines)
+
+
+def table_lines(table: Table) -> Iterator[str]:
+    """A table in GitHub's dialect of Markdown."""
+    yield _row(map(_cell_text, table.headers))
+    yield _row("---:" if column in table.numeric else "---" for column in range(len(table.headers)))
+    yield from (_row(map(_cell_text, row)) for row in table.rows)
+
+
+def _row(texts: Iterable[str]) -> str:
+    return f"| {' | '.join(texts)} |"
+
+
+def _cell_text(value: str | Cell) -> str:
+    """A number's sign cannot begin a list inside a cell, so it needs no backslash."""
+    text = cell(value).text
+    return text if _NUMBER.fullmatch(text) else escaped(text)
 
 
 def chronicle(selection: Selection) -> Iterator[str]:
@@ -39,11 +57,12 @@ def _chapter(entry: Entry, first: bool) -> str:
     if entry.session is None:
         return "Before play" if first and entry.number == 1 else "Between sessions"
     title = next((event.title for event in entry.events if isinstance(event, SessionStarted)), "")
-    return f"Session {entry.session}{': ' * bool(title)}{title} ({entry.day})"
+    session = f"Session {entry.session}: {title}" if title else f"Session {entry.session}"
+    return f"{session} ({entry.day})"
 
 
 def _blocks(blocks: Iterable[Block]) -> Iterator[str]:
-    for index, block in enumerate(blocks):
+    for index, block in enumerate(without_suggestions(blocks)):
         yield "\n"
         match block:
             case Heading():
@@ -55,13 +74,4 @@ def _blocks(blocks: Iterable[Block]) -> Iterator[str]:
             case Facts():
                 yield from (f"- {escaped(label)}: {escaped(cell(it).text)}\n" for label, it in block.pairs)
             case Table():
-                yield _row(block.headers)
-                columns = range(len(block.headers))
-                yield (
-                    "|" + "".join("--:|" if column in block.numeric else "---|" for column in columns) + "\n"
-                )
-                yield from map(_row, block.rows)
-
-
-def _row(cells: Sequence[str | Cell]) -> str:
-    return "| " + " | ".join(escaped(cell(it).text) for it in cells) + " |\n"
+                yield from (f"{line}\n" for line in table_lines(block))

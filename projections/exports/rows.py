@@ -18,7 +18,7 @@ def rows(selection: Selection) -> Iterator[Row]:
     view = selection.view
     for entry in selection.entries():
         story = "\n".join(line.text for line in sentences(entry)) or headline(entry)
-        flags = ("yes" * view.is_secret(entry), "yes" * (not view.history.stands(entry.number)))
+        flags = ("yes" if view.is_secret(entry) else "", "" if view.history.stands(entry.number) else "yes")
         rest = (entry.verb, story, entry.note, entry.by, *flags)
         moved = False
         for it in selection.movements(entry):

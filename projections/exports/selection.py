@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple, Unpack
 
 from ledger.entry import Entry
 from ledger.model.accounts import Transfer, account_name, owner
-from projections.session_log import selected
+from projections.session_log import LogFilters, selection
 from projections.view import View
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
@@ -27,22 +27,22 @@ class Movement(NamedTuple):
 
 
 class Selection:
-    """Takes the filters of `log`. Names are those of the view's own day, so a rename splits nobody in two."""
+    """Takes the filters of `log`. Everyone goes by their name at the view's point, even before a rename."""
 
-    def __init__(self, view: View, **filters: Any) -> None:
+    def __init__(self, view: View, **filters: Unpack[LogFilters]) -> None:
         self.view = view
         self.filters = filters
-        self.only = view.find(filters["character"]) if filters.get("character") else None
-        # A filter that is refused must be so before anything is written.
-        self._first: Iterator[Entry] | None = selected(view, **filters)
+        self.only = view.find(name) if (name := filters.get("character")) else None
+        # Made now, so that a bad filter is refused before anything is written.
+        self._entries = selection(view, **filters)
 
     @property
     def whole(self) -> bool:
+        """Whether no filter leaves anything out."""
         return not self.filters.keys() - {"struck"}
 
     def entries(self) -> Iterator[Entry]:
-        entries, self._first = self._first or selected(self.view, **self.filters), None
-        return entries
+        return iter(self._entries)
 
     def named(self) -> list[str]:
         """Those whose sheets belong in the export."""

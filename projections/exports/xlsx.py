@@ -73,7 +73,7 @@ class _Sheets:
         elif value:
             # XlsxWriter takes text between these tags for markup of its own, and would not escape it.
             marked = value.startswith("<r>") and value.endswith("</r>")
-            sheet.write_string(row, column, printable(value) + " " * marked)
+            sheet.write_string(row, column, f"{printable(value)} " if marked else printable(value))
 
 
 def _spreadsheet_day(text: str) -> datetime.date | None:

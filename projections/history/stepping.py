@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from ledger.advice import advise, suggest
 from ledger.common.clock import time_of_day
 from ledger.entry import Entry
 from ledger.errors import Refusal
@@ -20,10 +21,14 @@ class Stepper:
         self.upto = upto
         self.number = after
         if not self.forward():
-            raise Refusal(f"No entry from {after + 1} to {upto} stands. `log --all` shows the struck ones.")
+            raise Refusal(
+                f"No entry from {after + 1} to {upto} stands.",
+                advise("See the struck ones", suggest("log", struck=True).labelled("Show struck entries")),
+            )
 
     def forward(self) -> bool:
-        return self._land(self.view.history.entries(self.number, self.upto))
+        """Whether there was an entry to move to. `back` answers likewise."""
+        return self._move_to_first(self.view.history.entries(self.number, self.upto))
 
     def back(self) -> bool:
         return self._back_from(self.number - 1)
@@ -31,7 +36,7 @@ class Stepper:
     def go_to(self, point: int | str) -> None:
         """The last entry that stands at the point, or the nearest end of the replay."""
         if not self._back_from(min(self.view.point(point), self.upto)):
-            self._land(self.view.history.entries(self.after, self.upto))
+            self._move_to_first(self.view.history.entries(self.after, self.upto))
 
     def frame(self, sheets: bool = False) -> Iterator[Block]:
         """With `sheets`, the whole sheet of everyone involved rather than the table at a glance."""
@@ -47,9 +52,9 @@ class Stepper:
             yield from _glances(then, involved)
 
     def _back_from(self, number: int) -> bool:
-        return self._land(self.view.history.entries(self.after, number, newest_first=True))
+        return self._move_to_first(self.view.history.entries(self.after, number, newest_first=True))
 
-    def _land(self, entries: Iterable[Entry]) -> bool:
+    def _move_to_first(self, entries: Iterable[Entry]) -> bool:
         number = next((entry.number for entry in entries if not entry.amends), None)
         self.number = number or self.number
         return number is not None

@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Literal, TypedDict
 
 from ledger.errors import Refusal
 from ledger.importers import Source
@@ -13,9 +13,27 @@ from ledger.importers.logs.headers import HINT, LOG
 from ledger.importers.logs.lines import NO_REASON, Log, read_log
 from ledger.importers.logs.lines import Line as LogLine
 from ledger.names import counted, key
-from projections.document import Block, Cell, Heading, Line, Report, Table
-from projections.statements import Movement, described, movements
+from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table
+from projections.statements import Movement, StatementJson, described, movements
 from projections.view import View
+
+
+class DifferenceJson(TypedDict):
+    kind: Literal["amount", "only-in-log", "only-in-ledger"]
+    row: int | None
+    entry: int | None
+    reason: str
+    log: int | None
+    ledger: int | None
+
+
+class ComparedJson(StatementJson):
+    against: str
+    differences: list[DifferenceJson]
+    log_total: int
+    ledger_total: int
+    unreadable: list[dict[str, str]]
+    warnings: list[str]
 
 
 @dataclass(eq=False)
@@ -27,8 +45,8 @@ class Posting:
     whole: int = 0
 
 
-# From the surest likeness to the least. Players word their reasons freely, so the amount alone may do.
-_LIKENESSES = (
+# What a row and a posting must share, surest first. Players word their reasons freely, so the amount alone may do.
+_MATCH_ON = (
     ("amount", "reason", "day"),
     ("amount", "reason", "session"),
     ("amount", "reason"),
@@ -41,7 +59,9 @@ _LIKENESSES = (
 )
 
 
-def against(view: View, statement: Report, source: Source, session: int | None = None) -> Report:
+def against(
+    view: View, statement: Report[StatementJson], source: Source, session: int | None = None
+) -> Report[ComparedJson]:
     """Adds the differences to a statement. The whole log is matched, whatever span the statement covers."""
     who = view.find(statement.data["name"])
     with source.naming_refusals():
@@ -57,14 +77,14 @@ def against(view: View, statement: Report, source: Source, session: int | None =
     covered = {line["entry"] for line in statement.data["lines"]}
     differences = [
         _difference(row, posting)
-        for row, posting in _unlike(rows, postings, pairs)
+        for row, posting in _disagreements(rows, postings, pairs)
         if (
             posting.line["entry"] in covered
             if posting
             else session is None or (row and row.session == session)
         )
     ]
-    data = {
+    data: ComparedJson = {
         **statement.data,
         "against": source.name,
         "differences": differences,
@@ -73,7 +93,7 @@ def against(view: View, statement: Report, source: Source, session: int | None =
         "unreadable": [bad._asdict() for bad in log.bad],
         "warnings": [*source.doubts, *map(str, log.warnings)],
     }
-    return Report(data, _page(data, log))
+    return Report(data, Lazy(_page, data, log))
 
 
 def _postings(view: View, who: str, unit: str) -> list[Posting]:
@@ -93,17 +113,19 @@ def _paired(rows: list[LogLine], postings: list[Posting]) -> dict[int, Posting]:
     taken: set[Posting] = set()
     # Those that a log need not show, such as luck, are matched last.
     postings = sorted(postings, key=lambda posting: not posting.earned)
-    for likeness in _LIKENESSES:
+    for fields in _MATCH_ON:
         waiting: dict[Hashable, deque[Posting]] = defaultdict(deque)
         for posting in (it for it in postings if it not in taken):
             line = posting.line
             for amount in {posting.earned, posting.whole} - {0}:
                 reason = line["reason"] or line["cause"]
-                waiting[_mark(likeness, amount, reason, line["day"], line["session"])].append(posting)
+                waiting[_match_key(fields, amount, reason, line["day"], line["session"])].append(posting)
         for index, row in enumerate(rows):
-            if index in pairs or not (mark := _mark(likeness, row.amount, row.reason, row.day, row.session)):
+            if index in pairs or not (
+                match := _match_key(fields, row.amount, row.reason, row.day, row.session)
+            ):
                 continue
-            queue = waiting[mark]
+            queue = waiting[match]
             while queue and queue[0] in taken:
                 queue.popleft()
             if queue:
@@ -112,13 +134,13 @@ def _paired(rows: list[LogLine], postings: list[Posting]) -> dict[int, Posting]:
     return pairs
 
 
-def _mark(likeness: tuple[str, ...], amount: int, reason: str, day: str, session: int | None) -> Hashable:
+def _match_key(fields: tuple[str, ...], amount: int, reason: str, day: str, session: int | None) -> Hashable:
     known = {"amount": amount, "reason": key(reason.removeprefix(NO_REASON)), "day": day, "session": session}
-    mark = tuple(known[name] for name in likeness)
-    return None if "" in mark or None in mark else mark
+    values = tuple(known[name] for name in fields)
+    return None if "" in values or None in values else values
 
 
-def _unlike(
+def _disagreements(
     rows: list[LogLine], postings: list[Posting], pairs: dict[int, Posting]
 ) -> Iterator[tuple[LogLine | None, Posting | None]]:
     for index, row in enumerate(rows):
@@ -129,25 +151,30 @@ def _unlike(
     yield from ((None, posting) for posting in postings if posting.earned and posting not in taken)
 
 
-def _difference(row: LogLine | None, posting: Posting | None) -> dict[str, Any]:
+def _difference(row: LogLine | None, posting: Posting | None) -> DifferenceJson:
     return {
         "kind": "amount" if row and posting else "only-in-log" if row else "only-in-ledger",
-        "row": row and int(row.where.removeprefix("row ")),
-        "entry": posting and posting.line["entry"],
-        "reason": row.reason if row else posting and described(posting.line),
-        "log": row and row.amount,
-        "ledger": posting and (posting.earned or posting.whole),
+        "row": int(row.where.removeprefix("row ")) if row else None,
+        "entry": posting.line["entry"] if posting else None,
+        "reason": row.reason if row else described(posting.line) if posting else "",
+        "log": row.amount if row else None,
+        "ledger": (posting.earned or posting.whole) if posting else None,
     }
 
 
-def _page(data: dict[str, Any], log: Log) -> Iterator[Block]:
+def _page(data: ComparedJson, log: Log) -> Iterator[Block]:
     def signed(amount: int | None) -> Cell:
         return Cell("missing", "warn") if amount is None else Cell(f"{amount:+,}")
 
     yield Heading(f"{data['name']}: {data['against']} against the ledger")
-    rows = [
-        [str(it["row"] or ""), f"#{it['entry']}" if it["entry"] else "", it["reason"]]
-        + [signed(it[side]) for side in ("log", "ledger")]
+    rows: list[list[str | Cell]] = [
+        [
+            str(it["row"] or ""),
+            f"#{it['entry']}" if it["entry"] else "",
+            it["reason"],
+            signed(it["log"]),
+            signed(it["ledger"]),
+        ]
         for it in data["differences"]
     ]
     if rows:

@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 
 from ledger import importers
+from ledger.advice import suggest
 from ledger.importers.report import FileReport
 from ledger.names import counted
-from projections.document import Block, Heading, Line, Report
+from projections.document import Block, Heading, Lazy, Line, Report
 
-# A dry run is for checking, so it shows more.
-FEW = 10
+# A dry run is for checking, so it shows every row that the report kept.
+ROWS_SHOWN = 10
 
 
 def imported(report: importers.ImportReport, failure: str = "") -> Report:
-    return Report(report.as_json(), _page(report, bool(failure)), failure)
+    return Report(report.as_json(), Lazy(_page, report, bool(failure)), failure)
 
 
 def _page(report: importers.ImportReport, failed: bool) -> Iterator[Block]:
@@ -25,12 +26,13 @@ def _page(report: importers.ImportReport, failed: bool) -> Iterator[Block]:
     else:
         first, last = report.entries[0], report.entries[-1]
         span = f"entry {first}" if first == last else f"entries {first} to {last}"
-        yield Line(f"Stored as {span}. `undo` takes it all back.", "strong")
+        yield Line(f"Stored as {span}.", "strong")
+        yield Line("To take it all back", "dim", suggestions=(suggest("undo").labelled("Undo the import"),))
 
 
 def _file(file: FileReport, dry_run: bool, failed: bool) -> Iterator[Block]:
     yield Heading(f"{file.file}: {file.format}")
-    shown = file.rows if dry_run else file.rows[:FEW]
+    shown = file.rows if dry_run else file.rows[:ROWS_SHOWN]
     yield from (Line(str(row), indented=True) for row in shown)
     if file.added > len(shown):
         yield Line("and so on", "dim", indented=True)
@@ -39,6 +41,8 @@ def _file(file: FileReport, dry_run: bool, failed: bool) -> Iterator[Block]:
     if not failed:
         yield from (Line(f"Skipped {bad}", "bad") for bad in file.bad)
     counts = [f"{counted(file.added, 'row')} {'to add' if dry_run else 'added'}"]
-    counts += [f"{file.known:,} already here"] * bool(file.known)
-    counts += [f"{len(file.bad):,} {'bad' if failed else 'skipped'}"] * bool(file.bad)
+    if file.known:
+        counts.append(f"{file.known:,} already here")
+    if file.bad:
+        counts.append(f"{len(file.bad):,} {'bad' if failed else 'skipped'}")
     yield Line(", ".join(counts) + ".")

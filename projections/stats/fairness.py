@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from typing import Any
+from typing import TypedDict
 
 # The test is unreliable when fewer than this many rolls are expected in a class.
 LEAST_EXPECTED = 5
@@ -11,7 +11,20 @@ SIGNIFICANCE = 0.01
 TOO_FEW, FAIR, UNEVEN = "too few to tell", "looks fair", "uneven"
 
 
-def fairness(faces: Counter[int], sides: int) -> dict[str, Any]:
+class Fairness(TypedDict):
+    """`chi_square` and `p` are None until `count` reaches `needed`."""
+
+    count: int
+    needed: int
+    mean: float
+    expected_mean: float
+    counts: list[int]
+    chi_square: float | None
+    p: float | None
+    verdict: str
+
+
+def fairness(faces: Counter[int], sides: int) -> Fairness:
     """A die of more than 20 sides is tested in tenths."""
     classes = sides if sides <= 20 else 10
     widths = Counter((face - 1) * classes // sides for face in range(1, sides + 1))

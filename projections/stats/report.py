@@ -2,28 +2,66 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
+from typing import TypedDict
 
 from ledger.model.dice import ENTERED
 from ledger.model.state import CHARACTER
 from projections.audit.reconciliation import GAINS, OPENING
-from projections.document import Block, Cell, Heading, Line, Report, Table, Verbatim, figure
+from projections.document import (
+    Block,
+    Cell,
+    Heading,
+    Lazy,
+    Line,
+    Report,
+    Table,
+    Verbatim,
+    figure,
+)
 from projections.stats.chart import HEIGHT, chart
-from projections.stats.fairness import FAIR, SIGNIFICANCE, TOO_FEW, UNEVEN, fairness
+from projections.stats.fairness import FAIR, SIGNIFICANCE, TOO_FEW, UNEVEN, Fairness, fairness
 from projections.stats.tally import Results, Tally
 from projections.view import View
 
 
-def stats(view: View, name: str | None = None) -> Report:
+class ResultsJson(TypedDict):
+    """One roller's results, counted by kind. `luck` is a percentage, and 50 is average."""
+
+    name: str
+    rolls: int
+    seen: dict[str, int]
+    expected: dict[str, float]
+    luck: float
+
+
+class DiceJson(Fairness):
+    sides: int
+    source: str
+
+
+class StatsJson(TypedDict):
+    """`balances` holds, for each name, the balance after each of the entries in `points`."""
+
+    name: str | None
+    unit: str
+    results: list[ResultsJson]
+    dice: list[DiceJson]
+    sources: dict[str, int]
+    uses: dict[str, int]
+    points: list[int]
+    balances: dict[str, list[int]]
+
+
+def stats(view: View, name: str | None = None) -> Report[StatsJson]:
     """Struck entries count for nothing. Without a name, sources and uses are the player characters'."""
     who = view.find(name) if name is not None else None
     tally = Tally(view, who)
     sources, uses = _flows(tally)
-    data = {
+    data: StatsJson = {
         "name": who and view.name(who),
         "unit": tally.unit,
         "results": [
-            {"name": view.name(it), **_results(tally.results[it])}
+            _results(view.name(it), tally.results[it])
             for it in view.state.roster
             if it in tally.results and (who or not view.state.roster[it].minion)
         ],
@@ -40,16 +78,17 @@ def stats(view: View, name: str | None = None) -> Report:
             if any(series) and (who or _in_play(view, it))
         },
     }
-    return Report(data, _page(data))
+    return Report(data, Lazy(_page, data))
 
 
 def _in_play(view: View, who: str) -> bool:
     return not (view.state.roster[who].retired or view.system.is_disbanded(view.state, who))
 
 
-def _results(results: Results) -> dict[str, Any]:
+def _results(name: str, results: Results) -> ResultsJson:
     rolls = results.seen.total()
     return {
+        "name": name,
         "rolls": rolls,
         "seen": {result: results.seen[result] for result in results.expected},
         "expected": {result: round(due, 2) for result, due in results.expected.items()},
@@ -68,7 +107,7 @@ def _flows(tally: Tally) -> tuple[Counter[str], Counter[str]]:
     return sources, uses
 
 
-def _page(data: dict[str, Any]) -> Iterator[Block]:
+def _page(data: StatsJson) -> Iterator[Block]:
     if data["results"]:
         yield from _results_page(data["results"])
     yield Heading("Are the dice fair?")
@@ -87,7 +126,7 @@ def _page(data: dict[str, Any]) -> Iterator[Block]:
         yield Verbatim(chart(series, data["points"], top, HEIGHT if len(data["balances"]) == 1 else 3))
 
 
-def _results_page(results: list[dict[str, Any]]) -> Iterator[Block]:
+def _results_page(results: list[ResultsJson]) -> Iterator[Block]:
     yield Heading("Results against the odds")
     kinds = list(dict.fromkeys(kind for it in results for kind in it["seen"]))
     rows = [
@@ -103,7 +142,7 @@ def _results_page(results: list[dict[str, Any]]) -> Iterator[Block]:
     yield Line("What the bare dice gave (and what the odds predict). Average luck is 50%.", "dim")
 
 
-def _dice_page(dice: list[dict[str, Any]]) -> Iterator[Block]:
+def _dice_page(dice: list[DiceJson]) -> Iterator[Block]:
     rows = [
         [
             Cell(f"d{it['sides']}"),
@@ -122,8 +161,8 @@ def _dice_page(dice: list[dict[str, Any]]) -> Iterator[Block]:
         )
 
 
-def _verdict(test: dict[str, Any]) -> Cell:
-    if test["verdict"] == TOO_FEW:
+def _verdict(test: Fairness) -> Cell:
+    if test["p"] is None:
         return Cell(f"{TOO_FEW}: needs {test['needed']}", "dim")
     chance = "p < 0.001" if test["p"] < 0.001 else f"p = {test['p']:.3f}"
     return Cell(f"{test['verdict']} ({chance})", "good" if test["verdict"] == FAIR else "warn")

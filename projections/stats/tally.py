@@ -32,6 +32,8 @@ class Results:
 
 
 class Tally:
+    """The counts for one character or pool, or for everyone. Making one reads the whole log."""
+
     def __init__(self, view: View, who: str | None) -> None:
         self.view = view
         self.who = who

@@ -1,4 +1,4 @@
-"""What a recap is made of."""
+"""Ways to pick the moments of a recap, which the games share."""
 
 from collections.abc import Callable, Iterable, Iterator
 
@@ -10,6 +10,7 @@ STORY, STUNTS, CLOSE_CALLS, DICE = "What happened", "Stunts", "Close calls", "Th
 
 
 def in_words(entry: Entry, event: Event) -> str:
+    """All that an event tells, on one line."""
     told = event.tell(entry.names_then)
     return told if isinstance(told, str) else "; ".join(told)
 
@@ -33,5 +34,6 @@ def best_and_worst(entries: Iterable[Entry], fortune: Callable[[Event], float | 
     if not rolls:
         return
     best, worst = max(rolls, key=lambda it: it[0]), min(rolls, key=lambda it: it[0])
-    for label, (_, entry, event) in [("Best", best), ("Worst", worst)][: 1 + (best is not worst)]:
+    extremes = {"Best": best} if best is worst else {"Best": best, "Worst": worst}
+    for label, (_, entry, event) in extremes.items():
         yield Moment(DICE, entry.number, f"{label} roll: {in_words(entry, event)}")

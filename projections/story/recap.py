@@ -1,8 +1,9 @@
 """An evening in brief. It is for sharing, so it is always made from what players may see."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Literal, TypedDict
 
+from ledger.advice import advise, suggest
 from ledger.common.characters import CharacterJoined, CharacterRenamed, CharacterRetired, CharacterReturned
 from ledger.common.founding import HouseRuleMade
 from ledger.common.sessions import MarkedAbsent, SessionEnded, SessionStarted
@@ -12,23 +13,66 @@ from ledger.errors import Refusal
 from ledger.event import Event
 from ledger.model.accounts import SECRET, Transfer, owner
 from ledger.names import listed
-from projections.document import Block, Cell, Heading, Line, Report, Table, Verbatim, figure
+from projections.document import (
+    Block,
+    Cell,
+    Heading,
+    Lazy,
+    Line,
+    Report,
+    Table,
+    Verbatim,
+    figure,
+)
 from projections.lens import Moment, lens_of
 from projections.story.moments import STORY, in_words
 from projections.view import View
 
 # What a character brings to the table is not a gain of the evening.
 BROUGHT = ("opening", "starting")
-FLOWS = ("gained", "spent", "lost", "shared")
+FLOWS: tuple[Literal["gained", "spent", "lost", "shared"], ...] = ("gained", "spent", "lost", "shared")
 _COMINGS_AND_GOINGS = (CharacterJoined, CharacterRenamed, CharacterRetired, CharacterReturned, MarkedAbsent)
 
 
-def recap(view: View, session: int | None = None) -> Report:
+class MomentJson(TypedDict):
+    entry: int
+    text: str
+
+
+class TotalJson(TypedDict):
+    """`shared` is what came from other characters and pools, less what went to them."""
+
+    name: str
+    unit: str
+    gained: int
+    spent: int
+    lost: int
+    shared: int
+    net: int
+
+
+class RecapJson(TypedDict):
+    campaign: str
+    session: int
+    title: str
+    date: str
+    open: bool
+    story: list[MomentJson]
+    totals: list[TotalJson]
+    highlights: dict[str, list[MomentJson]]
+    seal: str
+
+
+def recap(view: View, session: int | None = None) -> Report[RecapJson]:
     """The latest session, unless one is named."""
     view = view.for_players()
     if session is None:
         if not view.state.session:
-            raise Refusal("There is no session to recap. Begin one with `session start`, or read the `log`.")
+            raise Refusal(
+                "There is no session to recap.",
+                advise("Begin one", suggest("session start").labelled("Start a session")),
+                advise("Or read what has happened", suggest("log").labelled("Open the log")),
+            )
         session = view.state.session.number
     first, last = view.history.session_span(session)
     filed = list(view.entries(tag=f"session:{session}"))
@@ -40,11 +84,11 @@ def recap(view: View, session: int | None = None) -> Report:
     ]
     moments = [*_story(view, played), *_awards(moved, view.system.accounts[view.system.earnings])]
     moments += lens.highlights(view, played)
-    sections: dict[str, list[dict[str, Any]]] = {heading: [] for heading, _, _ in moments}
+    sections: dict[str, list[MomentJson]] = {heading: [] for heading, _, _ in moments}
     for heading, entry, text in sorted(moments, key=lambda it: it.entry if it.heading == STORY else 0):
         sections[heading].append({"entry": entry, "text": text})
     started = next(event for event in played[0].events if isinstance(event, SessionStarted))
-    data = {
+    data: RecapJson = {
         "campaign": view.state.name,
         "session": session,
         "title": started.title,
@@ -55,7 +99,7 @@ def recap(view: View, session: int | None = None) -> Report:
         "highlights": sections,
         "seal": f"{last}:{view.history.log.hash_at(last)}",
     }
-    return Report(data, list(_page(data)))
+    return Report(data, Lazy(_page, data))
 
 
 def _story(view: View, entries: Sequence[Entry]) -> Iterator[Moment]:
@@ -83,21 +127,23 @@ def _awards(moved: Sequence[tuple[Entry, list[Transfer]]], unit: str) -> Iterato
     for entry, transfers in moved:
         alike: dict[tuple[str, str], dict[str, int]] = {}
         for it in transfers:
-            verb = "gain" if it.source.startswith("sources:") else "lose" * it.target.startswith("losses:")
-            if verb and it.unit == unit and it.cause != SECRET:
+            gained, lost = it.source.startswith("sources:"), it.target.startswith("losses:")
+            if (gained or lost) and it.unit == unit and it.cause != SECRET:
+                verb = "gain" if gained else "lose"
                 amounts = alike.setdefault((verb, it.reason or it.cause), {})
                 for who in it.involves():
                     amounts[who] = amounts.get(who, 0) + it.amount
         for (verb, reason), amounts in alike.items():
             for amount in dict.fromkeys(amounts.values()):
                 names = [entry.names_then[who] for who in amounts if amounts[who] == amount]
-                each = len(names) > 1
-                text = f"{listed(names)} {verb}{'s' * (not each)} {amount:,} {unit}{' each' * each}: {reason}"
+                if len(names) > 1:
+                    text = f"{listed(names)} {verb} {amount:,} {unit} each: {reason}"
+                else:
+                    text = f"{names[0]} {verb}s {amount:,} {unit}: {reason}"
                 yield Moment(STORY, entry.number, text)
 
 
-def _totals(view: View, transfers: Iterable[Transfer]) -> list[dict[str, Any]]:
-    """`shared` is what came from others of the table, less what went to them."""
+def _totals(view: View, transfers: Iterable[Transfer]) -> list[TotalJson]:
     totals: dict[tuple[str, str], dict[str, int]] = {}
     for it in transfers:
         giver, taker = owner(it.source), owner(it.target)
@@ -115,17 +161,20 @@ def _totals(view: View, transfers: Iterable[Transfer]) -> list[dict[str, Any]]:
         {
             "name": view.name(who),
             "unit": unit,
-            **it,
+            "gained": it["gained"],
+            "spent": it["spent"],
+            "lost": it["lost"],
+            "shared": it["shared"],
             "net": it["gained"] - it["spent"] - it["lost"] + it["shared"],
         }
         for (who, unit), it in sorted(totals.items(), key=lambda pair: order[pair[0][0]])
     ]
 
 
-def _page(data: dict[str, Any]) -> Iterator[Block]:
+def _page(data: RecapJson) -> Iterator[Block]:
     title = f": {data['title']}" if data["title"] else ""
     yield Heading(f"{data['campaign']}, session {data['session']}{title}")
-    yield Line(data["date"] + ", still being played" * data["open"], "dim")
+    yield Line(f"{data['date']}, still being played" if data["open"] else data["date"], "dim")
     if not (data["story"] or data["totals"] or data["highlights"]):
         yield Line("There is nothing to tell.")
     yield from _section(STORY, data["story"])
@@ -137,13 +186,13 @@ def _page(data: dict[str, Any]) -> Iterator[Block]:
     yield Verbatim(f"\nSeal {data['seal']}")
 
 
-def _section(heading: str, moments: Sequence[dict[str, Any]]) -> Iterator[Block]:
+def _section(heading: str, moments: Sequence[MomentJson]) -> Iterator[Block]:
     if moments:
         yield Heading(heading)
     yield from (Line(moment["text"], entry=moment["entry"]) for moment in moments)
 
 
-def _flows(totals: Sequence[dict[str, Any]]) -> Table:
+def _flows(totals: Sequence[TotalJson]) -> Table:
     used = [flow for flow in FLOWS if flow in FLOWS[:2] or any(row[flow] for row in totals)]
     rows = [
         [
