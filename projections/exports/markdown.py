@@ -23,7 +23,8 @@ def escaped(text: str) -> str:
 def table_lines(table: Table) -> Iterator[str]:
     """A table in GitHub's dialect of Markdown."""
     yield _row(map(_cell_text, table.headers))
-    yield _row("---:" if column in table.numeric else "---" for column in range(len(table.headers)))
+    alignments = ("--:" if column in table.numeric else "---" for column in range(len(table.headers)))
+    yield f"|{'|'.join(alignments)}|"
     yield from (_row(map(_cell_text, row)) for row in table.rows)
 
 

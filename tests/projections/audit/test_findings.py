@@ -44,8 +44,8 @@ PLANTED = {
         "overruled-rule",
         [6],
     ),
-    "a house rule": ("session start; rules set awards.defeat=1", "mid-session-rule", [5]),
-    "a check": ("award Ada 20 dam; check Ada awards.earned=20; revert 4", "broken-check", [5]),
+    "a house rule": ("session start; rules set karma.defeat=1", "mid-session-rule", [5]),
+    "a check": ("award Ada 20 dam; check Ada karma.earned=20; revert 4", "broken-check", [5]),
 }
 HONEST = {
     "an award mended": "award Ada 500 dam; undo; award Ada 50 dam",
@@ -62,8 +62,8 @@ HONEST = {
     "a weekly award": "session start; award Ada 5 came; session end; session start; award Ada 5 came",
     "two robberies": "deed Ada robbery; turn; deed Ada robbery",
     "a double award put right": "award Ada 20 dam; award Ada 20 dam; bank Ada 40; correct 5 --amount 0",
-    "a rule between sessions": "session start; session end; rules set awards.defeat=1; defeat Ada",
-    "a check before a correction": "award Ada 20 dam; check Ada awards.earned=20; correct 4 --amount 2",
+    "a rule between sessions": "session start; session end; rules set karma.defeat=1; defeat Ada",
+    "a check before a correction": "award Ada 20 dam; check Ada karma.earned=20; correct 4 --amount 2",
     "an edit undone": "character edit Ada --earned 5 --note why; undo",
 }
 
@@ -90,7 +90,7 @@ def test_an_outcome_that_a_mended_rule_decides_differently_is_found_and_stands(h
 
 def test_commands_that_a_fork_skipped_are_not_decided_again(heroes, tmp_path):
     heroes.script("award Ada 30 x\nsoften Ada\nsoften Ada")
-    heroes(f"fork {tmp_path / 'dear.karma'} --set awards.soften=60")
+    heroes(f"fork {tmp_path / 'dear.karma'} --set karma.soften=60")
     heroes.path = tmp_path / "dear.karma"
     assert "Skipped" in heroes.text("log")
     assert found(heroes) == []
@@ -122,7 +122,7 @@ def test_players_learn_no_secret_from_the_reports_that_explain(heroes):
         award Ada 20 "the bribe" --note blackmail
         hide 12
         character edit Ada --earned 5 --note blackmail --secret
-        check Siren awards.earned=4321
+        check Siren karma.earned=4321
     """)
     assert len(found(heroes)) == 4
     assert found(heroes, "--players") == []
