@@ -1,11 +1,11 @@
 """What a game system gives the core, and how one is found."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from ledger.command import Command
 from ledger.common import MODULES
@@ -16,6 +16,13 @@ from ledger.model.state import S
 from ledger.names import listed, nearest
 
 T = TypeVar("T")
+
+
+class ImportFormat(Protocol):
+    """A `ledger.importers.Format`. That class cannot be named here, because it imports into a campaign."""
+
+    @property
+    def name(self) -> str: ...
 
 
 class System(GameRules[S]):
@@ -35,6 +42,10 @@ class System(GameRules[S]):
     def decide(self, decision: Decision[S], command: Command) -> None:
         """Override it for rules that hold around every command."""
         command.decide(decision)
+
+    def import_formats(self) -> Sequence[ImportFormat]:
+        """The files that `import` reads. An override imports its readers itself, so other commands start fast."""
+        return ()
 
 
 def _defined(base: type[T], naming: str, modules: Iterable[ModuleType]) -> Iterator[type[T]]:

@@ -3,15 +3,12 @@ from dataclasses import replace
 from cli.terminal.shell import Shell
 from cli.verbs.verb import AS_OF, action, needed
 from ledger.campaign import Campaign
-from ledger.command import Command
-from ledger.common.story import Check
 from ledger.copies.fork import despite_damage, fork
 from ledger.grammar import opt
 from ledger.integrity.redecision import WhatIf
 from ledger.log.history import History
 from ledger.names import counted
 from ledger.store import check_vacant, label
-from projections.checks import check
 from projections.document import Line, Report, Verbatim
 from projections.history.forks import comparison
 from projections.view import View
@@ -49,7 +46,7 @@ def fork_campaign(
 
 
 def _fork(parent: History, target: str, rules: str | None, settings: tuple[str, ...]) -> Report:
-    what_if = WhatIf(parent, rules, settings, _still_agrees) if rules is not None or settings else None
+    what_if = WhatIf(parent, rules, settings) if rules is not None or settings else None
     seal = fork(parent, target, what_if.entries() if what_if else None)
     data = {"file": label(target), "entries": parent.number, "parent": parent.seal, "seal": seal}
     made = Line(f"Forked {counted(parent.number, 'entry', 'entries')} to {label(target)}.", "good")
@@ -64,11 +61,6 @@ def _fork(parent: History, target: str, rules: str | None, settings: tuple[str, 
         {**data, "changed": what_if.changed, "first_changed": what_if.first_changed, **outcome.data},
         [made, Line(changed + since), *outcome.blocks, sealed],
     )
-
-
-def _still_agrees(past: History, command: Command) -> None:
-    if isinstance(command, Check):
-        check(View(past), command.name, command.values)
 
 
 VERB = fork_campaign

@@ -1,6 +1,6 @@
 """FASERIP, as the core sees it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from ledger.advice import advise, suggest
 from ledger.command import Command
@@ -18,19 +18,26 @@ from ledger.faserip.rolls import actions, effects, feats, stunts
 from ledger.faserip.settings import SETTINGS
 from ledger.faserip.state import DEAD, POOL, WELL, Faserip
 from ledger.model.decision import Decision
+from ledger.model.presets import presets_beside
 from ledger.model.settings import Rules
 from ledger.model.state import CHARACTER
-from ledger.system import System
+from ledger.system import ImportFormat, System
 
 
 class FaseripSystem(System[Faserip]):
     name = "faserip"
+    presets = presets_beside(__file__, "case", "classic")
     preset = "case"
     settings = SETTINGS
     state_type = Faserip
     sorts = (CHARACTER, POOL)
     accounts = dict.fromkeys(("luck", "earned", "advancement"), KARMA)
     earnings = "earned"
+
+    def import_formats(self) -> Sequence[ImportFormat]:
+        from ledger.faserip.importers import FORMATS
+
+        return FORMATS
 
     def decide(self, decision: Decision[Faserip], command: Command) -> None:
         """An open roll holds its character, and the clock, until it is paid or passed (R5). A check only looks."""

@@ -1,6 +1,6 @@
 """GURPS as the core sees it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import ClassVar
 
 from ledger.command import Command
@@ -11,8 +11,9 @@ from ledger.gurps.settings import SETTINGS
 from ledger.gurps.sheets import CharacterSheet, LinkSheet, NameOf, character_sheet, link_sheet
 from ledger.gurps.state import FP, LINK, POINTS, ROLLED_ATTRIBUTES, GurpsDecision, GurpsState
 from ledger.gurps.stunts import attempts, defaults, effort, enhancements, maintaining, tasks, uses
+from ledger.model.presets import presets_beside
 from ledger.model.state import CHARACTER
-from ledger.system import System
+from ledger.system import ImportFormat, System
 
 # Offered as completions. Any other word is accepted too.
 TYPES = ("attack", "communication", "defense", "movement", "sense")
@@ -25,6 +26,7 @@ ENHANCEMENTS = (
 
 class Gurps(System[GurpsState]):
     name = "gurps"
+    presets = presets_beside(__file__, "powers")
     preset = "powers"
     settings = SETTINGS
     state_type = GurpsState
@@ -32,6 +34,11 @@ class Gurps(System[GurpsState]):
     accounts: ClassVar[Mapping[str, str]] = {POINTS: "points", FP: "FP"}
     earnings = POINTS
     overdrafts = (FP,)
+
+    def import_formats(self) -> Sequence[ImportFormat]:
+        from ledger.gurps.importers import FORMATS
+
+        return FORMATS
 
     def decide(self, decision: GurpsDecision, command: Command) -> None:
         command.decide(decision)

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from importlib import import_module
-from importlib.util import find_spec
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from ledger.advice import TO_FILL, Advice, FieldName, advise, suggest
 from ledger.campaign import Campaign
@@ -14,7 +12,7 @@ from ledger.importers.files.source import Source, check_roles
 from ledger.importers.intake import Batch, Intake
 from ledger.importers.report import BadRows, FileReport, Finding, ImportReport
 from ledger.names import listed
-from ledger.system import System, system_names
+from ledger.system import System, load_system, system_names
 
 
 class Format(NamedTuple):
@@ -29,10 +27,8 @@ class _DryRunDone(Exception):
     """Leaves the draft without storing it."""
 
 
-def formats_of(system: str) -> Sequence[Format]:
-    module = f"ledger.{system}.importers"
-    formats: Sequence[Format] = import_module(module).FORMATS if find_spec(module) else ()
-    return formats
+def formats_of(system: System[Any]) -> Sequence[Format]:
+    return cast("Sequence[Format]", system.import_formats())
 
 
 def import_files(
@@ -44,7 +40,7 @@ def import_files(
     remarks: Mapping[str, Any] | None = None,
 ) -> ImportReport:
     """Raises `BadRows`, which holds the report, if any row is bad and may not be skipped."""
-    formats = formats_of(campaign.system.name)
+    formats = formats_of(campaign.system)
     known = [(_recognise(source, formats, campaign.system), source) for source in sources]
     check_roles(sources)
     report = ImportReport(dry_run=dry_run)
@@ -72,7 +68,7 @@ def _recognise(source: Source, formats: Sequence[Format], system: System[Any]) -
             if format_.recognises(source):
                 return format_
         for other in system_names():
-            if found := next((it for it in formats_of(other) if it.recognises(source)), None):
+            if found := next((it for it in formats_of(load_system(other)) if it.recognises(source)), None):
                 raise Refusal(
                     f"It belongs in a {other} campaign ({found.name}), and this one is {system.name}.",
                     advise("Begin one", suggest("init", name=TO_FILL, system=other)),

@@ -19,7 +19,7 @@ def check_genuine(log: Log) -> None:
     """
     whole, genuine = History(log, log.store.last()), 0
     try:
-        remade = WhatIf(whole, None, (), lambda past, command: None).entries()
+        remade = WhatIf(whole, None, ()).entries()
         for old, new in zip(log.read(0, whole.number), remade, strict=True):
             datetime.datetime.fromisoformat(old.time)
             if old.skipped and not new.skipped:

@@ -1,6 +1,6 @@
 """The same play under other rules: each command is decided again with the dice that were rolled for it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from typing import Any
 
@@ -17,9 +17,6 @@ from ledger.model.presets import load_rules
 from ledger.model.settings import spelled
 from ledger.release import RELEASE
 from ledger.store.staging import StagedStore
-
-# May refuse a command, given the history that it is about to be decided on.
-Vet = Callable[[History, Command], object]
 
 
 def opening(history: History) -> Init:
@@ -59,9 +56,8 @@ class ReusedDice(Dice):
 class WhatIf:
     """`rules` replaces the opening table. `settings` hold throughout, even against a later house rule."""
 
-    def __init__(self, parent: History, rules: str | None, settings: Sequence[str], vet: Vet) -> None:
+    def __init__(self, parent: History, rules: str | None, settings: Sequence[str]) -> None:
         self.parent = parent
-        self.vet = vet
         self.pinned = set(map(_key, settings))
         init = opening(parent)
         if rules is not None:
@@ -112,7 +108,6 @@ class WhatIf:
             for who in command.mentions():
                 if who not in past.state.roster:
                     raise Refusal(f"{old.names_then[who]} is not in this campaign.")
-            self.vet(past, command)
 
         return draft.execute(
             command, dice=ReusedDice(old.dice, self.seed), provided=provided, **remarks

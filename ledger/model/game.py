@@ -1,6 +1,7 @@
 """What the core may know of a game system from its state alone."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import Any, ClassVar, Generic
 
 from ledger.model.settings import Rules, Settings
@@ -11,6 +12,8 @@ class GameModel(Generic[S]):
     """A game's declarations, and the questions that it answers about a state. Games subclass `System`."""
 
     name: ClassVar[str]
+    # The TOML file of each table of rules that comes with the game, and the name of the usual one.
+    presets: ClassVar[Mapping[str, Path]]
     preset: ClassVar[str]
     settings: ClassVar[Settings]
     state_type: type[S]

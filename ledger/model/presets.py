@@ -1,6 +1,6 @@
 """Reading rules from TOML: a system's presets, and a table's own file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -13,8 +13,9 @@ from ledger.names import listed, nearest
 LARGEST_FILE = 1_000_000
 
 
-def presets(system: GameModel[Any]) -> dict[str, Path]:
-    return {path.stem: path for path in sorted((Path(__file__).parents[1] / system.name).glob("*.toml"))}
+def presets_beside(module_file: str, *names: str) -> Mapping[str, Path]:
+    """For `System.presets`: each name's TOML file, in the folder of the given module."""
+    return {name: Path(module_file).with_name(f"{name}.toml") for name in names}
 
 
 def load_rules(system: GameModel[Any], source: str) -> tuple[str, Rules]:
@@ -22,7 +23,7 @@ def load_rules(system: GameModel[Any], source: str) -> tuple[str, Rules]:
 
     A file holds only what differs from its `preset`. `without` drops tables such as `crimes.robbery`.
     """
-    known = presets(system)
+    known = system.presets
     if source not in known and not (source.lower().endswith(".toml") or Path(source).is_file()):
         raise Refusal(
             f'There is no preset "{source}".{nearest(source, known)}',

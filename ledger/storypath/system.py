@@ -1,6 +1,6 @@
 """Storypath, as the core sees it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
 from ledger.command import Command
@@ -8,6 +8,7 @@ from ledger.common import experience
 from ledger.common.characters import CharacterEdit, Retire
 from ledger.common.founding import SetRules
 from ledger.errors import Refusal
+from ledger.model.presets import presets_beside
 from ledger.model.settings import Rules
 from ledger.model.state import CHARACTER
 from ledger.names import key
@@ -23,17 +24,23 @@ from ledger.storypath.sheets import NameOf, sheet_json
 from ledger.storypath.state import ACTION, DEAD, GRAPPLED, POOL, StorypathState
 from ledger.storypath.stunts import buying, damage, defensive, general, tactics
 from ledger.storypath.stunts.table import stunt_table
-from ledger.system import System
+from ledger.system import ImportFormat, System
 
 
 class Storypath(System[StorypathState]):
     name = "storypath"
+    presets = presets_beside(__file__, "scion")
     preset = "scion"
     settings = SETTINGS
     state_type = StorypathState
     sorts = (CHARACTER, POOL, ACTION)
     accounts: ClassVar[Mapping[str, str]] = {"xp": "XP", "momentum": "Momentum"}
     earnings = "xp"
+
+    def import_formats(self) -> Sequence[ImportFormat]:
+        from ledger.storypath.importers import FORMATS
+
+        return FORMATS
 
     def begin(self, decision: StorypathDecision) -> None:
         decision.emit(momentum.MomentumPoolOpened(who=decision.new_id()))
