@@ -10,7 +10,7 @@ from ledger.names import counted
 from projections.audit import awards
 from projections.audit.findings import Findings
 from projections.audit.reconciliation import COLUMNS, AccountJson, BookJson, Equation, Reconciliation
-from projections.audit.rehearing import Rehearing
+from projections.audit.redecision import Redecider
 from projections.audit.rerolls import Rerolls
 from projections.audit.rulings import Rulings
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table, advice_line, figure
@@ -44,9 +44,9 @@ class AuditJson(TypedDict):
 def audit(view: View, name: str | None = None) -> Report[AuditJson]:
     """Findings are for the Judge to weigh. Only books that do not balance are a failure."""
     who = view.find(name) if name is not None else None
-    books, rehearing, findings = Reconciliation(view, who), Rehearing(view), Findings(who)
-    _examine(view, books, rehearing, findings)
-    faults = [*rehearing.faults, *books.faults()]
+    books, redecider, findings = Reconciliation(view, who), Redecider(view), Findings(who)
+    _examine(view, books, redecider, findings)
+    faults = [*redecider.faults, *books.faults()]
     found = findings.in_order()
     data: AuditJson = {
         "name": who and view.name(who),
@@ -85,8 +85,8 @@ def _detectors(view: View, working: WorkingState) -> list[Detector]:
     return [detector(view, working) for detector in (*kept, *own)]
 
 
-def _examine(view: View, books: Reconciliation, rehearing: Rehearing, findings: Findings) -> None:
-    detectors = _detectors(view, rehearing.working)
+def _examine(view: View, books: Reconciliation, redecider: Redecider, findings: Findings) -> None:
+    detectors = _detectors(view, redecider.working)
     for entry in view.history.entries(struck=True):
         shown = view.shown(entry)
         if entry.amends:
@@ -96,7 +96,7 @@ def _examine(view: View, books: Reconciliation, rehearing: Rehearing, findings: 
             for detector in detectors:
                 detector.struck(shown)
         else:
-            findings.add(rehearing.hear(entry, shown))
+            findings.add(redecider.redecide(entry, shown))
             books.take(shown)
             for detector in detectors:
                 findings.add(detector.standing(shown))

@@ -1,24 +1,47 @@
 """What changed on the sheets between two points."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Any
+from typing import Any, TypedDict
 
 from ledger.model.sheets import leaves
-from projections.checks import in_words
-from projections.document import Block, Cell, Heading, Line, Report, Table
+from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table
+from projections.history.values import in_words
 from projections.lens import lens_of, sheet_json
 from projections.view import View
 
-Difference = dict[str, Any]
 EMPTY: tuple[object, ...] = (None, "", [], {})
 
 
-def diff(view: View, start: int | str, end: int | str | None = None) -> Report:
+class Difference(TypedDict):
+    path: str
+    before: Any
+    after: Any
+
+
+class SheetDifference(Difference):
+    name: str
+
+
+# "from" is a keyword, so this cannot be written as a class.
+DiffJson = TypedDict(
+    "DiffJson",
+    {
+        "from": int,
+        "to": int,
+        "added": list[str],
+        "removed": list[str],
+        "changes": list[SheetDifference],
+        "table": list[Difference],
+    },
+)
+
+
+def diff(view: View, start: int | str, end: int | str | None = None) -> Report[DiffJson]:
     """From the end of `start` to the end of `end`, or to the view's own point."""
     old, new = view.at(start), view if end is None else view.at(end)
     before, after = _sheets(old), _sheets(new)
-    data = {
+    data: DiffJson = {
         "from": old.number,
         "to": new.number,
         "added": [new.name(who) for who in after if who not in before],
@@ -31,7 +54,7 @@ def diff(view: View, start: int | str, end: int | str | None = None) -> Report:
         ],
         "table": list(_differences(_table(old), _table(new))),
     }
-    return Report(data, _page(data))
+    return Report(data, Lazy(_page, data))
 
 
 def _sheets(view: View) -> dict[str, dict[str, Any]]:
@@ -57,17 +80,19 @@ def _differences(before: dict[str, Any], after: dict[str, Any]) -> Iterator[Diff
             yield {"path": path, "before": old.get(path), "after": new.get(path)}
 
 
-def _page(data: dict[str, Any]) -> Iterator[Block]:
+def _page(data: DiffJson) -> Iterator[Block]:
     yield Heading(f"From #{data['from']} to #{data['to']}")
     if data["from"] == data["to"]:
         yield Line("That is one point, so nothing differs. A session or date means its end: start earlier.")
-    elif not any(data[part] for part in ("added", "removed", "changes", "table")):
+    elif not (data["added"] or data["removed"] or data["changes"] or data["table"]):
         yield Line("Nothing on the sheets differs.")
     if data["added"]:
         yield Line(f"New: {', '.join(data['added'])}", "good")
     if data["removed"]:
         yield Line(f"No longer there: {', '.join(data['removed'])}", "bad")
-    groups = [(name, list(changes)) for name, changes in groupby(data["changes"], lambda it: it["name"])]
+    groups: list[tuple[str, Sequence[Difference]]] = [
+        (name, list(changes)) for name, changes in groupby(data["changes"], lambda it: it["name"])
+    ]
     rows = [
         [Cell("" if index else name, "strong"), *_row(change)]
         for name, changes in [*groups, ("(campaign)", data["table"])]

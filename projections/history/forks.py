@@ -1,13 +1,14 @@
 """What other rules would have changed: who would have gained, lost, lived or died."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Literal, TypedDict
 
+from ledger.advice import suggest
 from ledger.common.skips import CommandSkipped
 from ledger.model.sheets import leaves, spelled
 from ledger.model.state import CHARACTER
 from ledger.names import counted
-from projections.document import Block, Cell, Heading, Line, Report, Table
+from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table
 from projections.lens import sheet_json
 from projections.statements import balances
 from projections.view import View
@@ -21,21 +22,47 @@ FATES = {
 }
 
 
-def comparison(played: View, forked: View) -> Report:
+class ForkedValue(TypedDict):
+    path: str
+    played: Any
+    forked: Any
+
+
+class ForkedSheet(TypedDict):
+    """`gains` is how much more of each unit the fork would leave."""
+
+    name: str
+    fate: Literal["died", "lived", "missing", "new"] | None
+    gains: dict[str, int]
+    changes: list[ForkedValue]
+
+
+class SkippedJson(TypedDict):
+    entry: int
+    verb: str
+    reason: str
+
+
+class ComparisonJson(TypedDict):
+    differences: list[ForkedSheet]
+    skipped: list[SkippedJson]
+
+
+def comparison(played: View, forked: View) -> Report[ComparisonJson]:
     """`forked` is `played` under other rules, so the same id means the same character in both."""
     everyone = dict.fromkeys([*played.state.roster, *forked.state.roster])
     outcomes = (_outcome(played, forked, who) for who in everyone)
-    skipped = [
+    skipped: list[SkippedJson] = [
         {"entry": entry.number, "verb": event.verb, "reason": event.reason}
         for entry in forked.entries(tag=f"kind:{CommandSkipped.kind}")
         for event in entry.events
         if isinstance(event, CommandSkipped)
     ]
     differences = [it for it in outcomes if it["fate"] or it["gains"] or it["changes"]]
-    return Report({"differences": differences, "skipped": skipped}, list(_page(differences, skipped)))
+    return Report({"differences": differences, "skipped": skipped}, Lazy(_page, differences, skipped))
 
 
-def _outcome(played: View, forked: View, who: str) -> dict[str, Any]:
+def _outcome(played: View, forked: View, who: str) -> ForkedSheet:
     if who not in forked.state.roster:
         return {"name": played.name(who), "fate": "missing", "gains": {}, "changes": []}
     if who not in played.state.roster:
@@ -61,7 +88,7 @@ def _outcome(played: View, forked: View, who: str) -> dict[str, Any]:
     }
 
 
-def _page(differences: list[dict[str, Any]], skipped: list[dict[str, Any]]) -> Iterator[Block]:
+def _page(differences: list[ForkedSheet], skipped: list[SkippedJson]) -> Iterator[Block]:
     yield Heading("Under these rules")
     if not differences:
         yield Line("Every sheet would be just as it is.")
@@ -80,10 +107,14 @@ def _page(differences: list[dict[str, Any]], skipped: list[dict[str, Any]]) -> I
         yield Table(["Name", "On the sheet", "As played", "In the fork"], rows)
     if skipped:
         yield Heading(f"{counted(len(skipped), 'command')} would have been refused")
-        for it in skipped[:MOST_SHOWN]:
-            yield Line(f"{it['verb']}: {it['reason']}", "warn", it["entry"])
+        for command in skipped[:MOST_SHOWN]:
+            yield Line(f"{command['verb']}: {command['reason']}", "warn", command["entry"])
     if len(skipped) > MOST_SHOWN:
-        yield Line("`log --kind skipped` in the fork lists them all.", "dim")
+        yield Line(
+            "List them all, in the fork",
+            "dim",
+            suggestions=(suggest("log", kind="skipped").labelled("List them"),),
+        )
 
 
 def _value(value: Any) -> str:

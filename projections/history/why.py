@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from typing import Any, TypedDict
 
 from ledger.entry import Entry
 from ledger.errors import Refusal
@@ -11,8 +11,8 @@ from ledger.log.history import History
 from ledger.model.sheets import look_up
 from ledger.model.state import CHARACTER
 from ledger.names import counted, created_in, key, listed
-from projections.checks import in_words
-from projections.document import Block, Cell, Heading, Line, Report, Table
+from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table
+from projections.history.values import in_words
 from projections.lens import lens_of, sheet_json
 from projections.narration import headline, sentences
 from projections.view import View
@@ -20,13 +20,36 @@ from projections.view import View
 Keys = tuple[str, ...]
 
 
-def why(view: View, name: str, path: str, last: int | None = None) -> Report:
+class StepJson(TypedDict):
+    """An entry that changed the value. `change` is the difference, if the value is a number."""
+
+    entry: int
+    session: int | None
+    before: Any
+    after: Any
+    change: int | None
+    text: list[str]
+
+
+class WhyJson(TypedDict):
+    """`earlier` counts the steps that `last` left out."""
+
+    name: str
+    path: str
+    value: Any
+    rules: list[str]
+    entries: list[int]
+    steps: list[StepJson]
+    earlier: int
+
+
+def why(view: View, name: str, path: str, last: int | None = None) -> Report[WhyJson]:
     """`path` is a key of the sheet, a group of keys such as `karma`, or an unmistakable part of one."""
     who = view.find(name)
     sheet = sheet_json(view, who)
     keys = locate(sheet, path)
     steps = deque(enumerate(_steps(view, who, keys), 1), maxlen=last)
-    data = {
+    data: WhyJson = {
         "name": view.name(who),
         "path": ".".join(keys),
         "value": _value(sheet, keys),
@@ -35,10 +58,11 @@ def why(view: View, name: str, path: str, last: int | None = None) -> Report:
         "steps": [step for _, step in steps],
         "earlier": steps[0][0] - 1 if steps else 0,
     }
-    return Report(data, _page(data))
+    return Report(data, Lazy(_page, data))
 
 
 def locate(sheet: Mapping[str, Any], path: str) -> Keys:
+    """The keys that a path means: a whole path, else the end of one, else a part of one."""
     places = {keys: key(".".join(keys)) for keys in _places(sheet)}
     wanted = key(path)
     tests: tuple[Callable[[str], bool], ...] = (
@@ -52,7 +76,9 @@ def locate(sheet: Mapping[str, Any], path: str) -> Keys:
         if len(found) == 1:
             return found[0]
         if found:
-            raise Refusal(f'"{path}" could be {listed(map(".".join, found), "or")}. Type more of it.')
+            raise Refusal(
+                f'"{path}" could be {listed(map(".".join, found), "or")}.', "Give more of it.", field="path"
+            )
     within_list = look_up(sheet, path)[0].rpartition(".")[0]
     return locate(sheet, within_list)
 
@@ -70,7 +96,7 @@ def _value(sheet: Any, keys: Keys) -> Any:
     return sheet
 
 
-def _steps(view: View, who: str, keys: Keys) -> Iterator[dict[str, Any]]:
+def _steps(view: View, who: str, keys: Keys) -> Iterator[StepJson]:
     """It watches the sheet itself through a replay, so it explains any number of any system."""
     before_creation = created_in(who) - 1
     state = view.history.state_after(before_creation)
@@ -78,7 +104,7 @@ def _steps(view: View, who: str, keys: Keys) -> Iterator[dict[str, Any]]:
     before = None
     for entry in view.history.entries(before_creation):
         evolve(view.system, state, entry)
-        if entry.amends or who not in state.roster or (own_sheet and _passes_by(entry, who)):
+        if entry.amends or who not in state.roster or (own_sheet and _concerns_only_others(entry, who)):
             continue
         then = View(History(view.history.log, entry.number, state), view.players, view.today)
         after = _value(sheet_json(then, who), keys) if then.sees(who) else None
@@ -87,11 +113,12 @@ def _steps(view: View, who: str, keys: Keys) -> Iterator[dict[str, Any]]:
             before = after
 
 
-def _passes_by(entry: Entry, who: str) -> bool:
+def _concerns_only_others(entry: Entry, who: str) -> bool:
+    """An event that involves no one, such as time passing, may change any sheet."""
     return who not in entry.names and all(event.involves() for event in entry.events)
 
 
-def _step(entry: Entry, who: str, before: Any, after: Any) -> dict[str, Any]:
+def _step(entry: Entry, who: str, before: Any, after: Any) -> StepJson:
     theirs = tuple(event for event in entry.events if who in (event.involves() or (who,)))
     lines = [line.text for line in sentences(entry._replace(events=theirs))] or [headline(entry)]
     return {
@@ -100,11 +127,11 @@ def _step(entry: Entry, who: str, before: Any, after: Any) -> dict[str, Any]:
         "before": before,
         "after": after,
         "change": after - (before or 0) if type(after) is int and type(before or 0) is int else None,
-        "text": lines + [f"note: {entry.note}"] * bool(entry.note),
+        "text": [*lines, f"note: {entry.note}"] if entry.note else lines,
     }
 
 
-def _page(data: dict[str, Any]) -> Iterator[Block]:
+def _page(data: WhyJson) -> Iterator[Block]:
     yield Heading(f"{data['name']}: {data['path']} is {in_words(data['value'])}")
     yield from (Line(rule, "dim") for rule in data["rules"])
     if data["earlier"]:
@@ -119,7 +146,7 @@ def _page(data: dict[str, Any]) -> Iterator[Block]:
         yield Table(["Entry", "What happened", "Becomes"], rows, (0,))
 
 
-def _told(step: dict[str, Any]) -> list[str | Cell]:
+def _told(step: StepJson) -> list[str | Cell]:
     return [f"#{step['entry']}", "\n".join(step["text"])]
 
 

@@ -54,8 +54,9 @@ def test_a_report_reads_the_same_the_second_time(view, name):
     assert (list(report.blocks), json.dumps(report.data, default=list)) == (blocks, data)
 
 
-@pytest.mark.parametrize("name", REPORTS)
+@pytest.mark.parametrize("name", [it for it in REPORTS if "log" not in it and it != "replay"])
 def test_no_line_of_a_report_holds_a_flag_or_a_command_to_type(view, name):
+    """The log and the replay quote stored text, such as why an old fork skipped a command."""
     lines = [it.text for it in REPORTS[name](view).blocks if isinstance(it, Line)]
     assert [text for text in lines if re.search(r"`|(?<!\S)--[a-z]", text)] == []
 

@@ -18,16 +18,18 @@ from projections.view import View
 MOST_FAULTS = 10
 
 
-class Rehearing:
+class Redecider:
+    """Keeps a state of its own, and must be given every standing entry in order."""
+
     def __init__(self, view: View) -> None:
         self.view = view
         self.working = WorkingState(view.system, view.system.state_type())
         self.faults: list[str] = []
 
-    def hear(self, entry: Entry, shown: Entry) -> Iterator[Finding]:
+    def redecide(self, entry: Entry, shown: Entry) -> Iterator[Finding]:
         """`shown` is the entry as the reader may see it."""
         if entry.number == 1:
-            # The stored table of rules is the law, whatever its preset says today.
+            # The stored table of rules applies, even if its preset has changed since.
             evolve(self.view.system, self.working.state, entry)
             return
         if entry.skipped:
@@ -50,7 +52,7 @@ class Rehearing:
         if self.view.players:
             return text  # The other outcome has not been through the redaction.
         if isinstance(outcome, Refusal):
-            return f"{text}\nToday it is refused: {str(outcome).splitlines()[0]}"
+            return f"{text}\nToday it is refused: {outcome.summary}"
         then, now = next(pair for pair in zip_longest(entry.events, outcome) if pair[0] != pair[1])
         return f"{text}\nRecorded: {_told(entry, then)}\nToday: {_told(entry, now)}"
 
@@ -62,7 +64,7 @@ class Rehearing:
         try:
             faults = mismatches(sheet_json(then, check.who), check.values)
         except Refusal as refusal:
-            faults = [str(refusal).splitlines()[0]]
+            faults = [refusal.summary]
         if faults:
             text = f"{view.name(check.who)} agreed with the paper sheet here, and no longer does."
             yield Finding("broken-check", (number,), [check.who], "\n".join([text, *faults]))
