@@ -31,7 +31,7 @@ from tests.table import karmaledger
     ],
 )
 def test_bad_input_gets_one_message_and_stores_nothing(heroes, line, status, words):
-    assert words in heroes.refused(line, status)
+    heroes.refused(line, status, because=words)
 
 
 def test_the_only_campaign_in_the_folder_needs_no_flag(tmp_path, monkeypatch):

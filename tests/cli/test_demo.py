@@ -39,4 +39,4 @@ def test_running_the_demo_twice_harms_nothing(tmp_path, monkeypatch):
 
 
 def test_the_demo_never_touches_another_campaign(heroes):
-    assert "never overwritten" in heroes.refused("demo")
+    heroes.refused("demo", because="never overwritten")

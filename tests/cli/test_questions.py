@@ -104,7 +104,7 @@ def test_a_write_made_while_a_die_is_rolling_is_taken_into_account(real):
 
 
 def test_without_a_terminal_a_missing_die_is_refused(real):
-    assert "--dice" in real.refused("roll Ada A")
+    real.refused("roll Ada A", because="--dice")
 
 
 def test_a_dry_run_asks_nothing(real):

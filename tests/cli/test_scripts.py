@@ -14,7 +14,7 @@ def test_a_script_that_fails_stores_and_prints_nothing_and_names_its_line(heroes
 
 
 def test_a_failed_script_leaves_no_new_file(table):
-    assert table.call("run -", "init New\nshow Nobody").status == 1
+    assert 'called "Nobody"' in table.call("run -", "init New\nshow Nobody").err
     assert list(table.path.parent.iterdir()) == []
 
 

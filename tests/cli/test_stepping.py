@@ -43,8 +43,8 @@ def test_players_step_without_secrets(played):
 
 def test_stepping_is_refused_where_it_cannot_wait(played):
     assert "cannot be in a script" in played.call("run -", "replay --step").err
-    assert "--json" in played.refused("replay --step --json", status=2)
-    assert "stands" in played.refused("replay --step --from 5 --to 6")
+    played.refused("replay --step --json", status=2, because="--json")
+    played.refused("replay --step --from 5 --to 6", because="stands")
 
 
 def test_at_a_terminal_a_key_acts_at_once(played):

@@ -164,7 +164,7 @@ def test_export_for_one_character_moves_only_their_karma(awkward):
 
 @pytest.mark.parametrize("options", ["--format journal --players", "--format jsonl --last 2"])
 def test_whole_exports_refuse_to_pass_for_a_part(awkward, options):
-    assert "always whole" in awkward.refused(f"export {options}", 2)
+    awkward.refused(f"export {options}", 2, because="always whole")
 
 
 def test_refused_filter_prints_nothing(awkward):
@@ -176,7 +176,7 @@ def test_export_never_replaces_a_campaign(heroes, tmp_path):
     (tmp_path / "hard.csv").hardlink_to(heroes.path)
     heroes(f"backup {tmp_path}/old.bak")
     for name in ("test.karma", "test.karma-wal", "soft.csv", "hard.csv", "old.bak"):
-        assert "never replaces" in heroes.refused(f"export --format csv -o {tmp_path}/{name}")
+        heroes.refused(f"export --format csv -o {tmp_path}/{name}", because="never replaces")
 
 
 def test_failed_export_leaves_the_last_one(heroes, tmp_path):
@@ -191,4 +191,4 @@ def test_failed_export_leaves_the_last_one(heroes, tmp_path):
 
 @pytest.mark.parametrize("place", ["", "/missing/out"])
 def test_unwritable_place_is_refused(heroes, tmp_path, place):
-    assert "Cannot write" in heroes.refused(f"export --format xlsx -o {tmp_path}{place}")
+    heroes.refused(f"export --format xlsx -o {tmp_path}{place}", because="Cannot write")

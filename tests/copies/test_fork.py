@@ -129,14 +129,22 @@ def test_dice_are_reused_by_purpose_and_missing_ones_seeded():
     assert first == again
 
 
-@pytest.mark.parametrize("options", ["--as-of 99", "--as-of never", "--rules nope", "--set nope=1"])
-def test_refused_fork_leaves_no_file(heroes, copy, options):
-    heroes.refused(f"fork {copy.path} {options}")
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--as-of 99", "no entry 99"),
+        ("--as-of never", "no mark called"),
+        ("--rules nope", "no preset"),
+        ("--set nope=1", "no setting"),
+    ],
+)
+def test_refused_fork_leaves_no_file(heroes, copy, options, cause):
+    heroes.refused(f"fork {copy.path} {options}", because=cause)
     assert [path.name for path in copy.path.parent.iterdir()] == ["test.karma"]
 
 
 def test_fork_never_overwrites(heroes):
-    assert "already exists" in heroes.refused(f"fork {heroes.path}")
+    heroes.refused(f"fork {heroes.path}", because="already exists")
 
 
 @pytest.mark.parametrize("point", ["4", "safe"])

@@ -67,5 +67,5 @@ def test_journal_of_a_fork_keeps_the_numbers_of_skipped_entries(heroes, copy, tm
 
 def test_journal_may_end_on_an_open_roll(heroes, copy):
     heroes("roll Ada agility --need yellow --karma ask --dice 45")
-    assert "open roll" in heroes.refused("award Ada 5 meanwhile")
+    heroes.refused("award Ada 5 meanwhile", because="open roll")
     assert_replays(heroes, copy)

@@ -66,7 +66,7 @@ def test_backup_has_the_same_entries(awkward, copy):
 
 
 def test_backup_never_overwrites(heroes):
-    assert "already exists" in heroes.refused(f"backup {heroes.path}")
+    heroes.refused(f"backup {heroes.path}", because="already exists")
 
 
 @pytest.mark.parametrize("number", [2, 3])

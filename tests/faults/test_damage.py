@@ -29,7 +29,7 @@ def check_rescue(table, whole):
         table(f"fork {rescued.path} --as-of {intact}")
         assert verdict(rescued)["intact"] == intact
         assert rescued("status")["characters"] == whole(f"status --as-of {intact}")["characters"]
-        assert table.call(f"fork {rescued.path}2 --as-of {intact + 1}").status == 1
+        assert "No copy was made" in table.call(f"fork {rescued.path}2 --as-of {intact + 1}").err
     assert table.path.read_bytes() == before
     return intact
 

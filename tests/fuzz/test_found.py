@@ -8,7 +8,7 @@ from tests.table import Table
 
 
 def test_empty_name_is_an_unknown_name(heroes):
-    assert "Ada or Bo" in heroes.refused('character rename "" Cy')
+    heroes.refused('character rename "" Cy', because="Ada or Bo")
 
 
 def test_trait_with_an_at_sign_names_nobody(heroes):
@@ -18,7 +18,7 @@ def test_trait_with_an_at_sign_names_nobody(heroes):
 
 def test_workbook_in_an_unknown_encoding_is_refused(heroes, tmp_path):
     (tmp_path / "log.xlsx").write_bytes(zipped({"sheet.xml": '<?xml version="1.0" encoding="UTUTF-8"?><a/>'}))
-    assert "not a readable" in heroes.refused(f"import {tmp_path}/log.xlsx")
+    heroes.refused(f"import {tmp_path}/log.xlsx", because="not a readable")
 
 
 def test_forged_entry_that_breaks_a_report_is_named(heroes, tmp_path):

@@ -18,7 +18,7 @@ def test_undo_says_what_it_struck(heroes):
 
 
 def test_any_other_write_clears_redo(heroes):
-    heroes.plays("award Ada 5 x\nundo\nnote later\nredo => refused")
+    heroes.plays("award Ada 5 x\nundo\nnote later\nredo => refused 'nothing to redo'")
 
 
 def test_undo_takes_back_a_revert(heroes):
@@ -66,7 +66,7 @@ def test_a_repeated_key_gives_the_first_answer_even_when_struck(heroes):
     heroes.script("character rename Ada Ava\nundo\nundo")
     assert heroes("roll Ada A -k 10 --id one") == first
     assert heroes("status")["entries"] == 7
-    assert "entry 4" in heroes.refused("roll Bo A --id one")
+    heroes.refused("roll Bo A --id one", because="entry 4")
 
 
 def test_a_repeated_undo_with_a_key_undoes_once(heroes):

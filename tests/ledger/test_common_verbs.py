@@ -15,9 +15,18 @@ def test_names_match_in_any_case_and_form_and_by_a_unique_beginning(heroes):
     """)
 
 
-@pytest.mark.parametrize("name", ["ada", "A,B", "Party", "list", "@2", '" "', "$'a\\nb'", "x" * 101])
-def test_a_name_that_could_be_mistaken_is_refused(heroes, name):
-    assert "name" in heroes.refused(f"character add {name} {STATS}").lower()
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("ada", "already a character"),
+        *((name, "cannot be a name") for name in ("A,B", "Party", "list", "@2")),
+        ('" "', "cannot be empty"),
+        ("$'a\\nb'", "cannot hold line breaks"),
+        ("x" * 101, "at most 100 characters"),
+    ],
+)
+def test_a_name_that_could_be_mistaken_is_refused(heroes, name, cause):
+    heroes.refused(f"character add {name} {STATS}", because=cause)
 
 
 def test_history_follows_a_rename(heroes):
@@ -39,7 +48,7 @@ def test_party_leaves_out_npcs_the_retired_the_dead_and_the_absent(heroes):
 def test_an_edit_needs_a_note(heroes):
     heroes.plays("""
         character edit Ada --ethos evil => refused --note
-        character edit Ada --note nothing => refused
+        character edit Ada --note nothing => refused "That would change nothing on Ada's sheet"
         character edit Ada --ethos evil --drop Flight --earned 9 --note "turned"
         show Ada => ethos=evil powers.Flight=absent karma.earned=9
     """)
@@ -47,7 +56,7 @@ def test_an_edit_needs_a_note(heroes):
 
 def test_sessions_are_numbered_upward_and_one_is_open_at_a_time(heroes):
     heroes.plays("""
-        session end => refused
+        session end => refused "No session is open"
         session start --number 7 --date 2026-01-02
         session start => refused 7
         session end
@@ -66,8 +75,8 @@ def test_a_house_rule_applies_from_then_on(heroes):
         defeat Ada
         show Ada => karma.earned=70
         rules set karma.defaet=5 => refused karma.defeat
-        rules set karma.defeat=-1 => refused
-        rules set ranks.good.green=99 => refused
+        rules set karma.defeat=-1 => refused "karma.defeat must be from 0 to 1,000,000, not -1"
+        rules set ranks.good.green=99 => refused "In ranks.good, green, yellow and red must not fall"
     """)
     assert heroes("rules --as-of 5")["rules"]["karma.defeat"] == 25
 
@@ -88,7 +97,7 @@ def test_free_dice_follow_the_usual_notation(heroes, notation, faces, total):
 
 @pytest.mark.parametrize("notation", ["d1!", "0d6", "101d6", "2d6kh3", "2d", "7", "2d6++1"])
 def test_dice_that_cannot_be_rolled_are_refused(heroes, notation):
-    assert notation in heroes.refused(f'dice "{notation}"')
+    heroes.refused(f'dice "{notation}"', because=notation)
 
 
 def test_each_die_records_where_it_came_from(heroes, tmp_path):
@@ -103,7 +112,7 @@ def test_each_die_records_where_it_came_from(heroes, tmp_path):
 
 
 def test_a_failed_check_gives_expected_actual_and_the_gap_of_every_fault(heroes):
-    message = heroes.refused("check Ada health=75 status=dead karma.luck=36")
+    message = heroes.refused("check Ada health=75 status=dead karma.luck=36", because="does not agree")
     assert "expected 75, actual 80, gap +5" in message
     assert "expected dead, actual conscious" in message
     assert heroes("check Ada health=80")["entry"] == 4

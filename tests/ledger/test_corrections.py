@@ -135,7 +135,7 @@ def test_only_a_standing_award_or_loss_can_be_corrected(heroes):
         undo
         correct 6 --amount 1 => refused struck
     """)
-    assert "--amount" in heroes.refused("correct 4", status=2)
+    heroes.refused("correct 4", status=2, because="--amount")
 
 
 def test_a_repeated_key_corrects_once(heroes):

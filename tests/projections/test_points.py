@@ -38,10 +38,20 @@ def test_every_form_of_point_means_its_end(played, point, entry, earned):
 
 
 @pytest.mark.parametrize(
-    "point", ["0", "-1", "99", "session:3", "session:x", "2020-02-30", "1999-01-01", "nope"]
+    ("point", "cause"),
+    [
+        ("0", "no entry 0"),
+        ("-1", "no entry -1"),
+        ("99", "no entry 99"),
+        ("session:3", "no session 3"),
+        ("session:x", "no mark called"),
+        ("2020-02-30", "is not a date"),
+        ("1999-01-01", "Nothing was recorded"),
+        ("nope", "no mark called"),
+    ],
 )
-def test_a_point_that_does_not_exist_is_refused(played, point):
-    assert played.refused(f"diff {point}")
+def test_a_point_that_does_not_exist_is_refused(played, point, cause):
+    played.refused(f"diff {point}", because=cause)
 
 
 def test_a_struck_or_secret_mark_is_no_point(played):

@@ -86,10 +86,10 @@ def test_ending_a_session_prints_its_recap_and_a_seal_that_verifies(played):
 
 
 def test_a_session_that_was_never_played_has_no_recap(heroes):
-    assert "session start" in heroes.refused("recap")
+    heroes.refused("recap", because="session start")
     heroes("session start")
     assert "nothing to tell" in heroes.text("recap")
-    assert "no session 7" in heroes.refused("recap --session 7")
+    heroes.refused("recap --session 7", because="no session 7")
 
 
 def test_markdown_has_a_table_and_keeps_users_text_as_text(played):

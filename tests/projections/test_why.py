@@ -56,6 +56,6 @@ def test_the_rules_quoted_are_those_in_force(heroes):
 
 
 def test_an_unknown_or_unclear_path_is_refused_with_candidates(heroes):
-    assert "karma.earned" in heroes.refused("why Ada karma.erned")
-    assert "abilities.agility.rank" in heroes.refused("why Ada rank")
-    assert "show Ada --json" in heroes.refused("why Ada ''")
+    heroes.refused("why Ada karma.erned", because="karma.earned")
+    heroes.refused("why Ada rank", because="abilities.agility.rank")
+    heroes.refused("why Ada ''", because="show Ada --json")

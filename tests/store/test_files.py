@@ -167,7 +167,7 @@ def test_junk_in_place_of_an_entry_is_damage(heroes, junk):
 
 
 def test_a_failed_script_leaves_no_file(table):
-    assert table.call("run -", FOUNDING + "award Nobody 1 x").status == 1
+    assert 'called "Nobody"' in table.call("run -", FOUNDING + "award Nobody 1 x").err
     assert not list(table.path.parent.iterdir())
 
 

@@ -13,4 +13,4 @@ def test_a_date_means_the_last_entry_on_or_before_it(anywhere, indexed):
         sql(anywhere.path, "DROP TABLE cache_index")
     ends = [anywhere(f"status --as-of 2001-01-{day}")["entries"] for day in ("02", "09", "19", "20", "31")]
     assert ends == [6, 6, 6, 7, 7]
-    assert "Nothing was recorded" in anywhere.refused("status --as-of 2001-01-01")
+    anywhere.refused("status --as-of 2001-01-01", because="Nothing was recorded")

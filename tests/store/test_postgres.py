@@ -100,15 +100,15 @@ def test_a_missing_database_is_named(url):
 
 def test_only_init_makes_a_schema(url):
     assert "no campaign at" in refusal(url, "note hello")
-    assert Table(url).call("run -", FOUNDING + "award Nobody 1 x").status == 1
+    assert 'called "Nobody"' in Table(url).call("run -", FOUNDING + "award Nobody 1 x").err
     assert sql(url, "SELECT current_schema()") == [(None,)]
 
 
 def test_a_failed_creation_leaves_nothing(url):
     def fail(store):
-        raise StoreError("no")
+        raise StoreError("The filling failed.")
 
-    with pytest.raises(StoreError):
+    with pytest.raises(StoreError, match="The filling failed"):
         create_store(url, fail)
     assert sql(url, "SELECT current_schema()") == [(None,)]
 
@@ -146,7 +146,7 @@ def test_waiting_for_a_lock_ends(shared, monkeypatch):
     monkeypatch.setattr("ledger.log.append.RETRY_SECONDS", 0.1)
     with connection_to(shared.path) as other:
         other.execute("BEGIN; LOCK stored_events IN EXCLUSIVE MODE")
-        assert "locked by another program" in shared.refused("note hello")
+        shared.refused("note hello", because="locked by another program")
 
 
 def test_other_users_can_do_what_they_were_granted(shared):
@@ -157,7 +157,7 @@ def test_other_users_can_do_what_they_were_granted(shared):
         assert "does not allow" in refusal(guest.path)
         sql(shared.path, f'GRANT USAGE ON SCHEMA "{schema}" TO {role}')
         sql(shared.path, f'GRANT SELECT ON ALL TABLES IN SCHEMA "{schema}" TO {role}')
-        assert "does not allow" in guest.refused("note hello")
+        guest.refused("note hello", because="does not allow")
         sql(shared.path, f"GRANT INSERT ON stored_events TO {role}")
         sql(shared.path, f"GRANT ALL ON karmaledger, cache_snapshots, cache_index TO {role}")
         award_many(guest, INTERVAL)
@@ -186,4 +186,4 @@ def test_a_backup_keeps_the_seal_in_both_directions(heroes, url, tmp_path):
     for copy in (Table(url), Table(tmp_path / "back.karma")):
         assert verdict(copy) == verdict(heroes)
         assert copy("status") == heroes("status")
-    assert "already exists" in heroes.refused(f"backup '{url}'")
+    heroes.refused(f"backup '{url}'", because="already exists")

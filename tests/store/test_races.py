@@ -56,7 +56,7 @@ def test_a_lost_race_is_decided_again_with_the_same_dice(anywhere, campaign):
 def test_the_loser_cannot_spend_what_the_winner_spent(anywhere, campaign):
     anywhere("award Ada 10 rescue")
     overtake(campaign, anywhere, "spend Ada 10 taxi")
-    with pytest.raises(Refusal):
+    with pytest.raises(Refusal, match="Ada cannot pay 10"):
         campaign.execute(command(campaign, "spend", name="Ada", amount="10", reason="lunch"))
     assert anywhere("status")["entries"] == 5
 
@@ -105,7 +105,7 @@ def test_a_lost_acknowledgement_does_not_double_a_script(anywhere, campaign):
 
 
 def test_a_script_is_refused_whole_if_the_head_moved(anywhere, campaign):
-    with pytest.raises(Conflict), campaign.staged() as draft:
+    with pytest.raises(Conflict, match="Someone else wrote"), campaign.staged() as draft:
         draft.execute(award(draft))
         draft.execute(award(draft))
         anywhere("note first")

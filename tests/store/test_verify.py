@@ -118,7 +118,7 @@ def test_only_the_seal_catches_a_log_rewritten_whole(played):
 
 @pytest.mark.parametrize("seal", ["10", "10:xyz", "0:00000000", "10:ab"])
 def test_what_is_not_a_seal_is_refused(heroes, seal):
-    assert "seal" in heroes.refused(f"verify --seal {seal}")
+    heroes.refused(f"verify --seal {seal}", because="seal")
 
 
 def test_strikes_across_snapshots_verify(cached):

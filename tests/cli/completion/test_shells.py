@@ -64,5 +64,5 @@ def test_the_campaigns_file_is_left_to_the_shell():
 
 
 def test_an_unknown_verb_or_name_suggests_the_nearest(heroes):
-    assert 'Did you mean "damage"' in heroes.refused("damgae Ada 5", 2)
-    assert 'Did you mean "Ada"' in heroes.refused("damage Adda 5")
+    heroes.refused("damgae Ada 5", 2, because='Did you mean "damage"')
+    heroes.refused("damage Adda 5", because='Did you mean "Ada"')

@@ -97,7 +97,7 @@ def test_closing_prose_needs_no_quotes_at_the_prompt(heroes):
 def test_spare_words_are_joined_only_to_prose_that_they_follow(heroes):
     lines = "award Ada 20 the dam --note well done\nbank Ada 1 2\nturn again\n"
     assert heroes.call("play", lines).err.count("one word too many") == 3
-    assert "one word too many" in heroes.refused("note two words", status=2)
+    heroes.refused("note two words", status=2, because="one word too many")
 
 
 def test_the_prompt_needs_a_campaign(table):

@@ -94,7 +94,7 @@ def test_a_literal_is_parsed_and_never_evaluated(tmp_path):
 def test_deep_nesting_is_refused(depth):
     with pytest.raises(Refusal, match="64 levels"):
         json_documents("[" * depth + "]" * depth)
-    with pytest.raises(Refusal):
+    with pytest.raises(Refusal, match=r"64 levels|not a plain list"):
         literal("[" * depth + "]" * depth)
 
 

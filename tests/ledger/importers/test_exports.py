@@ -26,7 +26,7 @@ def test_without_a_campaign_the_new_one_is_named_after_the_export(export, tmp_pa
 
 
 def test_an_export_never_goes_into_a_campaign_or_a_script(heroes, export, tmp_path):
-    heroes.refused(f"import '{export}'")
+    heroes.refused(f"import '{export}'", because="already exists")
     copy = Table(tmp_path / "copy.karma")
     assert "cannot be in a script" in copy.call("run -", f"import '{export}'").err
     assert not copy.path.exists()
