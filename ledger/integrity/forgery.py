@@ -3,6 +3,7 @@
 import datetime
 
 from ledger.advice import Advice, advise
+from ledger.common.story import Check
 from ledger.entry import Entry
 from ledger.errors import Malformed, Refusal, StoreError
 from ledger.integrity.redecision import WhatIf
@@ -24,7 +25,9 @@ def check_genuine(log: Log) -> None:
             datetime.datetime.fromisoformat(old.time)
             if old.skipped and not new.skipped:
                 return  # The replay now differs from the log, so later entries cannot be compared.
-            if _decided_parts(old) != _decided_parts(new):
+            # The first release stored a check from Python without comparing it, so a false one is no forgery.
+            false_check = new.skipped and old.verb == Check.verb
+            if _decided_parts(old) != _decided_parts(new) and not false_check:
                 break
             genuine = old.number
         else:

@@ -2,7 +2,9 @@
 
 import pytest
 
-from ledger import Campaign, Init, LedgerError, Refusal, StoreError
+from ledger import Campaign, Command, Init, LedgerError, Refusal, StoreError
+from ledger.common.story import Check
+from ledger.integrity.forgery import check_genuine
 from ledger.log import transaction
 from ledger.log.entries import Log
 
@@ -60,6 +62,15 @@ def test_a_check_that_held_does_not_block_a_revert(campaign):
     campaign.execute(campaign.command("check", name="Ada", values=("karma.earned=5",)))
     campaign.execute(campaign.command("revert", entry=award.number))
     assert earned(campaign) == 0
+
+
+def test_a_false_check_that_an_earlier_release_stored_is_not_called_forged(campaign, monkeypatch):
+    with monkeypatch.context() as released:
+        released.setattr(Check, "resolved", Command.resolved)
+        campaign.execute(campaign.command("check", name="Ada", values=("health=9999",)))
+    campaign.execute(campaign.command("award", **AWARD))
+    check_genuine(campaign.log)
+    assert earned(campaign) == 5
 
 
 def test_a_dry_run_leaves_the_state_as_it_was(campaign):
