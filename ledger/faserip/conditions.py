@@ -23,7 +23,7 @@ def remedy(state: Faserip, who: str) -> Advice:
     heal = suggest("heal", who=(name,), **track).labelled("Heal")
     if status == "unconscious":
         return advise("Let time pass, or heal them", heal)
-    return advise("Healing restores Health", heal)
+    return advise("Lost Health can be healed", heal)
 
 
 def ways_to_survive(state: Faserip, who: str, mental: bool) -> tuple[Suggestion, ...]:

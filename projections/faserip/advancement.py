@@ -12,7 +12,7 @@ from ledger.faserip.ranks import HIGHEST
 from ledger.faserip.state import Faserip
 from ledger.model.accounts import Transfer
 from ledger.model.state import CHARACTER
-from projections.document import Block, Cell, Facts, Heading, Line, Report, Table, figure
+from projections.document import Block, Cell, Facts, Heading, Lazy, Line, Report, Table, figure
 from projections.view import View
 
 
@@ -55,11 +55,13 @@ class AdvancementJson(TypedDict):
     pools: list[AdvancementPoolJson]
 
 
-def advancement(view: View[Faserip], name: str | None = None, last: int | None = None) -> Report:
+def advancement(
+    view: View[Faserip], name: str | None = None, last: int | None = None
+) -> Report[AdvancementJson]:
     """The pools of the player characters in play, or one character's. `last` limits the history of each."""
     whose = [view.find(name, CHARACTER)] if name else view.player_characters()
     pools = [_pool(view, who, last) for who in whose]
-    return Report({"pools": pools}, _page(pools))
+    return Report({"pools": pools}, Lazy(_page, pools))
 
 
 def _pool(view: View[Faserip], who: str, last: int | None) -> AdvancementPoolJson:

@@ -12,7 +12,7 @@ from ledger.faserip.state import Faserip
 from ledger.faserip.traits import column_of
 from ledger.model.state import CHARACTER
 from ledger.names import counted
-from projections.document import Block, Cell, Facts, Heading, Line, Report, Table
+from projections.document import Block, Cell, Facts, Heading, Lazy, Line, Report, Table
 from projections.faserip.character_sheet import next_step, progress_cell
 from projections.view import View
 
@@ -50,14 +50,14 @@ class MasteryJson(TypedDict):
     stunts: list[ProgressJson]
 
 
-def mastery(view: View[Faserip], name: str | None = None, last: int | None = None) -> Report:
+def mastery(view: View[Faserip], name: str | None = None, last: int | None = None) -> Report[MasteryJson]:
     """Everyone's stunts, or one character's. `last` limits the attempts listed for each character."""
     stunts = []
     for who in [view.find(name, CHARACTER)] if name else view.listed():
         if view.state.heroes[who].stunts:
             attempts = list(islice(_attempts(view, who), last))[::-1]
             stunts += [_stunt(view, who, stunt, attempts) for stunt in view.state.heroes[who].stunts]
-    return Report({"stunts": stunts}, _page(view.state, stunts))
+    return Report({"stunts": stunts}, Lazy(_page, view.state, stunts))
 
 
 def _attempts(view: View[Faserip], who: str) -> Iterator[AttemptJson]:

@@ -48,7 +48,7 @@ def read_history(actor: Row, rows: list[Any], date_format: str) -> list[Line]:
             amount, moment = checked_amount(dig(row, "amount")), _moment(cell, stamp, order or "dmy")
             lines.append(Line(where, amount, reason, moment=moment, note="; ".join(more)))
         except Refusal as refusal:
-            actor.intake.reject(str(refusal), where)
+            actor.intake.reject(refusal.summary, where)
     return in_date_order(oldest_first(lines))
 
 
@@ -99,6 +99,8 @@ def _imported(past: History, who: str) -> Imported:
             rows += entry.command.get("reason", OPENING) not in (OPENING, MATCHING)
             for event in entry.events:
                 for account, amount in event.postings() if isinstance(event, Transfer) else ():
-                    karma += amount * (owner(account) == who)
-                    banked += amount * (account == f"{who}:advancement")
+                    if owner(account) == who:
+                        karma += amount
+                    if account == f"{who}:advancement":
+                        banked += amount
     return Imported(karma, banked, rows)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from ledger.advice import TO_FILL, FieldName, advise, retry
 from ledger.errors import Refusal
 from ledger.faserip.karma.backfill import Backfill
 from ledger.importers import Format, Intake, Row, Source
@@ -25,9 +26,12 @@ def read(source: Source, intake: Intake) -> None:
     intake.report.warnings += log.warnings
     intake.report.bad += sorted(log.bad, key=lambda bad: int(bad.where.removeprefix("row ")))
     if not (log.lines or log.bad):
-        raise Refusal("It has headers but no rows. Is it the right file or sheet?")
+        raise Refusal("It has headers but no rows.", "Is it the right file or sheet?")
     if source.options.opening and len(logs) > 1:
-        raise Refusal("--opening is for one character's log. Pick one with --character NAME.")
+        raise Refusal(
+            (FieldName("opening"), " is for one character's log."),
+            advise("Pick one", retry(character=TO_FILL).labelled("Pick a character")),
+        )
     intake.expect(sum(map(len, logs.values())))
     for who, lines in logs.items():
         written = oldest_first(lines)
@@ -37,7 +41,9 @@ def read(source: Source, intake: Intake) -> None:
 
 def _read_one(intake: Intake, who: str, written: list[Line], opening: int) -> None:
     name, held = intake.state.name_of(who), intake.state.balance(who, "earned")
-    lines = [Line("--opening", opening, OPENING)] * bool(opening) + in_date_order(written)
+    lines = in_date_order(written)
+    if opening:
+        lines = [Line("--opening", opening, OPENING), *lines]
     pending = new_lines(intake, who, lines)
     if not pending:
         return
@@ -48,7 +54,7 @@ def _read_one(intake: Intake, who: str, written: list[Line], opening: int) -> No
     if len(pending) == len(lines):
         warn_of_starting_karma(intake, who)
         if (stated := opening_balance(written)) and stated != held + opening:
-            mend = f" If the log is right, import it with --opening {stated - held}." * (stated > held)
+            mend = f" If the log is right, import it with --opening {stated - held}." if stated > held else ""
             intake.warn(f"Its balance begins from {stated:,}, but {name} had {held + opening:,}.{mend}")
     else:
         _warn_of_changed_rows(intake, who, len(written) - len(pending))
@@ -57,6 +63,7 @@ def _read_one(intake: Intake, who: str, written: list[Line], opening: int) -> No
 
 
 def new_lines(intake: Intake, who: str, lines: Sequence[Line]) -> Pending:
+    """The lines that no earlier import has brought in, each with the row that will post it."""
     rows = ((Row(intake, line.where), line) for line in lines)
     return [
         (row, line)
@@ -72,6 +79,7 @@ def _running(pending: Pending, balance: int) -> Iterator[int]:
 
 
 def deepest_dip(pending: Pending, held: int) -> int:
+    """How far below zero the lines would take a balance of `held`, at the worst."""
     return max(0, -min(_running(pending, held), default=0))
 
 
@@ -81,12 +89,11 @@ def _refuse_dip(intake: Intake, name: str, pending: Pending, held: int, mending:
         for (_, line), balance in zip(pending, _running(pending, held), strict=True)
         if balance < 0
     )
-    unread = "".join(f"\n  {bad}" for bad in intake.report.bad)
-    raise Refusal(
-        f"{where} would take {name}'s earned Karma below zero, to {balance:,}.\n"
-        f"An opening balance of {mending:,} would mend it: add --opening {mending}."
-        + (f"\nSo might these rows, which cannot be read:{unread}" if unread else "")
-    )
+    opening = retry(opening=mending).labelled(f"Open with {mending:,}")
+    advice = [advise(f"An opening balance of {mending:,} would mend it", opening)]
+    if unread := "".join(f"\n  {bad}" for bad in intake.report.bad):
+        advice.append(advise(f"So might these rows, which cannot be read:{unread}"))
+    raise Refusal(f"{where} would take {name}'s earned Karma below zero, to {balance:,}.", *advice)
 
 
 def post(intake: Intake, who: str, pending: Pending) -> None:

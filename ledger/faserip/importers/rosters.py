@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from ledger.advice import advise, retry
 from ledger.errors import Refusal
 from ledger.faserip.importers.sheets import ABILITIES, Sheet, add_sheet, chosen
 from ledger.faserip.importers.spelling import split_list
@@ -40,20 +41,21 @@ def read(source: Source, intake: Intake) -> None:
     assert table
     if missing := [ability for ability in ABILITIES if ability not in table.columns]:
         raise Refusal(
-            f"It has no column for {listed(missing)}. Name one, as in --column {missing[0]}=HEADER."
+            f"It has no column for {listed(missing)}.",
+            advise("Name one", retry(column=f"{missing[0]}=HEADER").labelled("Name the column")),
         )
     table.insist_on_one(*ABILITIES)
     intake.explain(f"Columns: {table.meanings()}")
-    rows = [row for row in table.rows if not _is_furniture(table, row[1])]
+    rows = [row for row in table.rows if not _is_total_or_units(table, row[1])]
     if not rows:
-        raise Refusal("It has headers but no rows. Is it the right file or sheet?")
+        raise Refusal("It has headers but no rows.", "Is it the right file or sheet?")
     rows = chosen(rows, lambda row: table.cell(row[1], "name"), source, intake)
     for number, cells in rows:
         with intake.row(f"row {number}") as row:
             add_sheet(row, _sheet(table, cells, intake), source.options)
 
 
-def _is_furniture(table: Table, cells: list[str]) -> bool:
+def _is_total_or_units(table: Table, cells: list[str]) -> bool:
     """A total, or a row with nothing in the columns that matter but units."""
     said = [cell for role in table.columns for cell in table.cells(cells, role)]
     label = table.cell(cells, "name") or next(filter(None, cells))

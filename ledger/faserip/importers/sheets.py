@@ -46,7 +46,8 @@ class Sheet:
             else:
                 self.traits[ability] = number
         if faults:
-            raise Refusal("; ".join(faults) + f" for {self.name}" * bool(self.name))
+            whose = f" for {self.name}" if self.name else ""
+            raise Refusal("; ".join(faults) + whose)
 
     def read_figure(self, figure: str, text: str) -> None:
         """Health, Karma, Resources or Popularity. Of two, as in `150/40`, the first is the hero's."""
@@ -80,7 +81,8 @@ class Sheet:
             self.doubts.append(f"the power {quoted(name)} is listed twice, and the first is kept")
         else:
             self.powers[name] = number
-            self.doubts += [f"the power {quoted(name)} is given as 0"] * (not number)
+            if not number:
+                self.doubts.append(f"the power {quoted(name)} is given as 0")
 
     def command(self, name: str, **more: Any) -> AddCharacter:
         values = {
@@ -116,7 +118,7 @@ class Sheet:
 
 
 def chosen(found: list[T], name_of: Callable[[T], str], source: Source, intake: Intake) -> list[T]:
-    """With --character, only that one of several."""
+    """All that were found, or only the one that the `character` option names."""
     if source.options.character and len(found) > 1:
         name = pick(
             source.options.character, dict.fromkeys(filter(None, map(name_of, found))), "character in it"

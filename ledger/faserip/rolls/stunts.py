@@ -153,7 +153,7 @@ class StuntCommand(Command):
 
     def advise_allowing(self, state: Faserip, stunt: str) -> Advice:
         allow = suggest("stunt allow", name=state.named(self.name), stunt=stunt)
-        return advise("The Judge can lift that", allow.labelled("Allow the stunt"))
+        return advise("The ban can be lifted", allow.labelled("Allow the stunt"))
 
 
 class AddStunt(StuntCommand):

@@ -11,7 +11,7 @@ def test_a1_purchases_draw_on_the_pool_then_earned_karma_and_never_luck(heroes):
     heroes.plays("""
         award Ada 120 savings
         bank Ada 100
-        spend Ada 21 taxi => refused
+        spend Ada 21 taxi => refused 'cannot pay 21'
         advance Ada S --to 11
         show Ada => karma.advancement=0 karma.earned=10
         advance Bo S --to 7 => refused 70
@@ -22,8 +22,8 @@ def test_a2_each_point_costs_ten_times_the_new_number_times_a_power_s_cost(rich)
     rich.plays("""
         character edit Ada --power "Mimicry=Gd,cost=3" --note forgotten
         advance Ada Mimicry --to 12 => events.0.price=690
-        advance Ada resources --to 7 => refused
-        advance Ada popularity --to 7 => refused
+        advance Ada resources --to 7 => refused 'Resources cannot be bought'
+        advance Ada popularity --to 7 => refused 'Popularity cannot be bought'
     """)
 
 
@@ -33,7 +33,7 @@ def test_a3_each_tier_of_a_talent_is_paid_in_full(rich):
         for it in ("Law --double", "law", "LAW")
     ]
     assert prices == [2000, 4000, 6000]
-    assert "tier 3" in rich.refused("buy Ada talent Law --note again")
+    rich.refused("buy Ada talent Law --note again", because="tier 3")
 
 
 def test_a4_a_contact_is_priced_by_resources_and_a_power_by_the_judge(rich):

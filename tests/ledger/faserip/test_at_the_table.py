@@ -110,7 +110,7 @@ def test_poisoned_ranks_return_one_a_week(evening):
 def test_a_condition_is_the_judges_plain_word(evening):
     evening.plays("""
         condition Ada unconscious --lasts "2 turns" => rolls.#=0
-        roll Ada A => refused
+        roll Ada A => refused 'unconscious and cannot act'
         turn
         show Ada => status=unconscious
         turn
@@ -138,7 +138,7 @@ def test_an_effect_changes_rolls_until_it_ends(evening):
         roll Bo S -d 50 => rolls.0.column=Amazing
         effect end Bo strength
         roll Bo S -d 50 => rolls.0.column=Good
-        effect end Bo strength => refused
+        effect end Bo strength => refused 'under no effect'
     """)
 
 
@@ -156,7 +156,7 @@ def test_an_adjustment_is_for_good_and_free(evening):
         adjust Bo strength 6 "a lab accident"
         wait 9 weeks
         show Bo => abilities.strength.number=16 abilities.strength.rank=Excellent max_health=86 karma.earned=50
-        adjust Bo strength -20 "too much" => refused
+        adjust Bo strength -20 "too much" => refused 'would be -4'
     """)
 
 
@@ -175,7 +175,7 @@ def test_one_of_a_group_needs_no_quotes(evening):
     evening.plays(f"""
         character add Thug {THUG} --count 12 --minion
         damage thug1,Thug12 5 => changes.0.name="Thug 1" changes.1.name="Thug 12"
-        show Thug13 => refused
+        show Thug13 => refused 'no character or pool'
     """)
 
 

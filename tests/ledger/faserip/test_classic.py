@@ -128,7 +128,7 @@ def test_only_physical_abilities_above_good_risk_disability(classic):
 
 @pytest.mark.parametrize("trait", ["resources", "popularity"])
 def test_karma_cannot_help_resources_or_popularity(classic, trait):
-    assert "Karma" in classic.refused(f"roll Ada {trait} --karma 10")
+    classic.refused(f"roll Ada {trait} --karma 10", because="Karma")
     assert len(classic(f"roll Ada {trait}")["rolls"]) == 1
 
 
@@ -230,7 +230,7 @@ def test_an_appearance_is_worth_at_most_20(classic):
 def test_each_crime_has_four_figures_and_no_escape(classic, crime, amounts):
     roles = ("stop", "arrest", "commit", "allow")
     assert [change(classic, f"deed Ada {crime} --role {role}") for role in roles] == amounts
-    assert "escape" in classic.refused(f"deed Ada {crime} --role escape")
+    classic.refused(f"deed Ada {crime} --role escape", because="escape")
 
 
 def test_a_killing_may_be_given_as_committed(classic):

@@ -128,7 +128,7 @@ def test_h8_a_rank_returns_each_week_and_the_penalty_counts_once(heroes):
 
 def test_h9_a_lasting_loss_of_endurance_spares_the_penalty(heroes):
     heroes.plays("""
-        revive Ada => refused
+        revive Ada => refused 'not dead'
         condition Ada dead
         revive Ada -d 1,99,99,99,40,99,99,99,35 => rolls.3.column=Excellent rolls.7.trait=Flight
         show Ada => penalty=0 abilities.endurance.number=2 max_health=75 powers.Flight.number=25

@@ -79,7 +79,7 @@ def test_k7_dependable_is_gained_once_in_each_game_week(heroes):
         deed Ada dependable
         deed Ada dependable => refused week
         deed Ada dependable --failed
-        deed Ada hilarity --failed => refused
+        deed Ada hilarity --failed => refused 'no use for --failed'
         wait 1 day
         deed Ada dependable
         deed Ada in-character
@@ -136,7 +136,7 @@ def test_k10_ethos_decides_between_gain_and_loss(heroes):
 
 def test_k11_inverse_popularity_costs_the_size_of_the_score(heroes):
     heroes.plays("""
-        deed Ada inverse-popularity => refused
+        deed Ada inverse-popularity => refused 'Inverse Popularity is for'
         adjust Ada popularity -12 scandal
         deed Ada inverse-popularity
         show Ada => karma.luck=24

@@ -101,7 +101,7 @@ def test_r5_an_open_roll_holds_its_character_and_the_clock_but_not_others(heroes
         undo
         undo
         show Ada => karma.luck=36 open_roll=false
-        pay Ada => refused
+        pay Ada => refused 'no open roll'
     """)
 
 

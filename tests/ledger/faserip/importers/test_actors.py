@@ -117,12 +117,12 @@ def test_a_map_of_actors_makes_villains_the_judges(empty, saved):
 
 def test_an_unreadable_history_row_is_bad(empty, saved):
     path = saved(current([*HISTORY, {"amount": None, "description": "?"}]))
-    assert "Volt, history row 3: the amount is missing" in empty.refused(f"import {path}")
+    empty.refused(f"import {path}", because="Volt, history row 3: the amount is missing")
 
 
 def test_an_actor_does_not_go_into_another_game(table, saved):
     table("init Test --system storypath")
-    assert "--system faserip" in table.refused(f"import {saved(current())}")
+    table.refused(f"import {saved(current())}", because="--system faserip")
 
 
 def test_an_older_export_changes_nothing(empty, saved):

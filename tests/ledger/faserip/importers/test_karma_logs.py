@@ -95,7 +95,7 @@ def test_character_picks_one_hero_from_a_shared_log(heroes, saved):
 
 def test_another_heros_log_is_not_taken_by_mistake(heroes, saved):
     path = saved("Hero,Reason,Amount\nAda,Dam,5\n")
-    assert "--column character=none" in heroes.refused(f"import {path} --character Bo")
+    heroes.refused(f"import {path} --character Bo", because="--column character=none")
     assert heroes(f"import {path} --character Bo --column character=none")["added"] == 1
 
 
@@ -143,7 +143,7 @@ def test_foundry_names_the_hero_in_the_file_name_and_may_run_newest_first(heroes
     ],
 )
 def test_what_cannot_be_told_names_the_way_out(heroes, saved, content, words):
-    assert words in heroes.refused(f"import {saved(content)}")
+    heroes.refused(f"import {saved(content)}", because=words)
 
 
 def test_options_settle_what_cannot_be_told(heroes, saved):
@@ -180,17 +180,17 @@ def test_a_long_import_reports_its_progress(heroes):
 
 def test_a_bad_row_is_blamed_before_the_overdraft_that_it_causes(heroes, saved):
     path = saved(LOG.replace("50", "fifty"))
-    assert "--opening" not in heroes.refused(f"import {path} --character Ada")
-    assert "--opening 20" in heroes.refused(f"import {path} --character Ada --skip-bad")
+    assert "--opening" not in heroes.refused(f"import {path} --character Ada", because="bad row")
+    heroes.refused(f"import {path} --character Ada --skip-bad", because="--opening 20")
 
 
 def test_a_misspelt_role_is_refused(heroes, saved):
-    assert 'Did you mean "amount"' in heroes.refused(f"import {saved(TEAM)} --column amonut=Amount", status=2)
+    heroes.refused(f"import {saved(TEAM)} --column amonut=Amount", status=2, because='Did you mean "amount"')
 
 
 def test_a_key_makes_a_repeat_harmless_and_serves_no_other_import(heroes, saved):
     assert [heroes(f"import {saved(TEAM)} --id k")["added"] for _ in range(2)] == [3, 0]
-    assert "another --id" in heroes.refused(f"import {saved(LOG)} --character Bo --id k --skip-bad")
+    heroes.refused(f"import {saved(LOG)} --character Bo --id k --skip-bad", because="another --id")
 
 
 def test_a_journal_replays_an_import_that_is_then_known_again(heroes, saved, tmp_path):

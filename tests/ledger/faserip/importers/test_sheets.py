@@ -78,7 +78,7 @@ def test_a_roster_may_have_full_names_plain_lists_a_title_and_a_total(empty, sav
 @pytest.mark.parametrize("cell", ["Aw", "*", "", "150/40", "12.5", "-3"])
 def test_an_unreadable_ability_makes_the_row_bad(empty, saved, cell):
     path = saved(f"{HEADER}\nVolt,{STATS}\nMoth,Ty,Ty,Ty,Ty,{cell},Ty,Ty\n")
-    assert "row 3: Reason" in empty.refused(f"import {path}")
+    empty.refused(f"import {path}", because="row 3: Reason")
     empty(f"import {path} --skip-bad")
     assert names(empty) == ["Volt"]
 
@@ -107,7 +107,7 @@ def test_a_character_who_was_typed_in_is_not_added_twice(heroes, saved):
 
 def test_a_missing_ability_column_is_named(empty, saved):
     path = saved(f"Name,F,A,S,E,Mind,I,P\nVolt,{STATS}\n")
-    assert "--column reason=" in empty.refused(f"import {path}")
+    empty.refused(f"import {path}", because="--column reason=")
     empty(f"import {path} --column reason=Mind --npc")
     assert numbers(empty, "Volt") == NUMBERS
     assert empty("status --players")["characters"] == []
@@ -143,7 +143,7 @@ def test_character_names_a_lone_stat_block(empty):
 
 
 def test_a_stat_block_without_an_ability_is_refused(empty, saved):
-    assert "Psyche is missing" in empty.refused(f"import {saved(BLOCKS['letters'].replace('P In 40', ''))}")
+    empty.refused(f"import {saved(BLOCKS['letters'].replace('P In 40', ''))}", because="Psyche is missing")
 
 
 def test_a_log_of_rolls_is_not_a_stat_block(heroes, saved):
