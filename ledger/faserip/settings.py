@@ -33,7 +33,7 @@ SETTINGS = Settings(
         "health.mental": Setting(
             "Whether the mind has a Health of its own", str, ("off", "separate", "sanity")
         ),
-        "health.edged_needs": Setting("Color that passes a Kill check against --edged", str, COLORS[1:]),
+        "health.edged_needs": Setting("Color that passes a Kill check against edged damage", str, COLORS[1:]),
         "health.first_rank_at_once": Setting("A failed Kill check costs a rank at once", bool),
         "health.grace_turn": Setting("Death comes a turn after Shift 0", bool),
         "health.waking": Setting(
@@ -47,7 +47,7 @@ SETTINGS = Settings(
         "health.penalty": Setting("Columns lost while recovering", most=13),
         "health.disability": Setting("Which traits Shift 0 can harm", str, ("all", "physical-above-good")),
         "health.pace": Setting(
-            "Divided by a rank's number, the turns to heal a point where `healing` has no row"
+            "Divided by a rank's number, the turns to heal a point where the healing table has no row"
         ),
         **{f"healing.{rank}": Setting("Turns to heal a point", least=1) for rank in _TRAIT_RANKS[1:]},
         "stunts.cost": Setting("Price of each attempt at a stunt"),
@@ -73,8 +73,8 @@ SETTINGS = Settings(
         "deeds.*.weekly": Setting("Gained at most once a game week", bool),
         "deeds.*.forfeits": Setting("It costs all spendable Karma, and that of one's pools", bool),
         "crimes.*.worth": Setting("What the crime is worth"),
-        "crimes.*.by_value": Setting("Worth the number of --value, if higher", bool),
-        "crimes.*.most": Setting("The most it is worth, whatever the --count"),
+        "crimes.*.by_value": Setting("Worth the number of the property's value, if higher", bool),
+        "crimes.*.most": Setting("The most it is worth, whatever the count"),
         **{f"crimes.*.{role}": Setting("What this role is worth, in place of its share") for role in ROLES},
         **{
             f"shares.{role}": Setting("Percent of a crime's worth for this role", most=1000) for role in ROLES

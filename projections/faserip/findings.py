@@ -120,7 +120,7 @@ class Overrulings(Detector[Faserip]):
             if listed not in (0, price):
                 yield command["name"], f"paid {price:,} Karma for a power that the rules price at {listed:,}"
         for who in dict.fromkeys(it.who for it in entry.events if isinstance(it, Revived)):
-            yield who, "came back from the dead by the Judge's word, without the rolls of `revive`"
+            yield who, "came back from the dead by the Judge's word, without the rolls of a revival"
 
 
 DETECTORS = (UndoneRolls, Laundering, Overrulings)

@@ -80,7 +80,9 @@ def bring_karma(actor: Row, who: str, added: bool, lines: list[Line], karma: int
     if not (added or any(before)):
         warn_of_starting_karma(intake, who)
     if fund < before.banked:
-        actor.warn(f"the advancement fund fell to {fund:,} in Foundry: `character edit --banked` sets it")
+        actor.warn(
+            f"the advancement fund fell to {fund:,} in Foundry: edit the character's banked Karma to match"
+        )
     gap = karma + max(fund, before.banked) - before.karma - sum(line.amount for _, line in pending)
     opening = max(0 if any(before) else gap, deepest_dip(pending, intake.state.balance(who, "earned")))
     if opening:

@@ -43,7 +43,7 @@ def _read_one(intake: Intake, who: str, written: list[Line], opening: int) -> No
     name, held = intake.state.name_of(who), intake.state.balance(who, "earned")
     lines = in_date_order(written)
     if opening:
-        lines = [Line("--opening", opening, OPENING), *lines]
+        lines = [Line("before the first row", opening, OPENING), *lines]
     pending = new_lines(intake, who, lines)
     if not pending:
         return
@@ -54,7 +54,11 @@ def _read_one(intake: Intake, who: str, written: list[Line], opening: int) -> No
     if len(pending) == len(lines):
         warn_of_starting_karma(intake, who)
         if (stated := opening_balance(written)) and stated != held + opening:
-            mend = f" If the log is right, import it with --opening {stated - held}." if stated > held else ""
+            mend = (
+                f" If the log is right, give it an opening balance of {stated - held:,}."
+                if stated > held
+                else ""
+            )
             intake.warn(f"Its balance begins from {stated:,}, but {name} had {held + opening:,}.{mend}")
     else:
         _warn_of_changed_rows(intake, who, len(written) - len(pending))
@@ -116,7 +120,7 @@ def warn_of_starting_karma(intake: Intake, who: str) -> None:
         name = intake.state.name_of(who)
         intake.warn(
             f"{name} began with {given:,} earned Karma. If the log includes that starting Karma, it counts twice: "
-            f'take it off with `backfill "{name}" -{given} "counted twice"`.'
+            f"take it off with a backfill of -{given}."
         )
 
 
@@ -126,7 +130,7 @@ def _warn_of_changed_rows(intake: Intake, who: str, known: int) -> None:
     if (gone := rows - known) > 0:
         intake.warn(
             f"This file lacks {counted(gone, 'row')} imported earlier for {intake.state.name_of(who)}. "
-            "A row that was edited since now counts twice: `statement --against` shows which."
+            "A row that was edited since now counts twice: compare the statement against the file to see which."
         )
 
 

@@ -124,7 +124,7 @@ def chosen(found: list[T], name_of: Callable[[T], str], source: Source, intake: 
             source.options.character, dict.fromkeys(filter(None, map(name_of, found))), "character in it"
         )
         found = [next(it for it in found if name_of(it) == name)]
-        intake.explain(f"Only {name} is taken, as --character asks.")
+        intake.explain(f"Only {name} is taken, as asked.")
     intake.expect(len(found))
     return found
 
@@ -167,5 +167,5 @@ def _warn_of_differences(row: Row, sheet: Sheet, who: str) -> None:
     if differing := sheet.differences(row.intake.state.heroes[who]):
         row.warn(
             f"{row.intake.state.name_of(who)} is already here and differs in {listed(differing)}. "
-            "The sheet is left as it is: `character edit` changes it."
+            "The sheet is left as it is: edit the character to change it."
         )

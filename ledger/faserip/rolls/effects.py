@@ -33,7 +33,7 @@ class EffectBegan(Personal):
 
     def tell(self, names: Names) -> str:
         change = f"{self.columns:+} CS" if self.number is None else str(self.number)
-        lasts = f"for {span(self.seconds, self.turn)}" if self.seconds else "until `effect end`"
+        lasts = f"for {span(self.seconds, self.turn)}" if self.seconds else "until the Judge ends it"
         return f"{names[self.who]}'s {self.trait} rolls at {change} {lasts}"
 
 

@@ -89,7 +89,7 @@ class StuntFailed(StuntEvent):
     first: bool = False
 
     def tell(self, names: Names) -> str:
-        return "The first attempt failed, so the Judge may `stunt forbid` it" if self.first else ""
+        return "The first attempt failed, so the Judge may forbid the stunt" if self.first else ""
 
 
 class StuntMastered(StuntEvent):
@@ -99,7 +99,7 @@ class StuntMastered(StuntEvent):
         self.of(state).mastered = True
 
     def tell(self, names: Names) -> str:
-        return f'{names[self.who]} has MASTERED "{self.stunt}": it is now free, with `roll`'
+        return f'{names[self.who]} has MASTERED "{self.stunt}": it is now free to roll'
 
     def tone(self) -> str:
         return "good"

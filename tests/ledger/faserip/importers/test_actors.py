@@ -97,7 +97,7 @@ def test_a_sheet_that_changed_in_foundry_is_warned_of(empty, saved):
     later = current(used=4)
     later["system"]["abilities"]["strength"]["value"] = 13
     text = empty.text(f"import {saved(later)}")
-    assert "character edit" in text
+    assert "edit the character" in text
     assert "4 successes" in text
     assert numbers(empty, "Volt") == NUMBERS
 
