@@ -243,7 +243,7 @@ class GiveToPool(PoolCommand):
 
 
 class LockPool(PoolCommand):
-    """Stop a pool from paying_accounts."""
+    """Stop a pool from paying."""
 
     verb = "pool lock"
     example = "pool lock Watch"
