@@ -14,7 +14,7 @@ SETTINGS = Settings(
         "roll.fumble": Setting("This total or more is always a critical failure", least=4),
         "roll.fumble_margin": Setting("Failing by this much is critical", least=1),
         "roll.fumble_spared": Setting("From this target up, roll.always_fails is an ordinary failure"),
-        "roll.adds_talent": Setting("Whether `roll --ability` adds the Talent of its power", bool),
+        "roll.adds_talent": Setting("Whether a roll with an ability adds the Talent of its power", bool),
         "fatigue.tired_under": Setting("Tired under one part in this many of full FP", least=1),
         "fatigue.rest_minutes": Setting("Minutes of waiting that restore 1 FP", least=1),
         "fatigue.injury": Setting("HP lost for each FP lost below zero", most=100),

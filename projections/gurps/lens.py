@@ -44,7 +44,9 @@ class GurpsLens(Lens[GurpsState]):
         ):
             members = listed(map(view.name, view.state.links[link].members))
             yield Advice(f'"{view.name(link)}" links {members or "no one"}')
-        just_owed = {(it.who, it.power) for it in entry.events if isinstance(it, CripplingCheckOwed)}
+        just_owed = [(it.who, it.power) for it in entry.events if isinstance(it, CripplingCheckOwed)]
+        for who, name in just_owed:
+            yield choices.crippling_check(view.state, who, name, f"Record {view.name(who)}'s check on {name}")
         for who in (it.who for it in entry.events if isinstance(it, StuntTried)):
             for name, power in view.state.sheets[who].powers.items():
                 if power.check_owed and (who, name) not in just_owed:

@@ -23,4 +23,4 @@ def rules_behind(view: View[GurpsState], who: str, keys: tuple[str, ...]) -> Ite
         case ("abilities", _, "available"):
             yield "An ability is unavailable while it is offline, out of uses, or its power is crippled."
         case ("powers", _, "check_owed"):
-            yield "A critical failure on a stunt owes a crippling check, until `cripple` records the result."
+            yield "A critical failure on a stunt owes a crippling check, until its result is recorded."

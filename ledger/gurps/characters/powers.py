@@ -55,7 +55,7 @@ class CripplingCheckOwed(SheetChange):
         state.sheets[self.who].powers[self.power].check_owed = True
 
     def tell(self, names: Names) -> str:
-        return f"{names[self.who]} owes a crippling check on {self.power}: record it with `cripple`"
+        return f"{names[self.who]} owes a crippling check on {self.power}"
 
     def tone(self) -> str:
         return "warn"

@@ -85,7 +85,7 @@ def _add(row: Row, sheet: Sheet, name: str, npc: bool) -> None:
     if powerless := [it["ability"] for it in inference.abilities.values() if "power" not in it]:
         row.intake.explain(f"Abilities of no power: {listed(powerless)}.")
     if not inference.powers:
-        row.intake.explain("No power or Talent was found. `power add` adds one.")
+        row.intake.explain("No power or Talent was found. One can be added to the sheet by hand.")
 
 
 def _scores(row: Row, sheet: Sheet) -> dict[str, int]:
@@ -124,7 +124,7 @@ def _skills(row: Row, sheet: Sheet) -> list[str]:
 def _power(row: Row, power: InferredPower) -> dict[str, Any]:
     source = power.source or key(power.name)
     if not power.source:
-        row.warn(f'{power.name} shows no source, so it is "{source}": set it with `power edit`')
+        row.warn(f'{power.name} shows no source, so it is "{source}": edit the power to set one')
     row.intake.explain(
         f"Inferred the power {power.name} ({source}) with Talent {power.talent}, from {listed(power.evidence)}. "
         f"Its abilities: {listed(power.abilities) or 'none'}."

@@ -112,7 +112,7 @@ def test_b3_extra_effort_is_will_and_talent_at_minus_one_for_each_five_percent(l
         effort Lumen Laser --percent 30 --dice 1,1,2 => level=9
         effort Lumen Laser --percent 5 --dice 6,5,5 => rolls.0.success=false level=7
         show Lumen => fp=18 abilities.Laser.level=7
-        effort Lumen Laser --percent 101 --mod 20 => refused 100
+        effort Lumen Laser --percent 101 --mod 20 => refused "at most 100%"
     """)
 
 
@@ -141,7 +141,7 @@ def test_b4_a_crippled_power_has_no_abilities_until_it_heals(lumen):
         use Lumen Flight
         cripple Lumen Light --permanent
         wait 500 weeks
-        use Lumen Flight => refused good
+        use Lumen Flight => refused "crippled for good"
         cripple Lumen Light --lift
         use Lumen Flight
     """)
@@ -176,10 +176,10 @@ def test_b5_a_setting_limits_which_abilities_do_stunts(lumen):
         ability add Lumen Claws --points 5 --exotic
         enhance Lumen Claws --percent 10 --dice 3,3,3 => rolls.0.target=13
         rules set stunts.open_to=power
-        enhance Lumen Claws --percent 10 => refused power
+        enhance Lumen Claws --percent 10 => refused "only for the abilities of a power"
         effort Lumen Laser --percent 10 --dice 3,3,3
         rules set stunts.open_to=exotic
-        improvise Lumen Laser --as Flash --points 5 => refused exotic
+        improvise Lumen Laser --as Flash --points 5 => refused "only for exotic"
         enhance Lumen Claws --percent 10 --dice 3,3,3
         use Lumen Laser
     """)
@@ -211,12 +211,12 @@ def test_points_are_awarded_spent_and_never_overdrawn(lumen):
 
 def test_powers_and_abilities_are_edited_with_a_note(lumen):
     lumen.plays("""
-        power add Lumen light --source super => refused already
-        ability add Lumen LASER --points 1 => refused already
+        power add Lumen light --source super => refused "already has"
+        ability add Lumen LASER --points 1 => refused "already has"
         power edit Lumen Light --talent 3 => refused --note
         power edit Lumen Light --talent 3 --note bought
         ability edit Lumen Flight --level 2 --drop physical --limitation Winged --note bought
-        ability edit Lumen Flight --level 2 --note again => refused nothing
+        ability edit Lumen Flight --level 2 --note again => refused "change nothing"
         effort Lumen Flight --percent 5 --dice 3,3,3 => rolls.0.target=16
         improvise Lumen Laser --as Flash --points 5 --dice 3,3,3
         ability remove Lumen Laser --note lost
@@ -226,14 +226,14 @@ def test_powers_and_abilities_are_edited_with_a_note(lumen):
 
 
 @pytest.mark.parametrize(
-    "line",
+    ("line", "cause"),
     [
-        "character add Moth --skill Stealth",
-        "cripple Lumen Light",
-        "cripple Lumen Light --no --permanent",
-        "enhance Lumen Laser --percent 10 --with Cone=wide",
-        "improvise Lumen Laser --as Flash --points 5 --how sideways",
+        ("character add Moth --skill Stealth", "--skill takes a name and a whole number"),
+        ("cripple Lumen Light", "result of the crippling check is missing"),
+        ("cripple Lumen Light --no --permanent", "cannot be used together"),
+        ("enhance Lumen Laser --percent 10 --with Cone=wide", "--with takes a name and a whole number"),
+        ("improvise Lumen Laser --as Flash --points 5 --how sideways", "sideways"),
     ],
 )
-def test_a_malformed_line_stores_nothing(lumen, line):
-    lumen.refused(line, status=2)
+def test_a_malformed_line_stores_nothing(lumen, line, cause):
+    lumen.refused(line, status=2, because=cause)

@@ -79,7 +79,7 @@ def test_c3_a_failure_still_bridges_and_a_critical_failure_cuts_off(choir):
         show Ben => powers.wind.check_owed=true
         show Cho => powers.Tide.check_owed=false
         link Chain Ana,Ben --via Ana=Ben --via Ben=Ana => refused circle
-        link Chain Ana,Ben --via Ana=Cho => refused Cho
+        link Chain Ana,Ben --via Ana=Cho => refused "Cho, who is not in the group"
     """)
 
 
@@ -139,8 +139,8 @@ def test_c7_the_group_divides_fp_as_it_likes(ring):
     assert fp(ring) == [8, 2, 4, 6]
     ring(f"{stunt} --paid-by Ana=5 --dice 1,1,1")
     assert fp(ring) == [8, 2, 4, 6]
-    assert "costs 5" in ring.refused(f"{stunt} --paid-by Ana=6")
-    assert "--link" in ring.refused("use Ben Telekinesis --paid-by Ana=1")
+    ring.refused(f"{stunt} --paid-by Ana=6", because="this costs 5")
+    ring.refused("use Ben Telekinesis --paid-by Ana=1", because="--paid-by is for a group")
 
 
 def test_c7_a_critical_failure_falls_on_every_member(ring):

@@ -5,8 +5,8 @@ def test_d1_the_source_is_active_and_worth_at_least_as_much(lumen):
     lumen.plays("""
         ability add Lumen Glow --power Light --points 20 --passive
         improvise Lumen Glow --as Flash --points 5 => refused passive
-        improvise Lumen Laser --as Nova --points 41 => refused 40
-        improvise Lumen Laser --as flight --points 5 => refused already
+        improvise Lumen Laser --as Nova --points 41 => refused "costs 40 points"
+        improvise Lumen Laser --as flight --points 5 => refused "already has"
     """)
 
 

@@ -58,9 +58,9 @@ def test_players_learn_nothing_of_an_npc_through_a_link(ring):
         character edit Cho --npc --note turned
         character edit Dev --npc --note turned
         link Plot Cho,Dev
-        show Plot --players => refused
+        show Plot --players => refused "There is no" Plot
         show Ring --players => members.2=someone
-        combine Ring Ana Telekinesis --players => refused
+        combine Ring Ana Telekinesis --players => refused "players cannot see"
     """)
 
 
