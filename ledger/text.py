@@ -8,16 +8,18 @@ from pathlib import Path
 
 from ledger.errors import Refusal
 
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be",
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be",
               "cp1252")  # fmt: skip
 _BLOCK = 65_536
 
 
 def encoding_of(data: bytes) -> str:
     """Python's name for the encoding that the bytes were saved in."""
+    if data.isascii() and b"\0" not in data:
+        return "ascii"  # Loading chardet would add a tenth of a second to every plain script.
     import chardet
 
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, compat_names=False)
+    found = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS, compat_names=False)
     # It names none for a binary file, but also for text that holds a control character or begins with "BM".
     return found["encoding"] or "utf-8"
 

@@ -1,4 +1,5 @@
 import io
+import sys
 
 import pytest
 
@@ -29,6 +30,11 @@ def test_text_that_resembles_a_binary_is_read(text):
 def test_a_binary_is_refused(read):
     with pytest.raises(Refusal, match="cannot be read as"):
         read(b"\x89PNG\r\n\x1a\n" + bytes(range(256)))
+
+
+def test_plain_ascii_does_not_load_the_detector(monkeypatch):
+    monkeypatch.setitem(sys.modules, "chardet", None)
+    assert streamed(b"note a\r\n") == "note a\n"
 
 
 def test_a_line_end_split_between_blocks_is_one_line_end():
