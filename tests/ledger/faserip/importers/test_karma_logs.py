@@ -81,7 +81,7 @@ def test_a_dry_run_shows_what_was_understood(heroes, saved):
 
 def test_bad_rows_stop_everything_unless_skipped(heroes, saved):
     path = saved(TEAM + "Ada,Bank,lots\nZed,Dam,5\n")
-    message = heroes.refused(f"import {path}")
+    message = heroes.refused(f"import {path}", because="bad rows")
     assert all(words in message for words in ('row 5: the amount "lots"', "row 6:", '"Zed"', "--skip-bad"))
     assert heroes.call(f"import {path} --dry-run").status == 1
     assert heroes(f"import {path} --skip-bad")["skipped"] == 2
@@ -101,7 +101,7 @@ def test_another_heros_log_is_not_taken_by_mistake(heroes, saved):
 
 def test_a_log_that_goes_below_zero_names_the_row_and_the_opening_balance(heroes, saved):
     path = saved("Reason,Amount\na,10\nb,-30\nc,-15\nd,100\n")
-    message = heroes.refused(f"import {path} --character Ada")
+    message = heroes.refused(f"import {path} --character Ada", because="below zero")
     assert "row 3" in message
     assert "--opening 35" in message
     for _ in range(2):
