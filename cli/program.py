@@ -10,7 +10,7 @@ import click
 from cli.terminal.printer import Printer
 from cli.terminal.progress_bar import ProgressBar
 from cli.terminal.shell import Shell
-from cli.verbs.catalog import overview
+from cli.tools import TOOLS
 from ledger import progress
 from ledger.errors import LedgerError, Malformed
 from ledger.release import RELEASE
@@ -63,11 +63,11 @@ def _answer(arguments: Sequence[str], out: Printer, err: Printer) -> None:
         raise Malformed(
             f"{error.format_message()}\nA verb's options go after it. `--help` lists the verbs."
         ) from None
-    with closing(Shell(given["file"], out, err)) as shell:
+    with closing(Shell(given["file"], out, err, TOOLS)) as shell:
         shell.interactive = out.terminal and sys.stdin is not None and sys.stdin.isatty()
         if given["version"]:
             out.write(f"karmaledger {RELEASE}\n")
         elif not given["words"]:
-            out.write(overview(shell.system) + "\n")
+            out.write(shell.catalog.overview() + "\n")
         else:
-            shell.run([*given["words"], *["--help"] * given["help"]])
+            shell.run([*given["words"], "--help"] if given["help"] else given["words"])

@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from cli.terminal.writing import COMMON
-from cli.verbs.catalog import all_verbs, sections
-from cli.verbs.verb import AS_OF, JSON, PLAYERS, Verb
+from cli.tools import TOOLS
+from cli.verbs.catalog import Catalog, sections
+from cli.verbs.parsing import click_command
+from cli.verbs.verb import REPORT_OPTIONS, WRITE_OPTIONS, Verb
 from ledger.grammar import Param
 from ledger.system import load_system, system_names
 
-SHARED = (*COMMON, AS_OF, PLAYERS, JSON)
+SHARED = (*WRITE_OPTIONS, *REPORT_OPTIONS)
 INTRODUCTION = """\
 # Command reference
 
@@ -27,11 +28,19 @@ date, or a mark's name, and means the last entry of it.
 
 
 def reference() -> str:
-    by_system = {name: {verb.name: verb for verb in all_verbs(load_system(name))} for name in system_names()}
+    by_system = {
+        name: {verb.name: verb for verb in Catalog(load_system(name), TOOLS).verbs()}
+        for name in system_names()
+    }
     first, *others = by_system.values()
     common = [verb for verb in first.values() if all(verbs.get(verb.name) is verb for verbs in others)]
-    parts = [INTRODUCTION, "Every verb that writes takes:\n", *_options(COMMON), "Every report takes:\n"]
-    parts += _options((AS_OF, PLAYERS, JSON))
+    parts = [
+        INTRODUCTION,
+        "Every verb that writes takes:\n",
+        *_options(WRITE_OPTIONS),
+        "Every report takes:\n",
+    ]
+    parts += _options(REPORT_OPTIONS)
     parts += _chapter("Verbs of every system", common)
     for name, verbs in by_system.items():
         parts += _chapter(
@@ -44,7 +53,8 @@ def _chapter(title: str, verbs: Sequence[Verb]) -> Iterator[str]:
     yield f"## {title}\n"
     for members in sections(verbs).values():
         for verb in members:
-            arguments = verb.command.collect_usage_pieces(click.Context(verb.command))[1:]
+            command = click_command(verb)
+            arguments = command.collect_usage_pieces(click.Context(command))[1:]
             yield f"### `{' '.join([verb.name, *arguments])}`\n\n{verb.doc}\n\n    karmaledger {verb.example}\n"
             yield from _options([param for param in verb.params if param not in SHARED])
 

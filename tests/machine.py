@@ -21,6 +21,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from cli.terminal.printer import Printer
 from cli.terminal.shell import Shell
+from cli.tools import TOOLS
 from cli.verbs.lines import joined, split
 from ledger import Campaign, Malformed, Refusal
 from ledger.command import params
@@ -79,7 +80,7 @@ class Machine(RuleBasedStateMachine):
 
     @staticmethod
     def shell_for(path):
-        return Shell(str(path), Printer(io.StringIO()), Printer(io.StringIO()))
+        return Shell(str(path), Printer(io.StringIO()), Printer(io.StringIO()), TOOLS)
 
     @property
     def history(self):
@@ -87,7 +88,8 @@ class Machine(RuleBasedStateMachine):
 
     def answer(self, line, shell=None):
         """Both forms of the answer, so that each is known to render."""
-        report = (shell or self.shell).answer(split(line))[0]
+        shell = shell or self.shell
+        report = shell.answer(shell.catalog.parse(split(line)))
         return json.dumps(report.data), list(self.shell.out.lines(report.blocks))
 
     def attempt(self, line):

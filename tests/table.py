@@ -9,6 +9,8 @@ from typing import NamedTuple
 from unittest.mock import patch
 
 from cli.main import invoke
+from cli.tools import TOOLS
+from cli.verbs.catalog import Catalog
 from cli.verbs.lines import split
 
 ROOT = Path(__file__).parent.parent
@@ -31,6 +33,14 @@ def karmaledger(*words, stdin=b""):
     data = stdin.encode() if isinstance(stdin, str) else stdin
     with patch("sys.stdin", io.TextIOWrapper(io.BytesIO(data))):
         return Result(invoke([str(word) for word in words], out, err), out.getvalue(), err.getvalue())
+
+
+def all_verbs(system):
+    return Catalog(system, TOOLS).verbs()
+
+
+def find_verb(system, words):
+    return Catalog(system, TOOLS).find(words)
 
 
 def at(value, path):

@@ -3,10 +3,10 @@ import re
 import pytest
 
 from cli.reference import reference
-from cli.verbs.catalog import all_verbs, find_verb
 from cli.verbs.lines import split
+from cli.verbs.parsing import parse
 from ledger.system import load_system, system_names
-from tests.table import ROOT, karmaledger
+from tests.table import ROOT, all_verbs, find_verb, karmaledger
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -50,7 +50,7 @@ def test_every_verb_has_help_and_an_example_that_parses(name):
         found, words = find_verb(system, split(verb.example))
         assert found is verb
         assert verb.summary
-        assert isinstance(verb.parse(words), dict)
+        assert isinstance(parse(verb, words), dict)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterator
 
-from cli.verbs.demo import Demo
+from cli.verbs.games import Demo
 from ledger.faserip.state import PHYSICAL, Faserip
 
 STORY = """

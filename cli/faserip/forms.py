@@ -2,20 +2,18 @@
 
 from collections.abc import Iterator
 
-from cli.web.forms import (
+from cli.verbs.forms import (
     AMOUNT_AND_REASON,
     DICE,
     NEWCOMER,
     NPC,
     REMARKS,
     WHO,
-    Choice,
     Field,
     Form,
     Kit,
     Ladder,
 )
-from ledger.faserip.rolls.feats import latest_roll, offers
 from ledger.faserip.rolls.stunts import color_needed
 from ledger.faserip.state import Faserip
 from projections.document import Block
@@ -85,7 +83,6 @@ FORMS = (
     ),
     Form("Next turn", "turn"),
 )
-ROLLING = ("--karma", "--pool", "--cs")
 RECENT = 5
 
 
@@ -102,36 +99,10 @@ def ladders(view: View[Faserip], who: str) -> Iterator[Ladder]:
         yield Ladder(name, goal if stunt["mastered"] else stunt["successes"], steps, next_step(stunt))
 
 
-def choices(view: View[Faserip], who: str) -> Iterator[Choice]:
-    if view.state.heroes[who].open_roll and not objection(view, who, "pay"):
-        for color, price in offers(view.state, who).items():
-            yield Choice(f"Pay {price} for {color}", "pay", {"arg0": who, "to": color})
-        yield Choice("Pass", "pass", {"arg0": who})
-
-
-def objection(view: View[Faserip], who: str, verb: str) -> str:
-    """The price of settling a secret roll would give its die away."""
-    if view.players and verb in ("pay", "pass") and view.state.heroes[who].open_roll:
-        entry = latest_roll(view.history, who)
-        if entry and view.conceals(entry.number):
-            return "That roll is the Judge's to settle."
-    return ""
-
-
 KIT = Kit(
     FORMS,
-    {
-        "roll": (*ROLLING, "--need", "--vs", "--as"),
-        "pay": ("--to", "--pool"),
-        "pass": (),
-        "spend": ("--pool",),
-        "bank": (),
-        "stunt try": ROLLING,
-    },
     "Pools",
     panels=panels,
     ladders=ladders,
-    choices=choices,
     history=lambda view, who: panels(view, who, None),
-    objection=objection,
 )

@@ -1,12 +1,7 @@
 """GURPS on the web page."""
 
-from collections.abc import Iterator
-
-from cli.web.forms import AMOUNT_AND_REASON, DICE, NEWCOMER, NPC, REMARKS, WHO, Choice, Field, Form, Kit
-from ledger.gurps.state import GurpsState
+from cli.verbs.forms import AMOUNT_AND_REASON, DICE, NEWCOMER, NPC, REMARKS, WHO, Field, Form, Kit
 from projections.gurps.stunts import stunt_history
-from projections.lens import sheet_json
-from projections.view import View
 
 ABILITY = Field("Ability", 1)
 MOD = Field("Modifier", "--mod", "0")
@@ -126,26 +121,8 @@ FORMS = (
 )
 
 
-def choices(view: View[GurpsState], who: str) -> Iterator[Choice]:
-    for name, power in sheet_json(view, who)["powers"].items():
-        if power["check_owed"]:
-            title = f"Passed the check on {name}"
-            yield Choice(title, "cripple", {"arg0": who, "arg1": name, "no": "on"})
-
-
-# Only the GM overrules the advice, calls a stunt impossible, or draws on the other members of a link.
 KIT = Kit(
     FORMS,
-    {
-        "roll": ("--mod", "--ability"),
-        "use": (),
-        "effort": ("--percent", "--mod"),
-        "enhance": ("--percent", "--with", "--fp", "--skill", "--mod"),
-        "improvise": ("--as", "--points", "--type", "--how", "--fp", "--skill", "--mod"),
-        "maintain": ("--mod",),
-        "spend": (),
-    },
     "Links",
     history=lambda view, who: stunt_history(view, who).blocks,
-    choices=choices,
 )

@@ -1,8 +1,8 @@
 """Storypath on the web page."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
-from cli.web.forms import AMOUNT_AND_REASON, DICE, NEWCOMER, NOTE, NPC, REMARKS, WHO, Choice, Field, Form, Kit
+from cli.verbs.forms import AMOUNT_AND_REASON, DICE, NEWCOMER, NOTE, NPC, REMARKS, WHO, Field, Form, Kit
 from ledger.storypath.state import StorypathState
 from projections.document import Block, Heading
 from projections.lens import sheet_json
@@ -81,12 +81,6 @@ FORMS = (
     ),
     Form("Next round", "round"),
 )
-ROLLING = ("--difficulty", "--enhancement", "--complication", "--path", "--specialty", "--momentum")
-
-
-def choices(view: View[StorypathState], who: str) -> Iterator[Choice]:
-    if unspent := sheet_json(view, who)["unspent"]:
-        yield Choice(f"Done, with {unspent} unspent", "done", {"arg0": who})
 
 
 def panels(view: View[StorypathState], who: str) -> Iterable[Block]:
@@ -98,16 +92,6 @@ def panels(view: View[StorypathState], who: str) -> Iterable[Block]:
 
 KIT = Kit(
     FORMS,
-    {
-        "roll": (*ROLLING, "--toward", "--helping"),
-        "recover": (*ROLLING, "--only"),
-        "defend": ("--full",),
-        "stunt": ("--target", "--weapon", "--variant"),
-        "buyoff": (),
-        "done": (),
-        "spend": (),
-    },
     "Momentum and complex actions",
     panels=panels,
-    choices=choices,
 )

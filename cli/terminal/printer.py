@@ -1,8 +1,6 @@
 """Reports as text: colored and wrapped on a terminal, plain in a pipe."""
 
-import json
 import os
-import re
 import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import IO, Any
@@ -10,18 +8,11 @@ from typing import IO, Any
 import click
 
 from cli.terminal.progress_bar import ProgressBar
-from projections.document import Block, Cell, Facts, Heading, Lazy, Line, Report, Table, Verbatim, cell
+from cli.verbs.text import escape_controls, json_pieces
+from projections.document import Block, Cell, Facts, Heading, Line, Table, Verbatim, cell
 
 COLORS = {"good": "green", "bad": "red", "warn": "yellow", "green": "green", "yellow": "yellow", "red": "red"}
 NARROWEST_COLUMN = 10
-# Control characters and direction overrides in users' text must not reach the terminal.
-_UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
-
-
-def escape_controls(text: str) -> str:
-    if text.isprintable():
-        return text
-    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n").replace("\t", " "))
 
 
 def columns(text: str) -> int:
@@ -50,20 +41,6 @@ def wrapped(text: str, width: int) -> list[str]:
     ]
 
 
-def json_pieces(data: Mapping[str, Any]) -> Iterator[str]:
-    """One object on one line. An iterator or a `Lazy` in it becomes a list, written as it is read."""
-    yield "{"
-    for place, (name, value) in enumerate(data.items()):
-        yield f"{', ' * bool(place)}{json.dumps(name)}: "
-        if isinstance(value, Iterator | Lazy):
-            yield "["
-            yield from (", " * bool(count) + json.dumps(item) for count, item in enumerate(value))
-            yield "]"
-        else:
-            yield json.dumps(value)
-    yield "}\n"
-
-
 class Printer:
     """Writes to `stream`, in the manner that suits `like` if that is given."""
 
@@ -77,12 +54,9 @@ class Printer:
     def width(self) -> int:
         return max(20, shutil.get_terminal_size().columns) if self.terminal or "COLUMNS" in os.environ else 0
 
-    def report(self, report: Report, as_json: bool = False) -> None:
-        if as_json:
-            for piece in json_pieces(report.data):
-                self.write(piece)
-        else:
-            self.blocks(report.blocks)
+    def data(self, data: Mapping[str, Any]) -> None:
+        for piece in json_pieces(data):
+            self.write(piece)
 
     def blocks(self, blocks: Iterable[Block]) -> None:
         for line in self.lines(blocks):

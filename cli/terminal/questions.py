@@ -1,42 +1,18 @@
-"""What a command asks of a person at a terminal: real dice before it is stored, and a choice after."""
+"""Putting the application's questions to a person at a terminal: real dice, and choices."""
 
-from collections.abc import Callable, Sequence
-from importlib import import_module
-from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
 
-from ledger.campaign import Receipt
-from ledger.command import Command
+from cli.application import Application, Asked, DieNeeded, Outcome, Previewed, Refused, Request, Stored
+from cli.terminal.console import Console
+from cli.verbs.games import Question
+from cli.verbs.verb import write_verb
+from cli.verbs.wording import option_words
+from ledger.advice import Named, Suggestion
 from ledger.errors import LedgerError, Refusal
-from ledger.model.dice import Wanted, check_face, parse_faces
+from ledger.model.dice import check_face, parse_faces
+from ledger.names import key, listed
 
-if TYPE_CHECKING:
-    from cli.terminal.shell import Shell
-
-# What a command would do, as far as the dice given so far go.
-Rehearse = Callable[[Command], Receipt]
-
-
-class Questions:
-    """`cli/<system>/questions.py` may define `QUESTIONS`."""
-
-    def declare(
-        self, shell: "Shell", command: Command, wanted: Wanted, rehearse: Rehearse
-    ) -> tuple[Command, list[str]]:
-        """The command with whatever is declared before this real die, and that as words of a line."""
-        return command, []
-
-    def undecided(self, receipt: Receipt) -> list[str]:
-        """The characters whom a stored entry leaves with a choice."""
-        return []
-
-    def decide(self, shell: "Shell", who: str) -> Command | None:
-        """The command that makes the choice, unless someone else has made it meanwhile."""
-        return None
-
-    def postponed(self, name: str) -> str:
-        """How to make the choice later."""
-        return ""
+YES, NO = ("y", "yes"), ("n", "no")
 
 
 class Unanswered(Refusal):
@@ -48,62 +24,85 @@ class Unanswered(Refusal):
         self.words = words
 
 
-class _DieWanted(Exception):
-    def __init__(self, wanted: Wanted) -> None:
-        self.wanted = wanted
-
-
-def questions_of(system: str) -> Questions:
-    name = f"cli.{system}.questions"
-    return import_module(name).QUESTIONS if find_spec(name) else Questions()
-
-
-def with_real_dice(shell: "Shell", command: Command, options: dict[str, Any]) -> Receipt:
-    """Executes a command, asking for each die that it lacks.
-
-    It is decided afresh after every answer, so nothing is held open, or goes stale, while a person rolls.
-    """
-    rest = dict(options)
-    given = rest.pop("dice", ())
-    faces = list(given)
-
-    def rehearse(it: Command) -> Receipt:
-        return shell.campaign.execute(it, dice=faces, dry_run=True, **rest)
-
-    declared: list[str] = []
-    quoted: set[str] = set()
+def see_through(console: Console, application: Application, first: Request) -> Stored | Previewed:
+    """Submits a request, and again after each answer, until it is decided. A refusal is raised."""
+    request, declared, quoted = first, [], set()
     while True:
+        outcome: Outcome = application.submit(request)
+        if isinstance(outcome, Refused):
+            raise outcome.error
+        if isinstance(outcome, Stored | Previewed):
+            return outcome
+        for text in outcome.quotes:
+            if text not in quoted:
+                quoted.add(text)
+                console.say(text)
         try:
-            return shell.campaign.execute(command, dice=faces, ask=_interrupt, **rest)
-        except _DieWanted as lack:
-            wanted = lack.wanted
-        try:
-            for text in (quote["text"] for quote in rehearse(command).quotes):
-                if text not in quoted:
-                    quoted.add(text)
-                    shell.say(text)
-            command, words = questions_of(shell.system.name).declare(shell, command, wanted, rehearse)
-            declared += words
-            faces += _faces(shell, wanted)
+            if isinstance(outcome, DieNeeded):
+                request = request._replace(dice=request.dice + _faces(console, outcome))
+            elif answer := _declared(console, outcome):
+                request = request.changed(answer)
+                declared += option_words(write_verb(type(request.command)), answer)
+            else:
+                request = request._replace(declined=True)
         except (KeyboardInterrupt, EOFError):
-            entered = ["-d", ",".join(map(str, faces))] * (len(faces) > len(given))
+            entered = ["-d", ",".join(map(str, request.dice))] if request.dice != first.dice else []
             raise Unanswered([*declared, *entered]) from None
 
 
-def _interrupt(wanted: Wanted) -> int:
-    raise _DieWanted(wanted)
+def choose(console: Console, question: Question) -> Suggestion:
+    """Asks until the reply picks one of the answers."""
+    spellings = _spellings(question)
+    while (reply := key(console.ask(question.text))) not in spellings:
+        console.say(f"Answer {listed(map(_short_name, question.answers), 'or')}, or leave it with Ctrl-C.")
+    return spellings[reply]
 
 
-def _faces(shell: "Shell", wanted: Wanted) -> Sequence[int]:
+def _declared(console: Console, asked: Asked) -> Suggestion | None:
+    if len(asked.question.answers) > 1:
+        return choose(console, asked.question)
+    # A number is never taken as a yes: it is far more likely to be the die, typed too soon.
+    while (reply := console.ask(f"{asked.question.text} [y/N]").lower()) not in (*YES, *NO, ""):
+        console.say("Answer y or n. The die comes next.")
+    return asked.question.answers[0] if reply in YES else None
+
+
+def _short_name(answer: Suggestion) -> str:
+    """The word that sets an answer apart: the value that it chooses, or else its verb."""
+    words = (value for value in answer.fields.values() if isinstance(value, str))
+    return key(next(words, answer.verb or answer.label))
+
+
+def _spellings(question: Question) -> dict[str, Suggestion]:
+    """An answer is given by its word, its price or its verb. Yes is the expected or first one, and no the last."""
+    yes, no = question.expected or question.answers[0], question.answers[-1]
+    spellings: dict[str, Suggestion] = {}
+    for answer in (*reversed(question.answers), yes):
+        spellings[_short_name(answer)] = answer
+        if answer.price is not None:
+            spellings[str(answer.price)] = answer
+        if answer.verb:
+            names = [named.name for named in answer.fields.values() if isinstance(named, Named)]
+            spellings[answer.verb] = spellings[key(" ".join([answer.verb, *names]))] = answer
+    for letter in {word[0] for word in spellings if word[0].isalpha()}:
+        meant = [answer for word, answer in spellings.items() if word[0] == letter and len(word) > 1]
+        if all(answer == meant[0] for answer in meant):
+            spellings[letter] = meant[0]
+    if question.expected is None and spellings.get("y", yes) != yes:
+        del spellings["y"]  # Yes to green, or yellow?
+    else:
+        spellings["y"] = yes
+    return spellings | {"yes": yes} | dict.fromkeys(NO, no)
+
+
+def _faces(console: Console, needed: DieNeeded) -> tuple[int, ...]:
     """Several dice that were thrown together may be given in one answer."""
-    name = shell.campaign.history().state.name_of(wanted.who) if wanted.who else ""
-    whose = f"{name}, " if name and name not in wanted.purpose else ""
     while True:
-        if answer := shell.ask(f"d{wanted.sides} for {whose}{wanted.purpose}:"):
+        if answer := console.ask(f"{needed.label}:"):
             try:
                 faces = parse_faces(answer)
-                check_face(faces[0], wanted)
+                check_face(faces[0], needed.wanted)
             except LedgerError as error:
-                shell.err.message(str(error), "bad")
+                console.err.message(error.summary, "bad")
             else:
                 return faces

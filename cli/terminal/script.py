@@ -7,7 +7,7 @@ from tempfile import SpooledTemporaryFile
 from cli.terminal.printer import Printer
 from cli.terminal.shell import Shell
 from cli.verbs.lines import split
-from cli.verbs.verb import Values, Verb
+from cli.verbs.verb import Tool, Values
 from ledger import progress
 from ledger.campaign import Campaign
 from ledger.errors import LedgerError, Refusal
@@ -19,7 +19,7 @@ class ScriptShell(Shell):
     """Works on a draft, which is stored when `staging` closes."""
 
     def __init__(self, parent: Shell, out: Printer, staging: ExitStack) -> None:
-        super().__init__(parent.given, out, parent.err)
+        super().__init__(parent.given, out, parent.err, parent.tools)
         self.parent = parent
         self.staging = staging
         self.json = parent.json
@@ -34,9 +34,11 @@ class ScriptShell(Shell):
         self._campaign, self._unopened = self.staging.enter_context(Campaign.founding(location, system)), None
         return nullcontext(self._campaign)
 
-    def permit(self, verb: Verb, values: Values) -> None:
-        if verb.local and verb.name not in ("init", "verify", "import", "statement --against"):
-            raise Refusal(f"`{verb.name}` cannot be in a script, which is all or nothing. Run it by itself.")
+    def permit(self, tool: Tool, values: Values) -> None:
+        if not tool.in_script:
+            raise Refusal(
+                f"`{tool.use(values)}` cannot be in a script, which is all or nothing. Run it by itself."
+            )
 
     def say(self, text: str) -> None:
         """Nothing is printed before the commit."""

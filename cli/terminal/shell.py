@@ -1,4 +1,4 @@
-"""Where lines are run: the campaign at hand, and the place that answers go."""
+"""Running lines against the campaign at hand."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -6,12 +6,16 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-from cli.terminal.printer import Printer, escape_controls
-from cli.verbs.catalog import find_verb
-from cli.verbs.verb import HelpWanted, Values, Verb
+from cli.application import Actor, Application, Request
+from cli.terminal.console import Console
+from cli.terminal.printer import Printer
+from cli.terminal.writing import write
+from cli.verbs.catalog import Call, Catalog, Tools, UnknownVerb
+from cli.verbs.parsing import HelpWanted
+from cli.verbs.verb import ReportVerb, Tool, Values, Verb, WriteVerb
 from cli.verbs.wording import LineWording
 from ledger.campaign import Campaign
-from ledger.errors import LedgerError, Malformed, Refusal, StoreError, Unreadable
+from ledger.errors import LedgerError, Refusal, StoreError, Unreadable
 from ledger.log.fold import APPLY_ERRORS
 from ledger.names import listed
 from ledger.system import System, load_system
@@ -24,18 +28,16 @@ def campaigns_here() -> list[str]:
     return sorted(path.name for path in Path().glob("*.karma") if not path.name.startswith("._"))
 
 
-class Shell:
-    # Whether every answer is for players, and whether a person is there to be asked a question.
-    players = False
-    interactive = False
+class Shell(Console):
+    """The Judge's own command line. `given` is the campaign's location, if one was named."""
+
     # Whether lines are typed at the table, where quotes slow the game.
     casual = False
 
-    def __init__(self, given: str | None, out: Printer, err: Printer) -> None:
+    def __init__(self, given: str | None, out: Printer, err: Printer, tools: Tools | None = None) -> None:
+        super().__init__(out, err)
         self.given = given or os.environ.get("KARMALEDGER_CAMPAIGN") or None
-        self.out = out
-        self.err = err
-        self.json = False
+        self.tools = tools or {}
         self._held: ExitStack | None = None
         self._campaign: Campaign | None = None
         self._unopened: LedgerError | None = None
@@ -74,6 +76,14 @@ class Shell:
         except LedgerError:
             return load_system(DEFAULT_SYSTEM)
 
+    @property
+    def catalog(self) -> Catalog:
+        return Catalog(self.system, self.tools)
+
+    @property
+    def application(self) -> Application:
+        return Application(self.campaign, Actor.the_judge())
+
     def open(self) -> Campaign:
         return Campaign.open(self.location)
 
@@ -85,58 +95,67 @@ class Shell:
             self._campaign.close()
         self._campaign = self._unopened = None
 
-    def permit(self, verb: Verb, values: Values) -> None:
-        """Raise a `Refusal` for what may not be run here."""
-
-    def say(self, text: str) -> None:
-        """An aside, apart from the answer."""
-        self.err.message(text, "dim")
+    def permit(self, tool: Tool, values: Values) -> None:
+        """Raise a `Refusal` for a tool that may not be run here."""
 
     def ask(self, question: str) -> str:
-        """A person's answer. Ctrl-C and Ctrl-D raise what they do in `input`."""
-        self.let_go()
-        self.out.stream.flush()
-        return self.read(escape_controls(question) + " ").strip()
-
-    def let_go(self) -> None:
-        """Before waiting for a person: while a connection is open, a copy of the file lacks the latest entries."""
+        # While a connection is open, a copy of the file lacks the latest entries.
         if self._held:
             self._held.close()
+        return super().ask(question)
 
-    def read(self, prompt: str) -> str:
+    def run(self, words: Sequence[str]) -> None:
+        """Run a line and print its answer. A failure is a `LedgerError`, worded for the terminal."""
+        outer, standing, verb = self._held, self.json, None
         try:
-            return input(prompt)
-        except UnicodeDecodeError:
-            return "?"
-        except (KeyboardInterrupt, EOFError):
-            self.out.write("\n")
+            with self._blaming_forgeries(), ExitStack() as self._held:
+                call = self._parse(words)
+                verb, self.json = call.verb, call.json or standing
+                if report := self.answer(call):
+                    self._print(report)
+                    if report.failure:
+                        raise Refusal(report.failure, *report.advice)
+        except HelpWanted as wanted:
+            self._print(Report({"help": wanted.text}, [Verbatim(wanted.text)]))
+        except LedgerError as error:
+            LineWording(self.catalog, verb).reword(error)
+            raise
+        finally:
+            self._held, self.json = outer, standing
+
+    def answer(self, call: Call) -> Report | None:
+        verb, values, _ = call
+        if isinstance(verb, Tool):
+            self.permit(verb, values)
+            return verb.run(self, **values)
+        # Not for players: an entry that was lost may have made an earlier one secret.
+        if self._held and "as_of" in values and "players" not in values:
+            self._rescue_if_broken(self._held)
+        if self._held and self._campaign:
+            # One connection serves the whole answer, which may be read as it is printed.
+            self._held.enter_context(self._campaign.store.connected())
+        return self._submit(verb, values)
+
+    def _submit(self, verb: Verb, values: Values) -> Report:
+        if isinstance(verb, ReportVerb):
+            return self.application.read(verb, values)
+        assert isinstance(verb, WriteVerb)
+        request = Request.of(verb.command, values, attended=self.interactive)
+        return write(self, self.application, request, LineWording(self.catalog, verb))
+
+    def _parse(self, words: Sequence[str]) -> Call:
+        try:
+            return self.catalog.parse(words, self.casual)
+        except UnknownVerb:
+            if self._unopened and self.given:
+                raise self._unopened from None  # It may be a verb of the campaign that did not open.
             raise
 
-    def answer(self, words: Sequence[str]) -> tuple[Report | None, bool]:
-        """What a line gives, and whether that is wanted as JSON."""
-        try:
-            try:
-                verb, rest = find_verb(self.system, words)
-            except Malformed:
-                if self._unopened and self.given:
-                    raise self._unopened from None  # It may be a verb of the campaign that did not open.
-                raise
-            values = verb.parse(rest, self.casual)
-        except HelpWanted as wanted:
-            return Report({"help": wanted.text}, [Verbatim(wanted.text)]), self.json
-        self.permit(verb, values)
-        # Not for players: an entry that was lost may have made an earlier one secret.
-        if self._held and "as_of" in values and not (verb.local or self.players or "players" in values):
-            self._rescue_if_broken(self._held)
-        if self._held and self._campaign and not verb.local:
-            # One connection serves the whole answer. A prompt or a server must not hold one while it waits.
-            self._held.enter_context(self._campaign.store.connected())
-        standing = self.json
-        self.json = values.pop("json", False) or standing
-        try:
-            return verb.run(self, values), self.json
-        finally:
-            self.json = standing
+    def _print(self, report: Report) -> None:
+        if self.json:
+            self.out.data(report.data)
+        else:
+            self.out.blocks(map(LineWording(self.catalog).block, report.blocks))
 
     def _rescue_if_broken(self, held: ExitStack) -> None:
         """Lets one report look back into the intact part of a file that does not open."""
@@ -147,28 +166,6 @@ class Shell:
             self._campaign = held.enter_context(intact_part(self.location))
             held.callback(self.close)
             self.say(f"The file is damaged, so only entries 1 to {self._campaign.store.last()} are read.")
-
-    def wording(self, words: Sequence[str] = ()) -> LineWording:
-        def verb_of(name: str) -> Verb:
-            return find_verb(self.system, name.split() or words)[0]
-
-        return LineWording(verb_of)
-
-    def run(self, words: Sequence[str]) -> None:
-        """Run a line and print its answer. A failure is a `LedgerError`."""
-        outer = self._held
-        with self._blaming_forgeries(), ExitStack() as self._held:
-            try:
-                report, as_json = self.answer(words)
-            except LedgerError as error:
-                error.cause, error.advice = self.wording(words).error(error), ()
-                raise
-            finally:
-                self._held = outer
-            if report:
-                self.out.report(report._replace(blocks=map(self.wording().block, report.blocks)), as_json)
-        if report and report.failure:
-            raise Refusal(report.failure, *report.advice)
 
     @contextmanager
     def _blaming_forgeries(self) -> Iterator[None]:

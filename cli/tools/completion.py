@@ -1,13 +1,13 @@
 from cli.terminal.shell import Shell
-from cli.tools.files.completion_scripts import SCRIPTS, offered
-from cli.verbs.verb import action, needed
+from cli.tools.completion_scripts import SCRIPTS, offered
+from cli.verbs.verb import needed, tool
 from ledger.grammar import opt
 from projections.document import Report, Verbatim
 
 SHELL = needed("dialect", "bash|zsh|fish", choices=tuple(SCRIPTS))
 
 
-@action(
+@tool(
     "completion",
     "Files",
     "completion bash",

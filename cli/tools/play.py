@@ -1,8 +1,8 @@
 from cli.terminal.shell import Shell
-from cli.verbs.verb import action
+from cli.verbs.verb import tool
 
 
-@action("play", "Campaign", "play")
+@tool("play", "Campaign", "play")
 def play(shell: Shell) -> None:
     """Open a prompt for the table: the same verbs, at once, with completion.
 

@@ -4,11 +4,11 @@ from pathlib import Path
 from cli.terminal.script import run_script
 from cli.terminal.script_lines import numbered_lines
 from cli.terminal.shell import Shell
-from cli.verbs.verb import action, needed
+from cli.verbs.verb import needed, tool
 from ledger.text import unreadable
 
 
-@action("run", "Files", "run evening.txt", needed("file", "FILE|-", refers="file"))
+@tool("run", "Files", "run evening.txt", needed("file", "FILE|-", refers="file"))
 def run(shell: Shell, file: str) -> None:
     """Run a script: a command a line. All of it is stored, or none.
 

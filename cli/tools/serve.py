@@ -1,5 +1,5 @@
 from cli.terminal.shell import Shell
-from cli.verbs.verb import action, parse_int
+from cli.verbs.verb import parse_int, tool
 from ledger.grammar import opt
 
 HOST = opt("The address to listen on. 0.0.0.0 lets phones on this network in.", "H", name="host")
@@ -11,7 +11,7 @@ NEW_LINKS = opt("Replace every link. The old ones stop working.", name="new_link
 PLAYER_DICE = opt("Let players enter the faces of real dice.", name="player_dice")
 
 
-@action("serve", "Campaign", "serve --host 0.0.0.0", HOST, PORT, NAME, NEW_LINKS, PLAYER_DICE)
+@tool("serve", "Campaign", "serve --host 0.0.0.0", HOST, PORT, NAME, NEW_LINKS, PLAYER_DICE)
 def serve(
     shell: Shell,
     host: str = "",
@@ -25,10 +25,10 @@ def serve(
     It prints the Judge's link, the players' read-only link, then a link for each player's character. The links
     stay the same from one evening to the next.
     """
-    from cli.web import server
+    from cli.tools.serving import run_server
 
     number = parse_int(port, "--port", 0, 65_535) or 0
-    server.serve(shell, host.strip("[] ") or "127.0.0.1", number, names, new_links, player_dice)
+    run_server(shell, host.strip("[] ") or "127.0.0.1", number, names, new_links, player_dice)
 
 
 VERB = serve

@@ -1,18 +1,20 @@
-"""The verbs of a campaign, and finding one from the first words of a line."""
+"""The verbs of a campaign, and finding the one that a line spells."""
 
-from collections.abc import Sequence
-from functools import cache
-from importlib import import_module
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import click
 
-from cli.terminal.writing import verb_for
-from cli.verbs.verb import HelpWanted, Verb
+from cli.verbs.games import game_of
+from cli.verbs.parsing import HelpWanted, parse
+from cli.verbs.reports import REPORTS
+from cli.verbs.verb import Values, Verb, optional, write_verb
 from ledger.errors import Malformed
 from ledger.names import listed, nearest
 from ledger.system import System
+
+# The verbs that use this computer's files, terminal or network. Each loads only when it is wanted.
+Tools = Mapping[str, Callable[[], Verb]]
 
 FIRST_SECTIONS = ("Campaign", "Characters", "Rolls")
 LAST_SECTIONS = ("Reports", "History", "Corrections", "Files")
@@ -27,55 +29,81 @@ Options:
                        only *.karma file in this folder.
   --version            Show the release.
 """
+HELP = Verb(
+    "help",
+    "List the verbs, or explain one.",
+    "Campaign",
+    "help roll",
+    [optional("words", "VERB", many=True, refers="verb")],
+)
 
 
-@cache
-def _modules() -> dict[str, str]:
-    """The common verbs' modules. `import` is a keyword, so its module is `import_`."""
-    modules = {
-        path.stem.rstrip("_"): f"cli.{folder.replace('/', '.')}.{path.stem}"
-        for folder in ("verbs/reports", "tools")
-        for path in (Path(__file__).parents[1] / folder).glob("[a-z]*.py")
-    }
-    return dict(sorted(modules.items()))
+class Call(NamedTuple):
+    """A line that has been read. `json` is whether it asks for its answer as JSON."""
+
+    verb: Verb
+    values: Values
+    json: bool = False
 
 
-@cache
-def _own_reports(system: str) -> dict[str, Verb]:
-    return {verb.name: verb for verb in import_module(f"cli.{system}.verbs").VERBS}
+class Catalog:
+    """A tool takes the place of a command or report of the same name."""
+
+    def __init__(self, system: System[Any], tools: Tools | None = None) -> None:
+        self.system = system
+        self._tools = tools or {}
+        self._others = {verb.name: verb for verb in (*game_of(system.name).reports, *REPORTS, HELP)}
+
+    def names(self) -> list[str]:
+        own = (verb.name for verb in game_of(self.system.name).reports)
+        return list(dict.fromkeys([*self.system.commands, *own, *sorted({*self._others, *self._tools})]))
+
+    def verbs(self) -> list[Verb]:
+        return [verb for name in self.names() if (verb := self.get(name))]
+
+    def get(self, name: str) -> Verb | None:
+        if name in self._tools:
+            return self._tools[name]()
+        if name in self.system.commands:
+            return write_verb(self.system.commands[name])
+        return self._others.get(name)
+
+    def find(self, words: Sequence[str]) -> tuple[Verb, Sequence[str]]:
+        """The verb that the first words spell, and the words after it."""
+        for length in (2, 1):
+            if len(words) >= length and (verb := self.get(" ".join(words[:length]).lower())):
+                return verb, words[length:]
+        first, names = words[0].lower(), self.names()
+        family = [name for name in names if name.startswith(f"{first} ")]
+        if not family:
+            hint = nearest(first, {name.split()[0] for name in names})
+            raise UnknownVerb(
+                f'There is no verb "{words[0]}".{hint}', "`help` lists the verbs of this campaign."
+            )
+        if "--help" in words:
+            raise HelpWanted(_listing([verb for verb in self.verbs() if verb.name in family]))
+        hint = nearest(" ".join(words[:2]), family) if len(words) > 1 else ""
+        raise UnknownVerb(
+            f"`{first}` is followed by {listed([name.split()[1] for name in family], 'or')}.{hint}"
+        )
+
+    def parse(self, words: Sequence[str], casual: bool = False) -> Call:
+        """Raises `HelpWanted` for `help` and `--help`."""
+        verb, rest = self.find(words)
+        values = parse(verb, rest, casual)
+        if verb is HELP:
+            if "words" not in values:
+                raise HelpWanted(self.overview())
+            return self.parse([*values["words"], "--help"])
+        as_json = values.pop("json", False)
+        return Call(verb.given(values), values, as_json)
+
+    def overview(self) -> str:
+        return f"{INTRODUCTION}\n{_listing(self.verbs())}"
 
 
-def _named(system: System[Any], name: str) -> Verb | None:
-    if name in _modules():
-        verb: Verb = import_module(_modules()[name]).VERB
-        return verb
-    if name in system.commands:
-        return verb_for(system.commands[name])
-    return _own_reports(system.name).get(name)
-
-
-def verb_names(system: System[Any]) -> list[str]:
-    return list(dict.fromkeys([*system.commands, *_own_reports(system.name), *_modules()]))
-
-
-def all_verbs(system: System[Any]) -> list[Verb]:
-    return [verb for name in verb_names(system) if (verb := _named(system, name))]
-
-
-def find_verb(system: System[Any], words: Sequence[str]) -> tuple[Verb, Sequence[str]]:
-    """The verb, and the words after it."""
-    for length in (2, 1):
-        if len(words) >= length and (verb := _named(system, " ".join(words[:length]).lower())):
-            return verb, words[length:]
-    first, names = words[0].lower(), verb_names(system)
-    family = [name for name in names if name.startswith(f"{first} ")]
-    if not family:
-        hint = nearest(first, {name.split()[0] for name in names})
-        raise Malformed(f'There is no verb "{words[0]}".{hint}\n`help` lists the verbs of this campaign.')
-    if "--help" in words:
-        raise HelpWanted(_listing([verb for verb in all_verbs(system) if verb.name in family]))
-    hint = nearest(" ".join(words[:2]), family) if len(words) > 1 else ""
-    raise Malformed(f"`{first}` is followed by {listed([name.split()[1] for name in family], 'or')}.{hint}")
+class UnknownVerb(Malformed):
+    """The line does not begin with a verb of this campaign."""
 
 
 def sections(verbs: Sequence[Verb]) -> dict[str, list[Verb]]:
@@ -87,10 +115,6 @@ def sections(verbs: Sequence[Verb]) -> dict[str, list[Verb]]:
         for title in (*FIRST_SECTIONS, *own, *LAST_SECTIONS)
     }
     return {title: members for title, members in found.items() if members}
-
-
-def overview(system: System[Any]) -> str:
-    return f"{INTRODUCTION}\n{_listing(all_verbs(system))}"
 
 
 def _listing(verbs: Sequence[Verb]) -> str:

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from cli.verbs.catalog import all_verbs, find_verb, verb_names
+from cli.verbs.catalog import Catalog
 from cli.verbs.lines import split
-from cli.verbs.verb import HelpWanted, Verb
+from cli.verbs.parsing import HelpWanted
+from cli.verbs.verb import Verb
 from ledger.errors import LedgerError, Malformed
 from ledger.grammar import Param
 from ledger.model.resolver import ANY
+from ledger.model.sheets import leaves
 from ledger.model.state import CHARACTER
 from ledger.names import key
-from ledger.system import System, system_names
-from projections.checks import leaves
+from ledger.system import system_names
 from projections.lens import sheet_json
 from projections.view import View
 
@@ -65,13 +66,14 @@ def beginning(word: str, candidates: Iterable[Candidate]) -> list[Candidate]:
 class Completer:
     """Without a `view` there is no campaign, and so no names."""
 
-    def __init__(self, system: System[Any], view: View | None) -> None:
-        self.system = system
+    def __init__(self, catalog: Catalog, view: View | None) -> None:
+        self.catalog = catalog
+        self.system = catalog.system
         self.view = view
 
     def candidates(self, words: Sequence[str], word: str) -> list[Candidate]:
         try:
-            verb, rest = find_verb(self.system, words) if words else (None, ())
+            verb, rest = self.catalog.find(words) if words else (None, ())
         except (LedgerError, HelpWanted):
             verb, rest = None, ()
         if verb is None or verb.name == "help":
@@ -82,9 +84,9 @@ class Completer:
     def _verbs(self, before: Sequence[str]) -> Iterator[Candidate]:
         """The words that follow `before` in some verb."""
         begun = [word.lower() for word in before]
-        names = [words for name in verb_names(self.system) if (words := name.split())[: len(begun)] == begun]
+        names = [words for name in self.catalog.names() if (words := name.split())[: len(begun)] == begun]
         following = sorted({words[len(begun)] for words in names if len(words) > len(begun)})
-        summaries = {verb.name: verb.summary for verb in all_verbs(self.system)} if following else {}
+        summaries = {verb.name: verb.summary for verb in self.catalog.verbs()} if following else {}
         for word in following:
             yield Candidate(word, summaries.get(" ".join([*begun, word]), ""))
 

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 
 from ledger.errors import Malformed
 
+# The words that end a prompt.
+LEAVING = ("quit", "exit")
 _PIECE = re.compile(
     r"""(?P<gap>\s+)
     | \$'(?P<escaped>(?:[^'\\]|\\.)*+)'

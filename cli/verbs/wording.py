@@ -1,7 +1,6 @@
 """Refusals and advice for someone who types lines: fields as flags, and suggestions as lines to type."""
 
-from collections.abc import Callable
-
+from cli.verbs.catalog import Catalog
 from cli.verbs.lines import quoted
 from cli.verbs.verb import Verb
 from ledger.advice import TO_FILL, Advice, FieldName, Named, Sentence, Suggestion, parts
@@ -12,13 +11,21 @@ from projections.document import Block, Line
 
 
 class LineWording:
-    """`verb_of` finds a verb by its name, and the verb at hand by an empty one."""
+    """`at_hand` is the verb of the line being answered."""
 
-    def __init__(self, verb_of: Callable[[str], Verb]) -> None:
-        self.verb_of = verb_of
+    def __init__(self, catalog: Catalog, at_hand: Verb | None = None) -> None:
+        self.catalog = catalog
+        self.at_hand = at_hand
 
     def error(self, error: LedgerError) -> str:
-        return "\n".join([self.sentence(error.cause), *map(self.advice, error.advice)])
+        lines = [self.sentence(error.cause), *map(self.advice, error.advice)]
+        if self.at_hand and error.field and not error.advice:
+            lines.append(f"For example: {self.at_hand.example}")
+        return "\n".join(lines)
+
+    def reword(self, error: LedgerError) -> None:
+        """Settles an error's words, for when it is passed on to where its verb is no longer known."""
+        error.cause, error.advice, error.field = self.error(error), (), ""
 
     def block(self, block: Block) -> Block:
         if isinstance(block, Line) and block.suggestions:
@@ -29,13 +36,18 @@ class LineWording:
         text = self.sentence(advice.text)
         if not advice.suggestions:
             return text
-        return f"{text}: {listed(map(self.suggestion, advice.suggestions), 'or')}."
+        spelled = [words for it in advice.suggestions if (words := self.suggestion(it))]
+        return f"{text}: {listed(spelled, 'or')}." if spelled else f"{text}."
 
     def sentence(self, sentence: Sentence) -> str:
         return "".join(self._label(it) if isinstance(it, FieldName) else it for it in parts(sentence))
 
     def suggestion(self, suggestion: Suggestion) -> str:
-        params = {param.name: param for param in self.verb_of(suggestion.verb).params}
+        """Empty if no line here could follow it, as when a journal's rule is met during an import."""
+        verb = self.catalog.get(suggestion.verb) if suggestion.verb else self.at_hand
+        params = {param.name: param for param in verb.params} if verb else {}
+        if not (verb and suggestion.fields.keys() <= params.keys()):
+            return ""
         price = "" if suggestion.price is None else f" ({suggestion.price:,})"
         given = [(params[name], value) for name, value in suggestion.fields.items()]
         if not suggestion.verb:
@@ -45,7 +57,18 @@ class LineWording:
         return f"`{' '.join([suggestion.verb, *words])}`{price}"
 
     def _label(self, field: FieldName) -> str:
-        return next((it.label for it in self.verb_of("").params if it.name == field.name), field.name)
+        params = self.at_hand.params if self.at_hand else ()
+        return next((it.label for it in params if it.name == field.name), field.name)
+
+
+def option_words(verb: Verb, change: Suggestion) -> list[str]:
+    """The words that make a change to the command at hand, when they are added to its line."""
+    words = []
+    for param in verb.params:
+        if param.name in change.fields:
+            flag = param.short or param.option
+            words += [flag] if param.switch else [flag, str(change.fields[param.name])]
+    return words
 
 
 def _change(param: Param, value: object) -> str:

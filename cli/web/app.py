@@ -13,17 +13,20 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response, StreamingResponse
 from starlette.routing import Route
 
+from cli.application import Actor, Application, Forbidden
+from cli.verbs.catalog import Catalog, Tools
 from cli.web.addresses import Addresses
 from cli.web.campaign_pool import CampaignPool, Memo
+from cli.web.commands import submit
 from cli.web.feed import Feed
 from cli.web.form_panel import FormPanel
 from cli.web.guard import LARGEST_BODY, TOO_LARGE, Guard
-from cli.web.links import JUDGE, PLAYERS, Keyring, holders
+from cli.web.links import JUDGE, PLAYERS, Keyring, hero_of, holders
 from cli.web.markup import assets
 from cli.web.pages import Pages
 from cli.web.renderer import Page
 from cli.web.routes import ROUTES, Query, reads_everything
-from cli.web.shell import Forbidden, Seat, WebShell
+from ledger.campaign import Campaign
 from ledger.errors import LedgerError, Malformed, StoreError
 from projections.document import Block, Line
 from projections.view import View
@@ -42,7 +45,9 @@ class Web:
         origin: str,
         hosts: Sequence[str] = (),
         player_dice: bool = False,
+        tools: Tools | None = None,
     ) -> None:
+        self.tools = tools
         self.pool = CampaignPool(location)
         self.feed = Feed(self.pool)
         self.keyring = keyring
@@ -99,6 +104,12 @@ class Web:
         self.keyring.replace((await _fields(request)).get("holder", ""))
         return RedirectResponse(f"../{self.keyring.token(JUDGE)}/invite", 303)
 
+    def _actor(self, view: View, holder: str) -> Actor:
+        if holder == JUDGE:
+            return Actor.the_judge()
+        hero = hero_of(view, holder)
+        return Actor.player(hero, self.player_dice) if hero else Actor.onlooker()
+
     def _page(self, holder: str, name: str, query: Query) -> Response:
         with self.pool.borrowed() as campaign:
             now = self.pool.view(campaign, holder != JUDGE)
@@ -119,15 +130,15 @@ class Web:
             shared = pages.to(name, **{key: it for key, it in query.items() if key not in ("page", "self")})
             follows = not reads_everything(name, query)
             return self._whole(
-                pages, page, holder, status, {"form": query.get("do", "")}, shared, follows=follows
+                campaign, pages, page, holder, status, {"form": query.get("do", "")}, shared, follows=follows
             )
 
     def _command(self, holder: str, typed: Mapping[str, str], alone: bool) -> Response:
         with self.pool.borrowed() as campaign:
             view = View.of(campaign, players=holder != JUDGE)
             try:
-                seat = Seat.of(view, holder, self.player_dice)
-                blocks, status = WebShell(campaign, view, seat).submit(typed), 200
+                application = Application(campaign, self._actor(view, holder))
+                blocks, status = submit(application, Catalog(campaign.system, self.tools), holder, typed), 200
             except LedgerError as error:
                 if isinstance(error, StoreError) and view.players:
                     raise
@@ -138,7 +149,7 @@ class Web:
                 return HTMLResponse(answer, status)
             # Without scripts the whole page comes back, and after a refusal it keeps what was typed.
             kept = typed if status != 200 or "preview" in typed else {"form": typed.get("form", "")}
-            return self._whole(pages, pages.front(), holder, status, kept, "", answer=answer)
+            return self._whole(campaign, pages, pages.front(), holder, status, kept, "", answer=answer)
 
     def _invite(self) -> Response:
         with self.pool.borrowed() as campaign:
@@ -147,22 +158,32 @@ class Web:
                 (it, label, self.link(it), _code(self.link(it))) for it, label in holders(pages.view).items()
             ]
             body = pages.render("invite", links=links, player_dice=self.player_dice, origin=self.origin)
-            return self._whole(pages, Page("Invite", "invite", body), JUDGE, 200, {}, "")
+            return self._whole(campaign, pages, Page("Invite", "invite", body), JUDGE, 200, {}, "")
 
     def _whole(
-        self, pages: Pages, page: Page, holder: str, status: int, typed: Query, shared: str, **extras: Any
+        self,
+        campaign: Campaign,
+        pages: Pages,
+        page: Page,
+        holder: str,
+        status: int,
+        typed: Query,
+        shared: str,
+        **extras: Any,
     ) -> Response:
         """`shared` is this page's address, which the Judge is offered under the players' link."""
-        seat = Seat.of(pages.view, holder, self.player_dice)
+        actor = self._actor(pages.view, holder)
         acts = (
             page.desk
             and pages.to.at is None
-            and (seat.judge or (seat.hero and page.focus in (None, seat.hero)))
+            and (actor.judge or (actor.hero and page.focus in (None, actor.hero)))
         )
         extras = {"follows": True, "answer": "", **extras}
-        extras["desk"] = FormPanel(pages.view, seat, typed, page.focus) if acts else None
-        extras["shared"] = self.link(PLAYERS) + shared.removeprefix("./") if seat.judge else ""
-        return HTMLResponse(pages.whole(page, seat=seat, **extras), status)
+        extras["desk"] = (
+            FormPanel(Application(campaign, actor), pages.view, typed, page.focus) if acts else None
+        )
+        extras["shared"] = self.link(PLAYERS) + shared.removeprefix("./") if actor.judge else ""
+        return HTMLResponse(pages.whole(page, actor=actor, **extras), status)
 
 
 async def _fields(request: Request) -> dict[str, str]:

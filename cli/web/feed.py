@@ -6,9 +6,9 @@ import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 
+from cli.application import Actor, Application
 from cli.web.campaign_pool import CampaignPool, seal_of
 from ledger.errors import LedgerError
-from projections.narration import told
 
 POLL_SECONDS = 0.1
 PING_SECONDS = 15
@@ -74,7 +74,8 @@ class Feed:
             elif after > view.number:  # The file was replaced by a shorter one.
                 after = view.number - 1
             events = []
-            for entry in view.entries(max(after, view.number - LONGEST_BACKLOG), struck=True):
-                data = {"entry": entry.number, "text": [line.text for line in told(view, entry)]}
+            application = Application(campaign, Actor.onlooker() if players else Actor.the_judge())
+            for entry, lines in application.since(max(after, view.number - LONGEST_BACKLOG), view):
+                data = {"entry": entry.number, "text": [line.text for line in lines]}
                 events.append(f"id: {entry.number}\ndata: {json.dumps(data)}\n\n")
             return view.number, "".join(events)

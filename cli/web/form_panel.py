@@ -5,10 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from cli.verbs.catalog import find_verb
-from cli.verbs.verb import Verb
-from cli.web.forms import Choice, Field, Form, kit_of
-from cli.web.shell import Seat
+from cli.application import Application
+from cli.application.requests import values_of
+from cli.verbs.forms import COMMON, Field, Form
+from cli.verbs.verb import Verb, write_verb
+from cli.web.commands import field_names
+from ledger.advice import Suggestion
 from ledger.grammar import Param
 from ledger.model.state import CHARACTER
 from projections.view import View
@@ -26,20 +28,35 @@ class Control(NamedTuple):
     options: Sequence[tuple[str, str]] = ()
 
 
+class Choice(NamedTuple):
+    """A button for something that the table is waiting on. `typed` fills in the form of `verb`."""
+
+    title: str
+    verb: str
+    typed: Mapping[str, str]
+
+
 class FormPanel:
     """`typed` is a submission to show again, and `focus` the character whose page this is."""
 
-    def __init__(self, view: View, seat: Seat, typed: Mapping[str, str], focus: str | None = None) -> None:
+    def __init__(
+        self, application: Application, view: View, typed: Mapping[str, str], focus: str | None = None
+    ) -> None:
         self.view = view
-        self.seat = seat
+        self.application = application
+        self.actor = application.actor
         self.typed = typed
         self.focus = focus
-        self.kit = kit_of(view.system.name)
+        self.kit = application.game.kit()
         self.nonce = secrets.token_hex(8)
 
     @cached_property
     def forms(self) -> list[Form]:
-        return [form for form in self.kit.forms if self.seat.may_run(self.view.system.name, form.verb)]
+        return [
+            form
+            for form in (*self.kit.forms, *COMMON)
+            if self.actor.may_use(self.view.system.commands[form.verb])
+        ]
 
     @property
     def chosen(self) -> str:
@@ -50,32 +67,39 @@ class FormPanel:
 
     @property
     def choices(self) -> list[tuple[str, list[Choice]]]:
-        verbs = {form.verb for form in self.forms}
         return [
-            (self.view.name(who), found)
-            for who in self._in_play
-            if (found := [it for it in self.kit.choices(self.view, who) if it.verb in verbs])
+            (who.name, [self._choice(it) for it in advice.suggestions])
+            for who, advice in self.application.choices(self.view)
         ]
 
     def controls(self, form: Form) -> list[Control]:
-        verb, _ = find_verb(self.view.system, form.verb.split())
+        verb = write_verb(self.view.system.commands[form.verb])
         typed = self.typed if self.typed.get("form") == form.name else {}
         return [
             self._control(verb, field, typed.get(field.name, ""))
             for field in form.fields
-            if self.seat.may_give(self.view.system.name, form.verb, field.param(verb))
+            if self.actor.may_give(verb.command, field.param(verb).name)
         ]
 
     @cached_property
     def _in_play(self) -> list[str]:
-        if self.seat.hero:
-            return [self.seat.hero]
+        if self.actor.hero:
+            return [self.actor.hero]
         return sorted(self.view.in_play(), key=lambda who: self.view.state.roster[who].npc)
+
+    def _choice(self, suggestion: Suggestion) -> Choice:
+        names = field_names(write_verb(self.view.system.commands[suggestion.verb]))
+        typed = {
+            names[name]: ",".join(value) if isinstance(value, tuple) else str(value)
+            for name, value in values_of(suggestion).items()
+        }
+        price = "" if suggestion.price is None else f" ({suggestion.price:,})"
+        return Choice(suggestion.label + price, suggestion.verb, typed)
 
     def _control(self, verb: Verb, field: Field, value: str) -> Control:
         param, required = field.param(verb), field.required(verb)
-        if field.key == 0 and self.seat.hero:
-            return Control(field, "hidden", self.seat.hero)
+        if field.key == 0 and self.actor.hero:
+            return Control(field, "hidden", self.actor.hero)
         if param.switch or param.many:
             return Control(field, "switch" if param.switch else "lines", value, required)
         several = param.refers == "who" and field.key != 0
@@ -89,7 +113,7 @@ class FormPanel:
     def _named(self, param: Param) -> Iterator[tuple[str, str]]:
         view = self.view
         sort = param.refers if param.refers in view.system.sorts else CHARACTER
-        named = self._in_play if sort == CHARACTER and self.seat.judge else view.listed(sort)
+        named = self._in_play if sort == CHARACTER and self.actor.judge else view.listed(sort)
         yield from ((who, view.name(who)) for who in named if not view.state.roster[who].retired)
         if param.refers == "who" and named:
             yield from ((group, f"Every {group}") for group in view.resolver.groups())

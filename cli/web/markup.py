@@ -10,7 +10,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from cli.terminal.printer import escape_controls
+from cli.verbs.text import escape_controls
 from cli.web.addresses import Addresses
 from projections.document import Block, Cell, Facts, Heading, Line, Table, Verbatim, cell
 

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
+from cli.verbs.games import game_of
 from cli.web.addresses import Addresses
-from cli.web.forms import kit_of
 from cli.web.markup import Typesetter, render
 from ledger.entry import Entry
 from ledger.model.changes import Change
@@ -32,7 +32,7 @@ class PageRenderer:
     def __init__(self, view: View, to: Addresses) -> None:
         self.view = view
         self.to = to
-        self.kit = kit_of(view.system.name)
+        self.kit = game_of(view.system.name).kit()
         self.set = Typesetter(to)
 
     def whole(self, page: Page, **extras: Any) -> str:
@@ -45,7 +45,7 @@ class PageRenderer:
             "pools": self.kit.things,
         }
         tabs |= {"audit": "Audit", "stats": "Dice", "rules": "Rules"}
-        return self.render("base", page=page, tabs=tabs, **{"seat": None, "desk": None, **extras})
+        return self.render("base", page=page, tabs=tabs, **{"actor": None, "desk": None, **extras})
 
     def render(self, template: str, **values: Any) -> Markup:
         return render(template, view=self.view, to=self.to, set=self.set, **values)

@@ -1,6 +1,5 @@
-"""Listening, and telling the table where."""
+"""Listening, and the address at which other devices reach this computer."""
 
-import io
 import ipaddress
 import socket
 import struct
@@ -9,15 +8,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from types import FrameType
 
-import segno
 import uvicorn
 
-from cli.terminal.shell import Shell
 from cli.web.app import Web
-from cli.web.links import PLAYERS, Keyring, holders, links_file
 from ledger.errors import Refusal
-from projections.document import Block, Report, Verbatim
-from projections.view import View
 
 SIOCGIFADDR = 0x8915
 
@@ -86,45 +80,3 @@ def origin_of(bound: str, port: int, names: Sequence[str]) -> str:
         )
         host = next(found, socket.gethostname())
     return f"http://{f'[{host}]' if ':' in host else host}:{port}"
-
-
-def announce(shell: Shell, web: Web, exposed: bool) -> None:
-    links = [(label, web.link(holder)) for holder, label in holders(View.of(shell.campaign)).items()]
-    width = min(30, max(len(label) for label, _ in links))
-    blocks: list[Block] = [Verbatim(f"{label + ':':{width + 1}}  {link}") for label, link in links]
-    if exposed:
-        shell.err.message(
-            "Warning: the traffic is not encrypted, so others on this network can read it, links included.\n"
-            "Serve only on a network that you trust.",
-            "warn",
-        )
-        code = io.StringIO()
-        segno.make(web.link(PLAYERS)).terminal(code, border=2, compact=True)
-        blocks.append(Verbatim(f"\nThe players' link, for phones:\n{code.getvalue().rstrip()}"))
-    shell.out.report(
-        Report({"links": [{"for": label, "url": it} for label, it in links]}, blocks), shell.json
-    )
-    shell.out.stream.flush()
-    if web.keyring.unsaved:
-        shell.err.message(f"{web.keyring.unsaved}, so they will change at the next start.", "warn")
-    reach = "" if exposed else " Only this computer can open them: add --host 0.0.0.0 for phones."
-    shell.say(f"Keep the Judge's link to yourself.{reach} Ctrl-C stops the server.")
-
-
-def serve(
-    shell: Shell, host: str, port: int, names: Sequence[str], new_links: bool, player_dice: bool
-) -> None:
-    keyring = Keyring(links_file(shell.campaign.log.entry(1).campaign))
-    with listen(host, port) as listener:
-        if new_links:
-            keyring.replace()
-        bound, port = listener.getsockname()[:2]
-        exposed = not ipaddress.ip_address(bound).is_loopback
-        own = [socket.gethostname(), f"{socket.gethostname()}.local"] * exposed
-        web = Web(shell.location, keyring, origin_of(bound, port, names), [host, *names, *own], player_dice)
-        try:
-            with suppress(KeyboardInterrupt):
-                announce(shell, web, exposed)
-                Server(web).run([listener])
-        finally:
-            web.pool.close()

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from cli.verbs.demo import demo_of
+from cli.verbs.games import game_of
 from cli.verbs.lines import split
 from ledger.system import system_names
 from tests.table import karmaledger
@@ -18,7 +18,7 @@ def test_the_demo_plays_honestly_to_the_length_asked_for(table, system):
 @pytest.mark.parametrize("system", system_names())
 def test_every_line_that_the_demo_shows_or_suggests_works(table, system):
     table(f"demo --system {system}")
-    demo = demo_of(system)
+    demo = game_of(system).demo()
     for line in (*(line for _, line in demo.tour), *demo.next_steps):
         assert table.text(f"{line} --help" if split(line)[0] in ("play", "serve") else line)
 

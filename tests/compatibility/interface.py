@@ -1,25 +1,21 @@
 """What programs may rely on, read from the code as it is today."""
 
 import json
-from contextlib import chdir, closing, suppress
-from io import StringIO
+from contextlib import chdir, closing
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import ledger
 import projections
-from cli.terminal.printer import Printer
-from cli.terminal.shell import Shell
-from cli.terminal.writing import COMMON, write
-from cli.verbs.catalog import all_verbs
+from cli.application import Actor, Application, Refused, Request
+from cli.verbs.verb import WRITE_OPTIONS
 from cli.web.app import Web
 from cli.web.routes import ROUTES
-from ledger import Campaign, Refusal
-from ledger.integrity.redecision import ReusedDice
+from ledger import Campaign
 from ledger.store.staging import StagedStore
 from ledger.system import load_system, system_names
-from tests.table import Table
+from tests.table import Table, all_verbs
 
 WRITING = "options of every write"
 FILE_LINES = (
@@ -71,14 +67,14 @@ def grammar(params):
 
 
 def verb_grammar(verb):
-    if all(param in verb.params for param in COMMON):
-        return grammar([param for param in verb.params if param not in COMMON]) | {WRITING: True}
+    if all(param in verb.params for param in WRITE_OPTIONS):
+        return grammar([param for param in verb.params if param not in WRITE_OPTIONS]) | {WRITING: True}
     return grammar(verb.params)
 
 
 def interface(campaigns):
     found = {"python": {it.__name__: dict.fromkeys(it.__all__, True) for it in (ledger, projections)}}
-    found[WRITING] = grammar(COMMON)
+    found[WRITING] = grammar(WRITE_OPTIONS)
     found["web pages"] = dict.fromkeys(ROUTES, True)
     found["web routes"] = {
         route.path: dict.fromkeys(sorted(route.methods), True) for route in Web("", None, "").routes
@@ -95,15 +91,6 @@ def interface(campaigns):
     return found
 
 
-class DraftShell(Shell):
-    def __init__(self, draft):
-        super().__init__(None, Printer(StringIO()), Printer(StringIO()))
-        self.draft = draft
-
-    def open(self):
-        return self.draft
-
-
 def replies(path):
     """Decides each entry's command again, as a dry run and as a write, on the stored entries before it."""
     with Campaign.open(path) as campaign:
@@ -112,13 +99,18 @@ def replies(path):
             title, command = f"{system.name} {{}} {entry.verb}", entry.parsed_command(system)
             noted = {"note": entry.note} if entry.note else {}
             # A rule that has been mended since may refuse what it once allowed.
-            with closing(StagedStore(campaign.store, entry.number - 1)) as store, suppress(Refusal):
-                shell = DraftShell(Campaign(store, system))
-                yield title.format("dry run"), write(shell, command, noted | {"dry_run": True}).data
-                yield (
-                    title.format("reply"),
-                    write(shell, command, noted | {"dice": ReusedDice(entry.dice, 0)}).data,
+            with closing(StagedStore(campaign.store, entry.number - 1)) as store:
+                draft = Campaign(store, system)
+                trial = Application(draft, Actor.the_judge()).submit(
+                    Request(command, (), noted, dry_run=True)
                 )
+                if isinstance(trial, Refused):
+                    continue
+                yield title.format("dry run"), trial.reply.data
+                faces = tuple(die.face for die in entry.dice)
+                outcome = Application(draft, Actor.the_judge()).submit(Request(command, faces, noted))
+                if not isinstance(outcome, Refused):
+                    yield title.format("reply"), outcome.reply.data
 
 
 def file_replies():

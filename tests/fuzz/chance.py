@@ -8,6 +8,7 @@ from unittest.mock import patch
 
 from cli.terminal.printer import Printer
 from cli.terminal.shell import Shell
+from cli.tools import TOOLS
 from cli.verbs.lines import joined
 from ledger import LedgerError
 
@@ -66,7 +67,7 @@ def misshapen(chance, value):
 @contextmanager
 def prompt(table):
     """Gives a function that runs words and says whether they were taken. Only a clear refusal may stop them."""
-    shell = Shell(str(table.path), Printer(io.StringIO()), Printer(io.StringIO()))
+    shell = Shell(str(table.path), Printer(io.StringIO()), Printer(io.StringIO()), TOOLS)
     with closing(shell), patch("sys.stdin", io.StringIO()):
 
         def taken(words):

@@ -5,12 +5,11 @@ from contextlib import suppress
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cli.terminal.writing import COMMON
-from cli.verbs.catalog import all_verbs
 from cli.verbs.lines import joined, split
+from cli.verbs.verb import WRITE_OPTIONS, Tool
 from ledger import Campaign, Malformed
 from tests.fuzz.chance import NUMBERS, WORDS, cases, garbled, prompt
-from tests.table import Table
+from tests.table import Table, all_verbs
 
 
 @given(st.lists(st.text() | st.sampled_from(WORDS[:-3]), max_size=5))
@@ -74,7 +73,9 @@ def test_any_file_of_rules_is_read_or_refused(tmp_path):
 def misuse(chance, verb, line, names):
     """A line that was once right, with a few words changed and options added."""
     words = line[len(verb.name.split()) :]
-    options = [it for it in verb.params if not it.positional and (it not in COMMON or chance.random() < 0.2)]
+    options = [
+        it for it in verb.params if not it.positional and (it not in WRITE_OPTIONS or chance.random() < 0.2)
+    ]
     for _ in range(chance.randint(0, 2)):
         word = chance.choice(chance.choice([WORDS, NUMBERS[:12], names]))
         if words and chance.random() < 0.5:
@@ -91,7 +92,7 @@ def misuse(chance, verb, line, names):
 def test_misused_verbs_leave_a_campaign_that_verifies_and_replays(original, table, tmp_path):
     original(f"backup {table.path}")
     with Campaign.open(table.path) as campaign:
-        verbs = [verb for verb in all_verbs(campaign.system) if not verb.local]
+        verbs = [verb for verb in all_verbs(campaign.system) if not isinstance(verb.given({}), Tool)]
         now = campaign.history().state
     names = [it.name for it in now.roster.values()]
     journal = [

@@ -16,11 +16,11 @@ from hypothesis import strategies as st
 
 from cli.terminal.printer import Printer
 from cli.terminal.shell import Shell
-from cli.verbs.catalog import all_verbs
+from cli.tools import TOOLS
 from cli.verbs.lines import split
 from ledger.errors import LedgerError
 from ledger.system import load_system, system_names
-from tests.table import Table
+from tests.table import Table, all_verbs
 
 # In each pair, both faces have the same effect on the heroes' sheets, which are theirs to see.
 WORLDS = (
@@ -153,7 +153,7 @@ def printed(system, steps, world):
     with tempfile.TemporaryDirectory() as folder:
         entries = play(path := Path(folder, "test.karma"), system, steps, world)
         printer = Printer(io.StringIO())
-        with closing(Shell(str(path), printer, printer)) as shell, shell.campaign.store.connected():
+        with closing(Shell(str(path), printer, printer, TOOLS)) as shell, shell.campaign.store.connected():
             for line in readings(system, entries):
                 printer.stream = io.StringIO()
                 try:

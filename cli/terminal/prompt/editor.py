@@ -9,15 +9,13 @@ from prompt_toolkit.completion import Completer as PromptCompleter
 from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 
-from cli.terminal.printer import escape_controls
 from cli.terminal.prompt.field import REDRAW_SECONDS, Field
-from cli.terminal.prompt.loop import LEAVING
 from cli.terminal.prompt.recall import Recall
 from cli.terminal.prompt.status_line import status_line
 from cli.terminal.shell import Shell
-from cli.verbs.catalog import verb_names
 from cli.verbs.completion import Candidate, Completer, FileWanted, beginning, typed
-from cli.verbs.lines import quoted
+from cli.verbs.lines import LEAVING, quoted
+from cli.verbs.text import escape_controls
 from ledger.errors import LedgerError
 from projections.view import View
 
@@ -53,7 +51,7 @@ class Editor(PromptCompleter):
         try:
             words, word, start = typed(line)
             try:
-                found = Completer(self.shell.system, self.view).candidates(words, word)
+                found = Completer(self.shell.catalog, self.view).candidates(words, word)
             except FileWanted:
                 found = _files(word, complete_event)
         except LedgerError:
@@ -68,7 +66,7 @@ class Editor(PromptCompleter):
         if self._kept[-1:].strip() and buffer.text.startswith(self._kept):
             added = buffer.text[len(self._kept) :]
             verb, space, _ = (added + ending).partition(" ")
-            if space and verb in {*LEAVING, *(name.split()[0] for name in verb_names(self.shell.system))}:
+            if space and verb in {*LEAVING, *(name.split()[0] for name in self.shell.catalog.names())}:
                 self._kept, buffer.document = "", Document(added)
 
     def _look(self) -> None:

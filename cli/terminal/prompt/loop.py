@@ -9,12 +9,11 @@ from contextlib import closing
 from cli.terminal.questions import Unanswered
 from cli.terminal.script_lines import numbered_lines
 from cli.terminal.shell import Shell
-from cli.verbs.lines import joined, split
-from cli.verbs.verb import Values, Verb
+from cli.verbs.lines import LEAVING, joined, split
+from cli.verbs.verb import Tool, Values
 from ledger.errors import LedgerError, Refusal, StoreError
 from projections.document import Heading, Line
 
-LEAVING = ("quit", "exit")
 KEYS = (
     "Tab completes. Up and Down recall lines, and Ctrl-R searches them. "
     "Ctrl-C clears the line. `quit` or Ctrl-D leaves: every line is already stored."
@@ -32,7 +31,7 @@ class PlayShell(Shell):
     casual = True
 
     def __init__(self, parent: Shell) -> None:
-        super().__init__(parent.location, parent.out, parent.err)
+        super().__init__(parent.location, parent.out, parent.err, parent.tools)
         self.interactive = parent.interactive
         self.json = parent.json
         self.reader: Callable[[str], str] = super().read
@@ -40,10 +39,10 @@ class PlayShell(Shell):
     def read(self, prompt: str) -> str:
         return self.reader(prompt)
 
-    def permit(self, verb: Verb, values: Values) -> None:
-        if verb.name == "play":
+    def permit(self, tool: Tool, values: Values) -> None:
+        if tool.name == "play":
             raise Refusal("This is the prompt already. `help` lists the verbs, and `quit` leaves.")
-        if verb.name in ("init", "demo") or (verb.name == "run" and values["file"] == "-"):
+        if not tool.at_prompt or (tool.name == "run" and values["file"] == "-"):
             raise Refusal("That cannot be done at the prompt. `quit`, and run it from the shell.")
 
     def enter(self, text: str) -> str:

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 
-from cli.terminal.printer import columns, escape_controls
+from cli.terminal.printer import columns
+from cli.verbs.text import escape_controls
 from projections.document import Cell
 from projections.status_line import standings
 from projections.view import View

@@ -1,1 +1,1 @@
-"""How the tools read and write users' files."""
+"""The tools that read and write users' files."""

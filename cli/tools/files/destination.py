@@ -7,7 +7,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from cli.terminal.printer import Printer, escape_controls
+from cli.terminal.printer import Printer
+from cli.verbs.text import escape_controls
 from ledger.errors import Refusal
 
 DATABASE_MARK = b"SQLite format 3\0"

@@ -5,8 +5,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
-from cli.terminal.shell import Shell
-from cli.tools.init import file_named
+from cli.terminal.shell import Shell, campaigns_here
+from cli.tools.campaigns.init import file_named
 from ledger.copies.from_jsonl import restore
 from ledger.entry import LARGEST_ENTRY
 from ledger.errors import Refusal
@@ -16,7 +16,7 @@ from projections.document import Line, Report, Verbatim
 
 def restored(shell: Shell, file: str, start: bytes, rest: BinaryIO, dry_run: bool) -> Report:
     """`start` is what has been read of the first line."""
-    if not shell.given and any(Path().glob("*.karma")):
+    if not shell.given and campaigns_here():
         raise Refusal(
             "An export is a whole campaign, and this folder has one already.\n"
             "Name a new file for it: put -f NEW.karma before `import`."

@@ -1,11 +1,13 @@
 import pytest
 
-from cli.verbs.catalog import all_verbs
+from cli.tools import TOOLS
+from cli.verbs.catalog import Catalog
 from cli.verbs.completion import Completer, FileWanted, Typed, typed
 from ledger.campaign import Campaign
 from ledger.common.founding import Init
 from ledger.system import system_names
 from projections.view import View
+from tests.table import all_verbs
 
 
 @pytest.fixture
@@ -18,7 +20,7 @@ def offers(heroes):
         mark before-the-heist
     """)
     with Campaign.open(heroes.path) as campaign:
-        completer = Completer(campaign.system, View.of(campaign))
+        completer = Completer(Catalog(campaign.system, TOOLS), View.of(campaign))
         yield lambda line: [it.text for it in completer.candidates(*typed(line)[:2])]
 
 
@@ -78,7 +80,7 @@ def test_an_unfinished_word_is_read_without_its_quoting(line, expected):
 @pytest.mark.parametrize("system", system_names())
 def test_every_option_of_every_verb_is_offered_and_its_value_can_be_asked_for(table, system):
     with Campaign.create(table.path, Init(name="Test", system=system)) as campaign:
-        completer = Completer(campaign.system, View.of(campaign))
+        completer = Completer(Catalog(campaign.system, TOOLS), View.of(campaign))
         for verb in all_verbs(campaign.system):
             for option in (it.option for it in verb.params if it.help and not it.positional):
                 assert option in [it.text for it in completer.candidates(verb.name.split(), option)]

@@ -1,3 +1,5 @@
+from cli.tools import TOOLS
+from cli.verbs.catalog import Catalog
 from cli.verbs.completion import Completer, typed
 from ledger import Campaign
 from projections import View
@@ -6,7 +8,7 @@ from projections import View
 def test_links_abilities_and_powers_are_completed(ring):
     ring("improvise Ana Telekinesis --as Gust --points 5 --dice 3,3,3")
     with Campaign.open(ring.path) as campaign:
-        completer = Completer(campaign.system, View.of(campaign))
+        completer = Completer(Catalog(campaign.system, TOOLS), View.of(campaign))
 
         def offers(line):
             return {it.text for it in completer.candidates(*typed(line)[:2])}

@@ -51,7 +51,7 @@ def test_ctrl_c_in_a_question_loses_nothing_and_grants_no_second_roll(heroes):
         terminal.enter("roll Ada A")
         terminal.until("Declare")
         terminal.enter("y")
-        assert "yellow costs 6" in terminal.enter("50")
+        assert "--to yellow` (6)" in terminal.enter("50")
         assert "stays open" in terminal.enter("", CTRL_C)
         assert "has an open roll" in terminal.enter("roll Ada A")
         terminal.enter("", CTRL_C)

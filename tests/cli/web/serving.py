@@ -6,6 +6,7 @@ from threading import Thread
 
 import httpx
 
+from cli.tools import TOOLS
 from cli.web.app import Web
 from cli.web.links import Keyring, holders
 from cli.web.server import Server, listen
@@ -42,7 +43,13 @@ class Served:
 @contextmanager
 def serving(location, links, **options):
     with listen("127.0.0.1", 0) as listener:
-        web = Web(str(location), Keyring(links), f"http://127.0.0.1:{listener.getsockname()[1]}", **options)
+        web = Web(
+            str(location),
+            Keyring(links),
+            f"http://127.0.0.1:{listener.getsockname()[1]}",
+            tools=TOOLS,
+            **options,
+        )
         server = Server(web)
         thread = Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()

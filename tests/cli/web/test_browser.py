@@ -49,7 +49,7 @@ def test_the_judge_plays_an_evening_and_it_arrives_on_a_players_page(table, tmp_
         records(
             filled(judge, "Roll", Who="Ada", Trait="Agility", Needs="yellow", Karma="ask", Real_dice="50"), 4
         )
-        records(judge.locator("#choices").get_by_role("button", name="Pay 6 for yellow"), 5)
+        records(judge.locator("#choices").get_by_role("button", name="Pay for yellow (6)"), 5)
 
         filled(judge, "Award", Who="The party", Amount="400", Reason="saved the ferry").dblclick(delay=60)
         expect(players.locator("#rest")).to_contain_text("saved the ferry")

@@ -2,27 +2,24 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from cli.verbs.catalog import all_verbs, find_verb
-from cli.web.forms import kit_of
+from cli.verbs.games import game_of
+from cli.verbs.verb import Tool
 from ledger.system import load_system, system_names
 from tests.cli.web.conftest import keeps_secrets
 from tests.cli.web.serving import serving
+from tests.table import all_verbs, find_verb
 
 AWARD = {"form": "award", "arg0": "Bo", "arg1": "10", "arg2": "a rescue"}
 ROLL = {"form": "roll", "arg0": "Ada", "arg1": "Agility"}
 
 
 @pytest.mark.parametrize("name", system_names())
-def test_forms_and_players_rights_name_only_what_the_verbs_take(name):
-    system, kit = load_system(name), kit_of(name)
+def test_forms_name_only_what_the_verbs_take(name):
+    system, kit = load_system(name), game_of(name).kit()
     for form in kit.forms:
         verb, _ = find_verb(system, form.verb.split())
         offered = [field.param(verb) for field in form.fields]
         assert {param for param in verb.params if param.required} <= set(offered), form.verb
-    for words, options in kit.player_verbs.items():
-        verb, _ = find_verb(system, words.split())
-        assert set(options) <= {param.option for param in verb.params}, words
-        assert words in [form.verb for form in kit.forms]
 
 
 def test_a_form_sent_many_times_at_once_stores_one_entry(served, evening):
@@ -64,7 +61,7 @@ def test_nothing_that_touches_files_or_the_terminal_runs(shared, tmp_path):
     file = tmp_path / "out"
     lines = [f"statement Ada --against {file}", "replay --step", f"export --format csv -o {file}"]
     for verb in all_verbs(load_system("faserip")):
-        if verb.local:
+        if isinstance(verb.given({}), Tool):
             needed = [it.choices[0] if it.choices else str(file) for it in verb.params if it.required]
             lines.append(" ".join([verb.name, *needed]))
     assert len(lines) > 10
@@ -114,9 +111,9 @@ def test_a_players_refusal_does_not_name_a_secret_pool(served, evening):
 
 def test_a_player_settles_their_open_roll_unless_it_is_secret(served, evening):
     evening("roll Ada Agility --need yellow --karma ask --dice 50")
-    assert "Pay 6 for yellow" in served.get("Ada").text
+    assert "Pay for yellow (6)" in served.get("Ada").text
     evening("hide 14")
-    assert "Pay 6" not in served.get("Ada").text
+    assert "Pay for" not in served.get("Ada").text
     assert served.post("Ada", form="pay", arg0="Ada", preview="1").status_code == 403
     evening("reveal 14")
     assert served.post("Ada", form="pay", arg0="Ada").status_code == 200

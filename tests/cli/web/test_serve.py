@@ -10,6 +10,7 @@ import pytest
 
 from cli.terminal.printer import Printer
 from cli.terminal.shell import Shell
+from cli.tools.serving import announce
 from cli.web import server
 from cli.web.app import Web
 from cli.web.links import Keyring
@@ -58,7 +59,7 @@ def test_beyond_loopback_it_warns_and_prints_a_qr_code(evening, tmp_path):
     out, err = io.StringIO(), io.StringIO()
     web = Web(str(evening.path), Keyring(tmp_path / "links.json"), "http://table.home:8420")
     with closing(Shell(str(evening.path), Printer(out), Printer(err))) as shell:
-        server.announce(shell, web, exposed=True)
+        announce(shell, web, exposed=True)
     assert "not encrypted" in err.getvalue() and "█" in out.getvalue()
 
 

@@ -1,10 +1,4 @@
-import io
-
 import pytest
-
-from cli.terminal.printer import Printer
-from cli.terminal.shell import Shell
-from ledger.errors import Refusal
 
 
 @pytest.fixture
@@ -53,16 +47,3 @@ def test_an_imported_log_agrees_with_itself(heroes, saved):
 def test_an_unreadable_row_is_named(played, saved):
     path = saved("Reason,Amount\nDam,lots\n")
     assert "Not compared, row 2" in played.text(f"statement Ada --against {path}")
-
-
-def test_a_shell_without_files_reads_none(played, saved):
-    class Remote(Shell):
-        def permit(self, verb, values):
-            if verb.local:
-                raise Refusal("not here")
-
-    shell = Remote(str(played.path), Printer(io.StringIO()), Printer(io.StringIO()))
-    assert shell.answer(["statement", "Ada"])[0].data["closing"] == 91
-    with pytest.raises(Refusal, match="not here"):
-        shell.answer(["statement", "Ada", "--against", saved("Reason,Amount\nDam,5\n")])
-    shell.close()

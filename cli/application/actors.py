@@ -1,0 +1,116 @@
+"""Who is acting, and what each may do."""
+
+import os
+from collections.abc import Iterable
+from typing import Any, Literal, NamedTuple
+
+from cli.application.requests import Request
+from ledger.advice import FieldName, Named
+from ledger.command import Command, params
+from ledger.errors import Refusal
+from ledger.grammar import Param
+from ledger.names import listed
+from ledger.system import System
+from projections.view import View
+
+# The options of every write that a player may give too. Real dice are the Judge's to allow.
+EVERY_PLAYER = ("note", "key", "dry_run")
+
+
+class Forbidden(Refusal):
+    """This actor may not do it, whatever the rules say."""
+
+
+class Actor(NamedTuple):
+    """The Judge, the player of one `hero`, or an onlooker, who only reads."""
+
+    role: Literal["judge", "player", "onlooker"]
+    hero: str | None = None
+    real_dice: bool = False
+
+    @classmethod
+    def the_judge(cls) -> "Actor":
+        return cls("judge", real_dice=True)
+
+    @classmethod
+    def player(cls, hero: str, real_dice: bool = False) -> "Actor":
+        return cls("player", hero, real_dice)
+
+    @classmethod
+    def onlooker(cls) -> "Actor":
+        return cls("onlooker")
+
+    @property
+    def judge(self) -> bool:
+        return self.role == "judge"
+
+    def may_use(self, command: type[Command]) -> bool:
+        return self.judge or (self.hero is not None and command.player_options is not None)
+
+    def may_give(self, command: type[Command], name: str) -> bool:
+        """Whether the actor may fill in a field of a command, or an option of every write."""
+        if self.judge or name in EVERY_PLAYER or name in (command.player_options or ()):
+            return True
+        if name == "dice":
+            return self.real_dice
+        return any(param.positional and param.name == name for param in params(command))
+
+
+def subject_of(command: type[Command]) -> Param:
+    """The argument that says who acts."""
+    return next(param for param in params(command) if param.positional)
+
+
+def check_allowed(actor: Actor, system: System[Any], command: type[Command], given: Iterable[str]) -> None:
+    """`given` names the fields and options that are filled in."""
+    if actor.role == "onlooker":
+        raise Forbidden("You can read this campaign, but not act in it.", "Ask the Judge for a character.")
+    if not actor.may_use(command):
+        allowed = listed(verb for verb, it in system.commands.items() if actor.may_use(it))
+        raise Forbidden("That is for the Judge.", f"A player can use {allowed}.")
+    for name in given:
+        if actor.may_give(command, name):
+            continue
+        if name == "dice":
+            raise Forbidden(
+                "The Judge has not allowed dice entered by hand.", "Leave them blank.", field=name
+            )
+        raise Forbidden((FieldName(name), " is for the Judge."), "Leave it out.")
+
+
+def default_author() -> dict[str, Any]:
+    """The remark that signs what the Judge records, unless it names someone else."""
+    author = os.environ.get("KARMALEDGER_BY")
+    return {"by": author} if author else {}
+
+
+def as_player(request: Request, hero: str, view: View) -> Request:
+    """A player's request, for their own hero and under their name. `view` is the players'."""
+    command, subject = request.command, subject_of(type(request.command))
+    if hero not in view.player_characters():
+        raise Forbidden("Your character is no longer in play.", "Ask the Judge for another.")
+    own = view.state.named(hero)
+    named = getattr(command, subject.name)
+    texts = named if isinstance(named, tuple) else (named,)
+    if [view.resolver.exactly(text) for text in texts] != [hero]:
+        raise Forbidden(f"You act for {own.name} alone.", field=subject.name, about=[own])
+    # Names are looked up among what players see, or a refusal would list the Judge's own.
+    ids = {
+        param.name: view.resolver.resolve(param.refers, value)
+        for param in params(type(command))
+        if param.refers and (value := getattr(command, param.name))
+    }
+    command = command.model_copy(update=ids)
+    if command.continues_a_secret(view.history):
+        # The price of settling a secret roll would give its die away.
+        raise Forbidden("That roll is the Judge's to settle.", about=[own])
+    author = view.state.roster[hero].player or own.name
+    return request._replace(command=command, remarks={**request.remarks, "by": author})
+
+
+def acts_for(actor: Actor, subject: object) -> bool:
+    """Whether a suggested command's first argument is the actor's to give."""
+    if actor.judge or subject is None:
+        return True
+    named = subject if type(subject) is tuple else (subject,)
+    return all(isinstance(it, Named) and it.id == actor.hero for it in named)

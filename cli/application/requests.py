@@ -1,0 +1,64 @@
+"""A command with its options, as a front end hands it in."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple, Self
+
+from cli.verbs.verb import Values
+from ledger.advice import TO_FILL, Named, Suggestion
+from ledger.command import Command, params
+from ledger.common.remarks import Remarks
+from ledger.model.dice import parse_faces
+
+
+class Request(NamedTuple):
+    command: Command
+    # Faces from real dice, in the order that the rules ask for them.
+    dice: tuple[int, ...] = ()
+    # The fields of `Remarks`: note, by, secret and key.
+    remarks: Mapping[str, Any] = {}
+    dry_run: bool = False
+    # Whether a person is there, so that what is missing is asked for and not refused.
+    attended: bool = False
+    # Whether that person has declined to declare anything before the die.
+    declined: bool = False
+
+    @classmethod
+    def of(cls, command: type[Command], values: Values, attended: bool = False) -> Self:
+        """From what was typed into a line or a form."""
+        fields = dict(values)
+        remarks = take_remarks(fields)
+        dice = parse_faces(fields.pop("dice")) if "dice" in fields else ()
+        dry_run = bool(fields.pop("dry_run", False))
+        return cls(command.of(fields), dice, remarks, dry_run, attended)
+
+    def given(self) -> list[str]:
+        """The names of the fields and options that are filled in."""
+        return [*self.command.model_fields_set, *self.remarks, *(["dice"] if self.dice else [])]
+
+    def changed(self, answer: Suggestion) -> Self:
+        """The same request, with the fields that an answer changes."""
+        command = self.command
+        kept = {
+            name: getattr(command, name) for name in command.model_fields_set if name not in answer.fields
+        }
+        return self._replace(command=command.of(kept | values_of(answer)))
+
+
+def take_remarks(values: Values) -> dict[str, Any]:
+    """Moves the remarks out of `values`."""
+    return {param.name: values.pop(param.name) for param in params(Remarks) if param.name in values}
+
+
+def values_of(suggestion: Suggestion) -> Values:
+    """The fields that a suggestion fills in, with ids for the things that it names."""
+    return {
+        name: _with_ids(value)
+        for name, value in suggestion.fields.items()
+        if value is not None and value is not TO_FILL
+    }
+
+
+def _with_ids(value: object) -> object:
+    if isinstance(value, Named):
+        return value.id
+    return tuple(map(_with_ids, value)) if isinstance(value, tuple) else value

@@ -1,0 +1,182 @@
+"""One actor's use of one campaign."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from cli.application.actors import Actor, acts_for, as_player, check_allowed, default_author, subject_of
+from cli.application.outcomes import Asked, DieNeeded, Outcome, Previewed, Refused, Stored
+from cli.application.requests import Request, values_of
+from cli.verbs.games import Question, game_of
+from cli.verbs.verb import ReportVerb, Values
+from ledger.advice import Advice, Named, Suggestion
+from ledger.campaign import Campaign, Receipt
+from ledger.command import Command
+from ledger.common.sessions import EndSession
+from ledger.entry import Entry
+from ledger.errors import LedgerError, StoreError
+from ledger.log.history import History
+from ledger.model.dice import Wanted
+from projections.document import Block, Lazy, Line, Report
+from projections.lens import lens_of
+from projections.narration import reply, told
+from projections.view import View
+
+
+class News(NamedTuple):
+    """An entry, and the lines that tell it, as the actor may see them."""
+
+    entry: Entry
+    lines: list[Line]
+
+
+class _DieWanted(Exception):
+    def __init__(self, wanted: Wanted) -> None:
+        self.wanted = wanted
+
+
+class Application:
+    """Everything that it returns is fit for its actor to see. A `StoreError` is raised, and is the Judge's to read."""
+
+    def __init__(self, campaign: Campaign, actor: Actor) -> None:
+        self.campaign = campaign
+        self.actor = actor
+        self.system = campaign.system
+        self.game = game_of(self.system.name)
+
+    def view(self, as_of: int | str | None = None, players: bool = False) -> View:
+        return View.of(self.campaign, as_of, players or not self.actor.judge)
+
+    def read(self, verb: ReportVerb, values: Values) -> Report:
+        own = dict(values)
+        view = self.view(own.pop("as_of", None), own.pop("players", False))
+        return self._for_actor(verb.read(view, **own), view)
+
+    def since(self, number: int, view: View | None = None) -> Iterator[News]:
+        """What was recorded after an entry, struck or not. `view` is one of `self.view` that is already at hand."""
+        view = view or self.view()
+        return (News(entry, list(told(view, entry))) for entry in view.entries(number, struck=True))
+
+    def choices(self, view: View) -> Iterator[tuple[Named, Advice]]:
+        """What the actor can do right now for each character who has something to decide, with the prices."""
+        for who in view.in_play():
+            if self.actor.judge or who == self.actor.hero:
+                allowed = (self.allowed(advice, view) for advice in lens_of(view).choices(view, who))
+                yield from ((view.state.named(who), advice) for advice in allowed if advice)
+
+    def question_for(self, who: str) -> Question | None:
+        """What one of `Stored.undecided` must decide, unless that has been settled meanwhile."""
+        return self.game.question_for(self.view(), who)
+
+    def write(self, command: type[Command], values: Values, attended: bool = False) -> Outcome:
+        """`submit`, for what was typed into a line or a form."""
+        try:
+            check_allowed(self.actor, self.system, command, values)
+            request = Request.of(command, values, attended)
+        except LedgerError as error:
+            return self._refused(error, command)
+        return self.submit(request)
+
+    def following(self, suggestion: Suggestion) -> Request:
+        """The request that a suggestion stands for."""
+        return Request.of(self.system.commands[suggestion.verb], values_of(suggestion), attended=True)
+
+    def submit(self, request: Request) -> Outcome:
+        """Decide a request and store its entry. Nothing is held open, or goes stale, while a person answers."""
+        try:
+            with self.campaign.store.connected():
+                return self._decide(self._permitted(request))
+        except StoreError:
+            raise
+        except LedgerError as error:
+            return self._refused(error, type(request.command))
+
+    def allowed(self, advice: Advice, view: View, at_hand: type[Command] | None = None) -> Advice | None:
+        """The advice with only those suggestions that the actor can follow. None if it had some, and none is left."""
+        if self.actor.judge or not advice.suggestions:
+            return advice
+        kept = tuple(it for it in advice.suggestions if self._can_follow(it, view, at_hand))
+        return advice._replace(suggestions=kept) if kept else None
+
+    def _can_follow(self, suggestion: Suggestion, view: View, at_hand: type[Command] | None) -> bool:
+        command = self.system.commands.get(suggestion.verb) if suggestion.verb else at_hand
+        return (
+            command is not None
+            and self.actor.may_use(command)
+            and all(self.actor.may_give(command, name) for name in suggestion.fields)
+            and acts_for(self.actor, suggestion.fields.get(subject_of(command).name))
+            and all(view.sees(named.id) for named in suggestion.names())
+        )
+
+    def _permitted(self, request: Request) -> Request:
+        if self.actor.judge:
+            return request._replace(remarks={**default_author(), **request.remarks})
+        check_allowed(self.actor, self.system, type(request.command), request.given())
+        return as_player(request, self.actor.hero or "", self.view())
+
+    def _decide(self, request: Request) -> Outcome:
+        asks = request.attended and self.actor.real_dice
+        try:
+            receipt = self.campaign.execute(
+                request.command,
+                dice=request.dice,
+                ask=_interrupt if asks else None,
+                dry_run=request.dry_run,
+                **request.remarks,
+            )
+        except _DieWanted as lack:
+            return self._before_die(request, lack.wanted)
+        view = View(History(self.campaign.log, receipt.entry.number, receipt.state), not self.actor.judge)
+        answer: Report = reply(view, receipt)
+        if receipt.dry_run:
+            return Previewed(self._for_actor(answer, view))
+        if isinstance(request.command, EndSession):
+            answer = _with_recap(answer, view)
+        waiting = () if receipt.repeated else self.game.undecided(receipt)
+        undecided = tuple(
+            view.state.named(who) for who in waiting if self.actor.judge or who == self.actor.hero
+        )
+        return Stored(view.shown(receipt.entry), self._for_actor(answer, view), receipt.repeated, undecided)
+
+    def _before_die(self, request: Request, wanted: Wanted) -> Asked | DieNeeded:
+        def rehearse(command: Command) -> Receipt:
+            return self.campaign.execute(command, dice=request.dice, dry_run=True, **request.remarks)
+
+        rehearsed = rehearse(request.command).quotes
+        quotes = tuple(it["text"] for it in rehearsed if self.actor.judge or not it.get("secret"))
+        if not request.declined and (question := self.game.before_die(request.command, wanted, rehearse)):
+            return Asked(question, quotes)
+        name = self.view().name(wanted.who) if wanted.who else ""
+        whose = f"{name}, " if name and name not in wanted.purpose else ""
+        return DieNeeded(wanted, f"d{wanted.sides} for {whose}{wanted.purpose}", quotes)
+
+    def _refused(self, error: LedgerError, command: type[Command]) -> Refused:
+        if not self.actor.judge:
+            view = self.view()
+            error.advice = tuple(kept for it in error.advice if (kept := self.allowed(it, view, command)))
+        return Refused(error)
+
+    def _for_actor(self, report: Report, view: View) -> Report:
+        if self.actor.judge:
+            return report
+        return report._replace(blocks=Lazy(lambda: (self._block(it, view) for it in report.blocks)))
+
+    def _block(self, block: Block, view: View) -> Block:
+        if not (isinstance(block, Line) and block.suggestions):
+            return block
+        kept = self.allowed(Advice(block.text, block.suggestions), view)
+        return block._replace(suggestions=kept.suggestions if kept else ())
+
+
+def _interrupt(wanted: Wanted) -> int:
+    raise _DieWanted(wanted)
+
+
+def _with_recap(answer: Report, view: View) -> Report:
+    from projections.story.recap import recap
+
+    evening = recap(view)
+    data = {**answer.data, "seal": evening.data["seal"], "recap": evening.data}
+    advice = Line(
+        "Players: keep the seal. With it, anyone can check that nothing before it has changed.", "dim"
+    )
+    return Report(data, [*answer.blocks, *evening.blocks, advice])

@@ -1,0 +1,37 @@
+"""FASERIP, as the front ends see it."""
+
+from cli.faserip import questions
+from cli.faserip.reports import REPORTS
+from cli.verbs.forms import Kit
+from cli.verbs.games import Demo, Game, Question, Rehearse
+from ledger.campaign import Receipt
+from ledger.command import Command
+from ledger.faserip.state import Faserip
+from ledger.model.dice import Wanted
+from projections.view import View
+
+
+class FaseripGame(Game):
+    reports = REPORTS
+
+    def demo(self) -> Demo:
+        from cli.faserip.demo import DEMO
+
+        return DEMO
+
+    def kit(self) -> Kit:
+        from cli.faserip.forms import KIT
+
+        return KIT
+
+    def before_die(self, command: Command, wanted: Wanted, rehearse: Rehearse) -> Question | None:
+        return questions.declare_karma(command, wanted, rehearse)
+
+    def undecided(self, receipt: Receipt) -> list[str]:
+        return questions.left_open(receipt)
+
+    def question_for(self, view: View[Faserip], who: str) -> Question | None:
+        return questions.pay_or_pass(view, who)
+
+
+GAME = FaseripGame()

@@ -1,0 +1,22 @@
+"""Storypath, as the front ends see it."""
+
+from cli.storypath.reports import REPORTS
+from cli.verbs.forms import Kit
+from cli.verbs.games import Demo, Game
+
+
+class StorypathGame(Game):
+    reports = REPORTS
+
+    def demo(self) -> Demo:
+        from cli.storypath.demo import DEMO
+
+        return DEMO
+
+    def kit(self) -> Kit:
+        from cli.storypath.forms import KIT
+
+        return KIT
+
+
+GAME = StorypathGame()

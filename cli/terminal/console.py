@@ -1,0 +1,31 @@
+"""Where answers go, and whether a person is there to be asked."""
+
+from cli.terminal.printer import Printer
+from cli.verbs.text import escape_controls
+
+
+class Console:
+    interactive = False
+
+    def __init__(self, out: Printer, err: Printer) -> None:
+        self.out = out
+        self.err = err
+        self.json = False
+
+    def say(self, text: str) -> None:
+        """An aside, apart from the answer."""
+        self.err.message(text, "dim")
+
+    def ask(self, question: str) -> str:
+        """A person's answer. Ctrl-C and Ctrl-D raise what they do in `input`."""
+        self.out.stream.flush()
+        return self.read(escape_controls(question) + " ").strip()
+
+    def read(self, prompt: str) -> str:
+        try:
+            return input(prompt)
+        except UnicodeDecodeError:
+            return "?"
+        except (KeyboardInterrupt, EOFError):
+            self.out.write("\n")
+            raise

@@ -1,0 +1,1 @@
+"""The tools that make, copy and check whole campaigns."""

@@ -1,0 +1,74 @@
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import closing
+
+from cli.application.demo import play_demo
+from cli.terminal.shell import DEFAULT_SYSTEM, Shell, campaigns_here
+from cli.verbs.games import Demo, game_of
+from cli.verbs.lines import quoted, split
+from cli.verbs.verb import parse_int, tool
+from cli.verbs.wording import LineWording
+from ledger import Campaign, LedgerError, Refusal
+from ledger.grammar import opt
+from ledger.store import label
+from ledger.system import load_system
+from projections.document import Block, Heading, Line, Report, Verbatim
+
+SYSTEM = opt("The game system. Default: faserip.", "SYSTEM", name="system", refers="system")
+ENTRIES = opt("Play on until there are so many entries.", "N", name="entries")
+SEED = opt("Seed for the further play.", "N", name="seed")
+
+
+@tool("demo", "Campaign", "demo", SYSTEM, ENTRIES, SEED, at_prompt=False)
+def demo(shell: Shell, system: str = DEFAULT_SYSTEM, entries: str | None = None, seed: str = "1") -> Report:
+    """Play a short campaign through the real rules, and tour its reports.
+
+    The file stays, at -f or in this folder, for you to try things on. If it is already there it is left as it is.
+    """
+    system = load_system(system.lower()).name
+    length, seeded = (
+        parse_int(entries, "--entries", 1, 10_000_000),
+        parse_int(seed, "--seed", -(2**63), 2**63) or 0,
+    )
+    location = shell.given or ("demo.karma" if system == DEFAULT_SYSTEM else f"demo-{system}.karma")
+    played = not _holds(location, game_of(system).demo())
+    if played:
+        play_demo(location, system, length, seeded)
+    with closing(Shell(location, shell.out, shell.err, shell.tools)) as guide:
+        history = guide.campaign.history()
+        data = {"file": label(location), "entries": history.number, "seal": history.seal, "played": played}
+        return Report(data, [] if shell.json else list(_tour(guide, game_of(system).demo(), played)))
+
+
+def _holds(location: str, demo: Demo) -> bool:
+    try:
+        with Campaign.open(location) as campaign:
+            return campaign.history().state.name == demo.name
+    except LedgerError:
+        return False
+
+
+def _tour(guide: Shell, demo: Demo, played: bool) -> Iterator[Block]:
+    file = label(guide.location)
+    yield Line(
+        f'Played "{demo.name}" into {file}.' if played else f"{file} is already here, and is left as it is."
+    )
+    for remark, line in demo.tour:
+        try:
+            report = guide.answer(guide.catalog.parse(split(line)))
+        except Refusal:
+            continue  # The campaign was cut short by --entries, or has been played on since.
+        yield Heading(f"=== {remark} ===")
+        yield Line(f"$ karmaledger {line}", "dim")
+        yield from map(LineWording(guide.catalog).block, report.blocks if report else ())
+    yield Heading("What to type next")
+    alone = campaigns_here() == [file] and not os.environ.get("KARMALEDGER_CAMPAIGN")
+    program = "karmaledger" if shutil.which("karmaledger") else quoted(sys.argv[0])
+    for line in demo.next_steps:
+        yield Verbatim(f"  {program} {'' if alone else f'-f {quoted(file)} '}{line}")
+    yield Line(f'For a campaign of your own, in a folder of its own: {program} init "Its Name"')
+
+
+VERB = demo

@@ -1,0 +1,58 @@
+from cli.terminal.script import ScriptShell
+from cli.terminal.shell import Shell
+from cli.verbs.verb import tool
+from ledger.advice import Advice, advise, suggest
+from ledger.grammar import opt
+from ledger.integrity.damage import examined
+from ledger.integrity.verify import Verdict, rescue_fork, verify
+from ledger.names import counted
+from projections.document import Block, Line, Report, Verbatim
+
+SEAL = opt("A seal kept from an earlier day, which the log must still hold.", "SEAL", name="seal")
+REBUILD = opt("Make the snapshots and the index again from the entries.", name="rebuild")
+
+
+@tool("verify", "History", "verify --seal 41:9f2c61d07be4", SEAL, REBUILD, in_script=True)
+def check_integrity(shell: Shell, seal: str | None = None, rebuild: bool = False) -> Report:
+    """Prove that no entry was edited, removed or reordered, and that the books balance.
+
+    The chain has no key, so whoever holds the file could rewrite or shorten all of it. A kept seal catches that.
+    """
+    if isinstance(shell, ScriptShell):  # A script sees the lines before, which are not stored yet.
+        return _report(verify(shell.campaign.store, seal, rebuild), seal, rebuild)
+    if rebuild:
+        shell.close()  # A prompt's state may have come from a cache that is about to be replaced.
+    with examined(shell.location, seal, rebuild) as (verdict, _):
+        return _report(verdict, seal, rebuild)
+
+
+def _report(verdict: Verdict, seal: str | None, rebuild: bool) -> Report:
+    data = {
+        "ok": verdict.ok,
+        "entries": verdict.entries,
+        "intact": verdict.intact,
+        "first_bad": verdict.first_bad,
+        "seal": verdict.seal,
+        "faults": verdict.faults + verdict.cache_faults,
+    }
+    if not verdict.ok:
+        return Report(data, (), "\n".join(verdict.faults or verdict.cache_faults[:5]), (_advice(verdict),))
+    entries = counted(verdict.entries, "entry", "entries")
+    blocks: list[Block] = [Line(f"Verified {entries}: the chain is whole and the books balance.", "good")]
+    if seal:
+        blocks.append(Line("The log still holds the seal that you gave."))
+    if rebuild:
+        blocks.append(Line("The caches were rebuilt from the entries."))
+    return Report(data, [*blocks, Verbatim(f"Seal {verdict.seal}")])
+
+
+def _advice(verdict: Verdict) -> Advice:
+    if not verdict.faults:
+        return advise("The entries are sound. Replace the caches", suggest("verify", rebuild=True))
+    if verdict.damaged and verdict.intact:
+        intact = f"Entries 1 to {verdict.intact} are intact. Go back to a backup, or rescue them"
+        return advise(intact, rescue_fork(verdict.intact))
+    return advise("Compare it with a backup before you go on.")
+
+
+VERB = check_integrity

@@ -1,0 +1,108 @@
+from collections.abc import Iterable
+from pathlib import Path
+from typing import IO, Any
+
+from cli.terminal.shell import Shell
+from cli.tools.files.destination import binary, check_replaceable, replacing, send
+from cli.verbs.filters import LOG_FILTERS, with_numbers
+from cli.verbs.parsing import malformed
+from cli.verbs.verb import AS_OF, PLAYERS, Tool, tool
+from ledger.errors import Malformed, Refusal
+from ledger.grammar import opt
+from ledger.names import listed
+from projections.document import Line, Report
+from projections.exports.selection import Selection
+
+FORMATS = ("journal", "jsonl", "csv", "xlsx", "markdown", "html", "hledger")
+WHOLE = ("journal", "jsonl")
+ENDINGS = {f".{name}": name for name in FORMATS if name != "html"} | {".md": "markdown"}
+FORMAT = opt(
+    "The kind of file. Without it, the ending of -o says.",
+    name="kind_of_file",
+    flag="--format",
+    choices=FORMATS,
+)
+OUTPUT = opt("Write here, not to standard output.", "PATH", name="output", short="-o", refers="file")
+
+
+@tool("export", "Files", "export --format xlsx -o karma.xlsx", FORMAT, OUTPUT, *LOG_FILTERS, AS_OF, PLAYERS)
+def export(
+    shell: Shell,
+    kind_of_file: str | None = None,
+    output: str = "-",
+    as_of: str | None = None,
+    players: bool = False,
+    **filters: Any,
+) -> Report | None:
+    """Write the campaign out for a spreadsheet, a wiki, hledger or safe keeping.
+
+    journal is a script that `run` plays again, and `import` restores jsonl with the same seal. Those two are
+    always whole, with every secret. The others take the filters of `log`. html is a folder of pages.
+    """
+    path = None if output == "-" else Path(output)
+    form = kind_of_file or ENDINGS.get(Path(output).suffix.lower())
+    if form is None:
+        raise malformed(VERB, f"export needs --format, which is {listed(FORMATS, 'or')}.")
+    if form in WHOLE and (players or filters.keys() - {"struck"}):
+        raise Malformed(
+            f"A {form} export is always whole, with every secret, so it takes no filter and no --players.\n"
+            "Use --format markdown, csv or xlsx for a part, or for the players."
+        )
+    if path:
+        check_replaceable(path, shell.location)
+    with shell.campaign.store.connected():
+        selection = Selection(shell.application.view(as_of, players), **with_numbers(filters))
+        if path is None:
+            _print(form, selection, shell)
+            return None
+        _save(form, selection, path)
+        view = selection.view
+        data = {"file": output, "format": form, "entries": view.number, "seal": view.history.seal}
+    return Report(data, [Line(f"Wrote {output} ({form}), as of entry {view.number}.")])
+
+
+def _save(form: str, selection: Selection, path: Path) -> None:
+    if form == "html":
+        from cli.web.site import export_site
+
+        export_site(selection.view, path, **selection.filters)
+        return
+    with replacing(path) as file:
+        _write(form, selection, file)
+
+
+def _print(form: str, selection: Selection, shell: Shell) -> None:
+    if form == "html":
+        raise Refusal("An html export is a folder of pages. Name one for it: -o site.")
+    if form != "xlsx":
+        send(_text(form, selection), shell.out)
+    elif stream := binary(shell.out):
+        _write(form, selection, stream)
+    else:
+        raise Refusal("A workbook cannot be shown here. Name a file for it: -o karma.xlsx.")
+
+
+def _write(form: str, selection: Selection, file: IO[bytes]) -> None:
+    if form == "xlsx":
+        from projections.exports.xlsx import write_workbook
+
+        write_workbook(selection, file)
+        return
+    if form == "csv":
+        file.write("\ufeff".encode())  # Without it, Excel misreads every accent.
+    file.writelines(piece.encode() for piece in _text(form, selection))
+
+
+def _text(form: str, selection: Selection) -> Iterable[str]:
+    from cli.tools.files.journal import journal
+    from projections.exports.csv import comma_separated
+    from projections.exports.hledger import hledger_journal
+    from projections.exports.jsonl import jsonl
+    from projections.exports.markdown import chronicle
+
+    if form in WHOLE:
+        return {"journal": journal, "jsonl": jsonl}[form](selection.view.history)
+    return {"csv": comma_separated, "markdown": chronicle, "hledger": hledger_journal}[form](selection)
+
+
+VERB: Tool = export

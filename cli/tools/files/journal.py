@@ -1,0 +1,143 @@
+"""A campaign as a script: the full rules, a line for every entry with its dice, then checks of every sheet."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from cli.verbs.catalog import Catalog
+from cli.verbs.lines import joined, quoted
+from ledger.command import Command, params
+from ledger.common.characters import CharacterRenamed
+from ledger.common.remarks import Remarks
+from ledger.entry import Entry
+from ledger.grammar import LONGEST_TEXT, Param
+from ledger.integrity.redecision import opening
+from ledger.log.history import History
+from ledger.model.resolver import ANY
+from ledger.model.sheets import leaves, mismatches, spelled
+from ledger.names import key
+from projections.lens import sheet_json
+from projections.narration import headline
+from projections.view import View
+
+CLAIMS_PER_LINE = 8
+_LIKE_AN_OPTION = re.compile(r"-\D")
+
+
+def journal(history: History) -> Iterator[str]:
+    """Struck entries are there with what struck them, so every entry keeps its number."""
+    speller = Speller(history)
+    yield f"# karmaledger journal, up to seal {history.seal}\n"
+    yield "# It holds every secret. To play it again: karmaledger -f NEW.karma run THIS-FILE\n\n"
+    for entry in history.log.read(0, history.number, ""):
+        gap = "\n" * (entry.verb == "session start")
+        yield f"{gap}{speller.line(entry)}  # {entry.number}\n"
+    yield "\n# A replay that ends with other sheets fails here, and stores nothing.\n"
+    view = View(history)
+    for who, listing in history.state.roster.items():
+        if not (listing.minion and listing.retired):
+            name = listing.name if view.resolver.exactly(listing.name) == who else who
+            claims = _claims(view, who)
+            for start in range(0, len(claims), CLAIMS_PER_LINE):
+                words = [name, *claims[start : start + CLAIMS_PER_LINE]]
+                yield speller.arranged("check", words, ["--dry-run"]) + "\n"
+
+
+def _claims(view: View, who: str) -> list[str]:
+    sheet = sheet_json(view, who)
+    claims = [
+        f"{path}.#={len(value)}" if isinstance(value, list) else f"{path}={spelled(value)}"
+        for path, value in leaves(sheet)
+        if path != "name" and value not in (None, "")
+    ]
+    # Two traits with dots in their names can share a path, and then only one of them can be checked.
+    return [claim for claim in claims if len(claim) <= LONGEST_TEXT and not mismatches(sheet, [claim])]
+
+
+class Speller:
+    """Writes entries as they could have been typed. It follows who bears each name, so it takes them in order."""
+
+    def __init__(self, history: History) -> None:
+        self.history = history
+        self.system = history.system
+        self.verbs = set(Catalog(self.system).names())
+        self._sorts = {ANY, "who", *self.system.sorts}
+        self._met: set[str] = set()
+        self._bearers: dict[str, str] = {}
+
+    def line(self, entry: Entry) -> str:
+        renames = [event for event in entry.events if isinstance(event, CharacterRenamed)]
+        known = {**entry.names, **{event.who: event.old for event in renames}}
+        names = {who: name for who, name in known.items() if self._bearers.get(key(name)) == who}
+        for who in [*(who for who in entry.names if who not in self._met), *(it.who for it in renames)]:
+            self._met.add(who)
+            self._bearers[key(entry.names_then[who])] = who
+        if entry.skipped:
+            # A note holds its number. Players see notes, so the refusal, which may quote any sheet, is a comment.
+            stand_in = self.arranged(
+                "note", [f"Skipped in a fork: {entry.verb}"], _remarks(entry._replace(note=""))
+            )
+            return f"{stand_in}  # {quoted(headline(entry))}"
+        command = opening(self.history) if entry.number == 1 else entry.parsed_command(self.system)
+        arguments, options = self._words(command, names)
+        options += ["-d", ",".join(str(die.face) for die in entry.dice)] * bool(entry.dice) + _remarks(entry)
+        if entry.number == 1:
+            return self._founding(arguments, options)
+        return self.arranged(command.verb, arguments, options)
+
+    def arranged(self, verb: str, arguments: list[str], options: list[str]) -> str:
+        if self._mistakable(verb, arguments):
+            return f"{verb} {joined([*options, '--', *arguments])}"
+        return f"{verb} {joined([*arguments, *options])}".rstrip()
+
+    def _mistakable(self, verb: str, arguments: list[str]) -> bool:
+        """Whether an argument would be read as an option, or as the second word of a verb."""
+        return (
+            any(map(_LIKE_AN_OPTION.match, arguments))
+            or f"{verb} {''.join(arguments[:1]).lower()}" in self.verbs
+        )
+
+    def _founding(self, arguments: list[str], options: list[str]) -> str:
+        """A setting to a line."""
+        words = [*options, "--", *arguments] if self._mistakable("init", arguments) else arguments + options
+        return "init" + "".join((" \\\n    " if word == "--set" else " ") + quoted(word) for word in words)
+
+    def _words(self, command: Command, names: dict[str, str]) -> tuple[list[str], list[str]]:
+        arguments: list[str] = []
+        options: list[str] = []
+        passed_over: list[str] = []
+        fields = type(command).model_fields
+        for param in params(type(command)):
+            value = getattr(command, param.name)
+            unset = value == fields[param.name].default
+            if unset and not param.positional:
+                continue
+            words = [self._word(param, it, names) for it in (value if param.many else [value])]
+            if not param.positional:
+                options += (
+                    [param.option] if param.switch else [it for word in words for it in (param.option, word)]
+                )
+            elif unset:
+                passed_over += words
+            else:
+                arguments, passed_over = arguments + passed_over + words, []
+        return arguments, options
+
+    def _word(self, param: Param, value: Any, names: dict[str, str]) -> str:
+        """An id stays an id where its name would mean someone else."""
+        if isinstance(value, tuple):
+            return ",".join(self._word(param, it, names) for it in value)
+        if "=" in param.refers:
+            sides = zip(param.refers.split("="), value.rsplit("=", 1), strict=False)
+            plain = {who: name for who, name in names.items() if "=" not in name}
+            return "=".join(plain.get(side, side) if sort in self._sorts else side for sort, side in sides)
+        return names.get(value, value) if param.refers in self._sorts else str(value)
+
+
+def _remarks(entry: Entry) -> list[str]:
+    words = []
+    for param in params(Remarks):
+        # Within a session, an entry's day is the session's.
+        if (value := getattr(entry, param.name)) and (param.name != "day" or entry.session is None):
+            words += [param.option] if param.switch else [param.option, str(value)]
+    return words

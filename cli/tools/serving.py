@@ -1,0 +1,66 @@
+"""Running the web server from a terminal, and telling the table where it is."""
+
+import io
+import ipaddress
+import socket
+from collections.abc import Sequence
+from contextlib import suppress
+
+import segno
+
+from cli.terminal.shell import Shell
+from cli.web.app import Web
+from cli.web.links import PLAYERS, Keyring, holders, links_file
+from cli.web.server import Server, listen, origin_of
+from projections.document import Block, Verbatim
+from projections.view import View
+
+
+def announce(shell: Shell, web: Web, exposed: bool) -> None:
+    links = [(label, web.link(holder)) for holder, label in holders(View.of(shell.campaign)).items()]
+    width = min(30, max(len(label) for label, _ in links))
+    blocks: list[Block] = [Verbatim(f"{label + ':':{width + 1}}  {link}") for label, link in links]
+    if exposed:
+        shell.err.message(
+            "Warning: the traffic is not encrypted, so others on this network can read it, links included.\n"
+            "Serve only on a network that you trust.",
+            "warn",
+        )
+        code = io.StringIO()
+        segno.make(web.link(PLAYERS)).terminal(code, border=2, compact=True)
+        blocks.append(Verbatim(f"\nThe players' link, for phones:\n{code.getvalue().rstrip()}"))
+    if shell.json:
+        shell.out.data({"links": [{"for": label, "url": it} for label, it in links]})
+    else:
+        shell.out.blocks(blocks)
+    shell.out.stream.flush()
+    if web.keyring.unsaved:
+        shell.err.message(f"{web.keyring.unsaved}, so they will change at the next start.", "warn")
+    reach = "" if exposed else " Only this computer can open them: add --host 0.0.0.0 for phones."
+    shell.say(f"Keep the Judge's link to yourself.{reach} Ctrl-C stops the server.")
+
+
+def run_server(
+    shell: Shell, host: str, port: int, names: Sequence[str], new_links: bool, player_dice: bool
+) -> None:
+    keyring = Keyring(links_file(shell.campaign.log.entry(1).campaign))
+    with listen(host, port) as listener:
+        if new_links:
+            keyring.replace()
+        bound, port = listener.getsockname()[:2]
+        exposed = not ipaddress.ip_address(bound).is_loopback
+        own = [socket.gethostname(), f"{socket.gethostname()}.local"] * exposed
+        web = Web(
+            shell.location,
+            keyring,
+            origin_of(bound, port, names),
+            [host, *names, *own],
+            player_dice,
+            shell.tools,
+        )
+        try:
+            with suppress(KeyboardInterrupt):
+                announce(shell, web, exposed)
+                Server(web).run([listener])
+        finally:
+            web.pool.close()

@@ -1,0 +1,73 @@
+"""What a game system gives the front ends. `cli/<system>/game.py` defines `GAME`."""
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from cli.verbs.forms import Kit
+from cli.verbs.verb import ReportVerb
+from ledger.advice import Named, Suggestion
+from ledger.campaign import Receipt
+from ledger.command import Command
+from ledger.model.dice import Wanted
+from projections.view import View
+
+# What a command would do, as far as the dice given so far go. Nothing is stored.
+Rehearse = Callable[[Command], Receipt]
+
+
+class Question(NamedTuple):
+    """Something to put to a person. Each answer is a labelled command, or a change to the command at hand."""
+
+    text: str
+    answers: tuple[Suggestion, ...]
+    about: Named | None = None
+    # The answer that a plain yes means, where the rules single one out.
+    expected: Suggestion | None = None
+
+
+class Demo(NamedTuple):
+    """`story` is a script whose dice are all given, so that it ends the same under any seed.
+
+    `evening` yields the lines of one more session, from the state at its start; a refused line is passed over.
+    `tour` pairs a remark with a report's line, and `next_steps` are lines for the reader to try.
+    """
+
+    name: str
+    story: str
+    evening: Callable[[random.Random, Any], Iterator[str]]
+    tour: tuple[tuple[str, str], ...]
+    next_steps: tuple[str, ...]
+
+
+class Game:
+    """Every command loads this, so `demo` and `kit` import what they return."""
+
+    reports: Sequence[ReportVerb] = ()
+
+    def demo(self) -> Demo:
+        raise NotImplementedError
+
+    def kit(self) -> Kit:
+        """The game's share of the web page."""
+        raise NotImplementedError
+
+    def before_die(self, command: Command, wanted: Wanted, rehearse: Rehearse) -> Question | None:
+        """What may be declared before a real die is rolled. A person may also decline it."""
+        return None
+
+    def undecided(self, receipt: Receipt) -> list[str]:
+        """The characters whom a stored entry leaves with a choice that holds up play."""
+        return []
+
+    def question_for(self, view: View[Any], who: str) -> Question | None:
+        """That choice, unless someone has made it meanwhile."""
+        return None
+
+
+@cache
+def game_of(system: str) -> Game:
+    game: Game = import_module(f"cli.{system}.game").GAME
+    return game

@@ -1,0 +1,123 @@
+"""From the words after a verb to its values, and its help, both by click."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+import click
+
+from cli.verbs.verb import Values, Verb
+from ledger.errors import Malformed, Refusal
+from ledger.grammar import Param
+from ledger.names import listed, nearest
+
+# A negative number, or prose that begins with a dash, is not an option.
+_NOT_AN_OPTION = re.compile(r"-\d|-+[^=\s]*\s")
+# Put before such a word to get it past click. No valid text holds a lone surrogate.
+_SHIELD = "\ud800"
+_PROSE = ("REASON", "TEXT", "TITLE")
+
+
+class HelpWanted(Exception):
+    """The line asks for help, and this is the text."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+
+def parse(verb: Verb, words: Sequence[str], casual: bool = False) -> Values:
+    """The values given, by parameter name. Checking them is left to the command or the report.
+
+    On a `casual` line, prose that comes last needs no quotes.
+    """
+    shielded = [_SHIELD + word if _NOT_AN_OPTION.match(word) else word for word in words]
+    try:
+        context = click_command(verb).make_context(f"karmaledger {verb.name}", list(shielded))
+    except click.MissingParameter as error:
+        missing = next(it for it in verb.params if error.param and it.name == error.param.name)
+        raise malformed(verb, f"{verb.name} needs {missing.label}.") from None
+    except click.UsageError as error:
+        raise malformed(verb, error.format_message()) from None
+    parsed, spare = context.params, context.args
+    if spare and not (casual and _gather_prose(verb, parsed, spare, shielded)):
+        extra = spare[0].removeprefix(_SHIELD)
+        raise malformed(verb, f'"{extra}" is one word too many. Put quotes around text that has spaces.')
+    values: Values = {}
+    for param in verb.params:
+        value = parsed[param.name]
+        if isinstance(value, str):
+            values[param.name] = _word(verb, param, value)
+        elif isinstance(value, tuple) and value:
+            values[param.name] = tuple(_word(verb, param, word) for word in value)
+        elif value is True:
+            values[param.name] = True
+    return values
+
+
+def malformed(verb: Verb, fault: str) -> Malformed:
+    return Malformed(fault, f"For example: {verb.example}", f"`{verb.name} --help` says more.")
+
+
+@cache
+def click_command(verb: Verb) -> click.Command:
+    asks_help = click.Option(
+        ["--help"], is_flag=True, is_eager=True, expose_value=False, callback=_help, help="Show this."
+    )
+    return click.Command(
+        verb.name,
+        params=[*map(_click_parameter, verb.params), asks_help],
+        help=verb.doc,
+        epilog=f"\b\nExample:\n  karmaledger {verb.example}",
+        add_help_option=False,
+        context_settings={"allow_extra_args": True},
+    )
+
+
+def _help(context: click.Context, option: click.Parameter, given: bool) -> None:
+    if given:
+        raise HelpWanted(context.get_help())
+
+
+def _click_parameter(param: Param) -> click.Parameter:
+    metavar = param.metavar or "|".join(param.choices) or None
+    if param.positional:
+        shown = f"{metavar}..." if param.many else f"{metavar}"
+        return click.Argument(
+            [param.name],
+            metavar=shown if param.required else f"[{shown}]",
+            nargs=-1 if param.many else 1,
+            required=param.required,
+        )
+    return click.Option(
+        [*filter(None, [param.short]), param.option, param.name],
+        metavar=metavar,
+        help=f"{param.help} Repeatable." if param.many else param.help,
+        hidden=not param.help,
+        multiple=param.many,
+        is_flag=param.switch or None,
+        required=param.required,
+    )
+
+
+def _gather_prose(verb: Verb, parsed: Values, spare: list[str], words: list[str]) -> bool:
+    """Only words that stand together are joined, so the tail of an option's value is never taken."""
+    last = next((param for param in reversed(verb.params) if param.positional), None)
+    if not last or last.label not in _PROSE:
+        return False
+    prose = [parsed[last.name], *spare]
+    parsed[last.name] = " ".join(word.removeprefix(_SHIELD) for word in prose)
+    return any(words[start : start + len(prose)] == prose for start in range(len(words)))
+
+
+def _word(verb: Verb, param: Param, word: str) -> str:
+    word = word.removeprefix(_SHIELD)
+    # A file's name need not be valid text.
+    if not word.isascii() and re.search("[\ud800-\udfff]", word) and param.refers != "file":
+        raise Refusal(f"{param.label} is not valid text. Set the terminal to UTF-8 and type it again.")
+    if not param.choices:
+        return word
+    for choice in param.choices:
+        if word.lower() in (choice.lower(), choice.removesuffix("s")):
+            return choice
+    choices = listed(param.choices, "or")
+    raise malformed(verb, f'{param.label} must be {choices}, not "{word}".{nearest(word, param.choices)}')

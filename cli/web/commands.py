@@ -1,0 +1,107 @@
+"""A POST to `do`: a form's fields, or the command box, handed to the application."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from itertools import islice
+
+from cli.application import Application, Forbidden, Previewed, Refused, Stored
+from cli.verbs.catalog import Call, Catalog
+from cli.verbs.lines import split
+from cli.verbs.parsing import HelpWanted
+from cli.verbs.text import json_pieces
+from cli.verbs.verb import ReportVerb, Tool, Values, Verb, WriteVerb
+from cli.verbs.wording import LineWording
+from ledger.errors import LedgerError, Malformed, Refusal
+from projections.document import Block, Line, Report, Verbatim
+
+LONGEST_ANSWER = 2000
+
+
+def field_names(verb: Verb) -> dict[str, str]:
+    """Each parameter's name in a form: `arg0` for the first argument, and an option's flag without its dashes."""
+    arguments = [param for param in verb.params if param.positional]
+    options = {param.name: param.option.lstrip("-") for param in verb.params if not param.positional}
+    return {param.name: f"arg{place}" for place, param in enumerate(arguments)} | options
+
+
+def submit(application: Application, catalog: Catalog, holder: str, typed: Mapping[str, str]) -> list[Block]:
+    """The answer to a form or a line. A refusal is raised."""
+    try:
+        call = (
+            _form(catalog, typed) if "form" in typed else _line(application, catalog, typed.get("line", ""))
+        )
+    except HelpWanted as wanted:
+        return [Verbatim(wanted.text)]
+    wording = LineWording(catalog, call.verb)
+    if nonce := typed.get("nonce"):
+        _make_repeatable(call, holder, nonce)
+    try:
+        report = _answer(application, call)
+    except LedgerError as error:
+        wording.reword(error)
+        raise
+    if report.failure:
+        raise Refusal(report.failure, *report.advice)
+    if call.json:
+        return [Verbatim("".join(json_pieces(report.data)).strip())]
+    return _cut_short(map(wording.block, report.blocks))
+
+
+def _form(catalog: Catalog, typed: Mapping[str, str]) -> Call:
+    verb = catalog.get(typed["form"].replace("-", " "))
+    if not isinstance(verb, WriteVerb):
+        raise Malformed("There is no such form.", "Load the page again.")
+    names = field_names(verb)
+    values: Values = {"dry_run": True} if "preview" in typed else {}
+    # A parameter without help is for imports and journals, not for people.
+    for param in (it for it in verb.params if (it.positional or it.help) and it.name != "json"):
+        if not (text := typed.get(names[param.name], "").strip()):
+            continue
+        if param.many:
+            values[param.name] = tuple(filter(None, map(str.strip, text.splitlines())))
+        else:
+            values[param.name] = True if param.switch else text
+    return Call(verb, values)
+
+
+def _line(application: Application, catalog: Catalog, line: str) -> Call:
+    if not application.actor.judge:
+        raise Forbidden("The command box is the Judge's.", "Use the forms on your page.")
+    words = split(line, casual=True)
+    if words[:1] == ["karmaledger"]:
+        del words[0]
+    if not words:
+        raise Malformed("Type a command. `help` lists the verbs.")
+    return catalog.parse(words, casual=True)
+
+
+def _make_repeatable(call: Call, holder: str, nonce: str) -> None:
+    """The same form, sent twice with the same words, is one command."""
+    if isinstance(call.verb, WriteVerb):
+        sent = json.dumps([holder, nonce, call.verb.name, call.values], sort_keys=True)
+        call.values.setdefault("key", f"web-{hashlib.sha256(sent.encode()).hexdigest()[:20]}")
+
+
+def _answer(application: Application, call: Call) -> Report:
+    verb, values, _ = call
+    if isinstance(verb, Tool):
+        raise Forbidden(f"`{verb.use(values)}` uses this computer's files or terminal. Run it in a terminal.")
+    if isinstance(verb, ReportVerb):
+        return application.read(verb, values)
+    assert isinstance(verb, WriteVerb)
+    outcome = application.write(verb.command, values)
+    if isinstance(outcome, Refused):
+        raise outcome.error
+    assert isinstance(outcome, Stored | Previewed), "only an attended request is asked anything"
+    if isinstance(outcome, Stored) and outcome.repeated:
+        said = Line(f"Already recorded as entry {outcome.entry.number}, so nothing new was stored.", "dim")
+        return Report(outcome.reply.data, [said, *outcome.reply.blocks])
+    return outcome.reply
+
+
+def _cut_short(blocks: Iterable[Block]) -> list[Block]:
+    shown = list(islice(blocks, LONGEST_ANSWER))
+    if len(shown) == LONGEST_ANSWER:
+        shown.append(Line("That is as much as fits here. Narrow it, as with --last 20.", "warn"))
+    return shown
