@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from ledger.advice import Named
 from ledger.errors import Refusal
 
 ID = re.compile(r"@\d+(?:\.\d+)?")
@@ -57,8 +58,10 @@ def same(text: str, candidates: Iterable[str]) -> str | None:
     return next((candidate for candidate in candidates if key(candidate) == wanted), None)
 
 
-def pick(text: str, candidates: Iterable[str], what: str) -> str:
-    """An exact match wins, and a unique beginning is enough."""
+def pick(
+    text: str, candidates: Iterable[str], what: str, field: str = "", about: Iterable[Named] = ()
+) -> str:
+    """An exact match wins, and a unique beginning is enough. `field` and `about` go to the refusal."""
     known = list(candidates)
     if text in known:
         return text
@@ -69,6 +72,10 @@ def pick(text: str, candidates: Iterable[str], what: str) -> str:
     if len(begun) == 1:
         return begun[0]
     if begun:
-        raise Refusal(f'"{text}" could be {listed(begun, "or")}.', "Type more of the name.")
+        raise Refusal(
+            f'"{text}" could be {listed(begun, "or")}.', "Type more of the name.", field=field, about=about
+        )
     choice = f"Choose from {listed(known, 'or')}." if known else "There is none yet: add one first."
-    raise Refusal(f'There is no {what} called "{text}".{nearest(text, known)}', choice)
+    raise Refusal(
+        f'There is no {what} called "{text}".{nearest(text, known)}', choice, field=field, about=about
+    )

@@ -120,7 +120,7 @@ class SheetOptions(Command):
         ratings = {}
         for text in self.traits:
             name, value = name_and_number(text, "Dexterity=3", "traits")
-            trait = pick(name, [*attributes, *state.words("traits.skills")], "trait")
+            trait = pick(name, [*attributes, *state.words("traits.skills")], "trait", field="traits")
             least = int(trait in attributes)
             if not least <= value <= most:
                 raise Refusal(f"{trait} must be from {least} to {most}, not {value}.", field="traits")

@@ -21,11 +21,7 @@ def own_weapon(state: StorypathState, who: str, text: str, field: str = "weapon"
             field=field,
             about=[owner],
         )
-    try:
-        return pick(text, weapons, f"weapon of {owner.name}'s")
-    except Refusal as error:
-        # It lists the sheet's weapons, so it has to say whose they are.
-        raise Refusal(error.cause, *error.advice, field=field, about=[owner]) from None
+    return pick(text, weapons, f"weapon of {owner.name}'s", field=field, about=[owner])
 
 
 def weapons_that_are(state: StorypathState, who: str, *states: str) -> list[str]:

@@ -133,7 +133,8 @@ class Initiative(Command):
 
     def decide(self, decision: StorypathDecision) -> None:
         state = decision.state
-        traits = (pick(self.skill, state.words("traits.skills"), "Skill"), state.word("combat.initiative"))
+        skill = pick(self.skill, state.words("traits.skills"), "Skill", field="skill")
+        traits = (skill, state.word("combat.initiative"))
         if not state.scene.round:
             decision.emit(RoundsCounted())
         for who in self.who:

@@ -34,7 +34,7 @@ def skill_and_attribute(state: StorypathState, text: str) -> tuple[str, str]:
             except Refusal:
                 continue
         for part in parts:
-            pick(part, [*skills, *attributes], "Skill or Attribute")
+            pick(part, [*skills, *attributes], "Skill or Attribute", field="pool")
     raise Refusal(
         f'A pool is one Skill and one Attribute, such as Athletics+Dexterity, not "{text}".', field="pool"
     )

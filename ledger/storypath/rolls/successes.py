@@ -117,7 +117,7 @@ class Buyoff(Command):
             raise Refusal(
                 f"{named.name} has no Complication to buy off.", *advice, field="name", about=[named]
             )
-        key = pick(self.complication, complications, "Complication")
+        key = pick(self.complication, complications, "Complication", field="complication", about=[named])
         it, title = complications[key], capitalized(key)
         if it.held_down:
             raise Refusal(

@@ -124,7 +124,7 @@ class Purchase:
         return self.opponent
 
     def chosen_variant(self, *variants: str) -> str:
-        return self.variant and pick(self.variant, variants, f"variant of {self.stunt.name}")
+        return self.variant and pick(self.variant, variants, f"variant of {self.stunt.name}", field="variant")
 
     def only_weapon(self, owner: str, weapons: Sequence[str]) -> str:
         """The one weapon that could be meant. Among several, the buyer has to choose."""

@@ -56,4 +56,4 @@ def stunt_table(rules: Rules) -> dict[str, Stunt]:
 def find_stunt(rules: Rules, text: str) -> Stunt:
     table, name = stunt_table(rules), key(text).replace(" ", "-")
     name = name if name in table else ALIASES.get(name, name)
-    return table.get(name) or table.get(f"the-{name}") or table[pick(name, table, "stunt")]
+    return table.get(name) or table.get(f"the-{name}") or table[pick(name, table, "stunt", field="stunt")]

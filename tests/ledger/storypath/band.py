@@ -22,7 +22,7 @@ class Band(Table):
 
     def defend(self, who, successes, options=""):
         """Each 10 adds a die, so one die gives any number."""
-        spare = ",2" * ("--full" in options)
+        spare = ",2" if "--full" in options else ""
         return self(f"defend {who} -d {'10,' * successes}2{spare} {options}")
 
     def grapple(self, level=2):

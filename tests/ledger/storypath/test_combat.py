@@ -11,7 +11,7 @@ def test_defend_rolls_the_best_resilience_once_a_round(band):
         defend Runa -d 8,8,8 => rolls.0.pool=3 rolls.0.threshold=3
         defend Runa => refused round
         stunt Runa brace 1 => refused full
-        stunt Runa knockdown 1 => refused
+        stunt Runa knockdown 1 => refused "has made a defense"
         stunt Runa defend 3
         attack Wolf Runa {POOL} -d 8 => rolls.0.difficulty=3
         round
@@ -23,7 +23,7 @@ def test_defend_rolls_the_best_resilience_once_a_round(band):
 def test_full_defense_doubles_the_pool_takes_the_action_and_can_brace(band):
     assert band.defend("Ilsa", 2, "--full")["rolls"][0]["pool"] == 2
     band("stunt Ilsa brace 2")
-    band.refused(f"attack Ilsa Wolf {POOL}")
+    band.refused(f"attack Ilsa Wolf {POOL}", because="given this turn to a full defense")
     band.hit("Wolf", "Ilsa", 1)
     band.plays("""
         stunt Wolf inflict-damage => refused armor
@@ -54,7 +54,7 @@ def test_roll_away_needs_footing_which_resolve_complication_restores(band):
     band.defend("Ilsa", 4)
     band.plays("""
         stunt Ilsa roll-away => refused prone
-        stunt Ilsa resolve-complication 1 => refused 2
+        stunt Ilsa resolve-complication 1 => refused "Complications costs 1"
         stunt Ilsa resolve-complication
         stunt Ilsa roll-away => events.1.kind=moved
         show Ilsa => unspent=0 complications.#=0
@@ -89,10 +89,10 @@ def test_scale_damage_is_bought_once_for_each_level_above(band):
     band("character add Giant --npc --scale 2")
     band.hit("Giant", "Ilsa", 5)
     band.plays("""
-        stunt Giant inflict-scale-damage 3 => refused
+        stunt Giant inflict-scale-damage 3 => refused "2 left"
         stunt Giant inflict-scale-damage
         stunt Giant inflict-scale-damage
-        stunt Giant inflict-scale-damage => refused
+        stunt Giant inflict-scale-damage => refused "0 left"
         show Ilsa => injuries=2
     """)
 
@@ -101,24 +101,24 @@ def test_scale_damage_is_bought_once_for_each_level_above(band):
 def test_killing_stunts_are_barred_to_stun_and_spare_player_characters(band, stunt):
     band.script("injure Wolf 2\ninjure Teo 2")
     band.hit("Ilsa", "Wolf", 8, "--weapon Taser")
-    assert "stun" in band.refused(f"stunt Ilsa {stunt}")
+    band.refused(f"stunt Ilsa {stunt}", because="stun")
     for target, status in (("Wolf", "dead"), ("Teo", "taken-out")):
         band.hit("Ilsa", target, 8)
         band(f"stunt Ilsa {stunt}")
         assert band.show(target, "status") == status
-    assert "dead" in band.refused("heal Wolf")
+    band.refused("heal Wolf", because="dead")
 
 
 def test_a_miss_buys_nothing(band):
     band(f"attack Ilsa Wolf {POOL} -d 2")
-    assert "failed" in band.refused("stunt Ilsa inflict-damage")
+    band.refused("stunt Ilsa inflict-damage", because="failed")
 
 
 @pytest.mark.parametrize("stunt", ["counterattack", "knockdown", "disarm", "blinding", "sunder", "establish"])
 def test_a_variable_complication_takes_one_to_three(band, stunt):
     band.hit("Ilsa", "Draugr", 9)
-    band.refused(f"stunt Ilsa {stunt} 0")
-    band.refused(f"stunt Ilsa {stunt} 4")
+    band.refused(f"stunt Ilsa {stunt} 0", because="1 to 3, not 0")
+    band.refused(f"stunt Ilsa {stunt} 4", because="1 to 3, not 4")
     band(f"stunt Ilsa {stunt} 3")
     assert band.show("Ilsa", "unspent") == 6
 
@@ -178,13 +178,15 @@ def test_blinding_fails_the_action_unless_bought_off(band):
 )
 def test_disarm_loses_the_weapon_when_the_next_roll_closes(band, variant, level, left, state):
     band.hit("Ilsa", "Draugr", 4)
-    band("stunt Ilsa disarm 3" + f" --variant {variant}" * bool(variant))
+    band(f"stunt Ilsa disarm 3 --variant {variant}" if variant else "stunt Ilsa disarm 3")
     assert (band.show("Draugr", "complications.disarmed"), band.show("Ilsa", "unspent")) == (level, left)
     band.hit("Draugr", "Ilsa", 0, "--weapon Axe")
     band("done Draugr")
     assert band.show("Draugr", "weapons").get("Axe", {}).get("state") == state
     assert ("Axe" in band.show("Ilsa", "weapons")) == (variant == "grab")
-    band.refused(f"attack Draugr Ilsa {POOL} --weapon Axe")
+    band.refused(
+        f"attack Draugr Ilsa {POOL} --weapon Axe", because="is dropped" if state else "no weapon called"
+    )
 
 
 def test_sunder_is_half_rounded_up_and_lasts_the_scene(band):
@@ -231,7 +233,7 @@ def test_feint_enhances_the_next_attack_on_that_opponent(band):
 )
 def test_knock_back_costs_one_or_three(band, words, left, band_):
     band.hit("Ilsa", "Wolf", 3)
-    band.refused("stunt Ilsa knock-back 2")
+    band.refused("stunt Ilsa knock-back 2", because="3 for Medium, not 2")
     band(f"stunt Ilsa knock-back {words}")
     assert band.show("Ilsa", "unspent") == left
     assert band_ in band.show("Wolf", "moved")
@@ -249,7 +251,7 @@ def test_flat_of_the_blade_swaps_lethal_and_bashing(band):
         band("stunt Ilsa flat-of-the-blade")
         assert band.show("Ilsa", "open_rolls.0.tags") == [tag]
     band.hit("Ilsa", "Wolf", 1, "--weapon Taser")
-    band.refused("stunt Ilsa flat-of-the-blade")
+    band.refused("stunt Ilsa flat-of-the-blade", because="neither lethal nor bashing")
 
 
 def test_severing_blow_needs_an_injury_and_maims_until_healed(band):
@@ -265,7 +267,7 @@ def test_severing_blow_needs_an_injury_and_maims_until_healed(band):
 
 
 def test_recover_clears_the_lowest_and_further_ones_are_bought_off(band):
-    band.refused(f"recover Ilsa {POOL}")
+    band.refused(f"recover Ilsa {POOL}", because="holds no Complication")
     band.hit("Wolf", "Ilsa", 5)
     band.plays(f"""
         stunt Wolf knockdown 3

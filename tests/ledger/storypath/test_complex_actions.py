@@ -35,7 +35,7 @@ def test_interval_ends_when_all_have_rolled_or_one_rolls_again(band):
 def test_storyguide_grants_takes_and_skips(band):
     band.plays("""
         action start Ritual --milestones 3 --intervals 2
-        action lose Ritual => refused
+        action lose Ritual => refused "no Milestone"
         action grant Ritual
         show Ritual => milestones=1 intervals_used=0
         action lose Ritual
@@ -63,7 +63,7 @@ def test_three_momentum_buy_an_interval(band):
 def test_all_of_a_helpers_successes_become_the_leaders_enhancement(band):
     band.plays(f"""
         action start Ritual --milestones 2
-        roll Teo {POOL} --helping Teo => refused
+        roll Teo {POOL} --helping Teo => refused "their own roll"
         roll Teo {POOL} --helping Ilsa --toward Ritual -d 10,8
         show Teo => unspent=0
         attack Wolf Teo {POOL} --helping Draugr -d 8

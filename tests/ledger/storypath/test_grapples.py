@@ -6,7 +6,7 @@ IN = "--kind grapple"
 
 
 def test_a_grapple_begins_with_a_close_attack_and_persists(band):
-    assert "establish-grapple" in band.refused(f"attack Ilsa Draugr {POOL} {IN}")
+    band.refused(f"attack Ilsa Draugr {POOL} {IN}", because="establish-grapple")
     band.grapple()
     band.hit("Draugr", "Ilsa", 0, IN)
     band.plays("""
@@ -46,7 +46,7 @@ def test_break_free_is_free_in_control_and_opens_other_stunts(band):
 def test_getting_free_costs_the_level_of_the_grapple(band, way):
     band.grapple()
     band.hit("Draugr", "Ilsa", 1, IN)
-    band.refused(way)
+    band.refused(way, because="cannot pay 2 successes")
     band.hit("Draugr", "Ilsa", 2, IN)
     band(way)
     assert (band.show("Draugr", "unspent"), band.show("Ilsa", "grapple")) == (0, None)
@@ -57,8 +57,8 @@ def test_gain_control_leaves_the_opponent_grappled_by_the_difference(band):
     band.hit("Draugr", "Ilsa", 6, IN)
     band.plays("""
         stunt Ilsa gain-control => refused already
-        stunt Draugr gain-control 2 => refused 3
-        stunt Draugr gain-control 6 => refused 5
+        stunt Draugr gain-control 2 => refused "3 to 5, not 2"
+        stunt Draugr gain-control 6 => refused "3 to 5, not 6"
         stunt Draugr gain-control 4
         show Ilsa => complications.grappled=2
         show Draugr => complications.#=0 unspent=2
@@ -69,7 +69,7 @@ def test_gain_control_leaves_the_opponent_grappled_by_the_difference(band):
 def test_holds_need_control(band, stunt):
     band.grapple()
     band.hit("Draugr", "Ilsa", 5, IN)
-    assert "control" in band.refused(f"stunt Draugr {stunt}")
+    band.refused(f"stunt Draugr {stunt}", because="control")
 
 
 def test_pin_lowers_both_defenses_against_others_but_never_below_one(band):
@@ -121,7 +121,7 @@ def test_throw_costs_three_and_ends_the_grapple(band):
 
 def test_an_outsider_breaks_up_a_grapple_for_its_level(band):
     band.hit("Teo", "Ilsa", 3)
-    band.refused("stunt Teo break-up-grapple")
+    band.refused("stunt Teo break-up-grapple", because="not grappling anyone else")
     band.grapple()
     band.plays("""
         stunt Teo establish-grapple 1 => refused already

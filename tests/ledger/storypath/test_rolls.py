@@ -89,7 +89,7 @@ def test_one_injury_past_the_slots_is_taken_out(band, stamina, slots):
         show Runa => status=active
         heal Runa
         show Runa => injuries=0
-        heal Runa => refused
+        heal Runa => refused "no injuries"
     """)
 
 
@@ -122,13 +122,13 @@ def test_sheet_options_are_checked(band):
         character edit Teo --tier god --scale 2 --hard-armor 1 --weapon Net=Grapple --discard cross --note x
         show Teo => tier=god scale=2 hard_armor=1 weapons.#=1 weapons.Net.tags.0=grapple
     """)
-    assert "Dexterity=3" in band.refused("character add Runa --trait Might", status=2)
+    band.refused("character add Runa --trait Might", status=2, because="Dexterity=3")
 
 
 def test_experience_is_awarded_and_spent_in_the_books(band):
     band.plays("""
         award party 5 "the barrow"
-        spend Ilsa 6 Knack => refused 5
+        spend Ilsa 6 Knack => refused "they have 5"
         spend Ilsa 2 Specialty
         show Ilsa => xp=3
         show Draugr => xp=0
@@ -167,7 +167,7 @@ def test_successes_stay_open_until_done_or_the_next_action(band):
     band.plays(f"""
         show Ilsa => unspent=1
         done Ilsa
-        done Ilsa => refused
+        done Ilsa => refused "no roll open"
         roll Ilsa {POOL} -d 2
         done Ilsa => degree=null
     """)
@@ -177,7 +177,7 @@ def test_complications_are_bought_off_or_suffered(band):
     band.roll("Ilsa", 3, "--complication Alarm=2 --complication Dogs=2")
     band.plays("""
         buyoff Ilsa alarm
-        buyoff Ilsa Dogs => refused 2 1
+        buyoff Ilsa Dogs => refused "cannot pay 2" "1 open"
         show Ilsa => complications.Dogs=2 open_rolls.0.spent.complications=2
         done Ilsa => events.0.kind=complication_suffered events.0.key=Dogs degree=Competent
         show Ilsa => complications.#=0

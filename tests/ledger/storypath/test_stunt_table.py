@@ -65,7 +65,7 @@ def test_a_table_can_add_its_own_stunts(band):
     band.plays("""
         rules set stunts.taunt.cost=1
         rules set stunts.ignite.effect=complication stunts.ignite.cost=2 stunts.ignite.consequence=injury
-        rules set stunts.ignite.effect=burn => refused
+        rules set stunts.ignite.effect=burn => refused "effect must be"
         stunt Ilsa taunt
         stunt Ilsa ignite
         show Ilsa => unspent=1

@@ -34,7 +34,7 @@ def test_a_slow_weapon_reloads_for_the_next_round(band):
 
 
 def test_ready_is_an_action_so_waiting_complications_are_suffered(band):
-    band.refused("ready Teo Crossbow")
+    band.refused("ready Teo Crossbow", because="Crossbow is ready")
     band.hit("Teo", "Wolf", 3, "--kind ranged")
     band.hit("Wolf", "Teo", 1)
     band.plays("""
@@ -87,7 +87,7 @@ def test_ready_does_not_bring_back_a_weapon_that_is_being_taken(band):
     band.hit("Ilsa", "Draugr", 2)
     band("stunt Ilsa disarm 2 --variant grab")
     band.hit("Draugr", "Ilsa", 0)
-    assert "buyoff" in band.refused("ready Draugr Axe")
+    band.refused("ready Draugr Axe", because="buyoff")
 
 
 def test_a_complicated_stunt_waits_past_ready_for_a_roll(band):

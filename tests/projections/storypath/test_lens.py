@@ -52,7 +52,7 @@ def test_undo_returns_a_stunts_price_and_its_effect_together(band):
     before = band("fight")
     entry = band("stunt Ilsa critical")["entry"]
     assert band(f"fight --as-of {entry - 1}") == before
-    band.refused(f"revert {entry - 1}")
+    band.refused(f"revert {entry - 1}", because="cannot be reverted")
     band("undo")
     assert band("fight") == before
 
