@@ -132,4 +132,4 @@ def test_players_learn_no_secret_from_the_reports_that_explain(heroes):
         seen = heroes.text(f"{line} --players") + json.dumps(heroes(f"{line} --players"))
         assert not [word for word in ("Siren", "4321", "4,321", "bribe", "blackmail") if word in seen], line
     for line in ("audit Siren", "stats Siren", "why Siren health"):
-        assert "Siren" in heroes.refused(f"{line} --players")
+        heroes.refused(f"{line} --players", because="Siren")
