@@ -6,7 +6,8 @@ from functools import cache
 
 import pytest
 
-from cli.verbs.catalog import all_verbs
+from cli.tools import TOOLS
+from cli.verbs.catalog import Catalog
 from ledger.system import load_system, system_names
 from tests.table import ROOT
 
@@ -42,7 +43,10 @@ def jargon(node):
 
 @cache
 def fields_by_verb(system):
-    return {verb.name: {param.name for param in verb.params} for verb in all_verbs(load_system(system))}
+    return {
+        verb.name: {param.name for param in verb.params}
+        for verb in Catalog(load_system(system), TOOLS).verbs()
+    }
 
 
 def literals(node):
