@@ -82,7 +82,7 @@ class Report(NamedTuple, Generic[Data]):
     """
 
     data: Data
-    blocks: Iterable[Block] = ()
+    blocks: Sequence[Block] | Lazy[Block] = ()
     failure: str = ""
     advice: tuple[Advice, ...] = ()
 
