@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import projections
 from cli.terminal.shell import Shell
 from cli.tools.files.reading import READING, options_from, source_of
 from cli.verbs.filters import with_numbers
@@ -25,9 +26,10 @@ def compare(
     if against is None:
         raise malformed(VERB, f"--{min(reading).replace('_', '-')} goes with --against FILE.")
     view = shell.application.view(as_of, players)
-    ours = statement.read(view, **values)
+    filters = with_numbers(values)
+    ours = projections.statement(view, **filters)
     theirs = source_of(against, options_from(**reading))
-    return comparison.against(view, ours, theirs, with_numbers(values).get("session"))
+    return comparison.against(view, ours, theirs, filters.get("session"))
 
 
 VERB: Tool = compare
