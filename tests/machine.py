@@ -90,7 +90,7 @@ class Machine(RuleBasedStateMachine):
         """Both forms of the answer, so that each is known to render."""
         shell = shell or self.shell
         report = shell.answer(shell.catalog.parse(split(line)))
-        return json.dumps(report.data), list(self.shell.out.lines(report.blocks))
+        return json.dumps(report.data, default=list), list(self.shell.out.lines(report.blocks))
 
     def attempt(self, line):
         before = self.history

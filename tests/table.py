@@ -78,23 +78,23 @@ class Table:
     def show(self, name, path):
         return at(self(f"show {shlex.quote(name)}"), path)
 
-    def refused(self, line, status=1, *, because=""):
+    def refused(self, line, status=1, *, because):
         """Checks that a line is refused with the words `because` and stores nothing. Returns the message."""
+        assert because.strip(), f"{line}: name the cause of the refusal"
         before = self("status")["seal"]
         result = self.call(line)
         assert result.status == status, f"{line}: {result}"
-        assert result.err.strip()
         assert because in result.err, f"{line}: {result.err}"
         assert self("status")["seal"] == before
         return result.err
 
     def plays(self, scenario):
-        """Runs lines that may end in `=> path=value ...`, or in `=> refused` and words of the message."""
+        """Runs lines that may end in `=> path=value ...`, or in `=> refused` and words of its cause."""
         for line in map(str.strip, scenario.splitlines()):
             command, _, expected = line.partition(" => ")
             wanted = shlex.split(expected)
             if wanted[:1] == ["refused"]:
-                message = self.refused(command)
+                message = self.refused(command, because=next(iter(wanted[1:]), ""))
                 assert all(word in message for word in wanted[1:]), f"{line}: {message}"
             elif split(command):
                 answer = self(command)

@@ -26,7 +26,7 @@ def fork(parent: History, location: Location, entries: Iterable[Entry] | None = 
         return create_verified(_chained(own if entries is None else entries, parent), location)
 
 
-def despite_damage(source: Location, point: str | None, copy: Callable[[History], T]) -> T:
+def with_intact_history(source: Location, point: str | None, copy: Callable[[History], T]) -> T:
     """Call `copy` with the campaign at a point. Whatever is damaged after that point does not stand in the way."""
     try:
         with Campaign.open(source) as campaign:

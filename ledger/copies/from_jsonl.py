@@ -19,7 +19,7 @@ def is_export(first_bytes: bytes) -> bool:
     return bool(_START.match(first_bytes.removeprefix(codecs.BOM_UTF8)))
 
 
-def restore(lines: Iterable[bytes], location: Location) -> str:
+def campaign_from_export(lines: Iterable[bytes], location: Location) -> str:
     """Make a new campaign at `location` from the lines of an export, such as a binary file. Returns its seal."""
     try:
         return create_verified(_rows(lines), location)

@@ -14,7 +14,7 @@ from ledger.store.staging import StagedStore
 
 
 @contextmanager
-def examined(
+def open_and_verify(
     location: Location, seal: str | None = None, rebuild: bool = False
 ) -> Iterator[tuple[Verdict, Store]]:
     """`verify`, also for a campaign that does not open. The store holds at least what is intact."""
@@ -39,7 +39,7 @@ def examined(
 @contextmanager
 def intact_part(location: Location) -> Iterator[Campaign]:
     """The campaign as far as it can be trusted, read without its caches."""
-    with examined(location) as (verdict, store):
+    with open_and_verify(location) as (verdict, store):
         if not verdict.intact:
             raise StoreError("\n".join(verdict.faults), "No entry is intact. Go back to a backup.")
         with closing(StagedStore(store, verdict.intact)) as part:

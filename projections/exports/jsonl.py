@@ -1,4 +1,4 @@
-"""The lossless export: each entry's stored bytes on a line. `ledger.restore` reads it back."""
+"""The lossless export: each entry's stored bytes on a line. `ledger.copies.from_jsonl` reads it back."""
 
 from collections.abc import Iterator
 

@@ -7,7 +7,7 @@ import pytest
 
 from ledger import Campaign, Refusal, StoreError
 from ledger.common.story import Note
-from ledger.copies.from_jsonl import is_export, restore
+from ledger.copies.from_jsonl import campaign_from_export, is_export
 from tests.copies.campaigns import entries, tamper
 from tests.table import Table
 
@@ -17,7 +17,7 @@ def exported(table):
 
 
 def test_jsonl_restores_with_the_same_seal(generated, copy):
-    assert restore(exported(generated), copy.path) == generated("status")["seal"]
+    assert campaign_from_export(exported(generated), copy.path) == generated("status")["seal"]
     assert copy("status") == generated("status")
     assert copy("verify")["ok"]
 
@@ -31,7 +31,7 @@ def test_import_restores_an_exported_file(awkward, copy, tmp_path):
 def test_export_survives_a_windows_editor(awkward, copy):
     text = codecs.BOM_UTF8 + b"".join(exported(awkward)).replace(b"\n", b"\r\n") + b"\r\n"
     assert is_export(text[:100])
-    assert restore(text.splitlines(), copy.path) == awkward("status")["seal"]
+    assert campaign_from_export(text.splitlines(), copy.path) == awkward("status")["seal"]
 
 
 @pytest.mark.parametrize("start", [b"", b"Date,Amount", b'{"name": "Ada"}', b'{"format": "gcs"}'])
@@ -51,13 +51,13 @@ def test_other_files_are_not_taken_for_exports(start):
 )
 def test_spoiled_export_is_refused_and_leaves_no_file(awkward, copy, spoil, named):
     with pytest.raises(Refusal, match=named):
-        restore(spoil(exported(awkward)), copy.path)
+        campaign_from_export(spoil(exported(awkward)), copy.path)
     assert not list(copy.path.parent.iterdir())
 
 
 def test_restore_never_overwrites(awkward, heroes):
     with pytest.raises(StoreError, match="already exists"):
-        restore(exported(awkward), heroes.path)
+        campaign_from_export(exported(awkward), heroes.path)
 
 
 def test_backup_has_the_same_entries(awkward, copy):

@@ -236,4 +236,4 @@ def test_reveal_and_hide_work_from_now_on_and_what_is_secret_today_stays_so(hero
     assert "xyzzy" not in heroes.text("log --players --as-of 4")
     heroes("hide 4")
     assert "xyzzy" not in heroes.text("log --players") + heroes.text("log --players --as-of 5")
-    assert "already secret" in heroes.refused("hide 4")
+    heroes.refused("hide 4", because="already secret")

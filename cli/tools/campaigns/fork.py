@@ -3,7 +3,7 @@ from dataclasses import replace
 from cli.terminal.shell import Shell
 from cli.verbs.verb import AS_OF, needed, tool
 from ledger.campaign import Campaign
-from ledger.copies.fork import despite_damage, fork
+from ledger.copies.fork import fork, with_intact_history
 from ledger.grammar import opt
 from ledger.integrity.redecision import WhatIf
 from ledger.log.history import History
@@ -42,7 +42,7 @@ def fork_campaign(
     gained, lost, lived or died. With --as-of it also rescues the intact part of a damaged file.
     """
     check_vacant(target)
-    return despite_damage(shell.location, as_of, lambda parent: _fork(parent, target, rules, settings))
+    return with_intact_history(shell.location, as_of, lambda parent: _fork(parent, target, rules, settings))
 
 
 def _fork(parent: History, target: str, rules: str | None, settings: tuple[str, ...]) -> Report:

@@ -3,7 +3,7 @@ from cli.terminal.shell import Shell
 from cli.verbs.verb import tool
 from ledger.advice import Advice, advise, suggest
 from ledger.grammar import opt
-from ledger.integrity.damage import examined
+from ledger.integrity.damage import open_and_verify
 from ledger.integrity.verify import Verdict, rescue_fork, verify
 from ledger.names import counted
 from projections.document import Block, Line, Report, Verbatim
@@ -22,7 +22,7 @@ def check_integrity(shell: Shell, seal: str | None = None, rebuild: bool = False
         return _report(verify(shell.campaign.store, seal, rebuild), seal, rebuild)
     if rebuild:
         shell.close()  # A prompt's state may have come from a cache that is about to be replaced.
-    with examined(shell.location, seal, rebuild) as (verdict, _):
+    with open_and_verify(shell.location, seal, rebuild) as (verdict, _):
         return _report(verdict, seal, rebuild)
 
 

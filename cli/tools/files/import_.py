@@ -55,9 +55,9 @@ def import_(shell: Shell, files: tuple[str, ...], skip_bad: bool = False, **valu
                     raise Refusal(
                         "Restoring an export cannot be in a script, which is all or nothing. Run it by itself."
                     )
-                from cli.tools.files.jsonl import restored
+                from cli.tools.files.jsonl import import_whole_campaign
 
-                return restored(shell, file, start, stream, dry_run)
+                return import_whole_campaign(shell, file, start, stream, dry_run)
             sources.append(source_from(file, stream, options, start))
     try:
         return imported(

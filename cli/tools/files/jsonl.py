@@ -7,14 +7,14 @@ from typing import BinaryIO
 
 from cli.terminal.shell import Shell, campaigns_here
 from cli.tools.campaigns.init import file_named
-from ledger.copies.from_jsonl import restore
+from ledger.copies.from_jsonl import campaign_from_export
 from ledger.entry import LARGEST_ENTRY
 from ledger.errors import Refusal
 from ledger.store import label
 from projections.document import Line, Report, Verbatim
 
 
-def restored(shell: Shell, file: str, start: bytes, rest: BinaryIO, dry_run: bool) -> Report:
+def import_whole_campaign(shell: Shell, file: str, start: bytes, rest: BinaryIO, dry_run: bool) -> Report:
     """`start` is what has been read of the first line."""
     if not shell.given and campaigns_here():
         raise Refusal(
@@ -24,9 +24,9 @@ def restored(shell: Shell, file: str, start: bytes, rest: BinaryIO, dry_run: boo
     location = shell.given or file_named(Path(file).stem)
     if dry_run:
         with TemporaryDirectory() as folder:
-            seal = restore(_lines(start, rest), Path(folder, "trial.karma"))
+            seal = campaign_from_export(_lines(start, rest), Path(folder, "trial.karma"))
     else:
-        seal = restore(_lines(start, rest), location)
+        seal = campaign_from_export(_lines(start, rest), location)
     entries = int(seal.partition(":")[0])
     done = "A dry run: it would restore" if dry_run else "Restored"
     return Report(

@@ -72,8 +72,8 @@ def test_links_name_an_address_that_a_phone_can_reach(monkeypatch):
 
 def test_a_port_that_is_taken_or_impossible_is_refused(evening):
     with server.listen("127.0.0.1", 0) as taken:
-        assert "another --port" in evening.refused(f"serve --port {taken.getsockname()[1]}")
-    assert "65,535" in evening.refused("serve --port 70000")
+        evening.refused(f"serve --port {taken.getsockname()[1]}", because="another --port")
+    evening.refused("serve --port 70000", because="65,535")
 
 
 @pytest.mark.parametrize("text", ["", "[]", '{"judge": ""}', '{"judge": 5}'])

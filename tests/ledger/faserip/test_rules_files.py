@@ -41,7 +41,7 @@ def test_a_file_may_change_the_universal_table(table, init):
 
 def test_a_file_may_add_and_drop_crimes(table, init):
     init('without = ["crimes.robbery"]\n[crimes.piracy]\nworth = 70\n')
-    table.plays(f"{ADA}\ndeed Ada piracy\nshow Ada => karma.earned=70\ndeed Ada robbery => refused")
+    table.plays(f"{ADA}\ndeed Ada piracy\nshow Ada => karma.earned=70\ndeed Ada robbery => refused 'no deed'")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
