@@ -49,7 +49,7 @@ def run_server(
             keyring.replace()
         bound, port = listener.getsockname()[:2]
         exposed = not ipaddress.ip_address(bound).is_loopback
-        own = [socket.gethostname(), f"{socket.gethostname()}.local"] * exposed
+        own = [socket.gethostname(), f"{socket.gethostname()}.local"] if exposed else []
         web = Web(
             shell.location,
             keyring,
