@@ -92,12 +92,17 @@ class Machine(RuleBasedStateMachine):
         report = shell.answer(shell.catalog.parse(split(line)))
         return json.dumps(report.data, default=list), list(self.shell.out.lines(report.blocks))
 
+    def written_lines(self):
+        return {*self.lines, *(line for passage in self.passages for line in passage.split("; "))}
+
     def attempt(self, line):
         before = self.history
         self.typed.append(line)
         try:
             self.answer(line)
-        except (Refusal, Malformed):
+        except (Refusal, Malformed) as refusal:
+            # Any rule may refuse a random line. One that a test wrote must not be refused for a typo.
+            assert isinstance(refusal, Refusal) or line not in self.written_lines(), f"{line}: {refusal}"
             after = self.history
             assert (after.seal, after.state) == (before.seal, before.state), (
                 f"a refusal changed something: {line}"
