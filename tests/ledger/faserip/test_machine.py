@@ -112,6 +112,6 @@ def test_the_guarantees_hold_under_any_mix_of_verbs():
         machine.begin(seed=1)
         for line in passage.split("; "):
             machine.attempt(line)
-            machine.the_books_balance_and_nothing_is_overdrawn()
+            machine.balances_are_the_sum_of_the_standing_transfers_and_none_is_overdrawn()
         machine.teardown()
     assert set(load_system("faserip").commands) - set(stored) == {"init"}
