@@ -66,5 +66,5 @@ def _move(stepper: Stepper, key: str, point: str) -> str:
         try:
             stepper.go_to(str(target))
         except Refusal as refusal:
-            return str(refusal)
+            return refusal.summary
     return ""

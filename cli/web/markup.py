@@ -12,7 +12,7 @@ from markupsafe import Markup, escape
 
 from cli.verbs.text import escape_controls
 from cli.web.addresses import Addresses
-from projections.document import Block, Cell, Facts, Heading, Line, Table, Verbatim, cell
+from projections.document import Block, Cell, Facts, Heading, Line, Table, Verbatim, cell, without_suggestions
 
 _ENTRY = re.compile(r"#(\d{1,12})")
 _SHARE = re.compile(r"(\d{1,9}) ?(?:/|of) ?(\d{1,9})(?: .*)?")
@@ -73,7 +73,7 @@ class Typesetter:
         return _joined(self.sections(blocks))
 
     def blocks(self, blocks: Iterable[Block]) -> Markup:
-        return _joined(map(self._block, blocks))
+        return _joined(map(self._block, without_suggestions(blocks)))
 
     def cell(self, value: str | Cell) -> Markup:
         text, tone, path = cell(value)
