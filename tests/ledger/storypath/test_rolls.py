@@ -245,3 +245,9 @@ def test_twist_needs_a_path_and_ends_with_the_scene(band):
         scene
         status => twists.#=0
     """)
+
+
+@pytest.mark.parametrize(("options", "needed"), [("--helping Teo", 1), ("--difficulty 0", 0)])
+def test_a_quote_gives_the_successes_needed_as_a_number(band, options, needed):
+    (quote,) = band(f"roll Ilsa {POOL} {options} --dry-run")["quotes"]
+    assert (quote["difficulty"], type(quote["difficulty"])) == (needed, int)
