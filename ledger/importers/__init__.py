@@ -13,28 +13,39 @@ file reads it, and several files are read in the order of their formats, so list
 
     FORMATS = (Format("Foundry actors", recognises=lambda source: ..., read=read),)
 
+A character sheet is an `IncomingSheet`, handed to `bring_sheet`, which adds the character or finds them, compares,
+updates if asked, and reports the sheet as understood.
+
 `Source` gives the file as `text`, as JSON `documents` or as a `table`, all within `limits`. `cells` reads
 numbers and names, `dates` reads dates, and `documents.dig` follows a path. `row.warn` and `intake.warn`
-report what was doubtful, `intake.explain` what was inferred. A `Refusal` outside a row refuses the whole
-file, even with `skip_bad`. `import_files` sees to staging, the dry run and the single `undo`.
+report what was doubtful, `intake.explain` what was inferred, and `intake.not_read` what went into nothing.
+A `Refusal` outside a row refuses the whole file, even with `skip_bad`. `import_files` sees to staging, the
+dry run and the single `undo`.
 """
 
 from ledger.importers.files.source import Options, Source
 from ledger.importers.importing import Format, import_files
 from ledger.importers.intake import Intake, Row
-from ledger.importers.report import BadRows, ImportReport
+from ledger.importers.report import BadRows, Difference, Field, Finding, ImportReport
+from ledger.importers.sheets import OPENING, IncomingSheet, bring_sheet
 
 # The name under which the first release documented it.
 Report = ImportReport
 
 __all__ = [
+    "OPENING",
     "BadRows",
+    "Difference",
+    "Field",
+    "Finding",
     "Format",
     "ImportReport",
+    "IncomingSheet",
     "Intake",
     "Options",
     "Report",
     "Row",
     "Source",
+    "bring_sheet",
     "import_files",
 ]

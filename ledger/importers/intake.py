@@ -92,6 +92,10 @@ class Intake:
     def warn(self, text: str, where: str = "") -> None:
         self.report.warnings.append(Finding(where, text))
 
+    def not_read(self, text: str, where: str = "") -> None:
+        """Report a line, cell or key that went into nothing. Those of one sheet go in its `unread`."""
+        self.report.unread.append(Finding(where, text))
+
     def reject(self, text: str, where: str) -> None:
         """Report a bad row."""
         self.report.bad.append(Finding(where, text))
@@ -120,13 +124,26 @@ class Row:
 
     def is_new(self, *content: object) -> bool:
         """Identify the row by plain values. False if a standing entry already came from it."""
+        known = self.came_before(*content)
+        if known:
+            self.intake.report.known += 1
+        return not known
+
+    def came_before(self, *content: object) -> bool:
+        """The opposite of `is_new`, without counting the row in the report."""
         mark = digest(*content)
         self.intake.occurrences[mark] += 1
         self._origin = f"{mark}.{self.intake.occurrences[mark]}"
         self._first = self.intake.batch.origins.find(self._origin)
-        if self._first is not None:
-            self.intake.report.known += 1
-        return self._first is None
+        return self._first is not None
+
+    def start_afresh(self) -> None:
+        """Treat the row as new, although an entry has its origin."""
+        self._first = None
+
+    def amend(self, command: Command, note: str) -> Receipt:
+        """Change what is here already. The row does not count as added."""
+        return self.intake.batch.execute(command, self._origin, note)
 
     def execute(self, command: Command, note: str = "") -> Receipt:
         if not self._origin:

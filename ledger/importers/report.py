@@ -1,11 +1,66 @@
 """What an import understood, added and could not read."""
 
-from dataclasses import asdict, dataclass, field
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, TypedDict
 
 from ledger.advice import advise, retry
 from ledger.errors import Refusal
 from ledger.names import counted
+
+# What became of a sheet. One that `differs` is left as it is.
+Outcome = Literal["added", "updated", "differs", "same"]
+
+
+class FindingJson(TypedDict):
+    where: str
+    text: str
+
+
+class FieldJson(TypedDict):
+    section: str
+    label: str
+    value: int | str
+
+
+class DifferenceJson(TypedDict):
+    section: str
+    label: str
+    here: int | str | None
+    file: int | str | None
+
+
+class SheetJson(TypedDict):
+    where: str
+    name: str
+    outcome: Outcome
+    fields: list[FieldJson]
+    differences: list[DifferenceJson]
+    unread: list[FindingJson]
+
+
+class FileJson(TypedDict):
+    file: str
+    format: str
+    added: int
+    known: int
+    updated: int
+    understood: list[str]
+    rows: list[FindingJson]
+    sheets: list[SheetJson]
+    unread: list[FindingJson]
+    warnings: list[FindingJson]
+    bad: list[FindingJson]
+
+
+class ImportJson(TypedDict):
+    entry: int | None
+    first_entry: int | None
+    added: int
+    known: int
+    updated: int
+    skipped: int
+    dry_run: bool
+    files: list[FileJson]
 
 
 class Finding(NamedTuple):
@@ -14,6 +69,52 @@ class Finding(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.where}: {self.text}" if self.where else self.text
+
+
+class Field(NamedTuple):
+    """One thing on a sheet, such as `Field("Powers", "Flight", 30)`. A bare name has the value ""."""
+
+    section: str
+    label: str
+    value: int | str = ""
+
+
+class Difference(NamedTuple):
+    """A field's value in the campaign and in the file. It is None on the side that lacks the field."""
+
+    section: str
+    label: str
+    here: int | str | None
+    file: int | str | None
+
+
+def _findings_json(findings: list[Finding]) -> list[FindingJson]:
+    return [{"where": it.where, "text": it.text} for it in findings]
+
+
+@dataclass
+class SheetReport:
+    """One character as understood, beside what was not read."""
+
+    where: str
+    name: str
+    outcome: Outcome
+    fields: list[Field]
+    differences: list[Difference]
+    unread: list[Finding]
+
+    def as_json(self) -> SheetJson:
+        return {
+            "where": self.where,
+            "name": self.name,
+            "outcome": self.outcome,
+            "fields": [{"section": it.section, "label": it.label, "value": it.value} for it in self.fields],
+            "differences": [
+                {"section": it.section, "label": it.label, "here": it.here, "file": it.file}
+                for it in self.differences
+            ],
+            "unread": _findings_json(self.unread),
+        }
 
 
 @dataclass
@@ -29,10 +130,25 @@ class FileReport:
     rows: list[Finding] = field(default_factory=list)
     warnings: list[Finding] = field(default_factory=list)
     bad: list[Finding] = field(default_factory=list)
+    updated: int = 0
+    sheets: list[SheetReport] = field(default_factory=list)
+    # What was not read, and belongs to no one sheet.
+    unread: list[Finding] = field(default_factory=list)
 
-    def as_json(self) -> dict[str, Any]:
-        found = {name: [it._asdict() for it in getattr(self, name)] for name in ("rows", "warnings", "bad")}
-        return asdict(self) | found
+    def as_json(self) -> FileJson:
+        return {
+            "file": self.file,
+            "format": self.format,
+            "added": self.added,
+            "known": self.known,
+            "updated": self.updated,
+            "understood": list(self.understood),
+            "rows": _findings_json(self.rows),
+            "sheets": [sheet.as_json() for sheet in self.sheets],
+            "unread": _findings_json(self.unread),
+            "warnings": _findings_json(self.warnings),
+            "bad": _findings_json(self.bad),
+        }
 
 
 @dataclass
@@ -41,13 +157,14 @@ class ImportReport:
     entries: range = range(0)
     dry_run: bool = False
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> ImportJson:
         stored = range(0) if self.dry_run else self.entries
         return {
             "entry": stored[-1] if stored else None,
             "first_entry": stored[0] if stored else None,
             "added": sum(file.added for file in self.files),
             "known": sum(file.known for file in self.files),
+            "updated": sum(file.updated for file in self.files),
             "skipped": sum(len(file.bad) for file in self.files),
             "dry_run": self.dry_run,
             "files": [file.as_json() for file in self.files],

@@ -3,22 +3,31 @@
 from collections.abc import Iterator
 
 from ledger import importers
-from ledger.advice import suggest
-from ledger.importers.report import FileReport
+from ledger.advice import retry, suggest
+from ledger.importers.report import Field, FileReport, Finding, ImportJson, SheetReport
 from ledger.names import counted
-from projections.document import Block, Heading, Lazy, Line, Report
+from projections.document import Block, Facts, Heading, Lazy, Line, Report, Table
 
 # A dry run is for checking, so it shows every row that the report kept.
 ROWS_SHOWN = 10
+OUTCOMES = {
+    "added": "new",
+    "updated": "updated",
+    "differs": "already here, and differs",
+    "same": "already here",
+}
 
 
-def imported(report: importers.ImportReport, failure: str = "") -> Report:
+def imported(report: importers.ImportReport, failure: str = "") -> Report[ImportJson]:
     return Report(report.as_json(), Lazy(_page, report, bool(failure)), failure)
 
 
 def _page(report: importers.ImportReport, failed: bool) -> Iterator[Block]:
     for file in report.files:
         yield from _file(file, report.dry_run, failed)
+    if any(sheet.outcome == "differs" for file in report.files for sheet in file.sheets):
+        update = retry(update=True).labelled("Update the sheets")
+        yield Line("To apply what differs as a sheet edit", suggestions=(update,))
     if report.dry_run:
         yield Line("A dry run: nothing was stored.", "dim")
     elif not report.entries:
@@ -32,17 +41,57 @@ def _page(report: importers.ImportReport, failed: bool) -> Iterator[Block]:
 
 def _file(file: FileReport, dry_run: bool, failed: bool) -> Iterator[Block]:
     yield Heading(f"{file.file}: {file.format}")
-    shown = file.rows if dry_run else file.rows[:ROWS_SHOWN]
+    yield from _sheets(file.sheets, dry_run)
+    added = [sheet.where for sheet in file.sheets if sheet.outcome == "added"]
+    in_sheets = set(added)
+    rows = [row for row in file.rows if row.where not in in_sheets]
+    shown = rows if dry_run else rows[:ROWS_SHOWN]
     yield from (Line(str(row), indented=True) for row in shown)
-    if file.added > len(shown):
+    if file.added - len(added) > len(shown):
         yield Line("and so on", "dim", indented=True)
     yield from (Line(text, indented=True) for text in file.understood)
+    yield from _unread(file.unread)
     yield from (Line(f"Warning: {warning}", "warn") for warning in file.warnings)
     if not failed:
         yield from (Line(f"Skipped {bad}", "bad") for bad in file.bad)
     counts = [f"{counted(file.added, 'row')} {'to add' if dry_run else 'added'}"]
+    if file.updated:
+        counts.append(f"{file.updated:,} {'to update' if dry_run else 'updated'}")
     if file.known:
         counts.append(f"{file.known:,} already here")
     if file.bad:
         counts.append(f"{len(file.bad):,} {'bad' if failed else 'skipped'}")
     yield Line(", ".join(counts) + ".")
+
+
+def _sheets(sheets: list[SheetReport], dry_run: bool) -> Iterator[Block]:
+    """After the first few, only what differs or was not read is shown, unless it is a dry run."""
+    for place, sheet in enumerate(sheets):
+        whole = dry_run or (place < ROWS_SHOWN and sheet.outcome == "added")
+        if whole or sheet.differences or sheet.unread:
+            yield Line(f"{sheet.name} ({sheet.where}): {OUTCOMES[sheet.outcome]}", "strong")
+        if whole:
+            yield _understood(sheet.fields)
+        if sheet.differences:
+            rows = [[it.section, it.label, _side(it.here), _side(it.file)] for it in sheet.differences]
+            yield Table(["Differs", "What", "In the ledger", "In the file"], rows)
+        yield from _unread(sheet.unread)
+    if not dry_run and (more := sum(sheet.outcome == "added" for sheet in sheets[ROWS_SHOWN:])):
+        yield Line(f"{counted(more, 'more sheet')} came in. A dry run shows each in full.", "dim")
+
+
+def _understood(fields: list[Field]) -> Facts:
+    sections: dict[str, list[str]] = {}
+    for it in fields:
+        joint = ": " if isinstance(it.value, str) and it.value else " "
+        sections.setdefault(it.section, []).append(f"{it.label}{joint}{it.value}".strip())
+    return Facts([(section, ", ".join(items)) for section, items in sections.items()])
+
+
+def _side(value: int | str | None) -> str:
+    return "missing" if value is None else str(value) or "listed"
+
+
+def _unread(findings: list[Finding]) -> Iterator[Block]:
+    for it in findings:
+        yield Line(f"Not read, {it}" if it.where else f"Not read: {it}", "warn", indented=True)

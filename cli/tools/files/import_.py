@@ -22,6 +22,7 @@ from projections.document import Report
     opt("Whose log it is, or the name for a lone sheet.", "NAME", name="character", refers="character"),
     opt("The characters are the Judge's.", name="npc"),
     opt("The Karma held before a log's first row.", "N", name="opening"),
+    opt("Edit the sheets of characters who are already here to match.", name="update"),
     opt("Bring in the good rows, and list the bad.", name="skip_bad"),
     replace(DRY_RUN, help="Show what was understood. Store nothing."),
     *READING,

@@ -32,6 +32,8 @@ class Options:
     sheet: str = ""
     date_format: str = ""
     columns: Mapping[str, str] = field(default_factory=dict)
+    # Whether a sheet that differs from the one in the campaign is applied as an edit.
+    update: bool = False
 
 
 class Source:
