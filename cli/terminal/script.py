@@ -6,13 +6,18 @@ from tempfile import SpooledTemporaryFile
 
 from cli.terminal.printer import Printer
 from cli.terminal.shell import Shell
+from cli.verbs.catalog import Call
 from cli.verbs.lines import split
 from cli.verbs.verb import Tool, Values
 from ledger import progress
 from ledger.campaign import Campaign
 from ledger.errors import LedgerError, Refusal
+from projections.document import Report
 
 SPOOL = 2_000_000
+JOURNAL = "# karmaledger journal, up to seal"
+# Its journals are known only by their first line. Later ones state their release in `init`.
+FIRST_RELEASE = "1.0.0"
 
 
 class ScriptShell(Shell):
@@ -24,6 +29,12 @@ class ScriptShell(Shell):
         self.staging = staging
         self.json = parent.json
         self.begun = False
+        self.is_journal = False
+
+    def answer(self, call: Call) -> Report | None:
+        if self.is_journal and call.verb.name == "init":
+            call = call._replace(values={"release": FIRST_RELEASE, **call.values})
+        return super().answer(call)
 
     def open(self) -> Campaign:
         return self.staging.enter_context(self.parent.campaign.staged())
@@ -52,6 +63,8 @@ def run_script(
         with ExitStack() as staging:
             script = ScriptShell(shell, Printer(spool, like=shell.out), staging)
             for number, line in lines:
+                if number == 1:
+                    script.is_journal = line.startswith(JOURNAL)
                 try:
                     if words := split(line):
                         script.run(words)

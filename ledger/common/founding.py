@@ -5,6 +5,7 @@ from typing import Annotated, Any, Self
 from pydantic import Field
 
 from ledger.command import Command, Past
+from ledger.errors import Damaged, Refusal
 from ledger.event import Event, Hidden
 from ledger.grammar import Label, Text, arg, opt
 from ledger.model.decision import Decision
@@ -13,7 +14,9 @@ from ledger.model.presets import load_rules
 from ledger.model.settings import Rules, spelled
 from ledger.model.state import State
 from ledger.names import Names
+from ledger.release import RELEASE
 
+Release = Annotated[str, Field(pattern=r"^[0-9]{1,4}\.[0-9]{1,4}\.[0-9]{1,4}$")]
 Seed = Annotated[int, Field(ge=-(2**63), le=2**63)]
 
 
@@ -51,6 +54,28 @@ class HouseRuleMade(Event):
         return f"House rule: {self.key}={spelled(self.value)}"
 
 
+def beginning(history: Past) -> CampaignBegan:
+    """The first event, which holds the table of rules as it was stored."""
+    began = next((it for it in history.entry(1).events if isinstance(it, CampaignBegan)), None)
+    if began is None:
+        raise Damaged(1, "does not begin a campaign")
+    return began
+
+
+def newer_rules(history: Past) -> Rules:
+    """Today's value of each setting that is newer than the campaign, where it would change play."""
+    began = beginning(history)
+    lacking = history.system.settings.lacking(began.rules)
+    if not lacking:
+        return {}
+    for entry in history.entries(tag=f"kind:{HouseRuleMade.kind}"):
+        for event in entry.events:
+            if isinstance(event, HouseRuleMade):
+                lacking.pop(event.key, None)
+    today = load_rules(history.system, began.preset)[1]
+    return {key: value for key, value in today.items() if lacking.get(key, value) != value}
+
+
 class Init(Command):
     """Create a campaign, at -f or in a file named after it.
 
@@ -72,8 +97,15 @@ class Init(Command):
     parent: Annotated[Label, opt("", "SEAL")] = ""
     # How the stored table differs from the preset, so that deciding it again needs no file.
     without: Annotated[tuple[Label, ...], opt("", "KEY", many=True)] = ()
+    # A journal states the release that wrote it. Its settings are then the whole table.
+    release: Annotated[Release | None, opt("", "VERSION")] = None
 
     def resolved(self, history: Past, today: str) -> Self:
+        if self.release and _version(self.release) > _version(RELEASE):
+            raise Refusal(
+                f"This journal is from karmaledger {self.release}, and this is {RELEASE}.",
+                "Upgrade karmaledger to play it.",
+            )
         system = history.system
         preset, rules = load_rules(system, self.rules or system.preset)
         rules = self._changed(history.system, rules)
@@ -82,12 +114,15 @@ class Init(Command):
             f"{key}={spelled(value)}" for key, value in rules.items() if plain.get(key) != value
         )
         dropped = tuple(key for key in plain if key not in rules)
-        return self.model_copy(update={"rules": preset, "settings": differing, "without": dropped})
+        return self.model_copy(
+            update={"rules": preset, "settings": differing, "without": dropped, "release": None}
+        )
 
     def decide(self, decision: Decision[State]) -> None:
         preset, rules = load_rules(decision.system, self.rules or decision.system.preset)
         rules = self._changed(decision.system, rules)
-        decision.system.check_rules(decision.state, rules)
+        completed = decision.system.settings.completed(rules)
+        decision.system.check_rules(decision.state, completed)
         decision.emit(
             CampaignBegan(
                 name=self.name,
@@ -98,13 +133,20 @@ class Init(Command):
                 parent=self.parent,
             )
         )
+        decision.state.rules = completed  # As every fold completes it.
         decision.system.begin(decision)
 
     def _changed(self, system: GameModel[Any], rules: Rules) -> Rules:
+        changes = system.settings.changes(self.settings, rules)
+        dropped = rules.keys() - changes.keys() if self.release else self.without
         kept = {
-            key: it for key, it in rules.items() if key not in self.without or key in system.settings.known
+            key: it for key, it in rules.items() if key not in dropped or system.settings.is_required(key)
         }
-        return kept | system.settings.changes(self.settings, rules)
+        return kept | changes
+
+
+def _version(release: str) -> tuple[int, ...]:
+    return tuple(map(int, release.split(".")))
 
 
 class SetRules(Command):

@@ -7,30 +7,27 @@ from typing import Any
 from ledger import progress
 from ledger.campaign import Campaign
 from ledger.command import Command, params
-from ledger.common.founding import CampaignBegan, Init, SetRules
+from ledger.common.founding import Init, SetRules, beginning
 from ledger.common.skips import CommandSkipped
 from ledger.entry import Entry
-from ledger.errors import Damaged, Malformed, Refusal
+from ledger.errors import Malformed, Refusal
 from ledger.log.history import History
 from ledger.model.dice import SEEDED, Dice, Die, Wanted, seeded_face
-from ledger.model.presets import load_rules
+from ledger.model.presets import keys_in_file, load_rules
 from ledger.model.settings import spelled
 from ledger.release import RELEASE
 from ledger.store.staging import StagedStore
 
 
 def opening(history: History) -> Init:
-    """The campaign's `init` with every setting spelled out, so that it does not depend on today's preset."""
-    began = next((it for it in history.entry(1).events if isinstance(it, CampaignBegan)), None)
-    if began is None:
-        raise Damaged(1, "does not begin a campaign")
-    rules = history.system.settings.completed(began.rules)
+    """The campaign's `init` with its whole table spelled out, so that it does not depend on today's preset."""
+    began = beginning(history)
     return Init(
         name=began.name,
         system=began.system,
         rules=began.preset,
-        settings=tuple(f"{key}={spelled(value)}" for key, value in rules.items()),
-        without=tuple(key for key in load_rules(history.system, began.preset)[1] if key not in rules),
+        settings=tuple(f"{key}={spelled(value)}" for key, value in began.rules.items()),
+        release=RELEASE,
         seed=began.seed,
     ).model_copy(update={"parent": began.parent})
 
@@ -54,14 +51,22 @@ class ReusedDice(Dice):
 
 
 class WhatIf:
-    """`rules` replaces the opening table. `settings` hold throughout, even against a later house rule."""
+    """`rules` replaces the opening table. `settings` hold throughout, even against a later house rule.
+
+    Settings that are newer than the campaign stay out, unless `settings` or a file of rules names them.
+    """
 
     def __init__(self, parent: History, rules: str | None, settings: Sequence[str]) -> None:
         self.parent = parent
         self.pinned = set(map(_key, settings))
         init = opening(parent)
         if rules is not None:
-            init = init.model_copy(update={"rules": rules, "settings": (), "without": ()})
+            system = parent.system
+            load_rules(system, rules)  # It refuses an unknown preset, before that is taken for a file.
+            newer = system.settings.lacking(beginning(parent).rules).keys() - keys_in_file(system, rules)
+            init = init.model_copy(
+                update={"rules": rules, "settings": (), "without": tuple(newer), "release": None}
+            )
         self.init = init.model_copy(update={"settings": (*init.settings, *settings)})
         # Asking the same question of the same campaign gives the same answer.
         self.seed = int(parent.entry(1).hash[:15], 16) if init.seed is None else init.seed

@@ -58,6 +58,7 @@ class WorkingState:
         self.state = pickle.loads(self._saved)
         for event in self._since:
             event.apply(self.state)
+        self.state.rules = self.system.settings.completed(self.state.rules)
 
     def follow(self, entry: Entry) -> None:
         """Apply a stored entry and keep it."""

@@ -11,6 +11,7 @@ from ledger.model.settings import Rules
 from ledger.names import listed, nearest
 
 LARGEST_FILE = 1_000_000
+MOST_DOTS = 100
 
 
 def presets_beside(module_file: str, *names: str) -> Mapping[str, Path]:
@@ -31,6 +32,12 @@ def load_rules(system: GameModel[Any], source: str) -> tuple[str, Rules]:
             field="rules",
         )
     table = _read(known.get(source) or Path(source))
+    if not table:
+        raise Refusal(
+            f"{source} holds no rules.",
+            f'Write the settings that differ, or preset = "{system.preset}" for none.',
+            field="rules",
+        )
     base, rules = source, {}
     if source != system.preset:
         base = str(table.pop("preset", system.preset))
@@ -50,6 +57,11 @@ def load_rules(system: GameModel[Any], source: str) -> tuple[str, Rules]:
     return (source if source in known else base), rules
 
 
+def keys_in_file(system: GameModel[Any], source: str) -> set[str]:
+    """The keys that a table's own file states. A preset's name states none."""
+    return set() if source in system.presets else {key for key, _ in _flattened(_read(Path(source)))}
+
+
 def _without(system: GameModel[Any], rules: Rules, name: str, source: str) -> Rules:
     under = {key for key in rules if f"{key}.".startswith(f"{name}.")}
     if not under:
@@ -65,8 +77,16 @@ def _read(path: Path) -> dict[str, Any]:
 
     from ledger.text import read_text
 
+    text = read_text(path, LARGEST_FILE)
+    # tomllib's time and memory grow with the square of a key's parts, and a key lies on one line.
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.count(".") > MOST_DOTS and not line.lstrip().startswith("#"):
+            raise Refusal(
+                f"{path}, line {number}: it has more than {MOST_DOTS} dots.",
+                "A key has at most three parts, as in crimes.robbery.worth.",
+            )
     try:
-        return tomllib.loads(read_text(path, LARGEST_FILE))
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise Refusal(f"{path} is not valid TOML: {error}.", "Mend it and try again.") from None
 

@@ -40,6 +40,9 @@ class Settings:
 
     def __init__(self, settings: Mapping[str, Setting]) -> None:
         self.known = {**COMMON, **settings}
+        self._before = {
+            key: it.before for key, it in self.known.items() if it.before is not None and "*" not in key
+        }
 
     def find(self, key: str) -> Setting | None:
         if key in self.known and "*" not in key:
@@ -49,12 +52,18 @@ class Settings:
         family, name, *rest = key.split(".")
         return self.known.get(".".join([family, "*", *rest])) if _SLUG.fullmatch(name) else None
 
+    def lacking(self, rules: Rules) -> Rules:
+        """The `before` value of each setting that is newer than the table."""
+        return {key: value for key, value in self._before.items() if key not in rules}
+
     def completed(self, rules: Rules) -> Rules:
-        """The table with the `before` value of each setting that is newer than it."""
-        missing = {
-            key: it.before for key, it in self.known.items() if it.before is not None and key not in rules
-        }
-        return rules | missing
+        """The table with what it lacks. It is the same object if it lacks nothing."""
+        missing = self.lacking(rules)
+        return rules | missing if missing else rules
+
+    def is_required(self, key: str) -> bool:
+        """Whether every stored table has it: neither a row of a table such as `crimes`, nor a later setting."""
+        return key in self.known and key not in self._before
 
     def checked(self, key: str, value: object, current: Iterable[str]) -> Any:
         """A typed or loaded value in its stored form."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from cli.terminal.script import JOURNAL
 from cli.verbs.catalog import Catalog
 from cli.verbs.lines import joined, quoted
 from ledger.command import Command, params
@@ -27,7 +28,7 @@ _LIKE_AN_OPTION = re.compile(r"-\D")
 def journal(history: History) -> Iterator[str]:
     """Struck entries are there with what struck them, so every entry keeps its number."""
     speller = Speller(history)
-    yield f"# karmaledger journal, up to seal {history.seal}\n"
+    yield f"{JOURNAL} {history.seal}\n"
     yield "# It holds every secret. To play it again: karmaledger -f NEW.karma run THIS-FILE\n\n"
     for entry in history.log.read(0, history.number, ""):
         gap = "\n" * (entry.verb == "session start")

@@ -81,3 +81,21 @@ def test_a_wrong_file_is_refused_with_the_nearest_right_word(table, init, text, 
 def test_a_wrong_preset_or_path_is_refused(table):
     assert 'Did you mean "classic"' in table.call("init Test --rules clasic").err
     assert "Cannot read nowhere.toml" in table.call("init Test --rules nowhere.toml").err
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "holds no rules"),
+        ("# later\n", "holds no rules"),
+        ("a." * 100_000 + "a = 1", "more than 100 dots"),
+        ("[" + "a." * 5_000 + "a]", "more than 100 dots"),
+        ("a = " + ("{" + "a." * 90 + "a = [\n") * 100 + "1" + "]}" * 100, "There is no setting"),
+    ],
+    ids=["empty", "comments", "dotted key", "dotted table", "nested"],
+)
+def test_an_empty_or_deeply_dotted_file_is_refused(table, tmp_path, text, cause):
+    (tmp_path / "ours.toml").write_text(text)
+    result = table.call(f"init Test --rules {tmp_path / 'ours.toml'}")
+    assert result.status == 1
+    assert cause in result.err
