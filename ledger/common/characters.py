@@ -152,7 +152,8 @@ class CharacterEdit(Command):
     player: Annotated[Label, opt("Who plays the character.", "NAME")] = ""
 
     def decide(self, decision: Decision[Any]) -> None:
-        begin_edit(decision, self.name)
+        if not self.only_describes(decision.state):
+            begin_edit(decision, self.name)
         listing = decision.state.roster[self.name]
         npc = (listing.npc or self.npc) and not self.pc
         player = self.player or listing.player
@@ -161,12 +162,16 @@ class CharacterEdit(Command):
                 CharacterRecast(who=self.name, npc=npc, player=player, minion=listing.minion and npc)
             )
         self.edit(decision)
-        if len(decision.events) == 1:
+        if all(isinstance(event, SheetEdited) for event in decision.events):
             raise Refusal(
                 f"That would change nothing on {listing.name}'s sheet.",
                 "Give the values that differ.",
                 about=[decision.state.named(self.name)],
             )
+
+    def only_describes(self, state: Any) -> bool:
+        """Whether it changes only what the rules leave free, and so needs no reason and is no finding."""
+        return False
 
     def edit(self, decision: Decision[Any]) -> None:
         """Emits the changes to the game's own part of the sheet."""

@@ -51,6 +51,12 @@ def named_rank(text: str) -> int | None:
     return _BY_SPELLING.get(re.sub(r"[\s_.-]", "", text.lower()))
 
 
+def is_rank(text: str) -> bool:
+    """Whether the whole text is written as a rank: `Rm`, `32` or `Rm(32)`."""
+    both = _WITH_NUMBER.fullmatch(text) if len(text) < 50 else None
+    return text.isdecimal() or named_rank(both[1] if both else text) is not None
+
+
 class Rank(NamedTuple):
     """A column of the Universal Table. It runs from the number `least`, and its bare name means `standard`."""
 

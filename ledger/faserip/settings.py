@@ -25,6 +25,12 @@ SETTINGS = Settings(
         "karma.rally": Setting("Price of another Kill check"),
         "karma.pool_covers_losses": Setting("A member's pools pay what the member cannot", bool),
         "karma.roles": Setting("The parts that one can play in a crime", list, ROLES),
+        "rolls.working": Setting(
+            "A roll lists what shifted its column, and a victory how its worth was reached",
+            bool,
+            before=False,
+        ),
+        "sheets.lists": Setting("Commas part several powers, talents or contacts", bool, before=False),
         "victory.shifts": Setting("A foe's other high traits raise the award", bool),
         "victory.least": Setting("A foe whose highest number is below this is worth nothing"),
         "health.when_down": Setting(

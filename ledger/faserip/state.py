@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from ledger.faserip.ranks import Ladder, ladder_for
 from ledger.model.state import State
+from ledger.names import same
 
 ABILITIES = ("Fighting", "Agility", "Strength", "Endurance", "Reason", "Intuition", "Psyche")
 PHYSICAL, MENTAL = ABILITIES[:4], ABILITIES[4:]
@@ -11,6 +12,11 @@ RESOURCES, POPULARITY = "Resources", "Popularity"
 POOL = "pool"
 # A track's conditions.
 WELL, UNCONSCIOUS, DYING, DEAD, INSANE = "well", "unconscious", "dying", "dead", "insane"
+# The trait of an effect on every roll.
+EVERY_ROLL = ""
+
+# A number, or the name of the trait or gear whose number it follows.
+Rating = int | str
 
 
 @dataclass(slots=True)
@@ -50,10 +56,32 @@ class Stunt:
 class Talent:
     tier: int = 1
     double: bool = False
+    # The form of attack or the trait whose rolls it always shifts.
+    helps: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Attack:
+    """An attack on a sheet. Without a `damage` or a `trait` of its own, the rules of its form give them."""
+
+    form: str
+    damage: Rating | None = None
+    trait: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Shift:
+    """Columns gained or lost on a roll, and why. One that `sets` the rank only says how far that moved it."""
+
+    cs: int
+    why: str
+    sets: bool = False
 
 
 @dataclass(slots=True)
 class Effect:
+    trait: str
+    label: str = ""
     columns: int = 0
     number: int | None = None
     ends_at: int | None = None
@@ -82,6 +110,7 @@ class OpenRoll:
     attack: str
     pool: str
     stakes: RollStakes
+    shifts: tuple[Shift, ...] = ()
 
 
 @dataclass(slots=True)
@@ -99,10 +128,18 @@ class Hero:
     body: Track = field(default_factory=Track)
     mind: Track = field(default_factory=Track)
     stunts: dict[str, Stunt] = field(default_factory=dict)
+    # By label, or by trait for an effect without one.
     effects: dict[str, Effect] = field(default_factory=dict)
     # The game week in which each weekly deed was last rewarded.
     weekly: dict[str, int] = field(default_factory=dict)
     open_roll: OpenRoll | None = None
+    real_name: str = ""
+    about: str = ""
+    # Each item's number, if it has a rank.
+    gear: dict[str, int | None] = field(default_factory=dict)
+    attacks: dict[str, Attack] = field(default_factory=dict)
+    armor: Rating = 0
+    force_field: Rating = 0
 
     def track(self, mental: bool) -> Track:
         return self.mind if mental else self.body
@@ -112,12 +149,27 @@ class Hero:
         return sum(self.traits[ability] for ability in (MENTAL if mental else PHYSICAL))
 
     def current(self, trait: str) -> int:
-        """The trait's number, less any ranks that are lost for now."""
+        """The number of a trait or of gear, less any ranks that are lost for now."""
         if trait == "Endurance" and self.body.lowered is not None:
             return self.body.lowered
         if trait == "Psyche" and self.mind.lowered is not None:
             return self.mind.lowered
-        return self.traits[trait]
+        return self.traits[trait] if trait in self.traits else self.gear[trait] or 0
+
+    def rated(self, rating: Rating) -> int:
+        """The number that armor or an attack's damage stands at now."""
+        return rating if isinstance(rating, int) else max(0, self.current(rating))
+
+    def damage_of(self, attack: str) -> int | None:
+        """An attack's own damage, or else that of the power or gear of its name, if there is either."""
+        own = self.attacks[attack].damage
+        rating = same(attack, self.ranked) if own is None else own
+        return None if rating is None else self.rated(rating)
+
+    @property
+    def ranked(self) -> list[str]:
+        """The traits, and the gear that has a rank."""
+        return [*self.traits, *(name for name, number in self.gear.items() if number is not None)]
 
     @property
     def luck(self) -> int:

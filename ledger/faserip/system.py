@@ -8,7 +8,7 @@ from ledger.common.clock import Passing
 from ledger.common.story import Check
 from ledger.errors import Refusal
 from ledger.faserip import traits
-from ledger.faserip.characters import editing, sheet
+from ledger.faserip.characters import adding, editing, equipment, sheet
 from ledger.faserip.characters.sheet_json import HeroJson, PoolJson, hero_json, pool_json
 from ledger.faserip.health import damage, dying, recovery, wounds
 from ledger.faserip.karma import advancement, adventures, awards, backfill, deeds, pools
@@ -101,6 +101,8 @@ class FaseripSystem(System[Faserip]):
                 "trait": traits.rollable(hero),
                 "power": hero.powers,
                 "stunt": hero.stunts,
+                "talent": hero.talents,
+                "effect": [name or "all" for name in hero.effects],
             }
             if refers in own:
                 return own[refers]
@@ -133,7 +135,9 @@ def _check_no_open_roll(state: Faserip, waiting: list[str], involved: Iterable[s
 
 SYSTEM = FaseripSystem(
     adventures,
+    adding,
     editing,
+    equipment,
     sheet,
     traits,
     effects,

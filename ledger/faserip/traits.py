@@ -1,13 +1,14 @@
-"""Finding a trait, the column that it rolls on, and lasting changes to it (H1, J3, S4)."""
+"""Finding a trait, and lasting changes to it (H1, J3, E7)."""
 
+from collections.abc import Collection
 from typing import Annotated
 
 from ledger.advice import advise, suggest
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.event import Personal
-from ledger.faserip.ranks import HIGHEST, Rank
-from ledger.faserip.state import ABILITIES, MENTAL, PHYSICAL, POPULARITY, Faserip, Hero, stamina
+from ledger.faserip.ranks import HIGHEST, Ladder, is_rank
+from ledger.faserip.state import ABILITIES, MENTAL, PHYSICAL, POPULARITY, Faserip, Hero, Rating, stamina
 from ledger.grammar import NameArg, ReasonArg, Signed, arg
 from ledger.model.decision import Decision
 from ledger.names import Names, key, pick, same
@@ -18,12 +19,22 @@ TraitArg = Annotated[str, arg("TRAIT", refers="trait")]
 
 
 def rollable(hero: Hero) -> list[str]:
-    """The character's traits and mastered stunts."""
-    return [*hero.traits, *(name for name, stunt in hero.stunts.items() if stunt.mastered)]
+    """The character's traits, ranked gear and mastered stunts."""
+    return [*hero.ranked, *(name for name, stunt in hero.stunts.items() if stunt.mastered)]
+
+
+def pick_trait(text: str, traits: Collection[str], what: str, field: str = "") -> str:
+    """An ability by its letter, or one of `traits` by its name."""
+    return LETTERS.get(key(text)) or pick(text, traits, what, field)
+
+
+def read_rating(ladder: Ladder, text: str, traits: Collection[str], field: str) -> Rating:
+    """A rank's number, or else the name of one of `traits`. An exact rank wins: `In` is Incredible (E7)."""
+    return ladder.number(text) if is_rank(text) else pick_trait(text, traits, "rank or trait", field)
 
 
 def find_trait(state: Faserip, who: str, text: str, stunts: bool = True) -> str:
-    """The trait that was typed, by its letter or the start of its name. With `stunts`, mastered ones count."""
+    """The trait that was typed, by its letter or the start of its name. With `stunts`, all that rolls counts."""
     hero = state.heroes[who]
     if ability := LETTERS.get(key(text)):
         return ability
@@ -41,34 +52,24 @@ def find_trait(state: Faserip, who: str, text: str, stunts: bool = True) -> str:
             field="trait",
             about=[state.named(who)],
         )
+    if not stunts and (gear := same(text, hero.gear)) and not same(text, hero.traits):
+        edit = suggest("character edit", name=state.named(who), gear=(f"{gear}={hero.current(gear)}",))
+        raise Refusal(
+            f'"{gear}" is gear, which is never advanced or adjusted.',
+            advise("Write its new rank on the sheet", edit.labelled("Edit the gear")),
+            field="trait",
+            about=[state.named(who)],
+        )
     return pick(text, rollable(hero) if stunts else hero.traits, f"trait of {state.name_of(who)}'s")
 
 
 def check_new_trait(state: Faserip, who: str, name: str) -> None:
-    """Refuses a name that a trait or stunt has, or that is the letter of an ability."""
+    """Refuses a name that a trait, stunt, ranked gear or effect has, or that is the letter of an ability."""
     hero = state.heroes[who]
-    if taken := LETTERS.get(key(name)) or same(name, [*hero.traits, *hero.stunts]):
+    if taken := LETTERS.get(key(name)) or same(name, [*hero.ranked, *hero.stunts, *hero.effects]):
         raise Refusal(
             f'{state.name_of(who)} already has "{taken}". Choose another name.', about=[state.named(who)]
         )
-
-
-def column_of(state: Faserip, who: str, trait: str, columns: int = 0) -> Rank:
-    """With effects and a stunt's own shift. All shifts are summed before the ladder's ends stop them."""
-    hero = state.heroes[who]
-    number, shift = _number_and_shift(hero, trait)
-    return state.ladder.shifted(state.ladder.of(abs(number)), shift + columns)
-
-
-def _number_and_shift(hero: Hero, trait: str) -> tuple[int, int]:
-    if stunt := hero.stunts.get(trait):
-        number, shift = _number_and_shift(hero, stunt.power) if stunt.number is None else (stunt.number, 0)
-        shift += stunt.columns
-    else:
-        number, shift = hero.current(trait), 0
-    if effect := hero.effects.get(trait):
-        return (number, shift + effect.columns) if effect.number is None else (effect.number, 0)
-    return number, shift
 
 
 class TraitMoved(Personal):

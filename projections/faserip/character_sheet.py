@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from ledger.common.clock import span
 from ledger.faserip.characters.sheet_json import HeroJson, StuntJson, hero_json, pool_json
 from ledger.faserip.health.dying import turns_left
+from ledger.faserip.rolls.shifts import column_for
 from ledger.faserip.state import ABILITIES, POPULARITY, RESOURCES, Faserip
-from ledger.faserip.traits import column_of
 from ledger.names import counted
 from projections.document import Block, Cell, Facts, Heading, Table, advice_line, figure
 from projections.faserip.reminders import open_roll
@@ -119,7 +119,7 @@ def _traits(state: Faserip, who: str) -> list[list[str | Cell]]:
     paths |= {RESOURCES: "resources.number", POPULARITY: "popularity"}
     rows: list[list[str | Cell]] = []
     for name, path in paths.items():
-        number, column = hero.current(name), column_of(state, who, name, state.penalty(who))
+        number, column = hero.current(name), column_for(state, who, name).rank
         rank = state.ladder.of(abs(number))
         notes = []
         if number != hero.traits[name]:

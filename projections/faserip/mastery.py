@@ -7,9 +7,9 @@ from typing import TypedDict
 from ledger.advice import TO_FILL, suggest
 from ledger.faserip.characters.sheet_json import StuntJson, stunt_json
 from ledger.faserip.rolls.feats import RollResult, RollSettled
+from ledger.faserip.rolls.shifts import column_for
 from ledger.faserip.rolls.stunts import StuntAttempted
 from ledger.faserip.state import Faserip
-from ledger.faserip.traits import column_of
 from ledger.model.state import CHARACTER
 from ledger.names import counted
 from projections.document import Block, Cell, Facts, Heading, Lazy, Line, Report, Table
@@ -90,7 +90,7 @@ def _stunt(view: View[Faserip], who: str, name: str, attempts: list[AttemptJson]
     state = view.state
     sheet = stunt_json(state, who, name)
     left = 0 if sheet["mastered"] else max(1, state.number("stunts.mastery") - sheet["successes"])
-    column = column_of(state, who, name, state.penalty(who))
+    column = column_for(state, who, name).rank
     history = [attempt for attempt in attempts if attempt["stunt"] == name]
     return {
         "name": view.name(who),

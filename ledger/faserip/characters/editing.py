@@ -1,245 +1,90 @@
-"""Adding a character and editing a sheet (K1, K2, J1, J4)."""
+"""Editing a sheet (J1, E1, E2)."""
 
-import re
-from typing import Annotated, Literal
+from typing import Annotated
 
-from pydantic import Field
-
-from ledger.advice import FieldName, advise, retry, suggest
-from ledger.command import Command
-from ledger.common.characters import CharacterEdit, CharacterRecast, NewCharacter
+from ledger.advice import Suggestion, advise, retry
+from ledger.common.characters import CharacterEdit, CharacterRecast
 from ledger.errors import Refusal
+from ledger.faserip.characters.details import parse_attack, parse_gear, parse_power, parse_stats, parse_talent
+from ledger.faserip.characters.equipment import AttackListed, Described, GearGained, ProtectionSet
+from ledger.faserip.characters.options import STATS, Features, SheetOptions, Stats, distinct
 from ledger.faserip.characters.sheet import (
     ContactMade,
     EthosChanged,
     FeatureDropped,
-    HealthStated,
-    LostRanksStated,
     PowerGained,
     QuirkGained,
-    SheetWritten,
     StartingKarmaSet,
     TalentLearned,
 )
-from ledger.faserip.health.dying import wake
-from ledger.faserip.health.wounds import KnockedOut
-from ledger.faserip.ranks import HIGHEST, Ladder
-from ledger.faserip.state import ABILITIES, POPULARITY, RESOURCES, UNCONSCIOUS, WELL, Faserip
-from ledger.faserip.traits import LETTERS, adjust, check_new_trait
-from ledger.grammar import Count, Label, opt
+from ledger.faserip.state import POPULARITY, RESOURCES, Faserip
+from ledger.faserip.traits import adjust, check_new_trait, read_rating
+from ledger.grammar import opt
 from ledger.model.decision import Decision
-from ledger.names import key, pick, same
+from ledger.names import pick, same
 
-LUCK_QUIRKS = ("Karmic Dearth", "Karmic Shell")
-STATS = opt("Fighting, Agility, Strength, Endurance, Reason, Intuition, Psyche.", '"Ex Rm 12 Ex Ty Gd Ex"')
-_STAT = re.compile(r"(?:(?:shift|sh|class|cl)\s+)?[^\s,;/(]+(?:\s*\(\s*\d+\s*\))?", re.IGNORECASE)
-
-Stats = Annotated[str, Field(max_length=300)]
-Features = Annotated[tuple[Label, ...], Field(max_length=200)]
-Ethos = Literal["good", "evil", "orderly", "chaotic", "balanced"]
-
-
-def parse_stats(ladder: Ladder, text: str) -> dict[str, int]:
-    words = _STAT.findall(text)
-    if len(words) != len(ABILITIES):
-        raise Refusal(
-            (FieldName("stats"), f" needs seven ranks, in FASERIP order, and has {len(words)}."),
-            'For example: "Ex Rm 12 Ex Ty Gd Ex".',
-        )
-    return {ability: ladder.number(word) for ability, word in zip(ABILITIES, words, strict=True)}
-
-
-def parse_power(ladder: Ladder, text: str) -> tuple[str, int, int | None]:
-    """The name, the number, and the cost per rank if one is given."""
-    found = re.fullmatch(r"(.+?) ?= ?([^=,]+?)(?: ?, ?cost ?= ?([1-9]\d{0,2}))?", text, re.IGNORECASE)
-    if not found:
-        raise Refusal(
-            f'"{text}" is not a power. Write "Flight=Rm", or "Mimicry=Gd,cost=3" with a cost from 1 to 999.',
-            field="power",
-        )
-    return found[1], ladder.number(found[2]), int(found[3]) if found[3] else None
-
-
-def _distinct(names: tuple[str, ...]) -> tuple[str, ...]:
-    firsts: dict[str, str] = {}
-    for name in names:
-        firsts.setdefault(key(name), name)
-    return tuple(firsts.values())
-
-
-class SheetOptions(Command):
-    """The fields that adding a character and editing one have in common."""
-
-    power: Annotated[
-        Features, opt("A power, with its cost per rank if not 1.", '"Flight=Rm[,cost=2]"', many=True)
-    ] = ()
-    talent: Annotated[Features, opt("A talent.", "NAME", many=True)] = ()
-    contact: Annotated[Features, opt("A contact.", "NAME", many=True)] = ()
-    quirk: Annotated[Features, opt("A quirk.", "NAME", many=True)] = ()
-    resources: Annotated[Label | None, opt("Default: Typical.", "RANK", refers="rank")] = None
-    popularity: Annotated[int | None, Field(ge=-HIGHEST, le=HIGHEST), opt("Default: 0.", "N")] = None
-    ethos: Annotated[Ethos | None, opt("Default: good.")] = None
-    starting_karma: Annotated[Count | None, opt("If not Reason + Intuition + Psyche.", "N")] = None
-    earned: Annotated[Count | None, opt("The balance of earned Karma.", "N")] = None
-    banked: Annotated[Count | None, opt("The balance of the advancement pool.", "N")] = None
-    health: Annotated[Count | None, opt("Current Health, if not full.", "N")] = None
-    lost_ranks: Annotated[Count | None, opt("Endurance ranks not yet recovered.", "N")] = None
-    minion: Annotated[bool, opt("An NPC who drops without a check, and retires when the session ends.")] = (
-        False
-    )
-
-    def check_quirks(self, decision: Decision[Faserip]) -> None:
-        for quirk in self.quirk:
-            if same(quirk, LUCK_QUIRKS) and decision.state.word("karma.starting") == "once":
-                raise Refusal(
-                    f"{quirk} changes luck, and here starting Karma is given once.",
-                    "Leave the quirk out.",
-                    field="quirk",
-                )
-
-    def set_balances(self, decision: Decision[Faserip], who: str, cause: str, reason: str) -> None:
-        """Brings Karma, Health and lost ranks to the figures that were given."""
-        for account, wanted in (("earned", self.earned), ("advancement", self.banked)):
-            if wanted is not None:
-                gap, why = wanted - decision.state.balance(who, account), f"{reason}, {account}"
-                decision.move(f"sources:{cause}", f"{who}:{account}", max(0, gap), cause, why)
-                decision.move(f"{who}:{account}", f"losses:{cause}", max(0, -gap), cause, why)
-        if decision.state.heroes[who].status == "dead" and (self.health, self.lost_ranks) != (None, None):
-            raise Refusal(
-                f"{decision.name(who)} is dead, so has no Health or ranks to set.",
-                advise(
-                    "Bring them back first",
-                    suggest("revive", name=decision.state.named(who)).labelled("Revive"),
-                    suggest("condition", who=(decision.state.named(who),), condition="conscious").labelled(
-                        "Declare them conscious"
-                    ),
-                ),
-                field="lost_ranks" if self.health is None else "health",
-                about=[decision.state.named(who)],
-            )
-        if self.lost_ranks is not None:
-            self._set_lost_ranks(decision, who, self.lost_ranks, cause == "opening")
-        if self.health is not None:
-            self._set_health(decision, who, self.health, cause == "opening")
-
-    def _set_lost_ranks(self, decision: Decision[Faserip], who: str, lost: int, opening: bool) -> None:
-        hero, ladder = decision.state.heroes[who], decision.state.ladder
-        place = ladder.of(hero.traits["Endurance"]).place - lost
-        if lost and place < 1:
-            raise Refusal(
-                f"{decision.name(who)} would be at Shift 0, and dead.",
-                ("Give fewer ", FieldName("lost_ranks"), ", or set their condition to dead."),
-                field="lost_ranks",
-                about=[decision.state.named(who)],
-            )
-        number = min(hero.traits["Endurance"], ladder.top(place))
-        if number != hero.current("Endurance"):
-            rank = ladder.of(number).name
-            decision.emit(LostRanksStated(who=who, lost=lost, rank=rank, number=number, opening=opening))
-
-    def _set_health(self, decision: Decision[Faserip], who: str, health: int, opening: bool) -> None:
-        hero = decision.state.heroes[who]
-        if health > hero.maximum():
-            raise Refusal(
-                f"{decision.name(who)}'s Health is at most {hero.maximum()}, the sum of F, A, S and E. Give less.",
-                field="health",
-                about=[decision.state.named(who)],
-            )
-        had = hero.body.points
-        if health != had:
-            decision.emit(HealthStated(who=who, change=health - had, points=health, opening=opening))
-        if not health and hero.body.condition == WELL:
-            decision.emit(KnockedOut(who=who))
-        elif health and not had and hero.body.condition == UNCONSCIOUS:
-            wake(decision, who, False)
-
-
-class AddCharacter(SheetOptions, NewCharacter):
-    """Add a hero or an NPC. Ranks are names, abbreviations or numbers.
-
-    --earned, --banked, --health and --lost-ranks are opening balances, for a character who comes from paper.
-    """
-
-    verb = "character add"
-    example = 'character add Ada --stats "Ex Rm Gd Ex Ty Gd Ex" --power Flight=Rm'
-
-    stats: Annotated[Stats, STATS]
-    count: Annotated[
-        int | None, Field(ge=1, le=500), opt("Add NAME 1 to NAME N. NAME then means them all.", "N")
-    ] = None
-
-    def decide(self, decision: Decision[Faserip]) -> None:
-        self.check_quirks(decision)
-        if self.count:
-            decision.resolver.check_new(self.name)
-        for name in [f"{self.name} {index + 1}" for index in range(self.count)] if self.count else [""]:
-            who = self.join(decision, name, self.minion)
-            decision.emit(self._sheet(decision.state.ladder, who))
-            luck = decision.state.heroes[who].luck
-            if decision.state.word("karma.starting") == "luck":
-                decision.move("sources:starting", f"{who}:luck", luck, "starting", "luck")
-            elif self.earned is None:
-                decision.move("sources:starting", f"{who}:earned", luck, "starting", "given once")
-            self.set_balances(decision, who, "opening", "opening balance")
-
-    def _sheet(self, ladder: Ladder, who: str) -> SheetWritten:
-        traits = parse_stats(ladder, self.stats)
-        traits |= {RESOURCES: ladder.number(self.resources or "Typical"), POPULARITY: self.popularity or 0}
-        costs = {}
-        for text in self.power:
-            power, number, cost = parse_power(ladder, text)
-            if taken := LETTERS.get(key(power)) or same(power, traits):
-                raise Refusal(
-                    f'{self.name} already has "{taken}". Give the power another name.', field="power"
-                )
-            traits[power], costs[power] = number, cost or 1
-        return SheetWritten(
-            who=who,
-            traits=traits,
-            powers=costs,
-            talents=_distinct(self.talent),
-            contacts=_distinct(self.contact),
-            quirks=_distinct(self.quirk),
-            ethos=self.ethos or "good",
-            starting_karma=self.starting_karma,
-        )
+# What may change with no note, and no finding in the audit.
+_DESCRIPTIVE = {"name", "real_name", "about", "gear", "drop"}
 
 
 class EditCharacter(SheetOptions, CharacterEdit):
     """Change a sheet outside the rules. It needs a --note, and the audit lists it.
 
-    Powers, talents, contacts and quirks are added to those on the sheet.
+    Real name, description and gear need no note. Powers, talents, contacts, quirks, gear and attacks are added
+    to those on the sheet.
     """
 
     verb = "character edit"
     example = 'character edit Ada --power Flight=In --note "copied wrongly"'
 
     stats: Annotated[Stats | None, STATS] = None
-    drop: Annotated[Features, opt("Remove a power, stunt, talent, contact or quirk.", "NAME", many=True)] = ()
+    drop: Annotated[
+        Features, opt("Remove a power, stunt, talent, contact, quirk, attack or gear.", "NAME", many=True)
+    ] = ()
+
+    def only_describes(self, state: Faserip) -> bool:
+        given = set(self.model_dump(exclude_defaults=True))
+        if not (given - {"name"} and given <= _DESCRIPTIVE):
+            return False
+        hero = state.heroes[self.name]
+        others = {*hero.powers, *hero.stunts, *hero.talents, *hero.contacts, *hero.quirks}
+        return not any(name in others or name not in hero.gear for name in self._dropped(state))
+
+    def _dropped(self, state: Faserip) -> list[str]:
+        hero = state.heroes[self.name]
+        features = [*hero.powers, *hero.stunts, *hero.talents, *hero.contacts, *hero.quirks]
+        known = dict.fromkeys([*features, *hero.attacks, *hero.gear])
+        what = f"power, stunt, talent, contact, quirk, attack or gear of {state.name_of(self.name)}'s"
+        names = []
+        for text in self.drop:
+            names.append(pick(text, known, what, field="drop"))
+            del known[names[-1]]
+        return names
 
     def edit(self, decision: Decision[Faserip]) -> None:
         who, listing = self.name, decision.state.roster[self.name]
         self.check_quirks(decision)
         if self.minion and not listing.minion:
             decision.emit(CharacterRecast(who=who, npc=True, player=listing.player, minion=True))
-        for text in self.drop:
-            self._drop(decision, text)
+        for name in self._dropped(decision.state):
+            self._drop(decision, name)
         for trait, number in self._numbers(decision).items():
             if change := number - decision.state.heroes[who].traits[trait]:
                 adjust(decision, who, trait, change, "edited")
+        self._describe(decision)
         self._add_features(decision)
+        self._arm(decision)
+        self._check_nothing_dangles(decision.state)
         self.set_balances(decision, who, "edit", "sheet edited")
 
-    def _drop(self, decision: Decision[Faserip], text: str) -> None:
+    def _drop(self, decision: Decision[Faserip], name: str) -> None:
         hero = decision.state.heroes[self.name]
-        features = dict.fromkeys([*hero.powers, *hero.stunts, *hero.talents, *hero.contacts, *hero.quirks])
-        name = pick(text, features, f"power, stunt, talent, contact or quirk of {decision.name(self.name)}'s")
         if stunts := [stunt for stunt, it in hero.stunts.items() if it.power == name]:
             raise Refusal(
                 f'"{stunts[0]}" is a stunt of {name}.',
                 advise(
                     "Drop its stunts first",
-                    retry(drop=_distinct((*stunts, *self.drop))).labelled("Drop the stunts too"),
+                    retry(drop=distinct((*stunts, *self.drop))).labelled("Drop the stunts too"),
                 ),
                 field="drop",
                 about=[decision.state.named(self.name)],
@@ -261,9 +106,12 @@ class EditCharacter(SheetOptions, CharacterEdit):
             cost = cost or hero.powers.get(power, 1)
             if (number, cost) != (hero.traits.get(power), hero.powers.get(power)):
                 decision.emit(PowerGained(who=who, power=power, number=number, cost=cost))
-        for talent in self.talent:
-            if not same(talent, hero.talents):
-                decision.emit(TalentLearned(who=who, talent=talent))
+        for text in self.talent:
+            name, it = parse_talent(decision.state, text, hero.ranked, hero.talents)
+            if it != hero.talents.get(name):
+                decision.emit(
+                    TalentLearned(who=who, talent=name, tier=it.tier, double=it.double, helps=it.helps)
+                )
         for contact in self.contact:
             if not same(contact, hero.contacts):
                 decision.emit(ContactMade(who=who, contact=contact))
@@ -274,3 +122,50 @@ class EditCharacter(SheetOptions, CharacterEdit):
             decision.emit(EthosChanged(who=who, ethos=self.ethos))
         if self.starting_karma is not None and self.starting_karma != hero.starting_karma:
             decision.emit(StartingKarmaSet(who=who, amount=self.starting_karma))
+
+    def _describe(self, decision: Decision[Faserip]) -> None:
+        who, hero = self.name, decision.state.heroes[self.name]
+        real_name = None if self.real_name == hero.real_name else self.real_name
+        about = None if self.about == hero.about else self.about
+        if (real_name, about) != (None, None):
+            decision.emit(Described(who=who, real_name=real_name, about=about))
+        for text in self.gear:
+            name, number = parse_gear(decision.state.ladder, text)
+            name = same(name, hero.gear) or name
+            if name in hero.gear and number in (None, hero.gear[name]):
+                continue
+            if number is not None and hero.gear.get(name) is None:
+                check_new_trait(decision.state, who, name)
+            decision.emit(GearGained(who=who, gear=name, number=number))
+
+    def _arm(self, decision: Decision[Faserip]) -> None:
+        state, who, hero = decision.state, self.name, decision.state.heroes[self.name]
+        for text in self.attack:
+            name, attack = parse_attack(state, text, hero.ranked)
+            name = same(name, hero.attacks) or name
+            if attack != hero.attacks.get(name):
+                decision.emit(AttackListed(who=who, name=name, attack=attack))
+        for field in ("armor", "force_field"):
+            if typed := getattr(self, field):
+                rating = read_rating(state.ladder, typed, hero.ranked, field)
+                if rating != getattr(hero, field):
+                    decision.emit(ProtectionSet(who=who, rating=rating, force_field=field == "force_field"))
+
+    def _check_nothing_dangles(self, state: Faserip) -> None:
+        """Armor and attacks may rest on a power or on gear, which then cannot be dropped alone."""
+        hero = state.heroes[self.name]
+        uses: list[tuple[str, object, Suggestion]] = [
+            ("armor", hero.armor, retry(armor="0")),
+            ("force field", hero.force_field, retry(force_field="0")),
+        ]
+        for name, attack in hero.attacks.items():
+            mend = retry(drop=(*self.drop, name))
+            uses += [(f'attack "{name}"', basis, mend) for basis in (attack.damage, attack.trait)]
+        for what, basis, mend in uses:
+            if isinstance(basis, str) and basis and basis not in hero.ranked:
+                raise Refusal(
+                    f"{state.name_of(self.name)}'s {what} rests on {basis}.",
+                    advise("Remove that too", mend.labelled(f"Remove the {what} too")),
+                    field="drop",
+                    about=[state.named(self.name)],
+                )

@@ -1,8 +1,10 @@
 """The facts that write a sheet and add to it."""
 
+from dataclasses import replace
+
 from ledger.event import Personal
 from ledger.faserip.health.wounds import Wound
-from ledger.faserip.state import Faserip, Hero, Talent
+from ledger.faserip.state import Attack, Faserip, Hero, Rating, Talent
 from ledger.names import Names, counted
 
 
@@ -18,16 +20,30 @@ class SheetWritten(Personal):
     quirks: tuple[str, ...] = ()
     ethos: str = "good"
     starting_karma: int | None = None
+    # Those of the talents that have more than a name.
+    talent_details: dict[str, Talent] = {}  # noqa: RUF012
+    real_name: str = ""
+    about: str = ""
+    gear: dict[str, int | None] = {}  # noqa: RUF012
+    attacks: dict[str, Attack] = {}  # noqa: RUF012
+    armor: Rating = 0
+    force_field: Rating = 0
 
     def apply(self, state: Faserip) -> None:
         hero = state.heroes[self.who] = Hero(
             dict(self.traits),
             dict(self.powers),
-            {talent: Talent() for talent in self.talents},
+            {talent: replace(self.talent_details.get(talent, Talent())) for talent in self.talents},
             dict.fromkeys(self.contacts),
             list(self.quirks),
             self.ethos,
             self.starting_karma,
+            real_name=self.real_name,
+            about=self.about,
+            gear=dict(self.gear),
+            attacks=dict(self.attacks),
+            armor=self.armor,
+            force_field=self.force_field,
         )
         hero.body.points, hero.mind.points = hero.maximum(), hero.maximum(mental=True)
 
@@ -99,13 +115,15 @@ class TalentLearned(Personal):
     talent: str
     tier: int = 1
     double: bool = False
+    helps: str = ""
 
     def apply(self, state: Faserip) -> None:
-        state.heroes[self.who].talents[self.talent] = Talent(self.tier, self.double)
+        state.heroes[self.who].talents[self.talent] = Talent(self.tier, self.double, self.helps)
 
     def tell(self, names: Names) -> str:
         tier = f", tier {self.tier}" if self.tier > 1 else ""
-        return f"{names[self.who]} has the talent {self.talent}{tier}"
+        helps = f", which helps {self.helps}" if self.helps else ""
+        return f"{names[self.who]} has the talent {self.talent}{tier}{helps}"
 
 
 class ContactMade(Personal):
@@ -134,7 +152,7 @@ class QuirkGained(Personal):
 
 
 class FeatureDropped(Personal):
-    """A power, stunt, talent, contact or quirk is taken off the sheet."""
+    """A power, stunt, talent, contact, quirk, attack or item of gear is taken off the sheet."""
 
     kind = "feature_dropped"
 
@@ -144,8 +162,12 @@ class FeatureDropped(Personal):
         hero = state.heroes[self.who]
         # A talent may share its name with an ability, which stays.
         if self.name in hero.powers or self.name in hero.stunts:
-            for features in (hero.traits, hero.powers, hero.stunts, hero.effects):
+            for features in (hero.traits, hero.powers, hero.stunts):
                 features.pop(self.name, None)
+        hero.gear.pop(self.name, None)
+        if self.name not in hero.traits:
+            hero.effects = {key: it for key, it in hero.effects.items() if it.trait != self.name}
+        hero.attacks.pop(self.name, None)
         hero.talents.pop(self.name, None)
         hero.contacts.pop(self.name, None)
         hero.quirks = [quirk for quirk in hero.quirks if quirk != self.name]

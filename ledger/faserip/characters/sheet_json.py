@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import TypedDict
 
+from ledger.faserip.rolls.shifts import column_of
 from ledger.faserip.rolls.stunts import color_needed
-from ledger.faserip.state import ABILITIES, POPULARITY, RESOURCES, Faserip
-from ledger.faserip.traits import column_of
+from ledger.faserip.state import ABILITIES, POPULARITY, RESOURCES, Attack, Effect, Faserip, Hero
 
 
 class TraitJson(TypedDict):
@@ -31,6 +31,20 @@ class KarmaJson(TypedDict):
 
 class TalentJson(TypedDict):
     tier: int
+    helps: str | None
+
+
+class GearJson(TypedDict):
+    # Both are None for gear without a rank.
+    number: int | None
+    rank: str | None
+
+
+class AttackJson(TypedDict):
+    form: str
+    # Each is None where the sheet leaves it to the form.
+    damage: int | None
+    trait: str | None
 
 
 class StuntJson(TypedDict):
@@ -45,7 +59,10 @@ class StuntJson(TypedDict):
 
 
 class EffectJson(TypedDict):
-    column: str
+    # The trait's column under its effects, or None for an effect on every roll.
+    column: str | None
+    trait: str
+    cs: int
     # The game time left, or None if it lasts until the Judge ends it.
     seconds: int | None
 
@@ -76,6 +93,12 @@ class HeroJson(TypedDict):
     effects: dict[str, EffectJson]
     pools: list[str]
     open_roll: bool
+    real_name: str
+    about: str
+    gear: dict[str, GearJson]
+    attacks: dict[str, AttackJson]
+    armor: int
+    force_field: int
 
 
 class PoolJson(TypedDict):
@@ -120,19 +143,38 @@ def hero_json(state: Faserip, who: str, name_of: Callable[[str], str]) -> HeroJs
             "advancement": state.balance(who, "advancement"),
             "owed": state.owed.get(who, 0),
         },
-        "talents": {name: {"tier": talent.tier} for name, talent in hero.talents.items()},
+        "talents": {
+            name: {"tier": talent.tier, "helps": talent.helps or None}
+            for name, talent in hero.talents.items()
+        },
         "contacts": list(hero.contacts),
         "quirks": list(hero.quirks),
         "stunts": {name: stunt_json(state, who, name) for name in hero.stunts},
-        "effects": {
-            name: {
-                "column": column_of(state, who, name).name,
-                "seconds": effect.ends_at and effect.ends_at - state.clock,
-            }
-            for name, effect in hero.effects.items()
-        },
+        "effects": {name or "all": _effect_json(state, who, it) for name, it in hero.effects.items()},
         "pools": [name_of(pool) for pool in state.pools_of(who)],
         "open_roll": hero.open_roll is not None,
+        "real_name": hero.real_name,
+        "about": hero.about,
+        "gear": {
+            name: {"number": number, "rank": None if number is None else state.ladder.of(number).name}
+            for name, number in hero.gear.items()
+        },
+        "attacks": {name: _attack_json(hero, name, it) for name, it in hero.attacks.items()},
+        "armor": hero.rated(hero.armor),
+        "force_field": hero.rated(hero.force_field),
+    }
+
+
+def _attack_json(hero: Hero, name: str, attack: Attack) -> AttackJson:
+    return {"form": attack.form, "damage": hero.damage_of(name), "trait": attack.trait or None}
+
+
+def _effect_json(state: Faserip, who: str, effect: Effect) -> EffectJson:
+    return {
+        "column": column_of(state, who, effect.trait).name if effect.trait else None,
+        "trait": effect.trait or "all",
+        "cs": effect.columns,
+        "seconds": effect.ends_at and effect.ends_at - state.clock,
     }
 
 

@@ -31,8 +31,8 @@ from ledger.faserip.health.wounds import (
 )
 from ledger.faserip.ranks import named_rank
 from ledger.faserip.rolls.feats import Outcome, Rolling, consequence, make_roll
+from ledger.faserip.rolls.shifts import column_for
 from ledger.faserip.state import DEAD, DYING, WELL, Faserip, RollStakes, stamina
-from ledger.faserip.traits import column_of
 from ledger.grammar import Amount, Count, Label, WhoArg, arg, opt
 from ledger.model.decision import Decision
 from ledger.names import pick, same
@@ -153,7 +153,7 @@ class Damage(Rolling):
                 decision, who, mental, boost, "struck" if was_down or track.points else "dropped", self.edged
             )
         elif self.stun and track.points:
-            column = column_of(decision.state, who, stamina(mental), decision.state.penalty(who))
+            column = column_for(decision.state, who, stamina(mental), check=True)
             make_roll(
                 decision,
                 who,

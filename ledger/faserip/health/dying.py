@@ -22,6 +22,7 @@ from ledger.faserip.health.wounds import (
 from ledger.faserip.payments import PoolOpt, spend
 from ledger.faserip.ranks import GOOD
 from ledger.faserip.rolls.feats import Boost, Outcome, Rolling, consequence, make_roll
+from ledger.faserip.rolls.shifts import column_for
 from ledger.faserip.state import (
     ABILITIES,
     DEAD,
@@ -32,7 +33,7 @@ from ledger.faserip.state import (
     RollStakes,
     stamina,
 )
-from ledger.faserip.traits import TraitMoved, column_of
+from ledger.faserip.traits import TraitMoved
 from ledger.grammar import NameArg, WhoArg, opt
 from ledger.model.decision import Decision
 from ledger.names import Names
@@ -77,7 +78,7 @@ def kill_check(
         decision,
         who,
         trait,
-        column_of(decision.state, who, trait),
+        column_for(decision.state, who, trait, check=True, penalty=False),
         need,
         boost,
         RollStakes("Kill check", occasion, mental=mental),

@@ -17,8 +17,8 @@ from ledger.faserip.health.wounds import HealthRegained, HeldOn
 from ledger.faserip.ranks import slug
 from ledger.faserip.rolls.effects import EffectEnded
 from ledger.faserip.rolls.feats import Boost, Outcome, Rolling, consequence, make_roll
+from ledger.faserip.rolls.shifts import column_for
 from ledger.faserip.state import DEAD, DYING, UNCONSCIOUS, Faserip, Hero, RollStakes, Track, stamina
-from ledger.faserip.traits import column_of
 from ledger.grammar import opt
 from ledger.model.decision import Decision
 from ledger.names import listed
@@ -82,9 +82,9 @@ def _due_times(state: Faserip, hero: Hero) -> Iterator[int]:
 
 def _bring_what_is_due(decision: Decision[Faserip], who: str, boost: Boost) -> None:
     state, hero = decision.state, decision.state.heroes[who]
-    for trait, effect in list(hero.effects.items()):
+    for effect in list(hero.effects.values()):
         if effect.ends_at is not None and effect.ends_at <= state.clock:
-            decision.emit(EffectEnded(who=who, trait=trait))
+            decision.emit(EffectEnded(who=who, trait=effect.trait, label=effect.label))
     for mental, track in _living_tracks(hero):
         if (due := _rank_due(state, track)) is not None and due <= state.clock:
             if track.condition != DYING:
@@ -104,7 +104,7 @@ def _try_to_wake(decision: Decision[Faserip], who: str, mental: bool, boost: Boo
     if not hero.track(mental).must_roll_to_wake:
         wake(decision, who, mental)
     elif not hero.open_roll:
-        column = column_of(decision.state, who, trait, decision.state.penalty(who))
+        column = column_for(decision.state, who, trait)
         make_roll(decision, who, trait, column, "green", boost, RollStakes("waking", mental=mental))
 
 

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from ledger.errors import Refusal
 from ledger.faserip import state
-from ledger.faserip.characters.editing import AddCharacter
+from ledger.faserip.characters.adding import AddCharacter
 from ledger.faserip.importers.spelling import power_in, rank_in
 from ledger.faserip.ranks import HIGHEST
 from ledger.faserip.traits import LETTERS

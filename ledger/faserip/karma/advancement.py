@@ -211,7 +211,11 @@ class Buy(Purchase):
             self.charge(decision, price, f"talent {talent}, tier {tier}", "A tier above 1")
         else:
             self.charge(decision, price, f"talent {talent}")
-        decision.emit(TalentLearned(who=self.name, talent=talent, tier=tier, double=double))
+        decision.emit(
+            TalentLearned(
+                who=self.name, talent=talent, tier=tier, double=double, helps=known.helps if known else ""
+            )
+        )
 
     def _contact(self, decision: Decision[Faserip]) -> None:
         if taken := same(self.what, decision.state.heroes[self.name].contacts):

@@ -12,8 +12,9 @@ from ledger.faserip.karma.awards import Rewarding
 from ledger.faserip.payments import forfeit, lose
 from ledger.faserip.rolls.actions import IntensityOpt, need_against
 from ledger.faserip.rolls.feats import Outcome, Rolling, consequence, make_roll
+from ledger.faserip.rolls.shifts import ColumnsOpt, TalentOpt, column_for
 from ledger.faserip.state import POPULARITY, RESOURCES, Faserip, RollStakes
-from ledger.faserip.traits import column_of, find_trait
+from ledger.faserip.traits import find_trait
 from ledger.grammar import Amount, Label, arg, opt
 from ledger.model.decision import Decision
 from ledger.names import listed, pick
@@ -27,7 +28,7 @@ ROLE_PHRASES = {
     "allow": "allowed",
     "escape": "escape from",
 }
-_OPTIONAL = ("role", "count", "value", "failed", "trait", "vs", "gain", "loss")
+_OPTIONAL = ("role", "count", "value", "failed", "trait", "vs", "cs", "talent", "gain", "loss")
 
 
 def deed_kinds(state: Faserip) -> list[str]:
@@ -92,6 +93,8 @@ class Deed(Rewarding, Rolling):
     failed: Annotated[bool, opt("The character fell short, and loses.")] = False
     trait: Annotated[Label | None, opt("What a good deed rolls.", "TRAIT", refers="trait")] = None
     vs: IntensityOpt = None
+    cs: ColumnsOpt = 0
+    talent: TalentOpt = None
     gain: Annotated[bool, opt("The crime is a gain, whatever the ethos.")] = False
     loss: Annotated[bool, opt("The crime is a loss, whatever the ethos.")] = False
 
@@ -133,15 +136,17 @@ class Deed(Rewarding, Rolling):
             self.reward(decision, who, gain, "deed", kind)
 
     def _charity(self, decision: Decision[Faserip], who: str, kind: str) -> None:
-        self._check_fields(kind, *{"donation": ["vs"], "good-deed": ["trait", "vs"], "appearance": []}[kind])
+        terms = {"donation": ["vs"], "good-deed": ["trait", "vs"], "appearance": []}[kind]
+        self._check_fields(kind, *terms, "cs", "talent")
         trait, worth = self._charity_terms(decision, who, kind)
         stakes = RollStakes("deed", kind, self.share(decision, worth), session=self.for_session)
         if not trait:
+            check_not_given(self, ("cs", "talent"), f'"{kind}" without a roll')
             _charity_done(decision, who, stakes)
             return
         check_conscious(decision.state, who)
-        column = column_of(decision.state, who, trait, decision.state.penalty(who))
-        need = need_against(column, decision.state.ladder.column(self.vs)) if self.vs else "red"
+        column = column_for(decision.state, who, trait, cs=self.cs, talent=self.talent)
+        need = need_against(column.rank, decision.state.ladder.column(self.vs)) if self.vs else "red"
         decision.quote(f"{kind} would gain {stakes.amount} Karma", gain=stakes.amount)
         make_roll(decision, who, trait, column, need, self.boost(decision), stakes)
 

@@ -11,10 +11,10 @@ from ledger.errors import Refusal
 from ledger.faserip.conditions import check_conscious
 from ledger.faserip.payments import PoolOpt, check_member, spend
 from ledger.faserip.ranks import COLORS, Rank, named_rank
-from ledger.faserip.rolls.effects import Columns
 from ledger.faserip.rolls.feats import ASK, Rolling, latest_roll, make_roll, offers, settle, ways_to_settle
-from ledger.faserip.state import Faserip, OpenRoll, RollStakes
-from ledger.faserip.traits import column_of, find_trait
+from ledger.faserip.rolls.shifts import Column, ColumnsOpt, TalentOpt, column_for, shifted
+from ledger.faserip.state import Faserip, OpenRoll, RollStakes, Shift
+from ledger.faserip.traits import find_trait
 from ledger.grammar import Label, NameArg, WhoArg, arg, opt
 from ledger.model.decision import Decision
 from ledger.names import counted, pick
@@ -31,23 +31,24 @@ def need_against(column: Rank, intensity: Rank) -> str:
 class Roll(Rolling):
     """Roll a trait on the Universal Table, or a bare rank: `roll Remarkable`.
 
-    A TRAIT is an ability or its letter, a power, Resources, Popularity or a mastered stunt.
+    A TRAIT is an ability or its letter, a power, gear, Resources, Popularity or a mastered stunt.
     """
 
     verb = "roll"
     section = "Rolls"
     example = "roll Ada agility --need yellow --karma 30 -d 50"
-    player_options = ("karma", "pool", "cs", "need", "vs", "attack")
+    player_options = ("karma", "pool", "cs", "need", "vs", "attack", "talent")
     exclusive = (("need", "vs"),)
 
     who: WhoArg
     trait: Annotated[str, arg("TRAIT", refers="trait")] = ""
-    cs: Annotated[Columns, opt("Shift the column.", "N")] = 0
+    cs: ColumnsOpt = 0
     need: Annotated[Color | None, opt("The color that succeeds, if not green.")] = None
     vs: IntensityOpt = None
     attack: Annotated[
         str, opt("Name the result of this kind of attack.", "ATTACK", flag="--as", refers="attack")
     ] = ""
+    talent: TalentOpt = None
 
     def resolved(self, history: Past, today: str) -> Self:
         if self._splits_a_rank(history):
@@ -64,6 +65,8 @@ class Roll(Rolling):
             )
         if self.pool:
             raise Refusal("A bare rank has no pool.", "Name a character and a trait.", field="pool")
+        if self.talent:
+            raise Refusal("A bare rank has no talents.", "Name a character and a trait.", field="talent")
         return self
 
     def _splits_a_rank(self, history: Past) -> bool:
@@ -87,25 +90,22 @@ class Roll(Rolling):
         return self.model_copy(update={"who": able}) if able else self
 
     def decide(self, decision: Decision[Faserip]) -> None:
-        ladder = decision.state.ladder
+        state = decision.state
+        form = pick(self.attack, state.family("attacks"), "attack") if self.attack else ""
         if not self.trait:
-            self._roll(decision, "", "", ladder.shifted(ladder.column(",".join(self.who)), self.cs))
+            rank = state.ladder.column(",".join(self.who))
+            self._roll(decision, "", "", shifted(state, rank, [Shift(self.cs, "circumstances")]), form)
             return
         for who in self.who:
-            check_conscious(decision.state, who)
-            trait = find_trait(decision.state, who, self.trait)
+            check_conscious(state, who)
+            trait = find_trait(state, who, self.trait)
+            column = column_for(state, who, trait, cs=self.cs, form=form, talent=self.talent)
             with decision.separately():
-                self._roll(
-                    decision,
-                    who,
-                    trait,
-                    column_of(decision.state, who, trait, self.cs + decision.state.penalty(who)),
-                )
+                self._roll(decision, who, trait, column, form)
 
-    def _roll(self, decision: Decision[Faserip], who: str, trait: str, column: Rank) -> None:
-        need = need_against(column, decision.state.ladder.column(self.vs)) if self.vs else self.need
-        attack = pick(self.attack, decision.state.family("attacks"), "attack") if self.attack else ""
-        make_roll(decision, who, trait, column, need, self.boost(decision), RollStakes(), attack)
+    def _roll(self, decision: Decision[Faserip], who: str, trait: str, column: Column, form: str) -> None:
+        need = need_against(column.rank, decision.state.ladder.column(self.vs)) if self.vs else self.need
+        make_roll(decision, who, trait, column, need, self.boost(decision), RollStakes(), form)
 
 
 def _open_roll(decision: Decision[Faserip], who: str) -> OpenRoll:

@@ -2,20 +2,17 @@
 
 from typing import Annotated
 
-from pydantic import Field
-
 from ledger.advice import FieldName, advise, suggest
 from ledger.command import Command
 from ledger.common.clock import parse_duration, span
 from ledger.errors import Malformed, Refusal
 from ledger.event import Personal
+from ledger.faserip.rolls.shifts import Columns
 from ledger.faserip.state import Effect, Faserip
 from ledger.faserip.traits import TraitArg, find_trait
 from ledger.grammar import Label, NameArg, opt
 from ledger.model.decision import Decision
 from ledger.names import Names
-
-Columns = Annotated[int, Field(ge=-20, le=20)]
 
 
 class EffectBegan(Personal):
@@ -26,10 +23,13 @@ class EffectBegan(Personal):
     number: int | None = None
     seconds: int | None = None
     turn: int = 0
+    label: str = ""
 
     def apply(self, state: Faserip) -> None:
         ends_at = None if self.seconds is None else state.clock + self.seconds
-        state.heroes[self.who].effects[self.trait] = Effect(self.columns, self.number, ends_at)
+        state.heroes[self.who].effects[self.label or self.trait] = Effect(
+            self.trait, self.label, self.columns, self.number, ends_at
+        )
 
     def tell(self, names: Names) -> str:
         change = f"{self.columns:+} CS" if self.number is None else str(self.number)
@@ -41,9 +41,10 @@ class EffectEnded(Personal):
     kind = "effect_ended"
 
     trait: str
+    label: str = ""
 
     def apply(self, state: Faserip) -> None:
-        del state.heroes[self.who].effects[self.trait]
+        del state.heroes[self.who].effects[self.label or self.trait]
 
     def tell(self, names: Names) -> str:
         return f"The effect on {names[self.who]}'s {self.trait} has ended"

@@ -14,7 +14,8 @@ from ledger.errors import Malformed, Refusal
 from ledger.event import Event
 from ledger.faserip.payments import PoolOpt, available, draw, paying_accounts
 from ledger.faserip.ranks import COLORS, Rank
-from ledger.faserip.state import Faserip, OpenRoll, RollStakes
+from ledger.faserip.rolls.shifts import Column
+from ledger.faserip.state import Faserip, OpenRoll, RollStakes, Shift
 from ledger.grammar import MOST, opt
 from ledger.model.decision import Decision
 from ledger.names import Names
@@ -94,6 +95,15 @@ class Rolling(Command):
         return Boost(self.karma, self.pool)
 
 
+def _working(shifts: tuple[Shift, ...]) -> str:
+    """The words that follow a column's name."""
+    return f" ({', '.join(f'{it.cs:+} {it.why}' for it in shifts)})" if shifts else ""
+
+
+def _as_json(shifts: tuple[Shift, ...]) -> list[dict[str, Any]]:
+    return [{"cs": it.cs, "why": it.why} for it in shifts]
+
+
 class RollResult(Event):
     """`need` is None where any color will do and green succeeds. `success` is None while the roll is open."""
 
@@ -108,16 +118,20 @@ class RollResult(Event):
     success: bool | None
     purpose: str = "action"
     result: str = ""
+    shifts: tuple[Shift, ...] = ()
 
     def involves(self) -> tuple[str, ...]:
         return (self.who,) if self.who else ()
 
     def as_roll(self) -> dict[str, Any]:
-        return self.model_dump(include=set(RollResult.model_fields) - {"who", "secret"})
+        roll = self.model_dump(include=set(RollResult.model_fields) - {"who", "secret"})
+        return roll | {"shifts": _as_json(self.shifts)}
 
     def tell(self, names: Names) -> list[str]:
         what = self.trait if self.purpose in ("action", "deed") else f"{self.trait} ({self.purpose})"
-        head = ", ".join(filter(None, (what, self.column, self.need and f"needs {self.need}")))
+        head = ", ".join(
+            filter(None, (what, self.column + _working(self.shifts), self.need and f"needs {self.need}"))
+        )
         sum_ = f", +{self.karma} Karma = {self.total}" if self.karma else ""
         verdict = self.result or ("success" if self.success else "failure")
         end = f"{self.color.upper()}, {'open: pay or pass' if self.success is None else verdict}"
@@ -139,7 +153,15 @@ class Rolled(RollResult, HasSequels):
     def apply(self, state: Faserip) -> None:
         if self.stakes:
             state.heroes[self.who].open_roll = OpenRoll(
-                self.trait, self.column, self.die, self.karma, self.need, self.attack, self.pool, self.stakes
+                self.trait,
+                self.column,
+                self.die,
+                self.karma,
+                self.need,
+                self.attack,
+                self.pool,
+                self.stakes,
+                self.shifts,
             )
             state.undecided.append(self.who)
 
@@ -169,22 +191,23 @@ def make_roll(
     decision: Decision[Faserip],
     who: str,
     trait: str,
-    column: Rank,
+    on: Column | Rank,
     need: str | None,
     boost: Boost,
     stakes: RollStakes,
     attack: str = "",
 ) -> None:
-    """Rolls, and brings the consequence unless the roll stays open."""
+    """Rolls, and brings the consequence unless the roll stays open. A bare `Rank` has nothing shifting it."""
+    column, shifts = on if isinstance(on, Column) else Column(on)
     accounts = _declare(decision, who, trait, boost)
     held = available(decision.state, accounts)
     deposit = min(decision.state.number("karma.deposit"), held)
     label = f"{decision.name(who)}: {trait}" if who else column.name
-    _quote(decision, label, column, need, boost, deposit, held)
+    _quote(decision, label, Column(column, shifts), need, boost, deposit, held)
     _pay(decision, who, accounts, deposit, trait, boost)
     purpose = trait or column.name
     die = decision.roll(100, purpose if stakes.purpose == "action" else f"{purpose} ({stakes.purpose})", who)
-    roll = OpenRoll(trait, column.name, die, deposit, need, attack, boost.pool, stakes)
+    roll = OpenRoll(trait, column.name, die, deposit, need, attack, boost.pool, stakes, shifts)
     if boost.limit == ASK and offers(decision.state, who, roll):
         undecided: dict[str, Any] = {"success": None, "attack": attack, "pool": boost.pool, "stakes": stakes}
         decision.emit(Rolled(**_result(decision.state, who, roll) | undecided))
@@ -293,6 +316,7 @@ def _result(state: Faserip, who: str, roll: OpenRoll, extra: int = 0) -> dict[st
         "need": roll.need,
         "success": COLORS.index(color) >= COLORS.index(roll.need or "green"),
         "purpose": roll.stakes.purpose,
+        "shifts": roll.shifts,
         "result": state.rules[f"attacks.{roll.attack}"][COLORS.index(color)] if roll.attack else "",
     }
 
@@ -308,19 +332,26 @@ def _conclude(decision: Decision[Faserip], result: RollResult, stakes: RollStake
 def _quote(
     decision: Decision[Faserip],
     label: str,
-    column: Rank,
+    on: Column,
     need: str | None,
     boost: Boost,
     deposit: int,
     held: int,
 ) -> None:
-    color = need or "green"
+    column, color = on.rank, need or "green"
     least = column.needs(color)
     odds = 101 - least
-    text = f"{label}, {column.name}, needs {color} ({least} or more): {odds}%"
+    text = f"{label}, {column.name}{_working(on.shifts)}, needs {color} ({least} or more): {odds}%"
     if boost.limit is not None:
         reach = min(held, boost.limit) if isinstance(boost.limit, int) else held
         odds = min(100, odds + reach)
         text += f"\nwith {deposit} Karma down and up to {reach} in all: {odds}%"
     table = ", ".join(f"{it} {column.needs(it)}" for it in COLORS[1:])
-    decision.quote(f"{text}\n{table}", column=column.name, need=color, odds=odds / 100, deposit=deposit)
+    decision.quote(
+        f"{text}\n{table}",
+        column=column.name,
+        need=color,
+        odds=odds / 100,
+        deposit=deposit,
+        shifts=_as_json(on.shifts),
+    )

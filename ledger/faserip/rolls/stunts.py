@@ -9,10 +9,10 @@ from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.faserip.conditions import check_conscious
 from ledger.faserip.payments import spend
-from ledger.faserip.rolls.effects import Columns
 from ledger.faserip.rolls.feats import Outcome, Rolling, consequence, make_roll
+from ledger.faserip.rolls.shifts import ColumnsOpt, TalentOpt, column_for
 from ledger.faserip.state import Faserip, RollStakes, Stunt
-from ledger.faserip.traits import check_new_trait, column_of
+from ledger.faserip.traits import check_new_trait
 from ledger.grammar import Amount, Count, Label, NameArg, arg, opt
 from ledger.model.decision import Decision
 from ledger.names import Names, pick
@@ -196,9 +196,13 @@ class TryStunt(StuntCommand, Rolling):
 
     verb = "stunt try"
     example = 'stunt try Ada "Sonic Boom" --karma 40'
-    player_options = ("karma", "pool", "cs")
+    player_options = ("karma", "pool", "cs", "attack", "talent")
 
-    cs: Annotated[Columns, opt("Shift the column.", "N")] = 0
+    cs: ColumnsOpt = 0
+    attack: Annotated[
+        str, opt("Name the result of this kind of attack.", "ATTACK", flag="--as", refers="attack")
+    ] = ""
+    talent: TalentOpt = None
 
     def decide(self, decision: Decision[Faserip]) -> None:
         who, (name, stunt) = self.name, self.find_stunt(decision)
@@ -219,7 +223,8 @@ class TryStunt(StuntCommand, Rolling):
         fee = decision.state.number("stunts.cost")
         spend(decision, who, fee, "stunt", name, self.pool)
         decision.emit(StuntAttempted(who=who, stunt=name, fee=fee))
-        column = column_of(decision.state, who, name, self.cs + decision.state.penalty(who))
+        form = pick(self.attack, decision.state.family("attacks"), "attack") if self.attack else ""
+        column = column_for(decision.state, who, name, cs=self.cs, form=form, talent=self.talent)
         make_roll(
             decision,
             who,
@@ -228,6 +233,7 @@ class TryStunt(StuntCommand, Rolling):
             color_needed(decision.state, stunt.successes),
             self.boost(decision),
             RollStakes("stunt", name),
+            form,
         )
 
 

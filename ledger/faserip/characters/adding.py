@@ -1,0 +1,175 @@
+"""Adding a character, afresh or as a copy of another (K1, J1, J4, E3)."""
+
+from copy import deepcopy
+from typing import Annotated, Self
+
+from pydantic import Field
+
+from ledger.advice import FieldName, advise, retry
+from ledger.command import Past
+from ledger.common.characters import NewCharacter
+from ledger.errors import Malformed, Refusal
+from ledger.faserip.characters.details import parse_attack, parse_gear, parse_power, parse_stats, parse_talent
+from ledger.faserip.characters.options import STATS, SheetOptions, Stats, distinct
+from ledger.faserip.characters.sheet import (
+    SheetWritten,
+)
+from ledger.faserip.rolls.stunts import StuntApproved, StuntMastered
+from ledger.faserip.state import POPULARITY, RESOURCES, Faserip, Hero, Talent
+from ledger.faserip.traits import LETTERS, read_rating
+from ledger.grammar import opt
+from ledger.model.decision import Decision
+from ledger.names import key, same
+
+
+class AddCharacter(SheetOptions, NewCharacter):
+    """Add a hero or an NPC. Ranks are names, abbreviations or numbers.
+
+    --earned, --banked, --health and --lost-ranks are opening balances, for a character who comes from paper.
+    """
+
+    verb = "character add"
+    example = 'character add Ada --stats "Ex Rm Gd Ex Ty Gd Ex" --power Flight=Rm'
+
+    stats: Annotated[Stats | None, STATS] = None
+    count: Annotated[
+        int | None, Field(ge=1, le=500), opt("Add NAME 1 to NAME N. NAME then means them all.", "N")
+    ] = None
+    like: Annotated[
+        str,
+        opt(
+            "Copy this character's or group's sheet, unhurt and with no earned Karma.",
+            "NAME",
+            refers="character",
+        ),
+    ] = ""
+
+    def model_post_init(self, context: object, /) -> None:
+        super().model_post_init(context)
+        if self.stats is None and not self.like:
+            raise Malformed(
+                (
+                    "A character needs ",
+                    FieldName("stats"),
+                    ", or a sheet to copy with ",
+                    FieldName("like"),
+                    ".",
+                ),
+                advise("Give seven ranks, in FASERIP order", retry(stats="Ex Rm Gd Ex Ty Gd Ex")),
+            )
+
+    def resolved(self, history: Past, today: str) -> Self:
+        """A group's name stands for its latest member, in play or not."""
+        if (
+            self.like
+            and not history.resolver.exactly(self.like)
+            and (group := history.resolver.members(self.like))
+        ):
+            return self.model_copy(update={"like": group[-1]})
+        return super().resolved(history, today)
+
+    def decide(self, decision: Decision[Faserip]) -> None:
+        self.check_quirks(decision)
+        if self.count:
+            decision.resolver.check_new(self.name)
+        for name in [f"{self.name} {index + 1}" for index in range(self.count)] if self.count else [""]:
+            who = self.join(decision, name, self.minion)
+            _write(decision, who, self._draft(decision.state))
+            luck = decision.state.heroes[who].luck
+            if decision.state.word("karma.starting") == "luck":
+                decision.move("sources:starting", f"{who}:luck", luck, "starting", "luck")
+            elif self.earned is None and not self.like:
+                decision.move("sources:starting", f"{who}:earned", luck, "starting", "given once")
+            self.set_balances(decision, who, "opening", "opening balance")
+
+    def _draft(self, state: Faserip) -> Hero:
+        """The sheet to write: a blank one or a copy, with the options laid over it."""
+        ladder = state.ladder
+        sheet = deepcopy(state.heroes[self.like]) if self.like else Hero({})
+        if self.stats is not None:
+            sheet.traits |= parse_stats(ladder, self.stats)
+        if self.resources or not self.like:
+            sheet.traits[RESOURCES] = ladder.number(self.resources or "Typical")
+        if self.popularity is not None or not self.like:
+            sheet.traits[POPULARITY] = self.popularity or 0
+        self._add_powers_and_gear(state, sheet)
+        for text in self.talent:
+            name, talent = parse_talent(state, text, sheet.ranked, sheet.talents)
+            sheet.talents[name] = talent
+        for text in self.attack:
+            name, attack = parse_attack(state, text, sheet.ranked)
+            sheet.attacks[same(name, sheet.attacks) or name] = attack
+        if self.armor:
+            sheet.armor = read_rating(ladder, self.armor, sheet.ranked, "armor")
+        if self.force_field:
+            sheet.force_field = read_rating(ladder, self.force_field, sheet.ranked, "force_field")
+        sheet.contacts = dict.fromkeys(distinct((*sheet.contacts, *self.contact)))
+        sheet.quirks = list(distinct((*sheet.quirks, *self.quirk)))
+        sheet.ethos = self.ethos or sheet.ethos
+        if self.starting_karma is not None:
+            sheet.starting_karma = self.starting_karma
+        if self.real_name is not None:
+            sheet.real_name = self.real_name
+        if self.about is not None:
+            sheet.about = self.about
+        return sheet
+
+    def _add_powers_and_gear(self, state: Faserip, sheet: Hero) -> None:
+        copied = set(sheet.powers)
+        for text in self.power:
+            name, number, cost = parse_power(state.ladder, text)
+            if power := same(name, copied):
+                copied.remove(power)
+            else:
+                self._check_free(sheet, power := name, "power")
+            sheet.traits[power], sheet.powers[power] = number, cost or sheet.powers.get(power, 1)
+        for text in self.gear:
+            name, rank = parse_gear(state.ladder, text)
+            name = same(name, sheet.gear) or name
+            if rank is None:
+                sheet.gear.setdefault(name)
+                continue
+            if sheet.gear.get(name) is None:
+                self._check_free(sheet, name, "gear")
+            sheet.gear[name] = rank
+
+    def _check_free(self, sheet: Hero, name: str, field: str) -> None:
+        if taken := LETTERS.get(key(name)) or same(name, [*sheet.ranked, *sheet.stunts]):
+            raise Refusal(f'{self.name} already has "{taken}". Give the {field} another name.', field=field)
+
+
+def _write(decision: Decision[Faserip], who: str, sheet: Hero) -> None:
+    decision.emit(
+        SheetWritten(
+            who=who,
+            traits=sheet.traits,
+            powers=sheet.powers,
+            talents=tuple(sheet.talents),
+            contacts=tuple(sheet.contacts),
+            quirks=tuple(sheet.quirks),
+            ethos=sheet.ethos,
+            starting_karma=sheet.starting_karma,
+            talent_details={name: it for name, it in sheet.talents.items() if it != Talent()},
+            real_name=sheet.real_name,
+            about=sheet.about,
+            gear=sheet.gear,
+            attacks=sheet.attacks,
+            armor=sheet.armor,
+            force_field=sheet.force_field,
+        )
+    )
+    for name, it in sheet.stunts.items():
+        if it.forbidden:
+            continue
+        decision.emit(
+            StuntApproved(
+                who=who,
+                stunt=name,
+                power=it.power,
+                columns=it.columns,
+                number=it.number,
+                successes=it.successes,
+            )
+        )
+        if it.mastered:
+            decision.emit(StuntMastered(who=who, stunt=name))

@@ -1,0 +1,91 @@
+"""Reading what is typed for a sheet: stats, powers, talents, gear, attacks and armor (E1, E2, E7)."""
+
+import re
+from collections.abc import Collection
+
+from ledger.advice import FieldName
+from ledger.errors import Refusal
+from ledger.faserip.ranks import Ladder
+from ledger.faserip.state import ABILITIES, Attack, Faserip, Talent
+from ledger.faserip.traits import LETTERS, pick_trait, read_rating
+from ledger.names import key, pick, same
+
+_STAT = re.compile(r"(?:(?:shift|sh|class|cl)\s+)?[^\s,;/(]+(?:\s*\(\s*\d+\s*\))?", re.IGNORECASE)
+
+
+def parse_stats(ladder: Ladder, text: str) -> dict[str, int]:
+    words = _STAT.findall(text)
+    if len(words) != len(ABILITIES):
+        raise Refusal(
+            (FieldName("stats"), f" needs seven ranks, in FASERIP order, and has {len(words)}."),
+            'For example: "Ex Rm 12 Ex Ty Gd Ex".',
+        )
+    return {ability: ladder.number(word) for ability, word in zip(ABILITIES, words, strict=True)}
+
+
+def parse_power(ladder: Ladder, text: str) -> tuple[str, int, int | None]:
+    """The name, the number, and the cost per rank if one is given."""
+    found = re.fullmatch(r"(.+?) ?= ?([^=,]+?)(?: ?, ?cost ?= ?([1-9]\d{0,2}))?", text, re.IGNORECASE)
+    if not found:
+        raise Refusal(
+            f'"{text}" is not a power. Write "Flight=Rm", or "Mimicry=Gd,cost=3" with a cost from 1 to 999.',
+            field="power",
+        )
+    return found[1], ladder.number(found[2]), int(found[3]) if found[3] else None
+
+
+def parse_gear(ladder: Ladder, text: str) -> tuple[str, int | None]:
+    """The name, and the number if it has a rank."""
+    name, equals, rank = (part.strip() for part in text.partition("="))
+    if not name or (equals and not rank):
+        raise Refusal(f'"{text}" is not gear. Write "Rope", or "Shield=Rm" with its rank.', field="gear")
+    return name, ladder.number(rank) if rank else None
+
+
+def parse_talent(
+    state: Faserip, text: str, traits: Collection[str], known: dict[str, Talent]
+) -> tuple[str, Talent]:
+    """The name and the talent. One that is `known` keeps whatever the text leaves out."""
+    name, details = _details(text, ("tier", "helps"))
+    name = same(name, known) or name
+    before, most = known.get(name, Talent()), state.number("buy.talent_tiers")
+    tier = details.get("tier", str(before.tier))
+    if not name or ("=" in name and state.rules.get("sheets.lists")):
+        raise Refusal(
+            f'"{text}" is not a talent. Write "Guns", or "Guns,tier=2,helps=shooting".', field="talent"
+        )
+    if "tier" in details and not (tier.isdecimal() and 1 <= int(tier) <= most):
+        raise Refusal(f'A talent\'s tier is from 1 to {most}, not "{tier}".', field="talent")
+    helps = _helped(state, details["helps"], traits) if "helps" in details else before.helps
+    return name, Talent(int(tier), before.double, helps)
+
+
+def parse_attack(state: Faserip, text: str, traits: Collection[str]) -> tuple[str, Attack]:
+    head, details = _details(text, ("damage", "trait"))
+    name, _, form = (part.strip() for part in head.partition("="))
+    if not (name and form) or "=" in form:
+        raise Refusal(
+            f'"{text}" is not an attack. Write "Claws=edged", or "Claws=edged,damage=Rm,trait=Agility".',
+            field="attack",
+        )
+    damage, trait = details.get("damage"), details.get("trait")
+    return name, Attack(
+        pick(form, state.family("attacks"), "form of attack", field="attack"),
+        None if damage is None else read_rating(state.ladder, damage, traits, "attack"),
+        "" if trait is None else pick_trait(trait, traits, "trait", "attack"),
+    )
+
+
+def _details(text: str, keys: tuple[str, ...]) -> tuple[str, dict[str, str]]:
+    """What comes before the first `,key=`, and the value of each key."""
+    head, *rest = re.split(rf" ?, ?({'|'.join(keys)}) ?= ?", text, flags=re.IGNORECASE)
+    return head.strip(), {name.lower(): value for name, value in zip(rest[::2], rest[1::2], strict=True)}
+
+
+def _helped(state: Faserip, text: str, traits: Collection[str]) -> str:
+    """A form of attack or a trait. `none` takes back what a talent helped."""
+    if key(text) == "none" and not same(text, traits):
+        return ""
+    return LETTERS.get(key(text)) or pick(
+        text, [*state.family("attacks"), *traits], "form of attack or trait", field="talent"
+    )

@@ -1,0 +1,78 @@
+"""The facts that describe a character, and give them gear, attacks and armor (E1, F3, F4)."""
+
+from ledger.event import Personal
+from ledger.faserip.state import Attack, Faserip, Rating
+from ledger.names import Names
+
+
+class Described(Personal):
+    """A field that is None stays as it was."""
+
+    kind = "described"
+
+    real_name: str | None = None
+    about: str | None = None
+
+    def apply(self, state: Faserip) -> None:
+        hero = state.heroes[self.who]
+        if self.real_name is not None:
+            hero.real_name = self.real_name
+        if self.about is not None:
+            hero.about = self.about
+
+    def tell(self, names: Names) -> list[str]:
+        lines = []
+        if self.real_name is not None:
+            lines.append(f"{names[self.who]}'s real name is {self.real_name or 'no longer on the sheet'}")
+        if self.about is not None:
+            lines.append(f"{names[self.who]}'s description is {'rewritten' if self.about else 'removed'}")
+        return lines
+
+
+class GearGained(Personal):
+    kind = "gear_gained"
+
+    gear: str
+    number: int | None = None
+
+    def apply(self, state: Faserip) -> None:
+        state.heroes[self.who].gear[self.gear] = self.number
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} carries {self.gear}" + (
+            "" if self.number is None else f" at {self.number}"
+        )
+
+
+class AttackListed(Personal):
+    kind = "attack_listed"
+
+    name: str
+    attack: Attack
+
+    def apply(self, state: Faserip) -> None:
+        state.heroes[self.who].attacks[self.name] = self.attack
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} has the attack {self.name} ({self.attack.form})"
+
+
+class ProtectionSet(Personal):
+    kind = "protection_set"
+
+    rating: Rating
+    force_field: bool = False
+
+    def apply(self, state: Faserip) -> None:
+        if self.force_field:
+            state.heroes[self.who].force_field = self.rating
+        else:
+            state.heroes[self.who].armor = self.rating
+
+    def tell(self, names: Names) -> str:
+        what = "force field" if self.force_field else "armor"
+        return (
+            f"{names[self.who]}'s {what} is {self.rating}"
+            if self.rating
+            else f"{names[self.who]} has no {what}"
+        )

@@ -1,0 +1,150 @@
+"""What adding a character and editing one have in common (K2, J1, E1, E2)."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from ledger.advice import FieldName, advise, suggest
+from ledger.command import Command
+from ledger.errors import Refusal
+from ledger.faserip.characters.sheet import (
+    HealthStated,
+    LostRanksStated,
+)
+from ledger.faserip.health.dying import wake
+from ledger.faserip.health.wounds import KnockedOut
+from ledger.faserip.ranks import HIGHEST
+from ledger.faserip.state import UNCONSCIOUS, WELL, Faserip
+from ledger.grammar import LONGEST_NAME, LONGEST_TEXT, Count, Label, opt, tidy_label
+from ledger.model.decision import Decision
+from ledger.names import key, same
+
+LUCK_QUIRKS = ("Karmic Dearth", "Karmic Shell")
+STATS = opt("Fighting, Agility, Strength, Endurance, Reason, Intuition, Psyche.", '"Ex Rm 12 Ex Ty Gd Ex"')
+
+Stats = Annotated[str, Field(max_length=300)]
+Features = Annotated[tuple[Label, ...], Field(max_length=200)]
+# Either may be empty, which takes it off the sheet.
+RealName = Annotated[
+    str, Field(max_length=LONGEST_NAME), AfterValidator(lambda text: text and tidy_label(text))
+]
+About = Annotated[str, Field(max_length=LONGEST_TEXT), AfterValidator(str.strip)]
+Ethos = Literal["good", "evil", "orderly", "chaotic", "balanced"]
+
+
+def distinct(names: tuple[str, ...]) -> tuple[str, ...]:
+    firsts: dict[str, str] = {}
+    for name in names:
+        firsts.setdefault(key(name), name)
+    return tuple(firsts.values())
+
+
+class SheetOptions(Command):
+    """The fields that adding a character and editing one have in common."""
+
+    power: Annotated[
+        Features, opt("A power, with its cost per rank if not 1.", '"Flight=Rm[,cost=2]"', many=True)
+    ] = ()
+    talent: Annotated[
+        Features,
+        opt(
+            "A talent, with its tier and what it always helps.",
+            '"Guns[,tier=2][,helps=FORM|TRAIT]"',
+            many=True,
+        ),
+    ] = ()
+    contact: Annotated[Features, opt("A contact.", "NAME", many=True)] = ()
+    quirk: Annotated[Features, opt("A quirk.", "NAME", many=True)] = ()
+    gear: Annotated[
+        Features, opt("An item of gear. With a rank it can be rolled.", '"Name[=RANK]"', many=True)
+    ] = ()
+    attack: Annotated[
+        Features,
+        opt(
+            "An attack. The first is the usual one.",
+            '"Claws=FORM[,damage=RANK|TRAIT][,trait=TRAIT]"',
+            many=True,
+        ),
+    ] = ()
+    armor: Annotated[Label | None, opt("Armor, or 0 for none.", "RANK|TRAIT", refers="rank")] = None
+    force_field: Annotated[
+        Label | None, opt("A force field, or 0 for none.", "RANK|TRAIT", refers="rank")
+    ] = None
+    real_name: Annotated[RealName | None, opt("Who is under the mask.", "TEXT")] = None
+    about: Annotated[About | None, opt("A description.", "TEXT")] = None
+    resources: Annotated[Label | None, opt("Default: Typical.", "RANK", refers="rank")] = None
+    popularity: Annotated[int | None, Field(ge=-HIGHEST, le=HIGHEST), opt("Default: 0.", "N")] = None
+    ethos: Annotated[Ethos | None, opt("Default: good.")] = None
+    starting_karma: Annotated[Count | None, opt("If not Reason + Intuition + Psyche.", "N")] = None
+    earned: Annotated[Count | None, opt("The balance of earned Karma.", "N")] = None
+    banked: Annotated[Count | None, opt("The balance of the advancement pool.", "N")] = None
+    health: Annotated[Count | None, opt("Current Health, if not full.", "N")] = None
+    lost_ranks: Annotated[Count | None, opt("Endurance ranks not yet recovered.", "N")] = None
+    minion: Annotated[bool, opt("An NPC who drops without a check, and retires when the session ends.")] = (
+        False
+    )
+
+    def check_quirks(self, decision: Decision[Faserip]) -> None:
+        for quirk in self.quirk:
+            if same(quirk, LUCK_QUIRKS) and decision.state.word("karma.starting") == "once":
+                raise Refusal(
+                    f"{quirk} changes luck, and here starting Karma is given once.",
+                    "Leave the quirk out.",
+                    field="quirk",
+                )
+
+    def set_balances(self, decision: Decision[Faserip], who: str, cause: str, reason: str) -> None:
+        """Brings Karma, Health and lost ranks to the figures that were given."""
+        for account, wanted in (("earned", self.earned), ("advancement", self.banked)):
+            if wanted is not None:
+                gap, why = wanted - decision.state.balance(who, account), f"{reason}, {account}"
+                decision.move(f"sources:{cause}", f"{who}:{account}", max(0, gap), cause, why)
+                decision.move(f"{who}:{account}", f"losses:{cause}", max(0, -gap), cause, why)
+        if decision.state.heroes[who].status == "dead" and (self.health, self.lost_ranks) != (None, None):
+            raise Refusal(
+                f"{decision.name(who)} is dead, so has no Health or ranks to set.",
+                advise(
+                    "Bring them back first",
+                    suggest("revive", name=decision.state.named(who)).labelled("Revive"),
+                    suggest("condition", who=(decision.state.named(who),), condition="conscious").labelled(
+                        "Declare them conscious"
+                    ),
+                ),
+                field="lost_ranks" if self.health is None else "health",
+                about=[decision.state.named(who)],
+            )
+        if self.lost_ranks is not None:
+            self._set_lost_ranks(decision, who, self.lost_ranks, cause == "opening")
+        if self.health is not None:
+            self._set_health(decision, who, self.health, cause == "opening")
+
+    def _set_lost_ranks(self, decision: Decision[Faserip], who: str, lost: int, opening: bool) -> None:
+        hero, ladder = decision.state.heroes[who], decision.state.ladder
+        place = ladder.of(hero.traits["Endurance"]).place - lost
+        if lost and place < 1:
+            raise Refusal(
+                f"{decision.name(who)} would be at Shift 0, and dead.",
+                ("Give fewer ", FieldName("lost_ranks"), ", or set their condition to dead."),
+                field="lost_ranks",
+                about=[decision.state.named(who)],
+            )
+        number = min(hero.traits["Endurance"], ladder.top(place))
+        if number != hero.current("Endurance"):
+            rank = ladder.of(number).name
+            decision.emit(LostRanksStated(who=who, lost=lost, rank=rank, number=number, opening=opening))
+
+    def _set_health(self, decision: Decision[Faserip], who: str, health: int, opening: bool) -> None:
+        hero = decision.state.heroes[who]
+        if health > hero.maximum():
+            raise Refusal(
+                f"{decision.name(who)}'s Health is at most {hero.maximum()}, the sum of F, A, S and E. Give less.",
+                field="health",
+                about=[decision.state.named(who)],
+            )
+        had = hero.body.points
+        if health != had:
+            decision.emit(HealthStated(who=who, change=health - had, points=health, opening=opening))
+        if not health and hero.body.condition == WELL:
+            decision.emit(KnockedOut(who=who))
+        elif health and not had and hero.body.condition == UNCONSCIOUS:
+            wake(decision, who, False)
