@@ -50,7 +50,7 @@ def parse_talent(
     name = same(name, known) or name
     before, most = known.get(name, Talent()), state.number("buy.talent_tiers")
     tier = details.get("tier", str(before.tier))
-    if not name or ("=" in name and state.rules.get("sheets.lists")):
+    if not name or ("=" in name and state.rules["sheets.lists"]):
         raise Refusal(
             f'"{text}" is not a talent. Write "Guns", or "Guns,tier=2,helps=shooting".', field="talent"
         )
