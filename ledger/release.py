@@ -6,4 +6,4 @@ RELEASE = "1.0.0"
 FORMAT = 1
 
 # Raise this when state, `apply` or an entry's tags change, so that old caches are dropped.
-FOLD = 1
+FOLD = 2
