@@ -65,6 +65,8 @@ class TimePassed(Event):
 
     def apply(self, state: State) -> None:
         state.clock += self.seconds
+        if state.retired_in_time:
+            state.retired_clock = state.clock
 
     def tell(self, names: Names) -> str:
         return f"Time passes: {span(self.seconds, self.turn)}"

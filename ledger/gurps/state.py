@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from ledger.event import Event, Personal
+from ledger.model.archive import Archivable
 from ledger.model.decision import Decision
 from ledger.model.state import State
 from ledger.names import pick, same
@@ -133,8 +134,20 @@ class Link:
 
 @dataclass(slots=True)
 class GurpsState(State):
-    sheets: dict[str, Sheet] = field(default_factory=dict)
+    sheets: Archivable[Sheet] = field(default_factory=dict)
     links: dict[str, Link] = field(default_factory=dict)
+
+    def postpone(self, who: str, seconds: int) -> None:
+        sheet = self.sheets[who]
+        for power in sheet.powers.values():
+            if power.crippled_until is not None:
+                power.crippled_until += seconds
+        for ability in sheet.abilities.values():
+            if ability.offline_until is not None:
+                ability.offline_until += seconds
+        for stunt in sheet.stunts.values():
+            if stunt.until is not None:
+                stunt.until += seconds
 
     def fp(self, who: str) -> int:
         return self.balance(who, FP)

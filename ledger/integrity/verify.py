@@ -16,8 +16,9 @@ from ledger.errors import Damaged, Refusal, StoreError, Unavailable, Unreadable
 from ledger.log import index
 from ledger.log.append import retries
 from ledger.log.entries import Log
-from ledger.log.fold import VERSION, Position, evolve, fold, from_snapshot, serialized, starting_point
+from ledger.log.fold import VERSION, Position, evolve, fold, from_snapshot, starting_point
 from ledger.log.head import Head
+from ledger.log.snapshots import pack
 from ledger.model.accounts import Transfer, account_name, owner
 from ledger.model.state import State
 from ledger.store.base import Snapshot, Store, weight
@@ -218,11 +219,14 @@ class _Verifier:
 
     def _agrees(self, snapshot: Snapshot, position: Position) -> bool:
         try:
-            if zlib.decompress(snapshot.state) == position.hash.encode() + b"\n" + serialized(position.state):
+            if zlib.decompress(snapshot.state) == position.hash.encode() + b"\n" + pack(position.state).text:
                 return snapshot.hash == position.hash
         except (zlib.error, TypeError):
             return False
-        return from_snapshot(self.log, snapshot) == position
+        try:
+            return from_snapshot(self.log, snapshot) == position
+        except StoreError:
+            return False  # A page of its archive cannot be read.
 
     def _compare_index(self) -> None:
         if not self.reach:

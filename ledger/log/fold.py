@@ -1,16 +1,14 @@
 """From entries to state, starting at the nearest snapshot that still holds."""
 
 import zlib
-from collections.abc import Callable, Container
-from functools import cache
+from collections.abc import Container
 from typing import Any, NamedTuple
-
-from pydantic import TypeAdapter
 
 from ledger.common.strikes import standing
 from ledger.entry import Entry, too_new
 from ledger.errors import Damaged, StoreError
 from ledger.log.entries import Log
+from ledger.log.snapshots import unpack
 from ledger.model.changes import ChangeTracker
 from ledger.model.state import State
 from ledger.release import FOLD, RELEASE
@@ -48,13 +46,6 @@ def evolve(system: System[Any], state: State, entry: Entry, tracker: ChangeTrack
         state.rules = system.settings.completed(state.rules)
 
 
-_adapter: Callable[[type], TypeAdapter[State]] = cache(TypeAdapter)
-
-
-def serialized(state: State) -> bytes:
-    return _adapter(type(state)).dump_json(state)
-
-
 def from_snapshot(log: Log, snapshot: Snapshot) -> Position | None:
     """None if the snapshot is from another fold or another log, or cannot be read."""
     if snapshot.fold != VERSION or snapshot.hash != log.hash_at(snapshot.number):
@@ -66,8 +57,8 @@ def from_snapshot(log: Log, snapshot: Snapshot) -> Position | None:
         seal, _, text = stored.partition(b"\n")
         if not inflater.eof or seal != snapshot.hash.encode():
             return None
-        return Position(snapshot.number, snapshot.hash, _adapter(log.system.state_type).validate_json(text))
-    except (zlib.error, ValueError, TypeError):
+        return Position(snapshot.number, snapshot.hash, unpack(log.system.state_type, text))
+    except (zlib.error, ValueError, TypeError, AttributeError):
         return None
 
 

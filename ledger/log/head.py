@@ -1,16 +1,22 @@
 """The state at the end of the log. As it advances, it saves snapshots and extends the index."""
 
 from ledger import progress
+from ledger.common.characters import CharacterRetired
 from ledger.entry import Entry
 from ledger.errors import StoreError
 from ledger.log import index
 from ledger.log.entries import Log
-from ledger.log.fold import Position, fold, nearest_snapshot, serialized, starting_point, to_snapshot
+from ledger.log.fold import Position, fold, nearest_snapshot, starting_point, to_snapshot
+from ledger.log.snapshots import archive_size, newly_retired, pack
 from ledger.log.working_state import WorkingState
 
 # Entries between snapshots. A very large state is saved less often, so that the work stays linear.
 INTERVAL = 128
 BYTES_PER_ENTRY = 400
+# An archive is copied from snapshot to snapshot unread, so it costs only room.
+ARCHIVE_BYTES_PER_ENTRY = 1000
+# A few entries can retire thousands, so this many bring the next snapshot forward.
+MOST_UNARCHIVED = 128
 
 
 class Head:
@@ -69,7 +75,7 @@ class Head:
         self.working.keep(entry.events)
         self.number, self.hash = entry.number, entry.hash
         self._unsaved += 1
-        self._save_if_due()
+        self._save_if_due(any(isinstance(event, CharacterRetired) for event in entry.events))
 
     def _move(self, position: Position) -> None:
         self.number, self.hash = position.number, position.hash
@@ -89,13 +95,19 @@ class Head:
             saving = saving and self._save_if_due()
             progress.report("Building caches", self.number - first, last - first)
 
-    def _save_if_due(self) -> bool:
+    def _save_if_due(self, may_have_retired: bool = True) -> bool:
         """False if the caches cannot be written, which never fails a command."""
-        if self._unsaved < self._interval:
+        state = self.working.state
+        self._interval = max(self._interval, archive_size(state) // ARCHIVE_BYTES_PER_ENTRY)
+        crowded = may_have_retired and newly_retired(state) >= MOST_UNARCHIVED
+        if self._unsaved < self._interval and not crowded:
             return True
-        text = serialized(self.working.state)
-        self._interval = max(INTERVAL, len(text) // BYTES_PER_ENTRY)
-        if self._unsaved < self._interval:
+        packed = pack(state)
+        self.working.checkpoint()
+        self._interval = max(
+            INTERVAL, len(packed.live) // BYTES_PER_ENTRY, archive_size(state) // ARCHIVE_BYTES_PER_ENTRY
+        )
+        if self._unsaved < self._interval and not crowded:
             return True
         self._unsaved = 0
         try:
@@ -104,7 +116,7 @@ class Head:
                 return False  # The index was cleared meanwhile; the next load rebuilds it in steps.
             rows = index.rows_for(self.log, reach, self.number)
             self.log.store.save_caches(
-                [to_snapshot(self.position, text)], rows, (index.REACH, reach) if reach else None
+                [to_snapshot(self.position, packed.text)], rows, (index.REACH, reach) if reach else None
             )
         except StoreError:
             return False

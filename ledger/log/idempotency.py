@@ -6,7 +6,7 @@ from ledger.common.remarks import Remarks
 from ledger.errors import Refusal
 from ledger.log.fold import evolve
 from ledger.log.history import History
-from ledger.log.transaction import Receipt
+from ledger.log.transaction import Receipt, affected_by
 from ledger.model.changes import ChangeTracker
 from ledger.model.dice import ENTERED, Dice, TableDice
 
@@ -30,7 +30,7 @@ def earlier_receipt(history: History, command: Command, dice: Dice, remarks: Rem
             ("Give this one another ", FieldName("key"), "."),
             field="key",
         )
-    tracker = ChangeTracker(past.system, past.state, past.state.roster if first.amends else ())
+    tracker = ChangeTracker(past.system, past.state, affected_by(past, first) if first.amends else ())
     evolve(past.system, past.state, first, tracker)
     state = History(history.log, first.number).state if first.amends else past.state
     return Receipt(first, tracker.changes(state), state, repeated=True)

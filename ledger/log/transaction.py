@@ -9,6 +9,7 @@ from ledger.command import Command
 from ledger.common.amendments import Amendment
 from ledger.common.founding import Init
 from ledger.common.remarks import Remarks
+from ledger.common.strikes import standing
 from ledger.entry import LARGEST_ENTRY, Entry
 from ledger.errors import Refusal
 from ledger.event import Event
@@ -29,6 +30,13 @@ class Receipt(NamedTuple):
     quotes: Sequence[dict[str, Any]] = ()
     dry_run: bool = False
     repeated: bool = False
+
+
+def affected_by(past: History, amendment: Entry) -> list[str]:
+    """Whose numbers a strike may change: everyone in play, and the retired whom its entries name."""
+    struck = past.log.numbered(sorted(standing([amendment])))
+    named = (who for entry in (amendment, *struck) for who in entry.names)
+    return list(dict.fromkeys([*past.state.current(), *named]))
 
 
 class Transaction:
@@ -86,7 +94,7 @@ class Transaction:
             return None
         if entry.amends:
             # What a strike changes is known only once the state has been folded again.
-            tracker = ChangeTracker(self.system, receipt.state, receipt.state.roster)
+            tracker = ChangeTracker(self.system, receipt.state, affected_by(self.past, entry))
             self.head.follow(entry)
             state = self.head.working.state
             receipt = Receipt(entry, tracker.changes(state), state)

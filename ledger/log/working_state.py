@@ -51,7 +51,11 @@ class WorkingState:
         if self._saved:
             self._since.extend(events)
         if len(self._since) > max(256, len(self._saved) // 100):
-            self._saved, self._since = b"", []
+            self.checkpoint()
+
+    def checkpoint(self) -> None:
+        """Have the next decision take a fresh copy of the state."""
+        self._saved, self._since = b"", []
 
     def rewind(self) -> None:
         """Take back the last decision. `state` becomes a new object."""

@@ -1,6 +1,6 @@
 """Finding characters and other named things."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from ledger.errors import Refusal
@@ -24,13 +24,22 @@ class NameResolver:
         roster = self.state.roster
         return {roster[who].name: who for who in self.state.ids.values() if self._fits(who, sort)}
 
+    def current_names(self, sort: str = ANY) -> dict[str, str]:
+        """`names` without the retired, whose archive it does not read."""
+        ids = self.state.ids
+        return {
+            listing.name: who
+            for who, listing in self.state.current().items()
+            if ids.get(key(listing.name)) == who and self._fits(who, sort)
+        }
+
     def exactly(self, text: str, sort: str = ANY) -> str | None:
         """The id for a whole name or an id, if there is one."""
         who = text if text in self.state.roster else self.state.ids.get(key(text)) or self._numbered(text)
         return who if who and self._fits(who, sort) else None
 
     def find(self, text: str, sort: str = ANY) -> str:
-        """The id for a name or its unique beginning, or a refusal."""
+        """The id for a name or its unique beginning, or a refusal. Those in play come first."""
         if who := self.exactly(text, sort):
             return who
         if other := self.exactly(text):
@@ -40,7 +49,9 @@ class NameResolver:
                 f"Name a {sort} here.",
                 about=[self.state.named(other)],
             )
-        names = self.names(sort)
+        names = self.current_names(sort)
+        if not _begins_any(text, names):
+            names = self.names(sort)
         return names[pick(text, names, " or ".join(self.system.sorts) if sort == ANY else sort)]
 
     def party(self) -> list[str]:
@@ -107,10 +118,8 @@ class NameResolver:
     def _in_play(self) -> list[str]:
         return [
             who
-            for who, listing in self.state.roster.items()
-            if not (listing.retired or listing.absent)
-            and self._fits(who, CHARACTER)
-            and not self.system.is_dead(self.state, who)
+            for who, listing in self.state.current().items()
+            if not listing.absent and self._fits(who, CHARACTER) and not self.system.is_dead(self.state, who)
         ]
 
     def _several(self, text: str) -> list[str]:
@@ -124,7 +133,16 @@ class NameResolver:
             return party
         if self.exactly(text):
             return [self.find(text, CHARACTER)]
-        known = {name: [who] for name, who in self.names(CHARACTER).items()} | self.groups()
-        if not same(text, known) and (members := self.members(text)):
+        groups = self.groups()
+        known = {name: [who] for name, who in self.current_names(CHARACTER).items()} | groups
+        if same(text, known) or (_begins_any(text, known) and key(f"{text} 1") not in self.state.ids):
+            return known[pick(text, known, CHARACTER)]
+        known = {name: [who] for name, who in self.names(CHARACTER).items()} | groups
+        if members := self.members(text):
             return members  # None of them is in play, so the name can only mean them all.
         return known[pick(text, known, CHARACTER)]
+
+
+def _begins_any(text: str, names: Iterable[str]) -> bool:
+    wanted = key(text)
+    return bool(wanted) and any(key(name).startswith(wanted) for name in names)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from ledger.advice import Named
+from ledger.model.archive import Archivable, loaded
 
 CHARACTER = "character"
 
@@ -20,6 +21,8 @@ class Listing:
     group: str = ""
     retired: bool = False
     absent: bool = False
+    # For the retired: the game time at which their timers stand.
+    stopped_at: int = 0
 
     def as_json(self) -> dict[str, Any]:
         """The keys that begin every character's sheet."""
@@ -42,17 +45,23 @@ class Session:
 
 @dataclass(slots=True)
 class State:
-    """Nothing here may grow with the number of entries, or loading would slow with the years."""
+    """Nothing here may grow with the number of entries, or loading would slow with the years.
+
+    Looking up one character is cheap. Going through a whole `Archivable` table reads everyone who ever retired,
+    so a rule goes through `in_play` or `in_time` instead.
+    """
 
     name: str = ""
     seed: int | None = None
     # Replaced, never changed in place, so that tables derived from it can be kept.
     rules: dict[str, Any] = field(default_factory=dict)
     clock: int = 0
+    # The latest game time that passed for the retired too.
+    retired_clock: int = 0
     session: Session | None = None
-    roster: dict[str, Listing] = field(default_factory=dict)
-    ids: dict[str, str] = field(default_factory=dict)
-    books: dict[str, int] = field(default_factory=dict)
+    roster: Archivable[Listing] = field(default_factory=dict)
+    ids: Archivable[str] = field(default_factory=dict)
+    books: Archivable[int] = field(default_factory=dict)
     owed: dict[str, int] = field(default_factory=dict)
     marks: dict[str, int] = field(default_factory=dict)
     # By entry number, where `hide` or `reveal` overrides the entry's own flag.
@@ -76,6 +85,36 @@ class State:
 
     def balance(self, who: str, account: str) -> int:
         return self.books.get(f"{who}:{account}", 0)
+
+    def current(self) -> dict[str, Listing]:
+        """The roster without the retired, in the order added."""
+        return {who: listing for who, listing in loaded(self.roster).items() if not listing.retired}
+
+    def in_play(self) -> list[str]:
+        """The characters who have not retired, in the order added. The absent and the dead are among them."""
+        return [who for who, listing in self.current().items() if listing.sort == CHARACTER]
+
+    @property
+    def retired_in_time(self) -> bool:
+        return self.rules.get("clock.retired", True) is True
+
+    def in_time(self) -> list[str]:
+        """The characters for whom turns, rounds and scenes pass: those in play, and by an older rule everyone."""
+        if not self.retired_in_time:
+            return self.in_play()
+        return [who for who, listing in self.roster.items() if listing.sort == CHARACTER]
+
+    def time_away(self, who: str) -> int:
+        """The seconds by which a retired character's timers are behind the clock."""
+        listing = self.roster.get(who)
+        return self.clock - max(listing.stopped_at, self.retired_clock) if listing and listing.retired else 0
+
+    def clock_of(self, who: str) -> int:
+        """The game time against which the timers on a sheet are read."""
+        return self.clock - self.time_away(who)
+
+    def postpone(self, who: str, seconds: int) -> None:
+        """Move every game time on a sheet later. A game whose sheets hold such times overrides it."""
 
     def name_of(self, who: str) -> str:
         return self.roster[who].name

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from ledger.model.archive import Archivable
 from ledger.model.state import State
 
 ACTION, POOL = "complex action", "pool"
@@ -180,7 +181,7 @@ class Scene:
 
 @dataclass(slots=True)
 class StorypathState(State):
-    sheets: dict[str, Sheet] = field(default_factory=dict)
+    sheets: Archivable[Sheet] = field(default_factory=dict)
     actions: dict[str, ComplexAction] = field(default_factory=dict)
     scene: Scene = field(default_factory=Scene)
     # The id of the named thing that holds the Momentum.

@@ -15,7 +15,8 @@ from tempfile import TemporaryDirectory
 from pydantic import TypeAdapter
 
 from ledger import Campaign
-from ledger.log.fold import evolve, serialized
+from ledger.log.fold import evolve
+from ledger.log.snapshots import serialized
 from ledger.release import FOLD
 from tests.compatibility.released import HERE, SYSTEMS, frozen_campaign
 

@@ -1,0 +1,89 @@
+"""A state as text. In a snapshot, the rows of the retired follow the rest, on a line of their own."""
+
+import json
+from collections.abc import Callable, Mapping
+from copy import copy
+from dataclasses import fields
+from functools import cache
+from typing import Any, NamedTuple
+
+from ledger.model.archive import ARCHIVABLE, Archive, ArchivedTable, adapter_for, archived, loaded
+from ledger.model.state import State
+
+
+class Packed(NamedTuple):
+    """`archives` is empty if nobody has retired."""
+
+    live: bytes
+    archives: bytes
+
+    @property
+    def text(self) -> bytes:
+        return self.live + b"\n" + self.archives if self.archives else self.live
+
+
+def serialized(state: State) -> bytes:
+    """The whole state, the same however much of it is archived."""
+    return _dumped(state, dict)
+
+
+def pack(state: State) -> Packed:
+    """Moves the retired into the state's archives, which changes nothing that a reader of the state can see."""
+    # The end of a session clears `absent` without reading the archive, so the absent stay out of it.
+    playing = {who for who, it in loaded(state.roster).items() if it.absent or not it.retired}
+
+    def has_left(who: str) -> bool:
+        return who not in playing and who in state.roster
+
+    archives = {}
+    for name in _archivable(type(state)):
+        if name == "ids":
+            table = archived(type(state), name, state.ids, lambda _, who: has_left(who))
+        else:
+            rows = getattr(state, name)
+            table = archived(type(state), name, rows, lambda key, _: has_left(key.partition(":")[0]))
+        setattr(state, name, table)
+        if isinstance(table, ArchivedTable):
+            archives[name] = table.archive
+    return Packed(_dumped(state, loaded), json.dumps(archives).encode() if archives else b"")
+
+
+def unpack(state_type: type[State], text: bytes) -> State:
+    """Raises `ValueError`, `TypeError` or `AttributeError` for a text that `pack` did not make."""
+    live, _, archives = text.partition(b"\n")
+    state: State = adapter_for(state_type).validate_json(live)
+    for name, (keys, pages, rows) in json.loads(archives or b"{}").items():
+        if name not in _archivable(state_type):
+            raise ValueError(f"{name} has no archive")
+        archive = Archive(str(keys), {int(page): str(it) for page, it in pages.items()}, int(rows))
+        setattr(state, name, ArchivedTable(state_type, name, getattr(state, name), archive))
+    return state
+
+
+def newly_retired(state: State) -> int:
+    """How many more characters are retired than when the state was last packed."""
+    roster = state.roster
+    if not isinstance(roster, ArchivedTable):
+        return sum(it.retired and not it.absent for it in roster.values())
+    playing = sum(it.absent or not it.retired for it in roster.rows.values())
+    return len(roster) - playing - roster.archive.rows
+
+
+def archive_size(state: State) -> int:
+    """About how many bytes the retired take in a snapshot."""
+    if not isinstance(state.roster, ArchivedTable):
+        return 0
+    tables = (getattr(state, name) for name in _archivable(type(state)))
+    return sum(it.archive.size for it in tables if isinstance(it, ArchivedTable))
+
+
+def _dumped(state: State, rows_of: Callable[[Mapping[str, Any]], Mapping[str, Any]]) -> bytes:
+    plain = copy(state)
+    for name in _archivable(type(state)):
+        setattr(plain, name, rows_of(getattr(state, name)))
+    return adapter_for(type(state)).dump_json(plain)
+
+
+@cache
+def _archivable(state_type: type[State]) -> list[str]:
+    return [it.name for it in fields(state_type) if ARCHIVABLE in getattr(it.type, "__metadata__", ())]
