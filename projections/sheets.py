@@ -37,7 +37,7 @@ class StatusJson(TypedDict):
     seal: str
     clock: int
     session: SessionJson | None
-    characters: list[Mapping[str, Any]]
+    characters: list[Mapping[str, Any]] | Lazy[Mapping[str, Any]]
 
 
 def sheet(view: View, name: str) -> Report:
@@ -78,7 +78,13 @@ def session_json(view: View) -> SessionJson | None:
 
 
 def status(view: View) -> Report[StatusJson]:
-    """The session, the clock and everyone in play."""
+    """The session, the clock and everyone in play. The data lists the retired too."""
+    report = lazy_status(view)
+    return report._replace(data={**report.data, "characters": list(report.data["characters"])})
+
+
+def lazy_status(view: View) -> Report[StatusJson]:
+    """`status` with its sheets made only if they are read, so that its page costs nothing for the retired."""
     data: StatusJson = {
         "campaign": view.state.name,
         "system": view.system.name,
@@ -86,7 +92,7 @@ def status(view: View) -> Report[StatusJson]:
         "seal": view.history.seal,
         "clock": view.state.clock,
         "session": session_json(view),
-        "characters": [sheet_json(view, who) for who in view.listed()],
+        "characters": Lazy(lambda: (sheet_json(view, who) for who in view.listed())),
     }
     return Report(cast(StatusJson, {**data, **lens_of(view).table(view)}), Lazy(_status, view, data))
 

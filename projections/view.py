@@ -79,11 +79,13 @@ class View(Generic[S]):
 
     def listed(self, sort: str = CHARACTER) -> list[str]:
         """The ids of one sort of thing, in the order they were added."""
-        return [who for who, listing in self.state.roster.items() if listing.sort == sort and self.sees(who)]
+        # Only characters retire, so the other sorts are found without reading the archive.
+        roster = self.state.roster if sort == CHARACTER else self.state.current()
+        return [who for who, listing in roster.items() if listing.sort == sort and self.sees(who)]
 
     def in_play(self) -> list[str]:
         """The characters who have not retired."""
-        return [who for who in self.listed() if not self.state.roster[who].retired]
+        return [who for who in self.state.in_play() if self.sees(who)]
 
     def player_characters(self) -> list[str]:
         """Those in play who are not the Judge's."""

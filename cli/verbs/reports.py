@@ -9,6 +9,7 @@ from ledger.grammar import opt
 from projections import Report, View
 from projections.document import Verbatim
 from projections.session_log import entry_in_full, replay, replay_span, streamed_log
+from projections.sheets import lazy_status
 
 ANY_NAME = optional("name", refers="any")
 POINTS = (needed("start", "POINT", refers="point"), optional("end", "POINT", refers="point"))
@@ -21,7 +22,7 @@ BETWEEN_MESSAGES = "\n\n----- next message -----\n\n"
 @report("status", "Reports", "status")
 def status(view: View) -> Report:
     """Show the table at a glance."""
-    return projections.status(view)
+    return lazy_status(view)
 
 
 @report("show", "Reports", "show Ada", needed("name", refers="any"))

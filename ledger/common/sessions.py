@@ -9,6 +9,7 @@ from ledger.common.characters import retire
 from ledger.errors import Refusal
 from ledger.event import Event, Personal
 from ledger.grammar import Count, Day, Label, Who, arg, opt
+from ledger.model.archive import loaded
 from ledger.model.decision import Decision
 from ledger.model.state import Session, State
 from ledger.names import Names
@@ -45,7 +46,7 @@ class SessionEnded(SessionBound):
     def apply(self, state: State) -> None:
         if state.session:
             state.session.open = False
-        for listing in state.roster.values():
+        for listing in loaded(state.roster).values():
             listing.absent = False
 
     def tell(self, names: Names) -> str:
@@ -110,6 +111,6 @@ class EndSession(Command):
         if (number := decision.state.open_session) is None:
             raise Refusal("No session is open.", advise("Begin one", suggest("session start")))
         decision.emit(SessionEnded(number=number))
-        for who, listing in decision.state.roster.items():
-            if listing.minion and not listing.retired:
+        for who, listing in decision.state.current().items():
+            if listing.minion:
                 retire(decision, who)

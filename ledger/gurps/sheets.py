@@ -79,10 +79,11 @@ class LinkSheet(TypedDict):
 
 def character_sheet(state: GurpsState, who: str, name_of: NameOf) -> CharacterSheet:
     listing, sheet = state.roster[who], state.sheets[who]
-    abilities = {name: _ability_json(state, sheet, name) for name in sheet.abilities}
+    now = state.clock_of(who)
+    abilities = {name: _ability_json(now, sheet, name) for name in sheet.abilities}
     for name, stunt in sheet.improvised().items():
-        if stunt.in_effect(state.clock):
-            abilities[name] = _improvised_json(state, sheet, stunt)
+        if stunt.in_effect(now):
+            abilities[name] = _improvised_json(now, sheet, stunt)
     return {
         "name": listing.name,
         "npc": listing.npc,
@@ -101,7 +102,7 @@ def character_sheet(state: GurpsState, who: str, name_of: NameOf) -> CharacterSh
         "owed": state.owed.get(who, 0),
         "skills": dict(sheet.skills),
         "traits": list(sheet.traits),
-        "powers": {name: power_json(state, power) for name, power in sheet.powers.items()},
+        "powers": {name: power_json(now, power) for name, power in sheet.powers.items()},
         "abilities": abilities,
         "links": [name_of(link) for link in state.links_of(who)],
     }
@@ -118,28 +119,28 @@ def link_sheet(name: str, link: Link, name_of: NameOf) -> LinkSheet:
     }
 
 
-def power_json(state: GurpsState, power: Power) -> PowerJson:
+def power_json(now: int, power: Power) -> PowerJson:
     return {
         "source": power.source,
         "talent": power.talent,
         "check_owed": power.check_owed,
         "crippled": power.crippled,
-        "crippled_seconds": _seconds_left(state, power.crippled_until),
+        "crippled_seconds": _seconds_left(now, power.crippled_until),
     }
 
 
-def _seconds_left(state: GurpsState, until: int | None) -> int | None:
-    return None if until is None else until - state.clock
+def _seconds_left(now: int, until: int | None) -> int | None:
+    return None if until is None else until - now
 
 
-def _ability_json(state: GurpsState, sheet: Sheet, name: str) -> AbilityJson:
+def _ability_json(now: int, sheet: Sheet, name: str) -> AbilityJson:
     ability, stunt = sheet.abilities[name], sheet.stunts.get(name)
     enhanced: EnhancedJson | None = None
-    if stunt and stunt.in_effect(state.clock):
+    if stunt and stunt.in_effect(now):
         enhanced = {
             "percent": stunt.percent,
             "with": list(stunt.enhancements),
-            "seconds": _seconds_left(state, stunt.until),
+            "seconds": _seconds_left(now, stunt.until),
         }
     return {
         "available": sheet.available(name),
@@ -157,23 +158,23 @@ def _ability_json(state: GurpsState, sheet: Sheet, name: str) -> AbilityJson:
         "fp_cost": ability.fp_cost,
         "uses": ability.uses,
         "uses_left": None if ability.uses is None else max(0, ability.uses - ability.used),
-        "offline_seconds": _seconds_left(state, ability.offline_until),
+        "offline_seconds": _seconds_left(now, ability.offline_until),
         "enhanced": enhanced,
         "improvised": None,
     }
 
 
-def _improvised_json(state: GurpsState, sheet: Sheet, stunt: Stunt) -> AbilityJson:
+def _improvised_json(now: int, sheet: Sheet, stunt: Stunt) -> AbilityJson:
     """An ability at default keeps the first ability's power, limitations, cost and uses."""
     origin: ImprovisedJson = {
         "from": stunt.ability,
         "how": stunt.how,
-        "seconds": _seconds_left(state, stunt.until),
+        "seconds": _seconds_left(now, stunt.until),
     }
     if stunt.futile:
         origin["impossible"] = True
     return {
-        **_ability_json(state, sheet, stunt.ability),
+        **_ability_json(now, sheet, stunt.ability),
         "points": stunt.points,
         "level": None,
         "type": stunt.type,

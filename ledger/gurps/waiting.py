@@ -13,7 +13,7 @@ from ledger.gurps.stunts.uses import UsesRefreshed
 def pass_time(decision: GurpsDecision, seconds: int, turn: int) -> None:
     day = decision.state.clock // clock.DAY
     decision.emit(clock.TimePassed(seconds=seconds, turn=turn))
-    for who in decision.state.sheets:
+    for who in decision.state.in_time():
         _end_timed_effects(decision, who, new_day=decision.state.clock // clock.DAY > day)
         rest(decision, who, seconds)
 

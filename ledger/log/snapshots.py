@@ -85,5 +85,5 @@ def _dumped(state: State, rows_of: Callable[[Mapping[str, Any]], Mapping[str, An
 
 
 @cache
-def _archivable(state_type: type[State]) -> list[str]:
+def _archivable(state_type: type) -> list[str]:
     return [it.name for it in fields(state_type) if ARCHIVABLE in getattr(it.type, "__metadata__", ())]

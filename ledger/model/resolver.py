@@ -69,6 +69,14 @@ class NameResolver:
         wanted, roster = key(group), self.state.roster
         return [who for who in self.names(CHARACTER).values() if wanted and key(roster[who].group) == wanted]
 
+    def newest_member(self, group: str) -> str | None:
+        """The last character added under a group's name, in play or not."""
+        wanted, roster = key(group), self.state.roster
+        # A group is known by its first name or by someone in play, so any other word leaves the archive unread.
+        if key(f"{group} 1") not in self.state.ids and not same(group, self.groups()):
+            return None
+        return next((who for who in reversed(list(roster)) if key(roster[who].group) == wanted), None)
+
     def who(self, texts: tuple[str, ...]) -> tuple[str, ...]:
         """Names, groups and `party`, as ids in the order given, each once."""
         return tuple(dict.fromkeys(who for text in texts for who in self._several(text)))

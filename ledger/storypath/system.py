@@ -49,13 +49,14 @@ class Storypath(System[StorypathState]):
         command.decide(decision)
         # These can change the number of injury slots, or of player characters.
         if isinstance(command, CharacterEdit | SetRules | Retire):
-            for who in decision.state.sheets:
+            for who in list(decision.state.sheets) if isinstance(command, SetRules) else command.mentions():
                 emit_all(decision, injuries.update_status(decision.state, who))
             momentum.trim(decision)
 
     def retire(self, decision: StorypathDecision, who: str) -> None:
         successes.close_all(decision, who)
         emit_all(decision, grapples.release(decision.state, who))
+        scenes.leave_scene(decision, who)
 
     def check_rules(self, state: StorypathState, rules: Rules) -> None:
         for setting in ("traits.attributes", "traits.skills", "roll.degrees", "combat.resilience"):

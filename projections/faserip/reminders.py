@@ -23,7 +23,8 @@ def reminders(view: View[Faserip], entry: Entry) -> Iterator[Advice]:
         yield advise("The clock stopped at this roll. Once it is settled, wait out any time that is left")
     # An import of thousands must not look at every sheet for each of them.
     if entry.batch is None:
-        for who, hero in state.heroes.items():
+        for who in state.in_time():
+            hero = state.heroes[who]
             if DYING in (hero.body.condition, hero.mind.condition) and view.sees(who):
                 yield from _dying(state, who)
     yield from _stunts(view, entry)

@@ -49,7 +49,7 @@ def warnings(view: View[GurpsState], who: str) -> Iterator[str]:
             yield f"{name} {_power_state(power_json(state, power))}"
     for name, ability in it.abilities.items():
         if ability.offline_until is not None:
-            yield f"{name} offline for {span(ability.offline_until - state.clock)}"
+            yield f"{name} offline for {span(ability.offline_until - state.clock_of(who))}"
 
 
 def _condition(state: GurpsState, who: str) -> str:

@@ -13,8 +13,14 @@ from projections.sheets import role
 from projections.view import View
 
 
-def _visible_names(view: View[StorypathState]) -> Names:
-    return Names({who: view.name(who) for who in view.state.roster})
+class _VisibleNames(Names):
+    """Looks up each name when it is asked for, since a list of them all would read every retired character."""
+
+    def __init__(self, view: View[StorypathState]) -> None:
+        self.view = view
+
+    def __missing__(self, who: str) -> str:
+        return self.view.name(who) if who in self.view.state.roster else super().__missing__(who)
 
 
 def sheet(view: View[StorypathState], who: str) -> CharacterSheet:
@@ -70,7 +76,7 @@ def circumstances(view: View[StorypathState], who: str) -> Iterator[tuple[str, s
             f"{'in control of' if grapple['in_control'] else 'held by'} {grapple['with']}{pinned}",
         )
     for boost in fight.boosts:
-        yield f"Enhancement {boost.amount}", f"for {describe_boost(boost, _visible_names(view))}"
+        yield f"Enhancement {boost.amount}", f"for {describe_boost(boost, _VisibleNames(view))}"
     temporary = (
         (fight.difficult, f"Difficulty +{fight.difficult}", "against them, until their next roll"),
         (fight.stance.brace, f"Braced {fight.stance.brace}", "soft armor until the round ends"),

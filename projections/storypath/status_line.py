@@ -13,7 +13,7 @@ def alarms(view: View[StorypathState]) -> Iterator[Cell]:
     state = view.state
     in_round = f", round {state.scene.round}" if state.scene.round else ""
     yield Cell(f"Momentum {state.momentum}{in_round}")
-    for who in view.listed():
+    for who in view.in_play():
         if (unspent := derived.unspent(state.fight(who))) and derived.can_act(state, who):
             yield Cell(f"{view.name(who)}: {unspent} open", "warn")
 

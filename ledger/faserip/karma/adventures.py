@@ -68,8 +68,8 @@ class StartAdventure(Command):
         decision.emit(AdventureStarted(name=self.name, entry=decision.number))
         if decision.state.word("karma.starting") != "luck":
             return
-        for who, hero in decision.state.heroes.items():
-            gap = 0 if decision.state.roster[who].retired else hero.luck - decision.state.balance(who, "luck")
+        for who in decision.state.in_play():
+            gap = decision.state.heroes[who].luck - decision.state.balance(who, "luck")
             decision.move("sources:luck", f"{who}:luck", max(0, gap), "luck", "luck refilled")
             decision.move(f"{who}:luck", "losses:luck", max(0, -gap), "luck", "spare luck lapses")
 

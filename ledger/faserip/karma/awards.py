@@ -10,7 +10,6 @@ from ledger.faserip.state import ABILITIES, Faserip
 from ledger.grammar import AmountArg, Count, NameArg, ReasonArg, WhoArg, arg, opt
 from ledger.model.decision import Decision
 from ledger.model.state import CHARACTER
-from ledger.names import key
 
 
 class Rewarding(Command):
@@ -112,9 +111,8 @@ class Victory(Rewarding):
         resolver, command = history.resolver, super().resolved(history, today)
         if not resolver.exactly(self.foe, CHARACTER):
             # Members of a group share a sheet, so any of them stands for it.
-            for who, listing in reversed(history.state.roster.items()):
-                if listing.group and key(listing.group) == key(self.foe):
-                    return command.model_copy(update={"foe": who})
+            if who := resolver.newest_member(self.foe):
+                return command.model_copy(update={"foe": who})
             if self.foe[:1].isdecimal() or named_rank(self.foe.partition("(")[0]) is not None:
                 return command
         return command.model_copy(update={"foe": resolver.find(self.foe, CHARACTER)})

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from ledger.command import Command
 from ledger.common import clock
-from ledger.event import Event
+from ledger.event import Event, Personal
 from ledger.grammar import Label, WhoArg, arg
 from ledger.names import Names, pick
 from ledger.storypath.characters.weapons import WeaponReadied, weapons_that_are
@@ -76,10 +76,33 @@ class RoundsEnded(Event):
 
 def _start_round(state: StorypathState, number: int) -> None:
     state.scene.round = number
-    for sheet in state.sheets.values():
+    for who in state.in_time():
+        sheet = state.sheets[who]
         sheet.fight.stance = Stance()
         if not sheet.fight.cover_lasts:
             sheet.fight.cover = 0
+
+
+def _clear_fight(state: StorypathState, who: str) -> None:
+    state.sheets[who].fight = Fight()
+    for weapon in state.sheets[who].weapons.values():
+        weapon.state = "ready"
+
+
+class SceneLeft(Personal):
+    """No new scene reaches the retired, so what would last until one ends when they go."""
+
+    kind = "scene_left"
+
+    def apply(self, state: StorypathState) -> None:
+        _clear_fight(state, self.who)
+
+
+def leave_scene(decision: StorypathDecision, who: str) -> None:
+    sheet = decision.state.sheets[who]
+    engaged = sheet.fight != Fight() or any(weapon.state != "ready" for weapon in sheet.weapons.values())
+    if engaged and not decision.state.retired_in_time:
+        decision.emit(SceneLeft(who=who))
 
 
 class SceneBegan(Event):
@@ -91,10 +114,8 @@ class SceneBegan(Event):
 
     def apply(self, state: StorypathState) -> None:
         state.scene = Scene(self.number, self.title, self.entry)
-        for sheet in state.sheets.values():
-            sheet.fight = Fight()
-            for weapon in sheet.weapons.values():
-                weapon.state = "ready"
+        for who in state.in_time():
+            _clear_fight(state, who)
 
     def tell(self, names: Names) -> str:
         return f"Scene {self.number} begins: {self.title}" if self.title else f"Scene {self.number} begins"
@@ -107,16 +128,17 @@ def _rounds_played(state: StorypathState) -> int:
     """A fight may begin without initiative, and its first blows are then round 1."""
     if state.scene.round:
         return state.scene.round
-    return 1 if any(sheet.fight.stance != Stance() for sheet in state.sheets.values()) else 0
+    return 1 if any(state.fight(who).stance != Stance() for who in state.in_time()) else 0
 
 
 def _end_round(decision: StorypathDecision, ending: RoundBegan | RoundsEnded) -> None:
-    for who, sheet in decision.state.sheets.items():
+    for who in decision.state.in_time():
+        sheet = decision.state.sheets[who]
         close(decision, who, guard=True)
         if sheet.fight.open and sheet.fight.open.verb == "full-defense":
             close(decision, who)
     decision.emit(ending)
-    for who in decision.state.sheets:
+    for who in decision.state.in_time():
         for weapon in weapons_that_are(decision.state, who, "loading"):
             decision.emit(WeaponReadied(who=who, weapon=weapon))
 
@@ -171,7 +193,7 @@ class NewScene(Command):
     title: Annotated[Label, arg("TITLE")] = ""
 
     def decide(self, decision: StorypathDecision) -> None:
-        for who in decision.state.sheets:
+        for who in decision.state.in_time():
             close_all(decision, who)
         decision.emit(
             SceneBegan(number=decision.state.scene.number + 1, entry=decision.number, title=self.title)

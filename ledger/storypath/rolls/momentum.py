@@ -32,10 +32,7 @@ class MomentumOverflowed(Personal):
 
 
 def capacity(state: StorypathState) -> int:
-    players = sum(
-        not (state.roster[who].npc or state.roster[who].retired or sheet.status == DEAD)
-        for who, sheet in state.sheets.items()
-    )
+    players = sum(not (state.roster[who].npc or state.sheets[who].status == DEAD) for who in state.in_play())
     return players * state.number("momentum.per_character")
 
 
