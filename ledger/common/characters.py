@@ -82,7 +82,8 @@ class CharacterRetired(Personal):
     plain_sight = True
 
     def apply(self, state: State) -> None:
-        state.roster[self.who].retired = True
+        listing = state.roster[self.who]
+        listing.retired, listing.stopped_at = True, state.clock
 
     def tell(self, names: Names) -> str:
         return f"{names[self.who]} retires"

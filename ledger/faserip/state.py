@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from ledger.faserip.ranks import Ladder, ladder_for
+from ledger.model.archive import Archivable
 from ledger.model.state import State
 from ledger.names import same
 
@@ -214,7 +215,7 @@ class Adventure:
 
 @dataclass(slots=True)
 class Faserip(State):
-    heroes: dict[str, Hero] = field(default_factory=dict)
+    heroes: Archivable[Hero] = field(default_factory=dict)
     pools: dict[str, Pool] = field(default_factory=dict)
     adventure: Adventure | None = None
     # Those with an open roll, so that no command has to look at every sheet.
@@ -223,6 +224,19 @@ class Faserip(State):
     @property
     def ladder(self) -> Ladder:
         return ladder_for(self.rules)
+
+    def postpone(self, who: str, seconds: int) -> None:
+        hero = self.heroes[who]
+        for track in (hero.body, hero.mind):
+            track.since += seconds
+            track.healing_since += seconds
+            if track.wakes_at is not None:
+                track.wakes_at += seconds
+            if track.hurt_at is not None:
+                track.hurt_at += seconds
+        for effect in hero.effects.values():
+            if effect.ends_at is not None:
+                effect.ends_at += seconds
 
     def penalty(self, who: str) -> int:
         """The column shift on the character's rolls: negative while recovering, else 0."""

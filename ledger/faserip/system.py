@@ -112,7 +112,7 @@ class FaseripSystem(System[Faserip]):
             "deed": deeds.deed_kinds(state),
             "attack": state.family("attacks"),
             "karma": [feats.ASK],
-            "foe": [state.name_of(foe) for foe in state.heroes if state.roster[foe].npc],
+            "foe": [state.name_of(foe) for foe in state.in_play() if state.roster[foe].npc],
         }
         return shared.get(refers, ())
 

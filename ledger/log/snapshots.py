@@ -4,7 +4,6 @@ import json
 from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import fields
-from functools import cache
 from typing import Any, NamedTuple
 
 from ledger.model.archive import ARCHIVABLE, Archive, ArchivedTable, adapter_for, archived, loaded
@@ -84,6 +83,5 @@ def _dumped(state: State, rows_of: Callable[[Mapping[str, Any]], Mapping[str, An
     return adapter_for(type(state)).dump_json(plain)
 
 
-@cache
 def _archivable(state_type: type) -> list[str]:
     return [it.name for it in fields(state_type) if ARCHIVABLE in getattr(it.type, "__metadata__", ())]

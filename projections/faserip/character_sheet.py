@@ -39,7 +39,9 @@ def status_cell(view: View[Faserip], who: str) -> Cell:
     waking = [it.wakes_at for it in (hero.body, hero.mind) if it.wakes_at]
     if status == "unconscious" and waking and not view.players:
         return Cell(
-            f"{status}, {span(max(waking) - state.clock, state.number('clock.turn'))}", "warn", "status"
+            f"{status}, {span(max(waking) - state.clock_of(who), state.number('clock.turn'))}",
+            "warn",
+            "status",
         )
     if status != "conscious":
         return Cell(status, "warn" if status == "unconscious" else "bad", "status")
@@ -127,7 +129,9 @@ def _traits(state: Faserip, who: str) -> list[list[str | Cell]]:
         if column != rank:
             notes.append(f"rolls as {column.name}")
         if (effect := hero.effects.get(name)) and effect.ends_at:
-            notes.append(f"effect ends in {span(effect.ends_at - state.clock, state.number('clock.turn'))}")
+            notes.append(
+                f"effect ends in {span(effect.ends_at - state.clock_of(who), state.number('clock.turn'))}"
+            )
         lowest = (Cell(str(face), "dim") for face in column.lowest[1:])
         rows.append([name, rank.name, figure(number, path), *lowest, Cell(", ".join(notes), "warn")])
     return rows

@@ -46,7 +46,7 @@ def warnings(view: View[GurpsState], who: str) -> Iterator[str]:
         yield condition
     for name, power in it.powers.items():
         if power.crippled or power.check_owed:
-            yield f"{name} {_power_state(power_json(state, power))}"
+            yield f"{name} {_power_state(power_json(state.clock_of(who), power))}"
     for name, ability in it.abilities.items():
         if ability.offline_until is not None:
             yield f"{name} offline for {span(ability.offline_until - state.clock_of(who))}"

@@ -174,7 +174,7 @@ def _effect_json(state: Faserip, who: str, effect: Effect) -> EffectJson:
         "column": column_of(state, who, effect.trait).name if effect.trait else None,
         "trait": effect.trait or "all",
         "cs": effect.columns,
-        "seconds": effect.ends_at and effect.ends_at - state.clock,
+        "seconds": effect.ends_at and effect.ends_at - state.clock_of(who),
     }
 
 

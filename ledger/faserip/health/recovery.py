@@ -29,7 +29,7 @@ AWAKE = ("conscious", "insane")
 def pass_time(decision: Decision[Faserip], seconds: int, turn: int, boost: Boost) -> None:
     """A roll to wake that stays open stops the clock where it is."""
     state, end = decision.state, decision.state.clock + seconds
-    affected = {who: hero for who, hero in state.heroes.items() if _changes_with_time(hero)}
+    affected = {who: hero for who in state.in_time() if _changes_with_time(hero := state.heroes[who])}
     while not state.undecided:
         moment = min([end, *(due for hero in affected.values() for due in _due_times(state, hero))])
         if moment > state.clock:
@@ -168,8 +168,8 @@ class Wait(clock.Wait, Rolling):
         if not (turn or self.anyway):
             dying = [
                 decision.state.named(who)
-                for who, hero in decision.state.heroes.items()
-                if any(it.condition == DYING for _, it in _living_tracks(hero))
+                for who in decision.state.in_time()
+                if any(it.condition == DYING for _, it in _living_tracks(decision.state.heroes[who]))
             ]
             if dying:
                 raise Refusal(
