@@ -6,6 +6,7 @@ from typing import Annotated, Any, Self
 
 from ledger.advice import TO_FILL, FieldName, advise, suggest
 from ledger.command import Command, Past
+from ledger.common.strikes import Revising
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.event import Frozen, Personal
@@ -16,17 +17,22 @@ from ledger.model.game import GameModel
 from ledger.names import Names, listed
 
 CORRECTION = "correction"
+REPAYMENT = "repayment"
 # These fill an account without anyone having earned it.
 UNEARNED = ("opening", "starting", "edit", CORRECTION)
 
 
-class AmountCorrected(Personal):
+class AmountCorrected(Personal, Revising):
     kind = "amount_corrected"
 
     entry: int
     was: int
     amount: int
     loss: bool = False
+
+    @property
+    def numbers(self) -> range:
+        return range(self.entry, self.entry + 1)
 
     def tags(self) -> Iterable[str]:
         return (*super().tags(), f"corrects:{self.entry}")
@@ -91,6 +97,18 @@ def shares_in(entry: Entry, system: GameModel[Any]) -> Iterator[CorrectedShare]:
             yield CorrectedShare(
                 who=event.who, was=event.due, loss=True, taken=taken, exhausted=event.taken < event.due
             )
+
+
+def postings_of(correction: Entry, who: str) -> Iterator[tuple[str, int]]:
+    """What a correction of one character's share gives each holder, with whatever is left owing as taken."""
+    theirs = False
+    for event in correction.events:
+        if isinstance(event, AmountCorrected):
+            theirs = event.who == who
+        elif theirs and isinstance(event, DebtIncurred):
+            yield event.who, -event.amount
+        elif theirs and isinstance(event, Transfer) and event.cause == CORRECTION:
+            yield from ((holder, it) for side, it in event.postings() if (holder := owner(side)))
 
 
 class Correct(Command):

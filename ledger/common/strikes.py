@@ -8,8 +8,29 @@ from ledger.errors import Damaged
 from ledger.event import Event
 from ledger.names import Names
 
+# The index lists revisions by block of this many entries, so that striking a whole import adds few rows.
+BLOCK = 256
 
-class Amended(Event):
+
+def revision_tag(block: int) -> str:
+    return f"revises:{block}"
+
+
+class Revising(Event):
+    """An event that strikes, restores or corrects earlier entries."""
+
+    @property
+    def numbers(self) -> range:
+        raise NotImplementedError
+
+    def blocks(self) -> range:
+        return range(self.numbers.start // BLOCK, (self.numbers.stop - 1) // BLOCK + 1)
+
+    def tags(self) -> Iterable[str]:
+        return (*super().tags(), *map(revision_tag, self.blocks()))
+
+
+class Amended(Revising):
     stands: ClassVar[bool]
 
     first: int

@@ -13,6 +13,7 @@ from ledger.log import index
 from ledger.log.conflicts import revert_conflicts
 from ledger.log.entries import Log
 from ledger.log.fold import load
+from ledger.log.revisions import Revisions
 from ledger.model.points import DATE, NUMBER, POINTS, SESSION
 from ledger.model.resolver import NameResolver
 from ledger.model.state import State
@@ -34,6 +35,10 @@ class History:
     @cached_property
     def state(self) -> State:
         return self.state_after(self.number)
+
+    @cached_property
+    def revisions(self) -> Revisions:
+        return Revisions(self.log, self.number)
 
     @property
     def resolver(self) -> NameResolver:

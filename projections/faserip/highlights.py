@@ -1,6 +1,7 @@
 """FASERIP's share in the recap."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from ledger.entry import Entry
 from ledger.event import Event
@@ -17,7 +18,7 @@ from ledger.faserip.health.wounds import (
 )
 from ledger.faserip.karma.advancement import Purchased
 from ledger.faserip.karma.adventures import AdventureEnded, AdventureStarted
-from ledger.faserip.rolls.feats import Rolled, RollResult
+from ledger.faserip.rolls.feats import Rolled, RollResult, RollSettled
 from ledger.faserip.rolls.stunts import StuntAttempted, StuntEvent, StuntMastered, StuntSucceeded
 from ledger.faserip.state import Faserip, stamina
 from ledger.names import counted
@@ -30,7 +31,7 @@ def highlights(view: View[Faserip], entries: Sequence[Entry]) -> Iterator[Moment
     yield from told_under(STORY, entries, AdventureStarted, AdventureEnded, Purchased)
     yield from _stunts(view, entries)
     yield from _close_calls(view, entries)
-    yield from best_and_worst(entries, _die_of)
+    yield from best_and_worst(entries, _die_of, partial(_as_settled, view))
 
 
 def _stunts(view: View[Faserip], entries: Sequence[Entry]) -> Iterator[Moment]:
@@ -82,6 +83,18 @@ def _saved_by_karma(state: Faserip, roll: RollResult) -> bool:
     if not (roll.purpose == "Kill check" and roll.success and roll.karma):
         return False
     return roll.die < state.ladder.named(roll.column).needs(roll.need or "green")
+
+
+def _as_settled(view: View[Faserip], entry: Entry, roll: Event) -> str:
+    """A roll in words, with the color that it came to if it was left open."""
+    if isinstance(roll, Rolled) and roll.success is None:
+        for later in view.entries(entry.number, tag=f"who:{roll.who}"):
+            for event in later.events:
+                if isinstance(event, RollResult) and event.who == roll.who:
+                    # Any other roll of theirs means that this one was settled in secret.
+                    settles = isinstance(event, RollSettled) and event.die == roll.die
+                    return in_words(entry, event if settles else roll)
+    return in_words(entry, roll)
 
 
 def _die_of(event: Event) -> float | None:

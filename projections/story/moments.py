@@ -23,8 +23,15 @@ def told_under(heading: str, entries: Iterable[Entry], *kinds: type[Event]) -> I
                 yield Moment(heading, entry.number, text)
 
 
-def best_and_worst(entries: Iterable[Entry], fortune: Callable[[Event], float | None]) -> Iterator[Moment]:
-    """`fortune` is higher for better dice, and None for what is not a roll. The earlier roll wins a tie."""
+def best_and_worst(
+    entries: Iterable[Entry],
+    fortune: Callable[[Event], float | None],
+    tell: Callable[[Entry, Event], str] = in_words,
+) -> Iterator[Moment]:
+    """`fortune` is higher for better dice, and None for what is not a roll. The earlier roll wins a tie.
+
+    A game whose rolls stay open gives a `tell` that looks up how they ended.
+    """
     rolls = [
         (score, entry, event)
         for entry in entries
@@ -36,4 +43,4 @@ def best_and_worst(entries: Iterable[Entry], fortune: Callable[[Event], float | 
     best, worst = max(rolls, key=lambda it: it[0]), min(rolls, key=lambda it: it[0])
     extremes = {"Best": best} if best is worst else {"Best": best, "Worst": worst}
     for label, (_, entry, event) in extremes.items():
-        yield Moment(DICE, entry.number, f"{label} roll: {in_words(entry, event)}")
+        yield Moment(DICE, entry.number, f"{label} roll: {tell(entry, event)}")

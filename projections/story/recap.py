@@ -1,7 +1,7 @@
 """An evening in brief. It is for sharing, so it is always made from what players may see."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal, TypedDict
+from collections.abc import Iterator, Sequence
+from typing import TypedDict
 
 from ledger.advice import advise, suggest
 from ledger.common.characters import CharacterJoined, CharacterRenamed, CharacterRetired, CharacterReturned
@@ -11,8 +11,6 @@ from ledger.common.story import NoteTaken
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.event import Event
-from ledger.model.accounts import SECRET, Transfer, owner
-from ledger.names import listed
 from projections.document import (
     Block,
     Cell,
@@ -25,30 +23,16 @@ from projections.document import (
     figure,
 )
 from projections.lens import Moment, lens_of
+from projections.story.gains import FLOWS, TotalJson, awards, moved_in, totals
 from projections.story.moments import STORY, in_words
 from projections.view import View
 
-# What a character brings to the table is not a gain of the evening.
-BROUGHT = ("opening", "starting")
-FLOWS: tuple[Literal["gained", "spent", "lost", "shared"], ...] = ("gained", "spent", "lost", "shared")
 _COMINGS_AND_GOINGS = (CharacterJoined, CharacterRenamed, CharacterRetired, CharacterReturned, MarkedAbsent)
 
 
 class MomentJson(TypedDict):
     entry: int
     text: str
-
-
-class TotalJson(TypedDict):
-    """`shared` is what came from other characters and pools, less what went to them."""
-
-    name: str
-    unit: str
-    gained: int
-    spent: int
-    lost: int
-    shared: int
-    net: int
 
 
 class RecapJson(TypedDict):
@@ -78,11 +62,8 @@ def recap(view: View, session: int | None = None) -> Report[RecapJson]:
     filed = list(view.entries(tag=f"session:{session}"))
     played = [entry for entry in filed if first <= entry.number <= last]
     lens = lens_of(view)
-    unearned = (*BROUGHT, *lens.unearned_causes)
-    moved = [
-        (entry, [it for it in _transfers(entry, session) if it.cause not in unearned]) for entry in filed
-    ]
-    moments = [*_story(view, played), *_awards(moved, view.system.accounts[view.system.earnings])]
+    moved = moved_in(view, filed, session)
+    moments = [*_story(view, played), *awards(view, moved)]
     moments += lens.highlights(view, played)
     sections: dict[str, list[MomentJson]] = {heading: [] for heading, _, _ in moments}
     for heading, entry, text in sorted(moments, key=lambda it: it.entry if it.heading == STORY else 0):
@@ -95,7 +76,7 @@ def recap(view: View, session: int | None = None) -> Report[RecapJson]:
         "date": started.date,
         "open": not any(isinstance(event, SessionEnded) for event in played[-1].events),
         "story": sections.pop(STORY, []),
-        "totals": _totals(view, (it for _, transfers in moved for it in transfers)),
+        "totals": totals(view, moved),
         "highlights": sections,
         "seal": f"{last}:{view.history.log.hash_at(last)}",
     }
@@ -113,62 +94,6 @@ def _story(view: View, entries: Sequence[Entry]) -> Iterator[Moment]:
 
 def _is_a_heros_move(view: View, event: Event) -> bool:
     return isinstance(event, _COMINGS_AND_GOINGS) and view.sees(event.who)
-
-
-def _transfers(entry: Entry, session: int) -> Iterator[Transfer]:
-    """An award that was forgotten is written on one evening and filed under another."""
-    for event in entry.events:
-        if isinstance(event, Transfer) and event.filed_under(entry.session) == session:
-            yield event
-
-
-def _awards(moved: Sequence[tuple[Entry, list[Transfer]]], unit: str) -> Iterator[Moment]:
-    """Gains and losses, with one line for all who had the same."""
-    for entry, transfers in moved:
-        alike: dict[tuple[str, str], dict[str, int]] = {}
-        for it in transfers:
-            gained, lost = it.source.startswith("sources:"), it.target.startswith("losses:")
-            if (gained or lost) and it.unit == unit and it.cause != SECRET:
-                verb = "gain" if gained else "lose"
-                amounts = alike.setdefault((verb, it.reason or it.cause), {})
-                for who in it.involves():
-                    amounts[who] = amounts.get(who, 0) + it.amount
-        for (verb, reason), amounts in alike.items():
-            for amount in dict.fromkeys(amounts.values()):
-                names = [entry.names_then[who] for who in amounts if amounts[who] == amount]
-                if len(names) > 1:
-                    text = f"{listed(names)} {verb} {amount:,} {unit} each: {reason}"
-                else:
-                    text = f"{names[0]} {verb}s {amount:,} {unit}: {reason}"
-                yield Moment(STORY, entry.number, text)
-
-
-def _totals(view: View, transfers: Iterable[Transfer]) -> list[TotalJson]:
-    totals: dict[tuple[str, str], dict[str, int]] = {}
-    for it in transfers:
-        giver, taker = owner(it.source), owner(it.target)
-        if giver == taker:
-            continue
-        if giver:
-            flows = totals.setdefault((giver, it.unit), dict.fromkeys(FLOWS, 0))
-            flow = "shared" if taker else "spent" if it.target.startswith("sinks:") else "lost"
-            flows[flow] += -it.amount if taker else it.amount
-        if taker:
-            flows = totals.setdefault((taker, it.unit), dict.fromkeys(FLOWS, 0))
-            flows["shared" if giver else "gained"] += it.amount
-    order = {who: place for place, who in enumerate(view.state.roster)}
-    return [
-        {
-            "name": view.name(who),
-            "unit": unit,
-            "gained": it["gained"],
-            "spent": it["spent"],
-            "lost": it["lost"],
-            "shared": it["shared"],
-            "net": it["gained"] - it["spent"] - it["lost"] + it["shared"],
-        }
-        for (who, unit), it in sorted(totals.items(), key=lambda pair: order[pair[0][0]])
-    ]
 
 
 def _page(data: RecapJson) -> Iterator[Block]:
@@ -192,14 +117,14 @@ def _section(heading: str, moments: Sequence[MomentJson]) -> Iterator[Block]:
     yield from (Line(moment["text"], entry=moment["entry"]) for moment in moments)
 
 
-def _flows(totals: Sequence[TotalJson]) -> Table:
-    used = [flow for flow in FLOWS if flow in FLOWS[:2] or any(row[flow] for row in totals)]
+def _flows(of_unit: Sequence[TotalJson]) -> Table:
+    used = [flow for flow in FLOWS if flow in FLOWS[:2] or any(row[flow] for row in of_unit)]
     rows = [
         [
             Cell(row["name"]),
             *(figure(row[flow]) for flow in used),
             Cell(f"{row['net']:+,}", "bad" if row["net"] < 0 else "good"),
         ]
-        for row in totals
+        for row in of_unit
     ]
     return Table(["Name", *map(str.capitalize, used), "Net"], rows, range(1, len(used) + 2))

@@ -2,19 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import chain
 
 from ledger.entry import Entry
 from ledger.event import Event
 from ledger.storypath.characters.injuries import BackInAction, Killed, TakenOut
 from ledger.storypath.combat.scenes import SceneBegan
 from ledger.storypath.rolls.milestones import ActionEnded, ActionStarted
-from ledger.storypath.rolls.open_rolls import PoolRolled
+from ledger.storypath.rolls.open_rolls import PoolRolled, RollClosed
 from ledger.storypath.rolls.pools import LARGEST_POOL
-from ledger.storypath.state import StorypathState
+from ledger.storypath.state import StorypathState, capitalized
 from ledger.storypath.stunts.buying import StuntBought
 from ledger.storypath.stunts.general import FateTwisted
 from projections.lens import Moment
-from projections.story.moments import STORY, STUNTS, best_and_worst, told_under
+from projections.story.moments import STORY, STUNTS, best_and_worst, in_words, told_under
 from projections.view import View
 
 
@@ -36,7 +38,19 @@ def highlights(view: View[StorypathState], entries: Sequence[Entry]) -> Iterator
     for who, stunts in bought.items():
         counts = [f"{stunt} x{times}" if times > 1 else stunt for stunt, times in stunts.most_common()]
         yield Moment(STUNTS, first[who], f"{view.name(who)}: {', '.join(counts)}")
-    yield from best_and_worst(entries, _luck)
+    yield from best_and_worst(entries, _luck, partial(_as_closed, view))
+
+
+def _as_closed(view: View[StorypathState], entry: Entry, roll: Event) -> str:
+    """A roll in words, with the Complication that later made it fail."""
+    text = in_words(entry, roll)
+    if isinstance(roll, PoolRolled) and roll.success and roll.verb != "defense":
+        rest = entry.events[entry.events.index(roll) :]
+        later = (it for later in view.entries(entry.number, tag=f"who:{roll.who}") for it in later.events)
+        for event in chain(rest, later):
+            if isinstance(event, RollClosed) and event.who == roll.who and not event.guard:
+                return f"{text}, then failure: {capitalized(event.spoiled)}" if event.spoiled else text
+    return text
 
 
 def _luck(event: Event) -> float | None:

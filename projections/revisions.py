@@ -1,0 +1,41 @@
+"""What later entries did to an entry, as far as the reader may know."""
+
+from typing import TypedDict
+
+from ledger.common.strikes import Amended, Revising
+from ledger.entry import Entry
+from ledger.names import listed
+from projections.view import View
+
+
+class RevisedJson(TypedDict):
+    struck_by: int | None
+    corrected_by: list[int]
+
+
+def corrections(view: View, number: int, who: str | None = None) -> list[Entry]:
+    """The standing entries that correct one, or that correct the share of `who` in it."""
+    revisions = view.history.revisions
+    later = dict.fromkeys(by for by, event in revisions.of(number) if not isinstance(event, Amended))
+    shown = (view.entry(by) for by in later if revisions.struck_by(by) is None)
+    return [
+        entry
+        for entry in shown
+        if any(isinstance(it, Revising) and (who is None or who in it.involves()) for it in entry.events)
+    ]
+
+
+def revised(view: View, number: int, who: str | None = None) -> RevisedJson:
+    return {
+        "struck_by": view.history.revisions.struck_by(number),
+        "corrected_by": [entry.number for entry in corrections(view, number, who)],
+    }
+
+
+def marked(text: str, later: RevisedJson) -> str:
+    """The text, followed by the entries that struck or corrected what it tells."""
+    if later["struck_by"]:
+        return f"{text} [struck by #{later['struck_by']}]"
+    if later["corrected_by"]:
+        return f"{text} [corrected by {listed(f'#{it}' for it in later['corrected_by'])}]"
+    return text
