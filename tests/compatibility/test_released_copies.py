@@ -9,6 +9,25 @@ from tests.table import karmaledger
 pytestmark = pytest.mark.parametrize("system", SYSTEMS)
 
 
+# Release 1.0.0 told a correction, and the repayment of its debt, as losses. These are the entries that did so,
+# and the right gains and losses by row of the totals. The nets are the same.
+MISTOLD_RECAPS = {
+    "faserip": (60, {16, 17, 55}, {0: (20265, 0), 1: (130, 60)}),
+    "gurps": (54, {27, 28, 49}, {0: (65, 1), 2: (15, 0)}),
+    "storypath": (61, {15, 16, 56}, {1: (65, 0), 2: (15, 0)}),
+}
+
+
+def correct_the_recap(answers, system):
+    index, false_losses, totals = MISTOLD_RECAPS[system]
+    recap = answers[index]["recap"]
+    recap["story"] = [
+        it for it in recap["story"] if not (it["entry"] in false_losses and " loses " in it["text"])
+    ]
+    for row, (gained, lost) in totals.items():
+        recap["totals"][row] |= {"gained": gained, "lost": lost}
+
+
 def sheet_faults(table, system):
     sheets = {line: it for line, it in frozen_reports(system).items() if line.startswith("show ")}
     assert sheets
@@ -26,6 +45,7 @@ def test_a_released_jsonl_restores_the_same_seal_sheets_and_bytes(table, tmp_pat
 def test_a_released_journal_plays_to_the_same_sheets_with_the_same_answers(table, system):
     answers = table.script(released(f"{system}.journal.gz"))
     expected = released_lines(f"{system}.answers.jsonl.gz")
+    correct_the_recap(expected, system)
     assert len(answers) == len(expected)
     assert list(breaks(expected, answers, "answer")) == []
     assert sheet_faults(table, system) == []
