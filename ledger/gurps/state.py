@@ -156,7 +156,9 @@ class GurpsState(State):
         return self.fp(who) * self.number("fatigue.tired_under") < self.sheets[who].attributes["FP"]
 
     def unconscious(self, who: str) -> bool:
-        return self.fp(who) <= -self.sheets[who].attributes["FP"]
+        """Never true of someone with no FP at all, such as a golem."""
+        full = self.sheets[who].attributes["FP"]
+        return full > 0 and self.fp(who) <= -full
 
     def links_of(self, who: str) -> list[str]:
         """The links in which someone is a member, and not only a bridge."""

@@ -1,20 +1,42 @@
 """Foundry's Scion actors: a world's actors.db, or exported actors."""
 
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
+from ledger.command import Command
 from ledger.common.experience import Award, Spend
 from ledger.errors import Refusal
 from ledger.grammar import MOST
-from ledger.importers import Format, Intake, Row, Source
+from ledger.importers import Format, Intake, Options, Row, Source
 from ledger.importers.files.cells import plain, quoted, whole_number
 from ledger.importers.files.documents import dig, members
-from ledger.importers.files.foundry import actors_in, sheet_of
+from ledger.importers.files.foundry import actors_in, sheet_of, unread_items, unread_keys
+from ledger.importers.report import Difference, Field
+from ledger.importers.sheets import OPENING, IncomingSheet, bring_sheet
+from ledger.model.accounts import Transfer
 from ledger.names import listed, pick, same
-from ledger.storypath.characters.editing import AddCharacter
+from ledger.storypath.characters.editing import AddCharacter, EditCharacter
+from ledger.storypath.characters.injuries import Injure
+from ledger.storypath.derived import rating
 from ledger.storypath.settings import TIERS
 from ledger.storypath.state import StorypathState
 
 SPELLINGS = {"close": "Close Combat", "closecombat": "Close Combat"}
+_TIERS = (*TIERS, "dragon")
+# Foundry gives an NPC a number, and from 2 up its dice succeed on 7, as a demigod's do.
+_NPC_TIERS = ("origin", "origin", "demigod", "demigod", "god")
+_WOUNDS = ("health.bashing", "health.lethal", "health.aggravated")
+_USED = ("attributes", "skills", "info.tier", "tier", "scale.value", "experience")
+# Labels, colors and the table of health levels, which every sheet has.
+_HARMLESS = (
+    "details.color",
+    "approaches.*.name",
+    "approaches.*.label",
+    "health.levels.*",
+    "divinitydice.max",
+)
 
 
 def _is_scion(actor: Any) -> bool:
@@ -34,52 +56,137 @@ def read(source: Source, intake: Intake) -> None:
         with intake.row(f"actor {quoted(name) if name else place}") as row:
             if not _is_scion(actor):
                 row.warn("it is not a Scion character or NPC, so it is left out")
-            elif row.is_new("scion actor", plain(actor.get("_id")) or name):
-                _add(row, actor, source.options.npc)
+            else:
+                _bring(row, actor, source.options)
 
 
-def _add(row: Row, actor: Any, npc: bool) -> None:
-    sheet = sheet_of(actor)
-    tier = plain(dig(sheet, "info.tier")).lower() or "origin"
-    if tier not in TIERS:
-        raise Refusal(f"its tier {quoted(tier)} is not {listed(TIERS, 'or')}")
-    traits = _traits(row, row.intake.state, sheet)
-    gained, spent = _experience(row, sheet)
-    name = row.free_name(actor.get("name"))
-    npc = npc or actor.get("type") == "npc"
-    row.execute(AddCharacter.of({"name": name, "npc": npc, "tier": tier, "traits": traits}))
-    if gained:
-        row.execute(Award(who=(row.who,), amount=gained, reason="gained in Foundry"))
-    if spent:
-        row.execute(Spend(name=row.who, amount=spent, reason="spent in Foundry"))
-    if dig(sheet, "pools") and not traits:
-        row.warn("it has dice pools and no traits, so its Attributes are 1: edit the character to set them")
+@dataclass(kw_only=True)
+class _Sheet(IncomingSheet):
+    intake: Intake
+    npc: bool
+    tier: str = ""
+    scale: int = 0
+    injuries: int = 0
+    gained: int = 0
+    spent: int = 0
+    traits: dict[str, int] = field(default_factory=dict)
+
+    def fields(self) -> Iterator[Field]:
+        yield Field("Standing", "tier", self.tier)
+        if self.scale:
+            yield Field("Standing", "scale", self.scale)
+        yield from (Field("Traits", trait, value) for trait, value in self.traits.items())
+        yield Field("Experience", "gained", self.gained)
+        yield Field("Experience", "spent", self.spent)
+        if self.injuries:
+            yield Field(OPENING, "injuries", self.injuries)
+
+    def fields_here(self, state: StorypathState, who: str) -> Iterator[Field]:
+        yield Field("Standing", "tier", state.sheets[who].tier)
+        yield Field("Standing", "scale", state.sheets[who].scale)
+        yield from (Field("Traits", trait, rating(state, who, trait)) for trait in self.traits)
+        # Experience that was gained or spent here is no difference to undo.
+        gained, spent = self.experience_here(who)
+        yield Field("Experience", "gained", min(gained, self.gained))
+        yield Field("Experience", "spent", min(spent, self.spent))
+
+    def add(self, name: str, npc: bool) -> Command:
+        attributes = self.intake.state.words("traits.attributes")
+        traits = [f"{it}={value}" for it, value in self.traits.items() if value != int(it in attributes)]
+        values = {"name": name, "npc": npc or self.npc, "tier": self.tier, "scale": self.scale or None}
+        return AddCharacter.of(values | {"traits": traits})
+
+    def edit(self, state: StorypathState, who: str, differences: list[Difference]) -> Iterator[Command]:
+        values: dict[str, Any] = {it.label: it.file for it in differences if it.section == "Standing"}
+        if traits := [f"{it.label}={it.file}" for it in differences if it.section == "Traits"]:
+            values["traits"] = traits
+        if values:
+            yield EditCharacter.of({"name": who, **values})
+        yield from self.postings(who, *self.experience_here(who))
+
+    def postings(self, who: str, gained_here: int = 0, spent_here: int = 0) -> Iterator[Command]:
+        if self.gained > gained_here:
+            yield Award(who=(who,), amount=self.gained - gained_here, reason="gained in Foundry")
+        if self.spent > spent_here:
+            yield Spend(name=who, amount=self.spent - spent_here, reason="spent in Foundry")
+
+    def experience_here(self, who: str) -> tuple[int, int]:
+        """Gained and spent."""
+        account = f"{who}:{self.intake.system.earnings}"
+        entries = self.intake.batch.draft.history().entries(tag=f"who:{who}")
+        moves = [it for entry in entries for it in entry.events if isinstance(it, Transfer)]
+        gained = sum(it.amount for it in moves if it.target == account)
+        return gained, sum(it.amount for it in moves if it.source == account)
 
 
-def _traits(row: Row, state: StorypathState, sheet: Any) -> tuple[str, ...]:
-    traits = {}
+def _bring(row: Row, actor: Any, options: Options) -> None:
+    sheet = _understood(actor, row.intake)
+    who, added = bring_sheet(row, sheet, options, "scion actor", plain(actor.get("_id")) or sheet.name)
+    if added:
+        for command in sheet.postings(who):
+            row.execute(command)
+        if sheet.injuries:
+            row.execute(Injure.of({"name": who, "count": sheet.injuries}))
+        return
+    gained, spent = sheet.experience_here(who)
+    if gained > sheet.gained or spent > sheet.spent:
+        row.warn(
+            f"the ledger has {spent:,} of {gained:,} XP spent and Foundry {sheet.spent:,} of {sheet.gained:,}, "
+            "and an import takes none back"
+        )
+
+
+def _understood(actor: Any, intake: Intake) -> _Sheet:
+    data = sheet_of(actor)
+    sheet = _Sheet(name=plain(actor.get("name")), intake=intake, npc=actor.get("type") == "npc")
+    _read_tier(sheet, data)
+    _read_traits(sheet, intake.state, data)
+    _read_experience(sheet, data)
+    sheet.scale = whole_number(dig(data, "scale.value") or 0, "its Scale")
+    # An NPC's wounds count against health levels that a sheet here does not have.
+    wounds = () if sheet.npc else _WOUNDS
+    sheet.injuries = sum(max(0, whole_number(dig(data, path) or 0, path)) for path in wounds)
+    sheet.unread = [*unread_keys(actor, (), (*_USED, *wounds, *_HARMLESS)), *unread_items(actor)]
+    if dig(data, "pools") and not sheet.traits:
+        sheet.doubts.append(
+            "it has dice pools and no traits, so its Attributes are 1: edit the character to set them"
+        )
+    return sheet
+
+
+def _read_tier(sheet: _Sheet, data: Any) -> None:
+    sheet.tier = plain(dig(data, "info.tier") or dig(data, "tier")).lower() or "origin"
+    if re.fullmatch("[0-9]", sheet.tier):
+        number = int(sheet.tier)
+        sheet.tier = _NPC_TIERS[min(number, len(_NPC_TIERS) - 1)]
+        if number == 2:
+            sheet.doubts.append("an NPC of tier 2 succeeds on 7 in Foundry, so its tier here is demigod")
+    if sheet.tier not in _TIERS:
+        raise Refusal(f"its tier {quoted(sheet.tier)} is not {listed(_TIERS, 'or')}")
+
+
+def _read_traits(sheet: _Sheet, state: StorypathState, data: Any) -> None:
     for group, least in (("attributes", 1), ("skills", 0)):
-        rated = dig(sheet, group)
+        rated = dig(data, group)
         if not isinstance(rated, dict) and members(rated):
             raise Refusal(f"its {group} have no names")
         for name, entry in rated.items() if isinstance(rated, dict) else ():
-            value = dig(entry, "value") if isinstance(entry, dict) else entry
-            rating = least if value in (None, "") else whole_number(value, quoted(name))
+            stated = dig(entry, "value") if isinstance(entry, dict) else entry
+            value = least if stated in (None, "") else whole_number(stated, quoted(name))
             trait = same(SPELLINGS.get(name.lower()) or name, state.words(f"traits.{group}"))
             if not trait:
-                if rating > least:
-                    row.warn(f"{quoted(name)} is not in traits.{group}, so it is left out")
-            elif rating == 0 and least:
-                row.warn(f"{trait} is 0, and an Attribute is at least 1, so it is 1")
-            elif rating != least:
-                traits[trait] = rating
-    return tuple(f"{trait}={rating}" for trait, rating in traits.items())
+                if value > least:
+                    sheet.doubts.append(f"{quoted(name)} is not in traits.{group}, so it is left out")
+            elif value == 0 and least:
+                sheet.doubts.append(f"{trait} is 0, and an Attribute is at least 1, so it is 1")
+            else:
+                sheet.traits[trait] = value
 
 
-def _experience(row: Row, sheet: Any) -> tuple[int, int]:
-    """Gained and spent. A sheet may have kept only some of its three figures up."""
+def _read_experience(sheet: _Sheet, data: Any) -> None:
+    """Foundry derives what remains and exports it as 0, but a sheet may have kept only that figure up."""
     gained, spent, remaining = (
-        whole_number(dig(sheet, f"experience.{part}") or 0, f"experience {part}")
+        whole_number(dig(data, f"experience.{part}") or 0, f"experience {part}")
         for part in ("gained", "spent", "remaining")
     )
     if min(gained, spent) < 0 or max(gained, spent + remaining) > MOST:
@@ -87,9 +194,11 @@ def _experience(row: Row, sheet: Any) -> tuple[int, int]:
     gained = gained or spent + max(0, remaining)
     if spent > gained:
         raise Refusal(f"it has spent {spent:,} experience and gained only {gained:,}")
-    if remaining != gained - spent:
-        row.warn(f"{gained:,} gained less {spent:,} spent is {gained - spent:,} XP, not its {remaining:,}")
-    return gained, spent
+    if remaining not in (0, gained - spent):
+        sheet.doubts.append(
+            f"{gained:,} gained less {spent:,} spent is {gained - spent:,} XP, not its {remaining:,}"
+        )
+    sheet.gained, sheet.spent = gained, spent
 
 
 FORMATS = (Format("Foundry Scion actors", lambda source: any(map(_is_scion, actors_in(source))), read),)

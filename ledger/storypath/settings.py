@@ -22,6 +22,7 @@ SETTINGS = Settings(
             f"target.{tier}": Setting(f"The lowest face that succeeds at the {tier} tier", least=2, most=10)
             for tier in TIERS
         },
+        "target.dragon": Setting("The lowest face that succeeds for a dragon", least=2, most=10, before=8),
         "roll.again": Setting("The lowest face that adds a die; 11 for none", least=6, most=11),
         "roll.difficulty": Setting("The Difficulty of a roll that names none", most=1000),
         "roll.degrees": Setting("The degrees of success, from 0 successes left upwards", list),

@@ -125,7 +125,7 @@ class _SheetOptions(Command):
     will: Annotated[Score, opt("Will, if not IQ.", "N")] = None
     per: Annotated[Score, opt("Perception, if not IQ.", "N")] = None
     hp: Annotated[Score, opt("Full Hit Points, if not ST.", "N")] = None
-    fp: Annotated[Reserve, opt("Full Fatigue Points, if not HT.", "N")] = None
+    fp: Annotated[Score, opt("Full Fatigue Points, if not HT. A machine has 0.", "N")] = None
     skills: Annotated[Labels, opt("A skill and its level.", "NAME=N", flag="--skill", many=True)] = ()
     traits: Annotated[Labels, opt("A trait, such as Common Sense.", "TRAIT", flag="--trait", many=True)] = ()
 
@@ -203,6 +203,8 @@ class EditCharacter(_SheetOptions, CharacterEdit):
     def edit(self, decision: GurpsDecision) -> None:
         who, sheet = self.name, decision.state.sheets[self.name]
         moves = {name: score - sheet.attributes[name] for name, score in self.given().items()}
+        if not sheet.attributes["FP"]:
+            moves.setdefault("FP", 0)  # A machine gains none with its HT.
         for name, base in BASED_ON.items():
             lowest = 1 if name == "FP" else 0
             moves.setdefault(name, max(moves.get(base, 0), lowest - sheet.attributes[name]))

@@ -4,22 +4,29 @@ import re
 from typing import Any
 
 from ledger.errors import Refusal
-from ledger.gurps.characters.ability_editing import AddAbility
-from ledger.gurps.characters.editing import ATTRIBUTES, MOST_LABELS, AddCharacter
-from ledger.gurps.characters.points import Award, Deduct, Spend
-from ledger.gurps.characters.powers import AddPower
+from ledger.gurps.characters.editing import ATTRIBUTES, MOST_LABELS
 from ledger.gurps.importers import points_record
-from ledger.gurps.importers.inference import InferredPower, infer
-from ledger.gurps.importers.traits import label, leaves, number, traits
+from ledger.gurps.importers.inference import infer
+from ledger.gurps.importers.placeholders import filled
+from ledger.gurps.importers.sheets import GurpsSheet
+from ledger.gurps.importers.traits import fits, leaves, number, traits
 from ledger.gurps.state import ROLLED_ATTRIBUTES
 from ledger.importers import Intake, Row, Source
-from ledger.importers.files.cells import quoted
+from ledger.importers.files.cells import plain, quoted
 from ledger.importers.files.documents import dig, members
-from ledger.names import counted, key, listed, same
+from ledger.importers.files.keys import left_over
+from ledger.importers.report import Finding
+from ledger.importers.sheets import bring_sheet
+from ledger.names import key, listed, same
 
 OLDEST, NEWEST = 2, 5
 SAVE_AGAIN = "Open it in a current GCS, save it again, and import that file."
 _XML = re.compile(r"\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<character\b", re.DOTALL)
+_ROWS = ("traits", "advantages", "skills", "spells", "equipment", "other_equipment")
+_USED = ("version", "total_points", "points_record", "attributes", "traits", "advantages", "skills", "spells",
+         "profile.name", "profile.player_name")  # fmt: skip
+# GCS's own bookkeeping, and figures that it derives from the rest.
+_HARMLESS = ("type", "id", "created_date", "modified_date", "settings", "calc", "profile.portrait")
 
 Sheet = dict[str, Any]
 
@@ -39,10 +46,9 @@ def read(source: Source, intake: Intake) -> None:
         raise Refusal("It is in the old XML format of GCS, which holds no computed values.", SAVE_AGAIN)
     for sheet in filter(_is_sheet, source.documents):
         _check_version(sheet)
-        name = source.options.character or label(dig(sheet, "profile.name"))
+        name = source.options.character or plain(dig(sheet, "profile.name"))
         with intake.row(f"sheet {quoted(name)}") as row:
-            if row.is_new("gcs", name, sheet):
-                _add(row, sheet, name, source.options.npc)
+            _bring(row, sheet, name, source)
 
 
 def _check_version(sheet: Sheet) -> None:
@@ -56,124 +62,92 @@ def _check_version(sheet: Sheet) -> None:
         raise Refusal(f"It is a version {version} sheet without computed values.", SAVE_AGAIN)
 
 
-def _add(row: Row, sheet: Sheet, name: str, npc: bool) -> None:
-    held = list(traits(sheet.get("traits") or sheet.get("advantages")))
-    if len(held) > MOST_LABELS:
-        raise Refusal(f"it has more than the limit of {MOST_LABELS:,} traits")
-    inference = infer(held)
-    player = label(dig(sheet, "profile.player_name"))
-    values = {
-        "name": row.free_name(name),
-        "npc": npc,
-        "skills": _skills(row, sheet),
-        "traits": inference.traits,
-    }
-    values |= _scores(row, sheet) | ({"player": player} if key(player) not in ("", "npc") else {})
+def _bring(row: Row, document: Sheet, name: str, source: Source) -> None:
+    sheet = _understood(document, name)
     # All are built before any is executed, so that a bad value leaves no half of a character.
-    character = AddCharacter.of(values)
-    rest = [
-        *(AddPower.of(_power(row, power)) for power in inference.powers.values()),
-        *(AddAbility.of({"name": "", **ability}) for ability in inference.abilities.values()),
-        *_points(row, sheet),
-    ]
-    row.execute(character)
-    who = row.who
+    rest = sheet.after_adding()
+    who, added = bring_sheet(row, sheet, source.options)
+    if not added:
+        sheet.warn_of_points(row, who)
+        return
     for command in rest:
-        row.execute(
-            command.model_copy(update={"who": (who,)} if isinstance(command, Award) else {"name": who})
+        row.execute(points_record.addressed(command, who))
+    for power in sheet.inference.powers.values():
+        if not power.source:
+            row.warn(f'{power.name} shows no source, so it is "{key(power.name)}": edit the power to set one')
+        row.intake.explain(
+            f"Inferred the power {power.name} ({power.source or key(power.name)}) with Talent {power.talent}, "
+            f"from {listed(power.evidence)}. Its abilities: {listed(power.abilities) or 'none'}."
         )
-    if powerless := [it["ability"] for it in inference.abilities.values() if "power" not in it]:
+    if powerless := [it["ability"] for it in sheet.inference.abilities.values() if "power" not in it]:
         row.intake.explain(f"Abilities of no power: {listed(powerless)}.")
-    if not inference.powers:
+    if not sheet.inference.powers:
         row.intake.explain("No power or Talent was found. One can be added to the sheet by hand.")
 
 
-def _scores(row: Row, sheet: Sheet) -> dict[str, int]:
-    stated = {key(label(dig(it, "attr_id"))): dig(it, "calc") for it in members(sheet.get("attributes"))}
-    scores = {}
+def _understood(document: Sheet, name: str) -> GurpsSheet:
+    doubts: list[str] = []
+    document = document | {part: filled(document[part], doubts) for part in _ROWS if part in document}
+    held = list(traits(document.get("traits") or document.get("advantages")))
+    if len(held) > MOST_LABELS:
+        raise Refusal(f"it has more than the limit of {MOST_LABELS:,} traits")
+    points = points_record.read_points(document, doubts)
+    sheet = GurpsSheet(name=name, inference=infer(held), points=points, doubts=list(dict.fromkeys(doubts)))
+    if key(player := plain(dig(document, "profile.player_name"))) not in ("", "npc"):
+        sheet.player = player
+    _read_scores(sheet, document)
+    _read_skills(sheet, document)
+    sheet.unread += [*sheet.inference.unread, *left_over(document, (*_USED, *_HARMLESS))]
+    return sheet
+
+
+def _read_scores(sheet: GurpsSheet, document: Sheet) -> None:
+    stated = {key(plain(dig(it, "attr_id"))): dig(it, "calc") for it in members(document.get("attributes"))}
     for name in ATTRIBUTES:
         if (score := number(dig(stated.get(name.lower()), "value"), name)) is None:
-            row.warn(f"it states no {name}, so that has its default")
+            sheet.doubts.append(f"it states no {name}, so that has its default")
         else:
-            scores[name.lower()] = score
-    for pool in ("fp", "hp"):
-        current = number(dig(stated.get(pool), "current"), f"current {pool.upper()}")
-        if current is not None and pool in scores:
-            kept = min(max(current, -scores[pool]) if pool == "fp" else current, scores[pool])
+            sheet.scores[name] = max(score, 1 if name == "HT" else 0)
+            if sheet.scores[name] != score:
+                sheet.doubts.append(f"its {name} of {score} is too low, so it is {sheet.scores[name]}")
+    for pool in ("FP", "HP"):
+        current = number(dig(stated.get(pool.lower()), "current"), f"current {pool}")
+        if current is not None and (full := sheet.scores.get(pool)) is not None:
+            sheet.current[pool] = kept = min(max(current, -full) if pool == "FP" else current, full)
             if kept != current:
-                row.warn(f"its current {pool.upper()} of {current} is out of range, so it is {kept}")
-            scores[f"current_{pool}"] = kept
-    return scores
+                sheet.doubts.append(f"its current {pool} of {current} is out of range, so it is {kept}")
+    others = [
+        f"{name} {plain(dig(calc, 'value'))}"
+        for name, calc in stated.items()
+        if calc and not same(name, ATTRIBUTES)
+    ]
+    if others:
+        sheet.unread.append(Finding("attributes", ", ".join(others)))
 
 
-def _skills(row: Row, sheet: Sheet) -> list[str]:
+def _read_skills(sheet: GurpsSheet, document: Sheet) -> None:
     """Spells are rolled as skills are."""
     levels: dict[str, tuple[int, str]] = {}
-    for it in (*leaves(sheet.get("skills")), *leaves(sheet.get("spells"))):
-        name, special = label(it.get("name"), 50).lstrip("= "), label(it.get("specialization"), 38)
-        if special:
+    for it in (*leaves(document.get("skills")), *leaves(document.get("spells"))):
+        name = plain(it.get("name")).lstrip("= ")
+        if special := plain(it.get("specialization")):
             name += f" ({special})"
         level = number(dig(it, "calc.level"), f"the level of {quoted(name)}")
-        if not name or level is None or level < 1 or same(name, ROLLED_ATTRIBUTES):
-            row.warn(f"the skill {quoted(name)} has no usable name or level, so it is left out")
-        else:
-            levels[key(name)] = max((level, name), levels.get(key(name), (0, "")))
-    return [f"{name}={level}" for level, name in levels.values()]
-
-
-def _power(row: Row, power: InferredPower) -> dict[str, Any]:
-    source = power.source or key(power.name)
-    if not power.source:
-        row.warn(f'{power.name} shows no source, so it is "{source}": edit the power to set one')
-    row.intake.explain(
-        f"Inferred the power {power.name} ({source}) with Talent {power.talent}, from {listed(power.evidence)}. "
-        f"Its abilities: {listed(power.abilities) or 'none'}."
-    )
-    return {"name": "", "power": power.name, "source": source, "talent": power.talent}
-
-
-def _points(row: Row, sheet: Sheet) -> list[Award | Deduct | Spend]:
-    """The commands that repeat the sheet's points record and its spending."""
-    lines = points_record.awards(sheet)
-    recorded = sum(line.points for line in lines)
-    stated = number(sheet.get("total_points"), "its total of points")
-    total = recorded if stated is None else stated
-    if lines and total != recorded:
-        row.warn(
-            f"its points record adds up to {recorded:,} and its total is {total:,}, so the gap is posted"
-        )
-    if total != recorded:
-        lines.insert(
-            0,
-            points_record.PointsLine(
-                total - recorded, "not in the points record" if lines else "total in GCS"
-            ),
-        )
-    commands: list[Award | Deduct | Spend] = []
-    balance = 0
-    # The account cannot go below zero, so a deduction that comes too early waits for the awards.
-    waiting = []
-    for line in lines:
-        if balance + line.points < 0:
-            waiting.append(line)
-        else:
-            balance += line.points
-            commands.append(_posted(line))
-    for line in waiting:
-        if taken := min(balance, -line.points):
-            balance -= taken
-            commands.append(_posted(line._replace(points=-taken)))
-    spent = points_record.spent(sheet)
-    if spent > balance or min(total, spent) < 0:
-        row.warn(
-            f"it has spent {spent:,} of {total:,} points, and neither that nor what is left can be below 0"
-        )
-    if paid := min(max(spent, 0), balance):
-        commands.append(Spend.of({"name": "", "amount": paid, "reason": "spent on the sheet in GCS"}))
-    row.intake.explain(f"{counted(balance, 'point')} in all, of which {balance - paid:,} are unspent.")
-    return commands
-
-
-def _posted(line: points_record.PointsLine) -> Award | Deduct:
-    values = {"amount": abs(line.points), "reason": line.reason} | ({"date": line.day} if line.day else {})
-    return Award.of(values | {"who": ("",)}) if line.points > 0 else Deduct.of(values | {"name": ""})
+        if (
+            not name
+            or level is None
+            or level < 1
+            or same(name, ROLLED_ATTRIBUTES)
+            or not fits(f"{name}={level}")
+        ):
+            sheet.doubts.append(f'the skill "{name}" has no usable name or level, so it is left out')
+            continue
+        earlier = levels.get(key(name), (level, name))
+        if earlier[0] != level:
+            sheet.doubts.append(
+                f'the skill "{name}" is listed at {earlier[0]} and {level}, and the higher is kept'
+            )
+        levels[key(name)] = max((level, name), earlier)
+        if notes := plain(it.get("local_notes") or it.get("notes")):
+            sheet.unread.append(Finding(f"details of {name}", notes))
+    sheet.skills = {name: level for level, name in levels.values()}

@@ -1,13 +1,16 @@
 """No field of a sheet names a power, its source or its Talent, so they are inferred from names."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from ledger.gurps.characters.abilities import ATTACK
-from ledger.gurps.importers.traits import Modifier, Trait, label
+from ledger.gurps.importers.traits import Modifier, Trait, fits
 from ledger.gurps.stunts.guidelines import base_name
+from ledger.importers.files.cells import plain
+from ledger.importers.report import Finding
 from ledger.names import key, same
 
 SOURCES = {
@@ -63,37 +66,67 @@ class Inference:
     # The values of each `ability add`.
     abilities: dict[str, dict[str, Any]] = field(default_factory=dict)
     traits: list[str] = field(default_factory=list)
+    # What a sheet here has no place for.
+    unread: list[Finding] = field(default_factory=list)
 
 
 def infer(traits: Sequence[Trait]) -> Inference:
     """Sort a sheet's traits into powers, abilities and plain traits."""
     inference = Inference()
-    talents = {trait: found[1] or found[2] for trait in traits if (found := _TALENT.fullmatch(trait.name))}
+    inference.unread += [
+        Finding("a trait too long to be a name", it.name) for it in traits if not fits(it.name)
+    ]
+    traits = [it for it in traits if fits(it.name)]
+    talents = {
+        trait: found[1] or found[2]
+        for trait in traits
+        if (found := _TALENT.fullmatch(trait.name)) and key(trait.name) != "language talent"
+    }
     known = {key(name): name for name in (*talents.values(), *PSI_POWERS)}
-    for trait in traits:
-        if trait not in talents:
-            _classify(inference, trait, known)
+    ordinary = [it for it in traits if it not in talents and not _add_ability(inference, it, known)]
     for trait, name in talents.items():
         if key(name) in inference.powers or same(name, PSI_POWERS):
             power = inference.powers.setdefault(key(name), InferredPower(name, "psionic"))
             power.talent += trait.levels or 1
             power.evidence[f'the trait "{trait.name}"'] = None
         else:
-            inference.traits.append(_with_level(trait))
+            ordinary.append(trait)
+    _add_traits(inference, ordinary)
     return inference
 
 
+def _add_traits(inference: Inference, traits: list[Trait]) -> None:
+    """Traits of one name, such as two Enemies, are told apart by their details or else by a number."""
+    repeats = Counter(key(_with_level(trait)) for trait in traits)
+    taken: Counter[str] = Counter()
+    for trait in traits:
+        name = _with_level(trait)
+        if trait.details and repeats[key(name)] > 1 and fits(f"{name} ({trait.details})"):
+            name = f"{name} ({trait.details})"
+        elif trait.details:
+            inference.unread.append(Finding(f"details of {name}", trait.details))
+        taken[key(name)] += 1
+        if taken[key(name)] > 1:
+            name = f"{name} ({taken[key(name)]})"
+        if fits(name):
+            inference.traits.append(name)
+        else:
+            inference.unread.append(Finding("a trait too long to be a name", name))
+
+
 def _with_level(trait: Trait) -> str:
-    return label(f"{trait.name} {trait.levels}") if trait.levels else trait.name
+    return f"{trait.name} {trait.levels}" if trait.levels else trait.name
 
 
-def _classify(inference: Inference, trait: Trait, known: dict[str, str]) -> None:
-    """Add a trait as an ability or as a plain trait."""
+def _is_unusual(trait: Trait) -> bool:
+    return bool(trait.tags & {"exotic", "supernatural"}) and "perk" not in trait.tags
+
+
+def _add_ability(inference: Inference, trait: Trait, known: dict[str, str]) -> bool:
+    """False if it is a plain trait instead."""
     power = _power(inference, trait, known) if trait.points > 0 else None
-    unusual = trait.tags & {"exotic", "supernatural"} and "perk" not in trait.tags
-    if not (power or (trait.points > 0 and (unusual or _is_attack(trait)))):
-        inference.traits.append(_with_level(trait))
-        return
+    if not (power or (trait.points > 0 and (_is_unusual(trait) or _is_attack(trait)))):
+        return False
     name = _free_name(inference, trait)
     modifiers = [it for it in trait.modifiers if not (power and _marks_power(it, known))]
     inference.abilities[key(name)] = _ability(trait, name, modifiers) | (
@@ -101,6 +134,10 @@ def _classify(inference: Inference, trait: Trait, known: dict[str, str]) -> None
     )
     if power:
         power.abilities.append(name)
+    lost = tuple(it for it in modifiers if _with_notes(it) not in (_limitation(it), _enhancement(it)))
+    if details := trait._replace(modifiers=lost).details:
+        inference.unread.append(Finding(f"details of {name}", details))
+    return True
 
 
 def _marks_power(modifier: Modifier, known: dict[str, str]) -> bool:
@@ -132,12 +169,13 @@ def _power(inference: Inference, trait: Trait, known: dict[str, str]) -> Inferre
     ]
     clues = (*said, *reversed(trait.containers), *sorted(trait.tags))
     name = next(filter(None, (_known(clue, known) for clue in clues)), "")
-    if not (name or marks):
+    # A mundane Talent may share its name with a tag or a container, and that makes no power.
+    if not (marks or same(name, PSI_POWERS) or (name and _is_unusual(trait))):
         return None
     source = _source_in(*said)
-    name = (
-        name or marks[0].holder or source.title() or next(iter((*said, *reversed(trait.containers))), "Power")
-    )
+    if not name:
+        guesses = (marks[0].holder, source.title(), *said, *reversed(trait.containers))
+        name = next((it for it in guesses if it and fits(it)), "Power")
     power = inference.powers.setdefault(key(name), InferredPower(name))
     if not power.source:
         power.source = source or ("psionic" if same(name, PSI_POWERS) else _source_in(*trait.containers))
@@ -157,12 +195,12 @@ def _free_name(inference: Inference, trait: Trait) -> str:
     )
     name = stem = "Telesend" if sends else trait.name
     qualifier = re.sub(r" \d+$", "", trait.containers[-1]) if trait.containers else trait.notes
-    if key(name) in inference.abilities and qualifier:
-        name = f"{label(stem, 55)} ({label(qualifier, 40)})"
+    if key(name) in inference.abilities and qualifier and fits(f"{stem} ({qualifier})"):
+        name = f"{stem} ({qualifier})"
     count = 1
     while key(name) in inference.abilities:
         count += 1
-        name = f"{label(stem, 90)} {count}"
+        name = f"{stem} {count}"
     return name
 
 
@@ -173,9 +211,7 @@ def _is_attack(trait: Trait) -> bool:
 def _ability(trait: Trait, name: str, modifiers: list[Modifier]) -> dict[str, Any]:
     attack = _is_attack(trait) or bool(trait.weapons)
     enhancements = {
-        key(head): f"{head}={max(it.levels, 1)}"
-        for it in modifiers
-        if it.percent > 0 and (head := label(it.name.partition(",")[0].replace("=", " "), 90))
+        key(head): f"{head}={max(it.levels, 1)}" for it in modifiers if (head := _enhancement(it))
     }
     values = {
         "ability": name,
@@ -189,7 +225,7 @@ def _ability(trait: Trait, name: str, modifiers: list[Modifier]) -> dict[str, An
         or any(base_name(it.name) == "always on" for it in modifiers),
         "ongoing": bool(ONGOING.match(key(name))),
         "enhancements": tuple(enhancements.values()),
-        "limitations": tuple(_limitation(it) for it in modifiers if it.percent < 0),
+        "limitations": tuple(dict.fromkeys(filter(None, map(_limitation, modifiers)))),
         "fp_cost": _count(modifiers, "costs fatigue"),
         "uses": _count(modifiers, "limited use"),
     }
@@ -204,7 +240,20 @@ def _damage(trait: Trait) -> str:
 
 
 def _limitation(modifier: Modifier) -> str:
-    return label(f"{modifier.name}, {modifier.notes}") if 0 < len(modifier.notes) <= 30 else modifier.name
+    """Empty if it is not one."""
+    if modifier.percent >= 0:
+        return ""
+    return next((it for it in (_with_notes(modifier), modifier.name) if fits(it)), "")
+
+
+def _with_notes(modifier: Modifier) -> str:
+    return f"{modifier.name}, {modifier.notes}" if modifier.notes else modifier.name
+
+
+def _enhancement(modifier: Modifier) -> str:
+    """Empty if it is not one."""
+    head = plain(modifier.name.partition(",")[0].replace("=", " "))
+    return head if modifier.percent > 0 and fits(f"{head}={modifier.levels}") else ""
 
 
 def _count(modifiers: list[Modifier], kind: str) -> int:

@@ -3,7 +3,10 @@
 import datetime
 from typing import Any, NamedTuple
 
-from ledger.gurps.importers.traits import label, leaves, number
+from ledger.command import Command
+from ledger.gurps.characters.points import Award, Deduct, Spend
+from ledger.gurps.importers.traits import leaves, number
+from ledger.importers.files.cells import plain
 from ledger.importers.files.documents import dig, members
 
 
@@ -13,6 +16,17 @@ class PointsLine(NamedTuple):
     day: str = ""
 
 
+class Points(NamedTuple):
+    """`lines` are oldest first, and never take the account below zero."""
+
+    lines: list[PointsLine]
+    spent: int
+
+    @property
+    def total(self) -> int:
+        return sum(line.points for line in self.lines)
+
+
 def _day(when: object) -> str:
     try:
         return datetime.date.fromisoformat(str(when)[:10]).isoformat()
@@ -20,16 +34,16 @@ def _day(when: object) -> str:
         return ""
 
 
-def awards(sheet: dict[str, Any]) -> list[PointsLine]:
+def _awards(sheet: dict[str, Any]) -> list[PointsLine]:
     """Oldest first. The file has them newest first."""
     return [
-        PointsLine(points, label(dig(it, "reason"), 1000) or "points record", _day(dig(it, "when")))
+        PointsLine(points, plain(dig(it, "reason")) or "points record", _day(dig(it, "when")))
         for it in reversed(members(sheet.get("points_record")))
         if (points := number(dig(it, "points"), "an award in the points record"))
     ]
 
 
-def spent(sheet: dict[str, Any]) -> int:
+def _spent(sheet: dict[str, Any]) -> int:
     """A container's own total is used, since alternative abilities cost less than their sum."""
     top = members(sheet.get("traits") or sheet.get("advantages"))
     costs = [
@@ -37,3 +51,73 @@ def spent(sheet: dict[str, Any]) -> int:
     ]
     costs += [it.get("points") for part in ("skills", "spells") for it in leaves(sheet.get(part))]
     return sum(number(cost, "a cost in points") or 0 for cost in costs)
+
+
+def read_points(sheet: dict[str, Any], doubts: list[str]) -> Points:
+    lines = _awards(sheet)
+    recorded = sum(line.points for line in lines)
+    stated = number(sheet.get("total_points"), "its total of points")
+    total = recorded if stated is None else stated
+    if lines and total != recorded:
+        doubts.append(
+            f"its points record adds up to {recorded:,} and its total is {total:,}, so the gap is posted"
+        )
+    if total != recorded:
+        lines.insert(0, PointsLine(total - recorded, "not in the points record" if lines else "total in GCS"))
+    lines, spent = _never_below_zero(lines), _spent(sheet)
+    balance = sum(line.points for line in lines)
+    if spent > balance or min(total, spent) < 0:
+        doubts.append(
+            f"it has spent {spent:,} of {total:,} points, and neither that nor what is left can be below 0"
+        )
+    return Points(lines, min(max(spent, 0), balance))
+
+
+def _never_below_zero(lines: list[PointsLine]) -> list[PointsLine]:
+    """A deduction that comes too early waits for the awards."""
+    ordered, waiting, balance = [], [], 0
+    for line in lines:
+        if balance + line.points < 0:
+            waiting.append(line)
+        else:
+            balance += line.points
+            ordered.append(line)
+    for line in waiting:
+        if taken := min(balance, -line.points):
+            balance -= taken
+            ordered.append(line._replace(points=-taken))
+    return ordered
+
+
+def postings(points: Points, total_here: int = 0, spent_here: int = 0) -> list[Command]:
+    """The commands, for nobody yet, that raise a character's points to the sheet's. None lowers them."""
+    lines = points.lines
+    if total_here:
+        gap = max(0, points.total - total_here)
+        lines = _latest_awards(lines, gap) or ([PointsLine(gap, "total in GCS")] if gap else [])
+    commands = [_posted(line) for line in lines]
+    if points.spent > spent_here:
+        spending = {"name": "", "amount": points.spent - spent_here, "reason": "spent on the sheet in GCS"}
+        commands.append(Spend.of(spending))
+    return commands
+
+
+def _latest_awards(lines: list[PointsLine], amount: int) -> list[PointsLine]:
+    """The last lines, if they are awards that add up to the amount."""
+    for count, line in enumerate(reversed(lines), 1):
+        amount -= line.points
+        if line.points < 0 or amount < 0:
+            break
+        if not amount:
+            return lines[-count:]
+    return []
+
+
+def _posted(line: PointsLine) -> Command:
+    values = {"amount": abs(line.points), "reason": line.reason} | ({"date": line.day} if line.day else {})
+    return Award.of(values | {"who": ("",)}) if line.points > 0 else Deduct.of(values | {"name": ""})
+
+
+def addressed(command: Command, who: str) -> Command:
+    """A command that was built before its character had an id."""
+    return command.model_copy(update={"who": (who,)} if isinstance(command, Award) else {"name": who})

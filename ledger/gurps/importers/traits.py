@@ -35,10 +35,18 @@ class Trait(NamedTuple):
     # Outermost first.
     containers: tuple[str, ...]
     weapons: tuple[str, ...]
+    self_control: str
+
+    @property
+    def details(self) -> str:
+        """What tells it from another of its name."""
+        modifiers = (f"{it.name} ({it.notes})" if it.notes else it.name for it in self.modifiers)
+        return "; ".join(filter(None, (self.notes, *modifiers, self.self_control)))
 
 
-def label(value: object, max_length: int = LONGEST_NAME) -> str:
-    return plain(value)[:max_length].strip() if isinstance(value, str | int | float) else ""
+def fits(text: str) -> bool:
+    """Whether a sheet can hold it as a name."""
+    return len(text) <= LONGEST_NAME
 
 
 def number(value: object, what: str) -> int | None:
@@ -61,17 +69,17 @@ def leaves(rows: object) -> Iterator[dict[str, Any]]:
 
 
 def _notes(row: dict[str, Any]) -> str:
-    return label(row.get("local_notes") or row.get("notes"))
+    return plain(row.get("local_notes") or row.get("notes"))
 
 
 def _modifiers(row: dict[str, Any], holder: str) -> Iterator[Modifier]:
     for it in leaves(row.get("modifiers")):
         if "cost_adj" in it:
-            written = re.fullmatch(r"([-+]?[\d.]+)%", label(it["cost_adj"]))
+            written = re.fullmatch(r"([-+]?[\d.]+)%", plain(it["cost_adj"]))
             cost = written and written[1]
         else:
             cost = it.get("cost") if it.get("cost_type", "percentage") == "percentage" else None
-        if name := label(it.get("name")):
+        if name := plain(it.get("name")):
             levels = number(it.get("levels"), f"the level of {quoted(name)}") or 0
             yield Modifier(name, _notes(it), number(cost, f"the cost of {quoted(name)}") or 0, levels, holder)
 
@@ -79,8 +87,8 @@ def _modifiers(row: dict[str, Any], holder: str) -> Iterator[Modifier]:
 def traits(rows: object, outer: Trait | None = None) -> Iterator[Trait]:
     """A container's modifiers and tags apply to all that is in it."""
     for row in _in_use(rows):
-        name, holds = label(row.get("name")), "children" in row
-        tags = {key(label(tag)) for tag in members(row.get("tags") or row.get("categories"))}
+        name, holds = plain(row.get("name")), "children" in row
+        tags = {key(plain(tag)) for tag in members(row.get("tags") or row.get("categories"))}
         tags |= {switch for switch in _SWITCHES if row.get(switch)}
         trait = Trait(
             name=name,
@@ -90,7 +98,8 @@ def traits(rows: object, outer: Trait | None = None) -> Iterator[Trait]:
             tags=frozenset(tags).union(outer.tags if outer else ()),
             modifiers=(*_modifiers(row, name if holds else ""), *(outer.modifiers if outer else ())),
             containers=(*outer.containers, outer.name) if outer else (),
-            weapons=tuple(label(dig(weapon, "damage.type")) for weapon in members(row.get("weapons"))),
+            weapons=tuple(plain(dig(weapon, "damage.type")) for weapon in members(row.get("weapons"))),
+            self_control=f"self-control {plain(row['cr'])}" if row.get("cr") else "",
         )
         if holds:
             yield from traits(row["children"], trait)

@@ -1,10 +1,17 @@
 """How Foundry saves actors, whatever the game."""
 
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from ledger.importers.files.cells import plain
 from ledger.importers.files.documents import dig, members
+from ledger.importers.files.keys import described, left_over
 from ledger.importers.files.source import Source
+from ledger.importers.report import Finding
+
+# The keys of every actor that say nothing about the character, or that every reader uses.
+_BOOKKEEPING = ("_id", "_key", "_stats", "name", "type", "img", "token", "prototypeToken", "folder", "sort",
+                "permission", "ownership", "flags", "items")  # fmt: skip
 
 
 def sheet_of(actor: Any) -> Any:
@@ -23,3 +30,18 @@ def actors_in(source: Source) -> list[Any]:
             name = plain(dig(record, "name")) if len(source.documents) == 1 else ""
             latest[plain(dig(record, "_id")) or object(), name] = record
     return [record for record in latest.values() if sheet_of(record) and not dig(record, "$$deleted")]
+
+
+def unread_keys(actor: Any, used: Iterable[str], used_on_sheet: Iterable[str]) -> list[Finding]:
+    """What an actor holds beyond the paths given. Its items are for the game's reader to account for."""
+    sheet = "system" if dig(actor, "system") else "data"
+    return list(left_over(actor, (*_BOOKKEEPING, *used, *(f"{sheet}.{path}" for path in used_on_sheet))))
+
+
+def unread_items(actor: Any, used_types: Collection[str] = ()) -> list[Finding]:
+    """The names of the items of each other type."""
+    names: dict[str, list[Any]] = {}
+    for item in members(dig(actor, "items")):
+        if (kind := plain(dig(item, "type")).lower()) not in used_types:
+            names.setdefault(kind, []).append(item)
+    return [Finding(f"{kind} items".strip(), described(items)) for kind, items in names.items()]

@@ -11,6 +11,13 @@ from ledger.errors import Refusal
 from ledger.importers import limits
 
 _REFERENCE = re.compile(r"([A-Za-z]+)(\d+)")
+_XLSX_ERROR = re.compile(rb"""(<(?:\w+:)?c\s[^<>]*\bt=["'])e(?=["'])""")
+# A formula that no spreadsheet has worked out yet. One whose result is empty text has t="str".
+_XLSX_UNCALCULATED = re.compile(
+    rb'<c( r="\w+")(?![^<>]*t="str")[^<>]*><f\b[^<>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
+)
+_ODS_ERROR = re.compile(rb'<table:table-cell\s[^<>]*calcext:value-type="error"[^<>]*>')
+_ODS_VALUE = re.compile(rb'\soffice:(?:value-type|value|string-value)="[^"]*"')
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -28,7 +35,7 @@ def sheets(data: bytes) -> dict[str, list[list[str]]]:
 
     try:
         _measure(data)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(_with_errors_as_text(data)))
         found = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
         return {
             name: [[_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
@@ -37,6 +44,29 @@ def sheets(data: bytes) -> dict[str, list[list[str]]]:
         }
     except (CalamineError, *_DAMAGE):
         raise Refusal("It is not a readable xlsx or ods workbook.", "Save it again, or as CSV.") from None
+
+
+def _with_errors_as_text(data: bytes) -> bytes:
+    """The reader gives a cell such as #REF! as empty, and an amount would vanish. As text it is a bad row."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        parts = {part.filename: archive.read(part) for part in archive.infolist()}
+    marked = {name: _marked(xml) if name.lower().endswith(".xml") else xml for name, xml in parts.items()}
+    if marked == parts:
+        return data
+    rewritten = io.BytesIO()
+    with zipfile.ZipFile(rewritten, "w") as archive:
+        for name, content in marked.items():
+            archive.writestr(name, content)
+    return rewritten.getvalue()
+
+
+def _marked(xml: bytes) -> bytes:
+    xml = _XLSX_ERROR.sub(rb"\1str", xml)
+    xml = _XLSX_UNCALCULATED.sub(rb'<c\1 t="str"><v>#UNCALCULATED</v></c>', xml)
+    as_text = b' office:value-type="string" calcext:value-type'
+    return _ODS_ERROR.sub(
+        lambda tag: _ODS_VALUE.sub(b"", tag[0]).replace(b" calcext:value-type", as_text), xml
+    )
 
 
 def _text(cell: object) -> str:

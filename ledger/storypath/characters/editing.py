@@ -107,7 +107,9 @@ class SheetOptions(Command):
     traits: Annotated[
         Labels, opt("An Attribute or Skill.", "TRAIT=N", flag="--trait", many=True, refers="trait")
     ] = ()
-    tier: Annotated[Literal["origin", "hero", "demigod", "god"] | None, opt("Origin if not given.")] = None
+    tier: Annotated[
+        Literal["origin", "hero", "demigod", "god", "dragon"] | None, opt("Origin if not given.")
+    ] = None
     soft_armor: Annotated[
         SmallNumber | None, opt("What the first damage stunt of an attack must pay.", "N")
     ] = None

@@ -1,0 +1,46 @@
+"""The keys of a JSON document that a reader neither used nor knows to be harmless."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from ledger.importers.files.cells import plain
+from ledger.importers.files.documents import dig, members
+from ledger.importers.report import Finding
+
+
+def left_over(document: Any, known: Iterable[str], where: str = "") -> Iterator[Finding]:
+    """Each filled key outside the `known` paths. In a path `*` is any key, and a list adds no step."""
+    return _left_over(document, [path.split(".") for path in known], where)
+
+
+def _left_over(value: Any, known: list[list[str]], where: str) -> Iterator[Finding]:
+    if [] in known:
+        return
+    if known and isinstance(value, list):
+        for item in value:
+            yield from _left_over(item, known, where)
+    elif known and isinstance(value, dict):
+        for name, inner in value.items():
+            below = [path[1:] for path in known if path[0] in (name, "*")]
+            yield from _left_over(inner, below, f"{where}.{plain(name)}".removeprefix("."))
+    elif text := described(value):
+        yield Finding(where, text)
+
+
+def described(value: Any) -> str:
+    """A value in words, without its blanks and zeros. A thing that has a name goes by it."""
+    if isinstance(value, dict):
+        parts = ((plain(name), described(inner)) for name, inner in value.items())
+        return ", ".join(text if name == "value" else f"{name} {text}" for name, text in parts if text)
+    if isinstance(value, list):
+        return "; ".join(filter(None, map(_named, value)))
+    return plain(value) if value else ""
+
+
+def _named(item: Any) -> str:
+    name = next(
+        filter(None, (plain(dig(item, it)) for it in ("name", "label", "description", "markdown", "text"))),
+        "",
+    )
+    inside = described(members(dig(item, "children")))
+    return f"{name} ({inside})" if name and inside else name or described(item)
