@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypedDict, cast
 
 from ledger.campaign import Receipt
-from ledger.common.strikes import Amended, amendments_in
+from ledger.common.strikes import Amended, EntriesRestored, EntriesStruck, Revising, amendments_in
 from ledger.entry import Entry
 from ledger.model.changes import Change
 from projections.document import Lazy, Line, Report, advice_line
 from projections.lens import lens_of
+from projections.revisions import RevisedJson, marked, revised
 from projections.view import View
 
 
@@ -29,7 +30,9 @@ class DieJson(TypedDict):
     who: str
 
 
-class EntryJson(OutcomeJson):
+class EntryJson(OutcomeJson, RevisedJson):
+    """`strikes`, `restores` and `corrects` are the earlier entries that this one revises."""
+
     time: str
     day: str
     session: int | None
@@ -39,6 +42,9 @@ class EntryJson(OutcomeJson):
     by: str
     secret: bool
     struck: bool
+    strikes: list[int]
+    restores: list[int]
+    corrects: list[int]
     text: list[str]
 
 
@@ -86,9 +92,7 @@ def told(view: View, entry: Entry, changes: Sequence[Change] = ()) -> Iterator[L
     text = first.text
     if view.is_secret(entry):
         text += " [secret]"
-    if not view.history.stands(entry.number):
-        text += " [struck]"
-    yield Line(text, first.tone, entry.number)
+    yield Line(marked(text, revised(view, entry.number)), first.tone, entry.number)
     rest += changed(view, entry, changes, [first, *rest])
     if entry.note:
         rest.append(Line(f"note: {entry.note}", "dim"))
@@ -112,14 +116,29 @@ def changed(view: View, entry: Entry, changes: Iterable[Change], said: Iterable[
 
 
 def _amended(view: View, entry: Entry) -> list[Line]:
-    return [Line(f"{event.tell(entry.names_then)}: {_target(view, event)}") for event in amendments_in(entry)]
+    lines = []
+    for event in amendments_in(entry):
+        first, *others = _target(view, event)
+        lines += [Line(f"{event.tell(entry.names_then)}: {first}"), *map(Line, others)]
+    return lines
 
 
-def _target(view: View, event: Amended) -> str:
+def _target(view: View, event: Amended) -> list[str]:
+    """What was struck or restored: its first line, and the first about each other character."""
     first = view.entry(event.first)
     if first.amends:
-        return f"the {first.verb} of #{amendments_in(first)[0].first}"
-    return f"{headline(first)}, ..." if event.last > event.first else headline(first)
+        return [f"the {first.verb} of #{amendments_in(first)[0].first}"]
+    if event.last > event.first:
+        return [f"{headline(first)}, ..."]
+    lines: list[str] = []
+    named: set[str] = set()
+    for it in first.events:
+        if (not lines or not named.issuperset(it.involves())) and (
+            said := sentences(first._replace(events=(it,)))
+        ):
+            lines.append(said[0].text)
+            named.update(it.involves())
+    return lines or [headline(first)]
 
 
 def outcome_json(entry: Entry) -> OutcomeJson:
@@ -140,6 +159,8 @@ def outcome_json(entry: Entry) -> OutcomeJson:
 
 
 def entry_json(view: View, entry: Entry) -> EntryJson:
+    later = revised(view, entry.number)
+    revising = [it for it in entry.events if isinstance(it, Revising)]
     return {
         **outcome_json(entry),
         "time": entry.time,
@@ -153,7 +174,11 @@ def entry_json(view: View, entry: Entry) -> EntryJson:
         "note": entry.note,
         "by": entry.by,
         "secret": view.is_secret(entry),
-        "struck": not view.history.stands(entry.number),
+        "struck": later["struck_by"] is not None,
+        **later,
+        "strikes": [n for it in revising if isinstance(it, EntriesStruck) for n in it.numbers],
+        "restores": [n for it in revising if isinstance(it, EntriesRestored) for n in it.numbers],
+        "corrects": sorted({n for it in revising if not isinstance(it, Amended) for n in it.numbers}),
         "text": [line.text for line in sentences(entry)],
     }
 

@@ -1,10 +1,12 @@
 """The story so far: the log, one entry in full, and the replay."""
 
 from collections.abc import Iterable, Iterator
+from heapq import merge
 from itertools import islice
 from typing import Any, TypedDict, Unpack
 
 from ledger.advice import FieldName
+from ledger.common.strikes import EntriesRestored, EntriesStruck, amendments_in
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.model.accounts import Transfer
@@ -74,13 +76,24 @@ def selection(view: View, **filters: Unpack[LogFilters]) -> Iterable[Entry]:
     wanted = key(filters.get("search") or "")
 
     def matching(newest_first: bool) -> Iterator[Entry]:
-        tag = tags[0] if tags else None
+        def tagged(tag: str | None) -> Iterator[Entry]:
+            return view.entries(0, filters.get("upto"), tag=tag, newest_first=newest_first, struck=struck)
+
+        found = tagged(tags[0] if tags else None)
+        if character and struck and session is None:
+            # A strike names nobody, so it is not listed under the characters of what it strikes.
+            strikes = tagged(f"kind:{EntriesStruck.kind}")
+            # A redo that also strikes is among the strikes.
+            restorals = (
+                entry
+                for entry in tagged(f"kind:{EntriesRestored.kind}")
+                if not any(isinstance(it, EntriesStruck) for it in entry.events)
+            )
+            found = merge(found, strikes, restorals, key=lambda it: it.number, reverse=newest_first)
         return (
             entry
-            for entry in view.entries(
-                0, filters.get("upto"), tag=tag, newest_first=newest_first, struck=struck
-            )
-            if (len(tags) < 2 or tags[1] in entry.tags())
+            for entry in found
+            if (not character or _concerns(view, entry, tags[-1], struck))
             and (kinds is None or not kinds.isdisjoint(_labels(entry)))
             and (not wanted or wanted in key(_searchable(entry)))
         )
@@ -88,6 +101,13 @@ def selection(view: View, **filters: Unpack[LogFilters]) -> Iterable[Entry]:
     if last:
         return list(islice(matching(newest_first=True), last))[::-1]
     return Lazy(matching, newest_first=False)
+
+
+def _concerns(view: View, entry: Entry, tag: str, struck: bool) -> bool:
+    """Whether the entry has a character's tag, or with `struck`, strikes or restores one that has."""
+    if not (entry.amends and struck):
+        return tag in entry.tags()
+    return any(any(view.entries(it.first - 1, it.last, tag=tag, struck=True)) for it in amendments_in(entry))
 
 
 def _kinds(view: View, text: str) -> set[str]:

@@ -1,12 +1,14 @@
 """Every movement on someone's accounts, with its cause and the running balances."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, TypedDict
 
 from ledger.advice import suggest
+from ledger.entry import Entry
 from ledger.model.accounts import Transfer, account_name, owner
 from ledger.names import key, pick
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table, figure
+from projections.revisions import RevisedJson, marked, revised
 from projections.view import View
 
 
@@ -17,9 +19,10 @@ class BalancesAt(TypedDict):
     balances: dict[str, int]
 
 
-class Movement(BalancesAt):
-    """A line of a statement. `other` is the other party, and `balance` is the sum of the `balances`."""
+class Posting(TypedDict):
+    """One side of a transfer. `other` is the other party."""
 
+    entry: int
     session: int | None
     day: str
     account: str
@@ -27,14 +30,29 @@ class Movement(BalancesAt):
     cause: str
     reason: str
     other: str | None
+
+
+class Movement(Posting):
+    """A posting that stands. `balance` is the sum of the `balances` after it."""
+
+    balances: dict[str, int]
     balance: int
+
+
+class LineJson(Movement, RevisedJson):
+    """A line of a statement."""
+
+
+class StruckJson(Posting, RevisedJson):
+    """A posting that no longer counts."""
 
 
 class StatementJson(TypedDict):
     name: str
     unit: str
     opening: int
-    lines: list[Movement]
+    lines: list[LineJson]
+    struck: list[StruckJson]
     closing: int
     accounts: dict[str, int]
     owed: int
@@ -52,11 +70,20 @@ def statement(
     """`start` is the first point that it covers. `unit` matters where a system counts several things."""
     who = view.find(name)
     unit = pick(unit, dict.fromkeys(view.system.accounts.values()), "unit") if unit else main_unit(view, who)
-    lines = []
-    for line in movements(view, who, unit, after=view.start_of(start) if start is not None else 0):
-        if session in (None, line["session"]):
-            lines.append(line)
-        if len(lines) == last:
+    after = view.start_of(start) if start is not None else 0
+    lines: list[LineJson] = []
+    struck: list[StruckJson] = []
+    running = balances(view, who, unit)
+    for entry in view.entries(after, tag=f"books:{who}", newest_first=True, struck=True):
+        postings = _postings(entry, who, unit)
+        later = revised(view, entry.number, who)
+        if later["struck_by"]:
+            struck += [{**it, **later} for it in postings if session in (None, it["session"])]
+            continue
+        moved = _with_balances(postings, running)
+        lines += [{**it, **later} for it in moved if session in (None, it["session"])]
+        if last and len(lines) >= last:
+            del lines[last:]
             break
     if session is not None and not lines:
         view.history.session_span(session)
@@ -68,6 +95,7 @@ def statement(
         "unit": unit,
         "opening": lines[0]["balance"] - lines[0]["amount"] if lines else sum(today.values()),
         "lines": lines,
+        "struck": struck[::-1],
         "closing": sum(closing.values()),
         "accounts": closing,
         "owed": view.state.owed.get(who, 0) if unit == view.system.accounts[view.system.earnings] else 0,
@@ -100,31 +128,40 @@ def movements(view: View, who: str, unit: str, after: int = 0) -> Iterator[Movem
     """Newest first, working back from today's balances, so that the latest cost no more in a long campaign."""
     running = balances(view, who, unit)
     for entry in view.entries(after, tag=f"books:{who}", newest_first=True):
-        for event in reversed(entry.events):
-            if not (isinstance(event, Transfer) and event.unit == unit):
+        yield from _with_balances(_postings(entry, who, unit), running)
+
+
+def _with_balances(postings: Iterable[Posting], running: dict[str, int]) -> Iterator[Movement]:
+    """Takes each posting out of `running`, so they must come newest first."""
+    for it in postings:
+        yield {**it, "balances": dict(running), "balance": sum(running.values())}
+        running[it["account"]] -= it["amount"]
+
+
+def _postings(entry: Entry, who: str, unit: str) -> Iterator[Posting]:
+    """Newest first."""
+    for event in reversed(entry.events):
+        if not (isinstance(event, Transfer) and event.unit == unit):
+            continue
+        for (account, amount), other in zip(
+            event.postings()[::-1], (event.source, event.target), strict=True
+        ):
+            if owner(account) != who:
                 continue
-            for (account, amount), other in zip(
-                event.postings()[::-1], (event.source, event.target), strict=True
-            ):
-                if owner(account) != who:
-                    continue
-                party = owner(other)
-                yield {
-                    "entry": entry.number,
-                    "session": event.filed_under(entry.session),
-                    "day": event.day or entry.day,
-                    "account": account_name(account),
-                    "amount": amount,
-                    "cause": event.cause,
-                    "reason": event.reason,
-                    "other": entry.names_then[party] if party and party != who else None,
-                    "balances": dict(running),
-                    "balance": sum(running.values()),
-                }
-                running[account_name(account)] -= amount
+            party = owner(other)
+            yield {
+                "entry": entry.number,
+                "session": event.filed_under(entry.session),
+                "day": event.day or entry.day,
+                "account": account_name(account),
+                "amount": amount,
+                "cause": event.cause,
+                "reason": event.reason,
+                "other": entry.names_then[party] if party and party != who else None,
+            }
 
 
-def described(line: Movement) -> str:
+def described(line: Posting) -> str:
     """A movement's cause, reason and other party, in one phrase."""
     cause, reason = line["cause"], line["reason"]
     words = reason if reason.startswith(f"{cause} ") else f"{cause}: {reason}" if reason else cause
@@ -137,30 +174,36 @@ def _table(view: View, data: StatementJson) -> Table:
         it for it in data["accounts"] if any(line["balances"][it] or line["account"] == it for line in lines)
     ]
     # Dates are left out when they are all the day on which the last line was recorded.
-    recorded = view.history.entry(lines[-1]["entry"]).time[:10]
+    recorded = view.history.entry((lines or data["struck"])[-1]["entry"]).time[:10]
     when: dict[str, Literal["day", "session"]] = {}
     if any(line["day"] != recorded for line in lines):
         when["Date"] = "day"
     if not when or any(line["session"] is not None for line in lines):
         when["Ses"] = "session"
-    rows: list[list[str | Cell]] = [
-        [
-            f"#{line['entry']}",
-            *("" if line[it] is None else str(line[it]) for it in when.values()),
-            described(line),
-            Cell(f"{line['amount']:+,}", "good" if line["amount"] > 0 else "bad"),
-            *(figure(line["balances"][it], tone="" if it == line["account"] else "dim") for it in used),
-        ]
-        for line in lines
-    ]
+
+    def lead(line: Posting) -> list[str | Cell]:
+        return [f"#{line['entry']}", *("" if line[it] is None else str(line[it]) for it in when.values())]
+
+    rows: list[tuple[int, list[str | Cell]]] = []
+    for line in lines:
+        amount = Cell(f"{line['amount']:+,}", "good" if line["amount"] > 0 else "bad")
+        held = [figure(line["balances"][it], tone="" if it == line["account"] else "dim") for it in used]
+        rows.append((line["entry"], [*lead(line), marked(described(line), line), amount, *held]))
+    for gone in data["struck"]:
+        # The amount stays out of its column, so that the column still adds up.
+        cause = Cell(marked(f"{described(gone)}, {gone['amount']:+,}", gone), "dim")
+        rows.append((gone["entry"], [*lead(gone), cause, "", *("" for _ in used)]))
+    rows.sort(key=lambda it: it[0])
     accounts = (unit if key(it) == key(unit) else it.capitalize() for it in used)
     headers = ["Entry", *when, "Cause", "Amount", *accounts]
-    return Table(headers, rows, tuple(index for index, it in enumerate(headers) if it != "Cause"))
+    return Table(
+        headers, [row for _, row in rows], tuple(index for index, it in enumerate(headers) if it != "Cause")
+    )
 
 
 def _page(view: View, who: str, data: StatementJson) -> Iterator[Block]:
     yield Heading(": ".join(dict.fromkeys((data["name"], data["unit"]))) + " statement")
-    if data["lines"]:
+    if data["lines"] or data["struck"]:
         yield _table(view, data)
     else:
         yield Line("Nothing has moved.")

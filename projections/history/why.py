@@ -1,26 +1,30 @@
 """Tracing a number on a sheet to the entries and the rules that made it."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from itertools import count, groupby
 from typing import Any, TypedDict
 
 from ledger.entry import Entry
-from ledger.errors import Refusal
+from ledger.errors import Damaged, Refusal
 from ledger.log.fold import evolve
 from ledger.log.history import History
+from ledger.log.working_state import copy_of
 from ledger.model.sheets import look_up
-from ledger.model.state import CHARACTER
+from ledger.model.state import CHARACTER, State
 from ledger.names import counted, created_in, key, listed
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table
 from projections.history.values import in_words
 from projections.lens import lens_of, sheet_json
 from projections.narration import headline, sentences
+from projections.revisions import RevisedJson, marked, revised
 from projections.view import View
 
 Keys = tuple[str, ...]
 
 
-class StepJson(TypedDict):
+class StepJson(RevisedJson):
     """An entry that changed the value. `change` is the difference, if the value is a number."""
 
     entry: int
@@ -32,7 +36,7 @@ class StepJson(TypedDict):
 
 
 class WhyJson(TypedDict):
-    """`earlier` counts the steps that `last` left out."""
+    """`earlier` counts the steps that `last` left out. `struck` are steps that no longer count."""
 
     name: str
     path: str
@@ -40,6 +44,7 @@ class WhyJson(TypedDict):
     rules: list[str]
     entries: list[int]
     steps: list[StepJson]
+    struck: list[StepJson]
     earlier: int
 
 
@@ -48,7 +53,15 @@ def why(view: View, name: str, path: str, last: int | None = None) -> Report[Why
     who = view.find(name)
     sheet = sheet_json(view, who)
     keys = locate(sheet, path)
-    steps = deque(enumerate(_steps(view, who, keys), 1), maxlen=last)
+    steps: deque[tuple[int, StepJson]] = deque(maxlen=last)
+    struck: deque[StepJson] = deque(maxlen=last)
+    place = count(1)
+    for step in _steps(view, who, keys):
+        if step["struck_by"]:
+            struck.append(step)
+        else:
+            steps.append((next(place), step))
+    earlier = steps[0][0] - 1 if steps else 0
     data: WhyJson = {
         "name": view.name(who),
         "path": ".".join(keys),
@@ -56,7 +69,8 @@ def why(view: View, name: str, path: str, last: int | None = None) -> Report[Why
         "rules": list(lens_of(view).workings(view, who, keys)),
         "entries": [step["entry"] for _, step in steps],
         "steps": [step for _, step in steps],
-        "earlier": steps[0][0] - 1 if steps else 0,
+        "struck": [it for it in struck if not earlier or it["entry"] > steps[0][1]["entry"]],
+        "earlier": earlier,
     }
     return Report(data, Lazy(_page, data))
 
@@ -101,16 +115,29 @@ def _steps(view: View, who: str, keys: Keys) -> Iterator[StepJson]:
     before_creation = created_in(who) - 1
     state = view.history.state_after(before_creation)
     own_sheet = view.state.roster[who].sort == CHARACTER
-    before = None
-    for entry in view.history.entries(before_creation):
-        evolve(view.system, state, entry)
-        if entry.amends or who not in state.roster or (own_sheet and _concerns_only_others(entry, who)):
-            continue
-        then = View(History(view.history.log, entry.number, state), view.players, view.today)
-        after = _value(sheet_json(then, who), keys) if then.sees(who) else None
-        if after != before:
-            yield _step(view.shown(entry), who, before, after)
-            before = after
+
+    def follow(entries: Iterable[Entry], state: State, before: Any) -> Iterator[StepJson]:
+        for entry in entries:
+            evolve(view.system, state, entry)
+            if who not in state.roster or (own_sheet and _concerns_only_others(entry, who)):
+                continue
+            then = View(History(view.history.log, entry.number, state), view.players, view.today)
+            after = _value(sheet_json(then, who), keys) if then.sees(who) else None
+            if after != before:
+                yield _step(view, view.shown(entry), who, before, after)
+                before = after
+
+    value = None
+    played = (it for it in view.history.entries(before_creation, struck=True) if not it.amends)
+    for struck_by, entries in groupby(played, lambda it: view.history.revisions.struck_by(it.number)):
+        if struck_by is None:
+            for step in follow(entries, state, value):
+                value = step["after"]
+                yield step
+        else:
+            # What they did is tried on a copy, unless it rested on other struck entries and no longer fits.
+            with suppress(Damaged):
+                yield from follow(entries, copy_of(state), value)
 
 
 def _concerns_only_others(entry: Entry, who: str) -> bool:
@@ -118,7 +145,7 @@ def _concerns_only_others(entry: Entry, who: str) -> bool:
     return who not in entry.names and all(event.involves() for event in entry.events)
 
 
-def _step(entry: Entry, who: str, before: Any, after: Any) -> StepJson:
+def _step(view: View, entry: Entry, who: str, before: Any, after: Any) -> StepJson:
     theirs = tuple(event for event in entry.events if who in (event.involves() or (who,)))
     lines = [line.text for line in sentences(entry._replace(events=theirs))] or [headline(entry)]
     return {
@@ -128,6 +155,7 @@ def _step(entry: Entry, who: str, before: Any, after: Any) -> StepJson:
         "after": after,
         "change": after - (before or 0) if type(after) is int and type(before or 0) is int else None,
         "text": [*lines, f"note: {entry.note}"] if entry.note else lines,
+        **revised(view, entry.number, who),
     }
 
 
@@ -136,18 +164,22 @@ def _page(data: WhyJson) -> Iterator[Block]:
     yield from (Line(rule, "dim") for rule in data["rules"])
     if data["earlier"]:
         yield Line(f"{counted(data['earlier'], 'earlier change')} left out.", "dim")
-    if not data["steps"]:
+    steps = sorted([*data["steps"], *data["struck"]], key=lambda it: it["entry"])
+    if not steps:
         yield Line("No entry has set it.")
     elif type(data["value"]) is int:
-        rows = [[*_told(step), _signed(step["change"]), in_words(step["after"])] for step in data["steps"]]
+        rows = [_row(step, _signed(step["change"]), in_words(step["after"])) for step in steps]
         yield Table(["Entry", "What happened", "Change", "Value"], rows, (0, 2, 3))
     else:
-        rows = [[*_told(step), in_words(step["after"], step["before"], "\n")] for step in data["steps"]]
+        rows = [_row(step, in_words(step["after"], step["before"], "\n")) for step in steps]
         yield Table(["Entry", "What happened", "Becomes"], rows, (0,))
 
 
-def _told(step: StepJson) -> list[str | Cell]:
-    return [f"#{step['entry']}", "\n".join(step["text"])]
+def _row(step: StepJson, *effects: str | Cell) -> list[str | Cell]:
+    text = marked("\n".join(step["text"]), step)
+    if step["struck_by"]:
+        return [f"#{step['entry']}", Cell(text, "dim"), *("" for _ in effects)]
+    return [f"#{step['entry']}", text, *effects]
 
 
 def _signed(change: int | None) -> Cell:

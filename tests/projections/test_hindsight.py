@@ -2,7 +2,15 @@
 
 import pytest
 
+from ledger.campaign import Campaign
+from ledger.log import entries
+from projections.revisions import revised
+from projections.view import View
+
 STATS = {"faserip": '--stats "Ty Ty Ty Ty Ty Ty Ty"', "gurps": "", "storypath": ""}
+
+
+EARNED = {"faserip": "karma.earned", "gurps": "points", "storypath": "xp"}
 
 
 @pytest.fixture(params=STATS)
@@ -56,3 +64,62 @@ def test_the_recap_tells_an_open_roll_as_it_was_settled(heroes):
     heroes.script("award Ada 99 x\nsession start\nroll Ada agility --karma ask -d 70\npay Ada --to red")
     (best,) = heroes("recap")["highlights"]["The dice"]
     assert best["text"].endswith("RED, success")
+
+
+def numbers(rows):
+    return [it["entry"] for it in rows]
+
+
+def test_a_strike_and_what_it_struck_name_each_other(evening):
+    evening("award Ada 1 other")
+    reply = evening.text("revert 5")
+    assert "Ada gains 500" in reply and "Bo gains 500" in reply
+    assert "[struck by #7]" in evening.text("entry 5")
+    evening.plays("""
+        entry 5 => struck=true struck_by=7
+        entry 7 => strikes=[5] struck_by=null
+        undo
+        entry 5 => struck=false struck_by=null
+        entry 8 => strikes=[7] restores=[5]
+        entry 5 --as-of 7 => struck_by=7
+    """)
+
+
+def test_a_correction_and_what_it_corrects_name_each_other(evening):
+    evening("correct 5 --amount 50 --for Bo")
+    evening.plays("entry 5 => corrected_by=[6]\nentry 6 => corrects=[5]")
+    path = EARNED[evening("status")["system"]]
+    for line in ("log", "statement Bo", f"why Bo {path}", "replay"):
+        assert "[corrected by #6]" in evening.text(line), line
+    assert "corrected" not in evening.text("statement Ada")
+
+
+def test_players_do_not_learn_what_a_secret_entry_corrects(evening):
+    evening("correct 5 --amount 50 --secret")
+    evening.plays("entry 5 --players => corrected_by=[]\nentry 6 --players => corrects=[]")
+
+
+def test_each_heros_reports_keep_a_trace_of_a_reverted_award(evening):
+    evening.script("award Ada 1 other\nrevert 5\naward Ada 2 slip\nundo")
+    assert numbers(evening("log --character Bo --all")["entries"]) == [3, 5, 7]
+    assert numbers(evening("log --character Bo --all --last 2")["entries"]) == [5, 7]
+    assert numbers(evening("log --character Bo --all --session 1")["entries"]) == [5, 7]
+    assert numbers(evening("log --character Bo")["entries"]) == [3]
+    path = EARNED[evening("status")["system"]]
+    for line in ("statement Bo", f"why Bo {path}"):
+        assert [(it["entry"], it["struck_by"]) for it in evening(line)["struck"]] == [(5, 7)]
+        assert "[struck by #7]" in evening.text(line)
+    assert 5 not in numbers(evening("statement Bo")["lines"])
+
+
+def test_revisions_are_found_through_the_index_without_reading_the_log(heroes, monkeypatch):
+    notes = "note filler\n" * 300
+    heroes.script(f"award Ada 9 x\naward Bo 9 x\n{notes}revert 4\ncorrect 5 --amount 3\n{notes}")
+    with Campaign.open(heroes.path) as campaign:
+        view = View.of(campaign)
+        decoded = []
+        decode = entries.decode
+        monkeypatch.setattr(entries, "decode", lambda *given: decoded.append(given[1]) or decode(*given))
+        assert revised(view, 4)["struck_by"] == 306
+        assert revised(view, 5)["corrected_by"] == [307]
+    assert {number for number in decoded if number <= 512} == {306, 307}
