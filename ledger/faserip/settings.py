@@ -8,6 +8,56 @@ ETHOSES = ("good", "evil", "orderly", "chaotic", "balanced")
 RAISED = ("ability", "power", "resources", "popularity")
 _TRAIT_RANKS = [slug(name) for name in NAMES[:-1]]
 
+# No released command reads the settings of a fight, so an older campaign fights by the usual values.
+LATER_FORMS = {
+    "charging": "miss hit slam stun",
+    "throwing-edged": "miss hit stun kill",
+    "throwing-blunt": "miss hit bullseye stun",
+    "grappling": "miss miss partial hold",
+    "grabbing": "miss take grab break",
+    "escaping": "miss miss escape reverse",
+    "dodging": "none -2 -4 -6",
+    "blocking": "-6 -4 -2 +1",
+    "evading": "autohit evasion +1 +2",
+    "catching": "autohit miss damage catch",
+}
+_FORM_LISTS = {
+    "rolls_fighting": ("Forms that roll Fighting", "blunt edged evading"),
+    "rolls_agility": (
+        "Forms that roll Agility",
+        "throwing-edged throwing-blunt shooting energy force dodging catching",
+    ),
+    "rolls_strength": ("Forms that roll Strength", "grappling grabbing escaping blocking"),
+    "rolls_endurance": ("Forms that roll Endurance", "charging"),
+    "deals_strength": ("Forms that deal Strength, if no damage is given", "blunt throwing-blunt"),
+    "deals_endurance": ("Forms that deal Endurance, if no damage is given", "charging"),
+    "harmless": (
+        "Forms that only name their result",
+        "grappling grabbing escaping dodging blocking evading catching",
+    ),
+    "edged": ("Forms whose Kill check needs health.edged_needs", "edged throwing-edged shooting"),
+    "dodged": ("Forms that a dodge shifts", "throwing-edged throwing-blunt shooting energy force charging"),
+    "unblocked": ("Forms that a block does not stop", "shooting energy charging"),
+}
+_RESULTS = "Results for white, green, yellow and red"
+_FIGHTS = {
+    **{f"attacks.{form}": Setting(_RESULTS, list, before=row.split()) for form, row in LATER_FORMS.items()},
+    **{
+        f"forms.{name}": Setting(means, list, before=forms.split())
+        for name, (means, forms) in _FORM_LISTS.items()
+    },
+    **{
+        f"initiative.plus_{bonus}": Setting(f"Intuition from which initiative is at +{bonus}", before=least)
+        for bonus, least in enumerate((11, 21, 31, 41, 51, 76), 1)
+    },
+    "armor.less_against_energy": Setting("Armor counts this much less against energy", before=20),
+    "armor.field_less_otherwise": Setting("A force field counts this much less against the rest", before=10),
+    "armor.effects_when_equal": Setting(
+        "Slam, stun and kill also follow a blow that armor exactly stops", bool, before=False
+    ),
+    "dodge.penalty": Setting("Columns lost on one's own rolls while dodging", most=13, before=2),
+}
+
 SETTINGS = Settings(
     {
         "karma.starting": Setting(
@@ -90,7 +140,8 @@ SETTINGS = Settings(
             for ethos in ETHOSES
             for role in ROLES
         },
-        "attacks.*": Setting("Results for white, green, yellow and red", list),
+        "attacks.*": Setting(_RESULTS, list),
+        **_FIGHTS,
         **{f"ranks.{rank}.standard": Setting("Number of the bare rank") for rank in _TRAIT_RANKS},
         **{f"ranks.{rank}.min": Setting("Lowest number of the rank") for rank in _TRAIT_RANKS},
         **{

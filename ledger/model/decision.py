@@ -64,6 +64,10 @@ class Decision(Generic[S]):
         self.dice.append(Die(sides, face, purpose, source, who, secret))
         return face
 
+    def has_face(self, sides: int, purpose: str, who: str = "") -> bool:
+        """Whether the command came with a face for the die that `roll` would draw next."""
+        return self._supply.has_face(len(self.dice), Wanted(sides, purpose, who))
+
     def quote(self, text: str, **figures: Any) -> None:
         """Say, before the dice, what a dry run should show: the price, the target, the odds."""
         self.quotes.append({"text": text, **figures})

@@ -79,6 +79,10 @@ class Dice:
             return random.SystemRandom().randint(1, wanted.sides), ROLLED
         return seeded_face(seed, number, index, wanted.sides), SEEDED
 
+    def has_face(self, index: int, wanted: Wanted) -> bool:
+        """Whether a face is at hand for the die at `index`, so that it need not be rolled or asked for."""
+        return False
+
     def finish(self, used: int) -> None:
         """Refuse if faces are left over."""
 
@@ -102,6 +106,9 @@ class TableDice(Dice):
             drawn = self._asked(wanted) if self.real_only else super().draw(index, wanted, number, seed)
             self._drawn[index, wanted.sides] = drawn
         return self._drawn[index, wanted.sides]
+
+    def has_face(self, index: int, wanted: Wanted) -> bool:
+        return index < len(self.given)
 
     def finish(self, used: int) -> None:
         if spare := self.given[used:]:
@@ -131,6 +138,9 @@ class RecordedDice(Dice):
         if index >= len(self.dice) or self.dice[index].sides != wanted.sides:
             raise Refusal(f"It would need a d{wanted.sides} that was never rolled ({wanted.purpose}).")
         return self.dice[index].face, self.dice[index].source
+
+    def has_face(self, index: int, wanted: Wanted) -> bool:
+        return index < len(self.dice)
 
     def finish(self, used: int) -> None:
         if used < len(self.dice):

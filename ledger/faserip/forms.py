@@ -1,0 +1,34 @@
+"""The forms of attack and defense: what each rolls, and what its colors mean (F2)."""
+
+import re
+
+from ledger.faserip.ranks import COLORS
+from ledger.faserip.settings import LATER_FORMS
+from ledger.faserip.state import PHYSICAL, Faserip
+from ledger.names import key, pick, same
+
+BARE_HANDS, ENERGY, DODGING, BLOCKING = "blunt", "energy", "dodging", "blocking"
+MISS, SLAM, STUN, KILL = "miss", "slam", "stun", "kill"
+
+
+def find_form(state: Faserip, text: str, field: str = "") -> str:
+    """The form that was typed. A beginning that meant one form before the later ones came still means it."""
+    forms = state.family("attacks")
+    begun = [form for form in forms if form not in LATER_FORMS and form.startswith(key(text))]
+    if len(begun) == 1 and text.strip() and not same(text, forms):
+        return begun[0]
+    return pick(text, forms, "attack", field)
+
+
+def result_of(state: Faserip, form: str, color: str) -> str:
+    return state.words(f"attacks.{form}")[COLORS.index(color)]
+
+
+def ability_for(state: Faserip, form: str) -> str:
+    """The ability that a form rolls. A table's own form rolls Fighting unless a setting lists it."""
+    return next((it for it in PHYSICAL if form in state.words(f"forms.rolls_{it.lower()}")), "Fighting")
+
+
+def columns_in(result: str) -> int:
+    """The shift that a dodge's or a block's result names: `-4` or `+1`. A word, such as `none`, names none."""
+    return int(result) if re.fullmatch(r"[-+]?[0-9]{1,2}", result) else 0
