@@ -55,6 +55,11 @@ _FIGHTS = {
     "armor.effects_when_equal": Setting(
         "Slam, stun and kill also follow a blow that armor exactly stops", bool, before=False
     ),
+    "slam.results": Setting(
+        "A Slam check's results, from white to red",
+        list,
+        before=["grand slam", "one area", "stagger", "nothing"],
+    ),
     "dodge.penalty": Setting("Columns lost on one's own rolls while dodging", most=13, before=2),
 }
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from ledger.faserip.fight_state import Check, Defense, Fight
 from ledger.faserip.ranks import Ladder, ladder_for
 from ledger.model.archive import Archivable
 from ledger.model.state import State
@@ -141,6 +142,8 @@ class Hero:
     attacks: dict[str, Attack] = field(default_factory=dict)
     armor: Rating = 0
     force_field: Rating = 0
+    due: Check | None = None
+    defense: Defense | None = None
 
     def track(self, mental: bool) -> Track:
         return self.mind if mental else self.body
@@ -185,7 +188,7 @@ class Hero:
             return "dead" if body == DEAD else "mindless"
         if DYING in (body, mind):
             return "dying" if body == DYING else "fading"
-        if UNCONSCIOUS in (body, mind):
+        if UNCONSCIOUS in (body, mind) or (self.due and not self.track(self.due.mental).points):
             return "unconscious"
         return "insane" if mind == INSANE else "conscious"
 
@@ -220,6 +223,9 @@ class Faserip(State):
     adventure: Adventure | None = None
     # Those with an open roll, so that no command has to look at every sheet.
     undecided: list[str] = field(default_factory=list)
+    # Likewise those with a check due.
+    due: list[str] = field(default_factory=list)
+    fight: Fight | None = None
 
     @property
     def ladder(self) -> Ladder:
@@ -241,6 +247,17 @@ class Faserip(State):
     def penalty(self, who: str) -> int:
         """The column shift on the character's rolls: negative while recovering, else 0."""
         return -self.number("health.penalty") if self.heroes[who].recovering else 0
+
+    @property
+    def fight_turn(self) -> int:
+        """The turn of the fight, counted from 1, or 0 if there is none."""
+        return (self.clock - self.fight.began) // self.number("clock.turn") + 1 if self.fight else 0
+
+    def defense_of(self, who: str) -> Defense | None:
+        """The dodge or block that is in force. It ends when the clock moves or its maker falls."""
+        hero = self.heroes[who]
+        holds = hero.defense and hero.defense.at == self.clock and hero.status == "conscious"
+        return hero.defense if holds else None
 
     def pools_of(self, who: str) -> list[str]:
         return [pool for pool, it in self.pools.items() if who in it.members]

@@ -93,6 +93,8 @@ class HeroJson(TypedDict):
     effects: dict[str, EffectJson]
     pools: list[str]
     open_roll: bool
+    # The check that waits for `resist`: kill, stun or slam.
+    due: str | None
     real_name: str
     about: str
     gear: dict[str, GearJson]
@@ -153,6 +155,7 @@ def hero_json(state: Faserip, who: str, name_of: Callable[[str], str]) -> HeroJs
         "effects": {name or "all": _effect_json(state, who, it) for name, it in hero.effects.items()},
         "pools": [name_of(pool) for pool in state.pools_of(who)],
         "open_roll": hero.open_roll is not None,
+        "due": hero.due.result if hero.due else None,
         "real_name": hero.real_name,
         "about": hero.about,
         "gear": {

@@ -9,6 +9,7 @@ from ledger.advice import TO_FILL, advise, retry, suggest
 from ledger.command import Command, Past
 from ledger.errors import Refusal
 from ledger.faserip.conditions import check_conscious
+from ledger.faserip.forms import find_form
 from ledger.faserip.payments import PoolOpt, check_member, spend
 from ledger.faserip.ranks import COLORS, Rank, named_rank
 from ledger.faserip.rolls.feats import ASK, Rolling, latest_roll, make_roll, offers, settle, ways_to_settle
@@ -17,7 +18,7 @@ from ledger.faserip.state import Faserip, OpenRoll, RollStakes, Shift
 from ledger.faserip.traits import find_trait
 from ledger.grammar import Label, NameArg, WhoArg, arg, opt
 from ledger.model.decision import Decision
-from ledger.names import counted, pick
+from ledger.names import counted
 
 Color = Literal["green", "yellow", "red"]
 IntensityOpt = Annotated[Label | None, opt("The intensity to beat.", "RANK", refers="rank")]
@@ -91,7 +92,7 @@ class Roll(Rolling):
 
     def decide(self, decision: Decision[Faserip]) -> None:
         state = decision.state
-        form = pick(self.attack, state.family("attacks"), "attack") if self.attack else ""
+        form = find_form(state, self.attack) if self.attack else ""
         if not self.trait:
             rank = state.ladder.column(",".join(self.who))
             self._roll(decision, "", "", shifted(state, rank, [Shift(self.cs, "circumstances")]), form)

@@ -5,6 +5,7 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
+from ledger.faserip.forms import DODGING
 from ledger.faserip.ranks import Rank
 from ledger.faserip.state import EVERY_ROLL, Faserip, Hero, Shift
 from ledger.grammar import Label, opt
@@ -43,6 +44,8 @@ def column_for(
     number, shifts = _trait_shifts(state, hero, trait)
     if not check:
         shifts += _effect_shifts(hero, EVERY_ROLL)
+        if (defense := state.defense_of(who)) and defense.form == DODGING:
+            shifts.append(Shift(-state.number("dodge.penalty"), "dodging"))
     if penalty:
         shifts.append(Shift(state.penalty(who), "recovering"))
     shifts += [*_best_talent(state, who, trait, form, talent), *others, Shift(cs, "circumstances")]
