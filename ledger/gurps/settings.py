@@ -44,6 +44,9 @@ SETTINGS = Settings(
         "improvise.fp": Setting("FP that an ability at default costs"),
         "improvise.unfamiliar": Setting("Penalty to rolls to use an ability at default"),
         "improvise.outage": Setting("Seconds offline after a critical failure", least=1),
+        "impossible.any_cost": Setting(
+            "An impossible stunt may be worth more than the ability that it comes from", bool, before=False
+        ),
         "impossible.sense": Setting("Bonus to see that a stunt is impossible"),
         "impossible.sensible": Setting("Traits that give that bonus", list),
         "impossible.rashness": Setting("Penalty to see that a stunt is impossible"),

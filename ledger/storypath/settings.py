@@ -42,6 +42,9 @@ SETTINGS = Settings(
         "combat.resilience": Setting("The Attributes of which a defense rolls the best", list),
         "combat.full_defense": Setting("What a full defense multiplies that pool by", least=1, most=10),
         "combat.recover_only": Setting("Enhancement for giving the whole turn to recovering", most=1000),
+        "combat.reload_at_once": Setting(
+            "A ranged attack that empties a weapon can also reload it", bool, before=False
+        ),
         "combat.cover": Setting("Injuries that cover absorbs", least=1, most=1000),
         "stunts.*.means": Setting("What the stunt does, in a line", str),
         "stunts.*.effect": Setting("The rule that it follows; story only records it", str, EFFECTS),

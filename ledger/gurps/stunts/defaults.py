@@ -84,9 +84,15 @@ class ProvedFutile(Personal):
 
 
 def improvised_roll(
-    decision: GurpsDecision, task: Task, name: str, stunt: Stunt, mod: int, maintained: bool = False
+    decision: GurpsDecision,
+    task: Task,
+    name: str,
+    stunt: Stunt,
+    mod: int,
+    maintained: bool = False,
+    any_cost: bool = False,
 ) -> StuntRoll:
-    """The roll to make the task's ability serve as `name`."""
+    """The roll to make the task's ability serve as `name`. With `any_cost`, the excess adds no penalty."""
     rule, first = decision.state.number, task.ability
     leader = decision.state.named(task.leader)
     if first.passive:
@@ -96,7 +102,8 @@ def improvised_roll(
             field="ability",
             about=[leader],
         )
-    if stunt.points > first.points:
+    too_dear = stunt.points > first.points
+    if too_dear and not any_cost:
         # The ability may have been edited since a stunt began, and maintaining cannot change its worth.
         if maintained or not first.points:
             advice = advise("Improvise something that costs less, or from another ability.")
@@ -111,7 +118,8 @@ def improvised_roll(
             field="ability" if maintained else "points",
             about=[leader],
         )
-    quarters = steps_in(stunt.points * 100, first.points * rule("improvise.step"))
+    share, whole = (1, 1) if too_dear else (stunt.points, first.points)
+    quarters = steps_in(share * 100, whole * rule("improvise.step"))
     changed = (
         stunt.type != first.type
         or stunt.how == "reverse"
@@ -180,7 +188,8 @@ class Improvise(WithAbility):
         stunt = Stunt(
             task.name, points=self.points, type=type_, how=self.how or "", extra_fp=self.fp, skill=self.skill
         )
-        stunt_roll = improvised_roll(decision, task, name, stunt, self.mod)
+        any_cost = self.impossible and decision.state.rules["impossible.any_cost"]
+        stunt_roll = improvised_roll(decision, task, name, stunt, self.mod, any_cost=any_cost)
         insight = self._insight(decision) if self.impossible else None
         attempt = stunt_roll.prepare(decision)
         if insight and insight.roll(decision, secret=True).success:

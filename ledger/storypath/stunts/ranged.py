@@ -46,14 +46,16 @@ def last_shot(purchase: Purchase) -> PricedEffect:
 
 def reload(purchase: Purchase) -> PricedEffect:
     state, who, roll = purchase.state, purchase.who, purchase.roll
-    spent = [name for name in weapons_that_are(state, who, "empty", "dropped") if name not in roll.emptied]
+    at_once = roll.attack == "ranged" and state.rules["combat.reload_at_once"]
+    barred = [] if at_once else roll.emptied
+    spent = [name for name in weapons_that_are(state, who, "empty", "dropped") if name not in barred]
     named = purchase.weapon and own_weapon(state, who, purchase.weapon)
-    if roll.emptied and (named in roll.emptied or not spent):
+    if barred and (named in barred or not spent):
         raise purchase.refusal(
-            f"{roll.emptied[0]} was emptied by this attack.",
+            f"{barred[0]} was emptied by this attack.",
             advise(
                 "Reload it on a later one, or take an action for it",
-                next_steps.ready(state, who, roll.emptied[0]),
+                next_steps.ready(state, who, barred[0]),
             ),
         )
     if named and named not in spent:
@@ -79,9 +81,9 @@ def bank(purchase: Purchase) -> PricedEffect:
 
 
 def draw(purchase: Purchase) -> PricedEffect:
-    if not (purchase.roll.weapon or purchase.weapon or purchase.roll.emptied):
+    if not (purchase.roll.weapon or purchase.weapon or purchase.barred):
         return purchase.at_table_price()  # Something that the sheet does not list.
-    weapon = purchase.roll.emptied[0] if purchase.roll.emptied else _attack_weapon(purchase)
+    weapon = purchase.barred[0] if purchase.barred else _attack_weapon(purchase)
     if weapon not in weapons_that_are(purchase.state, purchase.who, "thrown", "ready"):
         raise purchase.refusal(
             f"{purchase.name} has no other {weapon} to draw.",

@@ -114,3 +114,15 @@ def test_d5_failure_lets_the_stunt_go_ahead_with_only_the_usual_effects(lumen):
         show Lumen => fp=17 abilities.Heal.improvised.impossible=true powers.Light.check_owed=false
     """)
     assert "only its usual effects" in lumen.text("use Lumen Heal")
+
+
+def test_an_impossible_default_may_cost_more_than_its_ability(lumen):
+    nova = "improvise Lumen Laser --as Nova --impossible"
+    full_cost = lumen(f"{nova} --points 40 -d 6,6,6,1,1,2")["rolls"][1]["target"]
+    lumen.plays(f"""
+        undo
+        {nova} --points 400 -d 1,1,2 => events.1.kind=warned_off
+        {nova} --points 400 -d 6,6,6,1,1,2 => rolls.1.target={full_cost}
+        rules set impossible.any_cost=false
+        {nova} --points 41 => refused "costs 40 points"
+    """)

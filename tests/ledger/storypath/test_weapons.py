@@ -5,8 +5,18 @@ import pytest
 from tests.ledger.storypath.band import POOL
 
 
-@pytest.mark.parametrize("kind", ["ranged", "thrown"])
-def test_the_last_shot_injures_and_empties_until_a_later_reload(band, kind):
+def test_a_ranged_attack_can_reload_after_its_last_shot(band):
+    band.hit("Ilsa", "Wolf", 5, "--kind ranged --weapon Bow")
+    band.plays("""
+        stunt Ilsa the-last-shot
+        stunt Ilsa reload
+        show Ilsa => unspent=0 weapons.Bow.state=ready
+    """)
+
+
+@pytest.mark.parametrize(("kind", "at_once"), [("ranged", False), ("thrown", True)])
+def test_the_last_shot_injures_and_empties_until_a_later_reload(band, kind, at_once):
+    band(f"rules set combat.reload_at_once={at_once}")
     band("character add Golem --npc --soft-armor 1")
     band.hit("Ilsa", "Golem", 6, f"--kind {kind} --weapon Bow")
     band.plays(f"""
