@@ -68,6 +68,12 @@ class Command(Frozen):
     # The options that a player may give, or None if only the Judge may use the verb.
     # A player's first argument is always their own hero.
     player_options: ClassVar[tuple[str, ...] | None] = None
+    # What a player asks for by requesting it, with fields in braces. Without this it cannot be requested.
+    requested_as: ClassVar[str] = ""
+    # True if it is no move in the game, so that a roll which holds up play does not hold it up.
+    aside: ClassVar[bool] = False
+    # The fields that hold only words for people, which `reword` may mend.
+    wording: ClassVar[tuple[str, ...]] = ()
     # Groups of options of which at most one may be given.
     exclusive: ClassVar[tuple[tuple[str, ...], ...]] = ()
 
@@ -93,6 +99,13 @@ class Command(Frozen):
                     refusal.field = param.name
                     raise
         return self.model_copy(update=ids) if ids else self
+
+    def try_out(self, history: Past, stored: Self, note: str) -> None:
+        """A check that is made when the command is written, and never again. `stored` is what `resolved` gave."""
+
+    def stored(self) -> dict[str, Any]:
+        """Its form in an entry."""
+        return {"verb": self.verb, **self.model_dump(mode="json", exclude_defaults=True)}
 
     def check_texts(self) -> None:
         """Refuse text that an entry cannot hold."""

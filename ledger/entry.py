@@ -18,6 +18,7 @@ from ledger.release import FORMAT, RELEASE
 
 AMENDING = ("undo", "redo", "revert")
 SKIPPED = "command_skipped"
+REQUEST = "request"
 LARGEST_ENTRY = 8_000_000
 _HASH_KEY = b',"hash":"'
 _TAIL = len(_HASH_KEY) + 64 + len(b'"}')
@@ -73,6 +74,11 @@ class Entry(NamedTuple):
     def skipped(self) -> bool:
         """Whether a fork's rules refused the command, so that it did nothing."""
         return any(event.kind == SKIPPED for event in self.events)
+
+    @property
+    def private_to(self) -> str:
+        """The one hero whose player may read it, if it is kept from the others."""
+        return self.events[0].private_to() if self.events else ""
 
     @property
     def seal(self) -> str:

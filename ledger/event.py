@@ -58,6 +58,10 @@ class Event(Frozen):
         """What players may know of it when it is secret."""
         return None
 
+    def private_to(self) -> str:
+        """The one hero whose player may read its entry, if it is kept from the others."""
+        return ""
+
     def as_json(self) -> dict[str, Any]:
         return {"kind": self.kind, **self.model_dump(mode="json", exclude={"secret"})}
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypedDict, cast
 
 from ledger.campaign import Receipt
+from ledger.common.clock import TimePassed
 from ledger.common.strikes import Amended, EntriesRestored, EntriesStruck, Revising, amendments_in
 from ledger.entry import Entry
 from ledger.model.changes import Change
@@ -204,7 +205,16 @@ def reply(view: View, receipt: Receipt) -> Report[ReplyJson]:
 
 def _reply(view: View, entry: Entry, changes: Sequence[Change]) -> Iterator[Line]:
     yield from told(view, entry, changes)
+    for title in _fallen_due(view, entry):
+        yield Line(f'"{title}" is now overdue.', "warn", indented=True)
     yield from (advice_line(it, "warn", indented=True) for it in lens_of(view).reminders(view, entry))
+
+
+def _fallen_due(view: View, entry: Entry) -> Iterator[str]:
+    """The titles of the threads whose due time the entry has just passed."""
+    now = view.state.clock
+    then = now - sum(event.seconds for event in entry.events if isinstance(event, TimePassed))
+    return (it.title for it in view.state.threads.values() if it.due is not None and then <= it.due < now)
 
 
 def _dry_run(

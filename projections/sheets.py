@@ -6,6 +6,7 @@ from typing import Any, TypedDict, cast
 from ledger.advice import TO_FILL, suggest
 from ledger.common.clock import time_of_day
 from ledger.names import counted
+from projections.career import career_page, goal, has_career, lifetime
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table, Verbatim
 from projections.lens import lens_of, sheet_json
 from projections.view import View
@@ -43,7 +44,16 @@ class StatusJson(TypedDict):
 def sheet(view: View, name: str) -> Report:
     """A character, or any other named thing."""
     who = view.find(name)
-    return Report(sheet_json(view, who), Lazy(lens_of(view).page, view, who))
+    data = sheet_json(view, who)
+    if has_career(view, who):
+        data = {**data, "lifetime": lifetime(view, who), "goal": goal(view, who)}
+    return Report(data, Lazy(_sheet, view, who))
+
+
+def _sheet(view: View, who: str) -> Iterator[Block]:
+    yield from lens_of(view).page(view, who)
+    if has_career(view, who):
+        yield from career_page(view, who)
 
 
 def listing_json(view: View, who: str) -> ListingJson:

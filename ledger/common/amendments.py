@@ -5,9 +5,10 @@ from typing import Annotated
 from ledger.advice import TO_FILL, advise, suggest
 from ledger.command import Command, Past
 from ledger.common.strikes import Amended, EntriesStruck, amendments_in
-from ledger.entry import Entry
+from ledger.entry import REQUEST, Entry
 from ledger.errors import Refusal
 from ledger.grammar import EntryNumber, arg
+from ledger.names import created_in
 
 STEPS = ("undo", "redo")
 
@@ -29,16 +30,30 @@ def _taking_back(entry: Entry, first: int) -> list[Amended]:
     ]
 
 
+def _with_stranded_requests(history: Past, plan: list[Amended]) -> list[Amended]:
+    """A waiting request is struck with the entry that added its hero, so that it never stands in the way."""
+    struck = [event.numbers for event in plan if not event.stands]
+    return plan + [
+        EntriesStruck(first=number, last=number)
+        for number, who in history.state.requests.items()
+        if any(created_in(who) in it for it in struck) and not any(number in it for it in struck)
+    ]
+
+
 class Undo(Amendment):
-    """Take back the last entry, or a whole import. Repeat it to step further back."""
+    """Take back the last entry, or a whole import. Repeat it to step further back.
+
+    It passes over requests that are waiting.
+    """
 
     verb = "undo"
     example = "undo"
 
     def plan(self, history: Past) -> list[Amended]:
         for entry in history.entries(after=1, newest_first=True):
-            if entry.verb not in STEPS:
-                return _taking_back(entry, max(2, entry.batch or entry.number))
+            if entry.verb not in STEPS and entry.number not in history.state.requests:
+                plan = _taking_back(entry, max(2, entry.batch or entry.number))
+                return _with_stranded_requests(history, plan)
         raise Refusal("There is nothing to undo: only the campaign's beginning stands.")
 
 
@@ -51,11 +66,13 @@ class Redo(Amendment):
     def plan(self, history: Past) -> list[Amended]:
         redone = 0
         for entry in history.entries(newest_first=True, struck=True):
+            if entry.verb == REQUEST:
+                continue
             if entry.verb not in STEPS:
                 break
             redone += 1 if entry.verb == "redo" else -1
             if redone < 0:
-                return [event.inverse() for event in amendments_in(entry)]
+                return _with_stranded_requests(history, [event.inverse() for event in amendments_in(entry)])
         raise Refusal("There is nothing to redo: it works only straight after an undo.")
 
 
@@ -94,6 +111,7 @@ class Revert(Amendment):
                 "Revert that later entry.",
                 field="entry",
             )
+        plan = _with_stranded_requests(history, plan)
         verdicts = {number: event.stands for event in plan for number in event.numbers}
         if conflicts := history.conflicts(verdicts):
             reasons = "".join(f"\n  entry {number}: {reason}" for number, reason in conflicts)

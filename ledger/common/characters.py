@@ -9,6 +9,7 @@ from ledger.event import Personal
 from ledger.grammar import Label, NameArg, WhoArg, arg, opt
 from ledger.model.decision import Decision
 from ledger.model.state import Listing, State
+from ledger.model.story import Career
 from ledger.names import Names, key
 
 
@@ -25,6 +26,7 @@ class CharacterJoined(Personal):
     def apply(self, state: State) -> None:
         listing = Listing(self.name, npc=self.npc, player=self.player, minion=self.minion, group=self.group)
         enlist(state, self.who, listing)
+        take_part(state, self.who)
 
     def tell(self, names: Names) -> str:
         joins = f"{self.name} joins the campaign"
@@ -62,6 +64,7 @@ class CharacterRecast(Personal):
     def apply(self, state: State) -> None:
         listing = state.roster[self.who]
         listing.npc, listing.player, listing.minion = self.npc, self.player, self.minion
+        take_part(state, self.who)
 
     def tell(self, names: Names) -> str:
         role = "a minion" if self.minion else "an NPC" if self.npc else "a player character"
@@ -96,6 +99,7 @@ class CharacterReturned(Personal):
     def apply(self, state: State) -> None:
         listing = state.roster[self.who]
         listing.retired = listing.absent = False
+        take_part(state, self.who)
 
     def tell(self, names: Names) -> str:
         return f"{names[self.who]} returns"
@@ -104,6 +108,15 @@ class CharacterReturned(Personal):
 def enlist(state: State, who: str, listing: Listing) -> None:
     state.roster[who] = listing
     state.ids[key(listing.name)] = who
+
+
+def take_part(state: State, who: str) -> None:
+    """Count the open session, if any, as one that a hero in play attends."""
+    listing = state.roster[who]
+    if not listing.npc:
+        career = state.careers.setdefault(who, Career())
+        if (session := state.open_session) is not None and not (listing.retired or listing.absent):
+            career.attend(session)
 
 
 def retire(decision: Decision[Any], who: str) -> None:

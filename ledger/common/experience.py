@@ -23,6 +23,7 @@ class Award(Posting):
     """Give experience to each of those named."""
 
     verb = "award"
+    requested_as = "an award of {amount:,}: {reason}"
     example = 'award party 2 "sealed the barrow"'
 
     who: WhoArg
@@ -63,6 +64,7 @@ class Spend(Outlay):
     """Spend experience. `character edit` writes down what it bought."""
 
     verb = "spend"
+    requested_as = "a purchase at {amount:,}: {reason}"
     example = 'spend Ilsa 2 "lessons with the spear"'
     player_options = ()
 

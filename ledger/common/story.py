@@ -54,6 +54,7 @@ class Note(Command):
     """Write down something that happened in the story."""
 
     verb = "note"
+    requested_as = "a note: {text}"
     section = "Campaign"
     example = 'note "The mayor is a robot"'
 

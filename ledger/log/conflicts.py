@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any
 
 from ledger.command import Past
-from ledger.entry import Entry
+from ledger.entry import REQUEST, Entry
 from ledger.errors import Refusal
 from ledger.log.fold import APPLY_ERRORS
 from ledger.log.working_state import WorkingState, copy_of
@@ -58,6 +58,6 @@ def _compare(entry: Entry, now: WorkingState | None, then: WorkingState) -> str:
             return side.summary.splitlines()[0]
     if outcome != expected:
         return "It would have turned out differently."
-    if entry.session not in (session, then.state.open_session):
+    if entry.verb != REQUEST and entry.session not in (session, then.state.open_session):
         return "It would belong to another session."
     return next((f"Then {fault}." for fault in then.system.faults(then.state, entry.names)), "")

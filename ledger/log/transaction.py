@@ -67,7 +67,8 @@ class Transaction:
         past, state = self.past, self.past.state
         self._check_allowed(command)
         now = datetime.datetime.now().astimezone()
-        command = command.resolved(past, remarks.day or now.date().isoformat())
+        given, command = command, command.resolved(past, remarks.day or now.date().isoformat())
+        given.try_out(past, command, remarks.note)
         remarks.check_batch(past)
         if command.continues_a_secret(past):
             remarks = remarks.model_copy(update={"secret": True})
@@ -126,13 +127,17 @@ class Transaction:
         involved = [*command.mentions(), *(who for event in events for who in event.involves())]
         names = {who: roster[who].name for who in involved}
         # Without a salt, the hash would confirm a guess at what the entry hides.
-        hides = remarks.secret or any(roster[who].npc for who in names) or any(it.secret for it in events)
+        hides = (
+            remarks.secret
+            or any(roster[who].npc for who in names)
+            or any(it.secret or it.private_to() for it in events)
+        )
         entry = Entry(
             campaign=head.campaign_id() if head.number else os.urandom(16).hex(),
             number=head.number + 1,
             time=now.isoformat(timespec="seconds"),
             day=session.date if session else remarks.day or now.date().isoformat(),
-            command={"verb": command.verb, **command.model_dump(mode="json", exclude_defaults=True)},
+            command=command.stored(),
             events=tuple(events),
             prev=head.hash,
             dice=tuple(dice),

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from ledger.event import Event, Hidden, Personal
 from ledger.model.state import State
+from ledger.model.story import Career
 from ledger.names import Names
 
 SECRET = "secret"
@@ -53,6 +54,20 @@ class Transfer(Event):
         books = state.books
         books[self.source] = books.get(self.source, 0) - self.amount
         books[self.target] = books.get(self.target, 0) + self.amount
+        owners = self.involves()
+        if len(owners) == 1 and (career := state.careers.get(owners[0])):
+            self._add_to(career, state)
+
+    def _add_to(self, career: Career, state: State) -> None:
+        session = self.session
+        if session is None and self.day is None:
+            session = max(career.recent, default=None)
+        elif session is not None and not (state.session and session <= state.session.number):
+            career.attend(session)  # A session from an old log, played before any was kept here.
+        if owner(self.source):
+            career.post(account_name(self.source), -self.amount, self.target, session)
+        else:
+            career.post(account_name(self.target), self.amount, self.source, session)
 
     def involves(self) -> tuple[str, ...]:
         return _owners(self.source, self.target)

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Generic
 
 from ledger.model.settings import Rules, Settings
 from ledger.model.state import CHARACTER, S
+from ledger.model.story import Goal
 
 
 class GameModel(Generic[S]):
@@ -23,6 +24,8 @@ class GameModel(Generic[S]):
     accounts: ClassVar[Mapping[str, str]]
     earnings: ClassVar[str]
     overdrafts: ClassVar[tuple[str, ...]] = ()
+    # The account in which earnings are put by for advancement, if the game has one.
+    savings: ClassVar[str] = ""
 
     def check_rules(self, state: S, rules: Rules) -> None:
         """Refuse a table whose values do not fit each other, or the campaign as it stands."""
@@ -33,6 +36,10 @@ class GameModel(Generic[S]):
     def is_disbanded(self, state: S, who: str) -> bool:
         """Whether a shared holder, such as a pool, has ended and can hold nothing more."""
         return False
+
+    def price_of_goal(self, state: S, who: str, goal: Goal) -> int | None:
+        """What it costs now: 0 once it is reached, and None if it cannot be bought."""
+        return goal.price
 
     def gauges(self, state: S, who: str) -> Mapping[str, int | str]:
         """The few values whose changes a reply shows. The sheet of `who` may not be written yet."""

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from ledger.advice import Named
 from ledger.model.archive import Archivable, loaded
+from ledger.model.story import Career, Thread
 
 CHARACTER = "character"
 
@@ -66,6 +67,11 @@ class State:
     marks: dict[str, int] = field(default_factory=dict)
     # By entry number, where `hide` or `reveal` overrides the entry's own flag.
     secrecy: dict[int, bool] = field(default_factory=dict)
+    # By the entry that began each: the open threads, and the hero of each waiting request.
+    threads: dict[int, Thread] = field(default_factory=dict)
+    requests: dict[int, str] = field(default_factory=dict)
+    # For everyone who has been a player character.
+    careers: dict[str, Career] = field(default_factory=dict)
 
     def number(self, setting: str) -> int:
         value: int = self.rules[setting]

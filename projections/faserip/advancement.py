@@ -12,6 +12,7 @@ from ledger.faserip.ranks import HIGHEST
 from ledger.faserip.state import Faserip
 from ledger.model.accounts import Transfer
 from ledger.model.state import CHARACTER
+from projections.career import GoalJson, goal, goal_cell
 from projections.document import Block, Cell, Facts, Heading, Lazy, Line, Report, Table, figure
 from projections.view import View
 
@@ -49,6 +50,7 @@ class AdvancementPoolJson(TypedDict):
     deposits: list[DepositJson]
     purchases: list[PurchaseJson]
     prices: dict[str, PricesJson]
+    goal: GoalJson | None
 
 
 class AdvancementJson(TypedDict):
@@ -91,6 +93,7 @@ def _pool(view: View[Faserip], who: str, last: int | None) -> AdvancementPoolJso
         "spendable": banked + state.balance(who, "earned"),
         "deposits": deposits,
         "purchases": purchases,
+        "goal": goal(view, who),
         "prices": {
             trait: prices for trait in state.heroes[who].traits if (prices := _prices(state, who, trait))
         },
@@ -132,7 +135,8 @@ def _page(pools: list[AdvancementPoolJson]) -> Iterator[Block]:
     for pool in pools:
         yield Heading(f"{pool['name']}: advancement")
         banked = figure(pool["balance"], "karma.advancement", "strong")
-        yield Facts([("In the pool", banked), ("With earned Karma", figure(pool["spendable"]))])
+        facts = [("In the pool", banked), ("With earned Karma", figure(pool["spendable"]))]
+        yield Facts([*facts, ("Goal", goal_cell(pool["goal"]))] if pool["goal"] else facts)
         if history := _history_rows(pool):
             yield Table(["Entry", "What", "Pool", "Price"], history, (0, 2, 3))
         rows = [_price_row(trait, it, pool["spendable"]) for trait, it in pool["prices"].items()]

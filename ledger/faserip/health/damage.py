@@ -61,6 +61,7 @@ class Damage(Rolling):
     """Take Health. At zero comes a Kill check: a d100, then a d10 for the turns unconscious."""
 
     verb = "damage"
+    requested_as = "{amount:,} damage to be recorded"
     section = "Health"
     example = "damage Ada 30 --armor Gd"
     exclusive = (("kill", "stun"),)
@@ -173,6 +174,7 @@ class Heal(Rolling):
     """Restore Health, in full if no number is given, and wake the unconscious. On the dying it is `aid`."""
 
     verb = "heal"
+    requested_as = "healing"
     section = "Health"
     example = "heal Ada 20"
 

@@ -160,6 +160,7 @@ class AddStunt(StuntCommand):
     """Record that the Judge approves a stunt."""
 
     verb = "stunt add"
+    requested_as = 'the stunt "{stunt}", from {power}'
     example = 'stunt add Ada "Sonic Boom" --power Flight'
 
     power: Annotated[Label, opt("The power that it comes from.", "POWER", refers="power")]

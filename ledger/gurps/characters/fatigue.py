@@ -176,6 +176,7 @@ class Recover(_Adjustment):
     """Give back FP without waiting, up to the full amount."""
 
     verb = "recover"
+    requested_as = "{amount:,} FP back"
     example = 'recover Ada 3 "a hot meal"'
 
     def decide(self, decision: GurpsDecision) -> None:
@@ -193,6 +194,7 @@ class Damage(_Adjustment):
     """Take HP. What happens at 0 HP is left to the GM."""
 
     verb = "damage"
+    requested_as = "{amount:,} HP of damage to be recorded"
     example = "damage Ada 4"
 
     def decide(self, decision: GurpsDecision) -> None:
@@ -203,6 +205,7 @@ class Heal(_Adjustment):
     """Give back HP, up to the full amount."""
 
     verb = "heal"
+    requested_as = "{amount:,} HP of healing"
     example = 'heal Ada 3 "first aid"'
 
     def decide(self, decision: GurpsDecision) -> None:

@@ -165,6 +165,7 @@ class Heal(Command):
     """Clear injuries, the worst first: all of them if no number is given."""
 
     verb = "heal"
+    requested_as = "healing"
     section = "Combat"
     example = "heal Ilsa 1"
 
@@ -188,6 +189,7 @@ class Injure(Command):
     """Deal injuries that come from no attack: a fall, a fire, a paper sheet. Hard armor absorbs them first."""
 
     verb = "injure"
+    requested_as = "an injury to be recorded"
     section = "Combat"
     example = 'injure Ilsa 1 --note "fell from the roof"'
 

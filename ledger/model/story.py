@@ -1,0 +1,67 @@
+"""The state's memory of the story: open threads, and each hero's running totals."""
+
+from dataclasses import dataclass, field
+
+# The number of sessions over which a hero's pace is measured.
+RECENT = 5
+# These fill or empty an account without anyone having earned or lost it.
+_UNEARNED = ("opening", "starting", "edit")
+
+
+@dataclass(slots=True)
+class Thread:
+    """An open thread. `due` is a time on the game clock."""
+
+    title: str
+    promise: tuple[str, ...] = ()
+    due: int | None = None
+
+
+@dataclass(slots=True)
+class Goal:
+    """A trait to raise to the number `to`, or else anything at a fixed `price`. `entry` set it."""
+
+    entry: int
+    what: str
+    to: int | None = None
+    price: int = 0
+
+
+@dataclass(slots=True)
+class Career:
+    """A hero's totals, by account, so that no report has to add up the log."""
+
+    sessions: int = 0
+    # Gains less losses.
+    earned: dict[str, int] = field(default_factory=dict)
+    spent: dict[str, int] = field(default_factory=dict)
+    # What was earned in each of the latest sessions attended, or after it and before the next.
+    recent: dict[int, dict[str, int]] = field(default_factory=dict)
+    goal: Goal | None = None
+
+    def attend(self, session: int) -> None:
+        if session > max(self.recent, default=-1):
+            self.sessions += 1
+            self.recent[session] = {}
+            # One more than is needed, because `miss` may take this one back.
+            if len(self.recent) > RECENT + 1:
+                del self.recent[min(self.recent)]
+
+    def miss(self, session: int) -> None:
+        if self.recent.pop(session, None) is not None:
+            self.sessions -= 1
+
+    def post(self, account: str, change: int, outside: str, session: int | None) -> None:
+        """Count a transfer from or to the world outside. `session` is the one that it adds to the pace of."""
+        side, _, cause = outside.partition(":")
+        if side == "sinks":
+            self.spent[account] = self.spent.get(account, 0) - change
+        elif cause not in _UNEARNED:
+            self.earned[account] = self.earned.get(account, 0) + change
+            if session is not None and session in self.recent:
+                self.recent[session][account] = self.recent[session].get(account, 0) + change
+
+    def pace(self, account: str) -> float:
+        """What the hero has earned in an average recent session."""
+        latest = sorted(self.recent)[-RECENT:]
+        return sum(self.recent[it].get(account, 0) for it in latest) / len(latest) if latest else 0
