@@ -81,9 +81,9 @@ def bank(purchase: Purchase) -> PricedEffect:
 
 
 def draw(purchase: Purchase) -> PricedEffect:
-    if not (purchase.roll.weapon or purchase.weapon or purchase.barred):
+    if not (purchase.roll.weapon or purchase.weapon or purchase.roll.emptied):
         return purchase.at_table_price()  # Something that the sheet does not list.
-    weapon = purchase.barred[0] if purchase.barred else _attack_weapon(purchase)
+    weapon = purchase.roll.emptied[0] if purchase.roll.emptied else _attack_weapon(purchase)
     if weapon not in weapons_that_are(purchase.state, purchase.who, "thrown", "ready"):
         raise purchase.refusal(
             f"{purchase.name} has no other {weapon} to draw.",
