@@ -10,6 +10,10 @@ MOST_CELLS = 10_000_000
 MOST_NAMES = 1_000
 LONGEST_LITERAL = 20_000
 DEEPEST = 64
+LONGEST_YAML = 1_000_000
+# These two count an alias each time that it is used.
+MOST_YAML_VALUES = 250_000
+LONGEST_EXPANDED = 10_000_000
 
 
 def check_extent(rows: int, columns: int = 1, cells: int = 0) -> None:

@@ -14,11 +14,11 @@ _JSON = re.compile(r'\s*(?:\{\s*(?:["}]|$)|\[\s*[\[{\]])')
 _SPACE = re.compile(r"\s*")
 
 
-def json_documents(text: str) -> list[Any]:
+def json_documents(text: str, unique_keys: bool = False) -> list[Any]:
     """One document, or one a line. None at all if the text does not begin as JSON does."""
     if not _JSON.match(text):
         return []
-    decoder = json.JSONDecoder(strict=False)
+    decoder = json.JSONDecoder(strict=False, object_pairs_hook=without_repeats if unique_keys else None)
     documents: list[Any] = []
     at = _after_space(text, 0)
     while at < len(text):
@@ -37,6 +37,15 @@ def json_documents(text: str) -> list[Any]:
         at = _after_space(text, at)
     _check_depth(documents)
     return documents
+
+
+def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Refuses a key that has two values, of which a parser would drop one without a word."""
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if found.setdefault(key, value) is not value and found[key] != value:
+            raise Refusal(f"The key {quoted(key)} is given twice, with different values.", "Take one out.")
+    return found
 
 
 def literal(cell: str) -> Any:

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, islice
 
 from ledger.advice import advise, retry
@@ -68,6 +68,8 @@ class Table:
     columns: dict[str, list[int]]
     # Numbered as a spreadsheet shows them.
     rows: list[tuple[int, list[str]]]
+    # The rows before the header, such as a title.
+    above: list[tuple[int, list[str]]] = field(default_factory=list)
 
     def cell(self, cells: list[str], role: str) -> str:
         return next(iter(self.cells(cells, role)), "")
@@ -117,7 +119,8 @@ def find_table(
         return None
     number, row, columns = max(headers, key=lambda it: len(it[2]))
     header = [plain(cell) for cell in row]
-    return Table(sheet, header, columns, list(_body(chain(top[number:], numbered), header)))
+    rows_below = list(_body(chain(top[number:], numbered), header))
+    return Table(sheet, header, columns, rows_below, list(_body(top[: number - 1], header)))
 
 
 def _body(numbered: Iterable[tuple[int, list[str]]], header: list[str]) -> Iterator[tuple[int, list[str]]]:
