@@ -61,6 +61,21 @@ class Refusal(LedgerError):
     """The rules do not allow the command."""
 
 
+class OpenQuestion(Refusal):
+    """The rules leave the outcome to a person. If one is there it is asked, and otherwise this is a refusal.
+
+    Each suggestion in the advice is an answer: a labelled change to the command at hand.
+    """
+
+    def __init__(self, cause: str, question: str, *advice: Advice, about: Iterable[Named] = ()) -> None:
+        super().__init__(cause, *advice, about=about)
+        self.question = question
+
+    @property
+    def answers(self) -> tuple[Suggestion, ...]:
+        return tuple(answer for advice in self.advice for answer in advice.suggestions)
+
+
 class Malformed(LedgerError):
     """The command is not written as the grammar asks."""
 

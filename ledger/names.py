@@ -31,10 +31,10 @@ def key(name: str) -> str:
     return " ".join(name.lower().split())
 
 
-def listed(words: Iterable[str], last: str = "and") -> str:
-    """Words joined as in a sentence, with a long list cut short."""
+def listed(words: Iterable[str], last: str = "and", whole: bool = False) -> str:
+    """Words joined as in a sentence. A long list is cut short, unless it must be `whole`."""
     shown = list(words)
-    if len(shown) > MOST_LISTED:
+    if len(shown) > MOST_LISTED and not whole:
         shown[MOST_LISTED:] = [f"{len(shown) - MOST_LISTED} more"]
     return f"{', '.join(shown[:-1])} {last} {shown[-1]}" if len(shown) > 1 else "".join(shown)
 
@@ -58,10 +58,31 @@ def same(text: str, candidates: Iterable[str]) -> str | None:
     return next((candidate for candidate in candidates if key(candidate) == wanted), None)
 
 
+def _by_later_word(wanted: str, known: list[str]) -> list[str]:
+    """`Volt` for Lady Volt. A bare number is no word, so a slip cannot find "Thug 3"."""
+    if not wanted[:1].isalpha():
+        return []
+    word = re.compile(rf"(?<=[\s(-]){re.escape(wanted)}")
+    found = [candidate for candidate in known if word.search(key(candidate))]
+    # `Thug` is the group "Dock Thug" rather than any of its members.
+    shortest = min(found, key=len, default="")
+    if all(re.fullmatch(rf"{re.escape(shortest)}( \d+)?", candidate) for candidate in found):
+        return [shortest] if found else []
+    return found
+
+
 def pick(
-    text: str, candidates: Iterable[str], what: str, field: str = "", about: Iterable[Named] = ()
+    text: str,
+    candidates: Iterable[str],
+    what: str,
+    field: str = "",
+    about: Iterable[Named] = (),
+    whole: bool = False,
 ) -> str:
-    """An exact match wins, and a unique beginning is enough. `field` and `about` go to the refusal."""
+    """An exact match wins, and a unique beginning is enough: that of the name, or failing that, of a later word.
+
+    `field` and `about` go to the refusal, which with `whole` lists every candidate.
+    """
     known = list(candidates)
     if text in known:
         return text
@@ -69,13 +90,17 @@ def pick(
         return exact
     wanted = key(text)
     begun = [candidate for candidate in known if wanted and key(candidate).startswith(wanted)]
+    begun = begun or _by_later_word(wanted, known)
     if len(begun) == 1:
         return begun[0]
     if begun:
         raise Refusal(
-            f'"{text}" could be {listed(begun, "or")}.', "Type more of the name.", field=field, about=about
+            f'"{text}" could be {listed(begun, "or", whole)}.',
+            "Type more of the name.",
+            field=field,
+            about=about,
         )
-    choice = f"Choose from {listed(known, 'or')}." if known else "There is none yet: add one first."
+    choice = f"Choose from {listed(known, 'or', whole)}." if known else "There is none yet: add one first."
     raise Refusal(
         f'There is no {what} called "{text}".{nearest(text, known)}', choice, field=field, about=about
     )

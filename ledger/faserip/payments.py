@@ -1,6 +1,6 @@
 """Which accounts pay for what, and in which order (K1, K3, P2)."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Annotated
 
 from ledger.advice import TO_FILL, Advice, advise, retry, suggest
@@ -115,11 +115,39 @@ def _cannot_pay(
         if other.id != pool and holds >= amount and not state.pools[other.id].locked:
             from_pool = retry(pool=other).labelled(f"Pay from {other.name}")
             advice.append(advise(f'Team pool "{other.name}" holds {holds:,}', from_pool))
+    advice = advice or list(_paying_together(state, who, pool, amount, luck))
     return Refusal(
         f'{payer} cannot pay {amount:,} Karma for "{what}": {has}.',
         *(advice or [advise(f"{amount - held:,} more is needed: earn it first.")]),
         about=[state.named(it) for it in (who, pool) if it],
     )
+
+
+def _paying_together(state: Faserip, who: str, tried: str, amount: int, luck: bool) -> Iterator[Advice]:
+    """How a pool that is short could pay, once the character has given it the rest."""
+    for pool in sorted(state.pools_of(who), key=lambda it: it != tried):
+        if state.pools[pool].locked:
+            continue
+        holds, can_give = (
+            available(state, paying_accounts(state, who, pool, luck)),
+            state.balance(who, "earned"),
+        )
+        # A temporary pool takes luck first, which may be of no use here.
+        ahead = state.balance(who, "luck") if state.pools[pool].temporary else 0
+        short, team = amount - holds, state.named(pool)
+        if not (holds and 0 < short <= can_give + (ahead if luck else 0)):
+            continue
+        gift = short if luck else short + ahead
+        give = suggest("pool give", pool=team, name=state.named(who), amount=gift)
+        yield advise(
+            f'Team pool "{team.name}" holds {holds:,}, and together they have enough. First give it the rest',
+            give.labelled(f"Give {gift:,} to {team.name}"),
+        )
+        if pool == tried:
+            yield advise("Then try again.")
+        else:
+            yield advise("Then pay from it", retry(pool=team).labelled(f"Pay from {team.name}"))
+        return
 
 
 def lose(

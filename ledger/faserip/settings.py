@@ -86,6 +86,14 @@ SETTINGS = Settings(
             before=False,
         ),
         "sheets.lists": Setting("Commas part several powers, talents or contacts", bool, before=False),
+        "karma.rescue_gains": Setting("A rescue is a gain for every ethos but evil", bool, before=False),
+        "karma.evil_gains_as_stopping": Setting(
+            "The evil gain for a crime what stopping it is worth", bool, before=False
+        ),
+        "karma.evil_forfeits_nothing": Setting(
+            "A deed such as killing costs the evil nothing", bool, before=False
+        ),
+        "victory.sums": Setting("A victory over a group is worth the sum of its members", bool, before=False),
         "victory.shifts": Setting("A foe's other high traits raise the award", bool),
         "victory.least": Setting("A foe whose highest number is below this is worth nothing"),
         "health.when_down": Setting(
@@ -129,6 +137,22 @@ SETTINGS = Settings(
         "buy.power_rate": Setting("Added for each point of the new power"),
         "charity.least": Setting("Gained for a donation or good deed that needs no roll"),
         "charity.appearance_most": Setting("The most that an appearance gains; 0 for no limit"),
+        "charity.appearance_weekly": Setting(
+            "An appearance gains at most once a game week", bool, before=False
+        ),
+        "charity.small_donations": Setting(
+            "A rolled donation gains its number even below charity.least", bool, before=False
+        ),
+        "charity.within_means": Setting(
+            "A donation cannot be above the giver's Resources", bool, before=False
+        ),
+        **{
+            f"charity.good_deed_{color}": Setting(
+                f"Gained for a good deed that needed {color}; 0 for the intensity's number", before=0
+            )
+            for color in COLORS[1:]
+        },
+        "deeds.*.by_count": Setting("Gained or lost for each of a count, such as of areas", bool),
         "deeds.*.gain": Setting("Gained for the deed"),
         "deeds.*.loss": Setting("Lost for failing at it"),
         "deeds.*.weekly": Setting("Gained at most once a game week", bool),

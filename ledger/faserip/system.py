@@ -11,7 +11,7 @@ from ledger.faserip import traits
 from ledger.faserip.characters import adding, editing, equipment, sheet
 from ledger.faserip.characters.sheet_json import HeroJson, PoolJson, hero_json, pool_json
 from ledger.faserip.health import damage, dying, recovery, wounds
-from ledger.faserip.karma import advancement, adventures, awards, backfill, deeds, pools
+from ledger.faserip.karma import advancement, adventures, awards, backfill, charity, deeds, pools, victories
 from ledger.faserip.payments import KARMA
 from ledger.faserip.ranks import COLORS, NAMES, Ladder
 from ledger.faserip.rolls import actions, effects, feats, stunts
@@ -103,12 +103,15 @@ class FaseripSystem(System[Faserip]):
                 "stunt": hero.stunts,
                 "talent": hero.talents,
                 "effect": [name or "all" for name in hero.effects],
+                "affected": [*traits.rollable(hero), "all"],
             }
             if refers in own:
                 return own[refers]
         shared: dict[str, Iterable[str]] = {
             "trait": traits.LETTERS.values(),
+            "affected": [*traits.LETTERS.values(), "all"],
             "rank": NAMES,
+            "raise": [advancement.NEXT, *NAMES],
             "deed": deeds.deed_kinds(state),
             "attack": state.family("attacks"),
             "karma": [feats.ASK],
@@ -145,7 +148,9 @@ SYSTEM = FaseripSystem(
     actions,
     awards,
     backfill,
+    charity,
     deeds,
+    victories,
     wounds,
     damage,
     dying,

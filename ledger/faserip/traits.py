@@ -4,12 +4,12 @@ from collections.abc import Collection
 from typing import Annotated
 
 from ledger.advice import advise, suggest
-from ledger.command import Command
+from ledger.common.several import ForSeveral, each_of
 from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.faserip.ranks import HIGHEST, Ladder, is_rank
 from ledger.faserip.state import ABILITIES, MENTAL, PHYSICAL, POPULARITY, Faserip, Hero, Rating, stamina
-from ledger.grammar import NameArg, ReasonArg, Signed, arg
+from ledger.grammar import ReasonArg, Signed, arg
 from ledger.model.decision import Decision
 from ledger.names import Names, key, pick, same
 
@@ -124,14 +124,13 @@ def adjust(decision: Decision[Faserip], who: str, trait: str, change: int, reaso
     decision.emit(TraitAdjusted(who=who, trait=trait, change=change, number=number, rank=rank, reason=reason))
 
 
-class Adjust(Command):
+class Adjust(ForSeveral):
     """Change a trait for good by a signed number, free of charge."""
 
     verb = "adjust"
     section = "Characters"
     example = 'adjust Ada popularity -5 "bad press"'
 
-    name: NameArg
     trait: TraitArg
     change: Annotated[Signed, arg("N")]
     reason: ReasonArg
@@ -141,10 +140,6 @@ class Adjust(Command):
             raise Refusal(
                 "An adjustment of 0 changes nothing.", "Give a number such as 5 or -5.", field="change"
             )
-        adjust(
-            decision,
-            self.name,
-            find_trait(decision.state, self.name, self.trait, stunts=False),
-            self.change,
-            self.reason,
-        )
+        for who in each_of(self.name):
+            trait = find_trait(decision.state, who, self.trait, stunts=False)
+            adjust(decision, who, trait, self.change, self.reason)

@@ -7,7 +7,7 @@ from typing import TypedDict
 
 from ledger.advice import TO_FILL, suggest
 from ledger.entry import Entry
-from ledger.faserip.karma.advancement import Purchased, price_of_raise
+from ledger.faserip.karma.advancement import Purchased, next_rank_at, price_of_raise
 from ledger.faserip.ranks import HIGHEST
 from ledger.faserip.state import Faserip
 from ledger.model.accounts import Transfer
@@ -115,7 +115,7 @@ def _prices(state: Faserip, who: str, trait: str) -> PricesJson | None:
     number = state.heroes[who].traits[trait]
     if (point := price_of_raise(state, who, trait, number + 1)) is None:
         return None
-    crest = state.ladder.top(state.ladder.of(number).place) + 1
+    crest = next_rank_at(state, number)
     higher = crest <= HIGHEST
     return {
         "number": number,

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from ledger.common.clock import span
-from ledger.faserip.characters.sheet_json import HeroJson, StuntJson, hero_json, pool_json
+from ledger.faserip.characters.sheet_json import HeroJson, StuntJson, TalentJson, hero_json, pool_json
+from ledger.faserip.forms import ability_for
 from ledger.faserip.health.dying import turns_left
 from ledger.faserip.rolls.shifts import column_for
 from ledger.faserip.state import ABILITIES, POPULARITY, RESOURCES, Faserip
@@ -69,21 +70,28 @@ def next_step(stunt: StuntJson) -> Cell:
 def hero_page(view: View[Faserip], who: str) -> Iterator[Block]:
     sheet = hero_sheet(view, who)
     yield Heading(f"{sheet['name']} ({', '.join(filter(None, (sheet['ethos'], role(view, who))))})")
+    if known := [
+        (label, text)
+        for label, text in (("Real name", sheet["real_name"]), ("About", sheet["about"]))
+        if text
+    ]:
+        yield Facts([(label, " ".join(text.split())) for label, text in known])
     yield Facts(list(_vitals(view, who, sheet)))
     yield Table(
         ["Trait", "Rank", "Number", "Green", "Yellow", "Red", "Note"], _traits(view.state, who), (2, 3, 4, 5)
     )
+    if sheet["attacks"]:
+        yield Table(["Attack", "Form", "Rolls", "Damage"], _attacks(view.state, sheet), (3,))
     if sheet["stunts"]:
         rows: list[list[str | Cell]] = [
             [name, it["power"], it["rank"], progress_cell(view.state, name, it), next_step(it)]
             for name, it in sheet["stunts"].items()
         ]
         yield Table(["Stunt", "Power", "Rank", "Successes", "Next"], rows)
-    talents = [
-        f"{name} (tier {it['tier']})" if it["tier"] > 1 else name for name, it in sheet["talents"].items()
-    ]
     lists = {
-        "Talents": talents,
+        "Talents": [_talent(name, it) for name, it in sheet["talents"].items()],
+        "Gear": [name for name, it in sheet["gear"].items() if it["number"] is None],
+        "Effects": list(_effects(view.state, who)),
         "Contacts": sheet["contacts"],
         "Quirks": sheet["quirks"],
         "Pools": sheet["pools"],
@@ -91,6 +99,42 @@ def hero_page(view: View[Faserip], who: str) -> Iterator[Block]:
     if facts := [(label, ", ".join(names)) for label, names in lists.items() if names]:
         yield Facts(facts)
     yield from (advice_line(it, "warn") for it in open_roll(view, who))
+
+
+def _talent(name: str, talent: TalentJson) -> str:
+    details = [f"tier {talent['tier']}"] if talent["tier"] > 1 else []
+    if talent["helps"]:
+        details.append(f"helps {talent['helps']}")
+    return f"{name} ({', '.join(details)})" if details else name
+
+
+def _effects(state: Faserip, who: str) -> Iterator[str]:
+    """Those with a name or on all rolls. The rest show beside their trait."""
+    for effect in state.heroes[who].effects.values():
+        if effect.trait and not effect.label:
+            continue
+        details = []
+        if effect.columns or effect.number is not None:
+            change = f"{effect.columns:+} CS" if effect.number is None else f"at {effect.number}"
+            details.append(f"{effect.trait or 'all rolls'} {change}")
+        if effect.ends_at:
+            details.append(f"{span(effect.ends_at - state.clock_of(who), state.number('clock.turn'))} left")
+        text = ", ".join(details)
+        yield f"{effect.label} ({text})" if effect.label and text else effect.label or text
+
+
+def _attacks(state: Faserip, sheet: HeroJson) -> list[list[str | Cell]]:
+    return [
+        [
+            name,
+            it["form"],
+            it["trait"] or ability_for(state, it["form"]),
+            Cell("by form", "dim")
+            if it["damage"] is None
+            else figure(it["damage"], f"attacks.{name}.damage"),
+        ]
+        for name, it in sheet["attacks"].items()
+    ]
 
 
 def _vitals(view: View[Faserip], who: str, sheet: HeroJson) -> Iterator[tuple[str, Cell]]:
@@ -104,6 +148,10 @@ def _vitals(view: View[Faserip], who: str, sheet: HeroJson) -> Iterator[tuple[st
             "Mental Health",
             health_cell(sheet["mental_health"], state.heroes[who].maximum(True), "mental_health"),
         )
+    if sheet["armor"]:
+        yield "Armor", figure(sheet["armor"], "armor")
+    if sheet["force_field"]:
+        yield "Force field", figure(sheet["force_field"], "force_field")
     karma = sheet["karma"]
     if karma["luck"] or state.word("karma.starting") == "luck":
         yield "Luck", figure(karma["luck"], "karma.luck")
@@ -119,12 +167,15 @@ def _traits(state: Faserip, who: str) -> list[list[str | Cell]]:
     paths = {name: f"abilities.{name.lower()}.number" for name in ABILITIES}
     paths |= {name: f"powers.{name}.number" for name in hero.powers}
     paths |= {RESOURCES: "resources.number", POPULARITY: "popularity"}
+    paths |= {name: f"gear.{name}.number" for name, number in hero.gear.items() if number is not None}
     rows: list[list[str | Cell]] = []
     for name, path in paths.items():
         number, column = hero.current(name), column_for(state, who, name).rank
         rank = state.ladder.of(abs(number))
         notes = []
-        if number != hero.traits[name]:
+        if name not in hero.traits:
+            notes.append("gear")
+        elif number != hero.traits[name]:
             notes.append(f"of {hero.traits[name]}")
         if column != rank:
             notes.append(f"rolls as {column.name}")

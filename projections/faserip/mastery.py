@@ -1,7 +1,6 @@
 """Stunt mastery: each attempt, what it cost, and what is needed next."""
 
 from collections.abc import Iterator
-from itertools import islice
 from typing import TypedDict
 
 from ledger.advice import TO_FILL, suggest
@@ -38,9 +37,10 @@ class _Owner(TypedDict):
 
 class ProgressJson(_Owner, StuntJson):
     history: list[AttemptJson]
-    # The fees of every attempt, and the whole cost of those in `history`.
+    # The fees of every attempt, the whole cost of those in `history`, and the whole cost of all.
     fees: int
     spent: int
+    total_cost: int
     successes_left: int
     least_to_master: int
     odds: float | None
@@ -55,8 +55,8 @@ def mastery(view: View[Faserip], name: str | None = None, last: int | None = Non
     stunts = []
     for who in [view.find(name, CHARACTER)] if name else view.listed():
         if view.state.heroes[who].stunts:
-            attempts = list(islice(_attempts(view, who), last))[::-1]
-            stunts += [_stunt(view, who, stunt, attempts) for stunt in view.state.heroes[who].stunts]
+            attempts = list(_attempts(view, who))
+            stunts += [_stunt(view, who, stunt, attempts, last) for stunt in view.state.heroes[who].stunts]
     return Report({"stunts": stunts}, Lazy(_page, view.state, stunts))
 
 
@@ -86,12 +86,15 @@ def _attempts(view: View[Faserip], who: str) -> Iterator[AttemptJson]:
             }
 
 
-def _stunt(view: View[Faserip], who: str, name: str, attempts: list[AttemptJson]) -> ProgressJson:
+def _stunt(
+    view: View[Faserip], who: str, name: str, attempts: list[AttemptJson], last: int | None
+) -> ProgressJson:
+    """`attempts` are all of the character's, newest first."""
     state = view.state
     sheet = stunt_json(state, who, name)
     left = 0 if sheet["mastered"] else max(1, state.number("stunts.mastery") - sheet["successes"])
     column = column_for(state, who, name).rank
-    history = [attempt for attempt in attempts if attempt["stunt"] == name]
+    history = [attempt for attempt in reversed(attempts[:last]) if attempt["stunt"] == name]
     return {
         "name": view.name(who),
         "stunt": name,
@@ -99,6 +102,7 @@ def _stunt(view: View[Faserip], who: str, name: str, attempts: list[AttemptJson]
         "history": history,
         "fees": state.heroes[who].stunts[name].spent,
         "spent": sum(attempt["cost"] for attempt in history),
+        "total_cost": sum(attempt["cost"] for attempt in attempts if attempt["stunt"] == name),
         "successes_left": left,
         "least_to_master": left * state.number("stunts.cost"),
         "odds": (101 - column.needs(sheet["needs"])) / 100 if sheet["needs"] else None,
@@ -120,8 +124,12 @@ def _page(state: Faserip, stunts: list[ProgressJson]) -> Iterator[Block]:
             left = counted(it["successes_left"], "success", "successes")
             to_go = f"{left} and at least {it['least_to_master']:,} Karma to go"
             step = step._replace(text=f"{step.text} ({it['odds']:.0%}); {to_go}")
-        listed = "" if len(it["history"]) == it["attempts"] else f" on the {len(it['history'])} below"
-        tried = f"{it['attempts']}, costing {it['spent']:,} Karma{listed}"
+        listed = (
+            ""
+            if len(it["history"]) == it["attempts"]
+            else f"; the last {len(it['history'])} cost {it['spent']:,}"
+        )
+        tried = f"{it['attempts']}, costing {it['total_cost']:,} Karma{listed}"
         yield Facts(
             [("Successes", progress_cell(state, it["stunt"], it)), ("Attempts", tried), ("Next", step)]
         )

@@ -38,10 +38,20 @@ def rules_behind(view: View[Faserip], who: str, keys: tuple[str, ...]) -> Iterat
             yield from _trait(state, who, RESOURCES)
         case ("popularity", *_):
             yield from _price(state, who, POPULARITY)
+        case ("gear", *_):
+            yield "Gear with a rank can be rolled. It is never advanced, and does not count in a victory."
+        case ("armor" | "force_field" as field, *_):
+            basis = getattr(hero, field)
+            yield f"It follows {basis}." if isinstance(basis, str) else "It is a fixed number on the sheet."
+        case ("attacks", *_):
+            yield "An attack deals its own damage, or else that of the power or gear of its name."
+        case ("effects", *_):
+            yield "Effects with different names add up. One on all rolls spares slam, stun and Kill checks."
         case ("stunts", *_):
             yield from _stunts(state)
         case ("talents", *_):
             yield f"A talent costs {state.number('buy.talent'):,} times its new tier (buy.talent)."
+            yield "It shifts a roll that it helps by its tier. Only the best talent counts."
 
 
 def _sum(hero: Hero, abilities: tuple[str, ...]) -> str:

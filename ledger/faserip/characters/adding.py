@@ -63,9 +63,9 @@ class AddCharacter(SheetOptions, NewCharacter):
         if (
             self.like
             and not history.resolver.exactly(self.like)
-            and (group := history.resolver.members(self.like))
+            and (member := history.resolver.newest_member(self.like))
         ):
-            return self.model_copy(update={"like": group[-1]})
+            return self.model_copy(update={"like": member})
         return super().resolved(history, today)
 
     def decide(self, decision: Decision[Faserip]) -> None:

@@ -12,11 +12,14 @@ from ledger.event import Personal
 from ledger.faserip.characters.sheet import ContactMade, PowerGained, TalentLearned
 from ledger.faserip.fields import check_not_given
 from ledger.faserip.payments import available, draw
+from ledger.faserip.ranks import HIGHEST, named_rank
 from ledger.faserip.state import ABILITIES, Faserip
 from ledger.faserip.traits import TraitArg, TraitMoved, check_new_trait, find_trait
 from ledger.grammar import Amount, AmountArg, Label, NameArg, arg, opt
 from ledger.model.decision import Decision
 from ledger.names import Names, same
+
+NEXT = "next"
 
 
 class Purchased(Personal):
@@ -57,6 +60,11 @@ def price_of_raise(state: Faserip, who: str, trait: str, to: int) -> int | None:
 def price_of_power(state: Faserip, number: int) -> int:
     """The Karma for a new power at this number, or 0 where the rules leave it to the Judge."""
     return state.number("buy.power") + state.number("buy.power_rate") * number
+
+
+def next_rank_at(state: Faserip, number: int) -> int:
+    """The first number of the rank above. Past the highest rank, it is more than any trait can be."""
+    return state.ladder.top(state.ladder.of(number).place) + 1
 
 
 def _ranks_gained(state: Faserip, now: int, to: int) -> int:
@@ -132,12 +140,40 @@ class Advance(Purchase):
     example = "advance Ada strength --to 12"
 
     trait: TraitArg
-    to: Annotated[Label, opt("The new number, or a rank.", "N", refers="rank")]
+    to: Annotated[
+        Label,
+        opt(
+            "The new number; next, for the start of the next rank; or a rank, for its standard number.",
+            "N|next|RANK",
+            refers="raise",
+        ),
+    ]
+
+    def target(self, state: Faserip, now: int) -> int:
+        """The number that the trait would rise to."""
+        if self.to.lower() != NEXT:
+            return -state.ladder.number(self.to[1:]) if self.to[0] == "-" else state.ladder.number(self.to)
+        if (number := next_rank_at(state, now)) > HIGHEST:
+            raise Refusal(
+                f"There is no rank above {state.ladder.of(now).name}.", "Give a number.", field="to"
+            )
+        return number
+
+    def standard_number_note(self, state: Faserip, trait: str) -> str:
+        """What a rank's bare name buys. Empty if a number was given."""
+        if named_rank(self.to) is None:
+            return ""
+        rank = state.ladder.column(self.to)
+        price = price_of_raise(state, self.name, trait, rank.standard)
+        note = f"{rank.name} means its standard number, {rank.standard}, for {price:,} Karma."
+        if state.heroes[self.name].traits[trait] < rank.least < rank.standard:
+            note += f" The rank begins at {rank.least}, for {price_of_raise(state, self.name, trait, rank.least):,}."
+        return note
 
     def decide(self, decision: Decision[Faserip]) -> None:
         trait = find_trait(decision.state, self.name, self.trait, stunts=False)
         now, ladder = decision.state.heroes[self.name].traits[trait], decision.state.ladder
-        to = -ladder.number(self.to[1:]) if self.to[0] == "-" else ladder.number(self.to)
+        to = self.target(decision.state, now)
         if to <= now:
             raise Refusal(
                 f"{decision.name(self.name)}'s {trait} is already {now}.",
@@ -154,6 +190,8 @@ class Advance(Purchase):
                 field="trait",
                 about=[name],
             )
+        if note := self.standard_number_note(decision.state, trait):
+            decision.quote(note, number=to, price=price)
         leap = _ranks_gained(decision.state, now, to) > 1
         self.charge(
             decision, price, f"{trait} {now} to {to}", "A raise of more than one rank" if leap else ""

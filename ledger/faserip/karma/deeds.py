@@ -1,26 +1,31 @@
-"""Karma for keeping up appearances, charity and crimes (K7-K11)."""
+"""Karma for keeping up appearances, charity and crimes (K7-K11, K13, K14)."""
 
 from typing import Annotated, Literal
 
-from ledger.advice import TO_FILL, FieldName, advise, retry, suggest
-from ledger.common.clock import WEEK
+from ledger.advice import TO_FILL, advise, suggest
 from ledger.errors import Refusal
-from ledger.event import Personal
 from ledger.faserip.conditions import check_conscious
 from ledger.faserip.fields import check_not_given
 from ledger.faserip.karma.awards import Rewarding
+from ledger.faserip.karma.charity import (
+    CHARITY,
+    WeeklyDeedDone,
+    charity_done,
+    charity_roll,
+    charity_worth,
+    check_week,
+)
+from ledger.faserip.karma.ethos import RULINGS, Rulings, gain_or_loss, keep_as_house_rules, read_rulings
 from ledger.faserip.payments import forfeit, lose
 from ledger.faserip.rolls.actions import IntensityOpt, need_against
-from ledger.faserip.rolls.feats import Outcome, Rolling, consequence, make_roll
+from ledger.faserip.rolls.feats import Rolling, make_roll
 from ledger.faserip.rolls.shifts import ColumnsOpt, TalentOpt, column_for
-from ledger.faserip.state import POPULARITY, RESOURCES, Faserip, RollStakes
-from ledger.faserip.traits import find_trait
+from ledger.faserip.state import POPULARITY, Faserip, RollStakes
 from ledger.grammar import Amount, Label, arg, opt
 from ledger.model.decision import Decision
 from ledger.names import listed, pick
 
 Role = Literal["stop", "arrest", "commit", "allow", "escape"]
-CHARITY = ("donation", "good-deed", "appearance")
 ROLE_PHRASES = {
     "stop": "stopped",
     "arrest": "arrest for",
@@ -28,7 +33,20 @@ ROLE_PHRASES = {
     "allow": "allowed",
     "escape": "escape from",
 }
-_OPTIONAL = ("role", "count", "value", "failed", "trait", "vs", "cs", "talent", "gain", "loss")
+_OPTIONAL = (
+    "role",
+    "count",
+    "value",
+    "failed",
+    "trait",
+    "vs",
+    "cs",
+    "talent",
+    "gain",
+    "loss",
+    "ruling",
+    "house_rule",
+)
 
 
 def deed_kinds(state: Faserip) -> list[str]:
@@ -41,38 +59,6 @@ def deed_kinds(state: Faserip) -> list[str]:
         *crimes,
         *rescue,
     ]
-
-
-class WeeklyDeedDone(Personal):
-    kind = "weekly_deed_done"
-
-    deed: str
-
-    def apply(self, state: Faserip) -> None:
-        state.heroes[self.who].weekly[self.deed] = state.clock // WEEK
-
-
-def _check_week(decision: Decision[Faserip], who: str, kind: str) -> None:
-    week = decision.state.clock // WEEK
-    if decision.state.heroes[who].weekly.get(kind) == week:
-        raise Refusal(
-            f'{decision.name(who)} has already gained for "{kind}" this game week.',
-            f"The next begins on day {week * 7 + 8} of the game clock.",
-            field="kind",
-            about=[decision.state.named(who)],
-        )
-
-
-@consequence("deed")
-def _deed_rolled(decision: Decision[Faserip], outcome: Outcome) -> None:
-    if outcome.success:
-        _charity_done(decision, outcome.who, outcome.stakes)
-
-
-def _charity_done(decision: Decision[Faserip], who: str, stakes: RollStakes) -> None:
-    if stakes.subject == "donation":
-        decision.emit(WeeklyDeedDone(who=who, deed=stakes.subject))
-    decision.gain(who, stakes.amount, "deed", stakes.subject, session=stakes.session)
 
 
 class Deed(Rewarding, Rolling):
@@ -88,7 +74,7 @@ class Deed(Rewarding, Rolling):
 
     kind: Annotated[Label, arg("KIND", refers="deed")]
     role: Annotated[Role | None, opt("The part played in a crime. Default: stop.")] = None
-    count: Annotated[Amount | None, opt("How many were in peril, or how many crimes.", "N")] = None
+    count: Annotated[Amount | None, opt("How many were in peril, or how many crimes or areas.", "N")] = None
     value: Annotated[Label | None, opt("What the property was worth.", "RANK", refers="rank")] = None
     failed: Annotated[bool, opt("The character fell short, and loses.")] = False
     trait: Annotated[Label | None, opt("What a good deed rolls.", "TRAIT", refers="trait")] = None
@@ -97,9 +83,13 @@ class Deed(Rewarding, Rolling):
     talent: TalentOpt = None
     gain: Annotated[bool, opt("The crime is a gain, whatever the ethos.")] = False
     loss: Annotated[bool, opt("The crime is a loss, whatever the ethos.")] = False
+    ruling: Annotated[
+        Rulings, opt("What it is for an ethos that the rules leave open.", RULINGS, many=True)
+    ] = ()
+    house_rule: Annotated[Rulings, opt("The same, kept for this role from now on.", RULINGS, many=True)] = ()
 
     def decide(self, decision: Decision[Faserip]) -> None:
-        kind = pick(self.kind, deed_kinds(decision.state), "deed")
+        kind = pick(self.kind, deed_kinds(decision.state), "deed", "kind", whole=True)
         if kind in decision.state.family("deeds"):
             settle = self._listed_deed
         elif kind in CHARITY:
@@ -108,6 +98,7 @@ class Deed(Rewarding, Rolling):
             settle = self._inverse
         else:
             settle = self._crime
+            keep_as_house_rules(decision, self.role or "stop", read_rulings(self.house_rule, "house_rule"))
         for who in self.who:
             with decision.separately():
                 settle(decision, who, kind)
@@ -119,67 +110,51 @@ class Deed(Rewarding, Rolling):
         lose(decision, who, due // len(self.who) if self.split else due, "deed", reason, self.for_session)
 
     def _listed_deed(self, decision: Decision[Faserip], who: str, kind: str) -> None:
-        gain, loss, weekly, forfeits = (
-            decision.state.rules.get(f"deeds.{kind}.{it}", 0) for it in ("gain", "loss", "weekly", "forfeits")
+        gain, loss, weekly, forfeits, by_count = (
+            decision.state.rules.get(f"deeds.{kind}.{it}", 0)
+            for it in ("gain", "loss", "weekly", "forfeits", "by_count")
         )
         self._check_fields(
-            kind, "failed" if loss else "", "role" if forfeits and self.role == "commit" else ""
+            kind,
+            "failed" if loss else "",
+            "role" if forfeits and self.role == "commit" else "",
+            "count" if by_count else "",
         )
-        if forfeits:
+        count, reason = self.count or 1, f"{kind} x{self.count}" if self.count else kind
+        if (
+            forfeits
+            and decision.state.heroes[who].ethos == "evil"
+            and decision.state.rules["karma.evil_forfeits_nothing"]
+        ):
+            decision.gain(who, 0, "deed", f"{kind}, which costs the evil nothing")
+        elif forfeits:
             forfeit(decision, who, "deed", kind, self.for_session)
         elif self.failed or (loss and not gain):
-            self._lose(decision, who, loss, f"{kind}, failed" if gain else kind)
+            self._lose(decision, who, loss * count, f"{reason}, failed" if gain else reason)
         else:
             if weekly:
-                _check_week(decision, who, kind)
+                check_week(decision, who, kind)
                 decision.emit(WeeklyDeedDone(who=who, deed=kind))
-            self.reward(decision, who, gain, "deed", kind)
+            self.reward(decision, who, gain * count, "deed", reason)
 
     def _charity(self, decision: Decision[Faserip], who: str, kind: str) -> None:
         terms = {"donation": ["vs"], "good-deed": ["trait", "vs"], "appearance": []}[kind]
         self._check_fields(kind, *terms, "cs", "talent")
-        trait, worth = self._charity_terms(decision, who, kind)
-        stakes = RollStakes("deed", kind, self.share(decision, worth), session=self.for_session)
-        if not trait:
+        state = decision.state
+        if not (trait := charity_roll(decision, who, kind, self.trait, self.vs)):
             check_not_given(self, ("cs", "talent"), f'"{kind}" without a roll')
-            _charity_done(decision, who, stakes)
+            charity_done(decision, who, self._stakes(decision, who, kind, ""))
             return
-        check_conscious(decision.state, who)
-        column = column_for(decision.state, who, trait, cs=self.cs, talent=self.talent)
-        need = need_against(column.rank, decision.state.ladder.column(self.vs)) if self.vs else "red"
+        check_conscious(state, who)
+        column = column_for(state, who, trait, cs=self.cs, talent=self.talent)
+        need = need_against(column.rank, state.ladder.column(self.vs)) if self.vs else "red"
+        stakes = self._stakes(decision, who, kind, need)
         decision.quote(f"{kind} would gain {stakes.amount} Karma", gain=stakes.amount)
         make_roll(decision, who, trait, column, need, self.boost(decision), stakes)
 
-    def _charity_terms(self, decision: Decision[Faserip], who: str, kind: str) -> tuple[str, int]:
-        """The trait to roll, if any, and what success is worth."""
-        least = decision.state.number("charity.least")
-        if kind == "appearance":
-            score = decision.state.heroes[who].traits[POPULARITY]
-            if score <= 0:
-                raise Refusal(
-                    f"An appearance needs a positive Popularity, and {decision.name(who)}'s is {score}.",
-                    field="kind",
-                    about=[decision.state.named(who)],
-                )
-            return POPULARITY, min(score, decision.state.number("charity.appearance_most") or score)
-        if kind == "donation":
-            _check_week(decision, who, kind)
-            return (RESOURCES, max(least, decision.state.ladder.number(self.vs))) if self.vs else ("", least)
-        if self.trait and self.vs:
-            return find_trait(decision.state, who, self.trait), decision.state.ladder.number(self.vs)
-        if self.trait or self.vs:
-            raise Refusal(
-                (
-                    "A good deed that needs a roll takes both ",
-                    FieldName("trait"),
-                    " and ",
-                    FieldName("vs"),
-                    ".",
-                ),
-                "Give both, or neither.",
-                field="vs" if self.trait else "trait",
-            )
-        return "", least
+    def _stakes(self, decision: Decision[Faserip], who: str, kind: str, need: str) -> RollStakes:
+        worth = charity_worth(decision.state, who, kind, self.vs, need)
+        return RollStakes("deed", kind, self.share(decision, worth), session=self.for_session)
 
     def _inverse(self, decision: Decision[Faserip], who: str, kind: str) -> None:
         self._check_fields(kind)
@@ -206,6 +181,8 @@ class Deed(Rewarding, Rolling):
             "count",
             "gain",
             "loss",
+            "ruling",
+            "house_rule",
             "value" if by_value else "",
             "role" if crime == kind or role == "stop" else "",
         )
@@ -214,26 +191,31 @@ class Deed(Rewarding, Rolling):
                 f'These rules have no role "{role}".', f"Choose {listed(roles, 'or')}.", field="role"
             )
         ethos = decision.state.heroes[who].ethos
-        way = "gain" if self.gain else "loss" if self.loss else decision.state.word(f"ethos.{ethos}.{role}")
-        if way == "ask":
-            house_rule = suggest("rules set", settings=(f"ethos.{ethos}.{role}=gain",))
-            raise Refusal(
-                f"The rules do not say whether {decision.name(who)}, who is {ethos}, gains or loses by this.",
-                advise(
-                    "Decide this once",
-                    retry(gain=True).labelled("It is a gain"),
-                    retry(loss=True).labelled("It is a loss"),
-                ),
-                advise("Or make a house rule", house_rule.labelled("Make it always a gain")),
-                about=[decision.state.named(who)],
-            )
+        way = self._way(decision.state, who, role, rescue=crime == "imperilment" and role == "stop")
         reason = kind if crime != kind else f"{ROLE_PHRASES[role]} {kind}"
         if self.count:
             reason += f" x{self.count}"
         if way == "gain":
-            self.reward(decision, who, self._worth(decision.state, crime, role), "deed", reason)
+            as_stopped = (
+                ethos == "evil" and role == "commit" and decision.state.rules["karma.evil_gains_as_stopping"]
+            )
+            self.reward(
+                decision,
+                who,
+                self._worth(decision.state, crime, "stop" if as_stopped else role),
+                "deed",
+                reason,
+            )
         else:
             self._lose(decision, who, self._worth(decision.state, crime, role), reason)
+
+    def _way(self, state: Faserip, who: str, role: str, rescue: bool) -> str:
+        """Whether the crime is a "gain" or a "loss" for the character."""
+        if self.gain or self.loss:
+            return "gain" if self.gain else "loss"
+        if rescue and state.heroes[who].ethos != "evil" and state.rules["karma.rescue_gains"]:
+            return "gain"
+        return gain_or_loss(state, who, role, self.who, self.ruling, self.house_rule)
 
     def _worth(self, state: Faserip, crime: str, role: str) -> int:
         count = self.count or 1

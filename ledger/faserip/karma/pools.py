@@ -1,10 +1,11 @@
 """Team pools (P1-P4)."""
 
-from typing import Annotated
+from typing import Annotated, Self, cast
 
 from ledger.advice import TO_FILL, advise, retry, suggest
-from ledger.command import Command
+from ledger.command import Command, Past
 from ledger.common.characters import enlist
+from ledger.common.several import ForSeveral, each_of, stored_form
 from ledger.errors import Refusal
 from ledger.event import Event, Personal
 from ledger.faserip.payments import check_member, check_not_dissolved
@@ -213,33 +214,46 @@ class LeavePool(PoolCommand):
         leave(decision, self.pool, self.name)
 
 
-class GiveToPool(PoolCommand):
-    """Give earned Karma to a pool. A temporary pool takes luck first."""
+class GiveToPool(ForSeveral, PoolCommand):
+    """Give earned Karma to a pool. A temporary pool takes luck first. Several each give the whole amount."""
 
     verb = "pool give"
     example = "pool give Watch Ada 50"
 
-    name: NameArg
     amount: AmountArg
 
+    def resolved(self, history: Past, today: str) -> Self:
+        """Here the party is those of it who belong to the pool."""
+        command = super().resolved(history, today)
+        members = cast(Faserip, history.state).pools[command.pool].members
+        if self.names_the_party() and (
+            givers := tuple(who for who in each_of(command.name) if who in members)
+        ):
+            return command.model_copy(update={"name": stored_form(givers)})
+        return command
+
     def decide(self, decision: Decision[Faserip]) -> None:
-        check_member(decision.state, self.name, self.pool)
-        luck, earned = (decision.state.balance(self.name, account) for account in ACCOUNTS)
+        for who in each_of(self.name):
+            self._give(decision, who)
+
+    def _give(self, decision: Decision[Faserip], who: str) -> None:
+        check_member(decision.state, who, self.pool)
+        luck, earned = (decision.state.balance(who, account) for account in ACCOUNTS)
         usable = luck if self.active_pool(decision).temporary else 0
         if self.amount > usable + earned:
             unusable = f" ({luck:,} luck cannot go to a permanent pool)" if luck > usable else ""
             most = usable + earned
             raise Refusal(
-                f"{decision.name(self.name)} cannot give {self.amount:,} Karma, only {most:,}{unusable}.",
+                f"{decision.name(who)} cannot give {self.amount:,} Karma, only {most:,}{unusable}.",
                 advise("Give less", retry(amount=most).labelled(f"Give {most:,}"))
                 if most
                 else "Earn some first.",
                 field="amount",
-                about=[decision.state.named(self.name), decision.state.named(self.pool)],
+                about=[decision.state.named(who), decision.state.named(self.pool)],
             )
         usable = min(usable, self.amount)
         for account, part in zip(ACCOUNTS, (usable, self.amount - usable), strict=True):
-            decision.move(f"{self.name}:{account}", f"{self.pool}:{account}", part, "pool gift")
+            decision.move(f"{who}:{account}", f"{self.pool}:{account}", part, "pool gift")
 
 
 class LockPool(PoolCommand):

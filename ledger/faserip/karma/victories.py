@@ -1,0 +1,171 @@
+"""Karma for beating a foe, a group or several (K4, K12, E4)."""
+
+import re
+from collections import Counter
+from typing import Annotated, NamedTuple, Self
+
+from ledger.command import Past
+from ledger.common.several import OneOrSeveral, each_of, stored_form, typed_parts
+from ledger.errors import Refusal
+from ledger.event import Event
+from ledger.faserip.karma.awards import Rewarding
+from ledger.faserip.ranks import named_rank
+from ledger.faserip.state import ABILITIES, Faserip
+from ledger.grammar import arg, opt
+from ledger.model.decision import Decision
+from ledger.model.state import CHARACTER
+from ledger.names import Names, counted, created_in, listed
+
+MOST_FOES = 1000
+
+
+class Worth(NamedTuple):
+    """What beating one foe earns, and the figures behind it."""
+
+    karma: int
+    highest: int
+    # How many traits are within a rank of the highest, and the columns that they and `enhanced` add.
+    peers: int = 1
+    columns: int = 0
+    enhanced: bool = False
+
+
+def worth_of(state: Faserip, foe: str, enhanced: bool = False) -> Worth:
+    """The foe's highest number, a column up for each doubling of the traits within a rank of it (K4).
+
+    `foe` is an id or a rank. Gear and stunts do not count.
+    """
+    ladder = state.ladder
+    if hero := state.heroes.get(foe):
+        numbers = [hero.traits[trait] for trait in (*ABILITIES, *hero.powers)]
+    else:
+        numbers = [ladder.number(foe)]
+    highest = max(numbers)
+    if highest < state.number("victory.least"):
+        return Worth(0, highest)
+    if not state.rules["victory.shifts"]:
+        return Worth(highest, highest)
+    rank = ladder.of(highest)
+    peers = sum(ladder.of(number).place >= rank.place - 1 for number in numbers)
+    columns = peers.bit_length() - 1 + int(enhanced)
+    karma = max(highest, ladder.shifted(rank, columns).standard) if columns else highest
+    return Worth(karma, highest, peers, columns, enhanced)
+
+
+class VictoryAssessed(Event):
+    """The working for `count` foes who are alike. `foes` is empty where only a rank was given."""
+
+    kind = "victory_assessed"
+
+    foes: tuple[str, ...] = ()
+    count: int = 1
+    worth: int
+    highest: int
+    peers: int = 1
+    columns: int = 0
+    enhanced: bool = False
+
+    def involves(self) -> tuple[str, ...]:
+        return self.foes
+
+    def tell(self, names: Names) -> str:
+        steps = [f"highest number {self.highest}"]
+        if doublings := self.columns - self.enhanced:
+            steps.append(f"{doublings:+} CS for {self.peers} traits within a rank of it")
+        if self.enhanced:
+            steps.append("+1 CS enhanced")
+        if self.highest and not self.worth:
+            steps.append("too low to count")
+        who = listed(names[foe] for foe in self.foes) or counted(self.count, "foe")
+        total = f"{self.count} x {self.worth} = {self.count * self.worth:,}" if self.count > 1 else self.worth
+        return f"{who}: {', '.join(steps)}; worth {total}"
+
+
+class Victory(Rewarding):
+    """Give Karma for beating a foe, by the foe's highest number.
+
+    FOE is a character, a group or a rank, or several with commas between. Several are worth their sum.
+    """
+
+    verb = "victory"
+    example = "victory party Siren"
+
+    foe: Annotated[OneOrSeveral, arg("FOE", refers="foe")]
+    enhanced: Annotated[bool, opt("A talent or quirk boosts that trait.")] = False
+
+    def resolved(self, history: Past, today: str) -> Self:
+        command = super().resolved(history, today)
+        # The comma of 1,000 parts nothing.
+        texts = typed_parts(tuple(re.sub(r"(?<=\d),(?=\d{3}\b)", "", it) for it in each_of(self.foe)))
+        if not 1 <= len(texts) <= MOST_FOES:
+            raise Refusal(
+                f"A victory is over 1 to {MOST_FOES:,} foes.", "Name them, or their ranks.", field="foe"
+            )
+        foes: list[str] = []
+        for text in texts:
+            # A character counts once, however often named. Two of one rank are two foes.
+            foes += [it for it in _foes(history, text) if it not in foes or it not in history.state.roster]
+        return command.model_copy(update={"foe": stored_form(tuple(foes))})
+
+    def decide(self, decision: Decision[Faserip]) -> None:
+        state, foes = decision.state, each_of(self.foe)
+        alike: dict[tuple[str, Worth], list[str]] = {}
+        for foe in foes:
+            if foe in self.who:
+                raise Refusal(
+                    f"{decision.name(foe)} cannot be both victor and foe.",
+                    "Name the victors one by one.",
+                    field="who",
+                    about=[state.named(foe)],
+                )
+            worth = worth_of(state, foe, self.enhanced)
+            kind = (state.roster[foe].group or foe) if foe in state.roster else ""
+            alike.setdefault((kind, worth), []).append(foe)
+        total = sum(worth.karma * len(them) for (_, worth), them in alike.items())
+        for who in self.who:
+            self.reward(decision, who, total, "victory", f"victory over {_described(state, foes)}")
+        if not state.rules["rolls.working"]:
+            return
+        for (kind, worth), them in alike.items():
+            decision.emit(
+                VictoryAssessed(
+                    foes=tuple(them) if kind else (),
+                    count=len(them),
+                    worth=worth.karma,
+                    highest=worth.highest,
+                    peers=worth.peers,
+                    columns=worth.columns,
+                    enhanced=worth.enhanced,
+                )
+            )
+
+
+def _foes(history: Past, text: str) -> list[str]:
+    """The ids that one name stands for, or the text itself if it is a rank."""
+    resolver = history.resolver
+    if who := resolver.exactly(text, CHARACTER):
+        return [who]
+    if newest := resolver.newest_member(text):
+        return _added_with(history, newest) if history.state.rules["victory.sums"] else [newest]
+    if text[0].isdecimal() or named_rank(text.partition("(")[0]) is not None:
+        return [text]
+    return [resolver.find(text, CHARACTER)]
+
+
+def _added_with(history: Past, member: str) -> list[str]:
+    """The whole group, its dead included. Those who retired early count only once all have retired."""
+    roster = history.state.roster
+    group = [who for who in history.entry(created_in(member)).names if created_in(who) == created_in(member)]
+    return [who for who in group if not roster[who].retired] or group
+
+
+def _described(state: Faserip, foes: tuple[str, ...]) -> str:
+    """Such as "Gaff and Thug x6"."""
+    groups = Counter(state.roster[foe].group for foe in foes if foe in state.roster)
+    words: Counter[str] = Counter()
+    for foe in foes:
+        if listing := state.roster.get(foe):
+            words[listing.group if listing.group and groups[listing.group] > 1 else listing.name] += 1
+        else:
+            words[f"a foe of {state.ladder.of(state.ladder.number(foe)).name} rank"] += 1
+    return listed(word if count == 1 else f"{word} x{count}" for word, count in words.items())
