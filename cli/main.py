@@ -22,6 +22,11 @@ def main() -> None:
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     # Otherwise pydantic reads the metadata of every installed package, and may let one watch the entries.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    # Python gives None for a stream that was closed, as by `>&-`. Opening them in order also fills their
+    # descriptors, which a campaign's file could otherwise take.
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115, PTH123
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

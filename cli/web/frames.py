@@ -1,4 +1,7 @@
-"""A replay that needs no server: the cards and sheets at each point, made ahead of time."""
+"""A replay that needs no server: the cards and sheets at every entry, made ahead of time.
+
+They are scripts, because a page that is opened from disk may load a script but may not fetch a file.
+"""
 
 import json
 from collections.abc import Iterator
@@ -6,35 +9,68 @@ from typing import Any
 
 from cli.web.addresses import Addresses
 from cli.web.pages import Pages
-from projections.view import View
+from ledger import progress
+from ledger.common.sessions import SessionStarted
+from projections.view import Step, View
 
-# A longer campaign is shown at evenly spaced points.
-MOST_FRAMES = 2000
-
-
-def frames_script(view: View, to: Addresses) -> str:
-    """Most of a sheet is the same from one entry to the next, so each piece of HTML is stored once."""
-    pieces: dict[str, int] = {}
-    frames = list(_frames(view, to, pieces))
-    return (
-        f"const REPLAY = {json.dumps({'frames': frames, 'pieces': list(pieces)}, separators=(',', ':'))};\n"
-    )
+# A part is a session, unless that is longer than this.
+MOST_FRAMES = 500
 
 
-def _frames(view: View, to: Addresses, pieces: dict[str, int]) -> Iterator[dict[str, Any]]:
-    def kept(html: str) -> int:
-        return pieces.setdefault(html, len(pieces))
+class Part:
+    """The frames from entry `first` on. Little changes between two, so each piece of HTML is stored once."""
 
-    final = next(entry.number for entry in view.entries(newest_first=True) if not entry.amends)
-    stride, due = -(-final // MOST_FRAMES), 0
-    for entry, changes, then in view.replay():
-        if entry.number < min(due, final):
-            continue
-        due, pages = entry.number + stride, Pages(then, to)
-        party = then.player_characters()
-        yield {
-            "entry": entry.number,
-            "moment": pages.moment(entry, changes),
-            "party": [kept(pages.card(who)) for who in party],
-            "sheets": {who: [kept(card) for card in pages.sheet_cards(who)] for who in party},
-        }
+    def __init__(self, first: int) -> None:
+        self.first = first
+        self.frames: list[dict[str, Any]] = []
+        self.pieces: dict[str, int] = {}
+
+    def add(self, step: Step, to: Addresses) -> None:
+        entry, changes, then = step
+        pages, roster = Pages(then, to), then.state.roster
+        heroes = [who for who in then.listed() if not roster[who].npc]
+        self.frames.append(
+            {
+                "moment": pages.moment(then.entry(entry.number), changes),
+                "party": [self._kept(pages.card(who)) for who in then.player_characters()],
+                "sheets": {who: [self._kept(card) for card in pages.sheet_cards(who)] for who in heroes},
+            }
+        )
+
+    def file(self) -> tuple[str, str]:
+        data = _compact({"frames": self.frames, "pieces": list(self.pieces)})
+        return f"frames-{self.first}.js", f"REPLAY.loaded[{self.first}] = {data};\n"
+
+    def _kept(self, html: str) -> int:
+        return self.pieces.setdefault(html, len(self.pieces))
+
+
+def frame_files(view: View, to: Addresses) -> Iterator[tuple[str, str]]:
+    """The name and text of each part, and then of frames.js, which lists the entries at which they begin."""
+    part, firsts = Part(1), [1]
+    for step in _as_they_stood(view):
+        begins_session = any(isinstance(event, SessionStarted) for event in step.entry.events)
+        if begins_session or len(part.frames) == MOST_FRAMES:
+            yield part.file()
+            part = Part(step.entry.number)
+            firsts.append(part.first)
+        part.add(step, to)
+        progress.report("Drawing the replay", step.entry.number, view.number)
+    yield part.file()
+    yield "frames.js", f"const REPLAY = {_compact({'firsts': firsts, 'loaded': {}})};\n"
+
+
+def _as_they_stood(view: View) -> Iterator[Step]:
+    """Every entry, with the campaign as it was when that was the last: what was struck later still counts."""
+    done = 0
+    for amendment in view.history.log.amendments(0, view.number):
+        if amendment.number - 1 > done:
+            yield from view.at(amendment.number - 1).replay(done)
+        done = amendment.number
+        then = view.at(done)
+        yield Step(then.entry(done), (), then)
+    yield from view.replay(done)
+
+
+def _compact(data: object) -> str:
+    return json.dumps(data, separators=(",", ":"))

@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from cli.web.addresses import Addresses, Query
-from cli.web.frames import frames_script
+from cli.web.frames import frame_files
 from cli.web.markup import assets
 from cli.web.pages import Pages
 from cli.web.renderer import Page
@@ -38,6 +38,8 @@ class Files(Addresses):
 
     def __call__(self, page: str, **query: Query) -> str:
         who = str(query.get("name") or "")
+        if who and who not in self.view.state.roster:
+            return ""  # The replay also shows those whose coming was later struck.
         match page:
             case "why":
                 return ""
@@ -113,7 +115,7 @@ def _files(view: View, filters: dict[str, Any]) -> Iterator[tuple[str, str | byt
             to("log", part=it % to.parts) if 0 < it <= to.parts else "" for it in range(part - 1, part + 2)
         )
         yield own, pages.whole(pages.log(list(islice(entries, LOG_PAGE))[::-1], {}, older, newer))
-    yield "frames.js", frames_script(view, to)
+    yield from frame_files(view, to)
     yield from ((f"static/{name}", it) for name, it in assets().items() if name not in LIVE_ONLY)
 
 

@@ -1,4 +1,4 @@
-// The timeline. The server makes each point on demand; a site carries them in frames.js, as REPLAY.
+// The timeline. The server makes each point on demand; a site carries them in parts, which frames.js lists as REPLAY.
 "use strict";
 
 const STEP_MS = 900;
@@ -7,7 +7,7 @@ const stored = typeof REPLAY === "undefined" ? null : REPLAY;
 let playing = false;
 let timer, addressing;
 
-const entry = () => (stored ? stored.frames[slider.value - 1].entry : slider.value);
+const entry = () => slider.valueAsNumber;
 const query = () => new URLSearchParams({ at: entry(), ...(whose.value && { name: whose.value }) });
 
 async function fromServer() {
@@ -16,9 +16,24 @@ async function fromServer() {
   return Object.fromEntries(["moment", "party", "sheet", "foot"].map((id) => [id, page.getElementById(id).innerHTML]));
 }
 
-function fromDisk() {
-  const frame = stored.frames[slider.value - 1];
-  const html = (pieces = []) => pieces.map((index) => stored.pieces[index]).join("");
+/** Loads the part that begins at entry `first`, and lets go of the one before. */
+function loadPart(first) {
+  stored.loaded = {};
+  const script = Object.assign(document.createElement("script"), { src: `frames-${first}.js` });
+  return new Promise((resolve) => {
+    script.onload = script.onerror = resolve;
+    document.head.append(script);
+  }).then(() => script.remove());
+}
+
+async function fromDisk() {
+  const wanted = entry();
+  const first = stored.firsts.findLast((number) => number <= wanted);
+  if (!stored.loaded[first]) await loadPart(first);
+  const part = stored.loaded[first];
+  if (!part) return { moment: `<p>frames-${first}.js is missing. Copy the whole folder, or export it again.</p>`, party: "", sheet: "" };
+  const frame = part.frames[wanted - first];
+  const html = (pieces = []) => pieces.map((index) => part.pieces[index]).join("");
   return { moment: frame.moment, party: whose.value ? "" : html(frame.party), sheet: html(frame.sheets[whose.value]) };
 }
 
@@ -53,10 +68,9 @@ async function advance(position) {
 
 function followAddress() {
   const wanted = new URLSearchParams(location.hash.slice(1));
-  const index = stored.frames.findLastIndex((frame) => frame.entry <= Number(wanted.get("at") ?? Infinity));
   whose.value = wanted.get("name") ?? "";
   if (whose.selectedIndex < 0) whose.value = "";
-  go(index + 1);
+  go(Number(wanted.get("at")) || slider.max);
 }
 
 for (const button of all("#timeline button")) button.hidden = false;
@@ -70,7 +84,6 @@ play.onclick = () => run(!playing);
 slider.oninput = whose.onchange = () => go(slider.value);
 document.addEventListener("entry", ({ detail }) => (document.getElementById("end").textContent = slider.max = detail));
 if (stored) {
-  slider.max = stored.frames.length;
   addEventListener("hashchange", followAddress);
   followAddress();
 }

@@ -96,6 +96,9 @@ def test_a_site_replays_from_disk(evening, tmp_path, visit, expect):
     expect(page.locator("#sheet")).to_contain_text("500")
     page.get_by_role("button", name="Next").click()
     expect(page.locator("#sheet")).to_contain_text("530")
+    for at in (2, 8):  # Into another part, and back.
+        page.locator("#at").fill(str(at))
+        expect(page.locator("#moment")).to_contain_text(f"#{at}")
     page.locator("#moment").get_by_role("link", name="#8").click()
     expect(page.locator(":target")).to_contain_text("saved the ferry")
 

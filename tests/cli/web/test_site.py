@@ -4,6 +4,7 @@ import re
 import pytest
 
 from cli.web import frames, site
+from cli.web.pages import Pages
 from cli.web.site import export_site
 from ledger.campaign import Campaign
 from ledger.errors import Refusal
@@ -48,17 +49,65 @@ def test_a_site_never_replaces_other_files(evening, tmp_path):
     assert set(tmp_path.iterdir()) == before
 
 
-def test_a_long_replay_is_thinned_but_reaches_the_end(evening, tmp_path, monkeypatch):
-    monkeypatch.setattr(frames, "MOST_FRAMES", 4)
-    evening("undo")
-    script = export(evening, tmp_path / "site")["frames.js"]
-    stored = json.loads(script.removeprefix("const REPLAY = ").rstrip(";\n"))
-    assert [frame["entry"] for frame in stored["frames"]] == [1, 4, 7, 10, 12]
+def stored_frames(files):
+    """Each entry's moment, cards and sheets, by the entry at which their part begins."""
+    parts = {}
+    for first in json.loads(files["frames.js"].partition(" = ")[2].rstrip(";\n"))["firsts"]:
+        part = json.loads(files[f"frames-{first}.js"].partition(" = ")[2].rstrip(";\n"))
+
+        def html(indexes, pieces=part["pieces"]):
+            return "".join(pieces[index] for index in indexes)
+
+        parts[first] = [
+            (it["moment"], html(it["party"]), {who: html(cards) for who, cards in it["sheets"].items()})
+            for it in part["frames"]
+        ]
+    return parts
+
+
+@pytest.mark.parametrize("players", [False, True])
+@pytest.mark.parametrize("system", ["faserip", "gurps", "storypath"])
+def test_the_exported_replay_equals_the_live_one_at_every_entry(
+    table, tmp_path, monkeypatch, system, players
+):
+    monkeypatch.setattr(frames, "MOST_FRAMES", 6)
+    stats = '--stats "Ty Ty Ty Ty Ty Ty Ty"' if system == "faserip" else ""
+    table.script(f"""
+        init Test --system {system}
+        character add Ada {stats}
+        character add Slip {stats}
+        undo
+        session start
+        award Ada 10 mistaken
+        award Ada 3 hidden
+        character add Bo {stats}
+        revert 6
+        undo
+        redo
+        hide 7
+        character retire Bo
+        session end
+        session start
+        correct 7 --amount 1
+    """)
+    parts = stored_frames(export(table, tmp_path / "site", players))
+    assert list(parts) == [1, 5, 11, 15]
+    stored = [frame for part in parts.values() for frame in part]
+    assert len(stored) == 16
+    with Campaign.open(table.path) as campaign:
+        now = View.of(campaign, players=players)
+        to = site.Files(now, [entry.number for entry in now.entries()])
+        for number, (moment, party, sheets) in enumerate(stored, 1):
+            live = Pages(now.at(number), to)
+            body = live.replay(now, None).body
+            assert f">{moment}</section>" in body and f'class="party">{party}</div>' in body, number
+            for who in live.view.listed():
+                assert sheets[who] == "".join(live.sheet_cards(who)), number
 
 
 @pytest.mark.parametrize("system", ["gurps", "storypath"])
 def test_the_other_systems_export_a_site(table, tmp_path, system):
     table.script(f"init Test --system {system}\ncharacter add Ada\nsession start\naward Ada 3 valor")
     table(f'export --format html --players -o "{(tmp_path / "site").as_posix()}"')
-    for name in ("index.html", "frames.js", "session-1.html"):
+    for name in ("index.html", "frames-3.js", "session-1.html"):
         assert "valor" in (tmp_path / "site" / name).read_text("utf-8")
