@@ -68,12 +68,16 @@ class Campaign:
         """A draft of this campaign. Its entries are stored together if the block ends well, or not at all."""
         with self.store.connected():
             self._head.catch_up()
-            with closing(StagedStore(self.store, self._head.number)) as store:
+            number, digest = self._head.number, self._head.hash
+            with closing(StagedStore(self.store, number)) as store:
                 draft = type(self)(store, self.system)
                 yield draft
-                if not append_once(
-                    self.log, lambda: store.commit(self.store), store.last(), draft._head.hash
-                ):
+
+                def write() -> None:
+                    self.log.check_holds(number, digest)
+                    store.commit(self.store)
+
+                if not append_once(self.log, write, store.last(), draft._head.hash):
                     raise overtaken()
 
     def __enter__(self) -> Self:

@@ -58,6 +58,7 @@ def run_server(
             player_dice,
             shell.tools,
         )
+        web.pool.on_loan = lambda campaign_id: keyring.move_to(links_file(campaign_id))
         try:
             with suppress(KeyboardInterrupt):
                 announce(shell, web, exposed)

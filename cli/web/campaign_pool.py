@@ -22,6 +22,8 @@ def seal_of(campaign: Campaign) -> str:
 class CampaignPool:
     def __init__(self, location: str) -> None:
         self.location = location
+        # Told the campaign's id at each loan, since the file may have been replaced.
+        self.on_loan: Callable[[str], None] = lambda campaign_id: None
         self._idle: list[Campaign] = []
         self._latest: dict[Campaign, tuple[str, History]] = {}
 
@@ -34,6 +36,7 @@ class CampaignPool:
             campaign = Campaign.open(self.location)
         try:
             with campaign.store.connected():
+                self.on_loan(campaign.log.entry(1).campaign)
                 yield campaign
         finally:
             self._idle.append(campaign)

@@ -37,7 +37,7 @@ class Feed:
             async with self._lock:
                 with suppress(LedgerError):  # A busy or absent store is tried again at the next poll.
                     await self._poll()
-                    if self._seal != seen:
+                    if self._seal != seen and welcome():
                         after, text = await self._news(players, after)
                         text, seen = text if seen else f"retry: 1000\n\n{text}", self._seal
             if text or time.monotonic() - spoke > PING_SECONDS:

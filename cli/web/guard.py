@@ -7,12 +7,13 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from cli.web.links import Keyring
+from cli.web.links import JUDGE, Keyring
 
 LARGEST_BODY = 128_000
 LONGEST_ADDRESS = 4_000
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 TOO_LARGE = f"A request can hold at most {LARGEST_BODY // 1000} kB. Shorten it."
+NO_SUCH_LINK = "This link is incomplete or has been replaced. Ask the Judge for yours."
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -38,6 +39,8 @@ class Guard:
         self.hosts = {host.lower() for host in (*LOOPBACK, *hosts)}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        token, withdrawn = scope["path"][1:].partition("/")[0], False
+
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
@@ -45,9 +48,21 @@ class Guard:
                     headers.setdefault(name, value)
             await send(message)
 
-        scope["holder"] = self.keyring.holder(scope["path"][1:].partition("/")[0])
+        async def send_if_still_held(message: Message) -> None:
+            # That the campaign was replaced, and its links with it, is found out while the answer is made.
+            nonlocal withdrawn
+            if message["type"] == "http.response.start" and scope["holder"] != JUDGE:
+                withdrawn = self.keyring.holder(token) != scope["holder"]
+                if withdrawn:
+                    await PlainTextResponse(NO_SUCH_LINK, 403)(scope, receive, send_guarded)
+            if not withdrawn:
+                await send_guarded(message)
+
+        scope["holder"] = self.keyring.holder(token)
         fault = self._fault(scope, Headers(scope=scope))
-        await (PlainTextResponse(fault[1], fault[0]) if fault else self.app)(scope, receive, send_guarded)
+        await (PlainTextResponse(fault[1], fault[0]) if fault else self.app)(
+            scope, receive, send_if_still_held
+        )
 
     def _fault(self, scope: Scope, headers: Headers) -> tuple[int, str] | None:
         host = headers.get("host", "")
@@ -58,7 +73,7 @@ class Guard:
         if _cross_site(scope["method"], host, headers):
             return 403, "Another site cannot use this page. Open your link itself."
         if not scope["holder"]:
-            return 403, "This link is incomplete or has been replaced. Ask the Judge for yours."
+            return 403, NO_SUCH_LINK
         length = headers.get("content-length", "0")
         if not length.isdecimal() or len(length) > 9 or int(length) > LARGEST_BODY:
             return 413, TOO_LARGE

@@ -56,10 +56,21 @@ class Keyring:
         self._tokens: dict[str, str] = {}
         self._stamp: tuple[int, int] | None = None
         self._lock = RLock()
+        # The Judge's token from before the campaign was replaced.
+        self._first_judge = ""
+
+    def move_to(self, path: Path) -> None:
+        """Take up another campaign's links. The Judge's lasts, so that the new ones can be handed out."""
+        with self._lock:
+            if path != self.path:
+                self._first_judge = self._first_judge or self._current().get(JUDGE, "")
+                self.path, self._tokens, self._stamp = path, {}, None
 
     def holder(self, token: str) -> str | None:
         given = token.encode(errors="replace")
-        known = self._current().items()
+        known = [*self._current().items()]
+        if self._first_judge:
+            known.append((JUDGE, self._first_judge))
         return next((holder for holder, it in known if secrets.compare_digest(it.encode(), given)), None)
 
     def token(self, holder: str) -> str:
@@ -76,6 +87,8 @@ class Keyring:
             if self.unsaved and self._stamp:
                 self._tokens = before
                 raise Refusal(f"{self.unsaved}, so the old link still works. Mend that and try again.")
+            if holder in (None, JUDGE):
+                self._first_judge = ""
 
     def _current(self) -> dict[str, str]:
         with self._lock, suppress(OSError, ValueError, AttributeError, RecursionError):

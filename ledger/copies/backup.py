@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ledger import progress
 from ledger.advice import advise, suggest
 from ledger.errors import StoreError
-from ledger.integrity.verify import Verdict, rescue_fork, verify
+from ledger.integrity.verify import Verdict, mending_fork, rescue_fork, verify
 from ledger.log.entries import Log
 from ledger.store import Location, create_store
 from ledger.store.base import PAGE, Row, Store
@@ -16,7 +16,9 @@ class VerificationFailed(StoreError):
 
     def __init__(self, verdict: Verdict) -> None:
         advice = advise("See what is intact", suggest("verify"))
-        if verdict.first_bad and verdict.intact:
+        if verdict.only_misfiled:
+            advice = mending_fork()
+        elif verdict.first_bad and verdict.intact:
             advice = advise("Rescue the entries before it", rescue_fork(verdict.intact))
         super().__init__(verdict.faults[0], "No copy was made.", advice)
         self.verdict = verdict

@@ -26,6 +26,11 @@ def campaign_from_export(lines: Iterable[bytes], location: Location) -> str:
     except Damaged as damage:
         raise _unusable(f"Entry {damage.number} {damage.fault}.", damage.number - 1) from None
     except VerificationFailed as failure:
+        if failure.verdict.only_misfiled:
+            raise Refusal(
+                f"The export cannot be restored. {failure.cause}",
+                "Nothing was stored. Fork the campaign that it came from, which loses no entry, and export the fork.",
+            ) from None
         raise _unusable(failure.verdict.faults[0], failure.verdict.intact) from None
 
 

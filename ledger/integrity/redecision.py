@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from typing import Any
+from typing import Any, NamedTuple
 
 from ledger import progress
 from ledger.campaign import Campaign
 from ledger.command import Command, params
+from ledger.common.characters import CharacterEdit, NewCharacter
 from ledger.common.founding import Init, SetRules, beginning
 from ledger.common.skips import CommandSkipped
 from ledger.entry import Entry
@@ -50,6 +51,15 @@ class ReusedDice(Dice):
         return seeded_face(self.seed, number, self.rolled + index, wanted.sides), SEEDED
 
 
+class LeftOut(NamedTuple):
+    """A part of a sheet that the fork's rules refuse, and that the character goes on without."""
+
+    entry: int
+    name: str
+    value: str
+    reason: str
+
+
 class WhatIf:
     """`rules` replaces the opening table. `settings` hold throughout, even against a later house rule.
 
@@ -73,6 +83,7 @@ class WhatIf:
         # How many entries turned out differently, the skipped ones apart, and the first of them.
         self.changed = 0
         self.first_changed: int | None = None
+        self.left_out: list[LeftOut] = []
 
     def entries(self) -> Iterator[Entry]:
         """One for each of the parent's, struck ones included, under the same number."""
@@ -92,6 +103,8 @@ class WhatIf:
             return self._decided(draft, old, self._unpinned(command))
         except (Refusal, Malformed) as refusal:
             reason = refusal.summary.partition("\n")[0].removesuffix(":")
+        if isinstance(command, NewCharacter | CharacterEdit) and (new := self._trimmed(draft, old, command)):
+            return new
         past = draft.history()
         if (fewer := _without_the_dead(command, past)) is not None:
             try:
@@ -102,7 +115,45 @@ class WhatIf:
         draft.log.append(skipped)
         return skipped
 
-    def _decided(self, draft: Campaign, old: Entry, command: Command) -> Entry:
+    def _trimmed(self, draft: Campaign, old: Entry, command: NewCharacter | CharacterEdit) -> Entry | None:
+        """The sheet without the details that are refused, since skipping it would drop all the character's play."""
+        name, left_out = old.names_then.get(command.name, command.name), []
+        while refusal := self._refusal(draft, old, command):
+            field = type(command).model_fields.get(refusal.field)
+            if (
+                not field
+                or field.is_required()
+                or (value := getattr(command, refusal.field)) == field.default
+            ):
+                return None
+            kept: Any = field.default
+            if isinstance(value, tuple):
+                kept = ()
+                for item in value:
+                    fault = self._refusal(
+                        draft, old, command.model_copy(update={refusal.field: (*kept, item)})
+                    )
+                    if fault and fault.field == refusal.field:
+                        left_out.append(LeftOut(old.number, name, str(item), fault.summary))
+                    else:
+                        kept = (*kept, item)
+            else:
+                detail = f"{refusal.field.replace('_', ' ')} {spelled(value)}"
+                left_out.append(LeftOut(old.number, name, detail, refusal.summary))
+            if kept == value:
+                return None
+            command = command.model_copy(update={refusal.field: kept})
+        self.left_out += left_out
+        return self._decided(draft, old, command)
+
+    def _refusal(self, draft: Campaign, old: Entry, command: Command) -> Refusal | Malformed | None:
+        try:
+            self._decided(draft, old, command, dry_run=True)
+        except (Refusal, Malformed) as refusal:
+            return refusal
+        return None
+
+    def _decided(self, draft: Campaign, old: Entry, command: Command, dry_run: bool = False) -> Entry:
         remarks: dict[str, Any] = {
             name: value
             for name in ("note", "by", "secret", "day", "batch", "origin")
@@ -115,7 +166,7 @@ class WhatIf:
                     raise Refusal(f"{old.names_then[who]} is not in this campaign.")
 
         return draft.execute(
-            command, dice=ReusedDice(old.dice, self.seed), provided=provided, **remarks
+            command, dice=ReusedDice(old.dice, self.seed), provided=provided, dry_run=dry_run, **remarks
         ).entry
 
     def _unpinned(self, command: Command) -> Command:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from ledger import progress
-from ledger.advice import Suggestion, suggest
+from ledger.advice import Advice, Suggestion, advise, suggest
 from ledger.common.strikes import standing
 from ledger.entry import Entry
 from ledger.errors import Damaged, Refusal, StoreError, Unavailable, Unreadable
@@ -21,6 +21,7 @@ from ledger.log.head import Head
 from ledger.log.snapshots import pack
 from ledger.model.accounts import Transfer, account_name, owner
 from ledger.model.state import State
+from ledger.names import counted
 from ledger.store.base import Snapshot, Store, weight
 
 _SEAL = re.compile(r"#?(\d{1,18}):([0-9a-f]{8,64})")
@@ -37,6 +38,13 @@ class Verdict:
     damaged: bool = False
     faults: list[str] = field(default_factory=list)
     cache_faults: list[str] = field(default_factory=list)
+    # How many entries are sound but for bearing another campaign's id.
+    misfiled: int = 0
+
+    @property
+    def only_misfiled(self) -> bool:
+        """Whether a fork would mend it whole."""
+        return bool(self.misfiled) and len(self.faults) == 1
 
     @property
     def ok(self) -> bool:
@@ -64,6 +72,8 @@ def verify(store: Store, seal: str | None = None, rebuild: bool = False) -> Verd
             _Verifier(log, verdict, ignore_caches=rebuild).run()
         except Damaged as damage:
             _record_damage(verdict, _earliest(log, damage))
+        if verdict.misfiled:
+            verdict.faults.append(_misfiled(verdict))
         if verdict.intact:
             verdict.seal = f"{verdict.intact}:{log.hash_at(verdict.intact)}"
         if kept:
@@ -76,6 +86,22 @@ def verify(store: Store, seal: str | None = None, rebuild: bool = False) -> Verd
 def rescue_fork(intact: int) -> Suggestion:
     """The command that copies a damaged campaign as far as its last intact entry."""
     return suggest("fork", target="rescued.karma", as_of=intact)
+
+
+def mending_fork() -> Advice:
+    """The way out for a campaign whose only fault is misfiled entries."""
+    return advise(
+        "No entry is lost. Copy them all under one id, and play on in the copy",
+        suggest("fork", target="mended.karma"),
+    )
+
+
+def _misfiled(verdict: Verdict) -> str:
+    since = "" if verdict.damaged else f", from entry {verdict.first_bad}"
+    return (
+        f"Another campaign's id is on {counted(verdict.misfiled, 'entry', 'entries')}{since}: "
+        "the file was replaced while a program had it open."
+    )
 
 
 def _rebuild(log: Log) -> None:
@@ -169,7 +195,9 @@ class _Verifier:
 
     def _check(self, entry: Entry) -> None:
         if entry.campaign != self.campaign:
-            raise Damaged(entry.number, "belongs to another campaign")
+            # Its hash is in the chain, so it was decided on this log, and all that follows it is good.
+            self.verdict.misfiled += 1
+            self.verdict.first_bad = self.verdict.first_bad or entry.number
         for event in entry.events:
             if isinstance(event, Transfer):
                 self._check_transfer(entry, event)

@@ -5,8 +5,8 @@ from typing import Any
 
 from ledger import progress
 from ledger.entry import Entry, decode, envelope, stored_hash, too_new
-from ledger.errors import Damaged
-from ledger.store.base import AMENDMENT, ENTRY, PAGE, Row, Store
+from ledger.errors import Damaged, StoreError
+from ledger.store.base import AMENDMENT, ENTRY, PAGE, Row, Store, replaced
 from ledger.system import System, load_system, system_names
 
 MISSING = "is missing: it was removed or renumbered"
@@ -38,7 +38,22 @@ class Log:
         self.system = system or system_of(stored_bytes(self._row(1)))
 
     def append(self, entry: Entry) -> None:
+        self.check_holds(entry.number - 1, entry.prev)
         self.store.add(as_row(entry))
+
+    def check_holds(self, number: int, digest: str) -> None:
+        """Raises if the store is no longer the one from which this entry was read."""
+        self.store.check_in_place()
+        if number and self.hash_at(number) != digest:
+            raise replaced(self.store.label)
+
+    def check_system(self) -> None:
+        """Raises if a campaign of another game has taken the place of the one that was opened."""
+        if (found := system_of(stored_bytes(self._row(1)))).name != self.system.name:
+            raise StoreError(
+                f"{self.store.label} was replaced by a {found.name} campaign, and was opened as {self.system.name}.",
+                "Nothing was stored. Close it and open it again.",
+            )
 
     def entry(self, number: int) -> Entry:
         return self._decoded(self._row(number))

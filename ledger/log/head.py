@@ -61,6 +61,8 @@ class Head:
             self.forget()  # The file was replaced, perhaps by a backup.
         if last == self.number:
             return
+        if not self.number:
+            self.log.check_system()
         try:
             self._advance(last)
         except BaseException:

@@ -46,6 +46,13 @@ def overtaken() -> Conflict:
     return Conflict("Someone else wrote to the campaign meanwhile.", "Nothing was stored: try again.")
 
 
+def replaced(label: str) -> StoreError:
+    return StoreError(
+        f"{label} was replaced while this was under way, so nothing was stored.",
+        advise("Look at the campaign that is there now, then try again", suggest("log", last=3)),
+    )
+
+
 def locked(label: str) -> Unavailable:
     return Unavailable(f"{label} is locked by another program.", "Let it finish, then try again.")
 
@@ -139,6 +146,9 @@ class Store(ABC):
     def tag_weights(self, upto: int) -> Iterator[tuple[str, int]]:
         """The index with the `weight` of each number. A tag's rows may be summed into one."""
         return ((tag, weight(number)) for tag, number in self.tags(upto))
+
+    def check_in_place(self) -> None:  # noqa: B027 (optional)
+        """Raises if the connection that is being kept leads to something that has since been replaced."""
 
     def check(self) -> None:  # noqa: B027 (optional)
         """Raises `Unreadable` for a fault in the store's own structure."""

@@ -29,6 +29,7 @@ from ledger.store.base import (
     missing,
     overtaken,
     pages,
+    replaced,
     taken,
 )
 from ledger.store.sql import AMENDMENTS_INDEX, Cursor, SqlStore, as_stored_events
@@ -64,6 +65,9 @@ class SQLiteStore(SqlStore):
         self.label = label
         self._uri = uri
         self._no_room: NoRoom | None = None
+        self._path: Path | None = None
+        # Which file had the path when the connection that is being kept was made.
+        self._file: tuple[int, int] | None = None
 
     @classmethod
     def open(cls, path: Path) -> Self:
@@ -88,6 +92,7 @@ class SQLiteStore(SqlStore):
         if application != APPLICATION_ID:
             raise store._foreign()
         check_format(store.label, version)
+        store._path = real
         return store
 
     @classmethod
@@ -131,15 +136,28 @@ class SQLiteStore(SqlStore):
         # The library has no way to pin a connection, so its pool is resized. Returning one to a full pool closes it.
         pool = self.datastore.pool
         before, pool.pool_size = pool.pool_size, 1
+        if self._path and not before:
+            self._file = _identity(self._path)
         try:
             yield
         finally:
             pool.pool_size = before
+            if not before:
+                self._file = None
             if not before and pool.num_in_pool:
                 pool.put_connection(pool.get_connection())
 
+    def check_in_place(self) -> None:
+        # A write would go to the file that lost the name, by way of a write-ahead log that the new file would adopt.
+        if self._path and self._file and _identity(self._path) != self._file:
+            raise replaced(self.label)
+        # A file that was copied over keeps its identity, and SQLite would go on reading the pages it has cached.
+        self.query("PRAGMA shrink_memory")
+
     @contextmanager
     def cursor(self, commit: bool = False) -> Iterator[Cursor]:
+        if commit:
+            self.check_in_place()
         with self._failures(), self.datastore.transaction(commit=commit) as cursor:
             if not commit:
                 yield cursor
@@ -246,6 +264,14 @@ class SQLiteStore(SqlStore):
             f"{self.label} is damaged or cut short ({error}).",
             advise("Go back to a backup, or see what is intact", suggest("verify")),
         )
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    try:
+        found = path.stat()
+    except OSError:
+        return None
+    return found.st_dev, found.st_ino
 
 
 def _wal_is_empty(path: Path) -> bool:

@@ -1,12 +1,13 @@
 """What other rules would have changed: who would have gained, lost, lived or died."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, Literal, TypedDict
 
 from ledger.advice import suggest
 from ledger.common.skips import CommandSkipped
+from ledger.integrity.redecision import LeftOut
 from ledger.model.sheets import leaves, spelled
-from ledger.model.state import CHARACTER
+from ledger.model.state import CHARACTER, Listing
 from ledger.names import counted
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table
 from projections.lens import sheet_json
@@ -43,23 +44,46 @@ class SkippedJson(TypedDict):
     reason: str
 
 
+class LeftOutJson(TypedDict):
+    entry: int
+    name: str
+    value: str
+    reason: str
+
+
 class ComparisonJson(TypedDict):
+    left_out: list[LeftOutJson]
     differences: list[ForkedSheet]
     skipped: list[SkippedJson]
 
 
-def comparison(played: View, forked: View) -> Report[ComparisonJson]:
+def comparison(played: View, forked: View, left_out: Sequence[LeftOut] = ()) -> Report[ComparisonJson]:
     """`forked` is `played` under other rules, so the same id means the same character in both."""
     everyone = dict.fromkeys([*played.state.roster, *forked.state.roster])
-    outcomes = (_outcome(played, forked, who) for who in everyone)
+    outcomes = {who: _outcome(played, forked, who) for who in everyone}
     skipped: list[SkippedJson] = [
         {"entry": entry.number, "verb": event.verb, "reason": event.reason}
         for entry in forked.entries(tag=f"kind:{CommandSkipped.kind}")
         for event in entry.events
         if isinstance(event, CommandSkipped)
     ]
-    differences = [it for it in outcomes if it["fate"] or it["gains"] or it["changes"]]
-    return Report({"differences": differences, "skipped": skipped}, Lazy(_page, differences, skipped))
+    differing = {who: it for who, it in outcomes.items() if it["fate"] or it["gains"] or it["changes"]}
+    data: ComparisonJson = {
+        "differences": list(differing.values()),
+        "left_out": [
+            {"entry": it.entry, "name": it.name, "value": it.value, "reason": it.reason} for it in left_out
+        ],
+        "skipped": skipped,
+    }
+    order = sorted(
+        differing, key=lambda who: _prominence(played.state.roster.get(who) or forked.state.roster[who])
+    )
+    return Report(data, Lazy(_page, [differing[who] for who in order], left_out, skipped))
+
+
+def _prominence(listing: Listing) -> tuple[bool, ...]:
+    """Sorts the heroes first, then what they share, then the Judge's characters, with minions last."""
+    return listing.minion, listing.npc, listing.sort != CHARACTER, listing.retired
 
 
 def _outcome(played: View, forked: View, who: str) -> ForkedSheet:
@@ -88,7 +112,9 @@ def _outcome(played: View, forked: View, who: str) -> ForkedSheet:
     }
 
 
-def _page(differences: list[ForkedSheet], skipped: list[SkippedJson]) -> Iterator[Block]:
+def _page(
+    differences: list[ForkedSheet], left_out: Sequence[LeftOut], skipped: list[SkippedJson]
+) -> Iterator[Block]:
     yield Heading("Under these rules")
     if not differences:
         yield Line("Every sheet would be just as it is.")
@@ -98,6 +124,8 @@ def _page(differences: list[ForkedSheet], skipped: list[SkippedJson]) -> Iterato
         for unit, gain in it["gains"].items():
             more, tone = ("more", "good") if gain > 0 else ("less", "bad")
             yield Line(f"{it['name']} would have {abs(gain):,} {more} {unit}.", tone)
+    for part in left_out:
+        yield Line(f"{part.name} would go without {part.value}. {part.reason}", "warn", part.entry)
     rows: list[list[str | Cell]] = [
         [it["name"], change["path"], _value(change["played"]), _value(change["forked"])]
         for it in differences

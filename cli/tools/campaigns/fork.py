@@ -54,12 +54,12 @@ def _fork(parent: History, target: str, rules: str | None, settings: tuple[str, 
     if what_if is None:
         return Report(data, [made, sealed])
     with Campaign.open(target) as forked:
-        outcome = comparison(View(parent), View.of(forked))
+        outcome = comparison(View(parent), View.of(forked), what_if.left_out)
     changed = f"{counted(what_if.changed, 'entry', 'entries')} turned out differently"
     since = f", first #{what_if.first_changed}." if what_if.changed else "."
     return Report(
         {**data, "changed": what_if.changed, "first_changed": what_if.first_changed, **outcome.data},
-        [made, Line(changed + since), *outcome.blocks, sealed],
+        [*outcome.blocks, made, Line(changed + since), sealed],
     )
 
 

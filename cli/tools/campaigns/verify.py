@@ -4,7 +4,7 @@ from cli.verbs.verb import tool
 from ledger.advice import Advice, advise, suggest
 from ledger.grammar import opt
 from ledger.integrity.damage import open_and_verify
-from ledger.integrity.verify import Verdict, rescue_fork, verify
+from ledger.integrity.verify import Verdict, mending_fork, rescue_fork, verify
 from ledger.names import counted
 from projections.document import Block, Line, Report, Verbatim
 
@@ -49,6 +49,8 @@ def _report(verdict: Verdict, seal: str | None, rebuild: bool) -> Report:
 def _advice(verdict: Verdict) -> Advice:
     if not verdict.faults:
         return advise("The entries are sound. Replace the caches", suggest("verify", rebuild=True))
+    if verdict.only_misfiled:
+        return mending_fork()
     if verdict.damaged and verdict.intact:
         intact = f"Entries 1 to {verdict.intact} are intact. Go back to a backup, or rescue them"
         return advise(intact, rescue_fork(verdict.intact))

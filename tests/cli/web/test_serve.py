@@ -88,3 +88,17 @@ def test_links_that_cannot_be_saved_still_work_for_the_evening(tmp_path):
     (tmp_path / "file").touch()
     keyring = Keyring(tmp_path / "file" / "links.json")
     assert keyring.holder(keyring.token("judge")) == "judge" and "cannot be kept" in keyring.unsaved
+
+
+def test_links_to_a_campaign_do_not_open_the_one_that_replaces_it(evening, tmp_path):
+    def get(link):
+        return httpx.get(link, trust_env=False, timeout=60)
+
+    with running(evening) as (_, links):
+        assert get(links["Bo"]).status_code == 200
+        evening(f"fork {tmp_path / 'new.tmp'}")
+        (tmp_path / "new.tmp").replace(evening.path)
+        assert get(links["Players (read only)"]).status_code == get(links["Bo"]).status_code == 403
+        offered = get(links["Judge"] + "invite").text
+    with running(evening) as (_, restarted):
+        assert all(token in offered for token in tokens(restarted) - tokens({"": restarted["Judge"]}))
