@@ -13,10 +13,11 @@ from ledger.common import (
     story,
     strikes,
 )
-from ledger.model import accounts
+from ledger.model import accounts, decision
 
 MODULES = (
     accounts,
+    decision,
     strikes,
     founding,
     characters,

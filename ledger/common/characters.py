@@ -7,7 +7,7 @@ from ledger.command import Command, Past
 from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.grammar import Label, NameArg, WhoArg, arg, opt
-from ledger.model.decision import Decision
+from ledger.model.decision import Decision, TimersPostponed
 from ledger.model.state import Listing, State
 from ledger.model.story import Career
 from ledger.names import Names, key
@@ -176,7 +176,7 @@ class CharacterEdit(Command):
                 CharacterRecast(who=self.name, npc=npc, player=player, minion=listing.minion and npc)
             )
         self.edit(decision)
-        if all(isinstance(event, SheetEdited) for event in decision.events):
+        if all(isinstance(event, SheetEdited | TimersPostponed) for event in decision.events):
             raise Refusal(
                 f"That would change nothing on {listing.name}'s sheet.",
                 "Give the values that differ.",

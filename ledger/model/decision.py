@@ -5,13 +5,23 @@ from contextlib import contextmanager
 from typing import Any, Generic
 
 from ledger.errors import Refusal
-from ledger.event import Event
+from ledger.event import Event, Personal
 from ledger.model.accounts import DebtRepaid, NothingGained, Transfer, account_name, owner
 from ledger.model.changes import ChangeTracker
 from ledger.model.dice import MOST_DICE, Dice, Die, Unrolled, Wanted
 from ledger.model.game import GameModel
 from ledger.model.resolver import NameResolver
-from ledger.model.state import S
+from ledger.model.state import S, State
+
+
+class TimersPostponed(Personal):
+    """Comes before anything that happens to a retired character, so that their time away does not count."""
+
+    kind = "timers_postponed"
+
+    def apply(self, state: State) -> None:
+        state.postpone(self.who, state.time_away(self.who))
+        state.roster[self.who].stopped_at = state.clock
 
 
 class GameRules(GameModel[S]):
@@ -52,6 +62,12 @@ class Decision(Generic[S]):
         return f"@{self.number}" if self._ids == 1 else f"@{self.number}.{self._ids}"
 
     def emit(self, event: Event) -> None:
+        for who in event.involves():
+            if self.state.time_away(who):
+                self._record(TimersPostponed(who=who))
+        self._record(event)
+
+    def _record(self, event: Event) -> None:
         self.tracker.apply(event)
         self.events.append(event)
 
