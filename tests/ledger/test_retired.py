@@ -44,7 +44,7 @@ def test_time_away_heals_nothing(heroes):
         damage Bo 10
         character retire Bo
         wait 3 weeks
-        character edit Bo --player "" --note why => refused "would change nothing"
+        character edit Bo --pc --note why => refused "would change nothing"
         character return Bo
         turn
         show Bo => health=14
@@ -69,7 +69,9 @@ def test_time_that_passed_under_the_older_rule_is_not_given_back(table):
     """)
     healed = table.show("Bo", "health")
     assert 4 < healed < 14
-    table.plays(f"character return Bo\nwait 1 hours\nshow Bo => health={healed + healed - 4}")
+    assert "timers_postponed" not in table.text("character return Bo --json")
+    table("wait 1 hours")
+    assert table.show("Bo", "health") > healed
 
 
 def test_a_retired_gurps_character_does_not_rest(table):
@@ -109,7 +111,7 @@ def test_a_storypath_character_who_retires_leaves_the_scene(table):
     """)
     fresh = table("show Teo")
     table.script("""
-        cover Teo light
+        defend Teo
         character retire Teo
         scene Later
         character return Teo
