@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -13,7 +13,7 @@ from pydantic_core import core_schema as schema
 from ledger.errors import Damaged, LedgerError, StoreError
 from ledger.event import Event, Frozen
 from ledger.model.dice import Die
-from ledger.names import Names
+from ledger.names import ID, Names
 from ledger.release import FORMAT, RELEASE
 
 AMENDING = ("undo", "redo", "revert")
@@ -97,6 +97,10 @@ class Entry(NamedTuple):
         except (KeyError, LedgerError):
             raise too_new(self.number, f'a command "{self.verb}" in a form') from None
 
+    def mentions(self) -> list[str]:
+        """The ids that the command itself gives, and not only its events."""
+        return [who for who in dict.fromkeys(_ids_in(list(self.command.values()))) if who in self.names]
+
     def tags(self) -> set[str]:
         """The terms under which the index lists it."""
         tags = {f"day:{self.day}"}
@@ -104,6 +108,10 @@ class Entry(NamedTuple):
             tags.add(f"who:{who}")
         for event in self.events:
             tags.update(event.tags())
+            if event.plain_sight:
+                tags.update(f"seen:{who}" for who in event.involves())
+        if not self.secret:
+            tags.update(f"named:{who}" for who in self.mentions())
         if self.session is not None:
             tags.add(f"session:{self.session}")
         if self.key:
@@ -141,6 +149,14 @@ class Entry(NamedTuple):
 
 # Filling this in is several times faster than passing keywords that were read from JSON.
 _BLANK = dict.fromkeys(Entry._fields) | Entry._field_defaults
+
+
+def _ids_in(value: object) -> Iterator[str]:
+    if isinstance(value, list):
+        for inner in value:
+            yield from _ids_in(inner)
+    elif isinstance(value, str) and "@" in value:
+        yield from filter(ID.fullmatch, value.rsplit("=", 1))
 
 
 def too_new(number: int, what: str) -> StoreError:

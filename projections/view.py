@@ -13,8 +13,9 @@ from ledger.log.history import History
 from ledger.model.changes import Change, ChangeTracker
 from ledger.model.resolver import ANY, NameResolver
 from ledger.model.state import CHARACTER, State
-from ledger.names import created_in
-from projections.redaction import redact
+from projections.redaction.entries import redact
+from projections.redaction.knowledge import SOMEONE, Knowledge
+from projections.redaction.state import players_state
 
 S = TypeVar("S", bound=State, default=State, covariant=True)
 
@@ -30,52 +31,67 @@ class Step(NamedTuple, Generic[S]):
 class View(Generic[S]):
     """A game's own reports take `View[ItsState]`. `View` alone has the state that all games share.
 
-    `history` and `state` are not redacted. What is shown to players must come from the other members.
+    `history` and `today` are not redacted. What is shown to players must come from the other members.
+    `hero` is the id of the reading player's own character, if one player is reading.
     """
 
-    def __init__(self, history: History, players: bool = False, today: History | None = None) -> None:
+    def __init__(
+        self, history: History, players: bool = False, today: History | None = None, hero: str | None = None
+    ) -> None:
         self.history = history
         self.players = players
         self.today = today or history
         self.system = history.system
         self.number = history.number
-        self._hidden: dict[str, bool] = {}
+        self.hero = hero
+        self.known = Knowledge(history, self.today, hero)
 
     @classmethod
-    def of(cls, campaign: Campaign, as_of: int | str | None = None, players: bool = False) -> "View[Any]":
+    def of(
+        cls,
+        campaign: Campaign,
+        as_of: int | str | None = None,
+        players: bool = False,
+        hero: str | None = None,
+    ) -> "View[Any]":
         """The campaign now, or at a point. Its game is only known at run time, so any report may take it."""
-        now = cls(campaign.history(), players)
+        now = cls(campaign.history(), players, hero=hero)
         return now if as_of is None else now.at(as_of)
 
-    @property
+    @cached_property
     def state(self) -> S:
-        return cast(S, self.history.state)
+        """For players it has been through the redaction, and a foe whom they know has a blank sheet."""
+        return cast(S, players_state(self.known) if self.players else self.history.state)
 
     @cached_property
     def resolver(self) -> NameResolver:
-        return NameResolver(self.system, self.state, self.sees)
+        """Finds whatever this reader knows of, whether or not they see its sheet."""
+        return NameResolver(self.system, self.state)
 
     def at(self, point: int | str) -> "View[S]":
-        return View(self.history.at(self.point(point)), self.players, self.today)
+        return self.then(self.history.at(self.point(point)))
+
+    def then(self, history: History) -> "View[S]":
+        """The same reader's view of an earlier history."""
+        return View(history, self.players, self.today, self.hero)
 
     def for_players(self) -> "View[S]":
         return View(self.history, True, self.today)
 
     def point(self, point: int | str) -> int:
         """The number of the entry at which a point ends. Players cannot name a secret mark."""
-        marks = {name: number for name, number in self.state.marks.items() if not self.conceals(number)}
-        return self.history.point(point, marks)
+        return self.history.point(point, self.state.marks)
 
     def start_of(self, point: int | str) -> int:
         """The entry just before a span that starts at this point, so that the point's own entry is included."""
         return self.point(point) - 1
 
     def find(self, name: str, sort: str = ANY) -> str:
-        """The id of the one visible thing that a name, or the start of one, refers to."""
-        return self.resolver.find(name, sort)
+        """The id of the one thing with a visible sheet that a name, or the start of one, refers to."""
+        return NameResolver(self.system, self.state, self.sees).find(name, sort)
 
     def name(self, who: str) -> str:
-        return self.state.name_of(who) if self.sees(who) else "someone"
+        return self.state.name_of(who) if who in self.state.roster else SOMEONE
 
     def listed(self, sort: str = CHARACTER) -> list[str]:
         """The ids of one sort of thing, in the order they were added."""
@@ -93,19 +109,23 @@ class View(Generic[S]):
 
     def sees(self, who: str) -> bool:
         """Whether this reader may see the sheet. Players do not see those of NPCs and secret pools."""
-        return not (self.players and self._is_hidden(who))
+        return not self.players or self.known.sees(who)
+
+    def knows(self, who: str) -> bool:
+        """Whether this reader knows that it exists. Players do not know of secret characters and pools."""
+        return who in self.state.roster
 
     def conceals(self, number: int) -> bool:
         """Whether an entry's cause is kept from this reader."""
-        return self.players and self.is_secret(self.today.entry(number))
+        return self.players and self.known.conceals(number)
 
     def is_secret(self, entry: Entry) -> bool:
         """What was secret then, or is today."""
-        return self.history.is_secret(entry) or self.today.is_secret(entry)
+        return self.known.is_secret(entry)
 
     def shown(self, entry: Entry) -> Entry:
         """The entry as this reader may see it."""
-        return redact(entry, self.system, self.is_secret(entry), self._is_hidden) if self.players else entry
+        return redact(entry, self.known) if self.players else entry
 
     def entry(self, number: int) -> Entry:
         return self.shown(self.history.entry(number))
@@ -129,22 +149,13 @@ class View(Generic[S]):
         """Folds the standing entries, one at a time."""
         state = self.history.state_after(after)
         for entry in self.history.entries(after, upto):
-            tracker = ChangeTracker(self.system, state)
-            evolve(self.system, state, entry, tracker)
+            before = self.then(History(self.history.log, entry.number - 1, state)).gauges(entry)
+            evolve(self.system, state, entry)
             if not entry.amends:
-                then: View[S] = View(History(self.history.log, entry.number, state), self.players, self.today)
-                yield Step(
-                    self.shown(entry), tuple(it for it in tracker.changes() if self.sees(it.who)), then
-                )
+                then = self.then(History(self.history.log, entry.number, state))
+                yield Step(self.shown(entry), before.changes(then.state), then)
 
-    def _is_hidden(self, who: str) -> bool:
-        if who not in self._hidden:
-            listings = [it.state.roster[who] for it in (self.history, self.today) if who in it.state.roster]
-            created = created_in(who)
-            self._hidden[who] = (
-                not listings
-                or any(listing.npc for listing in listings)
-                # A player's sheet is theirs to see, however it came about. A secret pool is not.
-                or (listings[0].sort != CHARACTER and created > 1 and self.conceals(created))
-            )
-        return self._hidden[who]
+    def gauges(self, entry: Entry) -> ChangeTracker:
+        """The numbers that an entry is about to change, as this reader sees them, to compare with a later state."""
+        whose = dict.fromkeys(who for event in entry.events for who in event.involves())
+        return ChangeTracker(self.system, self.state, filter(self.sees, whose))

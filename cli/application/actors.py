@@ -94,16 +94,13 @@ def as_player(request: Request, hero: str, view: View) -> Request:
     texts = named if isinstance(named, tuple) else (named,)
     if [view.resolver.exactly(text) for text in texts] != [hero]:
         raise Forbidden(f"You act for {own.name} alone.", field=subject.name, about=[own])
-    # Names are looked up among what players see, or a refusal would list the Judge's own.
+    # Names are looked up among what players know, so that the true state never sees a typed name.
     ids = {
         param.name: view.resolver.resolve(param.refers, value)
         for param in params(type(command))
         if param.refers and (value := getattr(command, param.name))
     }
     command = command.model_copy(update=ids)
-    if command.continues_a_secret(view.history):
-        # The price of settling a secret roll would give its die away.
-        raise Forbidden("That roll is the Judge's to settle.", about=[own])
     author = view.state.roster[hero].player or own.name
     return request._replace(command=command, remarks={**request.remarks, "by": author})
 

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cli.application.actors import Actor, acts_for, as_player, check_allowed, default_author, subject_of
+from cli.application.disclosures import with_disclosures
 from cli.application.outcomes import Asked, DieNeeded, Outcome, Previewed, Refused, Stored
+from cli.application.rehearsal import Overruled, check_on_players_state, rehearse
 from cli.application.requests import Request, values_of
 from cli.verbs.games import Question, game_of
 from cli.verbs.verb import ReportVerb, Values
@@ -13,7 +15,7 @@ from ledger.campaign import Campaign, Receipt
 from ledger.command import Command
 from ledger.common.sessions import EndSession
 from ledger.entry import Entry
-from ledger.errors import LedgerError, StoreError
+from ledger.errors import LedgerError, Malformed, Refusal, StoreError
 from ledger.log.history import History
 from ledger.model.dice import Wanted
 from projections.document import Block, Lazy, Line, Report
@@ -44,7 +46,7 @@ class Application:
         self.game = game_of(self.system.name)
 
     def view(self, as_of: int | str | None = None, players: bool = False) -> View:
-        return View.of(self.campaign, as_of, players or not self.actor.judge)
+        return View.of(self.campaign, as_of, players or not self.actor.judge, self.actor.hero)
 
     def read(self, verb: ReportVerb, values: Values) -> Report:
         own = dict(values)
@@ -104,7 +106,7 @@ class Application:
             and self.actor.may_use(command)
             and all(self.actor.may_give(command, name) for name in suggestion.fields)
             and acts_for(self.actor, suggestion.fields.get(subject_of(command).name))
-            and all(view.sees(named.id) for named in suggestion.names())
+            and all(view.knows(named.id) for named in suggestion.names())
         )
 
     def _permitted(self, request: Request) -> Request:
@@ -114,38 +116,76 @@ class Application:
         return as_player(request, self.actor.hero or "", self.view())
 
     def _decide(self, request: Request) -> Outcome:
-        asks = request.attended and self.actor.real_dice
+        if request.dry_run and not self.actor.judge:
+            view = self.view()
+            return Previewed(self._for_actor(reply(view, rehearse(view, request)), view))
         try:
-            receipt = self.campaign.execute(
+            receipt = self._execute(request)
+        except _DieWanted as lack:
+            return self._before_die(request, lack.wanted)
+        view = self._view_of(History(self.campaign.log, receipt.entry.number, receipt.state))
+        if view.players and receipt.changes:
+            before = view.then(History(self.campaign.log, view.number - 1)).gauges(receipt.entry)
+            receipt = receipt._replace(changes=before.changes(view.state))
+        answer: Report = reply(view, receipt)
+        if self.actor.judge:
+            answer = with_disclosures(answer, view, receipt)
+        if receipt.dry_run:
+            return Previewed(answer)
+        if isinstance(request.command, EndSession):
+            answer = _with_recap(answer, view)
+        shown = view.shown(receipt.entry)
+        waiting = (
+            () if receipt.repeated else self.game.undecided(receipt._replace(entry=shown, state=view.state))
+        )
+        undecided = tuple(
+            view.state.named(who) for who in waiting if self.actor.judge or who == self.actor.hero
+        )
+        return Stored(shown, self._for_actor(answer, view), receipt.repeated, undecided)
+
+    def _view_of(self, history: History) -> View:
+        return View(history, not self.actor.judge, hero=self.actor.hero)
+
+    def _execute(self, request: Request) -> Receipt:
+        """A player is told only the refusals of the players' state, which is asked first."""
+        asks = request.attended and self.actor.real_dice
+        rehearsed = False
+
+        def check(history: History) -> None:
+            nonlocal rehearsed
+            rehearsed = False
+            check_on_players_state(self._view_of(history), request, asks)
+            rehearsed = True
+
+        try:
+            return self.campaign.execute(
                 request.command,
                 dice=request.dice,
                 ask=_interrupt if asks else None,
                 dry_run=request.dry_run,
+                provided=None if self.actor.judge else check,
                 **request.remarks,
             )
-        except _DieWanted as lack:
-            return self._before_die(request, lack.wanted)
-        view = View(History(self.campaign.log, receipt.entry.number, receipt.state), not self.actor.judge)
-        answer: Report = reply(view, receipt)
-        if receipt.dry_run:
-            return Previewed(self._for_actor(answer, view))
-        if isinstance(request.command, EndSession):
-            answer = _with_recap(answer, view)
-        waiting = () if receipt.repeated else self.game.undecided(receipt)
-        undecided = tuple(
-            view.state.named(who) for who in waiting if self.actor.judge or who == self.actor.hero
-        )
-        return Stored(view.shown(receipt.entry), self._for_actor(answer, view), receipt.repeated, undecided)
+        except (Refusal, Malformed):
+            if rehearsed:
+                raise Overruled from None
+            raise
 
     def _before_die(self, request: Request, wanted: Wanted) -> Asked | DieNeeded:
-        def rehearse(command: Command) -> Receipt:
-            return self.campaign.execute(command, dice=request.dice, dry_run=True, **request.remarks)
+        def dry_run(command: Command) -> Receipt:
+            if self.actor.judge:
+                return self.campaign.execute(command, dice=request.dice, dry_run=True, **request.remarks)
+            return rehearse(self.view(), request._replace(command=command))
 
-        rehearsed = rehearse(request.command).quotes
+        view = self.view()
+        if wanted.who and not view.sees(wanted.who):
+            # What a foe rolls, and why, is on their sheet.
+            return DieNeeded(Wanted(wanted.sides, "the Judge"), f"d{wanted.sides} for the Judge")
+        rehearsed = dry_run(request.command).quotes
         quotes = tuple(it["text"] for it in rehearsed if self.actor.judge or not it.get("secret"))
-        if not request.declined and (question := self.game.before_die(request.command, wanted, rehearse)):
+        if not request.declined and (question := self.game.before_die(request.command, wanted, dry_run)):
             return Asked(question, quotes)
-        name = self.view().name(wanted.who) if wanted.who else ""
+        name = view.name(wanted.who) if wanted.who else ""
         whose = f"{name}, " if name and name not in wanted.purpose else ""
         return DieNeeded(wanted, f"d{wanted.sides} for {whose}{wanted.purpose}", quotes)
 

@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from abc import abstractmethod
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from functools import cache, lru_cache
@@ -37,7 +38,15 @@ class Archive(NamedTuple):
         return len(self.keys) + sum(map(len, self.pages.values()))
 
 
-class ArchivedTable(MutableMapping[str, T]):
+class LazyTable(MutableMapping[str, T]):
+    """A table that would have to read the archive to list every row."""
+
+    @abstractmethod
+    def loaded(self) -> Mapping[str, T]:
+        """The rows that can be had without reading the archive, in the table's order."""
+
+
+class ArchivedTable(LazyTable[T]):
     """Behaves as a dict, in order too. Asking for an archived row loads its page."""
 
     def __init__(self, state_type: type, field: str, rows: dict[str, T], archive: Archive) -> None:
@@ -81,6 +90,10 @@ class ArchivedTable(MutableMapping[str, T]):
                 self.rows.setdefault(key, value)
             self.unread.pop(page, None)
 
+    def loaded(self) -> Mapping[str, T]:
+        places, rows = _places(self.archive.keys), dict(self.rows)
+        return {key: rows[key] for key in sorted(rows, key=lambda key: places.get(key, len(places)))}
+
     def _added(self) -> list[str]:
         places = _places(self.archive.keys)
         return [key for key in list(self.rows) if key not in places]
@@ -88,10 +101,7 @@ class ArchivedTable(MutableMapping[str, T]):
 
 def loaded(table: Mapping[str, T]) -> Mapping[str, T]:
     """The rows that can be had without reading the archive, in the table's order."""
-    if not isinstance(table, ArchivedTable):
-        return table
-    places, rows = _places(table.archive.keys), dict(table.rows)
-    return {key: rows[key] for key in sorted(rows, key=lambda key: places.get(key, len(places)))}
+    return table.loaded() if isinstance(table, LazyTable) else table
 
 
 def archived(

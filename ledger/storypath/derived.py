@@ -6,8 +6,24 @@ from ledger.storypath.state import (
     Complication,
     Fight,
     OpenRoll,
+    Sheet,
     StorypathState,
 )
+
+
+class UnseenSheet(Sheet):
+    """A foe in the players' state. A rule that turns on the sheet allows the attempt, and the true state decides."""
+
+    __slots__ = ()
+
+    @classmethod
+    def blank(cls) -> "UnseenSheet":
+        # No preview may foretell a fall, so the armor never runs out.
+        return cls(tier="", traits={}, hard_armor=10**9)
+
+
+def is_unseen(state: StorypathState, who: str) -> bool:
+    return isinstance(state.sheets[who], UnseenSheet)
 
 
 def rating(state: StorypathState, who: str, trait: str) -> int:

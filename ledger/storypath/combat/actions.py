@@ -69,6 +69,7 @@ class Attack(Modifiers):
     verb = "attack"
     section = "Combat"
     example = 'attack Ilsa Draugr "Close Combat+Might" --weapon Spear'
+    player_options = ("kind", "weapon", "enhancement", "path", "specialty", "momentum", "toward", "helping")
 
     name: NameArg
     target: Annotated[str, arg("TARGET", refers="character")]

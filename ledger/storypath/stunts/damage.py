@@ -5,7 +5,7 @@ from ledger.event import Event
 from ledger.names import Names
 from ledger.storypath import next_steps
 from ledger.storypath.characters.injuries import injure
-from ledger.storypath.derived import soft_armor
+from ledger.storypath.derived import is_unseen, soft_armor
 from ledger.storypath.events import CharacterEvent
 from ledger.storypath.rolls.open_rolls import OpenRollEvent
 from ledger.storypath.state import ACTIVE, StorypathState
@@ -98,7 +98,8 @@ def sever(purchase: Purchase) -> PricedEffect:
         )
     victim = purchase.state.sheets[purchase.opponent]
     fatal = victim.status != ACTIVE
-    if not fatal and victim.injuries <= purchase.roll.injuries_before:
+    unhurt = victim.injuries <= purchase.roll.injuries_before
+    if unhurt and not (fatal or is_unseen(purchase.state, purchase.opponent)):
         raise purchase.refusal(
             f"{purchase.stunt.name} needs an injury, and hard armor absorbed this attack's.",
             advise("Buy more damage first", next_steps.list_stunts(purchase.state, purchase.who)),

@@ -8,6 +8,7 @@ from ledger.storypath.characters.enhancement import EnhancementGained
 from ledger.storypath.characters.grapples import release
 from ledger.storypath.characters.weapons import own_weapon, weapons_that_are
 from ledger.storypath.checks import check_alive
+from ledger.storypath.derived import is_unseen
 from ledger.storypath.events import CharacterEvent
 from ledger.storypath.state import Complication
 from ledger.storypath.stunts.defensive import Moved
@@ -46,6 +47,8 @@ def _choose_weapon(in_hand: list[str]) -> Advice:
 
 def _their_weapon(purchase: Purchase) -> str:
     """With no weapon in hand, it is some item that the sheet does not list."""
+    if is_unseen(purchase.state, purchase.living_opponent):
+        return purchase.weapon
     in_hand = weapons_that_are(purchase.state, purchase.living_opponent, *IN_HAND)
     if not purchase.weapon:
         return purchase.only_weapon(purchase.opponent, in_hand) if in_hand else ""

@@ -114,7 +114,7 @@ def test_a_player_settles_their_open_roll_unless_it_is_secret(served, evening):
     assert "Pay for yellow (6)" in served.get("Ada").text
     evening("hide 14")
     assert "Pay for" not in served.get("Ada").text
-    assert served.post("Ada", form="pay", arg0="Ada", preview="1").status_code == 403
+    assert served.post("Ada", form="pay", arg0="Ada", preview="1").status_code == 422
     evening("reveal 14")
     assert served.post("Ada", form="pay", arg0="Ada").status_code == 200
 

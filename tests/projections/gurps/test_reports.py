@@ -59,7 +59,7 @@ def test_players_learn_nothing_of_an_npc_through_a_link(ring):
         character edit Dev --npc --note turned
         link Plot Cho,Dev
         show Plot --players => refused "There is no" Plot
-        show Ring --players => members.2=someone
+        show Ring --players => members.2=Cho
         combine Ring Ana Telekinesis --players => refused "players cannot see"
     """)
 

@@ -1,0 +1,53 @@
+"""A player's command is tried on the players' state, so that its preview or refusal can hold no secret."""
+
+from cli.application.requests import Request
+from ledger.campaign import Receipt
+from ledger.common.remarks import Remarks
+from ledger.entry import Entry
+from ledger.errors import Refusal
+from ledger.log.history import History
+from ledger.model.decision import Decision
+from ledger.model.dice import Dice, TableDice, Unrolled
+from projections.view import View
+
+
+class Overruled(Refusal):
+    """The true state refuses what the players' state allows. The cause is a secret, so none is given."""
+
+    def __init__(self) -> None:
+        super().__init__("That cannot be done right now.", "Nothing was spent. Ask the Judge.")
+
+
+def rehearse(view: View, request: Request, supply: Dice | None = None) -> Receipt:
+    """A dry run on the state of a players' view, which it changes. It stops at the first die that is not given."""
+    remarks = Remarks.of(request.remarks)
+    request.command.check_texts()
+    past = History(view.history.log, view.number, view.state)
+    command = request.command.resolved(past, "")
+    supply = supply or TableDice(request.dice, dry=True)
+    decision = Decision(view.system, view.state, view.number + 1, supply, remarks.note)
+    try:
+        view.system.decide(decision, command)
+        supply.finish(len(decision.dice))
+    except Unrolled:
+        pass
+    involved = [*command.mentions(), *(who for event in decision.events for who in event.involves())]
+    entry = Entry(
+        campaign="",
+        number=decision.number,
+        time="",
+        day="",
+        command={"verb": command.verb, **command.model_dump(mode="json", exclude_defaults=True)},
+        events=tuple(decision.events),
+        dice=tuple(decision.dice),
+        names={who: view.name(who) for who in involved},
+    )
+    return Receipt(entry, decision.tracker.changes(), view.state, decision.quotes, dry_run=True)
+
+
+def check_on_players_state(view: View, request: Request, asks: bool) -> None:
+    """Raises the refusal that a player is given. `asks` says whether they will be asked for a missing die."""
+    real_only = view.state.rules.get("dice") == "ask" and not asks
+    supply = TableDice(request.dice, dry=not real_only)
+    supply.real_only = real_only
+    rehearse(view, request, supply)

@@ -1,0 +1,118 @@
+"""An entry as players see it.
+
+It hides causes, dice, the seed, NPCs' sheets, secret names and whoever is unknown. It does not hide entry
+numbers or changes to players' sheets.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import fields, is_dataclass, replace
+from typing import Any
+
+from pydantic import BaseModel
+
+from ledger.common.characters import CharacterRenamed
+from ledger.common.secrecy import EntryHidden
+from ledger.common.strikes import Amended
+from ledger.entry import Entry
+from ledger.event import Event, Personal
+from ledger.names import ID, created_in
+from projections.redaction.game import secrecy_of
+from projections.redaction.knowledge import NOBODY, SOMEONE, Knowledge
+
+SECRET = "secret"
+
+
+def redact(entry: Entry, known: Knowledge) -> Entry:
+    system = known.history.system
+
+    def hidden(who: str) -> bool:
+        return not known.sees(who)
+
+    secret = known.withholds(entry)
+    sequels = () if secret else secrecy_of(system.name).sequels(entry, known)
+    secret = secret or 0 < len(sequels) == len(entry.events)
+    unknown = {who for who in entry.names if not known.knows(who, entry.number)}
+    names = {who: known.name(who, it, entry.number) for who, it in entry.names.items() if who not in unknown}
+    reworded = _rewording(entry, names)
+    events = []
+    for place, event in enumerate(entry.events):
+        shown = event.without_cause() if secret or event.secret or place in sequels else event
+        shown = shown and shown.without_sheets(hidden)
+        if shown and not (isinstance(shown, Personal) and shown.who in unknown):
+            events.append(_under_public_name(reworded(shown), entry, known))
+    named = {who for event in events for who in event.involves()}
+    bare = entry._replace(
+        events=tuple(events),
+        names={who: name for who, name in names.items() if who in named},
+        secret=secret,
+        key="",
+        origin="",
+        salt="",
+        raw=b"",
+    )
+    if secret:
+        return bare._replace(
+            command={"verb": entry.verb if entry.amends else SECRET}, dice=(), note="", by=""
+        )
+    dice = tuple(
+        die._replace(purpose=reworded(die.purpose))
+        for die in entry.dice
+        if not (die.secret or (die.who and hidden(die.who)))
+    )
+    # That an unknown character was touched in passing, as by the clock, must not change how the command shows.
+    bystanders = {who for who in unknown if created_in(who) != entry.number and who not in entry.mentions()}
+    if entry.skipped or any(hidden(who) for who in entry.names if who not in bystanders):
+        return bare._replace(command={"verb": entry.verb}, dice=dice, note=entry.note if named else "")
+    if entry.note and any(_tells_nothing(known.today.entry(it), known) for it in _targets(entry)):
+        bare = bare._replace(note="")
+    private = system.commands[entry.verb].secret_fields if entry.verb in system.commands else ()
+    command = {name: reworded(value) for name, value in entry.command.items() if name not in private}
+    return bare._replace(command=command, dice=dice, names=names)
+
+
+def _targets(entry: Entry) -> Iterator[int]:
+    """The entries that this one strikes, restores or hides. Its note is about them."""
+    for event in entry.events:
+        if isinstance(event, Amended):
+            yield from event.numbers
+        elif isinstance(event, EntryHidden):
+            yield event.entry
+
+
+def _tells_nothing(entry: Entry, known: Knowledge) -> bool:
+    if entry.amends:
+        return any(_tells_nothing(known.today.entry(it), known) for it in _targets(entry))
+    shown = redact(entry, known)
+    return shown.secret or not shown.events
+
+
+def _under_public_name(event: Event, entry: Entry, known: Knowledge) -> Event:
+    """A public rename may follow a secret one."""
+    if not isinstance(event, CharacterRenamed):
+        return event
+    return event.model_copy(update={"old": known.name(event.who, event.old, entry.number - 1)})
+
+
+def _rewording(entry: Entry, names: Mapping[str, str]) -> Callable[[Any], Any]:
+    """Replaces secret names, which rules write into reasons, and the ids of the unknown, anywhere in a value."""
+    if names == entry.names:
+        return lambda value: value
+    # A public name stands for itself, so that a secret name within it is left alone.
+    words = {name: names.get(who, SOMEONE) for who, name in entry.names.items()}
+    words |= {who: NOBODY for who in entry.names if who not in names}
+    spellings = "|".join(re.escape(word) for word in sorted(words, key=len, reverse=True))
+    pattern = re.compile(rf"(?<!\w)(?:{ID.pattern}|{spellings})(?!\w)")
+
+    def reworded(value: Any) -> Any:
+        if isinstance(value, str):
+            return pattern.sub(lambda found: words.get(found[0], found[0]), value)
+        if isinstance(value, BaseModel):
+            return value.model_copy(update={name: reworded(inner) for name, inner in value})
+        if is_dataclass(value) and not isinstance(value, type):
+            return replace(value, **{it.name: reworded(getattr(value, it.name)) for it in fields(value)})
+        if isinstance(value, dict):
+            return {name: reworded(inner) for name, inner in value.items()}
+        return type(value)(map(reworded, value)) if type(value) in (tuple, list) else value
+
+    return reworded

@@ -1,0 +1,135 @@
+"""What players know of a Storypath campaign."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from ledger.common.characters import CharacterRetired
+from ledger.entry import Entry
+from ledger.event import Event
+from ledger.storypath.characters.complications import ComplicationSuffered
+from ledger.storypath.characters.injuries import BackInAction, Killed, TakenOut
+from ledger.storypath.combat.actions import ActionTaken
+from ledger.storypath.combat.scenes import InitiativeRolled
+from ledger.storypath.derived import UnseenSheet, open_rolls
+from ledger.storypath.rolls.open_rolls import OpenRollEvent, PoolRolled, RollClosed
+from ledger.storypath.state import (
+    ACTIVE,
+    DEAD,
+    GRAPPLED,
+    TAKEN_OUT,
+    ComplexAction,
+    Scene,
+    Sheet,
+    StorypathState,
+)
+from projections.redaction.game import Secrecy
+from projections.redaction.knowledge import Knowledge
+from projections.redaction.tables import copied, redacted
+
+STATUSES: dict[type[Event], str] = {TakenOut: TAKEN_OUT, Killed: DEAD, BackInAction: ACTIVE}
+
+
+class StorypathSecrecy(Secrecy[StorypathState]):
+    def share(self, state: StorypathState, public: StorypathState, known: Knowledge) -> None:
+        public.pool = state.pool
+        public.sheets = redacted(
+            state.sheets,
+            known.knows,
+            lambda who: _hero(state, who, known) if known.sees(who) else _foe(state, who, known),
+            UnseenSheet.blank,
+        )
+        public.actions = redacted(state.actions, known.sees, lambda who: _action(state.actions[who], known))
+        public.scene = _scene(state.scene, known)
+
+    def sequels(self, entry: Entry, known: Knowledge) -> Collection[int]:
+        """Whatever spends a secret roll's successes or closes it, with all that follows from that."""
+        places: list[int] = []
+        secret = False
+        for place, event in enumerate(entry.events):
+            if isinstance(event, PoolRolled):
+                break
+            if isinstance(event, OpenRollEvent):
+                secret = _was_rolled_in_secret(event.who, event.guard, entry.number, known)
+            elif isinstance(event, ComplicationSuffered) and _closes_a_roll(entry, place, event.who):
+                secret = _was_rolled_in_secret(event.who, False, entry.number, known)
+            elif not event.involves() or isinstance(event, ActionTaken | CharacterRetired):
+                secret = False
+            if secret:
+                places.append(place)
+        return places
+
+
+def _closes_a_roll(entry: Entry, place: int, who: str) -> bool:
+    """A roll's Complications are suffered just before it closes."""
+    return any(isinstance(it, RollClosed) and it.who == who and not it.guard for it in entry.events[place:])
+
+
+def _was_rolled_in_secret(who: str, guard: bool, before: int, known: Knowledge) -> bool:
+    """Of the roll that was open just before an entry. If that entry is struck, its roll may be too."""
+    today = known.today
+    for entry in today.entries(
+        upto=before - 1, tag=f"who:{who}", newest_first=True, struck=not today.stands(before)
+    ):
+        rolls = (it for it in entry.events if isinstance(it, PoolRolled) and it.who == who)
+        its_roll = any((roll.verb == "defense") == guard for roll in rolls)
+        if its_roll and (known.is_secret(entry) or today.stands(entry.number)):
+            return known.is_secret(entry)
+    return False
+
+
+def _hero(state: StorypathState, who: str, known: Knowledge) -> Sheet:
+    sheet = copied(state.sheets[who])
+    fight = sheet.fight
+    if fight.open and known.conceals(fight.open.entry):
+        fight.open = None
+    if fight.guard and known.conceals(fight.guard.entry):
+        fight.guard = None
+    for roll in open_rolls(fight):
+        if roll.target and not known.sees(roll.target):
+            roll.injuries_before = 0
+        if roll.toward and not known.sees(roll.toward):
+            roll.toward = ""
+    return sheet
+
+
+def _foe(state: StorypathState, who: str, known: Knowledge) -> Sheet:
+    """Up or down as the table last saw them, and their half of a grapple with a hero."""
+    foe, fight = UnseenSheet.blank(), state.fight(who)
+    foe.status = next((STATUSES[type(it)] for it in known.witnessed(who) if type(it) in STATUSES), ACTIVE)
+    if fight.grappling and known.sees(fight.grappling):
+        foe.fight.grappling, foe.fight.pinned = fight.grappling, fight.pinned
+        if held := fight.complications.get(GRAPPLED):
+            foe.fight.complications[GRAPPLED] = copied(held)
+    return foe
+
+
+def _action(action: ComplexAction, known: Knowledge) -> ComplexAction:
+    """An unknown member keeps their place, as "someone": a side without members would be open to anyone."""
+    shown = copied(action)
+    for side in shown.sides:
+        side.members = list(filter(known.knows, side.members)) or side.members[:1]
+        side.rolled, side.earners = (
+            list(filter(known.knows, side.rolled)),
+            list(filter(known.knows, side.earners)),
+        )
+    return shown
+
+
+def _scene(scene: Scene, known: Knowledge) -> Scene:
+    return replace(
+        scene,
+        title="" if known.conceals(scene.entry) else scene.title,
+        initiative=redacted(
+            scene.initiative, lambda who: known.knows(who) and _joined_openly(who, scene, known)
+        ),
+        twists=[copied(it) for it in scene.twists if known.sees(it.who) and not known.conceals(it.entry)],
+    )
+
+
+def _joined_openly(who: str, scene: Scene, known: Knowledge) -> bool:
+    """Whether their place in the order was rolled in a public entry."""
+    rolls = known.history.entries(scene.entry, tag=f"kind:{InitiativeRolled.kind}", newest_first=True)
+    return next((not known.is_secret(entry) for entry in rolls if who in entry.names), False)
+
+
+SECRECY = StorypathSecrecy()
