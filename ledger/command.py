@@ -46,6 +46,11 @@ class Past(Protocol):
 
     def command_of(self, entry: Entry) -> "Command": ...
 
+    def command_from(self, stored: Mapping[str, Any]) -> "Command": ...
+
+    def rehearse(self, command: "Command", note: str = "") -> None:
+        """Decide a resolved command as far as its first die, on a copy of the state. It may refuse."""
+
     def stands(self, number: int) -> bool:
         """Whether the entry counts, that is, has not been struck."""
 

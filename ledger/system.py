@@ -1,14 +1,14 @@
 """What a game system gives the core, and how one is found."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import Any, Protocol, TypeVar
 
+from ledger import common, story
 from ledger.command import Command
-from ledger.common import MODULES
 from ledger.errors import Refusal
 from ledger.event import Event
 from ledger.model.decision import Decision, GameRules
@@ -16,6 +16,7 @@ from ledger.model.state import S
 from ledger.names import listed, nearest
 
 T = TypeVar("T")
+MODULES = (*common.MODULES, *story.MODULES)
 
 
 class ImportFormat(Protocol):
@@ -42,6 +43,16 @@ class System(GameRules[S]):
     def decide(self, decision: Decision[S], command: Command) -> None:
         """Override it for rules that hold around every command."""
         command.decide(decision)
+
+    def command_from(self, stored: Mapping[str, Any]) -> Command:
+        """The inverse of `Command.stored`."""
+        fields = dict(stored)
+        if (verb := fields.pop("verb")) not in self.commands:
+            raise Refusal(f'A {self.name} campaign has no command "{verb[:40]}".')
+        return self.commands[verb].of(fields)
+
+    def carry_out(self, decision: Decision[S], stored: Mapping[str, Any]) -> None:
+        self.decide(decision, self.command_from(stored))
 
     def import_formats(self) -> Sequence[ImportFormat]:
         """The files that `import` reads. An override imports its readers itself, so other commands start fast."""

@@ -8,6 +8,7 @@ import click
 from cli.verbs.games import game_of
 from cli.verbs.parsing import HelpWanted, parse
 from cli.verbs.reports import REPORTS
+from cli.verbs.story import STORY_REPORTS
 from cli.verbs.verb import Values, Verb, optional, write_verb
 from ledger.errors import Malformed
 from ledger.names import listed, nearest
@@ -52,7 +53,9 @@ class Catalog:
     def __init__(self, system: System[Any], tools: Tools | None = None) -> None:
         self.system = system
         self._tools = tools or {}
-        self._others = {verb.name: verb for verb in (*game_of(system.name).reports, *REPORTS, HELP)}
+        self._others = {
+            verb.name: verb for verb in (*game_of(system.name).reports, *REPORTS, *STORY_REPORTS, HELP)
+        }
 
     def names(self) -> list[str]:
         own = (verb.name for verb in game_of(self.system.name).reports)

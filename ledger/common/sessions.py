@@ -5,7 +5,7 @@ from typing import Annotated, Self
 
 from ledger.advice import FieldName, advise, suggest
 from ledger.command import Command, Past
-from ledger.common.characters import retire
+from ledger.common.characters import retire, take_part
 from ledger.errors import Refusal
 from ledger.event import Event, Personal
 from ledger.grammar import Count, Day, Label, Who, arg, opt
@@ -32,6 +32,8 @@ class SessionStarted(SessionBound):
 
     def apply(self, state: State) -> None:
         state.session = Session(self.number, self.title, self.date)
+        for who in state.in_play():
+            take_part(state, who)
 
     def tell(self, names: Names) -> str:
         return f"Session {self.number} starts, {self.date}" + (f": {self.title}" if self.title else "")
@@ -61,6 +63,8 @@ class MarkedAbsent(Personal):
 
     def apply(self, state: State) -> None:
         state.roster[self.who].absent = True
+        if state.session and self.who in state.careers:
+            state.careers[self.who].miss(state.session.number)
 
     def tell(self, names: Names) -> str:
         return f"{names[self.who]} is absent"

@@ -11,7 +11,17 @@ from ledger.faserip import traits
 from ledger.faserip.characters import adding, editing, equipment, sheet
 from ledger.faserip.characters.sheet_json import HeroJson, PoolJson, hero_json, pool_json
 from ledger.faserip.health import damage, dying, recovery, wounds
-from ledger.faserip.karma import advancement, adventures, awards, backfill, charity, deeds, pools, victories
+from ledger.faserip.karma import (
+    advancement,
+    adventures,
+    awards,
+    backfill,
+    charity,
+    deeds,
+    pools,
+    story,
+    victories,
+)
 from ledger.faserip.payments import KARMA
 from ledger.faserip.ranks import COLORS, NAMES, Ladder
 from ledger.faserip.rolls import actions, effects, feats, stunts
@@ -21,6 +31,7 @@ from ledger.model.decision import Decision
 from ledger.model.presets import presets_beside
 from ledger.model.settings import Rules
 from ledger.model.state import CHARACTER
+from ledger.model.story import Goal
 from ledger.system import ImportFormat, System
 
 
@@ -33,6 +44,7 @@ class FaseripSystem(System[Faserip]):
     sorts = (CHARACTER, POOL)
     accounts = dict.fromkeys(("luck", "earned", "advancement"), KARMA)
     earnings = "earned"
+    savings = "advancement"
 
     def import_formats(self) -> Sequence[ImportFormat]:
         from ledger.faserip.importers import FORMATS
@@ -42,7 +54,7 @@ class FaseripSystem(System[Faserip]):
     def decide(self, decision: Decision[Faserip], command: Command) -> None:
         """An open roll holds its character, and the clock, until it is paid or passed (R5). A check only looks."""
         waiting = list(decision.state.undecided)
-        if not waiting or isinstance(command, actions.Pay | actions.Pass | Check):
+        if not waiting or command.aside or isinstance(command, actions.Pay | actions.Pass | Check):
             command.decide(decision)
             return
         _check_no_open_roll(
@@ -80,6 +92,13 @@ class FaseripSystem(System[Faserip]):
 
     def is_disbanded(self, state: Faserip, who: str) -> bool:
         return who in state.pools and state.pools[who].dissolved
+
+    def price_of_goal(self, state: Faserip, who: str, goal: Goal) -> int | None:
+        if goal.to is None:
+            return goal.price
+        if (now := state.heroes[who].traits.get(goal.what)) is None:
+            return None
+        return advancement.price_of_raise(state, who, goal.what, goal.to) if now < goal.to else 0
 
     def gauges(self, state: Faserip, who: str) -> Mapping[str, int | str]:
         karma = super().gauges(state, who)
@@ -158,4 +177,5 @@ SYSTEM = FaseripSystem(
     stunts,
     pools,
     advancement,
+    story,
 )

@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from typing import Any
 
 from ledger.advice import advise, suggest
 from ledger.command import Command
@@ -14,6 +15,8 @@ from ledger.log.conflicts import revert_conflicts
 from ledger.log.entries import Log
 from ledger.log.fold import load
 from ledger.log.revisions import Revisions
+from ledger.log.working_state import WorkingState, copy_of
+from ledger.model.dice import TableDice
 from ledger.model.points import DATE, NUMBER, POINTS, SESSION
 from ledger.model.resolver import NameResolver
 from ledger.model.state import State
@@ -73,6 +76,14 @@ class History:
 
     def command_of(self, entry: Entry) -> Command:
         return entry.parsed_command(self.system)
+
+    def command_from(self, stored: Mapping[str, Any]) -> Command:
+        return self.system.command_from(stored)
+
+    def rehearse(self, command: Command, note: str = "") -> None:
+        WorkingState(self.system, copy_of(self.state)).decide(
+            command, self.number + 1, TableDice(dry=True), note
+        )
 
     def conflicts(self, verdicts: Mapping[int, bool]) -> list[tuple[int, str]]:
         return revert_conflicts(self.system, self, verdicts)

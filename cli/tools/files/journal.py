@@ -11,7 +11,7 @@ from ledger.command import Command, params
 from ledger.common.characters import CharacterRenamed
 from ledger.common.remarks import Remarks
 from ledger.entry import Entry
-from ledger.grammar import LONGEST_TEXT, Param
+from ledger.grammar import COMMAND, LONGEST_TEXT, Param
 from ledger.integrity.redecision import opening
 from ledger.log.history import History
 from ledger.model.resolver import ANY
@@ -126,6 +126,9 @@ class Speller:
 
     def _word(self, param: Param, value: Any, names: dict[str, str]) -> str:
         """An id stays an id where its name would mean someone else."""
+        if param.refers == COMMAND:
+            command = self.system.command_from(value)
+            return self.arranged(command.verb, *self._words(command, names))
         if isinstance(value, tuple):
             return ",".join(self._word(param, it, names) for it in value)
         if "=" in param.refers:

@@ -137,6 +137,7 @@ class Advance(Purchase):
     """Raise an ability or a power, from the advancement pool and then earned Karma."""
 
     verb = "advance"
+    requested_as = "{trait} to be raised to {to}"
     example = "advance Ada strength --to 12"
 
     trait: TraitArg
@@ -207,6 +208,7 @@ class Buy(Purchase):
     """Buy a talent (again, for its next tier), a contact or a new power, or pay off something gained in play."""
 
     verb = "buy"
+    requested_as = 'the {sort} "{what}"'
     example = 'buy Ada contact "Desk sergeant" --resources Ty'
 
     sort: Annotated[Literal["talent", "contact", "power", "payoff"], arg()]

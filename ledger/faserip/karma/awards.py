@@ -40,6 +40,7 @@ class Award(Rewarding):
     """Give Karma."""
 
     verb = "award"
+    requested_as = "an award of {amount:,} Karma: {reason}"
     example = 'award party 20 "saved the dam"'
 
     amount: AmountArg
@@ -70,6 +71,7 @@ class Spend(Command):
     """Spend earned Karma on something that has no verb of its own."""
 
     verb = "spend"
+    requested_as = "a purchase at {amount:,} Karma: {reason}"
     section = "Karma"
     example = 'spend Ada 30 "a lucky break"'
     player_options = ("pool",)

@@ -69,6 +69,7 @@ class Deed(Rewarding, Rolling):
     """
 
     verb = "deed"
+    requested_as = "the deed {kind}"
     example = "deed Ada robbery --role arrest"
     exclusive = (("split", "each"), ("gain", "loss"))
 

@@ -1,0 +1,65 @@
+"""Where Karma meets the story: promises, goals and downtime (N4, N8, N10)."""
+
+from typing import Annotated
+
+from ledger.advice import TO_FILL, advise, retry
+from ledger.errors import Refusal
+from ledger.faserip.karma.advancement import price_of_raise
+from ledger.faserip.karma.deeds import Deed
+from ledger.faserip.ranks import HIGHEST
+from ledger.faserip.state import Faserip
+from ledger.faserip.traits import find_trait
+from ledger.grammar import Label, opt
+from ledger.model.decision import Decision
+from ledger.names import key
+from ledger.story import goals, threads
+
+COMMITMENT = "commitment"
+
+
+class CloseThread(threads.CloseThread):
+    """Close a thread. A promise that is kept or broken is the deed `commitment` for each who made it."""
+
+    verb = "thread close"
+
+    def settle(self, decision: Decision[Faserip], who: str) -> None:
+        # Some tables of rules only charge for a broken commitment.
+        if decision.state.rules.get(f"deeds.{COMMITMENT}.{'gain' if self.kept else 'loss'}"):
+            Deed(who=(who,), kind=COMMITMENT, failed=self.broken).decide(decision)
+
+
+class SetGoal(goals.SetGoal):
+    """Say what a hero is saving for. The sheet then shows how many sessions are to go.
+
+    WHAT is a trait, with --to, or anything else, with --price. A hero has one goal, so this replaces any other.
+    """
+
+    verb = "goal"
+    example = "goal Ada agility --to next"
+    player_options = ("to", "price", "drop")
+    exclusive = (("to", "price", "drop"),)
+
+    to: Annotated[Label, opt("The trait's new number or rank, or `next` rank.", "N|next", refers="rank")] = ""
+
+    def aim(self, decision: Decision[Faserip]) -> goals.GoalSet:
+        if self.price:
+            return super().aim(decision)
+        if not self.to:
+            raise Refusal(
+                f'The price of "{self.what}" is not known.',
+                advise("If it is a trait, say how high", retry(to="next").labelled("The next rank")),
+                advise("Or name the price", retry(price=TO_FILL).labelled("Set a price")),
+                field="to",
+            )
+        state, hero = decision.state, decision.state.named(self.name)
+        trait = find_trait(state, self.name, self.what, stunts=False)
+        now = state.heroes[self.name].traits[trait]
+        if key(self.to) == "next":
+            to = min(HIGHEST, state.ladder.top(state.ladder.of(now).place) + 1)
+        else:
+            to = state.ladder.number(self.to)
+        if to <= now:
+            raise Refusal(f"{hero.name}'s {trait} is already {now}.", "Aim higher.", field="to", about=[hero])
+        if price_of_raise(state, self.name, trait, to) is None:
+            raise Refusal(f"Under these rules {trait} cannot be bought.", "Choose another.", field="what")
+        return goals.GoalSet(who=self.name, entry=decision.number, what=trait, to=to)

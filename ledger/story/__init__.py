@@ -1,0 +1,5 @@
+"""The campaign's memory, in every game system: threads, goals and players' requests."""
+
+from ledger.story import goals, threads
+
+MODULES = (threads, goals)
