@@ -18,6 +18,8 @@ def earlier_receipt(history: History, command: Command, dice: Dice, remarks: Rem
     past = History(history.log, first.number - 1)
     given = list(dice.given) if isinstance(dice, TableDice) else []
     entered = [die.face for die in first.dice if die.source == ENTERED]
+    if isinstance(dice, TableDice) and dice.lenient:
+        given = given[: len(first.dice)]
     try:
         command = command.resolved(past, first.day)
         secret = remarks.secret or command.continues_a_secret(past)

@@ -47,6 +47,13 @@ def parse_faces(text: str) -> tuple[int, ...]:
     return tuple(100 if word == "00" else int(word) for word in words)
 
 
+def made_up(dice: Sequence[Die]) -> list[Die]:
+    """The dice that the ledger rolled because too few real ones were given."""
+    if not any(die.source == ENTERED for die in dice):
+        return []
+    return [die for die in dice if die.source != ENTERED]
+
+
 def _whole(face: object) -> int:
     """A face of any other type would be stored in an entry that cannot be read back."""
     if isinstance(face, bool) or not isinstance(face, SupportsIndex):
@@ -88,12 +95,19 @@ class Dice:
 
 
 class TableDice(Dice):
-    """Faces given by hand, then asked for or rolled. A retry gets the same faces."""
+    """Faces given by hand, then asked for or rolled. A retry gets the same faces.
 
-    def __init__(self, given: Sequence[int] = (), ask: Ask | None = None, dry: bool = False) -> None:
+    If `lenient`, faces that turn out not to be needed are left in `spare`, and not refused.
+    """
+
+    def __init__(
+        self, given: Sequence[int] = (), ask: Ask | None = None, dry: bool = False, lenient: bool = False
+    ) -> None:
         self.given = tuple(map(_whole, given))
         self.ask = ask
         self.dry = dry
+        self.lenient = lenient
+        self.spare: tuple[int, ...] = ()
         self.real_only = False
         self._drawn: dict[tuple[int, int], tuple[int, str]] = {}
 
@@ -111,7 +125,8 @@ class TableDice(Dice):
         return index < len(self.given)
 
     def finish(self, used: int) -> None:
-        if spare := self.given[used:]:
+        self.spare = spare = self.given[used:]
+        if spare and not self.lenient:
             raise Refusal(
                 f"This needs {counted(used, 'die', 'dice')}, so {','.join(map(str, spare[:10]))} is left over.",
                 ("Take it out of ", FieldName("dice"), "."),

@@ -64,6 +64,9 @@ class CharacterSheet(TypedDict):
 
 
 class SideJson(TypedDict):
+    """`state` is the action's, or `lost` for a side that another has beaten."""
+
+    state: str
     members: list[str]
     milestones: int
     intervals: int | None
@@ -178,6 +181,7 @@ def action_sheet(state: StorypathState, who: str, name_of: NameOf) -> ActionShee
         "winner": ",".join(map(name_of, winners)) or None,
         "sides": [
             {
+                "state": "lost" if _has_lost(action, side) else action.state,
                 "members": [name_of(member) for member in side.members],
                 "milestones": side.milestones,
                 "intervals": side.allowed,
@@ -187,6 +191,12 @@ def action_sheet(state: StorypathState, who: str, name_of: NameOf) -> ActionShee
             for side in _in_turn_order(state, action)
         ],
     }
+
+
+def _has_lost(action: ComplexAction, side: Side) -> bool:
+    if action.winner is not None:
+        return side is not action.sides[action.winner]
+    return action.state == "tied" and any(other.milestones > side.milestones for other in action.sides)
 
 
 def _in_turn_order(state: StorypathState, action: ComplexAction) -> list[Side]:

@@ -29,8 +29,9 @@ class Equation(TypedDict):
 
 
 class PeriodJson(Equation):
-    """A session, or the time between two, which has no `session`."""
+    """A session, or the time between two, which has no `session`. `brought` is the part of `opening` that is new."""
 
+    brought: int
     session: int | None
     period: str
 
@@ -81,7 +82,7 @@ class Book:
         for period, (opening, *flows) in sorted(self.periods.items()):
             row = _equation([carried + opening, *flows])
             session = None if period[1] or period == EARLIER else period[0]
-            sessions.append({"session": session, **row, "period": _label(period)})
+            sessions.append({"session": session, **row, "period": _label(period), "brought": opening})
             carried = row["closing"]
         causes: list[CauseJson] = [
             {"cause": cause, "column": COLUMNS[column], "amount": amount}

@@ -138,6 +138,10 @@ def _unit_page(unit: str, accounts: list[AccountJson], total: BookJson) -> Itera
         if it["owed"]:
             yield Line(f"{it['name']} still owes {it['owed']:,} {unit} after a correction.", "warn")
     yield Table(["Session", *HEADERS], [_row(it["period"], it) for it in total["sessions"]], range(1, 6))
+    for period in total["sessions"][1:]:
+        if period["brought"]:
+            why = f"{period['brought']:,} {unit} came in then as opening balances"
+            yield Line(f'Row "{period["period"]}" opens higher than the row above closed: {why}.', "dim")
     causes: list[list[str | Cell]] = [
         [it["cause"], *(figure(it["amount"]) if it["column"] == column else Cell("") for column in COLUMNS)]
         for it in total["causes"]

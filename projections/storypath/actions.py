@@ -11,7 +11,7 @@ from ledger.storypath.state import ACTION, StorypathState
 from projections.document import Block, Cell, Heading, Line, Report, Table
 from projections.view import View
 
-TONES = {"won": "good", "failed": "bad", "tied": "warn"}
+TONES = {"won": "good", "lost": "bad", "failed": "bad", "tied": "warn"}
 
 
 class ActionList(TypedDict):
@@ -43,7 +43,7 @@ def page(view: View[StorypathState], who: str) -> Iterator[Block]:
 
 def progress(sheets: list[ActionSheet]) -> Table:
     rows = [
-        [data["name"], *_row(data, side), Cell(data["state"], TONES.get(data["state"], ""))]
+        [data["name"], *_row(data, side), Cell(side["state"], TONES.get(side["state"], ""))]
         for data in sheets
         for side in data["sides"]
     ]

@@ -92,8 +92,10 @@ def test_when_intervals_run_out_the_side_with_most_wins(band):
         roll Ilsa {WIN} => refused intervals
         show Ritual => state=open
         roll Wolf {WIN}
-        show Ritual => state=won winner=Wolf
+        show Ritual => state=won winner=Wolf sides.0.state=lost sides.1.state=won
     """)
+    rows = [line.split() for line in band.text("action list").splitlines() if line.startswith("Ritual")]
+    assert [(row[1], row[-1]) for row in rows] == [("Ilsa", "lost"), ("Wolf", "won")]
 
 
 def test_level_sides_tie(band):

@@ -79,3 +79,10 @@ def test_an_overdrawn_account_exits_1(heroes, monkeypatch):
     assert result.status == 1
     assert "After entry 4, Ada's earned account is below zero" in result.err
     assert "decided-differently: #4" in result.out
+
+
+def test_a_row_says_why_it_opens_higher_than_the_last_closed(heroes):
+    heroes.script('session start\nsession end\ncharacter add Cy --stats "Ty Ty Ty Ty Ty Ty Ty" --earned 100')
+    before, after = heroes("audit")["totals"]["Karma"]["sessions"]
+    assert after["opening"] - before["closing"] == after["brought"] == 100
+    assert 'Row "after 1" opens higher than the row above closed: 100 Karma' in heroes.text("audit")
