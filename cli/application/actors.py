@@ -47,6 +47,10 @@ class Actor(NamedTuple):
     def may_use(self, command: type[Command]) -> bool:
         return self.judge or (self.hero is not None and command.player_options is not None)
 
+    def may_request(self, command: type[Command]) -> bool:
+        """Whether it is for the Judge, but this player can ask for it."""
+        return self.hero is not None and bool(command.requested_as) and not self.may_use(command)
+
     def may_give(self, command: type[Command], name: str) -> bool:
         """Whether the actor may fill in a field of a command, or an option of every write."""
         if self.judge or name in EVERY_PLAYER or name in (command.player_options or ()):
@@ -66,6 +70,8 @@ def check_allowed(actor: Actor, system: System[Any], command: type[Command], giv
     if actor.role == "onlooker":
         raise Forbidden("You can read this campaign, but not act in it.", "Ask the Judge for a character.")
     if not actor.may_use(command):
+        if actor.may_request(command):
+            raise Forbidden("That is for the Judge.", "You can ask for it, as a request.")
         allowed = listed(verb for verb, it in system.commands.items() if actor.may_use(it))
         raise Forbidden("That is for the Judge.", f"A player can use {allowed}.")
     for name in given:

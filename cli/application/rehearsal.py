@@ -1,13 +1,17 @@
 """A player's command is tried on the players' state, so that its preview or refusal can hold no secret."""
 
+from contextlib import suppress
+
 from cli.application.requests import Request
 from ledger.campaign import Receipt
+from ledger.command import Command
 from ledger.common.remarks import Remarks
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.log.history import History
 from ledger.model.decision import Decision
 from ledger.model.dice import Dice, TableDice, Unrolled
+from projections.redaction.state import players_state
 from projections.view import View
 
 
@@ -18,12 +22,28 @@ class Overruled(Refusal):
         super().__init__("That cannot be done right now.", "Nothing was spent. Ask the Judge.")
 
 
+class _PlayersHistory(History):
+    """The past as a player's command is given it, with the players' state in place of the true one."""
+
+    def __init__(self, view: View) -> None:
+        super().__init__(view.history.log, view.number, view.state)
+        self._knowledge = view.known
+
+    def rehearse(self, command: Command, note: str = "") -> None:
+        decision = Decision(
+            self.system, players_state(self._knowledge), self.number + 1, TableDice(dry=True), note
+        )
+        with suppress(Unrolled):
+            self.system.decide(decision, command)
+
+
 def rehearse(view: View, request: Request, supply: Dice | None = None) -> Receipt:
     """A dry run on the state of a players' view, which it changes. It stops at the first die that is not given."""
     remarks = Remarks.of(request.remarks)
     request.command.check_texts()
-    past = History(view.history.log, view.number, view.state)
+    past = _PlayersHistory(view)
     command = request.command.resolved(past, "")
+    request.command.try_out(past, command, remarks.note)
     supply = supply or TableDice(request.dice, dry=True)
     decision = Decision(view.system, view.state, view.number + 1, supply, remarks.note)
     try:
@@ -37,7 +57,7 @@ def rehearse(view: View, request: Request, supply: Dice | None = None) -> Receip
         number=decision.number,
         time="",
         day="",
-        command={"verb": command.verb, **command.model_dump(mode="json", exclude_defaults=True)},
+        command=command.stored(),
         events=tuple(decision.events),
         dice=tuple(decision.dice),
         names={who: view.name(who) for who in involved},

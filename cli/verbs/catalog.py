@@ -6,12 +6,16 @@ from typing import Any, NamedTuple
 import click
 
 from cli.verbs.games import game_of
+from cli.verbs.lines import split
 from cli.verbs.parsing import HelpWanted, parse
 from cli.verbs.reports import REPORTS
 from cli.verbs.story import STORY_REPORTS
-from cli.verbs.verb import Values, Verb, optional, write_verb
-from ledger.errors import Malformed
+from cli.verbs.verb import Values, Verb, WriteVerb, optional, write_verb
+from ledger.command import params
+from ledger.errors import Malformed, Refusal
+from ledger.grammar import COMMAND
 from ledger.names import listed, nearest
+from ledger.story.requests import cannot_be_requested
 from ledger.system import System
 
 # The verbs that use this computer's files, terminal or network. Each loads only when it is wanted.
@@ -99,7 +103,29 @@ class Catalog:
                 raise HelpWanted(self.overview())
             return self.parse([*values["words"], "--help"])
         as_json = values.pop("json", False)
-        return Call(verb.given(values), values, as_json)
+        return Call(verb.given(values), self.with_commands(verb, values, casual), as_json)
+
+    def with_commands(self, verb: Verb, values: Values, casual: bool = False) -> Values:
+        """The values, with a command in place of each line that stands for one, as in `request`."""
+        read = dict(values)
+        for param in verb.params:
+            if param.refers == COMMAND and param.name in values:
+                read |= self._requested(param.name, values[param.name], casual)
+        return read
+
+    def _requested(self, field: str, line: str, casual: bool) -> Values:
+        """The line's note, if it has one, becomes the request's."""
+        if not (words := split(line, casual)):
+            raise Malformed("The request is empty.", field=field)
+        verb, rest = self.find(words)
+        if not (isinstance(verb, WriteVerb) and verb.command.requested_as):
+            raise cannot_be_requested(verb.name)
+        values = parse(verb, rest, casual)
+        note = {"note": values.pop("note")} if "note" in values else {}
+        for param in verb.params:
+            if param.name in values and param not in params(verb.command):
+                raise Refusal(f"A request cannot hold {param.option}.", "Leave it out.")
+        return {field: verb.command.of(values), **note}
 
     def overview(self) -> str:
         return f"{INTRODUCTION}\n{_listing(self.verbs())}"

@@ -21,4 +21,12 @@ def standings(view: View) -> Report:
     return standings(view)
 
 
-STORY_REPORTS = (threads, standings)
+@report("requests", "Requests", "requests")
+def requests(view: View) -> Report:
+    """List the players' requests that wait, and the latest answers."""
+    from projections.story.requests import requests
+
+    return requests(view)
+
+
+STORY_REPORTS = (threads, standings, requests)

@@ -1,6 +1,6 @@
 """One command being decided: the state it sees, its dice, and the events it has emitted so far."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, Generic
 
@@ -32,6 +32,10 @@ class GameRules(GameModel[S]):
 
     def retire(self, decision: "Decision[S]", who: str) -> None:
         """Emit whatever leaving play brings with it."""
+
+    def carry_out(self, decision: "Decision[S]", stored: Mapping[str, Any]) -> None:
+        """Decide another command, given in its stored form, as part of this decision."""
+        raise NotImplementedError
 
 
 class Decision(Generic[S]):

@@ -55,6 +55,7 @@ class Spend(_Outlay):
     """Spend character points. Record what they bought with `character edit` or `ability add`."""
 
     verb = "spend"
+    requested_as = "a purchase at {amount:,}: {reason}"
     example = 'spend Ada 2 "Stealth to 13"'
     player_options = ()
 

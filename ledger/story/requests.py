@@ -1,0 +1,282 @@
+"""A player asks, and the Judge decides: `request`, `approve` and `decline`."""
+
+from collections.abc import Iterable, Iterator
+from string import Formatter
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field
+
+from ledger.advice import Named, advise, suggest
+from ledger.command import Command, Past, params
+from ledger.entry import REQUEST
+from ledger.errors import LedgerError, Refusal
+from ledger.event import Personal
+from ledger.grammar import COMMAND, EntryNumber, NameArg, Param, arg, opt
+from ledger.model.decision import Decision
+from ledger.model.state import CHARACTER, State
+from ledger.names import Names, key
+
+MOST_WAITING = 20
+# With these a command would change the record of another evening.
+_FILING = ("for_session", "date")
+_SEE_WAITING = advise("See which are waiting", suggest("requests").labelled("See the requests"))
+
+
+class RequestEvent(Personal):
+    """`words` say what is asked for, such as "an award of 20 Karma: saved the dam"."""
+
+    words: str
+
+
+class RequestMade(RequestEvent):
+    kind = "request_made"
+
+    entry: int
+
+    def apply(self, state: State) -> None:
+        state.requests[self.entry] = self.who
+
+    def private_to(self) -> str:
+        return self.who
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} asks for {self.words}"
+
+
+class RequestSettled(RequestEvent):
+    request: int
+
+    def apply(self, state: State) -> None:
+        del state.requests[self.request]
+
+    def tags(self) -> Iterable[str]:
+        return (*super().tags(), "answers", f"answers:{self.who}", f"settles:{self.request}")
+
+
+class RequestApproved(RequestSettled):
+    kind = "request_approved"
+
+    def tell(self, names: Names) -> str:
+        return f"Approved, as {names[self.who]} asked in #{self.request}: {self.words}"
+
+
+class RequestDeclined(RequestSettled):
+    kind = "request_declined"
+
+    def private_to(self) -> str:
+        return self.who
+
+    def tell(self, names: Names) -> str:
+        return f"Declined, what {names[self.who]} asked in #{self.request}: {self.words}"
+
+    def tone(self) -> str:
+        return "warn"
+
+
+def _stored_form(value: object) -> object:
+    if isinstance(value, Command):
+        value.check_texts()
+        return value.stored()
+    if not (isinstance(value, dict) and isinstance(value.get("verb"), str)):
+        raise ValueError("must be a command")
+    return value
+
+
+class Ask(Command):
+    """Ask the Judge for something, on a hero's behalf. Nothing changes until it is approved.
+
+    LINE is the command, in quotes: a deed, an award, a note, `stunt add`, a purchase, damage or healing, for that
+    hero alone.
+    """
+
+    verb = REQUEST
+    section = "Requests"
+    example = 'request Ada "award Ada 20 teamwork"'
+    player_options = ()
+    aside = True
+
+    name: NameArg
+    # Given as a `Command`, and held in its stored form.
+    asked: Annotated[dict[str, Any], BeforeValidator(_stored_form), arg("LINE", refers=COMMAND)]
+    # Set once it has been tried, so that a fork, a merge or a journal does not try it again.
+    tried: Annotated[bool, opt("")] = False
+    words: str = ""
+
+    def resolved(self, history: Past, today: str) -> Self:
+        named = super().resolved(history, today)
+        hero = history.state.named(named.name)
+        asked = _for_hero(history, history.command_from(self.asked), hero)
+        found = {"asked": asked.stored(), "words": in_words(asked), "tried": True}
+        return named.model_copy(update=found)
+
+    def try_out(self, history: Past, stored: Self, note: str) -> None:
+        if self.tried:
+            return
+        _check_may_ask(history.state, history.state.named(stored.name))
+        try:
+            history.rehearse(history.command_from(stored.asked), note)
+        except LedgerError as error:
+            raise _as_asked(error) from None
+
+    def decide(self, decision: Decision[State]) -> None:
+        decision.emit(RequestMade(who=self.name, entry=decision.number, words=self.words))
+
+
+def in_words(command: Command) -> str:
+    """What a command asks for: its `requested_as`, then any options that this leaves out."""
+    told = {name for _, name, _, _ in Formatter().parse(command.requested_as)}
+    given = command.stored()
+    details = [
+        _detail(param, given[param.name])
+        for param in params(type(command))
+        if param.name in given and param.name not in told and not _names_someone(param)
+    ]
+    words = command.requested_as.format_map(dict(command))
+    return f"{words} ({', '.join(details)})" if details else words
+
+
+def _detail(param: Param, value: object) -> str:
+    label = param.name.replace("_", " ")
+    if isinstance(value, list):
+        value = " and ".join(map(str, value))
+    return label if value is True else f"{label} {value}"
+
+
+def _names_someone(param: Param) -> bool:
+    return param.refers in ("who", CHARACTER)
+
+
+def _for_hero(history: Past, asked: Command, hero: Named) -> Command:
+    """The command with the hero's id. No other name is looked up, so a refusal cannot list the Judge's own."""
+    if not asked.requested_as:
+        raise cannot_be_requested(asked.verb)
+    ids: dict[str, object] = {}
+    for param in params(type(asked)):
+        value = getattr(asked, param.name)
+        if value == type(asked).model_fields[param.name].default:
+            continue
+        if _names_someone(param):
+            several = isinstance(value, tuple)
+            if not all(_means(history, text, hero) for text in (value if several else (value,))):
+                raise Refusal(
+                    f"A request is for {hero.name} alone.", "Name nobody else.", field="asked", about=[hero]
+                )
+            ids[param.name] = (hero.id,) if several else hero.id
+        elif param.name in _FILING or param.refers in history.system.sorts:
+            label = param.name.replace("_", " ")
+            raise Refusal(f'A request cannot hold "{label}".', "Leave it out.", field="asked")
+    return asked.model_copy(update=ids)
+
+
+def _means(history: Past, text: str, hero: Named) -> bool:
+    if found := history.resolver.exactly(text):
+        return found == hero.id
+    return key(text) not in ("", "party") and key(hero.name).startswith(key(text))
+
+
+def cannot_be_requested(verb: str) -> Refusal:
+    return Refusal(
+        f'"{verb}" cannot be requested.',
+        "Ask for a deed, an award, a note, a new stunt, a purchase, damage or healing.",
+        field="asked",
+    )
+
+
+def _check_may_ask(state: State, hero: Named) -> None:
+    listing = state.roster[hero.id]
+    if listing.npc or listing.retired:
+        raise Refusal(
+            f"{hero.name} is not a hero in play, so nobody asks for them.",
+            "Record it directly.",
+            field="name",
+            about=[hero],
+        )
+    if sum(who == hero.id for who in state.requests.values()) >= MOST_WAITING:
+        raise Refusal(
+            f"{hero.name} has {MOST_WAITING} requests waiting, which is the limit.",
+            "The Judge must answer one first.",
+            about=[hero],
+        )
+
+
+def _as_asked(error: LedgerError) -> LedgerError:
+    """Advice to repeat the command with other fields would be taken to mean the fields of the one at hand."""
+    kept = [it for it in error.advice if all(s.verb or "note" in s.fields for s in it.suggestions)]
+    error.advice = tuple(kept)
+    return error
+
+
+class Settling(Command):
+    section = "Requests"
+    aside = True
+
+    entry: Annotated[EntryNumber, arg("N", refers="request")]
+    # Filled in by `resolved`, from the request.
+    name: str = ""
+    words: str = ""
+
+    def relies_on(self) -> int:
+        return self.entry
+
+    def continues_a_secret(self, history: Past) -> bool:
+        return history.is_secret(history.entry(self.entry))
+
+    def mentions(self) -> Iterator[str]:
+        yield self.name
+
+    def resolved(self, history: Past, today: str) -> Self:
+        ask = self.request(history)
+        return self.model_copy(update={"name": ask.name, "words": ask.words})
+
+    def request(self, history: Past) -> Ask:
+        """The waiting request that the command names."""
+        entry = history.entry(self.entry)
+        ask = history.command_of(entry)
+        if isinstance(ask, Ask) and self.entry in history.state.requests:
+            return ask
+        cause = f"Entry {self.entry} is not a waiting request."
+        for answer in history.entries(self.entry, tag=f"settles:{self.entry}"):
+            cause = f"Request {self.entry} was {answer.verb}d in entry {answer.number}."
+        raise Refusal(cause, _SEE_WAITING, field="entry")
+
+    def check_waiting(self, state: State) -> None:
+        if self.entry not in state.requests:
+            raise Refusal(f"Request {self.entry} is not waiting.", _SEE_WAITING, field="entry")
+
+
+class Approve(Settling):
+    """Carry out a player's request. It is decided now, with any dice that it needs."""
+
+    verb = "approve"
+    example = "approve 12"
+    secret_fields = ("asked", "why")
+
+    # The request's command, and its note, which stands as the explanation where a purchase needs one.
+    asked: dict[str, Any] = Field(default_factory=dict)
+    why: str = ""
+
+    def resolved(self, history: Past, today: str) -> Self:
+        found = {"asked": self.request(history).asked, "why": history.entry(self.entry).note}
+        return super().resolved(history, today).model_copy(update=found)
+
+    def decide(self, decision: Decision[State]) -> None:
+        self.check_waiting(decision.state)
+        decision.emit(RequestApproved(who=self.name, request=self.entry, words=self.words))
+        decision.note = decision.note or self.why
+        try:
+            decision.system.carry_out(decision, self.asked)
+        except Refusal as refusal:
+            decline = suggest("decline", entry=self.entry).labelled("Decline")
+            _as_asked(refusal).advice += (advise("The request still waits. It can be declined", decline),)
+            raise
+
+
+class Decline(Settling):
+    """Say no to a player's request. Only that player sees the answer, and its --note."""
+
+    verb = "decline"
+    example = 'decline 12 --note "already counted"'
+
+    def decide(self, decision: Decision[State]) -> None:
+        self.check_waiting(decision.state)
+        decision.emit(RequestDeclined(who=self.name, request=self.entry, words=self.words))

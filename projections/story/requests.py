@@ -1,0 +1,111 @@
+"""What players have asked for, and the Judge's latest answers. A player reads only their own."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import TypedDict
+
+from ledger.advice import Suggestion, suggest
+from ledger.story.requests import RequestApproved, RequestMade, RequestSettled
+from projections.document import Block, Heading, Lazy, Line, Report
+from projections.view import View
+
+LATEST_ANSWERS = 5
+
+
+class RequestJson(TypedDict):
+    """`text` is the whole sentence, `what` only the thing asked for, and `note` the player's own reason."""
+
+    entry: int
+    name: str
+    what: str
+    text: str
+    note: str
+    by: str
+
+
+class AnswerJson(TypedDict):
+    """`entry` is the request's, `answer` the Judge's, and `note` the Judge's reason."""
+
+    entry: int
+    answer: int
+    name: str
+    what: str
+    approved: bool
+    text: str
+    note: str
+
+
+class RequestsJson(TypedDict):
+    requests: list[RequestJson]
+    answered: list[AnswerJson]
+
+
+def requests(view: View) -> Report[RequestsJson]:
+    """Those that wait, oldest first, and the latest answers, newest first."""
+    data: RequestsJson = {
+        "requests": waiting_requests(view),
+        "answered": list(islice(answers(view), LATEST_ANSWERS)),
+    }
+    return Report(data, Lazy(_page, data, not view.players))
+
+
+def waiting_requests(view: View) -> list[RequestJson]:
+    return [
+        {
+            "entry": entry.number,
+            "name": view.name(event.who),
+            "what": event.words,
+            "text": f"{view.name(event.who)} asks for {event.words}",
+            "note": entry.note,
+            "by": entry.by,
+        }
+        for entry in map(view.entry, sorted(view.state.requests))
+        for event in entry.events
+        if isinstance(event, RequestMade)
+    ]
+
+
+def answers(view: View) -> Iterator[AnswerJson]:
+    """Newest first."""
+    tag = f"answers:{view.hero}" if view.players else "answers"
+    for entry in view.entries(tag=tag, newest_first=True):
+        for event in entry.events:
+            if isinstance(event, RequestSettled):
+                approved, name = isinstance(event, RequestApproved), view.name(event.who)
+                yield {
+                    "entry": event.request,
+                    "answer": entry.number,
+                    "name": name,
+                    "what": event.words,
+                    "approved": approved,
+                    "text": f"{'Approved' if approved else 'Declined'} for {name}: {event.words}",
+                    "note": entry.note,
+                }
+
+
+def verdicts(request: RequestJson) -> tuple[Suggestion, Suggestion]:
+    """The Judge's two answers."""
+    return (
+        suggest("approve", entry=request["entry"]).labelled("Approve"),
+        suggest("decline", entry=request["entry"]).labelled("Decline"),
+    )
+
+
+def request_lines(request: RequestJson, judge: bool) -> Iterator[Line]:
+    yield Line(request["text"], entry=request["entry"])
+    if request["note"]:
+        yield Line(f"note: {request['note']}", "dim", indented=True)
+    if judge:
+        yield Line("Answer it", "dim", indented=True, suggestions=verdicts(request))
+
+
+def _page(data: RequestsJson, judge: bool) -> Iterator[Block]:
+    yield Heading("Waiting for the Judge") if data["requests"] else Line("No request is waiting.")
+    for request in data["requests"]:
+        yield from request_lines(request, judge)
+    if data["answered"]:
+        yield Heading("Latest answers")
+    for answer in data["answered"]:
+        yield Line(answer["text"], "good" if answer["approved"] else "warn", answer["answer"])
+        if answer["note"]:
+            yield Line(f"note: {answer['note']}", "dim", indented=True)
