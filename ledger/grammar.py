@@ -15,6 +15,18 @@ COMMAND = "command"
 
 
 @dataclass(frozen=True, slots=True)
+class Items:
+    """Declares that one value of a repeatable option may hold several items, with commas between."""
+
+    # The keys that may follow an item, as in "Flight=Rm,cost=2".
+    details: tuple[str, ...] = ()
+    # Every item has an `=`, so a comma before that is part of its name.
+    valued: bool = False
+    # After the `=` comes a list of its own, as in "Sword=lethal,grapple".
+    tagged: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Param:
     """An argument or option.
 
@@ -32,6 +44,9 @@ class Param:
     many: bool = False
     required: bool = False
     choices: tuple[str, ...] = ()
+    items: Items | None = None
+    # Whether it is free text, which as a verb's last argument needs no quotes at the prompt.
+    free_text: bool = False
 
     @property
     def option(self) -> str:

@@ -4,9 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypedDict, cast
 
 from ledger.campaign import Receipt
+from ledger.common.characters import CharacterJoined
 from ledger.common.clock import TimePassed
 from ledger.common.strikes import Amended, EntriesRestored, EntriesStruck, Revising, amendments_in
 from ledger.entry import Entry
+from ledger.event import Event
+from ledger.model.accounts import Transfer, told_together
 from ledger.model.changes import Change
 from projections.document import Lazy, Line, Report, advice_line
 from projections.lens import lens_of
@@ -69,12 +72,24 @@ def sentences(entry: Entry) -> list[Line]:
     """What happened, a line for each thing."""
     names = entry.names_then
     lines = []
-    for event in entry.events:
-        told = event.tell(names)
-        if told:
+    shared = told_together(entry.events, names)
+    minions = _new_minions(entry)
+    for place, event in enumerate(entry.events):
+        told = shared[place] if place in shared else event.tell(names)
+        if told and not _is_starting_karma(event, minions):
             *earlier, last = [told] if isinstance(told, str) else told
             lines += [*map(Line, earlier), Line(last, event.tone())]
     return lines
+
+
+def _new_minions(entry: Entry) -> set[str]:
+    return {it.who for it in entry.events if isinstance(it, CharacterJoined) and it.minion}
+
+
+def _is_starting_karma(event: Event, among: set[str]) -> bool:
+    return (
+        isinstance(event, Transfer) and event.cause == "starting" and not among.isdisjoint(event.involves())
+    )
 
 
 def headline(entry: Entry) -> str:
@@ -105,8 +120,17 @@ def told(view: View, entry: Entry, changes: Sequence[Change] = ()) -> Iterator[L
 def changed(view: View, entry: Entry, changes: Iterable[Change], said: Iterable[Line]) -> list[Line]:
     """A line of old and new values for each character. `said` is what the reader has just been told."""
     by_who: dict[str, list[str]] = {}
-    for who, gauge, before, after in changes:
+    minions = _new_minions(entry)
+    shown = [change for change in changes if change.who not in minions]
+    for who, gauge, before, after in shown:
         by_who.setdefault(who, []).append(f"{gauge} {before} -> {after}")
+    if (
+        len({it.gauge for it in shown}) == 1
+        and len(shown) > 1
+        and told_together(entry.events, entry.names_then)
+    ):
+        each = (f"{entry.names.get(it.who) or view.name(it.who)} {it.before} -> {it.after}" for it in shown)
+        return [Line(f"{shown[0].gauge}: {', '.join(each)}")]
     # The name goes without saying only if it is the entry's one name, and has been said.
     names = list(entry.names.values())
     alone = len(names) == 1 and any(names[0] in line.text for line in said)

@@ -54,12 +54,14 @@ def choose(console: Console, question: Question) -> Suggestion:
     """Asks until the reply picks one of the answers."""
     spellings = _spellings(question)
     while (reply := key(console.ask(question.text))) not in spellings:
+        if question.may_give_up and reply in NO:
+            raise EOFError
         console.say(f"Answer {listed(map(_short_name, question.answers), 'or')}, or leave it with Ctrl-C.")
     return spellings[reply]
 
 
 def _declared(console: Console, asked: Asked) -> Suggestion | None:
-    if len(asked.question.answers) > 1:
+    if len(asked.question.answers) > 1 or asked.question.may_give_up:
         return choose(console, asked.question)
     # A number is never taken as a yes: it is far more likely to be the die, typed too soon.
     while (reply := console.ask(f"{asked.question.text} [y/N]").lower()) not in (*YES, *NO, ""):
@@ -88,6 +90,9 @@ def _spellings(question: Question) -> dict[str, Suggestion]:
         meant = [answer for word, answer in spellings.items() if word[0] == letter and len(word) > 1]
         if all(answer == meant[0] for answer in meant):
             spellings[letter] = meant[0]
+    if question.may_give_up:
+        spellings.pop("n", None)
+        return spellings | dict.fromkeys(YES if question.expected else (), yes)
     if question.expected is None and spellings.get("y", yes) != yes:
         del spellings["y"]  # Yes to green, or yellow?
     else:

@@ -26,6 +26,8 @@ class Question(NamedTuple):
     about: Named | None = None
     # The answer that a plain yes means, where the rules single one out.
     expected: Suggestion | None = None
+    # Whether no answer means no, so that saying no gives up the command.
+    may_give_up: bool = False
 
 
 class Demo(NamedTuple):
@@ -56,6 +58,10 @@ class Game:
 
     def before_die(self, command: Command, wanted: Wanted, rehearse: Rehearse) -> Question | None:
         """What may be declared before a real die is rolled. A person may also decline it."""
+        return None
+
+    def before_storing(self, command: Command, rehearse: Rehearse) -> Question | None:
+        """What a person should confirm first. Each answer changes the command, so that it is asked once."""
         return None
 
     def undecided(self, receipt: Receipt) -> list[str]:

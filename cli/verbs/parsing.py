@@ -15,7 +15,6 @@ from ledger.names import listed, nearest
 _NOT_AN_OPTION = re.compile(r"-\d|-+[^=\s]*\s")
 # Put before such a word to get it past click. No valid text holds a lone surrogate.
 _SHIELD = "\ud800"
-_PROSE = ("REASON", "TEXT", "TITLE")
 
 
 class HelpWanted(Exception):
@@ -28,7 +27,7 @@ class HelpWanted(Exception):
 def parse(verb: Verb, words: Sequence[str], casual: bool = False) -> Values:
     """The values given, by parameter name. Checking them is left to the command or the report.
 
-    On a `casual` line, prose that comes last needs no quotes.
+    On a `casual` line, free text that comes last needs no quotes.
     """
     shielded = [_SHIELD + word if _NOT_AN_OPTION.match(word) else word for word in words]
     try:
@@ -102,7 +101,7 @@ def _click_parameter(param: Param) -> click.Parameter:
 def _gather_prose(verb: Verb, parsed: Values, spare: list[str], words: list[str]) -> bool:
     """Only words that stand together are joined, so the tail of an option's value is never taken."""
     last = next((param for param in reversed(verb.params) if param.positional), None)
-    if not last or last.label not in _PROSE:
+    if not last or not last.free_text:
         return False
     prose = [parsed[last.name], *spare]
     parsed[last.name] = " ".join(word.removeprefix(_SHIELD) for word in prose)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 from inspect import cleandoc
-from typing import Any
+from typing import Any, get_args
 
 from ledger.command import Command, params
 from ledger.common.remarks import Remarks
@@ -50,9 +50,21 @@ class WriteVerb(Verb):
     """A command, with the options of everything that writes."""
 
     def __init__(self, command: type[Command]) -> None:
-        own = params(command)
+        fields = command.model_fields
+        own = tuple(
+            replace(it, free_text=_is_free_text(it, fields[it.name].annotation)) for it in params(command)
+        )
         super().__init__(command.verb, command.__doc__, command.section, command.example, own + WRITE_OPTIONS)
         self.command = command
+
+
+def _is_free_text(param: Param, annotation: object) -> bool:
+    """A command declares it by the field's type: text, or a list of names, and not one of a few choices."""
+    return param.positional and not (param.many or param.choices) and _holds_text(annotation)
+
+
+def _holds_text(annotation: object) -> bool:
+    return annotation is str or any(map(_holds_text, get_args(annotation)))
 
 
 class ReportVerb(Verb):
@@ -138,7 +150,8 @@ def extending(
 
 
 def needed(name: str, metavar: str = "", **details: Any) -> Param:
-    """An argument that must be given."""
+    """An argument that must be given. One that names something in the campaign is free text."""
+    details.setdefault("free_text", details.get("refers", "file") != "file" and not details.get("many"))
     return Param(name, metavar or name.upper(), positional=True, required=True, **details)
 
 

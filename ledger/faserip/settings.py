@@ -85,7 +85,6 @@ SETTINGS = Settings(
             bool,
             before=False,
         ),
-        "sheets.lists": Setting("Commas part several powers, talents or contacts", bool, before=False),
         "karma.rescue_gains": Setting("A rescue is a gain for every ethos but evil", bool, before=False),
         "karma.evil_gains_as_stopping": Setting(
             "The evil gain for a crime what stopping it is worth", bool, before=False

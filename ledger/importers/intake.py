@@ -10,6 +10,7 @@ from ledger import progress
 from ledger.advice import FieldName
 from ledger.campaign import Campaign, Receipt
 from ledger.command import Command
+from ledger.common.lists import with_items_whole
 from ledger.errors import LedgerError, Malformed, Refusal
 from ledger.grammar import LONGEST_NAME, LONGEST_TEXT
 from ledger.importers import limits
@@ -46,7 +47,7 @@ class Batch:
         if note:
             remarks["note"] = "; ".join(filter(None, (self._remarks.get("note"), note)))[:LONGEST_TEXT]
         try:
-            receipt = self.draft.execute(command, **remarks)
+            receipt = self.draft.execute(with_items_whole(command, self.state), **remarks)
         except Refusal:
             self.state = self.draft.history().state
             raise

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ledger.command import Command
+from ledger.common.lists import with_lists_split
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.event import Event
@@ -37,7 +38,7 @@ class WorkingState:
         try:
             if any(who not in self.state.roster for who in command.mentions()):
                 raise Refusal("It names someone who would not be in the campaign.")
-            self.system.decide(decision, command)
+            self.system.decide(decision, with_lists_split(command, self.state))
             dice.finish(len(decision.dice))
         except Unrolled:
             pass

@@ -3,13 +3,13 @@
 An owned account is `<id>:<name>`. The world outside is `sources:`, `sinks:` (spending) and `losses:`, by cause.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from ledger.event import Event, Hidden, Personal
 from ledger.model.state import State
 from ledger.model.story import Career
-from ledger.names import Names
+from ledger.names import Names, listed
 
 SECRET = "secret"
 # The roll's own event tells what was spent on it.
@@ -129,6 +129,34 @@ class Transfer(Event):
         return self.model_copy(
             update={"source": shown(self.source, "sources"), "target": shown(self.target, "losses")}
         )
+
+
+def told_together(events: Sequence[Event], names: Names) -> dict[int, str]:
+    """Where several gain or lose the same for the same reason, one line for them all, by the events' places.
+
+    The first of them has the line, and the others have none.
+    """
+    alike: dict[tuple[object, ...], dict[str, int]] = {}
+    for place, event in enumerate(events):
+        if isinstance(event, Transfer) and len(event.involves()) == 1 and event.cause not in VERBS:
+            outside = event.target if owner(event.source) else event.source
+            if not outside.startswith("sinks:"):
+                terms = (
+                    outside.startswith("sources:"),
+                    event.amount,
+                    event.unit,
+                    event.reason or event.cause,
+                )
+                alike.setdefault(terms, {}).setdefault(event.involves()[0], place)
+    lines: dict[int, str] = {}
+    for (gained, amount, unit, why), places in alike.items():
+        if len(places) > 1:
+            everyone = listed((names[who] for who in places), whole=True)
+            lines |= dict.fromkeys(places.values(), "")
+            lines[min(places.values())] = (
+                f"{everyone} each {'gain' if gained else 'lose'} {amount:,} {unit}: {why}"
+            )
+    return lines
 
 
 class LossAssessed(Personal):

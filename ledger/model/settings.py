@@ -32,6 +32,9 @@ class Setting(NamedTuple):
 COMMON = {
     "dice": Setting("Whether dice not given are rolled, or asked for", str, ("roll", "ask")),
     "clock.turn": Setting("Seconds in a turn", least=1, most=3600),
+    "sheets.lists": Setting(
+        "Commas part several powers, skills or the like in one value", bool, before=False
+    ),
     "clock.retired": Setting("Whether time passes for retired characters", bool, before=True),
 }
 

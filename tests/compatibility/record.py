@@ -48,6 +48,8 @@ def reports(path):
 
 def breaks(old, new, path=""):
     """Where `new` takes away or changes something in `old`, or demands something that `old` did not."""
+    if _is_widened(old, new, path):
+        return
     if isinstance(old, dict) and isinstance(new, dict):
         for key, value in old.items():
             if key not in new:
@@ -62,6 +64,15 @@ def breaks(old, new, path=""):
             yield from breaks(*pair, f"{path}/{index}")
     elif old != new:
         yield f"{path} was {old!r:.80}, and is {new!r:.80}"
+
+
+def _is_widened(old, new, path):
+    """A field may become optional, or take further types beside the one that it had."""
+    if path.endswith("/default"):
+        return old == "required"
+    if path.endswith("/type") and isinstance(new, dict):
+        return json.dumps(old, sort_keys=True) in new.get("any of", ())
+    return False
 
 
 def _is_prose(key, value):

@@ -25,7 +25,7 @@ from ledger.names import key, same
 class AddCharacter(SheetOptions, NewCharacter):
     """Add a hero or an NPC. Ranks are names, abbreviations or numbers.
 
-    --earned, --banked, --health and --lost-ranks are opening balances, for a character who comes from paper.
+    --luck, --earned, --banked, --health and --lost-ranks are opening balances, for a character who comes from paper.
     """
 
     verb = "character add"

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from ledger.advice import FieldName, advise, suggest
+from ledger.advice import FieldName, advise, retry, suggest
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.faserip.characters.sheet import (
@@ -15,7 +15,7 @@ from ledger.faserip.health.dying import wake
 from ledger.faserip.health.wounds import KnockedOut
 from ledger.faserip.ranks import HIGHEST
 from ledger.faserip.state import UNCONSCIOUS, WELL, Faserip
-from ledger.grammar import LONGEST_NAME, LONGEST_TEXT, Count, Label, opt, tidy_label
+from ledger.grammar import LONGEST_NAME, LONGEST_TEXT, Count, Items, Label, opt, tidy_label
 from ledger.model.decision import Decision
 from ledger.names import key, same
 
@@ -43,7 +43,13 @@ class SheetOptions(Command):
     """The fields that adding a character and editing one have in common."""
 
     power: Annotated[
-        Features, opt("A power, with its cost per rank if not 1.", '"Flight=Rm[,cost=2]"', many=True)
+        Features,
+        opt(
+            "A power, with its cost per rank if not 1.",
+            '"Flight=Rm[,cost=2]"',
+            many=True,
+            items=Items(("cost",), valued=True),
+        ),
     ] = ()
     talent: Annotated[
         Features,
@@ -51,12 +57,14 @@ class SheetOptions(Command):
             "A talent, with its tier and what it always helps.",
             '"Guns[,tier=2][,helps=FORM|TRAIT]"',
             many=True,
+            items=Items(("tier", "helps")),
         ),
     ] = ()
-    contact: Annotated[Features, opt("A contact.", "NAME", many=True)] = ()
-    quirk: Annotated[Features, opt("A quirk.", "NAME", many=True)] = ()
+    contact: Annotated[Features, opt("A contact.", "NAME", many=True, items=Items())] = ()
+    quirk: Annotated[Features, opt("A quirk.", "NAME", many=True, items=Items())] = ()
     gear: Annotated[
-        Features, opt("An item of gear. With a rank it can be rolled.", '"Name[=RANK]"', many=True)
+        Features,
+        opt("An item of gear. With a rank it can be rolled.", '"Name[=RANK]"', many=True, items=Items()),
     ] = ()
     attack: Annotated[
         Features,
@@ -64,6 +72,7 @@ class SheetOptions(Command):
             "An attack. The first is the usual one.",
             '"Claws=FORM[,damage=RANK|TRAIT][,trait=TRAIT]"',
             many=True,
+            items=Items(("damage", "trait"), valued=True),
         ),
     ] = ()
     armor: Annotated[Label | None, opt("Armor, or 0 for none.", "RANK|TRAIT", refers="rank")] = None
@@ -77,6 +86,7 @@ class SheetOptions(Command):
     ethos: Annotated[Ethos | None, opt("Default: good.")] = None
     starting_karma: Annotated[Count | None, opt("If not Reason + Intuition + Psyche.", "N")] = None
     earned: Annotated[Count | None, opt("The balance of earned Karma.", "N")] = None
+    luck: Annotated[Count | None, opt("The balance of luck, if not full.", "N")] = None
     banked: Annotated[Count | None, opt("The balance of the advancement pool.", "N")] = None
     health: Annotated[Count | None, opt("Current Health, if not full.", "N")] = None
     lost_ranks: Annotated[Count | None, opt("Endurance ranks not yet recovered.", "N")] = None
@@ -95,7 +105,13 @@ class SheetOptions(Command):
 
     def set_balances(self, decision: Decision[Faserip], who: str, cause: str, reason: str) -> None:
         """Brings Karma, Health and lost ranks to the figures that were given."""
-        for account, wanted in (("earned", self.earned), ("advancement", self.banked)):
+        if self.luck and decision.state.word("karma.starting") != "luck":
+            raise Refusal(
+                "There is no luck here: starting Karma is given once.",
+                advise("Count it as earned Karma", retry(luck=None, earned=(self.earned or 0) + self.luck)),
+                field="luck",
+            )
+        for account, wanted in (("luck", self.luck), ("earned", self.earned), ("advancement", self.banked)):
             if wanted is not None:
                 gap, why = wanted - decision.state.balance(who, account), f"{reason}, {account}"
                 decision.move(f"sources:{cause}", f"{who}:{account}", max(0, gap), cause, why)

@@ -7,7 +7,7 @@ from ledger.advice import advise, suggest
 from ledger.command import Command
 from ledger.common.characters import begin_edit
 from ledger.errors import Refusal
-from ledger.grammar import Amount, Count, Label, NameArg, opt
+from ledger.grammar import Amount, Count, Items, Label, NameArg, opt
 from ledger.gurps.characters.abilities import (
     ATTACK,
     SWITCHES,
@@ -34,7 +34,8 @@ class _AbilityOptions(Command):
     passive: Annotated[bool, opt("It is always on.")] = False
     exotic: Annotated[bool, opt("It is exotic or supernatural.")] = False
     enhancements: Annotated[
-        Labels, opt("A permanent one, with its level.", "NAME=N", flag="--enhancement", many=True)
+        Labels,
+        opt("A permanent one, with its level.", "NAME=N", flag="--enhancement", many=True, items=Items()),
     ] = ()
     limitations: Annotated[Labels, opt("A permanent one.", "TEXT", flag="--limitation", many=True)] = ()
     damage: Annotated[Label, opt("An attack's kind of damage, such as burning.", "KIND")] = ""

@@ -10,7 +10,7 @@ from ledger.advice import FieldName
 from ledger.command import Command
 from ledger.common.characters import CharacterEdit, NewCharacter
 from ledger.errors import Malformed, Refusal
-from ledger.grammar import Label, Signed, opt
+from ledger.grammar import Items, Label, Signed, opt
 from ledger.gurps.characters.fatigue import Injured
 from ledger.gurps.state import FP, ROLLED_ATTRIBUTES, GurpsDecision, GurpsState, Sheet, SheetChange
 from ledger.names import Names, key, pick, same
@@ -126,8 +126,12 @@ class _SheetOptions(Command):
     per: Annotated[Score, opt("Perception, if not IQ.", "N")] = None
     hp: Annotated[Score, opt("Full Hit Points, if not ST.", "N")] = None
     fp: Annotated[Score, opt("Full Fatigue Points, if not HT. A machine has 0.", "N")] = None
-    skills: Annotated[Labels, opt("A skill and its level.", "NAME=N", flag="--skill", many=True)] = ()
-    traits: Annotated[Labels, opt("A trait, such as Common Sense.", "TRAIT", flag="--trait", many=True)] = ()
+    skills: Annotated[
+        Labels, opt("A skill and its level.", "NAME=N", flag="--skill", many=True, items=Items(valued=True))
+    ] = ()
+    traits: Annotated[
+        Labels, opt("A trait, such as Common Sense.", "TRAIT", flag="--trait", many=True, items=Items())
+    ] = ()
 
     def given(self) -> dict[str, int]:
         """The scores that were given, by attribute."""

@@ -7,7 +7,7 @@ from pydantic import Field
 from ledger.advice import advise, retry
 from ledger.errors import Refusal
 from ledger.event import Personal
-from ledger.grammar import Amount, Label, opt
+from ledger.grammar import Amount, Items, Label, opt
 from ledger.gurps.rolls import Mod, steps_in
 from ledger.gurps.state import GurpsDecision, GurpsState, SheetChange, Stunt
 from ledger.gurps.stunts.attempts import ENHANCE, ExtraFp, SkillOpt, StuntRoll, duration_text
@@ -85,7 +85,14 @@ class Enhance(WithAbility):
     enhancements: Annotated[
         tuple[Label, ...],
         Field(max_length=20),
-        opt("An enhancement, with its level.", "NAME[=N]", flag="--with", many=True, refers="enhancement"),
+        opt(
+            "An enhancement, with its level.",
+            "NAME[=N]",
+            flag="--with",
+            many=True,
+            items=Items(),
+            refers="enhancement",
+        ),
     ] = ()
     fp: ExtraFp = 0
     skill: SkillOpt = ""

@@ -10,7 +10,7 @@ from ledger.command import Command
 from ledger.common.characters import CharacterEdit, NewCharacter
 from ledger.errors import Malformed, Refusal
 from ledger.event import Event, Personal
-from ledger.grammar import Label, opt
+from ledger.grammar import Items, Label, opt
 from ledger.names import Names, counted, pick, same
 from ledger.storypath.characters.weapons import WeaponDiscarded, WeaponGained, own_weapon
 from ledger.storypath.derived import rating
@@ -105,7 +105,15 @@ class SheetOptions(Command):
     """The options that adding and editing a character share."""
 
     traits: Annotated[
-        Labels, opt("An Attribute or Skill.", "TRAIT=N", flag="--trait", many=True, refers="trait")
+        Labels,
+        opt(
+            "An Attribute or Skill.",
+            "TRAIT=N",
+            flag="--trait",
+            many=True,
+            items=Items(valued=True),
+            refers="trait",
+        ),
     ] = ()
     tier: Annotated[
         Literal["origin", "hero", "demigod", "god", "dragon"] | None, opt("Origin if not given.")
@@ -115,7 +123,10 @@ class SheetOptions(Command):
     ] = None
     hard_armor: Annotated[SmallNumber | None, opt("Injuries absorbed in each scene.", "N")] = None
     scale: Annotated[SmallNumber | None, opt("The Scale at which the character fights.", "N")] = None
-    weapons: Annotated[Labels, opt("A weapon and its tags.", "NAME=TAG,TAG", flag="--weapon", many=True)] = ()
+    weapons: Annotated[
+        Labels,
+        opt("A weapon and its tags.", "NAME=TAG,TAG", flag="--weapon", many=True, items=Items(tagged=True)),
+    ] = ()
 
     def ratings(self, state: StorypathState) -> dict[str, int]:
         attributes, most = state.words("traits.attributes"), state.number("traits.most")

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from ledger.advice import TO_FILL, advise, retry
 from ledger.command import Command
 from ledger.errors import Refusal
-from ledger.grammar import Label, NameArg, arg, opt
+from ledger.grammar import Items, Label, NameArg, arg, opt
 from ledger.names import counted, same
 from ledger.storypath import next_steps
 from ledger.storypath.characters.complications import ComplicationFaced
@@ -61,7 +61,14 @@ class Modifiers(Command):
     difficulty: Annotated[SmallNumber | None, opt("Successes needed, if not the usual.", "N")] = None
     enhancement: Annotated[SmallNumber, opt("Successes added if the dice show any.", "N")] = 0
     complications: Annotated[
-        Labels, opt("A Complication to buy off or suffer.", "NAME=N", flag="--complication", many=True)
+        Labels,
+        opt(
+            "A Complication to buy off or suffer.",
+            "NAME=N",
+            flag="--complication",
+            many=True,
+            items=Items(valued=True),
+        ),
     ] = ()
     path: Annotated[bool, opt("The roll draws on a Path, so it can twist Fate.")] = False
     specialty: Annotated[bool, opt("A Specialty applies, so failure gives more Momentum.")] = False
