@@ -114,6 +114,10 @@ class Lens(Generic[S]):
         """What cannot wait. The status line begins with it."""
         return ()
 
+    def opponents(self, view: View[S]) -> Iterable[Sequence[Cell]]:
+        """Whom the heroes are fighting, as groups of words. The status line ends with them."""
+        return ()
+
     def figures(self, view: View[S], who: str) -> Sequence[Cell]:
         """A hero's part of the status line. By default it is the glance, less its blanks and zeros."""
         return [

@@ -1,4 +1,4 @@
-"""The table in a few words: whoever is in trouble, then each hero's numbers."""
+"""The table in a few words: whoever is in trouble, each hero's numbers, then their foes."""
 
 from collections.abc import Iterator
 
@@ -14,3 +14,4 @@ def standings(view: View) -> Iterator[list[Cell]]:
     for who in view.player_characters():
         if not view.state.roster[who].absent:
             yield [Cell(view.name(who), "strong"), *lens.figures(view, who)]
+    yield from map(list, lens.opponents(view))

@@ -21,6 +21,8 @@ class Request(NamedTuple):
     attended: bool = False
     # Whether that person has declined to declare anything before the die.
     declined: bool = False
+    # A single command from the shell. It may be asked things, but plays as it would in a script.
+    one_shot: bool = False
 
     @classmethod
     def of(cls, command: type[Command], values: Values, attended: bool = False) -> Self:

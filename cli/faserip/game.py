@@ -24,14 +24,17 @@ class FaseripGame(Game):
 
         return KIT
 
+    def at_the_table(self, command: Command) -> Command:
+        return questions.deferring(command)
+
     def before_die(self, command: Command, wanted: Wanted, rehearse: Rehearse) -> Question | None:
         return questions.declare_karma(command, wanted, rehearse)
 
     def undecided(self, receipt: Receipt) -> list[str]:
-        return questions.left_open(receipt)
+        return questions.left_undecided(receipt)
 
     def question_for(self, view: View[Faserip], who: str) -> Question | None:
-        return questions.pay_or_pass(view, who)
+        return questions.question_for(view, who)
 
 
 GAME = FaseripGame()

@@ -1,12 +1,14 @@
-"""FASERIP's two questions: whether Karma is declared before a real die, and pay or pass after it (R4, R5)."""
+"""FASERIP's questions: Karma before a real die, pay, soften or pass after it, and a due check (R4, R5, F6, F7)."""
 
 from cli.verbs.games import Question, Rehearse
-from ledger.advice import retry, suggest
+from ledger.advice import Named, retry, suggest
 from ledger.campaign import Receipt
 from ledger.command import Command
 from ledger.errors import Refusal
-from ledger.faserip.rolls.feats import ASK, Rolled, Rolling, offers
-from ledger.faserip.state import Faserip
+from ledger.faserip.health.checks import CheckFellDue, check_name, ways_to_resist
+from ledger.faserip.health.damage import Damage
+from ledger.faserip.rolls.feats import ASK, Rolling, RollResult, offers, ways_to_soften
+from ledger.faserip.state import Faserip, OpenRoll
 from ledger.model.accounts import Transfer
 from ledger.model.dice import Wanted
 from ledger.names import listed
@@ -25,22 +27,53 @@ def declare_karma(command: Command, wanted: Wanted, rehearse: Rehearse) -> Quest
     )
 
 
-def left_open(receipt: Receipt) -> list[str]:
-    return [it.who for it in receipt.entry.events if isinstance(it, Rolled) and it.success is None]
+def deferring(command: Command) -> Command:
+    """At the table, `damage` leaves a hero's check for the player to make."""
+    if isinstance(command, Damage) and not command.defer:
+        return command.model_copy(update={"defer": True})
+    return command
 
 
-def pay_or_pass(view: View[Faserip], who: str) -> Question | None:
+def left_undecided(receipt: Receipt) -> list[str]:
+    return [
+        it.who
+        for it in receipt.entry.events
+        if isinstance(it, CheckFellDue) or (isinstance(it, RollResult) and it.success is None)
+    ]
+
+
+def question_for(view: View[Faserip], who: str) -> Question | None:
     state = view.state
-    if not (who in state.heroes and (roll := state.heroes[who].open_roll)):
+    if not (hero := state.heroes.get(who)):
         return None
+    if hero.open_roll:
+        return _settle(state, who, hero.open_roll)
+    if not hero.due:
+        return None
+    *with_karma, without = ways_to_resist(state, who)
+    if not with_karma:
+        return Question(
+            f"{state.name_of(who)}, {check_name(hero.due.result)}: roll it?", (without,), state.named(who)
+        )
+    first = with_karma[0]
+    source = f" from {pool.name}" if isinstance(pool := first.fields.get("pool"), Named) else ""
+    terms = f"{first.price} down{source}, the rest after the die"
+    text = f"{state.name_of(who)}, {check_name(hero.due.result)}: declare Karma ({terms})? [y/n]"
+    return Question(text, (*with_karma, without), state.named(who), first)
+
+
+def _settle(state: Faserip, who: str, roll: OpenRoll) -> Question:
     named, prices = state.named(who), offers(state, who)
     paying = {
         color: suggest("pay", name=named, to=color).labelled(f"Pay for {color}", price)
         for color, price in prices.items()
     }
+    softening = ways_to_soften(state, who, roll)
     colors = listed((f"{color} ({price})" for color, price in prices.items()), "or")
-    text = f"pay for {colors}, or pass?" if prices else "no better color can be afforded now. Pass?"
-    answers = (*paying.values(), suggest("pass", name=named).labelled("Pass"))
+    ways = [f"pay for {colors}"] if prices else []
+    ways += [f"{it.label[0].lower()}{it.label[1:]} ({it.price})" for it in softening[:1]]
+    text = f"{', '.join(ways)}, or pass?" if ways else "no better color can be afforded now. Pass?"
+    answers = (*paying.values(), *softening, suggest("pass", name=named).labelled("Pass"))
     return Question(f"{named.name}, {roll.trait}: {text}", answers, named, paying.get(roll.need or ""))
 
 

@@ -24,4 +24,12 @@ def pools(view: View[Faserip], name: str | None = None, last: str | None = None)
     return advancement(view, name, parse_int(last, "--last"))
 
 
-REPORTS = (stunt_list, pools)
+@report("fight", "Fights", "fight")
+def fight(view: View[Faserip]) -> Report:
+    """Show the fight: the order, and everyone's Health, conditions and effects."""
+    from projections.faserip import fight
+
+    return fight.fight(view)
+
+
+REPORTS = (stunt_list, pools, fight)

@@ -140,7 +140,9 @@ class Shell(Console):
         if isinstance(verb, ReportVerb):
             return self.application.read(verb, values)
         assert isinstance(verb, WriteVerb)
-        request = Request.of(verb.command, values, attended=self.interactive)
+        request = Request.of(verb.command, values, attended=self.interactive)._replace(
+            one_shot=not self.casual
+        )
         return write(self, self.application, request, LineWording(self.catalog, verb))
 
     def _parse(self, words: Sequence[str]) -> Call:

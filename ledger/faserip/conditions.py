@@ -2,7 +2,7 @@
 
 from ledger.advice import Advice, Suggestion, advise, suggest
 from ledger.errors import Refusal
-from ledger.faserip.state import WELL, Faserip
+from ledger.faserip.state import DEAD, WELL, Faserip
 
 
 def check_conscious(state: Faserip, who: str) -> None:
@@ -10,6 +10,19 @@ def check_conscious(state: Faserip, who: str) -> None:
         raise Refusal(
             f"{state.name_of(who)} is {status} and cannot act.", remedy(state, who), about=[state.named(who)]
         )
+
+
+def check_alive(state: Faserip, who: str, mental: bool = False) -> None:
+    hero = state.heroes[who]
+    if DEAD in (hero.body.condition, hero.track(mental).condition):
+        raise Refusal(f"{state.name_of(who)} is {hero.status}.", remedy(state, who), about=[state.named(who)])
+
+
+def check_in_play(state: Faserip, who: str) -> None:
+    if state.roster[who].retired:
+        name = state.named(who)
+        back = suggest("character return", who=(name,)).labelled("Bring back")
+        raise Refusal(f"{name.name} has retired.", advise("Bring them back first", back), about=[name])
 
 
 def remedy(state: Faserip, who: str) -> Advice:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 
 HEROES, FOES = "heroes", "foes"
+# The purpose of the roll that `attack` makes. Its stakes are the target and the damage.
+ATTACK = "attack"
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ledger.faserip.fight_state import Check, Defense, Fight
+from ledger.faserip.fight_state import ATTACK, Check, Defense, Fight
 from ledger.faserip.ranks import Ladder, ladder_for
 from ledger.model.archive import Archivable
 from ledger.model.state import State
@@ -258,6 +258,17 @@ class Faserip(State):
         hero = self.heroes[who]
         holds = hero.defense and hero.defense.at == self.clock and hero.status == "conscious"
         return hero.defense if holds else None
+
+    def open_attack(self, who: str) -> OpenRoll | None:
+        roll = self.heroes[who].open_roll
+        return roll if roll and roll.stakes.purpose == ATTACK else None
+
+    def spendable(self, owner: str) -> int:
+        """The Karma that a character or a pool could put on a roll."""
+        return self.balance(owner, "luck") + self.balance(owner, "earned")
+
+    def pools_open_to(self, who: str) -> list[str]:
+        return [pool for pool in self.pools_of(who) if not self.pools[pool].locked]
 
     def pools_of(self, who: str) -> list[str]:
         return [pool for pool, it in self.pools.items() if who in it.members]

@@ -2,15 +2,14 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from ledger.advice import advise, suggest
 from ledger.command import Command
-from ledger.common.clock import Passing
-from ledger.common.story import Check
+from ledger.common.sessions import EndSession
 from ledger.errors import Refusal
 from ledger.faserip import traits
 from ledger.faserip.characters import adding, editing, equipment, sheet
 from ledger.faserip.characters.sheet_json import HeroJson, PoolJson, hero_json, pool_json
-from ledger.faserip.health import damage, dying, recovery, wounds
+from ledger.faserip.fights import attacks, blows, defenses, ending, initiative, joining, waiting
+from ledger.faserip.health import checks, damage, dying, recovery, wounds
 from ledger.faserip.karma import (
     advancement,
     adventures,
@@ -52,18 +51,13 @@ class FaseripSystem(System[Faserip]):
         return FORMATS
 
     def decide(self, decision: Decision[Faserip], command: Command) -> None:
-        """An open roll holds its character, and the clock, until it is paid or passed (R5). A check only looks."""
-        waiting = list(decision.state.undecided)
-        if not waiting or command.aside or isinstance(command, actions.Pay | actions.Pass | Check):
-            command.decide(decision)
-            return
-        _check_no_open_roll(
-            decision.state, waiting, waiting if isinstance(command, Passing) else command.mentions()
-        )
+        """Around every command: what is open or due comes first, and a fight ends with the session."""
+        held = waiting.refusals_for(decision.state, command)
+        waiting.check_command(held, command)
+        if isinstance(command, EndSession) and decision.state.fight:
+            ending.end_fight(decision)
         command.decide(decision)
-        _check_no_open_roll(
-            decision.state, waiting, (who for event in decision.events for who in event.involves())
-        )
+        waiting.check_events(held, decision)
 
     def retire(self, decision: Decision[Faserip], who: str) -> None:
         for pool in decision.state.pools_of(who):
@@ -72,7 +66,7 @@ class FaseripSystem(System[Faserip]):
     def check_rules(self, state: Faserip, rules: Rules) -> None:
         Ladder(rules).check()
         for key, value in rules.items():
-            if key.startswith("attacks.") and len(value) != len(COLORS):
+            if key.startswith(("attacks.", "slam.")) and len(value) != len(COLORS):
                 raise Refusal(
                     f"{key} needs four results, for white, green, yellow and red: miss,hit,slam,stun."
                 )
@@ -121,6 +115,7 @@ class FaseripSystem(System[Faserip]):
                 "power": hero.powers,
                 "stunt": hero.stunts,
                 "talent": hero.talents,
+                "means": hero.attacks,
                 "effect": [name or "all" for name in hero.effects],
                 "affected": [*traits.rollable(hero), "all"],
             }
@@ -137,22 +132,6 @@ class FaseripSystem(System[Faserip]):
             "foe": [state.name_of(foe) for foe in state.in_play() if state.roster[foe].npc],
         }
         return shared.get(refers, ())
-
-
-def _check_no_open_roll(state: Faserip, waiting: list[str], involved: Iterable[str]) -> None:
-    # No prices are given: they would give away the die of a secret roll.
-    for who in involved:
-        if who in waiting:
-            name = state.named(who)
-            raise Refusal(
-                f"{name.name} has an open roll.",
-                advise(
-                    "Settle it first",
-                    suggest("pay", name=name).labelled("Pay"),
-                    suggest("pass", name=name).labelled("Pass"),
-                ),
-                about=[name],
-            )
 
 
 SYSTEM = FaseripSystem(
@@ -174,6 +153,13 @@ SYSTEM = FaseripSystem(
     damage,
     dying,
     recovery,
+    checks,
+    joining,
+    initiative,
+    attacks,
+    blows,
+    defenses,
+    ending,
     stunts,
     pools,
     advancement,

@@ -76,6 +76,9 @@ class FaseripLens(Lens[Faserip]):
     def alarms(self, view: View[Faserip]) -> Iterable[Cell]:
         return status_line.alarms(view)
 
+    def opponents(self, view: View[Faserip]) -> Iterable[Sequence[Cell]]:
+        return status_line.opponents(view)
+
     def figures(self, view: View[Faserip], who: str) -> Sequence[Cell]:
         return status_line.figures(view, who)
 

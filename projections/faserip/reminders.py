@@ -6,10 +6,11 @@ from ledger.advice import Advice, advise, suggest
 from ledger.entry import Entry
 from ledger.faserip.conditions import ways_to_survive
 from ledger.faserip.health.dying import turns_left
-from ledger.faserip.rolls.feats import latest_roll, ways_to_settle
+from ledger.faserip.rolls.feats import latest_roll, ways_to_settle, ways_to_soften
 from ledger.faserip.rolls.stunts import StuntEvent, StuntFailed
 from ledger.faserip.state import DEAD, DYING, Faserip
 from ledger.names import counted
+from projections.faserip import fight_advice
 from projections.view import View
 
 
@@ -19,6 +20,12 @@ def reminders(view: View[Faserip], entry: Entry) -> Iterator[Advice]:
     for who in filter(view.sees, state.undecided):
         if not view.players or who in entry.names:
             yield from open_roll(view, who)
+    for who in state.due:
+        if not view.players or who in entry.names:
+            yield from fight_advice.due_check(view, who)
+    yield from fight_advice.unfinished_attacks(view)
+    yield from fight_advice.softened_result(view, entry)
+    yield from fight_advice.drafted_awards(view, entry)
     if state.undecided and entry.verb == "wait":
         yield advise("The clock stopped at this roll. Once it is settled, wait out any time that is left")
     # An import of thousands must not look at every sheet for each of them.
@@ -31,16 +38,31 @@ def reminders(view: View[Faserip], entry: Entry) -> Iterator[Advice]:
 
 
 def choices(view: View[Faserip], who: str) -> Iterator[Advice]:
-    """An open roll holds its character, so nothing else is offered until it is settled."""
-    if who not in view.state.heroes:
+    """An open roll or a due check holds its character, so nothing else is offered until it is settled."""
+    if not (hero := view.state.heroes.get(who)):
         return
-    yield from open_roll(view, who) if view.state.heroes[who].open_roll else _dying(view.state, who)
+    if hero.open_roll:
+        yield from open_roll(view, who)
+    elif hero.due:
+        yield from fight_advice.due_check(view, who)
+    else:
+        yield from _dying(view.state, who)
+        if not (view.state.due or view.state.undecided):
+            yield from fight_advice.unfinished_attacks(view, who)
 
 
 def open_roll(view: View[Faserip], who: str) -> Iterator[Advice]:
     """Nothing if the roll is secret from this reader, because its prices would give the die away."""
     if view.state.heroes[who].open_roll and not is_roll_secret(view, who):
-        yield advise(f"{view.name(who)} must pay or pass", *ways_to_settle(view.state, who))
+        yield advise(
+            f"{view.name(who)} must {what_settles(view.state, who)}", *ways_to_settle(view.state, who)
+        )
+
+
+def what_settles(state: Faserip, who: str) -> str:
+    """The choice that an open roll puts, in words."""
+    roll = state.heroes[who].open_roll
+    return "soften or pass" if roll and ways_to_soften(state, who, roll) else "pay or pass"
 
 
 def is_roll_secret(view: View[Faserip], who: str) -> bool:

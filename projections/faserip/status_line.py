@@ -2,12 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 
+from ledger.faserip.fight_state import FOES
+from ledger.faserip.health.checks import check_name
 from ledger.faserip.health.dying import turns_left
 from ledger.faserip.state import Faserip
 from ledger.names import counted
 from projections.document import Cell
 from projections.faserip.character_sheet import health_cell
+from projections.faserip.fight import fighters
+from projections.faserip.reminders import what_settles
 from projections.view import View
+
+# A larger group is only counted.
+MOST_FIGURES = 8
 
 
 def alarms(view: View[Faserip]) -> Iterator[Cell]:
@@ -17,7 +24,39 @@ def alarms(view: View[Faserip]) -> Iterator[Cell]:
             left = counted(turns_left(state, who, status == "fading"), "turn")
             yield Cell(f"{view.name(who)} {status.upper()}: {left} left", "bad")
     for who in filter(view.sees, state.undecided):
-        yield Cell(f"{view.name(who)}: pay or pass", "warn")
+        yield Cell(f"{view.name(who)}: {what_settles(state, who)}", "warn")
+    for who in filter(view.sees, state.due):
+        if check := state.heroes[who].due:
+            yield Cell(f"{view.name(who)}: {check_name(check.result)} due", "warn")
+
+
+def opponents(view: View[Faserip]) -> Iterator[list[Cell]]:
+    """The turn, then the NPCs in the fight. A group is one item: `vs Thug H28 H18 out`."""
+    state = view.state
+    if not state.fight:
+        return
+    yield [Cell(f"turn {state.fight_turn}")]
+    groups: dict[tuple[str, str], list[str]] = {}
+    for who in fighters(view):
+        if (listing := state.roster[who]).npc:
+            groups.setdefault((state.fight.sides[who], listing.group or who), []).append(who)
+    for (side, _), members in groups.items():
+        name = state.roster[members[0]].group if len(members) > 1 else view.name(members[0])
+        label = Cell(f"vs {name}" if side == FOES else name, "strong")
+        yield [label, *_standing(view, members)]
+
+
+def _standing(view: View[Faserip], members: list[str]) -> Iterator[Cell]:
+    heroes = [view.state.heroes[who] for who in members]
+    if len(members) > MOST_FIGURES or not all(map(view.sees, members)):
+        up = sum(hero.status == "conscious" for hero in heroes)
+        yield Cell(f"{up} of {len(members)} up" if len(members) > 1 else "up" if up else "down")
+        return
+    for hero in heroes:
+        if hero.status == "conscious":
+            yield Cell(f"H{hero.body.points}", health_cell(hero.body.points, hero.maximum(), "").tone)
+        else:
+            yield Cell("out", "warn") if hero.status == "unconscious" else Cell(hero.status, "bad")
 
 
 def figures(view: View[Faserip], who: str) -> Sequence[Cell]:

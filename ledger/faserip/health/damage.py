@@ -1,38 +1,34 @@
 """Damage, healing, and the Judge's word on a character's condition (H1, H5, H6, H10, J2, J4)."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self, cast
 
-from pydantic import Field
+from pydantic import Field, PlainValidator, TypeAdapter
 
 from ledger.advice import FieldName, advise, retry, suggest
-from ledger.command import Command
+from ledger.command import Command, Past
 from ledger.common.clock import parse_duration
 from ledger.errors import Refusal
-from ledger.faserip.conditions import remedy
+from ledger.faserip.conditions import check_alive
+from ledger.faserip.forms import KILL, SLAM, STUN
+from ledger.faserip.health.checks import Deferral, may_declare
 from ledger.faserip.health.dying import (
     MentalOpt,
-    kill_check,
-    knock_out,
-    lose_rank,
     raise_from_the_dead,
     regain_rank,
     stop_dying,
     targets_mind,
     wake,
 )
+from ledger.faserip.health.harm import Blow, take_blow
 from ledger.faserip.health.wounds import (
-    DamageTaken,
     Died,
     DyingBegan,
     HealthRegained,
     KnockedOut,
-    RankLost,
-    WentInsane,
 )
-from ledger.faserip.ranks import named_rank
-from ledger.faserip.rolls.feats import Outcome, Rolling, consequence, make_roll
-from ledger.faserip.rolls.shifts import column_for
-from ledger.faserip.state import DEAD, DYING, WELL, Faserip, RollStakes, stamina
+from ledger.faserip.ranks import is_rank, named_rank
+from ledger.faserip.rolls.feats import Rolling
+from ledger.faserip.state import DEAD, DYING, WELL, Faserip
 from ledger.grammar import Amount, Count, Label, WhoArg, arg, opt
 from ledger.model.decision import Decision
 from ledger.names import pick, same
@@ -40,21 +36,10 @@ from ledger.names import pick, same
 Ranks = Annotated[int, Field(ge=1, le=17)]
 
 
-def _check_alive(decision: Decision[Faserip], who: str, mental: bool) -> None:
-    hero = decision.state.heroes[who]
-    if DEAD in (hero.body.condition, hero.track(mental).condition):
-        raise Refusal(
-            f"{decision.name(who)} is {hero.status}.",
-            remedy(decision.state, who),
-            about=[decision.state.named(who)],
-        )
-
-
-@consequence("Stun check")
-def _stun_rolled(decision: Decision[Faserip], outcome: Outcome) -> None:
-    if outcome.color in ("white", "green"):
-        turns = decision.roll(10, "turns stunned", outcome.who) if outcome.color == "white" else 1
-        knock_out(decision, outcome.who, outcome.stakes.mental, turns)
+def _number_or_rank(value: object) -> int | str:
+    if isinstance(value, str) and is_rank(value) and not value.strip().isdecimal():
+        return value
+    return TypeAdapter(Count).validate_python(value)
 
 
 class Damage(Rolling):
@@ -64,10 +49,10 @@ class Damage(Rolling):
     requested_as = "{amount:,} damage to be recorded"
     section = "Health"
     example = "damage Ada 30 --armor Gd"
-    exclusive = (("kill", "stun"),)
+    exclusive = (("kill", "stun", "slam"),)
 
     who: WhoArg
-    amount: Annotated[Count, arg("N")]
+    amount: Annotated[int | str, PlainValidator(_number_or_rank), arg("N|RANK")]
     mental: MentalOpt = False
     edged: Annotated[bool, opt("Edged or shooting damage, which some rules make deadlier.")] = False
     armor: Annotated[Label | None, opt("Subtract this number first.", "RANK|POWER", refers="power")] = None
@@ -76,38 +61,41 @@ class Damage(Rolling):
     ranks: Annotated[
         Ranks | None, opt("Also take Endurance ranks, as poison does. N may then be 0.", "N")
     ] = None
+    slam: Annotated[bool, opt("A Slam result: an Endurance roll to stay put.")] = False
+    defer: Annotated[bool, opt("Leave a hero's check due, so that Karma can be declared for it.")] = False
+
+    def resolved(self, history: Past, today: str) -> Self:
+        amount = self._amount(cast(Faserip, history.state))
+        return super().resolved(history, today).model_copy(update={"amount": amount})
+
+    def _amount(self, state: Faserip) -> int:
+        return self.amount if isinstance(self.amount, int) else state.ladder.number(self.amount)
 
     def decide(self, decision: Decision[Faserip]) -> None:
-        if not (self.amount or self.ranks):
+        state = decision.state
+        if not (self._amount(state) or self.ranks):
             raise Refusal((FieldName("amount"), " must be at least 1, not 0."))
-        for who in self.who:
+        # Those whose checks may wait come last, or they would take the faces that were meant for the others.
+        for who in sorted(self.who, key=lambda it: self.defer and not self.karma and may_declare(state, it)):
             with decision.separately():
-                self._damage_one(decision, who, targets_mind(decision.state, self.mental))
+                self._damage_one(decision, who, targets_mind(state, self.mental))
 
     def _damage_one(self, decision: Decision[Faserip], who: str, mental: bool) -> None:
-        _check_alive(decision, who, mental)
-        track = decision.state.heroes[who].track(mental)
-        sanity = mental and decision.state.word("health.mental") == "sanity"
-        if sanity and (self.kill or self.stun or self.ranks):
-            given = [name for name in ("kill", "stun", "ranks") if getattr(self, name)]
+        state = decision.state
+        check_alive(state, who, mental)
+        given = [name for name in (KILL, STUN, SLAM, "ranks") if getattr(self, name)]
+        if given and mental and state.word("health.mental") == "sanity":
             raise Refusal(
                 "Where mental Health is sanity, it has no checks or ranks.",
                 advise("Deal the damage alone", retry(**dict.fromkeys(given)).labelled("Damage only")),
                 field=given[0],
             )
-        was_down, armor = not track.points, self._armor(decision, who)
-        if self.amount:
-            self._take_health(decision, who, mental, armor)
-            if armor >= self.amount:
-                return
-        for _ in range(self.ranks or 0):
-            if track.condition != DEAD:
-                lose_rank(decision, who, mental)
-        if sanity:
-            if not track.points and track.condition == WELL:
-                decision.emit(WentInsane(who=who, mental=True))
-        elif self.amount and track.condition not in (DEAD, DYING):
-            self._roll_checks(decision, who, mental, was_down)
+        result = next((name for name in given if name != "ranks"), "")
+        blow = Blow(
+            self._amount(state), self._armor(decision, who), result, self.edged, mental, self.ranks or 0
+        )
+        deferral = Deferral.UNLESS_GIVEN if self.defer else Deferral.NEVER
+        take_blow(decision, who, blow, lambda: self.boost(decision), deferral)
 
     def _armor(self, decision: Decision[Faserip], who: str) -> int:
         hero = decision.state.heroes[who]
@@ -126,49 +114,6 @@ class Damage(Rolling):
             )
         return hero.traits[pick(self.armor, hero.powers, f"rank, or power of {decision.name(who)}'s,")]
 
-    def _take_health(self, decision: Decision[Faserip], who: str, mental: bool, armor: int) -> None:
-        hero = decision.state.heroes[who]
-        track, through = hero.track(mental), max(0, self.amount - armor)
-        below = through and not track.points and _has_negative_health(decision, mental)
-        negative = min(through, hero.maximum() - track.negative_lost) if below else 0
-        points = min(through, track.points)
-        decision.emit(
-            DamageTaken(
-                who=who, mental=mental, damage=self.amount, armor=armor, points=points, negative=negative
-            )
-        )
-        if below and track.negative_lost >= hero.maximum():
-            decision.emit(RankLost(who=who, rank=decision.state.ladder.of(0).name, number=0))
-            decision.emit(Died(who=who))
-
-    def _roll_checks(self, decision: Decision[Faserip], who: str, mental: bool, was_down: bool) -> None:
-        track, boost = decision.state.heroes[who].track(mental), self.boost(decision)
-        checks_at_zero = not (track.points or (was_down and _has_negative_health(decision, mental)))
-        if decision.state.roster[who].minion and not track.points:
-            checks_at_zero = False
-            if not was_down:
-                was_down = True
-                decision.emit(KnockedOut(who=who, mental=mental))
-        if self.kill or checks_at_zero:
-            kill_check(
-                decision, who, mental, boost, "struck" if was_down or track.points else "dropped", self.edged
-            )
-        elif self.stun and track.points:
-            column = column_for(decision.state, who, stamina(mental), check=True)
-            make_roll(
-                decision,
-                who,
-                stamina(mental),
-                column,
-                "yellow",
-                boost,
-                RollStakes("Stun check", mental=mental),
-            )
-
-
-def _has_negative_health(decision: Decision[Faserip], mental: bool) -> bool:
-    return not mental and decision.state.word("health.when_down") == "negative-health"
-
 
 class Heal(Rolling):
     """Restore Health, in full if no number is given, and wake the unconscious. On the dying it is `aid`."""
@@ -186,7 +131,7 @@ class Heal(Rolling):
     def decide(self, decision: Decision[Faserip]) -> None:
         mental = targets_mind(decision.state, self.mental)
         for who in self.who:
-            _check_alive(decision, who, mental)
+            check_alive(decision.state, who, mental)
             track = decision.state.heroes[who].track(mental)
             dying = track.condition == DYING
             for _ in range(self.ranks or 0):

@@ -12,7 +12,16 @@ from ledger.faserip.conditions import check_conscious
 from ledger.faserip.forms import find_form
 from ledger.faserip.payments import PoolOpt, check_member, spend
 from ledger.faserip.ranks import COLORS, Rank, named_rank
-from ledger.faserip.rolls.feats import ASK, Rolling, latest_roll, make_roll, offers, settle, ways_to_settle
+from ledger.faserip.rolls.feats import (
+    ASK,
+    Rolling,
+    color_of,
+    latest_roll,
+    make_roll,
+    offers,
+    settle,
+    ways_to_settle,
+)
 from ledger.faserip.rolls.shifts import Column, ColumnsOpt, TalentOpt, column_for, shifted
 from ledger.faserip.state import Faserip, OpenRoll, RollStakes, Shift
 from ledger.faserip.traits import find_trait
@@ -185,21 +194,41 @@ class Pass(Settling):
     player_options = ()
 
     def decide(self, decision: Decision[Faserip]) -> None:
-        settle(decision, self.name, _open_roll(decision, self.name), 0)
+        settle(decision, self.name, _open_roll(decision, self.name))
 
 
-class Soften(Command):
-    """Pay to lower the result of one's own attack, after the dice."""
+class Soften(Settling):
+    """Pay to lower the result of one's own attack, after the dice. An open attack then lands."""
 
     verb = "soften"
-    section = "Rolls"
     example = "soften Ada"
+    player_options = ("colors", "pool")
 
-    name: NameArg
     colors: Annotated[int, Field(ge=1, le=3), opt("By how many colors.", "N")] = 1
     pool: PoolOpt = ""
 
+    def continues_a_secret(self, history: Past) -> bool:
+        is_open = cast(Faserip, history.state).open_attack(self.name) is not None
+        return is_open and super().continues_a_secret(history)
+
     def decide(self, decision: Decision[Faserip]) -> None:
-        price = self.colors * decision.state.number("karma.soften")
+        state, name = decision.state, decision.state.named(self.name)
+        roll = state.open_attack(self.name)
+        if roll and self.colors > (above := COLORS.index(color_of(state, roll))):
+            raise Refusal(
+                f"{name.name}'s attack is {COLORS[above]}, and nothing is lower than white.",
+                advise("Settle it another way", *ways_to_settle(state, self.name)),
+                field="colors",
+                about=[name],
+            )
+        if not roll and state.fight and self.name in state.fight.attacked:
+            raise Refusal(
+                f"{name.name}'s attack has landed, so it is too late to soften it.",
+                "An attack stays open to be softened if it comes up kill, or if Karma is asked after the die.",
+                about=[name],
+            )
+        price = self.colors * state.number("karma.soften")
         reason = f"softening an attack by {counted(self.colors, 'color')}"
         spend(decision, self.name, price, "soften", reason, self.pool, luck=True)
+        if roll:
+            settle(decision, self.name, roll, lowered=self.colors)

@@ -12,6 +12,8 @@ from ledger.common.secrecy import HasSequels
 from ledger.entry import Entry
 from ledger.errors import Malformed, Refusal
 from ledger.event import Event
+from ledger.faserip.fight_state import ATTACK
+from ledger.faserip.forms import KILL, result_of
 from ledger.faserip.payments import PoolOpt, available, draw, paying_accounts
 from ledger.faserip.ranks import COLORS, Rank
 from ledger.faserip.rolls.shifts import Column
@@ -40,6 +42,7 @@ class Outcome(NamedTuple):
     boost: Boost
     # Settled by `pay` or `pass`, so the command that made the roll is not there to carry on.
     late: bool
+    form: str = ""
 
 
 Consequence = Callable[[Decision[Faserip], Outcome], None]
@@ -95,6 +98,11 @@ class Rolling(Command):
         return Boost(self.karma, self.pool)
 
 
+# The purposes that a roll's line does not name.
+_PLAIN = ("action", "deed", ATTACK, "defense")
+_OPEN: dict[str, Any] = {"success": None}
+
+
 def _working(shifts: tuple[Shift, ...]) -> str:
     """The words that follow a column's name."""
     return f" ({', '.join(f'{it.cs:+} {it.why}' for it in shifts)})" if shifts else ""
@@ -128,13 +136,16 @@ class RollResult(Event):
         return roll | {"shifts": _as_json(self.shifts)}
 
     def tell(self, names: Names) -> list[str]:
-        what = self.trait if self.purpose in ("action", "deed") else f"{self.trait} ({self.purpose})"
+        what = self.trait if self.purpose in _PLAIN else f"{self.trait} ({self.purpose})"
         head = ", ".join(
             filter(None, (what, self.column + _working(self.shifts), self.need and f"needs {self.need}"))
         )
         sum_ = f", +{self.karma} Karma = {self.total}" if self.karma else ""
         verdict = self.result or ("success" if self.success else "failure")
-        end = f"{self.color.upper()}, {'open: pay or pass' if self.success is None else verdict}"
+        if self.success is None:
+            is_kill = self.purpose == ATTACK and self.result == KILL
+            verdict = "kill, open: soften or pass" if is_kill else "open: pay or pass"
+        end = f"{self.color.upper()}, {verdict}"
         return [f"{names[self.who]}: {head}" if self.who else head, f"rolled {self.die}{sum_}  {end}"]
 
     def tone(self) -> str:
@@ -151,6 +162,8 @@ class Rolled(RollResult, HasSequels):
     stakes: RollStakes | None = None
 
     def apply(self, state: Faserip) -> None:
+        if state.fight and self.purpose in ("action", "stunt") and self.who in state.fight.attacked:
+            state.fight.attacked.remove(self.who)
         if self.stakes:
             state.heroes[self.who].open_roll = OpenRoll(
                 self.trait,
@@ -172,11 +185,22 @@ class Rolled(RollResult, HasSequels):
         for entry in history.entries(number, tag=f"who:{self.who}", struck=True):
             rolls = [it for it in entry.events if isinstance(it, RollResult) and it.who == self.who]
             if any(
-                isinstance(it, RollSettled) and (it.trait, it.die) == (self.trait, self.die) for it in rolls
+                not isinstance(it, Rolled) and (it.trait, it.die) == (self.trait, self.die) for it in rolls
             ):
                 yield entry.number
-            if rolls and history.stands(entry.number):
+            if any(not isinstance(it, RollRaised) for it in rolls) and history.stands(entry.number):
                 return
+
+
+class RollRaised(RollResult):
+    """An attack has been paid up to a kill, and stays open to be softened (F7)."""
+
+    kind = "roll_raised"
+
+    def apply(self, state: Faserip) -> None:
+        if not (roll := state.heroes[self.who].open_roll):
+            raise KeyError("there is no open roll")
+        roll.karma = self.karma
 
 
 class RollSettled(RollResult):
@@ -196,29 +220,31 @@ def make_roll(
     boost: Boost,
     stakes: RollStakes,
     attack: str = "",
-) -> None:
-    """Rolls, and brings the consequence unless the roll stays open. A bare `Rank` has nothing shifting it."""
+) -> Outcome | None:
+    """Rolls, and brings the consequence. None if the roll stays open. A bare `Rank` has nothing shifting it."""
     column, shifts = on if isinstance(on, Column) else Column(on)
     accounts = _declare(decision, who, trait, boost)
     held = available(decision.state, accounts)
     deposit = min(decision.state.number("karma.deposit"), held)
     label = f"{decision.name(who)}: {trait}" if who else column.name
-    _quote(decision, label, Column(column, shifts), need, boost, deposit, held)
+    _quote(decision, who, label, Column(column, shifts), need, boost, deposit, held)
     _pay(decision, who, accounts, deposit, trait, boost)
     purpose = trait or column.name
     die = decision.roll(100, purpose if stakes.purpose == "action" else f"{purpose} ({stakes.purpose})", who)
     roll = OpenRoll(trait, column.name, die, deposit, need, attack, boost.pool, stakes, shifts)
-    if boost.limit == ASK and offers(decision.state, who, roll):
-        undecided: dict[str, Any] = {"success": None, "attack": attack, "pool": boost.pool, "stakes": stakes}
-        decision.emit(Rolled(**_result(decision.state, who, roll) | undecided))
-        return
     short = column.needs(need or "green") - die - deposit
     if isinstance(boost.limit, int) and 0 < short <= min(
         boost.limit - deposit, available(decision.state, accounts)
     ):
         _pay(decision, who, accounts, short, trait, boost)
         roll.karma += short
-    _conclude(decision, Rolled(**_result(decision.state, who, roll)), stakes, boost)
+    result = _result(decision.state, who, roll)
+    if (boost.limit == ASK and offers(decision.state, who, roll)) or ways_to_soften(
+        decision.state, who, roll
+    ):
+        decision.emit(Rolled(**result | _OPEN, attack=attack, pool=boost.pool, stakes=stakes))
+        return None
+    return _conclude(decision, Rolled(**result), roll, boost)
 
 
 def latest_roll(history: Past, who: str) -> Entry | None:
@@ -236,7 +262,8 @@ def offers(state: Faserip, who: str, roll: OpenRoll | None = None) -> dict[str, 
     column, total = state.ladder.named(roll.column), roll.die + roll.karma
     # A Stun check is worth buying up to green as well as to yellow.
     lowest = COLORS.index(roll.need) if roll.need and roll.stakes.purpose != "Stun check" else 1
-    if roll.need and total >= column.needs(roll.need):
+    # An attack that hits is still worth buying up.
+    if roll.need and total >= column.needs(roll.need) and roll.stakes.purpose != ATTACK:
         return {}
     if roll.pool and state.pools[roll.pool].locked:
         return {}
@@ -254,22 +281,43 @@ def ways_to_settle(state: Faserip, who: str, pool: str = "") -> tuple[Suggestion
         suggest("pay", name=name, to=color, **payer).labelled(f"Pay for {color}", price)
         for color, price in offers(state, who, replace(roll, pool=pool or roll.pool)).items()
     ]
-    return (*payments, suggest("pass", name=name).labelled("Pass"))
+    return (*payments, *ways_to_soften(state, who, roll), suggest("pass", name=name).labelled("Pass"))
 
 
-def settle(decision: Decision[Faserip], who: str, roll: OpenRoll, extra: int) -> None:
-    """Closes an open roll with `extra` Karma paid on top of the deposit, and brings its consequence."""
-    boost = Boost(ASK, roll.pool)
+def color_of(state: Faserip, roll: OpenRoll, lowered: int = 0) -> str:
+    """The color that the die and its Karma give, or one that is `lowered` by so many."""
+    color = state.ladder.named(roll.column).color(min(100, roll.die + roll.karma))
+    return COLORS[COLORS.index(color) - lowered]
+
+
+def ways_to_soften(state: Faserip, who: str, roll: OpenRoll) -> tuple[Suggestion, ...]:
+    """For a player's attack that comes up kill: lowering it a color, from each source that can pay (F7)."""
+    if roll.stakes.purpose != ATTACK or state.roster[who].npc:
+        return ()
+    color, price = color_of(state, roll), state.number("karma.soften")
+    if result_of(state, roll.attack, color) != KILL or color == COLORS[0]:
+        return ()
+    label = f"Soften to {result_of(state, roll.attack, color_of(state, roll, 1))}"
+    ways = []
+    for payer in (who, *state.pools_open_to(who)):
+        if state.spendable(payer) >= price:
+            pool = {} if payer == who else {"pool": state.named(payer)}
+            source = f" from {state.name_of(payer)}" if pool else ""
+            ways.append(suggest("soften", name=state.named(who), **pool).labelled(label + source, price))
+    return tuple(ways)
+
+
+def settle(decision: Decision[Faserip], who: str, roll: OpenRoll, extra: int = 0, lowered: int = 0) -> None:
+    """Closes an open roll, with `extra` Karma paid or its color `lowered`, and brings its consequence."""
+    state, boost = decision.state, Boost(ASK, roll.pool)
     if extra:
-        _pay(
-            decision,
-            who,
-            paying_accounts(decision.state, who, roll.pool, luck=True),
-            extra,
-            roll.trait,
-            boost,
-        )
-    _conclude(decision, RollSettled(**_result(decision.state, who, roll, extra)), roll.stakes, boost)
+        _pay(decision, who, paying_accounts(state, who, roll.pool, luck=True), extra, roll.trait, boost)
+        roll = replace(roll, karma=roll.karma + extra)
+    result = _result(state, who, roll, lowered)
+    if extra and ways_to_soften(state, who, roll):
+        decision.emit(RollRaised(**result | _OPEN))
+    else:
+        _conclude(decision, RollSettled(**result), roll, boost)
 
 
 def _declare(decision: Decision[Faserip], who: str, trait: str, boost: Boost) -> list[str]:
@@ -302,35 +350,38 @@ def _pay(
     )
 
 
-def _result(state: Faserip, who: str, roll: OpenRoll, extra: int = 0) -> dict[str, Any]:
-    total = min(100, roll.die + roll.karma + extra)
-    color = state.ladder.named(roll.column).color(total)
+def _result(state: Faserip, who: str, roll: OpenRoll, lowered: int = 0) -> dict[str, Any]:
+    color = color_of(state, roll, lowered)
+    result = result_of(state, roll.attack, color) if roll.attack else ""
+    if roll.stakes.purpose == "Slam check":
+        result = state.words("slam.results")[COLORS.index(color)]
     return {
         "who": who,
         "trait": roll.trait,
         "column": roll.column,
         "die": roll.die,
-        "karma": roll.karma + extra,
-        "total": total,
+        "karma": roll.karma,
+        "total": min(100, roll.die + roll.karma),
         "color": color,
         "need": roll.need,
         "success": COLORS.index(color) >= COLORS.index(roll.need or "green"),
         "purpose": roll.stakes.purpose,
         "shifts": roll.shifts,
-        "result": state.rules[f"attacks.{roll.attack}"][COLORS.index(color)] if roll.attack else "",
+        "result": result,
     }
 
 
-def _conclude(decision: Decision[Faserip], result: RollResult, stakes: RollStakes, boost: Boost) -> None:
+def _conclude(decision: Decision[Faserip], result: RollResult, roll: OpenRoll, boost: Boost) -> Outcome:
     decision.emit(result)
     late = isinstance(result, RollSettled)
-    _CONSEQUENCES[stakes.purpose](
-        decision, Outcome(result.who, result.color, bool(result.success), stakes, boost, late)
-    )
+    outcome = Outcome(result.who, result.color, bool(result.success), roll.stakes, boost, late, roll.attack)
+    _CONSEQUENCES[roll.stakes.purpose](decision, outcome)
+    return outcome
 
 
 def _quote(
     decision: Decision[Faserip],
+    who: str,
     label: str,
     on: Column,
     need: str | None,
@@ -354,4 +405,5 @@ def _quote(
         odds=odds / 100,
         deposit=deposit,
         shifts=_as_json(on.shifts),
+        secret=bool(who) and decision.state.roster[who].npc,
     )

@@ -1,0 +1,106 @@
+"""The facts of an attack, and its landing on the target (F3-F6)."""
+
+from ledger.event import Event, Hidden, Personal
+from ledger.faserip.fight_state import ATTACK, AttackTerms, Unfinished
+from ledger.faserip.fights.defenses import armor_against
+from ledger.faserip.fights.joining import current_fight
+from ledger.faserip.forms import KILL, MISS, SLAM, STUN, result_of
+from ledger.faserip.health.checks import Deferral
+from ledger.faserip.health.harm import Blow, take_blow
+from ledger.faserip.rolls.feats import Boost, Outcome, consequence
+from ledger.faserip.state import Faserip
+from ledger.model.decision import Decision
+from ledger.names import Names
+
+
+class Aimed(Personal):
+    target: str
+
+    def involves(self) -> tuple[str, ...]:
+        return (self.who, self.target)
+
+
+class AttackMade(Aimed):
+    """`damage` is what a hit would deal, before armor."""
+
+    kind = "attack_made"
+
+    form: str
+    name: str = ""
+    damage: int | None = None
+
+    def apply(self, state: Faserip) -> None:
+        fight = current_fight(state)
+        if self.who not in fight.attacked:
+            fight.attacked.append(self.who)
+        for rest in fight.unfinished:
+            if self.who in rest.attackers:
+                rest.attackers.remove(self.who)
+        fight.unfinished = [it for it in fight.unfinished if it.attackers and it.at == state.clock]
+
+    def tell(self, names: Names) -> str:
+        means = f" with {self.name}" if self.name else ""
+        damage = "" if self.damage is None else f", {self.damage} damage"
+        return f"{names[self.who]} attacks {names[self.target]}{means}: {self.form}{damage}"
+
+    def without_sheets(self, hidden: Hidden) -> Event:
+        # Players learn the damage from a blow that lands, and the name of an NPC's power not at all.
+        return self.model_copy(update={"name": "", "damage": None}) if hidden(self.who) else self
+
+
+class AttackResolved(Aimed):
+    """The result that stood. The roll before it tells that, unless the reader may not see the roll."""
+
+    kind = "attack_resolved"
+
+    result: str
+    roll_hidden: bool = False
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]}'s result: {self.result}" if self.roll_hidden else ""
+
+    def without_sheets(self, hidden: Hidden) -> Event:
+        return self.model_copy(update={"roll_hidden": True}) if hidden(self.who) else self
+
+
+class AttackInterrupted(Event):
+    """A group's attack has stopped for someone's decision. `entry` is the number of this event's own."""
+
+    kind = "attack_interrupted"
+
+    attackers: tuple[str, ...]
+    terms: AttackTerms
+    entry: int
+
+    def apply(self, state: Faserip) -> None:
+        rest = Unfinished(list(self.attackers), self.terms, self.entry, state.clock)
+        fight = current_fight(state)
+        fight.unfinished = [it for it in fight.unfinished if it.attackers != rest.attackers] + [rest]
+
+    def involves(self) -> tuple[str, ...]:
+        return (*self.attackers, *self.terms.target)
+
+
+@consequence(ATTACK)
+def _attack_rolled(decision: Decision[Faserip], outcome: Outcome) -> None:
+    # `attack` lands its own blows, since only it knows whether a group makes them.
+    if outcome.late:
+        land(decision, outcome, Deferral.UNLESS_GIVEN)
+
+
+def land(decision: Decision[Faserip], outcome: Outcome, deferral: Deferral) -> None:
+    """Deals a settled attack's damage, and calls for the target's check. The attacker's Karma is not for that."""
+    state, target, form = decision.state, outcome.stakes.subject, outcome.form
+    result = result_of(state, form, outcome.color)
+    decision.emit(AttackResolved(who=outcome.who, target=target, result=result))
+    if result == MISS or not outcome.stakes.amount:
+        return
+    is_down_minion = state.roster[target].minion and state.heroes[target].status != "conscious"
+    checked = (KILL,) if is_down_minion else (KILL, STUN, SLAM)
+    blow = Blow(
+        outcome.stakes.amount,
+        armor_against(state, target, form),
+        result if result in checked else "",
+        edged=form in state.words("forms.edged"),
+    )
+    take_blow(decision, target, blow, Boost, deferral)

@@ -1,0 +1,96 @@
+"""Dodging, blocking and armor (F4, F8)."""
+
+from typing import Annotated, Literal
+
+from ledger.advice import advise, suggest
+from ledger.errors import Refusal
+from ledger.event import Personal
+from ledger.faserip.conditions import check_conscious
+from ledger.faserip.fight_state import Defense
+from ledger.faserip.forms import BLOCKING, DODGING, ENERGY, ability_for, columns_in, result_of
+from ledger.faserip.rolls.feats import Outcome, Rolling, consequence, make_roll
+from ledger.faserip.rolls.shifts import ColumnsOpt, TalentOpt, column_for, column_of
+from ledger.faserip.state import Faserip, RollStakes, Shift
+from ledger.grammar import NameArg, arg
+from ledger.model.decision import Decision
+from ledger.names import Names
+
+FORM_OF = {"dodge": DODGING, "block": BLOCKING}
+
+
+class DefenseRaised(Personal):
+    kind = "defense_raised"
+
+    form: str
+    columns: int = 0
+    armor: int = 0
+
+    def apply(self, state: Faserip) -> None:
+        state.heroes[self.who].defense = Defense(self.form, state.clock, self.columns, self.armor)
+
+    def tell(self, names: Names) -> str:
+        if self.form == BLOCKING:
+            return f"{names[self.who]} blocks with {self.armor} armor this turn"
+        if not self.columns:
+            return f"{names[self.who]}'s dodge shifts nothing this turn"
+        return f"{names[self.who]} dodges: attacks from afar are at {self.columns:+} CS this turn"
+
+
+@consequence("defense")
+def _defense_rolled(decision: Decision[Faserip], outcome: Outcome) -> None:
+    state, who, form = decision.state, outcome.who, outcome.form
+    columns = columns_in(result_of(state, form, outcome.color))
+    if form == DODGING:
+        decision.emit(DefenseRaised(who=who, form=form, columns=columns))
+    else:
+        armor = state.ladder.shifted(column_of(state, who, "Strength"), columns).standard
+        decision.emit(DefenseRaised(who=who, form=form, armor=armor))
+
+
+def dodge_against(state: Faserip, target: str, form: str) -> Shift:
+    """What the target's dodge does to an attack of this form, which may be nothing."""
+    defense = state.defense_of(target)
+    dodged = defense is not None and form in state.words("forms.dodged")
+    return Shift(defense.columns if defense and dodged else 0, "target's dodge")
+
+
+def armor_against(state: Faserip, target: str, form: str) -> int:
+    """The better of the sheet's armor and force field against this form, and a block on top of that."""
+    hero, defense = state.heroes[target], state.defense_of(target)
+    armor, force_field = hero.rated(hero.armor), hero.rated(hero.force_field)
+    if form == ENERGY:
+        armor -= state.number("armor.less_against_energy")
+    else:
+        force_field -= state.number("armor.field_less_otherwise")
+    block = defense.armor if defense and form not in state.words("forms.unblocked") else 0
+    return max(0, armor, force_field) + block
+
+
+class Defend(Rolling):
+    """Dodge or block until the clock moves.
+
+    A dodge shifts attacks from afar, and the dodger's own rolls too. A block is armor made of Strength.
+    """
+
+    verb = "defend"
+    section = "Fights"
+    example = "defend Ada dodge"
+    player_options = ("karma", "pool", "cs", "talent")
+
+    name: NameArg
+    how: Annotated[Literal["dodge", "block"], arg()]
+    cs: ColumnsOpt = 0
+    talent: TalentOpt = None
+
+    def decide(self, decision: Decision[Faserip]) -> None:
+        state, who, form = decision.state, self.name, FORM_OF[self.how]
+        check_conscious(state, who)
+        if defense := state.defense_of(who):
+            raise Refusal(
+                f"{decision.name(who)} is already {defense.form} this turn.",
+                advise("A defense lasts until the clock moves", suggest("turn").labelled("Next turn")),
+                about=[state.named(who)],
+            )
+        trait = ability_for(state, form)
+        column = column_for(state, who, trait, cs=self.cs, form=form, talent=self.talent)
+        make_roll(decision, who, trait, column, None, self.boost(decision), RollStakes("defense"), form)

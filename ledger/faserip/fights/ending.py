@@ -1,0 +1,100 @@
+"""The end of a fight: who fell, and what that would be worth (F9)."""
+
+from dataclasses import dataclass
+
+from ledger.advice import TO_FILL, advise, suggest
+from ledger.command import Command
+from ledger.errors import Refusal
+from ledger.event import Event, Hidden
+from ledger.faserip.fight_state import FOES, HEROES
+from ledger.faserip.fights.joining import current_fight
+from ledger.faserip.karma.victories import worth_of
+from ledger.faserip.state import Faserip
+from ledger.model.decision import Decision
+from ledger.names import Names, counted, listed
+
+
+@dataclass(frozen=True, slots=True)
+class Fallen:
+    """A foe, or the fallen of a `group`, and what a victory over them is worth."""
+
+    who: tuple[str, ...]
+    worth: int
+    group: str = ""
+
+    def name(self, names: Names) -> str:
+        return f"{self.group} ({len(self.who)})" if len(self.who) > 1 else names[self.who[0]]
+
+
+class FightEnded(Event):
+    """`heroes` are the players' characters who fought, and `defeated` those of them who were down at the end."""
+
+    kind = "fight_ended"
+
+    turns: int
+    heroes: tuple[str, ...] = ()
+    defeated: tuple[str, ...] = ()
+    beaten: tuple[Fallen, ...] = ()
+    # What a defeat would cost.
+    defeat: int = 0
+    public_defeat: int = 0
+
+    def apply(self, state: Faserip) -> None:
+        current_fight(state)
+        state.fight = None
+
+    def involves(self) -> tuple[str, ...]:
+        return (*self.heroes, *self.defeated, *(who for it in self.beaten for who in it.who))
+
+    def tell(self, names: Names) -> str:
+        fell = [*(it.name(names) for it in self.beaten), *(names[who] for who in self.defeated)]
+        ends = f"The fight ends after {counted(self.turns, 'turn')}"
+        return f"{ends}. Down: {listed(fell)}" if fell else ends
+
+    def without_sheets(self, hidden: Hidden) -> Event:
+        # A foe's worth is a number on its sheet, and it may have fallen in secret. Players saw who fell in public.
+        return self.model_copy(
+            update={
+                "heroes": tuple(who for who in self.heroes if not hidden(who)),
+                "defeated": tuple(who for who in self.defeated if not hidden(who)),
+                "beaten": (),
+            }
+        )
+
+
+def end_fight(decision: Decision[Faserip]) -> None:
+    state, fight = decision.state, current_fight(decision.state)
+    down = {who for who in fight.sides if state.heroes[who].status != "conscious"}
+    groups: dict[str, list[str]] = {}
+    for who in fight.side(FOES):
+        if who in down:
+            groups.setdefault(state.roster[who].group or who, []).append(who)
+    beaten = tuple(
+        Fallen(tuple(it), sum(worth_of(state, who).karma for who in it), state.roster[it[0]].group)
+        for it in groups.values()
+    )
+    players = [who for who in fight.order if not state.roster[who].npc]
+    decision.emit(
+        FightEnded(
+            turns=state.fight_turn,
+            heroes=tuple(who for who in players if fight.sides[who] == HEROES),
+            defeated=tuple(who for who in players if who in down),
+            beaten=beaten,
+            defeat=state.number("karma.defeat"),
+            public_defeat=state.number("karma.defeat_public"),
+        )
+    )
+
+
+class EndFight(Command):
+    """End the fight, and say what each victory and defeat would be worth. It awards nothing."""
+
+    verb = "fight end"
+    section = "Fights"
+    example = "fight end"
+
+    def decide(self, decision: Decision[Faserip]) -> None:
+        if decision.state.fight is None:
+            begin = suggest("initiative", foes=TO_FILL).labelled("Begin a fight")
+            raise Refusal("There is no fight to end.", advise("Begin one", begin))
+        end_fight(decision)

@@ -1,0 +1,57 @@
+"""Beginning a fight, and taking a side in it (F1)."""
+
+from ledger.event import Event, Personal
+from ledger.faserip.fight_state import FOES, HEROES, Fight, opposite
+from ledger.faserip.state import Faserip
+from ledger.model.decision import Decision
+from ledger.names import Names
+
+
+class FightBegan(Event):
+    kind = "fight_began"
+
+    def apply(self, state: Faserip) -> None:
+        state.fight = Fight(state.clock)
+
+    def tell(self, names: Names) -> str:
+        return "A fight begins"
+
+
+class FightJoined(Personal):
+    """Someone who is already in the fight changes sides."""
+
+    kind = "fight_joined"
+
+    side: str
+
+    def apply(self, state: Faserip) -> None:
+        current_fight(state).sides[self.who] = self.side
+
+
+def current_fight(state: Faserip) -> Fight:
+    """For an event that needs one. Without a fight it cannot be applied, so its beginning cannot be struck."""
+    if state.fight is None:
+        raise KeyError("there is no fight")
+    return state.fight
+
+
+def begin_fight(decision: Decision[Faserip]) -> Fight:
+    """The fight that is on, or a new one."""
+    if decision.state.fight is None:
+        decision.emit(FightBegan())
+    return current_fight(decision.state)
+
+
+def join(decision: Decision[Faserip], who: str, side: str) -> None:
+    if begin_fight(decision).sides.get(who) != side:
+        decision.emit(FightJoined(who=who, side=side))
+
+
+def engage(decision: Decision[Faserip], attacker: str, target: str) -> None:
+    """A newcomer joins the side opposite the other party. If both are new, a player's character is the hero."""
+    sides, roster = begin_fight(decision).sides, decision.state.roster
+    if attacker not in sides and target not in sides:
+        join(decision, attacker, FOES if roster[attacker].npc and not roster[target].npc else HEROES)
+    for newcomer, other in ((attacker, target), (target, attacker)):
+        if newcomer not in sides:
+            join(decision, newcomer, opposite(sides[other]))

@@ -1,0 +1,64 @@
+"""An open roll or a due check holds those whom it concerns, and the clock, until it is settled (R5, F3, F6)."""
+
+from collections.abc import Iterable
+
+from ledger.advice import advise, suggest
+from ledger.command import Command
+from ledger.common.clock import Passing
+from ledger.common.story import Check
+from ledger.errors import Refusal
+from ledger.faserip.fights.ending import FightEnded
+from ledger.faserip.health.checks import Resist, check_name, ways_to_resist
+from ledger.faserip.rolls.actions import Pass, Pay, Soften
+from ledger.faserip.state import Faserip
+from ledger.model.decision import Decision
+
+
+def refusals_for(state: Faserip, command: Command) -> dict[str, Refusal]:
+    """Why each character who is held cannot be touched by this command. A `check` only looks."""
+    softens = isinstance(command, Soften) and state.open_attack(command.name)
+    if softens or command.aside or isinstance(command, Pay | Pass | Resist | Check):
+        return {}
+    held = {who: _check_is_due(state, who) for who in state.due}
+    for who in state.undecided:
+        held[who] = _roll_is_open(state, who, f"{state.name_of(who)} has an open roll.")
+        if attack := state.open_attack(who):
+            target = attack.stakes.subject
+            cause = f"{state.name_of(who)}'s attack on {state.name_of(target)} is still open."
+            held[target] = _roll_is_open(state, who, cause)
+    return held
+
+
+def check_command(held: dict[str, Refusal], command: Command) -> None:
+    _check(held, held if isinstance(command, Passing) else command.mentions())
+
+
+def check_events(held: dict[str, Refusal], decision: Decision[Faserip]) -> None:
+    """The end of a fight only names its fighters, and leaves what they have to settle as it is."""
+    events = (event for event in decision.events if not isinstance(event, FightEnded))
+    _check(held, (who for event in events for who in event.involves()))
+
+
+def _check(held: dict[str, Refusal], involved: Iterable[str]) -> None:
+    for who in involved if held else ():
+        if who in held:
+            raise held[who]
+
+
+def _roll_is_open(state: Faserip, who: str, cause: str) -> Refusal:
+    # No prices are given: they would give away the die of a secret roll.
+    name = state.named(who)
+    ways = [suggest("pay", name=name).labelled("Pay"), suggest("pass", name=name).labelled("Pass")]
+    if state.open_attack(who):
+        ways.insert(1, suggest("soften", name=name).labelled("Soften"))
+    return Refusal(cause, advise("Settle it first", *ways), about=[name])
+
+
+def _check_is_due(state: Faserip, who: str) -> Refusal:
+    name, check = state.named(who), state.heroes[who].due
+    assert check is not None
+    return Refusal(
+        f"{name.name} has a {check_name(check.result)} due.",
+        advise("Make it first, with Karma or without", *ways_to_resist(state, who)),
+        about=[name],
+    )

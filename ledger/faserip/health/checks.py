@@ -1,0 +1,172 @@
+"""The Endurance checks that a blow calls for, rolled at once or left due (F5, F6, J2)."""
+
+from collections.abc import Iterator
+from enum import Enum, auto
+
+from ledger.advice import Suggestion, advise, suggest
+from ledger.command import Past
+from ledger.common.secrecy import HasSequels
+from ledger.entry import Entry
+from ledger.errors import Refusal
+from ledger.event import Event, Hidden, Personal
+from ledger.faserip.fight_state import Check
+from ledger.faserip.forms import KILL, STUN
+from ledger.faserip.health.dying import kill_check, knock_out
+from ledger.faserip.ranks import COLORS
+from ledger.faserip.rolls.feats import ASK, Boost, Outcome, Rolling, consequence, make_roll
+from ledger.faserip.rolls.shifts import column_for
+from ledger.faserip.state import Faserip, RollStakes, stamina
+from ledger.grammar import NameArg
+from ledger.model.decision import Decision
+from ledger.names import Names
+
+
+class Deferral(Enum):
+    """When a check is left due, for a player's character who has Karma to declare."""
+
+    NEVER = auto()
+    UNLESS_GIVEN = auto()
+    ALWAYS = auto()
+
+
+def check_name(result: str) -> str:
+    return f"{result.capitalize()} check"
+
+
+class CheckFellDue(Personal, HasSequels):
+    kind = "check_fell_due"
+
+    check: Check
+
+    def apply(self, state: Faserip) -> None:
+        state.heroes[self.who].due = self.check
+        state.due.append(self.who)
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} has a {check_name(self.check.result)} due"
+
+    def tone(self) -> str:
+        return "warn"
+
+    def sequels(self, history: Past, number: int) -> Iterator[int]:
+        """The entries that made this check, even if they were then undone."""
+        for entry in history.entries(number, tag=f"who:{self.who}", struck=True):
+            if any(isinstance(it, CheckFaced) and it.who == self.who for it in entry.events):
+                yield entry.number
+                if history.stands(entry.number):
+                    return
+
+
+class CheckFaced(Personal):
+    """The roll that follows it is the check that was due."""
+
+    kind = "check_faced"
+
+    def apply(self, state: Faserip) -> None:
+        state.heroes[self.who].due = None
+        state.due.remove(self.who)
+
+
+class Slammed(Personal):
+    """The roll before it tells the result, unless the reader may not see the roll."""
+
+    kind = "slammed"
+
+    result: str
+    roll_hidden: bool = False
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} is slammed: {self.result}" if self.roll_hidden else ""
+
+    def without_sheets(self, hidden: Hidden) -> Event:
+        return self.model_copy(update={"roll_hidden": True}) if hidden(self.who) else self
+
+
+def may_declare(state: Faserip, who: str) -> bool:
+    """Whether a player could put Karma on this character's check: their own, or a team pool's."""
+    return not state.roster[who].npc and any(map(state.spendable, (who, *state.pools_open_to(who))))
+
+
+def call_for(decision: Decision[Faserip], who: str, check: Check, boost: Boost, deferral: Deferral) -> None:
+    purpose = f"{stamina(check.mental)} ({check_name(check.result)})"
+    waits = deferral is Deferral.ALWAYS or (
+        deferral is Deferral.UNLESS_GIVEN and not decision.has_face(100, purpose, who)
+    )
+    if waits and boost.limit is None and may_declare(decision.state, who):
+        decision.emit(CheckFellDue(who=who, check=check))
+    else:
+        _roll(decision, who, check, boost)
+
+
+def _roll(decision: Decision[Faserip], who: str, check: Check, boost: Boost) -> None:
+    if check.result == KILL:
+        kill_check(decision, who, check.mental, boost, check.occasion, check.edged)
+        return
+    trait, need = stamina(check.mental), "yellow" if check.result == STUN else None
+    column = column_for(decision.state, who, trait, check=True)
+    make_roll(
+        decision, who, trait, column, need, boost, RollStakes(check_name(check.result), mental=check.mental)
+    )
+
+
+@consequence("Stun check")
+def _stun_rolled(decision: Decision[Faserip], outcome: Outcome) -> None:
+    if outcome.color in ("white", "green"):
+        turns = decision.roll(10, "turns stunned", outcome.who) if outcome.color == "white" else 1
+        knock_out(decision, outcome.who, outcome.stakes.mental, turns)
+
+
+@consequence("Slam check")
+def _slam_rolled(decision: Decision[Faserip], outcome: Outcome) -> None:
+    result = decision.state.words("slam.results")[COLORS.index(outcome.color)]
+    decision.emit(Slammed(who=outcome.who, result=result))
+
+
+def entry_of_due_check(history: Past, who: str) -> Entry | None:
+    """The entry of the latest blow that left this character a check."""
+    for entry in history.entries(tag=f"who:{who}", newest_first=True):
+        if any(isinstance(it, CheckFellDue) and it.who == who for it in entry.events):
+            return entry
+    return None
+
+
+def ways_to_resist(state: Faserip, who: str) -> tuple[Suggestion, ...]:
+    """With Karma declared, from each source that has any, and then without."""
+    name, deposit = state.named(who), state.number("karma.deposit")
+    ways = []
+    for payer in (who, *state.pools_open_to(who)):
+        if held := state.spendable(payer):
+            pool = {} if payer == who else {"pool": state.named(payer)}
+            label = f"Resist with Karma from {state.name_of(payer)}" if pool else "Resist with Karma"
+            ways.append(suggest("resist", name=name, karma=ASK, **pool).labelled(label, min(deposit, held)))
+    return (*ways, suggest("resist", name=name).labelled("Resist"))
+
+
+class Resist(Rolling):
+    """Make the Kill, Stun or Slam check that is due, with Karma if it is declared."""
+
+    verb = "resist"
+    section = "Fights"
+    example = "resist Ada --karma 30"
+    player_options = ("karma", "pool")
+
+    name: NameArg
+
+    def continues_a_secret(self, history: Past) -> bool:
+        """The check would give away the blow."""
+        state = history.state
+        assert isinstance(state, Faserip)
+        entry = entry_of_due_check(history, self.name) if self.name in state.due else None
+        return entry is not None and history.is_secret(entry)
+
+    def decide(self, decision: Decision[Faserip]) -> None:
+        if not (check := decision.state.heroes[self.name].due):
+            name = decision.state.named(self.name)
+            raise Refusal(
+                f"{name.name} has no check due.",
+                advise("See how the fight stands", suggest("fight").labelled("See the fight")),
+                field="name",
+                about=[name],
+            )
+        decision.emit(CheckFaced(who=self.name))
+        _roll(decision, self.name, check, self.boost(decision))

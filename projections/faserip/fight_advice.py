@@ -1,0 +1,114 @@
+"""What a fight leaves to decide: a due check, the rest of a group's attack, and the awards at its end."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+
+from ledger.advice import Advice, Suggestion, advise, suggest
+from ledger.entry import Entry
+from ledger.faserip.fight_state import Unfinished
+from ledger.faserip.fights.attacks import target_among
+from ledger.faserip.fights.ending import FightEnded
+from ledger.faserip.forms import find_form
+from ledger.faserip.health.checks import check_name, entry_of_due_check, ways_to_resist
+from ledger.faserip.ranks import COLORS
+from ledger.faserip.rolls.feats import RollResult
+from ledger.faserip.state import Faserip
+from ledger.names import listed
+from projections.view import View
+
+
+def due_check(view: View[Faserip], who: str) -> Iterator[Advice]:
+    """Nothing if the blow is secret from this reader: then the check is the Judge's to make."""
+    if not (check := view.state.heroes[who].due):
+        return
+    blow = entry_of_due_check(view.history, who) if view.players else None
+    if blow is None or not view.conceals(blow.number):
+        yield advise(
+            f"{view.name(who)} must make a {check_name(check.result)}", *ways_to_resist(view.state, who)
+        )
+
+
+def unfinished_attacks(view: View[Faserip], who: str | None = None) -> Iterator[Advice]:
+    """The rest of each group's attack that has stopped, or only of those in which `who` is next."""
+    state = view.state
+    for rest in state.fight.unfinished if state.fight and not view.players else ():
+        left = [it for it in rest.attackers if state.heroes[it].status == "conscious"]
+        left = [it for it in left if not state.roster[it].retired]
+        if (
+            left
+            and rest.at == state.clock
+            and who in (None, left[0])
+            and target_among(state, rest.terms.target)
+        ):
+            names = listed(map(state.name_of, left))
+            yield advise(
+                f"{names} {'has' if len(left) == 1 else 'have'} yet to attack", _go_on(view, rest, left)
+            )
+
+
+def _go_on(view: View[Faserip], rest: Unfinished, left: list[str]) -> Suggestion:
+    state = view.state
+    fields: dict[str, object] = {name: value for name, value in asdict(rest.terms).items() if value}
+    fields |= {"who": tuple(map(state.named, left)), "target": tuple(map(state.named, rest.terms.target))}
+    if rest.terms.pool:
+        fields["pool"] = state.named(rest.terms.pool)
+    if view.is_secret(view.history.entry(rest.entry)):
+        fields["secret"] = True
+    return suggest("attack", **fields).labelled("Go on with the attack")
+
+
+def drafted_awards(view: View[Faserip], entry: Entry) -> Iterator[Advice]:
+    """Each victory and defeat of a fight that has just ended. The price is the Karma that it is worth."""
+    state = view.state
+    for ended in entry.events if not view.players else ():
+        if not isinstance(ended, FightEnded):
+            continue
+        heroes = tuple(map(state.named, ended.heroes))
+        is_party = sorted(ended.heroes) == sorted(view.resolver.party())
+        for fallen in ended.beaten if heroes else ():
+            foe, whole_group = fallen.name(entry.names_then), view.resolver.groups().get(fallen.group)
+            foes: object = tuple(map(state.named, fallen.who))
+            if len(fallen.who) > 1 and whole_group == list(fallen.who):
+                foes = fallen.group
+            victory = suggest("victory", who="party" if is_party else heroes, foe=foes)
+            yield advise(
+                f"Victory over {foe}", victory.labelled(f"Award the victory over {foe}", fallen.worth)
+            )
+        for name in map(state.named, ended.defeated):
+            private = suggest("defeat", who=(name,)).labelled(f"Defeat for {name.name}", ended.defeat)
+            public = suggest("defeat", who=(name,), public=True)
+            label = f"Public defeat for {name.name}"
+            yield advise(f"{name.name}'s defeat", private, public.labelled(label, ended.public_defeat))
+
+
+def softened_result(view: View[Faserip], entry: Entry) -> Iterator[Advice]:
+    """After a `soften` that only charged: what the character's latest roll has become, if it was an attack."""
+    who = entry.command.get("name")
+    if entry.verb != "soften" or not who or any(isinstance(it, RollResult) for it in entry.events):
+        return
+    lowered = 0
+    for earlier in view.entries(upto=entry.number, tag=f"who:{who}", newest_first=True):
+        if earlier.verb == "soften" and earlier.command.get("name") == who:
+            lowered += earlier.command.get("colors", 1)
+        rolls = [it for it in earlier.events if isinstance(it, RollResult) and it.who == who]
+        if rolls or earlier.session != entry.session:
+            results = _results_of(view, earlier, rolls[-1]) if rolls else None
+            if results and earlier.session == entry.session:
+                place = max(0, COLORS.index(rolls[-1].color) - lowered)
+                yield advise(
+                    f"{view.name(who)}'s {rolls[-1].result} becomes {results[place]} ({COLORS[place]})"
+                )
+                return
+            break
+    yield advise(f"{view.name(who)} has no recorded attack to lower, so this only charged the Karma")
+
+
+def _results_of(view: View[Faserip], entry: Entry, roll: RollResult) -> list[str] | None:
+    """The row of results of a roll that was made with a form, by `roll` or `stunt try`."""
+    if not roll.result or roll.purpose not in ("action", "stunt"):
+        return None
+    if "attack" not in entry.command:  # It was settled later, so the form is in the entry that rolled it.
+        earlier = view.entries(upto=entry.number - 1, tag=f"who:{roll.who}", newest_first=True)
+        entry = next((it for it in earlier if it.verb in ("roll", "stunt try")), entry)
+    form = entry.command.get("attack")
+    return view.state.words(f"attacks.{find_form(view.state, form)}") if form else None
