@@ -24,6 +24,11 @@ def created_in(who: str) -> int:
     return int(who[1:].partition(".")[0])
 
 
+def creation_order(who: str) -> tuple[int, int]:
+    """Sorts ids as they were made, without going through the roster."""
+    return created_in(who), int(who.partition(".")[2] or 1)
+
+
 def key(name: str) -> str:
     """The form in which names are compared: no letter case, Unicode form or spacing."""
     if not name.isascii():

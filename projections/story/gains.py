@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypedDict
 from ledger.common.corrections import CORRECTION, REPAYMENT, AmountCorrected, postings_of
 from ledger.entry import Entry
 from ledger.model.accounts import SECRET, LossAssessed, NothingGained, Transfer, owner
-from ledger.names import listed
+from ledger.names import creation_order, listed
 from projections.lens import Moment, lens_of
 from projections.revisions import corrections, marked, revised
 from projections.story.moments import STORY, in_words
@@ -127,7 +127,6 @@ def totals(view: View, moved: Sequence[Moved]) -> list[TotalJson]:
         if taker:
             flows = sums.setdefault((taker, it.unit), dict.fromkeys(FLOWS, 0))
             flows["shared" if giver else "gained"] += it.amount
-    order = {who: place for place, who in enumerate(view.state.roster)}
     return [
         {
             "name": view.name(who),
@@ -138,5 +137,5 @@ def totals(view: View, moved: Sequence[Moved]) -> list[TotalJson]:
             "shared": it["shared"],
             "net": it["gained"] - it["spent"] - it["lost"] + it["shared"],
         }
-        for (who, unit), it in sorted(sums.items(), key=lambda pair: order[pair[0][0]])
+        for (who, unit), it in sorted(sums.items(), key=lambda pair: creation_order(pair[0][0]))
     ]
