@@ -10,6 +10,7 @@ from ledger.errors import Refusal
 from ledger.importers.files.cells import quoted
 from ledger.importers.files.source import Source, check_roles
 from ledger.importers.intake import Batch, Intake
+from ledger.importers.own_files import refuse_own_file
 from ledger.importers.report import BadRows, FileReport, Finding, ImportReport
 from ledger.names import listed
 from ledger.system import System, load_system, system_names
@@ -21,6 +22,8 @@ class Format(NamedTuple):
     read: Callable[[Source, Intake], None]
     # What to try when no format knows a file.
     hint: Advice | str = ""
+    # Whether it reads karmaledger's own CSV and xlsx exports, which are otherwise refused.
+    reads_export: bool = False
 
 
 class _DryRunDone(Exception):
@@ -62,9 +65,11 @@ def import_files(
 
 def _recognise(source: Source, formats: Sequence[Format], system: System[Any]) -> Format:
     with source.naming_refusals():
+        refuse_own_file(source, any(it.reads_export for it in formats))
         if not (source.is_workbook or source.text.strip()):
             raise Refusal("It is empty.", "Save or export it again.")
-        for format_ in formats:
+        # An export is known for certain, and its columns could pass for another table's.
+        for format_ in sorted(formats, key=lambda it: not it.reads_export):
             if format_.recognises(source):
                 return format_
         for other in system_names():

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypedDict
 
-from ledger.advice import advise, retry
+from ledger.advice import Advice, advise, retry
 from ledger.errors import Refusal
 from ledger.names import counted
 
@@ -134,6 +134,8 @@ class FileReport:
     sheets: list[SheetReport] = field(default_factory=list)
     # What was not read, and belongs to no one sheet.
     unread: list[Finding] = field(default_factory=list)
+    # What to do about the warnings.
+    advice: list[Advice] = field(default_factory=list)
 
     def as_json(self) -> FileJson:
         return {

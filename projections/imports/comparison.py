@@ -9,9 +9,12 @@ from ledger.errors import Refusal
 from ledger.importers import Source
 from ledger.importers.files.source import check_roles
 from ledger.importers.logs.accounts import in_date_order, lines_of, oldest_first, slips
+from ledger.importers.logs.exported import export_table, read_export
 from ledger.importers.logs.headers import HINT, LOG
 from ledger.importers.logs.lines import NO_REASON, Log, read_log
 from ledger.importers.logs.lines import Line as LogLine
+from ledger.importers.logs.plain import is_plain_log, numbered, read_plain, sections
+from ledger.importers.own_files import refuse_own_file
 from ledger.names import counted, key
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table
 from projections.statements import Movement, StatementJson, described, movements
@@ -65,10 +68,8 @@ def against(
     """Adds the differences to a statement. The whole log is matched, whatever span the statement covers."""
     who = view.find(statement.data["name"])
     with source.naming_refusals():
-        if not (table := source.table(LOG)):
-            raise Refusal("It is not a log that can be compared.", HINT)
+        log = _log_in(source, view.system.earnings)
         check_roles([source])
-        log = read_log(table, source.options)
         lines = oldest_first(lines_of(who, log, view.resolver))
     log.warnings += slips(lines)
     rows = [line for line in in_date_order(lines) if line.amount]
@@ -91,9 +92,23 @@ def against(
         "log_total": sum(row.amount for row in rows),
         "ledger_total": sum(posting.earned for posting in postings),
         "unreadable": [bad._asdict() for bad in log.bad],
-        "warnings": [*source.doubts, *map(str, log.warnings)],
+        "warnings": [*source.doubts, *map(str, log.warnings), *(f"not read, {it}" for it in log.unread)],
     }
     return Report(data, Lazy(_page, data, log))
+
+
+def _log_in(source: Source, earnings: str) -> Log:
+    refuse_own_file(source, reads_export=True)
+    if table := export_table(source):
+        export = read_export(table, source.options.date_format)
+        return Log([it.line for it in export.rows if it.account == earnings], export.bad)
+    if table := source.table(LOG):
+        return read_log(table, source.options)
+    if len(headed := sections(source.text)) == 1:
+        return read_plain(headed[0].lines, source.options.date_format)
+    if not headed and is_plain_log(source.text):
+        return read_plain(numbered(source.text), source.options.date_format)
+    raise Refusal("It is not a log that can be compared.", HINT)
 
 
 def _postings(view: View, who: str, unit: str) -> list[Posting]:
@@ -154,7 +169,7 @@ def _disagreements(
 def _difference(row: LogLine | None, posting: Posting | None) -> DifferenceJson:
     return {
         "kind": "amount" if row and posting else "only-in-log" if row else "only-in-ledger",
-        "row": int(row.where.removeprefix("row ")) if row else None,
+        "row": int(row.where.split()[-1]) if row else None,
         "entry": posting.line["entry"] if posting else None,
         "reason": row.reason if row else described(posting.line) if posting else "",
         "log": row.amount if row else None,

@@ -52,6 +52,7 @@ def _file(file: FileReport, dry_run: bool, failed: bool) -> Iterator[Block]:
     yield from (Line(text, indented=True) for text in file.understood)
     yield from _unread(file.unread)
     yield from (Line(f"Warning: {warning}", "warn") for warning in file.warnings)
+    yield from (Line(str(it.text), suggestions=it.suggestions) for it in file.advice)
     if not failed:
         yield from (Line(f"Skipped {bad}", "bad") for bad in file.bad)
     counts = [f"{counted(file.added, 'row')} {'to add' if dry_run else 'added'}"]

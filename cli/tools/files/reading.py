@@ -6,7 +6,8 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from ledger.errors import Malformed
+from cli.verbs.lines import quoted
+from ledger.errors import Malformed, Refusal
 from ledger.grammar import opt
 from ledger.text import unreadable
 
@@ -49,9 +50,17 @@ def opened(file: str) -> Iterator[BinaryIO]:
 def source_from(file: str, stream: BinaryIO, options: "Options", start: bytes = b"") -> "Source":
     """`start` is what has been read of the stream already."""
     from ledger.importers import Source, limits
+    from ledger.importers.own_files import DATABASE, EXPORT_WHOLE
 
     name = "standard input" if file == "-" else Path(file).name
-    return Source(name, start + stream.read(limits.LARGEST_FILE + 1), options)
+    data = start + stream.read(limits.LARGEST_FILE + 1)
+    if data.startswith(DATABASE):
+        raise Refusal(
+            f"{name} is a campaign file, which is opened and not imported.",
+            f"To play it: `karmaledger -f {quoted(file)} status`.",
+            EXPORT_WHOLE,
+        )
+    return Source(name, data, options)
 
 
 def source_of(file: str, options: "Options") -> "Source":

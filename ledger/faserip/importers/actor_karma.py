@@ -5,13 +5,12 @@ from typing import Any, NamedTuple
 
 from ledger.errors import Refusal
 from ledger.faserip.importers.karma_logs import (
-    MATCHING,
-    OPENING,
     deepest_dip,
     new_lines,
     post,
     warn_of_starting_karma,
 )
+from ledger.faserip.importers.lost_rows import MATCHING, OPENING, lost_rows, report_lost
 from ledger.faserip.karma.advancement import Bank
 from ledger.faserip.karma.backfill import Backfill
 from ledger.importers import Row
@@ -25,11 +24,10 @@ from ledger.model.accounts import Transfer, owner
 
 
 class Imported(NamedTuple):
-    """What imports have given a character: the Karma, the part of it banked, and the rows of history."""
+    """What imports have given a character: the Karma, and the part of it banked."""
 
     karma: int = 0
     banked: int = 0
-    rows: int = 0
 
 
 def read_history(actor: Row, rows: list[Any], date_format: str) -> list[Line]:
@@ -45,6 +43,8 @@ def read_history(actor: Row, rows: list[Any], date_format: str) -> list[Line]:
         try:
             texts = [plain(dig(row, name)) for name in ("description", "reason", "type")]
             reason, *more = [text for text in texts if text] or [NO_REASON]
+            if game_date := plain(dig(row, "gameDate")):
+                more.append(f"game date {game_date}")
             amount, moment = checked_amount(dig(row, "amount")), _moment(cell, stamp, order or "dmy")
             lines.append(Line(where, amount, reason, moment=moment, note="; ".join(more)))
         except Refusal as refusal:
@@ -73,8 +73,11 @@ def bring_karma(actor: Row, who: str, added: bool, lines: list[Line], karma: int
     intake = actor.intake
     before = Imported() if added else _imported(intake.batch.draft.history(), who)
     pending, balancing = new_lines(intake, who, lines), Row(intake, actor.where)
-    stale = not pending and before.rows > len(lines)
-    if stale or not balancing.is_new("Foundry Karma", who, karma, fund, len(lines)):
+    surplus = before.karma + sum(line.amount for _, line in pending) - karma - max(fund, before.banked)
+    lost = [] if added else lost_rows(intake, who, lines)
+    report_lost(intake, who, lost, surplus, "Foundry")
+    older_export = lost and not pending and fund <= before.banked
+    if older_export or not balancing.is_new("Foundry Karma", who, karma, fund, len(lines)):
         post(intake, who, pending)
         return
     if not (added or any(before)):
@@ -83,7 +86,8 @@ def bring_karma(actor: Row, who: str, added: bool, lines: list[Line], karma: int
         actor.warn(
             f"the advancement fund fell to {fund:,} in Foundry: edit the character's banked Karma to match"
         )
-    gap = karma + max(fund, before.banked) - before.karma - sum(line.amount for _, line in pending)
+    # A gap that lost rows leave is for the Judge to strike. Posted as well, it would count twice.
+    gap = 0 if lost else -surplus
     opening = max(0 if any(before) else gap, deepest_dip(pending, intake.state.balance(who, "earned")))
     if opening:
         balancing.execute(Backfill.of({"name": who, "amount": opening, "reason": OPENING}))
@@ -95,14 +99,13 @@ def bring_karma(actor: Row, who: str, added: bool, lines: list[Line], karma: int
 
 
 def _imported(past: History, who: str) -> Imported:
-    karma = banked = rows = 0
+    karma = banked = 0
     for entry in past.entries(tag=f"who:{who}"):
         if entry.origin and entry.verb in (Backfill.verb, Bank.verb):
-            rows += entry.command.get("reason", OPENING) not in (OPENING, MATCHING)
             for event in entry.events:
                 for account, amount in event.postings() if isinstance(event, Transfer) else ():
                     if owner(account) == who:
                         karma += amount
                     if account == f"{who}:advancement":
                         banked += amount
-    return Imported(karma, banked, rows)
+    return Imported(karma, banked)

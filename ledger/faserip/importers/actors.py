@@ -1,18 +1,18 @@
 """Actors exported from Foundry: msh-faserip, and its predecessor foundry-marvel-faserip."""
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ledger.errors import Refusal
+from ledger.faserip.health.damage import Condition
 from ledger.faserip.importers.actor_karma import bring_karma, read_history
+from ledger.faserip.importers.actor_stunts import bring_stunts
 from ledger.faserip.importers.sheets import ABILITIES, Sheet, add_sheet, chosen
-from ledger.faserip.rolls.stunts import AddStunt
+from ledger.faserip.importers.spelling import rank_in
 from ledger.importers import Format, Intake, Row, Source
-from ledger.importers.files.cells import number_in, plain, quoted, whole_number
+from ledger.importers.files.cells import number_in, plain, whole_number
 from ledger.importers.files.documents import dig, members
 from ledger.importers.files.foundry import actors_in, sheet_of
 from ledger.importers.logs.lines import Line
-from ledger.names import key, same
+from ledger.names import key
 
 
 class Paths(NamedTuple):
@@ -54,15 +54,19 @@ class _Actor:
 
     def move_in(self) -> None:
         sheet, rows = self._sheet(), members(dig(self.data, self.paths.history))
+        if not (lost_ranks := self._restore_endurance(sheet)):
+            sheet.read_figure("health", plain(self._figure("health.max") or ""))
         lines = read_history(self.row, rows, self.options.date_format)
         fund = whole_number(dig(self.data, self.paths.fund) or 0, "the advancement fund")
         karma = self._karma(lines, fund)
-        identity = "Foundry actor"
-        who, added = add_sheet(self.row, sheet, self.options, identity, earned=0, health=self._health(sheet))
+        opening = {"earned": 0, "health": self._health(sheet), "lost_ranks": lost_ranks or None}
+        who, added = add_sheet(self.row, sheet, self.options, "Foundry actor", **opening)
+        if added and self.paths is CURRENT and karma and not any(line.amount for line in lines):
+            self.row.warn(f"its Karma is taken as {karma:,}, but with no history Foundry offers 0 to spend")
         bring_karma(self.row, who, added, lines, karma, fund)
-        for stunt, power in self._stunts():
-            with self.intake.row(f"{self.row.where}, stunt {plain(dig(stunt, 'name'))}") as row:
-                self._bring_stunt(row, who, stunt, power)
+        bring_stunts(self.row, who, members(dig(self.data, self.paths.stunts)), self._items("power"))
+        if added and (condition := self._condition()):
+            self.row.execute(Condition.of({"who": (who,), "condition": condition}))
 
     def _figure(self, path: str) -> Any:
         return dig(self.data, f"{self.paths.figures}.{path}")
@@ -76,12 +80,12 @@ class _Actor:
 
     def _sheet(self) -> Sheet:
         sheet = Sheet(self.intake.state, plain(self.actor.get("name")))
-        sheet.npc = key(plain(self.actor.get("type"))) in ("villain", "npc")
+        role = key(plain(dig(self.data, "characterType")))
+        sheet.npc = key(plain(self.actor.get("type"))) in ("villain", "npc") or role not in ("", "player")
         sheet.player = plain(dig(self.data, "player") or dig(self.data, "biography.playerName"))
         sheet.read_abilities(
             {it: _ranked(dig(self.data, f"{self.paths.abilities}.{it}")) for it in ABILITIES}
         )
-        sheet.read_figure("health", plain(self._figure("health.max") or ""))
         sheet.read_figure("resources", _ranked(self._figure("resources")))
         popularity = self._figure("popularity")
         for step in ("hero", "value"):
@@ -103,32 +107,38 @@ class _Actor:
     def _karma(self, lines: list[Line], fund: int) -> int:
         if self.paths is CURRENT and any(line.amount for line in lines):
             return max(0, sum(line.amount for line in lines) - fund)
-        return max(0, whole_number(self._figure("karma.value"), "Karma"))
+        return max(0, whole_number(self._stated_karma(), "Karma"))
 
-    def _stunts(self) -> Iterator[tuple[Any, str]]:
-        for stunt in members(dig(self.data, self.paths.stunts)):
-            if isinstance(stunt, dict):
-                yield stunt, plain(stunt.get("parentPower") or stunt.get("associatedPower"))
-        for item in self._items("power"):
-            for stunt in members(dig(sheet_of(item), "stunts")):
-                if isinstance(stunt, dict):
-                    yield stunt, plain(dig(item, "name"))
+    def _stated_karma(self) -> Any:
+        """The older system resets the figure among its secondary abilities whenever it loads an actor."""
+        pool = dig(self.data, "karmaTracking.karmaPool")
+        return self._figure("karma.value") if pool is None else pool
 
-    def _bring_stunt(self, row: Row, who: str, stunt: Any, power: str) -> None:
-        name, hero = plain(stunt.get("name")), self.intake.state.heroes[who]
-        tally = next((stunt[it] for it in ("timesUsed", "attempts") if it in stunt), 0)
-        successes = min(
-            whole_number(tally, "its count of successes"), self.intake.state.number("stunts.mastery")
-        )
-        if here := same(name, hero.stunts):
-            if successes > hero.stunts[here].successes:
-                row.warn(
-                    f"Foundry has {successes} successes, but the {hero.stunts[here].successes} here stand"
-                )
-        elif row.is_new("stunt", who, key(name)):
-            if not same(power, hero.powers):
-                raise Refusal(f"its power {quoted(power)} is not on the sheet")
-            row.execute(AddStunt.of({"name": who, "stunt": name, "power": power, "successes": successes}))
+    def _flag(self, name: str) -> Any:
+        """msh-faserip keeps these on the actor or on one of its effects."""
+        holders = (self.actor, *self._effects())
+        return next(filter(None, (dig(it, f"flags.msh-faserip.{name}") for it in holders)), None)
+
+    def _effects(self) -> list[Any]:
+        return [it for it in members(self.actor.get("effects")) if not dig(it, "disabled")]
+
+    def _condition(self) -> str:
+        statuses = [plain(status) for it in self._effects() for status in members(dig(it, "statuses"))]
+        if "dead" in statuses:
+            return "dead"
+        return "dying" if "dying" in statuses or self._flag("isDying") else ""
+
+    def _restore_endurance(self, sheet: Sheet) -> int:
+        """Foundry lowers the Endurance of the dying on the sheet itself. Returns the ranks lost."""
+        ladder = sheet.campaign.ladder
+        original = rank_in(ladder, plain(self._flag("originalEndurance")))
+        now = ladder.of(sheet.traits["Endurance"])
+        if not original or ladder.of(original.number).place <= now.place:
+            return 0
+        sheet.traits["Endurance"] = original.number
+        lost = ladder.of(original.number).place - max(1, now.place)
+        sheet.doubts.append(f"Endurance is {original.number}, and has fallen to {now.name} for now")
+        return lost
 
 
 def _ranked(trait: Any) -> str:

@@ -4,16 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from ledger.advice import TO_FILL, FieldName, advise, retry
 from ledger.errors import Refusal
+from ledger.faserip.importers.lost_rows import OPENING, lost_rows, report_lost
 from ledger.faserip.karma.backfill import Backfill
 from ledger.importers import Format, Intake, Row, Source
 from ledger.importers.logs.accounts import by_character, in_date_order, oldest_first, opening_balance, slips
 from ledger.importers.logs.headers import HINT, LOG
-from ledger.importers.logs.lines import Line, read_log
+from ledger.importers.logs.lines import Line, Log, read_log
 from ledger.model.accounts import Transfer
 from ledger.names import counted, created_in, key
 
-OPENING = "opening balance"
-MATCHING = "to match the Karma on the Foundry sheet"
 Pending = list[tuple[Row, Line]]
 
 
@@ -23,11 +22,17 @@ def read(source: Source, intake: Intake) -> None:
     log = read_log(table, source.options)
     logs = by_character(log, source, table.sheet, intake.resolver)
     intake.explain(f"Columns: {table.meanings()}")
-    intake.report.warnings += log.warnings
-    intake.report.bad += sorted(log.bad, key=lambda bad: int(bad.where.removeprefix("row ")))
     if not (log.lines or log.bad):
         raise Refusal("It has headers but no rows.", "Is it the right file or sheet?")
-    if source.options.opening and len(logs) > 1:
+    bring_log(intake, log, logs, source.options.opening)
+
+
+def bring_log(intake: Intake, log: Log, logs: dict[str, list[Line]], opening: int) -> None:
+    """`logs` holds the log's lines by character."""
+    intake.report.warnings += log.warnings
+    intake.report.unread += log.unread
+    intake.report.bad += sorted(log.bad, key=lambda bad: int(bad.where.split()[-1]))
+    if opening and len(logs) > 1:
         raise Refusal(
             (FieldName("opening"), " is for one character's log."),
             advise("Pick one", retry(character=TO_FILL).labelled("Pick a character")),
@@ -36,7 +41,7 @@ def read(source: Source, intake: Intake) -> None:
     for who, lines in logs.items():
         written = oldest_first(lines)
         intake.report.warnings += slips(written)
-        _read_one(intake, who, written, source.options.opening)
+        _read_one(intake, who, written, opening)
 
 
 def _read_one(intake: Intake, who: str, written: list[Line], opening: int) -> None:
@@ -45,6 +50,7 @@ def _read_one(intake: Intake, who: str, written: list[Line], opening: int) -> No
     if opening:
         lines = [Line("before the first row", opening, OPENING), *lines]
     pending = new_lines(intake, who, lines)
+    _warn_of_lost_rows(intake, who, written, overlaps=len(pending) < len(lines))
     if not pending:
         return
     if shortfall := deepest_dip(pending, held):
@@ -60,10 +66,21 @@ def _read_one(intake: Intake, who: str, written: list[Line], opening: int) -> No
                 else ""
             )
             intake.warn(f"Its balance begins from {stated:,}, but {name} had {held + opening:,}.{mend}")
-    else:
-        _warn_of_changed_rows(intake, who, len(written) - len(pending))
     post(intake, who, pending)
     intake.explain(f"{name}: earned Karma {held:,} -> {intake.state.balance(who, 'earned'):,}")
+
+
+def _warn_of_lost_rows(intake: Intake, who: str, lines: list[Line], overlaps: bool) -> None:
+    lost = lost_rows(intake, who, lines)
+    surplus = sum(it.amount for it in lost)
+    if overlaps or len(lost) == 1:
+        report_lost(intake, who, lost, surplus, "the log")
+    elif lost:
+        intake.warn(
+            f"It is taken for a further log, as it has none of the {counted(len(lost), 'row')} imported earlier "
+            f"for {intake.state.name_of(who)} ({surplus:+,}, in entries {lost[0].entry} to {lost[-1].entry}). "
+            "If it replaces them, they now count twice."
+        )
 
 
 def new_lines(intake: Intake, who: str, lines: Sequence[Line]) -> Pending:
@@ -103,9 +120,12 @@ def _refuse_dip(intake: Intake, name: str, pending: Pending, held: int, mending:
 def post(intake: Intake, who: str, pending: Pending) -> None:
     for row, line in pending:
         with intake.row(line.where):
-            values = {"name": who, "amount": line.amount, "reason": line.reason, "lost": line.lost}
-            values |= {"for_session": line.session} | ({"date": line.day} if line.day else {})
-            row.execute(Backfill.of(values), line.note)
+            row.execute(backfill(who, line), line.note)
+
+
+def backfill(who: str, line: Line) -> Backfill:
+    values = {"name": who, "amount": line.amount, "reason": line.reason, "lost": line.lost}
+    return Backfill.of(values | {"for_session": line.session} | ({"date": line.day} if line.day else {}))
 
 
 def warn_of_starting_karma(intake: Intake, who: str) -> None:
@@ -121,16 +141,6 @@ def warn_of_starting_karma(intake: Intake, who: str) -> None:
         intake.warn(
             f"{name} began with {given:,} earned Karma. If the log includes that starting Karma, it counts twice: "
             f"take it off with a backfill of -{given}."
-        )
-
-
-def _warn_of_changed_rows(intake: Intake, who: str, known: int) -> None:
-    earlier = (it.command for it in intake.batch.past.entries(tag=f"who:{who}") if it.origin)
-    rows = sum(it["verb"] == Backfill.verb and it["reason"] not in (OPENING, MATCHING) for it in earlier)
-    if (gone := rows - known) > 0:
-        intake.warn(
-            f"This file lacks {counted(gone, 'row')} imported earlier for {intake.state.name_of(who)}. "
-            "A row that was edited since now counts twice: compare the statement against the file to see which."
         )
 
 

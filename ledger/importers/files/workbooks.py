@@ -16,8 +16,7 @@ _XLSX_ERROR = re.compile(rb"""(<(?:\w+:)?c\s[^<>]*\bt=["'])e(?=["'])""")
 _XLSX_UNCALCULATED = re.compile(
     rb'<c( r="\w+")(?![^<>]*t="str")[^<>]*><f\b[^<>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
 )
-_ODS_ERROR = re.compile(rb'<table:table-cell\s[^<>]*calcext:value-type="error"[^<>]*>')
-_ODS_VALUE = re.compile(rb'\soffice:(?:value-type|value|string-value)="[^"]*"')
+_ODS_ERROR = re.compile(rb'<table:table-cell\s[^<>]*calcext:value-type="error"[^<>/]*')
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -63,10 +62,12 @@ def _with_errors_as_text(data: bytes) -> bytes:
 def _marked(xml: bytes) -> bytes:
     xml = _XLSX_ERROR.sub(rb"\1str", xml)
     xml = _XLSX_UNCALCULATED.sub(rb'<c\1 t="str"><v>#UNCALCULATED</v></c>', xml)
-    as_text = b' office:value-type="string" calcext:value-type'
-    return _ODS_ERROR.sub(
-        lambda tag: _ODS_VALUE.sub(b"", tag[0]).replace(b" calcext:value-type", as_text), xml
-    )
+    return _ODS_ERROR.sub(_ods_text_cell, xml)
+
+
+def _ods_text_cell(tag: re.Match[bytes]) -> bytes:
+    repeats = b"".join(re.findall(rb' table:number-columns-repeated="\d+"', tag[0]))
+    return b'<table:table-cell office:value-type="string"' + repeats
 
 
 def _text(cell: object) -> str:

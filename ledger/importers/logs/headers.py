@@ -28,6 +28,7 @@ LOG = Layout(
         "character": ("character", "charactername", "hero", "heroname", "pc", "char", "who", "name"),
         "reason": ("reason", "description", "desc", "event", "what", "why", "for", "deed", "action",
                    "activity", "details", "detail", "item", "notes", "note", "comment", "comments", "memo"),
+        "account": ("account",),
         "type": ("eventtype", "type", "category", "kind"),
         "amount": (*_with_unit("amount", "change", "points", "delta"), "karma", "+/-", "-/+", "+-", "±",
                    "amt", "pts", "xp", "value", "net", "gainloss", "earnedspent", "gainedspent", "gainedlost"),

@@ -12,6 +12,7 @@ from ledger.importers.files.cells import folded, number_in, quoted, whole_number
 from ledger.importers.files.source import Options
 from ledger.importers.files.tables import Table, heading, is_total
 from ledger.importers.report import Finding
+from ledger.names import counted
 
 NO_REASON = "no reason given"
 _SESSION = re.compile(
@@ -22,6 +23,7 @@ _MAYBE_TOTAL = re.compile(
     r"totals?\b|\b(?:sum|balance|(?:current|closing|final|remaining) karma)\b", re.IGNORECASE
 )
 _NOTHING = ("", "-", "\u2013", "\u2014")
+_OTHER_ACCOUNTS = ("luck", "advancement", "bank", "banked", "fund", "pool")
 _LOSSES = ("lost", "loss", "penalty")
 _DEBITS = ("spent", "spend", "spending", "used", "debit", "expense", *_LOSSES)
 
@@ -49,6 +51,7 @@ class Log:
     lines: list[Line] = field(default_factory=list)
     bad: list[Finding] = field(default_factory=list)
     warnings: list[Finding] = field(default_factory=list)
+    unread: list[Finding] = field(default_factory=list)
 
 
 def checked_amount(value: object) -> int:
@@ -58,7 +61,25 @@ def checked_amount(value: object) -> int:
 
 
 def read_log(table: Table, options: Options) -> Log:
-    return _Reader(table, options).log
+    log = _Reader(table, options).log
+    log.unread[:0] = unread_parts(table)
+    return log
+
+
+def unread_parts(table: Table) -> list[Finding]:
+    """The rows above the header, and the columns that have something in them and no role."""
+    found = [Finding(f"row {number}", ", ".join(filter(None, cells))) for number, cells in table.above]
+    used = {place for places in table.columns.values() for place in places}
+    for place, header in enumerate(table.header):
+        filled = (
+            []
+            if place in used
+            else [cells[place] for _, cells in table.rows if any(cells[place : place + 1])]
+        )
+        if filled:
+            where = f"column {quoted(header) if header else place + 1}"
+            found.append(Finding(where, f"{counted(len(filled), 'cell')}, such as {quoted(filled[0])}"))
+    return found
 
 
 class _Reader:
@@ -199,6 +220,8 @@ class _Reader:
     def _lines(self, where: str, cells: list[str]) -> list[Line]:
         table = self.table
         table.check_width(cells)
+        if (account := table.cell(cells, "account")).lower() in _OTHER_ACCOUNTS:
+            raise Refusal(f"its account is {quoted(account)}, and a log holds only what was earned")
         balance = number_in(stated := table.cell(cells, "balance"))
         amounts = self._amounts(cells)
         reason, *more = [*table.cells(cells, "reason"), *table.cells(cells, "type")] or [NO_REASON]
@@ -210,7 +233,7 @@ class _Reader:
             amounts = [(checked_amount(balance), False)]
         if not amounts:
             raise Refusal("the amount is missing")
-        if len(reason) > LONGEST_TEXT:
+        if max(len(reason), len("; ".join(more))) > LONGEST_TEXT:
             raise Refusal(f"the reason is longer than the limit of {LONGEST_TEXT:,} characters")
         moment, session = self._when(cells)
         if stated and balance is None:

@@ -159,3 +159,81 @@ def test_an_old_or_broken_sheet_is_refused_with_the_cause(table, bring, content,
 def test_parts_of_the_wrong_shape_are_left_out(table, bring, junk):
     table(bring(sheet(traits=junk, skills=junk, points_record=junk)))
     assert table.show("Marrow", "abilities") == {}
+
+
+def understood(table, line):
+    return table(line)["files"][0]["sheets"][0]
+
+
+def test_placeholders_are_filled_from_each_rows_replacements(table, bring):
+    def instrument(**more):
+        return {"name": "Musical Instrument", "specialization": "@Specialty@", "calc": {"level": 12}, **more}
+
+    quirks = ["Hums", "Counts stairs", "Hates fog", "Keeps receipts", "Never sits"]
+    traits = [trait("@Quirk@", -1, replacements={"Quirk": it}) for it in quirks]
+    limit = {"name": "Only in @Place@", "cost_adj": "-10%"}
+    traits += [
+        trait("Flight", 36, tags=["Exotic"], modifiers=[limit], replacements={"Place": "rain"}),
+        trait("Duty (@Duty@)", -5),
+    ]
+    skills = [instrument(replacements={"Specialty": it}) for it in ("Piano", "Violin", "")]
+    said = table.text(bring(sheet(traits=traits, skills=skills)))
+    it = table("show Marrow")
+    assert list(it["skills"]) == [
+        "Musical Instrument (Piano)",
+        "Musical Instrument (Violin)",
+        "Musical Instrument",
+    ]
+    assert it["traits"] == [*quirks, "Duty (unspecified)"]
+    assert it["abilities"]["Flight"]["limitations"] == ["Only in rain"]
+    assert "never given its Duty" in said
+    assert "@" not in said
+
+
+def test_a_golem_has_no_fatigue_and_is_awake(table, bring):
+    golem = sheet()
+    golem["attributes"][-2]["calc"] = {"value": 0, "current": 0}
+    table(bring(golem))
+    table("character edit Marrow --ht 13 --note repaired")
+    table.plays("show Marrow => fp=0 max_fp=0 unconscious=false tired=false")
+
+
+@pytest.mark.parametrize("talent", ["Language", "Artistic"])
+def test_a_mundane_talent_makes_no_power(table, bring, talent):
+    table(bring(sheet(traits=[trait(f"{talent} Talent", 10), trait("Welsh", 4, tags=[talent])])))
+    it = table("show Marrow")
+    assert (it["powers"], sorted(it["traits"])) == ({}, [f"{talent} Talent", "Welsh"])
+
+
+def test_nothing_is_cut_merged_or_dropped_in_silence(table, bring):
+    long = "Always " + "very " * 30 + "late"
+    traits = [
+        trait(long, -1),
+        trait("Vow", -5, notes="No meat"),
+        *(trait("Enemy", -5, notes=it) for it in "AB"),
+    ]
+    unread = understood(table, bring(sheet(traits=traits, equipment=[{"description": "Rope"}], mood="grim")))[
+        "unread"
+    ]
+    assert [it["text"] for it in unread] == [long, "No meat", "Rope", "grim"]
+    assert table.show("Marrow", "traits") == ["Vow", "Enemy (A)", "Enemy (B)"]
+
+
+def test_a_sheet_that_comes_again_is_updated_on_request(table, bring):
+    table(bring(sheet()))
+    later = sheet(total_points=160, points_record=[{"points": 20, "reason": "vault"}, {"points": 140}])
+    later["attributes"][2]["calc"] = {"value": 15, "points": 24}
+    later["skills"].pop()
+    frost, talent, _, clinging, *_ = later["traits"]
+    frost["children"][0] |= {"levels": 4, "modifiers": []}
+    talent["levels"] = 3
+    clinging["name"] = "Slippery"
+    assert understood(table, bring(later))["outcome"] == "differs"
+    assert table.show("Marrow", "attributes.IQ") == 14
+    table(bring(later) + " --update")
+    table.plays("""
+        show Marrow => attributes.IQ=15 attributes.Will=15 powers.Frost.talent=3 total_points=160 points=11 hp=7
+        status => characters.#=1
+    """)
+    assert understood(table, bring(later))["outcome"] == "same"
+    assert "vault" in table.text("statement Marrow")

@@ -200,3 +200,24 @@ def test_a_journal_replays_an_import_that_is_then_known_again(heroes, saved, tmp
     copy.text("run -", heroes.text("export --format journal"))
     assert history(copy) == history(heroes)
     assert copy(line)["known"] == 2
+
+
+def test_a_log_that_lost_a_row_names_the_entry_to_strike(heroes, saved):
+    shorter, repeat = "Reason,Amount\nDam,50\nBus,5\n", "Bus,5\n"
+    heroes(f"import {saved(shorter + repeat)} --character Ada")
+    said = heroes.text(f"import {saved(shorter)} --character Ada")
+    assert 'holds 5 more than the log: entry 6, +5 for "Bus"' in said
+    assert "`revert 6`" in said
+
+
+def test_titles_and_other_columns_are_listed_as_not_read(heroes, saved):
+    path = saved("Season two\nReason,Amount,Mood\nDam,50,grim\nBus,5,\n")
+    assert heroes(f"import {path} --character Ada")["files"][0]["unread"] == [
+        {"where": "row 1", "text": "Season two"},
+        {"where": 'column "Mood"', "text": '1 cell, such as "grim"'},
+    ]
+
+
+def test_a_row_of_another_account_is_not_earned_karma(heroes, saved):
+    path = saved("Reason,Account,Amount\nDam,earned,50\nStart,luck,36\n")
+    heroes.refused(f"import {path} --character Ada", because='row 3: its account is "luck"')
