@@ -9,7 +9,7 @@ from ledger.gurps.importers import points_record
 from ledger.gurps.importers.inference import infer
 from ledger.gurps.importers.placeholders import filled
 from ledger.gurps.importers.sheets import GurpsSheet
-from ledger.gurps.importers.traits import fits, leaves, number, traits
+from ledger.gurps.importers.traits import container_notes, fits, leaves, number, traits
 from ledger.gurps.state import ROLLED_ATTRIBUTES
 from ledger.importers import Intake, Row, Source
 from ledger.importers.files.cells import plain, quoted
@@ -97,6 +97,8 @@ def _understood(document: Sheet, name: str) -> GurpsSheet:
         sheet.player = player
     _read_scores(sheet, document)
     _read_skills(sheet, document)
+    for part in ("traits", "advantages", "skills", "spells"):
+        sheet.unread += container_notes(document.get(part))
     sheet.unread += [*sheet.inference.unread, *left_over(document, (*_USED, *_HARMLESS))]
     return sheet
 

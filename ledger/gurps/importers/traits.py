@@ -8,6 +8,7 @@ from ledger.errors import Refusal
 from ledger.grammar import LONGEST_NAME, MOST
 from ledger.importers.files.cells import plain, quoted
 from ledger.importers.files.documents import dig, members
+from ledger.importers.report import Finding
 from ledger.names import key
 
 # Version 2 has these as switches, and later versions as tags.
@@ -35,13 +36,14 @@ class Trait(NamedTuple):
     # Outermost first.
     containers: tuple[str, ...]
     weapons: tuple[str, ...]
-    self_control: str
+    # A self-control number, a fraction of a level, and what its weapons do.
+    figures: tuple[str, ...]
 
     @property
     def details(self) -> str:
         """What tells it from another of its name."""
         modifiers = (f"{it.name} ({it.notes})" if it.notes else it.name for it in self.modifiers)
-        return "; ".join(filter(None, (self.notes, *modifiers, self.self_control)))
+        return "; ".join(filter(None, (self.notes, *modifiers, *self.figures)))
 
 
 def fits(text: str) -> bool:
@@ -72,6 +74,14 @@ def _notes(row: dict[str, Any]) -> str:
     return plain(row.get("local_notes") or row.get("notes"))
 
 
+def container_notes(rows: object) -> Iterator[Finding]:
+    for row in _in_use(rows):
+        if "children" in row:
+            if notes := _notes(row):
+                yield Finding(f"notes on {plain(row.get('name'))}", notes)
+            yield from container_notes(row["children"])
+
+
 def _modifiers(row: dict[str, Any], holder: str) -> Iterator[Modifier]:
     for it in leaves(row.get("modifiers")):
         if "cost_adj" in it:
@@ -82,6 +92,15 @@ def _modifiers(row: dict[str, Any], holder: str) -> Iterator[Modifier]:
         if name := plain(it.get("name")):
             levels = number(it.get("levels"), f"the level of {quoted(name)}") or 0
             yield Modifier(name, _notes(it), number(cost, f"the cost of {quoted(name)}") or 0, levels, holder)
+
+
+def _figures(row: dict[str, Any]) -> Iterator[str]:
+    if row.get("cr"):
+        yield f"self-control {plain(row['cr'])}"
+    if re.search(r"\.\d*[1-9]", levels := plain(row.get("levels"))):
+        yield f"level {levels}"
+    for weapon in members(row.get("weapons")):
+        yield plain(f"{plain(dig(weapon, 'usage'))} {plain(dig(weapon, 'calc.damage'))}")
 
 
 def traits(rows: object, outer: Trait | None = None) -> Iterator[Trait]:
@@ -99,7 +118,7 @@ def traits(rows: object, outer: Trait | None = None) -> Iterator[Trait]:
             modifiers=(*_modifiers(row, name if holds else ""), *(outer.modifiers if outer else ())),
             containers=(*outer.containers, outer.name) if outer else (),
             weapons=tuple(plain(dig(weapon, "damage.type")) for weapon in members(row.get("weapons"))),
-            self_control=f"self-control {plain(row['cr'])}" if row.get("cr") else "",
+            figures=tuple(_figures(row)),
         )
         if holds:
             yield from traits(row["children"], trait)

@@ -209,13 +209,13 @@ def test_nothing_is_cut_merged_or_dropped_in_silence(table, bring):
     long = "Always " + "very " * 30 + "late"
     traits = [
         trait(long, -1),
-        trait("Vow", -5, notes="No meat"),
+        trait("Vow", -5, notes="No meat", levels=0.5),
         *(trait("Enemy", -5, notes=it) for it in "AB"),
     ]
     unread = understood(table, bring(sheet(traits=traits, equipment=[{"description": "Rope"}], mood="grim")))[
         "unread"
     ]
-    assert [it["text"] for it in unread] == [long, "No meat", "Rope", "grim"]
+    assert [it["text"] for it in unread] == [long, "No meat; level 0.5", "Rope", "grim"]
     assert table.show("Marrow", "traits") == ["Vow", "Enemy (A)", "Enemy (B)"]
 
 

@@ -105,13 +105,13 @@ def test_karma_without_a_history_is_warned_of(classic):
 def test_a_dragon_has_a_tier_of_its_own(scion):
     bring(scion, "scion-dragon.json")
     assert scion.show("Wyrm", "tier") == "dragon"
-    assert scion("roll Wyrm Athletics+Resolve --dice 7")["successes"] == 0
+    assert scion("roll Wyrm Athletics+Resolve --dice 7")["rolls"][0]["successes"] == 0
 
 
 @pytest.mark.parametrize(("tier", "successes"), [(1, 0), (2, 1), (3, 1), (4, 1)])
 def test_an_npc_above_the_first_tier_succeeds_on_7(scion, tmp_path, tier, successes):
     file = bring(scion, changed(tmp_path, "scion-npc.json", lambda it: it["system"].update(tier=tier)))
-    assert scion("roll Titanspawn Athletics+Might --dice 7")["successes"] == successes
+    assert scion("roll Titanspawn Athletics+Might --dice 7")["rolls"][0]["successes"] == successes
     assert file["sheets"][0]["unread"] == [
         {"where": "system.pools", "text": "primary 9, secondary 7, desperation 5"}
     ]

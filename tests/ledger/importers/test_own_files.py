@@ -41,7 +41,7 @@ def test_a_spreadsheet_export_is_read_back_to_the_same_karma(tmp_path, kind, rul
         undo
         bank Ada 600
         advance Ada Strength --to 11
-        deduct Ada 20 "broke a bridge"
+        penalize Ada 20 "broke a bridge"
     """)
     new = begun(tmp_path / "new.karma", options=rules, add="--earned 3")
     line = exported(old, kind, "--all")
