@@ -3,10 +3,12 @@
 import io
 import zipfile
 from datetime import date
+from pathlib import Path
 from xml.sax.saxutils import escape
 
 import xlsxwriter
 
+SAMPLES = Path(__file__).parent / "samples"
 ODS = "application/vnd.oasis.opendocument.spreadsheet"
 OASIS = "urn:oasis:names:tc:opendocument:xmlns"
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.ledger.importers.test_other_programs import SAMPLES
+from tests.ledger.importers.files import SAMPLES
 from tests.table import Table
 
 ADD = {
