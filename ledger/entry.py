@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -97,9 +97,9 @@ class Entry(NamedTuple):
         except (KeyError, LedgerError):
             raise too_new(self.number, f'a command "{self.verb}" in a form') from None
 
-    def mentions(self) -> list[str]:
-        """The ids that the command itself gives, and not only its events."""
-        return [who for who in dict.fromkeys(_ids_in(list(self.command.values()))) if who in self.names]
+    def ids_in(self, fields: Iterable[str]) -> list[str]:
+        """The ids that these fields of the command hold."""
+        return list(dict.fromkeys(_ids_in([self.command.get(name) for name in fields])))
 
     def tags(self) -> set[str]:
         """The terms under which the index lists it."""
@@ -111,7 +111,7 @@ class Entry(NamedTuple):
             if event.plain_sight:
                 tags.update(f"seen:{who}" for who in event.involves())
         if not self.secret:
-            tags.update(f"named:{who}" for who in self.mentions())
+            tags.update(f"named:{who}" for who in self.ids_in(self.command))
         if self.session is not None:
             tags.add(f"session:{self.session}")
         if self.key:

@@ -32,9 +32,12 @@ def redact(entry: Entry, known: Knowledge) -> Entry:
     secret = known.withholds(entry)
     sequels = () if secret else secrecy_of(system.name).sequels(entry, known)
     secret = secret or 0 < len(sequels) == len(entry.events)
-    unknown = {who for who in entry.names if not known.knows(who, entry.number)}
-    names = {who: known.name(who, it, entry.number) for who, it in entry.names.items() if who not in unknown}
-    reworded = _rewording(entry, names)
+    mentioned = known.mentions(entry)
+    actual = {**mentioned, **entry.names}
+    unknown = {who for who in actual if not known.knows(who, entry.number)}
+    public = {who: known.name(who, it, entry.number) for who, it in actual.items() if who not in unknown}
+    names = {who: public[who] for who in entry.names if who in public}
+    reworded = _rewording(actual, public, known)
     events = []
     for place, event in enumerate(entry.events):
         shown = event.without_cause() if secret or event.secret or place in sequels else event
@@ -61,7 +64,7 @@ def redact(entry: Entry, known: Knowledge) -> Entry:
         if not (die.secret or (die.who and hidden(die.who)))
     )
     # That an unknown character was touched in passing, as by the clock, must not change how the command shows.
-    bystanders = {who for who in unknown if created_in(who) != entry.number and who not in entry.mentions()}
+    bystanders = {who for who in unknown if created_in(who) != entry.number and who not in mentioned}
     if entry.skipped or any(hidden(who) for who in entry.names if who not in bystanders):
         return bare._replace(command={"verb": entry.verb}, dice=dice, note=entry.note if named else "")
     if entry.note and any(_tells_nothing(known.today.entry(it), known) for it in _targets(entry)):
@@ -94,13 +97,18 @@ def _under_public_name(event: Event, entry: Entry, known: Knowledge) -> Event:
     return event.model_copy(update={"old": known.name(event.who, event.old, entry.number - 1)})
 
 
-def _rewording(entry: Entry, names: Mapping[str, str]) -> Callable[[Any], Any]:
+def _rewording(
+    actual: Mapping[str, str], public: Mapping[str, str], known: Knowledge
+) -> Callable[[Any], Any]:
     """Replaces secret names, which rules write into reasons, and the ids of the unknown, anywhere in a value."""
-    if names == entry.names:
+    if public == actual:
         return lambda value: value
+    unknown = [who for who in actual if who not in public]
+    words = dict.fromkeys(filter(None, map(known.group_of, unknown)), SOMEONE) | dict.fromkeys(
+        unknown, NOBODY
+    )
     # A public name stands for itself, so that a secret name within it is left alone.
-    words = {name: names.get(who, SOMEONE) for who, name in entry.names.items()}
-    words |= {who: NOBODY for who in entry.names if who not in names}
+    words |= {name: public.get(who, SOMEONE) for who, name in actual.items()}
     spellings = "|".join(re.escape(word) for word in sorted(words, key=len, reverse=True))
     pattern = re.compile(rf"(?<!\w)(?:{ID.pattern}|{spellings})(?!\w)")
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
+from ledger.command import params
 from ledger.common.characters import CharacterJoined, CharacterRenamed
 from ledger.entry import Entry
 from ledger.event import Event
@@ -123,12 +124,32 @@ class Knowledge:
                     if event.plain_sight and not event.secret and event.involves()[:1] == (who,):
                         yield event
 
+    def mentions(self, entry: Entry) -> dict[str, str]:
+        """Those whom the command refers to, with their true names at the time. An event need not involve them."""
+        command = self.history.system.commands.get(entry.verb)
+        ids = entry.ids_in(it.name for it in params(command) if it.refers) if command else []
+        return {
+            who: entry.names.get(who) or self._name_then(who, entry.number)
+            for who in ids
+            if self._listings(who)
+        }
+
+    def group_of(self, who: str) -> str:
+        return next((listing.group for listing in self._listings(who)), "")
+
+    def _name_then(self, who: str, at: int) -> str:
+        name = self._listings(who)[-1].name
+        for number, rename in reversed(self.renames().get(who, ())):
+            if number > at and rename.new == name:
+                name = rename.old
+        return name
+
     def named_in(self, entry: Entry) -> list[str]:
         """Those whom the Judge's command names one by one.
 
         A command is stored with ids, so several of one group are taken to have been given by the group's name.
         """
-        listings = {who: found[0] for who in entry.mentions() if (found := self._listings(who))}
+        listings = {who: self._listings(who)[0] for who in self.mentions(entry)}
         heroes = [(entry.names.get(who), it) for who, it in listings.items() if not it.npc]
         if entry.skipped or (entry.by and any(entry.by in (then, it.player) for then, it in heroes)):
             return []

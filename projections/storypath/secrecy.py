@@ -11,7 +11,7 @@ from ledger.storypath.characters.injuries import BackInAction, Killed, TakenOut
 from ledger.storypath.combat.actions import ActionTaken
 from ledger.storypath.combat.scenes import InitiativeRolled
 from ledger.storypath.derived import UnseenSheet, open_rolls
-from ledger.storypath.rolls.open_rolls import OpenRollEvent, PoolRolled, RollClosed
+from ledger.storypath.rolls.open_rolls import OpenRollEvent, PoolRolled, RollClosed, without_armor
 from ledger.storypath.state import (
     ACTIVE,
     DEAD,
@@ -40,6 +40,9 @@ class StorypathSecrecy(Secrecy[StorypathState]):
         )
         public.actions = redacted(state.actions, known.sees, lambda who: _action(state.actions[who], known))
         public.scene = _scene(state.scene, known)
+        # A twist that was bought with a secret roll's successes is as secret as the roll.
+        twists = public.scene.twists
+        twists[:] = [it for it in twists if not self.sequels(known.history.entry(it.entry), known)]
 
     def sequels(self, entry: Entry, known: Knowledge) -> Collection[int]:
         """Whatever spends a secret roll's successes or closes it, with all that follows from that."""
@@ -86,7 +89,7 @@ def _hero(state: StorypathState, who: str, known: Knowledge) -> Sheet:
         fight.guard = None
     for roll in open_rolls(fight):
         if roll.target and not known.sees(roll.target):
-            roll.injuries_before = 0
+            roll.injuries_before, roll.spent = 0, without_armor(roll.spent)
         if roll.toward and not known.sees(roll.toward):
             roll.toward = ""
     return sheet

@@ -98,7 +98,7 @@ REFUSED = ("show Boss", "show xyzzy", "--format journal", "--format jsonl")
 # Formats that are written to disk.
 FILED = ("html", "xlsx")
 # Hashes and real times differ between any two campaigns.
-_UNIQUE = re.compile(r"[0-9a-f]{12,}|\d\d:\d\d(:\d\d)?\b")
+UNIQUE = re.compile(r"[0-9a-f]{12,}|\d\d:\d\d(:\d\d)?\b")
 
 
 def play(path, system, steps, world):
@@ -167,7 +167,7 @@ def printed(system, steps, world):
         shown |= {page.name: page.read_text() for page in Path(folder, "site").rglob("*.html")}
         with ZipFile(f"{folder}/book.xlsx") as book:
             shown |= {name: book.read(name).decode() for name in book.namelist() if name.startswith("xl/")}
-    return {name: _UNIQUE.sub("", text) for name, text in shown.items()}
+    return {name: UNIQUE.sub("", text) for name, text in shown.items()}
 
 
 def check(system, steps):

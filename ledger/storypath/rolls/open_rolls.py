@@ -12,6 +12,14 @@ def successes(count: int) -> str:
     return counted(count, "success", "successes")
 
 
+def without_armor(spent: dict[str, int]) -> dict[str, int]:
+    """A roll's spending as players see it: what went on the target's armor counts as stunts."""
+    shown = dict(spent)
+    if armor := shown.pop("armor", 0):
+        shown["stunts"] = shown.get("stunts", 0) + armor
+    return shown
+
+
 class PoolRolled(CharacterEvent):
     kind = "pool_rolled"
 
@@ -188,6 +196,9 @@ class RollClosed(OpenRollEvent):
             fight.guard = None
         else:
             fight.open = None
+
+    def without_sheets(self, hidden: Hidden) -> Event | None:
+        return None if hidden(self.who) else self.model_copy(update={"spent": without_armor(self.spent)})
 
     def tell(self, names: Names) -> str:
         if not (self.declared or self.left or self.spoiled):

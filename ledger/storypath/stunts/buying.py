@@ -6,6 +6,7 @@ from typing import Annotated
 from ledger.advice import TO_FILL, advise, retry
 from ledger.command import Command
 from ledger.errors import Refusal
+from ledger.event import Event, Hidden
 from ledger.grammar import Count, Label, NameArg, arg, opt
 from ledger.names import Names, listed, pick
 from ledger.storypath import next_steps
@@ -61,6 +62,14 @@ class StuntBought(OpenRollEvent):
         roll = self.roll(state)
         roll.bought[self.stunt] = roll.bought.get(self.stunt, 0) + self.level
         roll.wounded |= self.wounds
+
+    def without_sheets(self, hidden: Hidden) -> Event | None:
+        """Players see what was paid, but not how much of it went on a foe's armor."""
+        if hidden(self.who):
+            return None
+        if self.armor and hidden(self.other):
+            return self.model_copy(update={"cost": self.cost + self.armor, "armor": 0})
+        return self
 
     def tell(self, names: Names) -> str:
         variant = f" ({self.variant})" if self.variant else ""
