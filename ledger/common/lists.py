@@ -55,6 +55,8 @@ def _continues(item: str, part: str, shape: Items) -> bool:
     name, equals, _ = part.partition("=")
     if equals and name.strip().lower() in shape.details:
         return True
+    if equals and shape.details and name.isalpha() and name.islower():
+        return True  # It is written like a detail, so the rule refuses it as a misspelt one.
     if "=" not in item:
         return shape.valued
     return shape.tagged and not equals

@@ -15,6 +15,7 @@ from ledger.faserip.karma import (
     adventures,
     awards,
     backfill,
+    buying,
     charity,
     deeds,
     pools,
@@ -163,5 +164,6 @@ SYSTEM = FaseripSystem(
     stunts,
     pools,
     advancement,
+    buying,
     story,
 )

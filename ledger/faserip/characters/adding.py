@@ -117,7 +117,7 @@ class AddCharacter(SheetOptions, NewCharacter):
     def _add_powers_and_gear(self, state: Faserip, sheet: Hero) -> None:
         copied = set(sheet.powers)
         for text in self.power:
-            name, number, cost = parse_power(state.ladder, text)
+            name, number, cost = parse_power(state, text)
             if power := same(name, copied):
                 copied.remove(power)
             else:

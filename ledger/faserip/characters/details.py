@@ -23,15 +23,16 @@ def parse_stats(ladder: Ladder, text: str) -> dict[str, int]:
     return {ability: ladder.number(word) for ability, word in zip(ABILITIES, words, strict=True)}
 
 
-def parse_power(ladder: Ladder, text: str) -> tuple[str, int, int | None]:
+def parse_power(state: Faserip, text: str) -> tuple[str, int, int | None]:
     """The name, the number, and the cost per rank if one is given."""
     found = re.fullmatch(r"(.+?) ?= ?([^=,]+?)(?: ?, ?cost ?= ?([1-9]\d{0,2}))?", text, re.IGNORECASE)
-    if not found:
+    if not found or ("=" in found[1] and state.rules["sheets.lists"]):
         raise Refusal(
             f'"{text}" is not a power. Write "Flight=Rm", or "Mimicry=Gd,cost=3" with a cost from 1 to 999.',
+            'Several go as "Flight=Rm, Blast=In".',
             field="power",
         )
-    return found[1], ladder.number(found[2]), int(found[3]) if found[3] else None
+    return found[1], state.ladder.number(found[2]), int(found[3]) if found[3] else None
 
 
 def parse_gear(ladder: Ladder, text: str) -> tuple[str, int | None]:
@@ -70,7 +71,7 @@ def parse_attack(state: Faserip, text: str, traits: Collection[str]) -> tuple[st
         )
     damage, trait = details.get("damage"), details.get("trait")
     return name, Attack(
-        pick(form, state.family("attacks"), "form of attack", field="attack"),
+        pick(form, state.family("attacks"), "form of attack", field="attack", whole=True),
         None if damage is None else read_rating(state.ladder, damage, traits, "attack"),
         "" if trait is None else pick_trait(trait, traits, "trait", "attack"),
     )
@@ -87,5 +88,5 @@ def _helped(state: Faserip, text: str, traits: Collection[str]) -> str:
     if key(text) == "none" and not same(text, traits):
         return ""
     return LETTERS.get(key(text)) or pick(
-        text, [*state.family("attacks"), *traits], "form of attack or trait", field="talent"
+        text, [*state.family("attacks"), *traits], "form of attack or trait", field="talent", whole=True
     )

@@ -100,7 +100,7 @@ class EditCharacter(SheetOptions, CharacterEdit):
     def _add_features(self, decision: Decision[Faserip]) -> None:
         who, hero = self.name, decision.state.heroes[self.name]
         for text in self.power:
-            name, number, cost = parse_power(decision.state.ladder, text)
+            name, number, cost = parse_power(decision.state, text)
             if not (power := same(name, hero.powers)):
                 check_new_trait(decision.state, who, power := name)
             cost = cost or hero.powers.get(power, 1)

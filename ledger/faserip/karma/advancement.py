@@ -1,23 +1,19 @@
-"""The advancement pool and what it buys (A1-A5)."""
+"""The advancement pool and raising traits from it (A1, A2, A5, E6)."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal
+from typing import Annotated
 
-from pydantic import Field
-
-from ledger.advice import TO_FILL, advise, retry, suggest
+from ledger.advice import TO_FILL, Advice, advise, retry, suggest
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.event import Personal
-from ledger.faserip.characters.sheet import ContactMade, PowerGained, TalentLearned
-from ledger.faserip.fields import check_not_given
 from ledger.faserip.payments import available, draw
 from ledger.faserip.ranks import HIGHEST, named_rank
 from ledger.faserip.state import ABILITIES, Faserip
-from ledger.faserip.traits import TraitArg, TraitMoved, check_new_trait, find_trait
-from ledger.grammar import Amount, AmountArg, Label, NameArg, arg, opt
+from ledger.faserip.traits import TraitArg, TraitMoved, find_trait
+from ledger.grammar import AmountArg, Label, NameArg, opt
 from ledger.model.decision import Decision
-from ledger.names import Names, same
+from ledger.names import Names
 
 NEXT = "next"
 
@@ -103,7 +99,14 @@ class Purchase(Command):
     name: NameArg
     pool: Annotated[str, opt("", "POOL", refers="pool")] = ""
 
-    def charge(self, decision: Decision[Faserip], price: int, what: str, unusual: str = "") -> None:
+    def charge(
+        self,
+        decision: Decision[Faserip],
+        price: int,
+        what: str,
+        unusual: str = "",
+        cheaper: Advice | None = None,
+    ) -> None:
         """`unusual` says why the purchase needs an explanation, if it does."""
         if self.pool:
             raise Refusal(
@@ -127,6 +130,7 @@ class Purchase(Command):
                     f"{price - held:,} more is needed. See what is within reach",
                     suggest("advancement", name=name).labelled("See the prices"),
                 ),
+                *filter(None, [cheaper]),
                 about=[name],
             )
         decision.emit(Purchased(who=self.name, what=what, price=price))
@@ -160,16 +164,21 @@ class Advance(Purchase):
             )
         return number
 
-    def standard_number_note(self, state: Faserip, trait: str) -> str:
-        """What a rank's bare name buys. Empty if a number was given."""
-        if named_rank(self.to) is None:
-            return ""
-        rank = state.ladder.column(self.to)
-        price = price_of_raise(state, self.name, trait, rank.standard)
-        note = f"{rank.name} means its standard number, {rank.standard}, for {price:,} Karma."
+    def _quote_standard_number(self, decision: Decision[Faserip], trait: str, price: int) -> Advice | None:
+        """Says what a rank's bare name buys. The advice is the cheaper start of that rank, if there is one."""
+        state, rank = decision.state, decision.state.ladder.column(self.to)
+        text, prices = (
+            f"{rank.name} means its standard number, {rank.standard}, for {price:,} Karma.",
+            {rank.standard: price},
+        )
+        advice = None
         if state.heroes[self.name].traits[trait] < rank.least < rank.standard:
-            note += f" The rank begins at {rank.least}, for {price_of_raise(state, self.name, trait, rank.least):,}."
-        return note
+            less = prices[rank.least] = price_of_raise(state, self.name, trait, rank.least) or 0
+            begins = f"The rank begins at {rank.least}, for {less:,}"
+            text += f" {begins}."
+            advice = advise(begins, retry(to=str(rank.least)).labelled(f"Raise it to {rank.least}", less))
+        decision.quote(text, prices=[{"number": number, "price": it} for number, it in prices.items()])
+        return advice
 
     def decide(self, decision: Decision[Faserip]) -> None:
         trait = find_trait(decision.state, self.name, self.trait, stunts=False)
@@ -191,114 +200,17 @@ class Advance(Purchase):
                 field="trait",
                 about=[name],
             )
-        if note := self.standard_number_note(decision.state, trait):
-            decision.quote(note, number=to, price=price)
+        cheaper = None if named_rank(self.to) is None else self._quote_standard_number(decision, trait, price)
         leap = _ranks_gained(decision.state, now, to) > 1
         self.charge(
-            decision, price, f"{trait} {now} to {to}", "A raise of more than one rank" if leap else ""
+            decision,
+            price,
+            f"{trait} {now} to {to}",
+            "A raise of more than one rank" if leap else "",
+            cheaper,
         )
         decision.emit(
             TraitAdvanced(
                 who=self.name, trait=trait, change=to - now, number=to, rank=ladder.of(abs(to)).name
             )
         )
-
-
-class Buy(Purchase):
-    """Buy a talent (again, for its next tier), a contact or a new power, or pay off something gained in play."""
-
-    verb = "buy"
-    requested_as = 'the {sort} "{what}"'
-    example = 'buy Ada contact "Desk sergeant" --resources Ty'
-
-    sort: Annotated[Literal["talent", "contact", "power", "payoff"], arg()]
-    what: Annotated[Label, arg("WHAT")]
-    double: Annotated[bool, opt("A talent that counts as two.")] = False
-    resources: Annotated[
-        Label | None, opt("A contact's Resources. Default: Typical.", "RANK", refers="rank")
-    ] = None
-    rank: Annotated[Label | None, opt("A new power's rank.", "RANK", refers="rank")] = None
-    cost: Annotated[int | None, Field(ge=1, le=999), opt("A new power's cost per rank. Default: 1.", "N")] = (
-        None
-    )
-    price: Annotated[Amount | None, opt("The Judge's price, for a power or a payoff.", "N")] = None
-
-    def decide(self, decision: Decision[Faserip]) -> None:
-        buy, options = {
-            "talent": (self._talent, ["double"]),
-            "contact": (self._contact, ["resources"]),
-            "power": (self._power, ["rank", "cost", "price"]),
-            "payoff": (self._payoff, ["price"]),
-        }[self.sort]
-        every = ("double", "resources", "rank", "cost", "price")
-        check_not_given(self, (name for name in every if name not in options), f"A {self.sort}")
-        buy(decision)
-
-    def _talent(self, decision: Decision[Faserip]) -> None:
-        talents = decision.state.heroes[self.name].talents
-        talent = same(self.what, talents) or self.what
-        known = talents.get(talent)
-        tier, double = known.tier + 1 if known else 1, self.double or bool(known and known.double)
-        if tier > decision.state.number("buy.talent_tiers"):
-            raise Refusal(
-                f"{decision.name(self.name)}'s {talent} is at tier {tier - 1}, the highest.",
-                "Choose another talent.",
-                field="what",
-                about=[decision.state.named(self.name)],
-            )
-        price = decision.state.number("buy.talent") * tier * (2 if double else 1)
-        if tier > 1:
-            self.charge(decision, price, f"talent {talent}, tier {tier}", "A tier above 1")
-        else:
-            self.charge(decision, price, f"talent {talent}")
-        decision.emit(
-            TalentLearned(
-                who=self.name, talent=talent, tier=tier, double=double, helps=known.helps if known else ""
-            )
-        )
-
-    def _contact(self, decision: Decision[Faserip]) -> None:
-        if taken := same(self.what, decision.state.heroes[self.name].contacts):
-            raise Refusal(
-                f'{decision.name(self.name)} already has the contact "{taken}".',
-                "Name another.",
-                field="what",
-                about=[decision.state.named(self.name)],
-            )
-        resources = decision.state.ladder.number(self.resources or "Typical")
-        self.charge(
-            decision,
-            decision.state.number("buy.contact") + decision.state.number("buy.contact_rate") * resources,
-            f"contact {self.what}",
-        )
-        decision.emit(ContactMade(who=self.name, contact=self.what, resources=resources))
-
-    def _power(self, decision: Decision[Faserip]) -> None:
-        check_new_trait(decision.state, self.name, self.what)
-        if not self.rank:
-            raise Refusal(
-                "A new power needs its rank.",
-                advise("Give one, such as Good", retry(rank=TO_FILL).labelled("Give a rank")),
-                field="rank",
-            )
-        number = decision.state.ladder.number(self.rank)
-        listed_price = price_of_power(decision.state, number)
-        self.charge(
-            decision,
-            listed_price if listed_price and not self.price else self._price(),
-            f"power {self.what}",
-            "A new power",
-        )
-        decision.emit(PowerGained(who=self.name, power=self.what, number=number, cost=self.cost or 1))
-
-    def _payoff(self, decision: Decision[Faserip]) -> None:
-        self.charge(decision, self._price(), f"payoff {self.what}")
-
-    def _price(self) -> int:
-        if not self.price:
-            raise Refusal(
-                f"The Judge sets the price of a {self.sort}.",
-                advise("Name it", retry(price=TO_FILL).labelled("Set a price")),
-                field="price",
-            )
-        return self.price

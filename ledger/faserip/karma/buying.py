@@ -1,0 +1,116 @@
+"""Buying talents, contacts, new powers and payoffs (A3-A5)."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from ledger.advice import TO_FILL, advise, retry
+from ledger.errors import Refusal
+from ledger.faserip.characters.sheet import ContactMade, PowerGained, TalentLearned
+from ledger.faserip.fields import check_not_given
+from ledger.faserip.karma.advancement import Purchase, price_of_power
+from ledger.faserip.state import Faserip
+from ledger.faserip.traits import check_new_trait
+from ledger.grammar import Amount, Label, arg, opt
+from ledger.model.decision import Decision
+from ledger.names import same
+
+
+class Buy(Purchase):
+    """Buy a talent (again, for its next tier), a contact or a new power, or pay off something gained in play."""
+
+    verb = "buy"
+    requested_as = 'the {sort} "{what}"'
+    example = 'buy Ada contact "Desk sergeant" --resources Ty'
+
+    sort: Annotated[Literal["talent", "contact", "power", "payoff"], arg()]
+    what: Annotated[Label, arg("WHAT")]
+    double: Annotated[bool, opt("A talent that counts as two.")] = False
+    resources: Annotated[
+        Label | None, opt("A contact's Resources. Default: Typical.", "RANK", refers="rank")
+    ] = None
+    rank: Annotated[Label | None, opt("A new power's rank.", "RANK", refers="rank")] = None
+    cost: Annotated[int | None, Field(ge=1, le=999), opt("A new power's cost per rank. Default: 1.", "N")] = (
+        None
+    )
+    price: Annotated[Amount | None, opt("The Judge's price, for a power or a payoff.", "N")] = None
+
+    def decide(self, decision: Decision[Faserip]) -> None:
+        buy, options = {
+            "talent": (self._talent, ["double"]),
+            "contact": (self._contact, ["resources"]),
+            "power": (self._power, ["rank", "cost", "price"]),
+            "payoff": (self._payoff, ["price"]),
+        }[self.sort]
+        every = ("double", "resources", "rank", "cost", "price")
+        check_not_given(self, (name for name in every if name not in options), f"A {self.sort}")
+        buy(decision)
+
+    def _talent(self, decision: Decision[Faserip]) -> None:
+        talents = decision.state.heroes[self.name].talents
+        talent = same(self.what, talents) or self.what
+        known = talents.get(talent)
+        tier, double = known.tier + 1 if known else 1, self.double or bool(known and known.double)
+        if tier > decision.state.number("buy.talent_tiers"):
+            raise Refusal(
+                f"{decision.name(self.name)}'s {talent} is at tier {tier - 1}, the highest.",
+                "Choose another talent.",
+                field="what",
+                about=[decision.state.named(self.name)],
+            )
+        price = decision.state.number("buy.talent") * tier * (2 if double else 1)
+        if tier > 1:
+            self.charge(decision, price, f"talent {talent}, tier {tier}", "A tier above 1")
+        else:
+            self.charge(decision, price, f"talent {talent}")
+        decision.emit(
+            TalentLearned(
+                who=self.name, talent=talent, tier=tier, double=double, helps=known.helps if known else ""
+            )
+        )
+
+    def _contact(self, decision: Decision[Faserip]) -> None:
+        if taken := same(self.what, decision.state.heroes[self.name].contacts):
+            raise Refusal(
+                f'{decision.name(self.name)} already has the contact "{taken}".',
+                "Name another.",
+                field="what",
+                about=[decision.state.named(self.name)],
+            )
+        resources = decision.state.ladder.number(self.resources or "Typical")
+        self.charge(
+            decision,
+            decision.state.number("buy.contact") + decision.state.number("buy.contact_rate") * resources,
+            f"contact {self.what}",
+        )
+        decision.emit(ContactMade(who=self.name, contact=self.what, resources=resources))
+
+    def _power(self, decision: Decision[Faserip]) -> None:
+        check_new_trait(decision.state, self.name, self.what)
+        if not self.rank:
+            raise Refusal(
+                "A new power needs its rank.",
+                advise("Give one, such as Good", retry(rank=TO_FILL).labelled("Give a rank")),
+                field="rank",
+            )
+        number = decision.state.ladder.number(self.rank)
+        listed_price = price_of_power(decision.state, number)
+        self.charge(
+            decision,
+            listed_price if listed_price and not self.price else self._price(),
+            f"power {self.what}",
+            "A new power",
+        )
+        decision.emit(PowerGained(who=self.name, power=self.what, number=number, cost=self.cost or 1))
+
+    def _payoff(self, decision: Decision[Faserip]) -> None:
+        self.charge(decision, self._price(), f"payoff {self.what}")
+
+    def _price(self) -> int:
+        if not self.price:
+            raise Refusal(
+                f"The Judge sets the price of a {self.sort}.",
+                advise("Name it", retry(price=TO_FILL).labelled("Set a price")),
+                field="price",
+            )
+        return self.price
