@@ -82,9 +82,7 @@ def session_json(view: View) -> SessionJson | None:
     """The latest session."""
     if not (session := view.state.session):
         return None
-    concealed = view.players and view.conceals(view.history.session_span(session.number)[0])
-    title = "" if concealed else session.title
-    return {"number": session.number, "title": title, "date": session.date, "open": session.open}
+    return {"number": session.number, "title": session.title, "date": session.date, "open": session.open}
 
 
 def status(view: View) -> Report[StatusJson]:

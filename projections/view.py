@@ -7,6 +7,7 @@ from typing import Any, Generic, NamedTuple, cast
 from typing_extensions import TypeVar
 
 from ledger.campaign import Campaign
+from ledger.common.sessions import SessionStarted, heading, heading_tag
 from ledger.entry import Entry
 from ledger.log.fold import evolve
 from ledger.log.history import History
@@ -125,7 +126,15 @@ class View(Generic[S]):
 
     def shown(self, entry: Entry) -> Entry:
         """The entry as this reader may see it."""
+        redated = self.history.state.redated
+        if entry.session in redated:
+            entry = entry._replace(day=redated[entry.session])
         return redact(entry, self.known) if self.players else entry
+
+    def session(self, number: int) -> SessionStarted:
+        """A session's start, with the title and date that it has now."""
+        self.history.session_span(number)  # Refuses a session that does not exist.
+        return heading(self.entries(tag=heading_tag(number)))
 
     def entry(self, number: int) -> Entry:
         return self.shown(self.history.entry(number))
@@ -142,7 +151,7 @@ class View(Generic[S]):
         """As `History.entries`, but with a `tag` players do not learn that a secret entry has it."""
         entries = self.history.entries(after, upto, tag=tag, newest_first=newest_first, struck=struck)
         if not self.players:
-            return entries
+            return map(self.shown, entries)
         return (entry for entry in map(self.shown, entries) if not tag or tag in entry.tags())
 
     def replay(self, after: int = 0, upto: int | None = None) -> Iterator[Step[S]]:

@@ -10,7 +10,7 @@ from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.log.history import History
 from ledger.model.decision import Decision
-from ledger.model.dice import Dice, TableDice, Unrolled
+from ledger.model.dice import Dice, Unrolled
 from projections.redaction.state import players_state
 from projections.view import View
 
@@ -44,7 +44,7 @@ def rehearse(view: View, request: Request, supply: Dice | None = None) -> Receip
     past = _PlayersHistory(view)
     command = request.command.resolved(past, "")
     request.command.try_out(past, command, remarks.note)
-    supply = supply or TableDice(request.dice, dry=True)
+    supply = supply or request.supply(dry=True)
     decision = Decision(view.system, view.state, view.number + 1, supply, remarks.note)
     try:
         view.system.decide(decision, command)
@@ -68,6 +68,6 @@ def rehearse(view: View, request: Request, supply: Dice | None = None) -> Receip
 def check_on_players_state(view: View, request: Request, asks: bool) -> None:
     """Raises the refusal that a player is given. `asks` says whether they will be asked for a missing die."""
     real_only = view.state.rules.get("dice") == "ask" and not asks
-    supply = TableDice(request.dice, dry=not real_only)
+    supply = request.supply(dry=not real_only)
     supply.real_only = real_only
     rehearse(view, request, supply)

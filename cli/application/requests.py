@@ -7,7 +7,7 @@ from cli.verbs.verb import Values
 from ledger.advice import TO_FILL, Named, Suggestion
 from ledger.command import Command, params
 from ledger.common.remarks import Remarks
-from ledger.model.dice import parse_faces
+from ledger.model.dice import Ask, TableDice, parse_faces
 
 
 class Request(NamedTuple):
@@ -23,6 +23,8 @@ class Request(NamedTuple):
     declined: bool = False
     # A single command from the shell. It may be asked things, but plays as it would in a script.
     one_shot: bool = False
+    # Whether a person will read the reply, though they cannot be asked anything, as on the page.
+    watched: bool = False
 
     @classmethod
     def of(cls, command: type[Command], values: Values, attended: bool = False) -> Self:
@@ -32,6 +34,11 @@ class Request(NamedTuple):
         dice = parse_faces(fields.pop("dice")) if "dice" in fields else ()
         dry_run = bool(fields.pop("dry_run", False))
         return cls(command.of(fields), dice, remarks, dry_run, attended)
+
+    def supply(self, ask: Ask | None = None, dry: bool = False) -> TableDice:
+        """Its dice. A spare face is dropped if a person is there to be told, and refused otherwise."""
+        lenient = self.watched or (self.attended and not self.one_shot)
+        return TableDice(self.dice, ask, dry, lenient)
 
     def given(self) -> list[str]:
         """The names of the fields and options that are filled in."""

@@ -1,9 +1,11 @@
 """One actor's use of one campaign."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from cli.application.actors import Actor, acts_for, as_player, check_allowed, default_author, subject_of
+from cli.application.cautions import with_cautions
 from cli.application.disclosures import with_disclosures
 from cli.application.outcomes import Asked, DieNeeded, Outcome, Previewed, Refused, Stored
 from cli.application.rehearsal import Overruled, check_on_players_state, rehearse
@@ -17,7 +19,7 @@ from ledger.common.sessions import EndSession
 from ledger.entry import Entry
 from ledger.errors import LedgerError, Malformed, Refusal, StoreError
 from ledger.log.history import History
-from ledger.model.dice import Wanted
+from ledger.model.dice import TableDice, Wanted
 from projections.document import Block, Lazy, Line, Report
 from projections.lens import lens_of
 from projections.narration import reply, told
@@ -50,8 +52,13 @@ class Application:
 
     def read(self, verb: ReportVerb, values: Values) -> Report:
         own = dict(values)
-        view = self.view(own.pop("as_of", None), own.pop("players", False))
-        return self._for_actor(verb.read(view, **own), view)
+        point = own.pop("as_of", None)
+        view = self.view(point, own.pop("players", False))
+        report = self._for_actor(verb.read(view, **own), view)
+        if point is None or not (caveat := view.today.caveat(point)):
+            return report
+        blocks = Lazy(lambda: chain([Line(caveat, "warn")], report.blocks))
+        return report._replace(data={**report.data, "caveat": caveat}, blocks=blocks)
 
     def since(self, number: int, view: View | None = None) -> Iterator[News]:
         """What was recorded after an entry, struck or not. `view` is one of `self.view` that is already at hand."""
@@ -69,11 +76,13 @@ class Application:
         """What one of `Stored.undecided` must decide, unless that has been settled meanwhile."""
         return self.game.question_for(self.view(), who)
 
-    def write(self, command: type[Command], values: Values, attended: bool = False) -> Outcome:
+    def write(
+        self, command: type[Command], values: Values, attended: bool = False, watched: bool = False
+    ) -> Outcome:
         """`submit`, for what was typed into a line or a form."""
         try:
             check_allowed(self.actor, self.system, command, values)
-            request = Request.of(command, values, attended)
+            request = Request.of(command, values, attended)._replace(watched=watched)
         except LedgerError as error:
             return self._refused(error, command)
         return self.submit(request)
@@ -119,8 +128,11 @@ class Application:
         if request.dry_run and not self.actor.judge:
             view = self.view()
             return Previewed(self._for_actor(reply(view, rehearse(view, request)), view))
+        dice = request.supply(
+            _interrupt if request.attended and self.actor.real_dice else None, request.dry_run
+        )
         try:
-            receipt = self._execute(request)
+            receipt = self._execute(request, dice)
         except _DieWanted as lack:
             return self._before_die(request, lack.wanted)
         view = self._view_of(History(self.campaign.log, receipt.entry.number, receipt.state))
@@ -130,6 +142,7 @@ class Application:
         answer: Report = reply(view, receipt)
         if self.actor.judge:
             answer = with_disclosures(answer, view, receipt)
+        answer = with_cautions(answer, view, receipt.entry, dice.spare)
         if receipt.dry_run:
             return Previewed(answer)
         if isinstance(request.command, EndSession):
@@ -146,22 +159,20 @@ class Application:
     def _view_of(self, history: History) -> View:
         return View(history, not self.actor.judge, hero=self.actor.hero)
 
-    def _execute(self, request: Request) -> Receipt:
+    def _execute(self, request: Request, dice: TableDice) -> Receipt:
         """A player is told only the refusals of the players' state, which is asked first."""
-        asks = request.attended and self.actor.real_dice
         rehearsed = False
 
         def check(history: History) -> None:
             nonlocal rehearsed
             rehearsed = False
-            check_on_players_state(self._view_of(history), request, asks)
+            check_on_players_state(self._view_of(history), request, dice.ask is not None)
             rehearsed = True
 
         try:
             return self.campaign.execute(
                 request.command,
-                dice=request.dice,
-                ask=_interrupt if asks else None,
+                dice=dice,
                 dry_run=request.dry_run,
                 provided=None if self.actor.judge else check,
                 **request.remarks,

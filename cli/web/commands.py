@@ -90,7 +90,7 @@ def _answer(application: Application, call: Call) -> Report:
     if isinstance(verb, ReportVerb):
         return application.read(verb, values)
     assert isinstance(verb, WriteVerb)
-    outcome = application.write(verb.command, values)
+    outcome = application.write(verb.command, values, watched=True)
     if isinstance(outcome, Refused):
         raise outcome.error
     assert isinstance(outcome, Stored | Previewed), "only an attended request is asked anything"

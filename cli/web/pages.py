@@ -118,7 +118,8 @@ class Pages(PageRenderer):
     def evenings(self, upto: int | None = None) -> Iterable[tuple[int, SessionStarted]]:
         """The sessions, newest first, each with the entry that starts it."""
         for entry in self.view.entries(0, upto, tag=f"kind:{SessionStarted.kind}", newest_first=True):
-            yield from ((entry.number, it) for it in entry.events if isinstance(it, SessionStarted))
+            if entry.session is not None:
+                yield entry.number, self.view.session(entry.session)
 
     def sessions(self, upto: int | None = None) -> Page:
         found = list(islice(self.evenings(upto), SESSIONS + 1 if self.to.live else None))

@@ -3,16 +3,34 @@
 from collections.abc import Iterable
 from typing import Annotated, Self
 
-from ledger.advice import FieldName, advise, suggest
+from ledger.advice import FieldName, advise, retry, suggest
 from ledger.command import Command, Past
 from ledger.common.characters import retire, take_part
-from ledger.errors import Refusal
+from ledger.common.strikes import Revising
+from ledger.entry import Entry
+from ledger.errors import Malformed, Refusal
 from ledger.event import Event, Personal
-from ledger.grammar import Count, Day, Label, Who, arg, opt
+from ledger.grammar import Count, Day, EntryNumber, Label, Who, arg, opt
 from ledger.model.archive import loaded
 from ledger.model.decision import Decision
+from ledger.model.resolver import NameResolver
 from ledger.model.state import Session, State
-from ledger.names import Names
+from ledger.names import Names, created_in
+
+
+def heading_tag(number: int) -> str:
+    """That of the entries that give a session its title and date."""
+    return f"heading:{number}"
+
+
+def _with_number(runs: list[tuple[int, int]], number: int) -> list[tuple[int, int]]:
+    joined: list[tuple[int, int]] = []
+    for first, last in sorted([*runs, (number, number)]):
+        if joined and first <= joined[-1][1] + 1:
+            joined[-1] = (joined[-1][0], max(last, joined[-1][1]))
+        else:
+            joined.append((first, last))
+    return joined
 
 
 class SessionBound(Event):
@@ -30,8 +48,12 @@ class SessionStarted(SessionBound):
     date: str
     title: str = ""
 
+    def tags(self) -> Iterable[str]:
+        return (*super().tags(), heading_tag(self.number))
+
     def apply(self, state: State) -> None:
         state.session = Session(self.number, self.title, self.date)
+        state.played = _with_number(state.played, self.number)
         for who in state.in_play():
             take_part(state, who)
 
@@ -58,6 +80,62 @@ class SessionEnded(SessionBound):
         return self
 
 
+class SessionEdited(Revising):
+    """`entry` started the session. An empty title or date is unchanged."""
+
+    kind = "session_edited"
+
+    number: int
+    entry: int
+    title: str = ""
+    date: str = ""
+
+    @property
+    def numbers(self) -> range:
+        return range(self.entry, self.entry + 1)
+
+    def tags(self) -> Iterable[str]:
+        return (*super().tags(), heading_tag(self.number))
+
+    def apply(self, state: State) -> None:
+        if self.date:
+            state.redated[self.number] = self.date
+        if (session := state.session) and session.number == self.number:
+            session.title, session.date = self.title or session.title, self.date or session.date
+
+    def tell(self, names: Names) -> str:
+        changes = (self.title and f'called "{self.title}"', self.date and f"dated {self.date}")
+        return f"Session {self.number} is now {' and '.join(filter(None, changes))}"
+
+    def without_cause(self) -> Event | None:
+        return self.model_copy(update={"title": ""}) if self.date else None
+
+
+def heading(entries: Iterable[Entry]) -> SessionStarted:
+    """A session's start with its latest title and date, from the entries that have its `heading_tag`."""
+    started, *edits = (
+        event
+        for entry in entries
+        for event in entry.events
+        if isinstance(event, SessionStarted | SessionEdited)
+    )
+    title, date = started.title, started.date
+    for edit in edits:
+        title, date = edit.title or title, edit.date or date
+    return SessionStarted(number=started.number, title=title, date=date)
+
+
+def party_at(history: Past, number: int) -> list[str]:
+    """The player characters who were there at a session's start or at its end, whatever became of them."""
+    first, last = history.session_span(number)
+    # The entry that ends a session forgets who was absent.
+    end = last if history.state.open_session == number else last - 1
+    parties = (NameResolver(history.system, history.state_after(it)).party() for it in (first, end))
+    return sorted(
+        {who for party in parties for who in party}, key=lambda who: (created_in(who), len(who), who)
+    )
+
+
 class MarkedAbsent(Personal):
     kind = "marked_absent"
 
@@ -79,7 +157,9 @@ class StartSession(Command):
 
     title: Annotated[Label, arg("TITLE")] = ""
     date: Annotated[Day, opt("The day of play, if not today.", "YYYY-MM-DD")] = ""
-    number: Annotated[Count | None, opt("Its number, if not the next.", "N")] = None
+    number: Annotated[
+        Count | None, opt("Its number, if not the next: a forgotten session takes an unused one.", "N")
+    ] = None
     absent: Annotated[Who, opt("Leave these out of `party` tonight.", "WHO", refers="who")] = ()
 
     def resolved(self, history: Past, today: str) -> Self:
@@ -91,17 +171,44 @@ class StartSession(Command):
             raise Refusal(
                 f"Session {last.number} is still open.", advise("Close it first", suggest("session end"))
             )
-        following = last.number + 1 if last else 1
+        following = decision.state.next_session
         number = following if self.number is None else self.number
-        if last and number < following:
+        if decision.state.has_played(number):
             raise Refusal(
-                f"Session {last.number} has been played.",
-                ("Give ", FieldName("number"), f" {following} or more."),
+                f"Session {number} has been played.",
+                advise("Give a number that is unused", retry(number=following)),
                 field="number",
             )
         decision.emit(SessionStarted(number=number, date=self.date, title=self.title))
         for who in self.absent:
             decision.emit(MarkedAbsent(who=who))
+
+
+class EditSession(Command):
+    """Mend a session's title or date. Reports then show its entries under the new date."""
+
+    verb = "session edit"
+    section = "Campaign"
+    example = "session edit 3 --date 2026-03-14"
+
+    number: Annotated[Count, arg("N")]
+    title: Annotated[Label, opt("Its title.", "TITLE")] = ""
+    date: Annotated[Day, opt("The day of play.", "YYYY-MM-DD")] = ""
+    # Filled in by `resolved`: the entry that started it.
+    entry: EntryNumber | None = None
+
+    def relies_on(self) -> int | None:
+        return self.entry
+
+    def resolved(self, history: Past, today: str) -> Self:
+        if not (self.title or self.date):
+            raise Malformed(("Give ", FieldName("title"), " or ", FieldName("date"), "."))
+        return self.model_copy(update={"entry": history.session_span(self.number)[0]})
+
+    def decide(self, decision: Decision[State]) -> None:
+        if self.entry is None or not decision.state.has_played(self.number):
+            raise Refusal(f"There is no session {self.number}.")
+        decision.emit(SessionEdited(number=self.number, entry=self.entry, title=self.title, date=self.date))
 
 
 class EndSession(Command):

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
-from ledger.advice import advise, suggest
+from ledger.advice import TO_FILL, advise, suggest
 from ledger.command import Command
+from ledger.common.sessions import SessionStarted
 from ledger.common.strikes import standing
 from ledger.entry import Entry
 from ledger.errors import Refusal
@@ -20,7 +21,7 @@ from ledger.model.dice import TableDice
 from ledger.model.points import DATE, NUMBER, POINTS, SESSION
 from ledger.model.resolver import NameResolver
 from ledger.model.state import State
-from ledger.names import pick
+from ledger.names import listed, pick
 
 
 class History:
@@ -109,11 +110,10 @@ class History:
         """The first and last entry of a session."""
         bounds = [entry.number for entry in self.entries(tag=f"bounds:{number}")]
         if not bounds:
-            latest = self.state.session
             raise Refusal(
                 f"There is no session {number}.",
-                f"The latest is session {latest.number}."
-                if latest
+                f"The latest is session {self.state.next_session - 1}."
+                if self.state.played
                 else advise("Begin one", suggest("session start")),
             )
         return bounds[0], bounds[1] if len(bounds) > 1 else self.number
@@ -146,6 +146,50 @@ class History:
             datetime.date.fromisoformat(day)
         except ValueError:
             raise Refusal(f"{day} is not a date.", "Write year-month-day, such as 2026-03-14.") from None
-        if not (number := index.last_on_or_before(self.log, day, self.number)):
+        upto, last_session = self.number, None
+        for start, session, date in self._sessions():
+            if date > day:
+                upto = start - 1
+                break
+            last_session = session
+        number = index.last_on_or_before(self.log, day, upto)
+        if last_session is not None:
+            # Its entries may hold a later day than it has now.
+            number = max(number, self.session_span(last_session)[1])
+        if not number:
+            earlier = [session for _, session, date in self._sessions() if date <= day]
+            if earlier:
+                raise Refusal(
+                    f"Session {earlier[0]} is dated {day} or before, but a later one was recorded first.",
+                    advise(
+                        "If its date is a slip, mend it",
+                        suggest("session edit", number=earlier[0], date=TO_FILL),
+                    ),
+                    "Or name the session in place of a date.",
+                )
             raise Refusal(f"Nothing was recorded on or before {day}.", "Choose a later date.")
         return number
+
+    def _sessions(self) -> Iterator[tuple[int, int, str]]:
+        """The first entry, the number and the present date of each session, in the order recorded."""
+        for entry in self.entries(tag=f"kind:{SessionStarted.kind}"):
+            for event in entry.events:
+                if isinstance(event, SessionStarted):
+                    yield entry.number, event.number, self.state.redated.get(event.number, event.date)
+
+    def caveat(self, point: int | str) -> str:
+        """What a point takes in or leaves out against expectation, because play was recorded out of order."""
+        text = str(point).strip()
+        if found := SESSION.fullmatch(text):
+            end, wanted = self.point(text), int(found[1])
+            if later := [str(it) for start, it, _ in self._sessions() if start <= end and it > wanted]:
+                return f"This includes {_named(later)}, recorded before session {wanted}."
+        elif DATE.fullmatch(text):
+            end = self.point(text)
+            if missed := [str(it) for start, it, date in self._sessions() if start > end and date <= text]:
+                return f"This leaves out {_named(missed)}, recorded after a session that is dated later."
+        return ""
+
+
+def _named(sessions: list[str]) -> str:
+    return f"{'sessions' if len(sessions) > 1 else 'session'} {listed(sessions)}"

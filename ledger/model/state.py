@@ -59,7 +59,12 @@ class State:
     clock: int = 0
     # The latest game time that passed for the retired too.
     retired_clock: int = 0
+    # The session that was recorded last, which a forgotten one may make other than the highest.
     session: Session | None = None
+    # The session numbers in use, as runs from a first to a last, in order.
+    played: list[tuple[int, int]] = field(default_factory=list)
+    # By session, where `session edit` overrides the day that its entries hold.
+    redated: dict[int, str] = field(default_factory=dict)
     roster: Archivable[Listing] = field(default_factory=dict)
     ids: Archivable[str] = field(default_factory=dict)
     books: Archivable[int] = field(default_factory=dict)
@@ -127,6 +132,13 @@ class State:
 
     def named(self, who: str) -> Named:
         return Named(who, self.roster[who].name)
+
+    def has_played(self, number: int) -> bool:
+        return any(first <= number <= last for first, last in self.played)
+
+    @property
+    def next_session(self) -> int:
+        return self.played[-1][1] + 1 if self.played else 1
 
     @property
     def open_session(self) -> int | None:

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from ledger.common.sessions import SessionStarted
 from ledger.entry import Entry
 from projections.document import Block, Cell, Facts, Heading, Line, Table, Verbatim, cell, without_suggestions
 from projections.exports.selection import Selection, printable
 from projections.lens import lens_of
 from projections.narration import told
+from projections.view import View
 
 _MARKUP = re.compile(r"[\\`*_\[\]<|~&#$]|^[-+=>]|(?<=\d)[.)](?= |$)|:(?=//)")
 _NUMBER = re.compile(r"[-+]?[\d,]+")
@@ -44,7 +44,7 @@ def chronicle(selection: Selection) -> Iterator[str]:
     session: int | None = -1
     for entry in selection.entries():
         if entry.session != session:
-            yield f"\n## {escaped(_chapter(entry, first=session == -1))}\n\n"
+            yield f"\n## {escaped(_chapter(view, entry, first=session == -1))}\n\n"
             session = entry.session
         for line in told(view, entry):
             yield f"{'  -' if line.indented else f'- **#{line.entry}**'} {escaped(line.text)}\n"
@@ -54,10 +54,11 @@ def chronicle(selection: Selection) -> Iterator[str]:
         yield from _blocks(lens_of(view).page(view, who))
 
 
-def _chapter(entry: Entry, first: bool) -> str:
+def _chapter(view: View, entry: Entry, first: bool) -> str:
     if entry.session is None:
         return "Before play" if first and entry.number == 1 else "Between sessions"
-    title = next((event.title for event in entry.events if isinstance(event, SessionStarted)), "")
+    # Struck entries may belong to a session that no longer stands.
+    title = view.session(entry.session).title if view.state.has_played(entry.session) else ""
     session = f"Session {entry.session}: {title}" if title else f"Session {entry.session}"
     return f"{session} ({entry.day})"
 

@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 
 from ledger.command import params
 from ledger.common.characters import CharacterJoined, CharacterRenamed
+from ledger.common.sessions import SessionEdited, SessionStarted, heading_tag
 from ledger.entry import Entry
 from ledger.event import Event
 from ledger.log.history import History
@@ -30,7 +31,7 @@ class _Lookups:
     flags: dict[int, tuple[bool, str]] = field(default_factory=dict)
     first_named: dict[str, int | None] = field(default_factory=dict)
     renames: dict[str, list[tuple[int, CharacterRenamed]]] | None = None
-    session_starts: dict[int, int] = field(default_factory=dict)
+    session_titles: dict[int, list[tuple[int, str]]] = field(default_factory=dict)
 
 
 _LOOKUPS: WeakKeyDictionary[History, _Lookups] = WeakKeyDictionary()
@@ -66,12 +67,20 @@ class Knowledge:
         states = (self.history.state, self.today.state)
         return private_to not in ("", self.hero) or any(it.secrecy.get(number, secret) for it in states)
 
-    def conceals_session(self, number: int) -> bool:
-        """Whether the entry that started a session is secret."""
-        starts = self._lookups.session_starts
-        if number not in starts:
-            starts[number] = self.history.session_span(number)[0]
-        return self.conceals(starts[number])
+    def session_title(self, number: int) -> str:
+        """The latest title that a session was given in public."""
+        titles = self._lookups.session_titles
+        if number not in titles:
+            titles[number] = [
+                (entry.number, event.title)
+                for entry in self.today.entries(tag=heading_tag(number), newest_first=True, struck=True)
+                for event in entry.events
+                if isinstance(event, SessionStarted | SessionEdited) and event.title
+            ]
+        given = ((entry, title) for entry, title in titles[number] if entry <= self.history.number)
+        return next(
+            (title for entry, title in given if self.history.stands(entry) and not self.conceals(entry)), ""
+        )
 
     def sees(self, who: str) -> bool:
         """Whether players see the sheet. A player's is theirs however it came about. A secret pool's is not."""

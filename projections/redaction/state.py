@@ -17,8 +17,8 @@ def players_state(known: Knowledge) -> State:
     public.name, public.rules, public.clock = state.name, state.rules, state.clock
     public.secrecy, public.retired_clock = state.secrecy, state.retired_clock
     if session := state.session:
-        secret = session.title and known.conceals_session(session.number)
-        public.session = replace(session, title="" if secret else session.title)
+        public.session = replace(session, title=session.title and known.session_title(session.number))
+    public.played, public.redated = state.played, state.redated
     public.roster = redacted(
         state.roster, known.knows, lambda who: _listing(known, who), lambda: Listing(SOMEONE, npc=True)
     )

@@ -6,7 +6,7 @@ from typing import TypedDict
 from ledger.advice import advise, suggest
 from ledger.common.characters import CharacterJoined, CharacterRenamed, CharacterRetired, CharacterReturned
 from ledger.common.founding import HouseRuleMade
-from ledger.common.sessions import MarkedAbsent, SessionEnded, SessionStarted
+from ledger.common.sessions import MarkedAbsent, SessionEnded
 from ledger.common.story import NoteTaken
 from ledger.entry import Entry
 from ledger.errors import Refusal
@@ -68,7 +68,7 @@ def recap(view: View, session: int | None = None) -> Report[RecapJson]:
     sections: dict[str, list[MomentJson]] = {heading: [] for heading, _, _ in moments}
     for heading, entry, text in sorted(moments, key=lambda it: it.entry if it.heading == STORY else 0):
         sections[heading].append({"entry": entry, "text": text})
-    started = next(event for event in played[0].events if isinstance(event, SessionStarted))
+    started = view.session(session)
     data: RecapJson = {
         "campaign": view.state.name,
         "session": session,

@@ -3,10 +3,13 @@
 from typing import Annotated, ClassVar, Self
 
 from ledger.command import Command, Past
+from ledger.common.sessions import party_at
+from ledger.errors import Refusal
 from ledger.faserip.payments import PoolOpt, lose, spend
 from ledger.faserip.state import Faserip
 from ledger.grammar import AmountArg, Count, NameArg, ReasonArg, WhoArg, opt
 from ledger.model.decision import Decision
+from ledger.names import key
 
 
 class Rewarding(Command):
@@ -18,12 +21,21 @@ class Rewarding(Command):
     who: WhoArg
     split: Annotated[bool, opt("Divide it among them, rounding down.")] = False
     each: Annotated[bool, opt("Give each the whole, even if the rules split.")] = False
-    for_session: Annotated[Count | None, opt("File it under an earlier session.", "N")] = None
+    for_session: Annotated[
+        Count | None, opt("File it under an earlier session, whose party is then meant.", "N")
+    ] = None
 
     def resolved(self, history: Past, today: str) -> Self:
-        if self.for_session is not None and not any(history.entries(tag=f"session:{self.for_session}")):
-            history.session_span(self.for_session)
-        return super().resolved(history, today)
+        command, session = self, self.for_session
+        if session is not None and not any(history.entries(tag=f"session:{session}")):
+            history.session_span(session)
+        # A session that is known only from an imported log does not say who was there.
+        if session is not None and history.state.has_played(session) and "party" in map(key, self.who):
+            if not (party := party_at(history, session)):
+                raise Refusal(f"No player character was at session {session}.", "Name someone.", field="who")
+            who = [it for text in self.who for it in (party if key(text) == "party" else [text])]
+            command = self.model_copy(update={"who": tuple(who)})
+        return super(Rewarding, command).resolved(history, today)
 
     def divides(self, state: Faserip, loss: bool) -> bool:
         """Whether the amount is divided among the characters. A loss is divided only on request (K5)."""

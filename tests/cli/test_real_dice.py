@@ -1,0 +1,23 @@
+"""Too many real dice, and too few."""
+
+import pytest
+
+from cli.application import Actor, Application, Request, Stored
+from ledger import Campaign
+
+
+@pytest.mark.parametrize("actor", [Actor.the_judge(), Actor.player("@2", real_dice=True)])
+@pytest.mark.parametrize("person", ["attended", "watched"])
+def test_a_spare_face_is_dropped_with_a_note_when_a_person_is_there(heroes, actor, person):
+    with Campaign.open(heroes.path) as campaign:
+        command = campaign.command("roll", who="Ada", trait="agility")
+        request = Request(command, (50, 7), {"key": "once"}, **{person: True})
+        outcome, again = (Application(campaign, actor).submit(request) for _ in range(2))
+    assert isinstance(outcome, Stored)
+    assert [die.face for die in outcome.entry.dice] == [50]
+    assert outcome.reply.data["warnings"] == ["The spare die was not needed: 7 dropped."]
+    assert again.repeated
+
+
+def test_a_script_is_refused_a_spare_face(heroes):
+    assert "7 is left over" in heroes.call("run -", "roll Ada agility -d 50,7").err
