@@ -10,7 +10,7 @@ from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.log.history import History
 from ledger.model.decision import Decision
-from ledger.model.dice import Dice, Unrolled
+from ledger.model.dice import Dice, TableDice, Unrolled
 from projections.redaction.state import players_state
 from projections.view import View
 
