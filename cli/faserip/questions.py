@@ -1,17 +1,21 @@
 """FASERIP's questions: Karma before a real die, pay, soften or pass after it, and a due check (R4, R5, F6, F7)."""
 
+from typing import cast
+
 from cli.verbs.games import Question, Rehearse
 from ledger.advice import Named, retry, suggest
 from ledger.campaign import Receipt
 from ledger.command import Command
 from ledger.errors import Refusal
-from ledger.faserip.health.checks import CheckFellDue, check_name, ways_to_resist
+from ledger.faserip.health.checks import CheckFaced, CheckFellDue, check_name, ways_to_resist
 from ledger.faserip.health.damage import Damage
-from ledger.faserip.rolls.feats import ASK, Rolling, RollResult, offers, ways_to_soften
+from ledger.faserip.rolls.feats import ASK, Rolling, RollResult, RollSettled, offers, ways_to_soften
 from ledger.faserip.state import Faserip, OpenRoll
 from ledger.model.accounts import Transfer
 from ledger.model.dice import Wanted
 from ledger.names import listed
+from ledger.faserip.fight_state import Check
+from projections.faserip.fight_advice import still_to_attack, unfinished_attacks
 from projections.view import View
 
 
@@ -35,6 +39,11 @@ def deferring(command: Command) -> Command:
 
 
 def left_undecided(receipt: Receipt) -> list[str]:
+    """Those with an open roll or a due check, or else the next of a group whose attack can now go on."""
+    state = cast(Faserip, receipt.state)
+    settled = any(isinstance(it, CheckFaced | RollSettled) for it in receipt.entry.events)
+    if settled and state.fight and not (state.due or state.undecided):
+        return [who for rest in state.fight.unfinished for who in still_to_attack(state, rest)[:1]]
     return [
         it.who
         for it in receipt.entry.events
@@ -48,18 +57,24 @@ def question_for(view: View[Faserip], who: str) -> Question | None:
         return None
     if hero.open_roll:
         return _settle(state, who, hero.open_roll)
-    if not hero.due:
-        return None
-    *with_karma, without = ways_to_resist(state, who)
-    if not with_karma:
-        return Question(
-            f"{state.name_of(who)}, {check_name(hero.due.result)}: roll it?", (without,), state.named(who)
-        )
-    first = with_karma[0]
+    if hero.due:
+        return _resist(state, who, hero.due)
+    for advice in unfinished_attacks(view, who):
+        text = f"{advice.text}. Go on?"
+        return Question(text, advice.suggestions, state.named(who), may_give_up=True, yes_or_no=True)
+    return None
+
+
+def _resist(state: Faserip, who: str, check: Check) -> Question:
+    named, answers = state.named(who), ways_to_resist(state, who)
+    first = answers[0]
+    if len(answers) == 1:
+        text = f"{named.name}, {check_name(check.result)}: roll it now?"
+        return Question(text, answers, named, first, may_give_up=True, yes_or_no=True)
     source = f" from {pool.name}" if isinstance(pool := first.fields.get("pool"), Named) else ""
     terms = f"{first.price} down{source}, the rest after the die"
-    text = f"{state.name_of(who)}, {check_name(hero.due.result)}: declare Karma ({terms})? [y/n]"
-    return Question(text, (*with_karma, without), state.named(who), first)
+    text = f"{named.name}, {check_name(check.result)}: declare Karma ({terms})?"
+    return Question(text, answers, named, first, yes_or_no=True)
 
 
 def _settle(state: Faserip, who: str, roll: OpenRoll) -> Question:

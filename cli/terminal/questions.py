@@ -52,12 +52,22 @@ def see_through(console: Console, application: Application, first: Request) -> S
 
 def choose(console: Console, question: Question) -> Suggestion:
     """Asks until the reply picks one of the answers."""
+    if question.yes_or_no:
+        return _yes_or_no(console, question)
     spellings = _spellings(question)
     while (reply := key(console.ask(question.text))) not in spellings:
         if question.may_give_up and reply in NO:
             raise EOFError
         console.say(f"Answer {listed(map(_short_name, question.answers), 'or')}, or leave it with Ctrl-C.")
     return spellings[reply]
+
+
+def _yes_or_no(console: Console, question: Question) -> Suggestion:
+    while (reply := key(console.ask(f"{question.text} [y/n]"))) not in (*YES, *NO):
+        console.say("Answer y or n, or leave it with Ctrl-C.")
+    if reply in NO and question.may_give_up:
+        raise EOFError
+    return question.answers[-1] if reply in NO else question.expected or question.answers[0]
 
 
 def _declared(console: Console, asked: Asked) -> Suggestion | None:

@@ -31,11 +31,14 @@ def _follow_up(
 ) -> None:
     if not (question := application.question_for(who.id)):
         return
-    later = wording.advice(Advice("The roll is stored, and stays open until one of these", question.answers))
+    lead = "It can be done later" if question.yes_or_no else "The roll is stored, and stays open until one of these"
+    later = wording.advice(Advice(lead, question.answers))
     try:
         request = application.following(choose(console, question))
+        # The question was the chance to declare anything, so it is not put again before the die.
+        request = request._replace(declined=question.yes_or_no)
         if author:
-            request = request._replace(remarks={"by": author})
+            request = request._replace(remarks={**request.remarks, "by": author})
         console.out.blocks(map(wording.block, write(console, application, request, wording).blocks))
     except (KeyboardInterrupt, EOFError, Unanswered):
         console.say(later)

@@ -28,6 +28,8 @@ class Question(NamedTuple):
     expected: Suggestion | None = None
     # Whether no answer means no, so that saying no gives up the command.
     may_give_up: bool = False
+    # Yes is `expected`, and no is the last answer, or giving up where that is allowed.
+    yes_or_no: bool = False
 
 
 class Demo(NamedTuple):
@@ -55,6 +57,10 @@ class Game:
     def kit(self) -> Kit:
         """The game's share of the web page."""
         raise NotImplementedError
+
+    def at_the_table(self, command: Command) -> Command:
+        """The command as it is meant at the prompt, on the page or in a chat, where players can be asked things."""
+        return command
 
     def before_die(self, command: Command, wanted: Wanted, rehearse: Rehearse) -> Question | None:
         """What may be declared before a real die is rolled. A person may also decline it."""

@@ -9,7 +9,7 @@ from ledger.faserip.fight_state import Unfinished
 from ledger.faserip.fights.attacks import target_among
 from ledger.faserip.fights.ending import FightEnded
 from ledger.faserip.forms import find_form
-from ledger.faserip.health.checks import check_name, entry_of_due_check, ways_to_resist
+from ledger.faserip.health.checks import check_name, ways_to_resist
 from ledger.faserip.ranks import COLORS
 from ledger.faserip.rolls.feats import RollResult
 from ledger.faserip.state import Faserip
@@ -18,32 +18,24 @@ from projections.view import View
 
 
 def due_check(view: View[Faserip], who: str) -> Iterator[Advice]:
-    """Nothing if the blow is secret from this reader: then the check is the Judge's to make."""
-    if not (check := view.state.heroes[who].due):
-        return
-    blow = entry_of_due_check(view.history, who) if view.players else None
-    if blow is None or not view.conceals(blow.number):
-        yield advise(
-            f"{view.name(who)} must make a {check_name(check.result)}", *ways_to_resist(view.state, who)
-        )
+    if check := view.state.heroes[who].due:
+        yield advise(f"{view.name(who)} must make a {check_name(check.result)}", *ways_to_resist(view.state, who))
+
+
+def still_to_attack(state: Faserip, rest: Unfinished) -> list[str]:
+    """Nobody, once the clock has moved or no target is left."""
+    if rest.at != state.clock or not target_among(state, rest.terms.target):
+        return []
+    return [it for it in rest.attackers if state.heroes[it].status == "conscious" and not state.roster[it].retired]
 
 
 def unfinished_attacks(view: View[Faserip], who: str | None = None) -> Iterator[Advice]:
     """The rest of each group's attack that has stopped, or only of those in which `who` is next."""
     state = view.state
-    for rest in state.fight.unfinished if state.fight and not view.players else ():
-        left = [it for it in rest.attackers if state.heroes[it].status == "conscious"]
-        left = [it for it in left if not state.roster[it].retired]
-        if (
-            left
-            and rest.at == state.clock
-            and who in (None, left[0])
-            and target_among(state, rest.terms.target)
-        ):
-            names = listed(map(state.name_of, left))
-            yield advise(
-                f"{names} {'has' if len(left) == 1 else 'have'} yet to attack", _go_on(view, rest, left)
-            )
+    for rest in state.fight.unfinished if state.fight else ():
+        if (left := still_to_attack(state, rest)) and who in (None, left[0]):
+            text = f"{listed(map(state.name_of, left))} {'has' if len(left) == 1 else 'have'} yet to attack"
+            yield advise(text, _go_on(view, rest, left))
 
 
 def _go_on(view: View[Faserip], rest: Unfinished, left: list[str]) -> Suggestion:

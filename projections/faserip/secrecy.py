@@ -16,6 +16,7 @@ from ledger.faserip.state import (
     Pool,
     Track,
 )
+from projections.faserip.fight_secrecy import public_fight
 from projections.redaction.game import Secrecy
 from projections.redaction.knowledge import Knowledge
 from projections.redaction.tables import copied, redacted
@@ -44,6 +45,7 @@ class FaseripSecrecy(Secrecy[Faserip]):
             who for who in state.undecided if known.sees(who) and public.heroes[who].open_roll
         ]
         public.due = list(filter(known.sees, state.due))
+        public.fight = public_fight(state, known)
         if state.adventure and not known.conceals(state.adventure.entry):
             public.adventure = copied(state.adventure)
 

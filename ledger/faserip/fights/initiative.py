@@ -87,6 +87,7 @@ class Initiative(Command):
     verb = "initiative"
     section = "Fights"
     example = "initiative Siren,Thug"
+    reveals = False
 
     foes: Annotated[Who, arg("FOES", refers="who")] = ()
     ally: Annotated[Who, opt("These fight beside the party.", "WHO", refers="who")] = ()

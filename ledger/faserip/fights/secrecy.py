@@ -7,7 +7,7 @@ from ledger.names import created_in
 
 
 def still_secret(history: Past, characters: Iterable[str]) -> tuple[str, ...]:
-    """The NPCs among them who were added in secret, and whom no public entry has shown since."""
+    """The NPCs among them who were added in secret, and whom no public command has named since."""
     roster = history.state.roster
     return tuple(who for who in dict.fromkeys(characters) if roster[who].npc and not _shown(history, who))
 
@@ -17,8 +17,8 @@ def _shown(history: Past, who: str) -> bool:
         return True
     roster = history.state.roster
     for entry in history.entries(tag=f"who:{who}"):
-        for event in () if history.is_secret(entry) else entry.events:
-            seen = None if event.secret else event.without_sheets(lambda it: roster[it].npc)
-            if seen and who in seen.involves():
-                return True
+        # Several of one group were given by the group's name, which reveals none of them.
+        named = {it for it in entry.mentions() if it == who or (roster[who].group and roster[it].group == roster[who].group)}
+        if named == {who} and not history.is_secret(entry) and history.command_of(entry).reveals:
+            return True
     return False

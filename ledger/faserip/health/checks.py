@@ -122,7 +122,7 @@ def _slam_rolled(decision: Decision[Faserip], outcome: Outcome) -> None:
     decision.emit(Slammed(who=outcome.who, result=result))
 
 
-def entry_of_due_check(history: Past, who: str) -> Entry | None:
+def _entry_of_due_check(history: Past, who: str) -> Entry | None:
     """The entry of the latest blow that left this character a check."""
     for entry in history.entries(tag=f"who:{who}", newest_first=True):
         if any(isinstance(it, CheckFellDue) and it.who == who for it in entry.events):
@@ -156,7 +156,7 @@ class Resist(Rolling):
         """The check would give away the blow."""
         state = history.state
         assert isinstance(state, Faserip)
-        entry = entry_of_due_check(history, self.name) if self.name in state.due else None
+        entry = _entry_of_due_check(history, self.name) if self.name in state.due else None
         return entry is not None and history.is_secret(entry)
 
     def decide(self, decision: Decision[Faserip]) -> None:

@@ -1,0 +1,36 @@
+"""The fight as the players have seen it (F9)."""
+
+from collections.abc import Iterator
+
+from ledger.event import Event
+from ledger.faserip.fight_state import Fight
+from ledger.faserip.fights.blows import AttackMade
+from ledger.faserip.fights.initiative import OrderSet
+from ledger.faserip.fights.joining import FightBegan, FightJoined
+from ledger.faserip.state import Faserip
+from projections.redaction.knowledge import Knowledge
+
+
+def public_fight(state: Faserip, known: Knowledge) -> Fight | None:
+    """It holds those whom players know and have seen join or trade blows. None if it is all secret."""
+    if not (fight := state.fight):
+        return None
+    start = next(known.history.entries(tag=f"kind:{FightBegan.kind}", newest_first=True)).number
+
+    def in_public(kind: str, tag: str = "") -> Iterator[Event]:
+        for entry in known.history.entries(start - 1, tag=tag or f"kind:{kind}"):
+            if not known.withholds(entry):
+                yield from (event for event in entry.events if event.kind == kind)
+
+    sides = {it.who: it.side for it in in_public(FightJoined.kind) if isinstance(it, FightJoined)}
+    for who in fight.sides.keys() - sides.keys():
+        if any(who in it.involves() for it in in_public(AttackMade.kind, f"who:{who}")):
+            sides[who] = fight.sides[who]
+    public = Fight(fight.began, {who: side for who, side in sides.items() if known.knows(who)})
+    for event in in_public(OrderSet.kind):
+        if isinstance(event, OrderSet):
+            public.places = [who for who in event.places if who in public.sides]
+            # Whoever is first of all may be unknown.
+            public.first = public.sides[public.places[0]] if public.places else event.first
+    public.attacked = [who for who in fight.attacked if who in public.sides and known.sees(who)]
+    return public if public.sides else None
