@@ -7,20 +7,31 @@ from cli.verbs.games import Demo
 from ledger.faserip.state import PHYSICAL, Faserip
 
 STORY = """
-character add Kestrel --stats "Ex Rm Gd Ex Ty Gd Ex" --power Flight=Rm --talent Acrobatics --popularity 10 --player Sam
-character add Ballast --stats "Rm Ty In Rm Ty Gd Gd" --power "Stone Skin=Gd" --contact Dockers --player Noor
-character add Filament --stats "Ty Gd Ty Gd Rm Ex Rm" --power Lightning=In --resources Gd --player Jo
-character add Undertow --npc --ethos evil --stats "Ex Ex Rm In Gd Ex Rm" --power "Water Control=Am"
+character add Kestrel --stats "Ex Rm Gd Ex Ty Gd Ex" --power Flight=Rm --talent "Acrobatics,helps=dodging" --popularity 10 --player Sam
+character add Ballast --stats "Rm Ty In Rm Ty Gd Gd" --power "Stone Skin=Gd" --armor Stone --contact Dockers --player Noor
+character add Filament --stats "Ty Gd Ty Gd Rm Ex Rm" --power Lightning=In --attack Lightning=energy --resources Gd --player Jo
+character add Undertow --npc --ethos evil --stats "Ex Ex Rm In Gd Ex Rm" --power "Water Control=Am" --armor Gd \\
+    --attack "Water Control=force"
 
 session start "Fog on the Pier"
 adventure start "The Drowned Bell"
 character add Smuggler --stats "Gd Ty Ty Ty Pr Pr Pr" --count 2 --minion
 roll Kestrel agility --need yellow --karma 30 -d 50
-roll Ballast fighting --as blunt -d 71
-damage Smuggler 40
+initiative Undertow,Smuggler -d 7,4
+defend Kestrel dodge -d 68
+attack Ballast,Filament Smuggler -d 71,52
+attack Undertow Kestrel -d 55
+turn
+attack Filament Undertow -d 98
+soften Filament
+attack Undertow Ballast -d 96
+resist Ballast --karma 20 -d 50
+turn
+attack Ballast Undertow -d 97,20,6
+fight end
+victory party Undertow
 deed party robbery
 deed Kestrel rescue --count 5
-victory party Undertow
 award party 250 "raised the ferry"
 pool create Harborwatch party
 pool give Harborwatch Ballast 200
@@ -31,9 +42,10 @@ stunt try Kestrel Slipstream --karma 30 -d 83
 session end
 
 session start "The Bell Tolls"
+heal Undertow,Ballast
 note "Undertow has the tide tables, and a plan"
-roll Undertow "Water Control" --as force -d 93
-damage Filament 50 -d 12
+attack Undertow Filament -d 93
+resist Filament -d 12
 turn
 hold Filament --pool Harborwatch
 turn
@@ -131,7 +143,8 @@ DEMO = Demo(
     STORY,
     evening,
     tour=(
-        ("A near-death, retold from its entries", "replay --from 25 --to 33"),
+        ("A fight: each attack is the roll, the armor, the damage and the check", "replay --from 10 --to 21"),
+        ("A near-death, retold from its entries", "replay --from 36 --to 44"),
         ("A stunt, practised until it was mastered", "stunt list Kestrel --last 12"),
         ("Every point of Karma has a cause", "statement Ballast --last 8"),
         ("A mistake is struck, never erased", 'log --all --search "sea wall" --last 2'),

@@ -23,10 +23,11 @@ def test_every_line_that_the_demo_shows_or_suggests_works(table, system):
         assert table.text(f"{line} --help" if split(line)[0] in ("play", "serve") else line)
 
 
-def test_the_demo_has_a_near_death_a_mastery_a_pool_an_advancement_and_an_undo(table):
+def test_the_demo_has_a_fight_a_near_death_a_mastery_a_pool_an_advancement_and_an_undo(table):
     table("demo")
     kinds = {event["kind"] for entry in table("log")["entries"] for event in entry["events"]}
     assert {"dying_stopped", "stunt_mastered", "pool_created", "trait_advanced", "entries_struck"} <= kinds
+    assert {"initiative_rolled", "attack_made", "check_fell_due", "fight_ended"} <= kinds
 
 
 def test_running_the_demo_twice_harms_nothing(tmp_path, monkeypatch):

@@ -31,6 +31,8 @@ class FaseripMachine(Machine):
         "stats": ("Ex Rm Gd Ex Ty Gd Ex", "Fe Fe Fe Fe Fe Fe Fe", "Sh0 Un 3 Gd Gd Gd Am"),
         "character add.power": ("Glow=Gd", "Mimic=Ex,cost=3"),
         "character edit.power": ("Glow=Gd", "Flight=In"),
+        "attack.damage": ("Gd", "30", "Strength"),
+        "damage.amount": ("1", "5", "30", "100", "Ex"),
         "drop": ("Glow", "Flight", "Boom", "Alpha"),
         "karma": ("ask", "ask", "10", "60"),
         "lasts": ("2 turns", "3 hours"),
@@ -53,6 +55,8 @@ class FaseripMachine(Machine):
         "session start; effect add Ada S --cs 1; effect end Ada S; session end; pool join Watch Vex",
         "condition Bo dying; aid Bo; condition Bo dead; revive Bo; heal Bo; victory Bo Vex",
         "pool create Trio Ada,Bo,Vex; pool give Trio Ada 5; pool leave Trio Vex; pool dissolve Trio",
+        "initiative Vex; defend Ada dodge; attack Vex Ada --damage 5 -d 80; resist Ada -k 20; fight end",
+        "attack Ada Vex --as edged --damage 5 -k ask -d 80; pay Ada --to red; soften Ada; session end",
         "roll Ada A -k ask -d 20; pass Ada; stunt try Ada Boom; advance Ada S --to 11; buy Ada talent Law",
     )
     lines = (
@@ -94,6 +98,9 @@ class FaseripMachine(Machine):
             "pool unlock Watch",
             "session end",
         ),
+        *("attack party Vex -d 99", "attack Vex Ada -d 99", "attack Vex,Bo Ada", "attack Ada Vex -k ask"),
+        *("attack Ada Vex --as shooting --damage 9 -d 99", "soften Ada", "resist Ada", "resist Bo -k ask"),
+        *("initiative Vex --each", "damage party 60 --stun --defer", "defend Bo block", "fight end"),
         *("effect add Ada A --cs 1", "effect end Ada A", "pool join Watch Vex", "advance Ada S --to 11"),
         *(
             "award Bo 70 prize --secret",
