@@ -7,6 +7,7 @@ from ledger.advice import Named, retry, suggest
 from ledger.campaign import Receipt
 from ledger.command import Command
 from ledger.errors import Refusal
+from ledger.faserip.fight_state import Check
 from ledger.faserip.health.checks import CheckFaced, CheckFellDue, check_name, ways_to_resist
 from ledger.faserip.health.damage import Damage
 from ledger.faserip.rolls.feats import ASK, Rolling, RollResult, RollSettled, offers, ways_to_soften
@@ -14,7 +15,6 @@ from ledger.faserip.state import Faserip, OpenRoll
 from ledger.model.accounts import Transfer
 from ledger.model.dice import Wanted
 from ledger.names import listed
-from ledger.faserip.fight_state import Check
 from projections.faserip.fight_advice import still_to_attack, unfinished_attacks
 from projections.view import View
 

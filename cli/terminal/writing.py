@@ -31,7 +31,11 @@ def _follow_up(
 ) -> None:
     if not (question := application.question_for(who.id)):
         return
-    lead = "It can be done later" if question.yes_or_no else "The roll is stored, and stays open until one of these"
+    lead = (
+        "It can be done later"
+        if question.yes_or_no
+        else "The roll is stored, and stays open until one of these"
+    )
     later = wording.advice(Advice(lead, question.answers))
     try:
         request = application.following(choose(console, question))

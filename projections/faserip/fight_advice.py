@@ -19,14 +19,18 @@ from projections.view import View
 
 def due_check(view: View[Faserip], who: str) -> Iterator[Advice]:
     if check := view.state.heroes[who].due:
-        yield advise(f"{view.name(who)} must make a {check_name(check.result)}", *ways_to_resist(view.state, who))
+        yield advise(
+            f"{view.name(who)} must make a {check_name(check.result)}", *ways_to_resist(view.state, who)
+        )
 
 
 def still_to_attack(state: Faserip, rest: Unfinished) -> list[str]:
     """Nobody, once the clock has moved or no target is left."""
     if rest.at != state.clock or not target_among(state, rest.terms.target):
         return []
-    return [it for it in rest.attackers if state.heroes[it].status == "conscious" and not state.roster[it].retired]
+    return [
+        it for it in rest.attackers if state.heroes[it].status == "conscious" and not state.roster[it].retired
+    ]
 
 
 def unfinished_attacks(view: View[Faserip], who: str | None = None) -> Iterator[Advice]:

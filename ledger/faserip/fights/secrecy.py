@@ -18,7 +18,15 @@ def _shown(history: Past, who: str) -> bool:
     roster = history.state.roster
     for entry in history.entries(tag=f"who:{who}"):
         # Several of one group were given by the group's name, which reveals none of them.
-        named = {it for it in entry.mentions() if it == who or (roster[who].group and roster[it].group == roster[who].group)}
-        if named == {who} and not history.is_secret(entry) and history.command_of(entry).reveals:
+        named = {
+            it
+            for it in entry.mentions()
+            if it == who or (roster[who].group and roster[it].group == roster[who].group)
+        }
+        if (
+            named == {who}
+            and not history.is_secret(entry)
+            and getattr(history.command_of(entry), "reveals", True)
+        ):
             return True
     return False
