@@ -7,10 +7,13 @@ from cli.verbs.games import Demo
 from ledger.faserip.state import PHYSICAL, Faserip
 
 STORY = """
-character add Kestrel --stats "Ex Rm Gd Ex Ty Gd Ex" --power Flight=Rm --talent "Acrobatics,helps=dodging" --popularity 10 --player Sam
-character add Ballast --stats "Rm Ty In Rm Ty Gd Gd" --power "Stone Skin=Gd" --armor Stone --contact Dockers --player Noor
-character add Filament --stats "Ty Gd Ty Gd Rm Ex Rm" --power Lightning=In --attack Lightning=energy --resources Gd --player Jo
-character add Undertow --npc --ethos evil --stats "Ex Ex Rm In Gd Ex Rm" --power "Water Control=Am" --armor Gd \\
+character add Kestrel --stats "Ex Rm Gd Ex Ty Gd Ex" --power Flight=Rm \
+    --talent "Acrobatics,helps=dodging" --popularity 10 --player Sam
+character add Ballast --stats "Rm Ty In Rm Ty Gd Gd" --power "Stone Skin=Gd" \
+    --armor Stone --contact Dockers --player Noor
+character add Filament --stats "Ty Gd Ty Gd Rm Ex Rm" --power Lightning=In \
+    --attack Lightning=energy --resources Gd --player Jo
+character add Undertow --npc --ethos evil --stats "Ex Ex Rm In Gd Ex Rm" --power "Water Control=Am" --armor Gd \
     --attack "Water Control=force"
 
 session start "Fog on the Pier"

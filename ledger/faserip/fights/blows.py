@@ -40,7 +40,7 @@ class AttackMade(Aimed):
 
     def tell(self, names: Names) -> str:
         means = f" with {self.name}" if self.name else ""
-        damage = "" if self.damage is None else f", {self.damage} damage"
+        damage = "" if self.damage is None else f", {self.damage} on a hit"
         return f"{names[self.who]} attacks {names[self.target]}{means}: {self.form}{damage}"
 
     def without_sheets(self, hidden: Hidden) -> Event:
