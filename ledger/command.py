@@ -73,6 +73,8 @@ class Command(Frozen):
     # The options that a player may give, or None if only the Judge may use the verb.
     # A player's first argument is always their own hero.
     player_options: ClassVar[tuple[str, ...] | None] = None
+    # Whether naming a secret character in it, in public, makes that character known to players.
+    reveals: ClassVar[bool] = True
     # What a player asks for by requesting it, with fields in braces. Without this it cannot be requested.
     requested_as: ClassVar[str] = ""
     # True if it is no move in the game, so that a roll which holds up play does not hold it up.

@@ -1,7 +1,7 @@
 """Who acts first (F1)."""
 
 from collections.abc import Sequence
-from typing import Annotated, ClassVar, NamedTuple, Self, cast
+from typing import Annotated, NamedTuple, Self, cast
 
 from ledger.command import Command, Past
 from ledger.errors import Refusal
@@ -87,7 +87,7 @@ class Initiative(Command):
     verb = "initiative"
     section = "Fights"
     example = "initiative Siren,Thug"
-    reveals: ClassVar[bool] = False
+    reveals = False
 
     foes: Annotated[Who, arg("FOES", refers="who")] = ()
     ally: Annotated[Who, opt("These fight beside the party.", "WHO", refers="who")] = ()

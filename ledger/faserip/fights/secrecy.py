@@ -15,18 +15,11 @@ def still_secret(history: Past, characters: Iterable[str]) -> tuple[str, ...]:
 def _shown(history: Past, who: str) -> bool:
     if not history.is_secret(history.entry(created_in(who))):
         return True
-    roster = history.state.roster
+    roster, group = history.state.roster, history.state.roster[who].group
     for entry in history.entries(tag=f"who:{who}"):
+        if history.is_secret(entry) or not (command := history.command_of(entry)).reveals:
+            continue
         # Several of one group were given by the group's name, which reveals none of them.
-        named = {
-            it
-            for it in entry.mentions()
-            if it == who or (roster[who].group and roster[it].group == roster[who].group)
-        }
-        if (
-            named == {who}
-            and not history.is_secret(entry)
-            and getattr(history.command_of(entry), "reveals", True)
-        ):
+        if {it for it in command.mentions() if it == who or (group and roster[it].group == group)} == {who}:
             return True
     return False
