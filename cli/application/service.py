@@ -1,6 +1,7 @@
 """One actor's use of one campaign."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from ledger.campaign import Campaign, Receipt
 from ledger.command import Command
 from ledger.common.sessions import EndSession
 from ledger.entry import Entry
-from ledger.errors import LedgerError, Malformed, Refusal, StoreError
+from ledger.errors import LedgerError, Malformed, OpenQuestion, Refusal, StoreError
 from ledger.log.history import History
 from ledger.model.dice import TableDice, Wanted
 from projections.document import Block, Lazy, Line, Report
@@ -99,7 +100,13 @@ class Application:
         except StoreError:
             raise
         except LedgerError as error:
-            return self._refused(error, type(request.command))
+            refused = self._refused(error, type(request.command))
+            # By now it holds only the answers that this actor may give.
+            if request.attended and isinstance(error, OpenQuestion) and error.answers:
+                return Asked(
+                    Question(error.question, error.answers, next(iter(error.about), None), may_give_up=True)
+                )
+            return refused
 
     def allowed(self, advice: Advice, view: View, at_hand: type[Command] | None = None) -> Advice | None:
         """The advice with only those suggestions that the actor can follow. None if it had some, and none is left."""
@@ -125,6 +132,8 @@ class Application:
         return as_player(request, self.actor.hero or "", self.view())
 
     def _decide(self, request: Request) -> Outcome:
+        if request.attended and not request.dry_run and (question := self._to_confirm(request)):
+            return Asked(question)
         if request.dry_run and not self.actor.judge:
             view = self.view()
             return Previewed(self._for_actor(reply(view, rehearse(view, request)), view))
@@ -182,13 +191,16 @@ class Application:
                 raise Overruled from None
             raise
 
-    def _before_die(self, request: Request, wanted: Wanted) -> Asked | DieNeeded:
-        def dry_run(command: Command) -> Receipt:
-            if self.actor.judge:
-                return self.campaign.execute(command, dice=request.dice, dry_run=True, **request.remarks)
-            return rehearse(self.view(), request._replace(command=command))
+    def _dry_run(self, request: Request, command: Command) -> Receipt:
+        if self.actor.judge:
+            return self.campaign.execute(command, dice=request.dice, dry_run=True, **request.remarks)
+        return rehearse(self.view(), request._replace(command=command))
 
-        view = self.view()
+    def _to_confirm(self, request: Request) -> Question | None:
+        return self.game.before_storing(request.command, partial(self._dry_run, request))
+
+    def _before_die(self, request: Request, wanted: Wanted) -> Asked | DieNeeded:
+        view, dry_run = self.view(), partial(self._dry_run, request)
         if wanted.who and not view.sees(wanted.who):
             # What a foe rolls, and why, is on their sheet.
             return DieNeeded(Wanted(wanted.sides, "the Judge"), f"d{wanted.sides} for the Judge")

@@ -1,6 +1,7 @@
 """FASERIP, as the front ends see it."""
 
 from cli.faserip import questions
+from cli.faserip.confirmations import confirm_standard_number
 from cli.faserip.reports import REPORTS
 from cli.verbs.forms import Kit
 from cli.verbs.games import Demo, Game, Question, Rehearse
@@ -29,6 +30,9 @@ class FaseripGame(Game):
 
     def before_die(self, command: Command, wanted: Wanted, rehearse: Rehearse) -> Question | None:
         return questions.declare_karma(command, wanted, rehearse)
+
+    def before_storing(self, command: Command, rehearse: Rehearse) -> Question | None:
+        return confirm_standard_number(command, rehearse)
 
     def undecided(self, receipt: Receipt) -> list[str]:
         return questions.left_undecided(receipt)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from ledger.entry import Entry
 from ledger.faserip.health.wounds import Revived
 from ledger.faserip.karma.advancement import price_of_power
-from ledger.faserip.karma.pools import PoolJoined
+from ledger.faserip.karma.pool_events import PoolJoined
 from ledger.faserip.rolls.feats import RollSettled
 from ledger.faserip.state import Faserip
 from ledger.log.working_state import WorkingState

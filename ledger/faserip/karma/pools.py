@@ -4,92 +4,22 @@ from typing import Annotated, Self, cast
 
 from ledger.advice import TO_FILL, advise, retry, suggest
 from ledger.command import Command, Past
-from ledger.common.characters import enlist
 from ledger.common.several import ForSeveral, each_of, stored_form
 from ledger.errors import Refusal
-from ledger.event import Event, Personal
+from ledger.faserip.karma.pool_events import (
+    PoolCreated,
+    PoolDissolved,
+    PoolJoined,
+    PoolLeft,
+    PoolLocked,
+    PoolUnlocked,
+)
 from ledger.faserip.payments import check_member, check_not_dissolved
-from ledger.faserip.state import POOL, Faserip, Pool
+from ledger.faserip.state import Faserip, Pool
 from ledger.grammar import AmountArg, Count, Label, NameArg, WhoArg, arg, opt
 from ledger.model.decision import Decision
-from ledger.model.state import Listing
-from ledger.names import Names
 
 ACCOUNTS = ("luck", "earned")
-
-
-class PoolCreated(Personal):
-    kind = "pool_created"
-
-    name: str
-    temporary: bool = False
-    npc: bool = False
-
-    def apply(self, state: Faserip) -> None:
-        enlist(state, self.who, Listing(self.name, POOL, npc=self.npc))
-        state.pools[self.who] = Pool(temporary=self.temporary)
-
-    def tell(self, names: Names) -> str:
-        return f'{"Temporary team" if self.temporary else "Team"} pool "{self.name}" is formed'
-
-
-class Membership(Event):
-    pool: str
-    who: str
-
-    def involves(self) -> tuple[str, ...]:
-        return self.who, self.pool
-
-
-class PoolJoined(Membership):
-    kind = "pool_joined"
-
-    def apply(self, state: Faserip) -> None:
-        state.pools[self.pool].members.append(self.who)
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} joins {names[self.pool]}"
-
-
-class PoolLeft(Membership):
-    kind = "pool_left"
-
-    def apply(self, state: Faserip) -> None:
-        state.pools[self.pool].members.remove(self.who)
-        state.pools[self.pool].left.append(self.who)
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} leaves {names[self.pool]}"
-
-
-class PoolLocked(Personal):
-    kind = "pool_locked"
-
-    def apply(self, state: Faserip) -> None:
-        state.pools[self.who].locked = True
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} is locked, and pays nothing"
-
-
-class PoolUnlocked(Personal):
-    kind = "pool_unlocked"
-
-    def apply(self, state: Faserip) -> None:
-        state.pools[self.who].locked = False
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} is unlocked"
-
-
-class PoolDissolved(Personal):
-    kind = "pool_dissolved"
-
-    def apply(self, state: Faserip) -> None:
-        state.pools[self.who].dissolved = True
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} is dissolved"
 
 
 def leave(decision: Decision[Faserip], pool: str, who: str) -> None:
