@@ -33,7 +33,9 @@ def at_the_prompt(table, line, *answers):
 
 def send(table, actor, verb, options=None, **fields):
     with Campaign.open(table.path) as campaign:
-        outcome = Application(campaign, actor).submit(Request(campaign.command(verb, **fields), **options or {}))
+        outcome = Application(campaign, actor).submit(
+            Request(campaign.command(verb, **fields), **options or {})
+        )
         if isinstance(outcome, Refused):
             return outcome, outcome.error.summary
         return outcome, json.dumps(outcome.reply.data) + str(list(outcome.reply.blocks))
@@ -100,7 +102,9 @@ def test_a_player_attacks_defends_resists_and_softens_for_their_own_hero(pier):
 def test_players_learn_nothing_of_a_foes_sheet_from_a_fight(tmp_path):
     def seen(name, edit):
         table = Table(tmp_path / name)
-        table.script(f"init Pier --seed 1{CAST}character edit Gaff {edit} --note secret\ninitiative Gaff -d 9,1")
+        table.script(
+            f"init Pier --seed 1{CAST}character edit Gaff {edit} --note secret\ninitiative Gaff -d 9,1"
+        )
         bo = Actor.player(BO, real_dice=True)
         shown = [
             send(table, bo, "attack", options, who="Bo", target="Gaff")[1]
@@ -112,7 +116,9 @@ def test_players_learn_nothing_of_a_foes_sheet_from_a_fight(tmp_path):
         return [*shown, [(it["text"], it["events"]) for it in table("log --players")["entries"][7:]]]
 
     weak = seen("weak.karma", '--armor 0 --stats "Ex Ex In In Gd Gd Ex"')
-    assert weak == seen("strong.karma", '--armor Un --stats "Mn Ex In Un Gd Un Ex" --attack Hook=edged,damage=Un')
+    assert weak == seen(
+        "strong.karma", '--armor Un --stats "Mn Ex In Un Gd Un Ex" --attack Hook=edged,damage=Un'
+    )
     assert "Gaff takes 30 damage" in weak[2]
 
 

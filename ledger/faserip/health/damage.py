@@ -52,7 +52,9 @@ class Damage(Rolling):
     exclusive = (("kill", "stun", "slam"),)
 
     who: WhoArg
-    amount: Annotated[int | str, PlainValidator(_number_or_rank), arg("N|RANK")]
+    amount: Annotated[
+        int | str, PlainValidator(_number_or_rank, json_schema_input_type=Count | str), arg("N|RANK")
+    ]
     mental: MentalOpt = False
     edged: Annotated[bool, opt("Edged or shooting damage, which some rules make deadlier.")] = False
     armor: Annotated[Label | None, opt("Subtract this number first.", "RANK|POWER", refers="power")] = None
