@@ -48,8 +48,8 @@ def opponents(view: View[Faserip]) -> Iterator[list[Cell]]:
 
 def _standing(view: View[Faserip], members: list[str]) -> Iterator[Cell]:
     heroes = [view.state.heroes[who] for who in members]
-    if len(members) > MOST_FIGURES or not all(map(view.sees, members)):
-        up = sum(hero.status == "conscious" for hero in heroes)
+    up = sum(hero.status == "conscious" for hero in heroes)
+    if len(members) > MOST_FIGURES or (len(members) > 1 and not up) or not all(map(view.sees, members)):
         yield Cell(f"{up} of {len(members)} up" if len(members) > 1 else "up" if up else "down")
         return
     for hero in heroes:

@@ -158,6 +158,8 @@ class Knowledge:
 
         A command is stored with ids, so several of one group are taken to have been given by the group's name.
         """
+        if (command := self.history.system.commands.get(entry.verb)) and not command.reveals:
+            return []
         listings = {who: self._listings(who)[0] for who in self.mentions(entry)}
         heroes = [(entry.names.get(who), it) for who, it in listings.items() if not it.npc]
         if entry.skipped or (entry.by and any(entry.by in (then, it.player) for then, it in heroes)):

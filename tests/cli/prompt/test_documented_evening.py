@@ -7,7 +7,7 @@ import pytest
 from tests.cli.test_questions import asked
 from tests.table import ROOT
 
-_QUESTION = re.compile(r"(.*(?:or pass\?|\[y/N\])|d\d+ for .*:) (\S+)$")
+_QUESTION = re.compile(r"(.*(?:or pass\?|\[y/[nN]\])|d\d+ for .*:) (\S+)$")
 
 
 def exchanges(page):
