@@ -5,88 +5,122 @@ from typing import Any
 
 from ledger.advice import advise, retry
 from ledger.errors import Refusal
-from ledger.faserip.importers.sheets import ABILITIES, Sheet, add_sheet, chosen
-from ledger.faserip.importers.spelling import split_list
+from ledger.faserip.importers.sheets import ABILITIES, FieldReader, Sheet, add_sheet, chosen
+from ledger.faserip.importers.sheets.labels import LABELS, LISTS, role_of
+from ledger.faserip.importers.sheets.values import is_blank
+from ledger.faserip.importers.text.stats import seven_ranks
 from ledger.importers import Format, Intake, Source
-from ledger.importers.files.cells import plain, quoted
+from ledger.importers.files.cells import quoted
 from ledger.importers.files.documents import literal
 from ledger.importers.files.tables import Layout, Table, is_total
 from ledger.names import listed
 
 LAYOUT = Layout(
-    {
-        "name": ("name", "heroname", "charactername", "hero", "character", "codename"),
-        **{ability: (ability, ability[0], ability[:3]) for ability in ABILITIES},
-        "health": ("health", "h"),
-        "karma": ("karma", "k"),
-        "resources": ("resources", "res"),
-        "popularity": ("popularity", "pop"),
-        "powers": ("powers", "power"),
-        "talents": ("talents", "talent"),
-        "contacts": ("contacts", "contact"),
-        "player": ("player", "playername", "playedby"),
-    },
-    lambda roles: sum(ability in roles for ability in ABILITIES) >= 5,
+    # "ranks" is one cell that holds all seven.
+    LABELS | {"ranks": ("faserip", "stats", "abilities", "faseripstats")},
+    lambda roles: sum(it in roles for it in ABILITIES) >= 5 or ("ranks" in roles and _is_named(roles)),
 )
 
 
+def _is_named(roles: Any) -> bool:
+    return "name" in roles or "codename" in roles
+
+
 def recognises(source: Source) -> bool:
-    table = source.table(LAYOUT)
-    # A Markdown table without names is the middle of a stat block.
-    return table is not None and ("name" in table.columns or not re.search(r"(?m)^ *\|", source.text))
+    if not (table := source.table(LAYOUT)):
+        return False
+    if _in_one_cell(table):
+        return any(seven_ranks(table.cell(cells, "ranks")) for _, cells in table.rows[:50])
+    if _is_named(table.columns):
+        return True
+    # Without names, a table in Markdown, or one with words around it, is the middle of a stat block.
+    in_text = re.search(r"(?m)^ *\|", source.text) or any(len(cells) == 1 for _, cells in table.above + table.rows)
+    return not in_text or (len(table.rows) > 2 and all(len(cells) > 6 for _, cells in table.rows))
 
 
 def read(source: Source, intake: Intake) -> None:
     table = source.table(LAYOUT)
     assert table
-    if missing := [ability for ability in ABILITIES if ability not in table.columns]:
+    if not _in_one_cell(table) and (missing := [it for it in ABILITIES if it not in table.columns]):
         raise Refusal(
             f"It has no column for {listed(missing)}.",
             advise("Name one", retry(column=f"{missing[0]}=HEADER").labelled("Name the column")),
         )
     table.insist_on_one(*ABILITIES)
     intake.explain(f"Columns: {table.meanings()}")
-    rows = [row for row in table.rows if not _is_total_or_units(table, row[1])]
+    rows = [row for row in table.rows if not (_is_total_or_units(table, row[1]) or len(row[1]) == 1)]
+    for number, cells in [*table.above, *(row for row in table.rows if _is_remark(table, row[1]))]:
+        intake.not_read(", ".join(filter(None, cells)), f"row {number}")
     if not rows:
         raise Refusal("It has headers but no rows.", "Is it the right file or sheet?")
-    rows = chosen(rows, lambda row: table.cell(row[1], "name"), source, intake)
-    for number, cells in rows:
+    roles = _roles(table, [cells for _, cells in rows], source, intake)
+    for number, cells in chosen(rows, lambda row: _name(table, row[1]), source, intake):
         with intake.row(f"row {number}") as row:
-            add_sheet(row, _sheet(table, cells, intake), source.options)
+            table.check_width(cells)
+            add_sheet(row, _sheet(table, roles, cells, FieldReader(Sheet(intake.state))), source.options)
+
+
+def _in_one_cell(table: Table) -> bool:
+    return "ranks" in table.columns and sum(it in table.columns for it in ABILITIES) < 5
+
+
+def _name(table: Table, cells: list[str]) -> str:
+    return table.cell(cells, "codename") or table.cell(cells, "name")
 
 
 def _is_total_or_units(table: Table, cells: list[str]) -> bool:
     """A total, or a row with nothing in the columns that matter but units."""
     said = [cell for role in table.columns for cell in table.cells(cells, role)]
-    label = table.cell(cells, "name") or next(filter(None, cells))
+    label = _name(table, cells) or next(filter(None, cells))
     return is_total(label) or all(re.fullmatch(r"\([a-z ]*\)", cell) for cell in said)
 
 
-def _sheet(table: Table, cells: list[str], intake: Intake) -> Sheet:
-    table.check_width(cells)
-    sheet = Sheet(intake.state, table.cell(cells, "name"), player=table.cell(cells, "player"))
-    sheet.read_abilities({ability: table.cell(cells, ability) for ability in ABILITIES})
-    for figure in ("health", "karma", "resources", "popularity"):
-        sheet.read_figure(figure, table.cell(cells, figure))
-    powers = _items(table.cell(cells, "powers"))
-    if isinstance(powers, dict):
-        for name, rank in powers.items():
-            sheet.read_power(plain(name), plain(rank))
-    else:
-        for power in powers:
-            sheet.read_power_line(plain(power))
-    sheet.talents = [plain(it) for it in _items(table.cell(cells, "talents"))]
-    sheet.contacts = [plain(it) for it in _items(table.cell(cells, "contacts"))]
-    return sheet
+def _is_remark(table: Table, cells: list[str]) -> bool:
+    """A line of text below the table, or a row that has words only in columns without a role."""
+    return len(cells) == 1 or not any(table.cells(cells, role) for role in table.columns)
+
+
+def _roles(table: Table, rows: list[list[str]], source: Source, intake: Intake) -> dict[int, str]:
+    """The role of each column that says something. One that has none is reported once, not for every row."""
+    roles = {place: role for role, places in table.columns.items() for place in places}
+    # Of "Hero" and "Name", the first is the name that the character goes by.
+    if len(names := table.columns.get("name", [])) > 1 and "codename" not in table.columns:
+        roles |= {place: "codename" for place in names if table.header[place].lower() == "hero"}
+    ignored = {role for role, header in source.options.columns.items() if not header}
+    for place, header in enumerate(table.header):
+        filled = [cells[place] for cells in rows if place < len(cells) and not is_blank(cells[place])]
+        numbering = header.lower() in ("", "#", "no", "no.") and all(map(str.isdecimal, filled))
+        if place in roles or not filled or numbering or role_of(header) in {"harmless", *ignored}:
+            continue
+        roles[place] = "prose"
+        if role_of(header) != "prose":
+            intake.not_read(f"{quoted(header)}, whose cells go into the descriptions", f"column {place + 1}")
+    return dict(sorted(roles.items()))
+
+
+def _sheet(table: Table, roles: dict[int, str], cells: list[str], reader: FieldReader) -> Sheet:
+    for place, role in roles.items():
+        cell, where = cells[place] if place < len(cells) else "", f"column {place + 1}"
+        label = table.header[place] or f"Column {place + 1}"
+        if role != "ranks":
+            reader.take(label, _items(cell) if role in LISTS else cell, where, role)
+        elif not _in_one_cell(table):
+            reader.take(label, cell, where, "prose")
+        elif ranks := seven_ranks(cell):
+            for ability, rank in ranks.items():
+                reader.take(ability, rank, where)
+        else:
+            raise Refusal(f"{quoted(cell)} is not seven ranks")
+    return reader.finish()
 
 
 def _items(cell: str) -> Any:
     if not cell.startswith(("[", "{")):
-        return split_list(cell)
+        return re.sub(r"(?i)<br ?/?>", "\n", cell)
     if cell.startswith("[") and not re.search("['\"(]", cell):
-        return split_list(cell.strip("[]"))
+        return cell.strip("[]")
     value = literal(cell)
-    if not isinstance(value, dict) and not all(isinstance(it, str) for it in value):
+    if not isinstance(value, dict) and not all(isinstance(it, str | dict) for it in value):
         raise Refusal(f"{quoted(cell)} is not a list of names")
     return sorted(value) if isinstance(value, set) else value
 

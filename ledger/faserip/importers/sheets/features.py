@@ -1,0 +1,236 @@
+"""The lists on a sheet: powers, talents, contacts, quirks, gear, attacks and stunts."""
+
+import re
+from typing import Any
+
+from ledger.faserip.importers.sheets.draft import DraftStunt
+from ledger.faserip.importers.sheets.sheet import Sheet
+from ledger.faserip.importers.sheets.values import NAME_KEYS, Record, is_blank, is_true, written
+from ledger.faserip.importers.spelling import (
+    is_name,
+    is_nothing,
+    power_in,
+    rank_in,
+    split_list,
+    tidy_name,
+    without_materials,
+)
+from ledger.faserip.state import Rating
+from ledger.faserip.traits import LETTERS
+from ledger.importers.files.cells import number_in, plain, quoted
+from ledger.names import key, same
+
+_DESCRIBED = re.compile(r"\s*:\s+|:$|\s[-\u2013\u2014]+\s|\u2014")
+_DETAILS = re.compile(r" ?\(((?:tier|helps|cost) [^()]*)\)\.?$", re.IGNORECASE)
+# As in "Martial Arts A, B and E".
+_STYLES = re.compile(r"(Martial Arts?):? \(?([A-E](?:(?:, and |, ?| and | ?& ?|/)[A-E]\b(?![\w.' -]\w))+)\)?")
+_PROSE_KEYS = ("description", "desc", "notes", "note", "details", "text", "effect", "summary")
+
+
+class FeatureReader:
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet, self.ladder = sheet, sheet.campaign.ladder
+        # These name powers and gear, which may come later in the file.
+        self._dependent: list[tuple[str, str, Record, str, str]] = []
+        self._helps: list[tuple[str, str, str]] = []
+
+    def take(self, section: str, value: Any, where: str) -> None:
+        """A list, a map by name, one record, or text."""
+        self.sheet.stated.add(section)
+        if isinstance(value, list | tuple):
+            for item in value:
+                self.take(section, item, where)
+        elif not isinstance(value, dict):
+            for line in value.splitlines() if isinstance(value, str) else [value]:
+                self._text(section, plain(line), where)
+        elif name := (record := Record(value)).take(*NAME_KEYS, section.removesuffix("s"), "item", "powername"):
+            self._record(section, name, record, where, written(value))
+        else:
+            for name, item in value.items():
+                self._entry(section, plain(name), item, where)
+
+    def finish(self) -> None:
+        sheet = self.sheet
+        for section, name, record, where, text in self._dependent:
+            taken = self._stunt(name, record) if section == "stunts" else self._attack(name, record)
+            if taken:
+                self._account_for(name, record, where)
+            else:
+                sheet.leave(f"{section.capitalize()}: {text}", where, section)
+        for name, helps, where in self._helps:
+            if helped := same(helps, [*sheet.campaign.family("attacks"), *self._ranked()]):
+                self._detail("talents", name, helps=helped)
+            else:
+                sheet.leave(f"{name} helps {helps}", where)
+
+    def rating(self, text: str) -> Rating | None:
+        """A rank, or the trait or gear that gives it, as in `Body Armor`, `Body Armor (30)` or `30 (Body Armor)`."""
+        for name in (text, *re.split(r" ?[(),] ?", text)):
+            if found := same(name, self._ranked()):
+                return found
+        reading = rank_in(self.ladder, text)
+        return reading.number if reading and not reading.rest else None
+
+    def _ranked(self) -> list[str]:
+        gear = [name for name, number in self.sheet.gear.items() if number is not None]
+        return [*self.sheet.traits, *self.sheet.powers, *gear]
+
+    def _entry(self, section: str, name: str, value: Any, where: str) -> None:
+        """One key of a map by name."""
+        text = f"{name}: {written(value)}".removesuffix(": ")
+        if isinstance(value, dict):
+            self._record(section, name, Record(value), where, text)
+        elif value is False or isinstance(value, list | tuple | set) or plain(value).lower() == "false":
+            self.sheet.leave(text, where, section)
+        elif section == "powers":
+            self.sheet.read_power(name, plain(value), where)
+        elif is_blank(value) or (is_true(value) and section != "gear"):
+            self._text(section, name, where)
+        else:
+            self._text(section, text, where)
+
+    def _record(self, section: str, name: str, record: Record, where: str, text: str) -> None:
+        sheet = self.sheet
+        if section in ("stunts", "attacks"):
+            self._dependent.append((section, name, record, where, text))
+            return
+        if section == "powers":
+            name = sheet.read_power(name, record.take_rank() or record.take(*_PROSE_KEYS), where, text)
+            if not name:
+                return
+            self._number_detail("powers", name, "cost", record.take("cost"), where)
+        elif section == "gear":
+            reading = sheet.rank(name, rank := record.take_rank())
+            sheet.read_gear(name, reading.number if reading else None, where)
+            if rank and (not reading or reading.rest):
+                sheet.leave(f"{name}: {rank}", where)
+        elif (name := sheet.read_name(section, name, where)) and section == "talents":
+            self._number_detail("talents", name, "tier", record.take("tier"), where)
+            if helps := record.take("helps"):
+                self._helps.append((name, helps, where))
+        self._account_for(name, record, where)
+
+    def _account_for(self, name: str, record: Record, where: str) -> None:
+        record.discard("id")
+        while prose := record.take(*_PROSE_KEYS):
+            self.sheet.describe(f"{name}: {prose}")
+        if rest := record.rest():
+            self.sheet.leave(f"{name}: {written(rest)}", where)
+
+    def _text(self, section: str, text: str, where: str) -> None:
+        if is_nothing(text):
+            return
+        if section in ("stunts", "attacks"):
+            self.sheet.leave(f"{section.capitalize()}: {text}", where, section)
+            return
+        for item in self._items(section, text):
+            details = _DETAILS.search(item)
+            item = item[: details.start()] if details else item
+            name = self._ranked_item(section, item, where) if section in ("powers", "gear") else self._named_item(section, item, where)
+            for detail in split_list(details[1]) if details and name else ():
+                label, _, value = detail.partition(" ")
+                if (section, label.lower()) in (("talents", "tier"), ("powers", "cost")):
+                    self._number_detail(section, name, label.lower(), value, where)
+                elif (section, label.lower()) == ("talents", "helps"):
+                    self._helps.append((name, value, where))
+                else:
+                    self.sheet.leave(f"{name}: {detail}", where)
+
+    def _items(self, section: str, text: str) -> list[str]:
+        """Text may be a list, or one item whose description has commas."""
+        text = _STYLES.sub(lambda it: ", ".join(f"{it[1]} {style}" for style in re.findall("[A-E]", it[2])), text)
+        items: list[str] = []
+        described = False
+        for part in split_list(text):
+            name, rank = power_in(self.ladder, part)
+            if section == "powers":
+                begins = is_name(name) and bool(rank) and not name[:1].islower() and not rank_in(self.ladder, part, True)
+            else:
+                begins = bool(_DESCRIBED.search(part)) and is_name(_DESCRIBED.split(part)[0]) and part[0].isupper()
+            if described and not begins:
+                items[-1] += f", {part}"
+                continue
+            items.append(part)
+            described = bool(_DESCRIBED.search(part)) or not is_name(name)
+            if section == "powers" and rank and (reading := rank_in(self.ladder, rank)) and not reading.rest:
+                # After a bare rank, "Claws: Ex, Flight" goes on to another power, and "Claws: Ex, edged" does not.
+                described = described and not re.search(rf"{re.escape(part)}[,;] [A-Z]", text[:2000])
+        return [text] if len(items) == 1 and described else items
+
+    def _ranked_item(self, section: str, text: str, where: str) -> str:
+        name, rank = power_in(self.ladder, text)
+        name = tidy_name(name).removesuffix(".")
+        if not is_name(name):
+            self.sheet.leave(text, where, section)
+            return ""
+        if section == "powers":
+            return self.sheet.read_power(name, rank, where, text)
+        # A bare number beside gear is as likely to count it.
+        reading = rank_in(self.ladder, without_materials(rank), prose=True)
+        number = reading.number if reading and reading.named and not reading.unsure else None
+        if rank and (number is None or not reading or reading.rest or without_materials(rank) != rank):
+            self.sheet.describe(text)
+        self.sheet.read_gear(name, number, where)
+        return name
+
+    def _named_item(self, section: str, text: str, where: str) -> str:
+        name, *description = _DESCRIBED.split(text, maxsplit=1)
+        if name.count("(") > name.count(")"):
+            name, description = text, []
+        # The stop that ends a list is no part of a name, as that of "S.H.I.E.L.D." is.
+        name = name if re.search(r"\.\w\.$|\b(?:Inc|Jr|Sr|Co|Ltd|Dept)\.$", name) else name.removesuffix(".")
+        if not is_name(name) and is_name(short := name.partition(" (")[0]):
+            name, description = short, [text]
+        if not is_name(tidy_name(name)):
+            self.sheet.leave(text, where, section)
+            return ""
+        if any(description):
+            self.sheet.describe(text)
+        return self.sheet.read_name(section, name, where)
+
+    def _detail(self, section: str, name: str, **details: Rating) -> None:
+        self.sheet.details.setdefault((section, key(name)), {}).update(details)
+
+    def _number_detail(self, section: str, name: str, label: str, text: str, where: str) -> None:
+        most = self.sheet.campaign.number("buy.talent_tiers") if label == "tier" else 999
+        if (number := number_in(text)) and 1 <= number <= most:
+            self._detail(section, name, **{label: number})
+        elif text:
+            self.sheet.leave(f"{name}: {label} {text}", where)
+            self.sheet.doubts.append(f"the {label} of {quoted(name)} is not from 1 to {most}, so it is left out")
+
+    def _stunt(self, name: str, record: Record) -> bool:
+        sheet = self.sheet
+        power = same(record.take("power", "parentpower"), sheet.powers)
+        tally = re.search(r"(\d{1,6})(?:/\d+)?$", record.take("successes") or "0")
+        goal, status = sheet.campaign.number("stunts.mastery"), record.take("next")
+        taken = key(name) in LETTERS or same(name, [*self._ranked(), *sheet.stunts])
+        if not (power and tally and is_name(name)) or taken:
+            return False
+        if status == "forbidden" or is_true(record.take("forbidden")):
+            return False
+        mastered = status == "mastered" or is_true(record.take("mastered"))
+        reading = rank_in(self.ladder, record.take_rank())
+        own = reading and self.ladder.of(reading.number) != self.ladder.of(sheet.powers[power])
+        successes = goal if mastered else min(goal, int(tally[1]))
+        sheet.stunts[name] = DraftStunt(power, successes, reading.number if reading and own else None)
+        record.discard("needs")
+        if (attempts := record.take("attempts")) and number_in(attempts):
+            sheet.describe(f"{name}: {attempts} attempts")
+        return True
+
+    def _attack(self, name: str, record: Record) -> bool:
+        sheet = self.sheet
+        form = same(record.take("form", "type"), sheet.campaign.family("attacks"))
+        damage, trait = record.take("damage"), record.take("trait", "rolls", "rollson")
+        rating, rolled = self.rating(damage), same(trait, self._ranked())
+        if not (form and is_name(name)) or "=" in name or (damage and rating is None) or (trait and not rolled):
+            return False
+        sheet.attacks[name] = form
+        namesake = same(name, self._ranked())
+        if rating is not None:
+            follows = namesake and sheet.number_of(namesake) == rating
+            self._detail("attacks", name, damage=namesake if namesake and follows else rating)
+        if rolled:
+            self._detail("attacks", name, trait=rolled)
+        return True

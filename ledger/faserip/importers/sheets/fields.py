@@ -1,0 +1,197 @@
+"""The one reader of fields. Each label and value is used, known to be harmless, or listed as not read."""
+
+import re
+from typing import Any, NamedTuple, get_args
+
+from ledger.faserip.characters.options import Ethos
+from ledger.faserip.importers.sheets import balances
+from ledger.faserip.importers.sheets.features import FeatureReader
+from ledger.faserip.importers.sheets.labels import ABILITIES, LISTS, role_of
+from ledger.faserip.importers.sheets.sheet import Sheet
+from ledger.faserip.importers.sheets.values import NAME_KEYS, Record, is_blank, is_true, written
+from ledger.faserip.importers.spelling import is_name, is_nothing, rank_in
+from ledger.importers.files.cells import number_in, plain
+from ledger.importers.files.tables import heading
+
+ETHOSES = get_args(Ethos)
+# The keys of a record under Health or Karma.
+_PARTS = {
+    "health": {
+        "current_health": ("current", "now"),
+        "health": ("value",),
+        "max_health": ("max", "maximum", "total", "full", "base"),
+    },
+    "karma": {
+        "earned": ("earned", "current"),
+        "karma": ("value", "total"),
+        "starting_karma": ("starting", "base", "initial", "max"),
+        "banked": ("advancement", "banked"),
+        "luck": ("luck",),
+    },
+}
+# What `show` says of a character to whom nothing has happened.
+_AT_REST = {("status", "conscious"), ("penalty", "0"), ("owed", "0")}
+# Whether the identity is known, as opposed to what it is.
+_SECRECY = re.compile(r"\b(?:secret|public|publicly|known|unknown|dual|yes|no|true)\b", re.IGNORECASE)
+
+
+class _Stated(NamedTuple):
+    label: str
+    text: str
+    where: str
+
+
+class FieldReader:
+    """Give it every field of one character with `take`, in any order, and then `finish`."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        self.features = FeatureReader(sheet)
+        self._stated: dict[str, _Stated] = {}
+        # Endurance for now, when ranks of it are lost.
+        self._lowered: int | None = None
+        self._tracks: list[_Stated] = []
+
+    def has(self, role: str) -> bool:
+        return role in self._stated
+
+    def take(self, label: str, value: Any, where: str, role: str = "") -> None:
+        """`role` is for a caller who knows better than the label."""
+        role = role or role_of(label)
+        if role in LISTS:
+            self.features.take(role, value, where)
+        elif is_blank(value) or role == "harmless" or (heading(label), plain(value)) in _AT_REST:
+            return
+        elif role == "about" and isinstance(value, str):
+            self.sheet.description += [plain(line) for line in value.strip().split("\n")]
+        elif role in ("prose", "about"):
+            self.sheet.describe(f"{label}: {written(value)}")
+        elif role == "group" and isinstance(value, dict | list):
+            self._group(value, where)
+        elif heading(label) in ("negativehealth", "mentalhealth"):
+            self._tracks.append(_Stated(label, written(value), where))
+        elif role in ("", "group"):
+            self.sheet.leave(f"{label}: {written(value)}", where)
+        elif isinstance(value, dict):
+            self._record(role, label, Record(value), where)
+        else:
+            self._state(role, label, written(value), where)
+
+    def finish(self) -> Sheet:
+        """Refuses a sheet whose abilities cannot all be read."""
+        sheet, stated = self.sheet, self._stated
+        self._read_names()
+        sheet.read_abilities({it: stated[it].text for it in ABILITIES if it in stated})
+        for role in ("resources", "popularity"):
+            if role in stated:
+                sheet.read_figure(role, stated[role].text, stated[role].where)
+        # A figure that says what it is comes before a bare "Health" or "Karma".
+        for role in sorted(balances.ROLES, key=lambda it: it in _PARTS):
+            if role in stated and not is_nothing(stated[role].text):
+                balances.read_balance(sheet, role, stated[role].text, stated[role].where)
+        self._read_wounds()
+        self.features.finish()
+        for role in ("armor", "force_field"):
+            if role in stated and not is_nothing(stated[role].text):
+                if (rating := self.features.rating(stated[role].text)) is None:
+                    self._leave(stated[role])
+                else:
+                    sheet.protection[role] = rating
+        for role in ("npc", "minion", "retired"):
+            if role in stated:
+                setattr(sheet, role, is_true(stated[role].text))
+        if ethos := stated.get("ethos"):
+            if ethos.text.lower() in ETHOSES:
+                sheet.ethos = ethos.text.lower()
+            else:
+                self._leave(ethos)
+        return sheet
+
+    def _state(self, role: str, label: str, text: str, where: str) -> None:
+        first = self._stated.setdefault(role, stated := _Stated(label, text, where))
+        if first.text != text:
+            self._leave(stated)
+            self.sheet.doubts.append(f"{label} is given twice, and the first is kept")
+
+    def _leave(self, stated: _Stated) -> None:
+        self.sheet.leave(f"{stated.label}: {stated.text}", stated.where)
+
+    def _group(self, value: Any, where: str) -> None:
+        if isinstance(value, list):
+            for item in value:
+                name = name_in(item)
+                if name and role_of(name):
+                    self.take(name, {key: it for key, it in item.items() if plain(it) != name}, where)
+                elif isinstance(item, dict) and not name:
+                    self._group(item, where)
+                elif not is_blank(item):
+                    self.sheet.leave(written(item), where)
+        else:
+            for label, item in value.items():
+                self.take(plain(label), item, f"{where}.{plain(label)}")
+
+    def _record(self, role: str, label: str, record: Record, where: str) -> None:
+        if role in _PARTS:
+            for part, keys in _PARTS[role].items():
+                if text := record.take(*keys):
+                    self._state(part, label, text, where)
+        elif role in ("name", "identity"):
+            self._group(record.rest(), where)
+            return
+        else:
+            full, text = record.take("full"), record.take_rank() or record.take("hero", "name")
+            note = record.take("note")
+            # Our own sheet notes "of 30" beside a lowered rank.
+            if role in ABILITIES and (noted := re.match(r"of (\d+)", note)):
+                full, note = noted[1], note[noted.end() :].strip(", ")
+            now = rank_in(self.sheet.campaign.ladder, text)
+            if full and now and number_in(full) != now.number:
+                if role == "endurance":
+                    self._lowered = now.number
+                else:
+                    self.sheet.leave(f"{label} is lowered to {text}", where)
+                text = full
+            if role == "popularity" and (signed := re.search(r"\((-\d+)\)$", text)):
+                text = signed[1]
+            if text:
+                self._state(role, label, text, where)
+            if note and not re.fullmatch(r"rolls as [\w ]+", note):
+                self.sheet.leave(f"{label}: {note}", where)
+        if rest := {key: it for key, it in record.rest().items() if (key, plain(it)) not in _AT_REST}:
+            self.sheet.leave(f"{label}: {written(rest)}", where)
+
+    def _read_names(self) -> None:
+        """Beside a hero's name, a plain name is the real one."""
+        sheet = self.sheet
+        texts = {role: it.text for role, it in self._stated.items() if not is_nothing(it.text)}
+        name, codename = texts.get("name", ""), texts.get("codename", "")
+        sheet.name = codename or name or sheet.name
+        sheet.player = texts.get("player", sheet.player)
+        sheet.real_name = texts.get("real_name", "")
+        for role in ("name", "identity"):
+            if (text := texts.get(role, "")) in ("", sheet.name, sheet.real_name):
+                continue
+            if not sheet.real_name and is_name(text) and not _SECRECY.search(text):
+                sheet.real_name = text
+            else:
+                sheet.describe(f"{self._stated[role].label}: {text}")
+
+    def _read_wounds(self) -> None:
+        sheet, ladder = self.sheet, self.sheet.campaign.ladder
+        if self._lowered is not None:
+            place = ladder.of(self._lowered).place
+            lost = ladder.of(sheet.traits["Endurance"]).place - place
+            if lost > 0 and place > 0:
+                sheet.opening["lost_ranks"] = lost
+            else:
+                sheet.leave(f"Endurance is lowered to {self._lowered}")
+        for track in self._tracks:
+            mental = heading(track.label) == "mentalhealth"
+            full = sum(sheet.traits[it.capitalize()] for it in ABILITIES[4:]) if mental else sheet.max_health
+            if number_in(track.text.partition("/")[0]) != full:
+                self._leave(track)
+
+
+def name_in(value: Any) -> str:
+    """The name that a record gives itself, if it is one."""
+    return Record(value).take(*NAME_KEYS, "ability", "attribute", "stat") if isinstance(value, dict) else ""

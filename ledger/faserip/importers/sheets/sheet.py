@@ -1,0 +1,201 @@
+"""Reading one value of a sheet. Whatever is doubtful is left out, and said to be."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from ledger.errors import Refusal
+from ledger.faserip import state
+from ledger.faserip.importers.sheets.draft import Draft
+from ledger.faserip.importers.spelling import (
+    LONGEST_LABEL,
+    Reading,
+    is_nothing,
+    mentions,
+    rank_in,
+    tidy_name,
+    without_materials,
+)
+from ledger.faserip.ranks import HIGHEST
+from ledger.faserip.traits import LETTERS
+from ledger.grammar import LONGEST_NAME, LONGEST_TEXT
+from ledger.importers import Finding
+from ledger.importers.files.cells import number_in, quoted
+from ledger.names import key, same
+
+# As many of each list as `character add` takes.
+MOST_FEATURES = 200
+_ARMOR = re.compile(r"(?:body )?armou?r(?: skin)?\W*", re.IGNORECASE)
+
+
+@dataclass
+class Sheet(Draft):
+    @property
+    def max_health(self) -> int:
+        return sum(self.traits[ability] for ability in state.PHYSICAL)
+
+    def describe(self, text: str) -> None:
+        """Keep words that no field holds. A line that gave several fields is kept once."""
+        if self.description[-1:] != [text]:
+            self.description.append(text)
+
+    def leave(self, text: str, where: str = "", section: str = "") -> None:
+        """List text as not read, and keep it in the description. `section` is the list that it was in."""
+        self.unread.append(Finding(where, text))
+        self.partial.add(section)
+        self.describe(text)
+
+    def read_abilities(self, cells: Mapping[str, str]) -> None:
+        faults = []
+        for ability in state.ABILITIES:
+            text = cells.get(ability.lower(), "")
+            if not (reading := self.rank(ability, text)):
+                faults.append(f"{ability} {quoted(text)} is not a rank" if text else f"{ability} is missing")
+                continue
+            self.traits[ability] = reading.number
+            if reading.rest:
+                self.leave(f"{ability}: {text}")
+                self.doubts.append(f"{ability} {quoted(text)} is taken as {reading.number}")
+        if faults:
+            whose = f" for {self.name}" if self.name else ""
+            raise Refusal("; ".join(faults) + whose)
+
+    def read_figure(self, figure: str, text: str, where: str = "") -> None:
+        """Resources or Popularity, of which the first of two is the hero's. Or a total to check: Health or Karma."""
+        if is_nothing(text):
+            return
+        label, first = figure.capitalize(), text.partition("/")[0]
+        number = number_in(first)
+        if number is None:
+            number = number_in(first.partition("(")[0])
+        if figure in ("health", "karma"):
+            self._check_total(label, text, number)
+            return
+        whole = number is not None and number == number_in(text)
+        if (number is None or number > 0) and (reading := self.rank(label, text)) and not reading.rest:
+            number, whole = reading.number, True
+        elif number is None or abs(number) > HIGHEST or (number < 0 and label == state.RESOURCES):
+            reading = self.rank(label, first, prose=True)
+            number, whole = reading.number if reading else None, False
+        if number is None:
+            self.doubts.append(f"{label} {quoted(text)} cannot be read, so it is left at the default")
+        else:
+            self.traits[label] = number
+        if not whole:
+            self.leave(f"{label}: {text}", where)
+
+    def read_power(self, name: str, rank: str, where: str = "", text: str = "") -> str:
+        """The name under which it was taken, if it was. `text` is the whole, as the file has it."""
+        name, text = tidy_name(name), text or f"{name}: {rank}".removesuffix(": ")
+        if is_nothing(name) and not mentions(rank):
+            return ""
+        if key(name) in LETTERS or same(name, (*state.ABILITIES, state.RESOURCES, state.POPULARITY)):
+            name += " (power)"
+        if fault := self._fault(name, self.powers):
+            self.doubts.append(f"the power {quoted(name)} is left out: {fault}")
+        elif reading := self._power_rank(name, rank):
+            self.powers[name] = reading.number
+            if reading.rest or without_materials(rank) != rank:
+                self.describe(text)
+            return name
+        self.leave(text, where, "powers")
+        return ""
+
+    def read_talent(self, text: str) -> None:
+        self.read_name("talents", text)
+
+    def read_contact(self, text: str) -> None:
+        self.read_name("contacts", text)
+
+    def read_name(self, section: str, name: str, where: str = "") -> str:
+        """Put a name in the talents, contacts or quirks. The answer is the name as listed, if it is."""
+        names: list[str] = getattr(self, section)
+        name = tidy_name(name)
+        if is_nothing(name):
+            return ""
+        if len(name) > LONGEST_LABEL or len(names) == MOST_FEATURES or (section == "talents" and "=" in name):
+            self.leave(name, where, section)
+            return ""
+        if not same(name, names):
+            names.append(name)
+        return name
+
+    def read_gear(self, name: str, number: int | None, where: str = "") -> None:
+        if "=" in name or self._fault(name, self.gear):
+            self.leave(name if number is None else f"{name}: {number}", where, "gear")
+        else:
+            self.gear[name] = number
+
+    def rank(self, label: str, text: str, prose: bool = False) -> Reading | None:
+        reading = rank_in(self.campaign.ladder, text, prose)
+        if reading and reading.at_odds:
+            self.doubts.append(f"{label} {quoted(text)} has a number outside its rank, and the number is kept")
+        if reading and reading.unsure:
+            self.doubts.append(f'in {label} {quoted(text)}, "In" is taken as Incredible')
+        return reading
+
+    def settle(self) -> None:
+        """Once all is read: what depends on several fields, and the limits of a sheet."""
+        for name in [it for it, number in self.gear.items() if number is not None]:
+            if key(name) in LETTERS or same(name, [*self.traits, *self.powers]):
+                self.gear[f"{name} (gear)"] = self.gear.pop(name)
+        worn = next((it for it in (*self.powers, *self.gear) if _ARMOR.fullmatch(it) and self.number_of(it)), "")
+        if worn and "armor" not in self.protection:
+            self.opening["armor"] = worn
+        elif worn and self.protection["armor"] == self.number_of(worn):
+            self.protection["armor"] = worn
+        for label in ("real_name", "player"):
+            if len(text := getattr(self, label)) > LONGEST_NAME:
+                self.leave(text)
+                setattr(self, label, "")
+        if len(self.name) > LONGEST_NAME:
+            self.description.insert(0, self.name)
+        self._fit_description()
+
+    def _fit_description(self) -> None:
+        room, kept, listed = LONGEST_TEXT + 1, [], {it.text for it in self.unread}
+        for line in self.description:
+            if len(line) < room:
+                room -= len(line) + 1
+                kept.append(line)
+            elif line not in listed:
+                self.unread.append(Finding("description", line))
+        if len(kept) < len(self.description):
+            self.doubts.append(
+                f"a description holds {LONGEST_TEXT:,} characters, so {len(self.description) - len(kept):,} "
+                "of the lines listed as not read are not in it"
+            )
+        self.description = kept
+
+    def _fault(self, name: str, others: Mapping[str, object]) -> str:
+        if not name:
+            return "it has no name"
+        if len(name) > LONGEST_LABEL:
+            return f"its name is longer than {LONGEST_LABEL} characters"
+        if len(others) == MOST_FEATURES:
+            return f"a sheet takes {MOST_FEATURES} at a time"
+        return "it is listed twice, and the first is kept" if same(name, others) else ""
+
+    def _power_rank(self, name: str, text: str) -> Reading | None:
+        """The rank that the text begins with, or else the only one that it names."""
+        ladder, power, bare = self.campaign.ladder, f"the power {quoted(name)}", without_materials(text)
+        named = {it.number for word in mentions(bare) if (it := rank_in(ladder, word))}
+        if reading := self.rank(name, bare, prose=True):
+            if {ladder.of(it) for it in named} - {ladder.of(reading.number)}:
+                self.doubts.append(f"{power} names several ranks, and the first, {reading.number}, is taken")
+            elif not reading.number:
+                self.doubts.append(f"{power} is given as 0")
+            return reading
+        if len(named) == 1 and any(word[0].isupper() for word in mentions(bare)):
+            number = named.pop()
+            self.doubts.append(f"{power} is taken as {number}, the only rank that its description names")
+            return Reading(number, rest=bare)
+        cause = f"{quoted(text)} does not give its rank" if text else "it has no rank"
+        self.doubts.append(f"{power} is left out: {cause}")
+        return None
+
+    def _check_total(self, label: str, text: str, stated: int | None) -> None:
+        parts = state.PHYSICAL if label == "Health" else state.MENTAL
+        if stated != (total := sum(self.traits[ability] for ability in parts)):
+            letters = " + ".join(part[0] for part in parts)
+            self.doubts.append(f"{label} is given as {quoted(text)}, but {letters} is {total}, which stands")

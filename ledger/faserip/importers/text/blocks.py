@@ -1,0 +1,223 @@
+"""Dividing a text among its characters, and finding the name of each."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ledger.faserip.importers.sheets.labels import ABILITIES, LISTS, role_of
+from ledger.faserip.importers.sheets.values import written
+from ledger.faserip.importers.spelling import is_name, mentions
+from ledger.faserip.importers.text.lines import NO_HEADING, TextLine
+from ledger.faserip.importers.text.stats import looks_like_rank
+from ledger.importers.files.cells import quoted
+from ledger.names import listed
+
+# How many lines the seven abilities may be spread over.
+SPREAD = 24
+# What a page says about itself.
+_BANNER = re.compile(
+    r"https?:|www\.|\.(?:com|org|net|html?)\b|\b(?:19|20)\d\d\b|\d+/\d+/\d+|\u00a9|\bpage \d|"
+    r"\b(?:faserip|marvel super ?heroes|rpg|copyright|posted|updated|wiki|home ?page|fan pages?|registry|"
+    r"index|back to|click|roster|characters|npcs|created by|written by)\b|^(?:home|menu|search|by .*|heroes|villains)$",
+    re.IGNORECASE,
+)
+_SHEET_WORDS = re.compile(
+    r"^(?:(?:faserip|msh|marvel super ?heroes) )?(?:character sheet|character|stat block|npc|hero|villain|example)"
+    r"(?: \d+)?(?::| for| [-\u2013\u2014]) |(?:'s|:| [-\u2013\u2014])? \(?(?:faserip )?(?:character sheet|stat block|stats)\)?$",
+    re.IGNORECASE,
+)
+_FORM = re.compile(r"\b(?:form|mode|transformed|in armou?r|(?:with|without) (?:the )?(?:armou?r|suit))\b", re.IGNORECASE)
+
+
+@dataclass
+class Block:
+    """One character's lines. `abilities` are those of them that give the abilities."""
+
+    abilities: list[TextLine]
+    name: str = ""
+    title: TextLine | None = None
+    lines: list[TextLine] = field(default_factory=list)
+    # The numbers of the lines that give a second set of abilities, such as another form's.
+    other_forms: list[int] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+
+
+def is_banner(text: str) -> bool:
+    return bool(_BANNER.search(text))
+
+
+def runs(lines: list[TextLine]) -> Iterator[list[int]]:
+    """The places of the lines of each set of abilities."""
+    at = 0
+    while at < len(lines):
+        run = _run(lines, at)
+        # A power such as "Psyche: Amazing" may stand just before the next character's Fighting.
+        from_fighting = next((_run(lines, it) for it in run[1:] if "fighting" in _abilities(lines[it])), [])
+        if _merit(lines, from_fighting) > _merit(lines, run):
+            run = from_fighting
+        if _merit(lines, run)[0] >= 4:
+            yield run
+            at = run[-1]
+        at += 1
+
+
+def _abilities(line: TextLine) -> dict[str, object]:
+    return {role: value for label, value in line.stats if (role := role_of(label)) in ABILITIES}
+
+
+def _run(lines: list[TextLine], start: int) -> list[int]:
+    run: list[int] = []
+    seen: set[str] = set()
+    for at in range(start, min(len(lines), start + SPREAD)) if _abilities(lines[start]) else ():
+        if found := _abilities(lines[at]):
+            if not seen.isdisjoint(found):
+                break
+            seen |= found.keys()
+            run.append(at)
+    return run
+
+
+def _merit(lines: list[TextLine], run: list[int]) -> tuple[int, int]:
+    """How many ranks it has, and then how close together they are."""
+    values = [value for at in run for value in _abilities(lines[at]).values()]
+    ranks = sum(
+        any(map(looks_like_rank, it.values())) if isinstance(it, dict) else looks_like_rank(written(it))
+        for it in values
+    )
+    return ranks, lines[run[0]].number - lines[run[-1]].number if run else 0
+
+
+def blocks_of(lines: list[TextLine]) -> tuple[list[TextLine], list[Block]]:
+    """The lines that belong to nobody, and the characters."""
+    blocks: list[Block] = []
+    starts: list[int] = []
+    low = 0
+    for run in runs(lines):
+        block, above = Block([lines[at] for at in run]), lines[low : run[0]]
+        taken = _find_name(block, above, blocks[0] if blocks else None)
+        if blocks and _is_other_form(block, above):
+            blocks[-1].other_forms += [line.number for line in block.abilities]
+        else:
+            blocks.append(block)
+            starts.append(run[0] - taken)
+        low = run[-1] + 1
+    if len(blocks) == 1:
+        starts = [0]
+    for block, start, end in zip(blocks, starts, [*starts[1:], len(lines)], strict=False):
+        block.lines = lines[start:end]
+    return lines[: starts[0]] if starts else lines, blocks
+
+
+def _is_other_form(block: Block, above: list[TextLine]) -> bool:
+    if block.name:
+        return bool(_FORM.search(block.name)) and block.title is not None
+    introduced = bool(above) and (above[-1].text.endswith(":") or bool(_FORM.search(above[-1].text)))
+    opened = [role for line in above if (role := role_of(line.label)) in (*LISTS, "prose")]
+    return introduced or opened[-1:] in (["powers"], ["gear"], ["stunts"])
+
+
+def _find_name(block: Block, above: list[TextLine], first: Block | None) -> int:
+    """Fills in the name, and answers how many of the lines above the abilities are this character's."""
+    for label, value in block.abilities[0].stats:
+        if label == "title" or role_of(label) in ("name", "codename"):
+            block.name = _SHEET_WORDS.sub("", written(value))
+            return 0
+    marked = _marked_title(above, first)
+    plain = _plain_titles(above, first is not None)
+    if marked is not None and (name := _labelled_name(above[marked])):
+        block.name = name
+        return len(above) - _start_of_labels(block, above, marked)
+    titles = plain if marked is None else [marked, *(it for it in plain if it > marked)]
+    if not titles:
+        return 0
+    block.title = above[titles[0]]
+    block.name = _title_text(block.title)
+    if others := [quoted(above[it].text) for it in titles[1:]]:
+        block.doubts.append(f"the name is taken from {block.title.where}, but might be {listed(others, 'or')}")
+    elif first and marked is None and not block.title.after_gap and titles[0] and not above[titles[0] - 1].stats:
+        block.doubts.append(f"the name is taken from {block.title.where}, which might belong to the sheet before")
+    return len(above) - titles[0]
+
+
+def _labelled_name(line: TextLine) -> str:
+    names = {role_of(label): value for label, value in line.pairs()} if not line.is_header else {}
+    return names.get("codename") or names.get("name", "")
+
+
+def _start_of_labels(block: Block, above: list[TextLine], at: int) -> int:
+    """Other labelled lines, and a heading, may come before `Name:`."""
+    while at and not above[at].after_gap and above[at - 1].pairs()[:1] and not above[at - 1].stats:
+        label, value = above[at - 1].pairs()[0]
+        if not (label and value) or role_of(label) in LISTS:
+            break
+        at -= 1
+        if role_of(label) == "codename":
+            block.name = value
+    headings = at
+    while headings and role_of(above[headings - 1].text) == "group":
+        headings -= 1
+    if headings and above[headings - 1].is_heading and (title := _title_text(above[headings - 1])):
+        if block.name.lower() in title.lower():
+            block.title = above[headings - 1] if block.name.lower() == title.lower() else None
+        else:
+            block.doubts.append(f"the name is {quoted(block.name)}, as labelled, and not the heading {quoted(title)}")
+        return headings - 1
+    return at
+
+
+def _marked_title(above: list[TextLine], first: Block | None) -> int | None:
+    """The nearest `Name:` line, or heading that the abilities come under."""
+    level, crossed = NO_HEADING, False
+    first_level = first.title.level if first and first.title else NO_HEADING
+    for at in reversed(range(len(above))):
+        line = above[at]
+        # Past a list, a later sheet's title must look like the first one's, or it may be a power's.
+        if _labelled_name(line) and not (first and crossed and first.title):
+            return at
+        if line.level < level and _title_text(line):
+            if not (first and crossed) or line.level == first_level:
+                return at
+        elif role_of(line.label) in LISTS and first and first_level == NO_HEADING:
+            return None
+        if not is_banner(line.text):
+            level = min(level, line.level)
+        crossed = crossed or role_of(line.label) in (*LISTS, "prose") or len(above) - at > 12
+    return None
+
+
+def _plain_titles(above: list[TextLine], later: bool) -> list[int]:
+    """The lines that could be the title, likeliest first: the nearest paragraph's, from its top."""
+    paragraphs: list[list[int]] = [[]]
+    section = ""
+    for at, line in enumerate(above):
+        if line.after_gap:
+            paragraphs.append([])
+        if (role := role_of(line.label)) in LISTS or (role == "prose" and line.label == line.text.rstrip(":")):
+            section = role
+            if later:
+                paragraphs = [[]]
+        elif line.after_gap and not (at and role_of(above[at - 1].text) in LISTS):
+            section = ""
+        # In a list, only a later sheet's title can stand, and only just above its abilities.
+        in_place = not section or (later and at == len(above) - 1 and section not in ("powers", "gear"))
+        if in_place and not line.bullet and not role and _is_plain_title(line):
+            paragraphs[-1].append(at)
+    found = [at for paragraph in reversed(paragraphs) for at in paragraph]
+    return [at for at in found if len(above) - at <= 12] if later else found
+
+
+def _is_plain_title(line: TextLine) -> bool:
+    title = _title_text(line)
+    ranked = mentions(title) and re.search(r"\d|\(|:| - ", title)
+    sentence = title.endswith(".") and not re.search(r"\.\w\.$|\b[JS]r\.$", title)
+    if line.text.endswith(":") and not line.after_gap:
+        return False
+    return bool(title) and is_name(title) and not (ranked or sentence or ": " in title)
+
+
+def _title_text(line: TextLine) -> str:
+    """The name in a line, if it can be a title."""
+    if line.stats or line.is_header or line.record is not None or not line.cells:
+        return ""
+    text = _SHEET_WORDS.sub("", line.text.removeprefix("title: ")).strip(" :").strip('"' if line.text[0] == '"' else "")
+    return "" if role_of(text) or role_of(text.partition(":")[0]) or is_banner(text) else text
