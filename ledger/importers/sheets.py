@@ -75,7 +75,8 @@ def bring_sheet(row: Row, sheet: IncomingSheet, options: Options, *identity: obj
         outcome = "differs"
         row.warn(
             f"{intake.state.name_of(who)} is already here and differs in "
-            f"{listed(it.label for it in differences)}. The sheet is left as it is."
+            f"{listed(it.label for it in differences)}. "
+            "The sheet is left as it is: update it, or edit the character."
         )
     if outcome in ("same", "differs"):
         intake.report.known += 1

@@ -10,6 +10,7 @@ from projections.document import Block, Facts, Heading, Lazy, Line, Report, Tabl
 
 # A dry run is for checking, so it shows every row that the report kept.
 ROWS_SHOWN = 10
+WORDS_SHOWN = 20
 OUTCOMES = {
     "added": "new",
     "updated": "updated",
@@ -85,12 +86,20 @@ def _understood(fields: list[Field]) -> Facts:
     sections: dict[str, list[str]] = {}
     for it in fields:
         joint = ": " if isinstance(it.value, str) and it.value else " "
-        sections.setdefault(it.section, []).append(f"{it.label}{joint}{it.value}".strip())
+        sections.setdefault(it.section, []).append(f"{it.label}{joint}{_brief(it.value)}".strip())
     return Facts([(section, ", ".join(items)) for section, items in sections.items()])
 
 
 def _side(value: int | str | None) -> str:
-    return "missing" if value is None else str(value) or "listed"
+    return "missing" if value is None else _brief(value) or "listed"
+
+
+def _brief(value: int | str) -> str:
+    """A description would repeat the lines that are listed below it. The JSON has it whole."""
+    words = str(value).split()
+    if len(words) <= WORDS_SHOWN:
+        return str(value)
+    return f"{' '.join(words[:WORDS_SHOWN])} ... ({len(words):,} words in all)"
 
 
 def _unread(findings: list[Finding]) -> Iterator[Block]:

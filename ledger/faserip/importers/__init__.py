@@ -4,7 +4,8 @@ from ledger.faserip.importers.actors import ACTORS
 from ledger.faserip.importers.exports import OWN_EXPORT
 from ledger.faserip.importers.karma_logs import KARMA_LOG
 from ledger.faserip.importers.plain_logs import PLAIN_LOG, SHEET_WITH_LOG
+from ledger.faserip.importers.records import JSON_SHEETS, YAML_SHEETS
 from ledger.faserip.importers.rosters import ROSTER
 from ledger.faserip.importers.stat_blocks import STAT_BLOCKS
 
-FORMATS = (ACTORS, ROSTER, SHEET_WITH_LOG, STAT_BLOCKS, OWN_EXPORT, KARMA_LOG, PLAIN_LOG)
+FORMATS = (ACTORS, JSON_SHEETS, YAML_SHEETS, ROSTER, SHEET_WITH_LOG, STAT_BLOCKS, OWN_EXPORT, KARMA_LOG, PLAIN_LOG)

@@ -14,7 +14,9 @@ from ledger.importers.files.cells import plain
 from ledger.importers.files.documents import json_documents
 
 # Most stat blocks happen to be YAML too. Under another file name, it takes a program's keys to tell.
-_YAML_KEY = re.compile(r"(?m)^[ -]*(?:fighting|faserip|f|rank|abilities|attributes|stats): ?|^ *<<: \*|^%YAML")
+_YAML_KEY = re.compile(
+    r"(?m)^[ -]*(?:fighting|faserip|f|rank|abilities|attributes|stats): ?|^ *<<: \*|^%YAML"
+)
 _NOT_A_NAME = re.compile(r"(?i)character|hero|villain|npc|pc|data|sheet|actor|\d+")
 
 
@@ -50,7 +52,9 @@ def _yaml(source: Source) -> list[Any]:
 
 def _ranks_in(label: str, value: Any) -> dict[str, str]:
     """The abilities of `stats: Ex Rm Gd Ex Ty Gd In`, or of such a list."""
-    flat = not isinstance(value, dict) and not (isinstance(value, list) and any(isinstance(it, dict) for it in value))
+    flat = not isinstance(value, dict) and not (
+        isinstance(value, list) and any(isinstance(it, dict) for it in value)
+    )
     return seven_ranks(written(value)) if flat and role_of(label) == "group" else {}
 
 
@@ -81,7 +85,9 @@ def _search(value: Any, path: str, key: str = "") -> Iterator[Found | Beside]:
             found += _search(inner, f"{path}[{place}]")
     characters = [it for it in found if isinstance(it, Found)]
     if len(characters) == 1 and _is_its_group(characters[0], value):
-        yield Found(path, key, {"abilities" if it is characters[0].record else name: it for name, it in value.items()})
+        yield Found(
+            path, key, {"abilities" if it is characters[0].record else name: it for name, it in value.items()}
+        )
     elif characters:
         yield from found
     elif not is_blank(value):

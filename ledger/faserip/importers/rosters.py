@@ -34,7 +34,9 @@ def recognises(source: Source) -> bool:
     if _is_named(table.columns):
         return True
     # Without names, a table in Markdown, or one with words around it, is the middle of a stat block.
-    in_text = re.search(r"(?m)^ *\|", source.text) or any(len(cells) == 1 for _, cells in table.above + table.rows)
+    in_text = re.search(r"(?m)^ *\|", source.text) or any(
+        len(cells) == 1 for _, cells in table.above + table.rows
+    )
     return not in_text or (len(table.rows) > 2 and all(len(cells) > 6 for _, cells in table.rows))
 
 

@@ -44,7 +44,9 @@ def _read_health(sheet: Sheet, text: str, sure: bool) -> bool:
     if not sure:
         if "health" in sheet.opening:
             return False
-        sheet.doubts.append(f"Health {number} is less than F + A + S + E, {most}, so it is taken as current Health")
+        sheet.doubts.append(
+            f"Health {number} is less than F + A + S + E, {most}, so it is taken as current Health"
+        )
     sheet.opening["health"] = number
     return True
 

@@ -1,7 +1,7 @@
 """A sheet as it was understood, and the commands that put it into a campaign."""
 
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import InitVar, dataclass, field
 from typing import Any, NamedTuple
 
 from ledger.command import Command
@@ -11,6 +11,7 @@ from ledger.faserip.characters.editing import EditCharacter
 from ledger.faserip.rolls.stunts import AddStunt
 from ledger.faserip.state import ABILITIES, POPULARITY, RESOURCES, Faserip, Hero, Rating
 from ledger.importers import OPENING, Difference, Field, IncomingSheet
+from ledger.importers.files.cells import plain
 from ledger.names import key, same
 
 _OPENING_LABELS = {
@@ -38,7 +39,7 @@ class Draft(IncomingSheet):
     """An empty value is one that the file does not state."""
 
     campaign: Faserip
-    name: str = ""
+    title: InitVar[str] = ""
     player: str = ""
     npc: bool = False
     minion: bool = False
@@ -64,6 +65,9 @@ class Draft(IncomingSheet):
     # The lists that the file gives, and those of them that were not read in full.
     stated: set[str] = field(default_factory=set)
     partial: set[str] = field(default_factory=set)
+
+    def __post_init__(self, title: str) -> None:
+        self.name = self.name or title
 
     @property
     def about(self) -> str:
@@ -100,7 +104,7 @@ class Draft(IncomingSheet):
             yield Field("Protection", _spaced(kind), self.number_of(rating))
         yield from (Field(OPENING, _OPENING_LABELS.get(name, name), it) for name, it in self.opening.items())
         if self.about:
-            yield Field("Description", "About", self.about)
+            yield Field("Description", "About", plain(self.about))
 
     def fields_here(self, state: Faserip, who: str) -> Iterator[Field]:
         """Of a cost, a tier and the like, only what the file states is compared."""
@@ -111,7 +115,9 @@ class Draft(IncomingSheet):
         for name, cost in hero.powers.items():
             yield Field("Powers", name, _value(hero.traits[name], self._stated("powers", name, cost=cost)))
         for name, it in hero.talents.items():
-            yield Field("Talents", name, _value("", self._stated("talents", name, tier=it.tier, helps=it.helps)))
+            yield Field(
+                "Talents", name, _value("", self._stated("talents", name, tier=it.tier, helps=it.helps))
+            )
         yield from (Field("Contacts", it) for it in hero.contacts)
         yield from (Field("Quirks", it) for it in hero.quirks)
         for name, number in hero.gear.items():
@@ -122,7 +128,7 @@ class Draft(IncomingSheet):
         yield Field("Protection", "Armor", hero.rated(hero.armor))
         yield Field("Protection", "Force field", hero.rated(hero.force_field))
         if hero.about:
-            yield Field("Description", "About", hero.about)
+            yield Field("Description", "About", plain(hero.about))
 
     def add(self, name: str, npc: bool) -> AddCharacter:
         roles = {"name": name, "npc": npc or self.npc, "minion": self.minion}

@@ -15,6 +15,7 @@ from ledger.faserip.importers.spelling import (
     tidy_name,
     without_materials,
 )
+from ledger.faserip.forms import ability_for
 from ledger.faserip.state import Rating
 from ledger.faserip.traits import LETTERS
 from ledger.importers.files.cells import number_in, plain, quoted
@@ -43,7 +44,9 @@ class FeatureReader:
         elif not isinstance(value, dict):
             for line in value.splitlines() if isinstance(value, str) else [value]:
                 self._text(section, plain(line), where)
-        elif name := (record := Record(value)).take(*NAME_KEYS, section.removesuffix("s"), "item", "powername"):
+        elif name := (record := Record(value)).take(
+            *NAME_KEYS, section.removesuffix("s"), "item", "powername"
+        ):
             self._record(section, name, record, where, written(value))
         else:
             for name, item in value.items():
@@ -126,7 +129,11 @@ class FeatureReader:
         for item in self._items(section, text):
             details = _DETAILS.search(item)
             item = item[: details.start()] if details else item
-            name = self._ranked_item(section, item, where) if section in ("powers", "gear") else self._named_item(section, item, where)
+            name = (
+                self._ranked_item(section, item, where)
+                if section in ("powers", "gear")
+                else self._named_item(section, item, where)
+            )
             for detail in split_list(details[1]) if details and name else ():
                 label, _, value = detail.partition(" ")
                 if (section, label.lower()) in (("talents", "tier"), ("powers", "cost")):
@@ -138,15 +145,24 @@ class FeatureReader:
 
     def _items(self, section: str, text: str) -> list[str]:
         """Text may be a list, or one item whose description has commas."""
-        text = _STYLES.sub(lambda it: ", ".join(f"{it[1]} {style}" for style in re.findall("[A-E]", it[2])), text)
+        text = _STYLES.sub(
+            lambda it: ", ".join(f"{it[1]} {style}" for style in re.findall("[A-E]", it[2])), text
+        )
         items: list[str] = []
         described = False
         for part in split_list(text):
             name, rank = power_in(self.ladder, part)
             if section == "powers":
-                begins = is_name(name) and bool(rank) and not name[:1].islower() and not rank_in(self.ladder, part, True)
+                begins = (
+                    is_name(name)
+                    and bool(rank)
+                    and not name[:1].islower()
+                    and not rank_in(self.ladder, part, True)
+                )
             else:
-                begins = bool(_DESCRIBED.search(part)) and is_name(_DESCRIBED.split(part)[0]) and part[0].isupper()
+                begins = (
+                    bool(_DESCRIBED.search(part)) and is_name(_DESCRIBED.split(part)[0]) and part[0].isupper()
+                )
             if described and not begins:
                 items[-1] += f", {part}"
                 continue
@@ -197,7 +213,9 @@ class FeatureReader:
             self._detail(section, name, **{label: number})
         elif text:
             self.sheet.leave(f"{name}: {label} {text}", where)
-            self.sheet.doubts.append(f"the {label} of {quoted(name)} is not from 1 to {most}, so it is left out")
+            self.sheet.doubts.append(
+                f"the {label} of {quoted(name)} is not from 1 to {most}, so it is left out"
+            )
 
     def _stunt(self, name: str, record: Record) -> bool:
         sheet = self.sheet
@@ -222,9 +240,17 @@ class FeatureReader:
     def _attack(self, name: str, record: Record) -> bool:
         sheet = self.sheet
         form = same(record.take("form", "type"), sheet.campaign.family("attacks"))
-        damage, trait = record.take("damage"), record.take("trait", "rolls", "rollson")
+        damage, trait = record.take("damage").removeprefix("by form"), record.take("trait")
+        # Our own sheet shows what is rolled even when the form decides it.
+        if (rolls := record.take("rolls")) and form and rolls != ability_for(sheet.campaign, form):
+            trait = rolls
         rating, rolled = self.rating(damage), same(trait, self._ranked())
-        if not (form and is_name(name)) or "=" in name or (damage and rating is None) or (trait and not rolled):
+        if (
+            not (form and is_name(name))
+            or "=" in name
+            or (damage and rating is None)
+            or (trait and not rolled)
+        ):
             return False
         sheet.attacks[name] = form
         namesake = same(name, self._ranked())

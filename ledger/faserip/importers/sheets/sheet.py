@@ -129,7 +129,9 @@ class Sheet(Draft):
     def rank(self, label: str, text: str, prose: bool = False) -> Reading | None:
         reading = rank_in(self.campaign.ladder, text, prose)
         if reading and reading.at_odds:
-            self.doubts.append(f"{label} {quoted(text)} has a number outside its rank, and the number is kept")
+            self.doubts.append(
+                f"{label} {quoted(text)} has a number outside its rank, and the number is kept"
+            )
         if reading and reading.unsure:
             self.doubts.append(f'in {label} {quoted(text)}, "In" is taken as Incredible')
         return reading
@@ -139,7 +141,9 @@ class Sheet(Draft):
         for name in [it for it, number in self.gear.items() if number is not None]:
             if key(name) in LETTERS or same(name, [*self.traits, *self.powers]):
                 self.gear[f"{name} (gear)"] = self.gear.pop(name)
-        worn = next((it for it in (*self.powers, *self.gear) if _ARMOR.fullmatch(it) and self.number_of(it)), "")
+        worn = next(
+            (it for it in (*self.powers, *self.gear) if _ARMOR.fullmatch(it) and self.number_of(it)), ""
+        )
         if worn and "armor" not in self.protection:
             self.opening["armor"] = worn
         elif worn and self.protection["armor"] == self.number_of(worn):

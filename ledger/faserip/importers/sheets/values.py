@@ -9,7 +9,16 @@ from ledger.importers.files.tables import heading
 NAME_KEYS = ("name", "title", "label")
 # Best first. What is current beats what a character began with.
 _RANK_KEYS = ("currentrank", "rank", "rankname", "powerrank", "level", "rating", "code", "abbr", "intensity")
-_NUMBER_KEYS = ("currentnumber", "currentvalue", "current", "number", "ranknumber", "rankvalue", "value", "score")
+_NUMBER_KEYS = (
+    "currentnumber",
+    "currentvalue",
+    "current",
+    "number",
+    "ranknumber",
+    "rankvalue",
+    "value",
+    "score",
+)
 _INITIAL_KEYS = ("initialrank", "initialnumber", "initialvalue", "initial", "baserank", "basevalue", "base")
 # How a rank was rolled up, and what the table makes of it.
 _HARMLESS_KEYS = ("roll", "initialroll", "green", "yellow", "red", "id")

@@ -23,10 +23,13 @@ _BANNER = re.compile(
 )
 _SHEET_WORDS = re.compile(
     r"^(?:(?:faserip|msh|marvel super ?heroes) )?(?:character sheet|character|stat block|npc|hero|villain|example)"
-    r"(?: \d+)?(?::| for| [-\u2013\u2014]) |(?:'s|:| [-\u2013\u2014])? \(?(?:faserip )?(?:character sheet|stat block|stats)\)?$",
+    r"(?: \d+)?(?::| for| [-\u2013\u2014]) "
+    r"|(?:'s|:| [-\u2013\u2014])? \(?(?:faserip )?(?:character sheet|stat block|stats)\)?$",
     re.IGNORECASE,
 )
-_FORM = re.compile(r"\b(?:form|mode|transformed|in armou?r|(?:with|without) (?:the )?(?:armou?r|suit))\b", re.IGNORECASE)
+_FORM = re.compile(
+    r"\b(?:form|mode|transformed|in armou?r|(?:with|without) (?:the )?(?:armou?r|suit))\b", re.IGNORECASE
+)
 
 
 @dataclass
@@ -132,10 +135,21 @@ def _find_name(block: Block, above: list[TextLine], first: Block | None) -> int:
         return 0
     block.title = above[titles[0]]
     block.name = _title_text(block.title)
-    if others := [quoted(above[it].text) for it in titles[1:]]:
-        block.doubts.append(f"the name is taken from {block.title.where}, but might be {listed(others, 'or')}")
-    elif first and marked is None and not block.title.after_gap and titles[0] and not above[titles[0] - 1].stats:
-        block.doubts.append(f"the name is taken from {block.title.where}, which might belong to the sheet before")
+    # A line with a comma, such as "Ada Marsh, engineer", only says more about the title.
+    if others := [quoted(above[it].text) for it in titles[1:] if ", " not in above[it].text]:
+        block.doubts.append(
+            f"the name is taken from {block.title.where}, but might be {listed(others, 'or')}"
+        )
+    elif (
+        first
+        and marked is None
+        and not block.title.after_gap
+        and titles[0]
+        and not above[titles[0] - 1].stats
+    ):
+        block.doubts.append(
+            f"the name is taken from {block.title.where}, which might belong to the sheet before"
+        )
     return len(above) - titles[0]
 
 
@@ -160,7 +174,9 @@ def _start_of_labels(block: Block, above: list[TextLine], at: int) -> int:
         if block.name.lower() in title.lower():
             block.title = above[headings - 1] if block.name.lower() == title.lower() else None
         else:
-            block.doubts.append(f"the name is {quoted(block.name)}, as labelled, and not the heading {quoted(title)}")
+            block.doubts.append(
+                f"the name is {quoted(block.name)}, as labelled, and not the heading {quoted(title)}"
+            )
         return headings - 1
     return at
 
@@ -192,7 +208,9 @@ def _plain_titles(above: list[TextLine], later: bool) -> list[int]:
     for at, line in enumerate(above):
         if line.after_gap:
             paragraphs.append([])
-        if (role := role_of(line.label)) in LISTS or (role == "prose" and line.label == line.text.rstrip(":")):
+        if (role := role_of(line.label)) in LISTS or (
+            role == "prose" and line.label == line.text.rstrip(":")
+        ):
             section = role
             if later:
                 paragraphs = [[]]
@@ -219,5 +237,9 @@ def _title_text(line: TextLine) -> str:
     """The name in a line, if it can be a title."""
     if line.stats or line.is_header or line.record is not None or not line.cells:
         return ""
-    text = _SHEET_WORDS.sub("", line.text.removeprefix("title: ")).strip(" :").strip('"' if line.text[0] == '"' else "")
+    text = (
+        _SHEET_WORDS.sub("", line.text.removeprefix("title: "))
+        .strip(" :")
+        .strip('"' if line.text[0] == '"' else "")
+    )
     return "" if role_of(text) or role_of(text.partition(":")[0]) or is_banner(text) else text

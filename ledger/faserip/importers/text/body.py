@@ -71,7 +71,9 @@ class _Body:
 
     def _line(self, line: TextLine, following: list[TextLine]) -> int:
         """The answer is how many lines were read."""
-        self.in_other_form = bool(line.stats) and (self.in_other_form or line.number in self.block.other_forms)
+        self.in_other_form = bool(line.stats) and (
+            self.in_other_form or line.number in self.block.other_forms
+        )
         if line is self.block.title:
             self._open("", None)
         elif self.in_other_form or not line.cells:
@@ -170,22 +172,25 @@ class _Body:
         elif role in LISTS:
             self._open(role, line)
             self.items = 1 if pairs[0][1].strip() else 0
-        elif role == "group" and not pairs[0][1]:
-            self._open("", None)
-        elif self.section in LISTS and self.section != "powers":
+        elif (role == "group" and not pairs[0][1]) or (self.section in LISTS and self.section != "powers"):
             self._open("", None)
         elif role == "prose" and self.section == "powers":
             self._open("unknown", line)
 
     def _name_above_rank(self, line: TextLine, below: TextLine) -> bool:
         """A power whose rank is on the next line."""
-        name, rank = line.text.removeprefix("Name: ").rstrip(":"), re.sub(r"(?i)^(?:power )?rank:? ", "", below.text)
+        name, rank = (
+            line.text.removeprefix("Name: ").rstrip(":"),
+            re.sub(r"(?i)^(?:power )?rank:? ", "", below.text),
+        )
         if self.in_aside or self._ends_section(line) or below.stats or not is_name(name):
             return False
         reading = rank_in(self.ladder, rank, prose=True)
         if power_in(self.ladder, name)[1] or not reading or reading.unsure:
             return False
-        if rank == below.text and not (reading.named and (not reading.rest or line.text.endswith(":") or line.is_heading)):
+        if rank == below.text and not (
+            reading.named and (not reading.rest or line.text.endswith(":") or line.is_heading)
+        ):
             return False
         self.sheet.read_power(name, rank, line.where)
         self.first = self.first or line
@@ -196,7 +201,9 @@ class _Body:
             self._open("unknown" if self.past_abilities else "", line)
             self._leave(line)
             if self._is_power(line):
-                self.sheet.doubts.append(f"{quoted(line.text)} might be a power, but is not under that heading")
+                self.sheet.doubts.append(
+                    f"{quoted(line.text)} might be a power, but is not under that heading"
+                )
         elif self.section == "powers":
             self._power(line)
         elif self.section in LISTS:
@@ -218,7 +225,9 @@ class _Body:
                 return level < NO_HEADING and line.level <= level and not self._is_power(line)
             return self.section != "powers" and line.text.endswith(":") and line.after_gap and not line.bullet
         outranks = line.is_heading and (self.section != "prose" or line.level <= level)
-        return (outranks and not self._is_power(line)) or (line.text.endswith(":") and self.section != "prose")
+        return (outranks and not self._is_power(line)) or (
+            line.text.endswith(":") and self.section != "prose"
+        )
 
     def _is_named_rank(self, text: str) -> bool:
         reading = rank_in(self.ladder, without_materials(text), prose=True)
@@ -252,7 +261,9 @@ class _Body:
             self._leave(line, "powers")
         else:
             if self._is_deeper(line):
-                self.sheet.doubts.append(f"{quoted(name)} stands under another power, and is taken as one itself")
+                self.sheet.doubts.append(
+                    f"{quoted(name)} stands under another power, and is taken as one itself"
+                )
             before = len(self.sheet.powers)
             self.reader.take("powers", line.text, line.where)
             if self.first is None and (len(self.sheet.powers) > before or line.bullet):
@@ -270,7 +281,9 @@ class _Body:
             belongs = bool(line.bullet)
         else:
             spaced = self.items == 1 and first.after_gap
-            belongs = not line.after_gap or spaced or line.is_heading or (":" in first.text and ":" in line.text)
+            belongs = (
+                not line.after_gap or spaced or line.is_heading or (":" in first.text and ":" in line.text)
+            )
         if not belongs or is_banner(line.text):
             self._leave(line, self.section)
             return

@@ -13,9 +13,15 @@ from ledger.importers.files.cells import plain
 LONGEST_LINE = 2_000
 # The levels of headings, after Markdown's six.
 BOLD, NO_HEADING = 7, 8
-_BULLET = re.compile(r"(?:[-*+\u2022\u25e6\u25aa\u00b7\u2013]|\d{1,2}[.)])\s+|[\u2022\u25e6\u25aa]|-{1,3}(?=[A-Z])|\*(?=\w[^*]*$)")
-_LINK = re.compile(r"!\[[^\[\]]*\]\([^()]*\)|(?<!\s\s)\[([^\[\]]*)\]\((?:https?:|[#./])[^()]*\)|\[\[([^\[\]]*)\]\]")
-_TAG = re.compile(r"(?i)</?(?:[biup]|br|hr|em|strong|span|div|font|center|pre|h\d|li|ul|ol|a|td|tr|th|table)\b[^<>]*>")
+_BULLET = re.compile(
+    r"(?:[-*+\u2022\u25e6\u25aa\u00b7\u2013]|\d{1,2}[.)])\s+|[\u2022\u25e6\u25aa]|-{1,3}(?=[A-Z])|\*(?=\w[^*]*$)"
+)
+_LINK = re.compile(
+    r"!\[[^\[\]]*\]\([^()]*\)|(?<!\s\s)\[([^\[\]]*)\]\((?:https?:|[#./])[^()]*\)|\[\[([^\[\]]*)\]\]"
+)
+_TAG = re.compile(
+    r"(?i)</?(?:[biup]|br|hr|em|strong|span|div|font|center|pre|h\d|li|ul|ol|a|td|tr|th|table)\b[^<>]*>"
+)
 _EMPHASIS = re.compile(r"\*\*+|__+|`|'''|(?<![\w*])[*_](?=\w)([^*_]+)[*_](?!\w)")
 _CELL = re.compile(r"\S+(?: \S+)*")
 _LABELLED = re.compile(r"([^:]{1,60}?) ?:(?!//|\d\d) ?(.*)", re.DOTALL)
@@ -124,7 +130,9 @@ def _hangs_under(line: TextLine, raw: str) -> bool:
     if len(line.spans) < 2 or not raw.strip() or role_of(line.cells[0]) not in _MAY_HANG:
         return False
     column, indent = line.spans[1][0], len(raw) - len(raw.lstrip(" "))
-    return not line.cells[0].endswith(":") and (indent == column or (indent > column and line.cells[0] == "About"))
+    return not line.cells[0].endswith(":") and (
+        indent == column or (indent > column and line.cells[0] == "About")
+    )
 
 
 _MAY_HANG = ("about", "talents", "contacts", "quirks", "gear", "real_name")

@@ -111,7 +111,9 @@ def _labelled(text: str) -> list[tuple[str, str]]:
     pairs = []
     for it, end in zip(found, [*(it.start() for it in found[1:]), len(text)], strict=True):
         value = text[it.end() : end].strip(" ,;/")
-        pairs.append((it["label"], value if role_of(it["label"]) == "popularity" else value.removeprefix("-")))
+        pairs.append(
+            (it["label"], value if role_of(it["label"]) == "popularity" else value.removeprefix("-"))
+        )
     return [(label, value) for label, value in pairs if value]
 
 
@@ -175,7 +177,9 @@ def _merged(values: list[str], below: TextLine) -> list[str]:
         return []
     others = [it.strip("()") for it in others]
     for names, numbers in ((values, others), (others, values)):
-        if all(it.isdecimal() for it in numbers[:7]) and not any(it[0].isdecimal() or "(" in it for it in names[:7]):
+        if all(it.isdecimal() for it in numbers[:7]) and not any(
+            it[0].isdecimal() or "(" in it for it in names[:7]
+        ):
             return [
                 number if name[0].isdecimal() else f"{name} ({number})"
                 for name, number in zip(names, numbers, strict=True)

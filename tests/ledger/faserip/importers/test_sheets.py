@@ -102,7 +102,7 @@ def test_blank_and_repeated_names_are_numbered_once(empty, saved):
 def test_a_character_who_was_typed_in_is_not_added_twice(heroes, saved):
     path = saved(f"{HEADER}\nBo,Ty,Ty,Ty,Ty,Ty,Ty,Ty\nAda,{STATS}\n")
     heroes(f"import {path}")
-    assert names(heroes) == ["Ada", "Bo", "Ada 2"]
+    assert names(heroes) == ["Ada", "Bo"]
 
 
 def test_a_missing_ability_column_is_named(empty, saved):
