@@ -122,6 +122,7 @@ def _read(documents: list[Any], source: Source, intake: Intake) -> None:
     for found in chosen([it for it in contents if isinstance(it, Found)], _name, source, intake):
         with intake.row(found.path or "top level") as row:
             reader = FieldReader(Sheet(intake.state, found.key))
+            reader.sheet.is_our_own = "open_roll" in found.record
             for key, value in found.record.items():
                 label = plain(key)
                 reader.take(label, _ranks_in(label, value) or value, label)

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from ledger.faserip.forms import ability_for
 from ledger.faserip.importers.sheets.draft import DraftStunt
 from ledger.faserip.importers.sheets.sheet import Sheet
 from ledger.faserip.importers.sheets.values import NAME_KEYS, Record, is_blank, is_true, written
@@ -15,7 +16,6 @@ from ledger.faserip.importers.spelling import (
     tidy_name,
     without_materials,
 )
-from ledger.faserip.forms import ability_for
 from ledger.faserip.state import Rating
 from ledger.faserip.traits import LETTERS
 from ledger.importers.files.cells import number_in, plain, quoted
@@ -232,9 +232,7 @@ class FeatureReader:
         own = reading and self.ladder.of(reading.number) != self.ladder.of(sheet.powers[power])
         successes = goal if mastered else min(goal, int(tally[1]))
         sheet.stunts[name] = DraftStunt(power, successes, reading.number if reading and own else None)
-        record.discard("needs")
-        if (attempts := record.take("attempts")) and number_in(attempts):
-            sheet.describe(f"{name}: {attempts} attempts")
+        record.discard("needs", "attempts")
         return True
 
     def _attack(self, name: str, record: Record) -> bool:

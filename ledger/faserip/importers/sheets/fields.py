@@ -29,8 +29,8 @@ _PARTS = {
         "luck": ("luck",),
     },
 }
-# What `show` says of a character to whom nothing has happened.
-_AT_REST = {("status", "conscious"), ("penalty", "0"), ("owed", "0")}
+# What `show` works out from the rest of the sheet, or from the campaign's history.
+_DERIVED = ("penalty", "lifetime")
 # Whether the identity is known, as opposed to what it is.
 _SECRECY = re.compile(r"\b(?:secret|public|publicly|known|unknown|dual|yes|no|true)\b", re.IGNORECASE)
 
@@ -60,7 +60,7 @@ class FieldReader:
         role = role or role_of(label)
         if role in LISTS:
             self.features.take(role, value, where)
-        elif is_blank(value) or role == "harmless" or (heading(label), plain(value)) in _AT_REST:
+        elif is_blank(value) or role == "harmless" or (self.sheet.is_our_own and heading(label) in _DERIVED):
             return
         elif role == "about" and isinstance(value, str):
             self.sheet.description += [plain(line) for line in value.strip().split("\n")]
@@ -68,7 +68,7 @@ class FieldReader:
             self.sheet.describe(f"{label}: {written(value)}")
         elif role == "group" and isinstance(value, dict | list):
             self._group(value, where)
-        elif heading(label) in ("negativehealth", "mentalhealth"):
+        elif heading(label) in ("negativehealth", "mentalhealth", "status"):
             self._tracks.append(_Stated(label, written(value), where))
         elif role in ("", "group"):
             self.sheet.leave(f"{label}: {written(value)}", where)
@@ -85,6 +85,8 @@ class FieldReader:
         for role in ("resources", "popularity"):
             if role in stated:
                 sheet.read_figure(role, stated[role].text, stated[role].where)
+        if "max_health" in stated and "health" in stated and "current_health" not in stated:
+            stated["current_health"] = stated.pop("health")
         # A figure that says what it is comes before a bare "Health" or "Karma".
         for role in sorted(balances.ROLES, key=lambda it: it in _PARTS):
             if role in stated and not is_nothing(stated[role].text):
@@ -157,7 +159,7 @@ class FieldReader:
                 self._state(role, label, text, where)
             if note and not re.fullmatch(r"rolls as [\w ]+", note):
                 self.sheet.leave(f"{label}: {note}", where)
-        if rest := {key: it for key, it in record.rest().items() if (key, plain(it)) not in _AT_REST}:
+        if rest := {key: it for key, it in record.rest().items() if plain(it) != "0"}:
             self.sheet.leave(f"{label}: {written(rest)}", where)
 
     def _read_names(self) -> None:
@@ -186,6 +188,11 @@ class FieldReader:
             else:
                 sheet.leave(f"Endurance is lowered to {self._lowered}")
         for track in self._tracks:
+            if heading(track.label) == "status":
+                expected = "unconscious" if sheet.opening.get("health") == 0 else r"conscious(?:, -\d+ CS)?"
+                if not re.fullmatch(expected, track.text):
+                    self._leave(track)
+                continue
             mental = heading(track.label) == "mentalhealth"
             full = sum(sheet.traits[it.capitalize()] for it in ABILITIES[4:]) if mental else sheet.max_health
             if number_in(track.text.partition("/")[0]) != full:

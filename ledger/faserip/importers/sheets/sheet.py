@@ -30,6 +30,9 @@ _ARMOR = re.compile(r"(?:body )?armou?r(?: skin)?\W*", re.IGNORECASE)
 
 @dataclass
 class Sheet(Draft):
+    # Whether `show` wrote it. Its description is whole, and what is not read is the state of play.
+    is_our_own: bool = False
+
     @property
     def max_health(self) -> int:
         return sum(self.traits[ability] for ability in state.PHYSICAL)
@@ -43,7 +46,8 @@ class Sheet(Draft):
         """List text as not read, and keep it in the description. `section` is the list that it was in."""
         self.unread.append(Finding(where, text))
         self.partial.add(section)
-        self.describe(text)
+        if not self.is_our_own:
+            self.describe(text)
 
     def read_abilities(self, cells: Mapping[str, str]) -> None:
         faults = []
@@ -144,9 +148,9 @@ class Sheet(Draft):
         worn = next(
             (it for it in (*self.powers, *self.gear) if _ARMOR.fullmatch(it) and self.number_of(it)), ""
         )
-        if worn and "armor" not in self.protection:
+        if worn and "armor" not in self.protection and not self.is_our_own:
             self.opening["armor"] = worn
-        elif worn and self.protection["armor"] == self.number_of(worn):
+        elif worn and self.protection.get("armor") == self.number_of(worn):
             self.protection["armor"] = worn
         for label in ("real_name", "player"):
             if len(text := getattr(self, label)) > LONGEST_NAME:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from ledger.faserip.importers.sheets.fields import ETHOSES
 from ledger.faserip.importers.sheets.labels import ABILITIES, LISTS, role_of
 from ledger.faserip.importers.sheets.values import written
 from ledger.faserip.importers.spelling import is_name, mentions
@@ -14,6 +15,11 @@ from ledger.names import listed
 
 # How many lines the seven abilities may be spread over.
 SPREAD = 24
+# The heading of our own sheet, such as "Ada (good, played by Sam, retired)".
+OWN_TITLE = re.compile(
+    rf"(?P<name>.+) \((?P<ethos>{'|'.join(ETHOSES)})(?:, (?P<role>NPC|minion)|, played by (?P<player>.+?))?"
+    r"(?P<retired>, retired)?(?:, absent)?\)"
+)
 # What a page says about itself.
 _BANNER = re.compile(
     r"https?:|www\.|\.(?:com|org|net|html?)\b|\b(?:19|20)\d\d\b|\d+/\d+/\d+|\u00a9|\bpage \d|"
@@ -125,6 +131,11 @@ def _find_name(block: Block, above: list[TextLine], first: Block | None) -> int:
         if label == "title" or role_of(label) in ("name", "codename"):
             block.name = _SHEET_WORDS.sub("", written(value))
             return 0
+    if any(line.is_header and "Green" in line.cells for line in above[-1:]):
+        for at in reversed(range(len(above))):
+            if OWN_TITLE.fullmatch(above[at].text) and len(above[at].cells) == 1:
+                block.title, block.name = above[at], above[at].text
+                return len(above) - at
     marked = _marked_title(above, first)
     plain = _plain_titles(above, first is not None)
     if marked is not None and (name := _labelled_name(above[marked])):

@@ -2,20 +2,15 @@
 
 import re
 
-from ledger.faserip.importers.sheets.fields import ETHOSES, FieldReader
+from ledger.faserip.importers.sheets.fields import FieldReader
 from ledger.faserip.importers.sheets.labels import ABILITIES, LISTS, role_of
 from ledger.faserip.importers.sheets.sheet import Sheet
 from ledger.faserip.importers.spelling import is_name, is_nothing, power_in, rank_in, without_materials
-from ledger.faserip.importers.text.blocks import Block, is_banner
+from ledger.faserip.importers.text.blocks import OWN_TITLE, Block, is_banner
 from ledger.faserip.importers.text.lines import NO_HEADING, TextLine
 from ledger.importers.files.cells import quoted
 from ledger.names import listed
 
-# The heading of our own sheet, such as "Ada (good, played by Sam, retired)".
-_OWN_TITLE = re.compile(
-    rf"(?P<name>.+) \((?P<ethos>{'|'.join(ETHOSES)})(?:, (?P<role>NPC|minion)|, played by (?P<player>.+?))?"
-    r"(?P<retired>, retired)?(?:, absent)?\)"
-)
 # These say more about the power above them, and are no power themselves.
 _DETAIL = re.compile(
     r"(?:power )?(?:range|damage|duration|material(?: strength)?|cost|effects?|area|intensity|type|rank|stunts?|"
@@ -47,7 +42,7 @@ class _Body:
         block, sheet = self.block, self.sheet
         sheet.name = block.name
         sheet.doubts += block.doubts
-        if own := _OWN_TITLE.fullmatch(block.name):
+        if own := OWN_TITLE.fullmatch(block.name):
             self._own_title(own)
         at = 0
         while at < len(block.lines):
@@ -66,8 +61,7 @@ class _Body:
         sheet.name, sheet.ethos, sheet.player = found["name"], found["ethos"], found["player"] or ""
         sheet.npc, sheet.minion = bool(found["role"]), found["role"] == "minion"
         sheet.retired = bool(found["retired"])
-        # It names its armor if it has any, so none is to be inferred.
-        sheet.protection["armor"] = 0
+        sheet.is_our_own = any(line.is_header and "Green" in line.cells for line in self.block.lines)
 
     def _line(self, line: TextLine, following: list[TextLine]) -> int:
         """The answer is how many lines were read."""
@@ -85,6 +79,10 @@ class _Body:
                 self._open(role_of(line.subject.removesuffix(" Name")), line)
         elif line.record is not None:
             self._row(line, line.record)
+        elif self.sheet.is_our_own and len(line.cells) > 1:
+            self.reader.take(line.cells[0], " ".join(line.cells[1:]), line.where)
+        elif self.sheet.is_our_own:
+            self._leave(line)
         elif self._is_known(line):
             self._labelled(line)
         elif self.section == "powers" and following and self._name_above_rank(line, following[0]):
@@ -136,7 +134,7 @@ class _Body:
         """Whether its label names a field. In a list, "Weapons" or "Force Field: Rm" may be just an item."""
         role, value = role_of(line.label.rstrip(".")), line.pairs()[0][1] if line.pairs()[0][0] else ""
         if not role or role == "harmless" or (role in ABILITIES and self.section in LISTS):
-            return len(line.cells) == 2 and line.cells[0] in ("Status", "Negative Health", "Mental Health")
+            return False
         if self.section not in LISTS:
             headless_power = role == "force_field" and ":" in line.text and self.past_abilities
             return not (headless_power and not self.section and self._is_named_rank(value))

@@ -88,6 +88,8 @@ def _stats(line: TextLine) -> list[tuple[str, object]]:
     if line.record is not None:
         is_stat = role_of(line.cells[0]) in STATS and role_of(line.subject) not in ("powers", "talents")
         return [(line.cells[0], line.record)] if is_stat else []
+    if len(line.cells) > 1 and role_of(line.cells[0]) == "about":
+        return []
     found: list[tuple[str, object]] = []
     others = 0
     for label, value in line.pairs():
