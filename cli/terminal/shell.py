@@ -112,7 +112,7 @@ class Shell(Console):
                 call = self._parse(words)
                 verb, self.json = call.verb, call.json or standing
                 if report := self.answer(call):
-                    self._print(report)
+                    self._print(report, verb)
                     if report.failure:
                         raise Refusal(report.failure, *report.advice)
         except HelpWanted as wanted:
@@ -153,11 +153,11 @@ class Shell(Console):
                 raise self._unopened from None  # It may be a verb of the campaign that did not open.
             raise
 
-    def _print(self, report: Report) -> None:
+    def _print(self, report: Report, verb: Verb | None = None) -> None:
         if self.json:
             self.out.data(report.data)
         else:
-            self.out.blocks(map(LineWording(self.catalog).block, report.blocks))
+            self.out.blocks(map(LineWording(self.catalog, verb).block, report.blocks))
 
     def _rescue_if_broken(self, held: ExitStack) -> None:
         """Lets one report look back into the intact part of a file that does not open."""

@@ -8,4 +8,14 @@ from ledger.faserip.importers.records import JSON_SHEETS, YAML_SHEETS
 from ledger.faserip.importers.rosters import ROSTER
 from ledger.faserip.importers.stat_blocks import STAT_BLOCKS
 
-FORMATS = (ACTORS, JSON_SHEETS, YAML_SHEETS, ROSTER, SHEET_WITH_LOG, STAT_BLOCKS, OWN_EXPORT, KARMA_LOG, PLAIN_LOG)
+FORMATS = (
+    ACTORS,
+    JSON_SHEETS,
+    YAML_SHEETS,
+    ROSTER,
+    SHEET_WITH_LOG,
+    STAT_BLOCKS,
+    OWN_EXPORT,
+    KARMA_LOG,
+    PLAIN_LOG,
+)
