@@ -1,6 +1,7 @@
 """How a command's fields are typed on a line. The shell, the prompt, scripts and the page all read this."""
 
 import datetime
+import re
 import unicodedata
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -90,9 +91,21 @@ def _split(value: object) -> object:
     )
 
 
+_GROUPED = re.compile(r"(?<![\d,])[1-9]\d{0,2}(?:,\d{3})+(?!,?\d)")
+
+
+def ungrouped(text: str) -> str:
+    """The text with 1000 for 1,000, which is how replies print it. Any other comma stays."""
+    return _GROUPED.sub(lambda found: found[0].replace(",", ""), text)
+
+
+def _typed_number(value: object) -> object:
+    return ungrouped(value) if isinstance(value, str) else value
+
+
 def _unmarked(value: object) -> object:
     """Replies call an entry #12."""
-    return value.removeprefix("#") if isinstance(value, str) else value
+    return ungrouped(value.removeprefix("#")) if isinstance(value, str) else value
 
 
 def _day(text: str) -> str:
@@ -102,9 +115,12 @@ def _day(text: str) -> str:
         raise ValueError("must be a date such as 2026-03-14") from None
 
 
-Amount = Annotated[int, Field(ge=1, le=MOST)]
-Count = Annotated[int, Field(ge=0, le=MOST)]
-Signed = Annotated[int, Field(ge=-MOST, le=MOST)]
+# Lets a field of whole numbers take 1,000.
+GROUPED = BeforeValidator(_typed_number)
+
+Amount = Annotated[int, Field(ge=1, le=MOST), GROUPED]
+Count = Annotated[int, Field(ge=0, le=MOST), GROUPED]
+Signed = Annotated[int, Field(ge=-MOST, le=MOST), GROUPED]
 EntryNumber = Annotated[int, Field(ge=1, le=10**12), BeforeValidator(_unmarked)]
 Label = Annotated[str, Field(max_length=LONGEST_NAME), AfterValidator(tidy_label)]
 Text = Annotated[str, Field(max_length=LONGEST_TEXT), AfterValidator(_said)]

@@ -1,6 +1,7 @@
 """An entry in words, and in JSON."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import Any, TypedDict, cast
 
 from ledger.campaign import Receipt
@@ -11,6 +12,8 @@ from ledger.entry import Entry
 from ledger.event import Event
 from ledger.model.accounts import Transfer, told_together
 from ledger.model.changes import Change
+from ledger.model.dice import Die, made_up
+from ledger.names import listed
 from projections.document import Lazy, Line, Report, advice_line
 from projections.lens import lens_of
 from projections.revisions import RevisedJson, marked, revised
@@ -60,6 +63,9 @@ class ChangeJson(TypedDict):
 
 
 class ReplyJson(OutcomeJson):
+    """`dice_added` are the faces that the ledger rolled because too few real ones were given."""
+
+    dice_added: list[int]
     changes: list[ChangeJson]
 
 
@@ -110,11 +116,19 @@ def told(view: View, entry: Entry, changes: Sequence[Change] = ()) -> Iterator[L
         text += " [secret]"
     yield Line(marked(text, revised(view, entry.number)), first.tone, entry.number)
     rest += changed(view, entry, changes, [first, *rest])
+    if added := made_up(entry.dice):
+        rest.append(Line(f"too few dice were given, so the ledger rolled {_faces(added)}", "warn"))
     if entry.note:
         rest.append(Line(f"note: {entry.note}", "dim"))
     if entry.by:
         rest.append(Line(f"recorded by {entry.by}", "dim"))
     yield from (Line(line.text, line.tone, None, True) for line in rest)
+
+
+def _faces(dice: Sequence[Die]) -> str:
+    """Such as: 8 3 (d10, attack) and 47 (d100, Kill check)."""
+    runs = groupby(dice, lambda die: f"d{die.sides}, {die.purpose}")
+    return listed(f"{' '.join(str(die.face) for die in run)} ({what})" for what, run in runs)
 
 
 def changed(view: View, entry: Entry, changes: Iterable[Change], said: Iterable[Line]) -> list[Line]:
@@ -219,7 +233,11 @@ def reply(view: View, receipt: Receipt) -> Report[ReplyJson]:
     """The answer to a command. `view` is of the state just after it."""
     entry = view.shown(receipt.entry)
     changes = [change for change in receipt.changes if view.sees(change.who)]
-    data: ReplyJson = {**outcome_json(entry), "changes": changes_json(view, changes)}
+    data: ReplyJson = {
+        **outcome_json(entry),
+        "changes": changes_json(view, changes),
+        "dice_added": [die.face for die in made_up(entry.dice)],
+    }
     if receipt.dry_run:
         quotes = [quote for quote in receipt.quotes if not (view.players and quote.get("secret"))]
         preview: DryRunJson = {**data, "entry": None, "dry_run": True, "quotes": quotes}

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from ledger.advice import TO_FILL, Advice, advise, suggest
 from ledger.common.sessions import SessionEdited, SessionStarted
 from ledger.entry import Entry
+from ledger.log.history import History
 from ledger.names import listed
 from projections.document import Report, advice_line
 from projections.view import View
@@ -27,16 +28,18 @@ def _dates_out_of_order(view: View, entry: Entry) -> Iterator[Advice]:
     for event in entry.events:
         if not (isinstance(event, SessionStarted | SessionEdited) and event.date):
             continue
+        # A dry run's entry is not in the log.
+        past = view.then(History(view.history.log, entry.number - 1, view.history.state))
         number, runs = event.number, view.state.played
         below = max((min(last, number - 1) for first, last in runs if first < number), default=None)
         above = min((max(first, number + 1) for first, last in runs if last > number), default=None)
         mend = suggest("session edit", number=number, date=TO_FILL).labelled("Change the date")
-        if below is not None and event.date < (date := view.session(below).date):
+        if below is not None and event.date < (date := past.session(below).date):
             yield advise(
                 f"Session {number} is dated before session {below}, of {date}. If that is a slip, mend it",
                 mend,
             )
-        if above is not None and event.date > (date := view.session(above).date):
+        if above is not None and event.date > (date := past.session(above).date):
             yield advise(
                 f"Session {number} is dated after session {above}, of {date}. If that is a slip, mend it",
                 mend,

@@ -10,7 +10,7 @@ from typing import Any, get_args
 from ledger.command import Command, params
 from ledger.common.remarks import Remarks
 from ledger.errors import Malformed, Refusal
-from ledger.grammar import Param, opt
+from ledger.grammar import Param, opt, ungrouped
 from projections.document import Report
 
 # What was given for each parameter, by its name: text, several texts, or True for a switch.
@@ -163,6 +163,7 @@ def parse_int(text: str | None, label: str, least: int = 1, most: int = 10**12) 
     """A report's number."""
     if text is None:
         return None
+    text = ungrouped(text)
     if not re.fullmatch(r"#?[-+]?\d{1,30}", text.strip()):
         raise Malformed(f'{label} must be a whole number, not "{text[:40]}".')
     if not least <= (number := int(text.strip().removeprefix("#"))) <= most:

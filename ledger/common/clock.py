@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.event import Event
-from ledger.grammar import Amount, arg
+from ledger.grammar import Amount, arg, ungrouped
 from ledger.model.decision import Decision
 from ledger.model.state import State
 from ledger.names import Names, counted, listed
@@ -34,7 +34,7 @@ def seconds_in(state: State, count: int, unit: str) -> int:
 
 def parse_duration(state: State, text: str) -> int:
     """The seconds in a text such as "3 turns"."""
-    if not (found := re.fullmatch(r"\s*(\d{1,12})\s*([A-Za-z]+)\s*", text)):
+    if not (found := re.fullmatch(r"\s*(\d{1,12})\s*([A-Za-z]+)\s*", ungrouped(text))):
         raise Refusal(f'"{text}" is not a length of time.', 'Write a number and a unit, such as "3 turns".')
     return seconds_in(state, int(found[1]), found[2])
 

@@ -7,7 +7,7 @@ from pydantic import Field
 from ledger.command import Command, Past
 from ledger.errors import Damaged, Refusal
 from ledger.event import Event, Hidden
-from ledger.grammar import Label, Text, arg, opt
+from ledger.grammar import GROUPED, Label, Text, arg, opt
 from ledger.model.decision import Decision
 from ledger.model.game import GameModel
 from ledger.model.presets import load_rules
@@ -17,7 +17,7 @@ from ledger.names import Names
 from ledger.release import RELEASE
 
 Release = Annotated[str, Field(pattern=r"^[0-9]{1,4}\.[0-9]{1,4}\.[0-9]{1,4}$")]
-Seed = Annotated[int, Field(ge=-(2**63), le=2**63)]
+Seed = Annotated[int, Field(ge=-(2**63), le=2**63), GROUPED]
 
 
 class CampaignBegan(Event):

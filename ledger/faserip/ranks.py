@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ledger.errors import Refusal
+from ledger.grammar import ungrouped
 from ledger.model.settings import Rules
 from ledger.names import nearest
 
@@ -48,11 +49,12 @@ def slug(name: str) -> str:
 
 def named_rank(text: str) -> int | None:
     """The place on the ladder of a rank's name or abbreviation."""
-    return _BY_SPELLING.get(re.sub(r"[\s_.-]", "", text.lower()))
+    return _BY_SPELLING.get(re.sub(r"[\s_.-]", "", ungrouped(text).lower()))
 
 
 def is_rank(text: str) -> bool:
     """Whether the whole text is written as a rank: `Rm`, `32` or `Rm(32)`."""
+    text = ungrouped(text)
     both = _WITH_NUMBER.fullmatch(text) if len(text) < 50 else None
     return text.isdecimal() or named_rank(both[1] if both else text) is not None
 
@@ -108,7 +110,7 @@ class Ladder:
 
     def number(self, text: str) -> int:
         """A trait's number, from `Rm`, `Remarkable`, `32` or `Rm(32)`."""
-        text = text.strip()
+        text = ungrouped(text.strip())
         both = _WITH_NUMBER.fullmatch(text) if len(text) < 50 else None
         if both:
             name, digits = both[1], both[2]

@@ -11,6 +11,7 @@ from ledger.common.sessions import SessionStarted
 from ledger.common.strikes import standing
 from ledger.entry import Entry
 from ledger.errors import Refusal
+from ledger.grammar import ungrouped
 from ledger.log import index
 from ledger.log.conflicts import revert_conflicts
 from ledger.log.entries import Log
@@ -121,7 +122,8 @@ class History:
     def point(self, point: int | str, marks: Mapping[str, int] | None = None) -> int:
         """The entry at which a point ends."""
         text = str(point).strip()
-        if found := NUMBER.fullmatch(text):
+        # A mark may be named like 1,000, and then it is meant.
+        if (found := NUMBER.fullmatch(ungrouped(text))) and not ("," in text and text in (marks or ())):
             return self._known(int(found[1]))
         if found := SESSION.fullmatch(text):
             return self.session_span(int(found[1]))[1]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ledger.advice import advise, suggest
 from ledger.errors import Malformed, Refusal
-from ledger.grammar import LONGEST_NAME, MOST
+from ledger.grammar import LONGEST_NAME, MOST, ungrouped
 from ledger.names import listed, nearest
 
 Rules = dict[str, Any]
@@ -122,5 +122,6 @@ def _read(text: str, kind: type) -> object:
     if kind is bool:
         return _TRUTH.get(text.lower())
     if kind is int:
-        return int(text) if re.fullmatch(r"[-+]?\d{1,18}", text) else None
+        digits = ungrouped(text)
+        return int(digits) if re.fullmatch(r"[-+]?\d{1,18}", digits) else None
     return text

@@ -21,3 +21,11 @@ def test_a_spare_face_is_dropped_with_a_note_when_a_person_is_there(heroes, acto
 
 def test_a_script_is_refused_a_spare_face(heroes):
     assert "7 is left over" in heroes.call("run -", "roll Ada agility -d 50,7").err
+
+
+def test_dice_that_the_ledger_adds_to_too_few_are_marked(heroes):
+    reply = heroes("dice 3d6 -d 4")
+    faces = [die["face"] for die in heroes("entry 4")["dice"]]
+    assert reply["dice_added"] == faces[1:]
+    assert f"the ledger rolled {faces[1]} {faces[2]} (d6" in heroes.text("log --last 1")
+    assert "too few" not in heroes.text("dice 3d6") + heroes.text("dice 2d6 -d 1,2")

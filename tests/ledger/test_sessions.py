@@ -40,6 +40,7 @@ def test_a_forgotten_session_takes_an_unused_number(autumn):
 
 
 def test_a_date_never_includes_a_session_dated_later(autumn):
+    assert autumn("session start --date 2021-01-09 --dry-run")["warnings"]
     reply = autumn.text("session start --date 2021-01-09")
     assert "dated before session 3, of 2021-12-19" in reply and "session edit 4" in reply
     autumn.plays("""

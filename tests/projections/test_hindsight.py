@@ -123,3 +123,15 @@ def test_revisions_are_found_through_the_index_without_reading_the_log(heroes, m
         assert revised(view, 4)["struck_by"] == 306
         assert revised(view, 5)["corrected_by"] == [307]
     assert {number for number in decoded if number <= 512} == {306, 307}
+
+
+def test_a_stunt_gives_the_cost_of_all_its_attempts_when_only_some_are_listed(heroes):
+    heroes.script("""
+        award Ada 1000 x
+        stunt add Ada Loop --power Flight
+        stunt try Ada Loop -k ask -d 70
+        pay Ada --to red
+        stunt try Ada Loop -d 5
+    """)
+    assert heroes("stunt list Ada --last 1")["stunts"][0]["total_cost"] == 225
+    assert "2, costing 225 Karma" in heroes.text("stunt list Ada --last 1")

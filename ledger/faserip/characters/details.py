@@ -25,7 +25,9 @@ def parse_stats(ladder: Ladder, text: str) -> dict[str, int]:
 
 def parse_power(state: Faserip, text: str) -> tuple[str, int, int | None]:
     """The name, the number, and the cost per rank if one is given."""
-    found = re.fullmatch(r"(.+?) ?= ?([^=,]+?)(?: ?, ?cost ?= ?([1-9]\d{0,2}))?", text, re.IGNORECASE)
+    found = re.fullmatch(
+        r"(.+?) ?= ?((?:[^=,]|(?<=\d),(?=\d{3}))+?)(?: ?, ?cost ?= ?([1-9]\d{0,2}))?", text, re.IGNORECASE
+    )
     if not found or ("=" in found[1] and state.rules["sheets.lists"]):
         raise Refusal(
             f'"{text}" is not a power. Write "Flight=Rm", or "Mimicry=Gd,cost=3" with a cost from 1 to 999.',

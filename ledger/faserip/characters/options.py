@@ -15,7 +15,7 @@ from ledger.faserip.health.dying import wake
 from ledger.faserip.health.wounds import KnockedOut
 from ledger.faserip.ranks import HIGHEST
 from ledger.faserip.state import UNCONSCIOUS, WELL, Faserip
-from ledger.grammar import LONGEST_NAME, LONGEST_TEXT, Count, Items, Label, opt, tidy_label
+from ledger.grammar import GROUPED, LONGEST_NAME, LONGEST_TEXT, Count, Items, Label, opt, tidy_label
 from ledger.model.decision import Decision
 from ledger.names import key, same
 
@@ -82,7 +82,7 @@ class SheetOptions(Command):
     real_name: Annotated[RealName | None, opt("Who is under the mask.", "TEXT")] = None
     about: Annotated[About | None, opt("A description.", "TEXT")] = None
     resources: Annotated[Label | None, opt("Default: Typical.", "RANK", refers="rank")] = None
-    popularity: Annotated[int | None, Field(ge=-HIGHEST, le=HIGHEST), opt("Default: 0.", "N")] = None
+    popularity: Annotated[int | None, Field(ge=-HIGHEST, le=HIGHEST), GROUPED, opt("Default: 0.", "N")] = None
     ethos: Annotated[Ethos | None, opt("Default: good.")] = None
     starting_karma: Annotated[Count | None, opt("If not Reason + Intuition + Psyche.", "N")] = None
     earned: Annotated[Count | None, opt("The balance of earned Karma.", "N")] = None

@@ -29,7 +29,7 @@ from ledger.faserip.health.wounds import (
 from ledger.faserip.ranks import is_rank, named_rank
 from ledger.faserip.rolls.feats import Rolling
 from ledger.faserip.state import DEAD, DYING, WELL, Faserip
-from ledger.grammar import Amount, Count, Label, WhoArg, arg, opt
+from ledger.grammar import Amount, Count, Label, WhoArg, arg, opt, ungrouped
 from ledger.model.decision import Decision
 from ledger.names import pick, same
 
@@ -37,7 +37,7 @@ Ranks = Annotated[int, Field(ge=1, le=17)]
 
 
 def _number_or_rank(value: object) -> int | str:
-    if isinstance(value, str) and is_rank(value) and not value.strip().isdecimal():
+    if isinstance(value, str) and is_rank(value) and not ungrouped(value).strip().isdecimal():
         return value
     return TypeAdapter(Count).validate_python(value)
 

@@ -18,7 +18,7 @@ from ledger.faserip.payments import PoolOpt, available, draw, paying_accounts
 from ledger.faserip.ranks import COLORS, Rank
 from ledger.faserip.rolls.shifts import Column
 from ledger.faserip.state import Faserip, OpenRoll, RollStakes, Shift
-from ledger.grammar import MOST, opt
+from ledger.grammar import MOST, opt, ungrouped
 from ledger.model.decision import Decision
 from ledger.names import Names
 
@@ -60,7 +60,7 @@ def consequence(purpose: str) -> Callable[[Consequence], Consequence]:
 
 
 def _limit(value: object) -> object:
-    text = str(value).lower()
+    text = ungrouped(str(value).lower())
     if value is None or text == ASK:
         return None if value is None else ASK
     if not (text.removeprefix("-").isdecimal() and len(text) < 20):

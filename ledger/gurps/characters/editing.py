@@ -10,7 +10,7 @@ from ledger.advice import FieldName
 from ledger.command import Command
 from ledger.common.characters import CharacterEdit, NewCharacter
 from ledger.errors import Malformed, Refusal
-from ledger.grammar import Items, Label, Signed, opt
+from ledger.grammar import GROUPED, Items, Label, Signed, opt, ungrouped
 from ledger.gurps.characters.fatigue import Injured
 from ledger.gurps.state import FP, ROLLED_ATTRIBUTES, GurpsDecision, GurpsState, Sheet, SheetChange
 from ledger.names import Names, key, pick, same
@@ -19,8 +19,8 @@ MOST_LABELS = 1000
 BASED_ON = {"Will": "IQ", "Per": "IQ", "HP": "ST", "FP": "HT"}
 ATTRIBUTES = ("ST", "DX", "IQ", "HT", *BASED_ON)
 
-Score = Annotated[int, Field(ge=0, le=100_000)] | None
-Reserve = Annotated[int, Field(ge=1, le=100_000)] | None
+Score = Annotated[int, Field(ge=0, le=100_000), GROUPED] | None
+Reserve = Annotated[int, Field(ge=1, le=100_000), GROUPED] | None
 Labels = Annotated[tuple[Label, ...], Field(max_length=MOST_LABELS)]
 
 
@@ -103,7 +103,7 @@ def parse_levels(
     """Read the `Name=N` values of a command's field. With a default, the number may be left out."""
     found: dict[str, tuple[str, int]] = {}
     for text in texts:
-        if written := re.fullmatch(r"([^=].*?) ?= ?\+?(\d{1,6})%?", text):
+        if written := re.fullmatch(r"([^=].*?) ?= ?\+?(\d{1,6})%?", ungrouped(text)):
             name, number = written[1], int(written[2])
         elif default is not None and "=" not in text:
             name, number = text, default

@@ -10,14 +10,14 @@ from ledger.command import Command
 from ledger.common.characters import CharacterEdit, NewCharacter
 from ledger.errors import Malformed, Refusal
 from ledger.event import Event, Personal
-from ledger.grammar import Items, Label, opt
+from ledger.grammar import GROUPED, Items, Label, opt
 from ledger.names import Names, counted, pick, same
 from ledger.storypath.characters.weapons import WeaponDiscarded, WeaponGained, own_weapon
 from ledger.storypath.derived import rating
 from ledger.storypath.events import StorypathDecision, emit_all
 from ledger.storypath.state import Sheet, StorypathState
 
-SmallNumber = Annotated[int, Field(ge=0, le=1000)]
+SmallNumber = Annotated[int, Field(ge=0, le=1000), GROUPED]
 Labels = Annotated[tuple[Label, ...], Field(max_length=100)]
 
 
