@@ -78,7 +78,8 @@ def gain_or_loss(
     name = state.named(who)
     raise OpenQuestion(
         f"The rules do not say whether {name.name}, who is {ethos}, gains or loses by this.",
-        f"{name.name} is {ethos}. Is {_DOINGS[role]} a crime a gain or a loss?",
+        f"{name.name} is {ethos}. Is {_DOINGS[role]} a crime a gain or a loss? "
+        'To keep it as a house rule, answer "always gain" or "always loss".',
         advise("Decide this once", *map(this_once, WAYS)),
         advise("Or keep the answer as a house rule", *map(always, WAYS)),
         about=[name],

@@ -33,13 +33,24 @@ class FaseripMachine(Machine):
         "character edit.power": ("Glow=Gd", "Flight=In"),
         "attack.damage": ("Gd", "30", "Strength"),
         "damage.amount": ("1", "5", "30", "100", "Ex"),
-        "drop": ("Glow", "Flight", "Boom", "Alpha"),
+        "drop": ("Glow", "Flight", "Boom", "Alpha", "Shield"),
+        "gear": ("Rope", "Shield=Rm, Lamp"),
+        **dict.fromkeys(
+            ("character add.attack", "character edit.attack"), ("Jab=blunt", "Zap=energy,damage=Gd")
+        ),
+        **dict.fromkeys(
+            ("character add.talent", "character edit.talent"), ("Guns,tier=2,helps=shooting", "Law")
+        ),
+        **dict.fromkeys(("ruling", "house_rule"), ("chaotic=gain", "orderly=loss")),
+        "effect add.trait": ("all", "*", "A", "Endurance"),
+        "effect end.trait": ("all", "A", "dazzled"),
+        "effect add.label": ("dazzled", "limp"),
         "karma": ("ask", "ask", "10", "60"),
         "lasts": ("2 turns", "3 hours"),
         "notation": ("2d6+3", "4d6kh3", "d%"),
         "values": ("ethos=good", "karma.owed=0"),
         "date": ("2026-03-14",),
-        "advance.to": ("7", "11", "21", "31"),
+        "advance.to": ("7", "11", "21", "31", "next"),
         "adjust.change": ("-3", "2", "-9"),
         "settings": (
             "karma.defeat=30",
@@ -49,6 +60,11 @@ class FaseripMachine(Machine):
         ),
     }
     passages = (
+        "character edit Ada --gear Shield=Rm --about Pilot; roll Ada Shield; character edit Ada --drop Shield",
+        "character add Twin --like Ada --ethos chaotic; deed party robbery --house-rule chaotic=gain",
+        "stunt add Ada Loop --power Flight; stunt try Ada Loop --as charging",
+        "effect add party all --cs -1 --name dazzled; roll Ada A; effect end party dazzled; victory Bo Vex,Rm",
+        "adjust party popularity 2 fame; award party 9 fame; pool give Watch party 5; advance Ada S --to next",
         "condition Ada dying; hold Ada; turn; rally Ada -k ask -d 20; pay Ada; aid Ada; heal Ada",
         "award Ada 99 luck; roll Ada A -k ask -d 20; pay Ada; character retire Vex; character return Vex",
         "hide 9; reveal 9; stunt forbid Bo Blend; stunt allow Bo Blend; pool lock Watch; pool unlock Watch",
