@@ -8,9 +8,10 @@ from ledger.campaign import Receipt
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.faserip.fight_state import Check
-from ledger.faserip.health.checks import CheckFaced, CheckFellDue, check_name, ways_to_resist
+from ledger.faserip.fights.waiting import left_waiting
+from ledger.faserip.health.checks import CheckFaced, check_name, ways_to_resist
 from ledger.faserip.health.damage import Damage
-from ledger.faserip.rolls.feats import ASK, Rolling, RollResult, RollSettled, offers, ways_to_soften
+from ledger.faserip.rolls.feats import ASK, Rolling, RollSettled, offers, ways_to_soften
 from ledger.faserip.state import Faserip, OpenRoll
 from ledger.model.accounts import Transfer
 from ledger.model.dice import Wanted
@@ -44,11 +45,7 @@ def left_undecided(receipt: Receipt) -> list[str]:
     settled = any(isinstance(it, CheckFaced | RollSettled) for it in receipt.entry.events)
     if settled and state.fight and not (state.due or state.undecided):
         return [who for rest in state.fight.unfinished for who in still_to_attack(state, rest)[:1]]
-    return [
-        it.who
-        for it in receipt.entry.events
-        if isinstance(it, CheckFellDue) or (isinstance(it, RollResult) and it.success is None)
-    ]
+    return left_waiting(receipt.entry.events)
 
 
 def question_for(view: View[Faserip], who: str) -> Question | None:

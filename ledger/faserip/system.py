@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from ledger.command import Command
 from ledger.common.sessions import EndSession
 from ledger.errors import Refusal
+from ledger.event import Event
 from ledger.faserip import traits
 from ledger.faserip.characters import adding, editing, equipment, sheet
 from ledger.faserip.characters.sheet_json import HeroJson, PoolJson, hero_json, pool_json
 from ledger.faserip.fights import attacks, blows, defenses, ending, initiative, joining, waiting
-from ledger.faserip.health import checks, damage, dying, recovery, wounds
+from ledger.faserip.health import checks, damage, dying, recovery, rescue, wounds
 from ledger.faserip.karma import (
     advancement,
     adventures,
@@ -60,6 +61,12 @@ class FaseripSystem(System[Faserip]):
             ending.end_fight(decision)
         command.decide(decision)
         waiting.check_events(held, decision)
+
+    def left_waiting(self, events: Iterable[Event]) -> set[str]:
+        return set(waiting.left_waiting(events))
+
+    def without_waiting(self, command: Command) -> Command | None:
+        return command.model_copy(update={"at_once": True}) if isinstance(command, attacks.Attack) else None
 
     def retire(self, decision: Decision[Faserip], who: str) -> None:
         for pool in decision.state.pools_of(who):
@@ -154,6 +161,7 @@ SYSTEM = FaseripSystem(
     wounds,
     damage,
     dying,
+    rescue,
     recovery,
     checks,
     joining,

@@ -1,6 +1,6 @@
 """The same play under other rules: each command is decided again with the dice that were rolled for it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing
 from typing import Any, NamedTuple
 
@@ -36,7 +36,9 @@ def opening(history: History) -> Init:
 class ReusedDice(Dice):
     """An entry's dice, each for the purpose that it served. One that was never rolled is seeded."""
 
-    def __init__(self, dice: Sequence[Die], seed: int) -> None:
+    def __init__(self, dice: Sequence[Die], seed: int, waited: Collection[str] = ()) -> None:
+        """`waited` holds those whose die the entry left to a later one."""
+        self.waited = waited
         self.rolled = len(dice)
         self.seed = seed
         self.unused: dict[Wanted, list[Die]] = {}
@@ -49,6 +51,9 @@ class ReusedDice(Dice):
             return die.face, die.source
         # Counted on from the recorded dice, so that it repeats none of them.
         return seeded_face(self.seed, number, self.rolled + index, wanted.sides), SEEDED
+
+    def has_face(self, index: int, wanted: Wanted) -> bool:
+        return wanted.who not in self.waited
 
 
 class LeftOut(NamedTuple):
@@ -100,7 +105,7 @@ class WhatIf:
     def _replayed(self, draft: Campaign, old: Entry) -> Entry:
         command = old.parsed_command(draft.system)
         try:
-            return self._decided(draft, old, self._unpinned(command))
+            return self._decided(draft, old, self._settled(draft, old, self._unpinned(command)))
         except (Refusal, Malformed) as refusal:
             reason = refusal.summary.partition("\n")[0].removesuffix(":")
         if isinstance(command, NewCharacter | CharacterEdit) and (new := self._trimmed(draft, old, command)):
@@ -114,6 +119,14 @@ class WhatIf:
         skipped = _skipped(old, command, past, reason)
         draft.log.append(skipped)
         return skipped
+
+    def _settled(self, draft: Campaign, old: Entry, command: Command) -> Command:
+        """A decision that the parent never faced has no entry to make it, so it would hold up all later play."""
+        system = draft.system
+        if (at_once := system.without_waiting(command)) is None:
+            return command
+        waiting = system.left_waiting(self._decided(draft, old, command, dry_run=True).events)
+        return command if waiting <= system.left_waiting(old.events) else at_once
 
     def _trimmed(self, draft: Campaign, old: Entry, command: NewCharacter | CharacterEdit) -> Entry | None:
         """The sheet without the details that are refused, since skipping it would drop all the character's play."""
@@ -165,9 +178,8 @@ class WhatIf:
                 if who not in past.state.roster:
                     raise Refusal(f"{old.names_then[who]} is not in this campaign.")
 
-        return draft.execute(
-            command, dice=ReusedDice(old.dice, self.seed), provided=provided, dry_run=dry_run, **remarks
-        ).entry
+        dice = ReusedDice(old.dice, self.seed, draft.system.left_waiting(old.events))
+        return draft.execute(command, dice=dice, provided=provided, dry_run=dry_run, **remarks).entry
 
     def _unpinned(self, command: Command) -> Command:
         """The command without any house rule that would change one of the fork's own settings."""

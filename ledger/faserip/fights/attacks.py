@@ -16,7 +16,7 @@ from ledger.faserip.fights.means import Means, means_of
 from ledger.faserip.forms import MISS, result_of
 from ledger.faserip.health.checks import Deferral
 from ledger.faserip.ranks import COLORS
-from ledger.faserip.rolls.feats import ASK, Rolling, make_roll
+from ledger.faserip.rolls.feats import ASK, Rolling, make_roll, settle
 from ledger.faserip.rolls.shifts import ColumnsOpt, TalentOpt, column_for
 from ledger.faserip.state import Faserip, RollStakes
 from ledger.grammar import Label, Who, WhoArg, arg, opt
@@ -43,6 +43,8 @@ class Attack(Rolling):
     damage: Annotated[Label | None, opt("What a hit deals.", "RANK|TRAIT", refers="rank")] = None
     cs: ColumnsOpt = 0
     talent: TalentOpt = None
+    # Set by a what-if fork, where nobody is there to soften a kill or to declare Karma on a check.
+    at_once: Annotated[bool, opt("")] = False
 
     def decide(self, decision: Decision[Faserip]) -> None:
         state = decision.state
@@ -113,7 +115,14 @@ class Attack(Rolling):
         need = next((color for color in COLORS[1:] if result_of(state, form, color) != MISS), COLORS[-1])
         stakes = RollStakes(ATTACK, target, means.damage or 0)
         if outcome := make_roll(decision, who, means.trait, column, need, self.boost(decision), stakes, form):
-            land(decision, outcome, Deferral.ALWAYS if len(self.who) > 1 else Deferral.UNLESS_GIVEN)
+            land(decision, outcome, self._deferral())
+        elif self.at_once and (roll := state.open_attack(who)):
+            settle(decision, who, roll)
+
+    def _deferral(self) -> Deferral:
+        if self.at_once:
+            return Deferral.NEVER
+        return Deferral.ALWAYS if len(self.who) > 1 else Deferral.UNLESS_GIVEN
 
 
 def target_among(state: Faserip, named: tuple[str, ...]) -> str | None:

@@ -2,30 +2,23 @@
 
 from typing import Annotated
 
-from ledger.advice import advise, retry
-from ledger.command import Command
 from ledger.common.clock import HOUR
-from ledger.errors import Refusal
-from ledger.faserip.conditions import remedy
 from ledger.faserip.health.wounds import (
     Died,
     DyingBegan,
     DyingStopped,
     HealthRegained,
-    HoldBought,
     KnockedOut,
     RankLost,
     RankRegained,
     Revived,
     Woke,
 )
-from ledger.faserip.payments import PoolOpt, spend
 from ledger.faserip.ranks import GOOD
-from ledger.faserip.rolls.feats import Boost, Outcome, Rolling, consequence, make_roll
+from ledger.faserip.rolls.feats import Boost, Outcome, consequence, make_roll
 from ledger.faserip.rolls.shifts import column_for
 from ledger.faserip.state import (
     ABILITIES,
-    DEAD,
     DYING,
     PHYSICAL,
     UNCONSCIOUS,
@@ -34,7 +27,7 @@ from ledger.faserip.state import (
     stamina,
 )
 from ledger.faserip.traits import TraitMoved
-from ledger.grammar import NameArg, WhoArg, opt
+from ledger.grammar import opt
 from ledger.model.decision import Decision
 from ledger.names import Names
 
@@ -132,9 +125,9 @@ def turns_left(state: Faserip, who: str, mental: bool) -> int:
 
 def stop_dying(decision: Decision[Faserip], who: str, mental: bool, boost: Boost) -> None:
     decision.emit(DyingStopped(who=who, mental=mental))
-    _knock_out_for_hours(decision, who, mental)
+    knock_out_for_hours(decision, who, mental)
     if not decision.state.ladder.of(decision.state.heroes[who].current(stamina(mental))).place:
-        _roll_for_disability(decision, who, mental, boost, _traits_at_risk(decision.state, who))
+        roll_for_disability(decision, who, mental, boost, traits_at_risk(decision.state, who))
 
 
 def raise_from_the_dead(decision: Decision[Faserip], who: str, mental: bool) -> None:
@@ -145,13 +138,13 @@ def raise_from_the_dead(decision: Decision[Faserip], who: str, mental: bool) -> 
         decision.emit(HealthRegained(who=who, points=0, negative=1))
 
 
-def _knock_out_for_hours(decision: Decision[Faserip], who: str, mental: bool) -> None:
+def knock_out_for_hours(decision: Decision[Faserip], who: str, mental: bool) -> None:
     decision.emit(
         KnockedOut(who=who, mental=mental, seconds=decision.roll(10, "hours unconscious", who) * HOUR)
     )
 
 
-def _traits_at_risk(state: Faserip, who: str) -> tuple[str, ...]:
+def traits_at_risk(state: Faserip, who: str) -> tuple[str, ...]:
     hero = state.heroes[who]
     if state.word("health.disability") == "all":
         return (*ABILITIES, *hero.powers)
@@ -181,7 +174,7 @@ class TraitDisabled(TraitMoved):
         return "bad"
 
 
-def _roll_for_disability(
+def roll_for_disability(
     decision: Decision[Faserip], who: str, mental: bool, boost: Boost, traits: tuple[str, ...]
 ) -> None:
     hero = decision.state.heroes[who]
@@ -203,110 +196,4 @@ def _disability_rolled(decision: Decision[Faserip], outcome: Outcome) -> None:
             TraitDisabled(who=who, trait=trait, change=number - had, number=number, rank=rank, spares=spares)
         )
     if outcome.late:
-        _roll_for_disability(decision, who, mental, outcome.boost, outcome.stakes.rest)
-
-
-def _dying_track(decision: Decision[Faserip], who: str, mental: bool) -> bool:
-    """Whether the command is for the mind. It is refused unless that track is dying."""
-    hero, mental = decision.state.heroes[who], targets_mind(decision.state, mental)
-    if hero.track(mental).condition != DYING or hero.status == "dead":
-        raise _wrong_status(decision.state, who, mental, "dying", "fading")
-    return mental
-
-
-def _wrong_status(state: Faserip, who: str, mental: bool, of_body: str, of_mind: str) -> Refusal:
-    """For a command that needs one status of the body, or its counterpart of the mind."""
-    name, status = state.named(who), state.heroes[who].status
-    if status == of_body:
-        advice = advise("It is the body that needs it", retry(mental=None).labelled("For the body"))
-    elif status == of_mind:
-        advice = advise("It is the mind that needs it", retry(mental=True).labelled("For the mind"))
-    else:
-        advice = remedy(state, who)
-    return Refusal(f"{name.name} is {status}, not {of_mind if mental else of_body}.", advice, about=[name])
-
-
-class Aid(Rolling):
-    """Record a helper's full turn, which stops the dying. The clock does not move."""
-
-    verb = "aid"
-    section = "Health"
-    example = "aid Ada"
-
-    who: WhoArg
-    mental: MentalOpt = False
-
-    def decide(self, decision: Decision[Faserip]) -> None:
-        for who in self.who:
-            stop_dying(decision, who, _dying_track(decision, who, self.mental), self.boost(decision))
-
-
-class Hold(Command):
-    """Pay to lose no Endurance rank next turn. Holds add up."""
-
-    verb = "hold"
-    section = "Health"
-    example = "hold Ada"
-
-    name: NameArg
-    mental: MentalOpt = False
-    pool: PoolOpt = ""
-
-    def decide(self, decision: Decision[Faserip]) -> None:
-        mental = _dying_track(decision, self.name, self.mental)
-        spend(
-            decision,
-            self.name,
-            decision.state.number("karma.hold"),
-            "hold",
-            "holding on for a turn",
-            self.pool,
-        )
-        decision.emit(HoldBought(who=self.name, mental=mental))
-
-
-class Rally(Rolling):
-    """Pay for another Kill check, which stops the dying if it passes."""
-
-    verb = "rally"
-    section = "Health"
-    example = "rally Ada --karma 40"
-
-    name: NameArg
-    mental: MentalOpt = False
-
-    def decide(self, decision: Decision[Faserip]) -> None:
-        mental = _dying_track(decision, self.name, self.mental)
-        spend(
-            decision,
-            self.name,
-            decision.state.number("karma.rally"),
-            "rally",
-            "another Kill check",
-            self.pool,
-        )
-        kill_check(decision, self.name, mental, self.boost(decision), "rally")
-
-
-class Revive(Rolling):
-    """Bring back the dead, who then roll each ability and power against lasting injury.
-
-    The dice are a d10 for the hours unconscious, then a d100 for each ability and each power.
-    """
-
-    verb = "revive"
-    section = "Health"
-    example = "revive Ada"
-
-    name: NameArg
-    mental: MentalOpt = False
-
-    def decide(self, decision: Decision[Faserip]) -> None:
-        hero, mental = decision.state.heroes[self.name], targets_mind(decision.state, self.mental)
-        if hero.track(mental).condition != DEAD or (mental and hero.status == "dead"):
-            raise _wrong_status(decision.state, self.name, mental, "dead", "mindless")
-        raise_from_the_dead(decision, self.name, mental)
-        _knock_out_for_hours(decision, self.name, mental)
-        _roll_for_disability(
-            decision, self.name, mental, self.boost(decision), _traits_at_risk(decision.state, self.name)
-        )
+        roll_for_disability(decision, who, mental, outcome.boost, outcome.stakes.rest)

@@ -139,3 +139,27 @@ def test_a_fight_with_rolled_dice_passes_the_audit_and_replays_from_its_journal(
     copy = Table(tmp_path / "copy.karma")
     copy.text("run -", pier.text("export --format journal"))
     assert json.dumps(copy("status")["characters"]) == json.dumps(pier("status")["characters"])
+
+
+def test_a_what_if_is_not_held_up_by_decisions_that_its_parent_never_faced(pier, tmp_path):
+    pier.script("""
+        attack Gaff Ada -d 61
+        resist Ada -k 30 -d 50
+        attack Thug Ada -d 50,10,10
+        attack Ada Gaff -d 40
+        attack Gaff Ada --as blunt --damage 1 -d 40
+        turn
+    """)
+    fork = Table(tmp_path / "fork.karma")
+    harsher = "--set attacks.blunt=miss,slam,slam,stun --set attacks.energy=miss,kill,kill,kill"
+    pier(f"fork {fork.path} {harsher}")
+    fork.plays("""
+        entry 8 => rolls.0.total=71
+        entry 9 => rolls.1.purpose="Slam check"
+        entry 11 => rolls.1.purpose="Slam check"
+        fight => turn=2
+        show Ada => due=null open_roll=false
+        show Gaff => health=110
+    """)
+    assert fork("audit")["findings"] == []
+    Table(tmp_path / "copy.karma").text("run -", fork.text("export --format journal"))

@@ -1,0 +1,134 @@
+"""The verbs that save the dying, and bring back the dead (H4, H9)."""
+
+from ledger.advice import advise, retry
+from ledger.command import Command
+from ledger.errors import Refusal
+from ledger.faserip.conditions import remedy
+from ledger.faserip.health.dying import (
+    MentalOpt,
+    kill_check,
+    knock_out_for_hours,
+    raise_from_the_dead,
+    roll_for_disability,
+    stop_dying,
+    targets_mind,
+    traits_at_risk,
+)
+from ledger.faserip.health.wounds import (
+    HoldBought,
+)
+from ledger.faserip.payments import PoolOpt, spend
+from ledger.faserip.rolls.feats import Rolling
+from ledger.faserip.state import (
+    DEAD,
+    DYING,
+    Faserip,
+)
+from ledger.grammar import NameArg, WhoArg
+from ledger.model.decision import Decision
+
+
+def _dying_track(decision: Decision[Faserip], who: str, mental: bool) -> bool:
+    """Whether the command is for the mind. It is refused unless that track is dying."""
+    hero, mental = decision.state.heroes[who], targets_mind(decision.state, mental)
+    if hero.track(mental).condition != DYING or hero.status == "dead":
+        raise _wrong_status(decision.state, who, mental, "dying", "fading")
+    return mental
+
+
+def _wrong_status(state: Faserip, who: str, mental: bool, of_body: str, of_mind: str) -> Refusal:
+    """For a command that needs one status of the body, or its counterpart of the mind."""
+    name, status = state.named(who), state.heroes[who].status
+    if status == of_body:
+        advice = advise("It is the body that needs it", retry(mental=None).labelled("For the body"))
+    elif status == of_mind:
+        advice = advise("It is the mind that needs it", retry(mental=True).labelled("For the mind"))
+    else:
+        advice = remedy(state, who)
+    return Refusal(f"{name.name} is {status}, not {of_mind if mental else of_body}.", advice, about=[name])
+
+
+class Aid(Rolling):
+    """Record a helper's full turn, which stops the dying. The clock does not move."""
+
+    verb = "aid"
+    section = "Health"
+    example = "aid Ada"
+
+    who: WhoArg
+    mental: MentalOpt = False
+
+    def decide(self, decision: Decision[Faserip]) -> None:
+        for who in self.who:
+            stop_dying(decision, who, _dying_track(decision, who, self.mental), self.boost(decision))
+
+
+class Hold(Command):
+    """Pay to lose no Endurance rank next turn. Holds add up."""
+
+    verb = "hold"
+    section = "Health"
+    example = "hold Ada"
+
+    name: NameArg
+    mental: MentalOpt = False
+    pool: PoolOpt = ""
+
+    def decide(self, decision: Decision[Faserip]) -> None:
+        mental = _dying_track(decision, self.name, self.mental)
+        spend(
+            decision,
+            self.name,
+            decision.state.number("karma.hold"),
+            "hold",
+            "holding on for a turn",
+            self.pool,
+        )
+        decision.emit(HoldBought(who=self.name, mental=mental))
+
+
+class Rally(Rolling):
+    """Pay for another Kill check, which stops the dying if it passes."""
+
+    verb = "rally"
+    section = "Health"
+    example = "rally Ada --karma 40"
+
+    name: NameArg
+    mental: MentalOpt = False
+
+    def decide(self, decision: Decision[Faserip]) -> None:
+        mental = _dying_track(decision, self.name, self.mental)
+        spend(
+            decision,
+            self.name,
+            decision.state.number("karma.rally"),
+            "rally",
+            "another Kill check",
+            self.pool,
+        )
+        kill_check(decision, self.name, mental, self.boost(decision), "rally")
+
+
+class Revive(Rolling):
+    """Bring back the dead, who then roll each ability and power against lasting injury.
+
+    The dice are a d10 for the hours unconscious, then a d100 for each ability and each power.
+    """
+
+    verb = "revive"
+    section = "Health"
+    example = "revive Ada"
+
+    name: NameArg
+    mental: MentalOpt = False
+
+    def decide(self, decision: Decision[Faserip]) -> None:
+        hero, mental = decision.state.heroes[self.name], targets_mind(decision.state, self.mental)
+        if hero.track(mental).condition != DEAD or (mental and hero.status == "dead"):
+            raise _wrong_status(decision.state, self.name, mental, "dead", "mindless")
+        raise_from_the_dead(decision, self.name, mental)
+        knock_out_for_hours(decision, self.name, mental)
+        roll_for_disability(
+            decision, self.name, mental, self.boost(decision), traits_at_risk(decision.state, self.name)
+        )
