@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -127,7 +127,13 @@ class Shell(Console):
         verb, values, _ = call
         if isinstance(verb, Tool):
             self.permit(verb, values)
-            return verb.run(self, **values)
+            report = verb.run(self, **values)
+            if point := values.get("as_of"):
+                # A fork may have been cut from a damaged file, which cannot be asked.
+                with suppress(LedgerError):
+                    if caveat := self.campaign.history().caveat(point):
+                        self.say(caveat)
+            return report
         # Not for players: an entry that was lost may have made an earlier one secret.
         if self._held and "as_of" in values and "players" not in values:
             self._rescue_if_broken(self._held)

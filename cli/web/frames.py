@@ -11,6 +11,8 @@ from cli.web.addresses import Addresses
 from cli.web.pages import Pages
 from ledger import progress
 from ledger.common.sessions import SessionStarted
+from projections.document import Block
+from projections.lens import lens_of
 from projections.view import Step, View
 
 # A part is a session, unless that is longer than this.
@@ -24,6 +26,7 @@ class Part:
         self.first = first
         self.frames: list[dict[str, Any]] = []
         self.pieces: dict[str, int] = {}
+        self._last_sheets: dict[str, tuple[list[Block], list[int]]] = {}
 
     def add(self, step: Step, to: Addresses) -> None:
         entry, changes, then = step
@@ -33,13 +36,20 @@ class Part:
             {
                 "moment": pages.moment(then.entry(entry.number), changes),
                 "party": [self._kept(pages.card(who)) for who in then.player_characters()],
-                "sheets": {who: [self._kept(card) for card in pages.sheet_cards(who)] for who in heroes},
+                "sheets": {who: self._sheet(pages, who) for who in heroes},
             }
         )
 
     def file(self) -> tuple[str, str]:
         data = _compact({"frames": self.frames, "pieces": list(self.pieces)})
         return f"frames-{self.first}.js", f"REPLAY.loaded[{self.first}] = {data};\n"
+
+    def _sheet(self, pages: Pages, who: str) -> list[int]:
+        """Most entries leave a sheet as it was, and typesetting it is the slow part."""
+        blocks = list(lens_of(pages.view).page(pages.view, who))
+        if who not in self._last_sheets or self._last_sheets[who][0] != blocks:
+            self._last_sheets[who] = blocks, [self._kept(it) for it in pages.typesetter(who).sections(blocks)]
+        return self._last_sheets[who][1]
 
     def _kept(self, html: str) -> int:
         return self.pieces.setdefault(html, len(self.pieces))

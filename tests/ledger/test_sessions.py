@@ -36,6 +36,7 @@ def test_a_forgotten_session_takes_an_unused_number(autumn):
     """)
     assert "This includes session 3" in autumn.text("status --as-of session:2")
     assert "This includes session 3" in autumn.text("statement Ada --as-of session:2")
+    assert "This includes session 3" in autumn.call("export --format csv --as-of session:2").err
     assert "leaves out session 2" in autumn.text("status --as-of 2021-11-30")
 
 
