@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from ledger.faserip.health.damage import Condition
+from ledger.faserip.importers.actor_items import items_of, prose, ranked, read_items
 from ledger.faserip.importers.actor_karma import bring_karma, read_history
 from ledger.faserip.importers.actor_stunts import bring_stunts
 from ledger.faserip.importers.sheets import ABILITIES, Sheet, add_sheet, chosen
@@ -10,8 +11,10 @@ from ledger.faserip.importers.spelling import rank_in
 from ledger.importers import Format, Intake, Row, Source
 from ledger.importers.files.cells import number_in, plain, whole_number
 from ledger.importers.files.documents import dig, members
-from ledger.importers.files.foundry import actors_in, sheet_of
+from ledger.importers.files.foundry import actors_in, sheet_of, unread_keys
+from ledger.importers.files.keys import described
 from ledger.importers.logs.lines import Line
+from ledger.importers.report import Finding
 from ledger.names import key
 
 
@@ -31,6 +34,17 @@ OLDER = Paths(
     "karmaTracking.history",
     "stunts.list",
 )
+
+_FIGURES = ("health", "karma", "resources", "popularity.hero", "popularity.value", "popularity.*.max")
+_HISTORY = ("timestamp", "realDate", "gameDate", "date", "amount", "type", "description", "reason")
+_STUNT = ("name", "parentPower", "parentPowerId", "associatedPower", "timesUsed", "attempts", "status", "rank",
+          "value")  # fmt: skip
+_PROSE = ("description", "history")
+_USED = ("player", "identity", "characterType", "biography.playerName", "biography.realName", "talents.list",
+         "contacts.list", "karmaTracking.karmaPool")  # fmt: skip
+# What Foundry works out from the rest, or keeps for its own forms.
+_DERIVED = ("karma.lifetime", "karma.dailyKarmaMax", "karmaTracking.lifetimeTotal", "movement", "stunts.schema",
+            "stunts.templates")  # fmt: skip
 
 
 def _paths(actor: Any) -> Paths | None:
@@ -64,37 +78,50 @@ class _Actor:
         if added and self.paths is CURRENT and karma and not any(line.amount for line in lines):
             self.row.warn(f"its Karma is taken as {karma:,}, but with no history Foundry offers 0 to spend")
         bring_karma(self.row, who, added, lines, karma, fund)
-        bring_stunts(self.row, who, members(dig(self.data, self.paths.stunts)), self._items("power"))
+        bring_stunts(self.row, who, members(dig(self.data, self.paths.stunts)), items_of(self.actor, "power"))
         if added and (condition := self._condition()):
             self.row.execute(Condition.of({"who": (who,), "condition": condition}))
 
     def _figure(self, path: str) -> Any:
         return dig(self.data, f"{self.paths.figures}.{path}")
 
-    def _items(self, kind: str) -> list[Any]:
-        return [item for item in members(self.actor.get("items")) if key(plain(dig(item, "type"))) == kind]
-
-    def _names(self, kind: str) -> list[str]:
-        items = [*self._items(kind), *members(dig(self.data, f"{kind}s.list"))]
-        return [plain(dig(item, "name") or item) for item in items]
-
     def _sheet(self) -> Sheet:
         sheet = Sheet(self.intake.state, plain(self.actor.get("name")))
         role = key(plain(dig(self.data, "characterType")))
         sheet.npc = key(plain(self.actor.get("type"))) in ("villain", "npc") or role not in ("", "player")
         sheet.player = plain(dig(self.data, "player") or dig(self.data, "biography.playerName"))
-        sheet.read_abilities(
-            {it: _ranked(dig(self.data, f"{self.paths.abilities}.{it}")) for it in ABILITIES}
-        )
-        sheet.read_figure("resources", _ranked(self._figure("resources")))
+        sheet.read_abilities({it: ranked(dig(self.data, f"{self.paths.abilities}.{it}")) for it in ABILITIES})
+        sheet.read_figure("resources", ranked(self._figure("resources")))
         popularity = self._figure("popularity")
         for step in ("hero", "value"):
             popularity = popularity.get(step, popularity) if isinstance(popularity, dict) else popularity
         sheet.read_figure("popularity", plain(popularity))
-        for item in self._items("power"):
-            sheet.read_power(plain(dig(item, "name")), _ranked(sheet_of(item)))
-        sheet.talents, sheet.contacts = self._names("talent"), self._names("contact")
+        sheet.real_name = plain(dig(self.data, "identity") or dig(self.data, "biography.realName"))
+        for path in _PROSE:
+            if text := prose(dig(self.data, path)):
+                sheet.describe(text)
+        read_items(sheet, self.actor)
+        sheet.unread += self._unread()
         return sheet
+
+    def _unread(self) -> list[Finding]:
+        figures = [f"{self.paths.figures}.{it}" for it in _FIGURES]
+        history = [f"{self.paths.history}.{it}" for it in _HISTORY]
+        stunts = [f"{self.paths.stunts}.{it}" for it in _STUNT]
+        known = (
+            self.paths.abilities,
+            self.paths.fund,
+            *figures,
+            *history,
+            *stunts,
+            *_PROSE,
+            *_USED,
+            *_DERIVED,
+        )
+        unread = unread_keys(self.actor, ("effects",), known)
+        if effects := [it for it in self._effects() if not self._condition_of(it)]:
+            unread.append(Finding("effects", described(effects)))
+        return unread
 
     def _health(self, sheet: Sheet) -> int | None:
         """The current Health of someone who is hurt. Foundry leaves both figures stale on an unused sheet."""
@@ -123,10 +150,14 @@ class _Actor:
         return [it for it in members(self.actor.get("effects")) if not dig(it, "disabled")]
 
     def _condition(self) -> str:
-        statuses = [plain(status) for it in self._effects() for status in members(dig(it, "statuses"))]
+        conditions = {self._condition_of(it) for it in (self.actor, *self._effects())}
+        return next((it for it in ("dead", "dying") if it in conditions), "")
+
+    def _condition_of(self, holder: Any) -> str:
+        statuses = members(dig(holder, "statuses"))
         if "dead" in statuses:
             return "dead"
-        return "dying" if "dying" in statuses or self._flag("isDying") else ""
+        return "dying" if "dying" in statuses or dig(holder, "flags.msh-faserip.isDying") else ""
 
     def _restore_endurance(self, sheet: Sheet) -> int:
         """Foundry lowers the Endurance of the dying on the sheet itself. Returns the ranks lost."""
@@ -139,15 +170,6 @@ class _Actor:
         lost = ladder.of(original.number).place - max(1, now.place)
         sheet.doubts.append(f"Endurance is {original.number}, and has fallen to {now.name} for now")
         return lost
-
-
-def _ranked(trait: Any) -> str:
-    """A trait as a stat block has it. Foundry leaves the number at 0 until someone fills it in."""
-    if not isinstance(trait, dict):
-        return plain(trait)
-    number = next((trait[name] for name in ("value", "number", "rankNumber") if trait.get(name)), "")
-    rank = plain(trait.get("rank"))
-    return f"{rank} ({plain(number)})" if rank and number else rank or plain(number)
 
 
 ACTORS = Format("Foundry FASERIP actors", lambda source: bool(_actors(source)), read)

@@ -16,8 +16,11 @@ def left_over(document: Any, known: Iterable[str], where: str = "") -> Iterator[
 def _left_over(value: Any, known: list[list[str]], where: str) -> Iterator[Finding]:
     if [] in known:
         return
-    if known and isinstance(value, list):
-        for item in value:
+    # Foundry may save a list as an object with numbers for keys.
+    if known and (
+        isinstance(value, list) or (isinstance(value, dict) and all(str(it).isdigit() for it in value))
+    ):
+        for item in members(value):
             yield from _left_over(item, known, where)
     elif known and isinstance(value, dict):
         for name, inner in value.items():

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ledger.errors import Refusal
 from ledger.importers.files import dates
-from ledger.importers.files.cells import number_in, whole_number
+from ledger.importers.files.cells import folded, number_in, whole_number
 from ledger.importers.files.source import Source
 from ledger.importers.files.tables import Layout, Table
 from ledger.importers.logs.lines import Line, checked_amount, unread_parts
@@ -70,6 +70,5 @@ def _row(table: Table, where: str, cells: list[str], order: str) -> Exported:
     if line.amount and not text("account"):
         raise Refusal("the account is missing")
     entry = whole_number(text("entry"), "the entry")
-    return Exported(
-        line, entry, text("command"), text("account"), text("unit"), text("cause"), bool(text("secret"))
-    )
+    verb, account, cause = (folded(text(role)) for role in ("command", "account", "cause"))
+    return Exported(line, entry, verb, account, text("unit"), cause, bool(text("secret")))

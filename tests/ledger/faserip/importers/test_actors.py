@@ -128,3 +128,40 @@ def test_an_actor_does_not_go_into_another_game(table, saved):
 def test_an_older_export_changes_nothing(empty, saved):
     empty(f"import {saved(current([*HISTORY, {'amount': 30, 'type': 'Rescue'}], fund=50))}")
     assert empty(f"import {saved(current())}")["added"] == 0
+
+
+def test_an_actor_keeps_its_identity_gear_and_armor_and_lists_the_rest(empty, saved):
+    actor = current()
+    actor["system"] |= {
+        "identity": "Vi Okafor",
+        "description": "<p>Tall &amp; quick</p>",
+        "group": "Night Watch",
+    }
+    actor["items"] += [
+        {
+            "type": "equipment",
+            "name": "Vest",
+            "system": {"category": "armor", "protection": "Good", "price": "Poor"},
+        },
+        {"type": "equipment", "name": "Baton", "system": {"rank": "Typical", "damage": "10"}},
+        {"type": "vehicle", "name": "Van", "system": {}},
+    ]
+    unread = empty(f"import {saved(actor)}")["files"][0]["sheets"][0]["unread"]
+    assert {it["where"]: it["text"] for it in unread} == {
+        "Baton": "damage 10",
+        "vehicle items": "Van",
+        "system.group": "Night Watch",
+    }
+    sheet = empty("show Volt")
+    assert (sheet["real_name"], sheet["about"], sheet["armor"]) == ("Vi Okafor", "Tall & quick", 10)
+    assert {name: it["number"] for name, it in sheet["gear"].items()} == {"Vest": 10, "Baton": None}
+
+
+def test_an_actor_that_comes_again_is_updated_on_request(empty, saved):
+    empty(f"import {saved(current())}")
+    later = current()
+    later["system"]["abilities"]["strength"]["value"] = 13
+    later["items"][1]["name"] = "Medicine"
+    assert empty(f"import {saved(later)} --update")["updated"] == 1
+    assert (names(empty), karma(empty), numbers(empty, "Volt")[2]) == (["Volt"], (110, 40), 13)
+    assert list(empty.show("Volt", "talents")) == ["Medicine"]
