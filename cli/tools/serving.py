@@ -9,9 +9,9 @@ from contextlib import suppress
 import segno
 
 from cli.terminal.shell import Shell
-from cli.web.app import Web
-from cli.web.links import PLAYERS, Keyring, holders, links_file
-from cli.web.server import Server, listen, origin_of
+from cli.web.server.app import Web
+from cli.web.server.links import PLAYERS, Keyring, holders, links_file
+from cli.web.server.listening import Server, listen, origin_of
 from projections.document import Block, Verbatim
 from projections.view import View
 

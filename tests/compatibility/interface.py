@@ -10,8 +10,8 @@ import ledger
 import projections
 from cli.application import Actor, Application, Refused, Request
 from cli.verbs.verb import WRITE_OPTIONS
-from cli.web.app import Web
-from cli.web.routes import ROUTES
+from cli.web.pages.routes import ROUTES
+from cli.web.server.app import Web
 from ledger import Campaign
 from ledger.store.staging import StagedStore
 from ledger.system import load_system, system_names

@@ -63,7 +63,7 @@ def export(
 
 def _save(form: str, selection: Selection, path: Path) -> None:
     if form == "html":
-        from cli.web.site import export_site
+        from cli.web.site.export import export_site
 
         export_site(selection.view, path, **selection.filters)
         return

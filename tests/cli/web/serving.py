@@ -7,9 +7,9 @@ from threading import Thread
 import httpx
 
 from cli.tools import TOOLS
-from cli.web.app import Web
-from cli.web.links import Keyring, holders
-from cli.web.server import Server, listen
+from cli.web.server.app import Web
+from cli.web.server.links import Keyring, holders
+from cli.web.server.listening import Server, listen
 from projections.view import View
 
 

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from cli.web.routes import ROUTES
+from cli.web.pages.routes import ROUTES
 from tests.cli.web.conftest import keeps_secrets
 from tests.cli.web.serving import serving
 

@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from cli.web.chart import chart
-from cli.web.routes import ROUTES
+from cli.web.pages.chart import chart
+from cli.web.pages.routes import ROUTES
 from ledger.system import system_names
 from tests.cli.web.serving import serving
 

@@ -11,9 +11,9 @@ import pytest
 from cli.terminal.printer import Printer
 from cli.terminal.shell import Shell
 from cli.tools.serving import announce
-from cli.web import server
-from cli.web.app import Web
-from cli.web.links import Keyring
+from cli.web.server import listening as server
+from cli.web.server.app import Web
+from cli.web.server.links import Keyring
 from tests.table import PROGRAM
 
 

@@ -3,9 +3,10 @@ import re
 
 import pytest
 
-from cli.web import frames, site
-from cli.web.pages import Pages
-from cli.web.site import export_site
+from cli.web.pages.pages import Pages
+from cli.web.site import export as site
+from cli.web.site import frames
+from cli.web.site.export import export_site
 from ledger.campaign import Campaign
 from ledger.errors import Refusal
 from projections.view import View

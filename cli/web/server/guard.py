@@ -7,7 +7,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from cli.web.links import JUDGE, Keyring
+from cli.web.server.links import JUDGE, Keyring
 
 LARGEST_BODY = 128_000
 LONGEST_ADDRESS = 4_000

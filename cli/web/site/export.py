@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
-from cli.web.addresses import Addresses, Query
-from cli.web.frames import frame_files
-from cli.web.markup import assets
-from cli.web.pages import Pages
-from cli.web.renderer import Page
-from cli.web.routes import LONGEST_STATEMENT
+from cli.web.pages.addresses import Addresses, Query
+from cli.web.pages.markup import assets
+from cli.web.pages.pages import Pages
+from cli.web.pages.renderer import Page
+from cli.web.pages.routes import LONGEST_STATEMENT
+from cli.web.site.frames import frame_files
 from ledger.errors import Refusal
 from projections.session_log import selected
 from projections.statements import main_unit, units_of

@@ -10,7 +10,7 @@ from types import FrameType
 
 import uvicorn
 
-from cli.web.app import Web
+from cli.web.server.app import Web
 from ledger.errors import Refusal
 
 SIOCGIFADDR = 0x8915

@@ -15,17 +15,17 @@ from starlette.routing import Route
 
 from cli.application import Actor, Application, Forbidden
 from cli.verbs.catalog import Catalog, Tools
-from cli.web.addresses import Addresses
-from cli.web.campaign_pool import CampaignPool, Memo
-from cli.web.commands import submit
-from cli.web.feed import Feed
-from cli.web.form_panel import FormPanel
-from cli.web.guard import LARGEST_BODY, TOO_LARGE, Guard
-from cli.web.links import JUDGE, PLAYERS, Keyring, hero_of, holders
-from cli.web.markup import assets
-from cli.web.pages import Pages
-from cli.web.renderer import Page
-from cli.web.routes import ROUTES, Query, reads_everything
+from cli.web.controls.commands import submit
+from cli.web.controls.form_panel import FormPanel
+from cli.web.pages.addresses import Addresses
+from cli.web.pages.markup import assets
+from cli.web.pages.pages import Pages
+from cli.web.pages.renderer import Page
+from cli.web.pages.routes import ROUTES, Query, reads_everything
+from cli.web.server.campaign_pool import CampaignPool, Memo
+from cli.web.server.feed import Feed
+from cli.web.server.guard import LARGEST_BODY, TOO_LARGE, Guard
+from cli.web.server.links import JUDGE, PLAYERS, Keyring, hero_of, holders
 from ledger.campaign import Campaign
 from ledger.errors import LedgerError, Malformed, StoreError
 from projections.document import Block, Line

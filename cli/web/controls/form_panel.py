@@ -9,7 +9,7 @@ from cli.application import Application
 from cli.application.requests import values_of
 from cli.verbs.forms import COMMON, Field, Form
 from cli.verbs.verb import Verb, write_verb
-from cli.web.commands import field_names
+from cli.web.controls.commands import field_names
 from ledger.advice import Suggestion
 from ledger.grammar import Param
 from ledger.model.state import CHARACTER

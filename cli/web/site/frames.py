@@ -7,8 +7,8 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from cli.web.addresses import Addresses
-from cli.web.pages import Pages
+from cli.web.pages.addresses import Addresses
+from cli.web.pages.pages import Pages
 from ledger import progress
 from ledger.common.sessions import SessionStarted
 from projections.document import Block

@@ -6,9 +6,9 @@ from typing import Any
 
 from markupsafe import Markup
 
-from cli.web.chart import Chart, chart
-from cli.web.markup import Typesetter
-from cli.web.renderer import Page, PageRenderer, untitled
+from cli.web.pages.chart import Chart, chart
+from cli.web.pages.markup import Typesetter
+from cli.web.pages.renderer import Page, PageRenderer, untitled
 from ledger.common.clock import time_of_day
 from ledger.common.sessions import SessionStarted
 from ledger.entry import Entry

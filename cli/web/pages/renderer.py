@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from cli.verbs.games import game_of
-from cli.web.addresses import Addresses
-from cli.web.markup import Typesetter, render
+from cli.web.pages.addresses import Addresses
+from cli.web.pages.markup import Typesetter, render
 from ledger.entry import Entry
 from ledger.model.changes import Change
 from projections.document import Block, Heading

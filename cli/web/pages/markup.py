@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from cli.verbs.text import escape_controls
-from cli.web.addresses import Addresses
+from cli.web.pages.addresses import Addresses
 from projections.document import Block, Cell, Facts, Heading, Line, Table, Verbatim, cell, without_suggestions
 
 _ENTRY = re.compile(r"#(\d{1,12})")

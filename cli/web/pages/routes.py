@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from itertools import islice
 
 from cli.verbs.verb import parse_int
-from cli.web.pages import Pages
-from cli.web.renderer import Page
+from cli.web.pages.pages import Pages
+from cli.web.pages.renderer import Page
 from ledger.errors import Malformed
 from ledger.model.state import CHARACTER
 from projections.session_log import selected

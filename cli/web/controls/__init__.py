@@ -1,0 +1,1 @@
+"""Acting from a page: its buttons and forms, and what answers them."""

@@ -1,0 +1,1 @@
+"""The pages, which are the same on the server and in a site."""

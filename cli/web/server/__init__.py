@@ -1,0 +1,1 @@
+"""Serving a campaign: listening, who may come in, the routes and the event stream."""

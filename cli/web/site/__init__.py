@@ -1,0 +1,1 @@
+"""The campaign as a folder of pages that needs no server."""
