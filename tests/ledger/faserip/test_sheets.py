@@ -268,3 +268,10 @@ def test_luck_may_come_from_paper_where_there_is_luck(cast):
         rules set karma.starting=once
         character add Di {STATS} --luck 5 => refused "no luck here"
     """)
+
+
+def test_a_short_list_of_attempts_still_gives_the_cost_of_all(cast):
+    cast.script(
+        "stunt add Ada Boom --power Flight\nstunt try Ada Boom -k 10 -d 1\n" + "stunt try Ada Boom -d 1\n" * 2
+    )
+    assert "3, costing 310 Karma; the last 2 cost 200" in cast.text("stunt list Ada --last 2")
