@@ -15,14 +15,7 @@ from projections.view import View
 
 
 def sheet(view: View[GurpsState], who: str) -> CharacterSheet:
-    """Players do not see that a stunt was impossible, or a link that is hidden from them."""
-    data = character_sheet(view.state, who, view.name)
-    if view.players:
-        data["links"] = [view.name(link) for link in view.state.links_of(who) if view.sees(link)]
-        for ability in data["abilities"].values():
-            if origin := ability["improvised"]:
-                origin.pop("impossible", None)
-    return data
+    return character_sheet(view.state, who, view.name)
 
 
 def glance(view: View[GurpsState], who: str) -> dict[str, Cell]:

@@ -1,7 +1,6 @@
 """A link's sheet, and what it lends a leader."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import NotRequired, TypedDict
 
 from ledger.errors import Refusal
@@ -42,14 +41,7 @@ class _Strength(TypedDict, total=False):
 
 
 def sheet(view: View[GurpsState], link: str) -> LinkSheet:
-    """Players do not see how a hidden member is connected."""
-    whole = view.state.links[link]
-    visible = replace(
-        whole,
-        remote={who: way for who, way in whole.remote.items() if view.sees(who)},
-        via={who: other for who, other in whole.via.items() if view.sees(who)},
-    )
-    return link_sheet(view.name(link), visible, view.name)
+    return link_sheet(view.name(link), view.state.links[link], view.name)
 
 
 def page(view: View[GurpsState], link: str) -> Iterator[Block]:

@@ -6,8 +6,8 @@ from ledger.names import Names
 from ledger.storypath import derived
 from ledger.storypath.characters.complications import describe_consequence, is_faced
 from ledger.storypath.characters.enhancement import describe_boost
-from ledger.storypath.sheets import CharacterSheet, character_sheet, grapple_json, roll_json
-from ledger.storypath.state import ACTIVE, Fight, OpenRoll, StorypathState, capitalized
+from ledger.storypath.sheets import CharacterSheet, character_sheet, grapple_json
+from ledger.storypath.state import ACTIVE, StorypathState, capitalized
 from projections.document import Block, Cell, Facts, Heading, Line, Table, figure
 from projections.sheets import role
 from projections.view import View
@@ -24,14 +24,7 @@ class _VisibleNames(Names):
 
 
 def sheet(view: View[StorypathState], who: str) -> CharacterSheet:
-    """As the ledger gives it, without the open rolls that are secret from this reader."""
-    data = character_sheet(view.state, who, view.name)
-    data["open_rolls"] = [roll_json(roll, view.name) for roll in visible_rolls(view, view.state.fight(who))]
-    return data
-
-
-def visible_rolls(view: View[StorypathState], fight: Fight) -> list[OpenRoll]:
-    return [roll for roll in derived.open_rolls(fight) if not view.conceals(roll.entry)]
+    return character_sheet(view.state, who, view.name)
 
 
 def health(state: StorypathState, who: str) -> Cell:
@@ -60,7 +53,7 @@ def circumstances(view: View[StorypathState], who: str) -> Iterator[tuple[str, s
     """Whatever bears on a character in this scene, each with when it ends."""
     state = view.state
     it, fight = state.sheets[who], state.fight(who)
-    for roll in visible_rolls(view, fight):
+    for roll in derived.open_rolls(fight):
         spent = ", ".join(f"{amount} on {purpose}" for purpose, amount in roll.spent.items() if amount)
         left = f"{'+'.join(roll.traits)}: {roll.unspent} of {roll.successes} unspent"
         if spent:

@@ -9,17 +9,16 @@ from ledger.storypath.rolls.open_rolls import successes
 from ledger.storypath.rolls.successes import rolls_that_can_buy_off
 from ledger.storypath.state import StorypathState, capitalized
 from ledger.storypath.stunts.offers import Offer, levels, offers
-from projections.storypath.characters import visible_rolls
 from projections.view import View
 
 
 def choices(view: View[StorypathState], who: str) -> Iterator[Advice]:
     """Each Complication that can be bought off, each stunt with a button for each price, and then Done."""
     state = view.state
-    if who not in state.sheets or not (rolls := visible_rolls(view, state.fight(who))):
+    if who not in state.sheets or not (rolls := derived.open_rolls(state.fight(who))):
         return
     yield from (advice for advice in buyoffs(view, who) if advice.suggestions)
-    for lowest in visible_offers(view, who):
+    for lowest in offers(state, who):
         buttons = [_buy(state, who, offer) for offer in levels(state, who, lowest)]
         yield advise(lowest.stunt.means or lowest.stunt.label, *buttons)
     unspent = sum(roll.unspent for roll in rolls)
@@ -30,7 +29,7 @@ def choices(view: View[StorypathState], who: str) -> Iterator[Advice]:
 def reminders(view: View[StorypathState], who: str) -> Iterator[Advice]:
     """The choices in brief, for the reply to a roll or a purchase. The stunts share one line."""
     yield from buyoffs(view, who)
-    if found := [f"{it.stunt.name} {lowest_price(it)}" for it in visible_offers(view, who)]:
+    if found := [f"{it.stunt.name} {lowest_price(it)}" for it in offers(view.state, who)]:
         yield Advice(
             f"{view.name(who)} has {derived.unspent(view.state.fight(who))} open: {', '.join(found)}"
         )
@@ -39,9 +38,8 @@ def reminders(view: View[StorypathState], who: str) -> Iterator[Advice]:
 def buyoffs(view: View[StorypathState], who: str) -> Iterator[Advice]:
     """The Complications that an open roll could clear. Those that it can pay for come with the command."""
     state, fight = view.state, view.state.fight(who)
-    visible = visible_rolls(view, fight)
     for key, it in clearable(fight).items():
-        if not (rolls := [roll for roll in rolls_that_can_buy_off(fight, key) if roll in visible]):
+        if not (rolls := rolls_that_can_buy_off(fight, key)):
             continue
         stays = "stays " if it.lasting else "threatens; "
         text = f"{capitalized(key)} {it.level} {stays}{describe_consequence(it)}"
@@ -49,11 +47,6 @@ def buyoffs(view: View[StorypathState], who: str) -> Iterator[Advice]:
             yield advise(text, next_steps.buy_off(state, who, key, it.level))
         else:
             yield Advice(f"{text}.")
-
-
-def visible_offers(view: View[StorypathState], who: str) -> list[Offer]:
-    visible = visible_rolls(view, view.state.fight(who))
-    return [offer for offer in offers(view.state, who) if offer.roll in visible]
 
 
 def lowest_price(offer: Offer) -> str:

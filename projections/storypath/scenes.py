@@ -44,13 +44,11 @@ def scene_json(view: View[StorypathState]) -> SceneJson:
     return {
         "momentum": view.state.momentum,
         "momentum_limit": momentum.capacity(view.state),
-        "scene": {"number": scene.number, "title": "" if view.conceals(scene.entry) else scene.title},
+        "scene": {"number": scene.number, "title": scene.title},
         "round": scene.round,
         "initiative": [view.name(who) for who in derived.turn_order(view.state)],
         "twists": [
-            {"by": view.name(twist.who), "detail": twist.detail, "cost": twist.cost}
-            for twist in scene.twists
-            if view.sees(twist.who) and not view.conceals(twist.entry)
+            {"by": view.name(twist.who), "detail": twist.detail, "cost": twist.cost} for twist in scene.twists
         ],
         "actions": [
             actions.sheet(view, who) for who in view.listed(ACTION) if view.state.actions[who].state == "open"

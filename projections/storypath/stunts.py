@@ -7,10 +7,10 @@ from ledger.storypath import derived
 from ledger.storypath.characters.complications import clearable
 from ledger.storypath.rolls.open_rolls import successes
 from ledger.storypath.state import StorypathState
+from ledger.storypath.stunts.offers import offers
 from ledger.storypath.stunts.table import Stunt, stunt_table
 from projections.document import Block, Line, Report, Table, advice_line
-from projections.storypath.characters import visible_rolls
-from projections.storypath.choices import buyoffs, lowest_price, visible_offers
+from projections.storypath.choices import buyoffs, lowest_price
 from projections.view import View
 
 # Effects whose price follows from the level of a Complication.
@@ -74,14 +74,14 @@ def _whole_table(view: View[StorypathState]) -> Report[StuntTable]:
 
 
 def _affordable(view: View[StorypathState], who: str) -> Report[AffordableStunts]:
-    fight, found = view.state.fight(who), visible_offers(view, who)
+    fight, found = view.state.fight(who), list(offers(view.state, who))
     data: AffordableStunts = {
         "name": view.name(who),
         "unspent": derived.unspent(fight),
         "stunts": [_stunt_json(it.stunt, it.price) for it in found],
         "complications": {key: it.level for key, it in clearable(fight).items()},
     }
-    if not visible_rolls(view, fight):
+    if not derived.open_rolls(fight):
         table = suggest("stunt list").labelled("Show every stunt")
         return Report(
             data, [Line(f"{data['name']} has no roll open. See the whole table", suggestions=(table,))]

@@ -15,11 +15,11 @@ from ledger import Campaign, LedgerError
 from ledger.command import params
 from ledger.system import system_names
 from projections.narration import entry_json
-from tests.projections.test_secrets import STATS, UNIQUE, WORLDS
+from tests.projections.test_secrets import STATS, UNIQUE, WORLDS, lines_in
 from tests.table import Table
 
 ADA = "@2"
-# In the second world, a line that begins with ? is a secret note instead: there, the thing does not exist at all.
+# A line that begins with ? is played in the first world only.
 OPENINGS = {
     "faserip": f"""
         character add Ada {STATS} --power Flight=Ex --earned 60
@@ -62,6 +62,8 @@ SITUATIONS = {
         "at rest": "",
         "an open roll": "roll Ada A --need red -k ask -d 20",
         "a secret open roll": "roll Ada A --need red -k ask -d {fair} --secret",
+        "a fight": "initiative Ada,Boss,@5 -d 5,3\n?initiative Spy -d 5 --secret",
+        "a secret blow": "damage Ada 1 --stun --defer --note {word} --secret",
         "a foe felled in secret": "?damage @4 500 -d 1 --secret",
     },
     "gurps": {
@@ -72,7 +74,7 @@ SITUATIONS = {
         "at rest": "",
         "an attack on the boss": 'attack Ada Boss "Close Combat+Might" --enhancement 6 -d 8',
         "an attack on the guard": 'attack Ada @5 "Close Combat+Might" --enhancement 6 -d 8',
-        "a secret roll": "roll Ada Athletics+Might --enhancement {low} --complication {word}=1 -d 8 --secret",
+        "a secret roll": "roll Ada Athletics+Might --enhancement 1 --difficulty {low} --complication {word}=1 -d 8 --secret",
     },
 }
 DOOMED = ("--impossible -d 6,6,5,1,2,2", "-d 1,2,2")
@@ -86,10 +88,8 @@ def campaign_in(folder, system, situation, number):
     world = {**WORLDS[number], "doomed": DOOMED[number], "sheet": STATS if system == "faserip" else ""}
     script = f"init Test --system {system} --seed {{seed}}\n"
     script += OPENINGS[system] + EVERYWHERE + SITUATIONS[system][situation]
-    lines = [line.strip() for line in script.format(**world).splitlines()]
-    lines = ["note plugh --secret" if number and it.startswith("?") else it.lstrip("?") for it in lines]
     path = folder / f"{number}.karma"
-    Table(path).text("run -", "\n".join(lines))
+    Table(path).text("run -", "\n".join(lines_in(world, script)))
     return Campaign.open(path)
 
 
@@ -205,7 +205,9 @@ def everything_heard(campaign, situation):
 def test_nothing_that_a_player_sends_tells_two_worlds_apart(tmp_path, system, situation):
     with (
         campaign_in(tmp_path, system, situation, 0) as one,
-        campaign_in(tmp_path, system, situation, 1) as other,one.store.connected(), other.store.connected()
+        campaign_in(tmp_path, system, situation, 1) as other,
+        one.store.connected(),
+        other.store.connected(),
     ):
         first, second = everything_heard(one, situation), everything_heard(other, situation)
     assert first.keys() == second.keys()

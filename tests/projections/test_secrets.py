@@ -84,6 +84,49 @@ NPC_LINES = {
     "gurps": ("award Boss {big} {word}",),
     "storypath": ("award Boss {big} {word}",),
 }
+# In the second world, a line that begins with ? is a secret note instead: there, the thing does not exist at all.
+PLOTS = {
+    "faserip": f"""
+        ?character add xyzzy-spy {STATS} --npc --secret
+        ?character add xyzzy-ninja {STATS} --minion --count 2 --secret
+        ?damage xyzzy-spy 500 --kill -d 1 --secret
+        ?damage Boss 5000 -d 1 --secret
+        ?pool create xyzzy-pool Ada,Bo --secret
+        ?thread open xyzzy-thread --secret
+        character rename Boss {{word}}-boss --secret
+        character rename Bo {{word}}-bo --secret
+        note {{word}} --secret
+        undo --note {{word}}
+        award party 3 patrol
+        roll {{word}}-bo A -d 50
+        character retire {{word}}-boss
+        wait 20 turns
+        session end
+    """,
+    "gurps": """
+        ?character add xyzzy-spy --npc --secret
+        ?damage xyzzy-spy 3 --secret
+        character rename Bo {word}-bo --secret
+        roll {word}-bo IQ -d 3,3,3
+        wait 1 hour
+        session end
+    """,
+    "storypath": """
+        ?character add xyzzy-spy --npc --secret
+        initiative Ada,Boss Athletics -d 2,8
+        ?initiative xyzzy-spy Athletics -d 9 --secret
+        character rename Boss {word}-boss --secret
+        attack Ada {word}-boss Athletics+Might -d 8
+        ?roll xyzzy-spy Athletics+Might --enhancement 3 -d 8 --secret
+        roll Bo Athletics+Might --enhancement {face} --complication {word}=1 -d 8 --secret
+        buyoff Bo {word}
+        done Bo
+        roll Bo Athletics+Might --enhancement {face} --complication {word}={low} -d 8 --secret
+        roll Bo Athletics+Might -d 8
+        scene
+        roll Ada Athletics+Might --enhancement {face} --complication {word}={low} -d 8 --secret
+    """,
+}
 PUBLIC = ("award party 3 patrol", "note dawn", "dice d% --for Bo -d 12", "turn")
 WAYS = ("flagged", "hidden", "undone", "public", "npc")
 # What a report's arguments are given, if not a hero's name.
@@ -101,13 +144,23 @@ FILED = ("html", "xlsx")
 UNIQUE = re.compile(r"[0-9a-f]{12,}|\d\d:\d\d(:\d\d)?\b")
 
 
+def lines_in(world, script):
+    lines = [line for line in map(str.strip, script.format(**world).splitlines()) if line]
+    if world["word"] == WORLDS[0]["word"]:
+        return [line.removeprefix("?") for line in lines]
+    return ["note plugh --secret" if line.startswith("?") else line for line in lines]
+
+
 def play(path, system, steps, world):
     """Returns the number of entries."""
     opening = (
         f"init Test --system {system} --seed {{seed}}\n{OPENINGS[system]}\nsession start\naward Ada 50 start"
     )
-    lines = [line for line in map(str.strip, opening.format(**world).splitlines()) if line]
+    lines = lines_in(world, opening)
     for n, (way, choice) in enumerate(steps):
+        if way == "plot":
+            lines += lines_in(world, PLOTS[system])
+            continue
         choices = PUBLIC if way == "public" else NPC_LINES[system] if way == "npc" else SECRETS[system]
         lines += choices[choice % len(choices)].format(**world, n=n).splitlines()
         still_open = "-k ask" in lines[-1] and way != "undone"
@@ -184,6 +237,11 @@ def check(system, steps):
 def test_no_kind_of_secret_reaches_players(system, way):
     secrets = [(way, choice) for choice in range(len(SECRETS[system]))]
     check(system, [*secrets, *(("npc", choice) for choice in range(len(NPC_LINES[system])))])
+
+
+@pytest.mark.parametrize("system", system_names())
+def test_no_report_shows_that_a_secret_thing_exists_or_what_followed_from_it(system):
+    check(system, [("plot", 0)])
 
 
 @settings(max_examples=2, phases=[Phase.explicit, Phase.generate])
