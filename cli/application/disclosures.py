@@ -22,10 +22,13 @@ def with_disclosures(answer: Report, view: View, receipt: Receipt) -> Report:
 def _revealed(view: View, receipt: Receipt) -> list[str]:
     entry, roster = receipt.entry, view.state.roster
     opened = [view.history.entry(it.entry) for it in entry.events if isinstance(it, EntryRevealed)]
-    named = [] if entry.secret else view.known.named_in(entry)
+    # Only `reveal` changes which entries are secret, so otherwise the earlier state need not be loaded.
+    past = History(view.history.log, entry.number - 1, None if opened else view.state)
+    before = Knowledge(past, past)
+    named = [] if entry.secret else before.named_in(entry)
     for earlier in opened:
         named += [
-            *view.known.named_in(earlier),
+            *before.named_in(earlier),
             *(it for it in earlier.names if created_in(it) == earlier.number),
         ]
     npcs = [
@@ -33,8 +36,5 @@ def _revealed(view: View, receipt: Receipt) -> list[str]:
     ]
     if not npcs:
         return []
-    # Only `reveal` changes which entries are secret, so otherwise the earlier state need not be loaded.
-    past = History(view.history.log, entry.number - 1, None if opened else view.state)
-    before = Knowledge(past, past)
     after = before if receipt.dry_run else view.known
     return [after.name(who, roster[who].name) for who in npcs if not before.knows(who)]

@@ -12,6 +12,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from ledger.common.characters import CharacterRenamed
+from ledger.common.clock import TimePassed
 from ledger.common.secrecy import EntryHidden
 from ledger.common.strikes import Amended
 from ledger.entry import Entry
@@ -44,6 +45,8 @@ def redact(entry: Entry, known: Knowledge) -> Entry:
         shown = shown and shown.without_sheets(hidden)
         if shown and not (isinstance(shown, Personal) and shown.who in unknown):
             events.append(_under_public_name(reworded(shown), entry, known))
+    if len(events) < len(entry.events):
+        events = _with_time_joined(events)
     named = {who for event in events for who in event.involves()}
     bare = entry._replace(
         events=tuple(events),
@@ -72,6 +75,17 @@ def redact(entry: Entry, known: Knowledge) -> Entry:
     private = system.commands[entry.verb].secret_fields if entry.verb in system.commands else ()
     command = {name: reworded(value) for name, value in entry.command.items() if name not in private}
     return bare._replace(command=command, dice=dice, names=names)
+
+
+def _with_time_joined(events: list[Event]) -> list[Event]:
+    """A wait pauses for whatever falls due. A pause for which players see no cause would tell of one."""
+    joined: list[Event] = []
+    for event in events:
+        if joined and isinstance(event, TimePassed) and isinstance(last := joined[-1], TimePassed):
+            joined[-1] = event.model_copy(update={"seconds": last.seconds + event.seconds})
+        else:
+            joined.append(event)
+    return joined
 
 
 def _targets(entry: Entry) -> Iterator[int]:

@@ -7,6 +7,7 @@ once, and a campaign of any age has it.
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from weakref import WeakKeyDictionary
 
 from ledger.command import params
@@ -14,6 +15,7 @@ from ledger.common.characters import CharacterJoined, CharacterRenamed
 from ledger.common.sessions import SessionEdited, SessionStarted, heading_tag
 from ledger.entry import Entry
 from ledger.event import Event
+from ledger.log.entries import Log
 from ledger.log.history import History
 from ledger.model.state import CHARACTER, Listing
 from ledger.names import created_in
@@ -34,7 +36,18 @@ class _Lookups:
     session_titles: dict[int, list[tuple[int, str]]] = field(default_factory=dict)
 
 
-_LOOKUPS: WeakKeyDictionary[History, _Lookups] = WeakKeyDictionary()
+_BY_HISTORY: WeakKeyDictionary[History, _Lookups] = WeakKeyDictionary()
+# With the seal at which they were read, so that requests share them until the next entry.
+_LATEST: WeakKeyDictionary[Log, tuple[str, _Lookups]] = WeakKeyDictionary()
+
+
+def _lookups_for(today: History) -> _Lookups:
+    if today not in _BY_HISTORY:
+        seal, latest = today.seal, _LATEST.get(today.log)
+        if latest is None or latest[0] != seal:
+            latest = _LATEST[today.log] = seal, _Lookups()
+        _BY_HISTORY[today] = latest[1]
+    return _BY_HISTORY[today]
 
 
 class Knowledge:
@@ -44,8 +57,11 @@ class Knowledge:
         self.history = history
         self.today = today
         self.hero = hero
-        self._lookups = _LOOKUPS.setdefault(today, _Lookups())
         self._sees: dict[str, bool] = {}
+
+    @cached_property
+    def _lookups(self) -> _Lookups:
+        return _lookups_for(self.today)
 
     def is_secret(self, entry: Entry) -> bool:
         """What was secret then, or is today."""

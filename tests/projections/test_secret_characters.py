@@ -99,6 +99,7 @@ def test_a_secret_name_stays_secret_until_it_is_revealed(table, system, role):
 @pytest.mark.parametrize("working", ["true", "false"])
 def test_a_victory_over_a_foe_gives_their_public_name(spied, working):
     spied.script(f"rules set rolls.working={working}\ncharacter rename Spy Quill --secret")
+    assert spied("victory Ada Quill --dry-run")["revealed"] == ["Spy"]
     assert spied("victory Ada Quill")["revealed"] == ["Spy"]
     assert "victory over Spy" in told(spied) and "Quill" not in told(spied)
 

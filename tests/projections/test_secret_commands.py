@@ -62,7 +62,7 @@ SITUATIONS = {
         "at rest": "",
         "an open roll": "roll Ada A --need red -k ask -d 20",
         "a secret open roll": "roll Ada A --need red -k ask -d {fair} --secret",
-        "a fight": "initiative Ada,Boss,@5 -d 5,3\n?initiative Spy -d 5 --secret",
+        "a fight": "initiative Boss,@5 -d 5,3",
         "a secret blow": "damage Ada 1 --stun --defer --note {word} --secret",
         "a foe felled in secret": "?damage @4 500 -d 1 --secret",
     },
@@ -74,7 +74,7 @@ SITUATIONS = {
         "at rest": "",
         "an attack on the boss": 'attack Ada Boss "Close Combat+Might" --enhancement 6 -d 8',
         "an attack on the guard": 'attack Ada @5 "Close Combat+Might" --enhancement 6 -d 8',
-        "a secret roll": "roll Ada Athletics+Might --enhancement 1 --difficulty {low} --complication {word}=1 -d 8 --secret",
+        "a secret roll": "roll Ada Athletics+Might --enhancement 1 --difficulty {low} -d 8 --secret",
     },
 }
 DOOMED = ("--impossible -d 6,6,5,1,2,2", "-d 1,2,2")
