@@ -4,13 +4,13 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from ledger.errors import Refusal
-from ledger.faserip.importers.karma_logs import (
+from ledger.faserip.importers.logs.karma_logs import (
     deepest_dip,
     new_lines,
     post,
     warn_of_starting_karma,
 )
-from ledger.faserip.importers.lost_rows import MATCHING, OPENING, lost_rows, report_lost
+from ledger.faserip.importers.logs.lost_rows import MATCHING, OPENING, lost_rows, report_lost
 from ledger.faserip.karma.advancement import Bank
 from ledger.faserip.karma.backfill import Backfill
 from ledger.importers import Row

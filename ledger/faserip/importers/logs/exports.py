@@ -6,8 +6,8 @@ from ledger.advice import advise, retry
 from ledger.errors import Refusal
 from ledger.faserip.characters.adding import AddCharacter
 from ledger.faserip.characters.editing import EditCharacter
-from ledger.faserip.importers.karma_logs import backfill
-from ledger.faserip.importers.lost_rows import OPENING, lost_rows, report_lost
+from ledger.faserip.importers.logs.karma_logs import backfill
+from ledger.faserip.importers.logs.lost_rows import OPENING, lost_rows, report_lost
 from ledger.faserip.karma.advancement import Bank
 from ledger.importers import Format, Intake, Row, Source
 from ledger.importers.logs.exported import Exported, export_table, read_export

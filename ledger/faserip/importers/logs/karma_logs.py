@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ledger.advice import TO_FILL, FieldName, advise, retry
 from ledger.errors import Refusal
-from ledger.faserip.importers.lost_rows import OPENING, lost_rows, report_lost
+from ledger.faserip.importers.logs.lost_rows import OPENING, lost_rows, report_lost
 from ledger.faserip.karma.backfill import Backfill
 from ledger.importers import Format, Intake, Row, Source
 from ledger.importers.logs.accounts import by_character, in_date_order, oldest_first, opening_balance, slips

@@ -3,9 +3,9 @@
 from typing import Any, NamedTuple
 
 from ledger.faserip.health.damage import Condition
-from ledger.faserip.importers.actor_items import items_of, prose, ranked, read_items
-from ledger.faserip.importers.actor_karma import bring_karma, read_history
-from ledger.faserip.importers.actor_stunts import bring_stunts
+from ledger.faserip.importers.foundry.items import items_of, prose, ranked, read_items
+from ledger.faserip.importers.foundry.karma import bring_karma, read_history
+from ledger.faserip.importers.foundry.stunts import bring_stunts
 from ledger.faserip.importers.sheets import ABILITIES, Sheet, add_sheet, chosen
 from ledger.faserip.importers.spelling import rank_in
 from ledger.importers import Format, Intake, Row, Source
@@ -81,6 +81,7 @@ class _Actor:
         bring_stunts(self.row, who, members(dig(self.data, self.paths.stunts)), items_of(self.actor, "power"))
         if added and (condition := self._condition()):
             self.row.execute(Condition.of({"who": (who,), "condition": condition}))
+            self.intake.explain(f"{self.intake.state.name_of(who)} is {condition}.")
 
     def _figure(self, path: str) -> Any:
         return dig(self.data, f"{self.paths.figures}.{path}")

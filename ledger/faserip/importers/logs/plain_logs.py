@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from ledger.errors import Refusal
-from ledger.faserip.importers.karma_logs import bring_log
+from ledger.faserip.importers.logs.karma_logs import bring_log
 from ledger.faserip.importers.stat_blocks import STAT_BLOCKS
 from ledger.importers import Format, Intake, Source
 from ledger.importers.logs.accounts import by_character

@@ -1,0 +1,1 @@
+"""Files that become a character's history of Karma."""
