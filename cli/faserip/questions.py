@@ -11,7 +11,8 @@ from ledger.faserip.fight_state import Check
 from ledger.faserip.fights.waiting import left_waiting
 from ledger.faserip.health.checks import CheckFaced, check_name, ways_to_resist
 from ledger.faserip.health.damage import Damage
-from ledger.faserip.rolls.feats import ASK, Rolling, RollSettled, offers, ways_to_soften
+from ledger.faserip.rolls.feats import ASK, Rolling, offers, ways_to_soften
+from ledger.faserip.rolls.results import RollSettled
 from ledger.faserip.state import Faserip, OpenRoll
 from ledger.model.accounts import Transfer
 from ledger.model.dice import Wanted

@@ -26,7 +26,7 @@ from ledger.faserip.karma import (
 )
 from ledger.faserip.payments import KARMA
 from ledger.faserip.ranks import COLORS, NAMES, Ladder
-from ledger.faserip.rolls import actions, effects, feats, stunts
+from ledger.faserip.rolls import actions, effects, feats, results, stunts
 from ledger.faserip.settings import SETTINGS
 from ledger.faserip.state import DEAD, POOL, WELL, Faserip
 from ledger.model.decision import Decision
@@ -151,7 +151,7 @@ SYSTEM = FaseripSystem(
     sheet,
     traits,
     effects,
-    feats,
+    results,
     actions,
     awards,
     backfill,

@@ -10,6 +10,7 @@ from ledger.faserip.rolls.shifts import column_for
 from ledger.faserip.state import ABILITIES, POPULARITY, RESOURCES, Faserip
 from ledger.names import counted
 from projections.document import Block, Cell, Facts, Heading, Table, advice_line, figure
+from projections.faserip.fight_advice import due_check
 from projections.faserip.reminders import open_roll
 from projections.sheets import role
 from projections.view import View
@@ -47,6 +48,8 @@ def status_cell(view: View[Faserip], who: str) -> Cell:
     if status != "conscious":
         return Cell(status, "warn" if status == "unconscious" else "bad", "status")
     notes = ["open roll"] if hero.open_roll else []
+    if hero.due:
+        notes.append(f"{hero.due.result} check due")
     if hero.recovering:
         notes.append(f"{state.penalty(who)} CS")
     return Cell(", ".join([status, *notes]), "warn" if notes else "", "status")
@@ -98,7 +101,7 @@ def hero_page(view: View[Faserip], who: str) -> Iterator[Block]:
     }
     if facts := [(label, ", ".join(names)) for label, names in lists.items() if names]:
         yield Facts(facts)
-    yield from (advice_line(it, "warn") for it in open_roll(view, who))
+    yield from (advice_line(it, "warn") for it in (*open_roll(view, who), *due_check(view, who)))
 
 
 def _talent(name: str, talent: TalentJson) -> str:

@@ -11,7 +11,7 @@ from ledger.faserip.fights.ending import FightEnded
 from ledger.faserip.forms import find_form
 from ledger.faserip.health.checks import check_name, ways_to_resist
 from ledger.faserip.ranks import COLORS
-from ledger.faserip.rolls.feats import RollResult
+from ledger.faserip.rolls.results import RollResult
 from ledger.faserip.state import Faserip
 from ledger.names import listed
 from projections.view import View

@@ -8,7 +8,7 @@ from ledger.entry import Entry
 from ledger.faserip.health.wounds import Revived
 from ledger.faserip.karma.advancement import price_of_power
 from ledger.faserip.karma.pool_events import PoolJoined
-from ledger.faserip.rolls.feats import RollSettled
+from ledger.faserip.rolls.results import RollSettled
 from ledger.faserip.state import Faserip
 from ledger.log.working_state import WorkingState
 from ledger.model.accounts import Transfer, account_name, owner

@@ -18,7 +18,7 @@ from ledger.faserip.health.wounds import (
 )
 from ledger.faserip.karma.advancement import Purchased
 from ledger.faserip.karma.adventures import AdventureEnded, AdventureStarted
-from ledger.faserip.rolls.feats import Rolled, RollResult, RollSettled
+from ledger.faserip.rolls.results import Rolled, RollResult, RollSettled
 from ledger.faserip.rolls.stunts import StuntAttempted, StuntEvent, StuntMastered, StuntSucceeded
 from ledger.faserip.state import Faserip, stamina
 from ledger.names import counted

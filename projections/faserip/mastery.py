@@ -5,7 +5,7 @@ from typing import TypedDict
 
 from ledger.advice import TO_FILL, suggest
 from ledger.faserip.characters.sheet_json import StuntJson, stunt_json
-from ledger.faserip.rolls.feats import RollResult, RollSettled
+from ledger.faserip.rolls.results import RollResult, RollSettled
 from ledger.faserip.rolls.shifts import column_for
 from ledger.faserip.rolls.stunts import StuntAttempted
 from ledger.faserip.state import Faserip

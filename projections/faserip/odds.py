@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from ledger.entry import Entry
 from ledger.faserip.ranks import COLORS, Rank
-from ledger.faserip.rolls.feats import Rolled
+from ledger.faserip.rolls.results import Rolled
 from ledger.faserip.state import Faserip
 from projections.lens import Outcome
 

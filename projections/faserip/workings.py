@@ -27,6 +27,8 @@ def rules_behind(view: View[Faserip], who: str, keys: tuple[str, ...]) -> Iterat
         case ("status", *_):
             yield "At zero Health comes a Kill check on Endurance. A pass is unconsciousness, a failure is dying."
             yield "The dying lose a rank of Endurance each turn, until they are saved or die at Shift 0."
+        case ("due", *_):
+            yield "A blow's check waits for a hero who has Karma, since that is declared before the die."
         case ("penalty", *_):
             columns = state.number("health.penalty")
             yield f"Rolls lose {columns} columns while ranks or negative Health are lost (health.penalty)."

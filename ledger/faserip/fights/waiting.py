@@ -11,7 +11,7 @@ from ledger.event import Event
 from ledger.faserip.fights.ending import FightEnded
 from ledger.faserip.health.checks import CheckFellDue, Resist, check_name, ways_to_resist
 from ledger.faserip.rolls.actions import Pass, Pay, Soften
-from ledger.faserip.rolls.feats import RollResult
+from ledger.faserip.rolls.results import RollResult
 from ledger.faserip.state import Faserip
 from ledger.model.decision import Decision
 

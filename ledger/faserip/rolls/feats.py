@@ -1,6 +1,6 @@
 """A d100 on the Universal Table, with Karma declared before it and paid after (R3-R5)."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated, Any, NamedTuple
 
@@ -8,21 +8,21 @@ from pydantic import BeforeValidator
 
 from ledger.advice import FieldName, Suggestion, advise, retry, suggest
 from ledger.command import Command, Past
-from ledger.common.secrecy import HasSequels
 from ledger.entry import Entry
 from ledger.errors import Malformed, Refusal
-from ledger.event import Event
 from ledger.faserip.fight_state import ATTACK
 from ledger.faserip.forms import KILL, result_of
 from ledger.faserip.payments import PoolOpt, available, draw, paying_accounts
 from ledger.faserip.ranks import COLORS, Rank
+from ledger.faserip.rolls.quotes import quote_odds
+from ledger.faserip.rolls.results import Rolled, RollRaised, RollResult, RollSettled
 from ledger.faserip.rolls.shifts import Column
-from ledger.faserip.state import Faserip, OpenRoll, RollStakes, Shift
+from ledger.faserip.state import Faserip, OpenRoll, RollStakes
 from ledger.grammar import MOST, opt, ungrouped
 from ledger.model.decision import Decision
-from ledger.names import Names
 
 ASK = "ask"
+_OPEN: dict[str, Any] = {"success": None}
 
 
 class Boost(NamedTuple):
@@ -98,119 +98,6 @@ class Rolling(Command):
         return Boost(self.karma, self.pool)
 
 
-# The purposes that a roll's line does not name.
-_PLAIN = ("action", "deed", ATTACK, "defense")
-_OPEN: dict[str, Any] = {"success": None}
-
-
-def _working(shifts: tuple[Shift, ...]) -> str:
-    """The words that follow a column's name."""
-    return f" ({', '.join(f'{it.cs:+} {it.why}' for it in shifts)})" if shifts else ""
-
-
-def _as_json(shifts: tuple[Shift, ...]) -> list[dict[str, Any]]:
-    return [{"cs": it.cs, "why": it.why} for it in shifts]
-
-
-class RollResult(Event):
-    """`need` is None where any color will do and green succeeds. `success` is None while the roll is open."""
-
-    who: str = ""
-    trait: str
-    column: str
-    die: int
-    karma: int = 0
-    total: int
-    color: str
-    need: str | None = None
-    success: bool | None
-    purpose: str = "action"
-    result: str = ""
-    shifts: tuple[Shift, ...] = ()
-
-    def involves(self) -> tuple[str, ...]:
-        return (self.who,) if self.who else ()
-
-    def as_roll(self) -> dict[str, Any]:
-        roll = self.model_dump(include=set(RollResult.model_fields) - {"who", "secret"})
-        return roll | {"shifts": _as_json(self.shifts)}
-
-    def tell(self, names: Names) -> list[str]:
-        what = self.trait if self.purpose in _PLAIN else f"{self.trait} ({self.purpose})"
-        head = ", ".join(
-            filter(None, (what, self.column + _working(self.shifts), self.need and f"needs {self.need}"))
-        )
-        sum_ = f", +{self.karma} Karma = {self.total}" if self.karma else ""
-        verdict = self.result or ("success" if self.success else "failure")
-        if self.success is None:
-            is_kill = self.purpose == ATTACK and self.result == KILL
-            verdict = "kill, open: soften or pass" if is_kill else "open: pay or pass"
-        end = f"{self.color.upper()}, {verdict}"
-        return [f"{names[self.who]}: {head}" if self.who else head, f"rolled {self.die}{sum_}  {end}"]
-
-    def tone(self) -> str:
-        return self.color
-
-
-class Rolled(RollResult, HasSequels):
-    """The last three fields are stored only while the roll is open."""
-
-    kind = "rolled"
-
-    attack: str = ""
-    pool: str = ""
-    stakes: RollStakes | None = None
-
-    def apply(self, state: Faserip) -> None:
-        if state.fight and self.purpose in ("action", "stunt") and self.who in state.fight.attacked:
-            state.fight.attacked.remove(self.who)
-        if self.stakes:
-            state.heroes[self.who].open_roll = OpenRoll(
-                self.trait,
-                self.column,
-                self.die,
-                self.karma,
-                self.need,
-                self.attack,
-                self.pool,
-                self.stakes,
-                self.shifts,
-            )
-            state.undecided.append(self.who)
-
-    def sequels(self, history: Past, number: int) -> Iterator[int]:
-        """The entries that settled this roll. They repeat its die, even if they were then undone."""
-        if not self.stakes:
-            return
-        for entry in history.entries(number, tag=f"who:{self.who}", struck=True):
-            rolls = [it for it in entry.events if isinstance(it, RollResult) and it.who == self.who]
-            if any(
-                not isinstance(it, Rolled) and (it.trait, it.die) == (self.trait, self.die) for it in rolls
-            ):
-                yield entry.number
-            if any(not isinstance(it, RollRaised) for it in rolls) and history.stands(entry.number):
-                return
-
-
-class RollRaised(RollResult):
-    """An attack has been paid up to a kill, and stays open to be softened (F7)."""
-
-    kind = "roll_raised"
-
-    def apply(self, state: Faserip) -> None:
-        if not (roll := state.heroes[self.who].open_roll):
-            raise KeyError("there is no open roll")
-        roll.karma = self.karma
-
-
-class RollSettled(RollResult):
-    kind = "roll_settled"
-
-    def apply(self, state: Faserip) -> None:
-        state.heroes[self.who].open_roll = None
-        state.undecided.remove(self.who)
-
-
 def make_roll(
     decision: Decision[Faserip],
     who: str,
@@ -227,7 +114,7 @@ def make_roll(
     held = available(decision.state, accounts)
     deposit = min(decision.state.number("karma.deposit"), held)
     label = f"{decision.name(who)}: {trait}" if who else column.name
-    _quote(decision, who, label, Column(column, shifts), need, boost, deposit, held)
+    quote_odds(decision, who, label, Column(column, shifts), need, boost.limit, deposit, held)
     _pay(decision, who, accounts, deposit, trait, boost)
     purpose = trait or column.name
     die = decision.roll(100, purpose if stakes.purpose == "action" else f"{purpose} ({stakes.purpose})", who)
@@ -377,33 +264,3 @@ def _conclude(decision: Decision[Faserip], result: RollResult, roll: OpenRoll, b
     outcome = Outcome(result.who, result.color, bool(result.success), roll.stakes, boost, late, roll.attack)
     _CONSEQUENCES[roll.stakes.purpose](decision, outcome)
     return outcome
-
-
-def _quote(
-    decision: Decision[Faserip],
-    who: str,
-    label: str,
-    on: Column,
-    need: str | None,
-    boost: Boost,
-    deposit: int,
-    held: int,
-) -> None:
-    column, color = on.rank, need or "green"
-    least = column.needs(color)
-    odds = 101 - least
-    text = f"{label}, {column.name}{_working(on.shifts)}, needs {color} ({least} or more): {odds}%"
-    if boost.limit is not None:
-        reach = min(held, boost.limit) if isinstance(boost.limit, int) else held
-        odds = min(100, odds + reach)
-        text += f"\nwith {deposit} Karma down and up to {reach} in all: {odds}%"
-    table = ", ".join(f"{it} {column.needs(it)}" for it in COLORS[1:])
-    decision.quote(
-        f"{text}\n{table}",
-        column=column.name,
-        need=color,
-        odds=odds / 100,
-        deposit=deposit,
-        shifts=_as_json(on.shifts),
-        secret=bool(who) and decision.state.roster[who].npc,
-    )

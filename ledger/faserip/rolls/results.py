@@ -1,0 +1,125 @@
+"""The facts of a d100 on the Universal Table: rolled, and settled if it was left open."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ledger.command import Past
+from ledger.common.secrecy import HasSequels
+from ledger.event import Event
+from ledger.faserip.fight_state import ATTACK
+from ledger.faserip.forms import KILL
+from ledger.faserip.state import Faserip, OpenRoll, RollStakes, Shift
+from ledger.names import Names
+
+# The purposes that a roll's line does not name.
+_PLAIN = ("action", "deed", ATTACK, "defense")
+
+
+def shifts_in_words(shifts: tuple[Shift, ...]) -> str:
+    """The words that follow a column's name."""
+    return f" ({', '.join(f'{it.cs:+} {it.why}' for it in shifts)})" if shifts else ""
+
+
+def shifts_as_json(shifts: tuple[Shift, ...]) -> list[dict[str, Any]]:
+    return [{"cs": it.cs, "why": it.why} for it in shifts]
+
+
+class RollResult(Event):
+    """`need` is None where any color will do and green succeeds. `success` is None while the roll is open."""
+
+    who: str = ""
+    trait: str
+    column: str
+    die: int
+    karma: int = 0
+    total: int
+    color: str
+    need: str | None = None
+    success: bool | None
+    purpose: str = "action"
+    result: str = ""
+    shifts: tuple[Shift, ...] = ()
+
+    def involves(self) -> tuple[str, ...]:
+        return (self.who,) if self.who else ()
+
+    def as_roll(self) -> dict[str, Any]:
+        roll = self.model_dump(include=set(RollResult.model_fields) - {"who", "secret"})
+        return roll | {"shifts": shifts_as_json(self.shifts)}
+
+    def tell(self, names: Names) -> list[str]:
+        what = self.trait if self.purpose in _PLAIN else f"{self.trait} ({self.purpose})"
+        head = ", ".join(
+            filter(
+                None, (what, self.column + shifts_in_words(self.shifts), self.need and f"needs {self.need}")
+            )
+        )
+        sum_ = f", +{self.karma} Karma = {self.total}" if self.karma else ""
+        verdict = self.result or ("success" if self.success else "failure")
+        if self.success is None:
+            is_kill = self.purpose == ATTACK and self.result == KILL
+            verdict = "kill, open: soften or pass" if is_kill else "open: pay or pass"
+        end = f"{self.color.upper()}, {verdict}"
+        return [f"{names[self.who]}: {head}" if self.who else head, f"rolled {self.die}{sum_}  {end}"]
+
+    def tone(self) -> str:
+        return self.color
+
+
+class Rolled(RollResult, HasSequels):
+    """The last three fields are stored only while the roll is open."""
+
+    kind = "rolled"
+
+    attack: str = ""
+    pool: str = ""
+    stakes: RollStakes | None = None
+
+    def apply(self, state: Faserip) -> None:
+        if state.fight and self.purpose in ("action", "stunt") and self.who in state.fight.attacked:
+            state.fight.attacked.remove(self.who)
+        if self.stakes:
+            state.heroes[self.who].open_roll = OpenRoll(
+                self.trait,
+                self.column,
+                self.die,
+                self.karma,
+                self.need,
+                self.attack,
+                self.pool,
+                self.stakes,
+                self.shifts,
+            )
+            state.undecided.append(self.who)
+
+    def sequels(self, history: Past, number: int) -> Iterator[int]:
+        """The entries that settled this roll. They repeat its die, even if they were then undone."""
+        if not self.stakes:
+            return
+        for entry in history.entries(number, tag=f"who:{self.who}", struck=True):
+            rolls = [it for it in entry.events if isinstance(it, RollResult) and it.who == self.who]
+            if any(
+                not isinstance(it, Rolled) and (it.trait, it.die) == (self.trait, self.die) for it in rolls
+            ):
+                yield entry.number
+            if any(not isinstance(it, RollRaised) for it in rolls) and history.stands(entry.number):
+                return
+
+
+class RollRaised(RollResult):
+    """An attack has been paid up to a kill, and stays open to be softened (F7)."""
+
+    kind = "roll_raised"
+
+    def apply(self, state: Faserip) -> None:
+        if not (roll := state.heroes[self.who].open_roll):
+            raise KeyError("there is no open roll")
+        roll.karma = self.karma
+
+
+class RollSettled(RollResult):
+    kind = "roll_settled"
+
+    def apply(self, state: Faserip) -> None:
+        state.heroes[self.who].open_roll = None
+        state.undecided.remove(self.who)
