@@ -79,8 +79,6 @@ class Command(Frozen):
     requested_as: ClassVar[str] = ""
     # True if it is no move in the game, so that a roll which holds up play does not hold it up.
     aside: ClassVar[bool] = False
-    # The fields that hold only words for people, which `reword` may mend.
-    wording: ClassVar[tuple[str, ...]] = ()
     # Groups of options of which at most one may be given.
     exclusive: ClassVar[tuple[tuple[str, ...], ...]] = ()
 

@@ -25,6 +25,15 @@ class Moment(NamedTuple):
     text: str
 
 
+class FightTold(NamedTuple):
+    """A fight in a line or two. `entry` began it, and `who` holds the ids of those who fought."""
+
+    entry: int
+    session: int | None
+    who: tuple[str, ...]
+    text: str
+
+
 class Outcome(NamedTuple):
     """What the dice alone gave someone, and the chance of each result, from worst to best."""
 
@@ -128,6 +137,18 @@ class Lens(Generic[S]):
 
     def highlights(self, view: View[S], entries: Sequence[Entry]) -> Iterable[Moment]:
         """What a recap tells of a session's entries, besides the story and the awards."""
+        return ()
+
+    def fights(self, view: View[S], entries: Sequence[Entry]) -> Iterable[FightTold]:
+        """The fights in a run of entries, such as a session's, for `recap` and `dossier`."""
+        return ()
+
+    def hurt(self, view: View[S], who: str) -> str:
+        """How a character is hurt, or nothing if they are well, for `briefing`."""
+        return ""
+
+    def near_mastery(self, view: View[S], who: str) -> Iterable[str]:
+        """What a hero has nearly learned by practice, for `briefing`."""
         return ()
 
     def workings(self, view: View[S], who: str, keys: tuple[str, ...]) -> Iterable[str]:

@@ -43,6 +43,9 @@ class EntryJson(OutcomeJson, RevisedJson):
     time: str
     day: str
     session: int | None
+    # The game clock just after it, in seconds and in words.
+    clock: int
+    game_time: str
     command: dict[str, Any]
     dice: list[DieJson]
     note: str
@@ -205,6 +208,8 @@ def entry_json(view: View, entry: Entry) -> EntryJson:
         "time": entry.time,
         "day": entry.day,
         "session": entry.session,
+        "clock": view.timeline.clock_after(entry.number),
+        "game_time": view.game_time(entry.number),
         "command": entry.command,
         "dice": [
             {"sides": it.sides, "face": it.face, "purpose": it.purpose, "source": it.source, "who": it.who}

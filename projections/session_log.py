@@ -1,6 +1,7 @@
 """The story so far: the log, one entry in full, and the replay."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from heapq import merge
 from itertools import islice
 from typing import Any, TypedDict, Unpack
@@ -11,7 +12,10 @@ from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.model.accounts import Transfer
 from ledger.names import key, nearest
+from ledger.story.calendar import game_day
+from ledger.story.wording import wording_of
 from projections.document import Block, Facts, Heading, Lazy, Line, Report, Table, Verbatim
+from projections.mentions import holds_name, mentioning, merged, names_of
 from projections.narration import ChangeJson, EntryJson, changes_json, entry_json, sentences, told
 from projections.view import View
 
@@ -52,6 +56,8 @@ class StoredEntryJson(EntryJson):
     batch: int | None
     prev: str
     hash: str
+    # Its words before any `reword`, or None if they are unchanged.
+    first_wording: str | None
 
 
 def selected(view: View, **filters: Unpack[LogFilters]) -> Iterator[Entry]:
@@ -70,16 +76,23 @@ def selection(view: View, **filters: Unpack[LogFilters]) -> Iterable[Entry]:
     tags = [] if session is None else [f"session:{session}"]
     if session is not None and not any(view.history.entries(tag=tags[0], struck=struck)):
         view.history.session_span(session)  # Refuses a session that does not exist.
+    written: list[Entry] = []
     if character := filters.get("character"):
-        tags.append(f"who:{view.find(character)}")
+        who = view.resolver.find(character)
+        tags.append(f"who:{who}")
+        upto = filters.get("upto") or view.number
+        written = [it for it in mentioning(view, who, struck=struck) if it.number <= upto]
+    mentioned = {entry.number for entry in written}
     kinds = _kinds(view, kind) if (kind := filters.get("kind")) else None
-    wanted = key(filters.get("search") or "")
+    holds_words = _search(view, filters.get("search") or "")
 
     def matching(newest_first: bool) -> Iterator[Entry]:
         def tagged(tag: str | None) -> Iterator[Entry]:
             return view.entries(0, filters.get("upto"), tag=tag, newest_first=newest_first, struck=struck)
 
         found = tagged(tags[0] if tags else None)
+        if session is None and written:
+            found = merged(found, reversed(written) if newest_first else written, newest_first=newest_first)
         if character and struck and session is None:
             # A strike names nobody, so it is not listed under the characters of what it strikes.
             strikes = tagged(f"kind:{EntriesStruck.kind}")
@@ -93,9 +106,9 @@ def selection(view: View, **filters: Unpack[LogFilters]) -> Iterable[Entry]:
         return (
             entry
             for entry in found
-            if (not character or _concerns(view, entry, tags[-1], struck))
+            if (not character or entry.number in mentioned or _concerns(view, entry, tags[-1], struck))
             and (kinds is None or not kinds.isdisjoint(_labels(entry)))
-            and (not wanted or wanted in key(_searchable(entry)))
+            and holds_words(entry)
         )
 
     if last:
@@ -132,8 +145,27 @@ def _labels(entry: Entry) -> Iterator[str]:
             yield event.unit.lower()
 
 
-def _searchable(entry: Entry) -> str:
-    return " ".join([*(line.text for line in sentences(entry)), entry.note, entry.by])
+def _search(view: View, text: str) -> Callable[[Entry], bool]:
+    """Every word must be found, in any order. A character is found under any name that they have had."""
+    words = key(text).split()
+    renamed = {who: names_of(view, who) for who in view.known.renames() if view.knows(who)} if words else {}
+
+    def holds_words(entry: Entry) -> bool:
+        if not words:
+            return True
+        said = " ".join([*(line.text for line in sentences(entry)), entry.note, entry.by])
+        for who, names in renamed.items():
+            if who in entry.names or any(holds_name(said, name) for name in names):
+                said = " ".join([said, *names])
+        said = key(f"#{entry.number} {said}")
+        return all(_has_word(said, word) for word in words)
+
+    return holds_words
+
+
+def _has_word(text: str, word: str) -> bool:
+    """The start or part of a word will do, but #7 is not #75."""
+    return bool(re.search(rf"{word}(?!\d)", text)) if re.fullmatch(r"#\d+", word) else word in text
 
 
 def session_log(view: View, **filters: Unpack[LogFilters]) -> Report[LogJson]:
@@ -150,12 +182,21 @@ def streamed_log(view: View, **filters: Unpack[LogFilters]) -> Report[StreamedLo
 
 
 def log_page(view: View, entries: Iterable[Entry]) -> Iterator[Block]:
-    empty = True
+    header = ""
     for entry in entries:
-        empty = False
+        if header != (header := _when(view, entry)):
+            yield Line(header, "strong")
         yield from told(view, entry)
-    if empty:
+    if not header:
         yield Line("No entry matches.")
+
+
+def _when(view: View, entry: Entry) -> str:
+    """An entry's session and date, with the game's date where there is a calendar."""
+    when = entry.day if entry.session is None else f"Session {entry.session}, {entry.day}"
+    if view.state.rules.get("calendar.start"):
+        when += f" (game date {game_day(view.state, view.timeline.clock_after(entry.number))})"
+    return when
 
 
 def entry_in_full(view: View, number: int) -> Report[StoredEntryJson]:
@@ -169,8 +210,14 @@ def entry_in_full(view: View, number: int) -> Report[StoredEntryJson]:
         "batch": entry.batch,
         "prev": entry.prev,
         "hash": entry.hash,
+        "first_wording": _first_wording(view, entry),
     }
     return Report(data, Lazy(_in_full, view, entry))
+
+
+def _first_wording(view: View, entry: Entry) -> str | None:
+    first = wording_of(view.as_written(view.history.entry(entry.number)))[1]
+    return None if first == wording_of(entry)[1] else first
 
 
 def _in_full(view: View, entry: Entry) -> Iterator[Block]:
@@ -181,6 +228,8 @@ def _in_full(view: View, entry: Entry) -> Iterator[Block]:
         ("Command", f"{entry.verb} {fields}"),
         ("Written", f"{entry.time} by karmaledger {entry.release}"),
         ("Session", "" if entry.session is None else f"{entry.session} ({entry.day})"),
+        ("Game time", view.game_time(entry.number)),
+        ("First worded", _first_wording(view, entry) or ""),
         ("Key", entry.key),
     ]
     yield Facts([fact for fact in facts if fact[1]])

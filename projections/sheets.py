@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any, TypedDict, cast
 
 from ledger.advice import TO_FILL, suggest
-from ledger.common.clock import time_of_day
 from ledger.names import counted
+from ledger.story.calendar import game_time
 from projections.career import career_page, goal, has_career, lifetime
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table, Verbatim
 from projections.lens import lens_of, sheet_json
@@ -111,9 +111,7 @@ def _status(view: View, data: StatusJson) -> Iterator[Block]:
     if session := data["session"]:
         title = f' "{session["title"]}"' if session["title"] else ""
         when = f"Session {session['number']}{title} {'is open' if session['open'] else 'has ended'}"
-    yield Line(
-        f"{when}. Game time: {time_of_day(data['clock'])}. {counted(view.number, 'entry', 'entries')}."
-    )
+    yield Line(f"{when}. Game time: {game_time(view.state)}. {counted(view.number, 'entry', 'entries')}.")
     playing = sorted(view.in_play(), key=lambda who: view.state.roster[who].npc)
     if playing:
         glances = [lens_of(view).glance(view, who) for who in playing]

@@ -14,9 +14,12 @@ from ledger.log.history import History
 from ledger.model.changes import Change, ChangeTracker
 from ledger.model.resolver import ANY, NameResolver
 from ledger.model.state import CHARACTER, State
+from ledger.story.calendar import game_time
+from ledger.story.wording import latest_wording, with_wording
 from projections.redaction.entries import redact
 from projections.redaction.knowledge import SOMEONE, Knowledge
 from projections.redaction.state import players_state
+from projections.timeline import Timeline
 
 S = TypeVar("S", bound=State, default=State, covariant=True)
 
@@ -68,6 +71,14 @@ class View(Generic[S]):
     def resolver(self) -> NameResolver:
         """Finds whatever this reader knows of, whether or not they see its sheet."""
         return NameResolver(self.system, self.state)
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        return Timeline(self.history)
+
+    def game_time(self, number: int) -> str:
+        """The game clock just after an entry, in words."""
+        return game_time(self.history.state, self.timeline.clock_after(number))
 
     def at(self, point: int | str) -> "View[S]":
         return self.then(self.history.at(self.point(point)))
@@ -126,6 +137,10 @@ class View(Generic[S]):
 
     def shown(self, entry: Entry) -> Entry:
         """The entry as this reader may see it."""
+        return self.as_written(self._reworded(entry))
+
+    def as_written(self, entry: Entry) -> Entry:
+        """`shown`, but in the words that the entry has, whatever was reworded since."""
         redated = self.history.state.redated
         if entry.session in redated:
             entry = entry._replace(day=redated[entry.session])
@@ -135,6 +150,12 @@ class View(Generic[S]):
         """A session's start, with the title and date that it has now."""
         self.history.session_span(number)  # Refuses a session that does not exist.
         return heading(self.entries(tag=heading_tag(number)))
+
+    def _reworded(self, entry: Entry) -> Entry:
+        if not (later := self.history.state.reworded.get(entry.number)):
+            return entry
+        text = latest_wording(self.history.entry(it) for it in later if not self.conceals(it))
+        return with_wording(entry, text) if text else entry
 
     def entry(self, number: int) -> Entry:
         return self.shown(self.history.entry(number))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ledger.common.story import NoteTaken
+from ledger.story.notes import NoteTaken
 from tests.machine import Machine
 from tests.store.places import FOUNDING
 

@@ -8,6 +8,7 @@ from ledger.advice import TO_FILL, Named, Suggestion
 from ledger.command import Command, params
 from ledger.common.remarks import Remarks
 from ledger.model.dice import Ask, TableDice, parse_faces
+from ledger.story import requests
 
 
 class Request(NamedTuple):
@@ -43,6 +44,10 @@ class Request(NamedTuple):
     def given(self) -> list[str]:
         """The names of the fields and options that are filled in."""
         return [*self.command.model_fields_set, *self.remarks, *(["dice"] if self.dice else [])]
+
+    def asked_by(self, hero: str) -> Self:
+        """The same command, put to the Judge for approval instead of being carried out."""
+        return self._replace(command=requests.Ask.of({"name": hero, "asked": self.command}))
 
     def changed(self, answer: Suggestion) -> Self:
         """The same request, with the fields that an answer changes."""

@@ -5,7 +5,15 @@ from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
-from cli.application.actors import Actor, acts_for, as_player, check_allowed, default_author, subject_of
+from cli.application.actors import (
+    Actor,
+    Forbidden,
+    acts_for,
+    as_player,
+    check_allowed,
+    default_author,
+    subject_of,
+)
 from cli.application.cautions import with_cautions
 from cli.application.disclosures import with_disclosures
 from cli.application.outcomes import Asked, DieNeeded, Outcome, Previewed, Refused, Stored
@@ -24,6 +32,7 @@ from ledger.model.dice import TableDice, Wanted
 from projections.document import Block, Lazy, Line, Report
 from projections.lens import lens_of
 from projections.narration import reply, told
+from projections.story.requests import verdicts, waiting_requests
 from projections.view import View
 
 
@@ -67,11 +76,18 @@ class Application:
         return (News(entry, list(told(view, entry))) for entry in view.entries(number, struck=True))
 
     def choices(self, view: View) -> Iterator[tuple[Named, Advice]]:
-        """What the actor can do right now for each character who has something to decide, with the prices."""
+        """What the actor can do right now for each character who has something to decide, with the prices.
+
+        The Judge is also given each waiting request, with Approve and Decline.
+        """
         for who in view.in_play():
             if self.actor.judge or who == self.actor.hero:
                 allowed = (self.allowed(advice, view) for advice in lens_of(view).choices(view, who))
                 yield from ((view.state.named(who), advice) for advice in allowed if advice)
+        if self.actor.judge:
+            for request in waiting_requests(view):
+                hero = view.state.named(view.state.requests[request["entry"]])
+                yield hero, Advice(request["text"], verdicts(request))
 
     def question_for(self, who: str) -> Question | None:
         """What one of `Stored.undecided` must decide, unless that has been settled meanwhile."""
@@ -84,6 +100,16 @@ class Application:
         try:
             check_allowed(self.actor, self.system, command, values)
             request = Request.of(command, values, attended)._replace(watched=watched)
+        except LedgerError as error:
+            return self._refused(error, command)
+        return self.submit(request)
+
+    def ask(self, command: type[Command], values: Values) -> Outcome:
+        """As `write`, but the command is put to the Judge as a request of this player's hero."""
+        try:
+            if not self.actor.hero:
+                raise Forbidden("Only a hero's player can ask the Judge for something.")
+            request = Request.of(command, values).asked_by(self.actor.hero)
         except LedgerError as error:
             return self._refused(error, command)
         return self.submit(request)
@@ -145,7 +171,7 @@ class Application:
         except _DieWanted as lack:
             return self._before_die(request, lack.wanted)
         view = self._view_of(History(self.campaign.log, receipt.entry.number, receipt.state))
-        if view.players and receipt.changes:
+        if view.players:
             before = view.then(History(self.campaign.log, view.number - 1)).gauges(receipt.entry)
             receipt = receipt._replace(changes=before.changes(view.state))
         answer: Report = reply(view, receipt)

@@ -86,6 +86,13 @@ stunt try Kestrel Slipstream -d 45 --pool Harborwatch
 stunt try Kestrel Slipstream -d 97 --pool Harborwatch
 roll Kestrel Slipstream -d 62
 advance Ballast fighting --to 32
+thread open "Find the bell's last owner" --promise Kestrel --due "1 week"
+thread open "Who gave Undertow the tide tables?" --about Undertow
+thread note Who "The harbor master will not meet anyone's eye"
+thread open "Rewire the night market" --promise Filament --due "3 days"
+wait 2 days
+thread close Rewire --kept
+goal Filament Lightning --to next
 deed Filament donation
 award party 60 "opened the new lighthouse"
 session end

@@ -5,6 +5,7 @@ from cli.terminal.console import Console
 from cli.terminal.questions import Unanswered, choose, see_through
 from cli.verbs.wording import LineWording
 from ledger.advice import Advice, Named
+from ledger.common.sessions import StartSession
 from ledger.errors import Refusal
 from projections.document import Report
 
@@ -17,6 +18,10 @@ def write(console: Console, application: Application, request: Request, wording:
         console.say(f"Already recorded as entry {outcome.entry.number}, so nothing new was stored.")
         if not application.view().history.stands(outcome.entry.number):
             console.say("That entry has since been struck. To record it anew, give another --id.")
+    if isinstance(request.command, StartSession) and console.interactive and not console.json:
+        from projections.story.briefing import briefing
+
+        return Report(outcome.reply.data, [*outcome.reply.blocks, *briefing(application.view()).blocks])
     if not (outcome.undecided and console.interactive) or console.json:
         return outcome.reply
     # The entry is stored before anything is asked, so leaving a question can never grant another roll.

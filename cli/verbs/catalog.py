@@ -11,7 +11,6 @@ from cli.verbs.parsing import HelpWanted, parse
 from cli.verbs.reports import REPORTS
 from cli.verbs.story import STORY_REPORTS
 from cli.verbs.verb import Values, Verb, WriteVerb, optional, write_verb
-from ledger.command import params
 from ledger.errors import Malformed, Refusal
 from ledger.grammar import COMMAND
 from ledger.names import listed, nearest
@@ -123,7 +122,7 @@ class Catalog:
         values = parse(verb, rest, casual)
         note = {"note": values.pop("note")} if "note" in values else {}
         for param in verb.params:
-            if param.name in values and param not in params(verb.command):
+            if param.name in values and param.name not in verb.command.model_fields:
                 raise Refusal(f"A request cannot hold {param.option}.", "Leave it out.")
         return {field: verb.command.of(values), **note}
 

@@ -12,7 +12,7 @@ LOG_FILTERS = (
     opt("Only entries that involve this character.", "NAME", name="character", refers="any"),
     SESSION,
     opt("Only this verb or kind of event, such as roll or karma.", "KIND", name="kind", refers="kind"),
-    opt("Only entries that hold this text.", "TEXT", name="search"),
+    opt("Only entries that hold all these words. #75 finds entry 75.", "TEXT", name="search"),
     LAST,
     opt("Include struck entries.", name="struck", flag="--all"),
 )

@@ -51,10 +51,6 @@ def span(seconds: int, turn: int = 0) -> str:
     return " ".join(parts) or "no time"
 
 
-def time_of_day(clock: int) -> str:
-    return f"day {clock // DAY + 1}, {clock % DAY // HOUR:02}:{clock % HOUR // MINUTE:02}:{clock % MINUTE:02}"
-
-
 class TimePassed(Event):
     """A wait is cut into stretches wherever something happens. `turn` is set if it was counted in turns."""
 

@@ -1,4 +1,4 @@
-"""Entries that change no sheet: notes, marks and checks."""
+"""Entries that change no sheet: marks and checks."""
 
 from typing import Annotated, Self
 
@@ -14,15 +14,6 @@ from ledger.model.points import reads_as_point
 from ledger.model.sheets import mismatches
 from ledger.model.state import State
 from ledger.names import Names, same
-
-
-class NoteTaken(Event):
-    kind = "note_taken"
-
-    text: str
-
-    def tell(self, names: Names) -> str:
-        return f"Note: {self.text}"
 
 
 class PointMarked(Event):
@@ -48,20 +39,6 @@ class CheckPassed(Personal):
 
     def tone(self) -> str:
         return "good"
-
-
-class Note(Command):
-    """Write down something that happened in the story."""
-
-    verb = "note"
-    requested_as = "a note: {text}"
-    section = "Campaign"
-    example = 'note "The mayor is a robot"'
-
-    text: Annotated[Text, arg("TEXT")]
-
-    def decide(self, decision: Decision[State]) -> None:
-        decision.emit(NoteTaken(text=self.text))
 
 
 class Mark(Command):

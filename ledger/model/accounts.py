@@ -61,9 +61,10 @@ class Transfer(Event):
     def _add_to(self, career: Career, state: State) -> None:
         session = self.session
         if session is None and self.day is None:
-            session = max(career.recent, default=None)
-        elif session is not None and not (state.session and session <= state.session.number):
-            career.attend(session)  # A session from an old log, played before any was kept here.
+            session = next(reversed(career.recent), None)
+        elif session is not None and not state.has_played(session) and session > career.imported:
+            career.imported = session
+            career.attend(session)
         if owner(self.source):
             career.post(account_name(self.source), -self.amount, self.target, session)
         else:

@@ -1,5 +1,6 @@
 """Rules as data: a flat table of dotted keys, stored whole in the log."""
 
+import datetime
 import json
 import re
 from collections.abc import Iterable, Mapping
@@ -27,10 +28,15 @@ class Setting(NamedTuple):
     most: int = MOST
     # For a setting newer than a campaign: the value that gives the behaviour from before it existed.
     before: Any = None
+    # Whether its word is a date, or else empty.
+    date: bool = False
 
 
 COMMON = {
     "dice": Setting("Whether dice not given are rolled, or asked for", str, ("roll", "ask")),
+    "calendar.start": Setting(
+        "The date on which game time begins, if it has dates", str, before="", date=True
+    ),
     "clock.turn": Setting("Seconds in a turn", least=1, most=3600),
     "sheets.lists": Setting(
         "Commas part several powers, skills or the like in one value", bool, before=False
@@ -84,6 +90,11 @@ class Settings:
             raise Refusal(f"{key} must be {wanted}, not {str(value)[:40]!r}.")
         if isinstance(read, int) and not setting.least <= read <= setting.most:
             raise Refusal(f"{key} must be from {setting.least:,} to {setting.most:,}, not {str(read)[:40]}.")
+        if setting.date and read:
+            try:
+                return datetime.date.fromisoformat(str(read)).isoformat()
+            except ValueError:
+                raise Refusal(f"{key} must be a date such as 1986-05-01, not {str(read)[:40]!r}.") from None
         for word in words:
             if setting.choices and word not in setting.choices:
                 choices = listed(setting.choices, "or")

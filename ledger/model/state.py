@@ -72,6 +72,8 @@ class State:
     marks: dict[str, int] = field(default_factory=dict)
     # By entry number, where `hide` or `reveal` overrides the entry's own flag.
     secrecy: dict[int, bool] = field(default_factory=dict)
+    # By entry number, the later entries that reword it.
+    reworded: dict[int, tuple[int, ...]] = field(default_factory=dict)
     # By the entry that began each: the open threads, and the hero of each waiting request.
     threads: dict[int, Thread] = field(default_factory=dict)
     requests: dict[int, str] = field(default_factory=dict)

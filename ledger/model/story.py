@@ -38,14 +38,16 @@ class Career:
     # What was earned in each of the latest sessions attended, or after it and before the next.
     recent: dict[int, dict[str, int]] = field(default_factory=dict)
     goal: Goal | None = None
+    # The highest session that is known only from an old log. Each such session counts as attended.
+    imported: int = -1
 
     def attend(self, session: int) -> None:
-        if session > max(self.recent, default=-1):
+        if session not in self.recent:
             self.sessions += 1
             self.recent[session] = {}
             # One more than is needed, because `miss` may take this one back.
             if len(self.recent) > RECENT + 1:
-                del self.recent[min(self.recent)]
+                del self.recent[next(iter(self.recent))]
 
     def miss(self, session: int) -> None:
         if self.recent.pop(session, None) is not None:
@@ -63,5 +65,5 @@ class Career:
 
     def pace(self, account: str) -> float:
         """What the hero has earned in an average recent session."""
-        latest = sorted(self.recent)[-RECENT:]
+        latest = list(self.recent)[-RECENT:]
         return sum(self.recent[it].get(account, 0) for it in latest) / len(latest) if latest else 0

@@ -1,5 +1,5 @@
-"""The campaign's memory, in every game system: threads, goals and players' requests."""
+"""The campaign's memory, in every game system: notes, threads, goals and players' requests."""
 
-from ledger.story import goals, requests, threads
+from ledger.story import downtime, goals, notes, requests, threads, wording
 
-MODULES = (threads, goals, requests)
+MODULES = (notes, threads, goals, downtime, requests, wording)

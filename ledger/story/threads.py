@@ -14,6 +14,7 @@ from ledger.model.decision import Decision
 from ledger.model.state import State
 from ledger.model.story import Thread
 from ledger.names import Names, listed, pick, same
+from ledger.story.notes import Prose
 
 MOST_OPEN = 500
 
@@ -26,7 +27,7 @@ class ThreadEvent(Event):
         return (*super().tags(), f"thread:{self.thread}")
 
 
-class ThreadOpened(ThreadEvent, HasSequels):
+class ThreadOpened(ThreadEvent, HasSequels, Prose):
     """It falls due `within` so many seconds of game time."""
 
     kind = "thread_opened"
@@ -38,6 +39,9 @@ class ThreadOpened(ThreadEvent, HasSequels):
     def apply(self, state: State) -> None:
         due = None if self.within is None else state.clock + self.within
         state.threads[self.thread] = Thread(self.title, self.promise, due)
+
+    def prose(self) -> str:
+        return self.title
 
     def involves(self) -> tuple[str, ...]:
         return (*self.promise, *self.about)
@@ -54,17 +58,19 @@ class ThreadOpened(ThreadEvent, HasSequels):
         return f"{text}, due in {span(self.within)}" if self.within else text
 
     def without_sheets(self, hidden: Hidden) -> Event:
-        known = {name: [it for it in getattr(self, name) if not hidden(it)] for name in ("about", "promise")}
-        return self.model_copy(update={name: tuple(ids) for name, ids in known.items()})
+        return self
 
     def sequels(self, history: Past, number: int) -> Iterator[int]:
         return (entry.number for entry in history.entries(number, tag=f"thread:{number}", struck=True))
 
 
-class ThreadNoted(ThreadEvent):
+class ThreadNoted(ThreadEvent, Prose):
     kind = "thread_noted"
 
     text: str
+
+    def prose(self) -> str:
+        return self.text
 
     def tell(self, names: Names) -> str:
         return f'On "{self.title}": {self.text}'
@@ -105,8 +111,6 @@ class OpenThread(Command):
     section = "Story"
     example = 'thread open "Dinner with Aunt Ro" --promise Ada --due "3 days"'
     aside = True
-    secret_fields = ("about", "promise")
-    wording = ("title",)
 
     title: Annotated[Label, arg("TITLE")]
     about: Annotated[Who, opt("Whom it concerns.", "WHO", refers="who")] = ()
@@ -157,7 +161,6 @@ class NoteOnThread(OnThread):
     verb = "thread note"
     example = 'thread note Dinner "She has bought a roast"'
     aside = True
-    wording = ("text",)
 
     text: Annotated[Text, arg("TEXT")]
 

@@ -1,12 +1,14 @@
 """The audit: one pass over the log."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import TypedDict
 
 from ledger.advice import TO_FILL, advise, suggest
 from ledger.common.corrections import AmountCorrected
 from ledger.log.working_state import WorkingState
 from ledger.names import counted
+from ledger.story.requests import RequestApproved
 from projections.audit import awards
 from projections.audit.findings import Findings
 from projections.audit.reconciliation import COLUMNS, AccountJson, BookJson, Equation, Reconciliation
@@ -19,6 +21,7 @@ from projections.view import View
 
 HEADERS = [it.capitalize() for it in (*COLUMNS, "closing")]
 MOST_FAULTS_SHOWN = 10
+MOST_APPROVALS = 50
 
 
 class FindingJson(TypedDict):
@@ -26,6 +29,15 @@ class FindingJson(TypedDict):
     entries: list[int]
     names: list[str]
     text: str
+
+
+class ApprovalJson(TypedDict):
+    entry: int
+    request: int
+    name: str
+    what: str
+    asked_by: str
+    approved_by: str
 
 
 class AuditJson(TypedDict):
@@ -39,6 +51,7 @@ class AuditJson(TypedDict):
     totals: dict[str, BookJson]
     findings: list[FindingJson]
     omitted: dict[str, int]
+    approvals: list[ApprovalJson]
 
 
 def audit(view: View, name: str | None = None) -> Report[AuditJson]:
@@ -65,6 +78,7 @@ def audit(view: View, name: str | None = None) -> Report[AuditJson]:
             for it in found
         ],
         "omitted": dict(findings.omitted),
+        "approvals": list(islice(_approvals(view, who), MOST_APPROVALS))[::-1],
     }
     blocks = Lazy(_page, data, found)
     if not faults:
@@ -76,6 +90,21 @@ def audit(view: View, name: str | None = None) -> Report[AuditJson]:
         ),
     )
     return Report(data, blocks, "\n".join(["The books do not balance.", *faults[:MOST_FAULTS_SHOWN]]), advice)
+
+
+def _approvals(view: View, who: str | None) -> Iterator[ApprovalJson]:
+    """Newest first."""
+    for entry in view.entries(tag=f"answers:{who}" if who else "answers", newest_first=True):
+        for event in entry.events:
+            if isinstance(event, RequestApproved):
+                yield {
+                    "entry": entry.number,
+                    "request": event.request,
+                    "name": view.name(event.who),
+                    "what": event.words,
+                    "asked_by": view.entry(event.request).by or view.name(event.who),
+                    "approved_by": entry.by or "the Judge",
+                }
 
 
 def _detectors(view: View, working: WorkingState) -> list[Detector]:
@@ -113,6 +142,15 @@ def _page(data: AuditJson, findings: list[Finding]) -> Iterator[Block]:
     if not data["name"] and data["accounts"]:
         one = suggest("audit", name=TO_FILL).labelled("Audit one")
         yield Line("See the sessions and causes of one character or pool", "dim", suggestions=(one,))
+    if data["approvals"]:
+        yield Heading("The latest approved requests")
+        yield Table(
+            ["Entry", "For", "What", "Asked by", "Approved by"],
+            [
+                [f"#{it['entry']}", it["name"], it["what"], it["asked_by"], it["approved_by"]]
+                for it in data["approvals"]
+            ],
+        )
     yield Heading("Findings")
     for finding in findings:
         yield Line(f"{finding.kind}: {', '.join(f'#{it}' for it in finding.entries)}", "warn")

@@ -42,12 +42,15 @@ def chronicle(selection: Selection) -> Iterator[str]:
     view = selection.view
     yield f"# {escaped(view.state.name)}\n\nSeal `{view.history.seal}`\n"
     session: int | None = -1
+    clock = 0
     for entry in selection.entries():
         if entry.session != session:
             yield f"\n## {escaped(_chapter(view, entry, first=session == -1))}\n\n"
             session = entry.session
         for line in told(view, entry):
             yield f"{'  -' if line.indented else f'- **#{line.entry}**'} {escaped(line.text)}\n"
+        if clock != (clock := view.timeline.clock_after(entry.number)):
+            yield f"  - Game time: {view.game_time(entry.number)}\n"
     if named := selection.named() if selection.whole or selection.only else []:
         yield "\n## Sheets\n"
     for who in named:

@@ -9,7 +9,7 @@ Row = tuple[str | int | None, ...]
 
 HEADERS = (
     *("Entry", "Date", "Session", "Name", "Account", "Amount", "Unit", "Cause", "Reason", "Other party"),
-    *("Command", "What happened", "Note", "By", "Secret", "Struck"),
+    *("Command", "What happened", "Note", "By", "Secret", "Struck", "Game time"),
 )
 
 
@@ -19,12 +19,13 @@ def rows(selection: Selection) -> Iterator[Row]:
     for entry in selection.entries():
         story = "\n".join(line.text for line in sentences(entry)) or headline(entry)
         flags = ("yes" if view.is_secret(entry) else "", "" if view.history.stands(entry.number) else "yes")
-        rest = (entry.verb, story, entry.note, entry.by, *flags)
+        when = view.game_time(entry.number)
+        rest = (entry.verb, story, entry.note, entry.by, *flags, when)
         moved = False
         for it in selection.movements(entry):
             what = (it.name, it.account, it.amount, it.unit, it.cause, it.reason, it.other)
             yield (entry.number, it.day, it.session, *what, *rest)
-            moved, rest = True, (entry.verb, "", "", entry.by, *flags)
+            moved, rest = True, (entry.verb, "", "", entry.by, *flags, when)
         if not moved:
             names = ", ".join(selection.name(entry, who) for who in entry.names)
             yield (entry.number, entry.day, entry.session, names, "", None, "", "", "", "", *rest)

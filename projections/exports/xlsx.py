@@ -12,7 +12,16 @@ from projections.exports.rows import HEADERS, Row, rows
 from projections.exports.selection import Selection, printable
 
 MOST_ROWS = 1_048_575
-WIDTHS = {"Name": 20, "Date": 11, "Account": 13, "Cause": 13, "Reason": 40, "What happened": 60, "Note": 30}
+WIDTHS = {
+    "Name": 20,
+    "Date": 11,
+    "Account": 13,
+    "Cause": 13,
+    "Reason": 40,
+    "What happened": 60,
+    "Note": 30,
+    "Game time": 20,
+}
 BALANCE_HEADERS = ("Name", "Account", "Balance", "Unit")
 
 

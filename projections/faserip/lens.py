@@ -10,7 +10,7 @@ from ledger.faserip.state import POOL, Faserip
 from projections.document import Block, Cell, Line, Table, figure
 from projections.faserip import character_sheet, status_line
 from projections.faserip.reminders import choices, reminders
-from projections.lens import Detector, Lens, Moment, Outcome
+from projections.lens import Detector, FightTold, Lens, Moment, Outcome
 from projections.view import View
 
 
@@ -87,10 +87,25 @@ class FaseripLens(Lens[Faserip]):
 
         return highlights(view, entries)
 
+    def fights(self, view: View[Faserip], entries: Sequence[Entry]) -> Iterable[FightTold]:
+        from projections.faserip.story import fights
+
+        return fights(view, entries)
+
     def workings(self, view: View[Faserip], who: str, keys: tuple[str, ...]) -> Iterable[str]:
         from projections.faserip.workings import rules_behind
 
         return rules_behind(view, who, keys)
+
+    def hurt(self, view: View[Faserip], who: str) -> str:
+        from projections.faserip.story import hurt
+
+        return hurt(view, who)
+
+    def near_mastery(self, view: View[Faserip], who: str) -> Iterable[str]:
+        from projections.faserip.story import near_mastery
+
+        return near_mastery(view, who)
 
     def odds(self, entry: Entry, rules: Faserip) -> Iterable[Outcome]:
         from projections.faserip.odds import outcomes

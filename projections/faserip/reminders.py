@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from ledger.advice import Advice, advise, suggest
+from ledger.common.clock import WEEK
 from ledger.entry import Entry
 from ledger.faserip.conditions import ways_to_survive
 from ledger.faserip.health.dying import turns_left
 from ledger.faserip.rolls.feats import latest_roll, ways_to_settle, ways_to_soften
 from ledger.faserip.rolls.stunts import StuntEvent, StuntFailed
 from ledger.faserip.state import DEAD, DYING, Faserip
-from ledger.names import counted
+from ledger.names import counted, listed
 from projections.faserip import fight_advice
 from projections.view import View
 
@@ -26,15 +27,17 @@ def reminders(view: View[Faserip], entry: Entry) -> Iterator[Advice]:
     yield from fight_advice.unfinished_attacks(view)
     yield from fight_advice.softened_result(view, entry)
     yield from fight_advice.drafted_awards(view, entry)
-    if state.undecided and entry.verb == "wait":
+    if state.undecided and entry.verb in ("wait", "downtime"):
         yield advise("The clock stopped at this roll. Once it is settled, wait out any time that is left")
     # An import of thousands must not look at every sheet for each of them.
     if entry.batch is None:
-        for who in state.in_time():
+        for who in state.in_play():
             hero = state.heroes[who]
             if DYING in (hero.body.condition, hero.mind.condition) and view.sees(who):
                 yield from _dying(state, who)
     yield from _stunts(view, entry)
+    if entry.verb == "downtime":
+        yield from _donations(view)
 
 
 def choices(view: View[Faserip], who: str) -> Iterator[Advice]:
@@ -79,6 +82,19 @@ def _dying(state: Faserip, who: str) -> Iterator[Advice]:
             yield advise(
                 f"{state.name_of(who)} is {status}, {left} left", *ways_to_survive(state, who, mental)
             )
+
+
+def _donations(view: View[Faserip]) -> Iterator[Advice]:
+    state = view.state
+    party = view.resolver.party()
+    if late := [
+        state.named(it) for it in party if state.heroes[it].weekly.get("donation") != state.clock // WEEK
+    ]:
+        deed = suggest("deed", who=tuple(late), kind="donation").labelled("Record donations")
+        yield advise(
+            f"{listed(it.name for it in late)} {'has' if len(late) == 1 else 'have'} not donated this week",
+            deed,
+        )
 
 
 def _stunts(view: View[Faserip], entry: Entry) -> Iterator[Advice]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from ledger.advice import Advice
 from ledger.entry import Entry
+from ledger.gurps.characters.fatigue import missing_fp
 from ledger.gurps.characters.powers import CripplingCheckOwed
 from ledger.gurps.links.membership import MemberBridged, MemberLinked
 from ledger.gurps.sheets import CharacterSheet, LinkSheet
@@ -60,6 +61,11 @@ class GurpsLens(Lens[GurpsState]):
         from projections.gurps.highlights import highlights
 
         return highlights(view, entries)
+
+    def hurt(self, view: View[GurpsState], who: str) -> str:
+        missing = {"HP": view.state.sheets[who].injury, "FP": missing_fp(view.state, who)}
+        down = [f"{amount:,} {unit} down" for unit, amount in missing.items() if amount > 0]
+        return ", ".join([*down, *characters.warnings(view, who)])
 
     def workings(self, view: View[GurpsState], who: str, keys: tuple[str, ...]) -> Iterable[str]:
         from projections.gurps.workings import rules_behind

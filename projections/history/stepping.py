@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from ledger.advice import advise, suggest
-from ledger.common.clock import time_of_day
 from ledger.entry import Entry
 from ledger.errors import Refusal
+from ledger.story.calendar import game_time
 from projections.document import Block, Cell, Heading, Line, Table
 from projections.lens import lens_of
 from projections.narration import told
@@ -42,7 +42,7 @@ class Stepper:
         """With `sheets`, the whole sheet of everyone involved rather than the table at a glance."""
         entry, changes, then = next(self.view.replay(self.number - 1, self.number))
         session = "" if entry.session is None else f", session {entry.session}"
-        yield Heading(f"Entry {entry.number} of {self.upto}{session}, {time_of_day(then.state.clock)}")
+        yield Heading(f"Entry {entry.number} of {self.upto}{session}, {game_time(then.state)}")
         yield from told(self.view, entry, changes)
         involved = [who for who in entry.names if then.sees(who)]
         if sheets and involved:

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from ledger.model.accounts import owner
 from ledger.model.state import Listing, State
-from ledger.model.story import Career
+from ledger.model.story import Career, Thread
 from ledger.names import key
+from ledger.story.wording import latest_wording, wording_of
 from projections.redaction.game import secrecy_of
 from projections.redaction.knowledge import SOMEONE, Knowledge
 from projections.redaction.tables import copied, redacted
@@ -26,7 +27,7 @@ def players_state(known: Knowledge) -> State:
     public.books = redacted(state.books, lambda account: bool((who := owner(account)) and known.sees(who)))
     public.owed = redacted(state.owed, known.sees)
     public.marks = redacted(state.marks, lambda name: not known.conceals(state.marks[name]))
-    public.threads = {entry: copied(it) for entry, it in state.threads.items() if not known.conceals(entry)}
+    public.threads = {entry: _thread(entry, known) for entry in state.threads if not known.conceals(entry)}
     public.requests = {entry: who for entry, who in state.requests.items() if not known.conceals(entry)}
     public.careers = redacted(state.careers, known.sees, lambda who: _career(state.careers[who], known))
     secrecy_of(system.name).share(state, public, known)
@@ -39,6 +40,17 @@ def _listing(known: Knowledge, who: str) -> Listing:
     return (
         replace(listing, name=name) if known.sees(who) else replace(listing, name=name, npc=True, player="")
     )
+
+
+def _thread(number: int, known: Knowledge) -> Thread:
+    """It has its last public title, and only such promises as players know of."""
+    history = known.history
+    thread = history.state.threads[number]
+    title = thread.title
+    if later := history.state.reworded.get(number):
+        public = (history.entry(it) for it in later if not known.conceals(it))
+        title = latest_wording(public) or wording_of(history.entry(number))[1]
+    return replace(thread, title=title, promise=tuple(filter(known.knows, thread.promise)))
 
 
 def _career(career: Career, known: Knowledge) -> Career:

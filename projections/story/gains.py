@@ -37,7 +37,7 @@ class Moved(NamedTuple):
     transfers: list[Transfer]
 
 
-def moved_in(view: View, filed: Iterable[Entry], session: int) -> list[Moved]:
+def moved_in(view: View, filed: Iterable[Entry], session: int | None) -> list[Moved]:
     """A correction counts where the entry that it corrects does, and so does repaying what it left owing."""
     uncounted = (*BROUGHT, *lens_of(view).unearned_causes, CORRECTION, REPAYMENT)
     moved = []
@@ -112,6 +112,19 @@ def awards(view: View, moved: Sequence[Moved]) -> Iterator[Moment]:
         for event in entry.events:
             if isinstance(event, AmountCorrected) and event.entry not in told:
                 yield Moment(STORY, entry.number, in_words(entry, event))
+
+
+def purchases(view: View, moved: Sequence[Moved]) -> Iterator[Moment]:
+    """What earnings were spent on, other than rolls. One purchase may draw on several accounts."""
+    unit = view.system.accounts[view.system.earnings]
+    for entry, transfers in moved:
+        paid = [
+            it for it in transfers if it.target in ("sinks:spending", "sinks:advancement") and it.unit == unit
+        ]
+        if paid:
+            payers = listed(dict.fromkeys(entry.names_then[who] for it in paid for who in it.involves()))
+            price = sum(it.amount for it in paid)
+            yield Moment(STORY, entry.number, f"{payers} paid {price:,} {unit} for {paid[0].reason}")
 
 
 def totals(view: View, moved: Sequence[Moved]) -> list[TotalJson]:

@@ -7,10 +7,11 @@ from ledger.advice import advise, suggest
 from ledger.common.characters import CharacterJoined, CharacterRenamed, CharacterRetired, CharacterReturned
 from ledger.common.founding import HouseRuleMade
 from ledger.common.sessions import MarkedAbsent, SessionEnded
-from ledger.common.story import NoteTaken
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.event import Event
+from ledger.story.notes import NoteTaken
+from ledger.story.threads import ThreadEvent
 from projections.document import (
     Block,
     Cell,
@@ -23,7 +24,7 @@ from projections.document import (
     figure,
 )
 from projections.lens import Moment, lens_of
-from projections.story.gains import FLOWS, TotalJson, awards, moved_in, totals
+from projections.story.gains import FLOWS, TotalJson, awards, moved_in, purchases, totals
 from projections.story.moments import STORY, in_words
 from projections.view import View
 
@@ -41,7 +42,11 @@ class RecapJson(TypedDict):
     title: str
     date: str
     open: bool
+    # The game time at its start and at its end.
+    game_time: list[str]
     story: list[MomentJson]
+    fights: list[MomentJson]
+    purchases: list[MomentJson]
     totals: list[TotalJson]
     highlights: dict[str, list[MomentJson]]
     seal: str
@@ -58,51 +63,71 @@ def recap(view: View, session: int | None = None) -> Report[RecapJson]:
                 advise("Or read what has happened", suggest("log").labelled("Open the log")),
             )
         session = view.state.session.number
+    data = evening(view, session)
+    return Report(data, Lazy(_page, data))
+
+
+def evening(view: View, session: int) -> RecapJson:
+    """A session as this view's reader may know it."""
     first, last = view.history.session_span(session)
     filed = list(view.entries(tag=f"session:{session}"))
     played = [entry for entry in filed if first <= entry.number <= last]
     lens = lens_of(view)
     moved = moved_in(view, filed, session)
-    moments = [*_story(view, played), *awards(view, moved)]
+    moments = [*_story(view, filed, session), *awards(view, moved)]
     moments += lens.highlights(view, played)
     sections: dict[str, list[MomentJson]] = {heading: [] for heading, _, _ in moments}
     for heading, entry, text in sorted(moments, key=lambda it: it.entry if it.heading == STORY else 0):
         sections[heading].append({"entry": entry, "text": text})
     started = view.session(session)
-    data: RecapJson = {
+    return {
         "campaign": view.state.name,
         "session": session,
         "title": started.title,
         "date": started.date,
         "open": not any(isinstance(event, SessionEnded) for event in played[-1].events),
         "story": sections.pop(STORY, []),
+        "fights": [{"entry": it.entry, "text": it.text} for it in lens.fights(view, played)],
+        "purchases": [{"entry": it.entry, "text": it.text} for it in purchases(view, moved)],
+        "game_time": [view.game_time(first), view.game_time(last)],
         "totals": totals(view, moved),
         "highlights": sections,
         "seal": f"{last}:{view.history.log.hash_at(last)}",
     }
-    return Report(data, Lazy(_page, data))
 
 
-def _story(view: View, entries: Sequence[Entry]) -> Iterator[Moment]:
+def story_lines(data: RecapJson) -> list[Line]:
+    """The story with its fights and purchases, in the order that they happened."""
+    moments = sorted([*data["fights"], *data["story"], *data["purchases"]], key=lambda it: it["entry"])
+    return [Line(moment["text"], entry=moment["entry"]) for moment in moments]
+
+
+def _story(view: View, entries: Sequence[Entry], session: int) -> Iterator[Moment]:
     for entry in entries:
         for event in entry.events:
             if isinstance(event, NoteTaken):
-                yield Moment(STORY, entry.number, event.text)
-            elif isinstance(event, HouseRuleMade) or _is_a_heros_move(view, event):
+                if event.session in (None, session):
+                    yield Moment(STORY, entry.number, event.text)
+            elif isinstance(event, HouseRuleMade | ThreadEvent) or _is_a_heros_move(view, event):
                 yield Moment(STORY, entry.number, in_words(entry, event))
 
 
 def _is_a_heros_move(view: View, event: Event) -> bool:
-    return isinstance(event, _COMINGS_AND_GOINGS) and view.sees(event.who)
+    return isinstance(event, _COMINGS_AND_GOINGS) and view.known.sees(event.who)
 
 
 def _page(data: RecapJson) -> Iterator[Block]:
     title = f": {data['title']}" if data["title"] else ""
     yield Heading(f"{data['campaign']}, session {data['session']}{title}")
     yield Line(f"{data['date']}, still being played" if data["open"] else data["date"], "dim")
-    if not (data["story"] or data["totals"] or data["highlights"]):
+    start, end = data["game_time"]
+    yield Line(f"Game time: {start}" if start == end else f"Game time: {start} to {end}", "dim")
+    story = story_lines(data)
+    if not (story or data["totals"] or data["highlights"]):
         yield Line("There is nothing to tell.")
-    yield from _section(STORY, data["story"])
+    if story:
+        yield Heading(STORY)
+    yield from story
     for unit in dict.fromkeys(row["unit"] for row in data["totals"]):
         yield Heading(unit[:1].upper() + unit[1:])
         yield _flows([row for row in data["totals"] if row["unit"] == unit])

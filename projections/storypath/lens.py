@@ -5,11 +5,12 @@ from typing import Any
 
 from ledger.advice import Advice
 from ledger.entry import Entry
+from ledger.names import counted
 from ledger.storypath.rolls.open_rolls import OpenRollEvent, PoolRolled
 from ledger.storypath.sheets import pool_sheet, sheet_json
 from ledger.storypath.state import StorypathState
 from projections.document import Block, Cell, Facts, Heading, figure
-from projections.lens import Lens, Moment, Outcome
+from projections.lens import FightTold, Lens, Moment, Outcome
 from projections.storypath import actions, characters, choices, scenes, status_line
 from projections.view import View
 
@@ -59,10 +60,19 @@ class StorypathLens(Lens[StorypathState]):
 
         return highlights(view, entries)
 
+    def fights(self, view: View[StorypathState], entries: Sequence[Entry]) -> Iterable[FightTold]:
+        from projections.storypath.story import fights
+
+        return fights(view, entries)
+
     def workings(self, view: View[StorypathState], who: str, keys: tuple[str, ...]) -> Iterable[str]:
         from projections.storypath.workings import rules_behind
 
         return rules_behind(view, who, keys)
+
+    def hurt(self, view: View[StorypathState], who: str) -> str:
+        injuries = view.state.sheets[who].injuries
+        return counted(injuries, "injury", "injuries") if injuries else ""
 
     def odds(self, entry: Entry, rules: StorypathState) -> Iterable[Outcome]:
         from projections.storypath.odds import outcomes

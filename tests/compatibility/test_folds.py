@@ -1,8 +1,8 @@
 import pytest
 
-from ledger.common.story import NoteTaken
 from ledger.model.accounts import Transfer
 from ledger.release import FOLD
+from ledger.story.notes import NoteTaken
 from tests.compatibility import folds
 from tests.compatibility.released import SYSTEMS
 

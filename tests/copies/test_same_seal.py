@@ -6,8 +6,8 @@ import threading
 import pytest
 
 from ledger import Campaign, Refusal, StoreError
-from ledger.common.story import Note
 from ledger.copies.from_jsonl import campaign_from_export, is_export
+from ledger.story.notes import Note
 from tests.copies.campaigns import entries, tamper
 from tests.table import Table
 

@@ -2,8 +2,8 @@ import zlib
 
 import pytest
 
-from ledger.common.story import NoteTaken
 from ledger.log.head import INTERVAL
+from ledger.story.notes import NoteTaken
 from tests.store.places import award_many, forge, overwrite, sql, stored, verdict
 
 

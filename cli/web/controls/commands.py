@@ -62,7 +62,7 @@ def _form(catalog: Catalog, typed: Mapping[str, str]) -> Call:
             values[param.name] = tuple(filter(None, map(str.strip, text.splitlines())))
         else:
             values[param.name] = True if param.switch else text
-    return Call(verb, values)
+    return Call(verb, catalog.with_commands(verb, values, casual=True))
 
 
 def _line(application: Application, catalog: Catalog, line: str) -> Call:

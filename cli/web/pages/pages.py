@@ -9,11 +9,11 @@ from markupsafe import Markup
 from cli.web.pages.chart import Chart, chart
 from cli.web.pages.markup import Typesetter
 from cli.web.pages.renderer import Page, PageRenderer, untitled
-from ledger.common.clock import time_of_day
 from ledger.common.sessions import SessionStarted
 from ledger.entry import Entry
 from ledger.model.changes import Change
 from ledger.model.state import CHARACTER
+from ledger.story.calendar import game_time
 from projections.audit import audit
 from projections.document import Block, Line
 from projections.history.why import why
@@ -39,7 +39,7 @@ class Pages(PageRenderer):
         body = self.render(
             "front",
             session=session_json(view),
-            clock=time_of_day(view.state.clock),
+            clock=game_time(view.state),
             party=[self.card(who) for who in view.player_characters()],
             others=[self.card(who) for who in view.in_play() if roster[who].npc],
             table=self.set.cards(lens_of(view).table_page(view)),
@@ -169,7 +169,7 @@ class Pages(PageRenderer):
 
     def moment(self, entry: Entry, changes: Sequence[Change]) -> Markup:
         """The entry at which a replay stands."""
-        clock = time_of_day(self.view.state.clock)
+        clock = game_time(self.view.state)
         return self.render("moment", entry=entry, clock=clock, told=self.told([entry], changes))
 
     def replay(self, now: View, name: str | None) -> Page:

@@ -1,18 +1,16 @@
 """Karma gained, lost and spent at the Judge's word, and for defeats (K3, K5, K6)."""
 
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, ClassVar
 
-from ledger.command import Command, Past
-from ledger.common.sessions import party_at
-from ledger.errors import Refusal
+from ledger.command import Command
 from ledger.faserip.payments import PoolOpt, lose, spend
 from ledger.faserip.state import Faserip
-from ledger.grammar import AmountArg, Count, NameArg, ReasonArg, WhoArg, opt
+from ledger.grammar import AmountArg, NameArg, ReasonArg, WhoArg, opt
 from ledger.model.decision import Decision
-from ledger.names import key
+from ledger.story.filing import Filed
 
 
-class Rewarding(Command):
+class Rewarding(Filed):
     """The base of the verbs that give Karma to one character or several."""
 
     section = "Karma"
@@ -21,21 +19,6 @@ class Rewarding(Command):
     who: WhoArg
     split: Annotated[bool, opt("Divide it among them, rounding down.")] = False
     each: Annotated[bool, opt("Give each the whole, even if the rules split.")] = False
-    for_session: Annotated[
-        Count | None, opt("File it under an earlier session, whose party is then meant.", "N")
-    ] = None
-
-    def resolved(self, history: Past, today: str) -> Self:
-        command, session = self, self.for_session
-        if session is not None and not any(history.entries(tag=f"session:{session}")):
-            history.session_span(session)
-        # A session that is known only from an imported log does not say who was there.
-        if session is not None and history.state.has_played(session) and "party" in map(key, self.who):
-            if not (party := party_at(history, session)):
-                raise Refusal(f"No player character was at session {session}.", "Name someone.", field="who")
-            who = [it for text in self.who for it in (party if key(text) == "party" else [text])]
-            command = self.model_copy(update={"who": tuple(who)})
-        return super(Rewarding, command).resolved(history, today)
 
     def divides(self, state: Faserip, loss: bool) -> bool:
         """Whether the amount is divided among the characters. A loss is divided only on request (K5)."""
@@ -63,7 +46,7 @@ class Award(Rewarding):
             self.reward(decision, who, self.amount, "award", self.reason)
 
 
-class Penalize(Command):
+class Penalize(Filed):
     """Take Karma: earned first, then luck, and never below zero."""
 
     verb = "penalize"
@@ -76,7 +59,7 @@ class Penalize(Command):
 
     def decide(self, decision: Decision[Faserip]) -> None:
         for who in self.who:
-            lose(decision, who, self.amount, "penalty", self.reason)
+            lose(decision, who, self.amount, "penalty", self.reason, self.for_session)
 
 
 class Spend(Command):
@@ -97,7 +80,7 @@ class Spend(Command):
         spend(decision, self.name, self.amount, "spending", self.reason, self.pool)
 
 
-class Defeat(Command):
+class Defeat(Filed):
     """Take Karma for a defeat."""
 
     verb = "defeat"
@@ -110,4 +93,11 @@ class Defeat(Command):
     def decide(self, decision: Decision[Faserip]) -> None:
         due = decision.state.number("karma.defeat_public" if self.public else "karma.defeat")
         for who in self.who:
-            lose(decision, who, due, "defeat", "a public defeat" if self.public else "a defeat")
+            lose(
+                decision,
+                who,
+                due,
+                "defeat",
+                "a public defeat" if self.public else "a defeat",
+                self.for_session,
+            )

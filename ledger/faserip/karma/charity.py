@@ -8,6 +8,7 @@ from ledger.faserip.rolls.feats import Outcome, consequence
 from ledger.faserip.state import POPULARITY, RESOURCES, Faserip, RollStakes
 from ledger.faserip.traits import find_trait
 from ledger.model.decision import Decision
+from ledger.story.calendar import game_day
 
 CHARITY = ("donation", "good-deed", "appearance")
 
@@ -26,7 +27,7 @@ def check_week(decision: Decision[Faserip], who: str, kind: str) -> None:
     if decision.state.heroes[who].weekly.get(kind) == week:
         raise Refusal(
             f'{decision.name(who)} has already gained for "{kind}" this game week.',
-            f"The next begins on day {week * 7 + 8} of the game clock.",
+            f"The next begins on {game_day(decision.state, (week + 1) * WEEK)} of the game clock.",
             field="kind",
             about=[decision.state.named(who)],
         )

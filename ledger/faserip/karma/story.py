@@ -3,18 +3,23 @@
 from typing import Annotated
 
 from ledger.advice import TO_FILL, advise, retry
+from ledger.common.clock import WEEK
 from ledger.errors import Refusal
+from ledger.faserip.health.recovery import Wait
 from ledger.faserip.karma.advancement import price_of_raise
+from ledger.faserip.karma.charity import WeeklyDeedDone
 from ledger.faserip.karma.deeds import Deed
 from ledger.faserip.ranks import HIGHEST
 from ledger.faserip.state import Faserip
 from ledger.faserip.traits import find_trait
-from ledger.grammar import Label, opt
+from ledger.grammar import Label, Who, opt
 from ledger.model.decision import Decision
-from ledger.names import key
+from ledger.names import counted, key
 from ledger.story import goals, threads
+from ledger.story.downtime import WeeksArg, WeeksUnit
 
 COMMITMENT = "commitment"
+DEPENDABLE = "dependable"
 
 
 class CloseThread(threads.CloseThread):
@@ -26,6 +31,36 @@ class CloseThread(threads.CloseThread):
         # Some tables of rules only charge for a broken commitment.
         if decision.state.rules.get(f"deeds.{COMMITMENT}.{'gain' if self.kept else 'loss'}"):
             Deed(who=(who,), kind=COMMITMENT, failed=self.broken).decide(decision)
+
+
+class Downtime(Wait):
+    """Let weeks pass, and pay the party the deed `dependable` for each, beginning with this one.
+
+    A week that is already paid is not paid again. The week in which the wait ends is left unpaid.
+    """
+
+    verb = "downtime"
+    section = "Story"
+    example = "downtime 3 weeks --except Bo"
+
+    count: WeeksArg
+    unit: WeeksUnit = "weeks"
+    but: Annotated[Who, opt("Pay these nothing.", "WHO", flag="--except", refers="who")] = ()
+
+    def decide(self, decision: Decision[Faserip]) -> None:
+        state = decision.state
+        first = state.clock // WEEK
+        super().decide(decision)
+        # An open roll can stop the clock early, in a week that is then paid too.
+        reached = state.clock // WEEK
+        weeks = min(self.count, reached - first + 1)
+        gain = state.rules.get(f"deeds.{DEPENDABLE}.gain", 0)
+        for who in decision.resolver.party():
+            unpaid = weeks - 1 if state.heroes[who].weekly.get(DEPENDABLE) == first else weeks
+            if gain and unpaid and who not in self.but:
+                if reached < first + self.count:
+                    decision.emit(WeeklyDeedDone(who=who, deed=DEPENDABLE))
+                decision.gain(who, gain * unpaid, "deed", f"{DEPENDABLE}, {counted(unpaid, 'week')}")
 
 
 class SetGoal(goals.SetGoal):

@@ -1,0 +1,51 @@
+"""Finding a character in the Judge's own words, under any name that they have had."""
+
+import re
+from collections.abc import Iterable, Iterator
+from heapq import merge
+from itertools import groupby
+
+from ledger.entry import Entry
+from ledger.names import created_in, key
+from ledger.story.notes import PROSE, Prose, word_tags
+from ledger.story.wording import Reworded
+from projections.view import View
+
+# A letter or digit, but none of the scripts from U+2E80 up, which put no spaces between words.
+_LETTER = r"[^\W\u2e80-\U0003ffff]"
+
+
+def names_of(view: View, who: str) -> list[str]:
+    """Every name under which this reader has known a character, the present one first."""
+    names = [view.name(who)]
+    for number, rename in reversed(view.known.renames().get(who, ())):
+        if number <= view.number and view.history.stands(number) and not view.conceals(number):
+            names.append(view.known.name(who, rename.old, number - 1) if view.players else rename.old)
+    return list(dict.fromkeys(names))
+
+
+def holds_name(text: str, name: str) -> bool:
+    """Whether the whole name stands in the text as words of its own."""
+    return bool(re.search(rf"(?<!{_LETTER}){re.escape(key(name))}(?!{_LETTER})", key(text)))
+
+
+def mentioning(view: View, who: str, after: int = 0, struck: bool = False) -> list[Entry]:
+    """The notes and threads that hold a name of the character's, in order, from those after an entry."""
+    found: dict[int, Entry] = {}
+    for name in names_of(view, who):
+        # Once someone else has joined under a name, later notes mean them.
+        holder = view.resolver.exactly(name) or who
+        until = created_in(holder) if created_in(holder) > created_in(who) else None
+        tag = max(word_tags(name), key=len, default=PROSE)
+        for stored in view.history.entries(after, until, tag=tag, struck=struck):
+            number = next((it.entry for it in stored.events if isinstance(it, Reworded)), stored.number)
+            entry = view.shown(stored) if number == stored.number else view.entry(number)
+            if any(isinstance(it, Prose) and holds_name(it.prose(), name) for it in entry.events):
+                found[number] = entry
+    return [found[number] for number in sorted(found) if struck or view.history.stands(number)]
+
+
+def merged(*streams: Iterable[Entry], newest_first: bool = False) -> Iterator[Entry]:
+    """Streams that are each in order, as one that holds each entry once."""
+    together = merge(*streams, key=lambda entry: entry.number, reverse=newest_first)
+    return (next(same) for _, same in groupby(together, lambda entry: entry.number))

@@ -1,0 +1,104 @@
+"""The Judge's "previously on": where the story stands before an evening begins."""
+
+from collections.abc import Iterator
+from typing import TypedDict
+
+from ledger.common.sessions import SessionEnded
+from projections.document import Block, Heading, Lazy, Line, Report
+from projections.lens import lens_of
+from projections.story.dossier import SightingJson, last_seen
+from projections.story.recap import RecapJson, evening, story_lines
+from projections.story.requests import RequestJson, request_lines, waiting_requests
+from projections.story.threads import ThreadJson, read_threads, thread_lines
+from projections.view import View
+
+MOST_FOES = 12
+
+
+class HurtJson(TypedDict):
+    name: str
+    text: str
+
+
+class FoeJson(TypedDict):
+    name: str
+    condition: str
+    last_seen: SightingJson | None
+
+
+class BriefingJson(TypedDict):
+    """`foes` holds the newest NPCs who are alive and in play, less minions, and `more_foes` counts the rest."""
+
+    last_session: RecapJson | None
+    game_time: str
+    hurt: list[HurtJson]
+    threads: list[ThreadJson]
+    foes: list[FoeJson]
+    more_foes: int
+    near_mastery: list[str]
+    requests: list[RequestJson]
+
+
+def briefing(view: View) -> Report[BriefingJson]:
+    """Unlike a recap, it holds whatever secrets its reader may see."""
+    lens, state = lens_of(view), view.state
+    ends = view.history.entries(tag=f"kind:{SessionEnded.kind}", newest_first=True)
+    session = next((entry.session for entry in ends), None)
+    foes = [
+        who
+        for who in state.in_play()
+        if state.roster[who].npc and not state.roster[who].minion and not view.system.is_dead(state, who)
+    ]
+    data: BriefingJson = {
+        "last_session": None if session is None else evening(view, session),
+        "game_time": view.game_time(view.number),
+        "hurt": [
+            {"name": view.name(who), "text": text}
+            for who in view.player_characters()
+            if (text := lens.hurt(view, who))
+        ],
+        "threads": read_threads(view, state.threads),
+        "foes": [
+            {
+                "name": view.name(who),
+                "condition": lens.hurt(view, who) if view.sees(who) else "",
+                "last_seen": last_seen(view, who),
+            }
+            for who in foes[-MOST_FOES:]
+        ],
+        "more_foes": max(0, len(foes) - MOST_FOES),
+        "near_mastery": [text for who in view.player_characters() for text in lens.near_mastery(view, who)],
+        "requests": waiting_requests(view),
+    }
+    return Report(data, Lazy(_page, data, not view.players))
+
+
+def _page(data: BriefingJson, judge: bool) -> Iterator[Block]:
+    if last := data["last_session"]:
+        title = f', "{last["title"]}"' if last["title"] else ""
+        yield Heading(f"Previously: session {last['session']}{title}, {last['date']}")
+        yield from story_lines(last) or [Line("Nothing was written down.", "dim")]
+    else:
+        yield Heading("No session has been played yet")
+    yield Line(f"Game time is now {data['game_time']}.", "dim")
+    foes = [_foe_line(foe) for foe in data["foes"]]
+    if data["more_foes"]:
+        foes.append(Line(f"And {data['more_foes']:,} more, added earlier.", "dim"))
+    sections = {
+        "Still hurt": [Line(f"{it['name']}: {it['text']}", "warn") for it in data["hurt"]],
+        "Threads and promises": [line for it in data["threads"] for line in thread_lines(it)],
+        "At large": foes,
+        "Near mastery": [Line(text) for text in data["near_mastery"]],
+        "Waiting for the Judge": [line for it in data["requests"] for line in request_lines(it, judge)],
+    }
+    for heading, lines in sections.items():
+        if lines:
+            yield Heading(heading)
+            yield from lines
+
+
+def _foe_line(foe: FoeJson) -> Line:
+    text = f"{foe['name']} ({foe['condition']})" if foe["condition"] else foe["name"]
+    if (seen := foe["last_seen"]) and seen["session"] is not None:
+        text += f", last seen in session {seen['session']}"
+    return Line(text)

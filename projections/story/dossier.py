@@ -1,0 +1,228 @@
+"""One character's story, folded from what was recorded anyway."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import TypedDict
+
+from ledger.advice import suggest
+from ledger.common.characters import CharacterRenamed, CharacterRetired, CharacterReturned
+from ledger.common.sessions import SessionEnded, SessionStarted
+from ledger.entry import Entry
+from ledger.model.state import CHARACTER
+from ledger.names import listed
+from ledger.story.notes import NoteTaken
+from ledger.story.threads import ThreadEvent
+from projections.document import Block, Facts, Heading, Lazy, Line, Report
+from projections.lens import Moment, lens_of
+from projections.mentions import mentioning, merged, names_of
+from projections.narration import headline
+from projections.sheets import role
+from projections.story.gains import awards, moved_in
+from projections.story.moments import CLOSE_CALLS, STORY, in_words
+from projections.story.threads import ThreadJson, read_threads, thread_lines
+from projections.view import View
+
+LATEST_SESSIONS = 10
+# Play outside any session is told in stretches of at most this many entries.
+LONGEST_STRETCH = 1000
+# The beginnings of the verbs that name a character without putting them in a scene.
+_OFFSTAGE = (
+    *("character", "session", "thread", "note", "check", "goal", "request", "decline", "adventure"),
+    *("wait", "turn", "downtime", "scene", "round"),
+)
+
+
+class SightingJson(TypedDict):
+    """`when` says it in words: the session, its title and day, and the game time."""
+
+    entry: int
+    session: int | None
+    day: str
+    clock: int
+    game_time: str
+    when: str
+    text: str
+
+
+class ToldJson(TypedDict):
+    entry: int
+    session: int | None
+    text: str
+
+
+class DossierJson(TypedDict):
+    """`whereabouts` is the note with which the character retired. `earlier` says that older sessions are left out."""
+
+    name: str
+    known_as: list[str]
+    role: str
+    retired: bool
+    whereabouts: str
+    first_seen: SightingJson | None
+    last_seen: SightingJson | None
+    fights: list[ToldJson]
+    notes: list[ToldJson]
+    events: list[ToldJson]
+    threads: list[ThreadJson]
+    earlier: bool
+
+
+def dossier(view: View, name: str, last: int | None = None) -> Report[DossierJson]:
+    """The fights, notes and events are those of the `last` sessions in which the character appears."""
+    who = view.resolver.find(name, CHARACTER)
+    stretches = list(islice(_stretches(view, who), (last or LATEST_SESSIONS) + 1))
+    earlier = len(stretches) > (last or LATEST_SESSIONS)
+    told = stretches[:-1] if earlier else stretches
+    after = told[-1][0] if earlier else 0
+    written = mentioning(view, who, after)
+    data: DossierJson = {
+        "name": view.name(who),
+        "known_as": names_of(view, who)[1:],
+        "role": role(view, who),
+        "retired": view.state.roster[who].retired,
+        "whereabouts": _whereabouts(view, who),
+        "first_seen": sighting(view, next(_appearances(view, who), None)),
+        "last_seen": last_seen(view, who),
+        "fights": [],
+        "notes": [
+            {"entry": entry.number, "session": _filed(entry, event), "text": event.text}
+            for entry in merged(written, view.entries(after, tag=f"notes:{who}"))
+            for event in entry.events
+            if isinstance(event, NoteTaken)
+        ],
+        "events": [],
+        "threads": read_threads(view, _thread_numbers(view, who, written, after)),
+        "earlier": earlier,
+    }
+    for start, end in reversed(told):
+        entries = list(view.entries(start, end))
+        fights = (it for it in lens_of(view).fights(view, entries) if who in it.who)
+        data["fights"] += [{"entry": it.entry, "session": it.session, "text": it.text} for it in fights]
+        data["events"] += _events(view, who, [entry for entry in entries if who in entry.names])
+    return Report(data, Lazy(_page, view, who, data))
+
+
+def last_seen(view: View, who: str) -> SightingJson | None:
+    return sighting(view, next(_appearances(view, who, newest_first=True), None))
+
+
+def sighting(view: View, entry: Entry | None) -> SightingJson | None:
+    if entry is None:
+        return None
+    when = entry.day
+    if entry.session is not None:
+        title = view.session(entry.session).title
+        when = f'session {entry.session}, "{title}", {when}' if title else f"session {entry.session}, {when}"
+    game_time = view.game_time(entry.number)
+    return {
+        "entry": entry.number,
+        "session": entry.session,
+        "day": entry.day,
+        "clock": view.timeline.clock_after(entry.number),
+        "game_time": game_time,
+        "when": f"{when} (game time {game_time})",
+        "text": headline(entry),
+    }
+
+
+def _appearances(view: View, who: str, newest_first: bool = False) -> Iterator[Entry]:
+    """The entries in which the character takes part, then the one that added them.
+
+    Writing a sheet is not meeting someone, and neither is a note about them or the clock's passing over them.
+    """
+    passed_over = None
+    for entry in view.entries(tag=f"who:{who}", newest_first=newest_first):
+        verb = view.history.entry(entry.number).verb if view.players else entry.verb
+        if not verb.startswith(_OFFSTAGE):
+            yield entry
+        elif verb == "character add":
+            passed_over = entry
+    if passed_over:
+        yield passed_over
+
+
+def _stretches(view: View, who: str) -> Iterator[tuple[int, int]]:
+    """The sessions, and the gaps between them, in which a character is named, newest first.
+
+    Each is given as the entry before it and its last.
+    """
+    history, upto = view.history, view.number
+    while entry := next(view.entries(0, upto, tag=f"who:{who}", newest_first=True), None):
+        if entry.session is not None and view.state.has_played(entry.session):
+            first, last = history.session_span(entry.session)
+            after = min(first, entry.number) - 1
+        else:
+            ends = history.entries(0, entry.number, tag=f"kind:{SessionEnded.kind}", newest_first=True)
+            starts = history.entries(entry.number, upto, tag=f"kind:{SessionStarted.kind}")
+            after = max(next((it.number for it in ends), 0), entry.number - LONGEST_STRETCH)
+            last = min(next((it.number - 1 for it in starts), upto), entry.number + LONGEST_STRETCH)
+        yield after, min(last, upto)
+        upto = min(after, entry.number - 1)
+
+
+def _filed(entry: Entry, note: NoteTaken) -> int | None:
+    return entry.session if note.session is None else note.session
+
+
+def _thread_numbers(view: View, who: str, written: Sequence[Entry], after: int) -> list[int]:
+    """Those that name the character: all that are open, and those that were opened since an entry."""
+    since = min([after, *(number - 1 for number in view.state.threads)])
+    entries = merged(
+        view.entries(since, tag=f"threads:{who}"), mentioning(view, who, since) if since < after else written
+    )
+    numbers = {event.thread for entry in entries for event in entry.events if isinstance(event, ThreadEvent)}
+    return sorted(number for number in numbers if number > after or number in view.state.threads)
+
+
+def _whereabouts(view: View, who: str) -> str:
+    if view.state.roster[who].retired:
+        for entry in view.entries(tag=f"who:{who}", newest_first=True):
+            if any(isinstance(it, CharacterRetired) and it.who == who for it in entry.events):
+                # The note of a session's end is not about the minions who leave with it.
+                return "" if any(isinstance(it, SessionEnded) for it in entry.events) else entry.note
+    return ""
+
+
+def _events(view: View, who: str, entries: Sequence[Entry]) -> list[ToldJson]:
+    """Close calls, purchases, comings and goings, and what others gained by a foe."""
+    names = tuple(names_of(view, who))
+    moments = [
+        it
+        for it in lens_of(view).highlights(view, entries)
+        if it.heading in (STORY, CLOSE_CALLS) and it.text.startswith(names)
+    ]
+    for entry in entries:
+        for event in entry.events:
+            if (
+                isinstance(event, CharacterRenamed | CharacterRetired | CharacterReturned)
+                and event.who == who
+            ):
+                moments.append(Moment(STORY, entry.number, in_words(entry, event)))
+    if view.state.roster[who].npc and entries:
+        moments += awards(view, moved_in(view, entries, entries[0].session))
+    sessions = {entry.number: entry.session for entry in entries}
+    moments.sort(key=lambda it: it.entry)
+    return [{"entry": it.entry, "session": sessions.get(it.entry), "text": it.text} for it in moments]
+
+
+def _page(view: View, who: str, data: DossierJson) -> Iterator[Block]:
+    yield Heading(f"{data['name']} ({data['role']})" if data["role"] else data["name"])
+    facts = [("Once called", listed(data["known_as"]))]
+    for label, seen in (("First seen", data["first_seen"]), ("Last seen", data["last_seen"])):
+        if seen:
+            facts.append((label, f"#{seen['entry']}, {seen['when']}"))
+    facts.append(("Where they went", data["whereabouts"]))
+    yield Facts([fact for fact in facts if fact[1]])
+    for heading, items in (("Fights", data["fights"]), ("Notes", data["notes"]), ("Events", data["events"])):
+        if items:
+            yield Heading(heading)
+        for it in items:
+            text = it["text"] if it["session"] is None else f"Session {it['session']}: {it['text']}"
+            yield Line(text, entry=it["entry"])
+    if data["threads"]:
+        yield Heading("Threads")
+    for thread in data["threads"]:
+        yield from thread_lines(thread)
+    if data["earlier"]:
+        whole = suggest("log", character=view.state.named(who)).labelled("Open the log")
+        yield Line("Earlier sessions are left out. They are in the log", "dim", suggestions=(whole,))

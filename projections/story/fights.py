@@ -1,0 +1,50 @@
+"""A fight in a sentence or two, for whichever game has found it in the log."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from ledger.entry import Entry
+from ledger.names import listed
+from projections.lens import FightTold
+from projections.view import View
+
+
+@dataclass(slots=True)
+class FightNotes:
+    """What a game gathers as it reads a fight's entries. `fallen` gives each one's fate: down or dead."""
+
+    entry: Entry
+    # Whether each fighter is on the heroes' side.
+    sides: dict[str, bool] = field(default_factory=dict)
+    fallen: dict[str, str] = field(default_factory=dict)
+    length: str = ""
+    ended: bool = False
+
+    def include(self, view: View, fighters: Iterable[str]) -> None:
+        """Whoever has no side yet is with the heroes unless they are an NPC."""
+        for who in filter(view.knows, fighters):
+            self.sides.setdefault(who, not view.state.roster[who].npc)
+
+    def told(self, view: View) -> FightTold:
+        known = [who for who in self.sides if view.knows(who)]
+        heroes, foes = (
+            _names(view, [it for it in known if self.sides[it] == side]) for side in (True, False)
+        )
+        text = f"{heroes} fought {foes}" if heroes and foes else f"{heroes or foes or 'Someone'} fought"
+        sentences = [f"{text} for {self.length}" if self.length else text]
+        for fate in ("down", "dead"):
+            if names := _names(view, [who for who in known if self.fallen.get(who) == fate]):
+                sentences.append(f"{fate.capitalize()}: {names}")
+        if not self.ended:
+            sentences.append("It was not over")
+        elif len(sentences) == 1:
+            sentences.append("Nobody fell")
+        return FightTold(self.entry.number, self.entry.session, tuple(known), f"{'. '.join(sentences)}.")
+
+
+def _names(view: View, fighters: list[str]) -> str:
+    """Several of one group are counted under its name."""
+    groups: dict[str, list[str]] = {}
+    for who in fighters:
+        groups.setdefault(view.state.roster[who].group or who, []).append(who)
+    return listed(f"{group} ({len(it)})" if len(it) > 1 else view.name(it[0]) for group, it in groups.items())

@@ -1,0 +1,36 @@
+"""Storypath's fights. One runs from a scene's first initiative or attack to the end of its rounds."""
+
+from collections.abc import Iterator, Sequence
+
+from ledger.common.sessions import SessionEnded
+from ledger.entry import Entry
+from ledger.names import counted
+from ledger.storypath.characters.injuries import Killed, TakenOut
+from ledger.storypath.combat.scenes import InitiativeRolled, RoundBegan, RoundsEnded, SceneBegan
+from ledger.storypath.rolls.open_rolls import PoolRolled
+from ledger.storypath.state import StorypathState
+from projections.lens import FightTold
+from projections.story.fights import FightNotes
+from projections.view import View
+
+
+def fights(view: View[StorypathState], entries: Sequence[Entry]) -> Iterator[FightTold]:
+    fight = None
+    for entry in entries:
+        for event in entry.events:
+            if isinstance(event, InitiativeRolled) or (isinstance(event, PoolRolled) and event.attack):
+                fight = fight or FightNotes(entry)
+                fight.include(view, (it for it in event.involves() if it in view.state.sheets))
+            elif fight is None:
+                continue
+            elif isinstance(event, RoundBegan):
+                fight.length = counted(event.number, "round")
+            elif isinstance(event, TakenOut | Killed):
+                fight.include(view, [event.who])
+                fight.fallen[event.who] = "dead" if isinstance(event, Killed) else "down"
+            elif isinstance(event, RoundsEnded | SceneBegan | SessionEnded):
+                fight.ended = True
+                yield fight.told(view)
+                fight = None
+    if fight:
+        yield fight.told(view)
