@@ -41,7 +41,7 @@ class Machine(RuleBasedStateMachine):
     words: ClassVar[dict[str, tuple[str, ...]]] = {}
     # Whole lines that random ones would seldom hit upon.
     lines: ClassVar[tuple[str, ...]] = ()
-    # Runs of lines for verbs that need the line before, such as `pay`.
+    # Runs of lines for verbs that need the line before, such as `pay`. LAST is the latest entry's number.
     passages: ClassVar[tuple[str, ...]] = ()
     # The verbs that have stored an entry, over all runs.
     stored: ClassVar[Counter]
@@ -99,7 +99,7 @@ class Machine(RuleBasedStateMachine):
         before = self.history
         self.typed.append(line)
         try:
-            self.answer(line)
+            self.answer(line.replace("LAST", str(before.number)))
         except (Refusal, Malformed) as refusal:
             # Any rule may refuse a random line. One that a test wrote must not be refused for a typo.
             assert isinstance(refusal, Refusal) or line not in self.written_lines(), f"{line}: {refusal}"

@@ -93,7 +93,8 @@ thread open "Rewire the night market" --promise Filament --due "3 days"
 wait 2 days
 thread close Rewire --kept
 goal Filament Lightning --to next
-deed Filament donation
+request Filament "deed Filament donation" --by Jo
+approve 80
 award party 60 "opened the new lighthouse"
 session end
 """
@@ -158,12 +159,14 @@ DEMO = Demo(
         ("A stunt, practised until it was mastered", "stunt list Kestrel --last 12"),
         ("Every point of Karma has a cause", "statement Ballast --last 8"),
         ("A mistake is struck, never erased", 'log --all --search "sea wall" --last 2'),
+        ("Promises and loose ends are remembered", "threads --all"),
         ("The table today", "status"),
     ),
     next_steps=(
         "show Kestrel",
         "roll Kestrel agility --karma ask",
         "why Ballast karma.earned",
+        "dossier Undertow",
         "play",
         "serve",
     ),

@@ -168,6 +168,10 @@ def _named(view: View, refers: str, subject: str | None) -> Iterable[str]:
         names = view.resolver.names(refers).items()
         return [name for name, who in names if not (roster[who].minion and roster[who].retired)]
     match refers:
+        case "thread":
+            return (thread.title for thread in view.state.threads.values())
+        case "request":
+            return map(str, view.state.requests)
         case "point":
             return [*view.state.marks, "session:"]
         case "kind":

@@ -30,6 +30,12 @@ def test_the_demo_has_a_fight_a_near_death_a_mastery_a_pool_an_advancement_and_a
     assert {"initiative_rolled", "attack_made", "check_fell_due", "fight_ended"} <= kinds
 
 
+def test_the_demo_has_a_promise_kept_a_thread_left_open_and_a_request_approved(table):
+    table("demo")
+    assert {"kept", ""} <= {thread["outcome"] for thread in table("threads --all")["threads"]}
+    assert table("audit")["approvals"][0]["asked_by"] == "Jo"
+
+
 def test_running_the_demo_twice_harms_nothing(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     karmaledger("demo")

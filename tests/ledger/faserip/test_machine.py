@@ -60,6 +60,9 @@ class FaseripMachine(Machine):
         ),
     }
     passages = (
+        'request Ada "award Ada 5 tidy"; approve LAST; request Bo "heal Bo"; undo; request Ada "note hi"; decline LAST',
+        'thread open Tea --promise Ada --due "1 day"; reword LAST Sup; thread note S late; thread close S --kept',
+        "goal Ada agility --to next; downtime 2 weeks --anyway",
         "character edit Ada --gear Shield=Rm --about Pilot; roll Ada Shield; character edit Ada --drop Shield",
         "character add Twin --like Ada --ethos chaotic; deed party robbery --house-rule chaotic=gain",
         "stunt add Ada Loop --power Flight; stunt try Ada Loop --as charging",
