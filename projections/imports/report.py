@@ -104,4 +104,5 @@ def _brief(value: int | str) -> str:
 
 def _unread(findings: list[Finding]) -> Iterator[Block]:
     for it in findings:
-        yield Line(f"Not read, {it}" if it.where else f"Not read: {it}", "warn", indented=True)
+        placed = it.where and not it.text.startswith(f"{it.where}:")
+        yield Line(f"Not read, {it}" if placed else f"Not read: {it.text}", "warn", indented=True)

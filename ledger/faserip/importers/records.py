@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from ledger.faserip.importers.sheets import ABILITIES, FieldReader, Sheet, add_sheet, chosen
 from ledger.faserip.importers.sheets.fields import name_in
 from ledger.faserip.importers.sheets.labels import role_of
-from ledger.faserip.importers.sheets.values import is_blank, written
+from ledger.faserip.importers.sheets.values import is_blank, is_true, written
 from ledger.faserip.importers.text.stats import seven_ranks
 from ledger.importers import Format, Intake, Source
 from ledger.importers.files.cells import plain
-from ledger.importers.files.documents import json_documents
+from ledger.importers.files.documents import json_documents, members
 
 # Most stat blocks happen to be YAML too. Under another file name, it takes a program's keys to tell.
 _YAML_KEY = re.compile(
@@ -75,6 +75,9 @@ def _search(value: Any, path: str, key: str = "") -> Iterator[Found | Beside]:
     if isinstance(value, dict) and len(_abilities(value)) >= 4:
         yield Found(path, "" if _NOT_A_NAME.fullmatch(key) else key, value)
         return
+    if isinstance(value, dict) and (record := _in_usual_form(value)):
+        yield Found(path, key, record)
+        return
     found: list[Found | Beside] = []
     if isinstance(value, dict):
         for name, inner in value.items():
@@ -92,6 +95,17 @@ def _search(value: Any, path: str, key: str = "") -> Iterator[Found | Beside]:
         yield from found
     elif not is_blank(value):
         yield Beside(path, value)
+
+
+def _in_usual_form(record: dict[Any, Any]) -> dict[Any, Any]:
+    """One character whose abilities are under `forms`, with those of the primary form, or else the first."""
+    forms = [it for it in members(record.get("forms")) if isinstance(it, dict) and len(_abilities(it)) >= 4]
+    if not forms:
+        return {}
+    usual = next((it for it in forms if is_true(it.get("isPrimary"))), forms[0])
+    own = {key: it for key, it in usual.items() if role_of(plain(key)) != "name" or not name_in(record)}
+    others = [it for it in members(record["forms"]) if it is not usual]
+    return record | {"forms": others, "abilities": own}
 
 
 def _is_its_group(found: Found, outer: Any) -> bool:

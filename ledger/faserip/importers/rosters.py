@@ -1,6 +1,7 @@
 """A table with a row for each character."""
 
 import re
+from collections.abc import Collection
 from typing import Any
 
 from ledger.advice import advise, retry
@@ -18,11 +19,11 @@ from ledger.names import listed
 LAYOUT = Layout(
     # "ranks" is one cell that holds all seven.
     LABELS | {"ranks": ("faserip", "stats", "abilities", "faseripstats")},
-    lambda roles: sum(it in roles for it in ABILITIES) >= 5 or ("ranks" in roles and _is_named(roles)),
+    lambda roles: sum(it in roles for it in ABILITIES) >= 5 or ("ranks" in roles and len(roles) > 1),
 )
 
 
-def _is_named(roles: Any) -> bool:
+def _is_named(roles: Collection[str]) -> bool:
     return "name" in roles or "codename" in roles
 
 
@@ -30,7 +31,7 @@ def recognises(source: Source) -> bool:
     if not (table := source.table(LAYOUT)):
         return False
     if _in_one_cell(table):
-        return any(seven_ranks(table.cell(cells, "ranks")) for _, cells in table.rows[:50])
+        return any(seven_ranks(table.cell(cells, "ranks")) for _, cells in table.rows[:50] if len(cells) > 1)
     if _is_named(table.columns):
         return True
     # Without names, a table in Markdown, or one with words around it, is the middle of a stat block.

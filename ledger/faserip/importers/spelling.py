@@ -22,7 +22,7 @@ _NUMBER_FIRST = re.compile(rf"{_NUMBER}(?:\s*(?P<open>[(\[])?[/-]?\s*{_NAME}\s*(
 _THRESHOLDS = re.compile(r"[(\[]? ?\d{1,3} ?/ ?\d{1,3} ?/ ?\d{1,3} ?[)\]]?$")
 _RANK = (
     rf"(?:(?i:{'|'.join(NAMES[:BEYOND])}|shift[ -]?[xyz0]|(?:class|cl) ?[135],?000|sh-?[xyz]|fb|fe|pr|ty|gd|rm|mn|amz)"
-    r"|Ex|EX|Am|AM|Un|UN|IN|In(?= ?[(\d]))"
+    r"|Ex|EX|Am|AM|Un|UN|IN|In(?= ?\(?(?:3[6-9]|4[0-5])\b))"
 )
 _MENTION = re.compile(rf"(?<![\w-]){_RANK}(?![a-zA-Z-])(?: ?\(\d+\))?")
 _MATERIAL = re.compile(
@@ -94,7 +94,7 @@ def rank_in(ladder: Ladder, text: str, prose: bool = False) -> Reading | None:
 
 def _unless_a_word(reading: Reading, name: str, text: str) -> Reading | None:
     """Some ranks are everyday words too."""
-    if re.match(r"[a-z]+-(?!rank|level|intens)[a-z]", text.lower()):
+    if "-" not in name and re.match(r"[a-z]+-(?!rank|level|intens)[a-z]", text.lower()):
         return None
     if not reading.rest[:1].isalnum() or text[len(name) :].startswith("."):
         return reading

@@ -10,6 +10,7 @@ from ledger.faserip.importers.sheets.values import NAME_KEYS, Record, is_blank, 
 from ledger.faserip.importers.spelling import (
     is_name,
     is_nothing,
+    mentions,
     power_in,
     rank_in,
     split_list,
@@ -24,7 +25,11 @@ from ledger.names import key, same
 _DESCRIBED = re.compile(r"\s*:\s+|:$|\s[-\u2013\u2014]+\s|\u2014")
 _DETAILS = re.compile(r" ?\(((?:tier|helps|cost) [^()]*)\)\.?$", re.IGNORECASE)
 # As in "Martial Arts A, B and E".
-_STYLES = re.compile(r"(Martial Arts?):? \(?([A-E](?:(?:, and |, ?| and | ?& ?|/)[A-E]\b(?![\w.' -]\w))+)\)?")
+_STYLES = re.compile(
+    r"(Martial Arts?):? \(?([A-E](?:(?:, and |, ?| and | ?& ?|/)[A-E]\b(?! (?!and )\w|[.'-]\w))+)\)?"
+)
+# As in "Resistance to Fire, Heat and Cold: Am".
+_NAME_WITH_COMMAS = re.compile(r"[^:(,]{1,40} (?:to|vs\.?|of|from|against) [^:(\d]{1,60}:")
 _PROSE_KEYS = ("description", "desc", "notes", "note", "details", "text", "effect", "summary")
 
 
@@ -148,6 +153,8 @@ class FeatureReader:
         text = _STYLES.sub(
             lambda it: ", ".join(f"{it[1]} {style}" for style in re.findall("[A-E]", it[2])), text
         )
+        if section == "powers" and text.count(":") == 1 and _NAME_WITH_COMMAS.match(text):
+            return [text]
         items: list[str] = []
         described = False
         for part in split_list(text):
@@ -191,7 +198,11 @@ class FeatureReader:
 
     def _named_item(self, section: str, text: str, where: str) -> str:
         name, *description = _DESCRIBED.split(text, maxsplit=1)
-        if name.count("(") > name.count(")"):
+        # "Science: Physics" is one name, and "Law: knows the courts" a name and its description.
+        qualified = bool(
+            re.fullmatch(r"[^:]+: [A-Z][\w'/-]*(?:,? [A-Z][\w'/-]*){0,2}", text)
+        ) and not mentions(text)
+        if qualified or name.count("(") > name.count(")"):
             name, description = text, []
         # The stop that ends a list is no part of a name, as that of "S.H.I.E.L.D." is.
         name = name if re.search(r"\.\w\.$|\b(?:Inc|Jr|Sr|Co|Ltd|Dept)\.$", name) else name.removesuffix(".")

@@ -90,7 +90,11 @@ class FieldReader:
         # A figure that says what it is comes before a bare "Health" or "Karma".
         for role in sorted(balances.ROLES, key=lambda it: it in _PARTS):
             if role in stated and not is_nothing(stated[role].text):
-                balances.read_balance(sheet, role, stated[role].text, stated[role].where)
+                # H and K stand beside F, A, S, E, R, I and P for the sums, so one that differs is only stale.
+                if len(stated[role].label) == 1 and "/" not in stated[role].text:
+                    sheet.read_figure(role, stated[role].text)
+                else:
+                    balances.read_balance(sheet, role, stated[role].text, stated[role].where)
         self._read_wounds()
         self.features.finish()
         for role in ("armor", "force_field"):
@@ -165,7 +169,9 @@ class FieldReader:
     def _read_names(self) -> None:
         """Beside a hero's name, a plain name is the real one."""
         sheet = self.sheet
-        texts = {role: it.text for role, it in self._stated.items() if not is_nothing(it.text)}
+        texts = {
+            role: it.text for role, it in self._stated.items() if role == "name" or not is_nothing(it.text)
+        }
         name, codename = texts.get("name", ""), texts.get("codename", "")
         sheet.name = codename or name or sheet.name
         sheet.player = texts.get("player", sheet.player)

@@ -25,7 +25,7 @@ LABELS = {
         "starting_karma": "startingkarma basekarma initialkarma maxkarma karmamax",
         "banked": "advancement advancementfund advancementpool bankedkarma karmaadvancement",
         "luck": "luck",
-        "resources": "resources res resource resourcerank",
+        "resources": "resources res resource resourcerank initialresources",
         "popularity": "popularity pop heropopularity",
         "powers": "powers power knownpowers superpowers specialpowers specialabilities mutantpowers "
         "powersandabilities powersabilities superhumanpowers",
@@ -39,7 +39,7 @@ LABELS = {
         "armor": "armor armour",
         "force_field": "forcefield",
         "real_name": "realname truename alterego civilianname birthname",
-        "identity": "identity secretidentity secretid",
+        "identity": "identity secretidentity secretid herosidentity",
         "player": "player playername playedby",
         "ethos": "ethos",
         "npc": "npc isnpc",
@@ -55,7 +55,8 @@ _PROSE = (
     "maritalstatus knownrelatives relatives baseofoperations base groupaffiliation affiliation affiliations "
     "pastgroupaffiliations presentgroupaffiliation aliases alias otheraliases otherknownaliases height weight "
     "eyes hair age gender sex species race physicalform originofpower alignment motivation enemies allies "
-    "firstappearance quote tactics costume citizenship education team summary overview"
+    "firstappearance quote tactics costume citizenship education team summary overview "
+    "physicaldescription concept build skin"
 )
 # They only gather other fields.
 _GROUPS = (
@@ -73,7 +74,7 @@ _ROLES = {
         LABELS | {"prose": _PROSE.split(), "group": _GROUPS.split(), "harmless": _HARMLESS.split()}
     ).items()
     for label in labels
-} | {"fight": "fighting", "agl": "agility", "rsn": "reason", "psych": "psyche"}
+} | {"fight": "fighting", "agl": "agility", "rsn": "reason", "psych": "psyche", "reasoning": "reason"}
 
 
 @lru_cache(maxsize=4096)

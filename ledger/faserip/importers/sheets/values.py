@@ -11,6 +11,7 @@ NAME_KEYS = ("name", "title", "label")
 _RANK_KEYS = ("currentrank", "rank", "rankname", "powerrank", "level", "rating", "code", "abbr", "intensity")
 _NUMBER_KEYS = (
     "currentnumber",
+    "currentranknumber",
     "currentvalue",
     "current",
     "number",
@@ -19,7 +20,16 @@ _NUMBER_KEYS = (
     "value",
     "score",
 )
-_INITIAL_KEYS = ("initialrank", "initialnumber", "initialvalue", "initial", "baserank", "basevalue", "base")
+_INITIAL_KEYS = (
+    "initialrank",
+    "initialnumber",
+    "initialranknumber",
+    "initialvalue",
+    "initial",
+    "baserank",
+    "basevalue",
+    "base",
+)
 # How a rank was rolled up, and what the table makes of it.
 _HARMLESS_KEYS = ("roll", "initialroll", "green", "yellow", "red", "id")
 
@@ -27,7 +37,7 @@ _HARMLESS_KEYS = ("roll", "initialroll", "green", "yellow", "red", "id")
 def is_blank(value: Any) -> bool:
     if isinstance(value, dict | list):
         return all(map(is_blank, value.values() if isinstance(value, dict) else value))
-    return value is None or value is False or plain(value).lower() in ("", "false", "{}", "[]")
+    return value is None or value is False or plain(value).lower() in ("", "false", "{}", "[]", "['']")
 
 
 def is_true(value: Any) -> bool:

@@ -47,7 +47,7 @@ class Block:
     title: TextLine | None = None
     lines: list[TextLine] = field(default_factory=list)
     # The numbers of the lines that give a second set of abilities, such as another form's.
-    other_forms: list[int] = field(default_factory=list)
+    other_forms: set[int] = field(default_factory=set)
     doubts: list[str] = field(default_factory=list)
 
 
@@ -105,7 +105,7 @@ def blocks_of(lines: list[TextLine]) -> tuple[list[TextLine], list[Block]]:
         block, above = Block([lines[at] for at in run]), lines[low : run[0]]
         taken = _find_name(block, above, blocks[0] if blocks else None)
         if blocks and _is_other_form(block, above):
-            blocks[-1].other_forms += [line.number for line in block.abilities]
+            blocks[-1].other_forms.update(line.number for line in block.abilities)
         else:
             blocks.append(block)
             starts.append(run[0] - taken)
@@ -160,6 +160,10 @@ def _find_name(block: Block, above: list[TextLine], first: Block | None) -> int:
     ):
         block.doubts.append(
             f"the name is taken from {block.title.where}, which might belong to the sheet before"
+        )
+    elif not first and marked is None and titles[0]:
+        block.doubts.append(
+            f"the name is taken from {block.title.where}. If that is the page's title, name the character"
         )
     return len(above) - titles[0]
 

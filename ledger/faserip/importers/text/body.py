@@ -51,7 +51,7 @@ class _Body:
             sheet.doubts.append(f"no heading says so, but these are taken as powers: {listed(self.headless)}")
         if block.other_forms:
             sheet.doubts.append(
-                f"the abilities at line {block.other_forms[0]} are taken as another form's, and only described. "
+                f"the abilities at line {min(block.other_forms)} are taken as another form's, and only described. "
                 "If they are another character's, put a name above them"
             )
         return self.reader.finish()
@@ -282,7 +282,7 @@ class _Body:
             belongs = (
                 not line.after_gap or spaced or line.is_heading or (":" in first.text and ":" in line.text)
             )
-        if not belongs or is_banner(line.text):
+        if not belongs or is_banner(re.split(r": | - ", line.text)[0]):
             self._leave(line, self.section)
             return
         self.reader.take(self.section, line.text, line.where)

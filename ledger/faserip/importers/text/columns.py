@@ -7,7 +7,7 @@ from ledger.faserip.importers.text.lines import TextLine
 from ledger.faserip.ranks import NAMES
 
 _COLUMN = re.compile(
-    r"(?:(?:initial|current|base|rank|power) (?=rank|number|value|#|roll))?"
+    r"(?:(?:initial|current|base|power) (?=rank|number|value|#|roll))?(?:(?<=[lte] )rank (?=#|number))?"
     r"(?:rank|number|value|#|roll|score|rating|level|green|yellow|red|cost|tier|helps|notes?|description|"
     r"details|effect|form|damage|successes|next|initial|current)(?!\w)",
     re.IGNORECASE,
@@ -36,9 +36,11 @@ def _columns(line: TextLine) -> list[str]:
         return []
     columns = line.cells
     if len(columns) == 1:
-        subject, _, rest = line.text.partition(" ")
+        # Figures that are printed beside the abilities cannot be told apart, and are left as a note.
+        text = re.sub(r"(?: (?:Health|Karma|Resources|Popularity))+$", " Note", line.text)
+        subject, _, rest = ("", "", text) if text.startswith(("Initial ", "Roll ")) else text.partition(" ")
         columns = [subject, *_COLUMN.findall(rest)]
-        if " ".join(columns) != line.text:
+        if " ".join(columns).strip() != text:
             return []
     if len(columns) < 2 or len(set(columns)) < len(columns) or not any(map(_COLUMN.fullmatch, columns[1:])):
         return []

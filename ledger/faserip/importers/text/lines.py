@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ledger.faserip.importers.sheets.labels import role_of
+from ledger.grammar import LONGEST_TEXT
 from ledger.importers import limits
 from ledger.importers.files.cells import plain
 
@@ -23,6 +24,9 @@ _TAG = re.compile(
     r"(?i)</?(?:[biup]|br|hr|em|strong|span|div|font|center|pre|h\d|li|ul|ol|a|td|tr|th|table)\b[^<>]*>"
 )
 _EMPHASIS = re.compile(r"\*\*+|__+|`|'''|(?<![\w*])[*_](?=\w)([^*_]+)[*_](?!\w)")
+# A spreadsheet with the labels down its first column, saved as CSV.
+_TWO_CELLS = re.compile(r'"?(\w[\w ]{0,24})"?[,;](\S.*)')
+_MAY_HANG = ("about", "talents", "contacts", "quirks", "gear", "real_name")
 _CELL = re.compile(r"\S+(?: \S+)*")
 _LABELLED = re.compile(r"([^:]{1,60}?) ?:(?!//|\d\d) ?(.*)", re.DOTALL)
 
@@ -115,7 +119,9 @@ def _line(number: int, raw: str) -> TextLine | None:
     body = re.sub(r"[\u2502\u2551]", "|", body)
     if not re.search(r"[^\W_]", body):
         return None
-    if "|" in body:
+    if (pair := _TWO_CELLS.fullmatch(body)) and role_of(pair[1]):
+        line.cells = [pair[1], plain(pair[2].strip('",; '))]
+    elif "|" in body:
         line.cells = [plain(cell) for cell in body.strip().removeprefix("|").removesuffix("|").split("|")]
     else:
         found = list(_CELL.finditer(body))
@@ -129,13 +135,12 @@ def _hangs_under(line: TextLine, raw: str) -> bool:
     """Whether it goes on with the value of a line such as `About    Born at sea`, in the value's own column."""
     if len(line.spans) < 2 or not raw.strip() or role_of(line.cells[0]) not in _MAY_HANG:
         return False
+    if len(line.text) > LONGEST_TEXT:
+        return False
     column, indent = line.spans[1][0], len(raw) - len(raw.lstrip(" "))
     return not line.cells[0].endswith(":") and (
         indent == column or (indent > column and line.cells[0] == "About")
     )
-
-
-_MAY_HANG = ("about", "talents", "contacts", "quirks", "gear", "real_name")
 
 
 def _hang(line: TextLine, text: str, breaks: int) -> None:

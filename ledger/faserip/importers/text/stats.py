@@ -8,7 +8,7 @@ from ledger.faserip.importers.text.lines import TextLine
 from ledger.faserip.ranks import named_rank
 
 STATS = (*ABILITIES, *FIGURES)
-_WORDS = "|".join([*STATS, "agl", "rsn", *(it[:3] for it in STATS), *(it[0] for it in STATS)])
+_WORDS = "|".join([*STATS, "reasoning", "agl", "rsn", *(it[:3] for it in STATS), *(it[0] for it in STATS)])
 # Labels match as ASCII: a Turkish i would match too, and then be no key.
 _LABEL = re.compile(
     r"(?<![\w'(+-])(?P<label>(?a:(?:(?:current|max|starting|earned|mental|negative) (?=health|karma))?"
@@ -195,7 +195,8 @@ def _values(line: TextLine, count: int) -> tuple[str, list[str]]:
         return "", []
     cells = [it for it in line.cells if it]
     splits = [cells, *(pattern.findall(line.text) for pattern in _VALUES)]
-    for words in sorted((it for it in splits if len(it) >= count), key=len):
+    splits.sort(key=lambda words: (-sum(map(looks_like_rank, words[-count:])), len(words)))
+    for words in (it for it in splits if len(it) >= count):
         before, values = words[:-count], words[-count:]
         mostly_ranks = 3 * sum(map(looks_like_rank, values)) >= 2 * count
         if mostly_ranks and not (before and (_is_value(before[-1]) or (words is cells and len(before) > 1))):

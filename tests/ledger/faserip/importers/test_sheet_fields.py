@@ -1,0 +1,204 @@
+"""Each line, cell and key of a sheet is used, harmless, or listed as not read."""
+
+import pytest
+
+from tests.ledger.faserip.importers.test_sheets import HEADER, NUMBERS, STATS, names, numbers, powers
+
+LINE = "F Ex A Rm S 12 E Ex R Ty I Gd P In"
+VOLT = f"Volt\n{LINE}\n"
+YAML = "{fighting: Ex, agility: Rm, strength: 12, endurance: 20, reason: 6, intuition: 10, psyche: 40}"
+RANKS = dict(
+    zip(
+        ["Fighting", "Agility", "Strength", "Endurance", "Reason", "Intuition", "Psyche"],
+        NUMBERS,
+        strict=True,
+    )
+)
+CODES = dict(zip(RANKS, ["Ex", "Rm", "Gd", "Ex", "Ty", "Gd", "In"], strict=True))
+
+
+def each(form):
+    return "".join(form.format(it, CODES[it], RANKS[it], it[0]) + "\n" for it in RANKS)
+
+
+def report(table, saved, content, options="", name="file"):
+    return table(f"import {saved(content, name)} {options}")["files"][0]
+
+
+LAYOUTS = {
+    "brackets": "VOLT:\n" + each("{3}) {1}{2}"),
+    "leaders": "Volt\n====\n" + each("{0}.......{1} ({2})"),
+    "rows": "# Volt\n| Ability | Rank | Value |\n|---|---|---|\n" + each("| **{0}** | {1} | {2} |"),
+    "tabs": "Name\tVolt\n" + each("{0}\t{1}\t{2}"),
+    "two columns": "Name,Volt\n" + each("{0},{2}"),
+    "downwards": "Volt\n" + each("{0}\n{1}\n{2}"),
+    "labels first": "Volt\n" + each("{0}") + each("{2}"),
+    "one line": f"Volt: {LINE}",
+    "pairs": "Volt\nF A S E R I P\nEx 20 Rm 30 Gd 12 Ex 20 Ty 6 Gd 10 In 40",
+    "aligned roster": "Name   F  A  S  E  R  I  P\nVolt   Ex Rm 12 Ex Ty Gd In",
+    "under sections": "# Heroes\n## Volt\n### Early life\nBorn at sea.\n### Abilities\n" + each("- {0}: {2}"),
+    "sheet title": "# Character Sheet: Volt\nFASERIP: Ex Rm 12 Ex Ty Gd In",
+    "hero name": "Hero Name: Volt\nName: Ada Marsh\n" + each("{0} = {2}"),
+    "no subject": "Volt\nInitial Roll Initial Rank Initial Rank # Current Rank Current Rank #\n"
+    + each("{0} 50 Poor 3 {1} {2}"),
+    "map by name": {"Volt": {"stats": {it[0]: {"rank": CODES[it], "value": RANKS[it]} for it in RANKS}}},
+    "list of abilities": [{"name": "Volt", "abilities": [{"name": it, "value": RANKS[it]} for it in RANKS]}],
+    "seven in a string": {"characters": [{"name": "Volt", "faserip": "Ex Rm 12 Ex Ty Gd In"}]},
+    "forms": {
+        "name": "Volt",
+        "forms": [{"name": "Big"} | dict.fromkeys(RANKS, 50), {"isPrimary": True} | RANKS],
+    },
+    "yaml": f"name: Volt\nstats: {YAML}\n",
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_abilities_are_found_however_they_are_laid_out(empty, saved, layout):
+    report(empty, saved, LAYOUTS[layout])
+    assert [it.lower() for it in names(empty)] == ["volt"]
+    assert numbers(empty, "Volt") == NUMBERS
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Flight: Sh-Y, uses Mn in town", {"Flight": 200}),
+        ("Blast: In every round he may fire", {}),
+        ("Blast: In moonlight she glows", {}),
+        ("Blast: In 3 rounds", {}),
+        ("Blast: In range and damage", {"Blast": 40}),
+        ("Claws: Class 1000 material", {}),
+        ("Claws: Amazing material strength, Remarkable damage", {"Claws": 30}),
+        ("Leaping: 3 areas", {}),
+        ("Aim: +1", {}),
+        ("Extra Arms (4): Good", {"Extra Arms (4)": 10}),
+        ("Chemical X", {}),
+        ("He lifts things that are Amazing", {}),
+        ("Flight (Rm), Claws (Ex); Radar: Gd", {"Flight": 30, "Claws": 20, "Radar": 10}),
+        ("Flight: Rm, or Ex in rain", {"Flight": 30}),
+        ("Resistance to Fire, Heat and Cold: Am", {"Resistance to Fire, Heat and Cold": 50}),
+        ("Force Field: Rm\nArmor: Gd", {"Force Field": 30, "Armor": 10}),
+        ("### Flight\nRank: Rm\nRange: Good\n### Claws\nExcellent (20)", {"Flight": 30, "Claws": 20}),
+        ("- Flight: Rm\n  - Range: Gd\n  - Limitation: rain\n- Claws: Ex", {"Flight": 30, "Claws": 20}),
+        ("Flight: Rm\nPower Stunts:\n- Boom: Ex\nClaws: Ex", {"Flight": 30, "Claws": 20}),
+        ("Flight: Rm\nWeakness: Water\nClaws: Ex", {"Flight": 30, "Claws": 20}),
+        ("| Power | Rank | Notes |\n|--|--|--|\n| Flight | Rm | calm air |", {"Flight": 30}),
+        ("Flight: Rm\n\nEquipment:\nRifle: Ex", {"Flight": 30}),
+    ],
+)
+def test_only_a_name_with_its_rank_becomes_a_power(empty, saved, text, expected):
+    file = report(empty, saved, f"{VOLT}Powers:\n{text}")
+    assert powers(empty, "Volt") == expected
+    if not expected:
+        assert [it["text"] for it in file["sheets"][0]["unread"]] == [text]
+        assert empty.show("Volt", "about") == text
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "Talents: Martial Arts A, B and E, Law.",
+            ["Martial Arts A", "Martial Arts B", "Martial Arts E", "Law"],
+        ),
+        ("Talents: Law, Pilot,\nGuns\nBack to the index", ["Law", "Pilot", "Guns"]),
+        ("Talents: Volt is skilled in Law, Pilot and Guns.", []),
+        ("Talents: None", []),
+        (
+            "Talents:\n- Law: knows courts, judges, and clerks\n- Weapons\n\nThanks for reading",
+            ["Law", "Weapons"],
+        ),
+        ("Talents\nScience: Physics\nGuns (+1CS to hit)", ["Science: Physics", "Guns (+1CS to hit)"]),
+    ],
+)
+def test_only_names_become_talents(empty, saved, text, expected):
+    report(empty, saved, VOLT + text)
+    assert list(empty.show("Volt", "talents")) == expected
+
+
+def test_a_new_character_keeps_what_the_sheet_states(empty, saved):
+    text = (
+        f"{VOLT}Real Name: Ada Marsh\nHealth: 40/82\nCurrent Karma: 450\nPowers: Body Armor (Gd)\n"
+        "Talents: Guns (tier 2)\nEquipment: Shield (Rm), Rope\nHistory: Born at sea."
+    )
+    assert report(empty, saved, text)["warnings"] == []
+    sheet = empty("show Volt")
+    assert (sheet["real_name"], sheet["health"], sheet["karma"]["earned"]) == ("Ada Marsh", 40, 450)
+    assert (sheet["armor"], sheet["talents"]["Guns"]["tier"]) == (10, 2)
+    assert {name: it["number"] for name, it in sheet["gear"].items()} == {"Shield": 30, "Rope": None}
+    assert sheet["about"] == "History: Born at sea."
+
+
+@pytest.mark.parametrize(
+    ("content", "earned"),
+    [(VOLT + "Karma: 300", 300), (VOLT + "Karma: 56/300", 0), (f"{HEADER},K\nVolt,{STATS},70", 0)],
+)
+def test_karma_that_is_not_the_sum_is_warned_of(empty, saved, content, earned):
+    assert "Karma" in report(empty, saved, content)["warnings"][0]["text"]
+    assert empty.show("Volt", "karma.earned") == earned
+
+
+def test_a_title_under_a_banner_is_warned_of(empty, saved):
+    file = report(empty, saved, f"Marvel Super Heroes\n\nCapes Galore\n\n{LINE}")
+    assert "the name is taken from line 3" in file["warnings"][0]["text"]
+
+
+def test_nothing_is_cut_short(empty, saved):
+    long, longer = "word " * 600 + "end", "more " * 3000 + "last"
+    file = report(empty, saved, f"{VOLT}Talents: {'x' * 120}\n\n{long}\n{longer}")
+    assert [it["text"] for it in file["sheets"][0]["unread"]] == ["x" * 120, long, longer]
+    assert empty.show("Volt", "about").endswith(long)
+    assert "a description holds 10,000" in file["warnings"][0]["text"]
+
+
+def test_a_column_or_key_without_a_role_is_listed_and_described(empty, saved):
+    file = report(empty, saved, f"Our team\n{HEADER},Size\nVolt,{STATS},big")
+    assert [it["where"] for it in file["unread"]] == ["row 1", "column 9"]
+    file = report(empty, saved, {"team": "Watch", "heroes": [{"name": "Moth", "size": "small"} | RANKS]})
+    assert file["unread"] == [{"where": "team", "text": "Watch"}]
+    assert file["sheets"][0]["unread"] == [{"where": "size", "text": "size: small"}]
+    assert [empty.show(it, "about") for it in ("Volt", "Moth")] == ["Size: big", "size: small"]
+
+
+def test_a_dry_run_shows_the_sheet_beside_what_was_left(empty, saved):
+    text = empty.text(f"import {saved(VOLT + 'Powers: Flight (Rm), Hunch')} --dry-run")
+    assert all(words in text for words in ("Strength 12", "Flight 30", "Not read, line 3: Hunch"))
+    assert names(empty) == []
+
+
+def test_an_update_drops_only_from_a_list_that_was_read_in_full(empty, saved):
+    report(empty, saved, VOLT + "Powers: Flight (Rm), Claws (Ex)\nTalents: Law, Guns\nContacts: Press")
+    empty("character rename Volt Spark")
+    empty("damage Spark 10")
+    changed = VOLT + "Current Karma: 900\nPowers: Flight (In), Claws (sharp)\nTalents: Law"
+    assert report(empty, saved, changed, "--update")["updated"] == 1
+    sheet = empty("show Spark")
+    assert (names(empty), powers(empty, "Spark")) == (["Spark"], {"Flight": 40, "Claws": 20})
+    assert (list(sheet["talents"]), sheet["contacts"]) == (["Law"], ["Press"])
+    assert (sheet["health"], sheet["karma"]["earned"]) == (72, 0)
+    assert empty(f"import {saved(changed)} --update")["entry"] is None
+
+
+def test_yaml_may_use_aliases_and_its_scalars_stay_as_typed(empty, saved):
+    report(empty, saved, f"- &a\n  name: Volt\n  stats: {YAML}\n- <<: *a\n  name: No\n", name="team.yml")
+    assert (names(empty), numbers(empty, "No")) == (["Volt", "No"], NUMBERS)
+
+
+BOMB = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(9))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (BOMB, "aliases written out"),
+        ("a: &a [*a]", "nested deeper"),
+        ("a: " + "[" * 900, "nested deeper"),
+        ("name: !!python/name:os.getcwd", "only plain data"),
+        ("name: Volt\nname: Moth", "given twice"),
+        ("name: [Volt\nstats: 3", "breaks off at line 2"),
+        ("#" * 1_000_001, "limit of 1,000,000"),
+    ],
+    ids=["aliases", "circle", "depth", "tag", "repeat", "broken", "size"],
+)
+def test_yaml_past_a_limit_is_refused(empty, saved, text, cause):
+    empty.refused(f"import {saved(text, 'hero.yaml')}", because=cause)
