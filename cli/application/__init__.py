@@ -4,6 +4,7 @@ from cli.application.actors import Actor, Forbidden
 from cli.application.outcomes import Asked, DieNeeded, Outcome, Previewed, Refused, Stored
 from cli.application.requests import Request
 from cli.application.service import Application
+from cli.application.staleness import Stale
 
 __all__ = [
     "Actor",
@@ -15,5 +16,6 @@ __all__ = [
     "Previewed",
     "Refused",
     "Request",
+    "Stale",
     "Stored",
 ]

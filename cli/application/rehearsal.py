@@ -37,15 +37,15 @@ class _PlayersHistory(History):
             self.system.decide(decision, command)
 
 
-def rehearse(view: View, request: Request, supply: Dice | None = None) -> Receipt:
-    """A dry run on the state of a players' view, which it changes. It stops at the first die that is not given."""
+def rehearse(view: View, request: Request, supply: Dice | None = None, number: int | None = None) -> Receipt:
+    """A dry run on the state of a view, which it changes. It stops at the first die that is not given."""
     remarks = Remarks.of(request.remarks)
     request.command.check_texts()
-    past = _PlayersHistory(view)
+    past = _PlayersHistory(view) if view.players else view.history
     command = request.command.resolved(past, "")
     request.command.try_out(past, command, remarks.note)
     supply = supply or request.supply(dry=True)
-    decision = Decision(view.system, view.state, view.number + 1, supply, remarks.note)
+    decision = Decision(view.system, view.state, number or view.number + 1, supply, remarks.note)
     try:
         view.system.decide(decision, command)
         supply.finish(len(decision.dice))

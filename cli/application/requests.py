@@ -26,6 +26,8 @@ class Request(NamedTuple):
     one_shot: bool = False
     # Whether a person will read the reply, though they cannot be asked anything, as on the page.
     watched: bool = False
+    # The last entry when its button was drawn. It is refused if it would now do something else.
+    seen: int | None = None
 
     @classmethod
     def of(cls, command: type[Command], values: Values, attended: bool = False) -> Self:

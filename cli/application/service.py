@@ -19,6 +19,7 @@ from cli.application.disclosures import with_disclosures
 from cli.application.outcomes import Asked, DieNeeded, Outcome, Previewed, Refused, Stored
 from cli.application.rehearsal import Overruled, check_on_players_state, rehearse
 from cli.application.requests import Request, values_of
+from cli.application.staleness import check_fresh
 from cli.verbs.games import Question, game_of
 from cli.verbs.verb import ReportVerb, Values
 from ledger.advice import Advice, Named, Suggestion
@@ -114,9 +115,10 @@ class Application:
             return self._refused(error, command)
         return self.submit(request)
 
-    def following(self, suggestion: Suggestion) -> Request:
-        """The request that a suggestion stands for."""
-        return Request.of(self.system.commands[suggestion.verb], values_of(suggestion), attended=True)
+    def following(self, suggestion: Suggestion, seen: int | None = None) -> Request:
+        """The request that a suggestion stands for. `seen` is the last entry at the time that it was offered."""
+        request = Request.of(self.system.commands[suggestion.verb], values_of(suggestion), attended=True)
+        return request._replace(seen=seen)
 
     def submit(self, request: Request) -> Outcome:
         """Decide a request and store its entry. Nothing is held open, or goes stale, while a person answers."""
@@ -201,15 +203,18 @@ class Application:
         def check(history: History) -> None:
             nonlocal rehearsed
             rehearsed = False
-            check_on_players_state(self._view_of(history), request, dice.ask is not None)
-            rehearsed = True
+            if request.seen is not None:
+                check_fresh(self._view_of(history), request, request.seen)
+            if not self.actor.judge:
+                check_on_players_state(self._view_of(history), request, dice.ask is not None)
+                rehearsed = True
 
         try:
             return self.campaign.execute(
                 request.command,
                 dice=dice,
                 dry_run=request.dry_run,
-                provided=None if self.actor.judge else check,
+                provided=check,
                 **request.remarks,
             )
         except (Refusal, Malformed):

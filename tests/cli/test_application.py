@@ -11,6 +11,7 @@ from cli.application import (
     Previewed,
     Refused,
     Request,
+    Stale,
     Stored,
 )
 from ledger import Campaign
@@ -116,3 +117,23 @@ def test_what_players_may_give_are_options_of_the_verb(name):
     for command in load_system(name).commands.values():
         options = {param.name for param in params(command) if not param.positional}
         assert set(command.player_options or ()) <= options, command.verb
+
+
+@pytest.mark.parametrize("actor", [Actor.the_judge(), Actor.player(ADA)], ids=["judge", "player"])
+def test_a_button_to_pay_is_refused_once_it_would_pay_for_another_roll(heroes, campaign, actor):
+    heroes.script("award Ada 200 patrol\nroll Ada A -k ask -d 82\npass Ada\nroll Ada A -k ask -d 8")
+    assert isinstance(send(campaign, actor, "pay", {"seen": 5}, name="Ada", to="red").error, Stale)
+    heroes("note rain")
+    assert isinstance(send(campaign, actor, "pay", {"seen": 7}, name="Ada", to="red"), Stored)
+
+
+def test_a_button_to_undo_is_refused_once_it_would_strike_another_entry(heroes, campaign):
+    heroes.script("award Ada 5 slip\nroll Bo A")
+    assert isinstance(send(campaign, Actor.the_judge(), "undo", {"seen": 4}).error, Stale)
+    assert isinstance(send(campaign, Actor.the_judge(), "undo", {"seen": 5}), Stored)
+
+
+def test_a_button_pressed_twice_gets_its_first_answer_and_is_not_stale(heroes, campaign):
+    heroes("award Ada 5 slip")
+    options = {"seen": 4, "remarks": {"key": "tap"}}
+    assert [send(campaign, Actor.the_judge(), "undo", options).repeated for _ in range(2)] == [False, True]
