@@ -155,6 +155,8 @@ class Application:
 
     def _permitted(self, request: Request) -> Request:
         if self.actor.judge:
+            if request.attended and not request.one_shot:
+                request = request._replace(command=self.game.at_the_table(request.command))
             return request._replace(remarks={**default_author(), **request.remarks})
         check_allowed(self.actor, self.system, type(request.command), request.given())
         return as_player(request, self.actor.hero or "", self.view())

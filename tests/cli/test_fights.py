@@ -10,7 +10,7 @@ from cli.verbs.lines import split
 from ledger import Campaign
 from projections.status_line import standings
 from projections.view import View
-from tests.cli.test_questions import Person
+from tests.cli.test_questions import Person, asked
 from tests.ledger.faserip.fights.conftest import CAST
 from tests.table import Table
 
@@ -51,6 +51,15 @@ def choices(table, actor):
 def status_line(table):
     with Campaign.open(table.path) as campaign:
         return " | ".join(" ".join(it.text for it in group) for group in standings(View.of(campaign)))
+
+
+def test_plain_damage_defers_at_the_prompt_and_on_the_page_but_not_from_the_shell(pier):
+    assert "rolled" in asked(pier, "damage Ada 1 --slam")
+    assert "declare Karma" in at_the_prompt(pier, "damage Ada 1 --slam", "n")
+    send(pier, Actor.the_judge(), "damage", who="Ada", amount=1, slam=True)
+    assert pier.show("Ada", "due") is None
+    send(pier, Actor.the_judge(), "damage", {"attended": True}, who="Ada", amount=1, slam=True)
+    assert pier.show("Ada", "due") == "slam"
 
 
 def test_the_prompt_asks_once_about_karma_on_a_due_check(pier):
