@@ -110,7 +110,9 @@ class Application:
         try:
             if not self.actor.hero:
                 raise Forbidden("Only a hero's player can ask the Judge for something.")
-            request = Request.of(command, values).asked_by(self.actor.hero)
+            request = Request.of(command, values)
+            request = request._replace(command=self.game.at_the_table(request.command))
+            request = request.asked_by(self.actor.hero)
         except LedgerError as error:
             return self._refused(error, command)
         return self.submit(request)

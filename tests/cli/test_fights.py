@@ -62,6 +62,13 @@ def test_plain_damage_defers_at_the_prompt_and_on_the_page_but_not_from_the_shel
     assert pier.show("Ada", "due") == "slam"
 
 
+def test_damage_that_a_player_asked_for_leaves_the_check_to_them(pier):
+    with Campaign.open(pier.path) as campaign:
+        damage = campaign.system.commands["damage"]
+        Application(campaign, Actor.player(ADA)).ask(damage, {"who": "Ada", "amount": "Ex", "stun": True})
+    pier.plays("approve 7\nshow Ada => health=60 due=stun")
+
+
 def test_the_prompt_asks_once_about_karma_on_a_due_check(pier):
     pier("rules set dice=ask")
     screen = at_the_prompt(pier, "attack Gaff Ada -d 61", "maybe", "y", "50", "yellow")

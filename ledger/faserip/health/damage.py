@@ -46,7 +46,7 @@ class Damage(Rolling):
     """Take Health. At zero comes a Kill check: a d100, then a d10 for the turns unconscious."""
 
     verb = "damage"
-    requested_as = "{amount:,} damage to be recorded"
+    requested_as = "{amount} damage to be recorded"
     section = "Health"
     example = "damage Ada 30 --armor Gd"
     exclusive = (("kill", "stun", "slam"),)
