@@ -106,6 +106,8 @@ class Entry(NamedTuple):
         tags = {f"day:{self.day}"}
         for who in self.names:
             tags.add(f"who:{who}")
+            if self.secret:
+                tags.add(f"secret:{who}")
         for event in self.events:
             tags.update(event.tags())
             if event.plain_sight:

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from ledger.model.accounts import owner
 from ledger.model.state import Listing, State
-from ledger.model.story import Career, Thread
+from ledger.model.story import Thread
 from ledger.names import key
 from ledger.story.wording import latest_wording, wording_of
+from projections.redaction.careers import public_career
 from projections.redaction.game import secrecy_of
 from projections.redaction.knowledge import SOMEONE, Knowledge
-from projections.redaction.tables import copied, redacted
+from projections.redaction.tables import redacted
 
 
 def players_state(known: Knowledge) -> State:
@@ -29,7 +30,7 @@ def players_state(known: Knowledge) -> State:
     public.marks = redacted(state.marks, lambda name: not known.conceals(state.marks[name]))
     public.threads = {entry: _thread(entry, known) for entry in state.threads if not known.conceals(entry)}
     public.requests = {entry: who for entry, who in state.requests.items() if not known.conceals(entry)}
-    public.careers = redacted(state.careers, known.sees, lambda who: _career(state.careers[who], known))
+    public.careers = redacted(state.careers, known.sees, lambda who: public_career(known, who))
     secrecy_of(system.name).share(state, public, known)
     return public
 
@@ -51,13 +52,6 @@ def _thread(number: int, known: Knowledge) -> Thread:
         public = (history.entry(it) for it in later if not known.conceals(it))
         title = latest_wording(public) or wording_of(history.entry(number))[1]
     return replace(thread, title=title, promise=tuple(filter(known.knows, thread.promise)))
-
-
-def _career(career: Career, known: Knowledge) -> Career:
-    shown = copied(career)
-    if shown.goal and known.conceals(shown.goal.entry):
-        shown.goal = None
-    return shown
 
 
 def _ids(known: Knowledge, public: State) -> dict[str, str]:

@@ -97,6 +97,11 @@ PLOTS = {
         character rename Bo {{word}}-bo --secret
         note {{word}} --secret
         undo --note {{word}}
+        request Ada "note {{word}}"
+        goal Ada {{word}} --price {{big}} --secret
+        thread open {{word}}-plot --promise Ada --due "{{low}} turns" --secret
+        thread note {{word}}-plot {{word}}
+        reword 7 {{word}} --secret
         award party 3 patrol
         roll {{word}}-bo A -d 50
         character retire {{word}}-boss

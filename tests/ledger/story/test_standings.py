@@ -1,5 +1,7 @@
 """N9 and N10: standings and goals."""
 
+import pytest
+
 
 def test_earned_leaves_out_what_was_brought_luck_and_pools_and_counts_corrections(heroes):
     heroes.plays("""
@@ -19,6 +21,13 @@ def test_earned_leaves_out_what_was_brought_luck_and_pools_and_counts_correction
         show Ada => lifetime.earned=70 lifetime.spent=60
     """)
     assert "Bo and Cy are furthest behind: 70 Karma less than Ada." in heroes.text("standings")
+
+
+@pytest.mark.parametrize("verb", ["spend", "penalize"])
+@pytest.mark.parametrize("hiding", ["--secret", "\nhide 6"])
+def test_players_cannot_tell_secret_spending_from_a_secret_loss(heroes, verb, hiding):
+    heroes.script(f"session start\naward Ada 100 play\n{verb} Ada 30 why {hiding}\ngoal Ada jet --price 900")
+    heroes.plays("show Ada --players => lifetime.earned=70 lifetime.spent=0 goal.pace=70.0")
 
 
 def test_a_goal_counts_the_sessions_to_go_at_the_pace_of_the_last_five(heroes):

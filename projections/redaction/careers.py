@@ -1,0 +1,58 @@
+"""A hero's totals as players could add them up. The true ones would tell secret spending from a secret loss."""
+
+from collections.abc import Iterator
+
+from ledger.common.sessions import SessionStarted
+from ledger.entry import Entry
+from ledger.model.accounts import Transfer, account_name, owner
+from ledger.model.story import Career
+from projections.redaction.entries import redact
+from projections.redaction.knowledge import Knowledge
+from projections.redaction.tables import copied
+
+
+def public_career(known: Knowledge, who: str) -> Career:
+    career = copied(known.history.state.careers[who])
+    if career.goal and known.conceals(career.goal.entry):
+        career.goal = None
+    for entry in _secret_entries(known, who):
+        true, shown = _transfers(entry, who), _transfers(redact(entry, known), who)
+        session = _latest_session(known, career, entry) if true or shown else None
+        for transfer in true:
+            _post(career, transfer, -transfer.amount, session)
+        for transfer in shown:
+            _post(career, transfer, transfer.amount, session)
+    return career
+
+
+def _secret_entries(known: Knowledge, who: str) -> Iterator[Entry]:
+    history = known.history
+    entries = {entry.number: entry for entry in history.entries(tag=f"secret:{who}")}
+    for number in {*history.state.secrecy, *known.today.state.secrecy}:
+        if number <= history.number and history.stands(number):
+            entries[number] = history.entry(number)
+    return (entry for entry in entries.values() if who in entry.names and known.is_secret(entry))
+
+
+def _transfers(entry: Entry, who: str) -> list[Transfer]:
+    """Those between the hero and the world outside."""
+    return [it for it in entry.events if isinstance(it, Transfer) and it.involves() == (who,)]
+
+
+def _latest_session(known: Knowledge, career: Career, entry: Entry) -> int | None:
+    """The last session that the hero had attended by this entry, if it is one of the recent ones."""
+    if entry.session in career.recent or not career.recent:
+        return entry.session
+    starts = known.history.entries(0, entry.number, tag=f"kind:{SessionStarted.kind}", newest_first=True)
+    for start in starts:
+        if start.session is None or start.session in career.recent or start.session < min(career.recent):
+            return start.session
+    return None
+
+
+def _post(career: Career, transfer: Transfer, amount: int, session: int | None) -> None:
+    session = None if transfer.day and transfer.session is None else transfer.filed_under(session)
+    if owner(transfer.source):
+        career.post(account_name(transfer.source), -amount, transfer.target, session)
+    else:
+        career.post(account_name(transfer.target), amount, transfer.source, session)
