@@ -8,9 +8,10 @@ from contextlib import suppress
 
 import segno
 
+from cli.application.access import links_file
 from cli.terminal.shell import Shell
 from cli.web.server.app import Web
-from cli.web.server.links import PLAYERS, Keyring, holders, links_file
+from cli.web.server.links import PLAYERS, Keyring, holders
 from cli.web.server.listening import Server, listen, origin_of
 from projections.document import Block, Verbatim
 from projections.view import View

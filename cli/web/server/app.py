@@ -14,6 +14,8 @@ from starlette.responses import HTMLResponse, PlainTextResponse, RedirectRespons
 from starlette.routing import Route
 
 from cli.application import Actor, Application, Forbidden
+from cli.application.access import hero_of
+from cli.application.campaign_pool import CampaignPool
 from cli.verbs.catalog import Catalog, Tools
 from cli.web.controls.commands import submit
 from cli.web.controls.form_panel import FormPanel
@@ -22,10 +24,10 @@ from cli.web.pages.markup import assets
 from cli.web.pages.pages import Pages
 from cli.web.pages.renderer import Page
 from cli.web.pages.routes import ROUTES, Query, reads_everything
-from cli.web.server.campaign_pool import CampaignPool, Memo
 from cli.web.server.feed import Feed
 from cli.web.server.guard import LARGEST_BODY, TOO_LARGE, Guard
-from cli.web.server.links import JUDGE, PLAYERS, Keyring, hero_of, holders
+from cli.web.server.links import JUDGE, PLAYERS, Keyring, holders
+from cli.web.server.memo import Memo
 from ledger.campaign import Campaign
 from ledger.errors import LedgerError, Malformed, StoreError
 from projections.document import Block, Line

@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 
 from cli.application import Actor, Application
-from cli.web.server.campaign_pool import CampaignPool, seal_of
+from cli.application.campaign_pool import CampaignPool, seal_of
 from ledger.errors import LedgerError
 
 POLL_SECONDS = 0.1

@@ -1,41 +1,19 @@
 """Who holds which link. The tokens are kept in the user's own folder, apart from the campaign."""
 
-import hashlib
 import json
-import os
 import re
 import secrets
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 from threading import RLock
 
+from cli.application.access import holder_of, save_privately
 from ledger.errors import Refusal
-from ledger.names import created_in
 from projections.view import View
 
 # Any other holder is a character's id, with the hash of the entry that created the character.
 JUDGE, PLAYERS = "judge", "players"
 _TOKEN = re.compile(r"[0-9a-f]{32}")
-
-
-def links_file(campaign_id: str) -> Path:
-    folder = os.environ.get("XDG_STATE_HOME") or os.environ.get("LOCALAPPDATA")
-    # The id comes from the campaign file, so it must not be able to steer the path.
-    name = hashlib.sha256(campaign_id.encode()).hexdigest()[:32]
-    return Path(folder or Path("~/.local/state").expanduser(), "karmaledger", "links", f"{name}.json")
-
-
-def holder_of(view: View, who: str) -> str:
-    """After going back to a backup an id may mean someone else, who must not inherit the link."""
-    created = created_in(who)
-    return f"{who}/{(view.history.log.hash_at(created) or '')[:16]}"
-
-
-def hero_of(view: View, holder: str) -> str | None:
-    """The character whom a link may act for, for as long as they are a player's and in play."""
-    who = holder.partition("/")[0]
-    return who if who in view.player_characters() and holder_of(view, who) == holder else None
 
 
 def holders(view: View) -> dict[str, str]:
@@ -104,10 +82,6 @@ class Keyring:
     def _save(self, tokens: dict[str, str]) -> None:
         self._tokens, self.unsaved = tokens, ""
         try:
-            self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
-            handle, draft = tempfile.mkstemp(dir=self.path.parent)  # Readable by its owner alone.
-            with os.fdopen(handle, "w") as file:
-                json.dump(tokens, file, indent=1)
-            Path(draft).replace(self.path)
+            save_privately(self.path, tokens)
         except OSError as error:
             self.unsaved = f"The links cannot be kept in {self.path.parent} ({error.strerror})"

@@ -1,17 +1,11 @@
-"""Open campaigns to lend to the server's threads, and the pages already made from the current head."""
+"""Open campaigns to lend to a front end's threads."""
 
-from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from threading import Lock
-from typing import Generic, TypeVar
 
 from ledger.campaign import Campaign
 from ledger.log.history import History
 from projections.view import View
-
-T = TypeVar("T")
 
 
 def seal_of(campaign: Campaign) -> str:
@@ -52,29 +46,3 @@ class CampaignPool:
     def close(self) -> None:
         while self._idle:
             self._idle.pop().close()
-
-
-@dataclass
-class _Slot(Generic[T]):
-    lock: Lock = field(default_factory=Lock)
-    value: T | None = None
-
-
-class Memo(Generic[T]):
-    """Keeps the latest results. Fifty viewers who ask for one page at once wait for one making of it."""
-
-    def __init__(self, size: int) -> None:
-        self.size = size
-        self._slots: OrderedDict[Hashable, _Slot[T]] = OrderedDict()
-        self._lock = Lock()
-
-    def get(self, key: Hashable, make: Callable[[], T]) -> T:
-        with self._lock:
-            slot = self._slots.setdefault(key, _Slot())
-            self._slots.move_to_end(key)
-            if len(self._slots) > self.size:
-                self._slots.popitem(last=False)
-        with slot.lock:
-            if slot.value is None:
-                slot.value = make()
-            return slot.value
