@@ -12,6 +12,7 @@ from markupsafe import Markup, escape
 
 from cli.verbs.text import escape_controls
 from cli.web.pages.addresses import Addresses
+from cli.web.pages.emblems import emblem, hue, icon
 from projections.document import Block, Cell, Facts, Heading, Line, Table, Verbatim, cell, without_suggestions
 
 _ENTRY = re.compile(r"#(\d{1,12})")
@@ -39,6 +40,7 @@ def _templates() -> Environment:
         finalize=lambda value: escape_controls(value) if type(value) is str else value,
     )
     templates.globals["edition"] = hashlib.sha256(b"".join(assets().values())).hexdigest()[:8]
+    templates.globals.update(emblem=emblem, hue=hue, icon=icon)
     templates.filters["grouped"] = "{:,}".format
     templates.filters["share"] = lambda text: (found := _SHARE.fullmatch(text)) and found.groups()
     return templates

@@ -37,15 +37,9 @@ class PageRenderer:
 
     def whole(self, page: Page, **extras: Any) -> str:
         """A page with its masthead and navigation."""
-        tabs = {
-            "": "Table",
-            "log": "Log",
-            "sessions": "Sessions",
-            "replay": "Replay",
-            "pools": self.kit.things,
-        }
-        tabs |= {"audit": "Audit", "stats": "Dice", "rules": "Rules"}
-        return self.render("base", page=page, tabs=tabs, **{"actor": None, "desk": None, **extras})
+        tabs = {"": "Table", "log": "Log", "sessions": "Story", "replay": "Replay"}
+        more = {"pools": self.kit.things, "audit": "Audit", "stats": "Dice", "rules": "Rules"}
+        return self.render("base", page=page, tabs=tabs, more=more, **{"actor": None, "desk": None, **extras})
 
     def render(self, template: str, **values: Any) -> Markup:
         return render(template, view=self.view, to=self.to, set=self.set, **values)

@@ -61,5 +61,13 @@ function offerPrinting() {
 }
 
 offerPrinting();
-const tab = document.querySelector(".masthead [aria-current]");
-if (tab) tab.parentNode.scrollLeft = tab.offsetLeft - (innerWidth - tab.offsetWidth) / 2;
+// The More menu closes as a menu does: by a tap elsewhere, or Escape.
+document.addEventListener("click", ({ target }) => {
+  if (!target.closest("#more-pages")) document.getElementById("more-pages")?.removeAttribute("open");
+});
+document.addEventListener("keydown", ({ key }) => {
+  const menu = document.querySelector("#more-pages[open]");
+  if (key !== "Escape" || !menu) return;
+  menu.open = false;
+  menu.querySelector("summary").focus();
+});
