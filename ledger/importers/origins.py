@@ -2,11 +2,12 @@
 
 import hashlib
 import json
+import time
 
 from ledger.log.history import History
 
-# About as many entries as can be read in the time of one search of the index.
-SEARCH_COST = 100
+# About how long it takes to read one entry.
+SECONDS_TO_READ = 0.00004
 
 
 def digest(*content: object) -> str:
@@ -19,16 +20,20 @@ class Origins:
     def __init__(self, past: History) -> None:
         self._past = past
         self._numbers: dict[str, int] = {}
-        self._searches_left = past.number // SEARCH_COST
+        # Searches are timed, since one is slow while the index lags behind the log. Either way finds the same.
+        self._seconds_left = past.number * SECONDS_TO_READ
+        self._log_is_read = False
 
     def find(self, origin: str) -> int | None:
-        if self._searches_left > 0:
-            self._searches_left -= 1
-            if entry := next(self._past.entries(tag=f"origin:{origin}"), None):
-                return entry.number
-        elif self._searches_left == 0:
+        if self._seconds_left > 0:
+            started = time.perf_counter()
+            found = next(self._past.entries(tag=f"origin:{origin}"), None)
+            self._seconds_left -= time.perf_counter() - started
+            if found:
+                return found.number
+        elif not self._log_is_read:
             # For a long file, reading the log once is cheaper than searching for every row.
-            self._searches_left = -1
+            self._log_is_read = True
             for entry in self._past.entries():
                 if entry.origin:
                     self.add(entry.origin, entry.number)
