@@ -9,7 +9,9 @@ from ledger.advice import FieldName, Named
 from ledger.command import Command, params
 from ledger.errors import Refusal
 from ledger.grammar import Param
+from ledger.log.history import History
 from ledger.names import listed
+from ledger.story.requests import Ask
 from ledger.system import System
 from projections.view import View
 
@@ -107,6 +109,9 @@ def as_player(request: Request, hero: str, view: View) -> Request:
         if param.refers and (value := getattr(command, param.name))
     }
     command = command.model_copy(update=ids)
+    if isinstance(command, Ask):
+        known = command.resolved(History(view.history.log, view.number, view.state), "")
+        command = command.model_copy(update={"asked": known.asked})
     author = view.state.roster[hero].player or own.name
     return request._replace(command=command, remarks={**request.remarks, "by": author})
 

@@ -29,3 +29,17 @@ def test_only_the_judge_and_the_heros_player_see_a_request_or_its_decline(heroes
     for text in (seen, heroes.text("log --players"), heroes.text("requests --players")):
         assert "whisper" not in text
         assert "murmur" not in text
+
+
+def test_names_in_a_players_request_are_those_that_players_know(heroes):
+    heroes.script("""
+        character rename Bo Zebra --secret
+        character add B --stats "Ty Ty Ty Ty Ty Ty Ty" --npc --secret
+    """)
+    with Campaign.open(heroes.path) as campaign:
+        bo, award = Application(campaign, Actor.player(BO)), campaign.system.commands["award"]
+        answers = {
+            name: bo.ask(award, {"who": name, "amount": "5", "reason": "x"}) for name in ("Bo", "B", "Zebra")
+        }
+        assert [type(it) for it in answers.values()] == [Stored, Stored, Refused]
+        assert answers["Zebra"].error.summary == "A request is for Bo alone."

@@ -6,13 +6,14 @@ options and with guesses at secret names. Answers, previews, refusals, questions
 
 import json
 from contextlib import suppress
-from itertools import islice, product
+from itertools import chain, islice, product
 
 import pytest
 
 from cli.application import Actor, Application, Asked, DieNeeded, Previewed, Refused, Request, Stored
 from ledger import Campaign, LedgerError
 from ledger.command import params
+from ledger.story.requests import Ask
 from ledger.system import system_names
 from projections.narration import entry_json
 from tests.projections.test_secrets import STATS, UNIQUE, WORLDS, lines_in
@@ -133,6 +134,20 @@ def requests(view):
                 )
 
 
+def things_asked_for(view):
+    """Each command that can be requested, for the hero and for guesses at others, as `Application.ask` sends it."""
+    for command in view.system.commands.values():
+        needed = [it for it in params(command) if it.required or it.refers in ("who", "character")]
+        if not command.requested_as:
+            continue
+        for name in ("Ada", "Spy", "xyzzy-guard", "@6"):
+            values = {
+                it.name: name if it.refers in ("who", "character") else candidates(view, command, it)[0]
+                for it in needed
+            }
+            yield Ask, {"name": "Ada", "asked": command.of(values)}
+
+
 def said(application, outcome):
     """All that a front end could show of an outcome."""
     match outcome:
@@ -183,7 +198,7 @@ def everything_heard(campaign, situation):
     heard = {"choices": [(list, repr(list(application.choices(view))))]}
     heard["question"] = [(list, repr(application.question_for(ADA)))]
     played = set()
-    for command, values in requests(view):
+    for command, values in chain(requests(view), things_asked_for(view)):
         label = f"{command.verb} {values}"
         # Storing is slow, so one request is played to its end for each verb, stunt and target.
         shape = (command.verb, values.get("stunt"), values.get("target"))
