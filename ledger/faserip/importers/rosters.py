@@ -16,6 +16,7 @@ from ledger.importers.files.documents import literal
 from ledger.importers.files.tables import Layout, Table, is_total
 from ledger.names import listed
 
+_BOLD = re.compile(r"\*\*([^*]+)\*\*")
 LAYOUT = Layout(
     # "ranks" is one cell that holds all seven.
     LABELS | {"ranks": ("faserip", "stats", "abilities", "faseripstats")},
@@ -57,6 +58,7 @@ def read(source: Source, intake: Intake) -> None:
     if not rows:
         raise Refusal("It has headers but no rows.", "Is it the right file or sheet?")
     roles = _roles(table, [cells for _, cells in rows], source, intake)
+    rows = [(number, [_BOLD.sub(r"\1", cell) for cell in cells]) for number, cells in rows]
     for number, cells in chosen(rows, lambda row: _name(table, row[1]), source, intake):
         with intake.row(f"row {number}") as row:
             table.check_width(cells)
