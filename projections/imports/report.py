@@ -10,7 +10,7 @@ from projections.document import Block, Facts, Heading, Lazy, Line, Report, Tabl
 
 # A dry run is for checking, so it shows every row that the report kept.
 ROWS_SHOWN = 10
-WORDS_SHOWN = 20
+WORDS_SHOWN = 12
 OUTCOMES = {
     "added": "new",
     "updated": "updated",

@@ -135,7 +135,7 @@ def _read(documents: list[Any], source: Source, intake: Intake) -> None:
             intake.not_read(written(it.value), it.path)
     for found in chosen([it for it in contents if isinstance(it, Found)], _name, source, intake):
         with intake.row(found.path or "top level") as row:
-            reader = FieldReader(Sheet(intake.state, found.key))
+            reader = FieldReader(Sheet(intake.state, name=found.key))
             reader.sheet.is_our_own = "open_roll" in found.record
             for key, value in found.record.items():
                 label = plain(key)

@@ -153,7 +153,7 @@ def power_in(ladder: Ladder, text: str) -> tuple[str, str]:
                 return name, rest
         elif ":" not in name and not re.search(r"\s[-\u2013\u2014]\s", name) and _stands_alone(ladder, rest):
             return name, rest
-    name, *description = re.split(r"\s*:\s*|\s[-\u2013\u2014]+\s", text, maxsplit=1)
+    name, *description = re.split(r"\s*:\s*|(?<=[A-Z]{4})\. |\s[-\u2013\u2014]+\s", text, maxsplit=1)
     return name.strip(), "".join(description).strip()
 
 

@@ -87,7 +87,7 @@ class _Actor:
         return dig(self.data, f"{self.paths.figures}.{path}")
 
     def _sheet(self) -> Sheet:
-        sheet = Sheet(self.intake.state, plain(self.actor.get("name")))
+        sheet = Sheet(self.intake.state, name=plain(self.actor.get("name")))
         role = key(plain(dig(self.data, "characterType")))
         sheet.npc = key(plain(self.actor.get("type"))) in ("villain", "npc") or role not in ("", "player")
         sheet.player = plain(dig(self.data, "player") or dig(self.data, "biography.playerName"))

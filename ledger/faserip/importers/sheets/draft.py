@@ -1,7 +1,7 @@
 """A sheet as it was understood, and the commands that put it into a campaign."""
 
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import InitVar, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ledger.command import Command
@@ -39,7 +39,6 @@ class Draft(IncomingSheet):
     """An empty value is one that the file does not state."""
 
     campaign: Faserip
-    title: InitVar[str] = ""
     player: str = ""
     npc: bool = False
     minion: bool = False
@@ -65,9 +64,6 @@ class Draft(IncomingSheet):
     # The lists that the file gives, and those of them that were not read in full.
     stated: set[str] = field(default_factory=set)
     partial: set[str] = field(default_factory=set)
-
-    def __post_init__(self, title: str) -> None:
-        self.name = self.name or title
 
     @property
     def about(self) -> str:

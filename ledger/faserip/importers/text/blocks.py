@@ -235,6 +235,13 @@ def _plain_titles(above: list[TextLine], later: bool) -> list[int]:
         in_place = not section or (later and at == len(above) - 1 and section not in ("powers", "gear"))
         if in_place and not line.bullet and not role and _is_plain_title(line):
             paragraphs[-1].append(at)
+    for paragraph in paragraphs:
+        # Under a page's banner or date, with no gap, the page's own lines come first and the title last.
+        under_banner = (
+            paragraph and not above[paragraph[0]].after_gap and is_banner(above[paragraph[0] - 1].text)
+        )
+        if under_banner and not later:
+            paragraph.sort(key=lambda at: (", " in above[at].text, not above[at].text.isupper(), -at))
     found = [at for paragraph in reversed(paragraphs) for at in paragraph]
     return [at for at in found if len(above) - at <= 12] if later else found
 
