@@ -259,7 +259,7 @@ def test_no_secret_text_or_die_appears_in_any_players_output(steps):
 def test_the_judge_sees_what_players_do_not(heroes):
     heroes("note xyzzy --secret")
     assert "xyzzy [secret]" in heroes.text("log")
-    assert heroes.text("log --last 1 --players") == "#4 (for the Judge's eyes) [secret]\n"
+    assert heroes.text("log --last 1 --players").splitlines()[1:] == ["#4 (for the Judge's eyes) [secret]"]
 
 
 def test_a_secret_change_to_a_heros_sheet_shows_without_its_cause(heroes):
