@@ -88,7 +88,7 @@ def test_closing_prose_needs_no_quotes_at_the_prompt(heroes):
     lines = "award Ada 20 saved Bo's and Cy's cat --by Sam\nnote -2 CS since #4 # a comment\nrevert #4\n"
     assert not heroes.call("play", lines).err
     assert heroes.text("log --last 3 --all").splitlines()[1:4] == [
-        "#4 Ada gains 20 Karma: saved Bo's and Cy's cat [struck by #5]",
+        "#4 Ada gains 20 Karma: saved Bo's and Cy's cat [struck by #6]",
         "    recorded by Sam",
         "#5 Note: -2 CS since #4",
     ]
