@@ -32,6 +32,8 @@ class Campaign:
 
     def __init__(self, store: Store, system: System[Any] | None = None) -> None:
         self.store = store
+        # Where `open` found it. A draft has none.
+        self.location: Location | None = None
         self.log = Log(store, system)
         self.system = self.log.system
         self._head = Head(self.log)
@@ -41,10 +43,12 @@ class Campaign:
         """The campaign in a file or at a PostgreSQL URL, which must exist."""
         store = open_store(location)
         try:
-            return cls(store)
+            campaign = cls(store)
         except BaseException:
             store.close()
             raise
+        campaign.location = location
+        return campaign
 
     @classmethod
     def create(cls, location: Location, init: Init) -> Self:

@@ -9,6 +9,16 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True, scope="session")
+def own_folders(tmp_path_factory):
+    """No test, nor any process that one starts, writes in the real home folder."""
+    home = tmp_path_factory.mktemp("home")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("KARMALEDGER_DATA", "KARMALEDGER_CAMPAIGNS", "XDG_STATE_HOME", "XDG_DATA_HOME"):
+            patch.setenv(name, str(home / name.lower()))
+        yield
+
+
 @pytest.fixture(autouse=True)
 def plain_environment(monkeypatch):
     for name in ("KARMALEDGER_CAMPAIGN", "KARMALEDGER_BY", "COLUMNS", "NO_COLOR"):

@@ -1,14 +1,20 @@
-"""Warnings that follow a reply: a spare die, or a session's date out of order."""
+"""Warnings that follow a reply: a spare die, a session's date out of order, or a backup that failed."""
 
 from collections.abc import Iterator, Sequence
 
+from cli.application.requests import Request
 from ledger.advice import TO_FILL, Advice, advise, suggest
-from ledger.common.sessions import SessionEdited, SessionStarted
+from ledger.campaign import Receipt
+from ledger.common.sessions import EndSession, SessionEdited, SessionStarted
 from ledger.entry import Entry
 from ledger.log.history import History
 from ledger.names import listed
+from ledger.store import Location
 from projections.document import Report, advice_line
 from projections.view import View
+
+# How many seconds an answer waits for a backup, so that a prompt failure can be told in it.
+BACKUP_PATIENCE = 0.25
 
 
 def with_cautions(answer: Report, view: View, entry: Entry, spare: Sequence[int]) -> Report:
@@ -17,6 +23,22 @@ def with_cautions(answer: Report, view: View, entry: Entry, spare: Sequence[int]
     if spare:
         were = "dice were" if len(spare) > 1 else "die was"
         cautions.append(Advice(f"The spare {were} not needed: {listed(map(str, spare[:10]))} dropped."))
+    return _warned(answer, cautions)
+
+
+def with_backup(answer: Report, location: Location | None, request: Request, receipt: Receipt) -> Report:
+    """Backs up when a person ends a session. A failure that comes too late for this answer goes in the next."""
+    if location is None or not (request.attended or request.watched):
+        return answer
+    from cli.application.backups import back_up_meanwhile, take_warning
+
+    if isinstance(request.command, EndSession) and not receipt.repeated:
+        back_up_meanwhile(location, None if request.one_shot else BACKUP_PATIENCE)
+    warning = take_warning(location)
+    return _warned(answer, [Advice(warning)] if warning else [])
+
+
+def _warned(answer: Report, cautions: Sequence[Advice]) -> Report:
     if not cautions:
         return answer
     lines = [advice_line(it, "warn", indented=True) for it in cautions]

@@ -14,7 +14,7 @@ from cli.application.actors import (
     default_author,
     subject_of,
 )
-from cli.application.cautions import with_cautions
+from cli.application.cautions import with_backup, with_cautions
 from cli.application.disclosures import with_disclosures
 from cli.application.outcomes import Asked, DieNeeded, Outcome, Previewed, Refused, Stored
 from cli.application.rehearsal import Overruled, check_on_players_state, rehearse
@@ -188,6 +188,8 @@ class Application:
             return Previewed(answer)
         if isinstance(request.command, EndSession):
             answer = _with_recap(answer, view)
+        if self.actor.judge:
+            answer = with_backup(answer, self.campaign.location, request, receipt)
         shown = view.shown(receipt.entry)
         waiting = (
             () if receipt.repeated else self.game.undecided(receipt._replace(entry=shown, state=view.state))
