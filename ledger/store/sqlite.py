@@ -13,7 +13,12 @@ from pathlib import Path
 from typing import Any, Self
 
 from eventsourcing.persistence import PersistenceError
-from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteDatastore
+from eventsourcing.sqlite import (
+    SQLiteApplicationRecorder,
+    SQLiteConnection,
+    SQLiteConnectionPool,
+    SQLiteDatastore,
+)
 
 from ledger.advice import TO_FILL, advise, suggest
 from ledger.errors import NoRoom, StoreError, Unreadable
@@ -32,6 +37,7 @@ from ledger.store.base import (
     replaced,
     taken,
 )
+from ledger.store.disk import check_file_name, file_uri, sync_to_disk
 from ledger.store.sql import AMENDMENTS_INDEX, Cursor, SqlStore, as_stored_events
 
 APPLICATION_ID = int.from_bytes(b"KRMA")
@@ -41,6 +47,23 @@ _FORGET_CACHES = """
     PRAGMA writable_schema = RESET;
     VACUUM;
 """
+# On macOS a plain sync stops at the drive's cache. Readers need these too: the last to close checkpoints.
+_FULL_SYNC = ("PRAGMA fullfsync = ON", "PRAGMA checkpoint_fullfsync = ON")
+
+
+class _DurablePool(SQLiteConnectionPool):
+    """The library has no hook for setting up a connection, so the method that makes one is extended."""
+
+    def _create_connection(self) -> SQLiteConnection:
+        connection = super()._create_connection()
+        try:
+            # Apple's build of SQLite does not sync a write-ahead log at each commit unless it is told to.
+            for pragma in (*_FULL_SYNC, "PRAGMA synchronous = FULL"):
+                connection.cursor().execute(pragma)
+        except sqlite3.Error:
+            connection.close()
+            raise
+        return connection
 
 
 class SQLiteStore(SqlStore):
@@ -58,9 +81,8 @@ class SQLiteStore(SqlStore):
     def __init__(self, uri: str, label: str, held: bool = False) -> None:
         """If `held`, one connection stays open until `close`."""
         # Built directly, not by eventsourcing's factory, so no environment variable can redirect it.
-        self.datastore = SQLiteDatastore(
-            uri, lock_timeout=LOCK_SECONDS, pool_size=int(held), originator_id_type="text"
-        )
+        self.datastore = SQLiteDatastore(uri, originator_id_type="text")
+        self.datastore.pool = _DurablePool(db_name=uri, lock_timeout=LOCK_SECONDS, pool_size=int(held))
         self.recorder = SQLiteApplicationRecorder(self.datastore)
         self.label = label
         self._uri = uri
@@ -75,16 +97,16 @@ class SQLiteStore(SqlStore):
             raise missing(str(path))
         real = path.resolve()
         writable = os.access(real, os.W_OK) and os.access(real.parent, os.W_OK)
-        store = cls(real.as_uri() + "?mode=rw", str(path))
+        store = cls(file_uri(real) + "?mode=rw", str(path))
         # SQLite cannot read a WAL database where it cannot make the side files, unless told that nothing changes.
         if not writable and _wal_is_empty(real):
-            store = cls(real.as_uri() + "?immutable=1", str(path))
+            store = cls(file_uri(real) + "?immutable=1", str(path))
         try:
             application, version = store._marks()
         except NoRoom as error:
             if not _wal_is_empty(real):
                 raise
-            store, writable = cls(real.as_uri() + "?immutable=1", str(path)), False
+            store, writable = cls(file_uri(real) + "?immutable=1", str(path)), False
             store._no_room = error
             application, version = store._marks()
         # The library has no read-only option. This flag stops it from trying to change the journal mode.
@@ -104,6 +126,7 @@ class SQLiteStore(SqlStore):
 
     @staticmethod
     def check_vacant(path: Path) -> None:
+        check_file_name(path)
         for file in (path, Path(f"{path}-wal")):
             if os.path.lexists(file):
                 raise taken(str(file))
@@ -115,7 +138,7 @@ class SQLiteStore(SqlStore):
         cls.check_vacant(path)
         draft = path.resolve().with_name(f".karmaledger-{os.urandom(6).hex()}.tmp")
         try:
-            with closing(cls(draft.as_uri() + "?mode=rwc", str(path), held=True)) as store:
+            with closing(cls(file_uri(draft) + "?mode=rwc", str(path), held=True)) as store:
                 store._create_tables()
                 fill(store)
                 store._checkpoint()
@@ -192,7 +215,7 @@ class SQLiteStore(SqlStore):
             super().clear_caches()
         except Unreadable:
             # A table with a broken page cannot be dropped. Forget it, and VACUUM leaves its pages behind.
-            with self._failures(), closing(sqlite3.connect(self._uri, uri=True, timeout=LOCK_SECONDS)) as raw:
+            with self._own_connection(LOCK_SECONDS) as raw:
                 raw.executescript(_FORGET_CACHES)
             super().clear_caches()
 
@@ -204,10 +227,17 @@ class SQLiteStore(SqlStore):
     def close(self) -> None:
         self.datastore.close()
 
+    @contextmanager
+    def _own_connection(self, timeout: float) -> Iterator[sqlite3.Connection]:
+        with self._failures(), closing(sqlite3.connect(self._uri, uri=True, timeout=timeout)) as connection:
+            for pragma in _FULL_SYNC:
+                connection.execute(pragma)
+            yield connection
+
     def _marks(self) -> list[int]:
         """The file's application id and format."""
         # On a connection of its own, because the library's would turn a foreign database to WAL.
-        with self._failures(), closing(sqlite3.connect(self._uri, uri=True, timeout=30)) as probe:
+        with self._own_connection(30) as probe:
             return [
                 probe.execute(f"PRAGMA {mark}").fetchone()[0] for mark in ("application_id", "user_version")
             ]
@@ -296,6 +326,6 @@ def _move_into_place(draft: Path, path: Path) -> None:
     with suppress(OSError):
         folder = os.open(path.parent, os.O_RDONLY)
         try:
-            os.fsync(folder)
+            sync_to_disk(folder)
         finally:
             os.close(folder)

@@ -38,6 +38,12 @@ def test_resizing_the_pool_holds_one_connection_and_then_closes_it(heroes):
         assert not wal.exists()
 
 
+def test_every_connection_of_the_pool_syncs_as_far_as_the_disk(heroes):
+    pragmas = ("fullfsync", "checkpoint_fullfsync", "synchronous")
+    with closing(open_store(heroes.path)) as store:
+        assert [store.query(f"PRAGMA {it}")[0][0] for it in pragmas] == [1, 1, 2]
+
+
 def test_the_journal_mode_of_a_read_only_file_is_left_alone(heroes, monkeypatch):
     with closing(sqlite3.connect(heroes.path)) as db:
         db.execute("PRAGMA journal_mode = DELETE")

@@ -1,0 +1,50 @@
+"""Where Windows, macOS and Linux differ over a file's name, and over when it is safely on the disk."""
+
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path, PurePath
+
+from ledger.errors import StoreError
+
+WINDOWS = sys.platform == "win32"
+
+
+def file_uri(path: PurePath) -> str:
+    """An absolute path as SQLite takes it."""
+    uri = path.as_uri()
+    # A share, which is also what a mapped drive resolves to, comes as file://nas/share. SQLite refuses a host there.
+    return uri if uri.startswith("file:///") else "file:////" + uri.removeprefix("file://")
+
+
+def check_file_name(path: Path) -> None:
+    """Refuses a name under which Windows would write to a device, a hidden stream or a file of another name."""
+    if not WINDOWS:
+        return
+    from pathvalidate import is_valid_filename
+
+    if path.name and not is_valid_filename(path.name, "Windows"):
+        raise StoreError(
+            f'Windows does not allow a file named "{path.name}".',
+            "Choose a name that is not a device's, such as CON or AUX, has none of < > : \" | ? *, "
+            "and does not end with a dot or a space.",
+        )
+
+
+def allowed_file_name(name: str) -> str:
+    """The name, changed if this system reserves it for a device."""
+    if not WINDOWS:
+        return name
+    from pathvalidate import sanitize_filename
+
+    return str(sanitize_filename(name, platform="Windows"))
+
+
+def sync_to_disk(descriptor: int) -> None:
+    os.fsync(descriptor)
+    if sys.platform == "darwin":
+        import fcntl
+
+        # There, fsync stops at the drive's own cache. Some file systems, such as shares, can do no more.
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
