@@ -1,6 +1,7 @@
 """Reading a script, from a file or a pipe, one line at a time."""
 
 import io
+import re
 from collections.abc import Iterator
 from typing import IO, cast
 
@@ -8,6 +9,8 @@ from ledger.errors import Refusal
 from ledger.text import decode_stream
 
 LONGEST_LINE = 1_000_000
+# As in C:\play\site\, whose last backslash does not continue the line.
+_WINDOWS_FOLDER = re.compile(r"[A-Za-z]:\\.")
 
 
 def numbered_lines(source: IO[bytes]) -> Iterator[tuple[int, str]]:
@@ -20,12 +23,16 @@ def numbered_lines(source: IO[bytes]) -> Iterator[tuple[int, str]]:
         if len(pending) > LONGEST_LINE:
             raise Refusal(f"Line {first} is longer than {LONGEST_LINE:,} characters.", "Is this a script?")
         backslashes = len(pending) - len(pending.rstrip("\\"))
-        if backslashes % 2 and not pending.lstrip().startswith("#"):
+        if backslashes % 2 and not pending.lstrip().startswith("#") and not _ends_in_folder(line):
             pending = pending[:-1]
         else:
             yield first, pending
             pending = ""
     yield first, pending
+
+
+def _ends_in_folder(line: str) -> bool:
+    return '"' not in line and "'" not in line and bool(_WINDOWS_FOLDER.match(line.rpartition(" ")[2]))
 
 
 def _lines(source: IO[bytes]) -> Iterator[str]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from cli.application import Actor, Application, Request
 from cli.terminal.console import Console
+from cli.terminal.paths import as_paths, check_word_ends, file_params, with_paths
 from cli.terminal.printer import Printer
 from cli.terminal.writing import write
 from cli.verbs.catalog import Call, Catalog, Tools, UnknownVerb
@@ -153,11 +154,15 @@ class Shell(Console):
 
     def _parse(self, words: Sequence[str]) -> Call:
         try:
-            return self.catalog.parse(words, self.casual)
+            call = self.catalog.parse(words, self.casual)
         except UnknownVerb:
             if self._unopened and self.given:
                 raise self._unopened from None  # It may be a verb of the campaign that did not open.
             raise
+        if not any(param.name in call.values for param in file_params(call.verb)):
+            return call
+        check_word_ends(call.verb, words)
+        return with_paths(call, self.catalog.parse(as_paths(words), self.casual))
 
     def _print(self, report: Report, verb: Verb | None = None) -> None:
         if self.json:

@@ -26,6 +26,15 @@ _LETTERS = {"n": "\n", "r": "\r", "t": "\t"}
 _PLAIN = re.compile(r"[\w@%+=:,./-]+")
 
 
+class Escaped(str):
+    """A word that was typed with a backslash, which may have been part of a Windows path and no escape."""
+
+    # The word without its quotes, and with every backslash.
+    typed: str
+    # Whether a backslash kept a space from ending it.
+    joins: bool
+
+
 def split(line: str, casual: bool = False) -> list[str]:
     """A `#` at the start of a word begins a comment. `$'a\\nb'` holds a line break.
 
@@ -33,6 +42,7 @@ def split(line: str, casual: bool = False) -> list[str]:
     """
     words: list[str] = []
     position, fresh = 0, True
+    typed, joins = "", False
     while position < len(line):
         if casual and (found := _CASUAL.match(line, position)):
             piece = found[0]
@@ -43,13 +53,27 @@ def split(line: str, casual: bool = False) -> list[str]:
         elif found := _PIECE.match(line, position):
             piece = _unquoted(found)
         else:
-            raise Malformed(
-                'A quote is never closed. Put text with an apostrophe in double quotes: "Ada\'s plan".'
-            )
-        if found.lastgroup != "gap":
-            words.append(piece if fresh else words.pop() + piece)
+            raise _unfinished(line[position:])
+        if found.lastgroup == "gap":
+            typed, joins = "", False
+        else:
+            word = piece if fresh else words.pop() + piece
+            typed += {"literal": found[0], "double": found[0][1:-1]}.get(found.lastgroup or "", piece)
+            joins = joins or (found.lastgroup == "literal" and piece.isspace())
+            if len(typed) != len(word):
+                word = Escaped(word)
+                word.typed, word.joins = typed, joins
+            words.append(word)
         position, fresh = found.end(), found.lastgroup == "gap"
     return words
+
+
+def _unfinished(rest: str) -> Malformed:
+    if rest == "\\":
+        return Malformed("The line ends with a backslash. After a folder's name, leave it out.")
+    if rest.startswith('"') and '\\"' in rest:
+        return Malformed("A quote is never closed. After a folder's name, leave out the last backslash.")
+    return Malformed('A quote is never closed. Put text with an apostrophe in double quotes: "Ada\'s plan".')
 
 
 def _unquoted(found: re.Match[str]) -> str:

@@ -17,6 +17,7 @@ from cli.verbs.completion import Candidate, Completer, FileWanted, beginning, ty
 from cli.verbs.lines import LEAVING, quoted
 from cli.verbs.text import escape_controls
 from ledger.errors import LedgerError
+from ledger.store.disk import WINDOWS
 from projections.view import View
 
 PROMPT = "> "
@@ -53,6 +54,8 @@ class Editor(PromptCompleter):
             try:
                 found = Completer(self.shell.catalog, self.view).candidates(words, word)
             except FileWanted:
+                if WINDOWS:
+                    word = line[start:].strip("\"'").replace("\\", "/")
                 found = _files(word, complete_event)
         except LedgerError:
             return
