@@ -1,5 +1,6 @@
 """The `karmaledger` process. It imports nothing of ours until the interpreter is set up for a quick start."""
 
+import errno
 import gc
 import io
 import os
@@ -22,14 +23,7 @@ def main() -> None:
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     # Otherwise pydantic reads the metadata of every installed package, and may let one watch the entries.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
-    # Python gives None for a stream that was closed, as by `>&-`. Opening them in order also fills their
-    # descriptors, which a campaign's file could otherwise take.
-    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
-        if getattr(sys, name) is None:
-            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115, PTH123
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    _set_up_streams()
     try:
         status = invoke(sys.argv[1:], sys.stdout, sys.stderr)
     except KeyboardInterrupt:
@@ -38,7 +32,7 @@ def main() -> None:
         # Keeps Python from complaining again when it flushes on the way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = 0
-        if not isinstance(error, BrokenPipeError):
+        if not _reader_has_left(error):
             print(
                 f"Could not write: {error.strerror}. Mend that; `log --last 3` shows what was stored.",
                 file=sys.stderr,
@@ -46,3 +40,30 @@ def main() -> None:
             status = 1
     gc.freeze()  # Spares the last collection, on the way out.
     sys.exit(status)
+
+
+def _set_up_streams() -> None:
+    # Python gives None for a stream that was closed, as by `>&-`. Opening them in order also fills their
+    # descriptors, which a campaign's file could otherwise take.
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115, PTH123
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A terminal knows its own encoding. For a pipe or a file, Windows would choose cp1252.
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            errors = stream.errors if stream is sys.stdin else "backslashreplace"
+            stream.reconfigure(encoding=encoding, errors=errors)
+    if sys.platform == "win32":
+        import colorama
+
+        # The classic console prints the codes for colors as text until it is put in ANSI mode.
+        colorama.just_fix_windows_console()
+
+
+def _reader_has_left(error: OSError) -> bool:
+    """Whether the output went to a pipe that is now closed, as by `| head`."""
+    if sys.platform == "win32" and error.errno == errno.EINVAL:
+        # That is how its C library reports it. A fault of Windows' own has a code, and a file's has a name.
+        return getattr(error, "winerror", None) is None and error.filename is None
+    return isinstance(error, BrokenPipeError)

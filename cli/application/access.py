@@ -6,24 +6,27 @@ import os
 import tempfile
 from pathlib import Path
 
+from cli.application.folders import state_file
 from ledger.names import created_in
 from projections.view import View
 
 
 def links_file(campaign_id: str) -> Path:
-    folder = os.environ.get("XDG_STATE_HOME") or os.environ.get("LOCALAPPDATA")
     # The id comes from the campaign file, so it must not be able to steer the path.
     name = hashlib.sha256(campaign_id.encode()).hexdigest()[:32]
-    return Path(folder or Path("~/.local/state").expanduser(), "karmaledger", "links", f"{name}.json")
+    return state_file("links", f"{name}.json")
 
 
 def save_privately(path: Path, data: object) -> None:
     """Replaces a file, whole or not at all, with JSON that only its owner can read. It may raise `OSError`."""
     path.parent.mkdir(0o700, parents=True, exist_ok=True)
     handle, draft = tempfile.mkstemp(dir=path.parent)
-    with os.fdopen(handle, "w") as file:
-        json.dump(data, file, indent=1)
-    Path(draft).replace(path)
+    try:
+        with os.fdopen(handle, "w") as file:
+            json.dump(data, file, indent=1)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
 
 
 def holder_of(view: View, who: str) -> str:

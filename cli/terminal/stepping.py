@@ -12,10 +12,13 @@ from projections.history.stepping import Stepper
 
 HELP = "Enter next, b back, f first, l last, g go to, s sheets, q quit"
 ARROWS = {"C": "n", "B": "n", "D": "b", "A": "b", "H": "f", "F": "l"}
+# What follows the first letter of an arrow, Home or End on Windows. That letter is NUL for those of the number pad.
+WINDOWS_ARROWS = {"M": "n", "P": "n", "K": "b", "H": "b", "G": "f", "O": "l"}
 KEYS = {
+    **{lead + letter: action for letter, action in WINDOWS_ARROWS.items() for lead in "\x00\xe0"},
     **{f"\x1b{lead}{letter}": action for letter, action in ARROWS.items() for lead in "[O"},
     **dict.fromkeys(("", " ", "\r", "\n"), "n"),
-    **dict.fromkeys(("p", "\x7f"), "b"),
+    **dict.fromkeys(("p", "\x7f", "\b"), "b"),
     "\x1b": "q",
 }
 CLEAR = "\x1b[H\x1b[2J"
@@ -39,9 +42,10 @@ def step_through(stepper: Stepper, out: Printer) -> None:
 
 
 def _key(out: Printer) -> tuple[str, str]:
-    # Keys that are held down or pasted arrive together. An arrow is three letters.
+    # Keys that are held down or pasted arrive together. An arrow is three letters, or two on Windows.
     typed = click.getchar()
-    typed = typed[:3] if typed.startswith("\x1b") else typed[:1].lower()
+    if typed not in KEYS:
+        typed = typed[:3] if typed.startswith("\x1b") else typed[:1].lower()
     if typed != "g":
         return KEYS.get(typed, typed), ""
     out.write("Go to (an entry, session:N, a date or a mark): ")

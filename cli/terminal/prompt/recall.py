@@ -6,9 +6,10 @@ import re
 from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
-from pathlib import Path
 
 from prompt_toolkit.history import History
+
+from cli.application.folders import state_file
 
 MOST_LINES = 1000
 
@@ -18,9 +19,8 @@ class Recall(History):
 
     def __init__(self, campaign: str) -> None:
         super().__init__()
-        home = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")  # noqa: PTH111 (it never raises)
         # The id is read from the campaign's file, so it is not trusted to be a plain name.
-        self.path = Path(home, "karmaledger", re.sub(r"\W", "", campaign)[:64] + ".history")
+        self.path = state_file(re.sub(r"\W", "", campaign)[:64] + ".history")
 
     def load_history_strings(self) -> Iterable[str]:
         with suppress(OSError, ValueError), self.path.open(encoding="ascii") as file:

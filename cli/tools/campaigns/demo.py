@@ -65,10 +65,19 @@ def _tour(guide: Shell, demo: Demo, played: bool) -> Iterator[Block]:
         yield from map(LineWording(guide.catalog).block, report.blocks if report else ())
     yield Heading("What to type next")
     alone = campaigns_here() == [file] and not os.environ.get("KARMALEDGER_CAMPAIGN")
-    program = "karmaledger" if shutil.which("karmaledger") else quoted(sys.argv[0])
+    program = "karmaledger" if shutil.which("karmaledger") else _as_started()
     for line in demo.next_steps:
         yield Verbatim(f"  {program} {'' if alone else f'-f {quoted(file)} '}{line}")
     yield Line(f'For a campaign of your own, in a folder of its own: {program} init "Its Name"')
+
+
+def _as_started() -> str:
+    """The program's path, as this system's shell would have it typed."""
+    if sys.platform == "win32":
+        from subprocess import list2cmdline
+
+        return list2cmdline(sys.argv[:1])
+    return quoted(sys.argv[0])
 
 
 VERB = demo

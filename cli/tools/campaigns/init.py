@@ -14,6 +14,7 @@ from ledger.common.founding import Init
 from ledger.errors import LedgerError
 from ledger.names import listed
 from ledger.store import label
+from ledger.store.disk import allowed_file_name
 from projections.document import Line, Report
 
 PARAMS = (
@@ -23,7 +24,8 @@ PARAMS = (
 
 
 def file_named(name: str) -> str:
-    return (re.sub(r"[\W_]+", "-", name.lower()).strip("-")[:60] or "campaign") + ".karma"
+    stem = re.sub(r"[\W_]+", "-", name.lower()).strip("-")[:60] or "campaign"
+    return allowed_file_name(f"{stem}.karma")
 
 
 def init(shell: Shell, system: str = DEFAULT_SYSTEM, **values: Any) -> Report:

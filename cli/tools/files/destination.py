@@ -10,12 +10,15 @@ from typing import IO
 from cli.terminal.printer import Printer
 from cli.verbs.text import escape_controls
 from ledger.errors import Refusal
+from ledger.store.disk import check_file_name, sync_to_disk
 
 DATABASE_MARK = b"SQLite format 3\0"
 SIDE_FILES = ("-wal", "-shm", "-journal")
 
 
 def check_replaceable(path: Path, campaign: str) -> None:
+    if str(path).lower() != os.devnull:
+        check_file_name(path)
     real = os.path.realpath(path)
     bases = [real, *(real.removesuffix(side) for side in SIDE_FILES if real.endswith(side))]
     if real.lower().endswith(".karma") or any(_is_database(base, campaign) for base in bases):
@@ -52,10 +55,13 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
                 shutil.copymode(real, draft)
             yield file
             file.flush()
-            os.fsync(file.fileno())
+            sync_to_disk(file.fileno())
         draft.replace(real)
     except OSError as error:
-        raise Refusal(f"Cannot write {path}: {error.strerror}. Give -o another place.") from None
+        # Windows lets nobody replace a file that is open, as last week's export may be in Excel.
+        held = isinstance(error, PermissionError) and os.path.isfile(real)  # noqa: PTH113 (it never raises)
+        advice = "Close it if another program has it open, or give" if held else "Give"
+        raise Refusal(f"Cannot write {path}: {error.strerror}. {advice} -o another place.") from None
     finally:
         with suppress(OSError):
             draft.unlink()
