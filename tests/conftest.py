@@ -21,7 +21,13 @@ def own_folders(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def plain_environment(monkeypatch):
-    for name in ("KARMALEDGER_CAMPAIGN", "KARMALEDGER_BY", "COLUMNS", "NO_COLOR"):
+    for name in (
+        "KARMALEDGER_CAMPAIGN",
+        "KARMALEDGER_BY",
+        "KARMALEDGER_DISCORD_TOKEN",
+        "COLUMNS",
+        "NO_COLOR",
+    ):
         monkeypatch.delenv(name, raising=False)
 
 

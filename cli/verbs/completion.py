@@ -110,10 +110,10 @@ class Completer:
         flag, equals, value = word.partition("=")
         if not pending and equals and flag in options:
             return (
-                it._replace(text=f"{flag}={it.text}") for it in self._values(options[flag], value, subject)
+                it._replace(text=f"{flag}={it.text}") for it in self.values(options[flag], value, subject)
             )
         if pending or (waiting and not word.startswith("-")):
-            return self._values(pending or waiting[0], word, subject)
+            return self.values(pending or waiting[0], word, subject)
         fresh = (it for it in options.values() if it.help and (it.many or it not in used))
         return [*(Candidate(it.option, it.help) for it in fresh), Candidate("--help", "Explain this verb.")]
 
@@ -126,7 +126,8 @@ class Completer:
                 return self.view.find(given, param.refers)
         return None
 
-    def _values(self, param: Param, word: str, subject: str | None) -> Iterable[Candidate]:
+    def values(self, param: Param, word: str, subject: str | None) -> Iterable[Candidate]:
+        """What one parameter may hold. `subject` is the character whose traits it may name."""
         if param.refers == "file" or (not param.refers and param.metavar.startswith(("FILE", "PATH"))):
             raise FileWanted
         if param.choices or param.refers == "system":

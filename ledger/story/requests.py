@@ -13,6 +13,7 @@ from ledger.errors import LedgerError, Refusal
 from ledger.event import Personal
 from ledger.grammar import COMMAND, EntryNumber, NameArg, Param, arg, opt
 from ledger.model.decision import Decision
+from ledger.model.game import GameModel
 from ledger.model.state import CHARACTER, State
 from ledger.names import Names, key
 
@@ -146,6 +147,11 @@ def _names_someone(param: Param) -> bool:
     return param.refers in ("who", CHARACTER)
 
 
+def may_hold(system: GameModel[Any], param: Param) -> bool:
+    """Whether a request may give this field, beside those that name its hero."""
+    return not (_names_someone(param) or param.name in _FILING or param.refers in system.sorts)
+
+
 def _for_hero(history: Past, asked: Command, hero: Named) -> Command:
     """The command with the hero's id. No other name is looked up, so a refusal cannot list the Judge's own."""
     if not asked.requested_as:
@@ -162,7 +168,7 @@ def _for_hero(history: Past, asked: Command, hero: Named) -> Command:
                     f"A request is for {hero.name} alone.", "Name nobody else.", field="asked", about=[hero]
                 )
             ids[param.name] = (hero.id,) if several else hero.id
-        elif param.name in _FILING or param.refers in history.system.sorts:
+        elif not may_hold(history.system, param):
             label = param.name.replace("_", " ")
             raise Refusal(f'A request cannot hold "{label}".', "Leave it out.", field="asked")
     return asked.model_copy(update=ids)

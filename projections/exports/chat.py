@@ -33,7 +33,7 @@ def discord(blocks: Iterable[Block]) -> list[str]:
     """Messages that each fit Discord's limit. They break between lines, unless one line is too long."""
     messages = [""]
     for line in _discord_lines(blocks):
-        if _length(f"{messages[-1]}\n{line}") > LONGEST_MESSAGE:
+        if length(f"{messages[-1]}\n{line}") > LONGEST_MESSAGE:
             messages.append("")
         messages[-1] = f"{messages[-1]}\n{line}".strip()
     return messages
@@ -43,29 +43,29 @@ def _discord_lines(blocks: Iterable[Block]) -> Iterator[str]:
     for block in without_suggestions(blocks):
         match block:
             case Heading():
-                yield f"\n**{_without_mentions(block.text)}**"
+                yield f"\n**{without_mentions(block.text)}**"
             case Table():
                 for name, *figures in block.rows:
                     pairs = zip(block.headers[1:], figures, strict=True)
                     said = ", ".join(f"{header.lower()} {cell(it).text}" for header, it in pairs)
-                    yield f"- {_without_mentions(cell(name).text)}: {said}"
+                    yield f"- {without_mentions(cell(name).text)}: {said}"
             case Line():
                 bullet = "- " if block.entry else ""
-                if _length(whole := bullet + _without_mentions(block.text)) <= LONGEST_MESSAGE:
+                if length(whole := bullet + without_mentions(block.text)) <= LONGEST_MESSAGE:
                     yield whole
                 else:
                     from textwrap import wrap
 
-                    yield from (bullet + _without_mentions(part) for part in wrap(block.text, _PART))
+                    yield from (bullet + without_mentions(part) for part in wrap(block.text, _PART))
             case Verbatim():
                 yield f"\n`{block.text.strip()}`"
 
 
-def _without_mentions(text: str) -> str:
+def without_mentions(text: str) -> str:
     """A backslash does not stop `@everyone` from calling everyone, but a space of no width does."""
     return escaped(" ".join(text.split())).replace("@", "@" + _ZERO_WIDTH_SPACE)
 
 
-def _length(text: str) -> int:
+def length(text: str) -> int:
     """Discord counts UTF-16 code units."""
     return len(text.encode("utf-16-le", "replace")) // 2
