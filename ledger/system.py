@@ -1,11 +1,11 @@
 """What a game system gives the core, and how one is found."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from ledger import common, story
 from ledger.command import Command
@@ -14,8 +14,8 @@ from ledger.event import Event
 from ledger.model.decision import Decision, GameRules
 from ledger.model.state import S
 from ledger.names import listed, nearest
+from ledger.registry import Declared, commands_of, events_of
 
-T = TypeVar("T")
 MODULES = (*common.MODULES, *story.MODULES)
 
 
@@ -32,13 +32,14 @@ class System(GameRules[S]):
     It adds the registry of commands and events to `GameRules` and `GameModel`, which hold the other hooks.
     """
 
-    def __init__(self, *modules: ModuleType) -> None:
-        """Registers the commands and events that the modules define. A verb may replace a common one."""
-        self.commands = {it.verb: it for it in _defined(Command, "verb", (*MODULES, *modules))}
-        self.events: dict[str, type[Event]] = {}
-        for event in _defined(Event, "kind", (*MODULES, *modules)):
-            if self.events.setdefault(event.kind, event) is not event:
-                raise TypeError(f"two events are called {event.kind}")
+    def __init__(self, *modules: ModuleType | Declared) -> None:
+        """Registers the commands and events that the modules define. A verb may replace a common one.
+
+        A module that is `Declared` is not imported until one of its verbs or events is used.
+        """
+        self.modules = (*MODULES, *(it if isinstance(it, Declared) else Declared.of(it) for it in modules))
+        self.commands = commands_of(self.modules)
+        self.events = events_of(self.modules)
 
     def decide(self, decision: Decision[S], command: Command) -> None:
         """Override it for rules that hold around every command."""
@@ -65,19 +66,6 @@ class System(GameRules[S]):
     def import_formats(self) -> Sequence[ImportFormat]:
         """The files that `import` reads. An override imports its readers itself, so other commands start fast."""
         return ()
-
-
-def _defined(base: type[T], naming: str, modules: Iterable[ModuleType]) -> Iterator[type[T]]:
-    """The subclasses of `base` that the modules define, and that set the class variable `naming` themselves."""
-    for module in modules:
-        for it in vars(module).values():
-            if (
-                isinstance(it, type)
-                and it.__module__ == module.__name__
-                and base in it.__mro__
-                and naming in vars(it)
-            ):
-                yield it
 
 
 def system_names() -> list[str]:

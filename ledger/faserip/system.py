@@ -1,4 +1,4 @@
-"""FASERIP, as the core sees it."""
+"""FASERIP, as the core sees it. Every command loads this, so a method imports the rules that it needs."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
@@ -6,27 +6,10 @@ from ledger.command import Command
 from ledger.common.sessions import EndSession
 from ledger.errors import Refusal
 from ledger.event import Event
-from ledger.faserip import traits
-from ledger.faserip.characters import adding, editing, equipment, sheet
 from ledger.faserip.characters.sheet_json import HeroJson, PoolJson, hero_json, pool_json
-from ledger.faserip.fights import attacks, blows, defenses, ending, initiative, joining, waiting
-from ledger.faserip.health import checks, damage, dying, recovery, rescue, wounds
-from ledger.faserip.karma import (
-    advancement,
-    adventures,
-    awards,
-    backfill,
-    buying,
-    charity,
-    deeds,
-    pool_events,
-    pools,
-    story,
-    victories,
-)
 from ledger.faserip.payments import KARMA
 from ledger.faserip.ranks import COLORS, NAMES, Ladder
-from ledger.faserip.rolls import actions, effects, feats, results, stunts
+from ledger.faserip.registry import MODULES
 from ledger.faserip.settings import SETTINGS
 from ledger.faserip.state import DEAD, POOL, WELL, Faserip
 from ledger.model.decision import Decision
@@ -55,20 +38,29 @@ class FaseripSystem(System[Faserip]):
 
     def decide(self, decision: Decision[Faserip], command: Command) -> None:
         """Around every command: what is open or due comes first, and a fight ends with the session."""
+        if not (decision.state.due or decision.state.undecided):
+            _decide(decision, command)
+            return
+        from ledger.faserip.fights import waiting
+
         held = waiting.refusals_for(decision.state, command)
         waiting.check_command(held, command)
-        if isinstance(command, EndSession) and decision.state.fight:
-            ending.end_fight(decision)
-        command.decide(decision)
+        _decide(decision, command)
         waiting.check_events(held, decision)
 
     def left_waiting(self, events: Iterable[Event]) -> set[str]:
+        from ledger.faserip.fights import waiting
+
         return set(waiting.left_waiting(events))
 
     def without_waiting(self, command: Command) -> Command | None:
+        from ledger.faserip.fights import attacks
+
         return command.model_copy(update={"at_once": True}) if isinstance(command, attacks.Attack) else None
 
     def retire(self, decision: Decision[Faserip], who: str) -> None:
+        from ledger.faserip.karma import pools
+
         for pool in decision.state.pools_of(who):
             pools.leave(decision, pool, who)
 
@@ -97,6 +89,8 @@ class FaseripSystem(System[Faserip]):
         return who in state.pools and state.pools[who].dissolved
 
     def price_of_goal(self, state: Faserip, who: str, goal: Goal) -> int | None:
+        from ledger.faserip.karma import advancement
+
         if goal.to is None:
             return goal.price
         if (now := state.heroes[who].traits.get(goal.what)) is None:
@@ -118,6 +112,10 @@ class FaseripSystem(System[Faserip]):
         return pool_json(state, who, name_of) if who in state.pools else hero_json(state, who, name_of)
 
     def suggest(self, state: Faserip, refers: str, who: str | None) -> Iterable[str]:
+        from ledger.faserip import traits
+        from ledger.faserip.karma import advancement, deeds
+        from ledger.faserip.rolls import feats
+
         if hero := state.heroes.get(who or ""):
             own: dict[str, Iterable[str]] = {
                 "trait": traits.rollable(hero),
@@ -143,37 +141,12 @@ class FaseripSystem(System[Faserip]):
         return shared.get(refers, ())
 
 
-SYSTEM = FaseripSystem(
-    adventures,
-    adding,
-    editing,
-    equipment,
-    sheet,
-    traits,
-    effects,
-    results,
-    actions,
-    awards,
-    backfill,
-    charity,
-    deeds,
-    victories,
-    wounds,
-    damage,
-    dying,
-    rescue,
-    recovery,
-    checks,
-    joining,
-    initiative,
-    attacks,
-    blows,
-    defenses,
-    ending,
-    stunts,
-    pool_events,
-    pools,
-    advancement,
-    buying,
-    story,
-)
+def _decide(decision: Decision[Faserip], command: Command) -> None:
+    if isinstance(command, EndSession) and decision.state.fight:
+        from ledger.faserip.fights.ending import end_fight
+
+        end_fight(decision)
+    command.decide(decision)
+
+
+SYSTEM = FaseripSystem(*MODULES)
