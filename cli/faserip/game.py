@@ -3,6 +3,7 @@
 from cli.faserip import questions
 from cli.faserip.confirmations import confirm_standard_number
 from cli.faserip.reports import REPORTS
+from cli.verbs.controls import Controls
 from cli.verbs.forms import Kit
 from cli.verbs.games import Demo, Game, Question, Rehearse
 from ledger.campaign import Receipt
@@ -24,6 +25,11 @@ class FaseripGame(Game):
         from cli.faserip.forms import KIT
 
         return KIT
+
+    def controls(self) -> Controls[Faserip]:
+        from cli.faserip.controls import CONTROLS
+
+        return CONTROLS
 
     def at_the_table(self, command: Command) -> Command:
         return questions.deferring(command)

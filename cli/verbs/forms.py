@@ -1,47 +1,142 @@
-"""What a game system puts on the page."""
+"""A verb as a form with plain labels, made from its declaration, and a game's share of the sheet page."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, get_args
 
-from cli.verbs.verb import Verb
+from pydantic.fields import FieldInfo
+
+from cli.verbs.verb import WriteVerb
+from ledger.advice import FieldName, Sentence, parts
 from ledger.grammar import Param
 from projections.document import Block, Cell
 from projections.view import View
 
+# Options of every write that a form has no use for.
+_NOT_ASKED = ("json", "dry_run", "key")
+# Help that speaks of flags, verbs to type or placeholders such as N is for a terminal.
+_FOR_A_TERMINAL = re.compile(r"--|`|\b(?!NPCs?\b|[A-Z]{2}\b|A\b)[A-Z]+\b")
 
-class Field(NamedTuple):
-    """`key` is an option's flag or an argument's place. A `rare` field is folded away until it is wanted."""
+
+class Wording(NamedTuple):
+    """A field's words, where its name and help will not do. An option is folded away unless it is `usual`."""
 
     label: str
-    key: str | int
     hint: str = ""
-    number: bool = False
-    rare: bool = False
-    optional: bool = False
-
-    @property
-    def name(self) -> str:
-        return f"arg{self.key}" if isinstance(self.key, int) else self.key.lstrip("-")
-
-    def param(self, verb: Verb) -> Param:
-        if isinstance(self.key, int):
-            return [param for param in verb.params if param.positional][self.key]
-        return {param.option: param for param in verb.params if not param.positional}[self.key]
-
-    def required(self, verb: Verb) -> bool:
-        return not self.optional and (isinstance(self.key, int) or self.param(verb).required)
+    usual: bool = False
 
 
-class Form(NamedTuple):
-    """Without fields it is a single button."""
+class Field(NamedTuple):
+    param: Param
+    label: str
+    hint: str
+    usual: bool
+    # Whether it takes only digits, as from a keypad.
+    number: bool
 
-    title: str
-    verb: str
-    fields: Sequence[Field] = ()
 
-    @property
-    def name(self) -> str:
-        return self.verb.replace(" ", "-")
+FIELDS = {
+    "name": Wording("Who"),
+    "dice": Wording("Real dice", "Faces, with commas between. 00 is 100."),
+    "by": Wording("Recorded by"),
+    "note": Wording("Note"),
+    "npc": Wording("One of the Judge's", "Not in the party, and hidden from players."),
+    "pc": Wording("A player's character"),
+    "for_session": Wording("Earlier session", "File it under that session's number."),
+    "settings": Wording("Settings", "One a line, such as dice=ask."),
+    "character add.name": Wording("Name"),
+    "character add.player": Wording("Player", usual=True),
+    "character add.like": Wording("Copy the sheet of"),
+    "character add.count": Wording("How many", "They are numbered, and their name means them all."),
+    "character edit.note": Wording("Why", usual=True),
+    "character rename.old": Wording("Who"),
+    "character rename.new": Wording("New name"),
+    "check.values": Wording("Values on paper", "One a line, such as health=80."),
+    "correct.amount": Wording("What it should have been"),
+    "correct.name": Wording("Only for"),
+    "decline.note": Wording("Why", "Only that player reads it.", usual=True),
+    "dice.notation": Wording("Dice", "Such as 2d6+3."),
+    "mark.name": Wording("Name"),
+    "note.text": Wording("What happened"),
+    "note.secret": Wording("Secret", usual=True),
+    "request.asked": Wording("What they ask for", "A command, such as: award Ada 20 teamwork"),
+    "session start.absent": Wording("Absent tonight", usual=True),
+    "thread open.due": Wording("Due in", 'Game time, such as "3 days".', usual=True),
+    "thread open.promise": Wording("Promised by", usual=True),
+    "thread close.title": Wording("Thread"),
+    "thread note.title": Wording("Thread"),
+    "wait.count": Wording("How many"),
+}
+TITLES = {
+    "character add": "Add a character",
+    "character edit": "Edit a sheet",
+    "character rename": "Rename",
+    "character retire": "Retire",
+    "character return": "Bring back",
+    "check": "Compare with paper",
+    "dice": "Roll any dice",
+    "hide": "Hide an entry",
+    "mark": "Name this moment",
+    "note": "Story note",
+    "reveal": "Reveal an entry",
+    "revert": "Strike an entry",
+    "rules set": "Set a house rule",
+    "session edit": "Edit a session",
+    "session end": "End session",
+    "session start": "Start session",
+    "thread close": "Close a thread",
+    "thread note": "Add to a thread",
+    "thread open": "Open a thread",
+    "turn": "Next turn",
+    "wait": "Let time pass",
+}
+
+
+def title_of(verb: str, own: Mapping[str, str]) -> str:
+    """What a button calls a verb. `own` are the game's titles. Otherwise `pool join` is "Join pool"."""
+    return own.get(verb) or TITLES.get(verb) or " ".join(reversed(verb.split())).capitalize()
+
+
+def fields_of(verb: WriteVerb, own: Mapping[str, Wording]) -> list[Field]:
+    """What people may fill in, arguments first. A parameter without help is for imports and journals."""
+    asked = [it for it in verb.params if (it.positional or it.help) and it.name not in _NOT_ASKED]
+    return [_field(verb, it, own) for it in sorted(asked, key=lambda it: not it.positional)]
+
+
+def worded(sentence: Sentence, labels: Mapping[str, str]) -> str:
+    """A refusal's or an advice's words, with each field under its label."""
+    return "".join(
+        labels.get(it.name, it.name) if isinstance(it, FieldName) else it for it in parts(sentence)
+    )
+
+
+def plain(text: str) -> str:
+    """The sentences of a help text that make sense away from a terminal."""
+    return " ".join(it for it in re.split(r"(?<=\.) ", text) if not _FOR_A_TERMINAL.search(it))
+
+
+def _field(verb: WriteVerb, param: Param, own: Mapping[str, Wording]) -> Field:
+    names = (f"{verb.name}.{param.name}", param.name)
+    wording = next((table[it] for it in names for table in (own, FIELDS) if it in table), None)
+    if wording is None or (wording is FIELDS["name"] and not param.refers):
+        wording = Wording(param.name.replace("_", " ").capitalize())
+    declared = verb.command.model_fields.get(param.name)
+    return Field(
+        param,
+        wording.label,
+        wording.hint or plain(param.help),
+        wording.usual or param.positional or param.required,
+        declared is not None and _types_in(declared.annotation) == {int} and not _may_be_negative(declared),
+    )
+
+
+def _may_be_negative(declared: FieldInfo) -> bool:
+    return any(getattr(it, "ge", 0) < 0 for it in declared.metadata)
+
+
+def _types_in(annotation: object) -> set[object]:
+    inner = {it for arg in get_args(annotation) for it in _types_in(arg)}
+    return {annotation} if annotation in (int, str, bool) else inner
 
 
 class Ladder(NamedTuple):
@@ -54,7 +149,8 @@ class Ladder(NamedTuple):
 
 
 class Kit(NamedTuple):
-    forms: Sequence[Form]
+    """What a game adds to the pages that show its sheets."""
+
     # What the named things other than characters are called.
     things: str
     # What a character's page shows beside the sheet and the statement.
@@ -62,25 +158,3 @@ class Kit(NamedTuple):
     ladders: Callable[[View[Any], str], Iterable[Ladder]] = lambda view, who: ()
     # What is too long for that page, and has one of its own.
     history: Callable[[View[Any], str], Iterable[Block]] | None = None
-
-
-WHO = Field("Who", 0)
-DICE = Field("Real dice", "--dice", "Blank rolls for you")
-NOTE = Field("Note", "--note", rare=True)
-SECRET = Field("Secret", "--secret", rare=True)
-REMARKS = (NOTE, SECRET)
-NEWCOMER = (Field("Name", 0), Field("Player", "--player"))
-NPC = Field("NPC", "--npc")
-AMOUNT_AND_REASON = (WHO, Field("Amount", 1, number=True), Field("Reason", 2))
-
-COMMON = (
-    Form("Story note", "note", (Field("What happened", 0), SECRET)),
-    Form(
-        "Start session",
-        "session start",
-        (Field("Title", 0, optional=True), Field("Absent", "--absent", "Names, with commas")),
-    ),
-    Form("End session", "session end", (NOTE,)),
-    Form("Undo", "undo"),
-    Form("Redo", "redo"),
-)

@@ -6,6 +6,7 @@ from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
+from cli.verbs.controls import Controls
 from cli.verbs.forms import Kit
 from cli.verbs.verb import ReportVerb
 from ledger.advice import Named, Suggestion
@@ -47,7 +48,7 @@ class Demo(NamedTuple):
 
 
 class Game:
-    """Every command loads this, so `demo` and `kit` import what they return."""
+    """Every command loads this, so `demo`, `kit` and `controls` import what they return."""
 
     reports: Sequence[ReportVerb] = ()
 
@@ -57,6 +58,10 @@ class Game:
     def kit(self) -> Kit:
         """The game's share of the web page."""
         raise NotImplementedError
+
+    def controls(self) -> Controls[Any]:
+        """The game's buttons and menus."""
+        return Controls()
 
     def at_the_table(self, command: Command) -> Command:
         """The command as it is meant at the prompt, on the page or in a chat, where players can be asked things."""

@@ -1,4 +1,4 @@
-"""A POST to `do`: a form's fields, or the command box, handed to the application."""
+"""A POST to `do`, for programs: a verb's fields or a line. Nobody is asked anything, as in a script."""
 
 import hashlib
 import json
@@ -29,7 +29,9 @@ def submit(application: Application, catalog: Catalog, holder: str, typed: Mappi
     """The answer to a form or a line. A refusal is raised."""
     try:
         call = (
-            _form(catalog, typed) if "form" in typed else _line(application, catalog, typed.get("line", ""))
+            _form(catalog, typed)
+            if "form" in typed
+            else read_line(application, catalog, typed.get("line", ""))
         )
     except HelpWanted as wanted:
         return [Verbatim(wanted.text)]
@@ -52,8 +54,14 @@ def _form(catalog: Catalog, typed: Mapping[str, str]) -> Call:
     verb = catalog.get(typed["form"].replace("-", " "))
     if not isinstance(verb, WriteVerb):
         raise Malformed("There is no such form.", "Load the page again.")
+    values = values_posted(verb, typed) | ({"dry_run": True} if "preview" in typed else {})
+    return Call(verb, catalog.with_commands(verb, values, casual=True))
+
+
+def values_posted(verb: Verb, typed: Mapping[str, str]) -> Values:
+    """By the names of the verb's parameters."""
     names = field_names(verb)
-    values: Values = {"dry_run": True} if "preview" in typed else {}
+    values: Values = {}
     # A parameter without help is for imports and journals, not for people.
     for param in (it for it in verb.params if (it.positional or it.help) and it.name != "json"):
         if not (text := typed.get(names[param.name], "").strip()):
@@ -62,12 +70,13 @@ def _form(catalog: Catalog, typed: Mapping[str, str]) -> Call:
             values[param.name] = tuple(filter(None, map(str.strip, text.splitlines())))
         else:
             values[param.name] = True if param.switch else text
-    return Call(verb, catalog.with_commands(verb, values, casual=True))
+    return values
 
 
-def _line(application: Application, catalog: Catalog, line: str) -> Call:
+def read_line(application: Application, catalog: Catalog, line: str) -> Call:
+    """Raises `HelpWanted` for `help`."""
     if not application.actor.judge:
-        raise Forbidden("The command box is the Judge's.", "Use the forms on your page.")
+        raise Forbidden("The command box is the Judge's.", "Use the buttons on your page.")
     words = split(line, casual=True)
     if words[:1] == ["karmaledger"]:
         del words[0]

@@ -2,16 +2,22 @@
 
 from urllib.parse import urlencode
 
+from cli.application.buttons import Buttons
+
 Query = str | int | None
 
 
 class Addresses:
-    """The live server's. `at` is the past point being looked at, which links keep."""
+    """The live server's. `at` is the past point being looked at, which links keep.
+
+    `buttons` are the reader's, if they may act on this page.
+    """
 
     live = True
 
-    def __init__(self, at: int | None = None) -> None:
+    def __init__(self, at: int | None = None, buttons: Buttons | None = None) -> None:
         self.at = at
+        self.buttons = buttons
 
     def __call__(self, page: str, **query: Query) -> str:
         """Empty where there is no such page."""

@@ -10,9 +10,11 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from cli.verbs.controls import Button
 from cli.verbs.text import escape_controls
 from cli.web.pages.addresses import Addresses
 from cli.web.pages.emblems import emblem, hue, icon
+from ledger.advice import Suggestion
 from projections.document import Block, Cell, Facts, Heading, Line, Table, Verbatim, cell, without_suggestions
 
 _ENTRY = re.compile(r"#(\d{1,12})")
@@ -75,7 +77,17 @@ class Typesetter:
         return _joined(self.sections(blocks))
 
     def blocks(self, blocks: Iterable[Block]) -> Markup:
-        return _joined(map(self._block, without_suggestions(blocks)))
+        return _joined(map(self._block, blocks if self.to.buttons else without_suggestions(blocks)))
+
+    def buttons(self, offered: Iterable[Suggestion | Button], text: str = "") -> Markup:
+        """A row of those that the reader can follow, under `text`. Nothing at all if there are none."""
+        keys = self.to.buttons.keys(offered) if self.to.buttons else []
+        return render("table/keys", offered=keys, text=text) if keys else Markup()
+
+    def keypad(self, suggestion: Suggestion, label: str) -> Markup:
+        """The keypad for a suggestion's one blank, with the button that sends it."""
+        key = self.to.buttons.key(suggestion) if self.to.buttons else None
+        return render("table/keypad", offered=key, label=label) if key else Markup()
 
     def cell(self, value: str | Cell) -> Markup:
         text, tone, path = cell(value)
@@ -95,6 +107,8 @@ class Typesetter:
         match block:
             case Heading():
                 return Markup("<h2>{}</h2>").format(escape_controls(block.text))
+            case Line() if block.suggestions:
+                return self.buttons(block.suggestions, block.text)
             case Line():
                 return self._line(block)
             case Verbatim():

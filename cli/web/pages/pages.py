@@ -21,7 +21,6 @@ from projections.lens import lens_of
 from projections.narration import told
 from projections.rulebook import rulebook
 from projections.session_log import entry_in_full
-from projections.sheets import session_json
 from projections.statements import main_unit, movements, statement, units_of
 from projections.stats import stats
 from projections.story.recap import recap
@@ -34,20 +33,6 @@ CHANGES = 500
 
 
 class Pages(PageRenderer):
-    def front(self) -> Page:
-        view, roster = self.view, self.view.state.roster
-        body = self.render(
-            "front",
-            session=session_json(view),
-            clock=game_time(view.state),
-            party=[self.card(who) for who in view.player_characters()],
-            others=[self.card(who) for who in view.in_play() if roster[who].npc],
-            table=self.set.cards(lens_of(view).table_page(view)),
-        )
-        retired = [who for who in view.listed() if roster[who].retired and not roster[who].minion]
-        latest = self.told(islice(view.entries(newest_first=True), LATEST))
-        return Page("The table", "", body, self.render("latest", latest=latest, retired=retired), True)
-
     def sheet(self, who: str) -> Page:
         view, own = self.view, self.typesetter(who)
         character = view.state.roster[who].sort == CHARACTER

@@ -18,7 +18,7 @@ from projections.view import View
 
 
 class Page(NamedTuple):
-    """`tab` is its place in the navigation. The forms, if it has a `desk`, come between `body` and `rest`."""
+    """`tab` is its place in the navigation. With a `desk`, the dock is there even while it is empty."""
 
     title: str
     tab: str
@@ -39,7 +39,7 @@ class PageRenderer:
         """A page with its masthead and navigation."""
         tabs = {"": "Table", "log": "Log", "sessions": "Story", "replay": "Replay"}
         more = {"pools": self.kit.things, "audit": "Audit", "stats": "Dice", "rules": "Rules"}
-        return self.render("base", page=page, tabs=tabs, more=more, **{"actor": None, "desk": None, **extras})
+        return self.render("base", page=page, tabs=tabs, more=more, **{"actor": None, "dock": "", **extras})
 
     def render(self, template: str, **values: Any) -> Markup:
         return render(template, view=self.view, to=self.to, set=self.set, **values)

@@ -6,6 +6,7 @@ from itertools import islice
 from cli.verbs.verb import parse_int
 from cli.web.pages.pages import Pages
 from cli.web.pages.renderer import Page
+from cli.web.pages.table import table_page
 from ledger.errors import Malformed
 from ledger.model.state import CHARACTER
 from projections.session_log import selected
@@ -63,7 +64,7 @@ def _numbered(query: Query) -> int:
 
 
 ROUTES: dict[str, Callable[[Pages, Query], Page]] = {
-    "": lambda pages, query: pages.front(),
+    "": lambda pages, query: table_page(pages),
     "sheet": lambda pages, query: pages.sheet(_who(pages, query)),
     "statement": _statement,
     "chart": lambda pages, query: pages.chart(_who(pages, query), query.get("unit")),

@@ -15,15 +15,19 @@ from starlette.routing import Route
 
 from cli.application import Actor, Application, Forbidden
 from cli.application.access import hero_of
+from cli.application.buttons import Buttons
 from cli.application.campaign_pool import CampaignPool
 from cli.verbs.catalog import Catalog, Tools
+from cli.web.controls.acting import Action, Answer
 from cli.web.controls.commands import submit
-from cli.web.controls.form_panel import FormPanel
+from cli.web.controls.dock import dock_html
+from cli.web.controls.steps import form_posted
 from cli.web.pages.addresses import Addresses
 from cli.web.pages.markup import assets
 from cli.web.pages.pages import Pages
 from cli.web.pages.renderer import Page
 from cli.web.pages.routes import ROUTES, Query, reads_everything
+from cli.web.pages.table import table_page
 from cli.web.server.feed import Feed
 from cli.web.server.guard import LARGEST_BODY, TOO_LARGE, Guard
 from cli.web.server.links import JUDGE, PLAYERS, Keyring, holders
@@ -33,7 +37,8 @@ from ledger.errors import LedgerError, Malformed, StoreError
 from projections.document import Block, Line
 from projections.view import View
 
-MOST_FIELDS = 64
+# The grid that ends a session has an input or two for each cell.
+MOST_FIELDS, MOST_INPUTS = 64, 1000
 TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 
 
@@ -62,6 +67,7 @@ class Web:
             Route("/{token}/static/{name}", self.asset),
             Route("/{token}/events", self.events),
             Route("/{token}/do", self.command, methods=["POST"]),
+            Route("/{token}/act", self.act, methods=["POST"]),
             Route("/{token}/invite", self.invite, methods=["GET", "POST"]),
             Route("/{token}/", self.page),
             Route("/{token}/{page}", self.page),
@@ -98,6 +104,12 @@ class Web:
             self._command, request.scope["holder"], typed, alone, limiter=self._writing
         )
 
+    async def act(self, request: Request) -> Response:
+        typed, alone = await _pairs(request, MOST_INPUTS), "x-answer-only" in request.headers
+        return await to_thread.run_sync(
+            self._act, request.scope["holder"], typed, alone, limiter=self._writing
+        )
+
     async def invite(self, request: Request) -> Response:
         if request.scope["holder"] != JUDGE:
             raise HTTPException(403, "Only the Judge hands out links.")
@@ -112,17 +124,27 @@ class Web:
         hero = hero_of(view, holder)
         return Actor.player(hero, self.player_dice) if hero else Actor.onlooker()
 
+    def _reader(self, campaign: Campaign, holder: str) -> tuple[Actor, Pages]:
+        """Who holds a link, and their pages as things stand now."""
+        view = self.pool.view(campaign, holder != JUDGE)
+        if holder not in (JUDGE, PLAYERS):
+            view = View(view.history, True, hero=holder.partition("/")[0])
+        actor = self._actor(view, holder)
+        if actor.role == "onlooker":
+            return actor, Pages(view.for_players() if view.hero else view, Addresses())
+        return actor, Pages(view, Addresses(buttons=Buttons(Application(campaign, actor), view)))
+
     def _page(self, holder: str, name: str, query: Query) -> Response:
         with self.pool.borrowed() as campaign:
-            now = self.pool.view(campaign, holder != JUDGE)
-            pages, status = Pages(now, Addresses()), 200
+            (actor, pages), status = self._reader(campaign, holder), 200
+            now = pages.view
             try:
                 if name not in ROUTES:
                     raise LedgerError("There is no such page. Choose one above.")
                 if "at" in query:
                     then = now.at(query["at"])
                     pages = Pages(then, Addresses(then.number))
-                key = (now.history.seal, now.players, name, *sorted(query.items()))
+                key = (now.history.seal, actor, name, *sorted(query.items()))
                 page = self.made.get(key, lambda: ROUTES[name](pages, query))
             except StoreError:
                 raise
@@ -130,10 +152,20 @@ class Web:
                 page = pages.report("Nothing to show", name, _lines(error), titled=False)
                 status = 400 if isinstance(error, Malformed) else 404
             shared = pages.to(name, **{key: it for key, it in query.items() if key not in ("page", "self")})
-            follows = not reads_everything(name, query)
-            return self._whole(
-                campaign, pages, page, holder, status, {"form": query.get("do", "")}, shared, follows=follows
-            )
+            answer = Answer(form_posted(pages.to.buttons, {"form": query.get("do", "")}))
+            return self._whole(actor, pages, page, status, answer, shared, not reads_everything(name, query))
+
+    def _act(self, holder: str, typed: Sequence[tuple[str, str]], alone: bool) -> Response:
+        with self.pool.borrowed() as campaign:
+            actor = self._actor(self.pool.view(campaign, holder != JUDGE), holder)
+            if actor.role == "onlooker":
+                raise HTTPException(403, "This link can read the campaign, but not act in it. Ask the Judge.")
+            action = Action(Application(campaign, actor), Catalog(campaign.system, self.tools), holder, typed)
+            answer = action.answer()
+            if alone:
+                return HTMLResponse(dock_html(action.buttons, answer, pinned=True), answer.status)
+            actor, pages = self._reader(campaign, holder)
+            return self._whole(actor, pages, table_page(pages), answer.status, answer)
 
     def _command(self, holder: str, typed: Mapping[str, str], alone: bool) -> Response:
         with self.pool.borrowed() as campaign:
@@ -145,56 +177,52 @@ class Web:
                 if isinstance(error, StoreError) and view.players:
                     raise
                 blocks, status = _lines(error), 403 if isinstance(error, Forbidden) else 422
-            pages = Pages(view if alone else View.of(campaign, players=view.players), Addresses())
-            answer = pages.render("answer", refused=status != 200, lines=pages.set.blocks(blocks))
+            plain = Pages(view, Addresses())
+            result = plain.render("answer", refused=status != 200, lines=plain.set.blocks(blocks))
             if alone:
-                return HTMLResponse(answer, status)
-            # Without scripts the whole page comes back, and after a refusal it keeps what was typed.
-            kept = typed if status != 200 or "preview" in typed else {"form": typed.get("form", "")}
-            return self._whole(campaign, pages, pages.front(), holder, status, kept, "", answer=answer)
+                return HTMLResponse(result, status)
+            # Otherwise the whole page comes back, and after a refusal it keeps what was typed.
+            actor, pages = self._reader(campaign, holder)
+            step = form_posted(pages.to.buttons, typed if status != 200 or "preview" in typed else {})
+            return self._whole(actor, pages, table_page(pages), status, Answer(step, result))
 
     def _invite(self) -> Response:
         with self.pool.borrowed() as campaign:
-            pages = Pages(View.of(campaign), Addresses())
+            actor, pages = self._reader(campaign, JUDGE)
             links = [
                 (it, label, self.link(it), _code(self.link(it))) for it, label in holders(pages.view).items()
             ]
             body = pages.render("invite", links=links, player_dice=self.player_dice, origin=self.origin)
-            return self._whole(campaign, pages, Page("Invite", "invite", body), JUDGE, 200, {}, "")
+            return self._whole(actor, pages, Page("Invite", "invite", body), 200, Answer())
 
     def _whole(
         self,
-        campaign: Campaign,
+        actor: Actor,
         pages: Pages,
         page: Page,
-        holder: str,
         status: int,
-        typed: Query,
-        shared: str,
-        **extras: Any,
+        answer: Answer,
+        shared: str = "",
+        follows: bool = True,
     ) -> Response:
         """`shared` is this page's address, which the Judge is offered under the players' link."""
-        actor = self._actor(pages.view, holder)
-        acts = (
-            page.desk
-            and pages.to.at is None
-            and (actor.judge or (actor.hero and page.focus in (None, actor.hero)))
-        )
-        extras = {"follows": True, "answer": "", **extras}
-        extras["desk"] = (
-            FormPanel(Application(campaign, actor), pages.view, typed, page.focus) if acts else None
-        )
-        extras["shared"] = self.link(PLAYERS) + shared.removeprefix("./") if actor.judge else ""
-        return HTMLResponse(pages.whole(page, actor=actor, **extras), status)
+        buttons = pages.to.buttons
+        dock = dock_html(buttons, answer, page.desk) if buttons else ""
+        shared = self.link(PLAYERS) + shared.removeprefix("./") if actor.judge else ""
+        return HTMLResponse(pages.whole(page, actor=actor, dock=dock, shared=shared, follows=follows), status)
 
 
 async def _fields(request: Request) -> dict[str, str]:
+    return dict(await _pairs(request, MOST_FIELDS))
+
+
+async def _pairs(request: Request, most: int) -> list[tuple[str, str]]:
     body = b""
     try:
         async for piece in request.stream():
             if len(body := body + piece) > LARGEST_BODY:
                 raise HTTPException(413, TOO_LARGE)
-        return dict(parse_qsl(body.decode(), errors="strict", max_num_fields=MOST_FIELDS))
+        return parse_qsl(body.decode(), errors="strict", max_num_fields=most)
     except (ValueError, ClientDisconnect):
         raise HTTPException(400, "That is not one of this page's forms. Load the page again.") from None
 

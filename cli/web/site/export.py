@@ -14,6 +14,7 @@ from cli.web.pages.markup import assets
 from cli.web.pages.pages import Pages
 from cli.web.pages.renderer import Page
 from cli.web.pages.routes import LONGEST_STATEMENT
+from cli.web.pages.table import table_page
 from cli.web.site.frames import frame_files
 from ledger.errors import Refusal
 from projections.session_log import selected
@@ -121,7 +122,7 @@ def _files(view: View, filters: dict[str, Any]) -> Iterator[tuple[str, str | byt
 
 def _pages(pages: Pages, to: Files) -> Iterator[tuple[str, Page]]:
     view = pages.view
-    yield to(""), pages.front()
+    yield to(""), table_page(pages)
     for who in filter(view.sees, view.state.roster):
         yield to("sheet", name=who), pages.sheet(who)
         for unit in units_of(view, who) and dict.fromkeys([main_unit(view, who), *units_of(view, who)]):

@@ -1,72 +1,210 @@
-// Sends forms without leaving the page. They work without it too, by reloading.
+// The table's controls without leaving the page: sending, the keypad, gathering targets and Copy.
+// Every form also works without this script, by loading a whole page.
 "use strict";
 
-const DOUBLE_CLICK_MS = 500;
-const SEND_TIMEOUT_MS = 10_000;
-// After a form sent without scripts, the page at hand is the front page.
-if (location.pathname.endsWith("/do")) history.replaceState(null, "", "./");
+(() => {
+  const dock = document.getElementById("dock");
+  if (!dock) return;
 
-function refusal(text) {
-  const box = Object.assign(document.createElement("div"), { className: "answer refused", textContent: text });
-  box.setAttribute("role", "alert");
-  return box.outerHTML;
-}
+  const SEND_TIMEOUT_MS = 10_000;
+  // A second tap this soon, in the same place, is a bounce. Another button may have moved there meanwhile.
+  const DOUBLE_TAP_MS = 400;
+  const DOUBLE_TAP_PX = 12;
+  // Nobody reads a button's new words faster than this.
+  const READING_MS = 1200;
 
-async function send(form, button) {
-  const body = new URLSearchParams(new FormData(form));
-  const preview = button?.name === "preview";
-  if (preview) body.set("preview", "1");
-  const answer = document.getElementById("answer");
-  try {
-    const response = await fetch("do", { method: "POST", body, headers: { "X-Answer-Only": "1" }, signal: AbortSignal.timeout(SEND_TIMEOUT_MS) });
-    const text = await response.text();
-    answer.innerHTML = response.headers.get("content-type")?.startsWith("text/html") ? text : refusal(text);
-    if (response.ok && !preview) {
-      form.elements.nonce.value = crypto.getRandomValues(new Uint32Array(2)).join("");
-      for (const field of all("input:not([type=hidden]), textarea", form)) {
-        if (field.type === "checkbox") field.checked = field.checked && field.name === "secret";
-        else field.value = "";
-      }
+  const part = (id, root = document) => root.getElementById(id);
+  const undoButton = () => dock.querySelector(".undo");
+  let queue = Promise.resolve();
+  let opener = null;
+  let lastTap = null;
+  let undo = { detail: undoButton()?.textContent, press: undoButton()?.value, seenBefore: null, changedAt: 0 };
+
+  document.documentElement.classList.add("scripted");
+  // After a form sent without scripts, the page at hand is the front page.
+  if (/\/(do|act)$/.test(location.pathname)) history.replaceState(null, "", "./");
+  new ResizeObserver(() => document.documentElement.style.setProperty("--dock", `${dock.offsetHeight}px`)).observe(dock);
+
+  function element(tag, properties, ...children) {
+    const made = Object.assign(document.createElement(tag), properties);
+    made.append(...children);
+    return made;
+  }
+
+  function showTrouble(text, ...buttons) {
+    const card = element("div", { className: "outcome refused" }, element("p", {}, text));
+    card.setAttribute("role", "alert");
+    card.append(element("div", { className: "keys" }, ...buttons));
+    card.append(element("a", { className: "close", href: "./", ariaLabel: "Dismiss" }, "✕"));
+    part("result").replaceChildren(card);
+  }
+
+  /** Notes when someone else's entry changes what Undo would take back. */
+  function watchUndo(own) {
+    const button = undoButton();
+    if (button?.textContent !== undo.detail) {
+      undo.seenBefore = own || !undo.press ? null : JSON.parse(undo.press).seen;
+      undo.changedAt = performance.now();
     }
-  } catch {
-    // The nonce is kept, so sending again cannot store it twice.
-    answer.innerHTML = refusal("The server did not answer. Send it again: it will be recorded only once.");
+    undo = { ...undo, detail: button?.textContent, press: button?.value };
   }
-  answer.scrollIntoView({ block: "nearest" });
-}
 
-document.addEventListener("submit", async (event) => {
-  const form = event.target;
-  if (form.dataset.confirm && !confirm(form.dataset.confirm)) event.preventDefault();
-  if (form.getAttribute("action") !== "do") return;
-  event.preventDefault();
-  if (form.ariaBusy === "true") return;
-  const busy = (state) => {
-    form.ariaBusy = state;
-    for (const button of all("button", form)) button.ariaDisabled = state;
-  };
-  busy("true");
-  document.dispatchEvent(new Event("sending"));
-  // The command box empties itself, which is guard enough, and a fast typist must not wait.
-  const pause = new Promise((done) => setTimeout(done, form.id === "command" ? 0 : DOUBLE_CLICK_MS));
-  await Promise.all([send(form, event.submitter), pause]);
-  busy(null);
-  document.dispatchEvent(new Event("sent"));
-});
-
-document.addEventListener("click", (event) => {
-  // The answer may have moved another button under the pointer by the second click.
-  if (event.detail > 1 && event.target.closest(".desk button")) event.preventDefault();
-  const chip = event.target.closest("[data-form]");
-  if (!chip || event.ctrlKey || event.metaKey) return;
-  event.preventDefault();
-  for (const other of all("[data-form]")) {
-    other.ariaCurrent = other === chip ? "true" : null;
-    document.getElementById(other.dataset.form).hidden = other !== chip;
+  function show(answer) {
+    const step = part("step", answer);
+    const keeps = "kept" in step.dataset;
+    for (const id of keeps ? ["result", "waiting", "bar"] : ["step", "result", "waiting", "bar"]) {
+      part(id).replaceChildren(...part(id, answer).childNodes);
+      part(id).scrollTop = 0;
+    }
+    watchUndo(true);
+    for (const field of all("[aria-invalid]", dock)) field.removeAttribute("aria-invalid");
+    const fault = dock.querySelector("[data-field]")?.dataset.field;
+    const field = fault && part(`field-${fault}`);
+    if (field) {
+      field.closest("details")?.setAttribute("open", "");
+      field.setAttribute("aria-invalid", "true");
+      field.scrollIntoView({ block: "nearest" });
+    }
+    if (!keeps) readyStep();
   }
-  history.replaceState(null, "", chip.href);
-  if (!event.detail) document.querySelector(".action:not([hidden]) :is(select, input:not([type=hidden]), button)").focus();
-});
 
-const jump = document.querySelector(".jump");
-if (jump) new IntersectionObserver((seen) => (jump.hidden = seen.at(-1).isIntersecting)).observe(document.getElementById("desk"));
+  function readyStep() {
+    // The page's own keys stand in for the device's keyboard, which would cover them.
+    for (const input of all(".keypad input")) input.inputMode = "none";
+    markGathered();
+    const first = matchMedia("(pointer: fine)").matches && dock.querySelector("#step :is(.pad, .verb > .field) input:not([type=checkbox])");
+    const target = first || part("step-title");
+    if (target) target.focus({ preventScroll: true });
+    else if (document.activeElement === document.body && opener?.isConnected) opener.focus({ preventScroll: true });
+  }
+
+  /** Resolves to whether the server took it. The same body, sent again, is stored only once. */
+  async function send(body) {
+    document.dispatchEvent(new Event("sending"));
+    dock.ariaBusy = "true";
+    try {
+      const options = { method: "POST", body, headers: { "X-Answer-Only": "1" }, signal: AbortSignal.timeout(SEND_TIMEOUT_MS) };
+      const response = await fetch("act", options);
+      const text = await response.text();
+      const answer = new DOMParser().parseFromString(text, "text/html");
+      if (response.headers.get("content-type")?.startsWith("text/html") && part("step", answer)) show(answer);
+      else if (response.status >= 500) throw new Error(text);
+      else showTrouble(answer.querySelector("main p")?.textContent ?? text);
+      return response.ok;
+    } catch {
+      const again = element("button", { type: "button", className: "key main" }, "Send it again");
+      again.onclick = () => enqueue(body, () => (again.disabled = false), (again.disabled = true));
+      showTrouble("No answer came, so this may not have been recorded. Sent again, it counts only once.", again);
+      return false;
+    } finally {
+      dock.ariaBusy = null;
+      document.dispatchEvent(new Event("sent"));
+    }
+  }
+
+  /** One at a time, so that commands are stored in the order given. */
+  function enqueue(body, after) {
+    queue = queue.then(() => send(body)).then(after);
+  }
+
+  document.addEventListener("submit", (event) => {
+    const form = event.target;
+    if (form.getAttribute("action") !== "act") return;
+    event.preventDefault();
+    const button = event.submitter;
+    const body = new URLSearchParams(new FormData(form));
+    if (button?.name) body.set(button.name, button.value);
+    body.set("nonce", crypto.getRandomValues(new Uint32Array(4)).join("-"));
+
+    if (form.id === "command") {
+      // The box is emptied now and not on the answer, which would erase what is being typed ahead.
+      const { line } = form.elements;
+      line.value = "";
+      enqueue(body, (taken) => (line.value ||= taken ? "" : body.get("line")));
+      return;
+    }
+    if (form.ariaBusy === "true") return;
+    if (button === undoButton() && undo.seenBefore && performance.now() - undo.changedAt < READING_MS) {
+      body.set("seen", undo.seenBefore);
+    }
+    if (!dock.contains(form)) opener = button;
+    form.ariaBusy = "true";
+    enqueue(body, (taken) => {
+      form.ariaBusy = null;
+      // No choice outlives its action.
+      if (taken && !body.has("preview")) form.reset();
+    });
+  });
+
+  function markGathered() {
+    const gathered = all("#step [data-gathers]:checked").map((it) => it.dataset.gathers);
+    for (const card of all("[data-who]")) card.classList.toggle("gathered", gathered.includes(card.dataset.who));
+  }
+
+  function close(region) {
+    region.replaceChildren();
+    if (region.id === "step" && dock.querySelector(".refused")) part("result").replaceChildren();
+    markGathered();
+    if (opener?.isConnected) opener.focus({ preventScroll: true });
+  }
+
+  async function copy(button) {
+    const source = part(button.dataset.copy);
+    try {
+      await navigator.clipboard.writeText(source.value);
+    } catch {
+      // Browsers give no clipboard to a page on the local network.
+      source.closest("details").open = true;
+      source.select();
+      if (!document.execCommand("copy")) return void (button.textContent = "Copy the selected text");
+    }
+    button.textContent = "Copied";
+  }
+
+  function isBounce(event) {
+    const tap = { at: event.timeStamp, x: event.clientX, y: event.clientY };
+    const near = lastTap && Math.hypot(tap.x - lastTap.x, tap.y - lastTap.y) < DOUBLE_TAP_PX;
+    if (event.detail && near && tap.at - lastTap.at < DOUBLE_TAP_MS) return true;
+    lastTap = tap;
+    return false;
+  }
+
+  document.addEventListener("click", (event) => {
+    const target = event.target.closest("button, .close, .option input");
+    if (!target) return;
+    const { digit, gather } = target.dataset;
+    const box = gather && all("#step [data-gathers]").find((it) => it.dataset.gathers === gather);
+    if (digit !== undefined) {
+      const input = target.closest(".keypad").querySelector("input");
+      input.value = digit ? input.value + digit : input.value.slice(0, -1);
+    } else if (target.matches("#dock .close")) {
+      event.preventDefault();
+      close(target.closest("#step, #result"));
+    } else if (target.dataset.copy) {
+      copy(target);
+    } else if (target.type === "radio") {
+      // A second tap takes a choice back.
+      target.checked = !target.wasPicked;
+      for (const other of all("input", target.closest(".option"))) other.wasPicked = other.checked;
+    } else if (box) {
+      event.preventDefault();
+      box.checked = !box.checked;
+    } else if (target.form?.getAttribute("action") === "act" && target.type === "submit" && isBounce(event)) {
+      event.preventDefault();
+    }
+    markGathered();
+  });
+
+  document.addEventListener("reset", ({ target }) => {
+    for (const input of all("input", target)) input.wasPicked = false;
+  });
+  document.addEventListener("keydown", ({ key }) => {
+    if (key === "Escape" && part("step").firstElementChild) close(part("step"));
+  });
+  document.addEventListener("refreshed", () => {
+    watchUndo(false);
+    markGathered();
+    for (const input of all(".keypad input")) input.inputMode = "none";
+  });
+  readyStep();
+})();

@@ -17,12 +17,13 @@ EXPECTED = {
     ("GET", "invite"): JUDGE_ONLY,
     ("POST", "invite"): JUDGE_ONLY | {"Judge": 303},
     ("POST", "do"): ANYONE | {"Players": 403},
+    ("POST", "act"): ANYONE | {"Players": 403},
     ("GET", "do"): dict.fromkeys(ANYONE, 404),
     ("GET", "nowhere"): dict.fromkeys(ANYONE, 404),
     ("GET", "static/..%2Fapp.py"): dict.fromkeys(ANYONE, 404),
     ("DELETE", "log"): dict.fromkeys(ANYONE, 405),
 }
-PREVIEW = {"form": "bank", "arg0": "Ada", "arg1": "5", "preview": "1"}
+PREVIEW = {"form": "bank", "arg0": "Ada", "arg1": "5", "preview": "1", "press": '{"menu": "every verb"}'}
 
 
 def test_every_route_is_in_the_table_of_access(shared):

@@ -2,24 +2,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from cli.verbs.games import game_of
 from cli.verbs.verb import Tool
-from ledger.system import load_system, system_names
+from ledger.system import load_system
 from tests.cli.web.conftest import keeps_secrets
 from tests.cli.web.serving import serving
-from tests.table import all_verbs, find_verb
+from tests.table import all_verbs
 
 AWARD = {"form": "award", "arg0": "Bo", "arg1": "10", "arg2": "a rescue"}
 ROLL = {"form": "roll", "arg0": "Ada", "arg1": "Agility"}
-
-
-@pytest.mark.parametrize("name", system_names())
-def test_forms_name_only_what_the_verbs_take(name):
-    system, kit = load_system(name), game_of(name).kit()
-    for form in kit.forms:
-        verb, _ = find_verb(system, form.verb.split())
-        offered = [field.param(verb) for field in form.fields]
-        assert {param for param in verb.params if param.required} <= set(offered), form.verb
 
 
 def test_a_form_sent_many_times_at_once_stores_one_entry(served, evening):

@@ -1,0 +1,67 @@
+"""Suggestions and a game's controls as the buttons that one reader is offered."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from cli.application.actors import subject_of
+from cli.application.presses import Press
+from cli.application.service import Application
+from cli.verbs.controls import Button, Opens
+from cli.verbs.forms import title_of
+from ledger.advice import Advice, Suggestion
+from ledger.command import Command, params
+from projections.view import View
+
+
+class Key(NamedTuple):
+    """A button as it is drawn. One that `asks` puts a request to the Judge."""
+
+    press: str
+    label: str
+    detail: str = ""
+    price: int | None = None
+    asks: bool = False
+
+
+class Buttons:
+    """Those of one actor, drawn at the entry where `view` stands."""
+
+    def __init__(self, application: Application, view: View) -> None:
+        self.application = application
+        self.actor = application.actor
+        self.view = view
+        self.controls = application.game.controls()
+
+    def title(self, verb: str) -> str:
+        return title_of(verb, self.controls.titles)
+
+    def keys(self, offered: Iterable[Button | Suggestion], at_hand: Press | None = None) -> list[Key]:
+        """Without those that the actor cannot follow. `at_hand` is the command that a `retry` changes."""
+        return [key for it in offered if (key := self.key(it, at_hand))]
+
+    def key(self, offered: Button | Suggestion, at_hand: Press | None = None) -> Key | None:
+        """A bare suggestion is advice about the present moment, so it is bound to it. So is any price."""
+        does, detail, form = offered if isinstance(offered, Button) else Button(offered)
+        if isinstance(does, Opens):
+            return Key(Press(menu=does.name, who=does.who).encoded(), does.label, detail)
+        press = (at_hand or Press()).then(does)
+        command = self.view.system.commands.get(press.verb)
+        if command is None or not self._may_follow(does, command):
+            return None
+        missing = (it.name for it in params(command) if it.required and it.name not in press.values)
+        press = replace(press, blanks=tuple(dict.fromkeys((*press.blanks, *missing))), form=form)
+        asks = self.actor.may_request(command)
+        is_advice = isinstance(offered, Suggestion) and bool(does.verb)
+        if (is_advice or does.price is not None) and not (press.blanks or form or asks):
+            press = replace(press, seen=self.view.number)
+        return Key(press.encoded(), does.label or self.title(press.verb), detail, does.price, asks)
+
+    def _may_follow(self, suggestion: Suggestion, command: type[Command]) -> bool:
+        if not self.actor.may_request(command):
+            return self.application.allowed(Advice("", (suggestion,)), self.view, command) is not None
+        subject = subject_of(command)
+        named = Suggestion("", {subject.name: suggestion.fields.get(subject.name)}).names()
+        return suggestion.fields.get(subject.name) != "party" and all(
+            it.id == self.actor.hero for it in named
+        )

@@ -1,0 +1,74 @@
+"""FASERIP's controls: the sheet as buttons, the fight in order, and rewards with their prices."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, ClassVar
+
+from cli.faserip.controls import characters, fights, rewards, wording
+from cli.verbs.controls import CHARACTER_MENU, Band, Button, Controls, Lineup, Menu, Opens, Reading
+from ledger.advice import Advice, Suggestion, suggest
+from ledger.entry import Entry
+from ledger.faserip.ranks import COLORS
+from ledger.faserip.rolls.results import RollResult
+from ledger.faserip.state import Faserip
+from projections.view import View
+
+
+class FaseripControls(Controls[Faserip]):
+    gauges: ClassVar = {"Health": characters.HEALTH_MENU}
+    fields = wording.FIELDS
+    titles = wording.TITLES
+
+    def menu(self, view: View[Faserip], name: str, who: str) -> Menu | None:
+        if name == fights.FOES_MENU:
+            return None if view.players else fights.foes_menu(view)
+        if who and name == characters.HEALTH_MENU:
+            return characters.health_menu(view, who)
+        return characters.sheet_menu(view, who) if who and name == CHARACTER_MENU else None
+
+    def to_fill(self, view: View[Faserip], verb: str, field: str, given: Mapping[str, Any]) -> Menu | None:
+        match verb, field:
+            case "attack", "target":
+                return fights.targets(view, given.get("who", ()))
+            case "advance", "trait":
+                return characters.raises(view, given.get("name"))
+            case "deed", "kind":
+                return rewards.deeds(view, given)
+            case "victory", "foe":
+                return rewards.victories(view, given)
+        return None
+
+    def of_table(self, view: View[Faserip]) -> Iterator[Button]:
+        if not view.state.fight:
+            yield Button(Opens(fights.FOES_MENU, label="Begin a fight"))
+        yield Button(suggest("deed", who="party").labelled("Deed"))
+        yield Button(suggest("victory", who="party").labelled("Victory"))
+        yield Button(suggest("award").labelled("Award"), form=True)
+
+    def next_turn(self, view: View[Faserip]) -> Suggestion:
+        return suggest("turn").labelled("Next turn")
+
+    def lineup(self, view: View[Faserip]) -> Lineup | None:
+        return fights.lineup(view)
+
+    def drafts(self, view: View[Faserip]) -> Iterable[Advice]:
+        return rewards.drafts(view)
+
+    def readings(self, view: View[Faserip], entry: Entry) -> Iterator[Reading]:
+        for roll in (it for it in entry.events if isinstance(it, RollResult)):
+            lowest = [max(1, it) for it in view.state.ladder.named(roll.column).lowest]
+            spans = zip(COLORS, lowest, [*lowest[1:], 101], strict=True)
+            outcome = roll.result or ("success" if roll.success else "failure")
+            who = f"{entry.names_then[roll.who]}: " if roll.who else ""
+            yield Reading(
+                who + ", ".join(filter(None, (roll.trait, roll.column))),
+                roll.die,
+                roll.total,
+                f"{roll.color.capitalize()}, {'so far' if roll.success is None else outcome}",
+                [Band(color, low, above - 1, color) for color, low, above in spans if low < above],
+            )
+
+    def session_awards(self, view: View[Faserip], who: str) -> Sequence[Button]:
+        return rewards.session_awards(view.state, who)
+
+
+CONTROLS = FaseripControls()

@@ -1,0 +1,149 @@
+"""A character's sheet as buttons."""
+
+from collections.abc import Iterator
+
+from cli.verbs.controls import Button, Group, Menu, Opens, Option
+from ledger.advice import TO_FILL, retry, suggest
+from ledger.faserip.conditions import remedy
+from ledger.faserip.forms import BARE_HANDS
+from ledger.faserip.karma.advancement import next_rank_at, price_of_raise
+from ledger.faserip.ranks import COLORS, HIGHEST
+from ledger.faserip.rolls.shifts import column_for
+from ledger.faserip.rolls.stunts import color_needed
+from ledger.faserip.state import ABILITIES, Faserip
+from ledger.faserip.traits import rollable
+from projections.view import View
+
+HEALTH_MENU = "health"
+SHIFTS = (-3, -2, -1, 1, 2, 3)
+
+
+def sheet_menu(view: View[Faserip], who: str) -> Menu:
+    state, hero = view.state, view.state.heroes[who]
+    if hero.status != "conscious":
+        cures = [Button(it) for it in remedy(state, who).suggestions]
+        groups = [
+            Group(hero.status.capitalize(), cures),
+            Group("Karma and Health", list(_upkeep(state, who))),
+        ]
+        return Menu(view.name(who), groups)
+    rolls = Group("Roll", [_roll(state, who, trait) for trait in rollable(hero)])
+    attacks = Group("Fight", list(_fighting(view, who)))
+    return Menu(
+        view.name(who),
+        [
+            *((attacks, rolls) if state.fight else (rolls, attacks)),
+            Group("Try a stunt", list(_stunts(state, who))),
+            Group("Karma and Health", list(_upkeep(state, who))),
+        ],
+        list(_roll_options(state, who)),
+        rolls=True,
+    )
+
+
+def health_menu(view: View[Faserip], who: str) -> Menu:
+    """One amount for whoever is gathered. A player can only ask, and only for their own hero."""
+    state, named = view.state, view.state.named(who)
+    subject = {"who": (named,)} if view.players else {}
+    buttons = [
+        Button(suggest("damage", **subject, amount=TO_FILL).labelled("Damage")),
+        Button(suggest("heal", **subject, amount=TO_FILL).labelled("Heal")),
+        Button(suggest("heal", **subject).labelled("Heal in full")),
+    ]
+    if view.players:
+        return Menu(f"{named.name}'s Health", [Group("", buttons, keypad="Amount")])
+    fighting = state.fight.sides if state.fight else {}
+    everyone = sorted(view.in_play(), key=lambda it: (it != who, it not in fighting))
+    targets = [retry(who=(state.named(it),)).labelled(view.name(it)) for it in everyone]
+    results = [retry(**{it: True}).labelled(it.capitalize()) for it in ("slam", "stun", "kill")]
+    options = [
+        Option("Who", targets, several=True, picked=[named.name]),
+        Option("The blow's result", results, rare=True),
+        Option("Edged", [retry(edged=True).labelled("Edged or shooting")], rare=True),
+    ]
+    if state.rules["health.mental"] != "off":
+        options.append(Option("Mental", [retry(mental=True).labelled("For the mind")], rare=True))
+    return Menu("Damage or heal", [Group("", buttons, keypad="Amount")], options)
+
+
+def raises(view: View[Faserip], who: str | None) -> Menu | None:
+    """The next point of each trait, and the start of its next rank, with their prices."""
+    state = view.state
+    if who is None or who not in view.in_play():
+        return None
+    points: list[Button] = []
+    ranks: list[Button] = []
+    for trait, now in state.heroes[who].traits.items():
+        crest = next_rank_at(state, now)
+        for to, offered in {crest: ranks, now + 1: points}.items():
+            if to <= HIGHEST and (price := price_of_raise(state, who, trait, to)) is not None:
+                detail = f"{now} to {to}" + (f", {state.ladder.of(to).name}" if to == crest else "")
+                offered.append(Button(retry(trait=trait, to=str(to)).labelled(trait, price), detail))
+    held = state.balance(who, "advancement") + state.balance(who, "earned")
+    return Menu(
+        f"Advance, with {held:,} Karma", [Group("The next point", points), Group("The next rank", ranks)]
+    )
+
+
+def _roll(state: Faserip, who: str, trait: str) -> Button:
+    roll = suggest("roll", who=(state.named(who),), trait=trait)
+    return Button(roll.labelled(trait), column_for(state, who, trait).rank.name)
+
+
+def _fighting(view: View[Faserip], who: str) -> Iterator[Button]:
+    state, named = view.state, view.state.named(who)
+    attacks = state.heroes[who].attacks
+    for name, attack in attacks.items():
+        yield Button(suggest("attack", who=(named,), attack=name).labelled(name), f"{attack.form} attack")
+    if all(it.form != BARE_HANDS for it in attacks.values()):
+        bare = suggest("attack", who=(named,), form=BARE_HANDS)
+        yield Button(bare.labelled("Bare hands"), f"{BARE_HANDS} attack")
+    group = state.roster[who].group
+    if len(view.resolver.groups().get(group, ())) > 1:
+        yield Button(suggest("attack", who=(group,)).labelled(f"Every {group}"), "attack together")
+    yield Button(suggest("attack", who=(named,), form=TO_FILL).labelled("Other attack"))
+    for how in ("dodge", "block"):
+        yield Button(suggest("defend", name=named, how=how).labelled(how.capitalize()))
+
+
+def _stunts(state: Faserip, who: str) -> Iterator[Button]:
+    for name, stunt in state.heroes[who].stunts.items():
+        if not (stunt.mastered or stunt.forbidden):
+            attempt = suggest("stunt try", name=state.named(who), stunt=name)
+            needs = f"needs {color_needed(state, stunt.successes)}"
+            yield Button(attempt.labelled(name, state.number("stunts.cost")), needs)
+
+
+def _upkeep(state: Faserip, who: str) -> Iterator[Button]:
+    named = state.named(who)
+    yield Button(Opens(HEALTH_MENU, who, "Damage or heal"))
+    if state.roster[who].npc:
+        yield Button(suggest("character retire", who=(named,)).labelled("Retire"))
+        return
+    yield Button(suggest("deed", who=(named,)).labelled("Deed"))
+    yield Button(suggest("award", who=(named,)).labelled("Award"))
+    yield Button(suggest("spend", name=named).labelled("Spend"))
+    yield Button(suggest("bank", name=named).labelled("Bank"))
+    yield Button(suggest("advance", name=named, trait=TO_FILL).labelled("Advance"))
+    if any(it not in ABILITIES for it in state.heroes[who].powers):
+        yield Button(suggest("stunt add", name=named).labelled("New stunt"), form=True)
+
+
+def _roll_options(state: Faserip, who: str) -> Iterator[Option]:
+    deposit = state.number("karma.deposit")
+    ways = [retry(karma="ask").labelled("With Karma", min(deposit, state.spendable(who)))]
+    if not state.spendable(who):
+        ways.clear()
+    for pool in filter(state.spendable, state.pools_open_to(who)):
+        from_pool = retry(karma="ask", pool=state.named(pool))
+        ways.append(
+            from_pool.labelled(f"Karma from {state.name_of(pool)}", min(deposit, state.spendable(pool)))
+        )
+    yield Option("Declare Karma", ways)
+    yield Option("Column shift", [retry(cs=it).labelled(f"{it:+} CS") for it in SHIFTS], rare=True)
+    yield Option("Needs", [retry(need=it).labelled(f"Needs {it}") for it in COLORS[2:]], rare=True)
+    talents = [
+        retry(talent=name).labelled(name) for name, it in state.heroes[who].talents.items() if not it.helps
+    ]
+    yield Option("A talent that helps", talents, rare=True)
+    yield Option("Secret", [retry(secret=True).labelled("Secret")], rare=True)

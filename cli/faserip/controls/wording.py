@@ -1,0 +1,50 @@
+"""The words of FASERIP's forms, where a field's or a verb's own will not do."""
+
+from cli.verbs.forms import Wording
+
+FIELDS = {
+    "karma": Wording("Karma", 'The most to pay, or "ask" to decide after the die.'),
+    "pool": Wording("Team pool"),
+    "cs": Wording("Column shift", "Such as 2 or -1."),
+    "vs": Wording("Intensity"),
+    "need": Wording("Needs"),
+    "form": Wording("Kind of attack"),
+    "each": Wording("Each"),
+    "stats": Wording(
+        "Abilities",
+        "Fighting, Agility, Strength, Endurance, Reason, Intuition and Psyche, as in: Ex Rm Gd Ex Ty Gd Ex",
+        usual=True,
+    ),
+    "character add.power": Wording("Powers", "One a line, as in: Flight=Rm", usual=True),
+    "character edit.power": Wording("Powers", "One a line, as in: Flight=Rm"),
+    **{
+        f"character {verb}.{name}": wording
+        for verb in ("add", "edit")
+        for name, wording in {
+            "attack": Wording("Attacks", "One a line, as in: Claws=edged,damage=Rm", usual=verb == "add"),
+            "talent": Wording("Talents", "One a line, as in: Guns,helps=shooting"),
+            "gear": Wording("Gear", "One a line, as in: Shield=Rm"),
+            "contact": Wording("Contacts", "One a line."),
+            "quirk": Wording("Quirks", "One a line."),
+        }.items()
+    },
+    "adjust.change": Wording("Change", "Such as 5 or -5."),
+    "advance.to": Wording("To", 'A number, a rank, or "next" for the start of the next rank.'),
+    "buy.sort": Wording("Kind"),
+    "deed.kind": Wording("Deed"),
+    "deed.trait": Wording("Trait to roll", usual=True),
+    "deed.vs": Wording("Intensity", usual=True),
+    "effect add.cs": Wording("Column shift", "Such as 2 or -1.", usual=True),
+    "effect add.label": Wording("Called", usual=True),
+    "effect add.lasts": Wording("Lasts", 'Such as "3 turns".', usual=True),
+    "effect end.trait": Wording("Effect"),
+    "roll.attack": Wording("As an attack"),
+    "stunt try.attack": Wording("As an attack"),
+}
+TITLES = {
+    "backfill": "Copy in an old line",
+    "condition": "Set a condition",
+    "hold": "Hold on",
+    "pool give": "Give to a pool",
+    "resist": "Make a due check",
+}

@@ -1,0 +1,147 @@
+"""A game's controls, as data. The page draws them as buttons, and so could a chat.
+
+A control is a labelled `Suggestion`. Where it holds `TO_FILL`, or lacks a required field, the front end asks for
+the rest: with `Controls.to_fill`, or else with a keypad, a list of names or a form, by the field's declaration.
+Controls are declared for the Judge. The front end leaves out whatever its reader may not do or ask for.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, ClassVar, Generic, NamedTuple
+
+from typing_extensions import TypeVar
+
+from cli.verbs.forms import Wording
+from ledger.advice import Advice, Suggestion
+from ledger.entry import Entry
+from ledger.model.state import State
+from projections.document import Cell
+from projections.view import View
+
+S = TypeVar("S", bound=State, default=State)
+
+# The name of the menu that a character's card opens.
+CHARACTER_MENU = "character"
+
+
+class Opens(NamedTuple):
+    """Leads to `Controls.menu(view, name, who)`."""
+
+    name: str
+    who: str = ""
+    label: str = ""
+
+
+class Button(NamedTuple):
+    """`detail` is small print under the label. With `form`, the verb's whole form opens before anything is sent."""
+
+    does: Suggestion | Opens
+    detail: str = ""
+    form: bool = False
+
+
+class Group(NamedTuple):
+    """With a `keypad`, which is the label of a number, each button takes that number for its first blank."""
+
+    title: str
+    buttons: Sequence[Button]
+    keypad: str = ""
+
+
+class Option(NamedTuple):
+    """Labelled `retry`s that change the next button pressed, if its verb has their fields, and then lapse.
+
+    Of `several`, any number may be picked and their tuples are joined. `picked` are the labels that start so.
+    A `rare` option is folded away.
+    """
+
+    title: str
+    changes: Sequence[Suggestion]
+    several: bool = False
+    picked: Sequence[str] = ()
+    rare: bool = False
+
+
+class Menu(NamedTuple):
+    """If it `rolls`, real dice can be entered first, and its options stand for what is declared before a die."""
+
+    title: str
+    groups: Sequence[Group]
+    options: Sequence[Option] = ()
+    rolls: bool = False
+
+
+class Place(NamedTuple):
+    """Someone in a fight. `notes` are what their card adds to its usual figures."""
+
+    who: str
+    notes: Sequence[Cell] = ()
+    down: bool = False
+
+
+class Lineup(NamedTuple):
+    """A fight: its titled runs of fighters, in the order that they act."""
+
+    title: str
+    runs: Sequence[tuple[str, Sequence[Place]]]
+    buttons: Sequence[Button] = ()
+
+
+class Band(NamedTuple):
+    """The totals from `low` to `high` give this result. `tone` is white, green, yellow, red, good or bad."""
+
+    label: str
+    low: int
+    high: int
+    tone: str
+
+
+class Reading(NamedTuple):
+    """A roll on its scale. `die` is what fell, and `total` what it came to."""
+
+    title: str
+    die: int
+    total: int
+    verdict: str
+    bands: Sequence[Band] = ()
+
+
+class Controls(Generic[S]):
+    """`cli/<system>/controls` defines one. With these defaults, every verb still has its form."""
+
+    # The columns of a card (`Lens.glance`) that open a menu of their own, with that menu's name.
+    gauges: ClassVar[Mapping[str, str]] = {}
+    # How forms word a field, by its name or by "verb.name", and what they call a verb.
+    fields: ClassVar[Mapping[str, Wording]] = {}
+    titles: ClassVar[Mapping[str, str]] = {}
+
+    def menu(self, view: View[S], name: str, who: str) -> Menu | None:
+        """`CHARACTER_MENU`, or one that an `Opens` or a gauge names. `who` is in play and visible, or empty."""
+        return None
+
+    def to_fill(self, view: View[S], verb: str, field: str, given: Mapping[str, Any]) -> Menu | None:
+        """Ways to fill a blank, as `retry`s or whole suggestions. `given` has the other fields, with ids."""
+        return None
+
+    def of_table(self, view: View[S]) -> Iterable[Button]:
+        """What concerns no one character, such as a reward for the party."""
+        return ()
+
+    def next_turn(self, view: View[S]) -> Suggestion | None:
+        """The button that is always at hand, beside Undo."""
+        return None
+
+    def lineup(self, view: View[S]) -> Lineup | None:
+        """The fight, if there is one."""
+        return None
+
+    def drafts(self, view: View[S]) -> Iterable[Advice]:
+        """Awards that are worked out and wait for the Judge to accept them."""
+        return ()
+
+    def readings(self, view: View[S], entry: Entry) -> Iterable[Reading]:
+        """The rolls of an entry that `view` has shown."""
+        return ()
+
+    def session_awards(self, view: View[S], who: str) -> Sequence[Button]:
+        """A hero's row in the grid that ends a session. A button with a blank takes a number; others are ticked."""
+        return ()

@@ -1,0 +1,80 @@
+"""The dock, which stays in view on every page: what waits for an answer, the last result, and Undo."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from cli.application.buttons import Buttons, Key
+from cli.verbs.controls import Button, Opens
+from cli.web.controls.acting import Answer
+from cli.web.pages.addresses import Addresses
+from cli.web.pages.markup import Typesetter, render
+from cli.web.pages.table import EVERY_VERB
+from ledger.advice import suggest
+from ledger.common.amendments import Amendment, Redo, Undo
+from ledger.errors import Refusal
+from projections.document import Line, advice_line
+from projections.narration import headline
+from projections.story.requests import answers, waiting_requests
+
+# For how many entries a player is shown the Judge's answer.
+ANSWER_LASTS = 10
+# Drafted awards stay in the dock for as long as play has not gone on.
+_ENDING_A_FIGHT = ("fight end", "victory", "defeat", "undo")
+
+
+class Bar(NamedTuple):
+    undo: Key | None
+    redo: Key | None
+    others: list[Key]
+
+
+def dock_html(buttons: Buttons, answer: Answer, pinned: bool) -> Markup:
+    """A `pinned` dock shows its bar even while nothing else is in it."""
+    return render(
+        "table/dock",
+        answer=answer,
+        pinned=pinned,
+        waiting=Typesetter(Addresses(buttons=buttons)).blocks(_waiting(buttons)),
+        bar=_bar(buttons),
+        judge=buttons.actor.judge,
+        number=buttons.view.number,
+    )
+
+
+def _waiting(buttons: Buttons) -> Iterator[Line]:
+    view = buttons.view
+    yield from (advice_line(it) for _, it in buttons.application.choices(view))
+    if buttons.actor.judge:
+        if view.entry(view.number).verb in _ENDING_A_FIGHT:
+            yield from map(advice_line, buttons.controls.drafts(view))
+        return
+    yield from (Line(f"Waiting for the Judge: {it['what']}", "dim") for it in waiting_requests(view))
+    for it in islice(answers(view), 2):
+        if view.number - it["answer"] < ANSWER_LASTS:
+            verdict = f"The Judge {'approved' if it['approved'] else 'declined'} {it['what']}"
+            yield Line(": ".join(filter(None, (verdict, it["note"]))), "good" if it["approved"] else "warn")
+
+
+def _bar(buttons: Buttons) -> Bar:
+    turn = buttons.controls.next_turn(buttons.view)
+    others = buttons.keys([*([Button(turn)] if turn else []), Button(Opens(EVERY_VERB, label="More…"))])
+    if not buttons.actor.judge:
+        return Bar(None, None, others)
+    return Bar(_step(buttons, Undo(), "Undo"), _step(buttons, Redo(), "Redo"), others)
+
+
+def _step(buttons: Buttons, command: Amendment, label: str) -> Key | None:
+    """The button says which entry it takes back or restores, and is bound to that entry."""
+    view = buttons.view
+    try:
+        numbers = command.plan(view.history)[0].numbers
+    except Refusal:
+        return None
+    what = headline(view.entry(numbers[0]))
+    if len(numbers) > 1:
+        what = f"{len(numbers):,} entries, from: {what}"
+    key = buttons.key(suggest(command.verb).labelled(label))
+    return key and key._replace(detail=f"#{numbers[0]} {what}")

@@ -1,0 +1,52 @@
+"""A menu as one form: its options, its keypad and its buttons."""
+
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from cli.application.buttons import Buttons
+from cli.application.presses import Press
+from cli.verbs.controls import Menu, Option
+from cli.web.pages.markup import render
+
+
+class Choice(NamedTuple):
+    """One change of an option. `who` is the character whom it adds, if any."""
+
+    press: str
+    label: str
+    price: int | None
+    picked: bool
+    who: str
+
+
+def menu_html(buttons: Buttons, menu: Menu, at_hand: Press | None = None) -> Markup:
+    """Empty if it has nothing for this reader."""
+    groups = [(group, keys) for group in menu.groups if (keys := buttons.keys(group.buttons, at_hand))]
+    if not groups:
+        return Markup()
+    options = [(option, choices) for option in menu.options if (choices := _choices(buttons, option))]
+    return render(
+        "table/menu",
+        menu=menu,
+        groups=groups,
+        options=options,
+        dice=menu.rolls and buttons.actor.real_dice,
+        dice_first=buttons.view.state.rules.get("dice") == "ask",
+    )
+
+
+def _choices(buttons: Buttons, option: Option) -> list[Choice]:
+    actor, commands = buttons.actor, buttons.view.system.commands.values()
+    return [
+        Choice(
+            Press().then(change).encoded(),
+            change.label,
+            change.price,
+            change.label in option.picked,
+            next((it.id for it in change.names()), ""),
+        )
+        for change in option.changes
+        if actor.judge
+        or all(any(name in (it.player_options or ()) for it in commands) for name in change.fields)
+    ]

@@ -1,0 +1,103 @@
+"""The front page: the fight in order, everyone's card, and what can be done at the table."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from cli.application.presses import Press
+from cli.verbs.controls import CHARACTER_MENU, Button, Opens, Place
+from cli.verbs.games import game_of
+from cli.web.pages.menus import menu_html
+from cli.web.pages.renderer import Page, PageRenderer
+from ledger.advice import TO_FILL, suggest
+from ledger.story.calendar import game_time
+from projections.document import Cell, advice_line
+from projections.lens import lens_of
+from projections.sheets import role, session_json
+from projections.view import View
+
+LATEST = 12
+# The menus that every game has.
+EVERY_VERB, SESSION_END = "every verb", "session end"
+
+
+class Figure(NamedTuple):
+    """A column of a card. `press` opens its own menu, if it has one."""
+
+    label: str
+    cell: Cell
+    press: str = ""
+
+
+def table_page(pages: PageRenderer) -> Page:
+    view, buttons = pages.view, pages.to.buttons
+    controls = game_of(view.system.name).controls()
+    lineup = controls.lineup(view)
+    runs = lineup.runs if lineup else ()
+    fighting = {place.who for _, places in runs for place in places}
+    rest = [who for who in view.in_play() if who not in fighting]
+    hero = buttons.actor.hero if buttons else None
+    own = controls.menu(view, CHARACTER_MENU, hero) if hero else None
+    own_place = next((it for _, places in runs for it in places if it.who == hero), Place(hero or ""))
+    body = pages.render(
+        "table/front",
+        session=session_json(view),
+        clock=game_time(view.state),
+        own_card=_card(pages, own_place, "own") if hero else "",
+        own_menu=menu_html(buttons, own) if buttons and own else "",
+        lineup=lineup,
+        runs=[(title, [_card(pages, it) for it in places]) for title, places in runs],
+        party=[_card(pages, Place(who)) for who in rest if who != hero and not view.state.roster[who].npc],
+        others=[_card(pages, Place(who)) for who in rest if view.state.roster[who].npc],
+        empty=not view.player_characters(),
+        fight_keys=buttons.keys(lineup.buttons) if buttons and lineup else [],
+        table_keys=buttons.keys(_of_table(view, pages)) if buttons and buttons.actor.judge else [],
+        first_hero=buttons.keys([_NEW_HERO]) if buttons else [],
+        drafts=pages.set.blocks(map(advice_line, controls.drafts(view))) if buttons else "",
+        table=pages.set.cards(lens_of(view).table_page(view)),
+    )
+    latest = pages.told(islice(view.entries(newest_first=True), LATEST))
+    return Page("The table", "", body, pages.render("table/latest", latest=latest), True)
+
+
+_NEW_HERO = Button(suggest("character add").labelled("Add a hero"), form=True)
+
+
+def _of_table(view: View, pages: PageRenderer) -> Iterator[Button]:
+    if not view.player_characters():
+        return
+    if view.state.open_session is None:
+        yield Button(suggest("session start", title=TO_FILL).labelled("Start session"), form=True)
+        yield _NEW_HERO
+    yield from game_of(view.system.name).controls().of_table(view)
+    yield Button(suggest("note").labelled("Story note"))
+    if view.state.open_session is not None:
+        yield Button(Opens(SESSION_END, label="End session"))
+
+
+def _card(pages: PageRenderer, place: Place, region: str = "card") -> Markup:
+    view, buttons, who = pages.view, pages.to.buttons, place.who
+    seen = view.sees(who)
+    is_control = bool(buttons and (buttons.actor.judge or who == buttons.actor.hero))
+    gauges = buttons.controls.gauges if buttons and is_control else {}
+    glance = lens_of(view).glance(view, who) if seen else {}
+    figures = [
+        Figure(label, it, Press(menu=gauges[label], who=who).encoded() if label in gauges else "")
+        for label, it in glance.items()
+        if it.text
+    ]
+    return pages.render(
+        "table/card",
+        id=f"{region}-{who}",
+        who=who,
+        place=place,
+        seen=seen,
+        npc=view.state.roster[who].npc,
+        role=role(view, who) if seen else "",
+        figures=figures,
+        press=Press(menu=CHARACTER_MENU, who=who).encoded() if is_control else "",
+        # A tap anywhere on a control opens it, so its figures are no links. The sheet has those.
+        own=pages.typesetter(None if is_control else who),
+    )
