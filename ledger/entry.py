@@ -18,7 +18,10 @@ from ledger.release import FORMAT, RELEASE
 
 AMENDING = ("undo", "redo", "revert")
 SKIPPED = "command_skipped"
+MATCHED = "command_matched"
 REQUEST = "request"
+# Begins the `origin` of an entry that a merge brought in.
+MERGED = "merged:"
 LARGEST_ENTRY = 8_000_000
 _HASH_KEY = b',"hash":"'
 _TAIL = len(_HASH_KEY) + 64 + len(b'"}')
@@ -72,8 +75,18 @@ class Entry(NamedTuple):
 
     @property
     def skipped(self) -> bool:
-        """Whether a fork's rules refused the command, so that it did nothing."""
-        return any(event.kind == SKIPPED for event in self.events)
+        """Whether a fork or a merge kept the command without carrying it out."""
+        return any(event.kind in (SKIPPED, MATCHED) for event in self.events)
+
+    @property
+    def merged_from(self) -> str:
+        """If a merge brought it in, the seal that it had in the copy where it was first written."""
+        return self.origin.partition(" ")[0].removeprefix(MERGED) if self.origin.startswith(MERGED) else ""
+
+    @property
+    def imported_row(self) -> str:
+        """If an import wrote it, in this copy or another, the identity of its row."""
+        return self.origin.partition(" ")[2] if self.origin.startswith(MERGED) else self.origin
 
     @property
     def private_to(self) -> str:
@@ -118,8 +131,8 @@ class Entry(NamedTuple):
             tags.add(f"session:{self.session}")
         if self.key:
             tags.add(f"key:{self.key}")
-        if self.origin:
-            tags.add(f"origin:{self.origin}")
+        if self.origin and self.imported_row:
+            tags.add(f"origin:{self.imported_row}")
         return tags
 
     def sealed(self) -> "Entry":

@@ -117,11 +117,13 @@ def _day(text: str) -> str:
 
 # Lets a field of whole numbers take 1,000.
 GROUPED = BeforeValidator(_typed_number)
+# Lets a field take #12, and tells a merge that it holds an entry's number.
+NUMBERS_AN_ENTRY = BeforeValidator(_unmarked)
 
 Amount = Annotated[int, Field(ge=1, le=MOST), GROUPED]
 Count = Annotated[int, Field(ge=0, le=MOST), GROUPED]
 Signed = Annotated[int, Field(ge=-MOST, le=MOST), GROUPED]
-EntryNumber = Annotated[int, Field(ge=1, le=10**12), BeforeValidator(_unmarked)]
+EntryNumber = Annotated[int, Field(ge=1, le=10**12), NUMBERS_AN_ENTRY]
 Label = Annotated[str, Field(max_length=LONGEST_NAME), AfterValidator(tidy_label)]
 Text = Annotated[str, Field(max_length=LONGEST_TEXT), AfterValidator(_said)]
 Day = Annotated[str, AfterValidator(_day)]

@@ -1,16 +1,22 @@
 """Taking entries back: `undo`, `redo` and `revert`."""
 
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Self
+
+from pydantic import Field
 
 from ledger.advice import TO_FILL, advise, suggest
 from ledger.command import Command, Past
-from ledger.common.strikes import Amended, EntriesStruck, amendments_in
+from ledger.common.strikes import Amended, EntriesRestored, EntriesStruck, amendments_in, as_events
 from ledger.entry import REQUEST, Entry
 from ledger.errors import Refusal
-from ledger.grammar import EntryNumber, arg
+from ledger.grammar import EntryNumber, arg, opt
 from ledger.names import created_in
 
 STEPS = ("undo", "redo")
+
+# A run of entries, such as 12-40.
+Span = Annotated[str, Field(pattern=r"^[0-9]{1,12}-[0-9]{1,12}$")]
 
 
 class Amendment(Command):
@@ -30,6 +36,17 @@ def _taking_back(entry: Entry, first: int) -> list[Amended]:
     ]
 
 
+def _taking_back_merge(history: Past, last: Entry, first: int) -> list[Amended]:
+    """Strikes what stands of a merge, and puts the earlier entries that it struck or restored as they were."""
+    verdicts = dict.fromkeys(range(first, last.number + 1), False)
+    for entry in history.entries(first - 1, struck=True):
+        if entry.number > last.number:
+            break
+        for event in amendments_in(entry):
+            verdicts = dict.fromkeys(event.numbers, not event.stands) | verdicts
+    return as_events({it: stands for it, stands in verdicts.items() if history.stands(it) != stands})
+
+
 def _with_stranded_requests(history: Past, plan: list[Amended]) -> list[Amended]:
     """A waiting request is struck with the entry that added its hero, so that it never stands in the way."""
     struck = [event.numbers for event in plan if not event.stands]
@@ -41,7 +58,7 @@ def _with_stranded_requests(history: Past, plan: list[Amended]) -> list[Amended]
 
 
 class Undo(Amendment):
-    """Take back the last entry, or a whole import. Repeat it to step further back.
+    """Take back the last entry, or a whole import or merge. Repeat it to step further back.
 
     It passes over requests that are waiting.
     """
@@ -51,8 +68,11 @@ class Undo(Amendment):
 
     def plan(self, history: Past) -> list[Amended]:
         for entry in history.entries(after=1, newest_first=True):
+            first = max(2, entry.batch or entry.number)
+            if entry.merged_from:
+                return _with_stranded_requests(history, _taking_back_merge(history, entry, first))
             if entry.verb not in STEPS and entry.number not in history.state.requests:
-                plan = _taking_back(entry, max(2, entry.batch or entry.number))
+                plan = _taking_back(entry, first)
                 return _with_stranded_requests(history, plan)
         raise Refusal("There is nothing to undo: only the campaign's beginning stands.")
 
@@ -66,7 +86,7 @@ class Redo(Amendment):
     def plan(self, history: Past) -> list[Amended]:
         redone = 0
         for entry in history.entries(newest_first=True, struck=True):
-            if entry.verb == REQUEST:
+            if entry.verb == REQUEST and not entry.merged_from:
                 continue
             if entry.verb not in STEPS:
                 break
@@ -83,8 +103,53 @@ class Revert(Amendment):
     example = "revert 12"
 
     entry: Annotated[EntryNumber, arg("N")]
+    # A merge gives these, to do just what the other copy's undo, redo or revert did.
+    strike: Annotated[tuple[Span, ...], opt("", "N-N", many=True)] = ()
+    restore: Annotated[tuple[Span, ...], opt("", "N-N", many=True)] = ()
+
+    @classmethod
+    def exactly(cls, verdicts: Mapping[int, bool]) -> Self:
+        """The command that restores (True) or strikes just these entries."""
+        events = as_events(verdicts)
+        return cls(
+            entry=max(verdicts),
+            strike=tuple(f"{it.first}-{it.last}" for it in events if not it.stands),
+            restore=tuple(f"{it.first}-{it.last}" for it in events if it.stands),
+        )
 
     def plan(self, history: Past) -> list[Amended]:
+        plan = self._as_given(history) if self.strike or self.restore else self._for_entry(history)
+        plan = _with_stranded_requests(history, plan)
+        verdicts = {number: event.stands for event in plan for number in event.numbers}
+        if conflicts := history.conflicts(verdicts):
+            reasons = "".join(f"\n  entry {number}: {reason}" for number, reason in conflicts)
+            fault = "reverted, because later entries rest on it"
+            if self.restore and not self.strike:
+                fault = "restored, because these entries would not hold"
+            raise Refusal(
+                f"Entry {self.entry} cannot be {fault}:{reasons}",
+                "Revert those first.",
+                advise(
+                    "Or correct a wrong award or loss", suggest("correct", entry=self.entry, amount=TO_FILL)
+                ),
+                field="entry",
+            )
+        return plan
+
+    def _as_given(self, history: Past) -> list[Amended]:
+        plan: list[Amended] = []
+        for kind, spans in ((EntriesStruck, self.strike), (EntriesRestored, self.restore)):
+            for span in spans:
+                first, last = map(int, span.split("-"))
+                event = kind(first=first, last=last)
+                if not 1 < first <= last <= history.number or event.stands in map(
+                    history.stands, event.numbers
+                ):
+                    raise Refusal(f"Entries {span} cannot all be {'restored' if event.stands else 'struck'}.")
+                plan.append(event)
+        return plan
+
+    def _for_entry(self, history: Past) -> list[Amended]:
         entry = history.entry(self.entry)
         if entry.number == 1:
             raise Refusal(
@@ -109,18 +174,6 @@ class Revert(Amendment):
             raise Refusal(
                 f"What entry {entry.number} did has been changed again since.",
                 "Revert that later entry.",
-                field="entry",
-            )
-        plan = _with_stranded_requests(history, plan)
-        verdicts = {number: event.stands for event in plan for number in event.numbers}
-        if conflicts := history.conflicts(verdicts):
-            reasons = "".join(f"\n  entry {number}: {reason}" for number, reason in conflicts)
-            raise Refusal(
-                f"Entry {entry.number} cannot be reverted, because later entries rest on it:{reasons}",
-                "Revert those first.",
-                advise(
-                    "Or correct a wrong award or loss", suggest("correct", entry=entry.number, amount=TO_FILL)
-                ),
                 field="entry",
             )
         return plan

@@ -1,11 +1,15 @@
 """What any entry may carry beside its command."""
 
-from typing import Annotated
+from typing import Annotated, Any, Final, Literal
 
 from ledger.advice import FieldName
 from ledger.command import Command, Past
+from ledger.entry import Entry
 from ledger.errors import Refusal
-from ledger.grammar import Day, EntryNumber, Label, Text, opt
+from ledger.grammar import Count, Day, EntryNumber, Label, Text, opt
+from ledger.model.state import Session, State
+
+NO_SESSION: Final = "none"
 
 
 class Remarks(Command):
@@ -18,10 +22,12 @@ class Remarks(Command):
     by: Annotated[Label, opt("Who recorded it.", "NAME")] = ""
     secret: Annotated[bool, opt("For the Judge's eyes only.")] = False
     key: Annotated[Label, opt("A repeat with the same key stores nothing.", "KEY", flag="--id")] = ""
-    # The rest have no help: imports and journals write them, people do not.
+    # The rest have no help: imports, merges and journals write them, people do not.
     day: Annotated[Day, opt("", "DATE", flag="--recorded-on")] = ""
     batch: Annotated[EntryNumber | None, opt("", "N")] = None
     origin: Annotated[Label, opt("", "ROW")] = ""
+    # The session that a merged entry was played in, which need not be the one that is open.
+    in_session: Annotated[Count | Literal["none"] | None, opt("", "N")] = None
 
     def check_batch(self, past: Past) -> None:
         """A batch is a run of entries that one `undo` takes back. It is named for its first."""
@@ -32,3 +38,21 @@ class Remarks(Command):
                     f" must be this entry's number, {past.number + 1}, or the batch of the one before.",
                 )
             )
+
+    def filing(self, state: State, open_session: Session | None, today: str) -> tuple[int | None, str]:
+        """The entry's session and day."""
+        if self.in_session is None and open_session:
+            return open_session.number, open_session.date
+        number = self.in_session if isinstance(self.in_session, int) else None
+        if number is not None and not state.has_played(number):
+            raise Refusal(f"There is no session {number}.", field="in_session")
+        return number, self.day or today
+
+
+def remarks_of(entry: Entry) -> dict[str, Any]:
+    """The remarks with which its command would be filed in the same way again."""
+    found = {name: getattr(entry, name) for name in ("note", "by", "secret", "key", "day", "batch", "origin")}
+    found = {name: value for name, value in found.items() if value}
+    if entry.merged_from:
+        found["in_session"] = NO_SESSION if entry.session is None else entry.session
+    return found

@@ -1,6 +1,6 @@
-"""What a fork keeps in place of a command that its rules refuse."""
+"""What a fork or a merge keeps in place of a command that it does not carry out."""
 
-from ledger.entry import SKIPPED
+from ledger.entry import MATCHED, SKIPPED
 from ledger.event import Event, Hidden
 from ledger.names import Names
 
@@ -22,3 +22,15 @@ class CommandSkipped(Event):
     def without_sheets(self, hidden: Hidden) -> Event:
         # A refusal may quote any sheet.
         return self.model_copy(update={"reason": ""})
+
+
+class CommandMatched(Event):
+    """It changes nothing, because both copies of a merged campaign did the same. `entry` did it here."""
+
+    kind = MATCHED
+
+    verb: str
+    entry: int
+
+    def tell(self, names: Names) -> str:
+        return f"The other copy's {self.verb} is already here: see #{self.entry}"

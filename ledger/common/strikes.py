@@ -1,6 +1,6 @@
 """Which entries stand. Nothing is edited or deleted: a later entry strikes or restores an earlier one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import ClassVar
 
 from ledger.entry import Entry
@@ -75,3 +75,13 @@ def standing(amendments: Iterable[Entry]) -> dict[int, bool]:
         for event in amendments_in(entry):
             verdicts.update(dict.fromkeys(event.numbers, event.stands))
     return verdicts
+
+
+def as_events(verdicts: Mapping[int, bool]) -> list[Amended]:
+    """The fewest events that restore (True) or strike these entries, latest first."""
+    events: list[Amended] = []
+    for number, stands in sorted(verdicts.items(), reverse=True):
+        adjoins = events and events[-1].stands == stands and events[-1].first == number + 1
+        last = events.pop().last if adjoins else number
+        events.append((EntriesRestored if stands else EntriesStruck)(first=number, last=last))
+    return events

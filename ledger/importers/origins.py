@@ -35,8 +35,8 @@ class Origins:
             # For a long file, reading the log once is cheaper than searching for every row.
             self._log_is_read = True
             for entry in self._past.entries():
-                if entry.origin:
-                    self.add(entry.origin, entry.number)
+                if entry.imported_row:
+                    self.add(entry.imported_row, entry.number)
         return self._numbers.get(origin)
 
     def add(self, origin: str, number: int) -> None:

@@ -9,9 +9,11 @@ from ledger.campaign import Campaign
 from ledger.command import Command, params
 from ledger.common.characters import CharacterEdit, NewCharacter
 from ledger.common.founding import Init, SetRules, beginning
+from ledger.common.remarks import remarks_of
 from ledger.common.skips import CommandSkipped
 from ledger.entry import Entry
 from ledger.errors import Malformed, Refusal
+from ledger.event import Event
 from ledger.log.history import History
 from ledger.model.dice import SEEDED, Dice, Die, Wanted, seeded_face
 from ledger.model.presets import keys_in_file, load_rules
@@ -104,6 +106,9 @@ class WhatIf:
 
     def _replayed(self, draft: Campaign, old: Entry) -> Entry:
         command = old.parsed_command(draft.system)
+        if old.skipped and old.merged_from:
+            # Other rules do not change what the Judge left out of a merge.
+            return _appended(draft, old, command, old.events[0])
         try:
             return self._decided(draft, old, self._settled(draft, old, self._unpinned(command)))
         except (Refusal, Malformed) as refusal:
@@ -116,9 +121,7 @@ class WhatIf:
                 return self._decided(draft, old, fewer)
             except (Refusal, Malformed) as refusal:
                 reason = refusal.summary.partition("\n")[0]
-        skipped = _skipped(old, command, past, reason)
-        draft.log.append(skipped)
-        return skipped
+        return _appended(draft, old, command, CommandSkipped(verb=old.verb, reason=reason))
 
     def _settled(self, draft: Campaign, old: Entry, command: Command) -> Command:
         """A decision that the parent never faced has no entry to make it, so it would hold up all later play."""
@@ -167,11 +170,7 @@ class WhatIf:
         return None
 
     def _decided(self, draft: Campaign, old: Entry, command: Command, dry_run: bool = False) -> Entry:
-        remarks: dict[str, Any] = {
-            name: value
-            for name in ("note", "by", "secret", "day", "batch", "origin")
-            if (value := getattr(old, name))
-        }
+        remarks = remarks_of(old._replace(key=""))
 
         def provided(past: History) -> None:
             for who in command.mentions():
@@ -207,14 +206,24 @@ def _without_the_dead(command: Command, past: History) -> Command | None:
     return command.model_copy(update=fewer) if fewer else None
 
 
-def _skipped(old: Entry, command: Command, past: History, reason: str) -> Entry:
+def _appended(draft: Campaign, old: Entry, command: Command, event: Event) -> Entry:
+    past = draft.history()
+    entry = not_carried_out(
+        old if old.merged_from else old._replace(session=past.state.open_session), command, past, event
+    )
+    draft.log.append(entry)
+    return entry
+
+
+def not_carried_out(old: Entry, command: Command, past: History, event: Event) -> Entry:
+    """The entry that follows `past` and keeps the command, with only an event that says why it did nothing."""
     roster, previous = past.state.roster, past.entry(past.number)
     return old._replace(
         campaign=previous.campaign,
+        number=previous.number + 1,
         prev=previous.hash,
         release=RELEASE,
-        session=past.state.open_session,
-        events=(CommandSkipped(verb=old.verb, reason=reason),),
+        events=(event,),
         dice=(),
         names={who: roster[who].name for who in command.mentions() if who in roster},
         # Players are not shown a skipped command, so its hash must not confirm a guess at it.

@@ -58,6 +58,11 @@ def _compare(entry: Entry, now: WorkingState | None, then: WorkingState) -> str:
             return side.summary.splitlines()[0]
     if outcome != expected:
         return "It would have turned out differently."
-    if entry.verb != REQUEST and entry.session not in (session, then.state.open_session):
+    if entry.merged_from:
+        # It is filed under the session that it was played in, whether or not that is open.
+        in_place = entry.session is None or then.state.has_played(entry.session)
+    else:
+        in_place = entry.session in (session, then.state.open_session)
+    if entry.verb != REQUEST and not in_place:
         return "It would belong to another session."
     return next((f"Then {fault}." for fault in then.system.faults(then.state, entry.names)), "")

@@ -132,17 +132,18 @@ class Transaction:
             or any(roster[who].npc for who in names)
             or any(it.secret or it.private_to() for it in events)
         )
+        filed_under, day = remarks.filing(head.working.state, session, now.date().isoformat())
         entry = Entry(
             campaign=head.campaign_id() if head.number else os.urandom(16).hex(),
             number=head.number + 1,
             time=now.isoformat(timespec="seconds"),
-            day=session.date if session else remarks.day or now.date().isoformat(),
+            day=day,
             command=command.stored(),
             events=tuple(events),
             prev=head.hash,
             dice=tuple(dice),
             names=names,
-            session=session.number if session else None,
+            session=filed_under,
             by=remarks.by,
             note=remarks.note,
             key=remarks.key,

@@ -9,7 +9,7 @@ from cli.verbs.catalog import Catalog
 from cli.verbs.lines import joined, quoted
 from ledger.command import Command, params
 from ledger.common.characters import CharacterRenamed
-from ledger.common.remarks import Remarks
+from ledger.common.remarks import Remarks, remarks_of
 from ledger.entry import Entry
 from ledger.grammar import COMMAND, LONGEST_TEXT, Param
 from ledger.integrity.redecision import opening
@@ -75,9 +75,8 @@ class Speller:
             self._bearers[key(entry.names_then[who])] = who
         if entry.skipped:
             # A note holds its number. Players see notes, so the refusal, which may quote any sheet, is a comment.
-            stand_in = self.arranged(
-                "note", [f"Skipped in a fork: {entry.verb}"], _remarks(entry._replace(note=""))
-            )
+            text = f"Skipped in a {'merge' if entry.merged_from else 'fork'}: {entry.verb}"
+            stand_in = self.arranged("note", [text], _remarks(entry._replace(note="")))
             return f"{stand_in}  # {quoted(headline(entry))}"
         command = opening(self.history) if entry.number == 1 else entry.parsed_command(self.system)
         arguments, options = self._words(command, names)
@@ -139,9 +138,11 @@ class Speller:
 
 
 def _remarks(entry: Entry) -> list[str]:
+    remarks = remarks_of(entry)
+    if entry.session is not None and not entry.merged_from:
+        del remarks["day"]  # Within a session, an entry's day is the session's.
     words = []
     for param in params(Remarks):
-        # Within a session, an entry's day is the session's.
-        if (value := getattr(entry, param.name)) and (param.name != "day" or entry.session is None):
-            words += [param.option] if param.switch else [param.option, str(value)]
+        if param.name in remarks:
+            words += [param.option] if param.switch else [param.option, str(remarks[param.name])]
     return words

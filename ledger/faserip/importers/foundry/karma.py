@@ -101,7 +101,7 @@ def bring_karma(actor: Row, who: str, added: bool, lines: list[Line], karma: int
 def _imported(past: History, who: str) -> Imported:
     karma = banked = 0
     for entry in past.entries(tag=f"who:{who}"):
-        if entry.origin and entry.verb in (Backfill.verb, Bank.verb):
+        if entry.imported_row and entry.verb in (Backfill.verb, Bank.verb):
             for event in entry.events:
                 for account, amount in event.postings() if isinstance(event, Transfer) else ():
                     if owner(account) == who:

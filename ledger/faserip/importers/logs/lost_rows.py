@@ -27,7 +27,7 @@ def lost_rows(intake: Intake, who: str, lines: Sequence[Line]) -> list[Lost]:
     in_file = Counter((line.amount, key(line.reason), line.day, line.session) for line in lines)
     lost = []
     for entry in intake.batch.past.entries(tag=f"who:{who}"):
-        if not (entry.origin and entry.verb == Backfill.verb) or entry.command["reason"] in (
+        if not (entry.imported_row and entry.verb == Backfill.verb) or entry.command["reason"] in (
             OPENING,
             MATCHING,
         ):

@@ -1,0 +1,69 @@
+"""Two copies of one campaign: where they part, and which of their later entries are the same."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+
+from ledger.common.amendments import STEPS
+from ledger.common.strikes import amendments_in
+from ledger.entry import MERGED, Entry
+from ledger.grammar import LONGEST_NAME
+from ledger.log.history import History
+
+HASH_DIGITS = 20
+
+
+def identity(entry: Entry) -> str:
+    """The same in every copy, however often the entry has been merged: the seal under which it was written."""
+    return entry.merged_from or f"{entry.number}:{entry.hash[:HASH_DIGITS]}"
+
+
+def merged_origin(entry: Entry) -> str:
+    """The `origin` that the entry has once it is merged."""
+    return f"{MERGED}{identity(entry)} {entry.imported_row}"[:LONGEST_NAME].strip()
+
+
+def last_shared(here: History, there: History) -> int:
+    """Each hash covers all before it, so the copies agree up to one entry and nowhere after."""
+    numbers = range(1, min(here.number, there.number) + 1)
+    return bisect_left(numbers, True, key=lambda it: here.log.hash_at(it) != there.log.hash_at(it))
+
+
+def _steps_over_merges(history: History, after: int) -> Iterator[tuple[int, int, bool]]:
+    """Each undo or redo of a merge: its number, the merge's first entry, and whether the merge then stands."""
+    for step in history.log.amendments(after, history.number):
+        if step.verb in STEPS and (events := amendments_in(step)):
+            target = history.entry(events[0].last)
+            if target.merged_from:
+                yield step.number, target.batch or target.number, events[0].stands
+
+
+class Branch:
+    """One copy's entries after entry `start`.
+
+    A merge that was undone counts as never made. Its entries are new to this copy again, and the undo is not
+    passed on, where it would strike the originals.
+    """
+
+    def __init__(self, history: History, start: int) -> None:
+        self.history = history
+        self.start = start
+        steps = list(_steps_over_merges(history, start))
+        self._steps = {number for number, _, _ in steps}
+        self._merges = {batch: stands for _, batch, stands in steps}
+
+    def entries(self) -> Iterator[Entry]:
+        """Struck ones too."""
+        return self.history.entries(self.start, struck=True)
+
+    def counts(self, entry: Entry) -> bool:
+        """False for the entries of a merge that was undone, and for the undo or redo of a merge."""
+        if entry.merged_from:
+            return self._merges.get(entry.batch or entry.number, True)
+        return entry.number not in self._steps
+
+
+def branches(here: History, there: History, shared: int) -> tuple[Branch, Branch]:
+    """From where the copies part, or from before a shared merge that one of them has undone or redone since."""
+    merges = [batch for it in (here, there) for _, batch, _ in _steps_over_merges(it, shared)]
+    start = min([shared, *(batch - 1 for batch in merges)])
+    return Branch(here, start), Branch(there, start)

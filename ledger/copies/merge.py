@@ -1,0 +1,157 @@
+"""Joining two copies of one campaign that were played on apart."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from typing import Literal
+
+from ledger.advice import advise, retry
+from ledger.campaign import Campaign
+from ledger.common.founding import beginning
+from ledger.copies.lineage import branches, last_shared
+from ledger.copies.merging import Merger, Remark
+from ledger.errors import Refusal, StoreError
+from ledger.integrity.verify import verify
+from ledger.log.entries import Log
+from ledger.log.history import History
+from ledger.model.changes import Change, ChangeTracker
+from ledger.names import counted
+from ledger.store import Location, label, open_store
+
+MOST_LISTED = 50
+
+
+@dataclass
+class Merge:
+    """What a merge did, or in a dry run would do. The numbers in `added` and `matched` are this copy's."""
+
+    other: str
+    # The last entry that the copies have in common.
+    shared: int
+    seal: str
+    dry_run: bool
+    outcome: Literal["nothing_new", "caught_up", "merged"] = "nothing_new"
+    entries: range = range(0)
+    added: Sequence[int] = ()
+    matched: Sequence[int] = ()
+    # How many of the other's later entries an earlier merge has brought in, or came from this copy.
+    known: int = 0
+    conflicts: Sequence[Remark] = ()
+    warnings: Sequence[Remark] = ()
+    # Each with the name that its character has afterwards.
+    changes: Sequence[tuple[str, Change]] = ()
+    # Whether the copies end with the same seal.
+    identical: bool = False
+
+
+class MergeConflicts(Refusal):
+    """Some of the other copy's entries do not hold here. `merge` is what skipping them would give."""
+
+    def __init__(self, merge: Merge) -> None:
+        self.merge = merge
+        self.heading = (
+            f"{counted(len(merge.conflicts), 'entry', 'entries')} of {merge.other} cannot be merged"
+        )
+        lines = [
+            f"\n  its entry {it.there.number} ({it.there.verb}): " + it.text.replace("\n", "\n    ")
+            for it in merge.conflicts[:MOST_LISTED]
+        ]
+        if len(merge.conflicts) > MOST_LISTED:
+            lines.append("\n  and more, which a dry run lists")
+        super().__init__(
+            f"{self.heading}:{''.join(lines)}",
+            "Nothing was stored. Mend the cause in either copy, and merge again.",
+            advise(
+                "Or merge the rest, and keep these as skipped",
+                retry(skip_bad=True).labelled("Merge, and skip these"),
+            ),
+        )
+
+
+class _Discarded(Exception):
+    """Leaves a draft without storing it."""
+
+
+def merge(
+    campaign: Campaign,
+    other: Location,
+    *,
+    dry_run: bool = False,
+    skip_bad: bool = False,
+    name: str = "",
+    before_storing: Callable[[], object] | None = None,
+) -> Merge:
+    """Append what the copy at `other` has and `campaign` lacks: all of it, or nothing. `other` is only read.
+
+    `name` is what messages call the other copy. `before_storing` is called only if something is about to be stored.
+    """
+    name = name or label(other)
+    with _verified(other, name) as there, suppress(_Discarded), campaign.staged() as draft:
+        here = draft.history()
+        shared = last_shared(here, there)
+        if not shared:
+            raise _another_campaign(here, there, name)
+        result = Merge(name, shared, here.seal, dry_run)
+        if shared < there.number:
+            _append(draft, here, there, result)
+        result.identical = draft.history().seal == there.seal
+        if result.conflicts and not skip_bad:
+            raise MergeConflicts(result)
+        if dry_run:
+            raise _Discarded
+        result.seal = draft.history().seal
+        if result.entries and before_storing:
+            before_storing()
+    return result
+
+
+def _append(draft: Campaign, here: History, there: History, result: Merge) -> None:
+    if result.shared == here.number:
+        draft.store.append(there.log.store.rows(here.number, there.number))
+        result.outcome, result.added = "caught_up", range(here.number + 1, there.number + 1)
+    else:
+        merger = Merger(draft, *branches(here, there, result.shared))
+        merger.run()
+        result.added, result.matched, result.known = merger.added, merger.matched, merger.known
+        result.conflicts, result.warnings = merger.conflicts, merger.warnings
+        if draft.store.last() > here.number:
+            result.outcome = "merged"
+    after = draft.history()
+    result.entries = range(here.number + 1, after.number + 1)
+    staying = [who for who in here.state.current() if who in after.state.roster]
+    changes = ChangeTracker(draft.system, here.state, staying).changes(after.state)
+    result.changes = [(after.state.name_of(it.who), it) for it in changes]
+
+
+@contextmanager
+def _verified(location: Location, name: str) -> Iterator[History]:
+    """The other copy, as far as it was verified. Not even its caches are written."""
+    with ExitStack() as stack:
+        try:
+            store = open_store(location)
+            stack.callback(store.close)
+            stack.enter_context(store.connected())
+            verdict = verify(store)
+        except StoreError as error:
+            # Advice with commands would act on this copy.
+            plain = (it for it in error.advice if not it.suggestions)
+            cause = error.summary.replace(label(location), name)
+            raise StoreError(
+                cause, *plain, "Nothing was merged. Check that this is the other copy."
+            ) from None
+        if verdict.faults:
+            raise StoreError(
+                f"{name} is damaged. {verdict.faults[0]}",
+                "Nothing was merged. Copy it again, or merge one of its backups.",
+            )
+        yield History(Log(store), verdict.entries)
+
+
+def _another_campaign(here: History, there: History, name: str) -> Refusal:
+    ours, theirs = beginning(here), beginning(there)
+    cause = f'{name} is another campaign, "{theirs.name}", and not a copy of this one.'
+    if (ours.parent or theirs.parent) and ours.name == theirs.name:
+        cause += " A fork is a campaign of its own."
+    elif ours.name == theirs.name:
+        cause += " The two were begun separately."
+    return Refusal(cause, "Only a copy of this file, or a backup of it, can be merged.", field="other")

@@ -1,0 +1,209 @@
+"""Deciding another copy's entries again, one by one, at the end of a draft of this one."""
+
+from typing import NamedTuple
+
+from ledger import progress
+from ledger.campaign import Campaign
+from ledger.command import Command
+from ledger.common.amendments import Revert
+from ledger.common.remarks import Remarks, remarks_of
+from ledger.common.sessions import SessionBound, SessionEnded, SessionStarted
+from ledger.common.skips import CommandMatched, CommandSkipped
+from ledger.common.strikes import standing
+from ledger.copies.lineage import Branch, identity, merged_origin
+from ledger.copies.outcomes import check_same_rolls, other_effect
+from ledger.copies.renumbering import MISSING, Renumbering
+from ledger.copies.twins import Twins, as_given, is_done_once, is_never_repeated
+from ledger.entry import Entry
+from ledger.errors import Malformed, Refusal
+from ledger.event import Event
+from ledger.integrity.redecision import not_carried_out
+from ledger.log.head import Head
+from ledger.log.history import History
+from ledger.log.transaction import Transaction
+from ledger.model.dice import RecordedDice
+
+
+class Remark(NamedTuple):
+    """Something to tell the Judge about the other copy's entry `there`, which is entry `number` here."""
+
+    there: Entry
+    number: int
+    text: str
+
+
+class Merger:
+    """Each new entry of the other copy becomes one entry here: carried out, matched or skipped."""
+
+    def __init__(self, draft: Campaign, own: Branch, other: Branch) -> None:
+        self.own, self.other = own, other
+        self.system = draft.system
+        self.head = Head(draft.log)
+        self.batch = own.history.number + 1
+        self.here = Renumbering(self.system, own.start)
+        held_there = {identity(it) for it in other.entries() if other.counts(it) and not it.skipped}
+        self.twins = Twins(own, held_there)
+        # Numbers here, of the entries that were carried out and of those that both copies had made.
+        self.added: list[int] = []
+        self.matched: list[int] = []
+        self.known = 0
+        self.conflicts: list[Remark] = []
+        self.warnings: list[Remark] = []
+
+    def run(self) -> None:
+        held = {identity(it): it.number for it in self.own.entries() if self.own.counts(it)}
+        for old in self.other.entries():
+            if number := held.get(identity(old)):
+                self.here.add(old.number, self.own.history.entry(number))
+                self.known += self.other.counts(old)
+            elif self.other.counts(old):
+                self.here.add(old.number, self._amendment(old) if old.amends else self._entry(old))
+            progress.report(
+                "Merging", old.number - self.other.start, self.other.history.number - self.other.start
+            )
+
+    @property
+    def past(self) -> History:
+        self.head.catch_up()
+        return History(self.head.log, self.head.number, self.head.working.state)
+
+    def _entry(self, old: Entry) -> Entry:
+        command = self.here.command(old.parsed_command(self.system))
+        if old.skipped:
+            return self._as_skipped_there(old, command)
+        if bound := next((it for it in old.events if isinstance(it, SessionBound)), None):
+            if number := self._same_bound(bound):
+                return self._matched_bound(old, command, bound, number)
+            if isinstance(bound, SessionStarted) and bound.number != self.past.state.next_session:
+                command = command.model_copy(update={"number": bound.number})
+        holder = next(self.past.entries(tag=f"key:{old.key}", struck=True), None) if old.key else None
+        if holder and self._repeats(command, holder):
+            return self._matched(old, command, holder.number)
+        stands = self.other.history.stands(old.number)
+        twin = self.twins.find(old, command) if stands else None
+        if twin and is_never_repeated(old):
+            self.twins.use_up(old, command)
+            return self._matched(old, command, twin)
+        try:
+            self._check_applies(old, command, bound)
+            # A key names one entry.
+            new = self._carried_out(old._replace(key="") if holder else old, command)
+        except (Refusal, Malformed) as refusal:
+            if twin and is_done_once(old, command):
+                self.twins.use_up(old, command)
+                return self._matched(old, command, twin)
+            return self._skipped(old, command, refusal.summary, matters=stands)
+        if stands:
+            self._warn(old, new, other_effect(old, new))
+        if twin and old.session == self.past.entry(twin).session:
+            self.twins.use_up(old, command)
+            self._warn(old, new, f"Entry {twin} here is the same, so it may have been recorded twice.")
+        if holder and self.own.counts(holder):
+            self._warn(
+                old, new, f'Its key "{old.key}" belongs to entry {holder.number} here, so it has none.'
+            )
+        return new
+
+    def _amendment(self, old: Entry) -> Entry:
+        """An undo, a redo or a revert becomes a revert of just the entries that it struck or restored there."""
+        if old.skipped:
+            return self._as_skipped_there(old, self.here.command(old.parsed_command(self.system)))
+        past, verdicts = self.past, standing([old])
+        kept = {self.here.kept_in(number): stands for number, stands in verdicts.items()}
+        kept.pop(MISSING, None)
+        changes = {number: stands for number, stands in kept.items() if past.stands(number) != stands}
+        if not changes:
+            number = max(kept, default=past.number)
+            return self._matched(old, Revert(entry=number), past.revisions.struck_by(number) or number)
+        command = Revert.exactly(changes)
+        try:
+            for number in (it for it, stands in changes.items() if stands and it < self.batch):
+                if any(isinstance(it, CommandSkipped) for it in past.entry(number).events):
+                    raise Refusal(f"It restores entry {number}, which was skipped here.")
+            return self._carried_out(old, command)
+        except Refusal as refusal:
+            lasts = any(self.other.history.stands(it) == stands for it, stands in verdicts.items())
+            return self._skipped(old, command, refusal.summary, matters=lasts)
+
+    def _repeats(self, command: Command, holder: Entry) -> bool:
+        return self.own.counts(holder) and as_given(self.past.command_of(holder)) == as_given(command)
+
+    def _same_bound(self, bound: SessionBound) -> int | None:
+        """The entry with which this copy has already begun, or ended, the same session."""
+        past = self.past
+        if not past.state.has_played(bound.number):
+            return None
+        first, last = past.session_span(bound.number)
+        if isinstance(bound, SessionStarted):
+            return first
+        return None if past.state.open_session == bound.number else last
+
+    def _matched_bound(self, old: Entry, command: Command, bound: SessionBound, number: int) -> Entry:
+        new = self._matched(old, command, number)
+        if (
+            isinstance(bound, SessionStarted)
+            and self.other.history.stands(old.number)
+            and bound.date != new.day
+        ):
+            self._warn(old, new, f"It is taken for this copy's session {bound.number}, of {new.day}.")
+        return new
+
+    def _check_applies(self, old: Entry, command: Command, bound: SessionBound | None) -> None:
+        state = self.past.state
+        if isinstance(bound, SessionEnded) and state.open_session != bound.number:
+            raise Refusal(f"Session {bound.number} was not begun here.")
+        names = {self.here.id(who): name for who, name in old.names.items()}
+        for who in command.mentions():
+            if who in names and who not in state.roster:
+                raise Refusal(f"The entry that added {names[who]} there is skipped or struck here.")
+
+    def _filed(self, old: Entry) -> Entry:
+        """The entry with the session, day, batch and origin that it is to have here."""
+        past, session, day = self.past, old.session, old.day
+        if session is not None and past.state.has_played(session):
+            current = past.state.session
+            is_latest = current and current.number == session
+            day = current.date if current and is_latest else past.entry(past.session_span(session)[0]).day
+        elif not any(isinstance(it, SessionStarted) for it in old.events):
+            session = None
+        return old._replace(session=session, day=day, batch=self.batch, origin=merged_origin(old))
+
+    def _carried_out(self, old: Entry, command: Command) -> Entry:
+        remarks = Remarks.of(remarks_of(self._filed(old)))
+        with Transaction(self.head) as transaction:
+            receipt = transaction.decide(command, RecordedDice(old.dice), remarks)
+            new = receipt.entry._replace(time=old.time).sealed()
+            check_same_rolls(self.system, old, new, self.here.id)
+            transaction.commit(receipt._replace(entry=new))
+        self.added.append(new.number)
+        return new
+
+    def _matched(self, old: Entry, command: Command, number: int) -> Entry:
+        new = self._kept(old, command, CommandMatched(verb=old.verb, entry=number))
+        self.matched.append(new.number)
+        return new
+
+    def _skipped(self, old: Entry, command: Command, cause: str, matters: bool) -> Entry:
+        """It is no conflict if the other copy has taken it back anyway."""
+        new = self._kept(old, command, CommandSkipped(verb=old.verb, reason=" ".join(cause.split())))
+        if matters:
+            self.conflicts.append(Remark(old, new.number, cause))
+        return new
+
+    def _as_skipped_there(self, old: Entry, command: Command) -> Entry:
+        event = old.events[0]
+        if isinstance(event, CommandMatched):
+            event = event.model_copy(update={"entry": self.here.number(event.entry)})
+        return self._kept(old, command, event)
+
+    def _kept(self, old: Entry, command: Command, event: Event) -> Entry:
+        # With no events of its own it begins no session, and a later import or repeat must not take it for done.
+        bare = old._replace(command=command.stored(), events=(), key="")
+        filed = self._filed(bare)._replace(origin=merged_origin(old).partition(" ")[0])
+        new = not_carried_out(filed, command, self.past, event)
+        self.head.log.append(new)
+        return new
+
+    def _warn(self, old: Entry, new: Entry, text: str) -> None:
+        if text:
+            self.warnings.append(Remark(old, new.number, text))

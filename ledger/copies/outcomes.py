@@ -1,0 +1,63 @@
+"""Whether a command that is decided again in another copy comes out as it did at the table."""
+
+from collections.abc import Callable
+from itertools import zip_longest
+from typing import Any
+
+from ledger.entry import Entry
+from ledger.errors import Refusal
+from ledger.event import Event
+from ledger.names import listed
+from ledger.system import System
+
+# The keys of `Event.as_roll` that say how a roll came out. Its column or target may differ, if these do not.
+OUTCOME = ("die", "dice", "color", "result", "success", "successes", "critical", "botch")
+
+
+def check_same_rolls(system: System[Any], old: Entry, new: Entry, id_here: Callable[[str], str]) -> None:
+    """The table has played on from each roll, so one that comes out otherwise is refused."""
+    for there, here in zip_longest(_rolls(old), _rolls(new)):
+        if _outcome(there) != _outcome(here):
+            raise Refusal(
+                f"Its roll would turn out differently.\nThere: {_told(old, there)}\nHere: {_told(new, here)}"
+            )
+    if [die.who and id_here(die.who) for die in old.dice] != [die.who for die in new.dice]:
+        raise Refusal("Its roll would turn out differently: one of its dice would be someone else's.")
+    # No later entry of the other copy makes this decision, so it would hold up all that follow.
+    if waiting := system.left_waiting(new.events) - set(map(id_here, system.left_waiting(old.events))):
+        names = listed(sorted(new.names_then[who] for who in waiting))
+        raise Refusal(f"It would leave {names} with a roll to settle, which the other copy never had.")
+
+
+def other_effect(old: Entry, new: Entry) -> str:
+    """What it does here, if that is another amount or another kind of thing. Otherwise it is empty."""
+    before = [_effect(event) for event in old.events]
+    after = [_effect(event) for event in new.events]
+    if before == after:
+        return ""
+    if added := [
+        _told(new, it) for it in new.events if _effect(it) not in before and it.tell(new.names_then)
+    ]:
+        return f"Here: {'; '.join(added)}"
+    lost = [_told(old, it) for it in old.events if _effect(it) not in after and it.tell(old.names_then)]
+    return f"Only there: {'; '.join(lost)}" if lost else ""
+
+
+def _effect(event: Event) -> tuple[str, object]:
+    return event.kind, getattr(event, "amount", None)
+
+
+def _rolls(entry: Entry) -> list[Event]:
+    return [event for event in entry.events if event.as_roll()]
+
+
+def _outcome(event: Event | None) -> list[object]:
+    roll = event.as_roll() if event else None
+    return [roll.get(key) for key in OUTCOME] if roll else []
+
+
+def _told(entry: Entry, event: Event | None) -> str:
+    if event is None:
+        return "no such roll"
+    told = event.tell(entry.names_then)
+    return " ".join((told if isinstance(told, str) else "; ".join(told)).split())

@@ -1,0 +1,60 @@
+"""Finding what both copies did for themselves, such as adding the same hero or importing the same file."""
+
+import json
+from collections import defaultdict, deque
+from collections.abc import Container, Hashable
+
+from ledger.command import Command, params
+from ledger.common.characters import CharacterJoined
+from ledger.copies.lineage import Branch, identity
+from ledger.entry import Entry
+from ledger.model.accounts import Transfer
+from ledger.names import created_in
+
+
+def as_given(command: Command) -> str:
+    """The fields that its user gave, in a form that can be compared."""
+    stored = command.stored()
+    given = {it.name: stored[it.name] for it in params(type(command)) if it.name in stored}
+    return json.dumps([command.verb, given], sort_keys=True)
+
+
+def _likeness(entry: Entry, command: Command) -> Hashable:
+    if entry.imported_row:
+        return entry.imported_row, entry.verb
+    return as_given(command), tuple(die.face for die in entry.dice)
+
+
+class Twins:
+    """This copy's standing entries that the other lacks. Each is the twin of at most one of the other's."""
+
+    def __init__(self, own: Branch, held_there: Container[str]) -> None:
+        self._numbers: dict[Hashable, deque[int]] = defaultdict(deque)
+        history = own.history
+        for entry in history.entries(own.start):
+            if not (entry.amends or entry.skipped or identity(entry) in held_there):
+                self._numbers[_likeness(entry, history.command_of(entry))].append(entry.number)
+
+    def find(self, entry: Entry, command: Command) -> int | None:
+        """An entry with the same command and dice, or from the same imported row. `command` has this copy's ids."""
+        numbers = self._numbers.get(_likeness(entry, command))
+        return numbers[0] if numbers else None
+
+    def use_up(self, entry: Entry, command: Command) -> None:
+        self._numbers[_likeness(entry, command)].popleft()
+
+
+def is_never_repeated(entry: Entry) -> bool:
+    """Whether a twin is surely the same act, even if the rules would allow both. Minions' names are used again."""
+    joins = any(isinstance(it, CharacterJoined) and not it.minion for it in entry.events)
+    return joins or bool(entry.imported_row)
+
+
+def is_done_once(entry: Entry, command: Command) -> bool:
+    """Whether a twin is the same act, given that the rules refuse a second.
+
+    Two equal payments are not: they may be two purchases with the same Karma, which the Judge must hear of.
+    """
+    creates = any(created_in(who) == entry.number for who in entry.names)
+    pays = any(isinstance(event, Transfer) for event in entry.events)
+    return creates or command.relies_on() is not None or not pays

@@ -1,0 +1,141 @@
+"""The answer to a merge."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, TypedDict
+
+from ledger.advice import suggest
+from ledger.copies.merge import Merge, MergeConflicts
+from ledger.copies.merging import Remark
+from ledger.names import counted
+from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table, Verbatim
+from projections.narration import headline
+
+
+class RemarkJson(TypedDict):
+    """`entry` is its number in the other copy, and `here` the number that it has, or would have, in this one."""
+
+    entry: int
+    here: int
+    verb: str
+    text: str
+    reason: str
+
+
+class ChangeJson(TypedDict):
+    name: str
+    what: str
+    before: int | str
+    after: int | str
+
+
+class MergeJson(TypedDict):
+    """`first` and `last` are the new entries. `seal` is this copy's, so a dry run leaves it as it was."""
+
+    other: str
+    outcome: Literal["nothing_new", "caught_up", "merged"]
+    dry_run: bool
+    shared: int
+    first: int | None
+    last: int | None
+    added: int
+    matched: int
+    known: int
+    conflicts: list[RemarkJson]
+    warnings: list[RemarkJson]
+    changes: list[ChangeJson]
+    seal: str
+
+
+def merged(merge: Merge) -> Report[MergeJson]:
+    """For the Judge alone: it quotes both copies, secrets included."""
+    data = _as_json(merge)
+    return Report(data, Lazy(_page, merge, data, refused=False))
+
+
+def unmerged(refusal: MergeConflicts) -> Report[MergeJson]:
+    """A dry run that met conflicts. It lists them all, and fails."""
+    data = _as_json(refusal.merge)
+    blocks = Lazy(_page, refusal.merge, data, refused=True)
+    return Report(data, blocks, f"{refusal.heading}.", refusal.advice)
+
+
+def _as_json(merge: Merge) -> MergeJson:
+    return {
+        "other": merge.other,
+        "outcome": merge.outcome,
+        "dry_run": merge.dry_run,
+        "shared": merge.shared,
+        "first": merge.entries[0] if merge.entries else None,
+        "last": merge.entries[-1] if merge.entries else None,
+        "added": len(merge.added),
+        "matched": len(merge.matched),
+        "known": merge.known,
+        "conflicts": _remarks(merge.conflicts),
+        "warnings": _remarks(merge.warnings),
+        "changes": [
+            {"name": name, "what": what, "before": before, "after": after}
+            for name, (_, what, before, after) in merge.changes
+        ],
+        "seal": merge.seal,
+    }
+
+
+def _remarks(remarks: Sequence[Remark]) -> list[RemarkJson]:
+    return [
+        {"entry": there.number, "here": number, "verb": there.verb, "text": headline(there), "reason": text}
+        for there, number, text in remarks
+    ]
+
+
+def _page(merge: Merge, data: MergeJson, refused: bool) -> Iterator[Block]:
+    if merge.outcome == "nothing_new":
+        same = "is the same as this copy" if merge.identical else "has nothing that this copy lacks"
+        yield Line(f"{merge.other} {same}, so nothing was stored.")
+        if not merge.identical:
+            yield _replace_it(merge)
+        return
+    yield from _summary(merge)
+    rows: list[list[str | Cell]] = [
+        [it["name"], it["what"], str(it["before"]), str(it["after"])] for it in data["changes"]
+    ]
+    if rows:
+        yield Table(["Name", "On the sheet", "Before", "After"], rows, (2, 3))
+    skipped = "In conflict" if refused else "To be skipped" if merge.dry_run else "Skipped"
+    yield from _listed(skipped, data["conflicts"], "bad", merge.dry_run)
+    yield from _listed("Worth a look", data["warnings"], "warn", merge.dry_run)
+    if merge.dry_run:
+        yield Line("A dry run: nothing was stored.", "dim")
+        return
+    if merge.outcome == "merged":
+        yield _replace_it(merge)
+        yield Line("To take it all back", "dim", suggestions=(suggest("undo").labelled("Undo the merge"),))
+    yield Verbatim(f"Seal {merge.seal}")
+
+
+def _summary(merge: Merge) -> Iterator[Line]:
+    added = counted(len(merge.added), "entry", "entries")
+    if merge.outcome == "caught_up":
+        takes = "would take" if merge.dry_run else "took"
+        yield Line(f"This copy is only behind {merge.other}, and {takes} its {added} unchanged.", "good")
+        yield Line(f"The two {'would be' if merge.dry_run else 'are now'} the same, with the same seal.")
+        return
+    first, last = merge.entries[0], merge.entries[-1]
+    span = f"#{first}" if first == last else f"#{first} to #{last}"
+    yield Line(f"The two copies part after entry {merge.shared:,}.")
+    yield Line(f"{'Would merge' if merge.dry_run else 'Merged'} {added} from {merge.other} ({span}).", "good")
+    if merge.matched:
+        both = counted(len(merge.matched), "other")
+        yield Line(f"Both copies had made {both}, such as the start of a session. Each counts once.")
+
+
+def _listed(heading: str, remarks: list[RemarkJson], tone: str, dry_run: bool) -> Iterator[Block]:
+    if remarks:
+        yield Heading(heading)
+    for it in remarks:
+        here = "" if dry_run else f", now #{it['here']}"
+        yield Line(f"Its entry {it['entry']}{here}: {it['text']}", tone)
+        yield from (Line(text.strip(), indented=True) for text in it["reason"].splitlines())
+
+
+def _replace_it(merge: Merge) -> Line:
+    return Line(f"Replace {merge.other} with this copy, so that both go on from the same place.", "strong")
