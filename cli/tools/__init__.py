@@ -12,6 +12,7 @@ _MODULES = {
     "demo": "campaigns.demo",
     "backup": "campaigns.backup",
     "fork": "campaigns.fork",
+    "merge": "campaigns.merge",
     "verify": "campaigns.verify",
     "export": "files.export",
     "import": "files.import_",
