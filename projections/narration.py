@@ -7,6 +7,7 @@ from typing import Any, TypedDict, cast
 from ledger.campaign import Receipt
 from ledger.common.characters import CharacterJoined
 from ledger.common.clock import TimePassed
+from ledger.common.corrections import AmountCorrected
 from ledger.common.strikes import Amended, EntriesRestored, EntriesStruck, Revising, amendments_in
 from ledger.entry import Entry
 from ledger.event import Event
@@ -83,7 +84,11 @@ def sentences(entry: Entry) -> list[Line]:
     lines = []
     shared = told_together(entry.events, names)
     minions = _new_minions(entry)
-    for place, event in enumerate(entry.events):
+    events = list(enumerate(entry.events))
+    if shared:
+        # A line for several characters follows the correction of each.
+        events.sort(key=lambda it: not isinstance(it[1], AmountCorrected))
+    for place, event in events:
         told = shared[place] if place in shared else event.tell(names)
         if told and not _is_starting_karma(event, minions):
             *earlier, last = [told] if isinstance(told, str) else told
@@ -111,9 +116,7 @@ def headline(entry: Entry) -> str:
 
 def told(view: View, entry: Entry, changes: Sequence[Change] = ()) -> Iterator[Line]:
     """An entry that `view` has shown, under its number."""
-    first, *rest = (_amended(view, entry) if entry.amends else sentences(entry)) or [
-        Line(headline(entry), "dim")
-    ]
+    first, *rest = (_amended(view, entry) or sentences(entry)) or [Line(headline(entry), "dim")]
     text = first.text
     if view.is_secret(entry):
         text += " [secret]"
@@ -168,7 +171,7 @@ def _amended(view: View, entry: Entry) -> list[Line]:
 def _target(view: View, event: Amended) -> list[str]:
     """What was struck or restored: its first line, and the first about each other character."""
     first = view.entry(event.first)
-    if first.amends:
+    if first.amends and not first.skipped:
         return [f"the {first.verb} of #{amendments_in(first)[0].first}"]
     if event.last > event.first:
         return [f"{headline(first)}, ..."]
@@ -268,6 +271,6 @@ def _dry_run(
     view: View, entry: Entry, changes: Sequence[Change], quotes: list[dict[str, Any]]
 ) -> Iterator[Line]:
     yield Line("Dry run: nothing was stored and nothing was rolled.", "dim")
-    lines = _amended(view, entry) if entry.amends else sentences(entry)
+    lines = _amended(view, entry) or sentences(entry)
     lines += [Line(text) for quote in quotes for text in quote["text"].splitlines()]
     yield from (line._replace(indented=True) for line in [*lines, *changed(view, entry, changes, lines)])

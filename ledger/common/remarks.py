@@ -1,15 +1,17 @@
 """What any entry may carry beside its command."""
 
-from typing import Annotated, Any, Final, Literal
+from typing import Annotated, Any
+
+from pydantic import Field
 
 from ledger.advice import FieldName
 from ledger.command import Command, Past
 from ledger.entry import Entry
 from ledger.errors import Refusal
-from ledger.grammar import Count, Day, EntryNumber, Label, Text, opt
+from ledger.grammar import Day, EntryNumber, Label, Text, opt
 from ledger.model.state import Session, State
 
-NO_SESSION: Final = "none"
+NO_SESSION = "none"
 
 
 class Remarks(Command):
@@ -27,7 +29,7 @@ class Remarks(Command):
     batch: Annotated[EntryNumber | None, opt("", "N")] = None
     origin: Annotated[Label, opt("", "ROW")] = ""
     # The session that a merged entry was played in, which need not be the one that is open.
-    in_session: Annotated[Count | Literal["none"] | None, opt("", "N")] = None
+    in_session: Annotated[str, Field(pattern=rf"^([0-9]{{1,7}}|{NO_SESSION})?$"), opt("", "N")] = ""
 
     def check_batch(self, past: Past) -> None:
         """A batch is a run of entries that one `undo` takes back. It is named for its first."""
@@ -41,9 +43,9 @@ class Remarks(Command):
 
     def filing(self, state: State, open_session: Session | None, today: str) -> tuple[int | None, str]:
         """The entry's session and day."""
-        if self.in_session is None and open_session:
+        if not self.in_session and open_session:
             return open_session.number, open_session.date
-        number = self.in_session if isinstance(self.in_session, int) else None
+        number = int(self.in_session) if self.in_session.isdecimal() else None
         if number is not None and not state.has_played(number):
             raise Refusal(f"There is no session {number}.", field="in_session")
         return number, self.day or today
@@ -54,5 +56,5 @@ def remarks_of(entry: Entry) -> dict[str, Any]:
     found = {name: getattr(entry, name) for name in ("note", "by", "secret", "key", "day", "batch", "origin")}
     found = {name: value for name, value in found.items() if value}
     if entry.merged_from:
-        found["in_session"] = NO_SESSION if entry.session is None else entry.session
+        found["in_session"] = NO_SESSION if entry.session is None else str(entry.session)
     return found

@@ -1,11 +1,13 @@
 """Deciding another copy's entries again, one by one, at the end of a draft of this one."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from ledger import progress
 from ledger.campaign import Campaign
 from ledger.command import Command
 from ledger.common.amendments import Revert
+from ledger.common.characters import CharacterRetired, Retire
 from ledger.common.remarks import Remarks, remarks_of
 from ledger.common.sessions import SessionBound, SessionEnded, SessionStarted
 from ledger.common.skips import CommandMatched, CommandSkipped
@@ -139,14 +141,24 @@ class Merger:
         return None if past.state.open_session == bound.number else last
 
     def _matched_bound(self, old: Entry, command: Command, bound: SessionBound, number: int) -> Entry:
+        stands = self.other.history.stands(old.number)
+        if stands and isinstance(bound, SessionEnded):
+            self._close_down(old)
         new = self._matched(old, command, number)
-        if (
-            isinstance(bound, SessionStarted)
-            and self.other.history.stands(old.number)
-            and bound.date != new.day
-        ):
+        if stands and isinstance(bound, SessionStarted) and bound.date != new.day:
             self._warn(old, new, f"It is taken for this copy's session {bound.number}, of {new.day}.")
         return new
+
+    def _close_down(self, end: Entry) -> None:
+        """What the end of the session also ended there, such as a fight and its minions, came here after ours."""
+        state = self.past.state
+        commands: list[Command] = []
+        retired = (self.here.id(it.who) for it in end.events if isinstance(it, CharacterRetired))
+        if minions := tuple(who for who in retired if who in state.current()):
+            commands.append(Retire(who=minions))
+        for command in commands:
+            with suppress(Refusal):  # Then there is nothing left to end.
+                self._carried_out(end._replace(key="", events=()), command)
 
     def _check_applies(self, old: Entry, command: Command, bound: SessionBound | None) -> None:
         state = self.past.state

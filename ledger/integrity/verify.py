@@ -40,6 +40,8 @@ class Verdict:
     cache_faults: list[str] = field(default_factory=list)
     # How many entries are sound but for bearing another campaign's id.
     misfiled: int = 0
+    # Whether the log lacks the seal that was given.
+    seal_broken: bool = False
 
     @property
     def only_misfiled(self) -> bool:
@@ -77,7 +79,9 @@ def verify(store: Store, seal: str | None = None, rebuild: bool = False) -> Verd
         if verdict.intact:
             verdict.seal = f"{verdict.intact}:{log.hash_at(verdict.intact)}"
         if kept:
-            verdict.faults += _broken_seal(log, int(kept[1]), kept[2], verdict.entries)
+            broken = list(_broken_seal(log, int(kept[1]), kept[2], verdict.entries))
+            verdict.faults += broken
+            verdict.seal_broken = bool(broken)
         if rebuild and not verdict.faults:
             _rebuild(log)
     return verdict

@@ -186,6 +186,9 @@ class History:
             end, wanted = self.point(text), int(found[1])
             if later := [str(it) for start, it, _ in self._sessions() if start <= end and it > wanted]:
                 return f"This includes {_named(later)}, recorded before session {wanted}."
+            filed = self.entries(end, tag=f"session:{wanted}")
+            if any(it.merged_from and it.session == wanted and not it.skipped for it in filed):
+                return f"This leaves out what was merged into session {wanted} after it ended."
         elif DATE.fullmatch(text):
             end = self.point(text)
             if missed := [str(it) for start, it, date in self._sessions() if start > end and date <= text]:

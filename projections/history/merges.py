@@ -7,7 +7,7 @@ from ledger.advice import suggest
 from ledger.copies.merge import Merge, MergeConflicts
 from ledger.copies.merging import Remark
 from ledger.names import counted
-from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table, Verbatim
+from projections.document import Block, Cell, Heading, Line, Report, Table, Verbatim
 from projections.narration import headline
 
 
@@ -29,7 +29,10 @@ class ChangeJson(TypedDict):
 
 
 class MergeJson(TypedDict):
-    """`first` and `last` are the new entries. `seal` is this copy's, so a dry run leaves it as it was."""
+    """`first` and `last` are the new entries. `seal` is this copy's, so a dry run leaves it as it was.
+
+    `backup` is where this copy was kept as it stood before.
+    """
 
     other: str
     outcome: Literal["nothing_new", "caught_up", "merged"]
@@ -44,22 +47,26 @@ class MergeJson(TypedDict):
     warnings: list[RemarkJson]
     changes: list[ChangeJson]
     seal: str
+    backup: str | None
 
 
-def merged(merge: Merge) -> Report[MergeJson]:
+def merged(merge: Merge, backup: str | None = None, warning: str = "") -> Report[MergeJson]:
     """For the Judge alone: it quotes both copies, secrets included."""
-    data = _as_json(merge)
-    return Report(data, Lazy(_page, merge, data, refused=False))
+    data = _as_json(merge, backup)
+    blocks = list(_page(merge, data, refused=False))
+    if warning:
+        blocks.insert(0, Line(warning, "warn"))
+    return Report(data, blocks)
 
 
 def unmerged(refusal: MergeConflicts) -> Report[MergeJson]:
     """A dry run that met conflicts. It lists them all, and fails."""
-    data = _as_json(refusal.merge)
-    blocks = Lazy(_page, refusal.merge, data, refused=True)
+    data = _as_json(refusal.merge, None)
+    blocks = list(_page(refusal.merge, data, refused=True))
     return Report(data, blocks, f"{refusal.heading}.", refusal.advice)
 
 
-def _as_json(merge: Merge) -> MergeJson:
+def _as_json(merge: Merge, backup: str | None) -> MergeJson:
     return {
         "other": merge.other,
         "outcome": merge.outcome,
@@ -77,6 +84,7 @@ def _as_json(merge: Merge) -> MergeJson:
             for name, (_, what, before, after) in merge.changes
         ],
         "seal": merge.seal,
+        "backup": backup,
     }
 
 
@@ -109,6 +117,8 @@ def _page(merge: Merge, data: MergeJson, refused: bool) -> Iterator[Block]:
     if merge.outcome == "merged":
         yield _replace_it(merge)
         yield Line("To take it all back", "dim", suggestions=(suggest("undo").labelled("Undo the merge"),))
+    if data["backup"]:
+        yield Line(f"This copy as it was before is kept in {data['backup']}", "dim")
     yield Verbatim(f"Seal {merge.seal}")
 
 

@@ -148,8 +148,11 @@ def _stretches(view: View, who: str) -> Iterator[tuple[int, int]]:
     """
     history, upto = view.history, view.number
     while entry := next(view.entries(0, upto, tag=f"who:{who}", newest_first=True), None):
+        first = last = 0
         if entry.session is not None and view.state.has_played(entry.session):
             first, last = history.session_span(entry.session)
+        # A merge can file an entry under a session that has ended.
+        if entry.number <= last:
             after = min(first, entry.number) - 1
         else:
             ends = history.entries(0, entry.number, tag=f"kind:{SessionEnded.kind}", newest_first=True)

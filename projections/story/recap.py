@@ -71,7 +71,7 @@ def evening(view: View, session: int) -> RecapJson:
     """A session as this view's reader may know it."""
     first, last = view.history.session_span(session)
     filed = list(view.entries(tag=f"session:{session}"))
-    played = [entry for entry in filed if first <= entry.number <= last]
+    played = [entry for entry in filed if first <= entry.number <= last or _merged_into(session, entry)]
     lens = lens_of(view)
     moved = moved_in(view, filed, session)
     moments = [*_story(view, filed, session), *awards(view, moved)]
@@ -85,7 +85,7 @@ def evening(view: View, session: int) -> RecapJson:
         "session": session,
         "title": started.title,
         "date": started.date,
-        "open": not any(isinstance(event, SessionEnded) for event in played[-1].events),
+        "open": not any(isinstance(event, SessionEnded) for entry in played for event in entry.events),
         "story": sections.pop(STORY, []),
         "fights": [{"entry": it.entry, "text": it.text} for it in lens.fights(view, played)],
         "purchases": [{"entry": it.entry, "text": it.text} for it in purchases(view, moved)],
@@ -94,6 +94,11 @@ def evening(view: View, session: int) -> RecapJson:
         "highlights": sections,
         "seal": f"{last}:{view.history.log.hash_at(last)}",
     }
+
+
+def _merged_into(session: int, entry: Entry) -> bool:
+    """It was played that evening in another copy, though it may come after the session's end."""
+    return bool(entry.merged_from) and entry.session == session
 
 
 def story_lines(data: RecapJson) -> list[Line]:

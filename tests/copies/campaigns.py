@@ -74,3 +74,24 @@ def tamper(table, number):
             "WHERE originator_version = ?",
             [number],
         )
+
+
+def check_sound(table, folder):
+    """It verifies, is decided the same way again, and comes through each kind of copy unchanged."""
+    folder.mkdir()
+    assert table("verify")["ok"]
+    audit = table("audit")
+    assert audit["balanced"]
+    assert not [it for it in audit["findings"] if it["kind"] == "decided-differently"]
+    replayed, restored, forked = (Table(folder / name) for name in ("replayed", "restored", "forked"))
+    replayed.text("run -", table.text("export --format journal"))
+    restored.text("import -", table.text("export --format jsonl"))
+    assert restored("status")["seal"] == table("status")["seal"]
+    assert table(f"fork {forked.path} --set dice=roll")["changed"] == 0
+    for copy in (replayed, forked):
+        assert sheets(copy) == sheets(table)
+        assert _filing(copy) == _filing(table)
+
+
+def _filing(table):
+    return [(it.session, it.day, it.secret, it.batch, it.origin) for it in entries(table)]

@@ -1,11 +1,11 @@
 from dataclasses import replace
+from pathlib import Path
 
-from cli.terminal.shell import Shell
+from cli.application.merging import merge_copy
+from cli.terminal.shell import Shell, campaigns_here
 from cli.verbs.verb import DRY_RUN, needed, tool
-from ledger.copies.merge import MergeConflicts, merge
 from ledger.grammar import opt
 from projections.document import Report
-from projections.history.merges import merged, unmerged
 
 PARAMS = (
     needed("other", "OTHER", refers="file"),
@@ -15,18 +15,17 @@ PARAMS = (
 
 
 @tool("merge", "Files", "merge from-the-laptop.karma --dry-run", *PARAMS)
-def merge_copy(shell: Shell, other: str, dry_run: bool = False, skip_bad: bool = False) -> Report:
+def merge(shell: Shell, other: str, dry_run: bool = False, skip_bad: bool = False) -> Report:
     """Bring in what was played on another copy of this campaign.
 
     OTHER is a file or a PostgreSQL URL, and is only read. Its later entries are decided again here with the
     dice that were rolled. All are stored or none, one undo takes them back, and merging again doubles nothing.
     """
-    try:
-        return merged(merge(shell.campaign, other, dry_run=dry_run, skip_bad=skip_bad))
-    except MergeConflicts as refusal:
-        if not dry_run:
-            raise
-        return unmerged(refusal)
+    # A sync conflict leaves both copies in one folder, and then the one that is not named is meant.
+    rest = [name for name in campaigns_here() if Path(name).resolve() != Path(other).resolve()]
+    if not shell.given and len(rest) == 1:
+        shell.given = rest[0]
+    return merge_copy(shell.campaign, shell.location, other, dry_run=dry_run, skip_bad=skip_bad)
 
 
-VERB = merge_copy
+VERB = merge

@@ -1,7 +1,7 @@
 from cli.terminal.script import ScriptShell
 from cli.terminal.shell import Shell
 from cli.verbs.verb import tool
-from ledger.advice import Advice, advise, suggest
+from ledger.advice import TO_FILL, Advice, advise, suggest
 from ledger.grammar import opt
 from ledger.integrity.damage import open_and_verify
 from ledger.integrity.verify import Verdict, mending_fork, rescue_fork, verify
@@ -54,6 +54,12 @@ def _advice(verdict: Verdict) -> Advice:
     if verdict.damaged and verdict.intact:
         intact = f"Entries 1 to {verdict.intact} are intact. Go back to a backup, or rescue them"
         return advise(intact, rescue_fork(verdict.intact))
+    if verdict.seal_broken and len(verdict.faults) == 1:
+        return advise(
+            "Compare it with a backup before you go on. If the seal is from another copy that was played on, "
+            "bring that in",
+            suggest("merge", other=TO_FILL),
+        )
     return advise("Compare it with a backup before you go on.")
 
 

@@ -165,6 +165,8 @@ class Pay(Settling):
 
     to: Annotated[Color | None, opt("The color to reach, if not the one needed or the next.")] = None
     pool: Annotated[str, opt("Pay the rest from this team pool.", "POOL", refers="pool")] = ""
+    # Set by a what-if fork, where nobody is there to soften a kill.
+    at_once: Annotated[bool, opt("")] = False
 
     def decide(self, decision: Decision[Faserip]) -> None:
         roll = _open_roll(decision, self.name)
@@ -184,6 +186,8 @@ class Pay(Settling):
                 about=[decision.state.named(self.name)],
             )
         settle(decision, self.name, roll, prices[color])
+        if self.at_once and (kill := decision.state.open_attack(self.name)):
+            settle(decision, self.name, kill)
 
 
 class Pass(Settling):

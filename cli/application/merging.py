@@ -1,0 +1,38 @@
+"""A merge as every front end makes it: with a backup first, and answered with a report."""
+
+from cli.application.backups import keep_backup
+from ledger.campaign import Campaign
+from ledger.copies.merge import MergeConflicts, merge
+from ledger.errors import LedgerError
+from ledger.store import Location
+from projections.document import Report
+from projections.history.merges import MergeJson, merged, unmerged
+
+
+def merge_copy(
+    campaign: Campaign,
+    location: Location,
+    other: Location,
+    *,
+    dry_run: bool = False,
+    skip_bad: bool = False,
+    name: str = "",
+) -> Report[MergeJson]:
+    """`location` is the campaign's own. A dry run that meets conflicts gives a report with a `failure`."""
+    backup: str | None = None
+    warning = ""
+
+    def back_up() -> None:
+        nonlocal backup, warning
+        try:
+            backup = str(keep_backup(location))
+        except LedgerError as error:
+            warning = f"No backup was made before the merge. {error.summary}"
+
+    try:
+        result = merge(campaign, other, dry_run=dry_run, skip_bad=skip_bad, name=name, before_storing=back_up)
+    except MergeConflicts as refusal:
+        if not dry_run:
+            raise
+        return unmerged(refusal)
+    return merged(result, backup, warning)
