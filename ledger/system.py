@@ -63,6 +63,10 @@ class System(GameRules[S]):
         """The command so that it leaves no such decision, if it has that form. Nobody could make one in a what-if."""
         return None
 
+    def also_ended(self, events: Iterable[Event]) -> list[Command]:
+        """Commands that end what these events of a session's end did, for a merge where it has ended already."""
+        return []
+
     def import_formats(self) -> Sequence[ImportFormat]:
         """The files that `import` reads. An override imports its readers itself, so other commands start fast."""
         return ()

@@ -33,7 +33,7 @@ MODULES = (
     Declared("ledger.common.story", verbs=["mark", "check"], events=["point_marked", "check_passed"]),
     Declared("ledger.common.free_rolls", verbs=["dice"], events=["dice_rolled"]),
     Declared("ledger.common.secrecy", verbs=["hide", "reveal"], events=["entry_hidden", "entry_revealed"]),
-    Declared("ledger.common.skips", events=["command_skipped"]),
+    Declared("ledger.common.skips", events=["command_skipped", "command_matched"]),
     Declared("ledger.common.amendments", verbs=["undo", "redo", "revert"]),
     Declared("ledger.common.corrections", verbs=["correct"], events=["amount_corrected"]),
 )

@@ -152,7 +152,7 @@ class Merger:
     def _close_down(self, end: Entry) -> None:
         """What the end of the session also ended there, such as a fight and its minions, came here after ours."""
         state = self.past.state
-        commands: list[Command] = []
+        commands = self.system.also_ended(end.events) if state.open_session is None else []
         retired = (self.here.id(it.who) for it in end.events if isinstance(it, CharacterRetired))
         if minions := tuple(who for who in retired if who in state.current()):
             commands.append(Retire(who=minions))

@@ -55,8 +55,15 @@ class FaseripSystem(System[Faserip]):
 
     def without_waiting(self, command: Command) -> Command | None:
         from ledger.faserip.fights import attacks
+        from ledger.faserip.rolls import actions
 
-        return command.model_copy(update={"at_once": True}) if isinstance(command, attacks.Attack) else None
+        may_reach_a_kill = isinstance(command, attacks.Attack | actions.Pay)
+        return command.model_copy(update={"at_once": True}) if may_reach_a_kill else None
+
+    def also_ended(self, events: Iterable[Event]) -> list[Command]:
+        from ledger.faserip.fights import ending
+
+        return [ending.EndFight() for event in events if isinstance(event, ending.FightEnded)]
 
     def retire(self, decision: Decision[Faserip], who: str) -> None:
         from ledger.faserip.karma import pools
