@@ -1,7 +1,6 @@
 """The story so far: the log, one entry in full, and the replay."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from heapq import merge
 from itertools import islice
 from typing import Any, TypedDict, Unpack
@@ -13,10 +12,8 @@ from ledger.errors import Refusal
 from ledger.model.accounts import Transfer
 from ledger.names import key, nearest
 from ledger.story.calendar import game_day
-from ledger.story.wording import wording_of
 from projections.document import Block, Facts, Heading, Lazy, Line, Report, Table, Verbatim
-from projections.mentions import holds_name, mentioning, merged, names_of
-from projections.narration import ChangeJson, EntryJson, changes_json, entry_json, sentences, told
+from projections.narration import ChangeJson, EntryJson, changes_json, entry_json, told
 from projections.view import View
 
 
@@ -70,6 +67,9 @@ def selection(view: View, **filters: Unpack[LogFilters]) -> Iterable[Entry]:
 
     A bad filter is refused at once. Entries are held in memory only with `last`.
     """
+    from projections.mentions import mentioning, merged
+    from projections.search import Search
+
     if unknown := filters.keys() - LogFilters.__annotations__.keys():
         raise TypeError(f"There is no filter {min(unknown)!r}.")
     session, last, struck = filters.get("session"), filters.get("last"), filters.get("struck", False)
@@ -84,7 +84,7 @@ def selection(view: View, **filters: Unpack[LogFilters]) -> Iterable[Entry]:
         written = [it for it in mentioning(view, who, struck=struck) if it.number <= upto]
     mentioned = {entry.number for entry in written}
     kinds = _kinds(view, kind) if (kind := filters.get("kind")) else None
-    holds_words = _search(view, filters.get("search") or "")
+    search = Search(view, filters.get("search") or "")
 
     def matching(newest_first: bool) -> Iterator[Entry]:
         def tagged(tag: str | None) -> Iterator[Entry]:
@@ -108,7 +108,7 @@ def selection(view: View, **filters: Unpack[LogFilters]) -> Iterable[Entry]:
             for entry in found
             if (not character or entry.number in mentioned or _concerns(view, entry, tags[-1], struck))
             and (kinds is None or not kinds.isdisjoint(_labels(entry)))
-            and holds_words(entry)
+            and search.finds(entry)
         )
 
     if last:
@@ -143,29 +143,6 @@ def _labels(entry: Entry) -> Iterator[str]:
         yield event.kind
         if isinstance(event, Transfer):
             yield event.unit.lower()
-
-
-def _search(view: View, text: str) -> Callable[[Entry], bool]:
-    """Every word must be found, in any order. A character is found under any name that they have had."""
-    words = key(text).split()
-    renamed = {who: names_of(view, who) for who in view.known.renames() if view.knows(who)} if words else {}
-
-    def holds_words(entry: Entry) -> bool:
-        if not words:
-            return True
-        said = " ".join([*(line.text for line in sentences(entry)), entry.note, entry.by])
-        for who, names in renamed.items():
-            if who in entry.names or any(holds_name(said, name) for name in names):
-                said = " ".join([said, *names])
-        said = key(f"#{entry.number} {said}")
-        return all(_has_word(said, word) for word in words)
-
-    return holds_words
-
-
-def _has_word(text: str, word: str) -> bool:
-    """The start or part of a word will do, but #7 is not #75."""
-    return bool(re.search(rf"{word}(?!\d)", text)) if re.fullmatch(r"#\d+", word) else word in text
 
 
 def session_log(view: View, **filters: Unpack[LogFilters]) -> Report[LogJson]:
@@ -216,6 +193,8 @@ def entry_in_full(view: View, number: int) -> Report[StoredEntryJson]:
 
 
 def _first_wording(view: View, entry: Entry) -> str | None:
+    from ledger.story.wording import wording_of
+
     first = wording_of(view.as_written(view.history.entry(entry.number)))[1]
     return None if first == wording_of(entry)[1] else first
 

@@ -15,10 +15,7 @@ from ledger.model.changes import Change, ChangeTracker
 from ledger.model.resolver import ANY, NameResolver
 from ledger.model.state import CHARACTER, State
 from ledger.story.calendar import game_time
-from ledger.story.wording import latest_wording, with_wording
-from projections.redaction.entries import redact
 from projections.redaction.knowledge import SOMEONE, Knowledge
-from projections.redaction.state import players_state
 from projections.timeline import Timeline
 
 S = TypeVar("S", bound=State, default=State, covariant=True)
@@ -65,7 +62,11 @@ class View(Generic[S]):
     @cached_property
     def state(self) -> S:
         """For players it has been through the redaction, and a foe whom they know has a blank sheet."""
-        return cast(S, players_state(self.known) if self.players else self.history.state)
+        if not self.players:
+            return cast(S, self.history.state)
+        from projections.redaction.state import players_state
+
+        return cast(S, players_state(self.known))
 
     @cached_property
     def resolver(self) -> NameResolver:
@@ -144,7 +145,11 @@ class View(Generic[S]):
         redated = self.history.state.redated
         if entry.session in redated:
             entry = entry._replace(day=redated[entry.session])
-        return redact(entry, self.known) if self.players else entry
+        if not self.players:
+            return entry
+        from projections.redaction.entries import redact
+
+        return redact(entry, self.known)
 
     def session(self, number: int) -> SessionStarted:
         """A session's start, with the title and date that it has now."""
@@ -154,6 +159,8 @@ class View(Generic[S]):
     def _reworded(self, entry: Entry) -> Entry:
         if not (later := self.history.state.reworded.get(entry.number)):
             return entry
+        from ledger.story.wording import latest_wording, with_wording
+
         text = latest_wording(self.history.entry(it) for it in later if not self.conceals(it))
         return with_wording(entry, text) if text else entry
 

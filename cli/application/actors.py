@@ -11,7 +11,6 @@ from ledger.errors import Refusal
 from ledger.grammar import Param
 from ledger.log.history import History
 from ledger.names import listed
-from ledger.story.requests import Ask
 from ledger.system import System
 from projections.view import View
 
@@ -102,6 +101,8 @@ def as_player(request: Request, hero: str, view: View) -> Request:
     texts = named if isinstance(named, tuple) else (named,)
     if [view.resolver.exactly(text) for text in texts] != [hero]:
         raise Forbidden(f"You act for {own.name} alone.", field=subject.name, about=[own])
+    from ledger.story.requests import Ask
+
     # Names are looked up among what players know, so that the true state never sees a typed name.
     ids = {
         param.name: view.resolver.resolve(param.refers, value)

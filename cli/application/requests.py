@@ -8,7 +8,6 @@ from ledger.advice import TO_FILL, Named, Suggestion
 from ledger.command import Command, params
 from ledger.common.remarks import Remarks
 from ledger.model.dice import Ask, TableDice, parse_faces
-from ledger.story import requests
 
 
 class Request(NamedTuple):
@@ -49,6 +48,8 @@ class Request(NamedTuple):
 
     def asked_by(self, hero: str) -> Self:
         """The same command, put to the Judge for approval instead of being carried out."""
+        from ledger.story import requests
+
         return self._replace(command=requests.Ask.of({"name": hero, "asked": self.command}))
 
     def changed(self, answer: Suggestion) -> Self:

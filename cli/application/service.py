@@ -33,7 +33,6 @@ from ledger.model.dice import TableDice, Wanted
 from projections.document import Block, Lazy, Line, Report
 from projections.lens import lens_of
 from projections.narration import reply, told
-from projections.story.requests import verdicts, waiting_requests
 from projections.view import View
 
 
@@ -86,6 +85,8 @@ class Application:
                 allowed = (self.allowed(advice, view) for advice in lens_of(view).choices(view, who))
                 yield from ((view.state.named(who), advice) for advice in allowed if advice)
         if self.actor.judge:
+            from projections.story.requests import verdicts, waiting_requests
+
             for request in waiting_requests(view):
                 hero = view.state.named(view.state.requests[request["entry"]])
                 yield hero, Advice(request["text"], verdicts(request))

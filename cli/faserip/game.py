@@ -1,7 +1,7 @@
-"""FASERIP, as the front ends see it."""
+"""FASERIP, as the front ends see it. Every command loads this, so a method imports the rules that it needs."""
 
-from cli.faserip import questions
-from cli.faserip.confirmations import confirm_standard_number
+from typing import cast
+
 from cli.faserip.reports import REPORTS
 from cli.verbs.controls import Controls
 from cli.verbs.forms import Kit
@@ -32,19 +32,32 @@ class FaseripGame(Game):
         return CONTROLS
 
     def at_the_table(self, command: Command) -> Command:
-        return questions.deferring(command)
+        from cli.faserip.questions import deferring
+
+        return deferring(command)
 
     def before_die(self, command: Command, wanted: Wanted, rehearse: Rehearse) -> Question | None:
-        return questions.declare_karma(command, wanted, rehearse)
+        from cli.faserip.questions import declare_karma
+
+        return declare_karma(command, wanted, rehearse)
 
     def before_storing(self, command: Command, rehearse: Rehearse) -> Question | None:
+        from cli.faserip.confirmations import confirm_standard_number
+
         return confirm_standard_number(command, rehearse)
 
     def undecided(self, receipt: Receipt) -> list[str]:
-        return questions.left_undecided(receipt)
+        state = cast(Faserip, receipt.state)
+        if not (state.undecided or state.due or state.fight):
+            return []
+        from cli.faserip.questions import left_undecided
+
+        return left_undecided(receipt)
 
     def question_for(self, view: View[Faserip], who: str) -> Question | None:
-        return questions.question_for(view, who)
+        from cli.faserip.questions import question_for
+
+        return question_for(view, who)
 
 
 GAME = FaseripGame()

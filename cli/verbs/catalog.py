@@ -14,7 +14,6 @@ from cli.verbs.verb import Values, Verb, WriteVerb, optional, write_verb
 from ledger.errors import Malformed, Refusal
 from ledger.grammar import COMMAND
 from ledger.names import listed, nearest
-from ledger.story.requests import cannot_be_requested
 from ledger.system import System
 
 # The verbs that use this computer's files, terminal or network. Each loads only when it is wanted.
@@ -118,6 +117,8 @@ class Catalog:
             raise Malformed("The request is empty.", field=field)
         verb, rest = self.find(words)
         if not (isinstance(verb, WriteVerb) and verb.command.requested_as):
+            from ledger.story.requests import cannot_be_requested
+
             raise cannot_be_requested(verb.name)
         values = parse(verb, rest, casual)
         note = {"note": values.pop("note")} if "note" in values else {}

@@ -2,7 +2,7 @@
 
 from ledger.advice import Advice, Suggestion, advise, suggest
 from ledger.errors import Refusal
-from ledger.faserip.state import DEAD, WELL, Faserip
+from ledger.faserip.state import DEAD, WELL, Faserip, stamina
 
 
 def check_conscious(state: Faserip, who: str) -> None:
@@ -56,3 +56,10 @@ def _only_mind_is_out(state: Faserip, who: str) -> bool:
 
 def _track_fields(mental: bool) -> dict[str, bool]:
     return {"mental": True} if mental else {}
+
+
+def turns_left(state: Faserip, who: str, mental: bool) -> int:
+    """The turn of a dying character's death, counting the next as 1."""
+    hero = state.heroes[who]
+    ranks = state.ladder.of(hero.current(stamina(mental))).place
+    return max(1, ranks + state.number("health.grace_turn")) + hero.track(mental).holds

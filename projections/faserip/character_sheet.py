@@ -4,14 +4,12 @@ from collections.abc import Iterator
 
 from ledger.common.clock import span
 from ledger.faserip.characters.sheet_json import HeroJson, StuntJson, TalentJson, hero_json, pool_json
+from ledger.faserip.conditions import turns_left
 from ledger.faserip.forms import ability_for
-from ledger.faserip.health.dying import turns_left
 from ledger.faserip.rolls.shifts import column_for
 from ledger.faserip.state import ABILITIES, POPULARITY, RESOURCES, Faserip
 from ledger.names import counted
 from projections.document import Block, Cell, Facts, Heading, Table, advice_line, figure
-from projections.faserip.fight_advice import due_check
-from projections.faserip.reminders import open_roll
 from projections.sheets import role
 from projections.view import View
 
@@ -101,7 +99,11 @@ def hero_page(view: View[Faserip], who: str) -> Iterator[Block]:
     }
     if facts := [(label, ", ".join(names)) for label, names in lists.items() if names]:
         yield Facts(facts)
-    yield from (advice_line(it, "warn") for it in (*open_roll(view, who), *due_check(view, who)))
+    if sheet["open_roll"] or sheet["due"]:
+        from projections.faserip.fight_advice import due_check
+        from projections.faserip.reminders import open_roll
+
+        yield from (advice_line(it, "warn") for it in (*open_roll(view, who), *due_check(view, who)))
 
 
 def _talent(name: str, talent: TalentJson) -> str:

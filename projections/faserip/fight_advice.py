@@ -6,10 +6,8 @@ from dataclasses import asdict
 from ledger.advice import Advice, Suggestion, advise, suggest
 from ledger.entry import Entry
 from ledger.faserip.fight_state import Unfinished
-from ledger.faserip.fights.attacks import target_among
 from ledger.faserip.fights.ending import FightEnded
 from ledger.faserip.forms import find_form
-from ledger.faserip.health.checks import check_name, ways_to_resist
 from ledger.faserip.ranks import COLORS
 from ledger.faserip.rolls.results import RollResult
 from ledger.faserip.state import Faserip
@@ -19,6 +17,8 @@ from projections.view import View
 
 def due_check(view: View[Faserip], who: str) -> Iterator[Advice]:
     if check := view.state.heroes[who].due:
+        from ledger.faserip.health.checks import check_name, ways_to_resist
+
         yield advise(
             f"{view.name(who)} must make a {check_name(check.result)}", *ways_to_resist(view.state, who)
         )
@@ -26,6 +26,8 @@ def due_check(view: View[Faserip], who: str) -> Iterator[Advice]:
 
 def still_to_attack(state: Faserip, rest: Unfinished) -> list[str]:
     """Nobody, once the clock has moved or no target is left."""
+    from ledger.faserip.fights.attacks import target_among
+
     if rest.at != state.clock or not target_among(state, rest.terms.target):
         return []
     return [

@@ -8,8 +8,7 @@ from ledger.entry import Entry
 from ledger.faserip.characters.sheet_json import HeroJson, PoolJson, pool_json
 from ledger.faserip.state import POOL, Faserip
 from projections.document import Block, Cell, Line, Table, figure
-from projections.faserip import character_sheet, status_line
-from projections.faserip.reminders import choices, reminders
+from projections.faserip import character_sheet
 from projections.lens import Detector, FightTold, Lens, Moment, Outcome
 from projections.view import View
 
@@ -68,19 +67,29 @@ class FaseripLens(Lens[Faserip]):
             yield Line(f"Adventure: {table['adventure']}")
 
     def reminders(self, view: View[Faserip], entry: Entry) -> Iterable[Advice]:
+        from projections.faserip.reminders import reminders
+
         return reminders(view, entry)
 
     def choices(self, view: View[Faserip], who: str) -> Iterable[Advice]:
+        from projections.faserip.reminders import choices
+
         return choices(view, who)
 
     def alarms(self, view: View[Faserip]) -> Iterable[Cell]:
-        return status_line.alarms(view)
+        from projections.faserip.status_line import alarms
+
+        return alarms(view)
 
     def opponents(self, view: View[Faserip]) -> Iterable[Sequence[Cell]]:
-        return status_line.opponents(view)
+        from projections.faserip.status_line import opponents
+
+        return opponents(view)
 
     def figures(self, view: View[Faserip], who: str) -> Sequence[Cell]:
-        return status_line.figures(view, who)
+        from projections.faserip.status_line import figures
+
+        return figures(view, who)
 
     def highlights(self, view: View[Faserip], entries: Sequence[Entry]) -> Iterable[Moment]:
         from projections.faserip.highlights import highlights

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from ledger.advice import Advice, advise, suggest
 from ledger.common.clock import WEEK
 from ledger.entry import Entry
-from ledger.faserip.conditions import ways_to_survive
-from ledger.faserip.health.dying import turns_left
+from ledger.faserip.conditions import turns_left, ways_to_survive
 from ledger.faserip.rolls.feats import latest_roll, ways_to_settle, ways_to_soften
 from ledger.faserip.rolls.stunts import StuntEvent, StuntFailed
 from ledger.faserip.state import DEAD, DYING, Faserip

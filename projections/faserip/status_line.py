@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from ledger.faserip.conditions import turns_left
 from ledger.faserip.fight_state import FOES
 from ledger.faserip.health.checks import check_name
-from ledger.faserip.health.dying import turns_left
 from ledger.faserip.state import Faserip
 from ledger.names import counted
 from projections.document import Cell

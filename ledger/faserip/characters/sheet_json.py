@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import TypedDict
 
 from ledger.faserip.rolls.shifts import column_of
-from ledger.faserip.rolls.stunts import color_needed
 from ledger.faserip.state import ABILITIES, POPULARITY, RESOURCES, Attack, Effect, Faserip, Hero
 
 
@@ -182,6 +181,8 @@ def _effect_json(state: Faserip, who: str, effect: Effect) -> EffectJson:
 
 
 def stunt_json(state: Faserip, who: str, name: str) -> StuntJson:
+    from ledger.faserip.rolls.stunts import color_needed
+
     stunt = state.heroes[who].stunts[name]
     return {
         "power": stunt.power,

@@ -116,13 +116,6 @@ def regain_rank(decision: Decision[Faserip], who: str, mental: bool, counted: in
     )
 
 
-def turns_left(state: Faserip, who: str, mental: bool) -> int:
-    """The turn of a dying character's death, counting the next as 1."""
-    hero = state.heroes[who]
-    ranks = state.ladder.of(hero.current(stamina(mental))).place
-    return max(1, ranks + state.number("health.grace_turn")) + hero.track(mental).holds
-
-
 def stop_dying(decision: Decision[Faserip], who: str, mental: bool, boost: Boost) -> None:
     decision.emit(DyingStopped(who=who, mental=mental))
     knock_out_for_hours(decision, who, mental)
