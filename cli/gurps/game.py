@@ -7,6 +7,7 @@ from cli.verbs.games import Demo, Game
 
 class GurpsGame(Game):
     reports = REPORTS
+    title = "GURPS"
 
     def demo(self) -> Demo:
         from cli.gurps.demo import DEMO

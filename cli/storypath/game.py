@@ -7,6 +7,7 @@ from cli.verbs.games import Demo, Game
 
 class StorypathGame(Game):
     reports = REPORTS
+    title = "Storypath"
 
     def demo(self) -> Demo:
         from cli.storypath.demo import DEMO

@@ -10,6 +10,7 @@ import segno
 
 from cli.application.access import links_file
 from cli.terminal.shell import Shell
+from cli.tools.files.export import save_export
 from cli.web.server.app import Web
 from cli.web.server.links import PLAYERS, Keyring, holders
 from cli.web.server.listening import Server, listen, origin_of
@@ -58,11 +59,12 @@ def run_server(
             [host, *names, *own],
             player_dice,
             shell.tools,
+            save_export,
         )
         web.pool.on_loan = lambda campaign_id: keyring.move_to(links_file(campaign_id))
         try:
             with suppress(KeyboardInterrupt):
                 announce(shell, web, exposed)
-                Server(web).run([listener])
+                Server(web.app).run([listener])
         finally:
             web.pool.close()

@@ -1,10 +1,10 @@
 """What a game system gives the front ends. `cli/<system>/game.py` defines `GAME`."""
 
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from cli.verbs.controls import Controls
 from cli.verbs.forms import Kit
@@ -51,6 +51,9 @@ class Game:
     """Every command loads this, so `demo`, `kit` and `controls` import what they return."""
 
     reports: Sequence[ReportVerb] = ()
+    # The game's name on the home page, and that of each preset if it has several.
+    title = ""
+    editions: ClassVar[Mapping[str, str]] = {}
 
     def demo(self) -> Demo:
         raise NotImplementedError

@@ -55,13 +55,14 @@ def export(
         if path is None:
             _print(form, selection, shell)
             return None
-        _save(form, selection, path)
+        save_export(form, selection, path)
         view = selection.view
         data = {"file": output, "format": form, "entries": view.number, "seal": view.history.seal}
     return Report(data, [Line(f"Wrote {output} ({form}), as of entry {view.number}.")])
 
 
-def _save(form: str, selection: Selection, path: Path) -> None:
+def save_export(form: str, selection: Selection, path: Path) -> None:
+    """`form` is one of `FORMATS`."""
     if form == "html":
         from cli.web.site.export import export_site
 

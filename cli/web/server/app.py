@@ -1,20 +1,18 @@
-"""The web application: pages, commands, the event stream and the Judge's list of links."""
+"""The web application: one campaign's pages, commands and event stream."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
-from urllib.parse import parse_qsl
 
-import segno
 from anyio import CapacityLimiter, to_thread
-from markupsafe import Markup
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect, Request
-from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response, StreamingResponse
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from cli.application import Actor, Application, Forbidden
 from cli.application.access import hero_of
+from cli.application.backups import kept_backups
 from cli.application.buttons import Buttons
 from cli.application.campaign_pool import CampaignPool
 from cli.verbs.catalog import Catalog, Tools
@@ -22,24 +20,29 @@ from cli.web.controls.acting import Action, Answer
 from cli.web.controls.commands import submit
 from cli.web.controls.dock import dock_html
 from cli.web.controls.steps import form_posted
+from cli.web.judge.host import SaveExport
+from cli.web.judge.messages import plain_lines, when
+from cli.web.judge.routes import judges_routes
+from cli.web.judge.uploads import Uploads
 from cli.web.pages.addresses import Addresses
-from cli.web.pages.markup import assets
 from cli.web.pages.pages import Pages
 from cli.web.pages.renderer import Page
 from cli.web.pages.routes import ROUTES, Query, reads_everything
 from cli.web.pages.table import table_page
 from cli.web.server.feed import Feed
-from cli.web.server.guard import LARGEST_BODY, TOO_LARGE, Guard
-from cli.web.server.links import JUDGE, PLAYERS, Keyring, holders
+from cli.web.server.forms import posted, posted_pairs
+from cli.web.server.guard import Guard
+from cli.web.server.links import JUDGE, PLAYERS, Keyring, view_for
 from cli.web.server.memo import Memo
+from cli.web.server.network import Network
+from cli.web.server.notices import asset, notice, refused
 from ledger.campaign import Campaign
-from ledger.errors import LedgerError, Malformed, StoreError
+from ledger.errors import LedgerError, Malformed, StoreError, Unavailable
 from projections.document import Block, Line
 from projections.view import View
 
 # The grid that ends a session has an input or two for each cell.
-MOST_FIELDS, MOST_INPUTS = 64, 1000
-TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
+MOST_INPUTS = 1000
 
 
 class Web:
@@ -53,7 +56,13 @@ class Web:
         hosts: Sequence[str] = (),
         player_dice: bool = False,
         tools: Tools | None = None,
+        save_export: SaveExport | None = None,
+        uploads: Uploads | None = None,
     ) -> None:
+        # The home page sets these two, for its own campaigns.
+        self.network: Network | None = None
+        self.home = ""
+        self.save_export = save_export
         self.tools = tools
         self.pool = CampaignPool(location)
         self.feed = Feed(self.pool)
@@ -64,31 +73,30 @@ class Web:
         # Separate queues, so that an audit never holds up a roll.
         self._reading, self._studying, self._writing = (CapacityLimiter(size) for size in (3, 2, 3))
         self.routes = [
-            Route("/{token}/static/{name}", self.asset),
+            Route("/{token}/static/{name}", asset),
             Route("/{token}/events", self.events),
             Route("/{token}/do", self.command, methods=["POST"]),
             Route("/{token}/act", self.act, methods=["POST"]),
-            Route("/{token}/invite", self.invite, methods=["GET", "POST"]),
+            *judges_routes(self, uploads or Uploads()),
             Route("/{token}/", self.page),
             Route("/{token}/{page}", self.page),
         ]
-        handlers: dict[Any, Any] = {LedgerError: _unreadable}
+        handlers: dict[Any, Any] = {LedgerError: self._unreadable, HTTPException: refused}
         self.app = Guard(Starlette(routes=self.routes, exception_handlers=handlers), keyring, hosts)
 
     def link(self, holder: str) -> str:
-        return f"{self.origin}/{self.keyring.token(holder)}/"
-
-    async def asset(self, request: Request) -> Response:
-        if (name := request.path_params["name"]) not in assets():
-            raise HTTPException(404)
-        kept = {"Cache-Control": "private, max-age=86400"}
-        return Response(assets()[name], 200, kept, TYPES[name.rpartition(".")[2]])
+        origin = self.network.origin if self.network and self.network.origin else self.origin
+        return f"{origin}/{self.keyring.token(holder)}/"
 
     async def events(self, request: Request) -> Response:
         holder, token = request.scope["holder"], request.path_params["token"]
         given = request.headers.get("last-event-id") or request.query_params.get("after", "")
         after = int(given) if given.isdecimal() and len(given) < 13 else None
-        stream = self.feed.stream(holder != JUDGE, after, lambda: self.keyring.holder(token) == holder)
+
+        def welcome() -> bool:
+            return not request.scope["stopping"]() and self.keyring.holder(token) == holder
+
+        stream = self.feed.stream(holder, after, welcome, "beats" in request.query_params)
         body = iter(()) if request.method == "HEAD" else stream
         return StreamingResponse(body, 200, {"X-Accel-Buffering": "no"}, "text/event-stream")
 
@@ -99,24 +107,22 @@ class Web:
         return await to_thread.run_sync(self._page, request.scope["holder"], name, query, limiter=queue)
 
     async def command(self, request: Request) -> Response:
-        typed, alone = await _fields(request), "x-answer-only" in request.headers
+        typed, alone = await posted(request), "x-answer-only" in request.headers
         return await to_thread.run_sync(
             self._command, request.scope["holder"], typed, alone, limiter=self._writing
         )
 
     async def act(self, request: Request) -> Response:
-        typed, alone = await _pairs(request, MOST_INPUTS), "x-answer-only" in request.headers
+        typed, alone = await posted_pairs(request, MOST_INPUTS), "x-answer-only" in request.headers
         return await to_thread.run_sync(
             self._act, request.scope["holder"], typed, alone, limiter=self._writing
         )
 
-    async def invite(self, request: Request) -> Response:
-        if request.scope["holder"] != JUDGE:
-            raise HTTPException(403, "Only the Judge hands out links.")
-        if request.method != "POST":
-            return await to_thread.run_sync(self._invite, limiter=self._reading)
-        self.keyring.replace((await _fields(request)).get("holder", ""))
-        return RedirectResponse(f"../{self.keyring.token(JUDGE)}/invite", 303)
+    def judges_page(
+        self, campaign: Campaign, page: Page, status: int = 200, follows: bool = False
+    ) -> Response:
+        actor, pages = self._reader(campaign, JUDGE)
+        return self._whole(actor, pages, page, status, Answer(), follows=follows)
 
     def _actor(self, view: View, holder: str) -> Actor:
         if holder == JUDGE:
@@ -126,12 +132,10 @@ class Web:
 
     def _reader(self, campaign: Campaign, holder: str) -> tuple[Actor, Pages]:
         """Who holds a link, and their pages as things stand now."""
-        view = self.pool.view(campaign, holder != JUDGE)
-        if holder not in (JUDGE, PLAYERS):
-            view = View(view.history, True, hero=holder.partition("/")[0])
+        view = view_for(self.pool.view(campaign, holder != JUDGE), holder)
         actor = self._actor(view, holder)
         if actor.role == "onlooker":
-            return actor, Pages(view.for_players() if view.hero else view, Addresses())
+            return actor, Pages(view, Addresses())
         return actor, Pages(view, Addresses(buttons=Buttons(Application(campaign, actor), view)))
 
     def _page(self, holder: str, name: str, query: Query) -> Response:
@@ -151,6 +155,8 @@ class Web:
             except LedgerError as error:
                 page = pages.report("Nothing to show", name, _lines(error), titled=False)
                 status = 400 if isinstance(error, Malformed) else 404
+            if actor.role == "onlooker" and holder != PLAYERS:
+                page = page._replace(body=pages.render("out_of_play") + page.body)
             shared = pages.to(name, **{key: it for key, it in query.items() if key not in ("page", "self")})
             answer = Answer(form_posted(pages.to.buttons, {"form": query.get("do", "")}))
             return self._whole(actor, pages, page, status, answer, shared, not reads_everything(name, query))
@@ -186,15 +192,6 @@ class Web:
             step = form_posted(pages.to.buttons, typed if status != 200 or "preview" in typed else {})
             return self._whole(actor, pages, table_page(pages), status, Answer(step, result))
 
-    def _invite(self) -> Response:
-        with self.pool.borrowed() as campaign:
-            actor, pages = self._reader(campaign, JUDGE)
-            links = [
-                (it, label, self.link(it), _code(self.link(it))) for it, label in holders(pages.view).items()
-            ]
-            body = pages.render("invite", links=links, player_dice=self.player_dice, origin=self.origin)
-            return self._whole(actor, pages, Page("Invite", "invite", body), 200, Answer())
-
     def _whole(
         self,
         actor: Actor,
@@ -209,34 +206,24 @@ class Web:
         buttons = pages.to.buttons
         dock = dock_html(buttons, answer, page.desk) if buttons else ""
         shared = self.link(PLAYERS) + shared.removeprefix("./") if actor.judge else ""
-        return HTMLResponse(pages.whole(page, actor=actor, dock=dock, shared=shared, follows=follows), status)
+        extras = {"dock": dock, "shared": shared, "follows": follows, "has_home": bool(self.home)}
+        return HTMLResponse(pages.whole(page, actor=actor, **extras), status)
 
-
-async def _fields(request: Request) -> dict[str, str]:
-    return dict(await _pairs(request, MOST_FIELDS))
-
-
-async def _pairs(request: Request, most: int) -> list[tuple[str, str]]:
-    body = b""
-    try:
-        async for piece in request.stream():
-            if len(body := body + piece) > LARGEST_BODY:
-                raise HTTPException(413, TOO_LARGE)
-        return parse_qsl(body.decode(), errors="strict", max_num_fields=most)
-    except (ValueError, ClientDisconnect):
-        raise HTTPException(400, "That is not one of this page's forms. Load the page again.") from None
+    def _unreadable(self, request: Request, error: Exception) -> Response:
+        """The reason names files and hosts, so it is the Judge's alone."""
+        assert isinstance(error, LedgerError)
+        lines, links = ["The campaign cannot be reached. Tell the Judge."], {"Try again": "./"}
+        if request.scope["holder"] == JUDGE:
+            lines = plain_lines(error)
+            if not isinstance(error, Unavailable) and (kept := kept_backups(self.pool.location)):
+                lines.append(
+                    f"A backup of {when(kept[0].made)} is kept. The home page restores it, under Backups."
+                )
+            if self.home and request.scope.get("local"):
+                links |= {"Backups": "home?backups=1", "All campaigns": "home"}
+        return notice(request.headers, 503, "The campaign cannot be read", *lines, links=links)
 
 
 def _lines(error: LedgerError) -> list[Block]:
     first, *advice = str(error).split("\n")
     return [Line(first, "strong"), *map(Line, advice)]
-
-
-def _code(link: str) -> Markup:
-    return Markup(segno.make(link).svg_inline(omitsize=True, light="#fff", title="QR code of the link"))
-
-
-def _unreadable(request: Request, error: Exception) -> Response:
-    """The reason names files and hosts, so it is the Judge's alone."""
-    judge = request.scope["holder"] == JUDGE
-    return PlainTextResponse(str(error) if judge else "The campaign cannot be reached. Tell the Judge.", 503)

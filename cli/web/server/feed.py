@@ -4,16 +4,19 @@ import asyncio
 import json
 import time
 from collections.abc import AsyncIterator, Callable
-from contextlib import suppress
 
 from cli.application import Actor, Application
 from cli.application.campaign_pool import CampaignPool, seal_of
+from cli.web.server.file_watch import FileWatch
+from cli.web.server.links import JUDGE, view_for
 from ledger.errors import LedgerError
 
 POLL_SECONDS = 0.1
-PING_SECONDS = 15
+# live.js gives up on a stream after two of these have passed in silence.
+BEAT_SECONDS = 5.0
 # A viewer who is further behind, as after an import, hears only of the latest.
 LONGEST_BACKLOG = 1000
+MOST_REMEMBERED = 64
 
 
 class Feed:
@@ -21,28 +24,39 @@ class Feed:
 
     def __init__(self, pool: CampaignPool) -> None:
         self.pool = pool
-        self.closed = False
+        self._watch = FileWatch(pool.location)
+        # Empty while the campaign cannot be read.
         self._seal = ""
         self._polled = 0.0
-        self._told: dict[tuple[bool, int | None], tuple[int, str]] = {}
+        self._told: dict[tuple[str, int | None], tuple[int, str]] = {}
         self._lock = asyncio.Lock()
 
     async def stream(
-        self, players: bool, after: int | None, welcome: Callable[[], bool]
+        self, holder: str, after: int | None, welcome: Callable[[], bool], beats: bool = False
     ) -> AsyncIterator[str]:
-        """Begins after an entry, or from now. It ends when the viewer's link is no longer `welcome`."""
-        seen, spoke = "", time.monotonic()
-        while not self.closed and welcome():
-            text = ""
+        """Begins after an entry, or from now. It ends when the viewer is no longer `welcome`.
+
+        With `beats`, a `head` event gives the seal after each change and every few seconds, so that a page
+        can tell a quiet table from a dead connection.
+        """
+        seen, spoke, opening = "", time.monotonic(), "retry: 1000\n\n"
+        while welcome():
+            text, changed = "", False
             async with self._lock:
-                with suppress(LedgerError):  # A busy or absent store is tried again at the next poll.
+                try:
                     await self._poll()
-                    if self._seal != seen and welcome():
-                        after, text = await self._news(players, after)
-                        text, seen = text if seen else f"retry: 1000\n\n{text}", self._seal
-            if text or time.monotonic() - spoke > PING_SECONDS:
-                spoke = time.monotonic()
-                yield text or ": ping\n\n"
+                    if self._seal not in ("", seen) and welcome():
+                        after, text = await self._news(holder, after)
+                        seen, changed = self._seal, True
+                except LedgerError:  # A busy or absent store is tried again at the next poll.
+                    self._seal = ""
+                seal = self._seal
+            if not welcome():  # Reading may have shown that the campaign was replaced, with its links.
+                return
+            if changed or time.monotonic() - spoke > BEAT_SECONDS:
+                beat = f"event: head\ndata: {json.dumps({'seal': seal})}\n\n" if beats else ": ping\n\n"
+                yield opening + text + beat
+                spoke, opening = time.monotonic(), ""
             await asyncio.sleep(POLL_SECONDS)
 
     async def _poll(self) -> None:
@@ -55,26 +69,28 @@ class Feed:
         if seal != self._seal:
             self._seal, self._told = seal, {}
 
-    async def _news(self, players: bool, after: int | None) -> tuple[int, str]:
-        if (players, after) not in self._told:
-            if len(self._told) > 16:
+    async def _news(self, holder: str, after: int | None) -> tuple[int, str]:
+        if (holder, after) not in self._told:
+            if len(self._told) > MOST_REMEMBERED:
                 self._told.clear()
-            self._told[players, after] = await asyncio.to_thread(self._read_news, players, after)
-        return self._told[players, after]
+            self._told[holder, after] = await asyncio.to_thread(self._read_news, holder, after)
+        return self._told[holder, after]
 
     def _read_seal(self) -> str:
+        if not self._watch.may_have_changed() and self._seal:
+            return self._seal
         with self.pool.borrowed() as campaign:
             return seal_of(campaign)
 
-    def _read_news(self, players: bool, after: int | None) -> tuple[int, str]:
+    def _read_news(self, holder: str, after: int | None) -> tuple[int, str]:
         with self.pool.borrowed() as campaign:
-            view = self.pool.view(campaign, players)
+            view = view_for(self.pool.view(campaign, holder != JUDGE), holder)
             if after is None:
                 after = view.number
             elif after > view.number:  # The file was replaced by a shorter one.
                 after = view.number - 1
             events = []
-            application = Application(campaign, Actor.onlooker() if players else Actor.the_judge())
+            application = Application(campaign, Actor.the_judge() if holder == JUDGE else Actor.onlooker())
             for entry, lines in application.since(max(after, view.number - LONGEST_BACKLOG), view):
                 data = {"entry": entry.number, "text": [line.text for line in lines]}
                 events.append(f"id: {entry.number}\ndata: {json.dumps(data)}\n\n")

@@ -1,19 +1,26 @@
 """What every request must pass before it is routed, and the headers on every answer."""
 
 from collections.abc import Iterable
+from typing import Protocol
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from cli.web.server.links import JUDGE, Keyring
+from cli.web.server.links import JUDGE
+from cli.web.server.notices import notice
 
 LARGEST_BODY = 128_000
+# Only the Judge can upload: sheets and logs, with room for the form around them.
+LARGEST_UPLOAD = 51_000_000
 LONGEST_ADDRESS = 4_000
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 TOO_LARGE = f"A request can hold at most {LARGEST_BODY // 1000} kB. Shorten it."
-NO_SUCH_LINK = "This link is incomplete or has been replaced. Ask the Judge for yours."
+NO_SUCH_LINK = (
+    "This link does not work",
+    "This link is incomplete or has been replaced. Ask the Judge for yours.",
+    "If you are the Judge, start karmaledger again. Everyone's link is under Invite.",
+)
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -30,16 +37,23 @@ HEADERS = {
 }
 
 
+class Keys(Protocol):
+    def holder(self, token: str) -> str | None: ...
+
+
 class Guard:
     """The first part of every path is a token. There are no cookies, so another site has nothing to ride on."""
 
-    def __init__(self, app: ASGIApp, keyring: Keyring, hosts: Iterable[str] = ()) -> None:
+    def __init__(
+        self, app: ASGIApp, keyring: Keys, hosts: Iterable[str] = (), largest_upload: int = LARGEST_UPLOAD
+    ) -> None:
+        self.largest_upload = largest_upload
         self.app = app
         self.keyring = keyring
         self.hosts = {host.lower() for host in (*LOOPBACK, *hosts)}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        token, withdrawn = scope["path"][1:].partition("/")[0], False
+        token, withdrawn, asked = token_of(scope), False, Headers(scope=scope)
 
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -54,30 +68,43 @@ class Guard:
             if message["type"] == "http.response.start" and scope["holder"] != JUDGE:
                 withdrawn = self.keyring.holder(token) != scope["holder"]
                 if withdrawn:
-                    await PlainTextResponse(NO_SUCH_LINK, 403)(scope, receive, send_guarded)
+                    await notice(asked, 403, *NO_SUCH_LINK)(scope, receive, send_guarded)
             if not withdrawn:
                 await send_guarded(message)
 
         scope["holder"] = self.keyring.holder(token)
-        fault = self._fault(scope, Headers(scope=scope))
-        await (PlainTextResponse(fault[1], fault[0]) if fault else self.app)(
-            scope, receive, send_if_still_held
-        )
+        await (self._refusal(scope, asked) or self.app)(scope, receive, send_if_still_held)
 
-    def _fault(self, scope: Scope, headers: Headers) -> tuple[int, str] | None:
+    def _refusal(self, scope: Scope, headers: Headers) -> ASGIApp | None:
+        def refuse(status: int, text: str) -> ASGIApp:
+            return notice(headers, status, "That did not work", text)
+
         host = headers.get("host", "")
         if _hostname(host) not in {*self.hosts, (scope.get("server") or ["localhost"])[0]}:
-            return 400, "This server does not go by that name. Use the link as printed, or serve with --name."
+            return refuse(
+                400, "This server does not go by that name. Use the link as printed, or serve with --name."
+            )
         if len(scope["path"]) + len(scope["query_string"]) > LONGEST_ADDRESS:
-            return 414, f"An address can be at most {LONGEST_ADDRESS:,} characters long."
+            return refuse(414, f"An address can be at most {LONGEST_ADDRESS:,} characters long.")
         if _cross_site(scope["method"], host, headers):
-            return 403, "Another site cannot use this page. Open your link itself."
+            return refuse(403, "Another site cannot use this page. Open your link itself.")
         if not scope["holder"]:
-            return 403, NO_SUCH_LINK
+            return notice(headers, 403, *NO_SUCH_LINK)
+        largest, too_large = LARGEST_BODY, TOO_LARGE
+        if scope["holder"] == JUDGE and scope["path"] == f"/{token_of(scope)}/import":
+            largest = self.largest_upload
+            too_large = (
+                f"An upload can be at most {largest // 10_000_000 * 10} MB. Go back, and send less at a time."
+            )
         length = headers.get("content-length", "0")
-        if not length.isdecimal() or len(length) > 9 or int(length) > LARGEST_BODY:
-            return 413, TOO_LARGE
+        if not length.isdecimal() or len(length) > 9 or int(length) > largest:
+            return refuse(413, too_large)
         return None
+
+
+def token_of(scope: Scope) -> str:
+    path: str = scope["path"]
+    return path[1:].partition("/")[0]
 
 
 def _hostname(host: str) -> str | None:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from threading import RLock
 
-from cli.application.access import holder_of, save_privately
+from cli.application.access import hero_of, holder_of, save_privately
 from ledger.errors import Refusal
 from projections.view import View
 
@@ -23,6 +23,12 @@ def holders(view: View) -> dict[str, str]:
         listing = view.state.roster[who]
         found[holder_of(view, who)] = listing.name + (f" ({listing.player})" if listing.player else "")
     return found
+
+
+def view_for(view: View, holder: str) -> View:
+    """The players' view, with what only a link's own hero knows. Any other holder's is left as it is."""
+    hero = hero_of(view, holder)
+    return View(view.history, True, hero=hero) if hero else view
 
 
 class Keyring:

@@ -6,21 +6,26 @@ import struct
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from types import FrameType
 
 import uvicorn
+from starlette.types import ASGIApp, Receive, Scope, Send
 
-from cli.web.server.app import Web
 from ledger.errors import Refusal
 
 SIOCGIFADDR = 0x8915
 
 
 class Server(uvicorn.Server):
-    def __init__(self, web: Web) -> None:
+    """It gives each request a `stopping` function in its scope, by which a stream knows to end."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        async def application(scope: Scope, receive: Receive, send: Send) -> None:
+            scope["stopping"] = lambda: self.should_exit
+            await app(scope, receive, send)
+
         # There is no access log, because every address holds a token.
         config = uvicorn.Config(
-            web.app,
+            application,
             log_level="error",
             access_log=False,
             lifespan="off",
@@ -30,11 +35,6 @@ class Server(uvicorn.Server):
             timeout_graceful_shutdown=3,
         )
         super().__init__(config)
-        self.web = web
-
-    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-        self.web.feed.closed = True
-        super().handle_exit(sig, frame)
 
 
 def listen(host: str, port: int) -> socket.socket:

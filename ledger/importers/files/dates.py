@@ -68,8 +68,8 @@ def column_order(cells: Iterable[str], date_format: str = "") -> str:
         elif len(set(possible.values())) > 1 and not re.match(r"\d+\. ?\d+\.", cell):
             doubtful = doubtful or cell
     advice = (
-        advise("If the day comes first", retry(date_format="dmy")),
-        advise("If the month comes first", retry(date_format="mdy")),
+        advise("If the day comes first", retry(date_format="dmy").labelled("Day, then month")),
+        advise("If the month comes first", retry(date_format="mdy").labelled("Month, then day")),
     )
     if len(proofs) > 1:
         raise Refusal(

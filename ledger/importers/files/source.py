@@ -91,7 +91,10 @@ class Source:
         try:
             return decode(self.data, encoding)
         except Refusal as refusal:
-            other = advise("Or name its encoding, such as Cyrillic", retry(encoding="cp1251"))
+            other = advise(
+                "Or name its encoding, such as Cyrillic",
+                retry(encoding="cp1251").labelled("Read it as Cyrillic"),
+            )
             raise Refusal(refusal.cause, *refusal.advice, other, field="encoding") from None
 
     def _in_text(self, layout: Layout) -> Table | None:
@@ -133,7 +136,7 @@ class Source:
         if not name and len(tables) > 1:
             raise Refusal(
                 f"It cannot be told which sheet is meant: {listed(map(quoted, tables), 'or')}.",
-                advise("Name one", retry(sheet=next(iter(tables)))),
+                advise("Name one", *(retry(sheet=it).labelled(it) for it in tables)),
                 field="sheet",
             )
         table = tables[name] if name else next(iter(tables.values()))

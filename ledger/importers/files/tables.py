@@ -85,9 +85,13 @@ class Table:
                 names = listed(
                     (f"{quoted(self.header[place])} (column {place + 1})" for place in places), "or"
                 )
+                choices = (
+                    retry(column=f"{role}={place + 1}").labelled(f"{self.header[place]} (column {place + 1})")
+                    for place in places
+                )
                 raise Refusal(
                     f"It cannot be told whether the {role} is {names}.",
-                    advise("Say which, by header or number", retry(column=f"{role}={places[0] + 1}")),
+                    advise("Say which", *choices),
                     field="column",
                 )
 

@@ -7,6 +7,7 @@ from threading import Thread
 import httpx
 
 from cli.tools import TOOLS
+from cli.tools.files.export import save_export
 from cli.web.server.app import Web
 from cli.web.server.links import Keyring, holders
 from cli.web.server.listening import Server, listen
@@ -48,15 +49,16 @@ def serving(location, links, **options):
             Keyring(links),
             f"http://127.0.0.1:{listener.getsockname()[1]}",
             tools=TOOLS,
+            save_export=save_export,
             **options,
         )
-        server = Server(web)
+        server = Server(web.app)
         thread = Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
         try:
             with httpx.Client(trust_env=False, verify=False, timeout=60) as client:
                 yield Served(web, client)
         finally:
-            web.feed.closed = server.should_exit = True
+            server.should_exit = True
             thread.join(30)
             web.pool.close()

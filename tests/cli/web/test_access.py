@@ -14,7 +14,11 @@ EXPECTED = {
     **{("GET", page + QUERY): ANYONE for page in ROUTES},
     ("GET", "static/page.css"): ANYONE,
     ("GET", "events"): ANYONE,
-    ("GET", "invite"): JUDGE_ONLY,
+    **{("GET", page): JUDGE_ONLY for page in ("invite", "house-rules", "import", "downloads")},
+    ("GET", "download?format=csv"): JUDGE_ONLY,
+    ("GET", "home"): JUDGE_ONLY | {"Judge": 404},
+    ("POST", "house-rules"): JUDGE_ONLY | {"Judge": 422},
+    ("POST", "import"): JUDGE_ONLY | {"Judge": 422},
     ("POST", "invite"): JUDGE_ONLY | {"Judge": 303},
     ("POST", "do"): ANYONE | {"Players": 403},
     ("POST", "act"): ANYONE | {"Players": 403},
@@ -128,5 +132,5 @@ def test_replacing_one_link_ends_its_stream_and_leaves_the_others(served):
 def test_the_judge_follows_their_own_link_to_its_replacement(served):
     old = served.link("Judge")
     answer = served.client.post(old + "invite", data={"holder": "judge"}, follow_redirects=True)
-    assert str(answer.url) == served.link("Judge") + "invite" != old + "invite"
+    assert str(answer.url).startswith(served.link("Judge") + "invite") and served.link("Judge") != old
     assert served.client.get(old).status_code == 403

@@ -1,7 +1,10 @@
+import shutil
 from contextlib import ExitStack
 from itertools import islice
 
+from cli.web.server import feed, file_watch
 from tests.cli.web.conftest import keeps_secrets
+from tests.table import Table
 
 
 def test_fifty_viewers_each_hear_of_every_entry_in_order(served, evening):
@@ -24,3 +27,24 @@ def test_a_players_stream_is_redacted(served, evening):
 def test_a_viewer_who_reconnects_hears_what_was_missed(shared):
     with shared.events("Players", "?after=2", headers={"Last-Event-ID": "11"}) as events:
         assert [it["entry"] for it in islice(events, 2)] == [12, 13]
+
+
+def test_a_stream_has_beats_only_if_they_are_asked_for(shared):
+    with shared.events("Players", "?after=12&beats=1") as events:
+        assert [list(it) for it in islice(events, 2)] == [["entry", "text"], ["seal"]]
+
+
+def test_an_idle_server_leaves_the_file_alone_and_whole(served, evening, tmp_path, monkeypatch):
+    monkeypatch.setattr(feed, "BEAT_SECONDS", 0)
+    monkeypatch.setattr(file_watch, "SETTLING_SECONDS", 0)
+    with served.events("Judge", "?beats=1") as events:
+        served.post("Judge", line="award Bo 1 luck")
+        assert next(it for it in events if "entry" in it)["entry"] == 14
+        list(islice(events, 5))
+        loans = []
+        served.web.pool.on_loan = loans.append
+        list(islice(events, 5))
+        assert loans == [] and not list(tmp_path.glob("*-wal"))
+        assert Table(shutil.copy(evening.path, tmp_path / "copy.karma"))("verify")["entries"] == 14
+        evening("award Bo 2 luck")
+        assert next(it for it in events if "entry" in it)["entry"] == 15

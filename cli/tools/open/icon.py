@@ -1,0 +1,83 @@
+"""An icon that starts the home page by a double click, in each system's simplest form."""
+
+import shlex
+import shutil
+import sys
+import sysconfig
+from pathlib import Path
+
+import platformdirs
+
+from cli.web.pages.markup import assets
+from ledger.errors import Refusal
+
+PROGRAM = "karmaledger-app"
+# It has no window of its own, so it stays out of the Dock.
+_BUNDLE = """<?xml version="1.0" encoding="UTF-8"?>
+<plist version="1.0"><dict>
+<key>CFBundleName</key><string>karmaledger</string>
+<key>CFBundleExecutable</key><string>karmaledger</string>
+<key>CFBundlePackageType</key><string>APPL</string>
+<key>LSUIElement</key><true/>
+</dict></plist>
+"""
+
+
+def add_icon() -> str:
+    """Makes it, or makes it again, and says where it is."""
+    # A checkout has no installed program, and pip may have put one in the user's own scheme.
+    folders = [
+        sysconfig.get_path("scripts", it)
+        for it in (sysconfig.get_default_scheme(), sysconfig.get_preferred_scheme("user"))
+    ]
+    found = next(filter(None, (shutil.which(PROGRAM, path=it) for it in (*folders, None))), None)
+    if not found:
+        raise Refusal(f"The program {PROGRAM} is not on this computer.", "Install karmaledger again.")
+    try:
+        return {"win32": on_windows, "darwin": on_macos}.get(sys.platform, on_linux)(Path(found))
+    except OSError as error:
+        raise Refusal(
+            f"The icon could not be made: {error.strerror}.", f"The program to start is {found}."
+        ) from None
+
+
+def on_windows(program: Path) -> str:
+    """The launcher holds the whole path of its Python, so a copy works anywhere."""
+    copy = platformdirs.user_desktop_path() / "karmaledger.exe"
+    # It cannot be written over while it runs.
+    if not (copy.is_file() and copy.read_bytes() == program.read_bytes()):
+        shutil.copy(program, copy)
+    return "karmaledger is now on your desktop."
+
+
+def on_macos(program: Path) -> str:
+    contents = Path.home() / "Applications" / "karmaledger.app" / "Contents"
+    script = contents / "MacOS" / "karmaledger"
+    script.parent.mkdir(parents=True, exist_ok=True)
+    (contents / "Info.plist").write_text(_BUNDLE, encoding="utf-8")
+    # The script ends at once, or a second double click would do nothing while the server runs.
+    script.write_text(f"#!/bin/sh\nnohup {shlex.quote(str(program))} >/dev/null 2>&1 &\n", encoding="utf-8")
+    script.chmod(0o755)
+    return "karmaledger is now in Applications, in your home folder. Spotlight finds it."
+
+
+def on_linux(program: Path) -> str:
+    shared = platformdirs.user_data_path()
+    picture, entry = shared / "icons" / "karmaledger.svg", shared / "applications" / "karmaledger.desktop"
+    # The Desktop Entry Specification escapes twice: within the quotes, then as any string.
+    quoted = "".join(f"\\{it}" if it in '"`$\\' else it for it in str(program))
+    command = quoted.replace("\\", "\\\\").replace("%", "%%")
+    lines = (
+        "[Desktop Entry]",
+        "Type=Application",
+        "Name=karmaledger",
+        f'Exec="{command}"',
+        f"Icon={picture}",
+    )
+    for path, data in (
+        (picture, assets()["icon.svg"]),
+        (entry, "\n".join((*lines, "Categories=Game;\n")).encode()),
+    ):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+    return "karmaledger is now in your menu of applications."

@@ -1,0 +1,147 @@
+"""Running the home page's server, once for each user."""
+
+import asyncio
+import io
+import json
+import socket
+import time
+import webbrowser
+from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path
+from threading import Thread
+from typing import BinaryIO
+
+from filelock import FileLock, Timeout
+
+from cli.application.access import save_privately
+from cli.application.folders import campaigns_folder, data_folder
+from cli.terminal.printer import Printer
+from cli.terminal.script import run_script
+from cli.terminal.script_lines import numbered_lines
+from cli.terminal.shell import Shell
+from cli.tools.campaigns import init
+from cli.tools.files.export import save_export
+from cli.tools.open.icon import add_icon
+from cli.verbs.catalog import Tools
+from cli.web.home.app import Computer, Home
+from cli.web.home.library import Library
+from cli.web.server.listening import Server, listen
+from ledger.errors import Refusal
+from ledger.store import is_url
+from projections.document import Verbatim
+
+LOOPBACK = "127.0.0.1"
+# How long a second start waits for the first to say where it is, or to finish stopping.
+STARTING_SECONDS = 30
+
+
+def home_at(listener: socket.socket, folder: Path, elsewhere: Callable[[], list[Path]], tools: Tools) -> Home:
+    library = Library(folder, elsewhere, init.file_named, play_journal)
+    home = Home(
+        library, Computer(tools, save_export, add_icon), f"http://{LOOPBACK}:{listener.getsockname()[1]}"
+    )
+    home.served()  # Pages that were left open, and players' links, work again at once.
+    return home
+
+
+async def serve_home(home: Home, listener: socket.socket) -> None:
+    """Until Quit is pressed, or a signal comes."""
+    server = Server(home)
+    home.stop = lambda: setattr(server, "should_exit", True)
+    try:
+        await server.serve([listener])
+    finally:
+        await home.network.switch_off()
+        home.campaigns.close()
+
+
+def play_journal(journal: BinaryIO, target: Path) -> None:
+    # Of the tools it has only `init`, so a journal from a stranger cannot import this computer's files.
+    unseen = Printer(io.StringIO())
+    with closing(Shell(str(target), unseen, unseen, {"init": lambda: init.VERB})) as shell:
+        run_script(shell, numbered_lines(journal), quiet=True)
+
+
+def run_home(shell: Shell, port: int, browser: bool) -> None:
+    if shell.given and is_url(shell.given):
+        raise Refusal("The home page lists files.", "For a campaign on PostgreSQL, use `serve`.")
+    if shell.given and not Path(shell.given).is_file():
+        raise Refusal(f"There is no campaign at {shell.given}.", "Check where it is, or leave out -f.")
+    here = [str(Path(it).resolve()) for it in (".", shell.given) if it]
+    record = data_folder() / "running.json"
+    # The system frees the lock when its process ends, however it ends.
+    lock = FileLock(data_folder() / "running.lock")
+    try:
+        data_folder().mkdir(0o700, parents=True, exist_ok=True)
+        if address := _already_running(lock, record, here):
+            _show(shell, address, browser, "karmaledger is already running.").join(STARTING_SECONDS)
+            return
+        record.unlink(missing_ok=True)  # A crash may have left one.
+        listener = _listen(port)
+        home = home_at(
+            listener, campaigns_folder(), lambda: [Path(it) for it in (*here, *_read(record)[1])], shell.tools
+        )
+        save_privately(record, {"address": home.address, "places": here})
+    except OSError as error:
+        lock.release()
+        raise Refusal(
+            f"Cannot write in {data_folder()}: {error.strerror}.", "Check that the disk has room."
+        ) from None
+    try:
+        with listener, suppress(KeyboardInterrupt):
+            _show(
+                shell,
+                home.address,
+                browser,
+                "Keep this address to yourself. Quit on the page, or Ctrl-C, stops it.",
+            )
+            asyncio.run(serve_home(home, listener))
+    finally:
+        with suppress(OSError):
+            record.unlink()
+        lock.release()
+
+
+def _already_running(lock: FileLock, record: Path, here: list[str]) -> str:
+    """The running server's address, once it has been told to list `here` too. Otherwise the lock is taken."""
+    deadline = time.monotonic() + STARTING_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(Timeout):
+            lock.acquire(timeout=0.5)
+            return ""
+        address, places = _read(record)
+        if address:
+            save_privately(record, {"address": address, "places": list(dict.fromkeys(places + here))})
+            return address
+    raise Refusal(
+        "karmaledger is already running, but does not answer.", "Restart the computer, and try again."
+    )
+
+
+def _read(record: Path) -> tuple[str, list[str]]:
+    try:
+        found = json.loads(record.read_bytes())
+        return str(found["address"]), [str(it) for it in found["places"]]
+    except (OSError, ValueError, LookupError, TypeError):
+        return "", []
+
+
+def _listen(port: int) -> socket.socket:
+    try:
+        return listen(LOOPBACK, port)
+    except Refusal:
+        return listen(LOOPBACK, 0)
+
+
+def _show(shell: Shell, address: str, browser: bool, remark: str) -> Thread:
+    """Returns the thread that opens the browser, since some do not return until they are closed."""
+    if shell.json:
+        shell.out.data({"url": address})
+    else:
+        shell.out.blocks([Verbatim(address)])
+    shell.out.stream.flush()
+    shell.say(remark)
+    opener = Thread(target=lambda: browser and webbrowser.open(address), daemon=True)
+    opener.start()
+    return opener

@@ -1,0 +1,216 @@
+"""The home page and its forms. It has a token of its own, and only the listener on loopback leads to it."""
+
+import secrets
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from anyio import CapacityLimiter, to_thread
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
+
+from cli.application.backups import Backup, kept_backups
+from cli.verbs.catalog import Tools
+from cli.verbs.games import game_of
+from cli.web.home.campaigns import Campaigns
+from cli.web.home.library import Library, Listed
+from cli.web.judge.host import SaveExport
+from cli.web.judge.importing import holds_campaign
+from cli.web.judge.messages import plain_lines, when
+from cli.web.judge.uploads import Sent, Uploads, is_upload, received
+from cli.web.pages.markup import render
+from cli.web.server.app import Web
+from cli.web.server.forms import NOT_A_FORM, posted
+from cli.web.server.guard import Guard, token_of
+from cli.web.server.links import JUDGE, Keyring
+from cli.web.server.network import Network
+from cli.web.server.notices import asset, notice, refused
+from ledger.errors import LedgerError, Refusal
+from ledger.system import load_system, system_names
+
+LARGEST_CAMPAIGN = 500_000_000
+Fields = Mapping[str, str]
+
+
+class Computer(NamedTuple):
+    """What the command line lends to the home page. `add_icon` returns where it put one."""
+
+    tools: Tools
+    save_export: SaveExport
+    add_icon: Callable[[], str]
+
+
+class Home:
+    """The application of the listener on loopback, at `origin`. `stop` is set by whoever runs it."""
+
+    def __init__(self, library: Library, computer: Computer, origin: str) -> None:
+        self.library = library
+        self.computer = computer
+        self.origin = origin
+        self.token = secrets.token_hex(16)
+        self.address = f"{origin}/{self.token}/"
+        self.stop: Callable[[], None] = lambda: None
+        self.uploads = Uploads()
+        self.campaigns = Campaigns(self._web)
+        self.network = Network(self.campaigns, int(origin.rpartition(":")[2]))
+        # Two forms at once could choose one name for their files.
+        self._making = CapacityLimiter(1)
+        forms = {"new": self._new, "demo": self._demo, "restore": self._restore, "rescue": self._rescue}
+        self.routes = [
+            Route("/{token}/", self.front),
+            Route("/{token}/static/{name}", asset),
+            Route("/{token}/backups", self.backups),
+            Route("/{token}/import", self.bring_in, methods=["POST"]),
+            Route("/{token}/icon", self.icon, methods=["POST"]),
+            Route("/{token}/quit", self.quit, methods=["POST"]),
+            *(Route(f"/{{token}}/{name}", self._opening(it), methods=["POST"]) for name, it in forms.items()),
+        ]
+        handlers: dict[Any, Any] = {HTTPException: refused, LedgerError: self._refused}
+        pages = Starlette(routes=self.routes, exception_handlers=handlers)
+        self._app = Guard(pages, self, largest_upload=LARGEST_CAMPAIGN + 1_000_000)
+
+    def holder(self, token: str) -> str | None:
+        return JUDGE if secrets.compare_digest(token.encode(errors="replace"), self.token.encode()) else None
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        scope["local"] = True
+        await (self._app if self.holder(token_of(scope)) else self.campaigns)(scope, receive, send)
+
+    def served(self) -> list[tuple[Listed, str]]:
+        """Every campaign, with the Judge's address if it can be read. From then on its links work."""
+        return [
+            (it, f"/{self.campaigns.web_of(it.path, it.id).keyring.token(JUDGE)}/" if it.view else "")
+            for it in self.library.campaigns()
+        ]
+
+    def front(self, request: Request) -> Response:
+        return self._front()
+
+    def backups(self, request: Request) -> Response:
+        groups: dict[Path, list[Backup]] = {}
+        for it in kept_backups():
+            groups.setdefault(it.path.parent, []).append(it)
+        return HTMLResponse(render("home/backups", groups=list(groups.values()), when=when, file=_file_name))
+
+    async def bring_in(self, request: Request) -> Response:
+        if not is_upload(request):
+            raise HTTPException(400, NOT_A_FORM)
+        async with received(request) as sent:
+            return await to_thread.run_sync(self._bring_in, sent, limiter=self._making)
+
+    def icon(self, request: Request) -> Response:
+        return self._front(done=self.computer.add_icon())
+
+    async def quit(self, request: Request) -> Response:
+        self.stop()
+        lines = ("Everything is saved, and you can close this tab.", "To play on, start karmaledger again.")
+        return notice(request.headers, 200, "karmaledger has stopped", *lines)
+
+    def _web(self, location: str, keyring: Keyring) -> Web:
+        computer = self.computer
+        web = Web(
+            location,
+            keyring,
+            self.origin,
+            tools=computer.tools,
+            save_export=computer.save_export,
+            uploads=self.uploads,
+        )
+        web.network, web.home = self.network, f"/{self.token}/"
+        return web
+
+    def _opening(self, make: Callable[[Fields], Path]) -> Callable[[Request], Awaitable[Response]]:
+        """The handler of a form that makes a campaign, and then shows it."""
+
+        async def handle(request: Request) -> Response:
+            typed = await posted(request)
+            return await to_thread.run_sync(lambda: self._open(make(typed)), limiter=self._making)
+
+        return handle
+
+    def _open(self, path: Path) -> Response:
+        address = next((address for it, address in self.served() if it.path == path.resolve()), "")
+        return RedirectResponse(address or "./", 303)
+
+    def _new(self, typed: Fields) -> Path:
+        system, _, preset = typed.get("game", "").partition("/")
+        return self.library.create(typed.get("name", ""), system, preset)
+
+    def _demo(self, typed: Fields) -> Path:
+        return self.library.demo(typed.get("system", ""))
+
+    def _restore(self, typed: Fields) -> Path:
+        if kept := next((it for it in kept_backups() if _key(it) == typed.get("backup")), None):
+            return self.library.restore(kept)
+        raise Refusal("That backup is no longer kept.", "Choose another under Backups.")
+
+    def _rescue(self, typed: Fields) -> Path:
+        if path := next((it for it in self.library.paths() if it.as_uri() == typed.get("file")), None):
+            return self.library.rescue(path)
+        raise Refusal("That file is no longer here.")
+
+    def _bring_in(self, sent: list[Sent]) -> Response:
+        whole = [it for it in sent if holds_campaign(it.stream.read(200))]
+        for it in sent:
+            it.stream.seek(0)
+        if whole and len(sent) > 1:
+            raise Refusal(f"{whole[0].name} is a whole campaign.", "Import it by itself.")
+        if whole:
+            return self._open(self.library.bring_in(*whole[0]))
+        targets = [(it, address) for it, address in self.served() if address]
+        if not targets:
+            raise Refusal(
+                f"{sent[0].name} is not a whole campaign, and sheets and logs need one to go into.",
+                "Start a new campaign first. Then choose Import, under More.",
+            )
+        names = [it.name for it in sent]
+        return HTMLResponse(render("home/which", targets=targets, names=names, key=self.uploads.hold(sent)))
+
+    def _refused(self, request: Request, error: Exception) -> Response:
+        assert isinstance(error, LedgerError)
+        return self._front(fault=plain_lines(error))
+
+    def _front(self, fault: list[str] | None = None, done: str = "") -> Response:
+        kept = kept_backups()
+        page = render(
+            "home/front",
+            campaigns=self.served(),
+            latest={it.place: it for it in reversed(kept)},
+            games=list(_games()),
+            titles={name: _title(name) for name in system_names()},
+            folder=self.library.folder.resolve(),
+            network=self.network.origin,
+            largest=LARGEST_CAMPAIGN,
+            fault=fault,
+            done=done,
+            when=when,
+        )
+        return HTMLResponse(page, 422 if fault else 200)
+
+
+def _key(kept: Backup) -> str:
+    return f"{kept.path.parent.name}/{kept.path.name}"
+
+
+def _file_name(kept: Backup) -> str:
+    return Path(kept.place).name
+
+
+def _title(system: str) -> str:
+    return game_of(system).title or system.upper()
+
+
+def _games() -> Iterator[tuple[str, str]]:
+    """The value and label of each choice for a new campaign."""
+    for name in system_names():
+        system, game = load_system(name), game_of(name)
+        for preset in sorted(system.presets, key=lambda it: it != system.preset):
+            edition = game.editions.get(preset, f"{preset} rules")
+            yield (
+                f"{name}/{preset}",
+                f"{_title(name)}, {edition}" if len(system.presets) > 1 else _title(name),
+            )

@@ -1,0 +1,51 @@
+"""Several campaigns behind one address. A link's token says which is meant."""
+
+from collections.abc import Callable
+from pathlib import Path
+from threading import Lock
+
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from cli.application.access import links_file
+from cli.web.server.app import Web
+from cli.web.server.guard import Guard, token_of
+from cli.web.server.links import Keyring
+from cli.web.server.notices import notice
+
+
+class _NoKeys:
+    def holder(self, token: str) -> None:
+        return None
+
+
+class Campaigns:
+    """`make` gives the pages of a campaign, from its location and links."""
+
+    def __init__(self, make: Callable[[str, Keyring], Web]) -> None:
+        self._make = make
+        self._webs: dict[Path, Web] = {}
+        self._lock = Lock()
+        self._unknown_link: ASGIApp = Guard(notice({}, 403, ""), _NoKeys())
+
+    def web_of(self, path: Path, campaign_id: str) -> Web:
+        with self._lock:
+            if path not in self._webs:
+                keyring = Keyring(_links_file(campaign_id, path))
+                web = self._make(str(path), keyring)
+                web.pool.on_loan = lambda found: keyring.move_to(_links_file(found, path))
+                self._webs = {**self._webs, path: web}  # Requests read it without the lock.
+            return self._webs[path]
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        token = token_of(scope)
+        apps = (web.app for web in self._webs.values() if web.keyring.holder(token))
+        await next(apps, self._unknown_link)(scope, receive, send)
+
+    def close(self) -> None:
+        for web in self._webs.values():
+            web.pool.close()
+
+
+def _links_file(campaign_id: str, path: Path) -> Path:
+    # A restored backup has its original's id, and a link must never lead to the wrong one of the two.
+    return links_file(f"{campaign_id} {path.as_uri()}")

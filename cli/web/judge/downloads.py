@@ -1,0 +1,94 @@
+"""Exports and a backup, as files that the browser saves."""
+
+import re
+import shutil
+from datetime import date
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from anyio import CapacityLimiter, to_thread
+from starlette.background import BackgroundTask
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import FileResponse, Response
+
+from cli.application.backups import kept_backups
+from cli.web.judge.host import Host
+from cli.web.judge.messages import when
+from cli.web.pages.markup import render
+from cli.web.pages.renderer import Page
+from ledger.copies.backup import backup
+from projections.exports.selection import Selection
+from projections.view import View
+
+
+class Kind(NamedTuple):
+    """One that is `whole` always holds every secret."""
+
+    title: str
+    ending: str
+    purpose: str
+    whole: bool = False
+
+
+KINDS = {
+    "backup": Kind("Backup", "karma", "The whole campaign, checked as it is copied.", whole=True),
+    "xlsx": Kind("Spreadsheet", "xlsx", "Every gain and payment, for Excel, Numbers or Google Sheets."),
+    "html": Kind(
+        "Website", "zip", "The pages and the replay, to read without karmaledger. Unzip it and open index."
+    ),
+    "markdown": Kind("Chronicle", "md", "The story session by session, as text for a wiki or notes."),
+    "csv": Kind("CSV table", "csv", "The spreadsheet's rows, in a form that any program reads."),
+    "hledger": Kind("Accounts", "hledger", "Double-entry books, for the hledger program."),
+    "journal": Kind(
+        "Journal", "journal", "Everything that was done, a line for each. Import plays it again.", True
+    ),
+    "jsonl": Kind("Raw record", "jsonl", "Every entry as it is stored. Import restores it exactly.", True),
+}
+
+
+class Downloads:
+    def __init__(self, host: Host) -> None:
+        self.host = host
+        self._one_at_a_time = CapacityLimiter(1)
+
+    async def page(self, request: Request) -> Response:
+        return await to_thread.run_sync(self._page, bool(self.host.home and request.scope.get("local")))
+
+    async def file(self, request: Request) -> Response:
+        form, players = request.query_params.get("format", ""), "players" in request.query_params
+        if form not in self._kinds() or (players and KINDS[form].whole):
+            raise HTTPException(404, "There is no such download. Choose one under Downloads.")
+        return await to_thread.run_sync(self._file, form, players, limiter=self._one_at_a_time)
+
+    def _kinds(self) -> dict[str, Kind]:
+        return KINDS if self.host.save_export else {"backup": KINDS["backup"]}
+
+    def _page(self, at_home: bool) -> Response:
+        kept = kept_backups(self.host.pool.location)
+        body = render(
+            "judge/downloads", kinds=self._kinds(), latest=kept and when(kept[0].made), at_home=at_home
+        )
+        with self.host.pool.borrowed() as campaign:
+            return self.host.judges_page(campaign, Page("Downloads", "downloads", body), follows=True)
+
+    def _file(self, form: str, players: bool) -> Response:
+        folder = TemporaryDirectory(prefix="karmaledger-")
+        path = Path(folder.name, "download")
+        with self.host.pool.borrowed() as campaign:
+            view = View.of(campaign, players=players)
+            if form == "backup":
+                backup(campaign.store, path)
+            elif self.host.save_export:
+                self.host.save_export(form, Selection(view), path)
+            name = re.sub(r"[\W_]+", "-", view.state.name.lower()).strip("-")[:60] or "campaign"
+        if path.is_dir():
+            path = Path(shutil.make_archive(str(path), "zip", path))
+        name += f"{'-for-players' if players else ''}-{date.today()}.{KINDS[form].ending}"
+        return FileResponse(
+            path,
+            media_type="application/octet-stream",
+            filename=name,
+            background=BackgroundTask(folder.cleanup),
+        )

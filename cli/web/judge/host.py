@@ -1,0 +1,36 @@
+"""What the Judge's pages need of the server that they are part of."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Protocol
+
+from starlette.responses import Response
+
+from cli.application.campaign_pool import CampaignPool
+from cli.web.pages.renderer import Page
+from cli.web.server.links import Keyring
+from cli.web.server.network import Network
+from ledger.campaign import Campaign
+from projections.exports.selection import Selection
+
+# Writes an export, of the named format, at a path.
+SaveExport = Callable[[str, Selection, Path], None]
+
+
+class Host(Protocol):
+    pool: CampaignPool
+    keyring: Keyring
+    origin: str
+    player_dice: bool
+    save_export: SaveExport | None
+    # Under `serve` there is no switch, and no home page.
+    network: Network | None
+    home: str
+
+    def link(self, holder: str) -> str: ...
+
+    def judges_page(
+        self, campaign: Campaign, page: Page, status: int = 200, follows: bool = False
+    ) -> Response:
+        """The page in its frame. If it `follows`, it is drawn again at each entry."""
+        ...

@@ -1,0 +1,184 @@
+"""House rules as a form, made from the game's settings: one for each topic."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from anyio import to_thread
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+
+from cli.application import Actor, Application, Refused
+from cli.verbs.verb import parse_int
+from cli.web.judge.host import Host
+from cli.web.judge.messages import plain_lines
+from cli.web.pages.markup import render
+from cli.web.pages.renderer import Page
+from cli.web.server.forms import posted
+from ledger.campaign import Campaign
+from ledger.common.founding import SetRules, beginning, newer_rules
+from ledger.errors import Malformed, Refusal
+from ledger.model.presets import load_rules
+from ledger.model.settings import COMMON, Setting, spelled
+from projections.view import View
+
+MOST_FIELDS = 1000
+GENERAL = "general"
+# Topics whose keys are not words of their own.
+TITLES = {"advance": "Advancement", "buy": "Purchases", "forms": "Forms of attack"}
+_KEY = re.compile(r"\b[a-z]+(?:\.[a-z0-9_-]+)+")
+
+
+class Rule(NamedTuple):
+    """`typed` is what its field shows, and `usual` its value in the book, if the table's differs."""
+
+    key: str
+    label: str
+    means: str
+    setting: Setting
+    typed: str
+    usual: str
+
+
+class Topic(NamedTuple):
+    """`rows` groups the rules under headings, and `blank` holds the fields for a row of the table's own."""
+
+    name: str
+    title: str
+    rows: dict[str, list[Rule]]
+    blank: list[Rule]
+
+
+class HouseRules:
+    def __init__(self, host: Host) -> None:
+        self.host = host
+
+    async def answer(self, request: Request) -> Response:
+        typed = await posted(request, MOST_FIELDS, blanks=True) if request.method == "POST" else None
+        return await to_thread.run_sync(self._answer, request.query_params, typed)
+
+    def _answer(self, query: Mapping[str, str], typed: Mapping[str, str] | None) -> Response:
+        with self.host.pool.borrowed() as campaign:
+            fault = []
+            if typed is not None:
+                try:
+                    saved = _save(campaign, typed)
+                except (Refusal, Malformed) as error:
+                    fault = [_in_words(line, View.of(campaign)) for line in plain_lines(error)]
+                else:
+                    topic = typed.get("_topic", "")
+                    next_page = f"house-rules?{urlencode({'topic': topic, 'saved': saved})}"
+                    return RedirectResponse(f"{next_page}#topic-{_slug(topic)}", 303)
+            view, typed = View.of(campaign), typed or {}
+            offered = [
+                (_full_label(key), _meaning(view, key), _said(view.state.rules[key]), _said(value))
+                for key, value in newer_rules(view.history).items()
+            ]
+            body = render(
+                "judge/house_rules",
+                topics=_topics(view, typed),
+                offered=offered,
+                chosen=typed.get("_topic", query.get("topic")),
+                saved=None if fault else query.get("saved"),
+                fault=fault,
+                seen=typed.get("_seen", view.number),
+                row_name=typed.get("_row", ""),
+            )
+            return self.host.judges_page(
+                campaign, Page("House rules", "house-rules", body), 422 if fault else 200
+            )
+
+
+def _save(campaign: Campaign, typed: Mapping[str, str]) -> int:
+    """Records what was changed in the form, and returns how many rules that was."""
+    now = campaign.history()
+    if typed.get("_topic") == "newer":
+        changes = {key: spelled(value) for key, value in newer_rules(now).items()}
+    else:
+        # A rule that someone else has changed since the form was drawn must not be put back.
+        drawn = now.at(parse_int(typed.get("_seen"), "The form", 1, now.number) or now.number).state.rules
+        changes = {
+            key: value
+            for key, value in _given(typed).items()
+            if all(key not in rules or value != spelled(rules[key]) for rules in (drawn, now.state.rules))
+        }
+    if changes:
+        settings = tuple(f"{key}={value}" for key, value in changes.items())
+        outcome = Application(campaign, Actor.the_judge()).write(SetRules, {"settings": settings})
+        if isinstance(outcome, Refused):
+            raise outcome.error
+    return len(changes)
+
+
+def _given(typed: Mapping[str, str]) -> dict[str, str]:
+    """By key, as each would be spelled. The fields of a new row have a `*` where its name goes."""
+    given, row = {}, _slug(typed.get("_row", ""))
+    for key, text in typed.items():
+        value = re.sub(r"\s*,\s*", ",", text.strip())
+        if key.startswith("_") or ("*" in key and not value):
+            continue
+        if "*" in key and not row:
+            raise Refusal("Give your own rule a name, with plain letters or digits in it.")
+        given[key.replace("*", row)] = value
+    if row and not any("*" in key and text.strip() for key, text in typed.items()):
+        raise Refusal("Give your own rule a value, as well as a name.")
+    return given
+
+
+def _topics(view: View, typed: Mapping[str, str]) -> list[Topic]:
+    settings = view.system.settings
+    book = load_rules(view.system, beginning(view.history).preset)[1]
+    topics: dict[str, Topic] = {}
+    for key, value in view.state.rules.items():
+        if not (setting := settings.find(key)):
+            continue
+        name, row, label = _parts(key)
+        topic = topics.setdefault(name, Topic(name, TITLES.get(name, _words(name)), {}, []))
+        usual = _said(book[key]) if book.get(key, value) != value else ""
+        shown = typed.get(key, spelled(value).replace(",", ", "))
+        topic.rows.setdefault(row, []).append(Rule(key, label, _meaning(view, key), setting, shown, usual))
+    for key, setting in settings.known.items():
+        if "*" in key and (name := _parts(key)[0]) in topics:
+            label = _parts(key)[2].replace("*", "Value")
+            topics[name].blank.append(
+                Rule(key, label, _in_words(setting.means, view), setting, typed.get(key, ""), "")
+            )
+    return list(topics.values())
+
+
+def _parts(key: str) -> tuple[str, str, str]:
+    """A key's topic, the heading of its row if it has one, and its own label."""
+    if key in COMMON:
+        return GENERAL, "", _words(key)
+    topic, *rest = key.split(".")
+    return topic, _words(" ".join(rest[:-1])), _words(rest[-1] if rest else topic)
+
+
+def _words(key: str) -> str:
+    return re.sub(r"[._-]", " ", key).capitalize()
+
+
+def _slug(name: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:60]
+
+
+def _full_label(key: str) -> str:
+    topic, row, label = _parts(key)
+    return ": ".join(filter(None, (TITLES.get(topic, _words(topic)), row, label)))
+
+
+def _meaning(view: View, key: str) -> str:
+    setting = view.system.settings.find(key)
+    return _in_words(setting.means, view) if setting else ""
+
+
+def _in_words(text: str, view: View) -> str:
+    """With each key that it names put as the form labels it."""
+    return _KEY.sub(lambda it: f'"{_full_label(it[0])}"' if view.system.settings.find(it[0]) else it[0], text)
+
+
+def _said(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return spelled(value).replace(",", ", ") or "none"

@@ -1,0 +1,211 @@
+"""Importing sheets and logs from the page: what was understood is shown before anything is stored."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
+
+from anyio import CapacityLimiter, to_thread
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+
+from cli.application import Actor, Application, Stored
+from cli.application.actors import default_author
+from cli.verbs.verb import parse_int
+from cli.web.judge.host import Host
+from cli.web.judge.messages import plain_lines, worded
+from cli.web.judge.uploads import Upload, Uploads, is_upload, received
+from cli.web.pages.markup import render
+from cli.web.pages.renderer import Page
+from cli.web.server.forms import posted
+from ledger.advice import TO_FILL, Advice, Suggestion, suggest
+from ledger.campaign import Campaign
+from ledger.copies.from_jsonl import is_export
+from ledger.errors import Malformed, Refusal
+from ledger.grammar import MOST
+from ledger.importers import BadRows, ImportReport, Options, Source, import_files, limits
+from ledger.importers.files.dates import order_of
+from ledger.importers.importing import formats_of
+from ledger.importers.own_files import DATABASE
+from ledger.model.state import CHARACTER
+from projections.view import View
+
+# What the Judge has said about the files, as the address holds it. A column's role follows `COLUMN`.
+Answers = Mapping[str, str]
+ANSWERS = ("upload", "character", "npc", "opening", "encoding", "sheet", "date_format", "update", "skip_bad")
+COLUMN = "column."
+USUAL_ROLES = ("amount", "reason", "date", "character")
+JOURNAL = b"# karmaledger journal"
+
+
+class Question(NamedTuple):
+    """`choices` maps each button's label to its address. Without any, the answer goes in the form of options."""
+
+    text: str
+    choices: dict[str, str]
+
+
+def holds_campaign(start: bytes) -> bool:
+    """Whether a file that begins so is a whole campaign, and not something to add to one."""
+    return start.startswith(DATABASE) or is_export(start) or JOURNAL in start[:40].replace(b"\0", b"")
+
+
+class Importing:
+    def __init__(self, host: Host, uploads: Uploads) -> None:
+        self.host = host
+        self.uploads = uploads
+        self._queue = CapacityLimiter(2)
+
+    async def answer(self, request: Request) -> Response:
+        try:
+            if request.method != "POST":
+                return await to_thread.run_sync(
+                    self._show, _answers(request.query_params), limiter=self._queue
+                )
+            if not is_upload(request):
+                return await to_thread.run_sync(self._act, await posted(request), limiter=self._queue)
+            async with received(request) as sent:
+                key = await to_thread.run_sync(self.uploads.hold, sent)
+            return RedirectResponse(_address({"upload": key}), 303)
+        except (Refusal, Malformed) as error:
+            return await to_thread.run_sync(self._show, {}, plain_lines(error))
+
+    def _act(self, typed: Mapping[str, str]) -> Response:
+        answers = _answers(typed)
+        upload = self.uploads.find(answers.get("upload", ""))
+        with upload.lock, self.host.pool.borrowed() as campaign:
+            if "undo" in typed:
+                _undo(campaign, upload)
+            elif not upload.stored:
+                if typed.get("seal") != campaign.history().seal:
+                    changed = [
+                        "The campaign has changed since you looked, so nothing was stored yet. Look again."
+                    ]
+                    return self._preview(campaign, upload, answers, changed)
+                upload.stored = _import(campaign, upload, answers, dry_run=False)
+        return RedirectResponse(_address(answers), 303)
+
+    def _show(self, answers: Answers, fault: list[str] | None = None) -> Response:
+        with self.host.pool.borrowed() as campaign:
+            if "upload" not in answers:
+                formats = [it.name for it in formats_of(campaign.system)]
+                return self._page(campaign, "import", fault, formats=formats, largest=limits.LARGEST_FILE)
+            upload = self.uploads.find(answers["upload"])
+            if upload.stored:
+                return self._page(campaign, "imported", None, upload=upload, key=answers["upload"])
+            for name, data in upload.files:
+                if holds_campaign(data[:200]):
+                    raise Refusal(
+                        f"{name} is a whole campaign, so it cannot be added to this one.",
+                        "Import, on the home page, makes a campaign of it.",
+                    )
+            return self._preview(campaign, upload, answers, [])
+
+    def _preview(self, campaign: Campaign, upload: Upload, answers: Answers, fault: list[str]) -> Response:
+        view, report, ready = View.of(campaign), None, True
+        try:
+            report = _import(campaign, upload, answers, dry_run=True)
+            advice = [it for file in report.files for it in file.advice]
+        except BadRows as bad:
+            report, ready = bad.report, False
+            advice = [it for file in report.files for it in file.advice]
+        except (Refusal, Malformed) as error:
+            fault, advice, ready = plain_lines(error), [it for it in error.advice if it.suggestions], False
+        roles = [name.removeprefix(COLUMN) for name in answers if name.startswith(COLUMN)]
+        return self._page(
+            campaign,
+            "preview",
+            fault,
+            report=report,
+            totals=report.as_json() if report else None,
+            ready=ready,
+            answers=answers,
+            questions=list(_questions(advice, answers, view)),
+            roles=dict.fromkeys([*USUAL_ROLES, *roles, *_roles_to_name(advice)]),
+            characters=_characters(view),
+            seal=view.history.seal,
+            again=lambda **changes: _address({**answers, **changes}),
+        )
+
+    def _page(self, campaign: Campaign, template: str, fault: list[str] | None, **values: Any) -> Response:
+        body = render(f"judge/{template}", fault=fault, **values)
+        return self.host.judges_page(campaign, Page("Import", "import", body), 422 if fault else 200)
+
+
+def _answers(given: Mapping[str, str]) -> Answers:
+    known = (name for name in given if name in ANSWERS or name.startswith(COLUMN))
+    return {name: text for name in known if (text := given[name].strip())}
+
+
+def _address(answers: Answers) -> str:
+    return f"import?{urlencode(_answers(answers))}"
+
+
+def _import(campaign: Campaign, upload: Upload, answers: Answers, dry_run: bool) -> ImportReport:
+    options = Options(
+        character=answers.get("character", ""),
+        npc="npc" in answers,
+        opening=parse_int(answers.get("opening"), "The opening balance", 0, MOST) or 0,
+        encoding=answers.get("encoding", ""),
+        sheet=answers.get("sheet", ""),
+        date_format=order_of(answers["date_format"]) if "date_format" in answers else "",
+        columns={
+            name.removeprefix(COLUMN): "" if header.lower() == "none" else header
+            for name, header in answers.items()
+            if name.startswith(COLUMN)
+        },
+        update="update" in answers,
+    )
+    sources = [Source(name, data, options) for name, data in upload.files]
+    return import_files(
+        campaign, sources, dry_run=dry_run, skip_bad="skip_bad" in answers, remarks=default_author()
+    )
+
+
+def _undo(campaign: Campaign, upload: Upload) -> None:
+    if upload.undone or not (upload.stored and upload.stored.entries):
+        return
+    application = Application(campaign, Actor.the_judge())
+    outcome = application.submit(application.following(suggest("undo"), upload.stored.entries[-1]))
+    if not isinstance(outcome, Stored):
+        raise Refusal(
+            "More has been recorded since, so the import was not taken back.", "Strike it in the log."
+        )
+    upload.undone = True
+
+
+def _characters(view: View) -> list[str]:
+    return [view.name(who) for who in view.in_play() if view.state.roster[who].sort == CHARACTER]
+
+
+def _questions(advice: list[Advice], answers: Answers, view: View) -> Iterator[Question]:
+    """The advice that trying again would follow, with a button for each way."""
+    for it in advice:
+        text = worded(it.text)
+        choices: dict[str, str] = {}
+        retries = [suggestion for suggestion in it.suggestions if not suggestion.verb]
+        for retry in retries:
+            if retry.fields.get("character") is TO_FILL:
+                choices |= {name: _address({**answers, "character": name}) for name in _characters(view)}
+            elif changes := _changes(retry):
+                choices[retry.label or text] = _address({**answers, **changes})
+        if retries:
+            yield Question("" if text in choices else text, choices)
+
+
+def _columns(retry: Suggestion) -> dict[str, str]:
+    given = retry.fields.get("column", ())
+    pairs = (str(it).partition("=") for it in (given if isinstance(given, tuple) else (given,)))
+    return {role: header for role, _, header in pairs}
+
+
+def _roles_to_name(advice: list[Advice]) -> list[str]:
+    return [role for it in advice for retry in it.suggestions if not retry.verb for role in _columns(retry)]
+
+
+def _changes(retry: Suggestion) -> Answers:
+    """Empty if it leaves something for the Judge to fill in."""
+    columns = {COLUMN + role: header for role, header in _columns(retry).items()}
+    if TO_FILL in retry.fields.values() or "HEADER" in columns.values():
+        return {}
+    others = {name: "" if value is None else str(value) for name, value in retry.fields.items()}
+    return {name: value for name, value in others.items() if name in ANSWERS} | columns

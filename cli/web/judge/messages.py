@@ -1,0 +1,26 @@
+"""A refusal or a date, in words for a page."""
+
+from datetime import datetime
+
+from ledger.advice import FieldName, Sentence, parts
+from ledger.errors import LedgerError
+
+FIELDS = {"column": "a column's setting", "opening": "The opening balance", "name": "The name"}
+
+
+def worded(sentence: Sentence) -> str:
+    return "".join(
+        FIELDS.get(it.name, it.name.replace("_", " ")) if isinstance(it, FieldName) else it
+        for it in parts(sentence)
+    )
+
+
+def plain_lines(error: LedgerError) -> list[str]:
+    """Its cause, and the advice that needs no command to follow it."""
+    return [worded(error.cause), *(worded(it.text) for it in error.advice if not it.suggestions)]
+
+
+def when(moment: datetime) -> str:
+    """In this computer's time."""
+    local = moment.astimezone()
+    return f"{local.day} {local:%B %Y}, {local:%H:%M}"

@@ -1,0 +1,47 @@
+"""The Judge's addresses, each refused to every other link."""
+
+from collections.abc import Awaitable, Callable
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+from starlette.routing import Route
+
+from cli.web.judge.downloads import Downloads
+from cli.web.judge.host import Host
+from cli.web.judge.house_rules import HouseRules
+from cli.web.judge.importing import Importing
+from cli.web.judge.invite import Invite
+from cli.web.judge.uploads import Uploads
+from cli.web.server.links import JUDGE
+
+Handler = Callable[[Request], Awaitable[Response]]
+
+
+def judges_routes(host: Host, uploads: Uploads) -> list[Route]:
+    async def home(request: Request) -> Response:
+        # The home page's address is a key to every campaign, so it is never sent over the network.
+        if not (host.home and request.scope.get("local")):
+            raise HTTPException(
+                404, "The list of campaigns opens only on the computer that runs karmaledger."
+            )
+        return RedirectResponse(host.home + ("backups" if "backups" in request.query_params else ""), 303)
+
+    downloads = Downloads(host)
+    return [
+        _route("invite", Invite(host).answer, "POST"),
+        _route("house-rules", HouseRules(host).answer, "POST"),
+        _route("import", Importing(host, uploads).answer, "POST"),
+        _route("downloads", downloads.page),
+        _route("download", downloads.file),
+        _route("home", home),
+    ]
+
+
+def _route(name: str, handler: Handler, *methods: str) -> Route:
+    async def guarded(request: Request) -> Response:
+        if request.scope["holder"] != JUDGE:
+            raise HTTPException(403, "That page is the Judge's.")
+        return await handler(request)
+
+    return Route(f"/{{token}}/{name}", guarded, methods=["GET", *methods])

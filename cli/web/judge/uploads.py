@@ -1,0 +1,94 @@
+"""Files that were sent from a page, held while the Judge looks at what was understood."""
+
+import secrets
+from collections import OrderedDict
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from io import BytesIO
+from threading import Lock
+from typing import BinaryIO, NamedTuple
+
+from starlette.datastructures import UploadFile
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+
+from cli.web.server.forms import NOT_A_FORM
+from ledger.errors import Refusal
+from ledger.importers import ImportReport, limits
+
+MOST_FILES = 200
+MOST_HELD = 4
+PASTED = "Pasted text"
+
+
+class Sent(NamedTuple):
+    name: str
+    stream: BinaryIO
+
+
+@dataclass
+class Upload:
+    """`stored` is the report, once the files have been imported."""
+
+    files: list[tuple[str, bytes]]
+    stored: ImportReport | None = None
+    undone: bool = False
+    lock: Lock = field(default_factory=Lock)
+
+
+class Uploads:
+    """Only the latest few are held, in memory."""
+
+    def __init__(self) -> None:
+        self._held: OrderedDict[str, Upload] = OrderedDict()
+
+    def hold(self, sent: list[Sent]) -> str:
+        """Returns the key by which to find them again."""
+        files, room = [], limits.LARGEST_FILE
+        for name, stream in sent:
+            files.append((name, stream.read(room + 1)))
+            if (room := room - len(files[-1][1])) < 0:
+                most = limits.LARGEST_FILE // 1_000_000
+                raise Refusal(
+                    f"Sheets and logs can be at most {most} MB at a time.", "Send fewer, or split them up."
+                )
+        self._held[key := secrets.token_hex(8)] = Upload(files)
+        while len(self._held) > MOST_HELD:
+            self._held.popitem(last=False)
+        return key
+
+    def find(self, key: str) -> Upload:
+        if upload := self._held.get(key):
+            return upload
+        raise Refusal(
+            "That file is no longer at hand.", "Choose it again. Importing it twice doubles nothing."
+        )
+
+
+def is_upload(request: Request) -> bool:
+    return request.headers.get("content-type", "").startswith("multipart/form-data")
+
+
+@asynccontextmanager
+async def received(request: Request) -> AsyncIterator[list[Sent]]:
+    """The chosen files, then any pasted text. The guard has checked the stated length, so one must be stated."""
+    if "transfer-encoding" in request.headers:
+        raise HTTPException(411, "An upload must state its length.")
+    try:
+        form = await request.form(max_files=MOST_FILES, max_fields=4, max_part_size=limits.LARGEST_FILE)
+    except (ValueError, ClientDisconnect):
+        raise HTTPException(400, NOT_A_FORM) from None
+    try:
+        sent = [
+            Sent(it.filename.replace("\\", "/").rpartition("/")[2][-120:], it.file)
+            for it in form.getlist("files")
+            if isinstance(it, UploadFile) and it.filename
+        ]
+        if isinstance(text := form.get("text"), str) and text.strip():
+            sent.append(Sent(PASTED, BytesIO(text.encode(errors="replace"))))
+        if not sent:
+            raise Refusal("Choose a file, or paste some text, first.")
+        yield sent
+    finally:
+        await form.close()

@@ -1,0 +1,53 @@
+"""A page that says one thing. It carries its own style, since its reader may hold no link that fetches any."""
+
+import base64
+import hashlib
+from collections.abc import Mapping
+
+from markupsafe import Markup
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, PlainTextResponse, Response
+
+from cli.web.pages.markup import assets, render
+
+TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
+
+
+def notice_page(title: str, *lines: str, links: Mapping[str, str] | None = None) -> str:
+    """`links` maps each button's label to its address."""
+    return render("notice", title=title, lines=lines, links=links or {}, style=Markup(_style().decode()))
+
+
+def notice(
+    headers: Mapping[str, str], status: int, title: str, *lines: str, links: Mapping[str, str] | None = None
+) -> Response:
+    """`headers` are the request's. A script, which does not ask for HTML, is given the bare lines."""
+    if "text/html" not in headers.get("accept", ""):
+        return PlainTextResponse("\n".join(lines), status)
+    digest = base64.b64encode(hashlib.sha256(_style()).digest()).decode()
+    policy = f"default-src 'none'; style-src 'sha256-{digest}'; base-uri 'none'; frame-ancestors 'none'"
+    return HTMLResponse(notice_page(title, *lines, links=links), status, {"Content-Security-Policy": policy})
+
+
+def refused(request: Request, error: Exception) -> Response:
+    """The handler of `HTTPException`."""
+    assert isinstance(error, HTTPException)
+    start = f"/{request.url.path.split('/')[1]}/"
+    answer = notice(
+        request.headers, error.status_code, "That did not work", error.detail, links={"Back": start}
+    )
+    answer.headers.update(error.headers or {})
+    return answer
+
+
+async def asset(request: Request) -> Response:
+    if (name := request.path_params["name"]) not in assets():
+        raise HTTPException(404)
+    kept = {"Cache-Control": "private, max-age=86400"}
+    return Response(assets()[name], 200, kept, TYPES[name.rpartition(".")[2]])
+
+
+def _style() -> bytes:
+    # A browser hashes the text as it parsed it, and a checkout on Windows may have other line ends.
+    return (assets()["page.css"] + assets()["home.css"]).replace(b"\r\n", b"\n")

@@ -1,0 +1,37 @@
+// Small helps for the home page and the Judge's own pages. All of them work without it.
+"use strict";
+
+(() => {
+  const files = document.getElementById("files");
+  const checkSize = () => {
+    const size = [...files.files].reduce((sum, file) => sum + file.size, 0);
+    const largest = Number(files.dataset.largest);
+    files.setCustomValidity(size > largest ? `That is more than the limit of ${largest / 1e6} MB.` : "");
+    return files.reportValidity();
+  };
+  if (files) {
+    files.addEventListener("change", checkSize);
+    addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+    addEventListener("drop", (event) => {
+      if (!event.dataTransfer.files.length) return;
+      event.preventDefault();
+      files.files = event.dataTransfer.files;
+      if (checkSize()) files.form.requestSubmit();
+    });
+  }
+
+  // A second press, while the first is on its way, must not make a second campaign.
+  const BUSY_MS = 15_000;
+  const rest = (form, busy) => {
+    form.ariaBusy = busy;
+    for (const button of form.querySelectorAll("button")) button.ariaDisabled = busy;
+  };
+  addEventListener("submit", (event) => {
+    const form = event.target;
+    if (event.defaultPrevented || form.method !== "post") return;
+    if (form.ariaBusy === "true") return event.preventDefault();
+    rest(form, "true");
+    setTimeout(rest, BUSY_MS, form, null);
+  });
+  addEventListener("pageshow", () => document.querySelectorAll("form[aria-busy]").forEach((form) => rest(form, null)));
+})();
