@@ -206,12 +206,17 @@ class Merger:
         event = old.events[0]
         if isinstance(event, CommandMatched):
             event = event.model_copy(update={"entry": self.here.number(event.entry)})
-        return self._kept(old, command, event)
+        new = self._kept(old, command, event)
+        if isinstance(event, CommandSkipped) and self.other.history.stands(old.number):
+            self._warn(old, new, "An earlier merge skipped it there, so it is skipped here too.")
+        return new
 
     def _kept(self, old: Entry, command: Command, event: Event) -> Entry:
         # With no events of its own it begins no session, and a later import or repeat must not take it for done.
         bare = old._replace(command=command.stored(), events=(), key="")
         filed = self._filed(bare)._replace(origin=merged_origin(old).partition(" ")[0])
+        # Without its event, nothing else would keep a request from the other players.
+        filed = filed._replace(secret=old.secret or bool(old.private_to))
         new = not_carried_out(filed, command, self.past, event)
         self.head.log.append(new)
         return new

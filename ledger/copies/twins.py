@@ -8,7 +8,6 @@ from ledger.command import Command, params
 from ledger.common.characters import CharacterJoined
 from ledger.copies.lineage import Branch, identity
 from ledger.entry import Entry
-from ledger.model.accounts import Transfer
 from ledger.names import created_in
 
 
@@ -53,8 +52,7 @@ def is_never_repeated(entry: Entry) -> bool:
 def is_done_once(entry: Entry, command: Command) -> bool:
     """Whether a twin is the same act, given that the rules refuse a second.
 
-    Two equal payments are not: they may be two purchases with the same Karma, which the Judge must hear of.
+    It is if it creates something, or answers one earlier entry. Two equal payments or blows may well be two.
     """
     creates = any(created_in(who) == entry.number for who in entry.names)
-    pays = any(isinstance(event, Transfer) for event in entry.events)
-    return creates or command.relies_on() is not None or not pays
+    return creates or command.relies_on() is not None

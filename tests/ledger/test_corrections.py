@@ -189,3 +189,9 @@ def test_a_journal_and_a_fork_work_a_correction_out_again(heroes, tmp_path):
     assert heroes("status")["characters"] == sheets
     heroes.path = tmp_path / "mild.karma"
     heroes.plays("show Ada => karma.earned=0 karma.luck=36 karma.owed=20")
+
+
+def test_each_correction_is_told_before_the_line_that_they_share(heroes):
+    heroes("award party 50 dam")
+    ada, bo, both = heroes.text("correct 4 --amount 20").splitlines()[:3]
+    assert "Ada's award" in ada and "Bo's award" in bo and "Ada and Bo each lose 30" in both

@@ -4,6 +4,7 @@ from pathlib import Path
 from cli.application.merging import merge_copy
 from cli.terminal.shell import Shell, campaigns_here
 from cli.verbs.verb import DRY_RUN, needed, tool
+from ledger.campaign import Campaign
 from ledger.grammar import opt
 from projections.document import Report
 
@@ -23,9 +24,9 @@ def merge(shell: Shell, other: str, dry_run: bool = False, skip_bad: bool = Fals
     """
     # A sync conflict leaves both copies in one folder, and then the one that is not named is meant.
     rest = [name for name in campaigns_here() if Path(name).resolve() != Path(other).resolve()]
-    if not shell.given and len(rest) == 1:
-        shell.given = rest[0]
-    return merge_copy(shell.campaign, shell.location, other, dry_run=dry_run, skip_bad=skip_bad)
+    location = rest[0] if len(rest) == 1 and not shell.given else shell.location
+    with Campaign.open(location) as campaign:
+        return merge_copy(campaign, location, other, dry_run=dry_run, skip_bad=skip_bad)
 
 
 VERB = merge

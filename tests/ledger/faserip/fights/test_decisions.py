@@ -163,3 +163,20 @@ def test_a_what_if_is_not_held_up_by_decisions_that_its_parent_never_faced(pier,
     """)
     assert fork("audit")["findings"] == []
     Table(tmp_path / "copy.karma").text("run -", fork.text("export --format journal"))
+
+
+def test_a_what_if_is_not_held_up_by_a_kill_that_a_payment_newly_reaches(pier, tmp_path):
+    pier.script("""
+        award Ada 300 savings
+        attack Ada Gaff --karma ask -d 20
+        pay Ada --to yellow
+        turn
+    """)
+    fork = Table(tmp_path / "fork.karma")
+    assert pier(f"fork {fork.path} --set attacks.energy=miss,hit,kill,kill")["skipped"] == []
+    fork.plays("""
+        log --kind pay => entries.0.rolls.1.result=kill
+        show Ada => open_roll=false
+    """)
+    assert fork("audit")["findings"] == []
+    Table(tmp_path / "copy.karma").text("run -", fork.text("export --format journal"))
