@@ -51,6 +51,8 @@ class StoredEntryJson(EntryJson):
     release: str
     id: str
     batch: int | None
+    # Its seal in the copy where it was written, if a merge brought it in.
+    merged_from: str | None
     prev: str
     hash: str
     # Its words before any `reword`, or None if they are unchanged.
@@ -185,6 +187,7 @@ def entry_in_full(view: View, number: int) -> Report[StoredEntryJson]:
         "release": entry.release,
         "id": entry.key,
         "batch": entry.batch,
+        "merged_from": entry.merged_from or None,
         "prev": entry.prev,
         "hash": entry.hash,
         "first_wording": _first_wording(view, entry),
@@ -210,6 +213,7 @@ def _in_full(view: View, entry: Entry) -> Iterator[Block]:
         ("Game time", view.game_time(entry.number)),
         ("First worded", _first_wording(view, entry) or ""),
         ("Key", entry.key),
+        ("Merged from", entry.merged_from and f"another copy, where its seal was {entry.merged_from}"),
     ]
     yield Facts([fact for fact in facts if fact[1]])
     if entry.dice:

@@ -232,7 +232,7 @@ def test_a_roll_that_would_turn_out_differently_is_a_conflict(here, there):
 
 def test_a_command_that_would_need_a_new_die_is_a_conflict(here, there):
     here("damage Bo 20 --by Jo")
-    there("damage Bo 20 --by Jo")
+    there("damage Bo 20")
     here.refused(f"merge {there.path}", because="its entry 5 (damage): It would need a d100")
 
 
