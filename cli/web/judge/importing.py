@@ -12,6 +12,7 @@ from cli.application import Actor, Application, Stored
 from cli.application.actors import default_author
 from cli.verbs.verb import parse_int
 from cli.web.judge.host import Host
+from cli.web.judge.merging import Merging, may_be_a_copy
 from cli.web.judge.messages import plain_lines, worded
 from cli.web.judge.uploads import Upload, Uploads, is_upload, received
 from cli.web.pages.markup import render
@@ -73,7 +74,10 @@ class Importing:
         answers = _answers(typed)
         upload = self.uploads.find(answers.get("upload", ""))
         with upload.lock, self.host.pool.borrowed() as campaign:
-            if "undo" in typed:
+            if may_be_a_copy(upload):
+                if refused := Merging(self.host, campaign, upload, answers["upload"]).act(typed):
+                    return refused
+            elif "undo" in typed:
                 _undo(campaign, upload)
             elif not upload.stored:
                 if typed.get("seal") != campaign.history().seal:
@@ -90,6 +94,8 @@ class Importing:
                 formats = [it.name for it in formats_of(campaign.system)]
                 return self._page(campaign, "import", fault, formats=formats, largest=limits.LARGEST_FILE)
             upload = self.uploads.find(answers["upload"])
+            if may_be_a_copy(upload):
+                return Merging(self.host, campaign, upload, answers["upload"]).show()
             if upload.stored:
                 return self._page(campaign, "imported", None, upload=upload, key=answers["upload"])
             for name, data in upload.files:

@@ -16,6 +16,8 @@ from starlette.requests import ClientDisconnect, Request
 from cli.web.server.forms import NOT_A_FORM
 from ledger.errors import Refusal
 from ledger.importers import ImportReport, limits
+from projections.document import Report
+from projections.history.merges import MergeJson
 
 MOST_FILES = 200
 MOST_HELD = 4
@@ -29,10 +31,11 @@ class Sent(NamedTuple):
 
 @dataclass
 class Upload:
-    """`stored` is the report, once the files have been imported."""
+    """`stored` is the report, once the files have been imported. `merged` is that of a merge."""
 
     files: list[tuple[str, bytes]]
     stored: ImportReport | None = None
+    merged: Report[MergeJson] | None = None
     undone: bool = False
     lock: Lock = field(default_factory=Lock)
 
