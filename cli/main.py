@@ -21,6 +21,19 @@ def invoke(arguments: Sequence[str], stdout: IO[str], stderr: IO[str]) -> int:
     return run(arguments, stdout, stderr)
 
 
+def open_home() -> None:
+    """The program that a double click starts. It has no console, so a failure is shown in the browser."""
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    _set_up_streams()
+    said = io.StringIO()
+    status = invoke(["open", *sys.argv[1:]], sys.stdout, said)
+    if status not in (0, 130):
+        from cli.tools.open.failure import show_failure
+
+        show_failure(said.getvalue())
+    sys.exit(status)
+
+
 def main() -> None:
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     # Otherwise pydantic reads the metadata of every installed package, and may let one watch the entries.

@@ -13,6 +13,7 @@ from threading import Lock, Thread
 from typing import NamedTuple
 
 from cli.application.folders import data_folder
+from ledger.advice import Advice, advise, suggest
 from ledger.campaign import Campaign
 from ledger.common.founding import beginning
 from ledger.copies.backup import backup
@@ -86,6 +87,18 @@ def kept_backups(location: Location | None = None) -> list[Backup]:
     found = [it for about in data_folder().glob(f"backups/*/{_ABOUT}") for it in _backups_in(about.parent)]
     place = None if location is None else place_of(location)
     return sorted((it for it in found if place in (None, it.place)), reverse=True)
+
+
+def offer_of_backup(location: Location) -> tuple[Advice, ...]:
+    """For the message about a damaged campaign: its latest backup, if it has one."""
+    return tuple(
+        advise(
+            f"A verified backup of {it.made.astimezone():%Y-%m-%d}, up to entry {it.entries}, is kept at {it.path}. "
+            "Restore it under a new name, from Backups on the home page",
+            suggest("open"),
+        )
+        for it in kept_backups(location)[:1]
+    )
 
 
 def _backups_in(folder: Path) -> Iterator[Backup]:

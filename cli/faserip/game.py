@@ -1,6 +1,6 @@
 """FASERIP, as the front ends see it. Every command loads this, so a method imports the rules that it needs."""
 
-from typing import cast
+from typing import ClassVar, cast
 
 from cli.faserip.reports import REPORTS
 from cli.verbs.controls import Controls
@@ -15,6 +15,8 @@ from projections.view import View
 
 class FaseripGame(Game):
     reports = REPORTS
+    title = "FASERIP"
+    editions: ClassVar = {"case": "the usual rules", "classic": "the 1986 Advanced Set"}
 
     def demo(self) -> Demo:
         from cli.faserip.demo import DEMO

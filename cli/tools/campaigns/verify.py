@@ -1,3 +1,4 @@
+from cli.application.backups import offer_of_backup
 from cli.terminal.script import ScriptShell
 from cli.terminal.shell import Shell
 from cli.verbs.verb import tool
@@ -23,7 +24,10 @@ def check_integrity(shell: Shell, seal: str | None = None, rebuild: bool = False
     if rebuild:
         shell.close()  # A prompt's state may have come from a cache that is about to be replaced.
     with open_and_verify(shell.location, seal, rebuild) as (verdict, _):
-        return _report(verdict, seal, rebuild)
+        report = _report(verdict, seal, rebuild)
+    if verdict.damaged:
+        return report._replace(advice=(*report.advice, *offer_of_backup(shell.location)))
+    return report
 
 
 def _report(verdict: Verdict, seal: str | None, rebuild: bool) -> Report:

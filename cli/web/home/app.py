@@ -201,7 +201,7 @@ def _file_name(kept: Backup) -> str:
 
 
 def _title(system: str) -> str:
-    return game_of(system).title or system.upper()
+    return game_of(system).title or system
 
 
 def _games() -> Iterator[tuple[str, str]]:
