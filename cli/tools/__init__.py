@@ -22,6 +22,7 @@ _MODULES = {
     "replay": "replay",
     "completion": "completion",
     "serve": "serve",
+    "discord": "discord",
 }
 
 

@@ -1,0 +1,179 @@
+"""Keeping the channel up to date, whichever front end writes. Each entry is posted once, and in order."""
+
+import asyncio
+import hashlib
+import logging
+from contextlib import suppress
+from http import HTTPStatus
+
+import aiohttp
+import discord
+from discord.ext import tasks
+
+from cli.discord.bindings import Sending
+from cli.discord.messages import Message
+from cli.discord.news import Post, number_of
+from cli.discord.table import Table
+from cli.discord.widgets import contents
+from ledger.errors import LedgerError
+
+POLL_SECONDS = 1
+MOST_POLLS_BETWEEN_TRIES = 30
+# How far back to look for a post that Discord may have taken without saying so.
+RECENT_MESSAGES = 100
+LONGEST_NONCE = 25
+# How long a member waits for their entry's post before they are answered in private instead.
+PATIENCE_SECONDS = 4
+OUTAGES = (discord.HTTPException, aiohttp.ClientError, OSError)
+
+_log = logging.getLogger(__name__)
+
+
+class Channel:
+    def __init__(self, client: discord.Client, table: Table) -> None:
+        self.client = client
+        self.table = table
+        self.bindings = table.bindings
+        # Held while posting, and while the game moves to another channel.
+        self.lock = asyncio.Lock()
+        # The channel and the seal for which everything has been posted.
+        self._shown = (0, "")
+        self._summary = (0, "")
+        self._pinned = 0
+        self._running: set[asyncio.Task[bool]] = set()
+        self._failures = 0
+        self._polls_to_skip = 0
+
+    @tasks.loop(seconds=POLL_SECONDS)
+    async def follow(self) -> None:
+        if self._polls_to_skip:
+            self._polls_to_skip -= 1
+        else:
+            await self.catch_up()
+
+    async def catch_up(self) -> bool:
+        """Whether the channel is now up to date. If it is not, it is tried again, less and less often."""
+        async with self.lock:
+            try:
+                await self._update()
+            except Exception as error:
+                self._failed(error)
+                return False
+            if self._failures:
+                self.table.warn("The channel has caught up.")
+            self._failures = self._polls_to_skip = 0
+            return True
+
+    async def catches_up_soon(self) -> bool:
+        """discord.py sits out a rate limit, which can be long. The posting then goes on without the caller."""
+        task = asyncio.create_task(self.catch_up())
+        self._running.add(task)
+        task.add_done_callback(self._running.discard)
+        await asyncio.wait([task], timeout=PATIENCE_SECONDS)
+        return task.done() and task.result()
+
+    def _failed(self, error: Exception) -> None:
+        if not self._failures:
+            if not isinstance(error, (LedgerError, *OUTAGES)):
+                _log.error("The channel could not be updated.", exc_info=error)
+            mend = " Give the bot its permissions there." if isinstance(error, discord.Forbidden) else ""
+            self.table.warn(
+                f"The channel is behind ({error}).{mend} Nothing is lost, and the bot keeps trying."
+            )
+        self._failures += 1
+        self._polls_to_skip = min(2**self._failures - 1, MOST_POLLS_BETWEEN_TRIES)
+
+    async def _update(self) -> None:
+        place = self.bindings.now.channel
+        if not place or (place, await asyncio.to_thread(self.table.seal)) == self._shown:
+            return
+        channel = self.client.get_partial_messageable(place)
+        await self._settle_last_post()
+        seal, posts, prompts, summary = await asyncio.to_thread(self.table.news)
+        for post in posts:
+            await self._post(channel, post)
+        await self._record(told=seal, told_directly=seal)
+        await self._prompt(channel, prompts)
+        await self._summarize(channel, summary)
+        self._shown = (place, seal)
+
+    async def _record(self, **fields: object) -> None:
+        await asyncio.to_thread(self.bindings.change, **fields)
+
+    async def _settle_last_post(self) -> None:
+        """After a crash or a lost answer, only the channel knows whether the last post arrived."""
+        if not (sending := self.bindings.now.sending):
+            return
+        assert self.client.user
+        async for message in self.client.get_partial_messageable(sending.channel).history(
+            limit=RECENT_MESSAGES
+        ):
+            if message.author.id == self.client.user.id and message.content == sending.text:
+                await self._record_told(sending)
+                return
+        await self._record(sending=None)
+
+    async def _record_told(self, sent: Sending) -> None:
+        if sent.direct:
+            await self._record(told_directly=sent.seal, sending=None)
+        else:
+            await self._record(told=sent.seal, sending=None)
+
+    async def _post(self, channel: discord.PartialMessageable, post: Post) -> None:
+        try:
+            if post.member:
+                await self._send(await self.client.create_dm(discord.Object(post.member)), post)
+            else:
+                await self._send(channel, post)
+        except discord.HTTPException as error:
+            closed_to_us = post.member and error.status in (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND)
+            if not (closed_to_us or error.status == HTTPStatus.BAD_REQUEST):
+                raise
+            # Trying again would not help, and would hold up everything after it.
+            await self._record(sending=None)
+            if not post.member:
+                notice = f"Discord would not take entry {number_of(post.seal)}. The log has it."
+            elif post.member == self.bindings.now.judge:
+                notice = "Something waits for the Judge, in /choices."
+            else:
+                return
+            await self._send(channel, post._replace(message=Message(notice)))
+
+    async def _send(self, to: discord.PartialMessageable | discord.DMChannel, post: Post) -> None:
+        sending = Sending(seal=post.seal, channel=to.id, text=post.message.text, direct=bool(post.member))
+        await self._record(sending=sending)
+        # With a nonce, Discord drops the copies that discord.py's own retries would make.
+        nonce = hashlib.sha256(sending.model_dump_json().encode()).hexdigest()[:LONGEST_NONCE]
+        await to.send(**contents(post.message), nonce=nonce)
+        await self._record_told(sending)
+
+    async def _prompt(self, channel: discord.PartialMessageable, prompts: dict[str, Message]) -> None:
+        """A prompt stays for as long as it is current."""
+        shown = dict(self.bindings.now.prompts)
+        for digest in shown.keys() - prompts.keys():
+            with suppress(discord.NotFound):
+                await channel.get_partial_message(shown.pop(digest)).delete()
+            await self._record(prompts=dict(shown))
+        for digest, message in prompts.items():
+            if digest not in shown:
+                shown[digest] = (await channel.send(**contents(message))).id
+                await self._record(prompts=dict(shown))
+
+    async def _summarize(self, channel: discord.PartialMessageable, summary: Message) -> None:
+        posted = self.bindings.now.summary
+        if posted and (posted, summary.text) != self._summary:
+            try:
+                edited = await channel.get_partial_message(posted).edit(content=summary.text)
+                self._pinned = posted if edited.pinned else 0
+            except discord.NotFound:
+                posted = 0
+        if not posted:
+            posted = (await channel.send(**contents(summary))).id
+            await self._record(summary=posted)
+        self._summary = (posted, summary.text)
+        if self._pinned != posted:
+            try:
+                await channel.get_partial_message(posted).pin()
+            except discord.HTTPException as error:
+                self.table.warn(f"The summary cannot be pinned ({error}). Let the bot pin messages there.")
+            self._pinned = posted

@@ -1,0 +1,86 @@
+"""Slash commands as discord.py takes them. It reads a command's options from its callback's signature."""
+
+import inspect
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, Literal
+
+import discord
+from discord import app_commands
+
+from cli.discord.slash import REQUEST_GROUP, Option, Slash
+from cli.verbs.verb import Values
+
+Run = Callable[[discord.Interaction, Slash, Values], Awaitable[None]]
+Suggest = Callable[[discord.Interaction, Option, str], Awaitable[list[str]]]
+
+
+def command_tree(
+    client: discord.Client, commands: Sequence[Slash], run: Run, suggest: Suggest
+) -> app_commands.CommandTree:
+    tree = app_commands.CommandTree(client, allowed_contexts=app_commands.AppCommandContext(guild=True))
+    groups: dict[str, app_commands.Group] = {}
+    for slash in commands:
+        group, _, name = slash.name.rpartition(" ")
+        command = _command(name, slash, run, suggest)
+        if not group:
+            tree.add_command(command)
+            continue
+        if group not in groups:
+            groups[group] = app_commands.Group(name=group, description=REQUEST_GROUP)
+            tree.add_command(groups[group])
+        groups[group].add_command(command)
+    return tree
+
+
+def _command(name: str, slash: Slash, run: Run, suggest: Suggest) -> app_commands.Command[Any, ..., None]:
+    options = {f"option_{place}": it for place, it in enumerate(slash.options)}
+
+    async def callback(interaction: discord.Interaction, **given: Any) -> None:
+        values = {
+            options[name].param.name: _value(options[name], it)
+            for name, it in given.items()
+            if it is not None and it is not False
+        }
+        await run(interaction, slash, values)
+
+    first = inspect.Parameter("interaction", inspect.Parameter.POSITIONAL_OR_KEYWORD)
+    signature = inspect.Signature([first, *(_parameter(name, it) for name, it in options.items())])
+    callback.__signature__ = signature  # type: ignore[attr-defined]
+    command: app_commands.Command[Any, ..., None] = app_commands.Command(
+        name=name, description=slash.description, callback=callback
+    )
+    app_commands.describe(**{name: it.description for name, it in options.items()})(command)
+    app_commands.rename(**{name: it.name for name, it in options.items()})(command)
+    for parameter, option in options.items():
+        if option.param.refers and _type(option) is str:
+            command.autocomplete(parameter)(_suggesting(option, suggest))
+    return command
+
+
+def _parameter(name: str, option: Option) -> inspect.Parameter:
+    default = inspect.Parameter.empty if option.param.required else None
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, annotation=_type(option), default=default)
+
+
+def _type(option: Option) -> Any:
+    if option.member:
+        return discord.User
+    if option.param.choices:
+        return Literal[option.param.choices]
+    if option.param.switch:
+        return bool
+    return int if option.number else str
+
+
+def _value(option: Option, given: Any) -> object:
+    if option.member:
+        return given.id
+    return (given,) if option.param.many else given
+
+
+def _suggesting(option: Option, suggest: Suggest) -> Any:
+    async def autocomplete(interaction: discord.Interaction, text: str) -> list[app_commands.Choice[str]]:
+        # Discord puts a choice's name back in the box when it is edited, so the name must be the value.
+        return [app_commands.Choice(name=it, value=it) for it in await suggest(interaction, option, text)]
+
+    return autocomplete

@@ -1,0 +1,151 @@
+"""What the channel is told: entries, what waits to be decided, and the summary. All of it is the players' view."""
+
+import hashlib
+from collections.abc import Iterator
+from itertools import groupby, islice
+from typing import NamedTuple
+
+from cli.application import Actor, Application
+from cli.application.access import hero_of
+from cli.discord.bindings import Binding
+from cli.discord.controls import Controls, offering
+from cli.discord.messages import LONGEST_LABEL, Button, Message, Part, messages, one_message, shortened
+from cli.verbs.catalog import Catalog
+from cli.verbs.verb import ReportVerb
+from ledger.advice import Advice, Suggestion
+from ledger.campaign import Campaign
+from ledger.common.secrecy import EntryRevealed
+from ledger.entry import Entry
+from ledger.names import counted
+from projections.document import Block, Line, Verbatim, without_suggestions
+from projections.lens import lens_of
+from projections.narration import headline, sentences, told
+from projections.sheets import lazy_status
+from projections.story.requests import verdicts, waiting_requests
+from projections.view import View
+
+# More public entries than this at once become one summary, which quotes the last few.
+LONGEST_BACKLOG = 20
+QUOTED = 3
+
+
+class Post(NamedTuple):
+    """It tells of the entries up to `seal`. With a `member`, it is a direct message."""
+
+    seal: str
+    message: Message
+    member: int = 0
+
+
+class News:
+    """Of a campaign as it is now."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign = campaign
+        self.view = Application(campaign, Actor.onlooker()).view()
+        self.seal = self.view.history.seal
+        self._judge = Application(campaign, Actor.the_judge())
+
+    def posts(self, binding: Binding) -> list[Post]:
+        """What follows the last entry told, in order."""
+        if not holds(self.campaign, binding.told):
+            notice = f"The campaign was put back to another copy. Its last entry is {self.view.number}."
+            return [Post(self.seal, one_message([Line(notice)]))]
+        after = number_of(binding.told)
+        public = list(islice(filter(is_public, self.view.entries(after, struck=True)), LONGEST_BACKLOG + 1))
+        too_many = len(public) > LONGEST_BACKLOG
+        posts = [self._digest(after, self.view.number)] if too_many else list(self._each(public))
+        return [*posts, *sorted(self._direct(binding), key=lambda it: number_of(it.seal))]
+
+    def lines(self, entry: Entry) -> list[Line]:
+        """An entry that the view has shown, with the numbers that it changed and any entry that it reveals."""
+        steps = self.view.replay(entry.number - 1, entry.number)
+        lines = list(told(self.view, entry, next((step.changes for step in steps), ())))
+        for event in entry.events:
+            if isinstance(event, EntryRevealed) and is_public(revealed := self.view.entry(event.entry)):
+                lines += told(self.view, revealed)
+        return lines
+
+    def choices(self) -> Iterator[tuple[str, Advice]]:
+        """What the heroes must or may decide, as far as everyone may know it."""
+        for who in self.view.player_characters():
+            yield from ((who, advice) for advice in lens_of(self.view).choices(self.view, who))
+
+    def prompts(self) -> dict[str, Message]:
+        """Each under a digest, which changes with what it offers and with any entry about its hero."""
+        found = {}
+        for who, own in groupby(self.choices(), lambda it: it[0]):
+            parts = [offering(str(it.text), self._buttons(who, it.suggestions)) for _, it in own]
+            latest = next(self.view.entries(tag=f"who:{who}", newest_first=True, struck=True), None)
+            # What is offered may not name its hero, as with a list of stunts.
+            lead: list[Part] = [Line(f"{self.view.name(who)} can choose:")] if len(parts) > 1 else []
+            for message in messages([*lead, *parts]):
+                what = [who, latest and latest.hash, message.text, *(it.label for it in message.buttons())]
+                found[hashlib.sha256(repr(what).encode()).hexdigest()[:16]] = message
+        return found
+
+    def summary(self) -> Message:
+        """The party, and the fight if there is one."""
+        blocks: list[Block] = [it for it in lazy_status(self.view).blocks if not isinstance(it, Verbatim)]
+        fight = Catalog(self.view.system).get("fight")
+        if isinstance(fight, ReportVerb) and self._judge.game.controls().lineup(self.view):
+            blocks += [it for it in fight.read(self.view).blocks if it not in blocks]
+        return one_message(without_suggestions(blocks))
+
+    def _buttons(self, who: str, suggestions: tuple[Suggestion, ...]) -> list[Button]:
+        """What the hero's player may not do is there too, for the Judge."""
+        player = Controls(Application(self.campaign, Actor.player(who)), self.view)
+        buttons = []
+        for suggestion in suggestions:
+            buttons += player.advice([suggestion]) or [
+                it._replace(label=shortened(f"Judge: {it.label}", LONGEST_LABEL))
+                for it in Controls(self._judge, self.view).advice([suggestion])
+            ]
+        return buttons
+
+    def _each(self, public: list[Entry]) -> Iterator[Post]:
+        for batch, run in groupby(public, lambda entry: entry.batch):
+            entries = list(run)
+            if batch is not None and len(entries) > 1:
+                yield self._digest(entries[0].number - 1, entries[-1].number)
+            else:
+                yield from (Post(it.seal, one_message(self.lines(it))) for it in entries)
+
+    def _digest(self, after: int, upto: int) -> Post:
+        newest = filter(is_public, self.view.entries(after, upto, newest_first=True, struck=True))
+        quoted = [Line(shortened(headline(it), 200), entry=it.number) for it in islice(newest, QUOTED)]
+        many = counted(upto - after, "entry", "entries")
+        lead = Line(
+            f"{many} were recorded, from {after + 1:,} to {upto:,}. The log has them all. The latest:"
+        )
+        return Post(self.view.entry(upto).seal, one_message([lead, *reversed(quoted)]))
+
+    def _direct(self, binding: Binding) -> Iterator[Post]:
+        """A request that still waits goes to the Judge, and a decline to the player who asked."""
+        view, after = View(self.view.history), number_of(binding.told_directly)
+        for request in waiting_requests(view):
+            if request["entry"] > after:
+                buttons = Controls(self._judge, view).advice(verdicts(request))
+                lines = [Line(request["text"], entry=request["entry"]), Line(request["note"], indented=True)]
+                message = one_message(lines)._replace(rows=[buttons])
+                yield Post(view.entry(request["entry"]).seal, message, binding.judge)
+        for member, holder in binding.heroes.items():
+            if hero := hero_of(self.view, holder):
+                own = View(self.view.history, players=True, hero=hero)
+                for entry in own.entries(after, tag=f"answers:{hero}"):
+                    if entry.private_to == hero and not entry.secret:
+                        lines = [*told(own, entry), Line(entry.note, indented=True)]
+                        yield Post(entry.seal, one_message(lines), member=member)
+
+
+def is_public(shown: Entry) -> bool:
+    """Whether an entry, as players see it, is no secret and says something."""
+    return not shown.secret and (shown.amends or bool(sentences(shown)))
+
+
+def number_of(seal: str) -> int:
+    return int(seal.partition(":")[0])
+
+
+def holds(campaign: Campaign, seal: str) -> bool:
+    return f"{number_of(seal)}:{campaign.log.hash_at(number_of(seal))}" == seal

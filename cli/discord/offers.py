@@ -1,0 +1,67 @@
+"""What each button stands for. A command does not fit in a button's id, so the id is its digest."""
+
+import hashlib
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from threading import Lock
+
+from pydantic import BaseModel, TypeAdapter, ValidationError
+
+from cli.discord.bindings import save
+
+MOST_OFFERS = 3000
+
+
+class Blank(BaseModel, frozen=True):
+    """A field that is typed into a form."""
+
+    name: str
+    label: str
+    hint: str = ""
+    required: bool = True
+
+
+class Offer(BaseModel, frozen=True):
+    # An encoded `Press`.
+    press: str
+    # The seal of an entry that must still be in the log. In a copy without it, ids may mean other things.
+    anchor: str
+    # The hero whose player may press it, besides the Judge.
+    owner: str = ""
+    # Whether pressing it again repeats the first answer, as with Pay, and does not act again, as with a trait.
+    once: bool = False
+    # If it has blanks, pressing it opens a form with this title.
+    title: str = ""
+    blanks: tuple[Blank, ...] = ()
+
+    @property
+    def id(self) -> str:
+        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:32]
+
+
+_STORED = TypeAdapter(dict[str, Offer])
+
+
+class Offers:
+    """The latest offers, kept in a file so that buttons outlive a restart."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._known: dict[str, Offer] = {}
+        self._lock = Lock()
+        # Without the file, old buttons say that they have expired.
+        with suppress(OSError, ValidationError):
+            self._known = _STORED.validate_json(path.read_bytes())
+
+    def get(self, custom_id: str) -> Offer | None:
+        return self._known.get(custom_id)
+
+    def keep(self, offers: Iterable[Offer]) -> None:
+        """Call it before the buttons are sent."""
+        if not (fresh := {offer.id: offer for offer in offers}):
+            return
+        with self._lock:
+            older = [(name, offer) for name, offer in self._known.items() if name not in fresh]
+            self._known = dict([*older, *fresh.items()][-MOST_OFFERS:])
+            save(self.path, _STORED.dump_python(self._known, mode="json", exclude_defaults=True))

@@ -1,0 +1,160 @@
+"""The slash commands, as data. A player's are made from the declarations of the verbs that a player may use."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from cli.application import Actor
+from cli.discord.messages import LONGEST_CHOICE, shortened
+from cli.verbs.catalog import Catalog
+from cli.verbs.forms import Field, fields_of, plain, title_of
+from cli.verbs.games import game_of
+from cli.verbs.verb import REPORT_OPTIONS, ReportVerb, WriteVerb, write_verb
+from ledger.command import Command
+from ledger.entry import REQUEST
+from ledger.grammar import Param
+from ledger.model.resolver import ANY
+from ledger.model.state import CHARACTER
+from ledger.story.requests import may_hold
+from ledger.system import System
+
+
+class Option(NamedTuple):
+    """`name` is what Discord shows, and `param.name` the field that it fills."""
+
+    name: str
+    description: str
+    param: Param
+    number: bool = False
+    # Whether it is a member of the server.
+    member: bool = False
+
+
+class Slash(NamedTuple):
+    """`name` has two words if it is in a group. A `public` answer is seen by the whole channel."""
+
+    name: str
+    description: str
+    options: tuple[Option, ...] = ()
+    # The verb that it stands for, unless it is one of the bot's own.
+    verb: str = ""
+    public: bool = False
+
+    def labels(self) -> dict[str, str]:
+        return {it.param.name: it.name for it in self.options}
+
+
+def _option(name: str, description: str, **details: Any) -> Option:
+    return Option(name, description, Param(name, name.upper(), **details))
+
+
+# Ways to share among several, which a player, who acts for one hero, has no use for.
+_SHARING = ("split", "each")
+_WHOSE = _option("name", "Whose, if not your own hero's.", refers=ANY)
+_LAST = Option("last", "How many of the latest to list.", Param("last", "N"), number=True)
+
+CLAIM = Slash(
+    "claim",
+    "Become the Judge, and play in this channel.",
+    (_option("code", "The code that the bot printed when it started.", required=True),),
+)
+GIVE = Slash(
+    "give",
+    "For the Judge: give a hero to a member.",
+    (
+        _option("hero", "The hero.", required=True, refers="hero"),
+        Option("member", "Their player. Leave it out to take the hero back.", Param("member"), member=True),
+    ),
+)
+JUDGE = Slash(
+    "judge",
+    "For the Judge: any line of karmaledger. Try: help",
+    (_option("line", "Such as: award party 20 teamwork", required=True, refers="line"),),
+)
+SHEET = Slash("sheet", "Show your sheet, with a button for each thing that you can do.", (_WHOSE,))
+CHOICES = Slash("choices", "Show what is waiting for you to decide.")
+REPORT = "report"
+REQUEST_GROUP = "Ask the Judge for something. Nothing changes until it is approved."
+
+_REPORTS = (
+    Slash("statement", "List your gains, losses and payments.", (_WHOSE, _LAST), "statement"),
+    Slash(
+        "why",
+        "Trace a number on your sheet to what made it.",
+        (
+            Option("number", "Which number.", Param("path", "PATH", required=True, refers="path")),
+            _WHOSE,
+            _LAST,
+        ),
+        "why",
+    ),
+    Slash("standings", "Show everyone what the heroes have earned.", (), "standings", public=True),
+    Slash(
+        "recap",
+        "Tell everyone the evening in brief.",
+        (Option("session", "Which session, if not the latest.", Param("session", "N"), number=True),),
+        "recap",
+        public=True,
+    ),
+)
+
+
+def slash_commands(system: System[Any], player_dice: bool = False) -> list[Slash]:
+    player = Actor.player("anyone", player_dice)
+    found = [CLAIM, GIVE, JUDGE, SHEET, CHOICES, *_REPORTS, _any_report(system)]
+    for name, command in system.commands.items():
+        if name != REQUEST and (player.may_use(command) or player.may_request(command)):
+            found.append(_writing(system, write_verb(command), player))
+    return found
+
+
+def hero_field(command: type[Command]) -> str:
+    """The argument that a player's own hero fills. A note has none."""
+    first = next(it for it in write_verb(command).params if it.positional)
+    return first.name if first.refers in ("who", CHARACTER) else ""
+
+
+def _any_report(system: System[Any]) -> Slash:
+    """The other reports that need nothing but a name."""
+    reports = [it for it in Catalog(system).verbs() if isinstance(it, ReportVerb)]
+    taken = {"show", *(it.verb for it in _REPORTS)}
+    names = tuple(
+        verb.name
+        for verb in reports
+        if verb.name not in taken
+        and all(it.name == "name" or not it.required for it in verb.params if it not in REPORT_OPTIONS)
+    )
+    which = _option("which", "Which report.", required=True, choices=names)
+    about = _option("name", "Whom it is about, where that matters.", refers=ANY)
+    return Slash(
+        REPORT, "Show another report, such as the log, the threads or your requests.", (which, about)
+    )
+
+
+def _writing(system: System[Any], verb: WriteVerb, player: Actor) -> Slash:
+    controls = game_of(system.name).controls()
+    name = verb.name.replace(" ", "-")
+    first_clause = re.split(r"[.:,]", verb.summary)[0]
+    description = plain(verb.summary) or plain(f"{first_clause}.") or title_of(verb.name, controls.titles)
+    if player.may_request(verb.command):
+        name, description = f"{REQUEST} {name}", f"Ask the Judge: {description}"
+    options = tuple(_from_field(it) for it in _fields(system, verb, player))
+    return Slash(name, shortened(description, LONGEST_CHOICE), options, verb.name)
+
+
+def _fields(system: System[Any], verb: WriteVerb, player: Actor) -> Iterator[Field]:
+    command = verb.command
+    for field in fields_of(verb, game_of(system.name).controls().fields):
+        name = field.param.name
+        if player.may_request(command):
+            allowed = name == "note" or (name in command.model_fields and may_hold(system, field.param))
+        else:
+            allowed = player.may_give(command, name)
+        if allowed and name not in (hero_field(command), *_SHARING):
+            yield field
+
+
+def _from_field(field: Field) -> Option:
+    words = "".join(it if it.isalnum() else " " for it in field.label.lower().replace("'", "")).split()
+    description = shortened(field.hint or f"{field.label}.", LONGEST_CHOICE)
+    return Option("-".join(words)[:32], description, field.param, field.number and not field.param.many)

@@ -1,0 +1,41 @@
+"""What Discord suggests while an option is being typed."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+from cli.discord.messages import LONGEST_CHOICE, MOST_CHOICES
+from cli.verbs.catalog import Catalog
+from cli.verbs.completion import Candidate, Completer, FileWanted, beginning, typed
+from cli.verbs.lines import quoted
+from ledger.grammar import Param
+from projections.exports.chat import length
+from projections.view import View
+
+
+def suggestions(view: View, param: Param, text: str, subject: str | None) -> list[str]:
+    """Whole values for the option. `subject` is the character whose traits it may name."""
+    completer = Completer(Catalog(view.system), view)
+    found: Iterable[str]
+    if param.refers == "line":
+        found = _lines(completer, text)
+    elif param.refers == "hero":
+        found = (
+            it.text for it in beginning(text, (Candidate(view.name(it)) for it in view.player_characters()))
+        )
+    elif param.refers == "path":
+        paths = (it.text.removesuffix("=") for it in completer.values(param, text, subject))
+        found = (it for it in paths if text.casefold() in it.casefold())
+    else:
+        found = (it.text for it in beginning(text, completer.values(param, text, subject)))
+    fitting = (it for it in dict.fromkeys(found) if it.strip() and length(it) <= LONGEST_CHOICE)
+    return list(islice(fitting, MOST_CHOICES))
+
+
+def _lines(completer: Completer, line: str) -> list[str]:
+    """The line as it stands comes first, because Enter picks the first suggestion."""
+    so_far = typed(line)
+    try:
+        candidates = completer.candidates(so_far.words, so_far.word)
+    except FileWanted:
+        candidates = []
+    return [line.strip(), *(line[: so_far.start] + quoted(it.text) for it in candidates)]

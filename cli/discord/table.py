@@ -1,0 +1,151 @@
+"""One campaign's table on Discord, without Discord. Its methods wait for the store, so each runs in a thread."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+
+from cli.application import Actor, Application, Forbidden
+from cli.application.access import hero_of, holder_of, links_file
+from cli.application.campaign_pool import CampaignPool, seal_of
+from cli.discord import slash
+from cli.discord.answers import Answer, Conversation
+from cli.discord.bindings import Bindings
+from cli.discord.messages import Message, said
+from cli.discord.news import News, Post
+from cli.discord.offers import Offer, Offers
+from cli.discord.slash import Slash
+from cli.discord.suggestions import suggestions
+from cli.verbs.catalog import Catalog, Tools
+from cli.verbs.verb import Values
+from ledger.campaign import Campaign
+from ledger.errors import LedgerError, Refusal, StoreError
+from ledger.grammar import Param
+from ledger.model.state import CHARACTER
+from projections.view import View
+
+WRONG_CODE = "That code is wrong, or has been used. For a new one, start the bot with --new-code."
+
+
+class Table:
+    """`warn` speaks to whoever runs the bot."""
+
+    def __init__(
+        self,
+        location: str,
+        warn: Callable[[str], None],
+        tools: Tools | None = None,
+        player_dice: bool = False,
+        new_code: bool = False,
+    ) -> None:
+        self.warn = warn
+        self.player_dice = player_dice
+        with Campaign.open(location) as campaign:
+            self.catalog = Catalog(campaign.system, tools)
+            self._campaign_id = campaign.log.entry(1).campaign
+        links = links_file(self._campaign_id)
+        self.bindings = Bindings(links.with_suffix(".discord.json"), new_code)
+        self.offers = Offers(links.with_suffix(".buttons.json"))
+        self.commands = slash.slash_commands(self.catalog.system, player_dice)
+        self.pool = CampaignPool(location)
+        self.pool.on_loan = self._check_same_campaign
+
+    def claim(self, code: str, guild: int, channel: int, member: int) -> Answer:
+        if not self.bindings.claim(code, guild, channel, member, self.seal()):
+            return Answer(said(WRONG_CODE))
+        return Answer(
+            said("You are the Judge, and the game is in this channel.", "Now /give each hero to a member.")
+        )
+
+    def command(self, member: int, key: str, command: Slash, values: Values) -> Answer:
+        def respond(conversation: Conversation) -> Answer:
+            conversation.labels = command.labels()
+            if command in (slash.JUDGE, slash.GIVE) and not conversation.actor.judge:
+                raise Forbidden("That is for the Judge.", "Use /sheet to see what you can do.")
+            if command is slash.JUDGE:
+                return conversation.line(values["line"])
+            if command is slash.GIVE:
+                return self._give(conversation.application.view(), values["hero"], values.get("member"))
+            if command is slash.SHEET:
+                return conversation.sheet(values.get("name"))
+            if command is slash.CHOICES:
+                return conversation.choices()
+            return conversation.command(command.verb or values.pop("which"), values)
+
+        return self._answer(member, key, respond, command.public)
+
+    def press(self, member: int, key: str, offer: Offer, typed: Mapping[str, str]) -> Answer:
+        return self._answer(member, key, lambda conversation: conversation.pressed(offer, typed))
+
+    def suggest(self, member: int, param: Param, text: str, whose: str | None) -> list[str]:
+        """`whose` is the name that another option holds. A fault is left for the command itself to report."""
+        with suppress(LedgerError), self._seated(member) as (application, hero):
+            if application.actor.judge or param.refers not in ("line", "hero"):
+                view = application.view()
+                return suggestions(view, param, text, view.find(whose) if whose else hero)
+        return []
+
+    def seal(self) -> str:
+        with self.pool.borrowed() as campaign:
+            return seal_of(campaign)
+
+    def news(self) -> tuple[str, list[Post], dict[str, Message], Message]:
+        """The campaign's seal, and as of that the posts, the prompts and the summary."""
+        with self.pool.borrowed() as campaign:
+            news = News(campaign)
+            posts, prompts, summary = news.posts(self.bindings.now), news.prompts(), news.summary()
+        unsent = [it for digest, it in prompts.items() if digest not in self.bindings.now.prompts]
+        self._keep([*(it.message for it in posts), *unsent])
+        return news.seal, posts, prompts, summary
+
+    def _answer(
+        self, member: int, key: str, respond: Callable[[Conversation], Answer], public: bool = False
+    ) -> Answer:
+        try:
+            with self._seated(member) as (application, hero):
+                if public:
+                    application = Application(application.campaign, Actor.onlooker())
+                conversation = Conversation(application, self.catalog, key, hero)
+                try:
+                    answer = respond(conversation)
+                except StoreError:
+                    raise
+                except LedgerError as error:
+                    answer = conversation.refusal(error)
+            self._keep(answer.messages)
+        except StoreError as error:
+            # It may name a path or a server, which is not for players.
+            self.warn(str(error))
+            if member == self.bindings.now.judge and not public:
+                return Answer(said(*str(error).splitlines()))
+            return Answer(said("The campaign cannot be reached just now. Tell the Judge."))
+        return answer
+
+    def _keep(self, messages: list[Message]) -> None:
+        self.offers.keep(button.offer for message in messages for button in message.buttons())
+
+    @contextmanager
+    def _seated(self, member: int) -> Iterator[tuple[Application, str | None]]:
+        """The member's application and hero. One whose hero has left play can still read."""
+        binding = self.bindings.now
+        with self.pool.borrowed() as campaign:
+            holder = binding.heroes.get(member)
+            hero = hero_of(View.of(campaign, players=True), holder) if holder else None
+            if member == binding.judge:
+                actor = Actor.the_judge()
+            else:
+                actor = Actor.player(hero, self.player_dice) if hero else Actor.onlooker()
+            yield Application(campaign, actor), hero
+
+    def _give(self, view: View, name: str, member: int | None) -> Answer:
+        who = view.find(name, CHARACTER)
+        if who not in view.player_characters():
+            raise Refusal(f"{view.name(who)} is not a player's character in play.", "Give one of the heroes.")
+        self.bindings.give(holder_of(view, who), member)
+        if member is None:
+            return Answer(said(f"Nobody plays {view.name(who)} here now."))
+        return Answer(said(f"{view.name(who)} is theirs now. They can begin with /sheet."))
+
+    def _check_same_campaign(self, campaign_id: str) -> None:
+        if campaign_id != self._campaign_id:
+            raise StoreError(
+                "Another campaign has taken this one's place.", "Stop the bot, and start it again."
+            )

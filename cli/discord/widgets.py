@@ -1,0 +1,65 @@
+"""Messages and forms as discord.py takes them, and what comes back from a form."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import discord
+from discord import ui
+
+from cli.discord.messages import LONGEST_CHOICE, Message, Picker, shortened
+from cli.discord.offers import Offer
+
+# Of a form, and of each of its fields.
+LONGEST_TITLE = 45
+
+
+def contents(message: Message) -> dict[str, Any]:
+    """The keywords that send a message."""
+    keywords: dict[str, Any] = {"content": message.text or None, "suppress_embeds": True}
+    if message.rows:
+        keywords["view"] = _view(message)
+    return keywords
+
+
+def form(offer: Offer) -> ui.Modal:
+    modal = ui.Modal(title=shortened(offer.title, LONGEST_TITLE), custom_id=offer.id)
+    for blank in offer.blanks:
+        modal.add_item(
+            ui.Label(
+                text=shortened(blank.label, LONGEST_TITLE),
+                description=shortened(blank.hint, LONGEST_CHOICE) or None,
+                component=ui.TextInput(custom_id=blank.name, required=blank.required),
+            )
+        )
+    modal.stop()
+    return modal
+
+
+def typed_into(components: list[Any]) -> Iterator[tuple[str, str]]:
+    """The name and text of each field of a form that was sent."""
+    for label in components:
+        yield label["component"]["custom_id"], label["component"].get("value") or ""
+
+
+def _view(message: Message) -> ui.View:
+    view = ui.View(timeout=None)
+    # Discord refuses a message in which two buttons have one id.
+    drawn: set[str] = set()
+    for place, row in enumerate(message.rows):
+        if isinstance(row, Picker):
+            labels = {it.offer.id: it.label for it in row.items}
+            options = [discord.SelectOption(label=label, value=name) for name, label in labels.items()]
+            view.add_item(
+                ui.Select(
+                    custom_id=f"picker-{place}", placeholder=row.placeholder, options=options, row=place
+                )
+            )
+            continue
+        for label, offer in row:
+            if offer.id not in drawn:
+                drawn.add(offer.id)
+                style = discord.ButtonStyle.primary if offer.once else discord.ButtonStyle.secondary
+                view.add_item(ui.Button(label=label, custom_id=offer.id, style=style, row=place))
+    # The bot finds every button by its id, so discord.py need not keep the view to listen for it.
+    view.stop()
+    return view

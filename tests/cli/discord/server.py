@@ -1,0 +1,120 @@
+"""The real bot on a simulated server, with a Judge, two players and a stranger."""
+
+import re
+from contextlib import asynccontextmanager
+
+import simcord
+
+from cli.discord.bot import Bot
+from cli.discord.table import Table
+from cli.tools import TOOLS
+
+
+def plain(text):
+    """As it reads on the screen."""
+    return re.sub(r"\\(.)", r"\1", text).replace("\u200b", "")
+
+
+def answers(result):
+    return [it for it in (result.response, *result.followups) if it]
+
+
+def text(result):
+    return "\n".join(plain(it.content) for it in answers(result))
+
+
+def widgets(message):
+    rows = [row if isinstance(row, dict) else row.to_dict() for row in message.components]
+    return [it for row in rows for it in row["components"]]
+
+
+def labels(*messages):
+    return [it["label"] for message in messages for it in widgets(message) if "label" in it]
+
+
+async def press(member, messages, label):
+    """Clicks the latest button whose label begins so."""
+    for message in reversed(messages):
+        for found in labels(message):
+            if found.startswith(label):
+                return await member.click(message, label=found)
+    raise AssertionError(f"No {label} among {labels(*messages)}")
+
+
+async def pick(member, messages, label):
+    for message in messages:
+        for widget in widgets(message):
+            for option in widget.get("options", ()):
+                if label in option["label"]:
+                    return await member.select(message, [option["value"]], custom_id=widget["custom_id"])
+    raise AssertionError(f"No {label} to pick")
+
+
+class Server:
+    def __init__(self, campaign):
+        self.campaign = campaign
+        self.warnings, self.invitations, self.bots = [], [], []
+
+    def new_bot(self, **options):
+        table = Table(str(self.campaign.path), self.warnings.append, TOOLS, **options)
+        self.bots.append(Bot(table, self.invitations.append))
+        return self.bot
+
+    @property
+    def bot(self):
+        return self.bots[-1]
+
+    def open(self, env):
+        self.env = env
+        self.guild = env.create_guild()
+        self.channel = self.guild.create_text_channel("game")
+        self.judge, self.ada, self.bo, self.stranger = (
+            self.guild.add_member(env.create_user(name)) for name in ("jo", "sam", "lee", "kit")
+        )
+
+    async def claim(self):
+        return await self.judge.slash(self.channel, "claim", code=self.bot.table.bindings.code)
+
+    async def seat(self):
+        await self.claim()
+        await self.judge.slash(self.channel, "give", hero="Ada", member=self.ada)
+        await self.judge.slash(self.channel, "give", hero="Bo", member=self.bo)
+
+    async def line(self, line):
+        return await self.judge.slash(self.channel, "judge", line=line)
+
+    async def restart(self, **options):
+        await self.env.restart_bot(self.new_bot(**options))
+
+    async def wait(self, seconds=1):
+        for _ in range(seconds):
+            await self.env.advance_time(1)
+
+    def posts(self):
+        """What everyone sees in the channel."""
+        return [it for it in self.channel.history(viewer=self.stranger) if it.type.name != "pins_add"]
+
+    def entries_posted(self):
+        return [int(it[1]) for post in self.posts() if (it := re.match(r"`#(\d+)`", post.content))]
+
+    def summary(self):
+        (pinned,) = self.channel.pinned_messages()
+        return plain(pinned.content)
+
+    def direct(self, member):
+        return member.user.dm_channel.history()
+
+
+@asynccontextmanager
+async def serving(campaign, seated=True, **options):
+    server = Server(campaign)
+    try:
+        async with simcord.run(server.new_bot(**options), settle_timeout=60) as env:
+            server.open(env)
+            await env.settle()
+            if seated:
+                await server.seat()
+            yield server
+    finally:
+        for bot in server.bots:
+            bot.table.pool.close()

@@ -1,0 +1,94 @@
+"""Two campaigns differ only in their secrets. All that the bot sends to anyone but the Judge must be the same."""
+
+import json
+import re
+
+import pytest
+
+from ledger.system import system_names
+from tests.cli.discord.server import answers, serving, text
+from tests.projections.test_secrets import NPC_LINES, OPENINGS, PLOTS, SECRETS, UNIQUE, WORLDS, lines_in
+from tests.table import Table
+
+pytestmark = pytest.mark.anyio
+
+DISCORD_ID = re.compile(r"\d{15,}")
+
+
+def sent_to_others(server):
+    """Every request to Discord, but for the Judge's direct messages and private answers."""
+    to_judge = [f"/channels/{server.judge.user.dm_channel.id}/"]
+    for record in server.env.backend.interactions.values():
+        if record.user_id == server.judge.id and record.ephemeral:
+            to_judge.append(record.token)
+    for request in server.env.http_requests:
+        if request.path == "/users/@me/channels" or isinstance(request.json, list):
+            continue
+        if any(it in request.path for it in to_judge):
+            if request.method == "POST" and request.path.startswith("/webhooks"):
+                assert request.json["flags"] & 64, "a follow-up to the Judge is not private"
+        else:
+            yield UNIQUE.sub(
+                "", DISCORD_ID.sub("", f"{request.method} {request.path} {json.dumps(request.json)}")
+            )
+
+
+async def look_at_everything(server, member):
+    for command in server.bot.table.commands:
+        for option in command.options:
+            if option.param.refers and not (option.number or option.param.choices):
+                await member.autocomplete(server.channel, command.name, option.name, "")
+            if option.name == "which":
+                for report in option.param.choices:
+                    await member.slash(server.channel, "report", which=report)
+    for name in ("sheet", "statement"):
+        for whose in ("Ada", "Boss", "xyzzy"):
+            await member.slash(server.channel, name, name=whose)
+    await member.slash(server.channel, "why", number="name")
+    await member.slash(server.channel, "choices")
+    for message in answers(await member.slash(server.channel, "sheet")):
+        for button in (it for row in message.components for it in row["components"] if "label" in it):
+            offer = server.bot.table.offers.get(button["custom_id"])
+            # The others would roll, and the seed is one of the secrets.
+            if '"blanks"' in offer.press or '"menu"' in offer.press:
+                await member.click(message, custom_id=button["custom_id"])
+
+
+async def evening(path, system, world):
+    table = Table(path)
+    table.script(
+        "\n".join(lines_in(world, f"init Test --system {system} --seed {{seed}}\n{OPENINGS[system]}"))
+    )
+    async with serving(table) as server:
+        lines = ["session start", "award Ada 50 start"]
+        for n, secret in enumerate(SECRETS[system]):
+            lines += f"{secret.format(**world, n=n)} --secret".splitlines()
+            if "-k ask" in secret:
+                lines += ["", "pass Ada"]
+        lines += [it.format(**world) for it in NPC_LINES[system]]
+        lines += ["log", "show Boss", "briefing", *lines_in(world, PLOTS[system])]
+        for line in lines:
+            if not line:
+                await server.ada.slash(server.channel, "choices")
+            elif line.startswith(("log", "show", "briefing")):
+                assert world["word"] in text(await server.line(line)) or line != "log"
+            else:
+                before = table("status")["entries"]
+                await server.line(line)
+                if table("status")["entries"] == before:  # It asked something, which a script is not asked.
+                    table(line)
+                    await server.wait()
+        for name in ("standings", "recap"):
+            await server.judge.slash(server.channel, name)
+        await look_at_everything(server, server.bo)
+        assert server.warnings == []
+        return list(sent_to_others(server))
+
+
+@pytest.mark.parametrize("system", system_names())
+async def test_nothing_that_the_bot_sends_to_players_depends_on_a_secret(tmp_path, system):
+    first, second = [await evening(tmp_path / f"{it['word']}.karma", system, it) for it in WORLDS]
+    assert len(first) > 50
+    assert not any("plugh" in it for it in second)
+    for one, other in zip(first, second, strict=True):
+        assert one == other
