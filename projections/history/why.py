@@ -48,8 +48,13 @@ class WhyJson(TypedDict):
     earlier: int
 
 
-def why(view: View, name: str, path: str, last: int | None = None) -> Report[WhyJson]:
-    """`path` is a key of the sheet, a group of keys such as `karma`, or an unmistakable part of one."""
+def why(
+    view: View, name: str, path: str, last: int | None = None, upto: int | None = None
+) -> Report[WhyJson]:
+    """`path` is a key of the sheet, a group of keys such as `karma`, or an unmistakable part of one.
+
+    With `upto`, the steps end at that entry. The value is still the view's.
+    """
     who = view.find(name)
     sheet = sheet_json(view, who)
     keys = locate(sheet, path)
@@ -57,6 +62,8 @@ def why(view: View, name: str, path: str, last: int | None = None) -> Report[Why
     struck: deque[StepJson] = deque(maxlen=last)
     place = count(1)
     for step in _steps(view, who, keys):
+        if upto is not None and step["entry"] > upto:
+            break
         if step["struck_by"]:
             struck.append(step)
         else:
@@ -119,7 +126,7 @@ def _steps(view: View, who: str, keys: Keys) -> Iterator[StepJson]:
     def follow(entries: Iterable[Entry], state: State, before: Any) -> Iterator[StepJson]:
         for entry in entries:
             evolve(view.system, state, entry)
-            if who not in state.roster or (own_sheet and _concerns_only_others(entry, who)):
+            if who not in state.roster or (own_sheet and concerns_only_others(entry, who)):
                 continue
             then = View(History(view.history.log, entry.number, state), view.players, view.today)
             after = _value(sheet_json(then, who), keys) if then.sees(who) else None
@@ -140,7 +147,7 @@ def _steps(view: View, who: str, keys: Keys) -> Iterator[StepJson]:
                 yield from follow(entries, copy_of(state), value)
 
 
-def _concerns_only_others(entry: Entry, who: str) -> bool:
+def concerns_only_others(entry: Entry, who: str) -> bool:
     """An event that involves no one, such as time passing, may change any sheet."""
     return who not in entry.names and all(event.involves() for event in entry.events)
 

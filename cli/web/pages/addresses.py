@@ -10,12 +10,13 @@ Query = str | int | None
 class Addresses:
     """The live server's. `at` is the past point being looked at, which links keep.
 
-    `buttons` are the reader's, if they may act on this page.
+    `buttons` are the reader's, if they may act on this page. `caveat` says what is odd about the point.
     """
 
     live = True
 
-    def __init__(self, at: int | None = None, buttons: Buttons | None = None) -> None:
+    def __init__(self, at: int | None = None, buttons: Buttons | None = None, caveat: str = "") -> None:
+        self.caveat = caveat
         self.at = at
         self.buttons = buttons
 

@@ -15,6 +15,8 @@ ICONS = {
     "log": "M9 6h12M9 12h12M9 18h12M3 6h2M3 12h2M3 18h2",
     "story": "M4 4h16v12h-8l-5 5v-5H4zM8 8h8M8 12h5",
     "replay": "M3 4v5h5M3.5 9A9 9 0 1 1 3 13M10 9l5 3-5 3z",
+    "earlier": "M6 5v14M19 5l-9 7 9 7z",
+    "later": "M18 5v14M5 5l9 7-9 7z",
     "more": "M4 11h2v2H4zM11 11h2v2h-2zM18 11h2v2h-2z",
 }
 

@@ -1,9 +1,12 @@
-"""Reports as HTML. Every text passes through `Markup.format` or a template, which escape it."""
+"""Reports as HTML. Every text passes through `_escaped` or a template, which escape it.
+
+Tags are joined as plain strings and marked safe once, since `Markup.format` took most of an export's time.
+"""
 
 import hashlib
 import re
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -14,15 +17,22 @@ from cli.verbs.controls import Button
 from cli.verbs.text import escape_controls
 from cli.web.pages.addresses import Addresses
 from cli.web.pages.emblems import emblem, hue, icon
+from cli.web.pages.words import date_in_words, label_of, name_of, rule_changes_in_words
 from ledger.advice import Suggestion
-from projections.document import Block, Cell, Facts, Heading, Line, Table, Verbatim, cell, without_suggestions
+from projections.document import Block, Cell, Facts, Heading, Line, Table, Verbatim, cell
 
-_ENTRY = re.compile(r"#(\d{1,12})")
+COLORS = ("white", "green", "yellow", "red")
 _SHARE = re.compile(r"(\d{1,9}) ?(?:/|of) ?(\d{1,9})(?: .*)?")
 # A terminal's progress bar, such as [###.......]. The figures follow it.
 _BAR = re.compile(r"^\[[#.]+\] (?=\d+/\d+$)")
+# These three are matched in escaped text, where an apostrophe is &#39;.
+_ENTRY = re.compile(r"(?<![&\w])#([1-9]\d{0,11})\b")
+_REMARK = re.compile(r" \[(secret|struck by #\d+|corrected by #[#\d, and]+)\](?=$| \[)")
+_RESULT = re.compile(r"  (WHITE|GREEN|YELLOW|RED)(?=,|$)")
 # A table cell this long is prose, and may wrap.
 PROSE = 18
+# A table that needs at least this many letters across has this class, which stacks it where it does not fit.
+WIDTHS = {62: "needs-wide", 45: "needs-middling", 30: "needs-narrow"}
 
 
 @cache
@@ -42,9 +52,11 @@ def _templates() -> Environment:
         finalize=lambda value: escape_controls(value) if type(value) is str else value,
     )
     templates.globals["edition"] = hashlib.sha256(b"".join(assets().values())).hexdigest()[:8]
-    templates.globals.update(emblem=emblem, hue=hue, icon=icon)
+    templates.globals.update(emblem=emblem, hue=hue, icon=icon, label_of=label_of)
     templates.filters["grouped"] = "{:,}".format
-    templates.filters["share"] = lambda text: (found := _SHARE.fullmatch(text)) and found.groups()
+    templates.filters["share"] = share
+    templates.filters["date"] = date_in_words
+    templates.filters["named"] = name_of
     return templates
 
 
@@ -52,101 +64,173 @@ def render(template: str, **values: Any) -> Markup:
     return Markup(_templates().get_template(f"{template}.html").render(values))
 
 
-def _joined(pieces: Iterable[Markup]) -> Markup:
-    return Markup("").join(pieces)
+def share(text: str) -> tuple[str, ...] | None:
+    """The two numbers of a figure such as 40/60."""
+    found = _SHARE.fullmatch(text)
+    return found.groups() if found else None
 
 
 class Typesetter:
-    """`who` is the one whose numbers these are, so that each can link to its `why`."""
+    """`who` is the one whose numbers these are, so that each can link to its `why`.
 
-    def __init__(self, to: Addresses, who: str | None = None, anchors: bool = False) -> None:
+    For a reader without buttons, advice that leads up to a command is left out.
+    """
+
+    def __init__(self, to: Addresses, who: str | None = None) -> None:
         self.to = to
-        self.anchors = anchors
         self.who = who
 
-    def sections(self, blocks: Iterable[Block]) -> list[Markup]:
+    def cards(self, blocks: Iterable[Block]) -> Markup:
         """A card for each heading."""
         groups: list[list[Block]] = []
         for block in blocks:
             if isinstance(block, Heading) or not groups:
                 groups.append([])
             groups[-1].append(block)
-        return [Markup('<section class="card">{}</section>').format(self.blocks(it)) for it in groups]
+        return Markup("".join(map(self.card, groups)))
 
-    def cards(self, blocks: Iterable[Block]) -> Markup:
-        return _joined(self.sections(blocks))
+    def card(self, blocks: Iterable[Block]) -> Markup:
+        inside = self.blocks(blocks)
+        return Markup(f'<section class="card">{inside}</section>' if inside else "")
 
     def blocks(self, blocks: Iterable[Block]) -> Markup:
-        return _joined(map(self._block, blocks if self.to.buttons else without_suggestions(blocks)))
+        runs: list[list[Any]] = []
+        for block in blocks:
+            follows_entry = runs and isinstance(runs[-1][0], Line) and runs[-1][0].entry
+            if follows_entry and isinstance(block, Line) and block.indented:
+                runs[-1].append(block)
+            else:
+                runs.append([block])
+        return Markup(
+            "".join(self.entry(it) if getattr(it[0], "entry", 0) else self._block(it[0]) for it in runs)
+        )
+
+    def entry(self, lines: Sequence[Line], picture: str = "", anchored: bool = False) -> Markup:
+        """The lines that tell one entry, beside its number. `picture` is HTML."""
+        number = lines[0].entry or 0
+        anchor = f' id="entry-{number}"' if anchored else ""
+        said = "".join(map(self._line, lines))
+        return Markup(f'<div class="told"{anchor}>{self.number(number)} <div>{picture}{said}</div></div>')
+
+    def number(self, number: int) -> Markup:
+        """An entry's number, as a link. It leads to the present, where the entry can be mended."""
+        if address := self.to("entry", at=None, number=number):
+            return Markup(f'<a class="number" href="{_escaped(address)}">#{number}</a>')
+        return Markup(f'<span class="number">#{number}</span>')
 
     def buttons(self, offered: Iterable[Suggestion | Button], text: str = "") -> Markup:
         """A row of those that the reader can follow, under `text`. Nothing at all if there are none."""
         keys = self.to.buttons.keys(offered) if self.to.buttons else []
-        return render("table/keys", offered=keys, text=text) if keys else Markup()
+        return render("table/keys", offered=keys, text=self.prose(text)) if keys else Markup()
 
     def keypad(self, suggestion: Suggestion, label: str) -> Markup:
         """The keypad for a suggestion's one blank, with the button that sends it."""
         key = self.to.buttons.key(suggestion) if self.to.buttons else None
         return render("table/keypad", offered=key, label=label) if key else Markup()
 
+    def prose(self, text: str) -> Markup:
+        return Markup(self._prose(text))
+
     def cell(self, value: str | Cell) -> Markup:
+        return Markup(self._cell(value))
+
+    def _prose(self, text: str) -> str:
+        html = _decorated(text)
+        return _ENTRY.sub(lambda it: self.number(int(it[1])), html) if "#" in html else html
+
+    def _cell(self, value: str | Cell) -> str:
         text, tone, path = cell(value)
-        html = escape(escape_controls(_BAR.sub("", text)))
-        if text and path and self.who and (address := self.to("why", name=self.who, path=path)):
-            html = Markup('<a class="why" href="{}" title="Why?">{}</a>').format(address, html)
-        elif found := _ENTRY.fullmatch(text):
-            html = self._entry(int(found[1]))
-        return Markup('<span class="{}">{}</span>').format(tone, html) if tone and text else html
+        if text.startswith("["):
+            text = _BAR.sub("", text)
+        if text and path and self.who and self.to.live:
+            address = _escaped(self.to("why", name=self.who, path=path))
+            html = f'<a class="why" href="{address}" title="Why?">{_escaped(text)}</a>'
+        else:
+            html = self._prose(text)
+        return _toned(html, tone) if tone and text else html
 
-    def _entry(self, number: int) -> Markup:
-        if address := self.to("entry", number=number):
-            return Markup('<a class="number" href="{}">#{}</a>').format(address, number)
-        return Markup('<span class="number">#{}</span>').format(number)
-
-    def _block(self, block: Block) -> Markup:
+    def _block(self, block: Block) -> str:
         match block:
             case Heading():
-                return Markup("<h2>{}</h2>").format(escape_controls(block.text))
-            case Line() if block.suggestions:
-                return self.buttons(block.suggestions, block.text)
+                return f"<h2>{_escaped(block.text)}</h2>"
             case Line():
                 return self._line(block)
             case Verbatim():
-                text = escape_controls(block.text.strip("\n"))
-                manner = Markup('tabindex="0"' if "\n" in text else 'class="one-line"')
-                return Markup("<pre {}>{}</pre>").format(manner, text)
+                text = block.text.strip("\n")
+                manner = 'tabindex="0"' if "\n" in text else 'class="one-line"'
+                return f"<pre {manner}>{_escaped(text)}</pre>"
             case Facts():
-                pair = Markup("<div><dt>{}</dt><dd>{}</dd></div>")
-                pairs = (pair.format(escape_controls(label), self.cell(it)) for label, it in block.pairs)
-                return Markup('<dl class="facts">{}</dl>').format(_joined(pairs))
+                return f'<dl class="facts">{"".join(self._fact(*it) for it in block.pairs)}</dl>'
             case Table():
                 return self._table(block)
 
-    def _line(self, line: Line) -> Markup:
-        text = Markup('<span class="{}">{}</span>').format(line.tone, escape_controls(line.text))
-        if line.entry:
-            anchor = Markup(' id="entry-{}"').format(line.entry) if self.anchors else ""
-            return Markup('<p class="told"{}>{} {}</p>').format(anchor, self._entry(line.entry), text)
-        return Markup('<p class="more">{}</p>' if line.indented else "<p>{}</p>").format(text)
+    def _line(self, line: Line) -> str:
+        if line.suggestions:
+            return self.buttons(line.suggestions, line.text)
+        # A roll's color is on its badge, which the text already has.
+        tone = "" if line.tone in COLORS else _escaped(line.tone)
+        more = ' class="more"' if line.indented else ""
+        return f'<p{more}><span class="{tone}">{self._prose(line.text)}</span></p>'
 
-    def _table(self, table: Table) -> Markup:
-        kinds = dict(_columns(table))
-        head, body = Markup('<th scope="col" class="{}">{}</th>'), Markup('<td class="{}">{}</td>')
-        headers = _joined(head.format(kind, escape_controls(table.headers[n])) for n, kind in kinds.items())
-        rows = (
-            _joined(body.format(kind, self.cell(row[n])) for n, kind in kinds.items()) for row in table.rows
+    def _fact(self, label: str, value: str | Cell) -> str:
+        text, tone, path = cell(value)
+        html, kind = self._cell(value), ""
+        if path:
+            kind = "tile" if text[-1:].isdigit() or share(text) else "tile words"
+        if path and (parts := share(text)):
+            amounts = f'value="{parts[0]}" max="{parts[1]}"'
+            html += f'<progress class="{_escaped(tone)}" {amounts} aria-hidden="true"></progress>'
+        return f'<div class="{kind}"><dt>{_escaped(label_of(label, value))}</dt><dd>{html}</dd></div>'
+
+    def _table(self, table: Table) -> str:
+        columns = list(_columns(table))
+        if not columns:
+            return ""
+        heads, openings = [], []
+        for place, kind, _ in columns:
+            header = _escaped(table.headers[place])
+            swatch = f" swatch {header.lower()}" if header.lower() in COLORS else ""
+            heads.append(f'<th scope="col" class="{kind}{swatch}">{header}</th>')
+            openings.append((place, f'<td class="{kind}" data-label="{header}">'))
+        rows = "".join(
+            f"<tr>{''.join(f'{opening}{self._cell(row[place])}</td>' for place, opening in openings)}</tr>"
+            for row in table.rows
         )
-        return Markup(
-            '<div class="scroll" tabindex="0"><table class="{}"><thead><tr>{}</tr></thead>{}</table></div>'
-        ).format(
-            "wordy" * (list(kinds.values()) == ["prose"] * 3),
-            headers,
-            _joined(map(Markup("<tr>{}</tr>").format, rows)),
-        )
+        needed = sum(width for *_, width in columns)
+        room = next((name for least, name in WIDTHS.items() if needed >= least), "")
+        head = f"<thead><tr>{''.join(heads)}</tr></thead>"
+        return f'<div class="scroll"><table class="{room}">{head}{rows}</table></div>'
 
 
-def _columns(table: Table) -> Iterator[tuple[int, str]]:
-    """The columns that hold anything, each with its class."""
-    for index, column in enumerate(zip(*table.rows, strict=True)):
-        if longest := max(len(cell(it).text) for it in column):
-            yield index, "figure" if index in table.numeric else "prose" * (longest > PROSE)
+@lru_cache(4096)
+def _escaped(text: str) -> str:
+    return str(escape(escape_controls(text)))
+
+
+@lru_cache(4096)
+def _decorated(text: str) -> str:
+    """The text as HTML, with a terminal's arrows, results and remarks in brackets drawn as such."""
+    html = _escaped(rule_changes_in_words(text)).replace(" -&gt; ", " → ")
+    html = _RESULT.sub(lambda it: f' <b class="result {it[1].lower()}">{it[1]}</b>', html)
+    return _REMARK.sub(lambda it: f' <span class="tag {it[1].partition(" ")[0]}">{it[1]}</span>', html)
+
+
+def _toned(html: str, tone: str) -> str:
+    if tone in COLORS:
+        return re.sub(rf"\b{tone}\b(?![^<]*>)", f'<b class="result {tone}">{tone}</b>', html, count=1)
+    return f'<span class="{_escaped(tone)}">{html}</span>'
+
+
+def _columns(table: Table) -> Iterator[tuple[int, str, int]]:
+    """The columns that hold anything, each with its class and the least width that it needs, in letters."""
+    for place, column in enumerate(zip(*table.rows, strict=True)):
+        texts = [it if isinstance(it, str) else it.text for it in column]
+        if not (longest := max(map(len, texts))):
+            continue
+        header = max(map(len, table.headers[place].split()), default=0) * 3 // 4  # Its type is narrower.
+        if place in table.numeric:
+            yield place, "figure", max(longest, header) + 1
+        elif longest > PROSE:
+            yield place, "prose", PROSE
+        else:
+            yield place, "", max(header, *map(len, " ".join(texts).split(" "))) + 1

@@ -1,19 +1,21 @@
 """What every page is made with: the frame, and the parts that several of them show."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
+from cli.verbs.controls import Button
 from cli.verbs.games import game_of
 from cli.web.pages.addresses import Addresses
+from cli.web.pages.emblems import emblem
 from cli.web.pages.markup import Typesetter, render
+from cli.web.pages.words import capitalized
+from ledger.advice import FieldName, Sentence, Suggestion, parts
 from ledger.entry import Entry
-from ledger.model.changes import Change
+from ledger.errors import LedgerError, Malformed
 from projections.document import Block, Heading
-from projections.lens import lens_of
 from projections.narration import told
-from projections.sheets import role
 from projections.view import View
 
 
@@ -26,9 +28,12 @@ class Page(NamedTuple):
     rest: Markup = Markup()
     desk: bool = False
     focus: str | None = None
+    status: int = 200
 
 
 class PageRenderer:
+    """Makes pages as one reader may see them. They are the same on the server and in a site."""
+
     def __init__(self, view: View, to: Addresses) -> None:
         self.view = view
         self.to = to
@@ -44,32 +49,43 @@ class PageRenderer:
     def render(self, template: str, **values: Any) -> Markup:
         return render(template, view=self.view, to=self.to, set=self.set, **values)
 
-    def card(self, who: str) -> Markup:
-        glance = lens_of(self.view).glance(self.view, who)
-        return self.render(
-            "glance", who=who, role=role(self.view, who), glance=glance, own=self.typesetter(who)
-        )
-
-    def told(self, entries: Iterable[Entry], changes: Sequence[Change] = ()) -> Markup:
-        return self.set.blocks(line for entry in entries for line in told(self.view, entry, changes))
-
-    def sheet_cards(self, who: str) -> list[Markup]:
-        return self.typesetter(who).sections(lens_of(self.view).page(self.view, who))
-
-    def report(
-        self, title: str, tab: str, blocks: Iterable[Block], who: str | None = None, titled: bool = True
-    ) -> Page:
-        """If `titled`, a report's own first heading is the page's."""
-        heading, blocks = untitled(blocks) if titled else ("", blocks)
-        cards = self.typesetter(who).cards(blocks)
-        return Page(
-            heading or title, tab, self.render("report", title=heading or title, who=who, cards=cards)
-        )
-
     def typesetter(self, who: str | None) -> Typesetter:
         return Typesetter(self.to, who)
 
+    def offer(self, *offered: Suggestion | Button) -> Markup:
+        """Buttons for those that this reader can follow."""
+        return self.set.buttons(offered)
+
+    def told(self, entries: Iterable[Entry], anchored: bool = False) -> Markup:
+        """Entries in words. If `anchored`, each can be linked to within the page."""
+        return Markup().join(
+            self.set.entry(list(told(self.view, it)), self._emblem_of(it), anchored) for it in entries
+        )
+
+    def report(self, title: str, tab: str, blocks: Iterable[Block], who: str | None = None) -> Page:
+        """A card for each heading."""
+        cards = self.typesetter(who).cards(blocks)
+        return Page(title, tab, self.render("reading/report", title=title, who=who, cards=cards))
+
+    def refused(self, error: LedgerError, tab: str, level: int = 1) -> Page:
+        """Why an address has no page. `level` is that of its heading."""
+        advice = [_worded(it.text) for it in error.advice if not it.suggestions]
+        body = self.render("reading/refused", cause=_worded(error.cause), advice=advice, level=level)
+        return Page("Nothing to show", tab, body, status=400 if isinstance(error, Malformed) else 404)
+
+    def _emblem_of(self, entry: Entry) -> str:
+        """That of the first one whom it names, unless it is about a crowd."""
+        if not 1 <= len(entry.names) <= 2:
+            return ""
+        who = next((who for event in entry.events for who in event.involves()), "")
+        return emblem(self.view, who) if self.view.knows(who) else ""
+
 
 def untitled(blocks: Iterable[Block]) -> tuple[str, list[Block]]:
+    """A report's first heading, if it begins with one, and the rest."""
     found = list(blocks)
     return (found[0].text, found[1:]) if found and isinstance(found[0], Heading) else ("", found)
+
+
+def _worded(sentence: Sentence) -> str:
+    return capitalized("".join(it.name if isinstance(it, FieldName) else it for it in parts(sentence)))

@@ -25,8 +25,7 @@ from cli.web.judge.messages import plain_lines, when
 from cli.web.judge.routes import judges_routes
 from cli.web.judge.uploads import Uploads
 from cli.web.pages.addresses import Addresses
-from cli.web.pages.pages import Pages
-from cli.web.pages.renderer import Page
+from cli.web.pages.renderer import Page, PageRenderer
 from cli.web.pages.routes import ROUTES, Query, reads_everything
 from cli.web.pages.table import table_page
 from cli.web.server.feed import Feed
@@ -37,7 +36,7 @@ from cli.web.server.memo import Memo
 from cli.web.server.network import Network
 from cli.web.server.notices import asset, notice, refused
 from ledger.campaign import Campaign
-from ledger.errors import LedgerError, Malformed, StoreError, Unavailable
+from ledger.errors import LedgerError, StoreError, Unavailable
 from projections.document import Block, Line
 from projections.view import View
 
@@ -130,36 +129,37 @@ class Web:
         hero = hero_of(view, holder)
         return Actor.player(hero, self.player_dice) if hero else Actor.onlooker()
 
-    def _reader(self, campaign: Campaign, holder: str) -> tuple[Actor, Pages]:
+    def _reader(self, campaign: Campaign, holder: str) -> tuple[Actor, PageRenderer]:
         """Who holds a link, and their pages as things stand now."""
         view = view_for(self.pool.view(campaign, holder != JUDGE), holder)
         actor = self._actor(view, holder)
         if actor.role == "onlooker":
-            return actor, Pages(view, Addresses())
-        return actor, Pages(view, Addresses(buttons=Buttons(Application(campaign, actor), view)))
+            return actor, PageRenderer(view, Addresses())
+        return actor, PageRenderer(view, Addresses(buttons=Buttons(Application(campaign, actor), view)))
 
     def _page(self, holder: str, name: str, query: Query) -> Response:
         with self.pool.borrowed() as campaign:
-            (actor, pages), status = self._reader(campaign, holder), 200
+            actor, pages = self._reader(campaign, holder)
             now = pages.view
             try:
                 if name not in ROUTES:
-                    raise LedgerError("There is no such page. Choose one above.")
+                    raise LedgerError("There is no such page.")
                 if "at" in query:
                     then = now.at(query["at"])
-                    pages = Pages(then, Addresses(then.number))
+                    pages = PageRenderer(then, Addresses(then.number, caveat=now.today.caveat(query["at"])))
                 key = (now.history.seal, actor, name, *sorted(query.items()))
                 page = self.made.get(key, lambda: ROUTES[name](pages, query))
             except StoreError:
                 raise
             except LedgerError as error:
-                page = pages.report("Nothing to show", name, _lines(error), titled=False)
-                status = 400 if isinstance(error, Malformed) else 404
+                page = pages.refused(error, name)
             if actor.role == "onlooker" and holder != PLAYERS:
                 page = page._replace(body=pages.render("out_of_play") + page.body)
             shared = pages.to(name, **{key: it for key, it in query.items() if key not in ("page", "self")})
             answer = Answer(form_posted(pages.to.buttons, {"form": query.get("do", "")}))
-            return self._whole(actor, pages, page, status, answer, shared, not reads_everything(name, query))
+            return self._whole(
+                actor, pages, page, page.status, answer, shared, not reads_everything(name, query)
+            )
 
     def _act(self, holder: str, typed: Sequence[tuple[str, str]], alone: bool) -> Response:
         with self.pool.borrowed() as campaign:
@@ -183,7 +183,7 @@ class Web:
                 if isinstance(error, StoreError) and view.players:
                     raise
                 blocks, status = _lines(error), 403 if isinstance(error, Forbidden) else 422
-            plain = Pages(view, Addresses())
+            plain = PageRenderer(view, Addresses())
             result = plain.render("answer", refused=status != 200, lines=plain.set.blocks(blocks))
             if alone:
                 return HTMLResponse(result, status)
@@ -195,7 +195,7 @@ class Web:
     def _whole(
         self,
         actor: Actor,
-        pages: Pages,
+        pages: PageRenderer,
         page: Page,
         status: int,
         answer: Answer,

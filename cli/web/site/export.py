@@ -11,9 +11,9 @@ from urllib.parse import urlencode
 
 from cli.web.pages.addresses import Addresses, Query
 from cli.web.pages.markup import assets
-from cli.web.pages.pages import Pages
-from cli.web.pages.renderer import Page
-from cli.web.pages.routes import LONGEST_STATEMENT
+from cli.web.pages.reading import accounts, log, recap, replay, sheet, story
+from cli.web.pages.renderer import Page, PageRenderer
+from cli.web.pages.routes import ROUTES
 from cli.web.pages.table import table_page
 from cli.web.site.frames import frame_files
 from ledger.errors import Refusal
@@ -24,7 +24,9 @@ from projections.view import View
 LOG_PAGE = 200
 # Lists what an export wrote, so that the next one replaces exactly that.
 MANIFEST = ".karmaledger-site"
-LIVE_ONLY = ("live.js", "desk.css")
+# The pages that are the same as the server's, with no query.
+PLAIN_PAGES = ("sessions", "briefing", "cast", "standings", "goals", "pools", "audit", "stats", "rules")
+ASSETS = ("icon.svg", "page.css", "reading.css", "table.css", "page.js", "replay.js")
 
 
 class Files(Addresses):
@@ -42,8 +44,10 @@ class Files(Addresses):
         if who and who not in self.view.state.roster:
             return ""  # The replay also shows those whose coming was later struck.
         match page:
-            case "why":
+            case "why" | "requests":
                 return ""
+            case "dossier":
+                return "" if self.view.state.roster[who].minion else f"dossier-{who[1:]}.html"
             case "entry":
                 return self._entry(int(query["number"] or 0))
             case "log":
@@ -53,6 +57,8 @@ class Files(Addresses):
                 return f"replay.html#{point}" if point else "replay.html"
             case "sheet" | "history":
                 return f"{page}-{who[1:]}.html"
+            case "statement" if not units_of(self.view, who):
+                return ""
             case "statement":
                 unit = query.get("unit") or main_unit(self.view, who)
                 return f"statement-{who[1:]}-{list(self.view.system.accounts.values()).index(str(unit))}.html"
@@ -108,30 +114,32 @@ def _earlier_export(folder: Path, given: Path) -> list[Path]:
 
 def _files(view: View, filters: dict[str, Any]) -> Iterator[tuple[str, str | bytes]]:
     to = Files(view, [entry.number for entry in selected(view, **filters)])
-    pages = Pages(view, to)
+    pages = PageRenderer(view, to)
     yield from ((name, pages.whole(page)) for name, page in _pages(pages, to))
     entries = selected(view, **filters)
     for part in range(1, to.parts + 1):
         older, own, newer = (
             to("log", part=it % to.parts) if 0 < it <= to.parts else "" for it in range(part - 1, part + 2)
         )
-        yield own, pages.whole(pages.log(list(islice(entries, LOG_PAGE))[::-1], {}, older, newer))
+        yield own, pages.whole(log.log_page(pages, list(islice(entries, LOG_PAGE))[::-1], {}, older, newer))
     yield from frame_files(view, to)
-    yield from ((f"static/{name}", it) for name, it in assets().items() if name not in LIVE_ONLY)
+    yield from ((f"static/{name}", assets()[name]) for name in ASSETS)
 
 
-def _pages(pages: Pages, to: Files) -> Iterator[tuple[str, Page]]:
+def _pages(pages: PageRenderer, to: Files) -> Iterator[tuple[str, Page]]:
     view = pages.view
     yield to(""), table_page(pages)
     for who in filter(view.sees, view.state.roster):
-        yield to("sheet", name=who), pages.sheet(who)
+        yield to("sheet", name=who), sheet.sheet_page(pages, who)
         for unit in units_of(view, who) and dict.fromkeys([main_unit(view, who), *units_of(view, who)]):
-            yield to("statement", name=who, unit=unit), pages.statement(who, LONGEST_STATEMENT, unit)
+            lines = accounts.statement_page(pages, who, accounts.LONGEST_STATEMENT, unit)
+            yield to("statement", name=who, unit=unit), lines
     for who in view.listed() if pages.kit.history else ():
-        yield to("history", name=who), pages.history(who)
-    yield to("sessions"), pages.sessions()
-    for _, evening in pages.evenings():
-        yield to("session", number=evening.number), pages.session(evening.number)
-    yield to("replay"), pages.replay(view, None)
-    for page in (pages.pools, pages.audit, pages.stats, pages.rules):
-        yield to(page.__name__), page()
+        yield to("history", name=who), sheet.history_page(pages, who)
+    for who in story.cast_of(pages):
+        yield to("dossier", name=who), story.dossier_page(pages, who)
+    for _, evening in recap.evenings(view):
+        yield to("session", number=evening.number), recap.session_page(pages, evening.number)
+    yield to("threads"), story.threads_page(pages, closed=True)
+    yield to("replay"), replay.replay_page(pages, view, None)
+    yield from ((to(name), ROUTES[name](pages, {})) for name in PLAIN_PAGES)

@@ -4,19 +4,44 @@ They are scripts, because a page that is opened from disk may load a script but 
 """
 
 import json
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 from cli.web.pages.addresses import Addresses
-from cli.web.pages.pages import Pages
+from cli.web.pages.reading.replay import (
+    changes_at,
+    moment,
+    nobody_yet,
+    not_joined,
+    party_card,
+    replayed_sheet,
+)
+from cli.web.pages.renderer import PageRenderer
 from ledger import progress
+from ledger.common.characters import CharacterRenamed, CharacterRetired, CharacterReturned
 from ledger.common.sessions import SessionStarted
-from projections.document import Block
+from ledger.entry import Entry
+from ledger.model.state import CHARACTER
 from projections.lens import lens_of
+from projections.redaction.knowledge import SOMEONE
+from projections.sheets import role
 from projections.view import Step, View
 
 # A part is a session, unless that is longer than this.
 MOST_FRAMES = 500
+# These change how others' sheets name someone.
+_RELISTINGS = (CharacterRenamed, CharacterRetired, CharacterReturned)
+
+
+class Drawn(NamedTuple):
+    """A hero's card and sheet, as HTML, and what each was drawn from."""
+
+    glance: object
+    card: str
+    blocks: object
+    sheet: Sequence[str]
+    # Whether it mentions someone whom players do not know yet, and whom any entry might name.
+    has_stranger: bool
 
 
 class Part:
@@ -26,48 +51,89 @@ class Part:
         self.first = first
         self.frames: list[dict[str, Any]] = []
         self.pieces: dict[str, int] = {}
-        self._last_sheets: dict[str, tuple[list[Block], list[int]]] = {}
 
-    def add(self, step: Step, to: Addresses) -> None:
-        entry, changes, then = step
-        pages, roster = Pages(then, to), then.state.roster
-        heroes = [who for who in then.listed() if not roster[who].npc]
-        self.frames.append(
-            {
-                "moment": pages.moment(then.entry(entry.number), changes),
-                "party": [self._kept(pages.card(who)) for who in then.player_characters()],
-                "sheets": {who: self._sheet(pages, who) for who in heroes},
-            }
-        )
+    def kept(self, html: str) -> int:
+        return self.pieces.setdefault(html, len(self.pieces))
 
     def file(self) -> tuple[str, str]:
         data = _compact({"frames": self.frames, "pieces": list(self.pieces)})
         return f"frames-{self.first}.js", f"REPLAY.loaded[{self.first}] = {data};\n"
 
-    def _sheet(self, pages: Pages, who: str) -> list[int]:
-        """Most entries leave a sheet as it was, and typesetting it is the slow part."""
-        blocks = list(lens_of(pages.view).page(pages.view, who))
-        if who not in self._last_sheets or self._last_sheets[who][0] != blocks:
-            self._last_sheets[who] = blocks, [self._kept(it) for it in pages.typesetter(who).sections(blocks)]
-        return self._last_sheets[who][1]
 
-    def _kept(self, html: str) -> int:
-        return self.pieces.setdefault(html, len(self.pieces))
+class FrameMaker:
+    """Draws each frame from the one before, since most entries leave most sheets as they were."""
+
+    def __init__(self, to: Addresses) -> None:
+        self.to = to
+        self._heroes: list[str] = []
+        self._drawn: dict[str, Drawn] = {}
+
+    def add(self, part: Part, stored: Entry, step: Step) -> None:
+        """`stored` is the step's entry, unredacted."""
+        then = step.view
+        pages, roster = PageRenderer(then, self.to), then.state.roster
+        local = _is_local(stored, then)
+        if not local or any(self._is_listed_anew(then, who) for who in stored.names):
+            self._heroes = [who for who in then.listed() if not roster[who].npc]
+        for who in self._heroes:
+            before = self._drawn.get(who)
+            if not (before and local) or who in stored.names or before.has_stranger:
+                self._drawn[who] = _draw(pages, who, before)
+        party = [self._drawn[who].card for who in self._heroes if not roster[who].retired]
+        part.frames.append(
+            {
+                "moment": moment(pages, then.shown(stored), step.changes),
+                "party": [*map(part.kept, party or [nobody_yet(pages)])],
+                "sheets": {who: [*map(part.kept, self._drawn[who].sheet)] for who in self._heroes},
+            }
+        )
+
+    def _is_listed_anew(self, then: View, who: str) -> bool:
+        """Whether the character has just become a hero whom this reader sees, or stopped being one."""
+        is_hero = then.knows(who) and then.sees(who) and not then.state.roster[who].npc
+        return is_hero != (who in self._heroes)
 
 
 def frame_files(view: View, to: Addresses) -> Iterator[tuple[str, str]]:
-    """The name and text of each part, and then of frames.js, which lists the entries at which they begin."""
-    part, firsts = Part(1), [1]
-    for step in _as_they_stood(view):
+    """The name and text of each part, and then of frames.js, which lists where parts and sessions begin."""
+    maker, part, firsts, sessions = FrameMaker(to), Part(1), [1], []
+    for stored, step in zip(view.history.entries(struck=True), _as_they_stood(view), strict=True):
         begins_session = any(isinstance(event, SessionStarted) for event in step.entry.events)
+        if begins_session and view.history.stands(stored.number):
+            sessions.append(stored.number)
         if begins_session or len(part.frames) == MOST_FRAMES:
             yield part.file()
-            part = Part(step.entry.number)
+            part = Part(stored.number)
             firsts.append(part.first)
-        part.add(step, to)
-        progress.report("Drawing the replay", step.entry.number, view.number)
+        maker.add(part, stored, step)
+        progress.report("Drawing the replay", stored.number, view.number)
     yield part.file()
-    yield "frames.js", f"const REPLAY = {_compact({'firsts': firsts, 'loaded': {}})};\n"
+    index = {
+        "firsts": firsts,
+        "sessions": sessions,
+        "notJoined": not_joined(PageRenderer(view, to)),
+        "loaded": {},
+    }
+    yield "frames.js", f"const REPLAY = {_compact(index)};\n"
+
+
+def _draw(pages: PageRenderer, who: str, before: Drawn | None) -> Drawn:
+    view, lens = pages.view, lens_of(pages.view)
+    glance = (view.name(who), role(view, who), lens.glance(view, who))
+    blocks = (view.state.roster[who].retired, list(lens.page(view, who)))
+    card = before.card if before and before.glance == glance else party_card(pages, who)
+    sheet = before.sheet if before and before.blocks == blocks else replayed_sheet(pages, who)
+    return Drawn(glance, card, blocks, sheet, view.players and any(SOMEONE in it for it in sheet))
+
+
+def _is_local(entry: Entry, then: View) -> bool:
+    """Whether it can change no sheets but those of the characters whom it names, as `why` also assumes."""
+    roster = then.history.state.roster
+    return (
+        not entry.amends
+        and all(event.involves() and not isinstance(event, _RELISTINGS) for event in entry.events)
+        and all(who in roster and roster[who].sort == CHARACTER for who in entry.names)
+    )
 
 
 def _as_they_stood(view: View) -> Iterator[Step]:
@@ -78,7 +144,7 @@ def _as_they_stood(view: View) -> Iterator[Step]:
             yield from view.at(amendment.number - 1).replay(done)
         done = amendment.number
         then = view.at(done)
-        yield Step(then.entry(done), (), then)
+        yield Step(then.entry(done), changes_at(then), then)
     yield from view.replay(done)
 
 

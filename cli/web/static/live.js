@@ -143,7 +143,6 @@
     }
     document.title = fresh.title;
     document.body.dataset.head = fresh.body.dataset.head;
-    offerPrinting();
     document.dispatchEvent(new Event("refreshed"));
   }
 

@@ -3,32 +3,24 @@
 
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 
-/** Gives `region` new contents, keeping the reader's place and marking the numbers that changed. */
+/** Gives `region` new contents, keeping the reader's focus and marking the figures that changed. */
 function refill(region, html) {
   const figures = () =>
-    all(".party article", region.parentNode).flatMap((card) =>
-      all("dd", card).map((dd) => [card.querySelector("h2").textContent + dd.previousElementSibling.textContent, dd]),
-    );
+    all(".hero dd", region).map((dd) => [dd.closest(".hero").querySelector("h2").textContent + dd.previousElementSibling.textContent, dd]);
   const before = new Map(figures().map(([name, dd]) => [name, dd.textContent]));
-  const folds = all("details[id]", region).map((it) => [it.id, it.open]);
-  const scrolled = all(".scroll", region).map((it) => it.scrollLeft);
   const stops = () => all("a, button, summary, [tabindex]", region);
   const focused = stops().indexOf(document.activeElement);
-  const address = document.activeElement?.href;
 
   region.innerHTML = html; // Made and escaped by karmaledger's own templates.
 
-  for (const [id, open] of folds) document.getElementById(id)?.toggleAttribute("open", open);
-  all(".scroll", region).forEach((it, index) => (it.scrollLeft = scrolled[index] ?? 0));
-  if (focused >= 0) (stops().find((it) => address && it.href === address) ?? stops()[focused])?.focus({ preventScroll: true });
+  if (focused >= 0) stops()[focused]?.focus({ preventScroll: true });
   for (const [name, dd] of figures()) {
     if (before.has(name) && before.get(name) !== dd.textContent) dd.classList.add("changed");
   }
-  offerPrinting();
 }
 
 async function fetchPage(address) {
-  const response = await fetch(address);
+  const response = await fetch(address, { signal: AbortSignal.timeout(10_000) });
   const html = response.headers.get("content-type")?.startsWith("text/html");
   if (!html) throw new Error(await response.text());
   return new DOMParser().parseFromString(await response.text(), "text/html");
@@ -53,14 +45,29 @@ function coalesced(work) {
   };
 }
 
-function offerPrinting() {
-  for (const button of all("[data-print]")) {
-    button.hidden = false;
-    button.onclick = () => print();
+async function copyFrom(button) {
+  const source = document.getElementById(button.dataset.copyFrom);
+  try {
+    await navigator.clipboard.writeText(source.value);
+  } catch {
+    // Browsers give no clipboard to a page on the local network.
+    source.hidden = false;
+    source.select();
+    if (!document.execCommand("copy")) return void (button.textContent = "Copy the selected text");
+    source.hidden = true;
+    button.focus();
   }
+  const label = (button.dataset.label ??= button.textContent);
+  button.textContent = "Copied";
+  setTimeout(() => (button.textContent = label), 4000);
 }
 
-offerPrinting();
+document.documentElement.classList.add("scripted");
+document.addEventListener("click", ({ target }) => {
+  if (target.closest("[data-print]")) print();
+  if (target.dataset.copyFrom) copyFrom(target);
+});
+
 // The More menu closes as a menu does: by a tap elsewhere, or Escape.
 document.addEventListener("click", ({ target }) => {
   if (!target.closest("#more-pages")) document.getElementById("more-pages")?.removeAttribute("open");

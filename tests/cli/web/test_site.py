@@ -3,7 +3,8 @@ import re
 
 import pytest
 
-from cli.web.pages.pages import Pages
+from cli.web.pages.reading.replay import replay_page, replayed_sheet
+from cli.web.pages.renderer import PageRenderer
 from cli.web.site import export as site
 from cli.web.site import frames
 from cli.web.site.export import export_site
@@ -95,15 +96,28 @@ def test_the_exported_replay_equals_the_live_one_at_every_entry(
     assert list(parts) == [1, 5, 11, 15]
     stored = [frame for part in parts.values() for frame in part]
     assert len(stored) == 16
+    assert_equal_to_live(table, stored, players)
+
+
+@pytest.mark.parametrize("players", [False, True])
+@pytest.mark.parametrize("system", ["faserip", "gurps", "storypath"])
+def test_the_replay_of_a_whole_demo_equals_the_live_one(table, tmp_path, system, players):
+    table(f"demo --system {system}")
+    parts = stored_frames(export(table, tmp_path / "site", players))
+    assert_equal_to_live(table, [frame for part in parts.values() for frame in part], players)
+
+
+def assert_equal_to_live(table, stored, players):
     with Campaign.open(table.path) as campaign:
         now = View.of(campaign, players=players)
         to = site.Files(now, [entry.number for entry in now.entries()])
+        assert len(stored) == now.number
         for number, (moment, party, sheets) in enumerate(stored, 1):
-            live = Pages(now.at(number), to)
-            body = live.replay(now, None).body
+            live = PageRenderer(now.at(number), to)
+            body = replay_page(live, now, None).body
             assert f">{moment}</section>" in body and f'class="party">{party}</div>' in body, number
-            for who in live.view.listed():
-                assert sheets[who] == "".join(live.sheet_cards(who)), number
+            heroes = [who for who in live.view.listed() if not live.view.state.roster[who].npc]
+            assert sheets == {who: "".join(replayed_sheet(live, who)) for who in heroes}, number
 
 
 @pytest.mark.parametrize("system", ["gurps", "storypath"])

@@ -1,0 +1,100 @@
+"""The campaign at one entry, on a timeline that is marked with its sessions."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from markupsafe import Markup
+
+from cli.web.pages.reading.sheet import sheet_panels
+from cli.web.pages.renderer import Page, PageRenderer
+from ledger.common.sessions import SessionStarted
+from ledger.entry import Entry
+from ledger.model.changes import Change, ChangeTracker
+from ledger.model.state import CHARACTER
+from ledger.story.calendar import game_time
+from projections.lens import lens_of
+from projections.sheets import role
+from projections.view import View
+
+# A longer campaign has this many of its sessions marked, spread over the timeline.
+MOST_MARKS = 12
+
+
+def replay_page(pages: PageRenderer, now: View, name: str | None) -> Page:
+    """The view of `pages` is the point that the replay has reached, on a timeline that ends `now`."""
+    view, roster = pages.view, now.state.roster
+    who = now.find(name, CHARACTER) if name else None
+    cast = [it for it in now.listed() if it == who or not roster[it].minion]
+    body = pages.render(
+        "reading/replay",
+        now=now,
+        who=who,
+        cast=[it for it in cast if pages.to.live or not roster[it].npc],
+        marks=_marks(now),
+        earlier=next(session_starts(now, 0, view.number - 1, newest_first=True), None),
+        later=next(session_starts(now, view.number), None),
+        moment=moment(pages, view.entry(view.number), changes_at(view)),
+        party=[party_card(pages, it) for it in view.player_characters()] or [nobody_yet(pages)],
+        sheet=replayed_sheet(pages, who) if who else [],
+    )
+    return Page("Replay", "replay", body)
+
+
+def moment(pages: PageRenderer, entry: Entry, changes: Sequence[Change]) -> Markup:
+    """The entry at which a replay stands, whole, and what it changed."""
+    clock = game_time(pages.view.state)
+    return pages.render("reading/moment", entry=entry, clock=clock, told=pages.told([entry]), changes=changes)
+
+
+def party_card(pages: PageRenderer, who: str) -> Markup:
+    view = pages.view
+    glance = lens_of(view).glance(view, who)
+    return pages.render(
+        "reading/glance", who=who, role=role(view, who), glance=glance, own=pages.typesetter(who)
+    )
+
+
+def nobody_yet(pages: PageRenderer) -> Markup:
+    return pages.render("reading/notice", text="No hero is in play at this point.")
+
+
+def not_joined(pages: PageRenderer) -> Markup:
+    return pages.render("reading/notice", text="This character has not joined the campaign yet.")
+
+
+def replayed_sheet(pages: PageRenderer, who: str) -> list[Markup]:
+    view = pages.view
+    if who not in view.state.roster or not view.sees(who):
+        return [not_joined(pages)]
+    panels = sheet_panels(pages, who)
+    if view.state.roster[who].retired:
+        text = f"{view.name(who)} has left the campaign by this point. This is the sheet as it was left."
+        return [pages.render("reading/notice", text=text), *panels]
+    return panels
+
+
+def changes_at(view: View) -> tuple[Change, ...]:
+    """What the view's last entry changed, even if that struck or restored others."""
+    if not view.history.entry(view.number).amends:
+        return tuple(it for step in view.replay(view.number - 1, view.number) for it in step.changes)
+    before = view.at(view.number - 1)
+    watched = [who for who in before.state.current() if before.sees(who) and view.sees(who)]
+    return ChangeTracker(view.system, before.state, watched).changes(view.state)
+
+
+def session_starts(
+    view: View, after: int = 0, upto: int | None = None, newest_first: bool = False
+) -> Iterator[Entry]:
+    if upto == 0:
+        return iter(())
+    found = view.entries(after, upto, tag=f"kind:{SessionStarted.kind}", newest_first=newest_first)
+    return (entry for entry in found if entry.session is not None)
+
+
+def _marks(now: View) -> list[Entry]:
+    """The starts of sessions. However long the campaign, only a few are read."""
+    starts = list(islice(session_starts(now), MOST_MARKS + 1))
+    if len(starts) <= MOST_MARKS:
+        return starts
+    probes = (next(session_starts(now, now.number * it // MOST_MARKS), None) for it in range(MOST_MARKS))
+    return list({entry.number: entry for entry in probes if entry}.values())

@@ -1,0 +1,94 @@
+"""A character's or a pool's own page."""
+
+from collections.abc import Iterable, Iterator
+
+from markupsafe import Markup
+
+from cli.web.pages.reading.accounts import account_panel
+from cli.web.pages.reading.story import goal_card
+from cli.web.pages.renderer import Page, PageRenderer, untitled
+from ledger.model.state import CHARACTER
+from projections.career import has_career, lifetime, unit_of
+from projections.document import Block, Facts, Heading, Line, Table, cell
+from projections.lens import lens_of
+from projections.view import View
+
+# A table on a sheet is titled by its first column, in the plural.
+_PLURALS = {"Ability": "Abilities", "ST": "Attributes"}
+
+
+def sheet_page(pages: PageRenderer, who: str) -> Page:
+    view, own = pages.view, pages.typesetter(who)
+    character = view.state.roster[who].sort == CHARACTER
+    hero = has_career(view, who)
+    body = pages.render(
+        "reading/sheet",
+        who=who,
+        character=character,
+        own=own,
+        history=character and pages.kit.history,
+        panels=sheet_panels(pages, who, level=1),
+        ladders=list(pages.kit.ladders(view, who)) if character else [],
+        career=lifetime(view, who) if hero else None,
+        goal=goal_card(pages, who, named=False) if hero else "",
+        unit=unit_of(view),
+    )
+    rest = account_panel(pages, who)
+    if character:
+        rest += own.cards(_without_name(pages.kit.panels(view, who), view.name(who)))
+    return Page(view.name(who), "" if character else "pools", body, rest, character, who)
+
+
+def sheet_panels(pages: PageRenderer, who: str, level: int = 2) -> list[Markup]:
+    """The banner, whose heading has this level, and then a card for each part of the sheet."""
+    view, own = pages.view, pages.typesetter(who)
+    heading, blocks = untitled(lens_of(view).page(view, who))
+    role = heading.removeprefix(view.name(who)).strip(" ():")
+    if not role and blocks and isinstance(blocks[0], Line) and blocks[0].tone == "dim":
+        role, blocks = blocks[0].text, blocks[1:]
+    top, *parts = _parts(blocks)
+    banner = pages.render("reading/banner", who=who, role=role, level=level, inside=own.blocks(top))
+    return [banner, *filter(None, map(own.card, parts))]
+
+
+def history_page(pages: PageRenderer, who: str) -> Page:
+    name = pages.view.name(who)
+    blocks = pages.kit.history(pages.view, who) if pages.kit.history else [Line("The log has it all.")]
+    return pages.report(f"{name}: history", "", _without_name(blocks, name), who)
+
+
+def things(view: View) -> list[str]:
+    """The pools, links or whatever else a game names besides its characters."""
+    return [who for sort in view.system.sorts if sort != CHARACTER for who in view.listed(sort)]
+
+
+def pools_page(pages: PageRenderer) -> Page:
+    panels = [panel for who in things(pages.view) for panel in sheet_panels(pages, who)]
+    body = pages.render("reading/pools", title=pages.kit.things, panels=panels)
+    return Page(pages.kit.things, "pools", body)
+
+
+def _parts(blocks: Iterable[Block]) -> list[list[Block]]:
+    """What goes in the banner, and then each titled part. Vital figures and warnings go in the banner."""
+    parts: list[list[Block]] = [[]]
+    for block in blocks:
+        just_titled = len(parts) > 1 and len(parts[-1]) == 1
+        if isinstance(block, Heading):
+            parts.append([block])
+        elif just_titled:
+            parts[-1].append(block)
+        elif isinstance(block, Table):
+            first = block.headers[0]
+            parts.append([Heading(_PLURALS.get(first, f"{first}s")), block])
+        elif isinstance(block, Line):
+            parts[0 if block.tone == "warn" else -1].append(block)
+        elif len(parts) == 1 or (isinstance(block, Facts) and any(cell(it).path for _, it in block.pairs)):
+            parts[0].append(block)
+        else:
+            parts.append([Heading("Details"), block])
+    return parts
+
+
+def _without_name(blocks: Iterable[Block], name: str) -> Iterator[Block]:
+    """On someone's own page, a heading need not say whose it is."""
+    return (Heading(it.text.removeprefix(f"{name}: ")) if isinstance(it, Heading) else it for it in blocks)

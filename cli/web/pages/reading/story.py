@@ -1,0 +1,142 @@
+"""The campaign's memory: the briefing, threads, the cast and their dossiers, standings, goals and requests."""
+
+from markupsafe import Markup
+
+from cli.web.pages.renderer import Page, PageRenderer, untitled
+from ledger.advice import TO_FILL, suggest
+from ledger.model.state import CHARACTER
+from projections.career import goal, rate, unit_of
+from projections.document import Facts, Heading
+from projections.sheets import role
+from projections.story.briefing import briefing
+from projections.story.dossier import dossier
+from projections.story.requests import requests, verdicts
+from projections.story.standings import standings
+from projections.story.threads import ThreadJson, closings, threads
+
+CAST_PAGE = 60
+
+
+def briefing_page(pages: PageRenderer) -> Page:
+    view = pages.view
+    report = briefing(view)
+    heading, blocks = untitled(report.blocks)
+    if last := report.data["last_session"]:
+        heading = (
+            f"Previously, in “{last['title']}”"
+            if last["title"]
+            else f"Previously, in session {last['session']}"
+        )
+    start = suggest("session start", title=TO_FILL).labelled("Start the next session")
+    body = pages.render(
+        "reading/briefing",
+        last=last,
+        cards=pages.set.cards([Heading(heading), *blocks]),
+        start=pages.offer(start) if view.state.open_session is None else "",
+    )
+    return Page("Briefing", "sessions", body)
+
+
+def threads_page(pages: PageRenderer, closed: bool) -> Page:
+    found = threads(pages.view, closed).data["threads"]
+    groups = {
+        "Promises": [it for it in found if it["open"] and it["promise"]],
+        "Loose ends": [it for it in found if it["open"] and not it["promise"]],
+        "Closed": [it for it in reversed(found) if not it["open"]],
+    }
+    body = pages.render(
+        "reading/threads",
+        groups={title: [_thread(pages, it) for it in group] for title, group in groups.items() if group},
+        closed=closed,
+        opening=pages.offer(
+            suggest("thread open", title=TO_FILL).labelled("New thread"),
+            suggest("thread open", title=TO_FILL, promise=TO_FILL, due=TO_FILL).labelled("New promise"),
+        ),
+    )
+    return Page("Threads", "sessions", body)
+
+
+def cast_page(pages: PageRenderer, skipped: int = 0) -> Page:
+    """Everyone with a dossier. Those who have left come newest first, a page at a time."""
+    view, roster = pages.view, pages.view.state.roster
+    everyone = cast_of(pages)
+    gone = [who for who in reversed(everyone) if roster[who].retired][skipped:]
+    more = pages.to.live and len(gone) > CAST_PAGE
+    here = [] if skipped else [who for who in everyone if not roster[who].retired]
+    groups = {
+        "Heroes": [who for who in here if not roster[who].npc],
+        "Friends and foes": [who for who in here if roster[who].npc],
+        "Retired": gone[:CAST_PAGE] if more else gone,
+    }
+    body = pages.render(
+        "reading/cast",
+        groups={title: [(who, role(view, who)) for who in group] for title, group in groups.items() if group},
+        older=pages.to("cast", skip=skipped + CAST_PAGE) if more else "",
+        newer=pages.to("cast") if skipped else "",
+    )
+    return Page("Cast", "sessions", body)
+
+
+def cast_of(pages: PageRenderer) -> list[str]:
+    """The characters whom the reader knows of, less minions."""
+    return [who for who, it in pages.view.state.roster.items() if it.sort == CHARACTER and not it.minion]
+
+
+def dossier_page(pages: PageRenderer, name: str) -> Page:
+    view = pages.view
+    who = view.resolver.find(name, CHARACTER)
+    report, named = dossier(view, who), view.state.named(who)
+    body = pages.render(
+        "reading/dossier",
+        who=who,
+        dossier=report.data,
+        cards=pages.set.cards(it for it in untitled(report.blocks)[1] if not isinstance(it, Facts)),
+        adding=pages.offer(
+            suggest("note", text=TO_FILL, about=named).labelled("Add a note"),
+            suggest("thread open", title=TO_FILL, about=named).labelled("New thread"),
+        ),
+    )
+    return Page(f"{view.name(who)}: dossier", "sessions", body)
+
+
+def standings_page(pages: PageRenderer) -> Page:
+    view = pages.view
+    data = standings(view).data
+    ids = {view.name(who): who for who in view.player_characters()}
+    body = pages.render(
+        "reading/standings", standings=data, ids=ids, rate=rate, banks=bool(view.system.savings)
+    )
+    return Page("Standings", "sessions", body)
+
+
+def goals_page(pages: PageRenderer) -> Page:
+    cards = [goal_card(pages, who) for who in pages.view.player_characters()]
+    return Page("Goals", "sessions", pages.render("reading/goals", cards=cards))
+
+
+def goal_card(pages: PageRenderer, who: str, named: bool = True) -> Markup:
+    view = pages.view
+    aim, hero = goal(view, who), view.state.named(who)
+    offered = [suggest("goal", name=hero, what=TO_FILL).labelled("New goal" if aim else "Set a goal")]
+    if aim:
+        offered.append(
+            suggest("goal", name=hero, drop=True).labelled("Clear" if aim["reached"] else "Give up")
+        )
+    buttons = Markup() if view.state.roster[who].retired else pages.offer(*offered)
+    if not (named or aim or buttons):
+        return Markup()
+    return pages.render("reading/goal", who=who, named=named, goal=aim, unit=unit_of(view), buttons=buttons)
+
+
+def requests_page(pages: PageRenderer) -> Page:
+    data = requests(pages.view).data
+    waiting = [(it, pages.offer(*verdicts(it))) for it in data["requests"]]
+    return Page(
+        "Requests", "sessions", pages.render("reading/requests", waiting=waiting, answered=data["answered"])
+    )
+
+
+def _thread(pages: PageRenderer, thread: ThreadJson) -> Markup:
+    note = suggest("thread note", title=thread["title"], text=TO_FILL).labelled("Add a note")
+    buttons = pages.offer(*closings(thread), note) if thread["open"] else ""
+    return pages.render("reading/thread", thread=thread, buttons=buttons)
