@@ -1,109 +1,21 @@
-"""A hero's lifetime figures, and how far off their goal is."""
+"""A hero's lifetime figures and goal, as people read them."""
 
-import math
 from collections.abc import Iterator
-from typing import TypedDict
 
+from ledger.common.career import GoalJson, goal, lifetime, unit_of
 from ledger.names import counted
 from projections.document import Block, Cell, Facts
 from projections.view import View
 
 
-class LifetimeJson(TypedDict):
-    """`earned` is gains less losses, without what the hero began with, luck, or what came from a pool."""
-
-    sessions: int
-    earned: int
-    per_session: float
-    spent: int
-    banked: int
-
-
-class GoalJson(TypedDict):
-    """`price` is None if the rules no longer allow it. `sessions_to_go` is None if the hero is earning nothing."""
-
-    what: str
-    reached: bool
-    price: int | None
-    held: int
-    pace: float
-    sessions_to_go: int | None
-    text: str
-
-
-def has_career(view: View, who: str) -> bool:
-    return who in view.state.careers and not view.state.roster[who].npc
-
-
-def unit_of(view: View) -> str:
-    """What heroes earn in this game."""
-    return view.system.accounts[view.system.earnings]
-
-
-def lifetime(view: View, who: str) -> LifetimeJson:
-    state, system = view.state, view.system
-    career = state.careers[who]
-    # A correction counts in full at once, although part of it may still be owed.
-    earned = sum(career.earned.get(it, 0) for it in (system.earnings, system.savings)) - state.owed.get(
-        who, 0
-    )
-    return {
-        "sessions": career.sessions,
-        "earned": earned,
-        "per_session": round(earned / career.sessions, 1) if career.sessions else 0,
-        "spent": sum(n for account, n in career.spent.items() if system.accounts[account] == unit_of(view)),
-        "banked": state.balance(who, system.savings),
-    }
-
-
-def goal(view: View, who: str) -> GoalJson | None:
-    state, system = view.state, view.system
-    aim = state.careers[who].goal if has_career(view, who) else None
-    if not aim or view.conceals(aim.entry):
-        return None
-    what = aim.what if aim.to is None else f"{aim.what} {aim.to}"
-    price = system.price_of_goal(state, who, aim)
-    held = min(price or 0, state.balance(who, system.earnings) + state.balance(who, system.savings))
-    pace = state.careers[who].pace(system.earnings)
-    short = (price or 0) - held + state.owed.get(who, 0)
-    to_go = None
-    if price is None:
-        text = f"{what}: it can no longer be bought"
-    elif not price:
-        to_go, text = 0, f"{what}: reached"
-    elif held == price:
-        to_go, text = 0, f"{what}: {price:,} {unit_of(view)}, affordable now"
-    elif pace <= 0:
-        text = f"{what}: {held:,} of {price:,} {unit_of(view)}, with nothing earned lately"
-    else:
-        to_go = math.ceil(short / pace)
-        text = (
-            f"{what}: {held:,} of {price:,} {unit_of(view)}, "
-            f"about {counted(to_go, 'session')} to go at {rate(pace)} a session"
-        )
-    return {
-        "what": what,
-        "reached": price == 0,
-        "price": price,
-        "held": held,
-        "pace": round(pace, 1),
-        "sessions_to_go": to_go,
-        "text": text,
-    }
-
-
-def rate(number: float) -> str:
-    return f"{number:,.1f}".removesuffix(".0")
-
-
 def career_page(view: View, who: str) -> Iterator[Block]:
     """The lines that end a hero's sheet."""
-    totals = lifetime(view, who)
-    text = f"{totals['earned']:,} {unit_of(view)} earned and {totals['spent']:,} spent"
+    totals = lifetime(view.system, view.state, who)
+    text = f"{totals['earned']:,} {unit_of(view.system)} earned and {totals['spent']:,} spent"
     if totals["sessions"]:
         text += f", in {counted(totals['sessions'], 'session')}"
     facts: list[tuple[str, str | Cell]] = [("Lifetime", text)]
-    if aim := goal(view, who):
+    if aim := goal(view.system, view.state, who):
         facts.append(("Goal", goal_cell(aim)))
     yield Facts(facts)
 

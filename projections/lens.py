@@ -8,6 +8,7 @@ from typing import Any, Generic, NamedTuple, cast
 from typing_extensions import TypeVar
 
 from ledger.advice import Advice
+from ledger.common.career import with_career
 from ledger.entry import Entry
 from ledger.log.working_state import WorkingState
 from ledger.model.state import State
@@ -171,7 +172,7 @@ def lens_of(view: View[S]) -> Lens[S]:
 
 def sheet_json(view: View, who: str) -> Mapping[str, Any]:
     """The sheet of any named thing, in whichever game."""
-    return lens_of(view).sheet(view, who)
+    return with_career(view.system, view.state, who, lens_of(view).sheet(view, who))
 
 
 @cache

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping
 from typing import Any, TypedDict, cast
 
 from ledger.advice import TO_FILL, suggest
+from ledger.common.career import has_career
 from ledger.names import counted
 from ledger.story.calendar import game_time
-from projections.career import career_page, goal, has_career, lifetime
+from projections.career import career_page
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table, Verbatim
 from projections.lens import lens_of, sheet_json
 from projections.view import View
@@ -44,15 +45,12 @@ class StatusJson(TypedDict):
 def sheet(view: View, name: str) -> Report:
     """A character, or any other named thing."""
     who = view.find(name)
-    data = sheet_json(view, who)
-    if has_career(view, who):
-        data = {**data, "lifetime": lifetime(view, who), "goal": goal(view, who)}
-    return Report(data, Lazy(_sheet, view, who))
+    return Report(sheet_json(view, who), Lazy(_sheet, view, who))
 
 
 def _sheet(view: View, who: str) -> Iterator[Block]:
     yield from lens_of(view).page(view, who)
-    if has_career(view, who):
+    if has_career(view.state, who):
         yield from career_page(view, who)
 
 

@@ -57,6 +57,7 @@ pay Kestrel
 turn
 aid Filament -d 4
 stunt try Kestrel Slipstream -d 77
+fight end
 defeat party
 award party 400 "kept the flood from Old Town"
 wait 2 weeks
@@ -94,7 +95,7 @@ wait 2 days
 thread close Rewire --kept
 goal Filament Lightning --to next
 request Filament "deed Filament donation" --by Jo
-approve 80
+approve 81
 award party 60 "opened the new lighthouse"
 session end
 """

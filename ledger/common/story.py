@@ -6,6 +6,7 @@ from pydantic import Field
 
 from ledger.advice import TO_FILL, advise, suggest
 from ledger.command import Command, Past
+from ledger.common.career import with_career
 from ledger.errors import Refusal
 from ledger.event import Event, Personal
 from ledger.grammar import Label, Text, arg
@@ -82,7 +83,8 @@ class Check(Command):
         # the revert of anything that it covers.
         command, state = super().resolved(history, today), history.state
         who = state.named(command.name)
-        if faults := mismatches(history.system.sheet(state, who.id, state.name_of), self.values):
+        sheet = history.system.sheet(state, who.id, state.name_of)
+        if faults := mismatches(with_career(history.system, state, who.id, sheet), self.values):
             lines = "".join(f"\n  {fault}" for fault in faults)
             raise Refusal(
                 f"{who.name} does not agree with the paper sheet:{lines}",

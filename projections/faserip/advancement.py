@@ -6,13 +6,14 @@ from itertools import groupby, islice
 from typing import TypedDict
 
 from ledger.advice import TO_FILL, suggest
+from ledger.common.career import GoalJson, goal
 from ledger.entry import Entry
 from ledger.faserip.karma.advancement import Purchased, next_rank_at, price_of_raise
 from ledger.faserip.ranks import HIGHEST
 from ledger.faserip.state import Faserip
 from ledger.model.accounts import Transfer
 from ledger.model.state import CHARACTER
-from projections.career import GoalJson, goal, goal_cell
+from projections.career import goal_cell
 from projections.document import Block, Cell, Facts, Heading, Lazy, Line, Report, Table, figure
 from projections.view import View
 
@@ -93,7 +94,7 @@ def _pool(view: View[Faserip], who: str, last: int | None) -> AdvancementPoolJso
         "spendable": banked + state.balance(who, "earned"),
         "deposits": deposits,
         "purchases": purchases,
-        "goal": goal(view, who),
+        "goal": goal(view.system, view.state, who),
         "prices": {
             trait: prices for trait in state.heroes[who].traits if (prices := _prices(state, who, trait))
         },

@@ -6,7 +6,7 @@ from ledger.advice import Advice, advise, suggest
 from ledger.common.clock import WEEK
 from ledger.entry import Entry
 from ledger.faserip.conditions import turns_left, ways_to_survive
-from ledger.faserip.rolls.feats import latest_roll, ways_to_settle, ways_to_soften
+from ledger.faserip.rolls.feats import ways_to_settle, ways_to_soften
 from ledger.faserip.rolls.stunts import StuntEvent, StuntFailed
 from ledger.faserip.state import DEAD, DYING, Faserip
 from ledger.names import counted, listed
@@ -54,8 +54,8 @@ def choices(view: View[Faserip], who: str) -> Iterator[Advice]:
 
 
 def open_roll(view: View[Faserip], who: str) -> Iterator[Advice]:
-    """Nothing if the roll is secret from this reader, because its prices would give the die away."""
-    if view.state.heroes[who].open_roll and not is_roll_secret(view, who):
+    """A secret roll is not in the players' state, so its prices cannot give the die away."""
+    if view.state.heroes[who].open_roll:
         yield advise(
             f"{view.name(who)} must {what_settles(view.state, who)}", *ways_to_settle(view.state, who)
         )
@@ -65,12 +65,6 @@ def what_settles(state: Faserip, who: str) -> str:
     """The choice that an open roll puts, in words."""
     roll = state.heroes[who].open_roll
     return "soften or pass" if roll and ways_to_soften(state, who, roll) else "pay or pass"
-
-
-def is_roll_secret(view: View[Faserip], who: str) -> bool:
-    """Whether the character's latest roll is kept from this reader."""
-    entry = latest_roll(view.history, who) if view.players else None
-    return entry is not None and view.conceals(entry.number)
 
 
 def _dying(state: Faserip, who: str) -> Iterator[Advice]:

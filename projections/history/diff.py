@@ -7,7 +7,7 @@ from typing import Any, TypedDict
 from ledger.model.sheets import leaves
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table
 from projections.history.values import in_words
-from projections.lens import lens_of, sheet_json
+from projections.lens import lens_of
 from projections.view import View
 
 EMPTY: tuple[object, ...] = (None, "", [], {})
@@ -60,7 +60,9 @@ def diff(view: View, start: int | str, end: int | str | None = None) -> Report[D
 def _sheets(view: View) -> dict[str, dict[str, Any]]:
     return {
         who: {
-            name: it for name, it in sheet_json(view, who).items() if name not in lens_of(view).transient_keys
+            name: it
+            for name, it in lens_of(view).sheet(view, who).items()
+            if name not in lens_of(view).transient_keys
         }
         for who in view.state.roster
         if view.sees(who)

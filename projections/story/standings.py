@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import TypedDict
 
 from ledger.advice import TO_FILL, suggest
+from ledger.common.career import GoalJson, LifetimeJson, goal, lifetime, rate, unit_of
 from ledger.names import listed
-from projections.career import GoalJson, LifetimeJson, goal, lifetime, rate, unit_of
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table, figure
 from projections.view import View
 
@@ -27,13 +27,17 @@ class StandingsJson(TypedDict):
 def standings(view: View) -> Report[StandingsJson]:
     """The heroes in play, most earned first."""
     heroes: list[StandingJson] = [
-        {"name": view.name(who), **lifetime(view, who), "goal": goal(view, who)}
+        {
+            "name": view.name(who),
+            **lifetime(view.system, view.state, who),
+            "goal": goal(view.system, view.state, who),
+        }
         for who in view.player_characters()
     ]
     heroes.sort(key=lambda it: -it["earned"])
     gap = heroes[0]["earned"] - heroes[-1]["earned"] if heroes else 0
     behind = [it["name"] for it in heroes if gap and it["earned"] == heroes[-1]["earned"]]
-    data: StandingsJson = {"unit": unit_of(view), "heroes": heroes, "behind": behind, "gap": gap}
+    data: StandingsJson = {"unit": unit_of(view.system), "heroes": heroes, "behind": behind, "gap": gap}
     return Report(data, Lazy(_page, data, bool(view.system.savings)))
 
 

@@ -27,7 +27,7 @@ def offers(heroes):
 def test_every_part_of_a_line_is_completed(offers):
     expected = {
         "sess": ["session"],
-        "session ": ["end", "start"],
+        "session ": ["edit", "end", "start"],
         "rules s": ["set"],
         "help stunt t": ["try"],
         "show a": ["Ada"],

@@ -56,7 +56,7 @@ def test_bash_gets_only_the_part_that_it_replaces_quoted_to_suit(odd, line, word
 
 def test_verbs_are_completed_without_a_campaign(tmp_path):
     result = karmaledger("completion", "zsh", f"--line=karmaledger -f {tmp_path}/none.karma ini")
-    assert result == (0, "words\ninit\n", "")
+    assert result == (0, "words\ninit\ninitiative\n", "")
 
 
 def test_the_campaigns_file_is_left_to_the_shell():

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from ledger.faserip.karma import awards
+from ledger.faserip.karma import victories
 from projections.audit import findings
 
 
@@ -82,7 +82,8 @@ def test_honest_play_gives_no_findings(heroes, play):
 
 def test_an_outcome_that_a_mended_rule_decides_differently_is_found_and_stands(heroes, monkeypatch):
     heroes.script("victory Ada Rm\nbank Ada 30")
-    monkeypatch.setattr(awards, "victory_worth", lambda *_: 1)
+    worth_of = victories.worth_of
+    monkeypatch.setattr(victories, "worth_of", lambda *given: worth_of(*given)._replace(karma=1))
     assert found(heroes) == [("decided-differently", [4])]
     assert "Today: Ada gains 1 Karma" in heroes.text("audit")
     assert heroes.show("Ada", "karma.advancement") == 30

@@ -1,0 +1,103 @@
+"""A hero's lifetime figures, and how far off their goal is."""
+
+import math
+from collections.abc import Mapping
+from typing import Any, TypedDict
+
+from ledger.model.game import GameModel
+from ledger.model.state import State
+from ledger.names import counted
+
+
+class LifetimeJson(TypedDict):
+    """`earned` is gains less losses, without what the hero began with, luck, or what came from a pool."""
+
+    sessions: int
+    earned: int
+    per_session: float
+    spent: int
+    banked: int
+
+
+class GoalJson(TypedDict):
+    """`price` is None if the rules no longer allow it. `sessions_to_go` is None if the hero is earning nothing."""
+
+    what: str
+    reached: bool
+    price: int | None
+    held: int
+    pace: float
+    sessions_to_go: int | None
+    text: str
+
+
+def has_career(state: State, who: str) -> bool:
+    return who in state.careers and not state.roster[who].npc
+
+
+def unit_of(system: GameModel[Any]) -> str:
+    """What heroes earn in this game."""
+    return system.accounts[system.earnings]
+
+
+def lifetime(system: GameModel[Any], state: State, who: str) -> LifetimeJson:
+    career = state.careers[who]
+    # A correction counts in full at once, although part of it may still be owed.
+    earned = sum(career.earned.get(it, 0) for it in (system.earnings, system.savings)) - state.owed.get(
+        who, 0
+    )
+    return {
+        "sessions": career.sessions,
+        "earned": earned,
+        "per_session": round(earned / career.sessions, 1) if career.sessions else 0,
+        "spent": sum(n for account, n in career.spent.items() if system.accounts[account] == unit_of(system)),
+        "banked": state.balance(who, system.savings),
+    }
+
+
+def goal(system: GameModel[Any], state: State, who: str) -> GoalJson | None:
+    aim = state.careers[who].goal if has_career(state, who) else None
+    if not aim:
+        return None
+    what = aim.what if aim.to is None else f"{aim.what} {aim.to}"
+    price = system.price_of_goal(state, who, aim)
+    held = min(price or 0, state.balance(who, system.earnings) + state.balance(who, system.savings))
+    pace = state.careers[who].pace(system.earnings)
+    short = (price or 0) - held + state.owed.get(who, 0)
+    to_go = None
+    if price is None:
+        text = f"{what}: it can no longer be bought"
+    elif not price:
+        to_go, text = 0, f"{what}: reached"
+    elif held == price:
+        to_go, text = 0, f"{what}: {price:,} {unit_of(system)}, affordable now"
+    elif pace <= 0:
+        text = f"{what}: {held:,} of {price:,} {unit_of(system)}, with nothing earned lately"
+    else:
+        to_go = math.ceil(short / pace)
+        text = (
+            f"{what}: {held:,} of {price:,} {unit_of(system)}, "
+            f"about {counted(to_go, 'session')} to go at {rate(pace)} a session"
+        )
+    return {
+        "what": what,
+        "reached": price == 0,
+        "price": price,
+        "held": held,
+        "pace": round(pace, 1),
+        "sessions_to_go": to_go,
+        "text": text,
+    }
+
+
+def rate(number: float) -> str:
+    return f"{number:,.1f}".removesuffix(".0")
+
+
+def with_career(
+    system: GameModel[Any], state: State, who: str, sheet: Mapping[str, Any]
+) -> Mapping[str, Any]:
+    """A game's sheet, with the keys that a hero has in every game."""
+    if not has_career(state, who):
+        return sheet
+    return {**sheet, "lifetime": lifetime(system, state, who), "goal": goal(system, state, who)}
