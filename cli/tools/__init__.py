@@ -21,6 +21,7 @@ _MODULES = {
     "play": "play",
     "replay": "replay",
     "completion": "completion",
+    "open": "open",
     "serve": "serve",
     "discord": "discord",
 }

@@ -83,3 +83,11 @@ def test_years_of_play_leave_the_last_few_and_fewer_with_age():
     assert {it.made.year for it in kept} == {2020, 2021, 2022, 2023, 2024}
     assert len({it.made.month for it in kept if it.made.year == 2024}) == 12
     assert len(kept) <= 25
+
+
+@pytest.mark.parametrize("line", ["status", "verify"])
+def test_the_message_about_a_damaged_file_offers_its_backup(heroes, line):
+    kept = keep_backup(heroes.path)
+    heroes.path.write_bytes(heroes.path.read_bytes()[:5000])
+    result = heroes.call(line)
+    assert result.status == 1 and result.err.count(str(kept)) == 1 and "`open`" in result.err

@@ -69,6 +69,7 @@ class Invite:
     def _page(self, replaced: str | None, local: bool, fault: list[str]) -> Response:
         host = self.host
         addresses = host.network.addresses() if host.network and local else []
+        listening = urlsplit(host.network.origin).hostname if host.network and local else None
         with host.pool.borrowed() as campaign:
             view = View.of(campaign)
             links = [
@@ -81,6 +82,8 @@ class Invite:
                 links=sorted(links, key=lambda it: (it.holder == JUDGE, it.holder == PLAYERS)),
                 replaced=replaced,
                 fault=fault,
+                unsaved=host.keyring.unsaved,
+                moved=listening and listening not in addresses,
                 reachable=urlsplit(links[0].address).hostname not in LOOPBACK,
                 network=host.network,
                 local=local,
