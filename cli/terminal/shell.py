@@ -49,7 +49,10 @@ class Shell(Console):
             return self.given
         found = campaigns_here()
         if len(found) > 1:
-            raise StoreError(f"This folder holds {listed(found)}.\nChoose one with -f, before the verb.")
+            raise StoreError(
+                f"This folder holds {listed(found)}.\nChoose one with -f, before the verb. "
+                "If they are copies of one campaign, `merge` joins them."
+            )
         if not found:
             raise StoreError(
                 "There is no campaign in this folder.\n"

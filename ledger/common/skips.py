@@ -14,7 +14,7 @@ class CommandSkipped(Event):
     reason: str = ""
 
     def tell(self, names: Names) -> str:
-        return f"Skipped {self.verb}" + (f": {self.reason}" if self.reason else " under these rules")
+        return f"Skipped {self.verb}" + (f": {self.reason}" if self.reason else "")
 
     def tone(self) -> str:
         return "warn"

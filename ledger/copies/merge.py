@@ -10,6 +10,7 @@ from ledger.campaign import Campaign
 from ledger.common.founding import beginning
 from ledger.copies.lineage import branches, last_shared
 from ledger.copies.merging import Merger, Remark
+from ledger.entry import Entry
 from ledger.errors import Refusal, StoreError
 from ledger.integrity.verify import verify
 from ledger.log.entries import Log
@@ -19,6 +20,7 @@ from ledger.names import counted
 from ledger.store import Location, label, open_store
 
 MOST_LISTED = 50
+MOST_SAMPLED = 20
 
 
 @dataclass
@@ -34,6 +36,8 @@ class Merge:
     entries: range = range(0)
     added: Sequence[int] = ()
     matched: Sequence[int] = ()
+    # The first few of those added, by which to recognise the play. A dry run's cannot be read from the log.
+    sample: Sequence[Entry] = ()
     # How many of the other's later entries an earlier merge has brought in, or came from this copy.
     known: int = 0
     conflicts: Sequence[Remark] = ()
@@ -118,6 +122,7 @@ def _append(draft: Campaign, here: History, there: History, result: Merge) -> No
             result.outcome = "merged"
     after = draft.history()
     result.entries = range(here.number + 1, after.number + 1)
+    result.sample = list(draft.log.numbered(result.added[:MOST_SAMPLED]))
     staying = [who for who in here.state.current() if who in after.state.roster]
     changes = ChangeTracker(draft.system, here.state, staying).changes(after.state)
     result.changes = [(after.state.name_of(it.who), it) for it in changes]

@@ -45,6 +45,7 @@ class Merger:
         self.here = Renumbering(self.system, own.start)
         held_there = {identity(it) for it in other.entries() if other.counts(it) and not it.skipped}
         self.twins = Twins(own, held_there)
+        self._days: dict[int, str] = {}
         # Numbers here, of the entries that were carried out and of those that both copies had made.
         self.added: list[int] = []
         self.matched: list[int] = []
@@ -173,12 +174,18 @@ class Merger:
         """The entry with the session, day, batch and origin that it is to have here."""
         past, session, day = self.past, old.session, old.day
         if session is not None and past.state.has_played(session):
-            current = past.state.session
-            is_latest = current and current.number == session
-            day = current.date if current and is_latest else past.entry(past.session_span(session)[0]).day
+            day = self._day_of(session)
         elif not any(isinstance(it, SessionStarted) for it in old.events):
             session = None
         return old._replace(session=session, day=day, batch=self.batch, origin=merged_origin(old))
+
+    def _day_of(self, session: int) -> str:
+        past = self.past
+        if (latest := past.state.session) and latest.number == session:
+            return latest.date
+        if session not in self._days:
+            self._days[session] = past.entry(past.session_span(session)[0]).day
+        return self._days[session]
 
     def _carried_out(self, old: Entry, command: Command) -> Entry:
         remarks = Remarks.of(remarks_of(self._filed(old)))
@@ -197,7 +204,11 @@ class Merger:
 
     def _skipped(self, old: Entry, command: Command, cause: str, matters: bool) -> Entry:
         """It is no conflict if the other copy has taken it back anyway."""
-        new = self._kept(old, command, CommandSkipped(verb=old.verb, reason=" ".join(cause.split())))
+        new = self._kept(
+            old,
+            command,
+            CommandSkipped(verb=old.verb, reason=" ".join(map(_as_sentence, cause.splitlines()))),
+        )
         if matters:
             self.conflicts.append(Remark(old, new.number, cause))
         return new
@@ -224,3 +235,7 @@ class Merger:
     def _warn(self, old: Entry, new: Entry, text: str) -> None:
         if text:
             self.warnings.append(Remark(old, new.number, text))
+
+
+def _as_sentence(line: str) -> str:
+    return line.strip() if line.endswith((".", ":")) else f"{line.strip()}."

@@ -103,6 +103,13 @@ def _page(merge: Merge, data: MergeJson, refused: bool) -> Iterator[Block]:
             yield _replace_it(merge)
         return
     yield from _summary(merge)
+    for entry in merge.sample:
+        yield Line(f"#{entry.number} {headline(entry)}{' [secret]' if entry.secret else ''}", indented=True)
+    if more := len(merge.added) - len(merge.sample):
+        yield Line(f"and {more:,} more", "dim", indented=True)
+    if merge.matched:
+        both = counted(len(merge.matched), "entry", "entries")
+        yield Line(f"Made in both copies, and counted once: {both}.")
     rows: list[list[str | Cell]] = [
         [it["name"], it["what"], str(it["before"]), str(it["after"])] for it in data["changes"]
     ]
@@ -126,16 +133,13 @@ def _summary(merge: Merge) -> Iterator[Line]:
     added = counted(len(merge.added), "entry", "entries")
     if merge.outcome == "caught_up":
         takes = "would take" if merge.dry_run else "took"
-        yield Line(f"This copy is only behind {merge.other}, and {takes} its {added} unchanged.", "good")
-        yield Line(f"The two {'would be' if merge.dry_run else 'are now'} the same, with the same seal.")
+        yield Line(f"This copy {'is' if merge.dry_run else 'was'} only behind {merge.other}.")
+        yield Line(f"It {takes} {added} unchanged, which gives both the same seal.", "good")
         return
     first, last = merge.entries[0], merge.entries[-1]
     span = f"#{first}" if first == last else f"#{first} to #{last}"
     yield Line(f"The two copies part after entry {merge.shared:,}.")
     yield Line(f"{'Would merge' if merge.dry_run else 'Merged'} {added} from {merge.other} ({span}).", "good")
-    if merge.matched:
-        both = counted(len(merge.matched), "other")
-        yield Line(f"Both copies had made {both}, such as the start of a session. Each counts once.")
 
 
 def _listed(heading: str, remarks: list[RemarkJson], tone: str, dry_run: bool) -> Iterator[Block]:
