@@ -1,1 +1,1 @@
-"""The Discord front end. `bot`, `channel`, `commands` and `widgets` speak to Discord, and the rest to the campaign."""
+"""The Discord front end. `client` speaks to Discord, and `table` turns what members send into messages."""

@@ -31,7 +31,7 @@ def discord(shell: Shell, new_code: bool = False, player_dice: bool = False) -> 
     import logging
     from contextlib import closing, suppress
 
-    from cli.discord.bot import Bot
+    from cli.discord.client.bot import Bot
     from cli.discord.table import Table
 
     # It would warn at every start that voice is not installed.

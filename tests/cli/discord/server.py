@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 import simcord
 
-from cli.discord.bot import Bot
+from cli.discord.client.bot import Bot
 from cli.discord.table import Table
 from cli.tools import TOOLS
 

@@ -66,7 +66,7 @@ async def test_a_player_is_answered_while_discord_py_sits_out_a_rate_limit(heroe
             return await send(*arguments, **keywords)
 
         monkeypatch.setattr(discord.PartialMessageable, "send", limited)
-        monkeypatch.setattr("cli.discord.channel.PATIENCE_SECONDS", 0)
+        monkeypatch.setattr("cli.discord.client.channel.PATIENCE_SECONDS", 0)
         assert "Agility" in text(await server.ada.slash(server.channel, "roll", trait="agility"))
         assert server.entries_posted() == []
         lifted.set()

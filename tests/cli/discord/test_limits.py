@@ -1,6 +1,8 @@
 """Discord's limits, which neither discord.py nor the simulation enforces in full, and users' text."""
 
+import asyncio
 import re
+import threading
 
 import pytest
 
@@ -10,7 +12,7 @@ from cli.verbs.lines import quoted
 from cli.verbs.verb import ReportVerb
 from ledger.system import load_system, system_names
 from projections.exports.chat import length
-from tests.cli.discord.server import answers, labels, plain, serving
+from tests.cli.discord.server import answers, labels, plain, press, serving, text
 
 pytestmark = pytest.mark.anyio
 
@@ -133,3 +135,31 @@ async def test_users_text_reads_as_it_was_typed_and_a_long_report_is_cut(heroes)
         log = answers(await server.line("log"))
         assert len(log) == MOST_MESSAGES
         assert log[-1].content.endswith("left out, for length.*")
+
+
+async def test_the_oldest_buttons_expire_and_say_so(heroes, monkeypatch):
+    monkeypatch.setattr("cli.discord.offers.MOST_OFFERS", 5)
+    async with serving(heroes) as server:
+        sheet = answers(await server.ada.slash(server.channel, "sheet"))
+        assert "has expired" in text(await press(server.ada, sheet, "Agility"))
+        assert (await press(server.ada, sheet, "Bank")).modal
+
+
+async def test_suggestions_that_are_not_ready_in_time_are_given_up(heroes, monkeypatch):
+    monkeypatch.setattr("cli.discord.client.bot.SUGGESTION_SECONDS", 0)
+    async with serving(heroes) as server:
+        assert await server.ada.autocomplete(server.channel, "roll", "trait", "fl") == []
+
+
+async def test_one_member_cannot_take_up_every_thread(heroes):
+    async with serving(heroes) as server:
+        finish = threading.Event()
+        work = server.bot._work_for
+        running = [asyncio.create_task(work(server.ada.id, finish.wait)) for _ in range(3)]
+        await asyncio.sleep(0)
+        try:
+            assert "still running" in text(await server.ada.slash(server.channel, "choices"))
+            assert "Nothing is waiting" in text(await server.bo.slash(server.channel, "choices"))
+        finally:
+            finish.set()
+            await asyncio.gather(*running)

@@ -1,7 +1,6 @@
 """Two campaigns differ only in their secrets. All that the bot sends to anyone but the Judge must be the same."""
 
 import json
-import re
 
 import pytest
 
@@ -11,8 +10,6 @@ from tests.projections.test_secrets import NPC_LINES, OPENINGS, PLOTS, SECRETS, 
 from tests.table import Table
 
 pytestmark = pytest.mark.anyio
-
-DISCORD_ID = re.compile(r"\d{15,}")
 
 
 def sent_to_others(server):
@@ -28,9 +25,8 @@ def sent_to_others(server):
             if request.method == "POST" and request.path.startswith("/webhooks"):
                 assert request.json["flags"] & 64, "a follow-up to the Judge is not private"
         else:
-            yield UNIQUE.sub(
-                "", DISCORD_ID.sub("", f"{request.method} {request.path} {json.dumps(request.json)}")
-            )
+            # Discord's ids are long runs of digits, so they go with the hashes.
+            yield UNIQUE.sub("", f"{request.method} {request.path} {json.dumps(request.json)}")
 
 
 async def look_at_everything(server, member):

@@ -8,7 +8,7 @@ import discord
 import pytest
 import simcord
 
-from cli.discord.bot import Bot
+from cli.discord.client.bot import Bot
 from tests.cli.discord.server import serving, text
 
 TOKEN = "MTIz.made-up.token_for_tests"

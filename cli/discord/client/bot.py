@@ -11,11 +11,11 @@ import discord
 
 from cli.discord import slash
 from cli.discord.answers import Answer
-from cli.discord.channel import OUTAGES, Channel
-from cli.discord.commands import command_tree
+from cli.discord.client.channel import OUTAGES, Channel
+from cli.discord.client.commands import command_tree
+from cli.discord.client.widgets import contents, form, typed_into
 from cli.discord.messages import said
 from cli.discord.table import WRONG_CODE, Table
-from cli.discord.widgets import contents, form, typed_into
 from cli.verbs.verb import Values
 from ledger.errors import LedgerError, Refusal, Unavailable
 from ledger.names import listed

@@ -11,10 +11,10 @@ import discord
 from discord.ext import tasks
 
 from cli.discord.bindings import Sending
+from cli.discord.client.widgets import contents
 from cli.discord.messages import Message
 from cli.discord.news import Post, number_of
 from cli.discord.table import Table
-from cli.discord.widgets import contents
 from ledger.errors import LedgerError
 
 POLL_SECONDS = 1
