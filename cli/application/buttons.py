@@ -1,5 +1,6 @@
 """Suggestions and a game's controls as the buttons that one reader is offered."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
@@ -8,8 +9,9 @@ from cli.application.actors import subject_of
 from cli.application.presses import Press
 from cli.application.service import Application
 from cli.verbs.controls import Button, Opens
-from cli.verbs.forms import title_of
-from ledger.advice import Advice, Suggestion
+from cli.verbs.forms import fields_of, title_of
+from cli.verbs.verb import write_verb
+from ledger.advice import TO_FILL, Advice, Named, Suggestion
 from ledger.command import Command, params
 from projections.view import View
 
@@ -38,9 +40,15 @@ class Buttons:
 
     def keys(self, offered: Iterable[Button | Suggestion], at_hand: Press | None = None) -> list[Key]:
         """Without those that the actor cannot follow. `at_hand` is the command that a `retry` changes."""
-        return [key for it in offered if (key := self.key(it, at_hand))]
+        offered = list(offered)
+        verbs = Counter(it.verb for it in offered if isinstance(it, Suggestion) and it.verb)
+        # Where advice offers one verb in several ways, choosing among them is the declaration.
+        keys = (self.key(it, at_hand, isinstance(it, Suggestion) and verbs[it.verb] > 1) for it in offered)
+        return [key for key in keys if key]
 
-    def key(self, offered: Button | Suggestion, at_hand: Press | None = None) -> Key | None:
+    def key(
+        self, offered: Button | Suggestion, at_hand: Press | None = None, declined: bool = False
+    ) -> Key | None:
         """A bare suggestion is advice about the present moment, so it is bound to it. So is any price."""
         does, detail, form = offered if isinstance(offered, Button) else Button(offered)
         if isinstance(does, Opens):
@@ -50,12 +58,23 @@ class Buttons:
         if command is None or not self._may_follow(does, command):
             return None
         missing = (it.name for it in params(command) if it.required and it.name not in press.values)
-        press = replace(press, blanks=tuple(dict.fromkeys((*press.blanks, *missing))), form=form)
+        press = replace(
+            press,
+            blanks=tuple(dict.fromkeys((*press.blanks, *missing))),
+            form=form,
+            declined=declined or press.declined,
+        )
         asks = self.actor.may_request(command)
         is_advice = isinstance(offered, Suggestion) and bool(does.verb)
         if (is_advice or does.price is not None) and not (press.blanks or form or asks):
             press = replace(press, seen=self.view.number)
-        return Key(press.encoded(), does.label or self.title(press.verb), detail, does.price, asks)
+        return Key(press.encoded(), does.label or self._label(does, command), detail, does.price, asks)
+
+    def _label(self, suggestion: Suggestion, command: type[Command]) -> str:
+        """For a suggestion that has none: all that it would fill in."""
+        labels = {it.param.name: it.label for it in fields_of(write_verb(command), self.controls.fields)}
+        changes = [_change(labels.get(name, name), it) for name, it in suggestion.fields.items()]
+        return ", ".join([self.title(command.verb), *changes] if suggestion.verb else changes)
 
     def _may_follow(self, suggestion: Suggestion, command: type[Command]) -> bool:
         if not self.actor.may_request(command):
@@ -65,3 +84,12 @@ class Buttons:
         return suggestion.fields.get(subject.name) != "party" and all(
             it.id == self.actor.hero for it in named
         )
+
+
+def _change(label: str, value: object) -> str:
+    if value is None:
+        return f"Without {label}"
+    if value is True or value is TO_FILL:
+        return label if value is True else f"{label}…"
+    items = value if type(value) is tuple else (value,)
+    return f"{label}: {', '.join(it.name if isinstance(it, Named) else str(it) for it in items)}"

@@ -96,13 +96,18 @@ class Band(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """A roll on its scale. `die` is what fell, and `total` what it came to."""
+    """A roll on its scale. `die` is what fell, and `total` what it came to.
+
+    `working` says how, and `says` are the lines of the entry's telling that it makes needless.
+    """
 
     title: str
     die: int
     total: int
     verdict: str
     bands: Sequence[Band] = ()
+    working: str = ""
+    says: Sequence[str] = ()
 
 
 class Controls(Generic[S]):
@@ -142,6 +147,10 @@ class Controls(Generic[S]):
         """The rolls of an entry that `view` has shown."""
         return ()
 
+    def next_steps(self, view: View[S], entry: Entry) -> Iterable[Button]:
+        """What is likely to be wanted after an entry, beyond the reminders in its reply."""
+        return ()
+
     def session_awards(self, view: View[S], who: str) -> Sequence[Button]:
-        """A hero's row in the grid that ends a session. A button with a blank takes a number; others are ticked."""
+        """A hero's share of the grid that ends a session. A button with a blank takes a number; others are ticked."""
         return ()

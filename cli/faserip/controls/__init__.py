@@ -58,14 +58,20 @@ class FaseripControls(Controls[Faserip]):
             lowest = [max(1, it) for it in view.state.ladder.named(roll.column).lowest]
             spans = zip(COLORS, lowest, [*lowest[1:], 101], strict=True)
             outcome = roll.result or ("success" if roll.success else "failure")
-            who = f"{entry.names_then[roll.who]}: " if roll.who else ""
+            told = roll.tell(entry.names_then)
             yield Reading(
-                who + ", ".join(filter(None, (roll.trait, roll.column))),
+                told[0],
                 roll.die,
                 roll.total,
                 f"{roll.color.capitalize()}, {'so far' if roll.success is None else outcome}",
                 [Band(color, low, above - 1, color) for color, low, above in spans if low < above],
+                f"rolled {roll.die}, +{roll.karma} Karma" if roll.karma else "",
+                told,
             )
+
+    def next_steps(self, view: View[Faserip], entry: Entry) -> Iterator[Button]:
+        yield from fights.after_foes_arrive(view, entry)
+        yield from characters.next_steps(view.state, entry)
 
     def session_awards(self, view: View[Faserip], who: str) -> Sequence[Button]:
         return rewards.session_awards(view.state, who)

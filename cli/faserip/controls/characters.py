@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from cli.verbs.controls import Button, Group, Menu, Opens, Option
 from ledger.advice import TO_FILL, retry, suggest
+from ledger.entry import Entry
 from ledger.faserip.conditions import remedy
 from ledger.faserip.forms import BARE_HANDS
 from ledger.faserip.karma.advancement import next_rank_at, price_of_raise
 from ledger.faserip.ranks import COLORS, HIGHEST
 from ledger.faserip.rolls.shifts import column_for
 from ledger.faserip.rolls.stunts import color_needed
-from ledger.faserip.state import ABILITIES, Faserip
+from ledger.faserip.state import Faserip
 from ledger.faserip.traits import rollable
 from projections.view import View
 
@@ -85,6 +86,14 @@ def raises(view: View[Faserip], who: str | None) -> Menu | None:
     )
 
 
+def next_steps(state: Faserip, entry: Entry) -> Iterator[Button]:
+    who = entry.command.get("name", "")
+    if entry.verb == "bank":
+        yield Button(suggest("advance", name=state.named(who), trait=TO_FILL).labelled("Advance"))
+    elif entry.verb == "stunt add":
+        yield from (it for it in _stunts(state, who) if it.does.label == entry.command["stunt"])
+
+
 def _roll(state: Faserip, who: str, trait: str) -> Button:
     roll = suggest("roll", who=(state.named(who),), trait=trait)
     return Button(roll.labelled(trait), column_for(state, who, trait).rank.name)
@@ -125,7 +134,7 @@ def _upkeep(state: Faserip, who: str) -> Iterator[Button]:
     yield Button(suggest("spend", name=named).labelled("Spend"))
     yield Button(suggest("bank", name=named).labelled("Bank"))
     yield Button(suggest("advance", name=named, trait=TO_FILL).labelled("Advance"))
-    if any(it not in ABILITIES for it in state.heroes[who].powers):
+    if state.heroes[who].powers:
         yield Button(suggest("stunt add", name=named).labelled("New stunt"), form=True)
 
 
@@ -136,9 +145,7 @@ def _roll_options(state: Faserip, who: str) -> Iterator[Option]:
         ways.clear()
     for pool in filter(state.spendable, state.pools_open_to(who)):
         from_pool = retry(karma="ask", pool=state.named(pool))
-        ways.append(
-            from_pool.labelled(f"Karma from {state.name_of(pool)}", min(deposit, state.spendable(pool)))
-        )
+        ways.append(from_pool.labelled(f"With {state.name_of(pool)}'s"))
     yield Option("Declare Karma", ways)
     yield Option("Column shift", [retry(cs=it).labelled(f"{it:+} CS") for it in SHIFTS], rare=True)
     yield Option("Needs", [retry(need=it).labelled(f"Needs {it}") for it in COLORS[2:]], rare=True)

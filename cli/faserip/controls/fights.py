@@ -5,7 +5,8 @@ from itertools import groupby, islice
 
 from cli.verbs.controls import Button, Group, Lineup, Menu, Opens, Option, Place
 from ledger.advice import TO_FILL, retry, suggest
-from ledger.common.characters import CharacterJoined
+from ledger.common.characters import CharacterJoined, CharacterReturned
+from ledger.entry import Entry
 from ledger.faserip.fight_state import HEROES
 from ledger.faserip.state import Faserip
 from ledger.names import key
@@ -80,8 +81,10 @@ def foes_menu(view: View[Faserip]) -> Menu:
         retry(foes=tuple(map(state.named, them))).labelled(_counted(name, len(them)))
         for name, them in waiting.items()
     ]
-    # Those who were added last are most likely the ones meant.
-    options = [Option("Against", choices, several=True, picked=[it.label for it in choices[-1:]])]
+    # A session's minions are there to be fought, and so is whoever was added last.
+    minions = [state.roster[them[0]].minion for them in waiting.values()]
+    picked = [it.label for it, minion in zip(choices, minions, strict=True) if minion or it is choices[-1]]
+    options = [Option("Against", choices, several=True, picked=picked)]
     begin = [Button(suggest("initiative").labelled("Roll initiative"))] if choices else []
     new = Button(suggest("character add", npc=True).labelled("Another foe…"), form=True)
     return Menu(
@@ -93,6 +96,14 @@ def foes_menu(view: View[Faserip]) -> Menu:
         ],
         options,
     )
+
+
+def after_foes_arrive(view: View[Faserip], entry: Entry) -> Iterator[Button]:
+    state = view.state
+    arrived = [it.who for it in entry.events if isinstance(it, CharacterJoined | CharacterReturned)]
+    if not view.players and (foes := tuple(state.named(it) for it in arrived if state.roster[it].npc)):
+        yield Button(suggest("initiative", foes=foes).labelled("Roll initiative"), "against them")
+        yield Button(Opens(FOES_MENU, label="More foes"))
 
 
 def _counted(name: str, count: int) -> str:
@@ -139,4 +150,7 @@ def _stock(state: Faserip) -> Iterator[Button]:
     for name, (stats, attack) in STOCK.items():
         if key(name) not in taken:
             sheet = {"name": name, "stats": stats, "attack": (attack,), "npc": True, "minion": True}
-            yield Button(suggest("character add", **sheet, count=TO_FILL).labelled(name), stats)
+            yield Button(
+                suggest("character add", **sheet, count=TO_FILL).labelled(name),
+                attack.partition("=")[0].lower(),
+            )

@@ -8,6 +8,7 @@ from cli.verbs.controls import Button, Group, Menu, Option
 from ledger.advice import TO_FILL, Advice, Named, Suggestion, retry, suggest
 from ledger.common.clock import WEEK
 from ledger.common.several import each_of
+from ledger.entry import Entry
 from ledger.faserip.fights.ending import FightEnded
 from ledger.faserip.karma.deeds import deed_kinds
 from ledger.faserip.karma.victories import worth_of
@@ -15,7 +16,7 @@ from ledger.faserip.state import Faserip
 from projections.faserip.fight_advice import drafted_awards
 from projections.view import View
 
-COUNTS = (2, 3, 4, 5, 10)
+COUNTS = (2, 3, 4, 5)
 ROLES = {"arrest": "Arrested", "commit": "Committed", "allow": "Allowed", "escape": "Let escape"}
 # A fight's awards are offered for so many entries after its end.
 DRAFTS_LAST = 40
@@ -35,6 +36,7 @@ def deeds(view: View[Faserip], given: Mapping[str, Any]) -> Menu:
         [
             Option("Their part in a crime", roles),
             Option("How many", [retry(count=it).labelled(f"\N{MULTIPLICATION SIGN}{it}") for it in COUNTS]),
+            Option("Many", [retry(count=TO_FILL).labelled("Another number")], rare=True),
             Option("Fell short", [retry(failed=True).labelled("Fell short")], rare=True),
             Option("Split", [retry(split=True).labelled("Split among them")], rare=True),
         ],
@@ -72,7 +74,7 @@ def drafts(view: View[Faserip]) -> Iterator[Advice]:
         return
     after = max(0, view.number - DRAFTS_LAST)
     for ended in islice(view.entries(after, tag=f"kind:{FightEnded.kind}", newest_first=True), 1):
-        if ended.session != state.open_session:
+        if state.open_session not in (None, ended.session):
             return
         settled: dict[str, set[str]] = {"victory": set(), "defeat": set()}
         for entry in view.entries(ended.number):
@@ -82,7 +84,7 @@ def drafts(view: View[Faserip]) -> Iterator[Advice]:
                 )
         for advice in drafted_awards(view, ended):
             first = advice.suggestions[0]
-            if settled[first.verb].isdisjoint(_concerned(view, first)):
+            if settled[first.verb].isdisjoint(_concerned(ended, first)):
                 yield advice
 
 
@@ -96,10 +98,11 @@ def session_awards(state: Faserip, who: str) -> list[Button]:
     return [*buttons, Button(other.labelled("Other Karma"))]
 
 
-def _concerned(view: View[Faserip], award: Suggestion) -> list[str]:
+def _concerned(ended: Entry, award: Suggestion) -> list[str]:
     named = award.fields["foe" if award.verb == "victory" else "who"]
     if isinstance(named, str):
-        return view.resolver.groups().get(named, [])
+        fallen = (it for event in ended.events if isinstance(event, FightEnded) for it in event.beaten)
+        return [who for it in fallen if it.group == named for who in it.who]
     assert isinstance(named, tuple)
     return [it.id for it in named if isinstance(it, Named)]
 

@@ -1,7 +1,5 @@
 """A POST to `act`: a button with whatever was picked or typed around it, or the command box."""
 
-import hashlib
-import json
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -13,6 +11,7 @@ from cli.application import Application, Asked, DieNeeded, Forbidden, Outcome, P
 from cli.application.actors import check_allowed
 from cli.application.buttons import Buttons
 from cli.application.presses import Press
+from cli.application.together import submit_together
 from cli.verbs.catalog import Catalog
 from cli.verbs.forms import fields_of
 from cli.verbs.parsing import HelpWanted
@@ -107,9 +106,10 @@ class Action:
         known = {it.param.name for it in fields_of(verb, {})}
         asks = self.application.actor.may_request(verb.command)
         for change in (Press.decoded(text) for name, text in self.typed if name.startswith("with.")):
-            if change.values.keys() <= known:
+            if known.issuperset((*change.values, *change.blanks)):
                 joined = {name: _joined(press.values.get(name), it) for name, it in change.values.items()}
-                press = replace(press.filled(joined), trail=(*press.trail, *change.trail))
+                blanks, trail = (*press.blanks, *change.blanks), (*press.trail, *change.trail)
+                press = replace(press, blanks=blanks, trail=trail).filled(joined)
         if (number := self.inputs.get("number", "").strip()) and press.blanks:
             press = press.filled({press.blanks[0]: number})
         press = press.filled(
@@ -128,7 +128,10 @@ class Action:
         self._press = replace(press, seen=None)
         request = self._request(verb, press)
         awards = [self._request(self._verb_of(it), it) for it in awards_ticked(self.typed)]
-        outcome = self._submit_together(awards, request) if awards else self.application.submit(request)
+        if awards and not request.dry_run:
+            outcome: Outcome = submit_together(self.application, [*awards, request])
+        else:
+            outcome = self.application.submit(request)
         if isinstance(outcome, Refused):
             raise outcome.error
         if isinstance(outcome, Asked):
@@ -151,31 +154,16 @@ class Action:
                 values[param.name] = str(values[param.name])
         if "preview" in self.inputs:
             values["dry_run"] = True
-        values.setdefault("key", self._key(press))
+        if nonce := self.inputs.get("nonce"):
+            values.setdefault("key", commands.key_for(self.holder, nonce, press.verb, press.values))
         request = Request.of(
             verb.command, self.catalog.with_commands(verb, values, casual=True), attended=True
         )
         if actor.hero and actor.may_request(verb.command):
-            return request.asked_by(actor.hero)
+            return request._replace(command=self.application.game.at_the_table(request.command)).asked_by(
+                actor.hero
+            )
         return request._replace(declined=press.declined, seen=press.seen)
-
-    def _key(self, press: Press) -> str:
-        """A script gives each tap its own nonce. Without one, the same tap twice at one entry is one command."""
-        once = self.inputs.get("nonce") or self.inputs.get("drawn") or self.application.campaign.store.last()
-        sent = json.dumps([self.holder, once, press.verb, press.values], sort_keys=True)
-        return f"web-{hashlib.sha256(sent.encode()).hexdigest()[:20]}"
-
-    def _submit_together(self, first: Sequence[Request], last: Request) -> Outcome:
-        """All are stored, or none."""
-        with self.application.campaign.staged() as draft:
-            application = Application(draft, self.application.actor)
-            for request in (*first, last):
-                outcome = application.submit(request._replace(attended=False, watched=True))
-                if isinstance(outcome, Refused):
-                    raise outcome.error
-            assert not isinstance(outcome, Asked | DieNeeded | Refused)
-            # The draft is closed before the reply is drawn.
-            return outcome._replace(reply=outcome.reply._replace(blocks=list(outcome.reply.blocks)))
 
     def _refused(self, error: LedgerError) -> Answer:
         card = refusal_html(self.buttons, error, self._verb, self._press)

@@ -12,6 +12,7 @@ from cli.verbs.parsing import HelpWanted
 from cli.verbs.text import json_pieces
 from cli.verbs.verb import ReportVerb, Tool, Values, Verb, WriteVerb
 from cli.verbs.wording import LineWording
+from ledger.command import Command
 from ledger.errors import LedgerError, Malformed, Refusal
 from projections.document import Block, Line, Report, Verbatim
 
@@ -36,8 +37,8 @@ def submit(application: Application, catalog: Catalog, holder: str, typed: Mappi
     except HelpWanted as wanted:
         return [Verbatim(wanted.text)]
     wording = LineWording(catalog, call.verb)
-    if nonce := typed.get("nonce"):
-        _make_repeatable(call, holder, nonce)
+    if (nonce := typed.get("nonce")) and isinstance(call.verb, WriteVerb):
+        call.values.setdefault("key", key_for(holder, nonce, call.verb.name, call.values))
     try:
         report = _answer(application, call)
     except LedgerError as error:
@@ -85,11 +86,10 @@ def read_line(application: Application, catalog: Catalog, line: str) -> Call:
     return catalog.parse(words, casual=True)
 
 
-def _make_repeatable(call: Call, holder: str, nonce: str) -> None:
-    """The same form, sent twice with the same words, is one command."""
-    if isinstance(call.verb, WriteVerb):
-        sent = json.dumps([holder, nonce, call.verb.name, call.values], sort_keys=True)
-        call.values.setdefault("key", f"web-{hashlib.sha256(sent.encode()).hexdigest()[:20]}")
+def key_for(holder: str, nonce: str, verb: str, values: Mapping[str, object]) -> str:
+    """The same form, sent twice with the same nonce and the same words, is one command."""
+    sent = json.dumps([holder, nonce, verb, values], sort_keys=True, default=Command.stored)
+    return f"web-{hashlib.sha256(sent.encode()).hexdigest()[:20]}"
 
 
 def _answer(application: Application, call: Call) -> Report:

@@ -12,7 +12,7 @@ from cli.web.controls.acting import Answer
 from cli.web.pages.addresses import Addresses
 from cli.web.pages.markup import Typesetter, render
 from cli.web.pages.table import EVERY_VERB
-from ledger.advice import suggest
+from ledger.advice import TO_FILL, Advice, suggest
 from ledger.common.amendments import Amendment, Redo, Undo
 from ledger.errors import Refusal
 from projections.document import Line, advice_line
@@ -22,7 +22,7 @@ from projections.story.requests import answers, waiting_requests
 # For how many entries a player is shown the Judge's answer.
 ANSWER_LASTS = 10
 # Drafted awards stay in the dock for as long as play has not gone on.
-_ENDING_A_FIGHT = ("fight end", "victory", "defeat", "undo")
+_ENDING_A_FIGHT = ("fight end", "session end", "victory", "defeat", "undo")
 
 
 class Bar(NamedTuple):
@@ -46,7 +46,7 @@ def dock_html(buttons: Buttons, answer: Answer, pinned: bool) -> Markup:
 
 def _waiting(buttons: Buttons) -> Iterator[Line]:
     view = buttons.view
-    yield from (advice_line(it) for _, it in buttons.application.choices(view))
+    yield from (advice_line(_with_a_reason(it)) for _, it in buttons.application.choices(view))
     if buttons.actor.judge:
         if view.entry(view.number).verb in _ENDING_A_FIGHT:
             yield from map(advice_line, buttons.controls.drafts(view))
@@ -58,11 +58,18 @@ def _waiting(buttons: Buttons) -> Iterator[Line]:
             yield Line(": ".join(filter(None, (verdict, it["note"]))), "good" if it["approved"] else "warn")
 
 
+def _with_a_reason(advice: Advice) -> Advice:
+    """Beside Decline, which takes one tap, a way to tell the player why."""
+    declines = [it for it in advice.suggestions if it.verb == "decline"]
+    reasoned = (suggest(it.verb, **it.fields, note=TO_FILL).labelled("Say why not") for it in declines)
+    return advice._replace(suggestions=(*advice.suggestions, *reasoned))
+
+
 def _bar(buttons: Buttons) -> Bar:
+    if not buttons.actor.judge:
+        return Bar(None, None, [])
     turn = buttons.controls.next_turn(buttons.view)
     others = buttons.keys([*([Button(turn)] if turn else []), Button(Opens(EVERY_VERB, label="More…"))])
-    if not buttons.actor.judge:
-        return Bar(None, None, others)
     return Bar(_step(buttons, Undo(), "Undo"), _step(buttons, Redo(), "Redo"), others)
 
 

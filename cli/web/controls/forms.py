@@ -14,6 +14,7 @@ from cli.web.pages.markup import render
 from ledger.grammar import Param
 from ledger.model.resolver import ANY
 from ledger.model.state import CHARACTER
+from projections.story.requests import waiting_requests
 from projections.view import View
 
 MOST_SUGGESTIONS = 200
@@ -52,6 +53,7 @@ def form_html(buttons: Buttons, verb: WriteVerb, press: Press, typed: Mapping[st
         press=replace(press, blanks=(), form=False).encoded(),
         inputs=[_input(buttons.view, verb, it, typed.get(it.param.name, ()), whose) for it in fields],
         prefix=PREFIX,
+        number=buttons.view.number,
         asks=asks,
     )
 
@@ -82,6 +84,10 @@ def names_for(view: View, verb: str, param: Param) -> list[tuple[str, str]] | No
     """The values and labels to choose from, or None if the field is not a choice."""
     if param.choices:
         return [(it, it.capitalize()) for it in param.choices]
+    if param.refers == "thread":
+        return [(it.title, it.title) for it in view.state.threads.values()]
+    if param.refers == "request":
+        return [(str(it["entry"]), it["text"]) for it in waiting_requests(view)]
     if param.refers not in ("who", ANY, *view.system.sorts) or (verb, param.name) in _TYPED:
         return None
     return list(_named(view, param))

@@ -1,24 +1,28 @@
 """The result card: what was recorded with its dice, or why nothing was, in plain words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from cli.application.buttons import Buttons
 from cli.application.presses import Press
+from cli.verbs.controls import Button
 from cli.verbs.forms import fields_of, worded
 from cli.verbs.verb import WriteVerb
 from cli.web.pages.addresses import Addresses
 from cli.web.pages.markup import Typesetter, render
+from cli.web.pages.table import NEW_HERO, START_SESSION
+from ledger.common.characters import CharacterJoined
 from ledger.common.sessions import EndSession
 from ledger.entry import Entry
 from ledger.errors import LedgerError
-from projections.document import Block, Line
+from projections.document import Block, Heading, Line
 from projections.exports.chat import discord
 from projections.story.recap import recap
 
-MOST_READINGS = 4
+MOST_READINGS = 3
 
 
 class Recap(NamedTuple):
@@ -27,20 +31,38 @@ class Recap(NamedTuple):
 
 
 def reply_html(buttons: Buttons, blocks: Iterable[Block], entry: Entry | None = None) -> Markup:
-    """Advice that the dock keeps in view by itself is left out."""
-    view = buttons.view
+    """Left out are advice that the dock keeps in view by itself, and what a drawn roll or the recap tells."""
+    view, recap = buttons.view, _recap(buttons, entry)
     standing = [*(it for _, it in buttons.application.choices(view)), *buttons.controls.drafts(view)]
     offered = [it.suggestions for it in standing]
-    shown = [
-        it for it in blocks if not (isinstance(it, Line) and it.suggestions and it.suggestions in offered)
-    ]
     readings = list(buttons.controls.readings(view, entry)) if entry else []
+    if len(readings) > MOST_READINGS:
+        readings = []
+    drawn = {text for it in readings for text in it.says}
+    if recap:
+        blocks = takewhile(lambda it: not isinstance(it, Heading), blocks)
+    shown = [
+        it
+        for it in blocks
+        if not isinstance(it, Line) or it.entry or not (it.suggestions in offered or it.text in drawn)
+    ]
+    first = shown[0].text if shown and isinstance(shown[0], Line) else ""
     return render(
         "table/result",
-        readings=readings if len(readings) <= MOST_READINGS else [],
+        readings=[it._replace(title="") if it.title == first else it for it in readings],
         lines=Typesetter(Addresses(buttons=buttons)).blocks(shown),
-        recap=_recap(buttons, entry),
+        next_keys=buttons.keys(_next_steps(buttons, entry)) if entry else [],
+        recap=recap,
     )
+
+
+def _next_steps(buttons: Buttons, entry: Entry) -> Iterator[Button]:
+    state = buttons.view.state
+    yield from buttons.controls.next_steps(buttons.view, entry)
+    if state.open_session is None and any(
+        isinstance(it, CharacterJoined) and not it.npc for it in entry.events
+    ):
+        yield from (START_SESSION, NEW_HERO)
 
 
 def refusal_html(buttons: Buttons, error: LedgerError, verb: WriteVerb | None, press: Press | None) -> Markup:
@@ -52,6 +74,8 @@ def refusal_html(buttons: Buttons, error: LedgerError, verb: WriteVerb | None, p
         if (keys := buttons.keys(it.suggestions, press)) or not it.suggestions
     ]
     cause = worded(error.cause, labels)
+    if verb and error.field in labels and cause.startswith(f"{verb.name} needs "):
+        cause = f'Fill in "{labels[error.field]}" first.'
     return render("table/refusal", cause=cause[:1].upper() + cause[1:], advice=advice, field=error.field)
 
 

@@ -8,7 +8,9 @@ from markupsafe import Markup
 
 from cli.application.buttons import Buttons, Key
 from cli.application.presses import Press
+from cli.verbs.controls import Button
 from cli.web.pages.markup import render
+from ledger.advice import suggest
 from ledger.common.sessions import EndSession
 
 # A cell's inputs are named by these and its place.
@@ -22,18 +24,22 @@ class Award(NamedTuple):
 
 def grid_html(buttons: Buttons) -> Markup:
     view = buttons.view
-    rows = {
-        view.name(who): {
+    heroes = {
+        who: {
             key.label: Award(key, bool(Press.decoded(key.press).blanks))
             for key in buttons.keys(buttons.controls.session_awards(view, who))
         }
         for who in view.resolver.party()
     }
-    columns = {label: it for row in rows.values() for label, it in row.items()}
+    kinds = {label: it for offered in heroes.values() for label, it in offered.items()}
+    ending = [Button(suggest("fight end").labelled("End fight"))] if buttons.controls.lineup(view) else []
     return render(
         "table/grid",
-        rows=rows,
-        columns=columns,
+        view=view,
+        heroes=heroes,
+        kinds=kinds,
+        fight=buttons.keys(ending),
+        drafts=[(it.text, buttons.keys(it.suggestions)) for it in buttons.controls.drafts(view)],
         press=Press(EndSession.verb).encoded(),
         award=_AWARD,
         amount=_AMOUNT,

@@ -29,6 +29,7 @@ def menu_html(buttons: Buttons, menu: Menu, at_hand: Press | None = None) -> Mar
     return render(
         "table/menu",
         menu=menu,
+        number=buttons.view.number,
         groups=groups,
         options=options,
         dice=menu.rolls and buttons.actor.real_dice,

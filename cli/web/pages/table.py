@@ -11,7 +11,7 @@ from cli.verbs.controls import CHARACTER_MENU, Button, Opens, Place
 from cli.verbs.games import game_of
 from cli.web.pages.menus import menu_html
 from cli.web.pages.renderer import Page, PageRenderer
-from ledger.advice import TO_FILL, suggest
+from ledger.advice import suggest
 from ledger.story.calendar import game_time
 from projections.document import Cell, advice_line
 from projections.lens import lens_of
@@ -21,6 +21,8 @@ from projections.view import View
 LATEST = 12
 # The menus that every game has.
 EVERY_VERB, SESSION_END = "every verb", "session end"
+NEW_HERO = Button(suggest("character add").labelled("Add a hero"), form=True)
+START_SESSION = Button(suggest("session start").labelled("Start session"), form=True)
 
 
 class Figure(NamedTuple):
@@ -47,6 +49,7 @@ def table_page(pages: PageRenderer) -> Page:
         clock=game_time(view.state),
         own_card=_card(pages, own_place, "own") if hero else "",
         own_menu=menu_html(buttons, own) if buttons and own else "",
+        own_more=buttons.keys([Button(Opens(EVERY_VERB, hero, "More…"))]) if buttons and hero else [],
         lineup=lineup,
         runs=[(title, [_card(pages, it) for it in places]) for title, places in runs],
         party=[_card(pages, Place(who)) for who in rest if who != hero and not view.state.roster[who].npc],
@@ -54,23 +57,27 @@ def table_page(pages: PageRenderer) -> Page:
         empty=not view.player_characters(),
         fight_keys=buttons.keys(lineup.buttons) if buttons and lineup else [],
         table_keys=buttons.keys(_of_table(view, pages)) if buttons and buttons.actor.judge else [],
-        first_hero=buttons.keys([_NEW_HERO]) if buttons else [],
+        first_hero=buttons.keys([NEW_HERO]) if buttons else [],
         drafts=pages.set.blocks(map(advice_line, controls.drafts(view))) if buttons else "",
         table=pages.set.cards(lens_of(view).table_page(view)),
     )
-    latest = pages.told(islice(view.entries(newest_first=True), LATEST))
-    return Page("The table", "", body, pages.render("table/latest", latest=latest), True)
-
-
-_NEW_HERO = Button(suggest("character add").labelled("Add a hero"), form=True)
+    entries = list(islice(view.entries(newest_first=True), LATEST))
+    readings = list(islice(controls.readings(view, entries[0]), 1))
+    return Page(
+        "The table",
+        "",
+        body,
+        pages.render("table/latest", latest=pages.told(entries), readings=readings),
+        True,
+    )
 
 
 def _of_table(view: View, pages: PageRenderer) -> Iterator[Button]:
     if not view.player_characters():
         return
     if view.state.open_session is None:
-        yield Button(suggest("session start", title=TO_FILL).labelled("Start session"), form=True)
-        yield _NEW_HERO
+        yield START_SESSION
+        yield NEW_HERO
     yield from game_of(view.system.name).controls().of_table(view)
     yield Button(suggest("note").labelled("Story note"))
     if view.state.open_session is not None:

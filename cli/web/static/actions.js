@@ -12,6 +12,7 @@
   const DOUBLE_TAP_PX = 12;
   // Nobody reads a button's new words faster than this.
   const READING_MS = 1200;
+  const [TAKEN, REFUSED, UNANSWERED] = ["taken", "refused", "unanswered"];
 
   const part = (id, root = document) => root.getElementById(id);
   const undoButton = () => dock.querySelector(".undo");
@@ -42,7 +43,7 @@
   /** Notes when someone else's entry changes what Undo would take back. */
   function watchUndo(own) {
     const button = undoButton();
-    if (button?.textContent !== undo.detail) {
+    if (own || button?.textContent !== undo.detail) {
       undo.seenBefore = own || !undo.press ? null : JSON.parse(undo.press).seen;
       undo.changedAt = performance.now();
     }
@@ -78,8 +79,8 @@
     else if (document.activeElement === document.body && opener?.isConnected) opener.focus({ preventScroll: true });
   }
 
-  /** Resolves to whether the server took it. The same body, sent again, is stored only once. */
-  async function send(body) {
+  /** Resolves to what became of it. The same body, sent again, is stored only once. */
+  async function send(body, after) {
     document.dispatchEvent(new Event("sending"));
     dock.ariaBusy = "true";
     try {
@@ -90,12 +91,15 @@
       if (response.headers.get("content-type")?.startsWith("text/html") && part("step", answer)) show(answer);
       else if (response.status >= 500) throw new Error(text);
       else showTrouble(answer.querySelector("main p")?.textContent ?? text);
-      return response.ok;
+      return response.ok ? TAKEN : REFUSED;
     } catch {
       const again = element("button", { type: "button", className: "key main" }, "Send it again");
-      again.onclick = () => enqueue(body, () => (again.disabled = false), (again.disabled = true));
+      again.onclick = () => {
+        again.disabled = true;
+        enqueue(body, after);
+      };
       showTrouble("No answer came, so this may not have been recorded. Sent again, it counts only once.", again);
-      return false;
+      return UNANSWERED;
     } finally {
       dock.ariaBusy = null;
       document.dispatchEvent(new Event("sent"));
@@ -104,7 +108,7 @@
 
   /** One at a time, so that commands are stored in the order given. */
   function enqueue(body, after) {
-    queue = queue.then(() => send(body)).then(after);
+    queue = queue.then(() => send(body, after)).then(after);
   }
 
   document.addEventListener("submit", (event) => {
@@ -120,7 +124,7 @@
       // The box is emptied now and not on the answer, which would erase what is being typed ahead.
       const { line } = form.elements;
       line.value = "";
-      enqueue(body, (taken) => (line.value ||= taken ? "" : body.get("line")));
+      enqueue(body, (fate) => (line.value ||= fate === REFUSED ? body.get("line") : ""));
       return;
     }
     if (form.ariaBusy === "true") return;
@@ -129,10 +133,10 @@
     }
     if (!dock.contains(form)) opener = button;
     form.ariaBusy = "true";
-    enqueue(body, (taken) => {
+    enqueue(body, (fate) => {
       form.ariaBusy = null;
       // No choice outlives its action.
-      if (taken && !body.has("preview")) form.reset();
+      if (fate === TAKEN && !body.has("preview")) form.reset();
     });
   });
 
@@ -182,6 +186,10 @@
       close(target.closest("#step, #result"));
     } else if (target.dataset.copy) {
       copy(target);
+    } else if ("tickAll" in target.dataset) {
+      const boxes = all("input", target.closest("tr"));
+      const ticked = boxes.every((it) => it.checked);
+      for (const it of boxes) it.checked = !ticked;
     } else if (target.type === "radio") {
       // A second tap takes a choice back.
       target.checked = !target.wasPicked;

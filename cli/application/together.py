@@ -1,0 +1,27 @@
+"""Several requests that are stored together or not at all, such as a session's last awards and its end."""
+
+from collections.abc import Sequence
+
+from cli.application.backups import back_up_meanwhile
+from cli.application.cautions import BACKUP_PATIENCE
+from cli.application.outcomes import Refused, Stored
+from cli.application.requests import Request
+from cli.application.service import Application
+from ledger.common.sessions import EndSession
+
+
+def submit_together(application: Application, requests: Sequence[Request]) -> Stored:
+    """The last one's outcome. Nobody is asked anything, and the first refusal is raised."""
+    campaign = application.campaign
+    with campaign.staged() as draft:
+        drafting = Application(draft, application.actor)
+        for request in requests:
+            outcome = drafting.submit(request._replace(attended=False, watched=False, dry_run=False))
+            if isinstance(outcome, Refused):
+                raise outcome.error
+        assert isinstance(outcome, Stored)
+        # A reply is made as it is read, which has to be before the draft closes.
+        reply = outcome.reply._replace(blocks=list(outcome.reply.blocks))
+    if isinstance(request.command, EndSession) and campaign.location and not outcome.repeated:
+        back_up_meanwhile(campaign.location, BACKUP_PATIENCE)
+    return outcome._replace(reply=reply)

@@ -1,0 +1,169 @@
+"""A control does what it shows and nothing else, whatever happens between drawing it and tapping it."""
+
+import pytest
+
+from tests.cli.web.table.touching import in_view, last
+
+LAPTOP = (1366, 768)
+
+
+def freeze(page):
+    """Keeps the page as it is, as when an update has not arrived yet."""
+    page.route(lambda address: not address.endswith("/act"), lambda route: route.abort())
+
+
+def test_no_choice_outlives_its_roll(finger, table):
+    judge = finger()
+    judge.card("Ada")
+    judge.pick("With Crew's")
+    judge.unfold()
+    for label in ("Needs red", "+2 CS", "Secret"):
+        judge.pick(label, "#step label")
+    judge.tap("Agility")
+    first = last(table)
+    assert first["secret"] and {"pool", "need", "cs", "karma"} <= first["command"].keys()
+    if table("show Ada")["open_roll"]:
+        judge.tap("Pass")
+    judge.card("Ada")
+    judge.tap("Agility")
+    assert (last(table)["command"].keys(), last(table)["secret"]) == ({"verb", "who", "trait"}, False)
+
+
+def test_a_players_own_menu_forgets_its_choices_too(finger, table, expect):
+    ada = finger("Ada")
+    ada.pick("With Karma", "main")
+    ada.table("Agility")
+    assert (last(table)["command"]["karma"], last(table)["by"]) == ("ask", "Sam")
+    expect(ada.page.locator("main input:checked")).to_have_count(0)
+
+
+def test_undo_in_the_box_follows_the_undo_button(finger, table, expect):
+    judge = finger(size=LAPTOP)
+    judge.tap("Undo")
+    for number in (14, 15):
+        judge.command("undo")
+        expect(judge.page.locator("#result")).to_contain_text(f"#{number}")
+    assert [table(f"entry {it}")["struck"] for it in (9, 10, 11, 12)] == [False, True, True, True]
+
+
+def lose_one_answer(page):
+    def lose(route):
+        route.fetch()
+        route.abort()
+
+    page.route("**/act", lose, times=1)
+
+
+def test_after_a_lost_answer_sending_again_counts_once_and_a_true_repeat_counts_twice(finger, table, expect):
+    judge = finger(size=LAPTOP)
+    lose_one_answer(judge.page)
+    judge.command("award Bo 10 pluck")
+    judge.tap("Send it again")
+    expect(judge.page.locator("#result")).to_contain_text("already recorded")
+    assert table.show("Bo", "karma.earned") == 910
+
+    lose_one_answer(judge.page)
+    judge.command("award Bo 10 pluck")
+    expect(judge.page.get_by_role("alert")).to_contain_text("No answer came")
+    judge.command("award Bo 10 pluck")
+    expect(judge.page.locator("#result")).to_contain_text("#15")
+    assert table.show("Bo", "karma.earned") == 930
+
+
+def test_what_is_typed_ahead_in_the_box_is_kept_and_runs_in_order(finger, table, expect):
+    judge, held = finger(size=LAPTOP), []
+    judge.page.route("**/act", lambda route: held.append(route), times=1)
+    judge.command("note first")
+    judge.command("note second")
+    box = judge.page.get_by_label("Any command")
+    box.fill("note thi")
+    held[0].continue_()
+    expect(judge.page.locator("#result")).to_contain_text("second")
+    expect(box).to_have_value("note thi")
+    assert [table(f"entry {it}")["command"]["text"] for it in (13, 14)] == ["first", "second"]
+
+
+def test_a_refused_line_returns_to_the_box(finger, expect):
+    judge = finger(size=LAPTOP)
+    judge.command("bank Bo 9000")
+    expect(judge.page.get_by_label("Any command")).to_have_value("bank Bo 9000")
+
+
+def test_undo_never_strikes_an_entry_that_it_did_not_name(finger, table, expect):
+    judge = finger()
+    freeze(judge.page)
+    table("roll Bo Agility")
+    judge.tap("Undo #12")
+    expect(judge.page.get_by_role("alert")).to_contain_text("Something has changed")
+    assert table("status")["entries"] == 13
+    judge.tap("Undo #13 Bo")
+    assert table("entry 13")["struck"]
+
+
+def test_nor_one_that_arrived_too_late_to_be_read(finger, table, expect):
+    judge = finger()
+    judge.page.evaluate("performance.now = () => 1")
+    table("roll Bo Agility")
+    judge.tap("Undo #13 Bo")
+    expect(judge.page.get_by_role("alert")).to_contain_text("Something has changed")
+    assert not table("entry 13")["struck"]
+
+
+def test_pay_never_charges_for_another_roll(finger, table, expect):
+    table("roll Ada Agility --need red --karma ask --dice 82")
+    judge = finger()
+    freeze(judge.page)
+    table.script("pass Ada\nroll Ada Agility --need red --karma ask --dice 8")
+    judge.tap("Pay for red (3)")
+    expect(judge.page.get_by_role("alert")).to_contain_text("Something has changed")
+    expect(judge.page.get_by_role("button", name="Pay for red (77)")).to_be_visible()
+    assert last(table)["command"]["verb"] == "roll"
+
+
+def test_pay_still_works_after_someone_elses_entry(finger, table):
+    table("roll Ada Agility --need red --karma ask --dice 82")
+    judge = finger()
+    freeze(judge.page)
+    table("roll Bo Agility")
+    judge.tap("Pay for red (3)")
+    assert last(table)["rolls"][0]["color"] == "red"
+
+
+@pytest.mark.parametrize("size", [(360, 640), (820, 1180), LAPTOP])
+def test_the_die_pay_pass_and_undo_are_in_view_after_a_roll(finger, table, size):
+    table("rules set dice=ask")
+    judge = finger(size=size)
+    judge.card("Ada")
+    judge.pick("With Karma")
+    judge.digits("20")
+    judge.tap("Agility")
+    assert in_view(judge.page.locator("#result .face"))
+    for _ in ("with the result", "with another menu open"):
+        for name in ("Pay for green", "Pay for red", "Pass", "Undo"):
+            assert in_view(judge.page.get_by_role("button", name=name)), name
+        judge.card("Bo")
+
+
+def test_heal_on_the_dying_asks_for_its_die_and_says_what_became_of_the_amount(finger, table, expect):
+    table.script("damage Ada 80 --dice 1\nrules set dice=ask")
+    judge = finger()
+    judge.table("Ada: Health")
+    judge.digits("20")
+    judge.tap("Heal")
+    expect(judge.page.locator("#step-title")).to_contain_text("Roll a d10")
+    judge.digits("47")
+    judge.tap("Enter")
+    expect(judge.page.get_by_role("alert")).to_contain_text("A d10 cannot show 47")
+    judge.page.get_by_label("It shows").fill("4")
+    judge.tap("Enter")
+    expect(judge.page.locator("#result")).to_contain_text("did not restore the 20 Health")
+    judge.tap("Heal 20 now")
+    assert table.show("Ada", "health") == 20
+
+
+def test_a_double_tap_records_once(finger, table, expect):
+    judge = finger()
+    judge.page.get_by_role("button", name="Next turn").dblclick(delay=80)
+    expect(judge.page.locator("#result")).to_contain_text("#13")
+    judge.card("Ada")
+    assert table("status")["entries"] == 13
