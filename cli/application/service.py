@@ -89,7 +89,8 @@ class Application:
 
             for request in waiting_requests(view):
                 hero = view.state.named(view.state.requests[request["entry"]])
-                yield hero, Advice(request["text"], verdicts(request))
+                why = f" ({request['note']})" if request["note"] else ""
+                yield hero, Advice(request["text"] + why, verdicts(request))
 
     def question_for(self, who: str) -> Question | None:
         """What one of `Stored.undecided` must decide, unless that has been settled meanwhile."""
@@ -253,6 +254,10 @@ class Application:
     def _refused(self, error: LedgerError, command: type[Command]) -> Refused:
         if not self.actor.judge:
             view = self.view()
+            if error.field == "dice" and not self.actor.real_dice and view.state.rules["dice"] == "ask":
+                error.advice = (
+                    Advice("Tell the Judge what you roll, or ask them to let players enter dice."),
+                )
             error.advice = tuple(kept for it in error.advice if (kept := self.allowed(it, view, command)))
         return Refused(error)
 

@@ -127,7 +127,10 @@ class Action:
         # A way out of a refusal is a new decision, so it is not bound to the first button's moment.
         self._press = replace(press, seen=None)
         request = self._request(verb, press)
-        awards = [self._request(self._verb_of(it), it) for it in awards_ticked(self.typed)]
+        ticked = list(awards_ticked(self.typed))
+        if ticked and not self.application.actor.judge:
+            raise Forbidden("That is for the Judge.")
+        awards = [self._request(self._verb_of(it), it) for it in ticked]
         if awards and not request.dry_run:
             outcome: Outcome = submit_together(self.application, [*awards, request])
         else:
