@@ -34,6 +34,7 @@ def reminders(view: View[Faserip], entry: Entry) -> Iterator[Advice]:
             hero = state.heroes[who]
             if DYING in (hero.body.condition, hero.mind.condition) and view.sees(who):
                 yield from _dying(state, who)
+    yield from _healing_not_given(view, entry)
     yield from _stunts(view, entry)
     if entry.verb == "downtime":
         yield from _donations(view)
@@ -88,6 +89,19 @@ def _donations(view: View[Faserip]) -> Iterator[Advice]:
             f"{listed(it.name for it in late)} {'has' if len(late) == 1 else 'have'} not donated this week",
             deed,
         )
+
+
+def _healing_not_given(view: View[Faserip], entry: Entry) -> Iterator[Advice]:
+    """On the dying `heal` is aid, which restores no Health (H4)."""
+    if entry.verb != "heal" or not (amount := entry.command.get("amount")) or view.players:
+        return
+    from ledger.faserip.health.wounds import HealthRegained
+
+    healed = {it.who for it in entry.events if isinstance(it, HealthRegained)}
+    track = {"mental": True} if entry.command.get("mental") else {}
+    for name in (view.state.named(who) for who in entry.command["who"] if who not in healed):
+        again = suggest("heal", who=(name,), amount=amount, **track).labelled(f"Heal {amount:,} now")
+        yield advise(f"This only stopped {name.name} dying, and did not restore the {amount:,} Health", again)
 
 
 def _stunts(view: View[Faserip], entry: Entry) -> Iterator[Advice]:
