@@ -17,7 +17,7 @@ from ledger.model.game import GameModel
 from ledger.model.resolver import NameResolver
 from ledger.model.state import State
 from ledger.model.validation import check_text, explain
-from ledger.names import ID
+from ledger.names import ids_among
 
 
 class Past(Protocol):
@@ -120,11 +120,7 @@ class Command(Frozen):
 
     def mentions(self) -> Iterator[str]:
         """The ids in a resolved command."""
-        for param in params(type(self)):
-            if param.refers and (value := getattr(self, param.name)):
-                for word in _words(value):
-                    # A trait may have an @ in its name, so only a whole side of an = counts.
-                    yield from filter(ID.fullmatch, word.rsplit("=", 1))
+        return iter(ids_among(map(vars(self).get, _referring(type(self)))))
 
     def relies_on(self) -> int | None:
         """An earlier entry that has to stand for as long as this command does."""
@@ -140,6 +136,8 @@ class Command(Frozen):
 
     def model_post_init(self, context: Any, /) -> None:
         for group in self.exclusive:
+            if self.model_fields_set.isdisjoint(group):
+                continue
             given = [name for name in group if getattr(self, name) not in (None, False, (), "")]
             if len(given) > 1:
                 others = [part for name in given[1:] for part in (" and ", FieldName(name))]
@@ -161,6 +159,11 @@ def params(command: type[Command]) -> tuple[Param, ...]:
                 choices = param.choices or _literals(field.annotation)
                 found.append(replace(param, name=name, required=field.is_required(), choices=choices))
     return tuple(found)
+
+
+@cache
+def _referring(command: type[Command]) -> tuple[str, ...]:
+    return tuple(param.name for param in params(command) if param.refers)
 
 
 def _words(value: object) -> list[str]:

@@ -2,30 +2,46 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from operator import attrgetter
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from pydantic import ValidationError
-from pydantic_core import SchemaValidator, to_json
-from pydantic_core import core_schema as schema
+from pydantic_core import from_json, to_json
 
 from ledger.errors import Damaged, LedgerError, StoreError
 from ledger.event import Event, Frozen
+from ledger.model.accounts import Transfer
 from ledger.model.dice import Die
-from ledger.names import ID, Names
+from ledger.names import Names, ids_among
 from ledger.release import FORMAT, RELEASE
 
 AMENDING = ("undo", "redo", "revert")
 SKIPPED = "command_skipped"
 MATCHED = "command_matched"
 REQUEST = "request"
+# The tag of an entry that holds any event but a transfer. The others only move amounts between accounts.
+OTHER_EVENTS = "events:other"
 # Begins the `origin` of an entry that a merge brought in.
 MERGED = "merged:"
+_NOT_CARRIED_OUT = frozenset((SKIPPED, MATCHED))
+_KIND = attrgetter("kind")
 LARGEST_ENTRY = 8_000_000
 _HASH_KEY = b',"hash":"'
 _TAIL = len(_HASH_KEY) + 64 + len(b'"}')
 _TEXTS = ("by", "note", "key", "origin", "salt")
+_NO_NAMES: Mapping[str, str] = {}
+# The JSON types of the required fields of each stored record, then of its optional ones.
+_LAYOUTS: dict[str, tuple[dict[str, type], dict[str, type]]] = {
+    "entry": (
+        dict.fromkeys(("release", "campaign", "time", "day", "prev", "hash"), str)
+        | {"format": int, "number": int, "command": dict, "events": list},
+        dict.fromkeys(_TEXTS, str)
+        | {"session": int, "batch": int, "secret": bool, "names": dict, "dice": list},
+    ),
+    "die": ({"sides": int, "face": int, "purpose": str, "source": str}, {"who": str, "secret": bool}),
+}
 
 
 C_co = TypeVar("C_co", bound=Frozen, covariant=True)
@@ -76,7 +92,7 @@ class Entry(NamedTuple):
     @property
     def skipped(self) -> bool:
         """Whether a fork or a merge kept the command without carrying it out."""
-        return any(event.kind in (SKIPPED, MATCHED) for event in self.events)
+        return not _NOT_CARRIED_OUT.isdisjoint(map(_KIND, self.events))
 
     @property
     def merged_from(self) -> str:
@@ -104,15 +120,15 @@ class Entry(NamedTuple):
 
     def parsed_command(self, system: CommandRegistry[C_co]) -> C_co:
         """The stored command as an instance of its class."""
-        fields = {name: value for name, value in self.command.items() if name != "verb"}
+        fields = self.command.copy()
         try:
-            return system.commands[self.verb].model_validate(fields)
+            return system.commands[fields.pop("verb")](**fields)
         except (KeyError, LedgerError):
             raise too_new(self.number, f'a command "{self.verb}" in a form') from None
 
     def ids_in(self, fields: Iterable[str]) -> list[str]:
         """The ids that these fields of the command hold."""
-        return list(dict.fromkeys(_ids_in([self.command.get(name) for name in fields])))
+        return list(dict.fromkeys(ids_among(map(self.command.get, fields))))
 
     def tags(self) -> set[str]:
         """The terms under which the index lists it."""
@@ -123,10 +139,13 @@ class Entry(NamedTuple):
                 tags.add(f"secret:{who}")
         for event in self.events:
             tags.update(event.tags())
-            if event.plain_sight:
-                tags.update(f"seen:{who}" for who in event.involves())
+            if not isinstance(event, Transfer):
+                tags.add(OTHER_EVENTS)
+                if event.plain_sight:
+                    tags.update(f"seen:{who}" for who in event.involves())
         if not self.secret:
-            tags.update(f"named:{who}" for who in self.ids_in(self.command))
+            for who in ids_among(self.command.values()):
+                tags.add(f"named:{who}")
         if self.session is not None:
             tags.add(f"session:{self.session}")
         if self.key:
@@ -163,15 +182,7 @@ class Entry(NamedTuple):
 
 
 # Filling this in is several times faster than passing keywords that were read from JSON.
-_BLANK = dict.fromkeys(Entry._fields) | Entry._field_defaults
-
-
-def _ids_in(value: object) -> Iterator[str]:
-    if isinstance(value, list):
-        for inner in value:
-            yield from _ids_in(inner)
-    elif isinstance(value, str) and "@" in value:
-        yield from filter(ID.fullmatch, value.rsplit("=", 1))
+_BLANK: dict[str, Any] = dict.fromkeys(Entry._fields) | Entry._field_defaults
 
 
 def too_new(number: int, what: str) -> StoreError:
@@ -193,11 +204,12 @@ def envelope(raw: bytes, number: int) -> dict[str, Any]:
             raw, number, Damaged(number, "was changed after it was written: its hash does not match")
         )
     try:
-        fields: dict[str, Any] = _envelope().validate_json(raw)
-    except ValidationError as error:
-        unknown = [fault["loc"][-1] for fault in error.errors() if fault["type"] == "extra_forbidden"]
-        fault = too_new(number, f'a field "{unknown[0]}"') if unknown else Damaged(number, "is not an entry")
-        raise _unreadable(raw, number, fault) from None
+        fields: dict[str, Any] = from_json(raw)
+        _check_record(fields)
+    except _UnknownField as unknown:
+        raise _unreadable(raw, number, too_new(number, f'a field "{unknown}"')) from None
+    except ValueError:
+        raise _unreadable(raw, number, Damaged(number, "is not an entry")) from None
     if fields["number"] != number:
         raise Damaged(number, f"is out of place: entry {fields['number']} stands where it should be")
     if not isinstance(fields["command"].get("verb"), str):
@@ -207,7 +219,7 @@ def envelope(raw: bytes, number: int) -> dict[str, Any]:
 
 def decode(raw: bytes, number: int, event_types: Mapping[str, type[Event]]) -> Entry:
     """The entry in `raw`, which must be entry `number` and hold only events of the given kinds."""
-    fields = envelope(raw, number)
+    fields = _BLANK | envelope(raw, number)
     events = []
     for stored in fields["events"]:
         kind = stored.pop("kind", None)
@@ -216,10 +228,10 @@ def decode(raw: bytes, number: int, event_types: Mapping[str, type[Event]]) -> E
         except (KeyError, TypeError, ValidationError):
             raise too_new(number, f'an event "{kind}" of a kind or form') from None
     fields["events"] = tuple(events)
-    if "dice" in fields:
-        fields["dice"] = tuple(Die(**die) for die in fields["dice"])
+    if fields["dice"] != ():
+        fields["dice"] = tuple([Die(**die) for die in fields["dice"]])
     fields["raw"] = raw
-    return Entry._make((_BLANK | fields).values())
+    return tuple.__new__(Entry, fields.values())
 
 
 def _unreadable(raw: bytes, number: int, otherwise: StoreError) -> StoreError:
@@ -235,29 +247,35 @@ def _unreadable(raw: bytes, number: int, otherwise: StoreError) -> StoreError:
     )
 
 
-@cache
-def _envelope() -> SchemaValidator:
-    # Written as a core schema because generating it from a class would add to every command's start.
-    def record(required: dict[str, Any], optional: dict[str, Any]) -> schema.CoreSchema:
-        fields = {name: schema.typed_dict_field(kind) for name, kind in required.items()}
-        fields |= {name: schema.typed_dict_field(kind, required=False) for name, kind in optional.items()}
-        return schema.typed_dict_schema(fields, extra_behavior="forbid")
+class _UnknownField(Exception):
+    pass
 
-    text, whole, flag = schema.str_schema(), schema.int_schema(strict=True), schema.bool_schema(strict=True)
-    die = record(
-        {"sides": whole, "face": whole, "purpose": text, "source": text}, {"who": text, "secret": flag}
-    )
-    required = dict.fromkeys(("release", "campaign", "time", "day", "prev", "hash"), text) | {
-        "format": schema.literal_schema([FORMAT]),
-        "number": whole,
-        "command": schema.dict_schema(),
-        "events": schema.list_schema(schema.dict_schema()),
-    }
-    optional = dict.fromkeys(_TEXTS, text) | {
-        "session": whole,
-        "batch": whole,
-        "secret": flag,
-        "names": schema.dict_schema(text, text),
-        "dice": schema.list_schema(die),
-    }
-    return SchemaValidator(record(required, optional), {"cache_strings": "keys"})
+
+def _check_record(fields: dict[str, Any]) -> None:
+    """Raises `ValueError` or `_UnknownField`. Parsing through a pydantic schema instead takes twice as long."""
+    _check_layout("entry", *fields, *map(type, fields.values()))
+    if fields["format"] != FORMAT:
+        raise ValueError("another format")
+    for name in fields.get("names", _NO_NAMES).values():
+        if type(name) is not str:
+            raise ValueError("a name is not text")
+    for event in fields["events"]:
+        if type(event) is not dict:
+            raise ValueError("an event is not an object")
+    for die in fields.get("dice", ()):
+        if type(die) is not dict:
+            raise ValueError("a die is not an object")
+        _check_layout("die", *die, *map(type, die.values()))
+
+
+@lru_cache(maxsize=256)  # A log has only a few layouts, so each is checked once.
+def _check_layout(record: str, *keys_then_types: object) -> None:
+    required, optional = _LAYOUTS[record]
+    half = len(keys_then_types) // 2
+    found = dict(zip(keys_then_types[:half], keys_then_types[half:], strict=True))
+    expected = required | optional
+    for name in found:
+        if name not in expected:
+            raise _UnknownField(name)
+    if not (required.keys() <= found.keys() and found.items() <= expected.items()):
+        raise ValueError("a field is missing, or of the wrong type")

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from ledger.advice import Named
 from ledger.errors import Refusal
@@ -17,6 +18,24 @@ class Names(dict[str, str]):
 
     def __missing__(self, who: str) -> str:
         return "someone"
+
+
+def ids_among(values: Iterable[object]) -> list[str]:
+    """The ids in the values of a command's fields, which may be lists."""
+    found: list[str] = []
+    for value in values:
+        if isinstance(value, str):
+            if "@" in value:
+                found += _ids_in(value)
+        elif isinstance(value, (list, tuple)):
+            found += ids_among(value)
+    return found
+
+
+@lru_cache(maxsize=1024)
+def _ids_in(text: str) -> tuple[str, ...]:
+    # A trait may have an @ in its name, so only a whole side of an = counts.
+    return tuple(filter(ID.fullmatch, text.rsplit("=", 1)))
 
 
 def created_in(who: str) -> int:

@@ -138,6 +138,9 @@ class View(Generic[S]):
 
     def shown(self, entry: Entry) -> Entry:
         """The entry as this reader may see it."""
+        state = self.history.state
+        if not (self.players or state.redated or entry.number in state.reworded):
+            return entry
         return self.as_written(self._reworded(entry))
 
     def as_written(self, entry: Entry) -> Entry:

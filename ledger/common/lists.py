@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 
 from ledger.command import Command, params
 from ledger.grammar import Items
@@ -23,12 +24,19 @@ def with_items_whole(command: Command, state: State) -> Command:
 
 
 def _with_items(command: Command, state: State, read: Callable[[str, Items], list[str]]) -> Command:
+    if not (listing := _params_with_items(type(command))):
+        return command
     lists = {
-        param.name: tuple(item for text in texts for item in read(text, param.items))
-        for param in params(type(command))
-        if param.items and (texts := getattr(command, param.name))
+        name: tuple(item for text in texts for item in read(text, shape))
+        for name, shape in listing
+        if (texts := getattr(command, name))
     }
     return command.model_copy(update=lists) if lists and state.rules.get("sheets.lists") else command
+
+
+@cache
+def _params_with_items(command: type[Command]) -> list[tuple[str, Items]]:
+    return [(param.name, param.items) for param in params(command) if param.items]
 
 
 def split(text: str, shape: Items) -> list[str]:

@@ -188,29 +188,30 @@ class _Verifier:
         number, digest, state = fold(self.log, start, position.number, verdicts)
         system = self.log.system
         for entry in self.log.read(number, upto, digest):
-            self._check(entry)
-            if verdicts.get(entry.number, True):
+            number, digest = entry.number, entry.hash
+            self._check(entry, number)
+            if verdicts.get(number, True):
                 evolve(system, state, entry)
                 for fault in system.faults(state, entry.names):
-                    raise Damaged(entry.number, f"breaks the books: {fault}")
-            number, digest = entry.number, entry.hash
+                    raise Damaged(number, f"breaks the books: {fault}")
         progress.report("Verifying", upto, self.verdict.entries)
         return Position(number, digest, state)
 
-    def _check(self, entry: Entry) -> None:
+    def _check(self, entry: Entry, number: int) -> None:
         if entry.campaign != self.campaign:
             # Its hash is in the chain, so it was decided on this log, and all that follows it is good.
             self.verdict.misfiled += 1
-            self.verdict.first_bad = self.verdict.first_bad or entry.number
+            self.verdict.first_bad = self.verdict.first_bad or number
         for event in entry.events:
             if isinstance(event, Transfer):
                 self._check_transfer(entry, event)
-        if entry.number <= self.reach:
-            self.tag_sum += sum(map(hash, entry.tags())) * weight(entry.number)
+        if number <= self.reach:
+            self.tag_sum += sum(map(hash, entry.tags())) * weight(number)
 
     def _check_transfer(self, entry: Entry, moved: Transfer) -> None:
-        owners, fits = self._route(moved.source, moved.target, moved.unit)
-        if moved.amount <= 0 or not fits:
+        source, target, amount = moved.source, moved.target, moved.amount
+        owners, fits = self._route(source, target, moved.unit)
+        if amount <= 0 or not fits:
             raise Damaged(entry.number, "breaks the books: a transfer is empty, negative or between units")
         # Overdrafts and strangers are looked for only among those that an entry names.
         for who in owners:
@@ -219,8 +220,8 @@ class _Verifier:
                     entry.number, "breaks the books: it pays or takes from someone it does not name"
                 )
         if self.standing.get(entry.number, True):
-            self.tally[moved.source] -= moved.amount
-            self.tally[moved.target] += moved.amount
+            self.tally[source] -= amount
+            self.tally[target] += amount
 
     def _owners_and_fit(self, source: str, target: str, unit: str) -> tuple[list[str], bool]:
         """The accounts' owners, and whether their accounts hold the unit."""

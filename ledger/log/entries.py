@@ -1,15 +1,18 @@
 """The entries of one campaign, checked as they are read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import starmap
 from typing import Any
 
 from ledger import progress
-from ledger.entry import Entry, decode, envelope, stored_hash, too_new
+from ledger.entry import AMENDING, Entry, decode, envelope, stored_hash, too_new
 from ledger.errors import Damaged, StoreError
 from ledger.store.base import AMENDMENT, ENTRY, PAGE, Row, Store, replaced
 from ledger.system import System, load_system, system_names
 
 MISSING = "is missing: it was removed or renumbered"
+SHORT_READ = 100
+Sieve = Callable[[int, bytes], bool]
 
 
 def stored_bytes(row: Row) -> bytes:
@@ -56,31 +59,27 @@ class Log:
             )
 
     def entry(self, number: int) -> Entry:
-        return self._decoded(self._row(number))
+        return self._decoded(*self._row(number))
 
     def hash_at(self, number: int) -> str | None:
         return next((stored_hash(stored_bytes(row)) for row in self.store.numbered([number])), None)
 
     def read(self, after: int, upto: int, prev: str | None = None) -> Iterator[Entry]:
         """In order, with the numbering and the chain checked. `prev` is the hash of entry `after`, if known."""
-        number = after
-        while number < upto:
-            if upto - after > PAGE:
-                progress.report("Reading entries", number - after, upto - after)
-            page = self.store.select(number, min(upto, number + PAGE))
-            if not page:
-                raise Damaged(number + 1, MISSING)
-            for row in page:
-                number += 1
-                if row.number != number:
-                    raise Damaged(number, MISSING)
-                entry = self._decoded(row)
-                if prev is not None and entry.prev != prev:
-                    raise Damaged(
-                        max(1, number - 1), f"or {number} was rewritten: the chain breaks between them"
-                    )
-                prev = entry.hash
-                yield entry
+        for number, topic, raw in self._rows(after, upto):
+            entry = self._decoded(number, topic, raw)
+            if prev is not None and entry.prev != prev:
+                raise Damaged(max(1, number - 1), f"or {number} was rewritten: the chain breaks between them")
+            prev = entry.hash
+            yield entry
+
+    def sifted(self, after: int, upto: int, wanted: Sieve, newest_first: bool = False) -> Iterator[Entry]:
+        """The entries that `wanted` picks by their number and bytes. The others are not decoded or checked."""
+        starts = range(after, upto, PAGE)
+        for start in reversed(starts) if newest_first else starts:
+            rows = self._rows(start, min(upto, start + PAGE))
+            picked = [row for row in rows if not isinstance(row[2], bytes) or wanted(row[0], row[2])]
+            yield from starmap(self._decoded, reversed(picked) if newest_first else picked)
 
     def read_back(self, after: int, upto: int) -> Iterator[Entry]:
         size = 8
@@ -94,19 +93,35 @@ class Log:
         for number in numbers:
             if number not in rows:
                 raise Damaged(number, MISSING)
-            yield self._decoded(rows[number])
+            yield self._decoded(*rows[number])
 
     def amendments(self, after: int, upto: int) -> Iterator[Entry]:
         while after < upto:
             page = self.store.amendments(after, upto, PAGE)
-            yield from map(self._decoded, page)
+            yield from starmap(self._decoded, page)
             after = page[-1].number if len(page) == PAGE else upto
 
-    def _decoded(self, row: Row) -> Entry:
+    def _rows(self, after: int, upto: int) -> Iterator[Sequence[Any]]:
+        """In order, with none missing."""
+        fetch = self.store.scan if upto - after > SHORT_READ else self.store.select
+        number = after
+        while number < upto:
+            if upto - after > PAGE:
+                progress.report("Reading entries", number - after, upto - after)
+            page = fetch(number, min(upto, number + PAGE), PAGE)
+            if not page:
+                raise Damaged(number + 1, MISSING)
+            for row in page:
+                number += 1
+                if row[0] != number:
+                    raise Damaged(number, MISSING)
+                yield row
+
+    def _decoded(self, number: int, topic: str, raw: object) -> Entry:
         """Event names come from the system's closed registry: nothing in a file can name a module to import."""
-        entry = decode(stored_bytes(row), row.number, self.system.events)
-        if row.topic != (AMENDMENT if entry.amends else ENTRY):
-            raise Damaged(entry.number, "was changed after it was written: its topic does not match")
+        entry = decode(raw if isinstance(raw, bytes) else str(raw).encode(), number, self.system.events)
+        if topic != (AMENDMENT if entry.command["verb"] in AMENDING else ENTRY):
+            raise Damaged(number, "was changed after it was written: its topic does not match")
         return entry
 
     def _row(self, number: int) -> Row:

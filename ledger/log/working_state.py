@@ -30,14 +30,18 @@ class WorkingState:
         self._saved = b""
         self._since: list[Event] = []
 
-    def decide(self, command: Command, number: int, dice: Dice, note: str = "") -> Decision[Any]:
+    def decide(
+        self, command: Command, number: int, dice: Dice, note: str = "", tracking: bool = True
+    ) -> Decision[Any]:
         """Leaves the events applied: follow it with `keep` or `rewind`."""
         if not self._saved:
             self._saved = pickle.dumps(self.state)
         decision = Decision(self.system, self.state, number, dice, note)
+        decision.tracking = tracking
         try:
-            if any(who not in self.state.roster for who in command.mentions()):
-                raise Refusal("It names someone who would not be in the campaign.")
+            for who in command.mentions():
+                if who not in self.state.roster:
+                    raise Refusal("It names someone who would not be in the campaign.")
             self.system.decide(decision, with_lists_split(command, self.state))
             dice.finish(len(decision.dice))
         except Unrolled:
@@ -51,7 +55,7 @@ class WorkingState:
         """Accept events that are already applied, so that `rewind` does not lose them."""
         if self._saved:
             self._since.extend(events)
-        if len(self._since) > max(256, len(self._saved) // 100):
+        if len(self._since) > 256 and len(self._since) > len(self._saved) // 100:
             self.checkpoint()
 
     def checkpoint(self) -> None:
@@ -76,12 +80,13 @@ class WorkingState:
         outcome: tuple[Event, ...] | Refusal
         try:
             command = entry.parsed_command(self.system)
-            outcome = tuple(self.decide(command, entry.number, RecordedDice(entry.dice), entry.note).events)
+            dice = RecordedDice(entry.dice)
+            outcome = tuple(self.decide(command, entry.number, dice, entry.note, tracking=False).events)
         except Refusal as refusal:
             outcome = refusal
         if outcome == entry.events:
             self.keep(entry.events)
-            return outcome
+            return entry.events
         if not isinstance(outcome, Refusal):
             self.rewind()
         self.follow(entry)

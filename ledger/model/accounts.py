@@ -15,8 +15,11 @@ SECRET = "secret"
 # The roll's own event tells what was spent on it.
 UNTOLD = ("roll",)
 VERBS = {"opening": "opens with", "starting": "starts with"}
+# Every word that telling transfers adds to their stored text. A search for any other skips those that lack it.
+TOLD_WITH = f"moves passes to pays from loses gains each and someone {SECRET} {' '.join(VERBS.values())}"
 
 
+@lru_cache(maxsize=4096)
 def owner(account: str) -> str | None:
     """The id that holds an account, or None for the world outside."""
     return account.partition(":")[0] if account.startswith("@") else None
@@ -29,6 +32,16 @@ def account_name(account: str) -> str:
 @lru_cache(maxsize=4096)  # A replay asks about the same few accounts for every entry.
 def _owners(source: str, target: str) -> tuple[str, ...]:
     return tuple(filter(None, map(owner, (source, target))))
+
+
+@lru_cache(maxsize=4096)
+def _crossing(source: str, target: str) -> tuple[str, str, int, str] | None:
+    """For a transfer to or from the world outside: the owner, their account, their sign, and the other side."""
+    if len(owners := _owners(source, target)) != 1:
+        return None
+    if owner(source):
+        return owners[0], account_name(source), -1, target
+    return owners[0], account_name(target), 1, source
 
 
 @lru_cache(maxsize=4096)
@@ -51,24 +64,23 @@ class Transfer(Event):
     day: str | None = None
 
     def apply(self, state: State) -> None:
-        books = state.books
-        books[self.source] = books.get(self.source, 0) - self.amount
-        books[self.target] = books.get(self.target, 0) + self.amount
-        owners = self.involves()
-        if len(owners) == 1 and (career := state.careers.get(owners[0])):
-            self._add_to(career, state)
+        books, source, target, amount = state.books, self.source, self.target, self.amount
+        books[source] = books.get(source, 0) - amount
+        books[target] = books.get(target, 0) + amount
+        if crossing := _crossing(source, target):
+            who, account, sign, outside = crossing
+            if career := state.careers.get(who):
+                career.post(account, sign * amount, outside, self._session_of(career, state))
 
-    def _add_to(self, career: Career, state: State) -> None:
+    def _session_of(self, career: Career, state: State) -> int | None:
+        """The session to whose pace it adds. One that is known only from an old log counts as attended."""
         session = self.session
-        if session is None and self.day is None:
-            session = next(reversed(career.recent), None)
-        elif session is not None and not state.has_played(session) and session > career.imported:
+        if session is None:
+            return next(reversed(career.recent)) if career.recent and self.day is None else None
+        if not state.has_played(session) and session > career.imported:
             career.imported = session
             career.attend(session)
-        if owner(self.source):
-            career.post(account_name(self.source), -self.amount, self.target, session)
-        else:
-            career.post(account_name(self.target), self.amount, self.source, session)
+        return session
 
     def involves(self) -> tuple[str, ...]:
         return _owners(self.source, self.target)
@@ -137,6 +149,8 @@ def told_together(events: Sequence[Event], names: Names) -> dict[int, str]:
 
     The first of them has the line, and the others have none.
     """
+    if len(events) < 2:
+        return {}
     alike: dict[tuple[object, ...], dict[str, int]] = {}
     for place, event in enumerate(events):
         if isinstance(event, Transfer) and len(event.involves()) == 1 and event.cause not in VERBS:

@@ -50,6 +50,8 @@ class Decision(Generic[S]):
         self.dice: list[Die] = []
         self.quotes: list[dict[str, Any]] = []
         self.tracker = ChangeTracker(system, state)
+        # False spares the tracker's work, where nobody will be shown the numbers that changed.
+        self.tracking = True
         self._supply = dice
         self._ids = 0
 
@@ -72,7 +74,10 @@ class Decision(Generic[S]):
         self._record(event)
 
     def _record(self, event: Event) -> None:
-        self.tracker.apply(event)
+        if self.tracking:
+            self.tracker.apply(event)
+        else:
+            event.apply(self.state)
         self.events.append(event)
 
     def roll(self, sides: int, purpose: str, who: str = "", secret: bool = False) -> int:

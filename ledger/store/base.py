@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from ledger.advice import TO_FILL, advise, suggest
 from ledger.errors import Conflict, StoreError, Unavailable
@@ -142,6 +142,10 @@ class Store(ABC):
     def add(self, row: Row) -> None:
         """Store the entry that was just decided. A number that is taken raises `Conflict`."""
         self.append([row])
+
+    def scan(self, after: int, upto: int, limit: int) -> Sequence[Sequence[Any]]:
+        """As `select`, for a long read. Each row is a bare number, topic and bytes."""
+        return self.select(after, upto, limit)
 
     def tag_weights(self, upto: int) -> Iterator[tuple[str, int]]:
         """The index with the `weight` of each number. A tag's rows may be summed into one."""

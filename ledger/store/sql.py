@@ -67,6 +67,11 @@ class SqlStore(Store):
         events = self.recorder.select_events(STREAM, gt=after, lte=upto, limit=limit)
         return [Row(it.originator_version, it.topic, it.state) for it in events]
 
+    def scan(self, after: int, upto: int, limit: int) -> Sequence[Sequence[Any]]:
+        # The recorder makes an object of each row, which costs twice as much as fetching it.
+        where = "originator_version > ? AND originator_version <= ?"
+        return self.query(f"{_ROWS} AND {where} ORDER BY originator_version LIMIT ?", after, upto, limit)
+
     def numbered(self, numbers: Sequence[int]) -> list[Row]:
         return self._rows(f"originator_version IN ({','.join(str(int(number)) for number in numbers)})")
 

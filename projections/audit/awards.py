@@ -44,12 +44,7 @@ class DoubleAwards(Detector):
                 f"{listed(map(self.view.name, who))} gained {award.amount:,} {award.unit} twice for "
                 f'"{award.reason or award.cause}".'
             )
-            advice = advise(
-                "If once was meant",
-                suggest("revert", entry=entry.number).labelled("Strike the second"),
-                suggest("correct", entry=entry.number, amount=0).labelled("Correct it to 0"),
-            )
-            yield Finding(KIND, (first, entry.number), who, text, (advice,))
+            yield Finding(KIND, (first, entry.number), who, text)
 
     def _earlier(self, entry: Entry, award: Transfer) -> int | None:
         session = award.filed_under(entry.session)
@@ -60,6 +55,19 @@ class DoubleAwards(Detector):
         if len(self._given) > REMEMBERED:
             self._given.popitem(last=False)
         return first
+
+
+def with_advice(finding: Finding) -> Finding:
+    """A double award with the ways to mend it. They are added last, since a long log has more than are listed."""
+    if finding.kind != KIND:
+        return finding
+    second = finding.entries[-1]
+    advice = advise(
+        "If once was meant",
+        suggest("revert", entry=second).labelled("Strike the second"),
+        suggest("correct", entry=second, amount=0).labelled("Correct it to 0"),
+    )
+    return finding._replace(advice=(advice,))
 
 
 def _repeats(entry: Entry, previous: Entry, award: Transfer) -> bool:

@@ -1,7 +1,6 @@
 """The findings that an audit collects."""
 
 from collections import Counter
-from collections.abc import Iterable
 
 from projections.lens import Finding
 
@@ -16,15 +15,14 @@ class Findings:
         self.omitted: Counter[str] = Counter()
         self._kept: dict[str, list[Finding]] = {}
 
-    def add(self, findings: Iterable[Finding]) -> None:
-        for finding in findings:
-            if self.who and finding.who and self.who not in finding.who:
-                continue
-            kept = self._kept.setdefault(finding.kind, [])
-            kept.append(finding)
-            if len(kept) > MOST_OF_A_KIND:
-                del kept[0]
-                self.omitted[finding.kind] += 1
+    def add(self, finding: Finding) -> None:
+        if self.who and finding.who and self.who not in finding.who:
+            return
+        kept = self._kept.setdefault(finding.kind, [])
+        kept.append(finding)
+        if len(kept) > MOST_OF_A_KIND:
+            del kept[0]
+            self.omitted[finding.kind] += 1
 
     def withdraw(self, kind: str, entry: int, who: str) -> None:
         """The matter has been put right for one character."""

@@ -1,6 +1,6 @@
 """Opening + gains - losses - spending = closing, for everyone, by session and by cause."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import TypedDict
 
@@ -13,6 +13,7 @@ OPENING, GAINS, LOSSES, SPENDING = range(4)
 MINIONS = "minions"
 # An audit of the whole table sums earlier periods into one row. An audit of one name lists them all.
 MOST_PERIODS = 200
+MOST_UNPOSTED = 1000
 
 # (N, 0) is session N and (N, 1) is the time after it, so that periods sort in the order of play.
 Period = tuple[int, int]
@@ -119,7 +120,9 @@ class Reconciliation:
         self.books: dict[tuple[str, str], Book] = {}
         self.totals: dict[str, Book] = {}
         self._net: Counter[str] = Counter()
-        self._between = BEFORE_PLAY
+        self._between = self._period = BEFORE_PLAY
+        # The transfers of one period, summed by source, target, unit and cause, so that each sum is posted once.
+        self._unposted: defaultdict[tuple[str, str, str, str], int] = defaultdict(int)
 
     def take(self, entry: Entry) -> None:
         if entry.session is not None:
@@ -127,7 +130,17 @@ class Reconciliation:
         for event in entry.events:
             if isinstance(event, Transfer):
                 session = event.filed_under(entry.session)
-                self._post(event, self._between if session is None else (session, 0))
+                period = self._between if session is None else (session, 0)
+                if period != self._period or len(self._unposted) > MOST_UNPOSTED:
+                    self.settle()
+                    self._period = period
+                self._unposted[event.source, event.target, event.unit, event.cause] += event.amount
+
+    def settle(self) -> None:
+        """Post what has been taken. Call it after the last entry."""
+        for route, amount in self._unposted.items():
+            self._post(*route, amount)
+        self._unposted.clear()
 
     def accounts(self) -> Iterator[AccountJson]:
         roster = self.view.state.roster
@@ -155,19 +168,19 @@ class Reconciliation:
                 name = self.view.name(who) if who in self.view.state.roster else who
                 yield f"{name}'s {account_name(account)} account shows {held:,}, but its entries come to {moved:,}."
 
-    def _post(self, event: Transfer, period: Period) -> None:
-        giver, taker = owner(event.source), owner(event.target)
+    def _post(self, source: str, target: str, unit: str, cause: str, amount: int) -> None:
+        giver, taker = owner(source), owner(target)
         sides = (
-            (giver, event.source, -event.amount, LOSSES if event.target.startswith("losses:") else SPENDING),
-            (taker, event.target, event.amount, OPENING if event.cause == "opening" else GAINS),
+            (giver, source, -amount, LOSSES if target.startswith("losses:") else SPENDING),
+            (taker, target, amount, OPENING if cause == "opening" else GAINS),
         )
         for who, account, change, column in sides:
             if not who or self.who not in (None, who):
                 continue
             self._net[account] += change
             if giver != taker:
-                for book in self._books_of(who, event.unit):
-                    book.post(period, column, event.cause, event.amount)
+                for book in self._books_of(who, unit):
+                    book.post(self._period, column, cause, amount)
 
     def _books_of(self, who: str, unit: str) -> tuple[Book, Book]:
         listing = self.view.state.roster.get(who)

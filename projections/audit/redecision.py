@@ -44,8 +44,9 @@ class Redecider:
             if isinstance(event, CheckPassed):
                 yield from self._check_again(entry.number, event)
         if len(self.faults) < MOST_FAULTS:
-            faults = self.view.system.faults(self.working.state, filter(self.view.sees, shown.names))
-            self.faults += [f"After entry {entry.number}, {fault}." for fault in faults]
+            seen = filter(self.view.sees, shown.names) if self.view.players else shown.names
+            for fault in self.view.system.faults(self.working.state, seen):
+                self.faults.append(f"After entry {entry.number}, {fault}.")
 
     def _contrast(self, entry: Entry, outcome: tuple[Event, ...] | Refusal) -> str:
         text = "Today's rules decide this differently. What was recorded stands."

@@ -60,7 +60,7 @@ def audit(view: View, name: str | None = None) -> Report[AuditJson]:
     books, redecider, findings = Reconciliation(view, who), Redecider(view), Findings(who)
     _examine(view, books, redecider, findings)
     faults = [*redecider.faults, *books.faults()]
-    found = findings.in_order()
+    found = [*map(awards.with_advice, findings.in_order())]
     data: AuditJson = {
         "name": who and view.name(who),
         "entries": view.number,
@@ -116,22 +116,26 @@ def _detectors(view: View, working: WorkingState) -> list[Detector]:
 
 def _examine(view: View, books: Reconciliation, redecider: Redecider, findings: Findings) -> None:
     detectors = _detectors(view, redecider.working)
+    stands = view.history.stands
     for entry in view.history.entries(struck=True):
         shown = view.shown(entry)
         if entry.amends:
             for detector in detectors:
                 detector.amendment(shown)
-        elif not view.history.stands(entry.number):
+        elif not stands(entry.number):
             for detector in detectors:
                 detector.struck(shown)
         else:
-            findings.add(redecider.redecide(entry, shown))
+            for finding in redecider.redecide(entry, shown):
+                findings.add(finding)
             books.take(shown)
             for detector in detectors:
-                findings.add(detector.standing(shown))
+                for finding in detector.standing(shown):
+                    findings.add(finding)
             for event in shown.events if entry.verb == "correct" else ():
                 if isinstance(event, AmountCorrected):
                     findings.withdraw(awards.KIND, event.entry, event.who)
+    books.settle()
 
 
 def _page(data: AuditJson, findings: list[Finding]) -> Iterator[Block]:

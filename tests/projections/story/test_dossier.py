@@ -97,7 +97,7 @@ def test_a_report_reads_no_more_entries_in_a_later_year(heroes, monkeypatch, lin
         heroes("status")
         read = []
         with monkeypatch.context() as patch:
-            patch.setattr(Log, "_decoded", lambda log, row: read.append(row) or decoded(log, row))
+            patch.setattr(Log, "_decoded", lambda log, *row: read.append(row) or decoded(log, *row))
             heroes.text(line)
         return len(read)
 
