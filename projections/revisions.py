@@ -26,6 +26,8 @@ def corrections(view: View, number: int, who: str | None = None) -> list[Entry]:
 
 
 def revised(view: View, number: int, who: str | None = None) -> RevisedJson:
+    if not view.history.revisions.of(number):
+        return {"struck_by": None, "corrected_by": []}
     return {
         "struck_by": view.history.revisions.struck_by(number),
         "corrected_by": [entry.number for entry in corrections(view, number, who)],

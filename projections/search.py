@@ -1,12 +1,16 @@
 """Finding entries by the words in which they are told."""
 
 import re
+from collections.abc import Iterator
 
-from ledger.entry import Entry
+from ledger.entry import OTHER_EVENTS, Entry
+from ledger.model.accounts import TOLD_WITH
 from ledger.names import key
-from projections.mentions import holds_name, names_of
+from projections.mentions import holds_name, merged, names_of
 from projections.narration import sentences
 from projections.view import View
+
+_ESCAPE = rb"\u"
 
 
 class Search:
@@ -28,6 +32,39 @@ class Search:
                 said = " ".join([said, *names])
         said = key(f"#{entry.number} {said}")
         return all(_has_word(said, word) for word in self.words)
+
+    def candidates(self, upto: int | None, newest_first: bool, struck: bool) -> Iterator[Entry]:
+        """Entries as the view shows them, among which are all that `finds` would take.
+
+        A transfer is told in its stored text and a few fixed words, so an entry that holds nothing else is read
+        only if its bytes could hold the words. Other events word themselves freely, and are always read.
+        """
+        view, history = self.view, self.view.history
+        if not (needles := self._needles()):
+            return view.entries(0, upto, newest_first=newest_first, struck=struck)
+        reworded = history.state.reworded
+
+        def could_match(number: int, raw: bytes) -> bool:
+            # Any other letter may be a form of a plain one, and a reworded entry has its words elsewhere.
+            if not raw.isascii() or _ESCAPE in raw or number in reworded:
+                return True
+            return all(map(raw.lower().__contains__, needles))
+
+        found = merged(
+            history.entries(0, upto, tag=OTHER_EVENTS, newest_first=newest_first, struck=True),
+            history.sifted(could_match, upto, newest_first),
+            newest_first=newest_first,
+        )
+        return (view.shown(it) for it in found if struck or history.stands(it.number))
+
+    def _needles(self) -> list[bytes]:
+        """The runs of plain letters in the words, and the numbers of entries, that only stored text can supply."""
+        if not self.words:
+            return []
+        renames = (rename for each in self.view.known.renames().values() for _, rename in each)
+        added = key(" ".join([TOLD_WITH, *(f"{it.old} {it.new}" for it in renames)]))
+        runs = re.findall(r"[a-z]+|(?<=#)[0-9]+", " ".join(self.words))
+        return [run.encode() for run in runs if run not in added]
 
 
 def _has_word(text: str, word: str) -> bool:

@@ -89,10 +89,10 @@ def selection(view: View, **filters: Unpack[LogFilters]) -> Iterable[Entry]:
     search = Search(view, filters.get("search") or "")
 
     def matching(newest_first: bool) -> Iterator[Entry]:
-        def tagged(tag: str | None) -> Iterator[Entry]:
+        def tagged(tag: str) -> Iterator[Entry]:
             return view.entries(0, filters.get("upto"), tag=tag, newest_first=newest_first, struck=struck)
 
-        found = tagged(tags[0] if tags else None)
+        found = tagged(tags[0]) if tags else search.candidates(filters.get("upto"), newest_first, struck)
         if session is None and written:
             found = merged(found, reversed(written) if newest_first else written, newest_first=newest_first)
         if character and struck and session is None:

@@ -114,17 +114,23 @@ class Printer:
             )
 
     def _grid(self, rows: Sequence[Sequence[Cell]], numeric: Sequence[int], width: int) -> Iterator[str]:
-        sizes = [
-            max(columns(line) for it in column for line in escape_controls(it.text).split("\n"))
-            for column in zip(*rows, strict=True)
-        ]
+        sizes = [_widest([it.text for it in column]) for column in zip(*rows, strict=True)]
         prose = [index for index in range(len(sizes)) if index not in numeric]
         while width and prose and (excess := sum(sizes) + 2 * len(sizes) - 2 - width) > 0:
             widest = max(prose, key=sizes.__getitem__)
             if sizes[widest] <= NARROWEST_COLUMN:
                 break
             sizes[widest] = max(NARROWEST_COLUMN, sizes[widest] - max(1, excess // 8))
+        layout = "  ".join(
+            f"{{:{'>' if index in numeric else '<'}{size}}}" for index, size in enumerate(sizes)
+        )
+        line_length = sum(sizes) + 2 * len(sizes) - 2
         for row in rows:
+            # Most rows of a long table need no color, escaping or wrapping.
+            line = layout.format(*[it.text for it in row])
+            if not self.color and line.isascii() and line.isprintable() and len(line) == line_length:
+                yield line.rstrip()
+                continue
             pieces = [wrapped(it.text, size) for it, size in zip(row, sizes, strict=True)]
             for depth in range(max(map(len, pieces))):
                 parts = []
@@ -133,6 +139,10 @@ class Printer:
                     gap, text = " " * (sizes[index] - columns(text)), self.styled(text, it.tone)
                     parts.append(gap + text if index in numeric else text + gap)
                 yield "  ".join(parts).rstrip()
+
+
+def _widest(texts: Sequence[str]) -> int:
+    return max(map(columns, "\n".join(map(escape_controls, texts)).split("\n")))
 
 
 def _starts_blank(block: Block) -> bool:

@@ -14,7 +14,7 @@ from ledger.errors import Refusal
 from ledger.grammar import ungrouped
 from ledger.log import index
 from ledger.log.conflicts import revert_conflicts
-from ledger.log.entries import Log
+from ledger.log.entries import Log, Sieve
 from ledger.log.fold import load
 from ledger.log.revisions import Revisions
 from ledger.log.working_state import WorkingState, copy_of
@@ -106,6 +106,12 @@ class History:
         else:
             found = (self.log.read_back if newest_first else self.log.read)(after, upto)
         return found if struck else (entry for entry in found if self.stands(entry.number))
+
+    def sifted(self, wanted: Sieve, upto: int | None = None, newest_first: bool = False) -> Iterator[Entry]:
+        """The entries, struck or not, that `wanted` picks by their number and stored bytes."""
+        return self.log.sifted(
+            0, self.number if upto is None else min(upto, self.number), wanted, newest_first
+        )
 
     def session_span(self, number: int) -> tuple[int, int]:
         """The first and last entry of a session."""

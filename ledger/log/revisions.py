@@ -40,6 +40,8 @@ class Revisions:
                 entries = index.tagged(self.log, revision_tag(block), block * BLOCK, self._covered)
                 self._indexed[block] = list(_revisions_in(entries))
             found = self._indexed[block] + found
+        if not found:
+            return []
         return sorted((it for it in found if number in it.event.numbers), key=lambda it: it.by)
 
     def struck_by(self, number: int) -> int | None:

@@ -1,6 +1,7 @@
 """FASERIP's share in the common reports."""
 
 from collections.abc import Iterable, Sequence
+from types import MappingProxyType
 from typing import Any, TypedDict
 
 from ledger.advice import Advice
@@ -21,6 +22,8 @@ class TableJson(TypedDict):
 class FaseripLens(Lens[Faserip]):
     # Luck comes and goes with each adventure, whatever anyone did.
     unearned_causes = ("luck",)
+    balance_paths = MappingProxyType({("karma", it): it for it in ("luck", "earned", "advancement")})
+    keys_without_balances = HeroJson.__annotations__.keys() - {"karma"}
 
     def sheet(self, view: View[Faserip], who: str) -> HeroJson | PoolJson:
         if who in view.state.pools:

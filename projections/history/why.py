@@ -3,10 +3,10 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from itertools import count, groupby
-from typing import Any, TypedDict
+from itertools import chain, groupby
+from typing import Any, NamedTuple, TypedDict
 
-from ledger.entry import Entry
+from ledger.entry import OTHER_EVENTS, Entry
 from ledger.errors import Damaged, Refusal
 from ledger.log.fold import evolve
 from ledger.log.history import History
@@ -17,6 +17,7 @@ from ledger.names import counted, created_in, key, listed
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table
 from projections.history.values import in_words
 from projections.lens import lens_of, sheet_json
+from projections.mentions import merged
 from projections.narration import headline, sentences
 from projections.revisions import RevisedJson, marked, revised
 from projections.view import View
@@ -48,6 +49,13 @@ class WhyJson(TypedDict):
     earlier: int
 
 
+class _Change(NamedTuple):
+    entry: Entry
+    before: Any
+    after: Any
+    stands: bool
+
+
 def why(
     view: View, name: str, path: str, last: int | None = None, upto: int | None = None
 ) -> Report[WhyJson]:
@@ -58,25 +66,15 @@ def why(
     who = view.find(name)
     sheet = sheet_json(view, who)
     keys = locate(sheet, path)
-    steps: deque[tuple[int, StepJson]] = deque(maxlen=last)
-    struck: deque[StepJson] = deque(maxlen=last)
-    place = count(1)
-    for step in _steps(view, who, keys):
-        if upto is not None and step["entry"] > upto:
-            break
-        if step["struck_by"]:
-            struck.append(step)
-        else:
-            steps.append((next(place), step))
-    earlier = steps[0][0] - 1 if steps else 0
+    steps, struck, earlier = _latest_steps(view, who, _changes(view, who, keys, upto), last)
     data: WhyJson = {
         "name": view.name(who),
         "path": ".".join(keys),
         "value": _value(sheet, keys),
         "rules": list(lens_of(view).workings(view, who, keys)),
-        "entries": [step["entry"] for _, step in steps],
-        "steps": [step for _, step in steps],
-        "struck": [it for it in struck if not earlier or it["entry"] > steps[0][1]["entry"]],
+        "entries": [step["entry"] for step in steps],
+        "steps": steps,
+        "struck": [it for it in struck if not earlier or it["entry"] > steps[0]["entry"]],
         "earlier": earlier,
     }
     return Report(data, Lazy(_page, data))
@@ -117,34 +115,69 @@ def _value(sheet: Any, keys: Keys) -> Any:
     return sheet
 
 
-def _steps(view: View, who: str, keys: Keys) -> Iterator[StepJson]:
-    """It watches the sheet itself through a replay, so it explains any number of any system."""
-    before_creation = created_in(who) - 1
-    state = view.history.state_after(before_creation)
-    own_sheet = view.state.roster[who].sort == CHARACTER
+def _latest_steps(
+    view: View, who: str, changes: Iterable[_Change], last: int | None
+) -> tuple[list[StepJson], list[StepJson], int]:
+    """The steps that stand, those that were struck, and how many earlier ones that stand are left out."""
+    earlier = 0
+    if last:
+        # Only those that will be shown are put into words.
+        standing: deque[_Change] = deque(maxlen=last)
+        struck: deque[_Change] = deque(maxlen=last)
+        for change in changes:
+            if change.stands and len(standing) == last:
+                earlier += 1
+            (standing if change.stands else struck).append(change)
+        changes = chain(standing, struck)
+    steps = [_step(view, who, it) for it in changes]
+    return [it for it in steps if not it["struck_by"]], [it for it in steps if it["struck_by"]], earlier
 
-    def follow(entries: Iterable[Entry], state: State, before: Any) -> Iterator[StepJson]:
+
+def _changes(view: View, who: str, keys: Keys, upto: int | None) -> Iterator[_Change]:
+    """It watches the sheet itself through a replay, so it explains any number of any system."""
+    history = view.history
+    before_creation = created_in(who) - 1
+    state = history.state_after(before_creation)
+    own_sheet = view.state.roster[who].sort == CHARACTER
+    account = lens_of(view).balance_paths.get(keys)
+
+    def value_after(entry: Entry, state: State) -> Any:
+        if account and not view.players:
+            return state.balance(who, account)
+        then = View(History(history.log, entry.number, state), view.players, view.today)
+        return _value(sheet_json(then, who), keys) if then.sees(who) else None
+
+    def follow(entries: Iterable[Entry], state: State, before: Any, stands: bool) -> Iterator[_Change]:
         for entry in entries:
             evolve(view.system, state, entry)
             if who not in state.roster or (own_sheet and concerns_only_others(entry, who)):
                 continue
-            then = View(History(view.history.log, entry.number, state), view.players, view.today)
-            after = _value(sheet_json(then, who), keys) if then.sees(who) else None
-            if after != before:
-                yield _step(view, view.shown(entry), who, before, after)
+            if (after := value_after(entry, state)) != before:
+                yield _Change(entry, before, after, stands)
                 before = after
 
+    def struck_by(entry: Entry) -> int | None:
+        return None if history.stands(entry.number) else history.revisions.struck_by(entry.number)
+
     value = None
-    played = (it for it in view.history.entries(before_creation, struck=True) if not it.amends)
-    for struck_by, entries in groupby(played, lambda it: view.history.revisions.struck_by(it.number)):
-        if struck_by is None:
-            for step in follow(entries, state, value):
-                value = step["after"]
-                yield step
+    streams = (history.entries(before_creation, upto, tag=it, struck=True) for it in _tags(view, who, keys))
+    for striker, entries in groupby((it for it in merged(*streams) if not it.amends), struck_by):
+        if striker is None:
+            for change in follow(entries, state, value, stands=True):
+                value = change.after
+                yield change
         else:
             # What they did is tried on a copy, unless it rested on other struck entries and no longer fits.
             with suppress(Damaged):
-                yield from follow(entries, copy_of(state), value)
+                yield from follow(entries, copy_of(state), value, stands=False)
+
+
+def _tags(view: View, who: str, keys: Keys) -> list[str]:
+    """The entries to replay. One that holds only transfers matters only if the value rests on their accounts."""
+    lens = lens_of(view)
+    if account := lens.balance_paths.get(keys):
+        return [OTHER_EVENTS, f"account:{who}:{account}"]
+    return [OTHER_EVENTS] if keys[0] in lens.keys_without_balances else [OTHER_EVENTS, f"books:{who}"]
 
 
 def concerns_only_others(entry: Entry, who: str) -> bool:
@@ -152,9 +185,11 @@ def concerns_only_others(entry: Entry, who: str) -> bool:
     return who not in entry.names and all(event.involves() for event in entry.events)
 
 
-def _step(view: View, entry: Entry, who: str, before: Any, after: Any) -> StepJson:
-    theirs = tuple(event for event in entry.events if who in (event.involves() or (who,)))
-    lines = [line.text for line in sentences(entry._replace(events=theirs))] or [headline(entry)]
+def _step(view: View, who: str, change: _Change) -> StepJson:
+    entry, before, after = view.shown(change.entry), change.before, change.after
+    theirs = tuple([event for event in entry.events if who in (event.involves() or (who,))])
+    told = entry if theirs == entry.events else entry._replace(events=theirs)
+    lines = [line.text for line in sentences(told)] or [headline(entry)]
     return {
         "entry": entry.number,
         "session": entry.session,
