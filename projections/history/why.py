@@ -65,7 +65,11 @@ def why(
     """
     who = view.find(name)
     sheet = sheet_json(view, who)
-    keys = locate(sheet, path)
+    try:
+        # The game's own keys come first, so that `earned` is the account and not the lifetime's total.
+        keys = locate(lens_of(view).sheet(view, who), path)
+    except Refusal:
+        keys = locate(sheet, path)
     steps, struck, earlier = _latest_steps(view, who, _changes(view, who, keys, upto), last)
     data: WhyJson = {
         "name": view.name(who),
@@ -140,12 +144,13 @@ def _changes(view: View, who: str, keys: Keys, upto: int | None) -> Iterator[_Ch
     state = history.state_after(before_creation)
     own_sheet = view.state.roster[who].sort == CHARACTER
     account = lens_of(view).balance_paths.get(keys)
+    sheet_of = lens_of(view).sheet if keys[0] in lens_of(view).sheet(view, who) else sheet_json
 
     def value_after(entry: Entry, state: State) -> Any:
         if account and not view.players:
             return state.balance(who, account)
         then = View(History(history.log, entry.number, state), view.players, view.today)
-        return _value(sheet_json(then, who), keys) if then.sees(who) else None
+        return _value(sheet_of(then, who), keys) if then.sees(who) else None
 
     def follow(entries: Iterable[Entry], state: State, before: Any, stands: bool) -> Iterator[_Change]:
         for entry in entries:

@@ -38,10 +38,11 @@ def journal(count):
 
 
 class Campaigns:
-    """Each is built on first use."""
+    """Each is built on first use. One that the folder already holds is reused, with its caches made anew."""
 
     def __init__(self, folder, divisor, watch):
         self.folder, self.divisor, self.watch = folder, divisor, watch
+        self._ready = set()
         folder.mkdir(parents=True, exist_ok=True)
 
     def scaled(self, size):
@@ -50,11 +51,15 @@ class Campaigns:
     def command(self, size, *words):
         if not self._path(size, "karma").exists():
             self.build(size)
+        elif size not in self._ready:
+            self.watch.once([*PROGRAM, "-f", self._path(size, "karma"), "verify", "--rebuild"])
+            self._ready.add(size)
         return [*PROGRAM, "-f", self._path(size, "karma"), *words]
 
     def build(self, size):
         print(f"Building {self.scaled(size):,} movements", file=sys.stderr)
         self._path(size, "karma").unlink(missing_ok=True)
+        self._ready.add(size)
         lines = self._written(size, "txt", script)
         return self.watch.once([*PROGRAM, "-f", self._path(size, "karma"), "run", lines])
 

@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks.timing import Cost, Row, Stopwatch
+from tests.benchmarks.timing import Cost, Row, Stopwatch, median_pair
 
 PROGRAM = str(Path(sys.executable).with_name("karmaledger"))
 GROWTH, LIMIT = 10, 15
@@ -37,8 +37,8 @@ MEASURES = {
 }
 
 
-def best_cost(folder, measure, rows, runs):
-    """Each run stores the file in its own copy of the campaign."""
+def timer(folder, measure, rows):
+    """A function that times one import of the file, into a fresh copy of the campaign."""
     write, options, again = MEASURES[measure]
     file, start, copy = (folder / f"{measure} {rows}.{it}" for it in ("txt", "karma", "copy.karma"))
     file.write_text(write(rows))
@@ -46,18 +46,22 @@ def best_cost(folder, measure, rows, runs):
     setup = [["init", "Bench"], ["character", "add", "Ada", "--stats", "Ex Rm Gd Ex Ty Gd Ex"]]
     for words in [*setup, line] if again else setup:
         subprocess.run([PROGRAM, "-f", start, *words], check=True, stdout=subprocess.DEVNULL)
-    costs = []
-    for _ in range(runs):
+
+    def once():
         shutil.copy(start, copy)
-        costs.append(Stopwatch(1, cpu=True).once([PROGRAM, "-f", copy, *line]))
-    return min(costs)
+        return Stopwatch(1, cpu=True).once([PROGRAM, "-f", copy, *line])
+
+    return once
 
 
 def measured(folder, measure, rows, runs):
     """The time of a one-row file is taken off both sides, or start-up would hide the growth."""
-    start_up, small, large = (best_cost(folder, measure, it, runs) for it in (1, rows, rows * GROWTH))
-    first, second = (Cost(it.seconds - start_up.seconds, it.megabytes) for it in (large, small))
-    return Row(f"{measure}: {rows * GROWTH:,} rows, against {rows:,}", first, second, LIMIT)
+    timers = [timer(folder, measure, it) for it in (1, rows, rows * GROWTH)]
+    pairs = []
+    for _ in range(runs):
+        start_up, small, large = (once() for once in timers)
+        pairs.append([Cost(it.seconds - start_up.seconds, it.megabytes) for it in (large, small)])
+    return Row(f"{measure}: {rows * GROWTH:,} rows, against {rows:,}", *median_pair(pairs), LIMIT)
 
 
 def main():

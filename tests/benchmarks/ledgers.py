@@ -1,9 +1,10 @@
 """Whole processes, side by side with `ledger` and `hledger` on the same Karma movements.
 
-    python -m tests.benchmarks.ledgers --quick                 a hundredth of the sizes, to see that it works
-    python -m tests.benchmarks.ledgers --keep DIR peers write  some rows, on campaigns that are built once
+    python -m tests.benchmarks.ledgers --keep DIR        the main rows, on a campaign that is built once
+    python -m tests.benchmarks.ledgers --keep DIR all    every row
+    python -m tests.benchmarks.ledgers --quick all       a hundredth of the sizes, to see that it works
 
-The two sides of a row take turns, and the best time of each counts. It exits 1 if a limit is missed.
+The two sides of a row take turns, and the pair with the median ratio counts. It exits 1 if a limit is missed.
 """
 
 import argparse
@@ -24,35 +25,56 @@ HERO = HEROES[0]
 AWARD = ("award", HEROES[1], "1", "timed")
 FLOOR = "import click, eventsourcing.sqlite, pydantic\nclass Model(pydantic.BaseModel): amount: int"
 MOST_MB = 150
+SIZE = 100_000
 
 
-def peers(built, watch):
-    """show and statement against `ledger bal`"""
-    balance = ["ledger", "-f", built.journal(100_000), "bal"]
+def show(built, watch):
+    """show against `ledger bal`"""
+    balance = ["ledger", "-f", built.journal(SIZE), "bal"]
     theirs = subprocess.check_output([*balance, f"{HERO}:earned", "--format", "%(quantity(total))"])
-    ours = json.loads(subprocess.check_output(built.command(100_000, "show", HERO, "--json")))
+    ours = json.loads(subprocess.check_output(built.command(SIZE, "show", HERO, "--json")))
     assert int(theirs) == ours["karma"]["earned"], "the two ledgers disagree"
-    for words in (("show", HERO), ("statement", HERO, "--last", "50")):
-        yield Row(f"{words[0]} against ledger bal", *watch.pair(built.command(100_000, *words), balance), 0.4)
+    yield Row("`show`, against `ledger bal`", *watch.pair(built.command(SIZE, "show", HERO), balance), 0.35)
 
 
-def verify(built, watch):
-    """verify against `hledger check` and `ledger bal`"""
-    journal = built.journal(100_000)
-    sides = (
-        built.command(100_000, "verify"),
-        ["hledger", "-f", journal, "check"],
-        ["ledger", "-f", journal, "bal"],
-    )
-    ours, hledger, ledger = watch.pair(*sides, runs=5)
-    yield Row("verify against hledger check", ours, hledger, 0.75)
-    yield Row("verify against ledger bal", ours, ledger)
+def against_hledger(verb, limit):
+    def row(built, watch):
+        sides = built.command(SIZE, verb), ["hledger", "-f", built.journal(SIZE), "check"]
+        yield Row(f"`{verb}`, against `hledger check`", *watch.pair(*sides, runs=5), limit)
+
+    row.__doc__ = f"{verb} against `hledger check`"
+    return row
+
+
+def against_show(built, watch, line, limit=None):
+    sides = built.command(SIZE, *line.split()), built.command(SIZE, "show", HERO)
+    return Row(f"`{line}`, against `show`", *watch.pair(*sides, runs=9), limit)
+
+
+def why(built, watch):
+    """why against show: a value that one entry set, and one that a sixth of the entries moved"""
+    for path in ("agility", "karma.earned --last 20", "karma.earned"):
+        yield against_show(built, watch, f"why {HERO} {path}", 3)
+
+
+def search(built, watch):
+    """a search for a word that six entries hold, against show"""
+    yield against_show(built, watch, "log --search flight", 3)
 
 
 def write(built, watch):
     """one write against a process that only imports the libraries"""
-    sides = built.command(10_000, *AWARD), [sys.executable, "-c", FLOOR]
-    yield Row("award against bare imports", *watch.pair(*sides), 1.75)
+    sides = built.command(SIZE, *AWARD), [sys.executable, "-c", FLOOR]
+    yield Row("`award`, against bare imports", *watch.pair(*sides), 1.5)
+
+
+def others(built, watch):
+    """statement and verify against `ledger bal`, and a search that lists a seventh of the entries"""
+    balance = ["ledger", "-f", built.journal(SIZE), "bal"]
+    sides = built.command(SIZE, "statement", HERO, "--last", "50"), balance
+    yield Row("`statement --last 50`, against `ledger bal`", *watch.pair(*sides), 0.4)
+    yield Row("`verify`, against `ledger bal`", *watch.pair(built.command(SIZE, "verify"), balance, runs=5))
+    yield against_show(built, watch, "log --search harbor")
 
 
 def growth(built, watch):
@@ -86,9 +108,18 @@ def run(built, watch):
     yield Row("run, 1,000,000 against 100,000", *map(built.build, (1_000_000, 100_000)), 12, MOST_MB)
 
 
+MAIN_ROWS = {
+    "show": show,
+    "verify": against_hledger("verify", 0.5),
+    "audit": against_hledger("audit", 1.25),
+    "why": why,
+    "search": search,
+    "write": write,
+}
 ROWS = {
+    **MAIN_ROWS,
     "long-run": run,
-    **{row.__name__: row for row in (peers, verify, write, growth, million)},
+    **{row.__name__: row for row in (others, growth, million)},
     "long-verify": whole_log("verify"),
     "long-audit": whole_log("audit"),
     "long-export": whole_log("export", "--format", "csv"),
@@ -100,18 +131,22 @@ def options():
     parser = argparse.ArgumentParser(
         description=__doc__, epilog=listing, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("rows", nargs="*", metavar="ROW", help="all of them if none is named")
+    parser.add_argument(
+        "rows", nargs="*", metavar="ROW", help="`all`, or by default those from show to write"
+    )
     parser.add_argument("--quick", action="store_true", help="small campaigns, one run, and no limits")
     parser.add_argument(
         "--keep", type=Path, metavar="DIR", help="keep the campaigns here, and use those it holds"
     )
-    parser.add_argument("--runs", type=int, default=9, help="of each short command")
+    parser.add_argument("--runs", type=int, default=21, help="of each short command")
     parser.add_argument("--cpu", action="store_true", help="count processor time, for a busy machine")
     given = parser.parse_args()
-    given.rows = given.rows or list(ROWS)
+    given.rows = list(ROWS) if given.rows == ["all"] else given.rows or list(MAIN_ROWS)
     if unknown := set(given.rows) - set(ROWS):
         parser.error(f"there is no row {unknown.pop()}")
-    if {"peers", "verify"} & set(given.rows) and not all(map(shutil.which, ("ledger", "hledger"))):
+    if {"show", "verify", "audit", "others"} & set(given.rows) and not all(
+        map(shutil.which, ("ledger", "hledger"))
+    ):
         parser.error("the peers are missing: apt-get install ledger hledger")
     return given
 

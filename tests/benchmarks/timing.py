@@ -29,9 +29,10 @@ class Row(NamedTuple):
         return bool(self.limit) and (self.ratio > self.limit or self.first.megabytes > self.most_megabytes)
 
     def __str__(self):
+        verdict = " MISSED" if self.missed else ""
         return (
             f"| {self.measure} | {self.first.seconds:.3f} s | {self.second.seconds:.3f} s | {self.ratio:.2f} "
-            f"| {self.limit or ''}{' MISSED' * self.missed} | {self.first.megabytes:.0f} MB |"
+            f"| {self.limit or ''}{verdict} | {self.first.megabytes:.0f} MB |"
         )
 
 
@@ -49,7 +50,14 @@ class Stopwatch(NamedTuple):
             raise subprocess.CalledProcessError(process.returncode, command)
         return Cost(usage.ru_utime + usage.ru_stime if self.cpu else elapsed, usage.ru_maxrss / 1024)
 
-    def pair(self, *commands, runs=None):
-        """The best cost of each. They take turns, so that a slow spell falls on all alike."""
-        rounds = [[self.once(it) for it in commands] for _ in range(min(runs or self.runs, self.runs))]
-        return [min(costs) for costs in zip(*rounds, strict=True)]
+    def pair(self, first, second, runs=None):
+        """The run whose ratio is the median. The two take turns, so that a slow spell falls on both alike."""
+        return median_pair(
+            [(self.once(first), self.once(second)) for _ in range(min(runs or self.runs, self.runs))]
+        )
+
+
+def median_pair(pairs):
+    """Of an even number, the worse of the middle two. The first side's memory is the most that it ever took."""
+    first, second = sorted(pairs, key=lambda it: it[0].seconds / it[1].seconds)[len(pairs) // 2]
+    return first._replace(megabytes=max(it.megabytes for it, _ in pairs)), second
