@@ -7,8 +7,8 @@ from markupsafe import Markup
 from cli.web.pages.reading.accounts import account_panel
 from cli.web.pages.reading.story import goal_card
 from cli.web.pages.renderer import Page, PageRenderer, untitled
+from ledger.common.career import has_career, lifetime, unit_of
 from ledger.model.state import CHARACTER
-from projections.career import has_career, lifetime, unit_of
 from projections.document import Block, Facts, Heading, Line, Table, cell
 from projections.lens import lens_of
 from projections.view import View
@@ -20,7 +20,7 @@ _PLURALS = {"Ability": "Abilities", "ST": "Attributes"}
 def sheet_page(pages: PageRenderer, who: str) -> Page:
     view, own = pages.view, pages.typesetter(who)
     character = view.state.roster[who].sort == CHARACTER
-    hero = has_career(view, who)
+    hero = has_career(view.state, who)
     body = pages.render(
         "reading/sheet",
         who=who,
@@ -29,9 +29,9 @@ def sheet_page(pages: PageRenderer, who: str) -> Page:
         history=character and pages.kit.history,
         panels=sheet_panels(pages, who, level=1),
         ladders=list(pages.kit.ladders(view, who)) if character else [],
-        career=lifetime(view, who) if hero else None,
+        career=lifetime(view.system, view.state, who) if hero else None,
         goal=goal_card(pages, who, named=False) if hero else "",
-        unit=unit_of(view),
+        unit=unit_of(view.system),
     )
     rest = account_panel(pages, who)
     if character:

@@ -4,8 +4,8 @@ from markupsafe import Markup
 
 from cli.web.pages.renderer import Page, PageRenderer, untitled
 from ledger.advice import TO_FILL, suggest
+from ledger.common.career import goal, rate, unit_of
 from ledger.model.state import CHARACTER
-from projections.career import goal, rate, unit_of
 from projections.document import Facts, Heading
 from projections.sheets import role
 from projections.story.briefing import briefing
@@ -116,7 +116,7 @@ def goals_page(pages: PageRenderer) -> Page:
 
 def goal_card(pages: PageRenderer, who: str, named: bool = True) -> Markup:
     view = pages.view
-    aim, hero = goal(view, who), view.state.named(who)
+    aim, hero = goal(view.system, view.state, who), view.state.named(who)
     offered = [suggest("goal", name=hero, what=TO_FILL).labelled("New goal" if aim else "Set a goal")]
     if aim:
         offered.append(
@@ -125,7 +125,9 @@ def goal_card(pages: PageRenderer, who: str, named: bool = True) -> Markup:
     buttons = Markup() if view.state.roster[who].retired else pages.offer(*offered)
     if not (named or aim or buttons):
         return Markup()
-    return pages.render("reading/goal", who=who, named=named, goal=aim, unit=unit_of(view), buttons=buttons)
+    return pages.render(
+        "reading/goal", who=who, named=named, goal=aim, unit=unit_of(view.system), buttons=buttons
+    )
 
 
 def requests_page(pages: PageRenderer) -> Page:
