@@ -15,7 +15,7 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/first-session.md", "docs/disputes.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/first-commands.md", "docs/disputes.md"])
 def test_a_walk_through_prints_what_its_page_shows(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     if page == "README.md":
