@@ -171,6 +171,8 @@ def _amended(view: View, entry: Entry) -> list[Line]:
 def _target(view: View, event: Amended) -> list[str]:
     """What was struck or restored: its first line, and the first about each other character."""
     first = view.entry(event.first)
+    if first.merged_from and event.last > event.first:
+        return ["entries merged from another copy"]
     if first.amends and not first.skipped:
         return [f"the {first.verb} of #{amendments_in(first)[0].first}"]
     if event.last > event.first:

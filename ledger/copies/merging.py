@@ -219,7 +219,7 @@ class Merger:
             event = event.model_copy(update={"entry": self.here.number(event.entry)})
         new = self._kept(old, command, event)
         if isinstance(event, CommandSkipped) and self.other.history.stands(old.number):
-            self._warn(old, new, "An earlier merge skipped it there, so it is skipped here too.")
+            self._warn(old, new, "It was skipped there, so it is skipped here too.")
         return new
 
     def _kept(self, old: Entry, command: Command, event: Event) -> Entry:

@@ -1,6 +1,7 @@
 """Two copies, `here` and `there`, part after entry 4: Ada is entry 2, Bo entry 3, and Ada has 100 Karma."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -13,7 +14,7 @@ from ledger.errors import Conflict
 from ledger.system import load_system, system_names
 from tests.copies.campaigns import PLAIN, check_sound, entries, sheets, state, tamper
 from tests.store.places import FOUNDING, anywhere, url
-from tests.table import Table, karmaledger
+from tests.table import ROOT, Table, karmaledger
 
 __all__ = ["anywhere", "url"]
 
@@ -376,3 +377,15 @@ def test_a_seal_from_the_other_copy_offers_a_merge(here, there):
     here("note ours")
     there("note theirs")
     here.refused(f"verify --seal {there('status')['seal']}", because="merge OTHER")
+
+
+@pytest.mark.parametrize("system", system_names())
+def test_a_whole_campaign_merges_into_its_own_beginning(system, table, tmp_path):
+    """The frozen campaigns use a wide range of verbs. The note moves every entry's number, and so every id."""
+    there = Table(shutil.copy(ROOT / f"tests/compatibility/format-1/{system}.karma", tmp_path))
+    table.text("import -", there.text("export --format jsonl --as-of 1"))
+    table("note apart")
+    answer = take(table, there)
+    assert answer["conflicts"] == []
+    assert [it for it in answer["warnings"] if "skipped there" not in it["reason"]] == []
+    assert sheets(table) == sheets(there)

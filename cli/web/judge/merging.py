@@ -12,7 +12,7 @@ from cli.application.merging import merge_copy
 from cli.web.judge.host import Host
 from cli.web.judge.messages import plain_lines
 from cli.web.judge.uploads import Upload
-from cli.web.pages.addresses import Addresses
+from cli.web.pages.addresses import Addresses, Query
 from cli.web.pages.markup import Typesetter, render
 from cli.web.pages.renderer import Page
 from ledger.advice import suggest
@@ -28,6 +28,13 @@ def may_be_a_copy(upload: Upload) -> bool:
     """Whether it is one campaign's file, backup or raw record. A journal begins a new campaign, so it is not."""
     start = upload.files[0][1][:200]
     return len(upload.files) == 1 and (start.startswith(DATABASE) or is_export(start))
+
+
+class _Nowhere(Addresses):
+    """The report's entry numbers are not links: some are the other copy's, and a preview's do not exist yet."""
+
+    def __call__(self, page: str, **query: Query) -> str:
+        return ""
 
 
 class Merging:
@@ -47,7 +54,7 @@ class Merging:
             key=self.key,
             merge=report.data,
             undone=self.upload.undone,
-            cards=Typesetter(Addresses()).cards(report.blocks),
+            cards=Typesetter(_Nowhere()).cards(report.blocks),
         )
         return self.host.judges_page(self.campaign, Page("Merge", "import", body), 422 if fault else 200)
 

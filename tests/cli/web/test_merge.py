@@ -29,6 +29,7 @@ def press(served, page, name):
 def test_a_copy_is_shown_then_merged_once_and_can_be_taken_back(served, evening, there):
     preview = send(served, there.path.read_bytes())
     assert "Would merge 1 entry from laptop.karma" in preview.text
+    assert f"number={evening('status')['entries'] + 1}" not in preview.text
     assert evening.show("Bo", "karma.earned") == 10
     press(served, preview, "seal")
     done = press(served, preview, "seal")
