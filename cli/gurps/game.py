@@ -1,8 +1,10 @@
 """GURPS, as the front ends see it."""
 
 from cli.gurps.reports import REPORTS
+from cli.verbs.controls import Controls
 from cli.verbs.forms import Kit
 from cli.verbs.games import Demo, Game
+from ledger.gurps.state import GurpsState
 
 
 class GurpsGame(Game):
@@ -18,6 +20,11 @@ class GurpsGame(Game):
         from cli.gurps.forms import KIT
 
         return KIT
+
+    def controls(self) -> Controls[GurpsState]:
+        from cli.gurps.controls import CONTROLS
+
+        return CONTROLS
 
 
 GAME = GurpsGame()

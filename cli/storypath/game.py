@@ -1,8 +1,10 @@
 """Storypath, as the front ends see it."""
 
 from cli.storypath.reports import REPORTS
+from cli.verbs.controls import Controls
 from cli.verbs.forms import Kit
 from cli.verbs.games import Demo, Game
+from ledger.storypath.state import StorypathState
 
 
 class StorypathGame(Game):
@@ -18,6 +20,11 @@ class StorypathGame(Game):
         from cli.storypath.forms import KIT
 
         return KIT
+
+    def controls(self) -> Controls[StorypathState]:
+        from cli.storypath.controls import CONTROLS
+
+        return CONTROLS
 
 
 GAME = StorypathGame()

@@ -151,6 +151,10 @@ class Controls(Generic[S]):
         """What is likely to be wanted after an entry, beyond the reminders in its reply."""
         return ()
 
+    def needless(self, view: View[S], entry: Entry) -> Iterable[str]:
+        """The lines of an entry's reply that `next_steps` stands in for."""
+        return ()
+
     def session_awards(self, view: View[S], who: str) -> Sequence[Button]:
         """A hero's share of the grid that ends a session. A button with a blank takes a number; others are ticked."""
         return ()

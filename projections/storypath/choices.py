@@ -11,28 +11,54 @@ from ledger.storypath.state import StorypathState, capitalized
 from ledger.storypath.stunts.offers import Offer, levels, offers
 from projections.view import View
 
+# The effects that an attack is made for, and those that a defense is.
+_URGENT = ("damage", "scale-damage", "defend")
+
 
 def choices(view: View[StorypathState], who: str) -> Iterator[Advice]:
-    """Each Complication that can be bought off, each stunt with a button for each price, and then Done."""
+    """Each Complication that can be bought off. Then damage or Defense, a way to the other stunts, and Done.
+
+    The Judge is not asked about successes that were left over before someone else rolled.
+    """
     state = view.state
     if who not in state.sheets or not (rolls := derived.open_rolls(state.fight(who))):
         return
     yield from (advice for advice in buyoffs(view, who) if advice.suggestions)
-    for lowest in offers(state, who):
-        buttons = [_buy(state, who, offer) for offer in levels(state, who, lowest)]
-        yield advise(lowest.stunt.means or lowest.stunt.label, *buttons)
-    unspent = sum(roll.unspent for roll in rolls)
-    if unspent or any(roll.facing for roll in rolls):
-        yield advise(f"Close the roll, with {successes(unspent)} unspent", next_steps.done(state, who))
+    found = list(offers(state, who))
+    buttons = [
+        buy(state, who, it) for lowest in filter(is_urgent, found) for it in levels(state, who, lowest)
+    ]
+    unspent, facing = sum(roll.unspent for roll in rolls), any(roll.facing for roll in rolls)
+    if not (buttons or facing or (unspent and (view.players or _rolled_last(view, who)))):
+        return
+    text = f"{view.name(who)} has {successes(unspent)} to spend"
+    if buttons and any(roll.attack and not roll.wounded and not view.sees(roll.target) for roll in rolls):
+        text += ". Armor may add to the price of damage"
+    if not all(map(is_urgent, found)):
+        buttons.append(suggest("stunt", name=state.named(who), stunt=TO_FILL).labelled("Stunts…"))
+    yield advise(text, *buttons, next_steps.done(state, who))
+
+
+def is_urgent(offer: Offer) -> bool:
+    return offer.stunt.effect in _URGENT
+
+
+def _rolled_last(view: View[StorypathState], who: str) -> bool:
+    rolls = ((roll.entry, it) for it in view.in_play() for roll in derived.open_rolls(view.state.fight(it)))
+    return max(rolls, default=(0, who))[1] == who
 
 
 def reminders(view: View[StorypathState], who: str) -> Iterator[Advice]:
-    """The choices in brief, for the reply to a roll or a purchase. The stunts share one line."""
+    """The choices in brief, for the reply to a roll or a purchase."""
     yield from buyoffs(view, who)
-    if found := [f"{it.stunt.name} {lowest_price(it)}" for it in offers(view.state, who)]:
-        yield Advice(
-            f"{view.name(who)} has {derived.unspent(view.state.fight(who))} open: {', '.join(found)}"
-        )
+    if text := stunts_in_brief(view, who):
+        yield Advice(text)
+
+
+def stunts_in_brief(view: View[StorypathState], who: str) -> str:
+    """Every stunt that can be bought, on one line. Empty if there is none."""
+    found = ", ".join(f"{it.stunt.name} {lowest_price(it)}" for it in offers(view.state, who))
+    return found and f"{view.name(who)} has {derived.unspent(view.state.fight(who))} open: {found}"
 
 
 def buyoffs(view: View[StorypathState], who: str) -> Iterator[Advice]:
@@ -54,7 +80,7 @@ def lowest_price(offer: Offer) -> str:
     return f"{offer.price}+" if offer.stunt.variable or offer.stunt.extra else str(offer.price)
 
 
-def _buy(state: StorypathState, who: str, offer: Offer) -> Suggestion:
+def buy(state: StorypathState, who: str, offer: Offer) -> Suggestion:
     stunt = offer.stunt
     fields: dict[str, object] = {"name": state.named(who), "stunt": stunt.name}
     if offer.number is not None:
@@ -67,5 +93,5 @@ def _buy(state: StorypathState, who: str, offer: Offer) -> Suggestion:
     if stunt.variable and offer.number:
         label += f" {offer.number}"
     if offer.variant:
-        label += f" ({offer.variant})"
+        label += f" ({offer.variant.replace('-', ' ')})"
     return suggest("stunt", **fields).labelled(label, offer.price)

@@ -84,7 +84,8 @@ class Action:
     def _button(self) -> Answer:
         press = Press.decoded(self.inputs.get("press", ""))
         if press.menu:
-            return Answer(Steps(self.buttons).menu(press.menu, press.who))
+            picked = [label for change in self._changes() for label in change.trail]
+            return Answer(Steps(self.buttons).menu(press.menu, press.who, picked))
         self._verb = verb = self._verb_of(press)
         if any(name.startswith(PREFIX) for name in self.inputs):
             self._form = press
@@ -92,6 +93,10 @@ class Action:
         if press.form or press.blanks:
             return Answer(Steps(self.buttons).rest_of(verb, press))
         return self._write(verb, press)
+
+    def _changes(self) -> list[Press]:
+        """The options that were picked."""
+        return [Press.decoded(text) for name, text in self.typed if name.startswith("with.")]
 
     def _verb_of(self, press: Press) -> WriteVerb:
         verb = self.catalog.get(press.verb)
@@ -105,7 +110,7 @@ class Action:
         """With the options picked, the number on the keypad, the fields of a form and any dice."""
         known = {it.param.name for it in fields_of(verb, {})}
         asks = self.application.actor.may_request(verb.command)
-        for change in (Press.decoded(text) for name, text in self.typed if name.startswith("with.")):
+        for change in self._changes():
             if known.issuperset((*change.values, *change.blanks)):
                 joined = {name: _joined(press.values.get(name), it) for name, it in change.values.items()}
                 blanks, trail = (*press.blanks, *change.blanks), (*press.trail, *change.trail)

@@ -39,6 +39,7 @@ def reply_html(buttons: Buttons, blocks: Iterable[Block], entry: Entry | None = 
     if len(readings) > MOST_READINGS:
         readings = []
     drawn = {text for it in readings for text in it.says}
+    drawn.update(buttons.controls.needless(view, entry) if entry else ())
     if recap:
         blocks = takewhile(lambda it: not isinstance(it, Heading), blocks)
     shown = [

@@ -11,7 +11,7 @@ from cli.application.actors import subject_of
 from cli.application.buttons import Buttons, Key
 from cli.application.presses import Press
 from cli.verbs.catalog import sections
-from cli.verbs.controls import CHARACTER_MENU, Button, Group, Menu, Opens
+from cli.verbs.controls import CHARACTER_MENU, Button, Group, Menu, Opens, Option
 from cli.verbs.forms import Field, fields_of
 from cli.verbs.verb import WriteVerb, write_verb
 from cli.web.controls.commands import values_posted
@@ -33,7 +33,8 @@ class Steps:
         self.buttons = buttons
         self.view = buttons.view
 
-    def menu(self, name: str, who: str) -> Markup:
+    def menu(self, name: str, who: str, picked: Sequence[str] = ()) -> Markup:
+        """Options that were `picked` in the menu before stay so, in plain view."""
         view, actor = self.view, self.buttons.actor
         if who and who not in view.in_play():
             raise Refusal("That character is no longer in play.")
@@ -46,6 +47,7 @@ class Steps:
             menu, name = self._every_verb(who or actor.hero or ""), EVERY_VERB
         if menu is None:
             raise Refusal("Those controls are no longer offered.", "Look at the table again.")
+        menu = menu._replace(options=[_still_picked(it, picked) for it in menu.options])
         more = Button(Opens(EVERY_VERB, who, "More…"))
         body = menu_html(self.buttons, menu) or Markup("<p>There is nothing to do here now.</p>")
         extra = self.buttons.keys([more]) if name == CHARACTER_MENU else []
@@ -127,6 +129,11 @@ class Steps:
         if command.verb == "request" and not self.buttons.actor.judge:
             return None
         return Button(Suggestion(command.verb, fields, self.buttons.title(command.verb)), form=True)
+
+
+def _still_picked(option: Option, picked: Sequence[str]) -> Option:
+    kept = [it.label for it in option.changes if it.label in picked]
+    return option._replace(picked=kept, rare=False) if kept else option
 
 
 def form_posted(buttons: Buttons | None, typed: Mapping[str, str]) -> Markup:

@@ -43,11 +43,11 @@ def offers(state: StorypathState, who: str) -> Iterator[Offer]:
             yield offer
 
 
-def levels(state: StorypathState, who: str, lowest: Offer) -> list[Offer]:
-    """The same stunt at each level, or each price, that the roll can pay."""
-    purchase = Purchase(state, who, lowest.roll, lowest.stunt)
+def levels(state: StorypathState, who: str, lowest: Offer, variant: str = "") -> list[Offer]:
+    """The same stunt, or a variant of it, at each level or price that the roll can pay."""
+    purchase = Purchase(state, who, lowest.roll, lowest.stunt, variant=variant)
     numbered = (_offer(replace(purchase, number=number)) for number in range(HIGHEST_LEVEL_OFFERED + 1))
-    return [offer for offer in numbered if offer] or [lowest]
+    return [offer for offer in numbered if offer] or ([] if variant else [lowest])
 
 
 def _offer(purchase: Purchase) -> Offer | None:

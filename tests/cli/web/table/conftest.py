@@ -5,8 +5,14 @@ from tests.cli.web.table.touching import CAMPAIGN, Finger
 
 
 @pytest.fixture
-def served(table, tmp_path):
-    table.script(CAMPAIGN)
+def campaign():
+    """The script that sets the table. A module for another game has its own."""
+    return CAMPAIGN
+
+
+@pytest.fixture
+def served(table, campaign, tmp_path):
+    table.script(campaign)
     with serving(table.path, tmp_path / "links.json") as served:
         yield served
 

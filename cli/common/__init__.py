@@ -1,0 +1,1 @@
+"""Controls for the verbs that GURPS and Storypath share."""

@@ -1,0 +1,102 @@
+"""GURPS's controls: the sheet as buttons, each ability's stunts with their prices, and links."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import groupby
+from typing import Any, ClassVar
+
+from cli.common import experience
+from cli.common.repeats import same_for_others
+from cli.gurps.controls import abilities, characters, party, wording
+from cli.verbs.controls import CHARACTER_MENU, Band, Button, Controls, Menu, Opens, Reading
+from ledger.advice import Advice, Suggestion, suggest
+from ledger.entry import Entry
+from ledger.gurps.rolls import OUTCOMES, WAYS, SuccessRolled, itemised, outcome
+from ledger.gurps.state import GurpsState
+from projections.view import View
+
+REASONS = ("the adventure", "good roleplaying", "a victory")
+SESSION_REASONS = ("the evening's play", "good roleplaying")
+# What the amount of each of these verbs does.
+VITALS = {
+    "damage": "loses {} HP",
+    "heal": "regains {} HP",
+    "fatigue": "loses {} FP",
+    "recover": "regains {} FP",
+}
+
+
+class GurpsControls(Controls[GurpsState]):
+    gauges: ClassVar = {"HP": characters.HP_MENU, "FP": characters.FP_MENU}
+    fields = wording.FIELDS
+    titles = wording.TITLES
+
+    def menu(self, view: View[GurpsState], name: str, who: str) -> Menu | None:
+        if not who:
+            return None if view.players else self._table_menu(view, name)
+        if name.startswith(abilities.MENU):
+            return abilities.ability_menu(view, who, name.removeprefix(abilities.MENU))
+        if name in (characters.HP_MENU, characters.FP_MENU):
+            return characters.vital_menu(view, who, name)
+        if name == experience.AWARD_MENU:
+            return experience.award_menu(view, who, "Points", REASONS)
+        if name == experience.SPEND_MENU:
+            return experience.spend_menu(view, who, "points", characters.raises(view.state, who))
+        return characters.sheet_menu(view, who) if name == CHARACTER_MENU else None
+
+    def _table_menu(self, view: View[GurpsState], name: str) -> Menu | None:
+        if name == experience.AWARD_MENU:
+            return experience.award_menu(view, "", "Points", REASONS)
+        return party.MENUS[name](view) if name in party.MENUS else None
+
+    def to_fill(self, view: View[GurpsState], verb: str, field: str, given: Mapping[str, Any]) -> Menu | None:
+        return characters.CRIPPLED_FOR if (verb, field) == ("cripple", "length") else None
+
+    def of_table(self, view: View[GurpsState]) -> Iterator[Button]:
+        yield Button(Opens(experience.AWARD_MENU, label="Award"))
+        yield Button(Opens(party.TIME_MENU, label="Time passes"))
+        if len(party.able_to_link(view)) > 1:
+            yield Button(Opens(party.LINK_MENU, label="Link powers"))
+        yield Button(Opens(party.FOES_MENU, label="Add foes"))
+
+    def next_turn(self, view: View[GurpsState]) -> Suggestion:
+        return suggest("turn").labelled("Next turn")
+
+    def drafts(self, view: View[GurpsState]) -> Iterable[Advice]:
+        return experience.raises_unwritten(view, partial(characters.write_raise, view.state))
+
+    def readings(self, view: View[GurpsState], entry: Entry) -> Iterator[Reading]:
+        for roll in (it for it in entry.events if isinstance(it, SuccessRolled) and it.faces):
+            total, told = sum(roll.faces), roll.tell(entry.names_then)
+            verdict = OUTCOMES[roll.success, roll.critical].capitalize()
+            margin = roll.target - total if roll.success else total - roll.target
+            parts = f" ({itemised(roll.trait, roll.base, roll.modifiers)})" if roll.modifiers else ""
+            yield Reading(
+                told[0],
+                total,
+                total,
+                f"{verdict} by {margin}" if margin > 0 else verdict,
+                list(_bands(view.state, roll.target)),
+                working=f"{'+'.join(map(str, roll.faces))} against {roll.target}{parts}",
+                says=told,
+            )
+
+    def next_steps(self, view: View[GurpsState], entry: Entry) -> Iterator[Button]:
+        if entry.verb in VITALS:
+            what = VITALS[entry.verb].format(entry.command["amount"])
+            yield from same_for_others(view, entry, view.in_play(), what)
+        for advice in experience.raises_paid(view, entry, partial(characters.write_raise, view.state)):
+            yield from map(Button, advice.suggestions)
+        yield from abilities.after_use(view, entry)
+
+    def session_awards(self, view: View[GurpsState], who: str) -> Sequence[Button]:
+        return experience.session_awards(view.state, who, SESSION_REASONS)
+
+
+def _bands(state: GurpsState, target: int) -> Iterator[Band]:
+    for succeeds, run in groupby(sorted(WAYS), lambda total: outcome(state, total, target)[0]):
+        totals = list(run)
+        yield Band("Success" if succeeds else "Failure", totals[0], totals[-1], "good" if succeeds else "bad")
+
+
+CONTROLS = GurpsControls()

@@ -1,0 +1,158 @@
+"""An ability as buttons: using it, and each stunt with its price in FP and the roll that it needs."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from cli.common.repeats import latest_commands
+from cli.verbs.controls import Button, Group, Menu, Opens, Option
+from ledger.advice import TO_FILL, retry, suggest
+from ledger.common.clock import span
+from ledger.entry import Entry
+from ledger.gurps.characters.abilities import ATTACK
+from ledger.gurps.repeats import repeat_penalty
+from ledger.gurps.rolls import steps_in
+from ledger.gurps.state import GurpsState
+from ledger.gurps.stunts.attempts import EFFORT, ENHANCE, IMPROVISE, stunt_cost
+from ledger.gurps.stunts.enhancements import enhanced_by
+from ledger.gurps.stunts.uses import AbilityUsed
+from ledger.names import key, same
+from projections.view import View
+
+# Followed by the ability's name.
+MENU = "ability "
+PERCENTS = (10, 20, 30, 50, 100)
+MOST_REPEATED, MOST_SKILLS = 4, 6
+MODIFIER = Option("Modifier", [retry(mod=it).labelled(f"{it:+}") for it in (-4, -2, -1, 1, 2, 4)])
+SECRET = Option("Secret", [retry(secret=True).labelled("Secret")], rare=True)
+# What a stunt that is tried again keeps. The situation, the link and the Judge's rulings may have changed.
+_KEPT = ("percent", "enhancements", "new", "points", "type", "how", "fp", "skill")
+
+
+def openers(state: GurpsState, who: str) -> Iterator[Button]:
+    """One for each ability, the passive ones last."""
+    sheet = state.sheets[who]
+    for name, ability in sorted(sheet.abilities.items(), key=lambda it: it[1].passive):
+        level = "" if ability.level is None else f"level {ability.level}"
+        yield Button(Opens(MENU + name, who, name), _trouble(state, who, name) or level or ability.power)
+
+
+def ability_menu(view: View[GurpsState], who: str, name: str) -> Menu | None:
+    state, sheet = view.state, view.state.sheets[who]
+    if name not in sheet.abilities:
+        return None
+    title, ability = f"{view.name(who)}: {name}", sheet.abilities[name]
+    if trouble := _trouble(state, who, name):
+        return Menu(f"{title} is {trouble}", [Group("", list(_remedies(state, who, name)))])
+    subject = {"name": state.named(who), "ability": name}
+    left = f"{ability.uses - ability.used} left today" if ability.uses else ""
+    use = Button(suggest("use", **subject).labelled("Use", ability.fp_cost or None), left)
+    groups = [Group("", [use, *(_rolls_with(view, who, name) if ability.type == ATTACK else ())])]
+    if not {"exotic": ability.exotic, "power": ability.power}.get(state.word("stunts.open_to"), True):
+        return Menu(title, groups, [MODIFIER, SECRET], rolls=True)
+    other = Button(suggest(EFFORT, **subject, percent=TO_FILL).labelled("Other…"))
+    named = suggest(ENHANCE, **subject, percent=TO_FILL, enhancements=TO_FILL)
+    cost = {stunt: stunt_cost(state, stunt, 0) for stunt in (EFFORT, ENHANCE, IMPROVISE)}
+    groups.append(Group(f"Extra effort, for {cost[EFFORT]} FP", [*_sizes(state, who, name, EFFORT), other]))
+    enhancements = [] if ability.passive else list(_sizes(state, who, name, ENHANCE))
+    enhancements.append(Button(named.labelled("Name them…"), form=True))
+    groups.append(Group(f"Temporary enhancements, for {cost[ENHANCE]} FP", enhancements))
+    if not ability.passive:
+        improvise = suggest(IMPROVISE, **subject).labelled("Use it as another ability…")
+        groups.append(Group(f"At default, for {cost[IMPROVISE]} FP", [Button(improvise, form=True)]))
+    return Menu(title, groups, list(_options(state, who)), rolls=True)
+
+
+def tried_before(view: View[GurpsState], who: str) -> list[Button]:
+    """The latest stunts, each ready to be tried again."""
+    state, sheet = view.state, view.state.sheets[who]
+    buttons: dict[tuple[str, str], Button] = {}
+    for command in latest_commands(view, who):
+        stunt, name = command["verb"], same(command.get("ability", ""), sheet.abilities)
+        if stunt not in (EFFORT, ENHANCE, IMPROVISE) or not name or not sheet.available(name):
+            continue
+        fields = {it: command[it] for it in _KEPT if it in command}
+        if "enhancements" in fields:
+            fields["enhancements"] = tuple(fields["enhancements"])
+        label, detail = _described(stunt, name, fields)
+        again = suggest(stunt, name=state.named(who), ability=name, **fields)
+        price = stunt_cost(state, stunt, fields.get("fp", 0))
+        buttons.setdefault((label, detail), Button(again.labelled(label, price), detail))
+    return list(buttons.values())[:MOST_REPEATED]
+
+
+def after_use(view: View[GurpsState], entry: Entry) -> Iterator[Button]:
+    """An attack, or an ability at default, is usually followed by a roll with it."""
+    for used in (it for it in entry.events if isinstance(it, AbilityUsed) and view.sees(it.who)):
+        if used.serving_as or view.state.sheets[used.who].abilities[used.ability].type == ATTACK:
+            yield from _rolls_with(view, used.who, used.serving_as or used.ability)
+
+
+def _described(stunt: str, name: str, fields: Mapping[str, Any]) -> tuple[str, str]:
+    if stunt == IMPROVISE:
+        return f"{name} as {fields['new']}", f"{fields['points']} points"
+    named: Sequence[str] = fields.get("enhancements", ())
+    return f"{name} {enhanced_by(fields['percent'], [])}", ", ".join(named) or (
+        "extra effort" if stunt == EFFORT else "enhanced"
+    )
+
+
+def _trouble(state: GurpsState, who: str, name: str) -> str:
+    """Why an ability cannot be used now, or an empty string."""
+    sheet = state.sheets[who]
+    if (until := sheet.abilities[name].offline_until) is not None:
+        return f"offline for {span(until - state.clock)}"
+    if sheet.disabled(name):
+        return "crippled"
+    return "" if sheet.available(name) else "used up for today"
+
+
+def _remedies(state: GurpsState, who: str, name: str) -> Iterator[Button]:
+    sheet = state.sheets[who]
+    ability = sheet.abilities[name]
+    if ability.offline_until is not None:
+        left = ability.offline_until - state.clock
+        yield Button(suggest("wait", count=left, unit="seconds").labelled(f"Wait {span(left)}"))
+    elif sheet.disabled(name):
+        lift = suggest("cripple", name=state.named(who), power=ability.power, lift=True)
+        yield Button(lift.labelled(f"Restore {ability.power}"))
+    else:
+        yield Button(suggest("wait", count=1, unit="days").labelled("Wait a day"))
+
+
+def _rolls_with(view: View[GurpsState], who: str, name: str) -> Iterator[Button]:
+    """Skills that were rolled with an ability lately come first, then the highest."""
+    sheet = view.state.sheets[who]
+    lately = {key(it["trait"]) for it in latest_commands(view, who) if "trait" in it and "ability" in it}
+    skills = sorted(sheet.skills, key=lambda it: (key(it) not in lately, -sheet.skills[it]))
+    for trait in skills[:MOST_SKILLS] or ["DX"]:
+        roll = suggest("roll", name=view.state.named(who), trait=trait, ability=name)
+        yield Button(roll.labelled(f"Roll {trait}"), f"with {name}")
+
+
+def _sizes(state: GurpsState, who: str, name: str, stunt: str) -> Iterator[Button]:
+    """The usual percentages that leave a roll to make. What it needs is before any option."""
+    sheet = state.sheets[who]
+    ability = sheet.abilities[name]
+    attribute = "HT" if ability.physical and stunt != EFFORT else "Will"
+    _, repeated = repeat_penalty(state, who, f"{stunt}:{key(name)}")
+    base = sheet.attributes[attribute] + sheet.talent(ability.power) + repeated
+    for percent in PERCENTS:
+        target = base - steps_in(percent, state.number(f"{stunt}.step"))
+        too_much = stunt == EFFORT and percent > state.number("effort.most")
+        if target < state.number("roll.least_target") or too_much:
+            continue
+        attempt = suggest(stunt, name=state.named(who), ability=name, percent=percent)
+        label = f"{stunt.capitalize()} +{percent}%"
+        yield Button(attempt.labelled(label, stunt_cost(state, stunt, 0)), f"needs {target} or less")
+
+
+def _options(state: GurpsState, who: str) -> Iterator[Option]:
+    ways = []
+    for link in map(state.named, state.links_of(who)):
+        ways.append(retry(link=link).labelled(f"Lead {link.name}"))
+        ways.append(retry(link=link, split="equal").labelled(f"Lead {link.name}, sharing the FP"))
+    yield Option("Together", ways)
+    yield MODIFIER._replace(rare=True)
+    extra = [retry(fp=it).labelled(f"{it} extra FP") for it in (1, 2, 3, 5)]
+    yield Option("Each extra FP is +1, except on extra effort", extra, rare=True)
+    yield SECRET

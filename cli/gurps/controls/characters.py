@@ -1,0 +1,105 @@
+"""A character's sheet as buttons."""
+
+from collections.abc import Iterator
+
+from cli.common.experience import AWARD_MENU, SPEND_MENU, Raise
+from cli.gurps.controls import abilities
+from cli.verbs.controls import Button, Group, Menu, Opens
+from ledger.advice import TO_FILL, Suggestion, retry, suggest
+from ledger.gurps.characters.fatigue import missing_fp
+from ledger.gurps.state import ROLLED_ATTRIBUTES, GurpsState
+from ledger.gurps.trait_rolls import RESISTING
+from projections.view import View
+
+HP_MENU, FP_MENU = "HP", "FP"
+# The Basic Set's character points for one level.
+PRICES = {"ST": 10, "DX": 20, "IQ": 20, "HT": 10, "Will": 5, "Per": 5, "HP": 2, "FP": 3}
+LENGTHS = ("10 minutes", "1 hour", "1 day", "3 days", "1 week", "4 weeks")
+CRIPPLED_FOR = Menu(
+    "Crippled for how long?",
+    [
+        Group(
+            "",
+            [
+                *(Button(retry(length=it).labelled(it)) for it in LENGTHS),
+                Button(retry().labelled("Other…"), form=True),
+            ],
+        )
+    ],
+)
+
+
+def sheet_menu(view: View[GurpsState], who: str) -> Menu:
+    state, sheet = view.state, view.state.sheets[who]
+    awake = not state.unconscious(who)
+    scores = {it: sheet.attributes[it] for it in (ROLLED_ATTRIBUTES if awake else RESISTING)}
+    groups = [Group("Roll" if awake else "Unconscious: can only resist", _rolls(state, who, scores))]
+    if awake:
+        groups += [
+            Group("Abilities", list(abilities.openers(state, who))),
+            Group("Try again, for FP", abilities.tried_before(view, who)),
+            Group("Skills", _rolls(state, who, dict(sorted(sheet.skills.items())))),
+        ]
+    groups += [Group("Links", list(_links(state, who))), Group("The sheet", list(_upkeep(state, who)))]
+    return Menu(view.name(who), groups, [abilities.MODIFIER, abilities.SECRET], rolls=True)
+
+
+def vital_menu(view: View[GurpsState], who: str, unit: str) -> Menu:
+    state, named = view.state, view.state.named(who)
+    if unit == HP_MENU:
+        verbs, missing = {"damage": "Damage", "heal": "Heal"}, state.sheets[who].injury
+    else:
+        verbs, missing = {"fatigue": "Lose FP", "recover": "Regain FP"}, missing_fp(state, who)
+    buttons = [Button(suggest(it, name=named, amount=TO_FILL).labelled(label)) for it, label in verbs.items()]
+    if missing > 0:
+        _, restore = verbs
+        buttons.append(Button(suggest(restore, name=named, amount=missing).labelled("Back to full")))
+    return Menu(f"{named.name}'s {unit}", [Group("", buttons, keypad=unit)])
+
+
+def raises(state: GurpsState, who: str) -> dict[str, list[Raise]]:
+    """A skill's price depends on the points already in it, which no sheet holds."""
+    sheet = state.sheets[who]
+    return {
+        "Attributes": [Raise(name, sheet.attributes[name], price) for name, price in PRICES.items()],
+        "Skills": [Raise(name, level, None) for name, level in sorted(sheet.skills.items())],
+    }
+
+
+def write_raise(state: GurpsState, who: str, trait: str, to: int) -> Suggestion | None:
+    sheet, named = state.sheets[who], state.named(who)
+    if sheet.attributes.get(trait) == to - 1:
+        return suggest("character edit", name=named, **{trait.lower(): to})
+    if sheet.skills.get(trait) == to - 1:
+        return suggest("character edit", name=named, skills=(f"{trait}={to}",))
+    return None
+
+
+def _rolls(state: GurpsState, who: str, scores: dict[str, int]) -> list[Button]:
+    named = state.named(who)
+    return [
+        Button(suggest("roll", name=named, trait=trait).labelled(f"{trait} {score}"))
+        for trait, score in scores.items()
+    ]
+
+
+def _links(state: GurpsState, who: str) -> Iterator[Button]:
+    named = state.named(who)
+    links = [state.named(link) for link, it in state.links.items() if who in it.connected]
+    for link in links:
+        yield Button(suggest("unlink", link=link, name=named).labelled(f"Leave {link.name}"))
+    if links:
+        yield Button(suggest("stun", name=named).labelled("Stunned"), "rolls to stay linked")
+
+
+def _upkeep(state: GurpsState, who: str) -> Iterator[Button]:
+    named, npc = state.named(who), state.roster[who].npc
+    yield Button(Opens(HP_MENU, who, "Damage or heal"))
+    yield Button(Opens(FP_MENU, who, "Fatigue"))
+    if not npc:
+        yield Button(Opens(AWARD_MENU, who, "Award"))
+        yield Button(Opens(SPEND_MENU, who, "Spend points"))
+    yield Button(suggest("power add", name=named).labelled("New power"), form=True)
+    yield Button(suggest("ability add", name=named).labelled("New ability"), form=True)
+    if npc:
+        yield Button(suggest("character retire", who=(named,)).labelled("Retire"))

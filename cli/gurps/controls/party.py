@@ -1,0 +1,73 @@
+"""What concerns the whole table: time, links and foes."""
+
+from itertools import count
+
+from cli.common import foes
+from cli.verbs.controls import Button, Group, Menu, Option
+from ledger.advice import TO_FILL, retry, suggest
+from ledger.gurps.state import GurpsState
+from ledger.names import counted, key, listed
+from projections.view import View
+
+TIME_MENU, LINK_MENU, FOES_MENU = "time", "link", "foes"
+SPANS = ((10, "second"), (1, "minute"), (10, "minute"), (1, "hour"), (8, "hour"), (1, "day"), (1, "week"))
+# Nameless opposition for a fight that nobody prepared: ST, DX and a skill.
+STOCK = {"Thug": (12, 10, "Brawling=12"), "Gunman": (10, 11, "Guns=12"), "Brute": (18, 10, "Brawling=13")}
+
+
+def time_menu(view: View[GurpsState]) -> Menu:
+    waits = [
+        Button(suggest("wait", count=number, unit=f"{unit}s").labelled(counted(number, unit)))
+        for number, unit in SPANS
+    ]
+    other = Button(suggest("wait", count=TO_FILL).labelled("Other…"))
+    rest = counted(view.state.number("fatigue.rest_minutes"), "minute")
+    return Menu("Time passes", [Group(f"Everyone regains 1 FP in {rest}", [*waits, other])])
+
+
+def able_to_link(view: View[GurpsState]) -> list[str]:
+    state = view.state
+    return [who for who in view.in_play() if _sources(state, who) and not state.unconscious(who)]
+
+
+def link_menu(view: View[GurpsState]) -> Menu:
+    """Those picked at first are the most heroes who share a source."""
+    state, able = view.state, able_to_link(view)
+    sharing: dict[str, list[str]] = {}
+    for who in (it for it in view.resolver.party() if it in able):
+        for source in _sources(state, who):
+            sharing.setdefault(source, []).append(view.name(who))
+    members = [retry(who=(state.named(who),)).labelled(view.name(who)) for who in able]
+    names = (f"Link {number}" for number in count(1))
+    fresh = next(it for it in names if not view.resolver.exactly(it))
+    buttons = [
+        Button(
+            suggest("link", link=view.name(link)).labelled(f"Roll for {view.name(link)}"),
+            f"now {listed(map(view.name, it.members)) or 'empty'}",
+        )
+        for link, it in state.links.items()
+    ]
+    buttons += [
+        Button(suggest("link", link=fresh).labelled("Roll for a new link")),
+        Button(suggest("link").labelled("Named or remote…"), form=True),
+    ]
+    who_links = Option("Who", members, several=True, picked=max(sharing.values(), key=len, default=[]))
+    return Menu("Link powers", [Group("Each rolls IQ", buttons)], [who_links], rolls=True)
+
+
+def foes_menu(view: View[GurpsState]) -> Menu:
+    stock = [
+        foes.new_foe(view, kind, f"ST {st}, {skill.replace('=', ' ')}", st=st, dx=dx, skills=(skill,))
+        for kind, (st, dx, skill) in STOCK.items()
+    ]
+    return Menu(
+        "Add foes",
+        [Group("Bring back", list(foes.retired_foes(view))), Group("New foes", [*stock, foes.OTHER_FOE])],
+    )
+
+
+def _sources(state: GurpsState, who: str) -> list[str]:
+    return sorted({key(it.source) for it in state.sheets[who].powers.values() if not it.crippled})
+
+
+MENUS = {TIME_MENU: time_menu, LINK_MENU: link_menu, FOES_MENU: foes_menu}

@@ -1,0 +1,130 @@
+"""Storypath's controls: pools as buttons, the stunts that a roll can afford, the fight and complex actions."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any, ClassVar
+
+from cli.common import experience
+from cli.common.repeats import same_for_others
+from cli.storypath.controls import characters, fights, party, pools, stunts, wording
+from cli.verbs.controls import CHARACTER_MENU, Band, Button, Controls, Lineup, Menu, Opens, Reading
+from ledger.advice import TO_FILL, Advice, Suggestion, suggest
+from ledger.entry import Entry
+from ledger.names import counted
+from ledger.storypath.next_steps import NEXT_ROUND
+from ledger.storypath.rolls.open_rolls import OpenRollEvent, PoolRolled, successes
+from ledger.storypath.state import DEAD, StorypathState
+from projections.storypath.choices import stunts_in_brief
+from projections.view import View
+
+REASONS = ("a Deed", "a victory", "a story milestone")
+SESSION_REASONS = ("the evening's play", "Deeds achieved")
+# How far past the Difficulty a roll's scale is drawn, at least.
+SCALE = 4
+
+
+class StorypathControls(Controls[StorypathState]):
+    gauges: ClassVar = {"Injuries": characters.INJURY_MENU}
+    fields = wording.FIELDS
+    titles = wording.TITLES
+
+    def menu(self, view: View[StorypathState], name: str, who: str) -> Menu | None:
+        if not who:
+            return None if view.players else self._table_menu(view, name)
+        if name.startswith(pools.MENU):
+            return pools.skill_menu(view, who, name.removeprefix(pools.MENU))
+        if name == characters.INJURY_MENU:
+            return characters.injury_menu(view, who)
+        if name == experience.AWARD_MENU:
+            return experience.award_menu(view, who, "XP", REASONS)
+        if name == experience.SPEND_MENU:
+            return experience.spend_menu(view, who, "XP", characters.raises(view.state, who))
+        return characters.sheet_menu(view, who) if name == CHARACTER_MENU else None
+
+    def _table_menu(self, view: View[StorypathState], name: str) -> Menu | None:
+        if name == experience.AWARD_MENU:
+            return experience.award_menu(view, "", "XP", REASONS)
+        if name == fights.FOES_MENU:
+            return fights.foes_menu(view)
+        return party.MENUS[name](view) if name in party.MENUS else None
+
+    def to_fill(
+        self, view: View[StorypathState], verb: str, field: str, given: Mapping[str, Any]
+    ) -> Menu | None:
+        if (who := given.get("name")) not in view.in_play():
+            return None
+        match verb, field:
+            case "attack", "target":
+                return fights.targets(view, who)
+            case "attack", "pool":
+                return fights.ways_to_attack(view, who, given.get("weapon", ""))
+            case "recover", "pool":
+                return pools.recoveries(view, who)
+            case "stunt", "stunt":
+                return stunts.every_stunt(view, who)
+            case "stunt", "number":
+                return stunts.one_stunt(view, who, given.get("stunt", ""))
+            case "stunt", "target":
+                return stunts.targets(view, who, given.get("stunt", ""))
+        return None
+
+    def of_table(self, view: View[StorypathState]) -> Iterator[Button]:
+        if not view.state.scene.round:
+            yield Button(Opens(fights.FOES_MENU, label="Begin a fight"))
+            yield Button(suggest("scene", title=TO_FILL).labelled("New scene"), form=True)
+        yield Button(Opens(party.MOMENTUM_MENU, label=f"Momentum {view.state.momentum}"))
+        yield Button(Opens(party.ACTIONS_MENU, label="Complex actions"))
+        yield Button(Opens(experience.AWARD_MENU, label="Award"))
+
+    def next_turn(self, view: View[StorypathState]) -> Suggestion | None:
+        return NEXT_ROUND if view.state.scene.round else None
+
+    def lineup(self, view: View[StorypathState]) -> Lineup | None:
+        return fights.lineup(view)
+
+    def drafts(self, view: View[StorypathState]) -> Iterable[Advice]:
+        return experience.raises_unwritten(view, partial(characters.write_raise, view.state))
+
+    def readings(self, view: View[StorypathState], entry: Entry) -> Iterator[Reading]:
+        for roll in (it for it in entry.events if isinstance(it, PoolRolled)):
+            told, needed = roll.tell(entry.names_then), max(1, roll.difficulty)
+            verdict = f"Success, {roll.threshold} to spend" if roll.threshold else "Success"
+            if roll.helping and roll.success:
+                verdict = f"{successes(roll.successes)} to give"
+            elif not roll.success:
+                verdict = "Botch" if roll.botch else "Failure"
+            bands = [
+                Band("Failure", 0, needed - 1, "bad"),
+                Band("Success", needed, max(needed + SCALE, roll.successes), "good"),
+            ]
+            faces = told[1].partition(" = ")[0]
+            yield Reading(told[0], roll.hits, roll.successes, verdict, bands, working=faces, says=told)
+
+    def next_steps(self, view: View[StorypathState], entry: Entry) -> Iterator[Button]:
+        state = view.state
+        for who in _spenders(view, entry):
+            yield from stunts.shortlist(view, who)
+        if entry.verb in ("injure", "heal"):
+            hurts, number = entry.verb == "injure", entry.command.get("count")
+            alive = [it for it in view.in_play() if state.sheets[it].status != DEAD]
+            others = [it for it in alive if hurts or state.sheets[it].injuries]
+            amount = counted(number or 1, "injury", "injuries") if number or hurts else "in full"
+            yield from same_for_others(view, entry, others, f"{'takes' if hurts else 'heals'} {amount}")
+        for advice in experience.raises_paid(view, entry, partial(characters.write_raise, state)):
+            yield from map(Button, advice.suggestions)
+        yield from fights.after_arrival(view, entry)
+
+    def needless(self, view: View[StorypathState], entry: Entry) -> Iterable[str]:
+        return [stunts_in_brief(view, who) for who in _spenders(view, entry)]
+
+    def session_awards(self, view: View[StorypathState], who: str) -> Sequence[Button]:
+        return experience.session_awards(view.state, who, SESSION_REASONS)
+
+
+def _spenders(view: View[StorypathState], entry: Entry) -> list[str]:
+    """Those who rolled or spent successes in an entry."""
+    acted = {it.who for it in entry.events if isinstance(it, PoolRolled | OpenRollEvent)}
+    return [who for who in view.in_play() if who in acted]
+
+
+CONTROLS = StorypathControls()

@@ -1,0 +1,261 @@
+"""The fight as controls: its order, who joins it, and what each can do in it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from cli.common import foes
+from cli.storypath.controls import pools
+from cli.verbs.controls import Button, Group, Lineup, Menu, Opens, Option, Place
+from ledger.advice import TO_FILL, retry, suggest
+from ledger.entry import Entry
+from ledger.names import same
+from ledger.storypath import derived, next_steps
+from ledger.storypath.characters.complications import clearable
+from ledger.storypath.state import ACTIVE, DEAD, TAKEN_OUT, StorypathState, capitalized
+from projections.document import Cell
+from projections.storypath.characters import health
+from projections.view import View
+
+FOES_MENU = "foes"
+# The usual pool for each kind of attack.
+POOLS = {"close": "Close Combat+Might", "ranged": "Firearms+Dexterity", "thrown": "Athletics+Dexterity"}
+KINDS_BY_TAG = {"melee": "close", "ranged": "ranged", "firearm": "ranged", "thrown": "thrown"}
+INITIATIVE_SKILLS = ("Close Combat", "Firearms", "Athletics")
+# So many weapons have a button for each opponent. The rest ask whom.
+WEAPONS_AT_HAND, MOST_OPPONENTS = 2, 8
+# Nameless opposition for a fight that nobody prepared: each one's traits and weapon.
+STOCK = {
+    "Thug": (("Close Combat=2", "Might=2", "Stamina=2"), "Club=bashing,melee"),
+    "Gunman": (("Firearms=2", "Dexterity=3", "Stamina=2"), "Pistol=lethal,firearm"),
+    "Beast": (("Close Combat=3", "Might=4", "Stamina=3"), "Claws=lethal,melee"),
+}
+
+
+def lineup(view: View[StorypathState]) -> Lineup | None:
+    state = view.state
+    if not state.scene.round:
+        return None
+    present = set(state.in_play())
+    places = [_place(view, who) for who in derived.turn_order(state) if who in present]
+    buttons = [
+        Button(Opens(FOES_MENU, label="Add fighters")),
+        Button(suggest("scene").labelled("End fight"), "and the scene"),
+    ]
+    runs = [("In order of initiative", places)] if places else []
+    return Lineup(f"The fight, round {state.scene.round}", runs, [] if view.players else buttons)
+
+
+def foes_menu(view: View[StorypathState]) -> Menu:
+    state = view.state
+    heroes, families = _not_yet_fighting(view)
+    choices = [retry(who=(state.named(who),)).labelled(view.name(who)) for who in heroes]
+    against = [
+        retry(who=tuple(map(state.named, them))).labelled(_family_label(view, name, them))
+        for name, them in families.items()
+    ]
+    # Those who were added last are most likely the ones meant.
+    picked = [it.label for it in (*choices, *against[-1:])]
+    rolls = [Button(suggest("initiative", skill=it).labelled(it)) for it in _initiative_skills(state)]
+    rolls.append(Button(suggest("initiative", skill=TO_FILL).labelled("Another Skill…")))
+    return Menu(
+        "Add fighters" if state.scene.round else "Begin a fight",
+        [
+            Group("Roll initiative with", rolls if picked else []),
+            Group("Bring back", list(foes.retired_foes(view, lambda who: state.sheets[who].status != DEAD))),
+            Group("New foes", [*_stock(view), foes.OTHER_FOE]),
+        ],
+        [Option("Who", [*choices, *against], several=True, picked=picked)],
+    )
+
+
+def after_arrival(view: View[StorypathState], entry: Entry) -> Iterator[Button]:
+    """Foes who were just added or brought back can fight at once, with any heroes who are not fighting yet."""
+    state = view.state
+    if entry.verb not in ("character add", "character return"):
+        return
+    arrived = {foes.family(view.name(who)) for who in entry.names if state.roster[who].npc}
+    heroes, families = _not_yet_fighting(view)
+    if against := [who for name, them in families.items() if name in arrived for who in them]:
+        fighters = tuple(map(state.named, (*heroes, *against)))
+        for skill in _initiative_skills(state)[:1]:
+            roll = suggest("initiative", who=fighters, skill=skill).labelled("Roll initiative")
+            yield Button(roll, f"{skill}: {', '.join(it.name for it in fighters)}")
+    for who in (it for it in entry.names if state.sheets[it].status == TAKEN_OUT):
+        yield Button(suggest("heal", name=state.named(who)).labelled(f"Heal {view.name(who)}"), "Taken Out")
+    yield from (it for kind, it in zip(STOCK, _stock(view), strict=False) if kind in arrived)
+
+
+def actions(view: View[StorypathState], who: str, commands: Sequence[Mapping[str, Any]]) -> Iterator[Group]:
+    """Attacks, defenses and the rest. `commands` are the character's latest."""
+    state, named = view.state, view.state.named(who)
+    opponents = _opponents(view, who)
+    at_hand = bool(state.scene.round) and 0 < len(opponents) <= MOST_OPPONENTS
+    others: list[Button] = []
+    for place, weapon in enumerate(_arms(state, who)):
+        fields = _attack_fields(state, who, weapon, commands)
+        pool = pools.pool_of(state, fields["pool"]) if fields["pool"] is not TO_FILL else None
+        label, detail = (
+            weapon or "Bare hands",
+            f"{' + '.join(pool)}, {pools.size(state, who, pool)}" if pool else "",
+        )
+        if at_hand and pool and place < WEAPONS_AT_HAND and (weapon or not place):
+            buttons = [
+                Button(
+                    suggest("attack", name=named, target=state.named(it), **fields).labelled(
+                        f"Attack {view.name(it)}"
+                    ),
+                    _condition(view, who, it),
+                )
+                for it in opponents
+            ]
+            yield Group(f"{label}: {detail}", buttons)
+        else:
+            attack = suggest("attack", name=named, target=TO_FILL, **fields)
+            others.append(Button(attack.labelled(label), detail.replace(" + ", "+")))
+    others.append(
+        Button(suggest("attack", name=named, target=TO_FILL, pool=TO_FILL).labelled("Other attack…"))
+    )
+    yield Group("Fight", [*_reactions(state, who), *others])
+
+
+def targets(view: View[StorypathState], who: str) -> Menu:
+    """The other side first, then everyone else. A grappler has only one choice."""
+    state, opponents = view.state, _opponents(view, who)
+    rest = [
+        it
+        for it in state.in_play()
+        if not state.fight(who).grappling
+        and it not in (who, *opponents)
+        and state.sheets[it].status != DEAD
+        and not state.roster[it].absent
+    ]
+    first, second = (
+        [
+            Button(retry(target=state.named(it)).labelled(view.name(it)), _condition(view, who, it))
+            for it in them
+        ]
+        for them in (opponents, rest)
+    )
+    return Menu("Attack whom?", [Group("", first), Group("Others" if first else "", second)], rolls=True)
+
+
+def ways_to_attack(view: View[StorypathState], who: str, weapon: str = "") -> Menu:
+    """Each kind of attack with its usual pool, and the weapon unless it is chosen already."""
+    state = view.state
+    buttons = [
+        Button(
+            retry(kind=kind, pool=text).labelled(kind.capitalize()),
+            f"{' + '.join(pool)}, {pools.size(state, who, pool)}",
+        )
+        for kind, text in POOLS.items()
+        if (pool := pools.pool_of(state, text)) and (kind == "close" or not state.fight(who).grappling)
+    ]
+    other = Button(retry().labelled("Another pool…"), form=True)
+    arms = [] if weapon else [retry(weapon=it).labelled(f"With {it}") for it in _arms(state, who) if it]
+    return Menu("Attack how?", [Group("", [*buttons, other])], [Option("Weapon", arms)], rolls=True)
+
+
+def _place(view: View[StorypathState], who: str) -> Place:
+    state = view.state
+    fight, down = state.fight(who), state.sheets[who].status != ACTIVE
+    if not view.sees(who):
+        return Place(who, [Cell("down", "warn") if down else Cell("up")], down)
+    notes = [Cell("has acted")] if fight.stance.acted and not down else []
+    if fight.grappling:
+        holds = "holds" if derived.in_control(fight) else "held by"
+        notes.append(Cell(f"{holds} {view.name(fight.grappling)}", "warn"))
+    return Place(who, notes, down)
+
+
+def _not_yet_fighting(view: View[StorypathState]) -> tuple[list[str], dict[str, list[str]]]:
+    """The heroes, and the foes by family."""
+    state = view.state
+    able = [it for it in view.in_play() if derived.can_act(state, it) and it not in state.scene.initiative]
+    families: dict[str, list[str]] = {}
+    for who in (it for it in able if state.roster[it].npc):
+        families.setdefault(foes.family(view.name(who)), []).append(who)
+    return [it for it in view.resolver.party() if it in able], families
+
+
+def _family_label(view: View[StorypathState], name: str, them: list[str]) -> str:
+    return foes.with_count(name, len(them)) if them[1:] else view.name(them[0])
+
+
+def _initiative_skills(state: StorypathState) -> list[str]:
+    skills = state.words("traits.skills")
+    return [it for it in INITIATIVE_SKILLS if it in skills] or skills[:1]
+
+
+def _stock(view: View[StorypathState]) -> Iterator[Button]:
+    """None at a table that has renamed the traits that they use."""
+    if all(pools.pool_of(view.state, it) for it in POOLS.values()):
+        for kind, (traits, weapon) in STOCK.items():
+            yield foes.new_foe(view, kind, weapon.partition("=")[0], traits=traits, weapons=(weapon,))
+
+
+def _opponents(view: View[StorypathState], who: str) -> list[str]:
+    """Those of the other side who are up, and in the fight if any of them is."""
+    state = view.state
+    if held := state.fight(who).grappling:
+        return [held] if view.knows(held) else []
+    across = [
+        it
+        for it in state.in_play()
+        if state.roster[it].npc != state.roster[who].npc
+        and derived.can_act(state, it)
+        and not state.roster[it].absent
+    ]
+    return [it for it in across if it in state.scene.initiative] or across
+
+
+def _condition(view: View[StorypathState], attacker: str, who: str) -> str:
+    if not view.sees(who):
+        return ""
+    state = view.state
+    return f"Defense {derived.defense(state, who, attacker)}, {health(state, who).text}"
+
+
+def _arms(state: StorypathState, who: str) -> list[str]:
+    """The weapons that can be attacked with, and last an empty string for bare hands."""
+    sheet = state.sheets[who]
+    usable = [
+        name
+        for name, it in sheet.weapons.items()
+        if it.state in ("ready", "thrown") and ("grapple" in it.tags or not sheet.fight.grappling)
+    ]
+    return [*usable, ""]
+
+
+def _attack_fields(
+    state: StorypathState, who: str, weapon: str, commands: Sequence[Mapping[str, Any]]
+) -> dict[str, Any]:
+    """As the weapon was last used, or else as its tags say. The pool is a blank if it could be a gun."""
+    fields: dict[str, Any] = {"weapon": weapon} if weapon else {}
+    weapons = state.sheets[who].weapons
+    if not weapon or state.fight(who).grappling:
+        kind, pool = "close", POOLS["close"]
+    elif last := next(
+        (it for it in commands if it["verb"] == "attack" and same(it.get("weapon", ""), [weapon])), None
+    ):
+        kind, pool = last.get("kind", "close").replace("grapple", "close"), last["pool"]
+    else:
+        shoots = derived.rating(state, who, "Firearms") > derived.rating(state, who, "Close Combat")
+        tagged = (kind for tag, kind in KINDS_BY_TAG.items() if tag in weapons[weapon].tags)
+        kind = next(tagged, "" if shoots else "close")
+        pool = POOLS.get(kind, "")
+    if not pools.pool_of(state, pool):
+        return {**fields, "pool": TO_FILL}
+    return {**fields, "kind": kind, "pool": pool}
+
+
+def _reactions(state: StorypathState, who: str) -> Iterator[Button]:
+    named, sheet = state.named(who), state.sheets[who]
+    if not sheet.fight.stance.defended:
+        yield Button(suggest("defend", name=named).labelled("Defend"))
+        if not sheet.fight.stance.acted:
+            yield Button(suggest("defend", name=named, full=True).labelled("Full defense"), "takes the turn")
+    if lowest := next(iter(clearable(sheet.fight)), ""):
+        yield Button(suggest("recover", name=named, pool=TO_FILL).labelled("Recover"), capitalized(lowest))
+    for name, weapon in sheet.weapons.items():
+        if weapon.state not in ("ready", "sundered"):
+            yield Button(next_steps.ready(state, who, name), weapon.state)

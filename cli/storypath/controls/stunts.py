@@ -1,0 +1,97 @@
+"""The stunts that an open roll can afford, as buttons with their prices."""
+
+import re
+from collections.abc import Iterator
+
+from cli.verbs.controls import Button, Group, Menu
+from ledger.advice import TO_FILL, Suggestion, retry, suggest
+from ledger.storypath import derived, next_steps
+from ledger.storypath.characters.complications import clearable
+from ledger.storypath.rolls.open_rolls import successes
+from ledger.storypath.state import StorypathState, capitalized
+from ledger.storypath.stunts.offers import Offer, levels, offers
+from ledger.storypath.stunts.table import stunt_table
+from projections.storypath.choices import buy, is_urgent
+from projections.view import View
+
+# By effect: each variant that the lowest offer does not cover, in words.
+VARIANTS = {
+    "disarm": {"throw": "Throw it away", "knock": "Knock it away", "grab": "Take it"},
+    "sunder": {"armor": "Their armor"},
+    "measure": {"interpretation": "For an interpretation", "q-and-a": "For an answer to a question"},
+}
+# These help the buyer, unless an ally is named.
+FOR_AN_ALLY = ("feint", "enhance")
+
+
+def shortlist(view: View[StorypathState], who: str) -> Iterator[Button]:
+    """One button for each stunt that the dock does not hold. It asks how much if there are several ways."""
+    state = view.state
+    for lowest in sorted(offers(state, who), key=lambda it: it.stunt.narrated):
+        if is_urgent(lowest):
+            continue
+        ways = [button for group in _ways(state, who, lowest) for button in group.buttons]
+        if len(ways) == 1:
+            yield Button(ways[0].does)
+        else:
+            yield Button(_asking_how(state, who, lowest).labelled(f"{lowest.stunt.label}…", lowest.price))
+
+
+def every_stunt(view: View[StorypathState], who: str) -> Menu:
+    """Each with what it does and a button for each level."""
+    state, groups = view.state, []
+    for lowest in sorted(offers(state, who), key=lambda it: (not is_urgent(it), it.stunt.narrated)):
+        plain, *others = _ways(state, who, lowest)
+        buttons = [Button(it.does) for it in plain.buttons]
+        if others:
+            buttons.append(Button(_asking_how(state, who, lowest).labelled("Other ways…")))
+        groups.append(Group(_meaning(lowest, "so much" if buttons[1:] else ""), buttons))
+    left = successes(derived.unspent(state.fight(who)))
+    return Menu(f"{left} to spend", [*groups, Group("", [Button(next_steps.done(state, who))])])
+
+
+def one_stunt(view: View[StorypathState], who: str, name: str) -> Menu | None:
+    lowest = next((it for it in offers(view.state, who) if it.stunt.name == name), None)
+    return lowest and Menu(lowest.stunt.label, list(_ways(view.state, who, lowest)))
+
+
+def targets(view: View[StorypathState], who: str, name: str) -> Menu | None:
+    """Allies for a stunt that helps, and for any other the opposite side first."""
+    state, stunt = view.state, stunt_table(view.state.rules).get(name)
+    if stunt is None:
+        return None
+    others = [it for it in state.in_play() if it != who and derived.can_act(state, it)]
+    allies = [it for it in others if state.roster[it].npc == state.roster[who].npc]
+    helps = stunt.effect in FOR_AN_ALLY
+    offered = allies if helps else sorted(others, key=lambda it: it in allies)
+    buttons = [Button(retry(target=state.named(it)).labelled(view.name(it))) for it in offered]
+    return Menu(f"{stunt.label} {'for' if helps else 'on'} whom?", [Group("", buttons)])
+
+
+def _asking_how(state: StorypathState, who: str, offer: Offer) -> Suggestion:
+    return suggest("stunt", name=state.named(who), stunt=offer.stunt.name, number=TO_FILL)
+
+
+def _meaning(offer: Offer, amount: str = "") -> str:
+    """The stunt's line from the table, with its level in place of N."""
+    return re.sub(r"\bN\b", amount or str(offer.number or 1), offer.stunt.means)
+
+
+def _ways(state: StorypathState, who: str, lowest: Offer) -> Iterator[Group]:
+    """The stunt as it is at each level, then each variant, then for an ally."""
+    effect, plain = lowest.stunt.effect, levels(state, who, lowest)
+    yield Group("", [Button(buy(state, who, it), _meaning(it)) for it in plain])
+    variants = VARIANTS.get(effect, {})
+    if effect == "resolve":
+        variants = {it: capitalized(it) for it in list(clearable(state.fight(who)))[1:]}
+    for variant, title in variants.items():
+        if variant != lowest.variant and (found := levels(state, who, lowest, variant)):
+            yield Group(title, [_changed(buy(state, who, it), variant=variant) for it in found])
+    if effect in FOR_AN_ALLY:
+        gifts = [buy(state, who, it) for it in plain]
+        for_ally = [it.labelled(f"{it.label} for an ally", it.price) for it in gifts]
+        yield Group("For an ally", [_changed(it, target=TO_FILL) for it in for_ally])
+
+
+def _changed(purchase: Suggestion, **fields: object) -> Button:
+    return Button(purchase._replace(fields={**purchase.fields, **fields}))

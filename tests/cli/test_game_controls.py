@@ -1,0 +1,130 @@
+"""Whatever the controls of GURPS and Storypath offer can be pressed, and does what it shows."""
+
+import re
+
+import pytest
+
+from cli.application import Actor, Application, Refused, Request
+from cli.application.buttons import Buttons
+from cli.application.presses import Press
+from cli.gurps.demo import STORY as GURPS
+from cli.storypath.demo import STORY as STORYPATH
+from cli.verbs.controls import CHARACTER_MENU, Button, Opens
+from cli.verbs.forms import fields_of
+from cli.verbs.verb import write_verb
+from ledger import Campaign
+from tests.ledger.storypath.band import BAND, Band
+
+STORIES = {
+    "gurps": GURPS + "character retire Foreman\nenhance Lantern Laser --percent 10 -d 6,6,6,4",
+    "storypath": STORYPATH + "action start Ward --milestones 3 --intervals 2 --side Amara --side Watchman",
+}
+
+
+def application_for(campaign, reader):
+    judge = Application(campaign, Actor.the_judge())
+    return Application(campaign, Actor.player(judge.view().find(reader))) if reader else judge
+
+
+def reachable(buttons, offered):
+    """Each complete press that the buttons lead to, through menus and the game's own ways to fill a blank."""
+    view, controls = buttons.view, buttons.controls
+    waiting, seen = [(it, None) for it in offered], set()
+    while waiting:
+        button, at_hand = waiting.pop()
+        key = buttons.key(button, at_hand)
+        if key is None or key.press in seen:
+            continue
+        seen.add(key.press)
+        press = Press.decoded(key.press)
+        if press.menu:
+            menu, press = controls.menu(view, press.menu, press.who), None
+            assert menu, key
+        elif press.blanks and not press.form:
+            menu = controls.to_fill(view, press.verb, press.blanks[0], press.values)
+        else:
+            menu = None
+            if not (press.form or key.asks):
+                yield key, press
+        waiting += [(it, press) for group in (menu.groups if menu else ()) for it in group.buttons]
+
+
+def everything(application):
+    buttons = Buttons(application, application.view())
+    view, hero = buttons.view, application.actor.hero
+    offered = [Button(Opens(CHARACTER_MENU, who)) for who in ([hero] if hero else view.in_play())]
+    offered += [] if hero else buttons.controls.of_table(view)
+    return list(reachable(buttons, offered))
+
+
+def tried(application, press):
+    request = Request.of(application.system.commands[press.verb], {**press.values, "dry_run": True})
+    return application.submit(request)
+
+
+@pytest.mark.parametrize(
+    ("system", "reader"), [("gurps", ""), ("gurps", "Winch"), ("storypath", ""), ("storypath", "Teo")]
+)
+def test_no_button_leads_to_a_refusal(table, system, reader):
+    table.script(f"init Test --system {system} --seed 3\n{STORIES[system]}")
+    with Campaign.open(table.path) as campaign:
+        application = application_for(campaign, reader)
+        found = everything(application)
+        assert len(found) > 20
+        outcomes = ((key.label, tried(application, press)) for key, press in found)
+        assert not [(label, it.error.summary) for label, it in outcomes if isinstance(it, Refused)]
+
+
+def test_a_gurps_stunt_needs_and_costs_what_its_button_says(table):
+    table.script(f"init Test --system gurps\n{GURPS}\neffort Updraft Flight --percent 10 -d 5,5,6")
+    with Campaign.open(table.path) as campaign:
+        found = everything(application_for(campaign, "Updraft"))
+    sized = [(key, press) for key, press in found if key.detail.startswith("needs")]
+    assert len(sized) > 10
+    for key, press in sized:
+        values = press.values
+        answer = table(f"{press.verb} Updraft {values['ability']} --percent {values['percent']} -d 5,5,1")
+        assert key.detail == f"needs {answer['rolls'][0]['target']} or less"
+        paid = table.show("Updraft", "fp")
+        table("undo")
+        assert table.show("Updraft", "fp") - paid == key.price
+
+
+@pytest.mark.parametrize("situation", ["attack", "grapple", "defense"])
+def test_every_storypath_stunt_costs_what_its_button_says(tmp_path, situation):
+    band = Band(tmp_path / "band.karma")
+    band.script(f"{BAND}\ncharacter edit Draugr --soft-armor 1 --note mail")
+    if situation == "attack":
+        band.hit("Ilsa", "Draugr", 4, "--weapon Spear --path")
+    else:
+        band.hit("Draugr", "Ilsa", 3)
+        band.script("stunt Draugr knockdown 2\nstunt Draugr establish-grapple 1")
+        if situation == "grapple":
+            band.hit("Ilsa", "Draugr", 4)
+        else:
+            band.defend("Ilsa", 4)
+    with Campaign.open(band.path) as campaign:
+        application = application_for(campaign, "")
+        ilsa = application.view().find("Ilsa")
+        stunts = [
+            it for it in everything(application) if it[1].verb == "stunt" and it[1].values["name"] == ilsa
+        ]
+        priced = [(key, press) for key, press in stunts if key.price is not None]
+        assert len(priced) >= 5
+        for key, press in priced:
+            campaign.execute(campaign.command(press.verb, **press.values))
+            assert band.show("Ilsa", "unspent") == 4 - key.price, key
+            campaign.execute(campaign.command("undo"))
+
+
+@pytest.mark.parametrize("system", STORIES)
+def test_no_field_is_labelled_or_explained_in_a_terminals_words(table, system):
+    table(f"init Test --system {system}")
+    with Campaign.open(table.path) as campaign:
+        application = application_for(campaign, "")
+        wordings = application.game.controls().fields
+        verbs = [write_verb(it) for it in application.system.commands.values()]
+    fields = {f"{verb.name}.{it.param.name}": it for verb in verbs for it in fields_of(verb, wordings)}
+    assert set(wordings) <= {*fields, *(it.param.name for it in fields.values())}
+    jargon = re.compile(r"--|`|\b(St|Dx|Iq|Ht|[HFhf]p|Mod|N)\b")
+    assert not [name for name, it in fields.items() if jargon.search(f"{it.label} {it.hint}")]
