@@ -1,4 +1,4 @@
-"""Whether pages stay flat in campaign length, and 50 viewers hear of every write.
+"""Whether pages stay flat in campaign length with a fight on, and 50 viewers hear of every write.
 
     python -m tests.benchmarks.pages [--small N] [--large N] [--keep FOLDER]
 
@@ -27,12 +27,18 @@ from tests.table import PROGRAM, Table
 
 ROUNDS, VIEWERS, WRITES = 21, 50, 20
 MOST_RATIO, MOST_SECONDS = 1.5, 1.0
+FIGHT = """
+    character add Raider --npc --minion --count 8 --stats "Gd Ty Ty Gd Pr Pr Pr"
+    initiative Raider
+"""
 
 
 def campaign(folder, entries):
     table = Table(folder / f"demo-{entries}.karma")
     if not table.path.exists():
         table.text(f"demo --entries {entries} --seed 1")
+    if not table("fight")["order"]:
+        table.script(FIGHT)
     return table
 
 
