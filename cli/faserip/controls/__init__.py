@@ -28,7 +28,8 @@ class FaseripControls(Controls[Faserip]):
     def to_fill(self, view: View[Faserip], verb: str, field: str, given: Mapping[str, Any]) -> Menu | None:
         match verb, field:
             case "attack", "target":
-                return fights.targets(view, given.get("who", ()))
+                who = given.get("who")
+                return fights.targets(view, who) if isinstance(who, tuple) else None
             case "advance", "trait":
                 return characters.raises(view, given.get("name"))
             case "deed", "kind":

@@ -17,6 +17,7 @@ from projections.view import View
 
 HEALTH_MENU = "health"
 SHIFTS = (-3, -2, -1, 1, 2, 3)
+SECRET = Option("Secret", [retry(secret=True).labelled("Secret")], rare=True)
 
 
 def sheet_menu(view: View[Faserip], who: str) -> Menu:
@@ -61,6 +62,7 @@ def health_menu(view: View[Faserip], who: str) -> Menu:
         Option("Who", targets, several=True, picked=[named.name]),
         Option("The blow's result", results, rare=True),
         Option("Edged", [retry(edged=True).labelled("Edged or shooting")], rare=True),
+        SECRET,
     ]
     if state.rules["health.mental"] != "off":
         options.append(Option("Mental", [retry(mental=True).labelled("For the mind")], rare=True))
@@ -153,4 +155,4 @@ def _roll_options(state: Faserip, who: str) -> Iterator[Option]:
         retry(talent=name).labelled(name) for name, it in state.heroes[who].talents.items() if not it.helps
     ]
     yield Option("A talent that helps", talents, rare=True)
-    yield Option("Secret", [retry(secret=True).labelled("Secret")], rare=True)
+    yield SECRET

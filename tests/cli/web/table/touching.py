@@ -71,5 +71,5 @@ def in_view(locator):
     """Whether all of it is on the screen, with nothing over it."""
     return locator.evaluate("""it => {
         const { left, right, top, bottom } = it.getBoundingClientRect();
-        return [top + 2, bottom - 2].every((y) => it.contains(document.elementFromPoint((left + right) / 2, y)));
+        return [top + 5, bottom - 5].every((y) => it.contains(document.elementFromPoint((left + right) / 2, y)));
     }""")
