@@ -1,5 +1,6 @@
 """The `karmaledger` process. It imports nothing of ours until the interpreter is set up for a quick start."""
 
+import atexit
 import errno
 import gc
 import importlib
@@ -7,6 +8,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from types import ModuleType
 from typing import IO, Any
 
@@ -35,6 +37,9 @@ def open_home() -> None:
 
 
 def main() -> None:
+    # Exit handlers run in reverse order, so this one runs after every other, and after the threads have ended.
+    outcome: list[int] = []
+    atexit.register(_exit_at_once, outcome)
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     # Otherwise pydantic reads the metadata of every installed package, and may let one watch the entries.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
@@ -54,8 +59,17 @@ def main() -> None:
                 file=sys.stderr,
             )
             status = 1
-    gc.freeze()  # Spares the last collection, on the way out.
+    outcome.append(status)
     sys.exit(status)
+
+
+def _exit_at_once(outcome: list[int]) -> None:
+    """Spares Python freeing every module, which is a tenth of a command's time. `outcome` is empty after a crash."""
+    for status in outcome:
+        with suppress(OSError, ValueError):
+            sys.stdout.flush()
+            sys.stderr.flush()
+            os._exit(status)
 
 
 def _defer_metadata() -> None:

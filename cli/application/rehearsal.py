@@ -11,7 +11,6 @@ from ledger.errors import Refusal
 from ledger.log.history import History
 from ledger.model.decision import Decision
 from ledger.model.dice import Dice, TableDice, Unrolled
-from projections.redaction.state import players_state
 from projections.view import View
 
 
@@ -30,6 +29,8 @@ class _PlayersHistory(History):
         self._knowledge = view.known
 
     def rehearse(self, command: Command, note: str = "") -> None:
+        from projections.redaction.state import players_state
+
         decision = Decision(
             self.system, players_state(self._knowledge), self.number + 1, TableDice(dry=True), note
         )

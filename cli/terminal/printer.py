@@ -89,14 +89,9 @@ class Printer:
                 case Verbatim():
                     yield escape_controls(block.text)
                 case Facts():
-                    yield from self._grid(
-                        [[Cell(label, "dim"), cell(it)] for label, it in block.pairs], (), width
-                    )
+                    yield from self._grid([[Cell(label, "dim"), it] for label, it in block.pairs], (), width)
                 case Table():
-                    rows = [
-                        [Cell(it, "dim") for it in block.headers],
-                        *([*map(cell, row)] for row in block.rows),
-                    ]
+                    rows = [[Cell(it, "dim") for it in block.headers], *block.rows]
                     yield from self._grid(rows, block.numeric, width)
 
     def styled(self, text: str, tone: str) -> str:
@@ -113,8 +108,11 @@ class Printer:
                 text, line.tone
             )
 
-    def _grid(self, rows: Sequence[Sequence[Cell]], numeric: Sequence[int], width: int) -> Iterator[str]:
-        sizes = [_widest([it.text for it in column]) for column in zip(*rows, strict=True)]
+    def _grid(
+        self, rows: Sequence[Sequence[str | Cell]], numeric: Sequence[int], width: int
+    ) -> Iterator[str]:
+        texts = [[it if isinstance(it, str) else it.text for it in row] for row in rows]
+        sizes = [_widest(column) for column in zip(*texts, strict=True)]
         prose = [index for index in range(len(sizes)) if index not in numeric]
         while width and prose and (excess := sum(sizes) + 2 * len(sizes) - 2 - width) > 0:
             widest = max(prose, key=sizes.__getitem__)
@@ -125,16 +123,16 @@ class Printer:
             f"{{:{'>' if index in numeric else '<'}{size}}}" for index, size in enumerate(sizes)
         )
         line_length = sum(sizes) + 2 * len(sizes) - 2
-        for row in rows:
+        for row, plain in zip(rows, texts, strict=True):
             # Most rows of a long table need no color, escaping or wrapping.
-            line = layout.format(*[it.text for it in row])
+            line = layout.format(*plain)
             if not self.color and line.isascii() and line.isprintable() and len(line) == line_length:
                 yield line.rstrip()
                 continue
-            pieces = [wrapped(it.text, size) for it, size in zip(row, sizes, strict=True)]
+            pieces = [wrapped(text, size) for text, size in zip(plain, sizes, strict=True)]
             for depth in range(max(map(len, pieces))):
                 parts = []
-                for index, (it, lines) in enumerate(zip(row, pieces, strict=True)):
+                for index, (it, lines) in enumerate(zip(map(cell, row), pieces, strict=True)):
                     text = lines[depth] if depth < len(lines) else ""
                     gap, text = " " * (sizes[index] - columns(text)), self.styled(text, it.tone)
                     parts.append(gap + text if index in numeric else text + gap)
@@ -142,6 +140,8 @@ class Printer:
 
 
 def _widest(texts: Sequence[str]) -> int:
+    if (joined := "".join(texts)).isascii() and joined.isprintable():
+        return max(map(len, texts))
     return max(map(columns, "\n".join(map(escape_controls, texts)).split("\n")))
 
 

@@ -10,6 +10,8 @@ from ledger.entry import Entry
 from ledger.log import index
 from ledger.log.entries import Log
 
+BLOCKS_AT_ONCE = 8
+
 
 class Revision(NamedTuple):
     """An event, and the number of the entry that holds it."""
@@ -37,6 +39,8 @@ class Revisions:
         found = self._recent[block]
         if number < self._covered:
             if block not in self._indexed:
+                self._note_empty_blocks(block)
+            if block not in self._indexed:
                 entries = index.tagged(self.log, revision_tag(block), block * BLOCK, self._covered)
                 self._indexed[block] = list(_revisions_in(entries))
             found = self._indexed[block] + found
@@ -52,6 +56,13 @@ class Revisions:
     @cached_property
     def _covered(self) -> int:
         return min(index.reach(self.log), self.upto)
+
+    def _note_empty_blocks(self, block: int) -> None:
+        """Most blocks hold nothing that was revised. Asking for several at once spares a long report many queries."""
+        first = block - block % BLOCKS_AT_ONCE
+        blocks = {revision_tag(it): it for it in range(first, first + BLOCKS_AT_ONCE)}
+        for tag in index.unused(self.log, blocks, self._covered):
+            self._indexed[blocks[tag]] = []
 
     def _read_recent(self, after: int) -> None:
         if after < self._recent_after:

@@ -6,7 +6,6 @@ from dataclasses import asdict
 from ledger.advice import Advice, Suggestion, advise, suggest
 from ledger.entry import Entry
 from ledger.faserip.fight_state import Unfinished
-from ledger.faserip.fights.ending import FightEnded
 from ledger.faserip.forms import find_form
 from ledger.faserip.ranks import COLORS
 from ledger.faserip.rolls.results import RollResult
@@ -57,8 +56,12 @@ def _go_on(view: View[Faserip], rest: Unfinished, left: list[str]) -> Suggestion
 
 def drafted_awards(view: View[Faserip], entry: Entry) -> Iterator[Advice]:
     """Each victory and defeat of a fight that has just ended. The price is the Karma that it is worth."""
+    if view.players or all(it.kind != "fight_ended" for it in entry.events):
+        return
+    from ledger.faserip.fights.ending import FightEnded
+
     state = view.state
-    for ended in entry.events if not view.players else ():
+    for ended in entry.events:
         if not isinstance(ended, FightEnded):
             continue
         heroes = tuple(map(state.named, ended.heroes))

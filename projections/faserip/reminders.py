@@ -1,4 +1,7 @@
-"""What the table must decide or should not forget: an open roll, someone dying, a stunt nearly mastered."""
+"""What the table must decide or should not forget: an open roll, someone dying, a stunt nearly mastered.
+
+Every write loads this, so the rules behind a reminder are imported only when it may be due.
+"""
 
 from collections.abc import Iterator
 
@@ -6,8 +9,6 @@ from ledger.advice import Advice, advise, suggest
 from ledger.common.clock import WEEK
 from ledger.entry import Entry
 from ledger.faserip.conditions import turns_left, ways_to_survive
-from ledger.faserip.rolls.feats import ways_to_settle, ways_to_soften
-from ledger.faserip.rolls.stunts import StuntEvent, StuntFailed
 from ledger.faserip.state import DEAD, DYING, Faserip
 from ledger.names import counted, listed
 from projections.faserip import fight_advice
@@ -35,7 +36,8 @@ def reminders(view: View[Faserip], entry: Entry) -> Iterator[Advice]:
             if DYING in (hero.body.condition, hero.mind.condition) and view.sees(who):
                 yield from _dying(state, who)
     yield from _healing_not_given(view, entry)
-    yield from _stunts(view, entry)
+    if any(it.kind.startswith("stunt_") for it in entry.events):
+        yield from _stunts(view, entry)
     if entry.verb == "downtime":
         yield from _donations(view)
 
@@ -57,6 +59,8 @@ def choices(view: View[Faserip], who: str) -> Iterator[Advice]:
 def open_roll(view: View[Faserip], who: str) -> Iterator[Advice]:
     """A secret roll is not in the players' state, so its prices cannot give the die away."""
     if view.state.heroes[who].open_roll:
+        from ledger.faserip.rolls.feats import ways_to_settle
+
         yield advise(
             f"{view.name(who)} must {what_settles(view.state, who)}", *ways_to_settle(view.state, who)
         )
@@ -64,6 +68,8 @@ def open_roll(view: View[Faserip], who: str) -> Iterator[Advice]:
 
 def what_settles(state: Faserip, who: str) -> str:
     """The choice that an open roll puts, in words."""
+    from ledger.faserip.rolls.feats import ways_to_soften
+
     roll = state.heroes[who].open_roll
     return "soften or pass" if roll and ways_to_soften(state, who, roll) else "pay or pass"
 
@@ -105,6 +111,8 @@ def _healing_not_given(view: View[Faserip], entry: Entry) -> Iterator[Advice]:
 
 
 def _stunts(view: View[Faserip], entry: Entry) -> Iterator[Advice]:
+    from ledger.faserip.rolls.stunts import StuntEvent, StuntFailed
+
     state, events = view.state, [it for it in entry.events if isinstance(it, StuntEvent)]
     for who, name in dict.fromkeys((it.who, it.stunt) for it in events):
         if state.heroes[who].stunts[name].successes == state.number("stunts.mastery") - 1:

@@ -192,8 +192,8 @@ def concerns_only_others(entry: Entry, who: str) -> bool:
 
 def _step(view: View, who: str, change: _Change) -> StepJson:
     entry, before, after = view.shown(change.entry), change.before, change.after
-    theirs = tuple([event for event in entry.events if who in (event.involves() or (who,))])
-    told = entry if theirs == entry.events else entry._replace(events=theirs)
+    theirs = [event for event in entry.events if who in (event.involves() or (who,))]
+    told = entry if len(theirs) == len(entry.events) else entry._replace(events=tuple(theirs))
     lines = [line.text for line in sentences(told)] or [headline(entry)]
     return {
         "entry": entry.number,

@@ -5,6 +5,9 @@ import subprocess
 import time
 from typing import NamedTuple
 
+# Output is buffered, as it is for a user, whatever the shell that runs the benchmark has set.
+ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
+
 
 class Cost(NamedTuple):
     seconds: float
@@ -42,7 +45,7 @@ class Stopwatch(NamedTuple):
 
     def once(self, command):
         started = time.perf_counter()
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=ENVIRONMENT)
         _, status, usage = os.wait4(process.pid, 0)
         elapsed = time.perf_counter() - started
         process.returncode = os.waitstatus_to_exitcode(status)

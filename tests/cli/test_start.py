@@ -15,10 +15,17 @@ try:
 finally:
     print(*sys.modules, file=sys.stderr)
     import importlib.metadata
-    assert importlib.metadata.version("pydantic")
-    assert importlib.metadata.entry_points(group="console_scripts")
+    print(importlib.metadata.entry_points(name="pytest").names, importlib.metadata.metadata("click")["Name"])
 """
-UNUSED = ("email", "rich", "ledger.faserip.health", "ledger.faserip.fights.attacks", "ledger.story.requests")
+UNUSED = (
+    "email",
+    "rich",
+    "ledger.faserip.health",
+    "ledger.faserip.fights",
+    "ledger.faserip.rolls.feats",
+    "ledger.story.threads",
+    "ledger.story.requests",
+)
 
 
 @pytest.mark.parametrize("line", ["show Ada", "award Ada 5 rescue"])
@@ -27,6 +34,26 @@ def test_a_command_loads_no_library_or_rules_that_it_does_not_use(table, line):
     table('character add Ada --stats "Ex Rm Gd Ex Ty Gd Ex"')
     table.text("run -", "award Ada 1 patrol\n" * 130)  # The sheet is then read from a snapshot.
     command = [sys.executable, "-c", PROBE, "-f", table.path, *line.split()]
-    loaded = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stderr.split()
+    result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True)
+    assert result.stdout.endswith("{'pytest'} click\n"), (
+        "the real importlib.metadata is still there when wanted"
+    )
+    loaded = result.stderr.split()
     assert "ledger.campaign" in loaded
     assert [it for it in loaded if it.startswith(UNUSED)] == []
+
+
+def test_the_quick_exit_waits_for_threads_and_exit_handlers_and_keeps_the_status():
+    probe = """
+import atexit, threading, cli.main
+def invoke(*_):
+    atexit.register(print, "handler")
+    threading.Timer(0.1, print, ["thread"]).start()
+    return 3
+cli.main.invoke = invoke
+cli.main.main()
+"""
+    result = subprocess.run(
+        [sys.executable, "-c", probe], cwd=ROOT, capture_output=True, text=True, check=False
+    )
+    assert (result.returncode, result.stdout.split()) == (3, ["thread", "handler"])
