@@ -1,0 +1,35 @@
+from tests.windows.console import ANSI_MODE, END, LEFT, RIGHT, in_console
+from tests.windows.program import PATIENCE, earned, karmaledger
+
+
+def test_the_console_is_put_in_ansi_mode_and_the_arrows_step_through_a_replay(harbor):
+    karmaledger("run", "-", stdin="note four\nnote five\nnote six")
+    with in_console("replay", "--step") as console:
+        console.expect("Entry 1 of 6")
+        assert console.mode & ANSI_MODE
+        for key, entry in ((RIGHT, 2), (END, 6), (LEFT, 5)):
+            console.press(key)
+            console.expect(f"Entry {entry} of 6")
+        console.type("q")
+        assert console.process.wait(PATIENCE) == 0
+
+
+def test_the_prompt_takes_commands_and_completes_a_path(harbor, folder):
+    (folder / "logs/march.csv").write_text(
+        "Date,Character,Amount,Reason\n2026-03-01,Łukasz,7,a rescue\n", "utf-8"
+    )
+    with in_console("play") as console:
+        console.expect("Łukasz H")
+        console.type("import logs\\ma\t")
+        console.expect("logs/march.csv")
+        console.type("\raward Łukasz 5 saved a cat\rquit\r")
+        assert console.process.wait(PATIENCE) == 0
+    assert earned() == 12
+
+
+def test_ctrl_c_stops_the_server_quietly(harbor):
+    with in_console("serve", "--port", "0") as console:
+        console.expect("Ctrl-C stops")
+        console.interrupt()
+        assert console.process.wait(PATIENCE) == 0
+        assert "Traceback" not in console.text

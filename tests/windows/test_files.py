@@ -1,0 +1,114 @@
+import os
+import shutil
+import sqlite3
+import zipfile
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from cli.application.backups import keep_backup, kept_backups
+from ledger.store.disk import file_uri
+from tests.windows.program import call, data, earned, karmaledger, seal, started
+
+SHARE = os.environ.get("KARMALEDGER_TEST_SHARE")
+
+
+def test_a_backup_typed_at_the_prompt_goes_where_it_was_sent(harbor, folder, tmp_path):
+    started("play", stdin=f'backup {tmp_path}\\night.bak\r\nbackup "{folder}\\logs\\night.bak"\r\n')
+    assert seal(tmp_path / "night.bak") == seal(r"logs\night.bak") == seal(harbor)
+    assert sorted(it.name for it in folder.rglob("*")) == ["harbor.karma", "logs", "night.bak"]
+
+
+@pytest.mark.parametrize("way", [["import", r"logs\*.csv"], ["play"], ["run", "-"]])
+def test_a_pattern_imports_every_file_that_matches(harbor, way):
+    for amount in (3, 20):
+        rows = f"Date,Character,Amount,Reason\n2026-03-01,Łukasz,{amount},deed {amount}\n"
+        Path("logs", f"{amount}.csv").write_text(rows, "utf-8")
+    karmaledger(*way, stdin=r"import logs\*.csv")
+    assert earned() == 23
+
+
+def test_a_script_from_notepad_runs(harbor):
+    Path("logs/evening.txt").write_text(
+        'award Łukasz 5 \\\n "a rescue"\naward Łukasz 6 the\\ ferry\n', "utf-16"
+    )
+    karmaledger("run", r"logs\evening.txt")
+    assert earned() == 11
+
+
+@pytest.mark.skipif(not SHARE, reason="KARMALEDGER_TEST_SHARE names no share")
+def test_a_campaign_on_a_share_is_played_and_backed_up(harbor):
+    shared = Path(SHARE, f"{os.urandom(4).hex()}.karma")
+    karmaledger("play", stdin=f"backup {shared}")
+    try:
+        karmaledger("-f", shared, "award", "Łukasz", "5", "a rescue")
+        assert earned(shared) == 5
+        # Wine resolves a share to a drive letter, so the share's own name is tried apart.
+        with closing(sqlite3.connect(file_uri(shared) + "?mode=rw", uri=True)) as db:
+            assert db.execute("SELECT count(*) FROM stored_events").fetchone() == (4,)
+    finally:
+        shared.unlink()
+
+
+@pytest.mark.parametrize("form", ["csv", "markdown", "hledger"])
+def test_an_export_holds_the_same_text_in_a_file_and_a_pipe(harbor, form):
+    karmaledger("award", "Łukasz", "5", "a rescue")
+    Path("logs/out").write_text("last week's")
+    karmaledger("export", "--format", form, "-o", r"logs\out")
+    text = Path("logs/out").read_bytes().decode("utf-8-sig")
+    assert "Łukasz" in text
+    assert text == started("export", "--format", form)
+
+
+def test_a_workbook_and_a_site_are_exported(harbor):
+    karmaledger("export", "-o", "karma.xlsx")
+    with zipfile.ZipFile("karma.xlsx") as workbook:
+        assert any("Łukasz".encode() in workbook.read(name) for name in workbook.namelist())
+    for _ in range(2):  # The second replaces the first.
+        karmaledger("export", "--format", "html", "-o", "site")
+    assert "Łukasz" in Path("site/index.html").read_text("utf-8")
+
+
+def test_a_campaign_comes_back_from_its_exports(harbor):
+    karmaledger("award", "Łukasz", "5", "a rescue")
+    karmaledger("export", "-o", "all.jsonl")
+    karmaledger("export", "-o", "all.journal")
+    assert data("-f", "restored.karma", "import", "all.jsonl", "--dry-run")["seal"] == seal(harbor)
+    karmaledger("-f", "restored.karma", "import", "all.jsonl")
+    karmaledger("-f", "replayed.karma", "run", "all.journal")
+    assert (seal("restored.karma"), earned("replayed.karma")) == (seal(harbor), 5)
+
+
+def test_an_export_that_is_open_elsewhere_is_left_as_it_is(harbor, folder):
+    Path("logs/karma.csv").write_text("last week's")
+    with Path("logs/karma.csv").open():
+        status, _, err = call("export", "-o", r"logs\karma.csv")
+    assert status == 1 and "Close it" in err
+    assert [it.read_text() for it in Path("logs").iterdir()] == ["last week's"]
+
+
+@pytest.mark.parametrize("words", [["backup", "NUL"], ["backup", "night:1.bak"], ["export", "-o", "aux.csv"]])
+def test_a_name_that_windows_reserves_is_refused(harbor, words):
+    status, _, err = call(*words)
+    assert status == 1 and "Windows does not allow" in err
+
+
+def test_a_campaign_may_have_the_name_of_a_device():
+    assert data("init", "Con")["file"] == "con_.karma"
+    assert seal("con_.karma").startswith("1:")
+
+
+def test_a_backup_is_kept_in_the_data_folder(harbor):
+    kept = keep_backup(harbor)
+    assert [it.path for it in kept_backups(harbor)] == [kept]
+    assert (list(kept.parent.glob("*.draft*")), seal(kept)) == ([], seal(harbor))
+
+
+def test_a_damaged_file_is_reported_and_its_intact_part_rescued(harbor):
+    shutil.copyfile(harbor, "damaged.bak")
+    with closing(sqlite3.connect("damaged.bak")) as db, db:
+        db.execute("UPDATE stored_events SET state = x'00' WHERE originator_version = 3")
+    status, _, err = call("-f", "damaged.bak", "verify")
+    assert status == 1 and "Traceback" not in err
+    assert data("-f", "damaged.bak", "fork", "rescued.karma", "--as-of", "2")["entries"] == 2
