@@ -17,10 +17,12 @@ PROGRAM = Path(sysconfig.get_path("scripts"), "karmaledger.exe")
 PATIENCE = 120
 
 
-def started(*words, stdin=""):
-    """The output of the program as a process of its own, which must succeed without a warning."""
+def started(*words, stdin="", warning=""):
+    """The output of the program as a process of its own, which must succeed with no warning but `warning`."""
     done = subprocess.run([PROGRAM, *words], input=stdin.encode(), capture_output=True, timeout=PATIENCE)
-    assert (done.returncode, done.stderr) == (0, b"")
+    err = done.stderr.decode()
+    assert done.returncode == 0, err
+    assert warning in err if warning else not err
     return done.stdout.decode()
 
 

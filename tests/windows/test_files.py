@@ -112,3 +112,12 @@ def test_a_damaged_file_is_reported_and_its_intact_part_rescued(harbor):
     status, _, err = call("-f", "damaged.bak", "verify")
     assert status == 1 and "Traceback" not in err
     assert data("-f", "damaged.bak", "fork", "rescued.karma", "--as-of", "2")["entries"] == 2
+
+
+def test_two_copies_are_merged_after_a_backup(harbor):
+    karmaledger("backup", r"logs\laptop.karma")
+    karmaledger("award", "Łukasz", "5", "here")
+    karmaledger("-f", r"logs\laptop.karma", "award", "Łukasz", "7", "there")
+    karmaledger("play", stdin=r"merge logs\laptop.karma")
+    assert (earned(), len(kept_backups(harbor))) == (12, 1)
+    harbor.replace("logs/laptop.karma")  # Neither is left open.

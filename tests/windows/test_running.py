@@ -1,10 +1,11 @@
 import json
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 
-from tests.windows.program import PATIENCE, earned, fetch, karmaledger, running, seal, started
+from tests.windows.program import PATIENCE, PROGRAM, earned, fetch, karmaledger, running, seal, started
 
 
 @pytest.mark.parametrize("system", ["faserip", "gurps", "storypath"])
@@ -38,3 +39,15 @@ def test_the_page_is_served_and_its_links_last(harbor):
     assert (starts[0], earned()) == (starts[1], 11)
     links = Path(os.environ["LOCALAPPDATA"], "karmaledger", "links")
     assert any(starts[0] in file.read_text() for file in links.iterdir())
+
+
+def test_the_double_click_program_serves_the_home_page_until_quit(folder, tmp_path):
+    # The icon on the desktop is such a copy.
+    icon = shutil.copyfile(PROGRAM.with_name("karmaledger-app.exe"), folder / "icon.exe")
+    with running("--port", "0", "--no-browser", program=icon) as server:
+        home = server.stdout.readline().decode().strip()
+        assert started("open", "--no-browser", "--json", warning="already running") == f'{{"url": "{home}"}}\r\n'
+        assert "Con" in fetch(home + "new", name="Con", game="faserip/case")
+        fetch(home + "quit", now="yes")
+        assert server.wait(PATIENCE) == 0
+    assert seal(tmp_path / "campaigns/con_.karma").startswith("1:")
