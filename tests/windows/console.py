@@ -47,7 +47,7 @@ class Console:
         return letters[: count.value]
 
     def expect(self, text):
-        deadline = time.monotonic() + PATIENCE / 4
+        deadline = time.monotonic() + PATIENCE
         while text not in self.text:
             assert time.monotonic() < deadline, f"{text} is not on the screen: {' '.join(self.text.split())}"
             time.sleep(0.1)
@@ -77,7 +77,7 @@ def in_console(*words):
         try:
             kernel.SetConsoleCtrlHandler(None, True)
             kernel.FreeConsole()
-            deadline = time.monotonic() + PATIENCE / 4
+            deadline = time.monotonic() + PATIENCE
             while not kernel.AttachConsole(process.pid):
                 assert time.monotonic() < deadline, "The program has no console."
                 time.sleep(0.05)

@@ -46,7 +46,9 @@ def test_the_double_click_program_serves_the_home_page_until_quit(folder, tmp_pa
     icon = shutil.copyfile(PROGRAM.with_name("karmaledger-app.exe"), folder / "icon.exe")
     with running("--port", "0", "--no-browser", program=icon) as server:
         home = server.stdout.readline().decode().strip()
-        assert started("open", "--no-browser", "--json", warning="already running") == f'{{"url": "{home}"}}\r\n'
+        assert (
+            started("open", "--no-browser", "--json", warning="already running") == f'{{"url": "{home}"}}\r\n'
+        )
         assert "Con" in fetch(home + "new", name="Con", game="faserip/case")
         fetch(home + "quit", now="yes")
         assert server.wait(PATIENCE) == 0
