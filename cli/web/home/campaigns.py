@@ -8,9 +8,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from cli.application.access import links_file
 from cli.web.server.app import Web
-from cli.web.server.guard import Guard, token_of
+from cli.web.server.guard import Guard, no_such_link, token_of
 from cli.web.server.links import Keyring
-from cli.web.server.notices import notice
 
 
 class _NoKeys:
@@ -25,7 +24,8 @@ class Campaigns:
         self._make = make
         self._webs: dict[Path, Web] = {}
         self._lock = Lock()
-        self._unknown_link: ASGIApp = Guard(notice({}, 403, ""), _NoKeys())
+        # It refuses everything, as a campaign's own guard would.
+        self._unknown_link: ASGIApp = Guard(no_such_link({}), _NoKeys())
 
     def web_of(self, path: Path, campaign_id: str) -> Web:
         with self._lock:

@@ -1,6 +1,6 @@
 """What every request must pass before it is routed, and the headers on every answer."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Protocol
 from urllib.parse import urlsplit
 
@@ -68,7 +68,7 @@ class Guard:
             if message["type"] == "http.response.start" and scope["holder"] != JUDGE:
                 withdrawn = self.keyring.holder(token) != scope["holder"]
                 if withdrawn:
-                    await notice(asked, 403, *NO_SUCH_LINK)(scope, receive, send_guarded)
+                    await no_such_link(asked)(scope, receive, send_guarded)
             if not withdrawn:
                 await send_guarded(message)
 
@@ -89,7 +89,7 @@ class Guard:
         if _cross_site(scope["method"], host, headers):
             return refuse(403, "Another site cannot use this page. Open your link itself.")
         if not scope["holder"]:
-            return notice(headers, 403, *NO_SUCH_LINK)
+            return no_such_link(headers)
         largest, too_large = LARGEST_BODY, TOO_LARGE
         if scope["holder"] == JUDGE and scope["path"] == f"/{token_of(scope)}/import":
             largest = self.largest_upload
@@ -100,6 +100,12 @@ class Guard:
         if not length.isdecimal() or len(length) > 9 or int(length) > largest:
             return refuse(413, too_large)
         return None
+
+
+def no_such_link(headers: Mapping[str, str]) -> ASGIApp:
+    answer = notice(headers, 403, *NO_SUCH_LINK)
+    answer.headers["X-No-Such-Link"] = "1"  # By it, an open page tells this from a proxy's refusal.
+    return answer
 
 
 def token_of(scope: Scope) -> str:

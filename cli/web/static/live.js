@@ -102,7 +102,8 @@
 
   let stream = null;
   let told = Number(document.body.dataset.head); // The last entry that was announced.
-  let seal = null; // The server's latest. It is empty while the server cannot read the campaign.
+  let seal = ""; // The latest that the server gave.
+  let readable = true; // Whether the server can read the campaign.
   let heard = 0; // When the stream at hand last spoke.
   let tried = 0; // When it was opened, or failed.
   let lastLive = Date.now();
@@ -123,7 +124,7 @@
     try {
       const response = await fetch(address, { ...options, signal: control.signal });
       // The link was replaced, and the server has a page that says so. A form on its way may be what replaced it.
-      if (response.status === 403 && since(submitted) > 5000) location.reload();
+      if (response.headers.has("X-No-Such-Link") && since(submitted) > 5000) location.reload();
       if (response.status === 403 || response.status >= 500) throw new Error(response.statusText);
       return await response.text();
     } finally {
@@ -181,7 +182,7 @@
 
   function state() {
     if (since(heard) > SILENCE_MS) return "Reconnecting";
-    if (!seal) return "Not live";
+    if (!readable) return "Not live";
     if (!behind) return "Live";
     return follows ? "Catching up" : "Out of date";
   }
@@ -206,14 +207,17 @@
   }
 
   function onHead(message) {
-    const before = seal;
-    seal = JSON.parse(message.data).seal;
+    const given = JSON.parse(message.data).seal;
     heard = Date.now();
-    const head = parseInt(seal);
-    if (seal && (before === null ? head !== Number(document.body.dataset.head) : seal !== before)) {
-      document.dispatchEvent(new CustomEvent("entry", { detail: head }));
-      if (follows) refresh();
-      else behind = !timeline;
+    readable = Boolean(given);
+    if (readable && given !== seal) {
+      const head = parseInt(given);
+      // A new seal under the same number means that the campaign's file was replaced.
+      const shown = head === Number(document.body.dataset.head) && head !== parseInt(seal);
+      if (seal || !shown) document.dispatchEvent(new CustomEvent("entry", { detail: head }));
+      seal = given;
+      if (!shown && (follows || refreshing)) refresh();
+      else if (!shown) behind = !timeline;
     }
     report();
   }

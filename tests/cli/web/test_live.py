@@ -40,12 +40,12 @@ def proxy(served):
 
 
 def says_so_in_time(page):
-    page.clock.run_for(DEADLINE_MS)
+    page.clock.fast_forward(DEADLINE_MS)
     return page.locator("#pulse").inner_text().lower() != "live" and "Not live" in page.inner_text("#news")
 
 
 def catches_up(page, expect, text):
-    page.clock.run_for(DEADLINE_MS)
+    page.clock.fast_forward(DEADLINE_MS)
     expect(page.locator("main")).to_contain_text(text)
     expect(page.locator("#pulse")).to_have_text("Live")
     expect(page.locator("#news")).not_to_contain_text("Not live")
@@ -164,3 +164,51 @@ def test_an_update_leaves_alone_what_the_reader_is_doing(served, watch, expect):
 
     update(card("Bo", 19, ["Boss", "Mole"]), "")
     expect(page.locator("#test select")).to_have_value("")
+
+
+def test_a_send_that_hangs_frees_the_form_and_is_stored_once(served, evening, proxy, watch, expect):
+    page = watch(proxy.link(served.link("Judge")))
+    page.set_viewport_size({"width": 1366, "height": 768})
+    proxy.faults["send"] = "stall"
+    page.get_by_label("Any command").fill("award Bo 9 patience")
+    page.keyboard.press("Enter")
+    expect(page.locator("main")).to_contain_text("patience")
+    page.clock.fast_forward(DEADLINE_MS)
+    proxy.faults.clear()
+    page.get_by_role("button", name="Send it again").click()
+    expect(page.locator("#result")).to_contain_text("patience")
+    assert evening("status")["entries"] == 14
+
+
+def test_a_replaced_link_is_confirmed_and_its_page_says_what_to_do(served, visit, watch, expect):
+    old = served.link("Bo")
+    bo, judge = watch(old), visit(served.link("Judge") + "invite")
+    expect(bo.locator("#dock")).to_be_attached()
+    card = judge.locator(".links section", has=judge.get_by_role("heading", name="Bo", exact=True))
+    card.get_by_text("Link and QR code").click()
+    card.get_by_text("Replace this link").click()
+    card.get_by_role("button", name="Replace it").click()
+    expect(card.get_by_role("status")).to_contain_text("Replaced")
+    expect(judge.locator(".links details[open] code")).to_have_text([served.link("Bo")])
+    assert served.link("Bo") != old
+    expect(bo.get_by_role("heading", level=1)).to_have_text("This link does not work")
+    expect(bo.locator("main")).to_contain_text("Ask the Judge")
+    expect(bo.locator("form, button")).to_have_count(0)
+
+
+def test_the_judge_who_replaces_their_own_link_stays_on_the_page(served, watch, expect):
+    judge = watch(served.link("Judge") + "invite")
+    card = judge.locator(".links section", has=judge.get_by_role("heading", name="Judge"))
+    card.get_by_text("Link and QR code").click()
+    card.get_by_text("Replace this link").click()
+    card.get_by_role("button", name="Replace it").click()
+    expect(card.get_by_role("status")).to_contain_text("Replaced")
+    assert judge.url.startswith(served.link("Judge"))
+
+
+def test_a_retired_heros_page_loses_its_controls_and_says_what_to_do(served, evening, watch, expect):
+    bo = watch(served.link("Bo"))
+    expect(bo.locator("#dock")).to_be_attached()
+    evening("character retire Bo")
+    expect(bo.locator("#out-of-play")).to_contain_text("ask the Judge")
+    expect(bo.locator("#dock, form[action=act]")).to_have_count(0)

@@ -1,0 +1,83 @@
+"""docs/first-session.md, followed in a browser from the home page to Quit."""
+
+import re
+
+from cli.application.backups import kept_backups
+from tests.cli.test_backups import finish_backups
+from tests.cli.web.table.touching import Finger
+from tests.cli.web.test_home import PHONES, at_home, second_loopback
+from tests.cli.web.test_judges_pages import SHEET
+from tests.table import ROOT, Table
+
+GUIDE = (ROOT / "docs" / "first-session.md").read_text(encoding="utf-8")
+
+
+def named(label):
+    """The label, which the guide must name too."""
+    assert f"**{label}**" in re.sub(r"\s+", " ", GUIDE)
+    return label
+
+
+@second_loopback
+def test_a_judge_plays_the_first_evening_without_a_terminal(tmp_path, visit):
+    from playwright.sync_api import expect
+
+    with at_home(tmp_path / "documents") as home:
+        page = visit(str(home.base_url), reduced_motion="reduce")
+        judge = Finger(page)
+
+        def press(label, role="button"):
+            page.get_by_role(role, name=named(label)).first.click()
+
+        def choose(label):
+            page.locator("#more-pages summary").click()
+            page.locator("#more-pages").get_by_role("link", name=named(label), exact=True).click()
+
+        page.get_by_label("The campaign's name").fill("Harbor City")
+        press("Start the campaign")
+        judge.table(named("Add a hero"))
+        page.get_by_label(named("Name"), exact=True).fill("Ada")
+        page.get_by_label(named("Abilities")).fill("Ex Rm Gd Ex Ty Gd Ex")
+        page.get_by_label(named("Powers")).fill("Flight=Rm")
+        judge.tap(named("Add a character"))
+
+        choose("Import")
+        page.get_by_label("Or paste").fill(SHEET)
+        press("See what is understood")
+        press("Store it")
+
+        choose("House rules")
+        page.locator("#topic-general summary").click()
+        page.locator("#rule-dice").select_option(label="Ask")
+        page.get_by_role("form", name="General").get_by_role("button", name="Save").click()
+        expect(page.locator("#topic-general")).to_contain_text("Saved")
+
+        choose("Invite")
+        press("Let phones in", "switch")
+        page.get_by_text(named("Link and QR code")).first.click()
+        phone = visit(page.locator(".links details[open] code").inner_text())
+        assert PHONES in phone.url
+
+        press("Table", "link")
+        judge.table(named("Start session"))
+        judge.tap("Start session")
+        judge.card("Ada")
+        judge.digits("47")
+        judge.tap("Flight")
+        expect(phone.locator("main")).to_contain_text("47")
+        judge.table(named("End session"))
+        judge.tap(named("End the session"))
+        expect(page.get_by_role("button", name=named("Copy the recap"))).to_be_visible()
+
+        choose("Downloads")
+        with page.expect_download() as download:
+            press("Download a backup", "link")
+        download.value.save_as(tmp_path / "downloaded.karma")
+        choose("All campaigns, or quit")
+        press("Quit")
+        expect(page.get_by_role("heading")).to_have_text("karmaledger has stopped")
+        expect(phone.locator("#pulse")).to_have_text("Reconnecting")
+
+    finish_backups()
+    (kept,) = kept_backups(tmp_path / "documents" / "harbor-city.karma")
+    assert Table(kept.path)("verify")["seal"] == Table(tmp_path / "downloaded.karma")("verify")["seal"]
