@@ -57,6 +57,7 @@ def test_what_waits_is_in_view_and_takes_one_tap(finger, table, before, button, 
 
 def test_an_attack_with_its_damage_armor_and_check_takes_three_taps(finger, table):
     table("character edit Bo --stats 5000,Gd,Am,In,Ty,Ty,Gd --note strong")
+    table("character edit Siren --armor Ty --note plated")
     judge = finger()
     judge.card("Bo")
     judge.tap("Bare hands")

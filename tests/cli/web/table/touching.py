@@ -12,7 +12,7 @@ CAMPAIGN = """
     character add Thug --npc --minion --count 3 --stats "Gd Ty Ty Gd Pr Pr Pr"
     session end
     session start "The Docks"
-    character add Siren --npc --stats "Gd Ex Gd Rm Gd Ex In" --armor Ty
+    character add Siren --npc --stats "Gd Ex Gd Rm Gd Ex In"
     stunt add Ada Loop --power Flight --successes 3
     pool create Crew Ada,Bo --balance 200
     award Ada 30 "saved the ferry"
