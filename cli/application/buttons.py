@@ -17,7 +17,7 @@ from projections.view import View
 
 
 class Key(NamedTuple):
-    """A button as it is drawn. One that `asks` puts a request to the Judge."""
+    """A button as it is drawn. One that `asks` begins a request to the Judge."""
 
     press: str
     label: str
@@ -52,6 +52,8 @@ class Buttons:
         """A bare suggestion is advice about the present moment, so it is bound to it. So is any price."""
         does, detail, form = offered if isinstance(offered, Button) else Button(offered)
         if isinstance(does, Opens):
+            if not self.actor.judge and does.who not in ("", self.actor.hero):
+                return None
             return Key(Press(menu=does.name, who=does.who).encoded(), does.label, detail)
         press = (at_hand or Press()).then(does)
         command = self.view.system.commands.get(press.verb)
@@ -68,7 +70,13 @@ class Buttons:
         is_advice = isinstance(offered, Suggestion) and bool(does.verb)
         if (is_advice or does.price is not None) and not (press.blanks or form or asks):
             press = replace(press, seen=self.view.number)
-        return Key(press.encoded(), does.label or self._label(does, command), detail, does.price, asks)
+        return Key(
+            press.encoded(),
+            does.label or self._label(does, command),
+            detail,
+            does.price,
+            asks and not at_hand,
+        )
 
     def _label(self, suggestion: Suggestion, command: type[Command]) -> str:
         """For a suggestion that has none: all that it would fill in."""

@@ -100,7 +100,13 @@ def title_of(verb: str, own: Mapping[str, str]) -> str:
 def fields_of(verb: WriteVerb, own: Mapping[str, Wording]) -> list[Field]:
     """What people may fill in, arguments first. A parameter without help is for imports and journals."""
     asked = [it for it in verb.params if (it.positional or it.help) and it.name not in _NOT_ASKED]
-    return [_field(verb, it, own) for it in sorted(asked, key=lambda it: not it.positional)]
+    fields = [_field(verb, it, own) for it in asked]
+    # Of the options, the usual ones come first, in the order that the game words them.
+    usual = [name.rpartition(".")[2] for name, it in own.items() if it.usual and _is_for(verb, name)]
+    places = {name: place for place, name in enumerate(usual)}
+    arguments = [it for it in fields if it.param.positional]
+    options = (it for it in fields if not it.param.positional)
+    return [*arguments, *sorted(options, key=lambda it: places.get(it.param.name, len(places)))]
 
 
 def worded(sentence: Sentence, labels: Mapping[str, str]) -> str:
@@ -113,6 +119,10 @@ def worded(sentence: Sentence, labels: Mapping[str, str]) -> str:
 def plain(text: str) -> str:
     """The sentences of a help text that make sense away from a terminal."""
     return " ".join(it for it in re.split(r"(?<=\.) ", text) if not _FOR_A_TERMINAL.search(it))
+
+
+def _is_for(verb: WriteVerb, key: str) -> bool:
+    return key.rpartition(".")[0] in ("", verb.name)
 
 
 def _field(verb: WriteVerb, param: Param, own: Mapping[str, Wording]) -> Field:

@@ -85,7 +85,7 @@ def drafts(view: View[Faserip]) -> Iterator[Advice]:
         for advice in drafted_awards(view, ended):
             first = advice.suggestions[0]
             if settled[first.verb].isdisjoint(_concerned(ended, first)):
-                yield advice
+                yield advice._replace(suggestions=tuple(map(_briefly, advice.suggestions)))
 
 
 def session_awards(state: Faserip, who: str) -> list[Button]:
@@ -96,6 +96,12 @@ def session_awards(state: Faserip, who: str) -> list[Button]:
             buttons.append(Button(suggest("deed", who=named, kind=kind).labelled(_title(kind), gain)))
     other = suggest("award", who=named, amount=TO_FILL, reason="the evening's play")
     return [*buttons, Button(other.labelled("Other Karma"))]
+
+
+def _briefly(award: Suggestion) -> Suggestion:
+    """The words above the button already say whose it is."""
+    defeat = "Public defeat" if award.fields.get("public") else "Defeat"
+    return award._replace(label="Award it" if award.verb == "victory" else defeat)
 
 
 def _concerned(ended: Entry, award: Suggestion) -> list[str]:

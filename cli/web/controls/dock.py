@@ -21,8 +21,6 @@ from projections.story.requests import answers, waiting_requests
 
 # For how many entries a player is shown the Judge's answer.
 ANSWER_LASTS = 10
-# Drafted awards stay in the dock for as long as play has not gone on.
-_ENDING_A_FIGHT = ("fight end", "session end", "victory", "defeat", "undo")
 
 
 class Bar(NamedTuple):
@@ -48,8 +46,6 @@ def _waiting(buttons: Buttons) -> Iterator[Line]:
     view = buttons.view
     yield from (advice_line(_with_a_reason(it)) for _, it in buttons.application.choices(view))
     if buttons.actor.judge:
-        if view.entry(view.number).verb in _ENDING_A_FIGHT:
-            yield from map(advice_line, buttons.controls.drafts(view))
         return
     yield from (Line(f"Waiting for the Judge: {it['what']}", "dim") for it in waiting_requests(view))
     for it in islice(answers(view), 2):

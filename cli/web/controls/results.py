@@ -18,11 +18,13 @@ from ledger.common.characters import CharacterJoined
 from ledger.common.sessions import EndSession
 from ledger.entry import Entry
 from ledger.errors import LedgerError
-from projections.document import Block, Heading, Line
+from projections.document import Block, Heading, Line, advice_line
 from projections.exports.chat import discord
 from projections.story.recap import recap
 
 MOST_READINGS = 3
+# The result of each of these offers the awards that a fight has left.
+_AFTER_A_FIGHT = ("fight end", "session end", "victory", "defeat")
 
 
 class Recap(NamedTuple):
@@ -33,13 +35,15 @@ class Recap(NamedTuple):
 def reply_html(buttons: Buttons, blocks: Iterable[Block], entry: Entry | None = None) -> Markup:
     """Left out are advice that the dock keeps in view by itself, and what a drawn roll or the recap tells."""
     view, recap = buttons.view, _recap(buttons, entry)
-    standing = [*(it for _, it in buttons.application.choices(view)), *buttons.controls.drafts(view)]
-    offered = [it.suggestions for it in standing]
+    offered = [it.suggestions for _, it in buttons.application.choices(view)]
+    follows_a_fight = entry is not None and entry.verb in _AFTER_A_FIGHT
+    drafts = [advice_line(it) for it in buttons.controls.drafts(view)] if follows_a_fight else []
     readings = list(buttons.controls.readings(view, entry)) if entry else []
     if len(readings) > MOST_READINGS:
         readings = []
     drawn = {text for it in readings for text in it.says}
     drawn.update(buttons.controls.needless(view, entry) if entry else ())
+    drawn.update(it.text for it in drafts)
     if recap:
         blocks = takewhile(lambda it: not isinstance(it, Heading), blocks)
     shown = [
@@ -51,7 +55,7 @@ def reply_html(buttons: Buttons, blocks: Iterable[Block], entry: Entry | None = 
     return render(
         "table/result",
         readings=[it._replace(title="") if it.title == first else it for it in readings],
-        lines=Typesetter(Addresses(buttons=buttons)).blocks(shown),
+        lines=Typesetter(Addresses(buttons=buttons)).blocks([*shown, *drafts]),
         next_keys=buttons.keys(_next_steps(buttons, entry)) if entry else [],
         recap=recap,
     )

@@ -85,7 +85,9 @@ class Steps:
 
     def _trail(self, press: Press) -> Sequence[str]:
         names = [self.view.name(who) for who in subjects(self.view, press.values)]
-        return list(dict.fromkeys([*names, *press.trail]))
+        command = self.view.system.commands.get(press.verb)
+        asks = ["Asking the Judge"] if command and self.buttons.actor.may_request(command) else []
+        return list(dict.fromkeys([*asks, *names, *press.trail]))
 
     def _to_fill(self, verb: WriteVerb, press: Press, field: Field) -> Menu | None:
         """None if the field has to be typed."""

@@ -141,7 +141,12 @@
   });
 
   function markGathered() {
-    const gathered = all("#step [data-gathers]:checked").map((it) => it.dataset.gathers);
+    const boxes = all("#step [data-gathers]:checked");
+    const gathered = boxes.map((it) => it.dataset.gathers);
+    // Their list may be scrolled out of sight, so the heading names them too.
+    if (dock.querySelector(".pad ~ .options [data-gathers]")) {
+      dock.querySelector(".trail").textContent = boxes.map((it) => it.labels[0].textContent.trim()).join(", ") || "Nobody is picked";
+    }
     for (const card of all("[data-who]")) card.classList.toggle("gathered", gathered.includes(card.dataset.who));
   }
 

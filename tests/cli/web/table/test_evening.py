@@ -42,10 +42,10 @@ def test_a_fight_ends_in_drafted_awards_and_a_session_in_one_grid(finger, table,
     """)
     judge = finger()
     judge.table("End fight")
-    judge.tap("Award the victory over Siren (40)")
-    assert table.show("Bo", "karma.earned") == 940
-    expect(judge.page.get_by_role("button", name="over Siren (")).to_have_count(0)
-    expect(judge.page.locator("#waiting")).to_contain_text("Thug (2)")
+    judge.tap("Award it (50)")
+    assert table.show("Bo", "karma.earned") == 950
+    expect(judge.page.get_by_role("button", name="Award it (50)")).to_have_count(0)
+    expect(judge.page.locator("#result")).to_contain_text("Victory over Thug (2)")
 
     judge.table("End session")
     judge.tap("In character")
@@ -57,7 +57,7 @@ def test_a_fight_ends_in_drafted_awards_and_a_session_in_one_grid(finger, table,
     assert table("status")["entries"] == before
     judge.page.get_by_label("Other Karma for Ada").fill("7")
     judge.tap("End the session")
-    assert [table.show(it, "karma.earned") for it in ("Ada", "Bo")] == [1570 + 10 + 7, 940 + 10 + 10]
+    assert [table.show(it, "karma.earned") for it in ("Ada", "Bo")] == [1580 + 10 + 7, 950 + 10 + 10]
     assert last(table)["command"]["verb"] == "session end"
 
 

@@ -101,7 +101,7 @@ def test_a_stunt_takes_two_taps_and_banking_three(finger, table):
         ("Deed", (), "Robbery", 3, 30),
         ("Deed", ("Arrested",), "Robbery", 4, 15),
         ("Deed", ("\N{MULTIPLICATION SIGN}3",), "Rescue", 4, 60),
-        ("Victory", (), "Siren (40)", 3, 40),
+        ("Victory", (), "Siren (50)", 3, 50),
     ],
 )
 def test_the_party_is_rewarded_in_a_few_taps(finger, table, opener, picks, button, most, gain):
