@@ -21,6 +21,8 @@ class Event(Frozen):
     kind: ClassVar[str]
     # True for what anyone at the table would notice, even of an NPC.
     plain_sight: ClassVar[bool] = False
+    # True for what its entry is about, although the end of something earlier may be told first.
+    leads: ClassVar[bool] = False
 
     secret: bool = False
 

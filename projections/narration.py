@@ -108,7 +108,8 @@ def _is_starting_karma(event: Event, among: set[str]) -> bool:
 
 def headline(entry: Entry) -> str:
     """An entry in one line."""
-    if lines := sentences(entry):
+    leading = tuple(it for it in entry.events if it.leads)
+    if lines := sentences(entry._replace(events=leading) if leading and not entry.amends else entry):
         return lines[0].text
     redacted = not entry.raw
     return "(for the Judge's eyes)" if redacted else f"({entry.verb})"

@@ -33,8 +33,7 @@ def award_menu(view: View, who: str, unit: str, reasons: tuple[str, ...]) -> Men
     state = view.state
     subject = {"who": (state.named(who),)} if who else {}
     buttons = [
-        Button(suggest("award", **subject, amount=TO_FILL, reason=it).labelled(it[0].upper() + it[1:]))
-        for it in reasons
+        Button(suggest("award", **subject, amount=TO_FILL, reason=it).labelled(_title(it))) for it in reasons
     ]
     buttons.append(Button(suggest("award", **subject, amount=TO_FILL, reason=TO_FILL).labelled("Other…")))
     if who:
@@ -48,9 +47,12 @@ def award_menu(view: View, who: str, unit: str, reasons: tuple[str, ...]) -> Men
     )
 
 
-def session_awards(state: State, who: str, reasons: tuple[str, ...]) -> list[Button]:
-    awards = (suggest("award", who=(state.named(who),), amount=TO_FILL, reason=it) for it in reasons)
-    return [Button(award.labelled(it[0].upper() + it[1:])) for award, it in zip(awards, reasons, strict=True)]
+def session_awards(state: State, who: str, unit: str, merits: tuple[str, ...]) -> list[Button]:
+    """A point for each merit that is ticked, and any number more."""
+    named = (state.named(who),)
+    ticks = [suggest("award", who=named, amount=1, reason=it).labelled(_title(it), 1) for it in merits]
+    more = suggest("award", who=named, amount=TO_FILL, reason="the evening's play").labelled(f"More {unit}")
+    return [Button(it) for it in (*ticks, more)]
 
 
 def spend_menu(view: View, who: str, unit: str, raises: dict[str, list[Raise]]) -> Menu:
@@ -61,7 +63,7 @@ def spend_menu(view: View, who: str, unit: str, raises: dict[str, list[Raise]]) 
         for title, offered in raises.items()
     ]
     other = suggest("spend", name=named, amount=TO_FILL, reason=TO_FILL).labelled("Something else…")
-    return Menu(f"{named.name} has {held:,} {unit} to spend", [*groups, Group("", [Button(other)])])
+    return Menu(f"{named.name} has {held:,} {unit}", [*groups, Group("At any price", [Button(other)])])
 
 
 def raises_paid(view: View, entry: Entry, write: Writer) -> Iterator[Advice]:
@@ -86,3 +88,7 @@ def _buy(state: State, who: str, it: Raise) -> Button:
         "spend", name=state.named(who), amount=it.price or TO_FILL, reason=f"{it.trait} to {it.now + 1}"
     )
     return Button(spend.labelled(it.trait, it.price), f"{it.now} to {it.now + 1}")
+
+
+def _title(reason: str) -> str:
+    return reason[0].upper() + reason[1:]

@@ -31,7 +31,7 @@ def choices(view: View[StorypathState], who: str) -> Iterator[Advice]:
     unspent, facing = sum(roll.unspent for roll in rolls), any(roll.facing for roll in rolls)
     if not (buttons or facing or (unspent and (view.players or _rolled_last(view, who)))):
         return
-    text = f"{view.name(who)} has {successes(unspent)} to spend"
+    text = f"{view.name(who)} has {successes(unspent) if unspent else 'nothing left'} to spend"
     if buttons and any(roll.attack and not roll.wounded and not view.sees(roll.target) for roll in rolls):
         text += ". Armor may add to the price of damage"
     if not all(map(is_urgent, found)):
@@ -93,5 +93,5 @@ def buy(state: StorypathState, who: str, offer: Offer) -> Suggestion:
     if stunt.variable and offer.number:
         label += f" {offer.number}"
     if offer.variant:
-        label += f" ({offer.variant.replace('-', ' ')})"
+        label += f", {offer.variant.replace('-', ' ')}"
     return suggest("stunt", **fields).labelled(label, offer.price)

@@ -13,6 +13,8 @@ from cli.verbs.controls import CHARACTER_MENU, Button, Opens
 from cli.verbs.forms import fields_of
 from cli.verbs.verb import write_verb
 from ledger import Campaign
+from projections import View
+from projections.narration import headline
 from tests.ledger.storypath.band import BAND, Band
 
 STORIES = {
@@ -84,7 +86,7 @@ def test_a_gurps_stunt_needs_and_costs_what_its_button_says(table):
     for key, press in sized:
         values = press.values
         answer = table(f"{press.verb} Updraft {values['ability']} --percent {values['percent']} -d 5,5,1")
-        assert key.detail == f"needs {answer['rolls'][0]['target']} or less"
+        assert key.detail == f"needs {answer['rolls'][0]['target']}"
         paid = table.show("Updraft", "fp")
         table("undo")
         assert table.show("Updraft", "fp") - paid == key.price
@@ -115,6 +117,19 @@ def test_every_storypath_stunt_costs_what_its_button_says(tmp_path, situation):
             campaign.execute(campaign.command(press.verb, **press.values))
             assert band.show("Ilsa", "unspent") == 4 - key.price, key
             campaign.execute(campaign.command("undo"))
+
+
+@pytest.mark.parametrize(
+    ("line", "start"), [("roll Ilsa Occult+Might", "Ilsa: Occult+Might"), ("scene", "Scene 1 begins")]
+)
+def test_undo_names_what_was_done_and_not_the_roll_that_it_closed(tmp_path, line, start):
+    band = Band(tmp_path / "band.karma")
+    band.script(BAND)
+    band.roll("Ilsa", 2)
+    assert "roll closes" in band.text(line)
+    with Campaign.open(band.path) as campaign:
+        view = View.of(campaign)
+        assert headline(view.entry(view.number)).startswith(start)
 
 
 @pytest.mark.parametrize("system", STORIES)

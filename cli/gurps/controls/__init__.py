@@ -16,7 +16,7 @@ from ledger.gurps.state import GurpsState
 from projections.view import View
 
 REASONS = ("the adventure", "good roleplaying", "a victory")
-SESSION_REASONS = ("the evening's play", "good roleplaying")
+MERITS = ("played tonight", "good roleplaying")
 # What the amount of each of these verbs does.
 VITALS = {
     "damage": "loses {} HP",
@@ -90,7 +90,7 @@ class GurpsControls(Controls[GurpsState]):
         yield from abilities.after_use(view, entry)
 
     def session_awards(self, view: View[GurpsState], who: str) -> Sequence[Button]:
-        return experience.session_awards(view.state, who, SESSION_REASONS)
+        return experience.session_awards(view.state, who, "points", MERITS)
 
 
 def _bands(state: GurpsState, target: int) -> Iterator[Band]:

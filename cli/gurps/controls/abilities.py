@@ -22,7 +22,7 @@ from projections.view import View
 MENU = "ability "
 PERCENTS = (10, 20, 30, 50, 100)
 MOST_REPEATED, MOST_SKILLS = 4, 6
-MODIFIER = Option("Modifier", [retry(mod=it).labelled(f"{it:+}") for it in (-4, -2, -1, 1, 2, 4)])
+MODIFIER = Option("Modifier", [retry(mod=it).labelled(f"{it:+}") for it in range(-6, 6) if it])
 SECRET = Option("Secret", [retry(secret=True).labelled("Secret")], rare=True)
 # What a stunt that is tried again keeps. The situation, the link and the Judge's rulings may have changed.
 _KEPT = ("percent", "enhancements", "new", "points", "type", "how", "fp", "skill")
@@ -143,7 +143,7 @@ def _sizes(state: GurpsState, who: str, name: str, stunt: str) -> Iterator[Butto
             continue
         attempt = suggest(stunt, name=state.named(who), ability=name, percent=percent)
         label = f"{stunt.capitalize()} +{percent}%"
-        yield Button(attempt.labelled(label, stunt_cost(state, stunt, 0)), f"needs {target} or less")
+        yield Button(attempt.labelled(label, stunt_cost(state, stunt, 0)), f"needs {target}")
 
 
 def _options(state: GurpsState, who: str) -> Iterator[Option]:

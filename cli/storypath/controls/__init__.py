@@ -18,7 +18,7 @@ from projections.storypath.choices import stunts_in_brief
 from projections.view import View
 
 REASONS = ("a Deed", "a victory", "a story milestone")
-SESSION_REASONS = ("the evening's play", "Deeds achieved")
+MERITS = ("played tonight", "a short-term Deed")
 # How far past the Difficulty a roll's scale is drawn, at least.
 SCALE = 4
 
@@ -118,7 +118,7 @@ class StorypathControls(Controls[StorypathState]):
         return [stunts_in_brief(view, who) for who in _spenders(view, entry)]
 
     def session_awards(self, view: View[StorypathState], who: str) -> Sequence[Button]:
-        return experience.session_awards(view.state, who, SESSION_REASONS)
+        return experience.session_awards(view.state, who, "XP", MERITS)
 
 
 def _spenders(view: View[StorypathState], entry: Entry) -> list[str]:

@@ -94,10 +94,7 @@ def actions(view: View[StorypathState], who: str, commands: Sequence[Mapping[str
     for place, weapon in enumerate(_arms(state, who)):
         fields = _attack_fields(state, who, weapon, commands)
         pool = pools.pool_of(state, fields["pool"]) if fields["pool"] is not TO_FILL else None
-        label, detail = (
-            weapon or "Bare hands",
-            f"{' + '.join(pool)}, {pools.size(state, who, pool)}" if pool else "",
-        )
+        label, dice = weapon or "Bare hands", pools.size(state, who, pool) if pool else "attack"
         if at_hand and pool and place < WEAPONS_AT_HAND and (weapon or not place):
             buttons = [
                 Button(
@@ -108,10 +105,10 @@ def actions(view: View[StorypathState], who: str, commands: Sequence[Mapping[str
                 )
                 for it in opponents
             ]
-            yield Group(f"{label}: {detail}", buttons)
+            yield Group(f"{label}: {' + '.join(pool)}, {dice}", buttons)
         else:
             attack = suggest("attack", name=named, target=TO_FILL, **fields)
-            others.append(Button(attack.labelled(label), detail.replace(" + ", "+")))
+            others.append(Button(attack.labelled(label), dice))
     others.append(
         Button(suggest("attack", name=named, target=TO_FILL, pool=TO_FILL).labelled("Other attack…"))
     )

@@ -84,8 +84,9 @@ def _options(view: View[StorypathState], who: str) -> Iterator[Option]:
         if _takes_part(state, action, who)
     ]
     yield Option("A complex action", actions)
-    difficulties = [retry(difficulty=it).labelled(f"Difficulty {it}") for it in (2, 3, 4, 5)]
-    yield Option("Difficulty", difficulties, rare=True)
+    difficulties = [retry(difficulty=it).labelled(f"Difficulty {it}") for it in (2, 3, 4)]
+    # In a fight it is usually the target's Defense.
+    yield Option("Difficulty", difficulties, rare=bool(state.scene.round))
     enhancements = [retry(enhancement=it).labelled(f"Enhancement {it}") for it in (1, 2, 3)]
     yield Option("Enhancement", enhancements, rare=True)
     risks = [retry(complications=(f"Trouble={it}",)).labelled(f"Complication {it}") for it in (1, 2, 3)]

@@ -32,7 +32,7 @@ def shortlist(view: View[StorypathState], who: str) -> Iterator[Button]:
             continue
         ways = [button for group in _ways(state, who, lowest) for button in group.buttons]
         if len(ways) == 1:
-            yield Button(ways[0].does)
+            yield ways[0]
         else:
             yield Button(_asking_how(state, who, lowest).labelled(f"{lowest.stunt.label}…", lowest.price))
 
@@ -42,10 +42,10 @@ def every_stunt(view: View[StorypathState], who: str) -> Menu:
     state, groups = view.state, []
     for lowest in sorted(offers(state, who), key=lambda it: (not is_urgent(it), it.stunt.narrated)):
         plain, *others = _ways(state, who, lowest)
-        buttons = [Button(it.does) for it in plain.buttons]
+        buttons = list(plain.buttons)
         if others:
             buttons.append(Button(_asking_how(state, who, lowest).labelled("Other ways…")))
-        groups.append(Group(_meaning(lowest, "so much" if buttons[1:] else ""), buttons))
+        groups.append(Group(plain.title, buttons))
     left = successes(derived.unspent(state.fight(who)))
     return Menu(f"{left} to spend", [*groups, Group("", [Button(next_steps.done(state, who))])])
 
@@ -72,15 +72,17 @@ def _asking_how(state: StorypathState, who: str, offer: Offer) -> Suggestion:
     return suggest("stunt", name=state.named(who), stunt=offer.stunt.name, number=TO_FILL)
 
 
-def _meaning(offer: Offer, amount: str = "") -> str:
-    """The stunt's line from the table, with its level in place of N."""
-    return re.sub(r"\bN\b", amount or str(offer.number or 1), offer.stunt.means)
+def _meaning(found: list[Offer]) -> str:
+    """The stunt's line from the table, with the levels on offer in place of N."""
+    lowest, highest = found[0].number or 1, found[-1].number or 1
+    span = f"{lowest} to {highest}" if highest > lowest else str(lowest)
+    return re.sub(r"\bN\b", span, found[0].stunt.means)
 
 
 def _ways(state: StorypathState, who: str, lowest: Offer) -> Iterator[Group]:
     """The stunt as it is at each level, then each variant, then for an ally."""
     effect, plain = lowest.stunt.effect, levels(state, who, lowest)
-    yield Group("", [Button(buy(state, who, it), _meaning(it)) for it in plain])
+    yield Group(_meaning(plain), [Button(buy(state, who, it)) for it in plain])
     variants = VARIANTS.get(effect, {})
     if effect == "resolve":
         variants = {it: capitalized(it) for it in list(clearable(state.fight(who)))[1:]}

@@ -18,7 +18,7 @@ FIELDS = {
     "only": Wording("The whole turn", "No other action, in return for Enhancement.", usual=True),
     "stunt.number": Wording("Level", "For a stunt that comes in levels."),
     "stunt.target": Wording("Whom", "Whom it falls on, or the ally whom it helps."),
-    "stunt.note": Wording("What happens in the scene"),
+    "stunt.note": Wording("What happens in the scene", "A few words are enough."),
     "injure.count": Wording("Injuries", "One, if blank."),
     "heal.count": Wording("Injuries", "All of them, if blank."),
     "traits": Wording("Attributes and Skills", "One a line, as in: Dexterity=3", usual=True),

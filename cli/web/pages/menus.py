@@ -4,10 +4,13 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from cli.application.buttons import Buttons
+from cli.application.buttons import Buttons, Key
 from cli.application.presses import Press
 from cli.verbs.controls import Menu, Option
 from cli.web.pages.markup import render
+
+# What fits a narrow button on a phone, in characters: one word, a label, and the small print.
+NARROW_WORD, NARROW_LABEL, NARROW_DETAIL = 11, 18, 24
 
 
 class Choice(NamedTuple):
@@ -31,9 +34,19 @@ def menu_html(buttons: Buttons, menu: Menu, at_hand: Press | None = None) -> Mar
         menu=menu,
         number=buttons.view.number,
         groups=groups,
+        is_wide=_is_wide,
         options=options,
         dice=menu.rolls and buttons.actor.real_dice,
         dice_first=buttons.view.state.rules.get("dice") == "ask",
+    )
+
+
+def _is_wide(keys: list[Key]) -> bool:
+    return any(
+        max(map(len, it.label.split()), default=0) > NARROW_WORD
+        or len(it.label) > NARROW_LABEL
+        or len(it.detail) > NARROW_DETAIL
+        for it in keys
     )
 
 

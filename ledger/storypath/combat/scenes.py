@@ -54,6 +54,7 @@ class RoundsCounted(Event):
 
 class RoundBegan(Event):
     kind = "round_began"
+    leads = True
 
     number: int
 
@@ -107,6 +108,7 @@ def leave_scene(decision: StorypathDecision, who: str) -> None:
 
 class SceneBegan(Event):
     kind = "scene_began"
+    leads = True
 
     number: int
     entry: int

@@ -22,6 +22,7 @@ def without_armor(spent: dict[str, int]) -> dict[str, int]:
 
 class PoolRolled(CharacterEvent):
     kind = "pool_rolled"
+    leads = True
 
     entry: int
     verb: str
