@@ -109,7 +109,8 @@ class Conversation:
         assert isinstance(show, ReportVerb)
         parts = list(self._parts(self.application.read(show, {"name": who}).blocks))
         if who in view.in_play() and (self.actor.judge or who == self.actor.hero):
-            parts += [*self.controls.menu(Press(menu=CHARACTER_MENU, who=who)), *self._choices(who)]
+            parts += self.controls.menu(Press(menu=CHARACTER_MENU, who=who))
+            parts += (it._replace(apart=True) for it in self._choices(who))
         return Answer(messages(parts, MOST_MESSAGES_OF_A_SHEET))
 
     def choices(self) -> Answer:
@@ -236,7 +237,7 @@ class Conversation:
         echoed = posted and not private and all(isinstance(it, Line) and it.text in posted for it in blocks)
         return Answer(messages([*self._parts(blocks), *private]), number if echoed else None, stored=True)
 
-    def _choices(self, only: str | None = None) -> list[Part]:
+    def _choices(self, only: str | None = None) -> list[Offering]:
         choices = self.application.choices(self.controls.view)
         return [self._advice(advice) for who, advice in choices if only in (None, who.id)]
 

@@ -8,6 +8,7 @@ from cli.application.buttons import Buttons, Key
 from cli.application.presses import Press
 from cli.discord.messages import LONGEST_LABEL, MOST_CHOICES, Button, Offering, Picker, rows_of, shortened
 from cli.discord.offers import Blank, Offer
+from cli.discord.slash import hint_of
 from cli.verbs import controls
 from cli.verbs.catalog import Catalog
 from cli.verbs.completion import Completer
@@ -56,12 +57,12 @@ class Controls:
         """`opened` holds the options picked so far, which change each button whose verb has them."""
         if not (menu := self.game.menu(self.view, opened.menu, opened.who)):
             return
-        if not opened.trail:
-            for option in menu.options:
+        for option in menu.options:
+            if not any(name in opened.values for it in option.changes for name in it.fields):
                 for change in (it for it in option.changes if it.label in option.picked):
                     opened = _picked(opened, option, change)
-        if picker := self._picker(menu, opened):
-            yield Offering(f"With: {', '.join(opened.trail)}" if opened.trail else "", [picker])
+        if pickers := list(self._pickers(menu, opened)):
+            yield Offering(f"With: {', '.join(opened.trail)}" if opened.trail else "", pickers)
         for group in menu.groups:
             buttons = [
                 self.button(
@@ -100,20 +101,21 @@ class Controls:
             if buttons:
                 yield Offering(group.title, rows_of(buttons), apart=True)
 
-    def _picker(self, menu: controls.Menu, opened: Press) -> Picker | None:
-        commands = self.view.system.commands.values()
-        usable = [it for it in commands if self.actor.may_use(it)]
+    def _pickers(self, menu: controls.Menu, opened: Press) -> Iterator[Picker]:
+        usable = [it for it in self.view.system.commands.values() if self.actor.may_use(it)]
         changes = [
             (option, change)
             for option in sorted(menu.options, key=lambda it: it.rare)
             for change in option.changes
             if all(any(self.actor.may_give(it, name) for it in usable) for name in change.fields)
-        ][:MOST_CHOICES]
-        items = [
-            self.button(f"{it.title}: {change.label}", _picked(opened, it, change)) for it, change in changes
         ]
-        titles = ", ".join(dict.fromkeys(option.title for option, _ in changes))
-        return Picker(shortened(f"First pick: {titles}", LONGEST_LABEL), items) if items else None
+        for start in range(0, len(changes), MOST_CHOICES):
+            some = changes[start : start + MOST_CHOICES]
+            items = [
+                self.button(f"{it.title}: {change.label}", _picked(opened, it, change)) for it, change in some
+            ]
+            titles = ", ".join(dict.fromkeys(option.title for option, _ in some))
+            yield Picker(shortened(f"First pick: {titles}", LONGEST_LABEL), items)
 
     def _with(self, press: Press, opened: Press) -> Press:
         if press.menu:
@@ -146,7 +148,9 @@ class Controls:
                 if not it.param.switch and it.param.name not in (*names, *press.values)
             ]
         return tuple(
-            Blank(name=name, label=fields[name].label, hint=fields[name].hint, required=name in press.blanks)
+            Blank(
+                name=name, label=fields[name].label, hint=hint_of(fields[name]), required=name in press.blanks
+            )
             for name in names[:MOST_BLANKS]
         )
 

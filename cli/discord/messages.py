@@ -154,8 +154,10 @@ def _code_blocks(text: str) -> Iterator[str]:
 
 def _table(table: Table) -> Iterator[str]:
     """Discord has no tables, and columns of fixed width break up on a phone. Each row becomes a line."""
+    above = ""
     for row in table.rows:
         first, *others = (cell(it).text for it in row)
+        above = first = first or above  # A table leaves out a name that the row above has.
         figures = [f"{header} {text}" for header, text in zip(table.headers[1:], others, strict=True) if text]
         if first.isdecimal():
             first = f"{table.headers[0]} {first}"

@@ -9,6 +9,7 @@ from cli.discord.messages import LONGEST_CHOICE, shortened
 from cli.verbs.catalog import Catalog
 from cli.verbs.forms import Field, fields_of, plain, title_of
 from cli.verbs.games import game_of
+from cli.verbs.reports import UNIT
 from cli.verbs.verb import REPORT_OPTIONS, ReportVerb, WriteVerb, write_verb
 from ledger.command import Command
 from ledger.entry import REQUEST
@@ -52,6 +53,7 @@ def _option(name: str, description: str, **details: Any) -> Option:
 _SHARING = ("split", "each")
 _WHOSE = _option("name", "Whose, if not your own hero's.", refers=ANY)
 _LAST = Option("last", "How many of the latest to list.", Param("last", "N"), number=True)
+_UNIT = Option("of", UNIT.help, UNIT)
 
 CLAIM = Slash(
     "claim",
@@ -77,7 +79,7 @@ REPORT = "report"
 REQUEST_GROUP = "Ask the Judge for something. Nothing changes until it is approved."
 
 _REPORTS = (
-    Slash("statement", "List your gains, losses and payments.", (_WHOSE, _LAST), "statement"),
+    Slash("statement", "List your gains, losses and payments.", (_WHOSE, _LAST, _UNIT), "statement"),
     Slash(
         "why",
         "Trace a number on your sheet to what made it.",
@@ -112,6 +114,13 @@ def hero_field(command: type[Command]) -> str:
     """The argument that a player's own hero fills. A note has none."""
     first = next(it for it in write_verb(command).params if it.positional)
     return first.name if first.refers in ("who", CHARACTER) else ""
+
+
+def hint_of(field: Field) -> str:
+    """An option has one line, so a list is typed with commas."""
+    return field.hint.replace("One a line", "With commas between").replace(
+        "one a line", "with commas between"
+    )
 
 
 def _any_report(system: System[Any]) -> Slash:
@@ -156,5 +165,5 @@ def _fields(system: System[Any], verb: WriteVerb, player: Actor) -> Iterator[Fie
 
 def _from_field(field: Field) -> Option:
     words = "".join(it if it.isalnum() else " " for it in field.label.lower().replace("'", "")).split()
-    description = shortened(field.hint or f"{field.label}.", LONGEST_CHOICE)
+    description = shortened(hint_of(field) or f"{field.label}.", LONGEST_CHOICE)
     return Option("-".join(words)[:32], description, field.param, field.number and not field.param.many)

@@ -231,15 +231,18 @@ async def test_a_drafted_award_that_is_pressed_twice_is_given_once(heroes):
         assert entries(heroes) == 8
 
 
-async def test_storypaths_stunts_and_gurpss_rolls_are_played_in_the_same_way(table, tmp_path):
+async def test_storypath_and_gurps_are_played_with_their_own_buttons(table, tmp_path):
     table.script("init Test --system storypath --seed 1\ncharacter add Ada\ncharacter add Bo")
     async with serving(table) as server:
         await server.line("roll Ada Athletics+Might --enhancement 3 -d 8")
         await press(server.ada, server.posts(), "Done")
         assert table("entry 5")["command"]["verb"] == "done"
+        skill = await press(server.bo, answers(await server.bo.slash(server.channel, "sheet")), "Occult")
+        await server.bo.click(skill.response, label=labels(skill.response)[0])
+        assert table("entry 6")["command"]["pool"].startswith("Occult+")
     table.path = tmp_path / "gurps.karma"
     table.script("init Test --system gurps --seed 1\ncharacter add Ada\ncharacter add Bo")
     async with serving(table) as server:
-        await server.bo.slash(server.channel, "roll", trait="IQ")
+        await press(server.bo, answers(await server.bo.slash(server.channel, "sheet")), "IQ")
         assert "Bo" in server.posts()[-1].content
         assert server.entries_posted() == [4]
