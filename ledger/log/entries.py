@@ -1,6 +1,7 @@
 """The entries of one campaign, checked as they are read."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from itertools import starmap
 from typing import Any
 
@@ -36,8 +37,12 @@ def system_of(first: bytes) -> System[Any]:
 
 
 class Log:
-    def __init__(self, store: Store, system: System[Any] | None = None) -> None:
+    def __init__(self, store: Store, system: System[Any] | None = None, remembered: int = 0) -> None:
+        """For one job that rereads entries, such as an export, it can keep the last `remembered` that it read."""
         self.store = store
+        self._remembered = remembered
+        self._by_tag = lru_cache(16)(self._sorted_by_tag)
+        self._decoded = lru_cache(remembered)(self._decode) if remembered else self._decode
         self.system = system or system_of(stored_bytes(self._row(1)))
 
     def append(self, entry: Entry) -> None:
@@ -88,6 +93,21 @@ class Log:
             yield from reversed(list(self.read(start, upto)))
             upto, size = start, min(size * 4, PAGE)
 
+    def scan(self, tag: str, after: int, upto: int, newest_first: bool = False) -> Iterator[Entry]:
+        """The entries that have a tag, found without the index."""
+        if 0 < upto - after <= self._remembered:
+            found = self._by_tag(after, upto).get(tag, [])
+            return reversed(found) if newest_first else iter(found)
+        entries = (self.read_back if newest_first else self.read)(after, upto)
+        return (entry for entry in entries if tag in entry.tags())
+
+    def _sorted_by_tag(self, after: int, upto: int) -> dict[str, list[Entry]]:
+        found: dict[str, list[Entry]] = {}
+        for entry in self.read(after, upto):
+            for tag in entry.tags():
+                found.setdefault(tag, []).append(entry)
+        return found
+
     def numbered(self, numbers: Sequence[int]) -> Iterator[Entry]:
         rows = {row.number: row for row in self.store.numbered(numbers)}
         for number in numbers:
@@ -117,7 +137,7 @@ class Log:
                     raise Damaged(number, MISSING)
                 yield row
 
-    def _decoded(self, number: int, topic: str, raw: object) -> Entry:
+    def _decode(self, number: int, topic: str, raw: object) -> Entry:
         """Event names come from the system's closed registry: nothing in a file can name a module to import."""
         entry = decode(raw if isinstance(raw, bytes) else str(raw).encode(), number, self.system.events)
         if topic != (AMENDMENT if entry.command["verb"] in AMENDING else ENTRY):

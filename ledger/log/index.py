@@ -39,9 +39,7 @@ def rows_for(log: Log, after: int, upto: int) -> list[Tag]:
 def tagged(log: Log, tag: str, after: int, upto: int, newest_first: bool = False) -> Iterator[Entry]:
     covered = max(after, min(reach(log), upto))
     indexed = _indexed(log, tag, after, covered, newest_first)
-    tail = (
-        entry for entry in (log.read_back if newest_first else log.read)(covered, upto) if tag in entry.tags()
-    )
+    tail = log.scan(tag, covered, upto, newest_first)
     return chain(tail, indexed) if newest_first else chain(indexed, tail)
 
 
@@ -84,8 +82,7 @@ def _indexed(log: Log, tag: str, after: int, upto: int, newest_first: bool) -> I
     while after < upto:
         numbers = _lookup(log, tag, after, upto, size, newest_first)
         if numbers is None:
-            entries = (log.read_back if newest_first else log.read)(after, upto)
-            yield from (entry for entry in entries if tag in entry.tags())
+            yield from log.scan(tag, after, upto, newest_first)
             return
         if numbers:
             yield from log.numbered(numbers)

@@ -1,6 +1,7 @@
 """A color and an emblem for each hero, and the icons. They are classes, as no page may hold a style."""
 
 import re
+from functools import lru_cache
 
 from markupsafe import Markup
 
@@ -23,15 +24,12 @@ ICONS = {
 
 def hue(view: View, who: str) -> str:
     """The class that sets `--hero` to this character's color."""
-    return f"hue-{_pick(view, who, HUES)}"
+    return f"hue-{_pick(_number(view, who), HUES)}"
 
 
 def emblem(view: View, who: str) -> Markup:
     """A picture to stand beside a name, which screen readers pass over."""
-    letter = next((it for it in view.name(who).removeprefix("The ") if it.isalnum()), "?").upper()
-    return Markup('<span class="emblem {} shape-{}" data-letter="{}" aria-hidden="true"></span>').format(
-        hue(view, who), _pick(view, who, SHAPES), letter
-    )
+    return _emblem(view.name(who), _number(view, who))
 
 
 def icon(name: str) -> Markup:
@@ -40,14 +38,26 @@ def icon(name: str) -> Markup:
     )
 
 
-def _pick(view: View, who: str, choices: int) -> int | str:
+@lru_cache(256)
+def _emblem(name: str, number: int | str) -> Markup:
+    letter = next((it for it in name.removeprefix("The ") if it.isalnum()), "?").upper()
+    return Markup('<span class="emblem hue-{} shape-{}" data-letter="{}" aria-hidden="true"></span>').format(
+        _pick(number, HUES), _pick(number, SHAPES), letter
+    )
+
+
+def _pick(number: int | str, choices: int) -> int | str:
+    return number % choices if isinstance(number, int) else number
+
+
+def _number(view: View, who: str) -> int | str:
     """An id is the number of the entry that added the hero, so this holds through renames and for every reader.
 
-    Heroes are mostly added one after another, which gives each a color of their own.
+    Heroes are mostly added one after another, which gives each a color of their own. The rest share a word.
     """
     listing = view.state.roster.get(who)
     if listing is None or listing.npc:
         return "foe"
     if listing.sort != CHARACTER:
         return "team"
-    return (sum(int(part) for part in re.findall(r"\d+", who)) - FIRST_ID) % choices
+    return sum(map(int, re.findall(r"\d+", who))) - FIRST_ID

@@ -17,11 +17,15 @@ from cli.web.pages.routes import ROUTES
 from cli.web.pages.table import table_page
 from cli.web.site.frames import frame_files
 from ledger.errors import Refusal
+from ledger.log.entries import Log
+from ledger.log.history import History
 from projections.session_log import selected
 from projections.statements import main_unit, units_of
 from projections.view import View
 
 LOG_PAGE = 200
+# Each search by tag rereads the entries that the index does not cover yet. They fit in this many.
+REMEMBERED = 2048
 # Lists what an export wrote, so that the next one replaces exactly that.
 MANIFEST = ".karmaledger-site"
 # The pages that are the same as the server's, with no query.
@@ -86,7 +90,7 @@ def export_site(view: View, path: Path, **filters: Any) -> None:
         earlier = _earlier_export(folder, path)
         (draft / "static").mkdir(parents=True)
         names = []
-        for name, content in _files(view, filters):
+        for name, content in _files(_remembering(view), filters):
             (draft / name).write_bytes(content if isinstance(content, bytes) else content.encode())
             names.append(name)
         (draft / MANIFEST).write_text("\n".join(names), "utf-8")
@@ -95,11 +99,19 @@ def export_site(view: View, path: Path, **filters: Any) -> None:
             stale.unlink()
         (folder / "static").mkdir(parents=True, exist_ok=True)
         for name in (MANIFEST, *names):
-            shutil.move(draft / name, folder / name)
+            shutil.move(draft / name, folder / name, shutil.copyfile)
     except OSError as error:
         raise Refusal(f"Cannot write {path}: {error.strerror}. Give -o another place.") from None
     finally:
         shutil.rmtree(draft, ignore_errors=True)
+
+
+def _remembering(view: View) -> View:
+    """The same view, on a log that does not decode an entry again for each page that shows it."""
+    log = Log(view.history.log.store, view.system, REMEMBERED)
+    today = History(log, view.today.number)
+    history = today if view.number == today.number else History(log, view.number)
+    return View(history, view.players, today, view.hero)
 
 
 def _earlier_export(folder: Path, given: Path) -> list[Path]:

@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 from cli.web.pages.addresses import Addresses
 from cli.web.pages.reading.replay import (
     changes_at,
+    has_left,
     moment,
     nobody_yet,
     not_joined,
     party_card,
-    replayed_sheet,
 )
+from cli.web.pages.reading.sheet import panel, sheet_parts
 from cli.web.pages.renderer import PageRenderer
 from ledger import progress
 from ledger.common.characters import CharacterRenamed, CharacterRetired, CharacterReturned
@@ -38,10 +39,15 @@ class Drawn(NamedTuple):
 
     glance: object
     card: str
-    blocks: object
-    sheet: Sequence[str]
+    parts: Sequence[object]
+    panels: Sequence[str]
+    notices: Sequence[str]
     # Whether it mentions someone whom players do not know yet, and whom any entry might name.
     has_stranger: bool
+
+    @property
+    def sheet(self) -> list[str]:
+        return [*self.notices, *self.panels]
 
 
 class Part:
@@ -118,12 +124,16 @@ def frame_files(view: View, to: Addresses) -> Iterator[tuple[str, str]]:
 
 
 def _draw(pages: PageRenderer, who: str, before: Drawn | None) -> Drawn:
-    view, lens = pages.view, lens_of(pages.view)
-    glance = (view.name(who), role(view, who), lens.glance(view, who))
-    blocks = (view.state.roster[who].retired, list(lens.page(view, who)))
+    view = pages.view
+    glance = (view.name(who), role(view, who), lens_of(view).glance(view, who))
     card = before.card if before and before.glance == glance else party_card(pages, who)
-    sheet = before.sheet if before and before.blocks == blocks else replayed_sheet(pages, who)
-    return Drawn(glance, card, blocks, sheet, view.players and any(SOMEONE in it for it in sheet))
+    parts = sheet_parts(view, who)
+    panels = [
+        before.panels[before.parts.index(it)] if before and it in before.parts else panel(pages, who, it)
+        for it in parts
+    ]
+    has_stranger = view.players and any(SOMEONE in it for it in panels)
+    return Drawn(glance, card, parts, panels, has_left(pages, who), has_stranger)
 
 
 def _is_local(entry: Entry, then: View) -> bool:

@@ -66,11 +66,15 @@ def replayed_sheet(pages: PageRenderer, who: str) -> list[Markup]:
     view = pages.view
     if who not in view.state.roster or not view.sees(who):
         return [not_joined(pages)]
-    panels = sheet_panels(pages, who)
-    if view.state.roster[who].retired:
-        text = f"{view.name(who)} has left the campaign by this point. This is the sheet as it was left."
-        return [pages.render("reading/notice", text=text), *panels]
-    return panels
+    return [*has_left(pages, who), *sheet_panels(pages, who)]
+
+
+def has_left(pages: PageRenderer, who: str) -> list[Markup]:
+    """A notice, if the character has retired."""
+    if not pages.view.state.roster[who].retired:
+        return []
+    text = f"{pages.view.name(who)} has left the campaign by this point. This is the sheet as it was left."
+    return [pages.render("reading/notice", text=text)]
 
 
 def changes_at(view: View) -> tuple[Change, ...]:

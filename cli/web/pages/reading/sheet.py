@@ -1,9 +1,12 @@
 """A character's or a pool's own page."""
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from markupsafe import Markup
 
+from cli.verbs.controls import CHARACTER_MENU, Button, Opens
+from cli.web.pages.emblems import emblem
 from cli.web.pages.reading.accounts import account_panel
 from cli.web.pages.reading.story import goal_card
 from cli.web.pages.renderer import Page, PageRenderer, untitled
@@ -17,6 +20,19 @@ from projections.view import View
 _PLURALS = {"Ability": "Abilities", "ST": "Attributes"}
 
 
+class Banner(NamedTuple):
+    name: str
+    role: str
+    emblem: Markup
+
+
+class Part(NamedTuple):
+    """All that one card of a sheet is drawn from, so equal parts are drawn alike."""
+
+    blocks: list[Block]
+    banner: Banner | None = None
+
+
 def sheet_page(pages: PageRenderer, who: str) -> Page:
     view, own = pages.view, pages.typesetter(who)
     character = view.state.roster[who].sort == CHARACTER
@@ -26,6 +42,7 @@ def sheet_page(pages: PageRenderer, who: str) -> Page:
         who=who,
         character=character,
         own=own,
+        act=pages.offer(Button(Opens(CHARACTER_MENU, who, "Roll or act"))) if who in view.in_play() else "",
         history=character and pages.kit.history,
         panels=sheet_panels(pages, who, level=1),
         ladders=list(pages.kit.ladders(view, who)) if character else [],
@@ -39,16 +56,29 @@ def sheet_page(pages: PageRenderer, who: str) -> Page:
     return Page(view.name(who), "" if character else "pools", body, rest, character, who)
 
 
-def sheet_panels(pages: PageRenderer, who: str, level: int = 2) -> list[Markup]:
-    """The banner, whose heading has this level, and then a card for each part of the sheet."""
-    view, own = pages.view, pages.typesetter(who)
+def sheet_parts(view: View, who: str) -> list[Part]:
+    """The banner, and then each titled part of the sheet."""
+    name = view.name(who)
     heading, blocks = untitled(lens_of(view).page(view, who))
-    role = heading.removeprefix(view.name(who)).strip(" ():")
+    role = heading.removeprefix(name).strip(" ():")
     if not role and blocks and isinstance(blocks[0], Line) and blocks[0].tone == "dim":
         role, blocks = blocks[0].text, blocks[1:]
-    top, *parts = _parts(blocks)
-    banner = pages.render("reading/banner", who=who, role=role, level=level, inside=own.blocks(top))
-    return [banner, *filter(None, map(own.card, parts))]
+    top, *rest = _grouped(blocks)
+    return [Part(top, Banner(name, role, emblem(view, who))), *map(Part, rest)]
+
+
+def panel(pages: PageRenderer, who: str, part: Part, level: int = 2) -> Markup:
+    """`level` is that of a banner's heading."""
+    own = pages.typesetter(who)
+    if not part.banner:
+        return own.card(part.blocks)
+    return pages.render(
+        "reading/banner", who=who, banner=part.banner, level=level, inside=own.blocks(part.blocks)
+    )
+
+
+def sheet_panels(pages: PageRenderer, who: str, level: int = 2) -> list[Markup]:
+    return [panel(pages, who, part, level) for part in sheet_parts(pages.view, who)]
 
 
 def history_page(pages: PageRenderer, who: str) -> Page:
@@ -63,12 +93,12 @@ def things(view: View) -> list[str]:
 
 
 def pools_page(pages: PageRenderer) -> Page:
-    panels = [panel for who in things(pages.view) for panel in sheet_panels(pages, who)]
+    panels = [it for who in things(pages.view) for it in sheet_panels(pages, who)]
     body = pages.render("reading/pools", title=pages.kit.things, panels=panels)
     return Page(pages.kit.things, "pools", body)
 
 
-def _parts(blocks: Iterable[Block]) -> list[list[Block]]:
+def _grouped(blocks: Iterable[Block]) -> list[list[Block]]:
     """What goes in the banner, and then each titled part. Vital figures and warnings go in the banner."""
     parts: list[list[Block]] = [[]]
     for block in blocks:
