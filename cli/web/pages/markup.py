@@ -231,6 +231,6 @@ def _columns(table: Table) -> Iterator[tuple[int, str, int]]:
         if place in table.numeric:
             yield place, "figure", max(longest, header) + 1
         elif longest > PROSE:
-            yield place, "prose", PROSE
+            yield place, "prose", min(longest, PROSE + 8)
         else:
             yield place, "", max(header, *map(len, " ".join(texts).split(" "))) + 1

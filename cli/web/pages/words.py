@@ -63,7 +63,7 @@ def rule_changes_in_words(text: str) -> str:
     """A line that tells of house rules. Any other is left as it is."""
     if not text.startswith(_RULE_CHANGES):
         return text
-    return _ASSIGNMENT.sub(lambda it: f"“{setting_in_words(it[1])}” is {value_in_words(it[2])}", text)
+    return _ASSIGNMENT.sub(lambda it: f"“{setting_in_words(it[1])}” set to {value_in_words(it[2])}", text)
 
 
 def date_in_words(day: str) -> str:
