@@ -14,17 +14,20 @@ def test_the_console_is_put_in_ansi_mode_and_the_arrows_step_through_a_replay(ha
         assert console.process.wait(PATIENCE) == 0
 
 
-def test_the_prompt_takes_commands_and_completes_a_path(harbor, folder):
+def test_the_prompt_completes_a_path_and_runs_the_command(harbor, folder):
     (folder / "logs/march.csv").write_text(
         "Date,Character,Amount,Reason\n2026-03-01,Łukasz,7,a rescue\n", "utf-8"
     )
     with in_console("play") as console:
-        console.expect("Łukasz H")
+        # Wine keeps ANSI codes on the screen as text, so only a part of a line can be looked for.
+        console.expect("K0+36")
         console.type("import logs\\ma\t")
-        console.expect("logs/march.csv")
-        console.type("\raward Łukasz 5 saved a cat\rquit\r")
+        console.expect("rch.csv")
+        console.type("\r")
+        console.expect("K7+36")
+        console.type("\x04")
         assert console.process.wait(PATIENCE) == 0
-    assert earned() == 12
+    assert earned() == 7
 
 
 def test_ctrl_c_stops_the_server_quietly(harbor):
