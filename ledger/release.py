@@ -1,6 +1,6 @@
 """The version numbers that are written into campaigns."""
 
-RELEASE = "1.0.0"
+RELEASE = "1.1.0"
 
 # The stored format. Every release reads every earlier one.
 FORMAT = 1

@@ -54,6 +54,7 @@ class Aid(Rolling):
     verb = "aid"
     section = "Health"
     example = "aid Ada"
+    player_options = ("mental", "karma", "pool")
 
     who: WhoArg
     mental: MentalOpt = False
@@ -69,6 +70,7 @@ class Hold(Command):
     verb = "hold"
     section = "Health"
     example = "hold Ada"
+    player_options = ("mental", "pool")
 
     name: NameArg
     mental: MentalOpt = False
@@ -93,6 +95,7 @@ class Rally(Rolling):
     verb = "rally"
     section = "Health"
     example = "rally Ada --karma 40"
+    player_options = ("mental", "karma", "pool")
 
     name: NameArg
     mental: MentalOpt = False
