@@ -2,7 +2,7 @@
 
 import re
 
-from cli.application.backups import kept_backups
+from cli.application.backups import keep_backup, kept_backups
 from tests.cli.test_backups import finish_backups
 from tests.cli.web.table.touching import Finger
 from tests.cli.web.test_home import PHONES, at_home, second_loopback
@@ -81,3 +81,19 @@ def test_a_judge_plays_the_first_evening_without_a_terminal(tmp_path, visit):
     finish_backups()
     (kept,) = kept_backups(tmp_path / "documents" / "harbor-city.karma")
     assert Table(kept.path)("verify")["seal"] == Table(tmp_path / "downloaded.karma")("verify")["seal"]
+
+
+def test_the_home_page_and_the_judges_pages_are_accessible_and_fit_a_phone(evening, tmp_path, visit):
+    from axe_playwright_python.sync_playwright import Axe
+
+    keep_backup(evening.path)
+    with at_home(tmp_path / "documents", evening.path) as home:
+        judge = home.base_url.join(re.search(r'href="(/\w{32}/)"', home.get("").text)[1])
+        preview = home.post(judge.join("import"), files={"files": ("cinder.txt", SHEET)}).url
+        addresses = [home.base_url.join(it) for it in ("./", "backups", "/no-such-link/")]
+        addresses += [judge.join(it) for it in ("invite", "house-rules?topic=deeds", "import", "downloads")]
+        page = visit("about:blank")
+        for address in (*addresses, preview):
+            page.goto(str(address))
+            assert [it["id"] for it in Axe().run(page).response["violations"]] == [], address
+            assert page.evaluate("document.documentElement.scrollWidth") <= 360, address
