@@ -57,6 +57,9 @@ def _without_passwords(message: str, arguments: Sequence[str]) -> str:
 
 
 def _answer(arguments: Sequence[str], out: Printer, err: Printer) -> None:
+    if arguments and arguments[0] == "-f":
+        # click tries a short option as a long one first, and loads its translations to word that failure.
+        arguments = ["--file", *arguments[1:]]
     try:
         given = PROGRAM.make_context("karmaledger", list(arguments)).params
     except click.UsageError as error:

@@ -1,16 +1,18 @@
 """FASERIP, as the front ends see it. Every command loads this, so a method imports the rules that it needs."""
 
-from typing import ClassVar, cast
+from typing import TYPE_CHECKING, ClassVar, cast
 
 from cli.faserip.reports import REPORTS
-from cli.verbs.controls import Controls
-from cli.verbs.forms import Kit
 from cli.verbs.games import Demo, Game, Question, Rehearse
 from ledger.campaign import Receipt
 from ledger.command import Command
 from ledger.faserip.state import Faserip
 from ledger.model.dice import Wanted
 from projections.view import View
+
+if TYPE_CHECKING:
+    from cli.verbs.controls import Controls
+    from cli.verbs.forms import Kit
 
 
 class FaseripGame(Game):
@@ -23,12 +25,12 @@ class FaseripGame(Game):
 
         return DEMO
 
-    def kit(self) -> Kit:
+    def kit(self) -> "Kit":
         from cli.faserip.forms import KIT
 
         return KIT
 
-    def controls(self) -> Controls[Faserip]:
+    def controls(self) -> "Controls[Faserip]":
         from cli.faserip.controls import CONTROLS
 
         return CONTROLS

@@ -1,7 +1,6 @@
 """Reports as text: colored and wrapped on a terminal, plain in a pipe."""
 
 import os
-import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import IO, Any
 
@@ -52,7 +51,11 @@ class Printer:
 
     @property
     def width(self) -> int:
-        return max(20, shutil.get_terminal_size().columns) if self.terminal or "COLUMNS" in os.environ else 0
+        if not (self.terminal or "COLUMNS" in os.environ):
+            return 0
+        import shutil
+
+        return max(20, shutil.get_terminal_size().columns)
 
     def data(self, data: Mapping[str, Any]) -> None:
         for piece in json_pieces(data):

@@ -4,16 +4,18 @@ import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from importlib import import_module
-from typing import Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from cli.verbs.controls import Controls
-from cli.verbs.forms import Kit
 from cli.verbs.verb import ReportVerb
 from ledger.advice import Named, Suggestion
 from ledger.campaign import Receipt
 from ledger.command import Command
 from ledger.model.dice import Wanted
 from projections.view import View
+
+if TYPE_CHECKING:
+    from cli.verbs.controls import Controls
+    from cli.verbs.forms import Kit
 
 # What a command would do, as far as the dice given so far go. Nothing is stored.
 Rehearse = Callable[[Command], Receipt]
@@ -58,12 +60,14 @@ class Game:
     def demo(self) -> Demo:
         raise NotImplementedError
 
-    def kit(self) -> Kit:
+    def kit(self) -> "Kit":
         """The game's share of the web page."""
         raise NotImplementedError
 
-    def controls(self) -> Controls[Any]:
+    def controls(self) -> "Controls[Any]":
         """The game's buttons and menus."""
+        from cli.verbs.controls import Controls
+
         return Controls()
 
     def at_the_table(self, command: Command) -> Command:

@@ -5,13 +5,12 @@ import zlib
 from abc import abstractmethod
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterator, Mapping, MutableMapping
-from functools import cache, lru_cache
-from typing import Annotated, Any, NamedTuple, TypeVar
-
-from pydantic import TypeAdapter
+from functools import lru_cache
+from typing import Annotated, NamedTuple, TypeVar
 
 from ledger.advice import advise, suggest
 from ledger.errors import StoreError
+from ledger.model.state_codec import codec_for
 
 T = TypeVar("T")
 
@@ -21,8 +20,6 @@ ARCHIVABLE = "archivable"
 # A field of the state whose keys are ids, or begin with an id and a colon. It is a plain dict until a
 # snapshot is saved with retired characters in it, and an `ArchivedTable` from then on.
 Archivable = Annotated[MutableMapping[str, T], ARCHIVABLE]
-
-adapter_for: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 class Archive(NamedTuple):
@@ -85,7 +82,7 @@ class ArchivedTable(LazyTable[T]):
     def load(self, page: int) -> None:
         """A row that was set since the page was written keeps its new value."""
         if text := self.unread.get(page):
-            part = _decoded(text, adapter_for(self.state_type).validate_json)
+            part = _decoded(text, codec_for(self.state_type).validate_json)
             for key, value in getattr(part, self.field).items():
                 self.rows.setdefault(key, value)
             self.unread.pop(page, None)
@@ -127,9 +124,7 @@ def archived(
         else:
             kept[key] = row
     for page, rows in leaving.items():
-        pages[page] = _encoded(
-            adapter_for(state_type).dump_json(state_type(**{field: rows}), include={field})
-        )
+        pages[page] = _encoded(codec_for(state_type).dump_json(state_type(**{field: rows}), include={field}))
     archive = Archive(_encoded(json.dumps(keys).encode()), dict(sorted(pages.items())), len(keys) - len(kept))
     return ArchivedTable(state_type, field, kept, archive)
 

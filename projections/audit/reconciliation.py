@@ -117,8 +117,8 @@ class Reconciliation:
     def __init__(self, view: View, who: str | None) -> None:
         self.view = view
         self.who = who
-        self.books: dict[tuple[str, str], Book] = {}
-        self.totals: dict[str, Book] = {}
+        self._books: dict[tuple[str, str], Book] = {}
+        self._totals: dict[str, Book] = {}
         self._net: Counter[str] = Counter()
         self._between = self._period = BEFORE_PLAY
         # The transfers of one period, summed by source, target, unit and cause, so that each sum is posted once.
@@ -132,12 +132,23 @@ class Reconciliation:
                 session = event.filed_under(entry.session)
                 period = self._between if session is None else (session, 0)
                 if period != self._period or len(self._unposted) > MOST_UNPOSTED:
-                    self.settle()
+                    self._settle()
                     self._period = period
                 self._unposted[event.source, event.target, event.unit, event.cause] += event.amount
 
-    def settle(self) -> None:
-        """Post what has been taken. Call it after the last entry."""
+    @property
+    def books(self) -> dict[tuple[str, str], Book]:
+        """By holder and unit."""
+        self._settle()
+        return self._books
+
+    @property
+    def totals(self) -> dict[str, Book]:
+        """By unit."""
+        self._settle()
+        return self._totals
+
+    def _settle(self) -> None:
         for route, amount in self._unposted.items():
             self._post(*route, amount)
         self._unposted.clear()
@@ -160,6 +171,7 @@ class Reconciliation:
 
     def faults(self) -> Iterator[str]:
         """Where the sheets, which may come from a cache, are not the sum of the movements."""
+        self._settle()
         books = self.view.state.books
         for account in {**books, **self._net}:
             who = owner(account)
@@ -185,8 +197,8 @@ class Reconciliation:
     def _books_of(self, who: str, unit: str) -> tuple[Book, Book]:
         listing = self.view.state.roster.get(who)
         holder = (who if self.who or (listing and not listing.minion) else MINIONS, unit)
-        if holder not in self.books:
+        if holder not in self._books:
             most = None if self.who else MOST_PERIODS
-            self.books[holder] = Book(most)
-            self.totals.setdefault(unit, Book(most))
-        return self.books[holder], self.totals[unit]
+            self._books[holder] = Book(most)
+            self._totals.setdefault(unit, Book(most))
+        return self._books[holder], self._totals[unit]

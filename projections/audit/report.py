@@ -135,7 +135,6 @@ def _examine(view: View, books: Reconciliation, redecider: Redecider, findings: 
             for event in shown.events if entry.verb == "correct" else ():
                 if isinstance(event, AmountCorrected):
                     findings.withdraw(awards.KIND, event.entry, event.who)
-    books.settle()
 
 
 def _page(data: AuditJson, findings: list[Finding]) -> Iterator[Block]:
