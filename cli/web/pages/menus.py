@@ -28,7 +28,9 @@ def menu_html(buttons: Buttons, menu: Menu, at_hand: Press | None = None) -> Mar
     groups = [(group, keys) for group in menu.groups if (keys := buttons.keys(group.buttons, at_hand))]
     if not groups:
         return Markup()
-    options = [(option, choices) for option in menu.options if (choices := _choices(buttons, option))]
+    options = [
+        (option, choices) for option in menu.options if (choices := _choices(buttons, option, at_hand))
+    ]
     return render(
         "table/menu",
         menu=menu,
@@ -50,8 +52,10 @@ def _is_wide(keys: list[Key]) -> bool:
     )
 
 
-def _choices(buttons: Buttons, option: Option) -> list[Choice]:
-    actor, commands = buttons.actor, buttons.view.system.commands.values()
+def _choices(buttons: Buttons, option: Option, at_hand: Press | None) -> list[Choice]:
+    actor, commands = buttons.actor, buttons.view.system.commands
+    # A request may have any option, since the Judge reads it first.
+    is_free = actor.judge or bool(at_hand and actor.may_request(commands[at_hand.verb]))
     return [
         Choice(
             Press().then(change).encoded(),
@@ -61,6 +65,6 @@ def _choices(buttons: Buttons, option: Option) -> list[Choice]:
             next((it.id for it in change.names()), ""),
         )
         for change in option.changes
-        if actor.judge
-        or all(any(name in (it.player_options or ()) for it in commands) for name in change.fields)
+        if is_free
+        or all(any(name in (it.player_options or ()) for it in commands.values()) for name in change.fields)
     ]

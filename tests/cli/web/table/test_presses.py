@@ -161,3 +161,11 @@ def test_the_table_reads_no_retired_character(served, table, monkeypatch):
     assert not read
     served.get("Judge", "sheet?name=Mob+7")
     assert read
+
+
+def test_a_player_can_ask_for_a_deed_with_a_role(served, table):
+    deed = {"verb": "deed", "values": {"who": ["@2"]}, "blanks": ["kind"]}
+    arrested = html.unescape(re.search(r'value="([^"]*arrest[^"]*)"', act(served, "Ada", deed).text)[1])
+    act(served, "Ada", {"verb": "deed", "values": {"who": ["@2"], "kind": "robbery"}}, **{"with.1": arrested})
+    table("approve 13")
+    assert table.show("Ada", "karma.earned") == 1530 + 15
