@@ -1,4 +1,4 @@
-"""Where Karma meets the story: promises, goals and downtime (N4, N8, N10)."""
+"""Where Karma meets the story: promises, goals and downtime."""
 
 from typing import Annotated
 

@@ -13,7 +13,7 @@ def test_the_preset_gives_every_setting():
 
 
 @pytest.mark.parametrize("target", range(3, 26))
-def test_b1_successes_and_criticals_at_every_target(target):
+def test_successes_and_criticals_at_every_target(target):
     for total in range(3, 19):
         triumph = total <= 4 or (total == 5 and target >= 15) or (total == 6 and target >= 16)
         disaster = total == 18 or (total == 17 and target <= 15) or total >= target + 10
@@ -21,11 +21,11 @@ def test_b1_successes_and_criticals_at_every_target(target):
         assert outcome(RULES, total, target) == (success, triumph or disaster), total
 
 
-def test_b1_odds_are_counted_over_all_throws():
+def test_odds_are_counted_over_all_throws():
     assert [chances(RULES, target) for target in (2, 10, 16)] == [(0, 0, 0), (108, 4, 4), (212, 20, 1)]
 
 
-def test_b1_rolls_an_attribute_or_a_skill_and_refuses_a_target_under_3(lumen):
+def test_rolls_an_attribute_or_a_skill_and_refuses_a_target_under_3(lumen):
     lumen.plays("""
         roll Lumen will --mod -2 --dice 4,4,4 => rolls.0.target=12 rolls.0.total=12 rolls.0.success=true
         roll Lumen medit --dice 6,4,4 => rolls.0.target=13 rolls.0.success=false rolls.0.critical=false
@@ -37,7 +37,7 @@ def test_b1_rolls_an_attribute_or_a_skill_and_refuses_a_target_under_3(lumen):
     """)
 
 
-def test_b1_a_hopeless_link_or_stun_roll_fails_without_dice(choir):
+def test_a_hopeless_link_or_stun_roll_fails_without_dice(choir):
     choir.plays("""
         character edit Ben --iq 1 --note dazed
         link Pair Ana,Ben --mod -4 --dice 3,3,3 => rolls.1.target=2 rolls.1.success=false rolls.1.total=null
@@ -47,7 +47,7 @@ def test_b1_a_hopeless_link_or_stun_roll_fails_without_dice(choir):
     """)
 
 
-def test_b2_secondary_scores_default_to_their_attributes_and_follow_edits(lumen):
+def test_secondary_scores_default_to_their_attributes_and_follow_edits(lumen):
     lumen.plays("""
         character add Moth --st 8 --iq 13 --ht 11
         show Moth => attributes.DX=10 attributes.Will=13 attributes.Per=13 hp=8 fp=11
@@ -60,7 +60,7 @@ def test_b2_secondary_scores_default_to_their_attributes_and_follow_edits(lumen)
     """)
 
 
-def test_b2_fatigue_tires_then_injures_then_comes_off_hp_alone(lumen):
+def test_fatigue_tires_then_injures_then_comes_off_hp_alone(lumen):
     lumen.plays("""
         character add Moth --fp 9 --hp 20
         fatigue Moth 6
@@ -79,7 +79,7 @@ def test_b2_fatigue_tires_then_injures_then_comes_off_hp_alone(lumen):
     """)
 
 
-def test_b2_the_unconscious_can_only_resist(lumen):
+def test_the_unconscious_can_only_resist(lumen):
     lumen.plays("""
         fatigue Lumen 40
         roll Lumen DX => refused unconscious
@@ -91,7 +91,7 @@ def test_b2_the_unconscious_can_only_resist(lumen):
     """)
 
 
-def test_b2_short_rests_add_up_but_are_not_saved_at_full_fp(lumen):
+def test_short_rests_add_up_but_are_not_saved_at_full_fp(lumen):
     lumen.plays("""
         fatigue Lumen 2
         wait 9 minutes
@@ -106,7 +106,7 @@ def test_b2_short_rests_add_up_but_are_not_saved_at_full_fp(lumen):
     """)
 
 
-def test_b3_extra_effort_is_will_and_talent_at_minus_one_for_each_five_percent(lumen):
+def test_extra_effort_is_will_and_talent_at_minus_one_for_each_five_percent(lumen):
     lumen.plays("""
         effort Lumen Laser --percent 26 --dice 3,3,3 => rolls.0.target=10 level=8
         effort Lumen Laser --percent 30 --dice 1,1,2 => level=9
@@ -116,7 +116,7 @@ def test_b3_extra_effort_is_will_and_talent_at_minus_one_for_each_five_percent(l
     """)
 
 
-def test_b3_an_ability_without_levels_is_pushed_for_the_same_roll_and_price(lumen):
+def test_an_ability_without_levels_is_pushed_for_the_same_roll_and_price(lumen):
     assert "20% greater" in lumen.text("effort Lumen Flight --percent 20 --dice 3,3,3")
     lumen.plays("""
         effort Lumen Flight --percent 20 --dice 5,4,4 => rolls.0.target=12 rolls.0.success=false
@@ -124,11 +124,11 @@ def test_b3_an_ability_without_levels_is_pushed_for_the_same_roll_and_price(lume
     """)
 
 
-def test_b3_telekinesis_shows_its_load(choir):
+def test_telekinesis_shows_its_load(choir):
     assert "24, extra-heavy load 1,152 lb" in choir.text("effort Ben Tele --percent 20 --dice 3,3,3")
 
 
-def test_b4_a_crippled_power_has_no_abilities_until_it_heals(lumen):
+def test_a_crippled_power_has_no_abilities_until_it_heals(lumen):
     lumen.plays("""
         cripple Lumen Light --no => refused "owes no check"
         effort Lumen Laser --percent 5 --dice 6,6,6
@@ -147,7 +147,7 @@ def test_b4_a_crippled_power_has_no_abilities_until_it_heals(lumen):
     """)
 
 
-def test_b4_crippling_can_be_switched_off(lumen):
+def test_crippling_can_be_switched_off(lumen):
     lumen.plays("""
         rules set crippling=false
         enhance Lumen Laser --percent 10 --dice 6,6,6,2
@@ -156,7 +156,7 @@ def test_b4_crippling_can_be_switched_off(lumen):
     """)
 
 
-def test_b4_a_repeat_is_harder_until_a_success_or_a_wait(lumen):
+def test_a_repeat_is_harder_until_a_success_or_a_wait(lumen):
     lumen.plays("""
         enhance Lumen Laser --percent 40 --dice 5,5,5 => rolls.0.target=12
         enhance Lumen Laser --percent 40 --dice 5,5,5 => rolls.0.target=11
@@ -171,7 +171,7 @@ def test_b4_a_repeat_is_harder_until_a_success_or_a_wait(lumen):
     """)
 
 
-def test_b5_a_setting_limits_which_abilities_do_stunts(lumen):
+def test_a_setting_limits_which_abilities_do_stunts(lumen):
     lumen.plays("""
         ability add Lumen Claws --points 5 --exotic
         enhance Lumen Claws --percent 10 --dice 3,3,3 => rolls.0.target=13

@@ -24,7 +24,7 @@ def test_the_rulebooks_arithmetic_gives_talent_6_and_telekinesis_77_then_100(tab
     """)
 
 
-def test_c1_members_need_powers_of_one_source(choir):
+def test_members_need_powers_of_one_source(choir):
     choir.plays("""
         character add Eve
         power add Eve Grace --source divine
@@ -39,7 +39,7 @@ def test_c1_members_need_powers_of_one_source(choir):
     """)
 
 
-def test_c1_a_remote_contact_needs_telesend_of_that_source_at_either_end(choir):
+def test_a_remote_contact_needs_telesend_of_that_source_at_either_end(choir):
     choir.plays("""
         link Far Ana,Ben --remote Ben=one-way => refused Telesend
         link Far Ana,Ben,Dev --remote Ben=one-way --via Ben=Ana => refused Telesend
@@ -51,7 +51,7 @@ def test_c1_a_remote_contact_needs_telesend_of_that_source_at_either_end(choir):
     """)
 
 
-def test_c2_each_rolls_iq_for_the_size_the_contact_and_their_best_talent(choir):
+def test_each_rolls_iq_for_the_size_the_contact_and_their_best_talent(choir):
     choir.plays(f"""
         power add Cho Frost --source super --talent 3
         link Trio Cho,Dev,Ben --remote Dev=one-way --dice {OK},{OK},{OK} => rolls.0.target=13 rolls.1.target=12
@@ -61,7 +61,7 @@ def test_c2_each_rolls_iq_for_the_size_the_contact_and_their_best_talent(choir):
     """)
 
 
-def test_c2_a_skill_stands_in_for_iq_where_it_is_better(choir):
+def test_a_skill_stands_in_for_iq_where_it_is_better(choir):
     choir.plays("""
         character edit Ana --skill Ritual=14 --note learned
         link Pair Ana,Cho --skill ritual => rolls.0.target=16 rolls.1.target=13
@@ -69,7 +69,7 @@ def test_c2_a_skill_stands_in_for_iq_where_it_is_better(choir):
     """)
 
 
-def test_c3_a_failure_still_bridges_and_a_critical_failure_cuts_off(choir):
+def test_a_failure_still_bridges_and_a_critical_failure_cuts_off(choir):
     choir.plays(f"""
         link Chain Ana,Ben,Cho,Dev --via Cho=Ben --via Dev=Cho --dice {OK},{FAIL},{OK},{OK}
         show Chain => members.#=3 bridges.0=Ben
@@ -83,7 +83,7 @@ def test_c3_a_failure_still_bridges_and_a_critical_failure_cuts_off(choir):
     """)
 
 
-def test_c4_everyone_rolls_again_and_only_those_who_failed_repeat(choir):
+def test_everyone_rolls_again_and_only_those_who_failed_repeat(choir):
     choir.plays(f"""
         link Ring Ana,Cho --dice {OK},{FAIL} => rolls.0.target=14 rolls.1.target=13
         link ring Ana,Cho,Dev --dice {FAIL},{OK},{OK} => rolls.0.target=13 rolls.1.target=11 rolls.2.target=14
@@ -92,7 +92,7 @@ def test_c4_everyone_rolls_again_and_only_those_who_failed_repeat(choir):
     """)
 
 
-def test_c5_talent_depends_on_the_leader_and_drops_fractions_at_the_end(ring):
+def test_talent_depends_on_the_leader_and_drops_fractions_at_the_end(ring):
     ring.plays("""
         combine Ring Ana Telekinesis => talent=5
         combine Ring Ben Telekinesis => talent=4
@@ -100,7 +100,7 @@ def test_c5_talent_depends_on_the_leader_and_drops_fractions_at_the_end(ring):
     """)
 
 
-def test_c6_level_starts_from_the_highest_of_the_same_power(ring):
+def test_level_starts_from_the_highest_of_the_same_power(ring):
     ring.plays("""
         combine Ring Ana Telekinesis => level=28 percent=absent
         combine Ring Cho Telekinesis => level=17
@@ -112,7 +112,7 @@ def test_c6_level_starts_from_the_highest_of_the_same_power(ring):
     """)
 
 
-def test_c6_an_ability_without_levels_gains_modifiers(ring):
+def test_an_ability_without_levels_gains_modifiers(ring):
     ring.plays("""
         ability add Ana Flight --power Wind --points 36
         ability add Ben Flight --power Wind --points 36
@@ -127,7 +127,7 @@ def fp(table):
     return [it["fp"] for it in table("status")["characters"]]
 
 
-def test_c7_the_group_divides_fp_as_it_likes(ring):
+def test_the_group_divides_fp_as_it_likes(ring):
     stunt = "enhance Ben Telekinesis --percent 30 --fp 3 --link Ring"
     ring(f"{stunt} --dice {OK}")
     assert fp(ring) == [10, 5, 10, 10]
@@ -143,7 +143,7 @@ def test_c7_the_group_divides_fp_as_it_likes(ring):
     ring.refused("use Ben Telekinesis --paid-by Ana=1", because="--paid-by is for a group")
 
 
-def test_c7_a_critical_failure_falls_on_every_member(ring):
+def test_a_critical_failure_falls_on_every_member(ring):
     ring.plays(f"""
         enhance Ana Telekinesis --percent 10 --link Ring --dice {FUMBLE},3
         show Cho => powers.Tide.check_owed=true abilities.Telekinesis.offline_seconds=3
@@ -151,7 +151,7 @@ def test_c7_a_critical_failure_falls_on_every_member(ring):
     """)
 
 
-def test_c7_a_use_and_a_failure_count_for_every_member(ring):
+def test_a_use_and_a_failure_count_for_every_member(ring):
     ring.plays(f"""
         effort Ana Telekinesis --percent 25 --link Ring --dice {FAIL} => rolls.0.target=12
         effort Ben Telekinesis --percent 5 --dice {OK} => rolls.0.target=11
@@ -162,7 +162,7 @@ def test_c7_a_use_and_a_failure_count_for_every_member(ring):
     """)
 
 
-def test_c8_leaving_stuns_and_collapse_take_dependants_along(choir):
+def test_leaving_stuns_and_collapse_take_dependants_along(choir):
     chain = f"link Chain Ana,Ben,Cho,Dev --via Cho=Ben --via Dev=Cho --dice {OK},{OK},{OK},{OK}"
     choir.plays(f"""
         stun Ana => rolls.#=0
@@ -182,7 +182,7 @@ def test_c8_leaving_stuns_and_collapse_take_dependants_along(choir):
     """)
 
 
-def test_c8_a_remote_member_drops_out_when_the_contact_fails(choir):
+def test_a_remote_member_drops_out_when_the_contact_fails(choir):
     choir.plays(f"""
         link Far Ana,Ben,Dev --remote Ben=two-way --dice {OK},{OK},{OK}
         enhance Dev Telesend --percent 10 --dice {FUMBLE},1

@@ -1,7 +1,7 @@
 import pytest
 
 
-def test_d1_the_source_is_active_and_worth_at_least_as_much(lumen):
+def test_the_source_is_active_and_worth_at_least_as_much(lumen):
     lumen.plays("""
         ability add Lumen Glow --power Light --points 20 --passive
         improvise Lumen Glow --as Flash --points 5 => refused passive
@@ -10,7 +10,7 @@ def test_d1_the_source_is_active_and_worth_at_least_as_much(lumen):
     """)
 
 
-def test_d1_the_new_ability_keeps_the_power_limitations_cost_and_uses(lumen):
+def test_the_new_ability_keeps_the_power_limitations_cost_and_uses(lumen):
     lumen.plays("""
         ability add Lumen Flare --power Light --points 20 --fp-cost 2 --uses 1 --limitation Daytime
         improvise Lumen Flare --as Dazzle --points 5 --dice 3,3,3
@@ -38,11 +38,11 @@ def test_d1_the_new_ability_keeps_the_power_limitations_cost_and_uses(lumen):
         ("Laser --points 10 --type sense --fp 4 --skill Meditation", 17),
     ],
 )
-def test_d2_minus_two_a_quarter_and_once_for_another_type(lumen, options, target):
+def test_minus_two_a_quarter_and_once_for_another_type(lumen, options, target):
     assert lumen(f"improvise Lumen {options} --as New")["rolls"][0]["target"] == target
 
 
-def test_d3_it_costs_three_fp_and_lasts_one_use_or_a_minute(lumen):
+def test_it_costs_three_fp_and_lasts_one_use_or_a_minute(lumen):
     lumen.plays("""
         improvise Lumen Laser --as Flash --points 10 --fp 3 => refused "--fp 2"
         improvise Lumen Laser --as Flash --points 10 --fp 2 --dice 3,3,3
@@ -59,7 +59,7 @@ def test_d3_it_costs_three_fp_and_lasts_one_use_or_a_minute(lumen):
     """)
 
 
-def test_d3_rolls_to_use_it_are_at_minus_two_or_the_worse_hit_penalty(lumen):
+def test_rolls_to_use_it_are_at_minus_two_or_the_worse_hit_penalty(lumen):
     lumen.plays("""
         improvise Lumen Laser --as Flash --points 10 --dice 3,3,3
         improvise Lumen Laser --as Blind --points 10 --how target --dice 3,3,3
@@ -76,7 +76,7 @@ def test_d3_rolls_to_use_it_are_at_minus_two_or_the_worse_hit_penalty(lumen):
     """)
 
 
-def test_d4_a_critical_failure_takes_the_source_offline_for_a_second(lumen):
+def test_a_critical_failure_takes_the_source_offline_for_a_second(lumen):
     lumen.plays("""
         improvise Lumen Laser --as Flash --points 10 --dice 6,6,6
         show Lumen => abilities.Laser.available=false powers.Light.check_owed=true abilities.Flash=absent
@@ -95,20 +95,20 @@ def test_d4_a_critical_failure_takes_the_source_offline_for_a_second(lumen):
         ("--trait Overconfidence", "--rashness 5", 7),
     ],
 )
-def test_d5_the_secret_roll_is_iq_with_the_heros_temper(lumen, traits, options, target):
+def test_the_secret_roll_is_iq_with_the_heros_temper(lumen, traits, options, target):
     lumen(f"character edit Lumen {traits} --note shown")
     answer = lumen(f"improvise Lumen Laser --as Heal --points 10 --impossible {options}")
     assert answer["rolls"][0]["target"] == target
 
 
-def test_d5_success_warns_and_costs_nothing(lumen):
+def test_success_warns_and_costs_nothing(lumen):
     lumen.plays("""
         improvise Lumen Laser --as Heal --points 10 --impossible --dice 3,3,3 => rolls.#=1
         show Lumen => fp=20 abilities.Heal=absent
     """)
 
 
-def test_d5_failure_lets_the_stunt_go_ahead_with_only_the_usual_effects(lumen):
+def test_failure_lets_the_stunt_go_ahead_with_only_the_usual_effects(lumen):
     lumen.plays("""
         improvise Lumen Laser --as Heal --points 10 --impossible --dice 6,6,6,3,3,3 => rolls.1.target=14
         show Lumen => fp=17 abilities.Heal.improvised.impossible=true powers.Light.check_owed=false

@@ -1,7 +1,7 @@
 import pytest
 
 
-def test_t1_will_or_ht_or_a_rebased_skill_at_minus_one_for_each_ten_percent(lumen):
+def test_will_or_ht_or_a_rebased_skill_at_minus_one_for_each_ten_percent(lumen):
     lumen.plays("""
         enhance Lumen Laser --percent 41 --dice 3,3,3 => rolls.0.target=11
         enhance Lumen Flight --percent 40 --dice 3,3,3 => rolls.0.target=10
@@ -11,14 +11,14 @@ def test_t1_will_or_ht_or_a_rebased_skill_at_minus_one_for_each_ten_percent(lume
     """)
 
 
-def test_t1_extra_fp_cancel_the_penalty_before_talent_and_no_more(lumen):
+def test_extra_fp_cancel_the_penalty_before_talent_and_no_more(lumen):
     lumen.plays("""
         enhance Lumen Laser --percent 30 --fp 3 --dice 3,3,3 => rolls.0.target=16
         enhance Lumen Laser --percent 30 --fp 4 --mod -5 => refused "--fp 3"
     """)
 
 
-def test_t2_it_costs_win_or_lose_and_nothing_on_a_critical_success(lumen):
+def test_it_costs_win_or_lose_and_nothing_on_a_critical_success(lumen):
     lumen.plays("""
         enhance Lumen Laser --percent 50 --fp 1 --dice 5,5,5
         show Lumen => fp=17 abilities.Laser.enhanced=null
@@ -30,7 +30,7 @@ def test_t2_it_costs_win_or_lose_and_nothing_on_a_critical_success(lumen):
     """)
 
 
-def test_t2_an_ongoing_stunt_lasts_a_minute_and_is_maintained_at_the_same_terms(lumen):
+def test_an_ongoing_stunt_lasts_a_minute_and_is_maintained_at_the_same_terms(lumen):
     lumen.plays("""
         enhance Lumen Flight --percent 30 --fp 1 --dice 3,3,3
         use Lumen Flight
@@ -47,7 +47,7 @@ def test_t2_an_ongoing_stunt_lasts_a_minute_and_is_maintained_at_the_same_terms(
     """)
 
 
-def test_t3_a_critical_failure_takes_the_ability_offline_for_a_die_of_seconds(lumen):
+def test_a_critical_failure_takes_the_ability_offline_for_a_die_of_seconds(lumen):
     lumen.plays("""
         enhance Lumen Laser --percent 10 --dice 6,6,6,4
         show Lumen => fp=18 powers.Light.check_owed=true abilities.Flight.available=true
@@ -82,7 +82,7 @@ def test_t3_a_critical_failure_takes_the_ability_offline_for_a_die_of_seconds(lu
         ("--passive --enhancement 'Force Field'", ["Affects Others+Area Effect=2"], ["Hardened"]),
     ],
 )
-def test_t4_going_against_the_advice_needs_allowed(lumen, ability, good, bad):
+def test_going_against_the_advice_needs_allowed(lumen, ability, good, bad):
     lumen(f"ability add Lumen Gift --points 20 {ability}")
 
     def line(names):
@@ -95,7 +95,7 @@ def test_t4_going_against_the_advice_needs_allowed(lumen, ability, good, bad):
         assert lumen(f"{line(names)} --allowed --dry-run")["events"][0]["kind"] == "advice_overruled"
 
 
-def test_t4_a_mind_shield_extends_only_as_a_force_field_over_others(lumen):
+def test_a_mind_shield_extends_only_as_a_force_field_over_others(lumen):
     lumen.plays("""
         ability add Lumen "Mind Shield" --points 20 --passive
         enhance Lumen Mind --percent 20 --with "Force Field" => refused together

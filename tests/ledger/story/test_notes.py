@@ -1,4 +1,4 @@
-"""N1 and N2: whom a note is about, and mending words."""
+"""Whom a note is about, and mending words."""
 
 import pytest
 

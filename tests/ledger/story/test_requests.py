@@ -1,4 +1,4 @@
-"""N11: a player asks, and the Judge decides."""
+"""A player asks, and the Judge decides."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""N9 and N10: standings and goals."""
+"""Standings and goals."""
 
 import pytest
 

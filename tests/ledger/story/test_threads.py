@@ -1,4 +1,4 @@
-"""N3 and N4: loose ends and promises."""
+"""Loose ends and promises."""
 
 from ledger import Campaign
 

@@ -1,4 +1,4 @@
-"""N7 and N8: the calendar, and downtime."""
+"""The calendar, and downtime."""
 
 import csv
 import io

@@ -82,7 +82,7 @@ SEEN_BY_PLAYERS = (
 
 
 @pytest.mark.parametrize("stunt_dice", ["3,3,3", "5,5,5"])
-def test_d5_players_cannot_tell_an_impossible_stunt_from_an_ordinary_one(tmp_path, stunt_dice):
+def test_players_cannot_tell_an_impossible_stunt_from_an_ordinary_one(tmp_path, stunt_dice):
     def seen(folder, options):
         folder.mkdir()
         table = Table(folder / "test.karma")

@@ -1,4 +1,4 @@
-"""N5 and N6: the dossier, the recap's story and the briefing. Also the log's search and headers."""
+"""The dossier, the recap's story and the briefing. Also the log's search and headers."""
 
 import pytest
 
