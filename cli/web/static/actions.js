@@ -173,7 +173,7 @@
   function isBounce(event) {
     const tap = { at: event.timeStamp, x: event.clientX, y: event.clientY };
     const near = lastTap && Math.hypot(tap.x - lastTap.x, tap.y - lastTap.y) < DOUBLE_TAP_PX;
-    if (event.detail && near && tap.at - lastTap.at < DOUBLE_TAP_MS) return true;
+    if (event.detail > 1 || (event.detail && near && tap.at - lastTap.at < DOUBLE_TAP_MS)) return true;
     lastTap = tap;
     return false;
   }

@@ -77,6 +77,8 @@ def test_what_is_typed_ahead_in_the_box_is_kept_and_runs_in_order(finger, table,
     judge.command("note second")
     box = judge.page.get_by_label("Any command")
     box.fill("note thi")
+    while not held:
+        judge.page.wait_for_timeout(50)
     held[0].continue_()
     expect(judge.page.locator("#result")).to_contain_text("second")
     expect(box).to_have_value("note thi")
