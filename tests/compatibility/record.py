@@ -12,6 +12,7 @@ from pathlib import Path
 
 from cli.verbs.lines import quoted
 from ledger import Campaign
+from ledger.model.state import CHARACTER
 from tests.compatibility.interface import interface
 from tests.table import Table
 
@@ -20,13 +21,18 @@ INTERFACE = HERE / "interface.json"
 CAMPAIGNS = sorted(HERE.glob("format-*/*.karma"))
 # Wording may improve, and these keys hold nothing else.
 PROSE = ("text", "meanings", "help")
+# What is recorded of a campaign when it is added. One that is already frozen keeps the reports that it has.
 REPORTS = (
     *("status", "status --players", "status --as-of session:1", "status --as-of 2025-03-14"),
     *("log --all", "log --players", "entry 3", "replay", "diff before-the-heist", "recap --session 2"),
-    *("rules", "audit", "stats", "verify"),
+    *("rules", "audit", "stats", "verify", "recap --session 1"),
+    *("threads", "threads --all", "threads --players", "standings", "briefing", "requests"),
 )
 OWN_REPORTS = {
-    "faserip": ("stunt list", "advancement", "why Ada karma.earned"),
+    "faserip": (
+        *("stunt list", "advancement", "why Ada karma.earned"),
+        *("fight", "fight --as-of mid-fight", "fight --as-of mid-fight --players"),
+    ),
     "gurps": ("stunts", "combine Hoist Ada Telekinesis", "statement Ada --of FP", "why Ada fp"),
     "storypath": ("stunt list", "stunt list Ada", "fight", "action list", "why Ada xp"),
 }
@@ -40,9 +46,10 @@ def copies(folder):
 def reports(path):
     """The JSON of every report on a campaign, by the line that asks for it."""
     with Campaign.open(path) as campaign:
-        names = [quoted(it.name) for it in campaign.history().state.roster.values()]
+        roster = campaign.history().state.roster.values()
         lines = [*REPORTS, *OWN_REPORTS[campaign.system.name]]
-    lines += [f"{verb} {name}" for name in names for verb in ("show", "statement")]
+    lines += [f"{verb} {quoted(it.name)}" for it in roster for verb in ("show", "statement")]
+    lines += [f"dossier {quoted(it.name)}" for it in roster if it.sort == CHARACTER]
     return {line: Table(path)(line) for line in lines}
 
 
