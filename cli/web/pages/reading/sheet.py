@@ -57,13 +57,13 @@ def sheet_page(pages: PageRenderer, who: str) -> Page:
 
 
 def sheet_parts(view: View, who: str) -> list[Part]:
-    """The banner, and then each titled part of the sheet."""
+    """The banner, and then each titled part of a character's sheet."""
     name = view.name(who)
     heading, blocks = untitled(lens_of(view).page(view, who))
     role = heading.removeprefix(name).strip(" ():")
     if not role and blocks and isinstance(blocks[0], Line) and blocks[0].tone == "dim":
         role, blocks = blocks[0].text, blocks[1:]
-    top, *rest = _grouped(blocks)
+    top, *rest = _grouped(blocks) if view.state.roster[who].sort == CHARACTER else [blocks]
     return [Part(top, Banner(name, role, emblem(view, who))), *map(Part, rest)]
 
 
