@@ -65,7 +65,9 @@ def test_every_heros_color_carries_white_text():
 def faults(page, schemes):
     from axe_playwright_python.sync_playwright import Axe
 
-    page.evaluate("for (const it of [...document.querySelectorAll('main details')].slice(0, 3)) it.open = true")
+    page.evaluate(
+        "for (const it of [...document.querySelectorAll('main details')].slice(0, 3)) it.open = true"
+    )
     found = page.evaluate(MISFITS)
     for place, scheme in enumerate(schemes):
         page.emulate_media(color_scheme=scheme)

@@ -62,7 +62,7 @@ def test_offline_the_replays_counter_stays_with_its_sheets(shared, visit, expect
 
 @pytest.mark.parametrize(
     "address",
-    ["", "log", "sheet?name=Bo", "why?name=Bo&path=earned", "session?number=1", "replay?at=14"],
+    ["", "log", "sheet?name=Bo", "why?name=Bo&path=karma.earned", "session?number=1", "replay?at=14"],
 )
 def test_an_older_entry_is_struck_or_corrected_in_two_taps(served, evening, visit, expect, address):
     evening.script("award Bo 500 slip\nnote later")
