@@ -79,8 +79,10 @@ def raises_paid(view: View, entry: Entry, write: Writer) -> Iterator[Advice]:
 def raises_unwritten(view: View, write: Writer) -> Iterator[Advice]:
     if view.players:
         return
-    for entry in view.entries(max(0, view.number - RAISES_LAST), tag=f"kind:{Transfer.kind}"):
-        yield from raises_paid(view, entry, write)
+    after = max(0, view.number - RAISES_LAST)
+    for who in view.player_characters():
+        for entry in view.entries(after, tag=f"account:{who}:{view.system.earnings}"):
+            yield from raises_paid(view, entry, write)
 
 
 def _buy(state: State, who: str, it: Raise) -> Button:

@@ -16,7 +16,7 @@ from projections.document import Cell
 from projections.storypath.characters import health
 from projections.view import View
 
-FOES_MENU = "foes"
+FOES_MENU, FIGHTERS_MENU = "foes", "fighters"
 # The usual pool for each kind of attack.
 POOLS = {"close": "Close Combat+Might", "ranged": "Firearms+Dexterity", "thrown": "Athletics+Dexterity"}
 KINDS_BY_TAG = {"melee": "close", "ranged": "ranged", "firearm": "ranged", "thrown": "thrown"}
@@ -46,6 +46,26 @@ def lineup(view: View[StorypathState]) -> Lineup | None:
 
 
 def foes_menu(view: View[StorypathState]) -> Menu:
+    """It has no choice of who fights, since that would also change whom a button brings back."""
+    state = view.state
+    heroes, families = _not_yet_fighting(view)
+    # Those who were added last are most likely the ones meant.
+    fighters = tuple(map(state.named, (*heroes, *next(reversed(families.values()), ()))))
+    rolls = [
+        Button(suggest("initiative", who=fighters, skill=it).labelled(it)) for it in _initiative_skills(state)
+    ]
+    rolls.append(Button(Opens(FIGHTERS_MENU, label="Choose who…")))
+    return Menu(
+        "Add fighters" if state.scene.round else "Begin a fight",
+        [
+            Group(f"Initiative for {', '.join(it.name for it in fighters)}", rolls if fighters else []),
+            Group("Bring back", list(foes.retired_foes(view, lambda who: state.sheets[who].status != DEAD))),
+            Group("New foes", [*_stock(view), foes.OTHER_FOE]),
+        ],
+    )
+
+
+def fighters_menu(view: View[StorypathState]) -> Menu:
     state = view.state
     heroes, families = _not_yet_fighting(view)
     choices = [retry(who=(state.named(who),)).labelled(view.name(who)) for who in heroes]
@@ -53,19 +73,10 @@ def foes_menu(view: View[StorypathState]) -> Menu:
         retry(who=tuple(map(state.named, them))).labelled(_family_label(view, name, them))
         for name, them in families.items()
     ]
-    # Those who were added last are most likely the ones meant.
-    picked = [it.label for it in (*choices, *against[-1:])]
     rolls = [Button(suggest("initiative", skill=it).labelled(it)) for it in _initiative_skills(state)]
     rolls.append(Button(suggest("initiative", skill=TO_FILL).labelled("Another Skill…")))
-    return Menu(
-        "Add fighters" if state.scene.round else "Begin a fight",
-        [
-            Group("Roll initiative with", rolls if picked else []),
-            Group("Bring back", list(foes.retired_foes(view, lambda who: state.sheets[who].status != DEAD))),
-            Group("New foes", [*_stock(view), foes.OTHER_FOE]),
-        ],
-        [Option("Who", [*choices, *against], several=True, picked=picked)],
-    )
+    who_fights = Option("Who", [*choices, *against], several=True, picked=[it.label for it in choices])
+    return Menu("Who fights?", [Group("Roll initiative with", rolls)], [who_fights])
 
 
 def after_arrival(view: View[StorypathState], entry: Entry) -> Iterator[Button]:
