@@ -20,12 +20,13 @@ class RulebookJson(TypedDict):
 
 
 def rulebook(view: View) -> Report[RulebookJson]:
-    meanings = {key: it.means for key in view.state.rules if (it := view.system.settings.find(key))}
+    offered = {} if view.players else newer_rules(view.history)
+    meanings = {key: it.means for key in view.state.rules | offered if (it := view.system.settings.find(key))}
     data: RulebookJson = {
         "system": view.system.name,
         "rules": view.state.rules,
         "meanings": meanings,
-        "offered": {} if view.players else newer_rules(view.history),
+        "offered": offered,
     }
     return Report(data, Lazy(_page, data))
 
@@ -37,7 +38,7 @@ def _page(data: RulebookJson) -> Iterator[Block]:
     if offered := data["offered"]:
         yield Heading("Newer rules")
         rows = [
-            [key, spelled(data["rules"][key]), spelled(value), data["meanings"][key]]
+            [key, spelled(data["rules"].get(key, "none")), spelled(value), data["meanings"][key]]
             for key, value in offered.items()
         ]
         yield Table(["Setting", "Here", "In a new campaign", "Meaning"], rows)

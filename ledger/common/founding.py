@@ -63,7 +63,10 @@ def beginning(history: Past) -> CampaignBegan:
 
 
 def newer_rules(history: Past) -> Rules:
-    """Today's value of each setting that is newer than the campaign, where it would change play."""
+    """Today's value of each setting that is newer than the campaign, where it would change play.
+
+    So is each row, such as a deed, that its preset has gained. One that the campaign chose to drop is not.
+    """
     began = beginning(history)
     lacking = history.system.settings.lacking(began.rules)
     if not lacking:
@@ -73,7 +76,9 @@ def newer_rules(history: Past) -> Rules:
             if isinstance(event, HouseRuleMade):
                 lacking.pop(event.key, None)
     today = load_rules(history.system, began.preset)[1]
-    return {key: value for key, value in today.items() if lacking.get(key, value) != value}
+    dropped = history.entry(1).command.get("without", ())
+    rows = today.keys() - history.state.rules.keys() - set(dropped)
+    return {key: value for key, value in today.items() if key in rows or lacking.get(key, value) != value}
 
 
 class Init(Command):

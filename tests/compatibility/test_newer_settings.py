@@ -1,9 +1,11 @@
 """A campaign plays on as it did when a later release adds a setting."""
 
+import re
 import shutil
 
 import pytest
 
+from cli.verbs.lines import quoted
 from ledger.campaign import Campaign
 from ledger.common.founding import beginning
 from ledger.model.presets import load_rules
@@ -106,3 +108,22 @@ def test_lacking_settings_are_offered_until_the_judge_chooses(old):
 
 def test_a_new_campaign_is_offered_nothing(heroes):
     assert heroes("rules")["offered"] == {}
+
+
+def test_an_older_campaign_is_offered_the_rows_that_its_preset_has_gained(table, tmp_path, monkeypatch):
+    system = load_system("faserip")
+    then = re.sub(
+        r"(?m)^(noble-death|effects_when_equal) = .*$", "", system.presets["classic"].read_text("utf-8")
+    )
+    (tmp_path / "classic.toml").write_text(then, "utf-8")
+    (tmp_path / "case.toml").write_text(
+        system.presets["case"].read_text("utf-8").replace("effects_when_equal = false", ""), "utf-8"
+    )
+    (tmp_path / "ours.toml").write_text('preset = "classic"\nwithout = ["crimes.robbery"]')
+    with monkeypatch.context() as release:
+        release.setattr(type(system), "presets", {it: tmp_path / f"{it}.toml" for it in system.presets})
+        table(f"init Old --rules {quoted(str(tmp_path / 'ours.toml'))}")
+    assert table("rules")["offered"] == {"armor.effects_when_equal": True, "deeds.noble-death.loss": 50}
+    assert "deeds.noble-death.loss=50" in table.text("rules")
+    table("rules set deeds.noble-death.loss=40")
+    assert "deeds.noble-death.loss" not in table("rules")["offered"]

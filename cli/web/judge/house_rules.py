@@ -72,7 +72,12 @@ class HouseRules:
                     return RedirectResponse(f"{next_page}#topic-{_slug(topic)}", 303)
             view, typed = View.of(campaign), typed or {}
             offered = [
-                (_full_label(key), _meaning(view, key), _said(view.state.rules[key]), _said(value))
+                (
+                    _full_label(key),
+                    _meaning(view, key),
+                    _said(view.state.rules.get(key, "none")),
+                    _said(value),
+                )
                 for key, value in newer_rules(view.history).items()
             ]
             body = render(

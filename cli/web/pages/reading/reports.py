@@ -105,7 +105,8 @@ def rules_page(pages: PageRenderer) -> Page:
         "reading/rules",
         families=dict(sorted(families.items())),
         newer=[
-            rule(key, f"{value_in_words(rules[key])} → {value_in_words(it)}") for key, it in offered.items()
+            rule(key, f"{value_in_words(rules.get(key, 'none'))} → {value_in_words(it)}")
+            for key, it in offered.items()
         ],
         adopt=pages.offer(suggest("rules set", settings=settings).labelled("Adopt them")) if offered else "",
     )
