@@ -130,6 +130,9 @@ class Command(Frozen):
         """Whether it would give away an earlier secret entry, and so is secret itself."""
         return False
 
+    def check_for_player(self, history: Past) -> None:
+        """Refuses what the Judge may do, but a player could not see through. Its names are ids by now."""
+
     def divides(self, state: Any, loss: bool) -> bool:
         """Whether its award, or its loss, is shared out rather than given whole to each."""
         return False

@@ -110,6 +110,7 @@ def as_player(request: Request, hero: str, view: View) -> Request:
         if param.refers and (value := getattr(command, param.name))
     }
     command = command.model_copy(update=ids)
+    command.check_for_player(view.history)
     if isinstance(command, Ask):
         known = command.resolved(History(view.history.log, view.number, view.state), "")
         command = command.model_copy(update={"asked": known.asked})

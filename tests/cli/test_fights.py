@@ -155,3 +155,13 @@ def test_the_status_line_shows_what_is_due_and_the_foes(pier):
     assert status_line(pier) == (
         "Ada: Stun check due | Ada H50 K200 | Bo H110 K0 | turn 1 | vs Gaff H140 | vs Thug out H28 H28"
     )
+
+
+def test_a_player_names_a_limit_to_resist_a_secret_blow(pier):
+    ada = Actor.player(ADA, real_dice=True)
+    pier("damage Ada 5 --stun --defer --secret")
+    assert "rolled in secret" in send(pier, ada, "resist", name="Ada", karma="ask")[1]
+    assert pier.show("Ada", "due") == "stun"
+    assert isinstance(send(pier, ada, "resist", {"dice": (60,)}, name="Ada", karma=30)[0], Stored)
+    pier.plays("show Ada => due=null open_roll=false status=conscious\ndamage Ada 5 --stun --defer")
+    assert isinstance(send(pier, ada, "resist", {"dice": (60,)}, name="Ada", karma="ask")[0], Stored)

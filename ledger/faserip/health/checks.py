@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from enum import Enum, auto
 
-from ledger.advice import Suggestion, advise, suggest
+from ledger.advice import TO_FILL, Suggestion, advise, retry, suggest
 from ledger.command import Past
 from ledger.common.secrecy import HasSequels
 from ledger.entry import Entry
@@ -158,6 +158,16 @@ class Resist(Rolling):
         assert isinstance(state, Faserip)
         entry = _entry_of_due_check(history, self.name) if self.name in state.due else None
         return entry is not None and history.is_secret(entry)
+
+    def check_for_player(self, history: Past) -> None:
+        """A player is not shown a secret roll, so could never settle one that stayed open."""
+        if self.karma == ASK and self.continues_a_secret(history):
+            raise Refusal(
+                "This check is rolled in secret, so you will not see the die before you pay.",
+                advise("Name the most that you will pay", retry(karma=TO_FILL).labelled("Set a limit")),
+                advise("Or declare none", retry(karma=None, pool=None).labelled("Resist without Karma")),
+                field="karma",
+            )
 
     def decide(self, decision: Decision[Faserip]) -> None:
         if not (check := decision.state.heroes[self.name].due):
