@@ -32,6 +32,8 @@ def _transaction(selection: Selection, entry: Entry, transfer: Transfer) -> Iter
     session = transfer.filed_under(entry.session)
     tag = "" if session is None else f"  ; session: {session}"
     yield f"{transfer.day or entry.day} ({entry.number}) {description}{tag}"
+    # A comma would end the tag's value.
+    yield f"    ; game-time: {selection.view.game_time(entry.number).replace(',', '')}"
     for account, amount in reversed(transfer.postings()):
         yield f"    {_account(selection, account, entry):<44}  {amount:>6} {_commodity(transfer.unit)}"
 

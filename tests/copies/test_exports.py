@@ -192,3 +192,9 @@ def test_failed_export_leaves_the_last_one(heroes, tmp_path):
 @pytest.mark.parametrize("place", ["", "/missing/out"])
 def test_unwritable_place_is_refused(heroes, tmp_path, place):
     heroes.refused(f"export --format xlsx -o {tmp_path}{place}", because="Cannot write")
+
+
+def test_a_transaction_carries_its_game_time_as_a_tag(heroes):
+    heroes.script("rules set calendar.start=1986-05-01\nwait 2 days\naward Ada 7 later")
+    (row,) = hledger(heroes.text("export --format hledger"), "register", "Ada", "tag:game-time=1986-05-03")
+    assert row["description"] == "award: later"
