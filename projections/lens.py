@@ -116,6 +116,10 @@ class Lens(Generic[S]):
         """What `status` shows below the characters."""
         return ()
 
+    def consequences(self, view: View[S], entry: Entry) -> Iterable[str]:
+        """What an entry means that its events do not say. It is told wherever the entry is."""
+        return ()
+
     def reminders(self, view: View[S], entry: Entry) -> Iterable[Advice]:
         """What the table should keep in mind, said after the reply to an entry."""
         return ()

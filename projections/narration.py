@@ -122,6 +122,7 @@ def told(view: View, entry: Entry, changes: Sequence[Change] = ()) -> Iterator[L
     if view.is_secret(entry):
         text += " [secret]"
     yield Line(marked(text, revised(view, entry.number)), first.tone, entry.number)
+    rest += map(Line, lens_of(view).consequences(view, entry))
     rest += changed(view, entry, changes, [first, *rest])
     if added := made_up(entry.dice):
         rest.append(Line(f"too few dice were given, so the ledger rolled {_faces(added)}", "warn"))

@@ -82,10 +82,12 @@ def drafted_awards(view: View[Faserip], entry: Entry) -> Iterator[Advice]:
             yield advise(f"{name.name}'s defeat", private, public.labelled(label, ended.public_defeat))
 
 
-def softened_result(view: View[Faserip], entry: Entry) -> Iterator[Advice]:
+def softened_result(view: View[Faserip], entry: Entry) -> Iterator[str]:
     """After a `soften` that only charged: what the character's latest roll has become, if it was an attack."""
     who = entry.command.get("name")
-    if entry.verb != "soften" or not who or any(isinstance(it, RollResult) for it in entry.events):
+    if not who or any(isinstance(it, RollResult) for it in entry.events):
+        return
+    if entry.skipped or not (view.sees(who) and view.history.stands(entry.number)):
         return
     lowered = 0
     for earlier in view.entries(upto=entry.number, tag=f"who:{who}", newest_first=True):
@@ -96,12 +98,10 @@ def softened_result(view: View[Faserip], entry: Entry) -> Iterator[Advice]:
             results = _results_of(view, earlier, rolls[-1]) if rolls else None
             if results and earlier.session == entry.session:
                 place = max(0, COLORS.index(rolls[-1].color) - lowered)
-                yield advise(
-                    f"{view.name(who)}'s {rolls[-1].result} becomes {results[place]} ({COLORS[place]})"
-                )
+                yield f"{view.name(who)}'s {rolls[-1].result} becomes {results[place]} ({COLORS[place]})"
                 return
             break
-    yield advise(f"{view.name(who)} has no recorded attack to lower, so this only charged the Karma")
+    yield f"{view.name(who)} has no recorded attack to lower, so this only charged the Karma"
 
 
 def _results_of(view: View[Faserip], entry: Entry, roll: RollResult) -> list[str] | None:

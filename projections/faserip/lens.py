@@ -69,6 +69,13 @@ class FaseripLens(Lens[Faserip]):
         if table["adventure"]:
             yield Line(f"Adventure: {table['adventure']}")
 
+    def consequences(self, view: View[Faserip], entry: Entry) -> Iterable[str]:
+        if entry.verb != "soften":
+            return ()
+        from projections.faserip.fight_advice import softened_result
+
+        return softened_result(view, entry)
+
     def reminders(self, view: View[Faserip], entry: Entry) -> Iterable[Advice]:
         from projections.faserip.reminders import reminders
 

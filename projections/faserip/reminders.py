@@ -25,7 +25,6 @@ def reminders(view: View[Faserip], entry: Entry) -> Iterator[Advice]:
         if not view.players or who in entry.names:
             yield from fight_advice.due_check(view, who)
     yield from fight_advice.unfinished_attacks(view)
-    yield from fight_advice.softened_result(view, entry)
     yield from fight_advice.drafted_awards(view, entry)
     if state.undecided and entry.verb in ("wait", "downtime"):
         yield advise("The clock stopped at this roll. Once it is settled, wait out any time that is left")

@@ -118,6 +118,7 @@ def test_soften_names_a_plain_rolls_lowered_result_or_warns(pier):
     pier.script("attack Ada Gaff -d 40\nroll Ada F --as edged -d 99")
     assert "kill becomes stun" in pier.text("soften Ada")
     assert "kill becomes hit" in pier.text("soften Ada")
+    assert "kill becomes stun" in pier.text("log --kind soften --players")
     assert pier.show("Ada", "karma.earned") == 125
 
 
@@ -180,3 +181,9 @@ def test_a_what_if_is_not_held_up_by_a_kill_that_a_payment_newly_reaches(pier, t
     """)
     assert fork("audit")["findings"] == []
     Table(tmp_path / "copy.karma").text("run -", fork.text("export --format journal"))
+
+
+def test_softening_a_secret_roll_does_not_tell_players_its_result(pier):
+    pier.script("roll Ada F --as edged -d 99 --secret\nsoften Ada")
+    assert "kill becomes stun" in pier.text("log")
+    assert "becomes" not in pier.text("log --players")
