@@ -111,10 +111,11 @@ class Shell(Console):
     def run(self, words: Sequence[str]) -> None:
         """Run a line and print its answer. A failure is a `LedgerError`, worded for the terminal."""
         outer, standing, verb = self._held, self.json, None
+        given: Values = {}
         try:
             with self._blaming_forgeries(), ExitStack() as self._held:
                 call = self._parse(words)
-                verb, self.json = call.verb, call.json or standing
+                verb, given, self.json = call.verb, call.values, call.json or standing
                 if report := self.answer(call):
                     self._print(report, verb)
                     if report.failure:
@@ -127,7 +128,7 @@ class Shell(Console):
 
                 with suppress(LedgerError):  # There may be no campaign at hand.
                     error.advice += offer_of_backup(self.location)
-            LineWording(self.catalog, verb).reword(error)
+            LineWording(self.catalog, verb, given).reword(error)
             raise
         finally:
             self._held, self.json = outer, standing

@@ -1,5 +1,7 @@
 """Refusals and advice for someone who types lines: fields as flags, and suggestions as lines to type."""
 
+from collections.abc import Container
+
 from cli.verbs.catalog import Catalog
 from cli.verbs.lines import quoted
 from cli.verbs.verb import Verb
@@ -11,11 +13,12 @@ from projections.document import Block, Line
 
 
 class LineWording:
-    """`at_hand` is the verb of the line being answered."""
+    """`at_hand` is the verb of the line being answered, and `given` names the fields that the line had."""
 
-    def __init__(self, catalog: Catalog, at_hand: Verb | None = None) -> None:
+    def __init__(self, catalog: Catalog, at_hand: Verb | None = None, given: Container[str] = ()) -> None:
         self.catalog = catalog
         self.at_hand = at_hand
+        self.given = given
 
     def error(self, error: LedgerError) -> str:
         lines = [self.sentence(error.cause), *map(self.advice, error.advice)]
@@ -51,9 +54,13 @@ class LineWording:
         price = "" if suggestion.price is None else f" ({suggestion.price:,})"
         given = [(params[name], value) for name, value in suggestion.fields.items()]
         if not suggestion.verb:
-            return listed(_change(param, value) for param, value in given) + price
+            changes = listed(_change(param, value, param.name in self.given) for param, value in given)
+            # The price goes without saying where it is the very number to type.
+            return changes if suggestion.price in suggestion.fields.values() else changes + price
         given.sort(key=lambda it: (not it[0].positional, list(params).index(it[0].name)))
         words = [_spelled(param, value) for param, value in given if value is not None]
+        if suggestion.fields.get("count") == 1 and (unit := suggestion.fields.get("unit")):
+            words[words.index(str(unit))] = str(unit).removesuffix("s")
         return f"`{' '.join([suggestion.verb, *words])}`{price}"
 
     def _label(self, field: FieldName) -> str:
@@ -71,11 +78,11 @@ def option_words(verb: Verb, change: Suggestion) -> list[str]:
     return words
 
 
-def _change(param: Param, value: object) -> str:
+def _change(param: Param, value: object, was_given: bool) -> str:
     if value is None:
         return f"leave out {param.label}"
     if not param.positional:
-        return f"add {_spelled(param, value)}"
+        return f"{'use' if was_given else 'add'} {_spelled(param, value)}"
     return f"give {param.label}" + ("" if value is TO_FILL else f" as {_spelled(param, value)}")
 
 

@@ -36,7 +36,7 @@ def submit(application: Application, catalog: Catalog, holder: str, typed: Mappi
         )
     except HelpWanted as wanted:
         return [Verbatim(wanted.text)]
-    wording = LineWording(catalog, call.verb)
+    wording = LineWording(catalog, call.verb, call.values)
     if (nonce := typed.get("nonce")) and isinstance(call.verb, WriteVerb):
         call.values.setdefault("key", key_for(holder, nonce, call.verb.name, call.values))
     try:
