@@ -7,7 +7,6 @@ from typing import Any, TypedDict, cast
 from ledger.campaign import Receipt
 from ledger.common.characters import CharacterJoined
 from ledger.common.clock import TimePassed
-from ledger.common.corrections import AmountCorrected
 from ledger.common.strikes import Amended, EntriesRestored, EntriesStruck, Revising, amendments_in
 from ledger.entry import Entry
 from ledger.event import Event
@@ -81,19 +80,31 @@ class DryRunJson(ReplyJson):
 def sentences(entry: Entry) -> list[Line]:
     """What happened, a line for each thing."""
     names = entry.names_then
+    if len(entry.events) == 1:
+        return _lines(entry.events[0].tell(names), entry.events[0])
     lines = []
     shared = told_together(entry.events, names)
     minions = _new_minions(entry)
     events = list(enumerate(entry.events))
     if shared:
+        from ledger.common.corrections import AmountCorrected
+
         # A line for several characters follows the correction of each.
         events.sort(key=lambda it: not isinstance(it[1], AmountCorrected))
     for place, event in events:
         told = shared[place] if place in shared else event.tell(names)
-        if told and not _is_starting_karma(event, minions):
-            *earlier, last = [told] if isinstance(told, str) else told
-            lines += [*map(Line, earlier), Line(last, event.tone())]
+        if not _is_starting_karma(event, minions):
+            lines += _lines(told, event)
     return lines
+
+
+def _lines(told: str | list[str], event: Event) -> list[Line]:
+    """The last takes the event's tone."""
+    if not told:
+        return []
+    if isinstance(told, str):
+        return [Line(told, event.tone())]
+    return [*map(Line, told[:-1]), Line(told[-1], event.tone())]
 
 
 def _new_minions(entry: Entry) -> set[str]:
