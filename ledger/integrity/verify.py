@@ -4,7 +4,7 @@ import re
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -13,15 +13,17 @@ from ledger.advice import Advice, Suggestion, advise, suggest
 from ledger.common.strikes import standing
 from ledger.entry import Entry
 from ledger.errors import Damaged, Refusal, StoreError, Unavailable, Unreadable
+from ledger.integrity.worker import in_another_process, is_worth_sharing
 from ledger.log import index
 from ledger.log.append import retries
 from ledger.log.entries import Log
-from ledger.log.fold import VERSION, Position, evolve, fold, from_snapshot, starting_point
+from ledger.log.fold import VERSION, Position, evolve, fold, from_snapshot, nearest_snapshot, starting_point
 from ledger.log.head import Head
 from ledger.log.snapshots import pack
 from ledger.model.accounts import Transfer, account_name, owner
 from ledger.model.state import State
 from ledger.names import counted
+from ledger.store import open_store
 from ledger.store.base import Snapshot, Store, weight
 
 _SEAL = re.compile(r"#?(\d{1,18}):([0-9a-f]{8,64})")
@@ -71,7 +73,10 @@ def verify(store: Store, seal: str | None = None, rebuild: bool = False) -> Verd
         except Damaged as damage:
             return _record_damage(verdict, damage)
         try:
-            _Verifier(log, verdict, ignore_caches=rebuild).run()
+            if not rebuild and _is_sound_in_halves(log, verdict.entries):
+                verdict.intact = verdict.entries
+            else:
+                _Verifier(log, verdict, ignore_caches=rebuild).run()
         except Damaged as damage:
             _record_damage(verdict, _earliest(log, damage))
         if verdict.misfiled:
@@ -85,6 +90,38 @@ def verify(store: Store, seal: str | None = None, rebuild: bool = False) -> Verd
         if rebuild and not verdict.faults:
             _rebuild(log)
     return verdict
+
+
+def _is_sound_in_halves(log: Log, entries: int) -> bool:
+    """Whether two processes find nothing wrong. On any doubt it is False, and one pass then says what is wrong.
+
+    This one starts from a snapshot in the middle, which the other proves by folding up to it.
+    """
+    if not is_worth_sharing(log.store, entries):
+        return False
+    with suppress(StoreError, OSError, ValueError, TypeError):
+        verifier = _Verifier(log, Verdict(entries), ignore_caches=False)
+        middle = nearest_snapshot(log, min(entries // 2, verifier.reach))
+        if not middle.number:
+            return False
+        with in_another_process(_first_half, log.store.label, entries, middle.number, middle.hash) as result:
+            end = verifier.check_between(middle, entries)
+            if not verifier.is_clean or (tally := result()) is None:
+                return False
+        for account, amount in tally.items():
+            verifier.tally[account] += amount
+        verifier.compare_balances(end.state)
+        return verifier.is_clean
+    return False
+
+
+def _first_half(location: str, entries: int, upto: int, digest: str) -> dict[str, int] | None:
+    """The sums of the transfers up to an entry, if the log is sound so far and has that hash there."""
+    with closing(open_store(location)) as store, store.connected():
+        verifier = _Verifier(Log(store), Verdict(entries), ignore_caches=False)
+        end = verifier.check_between(Position(0, "", verifier.log.system.state_type()), upto)
+        proven = end.hash == digest and upto in verifier.stops and upto <= verifier.reach
+        return verifier.tally if proven and verifier.is_clean else None
 
 
 def rescue_fork(intact: int) -> Suggestion:
@@ -160,15 +197,24 @@ class _Verifier:
         self.standing = standing(log.amendments(0, verdict.entries))
         self.tally: defaultdict[str, int] = defaultdict(int)
 
+    @property
+    def is_clean(self) -> bool:
+        return self.verdict.ok and not self.verdict.misfiled
+
     def run(self) -> None:
-        position = Position(0, "", self.log.system.state_type())
-        for stop in [*self.stops, None]:
-            position = self._check_up_to(position, stop or self.verdict.entries)
-            if stop:
-                self._compare_snapshot(position)
-        self.verdict.intact = position.number
-        self._compare_balances(position.state)
-        self._compare_index()
+        end = self.check_between(Position(0, "", self.log.system.state_type()), self.verdict.entries)
+        self.verdict.intact = end.number
+        self.compare_balances(end.state)
+
+    def check_between(self, position: Position, upto: int) -> Position:
+        """The entries after `position`, with their snapshots and their rows of the index."""
+        after = position.number
+        for stop in (it for it in self.stops if after < it <= upto):
+            position = self._check_up_to(position, stop)
+            self._compare_snapshot(position)
+        position = self._check_up_to(position, upto)
+        self._compare_index(after, upto)
+        return position
 
     def _snapshot_numbers(self) -> list[int]:
         numbers, upto = [], self.verdict.entries
@@ -229,7 +275,7 @@ class _Verifier:
         units = self.log.system.accounts
         return list(owned.values()), all(units.get(account_name(side)) == unit for side in owned)
 
-    def _compare_balances(self, state: State) -> None:
+    def compare_balances(self, state: State) -> None:
         for account in sorted(state.books.keys() | self.tally.keys()):
             held, moved = state.books.get(account, 0), self.tally.get(account, 0)
             if held != moved:
@@ -261,14 +307,16 @@ class _Verifier:
         except StoreError:
             return False  # A page of its archive cannot be read.
 
-    def _compare_index(self) -> None:
+    def _index_sum(self, upto: int) -> int:
+        rows = self.log.store.tag_weights(upto)
+        return sum(hash(tag) * total for tag, total in rows if not tag.startswith("reach:"))
+
+    def _compare_index(self, after: int, upto: int) -> None:
         if not self.reach:
             return
         try:
-            rows = self.log.store.tag_weights(self.reach)
-            agrees = self.tag_sum == sum(
-                hash(tag) * total for tag, total in rows if not tag.startswith("reach:")
-            )
+            earlier = self._index_sum(after) if after else 0
+            agrees = self.tag_sum == self._index_sum(min(upto, self.reach)) - earlier
         except Unavailable:
             raise
         except (StoreError, TypeError):

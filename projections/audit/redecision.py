@@ -1,16 +1,19 @@
 """Folding the log afresh, and deciding each command again from its recorded dice."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from itertools import zip_longest
 
 from ledger.common.story import CheckPassed
 from ledger.entry import Entry
 from ledger.errors import Damaged, Refusal
 from ledger.event import Event
+from ledger.log.entries import Log
 from ledger.log.fold import APPLY_ERRORS, evolve
 from ledger.log.history import History
 from ledger.log.working_state import WorkingState
 from ledger.model.sheets import mismatches
+from ledger.store import open_store
 from projections.lens import Finding, sheet_json
 from projections.narration import sentences
 from projections.view import View
@@ -21,7 +24,9 @@ MOST_FAULTS = 10
 class Redecider:
     """Keeps a state of its own, and must be given every standing entry in order."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, upto: int) -> None:
+        """The entries after `upto` are taken to be decided alike, which `decided_alike` must confirm."""
+        self.upto = upto
         self.view = view
         self.working = WorkingState(view.system, view.system.state_type())
         self.faults: list[str] = []
@@ -35,7 +40,11 @@ class Redecider:
         if entry.skipped:
             return
         try:
-            outcome = self.working.redecide(entry)
+            outcome: tuple[Event, ...] | Refusal = entry.events
+            if entry.number <= self.upto:
+                outcome = self.working.redecide(entry)
+            else:
+                self.working.follow(entry)
         except APPLY_ERRORS:
             raise Damaged(entry.number, "does not fit the entries before it") from None
         if outcome != entry.events and shown.events == entry.events:
@@ -69,6 +78,23 @@ class Redecider:
         if faults:
             text = f"{view.name(check.who)} agreed with the paper sheet here, and no longer does."
             yield Finding("broken-check", (number,), [check.who], "\n".join([text, *faults]))
+
+
+def decided_alike(location: str, after: int, upto: int, seal: str) -> bool:
+    """Whether today's rules make the stored events of every standing entry in the range. A second process runs it."""
+    with closing(open_store(location)) as store, store.connected():
+        history = History(Log(store), upto)
+        working = WorkingState(history.system, history.system.state_type())
+        for entry in history.entries():
+            if entry.number == 1:
+                evolve(history.system, working.state, entry)
+            elif entry.amends or entry.skipped:
+                continue
+            elif entry.number <= after:
+                working.follow(entry)
+            elif working.redecide(entry) != entry.events:
+                return False
+        return history.seal == seal
 
 
 def _told(entry: Entry, event: Event | None) -> str:

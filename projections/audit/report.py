@@ -1,18 +1,20 @@
 """The audit: one pass over the log."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import TypedDict
 
 from ledger.advice import TO_FILL, advise, suggest
 from ledger.common.corrections import AmountCorrected
+from ledger.integrity.worker import in_another_process, is_worth_sharing
 from ledger.log.working_state import WorkingState
 from ledger.names import counted
 from ledger.story.requests import RequestApproved
 from projections.audit import awards
 from projections.audit.findings import Findings
 from projections.audit.reconciliation import COLUMNS, AccountJson, BookJson, Equation, Reconciliation
-from projections.audit.redecision import Redecider
+from projections.audit.redecision import Redecider, decided_alike
 from projections.audit.rerolls import Rerolls
 from projections.audit.rulings import Rulings
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table, advice_line, figure
@@ -22,6 +24,10 @@ from projections.view import View
 HEADERS = [it.capitalize() for it in (*COLUMNS, "closing")]
 MOST_FAULTS_SHOWN = 10
 MOST_APPROVALS = 50
+# With a second process, this one decides one entry in this many again, so that the two end together.
+OWN_SHARE = 4
+
+Examined = tuple[Reconciliation, Redecider, Findings]
 
 
 class FindingJson(TypedDict):
@@ -57,8 +63,7 @@ class AuditJson(TypedDict):
 def audit(view: View, name: str | None = None) -> Report[AuditJson]:
     """Findings are for the Judge to weigh. Only books that do not balance are a failure."""
     who = view.find(name) if name is not None else None
-    books, redecider, findings = Reconciliation(view, who), Redecider(view), Findings(who)
-    _examine(view, books, redecider, findings)
+    books, redecider, findings = _examined_with_help(view, who) or _examined(view, who, view.number)
     faults = [*redecider.faults, *books.faults()]
     found = [*map(awards.with_advice, findings.in_order())]
     data: AuditJson = {
@@ -114,7 +119,24 @@ def _detectors(view: View, working: WorkingState) -> list[Detector]:
     return [detector(view, working) for detector in (*kept, *own)]
 
 
-def _examine(view: View, books: Reconciliation, redecider: Redecider, findings: Findings) -> None:
+def _examined_with_help(view: View, who: str | None) -> Examined | None:
+    """On a long log, a second process decides most commands again. None unless it finds them all alike."""
+    store = view.history.log.store
+    if not is_worth_sharing(store, view.number):
+        return None
+    own = view.number // OWN_SHARE
+    with (
+        suppress(OSError),
+        in_another_process(decided_alike, store.label, own, view.number, view.history.seal) as alike,
+    ):
+        examined = _examined(view, who, own)
+        if alike():
+            return examined
+    return None
+
+
+def _examined(view: View, who: str | None, redecide_upto: int) -> Examined:
+    books, redecider, findings = Reconciliation(view, who), Redecider(view, redecide_upto), Findings(who)
     detectors = _detectors(view, redecider.working)
     stands = view.history.stands
     for entry in view.history.entries(struck=True):
@@ -135,6 +157,7 @@ def _examine(view: View, books: Reconciliation, redecider: Redecider, findings: 
             for event in shown.events if entry.verb == "correct" else ():
                 if isinstance(event, AmountCorrected):
                     findings.withdraw(awards.KIND, event.entry, event.who)
+    return books, redecider, findings
 
 
 def _page(data: AuditJson, findings: list[Finding]) -> Iterator[Block]:
