@@ -59,6 +59,27 @@ def test_every_link_leads_to_a_file(page):
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", it.lower()).replace(" ", "-") for it in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_to_a_section_leads_to_its_heading(page):
+    links = re.findall(r"\]\(([^)#:]*)#([^)]+)\)", page.read_text(encoding="utf-8"))
+    assert [(to, it) for to, it in links if it not in anchors(page.parent / (to or page.name))] == []
+
+
+def test_the_example_of_a_file_of_rules_starts_a_campaign(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (example,) = blocks("docs/house-rules.md", "toml")
+    (tmp_path / "ours.toml").write_text(example, encoding="utf-8")
+    assert karmaledger("init", "Ours", "--rules", "ours.toml").status == 0
+    rules = karmaledger("rules").out
+    assert "cooked-dinner" in rules
+    assert "world-conquest" not in rules
+
+
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []

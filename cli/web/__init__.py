@@ -1,1 +1,1 @@
-"""The campaign on a page: served live by `serve`, or written out as a site. docs/web.md is the manual."""
+"""The campaign on a page: served live by `serve`, or written out as a site. docs/serving.md describes it."""
