@@ -103,7 +103,7 @@ async def test_a_button_for_an_earlier_roll_is_refused_as_stale(heroes):
         assert heroes("entry 8")["command"]["verb"] == "pay"
 
 
-async def test_a_due_check_waits_for_its_player_and_aid_for_the_judge(heroes):
+async def test_a_due_check_and_aid_wait_for_their_player_or_the_judge(heroes):
     heroes("rules set dice=ask")
     async with serving(heroes, player_dice=True) as server:
         await server.line("damage Bo 500 --kill")
@@ -112,8 +112,8 @@ async def test_a_due_check_waits_for_its_player_and_aid_for_the_judge(heroes):
         assert "Roll a d100" in text(wanted)
         await server.bo.submit_modal(await press(server.bo, answers(wanted), "Enter"), {"dice": "1"})
         assert "DYING" in server.summary()
-        assert "That button is for the Judge" in text(await press(server.ada, server.posts(), "Judge: Aid"))
-        wanted = await press(server.judge, server.posts(), "Judge: Aid")
+        assert "That button is for Bo" in text(await press(server.ada, server.posts(), "Aid"))
+        wanted = await press(server.judge, server.posts(), "Aid")
         await server.judge.submit_modal(await press(server.judge, answers(wanted), "Enter"), {"dice": "4"})
         assert "DYING" not in server.summary()
 

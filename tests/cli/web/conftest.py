@@ -55,7 +55,9 @@ def shared(tmp_path_factory):
 @pytest.fixture(scope="module")
 def browser():
     missing = pytest.fail if os.environ.get("CI") else pytest.skip
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+    # The headless shell opens a page much sooner, since it draws no window of its own.
+    found = map(shutil.which, ("chromium-headless-shell", "chromium", "chromium-browser"))
+    if not (chromium := next(filter(None, found), None)):
         missing("chromium is not on PATH")
     try:
         from playwright.sync_api import expect, sync_playwright
