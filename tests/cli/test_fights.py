@@ -165,3 +165,13 @@ def test_a_player_names_a_limit_to_resist_a_secret_blow(pier):
     assert isinstance(send(pier, ada, "resist", {"dice": (60,)}, name="Ada", karma=30)[0], Stored)
     pier.plays("show Ada => due=null open_roll=false status=conscious\ndamage Ada 5 --stun --defer")
     assert isinstance(send(pier, ada, "resist", {"dice": (60,)}, name="Ada", karma="ask")[0], Stored)
+
+
+def test_players_remember_a_known_foe_who_fought_without_trading_a_blow(pier):
+    pier('character add Shade --npc --secret --stats "Ty Ty Ty Ty Ty Ty Ty"')
+    began = pier("initiative Gaff,Shade -d 5,5")["entry"]
+    pier("fight end")
+    dossier = pier("dossier Gaff --players")
+    assert dossier["last_seen"]["entry"] == began
+    assert "Ada and Bo fought Gaff for 1 turn" in dossier["fights"][0]["text"]
+    assert "Shade" not in pier.text("log --players --json")

@@ -21,6 +21,7 @@ class FightJoined(Personal):
     """Someone who is already in the fight changes sides."""
 
     kind = "fight_joined"
+    plain_sight = True
 
     side: str
 
