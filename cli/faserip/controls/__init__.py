@@ -30,6 +30,13 @@ class FaseripControls(Controls[Faserip]):
             case "attack", "target":
                 who = given.get("who")
                 return fights.targets(view, who) if isinstance(who, tuple) else None
+            case "attack", "attack":
+                who = given.get("who")
+                return fights.means(view.state, who) if isinstance(who, tuple) else None
+            case "attack", "form":
+                return fights.forms(view.state)
+            case "character add", "count":
+                return fights.how_many()
             case "advance", "trait":
                 return characters.raises(view, given.get("name"))
             case "deed", "kind":

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from cli.faserip.controls.fights import unlisted_means
 from cli.verbs.controls import Button, Group, Menu, Opens, Option
 from ledger.advice import TO_FILL, retry, suggest
 from ledger.entry import Entry
@@ -90,10 +91,26 @@ def raises(view: View[Faserip], who: str | None) -> Menu | None:
 
 def next_steps(state: Faserip, entry: Entry) -> Iterator[Button]:
     who = entry.command.get("name", "")
-    if entry.verb == "bank":
+    if entry.verb == "session start":
+        yield from _recovery(state)
+    elif entry.verb == "bank":
         yield Button(suggest("advance", name=state.named(who), trait=TO_FILL).labelled("Advance"))
     elif entry.verb == "stunt add":
         yield from (it for it in _stunts(state, who) if it.does.label == entry.command["stunt"])
+
+
+def _recovery(state: Faserip) -> Iterator[Button]:
+    """No game time passes between sessions, so last week's wounds are still there."""
+    heroes = {who: state.heroes[who] for who in state.in_play() if not state.roster[who].npc}
+    hurt = tuple(
+        state.named(who)
+        for who, it in heroes.items()
+        if it.status in ("conscious", "unconscious") and it.body.points < it.maximum()
+    )
+    if hurt:
+        names = ", ".join(it.name for it in hurt)
+        yield Button(suggest("wait").labelled("Let time pass"), form=True)
+        yield Button(suggest("heal", who=hurt).labelled("Heal in full"), names)
 
 
 def _roll(state: Faserip, who: str, trait: str) -> Button:
@@ -112,6 +129,9 @@ def _fighting(view: View[Faserip], who: str) -> Iterator[Button]:
     group = state.roster[who].group
     if len(view.resolver.groups().get(group, ())) > 1:
         yield Button(suggest("attack", who=(group,)).labelled(f"Every {group}"), "attack together")
+    if unlisted_means(state, who):
+        with_one = suggest("attack", who=(named,), attack=TO_FILL, form=TO_FILL)
+        yield Button(with_one.labelled("Power or gear"), "as an attack")
     yield Button(suggest("attack", who=(named,), form=TO_FILL).labelled("Other attack"))
     for how in ("dodge", "block"):
         yield Button(suggest("defend", name=named, how=how).labelled(how.capitalize()))

@@ -1,5 +1,6 @@
 """The fight as controls: its order, whom to attack, and which foes to bring in."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, islice
 
@@ -8,6 +9,7 @@ from ledger.advice import TO_FILL, retry, suggest
 from ledger.common.characters import CharacterJoined, CharacterReturned
 from ledger.entry import Entry
 from ledger.faserip.fight_state import HEROES
+from ledger.faserip.forms import BLOCKING, DODGING
 from ledger.faserip.state import Faserip
 from ledger.names import key
 from projections.document import Cell
@@ -70,6 +72,33 @@ def targets(view: View[Faserip], attackers: tuple[str, ...]) -> Menu | None:
     return Menu("Attack whom?", [Group("", opponents), Group("Others" if opponents else "", rest)])
 
 
+def unlisted_means(state: Faserip, who: str) -> list[str]:
+    """Powers and gear that the sheet does not list as attacks. An imported sheet seldom lists any."""
+    hero = state.heroes[who]
+    return [it for it in dict.fromkeys([*hero.powers, *hero.gear]) if it not in hero.attacks]
+
+
+def means(state: Faserip, attackers: tuple[str, ...]) -> Menu | None:
+    if len(attackers) != 1 or attackers[0] not in state.in_play():
+        return None
+    offered = [Button(retry(attack=it).labelled(it)) for it in unlisted_means(state, attackers[0])]
+    return Menu("Attack with what?", [Group("", offered)])
+
+
+def forms(state: Faserip) -> Menu:
+    """Dodging and blocking are left out, since `attack` refuses them."""
+    offered = [
+        Button(retry(form=it).labelled(it.replace("-", " ").capitalize()))
+        for it in state.family("attacks")
+        if it not in (DODGING, BLOCKING)
+    ]
+    return Menu("Kind of attack", [Group("", offered)])
+
+
+def how_many() -> Menu:
+    return Menu("Add foes", [Group("", [Button(retry(count=TO_FILL).labelled("Add them"))], "How many")])
+
+
 def foes_menu(view: View[Faserip]) -> Menu:
     state = view.state
     sides = state.fight.sides if state.fight else {}
@@ -101,9 +130,18 @@ def foes_menu(view: View[Faserip]) -> Menu:
 def after_foes_arrive(view: View[Faserip], entry: Entry) -> Iterator[Button]:
     state = view.state
     arrived = [it.who for it in entry.events if isinstance(it, CharacterJoined | CharacterReturned)]
-    if not view.players and (foes := tuple(state.named(it) for it in arrived if state.roster[it].npc)):
-        yield Button(suggest("initiative", foes=foes).labelled("Roll initiative"), "against them")
-        yield Button(Opens(FOES_MENU, label="More foes"))
+    foes = [it for it in arrived if state.roster[it].npc]
+    if view.players or not foes:
+        return
+    if not state.fight:
+        # Minions who were added a moment before their leader are part of the same fight.
+        minions = (it for it in view.in_play() if state.roster[it].minion and it not in foes)
+        foes += [it for it in minions if state.heroes[it].status == "conscious"]
+    counts = Counter(state.roster[it].group or state.name_of(it) for it in foes)
+    against = ", ".join(_counted(name, count) for name, count in counts.items())
+    begin = suggest("initiative", foes=tuple(map(state.named, foes)))
+    yield Button(begin.labelled("Roll initiative"), f"against {against}")
+    yield Button(Opens(FOES_MENU, label="More foes"))
 
 
 def _counted(name: str, count: int) -> str:

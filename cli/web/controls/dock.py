@@ -64,7 +64,7 @@ def _with_a_reason(advice: Advice) -> Advice:
 def _bar(buttons: Buttons) -> Bar:
     if not buttons.actor.judge:
         return Bar(None, None, [])
-    turn = buttons.controls.next_turn(buttons.view)
+    turn = buttons.controls.next_turn(buttons.view) if buttons.view.in_play() else None
     others = buttons.keys([*([Button(turn)] if turn else []), Button(Opens(EVERY_VERB, label="More…"))])
     return Bar(_step(buttons, Undo(), "Undo"), _step(buttons, Redo(), "Redo"), others)
 

@@ -43,6 +43,7 @@ def form_html(buttons: Buttons, verb: WriteVerb, press: Press, typed: Mapping[st
         it._replace(usual=it.usual or it.param.name in press.blanks)
         for it in fields_of(verb, buttons.controls.fields)
         if it.param.name not in press.values
+        and not (it.param.name == "player" and press.values.get("npc"))
         and (it.param.name not in _NOT_REQUESTED if asks else actor.may_give(command, it.param.name))
     ]
     whose = subjects(buttons.view, press.values)

@@ -6,6 +6,9 @@
   const FETCH_MS = 15_000;
   const RETRY_MS = 2_000;
   const GRACE_MS = 2_000; // A refresh or a reconnection that is quicker than this is not announced.
+  const NEWS_LINES = 5;
+  const NEWS_MS = 3_000;
+  const NEWS_LINE_MS = 1_000;
 
   const pulse = document.getElementById("pulse");
   const news = document.getElementById("news");
@@ -116,8 +119,10 @@
     const entry = JSON.parse(message.data);
     told = entry.entry;
     if (Date.now() < sentUntil || !(follows || timeline) || WARNINGS[pulse.textContent]) return;
-    announce(`#${entry.entry} ${entry.text[0] ?? ""}`);
-    fading = setTimeout(() => news.replaceChildren(), 4000);
+    // An entry's first line says what was tried. How it went comes after.
+    const lines = entry.text.slice(0, NEWS_LINES);
+    announce(`#${entry.entry} ${lines.join("\n")}`);
+    fading = setTimeout(() => news.replaceChildren(), NEWS_MS + lines.length * NEWS_LINE_MS);
   }
 
   function onHead(message) {

@@ -1,0 +1,61 @@
+"""What the page shows and offers next, so that nobody has to hunt for it."""
+
+from tests.cli.web.table.touching import in_view, last
+
+
+def test_another_devices_roll_is_announced_with_its_outcome(finger, table, expect):
+    page = finger().page
+    expect(page.locator("#pulse")).to_have_text("Live")
+    table("roll Ada Agility --dice 99")
+    expect(page.locator("#news")).to_contain_text("RED")
+
+
+def test_a_player_attacks_with_a_power_that_is_not_listed_as_an_attack(finger, table, expect):
+    table("initiative Siren")
+    ada = finger("Ada")
+    ada.table("Power or gear")
+    ada.tap("Flight")
+    expect(ada.page.locator("#step")).not_to_contain_text("Dodging")
+    ada.tap("Force")
+    ada.tap("Siren")
+    command = last(table)["command"]
+    assert (command["attack"], command["form"]) == ("Flight", "force")
+
+
+def test_a_refused_field_is_not_hidden_behind_the_submit_button(finger, expect):
+    judge = finger(size=(360, 740))
+    judge.table("Begin a fight")
+    judge.tap("Another foe")
+    expect(judge.page.get_by_label("Player", exact=True)).to_have_count(0)
+    judge.page.get_by_label("Name", exact=True).fill("Crab")
+    judge.page.get_by_label("Abilities").fill("Ex Rm Gd Ex Ty Gd Ex")
+    judge.page.get_by_label("Powers").fill("big claws")
+    judge.tap("Add a character")
+    expect(judge.page.get_by_role("alert")).to_contain_text("is not a power")
+    assert in_view(judge.page.get_by_label("Powers"))
+
+
+def test_foes_added_one_after_another_begin_one_fight(finger, expect):
+    judge = finger()
+    judge.table("Begin a fight")
+    judge.tap("Robot")
+    judge.digits("2")
+    judge.tap("Add them")
+    judge.tap("More foes")
+    judge.tap("unhurt")
+    judge.tap("Roll initiative")
+    for name in ("Robot 2", "Thug 3"):
+        expect(judge.page.locator("#fight")).to_contain_text(name)
+
+
+def test_a_new_session_offers_to_heal_last_weeks_wounds(finger, table, expect):
+    table.script("""
+        damage Ada 25
+        session end
+    """)
+    judge = finger()
+    judge.table("Start session")
+    judge.tap("Start session")
+    expect(judge.page.locator("#result").get_by_role("button", name="Let time pass")).to_be_visible()
+    judge.tap("Heal in full Ada")
+    expect(judge.page.get_by_role("button", name="Ada: Health 80/80")).to_be_visible()
