@@ -14,7 +14,7 @@ NARROW_WORD, NARROW_LABEL, NARROW_DETAIL = 11, 18, 24
 
 
 class Choice(NamedTuple):
-    """One change of an option. `who` is the character whom it adds, if any."""
+    """One change of an option. `who` has the ids of the characters whom it adds, with spaces between."""
 
     press: str
     label: str
@@ -62,7 +62,7 @@ def _choices(buttons: Buttons, option: Option, at_hand: Press | None) -> list[Ch
             change.label,
             change.price,
             change.label in option.picked,
-            next((it.id for it in change.names()), ""),
+            " ".join(it.id for it in change.names()),
         )
         for change in option.changes
         if is_free

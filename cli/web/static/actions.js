@@ -140,9 +140,11 @@
     });
   });
 
+  const gathers = (box) => box.dataset.gathers.split(" ");
+
   function markGathered() {
     const boxes = all("#step [data-gathers]:checked");
-    const gathered = boxes.map((it) => it.dataset.gathers);
+    const gathered = boxes.flatMap(gathers);
     // Their list may be scrolled out of sight, so the heading names them too.
     if (dock.querySelector(".pad ~ .options [data-gathers]")) {
       dock.querySelector(".trail").textContent = boxes.map((it) => it.labels[0].textContent.trim()).join(", ") || "Nobody is picked";
@@ -182,7 +184,7 @@
     const target = event.target.closest("button, .close, .option input");
     if (!target) return;
     const { digit, gather } = target.dataset;
-    const box = gather && all("#step [data-gathers]").find((it) => it.dataset.gathers === gather);
+    const box = gather && all("#step [data-gathers]").find((it) => gathers(it).includes(gather));
     if (digit !== undefined) {
       const input = target.closest(".keypad").querySelector("input");
       input.value = digit ? input.value + digit : input.value.slice(0, -1);

@@ -171,7 +171,10 @@
   }
 
   // actions.js announces what this page sends, so that one's own entry is not told as news.
-  document.addEventListener("sending", () => (sentUntil = Date.now() + FETCH_MS));
+  document.addEventListener("sending", () => {
+    sentUntil = Date.now() + FETCH_MS;
+    if (pulse.textContent === "Live") news.replaceChildren(); // Old news would cover the answer.
+  });
   document.addEventListener("sent", () => {
     sentUntil = Date.now() + 500;
     if (follows || !timeline) refresh();

@@ -8,6 +8,8 @@ def test_another_devices_roll_is_announced_with_its_outcome(finger, table, expec
     expect(page.locator("#pulse")).to_have_text("Live")
     table("roll Ada Agility --dice 99")
     expect(page.locator("#news")).to_contain_text("RED")
+    page.get_by_role("button", name="Bo", exact=True).click()
+    expect(page.locator("#news")).to_be_empty(timeout=1000)
 
 
 def test_a_player_attacks_with_a_power_that_is_not_listed_as_an_attack(finger, table, expect):
@@ -42,6 +44,7 @@ def test_foes_added_one_after_another_begin_one_fight(finger, expect):
     judge.digits("2")
     judge.tap("Add them")
     judge.tap("More foes")
+    expect(judge.page.locator(".gathered")).to_have_count(2)
     judge.tap("unhurt")
     judge.tap("Roll initiative")
     for name in ("Robot 2", "Thug 3"):
