@@ -95,8 +95,8 @@ def test_why_answers_as_if_it_had_replayed_every_entry(table, monkeypatch, syste
 @pytest.mark.parametrize("line", ["why Ada agility", "why Ada karma.earned", "log --search zeppelin"])
 def test_transfers_that_cannot_matter_are_not_read(table, monkeypatch, line):
     table.script(PLAY + "award Nightjar 1 patrol\n" * 200)
-    read, decoded = [], Log._decoded
-    monkeypatch.setattr(Log, "_decoded", lambda log, *row: read.append(row[0]) or decoded(log, *row))
+    read, decoded = [], Log._decode
+    monkeypatch.setattr(Log, "_decode", lambda log, *row: read.append(row[0]) or decoded(log, *row))
     table.text(line)
     assert read
     assert not set(read) & set(range(30, 200))

@@ -89,7 +89,7 @@ def test_a_report_reads_no_more_entries_in_a_later_year(heroes, monkeypatch, lin
     monkeypatch.setattr(head, "BYTES_PER_ENTRY", 10**9)
     evening = """session start\nthread open Key --about Ada\nnote "Ada looks"\naward party 5 play
         thread close Key\nrequest Ada "note hello"\ndecline {}\nsession end\n"""
-    decoded = Log._decoded
+    decoded = Log._decode
 
     def entries_read(evenings):
         first = heroes("status")["entries"]
@@ -97,7 +97,7 @@ def test_a_report_reads_no_more_entries_in_a_later_year(heroes, monkeypatch, lin
         heroes("status")
         read = []
         with monkeypatch.context() as patch:
-            patch.setattr(Log, "_decoded", lambda log, *row: read.append(row) or decoded(log, *row))
+            patch.setattr(Log, "_decode", lambda log, *row: read.append(row) or decoded(log, *row))
             heroes.text(line)
         return len(read)
 
