@@ -3,14 +3,12 @@
 import atexit
 import errno
 import gc
-import importlib
 import io
 import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from types import ModuleType
-from typing import IO, Any
+from typing import IO
 
 # Starting makes about this many objects that live to the end, and looking for garbage among them is wasted.
 OBJECTS_BETWEEN_COLLECTIONS = 200_000
@@ -43,7 +41,6 @@ def main() -> None:
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     # Otherwise pydantic reads the metadata of every installed package, and may let one watch the entries.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
-    _defer_metadata()
     _set_up_streams()
     try:
         status = invoke(sys.argv[1:], sys.stdout, sys.stderr)
@@ -70,27 +67,6 @@ def _exit_at_once(outcome: list[int]) -> None:
             sys.stdout.flush()
             sys.stderr.flush()
             os._exit(status)
-
-
-def _defer_metadata() -> None:
-    """Even with its plugins off, pydantic imports `entry_points`, and with it `email`, `zipfile` and `socket`.
-
-    That is a tenth of a command's time. So `importlib.metadata` gets a stand-in, which loads the real module when
-    `entry_points` is called or anything else is asked for. tests/cli/test_start.py holds both.
-    """
-    name = "importlib.metadata"
-    stand_in = ModuleType(name)
-
-    def real(attribute: str) -> Any:
-        if sys.modules.get(name) is stand_in:
-            del sys.modules[name]
-        return getattr(importlib.import_module(name), attribute)
-
-    def entry_points(**selection: str) -> object:
-        return real("entry_points")(**selection)
-
-    vars(stand_in).update(__getattr__=real, __path__=[], entry_points=entry_points)
-    vars(importlib)["metadata"] = sys.modules.setdefault(name, stand_in)
 
 
 def _set_up_streams() -> None:
