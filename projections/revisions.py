@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from ledger.common.strikes import Amended, Revising
+from ledger.common.amending.strikes import Amended, Revising
 from ledger.entry import Entry
 from ledger.names import listed
 from projections.view import View

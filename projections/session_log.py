@@ -6,15 +6,15 @@ from itertools import islice
 from typing import Any, TypedDict, Unpack
 
 from ledger.advice import FieldName
-from ledger.common.strikes import EntriesRestored, EntriesStruck, amendments_in
+from ledger.common.amending.strikes import EntriesRestored, EntriesStruck, amendments_in
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.model.accounts import Transfer
 from ledger.names import key, nearest
 from ledger.story.calendar import game_day
 from projections.document import Block, Facts, Heading, Lazy, Line, Report, Table, Verbatim
-from projections.narration import ChangeJson, EntryJson, changes_json, entry_json, told
 from projections.view import View
+from projections.wording.narration import ChangeJson, EntryJson, changes_json, entry_json, told
 
 
 class LogFilters(TypedDict, total=False):
@@ -69,8 +69,8 @@ def selection(view: View, **filters: Unpack[LogFilters]) -> Iterable[Entry]:
 
     A bad filter is refused at once. Entries are held in memory only with `last`.
     """
-    from projections.mentions import mentioning, merged
-    from projections.search import Search
+    from projections.wording.mentions import mentioning, merged
+    from projections.wording.search import Search
 
     if unknown := filters.keys() - LogFilters.__annotations__.keys():
         raise TypeError(f"There is no filter {min(unknown)!r}.")

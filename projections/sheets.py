@@ -7,10 +7,10 @@ from ledger.advice import TO_FILL, suggest
 from ledger.common.career import has_career
 from ledger.names import counted
 from ledger.story.calendar import game_time
-from projections.career import career_page
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table, Verbatim
 from projections.lens import lens_of, sheet_json
 from projections.view import View
+from projections.wording.career import career_page
 
 
 class ListingJson(TypedDict):

@@ -30,7 +30,7 @@ def with_backup(answer: Report, location: Location | None, request: Request, rec
     """Backs up when a person ends a session. A failure that comes too late for this answer goes in the next."""
     if location is None or not (request.attended or request.watched):
         return answer
-    from cli.application.backups import back_up_meanwhile, take_warning
+    from cli.application.files.backups import back_up_meanwhile, take_warning
 
     if isinstance(request.command, EndSession) and not receipt.repeated:
         back_up_meanwhile(location, None if request.one_shot else BACKUP_PATIENCE)

@@ -1,7 +1,7 @@
 """Telling the Judge when a command makes a secret character known to players."""
 
 from ledger.campaign import Receipt
-from ledger.common.secrecy import EntryRevealed
+from ledger.common.amending.secrecy import EntryRevealed
 from ledger.log.history import History
 from ledger.model.state import CHARACTER
 from ledger.names import created_in, listed

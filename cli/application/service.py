@@ -32,8 +32,8 @@ from ledger.log.history import History
 from ledger.model.dice import TableDice, Wanted
 from projections.document import Block, Lazy, Line, Report
 from projections.lens import lens_of
-from projections.narration import reply, told
 from projections.view import View
+from projections.wording.narration import reply, told
 
 
 class News(NamedTuple):

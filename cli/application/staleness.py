@@ -2,7 +2,7 @@
 
 from cli.application.rehearsal import rehearse
 from cli.application.requests import Request
-from ledger.common.amendments import Amendment
+from ledger.common.amending.amendments import Amendment
 from ledger.errors import Malformed, Refusal
 from ledger.log.history import History
 from ledger.log.working_state import copy_of

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from cli.application.backups import back_up_meanwhile
 from cli.application.cautions import BACKUP_PATIENCE
+from cli.application.files.backups import back_up_meanwhile
 from cli.application.outcomes import Refused, Stored
 from cli.application.requests import Request
 from cli.application.service import Application

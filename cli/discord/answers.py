@@ -16,7 +16,7 @@ from cli.application import (
     Stale,
     Stored,
 )
-from cli.application.presses import Press
+from cli.application.controls.presses import Press
 from cli.discord.controls import Controls, offering
 from cli.discord.messages import Button, Message, Offering, Part, messages
 from cli.discord.news import News, holds, is_public

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from cli.application.access import save_privately
+from cli.application.files.access import save_privately
 from ledger.errors import Refusal, Unavailable
 
 

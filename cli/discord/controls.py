@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from cli.application import Application
-from cli.application.buttons import Buttons, Key
-from cli.application.presses import Press
+from cli.application.controls.buttons import Buttons, Key
+from cli.application.controls.presses import Press
 from cli.discord.messages import LONGEST_LABEL, MOST_CHOICES, Button, Offering, Picker, rows_of, shortened
 from cli.discord.offers import Blank, Offer
 from cli.discord.slash import hint_of

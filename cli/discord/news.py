@@ -6,7 +6,7 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from cli.application import Actor, Application
-from cli.application.access import hero_of
+from cli.application.files.access import hero_of
 from cli.discord.bindings import Binding
 from cli.discord.controls import Controls, offering
 from cli.discord.messages import LONGEST_LABEL, Button, Message, Part, messages, one_message, shortened
@@ -14,15 +14,15 @@ from cli.verbs.catalog import Catalog
 from cli.verbs.verb import ReportVerb
 from ledger.advice import Advice, Suggestion
 from ledger.campaign import Campaign
-from ledger.common.secrecy import EntryRevealed
+from ledger.common.amending.secrecy import EntryRevealed
 from ledger.entry import Entry
 from ledger.names import counted
 from projections.document import Block, Line, Verbatim, without_suggestions
 from projections.lens import lens_of
-from projections.narration import headline, sentences, told
 from projections.sheets import lazy_status
 from projections.story.requests import verdicts, waiting_requests
 from projections.view import View
+from projections.wording.narration import headline, sentences, told
 
 # More public entries than this at once become one summary, which quotes the last few.
 LONGEST_BACKLOG = 20

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 
 from cli.application import Actor, Application, Forbidden
-from cli.application.access import hero_of, holder_of, links_file
-from cli.application.campaign_pool import CampaignPool, seal_of
+from cli.application.files.access import hero_of, holder_of, links_file
+from cli.application.files.campaign_pool import CampaignPool, seal_of
 from cli.discord import slash
 from cli.discord.answers import Answer, Conversation
 from cli.discord.bindings import Bindings

@@ -17,7 +17,7 @@ from ledger.faserip.state import Faserip, OpenRoll
 from ledger.model.accounts import Transfer
 from ledger.model.dice import Wanted
 from ledger.names import listed
-from projections.faserip.fight_advice import still_to_attack, unfinished_attacks
+from projections.faserip.fights.advice import still_to_attack, unfinished_attacks
 from projections.view import View
 
 

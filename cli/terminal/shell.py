@@ -124,7 +124,7 @@ class Shell(Console):
             self._print(Report({"help": wanted.text}, [Verbatim(wanted.text)]))
         except LedgerError as error:
             if isinstance(error, Damaged | Unreadable):
-                from cli.application.backups import offer_of_backup
+                from cli.application.files.backups import offer_of_backup
 
                 with suppress(LedgerError):  # There may be no campaign at hand.
                     error.advice += offer_of_backup(self.location)

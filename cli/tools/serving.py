@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import segno
 
-from cli.application.access import links_file
+from cli.application.files.access import links_file
 from cli.terminal.shell import Shell
 from cli.tools.files.export import save_export
 from cli.web.server.app import Web

@@ -8,7 +8,7 @@ MODULES = (
         events=["transfer", "loss_assessed", "nothing_gained", "debt_incurred", "debt_repaid"],
     ),
     Declared("ledger.model.decision", events=["timers_postponed"]),
-    Declared("ledger.common.strikes", events=["entries_struck", "entries_restored"]),
+    Declared("ledger.common.amending.strikes", events=["entries_struck", "entries_restored"]),
     Declared(
         "ledger.common.founding", verbs=["init", "rules set"], events=["campaign_began", "house_rule_made"]
     ),
@@ -32,8 +32,10 @@ MODULES = (
     Declared("ledger.common.clock", verbs=["wait", "turn"], events=["time_passed"]),
     Declared("ledger.common.story", verbs=["mark", "check"], events=["point_marked", "check_passed"]),
     Declared("ledger.common.free_rolls", verbs=["dice"], events=["dice_rolled"]),
-    Declared("ledger.common.secrecy", verbs=["hide", "reveal"], events=["entry_hidden", "entry_revealed"]),
-    Declared("ledger.common.skips", events=["command_skipped", "command_matched"]),
-    Declared("ledger.common.amendments", verbs=["undo", "redo", "revert"]),
-    Declared("ledger.common.corrections", verbs=["correct"], events=["amount_corrected"]),
+    Declared(
+        "ledger.common.amending.secrecy", verbs=["hide", "reveal"], events=["entry_hidden", "entry_revealed"]
+    ),
+    Declared("ledger.common.amending.skips", events=["command_skipped", "command_matched"]),
+    Declared("ledger.common.amending.amendments", verbs=["undo", "redo", "revert"]),
+    Declared("ledger.common.amending.corrections", verbs=["correct"], events=["amount_corrected"]),
 )

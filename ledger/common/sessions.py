@@ -5,8 +5,8 @@ from typing import Annotated, Self
 
 from ledger.advice import FieldName, advise, retry, suggest
 from ledger.command import Command, Past
+from ledger.common.amending.strikes import Revising
 from ledger.common.characters import retire, take_part
-from ledger.common.strikes import Revising
 from ledger.entry import Entry
 from ledger.errors import Malformed, Refusal
 from ledger.event import Event, Personal

@@ -3,8 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from ledger.common.amendments import STEPS
-from ledger.common.strikes import amendments_in
+from ledger.common.amending.amendments import STEPS
+from ledger.common.amending.strikes import amendments_in
 from ledger.entry import MERGED, Entry
 from ledger.grammar import LONGEST_NAME
 from ledger.log.history import History

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from ledger import progress
 from ledger.campaign import Campaign
 from ledger.command import Command
-from ledger.common.amendments import Revert
+from ledger.common.amending.amendments import Revert
+from ledger.common.amending.skips import CommandMatched, CommandSkipped
+from ledger.common.amending.strikes import standing
 from ledger.common.characters import CharacterRetired, Retire
 from ledger.common.remarks import Remarks, remarks_of
 from ledger.common.sessions import SessionBound, SessionEnded, SessionStarted
-from ledger.common.skips import CommandMatched, CommandSkipped
-from ledger.common.strikes import standing
 from ledger.copies.lineage import Branch, identity, merged_origin
 from ledger.copies.outcomes import check_same_rolls, other_effect
 from ledger.copies.renumbering import MISSING, Renumbering

@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any, get_args
 
 from ledger.command import Command, params
-from ledger.common.skips import CommandMatched
+from ledger.common.amending.skips import CommandMatched
 from ledger.entry import Entry
 from ledger.grammar import COMMAND, NUMBERS_AN_ENTRY
 from ledger.names import ID, created_in

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from ledger import progress
 from ledger.campaign import Campaign
 from ledger.command import Command, params
+from ledger.common.amending.skips import CommandSkipped
 from ledger.common.characters import CharacterEdit, NewCharacter
 from ledger.common.founding import Init, SetRules, beginning
 from ledger.common.remarks import remarks_of
-from ledger.common.skips import CommandSkipped
 from ledger.entry import Entry
 from ledger.errors import Malformed, Refusal
 from ledger.event import Event

@@ -10,7 +10,7 @@ from functools import cache
 
 from ledger import progress
 from ledger.advice import Advice, Suggestion, advise, suggest
-from ledger.common.strikes import standing
+from ledger.common.amending.strikes import standing
 from ledger.entry import Entry
 from ledger.errors import Damaged, Refusal, StoreError, Unavailable, Unreadable
 from ledger.integrity.worker import in_another_process, is_worth_sharing

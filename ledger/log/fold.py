@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Container
 from typing import Any, NamedTuple
 
-from ledger.common.strikes import standing
+from ledger.common.amending.strikes import standing
 from ledger.entry import Entry, too_new
 from ledger.errors import Damaged, StoreError
 from ledger.log.entries import Log

@@ -7,8 +7,8 @@ from typing import Any
 
 from ledger.advice import TO_FILL, advise, suggest
 from ledger.command import Command
+from ledger.common.amending.strikes import standing
 from ledger.common.sessions import SessionStarted
-from ledger.common.strikes import standing
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.grammar import ungrouped

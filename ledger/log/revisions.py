@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from ledger.common.strikes import BLOCK, Amended, Revising, revision_tag
+from ledger.common.amending.strikes import BLOCK, Amended, Revising, revision_tag
 from ledger.entry import Entry
 from ledger.log import index
 from ledger.log.entries import Log

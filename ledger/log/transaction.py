@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
 from ledger.command import Command
-from ledger.common.amendments import Amendment
+from ledger.common.amending.amendments import Amendment
+from ledger.common.amending.strikes import standing
 from ledger.common.founding import Init
 from ledger.common.remarks import Remarks
-from ledger.common.strikes import standing
 from ledger.entry import LARGEST_ENTRY, Entry
 from ledger.errors import Refusal
 from ledger.event import Event

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal, Self
 
 from ledger.advice import TO_FILL, advise, retry, suggest
 from ledger.command import Command, Past
+from ledger.common.amending.secrecy import HasSequels
 from ledger.common.clock import parse_duration, span
-from ledger.common.secrecy import HasSequels
 from ledger.errors import Refusal
 from ledger.event import Event, Hidden
 from ledger.grammar import Label, Text, Who, arg, opt

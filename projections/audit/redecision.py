@@ -15,8 +15,8 @@ from ledger.log.working_state import WorkingState
 from ledger.model.sheets import mismatches
 from ledger.store import open_store
 from projections.lens import Finding, sheet_json
-from projections.narration import sentences
 from projections.view import View
+from projections.wording.narration import sentences
 
 MOST_FAULTS = 10
 

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import TypedDict
 
 from ledger.advice import TO_FILL, advise, suggest
-from ledger.common.corrections import AmountCorrected
+from ledger.common.amending.corrections import AmountCorrected
 from ledger.integrity.worker import in_another_process, is_worth_sharing
 from ledger.log.working_state import WorkingState
 from ledger.names import counted

@@ -3,14 +3,14 @@
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from ledger.common.strikes import amendments_in
+from ledger.common.amending.strikes import amendments_in
 from ledger.entry import Entry
 from ledger.log.working_state import WorkingState
 from ledger.model.accounts import Transfer
 from ledger.names import counted, listed
 from projections.lens import Detector, Finding
-from projections.narration import sentences
 from projections.view import View
+from projections.wording.narration import sentences
 
 # More than this many entries on, the same roll is taken to be a new occasion.
 NEAR = 20

@@ -7,7 +7,7 @@ from ledger.common.founding import HouseRuleMade
 from ledger.entry import Entry
 from ledger.model.settings import spelled
 from projections.lens import Detector, Finding
-from projections.narration import sentences
+from projections.wording.narration import sentences
 
 OVERRULED = "overruled-rule"
 

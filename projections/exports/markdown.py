@@ -7,8 +7,8 @@ from ledger.entry import Entry
 from projections.document import Block, Cell, Facts, Heading, Line, Table, Verbatim, cell, without_suggestions
 from projections.exports.selection import Selection, printable
 from projections.lens import lens_of
-from projections.narration import told
 from projections.view import View
+from projections.wording.narration import told
 
 _MARKUP = re.compile(r"[\\`*_\[\]<|~&#$]|^[-+=>]|(?<=\d)[.)](?= |$)|:(?=//)")
 _NUMBER = re.compile(r"[-+]?[\d,]+")

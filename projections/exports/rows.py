@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from projections.exports.selection import Selection
-from projections.narration import headline, sentences
+from projections.wording.narration import headline, sentences
 
 Row = tuple[str | int | None, ...]
 

@@ -13,9 +13,9 @@ from ledger.faserip.ranks import HIGHEST
 from ledger.faserip.state import Faserip
 from ledger.model.accounts import Transfer
 from ledger.model.state import CHARACTER
-from projections.career import goal_cell
 from projections.document import Block, Cell, Facts, Heading, Lazy, Line, Report, Table, figure
 from projections.view import View
+from projections.wording.career import goal_cell
 
 
 class DepositJson(TypedDict):

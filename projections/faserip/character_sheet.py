@@ -100,7 +100,7 @@ def hero_page(view: View[Faserip], who: str) -> Iterator[Block]:
     if facts := [(label, ", ".join(names)) for label, names in lists.items() if names]:
         yield Facts(facts)
     if sheet["open_roll"] or sheet["due"]:
-        from projections.faserip.fight_advice import due_check
+        from projections.faserip.fights.advice import due_check
         from projections.faserip.reminders import open_roll
 
         yield from (advice_line(it, "warn") for it in (*open_roll(view, who), *due_check(view, who)))

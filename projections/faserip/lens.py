@@ -72,7 +72,7 @@ class FaseripLens(Lens[Faserip]):
     def consequences(self, view: View[Faserip], entry: Entry) -> Iterable[str]:
         if entry.verb != "soften":
             return ()
-        from projections.faserip.fight_advice import softened_result
+        from projections.faserip.fights.advice import softened_result
 
         return softened_result(view, entry)
 

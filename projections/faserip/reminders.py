@@ -11,7 +11,7 @@ from ledger.entry import Entry
 from ledger.faserip.conditions import turns_left, ways_to_survive
 from ledger.faserip.state import DEAD, DYING, Faserip
 from ledger.names import counted, listed
-from projections.faserip import fight_advice
+from projections.faserip.fights import advice
 from projections.view import View
 
 
@@ -23,9 +23,9 @@ def reminders(view: View[Faserip], entry: Entry) -> Iterator[Advice]:
             yield from open_roll(view, who)
     for who in state.due:
         if not view.players or who in entry.names:
-            yield from fight_advice.due_check(view, who)
-    yield from fight_advice.unfinished_attacks(view)
-    yield from fight_advice.drafted_awards(view, entry)
+            yield from advice.due_check(view, who)
+    yield from advice.unfinished_attacks(view)
+    yield from advice.drafted_awards(view, entry)
     if state.undecided and entry.verb in ("wait", "downtime"):
         yield advise("The clock stopped at this roll. Once it is settled, wait out any time that is left")
     # An import of thousands must not look at every sheet for each of them.
@@ -48,11 +48,11 @@ def choices(view: View[Faserip], who: str) -> Iterator[Advice]:
     if hero.open_roll:
         yield from open_roll(view, who)
     elif hero.due:
-        yield from fight_advice.due_check(view, who)
+        yield from advice.due_check(view, who)
     else:
         yield from _dying(view.state, who)
         if not (view.state.due or view.state.undecided):
-            yield from fight_advice.unfinished_attacks(view, who)
+            yield from advice.unfinished_attacks(view, who)
 
 
 def open_roll(view: View[Faserip], who: str) -> Iterator[Advice]:

@@ -16,7 +16,7 @@ from ledger.faserip.state import (
     Pool,
     Track,
 )
-from projections.faserip.fight_secrecy import public_fight
+from projections.faserip.fights.secrecy import public_fight
 from projections.redaction.game import Secrecy
 from projections.redaction.knowledge import Knowledge
 from projections.redaction.tables import copied, redacted

@@ -9,7 +9,7 @@ from ledger.faserip.state import Faserip
 from ledger.names import counted
 from projections.document import Cell
 from projections.faserip.character_sheet import health_cell
-from projections.faserip.fight import fighters
+from projections.faserip.fights.report import fighters
 from projections.faserip.reminders import what_settles
 from projections.view import View
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Literal, TypedDict
 
 from ledger.advice import suggest
-from ledger.common.skips import CommandSkipped
+from ledger.common.amending.skips import CommandSkipped
 from ledger.integrity.redecision import LeftOut
 from ledger.model.sheets import leaves, spelled
 from ledger.model.state import CHARACTER, Listing

@@ -8,7 +8,7 @@ from ledger.copies.merge import Merge, MergeConflicts
 from ledger.copies.merging import Remark
 from ledger.names import counted
 from projections.document import Block, Cell, Heading, Line, Report, Table, Verbatim
-from projections.narration import headline
+from projections.wording.narration import headline
 
 
 class RemarkJson(TypedDict):

@@ -8,8 +8,8 @@ from ledger.errors import Refusal
 from ledger.story.calendar import game_time
 from projections.document import Block, Cell, Heading, Line, Table
 from projections.lens import lens_of
-from projections.narration import told
 from projections.view import View
+from projections.wording.narration import told
 
 
 class Stepper:

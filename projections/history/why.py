@@ -17,10 +17,10 @@ from ledger.names import counted, created_in, key, listed
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table
 from projections.history.values import in_words
 from projections.lens import lens_of, sheet_json
-from projections.mentions import merged
-from projections.narration import headline, sentences
 from projections.revisions import RevisedJson, marked, revised
 from projections.view import View
+from projections.wording.mentions import merged
+from projections.wording.narration import headline, sentences
 
 Keys = tuple[str, ...]
 

@@ -11,10 +11,10 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from ledger.common.amending.secrecy import EntryHidden
+from ledger.common.amending.strikes import Amended
 from ledger.common.characters import CharacterRenamed
 from ledger.common.clock import TimePassed
-from ledger.common.secrecy import EntryHidden
-from ledger.common.strikes import Amended
 from ledger.entry import Entry
 from ledger.event import Event, Personal
 from ledger.names import ID, created_in

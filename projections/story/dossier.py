@@ -14,13 +14,13 @@ from ledger.story.notes import NoteTaken
 from ledger.story.threads import ThreadEvent
 from projections.document import Block, Facts, Heading, Lazy, Line, Report
 from projections.lens import Moment, lens_of
-from projections.mentions import mentioning, merged, names_of
-from projections.narration import headline
 from projections.sheets import role
 from projections.story.gains import awards, moved_in
 from projections.story.moments import CLOSE_CALLS, STORY, in_words
 from projections.story.threads import ThreadJson, read_threads, thread_lines
 from projections.view import View
+from projections.wording.mentions import mentioning, merged, names_of
+from projections.wording.narration import headline
 
 LATEST_SESSIONS = 10
 # Play outside any session is told in stretches of at most this many entries.

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Literal, NamedTuple, TypedDict
 
-from ledger.common.corrections import CORRECTION, REPAYMENT, AmountCorrected, postings_of
+from ledger.common.amending.corrections import CORRECTION, REPAYMENT, AmountCorrected, postings_of
 from ledger.entry import Entry
 from ledger.model.accounts import SECRET, LossAssessed, NothingGained, Transfer, owner
 from ledger.names import creation_order, listed

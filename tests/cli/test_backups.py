@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from cli.application import Actor, Application, Stored, backups
-from cli.application.backups import Backup, keep_backup, kept_backups, surplus
+from cli.application import Actor, Application, Stored
+from cli.application.files import backups
+from cli.application.files.backups import Backup, keep_backup, kept_backups, surplus
 from ledger import Campaign
 from tests.table import Table
 

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from cli.application import Actor, Application, Refused, Request
-from cli.application.buttons import Buttons
-from cli.application.presses import Press
+from cli.application.controls.buttons import Buttons
+from cli.application.controls.presses import Press
 from cli.gurps.demo import STORY as GURPS
 from cli.storypath.demo import STORY as STORYPATH
 from cli.verbs.controls import CHARACTER_MENU, Button, Opens
@@ -14,7 +14,7 @@ from cli.verbs.forms import fields_of
 from cli.verbs.verb import write_verb
 from ledger import Campaign
 from projections import View
-from projections.narration import headline
+from projections.wording.narration import headline
 from tests.ledger.storypath.band import BAND, Band
 
 STORIES = {

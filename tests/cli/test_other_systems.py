@@ -10,7 +10,7 @@ from pathlib import Path, PureWindowsPath
 
 import pytest
 
-from cli.application.folders import state_file
+from cli.application.files.folders import state_file
 from cli.main import _reader_has_left
 from cli.terminal.printer import Printer
 from cli.terminal.stepping import _key

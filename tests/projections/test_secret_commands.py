@@ -15,7 +15,7 @@ from ledger import Campaign, LedgerError
 from ledger.command import params
 from ledger.story.requests import Ask
 from ledger.system import system_names
-from projections.narration import entry_json
+from projections.wording.narration import entry_json
 from tests.projections.test_secrets import STATS, UNIQUE, WORLDS, lines_in
 from tests.table import Table
 

@@ -13,9 +13,9 @@ from ledger.system import system_names
 from projections import View, sheet
 from projections.history import why
 from projections.lens import lens_of
-from projections.narration import sentences
-from projections.search import Search
 from projections.session_log import selected
+from projections.wording.narration import sentences
+from projections.wording.search import Search
 from tests.table import karmaledger
 
 PLAY = """

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from cli.application.backups import keep_backup, kept_backups
+from cli.application.files.backups import keep_backup, kept_backups
 from ledger.store.disk import file_uri
 from tests.windows.program import call, data, earned, karmaledger, seal, started
 

@@ -13,7 +13,7 @@ from ledger.faserip.forms import BLOCKING, DODGING
 from ledger.faserip.state import Faserip
 from ledger.names import key
 from projections.document import Cell
-from projections.faserip.fight import fight, fighters
+from projections.faserip.fights.report import fight, fighters
 from projections.view import View
 
 FOES_MENU = "foes"

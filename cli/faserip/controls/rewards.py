@@ -13,7 +13,7 @@ from ledger.faserip.fights.ending import FightEnded
 from ledger.faserip.karma.deeds import deed_kinds
 from ledger.faserip.karma.victories import worth_of
 from ledger.faserip.state import Faserip
-from projections.faserip.fight_advice import drafted_awards
+from projections.faserip.fights.advice import drafted_awards
 from projections.view import View
 
 COUNTS = (2, 3, 4, 5)

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from prompt_toolkit.history import History
 
-from cli.application.folders import state_file
+from cli.application.files.folders import state_file
 
 MOST_LINES = 1000
 

@@ -1,7 +1,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from cli.application.merging import merge_copy
+from cli.application.files.merging import merge_copy
 from cli.terminal.shell import Shell, campaigns_here
 from cli.verbs.verb import DRY_RUN, needed, tool
 from ledger.campaign import Campaign

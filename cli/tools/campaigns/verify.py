@@ -1,4 +1,4 @@
-from cli.application.backups import offer_of_backup
+from cli.application.files.backups import offer_of_backup
 from cli.terminal.script import ScriptShell
 from cli.terminal.shell import Shell
 from cli.verbs.verb import tool

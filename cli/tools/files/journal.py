@@ -18,8 +18,8 @@ from ledger.model.resolver import ANY
 from ledger.model.sheets import leaves, mismatches, spelled
 from ledger.names import key
 from projections.lens import sheet_json
-from projections.narration import headline
 from projections.view import View
+from projections.wording.narration import headline
 
 CLAIMS_PER_LINE = 8
 _LIKE_AN_OPTION = re.compile(r"-\D")

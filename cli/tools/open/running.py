@@ -14,8 +14,8 @@ from typing import BinaryIO
 
 from filelock import FileLock, Timeout
 
-from cli.application.access import save_privately
-from cli.application.folders import campaigns_folder, data_folder
+from cli.application.files.access import save_privately
+from cli.application.files.folders import campaigns_folder, data_folder
 from cli.terminal.printer import Printer
 from cli.terminal.script import run_script
 from cli.terminal.script_lines import numbered_lines

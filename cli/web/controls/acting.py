@@ -9,8 +9,8 @@ from markupsafe import Markup
 
 from cli.application import Application, Asked, DieNeeded, Forbidden, Outcome, Previewed, Refused, Request
 from cli.application.actors import check_allowed
-from cli.application.buttons import Buttons
-from cli.application.presses import Press
+from cli.application.controls.buttons import Buttons
+from cli.application.controls.presses import Press
 from cli.application.together import submit_together
 from cli.verbs.catalog import Catalog
 from cli.verbs.forms import fields_of

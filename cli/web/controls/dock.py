@@ -6,18 +6,18 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from cli.application.buttons import Buttons, Key
+from cli.application.controls.buttons import Buttons, Key
 from cli.verbs.controls import Button, Opens
 from cli.web.controls.acting import Answer
 from cli.web.pages.addresses import Addresses
 from cli.web.pages.markup import Typesetter, render
 from cli.web.pages.table import EVERY_VERB
 from ledger.advice import TO_FILL, Advice, suggest
-from ledger.common.amendments import Amendment, Redo, Undo
+from ledger.common.amending.amendments import Amendment, Redo, Undo
 from ledger.errors import Refusal
 from projections.document import Line, advice_line
-from projections.narration import headline
 from projections.story.requests import answers, waiting_requests
+from projections.wording.narration import headline
 
 # For how many entries a player is shown the Judge's answer.
 ANSWER_LASTS = 10

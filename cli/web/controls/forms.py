@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from cli.application.buttons import Buttons
-from cli.application.presses import Press
+from cli.application.controls.buttons import Buttons
+from cli.application.controls.presses import Press
 from cli.verbs.forms import Field, fields_of, plain
 from cli.verbs.verb import WriteVerb
 from cli.web.pages.markup import render

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from cli.application.buttons import Buttons
-from cli.application.presses import Press
+from cli.application.controls.buttons import Buttons
+from cli.application.controls.presses import Press
 from cli.verbs.controls import Button
 from cli.verbs.forms import fields_of, worded
 from cli.verbs.verb import WriteVerb

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from cli.application.buttons import Buttons, Key
-from cli.application.presses import Press
+from cli.application.controls.buttons import Buttons, Key
+from cli.application.controls.presses import Press
 from cli.verbs.controls import Button
 from cli.web.pages.markup import render
 from ledger.advice import suggest

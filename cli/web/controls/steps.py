@@ -8,8 +8,8 @@ from markupsafe import Markup
 
 from cli.application import Asked, DieNeeded, Forbidden
 from cli.application.actors import subject_of
-from cli.application.buttons import Buttons, Key
-from cli.application.presses import Press
+from cli.application.controls.buttons import Buttons, Key
+from cli.application.controls.presses import Press
 from cli.verbs.catalog import sections
 from cli.verbs.controls import CHARACTER_MENU, Button, Group, Menu, Opens, Option
 from cli.verbs.forms import Field, fields_of

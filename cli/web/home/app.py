@@ -13,7 +13,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
-from cli.application.backups import Backup, kept_backups
+from cli.application.files.backups import Backup, kept_backups
 from cli.verbs.catalog import Tools
 from cli.verbs.games import game_of
 from cli.web.home.campaigns import Campaigns

@@ -6,7 +6,7 @@ from threading import Lock
 
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from cli.application.access import links_file
+from cli.application.files.access import links_file
 from cli.web.server.app import Web
 from cli.web.server.guard import Guard, no_such_link, token_of
 from cli.web.server.links import Keyring

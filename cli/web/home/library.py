@@ -10,8 +10,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO, NamedTuple
 
-from cli.application.backups import Backup
 from cli.application.demo import play_demo
+from cli.application.files.backups import Backup
 from cli.verbs.games import game_of
 from ledger.campaign import Campaign
 from ledger.common.founding import Init

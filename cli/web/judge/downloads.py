@@ -13,7 +13,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 
-from cli.application.backups import kept_backups
+from cli.application.files.backups import kept_backups
 from cli.web.judge.host import Host
 from cli.web.judge.messages import when
 from cli.web.pages.markup import render

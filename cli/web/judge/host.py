@@ -6,7 +6,7 @@ from typing import Protocol
 
 from starlette.responses import Response
 
-from cli.application.campaign_pool import CampaignPool
+from cli.application.files.campaign_pool import CampaignPool
 from cli.web.pages.renderer import Page
 from cli.web.server.links import Keyring
 from cli.web.server.network import Network

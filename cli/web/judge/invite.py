@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
-from cli.application.access import hero_of
+from cli.application.files.access import hero_of
 from cli.web.judge.host import Host
 from cli.web.judge.messages import plain_lines
 from cli.web.pages.markup import render

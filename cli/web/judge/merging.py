@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from starlette.responses import Response
 
 from cli.application import Actor, Application, Stored
-from cli.application.merging import merge_copy
+from cli.application.files.merging import merge_copy
 from cli.web.judge.host import Host
 from cli.web.judge.messages import plain_lines
 from cli.web.judge.uploads import Upload

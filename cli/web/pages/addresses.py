@@ -2,7 +2,7 @@
 
 from urllib.parse import urlencode
 
-from cli.application.buttons import Buttons
+from cli.application.controls.buttons import Buttons
 
 Query = str | int | None
 

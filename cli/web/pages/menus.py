@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from cli.application.buttons import Buttons, Key
-from cli.application.presses import Press
+from cli.application.controls.buttons import Buttons, Key
+from cli.application.controls.presses import Press
 from cli.verbs.controls import Menu, Option
 from cli.web.pages.markup import render
 

@@ -15,8 +15,8 @@ from ledger.advice import FieldName, Sentence, Suggestion, parts
 from ledger.entry import Entry
 from ledger.errors import LedgerError, Malformed
 from projections.document import Block, Heading
-from projections.narration import told
 from projections.view import View
+from projections.wording.narration import told
 
 
 class Page(NamedTuple):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from cli.application.presses import Press
+from cli.application.controls.presses import Press
 from cli.verbs.controls import CHARACTER_MENU, Button, Opens, Place
 from cli.verbs.games import game_of
 from cli.web.pages.menus import menu_html

@@ -11,10 +11,10 @@ from starlette.responses import HTMLResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from cli.application import Actor, Application, Forbidden
-from cli.application.access import hero_of
-from cli.application.backups import kept_backups
-from cli.application.buttons import Buttons
-from cli.application.campaign_pool import CampaignPool
+from cli.application.controls.buttons import Buttons
+from cli.application.files.access import hero_of
+from cli.application.files.backups import kept_backups
+from cli.application.files.campaign_pool import CampaignPool
 from cli.verbs.catalog import Catalog, Tools
 from cli.web.controls.acting import Action, Answer
 from cli.web.controls.commands import submit

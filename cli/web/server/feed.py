@@ -6,7 +6,7 @@ import time
 from collections.abc import AsyncIterator, Callable
 
 from cli.application import Actor, Application
-from cli.application.campaign_pool import CampaignPool, seal_of
+from cli.application.files.campaign_pool import CampaignPool, seal_of
 from cli.web.server.file_watch import FileWatch
 from cli.web.server.links import JUDGE, view_for
 from ledger.errors import LedgerError

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from threading import RLock
 
-from cli.application.access import hero_of, holder_of, save_privately
+from cli.application.files.access import hero_of, holder_of, save_privately
 from ledger.errors import Refusal
 from projections.view import View
 

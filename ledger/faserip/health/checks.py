@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 from ledger.advice import TO_FILL, Suggestion, advise, retry, suggest
 from ledger.command import Past
-from ledger.common.secrecy import HasSequels
+from ledger.common.amending.secrecy import HasSequels
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.event import Event, Hidden, Personal

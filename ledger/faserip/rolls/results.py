@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ledger.command import Past
-from ledger.common.secrecy import HasSequels
+from ledger.common.amending.secrecy import HasSequels
 from ledger.event import Event
 from ledger.faserip.fight_state import ATTACK
 from ledger.faserip.forms import KILL

@@ -8,7 +8,7 @@ import aiohttp
 import discord
 import pytest
 
-from cli.application.campaign_pool import CampaignPool
+from cli.application.files.campaign_pool import CampaignPool
 from cli.discord.news import LONGEST_BACKLOG
 from tests.cli.discord.server import answers, plain, press, serving, text
 

@@ -14,7 +14,7 @@ from threading import Thread
 import httpx
 import pytest
 
-from cli.application.backups import keep_backup
+from cli.application.files.backups import keep_backup
 from cli.tools import TOOLS
 from cli.tools.open import icon
 from cli.tools.open.running import home_at, serve_home

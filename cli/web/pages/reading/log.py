@@ -10,8 +10,8 @@ from cli.verbs.games import game_of
 from cli.web.pages.reading.replay import changes_at
 from cli.web.pages.renderer import Page, PageRenderer
 from ledger.advice import TO_FILL, Suggestion, suggest
-from ledger.common.amendments import STEPS
-from ledger.common.corrections import shares_in
+from ledger.common.amending.amendments import STEPS
+from ledger.common.amending.corrections import shares_in
 from ledger.entry import Entry
 from ledger.errors import LedgerError
 from ledger.story.calendar import game_day

@@ -12,7 +12,7 @@ from pathlib import Path
 from threading import Lock, Thread
 from typing import NamedTuple
 
-from cli.application.folders import data_folder
+from cli.application.files.folders import data_folder
 from ledger.advice import Advice, advise, suggest
 from ledger.campaign import Campaign
 from ledger.common.founding import beginning

@@ -5,9 +5,9 @@ from itertools import groupby
 from typing import Any, TypedDict, cast
 
 from ledger.campaign import Receipt
+from ledger.common.amending.strikes import Amended, EntriesRestored, EntriesStruck, Revising, amendments_in
 from ledger.common.characters import CharacterJoined
 from ledger.common.clock import TimePassed
-from ledger.common.strikes import Amended, EntriesRestored, EntriesStruck, Revising, amendments_in
 from ledger.entry import Entry
 from ledger.event import Event
 from ledger.model.accounts import Transfer, told_together
@@ -87,7 +87,7 @@ def sentences(entry: Entry) -> list[Line]:
     minions = _new_minions(entry)
     events = list(enumerate(entry.events))
     if shared:
-        from ledger.common.corrections import AmountCorrected
+        from ledger.common.amending.corrections import AmountCorrected
 
         # A line for several characters follows the correction of each.
         events.sort(key=lambda it: not isinstance(it[1], AmountCorrected))

@@ -1,6 +1,6 @@
 """A merge as every front end makes it: with a backup first, and answered with a report."""
 
-from cli.application.backups import keep_backup
+from cli.application.files.backups import keep_backup
 from ledger.campaign import Campaign
 from ledger.copies.merge import MergeConflicts, merge
 from ledger.errors import LedgerError

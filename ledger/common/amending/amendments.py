@@ -7,7 +7,7 @@ from pydantic import Field
 
 from ledger.advice import TO_FILL, advise, suggest
 from ledger.command import Command, Past
-from ledger.common.strikes import Amended, EntriesRestored, EntriesStruck, amendments_in, as_events
+from ledger.common.amending.strikes import Amended, EntriesRestored, EntriesStruck, amendments_in, as_events
 from ledger.entry import REQUEST, Entry
 from ledger.errors import Refusal
 from ledger.grammar import EntryNumber, arg, opt

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 
 from ledger.advice import TO_FILL, FieldName, advise, suggest
 from ledger.command import Command, Past
-from ledger.common.strikes import Revising
+from ledger.common.amending.strikes import Revising
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.event import Frozen, Personal

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from cli.application.actors import subject_of
-from cli.application.presses import Press
+from cli.application.controls.presses import Press
 from cli.application.service import Application
 from cli.verbs.controls import Button, Opens
 from cli.verbs.forms import fields_of, title_of

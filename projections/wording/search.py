@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from ledger.entry import OTHER_EVENTS, Entry
 from ledger.model.accounts import TOLD_WITH
 from ledger.names import key
-from projections.mentions import holds_name, merged, names_of
-from projections.narration import sentences
 from projections.view import View
+from projections.wording.mentions import holds_name, merged, names_of
+from projections.wording.narration import sentences
 
 _ESCAPE = rb"\u"
 

@@ -6,7 +6,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from cli.application.folders import state_file
+from cli.application.files.folders import state_file
 from ledger.names import created_in
 from projections.view import View
 

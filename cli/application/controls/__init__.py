@@ -1,0 +1,1 @@
+"""Buttons for any front end, and what pressing one sends."""

@@ -1,0 +1,1 @@
+"""Entries about earlier entries: striking, correcting, hiding and skipping them."""

@@ -1,0 +1,1 @@
+"""Entries and figures in words, and finding an entry by its words."""
