@@ -27,9 +27,9 @@ def pools(view: View[Faserip], name: str | None = None, last: str | None = None)
 @report("fight", "Fights", "fight")
 def fight(view: View[Faserip]) -> Report:
     """Show the fight: the order, and everyone's Health, conditions and effects."""
-    from projections.faserip.fights import report
+    from projections.faserip.fights.report import fight
 
-    return report.fight(view)
+    return fight(view)
 
 
 REPORTS = (stunt_list, pools, fight)

@@ -177,6 +177,8 @@ def _read_traits(sheet: _Sheet, state: StorypathState, data: Any) -> None:
             if not trait:
                 if value > least:
                     sheet.doubts.append(f"{quoted(name)} is not in traits.{group}, so it is left out")
+            elif stated in (None, "") and least:
+                sheet.doubts.append(f"{trait} is blank, and an Attribute is at least 1, so it is 1")
             elif value == 0 and least:
                 sheet.doubts.append(f"{trait} is 0, and an Attribute is at least 1, so it is 1")
             else:

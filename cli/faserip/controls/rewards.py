@@ -100,7 +100,7 @@ def session_awards(state: Faserip, who: str) -> list[Button]:
 
 def _briefly(award: Suggestion) -> Suggestion:
     """The words above the button already say whose it is."""
-    defeat = "Public defeat" if award.fields.get("public") else "Defeat"
+    defeat = "Lose Karma, in public" if award.fields.get("public") else "Lose Karma"
     return award._replace(label="Award it" if award.verb == "victory" else defeat)
 
 

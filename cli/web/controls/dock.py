@@ -65,7 +65,7 @@ def _bar(buttons: Buttons) -> Bar:
     if not buttons.actor.judge:
         return Bar(None, None, [])
     turn = buttons.controls.next_turn(buttons.view) if buttons.view.in_play() else None
-    others = buttons.keys([*([Button(turn)] if turn else []), Button(Opens(EVERY_VERB, label="More…"))])
+    others = buttons.keys([*([Button(turn)] if turn else []), Button(Opens(EVERY_VERB, label="Other…"))])
     return Bar(_step(buttons, Undo(), "Undo"), _step(buttons, Redo(), "Redo"), others)
 
 

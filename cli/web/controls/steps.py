@@ -48,7 +48,7 @@ class Steps:
         if menu is None:
             raise Refusal("Those controls are no longer offered.", "Look at the table again.")
         menu = menu._replace(options=[_still_picked(it, picked) for it in menu.options])
-        more = Button(Opens(EVERY_VERB, who, "More…"))
+        more = Button(Opens(EVERY_VERB, who, "Other…"))
         body = menu_html(self.buttons, menu) or Markup("<p>There is nothing to do here now.</p>")
         extra = self.buttons.keys([more]) if name == CHARACTER_MENU else []
         return self._step(menu.title, body, who=who, extra=extra, everything=name == EVERY_VERB)

@@ -49,7 +49,7 @@ def table_page(pages: PageRenderer) -> Page:
         clock=game_time(view.state),
         own_card=_card(pages, own_place, "own") if hero else "",
         own_menu=menu_html(buttons, own) if buttons and own else "",
-        own_more=buttons.keys([Button(Opens(EVERY_VERB, hero, "More…"))]) if buttons and hero else [],
+        own_more=buttons.keys([Button(Opens(EVERY_VERB, hero, "Other…"))]) if buttons and hero else [],
         lineup=lineup,
         runs=[(title, [_card(pages, it) for it in places]) for title, places in runs],
         party=[_card(pages, Place(who)) for who in rest if who != hero and not view.state.roster[who].npc],

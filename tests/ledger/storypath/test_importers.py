@@ -52,3 +52,10 @@ def test_experience_that_does_not_add_up_is_a_warning(band, tmp_path):
     path = saved(tmp_path, scion("a", "Runa", experience={"gained": 9, "spent": 2, "remaining": 4}))
     assert "not its 4" in band(f"import {path}")["files"][0]["warnings"][0]["text"]
     assert band.show("Runa", "xp") == 7
+
+
+def test_a_blank_attribute_becomes_one_with_a_warning(band, tmp_path):
+    attributes = {"might": {"value": 3}, "cunning": {"value": None}}
+    path = saved(tmp_path, scion("a", "Runa", attributes=attributes))
+    assert "Cunning is blank" in band.text(f"import {path}")
+    assert band.show("Runa", "attributes.Cunning") == 1
