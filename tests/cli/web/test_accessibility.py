@@ -73,6 +73,8 @@ def faults(page, schemes):
         page.emulate_media(color_scheme=scheme)
         # Only contrast differs between the two.
         options = {"resultTypes": ["violations"]} | ({"runOnly": ["color-contrast"]} if place else {})
+        # axe would fetch the stylesheets itself, which a site's content policy forbids.
+        options["preload"] = not page.url.startswith("file:")
         violations = Axe().run(page, options=options).response["violations"]
         found += [f"{scheme} {it['id']}: {it['nodes'][0]['html'][:120]}" for it in violations]
     return found
