@@ -55,6 +55,14 @@ class Machine(RuleBasedStateMachine):
         try:
             quick = settings(max_examples=runs, stateful_step_count=steps, phases=[Phase.generate])
             run_state_machine_as_test(cls, settings=quick)
+            # Chance alone may miss a verb, most of all one that needs the line before it.
+            for passage in cls.passages:
+                machine = cls()
+                machine.begin(seed=1)
+                for line in passage.split("; "):
+                    machine.attempt(line)
+                    machine.balances_are_the_sum_of_the_standing_transfers_and_none_is_overdrawn()
+                machine.teardown()
         finally:
             head.INTERVAL, head.BYTES_PER_ENTRY = interval, bytes_per_entry
         return cls.stored

@@ -6,6 +6,7 @@ import pytest
 
 from cli.application import Actor, Application, Asked, Refused, Request, Stored
 from ledger import Campaign
+from ledger.system import load_system
 from tests.compatibility.released import released
 from tests.table import ROOT, Table
 
@@ -153,9 +154,10 @@ def test_the_documented_settings_are_those_of_classic(classic, tmp_path):
     plain(" ".join(line.replace("\\", "").split()))
     wanted, got = classic("rules")["rules"], plain("rules")["rules"]
     assert {key: got[key] for key in settings} == {key: wanted[key] for key in settings}
-    assert {
-        key for key in wanted if key.startswith(("deeds.", "charity.")) and wanted[key] != got.get(key)
-    } == {
+    # A setting that has a value from before it existed is offered by `rules`, also after a journal.
+    offered = {key for key, it in load_system("faserip").settings.known.items() if it.before is not None}
+    differing = {key for key in wanted.keys() - offered if wanted[key] != got.get(key)}
+    assert {key for key in differing if key.startswith(("deeds.", "charity."))} == {
         "deeds.commitment.loss",
         "deeds.killing.forfeits",
         "charity.appearance_most",

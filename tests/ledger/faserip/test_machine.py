@@ -60,6 +60,10 @@ class FaseripMachine(Machine):
         ),
     }
     passages = (
+        "adventure end; adventure start Two; dice 2d6; mark here; check Ada ethos=good; note rain; revert LAST",
+        "session start; session edit 1 --title Fog; character rename Vex Hex; undo; redo; undo; wait 1 hour",
+        "spend Ada 5 cab; bank Ada 5; penalize Bo 5 slip; defeat Bo; backfill Ada 5 old; damage Ada 1",
+        "award Ada 9 slip; correct LAST --amount 4; rules set karma.defeat=30",
         'request Ada "award Ada 5 tidy"; approve LAST; request Bo "heal Bo"; undo; request Ada "note hi"; decline LAST',
         'thread open Tea --promise Ada --due "1 day"; reword LAST Sup; thread note S late; thread close S --kept',
         "goal Ada agility --to next; downtime 2 weeks --anyway",
@@ -132,12 +136,4 @@ class FaseripMachine(Machine):
 
 def test_the_guarantees_hold_under_any_mix_of_verbs():
     stored = FaseripMachine.check(runs=24)
-    # Chance alone may miss a verb that needs the line before it.
-    for passage in FaseripMachine.passages:
-        machine = FaseripMachine()
-        machine.begin(seed=1)
-        for line in passage.split("; "):
-            machine.attempt(line)
-            machine.balances_are_the_sum_of_the_standing_transfers_and_none_is_overdrawn()
-        machine.teardown()
     assert set(load_system("faserip").commands) - set(stored) == {"init"}

@@ -34,6 +34,13 @@ class StorypathMachine(Machine):
         "date": ("2026-03-14",),
         "settings": ("stunts.critical.cost=1", "momentum.per_character=1", "injuries.bruised=0"),
     }
+    passages = (
+        "scene; roll Ilsa Athletics+Might --enhancement 9 --complication Alarm=1 -d 8,2,2,2,2,2,2,2,2,2; "
+        "buyoff Ilsa Alarm; done Ilsa",
+        "scene; initiative Ilsa,Draugr Athletics; defend Draugr; "
+        "attack Ilsa Draugr Athletics+Might --enhancement 20 -d 8,2,2,2,2,2,2,2,2,2; "
+        "stunt Ilsa establish-grapple 2; done Ilsa; round; recover Draugr Athletics+Might",
+    )
     lines = (
         *(
             f"attack {pair} Athletics+Might --enhancement 6"
