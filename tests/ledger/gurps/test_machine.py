@@ -68,5 +68,5 @@ class Gurps(Machine):
 
 
 def test_the_ledgers_properties_hold_under_any_mix_of_gurps_verbs():
-    stored = Gurps.check(runs=4)
+    stored = Gurps.check(runs=10)
     assert len(stored) >= len(SYSTEM.commands) // 2, "too few lines were accepted to show anything"
