@@ -24,7 +24,9 @@ def test_the_prompt_completes_a_path_and_runs_the_command(harbor, folder):
         console.type("import logs\\ma\t")
         console.expect("rch.csv")
         console.type("\r")
-        console.expect("K7+36")
+        console.expect("Stored as entry 4")
+        # The prompt turns on bracketed paste when it is ready for the next line.
+        console.expect("?2004h")
         console.type("\x04")
         assert console.process.wait(PATIENCE) == 0
     assert earned() == 7
