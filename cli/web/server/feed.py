@@ -54,8 +54,9 @@ class Feed:
             if not welcome():  # Reading may have shown that the campaign was replaced, with its links.
                 return
             if changed or time.monotonic() - spoke > BEAT_SECONDS:
-                beat = f"event: head\ndata: {json.dumps({'seal': seal})}\n\n" if beats else ": ping\n\n"
-                yield opening + text + beat
+                beat = f"event: head\ndata: {json.dumps({'seal': seal})}\n\n" if beats else ""
+                # A ping only ever says that there is nothing else to say.
+                yield (opening + text + beat) or ": ping\n\n"
                 spoke, opening = time.monotonic(), ""
             await asyncio.sleep(POLL_SECONDS)
 
