@@ -69,6 +69,7 @@ class Web:
         self.origin = origin
         self.player_dice = player_dice
         self.made: Memo[Page] = Memo(64)
+        self.for_onlookers: Memo[Response] = Memo(16)
         # Separate queues, so that an audit never holds up a roll.
         self._reading, self._studying, self._writing = (CapacityLimiter(size) for size in (3, 2, 3))
         self.routes = [
@@ -139,27 +140,33 @@ class Web:
 
     def _page(self, holder: str, name: str, query: Query) -> Response:
         with self.pool.borrowed() as campaign:
-            actor, pages = self._reader(campaign, holder)
-            now = pages.view
-            try:
-                if name not in ROUTES:
-                    raise LedgerError("There is no such page.")
-                if "at" in query:
-                    then = now.at(query["at"])
-                    pages = PageRenderer(then, Addresses(then.number, caveat=now.today.caveat(query["at"])))
-                key = (now.history.seal, actor, name, *sorted(query.items()))
-                page = self.made.get(key, lambda: ROUTES[name](pages, query))
-            except StoreError:
-                raise
-            except LedgerError as error:
-                page = pages.refused(error, name)
-            if actor.role == "onlooker" and holder != PLAYERS:
-                page = page._replace(body=pages.render("out_of_play") + page.body)
-            shared = pages.to(name, **{key: it for key, it in query.items() if key not in ("page", "self")})
-            answer = Answer(form_posted(pages.to.buttons, {"form": query.get("do", "")}))
-            return self._whole(
-                actor, pages, page, page.status, answer, shared, not reads_everything(name, query)
-            )
+            if holder != PLAYERS:
+                return self._drawn(campaign, holder, name, query)
+            # Any number may share the players' link, and it has no buttons, so they all get the same bytes.
+            key = (self.pool.view(campaign, True).history.seal, name, *sorted(query.items()))
+            drawn = self.for_onlookers.get(key, lambda: self._drawn(campaign, holder, name, query))
+            return HTMLResponse(drawn.body, drawn.status_code)
+
+    def _drawn(self, campaign: Campaign, holder: str, name: str, query: Query) -> Response:
+        actor, pages = self._reader(campaign, holder)
+        now = pages.view
+        try:
+            if name not in ROUTES:
+                raise LedgerError("There is no such page.")
+            if "at" in query:
+                then = now.at(query["at"])
+                pages = PageRenderer(then, Addresses(then.number, caveat=now.today.caveat(query["at"])))
+            key = (now.history.seal, actor, name, *sorted(query.items()))
+            page = self.made.get(key, lambda: ROUTES[name](pages, query))
+        except StoreError:
+            raise
+        except LedgerError as error:
+            page = pages.refused(error, name)
+        if actor.role == "onlooker" and holder != PLAYERS:
+            page = page._replace(body=pages.render("out_of_play") + page.body)
+        shared = pages.to(name, **{key: it for key, it in query.items() if key not in ("page", "self")})
+        answer = Answer(form_posted(pages.to.buttons, {"form": query.get("do", "")}))
+        return self._whole(actor, pages, page, page.status, answer, shared, not reads_everything(name, query))
 
     def _act(self, holder: str, typed: Sequence[tuple[str, str]], alone: bool) -> Response:
         with self.pool.borrowed() as campaign:
