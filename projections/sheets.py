@@ -54,11 +54,6 @@ def _sheet(view: View, who: str) -> Iterator[Block]:
         yield from career_page(view, who)
 
 
-def listing_json(view: View, who: str) -> ListingJson:
-    it = view.state.roster[who]
-    return {"name": it.name, "npc": it.npc, "player": it.player, "retired": it.retired, "absent": it.absent}
-
-
 def role(view: View, who: str) -> str:
     """Such as "played by Sam, absent". It is empty if there is nothing to say."""
     it = view.state.roster[who]
