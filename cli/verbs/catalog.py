@@ -24,7 +24,8 @@ LAST_SECTIONS = ("Reports", "History", "Corrections", "Files")
 INTRODUCTION = """\
 Usage: karmaledger [-f FILE|URL] VERB [ARGUMENTS]
 
-  The book of record for a tabletop campaign. New here? Try `karmaledger demo`.
+  The book of record for a tabletop campaign. New here? `karmaledger open`
+  shows it in your browser, and `karmaledger demo` tours it in this terminal.
   `karmaledger VERB --help` explains a verb and gives an example.
 
 Options:
