@@ -18,12 +18,43 @@ _NOT_ASKED = ("json", "dry_run", "key")
 _FOR_A_TERMINAL = re.compile(r"--|`|\b(?!NPCs?\b|[A-Z]{2}\b|A\b)[A-Z]+\b")
 
 
+class Part(NamedTuple):
+    """One input for a piece of a value. `written` is the piece as a line has it, with {} for what was given."""
+
+    label: str
+    written: str = "{}"
+    # Values with their labels. Without any, it is typed.
+    choices: Sequence[tuple[str, str]] = ()
+    # The label of a last choice, which lets any other value be typed.
+    other: str = ""
+    number: bool = False
+    # Once the rest of its row is filled in, an empty one is refused if `needed`, or stands for `otherwise`.
+    needed: bool = False
+    otherwise: str = ""
+
+
+class Parts(NamedTuple):
+    """Inputs that spare a form's reader the syntax of a field. `of` is given the character concerned, if known.
+
+    In a field of many values, each row is one, and `another` labels the button that adds a row. Without that
+    there is one row, and each of its parts is a value.
+    """
+
+    of: Callable[[View[Any], str | None], Sequence[Part]]
+    another: str = ""
+    hint: str = ""
+
+
 class Wording(NamedTuple):
-    """A field's words, where its name and help will not do. An option is folded away unless it is `usual`."""
+    """A field's words, where its name and help will not do. An option is folded away unless it is `usual`.
+
+    The page asks for its `parts`, if it has any. `hint` is then for where it has to be typed whole.
+    """
 
     label: str
     hint: str = ""
     usual: bool = False
+    parts: Parts | None = None
 
 
 class Field(NamedTuple):
@@ -33,6 +64,7 @@ class Field(NamedTuple):
     usual: bool
     # Whether it takes only digits, as from a keypad.
     number: bool
+    parts: Parts | None = None
 
 
 FIELDS = {
@@ -97,6 +129,11 @@ def title_of(verb: str, own: Mapping[str, str]) -> str:
     return own.get(verb) or TITLES.get(verb) or " ".join(reversed(verb.split())).capitalize()
 
 
+def choices_of(values: Iterable[object]) -> list[tuple[str, str]]:
+    """Each value with its label, which for `throwing-edged` is "Throwing edged"."""
+    return [(it, it[:1].upper() + it[1:].replace("-", " ")) for it in map(str, values)]
+
+
 def fields_of(verb: WriteVerb, own: Mapping[str, Wording]) -> list[Field]:
     """What people may fill in, arguments first. A parameter without help is for imports and journals."""
     asked = [it for it in verb.params if (it.positional or it.help) and it.name not in _NOT_ASKED]
@@ -137,6 +174,7 @@ def _field(verb: WriteVerb, param: Param, own: Mapping[str, Wording]) -> Field:
         wording.hint or plain(param.help),
         wording.usual or param.positional or param.required,
         declared is not None and _types_in(declared.annotation) == {int} and not _may_be_negative(declared),
+        wording.parts,
     )
 
 

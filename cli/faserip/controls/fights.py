@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, islice
 
+from cli.faserip.controls.parts import attack_forms
 from cli.verbs.controls import Button, Group, Lineup, Menu, Opens, Option, Place
 from ledger.advice import TO_FILL, retry, suggest
 from ledger.common.characters import CharacterJoined, CharacterReturned
 from ledger.entry import Entry
 from ledger.faserip.fight_state import HEROES
-from ledger.faserip.forms import BLOCKING, DODGING
 from ledger.faserip.state import Faserip
 from ledger.names import key
 from projections.document import Cell
@@ -86,12 +86,7 @@ def means(state: Faserip, attackers: tuple[str, ...]) -> Menu | None:
 
 
 def forms(state: Faserip) -> Menu:
-    """Dodging and blocking are left out, since `attack` refuses them."""
-    offered = [
-        Button(retry(form=it).labelled(it.replace("-", " ").capitalize()))
-        for it in state.family("attacks")
-        if it not in (DODGING, BLOCKING)
-    ]
+    offered = [Button(retry(form=it).labelled(label)) for it, label in attack_forms(state)]
     return Menu("Kind of attack", [Group("", offered)])
 
 

@@ -1,5 +1,6 @@
 """The words of FASERIP's forms, where a field's or a verb's own will not do."""
 
+from cli.faserip.controls import parts
 from cli.verbs.forms import Wording
 
 FIELDS = {
@@ -14,16 +15,21 @@ FIELDS = {
         "Abilities",
         "Fighting, Agility, Strength, Endurance, Reason, Intuition and Psyche, as in: Ex Rm Gd Ex Ty Gd Ex",
         usual=True,
+        parts=parts.ABILITY_RANKS,
     ),
-    "character add.power": Wording("Powers", "One a line, as in: Flight=Rm", usual=True),
-    "character edit.power": Wording("Powers", "One a line, as in: Flight=Rm"),
     **{
         f"character {verb}.{name}": wording
         for verb in ("add", "edit")
         for name, wording in {
-            "attack": Wording("Attacks", "One a line, as in: Claws=edged,damage=Rm", usual=verb == "add"),
-            "talent": Wording("Talents", "One a line, as in: Guns,helps=shooting"),
-            "gear": Wording("Gear", "One a line, as in: Shield=Rm"),
+            "power": Wording("Powers", "One a line, as in: Flight=Rm", usual=True, parts=parts.POWERS),
+            "attack": Wording(
+                "Attacks", "One a line, as in: Claws=edged,damage=Rm", usual=True, parts=parts.ATTACKS
+            ),
+            "armor": Wording("Armor", parts=parts.PROTECTION),
+            "force_field": Wording("Force field", parts=parts.PROTECTION),
+            "resources": Wording("Resources", parts=parts.RESOURCES),
+            "talent": Wording("Talents", "One a line, as in: Guns,helps=shooting", parts=parts.TALENTS),
+            "gear": Wording("Gear", "One a line, as in: Shield=Rm", parts=parts.GEAR),
             "contact": Wording("Contacts", "One a line."),
             "quirk": Wording("Quirks", "One a line."),
         }.items()

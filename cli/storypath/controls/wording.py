@@ -1,13 +1,48 @@
 """The words of Storypath's forms, where a field's or a verb's own will not do."""
 
-from cli.verbs.forms import Wording
+from cli.verbs.forms import Part, Parts, Wording, choices_of
+from ledger.storypath.state import StorypathState
+from projections.view import View
+
+
+def _dots(view: View[StorypathState], who: str | None) -> list[Part]:
+    state = view.state
+    return [
+        Part(trait, trait + "={}", choices_of(range(least, state.number("traits.most") + 1)))
+        for kind, least in (("attributes", 1), ("skills", 0))
+        for trait in state.words(f"traits.{kind}")
+    ]
+
+
+def _pool(view: View[StorypathState], who: str | None) -> list[Part]:
+    return [
+        Part("Skill", "{}", choices_of(view.state.words("traits.skills")), needed=True),
+        Part("Attribute", "+{}", choices_of(view.state.words("traits.attributes")), needed=True),
+    ]
+
+
+_WEAPONS = Parts(
+    lambda view, who: [
+        Part("Weapon", needed=True),
+        Part("Kind", "={}", choices_of(("melee", "ranged", "firearm", "thrown")), needed=True),
+        Part("Other tags", ",{}"),
+    ],
+    "Another weapon",
+    "Tags such as lethal or grapple go with commas between.",
+)
+_COMPLICATIONS = Parts(
+    lambda view, who: [Part("Complication", needed=True), Part("Its level", "={}", number=True, needed=True)],
+    "Another Complication",
+)
 
 FIELDS = {
     "dice": Wording("Real dice", "The pool's faces, then those that 10s add, as in: 8,10,3,6"),
-    "pool": Wording("Pool", "A Skill and an Attribute, as in: Athletics+Dexterity"),
+    "pool": Wording("Pool", "A Skill and an Attribute, as in: Athletics+Dexterity", parts=Parts(_pool)),
     "difficulty": Wording("Difficulty", "The successes needed, if not the usual.", usual=True),
     "attack.difficulty": Wording("Difficulty", "If not the target's Defense."),
-    "complications": Wording("Complications", "To buy off or suffer, one a line, as in: Alarm=2"),
+    "complications": Wording(
+        "Complications", "To buy off or suffer, one a line, as in: Alarm=2", parts=_COMPLICATIONS
+    ),
     "path": Wording("Draws on a Path", "So it can twist Fate."),
     "specialty": Wording("A Specialty applies", "So failure gives more Momentum."),
     "momentum": Wording("Dice from Momentum"),
@@ -21,9 +56,13 @@ FIELDS = {
     "stunt.note": Wording("What happens in the scene", "A few words are enough."),
     "injure.count": Wording("Injuries", "One, if blank."),
     "heal.count": Wording("Injuries", "All of them, if blank."),
-    "traits": Wording("Attributes and Skills", "One a line, as in: Dexterity=3", usual=True),
+    "traits": Wording(
+        "Attributes and Skills", "One a line, as in: Dexterity=3", usual=True, parts=Parts(_dots)
+    ),
     "tier": Wording("Tier", usual=True),
-    "weapons": Wording("Weapons", "One a line with its tags, as in: Pistol=lethal,firearm", usual=True),
+    "weapons": Wording(
+        "Weapons", "One a line with its tags, as in: Pistol=lethal,firearm", usual=True, parts=_WEAPONS
+    ),
     "discard": Wording("Weapons to remove", "One a line."),
     "initiative.skill": Wording("Skill to roll"),
     "scene.title": Wording("Title", "It may stay blank."),

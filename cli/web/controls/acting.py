@@ -17,7 +17,7 @@ from cli.verbs.forms import fields_of
 from cli.verbs.parsing import HelpWanted
 from cli.verbs.verb import WriteVerb, parse_int
 from cli.web.controls import commands
-from cli.web.controls.forms import PREFIX, values_typed
+from cli.web.controls.forms import PREFIX, values_in_parts, values_typed
 from cli.web.controls.results import refusal_html, reply_html
 from cli.web.controls.session_end import awards_ticked
 from cli.web.controls.steps import Steps
@@ -120,6 +120,10 @@ class Action:
         press = press.filled(
             {name: it for name, it in values_typed(verb, self.typed).items() if name in known}
         )
+        if self._form:
+            # `self.buttons` must not be drawn before the command is stored.
+            before = Buttons(self.application, self.application.view())
+            press = press.filled(values_in_parts(before, verb, press, self.typed))
         if (faces := self.inputs.get("dice", "").strip()) and not asks:
             press = press.filled({"dice": f"{press.values.get('dice', '')} {faces}".strip()})
         if not press.values.keys() <= known | {"dry_run", "key"}:
@@ -181,7 +185,8 @@ class Action:
     def _form_again(self) -> Markup:
         if not (self._verb and self._form):
             return Markup()
-        return Steps(self.buttons).form(self._verb, self._form, values_typed(self._verb, self.typed))
+        values = values_typed(self._verb, self.typed)
+        return Steps(self.buttons).form(self._verb, self._form, values, self.typed)
 
 
 def _holds_command(verb: WriteVerb) -> bool:

@@ -8,8 +8,9 @@ from markupsafe import Markup
 
 from cli.application.controls.buttons import Buttons
 from cli.application.controls.presses import Press
-from cli.verbs.forms import Field, fields_of, plain
+from cli.verbs.forms import Field, Part, fields_of, plain
 from cli.verbs.verb import WriteVerb
+from cli.web.controls.parts import Row, rows_typed, written
 from cli.web.pages.markup import render
 from ledger.grammar import Param
 from ledger.model.resolver import ANY
@@ -25,18 +26,28 @@ _NOT_REQUESTED = ("dice", "secret", "by", "for_session", "split", "each")
 # These may name someone who has retired, so they are typed.
 _TYPED = (("character return", "who"), ("character add", "like"))
 
+# What a form sent, by name and in order.
+Inputs = Sequence[tuple[str, str]]
+
 
 class Input(NamedTuple):
-    """`kind` is switch, select, several, lines or text. The `options` of a text are only suggestions."""
+    """`kind` is switch, select, several, lines, parts or text. The `options` of a text are only suggestions."""
 
     field: Field
     kind: str
     given: Sequence[str]
     options: Sequence[tuple[str, str]] = ()
+    parts: Sequence[Part] = ()
+    rows: Sequence[Row] = ()
 
 
-def form_html(buttons: Buttons, verb: WriteVerb, press: Press, typed: Mapping[str, Any]) -> Markup:
-    """It asks for whatever the press has not settled. `typed` is a submission to show again."""
+def form_html(
+    buttons: Buttons, verb: WriteVerb, press: Press, typed: Mapping[str, Any], inputs: Inputs = ()
+) -> Markup:
+    """It asks for whatever the press has not settled.
+
+    A submission is shown again from its values, which are `typed`, and from the parts among its `inputs`.
+    """
     actor, command = buttons.actor, verb.command
     asks = actor.may_request(command)
     fields = [
@@ -52,14 +63,14 @@ def form_html(buttons: Buttons, verb: WriteVerb, press: Press, typed: Mapping[st
         title=buttons.title(verb.name),
         summary=plain(verb.summary),
         press=replace(press, blanks=(), form=False).encoded(),
-        inputs=[_input(buttons.view, verb, it, typed.get(it.param.name, ()), whose) for it in fields],
+        inputs=[_input(buttons.view, verb, it, typed.get(it.param.name, ()), whose, inputs) for it in fields],
         prefix=PREFIX,
         number=buttons.view.number,
         asks=asks,
     )
 
 
-def values_typed(verb: WriteVerb, typed: Sequence[tuple[str, str]]) -> dict[str, Any]:
+def values_typed(verb: WriteVerb, typed: Inputs) -> dict[str, Any]:
     """What a form's inputs hold, by field. An empty one is left out."""
     values: dict[str, Any] = {}
     for param in verb.params:
@@ -73,6 +84,16 @@ def values_typed(verb: WriteVerb, typed: Sequence[tuple[str, str]]) -> dict[str,
         else:
             values[param.name] = True if param.switch else ",".join(texts)
     return values
+
+
+def values_in_parts(buttons: Buttons, verb: WriteVerb, press: Press, typed: Inputs) -> dict[str, Any]:
+    """The values of the fields that were given in parts."""
+    who = next(iter(subjects(buttons.view, press.values)), None)
+    return {
+        it.param.name: written(buttons.view, it, rows, who)
+        for it in fields_of(verb, buttons.controls.fields)
+        if it.parts and (rows := rows_typed(PREFIX + it.param.name, typed))
+    }
 
 
 def subjects(view: View, values: Mapping[str, Any]) -> list[str]:
@@ -103,9 +124,15 @@ def suggestions_for(view: View, param: Param, whose: Sequence[str]) -> list[str]
     return list(found)[:MOST_SUGGESTIONS]
 
 
-def _input(view: View, verb: WriteVerb, field: Field, value: object, whose: Sequence[str]) -> Input:
+def _input(
+    view: View, verb: WriteVerb, field: Field, value: object, whose: Sequence[str], inputs: Inputs
+) -> Input:
     param = field.param
     given = [str(it) for it in (value if isinstance(value, tuple) else (value,))]
+    # A value that came whole, as in a POST to `do`, is shown again whole.
+    if field.parts and not given:
+        parts = field.parts.of(view, next(iter(whose), None))
+        return Input(field, "parts", given, parts=parts, rows=rows_typed(PREFIX + param.name, inputs))
     if param.switch or param.many:
         return Input(field, "switch" if param.switch else "lines", given)
     if (names := names_for(view, verb.name, param)) is None:

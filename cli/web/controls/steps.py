@@ -15,7 +15,7 @@ from cli.verbs.controls import CHARACTER_MENU, Button, Group, Menu, Opens, Optio
 from cli.verbs.forms import Field, fields_of
 from cli.verbs.verb import WriteVerb, write_verb
 from cli.web.controls.commands import values_posted
-from cli.web.controls.forms import form_html, names_for, subjects, suggestions_for
+from cli.web.controls.forms import Inputs, form_html, names_for, subjects, suggestions_for
 from cli.web.controls.session_end import grid_html
 from cli.web.pages.addresses import Addresses
 from cli.web.pages.markup import render
@@ -62,8 +62,8 @@ class Steps:
             return self.form(verb, press, {})
         return self._step(menu.title, menu_html(self.buttons, menu, press), trail=self._trail(press))
 
-    def form(self, verb: WriteVerb, press: Press, typed: Mapping[str, Any]) -> Markup:
-        body = form_html(self.buttons, verb, press, typed)
+    def form(self, verb: WriteVerb, press: Press, typed: Mapping[str, Any], inputs: Inputs = ()) -> Markup:
+        body = form_html(self.buttons, verb, press, typed, inputs)
         title = self.buttons.title(verb.name)
         return self._step(title, body, trail=[it for it in self._trail(press) if it != title])
 

@@ -73,7 +73,7 @@
     // The page's own keys stand in for the device's keyboard, which would cover them.
     for (const input of all(".keypad input")) input.inputMode = "none";
     markGathered();
-    const first = matchMedia("(pointer: fine)").matches && dock.querySelector("#step :is(.pad, .verb > .field) input:not([type=checkbox])");
+    const first = matchMedia("(pointer: fine)").matches && dock.querySelector("#step :is(.pad, .verb > .field) :is(input:not([type=checkbox]), select)");
     const target = first || part("step-title");
     if (target) target.focus({ preventScroll: true });
     else if (document.activeElement === document.body && opener?.isConnected) opener.focus({ preventScroll: true });
@@ -172,6 +172,15 @@
     button.textContent = "Copied";
   }
 
+  /** Adds an empty row to a field that is given in parts, whose inputs are named `field.row.place`. */
+  function addRow(field) {
+    const rows = all(".item", field);
+    const row = field.querySelector("template").content.firstElementChild.cloneNode(true);
+    for (const it of all("[name]", row)) it.name = it.name.replace(/\d+(?=\.\d+$)/, rows.length);
+    rows.at(-1).after(row);
+    row.querySelector("[name]").focus();
+  }
+
   function isBounce(event) {
     const tap = { at: event.timeStamp, x: event.clientX, y: event.clientY };
     const near = lastTap && Math.hypot(tap.x - lastTap.x, tap.y - lastTap.y) < DOUBLE_TAP_PX;
@@ -193,6 +202,8 @@
       close(target.closest("#step, #result"));
     } else if (target.dataset.copy) {
       copy(target);
+    } else if ("another" in target.dataset) {
+      addRow(target.closest(".parts"));
     } else if ("tickAll" in target.dataset) {
       const boxes = all("input", target.closest("tr"));
       const ticked = boxes.every((it) => it.checked);
@@ -210,6 +221,18 @@
     markGathered();
   });
 
+  // The last choice of a list may stand for whatever it lacks, which is then typed.
+  document.addEventListener("change", ({ target }) => {
+    if (!target.selectedOptions?.[0]?.hasAttribute("data-other")) return;
+    const input = element("input", { name: target.name });
+    input.onblur = () => {
+      if (input.value) return;
+      target.selectedIndex = 0;
+      input.replaceWith(target);
+    };
+    target.replaceWith(input);
+    input.focus();
+  });
   document.addEventListener("reset", ({ target }) => {
     for (const input of all("input", target)) input.wasPicked = false;
   });

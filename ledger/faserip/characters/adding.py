@@ -23,9 +23,10 @@ from ledger.names import key, same
 
 
 class AddCharacter(SheetOptions, NewCharacter):
-    """Add a hero or an NPC. Ranks are names, abbreviations or numbers.
+    """Add a hero or an NPC.
 
-    --luck, --earned, --banked, --health and --lost-ranks are opening balances, for a character who comes from paper.
+    Ranks are names, abbreviations or numbers. --luck, --earned, --banked, --health and --lost-ranks are opening
+    balances, for a character who comes from paper.
     """
 
     verb = "character add"

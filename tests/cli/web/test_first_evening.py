@@ -37,8 +37,12 @@ def test_a_judge_plays_the_first_evening_without_a_terminal(tmp_path, visit):
         press("Start the campaign")
         judge.table(named("Add a hero"))
         page.get_by_label(named("Name"), exact=True).fill("Ada")
-        page.get_by_label(named("Abilities")).fill("Ex Rm Gd Ex Ty Gd Ex")
-        page.get_by_label(named("Powers")).fill("Flight=Rm")
+        for group in ("Abilities", "Powers"):
+            expect(page.get_by_role("group", name=named(group))).to_be_visible()
+        judge.abilities()
+        judge.write("Power", "Flight")
+        judge.choose("Its rank", "Remarkable")
+        judge.tap(named("Another power"))
         judge.tap(named("Add a character"))
 
         choose("Import")

@@ -29,12 +29,12 @@ def test_a_refused_field_is_not_hidden_behind_the_submit_button(finger, expect):
     judge.table("Begin a fight")
     judge.tap("Another foe")
     expect(judge.page.get_by_label("Player", exact=True)).to_have_count(0)
-    judge.page.get_by_label("Name", exact=True).fill("Crab")
-    judge.page.get_by_label("Abilities").fill("Ex Rm Gd Ex Ty Gd Ex")
-    judge.page.get_by_label("Powers").fill("big claws")
+    judge.abilities()
+    judge.write("Power", "Big claws")
+    judge.write("Name", "Crab")
     judge.tap("Add a character")
-    expect(judge.page.get_by_role("alert")).to_contain_text("is not a power")
-    assert in_view(judge.page.get_by_label("Powers"))
+    expect(judge.page.get_by_role("alert")).to_contain_text("Its rank")
+    assert in_view(judge.page.get_by_role("combobox", name="Its rank"))
 
 
 def test_foes_added_one_after_another_begin_one_fight(finger, expect):

@@ -40,7 +40,9 @@ def test_every_writing_verb_has_a_form_in_plain_words(table, tmp_path, system):
         for verb, press in offered.items():
             form = act(served, "Judge", press)
             assert form.status_code == 200 and not TERMINAL_WORDS.findall(words(form)), verb
-            assert all(f'name="f.{name}"' in form.text for name in press.get("blanks", ())), verb
+            assert all(re.search(rf'name="f\.{name}[".]', form.text) for name in press.get("blanks", ())), (
+                verb
+            )
     assert table("status")["entries"] == 2
 
 

@@ -3,6 +3,8 @@
 import math
 import time
 
+from ledger.faserip.state import ABILITIES
+
 CAMPAIGN = """
     init "Night Watch" --seed 7
     character add Ada --player Sam --stats "Ex Rm Gd Ex Ty Gd Ex" --power Flight=Rm --power Bolt=Ex --earned 1500
@@ -52,6 +54,16 @@ class Finger:
 
     def unfold(self):
         self.touch(self.page.locator("#step summary"))
+
+    def choose(self, label, value):
+        self.page.locator("#step").get_by_role("combobox", name=label, exact=True).last.select_option(value)
+
+    def write(self, label, text):
+        self.page.locator("#step").get_by_role("textbox", name=label, exact=True).last.fill(text)
+
+    def abilities(self, rank="Good"):
+        for ability in ABILITIES:
+            self.choose(ability, rank)
 
     def digits(self, digits, within="#dock"):
         for digit in digits:

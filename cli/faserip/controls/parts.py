@@ -1,0 +1,84 @@
+"""A sheet's abilities, powers, attacks, talents and gear, as names to give and ranks to pick."""
+
+from cli.verbs.forms import Part, Parts, choices_of
+from ledger.faserip.forms import BLOCKING, DODGING
+from ledger.faserip.ranks import BEYOND
+from ledger.faserip.state import ABILITIES, Faserip
+from projections.view import View
+
+_A_NUMBER = "Another number…"
+_A_POWER = "A power or a number…"
+
+
+def attack_forms(state: Faserip) -> list[tuple[str, str]]:
+    """Dodging and blocking are left out, since `attack` refuses them."""
+    return choices_of(it for it in state.family("attacks") if it not in (DODGING, BLOCKING))
+
+
+def _ranks(view: View[Faserip]) -> list[tuple[str, str]]:
+    """From Feeble up, each with the number that its name stands for."""
+    return [
+        (it.name, it.name if it.name.endswith(str(it.standard)) else f"{it.name} {it.standard}")
+        for it in view.state.ladder.ranks[1:BEYOND]
+    ]
+
+
+def _powers(view: View[Faserip], who: str | None) -> list[tuple[str, str]]:
+    return [(it, it) for it in view.state.heroes[who].powers] if who else []
+
+
+def _abilities(view: View[Faserip], who: str | None) -> list[Part]:
+    """On a sheet that is being edited, an ability that is left alone keeps its number."""
+    now = view.state.heroes[who].traits if who else {}
+    return [
+        Part(it, " {}", _ranks(view), _A_NUMBER, needed=True, otherwise=str(now.get(it, "")))
+        for it in ABILITIES
+    ]
+
+
+def _power(view: View[Faserip], who: str | None) -> list[Part]:
+    return [
+        Part("Power", needed=True),
+        Part("Its rank", "={}", _ranks(view), _A_NUMBER, needed=True),
+        Part("Cost per rank, if not 1", ",cost={}", number=True),
+    ]
+
+
+def _attack(view: View[Faserip], who: str | None) -> list[Part]:
+    traits = [*choices_of(ABILITIES), *_powers(view, who)]
+    return [
+        Part("Attack", needed=True),
+        Part("Its kind", "={}", attack_forms(view.state), needed=True),
+        Part("Damage", ",damage={}", [*_ranks(view), *traits], _A_POWER),
+        Part("Rolls, if unusual", ",trait={}", traits, "A power…"),
+    ]
+
+
+def _talent(view: View[Faserip], who: str | None) -> list[Part]:
+    helped = [*choices_of([*view.state.family("attacks"), *ABILITIES]), *_powers(view, who)]
+    return [
+        Part("Talent", needed=True),
+        Part("Tier", ",tier={}", choices_of(range(1, view.state.number("buy.talent_tiers") + 1))),
+        Part("Always helps", ",helps={}", [*helped, ("none", "Nothing")], "A power…"),
+    ]
+
+
+def _gear(view: View[Faserip], who: str | None) -> list[Part]:
+    return [Part("Item", needed=True), Part("Rank, if it has one", "={}", _ranks(view), _A_NUMBER)]
+
+
+def _protection(view: View[Faserip], who: str | None) -> list[Part]:
+    return [Part("Rank", "{}", [("0", "None"), *_ranks(view), *_powers(view, who)], _A_POWER)]
+
+
+ABILITY_RANKS = Parts(_abilities)
+POWERS = Parts(_power, "Another power")
+ATTACKS = Parts(
+    _attack,
+    "Another attack",
+    "With no damage picked, it deals that of the power with its name, or Strength if blunt.",
+)
+TALENTS = Parts(_talent, "Another talent")
+GEAR = Parts(_gear, "Another item")
+PROTECTION = Parts(_protection)
+RESOURCES = Parts(lambda view, who: [Part("Rank", "{}", _ranks(view), _A_NUMBER)])

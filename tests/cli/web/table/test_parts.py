@@ -1,0 +1,95 @@
+"""Fields that a line writes with syntax are given in parts."""
+
+import re
+
+import pytest
+
+from cli.verbs.forms import fields_of
+from cli.verbs.games import game_of
+from cli.verbs.verb import write_verb
+from ledger.system import load_system, system_names
+from tests.cli.web.serving import serving
+from tests.cli.web.table.test_presses import act, words
+from tests.cli.web.table.touching import last
+
+ADD = {"verb": "character add", "values": {"name": "Cy"}}
+GOOD = [["Good"] * 7]
+
+
+def inputs(**fields):
+    return {
+        f"f.{name}.{number}.{place}": text
+        for name, rows in fields.items()
+        for number, row in enumerate(rows)
+        for place, text in enumerate(row)
+    }
+
+
+@pytest.mark.parametrize(
+    ("system", "field", "rows", "typed"),
+    [
+        ("faserip", "stats", [["Shift X", "17", *["Good"] * 5]], "Shift X 17 Good Good Good Good Good"),
+        (
+            "faserip",
+            "power",
+            [["Flight", "Amazing"], [""], ["Mimicry", "12", "3"]],
+            ["Flight=Amazing", "Mimicry=12,cost=3"],
+        ),
+        ("faserip", "attack", [["Claws", "edged", "", "Agility"]], ["Claws=edged,trait=Agility"]),
+        ("faserip", "talent", [["Guns", "", "shooting"]], ["Guns,helps=shooting"]),
+        ("faserip", "gear", [["Rope, long"], ["Shield", "Good"]], ['"Rope, long"', "Shield=Good"]),
+        ("faserip", "armor", [["Typical"]], "Typical"),
+        ("gurps", "skills", [["Stealth", "13"]], ["Stealth=13"]),
+        ("storypath", "traits", [["2", "", "4"]], ["Intellect=2", "Resolve=4"]),
+        ("storypath", "weapons", [["Spear", "melee", "lethal, reach"]], ["Spear=melee,lethal, reach"]),
+    ],
+)
+def test_parts_are_stored_as_a_line_would_have_them(table, tmp_path, system, field, rows, typed):
+    table(f"init Test --system {system}")
+    fields = ({"stats": GOOD} if system == "faserip" else {}) | {field: rows}
+    with serving(table.path, tmp_path / "links.json") as served:
+        assert act(served, "Judge", ADD, **inputs(**fields)).status_code == 200
+    assert last(table)["command"][field] == typed
+
+
+def test_a_half_filled_row_is_refused_and_the_form_keeps_everything(served, table):
+    before = last(table)
+    given = inputs(stats=[["17", *["Good"] * 6]], attack=[["<Claws>"]], gear=[["Rope"]])
+    answer = act(served, "Judge", ADD, **given)
+    assert 'Under "Attacks", fill in "Its kind" for <Claws>.' in words(answer)
+    assert last(table) == before
+    for kept in (
+        'name="f.stats.0.0" value="17"',
+        'value="Good" selected',
+        'name="f.attack.0.0" value="&lt;Claws&gt;"',
+        'name="f.attack.1.0" value=""',
+        '<details class="rare" open>',
+    ):
+        assert kept in answer.text
+
+
+def test_editing_one_ability_keeps_the_other_six(served, table):
+    before = table("show Ada")["abilities"]
+    edit = {"verb": "character edit", "values": {"name": "@2", "note": "a slip"}}
+    act(served, "Judge", edit, **inputs(stats=[["", "", "Amazing"]]))
+    after = table("show Ada")["abilities"]
+    assert [name for name in after if after[name] != before[name]] == ["strength"]
+
+
+def test_a_field_that_is_posted_whole_is_taken_and_shown_again_whole(served, table):
+    whole = {"f.stats": "Ex Rm Gd Ex Ty Gd Ex", "f.power": "Flight=Rm\nBolt"}
+    assert "Flight=Rm&#10;Bolt&#10;</textarea>" in act(served, "Judge", ADD, **whole).text
+    act(served, "Judge", ADD, **whole | {"f.power": "Flight=Rm\nBolt=Gd"})
+    assert list(table("show Cy")["powers"]) == ["Flight", "Bolt"]
+
+
+@pytest.mark.parametrize("system", system_names())
+def test_no_field_of_a_games_own_asks_for_an_equals_sign(system):
+    own = game_of(system).controls().fields
+    typed = {
+        (command.verb, it.param.name)
+        for command in load_system(system).commands.values()
+        for it in fields_of(write_verb(command), own)
+        if re.search(r"\w=\w", it.hint) and not it.parts
+    }
+    assert typed == {("check", "values"), ("init", "settings"), ("rules set", "settings")}
