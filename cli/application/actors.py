@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
 from cli.application.requests import Request
-from ledger.advice import FieldName, Named
+from ledger.advice import FieldName
 from ledger.command import Command, params
 from ledger.errors import Refusal
 from ledger.grammar import Param
@@ -116,11 +116,3 @@ def as_player(request: Request, hero: str, view: View) -> Request:
         command = command.model_copy(update={"asked": known.asked})
     author = view.state.roster[hero].player or own.name
     return request._replace(command=command, remarks={**request.remarks, "by": author})
-
-
-def acts_for(actor: Actor, subject: object) -> bool:
-    """Whether a suggested command's first argument is the actor's to give."""
-    if actor.judge or subject is None:
-        return True
-    named = subject if type(subject) is tuple else (subject,)
-    return all(isinstance(it, Named) and it.id == actor.hero for it in named)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from cli.verbs.games import Question
 from ledger.advice import Named
 from ledger.entry import Entry
-from ledger.errors import LedgerError
+from ledger.errors import LedgerError, Refusal
 from ledger.model.dice import Wanted
 from projections.document import Report
 
@@ -49,3 +49,19 @@ class DieNeeded(NamedTuple):
 
 
 Outcome = Stored | Previewed | Refused | Asked | DieNeeded
+
+
+class Stale(Refusal):
+    """The command would no longer do what it would have done when it was offered."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "Something has changed since that button was shown.", "Nothing was recorded. Look again."
+        )
+
+
+class Overruled(Refusal):
+    """The true state refuses what the players' state allows. The cause is a secret, so none is given."""
+
+    def __init__(self) -> None:
+        super().__init__("That cannot be done right now.", "Nothing was spent. Ask the Judge.")

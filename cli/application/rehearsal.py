@@ -7,18 +7,10 @@ from ledger.campaign import Receipt
 from ledger.command import Command
 from ledger.common.remarks import Remarks
 from ledger.entry import Entry
-from ledger.errors import Refusal
 from ledger.log.history import History
 from ledger.model.decision import Decision
 from ledger.model.dice import Dice, TableDice, Unrolled
 from projections.view import View
-
-
-class Overruled(Refusal):
-    """The true state refuses what the players' state allows. The cause is a secret, so none is given."""
-
-    def __init__(self) -> None:
-        super().__init__("That cannot be done right now.", "Nothing was spent. Ask the Judge.")
 
 
 class _PlayersHistory(History):

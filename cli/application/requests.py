@@ -1,6 +1,7 @@
 """A command with its options, as a front end hands it in."""
 
 from collections.abc import Mapping
+from enum import Enum, auto
 from typing import Any, NamedTuple, Self
 
 from cli.verbs.verb import Values
@@ -10,6 +11,23 @@ from ledger.common.remarks import Remarks
 from ledger.model.dice import Ask, TableDice, parse_faces
 
 
+class Presence(Enum):
+    """Who is there while a request is decided."""
+
+    # A script or a program. Whatever is missing or spare is refused, and no backup is made.
+    NOBODY = auto()
+    # A person who reads the reply but cannot be asked anything, as in the page's command box.
+    READER = auto()
+    # A person who typed one command in a shell. They are asked for what is missing, but it plays as in a script.
+    SHELL = auto()
+    # A person at the prompt, at the page's buttons or in Discord.
+    TABLE = auto()
+
+    @property
+    def can_be_asked(self) -> bool:
+        return self in (Presence.SHELL, Presence.TABLE)
+
+
 class Request(NamedTuple):
     command: Command
     # Faces from real dice, in the order that the rules ask for them.
@@ -17,29 +35,24 @@ class Request(NamedTuple):
     # The fields of `Remarks`: note, by, secret and key.
     remarks: Mapping[str, Any] = {}
     dry_run: bool = False
-    # Whether a person is there, so that what is missing is asked for and not refused.
-    attended: bool = False
-    # Whether that person has declined to declare anything before the die.
+    presence: Presence = Presence.NOBODY
+    # Whether the person has declined to declare anything before the die.
     declined: bool = False
-    # A single command from the shell. It may be asked things, but plays as it would in a script.
-    one_shot: bool = False
-    # Whether a person will read the reply, though they cannot be asked anything, as on the page.
-    watched: bool = False
     # The last entry when its button was drawn. It is refused if it would now do something else.
     seen: int | None = None
 
     @classmethod
-    def of(cls, command: type[Command], values: Values, attended: bool = False) -> Self:
+    def of(cls, command: type[Command], values: Values, presence: Presence = Presence.NOBODY) -> Self:
         """From what was typed into a line or a form."""
         fields = dict(values)
         remarks = take_remarks(fields)
         dice = parse_faces(fields.pop("dice")) if "dice" in fields else ()
         dry_run = bool(fields.pop("dry_run", False))
-        return cls(command.of(fields), dice, remarks, dry_run, attended)
+        return cls(command.of(fields), dice, remarks, dry_run, presence)
 
     def supply(self, ask: Ask | None = None, dry: bool = False) -> TableDice:
         """Its dice. A spare face is dropped if a person is there to be told, and refused otherwise."""
-        lenient = self.watched or (self.attended and not self.one_shot)
+        lenient = self.presence in (Presence.READER, Presence.TABLE)
         return TableDice(self.dice, ask, dry, lenient)
 
     def given(self) -> list[str]:

@@ -1,5 +1,6 @@
 """A button is bound to the roll, price or entry that it named when it was drawn."""
 
+from cli.application.outcomes import Stale
 from cli.application.rehearsal import rehearse
 from cli.application.requests import Request
 from ledger.common.amending.amendments import Amendment
@@ -7,15 +8,6 @@ from ledger.errors import Malformed, Refusal
 from ledger.log.history import History
 from ledger.log.working_state import copy_of
 from projections.view import View
-
-
-class Stale(Refusal):
-    """The command would no longer do what it would have done when it was offered."""
-
-    def __init__(self) -> None:
-        super().__init__(
-            "Something has changed since that button was shown.", "Nothing was recorded. Look again."
-        )
 
 
 def check_fresh(now: View, request: Request, seen: int) -> None:

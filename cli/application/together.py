@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from cli.application.cautions import BACKUP_PATIENCE
 from cli.application.files.backups import back_up_meanwhile
 from cli.application.outcomes import Refused, Stored
-from cli.application.requests import Request
+from cli.application.requests import Presence, Request
 from cli.application.service import Application
+from cli.application.submission import BACKUP_PATIENCE
 from ledger.common.sessions import EndSession
 
 
@@ -16,7 +16,7 @@ def submit_together(application: Application, requests: Sequence[Request]) -> St
     with campaign.staged() as draft:
         drafting = Application(draft, application.actor)
         for request in requests:
-            outcome = drafting.submit(request._replace(attended=False, watched=False, dry_run=False))
+            outcome = drafting.submit(request._replace(presence=Presence.NOBODY, dry_run=False))
             if isinstance(outcome, Refused):
                 raise outcome.error
         assert isinstance(outcome, Stored)

@@ -10,6 +10,7 @@ from cli.application import (
     Asked,
     DieNeeded,
     Forbidden,
+    Presence,
     Previewed,
     Refused,
     Request,
@@ -184,7 +185,7 @@ class Conversation:
         if not any(isinstance(it, Command) for it in press.values.values()):
             # A way out of a refusal is a new decision, so it is not bound to the first button's moment.
             self._press = replace(press, seen=None)
-        request = Request.of(verb.command, dict(press.values), attended=True)
+        request = Request.of(verb.command, dict(press.values), Presence.TABLE)
         if self.actor.hero and self.actor.may_request(verb.command):
             request = request.asked_by(self.actor.hero)
         outcome = self.application.submit(request._replace(declined=press.declined, seen=press.seen))

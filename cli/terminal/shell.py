@@ -6,11 +6,10 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, suppre
 from pathlib import Path
 from typing import Any
 
-from cli.application import Actor, Application, Request
+from cli.application import Actor, Application, Presence, Request
 from cli.terminal.console import Console
 from cli.terminal.paths import as_paths, check_word_ends, file_params, with_paths
 from cli.terminal.printer import Printer
-from cli.terminal.writing import write
 from cli.verbs.catalog import Call, Catalog, Tools, UnknownVerb
 from cli.verbs.parsing import HelpWanted
 from cli.verbs.verb import ReportVerb, Tool, Values, Verb, WriteVerb
@@ -156,9 +155,10 @@ class Shell(Console):
         if isinstance(verb, ReportVerb):
             return self.application.read(verb, values)
         assert isinstance(verb, WriteVerb)
-        request = Request.of(verb.command, values, attended=self.interactive)._replace(
-            one_shot=not self.casual
-        )
+        from cli.terminal.writing import write
+
+        person = Presence.TABLE if self.casual else Presence.SHELL
+        request = Request.of(verb.command, values, person if self.interactive else Presence.NOBODY)
         return write(self, self.application, request, LineWording(self.catalog, verb))
 
     def _parse(self, words: Sequence[str]) -> Call:

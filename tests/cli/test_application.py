@@ -8,6 +8,7 @@ from cli.application import (
     Asked,
     DieNeeded,
     Forbidden,
+    Presence,
     Previewed,
     Refused,
     Request,
@@ -69,7 +70,7 @@ def test_an_onlooker_only_reads(campaign):
 def test_a_person_is_asked_about_karma_then_for_the_die_then_to_pay_or_pass(heroes, campaign):
     heroes("rules set dice=ask")
     judge = Application(campaign, Actor.the_judge())
-    request = Request(campaign.command("roll", who="Ada", trait="A"), attended=True)
+    request = Request(campaign.command("roll", who="Ada", trait="A"), presence=Presence.TABLE)
     asked = judge.submit(request)
     assert isinstance(asked, Asked) and "Declare Karma" in asked.question.text
     assert isinstance(judge.submit(request._replace(declined=True)), DieNeeded)

@@ -4,17 +4,17 @@ from pathlib import Path
 
 import pytest
 
-from cli.application import Actor, Application, Stored
+from cli.application import Actor, Application, Presence, Stored
 from cli.application.files import backups
 from cli.application.files.backups import Backup, keep_backup, kept_backups, surplus
 from ledger import Campaign
 from tests.table import Table
 
 
-def write(table, verb, attended=True, **values):
+def write(table, verb, **values):
     with Campaign.open(table.path) as campaign:
         outcome = Application(campaign, Actor.the_judge()).write(
-            campaign.system.commands[verb], values, attended
+            campaign.system.commands[verb], values, Presence.TABLE
         )
     assert isinstance(outcome, Stored)
     return outcome.reply.data.get("warnings", [])
@@ -48,7 +48,7 @@ def test_a_script_keeps_no_backup(evening):
 
 def test_a_failed_backup_is_a_warning_and_the_session_still_ends(evening, tmp_path, monkeypatch):
     monkeypatch.setenv("KARMALEDGER_DATA", str(evening.path))
-    monkeypatch.setattr("cli.application.cautions.BACKUP_PATIENCE", None)
+    monkeypatch.setattr("cli.application.submission.BACKUP_PATIENCE", None)
     (warning,) = write(evening, "session end")
     assert "no backup was made" in warning and evening("status")["entries"] == 5
 

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from cli.application import Actor, Application, Forbidden, Refused, Request, Stored
+from cli.application import Actor, Application, Forbidden, Presence, Refused, Request, Stored
 from cli.verbs.lines import split
 from ledger import Campaign
 from projections.status_line import standings
@@ -58,14 +58,15 @@ def test_plain_damage_defers_at_the_prompt_and_on_the_page_but_not_from_the_shel
     assert "declare Karma" in at_the_prompt(pier, "damage Ada 1 --slam", "n")
     send(pier, Actor.the_judge(), "damage", who="Ada", amount=1, slam=True)
     assert pier.show("Ada", "due") is None
-    send(pier, Actor.the_judge(), "damage", {"attended": True}, who="Ada", amount=1, slam=True)
+    send(pier, Actor.the_judge(), "damage", {"presence": Presence.TABLE}, who="Ada", amount=1, slam=True)
     assert pier.show("Ada", "due") == "slam"
 
 
 def test_damage_that_a_player_asked_for_leaves_the_check_to_them(pier):
     with Campaign.open(pier.path) as campaign:
-        damage = campaign.system.commands["damage"]
-        Application(campaign, Actor.player(ADA)).ask(damage, {"who": "Ada", "amount": "Ex", "stun": True})
+        player = Application(campaign, Actor.player(ADA))
+        damage = Request(campaign.command("damage", who="Ada", amount="Ex", stun=True))
+        player.submit(player.put_to_judge(damage, ADA))
     pier.plays("approve 7\nshow Ada => health=60 due=stun")
 
 

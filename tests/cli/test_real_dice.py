@@ -2,16 +2,16 @@
 
 import pytest
 
-from cli.application import Actor, Application, Request, Stored
+from cli.application import Actor, Application, Presence, Request, Stored
 from ledger import Campaign
 
 
 @pytest.mark.parametrize("actor", [Actor.the_judge(), Actor.player("@2", real_dice=True)])
-@pytest.mark.parametrize("person", ["attended", "watched"])
+@pytest.mark.parametrize("person", [Presence.TABLE, Presence.READER])
 def test_a_spare_face_is_dropped_with_a_note_when_a_person_is_there(heroes, actor, person):
     with Campaign.open(heroes.path) as campaign:
         command = campaign.command("roll", who="Ada", trait="agility")
-        request = Request(command, (50, 7), {"key": "once"}, **{person: True})
+        request = Request(command, (50, 7), {"key": "once"}, presence=person)
         outcome, again = (Application(campaign, actor).submit(request) for _ in range(2))
     assert isinstance(outcome, Stored)
     assert [die.face for die in outcome.entry.dice] == [50]

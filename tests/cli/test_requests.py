@@ -15,9 +15,7 @@ def test_only_the_judge_and_the_heros_player_see_a_request_or_its_decline(heroes
         award = Request(campaign.command("award", who=ADA, amount=5, reason="whisper"))
         assert isinstance(ada.submit(award), Refused)
         assert isinstance(bo.submit(award.asked_by(ADA)), Refused)
-        assert isinstance(
-            ada.ask(type(award.command), {"who": ADA, "amount": "5", "reason": "whisper"}), Stored
-        )
+        assert isinstance(ada.submit(award.asked_by(ADA)), Stored)
         assert not requests(bo.view()).data["requests"]
         assert requests(ada.view()).data["requests"][0]["entry"] == 4
 
@@ -37,9 +35,10 @@ def test_names_in_a_players_request_are_those_that_players_know(heroes):
         character add B --stats "Ty Ty Ty Ty Ty Ty Ty" --npc --secret
     """)
     with Campaign.open(heroes.path) as campaign:
-        bo, award = Application(campaign, Actor.player(BO)), campaign.system.commands["award"]
+        bo = Application(campaign, Actor.player(BO))
         answers = {
-            name: bo.ask(award, {"who": name, "amount": "5", "reason": "x"}) for name in ("Bo", "B", "Zebra")
+            name: bo.submit(Request(campaign.command("award", who=name, amount=5, reason="x")).asked_by(BO))
+            for name in ("Bo", "B", "Zebra")
         }
         assert [type(it) for it in answers.values()] == [Stored, Stored, Refused]
         assert answers["Zebra"].error.summary == "A request is for Bo alone."

@@ -17,16 +17,20 @@ finally:
 """
 UNUSED = (
     "rich",
+    "cli.application.rehearsal",
+    "cli.application.staleness",
+    "cli.application.files",
     "ledger.faserip.health",
     "ledger.faserip.fights",
     "ledger.faserip.rolls.feats",
     "ledger.story.threads",
     "ledger.story.requests",
 )
+WRITING = ("cli.application.submission", "cli.terminal.writing")
 
 
-@pytest.mark.parametrize("line", ["show Ada", "award Ada 5 rescue"])
-def test_a_command_loads_no_library_or_rules_that_it_does_not_use(table, line):
+@pytest.mark.parametrize(("line", "unused"), [("show Ada", UNUSED + WRITING), ("award Ada 5 rescue", UNUSED)])
+def test_a_command_loads_no_library_or_rules_that_it_does_not_use(table, line, unused):
     table("init Harbor")
     table('character add Ada --stats "Ex Rm Gd Ex Ty Gd Ex"')
     table.text("run -", "award Ada 1 patrol\n" * 130)  # The sheet is then read from a snapshot.
@@ -34,7 +38,7 @@ def test_a_command_loads_no_library_or_rules_that_it_does_not_use(table, line):
     result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True)
     loaded = result.stderr.split()
     assert "ledger.campaign" in loaded
-    assert [it for it in loaded if it.startswith(UNUSED)] == []
+    assert [it for it in loaded if it.startswith(unused)] == []
 
 
 def test_the_quick_exit_waits_for_threads_and_exit_handlers_and_keeps_the_status():

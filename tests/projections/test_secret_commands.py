@@ -10,7 +10,17 @@ from itertools import chain, islice, product
 
 import pytest
 
-from cli.application import Actor, Application, Asked, DieNeeded, Previewed, Refused, Request, Stored
+from cli.application import (
+    Actor,
+    Application,
+    Asked,
+    DieNeeded,
+    Presence,
+    Previewed,
+    Refused,
+    Request,
+    Stored,
+)
 from ledger import Campaign, LedgerError
 from ledger.command import params
 from ledger.story.requests import Ask
@@ -179,7 +189,7 @@ def played_through(campaign, command, values):
     heard = []
     with suppress(Discard), campaign.staged() as draft:
         application = Application(draft, Actor.player(ADA, real_dice=True))
-        request = Request.of(command, values, attended=True)
+        request = Request.of(command, values, Presence.TABLE)
         while True:
             outcome = application.submit(request)
             heard.append((type(outcome), said(application, outcome)))
@@ -206,7 +216,7 @@ def everything_heard(campaign, situation):
         heard[label] = [(type(preview), said(application, preview))]
         if isinstance(preview, Refused):
             with suppress(LedgerError):
-                refusal = application.submit(Request.of(command, values, attended=True))
+                refusal = application.submit(Request.of(command, values, Presence.TABLE))
                 heard[label].append((type(refusal), said(application, refusal)))
         elif shape not in played and not any(it in label or it in situation for it in SEEN_AT_THE_TABLE):
             played.add(shape)

@@ -7,7 +7,17 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from cli.application import Application, Asked, DieNeeded, Forbidden, Outcome, Previewed, Refused, Request
+from cli.application import (
+    Application,
+    Asked,
+    DieNeeded,
+    Forbidden,
+    Outcome,
+    Presence,
+    Previewed,
+    Refused,
+    Request,
+)
 from cli.application.actors import check_allowed
 from cli.application.controls.buttons import Buttons
 from cli.application.controls.presses import Press
@@ -169,12 +179,10 @@ class Action:
         if nonce := self.inputs.get("nonce"):
             values.setdefault("key", commands.key_for(self.holder, nonce, press.verb, press.values))
         request = Request.of(
-            verb.command, self.catalog.with_commands(verb, values, casual=True), attended=True
+            verb.command, self.catalog.with_commands(verb, values, casual=True), Presence.TABLE
         )
         if actor.hero and actor.may_request(verb.command):
-            return request._replace(command=self.application.game.at_the_table(request.command)).asked_by(
-                actor.hero
-            )
+            return self.application.put_to_judge(request, actor.hero)
         return request._replace(declined=press.declined, seen=press.seen)
 
     def _refused(self, error: LedgerError) -> Answer:

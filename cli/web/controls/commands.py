@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterable, Mapping
 from itertools import islice
 
-from cli.application import Application, Forbidden, Previewed, Refused, Stored
+from cli.application import Application, Forbidden, Presence, Previewed, Refused, Stored
 from cli.verbs.catalog import Call, Catalog
 from cli.verbs.lines import split
 from cli.verbs.parsing import HelpWanted
@@ -99,10 +99,10 @@ def _answer(application: Application, call: Call) -> Report:
     if isinstance(verb, ReportVerb):
         return application.read(verb, values)
     assert isinstance(verb, WriteVerb)
-    outcome = application.write(verb.command, values, watched=True)
+    outcome = application.write(verb.command, values, Presence.READER)
     if isinstance(outcome, Refused):
         raise outcome.error
-    assert isinstance(outcome, Stored | Previewed), "only an attended request is asked anything"
+    assert isinstance(outcome, Stored | Previewed), "a reader is asked nothing"
     if isinstance(outcome, Stored) and outcome.repeated:
         said = Line(f"Already recorded as entry {outcome.entry.number}, so nothing new was stored.", "dim")
         return Report(outcome.reply.data, [said, *outcome.reply.blocks])

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from cli.application import Actor, Application, Asked, Refused, Request, Stored
+from cli.application import Actor, Application, Asked, Presence, Refused, Request, Stored
 from ledger import Campaign
 from ledger.system import load_system
 from tests.compatibility.released import released
@@ -61,8 +61,8 @@ def test_an_open_ethos_is_asked_of_a_person_and_refused_to_a_script(case):
     case.refused("deed Cy robbery", because="--house-rule chaotic=gain")
     with Campaign.open(case.path) as campaign:
         application = Application(campaign, Actor.the_judge())
-        request = Request(campaign.command("deed", who="party", kind="robbery"), attended=True)
-        assert isinstance(application.submit(request._replace(attended=False)), Refused)
+        request = Request(campaign.command("deed", who="party", kind="robbery"), presence=Presence.TABLE)
+        assert isinstance(application.submit(request._replace(presence=Presence.NOBODY)), Refused)
         asked = application.submit(request)
         assert isinstance(asked, Asked)
         answers = {it.label: it for it in asked.question.answers}
@@ -89,7 +89,9 @@ def test_a_person_confirms_that_a_rank_means_its_standard_number(case):
     case("award Ada 2000 prize")
     with Campaign.open(case.path) as campaign:
         application = Application(campaign, Actor.the_judge())
-        request = Request(campaign.command("advance", name="Ada", trait="S", to="Ex"), attended=True)
+        request = Request(
+            campaign.command("advance", name="Ada", trait="S", to="Ex"), presence=Presence.TABLE
+        )
         question = application.submit(request).question
         assert "standard number, 20" in question.text
         assert [(it.fields["to"], it.price) for it in question.answers] == [("20", 1550), ("16", 810)]

@@ -1,0 +1,98 @@
+"""The whole reply to a write: what it did, whom it reveals, any warnings, and the recap at a session's end."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import Any
+
+from ledger.advice import TO_FILL, Advice, advise, suggest
+from ledger.campaign import Receipt
+from ledger.common.sessions import EndSession, SessionEdited, SessionStarted
+from ledger.entry import Entry
+from ledger.log.history import History
+from ledger.model.state import CHARACTER
+from ledger.names import created_in, listed
+from projections.document import Block, Lazy, Line, Report, advice_line
+from projections.redaction.knowledge import Knowledge
+from projections.view import View
+from projections.wording.narration import reply
+
+KEEP_THE_SEAL = "Players: keep the seal. With it, anyone can check that nothing before it has changed."
+
+
+def whole_reply(view: View, receipt: Receipt, spare: Sequence[int], backup_warning: str = "") -> Report:
+    """`view` is of the state just after the entry. `spare` are the faces that were given and not needed."""
+    told = reply(view, receipt)
+    data: dict[str, Any] = dict(told.data)
+    added: list[Block] = []
+
+    def warn(advice: Advice) -> None:
+        line = advice_line(advice, "warn", indented=True)
+        data["warnings"] = [*data.get("warnings", ()), line.text]
+        added.append(line)
+
+    if not view.players and (names := _revealed(view, receipt)):
+        data["revealed"] = names
+        reveals = "would reveal" if receipt.dry_run else "reveals"
+        added.append(Line(f"This {reveals} {listed(names)} to players.", "warn", indented=True))
+    for advice in _dates_out_of_order(view, receipt.entry):
+        warn(advice)
+    if spare:
+        were = "dice were" if len(spare) > 1 else "die was"
+        warn(Advice(f"The spare {were} not needed: {listed(map(str, spare[:10]))} dropped."))
+    if ends_session(receipt):
+        from projections.story.recap import recap
+
+        evening = recap(view)
+        data |= {"seal": evening.data["seal"], "recap": evening.data}
+        added += [*evening.blocks, Line(KEEP_THE_SEAL, "dim")]
+    if backup_warning:
+        warn(Advice(backup_warning))
+    return Report(data, Lazy(chain, told.blocks, added))
+
+
+def ends_session(receipt: Receipt) -> bool:
+    return receipt.entry.verb == EndSession.verb and not receipt.dry_run
+
+
+def _revealed(view: View, receipt: Receipt) -> list[str]:
+    """The public names of the secret characters whom the entry makes known to players."""
+    entry, roster = receipt.entry, view.state.roster
+    opened = [view.history.entry(entry.command["entry"])] if entry.verb == "reveal" else []
+    # Only `reveal` changes which entries are secret, so otherwise the earlier state need not be loaded.
+    past = History(view.history.log, entry.number - 1, None if opened else view.state)
+    before = Knowledge(past, past)
+    named = [] if entry.secret else before.named_in(entry)
+    for earlier in opened:
+        named += [
+            *before.named_in(earlier),
+            *(it for it in earlier.names if created_in(it) == earlier.number),
+        ]
+    npcs = [
+        it for it in dict.fromkeys(named) if it in roster and roster[it].npc and roster[it].sort == CHARACTER
+    ]
+    if not npcs:
+        return []
+    after = before if receipt.dry_run else view.known
+    return [after.name(who, roster[who].name) for who in npcs if not before.knows(who)]
+
+
+def _dates_out_of_order(view: View, entry: Entry) -> Iterator[Advice]:
+    for event in entry.events:
+        if not (isinstance(event, SessionStarted | SessionEdited) and event.date):
+            continue
+        # A dry run's entry is not in the log.
+        past = view.then(History(view.history.log, entry.number - 1, view.history.state))
+        number, runs = event.number, view.state.played
+        below = max((min(last, number - 1) for first, last in runs if first < number), default=None)
+        above = min((max(first, number + 1) for first, last in runs if last > number), default=None)
+        mend = suggest("session edit", number=number, date=TO_FILL).labelled("Change the date")
+        if below is not None and event.date < (date := past.session(below).date):
+            yield advise(
+                f"Session {number} is dated before session {below}, of {date}. If that is a slip, mend it",
+                mend,
+            )
+        if above is not None and event.date > (date := past.session(above).date):
+            yield advise(
+                f"Session {number} is dated after session {above}, of {date}. If that is a slip, mend it",
+                mend,
+            )
