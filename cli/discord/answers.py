@@ -187,7 +187,7 @@ class Conversation:
             self._press = replace(press, seen=None)
         request = Request.of(verb.command, dict(press.values), Presence.TABLE)
         if self.actor.hero and self.actor.may_request(verb.command):
-            request = request.asked_by(self.actor.hero)
+            request = self.application.put_to_judge(request, self.actor.hero)
         outcome = self.application.submit(request._replace(declined=press.declined, seen=press.seen))
         match outcome:
             case Refused(error) if error.field == "key" and not self._typed_line:

@@ -246,3 +246,10 @@ async def test_storypath_and_gurps_are_played_with_their_own_buttons(table, tmp_
         await press(server.bo, answers(await server.bo.slash(server.channel, "sheet")), "IQ")
         assert "Bo" in server.posts()[-1].content
         assert server.entries_posted() == [4]
+
+
+async def test_damage_that_a_player_asks_for_leaves_the_check_to_them(heroes):
+    async with serving(heroes) as server:
+        await server.ada.slash(server.channel, "request damage", amount="Ex", stun=True)
+        await server.line("approve 4")
+    assert heroes.show("Ada", "due") == "stun"
