@@ -71,7 +71,8 @@ def evening(view: View, session: int) -> RecapJson:
     """A session as this view's reader may know it."""
     first, last = view.history.session_span(session)
     filed = list(view.entries(tag=f"session:{session}"))
-    played = [entry for entry in filed if first <= entry.number <= last or _merged_into(session, entry)]
+    # What a merge brought in may come after the session's end. What is only booked to it was played elsewhere.
+    played = [entry for entry in filed if entry.session == session]
     lens = lens_of(view)
     moved = moved_in(view, filed, session)
     moments = [*_story(view, filed, session), *awards(view, moved)]
@@ -94,11 +95,6 @@ def evening(view: View, session: int) -> RecapJson:
         "highlights": sections,
         "seal": f"{last}:{view.history.log.hash_at(last)}",
     }
-
-
-def _merged_into(session: int, entry: Entry) -> bool:
-    """It was played that evening in another copy, though it may come after the session's end."""
-    return bool(entry.merged_from) and entry.session == session
 
 
 def story_lines(data: RecapJson) -> list[Line]:
