@@ -12,10 +12,11 @@ from ledger.common.amending.strikes import standing
 from ledger.common.characters import CharacterRetired, Retire
 from ledger.common.remarks import Remarks, remarks_of
 from ledger.common.sessions import SessionBound, SessionEnded, SessionStarted
+from ledger.copies.filing import Filing, same_bound
 from ledger.copies.lineage import Branch, identity, merged_origin
 from ledger.copies.outcomes import check_same_rolls, other_effect
-from ledger.copies.renumbering import MISSING, Renumbering
-from ledger.copies.twins import Twins, as_given, is_done_once, is_never_repeated
+from ledger.copies.renumbering import MISSING, Renumbering, entry_fields, spelled_out
+from ledger.copies.twins import Twins, as_given, is_never_repeated
 from ledger.entry import Entry
 from ledger.errors import Malformed, Refusal
 from ledger.event import Event
@@ -41,11 +42,18 @@ class Merger:
         self.own, self.other = own, other
         self.system = draft.system
         self.head = Head(draft.log)
-        self.batch = own.history.number + 1
+        self.filing = Filing(own.history.number + 1)
         self.here = Renumbering(self.system, own.start)
-        held_there = {identity(it) for it in other.entries() if other.counts(it) and not it.skipped}
-        self.twins = Twins(own, held_there)
-        self._days: dict[int, str] = {}
+        self.twins = Twins(own, other)
+        # This copy's numbers, by identity.
+        self._held = {identity(it): it.number for it in own.entries() if own.counts(it)}
+        # For each of the other's entries, the last entry there that struck or restored it and is here already.
+        self._last_known_amendment = {
+            target: it.number
+            for it in other.entries()
+            if it.amends and other.counts(it) and identity(it) in self._held
+            for target in standing([it])
+        }
         # Numbers here, of the entries that were carried out and of those that both copies had made.
         self.added: list[int] = []
         self.matched: list[int] = []
@@ -54,9 +62,8 @@ class Merger:
         self.warnings: list[Remark] = []
 
     def run(self) -> None:
-        held = {identity(it): it.number for it in self.own.entries() if self.own.counts(it)}
         for old in self.other.entries():
-            if number := held.get(identity(old)):
+            if number := self._held.get(identity(old)):
                 self.here.add(old.number, self.own.history.entry(number))
                 self.known += self.other.counts(old)
             elif self.other.counts(old):
@@ -75,7 +82,7 @@ class Merger:
         if old.skipped:
             return self._as_skipped_there(old, command)
         if bound := next((it for it in old.events if isinstance(it, SessionBound)), None):
-            if number := self._same_bound(bound):
+            if number := same_bound(self.past, bound):
                 return self._matched_bound(old, command, bound, number)
             if isinstance(bound, SessionStarted) and bound.number != self.past.state.next_session:
                 command = command.model_copy(update={"number": bound.number})
@@ -86,21 +93,22 @@ class Merger:
         twin = self.twins.find(old, command) if stands else None
         if twin and is_never_repeated(old):
             self.twins.use_up(old, command)
-            return self._matched(old, command, twin)
+            return self._matched(old, command, twin.number)
         try:
             self._check_applies(old, command, bound)
-            # A key names one entry.
-            new = self._carried_out(old._replace(key="") if holder else old, command)
+            # A key names one entry, and a repeat under that key must find the command as it was typed.
+            kept = old._replace(key="") if holder else old
+            new = self._carried_out(kept, command if kept.key else spelled_out(command, old))
         except (Refusal, Malformed) as refusal:
-            if twin and is_done_once(old, command):
+            if twin and self.twins.is_done_once(old, command, twin):
                 self.twins.use_up(old, command)
-                return self._matched(old, command, twin)
+                return self._matched(old, command, twin.number)
             return self._skipped(old, command, refusal.summary, matters=stands)
         if stands:
             self._warn(old, new, other_effect(old, new))
-        if twin and old.session == self.past.entry(twin).session:
+        if twin and old.session == twin.session:
             self.twins.use_up(old, command)
-            self._warn(old, new, f"Entry {twin} here is the same, so it may have been recorded twice.")
+            self._warn(old, new, f"Entry {twin.number} here is the same, so it may have been recorded twice.")
         if holder and self.own.counts(holder):
             self._warn(
                 old, new, f'Its key "{old.key}" belongs to entry {holder.number} here, so it has none.'
@@ -114,13 +122,19 @@ class Merger:
         past, verdicts = self.past, standing([old])
         kept = {self.here.kept_in(number): stands for number, stands in verdicts.items()}
         kept.pop(MISSING, None)
-        changes = {number: stands for number, stands in kept.items() if past.stands(number) != stands}
+        # Where the other copy has since followed this one, doing it again would leave the two at odds.
+        overruled = {
+            self.here.kept_in(it) for it in verdicts if self._last_known_amendment.get(it, 0) > old.number
+        }
+        changes = {
+            it: stands for it, stands in kept.items() if past.stands(it) != stands and it not in overruled
+        }
         if not changes:
             number = max(kept, default=past.number)
             return self._matched(old, Revert(entry=number), past.revisions.struck_by(number) or number)
         command = Revert.exactly(changes)
         try:
-            for number in (it for it, stands in changes.items() if stands and it < self.batch):
+            for number in (it for it, stands in changes.items() if stands and it < self.filing.batch):
                 if any(isinstance(it, CommandSkipped) for it in past.entry(number).events):
                     raise Refusal(f"It restores entry {number}, which was skipped here.")
             return self._carried_out(old, command)
@@ -130,16 +144,6 @@ class Merger:
 
     def _repeats(self, command: Command, holder: Entry) -> bool:
         return self.own.counts(holder) and as_given(self.past.command_of(holder)) == as_given(command)
-
-    def _same_bound(self, bound: SessionBound) -> int | None:
-        """The entry with which this copy has already begun, or ended, the same session."""
-        past = self.past
-        if not past.state.has_played(bound.number):
-            return None
-        first, last = past.session_span(bound.number)
-        if isinstance(bound, SessionStarted):
-            return first
-        return None if past.state.open_session == bound.number else last
 
     def _matched_bound(self, old: Entry, command: Command, bound: SessionBound, number: int) -> Entry:
         stands = self.other.history.stands(old.number)
@@ -165,30 +169,15 @@ class Merger:
         state = self.past.state
         if isinstance(bound, SessionEnded) and state.open_session != bound.number:
             raise Refusal(f"Session {bound.number} was not begun here.")
+        if any(getattr(command, it) == MISSING for it in entry_fields(type(command))):
+            raise Refusal("It is about a merge that the other copy made and then undid.")
         names = {self.here.id(who): name for who, name in old.names.items()}
         for who in command.mentions():
             if who in names and who not in state.roster:
                 raise Refusal(f"The entry that added {names[who]} there is skipped or struck here.")
 
-    def _filed(self, old: Entry) -> Entry:
-        """The entry with the session, day, batch and origin that it is to have here."""
-        past, session, day = self.past, old.session, old.day
-        if session is not None and past.state.has_played(session):
-            day = self._day_of(session)
-        elif not any(isinstance(it, SessionStarted) for it in old.events):
-            session = None
-        return old._replace(session=session, day=day, batch=self.batch, origin=merged_origin(old))
-
-    def _day_of(self, session: int) -> str:
-        past = self.past
-        if (latest := past.state.session) and latest.number == session:
-            return latest.date
-        if session not in self._days:
-            self._days[session] = past.entry(past.session_span(session)[0]).day
-        return self._days[session]
-
     def _carried_out(self, old: Entry, command: Command) -> Entry:
-        remarks = Remarks.of(remarks_of(self._filed(old)))
+        remarks = Remarks.of(remarks_of(self.filing.filed(self.past, old)))
         with Transaction(self.head) as transaction:
             receipt = transaction.decide(command, RecordedDice(old.dice), remarks)
             new = receipt.entry._replace(time=old.time).sealed()
@@ -198,6 +187,9 @@ class Merger:
         return new
 
     def _matched(self, old: Entry, command: Command, number: int) -> Entry:
+        past = self.past
+        if past.is_secret(past.entry(number)):  # The line would tell players what kind of entry that is.
+            old = old._replace(secret=True)
         new = self._kept(old, command, CommandMatched(verb=old.verb, entry=number))
         self.matched.append(new.number)
         return new
@@ -225,7 +217,7 @@ class Merger:
     def _kept(self, old: Entry, command: Command, event: Event) -> Entry:
         # With no events of its own it begins no session, and a later import or repeat must not take it for done.
         bare = old._replace(command=command.stored(), events=(), key="")
-        filed = self._filed(bare)._replace(origin=merged_origin(old).partition(" ")[0])
+        filed = self.filing.filed(self.past, bare)._replace(origin=merged_origin(old).partition(" ")[0])
         # Without its event, nothing else would keep a request from the other players.
         filed = filed._replace(secret=old.secret or bool(old.private_to))
         new = not_carried_out(filed, command, self.past, event)

@@ -38,13 +38,23 @@ def other_effect(old: Entry, new: Entry) -> str:
     if added := [
         _told(new, it) for it in new.events if _effect(it) not in before and it.tell(new.names_then)
     ]:
-        return f"Here: {'; '.join(added)}"
+        return f"It has another effect here: {'; '.join(added)}"
     lost = [_told(old, it) for it in old.events if _effect(it) not in after and it.tell(old.names_then)]
-    return f"Only there: {'; '.join(lost)}" if lost else ""
+    return f"This part of it does not happen here: {'; '.join(lost)}" if lost else ""
+
+
+def outcomes(entry: Entry) -> list[list[object]]:
+    """How each roll came out that the entry made or settled."""
+    return [_outcome(event) for event in _rolls(entry)]
+
+
+def amount_of(event: Event) -> object:
+    """What it pays, deals or heals, or None."""
+    return getattr(event, "amount", None)
 
 
 def _effect(event: Event) -> tuple[str, object]:
-    return event.kind, getattr(event, "amount", None)
+    return event.kind, amount_of(event)
 
 
 def _rolls(entry: Entry) -> list[Event]:

@@ -7,11 +7,13 @@ from ledger.command import Command, params
 from ledger.common.amending.skips import CommandMatched
 from ledger.entry import Entry
 from ledger.grammar import COMMAND, NUMBERS_AN_ENTRY
-from ledger.names import ID, created_in
+from ledger.names import ID, created_in, key
 from ledger.system import System
 
 # Stands for an entry that this copy does not hold. No log reaches it.
 MISSING = 10**12
+# The parts of a sheet that are stored as they were typed, which may be only the start of a name.
+_SHEET_PARTS = ("ability", "power", "stunt", "trait", "weapon")
 
 
 class Renumbering:
@@ -65,6 +67,19 @@ class Renumbering:
         if not isinstance(value, str):
             return value
         return "=".join(self.id(side) if ID.fullmatch(side) else side for side in value.rsplit("=", 1))
+
+
+def spelled_out(command: Command, entry: Entry) -> Command:
+    """With the whole names that `entry` records, since the start of a name may mean something else here."""
+    whole = {}
+    for param in params(type(command)):
+        typed = getattr(command, param.name)
+        if param.refers in _SHEET_PARTS and typed and isinstance(typed, str):
+            names = (getattr(event, param.name, None) for event in entry.events)
+            name = next((it for it in names if isinstance(it, str) and key(typed) in key(it)), typed)
+            if key(name) != key(typed):
+                whole[param.name] = name
+    return command.model_copy(update=whole)
 
 
 @cache

@@ -1,6 +1,8 @@
 """The answer to a merge."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
 from typing import Literal, TypedDict
 
 from ledger.advice import suggest
@@ -145,10 +147,13 @@ def _summary(merge: Merge) -> Iterator[Line]:
 def _listed(heading: str, remarks: list[RemarkJson], tone: str, dry_run: bool) -> Iterator[Block]:
     if remarks:
         yield Heading(heading)
-    for it in remarks:
-        here = "" if dry_run else f", now #{it['here']}"
-        yield Line(f"Its entry {it['entry']}{here}: {it['text']}", tone)
-        yield from (Line(text.strip(), indented=True) for text in it["reason"].splitlines())
+    for (entry, here, text), about_it in groupby(remarks, itemgetter("entry", "here", "text")):
+        yield Line(
+            f"Its entry {entry}: {text}" if dry_run else f"Its entry {entry}, now #{here}: {text}", tone
+        )
+        yield from (
+            Line(line.strip(), indented=True) for it in about_it for line in it["reason"].splitlines()
+        )
 
 
 def _replace_it(merge: Merge) -> Line:

@@ -166,6 +166,14 @@ def test_a_merge_that_was_undone_counts_as_never_made(here, there):
     assert earned(here, "Ada", "Bo") == [101, 5]
 
 
+def test_a_command_about_a_merge_that_the_other_undid_is_a_conflict_that_says_so(here, there):
+    here("note ours")
+    there("note theirs")
+    take(there, here)
+    there.script("undo\nhide 7")
+    here.refused(f"merge {there.path}", because="a merge that the other copy made and then undid")
+
+
 def test_a_merged_entry_that_is_reverted_stays_struck_and_is_struck_there_too(here, there):
     here("note ours")
     there("award Bo 5 theirs")
@@ -190,6 +198,14 @@ def test_both_undoing_the_same_entry_strikes_only_that(here, there):
     there("undo")
     assert take(here, there)["matched"] == 1
     assert earned(here, "Ada", "Bo") == [0, 1]
+
+
+def test_merging_back_does_not_repeat_an_undo_that_the_other_copy_has_since_overruled(here, there):
+    here("undo --note ours")
+    there.script("undo\nredo")
+    take(here, there)
+    take(there, here)
+    assert earned(here, "Ada") == earned(there, "Ada") == [100]
 
 
 def test_the_others_undo_is_a_conflict_if_this_copy_has_built_on_the_entry(here, there, tmp_path):
@@ -296,6 +312,74 @@ def test_the_same_hero_added_in_both_copies_is_one(here, there, tmp_path):
     take(here, there)
     assert earned(here, "Cy") == earned(there, "Cy") == [321]
     check_sound(here, tmp_path / "sound")
+
+
+@pytest.mark.parametrize(
+    ("before", "line"),
+    [
+        ("", "thread open Dam"),
+        ("thread open Dam", "thread close Dam"),
+        ("", "mark night"),
+        ("", "hide 4"),
+        ("", "character retire Bo"),
+        ("", "character rename Bo Bob"),
+        (f"character add Cy {PLAIN} --power Flight=Rm", "stunt add Cy Loop --power Flight"),
+        ("roll Ada agility --need yellow --karma ask -d 40", "pay Ada"),
+        ("roll Ada agility --need yellow --karma ask -d 40", "pass Ada"),
+    ],
+)
+def test_what_can_be_done_only_once_and_was_done_in_both_copies_counts_once(here, before, line, tmp_path):
+    here.script(f"note shared\n{before}")
+    there = copy_of(here, tmp_path / "there.karma")
+    here(f"{line} --by Jo")
+    there(line)
+    answer = take(here, there)
+    assert (answer["matched"], answer["added"], answer["warnings"]) == (1, 0, [])
+    assert sheets(here) == sheets(there)
+    check_sound(here, tmp_path / "sound")
+
+
+def test_a_command_that_could_be_repeated_is_not_taken_for_done_when_it_is_refused(here, there):
+    here.script("turn --by Jo\nroll Ada agility --need yellow --karma ask -d 40")
+    there("turn")
+    here.refused(f"merge {there.path}", because="its entry 5 (turn): Ada has an open roll")
+
+
+def test_a_match_does_not_tell_players_what_a_secret_entry_is(here, there):
+    here("thread open Dam --secret")
+    there("thread open Dam")
+    assert take(here, there)["matched"] == 1
+    assert "thread" not in here.text("log --players")
+
+
+@pytest.mark.parametrize("ours", ["Sonic Scream", "Sonic"])
+def test_the_start_of_a_name_means_what_it_meant_there(here, ours, tmp_path):
+    here(f"character add Cy {PLAIN} --power Flight=Rm --earned 100")
+    there = copy_of(here, tmp_path / "there.karma")
+    here(f'stunt add Cy "{ours}" --power Flight')
+    there.script('stunt add Cy "Sonic Boom" --power Flight\nstunt try Cy sonic -d 99')
+    take(here, there)
+    assert here.show("Cy", "stunts.Sonic Boom.successes") == 1
+
+
+def test_the_recap_has_the_fights_and_rolls_that_were_merged_after_the_sessions_end(here, there):
+    here.script("session start\nsession end")
+    there.script(f"""
+        session start
+        character add Gaff --npc {PLAIN}
+        initiative Gaff -d 6,1
+        attack Ada Gaff -d 50
+        attack Bo Gaff -d 2
+        session end
+    """)
+    take(here, there)
+    ours, theirs = here("recap"), there("recap")
+    assert [it["text"] for it in ours["fights"]] == [it["text"] for it in theirs["fights"]] != []
+    assert list(ours["highlights"]) == list(theirs["highlights"]) != []
+
+
+def test_a_campaign_file_given_to_import_is_offered_a_merge(here, there):
+    here.refused(f"import {there.path}", because=f"`merge {there.path}`")
 
 
 def test_two_heroes_of_one_name_are_never_taken_for_each_other(here, there):

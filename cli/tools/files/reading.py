@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from cli.verbs.lines import quoted
+from ledger.advice import advise, suggest
 from ledger.errors import Malformed, Refusal
 from ledger.grammar import opt
 from ledger.text import unreadable
@@ -58,6 +59,10 @@ def source_from(file: str, stream: BinaryIO, options: "Options", start: bytes = 
         raise Refusal(
             f"{name} is a campaign file, which is opened and not imported.",
             f"To play it: `karmaledger -f {quoted(file)} status`.",
+            advise(
+                "If it is a copy of this campaign, bring in what was played there",
+                suggest("merge", other=file),
+            ),
             EXPORT_WHOLE,
         )
     return Source(name, data, options)
