@@ -94,7 +94,13 @@ class Home:
         groups: dict[Path, list[Backup]] = {}
         for it in kept_backups():
             groups.setdefault(it.path.parent, []).append(it)
-        return HTMLResponse(render("home/backups", groups=list(groups.values()), when=when, file=_file_name))
+        page = render("home/backups", groups=list(groups.values()), when=when, file=self._file_of)
+        return HTMLResponse(page)
+
+    def _file_of(self, kept: Backup) -> str:
+        """Outside the usual folder, a file's name alone may be that of several campaigns."""
+        path = Path(kept.place)
+        return path.name if path.parent == self.library.folder.resolve() else kept.place
 
     async def bring_in(self, request: Request) -> Response:
         if not is_upload(request):
@@ -194,10 +200,6 @@ class Home:
 
 def _key(kept: Backup) -> str:
     return f"{kept.path.parent.name}/{kept.path.name}"
-
-
-def _file_name(kept: Backup) -> str:
-    return Path(kept.place).name
 
 
 def _title(system: str) -> str:
