@@ -15,7 +15,7 @@ from cli.verbs.parsing import HelpWanted
 from cli.verbs.verb import ReportVerb, Tool, Values, Verb, WriteVerb
 from cli.verbs.wording import LineWording
 from ledger.campaign import Campaign
-from ledger.errors import Damaged, LedgerError, Refusal, StoreError, Unreadable
+from ledger.errors import LedgerError, Refusal, StoreError, Unreadable
 from ledger.log.fold import APPLY_ERRORS
 from ledger.names import listed
 from ledger.system import System, load_system
@@ -122,11 +122,11 @@ class Shell(Console):
         except HelpWanted as wanted:
             self._print(Report({"help": wanted.text}, [Verbatim(wanted.text)]))
         except LedgerError as error:
-            if isinstance(error, Damaged | Unreadable):
-                from cli.application.files.backups import offer_of_backup
+            if isinstance(error, StoreError):
+                from cli.application.files.backups import offer_backup_if_lost
 
                 with suppress(LedgerError):  # There may be no campaign at hand.
-                    error.advice += offer_of_backup(self.location)
+                    offer_backup_if_lost(error, self.location)
             LineWording(self.catalog, verb, given).reword(error)
             raise
         finally:

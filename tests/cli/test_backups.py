@@ -87,8 +87,11 @@ def test_years_of_play_leave_the_last_few_and_fewer_with_age():
 
 
 @pytest.mark.parametrize("line", ["status", "verify"])
-def test_the_message_about_a_damaged_file_offers_its_backup(heroes, line):
+@pytest.mark.parametrize("left", [5000, 0, None])
+def test_the_message_about_a_damaged_emptied_or_missing_file_offers_its_backup(heroes, line, left):
     kept = keep_backup(heroes.path)
-    heroes.path.write_bytes(heroes.path.read_bytes()[:5000])
+    heroes.path.write_bytes(heroes.path.read_bytes()[:left])
+    if left is None:
+        heroes.path.unlink()
     result = heroes.call(line)
     assert result.status == 1 and result.err.count(str(kept)) == 1 and "`open`" in result.err

@@ -17,7 +17,7 @@ from ledger.advice import Advice, advise, suggest
 from ledger.campaign import Campaign
 from ledger.common.founding import beginning
 from ledger.copies.backup import backup
-from ledger.errors import LedgerError, StoreError
+from ledger.errors import Damaged, LedgerError, StoreError, Unreadable
 from ledger.store import Location, is_url, label
 
 LATEST_KEPT = 5
@@ -99,6 +99,20 @@ def offer_of_backup(location: Location) -> tuple[Advice, ...]:
         )
         for it in kept_backups(location)[:1]
     )
+
+
+def offer_backup_if_lost(error: StoreError, location: Location) -> None:
+    """Adds the offer if the campaign is damaged, or if a crash or a sync has emptied or removed its file."""
+    if isinstance(error, Damaged | Unreadable) or not (is_url(location) or _has_content(Path(location))):
+        # A prompt raises the same error for each line.
+        error.advice += tuple(it for it in offer_of_backup(location) if it not in error.advice)
+
+
+def _has_content(path: Path) -> bool:
+    try:
+        return path.stat().st_size > 0
+    except (OSError, ValueError):
+        return False
 
 
 def _backups_in(folder: Path) -> Iterator[Backup]:

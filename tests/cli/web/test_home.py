@@ -148,6 +148,15 @@ def test_a_restored_backup_has_links_of_its_own(home, folder):
     assert "original" in home.get(link + "log").text and "original" not in home.get(f"{restored.url}log").text
 
 
+def test_the_backups_of_two_files_with_one_name_are_told_apart(home, folder, tmp_path):
+    new(home)
+    elsewhere = shutil.copy(folder / "harbor-city.karma", tmp_path / "harbor-city.karma")
+    keep_backup(folder / "harbor-city.karma")
+    keep_backup(elsewhere)
+    page = home.get("backups").text
+    assert ">harbor-city.karma<" in page and f">{elsewhere}<" in page
+
+
 def test_the_home_page_has_the_guards_of_the_others(home, folder):
     assert "default-src 'none'" in home.get("").headers["content-security-policy"]
     assert home.get(home.base_url.join("/")).status_code == 403
