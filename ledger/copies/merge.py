@@ -1,12 +1,13 @@
 """Joining two copies of one campaign that were played on apart."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from ledger.advice import advise, retry
 from ledger.campaign import Campaign
+from ledger.common.amending.strikes import amendments_in
 from ledger.common.founding import beginning
 from ledger.copies.lineage import branches, last_shared
 from ledger.copies.merging import Merger, Remark
@@ -38,6 +39,8 @@ class Merge:
     matched: Sequence[int] = ()
     # The first few of those added, by which to recognise the play. A dry run's cannot be read from the log.
     sample: Sequence[Entry] = ()
+    # For each of those that strikes or restores, by its number, the first entry that it does that to.
+    targets: Mapping[int, Entry] = field(default_factory=dict)
     # How many of the other's later entries an earlier merge has brought in, or came from this copy.
     known: int = 0
     conflicts: Sequence[Remark] = ()
@@ -123,6 +126,9 @@ def _append(draft: Campaign, here: History, there: History, result: Merge) -> No
     after = draft.history()
     result.entries = range(here.number + 1, after.number + 1)
     result.sample = list(draft.log.numbered(result.added[:MOST_SAMPLED]))
+    result.targets = {
+        it.number: after.entry(event.first) for it in result.sample for event in amendments_in(it)[:1]
+    }
     staying = [who for who in here.state.current() if who in after.state.roster]
     changes = ChangeTracker(draft.system, here.state, staying).changes(after.state)
     result.changes = [(after.state.name_of(it.who), it) for it in changes]

@@ -106,7 +106,10 @@ def _page(merge: Merge, data: MergeJson, refused: bool) -> Iterator[Block]:
         return
     yield from _summary(merge)
     for entry in merge.sample:
-        yield Line(f"#{entry.number} {headline(entry)}{' [secret]' if entry.secret else ''}", indented=True)
+        text = headline(entry)
+        if target := merge.targets.get(entry.number):
+            text += f": {headline(target)}"
+        yield Line(f"#{entry.number} {text}{' [secret]' if entry.secret else ''}", indented=True)
     if more := len(merge.added) - len(merge.sample):
         yield Line(f"and {more:,} more", "dim", indented=True)
     if merge.matched:

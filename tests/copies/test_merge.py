@@ -193,6 +193,12 @@ def test_the_others_undo_and_redo_act_on_what_they_did_there(here, there, tmp_pa
     check_sound(here, tmp_path / "sound")
 
 
+def test_a_preview_says_what_the_others_undo_strikes(here, there):
+    here("note ours")
+    there("undo")
+    assert "#6 Struck #4: Ada gains 100 Karma: start" in here.text(f"merge {there.path} --dry-run")
+
+
 def test_both_undoing_the_same_entry_strikes_only_that(here, there):
     here.script("undo --note ours\naward Bo 1 ours")
     there("undo")
