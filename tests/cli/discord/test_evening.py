@@ -4,8 +4,10 @@ from unittest.mock import patch
 
 import pytest
 
+from cli.application.files.backups import kept_backups
 from cli.discord import slash
 from tests.cli.discord.server import answers, labels, pick, plain, press, serving, text
+from tests.cli.test_backups import finish_backups
 
 pytestmark = pytest.mark.anyio
 
@@ -53,6 +55,14 @@ async def test_an_evening_with_a_judge_two_players_a_stranger_and_a_restart(hero
             assert not shown.ephemeral
             assert words in text(shown)
         assert server.warnings == []
+
+
+async def test_ending_a_session_keeps_a_backup(heroes):
+    async with serving(heroes) as server:
+        await server.line("session start")
+        await server.line("session end")
+    finish_backups()
+    assert [it.entries for it in kept_backups(heroes.path)] == [entries(heroes)]
 
 
 async def test_a_sheets_trait_is_a_button_that_rolls_each_time(heroes):
