@@ -40,13 +40,18 @@ def remedy(state: Faserip, who: str) -> Advice:
 
 
 def ways_to_survive(state: Faserip, who: str, mental: bool) -> tuple[Suggestion, ...]:
-    """Aid, hold and rally for someone who is dying, with their prices."""
+    """Aid for someone who is dying, and hold and rally if they can pay, or else a pool of theirs can."""
     name, track = state.named(who), _track_fields(mental)
-    return (
-        suggest("aid", who=(name,), **track).labelled("Aid"),
-        suggest("hold", name=name, **track).labelled("Hold on", state.number("karma.hold")),
-        suggest("rally", name=name, **track).labelled("Rally", state.number("karma.rally")),
-    )
+    ways = [suggest("aid", who=(name,), **track).labelled("Aid")]
+    for verb, label in (("hold", "Hold on"), ("rally", "Rally")):
+        price = state.number(f"karma.{verb}")
+        pools = [state.named(it) for it in state.pools_open_to(who) if state.balance(it, "earned") >= price]
+        if state.balance(who, "earned") >= price:
+            ways.append(suggest(verb, name=name, **track).labelled(label, price))
+        elif pools:
+            from_pool = suggest(verb, name=name, **track, pool=pools[0])
+            ways.append(from_pool.labelled(f"{label}, from {pools[0].name}", price))
+    return tuple(ways)
 
 
 def _only_mind_is_out(state: Faserip, who: str) -> bool:

@@ -110,7 +110,17 @@ def test_a_secret_roll_offers_its_prices_to_the_judge_alone(heroes, campaign):
     assert "pay" not in heroes.text("show Ada --players")
 
 
-def test_the_dying_are_offered_aid_hold_and_rally(heroes, campaign):
+@pytest.mark.parametrize(
+    ("earned", "pooled", "paid_for"),
+    [
+        (250, 0, [("Hold on", 50), ("Rally", 250)]),
+        (249, 0, [("Hold on", 50)]),
+        (49, 0, []),
+        (50, 250, [("Hold on", 50), ("Rally, from Crew", 250)]),
+    ],
+)
+def test_the_dying_are_offered_aid_and_what_can_be_paid_for(heroes, campaign, earned, pooled, paid_for):
+    heroes(f"character edit Ada --earned {earned} --note set")
+    heroes(f"pool create Crew Ada,Bo --balance {pooled}")
     heroes("condition Ada dying")
-    offered = [(it.verb, it.price) for it in choices(campaign, "Ada")]
-    assert offered == [("aid", None), ("hold", 50), ("rally", 250)]
+    assert [(it.label, it.price) for it in choices(campaign, "Ada")] == [("Aid", None), *paid_for]
