@@ -56,14 +56,18 @@ def session_awards(state: State, who: str, unit: str, merits: tuple[str, ...]) -
 
 
 def spend_menu(view: View, who: str, unit: str, raises: dict[str, list[Raise]]) -> Menu:
-    """`raises` are by the title of their group. Those that cost more than is held are left out."""
+    """`raises` are by the title of their group. No rule checks a price, so the buyer may give another."""
     named, held = view.state.named(who), view.state.balance(who, view.system.earnings)
     groups = [
-        Group(title, [_buy(view.state, who, it) for it in offered if (it.price or 1) <= held])
+        Group(title, [_buy(view.state, who, it, held) for it in offered if held])
         for title, offered in raises.items()
     ]
     other = suggest("spend", name=named, amount=TO_FILL, reason=TO_FILL).labelled("Something else…")
-    return Menu(f"{named.name} has {held:,} {unit}", [*groups, Group("At any price", [Button(other)])])
+    return Menu(
+        f"{named.name} has {held:,} {unit}",
+        [*groups, Group("At any price", [Button(other)])],
+        [Option("The price", [retry(amount=TO_FILL).labelled("At another price")])] if held else [],
+    )
 
 
 def raises_paid(view: View, entry: Entry, write: Writer) -> Iterator[Advice]:
@@ -85,11 +89,15 @@ def raises_unwritten(view: View, write: Writer) -> Iterator[Advice]:
             yield from raises_paid(view, entry, write)
 
 
-def _buy(state: State, who: str, it: Raise) -> Button:
+def _buy(state: State, who: str, it: Raise, held: int) -> Button:
+    """If the usual price is more than is `held`, the button asks for one."""
+    price, detail = it.price, f"{it.now} to {it.now + 1}"
+    if price and price > held:
+        price, detail = None, f"{detail}, usually costs {price}"
     spend = suggest(
-        "spend", name=state.named(who), amount=it.price or TO_FILL, reason=f"{it.trait} to {it.now + 1}"
+        "spend", name=state.named(who), amount=price or TO_FILL, reason=f"{it.trait} to {it.now + 1}"
     )
-    return Button(spend.labelled(it.trait, it.price), f"{it.now} to {it.now + 1}")
+    return Button(spend.labelled(it.trait, price), detail)
 
 
 def _title(reason: str) -> str:

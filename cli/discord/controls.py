@@ -14,7 +14,7 @@ from cli.verbs.catalog import Catalog
 from cli.verbs.completion import Completer
 from cli.verbs.forms import Field, fields_of
 from cli.verbs.verb import WriteVerb, write_verb
-from ledger.advice import Suggestion, retry
+from ledger.advice import TO_FILL, Suggestion, retry
 from ledger.names import ID, created_in
 from projections.view import View
 
@@ -48,7 +48,8 @@ class Controls:
             owner=self.actor.hero or "",
             once=once,
         )
-        if press.form or (press.blanks and (typed or not self.ways_to_fill(press))):
+        asks = press.blanks and not press.menu
+        if press.form or (asks and (typed or not self.ways_to_fill(press))):
             title = self.keys.title(press.verb)
             offer = offer.model_copy(update={"title": title, "blanks": self._blanks(press)})
         return Button(shortened(label, LONGEST_LABEL), offer)
@@ -119,9 +120,11 @@ class Controls:
 
     def _with(self, press: Press, opened: Press) -> Press:
         if press.menu:
-            return replace(press, values=opened.values, trail=opened.trail)
+            return replace(press, values=opened.values, blanks=opened.blanks, trail=opened.trail)
         fields = self._fields(press)
-        return press.filled({name: value for name, value in opened.values.items() if name in fields})
+        press = press.filled({name: value for name, value in opened.values.items() if name in fields})
+        blanks = {name: TO_FILL for name in opened.blanks if name in fields}
+        return press.then(retry(**blanks)) if blanks else press
 
     def _verb(self, press: Press) -> WriteVerb:
         return write_verb(self.view.system.commands[press.verb])

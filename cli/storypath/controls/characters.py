@@ -14,7 +14,7 @@ from ledger.storypath.stunts.offers import offers
 from projections.view import View
 
 INJURY_MENU = "injuries"
-# Scion's experience for one dot, by the setting that lists the traits.
+# The experience that the buttons suggest for one dot, by the setting that lists the traits.
 PRICES = {"attributes": 10, "skills": 5}
 
 

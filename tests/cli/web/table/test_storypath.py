@@ -148,6 +148,24 @@ def test_the_next_dot_of_a_trait_is_bought_and_written_down_in_four_taps(finger,
     assert (judge.taps, table.show("Ilsa", "xp"), table.show("Ilsa", "attributes.Might")) == (4, 2, 3)
 
 
+def test_a_dot_can_be_bought_at_another_price_even_if_the_usual_one_is_too_high(finger, table):
+    judge = finger()
+    judge.card("Ilsa")
+    judge.tap("Spend XP")
+    judge.pick("At another price")
+    judge.tap("Might (10)")
+    assert table.show("Ilsa", "xp") == 12
+    judge.digits("8")
+    judge.touch(judge.page.locator("#step .main"))
+    judge.tap("Raise Might to 3")
+    judge.card("Ilsa")
+    judge.tap("Spend XP")
+    judge.tap("Occult 0 to 1, usually costs 5")
+    judge.digits("3")
+    judge.touch(judge.page.locator("#step .main"))
+    assert (table.show("Ilsa", "xp"), table.show("Ilsa", "attributes.Might")) == (1, 3)
+
+
 def test_a_raise_that_a_player_paid_for_waits_for_the_judge(finger, table, expect):
     ilsa, judge = finger("Ilsa"), finger()
     ilsa.table("Spend XP")
