@@ -47,6 +47,7 @@ def table_page(pages: PageRenderer) -> Page:
         "table/front",
         session=session_json(view),
         clock=game_time(view.state),
+        hero=hero,
         own_card=_card(pages, own_place, "own") if hero else "",
         own_menu=menu_html(buttons, own) if buttons and own else "",
         own_more=buttons.keys([Button(Opens(EVERY_VERB, hero, "Other…"))]) if buttons and hero else [],

@@ -62,3 +62,11 @@ def test_a_new_session_offers_to_heal_last_weeks_wounds(finger, table, expect):
     expect(judge.page.locator("#result").get_by_role("button", name="Let time pass")).to_be_visible()
     judge.tap("Heal in full Ada")
     expect(judge.page.get_by_role("button", name="Ada: Health 80/80")).to_be_visible()
+
+
+def test_a_player_sees_the_order_of_a_fight_without_scrolling(finger, table, expect):
+    ada = finger("Ada")
+    table("initiative Siren --dice 2,9")
+    order = ada.page.locator("#order")
+    expect(order).to_contain_text("First: the foes Siren Then: the heroes Ada, Bo")
+    assert in_view(order) and in_view(ada.page.get_by_role("button", name="Bare hands"))
