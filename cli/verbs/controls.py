@@ -119,6 +119,10 @@ class Controls(Generic[S]):
     fields: ClassVar[Mapping[str, Wording]] = {}
     titles: ClassVar[Mapping[str, str]] = {}
 
+    def terms(self, view: View[S]) -> Iterable[str]:
+        """The game's names that are typed and stored with hyphens, such as major-crime, and read better without."""
+        return ()
+
     def menu(self, view: View[S], name: str, who: str) -> Menu | None:
         """`CHARACTER_MENU`, or one that an `Opens` or a gauge names. `who` is in play and visible, or empty."""
         return None

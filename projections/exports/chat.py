@@ -1,4 +1,4 @@
-"""A short report as a message to paste: Markdown, or Discord's dialect of it."""
+"""A short report as a message to paste: plain text, Markdown, or Discord's dialect of it."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -10,6 +10,23 @@ LONGEST_MESSAGE = 2000
 # Escaping can turn one letter into several, so a line that is too long is cut well short of the limit.
 _PART = LONGEST_MESSAGE // 8
 _ZERO_WIDTH_SPACE = "\u200b"
+# An @ that follows a letter is part of an email address, unless it calls a whole channel.
+_CALL = re.compile(r"(?<!\w)@(?=\S)|@(?=everyone|here)")
+
+
+def plain(blocks: Iterable[Block]) -> str:
+    """For any chat or letter. Nothing is escaped, but pasting it calls nobody."""
+    lines: list[str] = []
+    for block in without_suggestions(blocks):
+        match block:
+            case Heading() | Verbatim():
+                lines += ["", block.text]
+            case Table():
+                lines += (f"- {name}: {figures}" for name, figures in _rows(block))
+            case Line():
+                lines.append(f"- {block.text}" if block.entry else block.text)
+    text = "\n".join(" ".join(it.split()) for it in lines).strip()
+    return _CALL.sub("@" + _ZERO_WIDTH_SPACE, text)
 
 
 def markdown(blocks: Iterable[Block]) -> str:
@@ -45,10 +62,7 @@ def _discord_lines(blocks: Iterable[Block]) -> Iterator[str]:
             case Heading():
                 yield f"\n**{without_mentions(block.text)}**"
             case Table():
-                for name, *figures in block.rows:
-                    pairs = zip(block.headers[1:], figures, strict=True)
-                    said = ", ".join(f"{header.lower()} {cell(it).text}" for header, it in pairs)
-                    yield f"- {without_mentions(cell(name).text)}: {said}"
+                yield from (f"- {without_mentions(name)}: {figures}" for name, figures in _rows(block))
             case Line():
                 bullet = "- " if block.entry else ""
                 if length(whole := bullet + without_mentions(block.text)) <= LONGEST_MESSAGE:
@@ -59,6 +73,13 @@ def _discord_lines(blocks: Iterable[Block]) -> Iterator[str]:
                     yield from (bullet + without_mentions(part) for part in wrap(block.text, _PART))
             case Verbatim():
                 yield f"\n`{block.text.strip()}`"
+
+
+def _rows(table: Table) -> Iterator[tuple[str, str]]:
+    """Each row's name, and its figures in words."""
+    for name, *figures in table.rows:
+        pairs = zip(table.headers[1:], figures, strict=True)
+        yield cell(name).text, ", ".join(f"{header.lower()} {cell(it).text}" for header, it in pairs)
 
 
 def without_mentions(text: str) -> str:

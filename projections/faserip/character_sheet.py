@@ -45,12 +45,12 @@ def status_cell(view: View[Faserip], who: str) -> Cell:
         )
     if status != "conscious":
         return Cell(status, "warn" if status == "unconscious" else "bad", "status")
-    notes = ["open roll"] if hero.open_roll else []
+    notes = ["a roll to settle"] if hero.open_roll else []
     if hero.due:
         notes.append(f"{hero.due.result} check due")
     if hero.recovering:
-        notes.append(f"{state.penalty(who)} CS")
-    return Cell(", ".join([status, *notes]), "warn" if notes else "", "status")
+        notes.append(f"recovering, {state.penalty(who)} CS")
+    return Cell(", ".join(notes) or status, "warn" if notes else "", "status")
 
 
 def progress_cell(state: Faserip, name: str, stunt: StuntJson) -> Cell:

@@ -7,6 +7,7 @@ from cli.faserip.controls import characters, fights, rewards, wording
 from cli.verbs.controls import CHARACTER_MENU, Band, Button, Controls, Lineup, Menu, Opens, Reading
 from ledger.advice import Advice, Suggestion, suggest
 from ledger.entry import Entry
+from ledger.faserip.karma.deeds import deed_kinds
 from ledger.faserip.ranks import COLORS
 from ledger.faserip.rolls.results import RollResult
 from ledger.faserip.state import Faserip
@@ -17,6 +18,9 @@ class FaseripControls(Controls[Faserip]):
     gauges: ClassVar = {"Health": characters.HEALTH_MENU}
     fields = wording.FIELDS
     titles = wording.TITLES
+
+    def terms(self, view: View[Faserip]) -> Iterable[str]:
+        return [*deed_kinds(view.state), *view.state.family("attacks")]
 
     def menu(self, view: View[Faserip], name: str, who: str) -> Menu | None:
         if name == fights.FOES_MENU:

@@ -28,6 +28,9 @@ class StorypathControls(Controls[StorypathState]):
     fields = wording.FIELDS
     titles = wording.TITLES
 
+    def terms(self, view: View[StorypathState]) -> Iterable[str]:
+        return view.state.family("stunts")
+
     def menu(self, view: View[StorypathState], name: str, who: str) -> Menu | None:
         if not who:
             return None if view.players else self._table_menu(view, name)

@@ -12,6 +12,7 @@ from cli.web.controls.acting import Answer
 from cli.web.pages.addresses import Addresses
 from cli.web.pages.markup import Typesetter, render
 from cli.web.pages.table import EVERY_VERB
+from cli.web.pages.words import in_words, terms_of
 from ledger.advice import TO_FILL, Advice, suggest
 from ledger.common.amending.amendments import Amendment, Redo, Undo
 from ledger.errors import Refusal
@@ -35,7 +36,7 @@ def dock_html(buttons: Buttons, answer: Answer, pinned: bool) -> Markup:
         "table/dock",
         answer=answer,
         pinned=pinned,
-        waiting=Typesetter(Addresses(buttons=buttons)).blocks(_waiting(buttons)),
+        waiting=Typesetter(Addresses(buttons=buttons), terms_of(buttons.view)).blocks(_waiting(buttons)),
         bar=_bar(buttons),
         judge=buttons.actor.judge,
         number=buttons.view.number,
@@ -76,7 +77,7 @@ def _step(buttons: Buttons, command: Amendment, label: str) -> Key | None:
         numbers = command.plan(view.history)[0].numbers
     except Refusal:
         return None
-    what = headline(view.entry(numbers[0]))
+    what = in_words(headline(view.entry(numbers[0])), terms_of(view))
     if len(numbers) > 1:
         what = f"{len(numbers):,} entries, from: {what}"
     key = buttons.key(suggest(command.verb).labelled(label))

@@ -25,6 +25,8 @@ PREFIX = "f."
 _NOT_REQUESTED = ("dice", "secret", "by", "for_session", "split", "each")
 # These may name someone who has retired, so they are typed.
 _TYPED = (("character return", "who"), ("character add", "like"))
+# These concern only the players' characters.
+_OF_THE_PARTY = (("session start", "absent"), ("downtime", "but"))
 
 # What a form sent, by name and in order.
 Inputs = Sequence[tuple[str, str]]
@@ -54,6 +56,7 @@ def form_html(
         it._replace(usual=it.usual or it.param.name in press.blanks)
         for it in fields_of(verb, buttons.controls.fields)
         if it.param.name not in press.values
+        and (it.param.required or len(it.param.choices) != 1)
         and not (it.param.name == "player" and press.values.get("npc"))
         and (it.param.name not in _NOT_REQUESTED if asks else actor.may_give(command, it.param.name))
     ]
@@ -112,6 +115,8 @@ def names_for(view: View, verb: str, param: Param) -> list[tuple[str, str]] | No
         return [(str(it["entry"]), it["text"]) for it in waiting_requests(view)]
     if param.refers not in ("who", ANY, *view.system.sorts) or (verb, param.name) in _TYPED:
         return None
+    if (verb, param.name) in _OF_THE_PARTY:
+        return [(who, view.name(who)) for who in view.player_characters()]
     return list(_named(view, param))
 
 

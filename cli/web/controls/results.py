@@ -13,13 +13,15 @@ from cli.verbs.forms import fields_of, worded
 from cli.verbs.verb import WriteVerb
 from cli.web.pages.addresses import Addresses
 from cli.web.pages.markup import Typesetter, render
+from cli.web.pages.reading.recap import recap_text
 from cli.web.pages.table import NEW_HERO, START_SESSION
+from cli.web.pages.words import terms_of
+from ledger.advice import Suggestion
 from ledger.common.characters import CharacterJoined
 from ledger.common.sessions import EndSession
 from ledger.entry import Entry
 from ledger.errors import LedgerError
 from projections.document import Block, Heading, Line, advice_line
-from projections.exports.chat import discord
 from projections.story.recap import recap
 
 MOST_READINGS = 3
@@ -55,7 +57,7 @@ def reply_html(buttons: Buttons, blocks: Iterable[Block], entry: Entry | None = 
     return render(
         "table/result",
         readings=[it._replace(title="") if it.title == first else it for it in readings],
-        lines=Typesetter(Addresses(buttons=buttons)).blocks([*shown, *drafts]),
+        lines=Typesetter(Addresses(buttons=buttons), terms_of(view)).blocks([*shown, *drafts]),
         next_keys=buttons.keys(_next_steps(buttons, entry)) if entry else [],
         recap=recap,
     )
@@ -72,11 +74,13 @@ def _next_steps(buttons: Buttons, entry: Entry) -> Iterator[Button]:
 
 def refusal_html(buttons: Buttons, error: LedgerError, verb: WriteVerb | None, press: Press | None) -> Markup:
     """Fields go by their labels, and each way out that this reader can take is a button."""
-    labels = {it.param.name: it.label for it in fields_of(verb, buttons.controls.fields)} if verb else {}
+    fields = fields_of(verb, buttons.controls.fields) if verb else []
+    labels = {it.param.name: it.label for it in fields}
+    in_parts = {it.param.name for it in fields if it.parts}
     advice = [
         (worded(it.text, labels), keys)
         for it in error.advice
-        if (keys := buttons.keys(it.suggestions, press)) or not it.suggestions
+        if (keys := buttons.keys(_without_examples(it.suggestions, in_parts), press)) or not it.suggestions
     ]
     cause = worded(error.cause, labels)
     if verb and error.field in labels and cause.startswith(f"{verb.name} needs "):
@@ -84,9 +88,14 @@ def refusal_html(buttons: Buttons, error: LedgerError, verb: WriteVerb | None, p
     return render("table/refusal", cause=cause[:1].upper() + cause[1:], advice=advice, field=error.field)
 
 
+def _without_examples(suggestions: Iterable[Suggestion], in_parts: set[str]) -> list[Suggestion]:
+    """A retry with no label that fills a field of parts only shows its syntax, which the form spares the reader."""
+    return [it for it in suggestions if it.verb or it.label or in_parts.isdisjoint(it.fields)]
+
+
 def _recap(buttons: Buttons, entry: Entry | None) -> Recap | None:
     if entry is None or entry.verb != EndSession.verb:
         return None
     report = recap(buttons.view, entry.session)
-    text = "\n".join(discord(report.blocks))
+    text = recap_text(buttons.view, report.blocks)
     return Recap(Addresses()("session", number=report.data["session"]), text)

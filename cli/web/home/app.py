@@ -23,6 +23,7 @@ from cli.web.judge.importing import holds_campaign
 from cli.web.judge.messages import plain_lines, when
 from cli.web.judge.uploads import Sent, Uploads, is_upload, received
 from cli.web.pages.markup import render
+from cli.web.pages.words import game_in_words
 from cli.web.server.app import Web
 from cli.web.server.forms import NOT_A_FORM, posted
 from cli.web.server.guard import Guard, token_of
@@ -209,10 +210,6 @@ def _title(system: str) -> str:
 def _games() -> Iterator[tuple[str, str]]:
     """The value and label of each choice for a new campaign."""
     for name in system_names():
-        system, game = load_system(name), game_of(name)
+        system = load_system(name)
         for preset in sorted(system.presets, key=lambda it: it != system.preset):
-            edition = game.editions.get(preset, f"{preset} rules")
-            yield (
-                f"{name}/{preset}",
-                f"{_title(name)}, {edition}" if len(system.presets) > 1 else _title(name),
-            )
+            yield f"{name}/{preset}", game_in_words(name, preset)

@@ -17,7 +17,7 @@ from cli.verbs.controls import Button
 from cli.verbs.text import escape_controls
 from cli.web.pages.addresses import Addresses
 from cli.web.pages.emblems import emblem, hue, icon
-from cli.web.pages.words import date_in_words, label_of, name_of, rule_changes_in_words
+from cli.web.pages.words import date_in_words, in_words, label_of, name_of
 from ledger.advice import Suggestion
 from projections.document import Block, Cell, Facts, Heading, Line, Table, Verbatim, cell
 
@@ -71,13 +71,14 @@ def share(text: str) -> tuple[str, ...] | None:
 
 
 class Typesetter:
-    """`who` is the one whose numbers these are, so that each can link to its `why`.
+    """`who` is the one whose numbers these are, so that each can link to its `why`. `terms` are from `terms_of`.
 
     For a reader without buttons, advice that leads up to a command is left out.
     """
 
-    def __init__(self, to: Addresses, who: str | None = None) -> None:
+    def __init__(self, to: Addresses, terms: frozenset[str] = frozenset(), who: str | None = None) -> None:
         self.to = to
+        self.terms = terms
         self.who = who
 
     def cards(self, blocks: Iterable[Block]) -> Markup:
@@ -135,7 +136,7 @@ class Typesetter:
         return Markup(self._cell(value))
 
     def _prose(self, text: str) -> str:
-        html = _decorated(text)
+        html = _decorated(text, self.terms)
         return _ENTRY.sub(lambda it: self.number(int(it[1])), html) if "#" in html else html
 
     def _cell(self, value: str | Cell) -> str:
@@ -208,9 +209,9 @@ def _escaped(text: str) -> str:
 
 
 @lru_cache(4096)
-def _decorated(text: str) -> str:
+def _decorated(text: str, terms: frozenset[str]) -> str:
     """The text as HTML, with a terminal's arrows, results and remarks in brackets drawn as such."""
-    html = _escaped(rule_changes_in_words(text)).replace(" -&gt; ", " → ")
+    html = _escaped(in_words(text, terms)).replace(" -&gt; ", " → ")
     html = _RESULT.sub(lambda it: f' <b class="result {it[1].lower()}">{it[1]}</b>', html)
     return _REMARK.sub(lambda it: f' <span class="tag {it[1].partition(" ")[0]}">{it[1]}</span>', html)
 

@@ -10,7 +10,7 @@ from cli.verbs.games import game_of
 from cli.web.pages.addresses import Addresses
 from cli.web.pages.emblems import emblem
 from cli.web.pages.markup import Typesetter, render
-from cli.web.pages.words import capitalized
+from cli.web.pages.words import capitalized, terms_of
 from ledger.advice import FieldName, Sentence, Suggestion, parts
 from ledger.entry import Entry
 from ledger.errors import LedgerError, Malformed
@@ -38,7 +38,7 @@ class PageRenderer:
         self.view = view
         self.to = to
         self.kit = game_of(view.system.name).kit()
-        self.set = Typesetter(to)
+        self.set = Typesetter(to, terms_of(view))
 
     def whole(self, page: Page, **extras: Any) -> str:
         """A page with its masthead and navigation."""
@@ -50,7 +50,7 @@ class PageRenderer:
         return render(template, view=self.view, to=self.to, set=self.set, **values)
 
     def typesetter(self, who: str | None) -> Typesetter:
-        return Typesetter(self.to, who)
+        return Typesetter(self.to, self.set.terms, who)
 
     def offer(self, *offered: Suggestion | Button) -> Markup:
         """Buttons for those that this reader can follow."""

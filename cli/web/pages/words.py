@@ -4,7 +4,10 @@ import datetime
 import re
 from collections.abc import Container, Sequence
 
+from cli.verbs.games import game_of
+from ledger.system import load_system, system_names
 from projections.document import Cell
+from projections.view import View
 
 # One word for each part of Karma, wherever it is shown.
 ACCOUNTS = {"luck": "Luck", "earned": "Earned Karma", "advancement": "Banked", "owed": "Owed"}
@@ -12,6 +15,9 @@ _INITIALS = ("fp", "hp", "xp")
 _KEY = r"[a-z]+(?:\.[a-z0-9_-]*[a-z0-9])+"
 _RULE_CHANGES = ("House rule: ", "The rules changed during session ")
 _ASSIGNMENT = re.compile(rf"\b({_KEY}|dice)=(\S*?)(?=[,.]?(?: |$))")
+_HYPHENATED = re.compile(r"(?<![\w-])[a-z]+(?:-[a-z]+)+")
+_BEGINNING = re.compile(r'(Campaign ".*" begins) \((\w+), (.+) rules\)')
+_SESSION_START = re.compile(r"(Session \d+ starts, )(\d{4}-\d\d-\d\d)(.*)")
 
 
 def capitalized(text: str) -> str:
@@ -50,7 +56,9 @@ def value_in_words(value: object) -> str:
         return "yes"
     if value is False or value == "false":
         return "no"
-    return f"{value:,}" if isinstance(value, int) else str(value) or "none"
+    if isinstance(value, int):
+        return f"{value:,}"
+    return _HYPHENATED.sub(lambda it: it[0].replace("-", " "), str(value)) or "none"
 
 
 def without_keys(text: str, settings: Container[str]) -> str:
@@ -59,11 +67,31 @@ def without_keys(text: str, settings: Container[str]) -> str:
     return re.sub(_KEY, lambda it: f"“{setting_in_words(it[0])}”" if it[0] in settings else it[0], text)
 
 
-def rule_changes_in_words(text: str) -> str:
-    """A line that tells of house rules. Any other is left as it is."""
-    if not text.startswith(_RULE_CHANGES):
+def game_in_words(system: str, preset: str) -> str:
+    """Such as "FASERIP, the usual rules". A game with one preset needs only its title."""
+    game = game_of(system)
+    title = game.title or system
+    if list(load_system(system).presets) == [preset]:
+        return title
+    return f"{title}, {game.editions.get(preset, f'{preset} rules')}"
+
+
+def terms_of(view: View) -> frozenset[str]:
+    """What `in_words` needs to know of a campaign."""
+    return frozenset(it for it in game_of(view.system.name).controls().terms(view) if "-" in it)
+
+
+def in_words(text: str, terms: Container[str]) -> str:
+    """A line that was worded for a terminal, which names games, settings and `terms` as they are typed."""
+    if text.startswith(_RULE_CHANGES):
+        return _ASSIGNMENT.sub(lambda it: f"“{setting_in_words(it[1])}” set to {value_in_words(it[2])}", text)
+    if (began := _BEGINNING.fullmatch(text)) and began[2] in system_names():
+        return f"{began[1]} ({game_in_words(began[2], began[3])})"
+    if start := _SESSION_START.fullmatch(text):
+        return start[1] + date_in_words(start[2]) + start[3]
+    if "-" not in text:
         return text
-    return _ASSIGNMENT.sub(lambda it: f"“{setting_in_words(it[1])}” set to {value_in_words(it[2])}", text)
+    return _HYPHENATED.sub(lambda it: it[0].replace("-", " ") if it[0] in terms else it[0], text)
 
 
 def date_in_words(day: str) -> str:

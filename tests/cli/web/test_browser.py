@@ -100,9 +100,12 @@ def test_copy_puts_the_recap_on_the_clipboard(shared, visit, expect):
     page = visit(
         shared.link("Players") + "session?number=1", permissions=["clipboard-read", "clipboard-write"]
     )
-    page.get_by_role("button", name="Copy").click()
+    page.get_by_role("button", name="Copy", exact=True).click()
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
-    assert "saved the ferry" in page.evaluate("navigator.clipboard.readText()")
+    assert "\nWhat happened\n" in page.evaluate("navigator.clipboard.readText()")
+    page.get_by_role("button", name="Copy for Discord").click()
+    expect(page.locator('[data-copy-from="message-1"]')).to_have_text("Copied")
+    assert "\n**What happened**\n" in page.evaluate("navigator.clipboard.readText()")
 
 
 def test_on_a_phone_the_tabs_are_under_the_thumb_and_more_opens_by_keyboard(shared, visit, expect):

@@ -13,6 +13,7 @@ JARGON = {
     "a field's name": r"\b[a-z]+_[a-z0-9]+",
     "a path or a setting's key": r"\b[a-z]{2,}\.[a-z]{2,}",
     "an assignment": r"[a-z]=\S",
+    "a name as it is typed": r"[a-z]-(crime|conquest|edged|damage|grapple)\b|\((faserip|gurps|storypath),",
     "an id": r"@\d",
     "a hash": r"[0-9a-f]{20}",
     "a terminal's drawing": r"->|\[[#.]{3}|\[(secret|struck|corrected)",
@@ -41,7 +42,7 @@ def test_no_page_holds_jargon_or_an_entry_number_that_is_not_a_link(table, tmp_p
 
 
 def test_each_kind_of_jargon_is_noticed_except_in_the_raw_record():
-    text = "use --pool `x` max_health karma.luck dice=ask @2 0123456789abcdef01234 1 -> 2 None"
+    text = "use --pool `x` max_health karma.luck dice=ask @2 0123456789abcdef01234 1 -> 2 None major-crime"
     assert {what for what, _ in jargon_in(Reading(f"<p>{text}</p>"))} == JARGON.keys()
     assert not jargon_in(Reading(f'<details id="raw"><p>{text}</p></details>'))
 

@@ -1,14 +1,16 @@
 """The sessions as the issues of a comic: a rack of covers, and each one's recap."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from cli.web.pages.reading.replay import session_starts
 from cli.web.pages.renderer import Page, PageRenderer
+from cli.web.pages.words import in_words, terms_of
 from ledger.common.sessions import SessionStarted
 from ledger.model.state import CHARACTER
-from projections.exports.chat import discord
+from projections.document import Block
+from projections.exports.chat import discord, plain
 from projections.story.recap import RecapJson, recap
 from projections.view import View
 
@@ -56,11 +58,18 @@ def session_page(pages: PageRenderer, number: int) -> Page:
         panels=panels,
         stars=list(heroes.values())[:MOST_STARS],
         holders=holders,
+        text=recap_text(public, report.blocks),
         messages=discord(report.blocks),
         previous=number - 1 if number and played(number - 1) else None,
         following=number + 1 if played(number + 1) else None,
     )
     return Page(": ".join(filter(None, (f"Session {number}", data["title"]))), "sessions", body)
+
+
+def recap_text(view: View, blocks: Iterable[Block]) -> str:
+    """What Copy puts on the clipboard."""
+    terms = terms_of(view)
+    return "\n".join(in_words(line, terms) for line in plain(blocks).splitlines())
 
 
 def _panels(view: View, data: RecapJson) -> Iterator[Panel]:

@@ -68,6 +68,11 @@ def test_a_half_filled_row_is_refused_and_the_form_keeps_everything(served, tabl
         assert kept in answer.text
 
 
+def test_a_hero_without_abilities_is_not_offered_the_ranks_of_an_example(served):
+    said = words(act(served, "Judge", ADD, **inputs(power=[["Flight", "Good"]])))
+    assert "A character needs Abilities" in said and "Ex Rm" not in said
+
+
 def test_editing_one_ability_keeps_the_other_six(served, table):
     before = table("show Ada")["abilities"]
     edit = {"verb": "character edit", "values": {"name": "@2", "note": "a slip"}}

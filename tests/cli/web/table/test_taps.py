@@ -144,6 +144,8 @@ def test_an_older_entry_is_struck_or_corrected_in_two_taps(finger, table, digits
 
 def test_the_session_is_ended_and_its_recap_copied_in_three_taps(finger, table, expect):
     table('note "the mayor is a zebra" --secret')
+    table('note "Siren (2) left a *note* for @everyone at sam@example.org"')
+    table("deed Ada major-crime")
     judge = finger(permissions=["clipboard-read", "clipboard-write"])
     judge.table("End session")
     judge.tap("End the session")
@@ -152,3 +154,5 @@ def test_the_session_is_ended_and_its_recap_copied_in_three_taps(finger, table, 
     copied = judge.page.evaluate("navigator.clipboard.readText()")
     assert judge.taps == 3
     assert "The Docks" in copied and "saved the ferry" in copied and "zebra" not in copied
+    assert "Siren (2) left a *note* for @\u200beveryone at sam@example.org" in copied
+    assert "stopped major crime" in copied and not set(copied) & set("\\`")
