@@ -2,13 +2,15 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
-from functools import lru_cache
+import re
+from collections.abc import Callable, Iterable, Mapping
 from operator import attrgetter
 from typing import Any, NamedTuple, Protocol, TypeVar
 
+import msgspec
+from msgspec.structs import astuple
 from pydantic import ValidationError
-from pydantic_core import from_json, to_json
+from pydantic_core import to_json
 
 from ledger.errors import Damaged, LedgerError, StoreError
 from ledger.event import Event, Frozen
@@ -28,20 +30,10 @@ MERGED = "merged:"
 _NOT_CARRIED_OUT = frozenset((SKIPPED, MATCHED))
 _KIND = attrgetter("kind")
 LARGEST_ENTRY = 8_000_000
-_HASH_KEY = b',"hash":"'
-_TAIL = len(_HASH_KEY) + 64 + len(b'"}')
+# What follows the hashed bytes: the last field, which holds their hash.
+_ENDING = b',"hash":"%b"}'
+_TAIL = len(_ENDING % bytes(64))
 _TEXTS = ("by", "note", "key", "origin", "salt")
-_NO_NAMES: Mapping[str, str] = {}
-# The JSON types of the required fields of each stored record, then of its optional ones.
-_LAYOUTS: dict[str, tuple[dict[str, type], dict[str, type]]] = {
-    "entry": (
-        dict.fromkeys(("release", "campaign", "time", "day", "prev", "hash"), str)
-        | {"format": int, "number": int, "command": dict, "events": list},
-        dict.fromkeys(_TEXTS, str)
-        | {"session": int, "batch": int, "secret": bool, "names": dict, "dice": list},
-    ),
-    "die": ({"sides": int, "face": int, "purpose": str, "source": str}, {"who": str, "secret": bool}),
-}
 
 
 C_co = TypeVar("C_co", bound=Frozen, covariant=True)
@@ -178,11 +170,51 @@ class Entry(NamedTuple):
         body["prev"] = self.prev
         hashed = to_json(body)[:-1]
         digest = hashlib.sha256(hashed).hexdigest()
-        return self._replace(hash=digest, raw=hashed + _HASH_KEY + digest.encode() + b'"}')
+        return self._replace(hash=digest, raw=hashed + _ENDING % digest.encode())
 
 
-# Filling this in is several times faster than passing keywords that were read from JSON.
-_BLANK: dict[str, Any] = dict.fromkeys(Entry._fields) | Entry._field_defaults
+class _StoredDie(msgspec.Struct, forbid_unknown_fields=True):
+    """The fields of `Die`, in its order."""
+
+    sides: int
+    face: int
+    purpose: str
+    source: str
+    who: str = ""
+    secret: bool = False
+
+
+class Envelope(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
+    """An entry as it is stored, with its events still as JSON. The fields are those of `Entry`, in its order.
+
+    Every read of the log goes through this, and pydantic takes three times as long over the same checks.
+    """
+
+    campaign: str
+    number: int
+    time: str
+    day: str
+    command: dict[str, Any]
+    events: tuple[dict[str, Any], ...]
+    prev: str
+    dice: tuple[_StoredDie, ...] = ()
+    names: dict[str, str] = {}
+    session: int | None = None
+    by: str = ""
+    note: str = ""
+    key: str = ""
+    batch: int | None = None
+    origin: str = ""
+    secret: bool = False
+    salt: str = ""
+    format: int
+    release: str
+    hash: str
+
+
+_parse = msgspec.json.Decoder(Envelope).decode
+# Given a kind, what makes such an event from its stored fields. It raises `KeyError` for an unknown kind.
+EventParsers = Callable[[str], Callable[[dict[str, Any]], Event]]
 
 
 def too_new(number: int, what: str) -> StoreError:
@@ -196,42 +228,42 @@ def stored_hash(raw: bytes) -> str:
     return raw[-66:-2].decode(errors="replace")
 
 
-def envelope(raw: bytes, number: int) -> dict[str, Any]:
+def envelope(raw: bytes, number: int) -> Envelope:
     """An entry's fields, once its bytes are known to be those that were hashed."""
     digest = hashlib.sha256(raw[:-_TAIL]).hexdigest()
-    if raw[-_TAIL:] != _HASH_KEY + digest.encode() + b'"}':
+    if not raw.endswith(_ENDING % digest.encode()):
         raise _unreadable(
             raw, number, Damaged(number, "was changed after it was written: its hash does not match")
         )
     try:
-        fields: dict[str, Any] = from_json(raw)
-        _check_record(fields)
-    except _UnknownField as unknown:
-        raise _unreadable(raw, number, too_new(number, f'a field "{unknown}"')) from None
-    except ValueError:
+        stored = _parse(raw)
+        if stored.format != FORMAT:
+            raise ValueError("another format")
+    except (ValueError, RecursionError) as error:
+        if unknown := re.match("Object contains unknown field `(.*?)`", str(error), re.DOTALL):
+            raise _unreadable(raw, number, too_new(number, f'a field "{unknown[1]}"')) from None
         raise _unreadable(raw, number, Damaged(number, "is not an entry")) from None
-    if fields["number"] != number:
-        raise Damaged(number, f"is out of place: entry {fields['number']} stands where it should be")
-    if not isinstance(fields["command"].get("verb"), str):
+    if stored.number != number:
+        raise Damaged(number, f"is out of place: entry {stored.number} stands where it should be")
+    if not isinstance(stored.command.get("verb"), str):
         raise Damaged(number, "has no command")
-    return fields
+    return stored
 
 
-def decode(raw: bytes, number: int, event_types: Mapping[str, type[Event]]) -> Entry:
-    """The entry in `raw`, which must be entry `number` and hold only events of the given kinds."""
-    fields = _BLANK | envelope(raw, number)
+def decode(raw: bytes, number: int, parser_of: EventParsers) -> Entry:
+    """The entry in `raw`, which must be entry `number` and hold only events of known kinds."""
+    stored: Any = envelope(raw, number)
     events = []
-    for stored in fields["events"]:
-        kind = stored.pop("kind", None)
+    for fields in stored.events:
+        kind = fields.pop("kind", None)
         try:
-            events.append(event_types[kind].__pydantic_validator__.validate_python(stored))
+            events.append(parser_of(kind)(fields))
         except (KeyError, TypeError, ValidationError):
             raise too_new(number, f'an event "{kind}" of a kind or form') from None
-    fields["events"] = tuple(events)
-    if fields["dice"] != ():
-        fields["dice"] = tuple([Die(**die) for die in fields["dice"]])
-    fields["raw"] = raw
-    return tuple.__new__(Entry, fields.values())
+    stored.events = tuple(events)
+    if stored.dice:
+        stored.dice = tuple(map(Die._make, map(astuple, stored.dice)))
+    return tuple.__new__(Entry, (*astuple(stored), raw))
 
 
 def _unreadable(raw: bytes, number: int, otherwise: StoreError) -> StoreError:
@@ -245,37 +277,3 @@ def _unreadable(raw: bytes, number: int, otherwise: StoreError) -> StoreError:
         if isinstance(version, int) and version > FORMAT
         else otherwise
     )
-
-
-class _UnknownField(Exception):
-    pass
-
-
-def _check_record(fields: dict[str, Any]) -> None:
-    """Raises `ValueError` or `_UnknownField`. Parsing through a pydantic schema instead takes twice as long."""
-    _check_layout("entry", *fields, *map(type, fields.values()))
-    if fields["format"] != FORMAT:
-        raise ValueError("another format")
-    for name in fields.get("names", _NO_NAMES).values():
-        if type(name) is not str:
-            raise ValueError("a name is not text")
-    for event in fields["events"]:
-        if type(event) is not dict:
-            raise ValueError("an event is not an object")
-    for die in fields.get("dice", ()):
-        if type(die) is not dict:
-            raise ValueError("a die is not an object")
-        _check_layout("die", *die, *map(type, die.values()))
-
-
-@lru_cache(maxsize=256)  # A log has only a few layouts, so each is checked once.
-def _check_layout(record: str, *keys_then_types: object) -> None:
-    required, optional = _LAYOUTS[record]
-    half = len(keys_then_types) // 2
-    found = dict(zip(keys_then_types[:half], keys_then_types[half:], strict=True))
-    expected = required | optional
-    for name in found:
-        if name not in expected:
-            raise _UnknownField(name)
-    if not (required.keys() <= found.keys() and found.items() <= expected.items()):
-        raise ValueError("a field is missing, or of the wrong type")

@@ -9,6 +9,7 @@ from typing import Any, Protocol
 
 from ledger import common, story
 from ledger.command import Command
+from ledger.entry import EventParsers
 from ledger.errors import Refusal
 from ledger.event import Event
 from ledger.model.decision import Decision, GameRules
@@ -40,6 +41,9 @@ class System(GameRules[S]):
         self.modules = (*MODULES, *(it if isinstance(it, Declared) else Declared.of(it) for it in modules))
         self.commands = commands_of(self.modules)
         self.events = events_of(self.modules)
+        self.parser_of: EventParsers = cache(
+            lambda kind: self.events[kind].__pydantic_validator__.validate_python
+        )
 
     def decide(self, decision: Decision[S], command: Command) -> None:
         """Override it for rules that hold around every command."""

@@ -45,7 +45,7 @@ def _rows(lines: Iterable[bytes]) -> Iterator[Row]:
             raise Damaged(number, f"is larger than the limit of {LARGEST_ENTRY // 1_000_000} MB")
         if not raw.endswith(b"}"):
             raise Damaged(number, "is cut short")
-        amends = envelope(raw, number)["command"]["verb"] in AMENDING
+        amends = envelope(raw, number).command["verb"] in AMENDING
         if number % PAGE == 0:
             progress.report("Restoring", number, None)
         yield Row(number, AMENDMENT if amends else ENTRY, raw)

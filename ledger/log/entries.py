@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import starmap
+from itertools import chain, starmap
 from typing import Any
 
 from ledger import progress
@@ -28,7 +28,7 @@ def as_row(entry: Entry) -> Row:
 
 def system_of(first: bytes) -> System[Any]:
     """The game system that a campaign's first entry names."""
-    command = envelope(first, 1)["command"]
+    command = envelope(first, 1).command
     if command["verb"] != "init":
         raise Damaged(1, "does not begin a campaign")
     if command.get("system") not in system_names():
@@ -71,9 +71,9 @@ class Log:
 
     def read(self, after: int, upto: int, prev: str | None = None) -> Iterator[Entry]:
         """In order, with the numbering and the chain checked. `prev` is the hash of entry `after`, if known."""
-        for number, topic, raw in self._rows(after, upto):
-            entry = self._decoded(number, topic, raw)
-            if prev is not None and entry.prev != prev:
+        for entry in starmap(self._decoded, chain.from_iterable(self._pages(after, upto))):
+            if entry.prev != prev and prev is not None:
+                number = entry.number
                 raise Damaged(max(1, number - 1), f"or {number} was rewritten: the chain breaks between them")
             prev = entry.hash
             yield entry
@@ -82,7 +82,7 @@ class Log:
         """The entries that `wanted` picks by their number and bytes. The others are not decoded or checked."""
         starts = range(after, upto, PAGE)
         for start in reversed(starts) if newest_first else starts:
-            rows = self._rows(start, min(upto, start + PAGE))
+            rows = chain.from_iterable(self._pages(start, min(upto, start + PAGE)))
             picked = [row for row in rows if not isinstance(row[2], bytes) or wanted(row[0], row[2])]
             yield from starmap(self._decoded, reversed(picked) if newest_first else picked)
 
@@ -121,25 +121,24 @@ class Log:
             yield from starmap(self._decoded, page)
             after = page[-1].number if len(page) == PAGE else upto
 
-    def _rows(self, after: int, upto: int) -> Iterator[Sequence[Any]]:
-        """In order, with none missing."""
+    def _pages(self, after: int, upto: int) -> Iterator[Sequence[Sequence[Any]]]:
+        """The rows in order, with none missing."""
         fetch = self.store.scan if upto - after > SHORT_READ else self.store.select
         number = after
         while number < upto:
             if upto - after > PAGE:
                 progress.report("Reading entries", number - after, upto - after)
             page = fetch(number, min(upto, number + PAGE), PAGE)
+            if page and page[-1][0] != number + len(page):
+                page = [row for wanted, row in enumerate(page, number + 1) if row[0] == wanted]
             if not page:
                 raise Damaged(number + 1, MISSING)
-            for row in page:
-                number += 1
-                if row[0] != number:
-                    raise Damaged(number, MISSING)
-                yield row
+            yield page
+            number += len(page)
 
     def _decode(self, number: int, topic: str, raw: object) -> Entry:
         """Event names come from the system's closed registry: nothing in a file can name a module to import."""
-        entry = decode(raw if isinstance(raw, bytes) else str(raw).encode(), number, self.system.events)
+        entry = decode(raw if isinstance(raw, bytes) else str(raw).encode(), number, self.system.parser_of)
         if topic != (AMENDMENT if entry.command["verb"] in AMENDING else ENTRY):
             raise Damaged(number, "was changed after it was written: its topic does not match")
         return entry

@@ -6,9 +6,10 @@ from copy import copy
 from dataclasses import fields
 from typing import Any, NamedTuple
 
+import msgspec
+
 from ledger.model.archive import ARCHIVABLE, Archive, ArchivedTable, archived, loaded
 from ledger.model.state import State
-from ledger.model.state_codec import codec_for
 
 
 class Packed(NamedTuple):
@@ -51,7 +52,7 @@ def pack(state: State) -> Packed:
 def unpack(state_type: type[State], text: bytes) -> State:
     """Raises `ValueError`, `TypeError` or `AttributeError` for a text that `pack` did not make."""
     live, _, archives = text.partition(b"\n")
-    state: State = codec_for(state_type).validate_json(live)
+    state = msgspec.json.decode(live, type=state_type)
     for name, (keys, pages, rows) in json.loads(archives or b"{}").items():
         if name not in _archivable(state_type):
             raise ValueError(f"{name} has no archive")
@@ -81,7 +82,7 @@ def _dumped(state: State, rows_of: Callable[[Mapping[str, Any]], Mapping[str, An
     plain = copy(state)
     for name in _archivable(type(state)):
         setattr(plain, name, rows_of(getattr(state, name)))
-    return codec_for(type(state)).dump_json(plain)
+    return msgspec.json.encode(plain)
 
 
 def _archivable(state_type: type) -> list[str]:

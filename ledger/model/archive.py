@@ -8,9 +8,10 @@ from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from functools import lru_cache
 from typing import Annotated, NamedTuple, TypeVar
 
+import msgspec
+
 from ledger.advice import advise, suggest
 from ledger.errors import StoreError
-from ledger.model.state_codec import codec_for
 
 T = TypeVar("T")
 
@@ -82,7 +83,7 @@ class ArchivedTable(LazyTable[T]):
     def load(self, page: int) -> None:
         """A row that was set since the page was written keeps its new value."""
         if text := self.unread.get(page):
-            part = _decoded(text, codec_for(self.state_type).validate_json)
+            part: object = _decoded(text, msgspec.json.Decoder(self.state_type).decode)
             for key, value in getattr(part, self.field).items():
                 self.rows.setdefault(key, value)
             self.unread.pop(page, None)
@@ -124,7 +125,7 @@ def archived(
         else:
             kept[key] = row
     for page, rows in leaving.items():
-        pages[page] = _encoded(codec_for(state_type).dump_json(state_type(**{field: rows}), include={field}))
+        pages[page] = _encoded(msgspec.json.encode({field: rows}))
     archive = Archive(_encoded(json.dumps(keys).encode()), dict(sorted(pages.items())), len(keys) - len(kept))
     return ArchivedTable(state_type, field, kept, archive)
 

@@ -194,6 +194,7 @@ class SQLiteStore(SqlStore):
     def query(self, sql: str, *values: object) -> Sequence[Sequence[Any]]:
         # One statement is a transaction of its own, so it is spared a BEGIN and a ROLLBACK.
         with self._failures(), self.datastore.get_connection(commit=False) as held, held.cursor() as cursor:
+            cursor.row_factory = None  # Plain tuples are quicker to make and to read.
             return cursor.execute(sql, values).fetchall()
 
     def add(self, row: Row) -> None:
