@@ -91,14 +91,16 @@ class Lens(Generic[S]):
     transient_keys: tuple[str, ...] = ()
     # Causes of transfers that a recap counts as neither gain nor loss.
     unearned_causes: tuple[str, ...] = ()
-    # These two let `why` skip transfers. The paths of a sheet that hold just the balance of one of its accounts,
-    # and the keys of a sheet that no balance has any bearing on.
+    # The paths of a sheet that hold just the balance of one of its accounts, for which `why` reads only transfers.
     balance_paths: Mapping[tuple[str, ...], str] = {}
-    keys_without_balances: Collection[str] = ()
 
     def sheet(self, view: View[S], who: str) -> Mapping[str, Any]:
         """The JSON of `show`: game state only, without real times or entry numbers."""
         raise NotImplementedError
+
+    def balances(self, state: S, who: str) -> Mapping[str, Any] | None:
+        """Those keys of a sheet that rest on its accounts, or None if any may. For the rest, `why` skips transfers."""
+        return None
 
     def page(self, view: View[S], who: str) -> Iterable[Block]:
         """The sheet as people read it."""

@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import zip_longest
 from typing import IO, Any
 
 import click
 
 from cli.terminal.progress_bar import ProgressBar
 from cli.verbs.text import escape_controls, json_pieces
-from projections.document import Block, Cell, Facts, Heading, Line, Table, Verbatim, cell
+from projections.document import Block, Cell, Facts, Heading, Line, Table, Verbatim
 
 COLORS = {"good": "green", "bad": "red", "warn": "yellow", "green": "green", "yellow": "yellow", "red": "red"}
 NARROWEST_COLUMN = 10
@@ -25,7 +26,7 @@ def columns(text: str) -> int:
 def wrapped(text: str, width: int) -> list[str]:
     """Safe lines. A width of 0 has no limit."""
     lines = escape_controls(text).split("\n")
-    if not width or all(columns(line) <= width for line in lines):
+    if not width or max(map(columns, lines)) <= width:
         return lines
     from textwrap import wrap
 
@@ -114,38 +115,46 @@ class Printer:
     def _grid(
         self, rows: Sequence[Sequence[str | Cell]], numeric: Sequence[int], width: int
     ) -> Iterator[str]:
-        texts = [[it if isinstance(it, str) else it.text for it in row] for row in rows]
-        sizes = [_widest(column) for column in zip(*texts, strict=True)]
-        prose = [index for index in range(len(sizes)) if index not in numeric]
-        while width and prose and (excess := sum(sizes) + 2 * len(sizes) - 2 - width) > 0:
-            widest = max(prose, key=sizes.__getitem__)
-            if sizes[widest] <= NARROWEST_COLUMN:
-                break
-            sizes[widest] = max(NARROWEST_COLUMN, sizes[widest] - max(1, excess // 8))
+        texts = [
+            [it if isinstance(it, str) else it.text for it in column] for column in zip(*rows, strict=True)
+        ]
+        sizes = _fitted([*map(_widest, texts)], numeric, width)
+        to_right = [index in numeric for index in range(len(sizes))]
         layout = "  ".join(
-            f"{{:{'>' if index in numeric else '<'}{size}}}" for index, size in enumerate(sizes)
+            f"%{size if right else -size}s" for size, right in zip(sizes, to_right, strict=True)
         )
         line_length = sum(sizes) + 2 * len(sizes) - 2
-        for row, plain in zip(rows, texts, strict=True):
+        for row, plain in zip(rows, zip(*texts, strict=True), strict=True):
             # Most rows of a long table need no color, escaping or wrapping.
-            line = layout.format(*plain)
-            if not self.color and line.isascii() and line.isprintable() and len(line) == line_length:
+            line = layout % plain
+            if not self.color and len(line) == line_length and line.isascii() and line.isprintable():
                 yield line.rstrip()
                 continue
-            pieces = [wrapped(text, size) for text, size in zip(plain, sizes, strict=True)]
-            for depth in range(max(map(len, pieces))):
-                parts = []
-                for index, (it, lines) in enumerate(zip(map(cell, row), pieces, strict=True)):
-                    text = lines[depth] if depth < len(lines) else ""
-                    gap, text = " " * (sizes[index] - columns(text)), self.styled(text, it.tone)
-                    parts.append(gap + text if index in numeric else text + gap)
-                yield "  ".join(parts).rstrip()
+            for parts in zip_longest(*map(wrapped, plain, sizes), fillvalue=""):
+                yield "  ".join(map(self._padded, parts, row, sizes, to_right)).rstrip()
+
+    def _padded(self, text: str, of: str | Cell, size: int, to_right: bool) -> str:
+        """One line of a cell, in the cell's tone and as wide as its column."""
+        gap = " " * (size - columns(text))
+        if isinstance(of, Cell):
+            text = self.styled(text, of.tone)
+        return gap + text if to_right else text + gap
+
+
+def _fitted(sizes: list[int], numeric: Sequence[int], width: int) -> list[int]:
+    """The columns' widths, with the widest prose narrowed until the table fits."""
+    prose = [index for index in range(len(sizes)) if index not in numeric]
+    while width and prose and (excess := sum(sizes) + 2 * len(sizes) - 2 - width) > 0:
+        widest = max(prose, key=sizes.__getitem__)
+        if sizes[widest] <= NARROWEST_COLUMN:
+            break
+        sizes[widest] = max(NARROWEST_COLUMN, sizes[widest] - max(1, excess // 8))
+    return sizes
 
 
 def _widest(texts: Sequence[str]) -> int:
-    if (joined := "".join(texts)).isascii() and joined.isprintable():
-        return max(map(len, texts))
-    return max(map(columns, "\n".join(map(escape_controls, texts)).split("\n")))
+    joined = escape_controls("\n".join(texts))
+    return max(map(len if joined.isascii() else columns, joined.split("\n")))
 
 
 def _starts_blank(block: Block) -> bool:

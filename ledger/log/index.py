@@ -1,6 +1,6 @@
 """Finding entries by tag. The stored index may lag or be missing: whatever it lacks is read from the log."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import chain
 
@@ -43,10 +43,10 @@ def tagged(log: Log, tag: str, after: int, upto: int, newest_first: bool = False
     return chain(tail, indexed) if newest_first else chain(indexed, tail)
 
 
-def unused(log: Log, tags: Iterable[str], upto: int) -> set[str]:
+def unused(log: Log, tags: Collection[str], upto: int) -> set[str]:
     """Those of the tags that are known to be on no entry up to one."""
     with suppress(StoreError):
-        found = {tag for tag in tags if not log.store.tagged(tag, 0, upto, 1)}
+        found = set(tags) - log.store.used(list(tags), upto)
         if reach(log) >= upto:
             return found
     return set()

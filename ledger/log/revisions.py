@@ -10,7 +10,7 @@ from ledger.entry import Entry
 from ledger.log import index
 from ledger.log.entries import Log
 
-BLOCKS_AT_ONCE = 8
+BLOCKS_AT_ONCE = 64
 
 
 class Revision(NamedTuple):
@@ -35,7 +35,8 @@ class Revisions:
         if number >= self.upto:
             return []
         block = number // BLOCK
-        self._read_recent(max(number, self._covered))
+        if self._recent_after > self._covered:
+            self._read_recent(max(number, self._covered))
         found = self._recent[block]
         if number < self._covered:
             if block not in self._indexed:

@@ -92,30 +92,36 @@ class Transfer(Event):
     def postings(self) -> tuple[tuple[str, int], tuple[str, int]]:
         return (self.source, -self.amount), (self.target, self.amount)
 
+    def change_to(self, account: str) -> int:
+        """What it adds to an account's balance."""
+        gained = self.amount if self.target == account else 0
+        return gained - self.amount if self.source == account else gained
+
     def tags(self) -> Iterable[str]:
         tags = _tags(self.source, self.target)
         return tags if self.session is None else [*tags, f"session:{self.session}"]
 
     def tell(self, names: Names) -> str:
-        if self.cause in UNTOLD:
+        cause, target, unit = self.cause, self.target, self.unit
+        if cause in UNTOLD:
             return ""
-        giver, taker = owner(self.source), owner(self.target)
-        amount = f"{self.amount:,} {self.unit}"
-        if self.unit in (names[giver or ""], names[taker or ""]):
-            amount = f"{self.amount:,}"  # A pool that is named for what it holds.
-        why = self.reason or self.cause
-        if giver and giver == taker:
-            return f"{names[giver]} moves {amount} to {account_name(self.target)}"
-        if giver and taker:
+        giver, taker = owner(self.source) or "", owner(target) or ""
+        amount = f"{self.amount:,}"
+        if unit not in (names.get(giver), names.get(taker)):  # A pool may be named for what it holds.
+            amount = f"{amount} {unit}"
+        why = self.reason or cause
+        if not giver:
+            if cause in VERBS:
+                return f"{names[taker]} {VERBS[cause]} {amount} ({self.reason or account_name(target)})"
+            return f"{names[taker]} gains {amount}: {why}"
+        if giver == taker:
+            return f"{names[giver]} moves {amount} to {account_name(target)}"
+        if taker:
             return f"{names[giver]} passes {amount} to {names[taker]}: {why}"
-        if giver:
-            # Name the account when it is the one saved for this cause, such as advancement.
-            if account_name(self.source) == self.cause:
-                amount += f" from {self.cause}"
-            return f"{names[giver]} {'pays' if self.target.startswith('sinks:') else 'loses'} {amount}: {why}"
-        if self.cause in VERBS:
-            return f"{names[taker or '']} {VERBS[self.cause]} {amount} ({self.reason or account_name(self.target)})"
-        return f"{names[taker or '']} gains {amount}: {why}"
+        # Name the account when it is the one saved for this cause, such as advancement.
+        if account_name(self.source) == cause:
+            amount += f" from {cause}"
+        return f"{names[giver]} {'pays' if target.startswith('sinks:') else 'loses'} {amount}: {why}"
 
     def tone(self) -> str:
         if self.source.startswith("sources:"):

@@ -147,6 +147,10 @@ class Store(ABC):
         """As `select`, for a long read. Each row is a bare number, topic and bytes."""
         return self.select(after, upto, limit)
 
+    def used(self, tags: Sequence[str], upto: int) -> set[str]:
+        """Those of the tags that the index has for any entry up to one."""
+        return {tag for tag in tags if self.tagged(tag, 0, upto, 1)}
+
     def tag_weights(self, upto: int) -> Iterator[tuple[str, int]]:
         """The index with the `weight` of each number. A tag's rows may be summed into one."""
         return ((tag, weight(number)) for tag, number in self.tags(upto))

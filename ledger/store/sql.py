@@ -88,6 +88,12 @@ class SqlStore(Store):
         direction = "DESC" if newest_first else "ASC"
         return [row[0] for row in self.query(f"{sql} {direction} LIMIT ?", tag, after, upto, limit)]
 
+    def used(self, tags: Sequence[str], upto: int) -> set[str]:
+        sql = (
+            f"SELECT DISTINCT tag FROM cache_index WHERE tag IN ({','.join('?' * len(tags))}) AND number <= ?"
+        )
+        return {row[0] for row in self.query(sql, *tags, upto)}
+
     def last_tagged(self, lowest: str, highest: str, upto: int) -> int:
         return self.query(_LAST_TAGGED, lowest, highest, upto, highest)[0][0] or 0
 

@@ -10,7 +10,7 @@ from ledger.model.accounts import Transfer
 from ledger.names import counted, listed
 from projections.lens import Detector, Finding
 from projections.view import View
-from projections.wording.narration import sentences
+from projections.wording.narration import plain_sentences
 
 # More than this many entries on, the same roll is taken to be a new occasion.
 NEAR = 20
@@ -99,4 +99,4 @@ def _result(entry: Entry) -> tuple[object, ...]:
 
 
 def _outcome(entry: Entry) -> str:
-    return "; ".join(line.text for line in sentences(entry)[:4])
+    return "; ".join(plain_sentences(entry)[:4])

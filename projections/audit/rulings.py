@@ -7,7 +7,7 @@ from ledger.common.founding import HouseRuleMade
 from ledger.entry import Entry
 from ledger.model.settings import spelled
 from projections.lens import Detector, Finding
-from projections.wording.narration import sentences
+from projections.wording.narration import plain_sentences
 
 OVERRULED = "overruled-rule"
 
@@ -17,7 +17,7 @@ class Rulings(Detector):
         rules = []
         for event in entry.events:
             if isinstance(event, SheetEdited):
-                told = "; ".join(line.text for line in sentences(entry))
+                told = "; ".join(plain_sentences(entry))
                 yield Finding("sheet-edit", (entry.number,), [event.who], f"{told}.{noted(entry)}")
             elif isinstance(event, HouseRuleMade):
                 rules.append(f"{event.key}={spelled(event.value)}")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from projections.exports.selection import Selection
-from projections.wording.narration import headline, sentences
+from projections.wording.narration import headline, plain_sentences
 
 Row = tuple[str | int | None, ...]
 
@@ -17,7 +17,7 @@ def rows(selection: Selection) -> Iterator[Row]:
     """A row for each movement, or one for an entry that moved nothing. An entry is told on its first row."""
     view = selection.view
     for entry in selection.entries():
-        story = "\n".join(line.text for line in sentences(entry)) or headline(entry)
+        story = "\n".join(plain_sentences(entry)) or headline(entry)
         flags = ("yes" if view.is_secret(entry) else "", "" if view.history.stands(entry.number) else "yes")
         when = view.game_time(entry.number)
         rest = (entry.verb, story, entry.note, entry.by, *flags, when)

@@ -6,7 +6,7 @@ from typing import Any, TypedDict
 
 from ledger.advice import Advice
 from ledger.entry import Entry
-from ledger.faserip.characters.sheet_json import HeroJson, PoolJson, pool_json
+from ledger.faserip.characters.sheet_json import HeroJson, KarmaJson, PoolJson, karma_json, pool_json
 from ledger.faserip.state import POOL, Faserip
 from projections.document import Block, Cell, Line, Table, figure
 from projections.faserip import character_sheet
@@ -23,12 +23,14 @@ class FaseripLens(Lens[Faserip]):
     # Luck comes and goes with each adventure, whatever anyone did.
     unearned_causes = ("luck",)
     balance_paths = MappingProxyType({("karma", it): it for it in ("luck", "earned", "advancement")})
-    keys_without_balances = HeroJson.__annotations__.keys() - {"karma"}
 
     def sheet(self, view: View[Faserip], who: str) -> HeroJson | PoolJson:
         if who in view.state.pools:
             return pool_json(view.state, who, view.name)
         return character_sheet.hero_sheet(view, who)
+
+    def balances(self, state: Faserip, who: str) -> dict[str, KarmaJson] | None:
+        return None if who in state.pools else {"karma": karma_json(state, who)}
 
     def page(self, view: View[Faserip], who: str) -> Iterable[Block]:
         if who in view.state.pools:
@@ -72,7 +74,7 @@ class FaseripLens(Lens[Faserip]):
     def consequences(self, view: View[Faserip], entry: Entry) -> Iterable[str]:
         if entry.verb != "soften":
             return ()
-        from projections.faserip.fights.advice import softened_result
+        from projections.faserip.fights.softening import softened_result
 
         return softened_result(view, entry)
 

@@ -1,6 +1,7 @@
 """GURPS, as the common reports see it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from types import MappingProxyType
 from typing import Any
 
 from ledger.advice import Advice
@@ -9,7 +10,7 @@ from ledger.gurps.characters.fatigue import missing_fp
 from ledger.gurps.characters.powers import CripplingCheckOwed
 from ledger.gurps.links.membership import MemberBridged, MemberLinked
 from ledger.gurps.sheets import CharacterSheet, LinkSheet
-from ledger.gurps.state import LINK, GurpsState
+from ledger.gurps.state import FP, LINK, POINTS, GurpsState
 from ledger.gurps.stunts.attempts import StuntTried
 from ledger.names import listed
 from projections.document import Block, Cell, Line
@@ -19,6 +20,8 @@ from projections.view import View
 
 
 class GurpsLens(Lens[GurpsState]):
+    balance_paths = MappingProxyType({(it,): it for it in (FP, POINTS)})
+
     def sheet(self, view: View[GurpsState], who: str) -> CharacterSheet | LinkSheet:
         return links.sheet(view, who) if who in view.state.links else characters.sheet(view, who)
 

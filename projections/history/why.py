@@ -2,27 +2,20 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
-from itertools import chain, groupby
-from typing import Any, NamedTuple, TypedDict
+from itertools import chain
+from typing import Any, TypedDict
 
-from ledger.entry import OTHER_EVENTS, Entry
-from ledger.errors import Damaged, Refusal
-from ledger.log.fold import evolve
-from ledger.log.history import History
-from ledger.log.working_state import copy_of
+from ledger.errors import Refusal
 from ledger.model.sheets import look_up
-from ledger.model.state import CHARACTER, State
-from ledger.names import counted, created_in, key, listed
+from ledger.names import counted, key, listed
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table
+from projections.history import tracing
+from projections.history.tracing import Change, Keys, value_at
 from projections.history.values import in_words
 from projections.lens import lens_of, sheet_json
 from projections.revisions import RevisedJson, marked, revised
 from projections.view import View
-from projections.wording.mentions import merged
-from projections.wording.narration import headline, sentences
-
-Keys = tuple[str, ...]
+from projections.wording.narration import headline, plain_sentences
 
 
 class StepJson(RevisedJson):
@@ -49,13 +42,6 @@ class WhyJson(TypedDict):
     earlier: int
 
 
-class _Change(NamedTuple):
-    entry: Entry
-    before: Any
-    after: Any
-    stands: bool
-
-
 def why(
     view: View, name: str, path: str, last: int | None = None, upto: int | None = None
 ) -> Report[WhyJson]:
@@ -70,11 +56,11 @@ def why(
         keys = locate(lens_of(view).sheet(view, who), path)
     except Refusal:
         keys = locate(sheet, path)
-    steps, struck, earlier = _latest_steps(view, who, _changes(view, who, keys, upto), last)
+    steps, struck, earlier = _latest_steps(view, who, tracing.changes(view, who, keys, upto), last)
     data: WhyJson = {
         "name": view.name(who),
         "path": ".".join(keys),
-        "value": _value(sheet, keys),
+        "value": value_at(sheet, keys),
         "rules": list(lens_of(view).workings(view, who, keys)),
         "entries": [step["entry"] for step in steps],
         "steps": steps,
@@ -113,21 +99,15 @@ def _places(value: Any, keys: Keys = ()) -> Iterator[Keys]:
             yield from _places(inner, (*keys, name))
 
 
-def _value(sheet: Any, keys: Keys) -> Any:
-    for name in keys:
-        sheet = sheet.get(name) if isinstance(sheet, dict) else None
-    return sheet
-
-
 def _latest_steps(
-    view: View, who: str, changes: Iterable[_Change], last: int | None
+    view: View, who: str, changes: Iterable[Change], last: int | None
 ) -> tuple[list[StepJson], list[StepJson], int]:
     """The steps that stand, those that were struck, and how many earlier ones that stand are left out."""
     earlier = 0
     if last:
         # Only those that will be shown are put into words.
-        standing: deque[_Change] = deque(maxlen=last)
-        struck: deque[_Change] = deque(maxlen=last)
+        standing: deque[Change] = deque(maxlen=last)
+        struck: deque[Change] = deque(maxlen=last)
         for change in changes:
             if change.stands and len(standing) == last:
                 earlier += 1
@@ -137,64 +117,12 @@ def _latest_steps(
     return [it for it in steps if not it["struck_by"]], [it for it in steps if it["struck_by"]], earlier
 
 
-def _changes(view: View, who: str, keys: Keys, upto: int | None) -> Iterator[_Change]:
-    """It watches the sheet itself through a replay, so it explains any number of any system."""
-    history = view.history
-    before_creation = created_in(who) - 1
-    state = history.state_after(before_creation)
-    own_sheet = view.state.roster[who].sort == CHARACTER
-    account = lens_of(view).balance_paths.get(keys)
-    sheet_of = lens_of(view).sheet if keys[0] in lens_of(view).sheet(view, who) else sheet_json
-
-    def value_after(entry: Entry, state: State) -> Any:
-        if account and not view.players:
-            return state.balance(who, account)
-        then = View(History(history.log, entry.number, state), view.players, view.today)
-        return _value(sheet_of(then, who), keys) if then.sees(who) else None
-
-    def follow(entries: Iterable[Entry], state: State, before: Any, stands: bool) -> Iterator[_Change]:
-        for entry in entries:
-            evolve(view.system, state, entry)
-            if who not in state.roster or (own_sheet and concerns_only_others(entry, who)):
-                continue
-            if (after := value_after(entry, state)) != before:
-                yield _Change(entry, before, after, stands)
-                before = after
-
-    def struck_by(entry: Entry) -> int | None:
-        return None if history.stands(entry.number) else history.revisions.struck_by(entry.number)
-
-    value = None
-    streams = (history.entries(before_creation, upto, tag=it, struck=True) for it in _tags(view, who, keys))
-    for striker, entries in groupby((it for it in merged(*streams) if not it.amends), struck_by):
-        if striker is None:
-            for change in follow(entries, state, value, stands=True):
-                value = change.after
-                yield change
-        else:
-            # What they did is tried on a copy, unless it rested on other struck entries and no longer fits.
-            with suppress(Damaged):
-                yield from follow(entries, copy_of(state), value, stands=False)
-
-
-def _tags(view: View, who: str, keys: Keys) -> list[str]:
-    """The entries to replay. One that holds only transfers matters only if the value rests on their accounts."""
-    lens = lens_of(view)
-    if account := lens.balance_paths.get(keys):
-        return [OTHER_EVENTS, f"account:{who}:{account}"]
-    return [OTHER_EVENTS] if keys[0] in lens.keys_without_balances else [OTHER_EVENTS, f"books:{who}"]
-
-
-def concerns_only_others(entry: Entry, who: str) -> bool:
-    """An event that involves no one, such as time passing, may change any sheet."""
-    return who not in entry.names and all(event.involves() for event in entry.events)
-
-
-def _step(view: View, who: str, change: _Change) -> StepJson:
+def _step(view: View, who: str, change: Change) -> StepJson:
     entry, before, after = view.shown(change.entry), change.before, change.after
-    theirs = [event for event in entry.events if who in (event.involves() or (who,))]
-    told = entry if len(theirs) == len(entry.events) else entry._replace(events=tuple(theirs))
-    lines = [line.text for line in sentences(told)] or [headline(entry)]
+    told = entry
+    if len(entry.events) > 1:
+        told = entry._replace(events=tuple(it for it in entry.events if who in (it.involves() or (who,))))
+    lines = plain_sentences(told) or [headline(entry)]
     return {
         "entry": entry.number,
         "session": entry.session,

@@ -1,6 +1,7 @@
 """Storypath, as the common reports see it."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any
 
 from ledger.advice import Advice
@@ -17,6 +18,7 @@ from projections.view import View
 
 class StorypathLens(Lens[StorypathState]):
     transient_keys = ("open_rolls",)
+    balance_paths = MappingProxyType({("xp",): "xp"})
 
     def sheet(self, view: View[StorypathState], who: str) -> Mapping[str, Any]:
         if who in view.state.sheets:

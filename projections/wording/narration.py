@@ -78,11 +78,30 @@ class DryRunJson(ReplyJson):
 
 
 def sentences(entry: Entry) -> list[Line]:
-    """What happened, a line for each thing."""
+    """What happened, a line for each thing. The last line about an event takes its tone."""
+    lines: list[Line] = []
+    for event, (*first, last) in _told_by_event(entry):
+        lines += (*map(Line, first), Line(last, event.tone()))
+    return lines
+
+
+def plain_sentences(entry: Entry) -> list[str]:
+    """The text of `sentences`."""
+    return [text for _, texts in _told_by_event(entry) for text in texts]
+
+
+def _told_by_event(entry: Entry) -> list[tuple[Event, list[str]]]:
+    """The events that have something to say, each with its lines."""
+    if len(entry.events) > 1:
+        return [(event, _as_lines(told)) for event, told in _told_together(entry) if told]
+    for event in entry.events:
+        if told := event.tell(entry.names_then):
+            return [(event, _as_lines(told))]
+    return []
+
+
+def _told_together(entry: Entry) -> Iterator[tuple[Event, str | list[str]]]:
     names = entry.names_then
-    if len(entry.events) == 1:
-        return _lines(entry.events[0].tell(names), entry.events[0])
-    lines = []
     shared = told_together(entry.events, names)
     minions = _new_minions(entry)
     events = list(enumerate(entry.events))
@@ -92,19 +111,12 @@ def sentences(entry: Entry) -> list[Line]:
         # A line for several characters follows the correction of each.
         events.sort(key=lambda it: not isinstance(it[1], AmountCorrected))
     for place, event in events:
-        told = shared[place] if place in shared else event.tell(names)
         if not _is_starting_karma(event, minions):
-            lines += _lines(told, event)
-    return lines
+            yield event, shared[place] if place in shared else event.tell(names)
 
 
-def _lines(told: str | list[str], event: Event) -> list[Line]:
-    """The last takes the event's tone."""
-    if not told:
-        return []
-    if isinstance(told, str):
-        return [Line(told, event.tone())]
-    return [*map(Line, told[:-1]), Line(told[-1], event.tone())]
+def _as_lines(told: str | list[str]) -> list[str]:
+    return [told] if isinstance(told, str) else told
 
 
 def _new_minions(entry: Entry) -> set[str]:
@@ -241,7 +253,7 @@ def entry_json(view: View, entry: Entry) -> EntryJson:
         "strikes": [n for it in revising if isinstance(it, EntriesStruck) for n in it.numbers],
         "restores": [n for it in revising if isinstance(it, EntriesRestored) for n in it.numbers],
         "corrects": sorted({n for it in revising if not isinstance(it, Amended) for n in it.numbers}),
-        "text": [line.text for line in sentences(entry)],
+        "text": plain_sentences(entry),
     }
 
 

@@ -8,9 +8,9 @@ from ledger.model.accounts import TOLD_WITH
 from ledger.names import key
 from projections.view import View
 from projections.wording.mentions import holds_name, merged, names_of
-from projections.wording.narration import sentences
+from projections.wording.narration import plain_sentences
 
-_ESCAPE = rb"\u"
+_BACKSLASH = ord("\\")
 
 
 class Search:
@@ -26,7 +26,7 @@ class Search:
         """`entry` is one that the view has shown."""
         if not self.words:
             return True
-        said = " ".join([*(line.text for line in sentences(entry)), entry.note, entry.by])
+        said = " ".join([*plain_sentences(entry), entry.note, entry.by])
         for who, names in self._renamed.items():
             if who in entry.names or any(holds_name(said, name) for name in names):
                 said = " ".join([said, *names])
@@ -46,9 +46,9 @@ class Search:
 
         def could_match(number: int, raw: bytes) -> bool:
             # Any other letter may be a form of a plain one, and a reworded entry has its words elsewhere.
-            if not raw.isascii() or _ESCAPE in raw or number in reworded:
+            if not raw.isascii() or _BACKSLASH in raw or number in reworded:
                 return True
-            return all(map(raw.lower().__contains__, needles))
+            return -1 not in map(raw.lower().find, needles)
 
         found = merged(
             history.entries(0, upto, tag=OTHER_EVENTS, newest_first=newest_first, struck=True),

@@ -11,7 +11,7 @@ from ledger.log.entries import Log
 from ledger.model.sheets import leaves
 from ledger.system import system_names
 from projections import View, sheet
-from projections.history import why
+from projections.history import tracing, why
 from projections.lens import lens_of
 from projections.session_log import selected
 from projections.wording.narration import sentences
@@ -87,7 +87,9 @@ def test_why_answers_as_if_it_had_replayed_every_entry(table, monkeypatch, syste
             for path in {".".join(it.split(".")[:2]) for it, _ in leaves(sheet(view, name).data)}
         ]
         answers = [why.why(view, *it).data for it in paths]
-        monkeypatch.setattr(why, "_tags", lambda *_: [None])
+        monkeypatch.setattr(tracing._Replay, "_tags", lambda _: [None])
+        monkeypatch.setattr(tracing, "with_career", lambda *_: {})
+        monkeypatch.setattr(type(lens_of(view)), "balances", lambda *_: None)
         monkeypatch.setattr(type(lens_of(view)), "balance_paths", {})
         assert answers == [why.why(view, *it).data for it in paths]
 

@@ -138,12 +138,7 @@ def hero_json(state: Faserip, who: str, name_of: Callable[[str], str]) -> HeroJs
         "resources": trait(RESOURCES),
         "popularity": hero.traits[POPULARITY],
         "powers": {name: {**trait(name), "cost": cost} for name, cost in hero.powers.items()},
-        "karma": {
-            "luck": state.balance(who, "luck"),
-            "earned": state.balance(who, "earned"),
-            "advancement": state.balance(who, "advancement"),
-            "owed": state.owed.get(who, 0),
-        },
+        "karma": karma_json(state, who),
         "talents": {
             name: {"tier": talent.tier, "helps": talent.helps or None}
             for name, talent in hero.talents.items()
@@ -164,6 +159,15 @@ def hero_json(state: Faserip, who: str, name_of: Callable[[str], str]) -> HeroJs
         "attacks": {name: _attack_json(hero, name, it) for name, it in hero.attacks.items()},
         "armor": hero.rated(hero.armor),
         "force_field": hero.rated(hero.force_field),
+    }
+
+
+def karma_json(state: Faserip, who: str) -> KarmaJson:
+    return {
+        "luck": state.balance(who, "luck"),
+        "earned": state.balance(who, "earned"),
+        "advancement": state.balance(who, "advancement"),
+        "owed": state.owed.get(who, 0),
     }
 
 

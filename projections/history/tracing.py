@@ -1,0 +1,146 @@
+"""The entries that changed one value on a sheet."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from copy import copy
+from itertools import chain, groupby
+from typing import Any, NamedTuple, Self
+
+from ledger.common.career import with_career
+from ledger.entry import OTHER_EVENTS, Entry
+from ledger.errors import Damaged
+from ledger.log.fold import evolve
+from ledger.log.history import History
+from ledger.log.working_state import copy_of
+from ledger.model.accounts import Transfer
+from ledger.model.state import CHARACTER
+from ledger.names import created_in
+from projections.lens import lens_of, sheet_json
+from projections.view import View
+from projections.wording.mentions import merged
+
+Keys = tuple[str, ...]
+
+
+class Change(NamedTuple):
+    entry: Entry
+    before: Any
+    after: Any
+    stands: bool
+
+
+def changes(view: View, who: str, keys: Keys, upto: int | None) -> Iterator[Change]:
+    """In the order of the log, with what struck entries would have done."""
+    history = view.history
+    account = None if view.players else lens_of(view).balance_paths.get(keys)
+    trace = _Balance(history, who, account) if account else _Replay(view, who, keys)
+
+    def struck_by(entry: Entry) -> int | None:
+        return None if history.stands(entry.number) else history.revisions.struck_by(entry.number)
+
+    for striker, entries in groupby(trace.entries(upto), struck_by):
+        if striker is None:
+            yield from trace.follow(entries, stands=True)
+        else:
+            # What they did is tried on a copy, unless it rested on other struck entries and no longer fits.
+            with suppress(Damaged):
+                yield from trace.copy().follow(entries, stands=False)
+
+
+def value_at(sheet: Any, keys: Keys) -> Any:
+    for name in keys:
+        sheet = sheet.get(name) if isinstance(sheet, dict) else None
+    return sheet
+
+
+class _Balance:
+    """Follows one account. Only transfers change it, so nothing is replayed and no other entry is read."""
+
+    def __init__(self, history: History, who: str, name: str) -> None:
+        self.history = history
+        self.created = created_in(who)
+        self.account = f"{who}:{name}"
+        self.value: int | None = None
+
+    def entries(self, upto: int | None) -> Iterable[Entry]:
+        if upto is not None and upto < self.created:
+            return ()
+        later = self.history.entries(self.created, upto, tag=f"account:{self.account}", struck=True)
+        return chain([self.history.entry(self.created)], later)
+
+    def follow(self, entries: Iterable[Entry], stands: bool) -> Iterator[Change]:
+        for entry in entries:
+            before, after = self.value, self.value or 0
+            for event in entry.events:
+                if isinstance(event, Transfer):
+                    after += event.change_to(self.account)
+            if after != before:
+                self.value = after
+                yield Change(entry, before, after, stands)
+
+    def copy(self) -> Self:
+        return copy(self)
+
+
+class _Replay:
+    """Watches the sheet itself through a replay, so it follows any value of any game."""
+
+    def __init__(self, view: View, who: str, keys: Keys) -> None:
+        self.view = view
+        self.who = who
+        self.keys = keys
+        self.after = created_in(who) - 1
+        self.state = view.history.state_after(self.after)
+        self.value: Any = None
+
+    def entries(self, upto: int | None) -> Iterable[Entry]:
+        history = self.view.history
+        streams = (history.entries(self.after, upto, tag=it, struck=True) for it in self._tags())
+        return (entry for entry in merged(*streams) if not entry.amends)
+
+    def follow(self, entries: Iterable[Entry], stands: bool) -> Iterator[Change]:
+        who, system, state, sheet_after = self.who, self.view.system, self.state, self._reader()
+        own_sheet = self.view.state.roster[who].sort == CHARACTER
+        for entry in entries:
+            evolve(system, state, entry)
+            if who not in state.roster or (own_sheet and _concerns_only_others(entry, who)):
+                continue
+            if (after := value_at(sheet_after(entry), self.keys)) != self.value:
+                before, self.value = self.value, after
+                yield Change(entry, before, after, stands)
+
+    def copy(self) -> Self:
+        twin = copy(self)
+        twin.state = copy_of(self.state)
+        return twin
+
+    def _tags(self) -> list[str]:
+        """An entry that holds only transfers is replayed only if the value may rest on their accounts."""
+        view, who, key = self.view, self.who, self.keys[0]
+        lens = lens_of(view)
+        if account := lens.balance_paths.get(self.keys):
+            return [OTHER_EVENTS, f"account:{who}:{account}"]
+        balances = lens.balances(view.state, who)
+        if balances is not None and key not in balances and key in lens.sheet(view, who):
+            return [OTHER_EVENTS]
+        return [OTHER_EVENTS, f"books:{who}"]
+
+    def _reader(self) -> Callable[[Entry], Mapping[str, Any] | None]:
+        """Gives the sheet after an entry. A whole one is slow to make, so the Judge gets only the part in question."""
+        view, who, state, key = self.view, self.who, self.state, self.keys[0]
+        lens = lens_of(view)
+        if not view.players and key in (lens.balances(view.state, who) or ()):
+            return lambda _: lens.balances(state, who)
+        if not view.players and key in with_career(view.system, view.state, who, {}):
+            return lambda _: with_career(view.system, state, who, {})
+
+        def whole(entry: Entry) -> Mapping[str, Any] | None:
+            then = View(History(view.history.log, entry.number, state), view.players, view.today)
+            return sheet_json(then, who) if then.sees(who) else None
+
+        return whole
+
+
+def _concerns_only_others(entry: Entry, who: str) -> bool:
+    """An event that involves no one, such as time passing, may change any sheet."""
+    return who not in entry.names and all(event.involves() for event in entry.events)
