@@ -8,9 +8,10 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from importlib import import_module
 from typing import IO
 
-# Starting makes about this many objects that live to the end, and looking for garbage among them is wasted.
+# A command makes few cycles, so it should seldom stop to look for them.
 OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
@@ -43,6 +44,7 @@ def main() -> None:
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     _set_up_streams()
     try:
+        _load_core()
         status = invoke(sys.argv[1:], sys.stdout, sys.stderr)
     except KeyboardInterrupt:
         status = 130
@@ -58,6 +60,15 @@ def main() -> None:
             status = 1
     outcome.append(status)
     sys.exit(status)
+
+
+def _load_core() -> None:
+    # Python allocates its stack in blocks, and each call across the edge of one is slow. Imported from here, the
+    # libraries load within the first.
+    import_module("ledger")
+    import_module("cli.program")
+    # What is loaded lives to the end, so the garbage collector need never look at it.
+    gc.freeze()
 
 
 def _exit_at_once(outcome: list[int]) -> None:
