@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Self
 
-from ledger.advice import advise, retry, suggest
+from ledger.advice import TO_FILL, advise, retry, suggest
 from ledger.command import Command, Past
 from ledger.errors import Refusal
 from ledger.event import Personal
@@ -150,7 +150,7 @@ def begin_edit(decision: Decision[Any], who: str) -> None:
     if not decision.note:
         raise Refusal(
             "An edit changes a sheet outside the rules.",
-            advise("Say why", retry(note="the reason")),
+            advise("Say why", retry(note=TO_FILL).labelled("Give a reason")),
             field="note",
         )
     decision.emit(SheetEdited(who=who))

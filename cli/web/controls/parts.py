@@ -39,8 +39,14 @@ def written(view: View, field: Field, rows: Sequence[Row], who: str | None) -> s
 
 def _pieces(field: Field, parts: Sequence[Part], row: Row) -> Iterator[str]:
     for place, part in enumerate(parts):
-        if text := row.get(place, part.otherwise):
+        text = row.get(place, part.otherwise)
+        if text and part.number and not text.isdecimal():
+            raise Malformed(
+                f'Under "{field.label}", give "{part.label}" as a whole number.', field=field.param.name
+            )
+        if text:
             yield part.written.replace("{}", text)
         elif part.needed:
-            of_row = f" for {row[0]}" if field.param.many and 0 in row else ""
+            name = dict(parts[0].choices).get(row.get(0, ""), row.get(0))
+            of_row = f" for {name}" if name and field.parts and field.parts.another else ""
             raise Malformed(f'Under "{field.label}", fill in "{part.label}"{of_row}.', field=field.param.name)

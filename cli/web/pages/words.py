@@ -89,6 +89,8 @@ def in_words(text: str, terms: Container[str]) -> str:
         return f"{began[1]} ({game_in_words(began[2], began[3])})"
     if start := _SESSION_START.fullmatch(text):
         return start[1] + date_in_words(start[2]) + start[3]
+    if text.startswith("Dry run: nothing was stored"):
+        return text.replace("Dry run", "Preview", 1)
     if "-" not in text:
         return text
     return _HYPHENATED.sub(lambda it: it[0].replace("-", " ") if it[0] in terms else it[0], text)

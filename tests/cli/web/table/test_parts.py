@@ -9,7 +9,7 @@ from cli.verbs.games import game_of
 from cli.verbs.verb import write_verb
 from ledger.system import load_system, system_names
 from tests.cli.web.serving import serving
-from tests.cli.web.table.test_presses import act, words
+from tests.cli.web.table.test_presses import act, presses, words
 from tests.cli.web.table.touching import last
 
 ADD = {"verb": "character add", "values": {"name": "Cy"}}
@@ -71,6 +71,18 @@ def test_a_half_filled_row_is_refused_and_the_form_keeps_everything(served, tabl
 def test_a_hero_without_abilities_is_not_offered_the_ranks_of_an_example(served):
     said = words(act(served, "Judge", ADD, **inputs(power=[["Flight", "Good"]])))
     assert "A character needs Abilities" in said and "Ex Rm" not in said
+
+
+def test_a_part_that_is_no_number_is_refused_without_showing_syntax(served):
+    said = words(act(served, "Judge", ADD, **inputs(stats=GOOD, power=[["Blast", "Good", "two"]])))
+    assert 'give "Cost per rank, if not 1" as a whole number' in said and "=" not in said
+
+
+def test_an_edit_without_a_reason_asks_for_one_and_makes_none_up(served):
+    edit = {"verb": "character edit", "values": {"name": "@2"}}
+    answer = act(served, "Judge", edit, **inputs(armor=[["Good"]]))
+    (way_out,) = (it for it in presses(answer) if "armor" in it.get("values", {}))
+    assert way_out["blanks"] == ["note"] and "note" not in way_out["values"]
 
 
 def test_editing_one_ability_keeps_the_other_six(served, table):
