@@ -9,6 +9,7 @@ from ledger.advice import FieldName
 from ledger.common.amending.strikes import EntriesRestored, EntriesStruck, amendments_in
 from ledger.entry import Entry
 from ledger.errors import Refusal
+from ledger.log.entries import interleaved
 from ledger.model.accounts import Transfer
 from ledger.names import key, nearest
 from ledger.story.calendar import game_day
@@ -69,7 +70,7 @@ def selection(view: View, **filters: Unpack[LogFilters]) -> Iterable[Entry]:
 
     A bad filter is refused at once. Entries are held in memory only with `last`.
     """
-    from projections.wording.mentions import mentioning, merged
+    from projections.wording.mentions import mentioning
     from projections.wording.search import Search
 
     if unknown := filters.keys() - LogFilters.__annotations__.keys():
@@ -94,7 +95,9 @@ def selection(view: View, **filters: Unpack[LogFilters]) -> Iterable[Entry]:
 
         found = tagged(tags[0]) if tags else search.candidates(filters.get("upto"), newest_first, struck)
         if session is None and written:
-            found = merged(found, reversed(written) if newest_first else written, newest_first=newest_first)
+            found = interleaved(
+                found, reversed(written) if newest_first else written, newest_first=newest_first
+            )
         if character and struck and session is None:
             # A strike names nobody, so it is not listed under the characters of what it strikes.
             strikes = tagged(f"kind:{EntriesStruck.kind}")

@@ -1,8 +1,10 @@
 """The entries of one campaign, checked as they are read."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
+from heapq import merge
 from itertools import chain, starmap
+from operator import attrgetter
 from typing import Any
 
 from ledger import progress
@@ -36,6 +38,15 @@ def system_of(first: bytes) -> System[Any]:
     return load_system(command["system"])
 
 
+def interleaved(*streams: Iterable[Entry], newest_first: bool = False) -> Iterator[Entry]:
+    """Streams that are each in order, as one that holds each entry once."""
+    last = None
+    for entry in merge(*streams, key=attrgetter("number"), reverse=newest_first):
+        if entry.number != last:
+            last = entry.number
+            yield entry
+
+
 class Log:
     def __init__(self, store: Store, system: System[Any] | None = None, remembered: int = 0) -> None:
         """For one job that rereads entries, such as an export, it can keep the last `remembered` that it read."""
@@ -66,12 +77,16 @@ class Log:
     def entry(self, number: int) -> Entry:
         return self._decoded(*self._row(number))
 
+    def decoded(self, rows: Iterable[Sequence[Any]]) -> Iterator[Entry]:
+        """Rows that were fetched from the store, each checked by itself."""
+        return starmap(self._decoded, rows)
+
     def hash_at(self, number: int) -> str | None:
         return next((stored_hash(stored_bytes(row)) for row in self.store.numbered([number])), None)
 
     def read(self, after: int, upto: int, prev: str | None = None) -> Iterator[Entry]:
         """In order, with the numbering and the chain checked. `prev` is the hash of entry `after`, if known."""
-        for entry in starmap(self._decoded, chain.from_iterable(self._pages(after, upto))):
+        for entry in self.decoded(chain.from_iterable(self._pages(after, upto))):
             if entry.prev != prev and prev is not None:
                 number = entry.number
                 raise Damaged(max(1, number - 1), f"or {number} was rewritten: the chain breaks between them")
@@ -84,7 +99,7 @@ class Log:
         for start in reversed(starts) if newest_first else starts:
             rows = chain.from_iterable(self._pages(start, min(upto, start + PAGE)))
             picked = [row for row in rows if not isinstance(row[2], bytes) or wanted(row[0], row[2])]
-            yield from starmap(self._decoded, reversed(picked) if newest_first else picked)
+            yield from self.decoded(reversed(picked) if newest_first else picked)
 
     def read_back(self, after: int, upto: int) -> Iterator[Entry]:
         size = 8
@@ -118,7 +133,7 @@ class Log:
     def amendments(self, after: int, upto: int) -> Iterator[Entry]:
         while after < upto:
             page = self.store.amendments(after, upto, PAGE)
-            yield from starmap(self._decoded, page)
+            yield from self.decoded(page)
             after = page[-1].number if len(page) == PAGE else upto
 
     def _pages(self, after: int, upto: int) -> Iterator[Sequence[Sequence[Any]]]:

@@ -1,8 +1,9 @@
 """Finding entries by tag. The stored index may lag or be missing: whatever it lacks is read from the log."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
+from typing import Any
 
 from ledger.entry import Entry
 from ledger.errors import StoreError
@@ -68,25 +69,27 @@ def last_on_or_before(log: Log, day: str, upto: int) -> int:
     return search(0, covered)
 
 
-def _lookup(log: Log, tag: str, after: int, upto: int, size: int, newest_first: bool) -> list[int] | None:
-    """None if the index cannot be read, or another process has cleared it since its reach was taken."""
+def _lookup(
+    log: Log, tag: str, after: int, upto: int, size: int, newest_first: bool
+) -> Sequence[Sequence[Any]] | None:
+    """None if the index cannot be read, lists what is no entry, or was cleared since its reach was taken."""
     try:
-        numbers = log.store.tagged(tag, after, upto, size, newest_first)
-    except StoreError:
+        rows = log.store.tagged_rows(tag, after, upto, size, newest_first)
+    except (StoreError, TypeError, ValueError):
         return None
-    return numbers if reach(log) >= upto and all(isinstance(it, int) for it in numbers) else None
+    sound = all(isinstance(number, int) and topic for number, topic, _ in rows)
+    return rows if sound and reach(log) >= upto else None
 
 
 def _indexed(log: Log, tag: str, after: int, upto: int, newest_first: bool) -> Iterator[Entry]:
     size = 64
     while after < upto:
-        numbers = _lookup(log, tag, after, upto, size, newest_first)
-        if numbers is None:
+        rows = _lookup(log, tag, after, upto, size, newest_first)
+        if rows is None:
             yield from log.scan(tag, after, upto, newest_first)
             return
-        if numbers:
-            yield from log.numbered(numbers)
-        if len(numbers) < size:
+        yield from log.decoded(rows)
+        if len(rows) < size:
             return
-        after, upto = (after, numbers[-1] - 1) if newest_first else (numbers[-1], upto)
+        after, upto = (after, rows[-1][0] - 1) if newest_first else (rows[-1][0], upto)
         size = min(size * 4, PAGE)

@@ -147,6 +147,14 @@ class Store(ABC):
         """As `select`, for a long read. Each row is a bare number, topic and bytes."""
         return self.select(after, upto, limit)
 
+    def tagged_rows(
+        self, tag: str, after: int, upto: int, limit: int, newest_first: bool
+    ) -> Sequence[Sequence[Any]]:
+        """The rows of the entries that `tagged` gives, as `scan` has them. One that is missing has no topic."""
+        numbers = self.tagged(tag, after, upto, limit, newest_first)
+        rows = {row.number: row for row in self.numbered(numbers)} if numbers else {}
+        return [rows.get(number, (number, None, None)) for number in numbers]
+
     def used(self, tags: Sequence[str], upto: int) -> set[str]:
         """Those of the tags that the index has for any entry up to one."""
         return {tag for tag in tags if self.tagged(tag, 0, upto, 1)}

@@ -18,6 +18,10 @@ AMENDMENTS_INDEX = (
     f"WHERE topic = '{AMENDMENT}'"
 )
 _ROWS = f"SELECT originator_version, topic, state FROM stored_events WHERE originator_id = '{STREAM}'"
+_INDEXED_ROWS = (
+    "SELECT number, topic, state FROM cache_index "
+    f"LEFT JOIN stored_events ON originator_id = '{STREAM}' AND originator_version = number"
+)
 _TAG_WEIGHTS = (
     f"SELECT tag, SUM(number * number % {PRIME} * number % {PRIME} + {PRIME}) FROM cache_index "
     f"WHERE tag > ? AND number <= ? GROUP BY tag ORDER BY tag LIMIT {PAGE}"
@@ -41,6 +45,11 @@ class Cursor(Protocol):
 
 def as_stored_events(rows: Iterable[Row]) -> list[StoredEvent]:
     return [StoredEvent(STREAM, *row) for row in rows]
+
+
+def _with_tag(newest_first: bool) -> str:
+    direction = "DESC" if newest_first else "ASC"
+    return f"WHERE tag = ? AND number > ? AND number <= ? ORDER BY number {direction} LIMIT ?"
 
 
 class SqlStore(Store):
@@ -84,9 +93,13 @@ class SqlStore(Store):
         return next((Snapshot(*row) for row in self.query(sql, upto)), None)
 
     def tagged(self, tag: str, after: int, upto: int, limit: int, newest_first: bool = False) -> list[int]:
-        sql = "SELECT number FROM cache_index WHERE tag = ? AND number > ? AND number <= ? ORDER BY number"
-        direction = "DESC" if newest_first else "ASC"
-        return [row[0] for row in self.query(f"{sql} {direction} LIMIT ?", tag, after, upto, limit)]
+        sql = f"SELECT number FROM cache_index {_with_tag(newest_first)}"
+        return [row[0] for row in self.query(sql, tag, after, upto, limit)]
+
+    def tagged_rows(
+        self, tag: str, after: int, upto: int, limit: int, newest_first: bool
+    ) -> Sequence[Sequence[Any]]:
+        return self.query(f"{_INDEXED_ROWS} {_with_tag(newest_first)}", tag, after, upto, limit)
 
     def used(self, tags: Sequence[str], upto: int) -> set[str]:
         sql = (

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self
 from ledger.common.career import with_career
 from ledger.entry import OTHER_EVENTS, Entry
 from ledger.errors import Damaged
+from ledger.log.entries import interleaved
 from ledger.log.fold import evolve
 from ledger.log.history import History
 from ledger.log.working_state import copy_of
@@ -17,7 +18,6 @@ from ledger.model.state import CHARACTER
 from ledger.names import created_in
 from projections.lens import lens_of, sheet_json
 from projections.view import View
-from projections.wording.mentions import merged
 
 Keys = tuple[str, ...]
 
@@ -96,7 +96,7 @@ class _Replay:
     def entries(self, upto: int | None) -> Iterable[Entry]:
         history = self.view.history
         streams = (history.entries(self.after, upto, tag=it, struck=True) for it in self._tags())
-        return (entry for entry in merged(*streams) if not entry.amends)
+        return (entry for entry in interleaved(*streams) if not entry.amends)
 
     def follow(self, entries: Iterable[Entry], stands: bool) -> Iterator[Change]:
         who, system, state, sheet_after = self.who, self.view.system, self.state, self._reader()

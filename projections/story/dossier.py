@@ -8,6 +8,7 @@ from ledger.advice import suggest
 from ledger.common.characters import CharacterRenamed, CharacterRetired, CharacterReturned
 from ledger.common.sessions import SessionEnded, SessionStarted
 from ledger.entry import Entry
+from ledger.log.entries import interleaved
 from ledger.model.state import CHARACTER
 from ledger.names import listed
 from ledger.story.notes import NoteTaken
@@ -19,7 +20,7 @@ from projections.story.gains import awards, moved_in
 from projections.story.moments import CLOSE_CALLS, STORY, in_words
 from projections.story.threads import ThreadJson, read_threads, thread_lines
 from projections.view import View
-from projections.wording.mentions import mentioning, merged, names_of
+from projections.wording.mentions import mentioning, names_of
 from projections.wording.narration import headline
 
 LATEST_SESSIONS = 10
@@ -86,7 +87,7 @@ def dossier(view: View, name: str, last: int | None = None) -> Report[DossierJso
         "fights": [],
         "notes": [
             {"entry": entry.number, "session": _filed(entry, event), "text": event.text}
-            for entry in merged(written, view.entries(after, tag=f"notes:{who}"))
+            for entry in interleaved(written, view.entries(after, tag=f"notes:{who}"))
             for event in entry.events
             if isinstance(event, NoteTaken)
         ],
@@ -170,7 +171,7 @@ def _filed(entry: Entry, note: NoteTaken) -> int | None:
 def _thread_numbers(view: View, who: str, written: Sequence[Entry], after: int) -> list[int]:
     """Those that name the character: all that are open, and those that were opened since an entry."""
     since = min([after, *(number - 1 for number in view.state.threads)])
-    entries = merged(
+    entries = interleaved(
         view.entries(since, tag=f"threads:{who}"), mentioning(view, who, since) if since < after else written
     )
     numbers = {event.thread for entry in entries for event in entry.events if isinstance(event, ThreadEvent)}

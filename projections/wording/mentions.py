@@ -1,9 +1,6 @@
 """Finding a character in the Judge's own words, under any name that they have had."""
 
 import re
-from collections.abc import Iterable, Iterator
-from heapq import merge
-from itertools import groupby
 
 from ledger.entry import Entry
 from ledger.names import created_in, key
@@ -43,9 +40,3 @@ def mentioning(view: View, who: str, after: int = 0, struck: bool = False) -> li
             if any(isinstance(it, Prose) and holds_name(it.prose(), name) for it in entry.events):
                 found[number] = entry
     return [found[number] for number in sorted(found) if struck or view.history.stands(number)]
-
-
-def merged(*streams: Iterable[Entry], newest_first: bool = False) -> Iterator[Entry]:
-    """Streams that are each in order, as one that holds each entry once."""
-    together = merge(*streams, key=lambda entry: entry.number, reverse=newest_first)
-    return (next(same) for _, same in groupby(together, lambda entry: entry.number))

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 from ledger.entry import OTHER_EVENTS, Entry
+from ledger.log.entries import interleaved
 from ledger.model.accounts import TOLD_WITH
 from ledger.names import key
 from projections.view import View
-from projections.wording.mentions import holds_name, merged, names_of
+from projections.wording.mentions import holds_name, names_of
 from projections.wording.narration import plain_sentences
 
 _BACKSLASH = ord("\\")
@@ -50,7 +51,7 @@ class Search:
                 return True
             return -1 not in map(raw.lower().find, needles)
 
-        found = merged(
+        found = interleaved(
             history.entries(0, upto, tag=OTHER_EVENTS, newest_first=newest_first, struck=True),
             history.sifted(could_match, upto, newest_first),
             newest_first=newest_first,
