@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from ledger import progress
 from ledger.advice import advise, suggest
 from ledger.errors import StoreError
-from ledger.integrity.verify import Verdict, mending_fork, rescue_fork, verify
+from ledger.integrity.verifier import Verdict
+from ledger.integrity.verify import mending_fork, rescue_fork, verify
 from ledger.log.entries import Log
 from ledger.store import Location, create_store
 from ledger.store.base import PAGE, Row, Store

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from ledger.campaign import Campaign
 from ledger.errors import StoreError, Unreadable
-from ledger.integrity.verify import Verdict, verify
+from ledger.integrity.verifier import Verdict
+from ledger.integrity.verify import verify
 from ledger.store import Location, is_url, open_store
 from ledger.store.base import Store
 from ledger.store.sqlite_pages import scan_file

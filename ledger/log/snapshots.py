@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import fields
+from functools import cache
 from typing import Any, NamedTuple
 
 import msgspec
@@ -36,6 +37,8 @@ def pack(state: State) -> Packed:
     def has_left(who: str) -> bool:
         return who not in playing and who in state.roster
 
+    if isinstance(state.roster, dict) and len(playing) == len(state.roster):
+        return Packed(_dumped(state, loaded), b"")  # Nobody has retired.
     archives = {}
     for name in _archivable(type(state)):
         if name == "ids":
@@ -85,5 +88,6 @@ def _dumped(state: State, rows_of: Callable[[Mapping[str, Any]], Mapping[str, An
     return msgspec.json.encode(plain)
 
 
+@cache
 def _archivable(state_type: type) -> list[str]:
     return [it.name for it in fields(state_type) if ARCHIVABLE in getattr(it.type, "__metadata__", ())]

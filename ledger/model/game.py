@@ -1,6 +1,7 @@
 """What the core may know of a game system from its state alone."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, ClassVar, Generic
 
@@ -58,12 +59,19 @@ class GameModel(Generic[S]):
 
     def faults(self, state: S, involved: Iterable[str]) -> Iterator[str]:
         """Broken invariants."""
+        books = state.books
         for who in involved:
             if who not in state.roster:
                 yield "it involves someone who is not in the campaign"
                 continue
-            for account in self.accounts:
-                if state.books.get(f"{who}:{account}", 0) < 0 and account not in self.overdrafts:
+            for account, key in self._never_overdrawn(who):
+                if books.get(key, 0) < 0:
                     yield f"{state.name_of(who)}'s {account} account is below zero"
             if state.owed.get(who, 0) < 0:
                 yield f"{state.name_of(who)} repaid more than was owed"
+
+    @classmethod
+    @lru_cache(maxsize=4096)  # A replay asks about the same few characters for every entry.
+    def _never_overdrawn(cls, who: str) -> list[tuple[str, str]]:
+        """The name of each such account, and its key in the books."""
+        return [(name, f"{who}:{name}") for name in cls.accounts if name not in cls.overdrafts]

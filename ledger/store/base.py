@@ -115,6 +115,10 @@ class Store(ABC):
         """The latest snapshot at or before an entry."""
 
     @abstractmethod
+    def snapshots(self, after: int, upto: int, limit: int) -> list[Snapshot]:
+        """The first snapshots in the range, in order."""
+
+    @abstractmethod
     def tagged(self, tag: str, after: int, upto: int, limit: int, newest_first: bool = False) -> list[int]:
         """Entry numbers from the index."""
 

@@ -18,6 +18,7 @@ AMENDMENTS_INDEX = (
     f"WHERE topic = '{AMENDMENT}'"
 )
 _ROWS = f"SELECT originator_version, topic, state FROM stored_events WHERE originator_id = '{STREAM}'"
+_SNAPSHOTS = "SELECT number, hash, fold, state FROM cache_snapshots WHERE number <= ?"
 _INDEXED_ROWS = (
     "SELECT number, topic, state FROM cache_index "
     f"LEFT JOIN stored_events ON originator_id = '{STREAM}' AND originator_version = number"
@@ -89,8 +90,12 @@ class SqlStore(Store):
         return self._rows(f"{where} ORDER BY originator_version LIMIT ?", after, upto, limit)
 
     def snapshot(self, upto: int) -> Snapshot | None:
-        sql = "SELECT number, hash, fold, state FROM cache_snapshots WHERE number <= ? ORDER BY number DESC LIMIT 1"
+        sql = f"{_SNAPSHOTS} ORDER BY number DESC LIMIT 1"
         return next((Snapshot(*row) for row in self.query(sql, upto)), None)
+
+    def snapshots(self, after: int, upto: int, limit: int) -> list[Snapshot]:
+        sql = f"{_SNAPSHOTS} AND number > ? ORDER BY number LIMIT ?"
+        return [Snapshot(*row) for row in self.query(sql, upto, after, limit)]
 
     def tagged(self, tag: str, after: int, upto: int, limit: int, newest_first: bool = False) -> list[int]:
         sql = f"SELECT number FROM cache_index {_with_tag(newest_first)}"

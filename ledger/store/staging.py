@@ -74,6 +74,11 @@ class StagedStore(Store):
             return self.base.snapshot(min(upto, self.fork)) or found
         return found
 
+    def snapshots(self, after: int, upto: int, limit: int) -> list[Snapshot]:
+        old = self.base.snapshots(after, min(upto, self.fork), limit) if self._base_caches else []
+        found = {it.number: it for it in [*self.scratch.snapshots(after, upto, limit), *old]}
+        return [found[number] for number in sorted(found)[:limit]]
+
     def tagged(self, tag: str, after: int, upto: int, limit: int, newest_first: bool = False) -> list[int]:
         numbers = set(self.scratch.tagged(tag, after, upto, limit, newest_first))
         if self._base_index and after < self.fork:

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from ledger.faserip.karma.awards import Rewarding
-from ledger.integrity import verify, worker
+from ledger.integrity import verifier, verify, worker
 from ledger.store import open_store
 from projections.audit import redecision
 from tests.table import Table
@@ -40,7 +40,7 @@ def test_two_processes_give_the_verdict_of_one(played, tmp_path, monkeypatch, ha
         monkeypatch.setattr(worker, "LONG_LOG", 100)
         monkeypatch.setattr("os.cpu_count", lambda: 2)
         if not harm:
-            monkeypatch.delattr(verify._Verifier, "run")
+            monkeypatch.delattr(verifier.Verifier, "run")
         assert verify.verify(store) == alone
     assert alone.ok == (not harm)
 

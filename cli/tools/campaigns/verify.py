@@ -5,7 +5,8 @@ from cli.verbs.verb import tool
 from ledger.advice import TO_FILL, Advice, advise, suggest
 from ledger.grammar import opt
 from ledger.integrity.damage import open_and_verify
-from ledger.integrity.verify import Verdict, mending_fork, rescue_fork, verify
+from ledger.integrity.verifier import Verdict
+from ledger.integrity.verify import mending_fork, rescue_fork, verify
 from ledger.names import counted
 from projections.document import Block, Line, Report, Verbatim
 
