@@ -34,12 +34,13 @@ from ledger.model.decision import Decision
 from ledger.names import pick, same
 
 Ranks = Annotated[int, Field(ge=1, le=17)]
+_COUNT = TypeAdapter(Count)
 
 
 def _number_or_rank(value: object) -> int | str:
     if isinstance(value, str) and is_rank(value) and not ungrouped(value).strip().isdecimal():
         return value
-    return TypeAdapter(Count).validate_python(value)
+    return _COUNT.validate_python(value)
 
 
 class Damage(Rolling):
