@@ -192,16 +192,14 @@ class Verifier:
         except StoreError:
             return False  # A page of its archive cannot be read.
 
-    def _index_sum(self, upto: int) -> int:
-        rows = self.log.store.tag_weights(upto)
-        return sum(hash(tag) * total for tag, total in rows if not tag.startswith("reach:"))
-
     def _compare_index(self, after: int, upto: int) -> None:
         if not self.reach:
             return
         try:
-            earlier = self._index_sum(after) if after else 0
-            agrees = self.tag_sum == self._index_sum(min(upto, self.reach)) - earlier
+            rows = self.log.store.tag_weights(after, min(upto, self.reach))
+            agrees = self.tag_sum == sum(
+                hash(tag) * total for tag, total in rows if not tag.startswith("reach:")
+            )
         except Unavailable:
             raise
         except (StoreError, TypeError):

@@ -30,16 +30,17 @@ def verify(store: Store, seal: str | None = None, rebuild: bool = False) -> Verd
         )
     verdict = Verdict()
     with store.connected():
+        if not rebuild:
+            verdict.intact = _sound_in_halves(store)
         try:
-            store.check()
-            verdict.entries = store.last()
+            if not verdict.intact:
+                store.check()
+            verdict.entries = verdict.intact or store.last()
             log = Log(store)
         except Damaged as damage:
             return _record_damage(verdict, damage)
         try:
-            if not rebuild and _is_sound_in_halves(log, verdict.entries):
-                verdict.intact = verdict.entries
-            else:
+            if not verdict.intact:
                 Verifier(log, verdict, ignore_caches=rebuild).run()
         except Damaged as damage:
             _record_damage(verdict, _earliest(log, damage))
@@ -56,27 +57,28 @@ def verify(store: Store, seal: str | None = None, rebuild: bool = False) -> Verd
     return verdict
 
 
-def _is_sound_in_halves(log: Log, entries: int) -> bool:
-    """Whether two processes find nothing wrong. On any doubt it is False, and one pass then says what is wrong.
+def _sound_in_halves(store: Store) -> int:
+    """The number of entries, if two processes find nothing wrong. On any doubt it is 0, and one pass says why.
 
     This one starts from a snapshot in the middle, which the other proves by folding up to it.
     """
-    if not is_worth_sharing(log.store, entries):
-        return False
     with suppress(StoreError, OSError, ValueError, TypeError):
-        verifier = Verifier(log, Verdict(entries))
-        middle = nearest_snapshot(log, min(entries // 2, verifier.reach))
+        if not is_worth_sharing(store, entries := store.last()):
+            return 0
+        verifier = Verifier(Log(store), Verdict(entries))
+        middle = nearest_snapshot(verifier.log, min(entries // 2, verifier.reach))
         if not middle.number:
-            return False
-        with in_another_process(_first_half, log.store.label, entries, middle.number, middle.hash) as result:
+            return 0
+        with in_another_process(_first_half, store.label, entries, middle.number, middle.hash) as result:
+            store.check()
             end = verifier.check_between(middle, entries)
             if not verifier.is_clean or (tally := result()) is None:
-                return False
+                return 0
         for account, amount in tally.items():
             verifier.tally[account] += amount
         verifier.compare_balances(end.state)
-        return verifier.is_clean
-    return False
+        return entries if verifier.is_clean else 0
+    return 0
 
 
 def _first_half(location: str, entries: int, upto: int, digest: str) -> dict[str, int] | None:

@@ -1,5 +1,6 @@
 """Calling a function in a second process, so that a long check can use two cores."""
 
+import gc
 import json
 import os
 import subprocess
@@ -14,7 +15,12 @@ from ledger.store.sqlite import SQLiteStore
 
 # From this many entries, a second process saves more than it takes to start.
 LONG_LOG = 30_000
-_PROGRAM = "import json, sys, {0}; json.dump({0}.{1}(*json.loads(sys.argv[1])), sys.stdout)"
+_PROGRAM = """
+import gc, json, sys
+gc.set_threshold({2})
+import {0}
+json.dump({0}.{1}(*json.loads(sys.argv[1])), sys.stdout)
+"""
 
 
 def is_worth_sharing(store: Store, entries: int) -> bool:
@@ -29,7 +35,7 @@ def in_another_process(function: Callable[..., object], *arguments: object) -> I
     `multiprocessing` would import the caller's main module again, which a plain script does not survive.
     """
     # -P keeps the current folder off the path, so that nothing beside a campaign is imported.
-    program = _PROGRAM.format(function.__module__, function.__name__)
+    program = _PROGRAM.format(function.__module__, function.__name__, gc.get_threshold()[0])
     with subprocess.Popen(
         [sys.executable, "-P", "-c", program, json.dumps(arguments)],
         stdin=subprocess.DEVNULL,

@@ -163,9 +163,9 @@ class Store(ABC):
         """Those of the tags that the index has for any entry up to one."""
         return {tag for tag in tags if self.tagged(tag, 0, upto, 1)}
 
-    def tag_weights(self, upto: int) -> Iterator[tuple[str, int]]:
+    def tag_weights(self, after: int, upto: int) -> Iterator[tuple[str, int]]:
         """The index with the `weight` of each number. A tag's rows may be summed into one."""
-        return ((tag, weight(number)) for tag, number in self.tags(upto))
+        return ((tag, weight(number)) for tag, number in self.tags(upto) if number > after)
 
     def check_in_place(self) -> None:  # noqa: B027 (optional)
         """Raises if the connection that is being kept leads to something that has since been replaced."""

@@ -25,7 +25,7 @@ _INDEXED_ROWS = (
 )
 _TAG_WEIGHTS = (
     f"SELECT tag, SUM(number * number % {PRIME} * number % {PRIME} + {PRIME}) FROM cache_index "
-    f"WHERE tag > ? AND number <= ? GROUP BY tag ORDER BY tag LIMIT {PAGE}"
+    f"WHERE tag > ? AND number > ? AND number <= ? GROUP BY tag ORDER BY tag LIMIT {PAGE}"
 )
 # Hops from tag to tag, where a plain range would read a row for every entry.
 _LAST_TAGGED = """
@@ -122,13 +122,13 @@ class SqlStore(Store):
             yield from map(tuple, page)
             after = page[-1]
 
-    def tag_weights(self, upto: int) -> Iterator[tuple[str, int]]:
-        after = ""
-        while page := self.query(_TAG_WEIGHTS, after, upto):
+    def tag_weights(self, after: int, upto: int) -> Iterator[tuple[str, int]]:
+        last = ""
+        while page := self.query(_TAG_WEIGHTS, last, after, upto):
             yield from ((tag, int(total)) for tag, total in page)
-            if page[-1][0] <= after:
+            if page[-1][0] <= last:
                 raise Unreadable("The index is out of order.")
-            after = page[-1][0]
+            last = page[-1][0]
 
     def save_caches(self, snapshots: Iterable[Snapshot], tags: Iterable[Tag], extends: Tag | None) -> None:
         with self.cursor(commit=True) as cursor:
