@@ -30,9 +30,8 @@ MERGED = "merged:"
 _NOT_CARRIED_OUT = frozenset((SKIPPED, MATCHED))
 _KIND = attrgetter("kind")
 LARGEST_ENTRY = 8_000_000
-# What follows the hashed bytes: the last field, which holds their hash.
-_ENDING = b',"hash":"%b"}'
-_TAIL = len(_ENDING % bytes(64))
+# The length of the last field, which holds the hash of all the bytes before it.
+_TAIL = len(',"hash":""}') + 64
 _TEXTS = ("by", "note", "key", "origin", "salt")
 
 
@@ -169,8 +168,8 @@ class Entry(NamedTuple):
         ]
         body["prev"] = self.prev
         hashed = to_json(body)[:-1]
-        digest = hashlib.sha256(hashed).hexdigest()
-        return self._replace(hash=digest, raw=hashed + _ENDING % digest.encode())
+        raw = hashed + _tail_for(hashed)
+        return self._replace(hash=stored_hash(raw), raw=raw)
 
 
 class _StoredDie(msgspec.Struct, forbid_unknown_fields=True):
@@ -184,7 +183,7 @@ class _StoredDie(msgspec.Struct, forbid_unknown_fields=True):
     secret: bool = False
 
 
-class Envelope(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
+class Envelope(msgspec.Struct, kw_only=True, forbid_unknown_fields=True, gc=False):
     """An entry as it is stored, with its events still as JSON. The fields are those of `Entry`, in its order.
 
     Every read of the log goes through this, and pydantic takes three times as long over the same checks.
@@ -224,14 +223,17 @@ def too_new(number: int, what: str) -> StoreError:
     )
 
 
+def _tail_for(hashed: bytes) -> bytes:
+    return f',"hash":"{hashlib.sha256(hashed).hexdigest()}"}}'.encode()
+
+
 def stored_hash(raw: bytes) -> str:
     return raw[-66:-2].decode(errors="replace")
 
 
 def envelope(raw: bytes, number: int) -> Envelope:
     """An entry's fields, once its bytes are known to be those that were hashed."""
-    digest = hashlib.sha256(raw[:-_TAIL]).hexdigest()
-    if not raw.endswith(_ENDING % digest.encode()):
+    if not raw.endswith(_tail_for(raw[:-_TAIL])):
         raise _unreadable(
             raw, number, Damaged(number, "was changed after it was written: its hash does not match")
         )

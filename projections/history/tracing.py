@@ -16,7 +16,7 @@ from ledger.log.working_state import copy_of
 from ledger.model.accounts import Transfer
 from ledger.model.state import CHARACTER
 from ledger.names import created_in
-from projections.lens import lens_of, sheet_json
+from projections.lens import lens_of
 from projections.view import View
 
 Keys = tuple[str, ...]
@@ -126,19 +126,23 @@ class _Replay:
         return [OTHER_EVENTS, f"books:{who}"]
 
     def _reader(self) -> Callable[[Entry], Mapping[str, Any] | None]:
-        """Gives the sheet after an entry. A whole one is slow to make, so the Judge gets only the part in question."""
+        """Gives the sheet after an entry. A whole one is slow to make, so it may be only the part in question."""
         view, who, state, key = self.view, self.who, self.state, self.keys[0]
         lens = lens_of(view)
-        if not view.players and key in (lens.balances(view.state, who) or ()):
-            return lambda _: lens.balances(state, who)
-        if not view.players and key in with_career(view.system, view.state, who, {}):
-            return lambda _: with_career(view.system, state, who, {})
 
-        def whole(entry: Entry) -> Mapping[str, Any] | None:
-            then = View(History(view.history.log, entry.number, state), view.players, view.today)
-            return sheet_json(then, who) if then.sees(who) else None
+        def view_after(entry: Entry) -> View:
+            return view.then(History(view.history.log, entry.number, state))
 
-        return whole
+        if key in (lens.balances(view.state, who) or ()):
+            # Whoever sees a sheet sees its true balances.
+            return lambda entry: (
+                None if view.players and not view_after(entry).sees(who) else lens.balances(state, who)
+            )
+        if key in lens.sheet(view, who):
+            return lambda entry: lens.sheet(then, who) if (then := view_after(entry)).sees(who) else None
+        return lambda entry: (
+            with_career(view.system, then.state, who, {}) if (then := view_after(entry)).sees(who) else None
+        )
 
 
 def _concerns_only_others(entry: Entry, who: str) -> bool:

@@ -14,14 +14,19 @@ def in_words(value: Any, before: Any = None, separator: str = ", ") -> str:
         return "; ".join(map(in_words, value)) or "none"
     if not isinstance(value, dict):
         return "none" if value in (None, "") else spelled(value)
-    return separator.join(_differences(value, before or {}, "")) or "none"
+    return separator.join(_differences(value, _as_group(before), "")) or "none"
 
 
-def _differences(new: Any, old: Any, path: str) -> Iterator[str]:
-    if isinstance(new, dict) or isinstance(old, dict):
-        new, old = (it if isinstance(it, dict) else {} for it in (new, old))
-        for name in new | old:
-            if new.get(name) != old.get(name):
-                yield from _differences(new.get(name), old.get(name), f"{path}.{name}" if path else name)
-    elif (now := in_words(new)) != in_words(old):
-        yield f"{path} {now}"
+def _differences(new: dict[str, Any], old: dict[str, Any], prefix: str) -> Iterator[str]:
+    for name in new | old:
+        now, then = new.get(name), old.get(name)
+        if now == then:
+            continue
+        if isinstance(now, dict) or isinstance(then, dict):
+            yield from _differences(_as_group(now), _as_group(then), f"{prefix}{name}.")
+        elif (words := in_words(now)) != "none" or in_words(then) != "none":
+            yield f"{prefix}{name} {words}"
+
+
+def _as_group(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}

@@ -80,24 +80,25 @@ class DryRunJson(ReplyJson):
 def sentences(entry: Entry) -> list[Line]:
     """What happened, a line for each thing. The last line about an event takes its tone."""
     lines: list[Line] = []
-    for event, (*first, last) in _told_by_event(entry):
-        lines += (*map(Line, first), Line(last, event.tone()))
+    for event, told in _told_by_event(entry):
+        if told:
+            *first, last = [told] if isinstance(told, str) else told
+            lines += (*map(Line, first), Line(last, event.tone()))
     return lines
 
 
 def plain_sentences(entry: Entry) -> list[str]:
     """The text of `sentences`."""
-    return [text for _, texts in _told_by_event(entry) for text in texts]
+    lines: list[str] = []
+    for _, told in _told_by_event(entry):
+        if told:
+            lines += [told] if isinstance(told, str) else told
+    return lines
 
 
-def _told_by_event(entry: Entry) -> list[tuple[Event, list[str]]]:
-    """The events that have something to say, each with its lines."""
-    if len(entry.events) > 1:
-        return [(event, _as_lines(told)) for event, told in _told_together(entry) if told]
-    for event in entry.events:
-        if told := event.tell(entry.names_then):
-            return [(event, _as_lines(told))]
-    return []
+def _told_by_event(entry: Entry) -> Iterable[tuple[Event, str | list[str]]]:
+    events = entry.events
+    return [(events[0], events[0].tell(entry.names_then))] if len(events) == 1 else _told_together(entry)
 
 
 def _told_together(entry: Entry) -> Iterator[tuple[Event, str | list[str]]]:
@@ -113,10 +114,6 @@ def _told_together(entry: Entry) -> Iterator[tuple[Event, str | list[str]]]:
     for place, event in events:
         if not _is_starting_karma(event, minions):
             yield event, shared[place] if place in shared else event.tell(names)
-
-
-def _as_lines(told: str | list[str]) -> list[str]:
-    return [told] if isinstance(told, str) else told
 
 
 def _new_minions(entry: Entry) -> set[str]:

@@ -114,10 +114,11 @@ class PoolJson(TypedDict):
 
 
 def hero_json(state: Faserip, who: str, name_of: Callable[[str], str]) -> HeroJson:
-    hero, listing = state.heroes[who], state.roster[who]
+    hero, listing, ladder = state.heroes[who], state.roster[who], state.ladder
 
     def trait(name: str) -> TraitJson:
-        return {"number": hero.current(name), "rank": state.ladder.of(hero.current(name)).name}
+        number = hero.current(name)
+        return {"number": number, "rank": ladder.of(number).name}
 
     has_negative = state.word("health.when_down") == "negative-health"
     has_mental = state.word("health.mental") != "off"
@@ -153,7 +154,7 @@ def hero_json(state: Faserip, who: str, name_of: Callable[[str], str]) -> HeroJs
         "real_name": hero.real_name,
         "about": hero.about,
         "gear": {
-            name: {"number": number, "rank": None if number is None else state.ladder.of(number).name}
+            name: {"number": number, "rank": None if number is None else ladder.of(number).name}
             for name, number in hero.gear.items()
         },
         "attacks": {name: _attack_json(hero, name, it) for name, it in hero.attacks.items()},
