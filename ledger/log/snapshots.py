@@ -4,7 +4,6 @@ import json
 from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import fields
-from functools import cache
 from typing import Any, NamedTuple
 
 import msgspec
@@ -88,6 +87,5 @@ def _dumped(state: State, rows_of: Callable[[Mapping[str, Any]], Mapping[str, An
     return msgspec.json.encode(plain)
 
 
-@cache
 def _archivable(state_type: type) -> list[str]:
     return [it.name for it in fields(state_type) if ARCHIVABLE in getattr(it.type, "__metadata__", ())]
