@@ -1,11 +1,12 @@
 """The entries of one campaign, checked as they are read."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from heapq import merge
 from itertools import chain, islice, starmap
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from ledger import progress
 from ledger.entry import AMENDING, Entry, decode, envelope, stored_hash, too_new
@@ -15,6 +16,7 @@ from ledger.system import System, load_system, system_names
 
 MISSING = "is missing: it was removed or renumbered"
 SHORT_READ = 100
+SHORT_SCAN = 256
 DECODED_AHEAD = 32
 Sieve = Callable[[int, bytes], bool]
 
@@ -48,12 +50,34 @@ def interleaved(*streams: Iterable[Entry], newest_first: bool = False) -> Iterat
             yield entry
 
 
+class _Scanned(NamedTuple):
+    """A run of entries by tag, and the hash of the last. It never changes, so threads may share it."""
+
+    after: int
+    upto: int
+    hash: str
+    by_tag: dict[str, list[Entry]]
+
+    def with_tag(self, tag: str, after: int, upto: int) -> list[Entry]:
+        return [entry for entry in self.by_tag.get(tag, ()) if after < entry.number <= upto]
+
+    def extended(self, entries: Iterable[Entry]) -> "_Scanned":
+        upto, digest = self.upto, self.hash
+        added: dict[str, list[Entry]] = defaultdict(list)
+        for entry in entries:
+            upto, digest = entry.number, entry.hash
+            for tag in entry.tags():
+                added[tag].append(entry)
+        longer = {tag: self.by_tag.get(tag, []) + later for tag, later in added.items()}
+        return _Scanned(self.after, upto, digest, self.by_tag | longer)
+
+
 class Log:
     def __init__(self, store: Store, system: System[Any] | None = None, remembered: int = 0) -> None:
         """For one job that rereads entries, such as an export, it can keep the last `remembered` that it read."""
         self.store = store
         self._remembered = remembered
-        self._by_tag = lru_cache(16)(self._sorted_by_tag)
+        self._scanned = _Scanned(0, 0, "", {})
         self._decoded = lru_cache(remembered)(self._decode) if remembered else self._decode
         self.system = system or system_of(stored_bytes(self._row(1)))
 
@@ -125,18 +149,21 @@ class Log:
 
     def scan(self, tag: str, after: int, upto: int, newest_first: bool = False) -> Iterator[Entry]:
         """The entries that have a tag, found without the index."""
-        if 0 < upto - after <= self._remembered:
-            found = self._by_tag(after, upto).get(tag, [])
+        if 0 < upto - after <= max(SHORT_SCAN, self._remembered):
+            found = self._scanned_over(after, upto).with_tag(tag, after, upto)
             return reversed(found) if newest_first else iter(found)
         entries = (self.read_back if newest_first else self.read)(after, upto)
         return (entry for entry in entries if tag in entry.tags())
 
-    def _sorted_by_tag(self, after: int, upto: int) -> dict[str, list[Entry]]:
-        found: dict[str, list[Entry]] = {}
-        for entry in self.read(after, upto):
-            for tag in entry.tags():
-                found.setdefault(tag, []).append(entry)
-        return found
+    def _scanned_over(self, after: int, upto: int) -> "_Scanned":
+        """One report asks many times about the entries that the index lacks, so they are kept while they hold."""
+        kept = self._scanned
+        adjoins = kept.after <= after <= kept.upto and upto - kept.after <= max(SHORT_SCAN, self._remembered)
+        if not (adjoins and self.hash_at(kept.upto) == kept.hash):
+            kept = _Scanned(after, after, "", {})
+        if upto > kept.upto:
+            kept = self._scanned = kept.extended(self.read(kept.upto, upto, kept.hash or None))
+        return kept
 
     def numbered(self, numbers: Sequence[int]) -> Iterator[Entry]:
         rows = {row.number: row for row in self.store.numbered(numbers)}
