@@ -23,7 +23,7 @@ from ledger.faserip.rolls.stunts import StuntAttempted, StuntEvent, StuntMastere
 from ledger.faserip.state import Faserip, stamina
 from ledger.names import counted
 from projections.lens import Moment
-from projections.story.moments import CLOSE_CALLS, STORY, STUNTS, best_and_worst, in_words, told_under
+from projections.story.moments import CLOSE_CALLS, STORY, STUNTS, Ending, best_and_worst, in_words, told_under
 from projections.view import View
 
 
@@ -85,16 +85,23 @@ def _saved_by_karma(state: Faserip, roll: RollResult) -> bool:
     return roll.die < state.ladder.named(roll.column).needs(roll.need or "green")
 
 
-def _as_settled(view: View[Faserip], entry: Entry, roll: Event) -> str:
+def _as_settled(view: View[Faserip], entry: Entry, roll: Event) -> Ending:
     """A roll in words, with the color that it came to if it was left open."""
-    if isinstance(roll, Rolled) and roll.success is None:
+    assert isinstance(roll, Rolled)
+    result = _settled(view, entry, roll)
+    failed = result.color == "white" if result.success is None else not result.success
+    return Ending(in_words(entry, result), failed)
+
+
+def _settled(view: View[Faserip], entry: Entry, roll: Rolled) -> RollResult:
+    if roll.success is None:
         for later in view.entries(entry.number, tag=f"who:{roll.who}"):
             for event in later.events:
                 if isinstance(event, RollResult) and event.who == roll.who:
                     # Any other roll of theirs means that this one was settled in secret.
                     settles = isinstance(event, RollSettled) and event.die == roll.die
-                    return in_words(entry, event if settles else roll)
-    return in_words(entry, roll)
+                    return event if settles else roll
+    return roll
 
 
 def _die_of(event: Event) -> float | None:

@@ -13,7 +13,7 @@ from ledger.gurps.stunts.attempts import StuntTried
 from ledger.names import listed
 from projections.gurps.stunts import WORDING
 from projections.lens import Moment
-from projections.story.moments import CLOSE_CALLS, STUNTS, best_and_worst, told_under
+from projections.story.moments import CLOSE_CALLS, STUNTS, Ending, best_and_worst, in_words, told_under
 from projections.view import View
 
 
@@ -31,7 +31,12 @@ def highlights(view: View[GurpsState], entries: Sequence[Entry]) -> Iterator[Mom
                 result = OUTCOMES[it.success, it.critical].lower()
                 yield Moment(STUNTS, entry.number, f"{names[it.who]}, {what}: {result}, {it.fp} FP")
     yield from told_under(CLOSE_CALLS, entries, Collapsed, PowerCrippled)
-    yield from best_and_worst(entries, _luck)
+    yield from best_and_worst(entries, _luck, _ending)
+
+
+def _ending(entry: Entry, roll: Event) -> Ending:
+    assert isinstance(roll, SuccessRolled)
+    return Ending(in_words(entry, roll), not roll.success)
 
 
 def _luck(event: Event) -> float | None:

@@ -1,12 +1,20 @@
 """Ways to pick the moments of a recap, which the games share."""
 
 from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 
 from ledger.entry import Entry
 from ledger.event import Event
 from projections.lens import Moment
 
 STORY, STUNTS, CLOSE_CALLS, DICE = "What happened", "Stunts", "Close calls", "The dice"
+
+
+class Ending(NamedTuple):
+    """A roll in words, as it finally came out."""
+
+    text: str
+    failed: bool
 
 
 def in_words(entry: Entry, event: Event) -> str:
@@ -26,11 +34,11 @@ def told_under(heading: str, entries: Iterable[Entry], *kinds: type[Event]) -> I
 def best_and_worst(
     entries: Iterable[Entry],
     fortune: Callable[[Event], float | None],
-    tell: Callable[[Entry, Event], str] = in_words,
+    ending: Callable[[Entry, Event], Ending],
 ) -> Iterator[Moment]:
-    """`fortune` is higher for better dice, and None for what is not a roll. The earlier roll wins a tie.
+    """The best dice that did not fail, and the worst of the others. The earlier roll wins a tie.
 
-    A game whose rolls stay open gives a `tell` that looks up how they ended.
+    `fortune` is higher for better dice, and None for what is not a roll. `ending` looks up how a roll ended.
     """
     rolls = [
         (score, entry, event)
@@ -38,9 +46,12 @@ def best_and_worst(
         for event in entry.events
         if (score := fortune(event)) is not None
     ]
-    if not rolls:
-        return
-    best, worst = max(rolls, key=lambda it: it[0]), min(rolls, key=lambda it: it[0])
-    extremes = {"Best": best} if best is worst else {"Best": best, "Worst": worst}
-    for label, (_, entry, event) in extremes.items():
-        yield Moment(DICE, entry.number, f"{label} roll: {tell(entry, event)}")
+    for roll in sorted(rolls, key=lambda it: -it[0]):
+        _, entry, event = roll
+        if not (ended := ending(entry, event)).failed:
+            yield Moment(DICE, entry.number, f"Best roll: {ended.text}")
+            rolls.remove(roll)
+            break
+    if rolls:
+        _, entry, event = min(rolls, key=lambda it: it[0])
+        yield Moment(DICE, entry.number, f"Worst roll: {ending(entry, event).text}")

@@ -16,7 +16,7 @@ from ledger.storypath.state import StorypathState, capitalized
 from ledger.storypath.stunts.buying import StuntBought
 from ledger.storypath.stunts.general import FateTwisted
 from projections.lens import Moment
-from projections.story.moments import STORY, STUNTS, best_and_worst, in_words, told_under
+from projections.story.moments import STORY, STUNTS, Ending, best_and_worst, in_words, told_under
 from projections.view import View
 
 
@@ -41,16 +41,19 @@ def highlights(view: View[StorypathState], entries: Sequence[Entry]) -> Iterator
     yield from best_and_worst(entries, _luck, partial(_as_closed, view))
 
 
-def _as_closed(view: View[StorypathState], entry: Entry, roll: Event) -> str:
+def _as_closed(view: View[StorypathState], entry: Entry, roll: Event) -> Ending:
     """A roll in words, with the Complication that later made it fail."""
+    assert isinstance(roll, PoolRolled)
     text = in_words(entry, roll)
-    if isinstance(roll, PoolRolled) and roll.success and roll.verb != "defense":
+    if roll.success and roll.verb != "defense":
         rest = entry.events[entry.events.index(roll) :]
         later = (it for later in view.entries(entry.number, tag=f"who:{roll.who}") for it in later.events)
         for event in chain(rest, later):
             if isinstance(event, RollClosed) and event.who == roll.who and not event.guard:
-                return f"{text}, then failure: {capitalized(event.spoiled)}" if event.spoiled else text
-    return text
+                if event.spoiled:
+                    return Ending(f"{text}, then failure: {capitalized(event.spoiled)}", True)
+                break
+    return Ending(text, not roll.success)
 
 
 def _luck(event: Event) -> float | None:

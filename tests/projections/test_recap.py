@@ -76,6 +76,18 @@ def test_the_best_and_worst_rolls_are_the_heroes_public_ones(played):
     assert re.match(r"Worst roll: Ada.*rolled 5\b", worst)
 
 
+@pytest.mark.parametrize(
+    "miss", ["roll Ada A --need red -d 90", "roll Ada A --need red -k ask -d 80\npass Ada"]
+)
+def test_a_miss_is_never_the_best_roll(heroes, miss):
+    heroes.script(f"session start\n{miss}")
+    (only,) = texts(heroes("recap")["highlights"]["The dice"])
+    assert re.match(r"Worst roll: Ada.*failure", only)
+    heroes("roll Bo A -d 70")
+    best, worst = texts(heroes("recap")["highlights"]["The dice"])
+    assert re.match(r"Best roll: Bo.*rolled 70.*success", best) and worst == only
+
+
 def test_ending_a_session_prints_its_recap_and_a_seal_that_verifies(played):
     ended = played("session end --id once")
     assert ended["seal"] == played("status")["seal"]
