@@ -4,7 +4,7 @@ import re
 import shutil
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
-from functools import partial
+from functools import lru_cache, partial
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -37,6 +37,10 @@ class Listed(NamedTuple):
     view: View | None = None
     id: str = ""
     fault: str = ""
+
+    @property
+    def can_be_rescued(self) -> bool:
+        return _has_intact_part(self.path, self.changed)
 
     @property
     def name(self) -> str:
@@ -143,6 +147,16 @@ def _save(stream: BinaryIO, path: Path) -> None:
         raise StoreError(
             f"It could not be copied: {error.strerror}.", "Free some space, and try again."
         ) from None
+
+
+@lru_cache(64)
+def _has_intact_part(path: Path, changed: datetime) -> bool:
+    """This reads the whole file, so the answer is kept until the file has `changed`."""
+    try:
+        with intact_part(path):
+            return True
+    except LedgerError:
+        return False
 
 
 def _listed(path: Path) -> Listed:

@@ -140,6 +140,15 @@ def test_what_is_intact_in_a_damaged_campaign_is_rescued(home, folder, evening):
     assert "Ada" in home.post("rescue", data={"file": value_of(home.get(""), "file")}).text
 
 
+@pytest.mark.parametrize("content", [b"", b"x" * 5000])
+def test_no_rescue_is_offered_where_nothing_can_be_read(home, folder, content):
+    folder.mkdir()
+    (folder / "lost.karma").write_bytes(content)
+    page = home.get("").text
+    assert "lost.karma" in page and "Rescue" not in page and "makes a new campaign" not in page
+    assert "No entry can be read" in page
+
+
 def test_a_restored_backup_has_links_of_its_own(home, folder):
     link = str(new(home).url)
     keep_backup(folder / "harbor-city.karma")
