@@ -42,6 +42,8 @@ def in_another_process(function: Callable[..., object], *arguments: object) -> I
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
         env={**os.environ, "PYTHONPATH": str(Path(__file__).parents[2])},
+        # Windows would give the child of a windowless program a console window of its own.
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     ) as process:
 
         def result() -> Any:

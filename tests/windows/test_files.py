@@ -29,6 +29,16 @@ def test_a_pattern_imports_every_file_that_matches(harbor, way):
     assert earned() == 23
 
 
+def test_a_script_names_files_with_backslashes_and_patterns(harbor, folder):
+    for name, amount in (("new", 3), ("tonight", 20), ("rest", 100)):
+        rows = f"Date,Character,Amount,Reason\n2026-03-01,Łukasz,{amount},deed {amount}\n"
+        Path("logs", f"{name}.csv").write_text(rows, "utf-8")
+    script = f'import logs\\new.csv\nimport logs\\t*.csv\nimport "{folder}\\logs\\r?st.csv"\n'
+    Path("logs/evening.txt").write_text(script, "utf-8")
+    started("run", r"logs\evening.txt")
+    assert earned() == 123
+
+
 def test_a_script_from_notepad_runs(harbor):
     Path("logs/evening.txt").write_text(
         'award Łukasz 5 \\\n "a rescue"\naward Łukasz 6 the\\ ferry\n', "utf-16"
