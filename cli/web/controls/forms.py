@@ -8,8 +8,9 @@ from markupsafe import Markup
 
 from cli.application.controls.buttons import Buttons
 from cli.application.controls.presses import Press
-from cli.verbs.forms import Field, Part, fields_of, plain
+from cli.verbs.forms import FIELDS, Field, Part, fields_of, plain
 from cli.verbs.verb import WriteVerb
+from cli.web.controls.paper import ON_PAPER
 from cli.web.controls.parts import Row, rows_typed, written
 from cli.web.pages.markup import render
 from ledger.grammar import Param
@@ -27,6 +28,8 @@ _NOT_REQUESTED = ("dice", "secret", "by", "for_session", "split", "each")
 _TYPED = (("character return", "who"), ("character add", "like"))
 # These concern only the players' characters.
 _OF_THE_PARTY = (("session start", "absent"), ("downtime", "but"))
+# The fields of every game whose parts are named in the page's words.
+IN_PARTS = {"check.values": FIELDS["check.values"]._replace(parts=ON_PAPER)}
 
 # What a form sent, by name and in order.
 Inputs = Sequence[tuple[str, str]]
@@ -54,7 +57,7 @@ def form_html(
     asks = actor.may_request(command)
     fields = [
         it._replace(usual=it.usual or it.param.name in press.blanks)
-        for it in fields_of(verb, buttons.controls.fields)
+        for it in fields_of(verb, {**IN_PARTS, **buttons.controls.fields})
         if it.param.name not in press.values
         and (it.param.required or len(it.param.choices) != 1)
         and not (it.param.name == "player" and press.values.get("npc"))
@@ -94,7 +97,7 @@ def values_in_parts(buttons: Buttons, verb: WriteVerb, press: Press, typed: Inpu
     who = next(iter(subjects(buttons.view, press.values)), None)
     return {
         it.param.name: written(buttons.view, it, rows, who)
-        for it in fields_of(verb, buttons.controls.fields)
+        for it in fields_of(verb, {**IN_PARTS, **buttons.controls.fields})
         if it.parts and (rows := rows_typed(PREFIX + it.param.name, typed))
     }
 

@@ -15,7 +15,7 @@ from cli.web.pages.addresses import Addresses
 from cli.web.pages.markup import Typesetter, render
 from cli.web.pages.reading.recap import recap_text
 from cli.web.pages.table import NEW_HERO, START_SESSION
-from cli.web.pages.words import terms_of
+from cli.web.pages.words import comparison_in_words, terms_of
 from ledger.advice import Suggestion
 from ledger.common.characters import CharacterJoined
 from ledger.common.sessions import EndSession
@@ -82,7 +82,7 @@ def refusal_html(buttons: Buttons, error: LedgerError, verb: WriteVerb | None, p
         for it in error.advice
         if (keys := buttons.keys(_without_examples(it.suggestions, in_parts), press)) or not it.suggestions
     ]
-    cause = worded(error.cause, labels)
+    cause = comparison_in_words(worded(error.cause, labels))
     if verb and error.field in labels and cause.startswith(f"{verb.name} needs "):
         cause = f'Fill in "{labels[error.field]}" first.'
     return render("table/refusal", cause=cause[:1].upper() + cause[1:], advice=advice, field=error.field)

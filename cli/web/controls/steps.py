@@ -26,6 +26,8 @@ from ledger.common.founding import Init
 from ledger.errors import Refusal
 
 MOST_CHOICES = 40
+# The verbs that have a page in place of a form, with its address.
+_ON_A_PAGE = {"rules set": "house-rules"}
 
 
 class Steps:
@@ -51,7 +53,10 @@ class Steps:
         more = Button(Opens(EVERY_VERB, who, "Other…"))
         body = menu_html(self.buttons, menu) or Markup("<p>There is nothing to do here now.</p>")
         extra = self.buttons.keys([more]) if name == CHARACTER_MENU else []
-        return self._step(menu.title, body, who=who, extra=extra, everything=name == EVERY_VERB)
+        everything = name == EVERY_VERB
+        pages = _ON_A_PAGE if everything and actor.judge and not who else {}
+        links = [(address, self.buttons.title(verb)) for verb, address in pages.items()]
+        return self._step(menu.title, body, who=who, extra=extra, links=links, everything=everything)
 
     def rest_of(self, verb: WriteVerb, press: Press) -> Markup:
         """Asks for the first blank, or with a form for all of them if one has to be typed."""
@@ -80,7 +85,7 @@ class Steps:
         return self._step(f"Roll a {needed.label}", body, trail=self._trail(press))
 
     def _step(self, title: str, body: Markup, **parts: Any) -> Markup:
-        parts = {"who": "", "trail": (), "extra": (), "everything": False, **parts}
+        parts = {"who": "", "trail": (), "extra": (), "links": (), "everything": False, **parts}
         return render("table/step", title=title, body=body, to=Addresses(), **parts)
 
     def _trail(self, press: Press) -> Sequence[str]:
@@ -111,7 +116,11 @@ class Steps:
     def _every_verb(self, who: str) -> Menu:
         """With `who`, only the verbs that can be about that character, who is filled in."""
         commands = self.view.system.commands
-        verbs = [write_verb(it) for it in commands.values() if not issubclass(it, Init)]
+        verbs = [
+            write_verb(it)
+            for it in commands.values()
+            if not issubclass(it, Init) and it.verb not in _ON_A_PAGE
+        ]
         groups = [
             Group(title, [button for verb in members if (button := self._opening(commands[verb.name], who))])
             for title, members in sections(verbs).items()

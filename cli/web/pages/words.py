@@ -12,12 +12,17 @@ from projections.view import View
 # One word for each part of Karma, wherever it is shown.
 ACCOUNTS = {"luck": "Luck", "earned": "Earned Karma", "advancement": "Banked", "owed": "Owed"}
 _INITIALS = ("fp", "hp", "xp")
+# The groups of a sheet whose keys are no names, and would mislead alone.
+_TELLING_GROUPS = ("lifetime", "goal", "resources")
 _KEY = r"[a-z]+(?:\.[a-z0-9_-]*[a-z0-9])+"
 _RULE_CHANGES = ("House rule: ", "The rules changed during session ")
 _ASSIGNMENT = re.compile(rf"\b({_KEY}|dice)=(\S*?)(?=[,.]?(?: |$))")
 _HYPHENATED = re.compile(r"(?<![\w-])[a-z]+(?:-[a-z]+)+")
 _BEGINNING = re.compile(r'(Campaign ".*" begins) \((\w+), (.+) rules\)')
 _SESSION_START = re.compile(r"(Session \d+ starts, )(\d{4}-\d\d-\d\d)(.*)")
+_AGREES, _DISAGREES = " agrees with the paper sheet:", " does not agree with the paper sheet:"
+_CLAIM = re.compile(r"(?:(?<=^ )|(?<=, ))([^=,]+)=")
+_MISMATCH = re.compile(r"(?<=\n  ).+?(?=: expected )")
 
 
 def capitalized(text: str) -> str:
@@ -39,8 +44,17 @@ def label_of(label: str, value: str | Cell) -> str:
 
 def path_in_words(keys: Sequence[str]) -> str:
     """Such as "Fighting" for abilities.fighting.number. A name says enough without its group."""
-    first, *rest = [it for it in keys[1:] or keys if it != "number"] or keys[:1]
+    named = keys if keys[0] in _TELLING_GROUPS else keys[1:] or keys
+    first, *rest = [it for it in named if it != "number"] or keys[:1]
     return ", ".join([name_of(first), *(it.replace("_", " ") for it in rest)])
+
+
+def comparison_in_words(text: str) -> str:
+    """The outcome of a comparison with paper, with its paths in words. Any other text stays as it is."""
+    who, agrees, claims = text.partition(_AGREES)
+    if agrees:
+        return who + agrees + _CLAIM.sub(lambda it: f"{path_in_words(it[1].split('.'))} ", claims)
+    return _MISMATCH.sub(lambda it: path_in_words(it[0].split(".")), text) if _DISAGREES in text else text
 
 
 def setting_in_words(key: str) -> str:
@@ -91,6 +105,8 @@ def in_words(text: str, terms: Container[str]) -> str:
         return start[1] + date_in_words(start[2]) + start[3]
     if text.startswith("Dry run: nothing was stored"):
         return text.replace("Dry run", "Preview", 1)
+    if _AGREES in text:
+        return comparison_in_words(text)
     if "-" not in text:
         return text
     return _HYPHENATED.sub(lambda it: it[0].replace("-", " ") if it[0] in terms else it[0], text)

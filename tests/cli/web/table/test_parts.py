@@ -7,6 +7,7 @@ import pytest
 from cli.verbs.forms import fields_of
 from cli.verbs.games import game_of
 from cli.verbs.verb import write_verb
+from cli.web.controls.forms import IN_PARTS
 from ledger.system import load_system, system_names
 from tests.cli.web.serving import serving
 from tests.cli.web.table.test_presses import act, presses, words
@@ -102,11 +103,38 @@ def test_a_field_that_is_posted_whole_is_taken_and_shown_again_whole(served, tab
 
 @pytest.mark.parametrize("system", system_names())
 def test_no_field_of_a_games_own_asks_for_an_equals_sign(system):
-    own = game_of(system).controls().fields
+    own = {**IN_PARTS, **game_of(system).controls().fields}
     typed = {
         (command.verb, it.param.name)
         for command in load_system(system).commands.values()
         for it in fields_of(write_verb(command), own)
         if re.search(r"\w=\w", it.hint) and not it.parts
     }
-    assert typed == {("check", "values"), ("init", "settings"), ("rules set", "settings")}
+    assert typed == {("init", "settings"), ("rules set", "settings")}  # Both have pages of their own.
+
+
+def test_a_house_rule_is_set_on_its_own_page(served):
+    link = '<a class="key" href="house-rules">Set a house rule</a>'
+    assert link in act(served, "Judge", {"menu": "every verb"}).text
+    assert "house rule" not in act(served, "Ada", {"menu": "every verb"}).text
+
+
+@pytest.mark.parametrize("system", system_names())
+def test_a_sheet_is_compared_with_paper_without_syntax(table, tmp_path, system):
+    table(f"demo --system {system}")
+    hero = table("status")["characters"][0]["name"]
+    path, label = {
+        "faserip": ("karma.earned", "Earned Karma"),
+        "gurps": ("attributes.Will", "Will"),
+        "storypath": ("skills.Close Combat", "Close Combat"),
+    }[system]
+    group, name = path.split(".")
+    actual = table(f"show {hero}")[group][name]
+    check = {"verb": "check", "values": {"name": hero}}
+    with serving(table.path, tmp_path / "links.json") as served:
+        form = act(served, "Judge", {"verb": "check", "form": True})
+        assert f'<option value="{path}">{label}</option>' in form.text and "One a line" not in form.text
+        wrong = words(act(served, "Judge", check, **inputs(values=[[path, str(actual + 1)]])))
+        assert f"{label}: expected {actual + 1}, actual {actual}" in wrong and path not in wrong
+        right = words(act(served, "Judge", check, **inputs(values=[[path, str(actual)]])))
+        assert f"{label} {actual}" in right and path not in right

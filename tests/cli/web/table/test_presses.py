@@ -36,7 +36,7 @@ def test_every_writing_verb_has_a_form_in_plain_words(table, tmp_path, system):
         offered = {
             it["verb"]: it for it in presses(act(served, "Judge", {"menu": "every verb"})) if "form" in it
         }
-        assert offered.keys() == set(load_system(system).commands) - {"init"}
+        assert offered.keys() == set(load_system(system).commands) - {"init", "rules set"}
         for verb, press in offered.items():
             form = act(served, "Judge", press)
             assert form.status_code == 200 and not TERMINAL_WORDS.findall(words(form)), verb
