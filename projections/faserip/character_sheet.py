@@ -1,12 +1,14 @@
 """The character sheet, and a team pool's."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from ledger.common.clock import span
 from ledger.faserip.characters.sheet_json import HeroJson, StuntJson, TalentJson, hero_json, pool_json
 from ledger.faserip.conditions import turns_left
 from ledger.faserip.forms import ability_for
-from ledger.faserip.rolls.shifts import column_for
+from ledger.faserip.ranks import Rank
+from ledger.faserip.rolls.shifts import column_for, may_be_shifted
 from ledger.faserip.state import ABILITIES, POPULARITY, RESOURCES, Faserip
 from ledger.names import counted
 from projections.document import Block, Cell, Facts, Heading, Table, advice_line, figure
@@ -166,31 +168,42 @@ def _vitals(view: View[Faserip], who: str, sheet: HeroJson) -> Iterator[tuple[st
         yield "Karma owed", figure(karma["owed"], "karma.owed", "bad")
 
 
-def _traits(state: Faserip, who: str) -> list[list[str | Cell]]:
+def _traits(state: Faserip, who: str) -> list[tuple[str | Cell, ...]]:
     """Each trait with the lowest d100 for each color, as it would be rolled now."""
     hero = state.heroes[who]
     paths = {name: f"abilities.{name.lower()}.number" for name in ABILITIES}
     paths |= {name: f"powers.{name}.number" for name in hero.powers}
     paths |= {RESOURCES: "resources.number", POPULARITY: "popularity"}
     paths |= {name: f"gear.{name}.number" for name, number in hero.gear.items() if number is not None}
-    rows: list[list[str | Cell]] = []
+    ladder, shifting = state.ladder, may_be_shifted(state, who)
+    rows = []
     for name, path in paths.items():
-        number, column = hero.current(name), column_for(state, who, name).rank
-        rank = state.ladder.of(abs(number))
-        notes = []
-        if name not in hero.traits:
-            notes.append("gear")
-        elif number != hero.traits[name]:
-            notes.append(f"of {hero.traits[name]}")
-        if column != rank:
-            notes.append(f"rolls as {column.name}")
+        number, ends_in = hero.current(name), ""
+        rank = ladder.of(abs(number))
+        column = column_for(state, who, name).rank if name in shifting else rank
         if (effect := hero.effects.get(name)) and effect.ends_at:
-            notes.append(
-                f"effect ends in {span(effect.ends_at - state.clock_of(who), state.number('clock.turn'))}"
-            )
-        lowest = (Cell(str(face), "dim") for face in column.lowest[1:])
-        rows.append([name, rank.name, figure(number, path), *lowest, Cell(", ".join(notes), "warn")])
+            ends_in = span(effect.ends_at - state.clock_of(who), state.number("clock.turn"))
+        rows.append(_trait_row(name, path, number, hero.traits.get(name), rank, column, ends_in))
     return rows
+
+
+# A replay draws a sheet at every entry, and its rows seldom change.
+@lru_cache(1024)
+def _trait_row(
+    name: str, path: str, number: int, lasting: int | None, rank: Rank, column: Rank, ends_in: str
+) -> tuple[str | Cell, ...]:
+    """Gear has no `lasting` number."""
+    notes = []
+    if lasting is None:
+        notes.append("gear")
+    elif number != lasting:
+        notes.append(f"of {lasting}")
+    if column != rank:
+        notes.append(f"rolls as {column.name}")
+    if ends_in:
+        notes.append(f"effect ends in {ends_in}")
+    lowest = (Cell(str(face), "dim") for face in column.lowest[1:])
+    return name, rank.name, figure(number, path), *lowest, Cell(", ".join(notes), "warn")
 
 
 def pool_page(view: View[Faserip], who: str) -> Iterator[Block]:

@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup, escape
 
 from cli.verbs.controls import Button
@@ -61,7 +61,15 @@ def _templates() -> Environment:
 
 
 def render(template: str, **values: Any) -> Markup:
-    return Markup(_templates().get_template(f"{template}.html").render(values))
+    return Markup(_template(template).render(values))
+
+
+@cache
+def _template(name: str) -> Template:
+    template = _templates().get_template(f"{name}.html")
+    # Every rendering copies the globals, which is slow while they are a ChainMap.
+    template.globals = dict(template.globals)
+    return template
 
 
 def share(text: str) -> tuple[str, ...] | None:

@@ -32,13 +32,16 @@ class Page(NamedTuple):
 
 
 class PageRenderer:
-    """Makes pages as one reader may see them. They are the same on the server and in a site."""
+    """Makes pages as one reader may see them. They are the same on the server and in a site.
 
-    def __init__(self, view: View, to: Addresses) -> None:
+    `terms` are those of `terms_of`, if the caller has them already.
+    """
+
+    def __init__(self, view: View, to: Addresses, terms: frozenset[str] | None = None) -> None:
         self.view = view
         self.to = to
         self.kit = game_of(view.system.name).kit()
-        self.set = Typesetter(to, terms_of(view))
+        self.set = Typesetter(to, terms_of(view) if terms is None else terms)
 
     def whole(self, page: Page, **extras: Any) -> str:
         """A page with its masthead and navigation."""

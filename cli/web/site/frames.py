@@ -5,6 +5,7 @@ They are scripts, because a page that is opened from disk may load a script but 
 
 import json
 from collections.abc import Iterator, Sequence
+from itertools import islice, zip_longest
 from typing import Any, NamedTuple
 
 from cli.web.pages.addresses import Addresses
@@ -18,6 +19,7 @@ from cli.web.pages.reading.replay import (
 )
 from cli.web.pages.reading.sheet import panel, sheet_parts
 from cli.web.pages.renderer import PageRenderer
+from cli.web.pages.words import terms_of
 from ledger import progress
 from ledger.common.characters import CharacterRenamed, CharacterRetired, CharacterReturned
 from ledger.common.sessions import SessionStarted
@@ -73,11 +75,16 @@ class FrameMaker:
         self.to = to
         self._heroes: list[str] = []
         self._drawn: dict[str, Drawn] = {}
+        # The terms are slow to find, and follow from the table of rules, which is never changed in place.
+        self._rules: object = None
+        self._terms: frozenset[str] = frozenset()
 
     def add(self, part: Part, stored: Entry, step: Step) -> None:
         """`stored` is the step's entry, unredacted."""
         then = step.view
-        pages, roster = PageRenderer(then, self.to), then.state.roster
+        if then.state.rules is not self._rules:
+            self._rules, self._terms = then.state.rules, terms_of(then)
+        pages, roster = PageRenderer(then, self.to, self._terms), then.state.roster
         local = _is_local(stored, then)
         if not local or any(self._is_listed_anew(then, who) for who in stored.names):
             self._heroes = [who for who in then.listed() if not roster[who].npc]
@@ -128,9 +135,10 @@ def _draw(pages: PageRenderer, who: str, before: Drawn | None) -> Drawn:
     glance = (view.name(who), role(view, who), lens_of(view).glance(view, who))
     card = before.card if before and before.glance == glance else party_card(pages, who)
     parts = sheet_parts(view, who)
+    kept = zip(before.parts, before.panels, strict=True) if before else ()
     panels = [
-        before.panels[before.parts.index(it)] if before and it in before.parts else panel(pages, who, it)
-        for it in parts
+        old[1] if old and old[0] == part else panel(pages, who, part)
+        for part, old in zip_longest(parts, islice(kept, len(parts)))
     ]
     has_stranger = view.players and any(SOMEONE in it for it in panels)
     return Drawn(glance, card, parts, panels, has_left(pages, who), has_stranger)

@@ -52,6 +52,14 @@ def column_for(
     return shifted(state, state.ladder.of(abs(number)), shifts)
 
 
+def may_be_shifted(state: Faserip, who: str) -> set[str]:
+    """The traits and gear for which `column_for`, given nothing more, may differ from their own rank."""
+    hero = state.heroes[who]
+    if hero.effects or hero.recovering or state.defense_of(who):
+        return set(hero.ranked)
+    return {*hero.stunts, *(it.helps for it in hero.talents.values())}
+
+
 def shifted(state: Faserip, rank: Rank, shifts: Iterable[Shift]) -> Column:
     """A rank moved by these shifts."""
     counted = tuple(shift for shift in shifts if shift.cs)

@@ -107,6 +107,20 @@ def test_the_replay_of_a_whole_demo_equals_the_live_one(table, tmp_path, system,
     assert_equal_to_live(table, [frame for part in parts.values() for frame in part], players)
 
 
+def test_the_replay_follows_a_change_of_the_rules(table, tmp_path):
+    table.script("""
+        init Test
+        character add Ada --stats "Ty Ty Ty Ty Ty Ty Ty"
+        rules set deeds.cat-rescue.gain=5
+        deed Ada cat-rescue
+    """)
+    stored = [
+        frame for part in stored_frames(export(table, tmp_path / "site", False)).values() for frame in part
+    ]
+    assert "cat rescue" in stored[-1][0]
+    assert_equal_to_live(table, stored, False)
+
+
 def assert_equal_to_live(table, stored, players):
     with Campaign.open(table.path) as campaign:
         now = View.of(campaign, players=players)
