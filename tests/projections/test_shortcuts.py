@@ -8,11 +8,12 @@ import pytest
 from ledger import Campaign
 from ledger.log import head
 from ledger.log.entries import Log
+from ledger.log.history import History
 from ledger.model.sheets import leaves
 from ledger.system import system_names
 from projections import View, sheet
 from projections.history import tracing, why
-from projections.lens import lens_of
+from projections.lens import lens_of, sheet_json
 from projections.session_log import selected
 from projections.wording.narration import sentences
 from projections.wording.search import Search
@@ -75,12 +76,21 @@ def test_a_search_finds_what_reading_every_entry_finds(table, players):
             assert expected or words in ("taxi", "whisker", "QUINN"), words
 
 
+def _whole_sheet(trace):
+    def after(entry):
+        then = trace.view.then(History(trace.view.history.log, entry.number, trace.state))
+        return sheet_json(then, trace.who) if then.sees(trace.who) else None
+
+    return after
+
+
+@pytest.mark.parametrize("players", [False, True])
 @pytest.mark.parametrize("system", system_names())
-def test_why_answers_as_if_it_had_replayed_every_entry(table, monkeypatch, system):
+def test_why_answers_as_if_it_had_made_the_whole_sheet_after_every_entry(table, monkeypatch, system, players):
     assert karmaledger("-f", table.path, "run", "-", stdin=_demo_story(system)).status == 0
     with Campaign.open(table.path) as campaign, campaign.store.connected():
-        view = View.of(campaign)
-        names = [view.name(who) for who in view.state.roster][:2]
+        view = View.of(campaign, players=players)
+        names = [view.name(who) for who in view.state.roster if view.sees(who)][:2]
         paths = [
             (name, path)
             for name in names
@@ -88,8 +98,7 @@ def test_why_answers_as_if_it_had_replayed_every_entry(table, monkeypatch, syste
         ]
         answers = [why.why(view, *it).data for it in paths]
         monkeypatch.setattr(tracing._Replay, "_tags", lambda _: [None])
-        monkeypatch.setattr(tracing, "with_career", lambda *_: {})
-        monkeypatch.setattr(type(lens_of(view)), "balances", lambda *_: None)
+        monkeypatch.setattr(tracing._Replay, "_reader", _whole_sheet)
         monkeypatch.setattr(type(lens_of(view)), "balance_paths", {})
         assert answers == [why.why(view, *it).data for it in paths]
 
