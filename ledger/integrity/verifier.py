@@ -1,6 +1,7 @@
 """One pass over the log, which checks each entry and compares the caches with a fresh fold."""
 
 import zlib
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -66,10 +67,10 @@ class Verifier:
         # The balances by plain addition of the transfers that stand at the end, to check the fold's against.
         self.tally: defaultdict[str, int] = defaultdict(int)
         self.standing: dict[int, bool] = {}
-        self.amending: set[int] = set()
+        self.amending: list[int] = []
         for amendment in log.amendments(0, verdict.entries):
             self.standing |= standing([amendment])
-            self.amending.add(amendment.number)
+            self.amending.append(amendment.number)
 
     @property
     def is_clean(self) -> bool:
@@ -123,7 +124,8 @@ class Verifier:
         """`entries` begins just after `position`."""
         number, digest, state = position
         verdicts: dict[int, bool] = {}
-        if not self.amending.isdisjoint(range(number + 1, upto + 1)):
+        # An amendment among these entries may strike one that the state already holds.
+        if bisect(self.amending, number) < bisect(self.amending, upto):
             start, verdicts = starting_point(self.log, position, upto, self.distrust)
             state = fold(self.log, start, number, verdicts).state
         system = self.log.system
