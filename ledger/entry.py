@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 import msgspec
 from msgspec.structs import astuple
 from pydantic import ValidationError
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from ledger.errors import Damaged, LedgerError, StoreError
 from ledger.event import Event, Frozen
@@ -30,6 +30,10 @@ MERGED = "merged:"
 _NOT_CARRIED_OUT = frozenset((SKIPPED, MATCHED))
 _KIND = attrgetter("kind")
 LARGEST_ENTRY = 8_000_000
+# pydantic's parser refuses JSON that is nested deeper than this. msgspec has no such limit.
+_DEEPEST = 200
+# An entry that is shorter has too few brackets for nesting to exhaust the stack.
+_LONG_ENTRY = 900
 # The length of the last field, which holds the hash of all the bytes before it.
 _TAIL = len(',"hash":""}') + 64
 _TEXTS = ("by", "note", "key", "origin", "salt")
@@ -238,6 +242,8 @@ def envelope(raw: bytes, number: int) -> Envelope:
             raw, number, Damaged(number, "was changed after it was written: its hash does not match")
         )
     try:
+        if len(raw) > _LONG_ENTRY and raw.count(b"[") + raw.count(b"{") > _DEEPEST:
+            from_json(raw)  # Only to check the depth.
         stored = _parse(raw)
         if stored.format != FORMAT:
             raise ValueError("another format")

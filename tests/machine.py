@@ -27,6 +27,7 @@ from ledger import Campaign, Malformed, Refusal
 from ledger.command import params
 from ledger.integrity.verify import verify
 from ledger.log import head
+from ledger.log.snapshots import serialized, unpack
 from ledger.model.accounts import Transfer, account_name, owner
 
 SEEDS = st.integers(0, 2**32)
@@ -118,7 +119,10 @@ class Machine(RuleBasedStateMachine):
             return False
         except Exception as error:
             raise AssertionError("\n".join(self.typed)) from error
-        self.stored[self.history.entry(self.history.number).verb] += 1
+        after = self.history
+        self.stored[after.entry(after.number).verb] += 1
+        # A snapshot that cannot be read is skipped in silence, which would only show as slowness.
+        assert unpack(type(after.state), serialized(after.state)) == after.state, self.typed
         return True
 
     def reports(self, suffix=""):

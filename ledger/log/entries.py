@@ -105,7 +105,7 @@ class Log:
     def decoded(self, rows: Iterable[Sequence[Any]]) -> Iterator[Entry]:
         """Rows that were fetched from the store, each checked by itself.
 
-        It decodes ahead, which is a tenth faster than taking turns with the reader, by no more than was read so far.
+        Decoding in batches is a tenth faster than one at a time. They start small, since a reader may stop early.
         """
         entries, size = starmap(self._decoded, rows), 1
         while True:

@@ -58,7 +58,7 @@ def from_snapshot(log: Log, snapshot: Snapshot) -> Position | None:
         if not inflater.eof or seal != snapshot.hash.encode():
             return None
         return Position(snapshot.number, snapshot.hash, unpack(log.system.state_type, text))
-    except (zlib.error, ValueError, TypeError, AttributeError):
+    except (zlib.error, ValueError, TypeError, AttributeError, RecursionError):
         return None
 
 

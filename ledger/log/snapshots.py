@@ -52,9 +52,11 @@ def pack(state: State) -> Packed:
 
 
 def unpack(state_type: type[State], text: bytes) -> State:
-    """Raises `ValueError`, `TypeError` or `AttributeError` for a text that `pack` did not make."""
+    """Raises `ValueError`, `TypeError`, `AttributeError` or `RecursionError` for a text that `pack` did not make."""
     live, _, archives = text.partition(b"\n")
     state = msgspec.json.decode(live, type=state_type)
+    # The rules are typed `Any`, so decoding has not checked them.
+    msgspec.convert(state.rules, dict[str, int | bool | str | list[str]])
     for name, (keys, pages, rows) in json.loads(archives or b"{}").items():
         if name not in _archivable(state_type):
             raise ValueError(f"{name} has no archive")

@@ -137,7 +137,7 @@ def _encoded(text: bytes) -> str:
 def _decoded(text: str, parse: Callable[[bytes], T]) -> T:
     try:
         return parse(zlib.decompressobj().decompress(b64decode(text), LARGEST_PAGE))
-    except (zlib.error, ValueError, TypeError):
+    except (zlib.error, ValueError, TypeError, RecursionError):
         raise StoreError(
             "A snapshot was altered, so the retired characters in it cannot be read. No entry is lost.",
             advise("Make the caches again", suggest("verify", rebuild=True)),

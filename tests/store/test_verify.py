@@ -1,3 +1,4 @@
+import json
 import zlib
 
 import pytest
@@ -42,6 +43,34 @@ def test_the_first_edited_entry_is_named(played):
 def test_a_removed_entry_is_named(played, number):
     sql(played.path, "DELETE FROM stored_events WHERE originator_version = ?", number)
     assert verdict(played)["first_bad"] == number
+
+
+def test_an_entry_renumbered_far_past_the_end_is_named(played):
+    sql(
+        played.path, "UPDATE stored_events SET originator_version = ? WHERE originator_version = 5", 2**63 - 1
+    )
+    assert verdict(played)["first_bad"] == 5
+
+
+def test_an_entry_that_is_nested_too_deeply_is_no_entry(played):
+    forge(played.path, 10, lambda it: it["command"].update(reason=json.loads("[" * 400 + "]" * 400)))
+    assert verdict(played)["faults"] == ["Entry 10 is not an entry."]
+
+
+def test_brackets_in_a_note_are_not_nesting(played):
+    played(f"note '{'[' * 400}'")
+    assert verdict(played)["ok"]
+
+
+@pytest.mark.parametrize("depth", [600, 100_000])
+def test_a_snapshot_that_is_nested_too_deeply_is_passed_over(cached, depth):
+    before = cached("show Ada")
+    nested = b'"rules":{"deep":' + b"[" * depth + b"]" * depth + b","
+    for number, state in sql(cached.path, "SELECT number, state FROM cache_snapshots"):
+        altered = zlib.compress(zlib.decompress(state).replace(b'"rules":{', nested))
+        sql(cached.path, "UPDATE cache_snapshots SET state = ? WHERE number = ?", altered, number)
+    assert "does not match the log" in cached.call("verify").err
+    assert cached("show Ada") == before
 
 
 def test_closing_the_gap_does_not_hide_a_removal(played):
