@@ -195,7 +195,11 @@ class FieldReader:
                 sheet.leave(f"Endurance is lowered to {self._lowered}")
         for track in self._tracks:
             if heading(track.label) == "status":
-                expected = "unconscious" if sheet.opening.get("health") == 0 else r"conscious(?:, -\d+ CS)?"
+                expected = (
+                    "unconscious"
+                    if sheet.opening.get("health") == 0
+                    else r"(?:conscious|recovering)(?:, -?\d+ CS)?"
+                )
                 if not re.fullmatch(expected, track.text):
                     self._leave(track)
                 continue
