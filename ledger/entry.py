@@ -216,6 +216,8 @@ class Envelope(msgspec.Struct, kw_only=True, forbid_unknown_fields=True, gc=Fals
 
 
 _parse = msgspec.json.Decoder(Envelope).decode
+# msgspec tells this fault from the others only by its words.
+_UNKNOWN_FIELD = re.compile("Object contains unknown field `(.*?)`", re.DOTALL)
 # Given a kind, what makes such an event from its stored fields. It raises `KeyError` for an unknown kind.
 EventParsers = Callable[[str], Callable[[dict[str, Any]], Event]]
 
@@ -248,7 +250,7 @@ def envelope(raw: bytes, number: int) -> Envelope:
         if stored.format != FORMAT:
             raise ValueError("another format")
     except (ValueError, RecursionError) as error:
-        if unknown := re.match("Object contains unknown field `(.*?)`", str(error), re.DOTALL):
+        if unknown := _UNKNOWN_FIELD.match(str(error)):
             raise _unreadable(raw, number, too_new(number, f'a field "{unknown[1]}"')) from None
         raise _unreadable(raw, number, Damaged(number, "is not an entry")) from None
     if stored.number != number:
