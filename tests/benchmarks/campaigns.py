@@ -63,6 +63,14 @@ class Campaigns:
         lines = self._written(size, "txt", script)
         return self.watch.once([*PROGRAM, "-f", self._path(size, "karma"), "run", lines])
 
+    def demo(self, size):
+        """The start of a command on a demo campaign."""
+        path = self._path(size, "demo")
+        program = [*PROGRAM, "-f", path]
+        if not path.exists():
+            self.watch.once([*program, "demo", "--entries", str(self.scaled(size)), "--seed", "1"])
+        return program
+
     def journal(self, size):
         return self._written(size, "journal", journal)
 

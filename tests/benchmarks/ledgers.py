@@ -52,8 +52,8 @@ def against_show(built, watch, line, limit=None):
 
 
 def why(built, watch):
-    """why against show: a value that one entry set, and one that a sixth of the entries moved"""
-    for path in ("agility", "karma.earned --last 20", "karma.earned"):
+    """why against show: a value that one entry set, and an account and a group that a sixth of the entries moved"""
+    for path in ("agility", "karma.earned --last 20", "karma.earned", "karma"):
         yield against_show(built, watch, f"why {HERO} {path}", 3)
 
 
@@ -75,6 +75,14 @@ def others(built, watch):
     yield Row("`statement --last 50`, against `ledger bal`", *watch.pair(*sides), 0.4)
     yield Row("`verify`, against `ledger bal`", *watch.pair(built.command(SIZE, "verify"), balance, runs=5))
     yield against_show(built, watch, "log --search harbor")
+
+
+def fights(built, watch):
+    """why and a search against show, on 20,000 entries of the demo, which are mostly rolls"""
+    program = built.demo(20_000)
+    for line in ("why Kestrel karma.earned", "why Kestrel agility", "log --search zeppelin"):
+        sides = [*program, *line.split()], [*program, "show", "Kestrel"]
+        yield Row(f"`{line}`, against `show`", *watch.pair(*sides, runs=5))
 
 
 def growth(built, watch):
@@ -119,7 +127,7 @@ MAIN_ROWS = {
 ROWS = {
     **MAIN_ROWS,
     "long-run": run,
-    **{row.__name__: row for row in (others, growth, million)},
+    **{row.__name__: row for row in (others, fights, growth, million)},
     "long-verify": whole_log("verify"),
     "long-audit": whole_log("audit"),
     "long-export": whole_log("export", "--format", "csv"),
