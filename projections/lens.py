@@ -99,7 +99,10 @@ class Lens(Generic[S]):
         raise NotImplementedError
 
     def balances(self, state: S, who: str) -> Mapping[str, Any] | None:
-        """Those keys of a sheet that rest on its accounts, or None if any may. For the rest, `why` skips transfers."""
+        """Those keys of a sheet that rest on its accounts, made from `books` and `owed` alone. None if any may.
+
+        For these `why` reads only transfers, and for the others it skips them.
+        """
         return None
 
     def page(self, view: View[S], who: str) -> Iterable[Block]:

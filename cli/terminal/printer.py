@@ -125,13 +125,17 @@ class Printer:
         )
         line_length = sum(sizes) + 2 * len(sizes) - 2
         for row, plain in zip(rows, zip(*texts, strict=True), strict=True):
-            # Most rows of a long table need no color, escaping or wrapping.
+            # Most rows of a long table need no color or wide letters, and many no escaping or wrapping either.
             line = layout % plain
-            if not self.color and len(line) == line_length and line.isascii() and line.isprintable():
+            is_plain = not self.color and line.isascii()
+            if is_plain and len(line) == line_length and line.isprintable():
                 yield line.rstrip()
                 continue
             for parts in zip_longest(*map(wrapped, plain, sizes), fillvalue=""):
-                yield "  ".join(map(self._padded, parts, row, sizes, to_right)).rstrip()
+                line = (
+                    layout % parts if is_plain else "  ".join(map(self._padded, parts, row, sizes, to_right))
+                )
+                yield line.rstrip()
 
     def _padded(self, text: str, of: str | Cell, size: int, to_right: bool) -> str:
         """One line of a cell, in the cell's tone and as wide as its column."""

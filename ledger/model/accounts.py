@@ -92,11 +92,6 @@ class Transfer(Event):
     def postings(self) -> tuple[tuple[str, int], tuple[str, int]]:
         return (self.source, -self.amount), (self.target, self.amount)
 
-    def change_to(self, account: str) -> int:
-        """What it adds to an account's balance."""
-        gained = self.amount if self.target == account else 0
-        return gained - self.amount if self.source == account else gained
-
     def tags(self) -> Iterable[str]:
         tags = _tags(self.source, self.target)
         return tags if self.session is None else [*tags, f"session:{self.session}"]

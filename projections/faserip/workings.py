@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from ledger.faserip.karma.advancement import price_of_raise
 from ledger.faserip.state import MENTAL, PHYSICAL, POPULARITY, RESOURCES, Faserip, Hero
 from projections.view import View
 
@@ -86,6 +85,8 @@ def _trait(state: Faserip, who: str, name: str) -> Iterator[str]:
 
 
 def _price(state: Faserip, who: str, name: str) -> Iterator[str]:
+    from ledger.faserip.karma.advancement import price_of_raise
+
     price = price_of_raise(state, who, name, state.heroes[who].traits[name] + 1)
     yield (
         "It cannot be bought under these rules."

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from copy import copy
 from itertools import chain, groupby
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 from ledger.common.career import with_career
 from ledger.entry import OTHER_EVENTS, Entry
@@ -13,13 +13,14 @@ from ledger.log.entries import interleaved
 from ledger.log.fold import evolve
 from ledger.log.history import History
 from ledger.log.working_state import copy_of
-from ledger.model.accounts import Transfer
-from ledger.model.state import CHARACTER
+from ledger.model.accounts import DebtIncurred, DebtRepaid, Transfer
+from ledger.model.state import CHARACTER, State
 from ledger.names import created_in
 from projections.lens import lens_of
 from projections.view import View
 
 Keys = tuple[str, ...]
+_BOOKKEEPING = (Transfer, DebtIncurred, DebtRepaid)
 
 
 class Change(NamedTuple):
@@ -32,8 +33,7 @@ class Change(NamedTuple):
 def changes(view: View, who: str, keys: Keys, upto: int | None) -> Iterator[Change]:
     """In the order of the log, with what struck entries would have done."""
     history = view.history
-    account = None if view.players else lens_of(view).balance_paths.get(keys)
-    trace = _Balance(history, who, account) if account else _Replay(view, who, keys)
+    trace = _trace(view, who, keys)
 
     def struck_by(entry: Entry) -> int | None:
         return None if history.stands(entry.number) else history.revisions.struck_by(entry.number)
@@ -44,7 +44,9 @@ def changes(view: View, who: str, keys: Keys, upto: int | None) -> Iterator[Chan
         else:
             # What they did is tried on a copy, unless it rested on other struck entries and no longer fits.
             with suppress(Damaged):
-                yield from trace.copy().follow(entries, stands=False)
+                trial = copy(trace)
+                trial.state = copy_of(trace.state)
+                yield from trial.follow(entries, stands=False)
 
 
 def value_at(sheet: Any, keys: Keys) -> Any:
@@ -53,33 +55,43 @@ def value_at(sheet: Any, keys: Keys) -> Any:
     return sheet
 
 
-class _Balance:
-    """Follows one account. Only transfers change it, so nothing is replayed and no other entry is read."""
+def _trace(view: View, who: str, keys: Keys) -> "_Books | _Replay":
+    lens = lens_of(view)
+    if view.players:
+        return _Replay(view, who, keys)  # They may not have seen the sheet from its beginning.
+    if account := lens.balance_paths.get(keys):
+        return _Books(view, who, [f"account:{who}:{account}"], lambda state: state.balance(who, account))
+    if keys[0] in (lens.balances(view.state, who) or ()):
+        tags = [f"books:{who}", f"kind:{DebtIncurred.kind}", f"kind:{DebtRepaid.kind}"]
+        return _Books(view, who, tags, lambda state: value_at(lens.balances(state, who), keys))
+    return _Replay(view, who, keys)
 
-    def __init__(self, history: History, who: str, name: str) -> None:
-        self.history = history
+
+class _Books:
+    """Follows balances. Only transfers and debts change them, so no other event is applied, or entry read."""
+
+    def __init__(self, view: View, who: str, tags: list[str], read: Callable[[State], Any]) -> None:
+        self.history = view.history
         self.created = created_in(who)
-        self.account = f"{who}:{name}"
-        self.value: int | None = None
+        self.tags = tags
+        self.read = read
+        self.state: State = view.system.state_type()
+        self.value: Any = None
 
     def entries(self, upto: int | None) -> Iterable[Entry]:
         if upto is not None and upto < self.created:
             return ()
-        later = self.history.entries(self.created, upto, tag=f"account:{self.account}", struck=True)
-        return chain([self.history.entry(self.created)], later)
+        later = (self.history.entries(self.created, upto, tag=it, struck=True) for it in self.tags)
+        return chain([self.history.entry(self.created)], interleaved(*later))
 
     def follow(self, entries: Iterable[Entry], stands: bool) -> Iterator[Change]:
         for entry in entries:
-            before, after = self.value, self.value or 0
             for event in entry.events:
-                if isinstance(event, Transfer):
-                    after += event.change_to(self.account)
-            if after != before:
-                self.value = after
+                if isinstance(event, _BOOKKEEPING):
+                    event.apply(self.state)
+            if (after := self.read(self.state)) != self.value:
+                before, self.value = self.value, after
                 yield Change(entry, before, after, stands)
-
-    def copy(self) -> Self:
-        return copy(self)
 
 
 class _Replay:
@@ -95,8 +107,8 @@ class _Replay:
 
     def entries(self, upto: int | None) -> Iterable[Entry]:
         history = self.view.history
-        streams = (history.entries(self.after, upto, tag=it, struck=True) for it in self._tags())
-        return (entry for entry in interleaved(*streams) if not entry.amends)
+        others, *transfers = (history.entries(self.after, upto, tag=it, struck=True) for it in self._tags())
+        return interleaved((entry for entry in others if not entry.amends), *transfers)
 
     def follow(self, entries: Iterable[Entry], stands: bool) -> Iterator[Change]:
         who, system, state, sheet_after = self.who, self.view.system, self.state, self._reader()
@@ -108,11 +120,6 @@ class _Replay:
             if (after := value_at(sheet_after(entry), self.keys)) != self.value:
                 before, self.value = self.value, after
                 yield Change(entry, before, after, stands)
-
-    def copy(self) -> Self:
-        twin = copy(self)
-        twin.state = copy_of(self.state)
-        return twin
 
     def _tags(self) -> list[str]:
         """An entry that holds only transfers is replayed only if the value may rest on their accounts."""
@@ -135,9 +142,7 @@ class _Replay:
 
         if key in (lens.balances(view.state, who) or ()):
             # Whoever sees a sheet sees its true balances.
-            return lambda entry: (
-                None if view.players and not view_after(entry).sees(who) else lens.balances(state, who)
-            )
+            return lambda entry: lens.balances(state, who) if view_after(entry).sees(who) else None
         if key in lens.sheet(view, who):
             return lambda entry: lens.sheet(then, who) if (then := view_after(entry)).sees(who) else None
         return lambda entry: (

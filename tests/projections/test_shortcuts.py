@@ -13,7 +13,7 @@ from ledger.model.sheets import leaves
 from ledger.system import system_names
 from projections import View, sheet
 from projections.history import tracing, why
-from projections.lens import lens_of, sheet_json
+from projections.lens import sheet_json
 from projections.session_log import selected
 from projections.wording.narration import sentences
 from projections.wording.search import Search
@@ -99,8 +99,22 @@ def test_why_answers_as_if_it_had_made_the_whole_sheet_after_every_entry(table, 
         answers = [why.why(view, *it).data for it in paths]
         monkeypatch.setattr(tracing._Replay, "_tags", lambda _: [None])
         monkeypatch.setattr(tracing._Replay, "_reader", _whole_sheet)
-        monkeypatch.setattr(type(lens_of(view)), "balance_paths", {})
+        monkeypatch.setattr(tracing, "_trace", tracing._Replay)
         assert answers == [why.why(view, *it).data for it in paths]
+
+
+@pytest.mark.parametrize("path", ["karma", "karma.earned", "karma.owed"])
+def test_why_follows_debts_and_struck_entries_as_a_replay_does(table, monkeypatch, path):
+    table.script(PLAY + 'character add Cy --stats "Ex Rm Gd Ex Ty Gd Ex"')
+    award = table("award Cy 50 rescue")["entry"]
+    table.script(
+        f"spend Cy 50 taxi\ncorrect {award} --amount 20\naward Cy 10 patrol\nundo\naward Cy 40 patrol"
+    )
+    answer = table(f"why Cy {path}")
+    assert len(answer["steps"]) >= 3
+    monkeypatch.setattr(tracing._Replay, "_tags", lambda _: [None])
+    monkeypatch.setattr(tracing, "_trace", tracing._Replay)
+    assert answer == table(f"why Cy {path}")
 
 
 @pytest.mark.parametrize("line", ["why Ada agility", "why Ada karma.earned", "log --search zeppelin"])
