@@ -22,7 +22,7 @@ from tests.compatibility.released import HERE, SYSTEMS, frozen_campaign
 
 RECORD = HERE / "folds.json"
 # Users have caches made by this fold and by every earlier one. Set it to `FOLD` at each release.
-LAST_RELEASED_FOLD = 1
+LAST_RELEASED_FOLD = 2
 
 
 def shape(schema, definitions):
