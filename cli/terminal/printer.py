@@ -25,6 +25,8 @@ def columns(text: str) -> int:
 
 def wrapped(text: str, width: int) -> list[str]:
     """Safe lines. A width of 0 has no limit."""
+    if len(text) <= width and text.isascii() and text.isprintable():
+        return [text]
     lines = escape_controls(text).split("\n")
     if not width or max(map(columns, lines)) <= width:
         return lines

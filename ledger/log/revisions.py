@@ -29,14 +29,15 @@ class Revisions:
         self._indexed: dict[int, list[Revision]] = {}
         self._recent: dict[int, list[Revision]] = defaultdict(list)
         self._recent_after = upto
+        # The blocks in which nothing was revised, as most are.
+        self._unrevised: set[int] = set()
 
     def of(self, number: int) -> list[Revision]:
         """In the order of the log, whether or not they stand themselves."""
-        if number >= self.upto:
-            return []
         block = number // BLOCK
-        if self._recent_after > self._covered:
-            self._read_recent(max(number, self._covered))
+        if block in self._unrevised or number >= self.upto:
+            return []
+        self._read_recent(max(number, self._covered))
         found = self._recent[block]
         if number < self._covered:
             if block not in self._indexed:
@@ -44,9 +45,8 @@ class Revisions:
             if block not in self._indexed:
                 entries = index.tagged(self.log, revision_tag(block), block * BLOCK, self._covered)
                 self._indexed[block] = list(_revisions_in(entries))
-            found = self._indexed[block] + found
-        if not found:
-            return []
+            if not (found := self._indexed[block] + found):
+                self._unrevised.add(block)
         return sorted((it for it in found if number in it.event.numbers), key=lambda it: it.by)
 
     def struck_by(self, number: int) -> int | None:

@@ -19,8 +19,7 @@ def in_words(value: Any, before: Any = None, separator: str = ", ") -> str:
 
 def _differences(new: dict[str, Any], old: dict[str, Any], prefix: str) -> Iterator[str]:
     for name in new | old:
-        now, then = new.get(name), old.get(name)
-        if now == then:
+        if (now := new.get(name)) == (then := old.get(name)):
             continue
         if isinstance(now, dict) or isinstance(then, dict):
             yield from _differences(_as_group(now), _as_group(then), f"{prefix}{name}.")
