@@ -52,8 +52,8 @@ def against_show(built, watch, line, limit=None):
 
 
 def why(built, watch):
-    """why against show: a value that one entry set, and an account and a group that a sixth of the entries moved"""
-    for path in ("agility", "karma.earned --last 20", "karma.earned", "karma"):
+    """why against show: a value that one entry set, and one that a sixth of the entries moved"""
+    for path in ("agility", "karma.earned --last 20", "karma.earned"):
         yield against_show(built, watch, f"why {HERO} {path}", 3)
 
 
@@ -69,11 +69,12 @@ def write(built, watch):
 
 
 def others(built, watch):
-    """statement and verify against `ledger bal`, and a search that lists a seventh of the entries"""
+    """statement and verify against `ledger bal`, why on all of a hero's Karma, and a search that lists a seventh"""
     balance = ["ledger", "-f", built.journal(SIZE), "bal"]
     sides = built.command(SIZE, "statement", HERO, "--last", "50"), balance
     yield Row("`statement --last 50`, against `ledger bal`", *watch.pair(*sides), 0.4)
     yield Row("`verify`, against `ledger bal`", *watch.pair(built.command(SIZE, "verify"), balance, runs=5))
+    yield against_show(built, watch, f"why {HERO} karma")
     yield against_show(built, watch, "log --search harbor")
 
 
