@@ -30,8 +30,10 @@ def parse(verb: Verb, words: Sequence[str], casual: bool = False) -> Values:
     On a `casual` line, free text that comes last needs no quotes.
     """
     shielded = [_SHIELD + word if _NOT_AN_OPTION.match(word) else word for word in words]
+    has_options = any(word.startswith("-") for word in shielded)
+    command = click_command(verb) if has_options else _without_options(verb)
     try:
-        context = click_command(verb).make_context(f"karmaledger {verb.name}", list(shielded))
+        context = command.make_context(f"karmaledger {verb.name}", list(shielded))
     except click.MissingParameter as error:
         missing = next(it for it in verb.params if error.param and it.name == error.param.name)
         raise malformed(verb, f"{verb.name} needs {missing.label}.") from None
@@ -43,7 +45,7 @@ def parse(verb: Verb, words: Sequence[str], casual: bool = False) -> Values:
         raise malformed(verb, f'"{extra}" is one word too many. Put quotes around text that has spaces.')
     values: Values = {}
     for param in verb.params:
-        value = parsed[param.name]
+        value = parsed.get(param.name)
         if isinstance(value, str):
             values[param.name] = _word(verb, param, value)
         elif isinstance(value, tuple) and value:
@@ -67,6 +69,17 @@ def click_command(verb: Verb) -> click.Command:
         params=[*map(_click_parameter, verb.params), asks_help],
         help=verb.doc,
         epilog=f"\b\nExample:\n  karmaledger {verb.example}",
+        add_help_option=False,
+        context_settings={"allow_extra_args": True},
+    )
+
+
+@cache
+def _without_options(verb: Verb) -> click.Command:
+    """For a line with no options. click works through each one that a verb has, a third of a script's time."""
+    return click.Command(
+        verb.name,
+        params=[_click_parameter(it) for it in verb.params if it.positional or it.required],
         add_help_option=False,
         context_settings={"allow_extra_args": True},
     )
