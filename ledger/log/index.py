@@ -82,7 +82,7 @@ def _lookup(
 
 
 def _indexed(log: Log, tag: str, after: int, upto: int, newest_first: bool) -> Iterator[Entry]:
-    size = 64
+    size = 16  # Most readers want only the first few.
     while after < upto:
         rows = _lookup(log, tag, after, upto, size, newest_first)
         if rows is None:
