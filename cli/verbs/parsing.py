@@ -31,7 +31,7 @@ def parse(verb: Verb, words: Sequence[str], casual: bool = False) -> Values:
     """
     shielded = [_SHIELD + word if _NOT_AN_OPTION.match(word) else word for word in words]
     has_options = any(word.startswith("-") for word in shielded)
-    command = click_command(verb) if has_options else _without_options(verb)
+    command = click_command(verb, has_options)
     try:
         context = command.make_context(f"karmaledger {verb.name}", list(shielded))
     except click.MissingParameter as error:
@@ -60,26 +60,17 @@ def malformed(verb: Verb, fault: str) -> Malformed:
 
 
 @cache
-def click_command(verb: Verb) -> click.Command:
+def click_command(verb: Verb, with_options: bool = True) -> click.Command:
+    """A line that has no options is parsed without them, since click would work through each one."""
+    params = [it for it in verb.params if with_options or it.positional or it.required]
     asks_help = click.Option(
         ["--help"], is_flag=True, is_eager=True, expose_value=False, callback=_help, help="Show this."
     )
     return click.Command(
         verb.name,
-        params=[*map(_click_parameter, verb.params), asks_help],
+        params=[*map(_click_parameter, params), asks_help],
         help=verb.doc,
         epilog=f"\b\nExample:\n  karmaledger {verb.example}",
-        add_help_option=False,
-        context_settings={"allow_extra_args": True},
-    )
-
-
-@cache
-def _without_options(verb: Verb) -> click.Command:
-    """For a line with no options. click works through each one that a verb has, a third of a script's time."""
-    return click.Command(
-        verb.name,
-        params=[_click_parameter(it) for it in verb.params if it.positional or it.required],
         add_help_option=False,
         context_settings={"allow_extra_args": True},
     )

@@ -76,7 +76,7 @@ class Log:
     def __init__(self, store: Store, system: System[Any] | None = None, remembered: int = 0) -> None:
         """For one job that rereads entries, such as an export, it can keep the last `remembered` that it read."""
         self.store = store
-        self._remembered = remembered
+        self._most_scanned = max(SHORT_SCAN, remembered)
         self._scanned = _Scanned(0, 0, "", {})
         self._decoded = lru_cache(remembered)(self._decode) if remembered else self._decode
         self.system = system or system_of(stored_bytes(self._row(1)))
@@ -149,7 +149,7 @@ class Log:
 
     def scan(self, tag: str, after: int, upto: int, newest_first: bool = False) -> Iterator[Entry]:
         """The entries that have a tag, found without the index."""
-        if 0 < upto - after <= max(SHORT_SCAN, self._remembered):
+        if 0 < upto - after <= self._most_scanned:
             found = self._scanned_over(after, upto).with_tag(tag, after, upto)
             return reversed(found) if newest_first else iter(found)
         entries = (self.read_back if newest_first else self.read)(after, upto)
@@ -158,7 +158,7 @@ class Log:
     def _scanned_over(self, after: int, upto: int) -> "_Scanned":
         """One report asks many times about the entries that the index lacks, so they are kept while they hold."""
         kept = self._scanned
-        adjoins = kept.after <= after <= kept.upto and upto - kept.after <= max(SHORT_SCAN, self._remembered)
+        adjoins = kept.after <= after <= kept.upto and upto - kept.after <= self._most_scanned
         if not (adjoins and self.hash_at(kept.upto) == kept.hash):
             kept = _Scanned(after, after, "", {})
         if upto > kept.upto:

@@ -57,7 +57,7 @@ def form_html(
     asks = actor.may_request(command)
     fields = [
         it._replace(usual=it.usual or it.param.name in press.blanks)
-        for it in fields_of(verb, {**IN_PARTS, **buttons.controls.fields})
+        for it in _fields(buttons, verb)
         if it.param.name not in press.values
         and (it.param.required or len(it.param.choices) != 1)
         and not (it.param.name == "player" and press.values.get("npc"))
@@ -74,6 +74,10 @@ def form_html(
         number=buttons.view.number,
         asks=asks,
     )
+
+
+def _fields(buttons: Buttons, verb: WriteVerb) -> list[Field]:
+    return fields_of(verb, {**IN_PARTS, **buttons.controls.fields})
 
 
 def values_typed(verb: WriteVerb, typed: Inputs) -> dict[str, Any]:
@@ -97,7 +101,7 @@ def values_in_parts(buttons: Buttons, verb: WriteVerb, press: Press, typed: Inpu
     who = next(iter(subjects(buttons.view, press.values)), None)
     return {
         it.param.name: written(buttons.view, it, rows, who)
-        for it in fields_of(verb, {**IN_PARTS, **buttons.controls.fields})
+        for it in _fields(buttons, verb)
         if it.parts and (rows := rows_typed(PREFIX + it.param.name, typed))
     }
 
