@@ -1,6 +1,7 @@
-"""What release 1.0.0 wrote and answered, and the means to ask today's program the same from outside.
+"""What each release wrote and answered, and the means to ask today's program the same from outside.
 
-The files in `release-1.0.0` were made by that release, commit 4cfab09. Never make them again.
+The files in a `release-*` folder were made by that release: 1.0.0 is commit 4cfab09, and 1.1.0 is c3b1281.
+Never make them again. In the answers beside a campaign, null stands for a refusal.
 """
 
 import gzip
@@ -16,28 +17,30 @@ from tests.table import PROGRAM
 
 HERE = Path(__file__).parent
 SYSTEMS = ("faserip", "gurps", "storypath")
+RELEASES = ("1.0.0", "1.1.0")
 
 
-def released(name):
-    path = HERE / "release-1.0.0" / name
+def released(name, release="1.0.0"):
+    path = HERE / f"release-{release}" / name
     return gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
 
 
-def released_lines(name):
-    return [json.loads(line) for line in released(name).splitlines()]
+def released_lines(name, release="1.0.0"):
+    return [json.loads(line) for line in released(name, release).splitlines()]
 
 
-def frozen_campaign(system):
-    return HERE / "format-1" / f"{system}.karma"
+def frozen_campaign(system, release="1.0.0"):
+    folder = "format-1" if release == "1.0.0" else f"release-{release}"
+    return HERE / folder / f"{system}.karma"
 
 
-def frozen_reports(system):
-    return json.loads(gzip.decompress(frozen_campaign(system).with_suffix(".json.gz").read_bytes()))
+def frozen_reports(system, release="1.0.0"):
+    return json.loads(gzip.decompress(frozen_campaign(system, release).with_suffix(".json.gz").read_bytes()))
 
 
-def unpacked(name, folder):
+def unpacked(name, folder, release="1.0.0"):
     path = folder / name.removesuffix(".gz")
-    path.write_bytes(released(name))
+    path.write_bytes(released(name, release))
     return path
 
 

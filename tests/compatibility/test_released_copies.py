@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.compatibility.record import breaks
-from tests.compatibility.released import SYSTEMS, frozen_reports, released, released_lines, unpacked
+from tests.compatibility.released import RELEASES, SYSTEMS, frozen_reports, released, released_lines, unpacked
 from tests.table import karmaledger
 
 pytestmark = pytest.mark.parametrize("system", SYSTEMS)
@@ -28,27 +28,31 @@ def correct_the_recap(answers, system):
         recap["totals"][row] |= {"gained": gained, "lost": lost}
 
 
-def sheet_faults(table, system):
-    sheets = {line: it for line, it in frozen_reports(system).items() if line.startswith("show ")}
+def sheet_faults(table, system, release):
+    reports = frozen_reports(system, release)
+    sheets = {line: sheet for line, sheet in reports.items() if line.startswith("show ") and sheet}
     assert sheets
     return [fault for line, it in sheets.items() for fault in breaks(it, table(line), line)]
 
 
-def test_a_released_jsonl_restores_the_same_seal_sheets_and_bytes(table, tmp_path, system):
-    result = karmaledger("-f", table.path, "import", unpacked(f"{system}.jsonl.gz", tmp_path))
+@pytest.mark.parametrize("release", RELEASES)
+def test_a_released_jsonl_restores_the_same_seal_sheets_and_bytes(table, tmp_path, system, release):
+    result = karmaledger("-f", table.path, "import", unpacked(f"{system}.jsonl.gz", tmp_path, release))
     assert result.status == 0, result.err
-    assert table("status")["seal"] == frozen_reports(system)["status"]["seal"]
-    assert sheet_faults(table, system) == []
-    assert table.text("export --format jsonl").encode() == released(f"{system}.jsonl.gz")
+    assert table("status")["seal"] == frozen_reports(system, release)["status"]["seal"]
+    assert sheet_faults(table, system, release) == []
+    assert table.text("export --format jsonl").encode() == released(f"{system}.jsonl.gz", release)
 
 
-def test_a_released_journal_plays_to_the_same_sheets_with_the_same_answers(table, system):
-    answers = table.script(released(f"{system}.journal.gz"))
-    expected = released_lines(f"{system}.answers.jsonl.gz")
-    correct_the_recap(expected, system)
+@pytest.mark.parametrize("release", RELEASES)
+def test_a_released_journal_plays_to_the_same_sheets_with_the_same_answers(table, system, release):
+    answers = table.script(released(f"{system}.journal.gz", release))
+    expected = released_lines(f"{system}.answers.jsonl.gz", release)
+    if release == "1.0.0":
+        correct_the_recap(expected, system)
     assert len(answers) == len(expected)
     assert list(breaks(expected, answers, "answer")) == []
-    assert sheet_faults(table, system) == []
+    assert sheet_faults(table, system, release) == []
 
 
 def test_the_demo_keeps_its_json_keys(table, system):
