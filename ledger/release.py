@@ -1,9 +1,9 @@
 """The version numbers that are written into campaigns."""
 
-RELEASE = "1.1.0"
+RELEASE = "1.2.0"
 
 # The stored format. Every release reads every earlier one.
 FORMAT = 1
 
 # Raise this when state, `apply` or an entry's tags change, so that old caches are dropped.
-FOLD = 2
+FOLD = 3
