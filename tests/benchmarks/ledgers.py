@@ -7,18 +7,15 @@
 The two sides of a row take turns, and the pair with the median ratio counts. It exits 1 if a limit is missed.
 """
 
-import argparse
-import compileall
 import json
 import shutil
 import subprocess
 import sys
-import tempfile
-from pathlib import Path
 
-from tests.benchmarks.campaigns import HEROES, Campaigns
-from tests.benchmarks.timing import Row, Stopwatch
-from tests.table import ROOT
+from tests.benchmarks.campaigns import CROWD, HEROES, Campaigns
+from tests.benchmarks.running import main
+from tests.benchmarks.timing import Row
+from tests.table import PROGRAM
 
 HERO = HEROES[0]
 # For another hero, so that timed writes leave the balance that is compared with the journal.
@@ -28,18 +25,33 @@ MOST_MB = 150
 SIZE = 100_000
 
 
-def show(built, watch):
-    """show against `ledger bal`"""
-    balance = ["ledger", "-f", built.journal(SIZE), "bal"]
-    theirs = subprocess.check_output([*balance, f"{HERO}:earned", "--format", "%(quantity(total))"])
+def peer(program):
+    return shutil.which(program) or sys.exit(f"The peer is missing: apt-get install {program}")
+
+
+def against_balance(built, watch, journal, measure):
+    balance = [peer("ledger"), "-f", journal, "bal"]
+    theirs = subprocess.check_output([*balance, f"{HERO}:e", "--format", "%(quantity(total))"])
     ours = json.loads(subprocess.check_output(built.command(SIZE, "show", HERO, "--json")))
     assert int(theirs) == ours["karma"]["earned"], "the two ledgers disagree"
-    yield Row("`show`, against `ledger bal`", *watch.pair(built.command(SIZE, "show", HERO), balance), 0.35)
+    return Row(measure, *watch.pair(built.command(SIZE, "show", HERO), balance), 0.35)
+
+
+def show(built, watch):
+    """show against `ledger bal`"""
+    yield against_balance(built, watch, built.journal(SIZE), "`show`, against `ledger bal`")
+
+
+def crowd(built, watch):
+    """the same with 20 heroes, and a journal with the shortest words, which Ledger reads faster"""
+    crowded = Campaigns(built.folder / "crowd", built.divisor, watch, CROWD)
+    measure = "`show` among 20 heroes, against `ledger bal` on a terse journal"
+    yield against_balance(crowded, watch, crowded.terse_journal(SIZE), measure)
 
 
 def against_hledger(verb, limit):
     def row(built, watch):
-        sides = built.command(SIZE, verb), ["hledger", "-f", built.journal(SIZE), "check"]
+        sides = built.command(SIZE, verb), [peer("hledger"), "-f", built.journal(SIZE), "check"]
         yield Row(f"`{verb}`, against `hledger check`", *watch.pair(*sides, runs=5), limit)
 
     row.__doc__ = f"{verb} against `hledger check`"
@@ -70,7 +82,7 @@ def write(built, watch):
 
 def others(built, watch):
     """statement and verify against `ledger bal`, why on all of a hero's Karma, and a search that lists a seventh"""
-    balance = ["ledger", "-f", built.journal(SIZE), "bal"]
+    balance = [peer("ledger"), "-f", built.journal(SIZE), "bal"]
     sides = built.command(SIZE, "statement", HERO, "--last", "50"), balance
     yield Row("`statement --last 50`, against `ledger bal`", *watch.pair(*sides), 0.4)
     yield Row("`verify`, against `ledger bal`", *watch.pair(built.command(SIZE, "verify"), balance, runs=5))
@@ -80,7 +92,7 @@ def others(built, watch):
 
 def fights(built, watch):
     """why and a search against show, on 20,000 entries of the demo, which are mostly rolls"""
-    program = built.demo(20_000)
+    program = [*PROGRAM, "-f", built.demo(20_000)]
     for line in ("why Kestrel karma.earned", "why Kestrel agility", "log --search zeppelin"):
         sides = [*program, *line.split()], [*program, "show", "Kestrel"]
         yield Row(f"`{line}`, against `show`", *watch.pair(*sides, runs=5))
@@ -119,6 +131,7 @@ def run(built, watch):
 
 MAIN_ROWS = {
     "show": show,
+    "crowd": crowd,
     "verify": against_hledger("verify", 0.5),
     "audit": against_hledger("audit", 1.25),
     "why": why,
@@ -135,46 +148,5 @@ ROWS = {
 }
 
 
-def options():
-    listing = "rows:\n" + "\n".join(f"  {name:12} {row.__doc__}" for name, row in ROWS.items())
-    parser = argparse.ArgumentParser(
-        description=__doc__, epilog=listing, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument(
-        "rows", nargs="*", metavar="ROW", help="`all`, or by default those from show to write"
-    )
-    parser.add_argument("--quick", action="store_true", help="small campaigns, one run, and no limits")
-    parser.add_argument(
-        "--keep", type=Path, metavar="DIR", help="keep the campaigns here, and use those it holds"
-    )
-    parser.add_argument("--runs", type=int, default=21, help="of each short command")
-    parser.add_argument("--cpu", action="store_true", help="count processor time, for a busy machine")
-    given = parser.parse_args()
-    given.rows = list(ROWS) if given.rows == ["all"] else given.rows or list(MAIN_ROWS)
-    if unknown := set(given.rows) - set(ROWS):
-        parser.error(f"there is no row {unknown.pop()}")
-    if {"show", "verify", "audit", "others"} & set(given.rows) and not all(
-        map(shutil.which, ("ledger", "hledger"))
-    ):
-        parser.error("the peers are missing: apt-get install ledger hledger")
-    return given
-
-
-def main():
-    given, missed = options(), False
-    for package in ("cli", "projections", "ledger"):
-        compileall.compile_dir(ROOT / package, quiet=1)  # As installing does.
-    watch = Stopwatch(1 if given.quick else given.runs, given.cpu)
-    with tempfile.TemporaryDirectory() as scratch:
-        built = Campaigns(given.keep or Path(scratch), 100 if given.quick else 1, watch)
-        print(Row.HEADING)
-        for name in given.rows:
-            for row in ROWS[name](built, watch):
-                row = row._replace(limit=None) if given.quick else row
-                print(row, flush=True)
-                missed |= row.missed
-    sys.exit(missed)
-
-
 if __name__ == "__main__":
-    main()
+    main(__doc__, ROWS, MAIN_ROWS)

@@ -43,10 +43,10 @@ def campaign(folder, entries):
 
 
 @contextmanager
-def served(table):
+def served(path):
     """The Judge's link and the players'."""
-    words = [*PROGRAM, "-f", table.path, "serve", "--port", "0", "--json"]
-    env = os.environ | {"XDG_STATE_HOME": str(table.path.parent)}
+    words = [*PROGRAM, "-f", path, "serve", "--port", "0", "--json"]
+    env = os.environ | {"XDG_STATE_HOME": str(path.parent)}
     with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=env) as process:
         try:
             yield [it["url"] for it in json.loads(process.stdout.readline())["links"][:2]]
@@ -130,7 +130,7 @@ def main():
         folder = options.keep or Path(stack.enter_context(tempfile.TemporaryDirectory()))
         folder.mkdir(exist_ok=True)
         tables = [campaign(folder, entries) for entries in (options.small, options.large)]
-        links = [stack.enter_context(served(table)) for table in tables]
+        links = [stack.enter_context(served(table.path)) for table in tables]
         client = stack.enter_context(httpx.Client(trust_env=False, timeout=60))
         times = page_times(client, tables, links)
         waits = delays(tables[1], links[1][1])
