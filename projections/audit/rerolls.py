@@ -8,9 +8,9 @@ from ledger.entry import Entry
 from ledger.log.working_state import WorkingState
 from ledger.model.accounts import Transfer
 from ledger.names import counted, listed
+from ledger.telling import plain_sentences
 from projections.lens import Detector, Finding
 from projections.view import View
-from projections.wording.narration import plain_sentences
 
 # More than this many entries on, the same roll is taken to be a new occasion.
 NEAR = 20

@@ -6,8 +6,8 @@ from ledger.common.characters import SheetEdited
 from ledger.common.founding import HouseRuleMade
 from ledger.entry import Entry
 from ledger.model.settings import spelled
+from ledger.telling import plain_sentences
 from projections.lens import Detector, Finding
-from projections.wording.narration import plain_sentences
 
 OVERRULED = "overruled-rule"
 

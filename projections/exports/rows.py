@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from ledger.telling import plain_sentences
 from projections.exports.selection import Selection
-from projections.wording.narration import headline, plain_sentences
+from projections.wording.narration import headline
 
 Row = tuple[str | int | None, ...]
 

@@ -8,6 +8,7 @@ from typing import Any, TypedDict
 from ledger.errors import Refusal
 from ledger.model.sheets import look_up
 from ledger.names import counted, key, listed
+from ledger.telling import plain_sentences
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table
 from projections.history import tracing
 from projections.history.tracing import Change, Keys, value_at
@@ -15,7 +16,7 @@ from projections.history.values import in_words
 from projections.lens import lens_of, sheet_json
 from projections.revisions import RevisedJson, marked, revised
 from projections.view import View
-from projections.wording.narration import headline, plain_sentences
+from projections.wording.narration import headline
 
 
 class StepJson(RevisedJson):

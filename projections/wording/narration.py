@@ -6,14 +6,13 @@ from typing import Any, TypedDict, cast
 
 from ledger.campaign import Receipt
 from ledger.common.amending.strikes import Amended, EntriesRestored, EntriesStruck, Revising, amendments_in
-from ledger.common.characters import CharacterJoined
 from ledger.common.clock import TimePassed
 from ledger.entry import Entry
-from ledger.event import Event
-from ledger.model.accounts import Transfer, told_together
+from ledger.model.accounts import told_together
 from ledger.model.changes import Change
 from ledger.model.dice import Die, made_up
 from ledger.names import listed
+from ledger.telling import new_minions, plain_sentences, told_by_event
 from projections.document import Lazy, Line, Report, advice_line
 from projections.lens import lens_of
 from projections.revisions import RevisedJson, marked, revised
@@ -80,50 +79,11 @@ class DryRunJson(ReplyJson):
 def sentences(entry: Entry) -> list[Line]:
     """What happened, a line for each thing. The last line about an event takes its tone."""
     lines: list[Line] = []
-    for event, told in _told_by_event(entry):
+    for event, told in told_by_event(entry):
         if told:
             *first, last = [told] if isinstance(told, str) else told
             lines += (*map(Line, first), Line(last, event.tone()))
     return lines
-
-
-def plain_sentences(entry: Entry) -> list[str]:
-    """The text of `sentences`."""
-    lines: list[str] = []
-    for _, told in _told_by_event(entry):
-        if told:
-            lines += [told] if isinstance(told, str) else told
-    return lines
-
-
-def _told_by_event(entry: Entry) -> Iterable[tuple[Event, str | list[str]]]:
-    events = entry.events
-    return [(events[0], events[0].tell(entry.names_then))] if len(events) == 1 else _told_together(entry)
-
-
-def _told_together(entry: Entry) -> Iterator[tuple[Event, str | list[str]]]:
-    names = entry.names_then
-    shared = told_together(entry.events, names)
-    minions = _new_minions(entry)
-    events = list(enumerate(entry.events))
-    if shared:
-        from ledger.common.amending.corrections import AmountCorrected
-
-        # A line for several characters follows the correction of each.
-        events.sort(key=lambda it: not isinstance(it[1], AmountCorrected))
-    for place, event in events:
-        if not _is_starting_karma(event, minions):
-            yield event, shared[place] if place in shared else event.tell(names)
-
-
-def _new_minions(entry: Entry) -> set[str]:
-    return {it.who for it in entry.events if isinstance(it, CharacterJoined) and it.minion}
-
-
-def _is_starting_karma(event: Event, among: set[str]) -> bool:
-    return (
-        isinstance(event, Transfer) and event.cause == "starting" and not among.isdisjoint(event.involves())
-    )
 
 
 def headline(entry: Entry) -> str:
@@ -162,7 +122,7 @@ def _faces(dice: Sequence[Die]) -> str:
 def changed(view: View, entry: Entry, changes: Iterable[Change], said: Iterable[Line]) -> list[Line]:
     """A line of old and new values for each character. `said` is what the reader has just been told."""
     by_who: dict[str, list[str]] = {}
-    minions = _new_minions(entry)
+    minions = new_minions(entry)
     shown = [change for change in changes if change.who not in minions]
     for who, gauge, before, after in shown:
         by_who.setdefault(who, []).append(f"{gauge} {before} -> {after}")

@@ -7,9 +7,9 @@ from ledger.entry import OTHER_EVENTS, Entry
 from ledger.log.entries import interleaved
 from ledger.model.accounts import TOLD_WITH
 from ledger.names import key
+from ledger.telling import plain_sentences
 from projections.view import View
 from projections.wording.mentions import holds_name, names_of
-from projections.wording.narration import plain_sentences
 
 _BACKSLASH = ord("\\")
 

@@ -1,0 +1,48 @@
+"""What an entry's events say. It rests on the entry alone, so it is the same whenever it is told."""
+
+from collections.abc import Iterator, Sequence
+
+from ledger.common.amending.strikes import Revising
+from ledger.common.characters import CharacterJoined
+from ledger.entry import Entry
+from ledger.event import Event
+from ledger.model.accounts import Transfer, told_together
+
+
+def plain_sentences(entry: Entry) -> list[str]:
+    """What happened, a line for each thing."""
+    lines: list[str] = []
+    for _, told in told_by_event(entry):
+        if told:
+            lines += [told] if isinstance(told, str) else told
+    return lines
+
+
+def told_by_event(entry: Entry) -> Sequence[tuple[Event, str | list[str]]]:
+    events = entry.events
+    if len(events) == 1:
+        return [(events[0], events[0].tell(entry.names_then))]
+    return list(_told_together(entry))
+
+
+def _told_together(entry: Entry) -> Iterator[tuple[Event, str | list[str]]]:
+    names = entry.names_then
+    shared = told_together(entry.events, names)
+    minions = new_minions(entry)
+    events = list(enumerate(entry.events))
+    if shared:
+        # A line for several characters follows the correction of each.
+        events.sort(key=lambda placed: not isinstance(placed[1], Revising))
+    for place, event in events:
+        if not _is_starting_karma(event, minions):
+            yield event, shared[place] if place in shared else event.tell(names)
+
+
+def new_minions(entry: Entry) -> set[str]:
+    return {event.who for event in entry.events if isinstance(event, CharacterJoined) and event.minion}
+
+
+def _is_starting_karma(event: Event, among: set[str]) -> bool:
+    return (
+        isinstance(event, Transfer) and event.cause == "starting" and not among.isdisjoint(event.involves())
+    )
