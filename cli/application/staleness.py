@@ -3,7 +3,6 @@
 from cli.application.outcomes import Stale
 from cli.application.rehearsal import rehearse
 from cli.application.requests import Request
-from ledger.common.amending.amendments import Amendment
 from ledger.errors import Malformed, Refusal
 from ledger.log.history import History
 from ledger.log.working_state import copy_of
@@ -28,8 +27,6 @@ def check_fresh(now: View, request: Request, seen: int) -> None:
 def _effect(view: View, request: Request, number: int) -> object:
     """What the request would do as entry `number`, or None if it would be refused. It changes the view's state."""
     try:
-        if isinstance(request.command, Amendment):
-            return request.command.plan(view.history)
         receipt = rehearse(view, request._replace(dice=()), number=number)
     except (Refusal, Malformed):
         return None

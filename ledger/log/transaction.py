@@ -2,7 +2,7 @@
 
 import datetime
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Self
 
 from ledger.command import Command
@@ -12,12 +12,12 @@ from ledger.common.founding import Init
 from ledger.common.remarks import Remarks
 from ledger.entry import LARGEST_ENTRY, Entry
 from ledger.errors import Refusal
-from ledger.event import Event
 from ledger.log.append import append_once
 from ledger.log.head import Head
 from ledger.log.history import History
 from ledger.model.changes import Change, ChangeTracker
-from ledger.model.dice import Dice, Die, TableDice
+from ledger.model.decision import Decision
+from ledger.model.dice import Dice, TableDice
 from ledger.model.state import Session, State
 
 
@@ -37,6 +37,56 @@ def affected_by(past: History, amendment: Entry) -> list[str]:
     struck = past.log.numbered(sorted(standing([amendment])))
     named = (who for entry in (amendment, *struck) for who in entry.names)
     return list(dict.fromkeys([*past.state.current(), *named]))
+
+
+def propose(
+    past: History,
+    command: Command,
+    dice: Dice,
+    remarks: Remarks,
+    number: int,
+    decide: Callable[[Command, int, Dice, str], Decision[Any]],
+) -> Receipt:
+    """All that lies between a command and its unsealed entry, for a write and a rehearsal alike.
+
+    `decide` runs the rule on `past.state`, which it changes.
+    """
+    state, now = past.state, datetime.datetime.now().astimezone()
+    _check_allowed(past, command)
+    given, command = command, command.resolved(past, remarks.day or now.date().isoformat())
+    given.try_out(past, command, remarks.note)
+    remarks.check_batch(past)
+    secret = command.continues_a_secret(past) or remarks.secret
+    session = _open_session(state)
+    if isinstance(command, Amendment):
+        decision = Decision(past.system, state, number, dice)
+        decision.events += command.plan(past)
+        dice.finish(0)
+    else:
+        if isinstance(dice, TableDice):
+            dice.real_only = state.rules.get("dice") == "ask"
+        decision = decide(command, number, dice, remarks.note)
+    # The entries that start and end a session both belong to it.
+    filed_under, day = remarks.filing(state, _open_session(state) or session, now.date().isoformat())
+    involved = [*command.mentions(), *(who for event in decision.events for who in event.involves())]
+    entry = Entry(
+        campaign="",
+        number=number,
+        time=now.isoformat(timespec="seconds"),
+        day=day,
+        command=command.stored(),
+        events=tuple(decision.events),
+        dice=tuple(decision.dice),
+        names={who: state.roster[who].name for who in involved},
+        session=filed_under,
+        by=remarks.by,
+        note=remarks.note,
+        key=remarks.key,
+        batch=remarks.batch,
+        origin=remarks.origin,
+        secret=secret,
+    )
+    return Receipt(entry, decision.tracker.changes(), state, decision.quotes)
 
 
 class Transaction:
@@ -64,27 +114,8 @@ class Transaction:
 
     def decide(self, command: Command, dice: Dice, remarks: Remarks) -> Receipt:
         """Apply every rule and build the entry, without storing it."""
-        past, state = self.past, self.past.state
-        self._check_allowed(command)
-        now = datetime.datetime.now().astimezone()
-        given, command = command, command.resolved(past, remarks.day or now.date().isoformat())
-        given.try_out(past, command, remarks.note)
-        remarks.check_batch(past)
-        if command.continues_a_secret(past):
-            remarks = remarks.model_copy(update={"secret": True})
-        session = _open_session(state)
-        if isinstance(command, Amendment):
-            events = command.plan(past)
-            dice.finish(0)
-            return Receipt(self._entry(command, events, (), remarks, now, session), (), state)
-        if isinstance(dice, TableDice):
-            dice.real_only = state.rules.get("dice") == "ask"
-        decision = self.head.working.decide(command, past.number + 1, dice, remarks.note)
-        self._uncommitted = True
-        # The entries that start and end a session both belong to it.
-        session = _open_session(state) or session
-        entry = self._entry(command, decision.events, decision.dice, remarks, now, session)
-        return Receipt(entry, decision.tracker.changes(), state, decision.quotes)
+        receipt = propose(self.past, command, dice, remarks, self.head.number + 1, self._run_rule)
+        return receipt._replace(entry=self._sealed(receipt.entry))
 
     def commit(self, receipt: Receipt) -> Receipt | None:
         """Store what `decide` gave, and move the head past it. None if another writer was first."""
@@ -104,52 +135,22 @@ class Transaction:
         self._uncommitted = self._in_doubt = False
         return receipt
 
-    def _check_allowed(self, command: Command) -> None:
-        if self.system.commands.get(command.verb) is not type(command):
-            raise Refusal(
-                f'A {self.system.name} campaign does not take this "{command.verb}".', "Use its own verb."
-            )
-        if isinstance(command, Init) != (self.past.number == 0):
-            raise Refusal("A campaign is begun only once, before anything else.")
-        command.check_texts()
+    def _run_rule(self, command: Command, number: int, dice: Dice, note: str) -> Decision[Any]:
+        decision = self.head.working.decide(command, number, dice, note)
+        self._uncommitted = True
+        return decision
 
-    def _entry(
-        self,
-        command: Command,
-        events: Sequence[Event],
-        dice: Sequence[Die],
-        remarks: Remarks,
-        now: datetime.datetime,
-        session: Session | None,
-    ) -> Entry:
+    def _sealed(self, entry: Entry) -> Entry:
         head = self.head
-        roster = head.working.state.roster
-        involved = [*command.mentions(), *(who for event in events for who in event.involves())]
-        names = {who: roster[who].name for who in involved}
         # Without a salt, the hash would confirm a guess at what the entry hides.
         hides = (
-            remarks.secret
-            or any(roster[who].npc for who in names)
-            or any(it.secret or it.private_to() for it in events)
+            entry.secret
+            or any(head.working.state.roster[who].npc for who in entry.names)
+            or any(event.secret or event.private_to() for event in entry.events)
         )
-        filed_under, day = remarks.filing(head.working.state, session, now.date().isoformat())
-        entry = Entry(
+        entry = entry._replace(
             campaign=head.campaign_id() if head.number else os.urandom(16).hex(),
-            number=head.number + 1,
-            time=now.isoformat(timespec="seconds"),
-            day=day,
-            command=command.stored(),
-            events=tuple(events),
             prev=head.hash,
-            dice=tuple(dice),
-            names=names,
-            session=filed_under,
-            by=remarks.by,
-            note=remarks.note,
-            key=remarks.key,
-            batch=remarks.batch,
-            origin=remarks.origin,
-            secret=remarks.secret,
             salt=os.urandom(12).hex() if hides or not head.number else "",
         ).sealed()
         if len(entry.raw) > LARGEST_ENTRY:
@@ -157,6 +158,16 @@ class Transaction:
                 f"One entry can hold at most {LARGEST_ENTRY // 1_000_000} MB.", "Split the command up."
             )
         return entry
+
+
+def _check_allowed(past: History, command: Command) -> None:
+    if past.system.commands.get(command.verb) is not type(command):
+        raise Refusal(
+            f'A {past.system.name} campaign does not take this "{command.verb}".', "Use its own verb."
+        )
+    if isinstance(command, Init) != (past.number == 0):
+        raise Refusal("A campaign is begun only once, before anything else.")
+    command.check_texts()
 
 
 def _open_session(state: State) -> Session | None:

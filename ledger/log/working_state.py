@@ -2,6 +2,7 @@
 
 import pickle
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from ledger.command import Command
@@ -21,6 +22,27 @@ def copy_of(state: State) -> State:
     return copy
 
 
+def decide(
+    system: System[Any],
+    state: State,
+    command: Command,
+    number: int,
+    dice: Dice,
+    note: str = "",
+    tracking: bool = True,
+) -> Decision[Any]:
+    """Runs a resolved command's rule as entry `number`. It changes `state`, even if it then refuses."""
+    if any(who not in state.roster for who in command.mentions()):
+        raise Refusal("It names someone who would not be in the campaign.")
+    decision = Decision(system, state, number, dice, note)
+    decision.tracking = tracking
+    # A dry run ends at the first die that it was not given.
+    with suppress(Unrolled):
+        system.decide(decision, with_lists_split(command, state))
+        dice.finish(len(decision.dice))
+    return decision
+
+
 class WorkingState:
     """Copying the state for each command would be slow, so it keeps one copy and the events since."""
 
@@ -36,20 +58,11 @@ class WorkingState:
         """Leaves the events applied: follow it with `keep` or `rewind`."""
         if not self._saved:
             self._saved = pickle.dumps(self.state)
-        decision = Decision(self.system, self.state, number, dice, note)
-        decision.tracking = tracking
         try:
-            for who in command.mentions():
-                if who not in self.state.roster:
-                    raise Refusal("It names someone who would not be in the campaign.")
-            self.system.decide(decision, with_lists_split(command, self.state))
-            dice.finish(len(decision.dice))
-        except Unrolled:
-            pass
+            return decide(self.system, self.state, command, number, dice, note, tracking)
         except BaseException:
             self.rewind()
             raise
-        return decision
 
     def keep(self, events: Sequence[Event]) -> None:
         """Accept events that are already applied, so that `rewind` does not lose them."""

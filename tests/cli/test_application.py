@@ -148,3 +148,13 @@ def test_the_player_of_a_dying_hero_is_offered_aid_and_may_record_it(heroes, cam
     assert "Bo alone" in send(campaign, Actor.player(BO), "aid", who="Ada").error.summary
     assert isinstance(ada.submit(ada.following(offered["aid"])), Stored)
     assert heroes.show("Ada", "status") == "unconscious"
+
+
+def test_a_players_preview_keeps_as_secret_what_the_result_would(campaign, heroes):
+    heroes("damage Ada 5 --stun --defer --secret")
+    options = {"dice": (40,), "presence": Presence.TABLE}
+    player = Actor.player(ADA, real_dice=True)
+    preview = send(campaign, player, "resist", options | {"dry_run": True}, name="Ada").reply.data
+    result = send(campaign, player, "resist", options, name="Ada").reply.data
+    assert campaign.history().entry(5).secret
+    assert (preview["events"], preview["rolls"]) == (result["events"], result["rolls"])
