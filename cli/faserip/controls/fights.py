@@ -1,9 +1,9 @@
 """The fight as controls: its order, whom to attack, and which foes to bring in."""
 
-from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby, islice
+from itertools import groupby
 
+from cli.common import foes
 from cli.faserip.controls.parts import attack_forms
 from cli.verbs.controls import Button, Group, Lineup, Menu, Opens, Option, Place
 from ledger.advice import TO_FILL, retry, suggest
@@ -16,9 +16,7 @@ from projections.document import Cell
 from projections.faserip.fights.report import fight, fighters
 from projections.view import View
 
-FOES_MENU = "foes"
-# How many of the latest additions are looked through for foes to bring back, and how many are offered.
-LOOKED_THROUGH, MOST_OFFERED = 60, 12
+FOES_MENU = foes.MENU
 # Nameless opposition for a fight that nobody prepared: each one's abilities and attack.
 STOCK = {
     "Thug": ("Gd Ty Ty Gd Pr Pr Pr", "Club=blunt,damage=Gd"),
@@ -97,50 +95,37 @@ def how_many() -> Menu:
 def foes_menu(view: View[Faserip]) -> Menu:
     state = view.state
     sides = state.fight.sides if state.fight else {}
-    waiting: dict[str, list[str]] = {}
-    for who in view.in_play():
-        if state.roster[who].npc and who not in sides and state.heroes[who].status == "conscious":
-            waiting.setdefault(state.roster[who].group or state.name_of(who), []).append(who)
-    choices = [
-        retry(foes=tuple(map(state.named, them))).labelled(_counted(name, len(them)))
-        for name, them in waiting.items()
-    ]
+    able = (who for who in view.in_play() if state.heroes[who].status == "conscious" and who not in sides)
+    waiting = list(foes.families(view, (who for who in able if state.roster[who].npc)).values())
+    choices = [retry(foes=tuple(map(state.named, them))).labelled(foes.label(view, them)) for them in waiting]
     # A session's minions are there to be fought, and so is whoever was added last.
-    minions = [state.roster[them[0]].minion for them in waiting.values()]
-    picked = [it.label for it, minion in zip(choices, minions, strict=True) if minion or it is choices[-1]]
-    options = [Option("Against", choices, several=True, picked=picked)]
+    picked = [
+        foes.label(view, them) for them in waiting if state.roster[them[0]].minion or them is waiting[-1]
+    ]
     begin = [Button(suggest("initiative").labelled("Roll initiative"))] if choices else []
-    new = Button(suggest("character add", npc=True).labelled("Another foe…"), form=True)
-    return Menu(
+    return foes.menu(
+        view,
         "Add foes" if state.fight else "Begin a fight",
-        [
-            Group("", begin),
-            Group("Bring back", list(islice(_earlier_foes(view), MOST_OFFERED))),
-            Group("New foes", [*_stock(state), new]),
-        ],
-        options,
+        _stock(view),
+        Group("", begin),
+        [Option("Against", choices, several=True, picked=picked)],
     )
 
 
 def after_foes_arrive(view: View[Faserip], entry: Entry) -> Iterator[Button]:
     state = view.state
     arrived = [it.who for it in entry.events if isinstance(it, CharacterJoined | CharacterReturned)]
-    foes = [it for it in arrived if state.roster[it].npc]
-    if view.players or not foes:
+    fighters = [who for who in arrived if state.roster[who].npc]
+    if view.players or not fighters:
         return
     if not state.fight:
         # Minions who were added a moment before their leader are part of the same fight.
-        minions = (it for it in view.in_play() if state.roster[it].minion and it not in foes)
-        foes += [it for it in minions if state.heroes[it].status == "conscious"]
-    counts = Counter(state.roster[it].group or state.name_of(it) for it in foes)
-    against = ", ".join(_counted(name, count) for name, count in counts.items())
-    begin = suggest("initiative", foes=tuple(map(state.named, foes)))
+        minions = (who for who in view.in_play() if state.roster[who].minion and who not in fighters)
+        fighters += [who for who in minions if state.heroes[who].status == "conscious"]
+    against = ", ".join(foes.label(view, them) for them in foes.families(view, fighters).values())
+    begin = suggest("initiative", foes=tuple(map(state.named, fighters)))
     yield Button(begin.labelled("Roll initiative"), f"against {against}")
     yield Button(Opens(FOES_MENU, label="More foes"))
-
-
-def _counted(name: str, count: int) -> str:
-    return f"{name} \N{MULTIPLICATION SIGN}{count}" if count > 1 else name
 
 
 def _target(view: View[Faserip], who: str) -> Button:
@@ -152,34 +137,8 @@ def _target(view: View[Faserip], who: str) -> Button:
     return Button(retry(target=(view.state.named(who),)).labelled(view.name(who)), detail)
 
 
-def _earlier_foes(view: View[Faserip]) -> Iterator[Button]:
-    """Newest first. They are found in the log, which spares reading everyone who ever retired."""
-    state, offered = view.state, {key(it.group or it.name) for it in view.state.current().values()}
-    additions = view.entries(tag=f"kind:{CharacterJoined.kind}", newest_first=True)
-    for entry in islice(additions, LOOKED_THROUGH):
-        joined = [it.who for it in entry.events if isinstance(it, CharacterJoined)]
-        listing = state.roster[joined[0]]
-        name = listing.group or listing.name
-        if not (listing.npc and listing.retired) or key(name) in offered:
-            continue
-        offered.add(key(name))
-        if not listing.minion:
-            back = suggest("character return", who=tuple(map(state.named, joined)))
-            yield Button(back.labelled(_counted(name, len(joined))), "as they left")
-            continue
-        fields: dict[str, object] = {
-            "name": name,
-            "like": state.named(joined[0]),
-            "npc": True,
-            "minion": True,
-        }
-        if listing.group:
-            fields["count"] = len(joined)
-        yield Button(suggest("character add", **fields).labelled(_counted(name, len(joined))), "unhurt")
-
-
-def _stock(state: Faserip) -> Iterator[Button]:
-    taken = {key(it.group or it.name) for it in state.current().values()}
+def _stock(view: View[Faserip]) -> Iterator[Button]:
+    taken = foes.names_taken(view)
     for name, (stats, attack) in STOCK.items():
         if key(name) not in taken:
             sheet = {"name": name, "stats": stats, "attack": (attack,), "npc": True, "minion": True}

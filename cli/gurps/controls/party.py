@@ -60,10 +60,7 @@ def foes_menu(view: View[GurpsState]) -> Menu:
         foes.new_foe(view, kind, f"ST {st}, {skill.replace('=', ' ')}", st=st, dx=dx, skills=(skill,))
         for kind, (st, dx, skill) in STOCK.items()
     ]
-    return Menu(
-        "Add foes",
-        [Group("Bring back", list(foes.retired_foes(view))), Group("New foes", [*stock, foes.OTHER_FOE])],
-    )
+    return foes.menu(view, "Add foes", stock)
 
 
 def _sources(state: GurpsState, who: str) -> list[str]:

@@ -55,13 +55,12 @@ def foes_menu(view: View[StorypathState]) -> Menu:
         Button(suggest("initiative", who=fighters, skill=it).labelled(it)) for it in _initiative_skills(state)
     ]
     rolls.append(Button(Opens(FIGHTERS_MENU, label="Choose who…")))
-    return Menu(
+    return foes.menu(
+        view,
         "Add fighters" if state.scene.round else "Begin a fight",
-        [
-            Group(f"Initiative for {', '.join(it.name for it in fighters)}", rolls if fighters else []),
-            Group("Bring back", list(foes.retired_foes(view, lambda who: state.sheets[who].status != DEAD))),
-            Group("New foes", [*_stock(view), foes.OTHER_FOE]),
-        ],
+        _stock(view),
+        Group(f"Initiative for {', '.join(it.name for it in fighters)}", rolls if fighters else []),
+        may_return=lambda who: state.sheets[who].status != DEAD,
     )
 
 
@@ -70,8 +69,8 @@ def fighters_menu(view: View[StorypathState]) -> Menu:
     heroes, families = _not_yet_fighting(view)
     choices = [retry(who=(state.named(who),)).labelled(view.name(who)) for who in heroes]
     against = [
-        retry(who=tuple(map(state.named, them))).labelled(_family_label(view, name, them))
-        for name, them in families.items()
+        retry(who=tuple(map(state.named, them))).labelled(foes.label(view, them))
+        for them in families.values()
     ]
     rolls = [Button(suggest("initiative", skill=it).labelled(it)) for it in _initiative_skills(state)]
     rolls.append(Button(suggest("initiative", skill=TO_FILL).labelled("Another Skill…")))
@@ -84,7 +83,7 @@ def after_arrival(view: View[StorypathState], entry: Entry) -> Iterator[Button]:
     state = view.state
     if entry.verb not in ("character add", "character return"):
         return
-    arrived = {foes.family(view.name(who)) for who in entry.names if state.roster[who].npc}
+    arrived = {foes.family(view, who) for who in entry.names if state.roster[who].npc}
     heroes, families = _not_yet_fighting(view)
     if against := [who for name, them in families.items() if name in arrived for who in them]:
         fighters = tuple(map(state.named, (*heroes, *against)))
@@ -179,14 +178,8 @@ def _not_yet_fighting(view: View[StorypathState]) -> tuple[list[str], dict[str, 
     """The heroes, and the foes by family."""
     state = view.state
     able = [it for it in view.in_play() if derived.can_act(state, it) and it not in state.scene.initiative]
-    families: dict[str, list[str]] = {}
-    for who in (it for it in able if state.roster[it].npc):
-        families.setdefault(foes.family(view.name(who)), []).append(who)
+    families = foes.families(view, (who for who in able if state.roster[who].npc))
     return [it for it in view.resolver.party() if it in able], families
-
-
-def _family_label(view: View[StorypathState], name: str, them: list[str]) -> str:
-    return foes.with_count(name, len(them)) if them[1:] else view.name(them[0])
 
 
 def _initiative_skills(state: StorypathState) -> list[str]:
