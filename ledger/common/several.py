@@ -5,8 +5,6 @@ from typing import Annotated, Self
 from ledger.command import Command, Past
 from ledger.errors import Refusal
 from ledger.grammar import arg
-from ledger.model.state import CHARACTER
-from ledger.names import key
 
 # One is stored alone and several as a tuple, because the first release stored only one.
 OneOrSeveral = str | tuple[str, ...]
@@ -31,13 +29,5 @@ class ForSeveral(Command):
     def resolved(self, history: Past, today: str) -> Self:
         if not (texts := typed_parts(self.name)):
             raise Refusal("Name a character, a group or the party.", field="name")
-        if self.names_the_party():
-            # Here `party` has always found a character whose name begins so.
-            names = history.resolver.current_names(CHARACTER)
-            begun = tuple(who for name, who in names.items() if key(name).startswith("party"))
-            texts = begun if len(begun) == 1 else texts
         found = Command.resolved(self.model_copy(update={"name": texts}), history, today)
         return found.model_copy(update={"name": stored_form(each_of(found.name))})
-
-    def names_the_party(self) -> bool:
-        return isinstance(self.name, str) and key(self.name) == "party"

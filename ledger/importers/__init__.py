@@ -29,9 +29,6 @@ from ledger.importers.intake import Intake, Row
 from ledger.importers.report import BadRows, Difference, Field, Finding, ImportReport
 from ledger.importers.sheets import OPENING, IncomingSheet, bring_sheet
 
-# The name under which the first release documented it.
-Report = ImportReport
-
 __all__ = [
     "OPENING",
     "BadRows",
@@ -43,7 +40,6 @@ __all__ = [
     "IncomingSheet",
     "Intake",
     "Options",
-    "Report",
     "Row",
     "Source",
     "bring_sheet",

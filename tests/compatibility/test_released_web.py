@@ -1,4 +1,4 @@
-"""Bookmarks, open tabs and people's scripts go on sending what the first release's page sent."""
+"""The routes in the manual go on taking what the first release took."""
 
 import json
 import shutil
@@ -10,7 +10,7 @@ from tests.table import karmaledger
 
 ANSWER_ONLY = {"X-Answer-Only": "1"}
 ADDRESSES = (
-    *("", "?at=40", "?do=roll", "sheet?name=Ada", "sheet?name=Ada&do=roll", "sheet?name=%403&at=40"),
+    *("", "?at=40", "sheet?name=Ada", "sheet?name=%403&at=40"),
     *("statement?name=Ada", "statement?name=Ada&session=1&last=5", "chart?name=Ada", "history?name=Ada"),
     *("why?name=Ada&path=name", "log", "log?character=Ada&search=heist&all=1", "entry?number=3"),
     *("log?session=1&kind=award&upto=40", "sessions", "sessions?upto=2", "session?number=1"),

@@ -148,7 +148,7 @@ def _still_picked(option: Option, picked: Sequence[str]) -> Option:
 
 
 def form_posted(buttons: Buttons | None, typed: Mapping[str, str]) -> Markup:
-    """The form that a POST to `do` or a `do=` in an address names, filled in. Empty if it is not this reader's."""
+    """The form that a POST to `do` names, filled in. Empty if it is not this reader's."""
     command = buttons.view.system.commands.get(typed.get("form", "").replace("-", " ")) if buttons else None
     if not (buttons and command and buttons.actor.may_use(command)):
         return Markup()

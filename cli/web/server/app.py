@@ -165,8 +165,9 @@ class Web:
         if actor.role == "onlooker" and holder != PLAYERS:
             page = page._replace(body=pages.render("out_of_play") + page.body)
         shared = pages.to(name, **{key: it for key, it in query.items() if key not in ("page", "self")})
-        answer = Answer(form_posted(pages.to.buttons, {"form": query.get("do", "")}))
-        return self._whole(actor, pages, page, page.status, answer, shared, not reads_everything(name, query))
+        return self._whole(
+            actor, pages, page, page.status, Answer(), shared, not reads_everything(name, query)
+        )
 
     def _act(self, holder: str, typed: Sequence[tuple[str, str]], alone: bool) -> Response:
         with self.pool.borrowed() as campaign:

@@ -18,6 +18,7 @@ from ledger.faserip.payments import check_member, check_not_dissolved
 from ledger.faserip.state import Faserip, Pool
 from ledger.grammar import AmountArg, Count, Label, NameArg, WhoArg, arg, opt
 from ledger.model.decision import Decision
+from ledger.names import key
 
 ACCOUNTS = ("luck", "earned")
 
@@ -156,9 +157,8 @@ class GiveToPool(ForSeveral, PoolCommand):
         """Here the party is those of it who belong to the pool."""
         command = super().resolved(history, today)
         members = cast(Faserip, history.state).pools[command.pool].members
-        if self.names_the_party() and (
-            givers := tuple(who for who in each_of(command.name) if who in members)
-        ):
+        givers = tuple(who for who in each_of(command.name) if who in members)
+        if givers and isinstance(self.name, str) and key(self.name) == "party":
             return command.model_copy(update={"name": stored_form(givers)})
         return command
 

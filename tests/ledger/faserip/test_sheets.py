@@ -227,13 +227,18 @@ def test_a_later_word_finds_a_name_once_no_name_begins_so(cast):
     """)
 
 
-def test_what_matched_before_still_wins(cast):
-    cast.plays(f"""
+def test_a_trait_that_begins_with_all_wins_over_all_rolls(cast):
+    cast.plays("""
         effect add Volt all --cs 1
         effect add Volt * --cs 1
         show Volt => effects.Alloy.cs=1 effects.all.trait=all
+    """)
+
+
+def test_party_is_the_party_even_if_a_name_begins_so(heroes):
+    heroes.plays(f"""
         character add "Party Girl" {STATS}
-        adjust party popularity 5 fame => events.#=1
+        adjust party popularity 5 fame => events.#=3
     """)
 
 
