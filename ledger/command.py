@@ -1,4 +1,4 @@
-"""The base of every verb that writes. One class is its grammar, its help and its rule."""
+"""The base of every verb, and of those that write. One class is a verb's grammar, its help and its rule."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -62,12 +62,46 @@ class Past(Protocol):
         """The later entries that would not hold if these were restored (True) or struck, with the reasons."""
 
 
-class Command(Frozen):
-    """The docstring of a subclass is its help. A field without a `Param` is filled in by `resolved`."""
+class Declaration(Frozen):
+    """A verb. The docstring of a subclass is its help, and its fields that have a `Param` are its grammar."""
 
     verb: ClassVar[str]
     section: ClassVar[str]
     example: ClassVar[str]
+    # Groups of options of which at most one may be given.
+    exclusive: ClassVar[tuple[tuple[str, ...], ...]] = ()
+
+    def __init__(self, /, **fields: object) -> None:
+        """Raises a `LedgerError` that names the field at fault, however the command is built."""
+        try:
+            super().__init__(**fields)
+        except ValidationError as error:
+            raise explain(error, self.verb, [param.name for param in params(type(self))]) from None
+
+    def model_post_init(self, context: Any, /) -> None:
+        for group in self.exclusive:
+            if self.model_fields_set.isdisjoint(group):
+                continue
+            given = [name for name in group if getattr(self, name) not in (None, False, (), "")]
+            if len(given) > 1:
+                others = [part for name in given[1:] for part in (" and ", FieldName(name))]
+                raise Malformed((FieldName(given[0]), *others, " cannot be used together."), "Choose one.")
+
+    @classmethod
+    def of(cls, values: Mapping[str, Any]) -> Self:
+        """The command from values of any type, such as the words of a line."""
+        return cls(**values)
+
+    def check_texts(self) -> None:
+        """Refuse text that an entry cannot hold."""
+        for param in params(type(self)):
+            for word in _words(getattr(self, param.name)):
+                check_text(param.name, word)
+
+
+class Command(Declaration):
+    """A verb that writes. A field without a `Param` is filled in by `resolved`."""
+
     # Fields that players never see.
     secret_fields: ClassVar[tuple[str, ...]] = ()
     # The options that a player may give, or None if only the Judge may use the verb.
@@ -79,15 +113,6 @@ class Command(Frozen):
     requested_as: ClassVar[str] = ""
     # True if it is no move in the game, so that a roll which holds up play does not hold it up.
     aside: ClassVar[bool] = False
-    # Groups of options of which at most one may be given.
-    exclusive: ClassVar[tuple[tuple[str, ...], ...]] = ()
-
-    def __init__(self, /, **fields: object) -> None:
-        """Raises a `LedgerError` that names the field at fault, however the command is built."""
-        try:
-            super().__init__(**fields)
-        except ValidationError as error:
-            raise explain(error, self.verb, [param.name for param in params(type(self))]) from None
 
     def decide(self, decision: Decision[Any]) -> None:
         """Apply the rules: emit events or raise a `Refusal`. No clock, no I/O, no dice but `decision`'s."""
@@ -112,12 +137,6 @@ class Command(Frozen):
         """Its form in an entry."""
         return {"verb": self.verb, **self.model_dump(mode="json", exclude_defaults=True)}
 
-    def check_texts(self) -> None:
-        """Refuse text that an entry cannot hold."""
-        for param in params(type(self)):
-            for word in _words(getattr(self, param.name)):
-                check_text(param.name, word)
-
     def mentions(self) -> Iterator[str]:
         """The ids in a resolved command."""
         return iter(ids_among(map(vars(self).get, _referring(type(self)))))
@@ -137,26 +156,12 @@ class Command(Frozen):
         """Whether its award, or its loss, is shared out rather than given whole to each."""
         return False
 
-    def model_post_init(self, context: Any, /) -> None:
-        for group in self.exclusive:
-            if self.model_fields_set.isdisjoint(group):
-                continue
-            given = [name for name in group if getattr(self, name) not in (None, False, (), "")]
-            if len(given) > 1:
-                others = [part for name in given[1:] for part in (" and ", FieldName(name))]
-                raise Malformed((FieldName(given[0]), *others, " cannot be used together."), "Choose one.")
-
-    @classmethod
-    def of(cls, values: Mapping[str, Any]) -> Self:
-        """The command from values of any type, such as the words of a line."""
-        return cls(**values)
-
 
 @cache
-def params(command: type[Command]) -> tuple[Param, ...]:
+def params(verb: type[Declaration]) -> tuple[Param, ...]:
     """The fields that a user gives, in the order declared."""
     found = []
-    for name, field in command.model_fields.items():
+    for name, field in verb.model_fields.items():
         for param in field.metadata:
             if isinstance(param, Param):
                 choices = param.choices or _literals(field.annotation)

@@ -4,10 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from types import ModuleType
 from typing import Any, Protocol
 
-from ledger import common, story
 from ledger.command import Command
 from ledger.entry import EventParsers
 from ledger.errors import Refusal
@@ -15,9 +13,7 @@ from ledger.event import Event
 from ledger.model.decision import Decision, GameRules
 from ledger.model.state import S
 from ledger.names import listed, nearest
-from ledger.registry import Declared, commands_of, events_of
-
-MODULES = (*common.MODULES, *story.MODULES)
+from ledger.registry import Registry
 
 
 class ImportFormat(Protocol):
@@ -33,14 +29,10 @@ class System(GameRules[S]):
     It adds the registry of commands and events to `GameRules` and `GameModel`, which hold the other hooks.
     """
 
-    def __init__(self, *modules: ModuleType | Declared) -> None:
-        """Registers the commands and events that the modules define. A verb may replace a common one.
-
-        A module that is `Declared` is not imported until one of its verbs or events is used.
-        """
-        self.modules = (*MODULES, *(it if isinstance(it, Declared) else Declared.of(it) for it in modules))
-        self.commands = commands_of(self.modules)
-        self.events = events_of(self.modules)
+    def __init__(self) -> None:
+        packages = ("ledger", f"ledger.{self.name}")
+        self.commands = Registry[Command]("commands", *packages)
+        self.events = Registry[Event]("events", *packages)
         self.parser_of: EventParsers = cache(
             lambda kind: self.events[kind].__pydantic_validator__.validate_python
         )

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from ledger.advice import FieldName
-from ledger.command import Command, Past
+from ledger.command import Declaration, Past
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.grammar import Day, EntryNumber, Label, Text, opt
@@ -14,7 +14,7 @@ from ledger.model.state import Session, State
 NO_SESSION = "none"
 
 
-class Remarks(Command):
+class Remarks(Declaration):
     """Not a verb: the options that every writing verb shares, declared and checked in the same way."""
 
     verb = "remarks"

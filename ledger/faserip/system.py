@@ -9,7 +9,6 @@ from ledger.event import Event
 from ledger.faserip.characters.sheet_json import HeroJson, PoolJson, hero_json, pool_json
 from ledger.faserip.payments import KARMA
 from ledger.faserip.ranks import COLORS, NAMES, Ladder
-from ledger.faserip.registry import MODULES
 from ledger.faserip.settings import SETTINGS
 from ledger.faserip.state import DEAD, POOL, WELL, Faserip
 from ledger.model.decision import Decision
@@ -156,4 +155,4 @@ def _decide(decision: Decision[Faserip], command: Command) -> None:
     command.decide(decision)
 
 
-SYSTEM = FaseripSystem(*MODULES)
+SYSTEM = FaseripSystem()

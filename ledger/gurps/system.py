@@ -4,13 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import ClassVar
 
 from ledger.command import Command
-from ledger.gurps import repeats, rolls, trait_rolls, waiting
-from ledger.gurps.characters import abilities, ability_editing, editing, fatigue, points, powers
-from ledger.gurps.links import leaving, linking, membership
+from ledger.gurps.links import membership
 from ledger.gurps.settings import SETTINGS
 from ledger.gurps.sheets import CharacterSheet, LinkSheet, NameOf, character_sheet, link_sheet
 from ledger.gurps.state import FP, LINK, POINTS, ROLLED_ATTRIBUTES, GurpsDecision, GurpsState
-from ledger.gurps.stunts import attempts, defaults, effort, enhancements, maintaining, tasks, uses
 from ledger.model.presets import presets_beside
 from ledger.model.state import CHARACTER
 from ledger.system import ImportFormat, System
@@ -82,8 +79,4 @@ class Gurps(System[GurpsState]):
                     yield f"{state.name_of(who)} has more than full HP"
 
 
-SYSTEM = Gurps(
-    *(rolls, repeats, fatigue, points, editing, powers, abilities, ability_editing),
-    *(linking, leaving, membership),
-    *(tasks, attempts, effort, enhancements, defaults, uses, maintaining, trait_rolls, waiting),
-)
+SYSTEM = Gurps()

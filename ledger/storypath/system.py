@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
 from ledger.command import Command
-from ledger.common import experience
 from ledger.common.characters import CharacterEdit, Retire
 from ledger.common.founding import SetRules
 from ledger.errors import Refusal
@@ -13,16 +12,15 @@ from ledger.model.settings import Rules
 from ledger.model.state import CHARACTER
 from ledger.names import key
 from ledger.storypath import derived
-from ledger.storypath.characters import complications, editing, enhancement, grapples, injuries, weapons
-from ledger.storypath.combat import actions, scenes
+from ledger.storypath.characters import grapples, injuries
+from ledger.storypath.combat import scenes
 from ledger.storypath.completion import suggestions
 from ledger.storypath.events import StorypathDecision, emit_all
 from ledger.storypath.invariants import invariant_faults
-from ledger.storypath.rolls import complex_actions, milestones, momentum, open_rolls, rolling, successes
+from ledger.storypath.rolls import momentum, successes
 from ledger.storypath.settings import SETTINGS
 from ledger.storypath.sheets import NameOf, sheet_json
 from ledger.storypath.state import ACTION, DEAD, GRAPPLED, POOL, StorypathState
-from ledger.storypath.stunts import buying, damage, defensive, general, tactics
 from ledger.storypath.stunts.table import stunt_table
 from ledger.system import ImportFormat, System
 
@@ -113,18 +111,4 @@ class Storypath(System[StorypathState]):
             yield from invariant_faults(state, who)
 
 
-SYSTEM = Storypath(
-    *(
-        editing,
-        weapons,
-        injuries,
-        experience,
-        momentum,
-        rolling,
-        open_rolls,
-        successes,
-        enhancement,
-        complications,
-    ),
-    *(buying, general, defensive, damage, tactics, actions, grapples, scenes, milestones, complex_actions),
-)
+SYSTEM = Storypath()

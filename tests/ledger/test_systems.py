@@ -1,14 +1,13 @@
-from importlib import import_module
-from pathlib import Path
+import json
 
 import pytest
 
-from ledger.common.remarks import Remarks
+from cli import index
+from ledger import registry
 from ledger.importers import Format
 from ledger.model.presets import load_rules
-from ledger.registry import Declared
-from ledger.system import System, load_system, system_names
-from tests.table import ROOT
+from ledger.registry import Registry, index_file
+from ledger.system import load_system, system_names
 
 
 @pytest.fixture(params=system_names())
@@ -27,28 +26,39 @@ def test_every_system_declares_the_formats_that_it_imports(system):
     assert {type(it) for it in system.import_formats()} == {Format}
 
 
-def test_every_verb_and_event_is_declared_under_the_module_that_defines_it():
-    declared = {it.module: it for name in system_names() for it in load_system(name).modules}
-    # It is a `Command` for the sake of its options, but no verb.
-    declared[Remarks.__module__] = Declared(Remarks.__module__, [Remarks.verb])
-    folders = ("common", "model", "story", *system_names())
-    for path in (path for folder in folders for path in Path(ROOT, "ledger", folder).rglob("[!_]*.py")):
-        found = Declared.of(import_module(".".join(path.relative_to(ROOT).with_suffix("").parts)))
-        given = declared.pop(found.module, Declared(found.module))
-        assert (set(given.verbs), set(given.events)) == (set(found.verbs), set(found.events)), (
-            f"Write {found}"
-        )
-    assert not declared
+def test_every_index_lists_just_the_classes_that_its_package_defines():
+    for package, found in index.indexes().items():
+        assert json.loads(index_file(package).read_bytes()) == found, "Run `python -m cli.index`."
 
 
-def test_a_declared_module_is_imported_only_when_one_of_its_classes_is_asked_for():
-    system = System(Declared("ledger.nowhere", verbs=["push"]))
-    assert "push" in system.commands
-    assert system.commands["undo"].verb == "undo"
+@pytest.fixture
+def package(tmp_path, monkeypatch):
+    """The folder of an empty package, which is named after it."""
+    monkeypatch.setattr(registry, "ROOT", tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    (folder := tmp_path / tmp_path.name).mkdir()
+    (folder / "__init__.py").touch()
+    return folder
+
+
+def test_a_module_is_imported_only_for_a_name_in_the_index_that_is_asked_for(package):
+    index.write(package.name, {"commands": {"push": "ledger.nowhere:Push", "init": "ledger:Init"}})
+    commands = Registry("commands", package.name)
+    assert "push" in commands
+    assert commands["init"].verb == "init"
+    assert commands.get("ledger:Init") is None
     with pytest.raises(ModuleNotFoundError, match="nowhere"):
-        system.commands["push"]
+        commands["push"]
 
 
-def test_two_events_cannot_share_a_kind():
-    with pytest.raises(TypeError, match="two events are called transfer"):
-        System(Declared("ledger.nowhere", events=["transfer"]))
+def test_an_index_that_is_made_again_keeps_its_order(package):
+    index.write(package.name, {"commands": {"roll": "a:B", "gone": "a:C", "pay": "a:D"}})
+    index.write(package.name, {"commands": {"new": "a:A", "pay": "a:D", "roll": "a:B"}})
+    assert list(Registry("commands", package.name)) == ["roll", "pay", "new"]
+
+
+def test_two_events_cannot_share_a_kind(package):
+    for module in ("one", "other"):
+        (package / f"{module}.py").write_text("from ledger import Event\nclass Fell(Event): kind = 'fell'")
+    with pytest.raises(TypeError, match="both called fell"):
+        index.index_of(index.RULES, package.name)
