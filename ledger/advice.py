@@ -12,20 +12,12 @@ class Named(NamedTuple):
     name: str
 
 
-class FieldName(NamedTuple):
-    """Stands in a sentence for a field of the command at hand."""
-
-    name: str
-
-
 class Blank(Enum):
     TO_FILL = "to fill"
 
 
 # The value of a suggested field that only the reader knows.
 TO_FILL = Blank.TO_FILL
-
-Sentence = str | tuple[str | FieldName, ...]
 
 
 class Suggestion(NamedTuple):
@@ -52,7 +44,7 @@ class Suggestion(NamedTuple):
 class Advice(NamedTuple):
     """Plain words, without flags or backticks. With suggestions, the text leads up to them and has no full stop."""
 
-    text: Sentence
+    text: str
     suggestions: tuple[Suggestion, ...] = ()
 
 
@@ -64,9 +56,5 @@ def retry(**fields: object) -> Suggestion:
     return Suggestion("", fields)
 
 
-def advise(text: Sentence, *suggestions: Suggestion) -> Advice:
+def advise(text: str, *suggestions: Suggestion) -> Advice:
     return Advice(text, suggestions)
-
-
-def parts(sentence: Sentence) -> tuple[str | FieldName, ...]:
-    return (sentence,) if isinstance(sentence, str) else sentence

@@ -7,7 +7,6 @@ from typing import Any, ClassVar, Literal, Protocol, Self, get_args, get_origin
 
 from pydantic import ValidationError
 
-from ledger.advice import FieldName
 from ledger.entry import Entry
 from ledger.errors import Malformed, Refusal
 from ledger.event import Frozen
@@ -18,6 +17,7 @@ from ledger.model.resolver import NameResolver
 from ledger.model.state import State
 from ledger.model.validation import check_text, explain
 from ledger.names import ids_among
+from ledger.spans import FieldName, joined, say
 
 
 class Past(Protocol):
@@ -84,8 +84,8 @@ class Declaration(Frozen):
                 continue
             given = [name for name in group if getattr(self, name) not in (None, False, (), "")]
             if len(given) > 1:
-                others = [part for name in given[1:] for part in (" and ", FieldName(name))]
-                raise Malformed((FieldName(given[0]), *others, " cannot be used together."), "Choose one.")
+                fields = joined(" and ", map(FieldName, given))
+                raise Malformed(say(fields, " cannot be used together."), "Choose one.")
 
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> Self:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import Self
 
-from ledger.advice import TO_FILL, Advice, FieldName, Named, Sentence, Suggestion, advise, parts, suggest
+from ledger.advice import TO_FILL, Advice, Named, Suggestion, advise, suggest
+from ledger.spans import FieldName, say, spans_of
 
 
 class LedgerError(Exception):
@@ -13,12 +14,12 @@ class LedgerError(Exception):
     """
 
     def __init__(
-        self, cause: Sentence, *advice: Advice | Sentence, field: str = "", about: Iterable[Named] = ()
+        self, cause: str, *advice: Advice | str, field: str = "", about: Iterable[Named] = ()
     ) -> None:
         super().__init__(cause)
         self.cause = cause
         self.advice = tuple(it if isinstance(it, Advice) else Advice(it) for it in advice)
-        self.field = field or next((it.name for it in parts(cause) if isinstance(it, FieldName)), "")
+        self.field = field or next((str(span) for span in spans_of(cause) if isinstance(span, FieldName)), "")
         self.about = tuple(about)
 
     def __str__(self) -> str:
@@ -27,23 +28,19 @@ class LedgerError(Exception):
     @property
     def summary(self) -> str:
         """The cause alone, with each field under its Python name."""
-        return _plain(self.cause)
+        return str(self.cause)
 
-    def within(self, place: str, *advice: Advice | Sentence) -> Self:
+    def within(self, place: str, *advice: Advice | str) -> Self:
         """The same error, saying where it arose, such as in which file."""
-        self.cause = (f"{place}: ", *parts(self.cause))
+        self.cause = say(f"{place}: ", self.cause)
         self.advice += tuple(it if isinstance(it, Advice) else Advice(it) for it in advice)
         return self
 
 
-def _plain(sentence: Sentence) -> str:
-    return "".join(it.name if isinstance(it, FieldName) else it for it in parts(sentence))
-
-
 def _for_python(advice: Advice) -> str:
     if not advice.suggestions:
-        return _plain(advice.text)
-    return f"{_plain(advice.text)}: {' or '.join(map(_as_call, advice.suggestions))}."
+        return advice.text
+    return f"{advice.text}: {' or '.join(map(_as_call, advice.suggestions))}."
 
 
 def _as_call(suggestion: Suggestion) -> str:

@@ -6,7 +6,7 @@ from typing import Any, Generic, NamedTuple, ParamSpec
 
 from typing_extensions import TypeVar
 
-from ledger.advice import Advice, FieldName, Suggestion, parts
+from ledger.advice import Advice, Suggestion
 
 P = ParamSpec("P")
 T = TypeVar("T", covariant=True)
@@ -88,8 +88,7 @@ class Report(NamedTuple, Generic[Data]):
 
 
 def advice_line(advice: Advice, tone: str = "", indented: bool = False) -> Line:
-    text = "".join(it.name if isinstance(it, FieldName) else it for it in parts(advice.text))
-    return Line(text, tone, None, indented, advice.suggestions)
+    return Line(advice.text, tone, None, indented, advice.suggestions)
 
 
 def without_suggestions(blocks: Iterable[Block]) -> Iterator[Block]:

@@ -5,13 +5,13 @@ from heapq import merge
 from itertools import islice
 from typing import Any, TypedDict, Unpack
 
-from ledger.advice import FieldName
 from ledger.common.amending.strikes import EntriesRestored, EntriesStruck, amendments_in
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.log.entries import interleaved
 from ledger.model.accounts import Transfer
 from ledger.names import key, nearest
+from ledger.spans import FieldName, say
 from ledger.story.calendar import game_day
 from projections.document import Block, Facts, Heading, Lazy, Line, Report, Table, Verbatim
 from projections.view import View
@@ -247,7 +247,7 @@ def replay_span(view: View, start: str | None, end: str | None, session: int | N
     if after >= upto:
         raise Refusal(
             f"That starts at entry {after + 1} but ends at {upto}.",
-            ("Put ", FieldName("start"), " before ", FieldName("end"), "."),
+            say("Put ", FieldName("start"), " before ", FieldName("end"), "."),
         )
     return after, upto
 

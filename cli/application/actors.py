@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
 from cli.application.requests import Request
-from ledger.advice import FieldName
 from ledger.command import Command, params
 from ledger.errors import Refusal
 from ledger.grammar import Param
 from ledger.log.history import History
 from ledger.names import listed
+from ledger.spans import FieldName, say
 from ledger.system import System
 from projections.view import View
 
@@ -82,7 +82,7 @@ def check_allowed(actor: Actor, system: System[Any], command: type[Command], giv
             raise Forbidden(
                 "The Judge has not allowed dice entered by hand.", "Leave them blank.", field=name
             )
-        raise Forbidden((FieldName(name), " is for the Judge."), "Leave it out.")
+        raise Forbidden(say(FieldName(name), " is for the Judge."), "Leave it out.")
 
 
 def default_author() -> dict[str, Any]:

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, get_args
 from pydantic.fields import FieldInfo
 
 from cli.verbs.verb import WriteVerb
-from ledger.advice import FieldName, Sentence, parts
 from ledger.grammar import Param
+from ledger.spans import FieldName, spans_of
 from projections.document import Block, Cell
 from projections.view import View
 
@@ -151,10 +151,10 @@ def fields_of(verb: WriteVerb, own: Mapping[str, Wording]) -> list[Field]:
     return [*arguments, *sorted(options, key=lambda it: places.get(it.param.name, len(places)))]
 
 
-def worded(sentence: Sentence, labels: Mapping[str, str]) -> str:
+def worded(sentence: str, labels: Mapping[str, str]) -> str:
     """A refusal's or an advice's words, with each field under its label."""
     return "".join(
-        labels.get(it.name, it.name) if isinstance(it, FieldName) else it for it in parts(sentence)
+        labels.get(span, span) if isinstance(span, FieldName) else span for span in spans_of(sentence)
     )
 
 

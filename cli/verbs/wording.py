@@ -5,10 +5,11 @@ from collections.abc import Container
 from cli.verbs.catalog import Catalog
 from cli.verbs.lines import quoted
 from cli.verbs.verb import Verb
-from ledger.advice import TO_FILL, Advice, FieldName, Named, Sentence, Suggestion, parts
+from ledger.advice import TO_FILL, Advice, Named, Suggestion
 from ledger.errors import LedgerError
 from ledger.grammar import Param
 from ledger.names import listed
+from ledger.spans import FieldName, spans_of
 from projections.document import Block, Line
 
 
@@ -42,8 +43,10 @@ class LineWording:
         spelled = [words for it in advice.suggestions if (words := self.suggestion(it))]
         return f"{text}: {listed(spelled, 'or')}." if spelled else f"{text}."
 
-    def sentence(self, sentence: Sentence) -> str:
-        return "".join(self._label(it) if isinstance(it, FieldName) else it for it in parts(sentence))
+    def sentence(self, sentence: str) -> str:
+        return "".join(
+            self._label(span) if isinstance(span, FieldName) else span for span in spans_of(sentence)
+        )
 
     def suggestion(self, suggestion: Suggestion) -> str:
         """Empty if no line here could follow it, as when a journal's rule is met during an import."""
@@ -65,7 +68,7 @@ class LineWording:
 
     def _label(self, field: FieldName) -> str:
         params = self.at_hand.params if self.at_hand else ()
-        return next((it.label for it in params if it.name == field.name), field.name)
+        return next((it.label for it in params if it.name == field), field)
 
 
 def option_words(verb: Verb, change: Suggestion) -> list[str]:

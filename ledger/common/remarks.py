@@ -4,12 +4,12 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from ledger.advice import FieldName
 from ledger.command import Declaration, Past
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.grammar import Day, EntryNumber, Label, Text, opt
 from ledger.model.state import Session, State
+from ledger.spans import FieldName, say
 
 NO_SESSION = "none"
 
@@ -35,7 +35,7 @@ class Remarks(Declaration):
         """A batch is a run of entries that one `undo` takes back. It is named for its first."""
         if self.batch not in (None, past.number + 1) and self.batch != past.entry(past.number).batch:
             raise Refusal(
-                (
+                say(
                     FieldName("batch"),
                     f" must be this entry's number, {past.number + 1}, or the batch of the one before.",
                 )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated, Self
 
-from ledger.advice import FieldName, advise, retry, suggest
+from ledger.advice import advise, retry, suggest
 from ledger.command import Command, Past
 from ledger.common.amending.strikes import Revising
 from ledger.common.characters import retire, take_part
@@ -16,6 +16,7 @@ from ledger.model.decision import Decision
 from ledger.model.resolver import NameResolver
 from ledger.model.state import Session, State
 from ledger.names import Names, created_in
+from ledger.spans import FieldName, say
 
 
 def heading_tag(number: int) -> str:
@@ -202,7 +203,7 @@ class EditSession(Command):
 
     def resolved(self, history: Past, today: str) -> Self:
         if not (self.title or self.date):
-            raise Malformed(("Give ", FieldName("title"), " or ", FieldName("date"), "."))
+            raise Malformed(say("Give ", FieldName("title"), " or ", FieldName("date"), "."))
         return self.model_copy(update={"entry": history.session_span(self.number)[0]})
 
     def decide(self, decision: Decision[State]) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import product
 from typing import Annotated, Any, NamedTuple
 
-from ledger.advice import Advice, Sentence
+from ledger.advice import Advice
 from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.grammar import Signed, opt
@@ -147,7 +147,7 @@ class Attempt(NamedTuple):
         """How far the target is below the lowest that may be rolled against."""
         return max(0, state.number("roll.least_target") - self.target)
 
-    def require_a_chance(self, decision: GurpsDecision, *advice: Advice | Sentence) -> None:
+    def require_a_chance(self, decision: GurpsDecision, *advice: Advice | str) -> None:
         """Refuse a target that is too low to roll against."""
         if self.shortfall(decision.state):
             raise Refusal(

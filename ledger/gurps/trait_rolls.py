@@ -2,7 +2,6 @@
 
 from typing import Annotated
 
-from ledger.advice import FieldName
 from ledger.command import Command
 from ledger.grammar import Label, NameArg, Signed, arg, opt
 from ledger.gurps.characters.abilities import require_working
@@ -11,6 +10,7 @@ from ledger.gurps.rolls import Attempt, Mod, Modifier
 from ledger.gurps.state import ROLLED_ATTRIBUTES, GurpsDecision
 from ledger.gurps.stunts.uses import find_ability
 from ledger.names import pick, same
+from ledger.spans import FieldName, say
 
 # Resistance rolls, which even an unconscious character makes.
 RESISTING = ("HT", "Will")
@@ -48,7 +48,7 @@ class Roll(Command):
             name, modifiers = self._with_ability(decision, modifiers)
             purpose += f" with {name}"
         attempt = Attempt(who, purpose, trait, scores[trait], modifiers)
-        attempt.require_a_chance(decision, ("It cannot be tried without a better ", FieldName("mod"), "."))
+        attempt.require_a_chance(decision, say("It cannot be tried without a better ", FieldName("mod"), "."))
         attempt.quote(decision, fp=0)
         attempt.roll(decision)
 

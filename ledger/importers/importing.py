@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple, cast
 
-from ledger.advice import TO_FILL, Advice, FieldName, advise, suggest
+from ledger.advice import TO_FILL, Advice, advise, suggest
 from ledger.campaign import Campaign
 from ledger.errors import Refusal
 from ledger.importers.files.cells import quoted
@@ -13,6 +13,7 @@ from ledger.importers.intake import Batch, Intake
 from ledger.importers.own_files import refuse_own_file
 from ledger.importers.report import BadRows, FileReport, Finding, ImportReport
 from ledger.names import listed
+from ledger.spans import FieldName, say
 from ledger.system import System, load_system, system_names
 
 
@@ -82,6 +83,8 @@ def _recognise(source: Source, formats: Sequence[Format], system: System[Any]) -
         hints = [it.hint for it in formats if it.hint]
         if given := [quoted(header) for header in source.options.columns.values() if header]:
             hints.append(
-                Advice(("Each header that ", FieldName("column"), f" names must be in it: {listed(given)}."))
+                Advice(
+                    say("Each header that ", FieldName("column"), f" names must be in it: {listed(given)}.")
+                )
             )
         raise Refusal(f"Its format is not recognised. A {system.name} campaign takes: {kinds}.", *hints)

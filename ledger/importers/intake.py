@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from typing import Any
 
 from ledger import progress
-from ledger.advice import FieldName
 from ledger.campaign import Campaign, Receipt
 from ledger.command import Command
 from ledger.common.lists import with_items_whole
@@ -19,6 +18,7 @@ from ledger.importers.origins import Origins, digest
 from ledger.importers.report import FileReport, Finding
 from ledger.model.resolver import NameResolver
 from ledger.names import RESERVED, key
+from ledger.spans import FieldName, say
 
 ROWS_SHOWN = 200
 
@@ -40,7 +40,7 @@ class Batch:
             # Not a Refusal, which would only make this row bad.
             raise LedgerError(
                 f'The key "{taken}" belongs to an earlier entry.',
-                ("Give this import another ", FieldName("key"), "."),
+                say("Give this import another ", FieldName("key"), "."),
                 field="key",
             )
         remarks: dict[str, Any] = self._remarks | {"batch": self.entries.start, "origin": origin}

@@ -1,6 +1,5 @@
 """A command sent again under the same key gets its first answer, and stores nothing."""
 
-from ledger.advice import FieldName
 from ledger.command import Command
 from ledger.common.remarks import Remarks
 from ledger.errors import Refusal
@@ -9,6 +8,7 @@ from ledger.log.history import History
 from ledger.log.transaction import Receipt, affected_by
 from ledger.model.changes import ChangeTracker
 from ledger.model.dice import ENTERED, Dice, TableDice
+from ledger.spans import FieldName, say
 
 
 def earlier_receipt(history: History, command: Command, dice: Dice, remarks: Remarks) -> Receipt | None:
@@ -29,7 +29,7 @@ def earlier_receipt(history: History, command: Command, dice: Dice, remarks: Rem
     if not (same and given == entered[: len(given)]):
         raise Refusal(
             f'The key "{remarks.key}" belongs to entry {first.number}, which is a different command.',
-            ("Give this one another ", FieldName("key"), "."),
+            say("Give this one another ", FieldName("key"), "."),
             field="key",
         )
     tracker = ChangeTracker(past.system, past.state, affected_by(past, first) if first.amends else ())

@@ -6,9 +6,9 @@ import random
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, SupportsIndex
 
-from ledger.advice import FieldName
 from ledger.errors import Malformed, Refusal
 from ledger.names import counted
+from ledger.spans import FieldName, say
 
 ROLLED, SEEDED, ENTERED = "rolled", "seeded", "entered"
 MOST_DICE = 5000
@@ -57,7 +57,7 @@ def made_up(dice: Sequence[Die]) -> list[Die]:
 def _whole(face: object) -> int:
     """A face of any other type would be stored in an entry that cannot be read back."""
     if isinstance(face, bool) or not isinstance(face, SupportsIndex):
-        raise Malformed((FieldName("dice"), f" must be whole numbers, not {repr(face)[:40]}."))
+        raise Malformed(say(FieldName("dice"), f" must be whole numbers, not {repr(face)[:40]}."))
     return operator.index(face)
 
 
@@ -129,7 +129,7 @@ class TableDice(Dice):
         if spare and not self.lenient:
             raise Refusal(
                 f"This needs {counted(used, 'die', 'dice')}, so {','.join(map(str, spare[:10]))} is left over.",
-                ("Take it out of ", FieldName("dice"), "."),
+                say("Take it out of ", FieldName("dice"), "."),
                 field="dice",
             )
 
@@ -137,7 +137,7 @@ class TableDice(Dice):
         if self.ask is None:
             raise Refusal(
                 f"This table rolls real dice (dice=ask), and a d{wanted.sides} is needed: {wanted.purpose}.",
-                ("Roll it and add its face to ", FieldName("dice"), "."),
+                say("Roll it and add its face to ", FieldName("dice"), "."),
                 field="dice",
             )
         return check_face(_whole(self.ask(wanted)), wanted), ENTERED

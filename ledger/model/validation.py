@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from pydantic import ValidationError
 
-from ledger.advice import FieldName
 from ledger.errors import LedgerError, Malformed, Refusal
 from ledger.names import nearest
+from ledger.spans import FieldName, say
 
 
 def explain(error: ValidationError, verb: str, known: Iterable[str]) -> LedgerError:
@@ -18,28 +18,26 @@ def explain(error: ValidationError, verb: str, known: Iterable[str]) -> LedgerEr
     given = _excerpt(fault["input"])
     match fault["type"]:
         case "greater_than_equal":
-            return Refusal((field, f" must be at least {limit:,}, not {given}."))
+            return Refusal(say(field, f" must be at least {limit:,}, not {given}."))
         case "less_than_equal":
-            return Refusal((field, f" can be at most {limit:,}, not {given}."))
+            return Refusal(say(field, f" can be at most {limit:,}, not {given}."))
         case "string_too_long":
-            return Refusal((field, f" can be at most {limit:,} characters long."), "Shorten it.")
+            return Refusal(say(field, f" can be at most {limit:,} characters long."), "Shorten it.")
         case "too_long":
-            return Refusal((field, f" can be given at most {fault['ctx']['max_length']} times."))
+            return Refusal(say(field, f" can be given at most {fault['ctx']['max_length']} times."))
         case "string_unicode":
             return _invalid_text(field)
         case "value_error":
-            return Refusal((field, f" {limit}."))
+            return Refusal(say(field, f" {limit}."))
         case "int_parsing" | "int_parsing_size" | "int_from_float" | "int_type":
-            return Malformed((field, f' must be a whole number, not "{given}".'))
+            return Malformed(say(field, f' must be a whole number, not "{given}".'))
         case "literal_error":
-            return Malformed((field, f' must be {limit}, not "{given}".'))
+            return Malformed(say(field, f' must be {limit}, not "{given}".'))
         case "missing" | "too_short":
-            return Malformed((f"{verb} needs ", field, "."))
+            return Malformed(say(f"{verb} needs ", field, "."))
         case "extra_forbidden":
-            return Malformed(
-                f'There is no field "{_excerpt(field.name)}" in {verb}.{nearest(field.name, known)}'
-            )
-    return Malformed((field, f": {fault['msg']}."))
+            return Malformed(f'There is no field "{_excerpt(field)}" in {verb}.{nearest(field, known)}')
+    return Malformed(say(field, f": {fault['msg']}."))
 
 
 def check_text(field: str, text: str) -> None:
@@ -51,7 +49,7 @@ def check_text(field: str, text: str) -> None:
 
 
 def _invalid_text(field: FieldName) -> Refusal:
-    return Refusal((field, " is not valid text."), "Give it again, in UTF-8.")
+    return Refusal(say(field, " is not valid text."), "Give it again, in UTF-8.")
 
 
 def _excerpt(value: object) -> str:

@@ -2,16 +2,16 @@
 
 from datetime import datetime
 
-from ledger.advice import FieldName, Sentence, parts
 from ledger.errors import LedgerError
+from ledger.spans import FieldName, spans_of
 
 FIELDS = {"column": "a column's setting", "opening": "The opening balance", "name": "The name"}
 
 
-def worded(sentence: Sentence) -> str:
+def worded(sentence: str) -> str:
     return "".join(
-        FIELDS.get(it.name, it.name.replace("_", " ")) if isinstance(it, FieldName) else it
-        for it in parts(sentence)
+        FIELDS.get(span, span.replace("_", " ")) if isinstance(span, FieldName) else span
+        for span in spans_of(sentence)
     )
 
 

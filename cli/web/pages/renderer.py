@@ -11,7 +11,7 @@ from cli.web.pages.addresses import Addresses
 from cli.web.pages.emblems import emblem
 from cli.web.pages.markup import Typesetter, render
 from cli.web.pages.words import capitalized, terms_of
-from ledger.advice import FieldName, Sentence, Suggestion, parts
+from ledger.advice import Suggestion
 from ledger.entry import Entry
 from ledger.errors import LedgerError, Malformed
 from projections.document import Block, Heading
@@ -72,8 +72,8 @@ class PageRenderer:
 
     def refused(self, error: LedgerError, tab: str, level: int = 1) -> Page:
         """Why an address has no page. `level` is that of its heading."""
-        advice = [_worded(it.text) for it in error.advice if not it.suggestions]
-        body = self.render("reading/refused", cause=_worded(error.cause), advice=advice, level=level)
+        advice = [capitalized(it.text) for it in error.advice if not it.suggestions]
+        body = self.render("reading/refused", cause=capitalized(error.cause), advice=advice, level=level)
         return Page("Nothing to show", tab, body, status=400 if isinstance(error, Malformed) else 404)
 
     def _emblem_of(self, entry: Entry) -> str:
@@ -88,7 +88,3 @@ def untitled(blocks: Iterable[Block]) -> tuple[str, list[Block]]:
     """A report's first heading, if it begins with one, and the rest."""
     found = list(blocks)
     return (found[0].text, found[1:]) if found and isinstance(found[0], Heading) else ("", found)
-
-
-def _worded(sentence: Sentence) -> str:
-    return capitalized("".join(it.name if isinstance(it, FieldName) else it for it in parts(sentence)))

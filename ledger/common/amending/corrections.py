@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from typing import Annotated, Any, Self
 
-from ledger.advice import TO_FILL, FieldName, advise, suggest
+from ledger.advice import TO_FILL, advise, suggest
 from ledger.command import Command, Past
 from ledger.common.amending.strikes import Revising
 from ledger.entry import Entry
@@ -15,6 +15,7 @@ from ledger.model.accounts import DebtIncurred, LossAssessed, NothingGained, Tra
 from ledger.model.decision import Decision
 from ledger.model.game import GameModel
 from ledger.names import Names, listed
+from ledger.spans import FieldName, say
 
 CORRECTION = "correction"
 REPAYMENT = "repayment"
@@ -177,7 +178,7 @@ class Correct(Command):
             each = " each" if len(self.stakes) > 1 else ""
             raise Refusal(
                 f"Entry {self.entry} already comes to {amount:,}{each}.",
-                ("Give another ", FieldName("amount"), "."),
+                say("Give another ", FieldName("amount"), "."),
                 field="amount",
             )
         for stake in wrong:

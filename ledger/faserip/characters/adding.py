@@ -5,7 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import Field
 
-from ledger.advice import FieldName, advise, retry
+from ledger.advice import advise, retry
 from ledger.command import Past
 from ledger.common.characters import NewCharacter
 from ledger.errors import Malformed, Refusal
@@ -20,6 +20,7 @@ from ledger.faserip.traits import LETTERS, read_rating
 from ledger.grammar import opt
 from ledger.model.decision import Decision
 from ledger.names import key, same
+from ledger.spans import FieldName, say
 
 
 class AddCharacter(SheetOptions, NewCharacter):
@@ -49,7 +50,7 @@ class AddCharacter(SheetOptions, NewCharacter):
         super().model_post_init(context)
         if self.stats is None and not self.like:
             raise Malformed(
-                (
+                say(
                     "A character needs ",
                     FieldName("stats"),
                     ", or a sheet to copy with ",

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Collection
 
-from ledger.advice import FieldName
 from ledger.errors import Refusal
 from ledger.faserip.ranks import Ladder
 from ledger.faserip.state import ABILITIES, Attack, Faserip, Talent
 from ledger.faserip.traits import LETTERS, pick_trait, read_rating
 from ledger.names import key, pick, same
+from ledger.spans import FieldName, say
 
 _STAT = re.compile(r"(?:(?:shift|sh|class|cl)\s+)?[^\s,;/(]+(?:\s*\(\s*\d+\s*\))?", re.IGNORECASE)
 
@@ -17,7 +17,7 @@ def parse_stats(ladder: Ladder, text: str) -> dict[str, int]:
     words = _STAT.findall(text)
     if len(words) != len(ABILITIES):
         raise Refusal(
-            (FieldName("stats"), f" needs seven ranks, in FASERIP order, and has {len(words)}."),
+            say(FieldName("stats"), f" needs seven ranks, in FASERIP order, and has {len(words)}."),
             'For example: "Ex Rm 12 Ex Ty Gd Ex".',
         )
     return {ability: ladder.number(word) for ability, word in zip(ABILITIES, words, strict=True)}

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from ledger.advice import FieldName, advise, retry, suggest
+from ledger.advice import advise, retry, suggest
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.faserip.characters.sheet import (
@@ -18,6 +18,7 @@ from ledger.faserip.state import UNCONSCIOUS, WELL, Faserip
 from ledger.grammar import GROUPED, LONGEST_NAME, LONGEST_TEXT, Count, Items, Label, opt, tidy_label
 from ledger.model.decision import Decision
 from ledger.names import key, same
+from ledger.spans import FieldName, say
 
 LUCK_QUIRKS = ("Karmic Dearth", "Karmic Shell")
 STATS = opt("Fighting, Agility, Strength, Endurance, Reason, Intuition, Psyche.", '"Ex Rm 12 Ex Ty Gd Ex"')
@@ -140,7 +141,7 @@ class SheetOptions(Command):
         if lost and place < 1:
             raise Refusal(
                 f"{decision.name(who)} would be at Shift 0, and dead.",
-                ("Give fewer ", FieldName("lost_ranks"), ", or set their condition to dead."),
+                say("Give fewer ", FieldName("lost_ranks"), ", or set their condition to dead."),
                 field="lost_ranks",
                 about=[decision.state.named(who)],
             )

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self, cast
 
 from pydantic import Field, PlainValidator, TypeAdapter
 
-from ledger.advice import FieldName, advise, retry, suggest
+from ledger.advice import advise, retry, suggest
 from ledger.command import Command, Past
 from ledger.common.clock import parse_duration
 from ledger.errors import Refusal
@@ -32,6 +32,7 @@ from ledger.faserip.state import DEAD, DYING, WELL, Faserip
 from ledger.grammar import Amount, Count, Label, WhoArg, arg, opt, ungrouped
 from ledger.model.decision import Decision
 from ledger.names import pick, same
+from ledger.spans import FieldName, say
 
 Ranks = Annotated[int, Field(ge=1, le=17)]
 _COUNT = TypeAdapter(Count)
@@ -77,7 +78,7 @@ class Damage(Rolling):
     def decide(self, decision: Decision[Faserip]) -> None:
         state = decision.state
         if not (self._amount(state) or self.ranks):
-            raise Refusal((FieldName("amount"), " must be at least 1, not 0."))
+            raise Refusal(say(FieldName("amount"), " must be at least 1, not 0."))
         # Those whose checks may wait come last, or they would take the faces that were meant for the others.
         for who in sorted(self.who, key=lambda it: self.defer and not self.karma and may_declare(state, it)):
             with decision.separately():
@@ -111,7 +112,7 @@ class Damage(Rolling):
         if not hero.powers:
             raise Refusal(
                 f'"{self.armor}" is not a rank, and {decision.name(who)} has no powers.',
-                ("Give ", FieldName("armor"), " a rank or a number."),
+                say("Give ", FieldName("armor"), " a rank or a number."),
                 field="armor",
                 about=[decision.state.named(who)],
             )

@@ -1,6 +1,6 @@
 """What charity is worth, and the deeds that gain once a week (K7, K8, K14)."""
 
-from ledger.advice import FieldName, advise, retry
+from ledger.advice import advise, retry
 from ledger.common.clock import WEEK
 from ledger.errors import Refusal
 from ledger.event import Personal
@@ -8,6 +8,7 @@ from ledger.faserip.rolls.feats import Outcome, consequence
 from ledger.faserip.state import POPULARITY, RESOURCES, Faserip, RollStakes
 from ledger.faserip.traits import find_trait
 from ledger.model.decision import Decision
+from ledger.spans import FieldName, say
 from ledger.story.calendar import game_day
 
 CHARITY = ("donation", "good-deed", "appearance")
@@ -75,7 +76,9 @@ def charity_roll(decision: Decision[Faserip], who: str, kind: str, trait: str | 
         return RESOURCES if vs else ""
     if bool(trait) != bool(vs):
         raise Refusal(
-            ("A good deed that needs a roll takes both ", FieldName("trait"), " and ", FieldName("vs"), "."),
+            say(
+                "A good deed that needs a roll takes both ", FieldName("trait"), " and ", FieldName("vs"), "."
+            ),
             "Give both, or neither.",
             field="vs" if trait else "trait",
         )

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from ledger.advice import TO_FILL, FieldName, advise, retry, suggest
+from ledger.advice import TO_FILL, advise, retry, suggest
 from ledger.common.clock import parse_duration, span
 from ledger.common.several import ForSeveral, each_of
 from ledger.errors import Malformed, Refusal
@@ -13,6 +13,7 @@ from ledger.faserip.traits import LETTERS, find_trait, rollable
 from ledger.grammar import Label, arg, opt
 from ledger.model.decision import Decision
 from ledger.names import Names, key, pick, same
+from ledger.spans import FieldName, say
 
 
 class EffectBegan(Personal):
@@ -99,8 +100,8 @@ class AddEffect(ForSeveral):
     def decide(self, decision: Decision[Faserip]) -> None:
         if not (self.cs or self.to or self.label):
             raise Malformed(
-                ("Say what the effect does, with ", FieldName("cs"), " (not 0) or ", FieldName("to"), "."),
-                ("Or give it a ", FieldName("label"), ", such as blinded."),
+                say("Say what the effect does, with ", FieldName("cs"), " (not 0) or ", FieldName("to"), "."),
+                say("Or give it a ", FieldName("label"), ", such as blinded."),
             )
         for who in each_of(self.name):
             self._begin(decision, who)

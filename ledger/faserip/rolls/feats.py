@@ -6,7 +6,7 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator
 
-from ledger.advice import FieldName, Suggestion, advise, retry, suggest
+from ledger.advice import Suggestion, advise, retry, suggest
 from ledger.command import Command, Past
 from ledger.entry import Entry
 from ledger.errors import Malformed, Refusal
@@ -20,6 +20,7 @@ from ledger.faserip.rolls.shifts import Column
 from ledger.faserip.state import Faserip, OpenRoll, RollStakes
 from ledger.grammar import MOST, opt, ungrouped
 from ledger.model.decision import Decision
+from ledger.spans import FieldName, say
 
 ASK = "ask"
 _OPEN: dict[str, Any] = {"success": None}
@@ -65,7 +66,7 @@ def _limit(value: object) -> object:
         return None if value is None else ASK
     if not (text.removeprefix("-").isdecimal() and len(text) < 20):
         raise Malformed(
-            (FieldName("karma"), f' takes the most that you will pay, or "ask", not "{text[:40]}".')
+            say(FieldName("karma"), f' takes the most that you will pay, or "ask", not "{text[:40]}".')
         )
     if not 1 <= int(text) <= MOST:
         raise ValueError(f"must be from the deposit up to {MOST:,}")

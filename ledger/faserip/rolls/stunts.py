@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated
 
-from ledger.advice import Advice, FieldName, advise, suggest
+from ledger.advice import Advice, advise, suggest
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.event import Personal
@@ -16,6 +16,7 @@ from ledger.faserip.traits import check_new_trait
 from ledger.grammar import Amount, Count, Label, NameArg, arg, opt
 from ledger.model.decision import Decision
 from ledger.names import Names, pick
+from ledger.spans import FieldName, say
 
 StuntArg = Annotated[Label, arg("STUNT", refers="stunt")]
 
@@ -175,7 +176,7 @@ class AddStunt(StuntCommand):
         if self.successes > goal:
             raise Refusal(
                 f"{goal} successes master a stunt.",
-                ("Give ", FieldName("successes"), f" {goal} or fewer."),
+                say("Give ", FieldName("successes"), f" {goal} or fewer."),
                 field="successes",
             )
         decision.emit(

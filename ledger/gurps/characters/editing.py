@@ -6,7 +6,6 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ledger.advice import FieldName
 from ledger.command import Command
 from ledger.common.characters import CharacterEdit, NewCharacter
 from ledger.errors import Malformed, Refusal
@@ -14,6 +13,7 @@ from ledger.grammar import GROUPED, Items, Label, Signed, opt, ungrouped
 from ledger.gurps.characters.fatigue import Injured
 from ledger.gurps.state import FP, ROLLED_ATTRIBUTES, GurpsDecision, GurpsState, Sheet, SheetChange
 from ledger.names import Names, key, pick, same
+from ledger.spans import FieldName, say
 
 MOST_LABELS = 1000
 BASED_ON = {"Will": "IQ", "Per": "IQ", "HP": "ST", "FP": "HT"}
@@ -109,7 +109,7 @@ def parse_levels(
             name, number = text, default
         else:
             raise Malformed(
-                (FieldName(field), f' takes a name and a whole number, such as "{example}", not "{text}".')
+                say(FieldName(field), f' takes a name and a whole number, such as "{example}", not "{text}".')
             )
         if key(name) in found:
             raise Refusal(f'"{name}" is given twice. Give it once.', field=field)
@@ -146,7 +146,7 @@ class _SheetOptions(Command):
             if attribute := same(typed, ROLLED_ATTRIBUTES):
                 raise Refusal(
                     f"{attribute} is an attribute, not a skill.",
-                    ("Give its score as ", FieldName(attribute.lower()), "."),
+                    say("Give its score as ", FieldName(attribute.lower()), "."),
                     field="skills",
                 )
             skill = spelling.get(key(typed), typed)
@@ -179,13 +179,13 @@ class AddCharacter(_SheetOptions, NewCharacter):
         hp = scores["HP"] if self.current_hp is None else self.current_hp
         if abs(fp) > scores["FP"]:
             raise Refusal(
-                (FieldName("current_fp"), f" must be from -{scores['FP']} to {scores['FP']}."),
-                ("Change it, or raise ", FieldName("fp"), "."),
+                say(FieldName("current_fp"), f" must be from -{scores['FP']} to {scores['FP']}."),
+                say("Change it, or raise ", FieldName("fp"), "."),
             )
         if hp > scores["HP"]:
             raise Refusal(
-                (FieldName("current_hp"), f" can be at most {scores['HP']}."),
-                ("Lower it, or raise ", FieldName("hp"), "."),
+                say(FieldName("current_hp"), f" can be at most {scores['HP']}."),
+                say("Lower it, or raise ", FieldName("hp"), "."),
             )
         who = self.join(decision)
         decision.emit(SheetWritten(who=who, attributes=scores))

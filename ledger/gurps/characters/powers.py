@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ledger.advice import TO_FILL, FieldName, advise, retry, suggest
+from ledger.advice import TO_FILL, advise, retry, suggest
 from ledger.command import Command
 from ledger.common.characters import begin_edit
 from ledger.common.clock import parse_duration, span
@@ -12,6 +12,7 @@ from ledger.errors import Malformed, Refusal
 from ledger.grammar import Label, NameArg, arg, opt
 from ledger.gurps.state import GurpsDecision, GurpsState, Power, SheetChange
 from ledger.names import Names, same
+from ledger.spans import FieldName, say
 
 Talent = Annotated[int, Field(ge=0, le=100)]
 PowerArg = Annotated[Label, arg("POWER", refers="power")]
@@ -164,7 +165,7 @@ class EditPower(Command):
         if (source, talent) == (power.source, power.talent):
             raise Refusal(
                 f"That would change nothing about {name}.",
-                ("Give another ", FieldName("source"), " or ", FieldName("talent"), "."),
+                say("Give another ", FieldName("source"), " or ", FieldName("talent"), "."),
                 about=[decision.state.named(self.name)],
             )
         begin_edit(decision, self.name)

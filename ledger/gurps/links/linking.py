@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ledger.advice import TO_FILL, FieldName, advise, retry, suggest
+from ledger.advice import TO_FILL, advise, retry, suggest
 from ledger.command import Command
 from ledger.common.characters import enlist
 from ledger.errors import Malformed, Refusal
@@ -19,6 +19,7 @@ from ledger.gurps.rolls import Attempt, Mod
 from ledger.gurps.state import LINK, GurpsDecision, GurpsState, Link
 from ledger.model.state import Listing
 from ledger.names import Names, counted, key, listed, pick, same
+from ledger.spans import FieldName, say
 
 MOST_MEMBERS = 100
 ONE_WAY, TWO_WAY = "one-way", "two-way"
@@ -190,11 +191,11 @@ class LinkUp(Command):
         for text in texts:
             who, equals, value = text.partition("=")
             if not equals:
-                raise Malformed((FieldName(field), f' takes two words joined by =, such as "{example}".'))
+                raise Malformed(say(FieldName(field), f' takes two words joined by =, such as "{example}".'))
             self._require_in_group(decision, who, field)
             if pairs.setdefault(who, value) != value:
                 raise Refusal(
-                    (FieldName(field), f" names {decision.name(who)} twice."),
+                    say(FieldName(field), f" names {decision.name(who)} twice."),
                     "Give it once.",
                     about=[decision.state.named(who)],
                 )
@@ -205,7 +206,7 @@ class LinkUp(Command):
             outsider = decision.state.named(who)
             group = (*map(decision.state.named, self.who), outsider)
             raise Refusal(
-                (FieldName(field), f" names {outsider.name}, who is not in the group."),
+                say(FieldName(field), f" names {outsider.name}, who is not in the group."),
                 advise("Add them to it", retry(who=group).labelled(f"Add {outsider.name}")),
                 about=[outsider],
             )
@@ -228,7 +229,7 @@ class LinkUp(Command):
                 step = via[step]
             if step in seen:
                 raise Refusal(
-                    (FieldName("via"), f" leads {decision.name(who)} in a circle, never to the group."),
+                    say(FieldName("via"), f" leads {decision.name(who)} in a circle, never to the group."),
                     "Take one out.",
                     about=[decision.state.named(who)],
                 )

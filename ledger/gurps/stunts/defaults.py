@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from ledger.advice import FieldName, advise, retry, suggest
+from ledger.advice import advise, retry, suggest
 from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.grammar import Amount, Count, Label, opt
@@ -20,6 +20,7 @@ from ledger.gurps.stunts.attempts import (
 from ledger.gurps.stunts.guidelines import base_name
 from ledger.gurps.stunts.tasks import Task, WithAbility
 from ledger.names import Names, key, same
+from ledger.spans import FieldName, say
 
 
 class AbilityImprovised(SheetChange):
@@ -179,7 +180,7 @@ class Improvise(WithAbility):
             )
         if self.rashness is not None and not self.impossible:
             raise Refusal(
-                (FieldName("rashness"), " changes the secret roll of an impossible stunt."),
+                say(FieldName("rashness"), " changes the secret roll of an impossible stunt."),
                 advise(
                     "Say that this one is impossible", retry(impossible=True).labelled("It is impossible")
                 ),
@@ -228,6 +229,6 @@ class Improvise(WithAbility):
         attempt = Attempt(
             self.name, "secret roll to see that it is impossible", "IQ", sheet.attributes["IQ"], modifiers
         )
-        attempt.require_a_chance(decision, ("Give a smaller ", FieldName("rashness"), "."))
+        attempt.require_a_chance(decision, say("Give a smaller ", FieldName("rashness"), "."))
         attempt.quote(decision, "success warns the player and costs nothing", fp=0, secret=True)
         return attempt

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from ledger.advice import TO_FILL, FieldName, advise, retry
+from ledger.advice import TO_FILL, advise, retry
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.event import Personal
@@ -16,6 +16,7 @@ from ledger.gurps.links.combining import combine, require_members, written_sum
 from ledger.gurps.links.linking import MemberValues
 from ledger.gurps.state import LINK, Ability, GurpsDecision
 from ledger.names import Names, listed, same
+from ledger.spans import FieldName, say
 
 
 class PowersCombined(Personal):
@@ -65,7 +66,7 @@ class Task:
         left = cost - sum(shares.values())
         if left < 0 or (left and self.leader in shares):
             raise Refusal(
-                (FieldName("paid_by"), f" adds up to {cost - left} FP, and this costs {cost}."),
+                say(FieldName("paid_by"), f" adds up to {cost - left} FP, and this costs {cost}."),
                 "Lower the shares." if left < 0 else "Raise the shares.",
                 advise(
                     "Or share it equally", retry(paid_by=None, split="equal").labelled("Split it equally")
@@ -150,7 +151,7 @@ class WithAbility(Command):
         if not self.link:
             if given := [field for field in ("without", "paid_by", "split") if getattr(self, field)]:
                 raise Refusal(
-                    (FieldName(given[0]), " is for a group."),
+                    say(FieldName(given[0]), " is for a group."),
                     advise(
                         "Name the link, or do it alone",
                         retry(link=TO_FILL).labelled("Choose a link"),

@@ -6,9 +6,10 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import lru_cache
 
-from ledger.advice import FieldName, advise, retry
+from ledger.advice import advise, retry
 from ledger.errors import Malformed, Refusal
 from ledger.importers.files.cells import folded, quoted
+from ledger.spans import FieldName, say
 
 ORDERS = ("dmy", "mdy", "ymd")
 CERTAIN = ""
@@ -32,7 +33,7 @@ def order_of(date_format: str) -> str:
     for order in ORDERS:
         if letters and order.startswith(letters):
             return order
-    raise Malformed((FieldName("date_format"), f" must be dmy, mdy or ymd, not {quoted(date_format)}."))
+    raise Malformed(say(FieldName("date_format"), f" must be dmy, mdy or ymd, not {quoted(date_format)}."))
 
 
 @lru_cache(maxsize=4096)

@@ -8,13 +8,14 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from ledger.advice import FieldName, advise, retry
+from ledger.advice import advise, retry
 from ledger.errors import Malformed, Refusal
 from ledger.importers import limits
 from ledger.importers.files.cells import quoted
 from ledger.importers.files.documents import json_documents
 from ledger.importers.files.tables import HEADER_WITHIN, SEPARATORS, Layout, Table, find_table, separated
 from ledger.names import listed, nearest, pick, same
+from ledger.spans import FieldName, say
 from ledger.text import decode, encoding_of
 
 _FENCED = re.compile(r"\A\s*```\w*\n(.*)\n```\s*\Z", re.DOTALL)
@@ -153,5 +154,5 @@ def check_roles(sources: Sequence[Source]) -> None:
     known = [role for source in sources for role in source.roles]
     for role in (role for source in sources for role in source.options.columns if role not in known):
         raise Malformed(
-            (FieldName("column"), f" has no role {quoted(role)} in such a file.{nearest(role, known)}")
+            say(FieldName("column"), f" has no role {quoted(role)} in such a file.{nearest(role, known)}")
         )

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ledger.advice import TO_FILL, Advice, Sentence, advise, retry, suggest
+from ledger.advice import TO_FILL, Advice, advise, retry, suggest
 from ledger.errors import Refusal
 from ledger.event import Event
 from ledger.names import listed, pick
@@ -55,7 +55,7 @@ class Purchase:
         return self.state.fight(self.who)
 
     def refusal(
-        self, cause: Sentence, *advice: Advice | Sentence, field: str = "stunt", others: Iterable[str] = ()
+        self, cause: str, *advice: Advice | str, field: str = "stunt", others: Iterable[str] = ()
     ) -> Refusal:
         """A refusal that is about the buyer, and about the `others` that it tells of."""
         return Refusal(cause, *advice, field=field, about=map(self.state.named, (self.who, *others)))

@@ -3,8 +3,9 @@
 import pytest
 
 from ledger import Campaign
-from ledger.advice import FieldName, Named, parts
+from ledger.advice import Named
 from ledger.errors import Refusal
+from ledger.spans import FieldName, spans_of
 from projections import View
 from projections.lens import lens_of
 
@@ -61,7 +62,7 @@ def test_banking_too_much_blames_the_amount_and_offers_what_there_is(heroes, cam
 
 def test_fields_that_a_purchase_cannot_use_are_named_as_fields(campaign):
     refusal = refusal_of(campaign, "buy", name="Ada", sort="talent", what="Law", rank="Gd", price=5)
-    assert [it.name for it in parts(refusal.cause) if isinstance(it, FieldName)] == ["rank", "price"]
+    assert [span for span in spans_of(refusal.cause) if isinstance(span, FieldName)] == ["rank", "price"]
     assert [it.fields for it in suggestions(refusal.advice)] == [{"rank": None, "price": None}]
     assert "--" not in str(refusal)
 

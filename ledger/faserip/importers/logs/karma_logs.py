@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ledger.advice import TO_FILL, FieldName, advise, retry
+from ledger.advice import TO_FILL, advise, retry
 from ledger.errors import Refusal
 from ledger.faserip.importers.logs.lost_rows import OPENING, lost_rows, report_lost
 from ledger.faserip.karma.backfill import Backfill
@@ -12,6 +12,7 @@ from ledger.importers.logs.headers import HINT, LOG
 from ledger.importers.logs.lines import Line, Log, read_log
 from ledger.model.accounts import Transfer
 from ledger.names import counted, created_in, key
+from ledger.spans import FieldName, say
 
 Pending = list[tuple[Row, Line]]
 
@@ -34,7 +35,7 @@ def bring_log(intake: Intake, log: Log, logs: dict[str, list[Line]], opening: in
     intake.report.bad += sorted(log.bad, key=lambda bad: int(bad.where.split()[-1]))
     if opening and len(logs) > 1:
         raise Refusal(
-            (FieldName("opening"), " is for one character's log."),
+            say(FieldName("opening"), " is for one character's log."),
             advise("Pick one", retry(character=TO_FILL).labelled("Pick a character")),
         )
     intake.expect(sum(map(len, logs.values())))
