@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from ledger.entry import Entry
 from ledger.errors import Malformed, Refusal
 from ledger.event import Frozen
-from ledger.grammar import Param
+from ledger.grammar import Param, Wording
 from ledger.model.decision import Decision
 from ledger.model.game import GameModel
 from ledger.model.resolver import NameResolver
@@ -102,6 +102,10 @@ class Declaration(Frozen):
 class Command(Declaration):
     """A verb that writes. A field without a `Param` is filled in by `resolved`."""
 
+    # What a button calls it, if not its verb turned about, as "Join pool" for `pool join`.
+    caption: ClassVar[str] = ""
+    # How its form asks for any of the `Remarks`, if in a way of its own.
+    remarks_wording: ClassVar[Mapping[str, Wording]] = {}
     # Fields that players never see.
     secret_fields: ClassVar[tuple[str, ...]] = ()
     # The options that a player may give, or None if only the Judge may use the verb.
@@ -113,6 +117,11 @@ class Command(Declaration):
     requested_as: ClassVar[str] = ""
     # True if it is no move in the game, so that a roll which holds up play does not hold it up.
     aside: ClassVar[bool] = False
+
+    @classmethod
+    def titled(cls) -> str:
+        """What a button calls it."""
+        return cls.caption or " ".join(reversed(cls.verb.split())).capitalize()
 
     def decide(self, decision: Decision[Any]) -> None:
         """Apply the rules: emit events or raise a `Refusal`. No clock, no I/O, no dice but `decision`'s."""
@@ -162,10 +171,14 @@ def params(verb: type[Declaration]) -> tuple[Param, ...]:
     """The fields that a user gives, in the order declared."""
     found = []
     for name, field in verb.model_fields.items():
-        for param in field.metadata:
-            if isinstance(param, Param):
-                choices = param.choices or _literals(field.annotation)
-                found.append(replace(param, name=name, required=field.is_required(), choices=choices))
+        # Of a shared type's annotation and the field's own, the later counts.
+        declared = {type(annotation): annotation for annotation in field.metadata}
+        if param := declared.get(Param):
+            choices = param.choices or _literals(field.annotation)
+            wording = declared.get(Wording, Wording())
+            found.append(
+                replace(param, name=name, required=field.is_required(), choices=choices, wording=wording)
+            )
     return tuple(found)
 
 

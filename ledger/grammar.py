@@ -4,7 +4,7 @@ import datetime
 import re
 import unicodedata
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
@@ -25,6 +25,26 @@ class Items:
     valued: bool = False
     # After the `=` comes a list of its own, as in "Sword=lethal,grapple".
     tagged: bool = False
+
+
+class Wording(NamedTuple):
+    """How a form asks for a field, where the field's name and help will not do. It goes in its annotation."""
+
+    label: str = ""
+    hint: str | None = None
+    # A form folds an option away unless it is usual.
+    usual: bool = False
+    # Whether it comes before the other options.
+    first: bool = False
+    # One of the field's many values.
+    example: str = ""
+    # Names the game's `Parts`, which spare a form's reader the field's syntax.
+    parts: str = ""
+
+
+USUAL = Wording(usual=True)
+# For the note of a verb that needs one.
+WHY = Wording("Why", usual=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +68,8 @@ class Param:
     items: Items | None = None
     # Whether it is free text, which as a verb's last argument needs no quotes at the prompt.
     free_text: bool = False
+    # `params` takes it from the field's annotation.
+    wording: Wording = Wording()  # noqa: RUF009 (it is a tuple)
 
     @property
     def option(self) -> str:
@@ -58,7 +80,8 @@ class Param:
         return not (self.positional or self.metavar or self.choices)
 
     @property
-    def label(self) -> str:
+    def spelling(self) -> str:
+        """What a line or its help calls it."""
         return (self.metavar or self.name.upper()) if self.positional else self.option
 
 
@@ -130,6 +153,6 @@ Day = Annotated[str, AfterValidator(_day)]
 Who = Annotated[tuple[str, ...], BeforeValidator(_split)]
 
 WhoArg = Annotated[Who, Field(min_length=1), arg("WHO", refers="who")]
-NameArg = Annotated[str, arg("NAME", refers="character")]
+NameArg = Annotated[str, arg("NAME", refers="character"), Wording("Who")]
 AmountArg = Annotated[Amount, arg("N")]
 ReasonArg = Annotated[Text, arg("REASON")]

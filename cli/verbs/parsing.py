@@ -36,7 +36,7 @@ def parse(verb: Verb, words: Sequence[str], casual: bool = False) -> Values:
         context = command.make_context(f"karmaledger {verb.name}", list(shielded))
     except click.MissingParameter as error:
         missing = next(it for it in verb.params if error.param and it.name == error.param.name)
-        raise malformed(verb, f"{verb.name} needs {missing.label}.") from None
+        raise malformed(verb, f"{verb.name} needs {missing.spelling}.") from None
     except click.UsageError as error:
         raise malformed(verb, error.format_message()) from None
     parsed, spare = context.params, context.args
@@ -116,11 +116,11 @@ def _word(verb: Verb, param: Param, word: str) -> str:
     word = word.removeprefix(_SHIELD)
     # A file's name need not be valid text.
     if not word.isascii() and re.search("[\ud800-\udfff]", word) and param.refers != "file":
-        raise Refusal(f"{param.label} is not valid text. Set the terminal to UTF-8 and type it again.")
+        raise Refusal(f"{param.spelling} is not valid text. Set the terminal to UTF-8 and type it again.")
     if not param.choices:
         return word
     for choice in param.choices:
         if word.lower() in (choice.lower(), choice.removesuffix("s")):
             return choice
     choices = listed(param.choices, "or")
-    raise malformed(verb, f'{param.label} must be {choices}, not "{word}".{nearest(word, param.choices)}')
+    raise malformed(verb, f'{param.spelling} must be {choices}, not "{word}".{nearest(word, param.choices)}')

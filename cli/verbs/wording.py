@@ -68,7 +68,7 @@ class LineWording:
 
     def _label(self, field: FieldName) -> str:
         params = self.at_hand.params if self.at_hand else ()
-        return next((it.label for it in params if it.name == field), field)
+        return next((it.spelling for it in params if it.name == field), field)
 
 
 def option_words(verb: Verb, change: Suggestion) -> list[str]:
@@ -83,10 +83,10 @@ def option_words(verb: Verb, change: Suggestion) -> list[str]:
 
 def _change(param: Param, value: object, was_given: bool) -> str:
     if value is None:
-        return f"leave out {param.label}"
+        return f"leave out {param.spelling}"
     if not param.positional:
         return f"{'use' if was_given else 'add'} {_spelled(param, value)}"
-    return f"give {param.label}" + ("" if value is TO_FILL else f" as {_spelled(param, value)}")
+    return f"give {param.spelling}" + ("" if value is TO_FILL else f" as {_spelled(param, value)}")
 
 
 def _spelled(param: Param, value: object) -> str:

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.event import Event
-from ledger.grammar import Amount, arg, ungrouped
+from ledger.grammar import Amount, Wording, arg, ungrouped
 from ledger.model.decision import Decision
 from ledger.model.state import State
 from ledger.names import Names, counted, listed
@@ -89,9 +89,10 @@ class Wait(Passing):
     """Move the game clock by turns, seconds, minutes, hours, days or weeks."""
 
     verb = "wait"
+    caption = "Let time pass"
     example = "wait 3 hours"
 
-    count: Annotated[Amount, arg("N")]
+    count: Annotated[Amount, arg("N"), Wording("How many")]
     unit: Annotated[str, arg("UNIT", choices=UNITS)]
 
     def length(self) -> tuple[int, str]:
@@ -102,4 +103,5 @@ class Turn(Passing):
     """Move the game clock by one turn."""
 
     verb = "turn"
+    caption = "Next turn"
     example = "turn"

@@ -23,6 +23,7 @@ class Award(Posting):
     """Give experience to each of those named."""
 
     verb = "award"
+    caption = "Award XP"
     requested_as = "an award of {amount:,}: {reason}"
     example = 'award party 2 "sealed the barrow"'
 
@@ -61,9 +62,13 @@ class Outlay(Posting):
 
 
 class Spend(Outlay):
-    """Spend experience. `character edit` writes down what it bought."""
+    """Spend experience.
+
+    `character edit` writes down what it bought.
+    """
 
     verb = "spend"
+    caption = "Spend XP"
     requested_as = "a purchase at {amount:,}: {reason}"
     example = 'spend Ilsa 2 "lessons with the spear"'
     player_options = ()

@@ -7,7 +7,7 @@ from pydantic import Field
 from ledger.command import Command, Past
 from ledger.errors import Damaged, Refusal
 from ledger.event import Event, Hidden
-from ledger.grammar import GROUPED, Label, Text, arg, opt
+from ledger.grammar import GROUPED, Label, Text, Wording, arg, opt
 from ledger.model.decision import Decision
 from ledger.model.game import GameModel
 from ledger.model.presets import load_rules
@@ -96,7 +96,9 @@ class Init(Command):
     system: Annotated[str, opt("The game system.", "SYSTEM", refers="system")]
     rules: Annotated[str | None, opt("A preset, or a file of your own rules.", "PRESET|FILE.toml")] = None
     settings: Annotated[
-        tuple[Text, ...], opt("Change one setting.", "KEY=VALUE", flag="--set", many=True, refers="setting")
+        tuple[Text, ...],
+        opt("Change one setting.", "KEY=VALUE", flag="--set", many=True, refers="setting"),
+        Wording(example="dice=ask"),
     ] = ()
     seed: Annotated[Seed | None, opt("Make the rolled dice repeatable.", "N")] = None
     parent: Annotated[Label, opt("", "SEAL")] = ""
@@ -158,10 +160,16 @@ class SetRules(Command):
     """Record a house rule. It applies from this entry on."""
 
     verb = "rules set"
+    caption = "Set a house rule"
     section = "Campaign"
     example = "rules set dice=ask"
 
-    settings: Annotated[tuple[Text, ...], Field(min_length=1), arg("KEY=VALUE", many=True, refers="setting")]
+    settings: Annotated[
+        tuple[Text, ...],
+        Field(min_length=1),
+        arg("KEY=VALUE", many=True, refers="setting"),
+        Wording(example="dice=ask"),
+    ]
 
     def decide(self, decision: Decision[State]) -> None:
         changes = decision.system.settings.changes(self.settings, decision.state.rules)

@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.event import Event
-from ledger.grammar import Label, arg, opt
+from ledger.grammar import Label, Wording, arg, opt
 from ledger.model.decision import Decision
 from ledger.model.state import State
 from ledger.names import Names
@@ -102,11 +102,14 @@ class RollDice(Command):
     """Roll any dice: 2d6+3, d%, 4d6kh3 (keep high), 2d20kl1 (keep low), 3d6! (exploding)."""
 
     verb = "dice"
+    caption = "Roll any dice"
     section = "Rolls"
     example = 'dice "2d6+3" --for Ada'
 
-    notation: Annotated[Label, arg("DICE")]
-    name: Annotated[str, opt("Whose roll it is.", "NAME", flag="--for", refers="character")] = ""
+    notation: Annotated[Label, arg("DICE"), Wording("Dice", "Such as 2d6+3.")]
+    name: Annotated[
+        str, opt("Whose roll it is.", "NAME", flag="--for", refers="character"), Wording("Who")
+    ] = ""
 
     def decide(self, decision: Decision[State]) -> None:
         terms = parse_notation(self.notation)

@@ -7,7 +7,7 @@ from pydantic import Field
 from ledger.command import Declaration, Past
 from ledger.entry import Entry
 from ledger.errors import Refusal
-from ledger.grammar import Day, EntryNumber, Label, Text, opt
+from ledger.grammar import Day, EntryNumber, Label, Text, Wording, opt
 from ledger.model.state import Session, State
 from ledger.spans import FieldName, say
 
@@ -21,7 +21,7 @@ class Remarks(Declaration):
     example = 'award Ada 20 "saved the dam" --note "agreed by all" --by Sam'
 
     note: Annotated[Text, opt("Why.", "TEXT")] = ""
-    by: Annotated[Label, opt("Who recorded it.", "NAME")] = ""
+    by: Annotated[Label, opt("Who recorded it.", "NAME"), Wording("Recorded by")] = ""
     secret: Annotated[bool, opt("For the Judge's eyes only.")] = False
     key: Annotated[Label, opt("A repeat with the same key stores nothing.", "KEY", flag="--id")] = ""
     # The rest have no help: imports, merges and journals write them, people do not.

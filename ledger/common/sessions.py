@@ -10,7 +10,7 @@ from ledger.common.characters import retire, take_part
 from ledger.entry import Entry
 from ledger.errors import Malformed, Refusal
 from ledger.event import Event, Personal
-from ledger.grammar import Count, Day, EntryNumber, Label, Who, arg, opt
+from ledger.grammar import Count, Day, EntryNumber, Label, Who, Wording, arg, opt
 from ledger.model.archive import loaded
 from ledger.model.decision import Decision
 from ledger.model.resolver import NameResolver
@@ -161,7 +161,11 @@ class StartSession(Command):
     number: Annotated[
         Count | None, opt("Its number, if not the next: a forgotten session takes an unused one.", "N")
     ] = None
-    absent: Annotated[Who, opt("Leave these out of `party` tonight.", "WHO", refers="who")] = ()
+    absent: Annotated[
+        Who,
+        opt("Leave these out of the party tonight.", "WHO", refers="who"),
+        Wording("Absent tonight", usual=True),
+    ] = ()
 
     def resolved(self, history: Past, today: str) -> Self:
         return super().resolved(history, today).model_copy(update={"date": self.date or today})
@@ -189,6 +193,7 @@ class EditSession(Command):
     """Mend a session's title or date. Reports then show its entries under the new date."""
 
     verb = "session edit"
+    caption = "Edit a session"
     section = "Campaign"
     example = "session edit 3 --date 2026-03-14"
 

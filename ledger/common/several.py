@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 from ledger.command import Command, Past
 from ledger.errors import Refusal
-from ledger.grammar import arg
+from ledger.grammar import Wording, arg
 
 # One is stored alone and several as a tuple, because the first release stored only one.
 OneOrSeveral = str | tuple[str, ...]
@@ -24,7 +24,7 @@ def stored_form(ids: tuple[str, ...]) -> OneOrSeveral:
 
 
 class ForSeveral(Command):
-    name: Annotated[OneOrSeveral, arg("WHO", refers="who")]
+    name: Annotated[OneOrSeveral, arg("WHO", refers="who"), Wording("Who")]
 
     def resolved(self, history: Past, today: str) -> Self:
         if not (texts := typed_parts(self.name)):

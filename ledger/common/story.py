@@ -9,7 +9,7 @@ from ledger.command import Command, Past
 from ledger.common.career import with_career
 from ledger.errors import Refusal
 from ledger.event import Event, Personal
-from ledger.grammar import Label, Text, arg
+from ledger.grammar import Label, Text, Wording, arg
 from ledger.model.decision import Decision
 from ledger.model.points import reads_as_point
 from ledger.model.sheets import mismatches
@@ -43,9 +43,13 @@ class CheckPassed(Personal):
 
 
 class Mark(Command):
-    """Name this point, for --as-of, diff and replay."""
+    """Name this point, to look back at it later.
+
+    --as-of, diff and replay take the name.
+    """
 
     verb = "mark"
+    caption = "Name this moment"
     section = "History"
     example = "mark before-the-heist"
 
@@ -72,11 +76,17 @@ class Check(Command):
     """
 
     verb = "check"
+    caption = "Compare with paper"
     section = "History"
     example = "check Ada karma.earned=70 health=80"
 
-    name: Annotated[str, arg("NAME", refers="any")]
-    values: Annotated[tuple[Text, ...], Field(min_length=1), arg("PATH=VALUE", many=True, refers="path")]
+    name: Annotated[str, arg("NAME", refers="any"), Wording("Who")]
+    values: Annotated[
+        tuple[Text, ...],
+        Field(min_length=1),
+        arg("PATH=VALUE", many=True, refers="path"),
+        Wording("Values on paper", example="health=80", parts="paper"),
+    ]
 
     def resolved(self, history: Past, today: str) -> Self:
         # Compared here and not in `decide`, which runs again for stored entries: an old check would block

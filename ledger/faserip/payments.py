@@ -6,13 +6,13 @@ from typing import Annotated
 from ledger.advice import TO_FILL, Advice, advise, retry, suggest
 from ledger.errors import Refusal
 from ledger.faserip.state import Faserip
-from ledger.grammar import opt
+from ledger.grammar import Wording, opt
 from ledger.model.accounts import LossAssessed
 from ledger.model.decision import Decision
 
 KARMA = "Karma"
 
-PoolOpt = Annotated[str, opt("Pay from this team pool.", "POOL", refers="pool")]
+PoolOpt = Annotated[str, opt("Pay from this team pool.", "POOL", refers="pool"), Wording("Team pool")]
 
 
 def available(state: Faserip, accounts: Iterable[str]) -> int:

@@ -9,7 +9,7 @@ from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.faserip.ranks import HIGHEST, Ladder, is_rank
 from ledger.faserip.state import ABILITIES, MENTAL, PHYSICAL, POPULARITY, Faserip, Hero, Rating, stamina
-from ledger.grammar import ReasonArg, Signed, arg
+from ledger.grammar import ReasonArg, Signed, Wording, arg
 from ledger.model.decision import Decision
 from ledger.names import Names, key, pick, same
 
@@ -132,7 +132,7 @@ class Adjust(ForSeveral):
     example = 'adjust Ada popularity -5 "bad press"'
 
     trait: TraitArg
-    change: Annotated[Signed, arg("N")]
+    change: Annotated[Signed, arg("N"), Wording(hint="Such as 5 or -5.")]
     reason: ReasonArg
 
     def decide(self, decision: Decision[Faserip]) -> None:

@@ -8,12 +8,14 @@ from typing import Annotated, Any, NamedTuple
 from ledger.advice import Advice
 from ledger.errors import Refusal
 from ledger.event import Personal
-from ledger.grammar import Signed, opt
+from ledger.grammar import Signed, Wording, opt
 from ledger.gurps.state import GurpsDecision, GurpsState
 from ledger.names import Names
 
 Modifier = tuple[str, int]
-Mod = Annotated[Signed, opt("A bonus or penalty for the situation.", "N")]
+Mod = Annotated[
+    Signed, opt("A bonus or penalty for the situation, such as 2 or -4.", "N"), Wording("Modifier")
+]
 
 # How many of the 216 throws of 3d6 give each total.
 WAYS = Counter(map(sum, product(range(1, 7), repeat=3)))

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from ledger.command import Command
-from ledger.grammar import Label, NameArg, Signed, arg, opt
+from ledger.grammar import Label, NameArg, Signed, Wording, arg, opt
 from ledger.gurps.characters.abilities import require_working
 from ledger.gurps.characters.fatigue import require_awake
 from ledger.gurps.rolls import Attempt, Mod, Modifier
@@ -26,13 +26,17 @@ class Roll(Command):
     player_options = ("ability", "mod")
 
     name: NameArg
-    trait: Annotated[Label, arg("TRAIT", refers="trait")]
+    trait: Annotated[Label, arg("TRAIT", refers="trait"), Wording("Attribute or skill")]
     ability: Annotated[
         Label, opt("The ability in use. One at default is at -2.", "ABILITY", refers="ability")
     ] = ""
-    hit: Annotated[Signed | None, opt("The penalty to hit. It takes the place of that -2 if worse.", "N")] = (
-        None
-    )
+    hit: Annotated[
+        Signed | None,
+        opt(
+            "The penalty to hit. For an ability at default, it takes the place of the usual -2 if worse.", "N"
+        ),
+        Wording("Penalty to hit"),
+    ] = None
     mod: Mod = 0
 
     def decide(self, decision: GurpsDecision) -> None:

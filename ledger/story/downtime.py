@@ -5,11 +5,11 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from ledger.command import Command
-from ledger.grammar import arg
+from ledger.grammar import Wording, arg
 from ledger.model.decision import Decision
 
 MOST_WEEKS = 520
-WeeksArg = Annotated[int, Field(ge=1, le=MOST_WEEKS), arg("N")]
+WeeksArg = Annotated[int, Field(ge=1, le=MOST_WEEKS), arg("N"), Wording("Weeks")]
 WeeksUnit = Annotated[Literal["weeks"], arg()]
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 from ledger.command import Command, Past, params
 from ledger.common.sessions import party_at
 from ledger.errors import Refusal
-from ledger.grammar import Count, opt
+from ledger.grammar import Count, Wording, opt
 from ledger.names import key
 
 
@@ -13,7 +13,9 @@ class Filed(Command):
     """The base of the verbs that can be filed under an earlier session."""
 
     for_session: Annotated[
-        Count | None, opt("File it under an earlier session, whose party is then meant.", "N")
+        Count | None,
+        opt("File it under an earlier session's number, whose party is then meant.", "N"),
+        Wording("Earlier session"),
     ] = None
 
     def resolved(self, history: Past, today: str) -> Self:

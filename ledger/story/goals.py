@@ -6,7 +6,7 @@ from ledger.advice import TO_FILL, advise, retry
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.event import Personal
-from ledger.grammar import Amount, Label, NameArg, arg, opt
+from ledger.grammar import Amount, Label, NameArg, Wording, arg, opt
 from ledger.model.decision import Decision
 from ledger.model.state import State
 from ledger.model.story import Goal
@@ -53,9 +53,11 @@ class SetGoal(Command):
     aside = True
 
     name: NameArg
-    what: Annotated[Label, arg("WHAT", refers="trait")] = ""
+    what: Annotated[Label, arg("WHAT", refers="trait"), Wording("Saving for")] = ""
     price: Annotated[Amount | None, opt("What it costs.", "N")] = None
-    drop: Annotated[bool, opt("Give up the goal, or clear one that is reached.")] = False
+    drop: Annotated[
+        bool, opt("Give up the goal, or clear one that is reached."), Wording("Give up the goal")
+    ] = False
 
     def decide(self, decision: Decision[Any]) -> None:
         hero = decision.state.named(self.name)

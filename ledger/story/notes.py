@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from ledger.event import Event, Hidden
-from ledger.grammar import Text, Who, arg, opt
+from ledger.grammar import USUAL, Text, Who, Wording, arg, opt
 from ledger.model.decision import Decision
 from ledger.model.state import State
 from ledger.names import Names, key, listed
@@ -60,12 +60,14 @@ class Note(Filed):
     """Write down something that happened in the story. It is about anyone whose whole name it holds."""
 
     verb = "note"
+    caption = "Story note"
+    remarks_wording: ClassVar = {"secret": USUAL}
     section = "Story"
     example = 'note "The mayor is a robot"'
     requested_as = "a note: {text}"
     aside = True
 
-    text: Annotated[Text, arg("TEXT")]
+    text: Annotated[Text, arg("TEXT"), Wording("What happened")]
     about: Annotated[Who, opt("Whom else it is about.", "WHO", refers="who")] = ()
 
     def decide(self, decision: Decision[State]) -> None:

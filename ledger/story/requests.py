@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from string import Formatter
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, Field
 
@@ -11,7 +11,7 @@ from ledger.command import Command, Past, params
 from ledger.entry import REQUEST
 from ledger.errors import LedgerError, Refusal
 from ledger.event import Personal
-from ledger.grammar import COMMAND, EntryNumber, NameArg, Param, arg, opt
+from ledger.grammar import COMMAND, EntryNumber, NameArg, Param, Wording, arg, opt
 from ledger.model.decision import Decision
 from ledger.model.game import GameModel
 from ledger.model.state import CHARACTER, State
@@ -98,7 +98,12 @@ class Ask(Command):
 
     name: NameArg
     # Given as a `Command`, and held in its stored form.
-    asked: Annotated[dict[str, Any], BeforeValidator(_stored_form), arg("LINE", refers=COMMAND)]
+    asked: Annotated[
+        dict[str, Any],
+        BeforeValidator(_stored_form),
+        arg("LINE", refers=COMMAND),
+        Wording("What they ask for", "A command, such as: award Ada 20 teamwork"),
+    ]
     # Set once it has been tried, so that a fork, a merge or a journal does not try it again.
     tried: Annotated[bool, opt("")] = False
     words: str = ""
@@ -278,9 +283,10 @@ class Approve(Settling):
 
 
 class Decline(Settling):
-    """Say no to a player's request. Only that player sees the answer, and its --note."""
+    """Say no to a player's request. Only that player sees the answer, and its note."""
 
     verb = "decline"
+    remarks_wording: ClassVar = {"note": Wording("Why", "Only that player reads it.", usual=True)}
     example = 'decline 12 --note "already counted"'
 
     def decide(self, decision: Decision[State]) -> None:

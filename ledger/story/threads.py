@@ -9,7 +9,7 @@ from ledger.common.amending.secrecy import HasSequels
 from ledger.common.clock import parse_duration, span
 from ledger.errors import Refusal
 from ledger.event import Event, Hidden
-from ledger.grammar import Label, Text, Who, arg, opt
+from ledger.grammar import Label, Text, Who, Wording, arg, opt
 from ledger.model.decision import Decision
 from ledger.model.state import State
 from ledger.model.story import Thread
@@ -108,14 +108,21 @@ class OpenThread(Command):
     """Write down a loose end, or a promise."""
 
     verb = "thread open"
+    caption = "Open a thread"
     section = "Story"
     example = 'thread open "Dinner with Aunt Ro" --promise Ada --due "3 days"'
     aside = True
 
     title: Annotated[Label, arg("TITLE")]
     about: Annotated[Who, opt("Whom it concerns.", "WHO", refers="who")] = ()
-    promise: Annotated[Who, opt("Who has promised it.", "WHO", refers="who")] = ()
-    due: Annotated[Label, opt('When it falls due, in game time from now, such as "3 days".', "TIME")] = ""
+    promise: Annotated[
+        Who, opt("Who has promised it.", "WHO", refers="who"), Wording("Promised by", usual=True)
+    ] = ()
+    due: Annotated[
+        Label,
+        opt('When it falls due, in game time from now, such as "3 days".', "TIME"),
+        Wording("Due in", usual=True),
+    ] = ""
 
     def decide(self, decision: Decision[State]) -> None:
         check_title_free(decision.state, self.title)
@@ -140,7 +147,7 @@ class OnThread(Command):
 
     section = "Story"
 
-    title: Annotated[Label, arg("TITLE", refers="thread")]
+    title: Annotated[Label, arg("TITLE", refers="thread"), Wording("Thread")]
 
     def number_in(self, state: State) -> int:
         if not (titles := open_titles(state)):
@@ -159,10 +166,11 @@ class NoteOnThread(OnThread):
     """Add a note to an open thread."""
 
     verb = "thread note"
+    caption = "Add to a thread"
     example = 'thread note Dinner "She has bought a roast"'
     aside = True
 
-    text: Annotated[Text, arg("TEXT")]
+    text: Annotated[Text, arg("TEXT"), Wording("What happened")]
 
     def decide(self, decision: Decision[State]) -> None:
         decision.emit(ThreadNoted(thread=self.number_in(decision.state), title=self.title, text=self.text))
@@ -172,6 +180,7 @@ class CloseThread(OnThread):
     """Close a thread. A promise may be closed as kept or as broken."""
 
     verb = "thread close"
+    caption = "Close a thread"
     example = "thread close Dinner --kept"
     exclusive = (("kept", "broken"),)
 

@@ -8,7 +8,7 @@ from ledger.common.sessions import SessionEdited, SessionStarted
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.event import Event, Hidden
-from ledger.grammar import LONGEST_NAME, EntryNumber, Text, arg, tidy_label
+from ledger.grammar import LONGEST_NAME, EntryNumber, Text, Wording, arg, tidy_label
 from ledger.model.accounts import Transfer
 from ledger.model.decision import Decision
 from ledger.model.state import State
@@ -80,7 +80,7 @@ def latest_wording(rewordings: Iterable[Entry]) -> str:
 
 
 class Reword(Command):
-    """Mend the wording of an entry's reason, note or title. Reports show the new words, and `entry` both."""
+    """Mend the wording of an entry's reason, note or title. Reports show the new words, and the entry both."""
 
     verb = "reword"
     section = "Corrections"
@@ -89,7 +89,7 @@ class Reword(Command):
     secret_fields = ("text", "session")
 
     entry: Annotated[EntryNumber, arg("N")]
-    text: Annotated[Text, arg("TEXT")]
+    text: Annotated[Text, arg("TEXT"), Wording("New words")]
     # Filled in by `resolved`, if the words are this session's title.
     session: int | None = None
 

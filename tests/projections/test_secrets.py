@@ -193,14 +193,14 @@ def readings(system, entries):
     for verb in all_verbs(load_system(system)):
         if not any(param.name == "players" for param in verb.params):
             continue
-        needed = [NEEDED.get(it.label, "Ada") for it in verb.params if it.positional and it.required]
+        needed = [NEEDED.get(it.spelling, "Ada") for it in verb.params if it.positional and it.required]
         line = " ".join([verb.name, *needed])
         forms = [it.choices for it in verb.params if it.option == "--format"]
         for each in (
             [f"{line} --format {form}" for form in forms[0] if form not in FILED] if forms else [line]
         ):
             lines += [each, f"{each} --as-of {entries - 1}"]
-        if any(it.positional and not it.required and it.label == "NAME" for it in verb.params):
+        if any(it.positional and not it.required and it.spelling == "NAME" for it in verb.params):
             lines.append(f"{verb.name} Ada")
     return [f"{line} --players{form}" for line in lines for form in ("", " --json")]
 

@@ -100,6 +100,7 @@ class Revert(Amendment):
     """Strike an older entry, if everything since would have happened just the same."""
 
     verb = "revert"
+    caption = "Strike an entry"
     example = "revert 12"
 
     entry: Annotated[EntryNumber, arg("N")]

@@ -10,7 +10,7 @@ from ledger.common.amending.strikes import Revising
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.event import Frozen, Personal
-from ledger.grammar import Count, EntryNumber, arg, opt
+from ledger.grammar import Count, EntryNumber, Wording, arg, opt
 from ledger.model.accounts import DebtIncurred, LossAssessed, NothingGained, Transfer, account_name, owner
 from ledger.model.decision import Decision
 from ledger.model.game import GameModel
@@ -125,9 +125,13 @@ class Correct(Command):
     secret_fields = ("stakes", "after", "shares")
 
     entry: Annotated[EntryNumber, arg("N")]
-    amount: Annotated[Count, opt("What the award or loss should have been.", "AMOUNT")]
+    amount: Annotated[
+        Count, opt("What the award or loss should have been.", "AMOUNT"), Wording("What it should have been")
+    ]
     name: Annotated[
-        str, opt("Correct only this character's share.", "NAME", flag="--for", refers="character")
+        str,
+        opt("Correct only this character's share.", "NAME", flag="--for", refers="character"),
+        Wording("Only for"),
     ] = ""
     # Filled in by `resolved`: each character's part, and how many ways the amount is split.
     stakes: tuple[CorrectedShare, ...] = ()

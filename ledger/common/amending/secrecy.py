@@ -67,6 +67,7 @@ class Hide(_Secrecy):
     """
 
     verb = "hide"
+    caption = "Hide an entry"
     example = "hide 12"
 
     sequels: tuple[int, ...] = ()
@@ -95,6 +96,7 @@ class Reveal(_Secrecy):
     """Make a secret entry public from now on."""
 
     verb = "reveal"
+    caption = "Reveal an entry"
     example = "reveal 12"
 
     def decide(self, decision: Decision[State]) -> None:

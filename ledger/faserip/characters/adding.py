@@ -10,14 +10,14 @@ from ledger.command import Past
 from ledger.common.characters import NewCharacter
 from ledger.errors import Malformed, Refusal
 from ledger.faserip.characters.details import parse_attack, parse_gear, parse_power, parse_stats, parse_talent
-from ledger.faserip.characters.options import STATS, SheetOptions, Stats, distinct
+from ledger.faserip.characters.options import SheetOptions, StatsOpt, distinct
 from ledger.faserip.characters.sheet import (
     SheetWritten,
 )
 from ledger.faserip.rolls.stunts import StuntApproved, StuntMastered
 from ledger.faserip.state import POPULARITY, RESOURCES, Faserip, Hero, Talent
 from ledger.faserip.traits import LETTERS, read_rating
-from ledger.grammar import opt
+from ledger.grammar import Wording, opt
 from ledger.model.decision import Decision
 from ledger.names import key, same
 from ledger.spans import FieldName, say
@@ -31,11 +31,15 @@ class AddCharacter(SheetOptions, NewCharacter):
     """
 
     verb = "character add"
+    caption = "Add a character"
     example = 'character add Ada --stats "Ex Rm Gd Ex Ty Gd Ex" --power Flight=Rm'
 
-    stats: Annotated[Stats | None, STATS] = None
+    stats: StatsOpt = None
     count: Annotated[
-        int | None, Field(ge=1, le=500), opt("Add NAME 1 to NAME N. NAME then means them all.", "N")
+        int | None,
+        Field(ge=1, le=500),
+        opt("Add so many. They are numbered, and their name means them all.", "N"),
+        Wording("How many"),
     ] = None
     like: Annotated[
         str,
@@ -44,6 +48,7 @@ class AddCharacter(SheetOptions, NewCharacter):
             "NAME",
             refers="character",
         ),
+        Wording("Same sheet as"),
     ] = ""
 
     def model_post_init(self, context: object, /) -> None:

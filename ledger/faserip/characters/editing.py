@@ -7,7 +7,7 @@ from ledger.common.characters import CharacterEdit, CharacterRecast
 from ledger.errors import Refusal
 from ledger.faserip.characters.details import parse_attack, parse_gear, parse_power, parse_stats, parse_talent
 from ledger.faserip.characters.equipment import AttackListed, Described, GearGained, ProtectionSet
-from ledger.faserip.characters.options import STATS, Features, SheetOptions, Stats, distinct
+from ledger.faserip.characters.options import Features, SheetOptions, StatsOpt, distinct
 from ledger.faserip.characters.sheet import (
     ContactMade,
     EthosChanged,
@@ -19,7 +19,7 @@ from ledger.faserip.characters.sheet import (
 )
 from ledger.faserip.state import POPULARITY, RESOURCES, Faserip
 from ledger.faserip.traits import adjust, check_new_trait, read_rating
-from ledger.grammar import opt
+from ledger.grammar import Wording, opt
 from ledger.model.decision import Decision
 from ledger.names import pick, same
 
@@ -28,18 +28,22 @@ _DESCRIPTIVE = {"name", "real_name", "about", "gear", "drop"}
 
 
 class EditCharacter(SheetOptions, CharacterEdit):
-    """Change a sheet outside the rules. It needs a --note, and the audit lists it.
+    """Change a sheet outside the rules.
 
+    It needs a --note, and the audit lists it.
     Real name, description and gear need no note. Powers, talents, contacts, quirks, gear and attacks are added
     to those on the sheet.
     """
 
     verb = "character edit"
+    caption = "Edit a sheet"
     example = 'character edit Ada --power Flight=In --note "copied wrongly"'
 
-    stats: Annotated[Stats | None, STATS] = None
+    stats: StatsOpt = None
     drop: Annotated[
-        Features, opt("Remove a power, stunt, talent, contact, quirk, attack or gear.", "NAME", many=True)
+        Features,
+        opt("Remove a power, stunt, talent, contact, quirk, attack or gear.", "NAME", many=True),
+        Wording("Remove"),
     ] = ()
 
     def only_describes(self, state: Faserip) -> bool:

@@ -15,13 +15,23 @@ from ledger.faserip.health.dying import wake
 from ledger.faserip.health.wounds import KnockedOut
 from ledger.faserip.ranks import HIGHEST
 from ledger.faserip.state import UNCONSCIOUS, WELL, Faserip
-from ledger.grammar import GROUPED, LONGEST_NAME, LONGEST_TEXT, Count, Items, Label, opt, tidy_label
+from ledger.grammar import (
+    GROUPED,
+    LONGEST_NAME,
+    LONGEST_TEXT,
+    Count,
+    Items,
+    Label,
+    Wording,
+    opt,
+    tidy_label,
+)
 from ledger.model.decision import Decision
 from ledger.names import key, same
 from ledger.spans import FieldName, say
 
 LUCK_QUIRKS = ("Karmic Dearth", "Karmic Shell")
-STATS = opt("Fighting, Agility, Strength, Endurance, Reason, Intuition, Psyche.", '"Ex Rm 12 Ex Ty Gd Ex"')
+
 
 Stats = Annotated[str, Field(max_length=300)]
 Features = Annotated[tuple[Label, ...], Field(max_length=200)]
@@ -40,6 +50,19 @@ def distinct(names: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(firsts.values())
 
 
+StatsOpt = Annotated[
+    Stats | None,
+    opt("Fighting, Agility, Strength, Endurance, Reason, Intuition, Psyche.", '"Ex Rm 12 Ex Ty Gd Ex"'),
+    Wording(
+        "Abilities",
+        "Fighting, Agility, Strength, Endurance, Reason, Intuition and Psyche, as in: Ex Rm Gd Ex Ty Gd Ex",
+        usual=True,
+        first=True,
+        parts="abilities",
+    ),
+]
+
+
 class SheetOptions(Command):
     """The fields that adding a character and editing one have in common."""
 
@@ -51,6 +74,7 @@ class SheetOptions(Command):
             many=True,
             items=Items(("cost",), valued=True),
         ),
+        Wording("Powers", usual=True, example="Flight=Rm", parts="power"),
     ] = ()
     talent: Annotated[
         Features,
@@ -60,12 +84,16 @@ class SheetOptions(Command):
             many=True,
             items=Items(("tier", "helps")),
         ),
+        Wording("Talents", example="Guns,helps=shooting", parts="talent"),
     ] = ()
-    contact: Annotated[Features, opt("A contact.", "NAME", many=True, items=Items())] = ()
-    quirk: Annotated[Features, opt("A quirk.", "NAME", many=True, items=Items())] = ()
+    contact: Annotated[
+        Features, opt("A contact.", "NAME", many=True, items=Items()), Wording("Contacts", "")
+    ] = ()
+    quirk: Annotated[Features, opt("A quirk.", "NAME", many=True, items=Items()), Wording("Quirks", "")] = ()
     gear: Annotated[
         Features,
         opt("An item of gear. With a rank it can be rolled.", '"Name[=RANK]"', many=True, items=Items()),
+        Wording(example="Shield=Rm", parts="gear"),
     ] = ()
     attack: Annotated[
         Features,
@@ -75,18 +103,27 @@ class SheetOptions(Command):
             many=True,
             items=Items(("damage", "trait"), valued=True),
         ),
+        Wording("Attacks", usual=True, example="Claws=edged,damage=Rm", parts="attack"),
     ] = ()
-    armor: Annotated[Label | None, opt("Armor, or 0 for none.", "RANK|TRAIT", refers="rank")] = None
+    armor: Annotated[
+        Label | None, opt("Armor, or 0 for none.", "RANK|TRAIT", refers="rank"), Wording(parts="protection")
+    ] = None
     force_field: Annotated[
-        Label | None, opt("A force field, or 0 for none.", "RANK|TRAIT", refers="rank")
+        Label | None,
+        opt("A force field, or 0 for none.", "RANK|TRAIT", refers="rank"),
+        Wording(parts="protection"),
     ] = None
     real_name: Annotated[RealName | None, opt("Who is under the mask.", "TEXT")] = None
     about: Annotated[About | None, opt("A description.", "TEXT")] = None
-    resources: Annotated[Label | None, opt("Default: Typical.", "RANK", refers="rank")] = None
+    resources: Annotated[
+        Label | None, opt("Default: Typical.", "RANK", refers="rank"), Wording(parts="rank")
+    ] = None
     popularity: Annotated[int | None, Field(ge=-HIGHEST, le=HIGHEST), GROUPED, opt("Default: 0.", "N")] = None
     ethos: Annotated[Ethos | None, opt("Default: good.")] = None
-    starting_karma: Annotated[Count | None, opt("If not Reason + Intuition + Psyche.", "N")] = None
-    earned: Annotated[Count | None, opt("The balance of earned Karma.", "N")] = None
+    starting_karma: Annotated[
+        Count | None, opt("If not Reason + Intuition + Psyche.", "N"), Wording("Starting Karma")
+    ] = None
+    earned: Annotated[Count | None, opt("The balance of earned Karma.", "N"), Wording("Earned Karma")] = None
     luck: Annotated[Count | None, opt("The balance of luck, if not full.", "N")] = None
     banked: Annotated[Count | None, opt("The balance of the advancement pool.", "N")] = None
     health: Annotated[Count | None, opt("Current Health, if not full.", "N")] = None

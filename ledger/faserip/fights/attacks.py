@@ -19,7 +19,7 @@ from ledger.faserip.ranks import COLORS
 from ledger.faserip.rolls.feats import ASK, Rolling, make_roll, settle
 from ledger.faserip.rolls.shifts import ColumnsOpt, TalentOpt, column_for
 from ledger.faserip.state import Faserip, RollStakes
-from ledger.grammar import Label, Who, WhoArg, arg, opt
+from ledger.grammar import Label, Who, WhoArg, Wording, arg, opt
 from ledger.model.decision import Decision
 
 
@@ -39,7 +39,9 @@ class Attack(Rolling):
     who: WhoArg
     target: Annotated[Who, Field(min_length=1), arg("TARGET", refers="who")]
     attack: Annotated[str, arg("ATTACK", refers="means")] = ""
-    form: Annotated[str, opt("The form of the attack.", "FORM", flag="--as", refers="attack")] = ""
+    form: Annotated[
+        str, opt("The form of the attack.", "FORM", flag="--as", refers="attack"), Wording("Kind of attack")
+    ] = ""
     damage: Annotated[Label | None, opt("What a hit deals.", "RANK|TRAIT", refers="rank")] = None
     cs: ColumnsOpt = 0
     talent: TalentOpt = None

@@ -146,6 +146,7 @@ class Resist(Rolling):
     """Make the Kill, Stun or Slam check that is due, with Karma if it is declared."""
 
     verb = "resist"
+    caption = "Make a due check"
     section = "Fights"
     example = "resist Ada --karma 30"
     player_options = ("karma", "pool")

@@ -29,7 +29,7 @@ from ledger.faserip.health.wounds import (
 from ledger.faserip.ranks import is_rank, named_rank
 from ledger.faserip.rolls.feats import Rolling
 from ledger.faserip.state import DEAD, DYING, WELL, Faserip
-from ledger.grammar import Amount, Count, Label, WhoArg, arg, opt, ungrouped
+from ledger.grammar import Amount, Count, Label, WhoArg, Wording, arg, opt, ungrouped
 from ledger.model.decision import Decision
 from ledger.names import pick, same
 from ledger.spans import FieldName, say
@@ -63,10 +63,14 @@ class Damage(Rolling):
     kill: Annotated[bool, opt("A Kill result: a Kill check at any Health.")] = False
     stun: Annotated[bool, opt("A Stun result: an Endurance roll to stay awake.")] = False
     ranks: Annotated[
-        Ranks | None, opt("Also take Endurance ranks, as poison does. N may then be 0.", "N")
+        Ranks | None, opt("Also take Endurance ranks, as poison does. The amount may then be 0.", "N")
     ] = None
     slam: Annotated[bool, opt("A Slam result: an Endurance roll to stay put.")] = False
-    defer: Annotated[bool, opt("Leave a hero's check due, so that Karma can be declared for it.")] = False
+    defer: Annotated[
+        bool,
+        opt("Leave a hero's check due, so that Karma can be declared for it."),
+        Wording("Let the hero resist"),
+    ] = False
 
     def resolved(self, history: Past, today: str) -> Self:
         amount = self._amount(cast(Faserip, history.state))
@@ -120,7 +124,10 @@ class Damage(Rolling):
 
 
 class Heal(Rolling):
-    """Restore Health, in full if no number is given, and wake the unconscious. On the dying it is `aid`."""
+    """Restore Health, in full if no number is given, and wake the unconscious.
+
+    On the dying it is `aid`.
+    """
 
     verb = "heal"
     requested_as = "healing"
@@ -129,7 +136,9 @@ class Heal(Rolling):
 
     who: WhoArg
     amount: Annotated[Amount | None, arg("N")] = None
-    ranks: Annotated[Ranks | None, opt("Restore lost Endurance ranks. Without N, only those.", "N")] = None
+    ranks: Annotated[
+        Ranks | None, opt("Restore lost Endurance ranks. Without an amount, only those.", "N")
+    ] = None
     mental: MentalOpt = False
 
     def decide(self, decision: Decision[Faserip]) -> None:
@@ -168,6 +177,7 @@ class Condition(Command):
     """Set a character's condition by the Judge's word, without dice."""
 
     verb = "condition"
+    caption = "Set a condition"
     section = "Health"
     example = 'condition Ada unconscious --lasts "3 turns"'
 

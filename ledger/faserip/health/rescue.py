@@ -68,6 +68,7 @@ class Hold(Command):
     """Pay to lose no Endurance rank next turn. Holds add up."""
 
     verb = "hold"
+    caption = "Hold on"
     section = "Health"
     example = "hold Ada"
     player_options = ("mental", "pool")

@@ -11,7 +11,7 @@ from ledger.faserip.payments import available, draw
 from ledger.faserip.ranks import HIGHEST, named_rank
 from ledger.faserip.state import ABILITIES, Faserip
 from ledger.faserip.traits import TraitArg, TraitMoved, find_trait
-from ledger.grammar import AmountArg, Label, NameArg, opt
+from ledger.grammar import AmountArg, Label, NameArg, Wording, opt
 from ledger.model.decision import Decision
 from ledger.names import Names
 
@@ -152,6 +152,7 @@ class Advance(Purchase):
             "N|next|RANK",
             refers="raise",
         ),
+        Wording(hint='A number, a rank, or "next" for the start of the next rank.'),
     ]
 
     def target(self, state: Faserip, now: int) -> int:

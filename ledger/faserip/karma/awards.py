@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar
 from ledger.command import Command
 from ledger.faserip.payments import PoolOpt, lose, spend
 from ledger.faserip.state import Faserip
-from ledger.grammar import AmountArg, NameArg, ReasonArg, WhoArg, opt
+from ledger.grammar import AmountArg, NameArg, ReasonArg, WhoArg, Wording, opt
 from ledger.model.decision import Decision
 from ledger.story.filing import Filed
 
@@ -88,7 +88,7 @@ class Defeat(Filed):
     example = "defeat Ada --public"
 
     who: WhoArg
-    public: Annotated[bool, opt("People saw it.")] = False
+    public: Annotated[bool, opt("People saw it."), Wording("In public")] = False
 
     def decide(self, decision: Decision[Faserip]) -> None:
         due = decision.state.number("karma.defeat_public" if self.public else "karma.defeat")

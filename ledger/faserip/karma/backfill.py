@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from ledger.advice import advise, retry
 from ledger.command import Command
 from ledger.errors import Refusal
-from ledger.grammar import Count, Day, NameArg, ReasonArg, Signed, arg, opt
+from ledger.grammar import Count, Day, NameArg, ReasonArg, Signed, Wording, arg, opt
 from ledger.model.accounts import NothingGained
 from ledger.model.decision import Decision
 
@@ -13,12 +13,14 @@ CAUSE = "history"
 
 
 class Backfill(Command):
-    """Copy in a line of an old Karma log, as it stands. `import` does it for a whole file.
+    """Copy in a line of an old Karma log, as it stands.
 
+    `import` does it for a whole file.
     A negative amount was spent, or with --lost was lost. Statements file it under its own date and session.
     """
 
     verb = "backfill"
+    caption = "Copy in an old line"
     section = "Karma"
     example = 'backfill Ada -100 "tried Sonic Boom" --date 2026-03-14 --for-session 3'
 
@@ -26,7 +28,9 @@ class Backfill(Command):
     amount: Annotated[Signed, arg("N")]
     reason: ReasonArg
     date: Annotated[Day, opt("The day that it happened.", "YYYY-MM-DD")] = ""
-    for_session: Annotated[Count | None, opt("The session that it belongs to.", "N")] = None
+    for_session: Annotated[
+        Count | None, opt("The number of the session that it belongs to.", "N"), Wording("Earlier session")
+    ] = None
     lost: Annotated[bool, opt("It was a loss, not spending.")] = False
 
     def decide(self, decision: Decision[Any]) -> None:

@@ -11,7 +11,7 @@ from ledger.faserip.fields import check_not_given
 from ledger.faserip.karma.advancement import Purchase, price_of_power
 from ledger.faserip.state import Faserip
 from ledger.faserip.traits import check_new_trait
-from ledger.grammar import Amount, Label, arg, opt
+from ledger.grammar import Amount, Label, Wording, arg, opt
 from ledger.model.decision import Decision
 from ledger.names import same
 
@@ -23,7 +23,7 @@ class Buy(Purchase):
     requested_as = 'the {sort} "{what}"'
     example = 'buy Ada contact "Desk sergeant" --resources Ty'
 
-    sort: Annotated[Literal["talent", "contact", "power", "payoff"], arg()]
+    sort: Annotated[Literal["talent", "contact", "power", "payoff"], arg(), Wording("Kind")]
     what: Annotated[Label, arg("WHAT")]
     double: Annotated[bool, opt("A talent that counts as two.")] = False
     resources: Annotated[

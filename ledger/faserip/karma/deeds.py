@@ -21,7 +21,7 @@ from ledger.faserip.rolls.actions import IntensityOpt, need_against
 from ledger.faserip.rolls.feats import Rolling, make_roll
 from ledger.faserip.rolls.shifts import ColumnsOpt, TalentOpt, column_for
 from ledger.faserip.state import POPULARITY, Faserip, RollStakes
-from ledger.grammar import Amount, Label, arg, opt
+from ledger.grammar import Amount, Label, Wording, arg, opt
 from ledger.model.decision import Decision
 from ledger.names import listed, pick
 
@@ -62,7 +62,7 @@ def deed_kinds(state: Faserip) -> list[str]:
 
 
 class Deed(Rewarding, Rolling):
-    """Give or take Karma for a deed or a crime, by the table in `rules`.
+    """Give or take Karma for a deed or a crime, by the table in the rules.
 
     KIND is dependable, commitment, in-character, hilarity, donation, good-deed, appearance, inverse-popularity,
     rescue, or a crime such as robbery or violent-crime.
@@ -73,13 +73,17 @@ class Deed(Rewarding, Rolling):
     example = "deed Ada robbery --role arrest"
     exclusive = (("split", "each"), ("gain", "loss"))
 
-    kind: Annotated[Label, arg("KIND", refers="deed")]
+    kind: Annotated[Label, arg("KIND", refers="deed"), Wording("Deed")]
     role: Annotated[Role | None, opt("The part played in a crime. Default: stop.")] = None
     count: Annotated[Amount | None, opt("How many were in peril, or how many crimes or areas.", "N")] = None
     value: Annotated[Label | None, opt("What the property was worth.", "RANK", refers="rank")] = None
-    failed: Annotated[bool, opt("The character fell short, and loses.")] = False
-    trait: Annotated[Label | None, opt("What a good deed rolls.", "TRAIT", refers="trait")] = None
-    vs: IntensityOpt = None
+    failed: Annotated[bool, opt("The character fell short, and loses."), Wording("Fell short")] = False
+    trait: Annotated[
+        Label | None,
+        opt("What a good deed rolls.", "TRAIT", refers="trait"),
+        Wording("Trait to roll", usual=True),
+    ] = None
+    vs: Annotated[IntensityOpt, Wording("Intensity", usual=True)] = None
     cs: ColumnsOpt = 0
     talent: TalentOpt = None
     gain: Annotated[bool, opt("The crime is a gain, whatever the ethos.")] = False

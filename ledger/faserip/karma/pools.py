@@ -16,7 +16,7 @@ from ledger.faserip.karma.pool_events import (
 )
 from ledger.faserip.payments import check_member, check_not_dissolved
 from ledger.faserip.state import Faserip, Pool
-from ledger.grammar import AmountArg, Count, Label, NameArg, WhoArg, arg, opt
+from ledger.grammar import AmountArg, Count, Label, NameArg, WhoArg, Wording, arg, opt
 from ledger.model.decision import Decision
 from ledger.names import key
 
@@ -90,7 +90,7 @@ class CreatePool(Command):
 class PoolCommand(Command):
     section = "Team pools"
 
-    pool: Annotated[str, arg("POOL", refers="pool")]
+    pool: Annotated[str, arg("POOL", refers="pool"), Wording("Team pool")]
 
     def active_pool(self, decision: Decision[Faserip]) -> Pool:
         """The pool, unless it has dissolved."""
@@ -149,6 +149,7 @@ class GiveToPool(ForSeveral, PoolCommand):
     """Give earned Karma to a pool. A temporary pool takes luck first. Several each give the whole amount."""
 
     verb = "pool give"
+    caption = "Give to a pool"
     example = "pool give Watch Ada 50"
 
     amount: AmountArg

@@ -12,7 +12,7 @@ from ledger.faserip.karma.deeds import Deed
 from ledger.faserip.ranks import HIGHEST
 from ledger.faserip.state import Faserip
 from ledger.faserip.traits import find_trait
-from ledger.grammar import Label, Who, opt
+from ledger.grammar import Label, Who, Wording, opt
 from ledger.model.decision import Decision
 from ledger.names import counted, key
 from ledger.story import goals, threads
@@ -23,7 +23,7 @@ DEPENDABLE = "dependable"
 
 
 class CloseThread(threads.CloseThread):
-    """Close a thread. A promise that is kept or broken is the deed `commitment` for each who made it."""
+    """Close a thread. A promise that is kept or broken counts as a commitment for each who made it."""
 
     verb = "thread close"
 
@@ -34,18 +34,28 @@ class CloseThread(threads.CloseThread):
 
 
 class Downtime(Wait):
-    """Let weeks pass, and pay the party the deed `dependable` for each, beginning with this one.
+    """Let weeks pass, and pay the party for being dependable in each, beginning with this one.
 
     A week that is already paid is not paid again. The week in which the wait ends is left unpaid.
     """
 
     verb = "downtime"
+    caption = "Downtime"
     section = "Story"
     example = "downtime 3 weeks --except Bo"
 
     count: WeeksArg
     unit: WeeksUnit = "weeks"
-    but: Annotated[Who, opt("Pay these nothing.", "WHO", flag="--except", refers="who")] = ()
+    but: Annotated[
+        Who,
+        opt(
+            "Pay these nothing. The rest of the party gains Karma each week.",
+            "WHO",
+            flag="--except",
+            refers="who",
+        ),
+        Wording("Leave unpaid", usual=True),
+    ] = ()
 
     def decide(self, decision: Decision[Faserip]) -> None:
         state = decision.state
@@ -74,7 +84,14 @@ class SetGoal(goals.SetGoal):
     player_options = ("to", "price", "drop")
     exclusive = (("to", "price", "drop"),)
 
-    to: Annotated[Label, opt("The trait's new number or rank, or `next` rank.", "N|next", refers="rank")] = ""
+    to: Annotated[
+        Label,
+        opt(
+            'For a trait: a number, a rank, or "next" for the start of the next rank.',
+            "N|next",
+            refers="rank",
+        ),
+    ] = ""
 
     def aim(self, decision: Decision[Faserip]) -> goals.GoalSet:
         if self.price:

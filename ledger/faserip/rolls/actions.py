@@ -25,12 +25,14 @@ from ledger.faserip.rolls.feats import (
 from ledger.faserip.rolls.shifts import Column, ColumnsOpt, TalentOpt, column_for, shifted
 from ledger.faserip.state import Faserip, OpenRoll, RollStakes, Shift
 from ledger.faserip.traits import find_trait
-from ledger.grammar import Label, NameArg, WhoArg, arg, opt
+from ledger.grammar import Label, NameArg, WhoArg, Wording, arg, opt
 from ledger.model.decision import Decision
 from ledger.names import counted
 
 Color = Literal["green", "yellow", "red"]
-IntensityOpt = Annotated[Label | None, opt("The intensity to beat.", "RANK", refers="rank")]
+IntensityOpt = Annotated[
+    Label | None, opt("The intensity to beat.", "RANK", refers="rank"), Wording("Intensity")
+]
 
 
 def need_against(column: Rank, intensity: Rank) -> str:
@@ -39,7 +41,7 @@ def need_against(column: Rank, intensity: Rank) -> str:
 
 
 class Roll(Rolling):
-    """Roll a trait on the Universal Table, or a bare rank: `roll Remarkable`.
+    """Roll a trait on the Universal Table, or a bare rank such as Remarkable.
 
     A TRAIT is an ability or its letter, a power, gear, Resources, Popularity or a mastered stunt.
     """
@@ -53,10 +55,12 @@ class Roll(Rolling):
     who: WhoArg
     trait: Annotated[str, arg("TRAIT", refers="trait")] = ""
     cs: ColumnsOpt = 0
-    need: Annotated[Color | None, opt("The color that succeeds, if not green.")] = None
+    need: Annotated[Color | None, opt("The color that succeeds, if not green."), Wording("Needs")] = None
     vs: IntensityOpt = None
     attack: Annotated[
-        str, opt("Name the result of this kind of attack.", "ATTACK", flag="--as", refers="attack")
+        str,
+        opt("Name the result of this kind of attack.", "ATTACK", flag="--as", refers="attack"),
+        Wording("As an attack"),
     ] = ""
     talent: TalentOpt = None
 
@@ -164,7 +168,9 @@ class Pay(Settling):
     player_options = ("to", "pool")
 
     to: Annotated[Color | None, opt("The color to reach, if not the one needed or the next.")] = None
-    pool: Annotated[str, opt("Pay the rest from this team pool.", "POOL", refers="pool")] = ""
+    pool: Annotated[
+        str, opt("Pay the rest from this team pool.", "POOL", refers="pool"), Wording("Team pool")
+    ] = ""
     # Set by a what-if fork, where nobody is there to soften a kill.
     at_once: Annotated[bool, opt("")] = False
 

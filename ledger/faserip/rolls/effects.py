@@ -10,7 +10,7 @@ from ledger.event import Personal
 from ledger.faserip.rolls.shifts import Columns
 from ledger.faserip.state import EVERY_ROLL, Effect, Faserip
 from ledger.faserip.traits import LETTERS, find_trait, rollable
-from ledger.grammar import Label, arg, opt
+from ledger.grammar import USUAL, Label, Wording, arg, opt
 from ledger.model.decision import Decision
 from ledger.names import Names, key, pick, same
 from ledger.spans import FieldName, say
@@ -90,11 +90,19 @@ class AddEffect(ForSeveral):
     exclusive = (("cs", "to"),)
 
     trait: Annotated[str, arg("TRAIT|all", refers="affected")]
-    cs: Annotated[Columns | None, opt("Shift it by so many columns.", "N")] = None
+    cs: Annotated[
+        Columns | None,
+        opt("Shift it by so many columns, such as 2 or -1.", "N"),
+        Wording("Column shift", usual=True),
+    ] = None
     to: Annotated[Label | None, opt("Set it to a rank.", "RANK", refers="rank")] = None
-    lasts: Annotated[Label | None, opt("How long, if it ends by itself.", '"3 days"')] = None
+    lasts: Annotated[
+        Label | None, opt('How long, if it ends by itself, such as "3 turns".', '"3 days"'), USUAL
+    ] = None
     label: Annotated[
-        Label | None, opt("What to call it. It then need not shift anything.", "TEXT", flag="--name")
+        Label | None,
+        opt("What to call it. It then need not shift anything.", "TEXT", flag="--name"),
+        Wording("Called", usual=True),
     ] = None
 
     def decide(self, decision: Decision[Faserip]) -> None:
@@ -153,7 +161,7 @@ class EndEffect(ForSeveral):
     section = "Characters"
     example = "effect end Ada agility"
 
-    trait: Annotated[str, arg("TRAIT|NAME", refers="effect")]
+    trait: Annotated[str, arg("TRAIT|NAME", refers="effect"), Wording("Effect")]
 
     def decide(self, decision: Decision[Faserip]) -> None:
         """Of several characters, those without such an effect are passed over."""

@@ -80,7 +80,7 @@ class Rolling(Command):
         int | str | None,
         BeforeValidator(_limit),
         opt(
-            "Declare Karma: pay up to N to succeed, or ask after the die.",
+            'Declare Karma: the most to pay to succeed, or "ask" to decide after the die.',
             "N|ask",
             short="-k",
             refers="karma",

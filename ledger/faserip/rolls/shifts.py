@@ -8,11 +8,11 @@ from pydantic import Field
 from ledger.faserip.forms import DODGING
 from ledger.faserip.ranks import Rank
 from ledger.faserip.state import EVERY_ROLL, Faserip, Hero, Shift
-from ledger.grammar import Label, opt
+from ledger.grammar import Label, Wording, opt
 from ledger.names import pick
 
 Columns = Annotated[int, Field(ge=-20, le=20)]
-ColumnsOpt = Annotated[Columns, opt("Shift the column.", "N")]
+ColumnsOpt = Annotated[Columns, opt("Shift the column, such as by 2 or -1.", "N"), Wording("Column shift")]
 TalentOpt = Annotated[Label | None, opt("A talent that helps with this roll.", "TALENT", refers="talent")]
 
 

@@ -13,7 +13,7 @@ from ledger.faserip.rolls.feats import Outcome, Rolling, consequence, make_roll
 from ledger.faserip.rolls.shifts import ColumnsOpt, TalentOpt, column_for
 from ledger.faserip.state import Faserip, RollStakes, Stunt
 from ledger.faserip.traits import check_new_trait
-from ledger.grammar import Amount, Count, Label, NameArg, arg, opt
+from ledger.grammar import Amount, Count, Label, NameArg, Wording, arg, opt
 from ledger.model.decision import Decision
 from ledger.names import Names, pick
 from ledger.spans import FieldName, say
@@ -165,7 +165,11 @@ class AddStunt(StuntCommand):
     example = 'stunt add Ada "Sonic Boom" --power Flight'
 
     power: Annotated[Label, opt("The power that it comes from.", "POWER", refers="power")]
-    duplicates_cost: Annotated[Amount | None, opt("The cost per rank of a power that it copies.", "N")] = None
+    duplicates_cost: Annotated[
+        Amount | None,
+        opt("The cost per rank of a power that it copies.", "N"),
+        Wording("Cost of the power that it copies"),
+    ] = None
     rank: Annotated[Label | None, opt("Its rank, if not the power's.", "RANK", refers="rank")] = None
     successes: Annotated[Count, opt("Progress carried over from paper.", "N")] = 0
 
@@ -202,7 +206,9 @@ class TryStunt(StuntCommand, Rolling):
 
     cs: ColumnsOpt = 0
     attack: Annotated[
-        str, opt("Name the result of this kind of attack.", "ATTACK", flag="--as", refers="attack")
+        str,
+        opt("Name the result of this kind of attack.", "ATTACK", flag="--as", refers="attack"),
+        Wording("As an attack"),
     ] = ""
     talent: TalentOpt = None
 

@@ -1,13 +1,13 @@
 """Adding, changing and removing abilities."""
 
 from dataclasses import asdict
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from ledger.advice import advise, suggest
 from ledger.command import Command
 from ledger.common.characters import begin_edit
 from ledger.errors import Refusal
-from ledger.grammar import Amount, Count, Items, Label, NameArg, opt
+from ledger.grammar import USUAL, WHY, Amount, Count, Items, Label, NameArg, Wording, opt
 from ledger.gurps.characters.abilities import (
     ATTACK,
     SWITCHES,
@@ -26,9 +26,9 @@ class _AbilityOptions(Command):
 
     name: NameArg
     ability: AbilityArg
-    power: Annotated[Label, opt("The power that it belongs to.", "POWER", refers="power")] = ""
-    level: Annotated[Count | None, opt("Its level, if it comes in levels.", "N")] = None
-    type: Annotated[Label, opt("Such as attack, defense or sense.", "TYPE", refers="type")] = ""
+    power: Annotated[Label, opt("The power that it belongs to, if any.", "POWER", refers="power"), USUAL] = ""
+    level: Annotated[Count | None, opt("Its level, if it comes in levels.", "N"), USUAL] = None
+    type: Annotated[Label, opt("Such as attack, defense or sense.", "TYPE", refers="type"), USUAL] = ""
     physical: Annotated[bool, opt("Its stunts roll HT, not Will.")] = False
     ongoing: Annotated[bool, opt("Its stunts last a minute, not one use.")] = False
     passive: Annotated[bool, opt("It is always on.")] = False
@@ -36,11 +36,14 @@ class _AbilityOptions(Command):
     enhancements: Annotated[
         Labels,
         opt("A permanent one, with its level.", "NAME=N", flag="--enhancement", many=True, items=Items()),
+        Wording(example="Area Effect=2", parts="enhancement"),
     ] = ()
     limitations: Annotated[Labels, opt("A permanent one.", "TEXT", flag="--limitation", many=True)] = ()
-    damage: Annotated[Label, opt("An attack's kind of damage, such as burning.", "KIND")] = ""
-    fp_cost: Annotated[Count | None, opt("FP that each use costs.", "N")] = None
-    uses: Annotated[Amount | None, opt("Uses in a game day, if limited.", "N")] = None
+    damage: Annotated[
+        Label, opt("An attack's kind of damage, such as burning.", "KIND"), Wording("Kind of damage")
+    ] = ""
+    fp_cost: Annotated[Count | None, opt("FP that each use costs.", "N"), Wording("FP a use")] = None
+    uses: Annotated[Amount | None, opt("Uses in a game day, if limited.", "N"), Wording("Uses a day")] = None
 
     def merged_with(self, decision: GurpsDecision, old: Ability) -> dict[str, Any]:
         """The fields of `old`, with whatever was given in their place."""
@@ -64,6 +67,7 @@ class AddAbility(_AbilityOptions):
     """Give a character an ability, as part of a power or on its own."""
 
     verb = "ability add"
+    caption = "Add an ability"
     example = "ability add Ada Laser --power Light --points 40 --type attack --damage burning"
 
     points: Annotated[Count, opt("Its cost in character points, after modifiers.", "N")]
@@ -96,14 +100,18 @@ class AddAbility(_AbilityOptions):
 
 
 class EditAbility(_AbilityOptions):
-    """Change an ability. What is not given stays as it is. Needs a --note."""
+    """Change an ability, with a note of why. What is not given stays as it is."""
 
     verb = "ability edit"
+    caption = "Edit an ability"
+    remarks_wording: ClassVar = {"note": WHY}
     example = 'ability edit Ada Laser --points 50 --note "bought with 10 points"'
 
-    points: Annotated[Count | None, opt("Its cost in character points, after modifiers.", "N")] = None
+    points: Annotated[Count | None, opt("Its cost in character points, after modifiers.", "N"), USUAL] = None
     drop: Annotated[
-        Labels, opt("Remove an enhancement or limitation, or a switch such as passive.", "NAME", many=True)
+        Labels,
+        opt("Remove an enhancement or limitation, or a switch such as passive.", "NAME", many=True),
+        Wording("Remove"),
     ] = ()
 
     def decide(self, decision: GurpsDecision) -> None:
@@ -132,9 +140,11 @@ class EditAbility(_AbilityOptions):
 
 
 class RemoveAbility(Command):
-    """Take an ability off a sheet. Needs a --note."""
+    """Take an ability off a sheet, with a note of why."""
 
     verb = "ability remove"
+    caption = "Remove an ability"
+    remarks_wording: ClassVar = {"note": WHY}
     section = "Characters"
     example = 'ability remove Ada Laser --note "burned out"'
 

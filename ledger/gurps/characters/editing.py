@@ -9,7 +9,7 @@ from pydantic import Field
 from ledger.command import Command
 from ledger.common.characters import CharacterEdit, NewCharacter
 from ledger.errors import Malformed, Refusal
-from ledger.grammar import GROUPED, Items, Label, Signed, opt, ungrouped
+from ledger.grammar import GROUPED, Items, Label, Signed, Wording, opt, ungrouped
 from ledger.gurps.characters.fatigue import Injured
 from ledger.gurps.state import FP, ROLLED_ATTRIBUTES, GurpsDecision, GurpsState, Sheet, SheetChange
 from ledger.names import Names, key, pick, same
@@ -118,16 +118,20 @@ def parse_levels(
 
 
 class _SheetOptions(Command):
-    st: Annotated[Score, opt("Strength.", "N")] = None
-    dx: Annotated[Score, opt("Dexterity.", "N")] = None
-    iq: Annotated[Score, opt("Intelligence.", "N")] = None
-    ht: Annotated[Reserve, opt("Health.", "N")] = None
+    st: Annotated[Score, opt("Strength.", "N"), Wording("ST", usual=True)] = None
+    dx: Annotated[Score, opt("Dexterity.", "N"), Wording("DX", usual=True)] = None
+    iq: Annotated[Score, opt("Intelligence.", "N"), Wording("IQ", usual=True)] = None
+    ht: Annotated[Reserve, opt("Health.", "N"), Wording("HT", usual=True)] = None
     will: Annotated[Score, opt("Will, if not IQ.", "N")] = None
     per: Annotated[Score, opt("Perception, if not IQ.", "N")] = None
-    hp: Annotated[Score, opt("Full Hit Points, if not ST.", "N")] = None
-    fp: Annotated[Score, opt("Full Fatigue Points, if not HT. A machine has 0.", "N")] = None
+    hp: Annotated[Score, opt("Full Hit Points, if not the same as ST.", "N"), Wording("Full HP")] = None
+    fp: Annotated[
+        Score, opt("Full Fatigue Points, if not the same as HT. A machine has 0.", "N"), Wording("Full FP")
+    ] = None
     skills: Annotated[
-        Labels, opt("A skill and its level.", "NAME=N", flag="--skill", many=True, items=Items(valued=True))
+        Labels,
+        opt("A skill and its level.", "NAME=N", flag="--skill", many=True, items=Items(valued=True)),
+        Wording(usual=True, example="Stealth=13", parts="skill"),
     ] = ()
     traits: Annotated[
         Labels, opt("A trait, such as Common Sense.", "TRAIT", flag="--trait", many=True, items=Items())
@@ -163,10 +167,13 @@ class AddCharacter(_SheetOptions, NewCharacter):
     """Add a character. ST, DX, IQ and HT are 10 unless given."""
 
     verb = "character add"
+    caption = "Add a character"
     example = 'character add Ada --iq 12 --will 14 --skill "Meditation=13" --trait "Common Sense"'
 
-    current_fp: Annotated[Signed | None, opt("FP now, if not full.", "N")] = None
-    current_hp: Annotated[Signed | None, opt("HP now, if not full.", "N")] = None
+    current_fp: Annotated[Signed | None, opt("Fatigue Points now, if not full.", "N"), Wording("FP now")] = (
+        None
+    )
+    current_hp: Annotated[Signed | None, opt("Hit Points now, if not full.", "N"), Wording("HP now")] = None
 
     def decide(self, decision: GurpsDecision) -> None:
         given, scores = self.given(), dict[str, int]()
@@ -197,12 +204,13 @@ class AddCharacter(_SheetOptions, NewCharacter):
 
 
 class EditCharacter(_SheetOptions, CharacterEdit):
-    """Change a sheet. Will, Per, HP and FP move with their attributes unless given. Needs a --note."""
+    """Change a sheet, with a note of why. Will, Per, HP and FP move with their attributes unless given."""
 
     verb = "character edit"
+    caption = "Edit a sheet"
     example = 'character edit Ada --iq 13 --note "bought with 20 points"'
 
-    drop: Annotated[Labels, opt("Remove a skill or trait.", "NAME", many=True)] = ()
+    drop: Annotated[Labels, opt("Remove a skill or trait.", "NAME", many=True), Wording("Remove")] = ()
 
     def edit(self, decision: GurpsDecision) -> None:
         who, sheet = self.name, decision.state.sheets[self.name]

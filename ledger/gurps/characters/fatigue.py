@@ -166,6 +166,7 @@ class Fatigue(_Adjustment):
     """Take FP. Each one lost below zero also costs 1 HP."""
 
     verb = "fatigue"
+    caption = "Lose FP"
     example = 'fatigue Ada 2 "a forced march"'
 
     def decide(self, decision: GurpsDecision) -> None:
@@ -176,6 +177,7 @@ class Recover(_Adjustment):
     """Give back FP without waiting, up to the full amount."""
 
     verb = "recover"
+    caption = "Regain FP"
     requested_as = "{amount:,} FP back"
     example = 'recover Ada 3 "a hot meal"'
 

@@ -35,6 +35,7 @@ class Award(_Dated, experience.Award):
     """Give character points, the same to each."""
 
     verb = "award"
+    caption = "Award points"
     example = 'award party 3 "stopped the heist"'
 
 
@@ -52,9 +53,13 @@ class _Outlay(_Dated, experience.Outlay):
 
 
 class Spend(_Outlay):
-    """Spend character points. Record what they bought with `character edit` or `ability add`."""
+    """Spend character points.
+
+    Record what they bought with `character edit` or `ability add`.
+    """
 
     verb = "spend"
+    caption = "Spend points"
     requested_as = "a purchase at {amount:,}: {reason}"
     example = 'spend Ada 2 "Stealth to 13"'
     player_options = ()
@@ -68,6 +73,7 @@ class Deduct(_Outlay):
     """Take away unspent character points, lowering the character's total."""
 
     verb = "deduct"
+    caption = "Take points away"
     example = 'deduct Ada 1 "out of character"'
 
     def decide(self, decision: GurpsDecision) -> None:

@@ -1,6 +1,6 @@
 """Powers, their Talents, and crippling."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import Field
 
@@ -9,7 +9,7 @@ from ledger.command import Command
 from ledger.common.characters import begin_edit
 from ledger.common.clock import parse_duration, span
 from ledger.errors import Malformed, Refusal
-from ledger.grammar import Label, NameArg, arg, opt
+from ledger.grammar import USUAL, WHY, Label, NameArg, Wording, arg, opt
 from ledger.gurps.state import GurpsDecision, GurpsState, Power, SheetChange
 from ledger.names import Names, same
 from ledger.spans import FieldName, say
@@ -123,13 +123,14 @@ class AddPower(Command):
     """Give a character a power. Only powers of one source can be combined."""
 
     verb = "power add"
+    caption = "Add a power"
     section = "Characters"
     example = "power add Ada Light --source super --talent 2"
 
     name: NameArg
     power: Annotated[Label, arg("POWER")]
     source: Annotated[Label, opt("Such as super, psionic or divine.", "SOURCE", refers="source")]
-    talent: Annotated[Talent, opt("Levels of the power's Talent.", "N")] = 0
+    talent: Annotated[Talent, opt("Levels of the power's Talent.", "N"), USUAL] = 0
 
     def decide(self, decision: GurpsDecision) -> None:
         owner = decision.state.named(self.name)
@@ -147,16 +148,18 @@ class AddPower(Command):
 
 
 class EditPower(Command):
-    """Change a power's source or Talent. Needs a --note."""
+    """Change a power's source or Talent, with a note of why."""
 
     verb = "power edit"
+    caption = "Edit a power"
+    remarks_wording: ClassVar = {"note": WHY}
     section = "Characters"
     example = 'power edit Ada Light --talent 3 --note "bought with 5 points"'
 
     name: NameArg
     power: PowerArg
-    source: Annotated[Label, opt("Its source.", "SOURCE", refers="source")] = ""
-    talent: Annotated[Talent | None, opt("Levels of its Talent.", "N")] = None
+    source: Annotated[Label, opt("Such as super, psionic or divine.", "SOURCE", refers="source"), USUAL] = ""
+    talent: Annotated[Talent | None, opt("Levels of its Talent.", "N"), USUAL] = None
 
     def decide(self, decision: GurpsDecision) -> None:
         name = decision.state.power_named(self.name, self.power)
@@ -176,16 +179,21 @@ class Cripple(Command):
     """Record the result of a crippling check. A crippled power's abilities are unavailable."""
 
     verb = "cripple"
+    caption = "Crippling check"
     section = "Stunts"
     example = 'cripple Ada Light --for "3 days"'
     exclusive = (("length", "permanent", "no", "lift"),)
 
     name: NameArg
     power: PowerArg
-    length: Annotated[Label | None, opt("It is crippled for this long.", "TIME", flag="--for")] = None
-    permanent: Annotated[bool, opt("It is crippled for good.")] = False
-    no: Annotated[bool, opt("The check was passed.")] = False
-    lift: Annotated[bool, opt("End a crippling now.")] = False
+    length: Annotated[
+        Label | None,
+        opt('It is crippled for this long, such as "3 days".', "TIME", flag="--for"),
+        Wording("Crippled for", usual=True),
+    ] = None
+    permanent: Annotated[bool, opt("It is crippled for good."), Wording("For good", usual=True)] = False
+    no: Annotated[bool, opt("The check was passed."), Wording("The check was passed", usual=True)] = False
+    lift: Annotated[bool, opt("End a crippling now."), Wording("End the crippling now", usual=True)] = False
 
     def decide(self, decision: GurpsDecision) -> None:
         if not (self.length or self.permanent or self.no or self.lift):

@@ -15,6 +15,7 @@ class Unlink(Command):
     """Take someone out of a link, with anyone connected only through them. It is free."""
 
     verb = "unlink"
+    caption = "Leave a link"
     section = "Combining powers"
     example = "unlink Circle Bo"
 
@@ -37,6 +38,7 @@ class Stun(Command):
     """Record a stun. Someone in a link rolls Will-3 or drops out of it."""
 
     verb = "stun"
+    caption = "Stunned"
     section = "Combining powers"
     example = "stun Bo"
 

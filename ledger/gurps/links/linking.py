@@ -10,7 +10,7 @@ from ledger.command import Command
 from ledger.common.characters import enlist
 from ledger.errors import Malformed, Refusal
 from ledger.event import Event
-from ledger.grammar import Label, WhoArg, arg, opt
+from ledger.grammar import Label, WhoArg, Wording, arg, opt
 from ledger.gurps.characters.fatigue import require_awake
 from ledger.gurps.characters.powers import owe_check
 from ledger.gurps.links.membership import MemberBridged, MemberLinked, contact_held
@@ -63,20 +63,23 @@ class LinkUp(Command):
     """
 
     verb = "link"
+    caption = "Link powers"
     section = "Combining powers"
     example = "link Circle Ada,Bo,Cy --remote Cy=one-way --via Cy=Ada"
 
-    link: Annotated[Label, arg("LINK")]
-    who: WhoArg
+    link: Annotated[Label, arg("LINK"), Wording("The link's name")]
+    who: Annotated[WhoArg, Wording("Members")]
     remote: Annotated[
         MemberValues,
         opt("A member in mental contact.", "NAME=one-way|two-way", many=True, refers="character="),
+        Wording("In mental contact", usual=True, example="Bo=one-way or Bo=two-way", parts="remote"),
     ] = ()
     via: Annotated[
         MemberValues,
         opt(
             "A member connected only through another.", "NAME=OTHER", many=True, refers="character=character"
         ),
+        Wording("Connected through another", "Bo=Ada means that Bo is connected through Ada.", parts="via"),
     ] = ()
     source: Annotated[Label, opt("The source, if they share several.", "SOURCE", refers="source")] = ""
     skill: Annotated[Label, opt("Each rolls the better of IQ and this skill.", "SKILL", refers="skill")] = ""

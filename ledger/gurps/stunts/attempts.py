@@ -8,7 +8,7 @@ from ledger.advice import advise, retry, suggest
 from ledger.common.clock import span
 from ledger.errors import Refusal
 from ledger.event import Personal
-from ledger.grammar import Count, Label, opt
+from ledger.grammar import Count, Label, Wording, opt
 from ledger.gurps.repeats import count_attempt, repeat_penalty
 from ledger.gurps.rolls import Attempt, Modifier, SuccessRolled
 from ledger.gurps.state import GurpsDecision, GurpsState, SheetChange
@@ -16,7 +16,9 @@ from ledger.gurps.stunts.tasks import Task
 from ledger.names import Names, key, pick
 
 EFFORT, ENHANCE, IMPROVISE = "effort", "enhance", "improvise"
-ExtraFp = Annotated[Count, opt("Extra FP. Each cancels 1 of the penalty.", "N")]
+ExtraFp = Annotated[
+    Count, opt("Each extra FP cancels 1 of the stunt's penalty.", "N"), Wording("Extra FP", usual=True)
+]
 SkillOpt = Annotated[Label, opt("Roll this skill, based on Will or HT.", "SKILL", refers="skill")]
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from ledger.advice import advise, retry, suggest
 from ledger.errors import Refusal
 from ledger.event import Personal
-from ledger.grammar import Amount, Count, Label, opt
+from ledger.grammar import Amount, Count, Label, Wording, opt
 from ledger.gurps.characters.abilities import ATTACK
 from ledger.gurps.rolls import Attempt, Mod, steps_in
 from ledger.gurps.state import GurpsDecision, GurpsState, SheetChange, Stunt
@@ -143,18 +143,27 @@ class Improvise(WithAbility):
     """
 
     verb = "improvise"
+    caption = "Use at default"
     example = "improvise Ada Laser --as Flash --points 10"
     player_options = ("new", "points", "type", "how", "fp", "skill", "mod")
     secret_fields = ("impossible", "rashness")
 
-    new: Annotated[Label, opt("What to call the new ability.", "NEW", flag="--as")]
-    points: Annotated[Amount, opt("What it would cost in character points.", "N")]
+    new: Annotated[Label, opt("What to call the new ability.", "NEW", flag="--as"), Wording("Use it as")]
+    points: Annotated[
+        Amount,
+        opt("What it would cost in character points, up to the first ability's own cost.", "N"),
+        Wording("Worth, in points"),
+    ]
     type: Annotated[Label, opt("Its type, if not the same.", "TYPE", refers="type")] = ""
     how: Annotated[
-        Literal["amplify", "moderate", "target", "broadcast", "reverse"] | None, opt("How it is done.")
+        Literal["amplify", "moderate", "target", "broadcast", "reverse"] | None,
+        opt("How it is done."),
+        Wording("How it is done"),
     ] = None
     lasts: Annotated[
-        Literal["use", "minute"] | None, opt("How long it lasts, if not as the first ability does.")
+        Literal["use", "minute"] | None,
+        opt("How long it lasts, if not as the first ability does."),
+        Wording("Lasts for one"),
     ] = None
     fp: ExtraFp = 0
     skill: SkillOpt = ""

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from ledger.advice import advise, retry
 from ledger.errors import Refusal
 from ledger.event import Personal
-from ledger.grammar import Amount, opt
+from ledger.grammar import Amount, Wording, opt
 from ledger.gurps.links.combining import extra_heavy_load
 from ledger.gurps.rolls import Mod, steps_in
 from ledger.gurps.state import GurpsDecision
@@ -58,10 +58,11 @@ class Effort(WithAbility):
     """Push an ability's level for one feat: Will plus Talent, at -1 for each 5%, for 1 FP."""
 
     verb = "effort"
+    caption = "Extra effort"
     example = "effort Ada Telekinesis --percent 30"
     player_options = ("percent", "mod")
 
-    percent: Annotated[Amount, opt("How much more.", "N")]
+    percent: Annotated[Amount, opt("How much more.", "N"), Wording("Percent more")]
     mod: Mod = 0
 
     def decide(self, decision: GurpsDecision) -> None:

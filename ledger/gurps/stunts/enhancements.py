@@ -7,7 +7,7 @@ from pydantic import Field
 from ledger.advice import advise, retry
 from ledger.errors import Refusal
 from ledger.event import Personal
-from ledger.grammar import Amount, Items, Label, opt
+from ledger.grammar import Amount, Items, Label, Wording, opt
 from ledger.gurps.rolls import Mod, steps_in
 from ledger.gurps.state import GurpsDecision, GurpsState, SheetChange, Stunt
 from ledger.gurps.stunts.attempts import ENHANCE, ExtraFp, SkillOpt, StuntRoll, duration_text
@@ -81,7 +81,9 @@ class Enhance(WithAbility):
     example = 'enhance Ada Laser --percent 50 --with "Area Effect" --fp 2'
     player_options = ("percent", "enhancements", "fp", "skill", "mod")
 
-    percent: Annotated[Amount, opt("What the enhancements are worth together.", "N")]
+    percent: Annotated[
+        Amount, opt("What the enhancements are worth together.", "N"), Wording("Worth, in percent")
+    ]
     enhancements: Annotated[
         tuple[Label, ...],
         Field(max_length=20),
@@ -93,10 +95,13 @@ class Enhance(WithAbility):
             items=Items(),
             refers="enhancement",
         ),
+        Wording(usual=True, example="Area Effect=1", parts="enhancement"),
     ] = ()
     fp: ExtraFp = 0
     skill: SkillOpt = ""
-    allowed: Annotated[bool, opt("Go against the rulebook's advice. The audit lists it.")] = False
+    allowed: Annotated[
+        bool, opt("Go against the rulebook's advice. The audit lists it."), Wording("Allow it anyway")
+    ] = False
     mod: Mod = 0
 
     def decide(self, decision: GurpsDecision) -> None:

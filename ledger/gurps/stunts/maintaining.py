@@ -5,7 +5,7 @@ from typing import Annotated
 
 from ledger.advice import TO_FILL, advise, retry, suggest
 from ledger.errors import Refusal
-from ledger.grammar import Count, opt
+from ledger.grammar import Count, Wording, opt
 from ledger.gurps.rolls import Mod
 from ledger.gurps.state import GurpsDecision, Stunt
 from ledger.gurps.stunts.attempts import StuntMaintained
@@ -20,10 +20,11 @@ class Maintain(WithAbility):
     """Roll and pay for the next minute of an ongoing stunt, before its minute is over or just as it ends."""
 
     verb = "maintain"
+    caption = "Maintain a stunt"
     example = "maintain Ada Flight"
     player_options = ("mod",)
 
-    fp: Annotated[Count | None, opt("Extra FP, if not as many as at first.", "N")] = None
+    fp: Annotated[Count | None, opt("Extra FP, if not as many as at first.", "N"), Wording("Extra FP")] = None
     mod: Mod = 0
 
     def decide(self, decision: GurpsDecision) -> None:

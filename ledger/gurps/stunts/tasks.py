@@ -7,7 +7,7 @@ from ledger.advice import TO_FILL, advise, retry
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.event import Personal
-from ledger.grammar import NameArg, opt
+from ledger.grammar import NameArg, Wording, opt
 from ledger.gurps.characters.abilities import AbilityArg, WentOffline, require_available
 from ledger.gurps.characters.editing import parse_levels
 from ledger.gurps.characters.fatigue import injury_from, lose_fp, require_awake
@@ -131,15 +131,19 @@ class WithAbility(Command):
     without: Annotated[
         MemberValues,
         opt("Leave out this member's ability, not their Talent.", "NAME", many=True, refers="character"),
+        Wording("Leave out", parts="without"),
     ] = ()
     paid_by: Annotated[
         MemberValues,
         opt(
             "A member's share of the FP. The leader pays the rest.", "NAME=N", many=True, refers="character="
         ),
+        Wording("Shares of the FP", example="Bo=2", parts="share"),
     ] = ()
     split: Annotated[
-        Literal["equal", "random"] | None, opt("Share the FP equally, or let a die pick who pays.")
+        Literal["equal", "random"] | None,
+        opt("Share the FP equally, or let a die pick who pays."),
+        Wording("Share the FP"),
     ] = None
 
     def task(self, decision: GurpsDecision, name: str) -> Task:

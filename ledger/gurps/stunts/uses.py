@@ -115,6 +115,7 @@ class Use(WithAbility):
     """Use an ability. It pays the FP cost and one of the day's uses, and never rolls."""
 
     verb = "use"
+    caption = "Use an ability"
     example = "use Ada Laser"
     player_options = ()
 

@@ -10,7 +10,7 @@ from ledger.command import Command
 from ledger.common.characters import CharacterEdit, NewCharacter
 from ledger.errors import Malformed, Refusal
 from ledger.event import Event, Personal
-from ledger.grammar import GROUPED, Items, Label, opt
+from ledger.grammar import GROUPED, USUAL, Items, Label, Wording, opt
 from ledger.names import Names, counted, pick, same
 from ledger.storypath.characters.weapons import WeaponDiscarded, WeaponGained, own_weapon
 from ledger.storypath.derived import rating
@@ -114,9 +114,10 @@ class SheetOptions(Command):
             items=Items(valued=True),
             refers="trait",
         ),
+        Wording("Attributes and Skills", usual=True, example="Dexterity=3", parts="dots"),
     ] = ()
     tier: Annotated[
-        Literal["origin", "hero", "demigod", "god", "dragon"] | None, opt("Origin if not given.")
+        Literal["origin", "hero", "demigod", "god", "dragon"] | None, opt("Origin if not given."), USUAL
     ] = None
     soft_armor: Annotated[
         SmallNumber | None, opt("What the first damage stunt of an attack must pay.", "N")
@@ -126,6 +127,7 @@ class SheetOptions(Command):
     weapons: Annotated[
         Labels,
         opt("A weapon and its tags.", "NAME=TAG,TAG", flag="--weapon", many=True, items=Items(tagged=True)),
+        Wording(usual=True, example="Pistol=lethal,firearm", parts="weapon"),
     ] = ()
 
     def ratings(self, state: StorypathState) -> dict[str, int]:
@@ -160,6 +162,7 @@ class AddCharacter(SheetOptions, NewCharacter):
     """Add a character. Attributes that are not given are 1, and Skills 0."""
 
     verb = "character add"
+    caption = "Add a character"
     example = 'character add Ilsa --tier hero --trait "Close Combat=3" --trait Might=3 --weapon Spear=lethal'
 
     def decide(self, decision: StorypathDecision) -> None:
@@ -182,9 +185,14 @@ class EditCharacter(SheetOptions, CharacterEdit):
     """Change a sheet outside the rules, or write down what experience has bought."""
 
     verb = "character edit"
+    caption = "Edit a sheet"
     example = 'character edit Ilsa --trait Might=4 --note "bought with experience"'
 
-    discard: Annotated[Labels, opt("Take a weapon off the sheet.", "WEAPON", many=True, refers="weapon")] = ()
+    discard: Annotated[
+        Labels,
+        opt("Take a weapon off the sheet.", "WEAPON", many=True, refers="weapon"),
+        Wording("Weapons to remove"),
+    ] = ()
 
     def edit(self, decision: StorypathDecision) -> None:
         emit_all(decision, self._changed_numbers(decision.state))

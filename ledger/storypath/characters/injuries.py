@@ -7,7 +7,7 @@ from ledger.advice import advise
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.event import Event
-from ledger.grammar import Amount, NameArg, arg
+from ledger.grammar import Amount, NameArg, Wording, arg
 from ledger.names import Names, counted, listed
 from ledger.storypath import next_steps
 from ledger.storypath.characters.grapples import release
@@ -170,7 +170,7 @@ class Heal(Command):
     example = "heal Ilsa 1"
 
     name: NameArg
-    count: Annotated[Amount | None, arg("N")] = None
+    count: Annotated[Amount | None, arg("N"), Wording("Injuries", "All of them, if blank.")] = None
 
     def decide(self, decision: StorypathDecision) -> None:
         check_alive(decision.state, self.name)
@@ -194,7 +194,7 @@ class Injure(Command):
     example = 'injure Ilsa 1 --note "fell from the roof"'
 
     name: NameArg
-    count: Annotated[Amount, arg("N")] = 1
+    count: Annotated[Amount, arg("N"), Wording("Injuries", "One, if blank.")] = 1
 
     def decide(self, decision: StorypathDecision) -> None:
         check_alive(decision.state, self.name)

@@ -5,10 +5,11 @@ from typing import Annotated, Literal
 from ledger.advice import advise, retry, suggest
 from ledger.command import Command
 from ledger.errors import Refusal
-from ledger.grammar import Label, NameArg, arg, opt
+from ledger.grammar import USUAL, Label, NameArg, Wording, arg, opt
 from ledger.names import Names
 from ledger.storypath import next_steps
 from ledger.storypath.characters.complications import clear, clearable, suffer
+from ledger.storypath.characters.editing import SmallNumber
 from ledger.storypath.characters.weapons import (
     WeaponDropped,
     WeaponReadied,
@@ -64,7 +65,7 @@ def _give_up_turn(decision: StorypathDecision, who: str, activity: str, field: s
 
 
 class Attack(Modifiers):
-    """Roll against the target's Defense. Damage and every other effect is then bought with `stunt`."""
+    """Roll against the target's Defense. Damage and every other effect is then bought as a stunt."""
 
     verb = "attack"
     section = "Combat"
@@ -74,8 +75,13 @@ class Attack(Modifiers):
     name: NameArg
     target: Annotated[str, arg("TARGET", refers="character")]
     pool: PoolArg
-    kind: Annotated[Literal["close", "ranged", "thrown", "grapple"], opt("Close if not given.")] = "close"
-    weapon: Annotated[Label, opt("Unarmed if not given.", "WEAPON", refers="weapon")] = ""
+    difficulty: Annotated[SmallNumber | None, opt("If not the target's Defense.", "N")] = None
+    kind: Annotated[
+        Literal["close", "ranged", "thrown", "grapple"],
+        opt("Close, if none is chosen."),
+        Wording("Kind of attack", usual=True),
+    ] = "close"
+    weapon: Annotated[Label, opt("Bare hands, if none is given.", "WEAPON", refers="weapon"), USUAL] = ""
 
     def decide(self, decision: StorypathDecision) -> None:
         state, who = decision.state, self.name
@@ -147,7 +153,11 @@ class Defend(Command):
     player_options = ("full",)
 
     name: NameArg
-    full: Annotated[bool, opt("Give the turn to it: twice the dice, which can also `brace`.")] = False
+    full: Annotated[
+        bool,
+        opt("It takes the turn, rolls twice the dice and can brace."),
+        Wording("Full defense", usual=True),
+    ] = False
 
     def decide(self, decision: StorypathDecision) -> None:
         state, who = decision.state, self.name
@@ -185,7 +195,7 @@ class Defend(Command):
 
 
 class Recover(Modifiers):
-    """Roll against the lowest Complication held, and clear it. `buyoff` clears further ones."""
+    """Roll against the lowest Complication held, and clear it. Further ones can then be bought off."""
 
     verb = "recover"
     section = "Combat"
@@ -194,7 +204,9 @@ class Recover(Modifiers):
 
     name: NameArg
     pool: PoolArg
-    only: Annotated[bool, opt("Take no other action this turn, for 2 Enhancement.")] = False
+    only: Annotated[
+        bool, opt("Take no other action this turn, for 2 Enhancement."), Wording("The whole turn", usual=True)
+    ] = False
 
     def decide(self, decision: StorypathDecision) -> None:
         state, who = decision.state, self.name
@@ -228,6 +240,7 @@ class Ready(Command):
     """Reload or pick up a weapon, as an action of its own. With no roll, waiting Complications are suffered."""
 
     verb = "ready"
+    caption = "Ready a weapon"
     section = "Combat"
     example = "ready Ilsa Spear"
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from ledger.command import Command
 from ledger.common import clock
 from ledger.event import Event, Personal
-from ledger.grammar import Label, WhoArg, arg
+from ledger.grammar import Label, WhoArg, Wording, arg
 from ledger.names import Names, pick
 from ledger.storypath.characters.weapons import WeaponReadied, weapons_that_are
 from ledger.storypath.checks import check_able
@@ -146,14 +146,17 @@ def _end_round(decision: StorypathDecision, ending: RoundBegan | RoundsEnded) ->
 
 
 class Initiative(Command):
-    """Roll Cunning + a Skill for each. `status` shows the order, which is not enforced."""
+    """Roll Cunning + a Skill for each.
+
+    `status` shows the order, which is not enforced.
+    """
 
     verb = "initiative"
     section = "Combat"
     example = 'initiative Ilsa,Draugr "Close Combat"'
 
     who: WhoArg
-    skill: Annotated[Label, arg("Skill", refers="skill")]
+    skill: Annotated[Label, arg("Skill", refers="skill"), Wording("Skill to roll")]
 
     def decide(self, decision: StorypathDecision) -> None:
         state = decision.state
@@ -176,6 +179,7 @@ class Round(Command):
     """Begin the next round. Defensive stunts end, and everyone may defend again."""
 
     verb = "round"
+    caption = "Next round"
     section = "Combat"
     example = "round"
 
@@ -189,10 +193,11 @@ class NewScene(Command):
     """Begin a scene. Open rolls close, and all is cleared but Momentum, injuries and complex actions."""
 
     verb = "scene"
+    caption = "New scene"
     section = "Combat"
     example = 'scene "The flooded crypt"'
 
-    title: Annotated[Label, arg("TITLE")] = ""
+    title: Annotated[Label, arg("TITLE"), Wording(hint="It may stay blank.")] = ""
 
     def decide(self, decision: StorypathDecision) -> None:
         for who in decision.state.in_time():

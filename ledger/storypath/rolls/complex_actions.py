@@ -7,7 +7,7 @@ from pydantic import Field
 from ledger.advice import advise, retry, suggest
 from ledger.command import Command
 from ledger.errors import Refusal
-from ledger.grammar import Amount, Label, Who, arg, opt
+from ledger.grammar import USUAL, Amount, Label, Who, Wording, arg, opt
 from ledger.storypath import next_steps
 from ledger.storypath.checks import check_alive
 from ledger.storypath.derived import can_act
@@ -111,19 +111,26 @@ def end_if_decided(decision: StorypathDecision, who: str) -> None:
 
 
 class StartAction(Command):
-    """Begin a complex action, or with several sides a contest. Roll for it with --toward."""
+    """Begin a complex action, or with several sides a contest.
+
+    Roll for it with --toward.
+    """
 
     verb = "action start"
+    caption = "Start a complex action"
     section = "Complex actions"
     example = 'action start "Forge the Key" --milestones 3 --intervals 5'
 
-    action: Annotated[Label, arg("ACTION")]
+    action: Annotated[Label, arg("ACTION"), Wording("What is attempted", "A name, such as: Seal the Barrow")]
     milestones: Annotated[Amount, opt("The Milestones that win it.", "N")]
-    intervals: Annotated[Amount | None, opt("The intervals allowed, if time is short.", "N")] = None
+    intervals: Annotated[Amount | None, opt("The intervals allowed, if time is short.", "N"), USUAL] = None
     sides: Annotated[
         tuple[Annotated[Who, Field(min_length=1)], ...],
         Field(max_length=100),
         opt("Those who work together.", "WHO", flag="--side", many=True, refers="who"),
+        Wording(
+            hint="Blank lets anyone roll. For a contest, give each side.", usual=True, example="Ilsa,Teo"
+        ),
     ] = ()
 
     def decide(self, decision: StorypathDecision) -> None:
@@ -154,8 +161,10 @@ class ActionCommand(Command):
 
     section = "Complex actions"
 
-    action: Annotated[str, arg("ACTION", refers=ACTION)]
-    name: Annotated[str, arg("NAME", refers="character")] = ""
+    action: Annotated[str, arg("ACTION", refers=ACTION), Wording("Complex action")]
+    name: Annotated[
+        str, arg("NAME", refers="character"), Wording("For the side of", "Only in a contest.")
+    ] = ""
 
     def decide(self, decision: StorypathDecision) -> None:
         check_open(decision.state, self.action, "action")
@@ -173,6 +182,7 @@ class Grant(ActionCommand):
     """Give a Milestone without a roll. It uses no interval. In a contest, name someone on the side."""
 
     verb = "action grant"
+    caption = "Grant a Milestone"
     example = 'action grant "Forge the Key" --note "a gift of star iron"'
 
     def change(self, decision: StorypathDecision) -> None:
@@ -183,6 +193,7 @@ class Lose(ActionCommand):
     """Take a Milestone away. In a contest, name someone on the side."""
 
     verb = "action lose"
+    caption = "Take a Milestone away"
     example = 'action lose "Forge the Key" --note "the mould cracks"'
 
     def change(self, decision: StorypathDecision) -> None:
@@ -203,6 +214,7 @@ class Skip(ActionCommand):
     """Use up an interval without a roll. In a contest, name someone on the side."""
 
     verb = "action skip"
+    caption = "Skip an interval"
     example = 'action skip "Forge the Key" --note "the forge goes cold"'
 
     def change(self, decision: StorypathDecision) -> None:
@@ -212,10 +224,15 @@ class Skip(ActionCommand):
 
 
 class Extend(ActionCommand):
-    """Buy one more interval with Momentum: for the side of NAME, or else for every side."""
+    """Buy one more interval with Momentum: for the side of the one named, or else for every side."""
 
     verb = "action extend"
+    caption = "Buy an interval"
     example = 'action extend "Forge the Key"'
+
+    name: Annotated[
+        str, arg("NAME", refers="character"), Wording("For the side of", "Every side, if nobody is chosen.")
+    ] = ""
 
     def change(self, decision: StorypathDecision) -> None:
         sides, action = decision.state.actions[self.action].sides, decision.state.named(self.action)

@@ -79,6 +79,7 @@ class AddMomentum(Command):
     """Add Momentum that comes from no failed roll, such as a resolved Condition's."""
 
     verb = "momentum add"
+    caption = "Add Momentum"
     section = "Momentum"
     example = 'momentum add 2 "the start of the session"'
 
@@ -93,6 +94,7 @@ class SpendMomentum(Command):
     """Spend Momentum on something other than dice or intervals, such as a Knack."""
 
     verb = "momentum spend"
+    caption = "Spend Momentum"
     section = "Momentum"
     example = 'momentum spend 1 "a Knack"'
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from ledger.advice import TO_FILL, advise, retry
 from ledger.command import Command
 from ledger.errors import Refusal
-from ledger.grammar import Items, Label, NameArg, arg, opt
+from ledger.grammar import USUAL, Items, Label, NameArg, Wording, arg, opt
 from ledger.names import counted, same
 from ledger.storypath import next_steps
 from ledger.storypath.characters.complications import ComplicationFaced
@@ -19,7 +19,11 @@ from ledger.storypath.rolls.open_rolls import PoolRolled
 from ledger.storypath.rolls.successes import apply_outcome, close_all
 from ledger.storypath.state import ACTION, StorypathState
 
-PoolArg = Annotated[Label, arg("Skill+Attribute", refers="pool-of-dice")]
+PoolArg = Annotated[
+    Label,
+    arg("Skill+Attribute", refers="pool-of-dice"),
+    Wording(hint="A Skill and an Attribute, as in: Athletics+Dexterity", parts="pool"),
+]
 HIGHEST_COMPLICATION = 1000
 
 
@@ -58,7 +62,9 @@ def begin_action(decision: StorypathDecision, who: str) -> None:
 class Modifiers(Command):
     """The options that `roll`, `attack` and `recover` share."""
 
-    difficulty: Annotated[SmallNumber | None, opt("Successes needed, if not the usual.", "N")] = None
+    difficulty: Annotated[SmallNumber | None, opt("The successes needed, if not the usual.", "N"), USUAL] = (
+        None
+    )
     enhancement: Annotated[SmallNumber, opt("Successes added if the dice show any.", "N")] = 0
     complications: Annotated[
         Labels,
@@ -69,10 +75,17 @@ class Modifiers(Command):
             many=True,
             items=Items(valued=True),
         ),
+        Wording(example="Alarm=2", parts="complication"),
     ] = ()
-    path: Annotated[bool, opt("The roll draws on a Path, so it can twist Fate.")] = False
-    specialty: Annotated[bool, opt("A Specialty applies, so failure gives more Momentum.")] = False
-    momentum: Annotated[SmallNumber, opt("Dice bought with Momentum.", "N")] = 0
+    path: Annotated[
+        bool, opt("The roll draws on a Path, so it can twist Fate."), Wording("Draws on a Path")
+    ] = False
+    specialty: Annotated[
+        bool, opt("A Specialty applies, so failure gives more Momentum."), Wording("A Specialty applies")
+    ] = False
+    momentum: Annotated[
+        SmallNumber, opt("Dice bought with Momentum.", "N"), Wording("Dice from Momentum")
+    ] = 0
     toward: Annotated[str, opt("The complex action that a success advances.", "ACTION", refers=ACTION)] = ""
     helping: Annotated[str, opt("Give every success to this leader.", "NAME", refers="character")] = ""
 
@@ -185,8 +198,9 @@ class Modifiers(Command):
 
 
 class Roll(Modifiers):
-    """Roll Skill + Attribute. Successes past the Difficulty stay open for `stunt` and `buyoff` until `done`.
+    """Roll Skill + Attribute.
 
+    Successes past the Difficulty stay open for `stunt` and `buyoff` until `done`.
     With --dice, give the pool's faces first and those of the dice that 10s add last.
     """
 
@@ -206,7 +220,9 @@ class Roll(Modifiers):
 
     name: NameArg
     pool: PoolArg
-    target: Annotated[str, opt("Whom the action is against.", "NAME", refers="character")] = ""
+    target: Annotated[
+        str, opt("Whom the action is against.", "NAME", refers="character"), Wording("Against")
+    ] = ""
 
     def decide(self, decision: StorypathDecision) -> None:
         begin_action(decision, self.name)

@@ -101,6 +101,7 @@ class Buyoff(Command):
     """Spend open successes to be rid of a Complication. It costs its level."""
 
     verb = "buyoff"
+    caption = "Buy off a Complication"
     section = "Rolls"
     example = "buyoff Ilsa Alarm"
     player_options = ()
@@ -147,6 +148,7 @@ class Done(Command):
     """Close a roll. Complications not bought off are suffered, and the successes left give the degree."""
 
     verb = "done"
+    caption = "Close a roll"
     section = "Rolls"
     example = "done Ilsa"
     player_options = ()

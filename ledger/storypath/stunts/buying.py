@@ -1,13 +1,13 @@
 """Buying a stunt with open successes."""
 
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from ledger.advice import TO_FILL, advise, retry
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.event import Event, Hidden
-from ledger.grammar import Count, Label, NameArg, arg, opt
+from ledger.grammar import Count, Label, NameArg, Wording, arg, opt
 from ledger.names import Names, listed, pick
 from ledger.storypath import next_steps
 from ledger.storypath.checks import check_able
@@ -145,20 +145,25 @@ def priced_effect(purchase: Purchase) -> PricedEffect:
 
 
 class BuyStunt(Command):
-    """Spend open successes on a stunt. N is the level of a variable one.
+    """Spend open successes on a stunt.
 
+    N is the level of a variable one.
     `stunt list` shows the table, and `stunt list NAME` what a character can buy right now.
     """
 
     verb = "stunt"
+    caption = "Buy a stunt"
+    remarks_wording: ClassVar = {"note": Wording("What happens in the scene", "A few words are enough.")}
     section = "Rolls"
     example = "stunt Ilsa knockdown 2"
     player_options = ("target", "weapon", "variant")
 
     name: NameArg
     stunt: Annotated[Label, arg("STUNT", refers="stunt")]
-    number: Annotated[Count | None, arg("N")] = None
-    target: Annotated[str, opt("Whom it falls on, or the ally it helps.", "NAME", refers="character")] = ""
+    number: Annotated[Count | None, arg("N"), Wording("Level", "For a stunt that comes in levels.")] = None
+    target: Annotated[
+        str, opt("Whom it falls on, or the ally whom it helps.", "NAME", refers="character"), Wording("Whom")
+    ] = ""
     weapon: Annotated[
         Label, opt("Theirs to disarm or sunder, yours to reload.", "WEAPON", refers="any-weapon")
     ] = ""
