@@ -77,6 +77,10 @@ class Malformed(LedgerError):
     """The command is not written as the grammar asks."""
 
 
+class Missing(Malformed):
+    """The `field` must be given."""
+
+
 class StoreError(LedgerError):
     """The campaign cannot be read or written."""
 

@@ -30,7 +30,10 @@ class Event(Frozen):
         """Change the state. It never rolls or consults a price, so mending a rule cannot alter history."""
 
     def tell(self, names: Names) -> str | list[str]:
-        """The event in a line or a few. Empty where another event of its entry says it all."""
+        """The event in a line or a few. Empty where another event of its entry says it all.
+
+        A line is plain text, or made with `say` if it holds something that a medium draws in its own way.
+        """
         return ""
 
     def tone(self) -> str:

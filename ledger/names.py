@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from ledger.advice import Named
 from ledger.errors import Refusal
+from ledger.spans import joined, say
 
 ID = re.compile(r"@\d+(?:\.\d+)?")
 RESERVED = ("party", "list")
@@ -60,7 +61,7 @@ def listed(words: Iterable[str], last: str = "and", whole: bool = False) -> str:
     shown = list(words)
     if len(shown) > MOST_LISTED and not whole:
         shown[MOST_LISTED:] = [f"{len(shown) - MOST_LISTED} more"]
-    return f"{', '.join(shown[:-1])} {last} {shown[-1]}" if len(shown) > 1 else "".join(shown)
+    return say(joined(", ", shown[:-1]), f" {last} ", shown[-1]) if len(shown) > 1 else say(*shown)
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

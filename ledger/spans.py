@@ -28,12 +28,16 @@ class SheetPath(Span):
     """The keys of a value on a sheet, joined by dots."""
 
 
+class AccountName(Span):
+    """One of a character's accounts, in any letter case."""
+
+
 class Day(Span):
     """A date, such as 1986-05-01."""
 
 
 class Result(Span):
-    """A roll's color, in any letter case."""
+    """How a roll came out, such as its color, in any letter case."""
 
 
 class Choices(Span):
@@ -155,6 +159,11 @@ def lines_of(sentence: str) -> Iterator[str]:
             yield say(*line)
             line = [other]
     yield say(*line)
+
+
+def cited(key: str) -> str:
+    """The setting that a sentence rests on, in brackets, for those who type it."""
+    return Shorthand(f" ({key})", "")
 
 
 def term(key: str) -> str:

@@ -7,15 +7,22 @@ from ledger.common.characters import CharacterJoined
 from ledger.entry import Entry
 from ledger.event import Event
 from ledger.model.accounts import Transfer, told_together
+from ledger.spans import joined
 
 
 def plain_sentences(entry: Entry) -> list[str]:
-    """What happened, a line for each thing."""
+    """What happened, a sentence for each thing."""
     lines: list[str] = []
     for _, told in told_by_event(entry):
         if told:
             lines += [told] if isinstance(told, str) else told
     return lines
+
+
+def in_one_line(entry: Entry, event: Event) -> str:
+    """All that one of its events tells."""
+    told = event.tell(entry.names_then)
+    return told if isinstance(told, str) else joined("; ", told)
 
 
 def told_by_event(entry: Entry) -> Sequence[tuple[Event, str | list[str]]]:

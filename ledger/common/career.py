@@ -65,29 +65,33 @@ def goal(system: GameModel[Any], state: State, who: str) -> GoalJson | None:
     pace = state.careers[who].pace(system.earnings)
     short = (price or 0) - held + state.owed.get(who, 0)
     to_go = None
-    if price is None:
-        text = f"{what}: it can no longer be bought"
-    elif not price:
-        to_go, text = 0, f"{what}: reached"
-    elif held == price:
-        to_go, text = 0, f"{what}: {price:,} {unit_of(system)}, affordable now"
-    elif pace <= 0:
-        text = f"{what}: {held:,} of {price:,} {unit_of(system)}, with nothing earned lately"
-    else:
+    if price in (0, held):
+        to_go = 0
+    elif price and pace > 0:
         to_go = math.ceil(short / pace)
-        text = (
-            f"{what}: {held:,} of {price:,} {unit_of(system)}, "
-            f"about {counted(to_go, 'session')} to go at {rate(pace)} a session"
-        )
-    return {
+    found: GoalJson = {
         "what": what,
         "reached": price == 0,
         "price": price,
         "held": held,
         "pace": round(pace, 1),
         "sessions_to_go": to_go,
-        "text": text,
+        "text": "",
     }
+    found["text"] = f"{what}: {outlook(found, unit_of(system))}"
+    return found
+
+
+def outlook(aim: GoalJson, unit: str) -> str:
+    """How far off a goal is, in words."""
+    price, held, to_go = aim["price"], aim["held"], aim["sessions_to_go"]
+    if not price:
+        return "reached" if aim["reached"] else "it can no longer be bought"
+    if held == price:
+        return f"{price:,} {unit}, affordable now"
+    if to_go is None:
+        return f"{held:,} of {price:,} {unit}, with nothing earned lately"
+    return f"{held:,} of {price:,} {unit}, about {counted(to_go, 'session')} to go at {rate(aim['pace'])} a session"
 
 
 def rate(number: float) -> str:

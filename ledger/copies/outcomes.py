@@ -9,6 +9,7 @@ from ledger.errors import Refusal
 from ledger.event import Event
 from ledger.names import listed
 from ledger.system import System
+from ledger.telling import in_one_line
 
 # The keys of `Event.as_roll` that say how a roll came out. Its column or target may differ, if these do not.
 OUTCOME = ("die", "dice", "color", "result", "success", "successes", "critical", "botch")
@@ -69,5 +70,4 @@ def _outcome(event: Event | None) -> list[object]:
 def _told(entry: Entry, event: Event | None) -> str:
     if event is None:
         return "no such roll"
-    told = event.tell(entry.names_then)
-    return " ".join((told if isinstance(told, str) else "; ".join(told)).split())
+    return " ".join(in_one_line(entry, event).split())

@@ -9,6 +9,7 @@ from ledger.errors import Refusal
 from ledger.grammar import ungrouped
 from ledger.model.settings import Rules
 from ledger.names import nearest
+from ledger.spans import SettingName, say
 
 COLORS = ("white", "green", "yellow", "red")
 HIGHEST = 100_000
@@ -138,10 +139,11 @@ class Ladder:
     def check(self) -> None:
         """Refuses a table whose ranks overlap or are out of order."""
         if self._floors[0]:
-            raise Refusal("ranks.shift-0.min must be 0.")
+            raise Refusal(say(SettingName("ranks.shift-0.min"), " must be 0."))
         for lower, higher in pairwise(self.ranks[:BEYOND]):
             if higher.least <= lower.least:
-                raise Refusal(f"ranks.{slug(higher.name)}.min must be above {lower.name}'s, {lower.least}.")
+                least = SettingName(f"ranks.{slug(higher.name)}.min")
+                raise Refusal(say(least, f" must be above {lower.name}'s, {lower.least}."))
         for rank in self.ranks:
             if list(rank.lowest) != sorted(rank.lowest):
                 raise Refusal(
@@ -149,7 +151,8 @@ class Ladder:
                 )
             if rank.place != BEYOND and self.of(rank.standard) != rank:
                 span = f"{rank.least} to {self.top(rank.place)}"
-                raise Refusal(f"ranks.{slug(rank.name)}.standard must lie within the rank, from {span}.")
+                standard = SettingName(f"ranks.{slug(rank.name)}.standard")
+                raise Refusal(say(standard, f" must lie within the rank, from {span}."))
 
     def _read(self, place: int, name: str) -> Rank:
         row = f"ranks.{slug(name)}"

@@ -2,6 +2,7 @@
 
 from ledger.faserip.ranks import COLORS, NAMES, slug
 from ledger.model.settings import Setting, Settings
+from ledger.spans import SettingName, say
 
 ROLES = ("stop", "arrest", "commit", "allow", "escape")
 ETHOSES = ("good", "evil", "orderly", "chaotic", "balanced")
@@ -35,7 +36,10 @@ _FORM_LISTS = {
         "Forms that only name their result",
         "grappling grabbing escaping dodging blocking evading catching",
     ),
-    "edged": ("Forms whose Kill check needs health.edged_needs", "edged throwing-edged shooting"),
+    "edged": (
+        say("Forms whose Kill check needs ", SettingName("health.edged_needs")),
+        "edged throwing-edged shooting",
+    ),
     "dodged": ("Forms that a dodge shifts", "throwing-edged throwing-blunt shooting energy force charging"),
     "unblocked": ("Forms that a block does not stop", "shooting energy charging"),
 }
@@ -140,7 +144,9 @@ SETTINGS = Settings(
             "An appearance gains at most once a game week", bool, before=False
         ),
         "charity.small_donations": Setting(
-            "A rolled donation gains its number even below charity.least", bool, before=False
+            say("A rolled donation gains its number even below ", SettingName("charity.least")),
+            bool,
+            before=False,
         ),
         "charity.within_means": Setting(
             "A donation cannot be above the giver's Resources", bool, before=False

@@ -16,6 +16,7 @@ from ledger.model.presets import presets_beside
 from ledger.model.settings import Rules
 from ledger.model.state import CHARACTER
 from ledger.model.story import Goal
+from ledger.spans import SettingName, say
 from ledger.system import ImportFormat, System
 
 
@@ -75,16 +76,20 @@ class FaseripSystem(System[Faserip]):
         for key, value in rules.items():
             if key.startswith(("attacks.", "slam.")) and len(value) != len(COLORS):
                 raise Refusal(
-                    f"{key} needs four results, for white, green, yellow and red: miss,hit,slam,stun."
+                    say(
+                        SettingName(key),
+                        " needs four results, for white, green, yellow and red: miss,hit,slam,stun.",
+                    )
                 )
         if rules["stunts.yellow_from"] > rules["stunts.green_from"]:
-            raise Refusal("stunts.yellow_from cannot be above stunts.green_from. Change them together.")
+            yellow, green = SettingName("stunts.yellow_from"), SettingName("stunts.green_from")
+            raise Refusal(say(yellow, " cannot be above ", green, ". Change them together."))
         if rules["health.mental"] == "off":
             for who, hero in state.heroes.items():
                 if hero.mind.condition != WELL:
                     raise Refusal(
                         f"{state.name_of(who)} is {hero.status}.",
-                        "Mend that before health.mental is turned off.",
+                        say("Mend that before ", SettingName("health.mental"), " is turned off."),
                         about=[state.named(who)],
                     )
 

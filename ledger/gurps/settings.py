@@ -1,6 +1,7 @@
 """What each number in the preset means."""
 
 from ledger.model.settings import Setting, Settings
+from ledger.spans import SettingName, say
 
 SETTINGS = Settings(
     {
@@ -9,11 +10,15 @@ SETTINGS = Settings(
         "roll.least_target": Setting("The lowest target that may be rolled against"),
         "roll.always_fails": Setting("This total or more fails at any target", least=4),
         "roll.critical": Setting("This total or less is always a critical success"),
-        "roll.critical_margin": Setting("Succeeding by this much is critical, up to roll.critical_most"),
+        "roll.critical_margin": Setting(
+            say("Succeeding by this much is critical, up to ", SettingName("roll.critical_most"))
+        ),
         "roll.critical_most": Setting("The highest total that can be a critical success"),
         "roll.fumble": Setting("This total or more is always a critical failure", least=4),
         "roll.fumble_margin": Setting("Failing by this much is critical", least=1),
-        "roll.fumble_spared": Setting("From this target up, roll.always_fails is an ordinary failure"),
+        "roll.fumble_spared": Setting(
+            say("From this target up, ", SettingName("roll.always_fails"), " is an ordinary failure")
+        ),
         "roll.adds_talent": Setting("Whether a roll with an ability adds the Talent of its power", bool),
         "fatigue.tired_under": Setting("Tired under one part in this many of full FP", least=1),
         "fatigue.rest_minutes": Setting("Minutes of waiting that restore 1 FP", least=1),

@@ -10,10 +10,13 @@ from ledger.event import Event, Hidden, Personal
 from ledger.model.state import State
 from ledger.model.story import Career
 from ledger.names import Names, listed
+from ledger.spans import UsersOwn, say, term
 
 SECRET = "secret"
 # The roll's own event tells what was spent on it.
 UNTOLD = ("roll",)
+# The rules word the reason for these causes, with the name of a row in their table.
+_WORDED_BY_RULES = ("deed",)
 VERBS = {"opening": "opens with", "starting": "starts with"}
 # Every word that telling transfers adds to their stored text. A search for any other skips those that lack it.
 TOLD_WITH = f"moves passes to pays from loses gains each and someone {SECRET} {' '.join(VERBS.values())}"
@@ -48,6 +51,11 @@ def _crossing(source: str, target: str) -> tuple[str, str, int, str] | None:
 def _tags(source: str, target: str) -> tuple[str, ...]:
     books = [f"books:{who}" for who in _owners(source, target)]
     return (*books, *(f"account:{side}" for side in (source, target) if owner(side)))
+
+
+def reason_for(cause: str, reason: str) -> str:
+    """A transfer's reason as a sentence."""
+    return term(reason) if cause in _WORDED_BY_RULES and not isinstance(reason, UsersOwn) else reason
 
 
 class Transfer(Event):
@@ -104,11 +112,11 @@ class Transfer(Event):
         amount = f"{self.amount:,}"
         if unit not in (names.get(giver), names.get(taker)):  # A pool may be named for what it holds.
             amount = f"{amount} {unit}"
-        why = self.reason or cause
+        why = reason_for(cause, self.reason) or cause
         if not giver:
             if cause in VERBS:
                 return f"{names[taker]} {VERBS[cause]} {amount} ({self.reason or account_name(target)})"
-            return f"{names[taker]} gains {amount}: {why}"
+            return say(f"{names[taker]} gains {amount}: ", why)
         if giver == taker:
             return f"{names[giver]} moves {amount} to {account_name(target)}"
         if taker:
@@ -116,7 +124,7 @@ class Transfer(Event):
         # Name the account when it is the one saved for this cause, such as advancement.
         if account_name(self.source) == cause:
             amount += f" from {cause}"
-        return f"{names[giver]} {'pays' if target.startswith('sinks:') else 'loses'} {amount}: {why}"
+        return say(f"{names[giver]} {'pays' if target.startswith('sinks:') else 'loses'} {amount}: ", why)
 
     def tone(self) -> str:
         if self.source.startswith("sources:"):
@@ -152,7 +160,7 @@ def told_together(events: Sequence[Event], names: Names) -> dict[int, str]:
     """
     if len(events) < 2:
         return {}
-    alike: dict[tuple[object, ...], dict[str, int]] = {}
+    alike: dict[tuple[bool, int, str, str], dict[str, int]] = {}
     for place, event in enumerate(events):
         if isinstance(event, Transfer) and len(event.involves()) == 1 and event.cause not in VERBS:
             outside = event.target if owner(event.source) else event.source
@@ -161,7 +169,7 @@ def told_together(events: Sequence[Event], names: Names) -> dict[int, str]:
                     outside.startswith("sources:"),
                     event.amount,
                     event.unit,
-                    event.reason or event.cause,
+                    reason_for(event.cause, event.reason) or event.cause,
                 )
                 alike.setdefault(terms, {}).setdefault(event.involves()[0], place)
     lines: dict[int, str] = {}
@@ -169,8 +177,8 @@ def told_together(events: Sequence[Event], names: Names) -> dict[int, str]:
         if len(places) > 1:
             everyone = listed((names[who] for who in places), whole=True)
             lines |= dict.fromkeys(places.values(), "")
-            lines[min(places.values())] = (
-                f"{everyone} each {'gain' if gained else 'lose'} {amount:,} {unit}: {why}"
+            lines[min(places.values())] = say(
+                f"{everyone} each {'gain' if gained else 'lose'} {amount:,} {unit}: ", why
             )
     return lines
 

@@ -10,6 +10,7 @@ from ledger.advice import advise, suggest
 from ledger.errors import Malformed, Refusal
 from ledger.grammar import LONGEST_NAME, MOST, ungrouped
 from ledger.names import listed, nearest
+from ledger.spans import Assignment, SettingName, say
 
 Rules = dict[str, Any]
 
@@ -87,18 +88,18 @@ class Settings:
         words = read if isinstance(read, list) else [read] if isinstance(read, str) else []
         if type(read) is not setting.kind or not all(_is_word(word) for word in words):
             wanted = listed(setting.choices, "or") if setting.choices else _SHAPES[setting.kind]
-            raise Refusal(f"{key} must be {wanted}, not {str(value)[:40]!r}.")
+            raise _must_be(key, f"{wanted}, not {str(value)[:40]!r}.")
         if isinstance(read, int) and not setting.least <= read <= setting.most:
-            raise Refusal(f"{key} must be from {setting.least:,} to {setting.most:,}, not {str(read)[:40]}.")
+            raise _must_be(key, f"from {setting.least:,} to {setting.most:,}, not {str(read)[:40]}.")
         if setting.date and read:
             try:
                 return datetime.date.fromisoformat(str(read)).isoformat()
             except ValueError:
-                raise Refusal(f"{key} must be a date such as 1986-05-01, not {str(read)[:40]!r}.") from None
+                raise _must_be(key, f"a date such as 1986-05-01, not {str(read)[:40]!r}.") from None
         for word in words:
             if setting.choices and word not in setting.choices:
                 choices = listed(setting.choices, "or")
-                raise Refusal(f'{key} must be {choices}, not "{word}".{nearest(word, setting.choices)}')
+                raise _must_be(key, f'{choices}, not "{word}".{nearest(word, setting.choices)}')
         return read
 
     def changes(self, assignments: Iterable[str], current: Rules) -> Rules:
@@ -121,6 +122,15 @@ def spelled(value: object) -> str:
     if isinstance(value, list):
         return ",".join(value)
     return value if isinstance(value, str) else json.dumps(value)
+
+
+def assignment(key: str, value: object) -> str:
+    """Such as dice=ask."""
+    return Assignment(key, value, spelled(value))
+
+
+def _must_be(key: str, demand: str) -> Refusal:
+    return Refusal(say(SettingName(key), f" must be {demand}"))
 
 
 def _is_word(word: object) -> bool:

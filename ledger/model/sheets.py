@@ -7,6 +7,7 @@ from typing import Any
 from ledger.advice import advise, suggest
 from ledger.errors import Malformed, Refusal
 from ledger.names import key, nearest
+from ledger.spans import SheetPath, say
 
 
 def leaves(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
@@ -53,9 +54,9 @@ def mismatches(sheet: Mapping[str, Any], claims: Iterable[str]) -> list[str]:
         digits = expected.replace(",", "")
         if type(actual) is int and digits.removeprefix("-").isdecimal() and len(digits) < 20:
             if gap := actual - int(digits):
-                faults.append(f"{path}: expected {int(digits)}, actual {actual}, gap {gap:+}")
+                faults.append(say(SheetPath(path), f": expected {int(digits)}, actual {actual}, gap {gap:+}"))
         elif key(expected) != key(spelled(actual)):
-            faults.append(f"{path}: expected {expected}, actual {spelled(actual)}")
+            faults.append(say(SheetPath(path), f": expected {expected}, actual {spelled(actual)}"))
     return faults
 
 

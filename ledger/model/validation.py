@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from pydantic import ValidationError
 
-from ledger.errors import LedgerError, Malformed, Refusal
+from ledger.errors import LedgerError, Malformed, Missing, Refusal
 from ledger.names import nearest
 from ledger.spans import FieldName, say
 
@@ -34,7 +34,7 @@ def explain(error: ValidationError, verb: str, known: Iterable[str]) -> LedgerEr
         case "literal_error":
             return Malformed(say(field, f' must be {limit}, not "{given}".'))
         case "missing" | "too_short":
-            return Malformed(say(f"{verb} needs ", field, "."))
+            return Missing(say(f"{verb} needs ", field, "."))
         case "extra_forbidden":
             return Malformed(f'There is no field "{_excerpt(field)}" in {verb}.{nearest(field, known)}')
     return Malformed(say(field, f": {fault['msg']}."))

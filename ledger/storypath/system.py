@@ -11,6 +11,7 @@ from ledger.model.presets import presets_beside
 from ledger.model.settings import Rules
 from ledger.model.state import CHARACTER
 from ledger.names import key
+from ledger.spans import SettingName, say
 from ledger.storypath import derived
 from ledger.storypath.characters import grapples, injuries
 from ledger.storypath.combat import scenes
@@ -59,7 +60,7 @@ class Storypath(System[StorypathState]):
     def check_rules(self, state: StorypathState, rules: Rules) -> None:
         for setting in ("traits.attributes", "traits.skills", "roll.degrees", "combat.resilience"):
             if not rules[setting]:
-                raise Refusal(f"{setting} cannot be empty.", "Give names joined by commas.")
+                raise Refusal(say(SettingName(setting), " cannot be empty."), "Give names joined by commas.")
         attributes = rules["traits.attributes"]
         traits = [*attributes, *rules["traits.skills"]]
         if len({key(trait) for trait in traits}) < len(traits) or {"+", "="} & set("".join(traits)):
@@ -67,7 +68,8 @@ class Storypath(System[StorypathState]):
         for trait in (rules["combat.initiative"], *rules["combat.resilience"]):
             if trait not in attributes:
                 raise Refusal(
-                    f'Combat rolls "{trait}", which is not in traits.attributes.', "Set both together."
+                    say(f'Combat rolls "{trait}", which is not in ', SettingName("traits.attributes"), "."),
+                    "Set both together.",
                 )
         for stunt in stunt_table(rules).values():
             if GRAPPLED in (stunt.complication, stunt.name):

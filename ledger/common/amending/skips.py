@@ -3,6 +3,7 @@
 from ledger.entry import MATCHED, SKIPPED
 from ledger.event import Event, Hidden
 from ledger.names import Names
+from ledger.spans import EntryLink, say
 
 
 class CommandSkipped(Event):
@@ -33,4 +34,4 @@ class CommandMatched(Event):
     entry: int
 
     def tell(self, names: Names) -> str:
-        return f"The other copy's {self.verb} is already here: see #{self.entry}"
+        return say(f"The other copy's {self.verb} is already here: see ", EntryLink(self.entry))

@@ -7,6 +7,7 @@ from ledger.entry import Entry
 from ledger.errors import Damaged
 from ledger.event import Event
 from ledger.names import Names
+from ledger.spans import EntryLink, joined, say
 
 # The index lists revisions by block of this many entries, so that striking a whole import adds few rows.
 BLOCK = 256
@@ -44,8 +45,8 @@ class Amended(Revising):
         return (EntriesStruck if self.stands else EntriesRestored)(first=self.first, last=self.last)
 
     def tell(self, names: Names) -> str:
-        span = f"#{self.first}" if self.first == self.last else f"#{self.first} to #{self.last}"
-        return f"{'Restored' if self.stands else 'Struck'} {span}"
+        ends = map(EntryLink, dict.fromkeys((self.first, self.last)))
+        return say("Restored " if self.stands else "Struck ", joined(" to ", ends))
 
     def without_cause(self) -> Event:
         return self

@@ -3,6 +3,7 @@
 from ledger.event import Personal
 from ledger.faserip.state import Attack, Faserip, Rating
 from ledger.names import Names
+from ledger.spans import say, term
 
 
 class Described(Personal):
@@ -54,7 +55,7 @@ class AttackListed(Personal):
         state.heroes[self.who].attacks[self.name] = self.attack
 
     def tell(self, names: Names) -> str:
-        return f"{names[self.who]} has the attack {self.name} ({self.attack.form})"
+        return say(f"{names[self.who]} has the attack {self.name} (", term(self.attack.form), ")")
 
 
 class ProtectionSet(Personal):

@@ -11,6 +11,7 @@ from ledger.faserip.rolls.feats import Boost, Outcome, consequence
 from ledger.faserip.state import Faserip
 from ledger.model.decision import Decision
 from ledger.names import Names
+from ledger.spans import say, term
 
 
 class Aimed(Personal):
@@ -41,7 +42,7 @@ class AttackMade(Aimed):
     def tell(self, names: Names) -> str:
         means = f" with {self.name}" if self.name else ""
         damage = "" if self.damage is None else f", {self.damage} on a hit"
-        return f"{names[self.who]} attacks {names[self.target]}{means}: {self.form}{damage}"
+        return say(f"{names[self.who]} attacks {names[self.target]}{means}: ", term(self.form), damage)
 
     def without_sheets(self, hidden: Hidden) -> Event:
         # Players learn the damage from a blow that lands, and the name of an NPC's power not at all.

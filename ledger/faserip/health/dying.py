@@ -30,6 +30,7 @@ from ledger.faserip.traits import TraitMoved
 from ledger.grammar import opt
 from ledger.model.decision import Decision
 from ledger.names import Names
+from ledger.spans import say
 
 MentalOpt = Annotated[bool, opt("For the mind, where it has a Health of its own.")]
 
@@ -161,7 +162,7 @@ class TraitDisabled(TraitMoved):
         hero.body.negative_lost = min(hero.body.negative_lost, max(0, hero.maximum() - 1))
 
     def tell(self, names: Names) -> str:
-        return f"{self.moved(names)}, a lasting injury"
+        return say(self.moved(names), ", a lasting injury")
 
     def tone(self) -> str:
         return "bad"

@@ -12,6 +12,7 @@ from ledger.faserip.state import Faserip
 from ledger.grammar import Label
 from ledger.model.decision import Decision
 from ledger.names import key, listed
+from ledger.spans import cited, say
 
 WAYS = ("gain", "loss")
 RULINGS = "ETHOS=gain|loss"
@@ -89,7 +90,7 @@ def gain_or_loss(
 def _check_agrees(state: Faserip, setting: str, way: str, field: str) -> None:
     if state.word(setting) != way:
         raise Refusal(
-            f"The rules already say that this is a {state.word(setting)} ({setting}).",
+            say(f"The rules already say that this is a {state.word(setting)}", cited(setting), "."),
             advise("Follow them", retry(**{field: None}).labelled("Follow the rules")),
             field=field,
         )

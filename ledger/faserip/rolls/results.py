@@ -10,8 +10,10 @@ from ledger.faserip.fight_state import ATTACK
 from ledger.faserip.forms import KILL
 from ledger.faserip.state import Faserip, OpenRoll, RollStakes, Shift
 from ledger.names import Names
+from ledger.spans import Result, Shorthand, say
 
 # The purposes that a roll's line does not name.
+_GAP = Shorthand("  ", " ")
 _PLAIN = ("action", "deed", ATTACK, "defense")
 
 
@@ -59,8 +61,8 @@ class RollResult(Event):
         if self.success is None:
             is_kill = self.purpose == ATTACK and self.result == KILL
             verdict = "kill, open: soften or pass" if is_kill else "open: pay or pass"
-        end = f"{self.color.upper()}, {verdict}"
-        return [f"{names[self.who]}: {head}" if self.who else head, f"rolled {self.die}{sum_}  {end}"]
+        rolled = say(f"rolled {self.die}{sum_}", _GAP, Result(self.color.upper()), f", {verdict}")
+        return [f"{names[self.who]}: {head}" if self.who else head, rolled]
 
     def tone(self) -> str:
         return self.color

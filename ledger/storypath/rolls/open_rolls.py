@@ -4,6 +4,7 @@ from typing import Any
 
 from ledger.event import Event, Hidden
 from ledger.names import Names, counted
+from ledger.spans import joined, say, term
 from ledger.storypath.events import CharacterEvent
 from ledger.storypath.state import OpenRoll, StorypathState, capitalized
 
@@ -18,6 +19,12 @@ def without_armor(spent: dict[str, int]) -> dict[str, int]:
     if armor := shown.pop("armor", 0):
         shown["stunts"] = shown.get("stunts", 0) + armor
     return shown
+
+
+def spent_on(spending: tuple[str, int]) -> str:
+    """Such as "2 on knock-back", from the purpose and the successes."""
+    purpose, amount = spending
+    return say(f"{amount} on ", term(purpose))
 
 
 class PoolRolled(CharacterEvent):
@@ -94,15 +101,18 @@ class PoolRolled(CharacterEvent):
             fight.cover, fight.cover_lasts = 0, False
 
     def tell(self, names: Names) -> list[str]:
+        outcome = "BOTCH" if self.botch else "SUCCESS" if self.success else "FAILURE"
+        if self.success and self.difficulty:
+            outcome += f", {self.threshold} over"
+        return [self._intent(names), f"{self.working()} = {successes(self.successes)}  {outcome}"]
+
+    def working(self) -> str:
         faces = " ".join(map(str, self.faces[: self.pool]))
         if added := self.faces[self.pool :]:
             faces += f" and {' '.join(map(str, added))}"
         if self.enhancement and self.successes:
             faces += f" + {self.enhancement} Enhancement"
-        outcome = "BOTCH" if self.botch else "SUCCESS" if self.success else "FAILURE"
-        if self.success and self.difficulty:
-            outcome += f", {self.threshold} over"
-        return [self._intent(names), f"rolled {faces} = {successes(self.successes)}  {outcome}"]
+        return f"rolled {faces}"
 
     def _intent(self, names: Names) -> str:
         weapon = f", {self.weapon}" if self.weapon else ""
@@ -207,10 +217,11 @@ class RollClosed(OpenRollEvent):
         outcome = f"{self.degree} success" if self.degree else "failure"
         if self.spoiled:
             outcome += f", {capitalized(self.spoiled)}"
-        if self.successes:
-            parts = [f"{amount} on {purpose}" for purpose, amount in self.spent.items()]
-            outcome += f" ({self.successes} rolled: {', '.join([*parts, f'{self.left} left'])})"
-        return f"{names[self.who]}'s {'defense' if self.guard else 'roll'} closes: {outcome}"
+        closes = f"{names[self.who]}'s {'defense' if self.guard else 'roll'} closes: {outcome}"
+        if not self.successes:
+            return closes
+        parts = [*map(spent_on, self.spent.items()), f"{self.left} left"]
+        return say(f"{closes} ({self.successes} rolled: ", joined(", ", parts), ")")
 
     def extras(self) -> dict[str, Any]:
         return {"degree": self.degree} if self.declared else {}
