@@ -32,7 +32,7 @@ class AccountName(Span):
     """One of a character's accounts, in any letter case."""
 
 
-class Day(Span):
+class Date(Span):
     """A date, such as 1986-05-01."""
 
 

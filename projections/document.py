@@ -1,4 +1,4 @@
-"""A report's shape, without its medium. All text in it is plain: whoever renders it escapes it."""
+"""A report's shape, without its medium. Any text in it may have spans, and whoever draws it escapes it."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
@@ -7,6 +7,8 @@ from typing import Any, Generic, NamedTuple, ParamSpec
 from typing_extensions import TypeVar
 
 from ledger.advice import Advice, Suggestion
+from ledger.event import Event
+from ledger.spans import Figure, spans_of
 
 P = ParamSpec("P")
 T = TypeVar("T", covariant=True)
@@ -20,15 +22,30 @@ class Cell(NamedTuple):
     tone: str = ""
     path: str = ""
 
+    @property
+    def figure(self) -> Figure | None:
+        """The first in its text."""
+        return next((span for span in spans_of(self.text) if isinstance(span, Figure)), None)
+
+    @property
+    def is_nothing(self) -> bool:
+        """Whether it is empty, or a bare zero."""
+        text = self.text
+        return not text or (isinstance(text, Figure) and not text.number and text.of is None)
+
 
 class Heading(NamedTuple):
+    """`brief` is what is left to say on a page that already shows whom it is about."""
+
     text: str
+    brief: str = ""
 
 
 class Line(NamedTuple):
     """A paragraph. `entry` is the entry that it begins to tell; the lines after it are `indented`.
 
     With `suggestions` it is advice, which each front end ends in its own way: with commands, or with buttons.
+    `event` is the one that it tells, if any.
     """
 
     text: str
@@ -36,6 +53,7 @@ class Line(NamedTuple):
     entry: int | None = None
     indented: bool = False
     suggestions: tuple[Suggestion, ...] = ()
+    event: Event | None = None
 
 
 class Facts(NamedTuple):
@@ -45,11 +63,12 @@ class Facts(NamedTuple):
 
 
 class Table(NamedTuple):
-    """`numeric` lists the columns that are aligned right."""
+    """`numeric` lists the columns that are aligned right. `title` is for a medium that sets each table apart."""
 
     headers: Sequence[str]
     rows: Sequence[Sequence[str | Cell]]
     numeric: Sequence[int] = ()
+    title: str = ""
 
 
 class Verbatim(NamedTuple):
@@ -102,4 +121,4 @@ def cell(value: str | Cell) -> Cell:
 
 def figure(number: int, path: str = "", tone: str = "") -> Cell:
     """A number, with its thousands separated."""
-    return Cell(f"{number:,}", tone, path)
+    return Cell(Figure(number), tone, path)

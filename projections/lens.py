@@ -12,6 +12,7 @@ from ledger.common.career import with_career
 from ledger.entry import Entry
 from ledger.log.working_state import WorkingState
 from ledger.model.state import State
+from ledger.spans import say
 from projections.document import Block, Cell
 from projections.view import View
 
@@ -19,11 +20,12 @@ S = TypeVar("S", bound=State, default=State)
 
 
 class Moment(NamedTuple):
-    """A line of a recap, and the heading that it goes under."""
+    """A line of a recap, and the heading that it goes under. `who` holds the ids of those in it, its subject first."""
 
     heading: str
     entry: int
     text: str
+    who: tuple[str, ...] = ()
 
 
 class FightTold(NamedTuple):
@@ -144,9 +146,9 @@ class Lens(Generic[S]):
     def figures(self, view: View[S], who: str) -> Sequence[Cell]:
         """A hero's part of the status line. By default it is the glance, less its blanks and zeros."""
         return [
-            it._replace(text=f"{header} {it.text}") if it.text[0] in "-0123456789" else it
-            for header, it in self.glance(view, who).items()
-            if it.text not in ("", "0")
+            cell._replace(text=say(f"{header} ", cell.text)) if cell.figure else cell
+            for header, cell in self.glance(view, who).items()
+            if not cell.is_nothing
         ]
 
     def highlights(self, view: View[S], entries: Sequence[Entry]) -> Iterable[Moment]:

@@ -6,6 +6,7 @@ from typing import Any, TypedDict, cast
 from ledger.advice import TO_FILL, suggest
 from ledger.common.career import has_career
 from ledger.names import counted
+from ledger.spans import Figure, spans_of
 from ledger.story.calendar import game_time
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table, Verbatim
 from projections.lens import lens_of, sheet_json
@@ -71,6 +72,11 @@ def role(view: View, who: str) -> str:
     return ", ".join(words)
 
 
+def sheet_heading(name: str, about: str) -> Heading:
+    """Such as: Ada (good, played by Sam)."""
+    return Heading(f"{name} ({about})" if about else name, about)
+
+
 def session_json(view: View) -> SessionJson | None:
     """The latest session."""
     if not (session := view.state.session):
@@ -113,9 +119,7 @@ def _status(view: View, data: StatusJson) -> Iterator[Block]:
             [_name_cell(view, who), *(glance.get(header, Cell("")) for header in headers)]
             for who, glance in zip(playing, glances, strict=True)
         ]
-        numeric = [
-            n for n in range(1, len(headers) + 1) if all(row[n].text[-1:] in "0123456789" for row in rows)
-        ]
+        numeric = [n for n in range(1, len(headers) + 1) if all(_aligns_right(row[n]) for row in rows)]
         yield Table(["Name", *headers], rows, numeric)
     else:
         yield Line(
@@ -124,6 +128,10 @@ def _status(view: View, data: StatusJson) -> Iterator[Block]:
         )
     yield from lens_of(view).table_page(view)
     yield Verbatim(f"\nSeal {data['seal']}")
+
+
+def _aligns_right(cell: Cell) -> bool:
+    return not cell.text or isinstance(spans_of(cell.text)[-1], Figure)
 
 
 def _name_cell(view: View, who: str) -> Cell:

@@ -5,8 +5,9 @@ from typing import Literal, TypedDict
 
 from ledger.advice import suggest
 from ledger.entry import Entry
-from ledger.model.accounts import Transfer, account_name, owner
+from ledger.model.accounts import Transfer, account_name, owner, reason_for
 from ledger.names import key, pick
+from ledger.spans import AccountName, EntryLink, Shorthand, say
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table, figure
 from projections.revisions import RevisedJson, marked, revised
 from projections.view import View
@@ -164,8 +165,10 @@ def _postings(entry: Entry, who: str, unit: str) -> Iterator[Posting]:
 def described(line: Posting) -> str:
     """A movement's cause, reason and other party, in one phrase."""
     cause, reason = line["cause"], line["reason"]
-    words = reason if reason.startswith(f"{cause} ") else f"{cause}: {reason}" if reason else cause
-    return f"{words} ({'from' if line['amount'] > 0 else 'to'} {line['other']})" if line["other"] else words
+    # A reason may begin with its cause, as in "award for valor".
+    lead = "" if reason.startswith(f"{cause} ") else f"{cause}: " if reason else cause
+    other = f" ({'from' if line['amount'] > 0 else 'to'} {line['other']})" if line["other"] else ""
+    return say(lead, reason_for(cause, reason), other)
 
 
 def _table(view: View, data: StatementJson) -> Table:
@@ -179,10 +182,13 @@ def _table(view: View, data: StatementJson) -> Table:
     if any(line["day"] != recorded for line in lines):
         when["Date"] = "day"
     if not when or any(line["session"] is not None for line in lines):
-        when["Ses"] = "session"
+        when[Shorthand("Ses", "Session")] = "session"
 
     def lead(line: Posting) -> list[str | Cell]:
-        return [f"#{line['entry']}", *("" if line[it] is None else str(line[it]) for it in when.values())]
+        return [
+            EntryLink(line["entry"]),
+            *("" if line[it] is None else str(line[it]) for it in when.values()),
+        ]
 
     rows: list[tuple[int, list[str | Cell]]] = []
     for line in lines:
@@ -191,14 +197,13 @@ def _table(view: View, data: StatementJson) -> Table:
         rows.append((line["entry"], [*lead(line), marked(described(line), line), amount, *held]))
     for gone in data["struck"]:
         # The amount stays out of its column, so that the column still adds up.
-        cause = Cell(marked(f"{described(gone)}, {gone['amount']:+,}", gone), "dim")
+        cause = Cell(marked(say(described(gone), f", {gone['amount']:+,}"), gone), "dim")
         rows.append((gone["entry"], [*lead(gone), cause, "", *("" for _ in used)]))
     rows.sort(key=lambda it: it[0])
-    accounts = (unit if key(it) == key(unit) else it.capitalize() for it in used)
+    accounts = (unit if key(it) == key(unit) else AccountName(it.capitalize()) for it in used)
     headers = ["Entry", *when, "Cause", "Amount", *accounts]
-    return Table(
-        headers, [row for _, row in rows], tuple(index for index, it in enumerate(headers) if it != "Cause")
-    )
+    numeric = tuple(place for place in range(len(headers)) if place != 1 + len(when))
+    return Table(headers, [row for _, row in rows], numeric)
 
 
 def _page(view: View, who: str, data: StatementJson) -> Iterator[Block]:

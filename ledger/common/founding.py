@@ -11,10 +11,11 @@ from ledger.grammar import GROUPED, Label, Text, Wording, arg, opt
 from ledger.model.decision import Decision
 from ledger.model.game import GameModel
 from ledger.model.presets import load_rules
-from ledger.model.settings import Rules, spelled
+from ledger.model.settings import Rules, assignment, spelled
 from ledger.model.state import State
 from ledger.names import Names
 from ledger.release import RELEASE
+from ledger.spans import Edition, say
 
 Release = Annotated[str, Field(pattern=r"^[0-9]{1,4}\.[0-9]{1,4}\.[0-9]{1,4}$")]
 Seed = Annotated[int, Field(ge=-(2**63), le=2**63), GROUPED]
@@ -34,7 +35,7 @@ class CampaignBegan(Event):
         state.name, state.seed, state.rules = self.name, self.seed, dict(self.rules)
 
     def tell(self, names: Names) -> list[str]:
-        began = f'Campaign "{self.name}" begins ({self.system}, {self.preset} rules)'
+        began = say(f'Campaign "{self.name}" begins (', Edition(self.system, self.preset), ")")
         return [began, f"forked from {self.parent}"] if self.parent else [began]
 
     def without_sheets(self, hidden: Hidden) -> Event:
@@ -51,7 +52,7 @@ class HouseRuleMade(Event):
         state.rules = state.rules | {self.key: self.value}
 
     def tell(self, names: Names) -> str:
-        return f"House rule: {self.key}={spelled(self.value)}"
+        return say("House rule: ", assignment(self.key, self.value))
 
 
 def beginning(history: Past) -> CampaignBegan:

@@ -16,7 +16,7 @@ from ledger.model.decision import Decision
 from ledger.model.resolver import NameResolver
 from ledger.model.state import Session, State
 from ledger.names import Names, created_in
-from ledger.spans import FieldName, say
+from ledger.spans import Date, FieldName, joined, say
 
 
 def heading_tag(number: int) -> str:
@@ -59,7 +59,9 @@ class SessionStarted(SessionBound):
             take_part(state, who)
 
     def tell(self, names: Names) -> str:
-        return f"Session {self.number} starts, {self.date}" + (f": {self.title}" if self.title else "")
+        return say(
+            f"Session {self.number} starts, ", Date(self.date), f": {self.title}" if self.title else ""
+        )
 
     def without_cause(self) -> Event:
         return self.model_copy(update={"title": ""})
@@ -105,8 +107,8 @@ class SessionEdited(Revising):
             session.title, session.date = self.title or session.title, self.date or session.date
 
     def tell(self, names: Names) -> str:
-        changes = (self.title and f'called "{self.title}"', self.date and f"dated {self.date}")
-        return f"Session {self.number} is now {' and '.join(filter(None, changes))}"
+        changes = (self.title and f'called "{self.title}"', self.date and say("dated ", Date(self.date)))
+        return say(f"Session {self.number} is now ", joined(" and ", filter(None, changes)))
 
     def without_cause(self) -> Event | None:
         return self.model_copy(update={"title": ""}) if self.date else None

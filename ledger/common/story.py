@@ -15,6 +15,7 @@ from ledger.model.points import reads_as_point
 from ledger.model.sheets import mismatches
 from ledger.model.state import State
 from ledger.names import Names, same
+from ledger.spans import SheetPath, Shorthand, joined, say
 
 
 class PointMarked(Event):
@@ -36,7 +37,9 @@ class CheckPassed(Personal):
     values: tuple[str, ...]
 
     def tell(self, names: Names) -> str:
-        return f"{names[self.who]} agrees with the paper sheet: {', '.join(self.values)}"
+        sides = (claim.partition("=") for claim in self.values)
+        claims = (say(SheetPath(path), Shorthand(equals, " "), value) for path, equals, value in sides)
+        return say(f"{names[self.who]} agrees with the paper sheet: ", joined(", ", claims))
 
     def tone(self) -> str:
         return "good"
@@ -95,9 +98,8 @@ class Check(Command):
         who = state.named(command.name)
         sheet = history.system.sheet(state, who.id, state.name_of)
         if faults := mismatches(with_career(history.system, state, who.id, sheet), self.values):
-            lines = "".join(f"\n  {fault}" for fault in faults)
             raise Refusal(
-                f"{who.name} does not agree with the paper sheet:{lines}",
+                joined("\n  ", [f"{who.name} does not agree with the paper sheet:", *faults]),
                 advise("Trace each number", suggest("why", name=who, path=TO_FILL)),
                 field="values",
                 about=[who],

@@ -12,6 +12,7 @@ from ledger.faserip.state import ABILITIES, MENTAL, PHYSICAL, POPULARITY, Faseri
 from ledger.grammar import ReasonArg, Signed, Wording, arg
 from ledger.model.decision import Decision
 from ledger.names import Names, key, pick, same
+from ledger.spans import ARROW, say
 
 LETTERS = {ability[0].lower(): ability for ability in ABILITIES}
 
@@ -99,7 +100,8 @@ class TraitMoved(Personal):
             track.negative_lost = min(track.negative_lost, hero.maximum())
 
     def moved(self, names: Names) -> str:
-        return f"{names[self.who]}'s {self.trait} {self.number - self.change} -> {self.number} ({self.rank})"
+        before = f"{names[self.who]}'s {self.trait} {self.number - self.change}"
+        return say(before, ARROW, f"{self.number} ({self.rank})")
 
 
 class TraitAdjusted(TraitMoved):
@@ -108,7 +110,7 @@ class TraitAdjusted(TraitMoved):
     reason: str
 
     def tell(self, names: Names) -> str:
-        return f"{self.moved(names)}: {self.reason}"
+        return say(self.moved(names), f": {self.reason}")
 
 
 def adjust(decision: Decision[Faserip], who: str, trait: str, change: int, reason: str) -> None:

@@ -16,6 +16,7 @@ from ledger.model.decision import Decision
 from ledger.model.game import GameModel
 from ledger.model.state import CHARACTER, State
 from ledger.names import Names, key
+from ledger.spans import EntryLink, say
 
 MOST_WAITING = 20
 # With these a command would change the record of another evening.
@@ -58,7 +59,7 @@ class RequestApproved(RequestSettled):
     kind = "request_approved"
 
     def tell(self, names: Names) -> str:
-        return f"Approved, as {names[self.who]} asked in #{self.request}: {self.words}"
+        return say(f"Approved, as {names[self.who]} asked in ", EntryLink(self.request), f": {self.words}")
 
 
 class RequestDeclined(RequestSettled):
@@ -68,7 +69,7 @@ class RequestDeclined(RequestSettled):
         return self.who
 
     def tell(self, names: Names) -> str:
-        return f"Declined, what {names[self.who]} asked in #{self.request}: {self.words}"
+        return say(f"Declined, what {names[self.who]} asked in ", EntryLink(self.request), f": {self.words}")
 
     def tone(self) -> str:
         return "warn"

@@ -13,6 +13,7 @@ from ledger.model.accounts import Transfer
 from ledger.model.decision import Decision
 from ledger.model.state import State
 from ledger.names import Names, key
+from ledger.spans import EntryLink, UsersOwn, say
 from ledger.story.notes import Prose
 from ledger.story.threads import check_title_free
 
@@ -39,7 +40,7 @@ class Reworded(Prose):
             state.threads[self.entry].title = self.text
 
     def tell(self, names: Names) -> str:
-        return f"#{self.entry} now reads: {self.text}" if self.text else f"#{self.entry} is reworded"
+        return say(EntryLink(self.entry), f" now reads: {self.text}" if self.text else " is reworded")
 
     def without_sheets(self, hidden: Hidden) -> Event:
         # Players read the new words in the earlier entry, if they may read that at all.
@@ -65,7 +66,8 @@ def with_wording(entry: Entry, text: str) -> Entry:
     if field == NOTE:
         return entry._replace(note=text)
     events = (
-        it.model_copy(update={field: text}) if getattr(it, field, None) == old else it for it in entry.events
+        it.model_copy(update={field: UsersOwn(text)}) if getattr(it, field, None) == old else it
+        for it in entry.events
     )
     command = {
         name: text if name in FIELDS and value == old else value for name, value in entry.command.items()

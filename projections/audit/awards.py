@@ -7,8 +7,9 @@ from ledger.advice import advise, suggest
 from ledger.common.amending.corrections import is_award
 from ledger.entry import Entry
 from ledger.log.working_state import WorkingState
-from ledger.model.accounts import SECRET, Transfer
+from ledger.model.accounts import SECRET, Transfer, reason_for
 from ledger.names import key, listed
+from ledger.spans import say
 from projections.lens import Detector, Finding
 from projections.view import View
 
@@ -40,10 +41,8 @@ class DoubleAwards(Detector):
                     twice.setdefault(first, []).append(event)
         for first, awards in twice.items():
             who, award = [it.involves()[0] for it in awards], awards[0]
-            text = (
-                f"{listed(map(self.view.name, who))} gained {award.amount:,} {award.unit} twice for "
-                f'"{award.reason or award.cause}".'
-            )
+            gained = f"{listed(map(self.view.name, who))} gained {award.amount:,} {award.unit} twice"
+            text = say(f'{gained} for "', reason_for(award.cause, award.reason) or award.cause, '".')
             yield Finding(KIND, (first, entry.number), who, text)
 
     def _earlier(self, entry: Entry, award: Transfer) -> int | None:

@@ -13,10 +13,11 @@ from ledger.log.fold import APPLY_ERRORS, evolve
 from ledger.log.history import History
 from ledger.log.working_state import WorkingState
 from ledger.model.sheets import mismatches
+from ledger.spans import joined, say
 from ledger.store import open_store
+from ledger.telling import plain_sentences
 from projections.lens import Finding, sheet_json
 from projections.view import View
-from projections.wording.narration import sentences
 
 MOST_FAULTS = 10
 
@@ -64,7 +65,7 @@ class Redecider:
         if isinstance(outcome, Refusal):
             return f"{text}\nToday it is refused: {outcome.summary}"
         then, now = next(pair for pair in zip_longest(entry.events, outcome) if pair[0] != pair[1])
-        return f"{text}\nRecorded: {_told(entry, then)}\nToday: {_told(entry, now)}"
+        return say(f"{text}\nRecorded: ", _told(entry, then), "\nToday: ", _told(entry, now))
 
     def _check_again(self, number: int, check: CheckPassed) -> Iterator[Finding]:
         view = self.view
@@ -77,7 +78,7 @@ class Redecider:
             faults = [refusal.summary]
         if faults:
             text = f"{view.name(check.who)} agreed with the paper sheet here, and no longer does."
-            yield Finding("broken-check", (number,), [check.who], "\n".join([text, *faults]))
+            yield Finding("broken-check", (number,), [check.who], joined("\n", [text, *faults]))
 
 
 def decided_alike(location: str, after: int, upto: int, seal: str) -> bool:
@@ -100,5 +101,4 @@ def decided_alike(location: str, after: int, upto: int, seal: str) -> bool:
 def _told(entry: Entry, event: Event | None) -> str:
     if event is None:
         return "nothing more"
-    lines = sentences(entry._replace(events=(event,)))
-    return "; ".join(line.text for line in lines) or str(event.as_json())
+    return joined("; ", plain_sentences(entry._replace(events=(event,)))) or str(event.as_json())

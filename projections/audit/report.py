@@ -10,6 +10,7 @@ from ledger.common.amending.corrections import AmountCorrected
 from ledger.integrity.worker import in_another_process, is_worth_sharing
 from ledger.log.working_state import WorkingState
 from ledger.names import counted
+from ledger.spans import EntryLink, joined, lines_of, say
 from ledger.story.requests import RequestApproved
 from projections.audit import awards
 from projections.audit.findings import Findings
@@ -62,6 +63,22 @@ class AuditJson(TypedDict):
 
 def audit(view: View, name: str | None = None) -> Report[AuditJson]:
     """Findings are for the Judge to weigh. Only books that do not balance are a failure."""
+    data, found = audited(view, name)
+    blocks = Lazy(_page, data, found)
+    if data["balanced"]:
+        return Report(data, blocks)
+    advice = (
+        advise("Find the damage", suggest("verify").labelled("Verify the log")),
+        advise(
+            "If only a cache is wrong, make it again", suggest("verify", rebuild=True).labelled("Rebuild")
+        ),
+    )
+    failure = "\n".join(["The books do not balance.", *data["faults"][:MOST_FAULTS_SHOWN]])
+    return Report(data, blocks, failure, advice)
+
+
+def audited(view: View, name: str | None) -> tuple[AuditJson, list[Finding]]:
+    """The audit's data, and its findings with their advice."""
     who = view.find(name) if name is not None else None
     books, redecider, findings = _examined_with_help(view, who) or _examined(view, who, view.number)
     faults = [*redecider.faults, *books.faults()]
@@ -85,16 +102,7 @@ def audit(view: View, name: str | None = None) -> Report[AuditJson]:
         "omitted": dict(findings.omitted),
         "approvals": list(islice(_approvals(view, who), MOST_APPROVALS))[::-1],
     }
-    blocks = Lazy(_page, data, found)
-    if not faults:
-        return Report(data, blocks)
-    advice = (
-        advise("Find the damage", suggest("verify").labelled("Verify the log")),
-        advise(
-            "If only a cache is wrong, make it again", suggest("verify", rebuild=True).labelled("Rebuild")
-        ),
-    )
-    return Report(data, blocks, "\n".join(["The books do not balance.", *faults[:MOST_FAULTS_SHOWN]]), advice)
+    return data, found
 
 
 def _approvals(view: View, who: str | None) -> Iterator[ApprovalJson]:
@@ -163,25 +171,13 @@ def _examined(view: View, who: str | None, redecide_upto: int) -> Examined:
 def _page(data: AuditJson, findings: list[Finding]) -> Iterator[Block]:
     yield Heading(f"Audit of {data['name'] or 'the campaign'}, to entry {data['entries']:,}")
     yield Line("Opening + gains - losses - spending = closing.", "dim")
-    for unit, total in data["totals"].items():
-        yield from _unit_page(unit, [it for it in data["accounts"] if it["unit"] == unit], total)
-    if not data["name"] and data["accounts"]:
-        one = suggest("audit", name=TO_FILL).labelled("Audit one")
-        yield Line("See the sessions and causes of one character or pool", "dim", suggestions=(one,))
-    if data["approvals"]:
-        yield Heading("The latest approved requests")
-        yield Table(
-            ["Entry", "For", "What", "Asked by", "Approved by"],
-            [
-                [f"#{it['entry']}", it["name"], it["what"], it["asked_by"], it["approved_by"]]
-                for it in data["approvals"]
-            ],
-        )
+    for unit in data["totals"]:
+        yield from books_page(data, unit)
+    yield from approvals_page(data)
     yield Heading("Findings")
     for finding in findings:
-        yield Line(f"{finding.kind}: {', '.join(f'#{it}' for it in finding.entries)}", "warn")
-        yield from (Line(text, indented=True) for text in finding.text.split("\n"))
-        yield from (advice_line(it, indented=True) for it in finding.advice)
+        yield Line(say(f"{finding.kind}: ", joined(", ", map(EntryLink, finding.entries))), "warn")
+        yield from (line._replace(indented=True) for line in explanation(finding))
     for kind, count in data["omitted"].items():
         yield Line(f"{count:,} earlier of the kind {kind} are left out.", "dim")
     if data["omitted"]:
@@ -193,7 +189,29 @@ def _page(data: AuditJson, findings: list[Finding]) -> Iterator[Block]:
         yield Line(f"The books balance. {verdict}.", "strong" if count else "good")
 
 
-def _unit_page(unit: str, accounts: list[AccountJson], total: BookJson) -> Iterator[Block]:
+def explanation(finding: Finding) -> list[Line]:
+    return [*map(Line, lines_of(finding.text)), *map(advice_line, finding.advice)]
+
+
+def approvals_page(data: AuditJson) -> Iterator[Block]:
+    """What follows the books: the way to one character's, and the latest approved requests."""
+    if not data["name"] and data["accounts"]:
+        one = suggest("audit", name=TO_FILL).labelled("Audit one")
+        yield Line("See the sessions and causes of one character or pool", "dim", suggestions=(one,))
+    if data["approvals"]:
+        yield Heading("The latest approved requests")
+        yield Table(
+            ["Entry", "For", "What", "Asked by", "Approved by"],
+            [
+                [EntryLink(it["entry"]), it["name"], it["what"], it["asked_by"], it["approved_by"]]
+                for it in data["approvals"]
+            ],
+        )
+
+
+def books_page(data: AuditJson, unit: str) -> Iterator[Block]:
+    """One unit's tables: first by holder, then by session and by cause."""
+    accounts, total = [it for it in data["accounts"] if it["unit"] == unit], data["totals"][unit]
     rows = [_row(it["name"], it) for it in sorted(accounts, key=lambda it: it["npc"])]
     if len(rows) > 1:
         rows.append(_row(Cell("Total", "strong"), total))
@@ -201,7 +219,8 @@ def _unit_page(unit: str, accounts: list[AccountJson], total: BookJson) -> Itera
     for it in accounts:
         if it["owed"]:
             yield Line(f"{it['name']} still owes {it['owed']:,} {unit} after a correction.", "warn")
-    yield Table(["Session", *HEADERS], [_row(it["period"], it) for it in total["sessions"]], range(1, 6))
+    periods = [_row(it["period"], it) for it in total["sessions"]]
+    yield Table(["Session", *HEADERS], periods, range(1, 6), f"{unit}: by session")
     for period in total["sessions"][1:]:
         if period["brought"]:
             why = f"{period['brought']:,} {unit} came in then as opening balances"
@@ -210,7 +229,7 @@ def _unit_page(unit: str, accounts: list[AccountJson], total: BookJson) -> Itera
         [it["cause"], *(figure(it["amount"]) if it["column"] == column else Cell("") for column in COLUMNS)]
         for it in total["causes"]
     ]
-    yield Table(["Cause", *HEADERS[:-1]], causes, range(1, 5))
+    yield Table(["Cause", *HEADERS[:-1]], causes, range(1, 5), f"{unit}: by cause")
 
 
 def _row(label: str | Cell, it: Equation) -> list[str | Cell]:

@@ -8,6 +8,7 @@ from ledger.entry import Entry
 from ledger.log.working_state import WorkingState
 from ledger.model.accounts import Transfer
 from ledger.names import counted, listed
+from ledger.spans import EntryLink, joined, say
 from ledger.telling import plain_sentences
 from projections.lens import Detector, Finding
 from projections.view import View
@@ -76,11 +77,13 @@ class Rerolls(Detector):
         numbers = {entry.number, *(n for it in again for n in (it.entry.number, *it.struck_by))}
         whose = f"{listed(map(self.view.name, who))}: a" if who else "A"
         times = f" {counted(len(again), 'time')}" if len(again) > 1 else ""
-        text = (
-            f"{whose} {'roll' if again[0].entry.dice else 'choice'} was taken back{times} and made again.\n"
-            f"First, #{again[0].entry.number}: {_outcome(again[0].entry)}\n"
-            f"Kept, #{entry.number}: {_outcome(entry)}"
+        first = again[0].entry
+        lines = (
+            f"{whose} {'roll' if first.dice else 'choice'} was taken back{times} and made again.",
+            say("First, ", EntryLink(first.number), ": ", _outcome(first)),
+            say("Kept, ", EntryLink(entry.number), ": ", _outcome(entry)),
         )
+        text = joined("\n", lines)
         return Finding("reroll", tuple(sorted(numbers)), who or list(entry.names), text)
 
     def _forget_before(self, number: int) -> None:
@@ -99,4 +102,4 @@ def _result(entry: Entry) -> tuple[object, ...]:
 
 
 def _outcome(entry: Entry) -> str:
-    return "; ".join(plain_sentences(entry)[:4])
+    return joined("; ", plain_sentences(entry)[:4])

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from ledger.common.characters import SheetEdited
 from ledger.common.founding import HouseRuleMade
 from ledger.entry import Entry
-from ledger.model.settings import spelled
+from ledger.model.settings import assignment
+from ledger.spans import joined, say
 from ledger.telling import plain_sentences
 from projections.lens import Detector, Finding
 
@@ -17,12 +18,13 @@ class Rulings(Detector):
         rules = []
         for event in entry.events:
             if isinstance(event, SheetEdited):
-                told = "; ".join(plain_sentences(entry))
-                yield Finding("sheet-edit", (entry.number,), [event.who], f"{told}.{noted(entry)}")
+                told = joined("; ", plain_sentences(entry))
+                yield Finding("sheet-edit", (entry.number,), [event.who], say(told, ".", noted(entry)))
             elif isinstance(event, HouseRuleMade):
-                rules.append(f"{event.key}={spelled(event.value)}")
+                rules.append(assignment(event.key, event.value))
         if rules and entry.session is not None:
-            text = f"The rules changed during session {entry.session}: {', '.join(rules)}.{noted(entry)}"
+            changed = f"The rules changed during session {entry.session}: "
+            text = say(changed, joined(", ", rules), ".", noted(entry))
             yield Finding("mid-session-rule", (entry.number,), (), text)
 
 

@@ -13,6 +13,7 @@ from ledger.faserip.ranks import HIGHEST
 from ledger.faserip.state import Faserip
 from ledger.model.accounts import Transfer
 from ledger.model.state import CHARACTER
+from ledger.spans import EntryLink
 from projections.document import Block, Cell, Facts, Heading, Lazy, Line, Report, Table, figure
 from projections.view import View
 from projections.wording.career import goal_cell
@@ -134,7 +135,7 @@ def _page(pools: list[AdvancementPoolJson]) -> Iterator[Block]:
             suggestions=(suggest("character add", name=TO_FILL, stats=TO_FILL).labelled("Add a character"),),
         )
     for pool in pools:
-        yield Heading(f"{pool['name']}: advancement")
+        yield Heading(f"{pool['name']}: advancement", "advancement")
         banked = figure(pool["balance"], "karma.advancement", "strong")
         facts = [("In the pool", banked), ("With earned Karma", figure(pool["spendable"]))]
         yield Facts([*facts, ("Goal", goal_cell(pool["goal"]))] if pool["goal"] else facts)
@@ -151,7 +152,7 @@ def _history_rows(pool: AdvancementPoolJson) -> list[list[str]]:
         rows[deposit["entry"]] = [what, f"{deposit['amount']:+,}", ""]
     for purchase in pool["purchases"]:
         rows[purchase["entry"]] = [purchase["what"], f"{-purchase['from_pool']:+,}", f"{purchase['price']:,}"]
-    return [[f"#{number}", *rows[number]] for number in sorted(rows)]
+    return [[EntryLink(number), *rows[number]] for number in sorted(rows)]
 
 
 def _price_row(trait: str, prices: PricesJson, spendable: int) -> list[str | Cell]:

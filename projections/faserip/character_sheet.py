@@ -11,8 +11,9 @@ from ledger.faserip.ranks import Rank
 from ledger.faserip.rolls.shifts import column_for, may_be_shifted
 from ledger.faserip.state import ABILITIES, POPULARITY, RESOURCES, Faserip
 from ledger.names import counted
-from projections.document import Block, Cell, Facts, Heading, Table, advice_line, figure
-from projections.sheets import role
+from ledger.spans import Figure, Result, Shorthand, say, term
+from projections.document import Block, Cell, Facts, Table, advice_line, figure
+from projections.sheets import role, sheet_heading
 from projections.view import View
 
 
@@ -25,7 +26,7 @@ def hero_sheet(view: View[Faserip], who: str) -> HeroJson:
 
 def health_cell(points: int, most: int, path: str) -> Cell:
     """Health out of its maximum, in the tone "bad" at a quarter or less."""
-    return Cell(f"{points}/{most}", "bad" if points * 4 <= most else "warn" if points < most else "", path)
+    return Cell(Figure(points, most), "bad" if points * 4 <= most else "warn" if points < most else "", path)
 
 
 def status_cell(view: View[Faserip], who: str) -> Cell:
@@ -57,8 +58,8 @@ def status_cell(view: View[Faserip], who: str) -> Cell:
 
 def progress_cell(state: Faserip, name: str, stunt: StuntJson) -> Cell:
     goal, done = state.number("stunts.mastery"), stunt["successes"]
-    steps = f"[{'#' * min(done, goal):.<{goal}}] " if goal <= 20 else ""
-    return Cell(f"{steps}{done}/{goal}", "good" if stunt["mastered"] else "", f"stunts.{name}.successes")
+    bar = Shorthand(f"[{'#' * min(done, goal):.<{goal}}] ", "") if goal <= 20 else ""
+    return Cell(say(bar, Figure(done, goal)), "good" if stunt["mastered"] else "", f"stunts.{name}.successes")
 
 
 def next_step(stunt: StuntJson) -> Cell:
@@ -67,12 +68,12 @@ def next_step(stunt: StuntJson) -> Cell:
         return Cell("mastered", "good")
     if stunt["forbidden"]:
         return Cell("forbidden", "bad")
-    return Cell(f"needs {stunt['needs']}", stunt["needs"])
+    return Cell(say("needs ", Result(stunt["needs"])), stunt["needs"])
 
 
 def hero_page(view: View[Faserip], who: str) -> Iterator[Block]:
     sheet = hero_sheet(view, who)
-    yield Heading(f"{sheet['name']} ({', '.join(filter(None, (sheet['ethos'], role(view, who))))})")
+    yield sheet_heading(sheet["name"], ", ".join(filter(None, (sheet["ethos"], role(view, who)))))
     if known := [
         (label, text)
         for label, text in (("Real name", sheet["real_name"]), ("About", sheet["about"]))
@@ -80,17 +81,16 @@ def hero_page(view: View[Faserip], who: str) -> Iterator[Block]:
     ]:
         yield Facts([(label, " ".join(text.split())) for label, text in known])
     yield Facts(list(_vitals(view, who, sheet)))
-    yield Table(
-        ["Trait", "Rank", "Number", "Green", "Yellow", "Red", "Note"], _traits(view.state, who), (2, 3, 4, 5)
-    )
+    headers = ["Trait", "Rank", "Number", *map(Result, ("Green", "Yellow", "Red")), "Note"]
+    yield Table(headers, _traits(view.state, who), (2, 3, 4, 5), "Traits")
     if sheet["attacks"]:
-        yield Table(["Attack", "Form", "Rolls", "Damage"], _attacks(view.state, sheet), (3,))
+        yield Table(["Attack", "Form", "Rolls", "Damage"], _attacks(view.state, sheet), (3,), "Attacks")
     if sheet["stunts"]:
         rows: list[list[str | Cell]] = [
             [name, it["power"], it["rank"], progress_cell(view.state, name, it), next_step(it)]
             for name, it in sheet["stunts"].items()
         ]
-        yield Table(["Stunt", "Power", "Rank", "Successes", "Next"], rows)
+        yield Table(["Stunt", "Power", "Rank", "Successes", "Next"], rows, title="Stunts")
     lists = {
         "Talents": [_talent(name, it) for name, it in sheet["talents"].items()],
         "Gear": [name for name, it in sheet["gear"].items() if it["number"] is None],
@@ -134,7 +134,7 @@ def _attacks(state: Faserip, sheet: HeroJson) -> list[list[str | Cell]]:
     return [
         [
             name,
-            it["form"],
+            term(it["form"]),
             it["trait"] or ability_for(state, it["form"]),
             Cell("by form", "dim")
             if it["damage"] is None
@@ -209,7 +209,7 @@ def _trait_row(
 def pool_page(view: View[Faserip], who: str) -> Iterator[Block]:
     pool = pool_json(view.state, who, view.name)
     traits = [it for it in ("temporary", "locked", "dissolved") if pool[it]]
-    yield Heading(f"{pool['name']} ({', '.join(['team pool', *traits])})")
+    yield sheet_heading(pool["name"], ", ".join(["team pool", *traits]))
     facts: list[tuple[str, str | Cell]] = [("Karma", figure(pool["balance"], "balance", "strong"))]
     if pool["luck"]:
         facts.append(("Of that, luck", figure(pool["luck"], "luck")))

@@ -22,8 +22,17 @@ from ledger.faserip.rolls.results import Rolled, RollResult, RollSettled
 from ledger.faserip.rolls.stunts import StuntAttempted, StuntEvent, StuntMastered, StuntSucceeded
 from ledger.faserip.state import Faserip, stamina
 from ledger.names import counted
+from ledger.telling import in_one_line
 from projections.lens import Moment
-from projections.story.moments import CLOSE_CALLS, STORY, STUNTS, Ending, best_and_worst, in_words, told_under
+from projections.story.moments import (
+    CLOSE_CALLS,
+    STORY,
+    STUNTS,
+    Ending,
+    best_and_worst,
+    moment_of,
+    told_under,
+)
 from projections.view import View
 
 
@@ -61,7 +70,7 @@ def _close_calls(view: View[Faserip], entries: Sequence[Entry]) -> Iterator[Mome
             text = ""
             if isinstance(event, Wound) and not view.sees(event.who):
                 if isinstance(event, Died | Revived):
-                    yield Moment(STORY, entry.number, in_words(entry, event))
+                    yield moment_of(STORY, entry, event)
             elif isinstance(event, RankLost):
                 lowest[event.who, event.mental] = f"{stamina(event.mental)} down to {event.rank}"
             elif isinstance(event, DyingStopped):
@@ -72,11 +81,11 @@ def _close_calls(view: View[Faserip], entries: Sequence[Entry]) -> Iterator[Mome
             elif isinstance(event, DyingBegan | Died | Revived | WentInsane | TraitDisabled) or (
                 isinstance(event, KnockedOut) and event.who not in saved
             ):
-                text = in_words(entry, event)
+                text = in_one_line(entry, event)
             elif isinstance(event, RollResult) and _saved_by_karma(view.state, event):
                 text = f"{entry.names_then[event.who]} passes a Kill check only by paying {event.karma} Karma"
             if text:
-                yield Moment(CLOSE_CALLS, entry.number, text)
+                yield Moment(CLOSE_CALLS, entry.number, text, event.involves())
 
 
 def _saved_by_karma(state: Faserip, roll: RollResult) -> bool:
@@ -90,7 +99,7 @@ def _as_settled(view: View[Faserip], entry: Entry, roll: Event) -> Ending:
     assert isinstance(roll, Rolled)
     result = _settled(view, entry, roll)
     failed = result.color == "white" if result.success is None else not result.success
-    return Ending(in_words(entry, result), failed)
+    return Ending(in_one_line(entry, result), failed)
 
 
 def _settled(view: View[Faserip], entry: Entry, roll: Rolled) -> RollResult:

@@ -11,6 +11,7 @@ from ledger.faserip.rolls.stunts import StuntAttempted
 from ledger.faserip.state import Faserip
 from ledger.model.state import CHARACTER
 from ledger.names import counted
+from ledger.spans import EntryLink, Result, say
 from projections.document import Block, Cell, Facts, Heading, Lazy, Line, Report, Table
 from projections.faserip.character_sheet import next_step, progress_cell
 from projections.view import View
@@ -118,12 +119,13 @@ def _page(state: Faserip, stunts: list[ProgressJson]) -> Iterator[Block]:
             ),
         )
     for it in stunts:
-        yield Heading(f"{it['name']}: {it['stunt']} ({it['power']}, {it['rank']})")
+        stunt = f"{it['stunt']} ({it['power']}, {it['rank']})"
+        yield Heading(f"{it['name']}: {stunt}", stunt)
         step = next_step(it)
         if it["odds"] and not it["forbidden"]:
             left = counted(it["successes_left"], "success", "successes")
             to_go = f"{left} and at least {it['least_to_master']:,} Karma to go"
-            step = step._replace(text=f"{step.text} ({it['odds']:.0%}); {to_go}")
+            step = step._replace(text=say(step.text, f" ({it['odds']:.0%}); {to_go}"))
         listed = (
             ""
             if len(it["history"]) == it["attempts"]
@@ -145,8 +147,8 @@ def _row(attempt: AttemptJson) -> list[str | Cell]:
     verdict = {True: "success", False: "failure", None: "open"}[attempt["success"]]
     numbers = map(str, (attempt["die"], attempt["karma"], attempt["cost"]))
     return [
-        f"#{attempt['entry']}",
+        EntryLink(attempt["entry"]),
         attempt["need"] or "",
         *numbers,
-        Cell(f"{attempt['color']}, {verdict}", attempt["color"]),
+        Cell(say(Result(attempt["color"]), f", {verdict}"), attempt["color"]),
     ]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ledger.faserip.state import MENTAL, PHYSICAL, POPULARITY, RESOURCES, Faserip, Hero
+from ledger.spans import SettingName, cited, say
 from projections.view import View
 
 
@@ -22,7 +23,9 @@ def rules_behind(view: View[Faserip], who: str, keys: tuple[str, ...]) -> Iterat
             if keys[0] != "max_health":
                 yield "Damage stops at zero, and healing at the maximum. Health also returns as game time passes."
         case ("mental_health", *_):
-            yield f"Where health.mental is not off, its maximum is {_sum(hero, MENTAL)}."
+            yield say(
+                "Where ", SettingName("health.mental"), f" is not off, its maximum is {_sum(hero, MENTAL)}."
+            )
         case ("status", *_):
             yield "At zero Health comes a Kill check on Endurance. A pass is unconsciousness, a failure is dying."
             yield "The dying lose a rank of Endurance each turn, until they are saved or die at Shift 0."
@@ -30,7 +33,9 @@ def rules_behind(view: View[Faserip], who: str, keys: tuple[str, ...]) -> Iterat
             yield "A blow's check waits for a hero who has Karma, since that is declared before the die."
         case ("penalty", *_):
             columns = state.number("health.penalty")
-            yield f"Rolls lose {columns} columns while ranks or negative Health are lost (health.penalty)."
+            yield _by(
+                "health.penalty", f"Rolls lose {columns} columns while ranks or negative Health are lost"
+            )
         case ("abilities", name, *_):
             yield from _trait(state, who, name.capitalize())
         case ("powers", name, *_):
@@ -51,8 +56,12 @@ def rules_behind(view: View[Faserip], who: str, keys: tuple[str, ...]) -> Iterat
         case ("stunts", *_):
             yield from _stunts(state)
         case ("talents", *_):
-            yield f"A talent costs {state.number('buy.talent'):,} times its new tier (buy.talent)."
+            yield _by("buy.talent", f"A talent costs {state.number('buy.talent'):,} times its new tier")
             yield "It shifts a roll that it helps by its tier. Only the best talent counts."
+
+
+def _by(setting: str, rule: str) -> str:
+    return say(rule, cited(setting), ".")
 
 
 def _sum(hero: Hero, abilities: tuple[str, ...]) -> str:
@@ -63,11 +72,11 @@ def _sum(hero: Hero, abilities: tuple[str, ...]) -> str:
 def _karma(state: Faserip, hero: Hero) -> dict[str, str]:
     start = _sum(hero, MENTAL) if hero.starting_karma is None else f"{hero.starting_karma}, set by the Judge"
     if state.word("karma.starting") == "luck":
-        luck = f"Luck pays first on rolls, and each adventure resets it to {start} (karma.starting)."
+        luck = f"Luck pays first on rolls, and each adventure resets it to {start}"
     else:
-        luck = "There is no luck: starting Karma is given once, as earned Karma (karma.starting)."
+        luck = "There is no luck: starting Karma is given once, as earned Karma"
     return {
-        "luck": luck,
+        "luck": _by("karma.starting", luck),
         "earned": "Awards add to earned Karma. A loss takes it first, then luck, and stops at zero.",
         "advancement": "Banked Karma is safe from losses, and comes out only to buy advancement.",
         "owed": "What a correction cannot take from earned Karma is owed, and later awards repay it first.",
@@ -80,7 +89,8 @@ def _trait(state: Faserip, who: str, name: str) -> Iterator[str]:
     yield f"A rank follows from its number: {rank.name} runs from {rank.least} to {ladder.top(rank.place)}."
     if hero.current(name) != hero.traits[name]:
         days = state.number("health.rank_days")
-        yield f"It is lowered from {hero.traits[name]}. A lost rank returns every {days} days (health.rank_days)."
+        lowered = f"It is lowered from {hero.traits[name]}. A lost rank returns every {days} days"
+        yield _by("health.rank_days", lowered)
     yield from _price(state, who, name)
 
 
@@ -99,5 +109,5 @@ def _stunts(state: Faserip) -> Iterator[str]:
     cost, yellow, green, mastery = (
         state.number(f"stunts.{it}") for it in ("cost", "yellow_from", "green_from", "mastery")
     )
-    yield f"Each attempt costs {cost} Karma, win or lose (stunts.cost)."
+    yield _by("stunts.cost", f"Each attempt costs {cost} Karma, win or lose")
     yield f"It needs red at first, yellow from {yellow} and green from {green} successes. {mastery} master it."

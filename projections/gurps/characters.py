@@ -9,8 +9,9 @@ from ledger.gurps.state import POINTS, GurpsState
 from ledger.gurps.stunts.attempts import duration_text
 from ledger.gurps.stunts.enhancements import enhanced_by
 from ledger.names import counted
-from projections.document import Block, Cell, Facts, Heading, Line, Table, figure
-from projections.sheets import role
+from ledger.spans import Figure
+from projections.document import Block, Cell, Facts, Line, Table, figure
+from projections.sheets import role, sheet_heading
 from projections.view import View
 
 
@@ -25,8 +26,8 @@ def glance(view: View[GurpsState], who: str) -> dict[str, Cell]:
     if state.fp(who) <= 0:
         fp_tone = "bad"
     return {
-        "FP": Cell(f"{state.fp(who)}/{it.attributes['FP']}", fp_tone, "fp"),
-        "HP": Cell(f"{it.hp}/{it.attributes['HP']}", "bad" if it.injury and it.hp <= 0 else "", "hp"),
+        "FP": Cell(Figure(state.fp(who), it.attributes["FP"]), fp_tone, "fp"),
+        "HP": Cell(Figure(it.hp, it.attributes["HP"]), "bad" if it.injury and it.hp <= 0 else "", "hp"),
         "Points": figure(state.balance(who, POINTS), "points"),
     }
 
@@ -53,9 +54,9 @@ def _condition(state: GurpsState, who: str) -> str:
 
 def page(view: View[GurpsState], who: str) -> Iterator[Block]:
     data, vitals = sheet(view, who), glance(view, who)
-    yield Heading(data["name"] + (f" ({part})" if (part := role(view, who)) else ""))
+    yield sheet_heading(data["name"], role(view, who))
     scores = [figure(score, f"attributes.{name}") for name, score in data["attributes"].items()]
-    yield Table(list(data["attributes"]), [scores], range(len(scores)))
+    yield Table(list(data["attributes"]), [scores], range(len(scores)), "Attributes")
     facts: list[tuple[str, str | Cell]] = [
         ("FP", vitals["FP"]),
         ("HP", vitals["HP"]),
@@ -80,10 +81,10 @@ def page(view: View[GurpsState], who: str) -> Iterator[Block]:
             ]
             for name, it in data["powers"].items()
         ]
-        yield Table(["Power", "Source", "Talent", "State"], rows, (2,))
+        yield Table(["Power", "Source", "Talent", "State"], rows, (2,), "Powers")
     if data["abilities"]:
         rows = [_ability_row(name, it) for name, it in data["abilities"].items()]
-        yield Table(["Ability", "Power", "Level", "Points", "State"], rows, (2, 3))
+        yield Table(["Ability", "Power", "Level", "Points", "State"], rows, (2, 3), "Abilities")
     for name, ability in data["abilities"].items():
         if details := _details(ability):
             yield Line(f"{name}: {details}", "dim")

@@ -11,9 +11,10 @@ from ledger.gurps.rolls import OUTCOMES, SuccessRolled
 from ledger.gurps.state import GurpsState
 from ledger.gurps.stunts.attempts import StuntTried
 from ledger.names import listed
+from ledger.telling import in_one_line
 from projections.gurps.stunts import WORDING
 from projections.lens import Moment
-from projections.story.moments import CLOSE_CALLS, STUNTS, Ending, best_and_worst, in_words, told_under
+from projections.story.moments import CLOSE_CALLS, STUNTS, Ending, best_and_worst, told_under
 from projections.view import View
 
 
@@ -36,7 +37,7 @@ def highlights(view: View[GurpsState], entries: Sequence[Entry]) -> Iterator[Mom
 
 def _ending(entry: Entry, roll: Event) -> Ending:
     assert isinstance(roll, SuccessRolled)
-    return Ending(in_words(entry, roll), not roll.success)
+    return Ending(in_one_line(entry, roll), not roll.success)
 
 
 def _luck(event: Event) -> float | None:

@@ -10,6 +10,7 @@ from ledger.gurps.sheets import LinkSheet, link_sheet
 from ledger.gurps.state import LINK, GurpsState
 from ledger.model.state import CHARACTER
 from projections.document import Block, Cell, Facts, Heading, Lazy, Line, Report, Table
+from projections.sheets import sheet_heading
 from projections.view import View
 
 
@@ -46,7 +47,7 @@ def sheet(view: View[GurpsState], link: str) -> LinkSheet:
 
 def page(view: View[GurpsState], link: str) -> Iterator[Block]:
     data = sheet(view, link)
-    yield Heading(f"{data['name']} (a link of {data['source']} powers)")
+    yield sheet_heading(data["name"], f"a link of {data['source']} powers")
     rows = [
         [name, part, data["remote"].get(name, "touch"), data["via"].get(name, "")]
         for part, names in (("linked", data["members"]), ("only a bridge", data["bridges"]))

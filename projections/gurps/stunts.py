@@ -8,6 +8,7 @@ from ledger.gurps.stunts.attempts import EFFORT, ENHANCE, IMPROVISE, StuntTried
 from ledger.gurps.stunts.defaults import WarnedOff
 from ledger.model.state import CHARACTER
 from ledger.names import counted, key
+from ledger.spans import EntryLink
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table, figure
 from projections.view import View
 
@@ -108,7 +109,7 @@ def _page(records: list[StuntRecord]) -> Iterator[Block]:
         yield Line("No stunt has been tried: no extra effort, temporary enhancement or ability at default.")
     for name in dict.fromkeys(record["name"] for record in records):
         own = _with_totals([record for record in records if record["name"] == name])
-        yield Heading(f"{name}: stunts")
+        yield Heading(f"{name}: stunts", "stunts")
         yield Table(
             ["Ability", "Stunt", "Tried", "Worked", "Fumbled", "FP", "Last"],
             list(map(_row, own["stunts"])),
@@ -129,5 +130,5 @@ def _row(record: StuntRecord) -> list[str | Cell]:
         figure(record["successes"]),
         figure(record["critical_failures"], tone="bad" if record["critical_failures"] else "dim"),
         figure(record["fp"]),
-        f"#{record['entries'][-1]}",
+        EntryLink(record["entries"][-1]),
     ]

@@ -9,8 +9,9 @@ from ledger.advice import suggest
 from ledger.copies.merge import Merge, MergeConflicts
 from ledger.copies.merging import Remark
 from ledger.names import counted
+from ledger.spans import EntryLink, joined, say
 from projections.document import Block, Cell, Heading, Line, Report, Table, Verbatim
-from projections.wording.narration import headline
+from projections.wording.narration import SECRET, headline
 
 
 class RemarkJson(TypedDict):
@@ -108,8 +109,8 @@ def _page(merge: Merge, data: MergeJson, refused: bool) -> Iterator[Block]:
     for entry in merge.sample:
         text = headline(entry)
         if target := merge.targets.get(entry.number):
-            text += f": {headline(target)}"
-        yield Line(f"#{entry.number} {text}{' [secret]' if entry.secret else ''}", indented=True)
+            text = say(text, ": ", headline(target))
+        yield Line(say(EntryLink(entry.number), " ", text, SECRET if entry.secret else ""), indented=True)
     if more := len(merge.added) - len(merge.sample):
         yield Line(f"and {more:,} more", "dim", indented=True)
     if merge.matched:
@@ -141,19 +142,18 @@ def _summary(merge: Merge) -> Iterator[Line]:
         yield Line(f"This copy {'is' if merge.dry_run else 'was'} only behind {merge.other}.")
         yield Line(f"It {takes} {added} unchanged, which gives both the same seal.", "good")
         return
-    first, last = merge.entries[0], merge.entries[-1]
-    span = f"#{first}" if first == last else f"#{first} to #{last}"
+    span = joined(" to ", map(EntryLink, dict.fromkeys((merge.entries[0], merge.entries[-1]))))
+    merged = f"{'Would merge' if merge.dry_run else 'Merged'} {added} from {merge.other}"
     yield Line(f"The two copies part after entry {merge.shared:,}.")
-    yield Line(f"{'Would merge' if merge.dry_run else 'Merged'} {added} from {merge.other} ({span}).", "good")
+    yield Line(say(f"{merged} (", span, ")."), "good")
 
 
 def _listed(heading: str, remarks: list[RemarkJson], tone: str, dry_run: bool) -> Iterator[Block]:
     if remarks:
         yield Heading(heading)
     for (entry, here, text), about_it in groupby(remarks, itemgetter("entry", "here", "text")):
-        yield Line(
-            f"Its entry {entry}: {text}" if dry_run else f"Its entry {entry}, now #{here}: {text}", tone
-        )
+        now = "" if dry_run or here is None else say(", now ", EntryLink(here))
+        yield Line(say(f"Its entry {entry}", now, ": ", text), tone)
         yield from (
             Line(line.strip(), indented=True) for it in about_it for line in it["reason"].splitlines()
         )

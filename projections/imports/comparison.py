@@ -16,6 +16,7 @@ from ledger.importers.logs.lines import Line as LogLine
 from ledger.importers.logs.plain import is_plain_log, numbered, read_plain, sections
 from ledger.importers.own_files import refuse_own_file
 from ledger.names import counted, key
+from ledger.spans import EntryLink
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table
 from projections.statements import Movement, StatementJson, described, movements
 from projections.view import View
@@ -169,7 +170,7 @@ def _disagreements(
 def _difference(row: LogLine | None, posting: Posting | None) -> DifferenceJson:
     return {
         "kind": "amount" if row and posting else "only-in-log" if row else "only-in-ledger",
-        "row": int(row.where.split()[-1]) if row else None,
+        "row": row.row if row else None,
         "entry": posting.line["entry"] if posting else None,
         "reason": row.reason if row else described(posting.line) if posting else "",
         "log": row.amount if row else None,
@@ -185,7 +186,7 @@ def _page(data: ComparedJson, log: Log) -> Iterator[Block]:
     rows: list[list[str | Cell]] = [
         [
             str(it["row"] or ""),
-            f"#{it['entry']}" if it["entry"] else "",
+            EntryLink(it["entry"]) if it["entry"] else "",
             it["reason"],
             signed(it["log"]),
             signed(it["ledger"]),

@@ -50,7 +50,7 @@ def briefing(view: View) -> Report[BriefingJson]:
         if state.roster[who].npc and not state.roster[who].minion and not view.system.is_dead(state, who)
     ]
     data: BriefingJson = {
-        "last_session": None if session is None else evening(view, session),
+        "last_session": None if session is None else evening(view, session).data,
         "game_time": view.game_time(view.number),
         "hurt": [
             {"name": view.name(who), "text": text}

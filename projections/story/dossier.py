@@ -11,13 +11,14 @@ from ledger.entry import Entry
 from ledger.log.entries import interleaved
 from ledger.model.state import CHARACTER
 from ledger.names import listed
+from ledger.spans import EntryLink, say
 from ledger.story.notes import NoteTaken
 from ledger.story.threads import ThreadEvent
 from projections.document import Block, Facts, Heading, Lazy, Line, Report
-from projections.lens import Moment, lens_of
+from projections.lens import lens_of
 from projections.sheets import role
 from projections.story.gains import awards, moved_in
-from projections.story.moments import CLOSE_CALLS, STORY, in_words
+from projections.story.moments import CLOSE_CALLS, STORY, moment_of
 from projections.story.threads import ThreadJson, read_threads, thread_lines
 from projections.view import View
 from projections.wording.mentions import mentioning, names_of
@@ -189,11 +190,10 @@ def _whereabouts(view: View, who: str) -> str:
 
 def _events(view: View, who: str, entries: Sequence[Entry]) -> list[ToldJson]:
     """Close calls, purchases, comings and goings, and what others gained by a foe."""
-    names = tuple(names_of(view, who))
     moments = [
         it
         for it in lens_of(view).highlights(view, entries)
-        if it.heading in (STORY, CLOSE_CALLS) and it.text.startswith(names)
+        if it.heading in (STORY, CLOSE_CALLS) and it.who[:1] == (who,)
     ]
     for entry in entries:
         for event in entry.events:
@@ -201,7 +201,7 @@ def _events(view: View, who: str, entries: Sequence[Entry]) -> list[ToldJson]:
                 isinstance(event, CharacterRenamed | CharacterRetired | CharacterReturned)
                 and event.who == who
             ):
-                moments.append(Moment(STORY, entry.number, in_words(entry, event)))
+                moments.append(moment_of(STORY, entry, event))
     if view.state.roster[who].npc and entries:
         moments += awards(view, moved_in(view, entries, entries[0].session))
     sessions = {entry.number: entry.session for entry in entries}
@@ -214,14 +214,14 @@ def _page(view: View, who: str, data: DossierJson) -> Iterator[Block]:
     facts = [("Once called", listed(data["known_as"]))]
     for label, seen in (("First seen", data["first_seen"]), ("Last seen", data["last_seen"])):
         if seen:
-            facts.append((label, f"#{seen['entry']}, {seen['when']}"))
+            facts.append((label, say(EntryLink(seen["entry"]), f", {seen['when']}")))
     facts.append(("Where they went", data["whereabouts"]))
     yield Facts([fact for fact in facts if fact[1]])
     for heading, items in (("Fights", data["fights"]), ("Notes", data["notes"]), ("Events", data["events"])):
         if items:
             yield Heading(heading)
         for it in items:
-            text = it["text"] if it["session"] is None else f"Session {it['session']}: {it['text']}"
+            text = it["text"] if it["session"] is None else say(f"Session {it['session']}: ", it["text"])
             yield Line(text, entry=it["entry"])
     if data["threads"]:
         yield Heading("Threads")

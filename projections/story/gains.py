@@ -6,11 +6,12 @@ from typing import Literal, NamedTuple, TypedDict
 
 from ledger.common.amending.corrections import CORRECTION, REPAYMENT, AmountCorrected, postings_of
 from ledger.entry import Entry
-from ledger.model.accounts import SECRET, LossAssessed, NothingGained, Transfer, owner
+from ledger.model.accounts import SECRET, LossAssessed, NothingGained, Transfer, owner, reason_for
 from ledger.names import creation_order, listed
+from ledger.spans import say
 from projections.lens import Moment, lens_of
 from projections.revisions import corrections, marked, revised
-from projections.story.moments import STORY, in_words
+from projections.story.moments import STORY, moment_of
 from projections.view import View
 
 # What a character brings to the table is not a gain of the evening.
@@ -95,23 +96,25 @@ def awards(view: View, moved: Sequence[Moved]) -> Iterator[Moment]:
             gained, lost = it.source.startswith("sources:"), it.target.startswith("losses:")
             if (gained or lost) and it.unit == unit and it.cause != SECRET:
                 verb = "gain" if gained else "lose"
-                amounts = alike.setdefault((verb, it.reason or it.cause), {})
+                amounts = alike.setdefault((verb, reason_for(it.cause, it.reason) or it.cause), {})
                 for who in it.involves():
                     amounts[who] = amounts.get(who, 0) + it.amount
         for (verb, reason), amounts in alike.items():
             for amount in dict.fromkeys(amounts.values()):
-                sharers = [who for who in amounts if amounts[who] == amount]
+                sharers = tuple(who for who in amounts if amounts[who] == amount)
                 names = [entry.names.get(who) or view.name(who) for who in sharers]
                 if len(names) > 1:
-                    text = f"{listed(names)} {verb} {amount:,} {unit} each: {reason}"
+                    text = say(f"{listed(names)} {verb} {amount:,} {unit} each: ", reason)
                 else:
-                    text = f"{names[0]} {verb}s {amount:,} {unit}: {reason}"
-                yield Moment(STORY, entry.number, marked(text, revised(view, entry.number, sharers[0])))
+                    text = say(f"{names[0]} {verb}s {amount:,} {unit}: ", reason)
+                yield Moment(
+                    STORY, entry.number, marked(text, revised(view, entry.number, sharers[0])), sharers
+                )
     told = {entry.number for entry, transfers in moved if transfers}
     for entry, _ in moved:
         for event in entry.events:
             if isinstance(event, AmountCorrected) and event.entry not in told:
-                yield Moment(STORY, entry.number, in_words(entry, event))
+                yield moment_of(STORY, entry, event)
 
 
 def purchases(view: View, moved: Sequence[Moved]) -> Iterator[Moment]:
@@ -122,9 +125,10 @@ def purchases(view: View, moved: Sequence[Moved]) -> Iterator[Moment]:
             it for it in transfers if it.target in ("sinks:spending", "sinks:advancement") and it.unit == unit
         ]
         if paid:
-            payers = listed(dict.fromkeys(entry.names_then[who] for it in paid for who in it.involves()))
+            payers = tuple(dict.fromkeys(who for it in paid for who in it.involves()))
+            names = listed(dict.fromkeys(entry.names_then[who] for who in payers))
             price = sum(it.amount for it in paid)
-            yield Moment(STORY, entry.number, f"{payers} paid {price:,} {unit} for {paid[0].reason}")
+            yield Moment(STORY, entry.number, f"{names} paid {price:,} {unit} for {paid[0].reason}", payers)
 
 
 def totals(view: View, moved: Sequence[Moved]) -> list[TotalJson]:

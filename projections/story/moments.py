@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from ledger.entry import Entry
 from ledger.event import Event
+from ledger.spans import say
+from ledger.telling import in_one_line
 from projections.lens import Moment
 
 STORY, STUNTS, CLOSE_CALLS, DICE = "What happened", "Stunts", "Close calls", "The dice"
@@ -17,18 +19,17 @@ class Ending(NamedTuple):
     failed: bool
 
 
-def in_words(entry: Entry, event: Event) -> str:
-    """All that an event tells, on one line."""
-    told = event.tell(entry.names_then)
-    return told if isinstance(told, str) else "; ".join(told)
+def moment_of(heading: str, entry: Entry, event: Event) -> Moment:
+    """An event in its own words."""
+    return Moment(heading, entry.number, in_one_line(entry, event), event.involves())
 
 
 def told_under(heading: str, entries: Iterable[Entry], *kinds: type[Event]) -> Iterator[Moment]:
     """Events of these kinds, in their own words."""
     for entry in entries:
         for event in entry.events:
-            if isinstance(event, kinds) and (text := in_words(entry, event)):
-                yield Moment(heading, entry.number, text)
+            if isinstance(event, kinds) and (moment := moment_of(heading, entry, event)).text:
+                yield moment
 
 
 def best_and_worst(
@@ -49,9 +50,9 @@ def best_and_worst(
     for roll in sorted(rolls, key=lambda it: -it[0]):
         _, entry, event = roll
         if not (ended := ending(entry, event)).failed:
-            yield Moment(DICE, entry.number, f"Best roll: {ended.text}")
+            yield Moment(DICE, entry.number, say("Best roll: ", ended.text))
             rolls.remove(roll)
             break
     if rolls:
         _, entry, event = min(rolls, key=lambda it: it[0])
-        yield Moment(DICE, entry.number, f"Worst roll: {ending(entry, event).text}")
+        yield Moment(DICE, entry.number, say("Worst roll: ", ending(entry, event).text))

@@ -1,7 +1,7 @@
 """An evening in brief. It is for sharing, so it is always made from what players may see."""
 
 from collections.abc import Iterator, Sequence
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
 from ledger.advice import advise, suggest
 from ledger.common.characters import CharacterJoined, CharacterRenamed, CharacterRetired, CharacterReturned
@@ -10,6 +10,7 @@ from ledger.common.sessions import MarkedAbsent, SessionEnded
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.event import Event
+from ledger.spans import Date, say
 from ledger.story.notes import NoteTaken
 from ledger.story.threads import ThreadEvent
 from projections.document import (
@@ -23,9 +24,9 @@ from projections.document import (
     Verbatim,
     figure,
 )
-from projections.lens import Moment, lens_of
+from projections.lens import FightTold, Moment, lens_of
 from projections.story.gains import FLOWS, TotalJson, awards, moved_in, purchases, totals
-from projections.story.moments import STORY, in_words
+from projections.story.moments import STORY, moment_of
 from projections.view import View
 
 _COMINGS_AND_GOINGS = (CharacterJoined, CharacterRenamed, CharacterRetired, CharacterReturned, MarkedAbsent)
@@ -52,6 +53,15 @@ class RecapJson(TypedDict):
     seal: str
 
 
+class Evening(NamedTuple):
+    """A session's recap, and what its `story`, `fights` and `purchases` were made from."""
+
+    data: RecapJson
+    story: list[Moment]
+    fights: list[FightTold]
+    purchases: list[Moment]
+
+
 def recap(view: View, session: int | None = None) -> Report[RecapJson]:
     """The latest session, unless one is named."""
     view = view.for_players()
@@ -63,11 +73,11 @@ def recap(view: View, session: int | None = None) -> Report[RecapJson]:
                 advise("Or read what has happened", suggest("log").labelled("Open the log")),
             )
         session = view.state.session.number
-    data = evening(view, session)
-    return Report(data, Lazy(_page, data))
+    data = evening(view, session).data
+    return Report(data, Lazy(recap_page, data))
 
 
-def evening(view: View, session: int) -> RecapJson:
+def evening(view: View, session: int) -> Evening:
     """A session as this view's reader may know it."""
     first, last = view.history.session_span(session)
     filed = list(view.entries(tag=f"session:{session}"))
@@ -77,24 +87,31 @@ def evening(view: View, session: int) -> RecapJson:
     moved = moved_in(view, filed, session)
     moments = [*_story(view, filed, session), *awards(view, moved)]
     moments += lens.highlights(view, played)
-    sections: dict[str, list[MomentJson]] = {heading: [] for heading, _, _ in moments}
-    for heading, entry, text in sorted(moments, key=lambda it: it.entry if it.heading == STORY else 0):
-        sections[heading].append({"entry": entry, "text": text})
+    sections: dict[str, list[Moment]] = {}
+    for moment in moments:
+        sections.setdefault(moment.heading, []).append(moment)
+    story = sorted(sections.pop(STORY, []), key=lambda moment: moment.entry)
+    fights, bought = list(lens.fights(view, played)), list(purchases(view, moved))
     started = view.session(session)
-    return {
+    data: RecapJson = {
         "campaign": view.state.name,
         "session": session,
         "title": started.title,
         "date": started.date,
         "open": not any(isinstance(event, SessionEnded) for entry in played for event in entry.events),
-        "story": sections.pop(STORY, []),
-        "fights": [{"entry": it.entry, "text": it.text} for it in lens.fights(view, played)],
-        "purchases": [{"entry": it.entry, "text": it.text} for it in purchases(view, moved)],
+        "story": _as_json(story),
+        "fights": _as_json(fights),
+        "purchases": _as_json(bought),
         "game_time": [view.game_time(first), view.game_time(last)],
         "totals": totals(view, moved),
-        "highlights": sections,
+        "highlights": {heading: _as_json(section) for heading, section in sections.items()},
         "seal": f"{last}:{view.history.log.hash_at(last)}",
     }
+    return Evening(data, story, fights, bought)
+
+
+def _as_json(moments: Sequence[Moment | FightTold]) -> list[MomentJson]:
+    return [{"entry": moment.entry, "text": moment.text} for moment in moments]
 
 
 def story_lines(data: RecapJson) -> list[Line]:
@@ -108,19 +125,19 @@ def _story(view: View, entries: Sequence[Entry], session: int) -> Iterator[Momen
         for event in entry.events:
             if isinstance(event, NoteTaken):
                 if event.session in (None, session):
-                    yield Moment(STORY, entry.number, event.text)
+                    yield Moment(STORY, entry.number, event.text, event.about)
             elif isinstance(event, HouseRuleMade | ThreadEvent) or _is_a_heros_move(view, event):
-                yield Moment(STORY, entry.number, in_words(entry, event))
+                yield moment_of(STORY, entry, event)
 
 
 def _is_a_heros_move(view: View, event: Event) -> bool:
     return isinstance(event, _COMINGS_AND_GOINGS) and view.known.sees(event.who)
 
 
-def _page(data: RecapJson) -> Iterator[Block]:
+def recap_page(data: RecapJson) -> Iterator[Block]:
     title = f": {data['title']}" if data["title"] else ""
     yield Heading(f"{data['campaign']}, session {data['session']}{title}")
-    yield Line(f"{data['date']}, still being played" if data["open"] else data["date"], "dim")
+    yield Line(say(Date(data["date"]), ", still being played" if data["open"] else ""), "dim")
     start, end = data["game_time"]
     yield Line(f"Game time: {start}" if start == end else f"Game time: {start} to {end}", "dim")
     story = story_lines(data)

@@ -6,6 +6,7 @@ from typing import TypedDict
 from ledger.advice import TO_FILL, Suggestion, suggest
 from ledger.common.clock import span
 from ledger.names import listed
+from ledger.spans import EntryLink, say
 from ledger.story.threads import ThreadClosed, ThreadNoted, ThreadOpened
 from projections.document import Block, Heading, Lazy, Line, Report
 from projections.view import View
@@ -114,7 +115,7 @@ def thread_lines(thread: ThreadJson) -> Iterator[Line]:
     text = f"{thread['title']} ({thread['status']})" if thread["status"] else thread["title"]
     yield Line(text, "warn" if thread["overdue"] else "" if thread["open"] else "dim", thread["entry"])
     for note in thread["notes"]:
-        yield Line(f"{note['text']} (#{note['entry']})", indented=True)
+        yield Line(say(f"{note['text']} (", EntryLink(note["entry"]), ")"), indented=True)
 
 
 def _page(found: list[ThreadJson], judge: bool) -> Iterator[Block]:

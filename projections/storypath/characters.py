@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 from ledger.names import Names
+from ledger.spans import Figure, joined, say
 from ledger.storypath import derived
 from ledger.storypath.characters.complications import describe_consequence, is_faced
 from ledger.storypath.characters.enhancement import describe_boost
+from ledger.storypath.rolls.open_rolls import spent_on
 from ledger.storypath.sheets import CharacterSheet, character_sheet, grapple_json
 from ledger.storypath.state import ACTIVE, StorypathState, capitalized
 from projections.document import Block, Cell, Facts, Heading, Line, Table, figure
@@ -33,19 +35,19 @@ def health(state: StorypathState, who: str) -> Cell:
     if it.status != ACTIVE:
         return Cell(it.status, "bad", "status")
     worst = f" {slots[: it.injuries][-1]}" if it.injuries and slots else ""
-    return Cell(f"{it.injuries}/{len(slots)}{worst}", "warn" if it.injuries else "", "injuries")
+    return Cell(say(Figure(it.injuries, len(slots)), worst), "warn" if it.injuries else "", "injuries")
 
 
 def glance(view: View[StorypathState], who: str) -> dict[str, Cell]:
     state = view.state
     fight = state.fight(who)
-    held = ", ".join(f"{key} {it.level}" for key, it in derived.held_complications(fight).items())
+    held = [say(f"{key} ", Figure(it.level)) for key, it in derived.held_complications(fight).items()]
     return {
         "Injuries": health(state, who),
         "Defense": figure(derived.defense(state, who), "defense"),
         "Open": figure(derived.unspent(fight), "unspent"),
         "XP": figure(state.balance(who, "xp"), "xp"),
-        "Complications": Cell(held, "warn"),
+        "Complications": Cell(joined(", ", held), "warn"),
     }
 
 
@@ -54,10 +56,10 @@ def circumstances(view: View[StorypathState], who: str) -> Iterator[tuple[str, s
     state = view.state
     it, fight = state.sheets[who], state.fight(who)
     for roll in derived.open_rolls(fight):
-        spent = ", ".join(f"{amount} on {purpose}" for purpose, amount in roll.spent.items() if amount)
+        spent = joined(", ", (spent_on(purpose, amount) for purpose, amount in roll.spent.items() if amount))
         left = f"{'+'.join(roll.traits)}: {roll.unspent} of {roll.successes} unspent"
         if spent:
-            left += f" ({spent})"
+            left = say(left, " (", spent, ")")
         yield f"Open {roll.verb.replace('-', ' ')}", left if roll.success else "failed, and not yet closed"
     for key, held in derived.held_complications(fight).items():
         when = "" if held.lasting else "this roll: " if is_faced(fight, key) else "next action: "
@@ -111,7 +113,7 @@ def page(view: View[StorypathState], who: str) -> Iterator[Block]:
             yield Facts(rated)
     if weapons := data["weapons"]:
         rows = [[name, ", ".join(it["tags"]), it["state"]] for name, it in weapons.items()]
-        yield Table(["Weapon", "Tags", "State"], rows)
+        yield Table(["Weapon", "Tags", "State"], rows, title="Weapons")
     if now := list(circumstances(view, who)):
         yield Heading("In this scene")
         yield Facts(now)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ledger.advice import TO_FILL, Advice, Suggestion, advise, suggest
+from ledger.spans import Choices
 from ledger.storypath import derived, next_steps
 from ledger.storypath.characters.complications import clearable, describe_consequence
 from ledger.storypath.rolls.open_rolls import successes
@@ -52,7 +53,7 @@ def reminders(view: View[StorypathState], who: str) -> Iterator[Advice]:
     """The choices in brief, for the reply to a roll or a purchase."""
     yield from buyoffs(view, who)
     if text := stunts_in_brief(view, who):
-        yield Advice(text)
+        yield Advice(Choices(text))
 
 
 def stunts_in_brief(view: View[StorypathState], who: str) -> str:

@@ -7,6 +7,7 @@ from itertools import chain
 
 from ledger.entry import Entry
 from ledger.event import Event
+from ledger.spans import joined, say, term
 from ledger.storypath.characters.injuries import BackInAction, Killed, TakenOut
 from ledger.storypath.combat.scenes import SceneBegan
 from ledger.storypath.rolls.milestones import ActionEnded, ActionStarted
@@ -15,8 +16,9 @@ from ledger.storypath.rolls.pools import LARGEST_POOL
 from ledger.storypath.state import StorypathState, capitalized
 from ledger.storypath.stunts.buying import StuntBought
 from ledger.storypath.stunts.general import FateTwisted
+from ledger.telling import in_one_line
 from projections.lens import Moment
-from projections.story.moments import STORY, STUNTS, Ending, best_and_worst, in_words, told_under
+from projections.story.moments import STORY, STUNTS, Ending, best_and_worst, told_under
 from projections.view import View
 
 
@@ -29,22 +31,23 @@ def highlights(view: View[StorypathState], entries: Sequence[Entry]) -> Iterator
     for entry in entries:
         for event in entry.events:
             if isinstance(event, FateTwisted):
-                yield Moment(
-                    STORY, entry.number, f"{entry.names_then[event.who]} twists Fate: {event.detail}"
-                )
+                text = f"{entry.names_then[event.who]} twists Fate: {event.detail}"
+                yield Moment(STORY, entry.number, text, (event.who,))
             elif isinstance(event, StuntBought):
                 bought.setdefault(event.who, Counter())[event.stunt] += 1
                 first.setdefault(event.who, entry.number)
     for who, stunts in bought.items():
-        counts = [f"{stunt} x{times}" if times > 1 else stunt for stunt, times in stunts.most_common()]
-        yield Moment(STUNTS, first[who], f"{view.name(who)}: {', '.join(counts)}")
+        counts = [
+            say(term(stunt), f" x{times}" if times > 1 else "") for stunt, times in stunts.most_common()
+        ]
+        yield Moment(STUNTS, first[who], say(f"{view.name(who)}: ", joined(", ", counts)))
     yield from best_and_worst(entries, _luck, partial(_as_closed, view))
 
 
 def _as_closed(view: View[StorypathState], entry: Entry, roll: Event) -> Ending:
     """A roll in words, with the Complication that later made it fail."""
     assert isinstance(roll, PoolRolled)
-    text = in_words(entry, roll)
+    text = in_one_line(entry, roll)
     if roll.success and roll.verb != "defense":
         rest = entry.events[entry.events.index(roll) :]
         later = (it for later in view.entries(entry.number, tag=f"who:{roll.who}") for it in later.events)

@@ -3,6 +3,7 @@
 from typing import TypedDict
 
 from ledger.advice import suggest
+from ledger.spans import term
 from ledger.storypath import derived
 from ledger.storypath.characters.complications import clearable
 from ledger.storypath.rolls.open_rolls import successes
@@ -69,7 +70,7 @@ def stunt_list(
 def _whole_table(view: View[StorypathState]) -> Report[StuntTable]:
     stunts = stunt_table(view.state.rules).values()
     data: StuntTable = {"stunts": [_stunt_json(it, it.cost) for it in stunts]}
-    rows = [[it.name, _table_price(it), ", ".join(it.on), it.means] for it in stunts]
+    rows = [[term(it.name), _table_price(it), ", ".join(it.on), it.means] for it in stunts]
     return Report(data, [Table(["Stunt", "Cost", "Bought on", "Effect"], rows)])
 
 
@@ -89,6 +90,6 @@ def _affordable(view: View[StorypathState], who: str) -> Report[AffordableStunts
     blocks: list[Block] = [Line(f"{data['name']} has {successes(data['unspent'])} open.", "strong")]
     blocks += [advice_line(it, "warn") for it in buyoffs(view, who)]
     if found:
-        rows = [[it.stunt.name, lowest_price(it), it.stunt.means] for it in found]
+        rows = [[term(it.stunt.name), lowest_price(it), it.stunt.means] for it in found]
         blocks.append(Table(["Stunt", "Cost", "Effect"], rows))
     return Report(data, blocks)

@@ -12,11 +12,14 @@ from ledger.model.accounts import told_together
 from ledger.model.changes import Change
 from ledger.model.dice import Die, made_up
 from ledger.names import listed
+from ledger.spans import ARROW, EntryLink, Remark, Shorthand, joined, lines_of, say
 from ledger.telling import new_minions, plain_sentences, told_by_event
 from projections.document import Lazy, Line, Report, advice_line
 from projections.lens import lens_of
 from projections.revisions import RevisedJson, marked, revised
 from projections.view import View
+
+SECRET = say(" ", Remark("secret"))
 
 
 class OutcomeJson(TypedDict):
@@ -82,7 +85,8 @@ def sentences(entry: Entry) -> list[Line]:
     for event, told in told_by_event(entry):
         if told:
             *first, last = [told] if isinstance(told, str) else told
-            lines += (*map(Line, first), Line(last, event.tone()))
+            lines += (Line(text, event=event) for text in first)
+            lines.append(Line(last, event.tone(), event=event))
     return lines
 
 
@@ -98,19 +102,18 @@ def headline(entry: Entry) -> str:
 def told(view: View, entry: Entry, changes: Sequence[Change] = ()) -> Iterator[Line]:
     """An entry that `view` has shown, under its number."""
     first, *rest = (_amended(view, entry) or sentences(entry)) or [Line(headline(entry), "dim")]
-    text = first.text
-    if view.is_secret(entry):
-        text += " [secret]"
-    yield Line(marked(text, revised(view, entry.number)), first.tone, entry.number)
+    text = say(first.text, SECRET) if view.is_secret(entry) else first.text
+    yield Line(marked(text, revised(view, entry.number)), first.tone, entry.number, event=first.event)
     rest += map(Line, lens_of(view).consequences(view, entry))
-    rest += changed(view, entry, changes, [first, *rest])
+    if changes:
+        rest += _changed(view, entry, changes, _is_about_one(entry, [first, *rest]))
     if added := made_up(entry.dice):
         rest.append(Line(f"too few dice were given, so the ledger rolled {_faces(added)}", "warn"))
     if entry.note:
         rest.append(Line(f"note: {entry.note}", "dim"))
     if entry.by:
         rest.append(Line(f"recorded by {entry.by}", "dim"))
-    yield from (Line(line.text, line.tone, None, True) for line in rest)
+    yield from (Line(line.text, line.tone, None, True, (), line.event) for line in rest)
 
 
 def _faces(dice: Sequence[Die]) -> str:
@@ -119,34 +122,35 @@ def _faces(dice: Sequence[Die]) -> str:
     return listed(f"{' '.join(str(die.face) for die in run)} ({what})" for what, run in runs)
 
 
-def changed(view: View, entry: Entry, changes: Iterable[Change], said: Iterable[Line]) -> list[Line]:
-    """A line of old and new values for each character. `said` is what the reader has just been told."""
-    by_who: dict[str, list[str]] = {}
+def _is_about_one(entry: Entry, told: Iterable[Line]) -> bool:
+    """Whether the entry has just one name, and some line has told an event of theirs."""
+    return len(entry.names) == 1 and any(line.event and line.event.involves() for line in told)
+
+
+def _changed(view: View, entry: Entry, changes: Iterable[Change], nameless: bool) -> list[Line]:
+    """A line of old and new values for each character. It is `nameless` where the name goes without saying."""
+
+    def name(who: str) -> str:
+        return entry.names.get(who) or view.name(who)
+
     minions = new_minions(entry)
     shown = [change for change in changes if change.who not in minions]
+    gauges = {change.gauge for change in shown}
+    if len(gauges) == 1 and len(shown) > 1 and told_together(entry.events, entry.names_then):
+        each = (say(f"{name(who)} {before}", ARROW, str(after)) for who, _, before, after in shown)
+        return [Line(say(f"{shown[0].gauge}: ", joined(", ", each)))]
+    by_who: dict[str, list[str]] = {}
     for who, gauge, before, after in shown:
-        by_who.setdefault(who, []).append(f"{gauge} {before} -> {after}")
-    if (
-        len({it.gauge for it in shown}) == 1
-        and len(shown) > 1
-        and told_together(entry.events, entry.names_then)
-    ):
-        each = (f"{entry.names.get(it.who) or view.name(it.who)} {it.before} -> {it.after}" for it in shown)
-        return [Line(f"{shown[0].gauge}: {', '.join(each)}")]
-    # The name goes without saying only if it is the entry's one name, and has been said.
-    names = list(entry.names.values())
-    alone = len(names) == 1 and any(names[0] in line.text for line in said)
-    return [
-        Line(("" if alone else f"{entry.names.get(who) or view.name(who)}: ") + ", ".join(parts))
-        for who, parts in by_who.items()
-    ]
+        lead = ", " if who in by_who else "" if nameless else f"{name(who)}: "
+        by_who.setdefault(who, []).extend((f"{lead}{gauge} {before}", ARROW, str(after)))
+    return [Line(say(*parts)) for parts in by_who.values()]
 
 
 def _amended(view: View, entry: Entry) -> list[Line]:
     lines = []
     for event in amendments_in(entry):
         first, *others = _target(view, event)
-        lines += [Line(f"{event.tell(entry.names_then)}: {first}"), *map(Line, others)]
+        lines += [Line(say(event.tell(entry.names_then), ": ", first), event=event), *map(Line, others)]
     return lines
 
 
@@ -156,9 +160,9 @@ def _target(view: View, event: Amended) -> list[str]:
     if first.merged_from and event.last > event.first:
         return ["entries merged from another copy"]
     if first.amends and not first.skipped:
-        return [f"the {first.verb} of #{amendments_in(first)[0].first}"]
+        return [say(f"the {first.verb} of ", EntryLink(amendments_in(first)[0].first))]
     if event.last > event.first:
-        return [f"{headline(first)}, ..."]
+        return [say(headline(first), ", ...")]
     lines: list[str] = []
     named: set[str] = set()
     for it in first.events:
@@ -254,7 +258,9 @@ def _fallen_due(view: View, entry: Entry) -> Iterator[str]:
 def _dry_run(
     view: View, entry: Entry, changes: Sequence[Change], quotes: list[dict[str, Any]]
 ) -> Iterator[Line]:
-    yield Line("Dry run: nothing was stored and nothing was rolled.", "dim")
+    yield Line(say(Shorthand("Dry run", "Preview"), ": nothing was stored and nothing was rolled."), "dim")
     lines = _amended(view, entry) or sentences(entry)
-    lines += [Line(text) for quote in quotes for text in quote["text"].splitlines()]
-    yield from (line._replace(indented=True) for line in [*lines, *changed(view, entry, changes, lines)])
+    # The quote for a roll begins with who would make it.
+    nameless = _is_about_one(entry, lines) or (len(entry.names) == 1 and bool(quotes))
+    lines += [Line(text) for quote in quotes for text in lines_of(quote["text"])]
+    yield from (line._replace(indented=True) for line in [*lines, *_changed(view, entry, changes, nameless)])

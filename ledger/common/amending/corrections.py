@@ -15,7 +15,7 @@ from ledger.model.accounts import DebtIncurred, LossAssessed, NothingGained, Tra
 from ledger.model.decision import Decision
 from ledger.model.game import GameModel
 from ledger.names import Names, listed
-from ledger.spans import FieldName, say
+from ledger.spans import EntryLink, FieldName, say
 
 CORRECTION = "correction"
 REPAYMENT = "repayment"
@@ -39,10 +39,8 @@ class AmountCorrected(Personal, Revising):
         return (*super().tags(), f"corrects:{self.entry}")
 
     def tell(self, names: Names) -> str:
-        what = "loss" if self.loss else "award"
-        return (
-            f"{names[self.who]}'s {what} in #{self.entry} is corrected from {self.was:,} to {self.amount:,}"
-        )
+        whose = f"{names[self.who]}'s {'loss' if self.loss else 'award'} in "
+        return say(whose, EntryLink(self.entry), f" is corrected from {self.was:,} to {self.amount:,}")
 
 
 class CorrectedShare(Frozen):

@@ -10,6 +10,7 @@ from ledger.grammar import EntryNumber, arg
 from ledger.model.decision import Decision
 from ledger.model.state import State
 from ledger.names import Names
+from ledger.spans import EntryLink, say
 
 
 class HasSequels(Event):
@@ -29,7 +30,7 @@ class EntryHidden(Event):
         state.secrecy[self.entry] = True
 
     def tell(self, names: Names) -> str:
-        return f"#{self.entry} is now secret"
+        return say(EntryLink(self.entry), " is now secret")
 
 
 class EntryRevealed(Event):
@@ -41,7 +42,7 @@ class EntryRevealed(Event):
         state.secrecy[self.entry] = False
 
     def tell(self, names: Names) -> str:
-        return f"#{self.entry} is now public"
+        return say(EntryLink(self.entry), " is now public")
 
 
 class _Secrecy(Command):

@@ -24,6 +24,7 @@ from ledger.faserip.state import POPULARITY, Faserip, RollStakes
 from ledger.grammar import Amount, Label, Wording, arg, opt
 from ledger.model.decision import Decision
 from ledger.names import listed, pick
+from ledger.spans import say, term
 
 Role = Literal["stop", "arrest", "commit", "allow", "escape"]
 ROLE_PHRASES = {
@@ -154,7 +155,7 @@ class Deed(Rewarding, Rolling):
         column = column_for(state, who, trait, cs=self.cs, talent=self.talent)
         need = need_against(column.rank, state.ladder.column(self.vs)) if self.vs else "red"
         stakes = self._stakes(decision, who, kind, need)
-        decision.quote(f"{kind} would gain {stakes.amount} Karma", gain=stakes.amount)
+        decision.quote(say(term(kind), f" would gain {stakes.amount} Karma"), gain=stakes.amount)
         make_roll(decision, who, trait, column, need, self.boost(decision), stakes)
 
     def _stakes(self, decision: Decision[Faserip], who: str, kind: str, need: str) -> RollStakes:

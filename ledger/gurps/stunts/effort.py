@@ -12,6 +12,7 @@ from ledger.gurps.state import GurpsDecision
 from ledger.gurps.stunts.attempts import EFFORT, StuntRoll
 from ledger.gurps.stunts.tasks import WithAbility
 from ledger.names import Names
+from ledger.spans import ARROW, say
 
 
 class EffortMade(Personal):
@@ -26,8 +27,9 @@ class EffortMade(Personal):
 
     def tell(self, names: Names) -> str:
         lifts = "" if self.load is None else f", extra-heavy load {self.load:,} lb"
-        result = f"{self.level - self.gained} -> {self.level}" if self.gained else f"stays at {self.level}"
-        return f"{self.ability} {result}{lifts}"
+        if not self.gained:
+            return f"{self.ability} stays at {self.level}{lifts}"
+        return say(f"{self.ability} {self.level - self.gained}", ARROW, f"{self.level}{lifts}")
 
     def tone(self) -> str:
         return "good" if self.gained else ""

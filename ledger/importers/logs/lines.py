@@ -38,6 +38,8 @@ class Line(NamedTuple):
     balance: int | None = None
     lost: bool = False
     note: str = ""
+    # The number of its row or line in the file.
+    row: int | None = None
 
     @property
     def day(self) -> str:
@@ -102,7 +104,7 @@ class _Reader:
         for number, cells in table.rows:
             try:
                 if not self._is_not_data(number, cells):
-                    self.log.lines += self._lines(f"row {number}", cells)
+                    self.log.lines += self._lines(number, cells)
             except Refusal as refusal:
                 self.log.bad.append(Finding(f"row {number}", refusal.summary))
 
@@ -217,8 +219,8 @@ class _Reader:
                     found.append((-abs(amount) if debit else amount, role == "lost" or kind in _LOSSES))
         return [movement for movement in found if movement[0]] or found[:1]
 
-    def _lines(self, where: str, cells: list[str]) -> list[Line]:
-        table = self.table
+    def _lines(self, number: int, cells: list[str]) -> list[Line]:
+        table, where = self.table, f"row {number}"
         table.check_width(cells)
         if (account := table.cell(cells, "account")).lower() in _OTHER_ACCOUNTS:
             raise Refusal(f"its account is {quoted(account)}, and a log holds only what was earned")
@@ -238,7 +240,8 @@ class _Reader:
         moment, session = self._when(cells)
         if stated and balance is None:
             self.log.warnings.append(Finding(where, f"the balance {quoted(stated)} cannot be checked"))
-        line = Line(where, 0, reason, table.cell(cells, "character"), moment, session, note="; ".join(more))
+        character = table.cell(cells, "character")
+        line = Line(where, 0, reason, character, moment, session, note="; ".join(more), row=number)
         lines = [line._replace(amount=amount, lost=lost and amount < 0) for amount, lost in amounts]
         return [*lines[:-1], lines[-1]._replace(balance=balance)]
 

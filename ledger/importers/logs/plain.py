@@ -103,7 +103,7 @@ def read_plain(lines: Numbered, date_format: str) -> Log:
     reader = _Reader(dates.column_order(written, date_format))
     for number, line in lines:
         try:
-            reader.read(f"line {number}", line)
+            reader.read(number, line)
         except Refusal as refusal:
             reader.log.bad.append(Finding(f"line {number}", refusal.summary))
     return reader.log
@@ -118,7 +118,8 @@ class _Reader:
         self.moment: datetime | None = None
         self.session: int | None = None
 
-    def read(self, where: str, line: str) -> None:
+    def read(self, number: int, line: str) -> None:
+        where = f"line {number}"
         if len(line) > LONGEST_LINE:
             raise Refusal(f"it is longer than the limit of {LONGEST_LINE:,} characters")
         text = self._after_when(_without_bullet(line))
@@ -126,9 +127,8 @@ class _Reader:
             self._check(where, number_in(text.split()[-1]), self.running)
         elif re.search(r"\d", text):
             stated = _STATED.fullmatch(text)
-            items = list(
-                _items(Line(where, 0, "", "", self.moment, self.session), stated["items"] if stated else text)
-            )
+            blank = Line(where, 0, "", "", self.moment, self.session, row=number)
+            items = list(_items(blank, stated["items"] if stated else text))
             self.log.lines += items
             self.running += (added := sum(it.amount for it in items))
             self._check(where, number_in(stated["total"]) if stated else None, added)

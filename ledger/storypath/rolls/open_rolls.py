@@ -1,5 +1,6 @@
 """The events of a roll: it is made, its successes are spent, and it closes with a degree."""
 
+from itertools import starmap
 from typing import Any
 
 from ledger.event import Event, Hidden
@@ -21,9 +22,7 @@ def without_armor(spent: dict[str, int]) -> dict[str, int]:
     return shown
 
 
-def spent_on(spending: tuple[str, int]) -> str:
-    """Such as "2 on knock-back", from the purpose and the successes."""
-    purpose, amount = spending
+def spent_on(purpose: str, amount: int) -> str:
     return say(f"{amount} on ", term(purpose))
 
 
@@ -220,7 +219,7 @@ class RollClosed(OpenRollEvent):
         closes = f"{names[self.who]}'s {'defense' if self.guard else 'roll'} closes: {outcome}"
         if not self.successes:
             return closes
-        parts = [*map(spent_on, self.spent.items()), f"{self.left} left"]
+        parts = [*starmap(spent_on, self.spent.items()), f"{self.left} left"]
         return say(f"{closes} ({self.successes} rolled: ", joined(", ", parts), ")")
 
     def extras(self) -> dict[str, Any]:

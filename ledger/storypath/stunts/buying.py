@@ -9,6 +9,7 @@ from ledger.errors import Refusal
 from ledger.event import Event, Hidden
 from ledger.grammar import Count, Label, NameArg, Wording, arg, opt
 from ledger.names import Names, listed, pick
+from ledger.spans import say, term
 from ledger.storypath import next_steps
 from ledger.storypath.checks import check_able
 from ledger.storypath.derived import open_rolls
@@ -74,7 +75,9 @@ class StuntBought(OpenRollEvent):
     def tell(self, names: Names) -> str:
         variant = f" ({self.variant})" if self.variant else ""
         armor = f" and {self.armor} for soft armor" if self.armor else ""
-        return f"{names[self.who]} buys {self.stunt}{variant} for {successes(self.cost)}{armor}"
+        return say(
+            f"{names[self.who]} buys ", term(self.stunt), f"{variant} for {successes(self.cost)}{armor}"
+        )
 
 
 def occasions(fight: Fight, roll: OpenRoll) -> tuple[str, ...]:
