@@ -1,31 +1,12 @@
 """Experience as buttons: awards, the grid that ends a session, and raising a trait."""
 
-import re
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
-
 from cli.verbs.controls import Button, Group, Menu, Option
-from ledger.advice import TO_FILL, Advice, Suggestion, advise, retry, suggest
-from ledger.entry import Entry
-from ledger.model.accounts import Transfer
+from ledger.advice import TO_FILL, retry, suggest
+from ledger.common.experience import Raise
 from ledger.model.state import State
 from projections.view import View
 
 AWARD_MENU, SPEND_MENU = "award", "spend"
-# A raise that was paid for is offered to the Judge for so many entries.
-RAISES_LAST = 40
-_RAISE = re.compile(r"(.+) to (\d{1,4})")
-
-# Given whose trait and its new rating: the edit that writes it down, or None if the sheet needs none.
-Writer = Callable[[str, str, int], Suggestion | None]
-
-
-class Raise(NamedTuple):
-    """The next point of a trait. Without a `price`, the buyer enters one."""
-
-    trait: str
-    now: int
-    price: int | None
 
 
 def award_menu(view: View, who: str, unit: str, reasons: tuple[str, ...]) -> Menu:
@@ -56,7 +37,7 @@ def session_awards(state: State, who: str, unit: str, merits: tuple[str, ...]) -
 
 
 def spend_menu(view: View, who: str, unit: str, raises: dict[str, list[Raise]]) -> Menu:
-    """`raises` are by the title of their group. No rule checks a price, so the buyer may give another."""
+    """`raises` are by the title of their group. The buyer may name another price than the usual."""
     named, held = view.state.named(who), view.state.balance(who, view.system.earnings)
     groups = [
         Group(title, [_buy(view.state, who, it, held) for it in offered if held])
@@ -66,38 +47,19 @@ def spend_menu(view: View, who: str, unit: str, raises: dict[str, list[Raise]]) 
     return Menu(
         f"{named.name} has {held:,} {unit}",
         [*groups, Group("At any price", [Button(other)])],
-        [Option("The price", [retry(amount=TO_FILL).labelled("At another price")])] if held else [],
+        [Option("The price", [retry(price=TO_FILL).labelled("At another price")])] if held else [],
     )
 
 
-def raises_paid(view: View, entry: Entry, write: Writer) -> Iterator[Advice]:
-    """Spending changes no sheet, so each raise that an entry paid for needs the Judge's edit."""
-    for paid in (it for it in entry.events if isinstance(it, Transfer) and it.cause == "spending"):
-        who, found = paid.source.partition(":")[0], _RAISE.fullmatch(paid.reason)
-        if found and who in view.in_play() and (edit := write(who, found[1], int(found[2]))):
-            noted = suggest(edit.verb, **edit.fields, note=f"bought in #{entry.number}")
-            text = f"{view.name(who)} has paid to raise {paid.reason}"
-            yield advise(text, noted.labelled(f"Raise {paid.reason}"))
-
-
-def raises_unwritten(view: View, write: Writer) -> Iterator[Advice]:
-    if view.players:
-        return
-    after = max(0, view.number - RAISES_LAST)
-    for who in view.player_characters():
-        for entry in view.entries(after, tag=f"account:{who}:{view.system.earnings}"):
-            yield from raises_paid(view, entry, write)
-
-
-def _buy(state: State, who: str, it: Raise, held: int) -> Button:
+def _buy(state: State, who: str, step: Raise, held: int) -> Button:
     """If the usual price is more than is `held`, the button asks for one."""
-    price, detail = it.price, f"{it.now} to {it.now + 1}"
+    price, detail = step.price, f"{step.now} to {step.now + 1}"
     if price and price > held:
         price, detail = None, f"{detail}, usually costs {price}"
-    spend = suggest(
-        "spend", name=state.named(who), amount=price or TO_FILL, reason=f"{it.trait} to {it.now + 1}"
+    advance = suggest(
+        "advance", name=state.named(who), trait=step.trait, to=step.now + 1, price=price or TO_FILL
     )
-    return Button(spend.labelled(it.trait, price), detail)
+    return Button(advance.labelled(step.trait, price), detail)
 
 
 def _title(reason: str) -> str:

@@ -1,12 +1,13 @@
-"""`award` and `spend` on the earnings account, which a game uses as they are or subclasses."""
+"""`award`, `spend` and `advance` on the earnings account, which a game uses as they are or subclasses."""
 
-from typing import Any
+from typing import Annotated, Any, NamedTuple
 
-from ledger.advice import Named, advise, suggest
+from ledger.advice import TO_FILL, Named, advise, retry, suggest
 from ledger.command import Command
 from ledger.errors import Refusal
-from ledger.grammar import AmountArg, NameArg, ReasonArg, WhoArg
+from ledger.grammar import Amount, AmountArg, Label, NameArg, ReasonArg, WhoArg, Wording, arg, opt
 from ledger.model.decision import Decision
+from ledger.names import pick
 
 
 class Posting(Command):
@@ -62,9 +63,9 @@ class Outlay(Posting):
 
 
 class Spend(Outlay):
-    """Spend experience.
+    """Spend experience on something that is not on the sheet.
 
-    `character edit` writes down what it bought.
+    `advance` pays for a trait and raises it.
     """
 
     verb = "spend"
@@ -75,3 +76,61 @@ class Spend(Outlay):
 
     def decide(self, decision: Decision[Any]) -> None:
         self.take(decision, "sinks", "spending")
+
+
+class Raise(NamedTuple):
+    """The next level of a trait. Without a usual `price`, the buyer names one."""
+
+    trait: str
+    now: int
+    price: int | None
+
+
+class Advance(Posting):
+    """The base of a game's `advance`, which pays for the next level of a trait and writes it down.
+
+    It changes a sheet at any price, so a player asks for it. It names the level, so a repeat is refused.
+    """
+
+    requested_as = "{trait} to be raised to {to}"
+
+    name: NameArg
+    trait: Annotated[Label, arg("TRAIT", refers="raisable")]
+    to: Annotated[Amount, opt("The new level, which is one higher.", "N"), Wording("New level")]
+    price: Annotated[
+        Amount | None, opt("What it costs, if not the usual price.", "N"), Wording(usual=True)
+    ] = None
+
+    @staticmethod
+    def raises(state: Any, who: str) -> dict[str, list[Raise]]:
+        """What a character can raise, by kind of trait."""
+        raise NotImplementedError
+
+    def buy(self, decision: Decision[Any], trait: str, price: int) -> None:
+        """Pays, and changes the sheet."""
+        raise NotImplementedError
+
+    def decide(self, decision: Decision[Any]) -> None:
+        state, named = decision.state, decision.state.named(self.name)
+        offered = {step.trait: step for steps in self.raises(state, self.name).values() for step in steps}
+        trait, now, usual = offered[pick(self.trait, offered, f"trait that {named.name} can raise", "trait")]
+        if self.to != now + 1:
+            raise Refusal(
+                f"{named.name}'s {trait} is {now}, so it cannot be raised to {self.to}.",
+                advise("The sheet has the details", suggest("show", name=named).labelled("See the sheet")),
+                field="to",
+                about=[named],
+            )
+        name_a_price = advise("Name the price", retry(price=TO_FILL).labelled("Name a price"))
+        if not (price := self.price or usual):
+            raise Refusal(f"{trait} has no usual price.", name_a_price, field="price")
+        account = decision.system.earnings
+        unit = decision.system.accounts[account]
+        if price > (held := state.balance(self.name, account)):
+            raise Refusal(
+                f"{named.name} cannot pay {price:,} {unit} for {trait}: they have {held:,}.",
+                advise("See where it went", suggest("statement", name=named)),
+                field="price",
+                about=[named],
+            )
+        self.buy(decision, trait, price)

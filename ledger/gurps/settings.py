@@ -3,10 +3,18 @@
 from ledger.model.settings import Setting, Settings
 from ledger.spans import SettingName, say
 
+_PRICES = {"ST": 10, "DX": 20, "IQ": 20, "HT": 10, "Will": 5, "Per": 5, "HP": 2, "FP": 3}
+
 SETTINGS = Settings(
     {
         "crippling": Setting("Whether a critical failure on a stunt owes a crippling check", bool),
         "attributes.default": Setting("ST, DX, IQ and HT when not given", least=1, most=1000),
+        **{
+            f"prices.{name.lower()}": Setting(
+                f"Character points for a level of {name}", least=1, before=price
+            )
+            for name, price in _PRICES.items()
+        },
         "roll.least_target": Setting("The lowest target that may be rolled against"),
         "roll.always_fails": Setting("This total or more fails at any target", least=4),
         "roll.critical": Setting("This total or less is always a critical success"),

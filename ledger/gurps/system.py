@@ -56,7 +56,7 @@ class Gurps(System[GurpsState]):
         meant = state.links[who].members if who in state.links else [who]
         sheets = [state.sheets[it] for it in meant if it and it in state.sheets]
         match refers:
-            case "trait":
+            case "trait" | "raisable":
                 return [*ROLLED_ATTRIBUTES, *(skill for sheet in sheets for skill in sheet.skills)]
             case "skill":
                 return [skill for sheet in sheets for skill in sheet.skills]

@@ -14,6 +14,8 @@ def suggestions(state: StorypathState, refers: str, who: str | None) -> list[str
     match refers:
         case "skill":
             return skills
+        case "raisable":
+            return [*attributes, *skills]
         case "trait":
             return [f"{trait}=" for trait in (*attributes, *skills)]
         case "pool-of-dice":

@@ -18,6 +18,8 @@ SETTINGS = Settings(
         "traits.attributes": Setting("The Attributes, which default to 1", list),
         "traits.skills": Setting("The Skills, which default to 0", list),
         "traits.most": Setting("The highest rating of a trait", least=1, most=500),
+        "prices.attributes": Setting("Experience for a dot of an Attribute", least=1, before=10),
+        "prices.skills": Setting("Experience for a dot of a Skill", least=1, before=5),
         **{
             f"target.{tier}": Setting(f"The lowest face that succeeds at the {tier} tier", least=2, most=10)
             for tier in TIERS

@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 
 from ledger.command import Command
 from ledger.common.characters import CharacterEdit, Retire
+from ledger.common.experience import Advance
 from ledger.common.founding import SetRules
 from ledger.errors import Refusal
 from ledger.model.presets import presets_beside
@@ -47,7 +48,7 @@ class Storypath(System[StorypathState]):
     def decide(self, decision: StorypathDecision, command: Command) -> None:
         command.decide(decision)
         # These can change the number of injury slots, or of player characters.
-        if isinstance(command, CharacterEdit | SetRules | Retire):
+        if isinstance(command, Advance | CharacterEdit | SetRules | Retire):
             for who in list(decision.state.sheets) if isinstance(command, SetRules) else command.mentions():
                 emit_all(decision, injuries.update_status(decision.state, who))
             momentum.trim(decision)

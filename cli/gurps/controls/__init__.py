@@ -1,7 +1,6 @@
 """GURPS's controls: the sheet as buttons, each ability's stunts with their prices, and links."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any, ClassVar
 
@@ -9,8 +8,9 @@ from cli.common import experience
 from cli.common.repeats import same_for_others
 from cli.gurps.controls import abilities, characters, party, wording
 from cli.verbs.controls import CHARACTER_MENU, Band, Button, Controls, Menu, Opens, Reading
-from ledger.advice import Advice, Suggestion, suggest
+from ledger.advice import Suggestion, suggest
 from ledger.entry import Entry
+from ledger.gurps.characters.points import Advance
 from ledger.gurps.rolls import OUTCOMES, WAYS, SuccessRolled, itemised, outcome
 from ledger.gurps.state import GurpsState
 from projections.view import View
@@ -41,7 +41,7 @@ class GurpsControls(Controls[GurpsState]):
         if name == experience.AWARD_MENU:
             return experience.award_menu(view, who, "Points", REASONS)
         if name == experience.SPEND_MENU:
-            return experience.spend_menu(view, who, "points", characters.raises(view.state, who))
+            return experience.spend_menu(view, who, "points", Advance.raises(view.state, who))
         return characters.sheet_menu(view, who) if name == CHARACTER_MENU else None
 
     def _table_menu(self, view: View[GurpsState], name: str) -> Menu | None:
@@ -61,9 +61,6 @@ class GurpsControls(Controls[GurpsState]):
 
     def next_turn(self, view: View[GurpsState]) -> Suggestion:
         return suggest("turn").labelled("Next turn")
-
-    def drafts(self, view: View[GurpsState]) -> Iterable[Advice]:
-        return experience.raises_unwritten(view, partial(characters.write_raise, view.state))
 
     def readings(self, view: View[GurpsState], entry: Entry) -> Iterator[Reading]:
         for roll in (it for it in entry.events if isinstance(it, SuccessRolled) and it.faces):
@@ -85,8 +82,6 @@ class GurpsControls(Controls[GurpsState]):
         if entry.verb in VITALS:
             what = VITALS[entry.verb].format(entry.command["amount"])
             yield from same_for_others(view, entry, view.in_play(), what)
-        for advice in experience.raises_paid(view, entry, partial(characters.write_raise, view.state)):
-            yield from map(Button, advice.suggestions)
         yield from abilities.after_use(view, entry)
 
     def session_awards(self, view: View[GurpsState], who: str) -> Sequence[Button]:

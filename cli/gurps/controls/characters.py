@@ -2,18 +2,16 @@
 
 from collections.abc import Iterator
 
-from cli.common.experience import AWARD_MENU, SPEND_MENU, Raise
+from cli.common.experience import AWARD_MENU, SPEND_MENU
 from cli.gurps.controls import abilities
 from cli.verbs.controls import Button, Group, Menu, Opens
-from ledger.advice import TO_FILL, Suggestion, retry, suggest
+from ledger.advice import TO_FILL, retry, suggest
 from ledger.gurps.characters.fatigue import missing_fp
 from ledger.gurps.state import ROLLED_ATTRIBUTES, GurpsState
 from ledger.gurps.trait_rolls import RESISTING
 from projections.view import View
 
 HP_MENU, FP_MENU = "HP", "FP"
-# The Basic Set's character points for one level.
-PRICES = {"ST": 10, "DX": 20, "IQ": 20, "HT": 10, "Will": 5, "Per": 5, "HP": 2, "FP": 3}
 LENGTHS = ("10 minutes", "1 hour", "1 day", "3 days", "1 week", "4 weeks")
 CRIPPLED_FOR = Menu(
     "Crippled for how long?",
@@ -55,24 +53,6 @@ def vital_menu(view: View[GurpsState], who: str, unit: str) -> Menu:
         _, restore = verbs
         buttons.append(Button(suggest(restore, name=named, amount=missing).labelled("Back to full")))
     return Menu(f"{named.name}'s {unit}", [Group("", buttons, keypad=unit)])
-
-
-def raises(state: GurpsState, who: str) -> dict[str, list[Raise]]:
-    """A skill's price depends on the points already in it, which no sheet holds."""
-    sheet = state.sheets[who]
-    return {
-        "Attributes": [Raise(name, sheet.attributes[name], price) for name, price in PRICES.items()],
-        "Skills": [Raise(name, level, None) for name, level in sorted(sheet.skills.items())],
-    }
-
-
-def write_raise(state: GurpsState, who: str, trait: str, to: int) -> Suggestion | None:
-    sheet, named = state.sheets[who], state.named(who)
-    if sheet.attributes.get(trait) == to - 1:
-        return suggest("character edit", name=named, **{trait.lower(): to})
-    if sheet.skills.get(trait) == to - 1:
-        return suggest("character edit", name=named, skills=(f"{trait}={to}",))
-    return None
 
 
 def _rolls(state: GurpsState, who: str, scores: dict[str, int]) -> list[Button]:

@@ -1,16 +1,16 @@
 """Storypath's controls: pools as buttons, the stunts that a roll can afford, the fight and complex actions."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
 from typing import Any, ClassVar
 
 from cli.common import experience
 from cli.common.repeats import same_for_others
 from cli.storypath.controls import characters, fights, party, pools, stunts, wording
 from cli.verbs.controls import CHARACTER_MENU, Band, Button, Controls, Lineup, Menu, Opens, Reading
-from ledger.advice import TO_FILL, Advice, Suggestion, suggest
+from ledger.advice import TO_FILL, Suggestion, suggest
 from ledger.entry import Entry
 from ledger.names import counted
+from ledger.storypath.characters.advancing import Advance
 from ledger.storypath.next_steps import NEXT_ROUND
 from ledger.storypath.rolls.open_rolls import OpenRollEvent, PoolRolled, successes
 from ledger.storypath.state import DEAD, StorypathState
@@ -41,7 +41,7 @@ class StorypathControls(Controls[StorypathState]):
         if name == experience.AWARD_MENU:
             return experience.award_menu(view, who, "XP", REASONS)
         if name == experience.SPEND_MENU:
-            return experience.spend_menu(view, who, "XP", characters.raises(view.state, who))
+            return experience.spend_menu(view, who, "XP", Advance.raises(view.state, who))
         return characters.sheet_menu(view, who) if name == CHARACTER_MENU else None
 
     def _table_menu(self, view: View[StorypathState], name: str) -> Menu | None:
@@ -87,9 +87,6 @@ class StorypathControls(Controls[StorypathState]):
     def lineup(self, view: View[StorypathState]) -> Lineup | None:
         return fights.lineup(view)
 
-    def drafts(self, view: View[StorypathState]) -> Iterable[Advice]:
-        return experience.raises_unwritten(view, partial(characters.write_raise, view.state))
-
     def readings(self, view: View[StorypathState], entry: Entry) -> Iterator[Reading]:
         for roll in (it for it in entry.events if isinstance(it, PoolRolled)):
             told, needed = roll.tell(entry.names_then), max(1, roll.difficulty)
@@ -115,8 +112,6 @@ class StorypathControls(Controls[StorypathState]):
             others = [it for it in alive if hurts or state.sheets[it].injuries]
             amount = counted(number or 1, "injury", "injuries") if number or hurts else "in full"
             yield from same_for_others(view, entry, others, f"{'takes' if hurts else 'heals'} {amount}")
-        for advice in experience.raises_paid(view, entry, partial(characters.write_raise, state)):
-            yield from map(Button, advice.suggestions)
         yield from fights.after_arrival(view, entry)
 
     def needless(self, view: View[StorypathState], entry: Entry) -> Iterable[str]:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from cli.common.experience import AWARD_MENU, SPEND_MENU, Raise
+from cli.common.experience import AWARD_MENU, SPEND_MENU
 from cli.common.repeats import latest_commands
 from cli.storypath.controls import fights, pools
 from cli.verbs.controls import Button, Group, Menu, Opens
-from ledger.advice import TO_FILL, Suggestion, suggest
+from ledger.advice import TO_FILL, suggest
 from ledger.names import counted
 from ledger.storypath import derived, next_steps
 from ledger.storypath.state import DEAD, StorypathState
@@ -14,8 +14,6 @@ from ledger.storypath.stunts.offers import offers
 from projections.view import View
 
 INJURY_MENU = "injuries"
-# The experience that the buttons suggest for one dot, by the setting that lists the traits.
-PRICES = {"attributes": 10, "skills": 5}
 
 
 def sheet_menu(view: View[StorypathState], who: str) -> Menu:
@@ -52,24 +50,6 @@ def injury_menu(view: View[StorypathState], who: str) -> Menu:
     return Menu(
         f"{named.name}'s injuries", [Group("Deal", injuries), Group("Heal", list(_healing(state, who)))]
     )
-
-
-def raises(state: StorypathState, who: str) -> dict[str, list[Raise]]:
-    return {
-        kind.capitalize(): [
-            Raise(trait, now, price)
-            for trait in state.words(f"traits.{kind}")
-            if (now := derived.rating(state, who, trait)) < state.number("traits.most")
-        ]
-        for kind, price in PRICES.items()
-    }
-
-
-def write_raise(state: StorypathState, who: str, trait: str, to: int) -> Suggestion | None:
-    known = any(trait in state.words(f"traits.{kind}") for kind in PRICES)
-    if known and derived.rating(state, who, trait) == to - 1:
-        return suggest("character edit", name=state.named(who), traits=(f"{trait}={to}",))
-    return None
 
 
 def _open_roll(state: StorypathState, who: str) -> Iterator[Button]:

@@ -208,7 +208,7 @@ class EditCharacter(_SheetOptions, CharacterEdit):
 
     verb = "character edit"
     caption = "Edit a sheet"
-    example = 'character edit Ada --iq 13 --note "bought with 20 points"'
+    example = 'character edit Ada --iq 13 --note "miscopied"'
 
     drop: Annotated[Labels, opt("Remove a skill or trait.", "NAME", many=True), Wording("Remove")] = ()
 

@@ -7,6 +7,7 @@ from ledger.common import experience
 from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.grammar import Day, opt
+from ledger.gurps.characters.editing import ATTRIBUTES, EditCharacter, SkillsLearned
 from ledger.gurps.state import POINTS, GurpsDecision, GurpsState
 from ledger.model.accounts import LossAssessed
 
@@ -55,18 +56,51 @@ class _Outlay(_Dated, experience.Outlay):
 class Spend(_Outlay):
     """Spend character points.
 
-    Record what they bought with `character edit` or `ability add`.
+    `advance` pays for an attribute or a skill and raises it. Record anything else with `character edit` or
+    `ability add`.
     """
 
     verb = "spend"
     caption = "Spend points"
     requested_as = "a purchase at {amount:,}: {reason}"
-    example = 'spend Ada 2 "Stealth to 13"'
+    example = 'spend Ada 5 "a new Contact"'
     player_options = ()
 
     def decide(self, decision: GurpsDecision) -> None:
         self.take(decision, "sinks", "spending")
         decision.emit(PointsInvested(who=self.name, amount=self.amount))
+
+
+class Advance(experience.Advance):
+    """Pay character points for the next level of an attribute or a skill, and raise it."""
+
+    verb = "advance"
+    caption = "Raise a trait"
+    section = "Character points"
+    example = "advance Ada DX --to 11"
+
+    @staticmethod
+    def raises(state: GurpsState, who: str) -> dict[str, list[experience.Raise]]:
+        """A skill's price depends on the points already in it, which no sheet holds."""
+        sheet = state.sheets[who]
+        return {
+            "Attributes": [
+                experience.Raise(name, sheet.attributes[name], state.number(f"prices.{name.lower()}"))
+                for name in ATTRIBUTES
+            ],
+            "Skills": [
+                experience.Raise(name, level, None)
+                for name, level in sorted(sheet.skills.items())
+                if name not in ATTRIBUTES
+            ],
+        }
+
+    def buy(self, decision: GurpsDecision, trait: str, price: int) -> None:
+        Spend(name=self.name, amount=price, reason=f"{trait} to {self.to}").decide(decision)
+        if trait in ATTRIBUTES:
+            EditCharacter.of({"name": self.name, trait.lower(): self.to}).edit(decision)
+        else:
+            decision.emit(SkillsLearned(who=self.name, levels={trait: self.to}))
 
 
 class Deduct(_Outlay):

@@ -182,11 +182,11 @@ class AddCharacter(SheetOptions, NewCharacter):
 
 
 class EditCharacter(SheetOptions, CharacterEdit):
-    """Change a sheet outside the rules, or write down what experience has bought."""
+    """Change a sheet outside the rules."""
 
     verb = "character edit"
     caption = "Edit a sheet"
-    example = 'character edit Ilsa --trait Might=4 --note "bought with experience"'
+    example = 'character edit Ilsa --trait Might=4 --note "a Boon"'
 
     discard: Annotated[
         Labels,

@@ -132,13 +132,12 @@ def test_the_party_is_rewarded_in_two_taps(finger, table):
     assert (judge.taps, [table.show(it, "points") for it in ("Ada", "Bo")]) == (2, [33, 3])
 
 
-def test_the_next_point_of_a_trait_is_bought_and_written_down_in_four_taps(finger, table):
+def test_the_next_point_of_a_trait_is_bought_and_written_down_in_three_taps(finger, table):
     judge = finger()
     judge.card("Ada")
     judge.tap("Spend points")
     judge.tap("DX (20) 10 to 11")
-    judge.tap("Raise DX to 11")
-    assert (judge.taps, table.show("Ada", "points"), table.show("Ada", "attributes.DX")) == (4, 10, 11)
+    assert (judge.taps, table.show("Ada", "points"), table.show("Ada", "attributes.DX")) == (3, 10, 11)
 
 
 def test_last_weeks_thug_is_back_in_two_taps(finger, table):

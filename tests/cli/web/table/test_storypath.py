@@ -139,13 +139,12 @@ def test_the_party_is_rewarded_in_two_taps(finger, table):
     assert (judge.taps, [table.show(it, "xp") for it in ("Ilsa", "Teo")]) == (2, [14, 2])
 
 
-def test_the_next_dot_of_a_trait_is_bought_and_written_down_in_four_taps(finger, table):
+def test_the_next_dot_of_a_trait_is_bought_and_written_down_in_three_taps(finger, table):
     judge = finger()
     judge.card("Ilsa")
     judge.tap("Spend XP")
     judge.tap("Might (10) 2 to 3")
-    judge.tap("Raise Might to 3")
-    assert (judge.taps, table.show("Ilsa", "xp"), table.show("Ilsa", "attributes.Might")) == (4, 2, 3)
+    assert (judge.taps, table.show("Ilsa", "xp"), table.show("Ilsa", "attributes.Might")) == (3, 2, 3)
 
 
 def test_a_dot_can_be_bought_at_another_price_even_if_the_usual_one_is_too_high(finger, table):
@@ -157,22 +156,22 @@ def test_a_dot_can_be_bought_at_another_price_even_if_the_usual_one_is_too_high(
     assert table.show("Ilsa", "xp") == 12
     judge.digits("8")
     judge.touch(judge.page.locator("#step .main"))
-    judge.tap("Raise Might to 3")
     judge.card("Ilsa")
     judge.tap("Spend XP")
     judge.tap("Occult 0 to 1, usually costs 5")
     judge.digits("3")
     judge.touch(judge.page.locator("#step .main"))
     assert (table.show("Ilsa", "xp"), table.show("Ilsa", "attributes.Might")) == (1, 3)
+    assert table.show("Ilsa", "skills.Occult") == 1
 
 
-def test_a_raise_that_a_player_paid_for_waits_for_the_judge(finger, table, expect):
+def test_a_raise_that_a_player_asks_for_is_paid_and_written_down_when_approved(finger, table):
     ilsa, judge = finger("Ilsa"), finger()
     ilsa.table("Spend XP")
     ilsa.tap("Occult (5)")
-    judge.table("Raise Occult to 1")
-    assert table.show("Ilsa", "skills.Occult") == 1
-    expect(judge.page.get_by_role("button", name="Raise Occult")).to_have_count(0)
+    assert table.show("Ilsa", "xp") == 12
+    judge.tap("Approve")
+    assert (table.show("Ilsa", "xp"), table.show("Ilsa", "skills.Occult")) == (7, 1)
 
 
 def test_last_weeks_thugs_are_back_and_fighting_in_three_taps(finger, table):
