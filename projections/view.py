@@ -187,12 +187,13 @@ class View(Generic[S]):
 
     def replay(self, after: int = 0, upto: int | None = None) -> Iterator[Step[S]]:
         """Folds the standing entries, one at a time."""
-        state = self.history.state_after(after)
+        log, state = self.history.log, self.history.state_after(after)
+        then = self.then(History(log, after, state))
         for entry in self.history.entries(after, upto):
-            before = self.then(History(self.history.log, entry.number - 1, state)).gauges(entry)
+            before = then.gauges(entry)
             evolve(self.system, state, entry)
             if not entry.amends:
-                then = self.then(History(self.history.log, entry.number, state))
+                then = self.then(History(log, entry.number, state))
                 yield Step(self.shown(entry), before.changes(then.state), then)
 
     def gauges(self, entry: Entry) -> ChangeTracker:

@@ -21,12 +21,14 @@ class _PlayersHistory(History):
         self._knowledge = view.known
 
     def rehearse(self, command: Command, note: str = "") -> None:
-        state = players_state(self._knowledge)
+        state = players_state(self._knowledge, writable=True)
         decide(self.system, state, command, self.number + 1, TableDice(dry=True), note)
 
 
 def rehearse(view: View, request: Request, supply: Dice | None = None, number: int | None = None) -> Receipt:
     """A dry run on the state of a view, which it changes. It stops at the first die that is not given."""
+    if view.players:
+        view.state = players_state(view.known, writable=True)
     receipt = propose(
         _PlayersHistory(view) if view.players else view.history,
         request.command,

@@ -1,5 +1,6 @@
 """Who is in the campaign. A system's own `character add` and `character edit` build on the bases here."""
 
+from collections.abc import Iterable
 from typing import Annotated, Any, Self
 
 from ledger.advice import TO_FILL, advise, retry, suggest
@@ -37,6 +38,11 @@ class CharacterJoined(Personal):
         return f"{joins}, played by {self.player}" if self.player else joins
 
 
+def former_name_tag(name: str) -> str:
+    """The index term of the entries that took a name from someone. It is escaped, since any text may be asked for."""
+    return f"formerly:{key(name)!a}"[:200]
+
+
 class CharacterRenamed(Personal):
     kind = "character_renamed"
 
@@ -47,8 +53,11 @@ class CharacterRenamed(Personal):
         listing = state.roster[self.who]
         if state.ids.get(key(listing.name)) == self.who:
             del state.ids[key(listing.name)]
-        listing.name = self.new
+        listing.name, listing.renamed = self.new, True
         state.ids[key(self.new)] = self.who
+
+    def tags(self) -> Iterable[str]:
+        return (*super().tags(), f"renamed:{self.who}", former_name_tag(self.old))
 
     def tell(self, names: Names) -> str:
         return f"{self.old} is now called {self.new}"

@@ -24,6 +24,8 @@ class Listing:
     absent: bool = False
     # For the retired: the game time at which their timers stand.
     stopped_at: int = 0
+    # Whether it has had another name. Only then is the log asked which of its names players know.
+    renamed: bool = False
 
     def as_json(self) -> dict[str, Any]:
         """The keys that begin every character's sheet."""

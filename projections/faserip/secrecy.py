@@ -1,5 +1,7 @@
 """What players know of a FASERIP campaign."""
 
+from dataclasses import replace
+
 from ledger.faserip.health import wounds
 from ledger.faserip.rolls.feats import latest_roll
 from ledger.faserip.state import (
@@ -11,6 +13,7 @@ from ledger.faserip.state import (
     RESOURCES,
     UNCONSCIOUS,
     WELL,
+    Adventure,
     Faserip,
     Hero,
     Pool,
@@ -19,7 +22,7 @@ from ledger.faserip.state import (
 from projections.faserip.fights.secrecy import public_fight
 from projections.redaction.game import Secrecy
 from projections.redaction.knowledge import Knowledge
-from projections.redaction.tables import copied, redacted
+from projections.redaction.tables import redacted
 
 CONDITIONS = {
     wounds.KnockedOut: UNCONSCIOUS,
@@ -32,33 +35,23 @@ CONDITIONS = {
 TYPICAL, ENDLESS = 6, 10**9
 
 
-class FaseripSecrecy(Secrecy[Faserip]):
-    def share(self, state: Faserip, public: Faserip, known: Knowledge) -> None:
-        public.heroes = redacted(
-            state.heroes,
-            known.knows,
-            lambda who: _hero(state, who, known) if known.sees(who) else _foe(state, who, known),
-            _blank,
-        )
-        public.pools = redacted(state.pools, known.sees, lambda who: _pool(state.pools[who], known))
-        public.undecided = [
-            who for who in state.undecided if known.sees(who) and public.heroes[who].open_roll
-        ]
-        public.due = list(filter(known.sees, state.due))
-        public.fight = public_fight(state, known)
-        if state.adventure and not known.conceals(state.adventure.entry):
-            public.adventure = copied(state.adventure)
+def _heroes(state: Faserip, known: Knowledge) -> dict[str, Hero]:
+    def row(who: str) -> Hero:
+        return (_hero if known.sees(who) else _foe)(state, who, known)
+
+    return redacted(state.heroes, known.knows, row, _blank)
 
 
 def _hero(state: Faserip, who: str, known: Knowledge) -> Hero:
     """The prices of a secret open roll would give its die away."""
-    hero = copied(state.heroes[who])
-    if roll := hero.open_roll:
-        if roll.pool and not known.sees(roll.pool):
-            roll.pool = ""
-        if (entry := latest_roll(known.history, who)) and known.is_secret(entry):
-            hero.open_roll = None
-    return hero
+    hero = state.heroes[who]
+    if not (roll := hero.open_roll):
+        return hero
+    if (entry := latest_roll(known.history, who)) and known.is_secret(entry):
+        return replace(hero, open_roll=None)
+    return (
+        replace(hero, open_roll=replace(roll, pool="")) if roll.pool and not known.sees(roll.pool) else hero
+    )
 
 
 def _blank() -> Hero:
@@ -77,10 +70,29 @@ def _foe(state: Faserip, who: str, known: Knowledge) -> Hero:
     return foe
 
 
-def _pool(pool: Pool, known: Knowledge) -> Pool:
-    shown = copied(pool)
-    shown.members, shown.left = list(filter(known.knows, pool.members)), list(filter(known.knows, pool.left))
-    return shown
+def _pools(state: Faserip, known: Knowledge) -> dict[str, Pool]:
+    def row(who: str) -> Pool:
+        pool = state.pools[who]
+        return replace(pool, members=known.among(pool.members), left=known.among(pool.left))
+
+    return redacted(state.pools, known.sees, row)
 
 
-SECRECY = FaseripSecrecy()
+def _undecided(state: Faserip, known: Knowledge) -> list[str]:
+    return [who for who in state.undecided if known.sees(who) and _hero(state, who, known).open_roll]
+
+
+def _adventure(state: Faserip, known: Knowledge) -> Adventure | None:
+    return state.adventure if state.adventure and not known.conceals(state.adventure.entry) else None
+
+
+SECRECY = Secrecy(
+    {
+        "heroes": _heroes,
+        "pools": _pools,
+        "adventure": _adventure,
+        "undecided": _undecided,
+        "due": lambda state, known: list(filter(known.sees, state.due)),
+        "fight": public_fight,
+    }
+)

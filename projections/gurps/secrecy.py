@@ -1,30 +1,26 @@
 """What players know of a GURPS campaign."""
 
+from dataclasses import replace
+
 from ledger.gurps.state import ROLLED_ATTRIBUTES, Ability, GurpsState, Link, Power, Sheet
 from projections.redaction.game import Secrecy
 from projections.redaction.knowledge import Knowledge
-from projections.redaction.tables import copied, redacted
+from projections.redaction.tables import redacted
 
 AVERAGE = 10
 
 
-class GurpsSecrecy(Secrecy[GurpsState]):
-    def share(self, state: GurpsState, public: GurpsState, known: Knowledge) -> None:
-        public.sheets = redacted(
-            state.sheets,
-            known.knows,
-            lambda who: _hero(state.sheets[who]) if known.sees(who) else _foe(state, who),
-            _blank,
-        )
-        public.links = redacted(state.links, known.sees, lambda who: _link(state.links[who], known))
+def _sheets(state: GurpsState, known: Knowledge) -> dict[str, Sheet]:
+    def row(who: str) -> Sheet:
+        return _hero(state.sheets[who]) if known.sees(who) else _foe(state, who)
+
+    return redacted(state.sheets, known.knows, row, _blank)
 
 
 def _hero(sheet: Sheet) -> Sheet:
     """An impossible stunt seems to have worked."""
-    shown = copied(sheet)
-    for stunt in shown.stunts.values():
-        stunt.futile = False
-    return shown
+    seeming = {name: replace(stunt, futile=False) for name, stunt in sheet.stunts.items() if stunt.futile}
+    return replace(sheet, stunts=sheet.stunts | seeming) if seeming else sheet
 
 
 def _blank() -> Sheet:
@@ -42,15 +38,19 @@ def _foe(state: GurpsState, who: str) -> Sheet:
     return foe
 
 
+def _links(state: GurpsState, known: Knowledge) -> dict[str, Link]:
+    return redacted(state.links, known.sees, lambda who: _link(state.links[who], known))
+
+
 def _link(link: Link, known: Knowledge) -> Link:
     """Players do not see how an NPC is connected."""
     return Link(
         link.source,
         remote={who: way for who, way in link.remote.items() if known.sees(who)},
         via={who: other for who, other in link.via.items() if known.sees(who) and known.knows(other)},
-        members=list(filter(known.knows, link.members)),
-        bridges=list(filter(known.knows, link.bridges)),
+        members=known.among(link.members),
+        bridges=known.among(link.bridges),
     )
 
 
-SECRECY = GurpsSecrecy()
+SECRECY = Secrecy({"sheets": _sheets, "links": _links})

@@ -1,6 +1,7 @@
 """A hero's totals as players could add them up. The true ones would tell secret spending from a secret loss."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 
 from ledger.common.sessions import SessionStarted
 from ledger.entry import Entry
@@ -8,11 +9,10 @@ from ledger.model.accounts import Transfer, account_name, owner
 from ledger.model.story import Career
 from projections.redaction.entries import redact
 from projections.redaction.knowledge import Knowledge
-from projections.redaction.tables import copied
 
 
 def public_career(known: Knowledge, who: str) -> Career:
-    career = copied(known.history.state.careers[who])
+    career = deepcopy(known.history.state.careers[who])
     if career.goal and known.conceals(career.goal.entry):
         career.goal = None
     for entry in _secret_entries(known, who):

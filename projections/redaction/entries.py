@@ -25,56 +25,62 @@ SECRET = "secret"
 
 
 def redact(entry: Entry, known: Knowledge) -> Entry:
-    system = known.history.system
-
-    def hidden(who: str) -> bool:
-        return not known.sees(who)
-
+    system, number = known.history.system, entry.number
     secret = known.withholds(entry)
     sequels = () if secret else secrecy_of(system.name).sequels(entry, known)
     secret = secret or 0 < len(sequels) == len(entry.events)
     mentioned = known.mentions(entry)
     actual = {**mentioned, **entry.names}
-    unknown = {who for who in actual if not known.knows(who, entry.number)}
-    public = {who: known.name(who, it, entry.number) for who, it in actual.items() if who not in unknown}
-    names = {who: public[who] for who in entry.names if who in public}
-    reworded = _rewording(actual, public, known)
+    public = {who: known.name(who, name, number) for who, name in actual.items() if known.knows(who, number)}
+    unknown = actual.keys() - public.keys()
     events = []
     for place, event in enumerate(entry.events):
         shown = event.without_cause() if secret or event.secret or place in sequels else event
-        shown = shown and shown.without_sheets(hidden)
-        if shown and not (isinstance(shown, Personal) and shown.who in unknown):
-            events.append(_under_public_name(reworded(shown), entry, known))
+        shown = shown and shown.without_sheets(known.hides)
+        if shown and not (unknown and isinstance(shown, Personal) and shown.who in unknown):
+            events.append(shown)
     if len(events) < len(entry.events):
         events = _with_time_joined(events)
-    named = {who for event in events for who in event.involves()}
-    bare = entry._replace(
-        events=tuple(events),
-        names={who: name for who, name in names.items() if who in named},
-        secret=secret,
-        key="",
-        origin="",
-        salt="",
-        raw=b"",
-    )
-    if secret:
-        return bare._replace(
-            command={"verb": entry.verb if entry.amends else SECRET}, dice=(), note="", by=""
-        )
-    dice = tuple(
-        die._replace(purpose=reworded(die.purpose))
-        for die in entry.dice
-        if not (die.secret or (die.who and hidden(die.who)))
-    )
+    dice = [die for die in entry.dice if not (secret or die.secret or (die.who and known.hides(die.who)))]
+    command, names, note = entry.command, entry.names, entry.note
+    if public != actual:
+        reworded = _rewording(actual, public, known)
+        events, command = reworded(events), reworded(command)
+        dice = [die._replace(purpose=reworded(die.purpose)) for die in dice]
+        names = {who: public[who] for who in names if who in public}
+    events = [_under_public_name(event, entry, known) for event in events]
     # That an unknown character was touched in passing, as by the clock, must not change how the command shows.
-    bystanders = {who for who in unknown if created_in(who) != entry.number and who not in mentioned}
-    if entry.skipped or any(hidden(who) for who in entry.names if who not in bystanders):
-        return bare._replace(command={"verb": entry.verb}, dice=dice, note=entry.note if named else "")
-    if entry.note and any(_tells_nothing(known.today.entry(it), known) for it in _targets(entry)):
-        bare = bare._replace(note="")
-    private = system.commands[entry.verb].secret_fields if entry.verb in system.commands else ()
-    command = {name: reworded(value) for name, value in entry.command.items() if name not in private}
-    return bare._replace(command=command, dice=dice, names=names)
+    bystanders = unknown and {who for who in unknown if created_in(who) != number and who not in mentioned}
+    if secret or entry.skipped or any(map(known.hides, entry.names.keys() - bystanders)):
+        named = {who for event in events for who in event.involves()}
+        names = {who: name for who, name in names.items() if who in named}
+        command = {"verb": SECRET if secret and not entry.amends else entry.verb}
+        note = note if named and not secret else ""
+    else:
+        if note and any(_tells_nothing(known.today.entry(target), known) for target in _targets(entry)):
+            note = ""
+        if entry.verb in system.commands and (private := system.commands[entry.verb].secret_fields):
+            command = {name: value for name, value in command.items() if name not in private}
+    # Built field by field, so that one which nobody has thought about is left out.
+    return Entry(
+        campaign=entry.campaign,
+        number=number,
+        time=entry.time,
+        day=entry.day,
+        command=command,
+        events=tuple(events),
+        prev=entry.prev,
+        dice=tuple(dice),
+        names=names,
+        session=entry.session,
+        by="" if secret else entry.by,
+        note=note,
+        batch=entry.batch,
+        secret=secret,
+        format=entry.format,
+        release=entry.release,
+        hash=entry.hash,
+    )
 
 
 def _with_time_joined(events: list[Event]) -> list[Event]:
@@ -115,8 +121,6 @@ def _rewording(
     actual: Mapping[str, str], public: Mapping[str, str], known: Knowledge
 ) -> Callable[[Any], Any]:
     """Replaces secret names, which rules write into reasons, and the ids of the unknown, anywhere in a value."""
-    if public == actual:
-        return lambda value: value
     unknown = [who for who in actual if who not in public]
     words = dict.fromkeys(filter(None, map(known.group_of, unknown)), SOMEONE) | dict.fromkeys(
         unknown, NOBODY

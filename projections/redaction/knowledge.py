@@ -5,13 +5,14 @@ once, and a campaign of any age has it.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from ledger.command import params
-from ledger.common.characters import CharacterJoined, CharacterRenamed
+from ledger.command import Command, params
+from ledger.common.characters import CharacterJoined, CharacterRenamed, former_name_tag
 from ledger.common.sessions import SessionEdited, SessionStarted, heading_tag
 from ledger.entry import Entry
 from ledger.event import Event
@@ -25,6 +26,13 @@ SOMEONE = "someone"
 NOBODY = "@0"
 
 
+class Rename(NamedTuple):
+    entry: int
+    who: str
+    old: str
+    new: str
+
+
 @dataclass(slots=True)
 class _Lookups:
     """What has been read from one history. The many views of a replay share it."""
@@ -32,7 +40,8 @@ class _Lookups:
     # Whether an entry was written as a secret, and whom it is private to.
     flags: dict[int, tuple[bool, str]] = field(default_factory=dict)
     first_named: dict[str, int | None] = field(default_factory=dict)
-    renames: dict[str, list[tuple[int, CharacterRenamed]]] | None = None
+    # By the tag under which they were found.
+    renames: dict[str, list[Rename]] = field(default_factory=dict)
     session_titles: dict[int, list[tuple[int, str]]] = field(default_factory=dict)
 
 
@@ -48,6 +57,11 @@ def _lookups_for(today: History) -> _Lookups:
             latest = _LATEST[today.log] = seal, _Lookups()
         _BY_HISTORY[today] = latest[1]
     return _BY_HISTORY[today]
+
+
+@cache
+def _referring(command: type[Command]) -> list[str]:
+    return [param.name for param in params(command) if param.refers]
 
 
 class Knowledge:
@@ -101,44 +115,62 @@ class Knowledge:
     def sees(self, who: str) -> bool:
         """Whether players see the sheet. A player's is theirs however it came about. A secret pool's is not."""
         if who not in self._sees:
-            listings = self._listings(who)
-            self._sees[who] = (
-                bool(listings)
-                and not any(listing.npc for listing in listings)
-                and (
-                    listings[0].sort == CHARACTER
-                    or created_in(who) == 1
-                    or not self.conceals(created_in(who))
-                )
-            )
+            self._sees[who] = self._is_open(who)
         return self._sees[who]
+
+    def _is_open(self, who: str) -> bool:
+        then, today = self.history.state.roster.get(who), self.today.state.roster.get(who)
+        if not (listing := then or today) or listing.npc or (today and today.npc):
+            return False
+        return listing.sort == CHARACTER or created_in(who) == 1 or not self.conceals(created_in(who))
+
+    def hides(self, who: str) -> bool:
+        return not self.sees(who)
 
     def knows(self, who: str, at: int | None = None) -> bool:
         """Whether players know that it exists, now or `at` an entry."""
+        if self.sees(who):
+            return True
         since = self._known_since(who)
         return since is not None and since <= (self.history.number if at is None else at)
 
+    def among(self, ids: Iterable[str]) -> list[str]:
+        """Those of them whom players know."""
+        return list(filter(self.knows, ids))
+
     def name(self, who: str, actual: str, at: int | None = None) -> str:
         """The last public name, now or `at` an entry, of one whose name was then `actual`."""
-        at = self.history.number if at is None else at
-        for number, rename in reversed(self.renames().get(who, ())):
-            # Struck renames count too, since they named the entries that were struck with them.
-            if number <= at and rename.new == actual:
-                if not self.conceals(number):
+        for rename in reversed(self.renames(who, actual)):
+            if rename.entry <= (self.history.number if at is None else at) and rename.new == actual:
+                if not self.conceals(rename.entry):
                     break
                 actual = rename.old
         return actual
 
-    def renames(self) -> dict[str, list[tuple[int, CharacterRenamed]]]:
-        """By character, in order, with the numbers of their entries."""
-        if self._lookups.renames is None:
-            found: dict[str, list[tuple[int, CharacterRenamed]]] = {}
-            for entry in self.today.entries(tag=f"kind:{CharacterRenamed.kind}", struck=True):
-                for event in entry.events:
-                    if isinstance(event, CharacterRenamed):
-                        found.setdefault(event.who, []).append((entry.number, event))
-            self._lookups.renames = found
-        return self._lookups.renames
+    def renames(self, who: str, actual: str) -> Sequence[Rename]:
+        """Those that may have given someone the name `actual`, in order.
+
+        Struck renames count too, since they named the entries that were struck with them.
+        """
+        listing = self.history.state.roster.get(who)
+        if listing and listing.name == actual and not listing.renamed:
+            return ()
+        return [rename for rename in self._renames(f"renamed:{who}") if rename.who == who]
+
+    def once_called(self, name: str) -> list[str]:
+        """Among these are all who have given up a name, in public or in secret."""
+        return [rename.who for rename in self._renames(former_name_tag(name))]
+
+    def _renames(self, tag: str) -> list[Rename]:
+        found = self._lookups.renames
+        if tag not in found:
+            found[tag] = [
+                Rename(entry.number, event.who, event.old, event.new)
+                for entry in self.today.entries(tag=tag, struck=True)
+                for event in entry.events
+                if isinstance(event, CharacterRenamed)
+            ]
+        return found[tag]
 
     def witnessed(self, who: str) -> Iterator[Event]:
         """What has happened to a known character in plain sight and in public, the latest first."""
@@ -152,11 +184,11 @@ class Knowledge:
     def mentions(self, entry: Entry) -> dict[str, str]:
         """Those whom the command refers to, with their true names at the time. An event need not involve them."""
         command = self.history.system.commands.get(entry.verb)
-        ids = entry.ids_in(it.name for it in params(command) if it.refers) if command else []
+        ids = entry.ids_in(_referring(command)) if command else []
         return {
             who: entry.names.get(who) or self._name_then(who, entry.number)
             for who in ids
-            if self._listings(who)
+            if self.sees(who) or self._listings(who)
         }
 
     def group_of(self, who: str) -> str:
@@ -164,8 +196,8 @@ class Knowledge:
 
     def _name_then(self, who: str, at: int) -> str:
         name = self._listings(who)[-1].name
-        for number, rename in reversed(self.renames().get(who, ())):
-            if number > at and rename.new == name:
+        for rename in reversed(self.renames(who, name)):
+            if rename.entry > at and rename.new == name:
                 name = rename.old
         return name
 
@@ -184,11 +216,10 @@ class Knowledge:
         return [who for who, it in listings.items() if not it.group or groups[created_in(who), it.group] == 1]
 
     def _listings(self, who: str) -> list[Listing]:
-        return [it.state.roster[who] for it in (self.history, self.today) if who in it.state.roster]
+        """As it was then, and as it is today."""
+        return list(filter(None, (self.history.state.roster.get(who), self.today.state.roster.get(who))))
 
     def _known_since(self, who: str) -> int | None:
-        if self.sees(who):
-            return 0
         created = created_in(who)
         if not 1 <= created <= self.today.number:
             return None

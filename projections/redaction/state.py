@@ -1,66 +1,140 @@
-"""The players' state. It begins empty, so a field that nobody has thought about is not shown."""
+"""The players' state. Each field is redacted when it is first read, and one without a share is not shown."""
 
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
+from copy import deepcopy
+from dataclasses import fields, replace
+from functools import cache
+from typing import Any
 
 from ledger.model.accounts import owner
-from ledger.model.state import Listing, State
-from ledger.model.story import Thread
+from ledger.model.state import Listing, Session, State
+from ledger.model.story import Career, Thread
 from ledger.names import key
 from ledger.story.wording import latest_wording, wording_of
+from ledger.system import System
 from projections.redaction.careers import public_career
-from projections.redaction.game import secrecy_of
+from projections.redaction.game import Share, secrecy_of
 from projections.redaction.knowledge import SOMEONE, Knowledge
 from projections.redaction.tables import redacted
 
 
-def players_state(known: Knowledge) -> State:
-    state, system = known.history.state, known.history.system
-    public: State = system.state_type()
-    public.name, public.rules, public.clock = state.name, state.rules, state.clock
-    public.secrecy, public.retired_clock = state.secrecy, state.retired_clock
-    if session := state.session:
-        public.session = replace(session, title=session.title and known.session_title(session.number))
-    public.played, public.redated = state.played, state.redated
-    public.roster = redacted(
-        state.roster, known.knows, lambda who: _listing(known, who), lambda: Listing(SOMEONE, npc=True)
-    )
-    public.ids = _ids(known, public)
-    public.books = redacted(state.books, lambda account: bool((who := owner(account)) and known.sees(who)))
-    public.owed = redacted(state.owed, known.sees)
-    public.marks = redacted(state.marks, lambda name: not known.conceals(state.marks[name]))
-    public.threads = {entry: _thread(entry, known) for entry in state.threads if not known.conceals(entry)}
-    public.requests = {entry: who for entry, who in state.requests.items() if not known.conceals(entry)}
-    public.careers = redacted(state.careers, known.sees, lambda who: public_career(known, who))
-    secrecy_of(system.name).share(state, public, known)
-    return public
+def players_state(known: Knowledge, writable: bool = False) -> State:
+    """It shares with the true state whatever holds no secret, so only a `writable` one may be changed."""
+    state_type = _state_type(known.history.system, writable)
+    state = state_type.__new__(state_type)
+    vars(state)["_known"] = known
+    return state
 
 
-def _listing(known: Knowledge, who: str) -> Listing:
-    listing = known.history.state.roster[who]
-    name = known.name(who, listing.name)
-    return (
-        replace(listing, name=name) if known.sees(who) else replace(listing, name=name, npc=True, player="")
-    )
+class _Redacted:
+    """A field of the players' state. Once it is made it is an ordinary attribute."""
+
+    def __init__(self, name: str, share: Share) -> None:
+        self.name = name
+        self.share = share
+
+    def __get__(self, public: Any, _: type) -> Any:
+        value = public.__dict__[self.name] = self.share(public._known.history.state, public._known)
+        return value
 
 
-def _thread(number: int, known: Knowledge) -> Thread:
-    """It has its last public title, and only such promises as players know of."""
-    history = known.history
-    thread = history.state.threads[number]
-    title = thread.title
-    if later := history.state.reworded.get(number):
-        public = (history.entry(it) for it in later if not known.conceals(it))
-        title = latest_wording(public) or wording_of(history.entry(number))[1]
-    return replace(thread, title=title, promise=tuple(filter(known.knows, thread.promise)))
+@cache
+def _state_type(system: System[Any], writable: bool) -> type[State]:
+    shares = {**SHARES, **secrecy_of(system.name).shares}
+
+    def share_of(name: str) -> Share:
+        if name in OPEN:
+            return lambda state, _: getattr(state, name)
+        if not (share := shares.get(name)):
+            return lambda *_: getattr(system.state_type(), name)
+        return (lambda state, known: deepcopy(share(state, known))) if writable else share
+
+    members = {field.name: _Redacted(field.name, share_of(field.name)) for field in fields(system.state_type)}
+    return type(system.state_type.__name__, (system.state_type,), members)
 
 
-def _ids(known: Knowledge, public: State) -> dict[str, str]:
+def _session(state: State, known: Knowledge) -> Session | None:
+    session = state.session
+    return session and replace(session, title=session.title and known.session_title(session.number))
+
+
+def _roster(state: State, known: Knowledge) -> dict[str, Listing]:
+    def row(who: str) -> Listing:
+        listing = state.roster[who]
+        if listing.renamed:
+            listing = replace(listing, name=known.name(who, listing.name), renamed=False)
+        return listing if known.sees(who) else replace(listing, npc=True, player="")
+
+    return redacted(state.roster, known.knows, row, lambda: Listing(SOMEONE, npc=True))
+
+
+class _Ids(Mapping[str, str]):
     """Everyone answers to their public name, and not to a secret one."""
-    state = known.history.state
-    ids = redacted(
-        state.ids, lambda name: known.knows(who := state.ids[name]) and key(public.name_of(who)) == name
-    )
-    for who, renames in known.renames().items():
-        if any(known.conceals(number) for number, _ in renames) and who in public.roster:
-            ids.setdefault(key(public.name_of(who)), who)
-    return ids
+
+    def __init__(self, state: State, known: Knowledge) -> None:
+        self.state = state
+        self.known = known
+
+    def __getitem__(self, name: str) -> str:
+        if (who := self.state.ids.get(name)) and self._public_name(who) == name:
+            return who
+        for who in self.known.once_called(name):
+            if self._public_name(who) == name:
+                return who
+        raise KeyError(name)
+
+    def __iter__(self) -> Iterator[str]:
+        """In the order of the roster, since a secret rename moves a name to the end of the true table."""
+        names = dict.fromkeys(map(self._public_name, self.state.roster))
+        return (name for name in names if name and name in self)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def _public_name(self, who: str) -> str | None:
+        listing = self.state.roster.get(who)
+        return key(self.known.name(who, listing.name)) if listing and self.known.knows(who) else None
+
+
+def _books(state: State, known: Knowledge) -> dict[str, int]:
+    return redacted(state.books, lambda account: known.sees(owner(account) or ""))
+
+
+def _careers(state: State, known: Knowledge) -> dict[str, Career]:
+    return redacted(state.careers, known.sees, lambda who: public_career(known, who))
+
+
+def _threads(state: State, known: Knowledge) -> dict[int, Thread]:
+    """Each has its last public title, and only such promises as players know of."""
+
+    def shown(number: int, thread: Thread) -> Thread:
+        title = thread.title
+        if later := state.reworded.get(number):
+            public = (known.history.entry(rewording) for rewording in later if not known.conceals(rewording))
+            title = latest_wording(public) or wording_of(known.history.entry(number))[1]
+        return replace(thread, title=title, promise=tuple(filter(known.knows, thread.promise)))
+
+    return {
+        number: shown(number, thread)
+        for number, thread in state.threads.items()
+        if not known.conceals(number)
+    }
+
+
+def _requests(state: State, known: Knowledge) -> dict[int, str]:
+    return {entry: who for entry, who in state.requests.items() if not known.conceals(entry)}
+
+
+# These hold no secret, and no player's command changes them in place.
+OPEN = ("name", "rules", "clock", "retired_clock", "played", "redated", "secrecy")
+SHARES: dict[str, Share] = {
+    "session": _session,
+    "roster": _roster,
+    "ids": lambda state, known: redacted(_Ids(state, known), bool),
+    "books": _books,
+    "owed": lambda state, known: redacted(state.owed, known.sees),
+    "marks": lambda state, known: redacted(state.marks, lambda name: not known.conceals(state.marks[name])),
+    "threads": _threads,
+    "requests": _requests,
+    "careers": _careers,
+}

@@ -1,18 +1,13 @@
 """A table of the state as players see it, redacted a row at a time so that unread rows cost nothing."""
 
-import pickle
 from collections.abc import Callable, Iterator, Mapping
+from copy import deepcopy
 from typing import Any, TypeVar, cast
 
 from ledger.model.archive import LazyTable, loaded
 
 T = TypeVar("T")
-
-
-def copied(value: T) -> T:
-    """A deep copy, so that rehearsing a command cannot change the true state."""
-    copy: T = pickle.loads(pickle.dumps(value))
-    return copy
+_ABSENT = object()
 
 
 class RedactedTable(LazyTable[T]):
@@ -38,16 +33,23 @@ class RedactedTable(LazyTable[T]):
         return isinstance(key, str) and key in self.source and key not in self.deleted and self.keeps(key)
 
     def __getitem__(self, key: str) -> T:
-        if key not in self:
-            if self.stand_in is None:
-                raise KeyError(key)
-            return self.stand_in()
-        if key not in self.rows:
-            self.rows[key] = self.row(key)
-        return self.rows[key]
+        if (row := self.get(key, _ABSENT)) is not _ABSENT:
+            return cast(T, row)
+        if self.stand_in is None:
+            raise KeyError(key)
+        return self.stand_in()
 
     def get(self, key: str, default: Any = None) -> Any:
-        return self[key] if key in self else default  # noqa: SIM401
+        if key in self.rows:
+            return self.rows[key]
+        if key not in self.source or key in self.deleted or not self.keeps(key):
+            return default
+        row = self.rows[key] = self.row(key)
+        return row
+
+    def __deepcopy__(self, _: object) -> "RedactedTable[T]":
+        """Each row is copied only when it is read."""
+        return RedactedTable(self, bool, lambda key: deepcopy(self[key]), self.stand_in)
 
     def __setitem__(self, key: str, value: T) -> None:
         self.rows[key] = value
@@ -75,11 +77,9 @@ def redacted(
     row: Callable[[str], T] | None = None,
     stand_in: Callable[[], T] | None = None,
 ) -> dict[str, T]:
-    """The rows whose keys it `keeps`, each made by `row` or else copied.
+    """The rows whose keys it `keeps`, as they are or each made by `row`.
 
     A hero's sheet can point at someone whom players do not know, such as a grappler in the dark. Indexing by
     that id gives a `stand_in`, though the table neither lists nor contains it.
     """
-    return cast(
-        "dict[str, T]", RedactedTable(source, keeps, row or (lambda key: copied(source[key])), stand_in)
-    )
+    return cast("dict[str, T]", RedactedTable(source, keeps, row or source.__getitem__, stand_in))

@@ -10,7 +10,7 @@ from ledger.storypath.characters.complications import ComplicationSuffered
 from ledger.storypath.characters.injuries import BackInAction, Killed, TakenOut
 from ledger.storypath.combat.actions import ActionTaken
 from ledger.storypath.combat.scenes import InitiativeRolled
-from ledger.storypath.derived import UnseenSheet, open_rolls
+from ledger.storypath.derived import UnseenSheet
 from ledger.storypath.rolls.open_rolls import OpenRollEvent, PoolRolled, RollClosed, without_armor
 from ledger.storypath.state import (
     ACTIVE,
@@ -18,48 +18,34 @@ from ledger.storypath.state import (
     GRAPPLED,
     TAKEN_OUT,
     ComplexAction,
+    OpenRoll,
     Scene,
     Sheet,
     StorypathState,
 )
 from projections.redaction.game import Secrecy
 from projections.redaction.knowledge import Knowledge
-from projections.redaction.tables import copied, redacted
+from projections.redaction.tables import redacted
 
 STATUSES: dict[type[Event], str] = {TakenOut: TAKEN_OUT, Killed: DEAD, BackInAction: ACTIVE}
 
 
-class StorypathSecrecy(Secrecy[StorypathState]):
-    def share(self, state: StorypathState, public: StorypathState, known: Knowledge) -> None:
-        public.pool = state.pool
-        public.sheets = redacted(
-            state.sheets,
-            known.knows,
-            lambda who: _hero(state, who, known) if known.sees(who) else _foe(state, who, known),
-            UnseenSheet.blank,
-        )
-        public.actions = redacted(state.actions, known.sees, lambda who: _action(state.actions[who], known))
-        public.scene = _scene(state.scene, known)
-        # A twist that was bought with a secret roll's successes is as secret as the roll.
-        twists = public.scene.twists
-        twists[:] = [it for it in twists if not self.sequels(known.history.entry(it.entry), known)]
-
-    def sequels(self, entry: Entry, known: Knowledge) -> Collection[int]:
-        """Whatever spends a secret roll's successes or closes it, with all that follows from that."""
-        places: list[int] = []
-        secret = False
-        for place, event in enumerate(entry.events):
-            if isinstance(event, PoolRolled):
-                break
-            if isinstance(event, OpenRollEvent):
-                secret = _was_rolled_in_secret(event.who, event.guard, entry.number, known)
-            elif isinstance(event, ComplicationSuffered) and _closes_a_roll(entry, place, event.who):
-                secret = _was_rolled_in_secret(event.who, False, entry.number, known)
-            elif not event.involves() or isinstance(event, ActionTaken | CharacterRetired):
-                secret = False
-            if secret:
-                places.append(place)
-        return places
+def _sequels(entry: Entry, known: Knowledge) -> Collection[int]:
+    """Whatever spends a secret roll's successes or closes it, with all that follows from that."""
+    places: list[int] = []
+    secret = False
+    for place, event in enumerate(entry.events):
+        if isinstance(event, PoolRolled):
+            break
+        if isinstance(event, OpenRollEvent):
+            secret = _was_rolled_in_secret(event.who, event.guard, entry.number, known)
+        elif isinstance(event, ComplicationSuffered) and _closes_a_roll(entry, place, event.who):
+            secret = _was_rolled_in_secret(event.who, False, entry.number, known)
+        elif not event.involves() or isinstance(event, ActionTaken | CharacterRetired):
+            secret = False
+        if secret:
+            places.append(place)
+    return places
 
 
 def _closes_a_roll(entry: Entry, place: int, who: str) -> bool:
@@ -80,19 +66,28 @@ def _was_rolled_in_secret(who: str, guard: bool, before: int, known: Knowledge) 
     return False
 
 
+def _sheets(state: StorypathState, known: Knowledge) -> dict[str, Sheet]:
+    def row(who: str) -> Sheet:
+        return (_hero if known.sees(who) else _foe)(state, who, known)
+
+    return redacted(state.sheets, known.knows, row, UnseenSheet.blank)
+
+
 def _hero(state: StorypathState, who: str, known: Knowledge) -> Sheet:
-    sheet = copied(state.sheets[who])
+    sheet = state.sheets[who]
     fight = sheet.fight
-    if fight.open and known.conceals(fight.open.entry):
-        fight.open = None
-    if fight.guard and known.conceals(fight.guard.entry):
-        fight.guard = None
-    for roll in open_rolls(fight):
-        if roll.target and not known.sees(roll.target):
-            roll.injuries_before, roll.spent = 0, without_armor(roll.spent)
-        if roll.toward and not known.sees(roll.toward):
-            roll.toward = ""
-    return sheet
+    roll, guard = _roll(fight.open, known), _roll(fight.guard, known)
+    if roll is fight.open and guard is fight.guard:
+        return sheet
+    return replace(sheet, fight=replace(fight, open=roll, guard=guard))
+
+
+def _roll(roll: OpenRoll | None, known: Knowledge) -> OpenRoll | None:
+    if not roll or known.conceals(roll.entry):
+        return None
+    if roll.target and not known.sees(roll.target):
+        roll = replace(roll, injuries_before=0, spent=without_armor(roll.spent))
+    return replace(roll, toward="") if roll.toward and not known.sees(roll.toward) else roll
 
 
 def _foe(state: StorypathState, who: str, known: Knowledge) -> Sheet:
@@ -102,30 +97,39 @@ def _foe(state: StorypathState, who: str, known: Knowledge) -> Sheet:
     if fight.grappling and known.sees(fight.grappling):
         foe.fight.grappling, foe.fight.pinned = fight.grappling, fight.pinned
         if held := fight.complications.get(GRAPPLED):
-            foe.fight.complications[GRAPPLED] = copied(held)
+            foe.fight.complications[GRAPPLED] = held
     return foe
+
+
+def _actions(state: StorypathState, known: Knowledge) -> dict[str, ComplexAction]:
+    return redacted(state.actions, known.sees, lambda who: _action(state.actions[who], known))
 
 
 def _action(action: ComplexAction, known: Knowledge) -> ComplexAction:
     """An unknown member keeps their place, as "someone": a side without members would be open to anyone."""
-    shown = copied(action)
-    for side in shown.sides:
-        side.members = list(filter(known.knows, side.members)) or side.members[:1]
-        side.rolled, side.earners = (
-            list(filter(known.knows, side.rolled)),
-            list(filter(known.knows, side.earners)),
+    sides = [
+        replace(
+            side,
+            members=known.among(side.members) or side.members[:1],
+            rolled=known.among(side.rolled),
+            earners=known.among(side.earners),
         )
-    return shown
+        for side in action.sides
+    ]
+    return replace(action, sides=sides)
 
 
-def _scene(scene: Scene, known: Knowledge) -> Scene:
+def _scene(state: StorypathState, known: Knowledge) -> Scene:
+    scene = state.scene
+    twists = (twist for twist in scene.twists if known.sees(twist.who) and not known.conceals(twist.entry))
     return replace(
         scene,
         title="" if known.conceals(scene.entry) else scene.title,
         initiative=redacted(
             scene.initiative, lambda who: known.knows(who) and _joined_openly(who, scene, known)
         ),
-        twists=[copied(it) for it in scene.twists if known.sees(it.who) and not known.conceals(it.entry)],
+        # A twist that was bought with a secret roll's successes is as secret as the roll.
+        twists=[twist for twist in twists if not _sequels(known.history.entry(twist.entry), known)],
     )
 
 
@@ -135,4 +139,6 @@ def _joined_openly(who: str, scene: Scene, known: Knowledge) -> bool:
     return next((not known.is_secret(entry) for entry in rolls if who in entry.names), False)
 
 
-SECRECY = StorypathSecrecy()
+SECRECY = Secrecy(
+    {"pool": lambda state, _: state.pool, "sheets": _sheets, "actions": _actions, "scene": _scene}, _sequels
+)

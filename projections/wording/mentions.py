@@ -1,7 +1,9 @@
 """Finding a character in the Judge's own words, under any name that they have had."""
 
 import re
+from collections.abc import Sequence
 
+from ledger.common.characters import CharacterRenamed
 from ledger.entry import Entry
 from ledger.names import created_in, key
 from ledger.story.notes import PROSE, Prose, word_tags
@@ -15,10 +17,23 @@ _LETTER = r"[^\W\u2e80-\U0003ffff]"
 def names_of(view: View, who: str) -> list[str]:
     """Every name under which this reader has known a character, the present one first."""
     names = [view.name(who)]
-    for number, rename in reversed(view.known.renames().get(who, ())):
+    for number, _, old, _ in reversed(view.known.renames(who, view.history.state.name_of(who))):
         if number <= view.number and view.history.stands(number) and not view.conceals(number):
-            names.append(view.known.name(who, rename.old, number - 1) if view.players else rename.old)
+            names.append(view.known.name(who, old, number - 1) if view.players else old)
     return list(dict.fromkeys(names))
+
+
+def aliases(view: View, words: Sequence[str]) -> dict[str, list[str]]:
+    """The `names_of` each renamed character in one of whose names this reader could find one of the words."""
+
+    def hold_a_word(*names: str) -> bool:
+        return any(word in key(name) for word in words for name in names)
+
+    renames = view.today.entries(tag=f"kind:{CharacterRenamed.kind}", struck=True) if words else ()
+    events = (event for entry in renames for event in entry.events if isinstance(event, CharacterRenamed))
+    renamed = dict.fromkeys(event.who for event in events if hold_a_word(event.old, event.new))
+    names = {who: names_of(view, who) for who in renamed if view.knows(who)}
+    return {who: borne for who, borne in names.items() if hold_a_word(*borne)}
 
 
 def holds_name(text: str, name: str) -> bool:

@@ -9,7 +9,7 @@ from ledger.model.accounts import TOLD_WITH
 from ledger.names import key
 from ledger.telling import plain_sentences
 from projections.view import View
-from projections.wording.mentions import holds_name, names_of
+from projections.wording.mentions import aliases, holds_name
 
 _BACKSLASH = ord("\\")
 
@@ -20,8 +20,7 @@ class Search:
     def __init__(self, view: View, text: str) -> None:
         self.view = view
         self.words = key(text).split()
-        renamed = view.known.renames() if self.words else ()
-        self._renamed = {who: names_of(view, who) for who in renamed if view.knows(who)}
+        self._renamed = aliases(view, self.words)
 
     def finds(self, entry: Entry) -> bool:
         """`entry` is one that the view has shown."""
@@ -62,8 +61,7 @@ class Search:
         """The runs of plain letters in the words, and the numbers of entries, that only stored text can supply."""
         if not self.words:
             return []
-        renames = (rename for each in self.view.known.renames().values() for _, rename in each)
-        added = key(" ".join([TOLD_WITH, *(f"{it.old} {it.new}" for it in renames)]))
+        added = key(" ".join([TOLD_WITH, *(name for names in self._renamed.values() for name in names)]))
         runs = re.findall(r"[a-z]+|(?<=#)[0-9]+", " ".join(self.words))
         return [run.encode() for run in runs if run not in added]
 

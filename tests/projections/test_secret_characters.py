@@ -1,10 +1,15 @@
 """Who players know of, under what name, and what they are told when a secret is in their way."""
 
+from collections.abc import Mapping
+from dataclasses import fields, is_dataclass
+
 import pytest
 
 from cli.application import Actor, Application, Previewed, Refused, Request, Stored
 from ledger import Campaign
 from ledger.system import system_names
+from projections import View
+from projections.redaction.state import OPEN, players_state
 from tests.projections.test_secrets import STATS
 
 ADA = "@2"
@@ -157,3 +162,41 @@ def test_a_player_attacks_a_foe_and_learns_nothing_of_the_sheet(band):
     assert [kind for kind, _ in heard] == [Previewed, Refused, Stored, Stored, Stored]
     assert not any(word in text for _, text in heard for word in ("Axe", "Dirk", "armor"))
     assert band.show("Boss", "injuries") == 1
+
+
+def test_the_order_in_which_names_are_offered_does_not_tell_of_a_secret_rename(heroes):
+    before = heroes.call("show Nobody --players").err
+    heroes("character rename Ada Xyzzy --secret")
+    assert "Ada or Bo" in before and heroes.call("show Nobody --players").err == before
+
+
+def test_a_retired_character_answers_to_the_public_name_alone(heroes):
+    heroes.script(
+        "character rename Bo Xyzzy --secret\ncharacter rename Xyzzy Plugh --secret\ncharacter retire Plugh"
+    )
+    with Campaign.open(heroes.path) as campaign:
+        resolver = View.of(campaign, players=True).resolver
+        assert [resolver.exactly(name) for name in ("bo", "Xyzzy", "Plugh", "\0")] == ["@3", None, None, None]
+
+
+@pytest.mark.parametrize("system", system_names())
+def test_a_writable_players_state_shares_nothing_that_can_be_changed(table, system):
+    table(f"demo --system {system}")
+    with Campaign.open(table.path) as campaign:
+        view = View.of(campaign, players=True)
+        public = players_state(view.known, writable=True)
+        own = [getattr(public, field.name) for field in fields(public) if field.name not in OPEN]
+        true, shown = list(changeable_parts(view.history.state)), list(changeable_parts(own))
+        assert len(shown) > 20 and not {*map(id, true)} & {*map(id, shown)}
+
+
+def changeable_parts(value):
+    if is_dataclass(value):
+        inner = [getattr(value, field.name) for field in fields(value)]
+    elif isinstance(value, Mapping | list):
+        inner = list(value.values()) if isinstance(value, Mapping) else value
+    else:
+        return
+    yield value
+    for part in inner:
+        yield from changeable_parts(part)

@@ -222,7 +222,7 @@ def printed(system, steps, world):
                 shown[line] = printer.stream.getvalue()
             shell.run(["export", "--format", "html", "--players", "-o", f"{folder}/site"])
             shell.run(["export", "--format", "xlsx", "--players", "-o", f"{folder}/book.xlsx"])
-        shown |= {page.name: page.read_text() for page in Path(folder, "site").rglob("*.html")}
+        shown |= {file.name: file.read_text("utf-8") for file in Path(folder, "site").glob("*.*")}
         with ZipFile(f"{folder}/book.xlsx") as book:
             shown |= {name: book.read(name).decode() for name in book.namelist() if name.startswith("xl/")}
     return {name: UNIQUE.sub("", text) for name, text in shown.items()}
