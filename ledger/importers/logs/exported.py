@@ -46,26 +46,27 @@ def read_export(table: Table, date_format: str) -> Export:
         try:
             table.check_width(cells)
             if not table.cell(cells, "struck"):
-                export.rows.append(_row(table, f"row {number}", cells, order))
+                export.rows.append(_row(table, number, cells, order))
         except Refusal as refusal:
             export.bad.append(Finding(f"row {number}", refusal.summary))
     return export
 
 
-def _row(table: Table, where: str, cells: list[str], order: str) -> Exported:
+def _row(table: Table, number: int, cells: list[str], order: str) -> Exported:
     def text(role: str) -> str:
         """Without the apostrophe that keeps a spreadsheet from running it."""
         cell = table.cell(cells, role)
         return cell[1:] if cell.startswith(("'=", "'+", "'-", "'@")) else cell
 
     line = Line(
-        where,
+        f"row {number}",
         checked_amount(text("amount")) if text("account") or text("amount") else 0,
         text("reason") or text("cause"),
         text("name"),
         dates.moment(text("date"), order) if text("date") else None,
         number_in(text("session")),
         note=text("note"),
+        row=number,
     )
     if line.amount and not text("account"):
         raise Refusal("the account is missing")

@@ -38,6 +38,14 @@ def test_wrong_missing_and_extra_rows_are_listed(played, saved):
     assert "3 differences" in played.text(f"statement Ada --against {path}")
 
 
+def test_a_difference_names_its_row_in_an_export_and_its_line_in_a_text(played, saved):
+    exported = played.text("export --format csv").replace(",30,", ",35,")
+    row = next(number for number, line in enumerate(exported.splitlines(), 1) if ",35," in line)
+    assert differences(played, saved(exported)) == [("amount", row, 6, 35, 30)]
+    written = "+50 saved the dam\n+35 stopped the heist\n-20 bribe\n+5 patrol\n"
+    assert differences(played, saved(written)) == [("amount", 2, 6, 35, 30)]
+
+
 def test_an_imported_log_agrees_with_itself(heroes, saved):
     path = saved("Hero,Reason,Gained,Spent\nAda,Dam,50,20\nBo,Dam,7,\nAda,Nothing,0,\n")
     heroes(f"import {path}")
