@@ -40,8 +40,7 @@ def test_wrong_missing_and_extra_rows_are_listed(played, saved):
 
 def test_a_difference_names_its_row_in_an_export_and_its_line_in_a_text(played, saved):
     exported = played.text("export --format csv").replace(",30,", ",35,")
-    row = next(number for number, line in enumerate(exported.splitlines(), 1) if ",35," in line)
-    assert differences(played, saved(exported)) == [("amount", row, 6, 35, 30)]
+    assert differences(played, saved(exported)) == [("amount", 7, 6, 35, 30)]
     written = "+50 saved the dam\n+35 stopped the heist\n-20 bribe\n+5 patrol\n"
     assert differences(played, saved(written)) == [("amount", 2, 6, 35, 30)]
 
