@@ -11,10 +11,15 @@ from ledger.common.sessions import EndSession
 
 
 def submit_together(application: Application, requests: Sequence[Request]) -> Stored:
-    """The last one's outcome. Nobody is asked anything, and the first refusal is raised."""
-    campaign = application.campaign
+    """The last one's outcome. Nobody is asked anything, and the first refusal is raised.
+
+    The last one's key stands for them all, so once it has been used the others are not stored again.
+    """
+    campaign, key = application.campaign, requests[-1].remarks.get("key")
     with campaign.staged() as draft:
         drafting = Application(draft, application.actor)
+        if key and any(draft.history().entries(tag=f"key:{key}", struck=True)):
+            requests = requests[-1:]
         for request in requests:
             outcome = drafting.submit(request._replace(presence=Presence.NOBODY, dry_run=False))
             if isinstance(outcome, Refused):

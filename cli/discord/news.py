@@ -6,10 +6,12 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from cli.application import Actor, Application
+from cli.application.controls.buttons import Buttons
+from cli.application.controls.table import with_a_reason
 from cli.application.files.access import hero_of
 from cli.discord.bindings import Binding
-from cli.discord.controls import Controls, offering
-from cli.discord.messages import LONGEST_LABEL, Button, Message, Part, messages, one_message, shortened
+from cli.discord.messages import Button, Message, Part, messages, one_message, shortened
+from cli.discord.steps import Drawing, offering
 from cli.verbs.catalog import Catalog
 from cli.verbs.verb import ReportVerb
 from ledger.advice import Advice, Suggestion
@@ -94,14 +96,16 @@ class News:
 
     def _buttons(self, who: str, suggestions: tuple[Suggestion, ...]) -> list[Button]:
         """What the hero's player may not do is there too, for the Judge."""
-        player = Controls(Application(self.campaign, Actor.player(who)), self.view)
-        buttons = []
-        for suggestion in suggestions:
-            buttons += player.advice([suggestion]) or [
-                it._replace(label=shortened(f"Judge: {it.label}", LONGEST_LABEL))
-                for it in Controls(self._judge, self.view).advice([suggestion])
-            ]
-        return buttons
+        player = Buttons(Application(self.campaign, Actor.player(who)), self.view)
+        judge = Buttons(self._judge, self.view)
+        own = player.keys(suggestions)
+        labels = {key.label for key in own}
+        others = [
+            key._replace(label=f"Judge: {key.label}")
+            for key in judge.keys(suggestions)
+            if key.label not in labels
+        ]
+        return [*Drawing(player).row(own), *Drawing(judge).row(others)]
 
     def _each(self, public: list[Entry]) -> Iterator[Post]:
         for batch, run in groupby(public, lambda entry: entry.batch):
@@ -123,9 +127,11 @@ class News:
     def _direct(self, binding: Binding) -> Iterator[Post]:
         """A request that still waits goes to the Judge, and a decline to the player who asked."""
         view, after = View(self.view.history), number_of(binding.told_directly)
+        judge = Buttons(self._judge, view)
         for request in waiting_requests(view):
             if request["entry"] > after:
-                buttons = Controls(self._judge, view).advice(verdicts(request))
+                ways = with_a_reason(Advice("", verdicts(request))).suggestions
+                buttons = Drawing(judge).row(judge.keys(ways))
                 lines = [Line(request["text"], entry=request["entry"]), Line(request["note"], indented=True)]
                 message = one_message(lines)._replace(rows=[buttons])
                 yield Post(view.entry(request["entry"]).seal, message, binding.judge)

@@ -1,13 +1,15 @@
 """What each button stands for. A command does not fit in a button's id, so the id is its digest."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from threading import Lock
+from typing import Any
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
+from cli.application.controls.presses import Inputs, Press
 from cli.discord.bindings import save
 
 MOST_OFFERS = 3000
@@ -20,11 +22,18 @@ class Blank(BaseModel, frozen=True):
     label: str
     hint: str = ""
     required: bool = True
+    # Whether the field takes a list, which is typed with commas.
+    many: bool = False
 
 
 class Offer(BaseModel, frozen=True):
     # An encoded `Press`.
     press: str
+    # The options that stand picked on its menu, as encoded presses, and the real dice that were entered there.
+    picks: tuple[str, ...] = ()
+    dice: str = ""
+    # Whether it only draws its menu again, with those.
+    redraws: bool = False
     # The seal of an entry that must still be in the log. In a copy without it, ids may mean other things.
     anchor: str
     # The hero whose player may press it, besides the Judge.
@@ -34,6 +43,15 @@ class Offer(BaseModel, frozen=True):
     # If it has blanks, pressing it opens a form with this title.
     title: str = ""
     blanks: tuple[Blank, ...] = ()
+
+    def inputs(self, nonce: str = "", typed: Mapping[str, str] = {}) -> Inputs:
+        """What goes with the press. `typed` are the texts of its form."""
+        given = {blank: text for blank in self.blanks if (text := typed.get(blank.name, "").strip())}
+        fields: dict[str, Any] = {
+            blank.name: (text,) if blank.many else text for blank, text in given.items()
+        }
+        dice = fields.pop("dice", self.dice)
+        return Inputs(nonce, list(map(Press.decoded, self.picks)), "", dice, fields, redraws=self.redraws)
 
     @property
     def id(self) -> str:

@@ -7,7 +7,7 @@ from cli.application import Actor, Application, Forbidden
 from cli.application.files.access import hero_of, holder_of, links_file
 from cli.application.files.campaign_pool import CampaignPool, seal_of
 from cli.discord import slash
-from cli.discord.answers import Answer, Conversation
+from cli.discord.answers import Answer, Responder
 from cli.discord.bindings import Bindings
 from cli.discord.messages import Message, said
 from cli.discord.news import News, Post
@@ -56,24 +56,24 @@ class Table:
         )
 
     def command(self, member: int, key: str, command: Slash, values: Values) -> Answer:
-        def respond(conversation: Conversation) -> Answer:
-            conversation.labels = command.labels()
-            if command in (slash.JUDGE, slash.GIVE) and not conversation.actor.judge:
+        def respond(responder: Responder) -> Answer:
+            responder.labels = command.labels()
+            if command in (slash.JUDGE, slash.GIVE) and not responder.actor.judge:
                 raise Forbidden("That is for the Judge.", "Use /sheet to see what you can do.")
             if command is slash.JUDGE:
-                return conversation.line(values["line"])
+                return responder.line(values["line"])
             if command is slash.GIVE:
-                return self._give(conversation.application.view(), values["hero"], values.get("member"))
+                return self._give(responder.application.view(), values["hero"], values.get("member"))
             if command is slash.SHEET:
-                return conversation.sheet(values.get("name"))
+                return responder.sheet(values.get("name"))
             if command is slash.CHOICES:
-                return conversation.choices()
-            return conversation.command(command.verb or values.pop("which"), values)
+                return responder.choices()
+            return responder.command(command.verb or values.pop("which"), values)
 
         return self._answer(member, key, respond, command.public)
 
     def press(self, member: int, key: str, offer: Offer, typed: Mapping[str, str]) -> Answer:
-        return self._answer(member, key, lambda conversation: conversation.pressed(offer, typed))
+        return self._answer(member, key, lambda responder: responder.pressed(offer, typed))
 
     def suggest(self, member: int, param: Param, text: str, whose: str | None) -> list[str]:
         """`whose` is the name that another option holds. A fault is left for the command itself to report."""
@@ -97,19 +97,19 @@ class Table:
         return news.seal, posts, prompts, summary
 
     def _answer(
-        self, member: int, key: str, respond: Callable[[Conversation], Answer], public: bool = False
+        self, member: int, key: str, respond: Callable[[Responder], Answer], public: bool = False
     ) -> Answer:
         try:
             with self._seated(member) as (application, hero):
                 if public:
                     application = Application(application.campaign, Actor.onlooker())
-                conversation = Conversation(application, self.catalog, key, hero)
+                responder = Responder(application, self.catalog, key, hero)
                 try:
-                    answer = respond(conversation)
+                    answer = respond(responder)
                 except StoreError:
                     raise
                 except LedgerError as error:
-                    answer = conversation.refusal(error)
+                    answer = responder.refusal(error)
             self._keep(answer.messages)
         except StoreError as error:
             # It may name a path or a server, which is not for players.

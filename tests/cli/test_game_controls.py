@@ -31,16 +31,16 @@ def application_for(campaign, reader):
 def reachable(buttons, offered):
     """Each complete press that the buttons lead to, through menus and the game's own ways to fill a blank."""
     view, controls = buttons.view, buttons.controls
-    waiting, seen = [(it, None) for it in offered], set()
+    waiting, seen = [(it, Press()) for it in offered], set()
     while waiting:
         button, at_hand = waiting.pop()
         key = buttons.key(button, at_hand)
-        if key is None or key.press in seen:
+        if key is None or key.press.encoded() in seen:
             continue
-        seen.add(key.press)
-        press = Press.decoded(key.press)
+        seen.add(key.press.encoded())
+        press = key.press
         if press.menu:
-            menu, press = controls.menu(view, press.menu, press.who), None
+            menu, press = controls.menu(view, press.menu, press.who), Press()
             assert menu, key
         elif press.blanks and not press.form:
             menu = controls.to_fill(view, press.verb, press.blanks[0], press.values)

@@ -9,17 +9,21 @@ from cli.application.actors import subject_of
 from cli.application.controls.presses import Press
 from cli.application.service import Application
 from cli.verbs.controls import Button, Opens
-from cli.verbs.forms import fields_of, title_of
+from cli.verbs.forms import Field, fields_of, title_of
 from cli.verbs.verb import write_verb
 from ledger.advice import TO_FILL, Advice, Named, Suggestion
 from ledger.command import Command, params
+from ledger.grammar import Param
+from ledger.story.requests import may_hold
 from projections.view import View
+
+_FRESH = Press()
 
 
 class Key(NamedTuple):
     """A button as it is drawn. One that `asks` begins a request to the Judge."""
 
-    press: str
+    press: Press
     label: str
     detail: str = ""
     price: int | None = None
@@ -38,8 +42,20 @@ class Buttons:
     def title(self, verb: str) -> str:
         return title_of(verb, self.controls.titles)
 
-    def keys(self, offered: Iterable[Button | Suggestion], at_hand: Press | None = None) -> list[Key]:
-        """Without those that the actor cannot follow. `at_hand` is the command that a `retry` changes."""
+    def fields(self, verb: str) -> list[Field]:
+        """Those that the actor may fill in, for the command itself or for a request."""
+        command = self.view.system.commands[verb]
+        fields = fields_of(write_verb(command), self.controls.fields)
+        return [field for field in fields if self.may_give(command, field.param)]
+
+    def may_give(self, command: type[Command], param: Param) -> bool:
+        if not self.actor.may_request(command):
+            return self.actor.may_give(command, param.name)
+        own = param.name in command.model_fields and param.name not in ("split", "each")
+        return param.name == "note" or (own and (param.positional or may_hold(self.view.system, param)))
+
+    def keys(self, offered: Iterable[Button | Suggestion], at_hand: Press = _FRESH) -> list[Key]:
+        """Without those that the actor cannot follow. Each carries on from the press that is `at_hand`."""
         offered = list(offered)
         verbs = Counter(it.verb for it in offered if isinstance(it, Suggestion) and it.verb)
         # Where advice offers one verb in several ways, choosing among them is the declaration.
@@ -47,15 +63,15 @@ class Buttons:
         return [key for key in keys if key]
 
     def key(
-        self, offered: Button | Suggestion, at_hand: Press | None = None, declined: bool = False
+        self, offered: Button | Suggestion, at_hand: Press = _FRESH, declined: bool = False
     ) -> Key | None:
         """A bare suggestion is advice about the present moment, so it is bound to it. So is any price."""
         does, detail, form = offered if isinstance(offered, Button) else Button(offered)
         if isinstance(does, Opens):
             if not self.actor.judge and does.who not in ("", self.actor.hero):
                 return None
-            return Key(Press(menu=does.name, who=does.who).encoded(), does.label, detail)
-        press = (at_hand or Press()).then(does)
+            return Key(Press(values=at_hand.carried, menu=does.name, who=does.who), does.label, detail)
+        press = at_hand.then(does)
         command = self.view.system.commands.get(press.verb)
         if command is None or not self._may_follow(does, command):
             return None
@@ -71,16 +87,16 @@ class Buttons:
         if (is_advice or does.price is not None) and not (press.blanks or form or asks):
             press = replace(press, seen=self.view.number)
         return Key(
-            press.encoded(),
+            press,
             does.label or self._label(does, command),
             detail,
             does.price,
-            asks and not at_hand,
+            asks and not at_hand.verb,
         )
 
     def _label(self, suggestion: Suggestion, command: type[Command]) -> str:
         """For a suggestion that has none: all that it would fill in."""
-        labels = {it.param.name: it.label for it in fields_of(write_verb(command), self.controls.fields)}
+        labels = {field.param.name: field.label for field in self.fields(command.verb)}
         changes = [_change(labels.get(name, name), it) for name, it in suggestion.fields.items()]
         return ", ".join([self.title(command.verb), *changes] if suggestion.verb else changes)
 

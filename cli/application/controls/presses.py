@@ -1,15 +1,19 @@
-"""What a button sends. The server keeps nothing between taps, so a press holds all that was chosen so far."""
+"""What a tap sends. Nothing is kept between taps, so a press holds all that was chosen so far."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from pydantic import TypeAdapter, ValidationError
 
 from cli.application.requests import values_of
+from cli.verbs.verb import WRITE_OPTIONS
 from ledger.advice import TO_FILL, Suggestion
 from ledger.errors import Malformed
+
+# Dice, secrecy, the note and the key belong to the conversation, whichever verb it ends in.
+_OF_ANY_VERB = frozenset(param.name for param in WRITE_OPTIONS)
 
 
 @dataclass(frozen=True)
@@ -32,7 +36,7 @@ class Press:
     who: str = ""
 
     def encoded(self) -> str:
-        return json.dumps({name: it for name, it in vars(self).items() if it}, separators=(",", ":"))
+        return json.dumps({name: value for name, value in vars(self).items() if value}, separators=(",", ":"))
 
     @classmethod
     def decoded(cls, text: str) -> "Press":
@@ -41,23 +45,66 @@ class Press:
         except ValidationError:
             raise Malformed("That button cannot be read.", "Use a newer one.") from None
 
+    @property
+    def dice(self) -> str:
+        """The faces of the real dice that were entered so far."""
+        return str(self.values.get("dice", ""))
+
+    @property
+    def carried(self) -> dict[str, Any]:
+        """The values that go along to another menu or verb."""
+        return {name: value for name, value in self.values.items() if name in _OF_ANY_VERB}
+
     def then(self, suggestion: Suggestion) -> "Press":
         """After following a suggestion: a change to this command, or another command."""
-        start = Press(suggestion.verb) if suggestion.verb else self
-        kept = {name: it for name, it in start.values.items() if name not in suggestion.fields}
-        blanks = [it for it in start.blanks if it not in suggestion.fields]
-        blanks += [name for name, it in suggestion.fields.items() if it is TO_FILL]
+        start = Press(suggestion.verb, self.carried) if suggestion.verb else self
+        blanks = [name for name in start.blanks if name not in suggestion.fields]
+        blanks += [name for name, value in suggestion.fields.items() if value is TO_FILL]
         return replace(
-            start,
-            values=kept | values_of(suggestion),
+            start.without(*suggestion.fields).filled(values_of(suggestion)),
             blanks=tuple(blanks),
             trail=(*start.trail, suggestion.label) if suggestion.label else start.trail,
             form=False,
         )
 
     def filled(self, values: Mapping[str, Any]) -> Self:
-        blanks = tuple(it for it in self.blanks if it not in values)
+        blanks = tuple(name for name in self.blanks if name not in values)
         return replace(self, values={**self.values, **values}, blanks=blanks)
+
+    def without(self, *names: str) -> Self:
+        return replace(self, values={name: value for name, value in self.values.items() if name not in names})
+
+    def picking(self, pick: "Press") -> Self:
+        """Changed by an option. Where both name several, as with targets, they are joined."""
+        values = {name: _joined(self.values.get(name), value) for name, value in pick.values.items()}
+        blanks = tuple(dict.fromkeys((*self.blanks, *pick.blanks)))
+        changed = replace(self.without(*pick.blanks), blanks=blanks, trail=(*self.trail, *pick.trail))
+        return changed.filled(values)
+
+
+class Inputs(NamedTuple):
+    """What was picked or typed around a button."""
+
+    # Names the tap, so that the same tap sent twice is stored once.
+    nonce: str = ""
+    # The presses of the options that are picked.
+    picks: Sequence[Press] = ()
+    # What is on the keypad, for the first blank.
+    number: str = ""
+    # Faces of real dice, which follow those that the press holds.
+    dice: str = ""
+    # A form's values, by field.
+    fields: Mapping[str, Any] = {}
+    # Whole commands that are stored together with this one, as the awards at a session's end are.
+    along: Sequence[Press] = ()
+    # Whether the press is a menu's own, which is drawn again with just these picks and dice.
+    redraws: bool = False
+
+
+def _joined(before: object, value: Any) -> Any:
+    if isinstance(before, tuple) and isinstance(value, tuple):
+        return tuple(dict.fromkeys((*before, *value)))
+    return value
 
 
 _PRESS = TypeAdapter(Press)

@@ -1,40 +1,28 @@
 """A POST to `act`: a button with whatever was picked or typed around it, or the command box."""
 
-from collections.abc import Sequence
+import json
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from cli.application import (
-    Application,
-    Asked,
-    DieNeeded,
-    Forbidden,
-    Outcome,
-    Presence,
-    Previewed,
-    Refused,
-    Request,
-)
-from cli.application.actors import check_allowed
+from cli.application import Application, Forbidden
 from cli.application.controls.buttons import Buttons
-from cli.application.controls.presses import Press
-from cli.application.together import submit_together
+from cli.application.controls.conversation import Conversation
+from cli.application.controls.menus import form
+from cli.application.controls.presses import Inputs, Press
+from cli.application.controls.results import refusal
+from cli.application.controls.steps import RefusalStep, ResultStep, Step
 from cli.verbs.catalog import Catalog
-from cli.verbs.forms import fields_of
 from cli.verbs.parsing import HelpWanted
 from cli.verbs.verb import WriteVerb, parse_int
 from cli.web.controls import commands
-from cli.web.controls.forms import PREFIX, values_in_parts, values_typed
-from cli.web.controls.results import refusal_html, reply_html
+from cli.web.controls.forms import PREFIX, Posted, values_in_parts, values_typed
+from cli.web.controls.results import refusal_html, result_html
 from cli.web.controls.session_end import awards_ticked
-from cli.web.controls.steps import Steps
-from ledger.common.founding import Init
+from cli.web.controls.steps import step_html
 from ledger.errors import LedgerError, Malformed, StoreError
-from ledger.grammar import COMMAND
-from projections.document import Line, Verbatim
+from projections.document import Verbatim
 
 
 class Answer(NamedTuple):
@@ -49,157 +37,82 @@ class Answer(NamedTuple):
 
 
 class Action:
-    """One submission. `typed` are its inputs in order, and `holder` is whose link sent it."""
+    """One submission. `posted` are its inputs in order, and `holder` is whose link sent it."""
 
-    def __init__(
-        self, application: Application, catalog: Catalog, holder: str, typed: Sequence[tuple[str, str]]
-    ) -> None:
-        self.application = application
+    def __init__(self, application: Application, catalog: Catalog, holder: str, posted: Posted) -> None:
+        self.conversation = Conversation(application)
         self.catalog = catalog
         self.holder = holder
-        self.typed = typed
-        self.inputs = dict(typed)
-        # What a refusal is about, as far as it is known by then.
-        self._verb: WriteVerb | None = None
-        self._press: Press | None = None
+        self.posted = posted
+        self.inputs = {name: text.strip() for name, text in posted if text.strip()}
+        # The press of the form that was sent, if one was.
         self._form: Press | None = None
 
-    @cached_property
+    @property
     def buttons(self) -> Buttons:
-        """Drawn on first use, which is after anything has been stored."""
-        return Buttons(self.application, self.application.view())
+        return self.conversation.buttons
 
     def answer(self) -> Answer:
         try:
-            return self._line() if "line" in self.inputs else self._button()
-        except StoreError as error:
-            if not self.application.actor.judge:
-                raise
-            return self._refused(error)
+            step = self._line() if "line" in dict(self.posted) else self._button()
         except LedgerError as error:
-            return self._refused(error)
+            if isinstance(error, StoreError) and not self.conversation.actor.judge:
+                raise
+            step = refusal(self.buttons, error, self._form or Press())
+        match step:
+            case RefusalStep(error=cause):
+                status = 403 if isinstance(cause, Forbidden) else 422
+                return Answer(
+                    self._form_again(), refusal_html(step), status, True, self.inputs.get("line", "")
+                )
+            case ResultStep() if "preview" in self.inputs:
+                return Answer(self._form_again(), result_html(self.buttons, step), keeps_step=True)
+            case ResultStep():
+                return Answer(result=result_html(self.buttons, step))
+        return Answer(step_html(self.buttons, step))
 
-    def _line(self) -> Answer:
+    def _line(self) -> Step:
+        application = self.conversation.application
         try:
-            call = commands.read_line(self.application, self.catalog, self.inputs["line"])
+            call = commands.read_line(application, self.catalog, self.inputs.get("line", ""))
         except HelpWanted as wanted:
-            return Answer(result=reply_html(self.buttons, [Verbatim(wanted.text)]))
-        # A request holds a whole command, which no button could carry on.
-        if not isinstance(call.verb, WriteVerb) or call.json or _holds_command(call.verb):
-            blocks = commands.submit(self.application, self.catalog, self.holder, self.inputs)
-            return Answer(result=reply_html(self.buttons, blocks))
-        self._verb = call.verb
-        return self._write(call.verb, Press(call.verb.name, call.values))
+            return ResultStep([Verbatim(wanted.text)])
+        if not isinstance(call.verb, WriteVerb) or call.json:
+            return ResultStep(commands.submit(application, self.catalog, self.holder, self.inputs))
+        return self.conversation.step(Press(call.verb.name, call.values), Inputs(self._nonce()))
 
-    def _button(self) -> Answer:
+    def _button(self) -> Step:
         press = Press.decoded(self.inputs.get("press", ""))
-        if press.menu:
-            picked = [label for change in self._changes() for label in change.trail]
-            return Answer(Steps(self.buttons).menu(press.menu, press.who, picked))
-        self._verb = verb = self._verb_of(press)
-        if any(name.startswith(PREFIX) for name in self.inputs):
-            self._form = press
-        press = self._completed(verb, press)
-        if press.form or press.blanks:
-            return Answer(Steps(self.buttons).rest_of(verb, press))
-        return self._write(verb, press)
-
-    def _changes(self) -> list[Press]:
-        """The options that were picked."""
-        return [Press.decoded(text) for name, text in self.typed if name.startswith("with.")]
-
-    def _verb_of(self, press: Press) -> WriteVerb:
-        verb = self.catalog.get(press.verb)
-        if not isinstance(verb, WriteVerb) or issubclass(verb.command, Init):
-            raise Malformed("There is no such button.", "Load the page again.")
-        if not self.application.actor.may_request(verb.command):
-            check_allowed(self.application.actor, self.catalog.system, verb.command, ())
-        return verb
-
-    def _completed(self, verb: WriteVerb, press: Press) -> Press:
-        """With the options picked, the number on the keypad, the fields of a form and any dice."""
-        known = {it.param.name for it in fields_of(verb, {})}
-        asks = self.application.actor.may_request(verb.command)
-        for change in self._changes():
-            if known.issuperset((*change.values, *change.blanks)):
-                joined = {name: _joined(press.values.get(name), it) for name, it in change.values.items()}
-                blanks, trail = (*press.blanks, *change.blanks), (*press.trail, *change.trail)
-                press = replace(press, blanks=blanks, trail=trail).filled(joined)
-        if (number := self.inputs.get("number", "").strip()) and press.blanks:
-            press = press.filled({press.blanks[0]: number})
-        press = press.filled(
-            {name: it for name, it in values_typed(verb, self.typed).items() if name in known}
-        )
-        if self._form:
-            # `self.buttons` must not be drawn before the command is stored.
-            before = Buttons(self.application, self.application.view())
-            press = press.filled(values_in_parts(before, verb, press, self.typed))
-        if (faces := self.inputs.get("dice", "").strip()) and not asks:
-            press = press.filled({"dice": f"{press.values.get('dice', '')} {faces}".strip()})
-        if not press.values.keys() <= known | {"dry_run", "key"}:
-            raise Malformed("That is not one of this page's buttons.", "Load the page again.")
         if press.seen and (glanced := parse_int(self.inputs.get("seen"), "The entry")):
             press = replace(press, seen=min(press.seen, glanced))
-        return replace(press, declined=press.declined or "declined" in self.inputs)
-
-    def _write(self, verb: WriteVerb, press: Press) -> Answer:
-        # A way out of a refusal is a new decision, so it is not bound to the first button's moment.
-        self._press = replace(press, seen=None)
-        request = self._request(verb, press)
-        ticked = list(awards_ticked(self.typed))
-        if ticked and not self.application.actor.judge:
-            raise Forbidden("That is for the Judge.")
-        awards = [self._request(self._verb_of(it), it) for it in ticked]
-        if awards and not request.dry_run:
-            outcome: Outcome = submit_together(self.application, [*awards, request])
-        else:
-            outcome = self.application.submit(request)
-        if isinstance(outcome, Refused):
-            raise outcome.error
-        if isinstance(outcome, Asked):
-            return Answer(Steps(self.buttons).question(outcome, press))
-        if isinstance(outcome, DieNeeded):
-            return Answer(Steps(self.buttons).die(outcome, press))
-        if isinstance(outcome, Previewed):
-            return Answer(self._form_again(), reply_html(self.buttons, outcome.reply.blocks), keeps_step=True)
-        said = (
-            [Line("This was already recorded, so it was not stored twice.", "dim")]
-            if outcome.repeated
-            else []
+        inputs = Inputs(
+            self._nonce(),
+            [Press.decoded(text) for name, text in self.posted if name.startswith("with.")],
+            self.inputs.get("number", ""),
+            self.inputs.get("dice", ""),
+            {} if press.menu else self._fields(press),
+            list(awards_ticked(self.posted)),
         )
-        return Answer(result=reply_html(self.buttons, [*said, *outcome.reply.blocks], outcome.entry))
+        return self.conversation.step(press, inputs)
 
-    def _request(self, verb: WriteVerb, press: Press) -> Request:
-        actor, values = self.application.actor, dict(press.values)
-        for param in verb.params:
-            if param.name in values and (param.refers == COMMAND or param.name == "dice"):
-                values[param.name] = str(values[param.name])
-        if "preview" in self.inputs:
-            values["dry_run"] = True
-        if nonce := self.inputs.get("nonce"):
-            values.setdefault("key", commands.key_for(self.holder, nonce, press.verb, press.values))
-        request = Request.of(
-            verb.command, self.catalog.with_commands(verb, values, casual=True), Presence.TABLE
-        )
-        if actor.hero and actor.may_request(verb.command):
-            return self.application.put_to_judge(request, actor.hero)
-        return request._replace(declined=press.declined, seen=press.seen)
+    def _nonce(self) -> str:
+        """Without the script, a form's own nonce is only the entry at which it was drawn."""
+        return json.dumps([self.holder, self.posted]) if "nonce" in self.inputs else ""
 
-    def _refused(self, error: LedgerError) -> Answer:
-        card = refusal_html(self.buttons, error, self._verb, self._press)
-        status = 403 if isinstance(error, Forbidden) else 422
-        return Answer(self._form_again(), card, status, True, self.inputs.get("line", ""))
+    def _fields(self, press: Press) -> dict[str, Any]:
+        verb = self.conversation.verb_of(press)
+        # A parameter without help is for imports and journals.
+        if not press.values.keys() <= {param.name for param in verb.params if param.positional or param.help}:
+            raise Malformed("That is not one of this page's buttons.", "Load the page again.")
+        values = {"dry_run": True} if "preview" in self.inputs else {}
+        if not any(name.startswith(PREFIX) for name, _ in self.posted):
+            return values
+        self._form = press
+        in_parts = values_in_parts(self.buttons, verb, press, self.posted)
+        return values | values_typed(verb, self.posted) | in_parts
 
     def _form_again(self) -> Markup:
-        if not (self._verb and self._form):
+        if not self._form:
             return Markup()
-        values = values_typed(self._verb, self.typed)
-        return Steps(self.buttons).form(self._verb, self._form, values, self.typed)
-
-
-def _holds_command(verb: WriteVerb) -> bool:
-    return any(it.refers == COMMAND for it in verb.params)
-
-
-def _joined(before: object, value: Any) -> Any:
-    return (*before, *value) if isinstance(before, tuple) and isinstance(value, tuple) else value
+        step = form(self.buttons, self._form)
+        return step_html(self.buttons, step, values_typed(step.verb, self.posted), self.posted)

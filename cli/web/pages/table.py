@@ -1,28 +1,23 @@
 """The front page: the fight in order, everyone's card, and what can be done at the table."""
 
-from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from markupsafe import Markup
 
+from cli.application.controls.menus import EVERY_VERB, named_menu
 from cli.application.controls.presses import Press
+from cli.application.controls.table import NEW_HERO, table_keys
 from cli.verbs.controls import CHARACTER_MENU, Button, Opens, Place
 from cli.verbs.games import game_of
 from cli.web.pages.menus import menu_html
 from cli.web.pages.renderer import Page, PageRenderer
-from ledger.advice import suggest
 from ledger.story.calendar import game_time
 from projections.document import Cell, advice_line
 from projections.lens import lens_of
 from projections.sheets import role, session_json
-from projections.view import View
 
 LATEST = 12
-# The menus that every game has.
-EVERY_VERB, SESSION_END = "every verb", "session end"
-NEW_HERO = Button(suggest("character add").labelled("Add a hero"), form=True)
-START_SESSION = Button(suggest("session start").labelled("Start session"), form=True)
 
 
 class Figure(NamedTuple):
@@ -41,7 +36,7 @@ def table_page(pages: PageRenderer) -> Page:
     fighting = {place.who for _, places in runs for place in places}
     rest = [who for who in view.in_play() if who not in fighting]
     hero = buttons.actor.hero if buttons else None
-    own = controls.menu(view, CHARACTER_MENU, hero) if hero else None
+    own = named_menu(buttons, Press(menu=CHARACTER_MENU, who=hero)) if buttons and hero else None
     own_place = next((it for _, places in runs for it in places if it.who == hero), Place(hero or ""))
     body = pages.render(
         "table/front",
@@ -57,7 +52,7 @@ def table_page(pages: PageRenderer) -> Page:
         others=[_card(pages, Place(who)) for who in rest if view.state.roster[who].npc],
         empty=not view.player_characters(),
         fight_keys=buttons.keys(lineup.buttons) if buttons and lineup else [],
-        table_keys=buttons.keys(_of_table(view, pages)) if buttons and buttons.actor.judge else [],
+        table_keys=table_keys(buttons) if buttons else [],
         first_hero=buttons.keys([NEW_HERO]) if buttons else [],
         drafts=pages.set.blocks(map(advice_line, controls.drafts(view))) if buttons else "",
         table=pages.set.cards(lens_of(view).table_page(view)),
@@ -71,18 +66,6 @@ def table_page(pages: PageRenderer) -> Page:
         pages.render("table/latest", latest=pages.told(entries), readings=readings),
         True,
     )
-
-
-def _of_table(view: View, pages: PageRenderer) -> Iterator[Button]:
-    if not view.player_characters():
-        return
-    if view.state.open_session is None:
-        yield START_SESSION
-        yield NEW_HERO
-    yield from game_of(view.system.name).controls().of_table(view)
-    yield Button(suggest("note").labelled("Story note"))
-    if view.state.open_session is not None:
-        yield Button(Opens(SESSION_END, label="End session"))
 
 
 def _card(pages: PageRenderer, place: Place, region: str = "card") -> Markup:

@@ -236,8 +236,8 @@ async def test_a_drafted_award_that_is_pressed_twice_is_given_once(heroes):
     heroes.script("initiative Gaff\ndamage Gaff 500 -d 99,5")
     async with serving(heroes) as server:
         ended = answers(await server.line("fight end"))
-        await press(server.judge, ended, "Award the victory")
-        assert "recorded already" in text(await press(server.judge, ended, "Award the victory"))
+        await press(server.judge, ended, "Award it")
+        assert "recorded already" in text(await press(server.judge, ended, "Award it"))
         assert entries(heroes) == 8
 
 

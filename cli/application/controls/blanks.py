@@ -1,0 +1,57 @@
+"""What a field can hold at the moment: names to choose from, or likely words."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from ledger.grammar import Param
+from ledger.model.resolver import ANY
+from ledger.model.state import CHARACTER
+from projections.story.requests import waiting_requests
+from projections.view import View
+
+MOST_SUGGESTIONS = 200
+# These may name someone who has retired, so they are typed.
+_TYPED = (("character return", "who"), ("character add", "like"))
+# These concern only the players' characters.
+_OF_THE_PARTY = (("session start", "absent"), ("downtime", "but"))
+
+
+def subjects(view: View, values: Mapping[str, Any]) -> list[str]:
+    """The characters whom a command's first argument names by their ids."""
+    named = values.get("who") or values.get("name") or ()
+    return [it for it in (named if isinstance(named, tuple) else (named,)) if it in view.in_play()]
+
+
+def names_for(view: View, verb: str, param: Param) -> list[tuple[str, str]] | None:
+    """The values and labels to choose from, or None if the field is not a choice."""
+    if param.choices:
+        return [(it, it.capitalize()) for it in param.choices]
+    if param.refers == "thread":
+        return [(it.title, it.title) for it in view.state.threads.values()]
+    if param.refers == "request":
+        return [(str(it["entry"]), it["text"]) for it in waiting_requests(view)]
+    if param.refers not in ("who", ANY, *view.system.sorts) or (verb, param.name) in _TYPED:
+        return None
+    if (verb, param.name) in _OF_THE_PARTY:
+        return [(who, view.name(who)) for who in view.player_characters()]
+    return list(_named(view, param))
+
+
+def suggestions_for(view: View, param: Param, whose: Sequence[str]) -> list[str]:
+    """What a typed field is likely to hold, for these characters or else for any."""
+    if not param.refers:
+        return []
+    asked: Sequence[str | None] = whose or view.in_play() or [None]
+    found = dict.fromkeys(it for who in asked for it in view.system.suggest(view.state, param.refers, who))
+    return list(found)[:MOST_SUGGESTIONS]
+
+
+def _named(view: View, param: Param) -> Iterator[tuple[str, str]]:
+    state = view.state
+    if param.refers == "who" and param.positional and view.resolver.party() and not view.players:
+        yield "party", "The party"
+    sorts = {"who": (CHARACTER,), ANY: view.system.sorts}.get(param.refers, (param.refers,))
+    listed = [(who, it) for who, it in state.current().items() if it.sort in sorts]
+    yield from ((who, it.name) for who, it in sorted(listed, key=lambda it: it[1].npc))
+    if param.refers == "who":
+        yield from ((group, f"Every {group}") for group in view.resolver.groups())

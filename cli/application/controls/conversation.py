@@ -1,0 +1,154 @@
+"""From a tap to the next step. Every input is carried along until the command is stored, or the tap is refused."""
+
+import hashlib
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from cli.application.actors import Forbidden, check_allowed
+from cli.application.controls import menus, results, table
+from cli.application.controls.buttons import Buttons, Key
+from cli.application.controls.presses import Inputs, Press
+from cli.application.controls.steps import DieStep, QuestionStep, ResultStep, Step
+from cli.application.outcomes import Asked, DieNeeded, Previewed, Refused, Stored
+from cli.application.requests import Presence, Request
+from cli.application.service import Application
+from cli.application.together import submit_together
+from cli.verbs.catalog import Catalog
+from cli.verbs.verb import WriteVerb, write_verb
+from ledger.advice import advise, retry
+from ledger.command import Command
+from ledger.common.founding import Init
+from ledger.errors import LedgerError, Malformed, Refusal, StoreError
+from ledger.grammar import COMMAND
+from ledger.names import listed
+from ledger.system import System
+
+# Begins each idempotency key that is made from a tap.
+_TAP = "tap-"
+_NO_INPUTS = Inputs()
+
+
+class Conversation:
+    """One actor's taps. It remembers none of them, so each tap may reach another process."""
+
+    def __init__(self, application: Application) -> None:
+        self.application = application
+        self.actor = application.actor
+
+    @cached_property
+    def buttons(self) -> Buttons:
+        """Those of the campaign as the latest step left it."""
+        return Buttons(self.application, self.application.view())
+
+    def step(self, press: Press, inputs: Inputs = _NO_INPUTS) -> Step:
+        """A menu, a form, a question or a die, or at last the result or a refusal. Only a `StoreError` is raised."""
+        vars(self).pop("buttons", None)
+        try:
+            if not press.menu:
+                self.verb_of(press)
+            press, unused = completed(self.application.system, press, inputs)
+            if unused:
+                raise _does_not_go(unused, press.trail[0] if press.trail else self.buttons.title(press.verb))
+            if press.menu == table.SESSION_END:
+                return table.session_end(self.buttons, press)
+            if press.menu:
+                return menus.named_menu(self.buttons, press, inputs)
+            if press.form or press.blanks:
+                return menus.rest_of(self.buttons, press, inputs if inputs.redraws else _NO_INPUTS)
+            return self._submit(press, inputs)
+        except StoreError:
+            raise
+        except LedgerError as error:
+            # A way out is a new decision, so it is not bound to the first button's moment.
+            at_hand = replace(press, seen=None)
+            # No button can carry a whole command, or those that go along with one.
+            if inputs.along or any(isinstance(value, Command) for value in press.values.values()):
+                error.advice = tuple(
+                    way for way in error.advice if all(step.verb for step in way.suggestions)
+                )
+            return results.refusal(self.buttons, error, at_hand)
+
+    def verb_of(self, press: Press) -> WriteVerb:
+        """Refuses one that the actor may neither use nor ask for."""
+        system = self.application.system
+        command = system.commands.get(press.verb)
+        if command is None or issubclass(command, Init):
+            raise Malformed("There is no such button.", "Use a newer one.")
+        if not self.actor.may_request(command):
+            check_allowed(self.actor, system, command, ())
+        return write_verb(command)
+
+    def _submit(self, press: Press, inputs: Inputs) -> Step:
+        request = self._request(press)
+        if inputs.along and not self.actor.judge:
+            raise Forbidden("That is for the Judge.")
+        if inputs.along and not request.dry_run:
+            # The Judge has just read every price, and those that go first must not make the others stale.
+            along = [self._request(other)._replace(seen=None) for other in inputs.along]
+            stored = submit_together(self.application, [*along, request])
+            return results.result(self.buttons, stored)
+        match self.application.submit(request):
+            case Refused(error) if error.field == "key" and request.remarks.get("key", "").startswith(_TAP):
+                raise Refusal("That has been answered already.", "Nothing more was recorded.")
+            case Refused(error):
+                raise error
+            case Asked(question, quotes):
+                keys = self.buttons.keys(question.answers, press)
+                if not question.may_give_up:
+                    keys.append(Key(replace(press, declined=True), "No"))
+                return QuestionStep(question.text, menus.trail_of(self.buttons, press), quotes, keys)
+            case DieNeeded(wanted, label, quotes):
+                return DieStep(
+                    f"Roll a {label}", menus.trail_of(self.buttons, press), press, quotes, wanted.sides
+                )
+            case Previewed(reply):
+                return ResultStep(list(reply.blocks))
+            case Stored() as stored:
+                return results.result(self.buttons, stored)
+
+    def _request(self, press: Press) -> Request:
+        verb, values = self.verb_of(press), dict(press.values)
+        if "dice" in values:
+            values["dice"] = press.dice
+        for param in verb.params:
+            if param.refers == COMMAND and not isinstance(line := values.get(param.name), Command | None):
+                catalog = Catalog(self.application.system)
+                values |= catalog.with_commands(verb, {param.name: str(line)}, casual=True)
+        request = Request.of(verb.command, values, Presence.TABLE)
+        if self.actor.hero and self.actor.may_request(verb.command):
+            return self.application.put_to_judge(request, self.actor.hero)
+        return request._replace(declined=press.declined, seen=press.seen)
+
+
+def completed(system: System[Any], press: Press, inputs: Inputs) -> tuple[Press, list[str]]:
+    """The press with its inputs, and in words those that its verb has no place for."""
+    if inputs.nonce and "key" not in press.values:
+        press = press.filled({"key": _TAP + hashlib.sha256(inputs.nonce.encode()).hexdigest()[:20]})
+    if inputs.dice:
+        press = press.filled({"dice": f"{press.dice} {inputs.dice}".strip()})
+    if press.menu or inputs.redraws:
+        # The next menu shows the picks, and sends them on.
+        return press, [inputs.number] if inputs.number else []
+    params = {param.name: param for param in write_verb(system.commands[press.verb]).params}
+    unused: list[str] = []
+    # A pick that names a verb is for that verb's buttons alone.
+    for pick in (pick for pick in inputs.picks if pick.verb in ("", press.verb)):
+        if params.keys() >= {*pick.values, *pick.blanks}:
+            press = press.picking(pick)
+        else:
+            unused += pick.trail or pick.values
+    blank = params.get(press.blanks[0]) if press.blanks else None
+    if inputs.number and blank and blank.refers not in ("who", *system.sorts):
+        press = press.filled({blank.name: inputs.number})
+    elif inputs.number:
+        unused.append(inputs.number)
+    return press.filled(inputs.fields), unused
+
+
+def _does_not_go(unused: list[str], title: str) -> Refusal:
+    what = listed(f'"{words}"' for words in unused)
+    return Refusal(
+        f'{what} cannot go with "{title}".',
+        advise("Choose again, or leave that out", retry().labelled("Go on without")),
+    )

@@ -1,0 +1,173 @@
+"""The steps that ask for more: a menu by its name, and the menu or form for the rest of a command."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from cli.application.actors import Forbidden
+from cli.application.controls.blanks import names_for, subjects, suggestions_for
+from cli.application.controls.buttons import Buttons
+from cli.application.controls.presses import Inputs, Press
+from cli.application.controls.steps import FormStep, KeyGroup, MenuStep, Pick, PickGroup
+from cli.verbs.catalog import sections
+from cli.verbs.controls import CHARACTER_MENU, Button, Group, Menu, Option
+from cli.verbs.forms import Field
+from cli.verbs.verb import WriteVerb, write_verb
+from ledger.advice import TO_FILL, Suggestion, retry
+from ledger.common.founding import Init, SetRules
+from ledger.errors import Refusal
+
+# The menu that every game has, with a form for each verb.
+EVERY_VERB = "every verb"
+MOST_CHOICES = 40
+_NO_INPUTS = Inputs()
+
+
+def named_menu(buttons: Buttons, press: Press, inputs: Inputs = _NO_INPUTS) -> MenuStep:
+    view, actor, who = buttons.view, buttons.actor, press.who
+    if who and who not in view.in_play():
+        raise Refusal("That character is no longer in play.")
+    if not actor.judge and who not in ("", actor.hero):
+        raise Forbidden("That is for the Judge.")
+    menu = buttons.controls.menu(view, press.menu, who)
+    if press.menu == EVERY_VERB or (menu is None and press.menu == CHARACTER_MENU):
+        menu, press = _every_verb(buttons, who or actor.hero or ""), replace(press, menu=EVERY_VERB)
+    if menu is None:
+        raise Refusal("Those controls are no longer offered.", "Look at the table again.")
+    return _offered(buttons, menu, press, inputs)
+
+
+def rest_of(buttons: Buttons, press: Press, inputs: Inputs = _NO_INPUTS) -> MenuStep | FormStep:
+    """Asks for the first blank, or with a form for all of them if one has to be typed."""
+    blanks = {field.param.name: field for field in buttons.fields(press.verb)}
+    menus = [
+        _to_fill(buttons, press, blanks[name]) for name in press.blanks if name in blanks and not press.form
+    ]
+    if menus and all(menus) and (first := menus[0]):
+        return _offered(buttons, first, press, inputs)
+    return form(buttons, press)
+
+
+def form(buttons: Buttons, press: Press) -> FormStep:
+    """It asks for whatever the press has not settled."""
+    command, title = buttons.view.system.commands[press.verb], buttons.title(press.verb)
+    fields = [
+        field._replace(usual=field.usual or field.param.name in press.blanks)
+        for field in buttons.fields(press.verb)
+        if field.param.name not in press.values
+        and (field.param.required or len(field.param.choices) != 1)
+        and not (field.param.name == "player" and press.values.get("npc"))
+    ]
+    return FormStep(
+        title,
+        [words for words in trail_of(buttons, press) if words != title],
+        replace(press, blanks=(), form=False),
+        write_verb(command),
+        fields,
+        press.blanks,
+        buttons.actor.may_request(command),
+    )
+
+
+def trail_of(buttons: Buttons, press: Press) -> list[str]:
+    """All that a press carries, in words, so that no choice goes along unseen."""
+    view = buttons.view
+    command = view.system.commands.get(press.verb)
+    asks = ["Asking the Judge"] if command and buttons.actor.may_request(command) else []
+    dice = [f"Real dice: {press.dice}"] if press.dice else []
+    return list(dict.fromkeys([*asks, *map(view.name, subjects(view, press.values)), *press.trail, *dice]))
+
+
+def _offered(buttons: Buttons, menu: Menu, press: Press, inputs: Inputs) -> MenuStep:
+    """A game's menu as this reader is offered it. Picks and dice from the menu before stay in plain view."""
+    dice = press.dice if menu.rolls and buttons.actor.real_dice else None
+    if dice:
+        press = press.without("dice")
+    groups = []
+    for group in menu.groups:
+        keys = buttons.keys(group.buttons, press)
+        if menu.rolls:
+            keys = [key._replace(press=replace(key.press, declined=not key.press.menu)) for key in keys]
+        if keys:
+            groups.append(KeyGroup(group.title, keys, group.keypad))
+    verbs = {key.press.verb for group in groups for key in group.keys if key.press.verb}
+    options = [_option(buttons, option, verbs, inputs) for option in menu.options]
+    own = [pick.press for option in options for pick in option.picks]
+    earlier = [Pick(pick, ", ".join(pick.trail), picked=True) for pick in inputs.picks if pick not in own]
+    options.append(PickGroup("Picked before", earlier, several=True))
+    shown = [option for option in options if option.picks]
+    return MenuStep(menu.title, trail_of(buttons, press), press, groups, shown, dice, menu.rolls)
+
+
+def _option(buttons: Buttons, option: Option, verbs: set[str], inputs: Inputs) -> PickGroup:
+    """Without the changes that none of the menu's `verbs` would take from this reader."""
+    commands = buttons.view.system.commands
+    takes = {
+        verb: {
+            param.name
+            for param in write_verb(commands[verb]).params
+            if buttons.may_give(commands[verb], param)
+        }
+        for verb in verbs
+    }
+    changes = [
+        (change, Press().then(change))
+        for change in option.changes
+        if any(change.verb in ("", verb) and names.issuperset(change.fields) for verb, names in takes.items())
+    ]
+    kept = [change.label for change, press in changes if press in inputs.picks]
+    picked: Sequence[str] = kept if kept or inputs.redraws else option.picked
+    picks = [
+        Pick(
+            press, change.label, change.price, change.label in picked, [named.id for named in change.names()]
+        )
+        for change, press in changes
+    ]
+    return PickGroup(option.title, picks, option.several, option.rare and not kept)
+
+
+def _to_fill(buttons: Buttons, press: Press, field: Field) -> Menu | None:
+    """None if the field has to be typed."""
+    param, view = field.param, buttons.view
+    if menu := buttons.controls.to_fill(view, press.verb, param.name, press.values):
+        return menu
+    title = buttons.title(press.verb)
+    if field.number:
+        return Menu(title, [Group("", [Button(retry(**{param.name: TO_FILL}).labelled(title))], field.label)])
+    choices = names_for(view, press.verb, param)
+    likely = choices or [
+        (words, words) for words in suggestions_for(view, param, subjects(view, press.values))
+    ]
+    if not 0 < len(likely) <= MOST_CHOICES or param.many:
+        return None
+    offered = [Button(retry(**{param.name: value}).labelled(label)) for value, label in likely]
+    if not choices:
+        offered.append(Button(retry().labelled("Other…"), form=True))
+    return Menu(field.label, [Group("", offered)])
+
+
+def _every_verb(buttons: Buttons, who: str) -> Menu:
+    """With `who`, only the verbs that can be about that character, who is filled in."""
+    commands = buttons.view.system.commands.values()
+    # House rules have a page of their own.
+    verbs = {
+        command.verb: write_verb(command) for command in commands if not issubclass(command, Init | SetRules)
+    }
+    groups = [
+        Group(title, [button for verb in members if (button := _opening(buttons, verbs[verb.name], who))])
+        for title, members in sections(list(verbs.values())).items()
+    ]
+    return Menu(f"More for {buttons.view.name(who)}" if who else "Everything else", groups)
+
+
+def _opening(buttons: Buttons, verb: WriteVerb, who: str) -> Button | None:
+    fields: dict[str, object] = {}
+    if who:
+        subject = next((param for param in verb.params if param.positional), None)
+        if subject and subject.refers in ("who", "character"):
+            named = buttons.view.state.named(who)
+            fields[subject.name] = (named,) if subject.refers == "who" else named
+        elif not buttons.actor.may_request(verb.command):
+            return None
+    if verb.name == "request" and not buttons.actor.judge:
+        return None
+    return Button(Suggestion(verb.name, fields, buttons.title(verb.name)), form=True)

@@ -1,0 +1,85 @@
+"""The steps that end a conversation: what was recorded and what follows from it, or why nothing was."""
+
+from collections.abc import Iterator, Mapping
+
+from cli.application.controls.buttons import Buttons
+from cli.application.controls.presses import Press
+from cli.application.controls.steps import KeyedAdvice, RefusalStep, ResultStep
+from cli.application.controls.table import NEW_HERO, START_SESSION, keyed
+from cli.application.outcomes import Stored
+from cli.verbs.controls import Button
+from cli.verbs.forms import fields_of, worded
+from cli.verbs.verb import write_verb
+from ledger.common.characters import CharacterJoined
+from ledger.entry import Entry
+from ledger.errors import LedgerError
+from projections.document import Block, Line, advice_line
+
+# The result of each of these offers the awards that a fight has left.
+_AFTER_A_FIGHT = ("fight end", "session end", "victory", "defeat")
+
+
+def result(buttons: Buttons, stored: Stored) -> ResultStep:
+    """`buttons` are drawn after the entry."""
+    view, controls, entry = buttons.view, buttons.controls, stored.entry
+    choices = [(who, advice) for who, advice in buttons.application.choices(view) if advice.suggestions]
+    drafts = [advice_line(draft) for draft in controls.drafts(view)] if entry.verb in _AFTER_A_FIGHT else []
+    waiting = [advice.suggestions for _, advice in choices]
+    needless = {*controls.needless(view, entry), *(draft.text for draft in drafts)}
+
+    def is_told(block: Block) -> bool:
+        return (
+            not isinstance(block, Line)
+            or bool(block.entry)
+            or not (block.suggestions in waiting or block.text in needless)
+        )
+
+    blocks = list(stored.reply.blocks)
+    said = [block.suggestions for block in blocks if isinstance(block, Line)]
+    again = [Line(f"That was recorded already, as entry {entry.number}. Nothing new was stored.", "dim")]
+    return ResultStep(
+        [*(again if stored.repeated else ()), *filter(is_told, blocks)],
+        entry,
+        drafts,
+        list(controls.readings(view, entry)),
+        buttons.keys(_next_steps(buttons, entry)),
+        [
+            keyed(buttons, advice)
+            for who, advice in choices
+            if who.id in entry.names or advice.suggestions in said
+        ],
+        stored.repeated,
+    )
+
+
+def _next_steps(buttons: Buttons, entry: Entry) -> Iterator[Button]:
+    yield from buttons.controls.next_steps(buttons.view, entry)
+    adds_a_hero = any(isinstance(event, CharacterJoined) and not event.npc for event in entry.events)
+    if adds_a_hero and buttons.view.state.open_session is None:
+        yield from (START_SESSION, NEW_HERO)
+
+
+def refusal(
+    buttons: Buttons, error: LedgerError, press: Press, labels: Mapping[str, str] = {}
+) -> RefusalStep:
+    """A way out that changes the command carries on from `press`. `labels` name the fields of a report."""
+    command = buttons.view.system.commands.get(press.verb)
+    fields = fields_of(write_verb(command), buttons.controls.fields) if command else []
+    labels = {**labels, **{field.param.name: field.label for field in fields}}
+    in_parts = {field.param.name for field in fields if field.parts}
+    ways_out = []
+    for advice in error.advice:
+        # A retry with no label that fills a field of parts only shows its syntax, which a form spares the reader.
+        retries = [
+            way
+            for way in advice.suggestions
+            if not way.verb and (way.label or in_parts.isdisjoint(way.fields))
+        ]
+        # Another command is another intention, so it takes none of this one's dice or secrecy.
+        others = [way for way in advice.suggestions if way.verb]
+        keys = [*buttons.keys(retries, press), *buttons.keys(others)]
+        ways_out.append(KeyedAdvice(advice, worded(advice.text, labels), keys))
+    cause = worded(error.cause, labels)
+    if command and error.field in labels and cause.startswith(f"{press.verb} needs "):
+        cause = f'Fill in "{labels[error.field]}" first.'
+    return RefusalStep(error, cause[:1].upper() + cause[1:], ways_out)

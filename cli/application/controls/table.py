@@ -1,0 +1,99 @@
+"""What the table offers between conversations: its own buttons, what waits, Undo, and the session's end."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from cli.application.actors import Forbidden
+from cli.application.controls.buttons import Buttons, Key
+from cli.application.controls.presses import Press
+from cli.application.controls.steps import GridStep, KeyedAdvice
+from cli.verbs.controls import Button, Opens
+from ledger.advice import TO_FILL, Advice, suggest
+from ledger.common.amending.amendments import Amendment
+from ledger.common.sessions import EndSession
+from ledger.entry import Entry
+from ledger.errors import Refusal
+from projections.document import Line, advice_line
+from projections.story.requests import answers, waiting_requests
+from projections.wording.narration import headline
+
+SESSION_END = "session end"
+NEW_HERO = Button(suggest("character add").labelled("Add a hero"), form=True)
+START_SESSION = Button(suggest("session start").labelled("Start session"), form=True)
+# For how many entries a player is shown the Judge's answer.
+ANSWER_LASTS = 10
+
+
+def table_keys(buttons: Buttons) -> list[Key]:
+    """The Judge's buttons that concern no one character."""
+    view = buttons.view
+    if not (buttons.actor.judge and view.player_characters()):
+        return []
+    own = [*buttons.controls.of_table(view), Button(suggest("note").labelled("Story note"))]
+    if view.state.open_session is None:
+        return buttons.keys([START_SESSION, NEW_HERO, *own])
+    return buttons.keys([*own, Button(Opens(SESSION_END, label="End session"))])
+
+
+def turn_keys(buttons: Buttons) -> list[Key]:
+    turn = buttons.controls.next_turn(buttons.view) if buttons.view.in_play() else None
+    return buttons.keys([Button(turn)] if turn else [])
+
+
+def amending_key(
+    buttons: Buttons, command: Amendment, words: Callable[[Entry], str] = headline
+) -> Key | None:
+    """Undo or Redo. It says which entry it takes back or restores, and is bound to that entry."""
+    if not (key := buttons.key(suggest(command.verb).labelled(command.verb.capitalize()))):
+        return None
+    try:
+        numbers = command.plan(buttons.view.history)[0].numbers
+    except Refusal:
+        return None
+    what = words(buttons.view.entry(numbers[0]))
+    if len(numbers) > 1:
+        what = f"{len(numbers):,} entries, from: {what}"
+    return key._replace(detail=f"#{numbers[0]} {what}")
+
+
+def waiting(buttons: Buttons) -> Iterator[Line]:
+    """What this reader has to answer, and for a player what became of their requests."""
+    view = buttons.view
+    yield from (advice_line(with_a_reason(advice)) for _, advice in buttons.application.choices(view))
+    if buttons.actor.judge:
+        return
+    yield from (Line(f"Waiting for the Judge: {asked['what']}", "dim") for asked in waiting_requests(view))
+    for asked in islice(answers(view), 2):
+        if view.number - asked["answer"] < ANSWER_LASTS:
+            verdict = f"The Judge {'approved' if asked['approved'] else 'declined'} {asked['what']}"
+            yield Line(
+                ": ".join(filter(None, (verdict, asked["note"]))), "good" if asked["approved"] else "warn"
+            )
+
+
+def with_a_reason(advice: Advice) -> Advice:
+    """Beside Decline, which takes one tap, a way to tell the player why."""
+    reasoned = [
+        suggest(way.verb, **way.fields, note=TO_FILL).labelled("Say why not")
+        for way in advice.suggestions
+        if way.verb == "decline"
+    ]
+    return advice._replace(suggestions=(*advice.suggestions, *reasoned))
+
+
+def keyed(buttons: Buttons, advice: Advice) -> KeyedAdvice:
+    return KeyedAdvice(advice, advice_line(advice).text, buttons.keys(advice.suggestions))
+
+
+def session_end(buttons: Buttons, press: Press) -> GridStep:
+    if not buttons.actor.judge:
+        raise Forbidden("That is for the Judge.")
+    view, controls = buttons.view, buttons.controls
+    return GridStep(
+        "End the session",
+        (),
+        Press(EndSession.verb, press.carried),
+        {who: buttons.keys(controls.session_awards(view, who)) for who in view.resolver.party()},
+        [keyed(buttons, draft) for draft in controls.drafts(view)],
+        buttons.keys([Button(suggest("fight end").labelled("End fight"))] if controls.lineup(view) else []),
+    )
