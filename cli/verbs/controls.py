@@ -48,10 +48,11 @@ class Group(NamedTuple):
 
 
 class Option(NamedTuple):
-    """Labelled `retry`s that change the next button pressed, if its verb has their fields, and then lapse.
+    """Labelled changes to the next button that is pressed, which then lapse.
 
-    Of `several`, any number may be picked and their tuples are joined. `picked` are the labels that start so.
-    A `rare` option is folded away.
+    A `retry` is for any button, and a tap whose verb lacks its fields is refused. A suggestion with a verb is
+    for that verb's buttons alone. Of `several`, any number may be picked, and their tuples are joined.
+    `picked` are the labels that start so. A `rare` option is folded away.
     """
 
     title: str

@@ -4,9 +4,11 @@ import re
 
 import pytest
 
-from cli.application import Actor, Application, Refused, Request
+from cli.application import Actor, Application
 from cli.application.controls.buttons import Buttons
-from cli.application.controls.presses import Press
+from cli.application.controls.conversation import Conversation
+from cli.application.controls.presses import Inputs, Press
+from cli.application.controls.steps import RefusalStep
 from cli.gurps.demo import STORY as GURPS
 from cli.storypath.demo import STORY as STORYPATH
 from cli.verbs.controls import CHARACTER_MENU, Button, Opens
@@ -46,7 +48,7 @@ def reachable(buttons, offered):
             menu = controls.to_fill(view, press.verb, press.blanks[0], press.values)
         else:
             menu = None
-            if not (press.form or key.asks):
+            if not press.form:
                 yield key, press
         waiting += [(it, press) for group in (menu.groups if menu else ()) for it in group.buttons]
 
@@ -60,8 +62,7 @@ def everything(application):
 
 
 def tried(application, press):
-    request = Request.of(application.system.commands[press.verb], {**press.values, "dry_run": True})
-    return application.submit(request)
+    return Conversation(application).step(press, Inputs(fields={"dry_run": True}))
 
 
 @pytest.mark.parametrize(
@@ -74,7 +75,7 @@ def test_no_button_leads_to_a_refusal(table, system, reader):
         found = everything(application)
         assert len(found) > 20
         outcomes = ((key.label, tried(application, press)) for key, press in found)
-        assert not [(label, it.error.summary) for label, it in outcomes if isinstance(it, Refused)]
+        assert not [(label, it.error.summary) for label, it in outcomes if isinstance(it, RefusalStep)]
 
 
 def test_a_gurps_stunt_needs_and_costs_what_its_button_says(table):

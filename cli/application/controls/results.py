@@ -36,7 +36,7 @@ def result(buttons: Buttons, stored: Stored) -> ResultStep:
 
     blocks = list(stored.reply.blocks)
     said = [block.suggestions for block in blocks if isinstance(block, Line)]
-    again = [Line(f"That was recorded already, as entry {entry.number}. Nothing new was stored.", "dim")]
+    again = [Line(f"That was already recorded, as entry {entry.number}. Nothing new was stored.", "dim")]
     return ResultStep(
         [*(again if stored.repeated else ()), *filter(is_told, blocks)],
         entry,

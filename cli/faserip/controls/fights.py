@@ -97,7 +97,10 @@ def foes_menu(view: View[Faserip]) -> Menu:
     sides = state.fight.sides if state.fight else {}
     able = (who for who in view.in_play() if state.heroes[who].status == "conscious" and who not in sides)
     waiting = list(foes.families(view, (who for who in able if state.roster[who].npc)).values())
-    choices = [retry(foes=tuple(map(state.named, them))).labelled(foes.label(view, them)) for them in waiting]
+    choices = [
+        suggest("initiative", foes=tuple(map(state.named, them))).labelled(foes.label(view, them))
+        for them in waiting
+    ]
     # A session's minions are there to be fought, and so is whoever was added last.
     picked = [
         foes.label(view, them) for them in waiting if state.roster[them[0]].minion or them is waiting[-1]

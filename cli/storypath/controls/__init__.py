@@ -49,8 +49,6 @@ class StorypathControls(Controls[StorypathState]):
             return experience.award_menu(view, "", "XP", REASONS)
         if name == fights.FOES_MENU:
             return fights.foes_menu(view)
-        if name == fights.FIGHTERS_MENU:
-            return fights.fighters_menu(view)
         return party.MENUS[name](view) if name in party.MENUS else None
 
     def to_fill(

@@ -16,7 +16,7 @@ from projections.document import Cell
 from projections.storypath.characters import health
 from projections.view import View
 
-FOES_MENU, FIGHTERS_MENU = "foes", "fighters"
+FOES_MENU = foes.MENU
 # The usual pool for each kind of attack.
 POOLS = {"close": "Close Combat+Might", "ranged": "Firearms+Dexterity", "thrown": "Athletics+Dexterity"}
 KINDS_BY_TAG = {"melee": "close", "ranged": "ranged", "firearm": "ranged", "thrown": "thrown"}
@@ -46,36 +46,27 @@ def lineup(view: View[StorypathState]) -> Lineup | None:
 
 
 def foes_menu(view: View[StorypathState]) -> Menu:
-    """It has no choice of who fights, since that would also change whom a button brings back."""
     state = view.state
     heroes, families = _not_yet_fighting(view)
-    # Those who were added last are most likely the ones meant.
-    fighters = tuple(map(state.named, (*heroes, *next(reversed(families.values()), ()))))
-    rolls = [
-        Button(suggest("initiative", who=fighters, skill=it).labelled(it)) for it in _initiative_skills(state)
+    fighters = [*([who] for who in heroes), *families.values()]
+    choices = [
+        suggest("initiative", who=tuple(map(state.named, them))).labelled(foes.label(view, them))
+        for them in fighters
     ]
-    rolls.append(Button(Opens(FIGHTERS_MENU, label="Choose who…")))
+    # Those who were added last are most likely the ones meant.
+    picked = [choice.label for choice in (*choices[: len(heroes)], *choices[len(heroes) :][-1:])]
+    rolls = [
+        Button(suggest("initiative", skill=skill).labelled(skill)) for skill in _initiative_skills(state)
+    ]
+    rolls.append(Button(suggest("initiative", skill=TO_FILL).labelled("Another Skill…")))
     return foes.menu(
         view,
         "Add fighters" if state.scene.round else "Begin a fight",
         _stock(view),
-        Group(f"Initiative for {', '.join(it.name for it in fighters)}", rolls if fighters else []),
-        may_return=lambda who: state.sheets[who].status != DEAD,
+        Group("Roll initiative with", rolls if choices else []),
+        [Option("Who fights", choices, several=True, picked=picked)],
+        lambda who: state.sheets[who].status != DEAD,
     )
-
-
-def fighters_menu(view: View[StorypathState]) -> Menu:
-    state = view.state
-    heroes, families = _not_yet_fighting(view)
-    choices = [retry(who=(state.named(who),)).labelled(view.name(who)) for who in heroes]
-    against = [
-        retry(who=tuple(map(state.named, them))).labelled(foes.label(view, them))
-        for them in families.values()
-    ]
-    rolls = [Button(suggest("initiative", skill=it).labelled(it)) for it in _initiative_skills(state)]
-    rolls.append(Button(suggest("initiative", skill=TO_FILL).labelled("Another Skill…")))
-    who_fights = Option("Who", [*choices, *against], several=True, picked=[it.label for it in choices])
-    return Menu("Who fights?", [Group("Roll initiative with", rolls)], [who_fights])
 
 
 def after_arrival(view: View[StorypathState], entry: Entry) -> Iterator[Button]:

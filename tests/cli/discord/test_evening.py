@@ -226,7 +226,7 @@ async def test_an_interaction_that_arrives_twice_is_stored_once(heroes):
         # Even if Discord took a second acknowledgement, the key would hold.
         line = {"line": "award Ada 5 patrol"}
         again = server.bot.table.command(server.judge.id, arrived[1]["id"], slash.JUDGE, line)
-        assert "recorded already" in again.messages[0].text
+        assert "already recorded" in again.messages[0].text
         assert heroes.show("Ada", "karma.earned") == 5
         assert server.entries_posted() == [4]
 
@@ -237,7 +237,7 @@ async def test_a_drafted_award_that_is_pressed_twice_is_given_once(heroes):
     async with serving(heroes) as server:
         ended = answers(await server.line("fight end"))
         await press(server.judge, ended, "Award it")
-        assert "recorded already" in text(await press(server.judge, ended, "Award it"))
+        assert "already recorded" in text(await press(server.judge, ended, "Award it"))
         assert entries(heroes) == 8
 
 
