@@ -85,7 +85,7 @@ async def test_every_command_and_message_fits_in_each_system(table, system):
         await server.ada.slash(
             server.channel, "request award", amount=5, reason=HOSTILE * 70, note="_" * 5000
         )
-        assert labels(*server.direct(server.judge)[-1:]) == ["Approve", "Decline"]
+        assert labels(*server.direct(server.judge)[-1:]) == ["Approve", "Decline", "Say why not"]
         for verb in Catalog(load_system(system)).verbs():
             if isinstance(verb, ReportVerb):
                 needed = [it for it in verb.params if it.required]
