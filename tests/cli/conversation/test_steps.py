@@ -1,0 +1,150 @@
+"""A tap's conversation, which the page and Discord only draw."""
+
+from contextlib import ExitStack
+
+import pytest
+
+from cli.application.controls.presses import Press
+from cli.application.controls.steps import DieStep, FormStep, QuestionStep, RefusalStep, ResultStep
+from cli.application.controls.table import SESSION_END
+from cli.common import foes
+from ledger import Campaign
+from tests.cli.conversation.talker import Talker, keys_of
+
+GAFF = 'character add Gaff --npc --stats "Ty Ty Ty Ty Ty Ty Ty"'
+
+
+@pytest.fixture
+def talker(table):
+    """Runs a script, and seats the Judge or a hero's player."""
+    with ExitStack() as stack:
+
+        def seat(script="", **who):
+            if script:
+                table.script(script)
+            return Talker(stack.enter_context(Campaign.open(table.path)), **who)
+
+        yield seat
+
+
+def faces(entry):
+    return [(die.face, die.source) for die in entry.dice]
+
+
+def test_real_dice_and_options_last_through_a_second_menu_in_storypath(talker):
+    judge = talker("init Test --system storypath\ncharacter add Ada --trait Occult=2")
+    skill = judge.tap(judge.open("Ada"), "Occult 2", "Secret", "Difficulty 3", dice="8,9,3")
+    assert (skill.dice, [pick.label for pick in skill.picked]) == ("8,9,3", ["Difficulty 3", "Secret"])
+    judge.tap(skill, "Might")
+    assert faces(judge.last) == [(8, "entered"), (9, "entered"), (3, "entered")]
+    assert (judge.last.secret, judge.last.command["difficulty"]) == (True, 3)
+
+
+def test_real_dice_and_options_last_through_a_second_menu_in_gurps(talker):
+    judge = talker("""
+        init Test --system gurps
+        character add Ada --will 14
+        power add Ada Wind --source super
+        ability add Ada Flight --power Wind --points 40
+    """)
+    judge.tap(judge.tap(judge.open("Ada"), "Flight", "+2", dice="1,2,3"), "Effort +10%")
+    assert (faces(judge.last), judge.last.command["mod"]) == ([(face, "entered") for face in (1, 2, 3)], 2)
+
+
+def test_dice_go_along_in_plain_view_through_a_menu_that_takes_none(heroes, talker):
+    judge = talker(GAFF)
+    targets = judge.tap(judge.open("Ada"), "Bare hands", "+1 CS", dice="12")
+    assert targets.trail == ["Ada", "Bare hands", "+1 CS", "Real dice: 12"]
+    judge.tap(targets, "Gaff")
+    assert (faces(judge.last), judge.last.command["cs"]) == ([(12, "entered")], 1)
+
+
+def test_an_option_that_the_verb_lacks_refuses_the_tap_and_can_be_left_out(heroes, talker):
+    judge = talker(GAFF)
+    refused = judge.tap(judge.open("Ada"), "Bare hands", "Needs red", "Secret", dice="12")
+    assert (refused.cause, judge.last.number) == ('"Needs red" cannot go with "Bare hands".', 4)
+    judge.tap(judge.tap(refused, "Go on without"), "Gaff")
+    assert (judge.last.verb, judge.last.secret, faces(judge.last)) == ("attack", True, [(12, "entered")])
+
+
+def test_an_option_that_the_next_menu_lacks_stays_picked_there(heroes, talker):
+    judge = talker()
+    health = judge.tap(judge.open("Ada"), "Damage or heal", "Needs red")
+    assert [pick.label for pick in health.picked] == ["Ada", "Needs red"]
+    assert isinstance(judge.tap(health, "Damage", number="5"), RefusalStep)
+
+
+def test_an_amount_is_refused_by_a_button_that_takes_none(heroes, talker):
+    judge = talker("damage Ada 20")
+    refused = judge.tap(judge.open("Ada", "health"), "Heal in full", number="5")
+    assert (refused.cause, judge.last.verb) == ('"5" cannot go with "Heal in full".', "damage")
+
+
+def test_an_option_for_one_verb_leaves_the_other_buttons_alone(talker):
+    judge = talker("""
+        init Test --system storypath
+        character add Ada
+        character add Wolf --npc
+        character retire Wolf
+    """)
+    menu = judge.open("", foes.MENU)
+    assert [pick.label for pick in menu.picked] == ["Ada"]
+    assert list(judge.tap(menu, "Wolf").entry.names.values()) == ["Wolf"]
+
+
+def test_a_forms_note_and_secrecy_last_through_a_question_and_a_die(heroes, talker):
+    judge = talker("rules set dice=ask")
+    form = judge.send(Press("roll", {"who": ("@2",)}, ("trait",), form=True))
+    assert isinstance(form, FormStep) and form.needed == ("trait",)
+    question = judge.send(form.press, fields={"trait": "Agility", "note": "on the ledge", "secret": True})
+    assert isinstance(question, QuestionStep)
+    die = judge.tap(question, "No")
+    assert isinstance(die, DieStep) and die.sides == 100
+    assert isinstance(judge.send(die.press, dice="47"), ResultStep)
+    assert (judge.last.note, judge.last.secret, faces(judge.last)) == (
+        "on the ledge",
+        True,
+        [(47, "entered")],
+    )
+
+
+def test_a_menu_that_offers_karma_does_not_ask_about_it_again(heroes, talker):
+    player = talker("rules set dice=ask", hero="Ada")
+    assert isinstance(player.tap(player.open("Ada"), "Agility"), DieStep)
+
+
+def test_one_open_keypad_stores_once_whatever_is_tapped_on_it_again(heroes, talker):
+    judge = talker()
+    keypad = judge.open("Ada", "health")
+    first, again = (judge.tap(keypad, "Damage", number="5") for _ in range(2))
+    assert (first.repeated, again.repeated, again.entry.number) == (False, True, 4)
+    assert judge.tap(keypad, "Damage", number="6").cause == "That has been answered already."
+    assert judge.tap(judge.open("Ada", "health"), "Damage", number="5").entry.number == 5
+
+
+def test_a_sessions_end_sent_again_with_other_awards_stores_nothing_more(heroes, talker):
+    judge = talker("session start")
+    grid = judge.open("", SESSION_END)
+    ticks = [key.press for key in grid.awards["@2"] if not key.press.blanks]
+    assert judge.send(grid.press, along=ticks[:1]).entry.number == 6
+    assert judge.send(grid.press, along=ticks[:2]).repeated
+    assert judge.last.number == 6
+
+
+def test_a_way_out_by_another_command_takes_no_dice_or_secrecy_along(heroes, talker):
+    judge = talker("award Ada 100 patrol\nroll Ada agility -k ask --need yellow -d 30")
+    refused = judge.tap(judge.open("Ada"), "Fighting", "Secret", dice="90")
+    assert [key.press.carried for key in keys_of(refused) if key.press.verb == "pass"] == [{}]
+
+
+def test_a_player_is_offered_only_the_options_that_are_theirs(heroes, talker):
+    sheet = talker(hero="Ada", real_dice=False).open("Ada")
+    assert sheet.dice is None and "Secret" not in [option.title for option in sheet.options]
+
+
+def test_a_result_keeps_what_waits_apart_from_what_happened(heroes, talker):
+    player = talker("award Ada 100 patrol", hero="Ada")
+    result = player.tap(player.open("Ada"), "Agility", "With Karma", "Needs yellow", dice="30")
+    assert [reading.die for reading in result.readings] == [30]
+    assert "Pass" in [key.label for reminder in result.reminders for key in reminder.keys]
+    assert not any(line.suggestions for line in result.blocks)
