@@ -8,7 +8,7 @@ from ledger.errors import Refusal
 from ledger.names import counted
 
 # What became of a sheet. One that `differs` is left as it is.
-Outcome = Literal["added", "updated", "differs", "same"]
+SheetFate = Literal["added", "updated", "differs", "same"]
 
 
 class FindingJson(TypedDict):
@@ -32,7 +32,7 @@ class DifferenceJson(TypedDict):
 class SheetJson(TypedDict):
     where: str
     name: str
-    outcome: Outcome
+    outcome: SheetFate
     fields: list[FieldJson]
     differences: list[DifferenceJson]
     unread: list[FindingJson]
@@ -98,7 +98,7 @@ class SheetReport:
 
     where: str
     name: str
-    outcome: Outcome
+    outcome: SheetFate
     fields: list[Field]
     differences: list[Difference]
     unread: list[Finding]

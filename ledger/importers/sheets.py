@@ -8,7 +8,7 @@ from typing import Any
 from ledger.command import Command
 from ledger.importers.files.source import Options
 from ledger.importers.intake import Row
-from ledger.importers.report import Difference, Field, Finding, Outcome, SheetReport
+from ledger.importers.report import Difference, Field, Finding, SheetFate, SheetReport
 from ledger.model.state import CHARACTER
 from ledger.names import key, listed
 
@@ -60,7 +60,7 @@ def bring_sheet(row: Row, sheet: IncomingSheet, options: Options, *identity: obj
         name = options.character
     who = _known(row, name, sheet, identity)
     differences = list(_differences(sheet, intake.state, who)) if who else []
-    outcome: Outcome
+    outcome: SheetFate
     if not who:
         receipt = row.execute(sheet.add(row.free_name(name), options.npc))
         who, outcome = next(iter(receipt.entry.names)), "added"

@@ -7,7 +7,7 @@ from ledger.faserip.fights.joining import current_fight
 from ledger.faserip.forms import KILL, MISS, SLAM, STUN, result_of
 from ledger.faserip.health.checks import Deferral
 from ledger.faserip.health.harm import Blow, take_blow
-from ledger.faserip.rolls.feats import Boost, Outcome, consequence
+from ledger.faserip.rolls.feats import Boost, SettledFeat, consequence
 from ledger.faserip.state import Faserip
 from ledger.model.decision import Decision
 from ledger.names import Names
@@ -83,13 +83,13 @@ class AttackInterrupted(Event):
 
 
 @consequence(ATTACK)
-def _attack_rolled(decision: Decision[Faserip], outcome: Outcome) -> None:
+def _attack_rolled(decision: Decision[Faserip], outcome: SettledFeat) -> None:
     # `attack` lands its own blows, since only it knows whether a group makes them.
     if outcome.late:
         land(decision, outcome, Deferral.UNLESS_GIVEN)
 
 
-def land(decision: Decision[Faserip], outcome: Outcome, deferral: Deferral) -> None:
+def land(decision: Decision[Faserip], outcome: SettledFeat, deferral: Deferral) -> None:
     """Deals a settled attack's damage, and calls for the target's check. The attacker's Karma is not for that."""
     state, target, form = decision.state, outcome.stakes.subject, outcome.form
     result = result_of(state, form, outcome.color)

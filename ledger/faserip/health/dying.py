@@ -15,7 +15,7 @@ from ledger.faserip.health.wounds import (
     Woke,
 )
 from ledger.faserip.ranks import GOOD
-from ledger.faserip.rolls.feats import Boost, Outcome, consequence, make_roll
+from ledger.faserip.rolls.feats import Boost, SettledFeat, consequence, make_roll
 from ledger.faserip.rolls.shifts import column_for
 from ledger.faserip.state import (
     ABILITIES,
@@ -80,7 +80,7 @@ def kill_check(
 
 
 @consequence("Kill check")
-def _kill_check_rolled(decision: Decision[Faserip], outcome: Outcome) -> None:
+def _kill_check_rolled(decision: Decision[Faserip], outcome: SettledFeat) -> None:
     who, mental, occasion = outcome.who, outcome.stakes.mental, outcome.stakes.subject
     if occasion == "rally":
         if outcome.success:
@@ -180,7 +180,7 @@ def roll_for_disability(
 
 
 @consequence("disability")
-def _disability_rolled(decision: Decision[Faserip], outcome: Outcome) -> None:
+def _disability_rolled(decision: Decision[Faserip], outcome: SettledFeat) -> None:
     who, trait, mental = outcome.who, outcome.stakes.subject, outcome.stakes.mental
     if not outcome.success:
         had = decision.state.heroes[who].traits[trait]

@@ -4,7 +4,7 @@ from ledger.advice import advise, retry
 from ledger.common.clock import WEEK
 from ledger.errors import Refusal
 from ledger.event import Personal
-from ledger.faserip.rolls.feats import Outcome, consequence
+from ledger.faserip.rolls.feats import SettledFeat, consequence
 from ledger.faserip.state import POPULARITY, RESOURCES, Faserip, RollStakes
 from ledger.faserip.traits import find_trait
 from ledger.model.decision import Decision
@@ -35,7 +35,7 @@ def check_week(decision: Decision[Faserip], who: str, kind: str) -> None:
 
 
 @consequence("deed")
-def _deed_rolled(decision: Decision[Faserip], outcome: Outcome) -> None:
+def _deed_rolled(decision: Decision[Faserip], outcome: SettledFeat) -> None:
     if outcome.success:
         charity_done(decision, outcome.who, outcome.stakes)
 

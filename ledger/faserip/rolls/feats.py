@@ -33,7 +33,7 @@ class Boost(NamedTuple):
     pool: str = ""
 
 
-class Outcome(NamedTuple):
+class SettledFeat(NamedTuple):
     """A settled roll, as its consequence sees it."""
 
     who: str
@@ -46,7 +46,7 @@ class Outcome(NamedTuple):
     form: str = ""
 
 
-Consequence = Callable[[Decision[Faserip], Outcome], None]
+Consequence = Callable[[Decision[Faserip], SettledFeat], None]
 _CONSEQUENCES: dict[str, Consequence] = {"action": lambda decision, outcome: None}
 
 
@@ -108,7 +108,7 @@ def make_roll(
     boost: Boost,
     stakes: RollStakes,
     attack: str = "",
-) -> Outcome | None:
+) -> SettledFeat | None:
     """Rolls, and brings the consequence. None if the roll stays open. A bare `Rank` has nothing shifting it."""
     column, shifts = on if isinstance(on, Column) else Column(on)
     accounts = _declare(decision, who, trait, boost)
@@ -259,9 +259,11 @@ def _result(state: Faserip, who: str, roll: OpenRoll, lowered: int = 0) -> dict[
     }
 
 
-def _conclude(decision: Decision[Faserip], result: RollResult, roll: OpenRoll, boost: Boost) -> Outcome:
+def _conclude(decision: Decision[Faserip], result: RollResult, roll: OpenRoll, boost: Boost) -> SettledFeat:
     decision.emit(result)
     late = isinstance(result, RollSettled)
-    outcome = Outcome(result.who, result.color, bool(result.success), roll.stakes, boost, late, roll.attack)
+    outcome = SettledFeat(
+        result.who, result.color, bool(result.success), roll.stakes, boost, late, roll.attack
+    )
     _CONSEQUENCES[roll.stakes.purpose](decision, outcome)
     return outcome
