@@ -84,7 +84,11 @@ class Drawing:
                 own = pick.press.encoded()
                 gone = [own] if option.several else [other.press.encoded() for other in option.picks]
                 kept = (*(other for other in picks if other not in gone), *([] if pick.picked else [own]))
-                key = Key(step.press, f"{option.title}: {'not ' * pick.picked}{pick.label}", price=pick.price)
+                key = Key(
+                    step.press,
+                    f"{'Take off' if pick.picked else option.title}: {pick.label}",
+                    price=pick.price,
+                )
                 offer = self._offer(step.press, picks=kept, dice=dice, redraws=True)
                 items.append((option.title, Button(_label(key), offer)))
         if step.dice is not None:

@@ -70,6 +70,19 @@ def test_after_a_lost_answer_sending_again_counts_once_and_a_true_repeat_counts_
     assert table.show("Bo", "karma.earned") == 930
 
 
+def test_after_a_lost_answer_the_open_keypad_tapped_again_counts_once(finger, table, expect):
+    judge = finger()
+    judge.card("Ada")
+    judge.tap("Bank")
+    judge.digits("25")
+    lose_one_answer(judge.page)
+    judge.tap("Bank")
+    expect(judge.page.get_by_role("alert")).to_contain_text("No answer came")
+    judge.tap("Bank")
+    expect(judge.page.locator("#result")).to_contain_text("already recorded")
+    assert table.show("Ada", "karma.advancement") == 25
+
+
 def test_what_is_typed_ahead_in_the_box_is_kept_and_runs_in_order(finger, table, expect):
     judge, held = finger(size=LAPTOP), []
     judge.page.route("**/act", lambda route: held.append(route), times=1)

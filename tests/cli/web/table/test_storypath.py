@@ -34,6 +34,17 @@ def test_a_usual_pool_is_rolled_in_two_taps_and_with_momentum_in_three(finger, t
     assert (judge.taps - 2, last(table)["rolls"][0]["pool"]) == (3, 5)
 
 
+def test_real_dice_stay_on_the_keypad_of_the_second_menu(finger, table, expect):
+    table("rules set dice=ask")
+    judge = finger()
+    judge.card("Teo")
+    judge.digits("8,9")
+    judge.tap("Occult")
+    expect(judge.page.get_by_label("Real dice")).to_have_value("8,9")
+    judge.tap("Dexterity")
+    assert [(die["face"], die["source"]) for die in last(table)["dice"]] == [(8, "entered"), (9, "entered")]
+
+
 def test_any_other_pool_takes_a_tap_more_once_and_keeps_what_was_declared(finger, table):
     table('action start "Seal the Barrow" --milestones 3')
     judge = finger()
