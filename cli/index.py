@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from importlib import import_module
 from pkgutil import walk_packages
 
+from cli.verbs.verb import Query, Tool
 from ledger.command import Command
 from ledger.event import Event
 from ledger.registry import index_file
@@ -16,12 +17,16 @@ Index = dict[str, dict[str, str]]
 Sections = Mapping[str, tuple[type, str]]
 
 RULES: Sections = {"commands": (Command, "verb"), "events": (Event, "kind")}
+REPORTS: Sections = {"reports": (Query, "verb")}
+TOOLS: Sections = {"tools": (Tool, "verb")}
 
 
 def indexes() -> dict[str, Index]:
     """By package."""
     found = {"ledger": index_of(RULES, "ledger.model", "ledger.common", "ledger.story")}
+    found["cli"] = index_of(REPORTS, "cli.verbs") | index_of(TOOLS, "cli.tools")
     for game in system_names():
+        found[f"cli.{game}"] = index_of(REPORTS, f"cli.{game}")
         own = found[f"ledger.{game}"] = index_of(RULES, f"ledger.{game}")
         # A game may replace a common verb. A stored event has one meaning.
         for kind in own["events"].keys() & found["ledger"]["events"].keys():

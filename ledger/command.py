@@ -1,6 +1,6 @@
 """The base of every verb, and of those that write. One class is a verb's grammar, its help and its rule."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import replace
 from functools import cache
 from typing import Any, ClassVar, Literal, Protocol, Self, get_args, get_origin
@@ -91,6 +91,10 @@ class Declaration(Frozen):
     def of(cls, values: Mapping[str, Any]) -> Self:
         """The command from values of any type, such as the words of a line."""
         return cls(**values)
+
+    def fields_given(self, among: Container[str]) -> dict[str, Any]:
+        """The values of those of these fields that were given."""
+        return {name: value for name, value in self if name in among and name in self.model_fields_set}
 
     def check_texts(self) -> None:
         """Refuse text that an entry cannot hold."""

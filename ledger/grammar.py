@@ -146,6 +146,8 @@ NUMBERS_AN_ENTRY = BeforeValidator(_unmarked)
 Amount = Annotated[int, Field(ge=1, le=MOST), GROUPED]
 Count = Annotated[int, Field(ge=0, le=MOST), GROUPED]
 Signed = Annotated[int, Field(ge=-MOST, le=MOST), GROUPED]
+Number = Annotated[int, Field(ge=0, le=10**12), GROUPED]
+Positive = Annotated[int, Field(ge=1, le=10**12), GROUPED]
 EntryNumber = Annotated[int, Field(ge=1, le=10**12), NUMBERS_AN_ENTRY]
 Label = Annotated[str, Field(max_length=LONGEST_NAME), AfterValidator(tidy_label)]
 Text = Annotated[str, Field(max_length=LONGEST_TEXT), AfterValidator(_said)]

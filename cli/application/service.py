@@ -9,7 +9,7 @@ from cli.application.outcomes import Asked, Outcome, Refused
 from cli.application.requests import Presence, Request, values_of
 from cli.application.suggestions import allowed, report_for
 from cli.verbs.games import Question, game_of
-from cli.verbs.verb import ReportVerb, Values
+from cli.verbs.verb import ReportVerb, Values, Viewing
 from ledger.advice import Advice, Named, Suggestion
 from ledger.campaign import Campaign
 from ledger.command import Command
@@ -40,12 +40,14 @@ class Application:
     def view(self, as_of: int | str | None = None, players: bool = False) -> View:
         return View.of(self.campaign, as_of, players or not self.actor.judge, self.actor.hero)
 
+    def view_for(self, viewing: Viewing) -> View:
+        return self.view(viewing.as_of, viewing.players)
+
     def read(self, verb: ReportVerb, values: Values) -> Report:
-        own = dict(values)
-        point = own.pop("as_of", None)
-        view = self.view(point, own.pop("players", False))
-        report = report_for(self.actor, verb.read(view, **own), view)
-        if point is None or not (caveat := view.today.caveat(point)):
+        query = verb.query.of(values)
+        view = self.view_for(query)
+        report = report_for(self.actor, query.read(view), view)
+        if query.as_of is None or not (caveat := view.today.caveat(query.as_of)):
             return report
         blocks = Lazy(lambda: chain([Line(caveat, "warn")], report.blocks))
         return report._replace(data={**report.data, "caveat": caveat}, blocks=blocks)

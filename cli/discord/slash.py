@@ -9,7 +9,7 @@ from cli.discord.messages import LONGEST_CHOICE, shortened
 from cli.verbs.catalog import Catalog
 from cli.verbs.forms import Field, fields_of, plain, title_of
 from cli.verbs.games import game_of
-from cli.verbs.reports import UNIT
+from cli.verbs.reports.accounts import UNIT
 from cli.verbs.verb import REPORT_OPTIONS, ReportVerb, WriteVerb, write_verb
 from ledger.command import Command
 from ledger.entry import REQUEST

@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING, ClassVar, cast
 
-from cli.faserip.reports import REPORTS
 from cli.verbs.games import Demo, Game, Question, Rehearse
 from ledger.campaign import Receipt
 from ledger.command import Command
@@ -16,7 +15,6 @@ if TYPE_CHECKING:
 
 
 class FaseripGame(Game):
-    reports = REPORTS
     title = "FASERIP"
     editions: ClassVar = {"case": "the usual rules", "classic": "the 1986 Advanced Set"}
 

@@ -1,6 +1,5 @@
 """GURPS, as the front ends see it."""
 
-from cli.gurps.reports import REPORTS
 from cli.verbs.controls import Controls
 from cli.verbs.forms import Kit
 from cli.verbs.games import Demo, Game
@@ -8,7 +7,6 @@ from ledger.gurps.state import GurpsState
 
 
 class GurpsGame(Game):
-    reports = REPORTS
     title = "GURPS"
 
     def demo(self) -> Demo:

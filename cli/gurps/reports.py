@@ -1,43 +1,45 @@
 """The reports that only GURPS has."""
 
-from cli.verbs.verb import needed, optional, report
-from ledger.grammar import opt
+from typing import Annotated
+
+from cli.verbs.reports import OptionalNameArg
+from cli.verbs.verb import Query
+from ledger.grammar import arg, opt
 from ledger.gurps.state import GurpsState
 from projections import Report, View
 
-WITHOUT = opt(
-    "Leave out this member's ability, not their Talent.",
-    "NAME",
-    name="without",
-    many=True,
-    refers="character",
-)
 
-
-@report(
-    "combine",
-    "Combining powers",
-    "combine Circle Ada Telekinesis",
-    needed("link", refers="link"),
-    needed("leader", refers="character"),
-    needed("ability", refers="ability"),
-    WITHOUT,
-)
-def combine(
-    view: View[GurpsState], link: str, leader: str, ability: str, without: tuple[str, ...] = ()
-) -> Report:
+class Combine(Query):
     """Work out the Talent and level that a link would give its leader. Nothing is stored."""
-    from projections.gurps.links import combination
 
-    return combination(view, link, leader, ability, without)
+    verb = "combine"
+    section = "Combining powers"
+    example = "combine Circle Ada Telekinesis"
+
+    link: Annotated[str, arg("LINK", refers="link")]
+    leader: Annotated[str, arg("LEADER", refers="character")]
+    ability: Annotated[str, arg("ABILITY", refers="ability")]
+    without: Annotated[
+        tuple[str, ...],
+        opt("Leave out this member's ability, not their Talent.", "NAME", many=True, refers="character"),
+    ] = ()
+
+    def read(self, view: View[GurpsState]) -> Report:
+        from projections.gurps.links import combination
+
+        return combination(view, self.link, self.leader, self.ability, self.without)
 
 
-@report("stunts", "Stunts", "stunts Ada", optional("name", refers="character"))
-def stunts(view: View[GurpsState], name: str | None = None) -> Report:
+class Stunts(Query):
     """List what was tried from which ability, how often it worked, and what it cost."""
-    from projections.gurps.stunts import stunt_history
 
-    return stunt_history(view, name)
+    verb = "stunts"
+    section = "Stunts"
+    example = "stunts Ada"
 
+    name: OptionalNameArg = None
 
-REPORTS = (combine, stunts)
+    def read(self, view: View[GurpsState]) -> Report:
+        from projections.gurps.stunts import stunt_history
+
+        return stunt_history(view, self.name)

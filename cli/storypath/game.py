@@ -1,6 +1,5 @@
 """Storypath, as the front ends see it."""
 
-from cli.storypath.reports import REPORTS
 from cli.verbs.controls import Controls
 from cli.verbs.forms import Kit
 from cli.verbs.games import Demo, Game
@@ -8,7 +7,6 @@ from ledger.storypath.state import StorypathState
 
 
 class StorypathGame(Game):
-    reports = REPORTS
     title = "Storypath"
 
     def demo(self) -> Demo:

@@ -1,27 +1,42 @@
 """The reports that only Storypath has."""
 
-from cli.verbs.verb import optional, report
+from cli.verbs.reports import OptionalNameArg
+from cli.verbs.verb import Query
 from ledger.storypath.state import StorypathState
 from projections import Report, View
 from projections.storypath import actions, scenes, stunts
 
 
-@report("stunt list", "Rolls", "stunt list Ilsa", optional("name", refers="character"))
-def stunt_list(view: View[StorypathState], name: str | None = None) -> Report:
+class StuntList(Query):
     """List the stunts, or those that a character's open successes can buy right now."""
-    return stunts.stunt_list(view, name)
+
+    verb = "stunt list"
+    section = "Rolls"
+    example = "stunt list Ilsa"
+
+    name: OptionalNameArg = None
+
+    def read(self, view: View[StorypathState]) -> Report:
+        return stunts.stunt_list(view, self.name)
 
 
-@report("fight", "Combat", "fight")
-def fight(view: View[StorypathState]) -> Report:
+class Fight(Query):
     """Show the fight: the order, Defense, injuries, weapons, and Complications with when they lapse."""
-    return scenes.fight(view)
+
+    verb = "fight"
+    section = "Combat"
+    example = "fight"
+
+    def read(self, view: View[StorypathState]) -> Report:
+        return scenes.fight(view)
 
 
-@report("action list", "Complex actions", "action list")
-def action_list(view: View[StorypathState]) -> Report:
+class ActionList(Query):
     """List every complex action and contest, with its progress."""
-    return actions.action_list(view)
 
+    verb = "action list"
+    section = "Complex actions"
+    example = "action list"
 
-REPORTS = (stunt_list, fight, action_list)
+    def read(self, view: View[StorypathState]) -> Report:
+        return actions.action_list(view)

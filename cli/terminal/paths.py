@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cli.verbs.catalog import Call
 from cli.verbs.lines import Escaped
-from cli.verbs.verb import Tool, Verb
+from cli.verbs.verb import ToolVerb, Verb
 from ledger.errors import Malformed, Refusal
 from ledger.grammar import Param
 from ledger.store import disk, is_url
@@ -70,7 +70,7 @@ def with_paths(call: Call, unescaped: Call) -> Call:
 
 def _only_reads(verb: Verb) -> bool:
     """A verb that a script may hold writes to no file that it names."""
-    return not isinstance(verb, Tool) or verb.in_script
+    return not isinstance(verb, ToolVerb) or verb.tool.in_script
 
 
 def _path(given: str, typed: str, only_reads: bool) -> str:

@@ -8,7 +8,7 @@ from cli.terminal.printer import Printer
 from cli.terminal.shell import Shell
 from cli.verbs.catalog import Call
 from cli.verbs.lines import split
-from cli.verbs.verb import Tool, Values
+from cli.verbs.verb import ToolVerb, Values
 from ledger import progress
 from ledger.campaign import Campaign
 from ledger.errors import LedgerError, Refusal
@@ -45,10 +45,10 @@ class ScriptShell(Shell):
         self._campaign, self._unopened = self.staging.enter_context(Campaign.founding(location, system)), None
         return nullcontext(self._campaign)
 
-    def permit(self, tool: Tool, values: Values) -> None:
-        if not tool.in_script:
+    def permit(self, verb: ToolVerb, values: Values) -> None:
+        if not verb.tool.in_script:
             raise Refusal(
-                f"`{tool.use(values)}` cannot be in a script, which is all or nothing. Run it by itself."
+                f"`{verb.use(values)}` cannot be in a script, which is all or nothing. Run it by itself."
             )
 
     def say(self, text: str) -> None:

@@ -12,7 +12,7 @@ from cli.terminal.paths import as_paths, check_word_ends, file_params, with_path
 from cli.terminal.printer import Printer
 from cli.verbs.catalog import Call, Catalog, Tools, UnknownVerb
 from cli.verbs.parsing import HelpWanted
-from cli.verbs.verb import ReportVerb, Tool, Values, Verb, WriteVerb
+from cli.verbs.verb import ReportVerb, ToolVerb, Values, Verb, WriteVerb
 from cli.verbs.wording import LineWording
 from ledger.campaign import Campaign
 from ledger.errors import LedgerError, Refusal, StoreError, Unreadable
@@ -98,7 +98,7 @@ class Shell(Console):
             self._campaign.close()
         self._campaign = self._unopened = None
 
-    def permit(self, tool: Tool, values: Values) -> None:
+    def permit(self, verb: ToolVerb, values: Values) -> None:
         """Raise a `Refusal` for a tool that may not be run here."""
 
     def ask(self, question: str) -> str:
@@ -134,9 +134,9 @@ class Shell(Console):
 
     def answer(self, call: Call) -> Report | None:
         verb, values, _ = call
-        if isinstance(verb, Tool):
+        if isinstance(verb, ToolVerb):
             self.permit(verb, values)
-            report = verb.run(self, **values)
+            report = verb.tool.of(values).run(self)
             if point := values.get("as_of"):
                 # A fork may have been cut from a damaged file, which cannot be asked.
                 with suppress(LedgerError):

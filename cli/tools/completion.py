@@ -1,21 +1,13 @@
+from typing import Annotated
+
 from cli.terminal.shell import Shell
 from cli.tools.completion_scripts import SCRIPTS, offered
-from cli.verbs.verb import needed, tool
-from ledger.grammar import opt
+from cli.verbs.verb import Tool
+from ledger.grammar import arg, opt
 from projections.document import Report, Verbatim
 
-SHELL = needed("dialect", "bash|zsh|fish", choices=tuple(SCRIPTS))
 
-
-@tool(
-    "completion",
-    "Files",
-    "completion bash",
-    SHELL,
-    opt("", "TEXT", name="line"),
-    opt("", "TEXT", name="word"),
-)
-def completion(shell: Shell, dialect: str, line: str | None = None, word: str = "") -> Report | None:
+class Completion(Tool):
     """Print the script that makes Tab complete verbs and names in your shell.
 
     \b
@@ -23,10 +15,17 @@ def completion(shell: Shell, dialect: str, line: str | None = None, word: str = 
     In ~/.zshrc, after compinit:  eval "$(karmaledger completion zsh)"
     In fish's config.fish:        karmaledger completion fish | source
     """
-    if line is None:
-        return Report({"script": SCRIPTS[dialect]}, [Verbatim(SCRIPTS[dialect].rstrip())])
-    shell.out.write("".join(f"{offer}\n" for offer in offered(shell, dialect, line, word)))
-    return None
 
+    verb = "completion"
+    section = "Files"
+    example = "completion bash"
 
-VERB = completion
+    dialect: Annotated[str, arg("bash|zsh|fish", choices=tuple(SCRIPTS))]
+    line: Annotated[str | None, opt("", "TEXT")] = None
+    word: Annotated[str, opt("", "TEXT")] = ""
+
+    def run(self, shell: Shell) -> Report | None:
+        if self.line is None:
+            return Report({"script": SCRIPTS[self.dialect]}, [Verbatim(SCRIPTS[self.dialect].rstrip())])
+        shell.out.write("".join(f"{offer}\n" for offer in offered(shell, self.dialect, self.line, self.word)))
+        return None

@@ -1,47 +1,58 @@
 import os
 import re
 from importlib.util import find_spec
+from typing import Annotated
 
 from cli.terminal.shell import Shell
-from cli.verbs.verb import tool
+from cli.verbs.verb import Tool
 from ledger.errors import Refusal
 from ledger.grammar import opt
 from projections.document import Verbatim
 
-NEW_CODE = opt("Print a new code, to move the game to another channel or Judge.", name="new_code")
-PLAYER_DICE = opt("Let players enter the faces of real dice.", name="player_dice")
 PORTAL = "https://discord.com/developers/applications"
 
 
-@tool("discord", "Campaign", "discord", NEW_CODE, PLAYER_DICE)
-def discord(shell: Shell, new_code: bool = False, player_dice: bool = False) -> None:
+class Discord(Tool):
     """Run the table as a Discord bot.
 
     The bot's token comes from KARMALEDGER_DISCORD_TOKEN. It prints the link that invites it to a server, and a
     one-time code with which the Judge claims a channel.
     """
-    if not find_spec("discord"):
-        raise Refusal(
-            "The Discord bot needs a library that is not installed.",
-            "Install karmaledger again with its discord extra: karmaledger[discord].",
+
+    verb = "discord"
+    section = "Campaign"
+    example = "discord"
+
+    new_code: Annotated[bool, opt("Print a new code, to move the game to another channel or Judge.")] = False
+    player_dice: Annotated[bool, opt("Let players enter the faces of real dice.")] = False
+
+    def run(self, shell: Shell) -> None:
+        if not find_spec("discord"):
+            raise Refusal(
+                "The Discord bot needs a library that is not installed.",
+                "Install karmaledger again with its discord extra: karmaledger[discord].",
+            )
+        token = _token()
+
+        import asyncio
+        import logging
+        from contextlib import closing, suppress
+
+        from cli.discord.client.bot import Bot
+        from cli.discord.table import Table
+
+        # It would warn at every start that voice is not installed.
+        logging.getLogger("discord.client").setLevel(logging.ERROR)
+        table = Table(
+            shell.location,
+            lambda text: shell.err.message(text, "warn"),
+            shell.tools,
+            self.player_dice,
+            self.new_code,
         )
-    token = _token()
-
-    import asyncio
-    import logging
-    from contextlib import closing, suppress
-
-    from cli.discord.client.bot import Bot
-    from cli.discord.table import Table
-
-    # It would warn at every start that voice is not installed.
-    logging.getLogger("discord.client").setLevel(logging.ERROR)
-    table = Table(
-        shell.location, lambda text: shell.err.message(text, "warn"), shell.tools, player_dice, new_code
-    )
-    bot = Bot(table, lambda invitation: _announce(shell, invitation, table.bindings.code))
-    with closing(table.pool), suppress(KeyboardInterrupt):
-        asyncio.run(bot.serve(token))
+        bot = Bot(table, lambda invitation: _announce(shell, invitation, table.bindings.code))
+        with closing(table.pool), suppress(KeyboardInterrupt):
+            asyncio.run(bot.serve(token))
 
 
 def _token() -> str:
@@ -68,6 +79,3 @@ def _announce(shell: Shell, invitation: str, code: str) -> None:
         shell.out.blocks([Verbatim(f"The bot is in the game's channel. Its invitation link: {invitation}")])
     shell.out.stream.flush()
     shell.say(("Whoever types the code first is the Judge. " if code else "") + "Ctrl-C stops the bot.")
-
-
-VERB = discord

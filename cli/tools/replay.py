@@ -1,37 +1,30 @@
 """`replay --step`, which takes the keyboard."""
 
+from typing import Annotated
+
 from cli.terminal.shell import Shell
-from cli.verbs.parsing import malformed
-from cli.verbs.reports import retell
-from cli.verbs.verb import Tool, extending, parse_int
+from cli.verbs.reports.log import Replay
+from cli.verbs.verb import Tool
+from ledger.errors import Malformed
 from ledger.grammar import opt
-from projections.session_log import replay_span
-
-STEP = opt("One entry at a time, forward and back, with the sheets.", name="step")
 
 
-@extending(retell, "replay --session 2 --step", STEP)
-def step_through_replay(
-    shell: Shell,
-    step: bool,
-    start: str | None = None,
-    end: str | None = None,
-    session: str | None = None,
-    as_of: str | None = None,
-    players: bool = False,
-) -> None:
+class StepThrough(Tool, Replay):
     """Retell the campaign from its entries, with the numbers that each changed.
 
     With --step: Enter or the right arrow goes on, b or the left arrow goes back, and q quits.
     """
-    from cli.terminal.stepping import step_through
-    from projections.history.stepping import Stepper
 
-    if shell.json:
-        raise malformed(VERB, "--step and --json cannot be used together. Choose one.")
-    view = shell.application.view(as_of, players)
-    span = replay_span(view, start, end, parse_int(session, "--session", 0))
-    step_through(Stepper(view, *span), shell.out)
+    verb = "replay"
+    example = "replay --session 2 --step"
 
+    step: Annotated[bool, opt("One entry at a time, forward and back, with the sheets.")] = False
 
-VERB: Tool = step_through_replay
+    def run(self, shell: Shell) -> None:
+        from cli.terminal.stepping import step_through
+        from projections.history.stepping import Stepper
+
+        if shell.json:
+            raise Malformed("--step and --json cannot be used together.", "Choose one.")
+        view = shell.application.view_for(self)
+        step_through(Stepper(view, *self.span(view)), shell.out)

@@ -1,23 +1,23 @@
 """The verbs of a campaign, and finding the one that a line spells."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Annotated, Any, NamedTuple
 
 import click
 
-from cli.verbs.games import game_of
 from cli.verbs.lines import split
 from cli.verbs.parsing import HelpWanted, parse
-from cli.verbs.reports import REPORTS
-from cli.verbs.story import STORY_REPORTS
-from cli.verbs.verb import Values, Verb, WriteVerb, optional, write_verb
+from cli.verbs.verb import Query, Tool, Values, Verb, WriteVerb, report_verb, tool_verb, write_verb
+from ledger.command import Declaration
 from ledger.errors import Malformed, Refusal
-from ledger.grammar import COMMAND
+from ledger.grammar import COMMAND, arg
 from ledger.names import listed, nearest
+from ledger.registry import Registry
 from ledger.system import System
 
 # The verbs that use this computer's files, terminal or network. Each loads only when it is wanted.
-Tools = Mapping[str, Callable[[], Verb]]
+Tools = Mapping[str, type[Tool]]
 
 FIRST_SECTIONS = ("Campaign", "Characters", "Rolls")
 LAST_SECTIONS = ("Reports", "History", "Corrections", "Files")
@@ -33,13 +33,19 @@ Options:
                        only *.karma file in this folder.
   --version            Show the release.
 """
-HELP = Verb(
-    "help",
-    "List the verbs, or explain one.",
-    "Campaign",
-    "help roll",
-    [optional("words", "VERB", many=True, refers="verb")],
-)
+
+
+class Help(Declaration):
+    """List the verbs, or explain one."""
+
+    verb = "help"
+    section = "Campaign"
+    example = "help roll"
+
+    words: Annotated[tuple[str, ...], arg("VERB", many=True, refers="verb")] = ()
+
+
+HELP = Verb(Help)
 
 
 class Call(NamedTuple):
@@ -56,23 +62,24 @@ class Catalog:
     def __init__(self, system: System[Any], tools: Tools | None = None) -> None:
         self.system = system
         self._tools = tools or {}
-        self._others = {
-            verb.name: verb for verb in (*game_of(system.name).reports, *REPORTS, *STORY_REPORTS, HELP)
-        }
+        self._reports = _reports_of(system.name)
 
     def names(self) -> list[str]:
-        own = (verb.name for verb in game_of(self.system.name).reports)
-        return list(dict.fromkeys([*self.system.commands, *own, *sorted({*self._others, *self._tools})]))
+        return list(
+            dict.fromkeys([*self.system.commands, *sorted({*self._reports, *self._tools, HELP.name})])
+        )
 
     def verbs(self) -> list[Verb]:
         return [verb for name in self.names() if (verb := self.get(name))]
 
     def get(self, name: str) -> Verb | None:
         if name in self._tools:
-            return self._tools[name]()
+            return tool_verb(self._tools[name])
         if name in self.system.commands:
             return write_verb(self.system.commands[name])
-        return self._others.get(name)
+        if name in self._reports:
+            return report_verb(self._reports[name])
+        return HELP if name == HELP.name else None
 
     def find(self, words: Sequence[str]) -> tuple[Verb, Sequence[str]]:
         """The verb that the first words spell, and the words after it."""
@@ -130,6 +137,11 @@ class Catalog:
 
     def overview(self) -> str:
         return f"{INTRODUCTION}\n{_listing(self.verbs())}"
+
+
+@cache
+def _reports_of(system: str) -> Registry[Query]:
+    return Registry("reports", "cli", f"cli.{system}")
 
 
 class UnknownVerb(Malformed):

@@ -1,12 +1,11 @@
 """What a game system gives the front ends. `cli/<system>/game.py` defines `GAME`."""
 
 import random
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from cli.verbs.verb import ReportVerb
 from ledger.advice import Named, Suggestion
 from ledger.campaign import Receipt
 from ledger.command import Command
@@ -52,7 +51,6 @@ class Demo(NamedTuple):
 class Game:
     """Every command loads this, so `demo`, `kit` and `controls` import what they return."""
 
-    reports: Sequence[ReportVerb] = ()
     # The game's name on the home page, and that of each preset if it has several.
     title = ""
     editions: ClassVar[Mapping[str, str]] = {}

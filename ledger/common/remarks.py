@@ -14,8 +14,8 @@ from ledger.spans import FieldName, say
 NO_SESSION = "none"
 
 
-class Remarks(Declaration):
-    """Not a verb: the options that every writing verb shares, declared and checked in the same way."""
+class Comments(Declaration):
+    """Not a verb: the options that a person may give with any write, declared and checked in the same way."""
 
     verb = "remarks"
     example = 'award Ada 20 "saved the dam" --note "agreed by all" --by Sam'
@@ -24,7 +24,11 @@ class Remarks(Declaration):
     by: Annotated[Label, opt("Who recorded it.", "NAME"), Wording("Recorded by")] = ""
     secret: Annotated[bool, opt("For the Judge's eyes only.")] = False
     key: Annotated[Label, opt("A repeat with the same key stores nothing.", "KEY", flag="--id")] = ""
-    # The rest have no help: imports, merges and journals write them, people do not.
+
+
+class Remarks(Comments):
+    """The rest have no help: imports, merges and journals write them, people do not."""
+
     day: Annotated[Day, opt("", "DATE", flag="--recorded-on")] = ""
     batch: Annotated[EntryNumber | None, opt("", "N")] = None
     origin: Annotated[Label, opt("", "ROW")] = ""

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cli.verbs.lines import joined, split
-from cli.verbs.verb import WRITE_OPTIONS, Tool
+from cli.verbs.verb import WRITE_OPTIONS, ToolVerb
 from ledger import Campaign, Malformed
 from tests.fuzz.chance import NUMBERS, WORDS, cases, garbled, prompt
 from tests.table import Table, all_verbs
@@ -92,7 +92,7 @@ def misuse(chance, verb, line, names):
 def test_misused_verbs_leave_a_campaign_that_verifies_and_replays(original, table, tmp_path):
     original(f"backup {table.path}")
     with Campaign.open(table.path) as campaign:
-        verbs = [verb for verb in all_verbs(campaign.system) if not isinstance(verb.given({}), Tool)]
+        verbs = [verb for verb in all_verbs(campaign.system) if not isinstance(verb.given({}), ToolVerb)]
         now = campaign.history().state
     names = [it.name for it in now.roster.values()]
     journal = [

@@ -10,7 +10,7 @@ from cli.terminal.questions import Unanswered
 from cli.terminal.script_lines import numbered_lines
 from cli.terminal.shell import Shell
 from cli.verbs.lines import LEAVING, joined, split
-from cli.verbs.verb import Tool, Values
+from cli.verbs.verb import ToolVerb, Values
 from ledger.errors import LedgerError, Refusal, StoreError
 from projections.document import Heading, Line
 
@@ -39,10 +39,10 @@ class PlayShell(Shell):
     def read(self, prompt: str) -> str:
         return self.reader(prompt)
 
-    def permit(self, tool: Tool, values: Values) -> None:
-        if tool.name == "play":
+    def permit(self, verb: ToolVerb, values: Values) -> None:
+        if verb.name == "play":
             raise Refusal("This is the prompt already. `help` lists the verbs, and `quit` leaves.")
-        if not tool.at_prompt or (tool.name == "run" and values["file"] == "-"):
+        if not verb.tool.at_prompt or (verb.name == "run" and values["file"] == "-"):
             raise Refusal("That cannot be done at the prompt. `quit`, and run it from the shell.")
 
     def enter(self, text: str) -> str:

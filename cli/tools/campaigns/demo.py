@@ -3,43 +3,58 @@ import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import closing
+from typing import Annotated
+
+from pydantic import Field
 
 from cli.application.demo import play_demo
 from cli.terminal.shell import DEFAULT_SYSTEM, Shell, campaigns_here
 from cli.verbs.games import Demo, game_of
 from cli.verbs.lines import quoted, split
-from cli.verbs.verb import parse_int, tool
+from cli.verbs.verb import Tool
 from cli.verbs.wording import LineWording
 from ledger import Campaign, LedgerError, Refusal
-from ledger.grammar import opt
+from ledger.common.founding import Seed
+from ledger.grammar import GROUPED, opt
 from ledger.store import label
 from ledger.system import load_system
 from projections.document import Block, Heading, Line, Report, Verbatim
 
-SYSTEM = opt("The game system. Default: faserip.", "SYSTEM", name="system", refers="system")
-ENTRIES = opt("Play on until there are so many entries.", "N", name="entries")
-SEED = opt("Seed for the further play.", "N", name="seed")
 
-
-@tool("demo", "Campaign", "demo", SYSTEM, ENTRIES, SEED, at_prompt=False)
-def demo(shell: Shell, system: str = DEFAULT_SYSTEM, entries: str | None = None, seed: str = "1") -> Report:
+class PlayDemo(Tool):
     """Play a short campaign through the real rules, and tour its reports.
 
     The file stays, at -f or in this folder, for you to try things on. If it is already there it is left as it is.
     """
-    system = load_system(system.lower()).name
-    length, seeded = (
-        parse_int(entries, "--entries", 1, 10_000_000),
-        parse_int(seed, "--seed", -(2**63), 2**63) or 0,
+
+    verb = "demo"
+    section = "Campaign"
+    example = "demo"
+    at_prompt = False
+
+    system: Annotated[str, opt("The game system. Default: faserip.", "SYSTEM", refers="system")] = (
+        DEFAULT_SYSTEM
     )
-    location = shell.given or ("demo.karma" if system == DEFAULT_SYSTEM else f"demo-{system}.karma")
-    played = not _holds(location, game_of(system).demo())
-    if played:
-        play_demo(location, system, length, seeded)
-    with closing(Shell(location, shell.out, shell.err, shell.tools)) as guide:
-        history = guide.campaign.history()
-        data = {"file": label(location), "entries": history.number, "seal": history.seal, "played": played}
-        return Report(data, [] if shell.json else list(_tour(guide, game_of(system).demo(), played)))
+    entries: Annotated[
+        int | None, Field(ge=1, le=10_000_000), GROUPED, opt("Play on until there are so many entries.", "N")
+    ] = None
+    seed: Annotated[Seed, opt("Seed for the further play.", "N")] = 1
+
+    def run(self, shell: Shell) -> Report:
+        system = load_system(self.system.lower()).name
+        location = shell.given or ("demo.karma" if system == DEFAULT_SYSTEM else f"demo-{system}.karma")
+        played = not _holds(location, game_of(system).demo())
+        if played:
+            play_demo(location, system, self.entries, self.seed)
+        with closing(Shell(location, shell.out, shell.err, shell.tools)) as guide:
+            history = guide.campaign.history()
+            data = {
+                "file": label(location),
+                "entries": history.number,
+                "seal": history.seal,
+                "played": played,
+            }
+            return Report(data, [] if shell.json else list(_tour(guide, game_of(system).demo(), played)))
 
 
 def _holds(location: str, demo: Demo) -> bool:
@@ -78,6 +93,3 @@ def _as_started() -> str:
 
         return list2cmdline(sys.argv[:1])
     return quoted(sys.argv[0])
-
-
-VERB = demo

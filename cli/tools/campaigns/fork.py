@@ -1,10 +1,10 @@
-from dataclasses import replace
+from typing import Annotated
 
 from cli.terminal.shell import Shell
-from cli.verbs.verb import AS_OF, needed, tool
+from cli.verbs.verb import Tool
 from ledger.campaign import Campaign
 from ledger.copies.fork import fork, with_intact_history
-from ledger.grammar import opt
+from ledger.grammar import arg, opt
 from ledger.integrity.redecision import WhatIf
 from ledger.log.history import History
 from ledger.names import counted
@@ -13,36 +13,35 @@ from projections.document import Line, Report, Verbatim
 from projections.history.forks import comparison
 from projections.view import View
 
-PARAMS = (
-    needed("target", "FILE|URL", refers="file"),
-    replace(AS_OF, help="Copy only up to an entry, session:N, a date or a mark."),
-    opt("Decide it all again under a preset, or a file of rules.", "PRESET|FILE.toml", name="rules"),
-    opt(
-        "Decide it all again with this setting.",
-        "KEY=VALUE",
-        name="settings",
-        flag="--set",
-        many=True,
-        refers="setting",
-    ),
-)
 
-
-@tool("fork", "History", "fork before-the-heist.karma --as-of session:3", *PARAMS)
-def fork_campaign(
-    shell: Shell,
-    target: str,
-    as_of: str | None = None,
-    rules: str | None = None,
-    settings: tuple[str, ...] = (),
-) -> Report:
+class Fork(Tool):
     """Make a new campaign from this one: from any point, or under other rules.
 
     Under other rules each command is decided again with the same dice, and the report says who would have
     gained, lost, lived or died. With --as-of it also rescues the intact part of a damaged file.
     """
-    check_vacant(target)
-    return with_intact_history(shell.location, as_of, lambda parent: _fork(parent, target, rules, settings))
+
+    verb = "fork"
+    section = "History"
+    example = "fork before-the-heist.karma --as-of session:3"
+
+    target: Annotated[str, arg("FILE|URL", refers="file")]
+    as_of: Annotated[
+        str | None, opt("Copy only up to an entry, session:N, a date or a mark.", "POINT", refers="point")
+    ] = None
+    rules: Annotated[
+        str | None, opt("Decide it all again under a preset, or a file of rules.", "PRESET|FILE.toml")
+    ] = None
+    settings: Annotated[
+        tuple[str, ...],
+        opt("Decide it all again with this setting.", "KEY=VALUE", flag="--set", many=True, refers="setting"),
+    ] = ()
+
+    def run(self, shell: Shell) -> Report:
+        check_vacant(self.target)
+        return with_intact_history(
+            shell.location, self.as_of, lambda parent: _fork(parent, self.target, self.rules, self.settings)
+        )
 
 
 def _fork(parent: History, target: str, rules: str | None, settings: tuple[str, ...]) -> Report:
@@ -61,6 +60,3 @@ def _fork(parent: History, target: str, rules: str | None, settings: tuple[str, 
         {**data, "changed": what_if.changed, "first_changed": what_if.first_changed, **outcome.data},
         [*outcome.blocks, made, Line(changed + since), sealed],
     )
-
-
-VERB = fork_campaign

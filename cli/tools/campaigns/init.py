@@ -1,26 +1,21 @@
 """`init`, which makes the campaign's file."""
 
 import re
-from dataclasses import replace
-from typing import Any
+from typing import Annotated
 
 from cli.application import Actor, Application, Request, Stored
 from cli.terminal.questions import see_through
 from cli.terminal.shell import DEFAULT_SYSTEM, Shell, campaigns_here
-from cli.verbs.verb import JSON, WRITE_OPTIONS, tool
+from cli.verbs.verb import DICE, DRY_RUN, Tool
 from ledger.campaign import Campaign
-from ledger.command import params
 from ledger.common.founding import Init
+from ledger.common.remarks import Remarks
 from ledger.errors import LedgerError
+from ledger.grammar import opt
 from ledger.names import listed
 from ledger.store import label
 from ledger.store.disk import allowed_file_name
 from projections.document import Line, Report
-
-PARAMS = (
-    *(replace(param, required=param.positional) for param in params(Init)),
-    *(param for param in WRITE_OPTIONS if param != JSON),
-)
 
 
 def file_named(name: str) -> str:
@@ -28,23 +23,33 @@ def file_named(name: str) -> str:
     return allowed_file_name(f"{stem}.karma")
 
 
-def init(shell: Shell, system: str = DEFAULT_SYSTEM, **values: Any) -> Report:
-    request = Request.of(Init, {**values, "system": system.lower()})
-    assert isinstance(request.command, Init)
-    location = shell.given or file_named(request.command.name)
-    if "key" in request.remarks and (answer := _again(location, request)):
-        return answer
-    with shell.founding(location, request.command.system) as campaign:
-        reply = see_through(shell, Application(campaign, Actor.the_judge()), request).reply
-        blocks = list(reply.blocks)
-    if not request.dry_run:
-        blocks.append(
-            Line(f"It is kept in {label(location)}. Next: `character add --help`.", "dim", None, True)
-        )
-        if not shell.given and (others := [name for name in campaigns_here() if name != location]):
-            advice = f"give -f {location} before each verb, or move one of them"
-            blocks.append(Line(f"This folder also holds {listed(others)}: {advice}.", "warn", None, True))
-    return Report({**reply.data, "file": label(location)}, blocks)
+class Create(Tool, Init, Remarks):
+    __doc__ = Init.__doc__
+
+    verb = Init.verb
+    in_script = True
+    at_prompt = False
+
+    system: Annotated[str, opt("The game system.", "SYSTEM", refers="system")] = DEFAULT_SYSTEM
+    dice: Annotated[str, DICE] = ""
+    dry_run: Annotated[bool, DRY_RUN] = False
+
+    def run(self, shell: Shell) -> Report:
+        request = Request.of(Init, self.fields_given(self.model_fields_set) | {"system": self.system.lower()})
+        location = shell.given or file_named(self.name)
+        if "key" in request.remarks and (answer := _again(location, request)):
+            return answer
+        with shell.founding(location, self.system.lower()) as campaign:
+            reply = see_through(shell, Application(campaign, Actor.the_judge()), request).reply
+            blocks = list(reply.blocks)
+        if not request.dry_run:
+            blocks.append(
+                Line(f"It is kept in {label(location)}. Next: `character add --help`.", "dim", None, True)
+            )
+            if not shell.given and (others := [name for name in campaigns_here() if name != location]):
+                advice = f"give -f {location} before each verb, or move one of them"
+                blocks.append(Line(f"This folder also holds {listed(others)}: {advice}.", "warn", None, True))
+        return Report({**reply.data, "file": label(location)}, blocks)
 
 
 def _again(location: str, request: Request) -> Report | None:
@@ -57,7 +62,3 @@ def _again(location: str, request: Request) -> Report | None:
     except LedgerError:
         pass
     return None
-
-
-init.__doc__ = Init.__doc__
-VERB = tool("init", Init.section, Init.example, *PARAMS, in_script=True, at_prompt=False)(init)

@@ -1,7 +1,9 @@
+from typing import Annotated
+
 from cli.application.files.backups import offer_of_backup
 from cli.terminal.script import ScriptShell
 from cli.terminal.shell import Shell
-from cli.verbs.verb import tool
+from cli.verbs.verb import Tool
 from ledger.advice import TO_FILL, Advice, advise, suggest
 from ledger.grammar import opt
 from ledger.integrity.damage import open_and_verify
@@ -10,25 +12,33 @@ from ledger.integrity.verify import mending_fork, rescue_fork, verify
 from ledger.names import counted
 from projections.document import Block, Line, Report, Verbatim
 
-SEAL = opt("A seal kept from an earlier day, which the log must still hold.", "SEAL", name="seal")
-REBUILD = opt("Make the snapshots and the index again from the entries.", name="rebuild")
 
-
-@tool("verify", "History", "verify --seal 41:9f2c61d07be4", SEAL, REBUILD, in_script=True)
-def check_integrity(shell: Shell, seal: str | None = None, rebuild: bool = False) -> Report:
+class Verify(Tool):
     """Prove that no entry was edited, removed or reordered, and that the books balance.
 
     The chain has no key, so whoever holds the file could rewrite or shorten all of it. A kept seal catches that.
     """
-    if isinstance(shell, ScriptShell):  # A script sees the lines before, which are not stored yet.
-        return _report(verify(shell.campaign.store, seal, rebuild), seal, rebuild)
-    if rebuild:
-        shell.close()  # A prompt's state may have come from a cache that is about to be replaced.
-    with open_and_verify(shell.location, seal, rebuild) as (verdict, _):
-        report = _report(verdict, seal, rebuild)
-    if verdict.damaged:
-        return report._replace(advice=(*report.advice, *offer_of_backup(shell.location)))
-    return report
+
+    verb = "verify"
+    section = "History"
+    example = "verify --seal 41:9f2c61d07be4"
+    in_script = True
+
+    seal: Annotated[
+        str | None, opt("A seal kept from an earlier day, which the log must still hold.", "SEAL")
+    ] = None
+    rebuild: Annotated[bool, opt("Make the snapshots and the index again from the entries.")] = False
+
+    def run(self, shell: Shell) -> Report:
+        if isinstance(shell, ScriptShell):  # A script sees the lines before, which are not stored yet.
+            return _report(verify(shell.campaign.store, self.seal, self.rebuild), self.seal, self.rebuild)
+        if self.rebuild:
+            shell.close()  # A prompt's state may have come from a cache that is about to be replaced.
+        with open_and_verify(shell.location, self.seal, self.rebuild) as (verdict, _):
+            report = _report(verdict, self.seal, self.rebuild)
+        if verdict.damaged:
+            return report._replace(advice=(*report.advice, *offer_of_backup(shell.location)))
+        return report
 
 
 def _report(verdict: Verdict, seal: str | None, rebuild: bool) -> Report:
@@ -66,6 +76,3 @@ def _advice(verdict: Verdict) -> Advice:
             suggest("merge", other=TO_FILL),
         )
     return advise("Compare it with a backup before you go on.")
-
-
-VERB = check_integrity

@@ -1,12 +1,11 @@
 from collections.abc import Iterable
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Annotated
 
 from cli.terminal.shell import Shell
 from cli.tools.files.destination import binary, check_replaceable, replacing, send
-from cli.verbs.filters import LOG_FILTERS, with_numbers
-from cli.verbs.parsing import malformed
-from cli.verbs.verb import AS_OF, PLAYERS, Tool, tool
+from cli.verbs.reports.log import Filtering
+from cli.verbs.verb import Tool
 from ledger.errors import Malformed, Refusal
 from ledger.grammar import opt
 from ledger.names import listed
@@ -16,49 +15,48 @@ from projections.exports.selection import Selection
 FORMATS = ("journal", "jsonl", "csv", "xlsx", "markdown", "html", "hledger")
 WHOLE = ("journal", "jsonl")
 ENDINGS = {f".{name}": name for name in FORMATS if name != "html"} | {".md": "markdown"}
-FORMAT = opt(
-    "The kind of file. Without it, the ending of -o says.",
-    name="kind_of_file",
-    flag="--format",
-    choices=FORMATS,
-)
-OUTPUT = opt("Write here, not to standard output.", "PATH", name="output", short="-o", refers="file")
 
 
-@tool("export", "Files", "export --format xlsx -o karma.xlsx", FORMAT, OUTPUT, *LOG_FILTERS, AS_OF, PLAYERS)
-def export(
-    shell: Shell,
-    kind_of_file: str | None = None,
-    output: str = "-",
-    as_of: str | None = None,
-    players: bool = False,
-    **filters: Any,
-) -> Report | None:
+class Export(Tool, Filtering):
     """Write the campaign out for a spreadsheet, a wiki, hledger or safe keeping.
 
     journal is a script that `run` plays again, and `import` restores jsonl with the same seal. Those two are
     always whole, with every secret. The others take the filters of `log`. html is a folder of pages.
     """
-    path = None if output == "-" else Path(output)
-    form = kind_of_file or ENDINGS.get(Path(output).suffix.lower())
-    if form is None:
-        raise malformed(VERB, f"export needs --format, which is {listed(FORMATS, 'or')}.")
-    if form in WHOLE and (players or filters.keys() - {"struck"}):
-        raise Malformed(
-            f"A {form} export is always whole, with every secret, so it takes no filter and no --players.\n"
-            "Use --format markdown, csv or xlsx for a part, or for the players."
-        )
-    if path:
-        check_replaceable(path, shell.location)
-    with shell.campaign.store.connected():
-        selection = Selection(shell.application.view(as_of, players), **with_numbers(filters))
-        if path is None:
-            _print(form, selection, shell)
-            return None
-        save_export(form, selection, path)
-        view = selection.view
-        data = {"file": output, "format": form, "entries": view.number, "seal": view.history.seal}
-    return Report(data, [Line(f"Wrote {output} ({form}), as of entry {view.number}.")])
+
+    verb = "export"
+    section = "Files"
+    example = "export --format xlsx -o karma.xlsx"
+
+    kind_of_file: Annotated[
+        str | None,
+        opt("The kind of file. Without it, the ending of -o says.", flag="--format", choices=FORMATS),
+    ] = None
+    output: Annotated[str, opt("Write here, not to standard output.", "PATH", short="-o", refers="file")] = (
+        "-"
+    )
+
+    def run(self, shell: Shell) -> Report | None:
+        path = None if self.output == "-" else Path(self.output)
+        form = self.kind_of_file or ENDINGS.get(Path(self.output).suffix.lower())
+        if form is None:
+            raise Malformed(f"export needs --format, which is {listed(FORMATS, 'or')}.", field="kind_of_file")
+        if form in WHOLE and (self.players or self.filters().keys() - {"struck"}):
+            raise Malformed(
+                f"A {form} export is always whole, with every secret, so it takes no filter and no --players.\n"
+                "Use --format markdown, csv or xlsx for a part, or for the players."
+            )
+        if path:
+            check_replaceable(path, shell.location)
+        with shell.campaign.store.connected():
+            selection = Selection(shell.application.view_for(self), **self.filters())
+            if path is None:
+                _print(form, selection, shell)
+                return None
+            save_export(form, selection, path)
+            view = selection.view
+            data = {"file": self.output, "format": form, "entries": view.number, "seal": view.history.seal}
+        return Report(data, [Line(f"Wrote {self.output} ({form}), as of entry {view.number}.")])
 
 
 def save_export(form: str, selection: Selection, path: Path) -> None:
@@ -104,6 +102,3 @@ def _text(form: str, selection: Selection) -> Iterable[str]:
     if form in WHOLE:
         return {"journal": journal, "jsonl": jsonl}[form](selection.view.history)
     return {"csv": comma_separated, "markdown": chronicle, "hledger": hledger_journal}[form](selection)
-
-
-VERB: Tool = export

@@ -1,35 +1,35 @@
 """`statement --against`, which reads a player's own log."""
 
-from typing import Any
+from typing import Annotated
 
-import projections
+from cli.application.files.reading import FileReading
 from cli.terminal.shell import Shell
-from cli.tools.files.reading import READING, options_from, source_of
-from cli.verbs.filters import with_numbers
-from cli.verbs.parsing import malformed
-from cli.verbs.reports import statement
-from cli.verbs.verb import Tool, extending
+from cli.tools.files.reading import source_of
+from cli.verbs.reports.accounts import Statement
+from cli.verbs.verb import Tool
+from ledger.errors import Malformed
 from ledger.grammar import opt
+from ledger.spans import FieldName, say
 from projections import Report
 
-AGAINST = opt("List the rows that differ from a player's own log.", "FILE", name="against", refers="file")
 
-
-@extending(statement, statement.example, AGAINST, *READING, in_script=True)
-def compare(
-    shell: Shell, against: str | None = None, as_of: str | None = None, players: bool = False, **values: Any
-) -> Report:
+class Compare(Tool, FileReading, Statement):
     """List every gain, loss and payment, with running balances."""
-    from projections.imports import comparison
 
-    reading = {param.name: values.pop(param.name) for param in READING if param.name in values}
-    if against is None:
-        raise malformed(VERB, f"--{min(reading).replace('_', '-')} goes with --against FILE.")
-    view = shell.application.view(as_of, players)
-    filters = with_numbers(values)
-    ours = projections.statement(view, **filters)
-    theirs = source_of(against, options_from(**reading))
-    return comparison.against(view, ours, theirs, filters.get("session"))
+    verb = "statement"
+    example = "statement Ada --last 20"
+    in_script = True
 
+    against: Annotated[
+        str | None, opt("List the rows that differ from a player's own log.", "FILE", refers="file")
+    ] = None
 
-VERB: Tool = compare
+    def run(self, shell: Shell) -> Report:
+        from projections.imports import comparison
+
+        if self.against is None:
+            stray = FieldName(min(self.fields_given(FileReading.model_fields)))
+            raise Malformed(say(stray, " goes with --against FILE."))
+        view = shell.application.view_for(self)
+        ours, theirs = self.read(view), source_of(self.against, self.options())
+        return comparison.against(view, ours, theirs, self.session)

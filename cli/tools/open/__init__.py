@@ -1,23 +1,29 @@
 """`open`: the home page, for those who never use a terminal again."""
 
+from typing import Annotated
+
 from cli.terminal.shell import Shell
-from cli.verbs.verb import parse_int, tool
+from cli.tools.serve import Port
+from cli.verbs.verb import Tool
 from ledger.grammar import opt
 
-PORT = opt("The port, if not 8420. If it is taken, any free one is used.", "P", name="port")
-NO_BROWSER = opt("Only print the address.", name="no_browser")
 
-
-@tool("open", "Campaign", "open", PORT, NO_BROWSER, at_prompt=False)
-def open_home(shell: Shell, port: str = "8420", no_browser: bool = False) -> None:
+class OpenHome(Tool):
     """Open the home page in a browser: your campaigns, a new one, the demo, or an import.
 
     Everything can be done from there, and Quit stops it. If it is already running, that one is shown. New
     campaigns go in your documents folder, and those in this folder or at -f are listed too.
     """
-    from cli.tools.open.running import run_home
 
-    run_home(shell, parse_int(port, "--port", 0, 65_535) or 0, not no_browser)
+    verb = "open"
+    section = "Campaign"
+    example = "open"
+    at_prompt = False
 
+    port: Annotated[Port, opt("The port, if not 8420. If it is taken, any free one is used.", "P")] = 8420
+    no_browser: Annotated[bool, opt("Only print the address.")] = False
 
-VERB = open_home
+    def run(self, shell: Shell) -> None:
+        from cli.tools.open.running import run_home
+
+        run_home(shell, self.port, not self.no_browser)

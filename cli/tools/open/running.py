@@ -59,7 +59,7 @@ async def serve_home(home: Home, listener: socket.socket) -> None:
 def play_journal(journal: BinaryIO, target: Path) -> None:
     # Of the tools it has only `init`, so a journal from a stranger cannot import this computer's files.
     unseen = Printer(io.StringIO())
-    with closing(Shell(str(target), unseen, unseen, {"init": lambda: init.VERB})) as shell:
+    with closing(Shell(str(target), unseen, unseen, {"init": init.Create})) as shell:
         run_script(shell, numbered_lines(journal), quiet=True)
 
 

@@ -10,7 +10,7 @@ from cli.verbs.catalog import Call, Catalog
 from cli.verbs.lines import split
 from cli.verbs.parsing import HelpWanted
 from cli.verbs.text import json_pieces
-from cli.verbs.verb import ReportVerb, Tool, Values, Verb, WriteVerb
+from cli.verbs.verb import ReportVerb, ToolVerb, Values, Verb, WriteVerb
 from cli.verbs.wording import LineWording
 from ledger.command import Command
 from ledger.errors import LedgerError, Malformed, Refusal
@@ -94,7 +94,7 @@ def key_for(holder: str, nonce: str, verb: str, values: Mapping[str, object]) ->
 
 def _answer(application: Application, call: Call) -> Report:
     verb, values, _ = call
-    if isinstance(verb, Tool):
+    if isinstance(verb, ToolVerb):
         raise Forbidden(f"`{verb.use(values)}` uses this computer's files or terminal. Run it in a terminal.")
     if isinstance(verb, ReportVerb):
         return application.read(verb, values)

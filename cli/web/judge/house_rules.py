@@ -10,9 +10,9 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
 from cli.application import Actor, Application, Refused
-from cli.verbs.verb import parse_int
 from cli.web.judge.host import Host
 from cli.web.judge.messages import plain_lines
+from cli.web.numbers import number_in
 from cli.web.pages.markup import render
 from cli.web.pages.renderer import Page
 from cli.web.server.forms import posted
@@ -102,7 +102,7 @@ def _save(campaign: Campaign, typed: Mapping[str, str]) -> int:
         changes = {key: spelled(value) for key, value in newer_rules(now).items()}
     else:
         # A rule that someone else has changed since the form was drawn must not be put back.
-        drawn = now.at(parse_int(typed.get("_seen"), "The form", 1, now.number) or now.number).state.rules
+        drawn = now.at(min(number_in(typed, "_seen") or now.number, now.number)).state.rules
         changes = {
             key: value
             for key, value in _given(typed).items()

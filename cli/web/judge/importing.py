@@ -10,7 +10,7 @@ from starlette.responses import RedirectResponse, Response
 
 from cli.application import Actor, Application, Stored
 from cli.application.actors import default_author
-from cli.verbs.verb import parse_int
+from cli.application.files.reading import ImportOptions
 from cli.web.judge.host import Host
 from cli.web.judge.merging import Merging, may_be_a_copy
 from cli.web.judge.messages import plain_lines, worded
@@ -22,9 +22,7 @@ from ledger.advice import TO_FILL, Advice, Suggestion, suggest
 from ledger.campaign import Campaign
 from ledger.copies.from_jsonl import is_export
 from ledger.errors import Malformed, Refusal
-from ledger.grammar import MOST
-from ledger.importers import BadRows, ImportReport, Options, Source, import_files, limits
-from ledger.importers.files.dates import order_of
+from ledger.importers import BadRows, ImportReport, Source, import_files, limits
 from ledger.importers.importing import formats_of
 from ledger.importers.own_files import DATABASE
 from ledger.model.state import CHARACTER
@@ -147,24 +145,14 @@ def _address(answers: Answers) -> str:
 
 
 def _import(campaign: Campaign, upload: Upload, answers: Answers, dry_run: bool) -> ImportReport:
-    options = Options(
-        character=answers.get("character", ""),
-        npc="npc" in answers,
-        opening=parse_int(answers.get("opening"), "The opening balance", 0, MOST) or 0,
-        encoding=answers.get("encoding", ""),
-        sheet=answers.get("sheet", ""),
-        date_format=order_of(answers["date_format"]) if "date_format" in answers else "",
-        columns={
-            name.removeprefix(COLUMN): "" if header.lower() == "none" else header
-            for name, header in answers.items()
-            if name.startswith(COLUMN)
-        },
-        update="update" in answers,
-    )
+    columns = [
+        f"{name.removeprefix(COLUMN)}={text}" for name, text in answers.items() if name.startswith(COLUMN)
+    ]
+    given = {name: text for name, text in answers.items() if name in ImportOptions.model_fields}
+    asked = ImportOptions.of({**given, "column": columns})
+    options = asked.options()
     sources = [Source(name, data, options) for name, data in upload.files]
-    return import_files(
-        campaign, sources, dry_run=dry_run, skip_bad="skip_bad" in answers, remarks=default_author()
-    )
+    return import_files(campaign, sources, dry_run=dry_run, skip_bad=asked.skip_bad, remarks=default_author())
 
 
 def _undo(campaign: Campaign, upload: Upload) -> None:

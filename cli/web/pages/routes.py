@@ -1,53 +1,55 @@
 """From an address and its query to a page."""
 
 from collections.abc import Callable, Mapping
+from typing import TypeVar
 
-from cli.verbs.verb import parse_int
+from cli.verbs.reports.accounts import Statement, Why
+from cli.verbs.reports.log import Log, ShowEntry
+from cli.verbs.verb import Query
+from cli.web.numbers import number_in
 from cli.web.pages.reading import accounts, log, recap, replay, reports, sheet, story
 from cli.web.pages.renderer import Page, PageRenderer
 from cli.web.pages.table import table_page
+from ledger.command import params
 from ledger.errors import LedgerError, Malformed, StoreError
 from ledger.model.state import CHARACTER
 from projections.session_log import selected
 
-Query = Mapping[str, str]
+# The query of an address.
+Address = Mapping[str, str]
+Q = TypeVar("Q", bound=Query)
 LOG_PAGE = 40
 STATEMENT_PAGE = 50
 
 
-def _needed(query: Query, name: str) -> str:
+def _needed(query: Address, name: str) -> str:
     if name not in query:
         raise Malformed(f'This address lacks its "{name}". Go back, and follow the link again.')
     return query[name]
 
 
-def _who(pages: PageRenderer, query: Query) -> str:
+def _who(pages: PageRenderer, query: Address) -> str:
     return pages.view.find(_needed(query, "name"))
 
 
-def _number(query: Query, name: str) -> int | None:
-    return parse_int(query.get(name), f"The {name}", 0)
+def _asked(report: type[Q], query: Address) -> Q:
+    """The report that an address asks for, checked as on a line. An address may hold other keys."""
+    fields = (param for param in params(report) if param.required or param.name in query)
+    return report.of({param.name: _needed(query, param.name) for param in fields})
 
 
-def _log(pages: PageRenderer, query: Query) -> Page:
+def _log(pages: PageRenderer, query: Address) -> Page:
     view = pages.view
     filters = {
         name: query[name] for name in ("search", "character", "session", "kind", "all") if name in query
     }
     try:
-        upto = _number(query, "upto")
+        upto = number_in(query, "upto")
         if "character" in filters:
             filters["character"] = view.resolver.find(filters["character"])
-        found = selected(
-            view,
-            character=filters.get("character"),
-            session=_number(query, "session"),
-            kind=query.get("kind"),
-            search=query.get("search"),
-            struck="all" in query,
-            last=LOG_PAGE + 1,
-            upto=upto,
-        )
+        chosen = _asked(Log, {**query, **filters}).filters()
+        chosen.update({"struck": "all" in query, "last": LOG_PAGE + 1, "upto": upto})
+        found = selected(view, **chosen)
     except StoreError:
         raise
     except LedgerError as error:
@@ -58,18 +60,23 @@ def _log(pages: PageRenderer, query: Query) -> Page:
     return log.log_page(pages, entries[:LOG_PAGE], filters, older, newer)
 
 
-def _statement(pages: PageRenderer, query: Query) -> Page:
-    last = parse_int(query.get("last"), "The number of lines", 1, accounts.LONGEST_STATEMENT)
-    return accounts.statement_page(
-        pages, _who(pages, query), last or STATEMENT_PAGE, query.get("unit"), _number(query, "session")
-    )
+def _statement(pages: PageRenderer, query: Address) -> Page:
+    asked = _asked(Statement, query)
+    last = min(asked.last or STATEMENT_PAGE, accounts.LONGEST_STATEMENT)
+    return accounts.statement_page(pages, pages.view.find(asked.name), last, asked.unit, asked.session)
 
 
-def _numbered(query: Query) -> int:
-    return parse_int(_needed(query, "number"), "The number", 0) or 0
+def _why(pages: PageRenderer, query: Address) -> Page:
+    asked = _asked(Why, query)
+    return accounts.why_page(pages, pages.view.find(asked.name), asked.path, number_in(query, "upto"))
 
 
-ROUTES: dict[str, Callable[[PageRenderer, Query], Page]] = {
+def _session(pages: PageRenderer, query: Address) -> Page:
+    _needed(query, "number")
+    return recap.session_page(pages, number_in(query, "number") or 0)
+
+
+ROUTES: dict[str, Callable[[PageRenderer, Address], Page]] = {
     "": lambda pages, query: table_page(pages),
     "sheet": lambda pages, query: sheet.sheet_page(pages, _who(pages, query)),
     "statement": _statement,
@@ -77,16 +84,14 @@ ROUTES: dict[str, Callable[[PageRenderer, Query], Page]] = {
     "history": lambda pages, query: sheet.history_page(
         pages, pages.view.find(_needed(query, "name"), CHARACTER)
     ),
-    "why": lambda pages, query: accounts.why_page(
-        pages, _who(pages, query), _needed(query, "path"), _number(query, "upto")
-    ),
+    "why": _why,
     "log": _log,
-    "entry": lambda pages, query: log.entry_page(pages, _numbered(query)),
-    "sessions": lambda pages, query: recap.sessions_page(pages, _number(query, "upto")),
-    "session": lambda pages, query: recap.session_page(pages, _numbered(query)),
+    "entry": lambda pages, query: log.entry_page(pages, _asked(ShowEntry, query).number),
+    "sessions": lambda pages, query: recap.sessions_page(pages, number_in(query, "upto")),
+    "session": _session,
     "briefing": lambda pages, query: story.briefing_page(pages),
     "threads": lambda pages, query: story.threads_page(pages, "all" in query),
-    "cast": lambda pages, query: story.cast_page(pages, _number(query, "skip") or 0),
+    "cast": lambda pages, query: story.cast_page(pages, number_in(query, "skip") or 0),
     "dossier": lambda pages, query: story.dossier_page(pages, _needed(query, "name")),
     "standings": lambda pages, query: story.standings_page(pages),
     "goals": lambda pages, query: story.goals_page(pages),
@@ -101,7 +106,7 @@ ROUTES: dict[str, Callable[[PageRenderer, Query], Page]] = {
 }
 
 
-def reads_everything(page: str, query: Query) -> bool:
+def reads_everything(page: str, query: Address) -> bool:
     """Such a page waits in a queue of its own, and is not made again at every write."""
     return page in ("audit", "stats", "why", "chart", "history") or (
         page == "log" and ("search" in query or "kind" in query)

@@ -26,7 +26,7 @@ from cli.web.judge.routes import judges_routes
 from cli.web.judge.uploads import Uploads
 from cli.web.pages.addresses import Addresses
 from cli.web.pages.renderer import Page, PageRenderer
-from cli.web.pages.routes import ROUTES, Query, reads_everything
+from cli.web.pages.routes import ROUTES, Address, reads_everything
 from cli.web.pages.table import table_page
 from cli.web.server.feed import Feed
 from cli.web.server.forms import posted, posted_pairs
@@ -138,7 +138,7 @@ class Web:
             return actor, PageRenderer(view, Addresses())
         return actor, PageRenderer(view, Addresses(buttons=Buttons(Application(campaign, actor), view)))
 
-    def _page(self, holder: str, name: str, query: Query) -> Response:
+    def _page(self, holder: str, name: str, query: Address) -> Response:
         with self.pool.borrowed() as campaign:
             if holder != PLAYERS:
                 return self._drawn(campaign, holder, name, query)
@@ -147,7 +147,7 @@ class Web:
             drawn = self.for_onlookers.get(key, lambda: self._drawn(campaign, holder, name, query))
             return HTMLResponse(drawn.body, drawn.status_code)
 
-    def _drawn(self, campaign: Campaign, holder: str, name: str, query: Query) -> Response:
+    def _drawn(self, campaign: Campaign, holder: str, name: str, query: Address) -> Response:
         actor, pages = self._reader(campaign, holder)
         now = pages.view
         try:

@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from cli.verbs.verb import Tool
+from cli.verbs.verb import ToolVerb
 from ledger.system import load_system
 from tests.cli.web.conftest import keeps_secrets
 from tests.cli.web.serving import serving
@@ -51,7 +51,7 @@ def test_nothing_that_touches_files_or_the_terminal_runs(shared, tmp_path):
     file = tmp_path / "out"
     lines = [f"statement Ada --against {file}", "replay --step", f"export --format csv -o {file}"]
     for verb in all_verbs(load_system("faserip")):
-        if isinstance(verb.given({}), Tool):
+        if isinstance(verb.given({}), ToolVerb):
             needed = [it.choices[0] if it.choices else str(file) for it in verb.params if it.required]
             lines.append(" ".join([verb.name, *needed]))
     assert len(lines) > 10

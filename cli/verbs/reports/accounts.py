@@ -1,0 +1,104 @@
+"""The reports that account for numbers."""
+
+from typing import Annotated
+
+from cli.verbs.reports import AnyNameArg, FromOpt, LastOpt, OptionalAnyNameArg, SessionOpt
+from cli.verbs.verb import Query
+from ledger.grammar import arg, opt
+from projections import Report, View
+from projections.statements import StatementJson, statement
+
+UNIT = opt("What to count, where the game has several things.", "UNIT", name="unit", flag="--of")
+
+
+class Statement(Query):
+    """List every gain, loss and payment, with running balances."""
+
+    verb = "statement"
+    example = "statement Ada --last 20"
+
+    name: AnyNameArg
+    start: FromOpt = None
+    session: SessionOpt = None
+    last: LastOpt = None
+    unit: Annotated[str | None, UNIT] = None
+
+    def read(self, view: View) -> Report[StatementJson]:
+        return statement(
+            view, self.name, start=self.start, session=self.session, last=self.last, unit=self.unit
+        )
+
+
+class Stats(Query):
+    """Weigh the dice against the odds, and chart gains and spending.
+
+    Dice that the ledger rolled and dice entered by hand are tested for fairness apart.
+    """
+
+    verb = "stats"
+    example = "stats Ada"
+
+    name: OptionalAnyNameArg = None
+
+    def read(self, view: View) -> Report:
+        from projections.stats import stats
+
+        return stats(view, self.name)
+
+
+class Audit(Query):
+    """Reconcile the books, and list what the Judge may want to weigh.
+
+    Every command is decided again from its recorded dice. Findings, such as a roll that was undone and made
+    again, exit 0. Books that do not balance exit 1.
+    """
+
+    verb = "audit"
+    section = "History"
+    example = "audit Ada"
+
+    name: OptionalAnyNameArg = None
+
+    def read(self, view: View) -> Report:
+        from projections.audit import audit
+
+        return audit(view, self.name)
+
+
+class Diff(Query):
+    """Show what changed on the sheets between two points, or since one.
+
+    A POINT is an entry number, session:N, a date or a mark. A session or a date means its end.
+    """
+
+    verb = "diff"
+    section = "History"
+    example = "diff session:1 session:2"
+
+    start: Annotated[str, arg("POINT", refers="point")]
+    end: Annotated[str | None, arg("POINT", refers="point")] = None
+
+    def read(self, view: View) -> Report:
+        from projections.history.diff import diff
+
+        return diff(view, self.start, self.end)
+
+
+class Why(Query):
+    """Trace a number on a sheet to the entries and rules that made it.
+
+    PATH is a key of `show --json`, with dots between its parts. A part of one will do, such as `agility`.
+    """
+
+    verb = "why"
+    section = "History"
+    example = "why Ada karma.earned"
+
+    name: AnyNameArg
+    path: Annotated[str, arg("PATH", refers="path")]
+    last: LastOpt = None
+
+    def read(self, view: View) -> Report:
+        from projections.history.why import why
+
+        return why(view, self.name, self.path, self.last)

@@ -1,0 +1,69 @@
+"""The reports that go through entries."""
+
+from typing import Annotated, cast
+
+from cli.verbs.reports import FromOpt, LastOpt, SessionOpt, ToOpt
+from cli.verbs.verb import Query, Viewing
+from ledger.grammar import EntryNumber, arg, opt
+from projections import Report, View
+from projections.session_log import LogFilters, entry_in_full, replay, replay_span, streamed_log
+
+
+class Filtering(Viewing):
+    """The options that choose among entries."""
+
+    character: Annotated[
+        str | None, opt("Only entries that involve this character.", "NAME", refers="any")
+    ] = None
+    session: SessionOpt = None
+    kind: Annotated[
+        str | None, opt("Only this verb or kind of event, such as roll or karma.", "KIND", refers="kind")
+    ] = None
+    search: Annotated[
+        str | None, opt("Only entries that hold all these words. #75 finds entry 75.", "TEXT")
+    ] = None
+    last: LastOpt = None
+    struck: Annotated[bool, opt("Include struck entries.", flag="--all")] = False
+
+    def filters(self) -> LogFilters:
+        return cast(LogFilters, self.fields_given(LogFilters.__optional_keys__))
+
+
+class Log(Query, Filtering):
+    """List what has happened, entry by entry."""
+
+    verb = "log"
+    example = "log --character Ada --last 10"
+
+    def read(self, view: View) -> Report:
+        return streamed_log(view, **self.filters())
+
+
+class ShowEntry(Query):
+    """Show one entry in full: its command, dice, events and hash."""
+
+    verb = "entry"
+    example = "entry 12"
+
+    number: Annotated[EntryNumber, arg("N")]
+
+    def read(self, view: View) -> Report:
+        return entry_in_full(view, self.number)
+
+
+class Replay(Query):
+    """Retell the campaign from its entries, with the numbers that each changed."""
+
+    verb = "replay"
+    section = "History"
+    example = "replay --session 2"
+
+    start: FromOpt = None
+    end: ToOpt = None
+    session: SessionOpt = None
+
+    def read(self, view: View) -> Report:
+        return replay(view, *self.span(view))
+
+    def span(self, view: View) -> tuple[int, int]:
+        return replay_span(view, self.start, self.end, self.session)

@@ -1,0 +1,109 @@
+"""The reports of the campaign's memory."""
+
+from typing import Annotated, Literal
+
+from cli.verbs.reports import SessionOpt
+from cli.verbs.verb import Query
+from ledger.grammar import NameArg, Positive, opt
+from projections import Report, View
+from projections.document import Verbatim
+
+BETWEEN_MESSAGES = "\n\n----- next message -----\n\n"
+
+
+class Recap(Query):
+    """Tell the evening in brief, without secrets.
+
+    The discord format has no tables and mentions nobody, and comes in pieces of at most 2,000 characters.
+    """
+
+    verb = "recap"
+    example = "recap --session 3 --format discord"
+
+    session: SessionOpt = None
+    form: Annotated[Literal["text", "markdown", "discord"], opt("Text, unless given.", flag="--format")] = (
+        "text"
+    )
+
+    def read(self, view: View) -> Report:
+        from projections.exports.chat import discord, markdown
+        from projections.story.recap import recap
+
+        evening = recap(view, self.session)
+        if self.form == "text":
+            return evening
+        pieces = discord(evening.blocks) if self.form == "discord" else [markdown(evening.blocks)]
+        return Report({**evening.data, "pieces": pieces}, [Verbatim(BETWEEN_MESSAGES.join(pieces))])
+
+
+class Threads(Query):
+    """List the loose ends and the promises, with their notes."""
+
+    verb = "threads"
+    section = "Story"
+    example = "threads --all"
+
+    closed: Annotated[bool, opt("Include closed threads.", flag="--all")] = False
+
+    def read(self, view: View) -> Report:
+        from projections.story.threads import threads
+
+        return threads(view, self.closed)
+
+
+class Dossier(Query):
+    """Tell a character's story: first and last seen, fights, notes and threads."""
+
+    verb = "dossier"
+    section = "Story"
+    example = "dossier Ada"
+
+    name: NameArg
+    last: Annotated[Positive | None, opt("Tell of their last N sessions. Default: 10.", "N")] = None
+
+    def read(self, view: View) -> Report:
+        from projections.story.dossier import dossier
+
+        return dossier(view, self.name, self.last)
+
+
+class Briefing(Query):
+    """Say where the story stands: the last session, the hurt, threads, foes and requests.
+
+    It is for the Judge, and holds secrets. `session start` prints it at a terminal.
+    """
+
+    verb = "briefing"
+    section = "Story"
+    example = "briefing"
+
+    def read(self, view: View) -> Report:
+        from projections.story.briefing import briefing
+
+        return briefing(view)
+
+
+class Standings(Query):
+    """Compare what the heroes have earned, and say who is furthest behind."""
+
+    verb = "standings"
+    section = "Story"
+    example = "standings"
+
+    def read(self, view: View) -> Report:
+        from projections.story.standings import standings
+
+        return standings(view)
+
+
+class Requests(Query):
+    """List the players' requests that wait, and the latest answers."""
+
+    verb = "requests"
+    section = "Requests"
+    example = "requests"
+
+    def read(self, view: View) -> Report:
+        from projections.story.requests import requests
+
+        return requests(view)
