@@ -20,7 +20,7 @@ from cli.verbs.catalog import Catalog
 from cli.verbs.controls import CHARACTER_MENU
 from cli.verbs.lines import split
 from cli.verbs.parsing import HelpWanted
-from cli.verbs.verb import ReportVerb, Tool, Values, Verb, WriteVerb
+from cli.verbs.verb import ReportVerb, ToolVerb, Values, Verb, WriteVerb
 from cli.verbs.wording import LineWording
 from ledger.advice import Advice
 from ledger.common.amending.amendments import Redo, Undo
@@ -69,7 +69,7 @@ class Responder:
         except HelpWanted as wanted:
             return Answer(messages([Verbatim(wanted.text)]))
         self._verb = verb
-        if isinstance(verb, Tool):
+        if isinstance(verb, ToolVerb):
             raise Refusal(f"`{verb.use(values)}` works on the bot's computer.", "Run it in a terminal there.")
         if as_json:
             raise Malformed("--json is for programs.", "Leave it out.")

@@ -91,7 +91,7 @@ class News:
         blocks: list[Block] = [it for it in lazy_status(self.view).blocks if not isinstance(it, Verbatim)]
         fight = Catalog(self.view.system).get("fight")
         if isinstance(fight, ReportVerb) and self._judge.game.controls().lineup(self.view):
-            blocks += [it for it in fight.read(self.view).blocks if it not in blocks]
+            blocks += [it for it in fight.query().read(self.view).blocks if it not in blocks]
         return one_message(without_suggestions(blocks))
 
     def _buttons(self, who: str, suggestions: tuple[Suggestion, ...]) -> list[Button]:

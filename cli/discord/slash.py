@@ -1,13 +1,13 @@
 """The slash commands, as data. A player's are made from the declarations of the verbs that a player may use."""
 
-import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from cli.application import Actor
 from cli.discord.messages import LONGEST_CHOICE, shortened
+from cli.verbs import forms
 from cli.verbs.catalog import Catalog
-from cli.verbs.forms import Field, fields_of, plain, title_of
+from cli.verbs.forms import Field, fields_of
 from cli.verbs.games import game_of
 from cli.verbs.reports.accounts import UNIT
 from cli.verbs.verb import REPORT_OPTIONS, ReportVerb, WriteVerb, write_verb
@@ -118,9 +118,7 @@ def hero_field(command: type[Command]) -> str:
 
 def hint_of(field: Field) -> str:
     """An option has one line, so a list is typed with commas."""
-    return field.hint.replace("One a line", "With commas between").replace(
-        "one a line", "with commas between"
-    )
+    return forms.hint_of(field.param, "With commas between")
 
 
 def _any_report(system: System[Any]) -> Slash:
@@ -141,10 +139,7 @@ def _any_report(system: System[Any]) -> Slash:
 
 
 def _writing(system: System[Any], verb: WriteVerb, player: Actor) -> Slash:
-    controls = game_of(system.name).controls()
-    name = verb.name.replace(" ", "-")
-    first_clause = re.split(r"[.:,]", verb.summary)[0]
-    description = plain(verb.summary) or plain(f"{first_clause}.") or title_of(verb.name, controls.titles)
+    name, description = verb.name.replace(" ", "-"), verb.summary
     if player.may_request(verb.command):
         name, description = f"{REQUEST} {name}", f"Ask the Judge: {description}"
     options = tuple(_from_field(it) for it in _fields(system, verb, player))
@@ -153,7 +148,7 @@ def _writing(system: System[Any], verb: WriteVerb, player: Actor) -> Slash:
 
 def _fields(system: System[Any], verb: WriteVerb, player: Actor) -> Iterator[Field]:
     command = verb.command
-    for field in fields_of(verb, game_of(system.name).controls().fields):
+    for field in fields_of(verb, game_of(system.name).controls()):
         name = field.param.name
         if player.may_request(command):
             allowed = name == "note" or (name in command.model_fields and may_hold(system, field.param))

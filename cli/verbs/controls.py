@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Generic, NamedTuple
 
 from typing_extensions import TypeVar
 
-from cli.verbs.forms import Wording
+from cli.verbs.parts import Parts
 from ledger.advice import Advice, Suggestion
 from ledger.entry import Entry
 from ledger.model.state import State
@@ -116,9 +116,10 @@ class Controls(Generic[S]):
 
     # The columns of a card (`Lens.glance`) that open a menu of their own, with that menu's name.
     gauges: ClassVar[Mapping[str, str]] = {}
-    # How forms word a field, by its name or by "verb.name", and what they call a verb.
-    fields: ClassVar[Mapping[str, Wording]] = {}
-    titles: ClassVar[Mapping[str, str]] = {}
+    # The inputs for a field with syntax, under the name that its `Param` gives them.
+    parts: ClassVar[Mapping[str, Parts]] = {}
+    # How a form explains real dice.
+    faces: ClassVar[str] = "Faces, with commas between. 00 is 100."
 
     def terms(self, view: View[S]) -> Iterable[str]:
         """The game's names that are typed and stored with hyphens, such as major-crime, and read better without."""

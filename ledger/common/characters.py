@@ -1,13 +1,13 @@
 """Who is in the campaign. A system's own `character add` and `character edit` build on the bases here."""
 
 from collections.abc import Iterable
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from ledger.advice import TO_FILL, advise, retry, suggest
 from ledger.command import Command, Past
 from ledger.errors import Refusal
 from ledger.event import Personal
-from ledger.grammar import Label, NameArg, WhoArg, arg, opt
+from ledger.grammar import USUAL, WHY, Label, NameArg, WhoArg, Wording, arg, opt
 from ledger.model.decision import Decision, TimersPostponed
 from ledger.model.state import Listing, State
 from ledger.model.story import Career
@@ -137,8 +137,10 @@ class NewCharacter(Command):
     section = "Characters"
 
     name: Annotated[Label, arg("NAME")]
-    npc: Annotated[bool, opt("One of the Judge's: not in the party, and hidden from players.")] = False
-    player: Annotated[Label, opt("Who plays the character.", "NAME")] = ""
+    npc: Annotated[bool, opt("Not in the party, and hidden from players."), Wording("One of the Judge's")] = (
+        False
+    )
+    player: Annotated[Label, opt("Who plays the character.", "NAME"), USUAL] = ""
 
     def join(self, decision: Decision[Any], name: str = "", minion: bool = False) -> str:
         """Adds the character and returns its id. Given a `name`, it joins the group that the command names."""
@@ -168,10 +170,13 @@ def begin_edit(decision: Decision[Any], who: str) -> None:
 class CharacterEdit(Command):
     section = "Characters"
     exclusive = (("npc", "pc"),)
+    remarks_wording: ClassVar = {"note": WHY}
 
     name: NameArg
-    npc: Annotated[bool, opt("Make the character one of the Judge's.")] = False
-    pc: Annotated[bool, opt("Make the character a player's.")] = False
+    npc: Annotated[
+        bool, opt("Take them out of the party, and hide them from players."), Wording("One of the Judge's")
+    ] = False
+    pc: Annotated[bool, opt("Make the character a player's."), Wording("A player's character")] = False
     player: Annotated[Label, opt("Who plays the character.", "NAME")] = ""
 
     def decide(self, decision: Decision[Any]) -> None:
@@ -205,11 +210,12 @@ class Rename(Command):
     """Change a name. The character's history follows it."""
 
     verb = "character rename"
+    caption = "Rename"
     section = "Characters"
     example = 'character rename Ada "Lady Volt"'
 
-    old: Annotated[str, arg("OLD", refers="character")]
-    new: Annotated[Label, arg("NEW")]
+    old: Annotated[str, arg("OLD", refers="character"), Wording("Who")]
+    new: Annotated[Label, arg("NEW"), Wording("New name")]
 
     def decide(self, decision: Decision[State]) -> None:
         decision.resolver.check_new(self.new, renaming=self.old)
@@ -220,6 +226,7 @@ class Retire(Command):
     """Take characters out of the party. Their sheets and history stay."""
 
     verb = "character retire"
+    caption = "Retire"
     section = "Characters"
     example = "character retire Ada"
 
@@ -242,6 +249,7 @@ class Return(Command):
     """Bring back characters who are retired or absent."""
 
     verb = "character return"
+    caption = "Bring back"
     section = "Characters"
     example = "character return Ada"
 

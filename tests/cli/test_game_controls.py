@@ -138,9 +138,9 @@ def test_no_field_is_labelled_or_explained_in_a_terminals_words(table, system):
     table(f"init Test --system {system}")
     with Campaign.open(table.path) as campaign:
         application = application_for(campaign, "")
-        wordings = application.game.controls().fields
+        controls = application.game.controls()
         verbs = [write_verb(it) for it in application.system.commands.values()]
-    fields = {f"{verb.name}.{it.param.name}": it for verb in verbs for it in fields_of(verb, wordings)}
-    assert set(wordings) <= {*fields, *(it.param.name for it in fields.values())}
-    jargon = re.compile(r"--|`|\b(St|Dx|Iq|Ht|[HFhf]p|Mod|N)\b")
+    fields = {f"{verb.name}.{it.param.name}": it for verb in verbs for it in fields_of(verb, controls)}
+    jargon = re.compile(r"--|`|\b(St|Dx|Iq|Ht|[HFhf]p|Mod)\b|\b(?!NPCs?\b|[A-Z]{2}\b|A\b)[A-Z]+\b")
+    assert not [verb.name for verb in verbs if jargon.search(verb.summary)]
     assert not [name for name, it in fields.items() if jargon.search(f"{it.label} {it.hint}")]

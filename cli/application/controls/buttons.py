@@ -9,7 +9,7 @@ from cli.application.actors import subject_of
 from cli.application.controls.presses import Press
 from cli.application.service import Application
 from cli.verbs.controls import Button, Opens
-from cli.verbs.forms import Field, fields_of, title_of
+from cli.verbs.forms import Field, fields_of
 from cli.verbs.verb import write_verb
 from ledger.advice import TO_FILL, Advice, Named, Suggestion
 from ledger.command import Command, params
@@ -40,12 +40,12 @@ class Buttons:
         self.controls = application.game.controls()
 
     def title(self, verb: str) -> str:
-        return title_of(verb, self.controls.titles)
+        return self.view.system.commands[verb].titled()
 
     def fields(self, verb: str) -> list[Field]:
         """Those that the actor may fill in, for the command itself or for a request."""
         command = self.view.system.commands[verb]
-        fields = fields_of(write_verb(command), self.controls.fields)
+        fields = fields_of(write_verb(command), self.controls)
         return [field for field in fields if self.may_give(command, field.param)]
 
     def may_give(self, command: type[Command], param: Param) -> bool:

@@ -64,7 +64,7 @@ def refusal(
 ) -> RefusalStep:
     """A way out that changes the command carries on from `press`. `labels` name the fields of a report."""
     command = buttons.view.system.commands.get(press.verb)
-    fields = fields_of(write_verb(command), buttons.controls.fields) if command else []
+    fields = fields_of(write_verb(command), buttons.controls) if command else []
     labels = {**labels, **{field.param.name: field.label for field in fields}}
     in_parts = {field.param.name for field in fields if field.parts}
     ways_out = []

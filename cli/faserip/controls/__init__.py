@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
-from cli.faserip.controls import characters, fights, rewards, wording
+from cli.faserip.controls import characters, fights, rewards
+from cli.faserip.controls.parts import PARTS
 from cli.verbs.controls import CHARACTER_MENU, Band, Button, Controls, Lineup, Menu, Opens, Reading
 from ledger.advice import Advice, Suggestion, suggest
 from ledger.entry import Entry
@@ -16,8 +17,7 @@ from projections.view import View
 
 class FaseripControls(Controls[Faserip]):
     gauges: ClassVar = {"Health": characters.HEALTH_MENU}
-    fields = wording.FIELDS
-    titles = wording.TITLES
+    parts = PARTS
 
     def terms(self, view: View[Faserip]) -> Iterable[str]:
         return [*deed_kinds(view.state), *view.state.family("attacks")]

@@ -1,6 +1,6 @@
 """A sheet's abilities, powers, attacks, talents and gear, as names to give and ranks to pick."""
 
-from cli.verbs.forms import Part, Parts, choices_of
+from cli.verbs.parts import Part, Parts, choices_of
 from ledger.faserip.forms import BLOCKING, DODGING
 from ledger.faserip.ranks import BEYOND
 from ledger.faserip.state import ABILITIES, Faserip
@@ -71,14 +71,16 @@ def _protection(view: View[Faserip], who: str | None) -> list[Part]:
     return [Part("Rank", "{}", [("0", "None"), *_ranks(view), *_powers(view, who)], _A_POWER)]
 
 
-ABILITY_RANKS = Parts(_abilities)
-POWERS = Parts(_power, "Another power")
-ATTACKS = Parts(
-    _attack,
-    "Another attack",
-    "With no damage picked, it deals that of the power with its name, or Strength if blunt.",
-)
-TALENTS = Parts(_talent, "Another talent")
-GEAR = Parts(_gear, "Another item")
-PROTECTION = Parts(_protection)
-RESOURCES = Parts(lambda view, who: [Part("Rank", "{}", _ranks(view), _A_NUMBER)])
+PARTS = {
+    "abilities": Parts(_abilities),
+    "power": Parts(_power, "Another power"),
+    "attack": Parts(
+        _attack,
+        "Another attack",
+        "With no damage picked, it deals that of the power with its name, or Strength if blunt.",
+    ),
+    "talent": Parts(_talent, "Another talent"),
+    "gear": Parts(_gear, "Another item"),
+    "protection": Parts(_protection),
+    "rank": Parts(lambda view, who: [Part("Rank", "{}", _ranks(view), _A_NUMBER)]),
+}

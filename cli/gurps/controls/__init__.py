@@ -6,7 +6,8 @@ from typing import Any, ClassVar
 
 from cli.common import experience
 from cli.common.repeats import same_for_others
-from cli.gurps.controls import abilities, characters, party, wording
+from cli.gurps.controls import abilities, characters, party
+from cli.gurps.controls.parts import PARTS
 from cli.verbs.controls import CHARACTER_MENU, Band, Button, Controls, Menu, Opens, Reading
 from ledger.advice import Suggestion, suggest
 from ledger.entry import Entry
@@ -28,8 +29,8 @@ VITALS = {
 
 class GurpsControls(Controls[GurpsState]):
     gauges: ClassVar = {"HP": characters.HP_MENU, "FP": characters.FP_MENU}
-    fields = wording.FIELDS
-    titles = wording.TITLES
+    parts = PARTS
+    faces = "Three faces for each roll, as in: 3,4,2"
 
     def menu(self, view: View[GurpsState], name: str, who: str) -> Menu | None:
         if not who:

@@ -5,7 +5,8 @@ from typing import Any, ClassVar
 
 from cli.common import experience
 from cli.common.repeats import same_for_others
-from cli.storypath.controls import characters, fights, party, pools, stunts, wording
+from cli.storypath.controls import characters, fights, party, pools, stunts
+from cli.storypath.controls.parts import PARTS
 from cli.verbs.controls import CHARACTER_MENU, Band, Button, Controls, Lineup, Menu, Opens, Reading
 from ledger.advice import TO_FILL, Suggestion, suggest
 from ledger.entry import Entry
@@ -25,8 +26,8 @@ SCALE = 4
 
 class StorypathControls(Controls[StorypathState]):
     gauges: ClassVar = {"Injuries": characters.INJURY_MENU}
-    fields = wording.FIELDS
-    titles = wording.TITLES
+    parts = PARTS
+    faces = "The pool's faces, then those that 10s add, as in: 8,10,3,6"
 
     def terms(self, view: View[StorypathState]) -> Iterable[str]:
         return view.state.family("stunts")

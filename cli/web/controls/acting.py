@@ -15,12 +15,13 @@ from cli.application.controls.results import refusal
 from cli.application.controls.steps import RefusalStep, ResultStep, Step
 from cli.verbs.catalog import Catalog
 from cli.verbs.parsing import HelpWanted
-from cli.verbs.verb import WriteVerb, parse_int
+from cli.verbs.verb import WriteVerb
 from cli.web.controls import commands
 from cli.web.controls.forms import PREFIX, Posted, values_in_parts, values_typed
 from cli.web.controls.results import refusal_html, result_html
 from cli.web.controls.session_end import awards_ticked
 from cli.web.controls.steps import step_html
+from cli.web.numbers import number_in
 from ledger.errors import LedgerError, Malformed, StoreError
 from projections.document import Verbatim
 
@@ -83,7 +84,7 @@ class Action:
 
     def _button(self) -> Step:
         press = Press.decoded(self.inputs.get("press", ""))
-        if press.seen and (glanced := parse_int(self.inputs.get("seen"), "The entry")):
+        if press.seen and (glanced := number_in(self.inputs, "seen")):
             press = replace(press, seen=min(press.seen, glanced))
         inputs = Inputs(
             self._nonce(),

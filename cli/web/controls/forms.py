@@ -9,7 +9,8 @@ from cli.application.controls.blanks import names_for, subjects, suggestions_for
 from cli.application.controls.buttons import Buttons
 from cli.application.controls.presses import Press
 from cli.application.controls.steps import FormStep
-from cli.verbs.forms import FIELDS, Field, Part, fields_of, plain
+from cli.verbs.forms import Field, fields_of
+from cli.verbs.parts import Part
 from cli.verbs.verb import WriteVerb
 from cli.web.controls.paper import ON_PAPER
 from cli.web.controls.parts import Row, rows_typed, written
@@ -18,8 +19,6 @@ from projections.view import View
 
 # Begins the name of each of a form's inputs.
 PREFIX = "f."
-# The fields of every game whose parts are named in the page's words.
-IN_PARTS = {"check.values": FIELDS["check.values"]._replace(parts=ON_PAPER)}
 
 # What a form sent, by name and in order.
 Posted = Sequence[tuple[str, str]]
@@ -39,12 +38,11 @@ class Input(NamedTuple):
 def form_html(buttons: Buttons, step: FormStep, typed: Mapping[str, Any], posted: Posted) -> Markup:
     """A submission is shown again from its values, which are `typed`, and from the parts that were `posted`."""
     view, whose = buttons.view, subjects(buttons.view, step.press.values)
-    parts = {field.param.name: field.parts for field in _fields(buttons, step.verb)}
-    fields = [field._replace(parts=parts[field.param.name]) for field in step.fields]
+    fields = map(_with_paper, step.fields)
     return render(
         "table/form",
         step=step,
-        summary=plain(step.verb.summary),
+        summary=step.verb.summary,
         inputs=[
             _input(view, step.verb, field, typed.get(field.param.name, ()), whose, posted) for field in fields
         ],
@@ -53,8 +51,9 @@ def form_html(buttons: Buttons, step: FormStep, typed: Mapping[str, Any], posted
     )
 
 
-def _fields(buttons: Buttons, verb: WriteVerb) -> list[Field]:
-    return fields_of(verb, {**IN_PARTS, **buttons.controls.fields})
+def _with_paper(field: Field) -> Field:
+    """Values on paper are in every game, and their parts are named in the page's words."""
+    return field._replace(parts=ON_PAPER) if field.param.wording.parts == "paper" else field
 
 
 def values_typed(verb: WriteVerb, typed: Posted) -> dict[str, Any]:
@@ -78,7 +77,7 @@ def values_in_parts(buttons: Buttons, verb: WriteVerb, press: Press, typed: Post
     who = next(iter(subjects(buttons.view, press.values)), None)
     return {
         it.param.name: written(buttons.view, it, rows, who)
-        for it in _fields(buttons, verb)
+        for it in map(_with_paper, fields_of(verb, buttons.controls))
         if it.parts and (rows := rows_typed(PREFIX + it.param.name, typed))
     }
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from cli.verbs.forms import Field, Part
+from cli.verbs.forms import Field
+from cli.verbs.parts import Part
 from ledger.common.lists import kept_whole
 from ledger.errors import Malformed
 from projections.view import View

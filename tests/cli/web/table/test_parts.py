@@ -7,7 +7,6 @@ import pytest
 from cli.verbs.forms import fields_of
 from cli.verbs.games import game_of
 from cli.verbs.verb import write_verb
-from cli.web.controls.forms import IN_PARTS
 from ledger.system import load_system, system_names
 from tests.cli.web.serving import serving
 from tests.cli.web.table.test_presses import act, presses, words
@@ -103,12 +102,17 @@ def test_a_field_that_is_posted_whole_is_taken_and_shown_again_whole(served, tab
 
 @pytest.mark.parametrize("system", system_names())
 def test_no_field_of_a_games_own_asks_for_an_equals_sign(system):
-    own = {**IN_PARTS, **game_of(system).controls().fields}
-    typed = {
-        (command.verb, it.param.name)
+    controls = game_of(system).controls()
+    fields = [
+        (command.verb, field)
         for command in load_system(system).commands.values()
-        for it in fields_of(write_verb(command), own)
-        if re.search(r"\w=\w", it.hint) and not it.parts
+        for field in fields_of(write_verb(command), controls)
+    ]
+    assert {field.param.wording.parts for _, field in fields} == {"", "paper", *controls.parts}
+    typed = {
+        (verb, it.param.name)
+        for verb, it in fields
+        if re.search(r"\w=\w", it.hint) and not it.param.wording.parts
     }
     assert typed == {("init", "settings"), ("rules set", "settings")}  # Both have pages of their own.
 

@@ -1,0 +1,38 @@
+"""A field that a line writes with syntax, such as Flight=Rm, declared as plain inputs."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from projections.view import View
+
+
+class Part(NamedTuple):
+    """One input for a piece of a value. `written` is the piece as a line has it, with {} for what was given."""
+
+    label: str
+    written: str = "{}"
+    # Values with their labels. Without any, it is typed.
+    choices: Sequence[tuple[str, str]] = ()
+    # The label of a last choice, which lets any other value be typed.
+    other: str = ""
+    number: bool = False
+    # Once the rest of its row is filled in, an empty one is refused if `needed`, or stands for `otherwise`.
+    needed: bool = False
+    otherwise: str = ""
+
+
+class Parts(NamedTuple):
+    """Inputs that spare a form's reader the syntax of a field. `of` is given the character concerned, if known.
+
+    In a field of many values, each row is one, and `another` labels the button that adds a row. Without that
+    there is one row, and each of its parts is a value.
+    """
+
+    of: Callable[[View[Any], str | None], Sequence[Part]]
+    another: str = ""
+    hint: str = ""
+
+
+def choices_of(values: Iterable[object]) -> list[tuple[str, str]]:
+    """Each value with its label, which for `throwing-edged` is "Throwing edged"."""
+    return [(it, it[:1].upper() + it[1:].replace("-", " ")) for it in map(str, values)]
