@@ -9,7 +9,8 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
-from typing import IO
+from types import ModuleType
+from typing import IO, Any
 
 # A command makes few cycles, so it should seldom stop to look for them.
 OBJECTS_BETWEEN_COLLECTIONS = 200_000
@@ -24,7 +25,7 @@ def invoke(arguments: Sequence[str], stdout: IO[str], stderr: IO[str]) -> int:
 
 def open_home() -> None:
     """The program that a double click starts. It has no console, so a failure is shown in the browser."""
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    _load_pydantic()
     _set_up_streams()
     said = io.StringIO()
     status = invoke(["open", *sys.argv[1:]], sys.stdout, said)
@@ -40,8 +41,6 @@ def main() -> None:
     outcome: list[int] = []
     atexit.register(_exit_at_once, outcome)
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-    # Otherwise pydantic reads the metadata of every installed package, and may let one watch the entries.
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     _set_up_streams()
     try:
         _load_core()
@@ -65,10 +64,36 @@ def main() -> None:
 def _load_core() -> None:
     # Python allocates its stack in blocks, and each call across the edge of one is slow. Imported from here, the
     # libraries load within the first.
+    _load_pydantic()
     import_module("ledger")
     import_module("cli.program")
     # What is loaded lives to the end, so the garbage collector need never look at it.
     gc.freeze()
+
+
+def _load_pydantic() -> None:
+    """Without plugins, for which it would read the metadata of every installed package. One could watch the entries.
+
+    It imports `importlib.metadata` for them even so, with its first validator, and that is a tenth of a command's
+    time. So that validator is made while the module is put off.
+    """
+    os.environ["PYDANTIC_DISABLE_PLUGINS"] = "1"
+    put_off = _PutOff("importlib.metadata")
+    sys.modules.setdefault(put_off.__name__, put_off)
+    try:
+        import_module("pydantic").create_model("First")
+    finally:
+        if sys.modules[put_off.__name__] is put_off:
+            del sys.modules[put_off.__name__]
+
+
+class _PutOff(ModuleType):
+    """Stands in for a module of functions, and imports it if one of them is ever called."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return lambda *args, **kwargs: getattr(import_module(self.__name__), name)(*args, **kwargs)
 
 
 def _exit_at_once(outcome: list[int]) -> None:

@@ -68,9 +68,10 @@ class System(GameRules[S]):
         return ()
 
 
-def system_names() -> list[str]:
+@cache
+def system_names() -> Sequence[str]:
     """The installed game systems, found without importing them."""
-    return sorted(path.parent.name for path in Path(__file__).parent.glob("*/system.py"))
+    return tuple(sorted(path.parent.name for path in Path(__file__).parent.glob("*/system.py")))
 
 
 @cache
