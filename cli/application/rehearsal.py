@@ -8,6 +8,7 @@ from ledger.common.remarks import Remarks
 from ledger.log.history import History
 from ledger.log.transaction import Receipt, propose
 from ledger.log.working_state import decide
+from ledger.model.decision import Occasion
 from ledger.model.dice import Dice, TableDice
 from projections.redaction.state import players_state
 from projections.view import View
@@ -22,7 +23,7 @@ class _PlayersHistory(History):
 
     def rehearse(self, command: Command, note: str = "") -> None:
         state = players_state(self._knowledge, writable=True)
-        decide(self.system, state, command, self.number + 1, TableDice(dry=True), note)
+        decide(self.system, state, command, Occasion(self.number + 1, note), TableDice(dry=True))
 
 
 def rehearse(view: View, request: Request, supply: Dice | None = None, number: int | None = None) -> Receipt:

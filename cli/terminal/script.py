@@ -8,10 +8,11 @@ from cli.terminal.printer import Printer
 from cli.terminal.shell import Shell
 from cli.verbs.catalog import Call
 from cli.verbs.lines import split
-from cli.verbs.verb import ToolVerb, Values
+from cli.verbs.verb import ToolVerb, Values, WriteVerb
 from ledger import progress
 from ledger.campaign import Campaign
 from ledger.errors import LedgerError, Refusal
+from ledger.release import WITHOUT_DRAFTS
 from projections.document import Report
 
 SPOOL = 2_000_000
@@ -29,11 +30,14 @@ class ScriptShell(Shell):
         self.staging = staging
         self.json = parent.json
         self.begun = False
-        self.is_journal = False
+        # The release that wrote the script, if it is a journal.
+        self.release = ""
 
     def answer(self, call: Call) -> Report | None:
-        if self.is_journal and call.verb.name == "init":
-            call = call._replace(values={"release": FIRST_RELEASE, **call.values})
+        if call.verb.name == "init" and (release := call.values.get("release", self.release)):
+            self.release, call = release, call._replace(values={**call.values, "release": release})
+        elif self.release in WITHOUT_DRAFTS and isinstance(call.verb, WriteVerb):
+            call = call._replace(values={"under": self.release, **call.values})
         return super().answer(call)
 
     def open(self) -> Campaign:
@@ -63,8 +67,8 @@ def run_script(
         with ExitStack() as staging:
             script = ScriptShell(shell, Printer(spool, like=shell.out), staging)
             for number, line in lines:
-                if number == 1:
-                    script.is_journal = line.startswith(JOURNAL)
+                if number == 1 and line.startswith(JOURNAL):
+                    script.release = FIRST_RELEASE
                 try:
                     if words := split(line):
                         script.run(words)

@@ -1,5 +1,6 @@
 """What any entry may carry beside its command."""
 
+import re
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -9,6 +10,7 @@ from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.grammar import Day, EntryNumber, Label, Text, Wording, opt
 from ledger.model.state import Session, State
+from ledger.release import WITHOUT_DRAFTS
 from ledger.spans import FieldName, say
 
 NO_SESSION = "none"
@@ -34,6 +36,10 @@ class Remarks(Comments):
     origin: Annotated[Label, opt("", "ROW")] = ""
     # The session that a merged entry was played in, which need not be the one that is open.
     in_session: Annotated[str, Field(pattern=rf"^([0-9]{{1,7}}|{NO_SESSION})?$"), opt("", "N")] = ""
+    # The earlier release under which it was first decided, where that bears on its rule.
+    under: Annotated[
+        str, Field(pattern=f"^({'|'.join(map(re.escape, WITHOUT_DRAFTS))})?$"), opt("", "VERSION")
+    ] = ""
 
     def check_batch(self, past: Past) -> None:
         """A batch is a run of entries that one `undo` takes back. It is named for its first."""
@@ -45,11 +51,16 @@ class Remarks(Comments):
                 )
             )
 
+    def session_number(self, open_session: Session | None) -> int | None:
+        if self.in_session:
+            return None if self.in_session == NO_SESSION else int(self.in_session)
+        return open_session.number if open_session else None
+
     def filing(self, state: State, open_session: Session | None, today: str) -> tuple[int | None, str]:
         """The entry's session and day."""
         if not self.in_session and open_session:
             return open_session.number, open_session.date
-        number = int(self.in_session) if self.in_session.isdecimal() else None
+        number = self.session_number(open_session)
         if number is not None and not state.has_played(number):
             raise Refusal(f"There is no session {number}.", field="in_session")
         return number, self.day or today
@@ -59,6 +70,8 @@ def remarks_of(entry: Entry) -> dict[str, Any]:
     """The remarks with which its command would be filed in the same way again."""
     found = {name: getattr(entry, name) for name in ("note", "by", "secret", "key", "day", "batch", "origin")}
     found = {name: value for name, value in found.items() if value}
+    if entry.release in WITHOUT_DRAFTS:
+        found["under"] = entry.release
     if entry.merged_from:
         found["in_session"] = NO_SESSION if entry.session is None else str(entry.session)
     return found

@@ -16,9 +16,10 @@ from ledger.log.append import append_once
 from ledger.log.head import Head
 from ledger.log.history import History
 from ledger.model.changes import Change, ChangeTracker
-from ledger.model.decision import Decision
+from ledger.model.decision import Decision, Occasion
 from ledger.model.dice import Dice, TableDice
 from ledger.model.state import Session, State
+from ledger.release import RELEASE
 
 
 class Receipt(NamedTuple):
@@ -45,7 +46,7 @@ def propose(
     dice: Dice,
     remarks: Remarks,
     number: int,
-    decide: Callable[[Command, int, Dice, str], Decision[Any]],
+    decide: Callable[[Command, Occasion, Dice], Decision[Any]],
 ) -> Receipt:
     """All that lies between a command and its unsealed entry, for a write and a rehearsal alike.
 
@@ -58,14 +59,15 @@ def propose(
     remarks.check_batch(past)
     secret = command.continues_a_secret(past) or remarks.secret
     session = _open_session(state)
+    occasion = Occasion(number, remarks.note, remarks.session_number(session), remarks.under or RELEASE)
     if isinstance(command, Amendment):
-        decision = Decision(past.system, state, number, dice)
+        decision = Decision(past.system, state, occasion, dice)
         decision.events += command.plan(past)
         dice.finish(0)
     else:
         if isinstance(dice, TableDice):
             dice.real_only = state.rules.get("dice") == "ask"
-        decision = decide(command, number, dice, remarks.note)
+        decision = decide(command, occasion, dice)
     # The entries that start and end a session both belong to it.
     filed_under, day = remarks.filing(state, _open_session(state) or session, now.date().isoformat())
     involved = [*command.mentions(), *(who for event in decision.events for who in event.involves())]
@@ -85,6 +87,7 @@ def propose(
         batch=remarks.batch,
         origin=remarks.origin,
         secret=secret,
+        release=occasion.release,
     )
     return Receipt(entry, decision.tracker.changes(), state, decision.quotes)
 
@@ -135,8 +138,8 @@ class Transaction:
         self._uncommitted = self._in_doubt = False
         return receipt
 
-    def _run_rule(self, command: Command, number: int, dice: Dice, note: str) -> Decision[Any]:
-        decision = self.head.working.decide(command, number, dice, note)
+    def _run_rule(self, command: Command, occasion: Occasion, dice: Dice) -> Decision[Any]:
+        decision = self.head.working.run(command, occasion, dice)
         self._uncommitted = True
         return decision
 

@@ -10,7 +10,7 @@ from ledger.common.lists import with_lists_split
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.event import Event
-from ledger.model.decision import Decision
+from ledger.model.decision import Decision, Occasion
 from ledger.model.dice import Dice, RecordedDice, Unrolled
 from ledger.model.state import State
 from ledger.system import System
@@ -23,18 +23,12 @@ def copy_of(state: State) -> State:
 
 
 def decide(
-    system: System[Any],
-    state: State,
-    command: Command,
-    number: int,
-    dice: Dice,
-    note: str = "",
-    tracking: bool = True,
+    system: System[Any], state: State, command: Command, occasion: Occasion, dice: Dice, tracking: bool = True
 ) -> Decision[Any]:
-    """Runs a resolved command's rule as entry `number`. It changes `state`, even if it then refuses."""
+    """Runs a resolved command's rule. It changes `state`, even if it then refuses."""
     if any(who not in state.roster for who in command.mentions()):
         raise Refusal("It names someone who would not be in the campaign.")
-    decision = Decision(system, state, number, dice, note)
+    decision = Decision(system, state, occasion, dice)
     decision.tracking = tracking
     # A dry run ends at the first die that it was not given.
     with suppress(Unrolled):
@@ -52,14 +46,15 @@ class WorkingState:
         self._saved = b""
         self._since: list[Event] = []
 
-    def decide(
-        self, command: Command, number: int, dice: Dice, note: str = "", tracking: bool = True
-    ) -> Decision[Any]:
+    def decide(self, command: Command, number: int, dice: Dice, note: str) -> Decision[Any]:
+        return self.run(command, Occasion(number, note), dice)
+
+    def run(self, command: Command, occasion: Occasion, dice: Dice, tracking: bool = True) -> Decision[Any]:
         """Leaves the events applied: follow it with `keep` or `rewind`."""
         if not self._saved:
             self._saved = pickle.dumps(self.state)
         try:
-            return decide(self.system, self.state, command, number, dice, note, tracking)
+            return decide(self.system, self.state, command, occasion, dice, tracking)
         except BaseException:
             self.rewind()
             raise
@@ -93,8 +88,8 @@ class WorkingState:
         outcome: tuple[Event, ...] | Refusal
         try:
             command = entry.parsed_command(self.system)
-            dice = RecordedDice(entry.dice)
-            outcome = tuple(self.decide(command, entry.number, dice, entry.note, tracking=False).events)
+            occasion = Occasion(entry.number, entry.note, entry.session, entry.release)
+            outcome = tuple(self.run(command, occasion, RecordedDice(entry.dice), tracking=False).events)
         except Refusal as refusal:
             outcome = refusal
         if outcome == entry.events:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, Generic
+from typing import Any, Generic, NamedTuple
 
 from ledger.errors import Refusal
 from ledger.event import Event, Personal
@@ -12,6 +12,16 @@ from ledger.model.dice import MOST_DICE, Dice, Die, Unrolled, Wanted
 from ledger.model.game import GameModel
 from ledger.model.resolver import NameResolver
 from ledger.model.state import S, State
+from ledger.release import RELEASE
+
+
+class Occasion(NamedTuple):
+    """What a rule may know of the entry that it decides. `release` is the one under which it was first decided."""
+
+    number: int
+    note: str = ""
+    session: int | None = None
+    release: str = RELEASE
 
 
 class TimersPostponed(Personal):
@@ -41,11 +51,10 @@ class GameRules(GameModel[S]):
 class Decision(Generic[S]):
     """Each event is applied as it is emitted, so the next rule sees its effect. A refusal rewinds them all."""
 
-    def __init__(self, system: GameRules[S], state: S, number: int, dice: Dice, note: str = "") -> None:
+    def __init__(self, system: GameRules[S], state: S, occasion: Occasion, dice: Dice) -> None:
         self.system = system
         self.state = state
-        self.number = number
-        self.note = note
+        self.number, self.note, self.session, self.release = occasion
         self.events: list[Event] = []
         self.dice: list[Die] = []
         self.quotes: list[dict[str, Any]] = []
