@@ -6,7 +6,7 @@ from typing import Any
 
 from ledger.advice import advise, suggest
 from ledger.errors import Malformed, Refusal
-from ledger.names import key, nearest
+from ledger.names import key, nearest, same
 from ledger.spans import SheetPath, say
 
 
@@ -21,17 +21,22 @@ def leaves(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
 
 def look_up(sheet: Mapping[str, Any], path: str) -> tuple[str, Any]:
     """A path as the sheet spells it, and its value. In a list, `#` counts and a number picks."""
+    values = _values(sheet)
+    if (found := path if path in values else same(path, values)) is None:
+        raise Refusal(
+            f'{sheet["name"]}\'s sheet has no "{path}".{nearest(path, values)}',
+            advise("See the keys", suggest("show", name=sheet["name"], json=True)),
+        )
+    return found, values[found]
+
+
+def _values(sheet: Mapping[str, Any]) -> dict[str, Any]:
     values = dict(leaves(sheet))
-    for found, value in list(values.items()):
+    for path, value in list(values.items()):
         if isinstance(value, list):
-            values |= {f"{found}.#": len(value), **{f"{found}.{index}": it for index, it in enumerate(value)}}
-    for found in (path, *values):
-        if found in values and key(found) == key(path):
-            return found, values[found]
-    raise Refusal(
-        f'{sheet["name"]}\'s sheet has no "{path}".{nearest(path, values)}',
-        advise("See the keys", suggest("show", name=sheet["name"], json=True)),
-    )
+            values[f"{path}.#"] = len(value)
+            values |= {f"{path}.{index}": item for index, item in enumerate(value)}
+    return values
 
 
 def spelled(value: Any) -> str:
@@ -43,24 +48,25 @@ def spelled(value: Any) -> str:
 
 def mismatches(sheet: Mapping[str, Any], claims: Iterable[str]) -> list[str]:
     """Every `PATH=VALUE` that does not hold."""
-    faults = []
+    faults, known = [], set(map(key, _values(sheet)))
     for claim in claims:
-        if "=" not in claim:
+        # A name in the path may hold `=` too, so a claim holds if any reading of it does.
+        readings = [(claim[:place], claim[place + 1 :]) for place, sign in enumerate(claim) if sign == "="]
+        if not readings:
             raise Malformed(
                 f'A check is a key of the sheet and its value, joined by =, not "{claim}".', field="values"
             )
-        path, expected = _split(sheet, claim)
-        path, actual = look_up(sheet, path)
-        digits = expected.replace(",", "")
-        if type(actual) is int and digits.removeprefix("-").isdecimal() and len(digits) < 20:
-            if gap := actual - int(digits):
-                faults.append(say(SheetPath(path), f": expected {int(digits)}, actual {actual}, gap {gap:+}"))
-        elif key(expected) != key(spelled(actual)):
-            faults.append(say(SheetPath(path), f": expected {expected}, actual {spelled(actual)}"))
+        readings = [reading for reading in readings if key(reading[0]) in known] or readings[:1]
+        found = [_mismatch(*look_up(sheet, path), expected.strip()) for path, expected in readings]
+        if all(found):
+            faults.append(found[-1])
     return faults
 
 
-def _split(sheet: Mapping[str, Any], claim: str) -> tuple[str, str]:
-    """A name in the path may hold `=` too, so a path that the sheet has is tried first."""
-    path = next((it for it, _ in leaves(sheet) if claim.startswith(f"{it}=")), claim.partition("=")[0])
-    return path, claim[len(path) + 1 :].strip()
+def _mismatch(path: str, actual: Any, expected: str) -> str:
+    digits = expected.replace(",", "")
+    if type(actual) is int and digits.removeprefix("-").isdecimal() and len(digits) < 20:
+        gap = actual - int(digits)
+        return say(SheetPath(path), f": expected {int(digits)}, actual {actual}, gap {gap:+}") if gap else ""
+    differs = key(expected) != key(spelled(actual))
+    return say(SheetPath(path), f": expected {expected}, actual {spelled(actual)}") if differs else ""
