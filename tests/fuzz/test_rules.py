@@ -28,6 +28,7 @@ def test_fork_under_any_rules_verifies_and_replays(original, tmp_path):
                 changes += [change] * taken(["rules", "set", "--dry-run", *changes, change])
             if not taken(["fork", str(fork.path), *(f"--set={change}" for change in changes)]):
                 continue
+        assert changes
         forks += 1
         replayed.text("run -", fork.text("export --format journal"))
         assert replayed("status")["characters"] == fork("status")["characters"], changes

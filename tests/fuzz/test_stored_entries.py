@@ -45,14 +45,17 @@ def replace_entries(original, table, rows):
 
 
 def read_every_way(chance, taken, number, names):
-    for line in chance.sample(REPORTS, 4):
-        taken(line.split())
+    """Whether each report was given."""
+    given = {taken(line.split()) for line in chance.sample(REPORTS, 4)}
     taken([chance.choice(["entry", "revert"]), str(number)])
     taken([chance.choice(["show", "statement"]), chance.choice(names)])
+    return given
 
 
 def test_any_changed_byte_fails_verify(original, table):
     rows = original.text("export --format jsonl").encode().splitlines()
+    replace_entries(original, table, rows)
+    assert table("verify")["ok"]
     for chance in cases(6):
         place = chance.randrange(len(rows))
         spoiled = chance.choice([garbled(chance, rows[place])] * 5 + [b"", "text", 7, None])
@@ -65,7 +68,7 @@ def test_any_changed_byte_fails_verify(original, table):
 def test_rehashed_entry_of_any_shape_is_read_or_refused(original, table):
     bodies = [json.loads(row) for row in original.text("export --format jsonl").encode().splitlines()]
     names = [sheet["name"] for sheet in original("status")["characters"]]
-    verdicts = set()
+    verdicts, given = set(), set()
     for chance in cases(15):
         place = chance.randrange(len(bodies)) if chance.random() < 0.85 else 0
         body = bodies[place]
@@ -77,5 +80,6 @@ def test_rehashed_entry_of_any_shape_is_read_or_refused(original, table):
         replace_entries(original, table, rehashed([*bodies[:place], body, *bodies[place + 1 :]]))
         with prompt(table) as taken:
             verdicts.add(taken(["verify"]))
-            read_every_way(chance, taken, place + 1, names)
+            given |= read_every_way(chance, taken, place + 1, names)
     assert False in verdicts
+    assert given == {True, False}
