@@ -9,6 +9,8 @@ from tests.table import PROGRAM
 
 # prompt_toolkit turns on bracketed paste when it begins to read a line.
 READING = "\x1b[?2004h"
+# It asks this of the terminal before each line, to know where the status line goes.
+WHERE_IS_THE_CURSOR, ON_THE_LAST_ROW = "\x1b[6n", "\x1b[24;1R"
 _CONTROL = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 
@@ -33,8 +35,11 @@ class Terminal:
 
     def until(self, text):
         """What is printed before `text`."""
-        self.child.expect_exact(text)
-        return _CONTROL.sub("", self.child.before)
+        printed = ""
+        while self.child.expect_exact([text, WHERE_IS_THE_CURSOR]):
+            printed += self.child.before
+            self.press(ON_THE_LAST_ROW)
+        return _CONTROL.sub("", printed + self.child.before)
 
     def press(self, keys):
         self.child.send(keys)

@@ -113,8 +113,8 @@ def _converse(shell: PlayShell) -> None:
 def _line_reader(shell: PlayShell) -> Callable[[str], str]:
     if os.environ.get("TERM") in ("dumb", "unknown"):
         return lambda kept: shell.ask(">")  # It cannot move its cursor, so there is nothing to edit with.
-    from cli.terminal.prompt.editor import Editor
+    from cli.terminal.prompt.session import Prompt
 
-    editor = Editor(shell)
-    shell.reader = editor.answer
-    return editor.line
+    prompt = Prompt(shell)
+    shell.reader = prompt.answers.prompt
+    return prompt.line

@@ -21,8 +21,7 @@ def status_line(view: View | None, width: int) -> StyleAndTextTuples:
         rows[MOST_ROWS - 1 :] = [[Cell("... and more: `status` shows everyone")]]
     fragments: StyleAndTextTuples = []
     for row in rows:
-        fragments += [(f"class:status class:{it.tone or 'status'}", it.text) for it in row]
-        fragments += [("class:status", " " * (width - _width(row))), ("", "\n")]
+        fragments += [*((f"class:{cell.tone}", cell.text) for cell in row), ("", "\n")]
     return fragments[:-1]
 
 

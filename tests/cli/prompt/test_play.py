@@ -118,13 +118,13 @@ def test_the_status_line_puts_the_dying_first_and_has_only_the_heroes_numbers(he
         damage Bo 99 -d 99,1
         award Ada 5 patrol
     """)
-    assert shown(heroes, 80) == ["Boss DYING: 3 turns left | Ada H80 K5+36 | Bo H0 K0+18 out".ljust(80)]
+    assert shown(heroes, 80) == ["Boss DYING: 3 turns left | Ada H80 K5+36 | Bo H0 K0+18 out"]
 
 
 def test_the_status_line_never_takes_more_than_four_rows(heroes):
     heroes('character add Cadet --stats "Ty Ty Ty Ty Ty Ty Ty" --count 40')
     rows = shown(heroes, 40)
-    assert [len(row) for row in rows] == [40] * 4
+    assert [len(row) <= 40 for row in rows] == [True] * 4
     assert "more" in rows[-1]
 
 
