@@ -1,7 +1,5 @@
 """Whatever is typed gets a result or a clear refusal."""
 
-from contextlib import suppress
-
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -19,18 +17,32 @@ def test_quoted_words_split_back_as_they_were(words):
 
 def test_any_line_splits_or_is_malformed():
     pieces = [*"'\"\\$# \t\u201c\u201d", "$'", "\\x", "\\u", "\\U0011", "\\ud800", "\\U0010ffff", '"' * 5001]
+    outcomes = set()
     for chance in cases(200):
-        with suppress(Malformed):
+        try:
             words = split(garbled(chance, "note \"a b\" 'c' $'d\\n\\x41' e\\ f # g", pieces))
+        except Malformed:
+            outcomes.add(False)
+        else:
+            outcomes.add(True)
             assert split(joined(words)) == words
+    assert outcomes == {True, False}
 
 
 def test_any_script_is_stored_whole_or_not_at_all(heroes):
     script = b'award Ada 5 "the dam" --note x\\\n y\nroll Bo agility -d 50 # why\ndice 2d6\nundo\n'
+    outcomes = set()
     for chance in cases(25):
-        before = heroes("status")["seal"]
-        result = heroes.call("run -", garbled(chance, script))
-        assert result.status == 0 or (result.err and heroes("status")["seal"] == before)
+        before = heroes("status")
+        result = heroes.call("run -", b"note first\n" + garbled(chance, script) + b"\n\nnote last\n")
+        if result.status == 0:
+            added = heroes("log --all")["entries"][before["entries"] :]
+            assert [added[0]["command"]["text"], added[-1]["command"]["text"]] == ["first", "last"]
+        else:
+            assert result.err.strip()
+            assert heroes("status")["seal"] == before["seal"]
+        outcomes.add(result.status == 0)
+    assert outcomes == {True, False}
 
 
 def test_any_dice_notation_is_rolled_or_refused(heroes):
@@ -64,10 +76,15 @@ def test_any_point_is_found_or_refused(heroes):
 
 def test_any_file_of_rules_is_read_or_refused(tmp_path):
     rules = b'preset = "classic"\nwithout = ["crimes.robbery"]\ndice = "ask"\n[clock]\nturn = 10\n'
-    for chance in cases(30):
+    outcomes = set()
+    for case, chance in enumerate(cases(60)):
         (tmp_path / "ours.toml").write_bytes(garbled(chance, rules, [*WORDS, "[" * 3000, "[[a]]\n", "a.b."]))
-        result = Table(tmp_path / "new.karma").call(f"init Test --rules {tmp_path}/ours.toml --dry-run")
-        assert result.status == 0 or result.err
+        table = Table(tmp_path / f"{case}.karma")
+        result = table.call(f"init Test --rules {tmp_path}/ours.toml")
+        assert table.path.exists() == (result.status == 0)
+        assert table("verify")["ok"] if result.status == 0 else result.err.strip()
+        outcomes.add(result.status == 0)
+    assert outcomes == {True, False}
 
 
 def misuse(chance, verb, line, names):
