@@ -71,11 +71,11 @@ def _foe(state: Faserip, who: str, known: Knowledge) -> Hero:
 
 
 def _pools(state: Faserip, known: Knowledge) -> dict[str, Pool]:
-    def row(who: str) -> Pool:
-        pool = state.pools[who]
-        return replace(pool, members=known.among(pool.members), left=known.among(pool.left))
-
-    return redacted(state.pools, known.sees, row)
+    return {
+        who: replace(pool, members=known.among(pool.members), left=known.among(pool.left))
+        for who, pool in state.pools.items()
+        if known.sees(who)
+    }
 
 
 def _undecided(state: Faserip, known: Knowledge) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -15,42 +15,30 @@ from ledger.system import System
 from projections.redaction.careers import public_career
 from projections.redaction.game import Share, secrecy_of
 from projections.redaction.knowledge import SOMEONE, Knowledge
+from projections.redaction.lazy import lazy_state
 from projections.redaction.tables import redacted
 
 
 def players_state(known: Knowledge, writable: bool = False) -> State:
     """It shares with the true state whatever holds no secret, so only a `writable` one may be changed."""
-    state_type = _state_type(known.history.system, writable)
-    state = state_type.__new__(state_type)
-    vars(state)["_known"] = known
+    system = known.history.system
+    shares = _shares(system)
+
+    def field(name: str) -> object:
+        if name in OPEN:
+            return getattr(known.history.state, name)
+        if name not in shares:
+            return getattr(system.state_type(), name)
+        shown = shares[name](known.history.state, known)
+        return deepcopy(shown) if writable else shown
+
+    state: State = lazy_state(system.state_type, field)
     return state
 
 
-class _Redacted:
-    """A field of the players' state. Once it is made it is an ordinary attribute."""
-
-    def __init__(self, name: str, share: Share) -> None:
-        self.name = name
-        self.share = share
-
-    def __get__(self, public: Any, _: type) -> Any:
-        value = public.__dict__[self.name] = self.share(public._known.history.state, public._known)
-        return value
-
-
 @cache
-def _state_type(system: System[Any], writable: bool) -> type[State]:
-    shares = {**SHARES, **secrecy_of(system.name).shares}
-
-    def share_of(name: str) -> Share:
-        if name in OPEN:
-            return lambda state, _: getattr(state, name)
-        if not (share := shares.get(name)):
-            return lambda *_: getattr(system.state_type(), name)
-        return (lambda state, known: deepcopy(share(state, known))) if writable else share
-
-    members = {field.name: _Redacted(field.name, share_of(field.name)) for field in fields(system.state_type)}
-    return type(system.state_type.__name__, (system.state_type,), members)
+def _shares(system: System[Any]) -> dict[str, Share]:
+    return {**SHARES, **secrecy_of(system.name).shares}
 
 
 def _session(state: State, known: Knowledge) -> Session | None:
@@ -132,7 +120,7 @@ SHARES: dict[str, Share] = {
     "roster": _roster,
     "ids": lambda state, known: redacted(_Ids(state, known), bool),
     "books": _books,
-    "owed": lambda state, known: redacted(state.owed, known.sees),
+    "owed": lambda state, known: {who: debt for who, debt in state.owed.items() if known.sees(who)},
     "marks": lambda state, known: redacted(state.marks, lambda name: not known.conceals(state.marks[name])),
     "threads": _threads,
     "requests": _requests,

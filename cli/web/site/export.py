@@ -4,7 +4,7 @@ import os
 import shutil
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from heapq import merge
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
@@ -16,16 +16,13 @@ from cli.web.pages.renderer import Page, PageRenderer
 from cli.web.pages.routes import ROUTES
 from cli.web.pages.table import table_page
 from cli.web.site.frames import frame_files
+from cli.web.site.remembering import RememberingRenderer, RememberingView
 from ledger.errors import Refusal
-from ledger.log.entries import Log
-from ledger.log.history import History
 from projections.session_log import selected
 from projections.statements import main_unit, units_of
 from projections.view import View
 
 LOG_PAGE = 200
-# Each search by tag rereads the entries that the index does not cover yet. They fit in this many.
-REMEMBERED = 2048
 # Lists what an export wrote, so that the next one replaces exactly that.
 MANIFEST = ".karmaledger-site"
 # The pages that are the same as the server's, with no query.
@@ -90,7 +87,7 @@ def export_site(view: View, path: Path, **filters: Any) -> None:
         earlier = _earlier_export(folder, path)
         (draft / "static").mkdir(parents=True)
         names = []
-        for name, content in _files(_remembering(view), filters):
+        for name, content in _files(view, filters):
             (draft / name).write_bytes(content if isinstance(content, bytes) else content.encode())
             names.append(name)
         (draft / MANIFEST).write_text("\n".join(names), "utf-8")
@@ -106,14 +103,6 @@ def export_site(view: View, path: Path, **filters: Any) -> None:
         shutil.rmtree(draft, ignore_errors=True)
 
 
-def _remembering(view: View) -> View:
-    """The same view, on a log that does not decode an entry again for each page that shows it."""
-    log = Log(view.history.log.store, view.system, REMEMBERED)
-    today = History(log, view.today.number)
-    history = today if view.number == today.number else History(log, view.number)
-    return View(history, view.players, today, view.hero)
-
-
 def _earlier_export(folder: Path, given: Path) -> list[Path]:
     if (folder / MANIFEST).is_file():
         names = set((folder / MANIFEST).read_text("utf-8", "replace").splitlines())
@@ -125,17 +114,39 @@ def _earlier_export(folder: Path, given: Path) -> list[Path]:
 
 
 def _files(view: View, filters: dict[str, Any]) -> Iterator[tuple[str, str | bytes]]:
-    to = Files(view, [entry.number for entry in selected(view, **filters)])
-    pages = PageRenderer(view, to)
+    view = RememberingView.like(view)
+    to = Files(view, _logged(view, filters))
+    pages = RememberingRenderer(view, to)
+    # These three go through the log side by side, so that each entry is read, redacted and worded once.
+    for _, name, text in merge(_log_files(pages, to), _session_files(pages), frame_files(pages)):
+        yield name, text
     yield from ((name, pages.whole(page)) for name, page in _pages(pages, to))
-    entries = selected(view, **filters)
+    yield from ((f"static/{name}", assets()[name]) for name in ASSETS)
+
+
+def _logged(view: View, filters: dict[str, Any]) -> list[int]:
+    if any(filters.values()):
+        return [entry.number for entry in selected(view, **filters)]
+    return list(filter(view.history.stands, range(1, view.number + 1)))
+
+
+def _log_files(pages: PageRenderer, to: Files) -> Iterator[tuple[int, str, str]]:
+    """The first entry, the name and the text of each."""
+    view = pages.view
     for part in range(1, to.parts + 1):
         older, own, newer = (
-            to("log", part=it % to.parts) if 0 < it <= to.parts else "" for it in range(part - 1, part + 2)
+            to("log", part=near % to.parts) if 0 < near <= to.parts else ""
+            for near in range(part - 1, part + 2)
         )
-        yield own, pages.whole(log.log_page(pages, list(islice(entries, LOG_PAGE))[::-1], {}, older, newer))
-    yield from frame_files(view, to)
-    yield from ((f"static/{name}", assets()[name]) for name in ASSETS)
+        numbers = to.logged[(part - 1) * LOG_PAGE : part * LOG_PAGE]
+        entries = [*map(view.shown, view.history.log.numbered(numbers[::-1]))]
+        yield min(numbers, default=0), own, pages.whole(log.log_page(pages, entries, {}, older, newer))
+
+
+def _session_files(pages: PageRenderer) -> Iterator[tuple[int, str, str]]:
+    for start in replay.session_starts(pages.view):
+        page = recap.session_page(pages, start.session or 0)
+        yield start.number, pages.to("session", number=start.session), pages.whole(page)
 
 
 def _pages(pages: PageRenderer, to: Files) -> Iterator[tuple[str, Page]]:
@@ -150,8 +161,6 @@ def _pages(pages: PageRenderer, to: Files) -> Iterator[tuple[str, Page]]:
         yield to("history", name=who), sheet.history_page(pages, who)
     for who in story.cast_of(pages):
         yield to("dossier", name=who), story.dossier_page(pages, who)
-    for _, evening in recap.evenings(view):
-        yield to("session", number=evening.number), recap.session_page(pages, evening.number)
     yield to("threads"), story.threads_page(pages, closed=True)
     yield to("replay"), replay.replay_page(pages, view, None)
     yield from ((to(name), ROUTES[name](pages, {})) for name in PLAIN_PAGES)

@@ -4,6 +4,7 @@ import re
 import pytest
 
 from cli.web.pages.reading.replay import replay_page, replayed_sheet
+from cli.web.pages.reading.sheet import sheet_parts
 from cli.web.pages.renderer import PageRenderer
 from cli.web.site import export as site
 from cli.web.site import frames
@@ -119,6 +120,41 @@ def test_the_replay_follows_a_change_of_the_rules(table, tmp_path):
     ]
     assert "cat rescue" in stored[-1][0]
     assert_equal_to_live(table, stored, False)
+
+
+def test_a_sheet_names_a_secret_foe_from_the_entry_that_makes_them_known(table, tmp_path):
+    table.script("""
+        init Test --system storypath
+        character add Ada
+        character add Lurker --npc --secret
+        attack Lurker Ada Athletics+Might --enhancement 5 -d 8 --secret
+        stunt Lurker establish-grapple --secret
+        done Lurker --secret
+        note "something stirs" --about Lurker
+    """)
+    [stored] = stored_frames(export(table, tmp_path / "site", True)).values()
+    before, after = (sheets["@2"] for _, _, sheets in stored[-2:])
+    assert "someone" in before and "Lurker" not in before and "Lurker" in after
+    assert_equal_to_live(table, stored, True)
+
+
+def test_a_sheet_is_drawn_again_only_when_something_on_it_may_have_changed(heroes, tmp_path, monkeypatch):
+    heroes.script("roll Ada A -d 50\nturn\nnote dawn\naward Bo 5 valor\nwait 2 days")
+    drawn = []
+
+    def noted(view, who):
+        drawn.append((view.number, view.name(who)))
+        return sheet_parts(view, who)
+
+    monkeypatch.setattr(frames, "sheet_parts", noted)
+    export(heroes, tmp_path / "site")
+    assert drawn == [(2, "Ada"), (3, "Bo"), (7, "Bo")]
+
+
+def test_a_site_tells_a_reworded_entry_in_its_new_words(heroes, tmp_path):
+    heroes.script("note xyzzy\nreword 4 dawn")
+    files = export(heroes, tmp_path / "site", True)
+    assert "dawn" in files["frames-1.js"] and not any("xyzzy" in text for text in files.values())
 
 
 def assert_equal_to_live(table, stored, players):

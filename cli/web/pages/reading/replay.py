@@ -1,6 +1,6 @@
 """The campaign at one entry, on a timeline that is marked with its sessions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
 
 from markupsafe import Markup
@@ -9,12 +9,13 @@ from cli.web.pages.reading.sheet import sheet_panels
 from cli.web.pages.renderer import Page, PageRenderer
 from ledger.common.sessions import SessionStarted
 from ledger.entry import Entry
-from ledger.model.changes import Change, ChangeTracker
+from ledger.model.changes import Change
 from ledger.model.state import CHARACTER
 from ledger.story.calendar import game_time
+from projections.history.stepping import as_they_stood
 from projections.lens import lens_of
 from projections.sheets import role
-from projections.view import View
+from projections.view import Step, View
 
 # A longer campaign has this many of its sessions marked, spread over the timeline.
 MOST_MARKS = 12
@@ -25,6 +26,7 @@ def replay_page(pages: PageRenderer, now: View, name: str | None) -> Page:
     view, roster = pages.view, now.state.roster
     who = now.find(name, CHARACTER) if name else None
     cast = [it for it in now.listed() if it == who or not roster[it].minion]
+    step = next(as_they_stood(now, view.number - 1, view.number))
     body = pages.render(
         "reading/replay",
         now=now,
@@ -33,17 +35,17 @@ def replay_page(pages: PageRenderer, now: View, name: str | None) -> Page:
         marks=_marks(now),
         earlier=next(session_starts(now, 0, view.number - 1, newest_first=True), None),
         later=next(session_starts(now, view.number), None),
-        moment=moment(pages, view.entry(view.number), changes_at(view)),
+        moment=moment(pages, step, PageRenderer(now, pages.to).told([step.entry], anchored=True)),
         party=[party_card(pages, it) for it in view.player_characters()] or [nobody_yet(pages)],
         sheet=replayed_sheet(pages, who) if who else [],
     )
     return Page("Replay", "replay", body)
 
 
-def moment(pages: PageRenderer, entry: Entry, changes: Sequence[Change]) -> Markup:
-    """The entry at which a replay stands, whole, and what it changed."""
-    clock = game_time(pages.view.state)
-    return pages.render("reading/moment", entry=entry, clock=clock, told=pages.told([entry]), changes=changes)
+def moment(pages: PageRenderer, step: Step, told: Markup) -> Markup:
+    """The entry at which a replay stands, `told` as the log tells it today, and what it changed."""
+    clock = game_time(step.view.state)
+    return pages.render("reading/moment", entry=step.entry, clock=clock, told=told, changes=step.changes)
 
 
 def party_card(pages: PageRenderer, who: str) -> Markup:
@@ -79,11 +81,7 @@ def has_left(pages: PageRenderer, who: str) -> list[Markup]:
 
 def changes_at(view: View) -> tuple[Change, ...]:
     """What the view's last entry changed, even if that struck or restored others."""
-    if not view.history.entry(view.number).amends:
-        return tuple(it for step in view.replay(view.number - 1, view.number) for it in step.changes)
-    before = view.at(view.number - 1)
-    watched = [who for who in before.state.current() if before.sees(who) and view.sees(who)]
-    return ChangeTracker(view.system, before.state, watched).changes(view.state)
+    return next(as_they_stood(view, view.number - 1)).changes
 
 
 def session_starts(
