@@ -14,7 +14,6 @@ from pydantic_core import from_json, to_json
 
 from ledger.errors import Damaged, LedgerError, StoreError
 from ledger.event import Event, Frozen
-from ledger.model.accounts import Transfer
 from ledger.model.dice import Die
 from ledger.names import Names, ids_among
 from ledger.release import FORMAT, RELEASE
@@ -23,12 +22,12 @@ AMENDING = ("undo", "redo", "revert")
 SKIPPED = "command_skipped"
 MATCHED = "command_matched"
 REQUEST = "request"
-# The tag of an entry that holds any event but a transfer. The others only move amounts between accounts.
-OTHER_EVENTS = "events:other"
+# The tag of an entry that `holds_secrets`.
+SECRETS = "secrets"
 # Begins the `origin` of an entry that a merge brought in.
 MERGED = "merged:"
 _NOT_CARRIED_OUT = frozenset((SKIPPED, MATCHED))
-_KIND = attrgetter("kind")
+_KIND, _SECRET = attrgetter("kind"), attrgetter("secret")
 LARGEST_ENTRY = 8_000_000
 # pydantic's parser refuses JSON that is nested deeper than this. msgspec has no such limit.
 _DEEPEST = 200
@@ -105,6 +104,11 @@ class Entry(NamedTuple):
         return self.events[0].private_to() if self.events else ""
 
     @property
+    def holds_secrets(self) -> bool:
+        """Whether it was written with anything that is secret or private."""
+        return self.secret or any(map(_SECRET, self.events + self.dice)) or bool(self.private_to)
+
+    @property
     def seal(self) -> str:
         return f"{self.number}:{self.hash}"
 
@@ -127,17 +131,15 @@ class Entry(NamedTuple):
 
     def tags(self) -> set[str]:
         """The terms under which the index lists it."""
-        tags = {f"day:{self.day}"}
+        tags = {SECRETS} if self.holds_secrets else set()
         for who in self.names:
             tags.add(f"who:{who}")
             if self.secret:
                 tags.add(f"secret:{who}")
         for event in self.events:
             tags.update(event.tags())
-            if not isinstance(event, Transfer):
-                tags.add(OTHER_EVENTS)
-                if event.plain_sight:
-                    tags.update(f"seen:{who}" for who in event.involves())
+            if event.plain_sight:
+                tags.update(f"seen:{who}" for who in event.involves())
         if not self.secret:
             for who in ids_among(self.command.values()):
                 tags.add(f"named:{who}")

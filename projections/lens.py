@@ -37,14 +37,6 @@ class FightTold(NamedTuple):
     text: str
 
 
-class Outcome(NamedTuple):
-    """What the dice alone gave someone, and the chance of each result, from worst to best."""
-
-    who: str
-    result: str
-    chances: Mapping[str, float]
-
-
 class Finding(NamedTuple):
     """Something for the Judge to weigh. `who` holds the ids of those concerned, or none if it is everyone."""
 
@@ -93,19 +85,13 @@ class Lens(Generic[S]):
     transient_keys: tuple[str, ...] = ()
     # Causes of transfers that a recap counts as neither gain nor loss.
     unearned_causes: tuple[str, ...] = ()
-    # The paths of a sheet that hold just the balance of one of its accounts, for which `why` reads only transfers.
-    balance_paths: Mapping[tuple[str, ...], str] = {}
+    # The keys of a sheet that the redaction never alters, with spaces between them.
+    # For these, players' `why` reads the stored changes. For any other it replays the log.
+    unredacted_keys = ""
 
     def sheet(self, view: View[S], who: str) -> Mapping[str, Any]:
         """The JSON of `show`: game state only, without real times or entry numbers."""
         raise NotImplementedError
-
-    def balances(self, state: S, who: str) -> Mapping[str, Any] | None:
-        """Those keys of a sheet that rest on its accounts, made from `books` and `owed` alone. None if any may.
-
-        For these `why` reads only transfers, and for the others it skips them.
-        """
-        return None
 
     def page(self, view: View[S], who: str) -> Iterable[Block]:
         """The sheet as people read it."""
@@ -169,10 +155,6 @@ class Lens(Generic[S]):
 
     def workings(self, view: View[S], who: str, keys: tuple[str, ...]) -> Iterable[str]:
         """The rules behind the value at these keys of a sheet, for `why`."""
-        return ()
-
-    def odds(self, entry: Entry, rules: S) -> Iterable[Outcome]:
-        """An entry's rolls and their chances, for `stats`. Of `rules`, only the settings are up to date."""
         return ()
 
     def detectors(self) -> Sequence[type[Detector[Any]]]:

@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from ledger.common.amending.strikes import Amended, Revising
+from ledger.common.amending.strikes import Revising
 from ledger.entry import Entry
 from ledger.names import listed
 from projections.view import View
@@ -16,7 +16,7 @@ class RevisedJson(TypedDict):
 def corrections(view: View, number: int, who: str | None = None) -> list[Entry]:
     """The standing entries that correct one, or that correct the share of `who` in it."""
     revisions = view.history.revisions
-    later = dict.fromkeys(by for by, event in revisions.of(number) if not isinstance(event, Amended))
+    later = dict.fromkeys(by for by, revision in revisions.of(number) if revision.stands is None)
     shown = (view.entry(by) for by in later if revisions.struck_by(by) is None)
     return [
         entry

@@ -177,7 +177,7 @@ def _when(view: View, entry: Entry) -> str:
     """An entry's session and date, with the game's date where there is a calendar."""
     when = entry.day if entry.session is None else f"Session {entry.session}, {entry.day}"
     if view.state.rules.get("calendar.start"):
-        when += f" (game date {game_day(view.state, view.timeline.clock_after(entry.number))})"
+        when += f" (game date {game_day(view.state, view.history.clock_after(entry.number))})"
     return when
 
 

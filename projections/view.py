@@ -16,7 +16,6 @@ from ledger.model.resolver import ANY, NameResolver
 from ledger.model.state import CHARACTER, State
 from ledger.story.calendar import game_time
 from projections.redaction.knowledge import SOMEONE, Knowledge
-from projections.timeline import Timeline
 
 S = TypeVar("S", bound=State, default=State, covariant=True)
 
@@ -73,13 +72,9 @@ class View(Generic[S]):
         """Finds whatever this reader knows of, whether or not they see its sheet."""
         return NameResolver(self.system, self.state)
 
-    @cached_property
-    def timeline(self) -> Timeline:
-        return Timeline(self.history)
-
     def game_time(self, number: int) -> str:
         """The game clock just after an entry, in words."""
-        return game_time(self.history.state, self.timeline.clock_after(number))
+        return game_time(self.history.state, self.history.clock_after(number))
 
     def at(self, point: int | str) -> "View[S]":
         return self.then(self.history.at(self.point(point)))

@@ -235,7 +235,7 @@ class Machine(RuleBasedStateMachine):
         with closing(sqlite3.connect(self.folder / "machine.karma")) as db:
             db.execute("VACUUM INTO ?", (str(bare),))
         with closing(sqlite3.connect(bare)) as db:
-            db.executescript("DROP TABLE cache_snapshots; DROP TABLE cache_index")
+            db.executescript("DROP TABLE cache_snapshots; DROP TABLE cache_read_models")
         with Campaign.open(bare) as campaign:
             assert campaign.history().state == live.state, self.typed
 

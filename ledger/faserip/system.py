@@ -12,6 +12,7 @@ from ledger.faserip.ranks import COLORS, NAMES, Ladder
 from ledger.faserip.settings import SETTINGS
 from ledger.faserip.state import DEAD, POOL, WELL, Faserip
 from ledger.model.decision import Decision
+from ledger.model.game import Odds
 from ledger.model.presets import presets_beside
 from ledger.model.settings import Rules
 from ledger.model.state import CHARACTER
@@ -121,6 +122,14 @@ class FaseripSystem(System[Faserip]):
 
     def sheet(self, state: Faserip, who: str, name_of: Callable[[str], str]) -> HeroJson | PoolJson:
         return pool_json(state, who, name_of) if who in state.pools else hero_json(state, who, name_of)
+
+    def has_timers(self, state: Faserip, who: str) -> bool:
+        return any(effect.ends_at for effect in state.heroes[who].effects.values())
+
+    def odds(self, events: Iterable[Event], rules: Faserip) -> Iterable[Odds]:
+        from ledger.faserip.odds import of_rolls
+
+        return of_rolls(events, rules)
 
     def suggest(self, state: Faserip, refers: str, who: str | None) -> Iterable[str]:
         from ledger.faserip import traits

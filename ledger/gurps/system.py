@@ -4,10 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import ClassVar
 
 from ledger.command import Command
+from ledger.event import Event
 from ledger.gurps.links import membership
+from ledger.gurps.odds import of_rolls
 from ledger.gurps.settings import SETTINGS
 from ledger.gurps.sheets import CharacterSheet, LinkSheet, NameOf, character_sheet, link_sheet
 from ledger.gurps.state import FP, LINK, POINTS, ROLLED_ATTRIBUTES, GurpsDecision, GurpsState
+from ledger.model.game import Odds
 from ledger.model.presets import presets_beside
 from ledger.model.state import CHARACTER
 from ledger.system import ImportFormat, System
@@ -51,6 +54,17 @@ class Gurps(System[GurpsState]):
             return {}
         left = {f"{name} uses": max(0, it.uses - it.used) for name, it in sheet.abilities.items() if it.uses}
         return {"FP": state.fp(who), "HP": sheet.hp, POINTS: state.balance(who, POINTS), **left}
+
+    def has_timers(self, state: GurpsState, who: str) -> bool:
+        sheet = state.sheets[who]
+        return (
+            any(power.crippled_until is not None for power in sheet.powers.values())
+            or any(ability.offline_until is not None for ability in sheet.abilities.values())
+            or any(stunt.until is not None for stunt in sheet.stunts.values())
+        )
+
+    def odds(self, events: Iterable[Event], rules: GurpsState) -> Iterable[Odds]:
+        return of_rolls(events, rules)
 
     def suggest(self, state: GurpsState, refers: str, who: str | None) -> Iterable[str]:
         meant = state.links[who].members if who in state.links else [who]

@@ -1,5 +1,6 @@
 """One pass over the log, which checks each entry and compares the caches with a fresh fold."""
 
+import sys
 import zlib
 from bisect import bisect
 from collections import defaultdict
@@ -11,14 +12,16 @@ from itertools import islice
 from ledger import progress
 from ledger.common.amending.strikes import standing
 from ledger.entry import Entry
-from ledger.errors import Damaged, StoreError, Unavailable, Unreadable
-from ledger.log import index
+from ledger.errors import Damaged, StoreError, Unreadable
 from ledger.log.entries import Log
-from ledger.log.fold import VERSION, Position, evolve, fold, from_snapshot, starting_point
+from ledger.log.fold import Position, evolve, fold, from_snapshot, starting_point
+from ledger.log.read_models.checking import Comparison
+from ledger.log.read_models.segments import TAGS_NAME, checkpoint, stamps
 from ledger.log.snapshots import pack
 from ledger.model.accounts import Transfer, account_name, owner
 from ledger.model.state import State
-from ledger.store.base import Snapshot, weight
+from ledger.names import listed
+from ledger.store.base import VERSION, Snapshot
 
 SNAPSHOTS_AT_ONCE = 16
 
@@ -56,13 +59,11 @@ class Verifier:
         self.log = log
         self.verdict = verdict
         self.ignore_caches = ignore_caches
-        self.reach = 0 if ignore_caches else index.reach(log)
-        self.distrust: set[int] | range = range(index.END) if ignore_caches else set()
+        self.reach = 0 if ignore_caches else checkpoint(log)
+        self.distrust: set[int] | range = range(sys.maxsize) if ignore_caches else set()
         # The entry of the latest snapshot that was found to match the log.
         self.proven = 0
         self.campaign = log.entry(1).campaign
-        # A sum over the index's rows compares them all without holding them.
-        self.tag_sum = 0
         self._route = cache(self._owners_and_fit)
         # The balances by plain addition of the transfers that stand at the end, to check the fold's against.
         self.tally: defaultdict[str, int] = defaultdict(int)
@@ -82,14 +83,16 @@ class Verifier:
         self.compare_balances(end.state)
 
     def check_between(self, position: Position, upto: int) -> Position:
-        """The entries after `position`, with their snapshots and their rows of the index."""
+        """The entries after `position`, with their snapshots and their rows of the read models."""
         after = position.number
-        entries = self.log.read(after, upto, position.hash)
+        comparison = Comparison(self.log, after, min(upto, self.reach), self.reach)
+        entries = comparison.watching(self.log.read(after, upto, position.hash))
         for snapshot in self._snapshots(after, upto):
             position = self._check_up_to(position, snapshot.number, entries)
             self._compare_snapshot(snapshot, position)
         position = self._check_up_to(position, upto, entries)
-        self._compare_index(after, upto)
+        if differing := comparison.differing():
+            self.verdict.cache_faults.append(f"The read models do not match the log: {listed(differing)}.")
         return position
 
     def compare_balances(self, state: State) -> None:
@@ -114,7 +117,8 @@ class Verifier:
                         raise Unreadable("The snapshots are out of order.")
                     yield snapshot
                     after = snapshot.number
-            self.log.store.tagged(index.REACH, 0, index.END, 1, newest_first=True)
+            # Read models whose checkpoint cannot be read pass for missing, so this asks for it again.
+            list(stamps(self.log.store, TAGS_NAME, self.log.store.checkpoint() - 1, upto, newest_first=True))
         except Unreadable:
             self.verdict.cache_faults.append("The caches cannot be read.")
         except StoreError:
@@ -147,8 +151,6 @@ class Verifier:
         for event in entry.events:
             if isinstance(event, Transfer):
                 self._check_transfer(entry, event)
-        if number <= self.reach:
-            self.tag_sum += sum(map(hash, entry.tags())) * weight(number)
 
     def _check_transfer(self, entry: Entry, moved: Transfer) -> None:
         source, target, amount = moved.source, moved.target, moved.amount
@@ -193,18 +195,3 @@ class Verifier:
             return from_snapshot(self.log, snapshot) == position
         except StoreError:
             return False  # A page of its archive cannot be read.
-
-    def _compare_index(self, after: int, upto: int) -> None:
-        if not self.reach:
-            return
-        try:
-            rows = self.log.store.tag_weights(after, min(upto, self.reach))
-            agrees = self.tag_sum == sum(
-                hash(tag) * total for tag, total in rows if not tag.startswith("reach:")
-            )
-        except Unavailable:
-            raise
-        except (StoreError, TypeError):
-            agrees = False
-        if not agrees:
-            self.verdict.cache_faults.append("The index does not match the log.")

@@ -11,7 +11,8 @@ from ledger.integrity.worker import in_another_process, is_worth_sharing
 from ledger.log.append import retries
 from ledger.log.entries import Log
 from ledger.log.fold import Position, nearest_snapshot
-from ledger.log.head import INTERVAL, Head
+from ledger.log.head import Head
+from ledger.log.read_models.segments import TAGS_NAME, stamps
 from ledger.names import counted
 from ledger.store import open_store
 from ledger.store.base import Store
@@ -67,8 +68,8 @@ def _sound_in_halves(store: Store) -> int:
             return 0
         verifier = Verifier(Log(store), Verdict(entries))
         middle = nearest_snapshot(verifier.log, min(entries // 2, verifier.reach))
-        if not middle.number:
-            return 0
+        if not any(stamps(store, TAGS_NAME, middle.number - 1, middle.number, newest_first=False)):
+            return 0  # The read models can be divided only where a run ends.
         with in_another_process(_first_half, store.label, entries, middle.number, middle.hash) as result:
             store.check()
             end = verifier.check_between(middle, entries)
@@ -120,8 +121,7 @@ def _rebuild(log: Log) -> None:
         raise Unavailable(
             f"{log.store.label} is busy or out of reach, so its caches were not rebuilt.", "Try again."
         )
-    # It remembers entries, because the index is made from those that were just folded.
-    Head(Log(log.store, log.system, remembered=INTERVAL)).catch_up()
+    Head(log).catch_up()
 
 
 def _record_damage(verdict: Verdict, damage: Damaged) -> Verdict:

@@ -1,12 +1,11 @@
 """The entries of one campaign, checked as they are read."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from heapq import merge
 from itertools import chain, islice, starmap
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 from ledger import progress
 from ledger.entry import AMENDING, Entry, decode, envelope, stored_hash, too_new
@@ -16,9 +15,9 @@ from ledger.system import System, load_system, system_names
 
 MISSING = "is missing: it was removed or renumbered"
 SHORT_READ = 100
-SHORT_SCAN = 256
+# The entries after the latest snapshot are read for the state and again for each read model, so a few are kept.
+REMEMBERED = 256
 DECODED_AHEAD = 32
-Sieve = Callable[[int, bytes], bool]
 
 
 def stored_bytes(row: Row) -> bytes:
@@ -50,35 +49,12 @@ def interleaved(*streams: Iterable[Entry], newest_first: bool = False) -> Iterat
             yield entry
 
 
-class _Scanned(NamedTuple):
-    """A run of entries by tag, and the hash of the last. It never changes, so threads may share it."""
-
-    after: int
-    upto: int
-    hash: str
-    by_tag: dict[str, list[Entry]]
-
-    def with_tag(self, tag: str, after: int, upto: int) -> list[Entry]:
-        return [entry for entry in self.by_tag.get(tag, ()) if after < entry.number <= upto]
-
-    def extended(self, entries: Iterable[Entry]) -> "_Scanned":
-        upto, digest = self.upto, self.hash
-        added: dict[str, list[Entry]] = defaultdict(list)
-        for entry in entries:
-            upto, digest = entry.number, entry.hash
-            for tag in entry.tags():
-                added[tag].append(entry)
-        longer = {tag: self.by_tag.get(tag, []) + later for tag, later in added.items()}
-        return _Scanned(self.after, upto, digest, self.by_tag | longer)
-
-
 class Log:
-    def __init__(self, store: Store, system: System[Any] | None = None, remembered: int = 0) -> None:
-        """For one job that rereads entries, such as an export, it can keep the last `remembered` that it read."""
+    def __init__(self, store: Store, system: System[Any] | None = None, remembered: int = REMEMBERED) -> None:
+        """It keeps the last `remembered` entries that it read. A longer read passes them by."""
         self.store = store
-        self._most_scanned = max(SHORT_SCAN, remembered)
-        self._scanned = _Scanned(0, 0, "", {})
-        self._decoded = lru_cache(remembered)(self._decode) if remembered else self._decode
+        self._remembered = remembered
+        self._decoded = lru_cache(remembered)(self._decode)
         self.system = system or system_of(stored_bytes(self._row(1)))
 
     def append(self, entry: Entry) -> None:
@@ -102,12 +78,12 @@ class Log:
     def entry(self, number: int) -> Entry:
         return self._decoded(*self._row(number))
 
-    def decoded(self, rows: Iterable[Sequence[Any]]) -> Iterator[Entry]:
-        """Rows that were fetched from the store, each checked by itself.
+    def decoded(self, rows: Iterable[Sequence[Any]], count: int) -> Iterator[Entry]:
+        """`count` rows that were fetched from the store, each checked by itself.
 
         Decoding in batches is a tenth faster than one at a time. They start small, since a reader may stop early.
         """
-        entries, size = starmap(self._decoded, rows), 1
+        entries, size = starmap(self._decoded if count <= self._remembered else self._decode, rows), 1
         while True:
             batch: list[Entry] = []
             try:
@@ -125,20 +101,12 @@ class Log:
 
     def read(self, after: int, upto: int, prev: str | None = None) -> Iterator[Entry]:
         """In order, with the numbering and the chain checked. `prev` is the hash of entry `after`, if known."""
-        for entry in self.decoded(chain.from_iterable(self._pages(after, upto))):
+        for entry in self.decoded(chain.from_iterable(self._pages(after, upto)), upto - after):
             if entry.prev != prev and prev is not None:
                 number = entry.number
                 raise Damaged(max(1, number - 1), f"or {number} was rewritten: the chain breaks between them")
             prev = entry.hash
             yield entry
-
-    def sifted(self, after: int, upto: int, wanted: Sieve, newest_first: bool = False) -> Iterator[Entry]:
-        """The entries that `wanted` picks by their number and bytes. The others are not decoded or checked."""
-        starts = range(after, upto, PAGE)
-        for start in reversed(starts) if newest_first else starts:
-            rows = chain.from_iterable(self._pages(start, min(upto, start + PAGE)))
-            picked = [row for row in rows if not isinstance(row[2], bytes) or wanted(row[0], row[2])]
-            yield from self.decoded(reversed(picked) if newest_first else picked)
 
     def read_back(self, after: int, upto: int) -> Iterator[Entry]:
         size = 8
@@ -147,35 +115,21 @@ class Log:
             yield from reversed(list(self.read(start, upto)))
             upto, size = start, min(size * 4, PAGE)
 
-    def scan(self, tag: str, after: int, upto: int, newest_first: bool = False) -> Iterator[Entry]:
-        """The entries that have a tag, found without the index."""
-        if 0 < upto - after <= self._most_scanned:
-            found = self._scanned_over(after, upto).with_tag(tag, after, upto)
-            return reversed(found) if newest_first else iter(found)
-        entries = (self.read_back if newest_first else self.read)(after, upto)
-        return (entry for entry in entries if tag in entry.tags())
-
-    def _scanned_over(self, after: int, upto: int) -> "_Scanned":
-        """One report asks many times about the entries that the index lacks, so they are kept while they hold."""
-        kept = self._scanned
-        adjoins = kept.after <= after <= kept.upto and upto - kept.after <= self._most_scanned
-        if not (adjoins and self.hash_at(kept.upto) == kept.hash):
-            kept = _Scanned(after, after, "", {})
-        if upto > kept.upto:
-            kept = self._scanned = kept.extended(self.read(kept.upto, upto, kept.hash or None))
-        return kept
-
-    def numbered(self, numbers: Sequence[int]) -> Iterator[Entry]:
-        rows = {row.number: row for row in self.store.numbered(numbers)}
-        for number in numbers:
-            if number not in rows:
-                raise Damaged(number, MISSING)
-            yield self._decoded(*rows[number])
+    def numbered(self, numbers: Iterable[int]) -> Iterator[Entry]:
+        """These entries, in the order given."""
+        pending, size = iter(numbers), 4  # Most readers want only the first few.
+        while batch := list(islice(pending, size)):
+            rows = {row.number: row for row in self.store.numbered(batch)}
+            for number in batch:
+                if number not in rows:
+                    raise Damaged(number, MISSING)
+                yield self._decoded(*rows[number])
+            size = min(size * 4, PAGE)
 
     def amendments(self, after: int, upto: int) -> Iterator[Entry]:
         while after < upto:
             page = self.store.amendments(after, upto, PAGE)
-            yield from self.decoded(page)
+            yield from self.decoded(page, len(page))
             after = page[-1].number if len(page) == PAGE else upto
 
     def _pages(self, after: int, upto: int) -> Iterator[Sequence[Sequence[Any]]]:

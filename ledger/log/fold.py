@@ -11,11 +11,9 @@ from ledger.log.entries import Log
 from ledger.log.snapshots import unpack
 from ledger.model.changes import ChangeTracker
 from ledger.model.state import State
-from ledger.release import FOLD, RELEASE
-from ledger.store.base import Snapshot
+from ledger.store.base import VERSION, Snapshot
 from ledger.system import System
 
-VERSION = f"{RELEASE}/{FOLD}"
 LARGEST_SNAPSHOT = 1_000_000_000
 # What `apply` raises when an event does not fit the state that it meets.
 APPLY_ERRORS = (LookupError, ValueError, TypeError, AttributeError, ArithmeticError)

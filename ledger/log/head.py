@@ -1,12 +1,12 @@
-"""The state at the end of the log. As it advances, it saves snapshots and extends the index."""
+"""The state at the end of the log. As it advances, it saves snapshots and fills the read models."""
 
 from ledger import progress
 from ledger.common.characters import CharacterRetired
 from ledger.entry import Entry
 from ledger.errors import StoreError
-from ledger.log import index
 from ledger.log.entries import Log
 from ledger.log.fold import Position, fold, nearest_snapshot, starting_point, to_snapshot
+from ledger.log.read_models.segments import checkpoint
 from ledger.log.snapshots import archive_size, newly_retired, pack
 from ledger.log.working_state import WorkingState
 
@@ -17,6 +17,8 @@ BYTES_PER_ENTRY = 400
 ARCHIVE_BYTES_PER_ENTRY = 1000
 # A few entries can retire thousands, so this many bring the next snapshot forward.
 MOST_UNARCHIVED = 128
+# Caches that lag by more than this many intervals count as missing.
+MOST_BEHIND = 8
 
 
 class Head:
@@ -55,7 +57,7 @@ class Head:
         return self._campaign_id
 
     def catch_up(self, upto: int | None = None) -> None:
-        """Take in whatever any process has stored."""
+        """Take in whatever any process has stored. Looking must not change a file, so only missing caches are saved."""
         last = self.log.store.last() if upto is None else upto
         if self.number and (last < self.number or self.log.hash_at(self.number) != self.hash):
             self.forget()  # The file was replaced, perhaps by a backup.
@@ -73,11 +75,12 @@ class Head:
         """Take in an entry that this process has just decided and stored."""
         if entry.amends:
             self.catch_up(entry.number)
+            self.save_if_due()
             return
         self.working.keep(entry.events)
         self.number, self.hash = entry.number, entry.hash
         self._unsaved += 1
-        self._save_if_due(any(isinstance(event, CharacterRetired) for event in entry.events))
+        self.save_if_due(any(isinstance(event, CharacterRetired) for event in entry.events))
 
     def _move(self, position: Position) -> None:
         self.number, self.hash = position.number, position.hash
@@ -85,19 +88,32 @@ class Head:
 
     def _advance(self, last: int) -> None:
         if not self.number or last - self.number > self._interval:
-            # Starting no later than the index lets a lost index be rebuilt on the way.
-            self._move(nearest_snapshot(self.log, min(last, index.reach(self.log))))
-            self._unsaved = 0
-        first, saving = self.number, True
-        while self.number < last:
-            target = min(last, self.number + self._interval) if saving else last
-            start, verdicts = starting_point(self.log, self.position, target)
-            self._unsaved = (self._unsaved if start.number == self.number else 0) + target - start.number
-            self._move(fold(self.log, start, target, verdicts))
-            saving = saving and self._save_if_due()
-            progress.report("Building caches", self.number - first, last - first)
+            # Starting no later than the read models lets lost ones be made again on the way.
+            self._start_near(min(last, checkpoint(self.log)))
+            missing = not self.number or last - self.number > MOST_BEHIND * self._interval
+            if missing and not self._build_caches(last):
+                self._start_near(last)
+        self._fold_to(last)
 
-    def _save_if_due(self, may_have_retired: bool = True) -> bool:
+    def _start_near(self, upto: int) -> None:
+        self._move(nearest_snapshot(self.log, upto))
+        self._unsaved = 0
+
+    def _fold_to(self, target: int) -> None:
+        start, verdicts = starting_point(self.log, self.position, target)
+        self._unsaved = (self._unsaved if start.number == self.number else 0) + target - start.number
+        self._move(fold(self.log, start, target, verdicts))
+
+    def _build_caches(self, last: int) -> bool:
+        first = self.number
+        while self.number < last:
+            self._fold_to(min(last, self.number + self._interval))
+            if not self.save_if_due():
+                return False
+            progress.report("Building caches", self.number - first, last - first)
+        return True
+
+    def save_if_due(self, may_have_retired: bool = True) -> bool:
         """False if the caches cannot be written, which never fails a command."""
         state = self.working.state
         self._interval = max(self._interval, archive_size(state) // ARCHIVE_BYTES_PER_ENTRY)
@@ -112,14 +128,14 @@ class Head:
         if self._unsaved < self._interval and not crowded:
             return True
         self._unsaved = 0
+        from ledger.log.read_models.filling import advance_to  # Few commands get this far.
+
         try:
-            reach = index.reach(self.log)
-            if self.number - reach > 100 * self._interval:
-                return False  # The index was cleared meanwhile; the next load rebuilds it in steps.
-            rows = index.rows_for(self.log, reach, self.number)
-            self.log.store.save_caches(
-                [to_snapshot(self.position, packed.text)], rows, (index.REACH, reach) if reach else None
-            )
+            since = checkpoint(self.log)
+            if self.number - since > 100 * self._interval:
+                return False  # They were cleared meanwhile; the next load makes them again in steps.
+            advance = advance_to(self.log, since, self.number) if since < self.number else None
+            self.log.store.save_caches([to_snapshot(self.position, packed.text)], advance)
         except StoreError:
             return False
         return True

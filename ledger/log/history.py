@@ -12,10 +12,12 @@ from ledger.common.sessions import SessionStarted
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.grammar import ungrouped
-from ledger.log import index
 from ledger.log.conflicts import revert_conflicts
-from ledger.log.entries import Log, Sieve
+from ledger.log.entries import Log
 from ledger.log.fold import load
+from ledger.log.read_models.finding import ALL, CLOCK, DAYS, TAGS
+from ledger.log.read_models.model import ReadModel, V
+from ledger.log.read_models.reading import Reading
 from ledger.log.revisions import Revisions
 from ledger.log.working_state import WorkingState, copy_of
 from ledger.model.dice import TableDice
@@ -34,6 +36,7 @@ class History:
         self.number = number
         self._verdicts: dict[int, bool] = {}
         self._verdicts_known_after = number
+        self._readings: dict[tuple[str, str | None], Reading[Any]] = {}
         if state is not None:
             self.state = state
 
@@ -44,6 +47,12 @@ class History:
     @cached_property
     def revisions(self) -> Revisions:
         return Revisions(self.log, self.number)
+
+    def read(self, model: ReadModel[V], only: str | None = None) -> Reading[V]:
+        """A read model as of this entry. If only one character's rows are wanted, catching up is quicker."""
+        if (model.name, only) not in self._readings:
+            self._readings[model.name, only] = Reading(self.log, model, self.number, only)
+        return self._readings[model.name, only]
 
     @property
     def resolver(self) -> NameResolver:
@@ -69,6 +78,10 @@ class History:
             self._verdicts = standing(self.log.amendments(after, self._verdicts_known_after)) | self._verdicts
             self._verdicts_known_after = after
         return self._verdicts.get(number, True)
+
+    def clock_after(self, number: int) -> int:
+        """The game clock just after an entry, in seconds."""
+        return self.state.clock if number >= self.number else self.read(CLOCK).at(ALL, number) or 0
 
     def is_secret(self, entry: Entry) -> bool:
         return self.state.secrecy.get(entry.number, entry.secret)
@@ -102,16 +115,12 @@ class History:
         """The standing entries, or with `struck` all of them. `Entry.tags` lists the tags."""
         upto = self.number if upto is None else min(upto, self.number)
         if tag:
-            found = index.tagged(self.log, tag, after, upto, newest_first)
+            found = self.log.numbered(
+                number for number, _ in self.read(TAGS).rows(tag, after, upto, newest_first)
+            )
         else:
             found = (self.log.read_back if newest_first else self.log.read)(after, upto)
         return found if struck else (entry for entry in found if self.stands(entry.number))
-
-    def sifted(self, wanted: Sieve, upto: int | None = None, newest_first: bool = False) -> Iterator[Entry]:
-        """The entries, struck or not, that `wanted` picks by their number and stored bytes."""
-        return self.log.sifted(
-            0, self.number if upto is None else min(upto, self.number), wanted, newest_first
-        )
 
     def session_span(self, number: int) -> tuple[int, int]:
         """The first and last entry of a session."""
@@ -160,7 +169,7 @@ class History:
                 upto = start - 1
                 break
             last_session = session
-        number = index.last_on_or_before(self.log, day, upto)
+        number = self._last_on_or_before(day, upto)
         if last_session is not None:
             # Its entries may hold a later day than it has now.
             number = max(number, self.session_span(last_session)[1])
@@ -177,6 +186,14 @@ class History:
                 )
             raise Refusal(f"Nothing was recorded on or before {day}.", "Choose a later date.")
         return number
+
+    def _last_on_or_before(self, day: str, upto: int) -> int:
+        """The number of the last entry up to one that is dated `day` or earlier, or 0."""
+        for first, dated in self.read(DAYS).rows(ALL, 0, upto, newest_first=True):
+            if dated <= day:
+                break
+            upto = first - 1
+        return upto
 
     def _sessions(self) -> Iterator[tuple[int, int, str]]:
         """The first entry, the number and the present date of each session, in the order recorded."""

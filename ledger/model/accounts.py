@@ -18,8 +18,6 @@ UNTOLD = ("roll",)
 # The rules word the reason for these causes, with the name of a row in their table.
 _WORDED_BY_RULES = ("deed",)
 VERBS = {"opening": "opens with", "starting": "starts with"}
-# Every word that telling transfers adds to their stored text. A search for any other skips those that lack it.
-TOLD_WITH = f"moves passes to pays from loses gains each and someone {SECRET} {' '.join(VERBS.values())}"
 
 
 @lru_cache(maxsize=4096)

@@ -3,11 +3,20 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, ClassVar, Generic
+from typing import Any, ClassVar, Generic, NamedTuple
 
+from ledger.event import Event
 from ledger.model.settings import Rules, Settings
 from ledger.model.state import CHARACTER, S
 from ledger.model.story import Goal
+
+
+class Odds(NamedTuple):
+    """What the dice alone gave someone, and the chance of each result, from worst to best."""
+
+    who: str
+    result: str
+    chances: Mapping[str, float]
 
 
 class GameModel(Generic[S]):
@@ -52,6 +61,14 @@ class GameModel(Generic[S]):
         Other things are named through `name_of`, so that a players' view can say "someone".
         """
         raise NotImplementedError
+
+    def has_timers(self, state: S, who: str) -> bool:
+        """Whether the clock alone can change this sheet. Saying no spares making it again at every turn."""
+        return True
+
+    def odds(self, events: Iterable[Event], rules: S) -> Iterable[Odds]:
+        """The rolls among an entry's events, for `stats`. Of `rules`, only the settings are up to date."""
+        return ()
 
     def suggest(self, state: S, refers: str, who: str | None) -> Iterable[str]:
         """Completions for a field that refers to something of this system's, such as a trait of `who`."""

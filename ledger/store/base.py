@@ -8,30 +8,25 @@ from typing import Any, NamedTuple, TypeVar
 
 from ledger.advice import TO_FILL, advise, suggest
 from ledger.errors import Conflict, StoreError, Unavailable
-from ledger.release import FORMAT, RELEASE
+from ledger.release import FOLD, FORMAT, RELEASE
 
 # A store holds one campaign, so its one stream has a fixed name.
 STREAM = "campaign"
 ENTRY, AMENDMENT = "entry", "amendment"
 PAGE = 1000
-PRIME = 2**31 - 1
 LOCK_SECONDS = 5
 # Caches can be written later, so a report waits only briefly for a writer's lock.
 CACHE_LOCK_MS = 250
+# Caches are used only by the release and the fold that made them.
+VERSION = f"{RELEASE}/{FOLD}"
 
 T = TypeVar("T")
-Tag = tuple[str, int]
 
 
 def pages(items: Iterable[T]) -> Iterator[list[T]]:
     pending = iter(items)
     while page := list(islice(pending, PAGE)):
         yield page
-
-
-def weight(number: int) -> int:
-    """Scatters entry numbers, so that different sets of them are most unlikely to have one sum."""
-    return number * number % PRIME * number % PRIME + PRIME
 
 
 def check_format(label: str, version: int) -> None:
@@ -85,6 +80,28 @@ class Snapshot(NamedTuple):
     state: bytes
 
 
+class Segment(NamedTuple):
+    """The rows that one run of entries gave a read model under one key. `upto` ends the run; `size` counts them."""
+
+    model: str
+    key: str
+    upto: int
+    size: int
+    data: bytes
+
+
+class Advance(NamedTuple):
+    """A move of the read models' checkpoint from `since` to `upto`. The segments replace all those after `kept`.
+
+    From 0, the read models start afresh.
+    """
+
+    since: int
+    kept: int
+    upto: int
+    segments: Iterable[Segment]
+
+
 class Store(ABC):
     """Failures are `StoreError`s. Ranges leave out `after` and include `upto`."""
 
@@ -119,23 +136,22 @@ class Store(ABC):
         """The first snapshots in the range, in order."""
 
     @abstractmethod
-    def tagged(self, tag: str, after: int, upto: int, limit: int, newest_first: bool = False) -> list[int]:
-        """Entry numbers from the index."""
+    def checkpoint(self) -> int:
+        """The entry up to which this release has filled the read models, or 0."""
 
     @abstractmethod
-    def last_tagged(self, lowest: str, highest: str, upto: int) -> int:
-        """The highest entry number under any tag from `lowest` to `highest`, or 0."""
+    def segments(
+        self, model: str, key: str, after: int, upto: int, limit: int, newest_first: bool = False
+    ) -> list[Segment]:
+        """The first segments of one key that may hold rows in the range. The latest may reach beyond it."""
 
     @abstractmethod
-    def tags(self, upto: int) -> Iterator[Tag]:
-        """Every row of the index for the entries up to one."""
+    def all_segments(self, after: int, upto: int) -> list[Segment]:
+        """Every segment of the runs that end in the range."""
 
     @abstractmethod
-    def save_caches(self, snapshots: Iterable[Snapshot], tags: Iterable[Tag], extends: Tag | None) -> None:
-        """Add to the caches in one transaction, provided that the index still holds the row `extends`.
-
-        With no row to extend, the index starts afresh.
-        """
+    def save_caches(self, snapshots: Iterable[Snapshot], advance: Advance | None) -> None:
+        """Store both in one transaction. Raises `Conflict` if the checkpoint has moved meanwhile."""
 
     @abstractmethod
     def clear_caches(self) -> None: ...
@@ -150,22 +166,6 @@ class Store(ABC):
     def scan(self, after: int, upto: int, limit: int) -> Sequence[Sequence[Any]]:
         """As `select`, for a long read. Each row is a bare number, topic and bytes."""
         return self.select(after, upto, limit)
-
-    def tagged_rows(
-        self, tag: str, after: int, upto: int, limit: int, newest_first: bool
-    ) -> Sequence[Sequence[Any]]:
-        """The rows of the entries that `tagged` gives, as `scan` has them. One that is missing has no topic."""
-        numbers = self.tagged(tag, after, upto, limit, newest_first)
-        rows = {row.number: row for row in self.numbered(numbers)} if numbers else {}
-        return [rows.get(number, (number, None, None)) for number in numbers]
-
-    def used(self, tags: Sequence[str], upto: int) -> set[str]:
-        """Those of the tags that the index has for any entry up to one."""
-        return {tag for tag in tags if self.tagged(tag, 0, upto, 1)}
-
-    def tag_weights(self, after: int, upto: int) -> Iterator[tuple[str, int]]:
-        """The index with the `weight` of each number. A tag's rows may be summed into one."""
-        return ((tag, weight(number)) for tag, number in self.tags(upto) if number > after)
 
     def check_in_place(self) -> None:  # noqa: B027 (optional)
         """Raises if the connection that is being kept leads to something that has since been replaced."""

@@ -5,7 +5,8 @@ from contextlib import closing, contextmanager, suppress
 from typing import Any, Self, TypeVar
 
 import psycopg
-from eventsourcing.postgres import PostgresAggregateRecorder
+from eventsourcing.persistence import Tracking
+from eventsourcing.postgres import PostgresAggregateRecorder, PostgresTrackingRecorder
 from psycopg.rows import tuple_row
 from psycopg.sql import SQL, Identifier
 
@@ -13,9 +14,9 @@ from ledger.advice import advise, suggest
 from ledger.errors import Conflict, Disconnected, StoreError
 from ledger.release import FORMAT
 from ledger.store.address import Address
-from ledger.store.base import CACHE_LOCK_MS, Row, Store, Tag, check_format, missing, pages, taken
+from ledger.store.base import CACHE_LOCK_MS, Row, Store, check_format, missing, pages, taken
 from ledger.store.server import Server
-from ledger.store.sql import AMENDMENTS_INDEX, Cursor, SqlStore, as_stored_events
+from ledger.store.sql import AMENDMENTS_INDEX, READ_MODELS_INDEX, Cursor, SqlStore, as_stored_events
 
 T = TypeVar("T")
 
@@ -26,11 +27,27 @@ _TABLES = (
 )
 
 
-def _if_missing(table: str, columns: str) -> str:
-    # IF NOT EXISTS would ask every Judge for the right to create tables.
+def _unless_sound(table: str, columns: str, making: str) -> str:
+    """A statement that makes a table again only if it lacks these columns.
+
+    IF NOT EXISTS would ask every Judge for the right to create tables, and dropping one would drop their rights to it.
+    """
     return (
-        f"DO $$ BEGIN IF to_regclass('{table}') IS NULL THEN CREATE TABLE {table} ({columns}); END IF; END $$"
+        f"DO $$ BEGIN PERFORM {columns} FROM {table} LIMIT 0; EXCEPTION WHEN undefined_table OR undefined_column "
+        f"THEN DROP TABLE IF EXISTS {table}; {making}; END $$"
     )
+
+
+_READ_MODELS = _unless_sound(
+    "cache_read_models",
+    "model, key, upto, size, data",
+    "CREATE TABLE cache_read_models (model text, key text, upto bigint, size bigint, data bytea, "
+    f"PRIMARY KEY (model, key, upto)); {READ_MODELS_INDEX}",
+)
+
+
+def _for_psycopg(sql: str) -> str:
+    return sql.replace("%", "%%").replace("?", "%s")
 
 
 class _Cursor:
@@ -40,11 +57,11 @@ class _Cursor:
         self._cursor = connection.cursor(row_factory=tuple_row)
 
     def execute(self, sql: str, values: Sequence[Any] = (), /) -> None:
-        self._cursor.execute(sql.replace("%", "%%").replace("?", "%s"), values)
+        self._cursor.execute(_for_psycopg(sql), values)
 
     def executemany(self, sql: str, rows: Iterable[Sequence[Any]], /) -> None:
-        for row in rows:
-            self.execute(sql, row)
+        for page in pages(rows):
+            self._cursor.executemany(_for_psycopg(sql), page)
 
     def fetchall(self) -> Sequence[Sequence[Any]]:
         return self._cursor.fetchall()
@@ -54,16 +71,17 @@ class PostgresStore(SqlStore):
     """The aggregate recorder, because order is the entry number: notification ids would have gaps."""
 
     recorder: PostgresAggregateRecorder
-    cache_tables = (
-        _if_missing("cache_snapshots", "number bigint PRIMARY KEY, hash text, fold text, state bytea"),
-        _if_missing("cache_index", 'tag text COLLATE "C", number bigint, PRIMARY KEY (tag, number)'),
+    tracking: PostgresTrackingRecorder
+    snapshots_table = _unless_sound(
+        "cache_snapshots",
+        "number, hash, fold, state",
+        "CREATE TABLE cache_snapshots (number bigint PRIMARY KEY, hash text, fold text, state bytea)",
     )
-    # Dropping the tables would drop the other Judges' rights to them too.
-    cache_clearing = (*cache_tables, "TRUNCATE cache_snapshots, cache_index")
 
     def __init__(self, address: Address) -> None:
         self.datastore = Server(address)
         self.recorder = PostgresAggregateRecorder(self.datastore)
+        self.tracking = PostgresTrackingRecorder(self.datastore, tracking_table_name="tracking")
         self.label = address.label
 
     @classmethod
@@ -92,7 +110,7 @@ class PostgresStore(SqlStore):
                     fill(store)
                     # Without statistics, the first reads of a large campaign would be planned as for an empty one.
                     with store.cursor() as cursor:
-                        cursor.execute("ANALYZE stored_events, cache_snapshots, cache_index")
+                        cursor.execute("ANALYZE stored_events, cache_snapshots, cache_read_models")
                     filled = True
             except Conflict:
                 raise taken(store.label) from None
@@ -127,10 +145,23 @@ class PostgresStore(SqlStore):
             for page in pages(rows):
                 self.recorder.insert_events(as_stored_events(page))
 
-    def add_tags(self, cursor: Cursor, tags: Iterable[Tag]) -> None:
-        sql = "INSERT INTO cache_index SELECT * FROM unnest(?::text[], ?::bigint[]) ON CONFLICT DO NOTHING"
-        for page in pages(tags):
-            cursor.execute(sql, [[tag for tag, _ in page], [number for _, number in page]])
+    def checkpoint(self) -> int:
+        return _retried_once(lambda: SqlStore.checkpoint(self))
+
+    def track(self, cursor: Cursor, tracking: Tracking) -> None:
+        self.tracking.insert_tracking(tracking)  # On the one connection, and so in the cursor's transaction.
+
+    def reset_read_models(self, cursor: Cursor) -> None:
+        making = "; ".join(statement.as_string() for statement in self.tracking.sql_create_statements)
+        cursor.execute(_READ_MODELS)
+        cursor.execute(_unless_sound("tracking", "application_name, notification_id", making))
+        cursor.execute("TRUNCATE cache_read_models, tracking")
+
+    def clear_caches(self) -> None:
+        with self.cursor(commit=True) as cursor:
+            cursor.execute(self.snapshots_table)
+            cursor.execute("TRUNCATE cache_snapshots")
+            self.reset_read_models(cursor)
 
     def close(self) -> None:
         self.datastore.close()
@@ -164,8 +195,8 @@ class PostgresStore(SqlStore):
             # Not the recorder's `create_table`, which cannot be part of a larger transaction.
             for composed in self.recorder.sql_create_statements:
                 cursor.execute(composed)
-            for statement in (AMENDMENTS_INDEX, *self.cache_tables):
-                cursor.execute(statement)
+            cursor.execute(AMENDMENTS_INDEX)
+        self.clear_caches()
         self.datastore.register_type_adapters()
 
 

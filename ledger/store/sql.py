@@ -4,14 +4,14 @@ A recorder selects only ranges, so the other queries read its `stored_events` ta
 """
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, ClassVar, Protocol
 
-from eventsourcing.persistence import AggregateRecorder, StoredEvent
+from eventsourcing.persistence import AggregateRecorder, StoredEvent, Tracking, TrackingRecorder
 
-from ledger.errors import Conflict, Unreadable
-from ledger.store.base import AMENDMENT, PAGE, PRIME, STREAM, Row, Snapshot, Store, Tag
+from ledger.errors import Conflict
+from ledger.store.base import AMENDMENT, STREAM, VERSION, Advance, Row, Segment, Snapshot, Store
 
 AMENDMENTS_INDEX = (
     "CREATE INDEX IF NOT EXISTS amendments ON stored_events (originator_id, topic, originator_version) "
@@ -19,22 +19,12 @@ AMENDMENTS_INDEX = (
 )
 _ROWS = f"SELECT originator_version, topic, state FROM stored_events WHERE originator_id = '{STREAM}'"
 _SNAPSHOTS = "SELECT number, hash, fold, state FROM cache_snapshots WHERE number <= ?"
-_INDEXED_ROWS = (
-    "SELECT number, topic, state FROM cache_index "
-    f"LEFT JOIN stored_events ON originator_id = '{STREAM}' AND originator_version = number"
-)
-_TAG_WEIGHTS = (
-    f"SELECT tag, SUM(number * number % {PRIME} * number % {PRIME} + {PRIME}) FROM cache_index "
-    f"WHERE tag > ? AND number > ? AND number <= ? GROUP BY tag ORDER BY tag LIMIT {PAGE}"
-)
-# Hops from tag to tag, where a plain range would read a row for every entry.
-_LAST_TAGGED = """
-    WITH RECURSIVE hops (tag) AS (
-        SELECT (SELECT MIN(tag) FROM cache_index WHERE tag >= ?)
-        UNION
-        SELECT (SELECT MIN(tag) FROM cache_index WHERE tag > hops.tag) FROM hops WHERE hops.tag < ?
-    )
-    SELECT MAX((SELECT MAX(number) FROM cache_index WHERE tag = hops.tag AND number <= ?)) FROM hops WHERE tag <= ?
+# Every read model shares one table, so a new one needs neither a new table nor, on a server, a new right.
+READ_MODELS_INDEX = "CREATE INDEX cache_runs ON cache_read_models (upto)"
+_SEGMENTS = "SELECT model, key, upto, size, data FROM cache_read_models"
+_OF_KEY = """
+    WHERE model = ? AND key = ? AND upto > ?
+    AND upto <= COALESCE((SELECT MIN(upto) FROM cache_read_models WHERE model = ? AND key = ? AND upto >= ?), ?)
 """
 
 
@@ -48,20 +38,23 @@ def as_stored_events(rows: Iterable[Row]) -> list[StoredEvent]:
     return [StoredEvent(STREAM, *row) for row in rows]
 
 
-def _with_tag(newest_first: bool) -> str:
-    direction = "DESC" if newest_first else "ASC"
-    return f"WHERE tag = ? AND number > ? AND number <= ? ORDER BY number {direction} LIMIT ?"
-
-
 class SqlStore(Store):
     recorder: AggregateRecorder
-    # Statements that create cache_snapshots and cache_index where they are missing.
-    cache_tables: ClassVar[tuple[str, ...]]
-    cache_clearing: ClassVar[tuple[str, ...]]
+    tracking: TrackingRecorder
+    # Makes the table of snapshots if it is missing.
+    snapshots_table: ClassVar[str]
 
     @abstractmethod
     def cursor(self, commit: bool = False) -> AbstractContextManager[Cursor]:
         """One transaction. Only caches are written through it, so it should not wait long for a lock."""
+
+    @abstractmethod
+    def reset_read_models(self, cursor: Cursor) -> None:
+        """Leave their table and the checkpoint's empty and in the right shape, whatever they were."""
+
+    @abstractmethod
+    def track(self, cursor: Cursor, tracking: Tracking) -> None:
+        """Move the checkpoint forward, inside the cursor's transaction."""
 
     def query(self, sql: str, *values: object) -> Sequence[Sequence[Any]]:
         with self.cursor() as cursor:
@@ -97,63 +90,38 @@ class SqlStore(Store):
         sql = f"{_SNAPSHOTS} AND number > ? ORDER BY number LIMIT ?"
         return [Snapshot(*row) for row in self.query(sql, upto, after, limit)]
 
-    def tagged(self, tag: str, after: int, upto: int, limit: int, newest_first: bool = False) -> list[int]:
-        sql = f"SELECT number FROM cache_index {_with_tag(newest_first)}"
-        return [row[0] for row in self.query(sql, tag, after, upto, limit)]
+    def checkpoint(self) -> int:
+        number = self.tracking.max_tracking_id(VERSION)
+        return number if isinstance(number, int) else 0
 
-    def tagged_rows(
-        self, tag: str, after: int, upto: int, limit: int, newest_first: bool
-    ) -> Sequence[Sequence[Any]]:
-        return self.query(f"{_INDEXED_ROWS} {_with_tag(newest_first)}", tag, after, upto, limit)
+    def segments(
+        self, model: str, key: str, after: int, upto: int, limit: int, newest_first: bool = False
+    ) -> list[Segment]:
+        sql = f"{_SEGMENTS} {_OF_KEY} ORDER BY upto {'DESC' if newest_first else 'ASC'} LIMIT ?"
+        return list(map(Segment._make, self.query(sql, model, key, after, model, key, upto, upto, limit)))
 
-    def used(self, tags: Sequence[str], upto: int) -> set[str]:
-        sql = (
-            f"SELECT DISTINCT tag FROM cache_index WHERE tag IN ({','.join('?' * len(tags))}) AND number <= ?"
-        )
-        return {row[0] for row in self.query(sql, *tags, upto)}
+    def all_segments(self, after: int, upto: int) -> list[Segment]:
+        return list(map(Segment._make, self.query(f"{_SEGMENTS} WHERE upto > ? AND upto <= ?", after, upto)))
 
-    def last_tagged(self, lowest: str, highest: str, upto: int) -> int:
-        return self.query(_LAST_TAGGED, lowest, highest, upto, highest)[0][0] or 0
-
-    def tags(self, upto: int) -> Iterator[Tag]:
-        sql = "SELECT tag, number FROM cache_index WHERE (tag, number) > (?, ?) AND number <= ?"
-        after: Sequence[Any] = ("", 0)
-        while page := self.query(f"{sql} ORDER BY tag, number LIMIT 5000", *after, upto):
-            yield from map(tuple, page)
-            after = page[-1]
-
-    def tag_weights(self, after: int, upto: int) -> Iterator[tuple[str, int]]:
-        last = ""
-        while page := self.query(_TAG_WEIGHTS, last, after, upto):
-            yield from ((tag, int(total)) for tag, total in page)
-            if page[-1][0] <= last:
-                raise Unreadable("The index is out of order.")
-            last = page[-1][0]
-
-    def save_caches(self, snapshots: Iterable[Snapshot], tags: Iterable[Tag], extends: Tag | None) -> None:
+    def save_caches(self, snapshots: Iterable[Snapshot], advance: Advance | None) -> None:
         with self.cursor(commit=True) as cursor:
-            for statement in self.cache_tables:
-                cursor.execute(statement)
+            cursor.execute(self.snapshots_table)
             cursor.executemany(
                 "INSERT INTO cache_snapshots VALUES (?, ?, ?, ?) ON CONFLICT (number) "
                 "DO UPDATE SET hash = excluded.hash, fold = excluded.fold, state = excluded.state",
                 snapshots,
             )
-            if extends is None:
-                cursor.execute("DELETE FROM cache_index")
+            if advance is None:
+                return
+            if advance.since:
+                cursor.execute("DELETE FROM cache_read_models WHERE upto > ?", [advance.kept])
+                cursor.execute("SELECT notification_id FROM tracking WHERE application_name = ?", [VERSION])
+                if [row[0] for row in cursor.fetchall()] != [advance.since]:
+                    raise Conflict("The read models were changed meanwhile.")
             else:
-                cursor.execute("SELECT 1 FROM cache_index WHERE tag = ? AND number = ?", extends)
-                if not cursor.fetchall():
-                    raise Conflict("The caches were cleared meanwhile.")
-            self.add_tags(cursor, tags)
-
-    def add_tags(self, cursor: Cursor, tags: Iterable[Tag]) -> None:
-        cursor.executemany("INSERT INTO cache_index VALUES (?, ?) ON CONFLICT DO NOTHING", tags)
-
-    def clear_caches(self) -> None:
-        with self.cursor(commit=True) as cursor:
-            for statement in self.cache_clearing:
-                cursor.execute(statement)
+                self.reset_read_models(cursor)
+            cursor.executemany("INSERT INTO cache_read_models VALUES (?, ?, ?, ?, ?)", advance.segments)
+            self.track(cursor, Tracking(VERSION, advance.upto))
 
     def _rows(self, where: str, *values: object) -> list[Row]:
         return [Row(*row) for row in self.query(f"{_ROWS} AND {where}", *values)]

@@ -10,14 +10,16 @@ import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
-from eventsourcing.persistence import PersistenceError
+from eventsourcing.persistence import PersistenceError, Tracking
 from eventsourcing.sqlite import (
     SQLiteApplicationRecorder,
     SQLiteConnection,
     SQLiteConnectionPool,
+    SQLiteCursor,
     SQLiteDatastore,
+    SQLiteTrackingRecorder,
 )
 
 from ledger.advice import TO_FILL, advise, suggest
@@ -38,12 +40,18 @@ from ledger.store.base import (
     taken,
 )
 from ledger.store.disk import check_file_name, file_uri, sync_to_disk
-from ledger.store.sql import AMENDMENTS_INDEX, Cursor, SqlStore, as_stored_events
+from ledger.store.sql import AMENDMENTS_INDEX, READ_MODELS_INDEX, Cursor, SqlStore, as_stored_events
 
 APPLICATION_ID = int.from_bytes(b"KRMA")
-_FORGET_CACHES = """
+# Releases before 1.2.0 keep an index of their own, which they make again if it is missing.
+_READ_MODEL_TABLES = ("cache_read_models", "tracking", "cache_index")
+_READ_MODELS = (
+    "CREATE TABLE cache_read_models "
+    "(model TEXT, key TEXT, upto INTEGER, size INTEGER, data BLOB, PRIMARY KEY (model, key, upto))"
+)
+_FORGET_CACHES = f"""
     PRAGMA writable_schema = ON;
-    DELETE FROM sqlite_master WHERE tbl_name IN ('cache_snapshots', 'cache_index');
+    DELETE FROM sqlite_master WHERE tbl_name IN {("cache_snapshots", *_READ_MODEL_TABLES)};
     PRAGMA writable_schema = RESET;
     VACUUM;
 """
@@ -66,16 +74,19 @@ class _DurablePool(SQLiteConnectionPool):
         return connection
 
 
+class _Checkpoints(SQLiteTrackingRecorder):
+    """As in the library's own materialized views, the position is recorded in the transaction of the rows."""
+
+    def insert_within(self, cursor: SQLiteCursor, tracking: Tracking) -> None:
+        self._insert_tracking(cursor, tracking)
+
+
 class SQLiteStore(SqlStore):
     recorder: SQLiteApplicationRecorder
-    cache_tables = (
-        "CREATE TABLE IF NOT EXISTS cache_snapshots (number INTEGER PRIMARY KEY, hash TEXT, fold TEXT, state BLOB)",
-        "CREATE TABLE IF NOT EXISTS cache_index (tag TEXT, number INTEGER, PRIMARY KEY (tag, number)) WITHOUT ROWID",
-    )
-    cache_clearing = (
-        "DROP TABLE IF EXISTS cache_snapshots",
-        "DROP TABLE IF EXISTS cache_index",
-        *cache_tables,
+    tracking: _Checkpoints
+    snapshots_table = (
+        "CREATE TABLE IF NOT EXISTS cache_snapshots "
+        "(number INTEGER PRIMARY KEY, hash TEXT, fold TEXT, state BLOB)"
     )
 
     def __init__(self, uri: str, label: str, held: bool = False) -> None:
@@ -84,6 +95,7 @@ class SQLiteStore(SqlStore):
         self.datastore = SQLiteDatastore(uri, originator_id_type="text")
         self.datastore.pool = _DurablePool(db_name=uri, lock_timeout=LOCK_SECONDS, pool_size=int(held))
         self.recorder = SQLiteApplicationRecorder(self.datastore)
+        self.tracking = _Checkpoints(self.datastore)
         self.label = label
         self._uri = uri
         self._no_room: NoRoom | None = None
@@ -141,7 +153,7 @@ class SQLiteStore(SqlStore):
             with closing(cls(file_uri(draft) + "?mode=rwc", str(path), held=True)) as store:
                 store._create_tables()
                 fill(store)
-                store._checkpoint()
+                store._empty_wal()
             _move_into_place(draft, path)
         except OSError as error:
             cls.check_vacant(path)
@@ -211,14 +223,27 @@ class SQLiteStore(SqlStore):
         with self._failures():
             return super().select(after, upto, limit)
 
+    def checkpoint(self) -> int:
+        with self._failures():
+            return super().checkpoint()
+
+    def track(self, cursor: Cursor, tracking: Tracking) -> None:
+        self.tracking.insert_within(cast("SQLiteCursor", cursor), tracking)
+
+    def reset_read_models(self, cursor: Cursor) -> None:
+        for table in _READ_MODEL_TABLES:
+            cursor.execute(f"DROP TABLE IF EXISTS {table}")
+        for statement in (_READ_MODELS, READ_MODELS_INDEX, *self.tracking.create_table_statements):
+            cursor.execute(statement)
+
     def clear_caches(self) -> None:
         try:
-            super().clear_caches()
+            self._reset_caches()
         except Unreadable:
             # A table with a broken page cannot be dropped. Forget it, and VACUUM leaves its pages behind.
             with self._own_connection(LOCK_SECONDS) as raw:
                 raw.executescript(_FORGET_CACHES)
-            super().clear_caches()
+            self._reset_caches()
 
     def check(self) -> None:
         # The amendments index decides what is struck, so it has to agree with the table.
@@ -235,6 +260,12 @@ class SQLiteStore(SqlStore):
                 connection.execute(pragma)
             yield connection
 
+    def _reset_caches(self) -> None:
+        with self.cursor(commit=True) as cursor:
+            cursor.execute("DROP TABLE IF EXISTS cache_snapshots")
+            cursor.execute(self.snapshots_table)
+            self.reset_read_models(cursor)
+
     def _marks(self) -> list[int]:
         """The file's application id and format."""
         # On a connection of its own, because the library's would turn a foreign database to WAL.
@@ -250,12 +281,13 @@ class SQLiteStore(SqlStore):
             for statement in (
                 *self.recorder.create_table_statements,
                 AMENDMENTS_INDEX,
-                *self.cache_tables,
+                self.snapshots_table,
                 *marks,
             ):
                 cursor.execute(statement)
+            self.reset_read_models(cursor)
 
-    def _checkpoint(self) -> None:
+    def _empty_wal(self) -> None:
         # Closing would do it too, but would not say if the disk was full.
         with self._failures(), self.datastore.get_connection(commit=True) as connection:
             connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain
+from operator import attrgetter
 
 from ledger.errors import StoreError
-from ledger.store.base import Row, Snapshot, Store, Tag
+from ledger.store.base import PAGE, Advance, Row, Segment, Snapshot, Store
 from ledger.store.sqlite import SQLiteStore
 
 MOST_WAITING = 256
@@ -22,10 +22,10 @@ class StagedStore(Store):
         self.label = base.label if base else "The new campaign"
         self.fork = self._last = fork
         self._own_base = base is None
-        # Whether the base's caches may be read, whether an index was staged, and the base's row that it extends.
         self._base_caches = True
-        self._indexed = False
-        self._extends: Tag | None = None
+        # The base's checkpoint when read models were first staged, and the entry up to which its own still hold.
+        self._since: int | None = None
+        self._kept = fork
 
     @property
     def scratch(self) -> Store:
@@ -37,9 +37,10 @@ class StagedStore(Store):
         if self._last == self.fork:
             return
         target.append(self.scratch.rows(self.fork, self._last))
-        if self._indexed:
+        if self._since is not None:
+            advance = Advance(self._since, self._kept, self.scratch.checkpoint(), self._segments())
             with suppress(StoreError):
-                target.save_caches(self._snapshots(), self.scratch.tags(self._last), self._extends)
+                target.save_caches(self._snapshots(), advance)
 
     def last(self) -> int:
         return self._last
@@ -79,44 +80,42 @@ class StagedStore(Store):
         found = {it.number: it for it in [*self.scratch.snapshots(after, upto, limit), *old]}
         return [found[number] for number in sorted(found)[:limit]]
 
-    def tagged(self, tag: str, after: int, upto: int, limit: int, newest_first: bool = False) -> list[int]:
-        numbers = set(self.scratch.tagged(tag, after, upto, limit, newest_first))
-        if self._base_index and after < self.fork:
-            numbers.update(self.base.tagged(tag, after, min(upto, self.fork), limit, newest_first))
-        return sorted(numbers, reverse=newest_first)[:limit]
+    def checkpoint(self) -> int:
+        if self._since is None:
+            return self.base.checkpoint() if self._base_caches else 0
+        return self._scratch.checkpoint() if not self._since or self.base.checkpoint() == self._since else 0
 
-    def last_tagged(self, lowest: str, highest: str, upto: int) -> int:
-        old = self.base.last_tagged(lowest, highest, min(upto, self.fork)) if self._base_index else 0
-        return max(old, self.scratch.last_tagged(lowest, highest, upto))
+    def segments(
+        self, model: str, key: str, after: int, upto: int, limit: int, newest_first: bool = False
+    ) -> list[Segment]:
+        found = self._scratch.segments(model, key, after, upto, limit, newest_first)
+        if after < self._kept:
+            # One more, because the latest may be of a run that was replaced here.
+            old = self.base.segments(model, key, after, min(upto, self._kept), limit + 1, newest_first)
+            found += (segment for segment in old if segment.upto <= self._kept)
+        return sorted(found, key=attrgetter("upto"), reverse=newest_first)[:limit]
 
-    def tags(self, upto: int) -> Iterator[Tag]:
-        if not self._base_index:
-            return self.scratch.tags(upto)
-        shared = self._extends[1] if self._extends else self.fork
-        return chain(
-            self.base.tags(min(upto, shared)), (row for row in self.scratch.tags(upto) if row[1] > shared)
-        )
+    def all_segments(self, after: int, upto: int) -> list[Segment]:
+        old = self.base.all_segments(after, min(upto, self._kept)) if after < self._kept else []
+        return old + self._scratch.all_segments(after, upto)
 
-    def save_caches(self, snapshots: Iterable[Snapshot], tags: Iterable[Tag], extends: Tag | None) -> None:
-        if self._indexed and extends:
-            self.scratch.save_caches(snapshots, tags, extends)
-        else:
-            self.scratch.save_caches(snapshots, chain(tags, [extends] if extends else []), None)
-            self._indexed, self._extends = True, extends
+    def save_caches(self, snapshots: Iterable[Snapshot], advance: Advance | None) -> None:
+        if advance is None:
+            self._scratch.save_caches(snapshots, None)
+            return
+        first = self._since is None or not advance.since
+        self._scratch.save_caches(snapshots, advance._replace(since=0) if first else advance)
+        self._since = advance.since if first else self._since
+        self._kept = min(self._kept, advance.kept)
 
     def clear_caches(self) -> None:
-        self.scratch.clear_caches()
-        self._base_caches = self._indexed = False
-        self._extends = None
+        self._scratch.clear_caches()
+        self._base_caches, self._since, self._kept = False, None, 0
 
     def close(self) -> None:
         self._scratch.close()
         if self._own_base:
             self.base.close()
-
-    @property
-    def _base_index(self) -> bool:
-        return self._base_caches and not (self._indexed and self._extends is None)
 
     def _flush(self) -> None:
         if self._waiting:
@@ -127,6 +126,10 @@ class StagedStore(Store):
         """The range, split between the base and what was staged."""
         parts = [(self.base, after, min(upto, self.fork)), (self.scratch, max(after, self.fork), upto)]
         return [part for part in parts if part[1] < part[2]]
+
+    def _segments(self) -> Iterator[Segment]:
+        for after in range(self._kept, self._last, PAGE):
+            yield from self._scratch.all_segments(after, after + PAGE)
 
     def _snapshots(self) -> Iterator[Snapshot]:
         upto = self._last

@@ -8,6 +8,8 @@ from ledger.common.characters import CharacterEdit, Retire
 from ledger.common.experience import Advance
 from ledger.common.founding import SetRules
 from ledger.errors import Refusal
+from ledger.event import Event
+from ledger.model.game import Odds
 from ledger.model.presets import presets_beside
 from ledger.model.settings import Rules
 from ledger.model.state import CHARACTER
@@ -19,6 +21,7 @@ from ledger.storypath.combat import scenes
 from ledger.storypath.completion import suggestions
 from ledger.storypath.events import StorypathDecision, emit_all
 from ledger.storypath.invariants import invariant_faults
+from ledger.storypath.odds import of_rolls
 from ledger.storypath.rolls import momentum, successes
 from ledger.storypath.settings import SETTINGS
 from ledger.storypath.sheets import NameOf, sheet_json
@@ -103,6 +106,12 @@ class Storypath(System[StorypathState]):
             "injuries": sheet.injuries,
             "xp": state.balance(who, "xp"),
         }
+
+    def has_timers(self, state: StorypathState, who: str) -> bool:
+        return False
+
+    def odds(self, events: Iterable[Event], rules: StorypathState) -> Iterable[Odds]:
+        return of_rolls(events, rules)
 
     def suggest(self, state: StorypathState, refers: str, who: str | None) -> Iterable[str]:
         return suggestions(state, refers, who if who in state.sheets else None)

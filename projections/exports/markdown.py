@@ -49,7 +49,7 @@ def chronicle(selection: Selection) -> Iterator[str]:
             session = entry.session
         for line in told(view, entry):
             yield f"{'  -' if line.indented else f'- **#{line.entry}**'} {escaped(line.text)}\n"
-        if clock != (clock := view.timeline.clock_after(entry.number)):
+        if clock != (clock := view.history.clock_after(entry.number)):
             yield f"  - Game time: {view.game_time(entry.number)}\n"
     if named := selection.named() if selection.whole or selection.only else []:
         yield "\n## Sheets\n"

@@ -1,16 +1,15 @@
 """FASERIP's share in the common reports."""
 
 from collections.abc import Iterable, Sequence
-from types import MappingProxyType
 from typing import Any, TypedDict
 
 from ledger.advice import Advice
 from ledger.entry import Entry
-from ledger.faserip.characters.sheet_json import HeroJson, KarmaJson, PoolJson, karma_json, pool_json
+from ledger.faserip.characters.sheet_json import HeroJson, PoolJson, pool_json
 from ledger.faserip.state import POOL, Faserip
 from projections.document import Block, Cell, Line, Table, figure
 from projections.faserip import character_sheet
-from projections.lens import Detector, FightTold, Lens, Moment, Outcome
+from projections.lens import Detector, FightTold, Lens, Moment
 from projections.view import View
 
 
@@ -22,15 +21,16 @@ class TableJson(TypedDict):
 class FaseripLens(Lens[Faserip]):
     # Luck comes and goes with each adventure, whatever anyone did.
     unearned_causes = ("luck",)
-    balance_paths = MappingProxyType({("karma", it): it for it in ("luck", "earned", "advancement")})
+    unredacted_keys = (
+        "npc player retired absent status ethos health max_health negative_health mental_health penalty abilities "
+        "resources popularity powers karma talents contacts quirks stunts effects due real_name about gear attacks "
+        "armor force_field balance luck earned temporary locked dissolved"
+    )
 
     def sheet(self, view: View[Faserip], who: str) -> HeroJson | PoolJson:
         if who in view.state.pools:
             return pool_json(view.state, who, view.name)
         return character_sheet.hero_sheet(view, who)
-
-    def balances(self, state: Faserip, who: str) -> dict[str, KarmaJson] | None:
-        return None if who in state.pools else {"karma": karma_json(state, who)}
 
     def page(self, view: View[Faserip], who: str) -> Iterable[Block]:
         if who in view.state.pools:
@@ -127,11 +127,6 @@ class FaseripLens(Lens[Faserip]):
         from projections.faserip.story import near_mastery
 
         return near_mastery(view, who)
-
-    def odds(self, entry: Entry, rules: Faserip) -> Iterable[Outcome]:
-        from projections.faserip.odds import outcomes
-
-        return outcomes(entry, rules)
 
     def detectors(self) -> Sequence[type[Detector[Any]]]:
         from projections.faserip.findings import DETECTORS

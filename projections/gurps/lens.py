@@ -1,7 +1,6 @@
 """GURPS, as the common reports see it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from types import MappingProxyType
 from typing import Any
 
 from ledger.advice import Advice
@@ -10,17 +9,20 @@ from ledger.gurps.characters.fatigue import missing_fp
 from ledger.gurps.characters.powers import CripplingCheckOwed
 from ledger.gurps.links.membership import MemberBridged, MemberLinked
 from ledger.gurps.sheets import CharacterSheet, LinkSheet
-from ledger.gurps.state import FP, LINK, POINTS, GurpsState
+from ledger.gurps.state import LINK, GurpsState
 from ledger.gurps.stunts.attempts import StuntTried
 from ledger.names import listed
 from projections.document import Block, Cell, Line
 from projections.gurps import characters, choices, links
-from projections.lens import Detector, Lens, Moment, Outcome
+from projections.lens import Detector, Lens, Moment
 from projections.view import View
 
 
 class GurpsLens(Lens[GurpsState]):
-    balance_paths = MappingProxyType({(it,): it for it in (FP, POINTS)})
+    unredacted_keys = (
+        "npc player retired absent attributes fp max_fp hp max_hp tired unconscious points total_points owed "
+        "skills traits powers source"
+    )
 
     def sheet(self, view: View[GurpsState], who: str) -> CharacterSheet | LinkSheet:
         return links.sheet(view, who) if who in view.state.links else characters.sheet(view, who)
@@ -74,11 +76,6 @@ class GurpsLens(Lens[GurpsState]):
         from projections.gurps.workings import rules_behind
 
         return rules_behind(view, who, keys)
-
-    def odds(self, entry: Entry, rules: GurpsState) -> Iterable[Outcome]:
-        from projections.gurps.odds import outcomes
-
-        return outcomes(entry, rules)
 
     def detectors(self) -> Sequence[type[Detector[Any]]]:
         from projections.gurps.findings import DETECTORS

@@ -1,17 +1,16 @@
 """Tracing a number on a sheet to the entries and the rules that made it."""
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import chain
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypedDict
 
+from ledger.entry import Entry
 from ledger.errors import Refusal
+from ledger.log.read_models.sheets import Keys
 from ledger.model.sheets import look_up
 from ledger.names import counted, key, listed
 from ledger.telling import plain_sentences
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table
-from projections.history import tracing
-from projections.history.tracing import Change, Keys, value_at
+from projections.history.tracing import Change, trace, value_at
 from projections.history.values import in_words
 from projections.lens import lens_of, sheet_json
 from projections.revisions import RevisedJson, marked, revised
@@ -57,15 +56,16 @@ def why(
         keys = locate(lens_of(view).sheet(view, who), path)
     except Refusal:
         keys = locate(sheet, path)
-    steps, struck, earlier = _latest_steps(view, who, tracing.changes(view, who, keys, upto), last)
+    value = value_at(sheet, keys)
+    standing, struck, earlier = trace(view, who, keys, value, view.number if upto is None else upto, last)
     data: WhyJson = {
         "name": view.name(who),
         "path": ".".join(keys),
-        "value": value_at(sheet, keys),
+        "value": value,
         "rules": list(lens_of(view).workings(view, who, keys)),
-        "entries": [step["entry"] for step in steps],
-        "steps": steps,
-        "struck": [it for it in struck if not earlier or it["entry"] > steps[0]["entry"]],
+        "entries": [change.entry for change in standing],
+        "steps": _steps(view, who, standing),
+        "struck": _steps(view, who, struck),
         "earlier": earlier,
     }
     return Report(data, Lazy(_page, data))
@@ -100,26 +100,13 @@ def _places(value: Any, keys: Keys = ()) -> Iterator[Keys]:
             yield from _places(inner, (*keys, name))
 
 
-def _latest_steps(
-    view: View, who: str, changes: Iterable[Change], last: int | None
-) -> tuple[list[StepJson], list[StepJson], int]:
-    """The steps that stand, those that were struck, and how many earlier ones that stand are left out."""
-    earlier = 0
-    if last:
-        # Only those that will be shown are put into words.
-        standing: deque[Change] = deque(maxlen=last)
-        struck: deque[Change] = deque(maxlen=last)
-        for change in changes:
-            if change.stands and len(standing) == last:
-                earlier += 1
-            (standing if change.stands else struck).append(change)
-        changes = chain(standing, struck)
-    steps = [_step(view, who, it) for it in changes]
-    return [it for it in steps if not it["struck_by"]], [it for it in steps if it["struck_by"]], earlier
+def _steps(view: View, who: str, changes: list[Change]) -> list[StepJson]:
+    entries = map(view.shown, view.history.log.numbered(change.entry for change in changes))
+    return [_step(view, who, entry, change) for entry, change in zip(entries, changes, strict=True)]
 
 
-def _step(view: View, who: str, change: Change) -> StepJson:
-    entry, before, after = view.shown(change.entry), change.before, change.after
+def _step(view: View, who: str, entry: Entry, change: Change) -> StepJson:
+    _, before, after = change
     told = entry
     if len(entry.events) > 1:
         told = entry._replace(events=tuple(it for it in entry.events if who in (it.involves() or (who,))))

@@ -1,12 +1,14 @@
 """The statistics of a campaign, or of one character or pool."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TypedDict
 
+from ledger.common.career import unit_of
+from ledger.log.read_models.books import POSTINGS, holding
+from ledger.log.read_models.totals import Totals
 from ledger.model.dice import ENTERED
 from ledger.model.state import CHARACTER
-from projections.audit.reconciliation import GAINS, OPENING
 from projections.document import (
     Block,
     Cell,
@@ -18,9 +20,9 @@ from projections.document import (
     Verbatim,
     figure,
 )
-from projections.stats.chart import HEIGHT, chart
+from projections.stats.chart import HEIGHT, chart, sample_points
 from projections.stats.fairness import FAIR, SIGNIFICANCE, TOO_FEW, UNEVEN, Fairness, fairness
-from projections.stats.tally import Results, Tally
+from projections.stats.tally import totals_of
 from projections.view import View
 
 
@@ -55,28 +57,26 @@ class StatsJson(TypedDict):
 def stats(view: View, name: str | None = None) -> Report[StatsJson]:
     """Struck entries count for nothing. Without a name, sources and uses are the player characters'."""
     who = view.find(name) if name is not None else None
-    tally = Tally(view, who)
-    sources, uses = _flows(tally)
+    roster, totals = view.state.roster, totals_of(view, who)
+    own = [who] if who else [holder for holder in roster if view.sees(holder) and not roster[holder].npc]
+    earners = [totals[holder] for holder in own if who or roster[holder].sort == CHARACTER]
+    points = sample_points(view.number)
+    balances = {
+        view.name(holder): _held(view, holder, points) for holder in own if who or _in_play(view, holder)
+    }
     data: StatsJson = {
         "name": who and view.name(who),
-        "unit": tally.unit,
+        "unit": unit_of(view.system),
         "results": [
-            _results(view.name(it), tally.results[it])
-            for it in view.state.roster
-            if it in tally.results and (who or not view.state.roster[it].minion)
+            _results(view.name(roller), its)
+            for roller, its in totals.items()
+            if its.seen and (who or not roster[roller].minion)
         ],
-        "dice": [
-            {"sides": sides, "source": source, **fairness(faces, sides)}
-            for (sides, source), faces in sorted(tally.faces.items(), reverse=True)
-        ],
-        "sources": dict(sources.most_common()),
-        "uses": dict(uses.most_common()),
-        "points": tally.points,
-        "balances": {
-            view.name(it): series
-            for it, series in tally.series.items()
-            if any(series) and (who or _in_play(view, it))
-        },
+        "dice": _dice(totals.values()),
+        "sources": _summed(earner.sources for earner in earners),
+        "uses": _summed(earner.uses for earner in earners),
+        "points": points,
+        "balances": {holder: series for holder, series in balances.items() if any(series)},
     }
     return Report(data, Lazy(_page, data))
 
@@ -85,26 +85,39 @@ def _in_play(view: View, who: str) -> bool:
     return not (view.state.roster[who].retired or view.system.is_disbanded(view.state, who))
 
 
-def _results(name: str, results: Results) -> ResultsJson:
-    rolls = results.seen.total()
+def _held(view: View, who: str, points: list[int]) -> list[int]:
+    postings, key = view.history.read(POSTINGS), holding(who, unit_of(view.system))
+    return [posting.held if (posting := postings.at(key, point)) else 0 for point in points]
+
+
+def _results(name: str, totals: Totals) -> ResultsJson:
+    rolls = sum(totals.seen.values())
     return {
         "name": name,
         "rolls": rolls,
-        "seen": {result: results.seen[result] for result in results.expected},
-        "expected": {result: round(due, 2) for result, due in results.expected.items()},
-        "luck": round(100 * results.luck / rolls, 1),
+        "seen": {result: totals.seen.get(result, 0) for result in totals.expected},
+        "expected": {result: round(due, 2) for result, due in totals.expected.items()},
+        "luck": round(100 * totals.luck / rolls, 1),
     }
 
 
-def _flows(tally: Tally) -> tuple[Counter[str], Counter[str]]:
-    sources: Counter[str] = Counter()
-    uses: Counter[str] = Counter()
-    for (who, unit), book in tally.books.books.items():
-        counts = who in tally.series and (tally.who or tally.view.state.roster[who].sort == CHARACTER)
-        if counts and unit == tally.unit:
-            for (column, cause), amount in book.causes.items():
-                (sources if column in (OPENING, GAINS) else uses)[cause] += amount
-    return sources, uses
+def _dice(everyone: Iterable[Totals]) -> list[DiceJson]:
+    faces: defaultdict[tuple[int, str], Counter[int]] = defaultdict(Counter)
+    for totals in everyone:
+        for source, by_sides in totals.faces.items():
+            for sides, counts in by_sides.items():
+                faces[sides, source].update(counts)
+    return [
+        {"sides": sides, "source": source, **fairness(counts, sides)}
+        for (sides, source), counts in sorted(faces.items(), reverse=True)
+        if counts
+    ]
+
+
+def _summed(by_cause: Iterable[Mapping[str, int]]) -> dict[str, int]:
+    """The largest first."""
+    amounts = sum(map(Counter, by_cause), Counter[str]())
+    return dict(sorted(amounts.items(), key=lambda pair: (-pair[1], pair[0])))
 
 
 def _page(data: StatsJson) -> Iterator[Block]:

@@ -120,7 +120,7 @@ def sighting(view: View, entry: Entry | None) -> SightingJson | None:
         "entry": entry.number,
         "session": entry.session,
         "day": entry.day,
-        "clock": view.timeline.clock_after(entry.number),
+        "clock": view.history.clock_after(entry.number),
         "game_time": game_time,
         "when": f"{when} (game time {game_time})",
         "text": headline(entry),

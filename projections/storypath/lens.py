@@ -1,7 +1,6 @@
 """Storypath, as the common reports see it."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from types import MappingProxyType
 from typing import Any
 
 from ledger.advice import Advice
@@ -11,14 +10,17 @@ from ledger.storypath.rolls.open_rolls import OpenRollEvent, PoolRolled
 from ledger.storypath.sheets import pool_sheet, sheet_json
 from ledger.storypath.state import StorypathState
 from projections.document import Block, Cell, Facts, Heading, figure
-from projections.lens import FightTold, Lens, Moment, Outcome
+from projections.lens import FightTold, Lens, Moment
 from projections.storypath import actions, characters, choices, scenes, status_line
 from projections.view import View
 
 
 class StorypathLens(Lens[StorypathState]):
     transient_keys = ("open_rolls",)
-    balance_paths = MappingProxyType({("xp",): "xp"})
+    unredacted_keys = (
+        "npc player retired absent tier status xp owed attributes skills scale defense difficult soft_armor "
+        "hard_armor hard_armor_left cover injuries injury_slots conditions severed enhancement moved weapons momentum"
+    )
 
     def sheet(self, view: View[StorypathState], who: str) -> Mapping[str, Any]:
         if who in view.state.sheets:
@@ -75,11 +77,6 @@ class StorypathLens(Lens[StorypathState]):
     def hurt(self, view: View[StorypathState], who: str) -> str:
         injuries = view.state.sheets[who].injuries
         return counted(injuries, "injury", "injuries") if injuries else ""
-
-    def odds(self, entry: Entry, rules: StorypathState) -> Iterable[Outcome]:
-        from projections.storypath.odds import outcomes
-
-        return outcomes(entry, rules)
 
 
 LENS = StorypathLens()

@@ -199,7 +199,7 @@ def entry_json(view: View, entry: Entry) -> EntryJson:
         "time": entry.time,
         "day": entry.day,
         "session": entry.session,
-        "clock": view.timeline.clock_after(entry.number),
+        "clock": view.history.clock_after(entry.number),
         "game_time": view.game_time(entry.number),
         "command": entry.command,
         "dice": [

@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from heapq import merge
+from itertools import groupby
 
-from ledger.entry import OTHER_EVENTS, Entry
-from ledger.log.entries import interleaved
-from ledger.model.accounts import TOLD_WITH
+from ledger.entry import Entry
+from ledger.log.read_models.finding import ALL
+from ledger.log.read_models.words import WORDS, marker
 from ledger.names import key
 from ledger.telling import plain_sentences
+from projections.redaction.knowledge import SOMEONE
 from projections.view import View
 from projections.wording.mentions import aliases, holds_name
-
-_BACKSLASH = ord("\\")
 
 
 class Search:
@@ -20,50 +21,53 @@ class Search:
     def __init__(self, view: View, text: str) -> None:
         self.view = view
         self.words = key(text).split()
-        self._renamed = aliases(view, self.words)
+        # The redaction may put another name before the same punctuation, so candidates are found without it.
+        self._pieces = re.findall(r"#?\w+", " ".join(self.words))
+        renamed = aliases(view, self._pieces or self.words)
+        self._renamed = {who: list(map(key, names)) for who, names in renamed.items()}
 
     def finds(self, entry: Entry) -> bool:
         """`entry` is one that the view has shown."""
         if not self.words:
             return True
-        said = " ".join([*plain_sentences(entry), entry.note, entry.by])
+        said = key(" ".join([f"#{entry.number}", *plain_sentences(entry), entry.note, entry.by]))
         for who, names in self._renamed.items():
-            if who in entry.names or any(holds_name(said, name) for name in names):
+            if who in entry.names or any(name in said and holds_name(said, name) for name in names):
                 said = " ".join([said, *names])
-        said = key(f"#{entry.number} {said}")
         return all(_has_word(said, word) for word in self.words)
 
     def candidates(self, upto: int | None, newest_first: bool, struck: bool) -> Iterator[Entry]:
-        """Entries as the view shows them, among which are all that `finds` would take.
-
-        A transfer is told in its stored text and a few fixed words, so an entry that holds nothing else is read
-        only if its bytes could hold the words. Other events word themselves freely, and are always read.
-        """
+        """Entries as the view shows them, among which are all that `finds` would take."""
         view, history = self.view, self.view.history
-        if not (needles := self._needles()):
+        # Players may read "someone" in place of any name.
+        wanted = [self._signs_of(piece) for piece in self._pieces if not (view.players and piece in SOMEONE)]
+        if not wanted:
             return view.entries(0, upto, newest_first=newest_first, struck=struck)
-        reworded = history.state.reworded
-
-        def could_match(number: int, raw: bytes) -> bool:
-            # Any other letter may be a form of a plain one, and a reworded entry has its words elsewhere.
-            if not raw.isascii() or _BACKSLASH in raw or number in reworded:
-                return True
-            return -1 not in map(raw.lower().find, needles)
-
-        found = interleaved(
-            history.entries(0, upto, tag=OTHER_EVENTS, newest_first=newest_first, struck=True),
-            history.sifted(could_match, upto, newest_first),
-            newest_first=newest_first,
+        encoded = [[sign.encode() for sign in signs] for signs in wanted]
+        rows = history.read(WORDS).rows(
+            ALL,
+            0,
+            upto,
+            newest_first,
+            lambda body: all(any(map(body.__contains__, signs)) for signs in encoded),
         )
-        return (view.shown(it) for it in found if struck or history.stands(it.number))
+        texts = ((number, " ".join(words) if view.players else words.told) for number, words in rows)
+        matching = (
+            number for number, text in texts if all(any(map(text.__contains__, signs)) for signs in wanted)
+        )
+        # A reworded entry has its words elsewhere.
+        reworded = [number for number in history.state.reworded if upto is None or number <= upto]
+        merged = merge(matching, sorted(reworded, reverse=newest_first), reverse=newest_first)
+        numbers = (number for number, _ in groupby(merged) if struck or history.stands(number))
+        return map(view.shown, history.log.numbered(numbers))
 
-    def _needles(self) -> list[bytes]:
-        """The runs of plain letters in the words, and the numbers of entries, that only stored text can supply."""
-        if not self.words:
-            return []
-        added = key(" ".join([TOLD_WITH, *(name for names in self._renamed.values() for name in names)]))
-        runs = re.findall(r"[a-z]+|(?<=#)[0-9]+", " ".join(self.words))
-        return [run.encode() for run in runs if run not in added]
+    def _signs_of(self, piece: str) -> list[str]:
+        """An entry can match a piece of a word only if its stored words hold one of these."""
+        signs = [piece]
+        for who, names in self._renamed.items():
+            if any(piece in name for name in names):
+                signs += (marker(who), *(name for name in names if piece not in name))
+        return signs
 
 
 def _has_word(text: str, word: str) -> bool:

@@ -77,7 +77,7 @@ def test_the_judge_can_read_the_intact_part_but_players_cannot(table, whole):
     assert table.call("show Ada --as-of 20 --players").status == 1
 
 
-@pytest.mark.parametrize("cache", ["cache_snapshots", "cache_index"])
+@pytest.mark.parametrize("cache", ["cache_snapshots", "cache_read_models"])
 def test_a_broken_page_in_a_cache_is_mended_by_a_rebuild(table, whole, cache):
     scribble(table, whole, root_of(whole, cache))
     assert table("statement Ada") == whole("statement Ada")

@@ -68,7 +68,7 @@ def test_a_campaign_that_does_not_fit_never_appears(table):
 
 def test_a_read_only_folder_can_be_read_even_without_caches(heroes):
     award_many(heroes, INTERVAL)
-    sql(heroes.path, "DELETE FROM cache_index")
+    sql(heroes.path, "DELETE FROM cache_read_models")
     with read_only(heroes.path.parent):
         assert json.loads(call(heroes, "show", "Ada", "--json").stdout)["karma"]["earned"] == INTERVAL
         assert call(heroes, "verify").returncode == 0

@@ -122,7 +122,7 @@ def test_revisions_are_found_through_the_index_without_reading_the_log(heroes, m
         monkeypatch.setattr(entries, "decode", lambda *given: decoded.append(given[1]) or decode(*given))
         assert revised(view, 4)["struck_by"] == 306
         assert revised(view, 5)["corrected_by"] == [307]
-    assert {number for number in decoded if number <= 512} == {306, 307}
+    assert {number for number in decoded if number <= 512} == {307}
 
 
 def test_a_stunt_gives_the_cost_of_all_its_attempts_when_only_some_are_listed(heroes):

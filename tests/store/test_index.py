@@ -17,7 +17,7 @@ def test_a_date_means_the_last_entry_on_or_before_it(anywhere, indexed):
     anywhere.script("".join(f"award Bo 1 x --recorded-on {day}\n" for day in days))
     award_many(anywhere, INTERVAL)
     if not indexed:
-        sql(anywhere.path, "DROP TABLE cache_index")
+        sql(anywhere.path, "DROP TABLE cache_read_models")
     ends = [anywhere(f"status --as-of 2001-01-{day}")["entries"] for day in ("02", "09", "19", "20", "31")]
     assert ends == [6, 6, 6, 7, 7]
     anywhere.refused("status --as-of 2001-01-01", because="Nothing was recorded")
@@ -26,8 +26,9 @@ def test_a_date_means_the_last_entry_on_or_before_it(anywhere, indexed):
 def test_entries_beyond_the_index_are_decoded_once_however_often_they_are_searched(table, monkeypatch):
     table.script(OPENING + "award Ada 1 patrol\nnote quiet\n" * 5)
     with Campaign.open(table.path) as campaign:
-        history, decoded, decode = campaign.history(), [], entries.decode
+        decoded, decode = [], entries.decode
         monkeypatch.setattr(entries, "decode", lambda *args: decoded.append(args[1]) or decode(*args))
+        history = campaign.history()
         assert _numbers(history.entries(upto=8, tag="books:@2")) == [2, 3, 5, 7]
         assert _numbers(history.entries(4, tag="books:@2", newest_first=True)) == [11, 9, 7, 5]
         assert _numbers(history.entries(2, 6, tag="books:@2")) == [3, 5]

@@ -27,8 +27,8 @@ def played(tmp_path_factory):
         "",
         "UPDATE stored_events SET state = replace(state, 'patrol', 'petrol') WHERE originator_version = 20",
         "UPDATE stored_events SET state = replace(state, 'patrol', 'petrol') WHERE originator_version = 200",
-        "DELETE FROM cache_index WHERE number = 20",
-        "DELETE FROM cache_index WHERE number = 200",
+        "DELETE FROM cache_read_models WHERE key = 'who:@2' AND upto = 128",
+        "DELETE FROM cache_read_models WHERE key = 'who:@2' AND upto = 256",
     ],
 )
 def test_two_processes_give_the_verdict_of_one(played, tmp_path, monkeypatch, harm):

@@ -16,7 +16,7 @@ def played(anywhere):
 
 @pytest.fixture
 def cached(anywhere):
-    """Long enough to have two snapshots and an index."""
+    """Long enough to have two snapshots and read models."""
     award_many(anywhere, 2 * INTERVAL + 10)
     assert len(sql(anywhere.path, "SELECT number FROM cache_snapshots")) == 2
     return anywhere
@@ -171,22 +171,10 @@ def test_a_snapshot_with_a_wrong_number_is_caught_and_rebuilt(cached):
 
 @pytest.mark.parametrize(
     "damage",
-    ["DELETE FROM cache_index WHERE number = 20", "INSERT INTO cache_index VALUES ('books:@3', 20)"],
-)
-def test_a_wrong_index_is_caught_and_rebuilt(cached, damage):
-    truth = cached("statement Ada"), cached("statement Bo")
-    sql(cached.path, damage)
-    assert verdict(cached)["faults"] == ["The index does not match the log."]
-    cached("verify --rebuild")
-    assert (cached("statement Ada"), cached("statement Bo")) == truth
-
-
-@pytest.mark.parametrize(
-    "damage",
     [
-        "DROP TABLE cache_index",
+        "DROP TABLE cache_read_models",
         "DROP TABLE cache_snapshots",
-        "DELETE FROM cache_index",
+        "DELETE FROM cache_read_models",
         "UPDATE cache_snapshots SET state = 'junk'",
         "UPDATE cache_snapshots SET number = number + 1",
     ],

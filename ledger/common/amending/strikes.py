@@ -9,13 +9,6 @@ from ledger.event import Event
 from ledger.names import Names
 from ledger.spans import EntryLink, joined, say
 
-# The index lists revisions by block of this many entries, so that striking a whole import adds few rows.
-BLOCK = 256
-
-
-def revision_tag(block: int) -> str:
-    return f"revises:{block}"
-
 
 class Revising(Event):
     """An event that strikes, restores or corrects earlier entries."""
@@ -23,12 +16,6 @@ class Revising(Event):
     @property
     def numbers(self) -> range:
         raise NotImplementedError
-
-    def blocks(self) -> range:
-        return range(self.numbers.start // BLOCK, (self.numbers.stop - 1) // BLOCK + 1)
-
-    def tags(self) -> Iterable[str]:
-        return (*super().tags(), *map(revision_tag, self.blocks()))
 
 
 class Amended(Revising):

@@ -5,7 +5,8 @@ import io
 
 import pytest
 
-from projections import timeline
+from ledger.log import head
+from ledger.log.read_models import reading
 
 
 def test_with_a_calendar_game_time_reads_as_dates(heroes):
@@ -25,7 +26,9 @@ def test_with_a_calendar_game_time_reads_as_dates(heroes):
 
 
 def test_each_entry_has_the_clock_that_the_state_had_after_it(heroes, monkeypatch):
-    monkeypatch.setattr(timeline, "BLOCK", 4)
+    monkeypatch.setattr(head, "INTERVAL", 3)
+    monkeypatch.setattr(head, "BYTES_PER_ENTRY", 10**9)
+    monkeypatch.setattr(reading, "WINDOW", 4)
     heroes.script("\n".join(f"wait {hours} hours\nnote later" for hours in range(1, 9)))
     heroes("revert 8")
     expected, clock = [], 0

@@ -108,7 +108,7 @@ def _filters(pages: PageRenderer, filters: Mapping[str, str]) -> Markup:
 def _when(view: View, entry: Entry) -> tuple[int | None, str, str]:
     """An entry's session and day, and its date in the game if there is a calendar."""
     dated = view.state.rules.get("calendar.start")
-    game_date = game_day(view.state, view.timeline.clock_after(entry.number)) if dated else ""
+    game_date = game_day(view.state, view.history.clock_after(entry.number)) if dated else ""
     return entry.session, entry.day, game_date
 
 

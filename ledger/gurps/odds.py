@@ -1,18 +1,18 @@
 """The chance that each roll had, for `stats`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from ledger.entry import Entry
+from ledger.event import Event
 from ledger.gurps.rolls import OUTCOMES, THROWS, SuccessRolled, ways_by_outcome
 from ledger.gurps.state import GurpsState
-from projections.lens import Outcome
+from ledger.model.game import Odds
 
 WORST_FIRST = tuple(reversed(OUTCOMES))
 
 
-def outcomes(entry: Entry, state: GurpsState) -> Iterator[Outcome]:
-    for roll in entry.events:
+def of_rolls(events: Iterable[Event], state: GurpsState) -> Iterator[Odds]:
+    for roll in events:
         if isinstance(roll, SuccessRolled) and roll.faces:
             ways = ways_by_outcome(state, roll.target)
             chances = {OUTCOMES[result].lower(): ways[result] / THROWS for result in WORST_FIRST}
-            yield Outcome(roll.who, OUTCOMES[roll.success, roll.critical].lower(), chances)
+            yield Odds(roll.who, OUTCOMES[roll.success, roll.critical].lower(), chances)

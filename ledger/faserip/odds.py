@@ -1,22 +1,22 @@
 """The Universal Table's odds of each color, for `stats`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
 
-from ledger.entry import Entry
+from ledger.event import Event
 from ledger.faserip.ranks import COLORS, Rank
 from ledger.faserip.rolls.results import Rolled
 from ledger.faserip.state import Faserip
-from projections.lens import Outcome
+from ledger.model.game import Odds
 
 
-def outcomes(entry: Entry, state: Faserip) -> Iterator[Outcome]:
+def of_rolls(events: Iterable[Event], state: Faserip) -> Iterator[Odds]:
     """The color of the bare die: Karma is not luck."""
-    for roll in entry.events:
+    for roll in events:
         if isinstance(roll, Rolled) and roll.who:
             column = state.ladder.named(roll.column)
-            yield Outcome(roll.who, column.color(roll.die), _chances(column))
+            yield Odds(roll.who, column.color(roll.die), _chances(column))
 
 
 @lru_cache(maxsize=64)

@@ -1,0 +1,65 @@
+"""Bringing the stored read models up to an entry."""
+
+import zlib
+from collections.abc import Iterator
+from typing import Any
+
+from ledger.errors import Damaged
+from ledger.log.entries import Log
+from ledger.log.fold import APPLY_ERRORS
+from ledger.log.read_models import books, finding, sheets, totals, words
+from ledger.log.read_models.model import Projector, ReadModel, Replay
+from ledger.log.read_models.reading import stored_upto
+from ledger.log.read_models.segments import STAMPS, Garbled, Stamp, checkpoint, digest, encoded, last_value
+from ledger.store.base import Advance, Segment
+
+MODELS: tuple[ReadModel[Any], ...] = (
+    finding.TAGS,
+    finding.REVISIONS,
+    finding.DAYS,
+    finding.CLOCK,
+    books.POSTINGS,
+    sheets.SHEETS,
+    totals.TOTALS,
+    words.WORDS,
+)
+
+
+def advance_to(log: Log, since: int, upto: int) -> Advance:
+    """What moves the checkpoint on. The rows from the earliest entry that was struck or restored are made again."""
+    try:
+        if since and all(checkpoint(log, model.name) == since for model in MODELS):
+            kept = stored_upto(log, sheets.SHEETS, since, upto)
+            return Advance(since, kept, upto, list(_segments(log, kept, upto)))
+    except Garbled:
+        pass
+    return Advance(0, 0, upto, list(_segments(log, 0, upto)))
+
+
+def projector_after(replay: Replay, model: ReadModel[Any]) -> Projector[Any]:
+    """One that goes on from what is stored."""
+
+    def latest(key: str) -> Any:
+        segments = replay.log.store.segments(model.name, key, 0, after, 2, newest_first=True) if after else []
+        return last_value(model, segments, after)
+
+    after = replay.after
+    return Projector(model, replay, latest)
+
+
+def _segments(log: Log, after: int, upto: int) -> Iterator[Segment]:
+    replay = Replay(log, after, upto)
+    projectors = [projector_after(replay, model) for model in MODELS]
+    for entries in replay.batches(upto):
+        last = entries[-1]
+        for projector in projectors:
+            name, total = projector.model.name, 0
+            try:
+                for key, rows in projector.take(entries).items():
+                    body, size = encoded(key, last.number, rows), len(rows[0])
+                    total += digest(body, size)
+                    yield Segment(name, key, last.number, size, zlib.compress(body))
+            except APPLY_ERRORS:
+                raise Damaged(last.number, "or one shortly before it does not fit the others") from None
+            body = encoded(STAMPS, last.number, ([last.number], [Stamp(last.hash, upto, total)]))
+            yield Segment(name, STAMPS, last.number, 1, zlib.compress(body))

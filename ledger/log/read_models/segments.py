@@ -1,0 +1,109 @@
+"""Read models as they are stored: a segment for each key in each run, and a stamp for the run."""
+
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from typing import Any, NamedTuple
+
+import msgspec
+
+from ledger.errors import StoreError
+from ledger.log.entries import Log
+from ledger.log.read_models.model import ReadModel, Rows, V
+from ledger.store.base import PAGE, Segment, Store
+
+# Every model has a row under this key at the end of every run. It lies among the model's other rows,
+# so that emptying the model cannot leave behind the claim that it is whole.
+STAMPS = ""
+TAGS_NAME = "tags"
+LARGEST_SEGMENT = 1_000_000_000
+
+
+class Garbled(StoreError):
+    """A segment is not as it was stored."""
+
+    def __init__(self) -> None:
+        super().__init__("A read model is damaged.")
+
+
+class Stamp(NamedTuple):
+    """The hash of a run's last entry, the checkpoint with which the run was stored, and its segments' digest."""
+
+    hash: str
+    horizon: int
+    digest: int
+
+
+def encoded(key: str, upto: int, rows: Rows[Any]) -> bytes:
+    """It names its own place, so that a segment which is filed elsewhere is noticed."""
+    return _place(key, upto) + msgspec.msgpack.encode(rows)
+
+
+def digest(body: bytes, size: int) -> int:
+    """One segment's share in the digest of a run, which is their sum."""
+    return zlib.crc32(body, size)
+
+
+def inflated(segment: Segment) -> bytes:
+    """What `encoded` gave. zlib's own checksum shows most damage."""
+    with suppress(zlib.error, TypeError):
+        inflater = zlib.decompressobj()
+        body = inflater.decompress(segment.data, LARGEST_SEGMENT)
+        if inflater.eof and body.startswith(_place(segment.key, segment.upto)):
+            return body
+    raise Garbled
+
+
+def decoded(segment: Segment, value_type: Any, body: bytes = b"") -> Rows[Any]:
+    """`body` spares inflating it again."""
+    with suppress(ValueError, RecursionError):
+        rows: Rows[Any] = _decoder(value_type).decode((body or inflated(segment)).partition(b"\0")[2])
+        if rows[0] and segment.size == len(rows[0]) == len(rows[1]):
+            return rows
+    raise Garbled
+
+
+def stamps(
+    store: Store, model: str, after: int, upto: int, newest_first: bool
+) -> Iterator[tuple[int, Stamp]]:
+    """The runs that end in the range, by their last entries."""
+    limit = 1
+    while after < upto and (found := store.segments(model, STAMPS, after, upto, limit + 1, newest_first)):
+        for segment in found:
+            (number,), (stamp,) = decoded(segment, Stamp)
+            if number <= upto:
+                yield number, stamp
+        if len(found) <= limit:
+            return
+        after, upto = (after, number - 1) if newest_first else (number, upto)
+        limit = min(limit * 4, PAGE)
+
+
+def checkpoint(log: Log, model: str = TAGS_NAME) -> int:
+    """The entry up to which a read model is stored, if it is this release's and this log's. Otherwise 0."""
+    with suppress(StoreError):  # A cache never fails a read.
+        number = log.store.checkpoint()
+        for last, stamp in stamps(log.store, model, number - 1, number, newest_first=False):
+            if stamp.hash == log.hash_at(last):
+                return last
+    return 0
+
+
+def last_value(model: ReadModel[V], newest_first: list[Segment], upto: int) -> V | None:
+    """The value of the last row in those of the segments whose runs end by an entry."""
+    for segment in newest_first:
+        numbers, values = decoded(segment, model.value_type)
+        if numbers[-1] <= upto:
+            value: V = values[-1]
+            return value
+    return None
+
+
+def _place(key: str, upto: int) -> bytes:
+    return f"{upto} {key}\0".encode()
+
+
+@cache
+def _decoder(value_type: Any) -> msgspec.msgpack.Decoder[Any]:
+    return msgspec.msgpack.Decoder(tuple[list[int], list[value_type]])

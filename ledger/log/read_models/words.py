@@ -1,0 +1,76 @@
+"""The read model of words: each entry as it is told, in the form in which a search compares."""
+
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import NamedTuple
+
+from ledger.common.clock import TimePassed
+from ledger.entry import Entry
+from ledger.event import Event, Hidden
+from ledger.log.read_models.finding import ALL
+from ledger.log.read_models.model import ReadModel, Run
+from ledger.names import ids_among, key
+from ledger.telling import plain_sentences
+
+
+class Words(NamedTuple):
+    """`told` is the Judge's text, with a `marker` for everyone concerned.
+
+    `veiled` has all else that players might read. What they do read changes with what they know.
+    """
+
+    told: str
+    veiled: str
+
+
+def marker(who: str) -> str:
+    return f"{who};"
+
+
+def _words(run: Run[Words]) -> Iterator[tuple[str, int, Words]]:
+    for entry in run.entries:
+        concerned = map(marker, {**entry.names, **dict.fromkeys(ids_among(entry.command.values()))})
+        told = key(" ".join([f"#{entry.number}", *plain_sentences(entry), entry.note, entry.by, *concerned]))
+        veiled = (word for word in key(" ".join(_retellings(entry))).split() if word not in told)
+        yield ALL, entry.number, Words(told, " ".join(dict.fromkeys(veiled)))
+
+
+def _retellings(entry: Entry) -> Iterator[str]:
+    """What its events might be redacted to, told together and each by itself."""
+    forms = [form for event in entry.events for form in _redactions(event)]
+    # The stretches of a wait are joined where players see no cause for a pause.
+    waits = [event for event in entry.events if isinstance(event, TimePassed)]
+    if len(waits) > 1:
+        ends = list(accumulate((wait.seconds for wait in waits), initial=0))
+        spans = {
+            (ends[last] - start, wait.turn) for last, wait in enumerate(waits, 1) for start in ends[:last]
+        }
+        forms += (TimePassed(seconds=seconds, turn=turn) for seconds, turn in sorted(spans))
+    if len(entry.events) > 1:
+        forms += entry.events
+        yield from plain_sentences(entry._replace(events=tuple(forms)))
+    names = entry.names_then
+    for form in forms:
+        told = form.tell(names)
+        yield from [told] if isinstance(told, str) else told
+
+
+def _redactions(event: Event) -> Iterator[Event]:
+    """The event without its cause, or without the sheets of nobody, of everyone, or of either party."""
+    first = event.involves()[:1]
+    hidings: tuple[Hidden, ...] = (
+        lambda who: False,
+        lambda who: True,
+        first.__contains__,
+        lambda who: who not in first,
+    )
+    causeless = event.without_cause()
+    for form in (event,) if causeless is None or causeless is event else (event, causeless):
+        if form is not event:
+            yield form
+        for hidden in hidings:
+            if (shown := form.without_sheets(hidden)) is not None and shown is not form:
+                yield shown
+
+
+WORDS: ReadModel[Words] = ReadModel("words", Words, _words, costly=True)
