@@ -1,66 +1,102 @@
 """Experience as buttons: awards, the grid that ends a session, and raising a trait."""
 
-from cli.verbs.controls import Button, Group, Menu, Option
-from ledger.advice import TO_FILL, retry, suggest
+from collections.abc import Iterator, Mapping, Sequence
+from typing import ClassVar
+
+from cli.common.sheets import retire
+from cli.verbs.controls import Button, Controls, Group, Menu, Opens, Option, S
+from ledger.advice import TO_FILL, Named, retry, suggest
 from ledger.common.experience import Raise
 from ledger.model.state import State
 from projections.view import View
 
 AWARD_MENU, SPEND_MENU = "award", "spend"
+AWARD_THE_PARTY = Button(Opens(AWARD_MENU, label="Award"))
 
 
-def award_menu(view: View, who: str, unit: str, reasons: tuple[str, ...]) -> Menu:
-    """For one character, or else for whoever of the party stays picked."""
-    state = view.state
-    subject = {"who": (state.named(who),)} if who else {}
-    buttons = [
-        Button(suggest("award", **subject, amount=TO_FILL, reason=it).labelled(_title(it))) for it in reasons
-    ]
-    buttons.append(Button(suggest("award", **subject, amount=TO_FILL, reason=TO_FILL).labelled("Other…")))
-    if who:
-        return Menu(f"Award {view.name(who)}", [Group("", buttons, keypad=unit)])
-    heroes = [retry(who=(state.named(it),)).labelled(view.name(it)) for it in view.player_characters()]
-    party = [view.name(it) for it in view.resolver.party()]
-    return Menu(
-        "Award the party",
-        [Group("", buttons, keypad=f"{unit} each")],
-        [Option("Who", heroes, several=True, picked=party)],
-    )
+class ExperienceControls(Controls[S]):
+    """The controls of a game whose heroes earn points, and spend them on their traits."""
+
+    # What the points are called, the usual reasons for an award, and what earns one at a session's end.
+    unit: ClassVar[str]
+    reasons: ClassVar[Sequence[str]]
+    merits: ClassVar[Sequence[str]]
+
+    def raises(self, state: S, who: str) -> Mapping[str, Sequence[Raise]]:
+        """By the title of their group."""
+        raise NotImplementedError
+
+    def menu(self, view: View[S], name: str, who: str) -> Menu | None:
+        if name == AWARD_MENU:
+            awards = self._awards(who=(view.state.named(who),))
+            return Menu(f"Award {view.name(who)}", [Group("", awards, keypad=_title(self.unit))])
+        return self._spend_menu(view, who) if name == SPEND_MENU else None
+
+    def table_menu(self, view: View[S], name: str) -> Menu | None:
+        if name != AWARD_MENU:
+            return None
+        heroes = [
+            retry(who=(view.state.named(who),)).labelled(view.name(who)) for who in view.player_characters()
+        ]
+        return Menu(
+            "Award the party",
+            [Group("", self._awards(), keypad=f"{_title(self.unit)} each")],
+            [Option("Who", heroes, several=True, picked=list(map(view.name, view.resolver.party())))],
+        )
+
+    def session_awards(self, view: View[S], who: str) -> Sequence[Button]:
+        """A point for each merit that is ticked, and any number more."""
+        hero = view.state.named(who)
+        ticks = [
+            suggest("award", who=(hero,), amount=1, reason=merit).labelled(_title(merit), 1)
+            for merit in self.merits
+        ]
+        return [*map(Button, ticks), for_the_evening(hero, f"More {self.unit}")]
+
+    def _awards(self, **subject: object) -> list[Button]:
+        reasons = {**{_title(reason): reason for reason in self.reasons}, "Other…": TO_FILL}
+        return [
+            Button(suggest("award", **subject, amount=TO_FILL, reason=reason).labelled(label))
+            for label, reason in reasons.items()
+        ]
+
+    def _spend_menu(self, view: View[S], who: str) -> Menu:
+        """The buyer may name another price than the usual."""
+        hero, held = view.state.named(who), view.state.balance(who, view.system.earnings)
+        groups = [
+            Group(title, [_buy(hero, step, held) for step in offered if held])
+            for title, offered in self.raises(view.state, who).items()
+        ]
+        other = suggest("spend", name=hero, amount=TO_FILL, reason=TO_FILL).labelled("Something else…")
+        return Menu(
+            f"{hero.name} has {held:,} {self.unit}",
+            [*groups, Group("At any price", [Button(other)])],
+            [Option("The price", [retry(price=TO_FILL).labelled("At another price")])],
+        )
 
 
-def session_awards(state: State, who: str, unit: str, merits: tuple[str, ...]) -> list[Button]:
-    """A point for each merit that is ticked, and any number more."""
-    named = (state.named(who),)
-    ticks = [suggest("award", who=named, amount=1, reason=it).labelled(_title(it), 1) for it in merits]
-    more = suggest("award", who=named, amount=TO_FILL, reason="the evening's play").labelled(f"More {unit}")
-    return [Button(it) for it in (*ticks, more)]
+def for_the_evening(hero: Named, label: str) -> Button:
+    """The cell of the session's grid that takes any amount."""
+    return Button(suggest("award", who=(hero,), amount=TO_FILL, reason="the evening's play").labelled(label))
 
 
-def spend_menu(view: View, who: str, unit: str, raises: dict[str, list[Raise]]) -> Menu:
-    """`raises` are by the title of their group. The buyer may name another price than the usual."""
-    named, held = view.state.named(who), view.state.balance(who, view.system.earnings)
-    groups = [
-        Group(title, [_buy(view.state, who, it, held) for it in offered if held])
-        for title, offered in raises.items()
-    ]
-    other = suggest("spend", name=named, amount=TO_FILL, reason=TO_FILL).labelled("Something else…")
-    return Menu(
-        f"{named.name} has {held:,} {unit}",
-        [*groups, Group("At any price", [Button(other)])],
-        [Option("The price", [retry(price=TO_FILL).labelled("At another price")])] if held else [],
-    )
+def upkeep(state: State, who: str, unit: str) -> Iterator[Button]:
+    """A hero earns and spends, and a foe retires."""
+    if state.roster[who].npc:
+        yield retire(state.named(who))
+    else:
+        yield Button(Opens(AWARD_MENU, who, "Award"))
+        yield Button(Opens(SPEND_MENU, who, f"Spend {unit}"))
 
 
-def _buy(state: State, who: str, step: Raise, held: int) -> Button:
+def _buy(hero: Named, step: Raise, held: int) -> Button:
     """If the usual price is more than is `held`, the button asks for one."""
     price, detail = step.price, f"{step.now} to {step.now + 1}"
     if price and price > held:
         price, detail = None, f"{detail}, usually costs {price}"
-    advance = suggest(
-        "advance", name=state.named(who), trait=step.trait, to=step.now + 1, price=price or TO_FILL
-    )
+    advance = suggest("advance", name=hero, trait=step.trait, to=step.now + 1, price=price or TO_FILL)
     return Button(advance.labelled(step.trait, price), detail)
 
 
-def _title(reason: str) -> str:
-    return reason[0].upper() + reason[1:]
+def _title(words: str) -> str:
+    return words[0].upper() + words[1:]

@@ -49,10 +49,13 @@ def label(view: View, members: Sequence[str]) -> str:
     return f"{family(view, members[0])} \N{MULTIPLICATION SIGN}{len(members)}"
 
 
+def numbered(view: View, stem: str) -> str:
+    """The first of "Thug 1", "Thug 2" and so on that is free."""
+    return next(name for number in count(1) if not view.resolver.exactly(name := f"{stem} {number}"))
+
+
 def new_foe(view: View, kind: str, detail: str, **sheet: object) -> Button:
-    """It numbers itself."""
-    names = (f"{kind} {number}" for number in count(1))
-    name = next(name for name in names if not view.resolver.exactly(name))
+    name = numbered(view, kind)
     return Button(suggest("character add", name=name, npc=True, **sheet).labelled(f"Add {name}"), detail)
 
 

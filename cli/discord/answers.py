@@ -176,7 +176,11 @@ class Responder:
         yield from map(
             Line, (wording.sentence(step.error.cause) if self._typed_line else step.cause).splitlines()
         )
-        yield from map(self._advice, step.ways_out)
+        yield from (
+            self._advice(way)
+            for way in step.ways_out
+            if self.actor.judge or way.keys or not way.advice.suggestions
+        )
         if isinstance(step.error, Stale):
             yield from self._parts(waiting(self.conversation.buttons))
 

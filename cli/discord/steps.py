@@ -92,7 +92,7 @@ class Drawing:
                 offer = self._offer(step.press, picks=kept, dice=dice, redraws=True)
                 items.append((option.title, Button(_label(key), offer)))
         if step.dice is not None:
-            faces = Blank(name="dice", label=REAL_DICE, hint="Faces, with commas between.", required=False)
+            faces = Blank(name="dice", label=REAL_DICE, hint=self.buttons.controls.faces, required=False)
             offer = self._offer(step.press, picks=picks, redraws=True, title=REAL_DICE, blanks=(faces,))
             items.append((REAL_DICE, Button(f"{REAL_DICE}…", offer)))
         for start in range(0, len(items), MOST_CHOICES):

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Generic, NamedTuple
 from typing_extensions import TypeVar
 
 from cli.verbs.parts import Parts
-from ledger.advice import Advice, Suggestion
+from ledger.advice import Advice, Suggestion, suggest
 from ledger.entry import Entry
 from ledger.model.state import State
 from ledger.system import load_system
@@ -25,7 +25,7 @@ CHARACTER_MENU = "character"
 
 
 class Opens(NamedTuple):
-    """Leads to `Controls.menu(view, name, who)`."""
+    """Leads to `Controls.menu`, or without `who` to `Controls.table_menu`."""
 
     name: str
     who: str = ""
@@ -132,7 +132,11 @@ class Controls(Generic[S]):
         return ()
 
     def menu(self, view: View[S], name: str, who: str) -> Menu | None:
-        """`CHARACTER_MENU`, or one that an `Opens` or a gauge names. `who` is in play and visible, or empty."""
+        """`CHARACTER_MENU`, or one that an `Opens` or a gauge names. `who` is in play and visible."""
+        return None
+
+    def table_menu(self, view: View[S], name: str) -> Menu | None:
+        """One that an `Opens` names for nobody. It is the Judge's alone."""
         return None
 
     def to_fill(self, view: View[S], verb: str, field: str, given: Mapping[str, Any]) -> Menu | None:
@@ -145,7 +149,7 @@ class Controls(Generic[S]):
 
     def next_turn(self, view: View[S]) -> Suggestion | None:
         """The button that is always at hand, beside Undo."""
-        return None
+        return suggest("turn").labelled("Next turn")
 
     def lineup(self, view: View[S]) -> Lineup | None:
         """The fight, if there is one."""

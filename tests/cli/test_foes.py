@@ -15,7 +15,7 @@ def bring_back(table):
     """Presses each button that brings someone back, and returns their labels."""
     with Campaign.open(table.path) as campaign:
         judge = Application(campaign, Actor.the_judge())
-        menu = judge.game.controls().menu(judge.view(), foes.MENU, "")
+        menu = judge.game.controls().table_menu(judge.view(), foes.MENU)
         offered = [
             button.does for group in menu.groups if group.title == "Bring back" for button in group.buttons
         ]

@@ -42,7 +42,8 @@ def reachable(buttons, offered):
         seen.add(key.press.encoded())
         press = key.press
         if press.menu:
-            menu, press = controls.menu(view, press.menu, press.who), Press()
+            name, who, press = press.menu, press.who, Press()
+            menu = controls.menu(view, name, who) if who else controls.table_menu(view, name)
             assert menu, key
         elif press.blanks and not press.form:
             menu = controls.to_fill(view, press.verb, press.blanks[0], press.values)

@@ -11,7 +11,7 @@ from cli.application.service import Application
 from cli.verbs.controls import Button, Opens
 from cli.verbs.forms import Field, fields_of
 from cli.verbs.verb import write_verb
-from ledger.advice import TO_FILL, Advice, Named, Suggestion
+from ledger.advice import TO_FILL, Advice, Named, Suggestion, retry
 from ledger.command import Command, params
 from ledger.grammar import Param
 from ledger.story.requests import may_hold
@@ -54,12 +54,18 @@ class Buttons:
         own = param.name in command.model_fields and param.name not in ("split", "each")
         return param.name == "note" or (own and (param.positional or may_hold(self.view.system, param)))
 
+    def may_open(self, who: str) -> bool:
+        """A player opens only the menus of their own hero."""
+        return self.actor.judge or who == self.actor.hero
+
     def keys(self, offered: Iterable[Button | Suggestion], at_hand: Press = _FRESH) -> list[Key]:
         """Without those that the actor cannot follow. Each carries on from the press that is `at_hand`."""
         offered = list(offered)
-        verbs = Counter(it.verb for it in offered if isinstance(it, Suggestion) and it.verb)
+        verbs = Counter(way.verb for way in offered if isinstance(way, Suggestion) and way.verb)
         # Where advice offers one verb in several ways, choosing among them is the declaration.
-        keys = (self.key(it, at_hand, isinstance(it, Suggestion) and verbs[it.verb] > 1) for it in offered)
+        keys = (
+            self.key(way, at_hand, isinstance(way, Suggestion) and verbs[way.verb] > 1) for way in offered
+        )
         return [key for key in keys if key]
 
     def key(
@@ -68,14 +74,16 @@ class Buttons:
         """A bare suggestion is advice about the present moment, so it is bound to it. So is any price."""
         does, detail, form = offered if isinstance(offered, Button) else Button(offered)
         if isinstance(does, Opens):
-            if not self.actor.judge and does.who not in ("", self.actor.hero):
+            if not self.may_open(does.who):
                 return None
             return Key(Press(values=at_hand.carried, menu=does.name, who=does.who), does.label, detail)
         press = at_hand.then(does)
         command = self.view.system.commands.get(press.verb)
         if command is None or not self._may_follow(does, command):
             return None
-        missing = (it.name for it in params(command) if it.required and it.name not in press.values)
+        missing = (
+            param.name for param in params(command) if param.required and param.name not in press.values
+        )
         press = replace(
             press,
             blanks=tuple(dict.fromkeys((*press.blanks, *missing))),
@@ -86,28 +94,20 @@ class Buttons:
         is_advice = isinstance(offered, Suggestion) and bool(does.verb)
         if (is_advice or does.price is not None) and not (press.blanks or form or asks):
             press = replace(press, seen=self.view.number)
-        return Key(
-            press,
-            does.label or self._label(does, command),
-            detail,
-            does.price,
-            asks and not at_hand.verb,
-        )
+        label = does.label or self._label(does, command)
+        return Key(press, label, detail, does.price, asks and not at_hand.verb)
 
     def _label(self, suggestion: Suggestion, command: type[Command]) -> str:
         """For a suggestion that has none: all that it would fill in."""
         labels = {field.param.name: field.label for field in self.fields(command.verb)}
-        changes = [_change(labels.get(name, name), it) for name, it in suggestion.fields.items()]
+        changes = [_change(labels.get(name, name), value) for name, value in suggestion.fields.items()]
         return ", ".join([self.title(command.verb), *changes] if suggestion.verb else changes)
 
     def _may_follow(self, suggestion: Suggestion, command: type[Command]) -> bool:
         if not self.actor.may_request(command):
             return self.application.allowed(Advice("", (suggestion,)), self.view, command) is not None
-        subject = subject_of(command)
-        named = Suggestion("", {subject.name: suggestion.fields.get(subject.name)}).names()
-        return suggestion.fields.get(subject.name) != "party" and all(
-            it.id == self.actor.hero for it in named
-        )
+        subject = suggestion.fields.get(subject_of(command).name)
+        return subject != "party" and all(named.id == self.actor.hero for named in retry(who=subject).names())
 
 
 def _change(label: str, value: object) -> str:
@@ -116,4 +116,4 @@ def _change(label: str, value: object) -> str:
     if value is True or value is TO_FILL:
         return label if value is True else f"{label}…"
     items = value if type(value) is tuple else (value,)
-    return f"{label}: {', '.join(it.name if isinstance(it, Named) else str(it) for it in items)}"
+    return f"{label}: {', '.join(item.name if isinstance(item, Named) else str(item) for item in items)}"

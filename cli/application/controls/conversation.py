@@ -49,7 +49,7 @@ class Conversation:
                 self.verb_of(press)
             press, unused = completed(self.application.system, press, inputs)
             if unused:
-                raise _does_not_go(unused, press.trail[0] if press.trail else self.buttons.title(press.verb))
+                raise _does_not_go(unused, press)
             if press.menu == table.SESSION_END:
                 return table.session_end(self.buttons, press)
             if press.menu:
@@ -65,7 +65,7 @@ class Conversation:
             # No button can carry a whole command, or those that go along with one.
             if inputs.along or any(isinstance(value, Command) for value in press.values.values()):
                 error.advice = tuple(
-                    way for way in error.advice if all(step.verb for step in way.suggestions)
+                    advice for advice in error.advice if all(way.verb for way in advice.suggestions)
                 )
             return results.refusal(self.buttons, error, at_hand)
 
@@ -89,7 +89,7 @@ class Conversation:
             stored = submit_together(self.application, [*along, request])
             return results.result(self.buttons, stored)
         match self.application.submit(request):
-            case Refused(error) if error.field == "key" and request.remarks.get("key", "").startswith(_TAP):
+            case Refused(error) if error.field == "key" and str(press.values.get("key")).startswith(_TAP):
                 raise Refusal("That has been answered already.", "Nothing more was recorded.")
             case Refused(error):
                 raise error
@@ -146,9 +146,10 @@ def completed(system: System[Any], press: Press, inputs: Inputs) -> tuple[Press,
     return press.filled(inputs.fields), unused
 
 
-def _does_not_go(unused: list[str], title: str) -> Refusal:
+def _does_not_go(unused: list[str], press: Press) -> Refusal:
     what = listed(f'"{words}"' for words in unused)
+    button = f'"{press.trail[0]}"' if press.trail else "that button"
     return Refusal(
-        f'{what} cannot go with "{title}".',
-        advise("Choose again, or leave that out", retry().labelled("Go on without")),
+        f"{what} cannot go with {button}.",
+        advise("Choose again, or leave that out", retry().labelled(f"Go on without {what}")),
     )

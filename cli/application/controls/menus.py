@@ -23,14 +23,14 @@ _NO_INPUTS = Inputs()
 
 
 def named_menu(buttons: Buttons, press: Press, inputs: Inputs = _NO_INPUTS) -> MenuStep:
-    view, actor, who = buttons.view, buttons.actor, press.who
+    view, controls, who = buttons.view, buttons.controls, press.who
     if who and who not in view.in_play():
         raise Refusal("That character is no longer in play.")
-    if not actor.judge and who not in ("", actor.hero):
+    if not buttons.may_open(who):
         raise Forbidden("That is for the Judge.")
-    menu = buttons.controls.menu(view, press.menu, who)
+    menu = controls.menu(view, press.menu, who) if who else controls.table_menu(view, press.menu)
     if press.menu == EVERY_VERB or (menu is None and press.menu == CHARACTER_MENU):
-        menu, press = _every_verb(buttons, who or actor.hero or ""), replace(press, menu=EVERY_VERB)
+        menu, press = _every_verb(buttons, who), replace(press, menu=EVERY_VERB)
     if menu is None:
         raise Refusal("Those controls are no longer offered.", "Look at the table again.")
     return _offered(buttons, menu, press, inputs)

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
+from cli.common import foes
 from cli.faserip.controls import characters, fights, rewards
 from cli.faserip.controls.parts import PARTS
 from cli.verbs.controls import CHARACTER_MENU, Band, Button, Controls, Lineup, Menu, Opens, Reading
-from ledger.advice import Advice, Suggestion, suggest
+from ledger.advice import Advice, suggest
 from ledger.entry import Entry
 from ledger.faserip.karma.deeds import deed_kinds
 from ledger.faserip.ranks import COLORS
@@ -23,11 +24,12 @@ class FaseripControls(Controls[Faserip]):
         return [*deed_kinds(view.state), *view.state.family("attacks")]
 
     def menu(self, view: View[Faserip], name: str, who: str) -> Menu | None:
-        if name == fights.FOES_MENU:
-            return None if view.players else fights.foes_menu(view)
-        if who and name == characters.HEALTH_MENU:
+        if name == characters.HEALTH_MENU:
             return characters.health_menu(view, who)
-        return characters.sheet_menu(view, who) if who and name == CHARACTER_MENU else None
+        return characters.sheet_menu(view, who) if name == CHARACTER_MENU else None
+
+    def table_menu(self, view: View[Faserip], name: str) -> Menu | None:
+        return fights.foes_menu(view) if name == foes.MENU else None
 
     def to_fill(self, view: View[Faserip], verb: str, field: str, given: Mapping[str, Any]) -> Menu | None:
         match verb, field:
@@ -51,13 +53,10 @@ class FaseripControls(Controls[Faserip]):
 
     def of_table(self, view: View[Faserip]) -> Iterator[Button]:
         if not view.state.fight:
-            yield Button(Opens(fights.FOES_MENU, label="Begin a fight"))
+            yield Button(Opens(foes.MENU, label="Begin a fight"))
         yield Button(suggest("deed", who="party").labelled("Deed"))
         yield Button(suggest("victory", who="party").labelled("Victory"))
         yield Button(suggest("award").labelled("Award"), form=True)
-
-    def next_turn(self, view: View[Faserip]) -> Suggestion:
-        return suggest("turn").labelled("Next turn")
 
     def lineup(self, view: View[Faserip]) -> Lineup | None:
         return fights.lineup(view)

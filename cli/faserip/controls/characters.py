@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from cli.common.sheets import SECRET, retire
 from cli.faserip.controls.fights import unlisted_means
 from cli.verbs.controls import Button, Group, Menu, Opens, Option
 from ledger.advice import TO_FILL, retry, suggest
@@ -18,7 +19,6 @@ from projections.view import View
 
 HEALTH_MENU = "health"
 SHIFTS = (-3, -2, -1, 1, 2, 3)
-SECRET = Option("Secret", [retry(secret=True).labelled("Secret")], rare=True)
 
 
 def sheet_menu(view: View[Faserip], who: str) -> Menu:
@@ -149,7 +149,7 @@ def _upkeep(state: Faserip, who: str) -> Iterator[Button]:
     named = state.named(who)
     yield Button(Opens(HEALTH_MENU, who, "Damage or heal"))
     if state.roster[who].npc:
-        yield Button(suggest("character retire", who=(named,)).labelled("Retire"))
+        yield retire(named)
         return
     yield Button(suggest("deed", who=(named,)).labelled("Deed"))
     yield Button(suggest("award", who=(named,)).labelled("Award"))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from cli.common import foes
+from cli.common import foes, sheets
 from cli.faserip.controls.parts import attack_forms
 from cli.verbs.controls import Button, Group, Lineup, Menu, Opens, Option, Place
 from ledger.advice import TO_FILL, retry, suggest
@@ -16,7 +16,6 @@ from projections.document import Cell
 from projections.faserip.fights.report import fight, fighters
 from projections.view import View
 
-FOES_MENU = foes.MENU
 # Nameless opposition for a fight that nobody prepared: each one's abilities and attack.
 STOCK = {
     "Thug": ("Gd Ty Ty Gd Pr Pr Pr", "Club=blunt,damage=Gd"),
@@ -42,11 +41,11 @@ def lineup(view: View[Faserip]) -> Lineup | None:
     ]
     buttons = [
         Button(suggest("initiative").labelled("Initiative")),
-        Button(Opens(FOES_MENU, label="Add foes")),
+        Button(Opens(foes.MENU, label="Add foes")),
         Button(suggest("fight end").labelled("End fight")),
     ]
     in_turn = [("In order", places)] if now.places else runs
-    return Lineup(f"The fight, turn {report['turn']}", in_turn, [] if view.players else buttons)
+    return Lineup(f"The fight, turn {report['turn']}", in_turn, buttons)
 
 
 def targets(view: View[Faserip], attackers: tuple[str, ...]) -> Menu | None:
@@ -67,7 +66,7 @@ def targets(view: View[Faserip], attackers: tuple[str, ...]) -> Menu | None:
     others = [who for who in state.in_play() if who not in own and not state.roster[who].absent]
     opponents = [_target(view, who) for who in others if is_opponent(who)]
     rest = [_target(view, who) for who in others if not is_opponent(who)]
-    return Menu("Attack whom?", [Group("", opponents), Group("Others" if opponents else "", rest)])
+    return sheets.targets(opponents, rest)
 
 
 def unlisted_means(state: Faserip, who: str) -> list[str]:
@@ -119,7 +118,7 @@ def after_foes_arrive(view: View[Faserip], entry: Entry) -> Iterator[Button]:
     state = view.state
     arrived = [it.who for it in entry.events if isinstance(it, CharacterJoined | CharacterReturned)]
     fighters = [who for who in arrived if state.roster[who].npc]
-    if view.players or not fighters:
+    if not fighters:
         return
     if not state.fight:
         # Minions who were added a moment before their leader are part of the same fight.
@@ -128,7 +127,7 @@ def after_foes_arrive(view: View[Faserip], entry: Entry) -> Iterator[Button]:
     against = ", ".join(foes.label(view, them) for them in foes.families(view, fighters).values())
     begin = suggest("initiative", foes=tuple(map(state.named, fighters)))
     yield Button(begin.labelled("Roll initiative"), f"against {against}")
-    yield Button(Opens(FOES_MENU, label="More foes"))
+    yield Button(Opens(foes.MENU, label="More foes"))
 
 
 def _target(view: View[Faserip], who: str) -> Button:

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any
 
+from cli.common import foes
+from cli.common.experience import for_the_evening
 from cli.verbs.controls import Button, Group, Menu, Option
 from ledger.advice import TO_FILL, Advice, Named, Suggestion, retry, suggest
 from ledger.common.clock import WEEK
@@ -47,19 +49,12 @@ def victories(view: View[Faserip], given: Mapping[str, Any]) -> Menu | None:
     state = view.state
     if view.players:
         return None
-    foes: dict[str, list[str]] = {}
-    for who in view.in_play():
-        if state.roster[who].npc:
-            foes.setdefault(state.roster[who].group or state.name_of(who), []).append(who)
-    buttons = [
-        Button(
-            retry(foe=tuple(map(state.named, them))).labelled(
-                name, sum(worth_of(state, it).karma for it in them)
-            ),
-            f"all {len(them)}" if len(them) > 1 else "",
+    buttons = []
+    for them in foes.families(view, (who for who in view.in_play() if state.roster[who].npc)).values():
+        worth = sum(worth_of(state, who).karma for who in them)
+        buttons.append(
+            Button(retry(foe=tuple(map(state.named, them))).labelled(foes.label(view, them), worth))
         )
-        for name, them in foes.items()
-    ]
     ranks = [Button(retry(foe=it.name).labelled(it.name)) for it in state.ladder.ranks[5:11]]
     other = Button(retry().labelled("Other…"), form=True)
     return Menu(
@@ -94,8 +89,7 @@ def session_awards(state: Faserip, who: str) -> list[Button]:
         paid = state.heroes[who].weekly.get(kind) == state.clock // WEEK
         if (gain := state.rules.get(f"deeds.{kind}.gain")) and not paid:
             buttons.append(Button(suggest("deed", who=named, kind=kind).labelled(_title(kind), gain)))
-    other = suggest("award", who=named, amount=TO_FILL, reason="the evening's play")
-    return [*buttons, Button(other.labelled("Other Karma"))]
+    return [*buttons, for_the_evening(state.named(who), "Other Karma")]
 
 
 def _briefly(award: Suggestion) -> Suggestion:

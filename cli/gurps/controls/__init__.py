@@ -1,23 +1,21 @@
 """GURPS's controls: the sheet as buttons, each ability's stunts with their prices, and links."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import Any, ClassVar
 
-from cli.common import experience
+from cli.common import foes
+from cli.common.experience import AWARD_THE_PARTY, ExperienceControls
 from cli.common.repeats import same_for_others
 from cli.gurps.controls import abilities, characters, party
 from cli.gurps.controls.parts import PARTS
-from cli.verbs.controls import CHARACTER_MENU, Band, Button, Controls, Menu, Opens, Reading
-from ledger.advice import Suggestion, suggest
+from cli.verbs.controls import CHARACTER_MENU, Band, Button, Menu, Opens, Reading
 from ledger.entry import Entry
 from ledger.gurps.characters.points import Advance
 from ledger.gurps.rolls import OUTCOMES, WAYS, SuccessRolled, itemised, outcome
 from ledger.gurps.state import GurpsState
 from projections.view import View
 
-REASONS = ("the adventure", "good roleplaying", "a victory")
-MERITS = ("played tonight", "good roleplaying")
 # What the amount of each of these verbs does.
 VITALS = {
     "damage": "loses {} HP",
@@ -27,41 +25,34 @@ VITALS = {
 }
 
 
-class GurpsControls(Controls[GurpsState]):
+class GurpsControls(ExperienceControls[GurpsState]):
     gauges: ClassVar = {"HP": characters.HP_MENU, "FP": characters.FP_MENU}
     parts = PARTS
+    unit = characters.UNIT
+    reasons = ("the adventure", "good roleplaying", "a victory")
+    merits = ("played tonight", "good roleplaying")
+    raises = staticmethod(Advance.raises)
     faces = "Three faces for each roll, as in: 3,4,2"
 
     def menu(self, view: View[GurpsState], name: str, who: str) -> Menu | None:
-        if not who:
-            return None if view.players else self._table_menu(view, name)
         if name.startswith(abilities.MENU):
             return abilities.ability_menu(view, who, name.removeprefix(abilities.MENU))
         if name in (characters.HP_MENU, characters.FP_MENU):
             return characters.vital_menu(view, who, name)
-        if name == experience.AWARD_MENU:
-            return experience.award_menu(view, who, "Points", REASONS)
-        if name == experience.SPEND_MENU:
-            return experience.spend_menu(view, who, "points", Advance.raises(view.state, who))
-        return characters.sheet_menu(view, who) if name == CHARACTER_MENU else None
+        return characters.sheet_menu(view, who) if name == CHARACTER_MENU else super().menu(view, name, who)
 
-    def _table_menu(self, view: View[GurpsState], name: str) -> Menu | None:
-        if name == experience.AWARD_MENU:
-            return experience.award_menu(view, "", "Points", REASONS)
-        return party.MENUS[name](view) if name in party.MENUS else None
+    def table_menu(self, view: View[GurpsState], name: str) -> Menu | None:
+        return party.MENUS[name](view) if name in party.MENUS else super().table_menu(view, name)
 
     def to_fill(self, view: View[GurpsState], verb: str, field: str, given: Mapping[str, Any]) -> Menu | None:
         return characters.CRIPPLED_FOR if (verb, field) == ("cripple", "length") else None
 
     def of_table(self, view: View[GurpsState]) -> Iterator[Button]:
-        yield Button(Opens(experience.AWARD_MENU, label="Award"))
+        yield AWARD_THE_PARTY
         yield Button(Opens(party.TIME_MENU, label="Time passes"))
         if len(party.able_to_link(view)) > 1:
             yield Button(Opens(party.LINK_MENU, label="Link powers"))
-        yield Button(Opens(party.FOES_MENU, label="Add foes"))
-
-    def next_turn(self, view: View[GurpsState]) -> Suggestion:
-        return suggest("turn").labelled("Next turn")
+        yield Button(Opens(foes.MENU, label="Add foes"))
 
     def readings(self, view: View[GurpsState], entry: Entry) -> Iterator[Reading]:
         for roll in (it for it in entry.events if isinstance(it, SuccessRolled) and it.faces):
@@ -84,9 +75,6 @@ class GurpsControls(Controls[GurpsState]):
             what = VITALS[entry.verb].format(entry.command["amount"])
             yield from same_for_others(view, entry, view.in_play(), what)
         yield from abilities.after_use(view, entry)
-
-    def session_awards(self, view: View[GurpsState], who: str) -> Sequence[Button]:
-        return experience.session_awards(view.state, who, "points", MERITS)
 
 
 def _bands(state: GurpsState, target: int) -> Iterator[Band]:

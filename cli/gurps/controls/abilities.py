@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from cli.common.repeats import latest_commands
+from cli.common.sheets import SECRET
 from cli.verbs.controls import Button, Group, Menu, Opens, Option
 from ledger.advice import TO_FILL, retry, suggest
 from ledger.common.clock import span
@@ -23,7 +24,6 @@ MENU = "ability "
 PERCENTS = (10, 20, 30, 50, 100)
 MOST_REPEATED, MOST_SKILLS = 4, 6
 MODIFIER = Option("Modifier", [retry(mod=it).labelled(f"{it:+}") for it in range(-6, 6) if it])
-SECRET = Option("Secret", [retry(secret=True).labelled("Secret")], rare=True)
 # What a stunt that is tried again keeps. The situation, the link and the Judge's rulings may have changed.
 _KEPT = ("percent", "enhancements", "new", "points", "type", "how", "fp", "skill")
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from cli.common.experience import AWARD_MENU, SPEND_MENU
+from cli.common import experience
+from cli.common.sheets import SECRET
 from cli.gurps.controls import abilities
 from cli.verbs.controls import Button, Group, Menu, Opens
 from ledger.advice import TO_FILL, retry, suggest
@@ -11,6 +12,7 @@ from ledger.gurps.state import ROLLED_ATTRIBUTES, GurpsState
 from ledger.gurps.trait_rolls import RESISTING
 from projections.view import View
 
+UNIT = "points"
 HP_MENU, FP_MENU = "HP", "FP"
 LENGTHS = ("10 minutes", "1 hour", "1 day", "3 days", "1 week", "4 weeks")
 CRIPPLED_FOR = Menu(
@@ -39,7 +41,7 @@ def sheet_menu(view: View[GurpsState], who: str) -> Menu:
             Group("Skills", _rolls(state, who, dict(sorted(sheet.skills.items())))),
         ]
     groups += [Group("Links", list(_links(state, who))), Group("The sheet", list(_upkeep(state, who)))]
-    return Menu(view.name(who), groups, [abilities.MODIFIER, abilities.SECRET], rolls=True)
+    return Menu(view.name(who), groups, [abilities.MODIFIER, SECRET], rolls=True)
 
 
 def vital_menu(view: View[GurpsState], who: str, unit: str) -> Menu:
@@ -73,13 +75,9 @@ def _links(state: GurpsState, who: str) -> Iterator[Button]:
 
 
 def _upkeep(state: GurpsState, who: str) -> Iterator[Button]:
-    named, npc = state.named(who), state.roster[who].npc
+    named = state.named(who)
     yield Button(Opens(HP_MENU, who, "Damage or heal"))
     yield Button(Opens(FP_MENU, who, "Fatigue"))
-    if not npc:
-        yield Button(Opens(AWARD_MENU, who, "Award"))
-        yield Button(Opens(SPEND_MENU, who, "Spend points"))
+    yield from experience.upkeep(state, who, UNIT)
     yield Button(suggest("power add", name=named).labelled("New power"), form=True)
     yield Button(suggest("ability add", name=named).labelled("New ability"), form=True)
-    if npc:
-        yield Button(suggest("character retire", who=(named,)).labelled("Retire"))

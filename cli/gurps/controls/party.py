@@ -1,7 +1,5 @@
 """What concerns the whole table: time, links and foes."""
 
-from itertools import count
-
 from cli.common import foes
 from cli.verbs.controls import Button, Group, Menu, Option
 from ledger.advice import TO_FILL, retry, suggest
@@ -9,7 +7,7 @@ from ledger.gurps.state import GurpsState
 from ledger.names import counted, key, listed
 from projections.view import View
 
-TIME_MENU, LINK_MENU, FOES_MENU = "time", "link", "foes"
+TIME_MENU, LINK_MENU = "time", "link"
 SPANS = ((10, "second"), (1, "minute"), (10, "minute"), (1, "hour"), (8, "hour"), (1, "day"), (1, "week"))
 # Nameless opposition for a fight that nobody prepared: ST, DX and a skill.
 STOCK = {"Thug": (12, 10, "Brawling=12"), "Gunman": (10, 11, "Guns=12"), "Brute": (18, 10, "Brawling=13")}
@@ -38,8 +36,6 @@ def link_menu(view: View[GurpsState]) -> Menu:
         for source in _sources(state, who):
             sharing.setdefault(source, []).append(view.name(who))
     members = [retry(who=(state.named(who),)).labelled(view.name(who)) for who in able]
-    names = (f"Link {number}" for number in count(1))
-    fresh = next(it for it in names if not view.resolver.exactly(it))
     buttons = [
         Button(
             suggest("link", link=view.name(link)).labelled(f"Roll for {view.name(link)}"),
@@ -48,7 +44,7 @@ def link_menu(view: View[GurpsState]) -> Menu:
         for link, it in state.links.items()
     ]
     buttons += [
-        Button(suggest("link", link=fresh).labelled("Roll for a new link")),
+        Button(suggest("link", link=foes.numbered(view, "Link")).labelled("Roll for a new link")),
         Button(suggest("link").labelled("Named or remote…"), form=True),
     ]
     who_links = Option("Who", members, several=True, picked=max(sharing.values(), key=len, default=[]))
@@ -67,4 +63,4 @@ def _sources(state: GurpsState, who: str) -> list[str]:
     return sorted({key(it.source) for it in state.sheets[who].powers.values() if not it.crippled})
 
 
-MENUS = {TIME_MENU: time_menu, LINK_MENU: link_menu, FOES_MENU: foes_menu}
+MENUS = {TIME_MENU: time_menu, LINK_MENU: link_menu, foes.MENU: foes_menu}

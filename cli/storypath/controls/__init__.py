@@ -1,13 +1,14 @@
 """Storypath's controls: pools as buttons, the stunts that a roll can afford, the fight and complex actions."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, ClassVar
 
-from cli.common import experience
+from cli.common import foes
+from cli.common.experience import AWARD_THE_PARTY, ExperienceControls
 from cli.common.repeats import same_for_others
 from cli.storypath.controls import characters, fights, party, pools, stunts
 from cli.storypath.controls.parts import PARTS
-from cli.verbs.controls import CHARACTER_MENU, Band, Button, Controls, Lineup, Menu, Opens, Reading
+from cli.verbs.controls import CHARACTER_MENU, Band, Button, Lineup, Menu, Opens, Reading
 from ledger.advice import TO_FILL, Suggestion, suggest
 from ledger.entry import Entry
 from ledger.names import counted
@@ -18,39 +19,32 @@ from ledger.storypath.state import DEAD, StorypathState
 from projections.storypath.choices import stunts_in_brief
 from projections.view import View
 
-REASONS = ("a Deed", "a victory", "a story milestone")
-MERITS = ("played tonight", "a short-term Deed")
 # How far past the Difficulty a roll's scale is drawn, at least.
 SCALE = 4
 
 
-class StorypathControls(Controls[StorypathState]):
+class StorypathControls(ExperienceControls[StorypathState]):
     gauges: ClassVar = {"Injuries": characters.INJURY_MENU}
     parts = PARTS
+    unit = characters.UNIT
+    reasons = ("a Deed", "a victory", "a story milestone")
+    merits = ("played tonight", "a short-term Deed")
+    raises = staticmethod(Advance.raises)
     faces = "The pool's faces, then those that 10s add, as in: 8,10,3,6"
 
     def terms(self, view: View[StorypathState]) -> Iterable[str]:
         return view.state.family("stunts")
 
     def menu(self, view: View[StorypathState], name: str, who: str) -> Menu | None:
-        if not who:
-            return None if view.players else self._table_menu(view, name)
         if name.startswith(pools.MENU):
             return pools.skill_menu(view, who, name.removeprefix(pools.MENU))
         if name == characters.INJURY_MENU:
             return characters.injury_menu(view, who)
-        if name == experience.AWARD_MENU:
-            return experience.award_menu(view, who, "XP", REASONS)
-        if name == experience.SPEND_MENU:
-            return experience.spend_menu(view, who, "XP", Advance.raises(view.state, who))
-        return characters.sheet_menu(view, who) if name == CHARACTER_MENU else None
+        return characters.sheet_menu(view, who) if name == CHARACTER_MENU else super().menu(view, name, who)
 
-    def _table_menu(self, view: View[StorypathState], name: str) -> Menu | None:
-        if name == experience.AWARD_MENU:
-            return experience.award_menu(view, "", "XP", REASONS)
-        if name == fights.FOES_MENU:
-            return fights.foes_menu(view)
-        return party.MENUS[name](view) if name in party.MENUS else None
+    def table_menu(self, view: View[StorypathState], name: str) -> Menu | None:
+        menus = {**party.MENUS, foes.MENU: fights.foes_menu}
+        return menus[name](view) if name in menus else super().table_menu(view, name)
 
     def to_fill(
         self, view: View[StorypathState], verb: str, field: str, given: Mapping[str, Any]
@@ -74,11 +68,11 @@ class StorypathControls(Controls[StorypathState]):
 
     def of_table(self, view: View[StorypathState]) -> Iterator[Button]:
         if not view.state.scene.round:
-            yield Button(Opens(fights.FOES_MENU, label="Begin a fight"))
+            yield Button(Opens(foes.MENU, label="Begin a fight"))
             yield Button(suggest("scene", title=TO_FILL).labelled("New scene"), form=True)
         yield Button(Opens(party.MOMENTUM_MENU, label=f"Momentum {view.state.momentum}"))
         yield Button(Opens(party.ACTIONS_MENU, label="Complex actions"))
-        yield Button(Opens(experience.AWARD_MENU, label="Award"))
+        yield AWARD_THE_PARTY
 
     def next_turn(self, view: View[StorypathState]) -> Suggestion | None:
         return NEXT_ROUND if view.state.scene.round else None
@@ -115,9 +109,6 @@ class StorypathControls(Controls[StorypathState]):
 
     def needless(self, view: View[StorypathState], entry: Entry) -> Iterable[str]:
         return [stunts_in_brief(view, who) for who in _spenders(view, entry)]
-
-    def session_awards(self, view: View[StorypathState], who: str) -> Sequence[Button]:
-        return experience.session_awards(view.state, who, "XP", MERITS)
 
 
 def _spenders(view: View[StorypathState], entry: Entry) -> list[str]:

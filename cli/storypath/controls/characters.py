@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from cli.common.experience import AWARD_MENU, SPEND_MENU
+from cli.common import experience
 from cli.common.repeats import latest_commands
 from cli.storypath.controls import fights, pools
 from cli.verbs.controls import Button, Group, Menu, Opens
@@ -13,12 +13,14 @@ from ledger.storypath.state import DEAD, StorypathState
 from ledger.storypath.stunts.offers import offers
 from projections.view import View
 
+UNIT = "XP"
 INJURY_MENU = "injuries"
 
 
 def sheet_menu(view: View[StorypathState], who: str) -> Menu:
     state = view.state
-    upkeep = Group("The sheet", list(_upkeep(state, who)))
+    injuries = Button(Opens(INJURY_MENU, who, "Injure or heal"))
+    upkeep = Group("The sheet", [injuries, *experience.upkeep(state, who, UNIT)])
     if not derived.can_act(state, who):
         status = state.sheets[who].status.replace("-", " ").title()
         return Menu(view.name(who), [Group(status, list(_healing(state, who))), upkeep])
@@ -35,7 +37,7 @@ def sheet_menu(view: View[StorypathState], who: str) -> Menu:
             *((*fighting, *rolls) if state.scene.round else (*rolls, *fighting)),
             upkeep,
         ],
-        pools.options(view, who),
+        list(pools.options(view, who)),
         rolls=True,
     )
 
@@ -66,12 +68,3 @@ def _healing(state: StorypathState, who: str) -> Iterator[Button]:
         yield Button(next_steps.heal(state, who))
         if sheet.injuries > 1:
             yield Button(suggest("heal", name=state.named(who)).labelled("Heal in full"))
-
-
-def _upkeep(state: StorypathState, who: str) -> Iterator[Button]:
-    yield Button(Opens(INJURY_MENU, who, "Injure or heal"))
-    if state.roster[who].npc:
-        yield Button(suggest("character retire", who=(state.named(who),)).labelled("Retire"))
-    else:
-        yield Button(Opens(AWARD_MENU, who, "Award"))
-        yield Button(Opens(SPEND_MENU, who, "Spend XP"))

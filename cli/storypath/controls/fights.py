@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from cli.common import foes
+from cli.common import foes, sheets
 from cli.storypath.controls import pools
 from cli.verbs.controls import Button, Group, Lineup, Menu, Opens, Option, Place
 from ledger.advice import TO_FILL, retry, suggest
@@ -16,7 +16,6 @@ from projections.document import Cell
 from projections.storypath.characters import health
 from projections.view import View
 
-FOES_MENU = foes.MENU
 # The usual pool for each kind of attack.
 POOLS = {"close": "Close Combat+Might", "ranged": "Firearms+Dexterity", "thrown": "Athletics+Dexterity"}
 KINDS_BY_TAG = {"melee": "close", "ranged": "ranged", "firearm": "ranged", "thrown": "thrown"}
@@ -38,11 +37,11 @@ def lineup(view: View[StorypathState]) -> Lineup | None:
     present = set(state.in_play())
     places = [_place(view, who) for who in derived.turn_order(state) if who in present]
     buttons = [
-        Button(Opens(FOES_MENU, label="Add fighters")),
+        Button(Opens(foes.MENU, label="Add fighters")),
         Button(suggest("scene").labelled("End fight"), "and the scene"),
     ]
     runs = [("In order of initiative", places)] if places else []
-    return Lineup(f"The fight, round {state.scene.round}", runs, [] if view.players else buttons)
+    return Lineup(f"The fight, round {state.scene.round}", runs, buttons)
 
 
 def foes_menu(view: View[StorypathState]) -> Menu:
@@ -134,7 +133,7 @@ def targets(view: View[StorypathState], who: str) -> Menu:
         ]
         for them in (opponents, rest)
     )
-    return Menu("Attack whom?", [Group("", first), Group("Others" if first else "", second)], rolls=True)
+    return sheets.targets(first, second, rolls=True)
 
 
 def ways_to_attack(view: View[StorypathState], who: str, weapon: str = "") -> Menu:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from cli.common.repeats import latest_commands
+from cli.common.sheets import SECRET
 from cli.verbs.controls import Button, Group, Menu, Opens, Option
 from ledger.advice import Suggestion, retry, suggest
 from ledger.errors import Refusal
@@ -52,7 +53,7 @@ def skill_menu(view: View[StorypathState], who: str, skill: str) -> Menu | None:
         return None
     roll = suggest("roll", name=state.named(who))
     buttons = [_button(state, who, roll, (skill, it), it) for it in state.words("traits.attributes")]
-    return Menu(f"{view.name(who)}: {skill} and…", [Group("", buttons)], options(view, who), rolls=True)
+    return Menu(f"{view.name(who)}: {skill} and…", [Group("", buttons)], list(options(view, who)), rolls=True)
 
 
 def recoveries(view: View[StorypathState], who: str) -> Menu:
@@ -65,11 +66,7 @@ def recoveries(view: View[StorypathState], who: str) -> Menu:
     return Menu("Recover with", [Group("", [*buttons, other])], [only], rolls=True)
 
 
-def options(view: View[StorypathState], who: str) -> list[Option]:
-    return list(_options(view, who))
-
-
-def _options(view: View[StorypathState], who: str) -> Iterator[Option]:
+def options(view: View[StorypathState], who: str) -> Iterator[Option]:
     state, npc = view.state, view.state.roster[who].npc
     price = state.number("momentum.die")
     dice = [
@@ -96,7 +93,7 @@ def _options(view: View[StorypathState], who: str) -> Iterator[Option]:
     allies = [it for it in view.in_play() if it != who and state.roster[it].npc == npc and can_act(state, it)]
     helping = [retry(helping=state.named(it)).labelled(f"Helps {view.name(it)}") for it in allies]
     yield Option("Teamwork", helping, rare=True)
-    yield Option("Secret", [retry(secret=True).labelled("Secret")], rare=True)
+    yield SECRET
 
 
 def _takes_part(state: StorypathState, action: str, who: str) -> bool:

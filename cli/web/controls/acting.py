@@ -66,7 +66,7 @@ class Action:
                 return Answer(
                     self._form_again(), refusal_html(step), status, True, self.inputs.get("line", "")
                 )
-            case ResultStep() if "preview" in self.inputs:
+            case ResultStep(entry=None) if "press" in self.inputs:  # A preview leaves its form open.
                 return Answer(self._form_again(), result_html(self.buttons, step), keeps_step=True)
             case ResultStep():
                 return Answer(result=result_html(self.buttons, step))
