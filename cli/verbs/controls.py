@@ -14,7 +14,6 @@ from cli.verbs.parts import Parts
 from ledger.advice import Advice, Suggestion, suggest
 from ledger.entry import Entry
 from ledger.model.state import State
-from ledger.system import load_system
 from projections.document import Cell
 from projections.view import View
 
@@ -121,11 +120,6 @@ class Controls(Generic[S]):
     parts: ClassVar[Mapping[str, Parts]] = {}
     # How a form explains real dice.
     faces: ClassVar[str] = "Faces, with commas between. 00 is 100."
-
-    @property
-    def titles(self) -> Mapping[str, str]:
-        commands = load_system(self.__module__.split(".")[1]).commands
-        return {verb: command.titled() for verb, command in commands.items()}
 
     def terms(self, view: View[S]) -> Iterable[str]:
         """The game's names that are typed and stored with hyphens, such as major-crime, and read better without."""

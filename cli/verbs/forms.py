@@ -40,10 +40,6 @@ def fields_of(verb: WriteVerb, controls: Controls[Any]) -> list[Field]:
     return [_field(verb, param, controls) for param in asked]
 
 
-def title_of(verb: str, titles: Mapping[str, str]) -> str:
-    return titles[verb]
-
-
 def hint_of(param: Param, apart: str = "One a line") -> str:
     """`apart` says how to give many values."""
     hint = param.help if param.wording.hint is None else param.wording.hint

@@ -5,8 +5,6 @@ from itertools import dropwhile, groupby
 
 from markupsafe import Markup
 
-from cli.verbs.forms import title_of
-from cli.verbs.games import game_of
 from cli.web.pages.reading.replay import changes_at
 from cli.web.pages.renderer import Page, PageRenderer
 from ledger.advice import TO_FILL, Suggestion, suggest
@@ -94,10 +92,8 @@ def _filters(pages: PageRenderer, filters: Mapping[str, str]) -> Markup:
     """A choice that the address gives and the list lacks is added to it, so the form always shows the address."""
     view, roster = pages.view, pages.view.state.roster
     characters = {who: view.name(who) for who in roster if view.sees(who) and not roster[who].minion}
-    titles = game_of(view.system.name).controls().titles
-    kinds = dict(
-        sorted(((verb, title_of(verb, titles)) for verb in view.system.commands), key=lambda it: it[1])
-    )
+    titles = {verb: command.titled() for verb, command in view.system.commands.items()}
+    kinds = dict(sorted(titles.items(), key=lambda kind: kind[1]))
     if who := filters.get("character"):
         characters.setdefault(who, view.name(who) if who in roster else who)
     if kind := filters.get("kind"):
