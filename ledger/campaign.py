@@ -68,7 +68,7 @@ class Campaign:
                 create_store(location, store.commit)
 
     @contextmanager
-    def staged(self) -> Iterator[Self]:
+    def staged(self, dry_run: bool = False) -> Iterator[Self]:
         """A draft of this campaign. Its entries are stored together if the block ends well, or not at all."""
         with self.store.connected():
             self._head.catch_up()
@@ -76,6 +76,8 @@ class Campaign:
             with closing(StagedStore(self.store, number)) as store:
                 draft = type(self)(store, self.system)
                 yield draft
+                if dry_run:
+                    return
 
                 def write() -> None:
                     self.log.check_holds(number, digest)

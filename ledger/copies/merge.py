@@ -1,7 +1,7 @@
 """Joining two copies of one campaign that were played on apart."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -75,10 +75,6 @@ class MergeConflicts(Refusal):
         )
 
 
-class _Discarded(Exception):
-    """Leaves a draft without storing it."""
-
-
 def merge(
     campaign: Campaign,
     other: Location,
@@ -93,7 +89,7 @@ def merge(
     `name` is what messages call the other copy. `before_storing` is called only if something is about to be stored.
     """
     name = name or label(other)
-    with _verified(other, name) as there, suppress(_Discarded), campaign.staged() as draft:
+    with _verified(other, name) as there, campaign.staged(dry_run) as draft:
         here = draft.history()
         shared = last_shared(here, there)
         if not shared:
@@ -105,7 +101,7 @@ def merge(
         if result.conflicts and not skip_bad:
             raise MergeConflicts(result)
         if dry_run:
-            raise _Discarded
+            return result
         result.seal = draft.history().seal
         if result.entries and before_storing:
             before_storing()

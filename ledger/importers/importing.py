@@ -1,7 +1,6 @@
 """One import: recognise each file, stage its rows, and store them all or none."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from typing import Any, NamedTuple, cast
 
 from ledger.advice import TO_FILL, Advice, advise, suggest
@@ -27,10 +26,6 @@ class Format(NamedTuple):
     reads_export: bool = False
 
 
-class _DryRunDone(Exception):
-    """Leaves the draft without storing it."""
-
-
 def formats_of(system: System[Any]) -> Sequence[Format]:
     return cast("Sequence[Format]", system.import_formats())
 
@@ -48,7 +43,7 @@ def import_files(
     known = [(_recognise(source, formats, campaign.system), source) for source in sources]
     check_roles(sources)
     report = ImportReport(dry_run=dry_run)
-    with suppress(_DryRunDone), campaign.staged() as draft:
+    with campaign.staged(dry_run) as draft:
         batch = Batch(draft, remarks or {}, skip_bad)
         for format_, source in sorted(known, key=lambda pair: formats.index(pair[0])):
             file = FileReport(source.name, format_.name)
@@ -59,8 +54,6 @@ def import_files(
         report.entries = batch.entries
         if not skip_bad and any(file.bad for file in report.files):
             raise BadRows(report)
-        if dry_run:
-            raise _DryRunDone
     return report
 
 

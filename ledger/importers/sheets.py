@@ -55,9 +55,7 @@ def bring_sheet(row: Row, sheet: IncomingSheet, options: Options, *identity: obj
 
     A sheet is known by its name, or by `identity` if the file has something better, such as an actor's id.
     """
-    intake, name = row.intake, sheet.name
-    if options.character and not key(name).startswith(key(options.character)):
-        name = options.character
+    intake, name = row.intake, options.name_for(sheet.name)
     who = _known(row, name, sheet, identity)
     differences = list(_differences(sheet, intake.state, who)) if who else []
     outcome: SheetFate

@@ -13,9 +13,9 @@ from ledger.importers import Format, Intake, Options, Row, Source
 from ledger.importers.files.cells import plain, quoted, whole_number
 from ledger.importers.files.documents import dig, members
 from ledger.importers.files.foundry import actors_in, sheet_of, unread_items, unread_keys
+from ledger.importers.postings import posted_to
 from ledger.importers.report import Difference, Field
 from ledger.importers.sheets import OPENING, IncomingSheet, bring_sheet
-from ledger.model.accounts import Transfer
 from ledger.names import listed, pick, same
 from ledger.storypath.characters.editing import AddCharacter, EditCharacter
 from ledger.storypath.characters.injuries import Injure
@@ -114,9 +114,8 @@ class _Sheet(IncomingSheet):
         """Gained and spent."""
         account = f"{who}:{self.intake.system.earnings}"
         entries = self.intake.batch.draft.history().entries(tag=f"who:{who}")
-        moves = [it for entry in entries for it in entry.events if isinstance(it, Transfer)]
-        gained = sum(it.amount for it in moves if it.target == account)
-        return gained, sum(it.amount for it in moves if it.source == account)
+        amounts = posted_to(account, entries)
+        return sum(max(0, amount) for amount in amounts), sum(max(0, -amount) for amount in amounts)
 
 
 def _bring(row: Row, actor: Any, options: Options) -> None:

@@ -26,7 +26,7 @@ from cli.tools.open.icon import add_icon
 from cli.verbs.catalog import Tools
 from cli.web.home.app import Computer, Home
 from cli.web.home.library import Library
-from cli.web.server.listening import Server, listen
+from cli.web.server.listening import Server, listen_on_any
 from ledger.errors import Refusal
 from ledger.store import is_url
 from projections.document import Verbatim
@@ -78,7 +78,7 @@ def run_home(shell: Shell, port: int, browser: bool) -> None:
             _show(shell, address, browser, "karmaledger is already running.").join(STARTING_SECONDS)
             return
         record.unlink(missing_ok=True)  # A crash may have left one.
-        listener = _listen(port)
+        listener = listen_on_any(LOOPBACK, port)
         home = home_at(
             listener, campaigns_folder(), lambda: [Path(it) for it in (*here, *_read(record)[1])], shell.tools
         )
@@ -125,13 +125,6 @@ def _read(record: Path) -> tuple[str, list[str]]:
         return str(found["address"]), [str(it) for it in found["places"]]
     except (OSError, ValueError, LookupError, TypeError):
         return "", []
-
-
-def _listen(port: int) -> socket.socket:
-    try:
-        return listen(LOOPBACK, port)
-    except Refusal:
-        return listen(LOOPBACK, 0)
 
 
 def _show(shell: Shell, address: str, browser: bool, remark: str) -> Thread:

@@ -72,7 +72,7 @@ class Home:
         ]
         handlers: dict[Any, Any] = {HTTPException: refused, LedgerError: self._refused}
         pages = Starlette(routes=self.routes, exception_handlers=handlers)
-        self._app = Guard(pages, self, largest_upload=LARGEST_CAMPAIGN + 1_000_000)
+        self._app = Guard(pages, self.holder, largest_upload=LARGEST_CAMPAIGN + 1_000_000)
 
     def holder(self, token: str) -> str | None:
         return JUDGE if secrets.compare_digest(token.encode(errors="replace"), self.token.encode()) else None

@@ -12,11 +12,6 @@ from cli.web.server.guard import Guard, no_such_link, token_of
 from cli.web.server.links import Keyring
 
 
-class _NoKeys:
-    def holder(self, token: str) -> None:
-        return None
-
-
 class Campaigns:
     """`make` gives the pages of a campaign, from its location and links."""
 
@@ -25,7 +20,7 @@ class Campaigns:
         self._webs: dict[Path, Web] = {}
         self._lock = Lock()
         # It refuses everything, as a campaign's own guard would.
-        self._unknown_link: ASGIApp = Guard(no_such_link({}), _NoKeys())
+        self._unknown_link: ASGIApp = Guard(no_such_link({}), lambda token: None)
 
     def web_of(self, path: Path, campaign_id: str) -> Web:
         with self._lock:

@@ -82,7 +82,7 @@ class Web:
             Route("/{token}/{page}", self.page),
         ]
         handlers: dict[Any, Any] = {LedgerError: self._unreadable, HTTPException: refused}
-        self.app = Guard(Starlette(routes=self.routes, exception_handlers=handlers), keyring, hosts)
+        self.app = Guard(Starlette(routes=self.routes, exception_handlers=handlers), keyring.holder, hosts)
 
     def link(self, holder: str) -> str:
         origin = self.network.origin if self.network and self.network.origin else self.origin

@@ -1,7 +1,6 @@
 """What every request must pass before it is routed, and the headers on every answer."""
 
-from collections.abc import Iterable, Mapping
-from typing import Protocol
+from collections.abc import Callable, Iterable, Mapping
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -37,19 +36,19 @@ HEADERS = {
 }
 
 
-class Keys(Protocol):
-    def holder(self, token: str) -> str | None: ...
-
-
 class Guard:
     """The first part of every path is a token. There are no cookies, so another site has nothing to ride on."""
 
     def __init__(
-        self, app: ASGIApp, keyring: Keys, hosts: Iterable[str] = (), largest_upload: int = LARGEST_UPLOAD
+        self,
+        app: ASGIApp,
+        holder_of: Callable[[str], str | None],
+        hosts: Iterable[str] = (),
+        largest_upload: int = LARGEST_UPLOAD,
     ) -> None:
         self.largest_upload = largest_upload
         self.app = app
-        self.keyring = keyring
+        self.holder_of = holder_of
         self.hosts = {host.lower() for host in (*LOOPBACK, *hosts)}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -66,13 +65,13 @@ class Guard:
             # That the campaign was replaced, and its links with it, is found out while the answer is made.
             nonlocal withdrawn
             if message["type"] == "http.response.start" and scope["holder"] != JUDGE:
-                withdrawn = self.keyring.holder(token) != scope["holder"]
+                withdrawn = self.holder_of(token) != scope["holder"]
                 if withdrawn:
                     await no_such_link(asked)(scope, receive, send_guarded)
             if not withdrawn:
                 await send_guarded(message)
 
-        scope["holder"] = self.keyring.holder(token)
+        scope["holder"] = self.holder_of(token)
         await (self._refusal(scope, asked) or self.app)(scope, receive, send_if_still_held)
 
     def _refusal(self, scope: Scope, headers: Headers) -> ASGIApp | None:

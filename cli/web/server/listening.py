@@ -53,6 +53,14 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
+def listen_on_any(host: str, usual_port: int) -> socket.socket:
+    """If the usual port is taken, any other will do."""
+    try:
+        return listen(host, usual_port)
+    except Refusal:
+        return listen(host, 0)
+
+
 def own_addresses() -> Iterator[str]:
     """Read from this computer's own interfaces: nothing is sent to find them."""
     if sys.platform == "linux":

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from starlette.types import ASGIApp
 
-from cli.web.server.listening import Server, listen, own_addresses
+from cli.web.server.listening import Server, listen_on_any, own_addresses
 from ledger.errors import Refusal
 
 
@@ -44,15 +44,12 @@ class Network:
         async with self._switching:
             await self._stop()
             try:
-                listener = listen(address, self.port)
+                listener = listen_on_any(address, self.port)
             except Refusal:
-                try:
-                    listener = listen(address, 0)
-                except Refusal:
-                    raise Refusal(
-                        "This computer would not let karmaledger use the network.",
-                        "Allow it in the firewall's settings, and try again.",
-                    ) from None
+                raise Refusal(
+                    "This computer would not let karmaledger use the network.",
+                    "Allow it in the firewall's settings, and try again.",
+                ) from None
             server = _SecondServer(self.app)
             self.origin = f"http://{address}:{listener.getsockname()[1]}"
             self._running = server, asyncio.create_task(server.serve([listener]))

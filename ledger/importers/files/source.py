@@ -14,7 +14,7 @@ from ledger.importers import limits
 from ledger.importers.files.cells import quoted
 from ledger.importers.files.documents import json_documents
 from ledger.importers.files.tables import HEADER_WITHIN, SEPARATORS, Layout, Table, find_table, separated
-from ledger.names import listed, nearest, pick, same
+from ledger.names import key, listed, nearest, pick, same
 from ledger.spans import FieldName, say
 from ledger.text import decode, encoding_of
 
@@ -35,6 +35,10 @@ class Options:
     columns: Mapping[str, str] = field(default_factory=dict)
     # Whether a sheet that differs from the one in the campaign is applied as an edit.
     update: bool = False
+
+    def name_for(self, stated: str) -> str:
+        """`character` names a sheet, unless it is only the beginning of the name that the sheet states."""
+        return stated if key(stated).startswith(key(self.character)) else self.character
 
 
 class Source:

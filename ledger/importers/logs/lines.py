@@ -12,7 +12,7 @@ from ledger.importers.files.cells import folded, number_in, quoted, whole_number
 from ledger.importers.files.source import Options
 from ledger.importers.files.tables import Table, heading, is_total
 from ledger.importers.report import Finding
-from ledger.names import counted
+from ledger.names import counted, key
 
 NO_REASON = "no reason given"
 _SESSION = re.compile(
@@ -44,6 +44,11 @@ class Line(NamedTuple):
     @property
     def day(self) -> str:
         return self.moment.date().isoformat() if self.moment else ""
+
+    @property
+    def content(self) -> tuple[int, str, str, int | None]:
+        """What it is known by when it is imported again, from this file or another."""
+        return self.amount, key(self.reason), self.day, self.session
 
 
 @dataclass

@@ -13,6 +13,7 @@ from ledger.importers import Format, Intake, Row, Source
 from ledger.importers.logs.exported import Exported, export_table, read_export
 from ledger.importers.logs.lines import Line
 from ledger.importers.own_files import EXPORT_WHOLE
+from ledger.importers.postings import posted_to
 from ledger.importers.report import Finding
 from ledger.model.accounts import Transfer
 from ledger.model.state import CHARACTER
@@ -98,7 +99,8 @@ def _bring(intake: Intake, rows: list[Exported]) -> list[Finding]:
 
 def _open_alike(row: Row, who: str, opening: list[Exported]) -> None:
     """The character has an opening balance here too, so only the difference is posted."""
-    gaps = Counter(_moves_in(row.intake, created_in(who), who))
+    added = row.intake.batch.draft.log.entry(created_in(who))
+    gaps = Counter({account: sum(posted_to(f"{who}:{account}", [added])) for account in (EARNED, BANKED)})
     for it in opening:
         gaps[it.account] -= it.line.amount
     if not (gaps[EARNED] or gaps[BANKED]) or not row.is_new("exported opening", who):
@@ -108,19 +110,6 @@ def _open_alike(row: Row, who: str, opening: list[Exported]) -> None:
             row.execute(backfill(who, Line(row.where, -gaps[EARNED], OPENING)))
         if gaps[BANKED]:
             _change_banked(row, who, -gaps[BANKED], OPENING)
-
-
-def _moves_in(intake: Intake, number: int, who: str) -> dict[str, int]:
-    """What an entry did to each of a character's accounts."""
-    postings = [
-        posting
-        for event in intake.batch.draft.log.entry(number).events
-        if isinstance(event, Transfer)
-        for posting in event.postings()
-    ]
-    return {
-        it: sum(amount for account, amount in postings if account == f"{who}:{it}") for it in (EARNED, BANKED)
-    }
 
 
 def _is_entry_here(intake: Intake, who: str, row: Exported) -> bool:
@@ -144,7 +133,7 @@ def _post(intake: Intake, who: str, exported: Exported) -> None:
     with intake.row(line.where) as row:
         # Known as a log's row is, since a player's own log may repeat it.
         kind = "karma" if exported.account == EARNED else "banked Karma"
-        if not row.is_new(kind, who, line.amount, key(line.reason), line.day, line.session):
+        if not row.is_new(kind, who, *line.content):
             return
         if banking:
             row.execute(Bank.of({"name": who, "amount": -line.amount}), line.note)

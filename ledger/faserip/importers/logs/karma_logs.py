@@ -10,8 +10,8 @@ from ledger.importers import Format, Intake, Row, Source
 from ledger.importers.logs.accounts import by_character, in_date_order, oldest_first, opening_balance, slips
 from ledger.importers.logs.headers import HINT, LOG
 from ledger.importers.logs.lines import Line, Log, read_log
-from ledger.model.accounts import Transfer
-from ledger.names import counted, created_in, key
+from ledger.importers.postings import posted_to
+from ledger.names import counted, created_in
 from ledger.spans import FieldName, say
 
 Pending = list[tuple[Row, Line]]
@@ -87,11 +87,7 @@ def _warn_of_lost_rows(intake: Intake, who: str, lines: list[Line], overlaps: bo
 def new_lines(intake: Intake, who: str, lines: Sequence[Line]) -> Pending:
     """The lines that no earlier import has brought in, each with the row that will post it."""
     rows = ((Row(intake, line.where), line) for line in lines)
-    return [
-        (row, line)
-        for row, line in rows
-        if row.is_new("karma", who, line.amount, key(line.reason), line.day, line.session)
-    ]
+    return [(row, line) for row, line in rows if row.is_new("karma", who, *line.content)]
 
 
 def _running(pending: Pending, balance: int) -> Iterator[int]:
@@ -132,11 +128,7 @@ def backfill(who: str, line: Line) -> Backfill:
 def warn_of_starting_karma(intake: Intake, who: str) -> None:
     """A log usually begins with the Karma that the ledger has already given."""
     first = intake.batch.draft.log.entry(created_in(who))
-    given = sum(
-        event.amount
-        for event in first.events
-        if isinstance(event, Transfer) and event.target == f"{who}:earned"
-    )
+    given = sum(posted_to(f"{who}:earned", [first]))
     if given and intake.state.balance(who, "earned"):
         name = intake.state.name_of(who)
         intake.warn(

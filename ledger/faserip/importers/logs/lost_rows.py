@@ -24,7 +24,7 @@ class Lost(NamedTuple):
 
 def lost_rows(intake: Intake, who: str, lines: Sequence[Line]) -> list[Lost]:
     """Of rows that are alike, the last imported are the ones lost."""
-    in_file = Counter((line.amount, key(line.reason), line.day, line.session) for line in lines)
+    in_file = Counter(line.content for line in lines)
     lost = []
     for entry in intake.batch.past.entries(tag=f"who:{who}"):
         if not (entry.imported_row and entry.verb == Backfill.verb) or entry.command["reason"] in (

@@ -35,10 +35,7 @@ def add_sheet(
     """The character's id, and whether they are new. `opening` has balances, as fields of `character add`."""
     sheet.opening |= {name: value for name, value in opening.items() if value is not None}
     sheet.settle()
-    name = sheet.name
-    if options.character and not key(name).startswith(key(options.character)):
-        name = options.character
-    marks = ("character", key(name), identity) if identity else ()
+    marks = ("character", key(options.name_for(sheet.name)), identity) if identity else ()
     who, added = bring_sheet(row, sheet, options, *marks)
     if added:
         for command in sheet.after_adding(who):

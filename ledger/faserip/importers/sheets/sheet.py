@@ -105,12 +105,6 @@ class Sheet(Draft):
         self.leave(text, where, "powers")
         return ""
 
-    def read_talent(self, text: str) -> None:
-        self.read_name("talents", text)
-
-    def read_contact(self, text: str) -> None:
-        self.read_name("contacts", text)
-
     def read_name(self, section: str, name: str, where: str = "") -> str:
         """Put a name in the talents, contacts or quirks. The answer is the name as listed, if it is."""
         names: list[str] = getattr(self, section)
