@@ -21,16 +21,31 @@ def leaves(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
 
 def look_up(sheet: Mapping[str, Any], path: str) -> tuple[str, Any]:
     """A path as the sheet spells it, and its value. In a list, `#` counts and a number picks."""
-    values = _values(sheet)
+    return _found(sheet["name"], _values(sheet), path)
+
+
+def _found(name: str, values: Mapping[str, Any], path: str) -> tuple[str, Any]:
     if (found := path if path in values else same(path, values)) is None:
         raise Refusal(
-            f'{sheet["name"]}\'s sheet has no "{path}".{nearest(path, values)}',
-            advise("See the keys", suggest("show", name=sheet["name"], json=True)),
+            f'{name}\'s sheet has no "{path}".{nearest(path, values)}',
+            advise("See the keys", suggest("show", name=name, json=True)),
         )
     return found, values[found]
 
 
+def claims_of(sheet: Mapping[str, Any]) -> list[str]:
+    """A `PATH=VALUE` that holds for each value on a sheet, and for the length of each list."""
+    values = _values(sheet)
+    paths = (f"{path}.#" if isinstance(value, list) else path for path, value in dict(leaves(sheet)).items())
+    return [
+        f"{path}={spelled(values[path])}"
+        for path in paths
+        if path != "name" and values[path] not in (None, "")
+    ]
+
+
 def _values(sheet: Mapping[str, Any]) -> dict[str, Any]:
+    """Two traits with dots in their names can share a path, and then only the last has it."""
     values = dict(leaves(sheet))
     for path, value in list(values.items()):
         if isinstance(value, list):
@@ -48,7 +63,8 @@ def spelled(value: Any) -> str:
 
 def mismatches(sheet: Mapping[str, Any], claims: Iterable[str]) -> list[str]:
     """Every `PATH=VALUE` that does not hold."""
-    faults, known = [], set(map(key, _values(sheet)))
+    faults, values = [], _values(sheet)
+    known = set(map(key, values))
     for claim in claims:
         # A name in the path may hold `=` too, so a claim holds if any reading of it does.
         readings = [(claim[:place], claim[place + 1 :]) for place, sign in enumerate(claim) if sign == "="]
@@ -57,7 +73,9 @@ def mismatches(sheet: Mapping[str, Any], claims: Iterable[str]) -> list[str]:
                 f'A check is a key of the sheet and its value, joined by =, not "{claim}".', field="values"
             )
         readings = [reading for reading in readings if key(reading[0]) in known] or readings[:1]
-        found = [_mismatch(*look_up(sheet, path), expected.strip()) for path, expected in readings]
+        found = [
+            _mismatch(*_found(sheet["name"], values, path), expected.strip()) for path, expected in readings
+        ]
         if all(found):
             faults.append(found[-1])
     return faults

@@ -15,7 +15,7 @@ from ledger.grammar import COMMAND, LONGEST_TEXT, Param
 from ledger.integrity.redecision import opening
 from ledger.log.history import History
 from ledger.model.resolver import ANY
-from ledger.model.sheets import leaves, mismatches, spelled
+from ledger.model.sheets import claims_of
 from ledger.names import key
 from projections.lens import sheet_json
 from projections.view import View
@@ -38,21 +38,10 @@ def journal(history: History) -> Iterator[str]:
     for who, listing in history.state.roster.items():
         if not (listing.minion and listing.retired):
             name = listing.name if view.resolver.exactly(listing.name) == who else who
-            claims = _claims(view, who)
+            claims = [claim for claim in claims_of(sheet_json(view, who)) if len(claim) <= LONGEST_TEXT]
             for start in range(0, len(claims), CLAIMS_PER_LINE):
                 words = [name, *claims[start : start + CLAIMS_PER_LINE]]
                 yield speller.arranged("check", words, ["--dry-run"]) + "\n"
-
-
-def _claims(view: View, who: str) -> list[str]:
-    sheet = sheet_json(view, who)
-    claims = [
-        f"{path}.#={len(value)}" if isinstance(value, list) else f"{path}={spelled(value)}"
-        for path, value in leaves(sheet)
-        if path != "name" and value not in (None, "")
-    ]
-    # Two traits with dots in their names can share a path, and then only one of them can be checked.
-    return [claim for claim in claims if len(claim) <= LONGEST_TEXT and not mismatches(sheet, [claim])]
 
 
 class Speller:

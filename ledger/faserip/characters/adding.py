@@ -81,7 +81,7 @@ class AddCharacter(SheetOptions, NewCharacter):
             decision.resolver.check_new(self.name)
         for name in [f"{self.name} {index + 1}" for index in range(self.count)] if self.count else [""]:
             who = self.join(decision, name, self.minion)
-            _write(decision, who, self._draft(decision.state))
+            _write(decision, who, self._draft(decision))
             luck = decision.state.heroes[who].luck
             if decision.state.word("karma.starting") == "luck":
                 decision.move("sources:starting", f"{who}:luck", luck, "starting", "luck")
@@ -89,9 +89,9 @@ class AddCharacter(SheetOptions, NewCharacter):
                 decision.move("sources:starting", f"{who}:earned", luck, "starting", "given once")
             self.set_balances(decision, who, "opening", "opening balance")
 
-    def _draft(self, state: Faserip) -> Hero:
+    def _draft(self, decision: Decision[Faserip]) -> Hero:
         """The sheet to write: a blank one or a copy, with the options laid over it."""
-        ladder = state.ladder
+        state, ladder = decision.state, decision.state.ladder
         sheet = deepcopy(state.heroes[self.like]) if self.like else Hero({})
         if self.stats is not None:
             sheet.traits |= parse_stats(ladder, self.stats)
@@ -101,7 +101,7 @@ class AddCharacter(SheetOptions, NewCharacter):
             sheet.traits[POPULARITY] = self.popularity or 0
         self._add_powers_and_gear(state, sheet)
         for text in self.talent:
-            name, talent = parse_talent(state, text, sheet.ranked, sheet.talents)
+            name, talent = parse_talent(decision, text, sheet.ranked, sheet.talents)
             sheet.talents[name] = talent
         for text in self.attack:
             name, attack = parse_attack(state, text, sheet.ranked)

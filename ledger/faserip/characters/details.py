@@ -7,6 +7,7 @@ from ledger.errors import Refusal
 from ledger.faserip.ranks import Ladder
 from ledger.faserip.state import ABILITIES, Attack, Faserip, Talent
 from ledger.faserip.traits import LETTERS, pick_trait, read_rating
+from ledger.model.decision import Decision
 from ledger.names import key, pick, same
 from ledger.spans import FieldName, say
 
@@ -46,10 +47,12 @@ def parse_gear(ladder: Ladder, text: str) -> tuple[str, int | None]:
 
 
 def parse_talent(
-    state: Faserip, text: str, traits: Collection[str], known: dict[str, Talent]
+    decision: Decision[Faserip], text: str, traits: Collection[str], known: dict[str, Talent]
 ) -> tuple[str, Talent]:
     """The name and the talent. One that is `known` keeps whatever the text leaves out."""
-    name, details = _details(text, ("tier", "helps"))
+    state = decision.state
+    # Release 1.0.0 had no details, so there "Guns,tier=2" is a whole name.
+    name, details = (text, {}) if decision.release == "1.0.0" else _details(text, ("tier", "helps"))
     name = same(name, known) or name
     before, most = known.get(name, Talent()), state.number("buy.talent_tiers")
     tier = details.get("tier", str(before.tier))

@@ -111,7 +111,7 @@ class EditCharacter(SheetOptions, CharacterEdit):
             if (number, cost) != (hero.traits.get(power), hero.powers.get(power)):
                 decision.emit(PowerGained(who=who, power=power, number=number, cost=cost))
         for text in self.talent:
-            name, it = parse_talent(decision.state, text, hero.ranked, hero.talents)
+            name, it = parse_talent(decision, text, hero.ranked, hero.talents)
             if it != hero.talents.get(name):
                 decision.emit(
                     TalentLearned(who=who, talent=name, tier=it.tier, double=it.double, helps=it.helps)

@@ -52,7 +52,8 @@ class _AbilityOptions(Command):
         for name in ("level", "fp_cost", "uses"):
             if (number := getattr(self, name)) is not None:
                 fields[name] = number
-        for enhancement, level in parse_levels(self.enhancements, "enhancements", "Area Effect=2", 1).items():
+        levels = parse_levels(self.enhancements, "enhancements", "Area Effect=2", 1, decision.release)
+        for enhancement, level in levels.items():
             fields["enhancements"][same(enhancement, old.enhancements) or enhancement] = level
         return fields | {
             "power": decision.state.power_named(self.name, self.power) if self.power else old.power,

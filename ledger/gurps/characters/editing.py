@@ -13,6 +13,7 @@ from ledger.grammar import GROUPED, Items, Label, Signed, Wording, opt, ungroupe
 from ledger.gurps.characters.fatigue import Injured
 from ledger.gurps.state import FP, ROLLED_ATTRIBUTES, GurpsDecision, GurpsState, Sheet, SheetChange
 from ledger.names import Names, key, pick, same
+from ledger.release import RELEASE
 from ledger.spans import FieldName, say
 
 MOST_LABELS = 1000
@@ -98,13 +99,15 @@ class TraitDropped(SheetChange):
 
 
 def parse_levels(
-    texts: Iterable[str], field: str, example: str, default: int | None = None
+    texts: Iterable[str], field: str, example: str, default: int | None = None, release: str = RELEASE
 ) -> dict[str, int]:
     """Read the `Name=N` values of a command's field. With a default, the number may be left out."""
     found: dict[str, tuple[str, int]] = {}
     for text in texts:
-        if written := re.fullmatch(r"([^=].*?) ?= ?\+?(\d{1,6})%?", ungrouped(text)):
-            name, number = written[1], int(written[2])
+        if written := re.fullmatch(r"([^=].*?) ?= ?\+?(\d{1,6}|[1-9]\d{0,2},\d{3})%?", text):
+            # Release 1.1.0 took the comma out of a number in the name too.
+            name = ungrouped(written[1]) if release == "1.1.0" else written[1]
+            number = int(ungrouped(written[2]))
         elif default is not None and "=" not in text:
             name, number = text, default
         else:
@@ -146,7 +149,9 @@ class _SheetOptions(Command):
         sheet = decision.state.sheets[who]
         spelling = {key(skill): skill for skill in sheet.skills}
         levels = {}
-        for typed, level in parse_levels(self.skills, "skills", "Stealth=13").items():
+        for typed, level in parse_levels(
+            self.skills, "skills", "Stealth=13", release=decision.release
+        ).items():
             if attribute := same(typed, ROLLED_ATTRIBUTES):
                 raise Refusal(
                     f"{attribute} is an attribute, not a skill.",
