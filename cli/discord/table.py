@@ -25,7 +25,7 @@ from projections.view import View
 WRONG_CODE = "That code is wrong, or has been used. For a new one, start the bot with --new-code."
 
 
-class Table:
+class DiscordTable:
     """`warn` speaks to whoever runs the bot."""
 
     def __init__(

@@ -39,11 +39,11 @@ class Discord(Tool):
         from contextlib import closing, suppress
 
         from cli.discord.client.bot import Bot
-        from cli.discord.table import Table
+        from cli.discord.table import DiscordTable
 
         # It would warn at every start that voice is not installed.
         logging.getLogger("discord.client").setLevel(logging.ERROR)
-        table = Table(
+        table = DiscordTable(
             shell.location,
             lambda text: shell.err.message(text, "warn"),
             shell.tools,

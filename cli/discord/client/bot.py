@@ -15,7 +15,7 @@ from cli.discord.client.channel import OUTAGES, Channel
 from cli.discord.client.commands import command_tree
 from cli.discord.client.widgets import contents, form, typed_into
 from cli.discord.messages import said
-from cli.discord.table import WRONG_CODE, Table
+from cli.discord.table import WRONG_CODE, DiscordTable
 from cli.verbs.verb import Values
 from ledger.errors import LedgerError, Refusal, Unavailable
 from ledger.names import listed
@@ -37,7 +37,7 @@ TOKEN = "KARMALEDGER_DISCORD_TOKEN"
 class Bot(discord.Client):
     """`announce` is given the invitation link once the bot is ready."""
 
-    def __init__(self, table: Table, announce: Callable[[str], None]) -> None:
+    def __init__(self, table: DiscordTable, announce: Callable[[str], None]) -> None:
         super().__init__(
             intents=discord.Intents(guilds=True), allowed_mentions=discord.AllowedMentions.none()
         )

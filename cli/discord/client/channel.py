@@ -14,7 +14,7 @@ from cli.discord.bindings import Sending
 from cli.discord.client.widgets import contents
 from cli.discord.messages import Message
 from cli.discord.news import Post, number_of
-from cli.discord.table import Table
+from cli.discord.table import DiscordTable
 from ledger.errors import LedgerError
 
 POLL_SECONDS = 1
@@ -30,7 +30,7 @@ _log = logging.getLogger(__name__)
 
 
 class Channel:
-    def __init__(self, client: discord.Client, table: Table) -> None:
+    def __init__(self, client: discord.Client, table: DiscordTable) -> None:
         self.client = client
         self.table = table
         self.bindings = table.bindings

@@ -24,7 +24,7 @@ PREFIX = "f."
 Posted = Sequence[tuple[str, str]]
 
 
-class Input(NamedTuple):
+class Widget(NamedTuple):
     """`kind` is switch, select, several, lines, parts or text. The `options` of a text are only suggestions."""
 
     field: Field
@@ -84,17 +84,17 @@ def values_in_parts(buttons: Buttons, verb: WriteVerb, press: Press, typed: Post
 
 def _input(
     view: View, verb: WriteVerb, field: Field, value: object, whose: Sequence[str], posted: Posted
-) -> Input:
+) -> Widget:
     param = field.param
     given = [str(it) for it in (value if isinstance(value, tuple) else (value,))]
     # A value that came whole, as in a POST to `do`, is shown again whole.
     if field.parts and not given:
         parts = field.parts.of(view, next(iter(whose), None))
-        return Input(field, "parts", given, parts=parts, rows=rows_typed(PREFIX + param.name, posted))
+        return Widget(field, "parts", given, parts=parts, rows=rows_typed(PREFIX + param.name, posted))
     if param.switch or param.many:
-        return Input(field, "switch" if param.switch else "lines", given)
+        return Widget(field, "switch" if param.switch else "lines", given)
     if (names := names_for(view, verb.name, param)) is None:
-        return Input(field, "text", given, [(it, it) for it in suggestions_for(view, param, whose)])
+        return Widget(field, "text", given, [(it, it) for it in suggestions_for(view, param, whose)])
     if param.refers == "who":
-        return Input(field, "several", ",".join(given).split(","), names)
-    return Input(field, "select", given, names)
+        return Widget(field, "several", ",".join(given).split(","), names)
+    return Widget(field, "select", given, names)

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 import simcord
 
 from cli.discord.client.bot import Bot
-from cli.discord.table import Table
+from cli.discord.table import DiscordTable
 from cli.tools import TOOLS
 
 
@@ -56,7 +56,7 @@ class Server:
         self.warnings, self.invitations, self.bots = [], [], []
 
     def new_bot(self, **options):
-        table = Table(str(self.campaign.path), self.warnings.append, TOOLS, **options)
+        table = DiscordTable(str(self.campaign.path), self.warnings.append, TOOLS, **options)
         self.bots.append(Bot(table, self.invitations.append))
         return self.bot
 
