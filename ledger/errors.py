@@ -30,6 +30,11 @@ class LedgerError(Exception):
         """The cause alone, with each field under its Python name."""
         return str(self.cause)
 
+    @property
+    def sentences(self) -> list[str]:
+        """The cause, and the advice that needs no command to follow it."""
+        return [self.cause, *(advice.text for advice in self.advice if not advice.suggestions)]
+
     def within(self, place: str, *advice: Advice | str) -> Self:
         """The same error, saying where it arose, such as in which file."""
         self.cause = say(f"{place}: ", self.cause)

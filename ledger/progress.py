@@ -4,6 +4,8 @@ from collections.abc import Callable
 from contextvars import ContextVar
 
 Watcher = Callable[[str, int, int | None], None]
+# This is part of most other tasks, whose own name says more.
+READING = "Reading entries"
 
 watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 

@@ -5,6 +5,7 @@ from typing import TypedDict
 from ledger.common.amending.strikes import Revising
 from ledger.entry import Entry
 from ledger.names import listed
+from ledger.spans import EntryLink, Remark, say
 from projections.view import View
 
 
@@ -37,7 +38,7 @@ def revised(view: View, number: int, who: str | None = None) -> RevisedJson:
 def marked(text: str, later: RevisedJson) -> str:
     """The text, followed by the entries that struck or corrected what it tells."""
     if later["struck_by"]:
-        return f"{text} [struck by #{later['struck_by']}]"
+        return say(text, " ", Remark("struck", " by ", EntryLink(later["struck_by"])))
     if later["corrected_by"]:
-        return f"{text} [corrected by {listed(f'#{it}' for it in later['corrected_by'])}]"
+        return say(text, " ", Remark("corrected", " by ", listed(map(EntryLink, later["corrected_by"]))))
     return text

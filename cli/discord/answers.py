@@ -193,10 +193,8 @@ class Responder:
         in_channel = [advice.suggestions for _, advice in news.choices()]
         parts += (self._advice(way) for way in step.reminders if way.advice.suggestions not in in_channel)
         shown = news.view.entry(step.entry.number)
-        posted = {line.text for line in news.lines(shown)} if is_public(shown) else set()
-        echoed = (
-            posted and not step.keys and all(isinstance(part, Line) and part.text in posted for part in parts)
-        )
+        posted = news.lines(shown) if is_public(shown) else []
+        echoed = posted and not step.keys and all(part in posted for part in parts)
         undo = amending_key(self.conversation.buttons, Undo()) if not step.entry.amends else None
         if keys := [*step.keys, *([undo] if undo else [])]:
             parts.append(offering("", self.drawing.row(keys)))

@@ -1,12 +1,14 @@
 """Blocks and buttons as messages that fit Discord's limits. Users' text is escaped here, and nowhere else."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import groupby, islice
 from textwrap import wrap
 from typing import NamedTuple
 
 from cli.discord.offers import Offer
 from cli.verbs.text import escape_controls
+from cli.verbs.words import in_words
+from ledger.spans import EntryLink, Figure, Remark, Result, joined, say, spans_of
 from projections.document import Block, Facts, Heading, Line, Table, Verbatim, cell
 from projections.exports.chat import LONGEST_MESSAGE, length, without_mentions
 
@@ -23,6 +25,8 @@ _CUT = "*The rest is left out, for length.*"
 _ROOM = LONGEST_MESSAGE - len(_CUT) - 1
 # Escaping can double a line, and a letter can count as two.
 _PART = _ROOM // 5
+# The markup around these spans. Users' text cannot have it, since theirs is escaped.
+_MARKS: dict[type, str] = {EntryLink: "`", Remark: "`", Result: "**"}
 
 
 class Button(NamedTuple):
@@ -68,7 +72,7 @@ def rows_of(buttons: Sequence[Button]) -> list[Row]:
 
 def shortened(text: str, longest: int) -> str:
     """One line of plain text, for a label or a description."""
-    text = " ".join(escape_controls(text).split())
+    text = " ".join(escape_controls(in_words(text)).split())
     if length(text) <= longest:
         return text
     text = text[: longest - 1]
@@ -130,7 +134,7 @@ def _lines(part: Part) -> Iterator[str]:
         case Line():
             yield from (f"> {it}" if part.indented else it for it in _escaped(part.text))
         case Facts():
-            yield from _escaped(" · ".join(f"{label}: {cell(it).text}" for label, it in part.pairs))
+            yield from _escaped(joined(" · ", (say(f"{label}: ", cell(it).text) for label, it in part.pairs)))
         case Table():
             yield from _table(part)
         case Verbatim():
@@ -158,15 +162,28 @@ def _table(table: Table) -> Iterator[str]:
     for row in table.rows:
         first, *others = (cell(it).text for it in row)
         above = first = first or above  # A table leaves out a name that the row above has.
-        figures = [f"{header} {text}" for header, text in zip(table.headers[1:], others, strict=True) if text]
-        if first.isdecimal():
+        figures = [
+            say(header, " ", text) for header, text in zip(table.headers[1:], others, strict=True) if text
+        ]
+        if isinstance(first, Figure):
             first = f"{table.headers[0]} {first}"
         lead = f"**{without_mentions(shortened(first, _PART // 2))}** " if first.strip() else ""
-        start, *rest = list(_escaped(" · ".join(figures))) or [""]
+        start, *rest = list(_escaped(joined(" · ", figures))) or [""]
         yield from (f"- {lead}{start}", *rest)
 
 
 def _escaped(text: str) -> Iterator[str]:
-    text = escape_controls(text)
-    pieces = [text] if len(text) <= _PART else wrap(text, _PART)
-    return filter(None, map(without_mentions, pieces))
+    """One line with its spans drawn, or if it is long, several in plain words."""
+    words = escape_controls(in_words(text))
+    if len(words) > _PART:
+        return filter(None, map(without_mentions, wrap(words, _PART)))
+    runs = groupby(spans_of(text), lambda span: _MARKS.get(type(span), ""))
+    drawn = "".join(_drawn([*run], mark) for mark, run in runs)
+    return filter(None, [" ".join(drawn.split())])
+
+
+def _drawn(spans: list[str], mark: str) -> str:
+    if mark:
+        return mark + "".join(span.words if isinstance(span, Remark) else span for span in spans) + mark
+    words = escape_controls(in_words(say(*spans)))
+    return " " * words[:1].isspace() + without_mentions(words) + " " * words[-1:].isspace()

@@ -77,7 +77,7 @@ class News:
         """Each under a digest, which changes with what it offers and with any entry about its hero."""
         found = {}
         for who, own in groupby(self.choices(), lambda it: it[0]):
-            parts = [offering(str(it.text), self._buttons(who, it.suggestions)) for _, it in own]
+            parts = [offering(it.text, self._buttons(who, it.suggestions)) for _, it in own]
             latest = next(self.view.entries(tag=f"who:{who}", newest_first=True, struck=True), None)
             # What is offered may not name its hero, as with a list of stunts.
             lead: list[Part] = [Line(f"{self.view.name(who)} can choose:")] if len(parts) > 1 else []

@@ -3,6 +3,8 @@
 import time
 from typing import IO, TYPE_CHECKING
 
+from ledger.progress import READING
+
 if TYPE_CHECKING:
     from rich.progress import Progress
 
@@ -22,8 +24,7 @@ class ProgressBar:
         now = time.monotonic()
         if self._next is None:
             self._next = now + PATIENCE
-        # Reading entries is part of most other tasks, whose own name says more.
-        if not self._task or self._task == "Reading entries":
+        if self._task in ("", READING):
             self._task = task
         if now >= self._next and (task == self._task or now >= self._next + PATIENCE):
             self._task, self._next = task, now + 0.1

@@ -13,6 +13,7 @@ from typing_extensions import TypeVar
 from cli.verbs.parts import Parts
 from ledger.advice import Advice, Suggestion, suggest
 from ledger.entry import Entry
+from ledger.event import Event
 from ledger.model.state import State
 from projections.document import Cell
 from projections.view import View
@@ -99,16 +100,16 @@ class Band(NamedTuple):
 class Reading(NamedTuple):
     """A roll on its scale. `die` is what fell, and `total` what it came to.
 
-    `working` says how, and `says` are the lines of the entry's telling that it makes needless.
+    `working` says how. It is drawn in place of the lines that tell its `event`.
     """
 
+    event: Event
     title: str
     die: int
     total: int
     verdict: str
     bands: Sequence[Band] = ()
     working: str = ""
-    says: Sequence[str] = ()
 
 
 class Controls(Generic[S]):
@@ -120,10 +121,6 @@ class Controls(Generic[S]):
     parts: ClassVar[Mapping[str, Parts]] = {}
     # How a form explains real dice.
     faces: ClassVar[str] = "Faces, with commas between. 00 is 100."
-
-    def terms(self, view: View[S]) -> Iterable[str]:
-        """The game's names that are typed and stored with hyphens, such as major-crime, and read better without."""
-        return ()
 
     def menu(self, view: View[S], name: str, who: str) -> Menu | None:
         """`CHARACTER_MENU`, or one that an `Opens` or a gauge names. `who` is in play and visible."""
@@ -159,10 +156,6 @@ class Controls(Generic[S]):
 
     def next_steps(self, view: View[S], entry: Entry) -> Iterable[Button]:
         """What is likely to be wanted after an entry, beyond the reminders in its reply."""
-        return ()
-
-    def needless(self, view: View[S], entry: Entry) -> Iterable[str]:
-        """The lines of an entry's reply that `next_steps` stands in for."""
         return ()
 
     def session_awards(self, view: View[S], who: str) -> Sequence[Button]:

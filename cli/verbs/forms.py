@@ -1,6 +1,6 @@
 """A verb as a form with plain labels, made from its declaration, and a game's share of the sheet page."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, get_args
 
@@ -10,7 +10,6 @@ from cli.verbs.controls import Controls
 from cli.verbs.parts import Parts
 from cli.verbs.verb import WriteVerb
 from ledger.grammar import Param, Wording
-from ledger.spans import FieldName, spans_of
 from projections.document import Block, Cell
 from projections.view import View
 
@@ -47,13 +46,6 @@ def hint_of(param: Param, apart: str = "One a line") -> str:
         return hint
     ending = f", as in: {param.wording.example}" if param.wording.example else "."
     return f"{hint} {apart}{ending}".lstrip()
-
-
-def worded(sentence: str, labels: Mapping[str, str]) -> str:
-    """A refusal's or an advice's words, with each field under its label."""
-    return "".join(
-        labels.get(span, span) if isinstance(span, FieldName) else span for span in spans_of(sentence)
-    )
 
 
 def _field(verb: WriteVerb, param: Param, controls: Controls[Any]) -> Field:

@@ -138,7 +138,7 @@ class Log:
         number = after
         while number < upto:
             if upto - after > PAGE:
-                progress.report("Reading entries", number - after, upto - after)
+                progress.report(progress.READING, number - after, upto - after)
             page = fetch(number, min(upto, number + PAGE), PAGE)
             if page and page[-1][0] != number + len(page):
                 page = [row for wanted, row in enumerate(page, number + 1) if row[0] == wanted]

@@ -8,6 +8,7 @@ from ledger.errors import Refusal
 from ledger.log.read_models.sheets import Keys
 from ledger.model.sheets import look_up
 from ledger.names import counted, key, listed
+from ledger.spans import EntryLink, joined
 from ledger.telling import plain_sentences
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table
 from projections.history.tracing import Change, trace, value_at
@@ -139,10 +140,10 @@ def _page(data: WhyJson) -> Iterator[Block]:
 
 
 def _row(step: StepJson, *effects: str | Cell) -> list[str | Cell]:
-    text = marked("\n".join(step["text"]), step)
+    text = marked(joined("\n", step["text"]), step)
     if step["struck_by"]:
-        return [f"#{step['entry']}", Cell(text, "dim"), *("" for _ in effects)]
-    return [f"#{step['entry']}", text, *effects]
+        return [EntryLink(step["entry"]), Cell(text, "dim"), *("" for _ in effects)]
+    return [EntryLink(step["entry"]), text, *effects]
 
 
 def _signed(change: int | None) -> Cell:

@@ -132,7 +132,8 @@ def _rewording(
 
     def reworded(value: Any) -> Any:
         if isinstance(value, str):
-            return pattern.sub(lambda found: words.get(found[0], found[0]), value)
+            # Reworded text has a type of its own, which must last.
+            return type(value)(pattern.sub(lambda found: words.get(found[0], found[0]), value))
         if isinstance(value, BaseModel):
             return value.model_copy(update={name: reworded(inner) for name, inner in value})
         if is_dataclass(value) and not isinstance(value, type):

@@ -9,6 +9,7 @@ from ledger.log.read_models.books import POSTINGS, holding
 from ledger.log.read_models.totals import Totals
 from ledger.model.dice import ENTERED
 from ledger.model.state import CHARACTER
+from ledger.spans import Result
 from projections.document import (
     Block,
     Cell,
@@ -151,7 +152,11 @@ def _results_page(results: list[ResultsJson]) -> Iterator[Block]:
         ]
         for it in results
     ]
-    yield Table(["Name", "Rolls", *map(str.capitalize, kinds), "Luck"], rows, range(1, len(kinds) + 3))
+    yield Table(
+        ["Name", "Rolls", *(Result(kind.capitalize()) for kind in kinds), "Luck"],
+        rows,
+        range(1, len(kinds) + 3),
+    )
     yield Line("What the bare dice gave (and what the odds predict). Average luck is 50%.", "dim")
 
 

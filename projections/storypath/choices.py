@@ -52,14 +52,8 @@ def _rolled_last(view: View[StorypathState], who: str) -> bool:
 def reminders(view: View[StorypathState], who: str) -> Iterator[Advice]:
     """The choices in brief, for the reply to a roll or a purchase."""
     yield from buyoffs(view, who)
-    if text := stunts_in_brief(view, who):
-        yield Advice(Choices(text))
-
-
-def stunts_in_brief(view: View[StorypathState], who: str) -> str:
-    """Every stunt that can be bought, on one line. Empty if there is none."""
-    found = ", ".join(f"{it.stunt.name} {lowest_price(it)}" for it in offers(view.state, who))
-    return found and f"{view.name(who)} has {derived.unspent(view.state.fight(who))} open: {found}"
+    if found := ", ".join(f"{it.stunt.name} {lowest_price(it)}" for it in offers(view.state, who)):
+        yield Advice(Choices(f"{view.name(who)} has {derived.unspent(view.state.fight(who))} open: {found}"))
 
 
 def buyoffs(view: View[StorypathState], who: str) -> Iterator[Advice]:

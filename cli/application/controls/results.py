@@ -8,11 +8,13 @@ from cli.application.controls.steps import KeyedAdvice, RefusalStep, ResultStep
 from cli.application.controls.table import NEW_HERO, START_SESSION, keyed
 from cli.application.outcomes import Stored
 from cli.verbs.controls import Button
-from cli.verbs.forms import fields_of, worded
+from cli.verbs.forms import fields_of
 from cli.verbs.verb import write_verb
+from cli.verbs.words import capitalized, in_words
 from ledger.common.characters import CharacterJoined
 from ledger.entry import Entry
-from ledger.errors import LedgerError
+from ledger.errors import LedgerError, Missing
+from ledger.spans import Choices
 from projections.document import Block, Line, advice_line
 
 # The result of each of these offers the awards that a fight has left.
@@ -24,14 +26,13 @@ def result(buttons: Buttons, stored: Stored) -> ResultStep:
     view, controls, entry = buttons.view, buttons.controls, stored.entry
     choices = [(who, advice) for who, advice in buttons.application.choices(view) if advice.suggestions]
     drafts = [advice_line(draft) for draft in controls.drafts(view)] if entry.verb in _AFTER_A_FIGHT else []
-    waiting = [advice.suggestions for _, advice in choices]
-    needless = {*controls.needless(view, entry), *(draft.text for draft in drafts)}
+    waiting = [*(advice.suggestions for _, advice in choices), *(draft.suggestions for draft in drafts)]
 
     def is_told(block: Block) -> bool:
         return (
             not isinstance(block, Line)
             or bool(block.entry)
-            or not (block.suggestions in waiting or block.text in needless)
+            or not (block.suggestions in waiting or isinstance(block.text, Choices))
         )
 
     blocks = list(stored.reply.blocks)
@@ -78,8 +79,8 @@ def refusal(
         # Another command is another intention, so it takes none of this one's dice or secrecy.
         others = [way for way in advice.suggestions if way.verb]
         keys = [*buttons.keys(retries, press), *buttons.keys(others)]
-        ways_out.append(KeyedAdvice(advice, worded(advice.text, labels), keys))
-    cause = worded(error.cause, labels)
-    if command and error.field in labels and cause.startswith(f"{press.verb} needs "):
+        ways_out.append(KeyedAdvice(advice, in_words(advice.text, labels), keys))
+    cause = in_words(error.cause, labels)
+    if isinstance(error, Missing) and error.field in labels:
         cause = f'Fill in "{labels[error.field]}" first.'
-    return RefusalStep(error, cause[:1].upper() + cause[1:], ways_out)
+    return RefusalStep(error, capitalized(cause), ways_out)

@@ -1,6 +1,6 @@
 """What the table offers between conversations: its own buttons, what waits, Undo, and the session's end."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 
 from cli.application.actors import Forbidden
@@ -8,10 +8,10 @@ from cli.application.controls.buttons import Buttons, Key
 from cli.application.controls.presses import Press
 from cli.application.controls.steps import GridStep, KeyedAdvice
 from cli.verbs.controls import Button, Opens
+from cli.verbs.words import in_words
 from ledger.advice import TO_FILL, Advice, suggest
 from ledger.common.amending.amendments import Amendment
 from ledger.common.sessions import EndSession
-from ledger.entry import Entry
 from ledger.errors import Refusal
 from projections.document import Line, advice_line
 from projections.story.requests import answers, waiting_requests
@@ -40,9 +40,7 @@ def turn_keys(buttons: Buttons) -> list[Key]:
     return buttons.keys([Button(turn)] if turn else [])
 
 
-def amending_key(
-    buttons: Buttons, command: Amendment, words: Callable[[Entry], str] = headline
-) -> Key | None:
+def amending_key(buttons: Buttons, command: Amendment) -> Key | None:
     """Undo or Redo. It says which entry it takes back or restores, and is bound to that entry."""
     if not (key := buttons.key(suggest(command.verb).labelled(command.verb.capitalize()))):
         return None
@@ -50,7 +48,7 @@ def amending_key(
         numbers = command.plan(buttons.view.history)[0].numbers
     except Refusal:
         return None
-    what = words(buttons.view.entry(numbers[0]))
+    what = in_words(headline(buttons.view.entry(numbers[0])))
     if len(numbers) > 1:
         what = f"{len(numbers):,} entries, from: {what}"
     return key._replace(detail=f"#{numbers[0]} {what}")

@@ -9,7 +9,6 @@ from cli.faserip.controls.parts import PARTS
 from cli.verbs.controls import CHARACTER_MENU, Band, Button, Controls, Lineup, Menu, Opens, Reading
 from ledger.advice import Advice, suggest
 from ledger.entry import Entry
-from ledger.faserip.karma.deeds import deed_kinds
 from ledger.faserip.ranks import COLORS
 from ledger.faserip.rolls.results import RollResult
 from ledger.faserip.state import Faserip
@@ -19,9 +18,6 @@ from projections.view import View
 class FaseripControls(Controls[Faserip]):
     gauges: ClassVar = {"Health": characters.HEALTH_MENU}
     parts = PARTS
-
-    def terms(self, view: View[Faserip]) -> Iterable[str]:
-        return [*deed_kinds(view.state), *view.state.family("attacks")]
 
     def menu(self, view: View[Faserip], name: str, who: str) -> Menu | None:
         if name == characters.HEALTH_MENU:
@@ -69,15 +65,14 @@ class FaseripControls(Controls[Faserip]):
             lowest = [max(1, it) for it in view.state.ladder.named(roll.column).lowest]
             spans = zip(COLORS, lowest, [*lowest[1:], 101], strict=True)
             outcome = roll.result or ("success" if roll.success else "failure")
-            told = roll.tell(entry.names_then)
             yield Reading(
-                told[0],
+                roll,
+                roll.tell(entry.names_then)[0],
                 roll.die,
                 roll.total,
                 f"{roll.color.capitalize()}, {'so far' if roll.success is None else outcome}",
                 [Band(color, low, above - 1, color) for color, low, above in spans if low < above],
                 f"rolled {roll.die}, +{roll.karma} Karma" if roll.karma else "",
-                told,
             )
 
     def next_steps(self, view: View[Faserip], entry: Entry) -> Iterator[Button]:

@@ -96,7 +96,7 @@ def next_steps(state: Faserip, entry: Entry) -> Iterator[Button]:
     elif entry.verb == "bank":
         yield Button(suggest("advance", name=state.named(who), trait=TO_FILL).labelled("Advance"))
     elif entry.verb == "stunt add":
-        yield from (it for it in _stunts(state, who) if it.does.label == entry.command["stunt"])
+        yield from _stunts(state, who, only=entry.command["stunt"])
 
 
 def _recovery(state: Faserip) -> Iterator[Button]:
@@ -137,9 +137,9 @@ def _fighting(view: View[Faserip], who: str) -> Iterator[Button]:
         yield Button(suggest("defend", name=named, how=how).labelled(how.capitalize()))
 
 
-def _stunts(state: Faserip, who: str) -> Iterator[Button]:
+def _stunts(state: Faserip, who: str, only: str | None = None) -> Iterator[Button]:
     for name, stunt in state.heroes[who].stunts.items():
-        if not (stunt.mastered or stunt.forbidden):
+        if only in (None, name) and not (stunt.mastered or stunt.forbidden):
             attempt = suggest("stunt try", name=state.named(who), stunt=name)
             needs = f"needs {color_needed(state, stunt.successes)}"
             yield Button(attempt.labelled(name, state.number("stunts.cost")), needs)

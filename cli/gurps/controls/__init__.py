@@ -56,18 +56,18 @@ class GurpsControls(ExperienceControls[GurpsState]):
 
     def readings(self, view: View[GurpsState], entry: Entry) -> Iterator[Reading]:
         for roll in (it for it in entry.events if isinstance(it, SuccessRolled) and it.faces):
-            total, told = sum(roll.faces), roll.tell(entry.names_then)
+            total = sum(roll.faces)
             verdict = OUTCOMES[roll.success, roll.critical].capitalize()
             margin = roll.target - total if roll.success else total - roll.target
             parts = f" ({itemised(roll.trait, roll.base, roll.modifiers)})" if roll.modifiers else ""
             yield Reading(
-                told[0],
+                roll,
+                roll.tell(entry.names_then)[0],
                 total,
                 total,
                 f"{verdict} by {margin}" if margin > 0 else verdict,
                 list(_bands(view.state, roll.target)),
                 working=f"{'+'.join(map(str, roll.faces))} against {roll.target}{parts}",
-                says=told,
             )
 
     def next_steps(self, view: View[GurpsState], entry: Entry) -> Iterator[Button]:

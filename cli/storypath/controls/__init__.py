@@ -1,6 +1,6 @@
 """Storypath's controls: pools as buttons, the stunts that a roll can afford, the fight and complex actions."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
 from cli.common import foes
@@ -16,7 +16,6 @@ from ledger.storypath.characters.advancing import Advance
 from ledger.storypath.next_steps import NEXT_ROUND
 from ledger.storypath.rolls.open_rolls import OpenRollEvent, PoolRolled, successes
 from ledger.storypath.state import DEAD, StorypathState
-from projections.storypath.choices import stunts_in_brief
 from projections.view import View
 
 # How far past the Difficulty a roll's scale is drawn, at least.
@@ -31,9 +30,6 @@ class StorypathControls(ExperienceControls[StorypathState]):
     merits = ("played tonight", "a short-term Deed")
     raises = staticmethod(Advance.raises)
     faces = "The pool's faces, then those that 10s add, as in: 8,10,3,6"
-
-    def terms(self, view: View[StorypathState]) -> Iterable[str]:
-        return view.state.family("stunts")
 
     def menu(self, view: View[StorypathState], name: str, who: str) -> Menu | None:
         if name.startswith(pools.MENU):
@@ -82,7 +78,7 @@ class StorypathControls(ExperienceControls[StorypathState]):
 
     def readings(self, view: View[StorypathState], entry: Entry) -> Iterator[Reading]:
         for roll in (it for it in entry.events if isinstance(it, PoolRolled)):
-            told, needed = roll.tell(entry.names_then), max(1, roll.difficulty)
+            title, needed = roll.tell(entry.names_then)[0], max(1, roll.difficulty)
             verdict = f"Success, {roll.threshold} to spend" if roll.threshold else "Success"
             if roll.helping and roll.success:
                 verdict = f"{successes(roll.successes)} to give"
@@ -92,8 +88,7 @@ class StorypathControls(ExperienceControls[StorypathState]):
                 Band("Failure", 0, needed - 1, "bad"),
                 Band("Success", needed, max(needed + SCALE, roll.successes), "good"),
             ]
-            faces = told[1].partition(" = ")[0]
-            yield Reading(told[0], roll.hits, roll.successes, verdict, bands, working=faces, says=told)
+            yield Reading(roll, title, roll.hits, roll.successes, verdict, bands, roll.working())
 
     def next_steps(self, view: View[StorypathState], entry: Entry) -> Iterator[Button]:
         state = view.state
@@ -106,9 +101,6 @@ class StorypathControls(ExperienceControls[StorypathState]):
             amount = counted(number or 1, "injury", "injuries") if number or hurts else "in full"
             yield from same_for_others(view, entry, others, f"{'takes' if hurts else 'heals'} {amount}")
         yield from fights.after_arrival(view, entry)
-
-    def needless(self, view: View[StorypathState], entry: Entry) -> Iterable[str]:
-        return [stunts_in_brief(view, who) for who in _spenders(view, entry)]
 
 
 def _spenders(view: View[StorypathState], entry: Entry) -> list[str]:

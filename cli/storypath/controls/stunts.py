@@ -1,6 +1,5 @@
 """The stunts that an open roll can afford, as buttons with their prices."""
 
-import re
 from collections.abc import Iterator
 
 from cli.verbs.controls import Button, Group, Menu
@@ -73,10 +72,10 @@ def _asking_how(state: StorypathState, who: str, offer: Offer) -> Suggestion:
 
 
 def _meaning(found: list[Offer]) -> str:
-    """The stunt's line from the table, with the levels on offer in place of N."""
-    lowest, highest = found[0].number or 1, found[-1].number or 1
+    """The stunt's line from the table, which calls the level N, and the levels on offer."""
+    stunt, lowest, highest = found[0].stunt, found[0].number or 1, found[-1].number or 1
     span = f"{lowest} to {highest}" if highest > lowest else str(lowest)
-    return re.sub(r"\bN\b", span, found[0].stunt.means)
+    return f"{stunt.means} (level N is {span})" if stunt.variable else stunt.means
 
 
 def _ways(state: StorypathState, who: str, lowest: Offer) -> Iterator[Group]:

@@ -9,27 +9,20 @@ from cli.verbs.controls import Button, Opens
 from cli.web.controls.acting import Answer
 from cli.web.pages.addresses import Addresses
 from cli.web.pages.markup import Typesetter, render
-from cli.web.pages.words import in_words, terms_of
 from ledger.common.amending.amendments import Redo, Undo
-from ledger.entry import Entry
-from projections.wording.narration import headline
 
 
 def dock_html(buttons: Buttons, answer: Answer, pinned: bool) -> Markup:
     """A `pinned` dock shows its bar even while nothing else is in it."""
-    terms, judge = terms_of(buttons.view), buttons.actor.judge
-
-    def words(entry: Entry) -> str:
-        return in_words(headline(entry), terms)
-
+    judge = buttons.actor.judge
     more = buttons.keys([Button(Opens(EVERY_VERB, label="Other…"))] if judge else [])
     return render(
         "table/dock",
         answer=answer,
         pinned=pinned,
-        waiting=Typesetter(Addresses(buttons=buttons), terms).blocks(waiting(buttons)),
-        undo=amending_key(buttons, Undo(), words),
-        redo=amending_key(buttons, Redo(), words),
+        waiting=Typesetter(Addresses(buttons=buttons)).blocks(waiting(buttons)),
+        undo=amending_key(buttons, Undo()),
+        redo=amending_key(buttons, Redo()),
         others=[*turn_keys(buttons), *more],
         judge=judge,
         number=buttons.view.number,

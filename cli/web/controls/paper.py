@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from cli.verbs.parts import Part, Parts
-from cli.web.pages.words import name_of, path_in_words
+from cli.verbs.words import name_of, path_in_words
 from ledger.model.state import CHARACTER
 from projections.lens import lens_of, sheet_json
 from projections.view import View

@@ -16,6 +16,7 @@ from starlette.types import Receive, Scope, Send
 from cli.application.files.backups import Backup, kept_backups
 from cli.verbs.catalog import Tools
 from cli.verbs.games import game_of
+from cli.verbs.words import game_in_words
 from cli.web.home.campaigns import Campaigns
 from cli.web.home.library import Library, Listed
 from cli.web.judge.host import SaveExport
@@ -23,7 +24,6 @@ from cli.web.judge.importing import holds_campaign
 from cli.web.judge.messages import plain_lines, when
 from cli.web.judge.uploads import Sent, Uploads, is_upload, received
 from cli.web.pages.markup import render
-from cli.web.pages.words import game_in_words
 from cli.web.server.app import Web
 from cli.web.server.forms import NOT_A_FORM, posted
 from cli.web.server.guard import Guard, token_of

@@ -10,8 +10,8 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
 from cli.application import Actor, Application, Refused
+from cli.verbs.words import in_words
 from cli.web.judge.host import Host
-from cli.web.judge.messages import plain_lines
 from cli.web.numbers import number_in
 from cli.web.pages.markup import render
 from cli.web.pages.renderer import Page
@@ -21,13 +21,13 @@ from ledger.common.founding import SetRules, beginning, newer_rules
 from ledger.errors import Malformed, Refusal
 from ledger.model.presets import load_rules
 from ledger.model.settings import COMMON, Setting, spelled
+from ledger.spans import SettingName, spans_of
 from projections.view import View
 
 MOST_FIELDS = 1000
 GENERAL = "general"
 # Topics whose keys are not words of their own.
 TITLES = {"advance": "Advancement", "buy": "Purchases", "forms": "Forms of attack"}
-_KEY = re.compile(r"\b[a-z]+(?:\.[a-z0-9_-]+)+")
 
 
 class Rule(NamedTuple):
@@ -65,7 +65,7 @@ class HouseRules:
                 try:
                     saved = _save(campaign, typed)
                 except (Refusal, Malformed) as error:
-                    fault = [_in_words(line, View.of(campaign)) for line in plain_lines(error)]
+                    fault = [*map(_in_words, error.sentences)]
                 else:
                     topic = typed.get("_topic", "")
                     next_page = f"house-rules?{urlencode({'topic': topic, 'saved': saved})}"
@@ -147,7 +147,7 @@ def _topics(view: View, typed: Mapping[str, str]) -> list[Topic]:
         if "*" in key and (name := _parts(key)[0]) in topics:
             label = _parts(key)[2].replace("*", "Value")
             topics[name].blank.append(
-                Rule(key, label, _in_words(setting.means, view), setting, typed.get(key, ""), "")
+                Rule(key, label, _in_words(setting.means), setting, typed.get(key, ""), "")
             )
     return list(topics.values())
 
@@ -175,12 +175,13 @@ def _full_label(key: str) -> str:
 
 def _meaning(view: View, key: str) -> str:
     setting = view.system.settings.find(key)
-    return _in_words(setting.means, view) if setting else ""
+    return _in_words(setting.means) if setting else ""
 
 
-def _in_words(text: str, view: View) -> str:
-    """With each key that it names put as the form labels it."""
-    return _KEY.sub(lambda it: f'"{_full_label(it[0])}"' if view.system.settings.find(it[0]) else it[0], text)
+def _in_words(sentence: str) -> str:
+    """With each setting that it names put as the form labels it."""
+    named = (span for span in spans_of(sentence) if isinstance(span, SettingName))
+    return in_words(sentence, {key: _full_label(key) for key in named})
 
 
 def _said(value: object) -> str:

@@ -2,22 +2,18 @@
 
 from datetime import datetime
 
+from cli.verbs.words import in_words
 from ledger.errors import LedgerError
-from ledger.spans import FieldName, spans_of
 
 FIELDS = {"column": "a column's setting", "opening": "The opening balance", "name": "The name"}
 
 
 def worded(sentence: str) -> str:
-    return "".join(
-        FIELDS.get(span, span.replace("_", " ")) if isinstance(span, FieldName) else span
-        for span in spans_of(sentence)
-    )
+    return in_words(sentence, FIELDS)
 
 
 def plain_lines(error: LedgerError) -> list[str]:
-    """Its cause, and the advice that needs no command to follow it."""
-    return [worded(error.cause), *(worded(it.text) for it in error.advice if not it.suggestions)]
+    return [*map(worded, error.sentences)]
 
 
 def when(moment: datetime) -> str:

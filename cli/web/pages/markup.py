@@ -4,7 +4,6 @@ Tags are joined as plain strings and marked safe once, since `Markup.format` too
 """
 
 import hashlib
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -15,20 +14,14 @@ from markupsafe import Markup, escape
 
 from cli.verbs.controls import Button
 from cli.verbs.text import escape_controls
+from cli.verbs.words import date_in_words, in_words, label_of, name_of, span_in_words
 from cli.web.pages.addresses import Addresses
 from cli.web.pages.emblems import emblem, hue, icon
-from cli.web.pages.words import date_in_words, in_words, label_of, name_of
 from ledger.advice import Suggestion
+from ledger.spans import EntryLink, Remark, Result, Span, spans_of
 from projections.document import Block, Cell, Facts, Heading, Line, Table, Verbatim, cell
 
 COLORS = ("white", "green", "yellow", "red")
-_SHARE = re.compile(r"(\d{1,9}) ?(?:/|of) ?(\d{1,9})(?: .*)?")
-# A terminal's progress bar, such as [###.......]. The figures follow it.
-_BAR = re.compile(r"^\[[#.]+\] (?=\d+/\d+$)")
-# These three are matched in escaped text, where an apostrophe is &#39;.
-_ENTRY = re.compile(r"(?<![&\w])#([1-9]\d{0,11})\b")
-_REMARK = re.compile(r" \[(secret|struck by #\d+|corrected by #[#\d, and]+)\](?=$| \[)")
-_RESULT = re.compile(r"  (WHITE|GREEN|YELLOW|RED)(?=,|$)")
 # A table cell this long is prose, and may wrap.
 PROSE = 18
 # A table that needs at least this many letters across has this class, which stacks it where it does not fit.
@@ -49,12 +42,11 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
-        finalize=lambda value: escape_controls(value) if type(value) is str else value,
+        finalize=_printable,
     )
     templates.globals["edition"] = hashlib.sha256(b"".join(assets().values())).hexdigest()[:8]
     templates.globals.update(emblem=emblem, hue=hue, icon=icon, label_of=label_of)
     templates.filters["grouped"] = "{:,}".format
-    templates.filters["share"] = share
     templates.filters["date"] = date_in_words
     templates.filters["named"] = name_of
     return templates
@@ -72,21 +64,21 @@ def _template(name: str) -> Template:
     return template
 
 
-def share(text: str) -> tuple[str, ...] | None:
-    """The two numbers of a figure such as 40/60."""
-    found = _SHARE.fullmatch(text)
-    return found.groups() if found else None
+def _printable(value: object) -> object:
+    """What a template prints. A sentence is put in words, and only a `Typesetter` adds links and badges to it."""
+    if isinstance(value, Span):
+        value = in_words(value)
+    return escape_controls(value) if type(value) is str else value
 
 
 class Typesetter:
-    """`who` is the one whose numbers these are, so that each can link to its `why`. `terms` are from `terms_of`.
+    """`who` is the one whose numbers these are, so that each can link to its `why`.
 
     For a reader without buttons, advice that leads up to a command is left out.
     """
 
-    def __init__(self, to: Addresses, terms: frozenset[str] = frozenset(), who: str | None = None) -> None:
+    def __init__(self, to: Addresses, who: str | None = None) -> None:
         self.to = to
-        self.terms = terms
         self.who = who
 
     def cards(self, blocks: Iterable[Block]) -> Markup:
@@ -143,20 +135,38 @@ class Typesetter:
     def cell(self, value: str | Cell) -> Markup:
         return Markup(self._cell(value))
 
+    def meter(self, value: Cell) -> Markup:
+        """A bar for a share of a whole, such as 40/60. Nothing for any other cell."""
+        if not (figure := value.figure) or figure.of is None:
+            return Markup()
+        amounts = f'value="{max(figure.number, 0)}" max="{figure.of}"'
+        return Markup(f'<progress class="{_escaped(value.tone)}" {amounts} aria-hidden="true"></progress>')
+
     def _prose(self, text: str) -> str:
-        html = _decorated(text, self.terms)
-        return _ENTRY.sub(lambda it: self.number(int(it[1])), html) if "#" in html else html
+        return "".join(map(self._span, spans_of(text))) if isinstance(text, Span) else _escaped(text)
+
+    def _span(self, span: str) -> str:
+        if not isinstance(span, Span):
+            return _escaped(span)
+        match span:
+            case EntryLink():
+                return self.number(span.number)
+            case Remark():
+                return f'<span class="tag {span.kind}">{self._prose(span.words)}</span>'
+            case Result() if span.lower() in COLORS:
+                return f'<b class="result {span.lower()}">{span}</b>'
+        return _escaped(span_in_words(span))
 
     def _cell(self, value: str | Cell) -> str:
         text, tone, path = cell(value)
-        if text.startswith("["):
-            text = _BAR.sub("", text)
         if text and path and self.who and self.to.live:
             address = _escaped(self.to("why", name=self.who, path=path))
-            html = f'<a class="why" href="{address}" title="Why?">{_escaped(text)}</a>'
+            html = f'<a class="why" href="{address}" title="Why?">{_escaped(in_words(text))}</a>'
         else:
             html = self._prose(text)
-        return _toned(html, tone) if tone and text else html
+        return (
+            f'<span class="{_escaped(tone)}">{html}</span>' if text and tone and tone not in COLORS else html
+        )
 
     def _block(self, block: Block) -> str:
         match block:
@@ -182,13 +192,10 @@ class Typesetter:
         return f'<p{more}><span class="{tone}">{self._prose(line.text)}</span></p>'
 
     def _fact(self, label: str, value: str | Cell) -> str:
-        text, tone, path = cell(value)
         html, kind = self._cell(value), ""
-        if path:
-            kind = "tile" if text[-1:].isdigit() or share(text) else "tile words"
-        if path and (parts := share(text)):
-            amounts = f'value="{parts[0]}" max="{parts[1]}"'
-            html += f'<progress class="{_escaped(tone)}" {amounts} aria-hidden="true"></progress>'
+        if isinstance(value, Cell) and value.path:
+            kind = "tile" if value.figure else "tile words"
+            html = f"{html}{self.meter(value)}"
         return f'<div class="{kind}"><dt>{_escaped(label_of(label, value))}</dt><dd>{html}</dd></div>'
 
     def _table(self, table: Table) -> str:
@@ -197,8 +204,11 @@ class Typesetter:
             return ""
         heads, openings = [], []
         for place, kind, _ in columns:
-            header = _escaped(table.headers[place])
-            swatch = f" swatch {header.lower()}" if header.lower() in COLORS else ""
+            given = table.headers[place]
+            header = _escaped(in_words(given))
+            swatch = (
+                f" swatch {given.lower()}" if isinstance(given, Result) and given.lower() in COLORS else ""
+            )
             heads.append(f'<th scope="col" class="{kind}{swatch}">{header}</th>')
             openings.append((place, f'<td class="{kind}" data-label="{header}">'))
         rows = "".join(
@@ -216,27 +226,15 @@ def _escaped(text: str) -> str:
     return str(escape(escape_controls(text)))
 
 
-@lru_cache(4096)
-def _decorated(text: str, terms: frozenset[str]) -> str:
-    """The text as HTML, with a terminal's arrows, results and remarks in brackets drawn as such."""
-    html = _escaped(in_words(text, terms)).replace(" -&gt; ", " → ")
-    html = _RESULT.sub(lambda it: f' <b class="result {it[1].lower()}">{it[1]}</b>', html)
-    return _REMARK.sub(lambda it: f' <span class="tag {it[1].partition(" ")[0]}">{it[1]}</span>', html)
-
-
-def _toned(html: str, tone: str) -> str:
-    if tone in COLORS:
-        return re.sub(rf"\b{tone}\b(?![^<]*>)", f'<b class="result {tone}">{tone}</b>', html, count=1)
-    return f'<span class="{_escaped(tone)}">{html}</span>'
-
-
 def _columns(table: Table) -> Iterator[tuple[int, str, int]]:
     """The columns that hold anything, each with its class and the least width that it needs, in letters."""
     for place, column in enumerate(zip(*table.rows, strict=True)):
         texts = [it if isinstance(it, str) else it.text for it in column]
         if not (longest := max(map(len, texts))):
             continue
-        header = max(map(len, table.headers[place].split()), default=0) * 3 // 4  # Its type is narrower.
+        header = (
+            max(map(len, in_words(table.headers[place]).split()), default=0) * 3 // 4
+        )  # Its type is narrower.
         if place in table.numeric:
             yield place, "figure", max(longest, header) + 1
         elif longest > PROSE:

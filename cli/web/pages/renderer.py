@@ -7,10 +7,10 @@ from markupsafe import Markup
 
 from cli.verbs.controls import Button
 from cli.verbs.games import game_of
+from cli.verbs.words import capitalized, in_words
 from cli.web.pages.addresses import Addresses
 from cli.web.pages.emblems import emblem
 from cli.web.pages.markup import Typesetter, render
-from cli.web.pages.words import capitalized, terms_of
 from ledger.advice import Suggestion
 from ledger.entry import Entry
 from ledger.errors import LedgerError, Malformed
@@ -32,16 +32,13 @@ class Page(NamedTuple):
 
 
 class PageRenderer:
-    """Makes pages as one reader may see them. They are the same on the server and in a site.
+    """Makes pages as one reader may see them. They are the same on the server and in a site."""
 
-    `terms` are those of `terms_of`, if the caller has them already.
-    """
-
-    def __init__(self, view: View, to: Addresses, terms: frozenset[str] | None = None) -> None:
+    def __init__(self, view: View, to: Addresses) -> None:
         self.view = view
         self.to = to
         self.kit = game_of(view.system.name).kit()
-        self.set = Typesetter(to, terms_of(view) if terms is None else terms)
+        self.set = Typesetter(to)
 
     def whole(self, page: Page, **extras: Any) -> str:
         """A page with its masthead and navigation."""
@@ -53,7 +50,7 @@ class PageRenderer:
         return render(template, view=self.view, to=self.to, set=self.set, **values)
 
     def typesetter(self, who: str | None) -> Typesetter:
-        return Typesetter(self.to, self.set.terms, who)
+        return Typesetter(self.to, who)
 
     def offer(self, *offered: Suggestion | Button) -> Markup:
         """Buttons for those that this reader can follow."""
@@ -72,8 +69,8 @@ class PageRenderer:
 
     def refused(self, error: LedgerError, tab: str, level: int = 1) -> Page:
         """Why an address has no page. `level` is that of its heading."""
-        advice = [capitalized(it.text) for it in error.advice if not it.suggestions]
-        body = self.render("reading/refused", cause=capitalized(error.cause), advice=advice, level=level)
+        cause, *advice = (capitalized(in_words(sentence)) for sentence in error.sentences)
+        body = self.render("reading/refused", cause=cause, advice=advice, level=level)
         return Page("Nothing to show", tab, body, status=400 if isinstance(error, Malformed) else 404)
 
     def _emblem_of(self, entry: Entry) -> str:

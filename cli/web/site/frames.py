@@ -75,7 +75,7 @@ class Heroes:
     def _draw(self, then: View, who: str) -> Drawn:
         reads = Reads(then.history.state)
         view = then.then(History(then.history.log, then.number, reads.state))
-        pages, before = PageRenderer(view, self.pages.to, self.pages.set.terms), self.drawn.get(who)
+        pages, before = PageRenderer(view, self.pages.to), self.drawn.get(who)
         parts = sheet_parts(view, who)
         kept = zip(before.parts, before.sheet[-len(before.parts) :], strict=True) if before else ()
         panels = [
@@ -106,7 +106,7 @@ def frame_files(pages: PageRenderer) -> Iterator[tuple[int, str, str]]:
             {
                 "moment": str(
                     moment(
-                        PageRenderer(step.view, pages.to, pages.set.terms),
+                        PageRenderer(step.view, pages.to),
                         step,
                         pages.told([step.entry], anchored=True),
                     )

@@ -104,12 +104,14 @@
     return follows ? "Catching up" : "Out of date";
   }
 
+  let reported = "";
+
   function report() {
     const now = state();
     if (now === "Live") lastLive = Date.now();
-    if (now === pulse.textContent || (WARNINGS[now] && since(lastLive) < GRACE_MS)) return;
-    if (WARNINGS[pulse.textContent]) news.replaceChildren();
-    pulse.textContent = now;
+    if (now === reported || (WARNINGS[now] && since(lastLive) < GRACE_MS)) return;
+    if (WARNINGS[reported]) news.replaceChildren();
+    pulse.textContent = reported = now;
     pulse.classList.toggle("on", now === "Live");
     if (WARNINGS[now]) announce(WARNINGS[now]);
     if (now === "Out of date") announce("More has been recorded since. ", updateLink());
@@ -118,7 +120,7 @@
   function onEntry(message) {
     const entry = JSON.parse(message.data);
     told = entry.entry;
-    if (Date.now() < sentUntil || !(follows || timeline) || WARNINGS[pulse.textContent]) return;
+    if (Date.now() < sentUntil || !(follows || timeline) || WARNINGS[reported]) return;
     // An entry's first line says what was tried. How it went comes after.
     const lines = entry.text.slice(0, NEWS_LINES);
     announce(`#${entry.entry} ${lines.join("\n")}`);
@@ -173,7 +175,7 @@
   // actions.js announces what this page sends, so that one's own entry is not told as news.
   document.addEventListener("sending", () => {
     sentUntil = Date.now() + FETCH_MS;
-    if (pulse.textContent === "Live") news.replaceChildren(); // Old news would cover the answer.
+    if (reported === "Live") news.replaceChildren(); // Old news would cover the answer.
   });
   document.addEventListener("sent", () => {
     sentUntil = Date.now() + 500;
@@ -183,7 +185,7 @@
 
   function resume() {
     lastLive = Date.now();
-    pulse.textContent = "";
+    pulse.textContent = reported = "";
     pulse.classList.remove("on");
     news.replaceChildren();
     listen();

@@ -28,7 +28,7 @@ async def test_entries_from_another_front_end_are_posted_once_across_a_restart(h
         await server.restart()
         await server.wait(3)
         assert server.entries_posted() == [4, 5, 7]
-        assert "Health 80 -> 75" in plain(server.posts()[-1].content)
+        assert "Health 80 → 75" in plain(server.posts()[-1].content)
         assert "75" in server.summary()
 
 

@@ -4,10 +4,9 @@ from itertools import islice
 
 from markupsafe import Markup
 
+from cli.verbs.words import name_of, path_in_words
 from cli.web.pages.chart import Chart, chart
 from cli.web.pages.renderer import Page, PageRenderer
-from cli.web.pages.words import name_of, path_in_words, without_keys
-from ledger.names import key
 from projections.document import Report, Table
 from projections.history.values import in_words
 from projections.history.why import locate, why
@@ -70,7 +69,7 @@ def why_page(pages: PageRenderer, who: str, path: str, upto: int | None) -> Page
         who=who,
         label=label,
         value=_value(data["value"]),
-        rules=[without_keys(it, view.state.rules) for it in data["rules"]],
+        rules=data["rules"],
         steps=[(it, _value(it["after"], it["before"])) for it in steps],
         older=pages.to("why", name=who, path=path, upto=data["entries"][0] - 1) if data["earlier"] else "",
         newer="" if upto is None else pages.to("why", name=who, path=path),
@@ -86,15 +85,9 @@ def parts_in_words(balances: dict[str, int]) -> str:
 
 
 def _lines(pages: PageRenderer, report: Report[StatementJson]) -> dict[str, object]:
-    """The statement's table, newest first and with the page's words for its columns, and its totals."""
+    """The statement's table, newest first, and its totals."""
     data = report.data
-    words = {it.capitalize(): name_of(it) for it in data["accounts"] if key(it) != key(data["unit"])}
-    words["Ses"] = "Session"
-    tables = (
-        Table([words.get(header, header) for header in it.headers], it.rows[::-1], it.numeric)
-        for it in report.blocks
-        if isinstance(it, Table)
-    )
+    tables = (table._replace(rows=table.rows[::-1]) for table in report.blocks if isinstance(table, Table))
     return {
         "unit": data["unit"],
         "totals": data,

@@ -1,17 +1,18 @@
 """The sessions as the issues of a comic: a rack of covers, and each one's recap."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from cli.verbs.words import in_words
 from cli.web.pages.reading.replay import session_starts
 from cli.web.pages.renderer import Page, PageRenderer
-from cli.web.pages.words import in_words, terms_of
 from ledger.common.sessions import SessionStarted
 from ledger.model.state import CHARACTER
-from projections.document import Block
+from projections.document import Block, Line
 from projections.exports.chat import discord, plain
-from projections.story.recap import RecapJson, recap
+from projections.lens import FightTold, Moment
+from projections.story.recap import Evening, evening, recap_page
 from projections.view import View
 
 SESSIONS = 12
@@ -44,10 +45,11 @@ def sessions_page(pages: PageRenderer, upto: int | None = None) -> Page:
 
 def session_page(pages: PageRenderer, number: int) -> Page:
     """Whoever reads it, it is made from what players may see, since it is for sharing."""
-    report, public = recap(pages.view, number), pages.view.for_players()
-    data, played = report.data, pages.view.state.has_played
+    public, played = pages.view.for_players(), pages.view.state.has_played
+    told = evening(public, number)
+    data, blocks = told.data, list(recap_page(told.data))
     first = pages.view.history.session_span(number)[0]
-    panels = list(_panels(public, data))
+    panels = _panels(public, told)
     heroes = {public.name(who): who for it in panels for who in it.cast if not public.state.roster[who].npc}
     holders = {public.name(who): who for who in public.state.current()} | heroes
     body = pages.render(
@@ -58,32 +60,36 @@ def session_page(pages: PageRenderer, number: int) -> Page:
         panels=panels,
         stars=list(heroes.values())[:MOST_STARS],
         holders=holders,
-        text=recap_text(public, report.blocks),
-        messages=discord(report.blocks),
+        text=recap_text(blocks),
+        messages=discord(blocks),
         previous=number - 1 if number and played(number - 1) else None,
         following=number + 1 if played(number + 1) else None,
     )
     return Page(": ".join(filter(None, (f"Session {number}", data["title"]))), "sessions", body)
 
 
-def recap_text(view: View, blocks: Iterable[Block]) -> str:
+def recap_text(blocks: Iterable[Block]) -> str:
     """What Copy puts on the clipboard."""
-    terms = terms_of(view)
-    return "\n".join(in_words(line, terms) for line in plain(blocks).splitlines())
-
-
-def _panels(view: View, data: RecapJson) -> Iterator[Panel]:
-    kinds = {"fight": data["fights"], "story": data["story"], "purchase": data["purchases"]}
-    moments = sorted(
-        ((it, kind) for kind, of_kind in kinds.items() for it in of_kind), key=lambda it: it[0]["entry"]
+    return plain(
+        line._replace(text=in_words(line.text)) if isinstance(line, Line) else line for line in blocks
     )
-    in_play = view.state.in_play()
-    for told, kind in moments:
-        # A fight is told under its first entry, which need not name everyone who came to it.
-        candidates = dict.fromkeys([*view.entry(told["entry"]).names, *(in_play if kind == "fight" else ())])
-        cast = [
-            who
-            for who in filter(view.knows, candidates)
-            if view.state.roster[who].sort == CHARACTER and view.name(who) in told["text"]
-        ]
-        yield Panel(told["entry"], kind, told["text"], cast[:MOST_STARS])
+
+
+def _panels(view: View, told: Evening) -> list[Panel]:
+    kinds: dict[str, Sequence[Moment | FightTold]] = {
+        "fight": told.fights,
+        "story": told.story,
+        "purchase": told.purchases,
+    }
+    panels = (
+        Panel(moment.entry, kind, moment.text, _cast(view, moment.who))
+        for kind, moments in kinds.items()
+        for moment in moments
+    )
+    return sorted(panels, key=lambda panel: panel.entry)
+
+
+def _cast(view: View, involved: Iterable[str]) -> list[str]:
+    listings = {who: view.state.roster[who] for who in involved if view.knows(who)}
+    cast = [who for who, listing in listings.items() if listing.sort == CHARACTER and not listing.minion]
+    return cast[:MOST_STARS]

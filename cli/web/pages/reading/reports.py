@@ -2,18 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import takewhile
 from typing import NamedTuple
 
+from cli.verbs.words import capitalized, setting_in_words, value_in_words
 from cli.web.pages.chart import chart
 from cli.web.pages.reading.accounts import parts_in_words
-from cli.web.pages.renderer import Page, PageRenderer, untitled
-from cli.web.pages.words import capitalized, setting_in_words, value_in_words, without_keys
+from cli.web.pages.renderer import Page, PageRenderer
 from ledger.advice import suggest
 from ledger.model.settings import spelled
-from projections.audit import audit
-from projections.audit.report import MOST_FAULTS_SHOWN
-from projections.document import Block, Heading, Line, Table, Verbatim
+from projections.audit.report import (
+    MOST_FAULTS_SHOWN,
+    AuditJson,
+    approvals_page,
+    audited,
+    books_page,
+    explanation,
+)
+from projections.document import Block, Heading, Table, Verbatim
 from projections.rulebook import rulebook
 from projections.statements import balances
 from projections.stats import stats
@@ -29,8 +34,6 @@ FINDING_TITLES = {
     "reroll": "A roll was undone and made again",
     "sheet-edit": "A sheet was edited by hand",
 }
-# The audit's tables are titled by their first column.
-_TABLE_TITLES = {"Session": "by session", "Cause": "by cause"}
 
 
 class Rule(NamedTuple):
@@ -42,16 +45,14 @@ class Rule(NamedTuple):
 def audit_page(pages: PageRenderer, name: str | None = None) -> Page:
     """The findings come first, newest first, and the books after them."""
     view = pages.view
-    report = audit(view, name)
-    data, blocks = report.data, untitled(report.blocks)[1]
-    books = list(takewhile(lambda it: it != Heading("Findings"), blocks))
+    data, findings = audited(view, name)
     found = [
         (
-            FINDING_TITLES.get(it["kind"]) or setting_in_words(it["kind"]),
-            it["entries"],
-            pages.set.blocks(lines),
+            FINDING_TITLES.get(finding.kind) or setting_in_words(finding.kind),
+            finding.entries,
+            pages.set.blocks(explanation(finding)),
         )
-        for it, lines in zip(data["findings"], _explanations(blocks[len(books) + 1 :]), strict=False)
+        for finding in findings
     ]
     body = pages.render(
         "reading/audit",
@@ -59,7 +60,7 @@ def audit_page(pages: PageRenderer, name: str | None = None) -> Page:
         faults=data["faults"][:MOST_FAULTS_SHOWN],
         findings=found[::-1],
         omitted=sum(data["omitted"].values()),
-        books=pages.set.cards(_books(view, books)),
+        books=pages.set.cards(_books(view, data)),
         who=view.find(name) if name else None,
     )
     return Page("Audit", "audit", body)
@@ -93,9 +94,7 @@ def rules_page(pages: PageRenderer) -> Page:
     rules, offered = data["rules"], data["offered"]
 
     def rule(key: str, value: str) -> Rule:
-        return Rule(
-            setting_in_words(key.partition(".")[2] or key), without_keys(data["meanings"][key], rules), value
-        )
+        return Rule(setting_in_words(key.partition(".")[2] or key), data["meanings"][key], value)
 
     families: dict[str, list[Rule]] = defaultdict(list)
     for key, value in rules.items():
@@ -113,33 +112,20 @@ def rules_page(pages: PageRenderer) -> Page:
     return Page("Rules", "rules", body)
 
 
-def _explanations(blocks: list[Block]) -> Iterator[list[Line]]:
-    """For each finding, the indented lines that follow its own."""
-    lines: list[Line] = []
-    for block in blocks:
-        if isinstance(block, Line) and block.indented:
-            lines.append(block._replace(indented=False))
-        elif lines:
-            yield lines
-            lines = []
-    yield lines
-
-
-def _books(view: View, blocks: list[Block]) -> Iterator[Block]:
+def _books(view: View, data: AuditJson) -> Iterator[Block]:
     """A card for each table. A closing balance that adds several accounts has them beside it."""
-    units, unit = set(view.system.accounts.values()), ""
-    for block in blocks[1:]:
-        if isinstance(block, Table) and block.headers[0] in units:
-            unit = block.headers[0]
-            parts = _parts_by_name(view, unit)
-            yield Heading(capitalized(unit))
-            rows = [[*row, parts.get(row[0], "") if isinstance(row[0], str) else ""] for row in block.rows]
-            yield Table(["Who", *block.headers[1:], "Made up of"], rows, block.numeric)
-        elif isinstance(block, Table) and block.headers[0] in _TABLE_TITLES:
-            yield Heading(f"{unit}: {_TABLE_TITLES[block.headers[0]]}")
+    for unit in data["totals"]:
+        holders, *rest = books_page(data, unit)
+        assert isinstance(holders, Table)
+        parts = _parts_by_name(view, unit)
+        rows = [[*row, parts.get(row[0], "") if isinstance(row[0], str) else ""] for row in holders.rows]
+        yield Heading(capitalized(unit))
+        yield Table(["Who", *holders.headers[1:], "Made up of"], rows, holders.numeric)
+        for block in rest:
+            if isinstance(block, Table):
+                yield Heading(block.title)
             yield block
-        else:
-            yield block
+    yield from approvals_page(data)
 
 
 def _parts_by_name(view: View, unit: str) -> dict[str, str]:

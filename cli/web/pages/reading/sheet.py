@@ -16,9 +16,6 @@ from projections.document import Block, Facts, Heading, Line, Table, cell
 from projections.lens import lens_of
 from projections.view import View
 
-# A table on a sheet is titled by its first column, in the plural.
-_PLURALS = {"Ability": "Abilities", "ST": "Attributes"}
-
 
 class Banner(NamedTuple):
     name: str
@@ -52,15 +49,16 @@ def sheet_page(pages: PageRenderer, who: str) -> Page:
     )
     rest = account_panel(pages, who)
     if character:
-        rest += own.cards(_without_name(pages.kit.panels(view, who), view.name(who)))
+        rest += own.cards(_without_name(pages.kit.panels(view, who)))
     return Page(view.name(who), "" if character else "pools", body, rest, character, who)
 
 
 def sheet_parts(view: View, who: str) -> list[Part]:
     """The banner, and then each titled part of a character's sheet."""
     name = view.name(who)
-    heading, blocks = untitled(lens_of(view).page(view, who))
-    role = heading.removeprefix(name).strip(" ():")
+    blocks = list(lens_of(view).page(view, who))
+    role = blocks[0].brief if blocks and isinstance(blocks[0], Heading) else ""
+    blocks = untitled(blocks)[1]
     if not role and blocks and isinstance(blocks[0], Line) and blocks[0].tone == "dim":
         role, blocks = blocks[0].text, blocks[1:]
     top, *rest = _grouped(blocks) if view.state.roster[who].sort == CHARACTER else [blocks]
@@ -84,7 +82,7 @@ def sheet_panels(pages: PageRenderer, who: str, level: int = 2) -> list[Markup]:
 def history_page(pages: PageRenderer, who: str) -> Page:
     name = pages.view.name(who)
     blocks = pages.kit.history(pages.view, who) if pages.kit.history else [Line("The log has it all.")]
-    return pages.report(f"{name}: history", "", _without_name(blocks, name), who)
+    return pages.report(f"{name}: history", "", _without_name(blocks), who)
 
 
 def things(view: View) -> list[str]:
@@ -108,8 +106,7 @@ def _grouped(blocks: Iterable[Block]) -> list[list[Block]]:
         elif just_titled:
             parts[-1].append(block)
         elif isinstance(block, Table):
-            first = block.headers[0]
-            parts.append([Heading(_PLURALS.get(first, f"{first}s")), block])
+            parts.append([Heading(block.title or block.headers[0]), block])
         elif isinstance(block, Line):
             parts[0 if block.tone == "warn" else -1].append(block)
         elif len(parts) == 1 or (isinstance(block, Facts) and any(cell(it).path for _, it in block.pairs)):
@@ -119,6 +116,6 @@ def _grouped(blocks: Iterable[Block]) -> list[list[Block]]:
     return parts
 
 
-def _without_name(blocks: Iterable[Block], name: str) -> Iterator[Block]:
+def _without_name(blocks: Iterable[Block]) -> Iterator[Block]:
     """On someone's own page, a heading need not say whose it is."""
-    return (Heading(it.text.removeprefix(f"{name}: ")) if isinstance(it, Heading) else it for it in blocks)
+    return (Heading(block.brief or block.text) if isinstance(block, Heading) else block for block in blocks)

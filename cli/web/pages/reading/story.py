@@ -4,7 +4,7 @@ from markupsafe import Markup
 
 from cli.web.pages.renderer import Page, PageRenderer, untitled
 from ledger.advice import TO_FILL, suggest
-from ledger.common.career import goal, rate, unit_of
+from ledger.common.career import goal, outlook, rate, unit_of
 from ledger.model.state import CHARACTER
 from projections.document import Facts, Heading
 from projections.sheets import role
@@ -125,9 +125,8 @@ def goal_card(pages: PageRenderer, who: str, named: bool = True) -> Markup:
     buttons = Markup() if view.state.roster[who].retired else pages.offer(*offered)
     if not (named or aim or buttons):
         return Markup()
-    return pages.render(
-        "reading/goal", who=who, named=named, goal=aim, unit=unit_of(view.system), buttons=buttons
-    )
+    prospect = outlook(aim, unit_of(view.system)) if aim else ""
+    return pages.render("reading/goal", who=who, named=named, goal=aim, outlook=prospect, buttons=buttons)
 
 
 def requests_page(pages: PageRenderer) -> Page:
