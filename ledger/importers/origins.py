@@ -2,12 +2,11 @@
 
 import hashlib
 import json
-import time
 
 from ledger.log.history import History
 
-# About how long it takes to read one entry.
-SECONDS_TO_READ = 0.00004
+# A search for one origin takes about as long as reading this many entries.
+ENTRIES_PER_SEARCH = 4
 
 
 def digest(*content: object) -> str:
@@ -20,16 +19,13 @@ class Origins:
     def __init__(self, past: History) -> None:
         self._past = past
         self._numbers: dict[str, int] = {}
-        # Searches are timed, since one is slow while the index lags behind the log. Either way finds the same.
-        self._seconds_left = past.number * SECONDS_TO_READ
+        self._searches_left = past.number // ENTRIES_PER_SEARCH
         self._log_is_read = False
 
     def find(self, origin: str) -> int | None:
-        if self._seconds_left > 0:
-            started = time.perf_counter()
-            found = next(self._past.entries(tag=f"origin:{origin}"), None)
-            self._seconds_left -= time.perf_counter() - started
-            if found:
+        if self._searches_left:
+            self._searches_left -= 1
+            if found := next(self._past.entries(tag=f"origin:{origin}"), None):
                 return found.number
         elif not self._log_is_read:
             # For a long file, reading the log once is cheaper than searching for every row.
