@@ -11,7 +11,7 @@ from cli.application.controls.presses import Inputs, Press
 from cli.application.controls.results import refusal
 from cli.application.controls.steps import KeyedAdvice, RefusalStep, ResultStep, Step
 from cli.application.controls.table import amending_key, keyed, table_keys, turn_keys, waiting
-from cli.discord.messages import Message, Offering, Part, messages
+from cli.discord.messages import Content, Message, Offering, messages
 from cli.discord.news import News, holds, is_public
 from cli.discord.offers import Offer
 from cli.discord.slash import hero_field
@@ -171,7 +171,7 @@ class Responder:
                 return self._result(step)
         return Answer(messages(self.drawing.step(step), MOST_MESSAGES_OF_A_SHEET))
 
-    def _refused(self, step: RefusalStep) -> Iterator[Part]:
+    def _refused(self, step: RefusalStep) -> Iterator[Content]:
         wording = LineWording(self.catalog, self._verb)
         yield from map(
             Line, (wording.sentence(step.error.cause) if self._typed_line else step.cause).splitlines()
@@ -200,7 +200,7 @@ class Responder:
             parts.append(offering("", self.drawing.row(keys)))
         return Answer(messages(parts), step.entry.number if echoed else None, stored=True)
 
-    def _parts(self, blocks: Iterable[Block]) -> Iterator[Part]:
+    def _parts(self, blocks: Iterable[Block]) -> Iterator[Content]:
         for block in blocks:
             if isinstance(block, Line) and block.suggestions:
                 yield self._advice(keyed(self.conversation.buttons, Advice(block.text, block.suggestions)))

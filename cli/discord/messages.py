@@ -63,7 +63,7 @@ class Offering(NamedTuple):
     apart: bool = False
 
 
-Part = Block | Offering
+Content = Block | Offering
 
 
 def rows_of(buttons: Sequence[Button]) -> list[Row]:
@@ -85,7 +85,7 @@ def said(*sentences: str) -> list[Message]:
     return messages(map(Line, sentences))
 
 
-def messages(parts: Iterable[Part], most: int = MOST_MESSAGES) -> list[Message]:
+def messages(parts: Iterable[Content], most: int = MOST_MESSAGES) -> list[Message]:
     """Only as many parts are read as fit, so the length of a report costs nothing."""
     found = list(islice(_packed(parts), most + 1))
     if len(found) > most:
@@ -94,11 +94,11 @@ def messages(parts: Iterable[Part], most: int = MOST_MESSAGES) -> list[Message]:
     return found
 
 
-def one_message(parts: Iterable[Part]) -> Message:
+def one_message(parts: Iterable[Content]) -> Message:
     return messages(parts, most=1)[0]
 
 
-def _packed(parts: Iterable[Part]) -> Iterator[Message]:
+def _packed(parts: Iterable[Content]) -> Iterator[Message]:
     """Buttons come at the foot of a message, so an offering that would be split starts a new one."""
     text = ""
     rows: list[Row] = []
@@ -122,7 +122,7 @@ def _packed(parts: Iterable[Part]) -> Iterator[Message]:
         yield Message(text, rows)
 
 
-def _lines(part: Part) -> Iterator[str]:
+def _lines(part: Content) -> Iterator[str]:
     match part:
         case Offering():
             yield from _escaped(part.text)

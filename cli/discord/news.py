@@ -10,7 +10,7 @@ from cli.application.controls.buttons import Buttons
 from cli.application.controls.table import with_a_reason
 from cli.application.files.access import hero_of
 from cli.discord.bindings import Binding
-from cli.discord.messages import Button, Message, Part, messages, one_message, shortened
+from cli.discord.messages import Button, Content, Message, messages, one_message, shortened
 from cli.discord.steps import Drawing, offering
 from cli.verbs.catalog import Catalog
 from cli.verbs.verb import ReportVerb
@@ -80,7 +80,7 @@ class News:
             parts = [offering(it.text, self._buttons(who, it.suggestions)) for _, it in own]
             latest = next(self.view.entries(tag=f"who:{who}", newest_first=True, struck=True), None)
             # What is offered may not name its hero, as with a list of stunts.
-            lead: list[Part] = [Line(f"{self.view.name(who)} can choose:")] if len(parts) > 1 else []
+            lead: list[Content] = [Line(f"{self.view.name(who)} can choose:")] if len(parts) > 1 else []
             for message in messages([*lead, *parts]):
                 what = [who, latest and latest.hash, message.text, *(it.label for it in message.buttons())]
                 found[hashlib.sha256(repr(what).encode()).hexdigest()[:16]] = message

@@ -11,8 +11,8 @@ from cli.discord.messages import (
     LONGEST_LABEL,
     MOST_CHOICES,
     Button,
+    Content,
     Offering,
-    Part,
     Picker,
     rows_of,
     shortened,
@@ -41,7 +41,7 @@ class Drawing:
         """A button stays in the chat, so one that answers something acts only `once`."""
         return [self._button(key, self._offer(key.press, once=once)) for key in keys]
 
-    def step(self, step: MenuStep | FormStep | QuestionStep | DieStep | GridStep) -> Iterator[Part]:
+    def step(self, step: MenuStep | FormStep | QuestionStep | DieStep | GridStep) -> Iterator[Content]:
         title = " · ".join([*step.trail, step.title])
         match step:
             case MenuStep():

@@ -26,14 +26,13 @@ dry run and the single `undo`.
 from ledger.importers.files.source import Options, Source
 from ledger.importers.importing import Format, import_files
 from ledger.importers.intake import Intake, Row
-from ledger.importers.report import BadRows, Difference, Field, Finding, ImportReport
+from ledger.importers.report import BadRows, Difference, Finding, ImportReport, SheetField
 from ledger.importers.sheets import OPENING, IncomingSheet, bring_sheet
 
 __all__ = [
     "OPENING",
     "BadRows",
     "Difference",
-    "Field",
     "Finding",
     "Format",
     "ImportReport",
@@ -41,6 +40,7 @@ __all__ = [
     "Intake",
     "Options",
     "Row",
+    "SheetField",
     "Source",
     "bring_sheet",
     "import_files",

@@ -71,8 +71,8 @@ class Finding(NamedTuple):
         return f"{self.where}: {self.text}" if self.where else self.text
 
 
-class Field(NamedTuple):
-    """One thing on a sheet, such as `Field("Powers", "Flight", 30)`. A bare name has the value ""."""
+class SheetField(NamedTuple):
+    """One thing on a sheet, such as `SheetField("Powers", "Flight", 30)`. A bare name has the value ""."""
 
     section: str
     label: str
@@ -99,7 +99,7 @@ class SheetReport:
     where: str
     name: str
     outcome: SheetFate
-    fields: list[Field]
+    fields: list[SheetField]
     differences: list[Difference]
     unread: list[Finding]
 

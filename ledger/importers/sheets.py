@@ -8,7 +8,7 @@ from typing import Any
 from ledger.command import Command
 from ledger.importers.files.source import Options
 from ledger.importers.intake import Row
-from ledger.importers.report import Difference, Field, Finding, SheetFate, SheetReport
+from ledger.importers.report import Difference, Finding, SheetFate, SheetField, SheetReport
 from ledger.model.state import CHARACTER
 from ledger.names import key, listed
 
@@ -26,11 +26,11 @@ class IncomingSheet(ABC):
     unread: list[Finding] = field(default_factory=list)
 
     @abstractmethod
-    def fields(self) -> Iterable[Field]:
+    def fields(self) -> Iterable[SheetField]:
         """All that was understood. Leave out what the file does not state."""
 
     @abstractmethod
-    def fields_here(self, state: Any, who: str) -> Iterable[Field]:
+    def fields_here(self, state: Any, who: str) -> Iterable[SheetField]:
         """The sheet in the campaign, under the same sections and labels."""
 
     @abstractmethod

@@ -14,7 +14,7 @@ from ledger.importers.files.cells import plain, quoted, whole_number
 from ledger.importers.files.documents import dig, members
 from ledger.importers.files.foundry import actors_in, sheet_of, unread_items, unread_keys
 from ledger.importers.postings import posted_to
-from ledger.importers.report import Difference, Field
+from ledger.importers.report import Difference, SheetField
 from ledger.importers.sheets import OPENING, IncomingSheet, bring_sheet
 from ledger.names import listed, pick, same
 from ledger.storypath.characters.editing import AddCharacter, EditCharacter
@@ -71,24 +71,24 @@ class _Sheet(IncomingSheet):
     spent: int = 0
     traits: dict[str, int] = field(default_factory=dict)
 
-    def fields(self) -> Iterator[Field]:
-        yield Field("Standing", "tier", self.tier)
+    def fields(self) -> Iterator[SheetField]:
+        yield SheetField("Standing", "tier", self.tier)
         if self.scale:
-            yield Field("Standing", "scale", self.scale)
-        yield from (Field("Traits", trait, value) for trait, value in self.traits.items())
-        yield Field("Experience", "gained", self.gained)
-        yield Field("Experience", "spent", self.spent)
+            yield SheetField("Standing", "scale", self.scale)
+        yield from (SheetField("Traits", trait, value) for trait, value in self.traits.items())
+        yield SheetField("Experience", "gained", self.gained)
+        yield SheetField("Experience", "spent", self.spent)
         if self.injuries:
-            yield Field(OPENING, "injuries", self.injuries)
+            yield SheetField(OPENING, "injuries", self.injuries)
 
-    def fields_here(self, state: StorypathState, who: str) -> Iterator[Field]:
-        yield Field("Standing", "tier", state.sheets[who].tier)
-        yield Field("Standing", "scale", state.sheets[who].scale)
-        yield from (Field("Traits", trait, rating(state, who, trait)) for trait in self.traits)
+    def fields_here(self, state: StorypathState, who: str) -> Iterator[SheetField]:
+        yield SheetField("Standing", "tier", state.sheets[who].tier)
+        yield SheetField("Standing", "scale", state.sheets[who].scale)
+        yield from (SheetField("Traits", trait, rating(state, who, trait)) for trait in self.traits)
         # Experience that was gained or spent here is no difference to undo.
         gained, spent = self.experience_here(who)
-        yield Field("Experience", "gained", min(gained, self.gained))
-        yield Field("Experience", "spent", min(spent, self.spent))
+        yield SheetField("Experience", "gained", min(gained, self.gained))
+        yield SheetField("Experience", "spent", min(spent, self.spent))
 
     def add(self, name: str, npc: bool) -> Command:
         attributes = self.intake.state.words("traits.attributes")

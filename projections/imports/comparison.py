@@ -11,8 +11,7 @@ from ledger.importers.files.source import check_roles
 from ledger.importers.logs.accounts import in_date_order, lines_of, oldest_first, slips
 from ledger.importers.logs.exported import export_table, read_export
 from ledger.importers.logs.headers import HINT, LOG
-from ledger.importers.logs.lines import NO_REASON, Log, read_log
-from ledger.importers.logs.lines import Line as LogLine
+from ledger.importers.logs.lines import NO_REASON, LogLine, PlayerLog, read_log
 from ledger.importers.logs.plain import is_plain_log, numbered, read_plain, sections
 from ledger.importers.own_files import refuse_own_file
 from ledger.names import counted, key
@@ -98,11 +97,11 @@ def against(
     return Report(data, Lazy(_page, data, log))
 
 
-def _log_in(source: Source, earnings: str) -> Log:
+def _log_in(source: Source, earnings: str) -> PlayerLog:
     refuse_own_file(source, reads_export=True)
     if table := export_table(source):
         export = read_export(table, source.options.date_format)
-        return Log([it.line for it in export.rows if it.account == earnings], export.bad)
+        return PlayerLog([it.line for it in export.rows if it.account == earnings], export.bad)
     if table := source.table(LOG):
         return read_log(table, source.options)
     if len(headed := sections(source.text)) == 1:
@@ -178,7 +177,7 @@ def _difference(row: LogLine | None, posting: Posting | None) -> DifferenceJson:
     }
 
 
-def _page(data: ComparedJson, log: Log) -> Iterator[Block]:
+def _page(data: ComparedJson, log: PlayerLog) -> Iterator[Block]:
     def signed(amount: int | None) -> Cell:
         return Cell("missing", "warn") if amount is None else Cell(f"{amount:+,}")
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ledger import importers
 from ledger.advice import retry, suggest
-from ledger.importers.report import Field, FileReport, Finding, ImportJson, SheetReport
+from ledger.importers.report import FileReport, Finding, ImportJson, SheetField, SheetReport
 from ledger.names import counted
 from projections.document import Block, Facts, Heading, Lazy, Line, Report, Table
 
@@ -82,7 +82,7 @@ def _sheets(sheets: list[SheetReport], dry_run: bool) -> Iterator[Block]:
         yield Line(f"{counted(more, 'more sheet')} came in. A dry run shows each in full.", "dim")
 
 
-def _understood(fields: list[Field]) -> Facts:
+def _understood(fields: list[SheetField]) -> Facts:
     sections: dict[str, list[str]] = {}
     for it in fields:
         joint = ": " if isinstance(it.value, str) and it.value else " "

@@ -35,7 +35,7 @@ class Drawn(NamedTuple):
     stamp: object
 
 
-class Part:
+class ReplayPart:
     """The frames from entry `first` on. Little changes between two, so each piece of HTML is stored once."""
 
     def __init__(self, first: int) -> None:
@@ -89,7 +89,7 @@ class Heroes:
 
 def frame_files(pages: PageRenderer) -> Iterator[tuple[int, str, str]]:
     """The first entry, name and text of each part, and then of frames.js, which lists the parts and sessions."""
-    view, heroes, part, firsts, sessions = pages.view, Heroes(pages), Part(1), [1], []
+    view, heroes, part, firsts, sessions = pages.view, Heroes(pages), ReplayPart(1), [1], []
     nobody = [nobody_yet(pages)]
     for stored, step in zip(view.history.entries(struck=True), as_they_stood(view), strict=True):
         number = stored.number
@@ -98,7 +98,7 @@ def frame_files(pages: PageRenderer) -> Iterator[tuple[int, str, str]]:
             sessions.append(number)
         if begins_session or len(part.frames) == MOST_FRAMES:
             yield part.file()
-            part = Part(number)
+            part = ReplayPart(number)
             firsts.append(number)
         heroes.move_to(step.view, stored)
         party = [card for drawn in heroes.drawn.values() for card in drawn.card]

@@ -13,7 +13,7 @@ from ledger.faserip.importers.text.stats import seven_ranks
 from ledger.importers import Format, Intake, Source
 from ledger.importers.files.cells import quoted
 from ledger.importers.files.documents import literal
-from ledger.importers.files.tables import Layout, Table, is_total
+from ledger.importers.files.tables import FileTable, Layout, is_total
 from ledger.names import listed
 
 _BOLD = re.compile(r"\*\*([^*]+)\*\*")
@@ -65,27 +65,27 @@ def read(source: Source, intake: Intake) -> None:
             add_sheet(row, _sheet(table, roles, cells, FieldReader(Sheet(intake.state))), source.options)
 
 
-def _in_one_cell(table: Table) -> bool:
+def _in_one_cell(table: FileTable) -> bool:
     return "ranks" in table.columns and sum(it in table.columns for it in ABILITIES) < 5
 
 
-def _name(table: Table, cells: list[str]) -> str:
+def _name(table: FileTable, cells: list[str]) -> str:
     return table.cell(cells, "codename") or table.cell(cells, "name")
 
 
-def _is_total_or_units(table: Table, cells: list[str]) -> bool:
+def _is_total_or_units(table: FileTable, cells: list[str]) -> bool:
     """A total, or a row with nothing in the columns that matter but units."""
     said = [cell for role in table.columns for cell in table.cells(cells, role)]
     label = _name(table, cells) or next(filter(None, cells))
     return is_total(label) or all(re.fullmatch(r"\([a-z ]*\)", cell) for cell in said)
 
 
-def _is_remark(table: Table, cells: list[str]) -> bool:
+def _is_remark(table: FileTable, cells: list[str]) -> bool:
     """A line of text below the table, or a row that has words only in columns without a role."""
     return len(cells) == 1 or not any(table.cells(cells, role) for role in table.columns)
 
 
-def _roles(table: Table, rows: list[list[str]], source: Source, intake: Intake) -> dict[int, str]:
+def _roles(table: FileTable, rows: list[list[str]], source: Source, intake: Intake) -> dict[int, str]:
     """The role of each column that says something. One that has none is reported once, not for every row."""
     roles = {place: role for role, places in table.columns.items() for place in places}
     # Of "Hero" and "Name", the first is the name that the character goes by.
@@ -103,7 +103,7 @@ def _roles(table: Table, rows: list[list[str]], source: Source, intake: Intake) 
     return dict(sorted(roles.items()))
 
 
-def _sheet(table: Table, roles: dict[int, str], cells: list[str], reader: FieldReader) -> Sheet:
+def _sheet(table: FileTable, roles: dict[int, str], cells: list[str], reader: FieldReader) -> Sheet:
     for place, role in roles.items():
         cell, where = cells[place] if place < len(cells) else "", f"column {place + 1}"
         label = table.header[place] or f"Column {place + 1}"

@@ -52,7 +52,7 @@ _PARTING = re.compile(
 )
 
 
-class Reading(NamedTuple):
+class RankReading(NamedTuple):
     number: int
     # Whether a rank's name came with a number outside it.
     at_odds: bool = False
@@ -64,10 +64,10 @@ class Reading(NamedTuple):
     unsure: bool = False
 
 
-def rank_in(ladder: Ladder, text: str, prose: bool = False) -> Reading | None:
+def rank_in(ladder: Ladder, text: str, prose: bool = False) -> RankReading | None:
     """`Rm`, `30`, `Remarkable (32)`, `Rm 32` or `32 (Rm)`. With `prose`, more words may follow."""
     if (number := number_in(text)) is not None:
-        return Reading(number) if 0 <= number <= HIGHEST and not text.startswith("+") else None
+        return RankReading(number) if 0 <= number <= HIGHEST and not text.startswith("+") else None
     start = folded(text[:_RANK_WITHIN])
     found = _NAME_FIRST.match(start) or _NUMBER_FIRST.match(start)
     if not found:
@@ -81,18 +81,20 @@ def rank_in(ladder: Ladder, text: str, prose: bool = False) -> Reading | None:
     if number is not None and number > HIGHEST:
         return None
     if place is None:
-        return Reading(number, rest=rest) if number is not None and not re.match(r"[\w%+'-]", rest) else None
-    standard = Reading(ladder.ranks[place].standard, rest=rest, named=True)
+        return (
+            RankReading(number, rest=rest) if number is not None and not re.match(r"[\w%+'-]", rest) else None
+        )
+    standard = RankReading(ladder.ranks[place].standard, rest=rest, named=True)
     if number is None:
         return _unless_a_word(standard, found["name"], text)
     at_odds = ladder.of(number).place != place
     if at_odds and rest and not found["open"]:
         # As in "Amazing 3 times a day", or "In 3 rounds".
         return None if found["name"] == "in" else standard
-    return Reading(number, at_odds, rest, named=True)
+    return RankReading(number, at_odds, rest, named=True)
 
 
-def _unless_a_word(reading: Reading, name: str, text: str) -> Reading | None:
+def _unless_a_word(reading: RankReading, name: str, text: str) -> RankReading | None:
     """Some ranks are everyday words too."""
     if "-" not in name and re.match(r"[a-z]+-(?!rank|level|intens)[a-z]", text.lower()):
         return None

@@ -13,7 +13,7 @@ from ledger.gurps.importers.inference import Inference, InferredPower
 from ledger.gurps.importers.points_record import Points, addressed, postings
 from ledger.gurps.state import POINTS, Ability, GurpsState
 from ledger.importers import Row
-from ledger.importers.report import Difference, Field
+from ledger.importers.report import Difference, SheetField
 from ledger.importers.sheets import OPENING, IncomingSheet
 from ledger.names import key, same
 
@@ -30,30 +30,34 @@ class GurpsSheet(IncomingSheet):
     current: dict[str, int] = field(default_factory=dict)
     skills: dict[str, int] = field(default_factory=dict)
 
-    def fields(self) -> Iterator[Field]:
-        yield from (Field(ATTRIBUTES, name, score) for name, score in self.scores.items())
-        yield from (Field(SKILLS, name, level) for name, level in self.skills.items())
-        yield from (Field(TRAITS, name) for name in self.inference.traits)
-        yield from (Field(POWERS, it.name, f"Talent {it.talent}") for it in self.inference.powers.values())
+    def fields(self) -> Iterator[SheetField]:
+        yield from (SheetField(ATTRIBUTES, name, score) for name, score in self.scores.items())
+        yield from (SheetField(SKILLS, name, level) for name, level in self.skills.items())
+        yield from (SheetField(TRAITS, name) for name in self.inference.traits)
+        yield from (
+            SheetField(POWERS, it.name, f"Talent {it.talent}") for it in self.inference.powers.values()
+        )
         for it in self.inference.abilities.values():
             modifiers = [*_enhancements(it), *it.get("limitations", ())]
-            yield Field(ABILITIES, it["ability"], _summary(it["points"], it.get("level"), modifiers))
-        yield Field("Points", "total", self.points.total)
-        yield Field("Points", "spent", self.points.spent)
-        yield from (Field(OPENING, pool, now) for pool, now in self.current.items())
+            yield SheetField(ABILITIES, it["ability"], _summary(it["points"], it.get("level"), modifiers))
+        yield SheetField("Points", "total", self.points.total)
+        yield SheetField("Points", "spent", self.points.spent)
+        yield from (SheetField(OPENING, pool, now) for pool, now in self.current.items())
 
-    def fields_here(self, state: GurpsState, who: str) -> Iterator[Field]:
+    def fields_here(self, state: GurpsState, who: str) -> Iterator[SheetField]:
         sheet = state.sheets[who]
-        yield from (Field(ATTRIBUTES, name, score) for name, score in sheet.attributes.items())
-        yield from (Field(SKILLS, name, level) for name, level in sheet.skills.items())
-        yield from (Field(TRAITS, name) for name in sheet.traits)
-        yield from (Field(POWERS, name, f"Talent {it.talent}") for name, it in sheet.powers.items())
+        yield from (SheetField(ATTRIBUTES, name, score) for name, score in sheet.attributes.items())
+        yield from (SheetField(SKILLS, name, level) for name, level in sheet.skills.items())
+        yield from (SheetField(TRAITS, name) for name in sheet.traits)
+        yield from (SheetField(POWERS, name, f"Talent {it.talent}") for name, it in sheet.powers.items())
         for name, it in sheet.abilities.items():
-            yield Field(ABILITIES, name, _summary(it.points, it.level, [*it.enhancements, *it.limitations]))
+            yield SheetField(
+                ABILITIES, name, _summary(it.points, it.level, [*it.enhancements, *it.limitations])
+            )
         # Points that were awarded or spent here are no difference to undo: `warn_of_points` tells of them.
         total, spent = _points_of(state, who)
-        yield Field("Points", "total", min(total, self.points.total))
-        yield Field("Points", "spent", min(spent, self.points.spent))
+        yield SheetField("Points", "total", min(total, self.points.total))
+        yield SheetField("Points", "spent", min(spent, self.points.spent))
 
     def complete_sections(self) -> Collection[str]:
         return SKILLS, TRAITS, ABILITIES

@@ -13,7 +13,7 @@ from ledger.errors import Malformed, Refusal
 from ledger.importers import limits
 from ledger.importers.files.cells import quoted
 from ledger.importers.files.documents import json_documents
-from ledger.importers.files.tables import HEADER_WITHIN, SEPARATORS, Layout, Table, find_table, separated
+from ledger.importers.files.tables import HEADER_WITHIN, SEPARATORS, FileTable, Layout, find_table, separated
 from ledger.names import key, listed, nearest, pick, same
 from ledger.spans import FieldName, say
 from ledger.text import decode, encoding_of
@@ -54,7 +54,7 @@ class Source:
         self.doubts: list[str] = []
         # The column roles of every kind of table that it has been tried as.
         self.roles: dict[str, object] = {}
-        self._tables: dict[int, Table | None] = {}
+        self._tables: dict[int, FileTable | None] = {}
 
     @contextmanager
     def naming_refusals(self) -> Iterator[None]:
@@ -83,7 +83,7 @@ class Source:
         """Its JSON: one document, one for each line, or none if it is not JSON."""
         return json_documents(self.text)
 
-    def table(self, layout: Layout) -> Table | None:
+    def table(self, layout: Layout) -> FileTable | None:
         if id(layout) not in self._tables:
             self.roles |= layout.roles
             self._tables[id(layout)] = self._in_sheets(layout) if self.is_workbook else self._in_text(layout)
@@ -102,7 +102,7 @@ class Source:
             )
             raise Refusal(refusal.cause, *refusal.advice, other, field="encoding") from None
 
-    def _in_text(self, layout: Layout) -> Table | None:
+    def _in_text(self, layout: Layout) -> FileTable | None:
         if self.documents:
             return None
         limits.check_extent(self.text.count("\n") // 4)  # A cell may hold a few line breaks.
@@ -129,7 +129,7 @@ class Source:
             return {name: found[name]}
         return found
 
-    def _in_sheets(self, layout: Layout) -> Table | None:
+    def _in_sheets(self, layout: Layout) -> FileTable | None:
         tables = {
             name: table
             for name, rows in self._sheets.items()

@@ -62,7 +62,7 @@ def _chosen(name: str, places: Mapping[str, list[int]], header: list[str]) -> li
 
 
 @dataclass
-class Table:
+class FileTable:
     sheet: str
     header: list[str]
     columns: dict[str, list[int]]
@@ -111,7 +111,7 @@ class Table:
 
 def find_table(
     rows: Iterable[list[str]], layout: Layout, chosen: Mapping[str, str], sheet: str = ""
-) -> Table | None:
+) -> FileTable | None:
     """The header is the row with the most roles, since a title such as `Hero:, Ada, Karma:, 50` has some."""
     numbered = enumerate(rows, 1)
     top = list(islice(numbered, HEADER_WITHIN))
@@ -124,7 +124,7 @@ def find_table(
     number, row, columns = max(headers, key=lambda it: len(it[2]))
     header = [plain(cell) for cell in row]
     rows_below = list(_body(chain(top[number:], numbered), header))
-    return Table(sheet, header, columns, rows_below, list(_body(top[: number - 1], header)))
+    return FileTable(sheet, header, columns, rows_below, list(_body(top[: number - 1], header)))
 
 
 def _body(numbered: Iterable[tuple[int, list[str]]], header: list[str]) -> Iterator[tuple[int, list[str]]]:

@@ -10,7 +10,7 @@ from ledger.advice import TO_FILL, advise, retry
 from ledger.errors import Refusal
 from ledger.importers.files.source import Source
 from ledger.importers.limits import MOST_NAMES
-from ledger.importers.logs.lines import Line, Log
+from ledger.importers.logs.lines import LogLine, PlayerLog
 from ledger.importers.report import Finding
 from ledger.model.resolver import NameResolver
 from ledger.model.state import CHARACTER
@@ -20,7 +20,9 @@ _NOBODY = "the character is missing"
 _FOUNDRY_NAME = re.compile(r"karma-history-(.+?)(?: ?\(\d+\))?\.\w+", re.IGNORECASE)
 
 
-def by_character(log: Log, source: Source, sheet: str, resolver: NameResolver) -> dict[str, list[Line]]:
+def by_character(
+    log: PlayerLog, source: Source, sheet: str, resolver: NameResolver
+) -> dict[str, list[LogLine]]:
     """The lines of each character, by id. A line whose character is unknown joins the log's bad rows."""
     if chosen := source.options.character:
         who = resolver.find(chosen, CHARACTER)
@@ -28,7 +30,7 @@ def by_character(log: Log, source: Source, sheet: str, resolver: NameResolver) -
     owners = _owners(log, resolver)
     if not owners:
         return {_implied(source, sheet, resolver): log.lines} if log.lines else {}
-    found: dict[str, list[Line]] = {}
+    found: dict[str, list[LogLine]] = {}
     for line in log.lines:
         # Where a log names one character only, the rows that name nobody are theirs too.
         owner = owners.get(key(line.character) or (min(owners) if len(owners) == 1 else ""), Refusal(_NOBODY))
@@ -39,7 +41,7 @@ def by_character(log: Log, source: Source, sheet: str, resolver: NameResolver) -
     return found
 
 
-def lines_of(who: str, log: Log, resolver: NameResolver) -> list[Line]:
+def lines_of(who: str, log: PlayerLog, resolver: NameResolver) -> list[LogLine]:
     """One character's part of a log."""
     owners = _owners(log, resolver)
     if len(owners) <= 1 and all(owner == who or isinstance(owner, Refusal) for owner in owners.values()):
@@ -57,7 +59,7 @@ def lines_of(who: str, log: Log, resolver: NameResolver) -> list[Line]:
     return lines
 
 
-def _owners(log: Log, resolver: NameResolver) -> dict[str, str | Refusal]:
+def _owners(log: PlayerLog, resolver: NameResolver) -> dict[str, str | Refusal]:
     names = {key(line.character): line.character for line in log.lines if line.character}
     if len(names) > MOST_NAMES:
         raise Refusal(
@@ -99,7 +101,7 @@ def _letters(name: str) -> str:
     return re.sub(r"[\W_]", "", key(name))
 
 
-def oldest_first(lines: Sequence[Line]) -> list[Line]:
+def oldest_first(lines: Sequence[LogLine]) -> list[LogLine]:
     """The file's own order, turned round if it runs newest first."""
     rows = [list(parts) for _, parts in groupby(lines, key=lambda line: line.where)]
     backwards = [line for row in reversed(rows) for line in row]
@@ -109,7 +111,7 @@ def oldest_first(lines: Sequence[Line]) -> list[Line]:
     return backwards if trend < 0 else list(lines)
 
 
-def in_date_order(lines: Sequence[Line]) -> list[Line]:
+def in_date_order(lines: Sequence[LogLine]) -> list[LogLine]:
     """`lines` are oldest first, and those of one moment stay as they are."""
     if all(line.moment for line in lines):
         return sorted(lines, key=lambda line: line.moment or datetime.min)
@@ -122,7 +124,7 @@ def _trend(values: Sequence[Any]) -> int:
     return -1 if steps.count(-1) > 2 * steps.count(1) else int(1 in steps)
 
 
-def opening_balance(lines: Sequence[Line]) -> int | None:
+def opening_balance(lines: Sequence[LogLine]) -> int | None:
     """What the running balance says there was before the first line."""
     total = 0
     for line in lines:
@@ -132,7 +134,7 @@ def opening_balance(lines: Sequence[Line]) -> int | None:
     return None
 
 
-def slips(lines: Sequence[Line]) -> Iterator[Finding]:
+def slips(lines: Sequence[LogLine]) -> Iterator[Finding]:
     """Where the running balance is wrong. Each is reported once: the check goes on from the balance as written."""
     expected = opening_balance(lines) or 0
     for index, line in enumerate(lines):

@@ -6,8 +6,8 @@ from ledger.errors import Refusal
 from ledger.importers.files import dates
 from ledger.importers.files.cells import folded, number_in, whole_number
 from ledger.importers.files.source import Source
-from ledger.importers.files.tables import Layout, Table
-from ledger.importers.logs.lines import Line, checked_amount, unread_parts
+from ledger.importers.files.tables import FileTable, Layout
+from ledger.importers.logs.lines import LogLine, checked_amount, unread_parts
 from ledger.importers.report import Finding
 
 _NEEDED = ("entry", "name", "account", "amount", "cause")
@@ -18,7 +18,7 @@ EXPORT = Layout({role: (role,) for role in (*_NEEDED, *_OPTIONAL)}, lambda roles
 class Exported(NamedTuple):
     """One side of a transfer, or with no `account` an entry that moved nothing."""
 
-    line: Line
+    line: LogLine
     entry: int
     verb: str
     account: str
@@ -35,11 +35,11 @@ class Export(NamedTuple):
     unread: list[Finding]
 
 
-def export_table(source: Source) -> Table | None:
+def export_table(source: Source) -> FileTable | None:
     return source.table(EXPORT)
 
 
-def read_export(table: Table, date_format: str) -> Export:
+def read_export(table: FileTable, date_format: str) -> Export:
     order = dates.column_order((table.cell(cells, "date") for _, cells in table.rows), date_format)
     export = Export([], [], unread_parts(table))
     for number, cells in table.rows:
@@ -52,13 +52,13 @@ def read_export(table: Table, date_format: str) -> Export:
     return export
 
 
-def _row(table: Table, number: int, cells: list[str], order: str) -> Exported:
+def _row(table: FileTable, number: int, cells: list[str], order: str) -> Exported:
     def text(role: str) -> str:
         """Without the apostrophe that keeps a spreadsheet from running it."""
         cell = table.cell(cells, role)
         return cell[1:] if cell.startswith(("'=", "'+", "'-", "'@")) else cell
 
-    line = Line(
+    line = LogLine(
         f"row {number}",
         checked_amount(text("amount")) if text("account") or text("amount") else 0,
         text("reason") or text("cause"),

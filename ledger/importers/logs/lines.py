@@ -10,7 +10,7 @@ from ledger.grammar import LONGEST_TEXT, MOST
 from ledger.importers.files import dates
 from ledger.importers.files.cells import folded, number_in, quoted, whole_number
 from ledger.importers.files.source import Options
-from ledger.importers.files.tables import Table, heading, is_total
+from ledger.importers.files.tables import FileTable, heading, is_total
 from ledger.importers.report import Finding
 from ledger.names import counted, key
 
@@ -28,7 +28,7 @@ _LOSSES = ("lost", "loss", "penalty")
 _DEBITS = ("spent", "spend", "spending", "used", "debit", "expense", *_LOSSES)
 
 
-class Line(NamedTuple):
+class LogLine(NamedTuple):
     where: str
     amount: int
     reason: str
@@ -52,10 +52,10 @@ class Line(NamedTuple):
 
 
 @dataclass
-class Log:
+class PlayerLog:
     """The lines are in the order of the file."""
 
-    lines: list[Line] = field(default_factory=list)
+    lines: list[LogLine] = field(default_factory=list)
     bad: list[Finding] = field(default_factory=list)
     warnings: list[Finding] = field(default_factory=list)
     unread: list[Finding] = field(default_factory=list)
@@ -67,13 +67,13 @@ def checked_amount(value: object) -> int:
     return amount
 
 
-def read_log(table: Table, options: Options) -> Log:
+def read_log(table: FileTable, options: Options) -> PlayerLog:
     log = _Reader(table, options).log
     log.unread[:0] = unread_parts(table)
     return log
 
 
-def unread_parts(table: Table) -> list[Finding]:
+def unread_parts(table: FileTable) -> list[Finding]:
     """The rows above the header, and the columns that have something in them and no role."""
     found = [Finding(f"row {number}", ", ".join(filter(None, cells))) for number, cells in table.above]
     used = {place for places in table.columns.values() for place in places}
@@ -90,9 +90,9 @@ def unread_parts(table: Table) -> list[Finding]:
 
 
 class _Reader:
-    def __init__(self, table: Table, options: Options) -> None:
+    def __init__(self, table: FileTable, options: Options) -> None:
         self.table = table
-        self.log = Log()
+        self.log = PlayerLog()
         self._settle_columns(options)
         for _, cells in table.rows:
             self._rejoin(cells)
@@ -224,7 +224,7 @@ class _Reader:
                     found.append((-abs(amount) if debit else amount, role == "lost" or kind in _LOSSES))
         return [movement for movement in found if movement[0]] or found[:1]
 
-    def _lines(self, number: int, cells: list[str]) -> list[Line]:
+    def _lines(self, number: int, cells: list[str]) -> list[LogLine]:
         table, where = self.table, f"row {number}"
         table.check_width(cells)
         if (account := table.cell(cells, "account")).lower() in _OTHER_ACCOUNTS:
@@ -246,7 +246,7 @@ class _Reader:
         if stated and balance is None:
             self.log.warnings.append(Finding(where, f"the balance {quoted(stated)} cannot be checked"))
         character = table.cell(cells, "character")
-        line = Line(where, 0, reason, character, moment, session, note="; ".join(more), row=number)
+        line = LogLine(where, 0, reason, character, moment, session, note="; ".join(more), row=number)
         lines = [line._replace(amount=amount, lost=lost and amount < 0) for amount, lost in amounts]
         return [*lines[:-1], lines[-1]._replace(balance=balance)]
 

@@ -10,7 +10,7 @@ from ledger.importers import limits
 from ledger.importers.files import dates
 from ledger.importers.files.cells import number_in, plain, quoted
 from ledger.importers.files.tables import is_total
-from ledger.importers.logs.lines import NO_REASON, Line, Log, checked_amount
+from ledger.importers.logs.lines import NO_REASON, LogLine, PlayerLog, checked_amount
 from ledger.importers.report import Finding
 
 LONGEST_LINE = 2_000
@@ -98,7 +98,7 @@ def _is_total(line: str) -> bool:
     return is_total(line.rstrip("0123456789,.+-=: "))
 
 
-def read_plain(lines: Numbered, date_format: str) -> Log:
+def read_plain(lines: Numbered, date_format: str) -> PlayerLog:
     written = (found for _, line in lines for found in re.findall(_DATE, line[:60], re.IGNORECASE))
     reader = _Reader(dates.column_order(written, date_format))
     for number, line in lines:
@@ -112,7 +112,7 @@ def read_plain(lines: Numbered, date_format: str) -> Log:
 class _Reader:
     def __init__(self, order: str) -> None:
         self.order = order
-        self.log = Log()
+        self.log = PlayerLog()
         self.running = 0
         # A line with only a date or a session files the lines below it.
         self.moment: datetime | None = None
@@ -127,7 +127,7 @@ class _Reader:
             self._check(where, number_in(text.split()[-1]), self.running)
         elif re.search(r"\d", text):
             stated = _STATED.fullmatch(text)
-            blank = Line(where, 0, "", "", self.moment, self.session, row=number)
+            blank = LogLine(where, 0, "", "", self.moment, self.session, row=number)
             items = list(_items(blank, stated["items"] if stated else text))
             self.log.lines += items
             self.running += (added := sum(it.amount for it in items))
@@ -153,9 +153,9 @@ class _Reader:
             self.log.warnings.append(Finding(where, text))
 
 
-def _items(blank: Line, text: str) -> Iterator[Line]:
+def _items(blank: LogLine, text: str) -> Iterator[LogLine]:
     """Words without an amount begin the next reason, or at the end of the line are the last item's note."""
-    items: list[Line] = []
+    items: list[LogLine] = []
     words: list[str] = []
     for part in filter(None, map(str.strip, _PARTING.split(text))):
         found = _VERB_FIRST.fullmatch(part) or _AMOUNT_FIRST.fullmatch(part) or _AMOUNT_LAST.fullmatch(part)
@@ -174,7 +174,7 @@ def _items(blank: Line, text: str) -> Iterator[Line]:
     yield last._replace(reason=rest) if rest and last.reason == NO_REASON else last._replace(note=rest)
 
 
-def _item(line: Line, found: re.Match[str], said: str) -> Line:
+def _item(line: LogLine, found: re.Match[str], said: str) -> LogLine:
     written, debit = found["amount"], _DEBIT.search(said)
     amount, reason = checked_amount(written), found["reason"] or ""
     if re.search(rf"(?:^| )(?:{_SIGNED}|{_NUMBER}{_UNIT})", reason, re.IGNORECASE):

@@ -23,7 +23,7 @@ class Banner(NamedTuple):
     emblem: Markup
 
 
-class Part(NamedTuple):
+class CardSource(NamedTuple):
     """All that one card of a sheet is drawn from, so equal parts are drawn alike."""
 
     blocks: list[Block]
@@ -53,7 +53,7 @@ def sheet_page(pages: PageRenderer, who: str) -> Page:
     return Page(view.name(who), "" if character else "pools", body, rest, character, who)
 
 
-def sheet_parts(view: View, who: str) -> list[Part]:
+def sheet_parts(view: View, who: str) -> list[CardSource]:
     """The banner, and then each titled part of a character's sheet."""
     name = view.name(who)
     blocks = list(lens_of(view).page(view, who))
@@ -62,10 +62,10 @@ def sheet_parts(view: View, who: str) -> list[Part]:
     if not role and blocks and isinstance(blocks[0], Line) and blocks[0].tone == "dim":
         role, blocks = blocks[0].text, blocks[1:]
     top, *rest = _grouped(blocks) if view.state.roster[who].sort == CHARACTER else [blocks]
-    return [Part(top, Banner(name, role, emblem(view, who))), *map(Part, rest)]
+    return [CardSource(top, Banner(name, role, emblem(view, who))), *map(CardSource, rest)]
 
 
-def panel(pages: PageRenderer, who: str, part: Part, level: int = 2) -> Markup:
+def panel(pages: PageRenderer, who: str, part: CardSource, level: int = 2) -> Markup:
     """`level` is that of a banner's heading."""
     own = pages.typesetter(who)
     if not part.banner:

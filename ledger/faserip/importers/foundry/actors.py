@@ -13,7 +13,7 @@ from ledger.importers.files.cells import number_in, plain, whole_number
 from ledger.importers.files.documents import dig, members
 from ledger.importers.files.foundry import actors_in, sheet_of, unread_keys
 from ledger.importers.files.keys import described
-from ledger.importers.logs.lines import Line
+from ledger.importers.logs.lines import LogLine
 from ledger.importers.report import Finding
 from ledger.names import key
 
@@ -132,7 +132,7 @@ class _Actor:
         health = max(0, whole_number(value, "Health"))
         return health if health < min(sheet.max_health, most or sheet.max_health) else None
 
-    def _karma(self, lines: list[Line], fund: int) -> int:
+    def _karma(self, lines: list[LogLine], fund: int) -> int:
         if self.paths is CURRENT and any(line.amount for line in lines):
             return max(0, sum(line.amount for line in lines) - fund)
         return max(0, whole_number(self._stated_karma(), "Karma"))

@@ -18,7 +18,7 @@ from ledger.importers.files import dates
 from ledger.importers.files.cells import plain
 from ledger.importers.files.documents import dig
 from ledger.importers.logs.accounts import in_date_order, oldest_first
-from ledger.importers.logs.lines import NO_REASON, Line, checked_amount
+from ledger.importers.logs.lines import NO_REASON, LogLine, checked_amount
 from ledger.log.history import History
 from ledger.model.accounts import Transfer, owner
 
@@ -30,7 +30,7 @@ class Imported(NamedTuple):
     banked: int = 0
 
 
-def read_history(actor: Row, rows: list[Any], date_format: str) -> list[Line]:
+def read_history(actor: Row, rows: list[Any], date_format: str) -> list[LogLine]:
     written = [plain(dig(row, "realDate") or dig(row, "date")) for row in rows]
     stamps = [dates.readings(plain(dig(row, "timestamp"))).get(dates.CERTAIN) for row in rows]
     unstamped = any(cell and not stamp for cell, stamp in zip(written, stamps, strict=True))
@@ -46,7 +46,7 @@ def read_history(actor: Row, rows: list[Any], date_format: str) -> list[Line]:
             if game_date := plain(dig(row, "gameDate")):
                 more.append(f"game date {game_date}")
             amount, moment = checked_amount(dig(row, "amount")), _moment(cell, stamp, order or "dmy")
-            lines.append(Line(where, amount, reason, moment=moment, note="; ".join(more)))
+            lines.append(LogLine(where, amount, reason, moment=moment, note="; ".join(more)))
         except Refusal as refusal:
             actor.intake.reject(refusal.summary, where)
     return in_date_order(oldest_first(lines))
@@ -68,7 +68,7 @@ def _moment(cell: str, stamp: datetime | None, order: str) -> datetime | None:
     return dates.moment(cell, order)
 
 
-def bring_karma(actor: Row, who: str, added: bool, lines: list[Line], karma: int, fund: int) -> None:
+def bring_karma(actor: Row, who: str, added: bool, lines: list[LogLine], karma: int, fund: int) -> None:
     """Only what imports gave is compared with Foundry, so whatever was played here since is kept."""
     intake = actor.intake
     before = Imported() if added else _imported(intake.batch.draft.history(), who)

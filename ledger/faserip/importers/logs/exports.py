@@ -11,7 +11,7 @@ from ledger.faserip.importers.logs.lost_rows import OPENING, lost_rows, report_l
 from ledger.faserip.karma.advancement import Bank
 from ledger.importers import Format, Intake, Row, Source
 from ledger.importers.logs.exported import Exported, export_table, read_export
-from ledger.importers.logs.lines import Line
+from ledger.importers.logs.lines import LogLine
 from ledger.importers.own_files import EXPORT_WHOLE
 from ledger.importers.postings import posted_to
 from ledger.importers.report import Finding
@@ -107,7 +107,7 @@ def _open_alike(row: Row, who: str, opening: list[Exported]) -> None:
         return
     with row.intake.row(row.where):
         if gaps[EARNED]:
-            row.execute(backfill(who, Line(row.where, -gaps[EARNED], OPENING)))
+            row.execute(backfill(who, LogLine(row.where, -gaps[EARNED], OPENING)))
         if gaps[BANKED]:
             _change_banked(row, who, -gaps[BANKED], OPENING)
 

@@ -9,12 +9,12 @@ from ledger.faserip.karma.backfill import Backfill
 from ledger.importers import Format, Intake, Row, Source
 from ledger.importers.logs.accounts import by_character, in_date_order, oldest_first, opening_balance, slips
 from ledger.importers.logs.headers import HINT, LOG
-from ledger.importers.logs.lines import Line, Log, read_log
+from ledger.importers.logs.lines import LogLine, PlayerLog, read_log
 from ledger.importers.postings import posted_to
 from ledger.names import counted, created_in
 from ledger.spans import FieldName, say
 
-Pending = list[tuple[Row, Line]]
+Pending = list[tuple[Row, LogLine]]
 
 
 def read(source: Source, intake: Intake) -> None:
@@ -28,7 +28,7 @@ def read(source: Source, intake: Intake) -> None:
     bring_log(intake, log, logs, source.options.opening)
 
 
-def bring_log(intake: Intake, log: Log, logs: dict[str, list[Line]], opening: int) -> None:
+def bring_log(intake: Intake, log: PlayerLog, logs: dict[str, list[LogLine]], opening: int) -> None:
     """`logs` holds the log's lines by character."""
     intake.report.warnings += log.warnings
     intake.report.unread += log.unread
@@ -45,11 +45,11 @@ def bring_log(intake: Intake, log: Log, logs: dict[str, list[Line]], opening: in
         _read_one(intake, who, written, opening)
 
 
-def _read_one(intake: Intake, who: str, written: list[Line], opening: int) -> None:
+def _read_one(intake: Intake, who: str, written: list[LogLine], opening: int) -> None:
     name, held = intake.state.name_of(who), intake.state.balance(who, "earned")
     lines = in_date_order(written)
     if opening:
-        lines = [Line("before the first row", opening, OPENING), *lines]
+        lines = [LogLine("before the first row", opening, OPENING), *lines]
     pending = new_lines(intake, who, lines)
     _warn_of_lost_rows(intake, who, written, overlaps=len(pending) < len(lines))
     if not pending:
@@ -71,7 +71,7 @@ def _read_one(intake: Intake, who: str, written: list[Line], opening: int) -> No
     intake.explain(f"{name}: earned Karma {held:,} -> {intake.state.balance(who, 'earned'):,}")
 
 
-def _warn_of_lost_rows(intake: Intake, who: str, lines: list[Line], overlaps: bool) -> None:
+def _warn_of_lost_rows(intake: Intake, who: str, lines: list[LogLine], overlaps: bool) -> None:
     lost = lost_rows(intake, who, lines)
     surplus = sum(it.amount for it in lost)
     if overlaps or len(lost) == 1:
@@ -84,7 +84,7 @@ def _warn_of_lost_rows(intake: Intake, who: str, lines: list[Line], overlaps: bo
         )
 
 
-def new_lines(intake: Intake, who: str, lines: Sequence[Line]) -> Pending:
+def new_lines(intake: Intake, who: str, lines: Sequence[LogLine]) -> Pending:
     """The lines that no earlier import has brought in, each with the row that will post it."""
     rows = ((Row(intake, line.where), line) for line in lines)
     return [(row, line) for row, line in rows if row.is_new("karma", who, *line.content)]
@@ -120,7 +120,7 @@ def post(intake: Intake, who: str, pending: Pending) -> None:
             row.execute(backfill(who, line), line.note)
 
 
-def backfill(who: str, line: Line) -> Backfill:
+def backfill(who: str, line: LogLine) -> Backfill:
     values = {"name": who, "amount": line.amount, "reason": line.reason, "lost": line.lost}
     return Backfill.of(values | {"for_session": line.session} | ({"date": line.day} if line.day else {}))
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ledger.advice import advise, suggest
 from ledger.faserip.karma.backfill import Backfill
 from ledger.importers import Intake
-from ledger.importers.logs.lines import Line
+from ledger.importers.logs.lines import LogLine
 from ledger.names import counted, key
 
 # The reasons of the rows that an import adds by itself.
@@ -22,7 +22,7 @@ class Lost(NamedTuple):
     day: str
 
 
-def lost_rows(intake: Intake, who: str, lines: Sequence[Line]) -> list[Lost]:
+def lost_rows(intake: Intake, who: str, lines: Sequence[LogLine]) -> list[Lost]:
     """Of rows that are alike, the last imported are the ones lost."""
     in_file = Counter(line.content for line in lines)
     lost = []

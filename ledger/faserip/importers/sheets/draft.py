@@ -10,7 +10,7 @@ from ledger.faserip.characters.adding import AddCharacter
 from ledger.faserip.characters.editing import EditCharacter
 from ledger.faserip.rolls.stunts import AddStunt
 from ledger.faserip.state import ABILITIES, POPULARITY, RESOURCES, Faserip, Hero, Rating
-from ledger.importers import OPENING, Difference, Field, IncomingSheet
+from ledger.importers import OPENING, Difference, IncomingSheet, SheetField
 from ledger.importers.files.cells import plain
 from ledger.names import key, same
 
@@ -80,51 +80,57 @@ class Draft(IncomingSheet):
     def complete_sections(self) -> Collection[str]:
         return [it.capitalize() for it in _DROPPED_IF_MISSING if it in self.stated - self.partial]
 
-    def fields(self) -> Iterator[Field]:
+    def fields(self) -> Iterator[SheetField]:
         texts = {"Real name": self.real_name, "Player": self.player, "Ethos": self.ethos}
-        yield from (Field("Character", label, text) for label, text in texts.items() if text)
+        yield from (SheetField("Character", label, text) for label, text in texts.items() if text)
         yield from _trait_fields(self.traits)
         for name, number in self.powers.items():
-            yield Field("Powers", name, _value(number, self._details("powers", name)))
-        yield from (Field("Talents", it, _value("", self._details("talents", it))) for it in self.talents)
-        yield from (Field("Contacts", it) for it in self.contacts)
-        yield from (Field("Quirks", it) for it in self.quirks)
-        yield from (Field("Gear", name, "" if it is None else it) for name, it in self.gear.items())
+            yield SheetField("Powers", name, _value(number, self._details("powers", name)))
+        yield from (
+            SheetField("Talents", it, _value("", self._details("talents", it))) for it in self.talents
+        )
+        yield from (SheetField("Contacts", it) for it in self.contacts)
+        yield from (SheetField("Quirks", it) for it in self.quirks)
+        yield from (SheetField("Gear", name, "" if it is None else it) for name, it in self.gear.items())
         for name, form in self.attacks.items():
             details = self._details("attacks", name)
             if "damage" in details:
                 details = details | {"damage": self.number_of(details["damage"])}
-            yield Field("Attacks", name, _value(form, details))
-        yield from (Field("Stunts", name, it.power) for name, it in self.stunts.items())
+            yield SheetField("Attacks", name, _value(form, details))
+        yield from (SheetField("Stunts", name, it.power) for name, it in self.stunts.items())
         for kind, rating in self.protection.items():
-            yield Field("Protection", _spaced(kind), self.number_of(rating))
-        yield from (Field(OPENING, _OPENING_LABELS.get(name, name), it) for name, it in self.opening.items())
+            yield SheetField("Protection", _spaced(kind), self.number_of(rating))
+        yield from (
+            SheetField(OPENING, _OPENING_LABELS.get(name, name), it) for name, it in self.opening.items()
+        )
         if self.about:
-            yield Field("Description", "About", plain(self.about))
+            yield SheetField("Description", "About", plain(self.about))
 
-    def fields_here(self, state: Faserip, who: str) -> Iterator[Field]:
+    def fields_here(self, state: Faserip, who: str) -> Iterator[SheetField]:
         """Of a cost, a tier and the like, only what the file states is compared."""
         hero = state.heroes[who]
         texts = {"Real name": hero.real_name, "Player": state.roster[who].player, "Ethos": hero.ethos}
-        yield from (Field("Character", label, text) for label, text in texts.items() if text)
+        yield from (SheetField("Character", label, text) for label, text in texts.items() if text)
         yield from _trait_fields(hero.traits)
         for name, cost in hero.powers.items():
-            yield Field("Powers", name, _value(hero.traits[name], self._stated("powers", name, cost=cost)))
+            yield SheetField(
+                "Powers", name, _value(hero.traits[name], self._stated("powers", name, cost=cost))
+            )
         for name, it in hero.talents.items():
-            yield Field(
+            yield SheetField(
                 "Talents", name, _value("", self._stated("talents", name, tier=it.tier, helps=it.helps))
             )
-        yield from (Field("Contacts", it) for it in hero.contacts)
-        yield from (Field("Quirks", it) for it in hero.quirks)
+        yield from (SheetField("Contacts", it) for it in hero.contacts)
+        yield from (SheetField("Quirks", it) for it in hero.quirks)
         for name, number in hero.gear.items():
             ranked = self.gear.get(same(name, self.gear) or "") is not None
-            yield Field("Gear", name, number if ranked and number is not None else "")
+            yield SheetField("Gear", name, number if ranked and number is not None else "")
         yield from (self._attack_here(hero, name) for name in hero.attacks)
-        yield from (Field("Stunts", name, it.power) for name, it in hero.stunts.items())
-        yield Field("Protection", "Armor", hero.rated(hero.armor))
-        yield Field("Protection", "Force field", hero.rated(hero.force_field))
+        yield from (SheetField("Stunts", name, it.power) for name, it in hero.stunts.items())
+        yield SheetField("Protection", "Armor", hero.rated(hero.armor))
+        yield SheetField("Protection", "Force field", hero.rated(hero.force_field))
         if hero.about:
-            yield Field("Description", "About", plain(hero.about))
+            yield SheetField("Description", "About", plain(hero.about))
 
     def add(self, name: str, npc: bool) -> AddCharacter:
         roles = {"name": name, "npc": npc or self.npc, "minion": self.minion}
@@ -176,10 +182,10 @@ class Draft(IncomingSheet):
     def _stated(self, kind: str, name: str, **here: Rating) -> dict[str, Rating]:
         return {label: here[label] for label in self._details(kind, name)}
 
-    def _attack_here(self, hero: Hero, name: str) -> Field:
+    def _attack_here(self, hero: Hero, name: str) -> SheetField:
         attack = hero.attacks[name]
         details = self._stated("attacks", name, damage=hero.damage_of(name) or 0, trait=attack.trait)
-        return Field("Attacks", name, _value(attack.form, details))
+        return SheetField("Attacks", name, _value(attack.form, details))
 
     def _add_stunt(self, who: str, name: str) -> AddStunt:
         power, successes, number = self.stunts[name]
@@ -187,9 +193,11 @@ class Draft(IncomingSheet):
         return AddStunt.of({"name": who, "stunt": name, "power": power, "successes": successes, "rank": rank})
 
 
-def _trait_fields(traits: Mapping[str, int]) -> Iterator[Field]:
-    yield from (Field("Abilities", name, traits[name]) for name in ABILITIES)
-    yield from (Field("Figures", name, traits[name]) for name in (RESOURCES, POPULARITY) if name in traits)
+def _trait_fields(traits: Mapping[str, int]) -> Iterator[SheetField]:
+    yield from (SheetField("Abilities", name, traits[name]) for name in ABILITIES)
+    yield from (
+        SheetField("Figures", name, traits[name]) for name in (RESOURCES, POPULARITY) if name in traits
+    )
 
 
 def _value(main: Rating, details: Mapping[str, Rating]) -> Rating:

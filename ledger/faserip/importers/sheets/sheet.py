@@ -9,7 +9,7 @@ from ledger.faserip import state
 from ledger.faserip.importers.sheets.draft import Draft
 from ledger.faserip.importers.spelling import (
     LONGEST_LABEL,
-    Reading,
+    RankReading,
     is_nothing,
     mentions,
     rank_in,
@@ -124,7 +124,7 @@ class Sheet(Draft):
         else:
             self.gear[name] = number
 
-    def rank(self, label: str, text: str, prose: bool = False) -> Reading | None:
+    def rank(self, label: str, text: str, prose: bool = False) -> RankReading | None:
         reading = rank_in(self.campaign.ladder, text, prose)
         if reading and reading.at_odds:
             self.doubts.append(
@@ -178,7 +178,7 @@ class Sheet(Draft):
             return f"a sheet takes {MOST_FEATURES} at a time"
         return "it is listed twice, and the first is kept" if same(name, others) else ""
 
-    def _power_rank(self, name: str, text: str) -> Reading | None:
+    def _power_rank(self, name: str, text: str) -> RankReading | None:
         """The rank that the text begins with, or else the only one that it names."""
         ladder, power, bare = self.campaign.ladder, f"the power {quoted(name)}", without_materials(text)
         named = {it.number for word in mentions(bare) if (it := rank_in(ladder, word))}
@@ -191,7 +191,7 @@ class Sheet(Draft):
         if len(named) == 1 and any(word[0].isupper() for word in mentions(bare)):
             number = named.pop()
             self.doubts.append(f"{power} is taken as {number}, the only rank that its description names")
-            return Reading(number, rest=bare)
+            return RankReading(number, rest=bare)
         cause = f"{quoted(text)} does not give its rank" if text else "it has no rank"
         self.doubts.append(f"{power} is left out: {cause}")
         return None
