@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Self
 
 from ledger.advice import TO_FILL, Advice, Named, Suggestion, advise, suggest
-from ledger.spans import FieldName, say, spans_of
+from ledger.spans import FieldName, Location, say, spans_of
 
 
 class LedgerError(Exception):
@@ -34,6 +34,10 @@ class LedgerError(Exception):
     def sentences(self) -> list[str]:
         """The cause, and the advice that needs no command to follow it."""
         return [self.cause, *(advice.text for advice in self.advice if not advice.suggestions)]
+
+    def calling_it(self, name: str) -> str:
+        """The cause, with `name` in place of the campaign's path."""
+        return say(*(name if isinstance(span, Location) else span for span in spans_of(self.cause)))
 
     def within(self, place: str, *advice: Advice | str) -> Self:
         """The same error, saying where it arose, such as in which file."""

@@ -32,6 +32,10 @@ class AccountName(Span):
     """One of a character's accounts, in any letter case."""
 
 
+class Location(Span):
+    """A campaign's file, which for an upload is a path that means nothing to the reader."""
+
+
 class Date(Span):
     """A date, such as 1986-05-01."""
 

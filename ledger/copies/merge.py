@@ -142,7 +142,7 @@ def _verified(location: Location, name: str) -> Iterator[History]:
         except StoreError as error:
             # Advice with commands would act on this copy.
             plain = (it for it in error.advice if not it.suggestions)
-            cause = error.summary.replace(label(location), name)
+            cause = error.calling_it(name)
             raise StoreError(
                 cause, *plain, "Nothing was merged. Check that this is the other copy."
             ) from None

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 from ledger.advice import TO_FILL, advise, suggest
 from ledger.errors import Conflict, StoreError, Unavailable
 from ledger.release import FOLD, FORMAT, RELEASE
+from ledger.spans import Location, say
 
 # A store holds one campaign, so its one stream has a fixed name.
 STREAM = "campaign"
@@ -32,7 +33,9 @@ def pages(items: Iterable[T]) -> Iterator[list[T]]:
 def check_format(label: str, version: int) -> None:
     if version > FORMAT:
         raise StoreError(
-            f"{label} has format {version}, which is newer than karmaledger {RELEASE} can read.",
+            say(
+                Location(label), f" has format {version}, which is newer than karmaledger {RELEASE} can read."
+            ),
             "Upgrade karmaledger to open it.",
         )
 
@@ -43,22 +46,26 @@ def overtaken() -> Conflict:
 
 def replaced(label: str) -> StoreError:
     return StoreError(
-        f"{label} was replaced while this was under way, so nothing was stored.",
+        say(Location(label), " was replaced while this was under way, so nothing was stored."),
         advise("Look at the campaign that is there now, then try again", suggest("log", last=3)),
     )
 
 
 def locked(label: str) -> Unavailable:
-    return Unavailable(f"{label} is locked by another program.", "Let it finish, then try again.")
+    return Unavailable(
+        say(Location(label), " is locked by another program."), "Let it finish, then try again."
+    )
 
 
 def taken(label: str) -> StoreError:
-    return StoreError(f"{label} already exists, and is never overwritten.", "Choose another name.")
+    return StoreError(
+        say(Location(label), " already exists, and is never overwritten."), "Choose another name."
+    )
 
 
 def missing(label: str) -> StoreError:
     return StoreError(
-        f"There is no campaign at {label}.",
+        say("There is no campaign at ", Location(label), "."),
         advise("Check where it is, or start one", suggest("init", name=TO_FILL)),
     )
 

@@ -25,6 +25,7 @@ from eventsourcing.sqlite import (
 from ledger.advice import TO_FILL, advise, suggest
 from ledger.errors import NoRoom, StoreError, Unreadable
 from ledger.release import FORMAT
+from ledger.spans import Location, say
 from ledger.store.base import (
     CACHE_LOCK_MS,
     LOCK_SECONDS,
@@ -158,7 +159,7 @@ class SQLiteStore(SqlStore):
         except OSError as error:
             cls.check_vacant(path)
             raise StoreError(
-                f"Cannot create {path}: {error.strerror}.", "Choose another name or place."
+                say("Cannot create ", Location(path), f": {error.strerror}."), "Choose another name or place."
             ) from None
         finally:
             for suffix in ("", "-wal", "-shm"):
@@ -294,7 +295,7 @@ class SQLiteStore(SqlStore):
 
     def _foreign(self, kind: type[StoreError] = StoreError) -> StoreError:
         return kind(
-            f"{self.label} is not a karmaledger campaign.",
+            say(Location(self.label), " is not a karmaledger campaign."),
             advise("Name the right file, or start one", suggest("init", name=TO_FILL)),
         )
 
@@ -315,16 +316,19 @@ class SQLiteStore(SqlStore):
                 return self._foreign(Unreadable)  # It may be a campaign whose header was lost.
             case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
                 advice = "Nothing was stored. If the disk is full, free some space and try again."
-                return NoRoom(f"{self.label} could not be read or written: {error}.", advice)
+                return NoRoom(say(Location(self.label), f" could not be read or written: {error}."), advice)
             case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
                 advice = "Check the permissions of the file and its folder, or work on a copy elsewhere."
-                return self._no_room or StoreError(f"{self.label} is read-only or cannot be opened.", advice)
+                return self._no_room or StoreError(
+                    say(Location(self.label), " is read-only or cannot be opened."), advice
+                )
             case sqlite3.SQLITE_ERROR:
                 return StoreError(
-                    f"{self.label} was altered by another program ({error}).", "Go back to a backup."
+                    say(Location(self.label), f" was altered by another program ({error})."),
+                    "Go back to a backup.",
                 )
         return Unreadable(
-            f"{self.label} is damaged or cut short ({error}).",
+            say(Location(self.label), f" is damaged or cut short ({error})."),
             advise("Go back to a backup, or see what is intact", suggest("verify")),
         )
 

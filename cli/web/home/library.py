@@ -111,7 +111,7 @@ class Library:
                     self.play_journal(stream, draft)
                 return self._copy(draft, "")
             except LedgerError as error:
-                error.cause = error.summary.replace(str(draft), "It")
+                error.cause = error.calling_it("It")
                 raise error.within(name) from None
 
     def restore(self, kept: Backup) -> Path:
@@ -166,6 +166,6 @@ def _listed(path: Path) -> Listed:
         with Campaign.open(path) as campaign, campaign.store.connected():
             return Listed(path, changed, View.of(campaign), campaign.log.entry(1).campaign)
     except LedgerError as error:
-        return Listed(path, changed, fault=error.summary.replace(str(path), "The file"))
+        return Listed(path, changed, fault=error.calling_it("The file"))
     except OSError as error:
         return Listed(path, changed, fault=f"The file cannot be read: {error.strerror}.")

@@ -11,6 +11,7 @@ from cli.web.pages.addresses import Addresses
 from cli.web.pages.markup import Typesetter
 from cli.web.pages.routes import ROUTES
 from ledger import Campaign
+from ledger.errors import StoreError
 from ledger.spans import Figure
 from ledger.system import system_names
 from projections import View
@@ -219,6 +220,14 @@ def test_a_sentence_with_spans_is_a_plain_string_to_a_program(eventful):
     assert report.data["entries"][7]["text"][1] == "rolled 100  RED, success"
     assert "Ada gains 9 Karma: slip [struck by #6]" in [line.text for line in report.blocks]
     assert copy.deepcopy(report.data) == report.data
+
+
+def test_an_error_calls_an_upload_by_the_name_that_its_reader_knows(tmp_path):
+    (upload := tmp_path / "upload.karma").write_text("a shopping list")
+    with pytest.raises(StoreError) as raised:
+        Campaign.open(upload)
+    assert raised.value.summary == f"{upload} is not a karmaledger campaign."
+    assert raised.value.calling_it("It") == "It is not a karmaledger campaign."
 
 
 def test_a_dossier_does_not_take_a_longer_name_for_its_own(table):
