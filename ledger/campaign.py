@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from ledger.advice import advise, suggest
 from ledger.command import Command
-from ledger.common.founding import Init
 from ledger.common.remarks import Remarks
 from ledger.errors import Malformed, Refusal, Unavailable
 from ledger.event import Event
@@ -23,6 +22,9 @@ from ledger.store import Location, check_vacant, create_store, open_store
 from ledger.store.base import Store, overtaken
 from ledger.store.staging import StagedStore
 from ledger.system import System, load_system
+
+if TYPE_CHECKING:
+    from ledger.common.founding import Init
 
 __all__ = ["Campaign", "Receipt"]
 
@@ -51,7 +53,7 @@ class Campaign:
         return campaign
 
     @classmethod
-    def create(cls, location: Location, init: Init) -> Self:
+    def create(cls, location: Location, init: "Init") -> Self:
         """A new campaign. Nothing that is already at `location` is overwritten."""
         with cls.founding(location, init.system) as draft:
             draft.execute(init)

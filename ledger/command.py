@@ -1,10 +1,10 @@
 """The base of every verb, and of those that write. One class is a verb's grammar, its help and its rule."""
 
 from collections.abc import Container, Iterator, Mapping
-from dataclasses import replace
 from functools import cache
 from typing import Any, ClassVar, Literal, Protocol, Self, get_args, get_origin
 
+from msgspec.structs import replace
 from pydantic import ValidationError
 
 from ledger.entry import Entry

@@ -3,9 +3,9 @@
 import datetime
 import re
 import unicodedata
-from dataclasses import dataclass
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
+from msgspec import Struct
 from pydantic import AfterValidator, BeforeValidator, Field
 
 MOST = 1_000_000
@@ -15,8 +15,7 @@ LONGEST_TEXT = 10_000
 COMMAND = "command"
 
 
-@dataclass(frozen=True, slots=True)
-class Items:
+class Items(Struct, frozen=True):
     """Declares that one value of a repeatable option may hold several items, with commas between."""
 
     # The keys that may follow an item, as in "Flight=Rm,cost=2".
@@ -27,7 +26,7 @@ class Items:
     tagged: bool = False
 
 
-class Wording(NamedTuple):
+class Wording(Struct, frozen=True):
     """How a form asks for a field, where the field's name and help will not do. It goes in its annotation."""
 
     label: str = ""
@@ -47,8 +46,7 @@ USUAL = Wording(usual=True)
 WHY = Wording("Why", usual=True)
 
 
-@dataclass(frozen=True, slots=True)
-class Param:
+class Param(Struct, frozen=True):
     """An argument or option.
 
     `refers` says what it names. `who`, `any` and the sorts of named things (`character`, `pool`) are stored
@@ -69,7 +67,7 @@ class Param:
     # Whether it is free text, which as a verb's last argument needs no quotes at the prompt.
     free_text: bool = False
     # `params` takes it from the field's annotation.
-    wording: Wording = Wording()  # noqa: RUF009 (it is a tuple)
+    wording: Wording = Wording()
 
     @property
     def option(self) -> str:

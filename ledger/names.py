@@ -12,13 +12,15 @@ from ledger.spans import joined, say
 ID = re.compile(r"@\d+(?:\.\d+)?")
 RESERVED = ("party", "list")
 MOST_LISTED = 12
+# What a reader is told in place of a name that is kept from them.
+SOMEONE = "someone"
 
 
 class Names(dict[str, str]):
     """Names by id. An id that is kept from the reader has a neutral one."""
 
     def __missing__(self, who: str) -> str:
-        return "someone"
+        return SOMEONE
 
 
 def ids_among(values: Iterable[object]) -> list[str]:

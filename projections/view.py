@@ -2,20 +2,23 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any, Generic, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, cast
 
 from typing_extensions import TypeVar
 
 from ledger.campaign import Campaign
-from ledger.common.sessions import SessionStarted, heading, heading_tag
 from ledger.entry import Entry
 from ledger.log.fold import evolve
 from ledger.log.history import History
 from ledger.model.changes import Change, ChangeTracker
 from ledger.model.resolver import ANY, NameResolver
 from ledger.model.state import CHARACTER, State
+from ledger.names import SOMEONE
 from ledger.story.calendar import game_time
-from projections.redaction.knowledge import SOMEONE, Knowledge
+
+if TYPE_CHECKING:
+    from ledger.common.sessions import SessionStarted
+    from projections.redaction.knowledge import Knowledge
 
 S = TypeVar("S", bound=State, default=State, covariant=True)
 
@@ -44,7 +47,6 @@ class View(Generic[S]):
         self.system = history.system
         self.number = history.number
         self.hero = hero
-        self.known = Knowledge(history, self.today, hero)
 
     @classmethod
     def of(
@@ -57,6 +59,12 @@ class View(Generic[S]):
         """The campaign now, or at a point. Its game is only known at run time, so any report may take it."""
         now = cls(campaign.history(), players, hero=hero)
         return now if as_of is None else now.at(as_of)
+
+    @cached_property
+    def known(self) -> "Knowledge":
+        from projections.redaction.knowledge import Knowledge
+
+        return Knowledge(self.history, self.today, self.hero)
 
     @cached_property
     def state(self) -> S:
@@ -149,8 +157,10 @@ class View(Generic[S]):
 
         return redact(entry, self.known)
 
-    def session(self, number: int) -> SessionStarted:
+    def session(self, number: int) -> "SessionStarted":
         """A session's start, with the title and date that it has now."""
+        from ledger.common.sessions import heading, heading_tag
+
         self.history.session_span(number)  # Refuses a session that does not exist.
         return heading(self.entries(tag=heading_tag(number)))
 

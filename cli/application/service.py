@@ -18,7 +18,6 @@ from ledger.errors import LedgerError, OpenQuestion, StoreError
 from projections.document import Lazy, Line, Report
 from projections.lens import lens_of
 from projections.view import View
-from projections.wording.narration import told
 
 
 class News(NamedTuple):
@@ -54,6 +53,8 @@ class Application:
 
     def since(self, number: int, view: View | None = None) -> Iterator[News]:
         """What was recorded after an entry, struck or not. `view` is one of `self.view` that is already at hand."""
+        from projections.wording.narration import told
+
         view = view or self.view()
         return (News(entry, list(told(view, entry))) for entry in view.entries(number, struck=True))
 

@@ -1,9 +1,9 @@
 """A verb as a form with plain labels, made from its declaration, and a game's share of the sheet page."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple, get_args
 
+from msgspec.structs import replace
 from pydantic.fields import FieldInfo
 
 from cli.verbs.controls import Controls

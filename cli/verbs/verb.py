@@ -1,10 +1,11 @@
 """A verb's one declaration, which is a `Command`, a `Query` or a `Tool`, and how every front end reads it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cache
 from inspect import cleandoc, get_annotations
 from typing import Annotated, Any, ClassVar, get_args
+
+from msgspec.structs import replace
 
 from ledger.command import Command, Declaration, params
 from ledger.common.remarks import Remarks

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from ledger.command import Command
-from ledger.common.sessions import EndSession
 from ledger.errors import Refusal
 from ledger.event import Event
 from ledger.faserip.characters.sheet_json import HeroJson, PoolJson, hero_json, pool_json
@@ -162,7 +161,7 @@ class FaseripSystem(System[Faserip]):
 
 
 def _decide(decision: Decision[Faserip], command: Command) -> None:
-    if isinstance(command, EndSession) and decision.state.fight:
+    if command.verb == "session end" and decision.state.fight:
         from ledger.faserip.fights.ending import end_fight
 
         end_fight(decision)

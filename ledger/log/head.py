@@ -1,7 +1,6 @@
 """The state at the end of the log. As it advances, it saves snapshots and fills the read models."""
 
 from ledger import progress
-from ledger.common.characters import CharacterRetired
 from ledger.entry import Entry
 from ledger.errors import StoreError
 from ledger.log.entries import Log
@@ -80,7 +79,7 @@ class Head:
         self.working.keep(entry.events)
         self.number, self.hash = entry.number, entry.hash
         self._unsaved += 1
-        self.save_if_due(any(isinstance(event, CharacterRetired) for event in entry.events))
+        self.save_if_due(any(event.kind == "character_retired" for event in entry.events))
 
     def _move(self, position: Position) -> None:
         self.number, self.hash = position.number, position.hash

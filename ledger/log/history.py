@@ -8,7 +8,6 @@ from typing import Any
 from ledger.advice import TO_FILL, advise, suggest
 from ledger.command import Command
 from ledger.common.amending.strikes import standing
-from ledger.common.sessions import SessionStarted
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.grammar import ungrouped
@@ -197,6 +196,8 @@ class History:
 
     def _sessions(self) -> Iterator[tuple[int, int, str]]:
         """The first entry, the number and the present date of each session, in the order recorded."""
+        from ledger.common.sessions import SessionStarted
+
         for entry in self.entries(tag=f"kind:{SessionStarted.kind}"):
             for event in entry.events:
                 if isinstance(event, SessionStarted):

@@ -3,14 +3,12 @@
 import datetime
 import os
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, cast
 
 from ledger.command import Command
-from ledger.common.amending.amendments import Amendment
 from ledger.common.amending.strikes import standing
-from ledger.common.founding import Init
 from ledger.common.remarks import Remarks
-from ledger.entry import LARGEST_ENTRY, Entry
+from ledger.entry import AMENDING, LARGEST_ENTRY, Entry
 from ledger.errors import Refusal
 from ledger.log.append import append_once
 from ledger.log.head import Head
@@ -20,6 +18,9 @@ from ledger.model.decision import Decision, Occasion
 from ledger.model.dice import Dice, TableDice
 from ledger.model.state import Session, State
 from ledger.release import RELEASE
+
+if TYPE_CHECKING:
+    from ledger.common.amending.amendments import Amendment
 
 
 class Receipt(NamedTuple):
@@ -60,9 +61,9 @@ def propose(
     secret = command.continues_a_secret(past) or remarks.secret
     session = _open_session(state)
     occasion = Occasion(number, remarks.note, remarks.session_number(session), remarks.under or RELEASE)
-    if isinstance(command, Amendment):
+    if command.verb in AMENDING:
         decision = Decision(past.system, state, occasion, dice)
-        decision.events += command.plan(past)
+        decision.events += cast("Amendment", command).plan(past)
         dice.finish(0)
     else:
         if isinstance(dice, TableDice):
@@ -168,7 +169,7 @@ def _check_allowed(past: History, command: Command) -> None:
         raise Refusal(
             f'A {past.system.name} campaign does not take this "{command.verb}".', "Use its own verb."
         )
-    if isinstance(command, Init) != (past.number == 0):
+    if (command.verb == "init") != (past.number == 0):
         raise Refusal("A campaign is begun only once, before anything else.")
     command.check_texts()
 

@@ -6,7 +6,7 @@ from typing import NamedTuple, Unpack
 
 from ledger.entry import Entry
 from ledger.model.accounts import Transfer, account_name, owner
-from projections.session_log import LogFilters, selection
+from projections.log import LogFilters, selection
 from projections.view import View
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]")

@@ -17,9 +17,9 @@ from ledger.common.characters import CharacterRenamed
 from ledger.common.clock import TimePassed
 from ledger.entry import Entry
 from ledger.event import Event, Personal
-from ledger.names import ID, created_in
+from ledger.names import ID, SOMEONE, created_in
 from projections.redaction.game import secrecy_of
-from projections.redaction.knowledge import NOBODY, SOMEONE, Knowledge
+from projections.redaction.knowledge import NOBODY, Knowledge
 
 SECRET = "secret"
 

@@ -21,7 +21,6 @@ from ledger.log.history import History
 from ledger.model.state import CHARACTER, Listing
 from ledger.names import created_in
 
-SOMEONE = "someone"
 # The id that replaces one which players may not know. No entry 0 exists to have made it.
 NOBODY = "@0"
 

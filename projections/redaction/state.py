@@ -9,12 +9,12 @@ from typing import Any
 from ledger.model.accounts import owner
 from ledger.model.state import Listing, Session, State
 from ledger.model.story import Career, Thread
-from ledger.names import key
+from ledger.names import SOMEONE, key
 from ledger.story.wording import latest_wording, wording_of
 from ledger.system import System
 from projections.redaction.careers import public_career
 from projections.redaction.game import Share, secrecy_of
-from projections.redaction.knowledge import SOMEONE, Knowledge
+from projections.redaction.knowledge import Knowledge
 from projections.redaction.lazy import lazy_state
 from projections.redaction.tables import redacted
 

@@ -8,9 +8,8 @@ from itertools import groupby
 from ledger.entry import Entry
 from ledger.log.read_models.finding import ALL
 from ledger.log.read_models.words import WORDS, marker
-from ledger.names import key
+from ledger.names import SOMEONE, key
 from ledger.telling import plain_sentences
-from projections.redaction.knowledge import SOMEONE
 from projections.view import View
 from projections.wording.mentions import aliases, holds_name
 

@@ -22,7 +22,7 @@ from ledger.telling import plain_sentences
 from projections import View
 from projections.history.why import _places, why
 from projections.lens import sheet_json
-from projections.session_log import selected
+from projections.log import selected
 from projections.stats import stats
 from projections.wording.search import Search
 from tests.projections import plain_replay, test_secrets

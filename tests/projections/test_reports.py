@@ -15,8 +15,8 @@ from projections.exports import chat
 from projections.exports.markdown import table_lines
 from projections.history.diff import diff
 from projections.history.why import why
+from projections.log import entry_in_full, replay, streamed_log
 from projections.rulebook import rulebook
-from projections.session_log import entry_in_full, replay, streamed_log
 from projections.stats import stats
 from projections.story.recap import recap
 from tests.compatibility.released import SYSTEMS, frozen_campaign

@@ -6,7 +6,7 @@ from cli.verbs.reports import FromOpt, LastOpt, SessionOpt, ToOpt
 from cli.verbs.verb import Query, Viewing
 from ledger.grammar import EntryNumber, arg, opt
 from projections import Report, View
-from projections.session_log import LogFilters, entry_in_full, replay, replay_span, streamed_log
+from projections.log import LogFilters, entry_in_full, replay, replay_span, streamed_log
 
 
 class Filtering(Viewing):

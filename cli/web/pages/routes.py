@@ -13,7 +13,7 @@ from cli.web.pages.table import table_page
 from ledger.command import params
 from ledger.errors import LedgerError, Malformed, StoreError
 from ledger.model.state import CHARACTER
-from projections.session_log import selected
+from projections.log import selected
 
 # The query of an address.
 Address = Mapping[str, str]

@@ -18,7 +18,7 @@ from cli.web.pages.table import table_page
 from cli.web.site.frames import frame_files
 from cli.web.site.remembering import RememberingRenderer, RememberingView
 from ledger.errors import Refusal
-from projections.session_log import selected
+from projections.log import selected
 from projections.statements import main_unit, units_of
 from projections.view import View
 

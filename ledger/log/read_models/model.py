@@ -1,9 +1,10 @@
 """What a read model is, and the runs of entries from which its rows are made."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
 
 from ledger.common.amending.strikes import standing
 from ledger.entry import Entry
@@ -57,8 +58,7 @@ class Replay:
                 batch = []
 
 
-@dataclass(frozen=True)
-class Run(Generic[V]):
+class Run(Struct, Generic[V], frozen=True):
     """Consecutive entries, as a projection is given them."""
 
     replay: Replay
@@ -77,8 +77,7 @@ class Run(Generic[V]):
         return [entry for entry in self.entries if entry.number not in self.replay.strikers]
 
 
-@dataclass(frozen=True)
-class ReadModel(Generic[V]):
+class ReadModel(Struct, Generic[V], frozen=True):
     """A table of rows, each of a key, an entry's number and a value. Add a new one to `filling.MODELS`."""
 
     name: str

@@ -18,7 +18,7 @@ from projections import View
 from projections.document import Cell, Facts
 from projections.exports.chat import without_mentions
 from projections.exports.markdown import escaped
-from projections.session_log import replay, session_log
+from projections.log import replay, session_log
 from projections.sheets import sheet
 from projections.statements import statement
 from projections.story.recap import recap

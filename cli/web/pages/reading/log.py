@@ -15,8 +15,8 @@ from ledger.errors import LedgerError
 from ledger.story.calendar import game_day
 from ledger.story.wording import wording_of
 from projections.document import Heading
+from projections.log import entry_in_full
 from projections.revisions import revised
-from projections.session_log import entry_in_full
 from projections.view import View
 
 
