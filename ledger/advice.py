@@ -48,6 +48,20 @@ class Advice(NamedTuple):
     suggestions: tuple[Suggestion, ...] = ()
 
 
+class Question(NamedTuple):
+    """Something to put to a person. Each answer is a labelled command, or a change to the command at hand."""
+
+    text: str
+    answers: tuple[Suggestion, ...]
+    about: Named | None = None
+    # The answer that a plain yes means, where the rules single one out.
+    expected: Suggestion | None = None
+    # Whether no answer means no, so that saying no gives up the command.
+    may_give_up: bool = False
+    # Yes is `expected`, and no is the last answer, or giving up where that is allowed.
+    yes_or_no: bool = False
+
+
 def suggest(verb: str, /, **fields: object) -> Suggestion:
     return Suggestion(verb, fields)
 

@@ -165,6 +165,10 @@ class Command(Declaration):
     def check_for_player(self, history: Past) -> None:
         """Refuses what the Judge may do, but a player could not see through. Its names are ids by now."""
 
+    def unattended(self) -> Self:
+        """The command so that it leaves no decision that holds up play. Nobody could make one in a what-if."""
+        return self
+
     def divides(self, state: Any, loss: bool) -> bool:
         """Whether its award, or its loss, is shared out rather than given whole to each."""
         return False

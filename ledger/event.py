@@ -23,6 +23,8 @@ class Event(Frozen):
     plain_sight: ClassVar[bool] = False
     # True for what its entry is about, although the end of something earlier may be told first.
     leads: ClassVar[bool] = False
+    # True for what only keeps track of drafts. JSON lists it apart from what happened in the game.
+    drafting: ClassVar[bool] = False
 
     secret: bool = False
 
@@ -46,6 +48,10 @@ class Event(Frozen):
     def tags(self) -> Iterable[str]:
         """The index terms under which reports look for this event's entry."""
         return (f"kind:{self.kind}",)
+
+    def holds(self) -> dict[str, bool]:
+        """Whom it leaves with a decision that holds up play (True), and whose decision it is (False)."""
+        return {}
 
     def as_roll(self) -> dict[str, Any] | None:
         """The event's item in a reply's `rolls`, if it is a roll."""
@@ -78,3 +84,9 @@ class Personal(Event):
 
     def involves(self) -> tuple[str, ...]:
         return (self.who,)
+
+
+def left_waiting(events: Iterable[Event]) -> list[str]:
+    """Those whom an entry's events leave with a decision that holds up play."""
+    held = {who: waits for event in events for who, waits in event.holds().items()}
+    return [who for who, waits in held.items() if waits]

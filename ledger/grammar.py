@@ -66,6 +66,8 @@ class Param(Struct, frozen=True):
     items: Items | None = None
     # Whether it is free text, which as a verb's last argument needs no quotes at the prompt.
     free_text: bool = False
+    # Whether it binds a button to what it was drawn for. It has no help, and people do not type it.
+    binds: bool = False
     # `params` takes it from the field's annotation.
     wording: Wording = Wording()
 

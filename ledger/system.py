@@ -51,14 +51,6 @@ class System(GameRules[S]):
     def carry_out(self, decision: Decision[S], stored: Mapping[str, Any]) -> None:
         self.decide(decision, self.command_from(stored))
 
-    def left_waiting(self, events: Iterable[Event]) -> set[str]:
-        """Those whom these events leave with a decision that holds up play."""
-        return set()
-
-    def without_waiting(self, command: Command) -> Command | None:
-        """The command so that it leaves no such decision, if it has that form. Nobody could make one in a what-if."""
-        return None
-
     def also_ended(self, events: Iterable[Event]) -> list[Command]:
         """Commands that end what these events of a session's end did, for a merge where it has ended already."""
         return []

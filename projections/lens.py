@@ -1,13 +1,14 @@
 """What a game gives the common reports, and the types that it gives it in."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from enum import Enum
 from functools import cache
 from importlib import import_module
 from typing import Any, Generic, NamedTuple, cast
 
 from typing_extensions import TypeVar
 
-from ledger.advice import Advice
+from ledger.advice import Advice, Question
 from ledger.common.career import with_career
 from ledger.entry import Entry
 from ledger.log.working_state import WorkingState
@@ -35,6 +36,42 @@ class FightTold(NamedTuple):
     session: int | None
     who: tuple[str, ...]
     text: str
+
+
+class Urgency(Enum):
+    """How hard something that waits presses, which decides where it is shown."""
+
+    # Play waits for it. It is offered, and said after every reply.
+    HOLDS = "holds"
+    # Play goes on, but it cannot wait long. It is offered and said in the same way.
+    URGENT = "urgent"
+    # It is offered, and said after a reply that concerns its character.
+    OWED = "owed"
+    # It is only offered.
+    OPEN = "open"
+    # A player's request, which is offered to the Judge.
+    ASKED = "asked"
+    # The Judge's, to settle at leisure. The latest few are listed apart from the rest.
+    DRAFT = "draft"
+
+
+class Pending(NamedTuple):
+    """Something that waits to be settled. Each suggestion has a label, and a price if it costs."""
+
+    who: str
+    advice: Advice
+    # Its words at the start of the status line.
+    alarm: Cell | None = None
+    # How the prompt asks about it, when an entry has just left it.
+    question: Question | None = None
+    # False if it gets no buttons for now, as when something else has to be settled first.
+    offered: bool = True
+    # The entries that name it in a command, if any do.
+    entries: tuple[int, ...] = ()
+
+
+# Lists the pending things of one sort, from the state of a view.
+Finder = Callable[[View[Any]], Iterable[Pending]]
 
 
 class Finding(NamedTuple):
@@ -113,20 +150,16 @@ class Lens(Generic[S]):
         """What an entry means that its events do not say. It is told wherever the entry is."""
         return ()
 
-    def reminders(self, view: View[S], entry: Entry) -> Iterable[Advice]:
-        """What the table should keep in mind, said after the reply to an entry."""
-        return ()
+    def pending(self) -> Mapping[Finder, Urgency]:
+        """Each sort of thing that can wait in this game. `projections.pending` takes them to every front end."""
+        return {}
 
-    def choices(self, view: View[S], who: str) -> Iterable[Advice]:
-        """What this character must or may decide now. Each suggestion has a label, and a price if it costs."""
-        return ()
-
-    def alarms(self, view: View[S]) -> Iterable[Cell]:
-        """What cannot wait. The status line begins with it."""
+    def hints(self, view: View[S], entry: Entry) -> Iterable[Advice]:
+        """What is said once, in the reply to an entry. Nothing waits on it."""
         return ()
 
     def opponents(self, view: View[S]) -> Iterable[Sequence[Cell]]:
-        """Whom the heroes are fighting, as groups of words. The status line ends with them."""
+        """What the heroes face, such as the turn and their foes, as groups of words. The status line ends with them."""
         return ()
 
     def figures(self, view: View[S], who: str) -> Sequence[Cell]:

@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from cli.verbs.games import Question
-from ledger.advice import Named
+from ledger.advice import Named, Question
 from ledger.entry import Entry
 from ledger.errors import LedgerError, Refusal
 from ledger.model.dice import Wanted

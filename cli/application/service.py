@@ -8,15 +8,15 @@ from cli.application.actors import Actor, check_allowed
 from cli.application.outcomes import Asked, Outcome, Refused
 from cli.application.requests import Presence, Request, values_of
 from cli.application.suggestions import allowed, report_for
-from cli.verbs.games import Question, game_of
+from cli.verbs.games import game_of
 from cli.verbs.verb import ReportVerb, Values, Viewing
-from ledger.advice import Advice, Named, Suggestion
+from ledger.advice import Advice, Named, Question, Suggestion
 from ledger.campaign import Campaign
 from ledger.command import Command
 from ledger.entry import Entry
 from ledger.errors import LedgerError, OpenQuestion, StoreError
 from projections.document import Lazy, Line, Report
-from projections.lens import lens_of
+from projections.pending import AT_THE_TABLE, offered, waiting
 from projections.view import View
 
 
@@ -59,25 +59,16 @@ class Application:
         return (News(entry, list(told(view, entry))) for entry in view.entries(number, struck=True))
 
     def choices(self, view: View) -> Iterator[tuple[Named, Advice]]:
-        """What the actor can do right now for each character who has something to decide, with the prices.
-
-        The Judge is also given each waiting request, with Approve and Decline.
-        """
-        for who in view.in_play():
-            if self.actor.judge or who == self.actor.hero:
-                offered = (self.allowed(advice, view) for advice in lens_of(view).choices(view, who))
-                yield from ((view.state.named(who), advice) for advice in offered if advice)
-        if self.actor.judge:
-            from projections.story.requests import verdicts, waiting_requests
-
-            for request in waiting_requests(view):
-                hero = view.state.named(view.state.requests[request["entry"]])
-                why = f" ({request['note']})" if request["note"] else ""
-                yield hero, Advice(request["text"] + why, verdicts(request))
+        """What the actor can answer right now, by the character whom it concerns. The Judge's drafts are apart."""
+        for pending in offered(view):
+            is_theirs = self.actor.judge or pending.who == self.actor.hero
+            if is_theirs and (advice := self.allowed(pending.advice, view)):
+                yield view.state.named(pending.who), advice
 
     def question_for(self, who: str) -> Question | None:
         """What one of `Stored.undecided` must decide, unless that has been settled meanwhile."""
-        return self.game.question_for(self.view(), who)
+        own = (pending.question for pending in waiting(self.view(), *AT_THE_TABLE) if pending.who == who)
+        return next(filter(None, own), None)
 
     def allowed(self, advice: Advice, view: View, at_hand: type[Command] | None = None) -> Advice | None:
         """The advice with only those suggestions that the actor can follow. None if it had some, and none is left."""

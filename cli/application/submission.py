@@ -13,6 +13,7 @@ from ledger.command import Command
 from ledger.errors import Malformed, Refusal
 from ledger.log.history import History
 from ledger.model.dice import TableDice, Wanted
+from projections.pending import to_ask
 from projections.view import View
 from projections.wording.narration import reply
 
@@ -128,9 +129,7 @@ class Submission:
             return Previewed(whole_reply(view, receipt, dice.spare))
         answer = whole_reply(view, receipt, dice.spare, self._back_up(receipt))
         shown = view.shown(receipt.entry)
-        waiting = (
-            () if receipt.repeated else self.game.undecided(receipt._replace(entry=shown, state=view.state))
-        )
+        waiting = () if receipt.repeated else to_ask(view, shown)
         undecided = tuple(
             view.state.named(who) for who in waiting if self.actor.judge or who == self.actor.hero
         )

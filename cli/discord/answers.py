@@ -26,6 +26,7 @@ from ledger.advice import Advice
 from ledger.common.amending.amendments import Redo, Undo
 from ledger.errors import LedgerError, Malformed, Refusal
 from projections.document import Block, Line, Verbatim, advice_line
+from projections.pending import latest_drafts
 
 # How many lines a list has, unless the reader asks for more.
 USUAL_LAST = "20"
@@ -113,8 +114,7 @@ class Responder:
 
     def choices(self) -> Answer:
         buttons = self.conversation.buttons
-        drafts = buttons.controls.drafts(buttons.view) if self.actor.judge else ()
-        lines = [*waiting(buttons), *map(advice_line, drafts)]
+        lines = [*waiting(buttons), *map(advice_line, latest_drafts(buttons.view))]
         return Answer(messages(self._parts(lines or [Line("Nothing is waiting for you.")])))
 
     def pressed(self, offer: Offer, typed: Mapping[str, str]) -> Answer:
@@ -186,7 +186,7 @@ class Responder:
 
     def _result(self, step: ResultStep) -> Answer:
         """What the channel is about to say and offer is not said again in private."""
-        parts = list(self._parts([*step.blocks, *step.drafts]))
+        parts = list(self._parts(step.blocks))
         if step.entry is None or step.repeated:
             return Answer(messages([*parts, *map(self._advice, step.reminders)]))
         news = News(self.application.campaign)
@@ -203,7 +203,9 @@ class Responder:
     def _parts(self, blocks: Iterable[Block]) -> Iterator[Content]:
         for block in blocks:
             if isinstance(block, Line) and block.suggestions:
-                yield self._advice(keyed(self.conversation.buttons, Advice(block.text, block.suggestions)))
+                advice = self._advice(keyed(self.conversation.buttons, Advice(block.text, block.suggestions)))
+                # Every draft has the same buttons, so each needs a message of its own.
+                yield advice._replace(apart=any("drafts" in way.fields for way in block.suggestions))
             else:
                 yield block
 

@@ -20,9 +20,9 @@ from ledger.common.amending.secrecy import EntryRevealed
 from ledger.entry import Entry
 from ledger.names import counted
 from projections.document import Block, Line, Verbatim, without_suggestions
-from projections.lens import lens_of
+from projections.pending import offered, verdicts
 from projections.sheets import lazy_status
-from projections.story.requests import verdicts, waiting_requests
+from projections.story.requests import waiting_requests
 from projections.view import View
 from projections.wording.narration import headline, sentences, told
 
@@ -70,8 +70,9 @@ class News:
 
     def choices(self) -> Iterator[tuple[str, Advice]]:
         """What the heroes must or may decide, as far as everyone may know it."""
+        found = list(offered(self.view))
         for who in self.view.player_characters():
-            yield from ((who, advice) for advice in lens_of(self.view).choices(self.view, who))
+            yield from ((who, pending.advice) for pending in found if pending.who == who)
 
     def prompts(self) -> dict[str, Message]:
         """Each under a digest, which changes with what it offers and with any entry about its hero."""
@@ -130,7 +131,7 @@ class News:
         judge = Buttons(self._judge, view)
         for request in waiting_requests(view):
             if request["entry"] > after:
-                ways = with_a_reason(Advice("", verdicts(request))).suggestions
+                ways = with_a_reason(Advice("", verdicts(request["entry"]))).suggestions
                 buttons = Drawing(judge).row(judge.keys(ways))
                 lines = [Line(request["text"], entry=request["entry"]), Line(request["note"], indented=True)]
                 message = one_message(lines)._replace(rows=[buttons])

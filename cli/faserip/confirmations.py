@@ -1,7 +1,7 @@
 """What a person confirms before it is stored."""
 
-from cli.verbs.games import Question, Rehearse
-from ledger.advice import retry
+from cli.verbs.games import Rehearse
+from ledger.advice import Question, retry
 from ledger.command import Command
 from ledger.faserip.karma.advancement import Advance
 from ledger.faserip.ranks import named_rank

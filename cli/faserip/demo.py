@@ -32,10 +32,10 @@ resist Ballast --karma 20 -d 50
 turn
 attack Ballast Undertow -d 97,20,6
 fight end
-victory party Undertow
+victory party Undertow,Smuggler
 deed party robbery
 deed Kestrel rescue --count 5
-award party 250 "raised the ferry"
+award party 190 "raised the ferry"
 pool create Harborwatch party
 pool give Harborwatch Ballast 200
 pool give Harborwatch Filament 150

@@ -1,13 +1,12 @@
 """FASERIP, as the front ends see it. Every command loads this, so a method imports the rules that it needs."""
 
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import TYPE_CHECKING, ClassVar
 
-from cli.verbs.games import Demo, Game, Question, Rehearse
-from ledger.campaign import Receipt
+from cli.verbs.games import Demo, Game, Rehearse
+from ledger.advice import Question
 from ledger.command import Command
 from ledger.faserip.state import Faserip
 from ledger.model.dice import Wanted
-from projections.view import View
 
 if TYPE_CHECKING:
     from cli.verbs.controls import Controls
@@ -47,19 +46,6 @@ class FaseripGame(Game):
         from cli.faserip.confirmations import confirm_standard_number
 
         return confirm_standard_number(command, rehearse)
-
-    def undecided(self, receipt: Receipt) -> list[str]:
-        state = cast(Faserip, receipt.state)
-        if not (state.undecided or state.due or state.fight):
-            return []
-        from cli.faserip.questions import left_undecided
-
-        return left_undecided(receipt)
-
-    def question_for(self, view: View[Faserip], who: str) -> Question | None:
-        from cli.faserip.questions import question_for
-
-        return question_for(view, who)
 
 
 GAME = FaseripGame()

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 from cli.application import Application, Asked, DieNeeded, Outcome, Previewed, Refused, Request, Stored
 from cli.terminal.console import Console
-from cli.verbs.games import Question
 from cli.verbs.verb import write_verb
 from cli.verbs.wording import option_words
-from ledger.advice import Named, Suggestion
+from ledger.advice import Named, Question, Suggestion
 from ledger.errors import LedgerError, Refusal
 from ledger.model.dice import check_face, parse_faces
 from ledger.names import key, listed

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Generic, NamedTuple
 from typing_extensions import TypeVar
 
 from cli.verbs.parts import Parts
-from ledger.advice import Advice, Suggestion, suggest
+from ledger.advice import Suggestion, suggest
 from ledger.entry import Entry
 from ledger.event import Event
 from ledger.model.state import State
@@ -145,10 +145,6 @@ class Controls(Generic[S]):
     def lineup(self, view: View[S]) -> Lineup | None:
         """The fight, if there is one."""
         return None
-
-    def drafts(self, view: View[S]) -> Iterable[Advice]:
-        """Awards that are worked out and wait for the Judge to accept them."""
-        return ()
 
     def readings(self, view: View[S], entry: Entry) -> Iterable[Reading]:
         """The rolls of an entry that `view` has shown."""

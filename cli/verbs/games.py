@@ -6,11 +6,10 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from ledger.advice import Named, Suggestion
+from ledger.advice import Question
 from ledger.campaign import Receipt
 from ledger.command import Command
 from ledger.model.dice import Wanted
-from projections.view import View
 
 if TYPE_CHECKING:
     from cli.verbs.controls import Controls
@@ -18,20 +17,6 @@ if TYPE_CHECKING:
 
 # What a command would do, as far as the dice given so far go. Nothing is stored.
 Rehearse = Callable[[Command], Receipt]
-
-
-class Question(NamedTuple):
-    """Something to put to a person. Each answer is a labelled command, or a change to the command at hand."""
-
-    text: str
-    answers: tuple[Suggestion, ...]
-    about: Named | None = None
-    # The answer that a plain yes means, where the rules single one out.
-    expected: Suggestion | None = None
-    # Whether no answer means no, so that saying no gives up the command.
-    may_give_up: bool = False
-    # Yes is `expected`, and no is the last answer, or giving up where that is allowed.
-    yes_or_no: bool = False
 
 
 class Demo(NamedTuple):
@@ -78,14 +63,6 @@ class Game:
 
     def before_storing(self, command: Command, rehearse: Rehearse) -> Question | None:
         """What a person should confirm first. Each answer changes the command, so that it is asked once."""
-        return None
-
-    def undecided(self, receipt: Receipt) -> list[str]:
-        """The characters whom a stored entry leaves with a choice that holds up play."""
-        return []
-
-    def question_for(self, view: View[Any], who: str) -> Question | None:
-        """That choice, unless someone has made it meanwhile."""
         return None
 
 

@@ -55,7 +55,7 @@ class LineWording:
         if not (verb and suggestion.fields.keys() <= params.keys()):
             return ""
         price = "" if suggestion.price is None else f" ({suggestion.price:,})"
-        given = [(params[name], value) for name, value in suggestion.fields.items()]
+        given = [(params[name], value) for name, value in suggestion.fields.items() if not params[name].binds]
         if not suggestion.verb:
             changes = listed(_change(param, value, param.name in self.given) for param, value in given)
             # The price goes without saying where it is the very number to type.

@@ -181,7 +181,7 @@ class Merger:
         with Transaction(self.head) as transaction:
             receipt = transaction.decide(command, RecordedDice(old.dice), remarks)
             new = receipt.entry._replace(time=old.time).sealed()
-            check_same_rolls(self.system, old, new, self.here.id)
+            check_same_rolls(old, new, self.here.id)
             transaction.commit(receipt._replace(entry=new))
         self.added.append(new.number)
         return new

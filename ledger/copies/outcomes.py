@@ -2,20 +2,18 @@
 
 from collections.abc import Callable
 from itertools import zip_longest
-from typing import Any
 
 from ledger.entry import Entry
 from ledger.errors import Refusal
-from ledger.event import Event
+from ledger.event import Event, left_waiting
 from ledger.names import listed
-from ledger.system import System
 from ledger.telling import in_one_line
 
 # The keys of `Event.as_roll` that say how a roll came out. Its column or target may differ, if these do not.
 OUTCOME = ("die", "dice", "color", "result", "success", "successes", "critical", "botch")
 
 
-def check_same_rolls(system: System[Any], old: Entry, new: Entry, id_here: Callable[[str], str]) -> None:
+def check_same_rolls(old: Entry, new: Entry, id_here: Callable[[str], str]) -> None:
     """The table has played on from each roll, so one that comes out otherwise is refused."""
     for there, here in zip_longest(_rolls(old), _rolls(new)):
         if _outcome(there) != _outcome(here):
@@ -25,7 +23,7 @@ def check_same_rolls(system: System[Any], old: Entry, new: Entry, id_here: Calla
     if [die.who and id_here(die.who) for die in old.dice] != [die.who for die in new.dice]:
         raise Refusal("Its roll would turn out differently: one of its dice would be someone else's.")
     # No later entry of the other copy makes this decision, so it would hold up all that follow.
-    if waiting := system.left_waiting(new.events) - set(map(id_here, system.left_waiting(old.events))):
+    if waiting := set(left_waiting(new.events)) - set(map(id_here, left_waiting(old.events))):
         names = listed(sorted(new.names_then[who] for who in waiting))
         raise Refusal(f"It would leave {names} with a roll to settle, which the other copy never had.")
 

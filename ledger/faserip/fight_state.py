@@ -63,6 +63,10 @@ class Fight:
     # Those whose latest action was an attack.
     attacked: list[str] = field(default_factory=list)
     unfinished: list[Unfinished] = field(default_factory=list)
+    # Those who were down when they joined and have stayed down, whose fall is none of this fight's.
+    joined_down: list[str] = field(default_factory=list)
+    # By who fell, the heroes for whom that has been drafted or recorded already.
+    counted: dict[str, list[str]] = field(default_factory=dict)
 
     def side(self, side: str) -> list[str]:
         """Its members, in the order of the roster."""

@@ -48,18 +48,6 @@ class FaseripSystem(System[Faserip]):
         _decide(decision, command)
         waiting.check_events(held, decision)
 
-    def left_waiting(self, events: Iterable[Event]) -> set[str]:
-        from ledger.faserip.fights import waiting
-
-        return set(waiting.left_waiting(events))
-
-    def without_waiting(self, command: Command) -> Command | None:
-        from ledger.faserip.fights import attacks
-        from ledger.faserip.rolls import actions
-
-        may_reach_a_kill = isinstance(command, attacks.Attack | actions.Pay)
-        return command.model_copy(update={"at_once": True}) if may_reach_a_kill else None
-
     def also_ended(self, events: Iterable[Event]) -> list[Command]:
         from ledger.faserip.fights import ending
 
@@ -161,11 +149,19 @@ class FaseripSystem(System[Faserip]):
 
 
 def _decide(decision: Decision[Faserip], command: Command) -> None:
-    if command.verb == "session end" and decision.state.fight:
+    state = decision.state
+    if command.verb == "session end" and state.fight:
         from ledger.faserip.fights.ending import end_fight
 
         end_fight(decision)
+    npcs = [who for who in command.mentions() if state.roster[who].npc and who in state.heroes]
+    standing = [who for who in npcs if state.heroes[who].status == "conscious"]
     command.decide(decision)
+    fighting = state.fight.sides if state.fight else ()
+    if felled := [who for who in standing if who not in fighting and state.heroes[who].status != "conscious"]:
+        from ledger.faserip.karma.falls import draft_felled
+
+        draft_felled(decision, felled)
 
 
 SYSTEM = FaseripSystem()

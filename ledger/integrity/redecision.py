@@ -13,7 +13,7 @@ from ledger.common.founding import Init, SetRules, beginning
 from ledger.common.remarks import remarks_of
 from ledger.entry import Entry
 from ledger.errors import Malformed, Refusal
-from ledger.event import Event
+from ledger.event import Event, left_waiting
 from ledger.log.history import History
 from ledger.model.dice import SEEDED, Dice, Die, Wanted, seeded_face
 from ledger.model.presets import keys_in_file, load_rules
@@ -125,11 +125,10 @@ class WhatIf:
 
     def _settled(self, draft: Campaign, old: Entry, command: Command) -> Command:
         """A decision that the parent never faced has no entry to make it, so it would hold up all later play."""
-        system = draft.system
-        if (at_once := system.without_waiting(command)) is None:
+        if (unattended := command.unattended()) is command:
             return command
-        waiting = system.left_waiting(self._decided(draft, old, command, dry_run=True).events)
-        return command if waiting <= system.left_waiting(old.events) else at_once
+        waiting = left_waiting(self._decided(draft, old, command, dry_run=True).events)
+        return command if set(waiting) <= set(left_waiting(old.events)) else unattended
 
     def _trimmed(self, draft: Campaign, old: Entry, command: NewCharacter | CharacterEdit) -> Entry | None:
         """The sheet without the details that are refused, since skipping it would drop all the character's play."""
@@ -177,7 +176,7 @@ class WhatIf:
                 if who not in past.state.roster:
                     raise Refusal(f"{old.names_then[who]} is not in this campaign.")
 
-        dice = ReusedDice(old.dice, self.seed, draft.system.left_waiting(old.events))
+        dice = ReusedDice(old.dice, self.seed, left_waiting(old.events))
         return draft.execute(command, dice=dice, provided=provided, dry_run=dry_run, **remarks).entry
 
     def _unpinned(self, command: Command) -> Command:

@@ -19,6 +19,7 @@ from ledger.log.read_models.model import ReadModel, V
 from ledger.log.read_models.reading import Reading
 from ledger.log.revisions import Revisions
 from ledger.log.working_state import WorkingState, copy_of
+from ledger.model.decision import Occasion
 from ledger.model.dice import TableDice
 from ledger.model.points import DATE, NUMBER, POINTS, SESSION
 from ledger.model.resolver import NameResolver
@@ -96,7 +97,7 @@ class History:
 
     def rehearse(self, command: Command, note: str = "") -> None:
         WorkingState(self.system, copy_of(self.state)).decide(
-            command, self.number + 1, TableDice(dry=True), note
+            command, Occasion(self.number + 1, note), TableDice(dry=True)
         )
 
     def conflicts(self, verdicts: Mapping[int, bool]) -> list[tuple[int, str]]:

@@ -140,7 +140,7 @@ class Transaction:
         return receipt
 
     def _run_rule(self, command: Command, occasion: Occasion, dice: Dice) -> Decision[Any]:
-        decision = self.head.working.run(command, occasion, dice)
+        decision = self.head.working.decide(command, occasion, dice)
         self._uncommitted = True
         return decision
 

@@ -46,10 +46,9 @@ class WorkingState:
         self._saved = b""
         self._since: list[Event] = []
 
-    def decide(self, command: Command, number: int, dice: Dice, note: str) -> Decision[Any]:
-        return self.run(command, Occasion(number, note), dice)
-
-    def run(self, command: Command, occasion: Occasion, dice: Dice, tracking: bool = True) -> Decision[Any]:
+    def decide(
+        self, command: Command, occasion: Occasion, dice: Dice, tracking: bool = True
+    ) -> Decision[Any]:
         """Leaves the events applied: follow it with `keep` or `rewind`."""
         if not self._saved:
             self._saved = pickle.dumps(self.state)
@@ -89,7 +88,7 @@ class WorkingState:
         try:
             command = entry.parsed_command(self.system)
             occasion = Occasion(entry.number, entry.note, entry.session, entry.release)
-            outcome = tuple(self.run(command, occasion, RecordedDice(entry.dice), tracking=False).events)
+            outcome = tuple(self.decide(command, occasion, RecordedDice(entry.dice), tracking=False).events)
         except Refusal as refusal:
             outcome = refusal
         if outcome == entry.events:

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from ledger.advice import Named
 from ledger.model.archive import Archivable, loaded
-from ledger.model.story import Career, Thread
+from ledger.model.story import Career, Draft, Thread
 
 CHARACTER = "character"
 
@@ -79,6 +79,9 @@ class State:
     # By the entry that began each: the open threads, and the hero of each waiting request.
     threads: dict[int, Thread] = field(default_factory=dict)
     requests: dict[int, str] = field(default_factory=dict)
+    # The latest drafts that wait, oldest first. Any others, up to entry `shelved`, are only in the log.
+    drafts: list[Draft] = field(default_factory=list)
+    shelved: int = 0
     # For everyone who has been a player character.
     careers: dict[str, Career] = field(default_factory=dict)
 

@@ -1,4 +1,4 @@
-"""The state's memory of the story: open threads, and each hero's running totals."""
+"""The state's memory of the story: open threads, drafts, and each hero's running totals."""
 
 from dataclasses import dataclass, field
 
@@ -15,6 +15,21 @@ class Thread:
     title: str
     promise: tuple[str, ...] = ()
     due: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """What the rules propose, until the Judge records it with `verb` or dismisses it.
+
+    It waits for each of its `subjects`, such as the foes of a victory, and for each of its `heroes`.
+    A subject and the `entry` that drafted it are its identity.
+    """
+
+    entry: int
+    verb: str
+    subjects: tuple[str, ...]
+    heroes: tuple[str, ...]
+    session: int | None = None
 
 
 @dataclass(slots=True)

@@ -13,6 +13,7 @@ from ledger.faserip.state import ABILITIES, POPULARITY, RESOURCES, Faserip
 from ledger.names import counted
 from ledger.spans import Figure, Result, Shorthand, say, term
 from projections.document import Block, Cell, Facts, Table, advice_line, figure
+from projections.lens import Urgency
 from projections.sheets import role, sheet_heading
 from projections.view import View
 
@@ -102,10 +103,11 @@ def hero_page(view: View[Faserip], who: str) -> Iterator[Block]:
     if facts := [(label, ", ".join(names)) for label, names in lists.items() if names]:
         yield Facts(facts)
     if sheet["open_roll"] or sheet["due"]:
-        from projections.faserip.fights.advice import due_check
-        from projections.faserip.reminders import open_roll
+        from projections.pending import waiting
 
-        yield from (advice_line(it, "warn") for it in (*open_roll(view, who), *due_check(view, who)))
+        yield from (
+            advice_line(held.advice, "warn") for held in waiting(view, Urgency.HOLDS) if held.who == who
+        )
 
 
 def _talent(name: str, talent: TalentJson) -> str:

@@ -1,6 +1,6 @@
 """FASERIP's share in the common reports."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypedDict
 
 from ledger.advice import Advice
@@ -9,7 +9,7 @@ from ledger.faserip.characters.sheet_json import HeroJson, PoolJson, pool_json
 from ledger.faserip.state import POOL, Faserip
 from projections.document import Block, Cell, Line, Table, figure
 from projections.faserip import character_sheet
-from projections.lens import Detector, FightTold, Lens, Moment
+from projections.lens import Detector, FightTold, Finder, Lens, Moment, Urgency
 from projections.view import View
 
 
@@ -78,20 +78,15 @@ class FaseripLens(Lens[Faserip]):
 
         return softened_result(view, entry)
 
-    def reminders(self, view: View[Faserip], entry: Entry) -> Iterable[Advice]:
-        from projections.faserip.reminders import reminders
+    def pending(self) -> Mapping[Finder, Urgency]:
+        from projections.faserip.pending import PENDING
 
-        return reminders(view, entry)
+        return PENDING
 
-    def choices(self, view: View[Faserip], who: str) -> Iterable[Advice]:
-        from projections.faserip.reminders import choices
+    def hints(self, view: View[Faserip], entry: Entry) -> Iterable[Advice]:
+        from projections.faserip.hints import hints
 
-        return choices(view, who)
-
-    def alarms(self, view: View[Faserip]) -> Iterable[Cell]:
-        from projections.faserip.status_line import alarms
-
-        return alarms(view)
+        return hints(view, entry)
 
     def opponents(self, view: View[Faserip]) -> Iterable[Sequence[Cell]]:
         from projections.faserip.status_line import opponents

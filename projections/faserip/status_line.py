@@ -2,32 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from ledger.faserip.conditions import turns_left
 from ledger.faserip.fight_state import FOES
-from ledger.faserip.health.checks import check_name
 from ledger.faserip.state import Faserip
-from ledger.names import counted
 from projections.document import Cell
 from projections.faserip.character_sheet import health_cell
 from projections.faserip.fights.report import fighters
-from projections.faserip.reminders import what_settles
 from projections.view import View
 
 # A larger group is only counted.
 MOST_FIGURES = 8
-
-
-def alarms(view: View[Faserip]) -> Iterator[Cell]:
-    state = view.state
-    for who in view.in_play():
-        if (status := state.heroes[who].status) in ("dying", "fading"):
-            left = counted(turns_left(state, who, status == "fading"), "turn")
-            yield Cell(f"{view.name(who)} {status.upper()}: {left} left", "bad")
-    for who in filter(view.sees, state.undecided):
-        yield Cell(f"{view.name(who)}: {what_settles(state, who)}", "warn")
-    for who in filter(view.sees, state.due):
-        if check := state.heroes[who].due:
-            yield Cell(f"{view.name(who)}: {check_name(check.result)} due", "warn")
 
 
 def opponents(view: View[Faserip]) -> Iterator[list[Cell]]:

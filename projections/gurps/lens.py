@@ -1,20 +1,19 @@
 """GURPS, as the common reports see it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from ledger.advice import Advice
 from ledger.entry import Entry
 from ledger.gurps.characters.fatigue import missing_fp
-from ledger.gurps.characters.powers import CripplingCheckOwed
 from ledger.gurps.links.membership import MemberBridged, MemberLinked
 from ledger.gurps.sheets import CharacterSheet, LinkSheet
 from ledger.gurps.state import LINK, GurpsState
-from ledger.gurps.stunts.attempts import StuntTried
 from ledger.names import listed
 from projections.document import Block, Cell, Line
-from projections.gurps import characters, choices, links
-from projections.lens import Detector, Lens, Moment
+from projections.experience import spending_hints
+from projections.gurps import characters, links, pending
+from projections.lens import Detector, Finder, Lens, Moment, Urgency
 from projections.view import View
 
 
@@ -44,23 +43,16 @@ class GurpsLens(Lens[GurpsState]):
             if link["members"]:
                 yield Line(f'"{link["name"]}" links {listed(link["members"])}')
 
-    def reminders(self, view: View[GurpsState], entry: Entry) -> Iterator[Advice]:
+    def hints(self, view: View[GurpsState], entry: Entry) -> Iterator[Advice]:
         for link in dict.fromkeys(
             it.link for it in entry.events if isinstance(it, MemberLinked | MemberBridged)
         ):
             members = listed(map(view.name, view.state.links[link].members))
             yield Advice(f'"{view.name(link)}" links {members or "no one"}')
-        just_owed = [(it.who, it.power) for it in entry.events if isinstance(it, CripplingCheckOwed)]
-        for who, name in just_owed:
-            yield choices.crippling_check(view.state, who, name, f"Record {view.name(who)}'s check on {name}")
-        for who in (it.who for it in entry.events if isinstance(it, StuntTried)):
-            for name, power in view.state.sheets[who].powers.items():
-                if power.check_owed and (who, name) not in just_owed:
-                    text = f"{view.name(who)} still owes a crippling check on {name}"
-                    yield choices.crippling_check(view.state, who, name, text)
+        yield from spending_hints(view, entry)
 
-    def choices(self, view: View[GurpsState], who: str) -> Iterable[Advice]:
-        return choices.choices(view.state, who) if who in view.state.sheets else ()
+    def pending(self) -> Mapping[Finder, Urgency]:
+        return pending.PENDING
 
     def highlights(self, view: View[GurpsState], entries: Sequence[Entry]) -> Iterable[Moment]:
         from projections.gurps.highlights import highlights

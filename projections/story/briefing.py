@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from typing import TypedDict
 
+from ledger.advice import Advice
 from ledger.common.sessions import SessionEnded
-from projections.document import Block, Heading, Lazy, Line, Report
-from projections.lens import lens_of
+from projections.document import Block, Heading, Lazy, Line, Report, advice_line
+from projections.lens import Urgency, lens_of
+from projections.pending import latest_drafts, waiting
 from projections.story.dossier import SightingJson, last_seen
 from projections.story.recap import RecapJson, evening, story_lines
 from projections.story.requests import RequestJson, request_lines, waiting_requests
@@ -37,6 +39,7 @@ class BriefingJson(TypedDict):
     more_foes: int
     near_mastery: list[str]
     requests: list[RequestJson]
+    pending: list[str]
 
 
 def briefing(view: View) -> Report[BriefingJson]:
@@ -48,6 +51,10 @@ def briefing(view: View) -> Report[BriefingJson]:
         who
         for who in state.in_play()
         if state.roster[who].npc and not state.roster[who].minion and not view.system.is_dead(state, who)
+    ]
+    unsettled = [
+        *(pending.advice for pending in waiting(view, Urgency.HOLDS, Urgency.OWED)),
+        *latest_drafts(view),
     ]
     data: BriefingJson = {
         "last_session": None if session is None else evening(view, session).data,
@@ -69,11 +76,12 @@ def briefing(view: View) -> Report[BriefingJson]:
         "more_foes": max(0, len(foes) - MOST_FOES),
         "near_mastery": [text for who in view.player_characters() for text in lens.near_mastery(view, who)],
         "requests": waiting_requests(view),
+        "pending": [advice.text for advice in unsettled],
     }
-    return Report(data, Lazy(_page, data, not view.players))
+    return Report(data, Lazy(_page, data, unsettled, not view.players))
 
 
-def _page(data: BriefingJson, judge: bool) -> Iterator[Block]:
+def _page(data: BriefingJson, unsettled: list[Advice], judge: bool) -> Iterator[Block]:
     if last := data["last_session"]:
         title = f', "{last["title"]}"' if last["title"] else ""
         yield Heading(f"Previously: session {last['session']}{title}, {last['date']}")
@@ -89,6 +97,7 @@ def _page(data: BriefingJson, judge: bool) -> Iterator[Block]:
         "Threads and promises": [line for it in data["threads"] for line in thread_lines(it)],
         "At large": foes,
         "Near mastery": [Line(text) for text in data["near_mastery"]],
+        "Still to settle": [advice_line(advice) for advice in unsettled],
         "Waiting for the Judge": [line for it in data["requests"] for line in request_lines(it, judge)],
     }
     for heading, lines in sections.items():

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TypedDict
 
-from ledger.advice import Suggestion, suggest
 from ledger.story.requests import RequestApproved, RequestMade, RequestSettled
 from projections.document import Block, Heading, Lazy, Line, Report
+from projections.pending import verdicts
 from projections.view import View
 
 LATEST_ANSWERS = 5
@@ -83,20 +83,12 @@ def answers(view: View) -> Iterator[AnswerJson]:
                 }
 
 
-def verdicts(request: RequestJson) -> tuple[Suggestion, Suggestion]:
-    """The Judge's two answers."""
-    return (
-        suggest("approve", entry=request["entry"]).labelled("Approve"),
-        suggest("decline", entry=request["entry"]).labelled("Decline"),
-    )
-
-
 def request_lines(request: RequestJson, judge: bool) -> Iterator[Line]:
     yield Line(request["text"], entry=request["entry"])
     if request["note"]:
         yield Line(f"note: {request['note']}", "dim", indented=True)
     if judge:
-        yield Line("Answer it", "dim", indented=True, suggestions=verdicts(request))
+        yield Line("Answer it", "dim", indented=True, suggestions=verdicts(request["entry"]))
 
 
 def _page(data: RequestsJson, judge: bool) -> Iterator[Block]:

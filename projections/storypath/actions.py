@@ -59,7 +59,7 @@ def action_list(view: View[StorypathState]) -> Report[ActionList]:
     )
 
 
-def last_interval_reminders(view: View[StorypathState], who: str) -> Iterator[Advice]:
+def last_interval_hints(view: View[StorypathState], who: str) -> Iterator[Advice]:
     action = view.state.actions[who]
     if action.state == "open" and any(side.allowed == side.used + 1 for side in action.sides):
         text = f"{view.name(who)} is in its last interval. Momentum buys another before it is used"

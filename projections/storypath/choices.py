@@ -10,34 +10,44 @@ from ledger.storypath.rolls.open_rolls import successes
 from ledger.storypath.rolls.successes import rolls_that_can_buy_off
 from ledger.storypath.state import StorypathState, capitalized
 from ledger.storypath.stunts.offers import Offer, levels, offers
+from projections.document import Cell
+from projections.lens import Pending
 from projections.view import View
 
 # The effects that an attack is made for, and those that a defense is.
 _URGENT = ("damage", "scale-damage", "defend")
 
 
-def choices(view: View[StorypathState], who: str) -> Iterator[Advice]:
+def open_rolls(view: View[StorypathState]) -> Iterator[Pending]:
+    for who in view.in_play():
+        if derived.open_rolls(view.state.fight(who)):
+            yield from _choices(view, who)
+
+
+def _choices(view: View[StorypathState], who: str) -> Iterator[Pending]:
     """Each Complication that can be bought off. Then damage or Defense, a way to the other stunts, and Done.
 
     The Judge is not asked about successes that were left over before someone else rolled.
     """
-    state = view.state
-    if who not in state.sheets or not (rolls := derived.open_rolls(state.fight(who))):
-        return
-    yield from (advice for advice in buyoffs(view, who) if advice.suggestions)
+    state, rolls = view.state, derived.open_rolls(view.state.fight(who))
+    yield from (Pending(who, advice) for advice in buyoffs(view, who) if advice.suggestions)
     found = list(offers(state, who))
     buttons = [
         buy(state, who, it) for lowest in filter(is_urgent, found) for it in levels(state, who, lowest)
     ]
     unspent, facing = sum(roll.unspent for roll in rolls), any(roll.facing for roll in rolls)
-    if not (buttons or facing or (unspent and (view.players or _rolled_last(view, who)))):
+    if not (buttons or facing or unspent):
         return
+    presses = bool(buttons or facing or view.players or _rolled_last(view, who))
     text = f"{view.name(who)} has {successes(unspent) if unspent else 'nothing left'} to spend"
     if buttons and any(roll.attack and not roll.wounded and not view.sees(roll.target) for roll in rolls):
         text += ". Armor may add to the price of damage"
     if not all(map(is_urgent, found)):
         buttons.append(suggest("stunt", name=state.named(who), stunt=TO_FILL).labelled("Stunts…"))
-    yield advise(text, *buttons, next_steps.done(state, who))
+    alarm = (
+        Cell(f"{view.name(who)}: {unspent} open", "warn") if unspent and derived.can_act(state, who) else None
+    )
+    yield Pending(who, advise(text, *buttons, next_steps.done(state, who)), alarm, offered=presses)
 
 
 def is_urgent(offer: Offer) -> bool:
@@ -49,7 +59,7 @@ def _rolled_last(view: View[StorypathState], who: str) -> bool:
     return max(rolls, default=(0, who))[1] == who
 
 
-def reminders(view: View[StorypathState], who: str) -> Iterator[Advice]:
+def hints(view: View[StorypathState], who: str) -> Iterator[Advice]:
     """The choices in brief, for the reply to a roll or a purchase."""
     yield from buyoffs(view, who)
     if found := ", ".join(f"{it.stunt.name} {lowest_price(it)}" for it in offers(view.state, who)):

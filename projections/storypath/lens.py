@@ -10,7 +10,8 @@ from ledger.storypath.rolls.open_rolls import OpenRollEvent, PoolRolled
 from ledger.storypath.sheets import pool_sheet, sheet_json
 from ledger.storypath.state import StorypathState
 from projections.document import Block, Cell, Facts, Heading, figure
-from projections.lens import FightTold, Lens, Moment
+from projections.experience import spending_hints
+from projections.lens import FightTold, Finder, Lens, Moment, Urgency
 from projections.storypath import actions, characters, choices, scenes, status_line
 from projections.view import View
 
@@ -43,18 +44,19 @@ class StorypathLens(Lens[StorypathState]):
     def table_page(self, view: View[StorypathState]) -> Iterable[Block]:
         return scenes.scene_page(view)
 
-    def reminders(self, view: View[StorypathState], entry: Entry) -> Iterator[Advice]:
+    def hints(self, view: View[StorypathState], entry: Entry) -> Iterator[Advice]:
         for who in dict.fromkeys(it.who for it in entry.events if isinstance(it, PoolRolled | OpenRollEvent)):
-            yield from choices.reminders(view, who)
+            yield from choices.hints(view, who)
         for who in entry.names:
             if who in view.state.actions:
-                yield from actions.last_interval_reminders(view, who)
+                yield from actions.last_interval_hints(view, who)
+        yield from spending_hints(view, entry)
 
-    def choices(self, view: View[StorypathState], who: str) -> Iterable[Advice]:
-        return choices.choices(view, who)
+    def pending(self) -> Mapping[Finder, Urgency]:
+        return {choices.open_rolls: Urgency.OPEN}
 
-    def alarms(self, view: View[StorypathState]) -> Iterable[Cell]:
-        return status_line.alarms(view)
+    def opponents(self, view: View[StorypathState]) -> Iterable[Sequence[Cell]]:
+        return status_line.scene(view)
 
     def figures(self, view: View[StorypathState], who: str) -> Sequence[Cell]:
         return status_line.figures(view, who)

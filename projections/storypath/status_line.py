@@ -1,4 +1,4 @@
-"""Storypath's status line: Momentum, the round and who has successes open, then each hero's injuries."""
+"""Storypath's status line: each hero's injuries, then Momentum and the round."""
 
 from collections.abc import Iterator, Sequence
 
@@ -9,13 +9,10 @@ from projections.storypath.characters import health
 from projections.view import View
 
 
-def alarms(view: View[StorypathState]) -> Iterator[Cell]:
+def scene(view: View[StorypathState]) -> Iterator[list[Cell]]:
     state = view.state
     in_round = f", round {state.scene.round}" if state.scene.round else ""
-    yield Cell(f"Momentum {state.momentum}{in_round}")
-    for who in view.in_play():
-        if (unspent := derived.unspent(state.fight(who))) and derived.can_act(state, who):
-            yield Cell(f"{view.name(who)}: {unspent} open", "warn")
+    yield [Cell(f"Momentum {state.momentum}{in_round}")]
 
 
 def figures(view: View[StorypathState], who: str) -> Sequence[Cell]:

@@ -16,6 +16,7 @@ from ledger.spans import ARROW, EntryLink, Remark, Shorthand, joined, lines_of, 
 from ledger.telling import new_minions, plain_sentences, told_by_event
 from projections.document import Lazy, Line, Report, advice_line
 from projections.lens import lens_of
+from projections.pending import reminders
 from projections.revisions import RevisedJson, marked, revised
 from projections.view import View
 
@@ -181,7 +182,9 @@ def outcome_json(entry: Entry) -> OutcomeJson:
         if (roll := event.as_roll()) is not None:
             rolls.append({"name": next((entry.names_then[who] for who in event.involves()), None), **roll})
         extras |= event.extras()
-    events = [event.as_json() for event in entry.events]
+    events = [event.as_json() for event in entry.events if not event.drafting]
+    if drafting := [event.as_json() for event in entry.events if event.drafting]:
+        extras["drafting"] = drafting
     common: OutcomeJson = {
         "entry": entry.number,
         "events": events,
@@ -245,7 +248,7 @@ def _reply(view: View, entry: Entry, changes: Sequence[Change]) -> Iterator[Line
     yield from told(view, entry, changes)
     for title in _fallen_due(view, entry):
         yield Line(f'"{title}" is now overdue.', "warn", indented=True)
-    yield from (advice_line(it, "warn", indented=True) for it in lens_of(view).reminders(view, entry))
+    yield from (advice_line(it, "warn", indented=True) for it in reminders(view, entry))
 
 
 def _fallen_due(view: View, entry: Entry) -> Iterator[str]:

@@ -13,6 +13,7 @@ def test_the_demo_plays_honestly_to_the_length_asked_for(table, system):
     assert table(f"demo --system {system} --entries 400 --seed 3")["entries"] == 400
     assert table("verify")["ok"]
     assert table("audit")["findings"] == []
+    assert [row for row in table("pending")["pending"] if row["urgency"] == "draft"] == []
 
 
 @pytest.mark.parametrize("system", system_names())

@@ -80,3 +80,8 @@ def test_a_player_asks_and_a_second_request_for_the_same_level_cannot_be_approve
         approve 5 => refused "DX is 11"
         show Bo => points=49 attributes.DX=11
     """)
+
+
+@pytest.mark.parametrize(("game", "hero"), [("gurps", "Bo"), ("storypath", "Ilsa")])
+def test_whoever_only_spends_is_told_that_no_sheet_changed(request, game, hero):
+    assert "This changed no sheet" in request.getfixturevalue(game).text(f'spend {hero} 20 "DX to 11"')

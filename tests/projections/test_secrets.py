@@ -90,7 +90,13 @@ PLOTS = {
         ?character add xyzzy-spy {STATS} --npc --secret
         ?character add xyzzy-ninja {STATS} --minion --count 2 --secret
         ?damage xyzzy-spy 500 --kill -d 1 --secret
+        ?dismiss --all
+        character add Mook {STATS} --npc
+        initiative -d 5,5
         ?damage Boss 5000 -d 1 --secret
+        ?condition Mook,xyzzy-ninja unconscious --secret
+        fight end
+        victory party Mook
         ?pool create xyzzy-pool Ada,Bo --secret
         ?thread open xyzzy-thread --secret
         character rename Boss {{word}}-boss --secret

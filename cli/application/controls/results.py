@@ -15,18 +15,14 @@ from ledger.common.characters import CharacterJoined
 from ledger.entry import Entry
 from ledger.errors import LedgerError, Missing
 from ledger.spans import Choices
-from projections.document import Block, Line, advice_line
-
-# The result of each of these offers the awards that a fight has left.
-_AFTER_A_FIGHT = ("fight end", "session end", "victory", "defeat")
+from projections.document import Block, Line
 
 
 def result(buttons: Buttons, stored: Stored) -> ResultStep:
     """`buttons` are drawn after the entry."""
     view, controls, entry = buttons.view, buttons.controls, stored.entry
     choices = [(who, advice) for who, advice in buttons.application.choices(view) if advice.suggestions]
-    drafts = [advice_line(draft) for draft in controls.drafts(view)] if entry.verb in _AFTER_A_FIGHT else []
-    waiting = [*(advice.suggestions for _, advice in choices), *(draft.suggestions for draft in drafts)]
+    waiting = [advice.suggestions for _, advice in choices]
 
     def is_told(block: Block) -> bool:
         return (
@@ -41,7 +37,6 @@ def result(buttons: Buttons, stored: Stored) -> ResultStep:
     return ResultStep(
         [*(again if stored.repeated else ()), *filter(is_told, blocks)],
         entry,
-        drafts,
         list(controls.readings(view, entry)),
         buttons.keys(_next_steps(buttons, entry)),
         [

@@ -11,7 +11,7 @@ from cli.verbs.verb import WriteVerb
 from ledger.advice import Advice
 from ledger.entry import Entry
 from ledger.errors import LedgerError
-from projections.document import Block, Line
+from projections.document import Block
 
 
 class KeyGroup(NamedTuple):
@@ -122,8 +122,6 @@ class ResultStep(NamedTuple):
 
     blocks: Sequence[Block]
     entry: Entry | None = None
-    # Awards that the entry has left for the Judge to accept.
-    drafts: Sequence[Line] = ()
     readings: Sequence[Reading] = ()
     keys: Sequence[Key] = ()
     reminders: Sequence[KeyedAdvice] = ()

@@ -14,7 +14,9 @@ from ledger.common.amending.amendments import Amendment
 from ledger.common.sessions import EndSession
 from ledger.errors import Refusal
 from projections.document import Line, advice_line
+from projections.pending import latest_drafts
 from projections.story.requests import answers, waiting_requests
+from projections.view import View
 from projections.wording.narration import headline
 
 SESSION_END = "session end"
@@ -92,6 +94,13 @@ def session_end(buttons: Buttons, press: Press) -> GridStep:
         (),
         Press(EndSession.verb, press.carried),
         {who: buttons.keys(controls.session_awards(view, who)) for who in view.resolver.party()},
-        [keyed(buttons, draft) for draft in controls.drafts(view)],
+        [keyed(buttons, draft) for draft in _to_tick(view)],
         buttons.keys([Button(suggest("fight end").labelled("End fight"))] if controls.lineup(view) else []),
     )
+
+
+def _to_tick(view: View) -> Iterator[Advice]:
+    """The latest drafts, without Dismiss: one that is not ticked goes on waiting."""
+    for draft in latest_drafts(view):
+        if ways := tuple(way for way in draft.suggestions if "drafts" in way.fields):
+            yield draft._replace(suggestions=ways)

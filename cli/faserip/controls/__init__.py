@@ -1,13 +1,13 @@
 """FASERIP's controls: the sheet as buttons, the fight in order, and rewards with their prices."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
 from cli.common import foes
 from cli.faserip.controls import characters, fights, rewards
 from cli.faserip.controls.parts import PARTS
 from cli.verbs.controls import CHARACTER_MENU, Band, Button, Controls, Lineup, Menu, Opens, Reading
-from ledger.advice import Advice, suggest
+from ledger.advice import suggest
 from ledger.entry import Entry
 from ledger.faserip.ranks import COLORS
 from ledger.faserip.rolls.results import RollResult
@@ -56,9 +56,6 @@ class FaseripControls(Controls[Faserip]):
 
     def lineup(self, view: View[Faserip]) -> Lineup | None:
         return fights.lineup(view)
-
-    def drafts(self, view: View[Faserip]) -> Iterable[Advice]:
-        return rewards.drafts(view)
 
     def readings(self, view: View[Faserip], entry: Entry) -> Iterator[Reading]:
         for roll in (it for it in entry.events if isinstance(it, RollResult)):

@@ -107,3 +107,18 @@ class Requests(Query):
         from projections.story.requests import requests
 
         return requests(view)
+
+
+class Pending(Query):
+    """List what waits to be settled: open rolls, checks, requests and drafted awards."""
+
+    verb = "pending"
+    section = "Story"
+    example = "pending"
+
+    every: Annotated[bool, opt("Also read the older drafts from the log.", flag="--all")] = False
+
+    def read(self, view: View) -> Report:
+        from projections.pending import pending_report
+
+        return pending_report(view, self.every)

@@ -103,7 +103,8 @@ class Action:
     def _fields(self, press: Press) -> dict[str, Any]:
         verb = self.conversation.verb_of(press)
         # A parameter without help is for imports and journals.
-        if not press.values.keys() <= {param.name for param in verb.params if param.positional or param.help}:
+        offered = {param.name for param in verb.params if param.positional or param.help or param.binds}
+        if not press.values.keys() <= offered:
             raise Malformed("That is not one of this page's buttons.", "Load the page again.")
         values = {"dry_run": True} if "preview" in self.inputs else {}
         if not any(name.startswith(PREFIX) for name, _ in self.posted):

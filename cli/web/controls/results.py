@@ -37,7 +37,7 @@ def result_html(buttons: Buttons, step: ResultStep) -> Markup:
     return render(
         "table/result",
         readings=[reading._replace(title="") if reading.event == first else reading for reading in readings],
-        lines=typesetter.blocks([*shown, *step.drafts]),
+        lines=typesetter.blocks(shown),
         next_keys=step.keys,
         recap=recap,
     )

@@ -184,6 +184,14 @@ class Typesetter:
                 return self._table(block)
 
     def _line(self, line: Line) -> str:
+        if line.suggestions and (way := line.suggestions[0]).verb == "pending":
+            address = self.to("pending", **dict.fromkeys(way.fields, 1))
+            link = (
+                f'<a class="button quiet" href="{_escaped(address)}">{_escaped(way.label)}</a>'
+                if address
+                else ""
+            )
+            return f'<div class="offer"><p>{self._prose(line.text)}</p>{link}</div>'
         if line.suggestions:
             return self.buttons(line.suggestions, line.text)
         # A roll's color is on its badge, which the text already has.

@@ -95,6 +95,7 @@ ROUTES: dict[str, Callable[[PageRenderer, Address], Page]] = {
     "dossier": lambda pages, query: story.dossier_page(pages, _needed(query, "name")),
     "standings": lambda pages, query: story.standings_page(pages),
     "goals": lambda pages, query: story.goals_page(pages),
+    "pending": lambda pages, query: story.pending_page(pages, "every" in query),
     "requests": lambda pages, query: story.requests_page(pages),
     "replay": lambda pages, query: replay.replay_page(
         pages, pages.view.then(pages.view.today), query.get("name")

@@ -15,6 +15,7 @@ from cli.web.pages.renderer import Page, PageRenderer
 from ledger.story.calendar import game_time
 from projections.document import Cell, advice_line
 from projections.lens import lens_of
+from projections.pending import latest_drafts
 from projections.sheets import role, session_json
 
 LATEST = 12
@@ -54,7 +55,7 @@ def table_page(pages: PageRenderer) -> Page:
         fight_keys=buttons.keys(lineup.buttons) if buttons and lineup else [],
         table_keys=table_keys(buttons) if buttons else [],
         first_hero=buttons.keys([NEW_HERO]) if buttons else [],
-        drafts=pages.set.blocks(map(advice_line, controls.drafts(view))) if buttons else "",
+        drafts=pages.set.blocks(map(advice_line, latest_drafts(view))) if buttons else "",
         table=pages.set.cards(lens_of(view).table_page(view)),
     )
     entries = list(islice(view.entries(newest_first=True), LATEST))

@@ -1,7 +1,7 @@
 """`attack`: the roll, the damage and the target's check, in one entry (F3)."""
 
 from dataclasses import fields
-from typing import Annotated
+from typing import Annotated, Self
 
 from pydantic import Field
 
@@ -47,6 +47,9 @@ class Attack(Rolling):
     talent: TalentOpt = None
     # Set by a what-if fork, where nobody is there to soften a kill or to declare Karma on a check.
     at_once: Annotated[bool, opt("")] = False
+
+    def unattended(self) -> Self:
+        return self.model_copy(update={"at_once": True})
 
     def decide(self, decision: Decision[Faserip]) -> None:
         state = decision.state

@@ -8,6 +8,7 @@ from ledger.errors import Refusal
 from ledger.event import Event, Hidden
 from ledger.faserip.fight_state import FOES, HEROES
 from ledger.faserip.fights.joining import current_fight
+from ledger.faserip.karma.falls import DEFEAT, VICTORY, draft_falls
 from ledger.faserip.karma.victories import worth_of
 from ledger.faserip.state import Faserip
 from ledger.model.decision import Decision
@@ -74,20 +75,22 @@ def end_fight(decision: Decision[Faserip]) -> None:
         for it in groups.values()
     )
     players = [who for who in fight.order if not state.roster[who].npc]
-    decision.emit(
-        FightEnded(
-            turns=state.fight_turn,
-            heroes=tuple(who for who in players if fight.sides[who] == HEROES),
-            defeated=tuple(who for who in players if who in down),
-            beaten=beaten,
-            defeat=state.number("karma.defeat"),
-            public_defeat=state.number("karma.defeat_public"),
-        )
+    ended = FightEnded(
+        turns=state.fight_turn,
+        heroes=tuple(who for who in players if fight.sides[who] == HEROES),
+        defeated=tuple(who for who in players if who in down),
+        beaten=beaten,
+        defeat=state.number("karma.defeat"),
+        public_defeat=state.number("karma.defeat_public"),
     )
+    draft_falls(decision, VICTORY, (who for fallen in beaten for who in fallen.who), ended.heroes)
+    for hero in ended.defeated:
+        draft_falls(decision, DEFEAT, [hero], [hero])
+    decision.emit(ended)
 
 
 class EndFight(Command):
-    """End the fight, and say what each victory and defeat would be worth. It awards nothing."""
+    """End the fight, and draft each victory and defeat. They wait until you award or dismiss them."""
 
     verb = "fight end"
     section = "Fights"

@@ -26,7 +26,10 @@ class FightJoined(Personal):
     side: str
 
     def apply(self, state: Faserip) -> None:
-        current_fight(state).sides[self.who] = self.side
+        fight = current_fight(state)
+        if self.who not in fight.sides and state.heroes[self.who].status != "conscious":
+            fight.joined_down.append(self.who)
+        fight.sides[self.who] = self.side
 
 
 def current_fight(state: Faserip) -> Fight:

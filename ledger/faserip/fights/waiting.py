@@ -7,22 +7,11 @@ from ledger.command import Command
 from ledger.common.clock import Passing
 from ledger.common.story import Check
 from ledger.errors import Refusal
-from ledger.event import Event
 from ledger.faserip.fights.ending import FightEnded
-from ledger.faserip.health.checks import CheckFellDue, Resist, check_name, ways_to_resist
+from ledger.faserip.health.checks import Resist, check_name, ways_to_resist
 from ledger.faserip.rolls.actions import Pass, Pay, Soften
-from ledger.faserip.rolls.results import RollResult
 from ledger.faserip.state import Faserip
 from ledger.model.decision import Decision
-
-
-def left_waiting(events: Iterable[Event]) -> list[str]:
-    """Those whom an entry's events leave with an open roll or a due check."""
-    waiting: dict[str, bool] = {}
-    for event in events:
-        if isinstance(event, CheckFellDue | RollResult):
-            waiting[event.who] = isinstance(event, CheckFellDue) or event.success is None
-    return [who for who, waits in waiting.items() if waits]
 
 
 def refusals_for(state: Faserip, command: Command) -> dict[str, Refusal]:

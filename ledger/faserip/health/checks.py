@@ -42,6 +42,9 @@ class CheckFellDue(Personal, HasSequels):
         state.heroes[self.who].due = self.check
         state.due.append(self.who)
 
+    def holds(self) -> dict[str, bool]:
+        return {self.who: True}
+
     def tell(self, names: Names) -> str:
         return f"{names[self.who]} has a {check_name(self.check.result)} due"
 
@@ -65,6 +68,9 @@ class CheckFaced(Personal):
     def apply(self, state: Faserip) -> None:
         state.heroes[self.who].due = None
         state.due.remove(self.who)
+
+    def holds(self) -> dict[str, bool]:
+        return {self.who: False}
 
 
 class Slammed(Personal):

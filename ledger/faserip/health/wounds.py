@@ -117,6 +117,8 @@ class Woke(Relief):
         if track.condition != INSANE:
             hero.body.healing_since = hero.mind.healing_since = state.clock
         track.condition, track.wakes_at, track.must_roll_to_wake = WELL, None, False
+        if state.fight and self.who in state.fight.joined_down and hero.status == "conscious":
+            state.fight.joined_down.remove(self.who)
 
     def tell(self, names: Names) -> str:
         return names[self.who] + ("'s mind clears" if self.mental else " comes to")

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar
 from ledger.command import Command
 from ledger.faserip.payments import PoolOpt, lose, spend
 from ledger.faserip.state import Faserip
-from ledger.grammar import AmountArg, NameArg, ReasonArg, WhoArg, Wording, opt
+from ledger.grammar import AmountArg, NameArg, ReasonArg, WhoArg, opt
 from ledger.model.decision import Decision
 from ledger.story.filing import Filed
 
@@ -78,26 +78,3 @@ class Spend(Command):
 
     def decide(self, decision: Decision[Faserip]) -> None:
         spend(decision, self.name, self.amount, "spending", self.reason, self.pool)
-
-
-class Defeat(Filed):
-    """Take Karma for a defeat."""
-
-    verb = "defeat"
-    section = "Karma"
-    example = "defeat Ada --public"
-
-    who: WhoArg
-    public: Annotated[bool, opt("People saw it."), Wording("In public")] = False
-
-    def decide(self, decision: Decision[Faserip]) -> None:
-        due = decision.state.number("karma.defeat_public" if self.public else "karma.defeat")
-        for who in self.who:
-            lose(
-                decision,
-                who,
-                due,
-                "defeat",
-                "a public defeat" if self.public else "a defeat",
-                self.for_session,
-            )

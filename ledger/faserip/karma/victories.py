@@ -1,4 +1,4 @@
-"""Karma for beating a foe, a group or several (K4, K12, E4)."""
+"""Karma for beating a foe, a group or several, and for being beaten (K4, K6, K12, E4)."""
 
 import re
 from collections import Counter
@@ -9,12 +9,15 @@ from ledger.common.several import OneOrSeveral, each_of, stored_form, typed_part
 from ledger.errors import Refusal
 from ledger.event import Event
 from ledger.faserip.karma.awards import Rewarding
+from ledger.faserip.karma.falls import SettlesFalls
+from ledger.faserip.payments import lose
 from ledger.faserip.ranks import named_rank
 from ledger.faserip.state import ABILITIES, Faserip
-from ledger.grammar import arg, opt
+from ledger.grammar import WhoArg, Wording, arg, opt
 from ledger.model.decision import Decision
 from ledger.model.state import CHARACTER
 from ledger.names import Names, counted, created_in, listed
+from ledger.story.drafts import DraftsSettled
 
 MOST_FOES = 1000
 
@@ -81,7 +84,7 @@ class VictoryAssessed(Event):
         return f"{who}: {', '.join(steps)}; worth {total}"
 
 
-class Victory(Rewarding):
+class Victory(SettlesFalls, Rewarding):
     """Give Karma for beating a foe, by the foe's highest number.
 
     FOE is a character, a group or a rank, or several with commas between. Several are worth their sum.
@@ -93,8 +96,12 @@ class Victory(Rewarding):
     foe: Annotated[OneOrSeveral, arg("FOE", refers="foe")]
     enhanced: Annotated[bool, opt("A talent or quirk boosts that trait.")] = False
 
-    def resolved(self, history: Past, today: str) -> Self:
-        command = super().resolved(history, today)
+    def terms(self, state: Faserip) -> DraftsSettled:
+        """A rank names nobody, so it settles nothing."""
+        return self.terms_for(state, tuple(foe for foe in each_of(self.foe) if foe in state.roster), self.who)
+
+    def with_ids(self, history: Past, today: str) -> Self:
+        command = super().with_ids(history, today)
         # The comma of 1,000 parts nothing.
         texts = typed_parts(tuple(re.sub(r"(?<=\d),(?=\d{3}\b)", "", it) for it in each_of(self.foe)))
         if not 1 <= len(texts) <= MOST_FOES:
@@ -124,9 +131,7 @@ class Victory(Rewarding):
         total = sum(worth.karma * len(them) for (_, worth), them in alike.items())
         for who in self.who:
             self.reward(decision, who, total, "victory", f"victory over {_described(state, foes)}")
-        if not state.rules["rolls.working"]:
-            return
-        for (kind, worth), them in alike.items():
+        for (kind, worth), them in alike.items() if state.rules["rolls.working"] else ():
             decision.emit(
                 VictoryAssessed(
                     foes=tuple(them) if kind else (),
@@ -138,6 +143,34 @@ class Victory(Rewarding):
                     enhanced=worth.enhanced,
                 )
             )
+        self.settle(decision)
+
+
+class Defeat(SettlesFalls):
+    """Take Karma for a defeat."""
+
+    verb = "defeat"
+    section = "Karma"
+    example = "defeat Ada --public"
+
+    who: WhoArg
+    public: Annotated[bool, opt("People saw it."), Wording("In public")] = False
+
+    def terms(self, state: Faserip) -> DraftsSettled:
+        return self.terms_for(state, self.who, self.who)
+
+    def decide(self, decision: Decision[Faserip]) -> None:
+        due = decision.state.number("karma.defeat_public" if self.public else "karma.defeat")
+        for who in self.who:
+            lose(
+                decision,
+                who,
+                due,
+                "defeat",
+                "a public defeat" if self.public else "a defeat",
+                self.for_session,
+            )
+        self.settle(decision)
 
 
 def _foes(history: Past, text: str) -> list[str]:

@@ -174,6 +174,9 @@ class Pay(Settling):
     # Set by a what-if fork, where nobody is there to soften a kill.
     at_once: Annotated[bool, opt("")] = False
 
+    def unattended(self) -> Self:
+        return self.model_copy(update={"at_once": True})
+
     def decide(self, decision: Decision[Faserip]) -> None:
         roll = _open_roll(decision, self.name)
         if self.pool:

@@ -45,6 +45,9 @@ class RollResult(Event):
     def involves(self) -> tuple[str, ...]:
         return (self.who,) if self.who else ()
 
+    def holds(self) -> dict[str, bool]:
+        return {self.who: True} if self.success is None else {}
+
     def as_roll(self) -> dict[str, Any]:
         roll = self.model_dump(include=set(RollResult.model_fields) - {"who", "secret"})
         return roll | {"shifts": shifts_as_json(self.shifts)}
@@ -125,3 +128,6 @@ class RollSettled(RollResult):
     def apply(self, state: Faserip) -> None:
         state.heroes[self.who].open_roll = None
         state.undecided.remove(self.who)
+
+    def holds(self) -> dict[str, bool]:
+        return {self.who: False}

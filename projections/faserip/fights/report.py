@@ -10,7 +10,8 @@ from ledger.faserip.forms import DODGING
 from ledger.faserip.state import Faserip
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table, advice_line
 from projections.faserip.character_sheet import health_cell, status_cell
-from projections.faserip.reminders import choices
+from projections.lens import Urgency
+from projections.pending import waiting
 from projections.view import View
 
 
@@ -95,8 +96,9 @@ def _page(view: View[Faserip], data: FightJson) -> Iterator[Block]:
     order = fighters(view)
     rows = [_row(view, who, fighter) for who, fighter in zip(order, data["fighters"], strict=True)]
     yield Table(["Fighter", "Side", "Health", "Status", "Effects"], rows, (2,))
-    for who in filter(view.sees, order):
-        yield from (advice_line(it, "warn") for it in choices(view, who))
+    for pending in waiting(view, Urgency.HOLDS, Urgency.URGENT):
+        if pending.offered and pending.who in order:
+            yield advice_line(pending.advice, "warn")
 
 
 def _row(view: View[Faserip], who: str, fighter: FighterJson) -> list[str | Cell]:

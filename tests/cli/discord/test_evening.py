@@ -10,6 +10,7 @@ from tests.cli.discord.server import answers, labels, pick, plain, press, servin
 from tests.cli.test_backups import finish_backups
 
 pytestmark = pytest.mark.anyio
+SHEET = '--stats "Ex Ex Ex Ex Ex Ex Ex"'
 
 
 def entries(table):
@@ -263,3 +264,23 @@ async def test_damage_that_a_player_asks_for_leaves_the_check_to_them(heroes):
         await server.ada.slash(server.channel, "request damage", amount="Ex", stun=True)
         await server.line("approve 4")
     assert heroes.show("Ada", "due") == "stun"
+
+
+async def test_the_judge_awards_a_draft_once_or_dismisses_it_and_the_channel_sees_neither_offer(heroes):
+    heroes.script(f"character add Gaff --npc {SHEET}\ncharacter add Imp --npc {SHEET}")
+    async with serving(heroes) as server:
+        judge = server.judge
+        await server.line("condition Gaff unconscious")
+        first = answers(await judge.slash(server.channel, "choices"))
+        await server.line("note meanwhile")
+        second = answers(await judge.slash(server.channel, "choices"))
+        await press(judge, first, "Award it")
+        assert "no longer waiting" in text(await press(judge, second, "Award it"))
+        assert heroes.show("Bo", "karma.earned") == 40
+
+        felled = await server.line("condition Imp unconscious")
+        assert labels(*server.posts()) == []
+        dismissed = await press(judge, answers(felled), "Dismiss")
+        assert heroes("pending")["pending"] == []
+        await press(judge, answers(dismissed), "Undo")
+        assert [row["name"] for row in heroes("pending")["pending"]] == ["Imp"]

@@ -11,5 +11,6 @@ async def test_a_trait_is_bought_at_another_price_if_that_was_picked(table):
         sheet = answers(await server.ada.slash(server.channel, "sheet"))
         traits = answers(await press(server.ada, sheet, "Spend points"))
         picked = answers(await pick(server.ada, traits, "At another price"))
-        await server.ada.submit_modal(await press(server.ada, picked, "DX"), {"amount": "12"})
-    assert table.show("Ada", "points") == 18
+        await server.ada.submit_modal(await press(server.ada, picked, "Ask: DX"), {"price": "12"})
+        await press(server.judge.user, server.direct(server.judge), "Approve")
+    assert (table.show("Ada", "points"), table.show("Ada", "attributes.DX")) == (18, 11)

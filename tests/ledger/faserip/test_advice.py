@@ -7,7 +7,7 @@ from ledger.advice import Named
 from ledger.errors import Refusal
 from ledger.spans import FieldName, spans_of
 from projections import View
-from projections.lens import lens_of
+from projections.pending import offered
 
 
 @pytest.fixture
@@ -39,7 +39,7 @@ def follow(campaign, suggestion, refused_verb="", **refused_fields):
 
 def choices(campaign, name, players=False):
     view = View.of(campaign, players=players)
-    return suggestions(lens_of(view).choices(view, view.find(name)))
+    return suggestions(pending.advice for pending in offered(view) if pending.who == view.find(name))
 
 
 def test_a_hero_who_cannot_pay_is_offered_a_pool_that_can(heroes, campaign):

@@ -78,6 +78,7 @@ class FaseripMachine(Machine):
         "session start; effect add Ada S --cs 1; effect end Ada S; session end; pool join Watch Vex",
         "condition Bo dying; aid Bo; condition Bo dead; revive Bo; heal Bo; victory Bo Vex",
         "pool create Trio Ada,Bo,Vex; pool give Trio Ada 5; pool leave Trio Vex; pool dissolve Trio",
+        "character add Imp --like Bo --npc; condition Imp dead; dismiss LAST; undo; victory Ada Imp; dismiss --all",
         "initiative Vex; defend Ada dodge; attack Vex Ada --damage 5 -d 80; resist Ada -k 20; fight end",
         "attack Ada Vex --as edged --damage 5 -k ask -d 80; pay Ada --to red; soften Ada; session end",
         "roll Ada A -k ask -d 20; pass Ada; stunt try Ada Boom; advance Ada S --to 11; buy Ada talent Law",

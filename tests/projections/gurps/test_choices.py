@@ -1,12 +1,12 @@
 from ledger import Campaign
 from projections import View
-from projections.lens import lens_of
+from projections import pending as waits
 
 
 def buttons(table, name="Lumen"):
     with Campaign.open(table.path) as campaign:
         view = View.of(campaign)
-        choices = lens_of(view).choices(view, view.find(name))
+        choices = [pending.advice for pending in waits.offered(view) if pending.who == view.find(name)]
         return [(it.label, it.price) for advice in choices for it in advice.suggestions]
 
 

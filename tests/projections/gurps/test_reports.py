@@ -50,7 +50,7 @@ def test_the_common_reports_follow_fp_and_stunts(lumen):
     assert "Critical failure" in lumen.text("stats Lumen")
     assert "enhanced +10% (Homing): critical failure, 2 FP" in lumen.text("recap")
     assert "Light owes a crippling check" in lumen.text("status")
-    assert "still owes" in lumen.text("effort Lumen Laser --percent 5 --dice 3,3,3")
+    assert "owes a crippling check" in lumen.text("effort Lumen Laser --percent 5 --dice 3,3,3")
 
 
 def test_players_learn_nothing_of_an_npc_through_a_link(ring):

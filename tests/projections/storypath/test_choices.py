@@ -1,13 +1,13 @@
 from ledger import Campaign
 from ledger.advice import TO_FILL
 from projections import View
-from projections.lens import lens_of
+from projections import pending as waits
 
 
 def buttons(band, name, players=False):
     with Campaign.open(band.path) as campaign:
         view = View.of(campaign, players=players)
-        choices = lens_of(view).choices(view, view.find(name))
+        choices = [pending.advice for pending in waits.offered(view) if pending.who == view.find(name)]
         return {it.label: it for advice in choices for it in advice.suggestions}
 
 

@@ -7,10 +7,11 @@ from ledger.advice import TO_FILL, suggest
 from ledger.common.career import goal, outlook, rate, unit_of
 from ledger.model.state import CHARACTER
 from projections.document import Facts, Heading
+from projections.pending import pending_report, verdicts
 from projections.sheets import role
 from projections.story.briefing import briefing
 from projections.story.dossier import dossier
-from projections.story.requests import requests, verdicts
+from projections.story.requests import requests
 from projections.story.standings import standings
 from projections.story.threads import ThreadJson, closings, threads
 
@@ -131,10 +132,15 @@ def goal_card(pages: PageRenderer, who: str, named: bool = True) -> Markup:
 
 def requests_page(pages: PageRenderer) -> Page:
     data = requests(pages.view).data
-    waiting = [(it, pages.offer(*verdicts(it))) for it in data["requests"]]
+    waiting = [(it, pages.offer(*verdicts(it["entry"]))) for it in data["requests"]]
     return Page(
         "Requests", "sessions", pages.render("reading/requests", waiting=waiting, answered=data["answered"])
     )
+
+
+def pending_page(pages: PageRenderer, every: bool) -> Page:
+    blocks = pages.set.blocks(pending_report(pages.view, every).blocks)
+    return Page("Still to settle", "", pages.render("reading/pending", blocks=blocks))
 
 
 def _thread(pages: PageRenderer, thread: ThreadJson) -> Markup:

@@ -40,6 +40,35 @@ def test_an_empty_table_leads_to_its_first_hero_session_and_fight(table, tmp_pat
         expect(players.get_by_role("button")).to_have_count(0)
 
 
+def test_a_victory_left_on_a_second_device_is_not_paid_again(finger, table, expect):
+    table.script("initiative Siren\ncondition Siren unconscious")
+    judge, tablet = finger(), finger()
+    tablet.table("End fight")
+    judge.table("Award it (50)")
+    tablet.tap("Award it (50)")
+    expect(tablet.page.get_by_role("alert")).to_contain_text("no longer waiting")
+    assert table.show("Bo", "karma.earned") == 950
+
+
+def test_a_draft_is_dismissed_in_one_tap_and_undo_brings_it_back(finger, table, expect):
+    table("condition Siren unconscious")
+    judge = finger()
+    judge.table("Dismiss")
+    expect(judge.page.locator("#drafts")).to_have_count(0)
+    judge.tap("Undo")
+    expect(judge.page.locator("#drafts")).to_contain_text("Victory over Siren")
+
+
+def test_a_pile_of_drafts_leads_to_a_page_where_one_tap_clears_it(finger, table, expect):
+    table.script("condition Siren unconscious\nheal Siren\nsession end\nsession start\n" * 7)
+    judge = finger()
+    expect(judge.page.locator("#drafts").get_by_role("button", name="Award it")).to_have_count(5)
+    judge.touch(judge.page.get_by_role("link", name="See it all"))
+    expect(judge.page.locator("#drafts").get_by_role("button", name="Award it")).to_have_count(7)
+    judge.table("Dismiss all")
+    expect(judge.page.locator("main")).to_contain_text("Nothing is waiting")
+
+
 def test_a_fight_ends_in_drafted_awards_and_a_session_in_one_grid(finger, table, expect):
     table.script("""
         character add Thug --like Thug --npc --minion --count 2

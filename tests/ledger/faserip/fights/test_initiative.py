@@ -108,7 +108,7 @@ def test_the_end_drafts_each_victory_and_defeat_and_awards_nothing(pier, line):
     assert "Down: Gaff, Thug (2) and Bo" in said
     assert "`victory party Gaff` (75)" in said
     assert '`victory party "Thug 1,Thug 2"` (60)' in said
-    assert "`defeat Bo` (25) or `defeat Bo --public` (50)" in said
+    assert "`defeat Bo` (25), `defeat Bo --public` (50) or `dismiss 10 --about Bo`" in said
     pier.plays("""
         fight => order.#=0
         fight end => refused "no fight"

@@ -1,4 +1,4 @@
-"""What a character must or may decide now."""
+"""What can wait in GURPS: a crippling check, and a stunt to use or maintain."""
 
 from collections.abc import Iterator
 
@@ -6,18 +6,24 @@ from ledger.advice import TO_FILL, Advice, advise, suggest
 from ledger.common.clock import span
 from ledger.gurps.state import GurpsState
 from ledger.gurps.stunts.attempts import ENHANCE, IMPROVISE, stunt_cost
+from projections.lens import Finder, Pending, Urgency
+from projections.view import View
 
 
-def choices(state: GurpsState, who: str) -> Iterator[Advice]:
-    for name, power in state.sheets[who].powers.items():
-        if power.check_owed:
-            yield crippling_check(state, who, name, f"{state.name_of(who)} owes a crippling check on {name}")
-    if not state.unconscious(who):
-        yield from _stunts(state, who)
+def crippling_checks(view: View[GurpsState]) -> Iterator[Pending]:
+    for who in view.in_play():
+        for name, power in view.state.sheets[who].powers.items():
+            if power.check_owed:
+                yield Pending(who, _crippling_check(view.state, who, name))
 
 
-def crippling_check(state: GurpsState, who: str, power: str, text: str) -> Advice:
-    """`text`, with each way in which the check can be recorded."""
+def stunts(view: View[GurpsState]) -> Iterator[Pending]:
+    for who in view.in_play():
+        if not view.state.unconscious(who):
+            yield from (Pending(who, advice) for advice in _stunts(view.state, who))
+
+
+def _crippling_check(state: GurpsState, who: str, power: str) -> Advice:
     owner = state.named(who)
     results = [suggest("cripple", name=owner, power=power, no=True).labelled(f"Passed the check on {power}")]
     if state.rules["crippling"]:
@@ -25,7 +31,7 @@ def crippling_check(state: GurpsState, who: str, power: str, text: str) -> Advic
             suggest("cripple", name=owner, power=power, length=TO_FILL).labelled("Crippled for a time"),
             suggest("cripple", name=owner, power=power, permanent=True).labelled("Crippled for good"),
         ]
-    return advise(text, *results)
+    return advise(f"{owner.name} owes a crippling check on {power}", *results)
 
 
 def _stunts(state: GurpsState, who: str) -> Iterator[Advice]:
@@ -45,3 +51,6 @@ def _stunts(state: GurpsState, who: str) -> Iterator[Advice]:
             )
             ends = f"in {span(stunt.until - state.clock)}" if stunt.until > state.clock else "now"
             yield advise(f"{owner.name}'s stunt with {name} ends {ends}", maintain)
+
+
+PENDING: dict[Finder, Urgency] = {crippling_checks: Urgency.OWED, stunts: Urgency.OPEN}

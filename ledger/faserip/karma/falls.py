@@ -1,0 +1,84 @@
+"""Each fall is drafted once, as a victory or a defeat: at the end of its fight, or else at once (F9)."""
+
+from collections.abc import Iterable, Sequence
+
+from ledger.event import Event, Hidden
+from ledger.faserip.fight_state import HEROES
+from ledger.faserip.state import Faserip
+from ledger.model.decision import Decision
+from ledger.story.drafts import DraftsSettled, SettlesDrafts, draft, keeps_drafts
+
+VICTORY, DEFEAT = "victory", "defeat"
+
+
+class FallsCounted(Event):
+    """The end of the fight that is on has nothing to draft about these `fighters`, for these `heroes`."""
+
+    kind = "falls_counted"
+    drafting = True
+
+    fighters: tuple[str, ...]
+    heroes: tuple[str, ...]
+
+    def apply(self, state: Faserip) -> None:
+        if fight := state.fight:
+            for who in self.fighters:
+                fight.counted[who] = list(dict.fromkeys([*fight.counted.get(who, ()), *self.heroes]))
+
+    def without_sheets(self, hidden: Hidden) -> None:
+        return None
+
+
+class SettlesFalls(SettlesDrafts):
+    """The base of `victory` and `defeat`. One that is recorded during its fight is not drafted at the end."""
+
+    def terms_for(self, state: Faserip, fallen: tuple[str, ...], heroes: tuple[str, ...]) -> DraftsSettled:
+        session = self.for_session
+        if session is None and not self.drafts and _fighting(state, fallen):
+            session = state.open_session  # It is for tonight, whatever an earlier evening left waiting.
+        return DraftsSettled(
+            verb=self.verb,
+            subjects=fallen,
+            heroes=heroes,
+            shared=self.divides(state, loss=False),
+            entries=self.drafts,
+            session=session,
+        )
+
+    def settle(self, decision: Decision[Faserip]) -> None:
+        state, terms = decision.state, self.terms(decision.state)
+        drafted = terms.matches(state.drafts)
+        fighters = tuple(who for who in _fighting(state, terms.subjects) if who not in drafted)
+        super().settle(decision)
+        if fighters and self.for_session in (None, decision.session) and keeps_drafts(decision):
+            heroes = (*terms.heroes, *decision.resolver.party()) if terms.shared else terms.heroes
+            decision.emit(FallsCounted(fighters=fighters, heroes=tuple(dict.fromkeys(heroes))))
+
+
+def _fighting(state: Faserip, characters: Iterable[str]) -> list[str]:
+    return [who for who in characters if state.fight and who in state.fight.sides]
+
+
+def draft_falls(decision: Decision[Faserip], verb: str, fallen: Iterable[str], heroes: Sequence[str]) -> None:
+    """One draft for each group, less what the fight that is on has counted."""
+    state, fight = decision.state, decision.state.fight
+    alike: dict[tuple[str, tuple[str, ...]], list[str]] = {}
+    for who in fallen:
+        if not (fight and who in fight.joined_down):
+            due = tuple(hero for hero in heroes if not (fight and hero in fight.counted.get(who, ())))
+            alike.setdefault((state.roster[who].group or who, due), []).append(who)
+    for (_, due), subjects in alike.items():
+        draft(decision, verb, subjects, due)
+
+
+def draft_felled(decision: Decision[Faserip], felled: Iterable[str]) -> None:
+    """For NPCs who have just fallen outside any fight, or beside one that they had not joined."""
+    state, fight = decision.state, decision.state.fight
+    # A foe who gets up and falls again before the Judge has decided is one victory.
+    waiting = {who for older in state.drafts if older.session == decision.session for who in older.subjects}
+    foes = tuple(who for who in felled if fight or who not in waiting)
+    fought = [who for who in fight.side(HEROES) if not state.roster[who].npc] if fight else []
+    heroes = tuple(fought or decision.resolver.party())
+    draft_falls(decision, VICTORY, foes, heroes)
+    if fight and keeps_drafts(decision):
+        decision.emit(FallsCounted(fighters=foes, heroes=heroes))

@@ -1,0 +1,62 @@
+"""What a reply adds once: a wait cut short, healing not given, a stunt nearly mastered, donations.
+
+Every write loads this, so the rules behind a hint are imported only when it may be due.
+"""
+
+from collections.abc import Iterator
+
+from ledger.advice import Advice, advise, suggest
+from ledger.common.clock import WEEK
+from ledger.entry import Entry
+from ledger.faserip.state import Faserip
+from ledger.names import listed
+from projections.view import View
+
+
+def hints(view: View[Faserip], entry: Entry) -> Iterator[Advice]:
+    if view.state.undecided and entry.verb in ("wait", "downtime"):
+        yield advise("The clock stopped at this roll. Once it is settled, wait out any time that is left")
+    yield from _healing_not_given(view, entry)
+    if any(it.kind.startswith("stunt_") for it in entry.events):
+        yield from _stunts(view, entry)
+    if entry.verb == "downtime":
+        yield from _donations(view)
+
+
+def _donations(view: View[Faserip]) -> Iterator[Advice]:
+    state = view.state
+    party = view.resolver.party()
+    if late := [
+        state.named(it) for it in party if state.heroes[it].weekly.get("donation") != state.clock // WEEK
+    ]:
+        deed = suggest("deed", who=tuple(late), kind="donation").labelled("Record donations")
+        yield advise(
+            f"{listed(it.name for it in late)} {'has' if len(late) == 1 else 'have'} not donated this week",
+            deed,
+        )
+
+
+def _healing_not_given(view: View[Faserip], entry: Entry) -> Iterator[Advice]:
+    """On the dying `heal` is aid, which restores no Health (H4)."""
+    if entry.verb != "heal" or not (amount := entry.command.get("amount")) or view.players:
+        return
+    from ledger.faserip.health.wounds import HealthRegained
+
+    healed = {it.who for it in entry.events if isinstance(it, HealthRegained)}
+    track = {"mental": True} if entry.command.get("mental") else {}
+    for name in (view.state.named(who) for who in entry.command["who"] if who not in healed):
+        again = suggest("heal", who=(name,), amount=amount, **track).labelled(f"Heal {amount:,} now")
+        yield advise(f"This only stopped {name.name} dying, and did not restore the {amount:,} Health", again)
+
+
+def _stunts(view: View[Faserip], entry: Entry) -> Iterator[Advice]:
+    from ledger.faserip.rolls.stunts import StuntEvent, StuntFailed
+
+    state, events = view.state, [it for it in entry.events if isinstance(it, StuntEvent)]
+    for who, name in dict.fromkeys((it.who, it.stunt) for it in events):
+        if state.heroes[who].stunts[name].successes == state.number("stunts.mastery") - 1:
+            yield advise(f'"{name}" is one success from mastery')
+    for event in events:
+        if isinstance(event, StuntFailed) and event.first and not view.players:
+            forbid = suggest("stunt forbid", name=state.named(event.who), stunt=event.stunt)
+            yield advise("To rule it out", forbid.labelled("Forbid the stunt"))
