@@ -92,7 +92,11 @@ class View(Generic[S]):
         return View(history, self.players, self.today, self.hero)
 
     def for_players(self) -> "View[S]":
-        return View(self.history, True, self.today)
+        return self if self.players and not self.hero else self._for_players
+
+    @cached_property
+    def _for_players(self) -> "View[S]":
+        return type(self)(self.history, True, self.today)
 
     def point(self, point: int | str) -> int:
         """The number of the entry at which a point ends. Players cannot name a secret mark."""
@@ -112,12 +116,12 @@ class View(Generic[S]):
     def listed(self, sort: str = CHARACTER) -> list[str]:
         """The ids of one sort of thing, in the order they were added."""
         # Only characters retire, so the other sorts are found without reading the archive.
-        roster = self.state.roster if sort == CHARACTER else self.state.current()
+        roster = self.history.state.roster if sort == CHARACTER else self.history.state.current()
         return [who for who, listing in roster.items() if listing.sort == sort and self.sees(who)]
 
     def in_play(self) -> list[str]:
         """The characters who have not retired."""
-        return [who for who in self.state.in_play() if self.sees(who)]
+        return [who for who in self.history.state.in_play() if self.sees(who)]
 
     def player_characters(self) -> list[str]:
         """Those in play who are not the Judge's."""
@@ -190,16 +194,26 @@ class View(Generic[S]):
             return map(self.shown, entries)
         return (entry for entry in map(self.shown, entries) if not tag or tag in entry.tags())
 
-    def replay(self, after: int = 0, upto: int | None = None) -> Iterator[Step[S]]:
-        """Folds the standing entries, one at a time."""
-        log, state = self.history.log, self.history.state_after(after)
-        then = self.then(History(log, after, state))
-        for entry in self.history.entries(after, upto):
-            before = then.gauges(entry)
-            evolve(self.system, state, entry)
+    def replay(self, after: int = 0, upto: int | None = None, struck: bool = False) -> Iterator[Step[S]]:
+        """Folds the standing entries, one at a time.
+
+        With `struck` it goes through every entry, with the campaign as it was when that was the last. So what was
+        struck later still counts, and an undo is a step with changes of its own.
+        """
+        log = self.history.log
+        then = self.then(History(log, after, None if struck else self.history.state_after(after)))
+        for entry in self.history.entries(after, upto, struck=struck):
             if not entry.amends:
+                state, before = then.history.state, then.gauges(entry)
+                evolve(self.system, state, entry)
                 then = self.then(History(log, entry.number, state))
-                yield Step(self.shown(entry), before.changes(then.state), then)
+            elif struck:
+                earlier, then = then, self.then(History(log, entry.number))
+                watched = (who for who in earlier.state.current() if earlier.sees(who) and then.sees(who))
+                before = ChangeTracker(self.system, earlier.state, watched)
+            else:
+                continue
+            yield Step(self.shown(entry), before.changes(then.state), then)
 
     def gauges(self, entry: Entry) -> ChangeTracker:
         """The numbers that an entry is about to change, as this reader sees them, to compare with a later state."""

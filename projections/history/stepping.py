@@ -5,13 +5,10 @@ from collections.abc import Iterable, Iterator
 from ledger.advice import advise, suggest
 from ledger.entry import Entry
 from ledger.errors import Refusal
-from ledger.log.fold import evolve
-from ledger.log.history import History
-from ledger.model.changes import ChangeTracker
 from ledger.story.calendar import game_time
 from projections.document import Block, Cell, Heading, Line, Table
 from projections.lens import lens_of
-from projections.view import Step, View
+from projections.view import View
 from projections.wording.narration import told
 
 
@@ -61,26 +58,6 @@ class Stepper:
         number = next((entry.number for entry in entries if not entry.amends), None)
         self.number = number or self.number
         return number is not None
-
-
-def as_they_stood(view: View, after: int = 0, upto: int | None = None) -> Iterator[Step]:
-    """Every entry as `view` shows it, with the campaign as it was when that was the last.
-
-    So what was struck later still counts, and an undo is a step with changes of its own.
-    """
-    log = view.history.log
-    then = view.then(History(log, after))
-    for entry in view.history.entries(after, upto, struck=True):
-        if entry.amends:
-            state = History(log, entry.number).state
-            later = view.then(History(log, entry.number, state))
-            watched = [who for who in then.state.current() if then.sees(who) and later.sees(who)]
-            before = ChangeTracker(view.system, then.state, watched)
-        else:
-            state, before = then.history.state, then.gauges(entry)
-            evolve(view.system, state, entry)
-        then = view.then(History(log, entry.number, state))
-        yield Step(view.shown(entry), before.changes(then.state), then)
 
 
 def _glances(view: View, involved: list[str]) -> Iterator[Block]:

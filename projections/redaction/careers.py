@@ -5,6 +5,7 @@ from copy import deepcopy
 
 from ledger.common.sessions import SessionStarted
 from ledger.entry import Entry
+from ledger.log.entries import interleaved
 from ledger.model.accounts import Transfer, account_name, owner
 from ledger.model.story import Career
 from projections.redaction.entries import redact
@@ -15,9 +16,13 @@ def public_career(known: Knowledge, who: str) -> Career:
     career = deepcopy(known.history.state.careers[who])
     if career.goal and known.conceals(career.goal.entry):
         career.goal = None
+    # What came before the earliest of the recent sessions adds to the pace of none.
+    earliest = known.history.entries(tag=f"bounds:{next(iter(career.recent), '')}")
+    recent_after = next((start.number for start in earliest), 0)
     for entry in _secret_entries(known, who):
         true, shown = _transfers(entry, who), _transfers(redact(entry, known), who)
-        session = _latest_session(known, career, entry) if true or shown else None
+        is_recent = entry.number >= recent_after or entry.session in career.recent
+        session = _latest_session(known, career, entry) if is_recent and (true or shown) else None
         for transfer in true:
             _post(career, transfer, -transfer.amount, session)
         for transfer in shown:
@@ -27,11 +32,10 @@ def public_career(known: Knowledge, who: str) -> Career:
 
 def _secret_entries(known: Knowledge, who: str) -> Iterator[Entry]:
     history = known.history
-    entries = {entry.number: entry for entry in history.entries(tag=f"secret:{who}")}
-    for number in {*history.state.secrecy, *known.today.state.secrecy}:
-        if number <= history.number and history.stands(number):
-            entries[number] = history.entry(number)
-    return (entry for entry in entries.values() if who in entry.names and known.is_secret(entry))
+    ruled = sorted({*history.state.secrecy, *known.today.state.secrecy})
+    standing = (number for number in ruled if number <= history.number and history.stands(number))
+    entries = interleaved(history.entries(tag=f"secret:{who}"), history.log.numbered(standing))
+    return (entry for entry in entries if who in entry.names and known.is_secret(entry))
 
 
 def _transfers(entry: Entry, who: str) -> list[Transfer]:

@@ -1,4 +1,4 @@
-"""Reports as HTML. Every text passes through `_escaped` or a template, which escape it.
+"""Reports as HTML. Every text passes through `escaped` or a template, which escape it.
 
 Tags are joined as plain strings and marked safe once, since `Markup.format` took most of an export's time.
 """
@@ -116,7 +116,7 @@ class Typesetter:
     def number(self, number: int) -> Markup:
         """An entry's number, as a link. It leads to the present, where the entry can be mended."""
         if address := self.to("entry", at=None, number=number):
-            return Markup(f'<a class="number" href="{_escaped(address)}">#{number}</a>')
+            return Markup(f'<a class="number" href="{escaped(address)}">#{number}</a>')
         return Markup(f'<span class="number">#{number}</span>')
 
     def buttons(self, offered: Iterable[Suggestion | Button], text: str = "") -> Markup:
@@ -140,14 +140,14 @@ class Typesetter:
         if not (figure := value.figure) or figure.of is None:
             return Markup()
         amounts = f'value="{max(figure.number, 0)}" max="{figure.of}"'
-        return Markup(f'<progress class="{_escaped(value.tone)}" {amounts} aria-hidden="true"></progress>')
+        return Markup(f'<progress class="{escaped(value.tone)}" {amounts} aria-hidden="true"></progress>')
 
     def _prose(self, text: str) -> str:
-        return "".join(map(self._span, spans_of(text))) if isinstance(text, Span) else _escaped(text)
+        return "".join(map(self._span, spans_of(text))) if isinstance(text, Span) else escaped(text)
 
     def _span(self, span: str) -> str:
         if not isinstance(span, Span):
-            return _escaped(span)
+            return escaped(span)
         match span:
             case EntryLink():
                 return self.number(span.number)
@@ -155,29 +155,29 @@ class Typesetter:
                 return f'<span class="tag {span.kind}">{self._prose(span.words)}</span>'
             case Result() if span.lower() in COLORS:
                 return f'<b class="result {span.lower()}">{span}</b>'
-        return _escaped(span_in_words(span))
+        return escaped(span_in_words(span))
 
     def _cell(self, value: str | Cell) -> str:
         text, tone, path = cell(value)
         if text and path and self.who and self.to.live:
-            address = _escaped(self.to("why", name=self.who, path=path))
-            html = f'<a class="why" href="{address}" title="Why?">{_escaped(in_words(text))}</a>'
+            address = escaped(self.to("why", name=self.who, path=path))
+            html = f'<a class="why" href="{address}" title="Why?">{escaped(in_words(text))}</a>'
         else:
             html = self._prose(text)
         return (
-            f'<span class="{_escaped(tone)}">{html}</span>' if text and tone and tone not in COLORS else html
+            f'<span class="{escaped(tone)}">{html}</span>' if text and tone and tone not in COLORS else html
         )
 
     def _block(self, block: Block) -> str:
         match block:
             case Heading():
-                return f"<h2>{_escaped(block.text)}</h2>"
+                return f"<h2>{escaped(block.text)}</h2>"
             case Line():
                 return self._line(block)
             case Verbatim():
                 text = block.text.strip("\n")
                 manner = 'tabindex="0"' if "\n" in text else 'class="one-line"'
-                return f"<pre {manner}>{_escaped(text)}</pre>"
+                return f"<pre {manner}>{escaped(text)}</pre>"
             case Facts():
                 return f'<dl class="facts">{"".join(self._fact(*it) for it in block.pairs)}</dl>'
             case Table():
@@ -187,7 +187,7 @@ class Typesetter:
         if line.suggestions and (way := line.suggestions[0]).verb == "pending":
             address = self.to("pending", **dict.fromkeys(way.fields, 1))
             link = (
-                f'<a class="button quiet" href="{_escaped(address)}">{_escaped(way.label)}</a>'
+                f'<a class="button quiet" href="{escaped(address)}">{escaped(way.label)}</a>'
                 if address
                 else ""
             )
@@ -195,7 +195,7 @@ class Typesetter:
         if line.suggestions:
             return self.buttons(line.suggestions, line.text)
         # A roll's color is on its badge, which the text already has.
-        tone = "" if line.tone in COLORS else _escaped(line.tone)
+        tone = "" if line.tone in COLORS else escaped(line.tone)
         more = ' class="more"' if line.indented else ""
         return f'<p{more}><span class="{tone}">{self._prose(line.text)}</span></p>'
 
@@ -204,7 +204,7 @@ class Typesetter:
         if isinstance(value, Cell) and value.path:
             kind = "tile" if value.figure else "tile words"
             html = f"{html}{self.meter(value)}"
-        return f'<div class="{kind}"><dt>{_escaped(label_of(label, value))}</dt><dd>{html}</dd></div>'
+        return f'<div class="{kind}"><dt>{escaped(label_of(label, value))}</dt><dd>{html}</dd></div>'
 
     def _table(self, table: Table) -> str:
         columns = list(_columns(table))
@@ -213,7 +213,7 @@ class Typesetter:
         heads, openings = [], []
         for place, kind, _ in columns:
             given = table.headers[place]
-            header = _escaped(in_words(given))
+            header = escaped(in_words(given))
             swatch = (
                 f" swatch {given.lower()}" if isinstance(given, Result) and given.lower() in COLORS else ""
             )
@@ -230,7 +230,7 @@ class Typesetter:
 
 
 @lru_cache(4096)
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
     return str(escape(escape_controls(text)))
 
 

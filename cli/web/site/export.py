@@ -114,7 +114,7 @@ def _earlier_export(folder: Path, given: Path) -> list[Path]:
 
 
 def _files(view: View, filters: dict[str, Any]) -> Iterator[tuple[str, str | bytes]]:
-    view = RememberingView.like(view)
+    view = RememberingView(view.history, view.players, view.today, view.hero)
     to = Files(view, _logged(view, filters))
     pages = RememberingRenderer(view, to)
     # These three go through the log side by side, so that each entry is read, redacted and worded once.
@@ -152,7 +152,7 @@ def _session_files(pages: PageRenderer) -> Iterator[tuple[int, str, str]]:
 def _pages(pages: PageRenderer, to: Files) -> Iterator[tuple[str, Page]]:
     view = pages.view
     yield to(""), table_page(pages)
-    for who in filter(view.sees, view.state.roster):
+    for who in filter(view.sees, view.history.state.roster):
         yield to("sheet", name=who), sheet.sheet_page(pages, who)
         for unit in units_of(view, who) and dict.fromkeys([main_unit(view, who), *units_of(view, who)]):
             lines = accounts.statement_page(pages, who, accounts.LONGEST_STATEMENT, unit)
@@ -162,5 +162,5 @@ def _pages(pages: PageRenderer, to: Files) -> Iterator[tuple[str, Page]]:
     for who in story.cast_of(pages):
         yield to("dossier", name=who), story.dossier_page(pages, who)
     yield to("threads"), story.threads_page(pages, closed=True)
-    yield to("replay"), replay.replay_page(pages, view, None)
+    yield to("replay"), replay.replay_page(PageRenderer(view, to), view, None)
     yield from ((to(name), ROUTES[name](pages, {})) for name in PLAIN_PAGES)

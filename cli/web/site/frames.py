@@ -4,21 +4,21 @@ They are scripts, because a page that is opened from disk may load a script but 
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import islice, zip_longest
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 import msgspec
 
-from cli.web.pages.reading.replay import has_left, moment, nobody_yet, not_joined, party_card
-from cli.web.pages.reading.sheet import panel, sheet_parts
+from cli.web.pages.addresses import Addresses
+from cli.web.pages.reading.cards import banner, moment, party_card
+from cli.web.pages.reading.replay import has_left, nobody_yet, not_joined
+from cli.web.pages.reading.sheet import sheet_parts
 from cli.web.pages.renderer import PageRenderer
 from cli.web.site.watching import Reads
 from ledger import progress
 from ledger.common.sessions import SessionStarted
-from ledger.entry import Entry
-from ledger.log.history import History
 from ledger.names import creation_order
-from projections.history.stepping import as_they_stood
+from projections.document import Block
 from projections.view import View
 
 # A part is a session, unless that is longer than this.
@@ -26,13 +26,13 @@ MOST_FRAMES = 500
 
 
 class Drawn(NamedTuple):
-    """A hero's card and sheet as HTML, and what they were drawn from. One who has retired has no card."""
+    """A hero's card and sheet as HTML. One who has retired has no card."""
 
     card: Sequence[str]
     sheet: Sequence[str]
-    parts: Sequence[object]
+    # The blocks of each titled card of the sheet, with its HTML.
+    panels: Sequence[tuple[list[Block], str]]
     reads: Reads
-    stamp: object
 
 
 class ReplayPart:
@@ -51,48 +51,38 @@ class ReplayPart:
         return self.first, f"frames-{self.first}.js", f"REPLAY.loaded[{self.first}] = {data};\n"
 
 
-class Heroes:
+def _heroes(then: View, to: Addresses, last: dict[str, Drawn]) -> dict[str, Drawn]:
     """Most entries leave most sheets as they were, so each is drawn again only when something that it read changes."""
+    state = then.history.state
+    return {
+        who: last[who]
+        if who in last and last[who].reads.hold_for(then)
+        else _draw(then, to, who, last.get(who))
+        for who in sorted(state.careers, key=creation_order)
+        if then.sees(who) and not state.roster[who].npc
+    }
 
-    def __init__(self, pages: PageRenderer) -> None:
-        self.pages = pages
-        self.drawn: dict[str, Drawn] = {}
 
-    def move_to(self, then: View, stored: Entry) -> None:
-        """`stored` is the view's last entry, unredacted."""
-        state = then.history.state
-        # That a secret character has become known is not in the state, and a sheet may name them.
-        known = then.known.knows
-        reveals = then.players and any(known(who) != known(who, then.number - 1) for who in stored.names)
-        drawn = {}
-        for who in sorted(state.careers, key=creation_order):
-            if then.sees(who) and not state.roster[who].npc:
-                last = self.drawn.get(who)
-                holds = last and not reveals and last.stamp == last.reads.stamp(state)
-                drawn[who] = last if last and holds else self._draw(then, who)
-        self.drawn = drawn
-
-    def _draw(self, then: View, who: str) -> Drawn:
-        reads = Reads(then.history.state)
-        view = then.then(History(then.history.log, then.number, reads.state))
-        pages, before = PageRenderer(view, self.pages.to), self.drawn.get(who)
-        parts = sheet_parts(view, who)
-        kept = zip(before.parts, before.sheet[-len(before.parts) :], strict=True) if before else ()
+def _draw(then: View, to: Addresses, who: str, last: Drawn | None) -> Drawn:
+    with Reads(then) as reads:
+        pages = PageRenderer(reads.view, to)
+        role, (top, *rest) = sheet_parts(pages.view, who)
         panels = [
-            old[1] if old and old[0] == part else panel(pages, who, part)
-            for part, old in zip_longest(parts, islice(kept, len(parts)))
+            kept if kept and kept[0] == blocks else (blocks, pages.typesetter(who).card(blocks))
+            for blocks, kept in zip_longest(rest, last.panels[: len(rest)] if last else ())
         ]
         left = has_left(pages, who)
-        card = [] if left else [party_card(pages, who)]
-        return Drawn(card, [*left, *panels], parts, reads, reads.stamp(then.history.state))
+        sheet = [*left, banner(pages, who, role, top), *(html for _, html in panels)]
+        return Drawn([] if left else [party_card(pages, who)], sheet, panels, reads)
 
 
 def frame_files(pages: PageRenderer) -> Iterator[tuple[int, str, str]]:
     """The first entry, name and text of each part, and then of frames.js, which lists the parts and sessions."""
-    view, heroes, part, firsts, sessions = pages.view, Heroes(pages), ReplayPart(1), [1], []
+    view, part, firsts, sessions = pages.view, ReplayPart(1), [1], []
+    heroes: dict[str, Drawn] = {}
     nobody = [nobody_yet(pages)]
-    for stored, step in zip(view.history.entries(struck=True), as_they_stood(view), strict=True):
-        number = stored.number
+    for step in view.replay(struck=True):
+        number = step.entry.number
         begins_session = any(isinstance(event, SessionStarted) for event in step.entry.events)
         if begins_session and view.history.stands(number):
             sessions.append(number)
@@ -100,19 +90,13 @@ def frame_files(pages: PageRenderer) -> Iterator[tuple[int, str, str]]:
             yield part.file()
             part = ReplayPart(number)
             firsts.append(number)
-        heroes.move_to(step.view, stored)
-        party = [card for drawn in heroes.drawn.values() for card in drawn.card]
+        heroes = _heroes(step.view, pages.to, heroes)
+        party = [card for drawn in heroes.values() for card in drawn.card]
         part.frames.append(
             {
-                "moment": str(
-                    moment(
-                        PageRenderer(step.view, pages.to),
-                        step,
-                        pages.told([step.entry], anchored=True),
-                    )
-                ),
+                "moment": moment(step, pages.told([step.entry], anchored=True)),
                 "party": [*map(part.kept, party or nobody)],
-                "sheets": {who: [*map(part.kept, drawn.sheet)] for who, drawn in heroes.drawn.items()},
+                "sheets": {who: [*map(part.kept, drawn.sheet)] for who, drawn in heroes.items()},
             }
         )
         progress.report("Drawing the replay", number, view.number)

@@ -1,4 +1,4 @@
-"""A site shows an entry on several pages. These keep the latest entries, as read, redacted and worded."""
+"""A site shows an entry on several pages. These keep the latest entries, as redacted and worded."""
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
@@ -9,8 +9,6 @@ from markupsafe import Markup
 from cli.web.pages.addresses import Addresses
 from cli.web.pages.renderer import PageRenderer
 from ledger.entry import Entry
-from ledger.log.entries import Log
-from ledger.log.history import History
 from projections.view import View
 
 T = TypeVar("T")
@@ -31,25 +29,12 @@ class _ByNumber(Generic[T]):
 
 
 class RememberingView(View):
-    @classmethod
-    def like(cls, view: View) -> "RememberingView":
-        log = Log(view.history.log.store, view.system, REMEMBERED)
-        today = History(log, view.today.number)
-        return cls(today.at(view.number), view.players, today, view.hero)
-
     def shown(self, entry: Entry) -> Entry:
         return self._shown(entry)
-
-    def for_players(self) -> View:
-        return self._for_players
 
     @cached_property
     def _shown(self) -> _ByNumber[Entry]:
         return _ByNumber(super().shown)
-
-    @cached_property
-    def _for_players(self) -> View:
-        return self if self.players and not self.hero else RememberingView(self.history, True, self.today)
 
 
 class RememberingRenderer(PageRenderer):

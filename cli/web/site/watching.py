@@ -1,26 +1,43 @@
 """Telling whether a drawing still holds, by comparing just what it read of the state."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, Self
 
 import msgspec
 
+from ledger.log.history import History
 from ledger.model.state import State
 from projections.redaction.lazy import lazy_state
+from projections.view import View
 
 
 class Reads:
-    """Draw from `state`, which notes each field and row that is read. Then `stamp` later states to compare them."""
+    """Within the block, draw from `view`, whose state notes each field and row that is read."""
 
-    def __init__(self, source: State) -> None:
-        self.state = lazy_state(type(source), self._field)
-        self._source = source
+    def __init__(self, view: View) -> None:
+        self._source = view.history.state
+        self.view = view.then(
+            History(view.history.log, view.number, lazy_state(type(self._source), self._field))
+        )
         self.fields: list[str] = []
-        self.rows: set[tuple[str, object]] = set()
+        self.rows: set[tuple[str, Any]] = set()
         self.whole_tables: set[str] = set()
 
-    def stamp(self, state: State) -> object:
-        """It is equal for two states that hold the same in all that was read."""
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        # That players have come to know a secret character is not in the state.
+        self._strangers = [
+            who for table, who in [*self.rows] if table == "roster" and not self.view.knows(who)
+        ]
+        self._stamp = self._stamp_of(self._source)
+
+    def hold_for(self, view: View) -> bool:
+        """Whether the same would be drawn from this one."""
+        return self._stamp_of(view.history.state) == self._stamp and not any(map(view.knows, self._strangers))
+
+    def _stamp_of(self, state: State) -> object:
         values = [getattr(state, table).get(key) for table, key in self.rows]
         values += [getattr(state, field) for field in self.fields]
         values += [dict(getattr(state, table)) for table in self.whole_tables]

@@ -5,7 +5,7 @@ from itertools import dropwhile, groupby
 
 from markupsafe import Markup
 
-from cli.web.pages.reading.replay import changes_at
+from cli.web.pages.reading.cards import changes
 from cli.web.pages.renderer import Page, PageRenderer
 from ledger.advice import TO_FILL, Suggestion, suggest
 from ledger.common.amending.amendments import STEPS
@@ -53,7 +53,7 @@ def entry_page(pages: PageRenderer, number: int) -> Page:
         game_time=view.game_time(number),
         told=pages.told([entry]),
         first_wording=report.data["first_wording"],
-        changes=changes_at(view.at(number)),
+        changes=changes(next(view.replay(number - 1, number, struck=True))),
         struck=later["struck_by"],
         later=pages.told(map(view.entry, sorted(revisers))),
         mending=_mending(pages, entry) if not view.players else "",
@@ -91,7 +91,9 @@ def _ways_to_mend(view: View, entry: Entry) -> Iterator[Suggestion]:
 def _filters(pages: PageRenderer, filters: Mapping[str, str]) -> Markup:
     """A choice that the address gives and the list lacks is added to it, so the form always shows the address."""
     view, roster = pages.view, pages.view.state.roster
-    characters = {who: view.name(who) for who in roster if view.sees(who) and not roster[who].minion}
+    characters = {
+        who: view.name(who) for who in view.history.state.roster if view.sees(who) and not roster[who].minion
+    }
     titles = {verb: command.titled() for verb, command in view.system.commands.items()}
     kinds = dict(sorted(titles.items(), key=lambda kind: kind[1]))
     if who := filters.get("character"):

@@ -5,17 +5,13 @@ from itertools import islice
 
 from markupsafe import Markup
 
+from cli.web.pages.reading.cards import moment, party_card
 from cli.web.pages.reading.sheet import sheet_panels
 from cli.web.pages.renderer import Page, PageRenderer
 from ledger.common.sessions import SessionStarted
 from ledger.entry import Entry
-from ledger.model.changes import Change
 from ledger.model.state import CHARACTER
-from ledger.story.calendar import game_time
-from projections.history.stepping import as_they_stood
-from projections.lens import lens_of
-from projections.sheets import role
-from projections.view import Step, View
+from projections.view import View
 
 # A longer campaign has this many of its sessions marked, spread over the timeline.
 MOST_MARKS = 12
@@ -23,37 +19,24 @@ MOST_MARKS = 12
 
 def replay_page(pages: PageRenderer, now: View, name: str | None) -> Page:
     """The view of `pages` is the point that the replay has reached, on a timeline that ends `now`."""
-    view, roster = pages.view, now.state.roster
+    number, roster = pages.view.number, now.state.roster
     who = now.find(name, CHARACTER) if name else None
-    cast = [it for it in now.listed() if it == who or not roster[it].minion]
-    step = next(as_they_stood(now, view.number - 1, view.number))
+    cast = [member for member in now.listed() if member == who or not roster[member].minion]
+    step = next(now.replay(number - 1, number, struck=True))
+    pages.view = step.view  # It is the same, and has its state already.
     body = pages.render(
         "reading/replay",
         now=now,
         who=who,
-        cast=[it for it in cast if pages.to.live or not roster[it].npc],
+        cast=[member for member in cast if pages.to.live or not roster[member].npc],
         marks=_marks(now),
-        earlier=next(session_starts(now, 0, view.number - 1, newest_first=True), None),
-        later=next(session_starts(now, view.number), None),
-        moment=moment(pages, step, PageRenderer(now, pages.to).told([step.entry], anchored=True)),
-        party=[party_card(pages, it) for it in view.player_characters()] or [nobody_yet(pages)],
+        earlier=next(session_starts(now, 0, number - 1, newest_first=True), None),
+        later=next(session_starts(now, number), None),
+        moment=moment(step, PageRenderer(now, pages.to).told([step.entry], anchored=True)),
+        party=[party_card(pages, hero) for hero in step.view.player_characters()] or [nobody_yet(pages)],
         sheet=replayed_sheet(pages, who) if who else [],
     )
     return Page("Replay", "replay", body)
-
-
-def moment(pages: PageRenderer, step: Step, told: Markup) -> Markup:
-    """The entry at which a replay stands, `told` as the log tells it today, and what it changed."""
-    clock = game_time(step.view.state)
-    return pages.render("reading/moment", entry=step.entry, clock=clock, told=told, changes=step.changes)
-
-
-def party_card(pages: PageRenderer, who: str) -> Markup:
-    view = pages.view
-    glance = lens_of(view).glance(view, who)
-    return pages.render(
-        "reading/glance", who=who, role=role(view, who), glance=glance, own=pages.typesetter(who)
-    )
 
 
 def nobody_yet(pages: PageRenderer) -> Markup:
@@ -77,11 +60,6 @@ def has_left(pages: PageRenderer, who: str) -> list[Markup]:
         return []
     text = f"{pages.view.name(who)} has left the campaign by this point. This is the sheet as it was left."
     return [pages.render("reading/notice", text=text)]
-
-
-def changes_at(view: View) -> tuple[Change, ...]:
-    """What the view's last entry changed, even if that struck or restored others."""
-    return next(as_they_stood(view, view.number - 1)).changes
 
 
 def session_starts(

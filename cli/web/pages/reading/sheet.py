@@ -1,13 +1,12 @@
 """A character's or a pool's own page."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from markupsafe import Markup
 
 from cli.verbs.controls import CHARACTER_MENU, Button, Opens
-from cli.web.pages.emblems import emblem
 from cli.web.pages.reading.accounts import account_panel
+from cli.web.pages.reading.cards import banner
 from cli.web.pages.reading.story import goal_card
 from cli.web.pages.renderer import Page, PageRenderer, untitled
 from ledger.common.career import has_career, lifetime, unit_of
@@ -15,19 +14,6 @@ from ledger.model.state import CHARACTER
 from projections.document import Block, Facts, Heading, Line, Table, cell
 from projections.lens import lens_of
 from projections.view import View
-
-
-class Banner(NamedTuple):
-    name: str
-    role: str
-    emblem: Markup
-
-
-class CardSource(NamedTuple):
-    """All that one card of a sheet is drawn from, so equal parts are drawn alike."""
-
-    blocks: list[Block]
-    banner: Banner | None = None
 
 
 def sheet_page(pages: PageRenderer, who: str) -> Page:
@@ -41,7 +27,7 @@ def sheet_page(pages: PageRenderer, who: str) -> Page:
         own=own,
         act=pages.offer(Button(Opens(CHARACTER_MENU, who, "Roll or act"))) if who in view.in_play() else "",
         history=character and pages.kit.history,
-        panels=sheet_panels(pages, who, level=1),
+        panels=sheet_panels(pages, who, own_page=True),
         ladders=list(pages.kit.ladders(view, who)) if character else [],
         career=lifetime(view.system, view.state, who) if hero else None,
         goal=goal_card(pages, who, named=False) if hero else "",
@@ -53,30 +39,19 @@ def sheet_page(pages: PageRenderer, who: str) -> Page:
     return Page(view.name(who), "" if character else "pools", body, rest, character, who)
 
 
-def sheet_parts(view: View, who: str) -> list[CardSource]:
-    """The banner, and then each titled part of a character's sheet."""
-    name = view.name(who)
+def sheet_parts(view: View, who: str) -> tuple[str, list[list[Block]]]:
+    """The caption under the name, and the blocks of the banner and of each titled card."""
     blocks = list(lens_of(view).page(view, who))
     role = blocks[0].brief if blocks and isinstance(blocks[0], Heading) else ""
     blocks = untitled(blocks)[1]
     if not role and blocks and isinstance(blocks[0], Line) and blocks[0].tone == "dim":
         role, blocks = blocks[0].text, blocks[1:]
-    top, *rest = _grouped(blocks) if view.state.roster[who].sort == CHARACTER else [blocks]
-    return [CardSource(top, Banner(name, role, emblem(view, who))), *map(CardSource, rest)]
+    return role, _grouped(blocks) if view.state.roster[who].sort == CHARACTER else [blocks]
 
 
-def panel(pages: PageRenderer, who: str, part: CardSource, level: int = 2) -> Markup:
-    """`level` is that of a banner's heading."""
-    own = pages.typesetter(who)
-    if not part.banner:
-        return own.card(part.blocks)
-    return pages.render(
-        "reading/banner", who=who, banner=part.banner, level=level, inside=own.blocks(part.blocks)
-    )
-
-
-def sheet_panels(pages: PageRenderer, who: str, level: int = 2) -> list[Markup]:
-    return [panel(pages, who, part, level) for part in sheet_parts(pages.view, who)]
+def sheet_panels(pages: PageRenderer, who: str, own_page: bool = False) -> list[Markup]:
+    role, (top, *rest) = sheet_parts(pages.view, who)
+    return [banner(pages, who, role, top, own_page), *map(pages.typesetter(who).card, rest)]
 
 
 def history_page(pages: PageRenderer, who: str) -> Page:
