@@ -130,25 +130,21 @@ class Transfer(Event):
         return "bad" if self.target.startswith("losses:") else ""
 
     def without_sheets(self, hidden: Hidden) -> Event | None:
-        if all(map(hidden, self.involves())):
+        unseen = list(map(hidden, self.involves()))
+        if all(unseen):
             return None
-        if not any(map(hidden, self.involves())):
-            return self
-        return self._with_accounts_hidden(hidden)
+        return self.model_copy(update=self._accounts_shown(hidden)) if any(unseen) else self
 
     def without_cause(self) -> Event:
-        return self._with_accounts_hidden(lambda who: False).model_copy(
-            update={"cause": SECRET, "reason": "", "secret": False}
-        )
+        accounts = self._accounts_shown(lambda who: False)
+        return self.model_copy(update={**accounts, "cause": SECRET, "reason": "", "secret": False})
 
-    def _with_accounts_hidden(self, hidden: Hidden) -> "Transfer":
+    def _accounts_shown(self, hidden: Hidden) -> dict[str, str]:
         def shown(account: str, outside: str) -> str:
             who = owner(account)
             return account if who and not hidden(who) else f"{outside}:{SECRET}"
 
-        return self.model_copy(
-            update={"source": shown(self.source, "sources"), "target": shown(self.target, "losses")}
-        )
+        return {"source": shown(self.source, "sources"), "target": shown(self.target, "losses")}
 
 
 def told_together(events: Sequence[Event], names: Names) -> dict[int, str]:

@@ -120,6 +120,10 @@ def hero_json(state: Faserip, who: str, name_of: Callable[[str], str]) -> HeroJs
         number = hero.current(name)
         return {"number": number, "rank": ladder.of(number).name}
 
+    def ability(name: str) -> AbilityJson:
+        number = hero.current(name)
+        return {"number": number, "rank": ladder.of(number).name, "full": hero.traits[name]}
+
     has_negative = state.word("health.when_down") == "negative-health"
     has_mental = state.word("health.mental") != "off"
     return {
@@ -135,7 +139,7 @@ def hero_json(state: Faserip, who: str, name_of: Callable[[str], str]) -> HeroJs
         "negative_health": hero.maximum() - hero.body.negative_lost if has_negative else None,
         "mental_health": hero.mind.points if has_mental else None,
         "penalty": state.penalty(who),
-        "abilities": {name.lower(): {**trait(name), "full": hero.traits[name]} for name in ABILITIES},
+        "abilities": {name.lower(): ability(name) for name in ABILITIES},
         "resources": trait(RESOURCES),
         "popularity": hero.traits[POPULARITY],
         "powers": {name: {**trait(name), "cost": cost} for name, cost in hero.powers.items()},

@@ -35,4 +35,4 @@ def _postings(run: Run[Posting]) -> Iterator[tuple[str, int, Posting]]:
                         yield key, entry.number, Posting(amount, held[key], session, day)
 
 
-POSTINGS: ReadModel[Posting] = ReadModel("postings", Posting, _postings, folded=True)
+POSTINGS: ReadModel[Posting] = ReadModel("postings", Posting, _postings, folded=True, costly=True)

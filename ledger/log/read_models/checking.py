@@ -1,7 +1,8 @@
 """Comparing the stored read models with the log, for `verify`."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from ledger.entry import Entry
@@ -9,7 +10,7 @@ from ledger.errors import StoreError, Unavailable
 from ledger.log.entries import Log
 from ledger.log.fold import APPLY_ERRORS
 from ledger.log.read_models.filling import MODELS, projector_after
-from ledger.log.read_models.model import Projector, Replay
+from ledger.log.read_models.model import Projector, ReadModel, Replay
 from ledger.log.read_models.segments import (
     STAMPS,
     TAGS_NAME,
@@ -21,10 +22,11 @@ from ledger.log.read_models.segments import (
     inflated,
     stamps,
 )
+from ledger.store.base import Segment
 
-# Costly models are made again for this many of the latest entries, which is the whole of many a campaign.
+# Costly models are made again for this many of the latest entries.
 # Before those, their rows are held to the digest that was stamped with the log's hash when they were made.
-REMADE = 2048
+REMADE = 1024
 
 
 class Comparison:
@@ -64,45 +66,43 @@ class Comparison:
             self._differing.add(TAGS_NAME)
 
     def _compare(self, run: list[Entry]) -> None:
-        after, last = run[0].number - 1, run[-1]
-        stored, stamped = self._digests(after, last)
-        replay = Replay(self.log, after, self.reach)
+        after, end = run[0].number - 1, run[-1].number
+        stored: defaultdict[str, dict[str, Segment]] = defaultdict(dict)
+        with _unless_damaged():
+            for segment in self.log.store.all_segments(after, end):
+                stored[segment.model][segment.key] = segment
+                if segment.upto != end:
+                    self._differing.add(str(segment.model))
         for model in MODELS:
-            name, stamp = model.name, stamped.get(model.name)
-            if not stamp or (stamp.hash, stamp.digest) != (last.hash, stored[name]):
-                self._differing.add(name)
-            elif name not in self._differing and not (model.costly and last.number <= self.reach - REMADE):
-                if name not in self._projectors:
-                    self._projectors[name] = projector_after(replay, model)
-                if self._remade(self._projectors[name], run) != stamp.digest:
-                    self._differing.add(name)
+            agrees = False
+            with _unless_damaged():
+                agrees = model.name in self._differing or self._agrees(model, run, stored[model.name])
+            if not agrees:
+                self._differing.add(model.name)
 
-    def _digests(self, after: int, last: Entry) -> tuple[Counter[str], dict[str, Stamp]]:
-        """By model, the digest of what is stored for a run, and its stamp."""
-        stored: Counter[str] = Counter()
-        stamped: dict[str, Stamp] = {}
-        try:
-            segments = self.log.store.all_segments(after, last.number)
-        except Unavailable:
-            raise
-        except StoreError:
-            return stored, stamped
-        for segment in segments:
-            try:
-                if segment.key == STAMPS:
-                    stamped[segment.model] = decoded(segment, Stamp)[1][0]
-                else:
-                    stored[segment.model] += digest(inflated(segment), segment.size)
-            except (StoreError, TypeError):
-                self._differing.add(str(segment.model))
-        return stored, stamped
+    def _agrees(self, model: ReadModel[Any], run: list[Entry], stored: dict[str, Segment]) -> bool:
+        last = run[-1]
+        (stamp,) = decoded(stored.pop(STAMPS), Stamp)[1]
+        if (stamp.hash, stamp.digest) != (last.hash, digest(stored.values())):
+            return False
+        if model.costly and last.number <= self.reach - REMADE:
+            return True
+        if model.name not in self._projectors:
+            self._projectors[model.name] = projector_after(
+                Replay(self.log, run[0].number - 1, self.reach), model
+            )
+        made = self._projectors[model.name].take(run)
+        return made.keys() == stored.keys() and all(
+            encoded(key, last.number, rows) == inflated(stored[key]) for key, rows in made.items()
+        )
 
-    def _remade(self, projector: Projector[Any], run: list[Entry]) -> int | None:
-        """None if the rows cannot be made. If that is the log's fault, `verify` names the entry."""
-        try:
-            made = projector.take(run).items()
-            return sum(digest(encoded(key, run[-1].number, rows), len(rows[0])) for key, rows in made)
-        except Unavailable:
-            raise
-        except (StoreError, *APPLY_ERRORS):
-            return None
+
+@contextmanager
+def _unless_damaged() -> Iterator[None]:
+    """Ends the block if rows cannot be read or made. If that is the log's fault, `verify` names the entry."""
+    try:
+        yield
+    except Unavailable:
+        raise
+    except (StoreError, *APPLY_ERRORS):
+        pass

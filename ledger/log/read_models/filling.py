@@ -1,6 +1,5 @@
 """Bringing the stored read models up to an entry."""
 
-import zlib
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,7 +9,7 @@ from ledger.log.fold import APPLY_ERRORS
 from ledger.log.read_models import books, finding, sheets, totals, words
 from ledger.log.read_models.model import Projector, ReadModel, Replay
 from ledger.log.read_models.reading import stored_upto
-from ledger.log.read_models.segments import STAMPS, Garbled, Stamp, checkpoint, digest, encoded, last_value
+from ledger.log.read_models.segments import STAMPS, Garbled, Stamp, digest, last_value, packed
 from ledger.store.base import Advance, Segment
 
 MODELS: tuple[ReadModel[Any], ...] = (
@@ -28,7 +27,7 @@ MODELS: tuple[ReadModel[Any], ...] = (
 def advance_to(log: Log, since: int, upto: int) -> Advance:
     """What moves the checkpoint on. The rows from the earliest entry that was struck or restored are made again."""
     try:
-        if since and all(checkpoint(log, model.name) == since for model in MODELS):
+        if since and _stamped(log, since) >= {model.name for model in MODELS}:
             kept = stored_upto(log, sheets.SHEETS, since, upto)
             return Advance(since, kept, upto, list(_segments(log, kept, upto)))
     except Garbled:
@@ -47,19 +46,21 @@ def projector_after(replay: Replay, model: ReadModel[Any]) -> Projector[Any]:
     return Projector(model, replay, latest)
 
 
+def _stamped(log: Log, upto: int) -> set[str]:
+    """The models that have the run which ends at an entry."""
+    return {segment.model for segment in log.store.all_segments(upto - 1, upto) if segment.key == STAMPS}
+
+
 def _segments(log: Log, after: int, upto: int) -> Iterator[Segment]:
     replay = Replay(log, after, upto)
     projectors = [projector_after(replay, model) for model in MODELS]
     for entries in replay.batches(upto):
         last = entries[-1]
         for projector in projectors:
-            name, total = projector.model.name, 0
+            name, end = projector.model.name, last.number
             try:
-                for key, rows in projector.take(entries).items():
-                    body, size = encoded(key, last.number, rows), len(rows[0])
-                    total += digest(body, size)
-                    yield Segment(name, key, last.number, size, zlib.compress(body))
+                made = [packed(name, key, end, rows) for key, rows in projector.take(entries).items()]
             except APPLY_ERRORS:
-                raise Damaged(last.number, "or one shortly before it does not fit the others") from None
-            body = encoded(STAMPS, last.number, ([last.number], [Stamp(last.hash, upto, total)]))
-            yield Segment(name, STAMPS, last.number, 1, zlib.compress(body))
+                raise Damaged(end, "or one shortly before it does not fit the others") from None
+            yield from made
+            yield packed(name, STAMPS, end, ([end], [Stamp(last.hash, upto, digest(made))]))

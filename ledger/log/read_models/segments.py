@@ -1,7 +1,7 @@
 """Read models as they are stored: a segment for each key in each run, and a stamp for the run."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
@@ -40,19 +40,25 @@ def encoded(key: str, upto: int, rows: Rows[Any]) -> bytes:
     return _place(key, upto) + msgspec.msgpack.encode(rows)
 
 
-def digest(body: bytes, size: int) -> int:
-    """One segment's share in the digest of a run, which is their sum."""
-    return zlib.crc32(body, size)
+def digest(segments: Iterable[Segment]) -> int:
+    """Of one model's segments in one run, in any order."""
+    return sum(zlib.crc32(key.encode() + data, size) for _, key, _, size, data in segments)
+
+
+def packed(model: str, key: str, upto: int, rows: Rows[Any]) -> Segment:
+    return Segment(model, key, upto, len(rows[0]), zlib.compress(encoded(key, upto, rows)))
 
 
 def inflated(segment: Segment) -> bytes:
     """What `encoded` gave. zlib's own checksum shows most damage."""
-    with suppress(zlib.error, TypeError):
+    try:
         inflater = zlib.decompressobj()
         body = inflater.decompress(segment.data, LARGEST_SEGMENT)
-        if inflater.eof and body.startswith(_place(segment.key, segment.upto)):
-            return body
-    raise Garbled
+    except (zlib.error, TypeError):
+        raise Garbled from None
+    if not (inflater.eof and body.startswith(_place(segment.key, segment.upto))):
+        raise Garbled
+    return body
 
 
 def decoded(segment: Segment, value_type: Any, body: bytes = b"") -> Rows[Any]:

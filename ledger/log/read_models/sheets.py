@@ -94,7 +94,7 @@ class Tracer:
     def _concerned(self, entry: Entry) -> list[str]:
         """Those whose sheets an entry may change. Making a sheet is slow, so it leaves out whom it can."""
         state, system = self.state, self.system
-        found = dict.fromkeys(entry.names)
+        found, shared = dict.fromkeys(entry.names), {}
         for event in entry.events:
             if isinstance(event, Transfer):
                 continue
@@ -108,7 +108,8 @@ class Tracer:
                 found.update(dict.fromkeys([*self._in_time(), *absent]))
             elif isinstance(event, CharacterRenamed):
                 found.update(dict.fromkeys(filter(self._may_name_others, self._in_time())))
-            found.update(dict.fromkeys(who for who in self._shared if not system.is_disbanded(state, who)))
+            shared = self._shared
+        found.update(dict.fromkeys(who for who in shared if not system.is_disbanded(state, who)))
         return [who for who in found if self.only in (None, who)]
 
     def _in_time(self) -> list[str]:
@@ -122,14 +123,16 @@ class Tracer:
         return self._naming[who]
 
 
-def _differences(keys: Keys, before: Any, after: Any) -> Iterator[tuple[Keys, Difference]]:
+def _differences(keys: Keys, before: Any, after: Any) -> list[tuple[Keys, Difference]]:
     """Every value and every group of values that differs, below these keys."""
-    old, new = (side if isinstance(side, Mapping) else {} for side in (before, after))
-    for name in {**old, **new}:
-        if (then := old.get(name)) != (now := new.get(name)):
-            yield (*keys, name), Difference(then, now)
-            if isinstance(then, dict) or isinstance(now, dict):
-                yield from _differences((*keys, name), then, now)
+    old, new = before if type(before) is dict else {}, after if type(after) is dict else {}
+    found = []
+    for name in [name for name in old | new if old.get(name) != new.get(name)]:
+        path, then, now = (*keys, name), old.get(name), new.get(name)
+        found.append((path, Difference(then, now)))
+        if type(then) is dict or type(now) is dict:
+            found += _differences(path, then, now)
+    return found
 
 
 def _changes(run: Run[Difference]) -> Iterator[tuple[str, int, Difference]]:

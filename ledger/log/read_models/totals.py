@@ -50,29 +50,31 @@ def copied(totals: Totals) -> Totals:
 
 
 def count(
-    system: System[Any], entry: Entry, rules: State, totals: Mapping[str, Totals], times: int = 1
+    system: System[Any], entry: Entry, rules: State, *tables: Mapping[str, Totals], times: int = 1
 ) -> None:
-    """Add an entry to the totals of those in it, or with `times` at -1 take it out. `totals` supplies the missing."""
-    for die in entry.dice:
-        by_sides = totals[die.who or NOBODY].faces.setdefault(
-            ENTERED if die.source == ENTERED else ROLLED, {}
-        )
-        _add(by_sides.setdefault(die.sides, {}), die.face, times)
-    for odds in system.odds(entry.events, rules):
-        totals[odds.who].add_roll(odds, times)
-    for event in entry.events:
-        if isinstance(event, Transfer) and event.unit == system.accounts[system.earnings]:
-            giver, taker = owner(event.source), owner(event.target)
+    """Add an entry to the totals of those in it, or with `times` at -1 take it out. A table supplies the missing."""
+    rolls = list(system.odds(entry.events, rules)) if entry.dice else ()
+    unit = system.accounts[system.earnings]
+    moved = [event for event in entry.events if isinstance(event, Transfer) and event.unit == unit]
+    for totals in tables:
+        for die in entry.dice:
+            source = ENTERED if die.source == ENTERED else ROLLED
+            by_sides = totals[die.who or NOBODY].faces.setdefault(source, {})
+            _add(by_sides.setdefault(die.sides, {}), die.face, times)
+        for odds in rolls:
+            totals[odds.who].add_roll(odds, times)
+        for transfer in moved:
+            giver, taker = owner(transfer.source), owner(transfer.target)
             if giver and giver != taker:
-                _add(totals[giver].uses, event.cause, times * event.amount)
+                _add(totals[giver].uses, transfer.cause, times * transfer.amount)
             if taker and giver != taker:
-                _add(totals[taker].sources, event.cause, times * event.amount)
+                _add(totals[taker].sources, transfer.cause, times * transfer.amount)
 
 
 def follow_rules(system: System[Any], rules: State, entry: Entry) -> None:
     """Apply only what an entry did to the settings."""
-    if made := tuple(event for event in entry.events if isinstance(event, CampaignBegan | HouseRuleMade)):
-        evolve(system, rules, entry._replace(events=made))
+    if made := [event for event in entry.events if isinstance(event, (CampaignBegan, HouseRuleMade))]:
+        evolve(system, rules, entry._replace(events=tuple(made)))
 
 
 def _add(counts: dict[Any, int], name: object, amount: int) -> None:
@@ -100,9 +102,7 @@ def _totals(run: Run[Both]) -> Iterator[tuple[str, int, Both]]:
     whole, public = _Carried(run, 0), _Carried(run, 1)
     for entry in run.standing():
         follow_rules(system, rules, entry)
-        count(system, entry, rules, whole)
-        if not entry.holds_secrets:
-            count(system, entry, rules, public)
+        count(system, entry, rules, *((whole,) if entry.holds_secrets else (whole, public)))
     for who in whole:
         yield who, run.entries[-1].number, (whole[who], public[who])
 

@@ -55,22 +55,27 @@ def _retellings(entry: Entry) -> Iterator[str]:
         yield from [told] if isinstance(told, str) else told
 
 
-def _redactions(event: Event) -> Iterator[Event]:
+def _redactions(event: Event) -> list[Event]:
     """The event without its cause, or without the sheets of nobody, of everyone, or of either party."""
-    first = event.involves()[:1]
-    hidings: tuple[Hidden, ...] = (
-        lambda who: False,
-        lambda who: True,
-        first.__contains__,
-        lambda who: who not in first,
-    )
     causeless = event.without_cause()
-    for form in (event,) if causeless is None or causeless is event else (event, causeless):
-        if form is not event:
-            yield form
+    forms = [] if causeless is None or causeless is event else [causeless]
+    if type(event).without_sheets is Event.without_sheets:
+        return forms  # It is shown whole or not at all.
+    first = event.involves()[:1]
+    hidings: tuple[Hidden, ...] = (_nobody, _everyone, first.__contains__, lambda who: who not in first)
+    for form in (event, *forms):
         for hidden in hidings:
             if (shown := form.without_sheets(hidden)) is not None and shown is not form:
-                yield shown
+                forms.append(shown)
+    return forms
+
+
+def _nobody(who: str) -> bool:
+    return False
+
+
+def _everyone(who: str) -> bool:
+    return True
 
 
 WORDS: ReadModel[Words] = ReadModel("words", Words, _words, costly=True)
