@@ -21,6 +21,8 @@ from projections.document import Cell
 
 # One word for each part of Karma, wherever it is shown.
 ACCOUNTS = {"luck": "Luck", "earned": "Earned Karma", "advancement": "Banked", "owed": "Owed"}
+# Topics of the rules whose keys are not words of their own.
+_TOPICS = {"advance": "Advancement", "buy": "Purchases", "forms": "Forms of attack"}
 _INITIALS = ("fp", "hp", "xp")
 # The groups of a sheet whose keys are no names, and would mislead alone.
 _TELLING_GROUPS = ("lifetime", "goal", "resources")
@@ -28,7 +30,7 @@ _HYPHEN_IN_A_NAME = re.compile(r"(?<=[a-z])-(?=[a-z])")
 
 
 def in_words(sentence: str, labels: Mapping[str, str] = {}) -> str:
-    """A sentence as plain text for such a reader. `labels` are a form's own for its fields and settings."""
+    """A sentence as plain text for such a reader. `labels` are a form's own for its fields."""
     return "".join(span_in_words(span, labels) for span in spans_of(sentence))
 
 
@@ -39,7 +41,7 @@ def span_in_words(span: str, labels: Mapping[str, str] = {}) -> str:
         case FieldName():
             return labels.get(span, span.replace("_", " "))
         case SettingName():
-            return f"“{labels.get(span) or setting_in_words(span)}”"
+            return f"“{setting_in_words(span)}”"
         case Assignment():
             return f"“{setting_in_words(span.key)}” set to {value_in_words(span.value)}"
         case SheetPath():
@@ -79,7 +81,8 @@ def path_in_words(keys: Sequence[str]) -> str:
 
 def setting_in_words(key: str) -> str:
     """Such as "Health, when down" for health.when_down."""
-    return capitalized(re.sub("[_-]", " ", key).replace(".", ", "))
+    topic, *rest = re.sub("[_-]", " ", key).split(".")
+    return ", ".join([_TOPICS.get(topic) or capitalized(topic), *rest])
 
 
 def value_in_words(value: object) -> str:

@@ -19,6 +19,7 @@ from ledger.importers.report import FileReport, Finding
 from ledger.model.resolver import NameResolver
 from ledger.names import RESERVED, key
 from ledger.spans import FieldName, say
+from ledger.telling import in_one_line
 
 ROWS_SHOWN = 200
 
@@ -155,9 +156,8 @@ class Row:
             self._first = entry.number
             report.added += 1
         if len(report.rows) < ROWS_SHOWN:
-            told = [event.tell(entry.names_then) for event in entry.events]
-            lines = [line for it in told for line in ([it] if isinstance(it, str) else it) if line]
-            report.rows.append(Finding(self.where, "; ".join(map(str.strip, lines))))
+            told = (in_one_line(entry, event).strip() for event in entry.events)
+            report.rows.append(Finding(self.where, "; ".join(filter(None, told))))
         return receipt
 
     @property

@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
 from cli.application import Actor, Application, Refused
-from cli.verbs.words import in_words
+from cli.verbs.words import in_words, setting_in_words, value_in_words
 from cli.web.judge.host import Host
 from cli.web.numbers import number_in
 from cli.web.pages.markup import render
@@ -21,13 +21,10 @@ from ledger.common.founding import SetRules, beginning, newer_rules
 from ledger.errors import Malformed, Refusal
 from ledger.model.presets import load_rules
 from ledger.model.settings import COMMON, Setting, spelled
-from ledger.spans import SettingName, spans_of
 from projections.view import View
 
 MOST_FIELDS = 1000
 GENERAL = "general"
-# Topics whose keys are not words of their own.
-TITLES = {"advance": "Advancement", "buy": "Purchases", "forms": "Forms of attack"}
 
 
 class Rule(NamedTuple):
@@ -65,7 +62,7 @@ class HouseRules:
                 try:
                     saved = _save(campaign, typed)
                 except (Refusal, Malformed) as error:
-                    fault = [*map(_in_words, error.sentences)]
+                    fault = [*map(in_words, error.sentences)]
                 else:
                     topic = typed.get("_topic", "")
                     next_page = f"house-rules?{urlencode({'topic': topic, 'saved': saved})}"
@@ -73,10 +70,10 @@ class HouseRules:
             view, typed = View.of(campaign), typed or {}
             offered = [
                 (
-                    _full_label(key),
+                    setting_in_words(key),
                     _meaning(view, key),
-                    _said(view.state.rules.get(key, "none")),
-                    _said(value),
+                    value_in_words(view.state.rules.get(key, "none")),
+                    value_in_words(value),
                 )
                 for key, value in newer_rules(view.history).items()
             ]
@@ -139,15 +136,15 @@ def _topics(view: View, typed: Mapping[str, str]) -> list[Topic]:
         if not (setting := settings.find(key)):
             continue
         name, row, label = _parts(key)
-        topic = topics.setdefault(name, Topic(name, TITLES.get(name, _words(name)), {}, []))
-        usual = _said(book[key]) if book.get(key, value) != value else ""
+        topic = topics.setdefault(name, Topic(name, setting_in_words(name), {}, []))
+        usual = value_in_words(book[key]) if book.get(key, value) != value else ""
         shown = typed.get(key, spelled(value).replace(",", ", "))
         topic.rows.setdefault(row, []).append(Rule(key, label, _meaning(view, key), setting, shown, usual))
     for key, setting in settings.known.items():
         if "*" in key and (name := _parts(key)[0]) in topics:
             label = _parts(key)[2].replace("*", "Value")
             topics[name].blank.append(
-                Rule(key, label, _in_words(setting.means), setting, typed.get(key, ""), "")
+                Rule(key, label, in_words(setting.means), setting, typed.get(key, ""), "")
             )
     return list(topics.values())
 
@@ -155,36 +152,15 @@ def _topics(view: View, typed: Mapping[str, str]) -> list[Topic]:
 def _parts(key: str) -> tuple[str, str, str]:
     """A key's topic, the heading of its row if it has one, and its own label."""
     if key in COMMON:
-        return GENERAL, "", _words(key)
+        return GENERAL, "", setting_in_words(key)
     topic, *rest = key.split(".")
-    return topic, _words(" ".join(rest[:-1])), _words(rest[-1] if rest else topic)
-
-
-def _words(key: str) -> str:
-    return re.sub(r"[._-]", " ", key).capitalize()
+    return topic, setting_in_words(" ".join(rest[:-1])), setting_in_words(rest[-1] if rest else topic)
 
 
 def _slug(name: str) -> str:
     return re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:60]
 
 
-def _full_label(key: str) -> str:
-    topic, row, label = _parts(key)
-    return ": ".join(filter(None, (TITLES.get(topic, _words(topic)), row, label)))
-
-
 def _meaning(view: View, key: str) -> str:
     setting = view.system.settings.find(key)
-    return _in_words(setting.means) if setting else ""
-
-
-def _in_words(sentence: str) -> str:
-    """With each setting that it names put as the form labels it."""
-    named = (span for span in spans_of(sentence) if isinstance(span, SettingName))
-    return in_words(sentence, {key: _full_label(key) for key in named})
-
-
-def _said(value: object) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return spelled(value).replace(",", ", ") or "none"
+    return in_words(setting.means) if setting else ""

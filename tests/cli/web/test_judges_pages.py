@@ -124,7 +124,7 @@ def test_only_the_rules_that_were_changed_in_the_form_are_recorded(judge, evenin
 
 def test_a_bad_rule_is_refused_under_its_label_and_the_form_keeps_it(judge, evening):
     shown = save(judge, karma__deposit="-4")
-    assert "“Karma: Deposit” must be from 0" in shown and 'value="-4"' in shown
+    assert "“Karma, deposit” must be from 0" in shown and 'value="-4"' in shown
     assert evening("status")["entries"] == 13
 
 
