@@ -1,6 +1,8 @@
 """What a campaign remembers of a fight, and of each fighter's turn."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+
+from msgspec import Struct
 
 HEROES, FOES = "heroes", "foes"
 # The purpose of the roll that `attack` makes. Its stakes are the target and the damage.
@@ -17,8 +19,7 @@ class Check:
     mental: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Defense:
+class Defense(Struct, frozen=True):
     """A dodge's `columns` or a block's `armor`. It holds while the clock still reads `at`."""
 
     form: str
@@ -41,8 +42,7 @@ class AttackTerms:
     pool: str = ""
 
 
-@dataclass(slots=True)
-class Unfinished:
+class Unfinished(Struct):
     """Those of a group who had yet to attack when entry number `entry` stopped, at the clock reading `at`."""
 
     attackers: list[str]
@@ -51,22 +51,21 @@ class Unfinished:
     at: int
 
 
-@dataclass(slots=True)
-class Fight:
+class Fight(Struct):
     # The clock reading at its start.
     began: int
-    sides: dict[str, str] = field(default_factory=dict)
+    sides: dict[str, str] = {}
     # The side that won the initiative, or None before it is rolled.
     first: str | None = None
     # The order, if initiative was rolled for each.
-    places: list[str] = field(default_factory=list)
+    places: list[str] = []
     # Those whose latest action was an attack.
-    attacked: list[str] = field(default_factory=list)
-    unfinished: list[Unfinished] = field(default_factory=list)
+    attacked: list[str] = []
+    unfinished: list[Unfinished] = []
     # Those who were down when they joined and have stayed down, whose fall is none of this fight's.
-    joined_down: list[str] = field(default_factory=list)
+    joined_down: list[str] = []
     # By who fell, the heroes for whom that has been drafted or recorded already.
-    counted: dict[str, list[str]] = field(default_factory=dict)
+    counted: dict[str, list[str]] = {}
 
     def side(self, side: str) -> list[str]:
         """Its members, in the order of the roster."""

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 
+import msgspec
+from msgspec import Struct
+
 from ledger.faserip.fight_state import ATTACK, Check, Defense, Fight
 from ledger.faserip.ranks import Ladder, ladder_for
 from ledger.model.archive import Archivable
@@ -21,8 +24,7 @@ EVERY_ROLL = ""
 Rating = int | str
 
 
-@dataclass(slots=True)
-class Track:
+class Track(Struct):
     """The body's Health, or the mind's. Times are readings of the game clock."""
 
     points: int = 0
@@ -42,8 +44,7 @@ class Track:
     spared: bool = False
 
 
-@dataclass(slots=True)
-class Stunt:
+class Stunt(Struct):
     power: str
     columns: int = 0
     number: int | None = None
@@ -80,8 +81,7 @@ class Shift:
     sets: bool = False
 
 
-@dataclass(slots=True)
-class Effect:
+class Effect(Struct):
     trait: str
     label: str = ""
     columns: int = 0
@@ -102,8 +102,7 @@ class RollStakes:
     session: int | None = None
 
 
-@dataclass(slots=True)
-class OpenRoll:
+class OpenRoll(Struct):
     trait: str
     column: str
     die: int
@@ -115,31 +114,30 @@ class OpenRoll:
     shifts: tuple[Shift, ...] = ()
 
 
-@dataclass(slots=True)
-class Hero:
+class Hero(Struct):
     """Any character's sheet. `traits` has the lasting numbers of abilities, Resources, Popularity and powers."""
 
     traits: dict[str, int]
     # Each power's cost per rank.
-    powers: dict[str, int] = field(default_factory=dict)
-    talents: dict[str, Talent] = field(default_factory=dict)
-    contacts: dict[str, int | None] = field(default_factory=dict)
-    quirks: list[str] = field(default_factory=list)
+    powers: dict[str, int] = {}
+    talents: dict[str, Talent] = {}
+    contacts: dict[str, int | None] = {}
+    quirks: list[str] = []
     ethos: str = "good"
     starting_karma: int | None = None
-    body: Track = field(default_factory=Track)
-    mind: Track = field(default_factory=Track)
-    stunts: dict[str, Stunt] = field(default_factory=dict)
+    body: Track = msgspec.field(default_factory=Track)
+    mind: Track = msgspec.field(default_factory=Track)
+    stunts: dict[str, Stunt] = {}
     # By label, or by trait for an effect without one.
-    effects: dict[str, Effect] = field(default_factory=dict)
+    effects: dict[str, Effect] = {}
     # The game week in which each weekly deed was last rewarded.
-    weekly: dict[str, int] = field(default_factory=dict)
+    weekly: dict[str, int] = {}
     open_roll: OpenRoll | None = None
     real_name: str = ""
     about: str = ""
     # Each item's number, if it has a rank.
-    gear: dict[str, int | None] = field(default_factory=dict)
-    attacks: dict[str, Attack] = field(default_factory=dict)
+    gear: dict[str, int | None] = {}
+    attacks: dict[str, Attack] = {}
     armor: Rating = 0
     force_field: Rating = 0
     due: Check | None = None
@@ -200,18 +198,16 @@ class Hero:
         )
 
 
-@dataclass(slots=True)
-class Pool:
-    members: list[str] = field(default_factory=list)
+class Pool(Struct):
+    members: list[str] = []
     temporary: bool = False
     locked: bool = False
     dissolved: bool = False
     # Who has left during this adventure.
-    left: list[str] = field(default_factory=list)
+    left: list[str] = []
 
 
-@dataclass(slots=True)
-class Adventure:
+class Adventure(Struct):
     name: str
     entry: int
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from msgspec import Struct
+
 from ledger.event import Event, Personal
 from ledger.model.archive import Archivable
 from ledger.model.decision import Decision
@@ -13,8 +15,7 @@ FP, POINTS = "fp", "points"
 ROLLED_ATTRIBUTES = ("ST", "DX", "IQ", "HT", "Will", "Per")
 
 
-@dataclass(slots=True)
-class Power:
+class Power(Struct):
     source: str
     talent: int
     check_owed: bool = False
@@ -23,8 +24,7 @@ class Power:
     crippled_until: int | None = None
 
 
-@dataclass(slots=True)
-class Ability:
+class Ability(Struct):
     points: int
     power: str = ""
     level: int | None = None
@@ -33,8 +33,8 @@ class Ability:
     ongoing: bool = False
     passive: bool = False
     exotic: bool = False
-    enhancements: dict[str, int] = field(default_factory=dict)
-    limitations: list[str] = field(default_factory=list)
+    enhancements: dict[str, int] = {}
+    limitations: list[str] = []
     damage: str = ""
     fp_cost: int = 0
     uses: int | None = None
@@ -42,13 +42,12 @@ class Ability:
     offline_until: int | None = None
 
 
-@dataclass(slots=True)
-class Stunt:
+class Stunt(Struct):
     """A temporary enhancement or an ability at default that has worked, with what `maintain` repeats."""
 
     ability: str
     percent: int = 0
-    enhancements: list[str] = field(default_factory=list)
+    enhancements: list[str] = []
     points: int = 0
     type: str = ""
     how: str = ""
@@ -65,18 +64,17 @@ class Stunt:
         return not self.spent and (self.until is None or clock < self.until)
 
 
-@dataclass(slots=True)
-class Sheet:
+class Sheet(Struct):
     # HP and FP are the full values. Current FP is an account.
     attributes: dict[str, int]
-    skills: dict[str, int] = field(default_factory=dict)
-    traits: list[str] = field(default_factory=list)
-    powers: dict[str, Power] = field(default_factory=dict)
-    abilities: dict[str, Ability] = field(default_factory=dict)
+    skills: dict[str, int] = {}
+    traits: list[str] = []
+    powers: dict[str, Power] = {}
+    abilities: dict[str, Ability] = {}
     # An enhancement is filed under its ability's name, an ability at default under its own.
-    stunts: dict[str, Stunt] = field(default_factory=dict)
+    stunts: dict[str, Stunt] = {}
     # Failures in a row, by what was attempted.
-    failures: dict[str, int] = field(default_factory=dict)
+    failures: dict[str, int] = {}
     injury: int = 0
     # Seconds of rest that have not yet restored an FP.
     rested: int = 0
@@ -116,16 +114,15 @@ class Sheet:
         return not self.disabled(name) and (ability.uses is None or ability.used < ability.uses)
 
 
-@dataclass(slots=True)
-class Link:
+class Link(Struct):
     source: str
     # Members in mental contact, each one-way or two-way.
-    remote: dict[str, str] = field(default_factory=dict)
+    remote: dict[str, str] = {}
     # Members who are connected only through another, and that other.
-    via: dict[str, str] = field(default_factory=dict)
-    members: list[str] = field(default_factory=list)
+    via: dict[str, str] = {}
+    members: list[str] = []
     # Those who failed to link, but still connect others.
-    bridges: list[str] = field(default_factory=list)
+    bridges: list[str] = []
 
     @property
     def connected(self) -> list[str]:

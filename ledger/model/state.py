@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from msgspec import Struct
+
 from ledger.advice import Named
 from ledger.model.archive import Archivable, loaded
 from ledger.model.story import Career, Draft, Thread
@@ -10,8 +12,7 @@ from ledger.model.story import Career, Draft, Thread
 CHARACTER = "character"
 
 
-@dataclass(slots=True)
-class Listing:
+class Listing(Struct):
     """A named thing: a character, or whatever else a system names, such as a pool."""
 
     name: str
@@ -38,8 +39,7 @@ class Listing:
         }
 
 
-@dataclass(slots=True)
-class Session:
+class Session(Struct):
     number: int
     title: str
     date: str

@@ -1,6 +1,8 @@
 """The state's memory of the story: open threads, drafts, and each hero's running totals."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+
+from msgspec import Struct
 
 # The number of sessions over which a hero's pace is measured.
 RECENT = 5
@@ -8,8 +10,7 @@ RECENT = 5
 _UNEARNED = ("opening", "starting", "edit")
 
 
-@dataclass(slots=True)
-class Thread:
+class Thread(Struct):
     """An open thread. `due` is a time on the game clock."""
 
     title: str
@@ -32,8 +33,7 @@ class Draft:
     session: int | None = None
 
 
-@dataclass(slots=True)
-class Goal:
+class Goal(Struct):
     """A trait to raise to the number `to`, or else anything at a fixed `price`. `entry` set it."""
 
     entry: int
@@ -42,16 +42,15 @@ class Goal:
     price: int = 0
 
 
-@dataclass(slots=True)
-class Career:
+class Career(Struct):
     """A hero's totals, by account, so that no report has to add up the log."""
 
     sessions: int = 0
     # Gains less losses.
-    earned: dict[str, int] = field(default_factory=dict)
-    spent: dict[str, int] = field(default_factory=dict)
+    earned: dict[str, int] = {}
+    spent: dict[str, int] = {}
     # What was earned in each of the latest sessions attended, or after it and before the next.
-    recent: dict[int, dict[str, int]] = field(default_factory=dict)
+    recent: dict[int, dict[str, int]] = {}
     goal: Goal | None = None
     # The highest session that is known only from an old log. Each such session counts as attended.
     imported: int = -1

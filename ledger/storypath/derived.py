@@ -14,8 +14,6 @@ from ledger.storypath.state import (
 class UnseenSheet(Sheet):
     """A foe in the players' state. A rule that turns on the sheet allows the attempt, and the true state decides."""
 
-    __slots__ = ()
-
     @classmethod
     def blank(cls) -> "UnseenSheet":
         # No preview may foretell a fall, so the armor never runs out.

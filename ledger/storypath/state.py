@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 
+import msgspec
+from msgspec import Struct
+
 from ledger.model.archive import Archivable
 from ledger.model.state import State
 
@@ -15,15 +18,13 @@ def capitalized(key: str) -> str:
     return key[:1].upper() + key[1:]
 
 
-@dataclass(slots=True)
-class Weapon:
+class Weapon(Struct):
     tags: list[str]
     # Or thrown (others are at hand), empty, loading, dropped, sundered.
     state: str = "ready"
 
 
-@dataclass(slots=True)
-class Complication:
+class Complication(Struct):
     level: int
     source: str = ""
     lasting: bool = False
@@ -34,8 +35,7 @@ class Complication:
     held_down: bool = False
 
 
-@dataclass(slots=True)
-class Boost:
+class Boost(Struct):
     """Enhancement that waits for the next roll that it fits."""
 
     amount: int
@@ -46,8 +46,7 @@ class Boost:
     unless: tuple[str, ...] = ()
 
 
-@dataclass(slots=True)
-class OpenRoll:
+class OpenRoll(Struct):
     """A roll whose successes can still be spent. Those spent and those unspent add up to `successes`."""
 
     entry: int
@@ -62,20 +61,20 @@ class OpenRoll:
     target: str = ""
     attack: str = ""
     weapon: str = ""
-    tags: list[str] = field(default_factory=list)
+    tags: list[str] = []
     path: bool = False
     specialty: bool = False
     toward: str = ""
     helping: str = ""
     # The levels bought of each stunt.
-    bought: dict[str, int] = field(default_factory=dict)
+    bought: dict[str, int] = {}
     # Whether a damage stunt was bought, and so the soft armor paid.
     wounded: bool = False
     # The target's, when the roll was made.
     injuries_before: int = 0
-    emptied: list[str] = field(default_factory=list)
+    emptied: list[str] = []
     # Complications that lapse when this roll closes.
-    facing: dict[str, Complication] = field(default_factory=dict)
+    facing: dict[str, Complication] = {}
 
     @property
     def doomed_by(self) -> str:
@@ -85,8 +84,7 @@ class OpenRoll:
         return next((key for key, it in self.facing.items() if it.consequence == "failure"), "")
 
 
-@dataclass(slots=True)
-class Stance:
+class Stance(Struct):
     """What lasts until the end of the round."""
 
     defended: bool = False
@@ -97,16 +95,15 @@ class Stance:
     committed: str = ""
 
 
-@dataclass(slots=True)
-class Fight:
+class Fight(Struct):
     """What lasts until the end of the scene at most."""
 
     open: OpenRoll | None = None
     # A reflexive defense does not close the action before it, so it has a place of its own.
     guard: OpenRoll | None = None
-    stance: Stance = field(default_factory=Stance)
-    complications: dict[str, Complication] = field(default_factory=dict)
-    boosts: list[Boost] = field(default_factory=list)
+    stance: Stance = msgspec.field(default_factory=Stance)
+    complications: dict[str, Complication] = {}
+    boosts: list[Boost] = []
     # Added to the Difficulty of actions against the character.
     difficult: int = 0
     armor_filled: int = 0
@@ -120,22 +117,20 @@ class Fight:
     moved: str = ""
 
 
-@dataclass(slots=True)
-class Sheet:
+class Sheet(Struct):
     tier: str
     traits: dict[str, int]
     soft_armor: int = 0
     hard_armor: int = 0
     scale: int = 0
-    weapons: dict[str, Weapon] = field(default_factory=dict)
+    weapons: dict[str, Weapon] = {}
     injuries: int = 0
     severed: int = 0
     status: str = ACTIVE
-    fight: Fight = field(default_factory=Fight)
+    fight: Fight = msgspec.field(default_factory=Fight)
 
 
-@dataclass(slots=True)
-class Side:
+class Side(Struct):
     """With no members, anyone may roll for it."""
 
     members: list[str]
@@ -143,40 +138,37 @@ class Side:
     milestones: int = 0
     used: int = 0
     # Who has rolled in this interval, and who has earned any Milestone.
-    rolled: list[str] = field(default_factory=list)
-    earners: list[str] = field(default_factory=list)
+    rolled: list[str] = []
+    earners: list[str] = []
 
     @property
     def exhausted(self) -> bool:
         return self.allowed is not None and self.used >= self.allowed
 
 
-@dataclass(slots=True)
-class ComplexAction:
+class ComplexAction(Struct):
     goal: int
     sides: list[Side]
     state: str = "open"
     winner: int | None = None
 
 
-@dataclass(slots=True)
-class Twist:
+class Twist(Struct):
     who: str
     detail: str
     cost: int
     entry: int
 
 
-@dataclass(slots=True)
-class Scene:
+class Scene(Struct):
     # 0 before the first `scene`.
     number: int = 0
     title: str = ""
     entry: int = 1
     # 0 until rounds are being counted.
     round: int = 0
-    initiative: dict[str, int] = field(default_factory=dict)
-    twists: list[Twist] = field(default_factory=list)
+    initiative: dict[str, int] = {}
+    twists: list[Twist] = []
 
 
 @dataclass(slots=True)

@@ -1,6 +1,6 @@
 """What players know of a FASERIP campaign."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from ledger.faserip.health import wounds
 from ledger.faserip.rolls.feats import latest_roll

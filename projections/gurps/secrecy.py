@@ -1,6 +1,6 @@
 """What players know of a GURPS campaign."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from ledger.gurps.state import ROLLED_ATTRIBUTES, Ability, GurpsState, Link, Power, Sheet
 from projections.redaction.game import Secrecy

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
-from dataclasses import replace
 from functools import cache
 from typing import Any
+
+from msgspec.structs import replace
 
 from ledger.model.accounts import owner
 from ledger.model.state import Listing, Session, State

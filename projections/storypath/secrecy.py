@@ -1,7 +1,8 @@
 """What players know of a Storypath campaign."""
 
 from collections.abc import Collection
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ledger.common.characters import CharacterRetired
 from ledger.entry import Entry

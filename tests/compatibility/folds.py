@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pydantic import TypeAdapter
+import msgspec
 
 from ledger import Campaign
 from ledger.log.fold import evolve
@@ -52,7 +52,7 @@ def digests(system):
                 if history.stands(entry.number):
                     evolve(campaign.system, state, entry)
                     states.update(serialized(state))
-    schema = TypeAdapter(type(state)).json_schema()
+    schema = msgspec.json.schema(type(state))
     outline = hashlib.sha256(json.dumps(shape(schema, schema.get("$defs")), sort_keys=True).encode())
     parts = {"schema": outline, "states": states, "tags": tags}
     return {name: it.hexdigest()[:16] for name, it in parts.items()}

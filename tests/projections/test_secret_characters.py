@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 
 import pytest
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from cli.application import Actor, Application, Previewed, Refused, Request, Stored
 from ledger import Campaign
@@ -193,6 +195,8 @@ def test_a_writable_players_state_shares_nothing_that_can_be_changed(table, syst
 def changeable_parts(value):
     if is_dataclass(value):
         inner = [getattr(value, field.name) for field in fields(value)]
+    elif isinstance(value, Struct):
+        inner = astuple(value)
     elif isinstance(value, Mapping | list):
         inner = list(value.values()) if isinstance(value, Mapping) else value
     else:

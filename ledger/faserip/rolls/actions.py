@@ -1,8 +1,8 @@
 """The verbs of an ordinary roll: `roll`, `pay`, `pass` and `soften` (R3-R6, J5)."""
 
-from dataclasses import replace
 from typing import Annotated, Literal, Self, cast
 
+from msgspec.structs import replace
 from pydantic import Field
 
 from ledger.advice import TO_FILL, advise, retry, suggest

@@ -1,9 +1,9 @@
 """A d100 on the Universal Table, with Karma declared before it and paid after (R3-R5)."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Annotated, Any, NamedTuple
 
+from msgspec.structs import replace
 from pydantic import BeforeValidator
 
 from ledger.advice import Suggestion, advise, retry, suggest

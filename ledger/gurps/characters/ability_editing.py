@@ -1,7 +1,8 @@
 """Adding, changing and removing abilities."""
 
-from dataclasses import asdict
 from typing import Annotated, Any, ClassVar
+
+from msgspec import to_builtins
 
 from ledger.advice import advise, suggest
 from ledger.command import Command
@@ -47,7 +48,7 @@ class _AbilityOptions(Command):
 
     def merged_with(self, decision: GurpsDecision, old: Ability) -> dict[str, Any]:
         """The fields of `old`, with whatever was given in their place."""
-        fields = asdict(old)
+        fields: dict[str, Any] = to_builtins(old)
         del fields["used"], fields["offline_until"]
         for name in ("level", "fp_cost", "uses"):
             if (number := getattr(self, name)) is not None:
@@ -130,7 +131,7 @@ class EditAbility(_AbilityOptions):
                 fields["limitations"].remove(part)
             else:
                 fields[part] = getattr(Ability(0), part)
-        if fields.items() <= asdict(old).items():
+        if fields.items() <= to_builtins(old).items():
             raise Refusal(
                 f"That would change nothing about {name}.",
                 "Give the details that differ.",

@@ -1,7 +1,8 @@
 """Keeping up an ongoing stunt for another minute."""
 
-from dataclasses import replace
 from typing import Annotated
+
+from msgspec.structs import replace
 
 from ledger.advice import TO_FILL, advise, retry, suggest
 from ledger.errors import Refusal
