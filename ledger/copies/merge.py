@@ -10,7 +10,7 @@ from ledger.campaign import Campaign
 from ledger.common.amending.strikes import amendments_in
 from ledger.common.founding import beginning
 from ledger.copies.lineage import branches, last_shared
-from ledger.copies.merging import Merger, Remark
+from ledger.copies.merging import MergeNote, Merger
 from ledger.entry import Entry
 from ledger.errors import Refusal, StoreError
 from ledger.integrity.verify import verify
@@ -43,8 +43,8 @@ class Merge:
     targets: Mapping[int, Entry] = field(default_factory=dict)
     # How many of the other's later entries an earlier merge has brought in, or came from this copy.
     known: int = 0
-    conflicts: Sequence[Remark] = ()
-    warnings: Sequence[Remark] = ()
+    conflicts: Sequence[MergeNote] = ()
+    warnings: Sequence[MergeNote] = ()
     # Each with the name that its character has afterwards.
     changes: Sequence[tuple[str, Change]] = ()
     # Whether the copies end with the same seal.

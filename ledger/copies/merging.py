@@ -27,7 +27,7 @@ from ledger.log.transaction import Transaction
 from ledger.model.dice import RecordedDice
 
 
-class Remark(NamedTuple):
+class MergeNote(NamedTuple):
     """Something to tell the Judge about the other copy's entry `there`, which is entry `number` here."""
 
     there: Entry
@@ -58,8 +58,8 @@ class Merger:
         self.added: list[int] = []
         self.matched: list[int] = []
         self.known = 0
-        self.conflicts: list[Remark] = []
-        self.warnings: list[Remark] = []
+        self.conflicts: list[MergeNote] = []
+        self.warnings: list[MergeNote] = []
 
     def run(self) -> None:
         for old in self.other.entries():
@@ -202,7 +202,7 @@ class Merger:
             CommandSkipped(verb=old.verb, reason=" ".join(map(_as_sentence, cause.splitlines()))),
         )
         if matters:
-            self.conflicts.append(Remark(old, new.number, cause))
+            self.conflicts.append(MergeNote(old, new.number, cause))
         return new
 
     def _as_skipped_there(self, old: Entry, command: Command) -> Entry:
@@ -226,7 +226,7 @@ class Merger:
 
     def _warn(self, old: Entry, new: Entry, text: str) -> None:
         if text:
-            self.warnings.append(Remark(old, new.number, text))
+            self.warnings.append(MergeNote(old, new.number, text))
 
 
 def _as_sentence(line: str) -> str:

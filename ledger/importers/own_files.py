@@ -6,8 +6,8 @@ from ledger.advice import advise, suggest
 from ledger.errors import Refusal
 from ledger.importers.files.source import Source
 from ledger.importers.logs.exported import export_table
+from ledger.store.disk import DATABASE_MARK
 
-DATABASE = b"SQLite format 3\0"
 EXPORT_WHOLE = advise(
     "To move a whole campaign, export it from where it is kept, and import that file",
     suggest("export", kind_of_file="jsonl").labelled("Export the campaign"),
@@ -29,7 +29,7 @@ _REPORTS = {
 
 def refuse_own_file(source: Source, reads_export: bool) -> None:
     """`reads_export` is whether one of the game's formats takes the CSV and xlsx exports."""
-    if source.data.startswith(DATABASE):
+    if source.data.startswith(DATABASE_MARK):
         raise Refusal(
             "It is a campaign file or another database. A campaign is opened, not imported.", EXPORT_WHOLE
         )

@@ -8,6 +8,8 @@ from pathlib import Path, PurePath
 from ledger.errors import StoreError
 
 WINDOWS = sys.platform == "win32"
+# How every SQLite file begins.
+DATABASE_MARK = b"SQLite format 3\0"
 
 
 def file_uri(path: PurePath) -> str:

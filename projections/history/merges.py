@@ -7,7 +7,7 @@ from typing import Literal, TypedDict
 
 from ledger.advice import suggest
 from ledger.copies.merge import Merge, MergeConflicts
-from ledger.copies.merging import Remark
+from ledger.copies.merging import MergeNote
 from ledger.names import counted
 from ledger.spans import EntryLink, joined, say
 from projections.document import Block, Cell, Heading, Line, Report, Table, Verbatim
@@ -91,7 +91,7 @@ def _as_json(merge: Merge, backup: str | None) -> MergeJson:
     }
 
 
-def _remarks(remarks: Sequence[Remark]) -> list[RemarkJson]:
+def _remarks(remarks: Sequence[MergeNote]) -> list[RemarkJson]:
     return [
         {"entry": there.number, "here": number, "verb": there.verb, "text": headline(there), "reason": text}
         for there, number, text in remarks

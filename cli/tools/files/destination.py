@@ -10,9 +10,8 @@ from typing import IO
 from cli.terminal.printer import Printer
 from cli.verbs.text import escape_controls
 from ledger.errors import Refusal
-from ledger.store.disk import check_file_name, sync_to_disk
+from ledger.store.disk import DATABASE_MARK, check_file_name, sync_to_disk
 
-DATABASE_MARK = b"SQLite format 3\0"
 SIDE_FILES = ("-wal", "-shm", "-journal")
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, BinaryIO
 from cli.verbs.lines import quoted
 from ledger.advice import advise, suggest
 from ledger.errors import Refusal
+from ledger.store.disk import DATABASE_MARK
 from ledger.text import unreadable
 
 if TYPE_CHECKING:
@@ -28,11 +29,11 @@ def opened(file: str) -> Iterator[BinaryIO]:
 def source_from(file: str, stream: BinaryIO, options: "Options", start: bytes = b"") -> "Source":
     """`start` is what has been read of the stream already."""
     from ledger.importers import Source, limits
-    from ledger.importers.own_files import DATABASE, EXPORT_WHOLE
+    from ledger.importers.own_files import EXPORT_WHOLE
 
     name = "standard input" if file == "-" else Path(file).name
     data = start + stream.read(limits.LARGEST_FILE + 1)
-    if data.startswith(DATABASE):
+    if data.startswith(DATABASE_MARK):
         raise Refusal(
             f"{name} is a campaign file, which is opened and not imported.",
             f"To play it: `karmaledger -f {quoted(file)} status`.",

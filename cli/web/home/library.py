@@ -20,8 +20,8 @@ from ledger.copies.fork import fork
 from ledger.copies.from_jsonl import campaign_from_export, is_export
 from ledger.entry import LARGEST_ENTRY
 from ledger.errors import LedgerError, Malformed, StoreError
-from ledger.importers.own_files import DATABASE
 from ledger.integrity.damage import intact_part
+from ledger.store.disk import DATABASE_MARK
 from ledger.system import load_system
 from projections.view import View
 
@@ -103,7 +103,7 @@ class Library:
         with TemporaryDirectory(prefix="karmaledger-") as folder:
             draft = Path(folder, "upload.karma")
             try:
-                if start.startswith(DATABASE):
+                if start.startswith(DATABASE_MARK):
                     _save(stream, draft)
                 elif is_export(start):
                     campaign_from_export(iter(partial(stream.readline, 2 * LARGEST_ENTRY), b""), draft)

@@ -24,8 +24,8 @@ from ledger.copies.from_jsonl import is_export
 from ledger.errors import Malformed, Refusal
 from ledger.importers import BadRows, ImportReport, Source, import_files, limits
 from ledger.importers.importing import formats_of
-from ledger.importers.own_files import DATABASE
 from ledger.model.state import CHARACTER
+from ledger.store.disk import DATABASE_MARK
 from projections.view import View
 
 # What the Judge has said about the files, as the address holds it. A column's role follows `COLUMN`.
@@ -45,7 +45,7 @@ class Question(NamedTuple):
 
 def holds_campaign(start: bytes) -> bool:
     """Whether a file that begins so is a whole campaign, and not something to add to one."""
-    return start.startswith(DATABASE) or is_export(start) or JOURNAL in start[:40].replace(b"\0", b"")
+    return start.startswith(DATABASE_MARK) or is_export(start) or JOURNAL in start[:40].replace(b"\0", b"")
 
 
 class Importing:

@@ -19,7 +19,7 @@ from ledger.advice import suggest
 from ledger.campaign import Campaign
 from ledger.copies.from_jsonl import campaign_from_export, is_export
 from ledger.errors import LedgerError, Refusal, StoreError
-from ledger.importers.own_files import DATABASE
+from ledger.store.disk import DATABASE_MARK
 from projections.document import Report
 from projections.history.merges import MergeJson
 
@@ -27,7 +27,7 @@ from projections.history.merges import MergeJson
 def may_be_a_copy(upload: Upload) -> bool:
     """Whether it is one campaign's file, backup or raw record. A journal begins a new campaign, so it is not."""
     start = upload.files[0][1][:200]
-    return len(upload.files) == 1 and (start.startswith(DATABASE) or is_export(start))
+    return len(upload.files) == 1 and (start.startswith(DATABASE_MARK) or is_export(start))
 
 
 class _Nowhere(Addresses):
@@ -78,7 +78,7 @@ class Merging:
         try:
             with TemporaryDirectory(prefix="karmaledger-") as folder:
                 other = Path(folder, "upload.karma")
-                if data.startswith(DATABASE):
+                if data.startswith(DATABASE_MARK):
                     other.write_bytes(data)
                 else:
                     campaign_from_export(BytesIO(data), other)
