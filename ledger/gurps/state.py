@@ -12,6 +12,8 @@ from ledger.names import pick, same
 
 LINK = "link"
 FP, POINTS = "fp", "points"
+# The fields of an `Ability` that are on or off.
+SWITCHES = ("physical", "ongoing", "passive", "exotic")
 ROLLED_ATTRIBUTES = ("ST", "DX", "IQ", "HT", "Will", "Per")
 
 

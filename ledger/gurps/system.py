@@ -1,12 +1,10 @@
-"""GURPS as the core sees it."""
+"""GURPS as the core sees it. Every command loads this, so a method imports the rules that it needs."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import ClassVar
 
 from ledger.command import Command
 from ledger.event import Event
-from ledger.gurps.links import membership
-from ledger.gurps.odds import of_rolls
 from ledger.gurps.settings import SETTINGS
 from ledger.gurps.sheets import CharacterSheet, LinkSheet, NameOf, character_sheet, link_sheet
 from ledger.gurps.state import FP, LINK, POINTS, ROLLED_ATTRIBUTES, GurpsDecision, GurpsState
@@ -41,6 +39,8 @@ class Gurps(System[GurpsState]):
         return FORMATS
 
     def decide(self, decision: GurpsDecision, command: Command) -> None:
+        from ledger.gurps.links import membership
+
         command.decide(decision)
         membership.drop_unfit_members(decision)
 
@@ -64,6 +64,8 @@ class Gurps(System[GurpsState]):
         )
 
     def odds(self, events: Iterable[Event], rules: GurpsState) -> Iterable[Odds]:
+        from ledger.gurps.odds import of_rolls
+
         return of_rolls(events, rules)
 
     def suggest(self, state: GurpsState, refers: str, who: str | None) -> Iterable[str]:

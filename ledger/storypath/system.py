@@ -1,12 +1,9 @@
-"""Storypath, as the core sees it."""
+"""Storypath, as the core sees it. Every command loads this, so a method imports the rules that it needs."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
 from ledger.command import Command
-from ledger.common.characters import CharacterEdit, Retire
-from ledger.common.experience import Advance
-from ledger.common.founding import SetRules
 from ledger.errors import Refusal
 from ledger.event import Event
 from ledger.model.game import Odds
@@ -16,17 +13,11 @@ from ledger.model.state import CHARACTER
 from ledger.names import key
 from ledger.spans import SettingName, say
 from ledger.storypath import derived
-from ledger.storypath.characters import grapples, injuries
-from ledger.storypath.combat import scenes
-from ledger.storypath.completion import suggestions
 from ledger.storypath.events import StorypathDecision, emit_all
 from ledger.storypath.invariants import invariant_faults
-from ledger.storypath.odds import of_rolls
-from ledger.storypath.rolls import momentum, successes
 from ledger.storypath.settings import SETTINGS
 from ledger.storypath.sheets import NameOf, sheet_json
 from ledger.storypath.state import ACTION, DEAD, GRAPPLED, POOL, StorypathState
-from ledger.storypath.stunts.table import stunt_table
 from ledger.system import ImportFormat, System
 
 
@@ -46,22 +37,33 @@ class Storypath(System[StorypathState]):
         return FORMATS
 
     def begin(self, decision: StorypathDecision) -> None:
+        from ledger.storypath.rolls import momentum
+
         decision.emit(momentum.MomentumPoolOpened(who=decision.new_id()))
 
     def decide(self, decision: StorypathDecision, command: Command) -> None:
         command.decide(decision)
         # These can change the number of injury slots, or of player characters.
-        if isinstance(command, Advance | CharacterEdit | SetRules | Retire):
-            for who in list(decision.state.sheets) if isinstance(command, SetRules) else command.mentions():
+        if command.verb in ("advance", "character edit", "character retire", "rules set"):
+            from ledger.storypath.characters import injuries
+            from ledger.storypath.rolls import momentum
+
+            for who in list(decision.state.sheets) if command.verb == "rules set" else command.mentions():
                 emit_all(decision, injuries.update_status(decision.state, who))
             momentum.trim(decision)
 
     def retire(self, decision: StorypathDecision, who: str) -> None:
+        from ledger.storypath.characters import grapples
+        from ledger.storypath.combat import scenes
+        from ledger.storypath.rolls import successes
+
         successes.close_all(decision, who)
         emit_all(decision, grapples.release(decision.state, who))
         scenes.leave_scene(decision, who)
 
     def check_rules(self, state: StorypathState, rules: Rules) -> None:
+        from ledger.storypath.stunts.table import stunt_table
+
         for setting in ("traits.attributes", "traits.skills", "roll.degrees", "combat.resilience"):
             if not rules[setting]:
                 raise Refusal(say(SettingName(setting), " cannot be empty."), "Give names joined by commas.")
@@ -111,9 +113,13 @@ class Storypath(System[StorypathState]):
         return False
 
     def odds(self, events: Iterable[Event], rules: StorypathState) -> Iterable[Odds]:
+        from ledger.storypath.odds import of_rolls
+
         return of_rolls(events, rules)
 
     def suggest(self, state: StorypathState, refers: str, who: str | None) -> Iterable[str]:
+        from ledger.storypath.completion import suggestions
+
         return suggestions(state, refers, who if who in state.sheets else None)
 
     def faults(self, state: StorypathState, involved: Iterable[str]) -> Iterator[str]:

@@ -5,14 +5,12 @@ from typing import Any
 
 from ledger.advice import Advice
 from ledger.entry import Entry
-from ledger.gurps.characters.fatigue import missing_fp
-from ledger.gurps.links.membership import MemberBridged, MemberLinked
 from ledger.gurps.sheets import CharacterSheet, LinkSheet
 from ledger.gurps.state import LINK, GurpsState
 from ledger.names import listed
 from projections.document import Block, Cell, Line
 from projections.experience import spending_hints
-from projections.gurps import characters, links, pending
+from projections.gurps import characters, links
 from projections.lens import Detector, Finder, Lens, Moment, Urgency
 from projections.view import View
 
@@ -44,6 +42,8 @@ class GurpsLens(Lens[GurpsState]):
                 yield Line(f'"{link["name"]}" links {listed(link["members"])}')
 
     def hints(self, view: View[GurpsState], entry: Entry) -> Iterator[Advice]:
+        from ledger.gurps.links.membership import MemberBridged, MemberLinked
+
         for link in dict.fromkeys(
             it.link for it in entry.events if isinstance(it, MemberLinked | MemberBridged)
         ):
@@ -52,6 +52,8 @@ class GurpsLens(Lens[GurpsState]):
         yield from spending_hints(view, entry)
 
     def pending(self) -> Mapping[Finder, Urgency]:
+        from projections.gurps import pending
+
         return pending.PENDING
 
     def highlights(self, view: View[GurpsState], entries: Sequence[Entry]) -> Iterable[Moment]:
@@ -60,6 +62,8 @@ class GurpsLens(Lens[GurpsState]):
         return highlights(view, entries)
 
     def hurt(self, view: View[GurpsState], who: str) -> str:
+        from ledger.gurps.characters.fatigue import missing_fp
+
         missing = {"HP": view.state.sheets[who].injury, "FP": missing_fp(view.state, who)}
         down = [f"{amount:,} {unit} down" for unit, amount in missing.items() if amount > 0]
         return ", ".join([*down, *characters.warnings(view, who)])

@@ -6,13 +6,12 @@ from typing import Any
 from ledger.advice import Advice
 from ledger.entry import Entry
 from ledger.names import counted
-from ledger.storypath.rolls.open_rolls import OpenRollEvent, PoolRolled
 from ledger.storypath.sheets import pool_sheet, sheet_json
 from ledger.storypath.state import StorypathState
 from projections.document import Block, Cell, Facts, Heading, figure
 from projections.experience import spending_hints
 from projections.lens import FightTold, Finder, Lens, Moment, Urgency
-from projections.storypath import actions, characters, choices, scenes, status_line
+from projections.storypath import actions, characters, scenes
 from projections.view import View
 
 
@@ -45,6 +44,9 @@ class StorypathLens(Lens[StorypathState]):
         return scenes.scene_page(view)
 
     def hints(self, view: View[StorypathState], entry: Entry) -> Iterator[Advice]:
+        from ledger.storypath.rolls.open_rolls import OpenRollEvent, PoolRolled
+        from projections.storypath import choices
+
         for who in dict.fromkeys(it.who for it in entry.events if isinstance(it, PoolRolled | OpenRollEvent)):
             yield from choices.hints(view, who)
         for who in entry.names:
@@ -53,12 +55,18 @@ class StorypathLens(Lens[StorypathState]):
         yield from spending_hints(view, entry)
 
     def pending(self) -> Mapping[Finder, Urgency]:
+        from projections.storypath import choices
+
         return {choices.open_rolls: Urgency.OPEN}
 
     def opponents(self, view: View[StorypathState]) -> Iterable[Sequence[Cell]]:
+        from projections.storypath import status_line
+
         return status_line.scene(view)
 
     def figures(self, view: View[StorypathState], who: str) -> Sequence[Cell]:
+        from projections.storypath import status_line
+
         return status_line.figures(view, who)
 
     def highlights(self, view: View[StorypathState], entries: Sequence[Entry]) -> Iterable[Moment]:

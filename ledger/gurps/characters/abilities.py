@@ -11,7 +11,6 @@ from ledger.gurps.state import Ability, GurpsState, SheetChange
 from ledger.names import Names, counted
 
 ATTACK = "attack"
-SWITCHES = ("physical", "ongoing", "passive", "exotic")
 AbilityArg = Annotated[Label, arg("ABILITY", refers="ability")]
 
 

@@ -5,13 +5,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ledger.command import Command
-from ledger.gurps.characters.abilities import SWITCHES
 from ledger.gurps.characters.ability_editing import AddAbility, EditAbility, RemoveAbility
 from ledger.gurps.characters.editing import AddCharacter, EditCharacter, parse_levels
 from ledger.gurps.characters.powers import AddPower, EditPower
 from ledger.gurps.importers.inference import Inference, InferredPower
 from ledger.gurps.importers.points_record import Points, addressed, postings
-from ledger.gurps.state import POINTS, Ability, GurpsState
+from ledger.gurps.state import POINTS, SWITCHES, Ability, GurpsState
 from ledger.importers import Row
 from ledger.importers.report import Difference, SheetField
 from ledger.importers.sheets import OPENING, IncomingSheet
