@@ -16,11 +16,11 @@ class Presence(Enum):
 
     # A script or a program. Whatever is missing or spare is refused, and no backup is made.
     NOBODY = auto()
-    # A person who reads the reply but cannot be asked anything, as in the page's command box.
+    # A person who reads the reply but cannot be asked anything, as in a post to `do`.
     READER = auto()
     # A person who typed one command in a shell. They are asked for what is missing, but it plays as in a script.
     SHELL = auto()
-    # A person at the prompt, at the page's buttons or in Discord.
+    # A person at the prompt, on the page or in Discord.
     TABLE = auto()
 
     @property
@@ -45,7 +45,7 @@ class Request(NamedTuple):
     def of(cls, command: type[Command], values: Values, presence: Presence = Presence.NOBODY) -> Self:
         """From what was typed into a line or a form."""
         fields = dict(values)
-        remarks = take_remarks(fields)
+        remarks = {param.name: fields.pop(param.name) for param in params(Remarks) if param.name in fields}
         dice = parse_faces(fields.pop("dice")) if "dice" in fields else ()
         dry_run = bool(fields.pop("dry_run", False))
         return cls(command.of(fields), dice, remarks, dry_run, presence)
@@ -72,11 +72,6 @@ class Request(NamedTuple):
             name: getattr(command, name) for name in command.model_fields_set if name not in answer.fields
         }
         return self._replace(command=command.of(kept | values_of(answer)))
-
-
-def take_remarks(values: Values) -> dict[str, Any]:
-    """Moves the remarks out of `values`."""
-    return {param.name: values.pop(param.name) for param in params(Remarks) if param.name in values}
 
 
 def values_of(suggestion: Suggestion) -> Values:

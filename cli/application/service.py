@@ -20,7 +20,7 @@ from projections.pending import AT_THE_TABLE, offered, waiting
 from projections.view import View
 
 
-class News(NamedTuple):
+class ToldEntry(NamedTuple):
     """An entry, and the lines that tell it, as the actor may see them."""
 
     entry: Entry
@@ -51,28 +51,24 @@ class Application:
         blocks = Lazy(lambda: chain([Line(caveat, "warn")], report.blocks))
         return report._replace(data={**report.data, "caveat": caveat}, blocks=blocks)
 
-    def since(self, number: int, view: View | None = None) -> Iterator[News]:
+    def since(self, number: int, view: View | None = None) -> Iterator[ToldEntry]:
         """What was recorded after an entry, struck or not. `view` is one of `self.view` that is already at hand."""
         from projections.wording.narration import told
 
         view = view or self.view()
-        return (News(entry, list(told(view, entry))) for entry in view.entries(number, struck=True))
+        return (ToldEntry(entry, list(told(view, entry))) for entry in view.entries(number, struck=True))
 
     def choices(self, view: View) -> Iterator[tuple[Named, Advice]]:
         """What the actor can answer right now, by the character whom it concerns. The Judge's drafts are apart."""
         for pending in offered(view):
             is_theirs = self.actor.judge or pending.who == self.actor.hero
-            if is_theirs and (advice := self.allowed(pending.advice, view)):
+            if is_theirs and (advice := allowed(self.actor, pending.advice, view)):
                 yield view.state.named(pending.who), advice
 
     def question_for(self, who: str) -> Question | None:
         """What one of `Stored.undecided` must decide, unless that has been settled meanwhile."""
         own = (pending.question for pending in waiting(self.view(), *AT_THE_TABLE) if pending.who == who)
         return next(filter(None, own), None)
-
-    def allowed(self, advice: Advice, view: View, at_hand: type[Command] | None = None) -> Advice | None:
-        """The advice with only those suggestions that the actor can follow. None if it had some, and none is left."""
-        return allowed(self.actor, advice, view, at_hand)
 
     def following(self, suggestion: Suggestion, seen: int | None = None) -> Request:
         """The request that a suggestion stands for. `seen` is the last entry at the time that it was offered."""
@@ -117,5 +113,7 @@ class Application:
                 error.advice = (
                     Advice("Tell the Judge what you roll, or ask them to let players enter dice."),
                 )
-            error.advice = tuple(kept for it in error.advice if (kept := self.allowed(it, view, command)))
+            error.advice = tuple(
+                filter(None, (allowed(self.actor, advice, view, command) for advice in error.advice))
+            )
         return Refused(error)

@@ -80,7 +80,7 @@ class Submission:
             nonlocal rehearsed
             rehearsed = False
             if request.seen is not None:
-                from cli.application.staleness import check_fresh
+                from cli.application.rehearsal import check_fresh
 
                 check_fresh(self._view_of(history), request, request.seen)
             if not self.actor.judge:

@@ -154,11 +154,8 @@ class Responder:
 
     def _read(self, verb: ReportVerb, values: Values) -> Answer:
         report = self.application.read(verb, values)
-        return Answer(
-            messages(
-                self._parts(chain(report.blocks, [Line(report.failure)], map(advice_line, report.advice)))
-            )
-        )
+        blocks = chain(report.blocks, [Line(report.failure)], map(advice_line, report.advice))
+        return Answer(messages(self._parts(blocks)))
 
     def _step(self, press: Press, inputs: Inputs) -> Answer:
         return self._drawn(self.conversation.step(press, inputs))
@@ -172,15 +169,10 @@ class Responder:
         return Answer(messages(self.drawing.step(step), MOST_MESSAGES_OF_A_SHEET))
 
     def _refused(self, step: RefusalStep) -> Iterator[Content]:
-        wording = LineWording(self.catalog, self._verb)
-        yield from map(
-            Line, (wording.sentence(step.error.cause) if self._typed_line else step.cause).splitlines()
-        )
-        yield from (
-            self._advice(way)
-            for way in step.ways_out
-            if self.actor.judge or way.keys or not way.advice.suggestions
-        )
+        as_typed = LineWording(self.catalog, self._verb).sentence(step.error.cause)
+        yield from map(Line, (as_typed if self._typed_line else step.cause).splitlines())
+        ways = (way for way in step.ways_out if self.actor.judge or way.keys or not way.advice.suggestions)
+        yield from map(self._advice, ways)
         if isinstance(step.error, Stale):
             yield from self._parts(waiting(self.conversation.buttons))
 

@@ -1,14 +1,13 @@
 """The slash commands, as data. A player's are made from the declarations of the verbs that a player may use."""
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from cli.application import Actor
+from cli.application.controls.buttons import fields_for
 from cli.discord.messages import LONGEST_CHOICE, shortened
 from cli.verbs import forms
 from cli.verbs.catalog import Catalog
-from cli.verbs.forms import Field, fields_of
-from cli.verbs.games import game_of
+from cli.verbs.forms import Field
 from cli.verbs.reports.accounts import UNIT
 from cli.verbs.verb import REPORT_OPTIONS, ReportVerb, WriteVerb, write_verb
 from ledger.command import Command
@@ -16,7 +15,6 @@ from ledger.entry import REQUEST
 from ledger.grammar import Param
 from ledger.model.resolver import ANY
 from ledger.model.state import CHARACTER
-from ledger.story.requests import may_hold
 from ledger.system import System
 
 
@@ -49,8 +47,6 @@ def _option(name: str, description: str, **details: Any) -> Option:
     return Option(name, description, Param(name, name.upper(), **details))
 
 
-# Ways to share among several, which a player, who acts for one hero, has no use for.
-_SHARING = ("split", "each")
 _WHOSE = _option("name", "Whose, if not your own hero's.", refers=ANY)
 _LAST = Option("last", "How many of the latest to list.", Param("last", "N"), number=True)
 _UNIT = Option("of", UNIT.help, UNIT)
@@ -142,20 +138,9 @@ def _writing(system: System[Any], verb: WriteVerb, player: Actor) -> Slash:
     name, description = verb.name.replace(" ", "-"), verb.summary
     if player.may_request(verb.command):
         name, description = f"{REQUEST} {name}", f"Ask the Judge: {description}"
-    options = tuple(_from_field(it) for it in _fields(system, verb, player))
+    fields = fields_for(player, system, verb.name)
+    options = tuple(_from_field(field) for field in fields if field.param.name != hero_field(verb.command))
     return Slash(name, shortened(description, LONGEST_CHOICE), options, verb.name)
-
-
-def _fields(system: System[Any], verb: WriteVerb, player: Actor) -> Iterator[Field]:
-    command = verb.command
-    for field in fields_of(verb, game_of(system.name).controls()):
-        name = field.param.name
-        if player.may_request(command):
-            allowed = name == "note" or (name in command.model_fields and may_hold(system, field.param))
-        else:
-            allowed = player.may_give(command, name)
-        if allowed and name not in (hero_field(command), *_SHARING):
-            yield field
 
 
 def _from_field(field: Field) -> Option:

@@ -18,7 +18,6 @@ finally:
 UNUSED = (
     "rich",
     "cli.application.rehearsal",
-    "cli.application.staleness",
     "cli.application.files",
     "ledger.faserip.health",
     "ledger.faserip.fights",

@@ -3,18 +3,20 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from cli.application.actors import subject_of
+from cli.application.actors import Actor
 from cli.application.controls.presses import Press
 from cli.application.service import Application
+from cli.application.suggestions import can_follow, is_for_their_hero
 from cli.verbs.controls import Button, Opens
 from cli.verbs.forms import Field, fields_of
+from cli.verbs.games import game_of
 from cli.verbs.verb import write_verb
-from ledger.advice import TO_FILL, Advice, Named, Suggestion, retry
+from ledger.advice import TO_FILL, Named, Suggestion
 from ledger.command import Command, params
-from ledger.grammar import Param
 from ledger.story.requests import may_hold
+from ledger.system import System
 from projections.view import View
 
 _FRESH = Press()
@@ -30,6 +32,18 @@ class Key(NamedTuple):
     asks: bool = False
 
 
+def fields_for(actor: Actor, system: System[Any], verb: str) -> list[Field]:
+    """Those that the actor may fill in, for the command itself or for a request."""
+    command = system.commands[verb]
+    fields = fields_of(write_verb(command), game_of(system.name).controls())
+    if not actor.may_request(command):
+        return [field for field in fields if actor.may_give(command, field.param.name)]
+    held = {param.name for param in params(command) if param.positional or may_hold(system, param)}
+    # A request is for one hero, so there is nothing to share out.
+    names = {"note", *held} - {"split", "each"}
+    return [field for field in fields if field.param.name in names]
+
+
 class Buttons:
     """Those of one actor, drawn at the entry where `view` stands."""
 
@@ -43,16 +57,7 @@ class Buttons:
         return self.view.system.commands[verb].titled()
 
     def fields(self, verb: str) -> list[Field]:
-        """Those that the actor may fill in, for the command itself or for a request."""
-        command = self.view.system.commands[verb]
-        fields = fields_of(write_verb(command), self.controls)
-        return [field for field in fields if self.may_give(command, field.param)]
-
-    def may_give(self, command: type[Command], param: Param) -> bool:
-        if not self.actor.may_request(command):
-            return self.actor.may_give(command, param.name)
-        own = param.name in command.model_fields and param.name not in ("split", "each")
-        return param.name == "note" or (own and (param.positional or may_hold(self.view.system, param)))
+        return fields_for(self.actor, self.view.system, verb)
 
     def may_open(self, who: str) -> bool:
         """A player opens only the menus of their own hero."""
@@ -79,7 +84,14 @@ class Buttons:
             return Key(Press(values=at_hand.carried, menu=does.name, who=does.who), does.label, detail)
         press = at_hand.then(does)
         command = self.view.system.commands.get(press.verb)
-        if command is None or not self._may_follow(does, command):
+        if command is None:
+            return None
+        asks = self.actor.may_request(command)
+        if not (
+            is_for_their_hero(self.actor, does, command)
+            if asks
+            else can_follow(self.actor, does, self.view, command)
+        ):
             return None
         missing = (
             param.name for param in params(command) if param.required and param.name not in press.values
@@ -90,7 +102,6 @@ class Buttons:
             form=form,
             declined=declined or press.declined,
         )
-        asks = self.actor.may_request(command)
         is_advice = isinstance(offered, Suggestion) and bool(does.verb)
         if (is_advice or does.price is not None) and not (press.blanks or form or asks):
             press = replace(press, seen=self.view.number)
@@ -102,12 +113,6 @@ class Buttons:
         labels = {field.param.name: field.label for field in self.fields(command.verb)}
         changes = [_change(labels.get(name, name), value) for name, value in suggestion.fields.items()]
         return ", ".join([self.title(command.verb), *changes] if suggestion.verb else changes)
-
-    def _may_follow(self, suggestion: Suggestion, command: type[Command]) -> bool:
-        if not self.actor.may_request(command):
-            return self.application.allowed(Advice("", (suggestion,)), self.view, command) is not None
-        subject = suggestion.fields.get(subject_of(command).name)
-        return subject != "party" and all(named.id == self.actor.hero for named in retry(who=subject).names())
 
 
 def _change(label: str, value: object) -> str:

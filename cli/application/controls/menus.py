@@ -1,15 +1,15 @@
 """The steps that ask for more: a menu by its name, and the menu or form for the rest of a command."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from cli.application.actors import Forbidden
 from cli.application.controls.blanks import names_for, subjects, suggestions_for
-from cli.application.controls.buttons import Buttons
+from cli.application.controls.buttons import Buttons, Key
 from cli.application.controls.presses import Inputs, Press
 from cli.application.controls.steps import FormStep, KeyGroup, MenuStep, Pick, PickGroup
 from cli.verbs.catalog import sections
-from cli.verbs.controls import CHARACTER_MENU, Button, Group, Menu, Option
+from cli.verbs.controls import CHARACTER_MENU, Button, Group, Menu, Opens, Option
 from cli.verbs.forms import Field
 from cli.verbs.verb import WriteVerb, write_verb
 from ledger.advice import TO_FILL, Suggestion, retry
@@ -23,7 +23,7 @@ _NO_INPUTS = Inputs()
 
 
 def named_menu(buttons: Buttons, press: Press, inputs: Inputs = _NO_INPUTS) -> MenuStep:
-    view, controls, who = buttons.view, buttons.controls, press.who
+    view, controls, who = buttons.view, buttons.controls, press.who or buttons.actor.hero or ""
     if who and who not in view.in_play():
         raise Refusal("That character is no longer in play.")
     if not buttons.may_open(who):
@@ -34,6 +34,11 @@ def named_menu(buttons: Buttons, press: Press, inputs: Inputs = _NO_INPUTS) -> M
     if menu is None:
         raise Refusal("Those controls are no longer offered.", "Look at the table again.")
     return _offered(buttons, menu, press, inputs)
+
+
+def other_keys(buttons: Buttons, who: str = "") -> list[Key]:
+    """The way to every verb that has no button of its own."""
+    return buttons.keys([Button(Opens(EVERY_VERB, who, "Other…"))])
 
 
 def rest_of(buttons: Buttons, press: Press, inputs: Inputs = _NO_INPUTS) -> MenuStep | FormStep:
@@ -90,7 +95,8 @@ def _offered(buttons: Buttons, menu: Menu, press: Press, inputs: Inputs) -> Menu
         if keys:
             groups.append(KeyGroup(group.title, keys, group.keypad))
     verbs = {key.press.verb for group in groups for key in group.keys if key.press.verb}
-    options = [_option(buttons, option, verbs, inputs) for option in menu.options]
+    takes = {verb: {field.param.name for field in buttons.fields(verb)} for verb in verbs if menu.options}
+    options = [_option(option, takes, inputs) for option in menu.options]
     own = [pick.press for option in options for pick in option.picks]
     earlier = [Pick(pick, ", ".join(pick.trail), picked=True) for pick in inputs.picks if pick not in own]
     options.append(PickGroup("Picked before", earlier, several=True))
@@ -98,17 +104,8 @@ def _offered(buttons: Buttons, menu: Menu, press: Press, inputs: Inputs) -> Menu
     return MenuStep(menu.title, trail_of(buttons, press), press, groups, shown, dice, menu.rolls)
 
 
-def _option(buttons: Buttons, option: Option, verbs: set[str], inputs: Inputs) -> PickGroup:
-    """Without the changes that none of the menu's `verbs` would take from this reader."""
-    commands = buttons.view.system.commands
-    takes = {
-        verb: {
-            param.name
-            for param in write_verb(commands[verb]).params
-            if buttons.may_give(commands[verb], param)
-        }
-        for verb in verbs
-    }
+def _option(option: Option, takes: Mapping[str, set[str]], inputs: Inputs) -> PickGroup:
+    """Without the changes that fit no verb of the menu. `takes` has the fields that this reader may give to each."""
     changes = [
         (change, Press().then(change))
         for change in option.changes

@@ -15,17 +15,9 @@ from projections.view import View
 UNIT = "points"
 HP_MENU, FP_MENU = "HP", "FP"
 LENGTHS = ("10 minutes", "1 hour", "1 day", "3 days", "1 week", "4 weeks")
+_SPANS = [Button(retry(length=length).labelled(length)) for length in LENGTHS]
 CRIPPLED_FOR = Menu(
-    "Crippled for how long?",
-    [
-        Group(
-            "",
-            [
-                *(Button(retry(length=it).labelled(it)) for it in LENGTHS),
-                Button(retry().labelled("Other…"), form=True),
-            ],
-        )
-    ],
+    "Crippled for how long?", [Group("", [*_SPANS, Button(retry().labelled("Other…"), form=True)])]
 )
 
 

@@ -1,6 +1,7 @@
 """A POST to `act`: a button with whatever was picked or typed around it, or the command box."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -18,10 +19,9 @@ from cli.verbs.parsing import HelpWanted
 from cli.verbs.verb import WriteVerb
 from cli.web.controls import commands
 from cli.web.controls.forms import PREFIX, Posted, values_in_parts, values_typed
-from cli.web.controls.results import refusal_html, result_html
-from cli.web.controls.session_end import awards_ticked
-from cli.web.controls.steps import step_html
+from cli.web.controls.steps import result_html, step_html
 from cli.web.numbers import number_in
+from cli.web.pages.markup import render
 from ledger.errors import LedgerError, Malformed, StoreError
 from projections.document import Verbatim
 
@@ -64,7 +64,11 @@ class Action:
             case RefusalStep(error=cause):
                 status = 403 if isinstance(cause, Forbidden) else 422
                 return Answer(
-                    self._form_again(), refusal_html(step), status, True, self.inputs.get("line", "")
+                    self._form_again(),
+                    render("table/refusal", step=step),
+                    status,
+                    True,
+                    self.inputs.get("line", ""),
                 )
             case ResultStep(entry=None) if "press" in self.inputs:  # A preview leaves its form open.
                 return Answer(self._form_again(), result_html(self.buttons, step), keeps_step=True)
@@ -92,9 +96,19 @@ class Action:
             self.inputs.get("number", ""),
             self.inputs.get("dice", ""),
             {} if press.menu else self._fields(press),
-            list(awards_ticked(self.posted)),
+            list(self._awards()),
         )
         return self.conversation.step(press, inputs)
+
+    def _awards(self) -> Iterator[Press]:
+        """The cells of a session's grid that are ticked, or that hold a number."""
+        for name, text in self.inputs.items():
+            if name.startswith("award."):
+                press, amount = Press.decoded(text), self.inputs.get(name.replace("award.", "amount."), "")
+                if not press.blanks:
+                    yield press
+                elif amount.strip("0"):
+                    yield press.filled({press.blanks[0]: amount})
 
     def _nonce(self) -> str:
         """Without the script, a form's own nonce is only the entry at which it was drawn."""

@@ -3,27 +3,21 @@
 import hashlib
 import json
 from collections.abc import Iterable, Mapping
-from itertools import islice
+from itertools import count, islice
 
 from cli.application import Application, Forbidden, Presence, Previewed, Refused, Stored
 from cli.verbs.catalog import Call, Catalog
 from cli.verbs.lines import split
 from cli.verbs.parsing import HelpWanted
 from cli.verbs.text import json_pieces
-from cli.verbs.verb import ReportVerb, ToolVerb, Values, Verb, WriteVerb
+from cli.verbs.verb import ReportVerb, ToolVerb, Values, WriteVerb
 from cli.verbs.wording import LineWording
+from cli.web.controls.forms import value_of
 from ledger.command import Command
 from ledger.errors import LedgerError, Malformed, Refusal
 from projections.document import Block, Line, Report, Verbatim
 
 LONGEST_ANSWER = 2000
-
-
-def field_names(verb: Verb) -> dict[str, str]:
-    """Each parameter's name in a form: `arg0` for the first argument, and an option's flag without its dashes."""
-    arguments = [param for param in verb.params if param.positional]
-    options = {param.name: param.option.lstrip("-") for param in verb.params if not param.positional}
-    return {param.name: f"arg{place}" for place, param in enumerate(arguments)} | options
 
 
 def submit(application: Application, catalog: Catalog, holder: str, typed: Mapping[str, str]) -> list[Block]:
@@ -55,23 +49,14 @@ def _form(catalog: Catalog, typed: Mapping[str, str]) -> Call:
     verb = catalog.get(typed["form"].replace("-", " "))
     if not isinstance(verb, WriteVerb):
         raise Malformed("There is no such form.", "Load the page again.")
-    values = values_posted(verb, typed) | ({"dry_run": True} if "preview" in typed else {})
+    values: Values = {"dry_run": True} if "preview" in typed else {}
+    places = count()
+    for param in verb.params:
+        name = f"arg{next(places)}" if param.positional else param.option.lstrip("-")
+        # A parameter without help is for imports and journals, not for people.
+        if (param.positional or param.help) and name != "json" and (text := typed.get(name, "").strip()):
+            values[param.name] = value_of(param, [text])
     return Call(verb, catalog.with_commands(verb, values, casual=True))
-
-
-def values_posted(verb: Verb, typed: Mapping[str, str]) -> Values:
-    """By the names of the verb's parameters."""
-    names = field_names(verb)
-    values: Values = {}
-    # A parameter without help is for imports and journals, not for people.
-    for param in (it for it in verb.params if (it.positional or it.help) and it.name != "json"):
-        if not (text := typed.get(names[param.name], "").strip()):
-            continue
-        if param.many:
-            values[param.name] = tuple(filter(None, map(str.strip, text.splitlines())))
-        else:
-            values[param.name] = True if param.switch else text
-    return values
 
 
 def read_line(application: Application, catalog: Catalog, line: str) -> Call:

@@ -3,9 +3,8 @@
 from markupsafe import Markup
 
 from cli.application.controls.buttons import Buttons
-from cli.application.controls.menus import EVERY_VERB
+from cli.application.controls.menus import other_keys
 from cli.application.controls.table import amending_key, turn_keys, waiting
-from cli.verbs.controls import Button, Opens
 from cli.web.controls.acting import Answer
 from cli.web.pages.addresses import Addresses
 from cli.web.pages.markup import Typesetter, render
@@ -14,8 +13,6 @@ from ledger.common.amending.amendments import Redo, Undo
 
 def dock_html(buttons: Buttons, answer: Answer, pinned: bool) -> Markup:
     """A `pinned` dock shows its bar even while nothing else is in it."""
-    judge = buttons.actor.judge
-    more = buttons.keys([Button(Opens(EVERY_VERB, label="Other…"))] if judge else [])
     return render(
         "table/dock",
         answer=answer,
@@ -23,7 +20,7 @@ def dock_html(buttons: Buttons, answer: Answer, pinned: bool) -> Markup:
         waiting=Typesetter(Addresses(buttons=buttons)).blocks(waiting(buttons)),
         undo=amending_key(buttons, Undo()),
         redo=amending_key(buttons, Redo()),
-        others=[*turn_keys(buttons), *more],
-        judge=judge,
+        others=[*turn_keys(buttons), *other_keys(buttons)],
+        judge=buttons.actor.judge,
         number=buttons.view.number,
     )

@@ -15,6 +15,7 @@ from cli.verbs.verb import WriteVerb
 from cli.web.controls.paper import ON_PAPER
 from cli.web.controls.parts import Row, rows_typed, written
 from cli.web.pages.markup import render
+from ledger.grammar import Param
 from projections.view import View
 
 # Begins the name of each of a form's inputs.
@@ -61,15 +62,16 @@ def values_typed(verb: WriteVerb, typed: Posted) -> dict[str, Any]:
     values: dict[str, Any] = {}
     for param in verb.params:
         texts = [text for name, it in typed if name == PREFIX + param.name and (text := it.strip())]
-        if not texts or not (param.positional or param.help):
-            continue
-        if param.many:
-            values[param.name] = tuple(
-                line for it in texts for line in map(str.strip, it.splitlines()) if line
-            )
-        else:
-            values[param.name] = True if param.switch else ",".join(texts)
+        if texts and (param.positional or param.help):
+            values[param.name] = value_of(param, texts)
     return values
+
+
+def value_of(param: Param, texts: Sequence[str]) -> object:
+    """A list is typed one item a line."""
+    if param.many:
+        return tuple(line for text in texts for line in map(str.strip, text.splitlines()) if line)
+    return True if param.switch else ",".join(texts)
 
 
 def values_in_parts(buttons: Buttons, verb: WriteVerb, press: Press, typed: Posted) -> dict[str, Any]:
@@ -87,8 +89,7 @@ def _input(
 ) -> Widget:
     param = field.param
     given = [str(it) for it in (value if isinstance(value, tuple) else (value,))]
-    # A value that came whole, as in a POST to `do`, is shown again whole.
-    if field.parts and not given:
+    if field.parts:
         parts = field.parts.of(view, next(iter(whose), None))
         return Widget(field, "parts", given, parts=parts, rows=rows_typed(PREFIX + param.name, posted))
     if param.switch or param.many:

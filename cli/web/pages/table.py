@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from cli.application.controls.menus import EVERY_VERB, named_menu
+from cli.application.controls.menus import named_menu, other_keys
 from cli.application.controls.presses import Press
 from cli.application.controls.table import NEW_HERO, table_keys
-from cli.verbs.controls import CHARACTER_MENU, Button, Opens, Place
+from cli.verbs.controls import CHARACTER_MENU, Place
 from cli.verbs.games import game_of
 from cli.web.pages.menus import menu_html
 from cli.web.pages.renderer import Page, PageRenderer
@@ -46,7 +46,7 @@ def table_page(pages: PageRenderer) -> Page:
         hero=hero,
         own_card=_card(pages, own_place, "own") if hero else "",
         own_menu=menu_html(buttons, own) if buttons and own else "",
-        own_more=buttons.keys([Button(Opens(EVERY_VERB, hero, "Other…"))]) if buttons and hero else [],
+        own_more=other_keys(buttons, hero) if buttons and hero else [],
         lineup=lineup,
         runs=[(title, [_card(pages, it) for it in places]) for title, places in runs],
         party=[_card(pages, Place(who)) for who in rest if who != hero and not view.state.roster[who].npc],

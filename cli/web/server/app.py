@@ -19,7 +19,6 @@ from cli.verbs.catalog import Catalog, Tools
 from cli.web.controls.acting import Action, Answer
 from cli.web.controls.commands import submit
 from cli.web.controls.dock import dock_html
-from cli.web.controls.steps import form_posted
 from cli.web.judge.host import SaveExport
 from cli.web.judge.messages import plain_lines, when
 from cli.web.judge.routes import judges_routes
@@ -195,10 +194,8 @@ class Web:
             result = plain.render("answer", refused=status != 200, lines=plain.set.blocks(blocks))
             if alone:
                 return HTMLResponse(result, status)
-            # Otherwise the whole page comes back, and after a refusal it keeps what was typed.
             actor, pages = self._reader(campaign, holder)
-            step = form_posted(pages.to.buttons, typed if status != 200 or "preview" in typed else {})
-            return self._whole(actor, pages, table_page(pages), status, Answer(step, result))
+            return self._whole(actor, pages, table_page(pages), status, Answer(result=result))
 
     def _whole(
         self,

@@ -33,7 +33,8 @@ def test_typed_text_never_becomes_an_option(served, evening):
 
 
 def test_without_scripts_a_refusal_keeps_what_was_typed(shared):
-    answer = shared.post("Judge", {}, form="spend", arg0="@3", arg1="9000", arg2="a <b>jet</b>")
+    form = {"press": '{"verb": "spend"}', "f.name": "@3", "f.amount": "9000", "f.reason": "a <b>jet</b>"}
+    answer = shared.client.post(shared.link("Judge") + "act", data=form)
     assert answer.status_code == 422
     for kept in ("Not recorded", 'value="9000"', 'value="a &lt;b&gt;jet&lt;/b&gt;"', 'value="@3" selected'):
         assert kept in answer.text
