@@ -7,7 +7,7 @@ from ledger.advice import advise, suggest
 from ledger.common.clock import span
 from ledger.errors import Refusal
 from ledger.grammar import Label, arg
-from ledger.gurps.state import Ability, GurpsState, SheetChange
+from ledger.gurps.state import SWITCHES, Ability, GurpsState, SheetChange
 from ledger.names import Names, counted
 
 ATTACK = "attack"
