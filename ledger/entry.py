@@ -14,6 +14,7 @@ from pydantic_core import from_json, to_json
 
 from ledger.errors import Damaged, LedgerError, StoreError
 from ledger.event import Event, Frozen
+from ledger.model.accounts import Transfer
 from ledger.model.dice import Die
 from ledger.names import Names, ids_among
 from ledger.release import FORMAT, RELEASE
@@ -134,10 +135,10 @@ class Entry(NamedTuple):
         tags = {SECRETS} if self.holds_secrets else set()
         for who in self.names:
             tags.add(f"who:{who}")
-            if self.secret:
-                tags.add(f"secret:{who}")
         for event in self.events:
             tags.update(event.tags())
+            if self.secret and isinstance(event, Transfer):
+                tags.update(f"secret books:{who}" for who in event.involves())
             if event.plain_sight:
                 tags.update(f"seen:{who}" for who in event.involves())
         if not self.secret:

@@ -25,7 +25,10 @@ class Cell(NamedTuple):
     @property
     def figure(self) -> Figure | None:
         """The first in its text."""
-        return next((span for span in spans_of(self.text) if isinstance(span, Figure)), None)
+        for span in spans_of(self.text):
+            if isinstance(span, Figure):
+                return span
+        return None
 
     @property
     def is_nothing(self) -> bool:

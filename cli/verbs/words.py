@@ -14,6 +14,7 @@ from ledger.spans import (
     SettingName,
     SheetPath,
     Shorthand,
+    Span,
     spans_of,
 )
 from ledger.system import load_system
@@ -31,6 +32,8 @@ _HYPHEN_IN_A_NAME = re.compile(r"(?<=[a-z])-(?=[a-z])")
 
 def in_words(sentence: str, labels: Mapping[str, str] = {}) -> str:
     """A sentence as plain text for such a reader. `labels` are a form's own for its fields."""
+    if not isinstance(sentence, Span):
+        return sentence
     return "".join(span_in_words(span, labels) for span in spans_of(sentence))
 
 

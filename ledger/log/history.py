@@ -122,9 +122,13 @@ class History:
             found = (self.log.read_back if newest_first else self.log.read)(after, upto)
         return found if struck else (entry for entry in found if self.stands(entry.number))
 
+    def last_tagged(self, tag: str, upto: int) -> int:
+        """The number of the last entry up to one that has a tag, struck or not, or 0. It reads no entry."""
+        return self.read(TAGS).entry_at(tag, upto)
+
     def session_span(self, number: int) -> tuple[int, int]:
         """The first and last entry of a session."""
-        bounds = [entry.number for entry in self.entries(tag=f"bounds:{number}")]
+        bounds = [bound for bound, _ in self.read(TAGS).rows(f"bounds:{number}") if self.stands(bound)]
         if not bounds:
             raise Refusal(
                 f"There is no session {number}.",

@@ -32,10 +32,14 @@ def public_career(known: Knowledge, who: str) -> Career:
 
 def _secret_entries(known: Knowledge, who: str) -> Iterator[Entry]:
     history = known.history
-    ruled = sorted({*history.state.secrecy, *known.today.state.secrecy})
-    standing = (number for number in ruled if number <= history.number and history.stands(number))
-    entries = interleaved(history.entries(tag=f"secret:{who}"), history.log.numbered(standing))
-    return (entry for entry in entries if who in entry.names and known.is_secret(entry))
+    ruled = sorted(
+        number for number in {*history.state.secrecy, *known.today.state.secrecy} if number <= history.number
+    )
+    own = (number for number in ruled if history.last_tagged(f"books:{who}", number) == number)
+    entries = interleaved(
+        history.entries(tag=f"secret books:{who}"), history.log.numbered(filter(history.stands, own))
+    )
+    return filter(known.is_secret, entries)
 
 
 def _transfers(entry: Entry, who: str) -> list[Transfer]:

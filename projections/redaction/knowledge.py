@@ -7,16 +7,15 @@ once, and a campaign of any age has it.
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from ledger.command import Command, params
 from ledger.common.characters import CharacterJoined, CharacterRenamed, former_name_tag
 from ledger.common.sessions import SessionEdited, SessionStarted, heading_tag
-from ledger.entry import Entry
+from ledger.entry import SECRETS, Entry
 from ledger.event import Event
-from ledger.log.entries import Log
 from ledger.log.history import History
 from ledger.model.state import CHARACTER, Listing
 from ledger.names import created_in
@@ -36,26 +35,12 @@ class Rename(NamedTuple):
 class _Lookups:
     """What has been read from one history. The many views of a replay share it."""
 
-    # Whether an entry was written as a secret, and whom it is private to.
-    flags: dict[int, tuple[bool, str]] = field(default_factory=dict)
     first_named: dict[str, int | None] = field(default_factory=dict)
     # By the tag under which they were found.
     renames: dict[str, list[Rename]] = field(default_factory=dict)
-    session_titles: dict[int, list[tuple[int, str]]] = field(default_factory=dict)
 
 
-_BY_HISTORY: WeakKeyDictionary[History, _Lookups] = WeakKeyDictionary()
-# With the seal at which they were read, so that requests share them until the next entry.
-_LATEST: WeakKeyDictionary[Log, tuple[str, _Lookups]] = WeakKeyDictionary()
-
-
-def _lookups_for(today: History) -> _Lookups:
-    if today not in _BY_HISTORY:
-        seal, latest = today.seal, _LATEST.get(today.log)
-        if latest is None or latest[0] != seal:
-            latest = _LATEST[today.log] = seal, _Lookups()
-        _BY_HISTORY[today] = latest[1]
-    return _BY_HISTORY[today]
+_LOOKUPS: WeakKeyDictionary[History, _Lookups] = WeakKeyDictionary()
 
 
 @cache
@@ -72,9 +57,9 @@ class Knowledge:
         self.hero = hero
         self._sees: dict[str, bool] = {}
 
-    @cached_property
+    @property
     def _lookups(self) -> _Lookups:
-        return _lookups_for(self.today)
+        return _LOOKUPS.get(self.today) or _LOOKUPS.setdefault(self.today, _Lookups())
 
     def is_secret(self, entry: Entry) -> bool:
         """What was secret then, or is today."""
@@ -88,28 +73,25 @@ class Knowledge:
         """`withholds`, by the entry's number. One that is only being rehearsed is not withheld."""
         if not 1 <= number <= self.today.number:
             return False
-        flags = self._lookups.flags
-        if number not in flags:
-            entry = self.today.entry(number)
-            flags[number] = entry.secret, entry.private_to
-        secret, private_to = flags[number]
-        states = (self.history.state, self.today.state)
-        return private_to not in ("", self.hero) or any(it.secrecy.get(number, secret) for it in states)
+        if self.today.last_tagged(SECRETS, number) == number:
+            return self.withholds(self.today.entry(number))
+        return bool(self.history.state.secrecy.get(number) or self.today.state.secrecy.get(number))
 
     def session_title(self, number: int) -> str:
         """The latest title that a session was given in public."""
-        titles = self._lookups.session_titles
-        if number not in titles:
-            titles[number] = [
-                (entry.number, event.title)
-                for entry in self.today.entries(tag=heading_tag(number), newest_first=True, struck=True)
-                for event in entry.events
-                if isinstance(event, SessionStarted | SessionEdited) and event.title
-            ]
-        given = ((entry, title) for entry, title in titles[number] if entry <= self.history.number)
-        return next(
-            (title for entry, title in given if self.history.stands(entry) and not self.conceals(entry)), ""
+        headings = self.today.entries(
+            0, self.history.number, tag=heading_tag(number), newest_first=True, struck=True
         )
+        public = (
+            entry for entry in headings if self.history.stands(entry.number) and not self.withholds(entry)
+        )
+        titles = (
+            event.title
+            for entry in public
+            for event in entry.events
+            if isinstance(event, SessionStarted | SessionEdited)
+        )
+        return next(filter(None, titles), "")
 
     def sees(self, who: str) -> bool:
         """Whether players see the sheet. A player's is theirs however it came about. A secret pool's is not."""

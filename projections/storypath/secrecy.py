@@ -12,7 +12,7 @@ from ledger.storypath.characters.injuries import BackInAction, Killed, TakenOut
 from ledger.storypath.combat.actions import ActionTaken
 from ledger.storypath.combat.scenes import InitiativeRolled
 from ledger.storypath.derived import UnseenSheet
-from ledger.storypath.rolls.open_rolls import OpenRollEvent, PoolRolled, RollClosed, without_armor
+from ledger.storypath.rolls.open_rolls import OpenRollEvent, PoolRolled, RollClosed, roll_tag, without_armor
 from ledger.storypath.state import (
     ACTIVE,
     DEAD,
@@ -56,14 +56,11 @@ def _closes_a_roll(entry: Entry, place: int, who: str) -> bool:
 
 def _was_rolled_in_secret(who: str, guard: bool, before: int, known: Knowledge) -> bool:
     """Of the roll that was open just before an entry. If that entry is struck, its roll may be too."""
-    today = known.today
-    for entry in today.entries(
-        upto=before - 1, tag=f"who:{who}", newest_first=True, struck=not today.stands(before)
-    ):
-        rolls = (it for it in entry.events if isinstance(it, PoolRolled) and it.who == who)
-        its_roll = any((roll.verb == "defense") == guard for roll in rolls)
-        if its_roll and (known.is_secret(entry) or today.stands(entry.number)):
-            return known.is_secret(entry)
+    today, number = known.today, before
+    while number := today.last_tagged(roll_tag(who, guard), number - 1):
+        secret = known.conceals(number)
+        if today.stands(number) or (secret and not today.stands(before)):
+            return secret
     return False
 
 

@@ -18,10 +18,11 @@ from cli.verbs.words import date_in_words, in_words, label_of, name_of, span_in_
 from cli.web.pages.addresses import Addresses
 from cli.web.pages.emblems import emblem, hue, icon
 from ledger.advice import Suggestion
-from ledger.spans import EntryLink, Remark, Result, Span, spans_of
+from ledger.spans import EntryLink, Figure, Remark, Result, Span, spans_of
 from projections.document import Block, Cell, Facts, Heading, Line, Table, Verbatim, cell
 
 COLORS = ("white", "green", "yellow", "red")
+NOTHING = Markup()
 # A table cell this long is prose, and may wrap.
 PROSE = 18
 # A table that needs at least this many letters across has this class, which stacks it where it does not fit.
@@ -138,12 +139,13 @@ class Typesetter:
     def meter(self, value: Cell) -> Markup:
         """A bar for a share of a whole, such as 40/60. Nothing for any other cell."""
         if not (figure := value.figure) or figure.of is None:
-            return Markup()
+            return NOTHING
         amounts = f'value="{max(figure.number, 0)}" max="{figure.of}"'
         return Markup(f'<progress class="{escaped(value.tone)}" {amounts} aria-hidden="true"></progress>')
 
     def _prose(self, text: str) -> str:
-        return "".join(map(self._span, spans_of(text))) if isinstance(text, Span) else escaped(text)
+        is_plain = isinstance(text, Figure) or not isinstance(text, Span)
+        return escaped(text) if is_plain else "".join(map(self._span, spans_of(text)))
 
     def _span(self, span: str) -> str:
         if not isinstance(span, Span):

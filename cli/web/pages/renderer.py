@@ -58,9 +58,10 @@ class PageRenderer:
 
     def told(self, entries: Iterable[Entry], anchored: bool = False) -> Markup:
         """Entries in words. If `anchored`, each can be linked to within the page."""
-        return Markup().join(
-            self.set.entry(list(told(self.view, it)), self._emblem_of(it), anchored) for it in entries
+        each = (
+            self.set.entry([*told(self.view, entry)], self._emblem_of(entry), anchored) for entry in entries
         )
+        return Markup("".join(each))
 
     def report(self, title: str, tab: str, blocks: Iterable[Block], who: str | None = None) -> Page:
         """A card for each heading."""

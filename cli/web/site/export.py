@@ -16,8 +16,10 @@ from cli.web.pages.renderer import Page, PageRenderer
 from cli.web.pages.routes import ROUTES
 from cli.web.pages.table import table_page
 from cli.web.site.frames import frame_files
-from cli.web.site.remembering import RememberingRenderer, RememberingView
+from cli.web.site.remembering import REMEMBERED, RememberingRenderer, RememberingView
 from ledger.errors import Refusal
+from ledger.log.entries import Log
+from ledger.log.history import History
 from projections.log import selected
 from projections.statements import main_unit, units_of
 from projections.view import View
@@ -114,7 +116,8 @@ def _earlier_export(folder: Path, given: Path) -> list[Path]:
 
 
 def _files(view: View, filters: dict[str, Any]) -> Iterator[tuple[str, str | bytes]]:
-    view = RememberingView(view.history, view.players, view.today, view.hero)
+    today = History(Log(view.history.log.store, view.system, REMEMBERED), view.today.number)
+    view = RememberingView(today.at(view.number), view.players, today, view.hero)
     to = Files(view, _logged(view, filters))
     pages = RememberingRenderer(view, to)
     # These three go through the log side by side, so that each entry is read, redacted and worded once.

@@ -18,6 +18,7 @@ from ledger.store.base import PAGE, Segment
 T = TypeVar("T")
 # `at` fetches the segments of this many entries at once.
 WINDOW = 8192
+MOST_WINDOWS = 32
 
 
 def stored_upto(log: Log, model: ReadModel[Any], reach: int, number: int) -> int:
@@ -49,21 +50,19 @@ _RECENT: WeakKeyDictionary[Log, dict[str, _Recent]] = WeakKeyDictionary()
 class _Window:
     """The segments of one key that bear on `WINDOW` entries. Each is decoded when it is first needed."""
 
-    def __init__(self, key: str, start: int, segments: list[Segment], value_type: Any) -> None:
-        self.key = key
-        self.start = start
+    def __init__(self, segments: list[Segment], value_type: Any) -> None:
         by_end = {segment.upto: segment for segment in segments}
         self._ends = sorted(by_end)
         self._rows = cache(lambda end: decoded(by_end[end], value_type))
 
-    def at(self, number: int) -> Any:
+    def row_at(self, number: int) -> tuple[int, Any]:
         # The first segment that reaches the entry may begin after it.
         place = bisect_left(self._ends, number)
         for end in reversed(self._ends[max(0, place - 1) : place + 1]):
             numbers, values = self._rows(end)
             if row := bisect_right(numbers, number):
-                return values[row - 1]
-        return None
+                return numbers[row - 1], values[row - 1]
+        return 0, None
 
 
 class _Moved(Exception):
@@ -73,7 +72,7 @@ class _Moved(Exception):
 class Reading(Generic[V]):
     """Ranges leave out `after` and include `upto`. No read of the store stays open between two rows."""
 
-    _window: _Window | None
+    _windows: dict[tuple[str, int], _Window]
 
     def __init__(self, log: Log, model: ReadModel[V], number: int, only: str | None = None) -> None:
         self.log = log
@@ -106,7 +105,11 @@ class Reading(Generic[V]):
 
     def at(self, key: str, number: int) -> V | None:
         """As `last`, for a reader who asks about many entries that lie near each other."""
-        return self._retried(self._at, key, number)
+        return self._retried(self._row_at, key, number)[1]
+
+    def entry_at(self, key: str, number: int) -> int:
+        """As `at`, but the number of the row's entry, or 0."""
+        return self._retried(self._row_at, key, number)[0]
 
     def count(self, key: str, upto: int) -> int:
         return self._retried(self._count, key, min(upto, self.number))
@@ -138,19 +141,20 @@ class Reading(Generic[V]):
             return found, after, min(end, decoded(segments[0], self.model.value_type)[0][0] - 1)
         return found, min(end, segments[-1].upto), upto
 
-    def _at(self, key: str, number: int) -> V | None:
+    def _row_at(self, key: str, number: int) -> tuple[int, V | None]:
         if number > self._stored:
             numbers, values = self._recent().get(key, ([], []))
             if place := bisect_right(numbers, number):
-                return values[place - 1]
+                return numbers[place - 1], values[place - 1]
             number = self._stored
-        window, start = self._window, number - number % WINDOW
-        if not window or (window.key, window.start) != (key, start):
+        start = number - number % WINDOW
+        if not (window := self._windows.get((key, start))):
             before = self._fetch(key, 0, start, 2, newest_first=True)
             within = self._fetch(key, start, min(start + WINDOW, self._stored), WINDOW + 1)
-            window = self._window = _Window(key, start, before + within, self.model.value_type)
-        value: V | None = window.at(number)
-        return value
+            if len(self._windows) >= MOST_WINDOWS:
+                self._windows = {}
+            window = self._windows[key, start] = _Window(before + within, self.model.value_type)
+        return window.row_at(number)
 
     def _count(self, key: str, upto: int) -> int:
         total, after, end = 0, 0, min(upto, self._stored)
@@ -197,7 +201,7 @@ class Reading(Generic[V]):
         except StoreError:
             self._reach = self._stored = 0  # If the fault is the log's, reading it will show that.
         self._rows: dict[str, Rows[V]] | None = None
-        self._window = None
+        self._windows = {}
 
     def _recent(self) -> dict[str, Rows[V]]:
         """The rows after the stored ones. There may be more, from before or after."""

@@ -1,5 +1,6 @@
 """The events of a roll: it is made, its successes are spent, and it closes with a degree."""
 
+from collections.abc import Iterable
 from itertools import starmap
 from typing import Any
 
@@ -24,6 +25,11 @@ def without_armor(spent: dict[str, int]) -> dict[str, int]:
 
 def spent_on(purpose: str, amount: int) -> str:
     return say(f"{amount} on ", term(purpose))
+
+
+def roll_tag(who: str, guard: bool) -> str:
+    """The index term of someone's defense rolls, or of their other rolls."""
+    return f"{'guard' if guard else 'roll'}:{who}"
 
 
 class PoolRolled(CharacterEvent):
@@ -61,6 +67,9 @@ class PoolRolled(CharacterEvent):
 
     def involves(self) -> tuple[str, ...]:
         return tuple(filter(None, (self.who, self.other, self.toward, self.helping)))
+
+    def tags(self) -> Iterable[str]:
+        return (*super().tags(), roll_tag(self.who, self.verb == "defense"))
 
     def without_sheets(self, hidden: Hidden) -> Event | None:
         if hidden(self.who):
