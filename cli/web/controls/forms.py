@@ -89,7 +89,8 @@ def _input(
 ) -> Widget:
     param = field.param
     given = [str(it) for it in (value if isinstance(value, tuple) else (value,))]
-    if field.parts:
+    # A value that was posted whole is shown again whole.
+    if field.parts and not given:
         parts = field.parts.of(view, next(iter(whose), None))
         return Widget(field, "parts", given, parts=parts, rows=rows_typed(PREFIX + param.name, posted))
     if param.switch or param.many:
