@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 S = TypeVar("S", bound=State, default=State, covariant=True)
 
 
-class Step(NamedTuple, Generic[S]):
+class ReplayStep(NamedTuple, Generic[S]):
     """An entry in a replay. `view` shows the state after it, until the replay moves on."""
 
     entry: Entry
@@ -194,7 +194,9 @@ class View(Generic[S]):
             return map(self.shown, entries)
         return (entry for entry in map(self.shown, entries) if not tag or tag in entry.tags())
 
-    def replay(self, after: int = 0, upto: int | None = None, struck: bool = False) -> Iterator[Step[S]]:
+    def replay(
+        self, after: int = 0, upto: int | None = None, struck: bool = False
+    ) -> Iterator[ReplayStep[S]]:
         """Folds the standing entries, one at a time.
 
         With `struck` it goes through every entry, with the campaign as it was when that was the last. So what was
@@ -213,7 +215,7 @@ class View(Generic[S]):
                 before = ChangeTracker(self.system, earlier.state, watched)
             else:
                 continue
-            yield Step(self.shown(entry), before.changes(then.state), then)
+            yield ReplayStep(self.shown(entry), before.changes(then.state), then)
 
     def gauges(self, entry: Entry) -> ChangeTracker:
         """The numbers that an entry is about to change, as this reader sees them, to compare with a later state."""
