@@ -13,7 +13,7 @@ from ledger.story.calendar import game_time
 from projections.document import Block
 from projections.lens import lens_of
 from projections.sheets import role
-from projections.view import Step
+from projections.view import ReplayStep
 
 
 def banner(
@@ -37,7 +37,7 @@ def party_card(pages: PageRenderer, who: str) -> Markup:
     return Markup(f'<article class="card hero {hue(view, who)}">{inside}</article>')
 
 
-def moment(step: Step, told: Markup) -> Markup:
+def moment(step: ReplayStep, told: Markup) -> Markup:
     """The entry at which a replay stands, `told` as the log tells it today, and what it changed."""
     entry = step.entry
     session = "" if entry.session is None else f"<b>Session {entry.session}</b> · "
@@ -45,7 +45,7 @@ def moment(step: Step, told: Markup) -> Markup:
     return Markup(f'<p class="hint">{session}{when}</p>{told}{changes(step)}')
 
 
-def changes(step: Step) -> Markup:
+def changes(step: ReplayStep) -> Markup:
     view, items = step.view, []
     for who, gauge, *values in step.changes:
         what = escaped(f"{view.name(who)}, {name_of(gauge)}")
