@@ -19,6 +19,10 @@ class Event(Frozen):
     """Something that happened. Fields at their defaults are not stored, so defaults are part of the format."""
 
     kind: ClassVar[str]
+    # Its line, with fields in braces. It is empty where another event of its entry says it all.
+    told: ClassVar[str] = ""
+    # How its last line is colored: good, bad or warn.
+    tone: ClassVar[str] = ""
     # True for what anyone at the table would notice, even of an NPC.
     plain_sight: ClassVar[bool] = False
     # True for what its entry is about, although the end of something earlier may be told first.
@@ -32,15 +36,15 @@ class Event(Frozen):
         """Change the state. It never rolls or consults a price, so mending a rule cannot alter history."""
 
     def tell(self, names: Names) -> str | list[str]:
-        """The event in a line or a few. Empty where another event of its entry says it all.
+        """The event in a line or a few. Override it where `told` will not do.
 
         A line is plain text, or made with `say` if it holds something that a medium draws in its own way.
         """
-        return ""
+        return self.told.format_map(vars(self))
 
-    def tone(self) -> str:
-        """How the last line is colored: good, bad, warn, or a result's color."""
-        return ""
+    def toned(self) -> str:
+        """Override it where the tone depends on the fields. It may also be a result's color."""
+        return self.tone
 
     def involves(self) -> tuple[str, ...]:
         return ()
@@ -81,6 +85,9 @@ class Personal(Event):
     """An event that concerns one character or other named thing."""
 
     who: str
+
+    def tell(self, names: Names) -> str | list[str]:
+        return self.told and self.told.format_map({**vars(self), "who": names[self.who]})
 
     def involves(self) -> tuple[str, ...]:
         return (self.who,)

@@ -45,6 +45,7 @@ def former_name_tag(name: str) -> str:
 
 class CharacterRenamed(Personal):
     kind = "character_renamed"
+    told = "{old} is now called {new}"
 
     old: str
     new: str
@@ -58,9 +59,6 @@ class CharacterRenamed(Personal):
 
     def tags(self) -> Iterable[str]:
         return (*super().tags(), f"renamed:{self.who}", former_name_tag(self.old))
-
-    def tell(self, names: Names) -> str:
-        return f"{self.old} is now called {self.new}"
 
 
 class CharacterRecast(Personal):
@@ -84,34 +82,28 @@ class SheetEdited(Personal):
     """Marks the events after it as the Judge's edit rather than the result of play."""
 
     kind = "sheet_edited"
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]}'s sheet is edited"
+    told = "{who}'s sheet is edited"
 
 
 class CharacterRetired(Personal):
     kind = "character_retired"
     plain_sight = True
+    told = "{who} retires"
 
     def apply(self, state: State) -> None:
         listing = state.roster[self.who]
         listing.retired, listing.stopped_at = True, state.clock
 
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} retires"
-
 
 class CharacterReturned(Personal):
     kind = "character_returned"
     plain_sight = True
+    told = "{who} returns"
 
     def apply(self, state: State) -> None:
         listing = state.roster[self.who]
         listing.retired = listing.absent = False
         take_part(state, self.who)
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} returns"
 
 
 def enlist(state: State, who: str, listing: Listing) -> None:

@@ -69,15 +69,13 @@ class SessionStarted(SessionBound):
 
 class SessionEnded(SessionBound):
     kind = "session_ended"
+    told = "Session {number} ends"
 
     def apply(self, state: State) -> None:
         if state.session:
             state.session.open = False
         for listing in loaded(state.roster).values():
             listing.absent = False
-
-    def tell(self, names: Names) -> str:
-        return f"Session {self.number} ends"
 
     def without_cause(self) -> Event:
         return self
@@ -141,14 +139,12 @@ def party_at(history: Past, number: int) -> list[str]:
 
 class MarkedAbsent(Personal):
     kind = "marked_absent"
+    told = "{who} is absent"
 
     def apply(self, state: State) -> None:
         state.roster[self.who].absent = True
         if state.session and self.who in state.careers:
             state.careers[self.who].miss(state.session.number)
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} is absent"
 
 
 class StartSession(Command):

@@ -20,6 +20,7 @@ from ledger.spans import SheetPath, Shorthand, joined, say
 
 class PointMarked(Event):
     kind = "point_marked"
+    told = "Mark: {name}"
 
     name: str
     entry: int
@@ -27,12 +28,10 @@ class PointMarked(Event):
     def apply(self, state: State) -> None:
         state.marks[self.name] = self.entry
 
-    def tell(self, names: Names) -> str:
-        return f"Mark: {self.name}"
-
 
 class CheckPassed(Personal):
     kind = "check_passed"
+    tone = "good"
 
     values: tuple[str, ...]
 
@@ -40,9 +39,6 @@ class CheckPassed(Personal):
         sides = (claim.partition("=") for claim in self.values)
         claims = (say(SheetPath(path), Shorthand(equals, " "), value) for path, equals, value in sides)
         return say(f"{names[self.who]} agrees with the paper sheet: ", joined(", ", claims))
-
-    def tone(self) -> str:
-        return "good"
 
 
 class Mark(Command):

@@ -108,7 +108,7 @@ class SuccessRolled(Personal):
         by = f" by {margin}" if margin > 0 else ""
         return [*lines, f"rolled {'+'.join(map(str, self.faces))} = {total}  {result}{by}"]
 
-    def tone(self) -> str:
+    def toned(self) -> str:
         return "good" if self.success else "bad"
 
     def as_roll(self) -> dict[str, Any]:

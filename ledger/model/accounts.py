@@ -124,7 +124,7 @@ class Transfer(Event):
             amount += f" from {cause}"
         return say(f"{names[giver]} {'pays' if target.startswith('sinks:') else 'loses'} {amount}: ", why)
 
-    def tone(self) -> str:
+    def toned(self) -> str:
         if self.source.startswith("sources:"):
             return "good"
         return "bad" if self.target.startswith("losses:") else ""
@@ -195,27 +195,21 @@ class LossAssessed(Personal):
 
 class NothingGained(Personal):
     kind = "nothing_gained"
+    told = "{who} gains no {unit}: {reason}"
 
     unit: str
     reason: str
 
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} gains no {self.unit}: {self.reason}"
-
 
 class DebtIncurred(Personal):
     kind = "debt_incurred"
+    told = "{who} owes {amount:,}, to be repaid from later awards"
+    tone = "warn"
 
     amount: int
 
     def apply(self, state: State) -> None:
         state.owed[self.who] = state.owed.get(self.who, 0) + self.amount
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} owes {self.amount:,}, to be repaid from later awards"
-
-    def tone(self) -> str:
-        return "warn"
 
 
 class DebtRepaid(Personal):

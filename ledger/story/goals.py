@@ -31,12 +31,10 @@ class GoalSet(Personal):
 
 class GoalDropped(Personal):
     kind = "goal_dropped"
+    told = "{who} has no goal now"
 
     def apply(self, state: State) -> None:
         state.careers[self.who].goal = None
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} has no goal now"
 
 
 class SetGoal(Command):

@@ -32,6 +32,7 @@ class RequestEvent(Personal):
 
 class RequestMade(RequestEvent):
     kind = "request_made"
+    told = "{who} asks for {words}"
 
     entry: int
 
@@ -40,9 +41,6 @@ class RequestMade(RequestEvent):
 
     def private_to(self) -> str:
         return self.who
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} asks for {self.words}"
 
 
 class RequestSettled(RequestEvent):
@@ -64,15 +62,13 @@ class RequestApproved(RequestSettled):
 
 class RequestDeclined(RequestSettled):
     kind = "request_declined"
+    tone = "warn"
 
     def private_to(self) -> str:
         return self.who
 
     def tell(self, names: Names) -> str:
         return say(f"Declined, what {names[self.who]} asked in ", EntryLink(self.request), f": {self.words}")
-
-    def tone(self) -> str:
-        return "warn"
 
 
 def _stored_form(value: object) -> object:

@@ -66,14 +66,12 @@ class ThreadOpened(ThreadEvent, HasSequels, Prose):
 
 class ThreadNoted(ThreadEvent, Prose):
     kind = "thread_noted"
+    told = 'On "{title}": {text}'
 
     text: str
 
     def prose(self) -> str:
         return self.text
-
-    def tell(self, names: Names) -> str:
-        return f'On "{self.title}": {self.text}'
 
 
 class ThreadClosed(ThreadEvent):
@@ -87,7 +85,7 @@ class ThreadClosed(ThreadEvent):
     def tell(self, names: Names) -> str:
         return f"{'Thread' if self.outcome == 'closed' else 'Promise'} {self.outcome}: {self.title}"
 
-    def tone(self) -> str:
+    def toned(self) -> str:
         return {"kept": "good", "broken": "bad"}.get(self.outcome, "")
 
 

@@ -87,7 +87,7 @@ def sentences(entry: Entry) -> list[Line]:
         if told:
             *first, last = [told] if isinstance(told, str) else told
             lines += (Line(text, event=event) for text in first)
-            lines.append(Line(last, event.tone(), event=event))
+            lines.append(Line(last, event.toned(), event=event))
     return lines
 
 

@@ -1,9 +1,11 @@
 import json
+from string import Formatter
 
 import pytest
 
 from cli import index
 from ledger import registry
+from ledger.event import Event, Personal
 from ledger.importers import Format
 from ledger.model.presets import load_rules
 from ledger.registry import Registry, index_file
@@ -24,6 +26,14 @@ def test_every_file_of_rules_is_a_declared_preset_that_loads(system):
 
 def test_every_system_declares_the_formats_that_it_imports(system):
     assert {type(it) for it in system.import_formats()} == {Format}
+
+
+def test_an_events_line_is_the_one_that_is_told_and_names_only_its_fields(system):
+    for event in system.events.values():
+        fields = {name for _, name, _, _ in Formatter().parse(event.told) if name}
+        assert fields <= set(event.model_fields), event
+        tellers = (Personal.tell,) if "who" in fields else (Personal.tell, Event.tell)
+        assert event.tell in tellers or not event.told, event
 
 
 def test_every_index_lists_just_the_classes_that_its_package_defines():

@@ -10,15 +10,13 @@ class CommandSkipped(Event):
     """It changes nothing. Its entry keeps the command, and every later entry its number."""
 
     kind = SKIPPED
+    tone = "warn"
 
     verb: str
     reason: str = ""
 
     def tell(self, names: Names) -> str:
         return f"Skipped {self.verb}" + (f": {self.reason}" if self.reason else "")
-
-    def tone(self) -> str:
-        return "warn"
 
     def without_sheets(self, hidden: Hidden) -> Event:
         # A refusal may quote any sheet.

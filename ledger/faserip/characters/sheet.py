@@ -128,6 +128,7 @@ class TalentLearned(Personal):
 
 class ContactMade(Personal):
     kind = "contact_made"
+    told = "{who} has the contact {contact}"
 
     contact: str
     resources: int | None = None
@@ -135,26 +136,22 @@ class ContactMade(Personal):
     def apply(self, state: Faserip) -> None:
         state.heroes[self.who].contacts[self.contact] = self.resources
 
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} has the contact {self.contact}"
-
 
 class QuirkGained(Personal):
     kind = "quirk_gained"
+    told = "{who} has the quirk {quirk}"
 
     quirk: str
 
     def apply(self, state: Faserip) -> None:
         state.heroes[self.who].quirks.append(self.quirk)
 
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} has the quirk {self.quirk}"
-
 
 class FeatureDropped(Personal):
     """A power, stunt, talent, contact, quirk, attack or item of gear is taken off the sheet."""
 
     kind = "feature_dropped"
+    told = "{who} no longer has {name}"
 
     name: str
 
@@ -172,29 +169,22 @@ class FeatureDropped(Personal):
         hero.contacts.pop(self.name, None)
         hero.quirks = [quirk for quirk in hero.quirks if quirk != self.name]
 
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} no longer has {self.name}"
-
 
 class EthosChanged(Personal):
     kind = "ethos_changed"
+    told = "{who} is now {ethos}"
 
     ethos: str
 
     def apply(self, state: Faserip) -> None:
         state.heroes[self.who].ethos = self.ethos
 
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} is now {self.ethos}"
-
 
 class StartingKarmaSet(Personal):
     kind = "starting_karma_set"
+    told = "{who}'s starting Karma is now {amount}"
 
     amount: int
 
     def apply(self, state: Faserip) -> None:
         state.heroes[self.who].starting_karma = self.amount
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]}'s starting Karma is now {self.amount}"

@@ -4,17 +4,14 @@ from ledger.event import Event, Personal
 from ledger.faserip.fight_state import FOES, HEROES, Fight, opposite
 from ledger.faserip.state import Faserip
 from ledger.model.decision import Decision
-from ledger.names import Names
 
 
 class FightBegan(Event):
     kind = "fight_began"
+    told = "A fight begins"
 
     def apply(self, state: Faserip) -> None:
         state.fight = Fight(state.clock)
-
-    def tell(self, names: Names) -> str:
-        return "A fight begins"
 
 
 class FightJoined(Personal):

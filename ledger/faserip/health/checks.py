@@ -35,6 +35,7 @@ def check_name(result: str) -> str:
 
 class CheckFellDue(Personal, HasSequels):
     kind = "check_fell_due"
+    tone = "warn"
 
     check: Check
 
@@ -47,9 +48,6 @@ class CheckFellDue(Personal, HasSequels):
 
     def tell(self, names: Names) -> str:
         return f"{names[self.who]} has a {check_name(self.check.result)} due"
-
-    def tone(self) -> str:
-        return "warn"
 
     def sequels(self, history: Past, number: int) -> Iterator[int]:
         """The entries that made this check, even if they were then undone."""

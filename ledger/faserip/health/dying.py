@@ -149,6 +149,7 @@ class TraitDisabled(TraitMoved):
     """`spares` marks the loss of the very ability that was being recovered."""
 
     kind = "trait_disabled"
+    tone = "bad"
 
     spares: bool = False
 
@@ -163,9 +164,6 @@ class TraitDisabled(TraitMoved):
 
     def tell(self, names: Names) -> str:
         return say(self.moved(names), ", a lasting injury")
-
-    def tone(self) -> str:
-        return "bad"
 
 
 def roll_for_disability(

@@ -18,13 +18,11 @@ class Wound(Personal):
 
 
 class Harm(Wound):
-    def tone(self) -> str:
-        return "bad"
+    tone = "bad"
 
 
 class Relief(Wound):
-    def tone(self) -> str:
-        return "good"
+    tone = "good"
 
 
 class DamageTaken(Harm):
@@ -183,14 +181,12 @@ class HoldBought(Wound):
 
 class HeldOn(Wound):
     kind = "held_on"
+    told = "{who} holds on, and loses no rank this turn"
 
     def apply(self, state: Faserip) -> None:
         track = self.track(state)
         track.holds -= 1
         track.since = state.clock
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} holds on, and loses no rank this turn"
 
 
 class DyingStopped(Relief):
@@ -218,20 +214,16 @@ class Died(Harm):
 class Revived(Relief):
     kind = "revived"
     plain_sight = True
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} is brought back"
+    told = "{who} is brought back"
 
 
 class WentInsane(Harm):
     kind = "went_insane"
     plain_sight = True
+    told = "{who} is INSANE"
 
     def apply(self, state: Faserip) -> None:
         self.track(state).condition = INSANE
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} is INSANE"
 
 
 def _end_recovery(track: Track) -> None:

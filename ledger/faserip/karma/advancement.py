@@ -30,12 +30,10 @@ class Purchased(Personal):
 
 class TraitAdvanced(TraitMoved):
     kind = "trait_advanced"
+    tone = "good"
 
     def tell(self, names: Names) -> str:
         return self.moved(names)
-
-    def tone(self) -> str:
-        return "good"
 
 
 def price_of_raise(state: Faserip, who: str, trait: str, to: int) -> int | None:

@@ -10,11 +10,11 @@ from ledger.faserip.karma.pools import dissolve
 from ledger.faserip.state import Adventure, Faserip
 from ledger.grammar import Label, arg
 from ledger.model.decision import Decision
-from ledger.names import Names
 
 
 class AdventureStarted(Event):
     kind = "adventure_started"
+    told = "A new adventure: {name}"
 
     name: str
     entry: int
@@ -22,18 +22,13 @@ class AdventureStarted(Event):
     def apply(self, state: Faserip) -> None:
         _set_adventure(state, Adventure(self.name, self.entry))
 
-    def tell(self, names: Names) -> str:
-        return f"A new adventure: {self.name}"
-
 
 class AdventureEnded(Event):
     kind = "adventure_ended"
+    told = "The adventure ends"
 
     def apply(self, state: Faserip) -> None:
         _set_adventure(state, None)
-
-    def tell(self, names: Names) -> str:
-        return "The adventure ends"
 
 
 def _set_adventure(state: Faserip, adventure: Adventure | None) -> None:

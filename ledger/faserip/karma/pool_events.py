@@ -53,29 +53,23 @@ class PoolLeft(Membership):
 
 class PoolLocked(Personal):
     kind = "pool_locked"
+    told = "{who} is locked, and pays nothing"
 
     def apply(self, state: Faserip) -> None:
         state.pools[self.who].locked = True
 
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} is locked, and pays nothing"
-
 
 class PoolUnlocked(Personal):
     kind = "pool_unlocked"
+    told = "{who} is unlocked"
 
     def apply(self, state: Faserip) -> None:
         state.pools[self.who].locked = False
 
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} is unlocked"
-
 
 class PoolDissolved(Personal):
     kind = "pool_dissolved"
+    told = "{who} is dissolved"
 
     def apply(self, state: Faserip) -> None:
         state.pools[self.who].dissolved = True
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} is dissolved"

@@ -48,6 +48,7 @@ class EffectBegan(Personal):
 
 class EffectEnded(Personal):
     kind = "effect_ended"
+    tone = "warn"
 
     trait: str
     label: str = ""
@@ -59,9 +60,6 @@ class EffectEnded(Personal):
         if self.label:
             return f'{names[self.who]} is no longer under "{self.label}"'
         return f"The effect on {names[self.who]}'s {self.trait or 'rolls'} has ended"
-
-    def tone(self) -> str:
-        return "warn"
 
 
 def _affected(state: Faserip, who: str, text: str) -> str:

@@ -67,7 +67,7 @@ class RollResult(Event):
         rolled = say(f"rolled {self.die}{sum_}", _GAP, Result(self.color.upper()), f", {verdict}")
         return [f"{names[self.who]}: {head}" if self.who else head, rolled]
 
-    def tone(self) -> str:
+    def toned(self) -> str:
         return self.color
 
 

@@ -70,18 +70,14 @@ class StuntSucceeded(StuntEvent):
     """`success` is which one it is, out of the `goal` that masters the stunt."""
 
     kind = "stunt_practice_succeeded"
+    told = '"{stunt}": success {success} of {goal}'
+    tone = "good"
 
     success: int
     goal: int
 
     def apply(self, state: Faserip) -> None:
         self.of(state).successes += 1
-
-    def tell(self, names: Names) -> str:
-        return f'"{self.stunt}": success {self.success} of {self.goal}'
-
-    def tone(self) -> str:
-        return "good"
 
 
 class StuntFailed(StuntEvent):
@@ -95,35 +91,27 @@ class StuntFailed(StuntEvent):
 
 class StuntMastered(StuntEvent):
     kind = "stunt_mastered"
+    told = '{who} has MASTERED "{stunt}": it is now free to roll'
+    tone = "good"
 
     def apply(self, state: Faserip) -> None:
         self.of(state).mastered = True
 
-    def tell(self, names: Names) -> str:
-        return f'{names[self.who]} has MASTERED "{self.stunt}": it is now free to roll'
-
-    def tone(self) -> str:
-        return "good"
-
 
 class StuntForbidden(StuntEvent):
     kind = "stunt_forbidden"
+    told = '{who} may no longer try "{stunt}"'
 
     def apply(self, state: Faserip) -> None:
         self.of(state).forbidden = True
 
-    def tell(self, names: Names) -> str:
-        return f'{names[self.who]} may no longer try "{self.stunt}"'
-
 
 class StuntAllowed(StuntEvent):
     kind = "stunt_allowed"
+    told = '{who} may try "{stunt}" again'
 
     def apply(self, state: Faserip) -> None:
         self.of(state).forbidden = False
-
-    def tell(self, names: Names) -> str:
-        return f'{names[self.who]} may try "{self.stunt}" again'
 
 
 @consequence("stunt")

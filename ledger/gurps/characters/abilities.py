@@ -65,6 +65,7 @@ class AbilityRevised(_AbilityEvent):
 
 class AbilityLost(SheetChange):
     kind = "ability_lost"
+    told = "{who} no longer has {ability}"
 
     ability: str
 
@@ -73,12 +74,10 @@ class AbilityLost(SheetChange):
         del sheet.abilities[self.ability]
         sheet.stunts = {name: it for name, it in sheet.stunts.items() if it.ability != self.ability}
 
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} no longer has {self.ability}"
-
 
 class WentOffline(SheetChange):
     kind = "went_offline"
+    tone = "bad"
 
     ability: str
     seconds: int
@@ -90,20 +89,15 @@ class WentOffline(SheetChange):
     def tell(self, names: Names) -> str:
         return f"{names[self.who]}'s {self.ability} is offline for {span(self.seconds)}"
 
-    def tone(self) -> str:
-        return "bad"
-
 
 class CameOnline(SheetChange):
     kind = "came_online"
+    told = "{who}'s {ability} works again"
 
     ability: str
 
     def apply(self, state: GurpsState) -> None:
         state.sheets[self.who].abilities[self.ability].offline_until = None
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]}'s {self.ability} works again"
 
 
 def features(ability: Ability) -> list[str]:

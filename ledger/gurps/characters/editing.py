@@ -64,14 +64,12 @@ class SkillsLearned(SheetChange):
 
 class SkillDropped(SheetChange):
     kind = "skill_dropped"
+    told = "{who} no longer has {skill}"
 
     skill: str
 
     def apply(self, state: GurpsState) -> None:
         del state.sheets[self.who].skills[self.skill]
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} no longer has {self.skill}"
 
 
 class TraitsGained(SheetChange):
@@ -88,14 +86,12 @@ class TraitsGained(SheetChange):
 
 class TraitDropped(SheetChange):
     kind = "trait_dropped"
+    told = "{who} no longer has {trait}"
 
     trait: str
 
     def apply(self, state: GurpsState) -> None:
         state.sheets[self.who].traits.remove(self.trait)
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} no longer has {self.trait}"
 
 
 def parse_levels(

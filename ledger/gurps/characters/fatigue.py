@@ -27,6 +27,7 @@ class _HpChange(Personal):
 
 class Injured(_HpChange):
     kind = "injured"
+    tone = "bad"
 
     def apply(self, state: GurpsState) -> None:
         state.sheets[self.who].injury += self.amount
@@ -34,12 +35,10 @@ class Injured(_HpChange):
     def tell(self, names: Names) -> str:
         return self.with_reason(f"{names[self.who]} loses {self.amount:,} HP")
 
-    def tone(self) -> str:
-        return "bad"
-
 
 class Healed(_HpChange):
     kind = "healed"
+    tone = "good"
 
     def apply(self, state: GurpsState) -> None:
         state.sheets[self.who].injury -= self.amount
@@ -49,37 +48,24 @@ class Healed(_HpChange):
             return f"{names[self.who]} has no injury to heal"
         return self.with_reason(f"{names[self.who]} regains {self.amount:,} HP")
 
-    def tone(self) -> str:
-        return "good"
-
 
 class GrewTired(SheetChange):
     kind = "grew_tired"
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} is tired"
-
-    def tone(self) -> str:
-        return "warn"
+    told = "{who} is tired"
+    tone = "warn"
 
 
 class Collapsed(SheetChange):
     kind = "collapsed"
     plain_sight = True
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} falls unconscious from fatigue"
-
-    def tone(self) -> str:
-        return "bad"
+    told = "{who} falls unconscious from fatigue"
+    tone = "bad"
 
 
 class CameRound(SheetChange):
     kind = "came_round"
     plain_sight = True
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} comes round"
+    told = "{who} comes round"
 
 
 class Rested(Personal):

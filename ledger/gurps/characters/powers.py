@@ -20,6 +20,7 @@ PowerArg = Annotated[Label, arg("POWER", refers="power")]
 
 class PowerGained(SheetChange):
     kind = "power_gained"
+    told = "{who} has the power {power} ({source}), Talent {talent}"
 
     power: str
     source: str
@@ -28,12 +29,10 @@ class PowerGained(SheetChange):
     def apply(self, state: GurpsState) -> None:
         state.sheets[self.who].powers[self.power] = Power(self.source, self.talent)
 
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} has the power {self.power} ({self.source}), Talent {self.talent}"
-
 
 class PowerRevised(SheetChange):
     kind = "power_revised"
+    told = "{who}'s {power} is now {source}, Talent {talent}"
 
     power: str
     source: str
@@ -43,42 +42,32 @@ class PowerRevised(SheetChange):
         power = state.sheets[self.who].powers[self.power]
         power.source, power.talent = self.source, self.talent
 
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]}'s {self.power} is now {self.source}, Talent {self.talent}"
-
 
 class CripplingCheckOwed(SheetChange):
     kind = "crippling_check_owed"
+    told = "{who} owes a crippling check on {power}"
+    tone = "warn"
 
     power: str
 
     def apply(self, state: GurpsState) -> None:
         state.sheets[self.who].powers[self.power].check_owed = True
 
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} owes a crippling check on {self.power}"
-
-    def tone(self) -> str:
-        return "warn"
-
 
 class PowerSpared(SheetChange):
     kind = "power_spared"
+    told = "{who} passes the crippling check on {power}"
+    tone = "good"
 
     power: str
 
     def apply(self, state: GurpsState) -> None:
         state.sheets[self.who].powers[self.power].check_owed = False
 
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} passes the crippling check on {self.power}"
-
-    def tone(self) -> str:
-        return "good"
-
 
 class PowerCrippled(SheetChange):
     kind = "power_crippled"
+    tone = "bad"
 
     power: str
     # None is for good.
@@ -93,24 +82,17 @@ class PowerCrippled(SheetChange):
         length = "good" if self.seconds is None else span(self.seconds)
         return f"{names[self.who]}'s {self.power} is crippled for {length}"
 
-    def tone(self) -> str:
-        return "bad"
-
 
 class PowerRecovered(SheetChange):
     kind = "power_recovered"
+    told = "{who}'s {power} works again"
+    tone = "good"
 
     power: str
 
     def apply(self, state: GurpsState) -> None:
         power = state.sheets[self.who].powers[self.power]
         power.crippled, power.crippled_until = False, None
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]}'s {self.power} works again"
-
-    def tone(self) -> str:
-        return "good"
 
 
 def owe_check(decision: GurpsDecision, who: str, power: str) -> None:

@@ -18,7 +18,7 @@ from ledger.gurps.repeats import count_attempt, repeat_penalty
 from ledger.gurps.rolls import Attempt, Mod
 from ledger.gurps.state import LINK, GurpsDecision, GurpsState, Link
 from ledger.model.state import Listing
-from ledger.names import Names, counted, key, listed, pick, same
+from ledger.names import counted, key, listed, pick, same
 from ledger.spans import FieldName, say
 
 MOST_MEMBERS = 100
@@ -30,6 +30,7 @@ class LinkAttempted(Event):
     """Whoever was in the link before has to roll again, so it starts empty."""
 
     kind = "link_attempted"
+    told = 'Linking up "{name}" ({source})'
 
     link: str
     name: str
@@ -45,9 +46,6 @@ class LinkAttempted(Event):
 
     def involves(self) -> tuple[str, ...]:
         return (self.link,)
-
-    def tell(self, names: Names) -> str:
-        return f'Linking up "{self.name}" ({self.source})'
 
 
 def in_all(lists: Iterable[Iterable[str]]) -> list[str]:

@@ -14,26 +14,23 @@ class _Membership(SheetChange):
 
 class MemberLinked(_Membership):
     kind = "member_linked"
+    told = "{who} is linked"
 
     def apply(self, state: GurpsState) -> None:
         state.links[self.link].members.append(self.who)
 
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} is linked"
-
 
 class MemberBridged(_Membership):
     kind = "member_bridged"
+    told = "{who} is out, but still a bridge for others"
 
     def apply(self, state: GurpsState) -> None:
         state.links[self.link].bridges.append(self.who)
 
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} is out, but still a bridge for others"
-
 
 class MemberUnlinked(_Membership):
     kind = "member_unlinked"
+    tone = "warn"
 
     reason: str
 
@@ -46,9 +43,6 @@ class MemberUnlinked(_Membership):
         text = f'{names[self.who]} drops out of "{names[self.link]}"'
         return f"{text}: {self.reason}" if self.reason else text
 
-    def tone(self) -> str:
-        return "warn"
-
     def without_cause(self) -> "MemberUnlinked":
         return self.model_copy(update={"reason": ""})
 
@@ -56,9 +50,7 @@ class MemberUnlinked(_Membership):
 class Stunned(Personal):
     kind = "stunned"
     plain_sight = True
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} is stunned"
+    told = "{who} is stunned"
 
 
 def can_reach(state: GurpsState, who: str, source: str) -> bool:

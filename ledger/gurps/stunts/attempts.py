@@ -49,6 +49,7 @@ class StuntTried(StuntHistoryEvent):
 
 class StuntMaintained(SheetChange):
     kind = "stunt_maintained"
+    tone = "good"
 
     name: str
     seconds: int
@@ -59,9 +60,6 @@ class StuntMaintained(SheetChange):
 
     def tell(self, names: Names) -> str:
         return f"{names[self.who]} keeps up {self.name} for {span(self.seconds)} more"
-
-    def tone(self) -> str:
-        return "good"
 
 
 class StuntLapsed(SheetChange):

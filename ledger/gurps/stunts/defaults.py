@@ -25,6 +25,7 @@ from ledger.spans import FieldName, say
 
 class AbilityImprovised(SheetChange):
     kind = "ability_improvised"
+    tone = "good"
 
     ability: str
     name: str
@@ -50,38 +51,27 @@ class AbilityImprovised(SheetChange):
     def tell(self, names: Names) -> str:
         return f"{names[self.who]}'s {self.ability} serves as {self.name} for {duration_text(self.seconds)}"
 
-    def tone(self) -> str:
-        return "good"
-
 
 class WarnedOff(StuntHistoryEvent):
     kind = "warned_off"
+    told = "{who} sees that {ability} cannot serve as {name}, and spends nothing"
+    tone = "warn"
 
     ability: str
     name: str
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} sees that {self.ability} cannot serve as {self.name}, and spends nothing"
-
-    def tone(self) -> str:
-        return "warn"
 
 
 class ProvedFutile(Personal):
     """Always secret: the stunt seems to have worked."""
 
     kind = "proved_futile"
+    told = "For the GM only: {name} is impossible, so the ability will have only its usual effects"
+    tone = "warn"
 
     name: str
 
     def apply(self, state: GurpsState) -> None:
         state.sheets[self.who].stunts[self.name].futile = True
-
-    def tell(self, names: Names) -> str:
-        return f"For the GM only: {self.name} is impossible, so the ability will have only its usual effects"
-
-    def tone(self) -> str:
-        return "warn"
 
 
 def improvised_roll(

@@ -31,7 +31,7 @@ class EffortMade(Personal):
             return f"{self.ability} stays at {self.level}{lifts}"
         return say(f"{self.ability} {self.level - self.gained}", ARROW, f"{self.level}{lifts}")
 
-    def tone(self) -> str:
+    def toned(self) -> str:
         return "good" if self.gained else ""
 
     def extras(self) -> dict[str, Any]:
@@ -42,15 +42,11 @@ class AbilityPushed(Personal):
     """Extra effort on an ability without levels. The GM says what there is more of."""
 
     kind = "ability_pushed"
+    told = "{ability} has no level, so its range, area or duration is {percent}% greater"
+    tone = "good"
 
     ability: str
     percent: int
-
-    def tell(self, names: Names) -> str:
-        return f"{self.ability} has no level, so its range, area or duration is {self.percent}% greater"
-
-    def tone(self) -> str:
-        return "good"
 
     def extras(self) -> dict[str, Any]:
         return {"level": None}

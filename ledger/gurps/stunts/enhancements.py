@@ -18,6 +18,7 @@ from ledger.names import Names
 
 class AdviceOverruled(Personal):
     kind = "advice_overruled"
+    tone = "warn"
 
     ability: str
     objections: tuple[str, ...]
@@ -25,12 +26,10 @@ class AdviceOverruled(Personal):
     def tell(self, names: Names) -> str:
         return f"The GM allows it, although {'; '.join(self.objections)}"
 
-    def tone(self) -> str:
-        return "warn"
-
 
 class AbilityEnhanced(SheetChange):
     kind = "ability_enhanced"
+    tone = "good"
 
     ability: str
     percent: int
@@ -53,9 +52,6 @@ class AbilityEnhanced(SheetChange):
     def tell(self, names: Names) -> str:
         gain = enhanced_by(self.percent, list(self.enhancements))
         return f"{names[self.who]}'s {self.ability} gains {gain} for {duration_text(self.seconds)}"
-
-    def tone(self) -> str:
-        return "good"
 
 
 def enhanced_by(percent: int, enhancements: list[str]) -> str:

@@ -74,14 +74,10 @@ class OnlyUsualEffects(Personal):
     """Always secret."""
 
     kind = "only_usual_effects"
+    told = "For the GM only: the stunt was impossible, so {ability} has only its usual effects"
+    tone = "warn"
 
     ability: str
-
-    def tell(self, names: Names) -> str:
-        return f"For the GM only: the stunt was impossible, so {self.ability} has only its usual effects"
-
-    def tone(self) -> str:
-        return "warn"
 
 
 def find_ability(state: GurpsState, who: str, text: str) -> tuple[str, str, Stunt | None]:

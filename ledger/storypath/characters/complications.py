@@ -36,6 +36,7 @@ def describe_consequence(complication: Complication) -> str:
 
 class ComplicationGained(CharacterEvent):
     kind = "complication_gained"
+    tone = "warn"
 
     key: str
     level: int
@@ -56,14 +57,13 @@ class ComplicationGained(CharacterEvent):
         consequence = describe_consequence(self.complication)
         return f"{names[self.who]} is {capitalized(self.key)} {self.level}{when}{consequence}"
 
-    def tone(self) -> str:
-        return "warn"
-
 
 class ComplicationFaced(CharacterEvent):
     """One that the Storyguide set on the roll itself."""
 
     kind = "complication_faced"
+    told = "Complication: {key} {level}"
+    tone = "warn"
 
     key: str
     level: int
@@ -71,12 +71,6 @@ class ComplicationFaced(CharacterEvent):
     def apply(self, state: StorypathState) -> None:
         if roll := state.fight(self.who).open:
             roll.facing[self.key] = Complication(self.level)
-
-    def tell(self, names: Names) -> str:
-        return f"Complication: {self.key} {self.level}"
-
-    def tone(self) -> str:
-        return "warn"
 
 
 class ComplicationEnded(CharacterEvent):
@@ -93,22 +87,18 @@ class ComplicationEnded(CharacterEvent):
 
 class ComplicationCleared(ComplicationEnded):
     kind = "complication_cleared"
+    tone = "good"
 
     def tell(self, names: Names) -> str:
         return f"{names[self.who]} is rid of {capitalized(self.key)} {self.level}"
 
-    def tone(self) -> str:
-        return "good"
-
 
 class ComplicationSuffered(ComplicationEnded):
     kind = "complication_suffered"
+    tone = "bad"
 
     def tell(self, names: Names) -> str:
         return f"{names[self.who]} suffers {capitalized(self.key)} {self.level}"
-
-    def tone(self) -> str:
-        return "bad"
 
 
 def is_faced(fight: Fight, key: str) -> bool:

@@ -43,6 +43,7 @@ class SheetWritten(Personal):
 
 class TraitChanged(Personal):
     kind = "trait_changed"
+    told = "{who}'s {trait} goes from {old} to {new}"
 
     trait: str
     old: int
@@ -50,9 +51,6 @@ class TraitChanged(Personal):
 
     def apply(self, state: StorypathState) -> None:
         state.sheets[self.who].traits[self.trait] = self.new
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]}'s {self.trait} goes from {self.old} to {self.new}"
 
 
 class TierChanged(Personal):
@@ -85,14 +83,12 @@ class ArmorChanged(Personal):
 
 class ScaleChanged(Personal):
     kind = "scale_changed"
+    told = "{who} acts at Scale {scale}"
 
     scale: int
 
     def apply(self, state: StorypathState) -> None:
         state.sheets[self.who].scale = self.scale
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} acts at Scale {self.scale}"
 
 
 def name_and_number(text: str, example: str, field: str) -> tuple[str, int]:

@@ -38,14 +38,12 @@ class EnhancementUsed(CharacterEvent):
 
 class DifficultyRaised(CharacterEvent):
     kind = "difficulty_raised"
+    told = "Actions against {who} are at +{amount} Difficulty until their next roll"
 
     amount: int
 
     def apply(self, state: StorypathState) -> None:
         state.fight(self.who).difficult += self.amount
-
-    def tell(self, names: Names) -> str:
-        return f"Actions against {names[self.who]} are at +{self.amount} Difficulty until their next roll"
 
 
 def describe_boost(boost: Boost, names: Names) -> str:

@@ -43,6 +43,7 @@ class ArmorStruck(CharacterEvent):
 
 class InjuriesTaken(CharacterEvent):
     kind = "injuries_taken"
+    tone = "bad"
 
     slots: tuple[str, ...]
 
@@ -54,15 +55,13 @@ class InjuriesTaken(CharacterEvent):
             f"{names[self.who]} takes {counted(len(self.slots), 'injury', 'injuries')}: {listed(self.slots)}"
         )
 
-    def tone(self) -> str:
-        return "bad"
-
     def without_cause(self) -> Event:
         return self.model_copy(update={"other": "", "secret": False})
 
 
 class InjuriesHealed(CharacterEvent):
     kind = "injuries_healed"
+    tone = "good"
 
     count: int
 
@@ -74,9 +73,6 @@ class InjuriesHealed(CharacterEvent):
     def tell(self, names: Names) -> str:
         return f"{names[self.who]} heals {counted(self.count, 'injury', 'injuries')}"
 
-    def tone(self) -> str:
-        return "good"
-
     def without_cause(self) -> Event:
         return self
 
@@ -84,20 +80,17 @@ class InjuriesHealed(CharacterEvent):
 class TakenOut(CharacterEvent):
     kind = "taken_out"
     plain_sight = True
+    told = "{who} is Taken Out"
+    tone = "bad"
 
     def apply(self, state: StorypathState) -> None:
         state.sheets[self.who].status = TAKEN_OUT
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} is Taken Out"
-
-    def tone(self) -> str:
-        return "bad"
 
 
 class Killed(CharacterEvent):
     kind = "killed"
     plain_sight = True
+    tone = "bad"
 
     def apply(self, state: StorypathState) -> None:
         state.sheets[self.who].status = DEAD
@@ -105,22 +98,15 @@ class Killed(CharacterEvent):
     def tell(self, names: Names) -> str:
         return f"{names[self.who]} is killed by {names[self.other]}"
 
-    def tone(self) -> str:
-        return "bad"
-
 
 class BackInAction(CharacterEvent):
     kind = "back_in_action"
     plain_sight = True
+    told = "{who} is back in action"
+    tone = "good"
 
     def apply(self, state: StorypathState) -> None:
         state.sheets[self.who].status = ACTIVE
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} is back in action"
-
-    def tone(self) -> str:
-        return "good"
 
 
 def injure(

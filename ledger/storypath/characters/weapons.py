@@ -138,9 +138,7 @@ class WeaponReadied(WeaponEvent):
 
 class ArmorSundered(CharacterEvent):
     kind = "armor_sundered"
+    told = "{who}'s armor is useless for the rest of the scene"
 
     def apply(self, state: StorypathState) -> None:
         state.fight(self.who).armor_sundered = True
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]}'s armor is useless for the rest of the scene"

@@ -6,7 +6,6 @@ from ledger.advice import advise, retry, suggest
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.grammar import USUAL, Label, NameArg, Wording, arg, opt
-from ledger.names import Names
 from ledger.storypath import next_steps
 from ledger.storypath.characters.complications import clear, clearable, suffer
 from ledger.storypath.characters.editing import SmallNumber
@@ -42,14 +41,12 @@ class ActionTaken(CharacterEvent):
     """An action without a roll."""
 
     kind = "action_taken"
+    told = "{who} takes an action to {deed}"
 
     deed: str
 
     def apply(self, state: StorypathState) -> None:
         state.fight(self.who).stance.acted = True
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} takes an action to {self.deed}"
 
 
 def _give_up_turn(decision: StorypathDecision, who: str, activity: str, field: str) -> None:

@@ -55,24 +55,20 @@ class RoundsCounted(Event):
 class RoundBegan(Event):
     kind = "round_began"
     leads = True
+    told = "Round {number} begins"
 
     number: int
 
     def apply(self, state: StorypathState) -> None:
         _start_round(state, self.number)
 
-    def tell(self, names: Names) -> str:
-        return f"Round {self.number} begins"
-
 
 class RoundsEnded(Event):
     kind = "rounds_ended"
+    told = "The round ends, and rounds are no longer counted"
 
     def apply(self, state: StorypathState) -> None:
         _start_round(state, 0)
-
-    def tell(self, names: Names) -> str:
-        return "The round ends, and rounds are no longer counted"
 
 
 def _start_round(state: StorypathState, number: int) -> None:

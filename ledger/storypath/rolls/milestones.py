@@ -56,6 +56,7 @@ class Progress(ActionEvent):
 
 class MilestoneReached(Progress):
     kind = "milestone_reached"
+    tone = "good"
 
     granted: bool = False
 
@@ -68,21 +69,16 @@ class MilestoneReached(Progress):
     def tell(self, names: Names) -> str:
         return self.describe(names, f"a Milestone is {'granted' if self.granted else 'reached'}")
 
-    def tone(self) -> str:
-        return "good"
-
 
 class MilestoneLost(Progress):
     kind = "milestone_lost"
+    tone = "bad"
 
     def apply(self, state: StorypathState) -> None:
         self.side_in(state).milestones -= 1
 
     def tell(self, names: Names) -> str:
         return self.describe(names, "a Milestone is lost")
-
-    def tone(self) -> str:
-        return "bad"
 
 
 class IntervalJoined(Progress):
@@ -108,12 +104,10 @@ class IntervalEnded(Progress):
 
 class RolledTooLate(Progress):
     kind = "rolled_too_late"
+    tone = "warn"
 
     def tell(self, names: Names) -> str:
         return self.describe(names, "rolling again ends the last interval, so this roll earns no Milestone")
-
-    def tone(self) -> str:
-        return "warn"
 
 
 class IntervalBought(Progress):
@@ -146,5 +140,5 @@ class ActionEnded(ActionEvent):
         by = f" by {listed(names[who] for who in self.winners)}" if self.winners else ""
         return f"{names[self.who]} {outcome[self.outcome]}{by}"
 
-    def tone(self) -> str:
+    def toned(self) -> str:
         return {"won": "good", "failed": "bad"}.get(self.outcome, "warn")

@@ -8,7 +8,6 @@ from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.grammar import AmountArg, Text, arg
 from ledger.model.state import Listing
-from ledger.names import Names
 from ledger.storypath.events import StorypathDecision
 from ledger.storypath.state import DEAD, POOL, StorypathState
 
@@ -23,12 +22,10 @@ class MomentumPoolOpened(Personal):
 
 class MomentumOverflowed(Personal):
     kind = "momentum_overflowed"
+    told = "The pool is full at {limit}, so {amount} Momentum is not gained"
 
     amount: int
     limit: int
-
-    def tell(self, names: Names) -> str:
-        return f"The pool is full at {self.limit}, so {self.amount} Momentum is not gained"
 
 
 def capacity(state: StorypathState) -> int:

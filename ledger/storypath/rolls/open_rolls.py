@@ -141,7 +141,7 @@ class PoolRolled(CharacterEvent):
             terms.append(f"toward {names[self.toward]}")
         return f"{names[self.who]}{action}: {', '.join(terms)}"
 
-    def tone(self) -> str:
+    def toned(self) -> str:
         return "good" if self.success else "bad" if self.botch else "warn"
 
     def as_roll(self) -> dict[str, Any]:

@@ -29,6 +29,7 @@ class BlowRetagged(OpenRollEvent):
 
 class Severed(CharacterEvent):
     kind = "severed"
+    tone = "bad"
 
     fatal: bool = False
 
@@ -38,9 +39,6 @@ class Severed(CharacterEvent):
 
     def tell(self, names: Names) -> str:
         return f"The blow {'cuts down' if self.fatal else 'maims'} {names[self.who]}"
-
-    def tone(self) -> str:
-        return "bad"
 
 
 def damage(purchase: Purchase, *also: Event) -> PricedEffect:

@@ -21,14 +21,12 @@ class DefenseRaised(CharacterEvent):
 
 class Braced(CharacterEvent):
     kind = "braced"
+    told = "{who} has {amount} more soft armor until the round ends"
 
     amount: int
 
     def apply(self, state: StorypathState) -> None:
         state.fight(self.who).stance.brace += self.amount
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} has {self.amount} more soft armor until the round ends"
 
 
 class CoverTaken(CharacterEvent):
@@ -51,15 +49,13 @@ class Moved(CharacterEvent):
 
     kind = "moved"
     plain_sight = True
+    told = "{who} has {how}"
 
     how: str
 
     def apply(self, state: StorypathState) -> None:
         fight = state.fight(self.who)
         fight.moved, fight.cover, fight.cover_lasts = self.how, 0, False
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} has {self.how}"
 
 
 def _check_not_grappling(purchase: Purchase) -> None:

@@ -2,7 +2,6 @@
 
 from ledger.advice import advise, retry
 from ledger.errors import Refusal
-from ledger.names import Names
 from ledger.storypath import next_steps
 from ledger.storypath.characters.complications import inflict
 from ledger.storypath.characters.enhancement import DifficultyRaised, EnhancementGained
@@ -16,6 +15,7 @@ MOST_TWISTS = 200
 
 class FateTwisted(CharacterEvent):
     kind = "fate_twisted"
+    told = "Fate twists, until the scene ends"
 
     detail: str
     cost: int
@@ -23,9 +23,6 @@ class FateTwisted(CharacterEvent):
 
     def apply(self, state: StorypathState) -> None:
         state.scene.twists.append(Twist(self.who, self.detail, self.cost, self.entry))
-
-    def tell(self, names: Names) -> str:
-        return "Fate twists, until the scene ends"
 
 
 def story(purchase: Purchase) -> PricedEffect:
