@@ -49,8 +49,6 @@ class Urgency(Enum):
     OWED = "owed"
     # It is only offered.
     OPEN = "open"
-    # A player's request, which is offered to the Judge.
-    ASKED = "asked"
     # The Judge's, to settle at leisure. The latest few are listed apart from the rest.
     DRAFT = "draft"
 
@@ -156,7 +154,12 @@ class Lens(Generic[S]):
 
     def hints(self, view: View[S], entry: Entry) -> Iterable[Advice]:
         """What is said once, in the reply to an entry. Nothing waits on it."""
-        return ()
+        # A reason is free text, so whoever spends is told, whatever it says.
+        if entry.verb == "spend":
+            undo = "ask the Judge to undo it" if view.players else "undo it"
+            yield Advice(
+                f"This changed no sheet. If it was for a raise, {undo} and advance the trait instead"
+            )
 
     def opponents(self, view: View[S]) -> Iterable[Sequence[Cell]]:
         """What the heroes face, such as the turn and their foes, as groups of words. The status line ends with them."""

@@ -33,9 +33,8 @@ class FaseripGame(Game):
         return CONTROLS
 
     def at_the_table(self, command: Command) -> Command:
-        from cli.faserip.questions import deferring
-
-        return deferring(command)
+        """`damage` leaves a hero's check for the player to make (F6)."""
+        return command.model_copy(update={"defer": True}) if command.verb == "damage" else command
 
     def before_die(self, command: Command, wanted: Wanted, rehearse: Rehearse) -> Question | None:
         from cli.faserip.questions import declare_karma
@@ -43,7 +42,9 @@ class FaseripGame(Game):
         return declare_karma(command, wanted, rehearse)
 
     def before_storing(self, command: Command, rehearse: Rehearse) -> Question | None:
-        from cli.faserip.confirmations import confirm_standard_number
+        if command.verb != "advance":
+            return None
+        from cli.faserip.questions import confirm_standard_number
 
         return confirm_standard_number(command, rehearse)
 

@@ -41,12 +41,10 @@ class FaseripSystem(System[Faserip]):
         if not (decision.state.due or decision.state.undecided):
             _decide(decision, command)
             return
-        from ledger.faserip.fights import waiting
+        from ledger.faserip.fights.waiting import sparing_the_held
 
-        held = waiting.refusals_for(decision.state, command)
-        waiting.check_command(held, command)
-        _decide(decision, command)
-        waiting.check_events(held, decision)
+        with sparing_the_held(decision, command):
+            _decide(decision, command)
 
     def also_ended(self, events: Iterable[Event]) -> list[Command]:
         from ledger.faserip.fights import ending

@@ -172,6 +172,7 @@ class SettlesDrafts(Filed):
 
     # The entries that drafted all of it, if any did. It is then refused unless all of it still waits.
     drafts: Annotated[tuple[EntryNumber, ...], opt("", "N", flag="--draft", many=True, binds=True)] = ()
+    secret_fields = ("drafts",)
 
     def terms(self, state: Any) -> DraftsSettled:
         """What it settles. Its names are ids by now."""

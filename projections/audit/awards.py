@@ -71,5 +71,13 @@ def with_advice(finding: Finding) -> Finding:
 
 def _repeats(entry: Entry, previous: Entry, award: Transfer) -> bool:
     """Heroes do stop two robberies in a night, so a deed counts only when nothing tells the two apart."""
-    alike = (entry.command, entry.note) == (previous.command, previous.note)
+    if "drafts" in entry.command:
+        return False  # It settled a draft of its own.
+    command = entry.command
+    if "drafts" in previous.command:  # The draft gave the first its session too.
+        command = command | {
+            key: previous.command[key] for key in ("drafts", "for_session") if key in previous.command
+        }
+        award = award.model_copy(update={"session": command.get("for_session")})
+    alike = (command, entry.note) == (previous.command, previous.note)
     return alike and award in previous.events and not (entry.dice or entry.batch)

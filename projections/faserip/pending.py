@@ -3,17 +3,19 @@
 Every write loads this, so the rules behind each are imported only when it waits.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import asdict
+from functools import partial
 
 from ledger.advice import Advice, Named, Question, Suggestion, advise, suggest
 from ledger.faserip.conditions import turns_left, ways_to_survive
 from ledger.faserip.fight_state import Unfinished
 from ledger.faserip.state import DEAD, DYING, Faserip, OpenRoll
+from ledger.model.story import Draft
 from ledger.names import counted, listed
 from projections.document import Cell
+from projections.drafts import as_typed, drafts
 from projections.lens import Finder, Pending, Urgency
-from projections.pending import Proposal, as_typed, drafted
 from projections.view import View
 
 
@@ -21,34 +23,26 @@ def open_rolls(view: View[Faserip]) -> Iterator[Pending]:
     """A secret roll is not in the players' state, so its prices cannot give the die away."""
     state = view.state
     for who in state.undecided:
-        from ledger.faserip.rolls.feats import ways_to_settle, ways_to_soften
+        from ledger.faserip.rolls.feats import ways_to_settle
 
-        named, roll = state.named(who), state.heroes[who].open_roll
+        named, roll, ways = state.named(who), state.heroes[who].open_roll, ways_to_settle(state, who)
         assert roll is not None
-        softening = ways_to_soften(state, who, roll)
-        choice = "soften or pass" if softening else "pay or pass"
+        choice = "soften or pass" if any(way.verb == "soften" for way in ways) else "pay or pass"
+        alarm = Cell(f"{named.name}: {choice}", "warn")
         yield Pending(
-            who,
-            advise(f"{named.name} must {choice}", *ways_to_settle(state, who)),
-            Cell(f"{named.name}: {choice}", "warn"),
-            _pay_or_pass(state, who, roll, softening),
+            who, advise(f"{named.name} must {choice}", *ways), alarm, _pay_or_pass(named, roll, ways)
         )
 
 
-def _pay_or_pass(state: Faserip, who: str, roll: OpenRoll, softening: Sequence[Suggestion]) -> Question:
-    from ledger.faserip.rolls.feats import offers
-
-    named, prices = state.named(who), offers(state, who)
-    paying = {
-        color: suggest("pay", name=named, to=color).labelled(f"Pay for {color}", price)
-        for color, price in prices.items()
-    }
-    colors = listed((f"{color} ({price})" for color, price in prices.items()), "or")
-    ways = [f"pay for {colors}"] if prices else []
-    ways += [f"{it.label[0].lower()}{it.label[1:]} ({it.price})" for it in softening[:1]]
+def _pay_or_pass(named: Named, roll: OpenRoll, answers: tuple[Suggestion, ...]) -> Question:
+    paying = {way.fields["to"]: way for way in answers if way.verb == "pay"}
+    colors = listed((f"{color} ({way.price})" for color, way in paying.items()), "or")
+    ways = [f"pay for {colors}"] if paying else []
+    ways += [
+        f"{way.label[0].lower()}{way.label[1:]} ({way.price})" for way in answers if way.verb == "soften"
+    ][:1]
     text = f"{', '.join(ways)}, or pass?" if ways else "no better color can be afforded now. Pass?"
-    answers = (*paying.values(), *softening, suggest("pass", name=named).labelled("Pass"))
-    return Question(f"{named.name}, {roll.trait}: {text}", answers, named, paying.get(roll.need or ""))
+    return Question(f"{named.name}, {roll.trait}: {text}", answers, named, paying.get(roll.need))
 
 
 def due_checks(view: View[Faserip]) -> Iterator[Pending]:
@@ -59,12 +53,8 @@ def due_checks(view: View[Faserip]) -> Iterator[Pending]:
         named, check = state.named(who), state.heroes[who].due
         assert check is not None
         name, ways = check_name(check.result), ways_to_resist(state, who)
-        yield Pending(
-            who,
-            advise(f"{named.name} must make a {name}", *ways),
-            Cell(f"{named.name}: {name} due", "warn"),
-            _declare_or_roll(named, name, ways),
-        )
+        alarm, question = Cell(f"{named.name}: {name} due", "warn"), _declare_or_roll(named, name, ways)
+        yield Pending(who, advise(f"{named.name} must make a {name}", *ways), alarm, question)
 
 
 def _declare_or_roll(named: Named, check: str, answers: tuple[Suggestion, ...]) -> Question:
@@ -122,35 +112,34 @@ def _go_on(view: View[Faserip], rest: Unfinished, left: list[str]) -> Suggestion
     return suggest("attack", **fields).labelled("Go on with the attack")
 
 
-def _victory(view: View[Faserip], proposal: Proposal) -> Advice:
+def _victory(view: View[Faserip], draft: Draft) -> Advice:
     """The price is the Karma that it is worth."""
     from ledger.faserip.karma.victories import worth_of
 
-    state, foes = view.state, proposal.subjects
-    victors, over = as_typed(view, proposal.heroes), as_typed(view, foes)
+    state, foes = view.state, draft.subjects
+    victors, over = as_typed(view, draft.heroes), as_typed(view, foes)
     group = state.roster[foes[0]].group
     text = f"Victory over {group} ({len(foes)})" if foes[1:] else f"Victory over {view.name(foes[0])}"
-    if set(proposal.heroes) == set(view.resolver.party()):
+    if set(draft.heroes) == set(view.resolver.party()):
         victors = victors._replace(name="party")
     else:
-        text += f", for {listed(map(view.name, proposal.heroes))}"
+        text += f", for {listed(map(view.name, draft.heroes))}"
     # After `victory` a group's name means its dead too, or by an older rule only its newest member.
-    if not state.rules["victory.sums"] or sum(
-        state.roster[who].group == group for who in state.in_play()
-    ) > len(foes):
+    members = [who for who in state.in_play() if state.roster[who].group == group]
+    if not state.rules["victory.sums"] or len(members) > len(foes):
         over = over._replace(name=",".join(as_typed(view, [foe]).name for foe in foes))
     worth = sum(worth_of(state, foe).karma for foe in foes)
     return advise(text, suggest("victory", who=victors, foe=over).labelled("Award it", worth))
 
 
-def _defeat(view: View[Faserip], proposal: Proposal) -> Advice:
-    state, hero = view.state, view.state.named(proposal.subjects[0])
+def _defeat(view: View[Faserip], draft: Draft) -> Advice:
+    state, hero = view.state, view.state.named(draft.subjects[0])
+    private = suggest("defeat", who=(hero,)).labelled("Lose Karma", state.number("karma.defeat"))
+    public = suggest("defeat", who=(hero,), public=True)
     return advise(
         f"{hero.name}'s defeat",
-        suggest("defeat", who=(hero,)).labelled("Lose Karma", state.number("karma.defeat")),
-        suggest("defeat", who=(hero,), public=True).labelled(
-            "Lose Karma, in public", state.number("karma.defeat_public")
-        ),
+        private,
+        public.labelled("Lose Karma, in public", state.number("karma.defeat_public")),
     )
 
 
@@ -159,5 +148,5 @@ PENDING: dict[Finder, Urgency] = {
     due_checks: Urgency.HOLDS,
     dying: Urgency.URGENT,
     unfinished_attacks: Urgency.URGENT,
-    drafted(victory=_victory, defeat=_defeat): Urgency.DRAFT,
+    partial(drafts, {"victory": _victory, "defeat": _defeat}): Urgency.DRAFT,
 }

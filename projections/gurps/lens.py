@@ -9,7 +9,6 @@ from ledger.gurps.sheets import CharacterSheet, LinkSheet
 from ledger.gurps.state import LINK, GurpsState
 from ledger.names import listed
 from projections.document import Block, Cell, Line
-from projections.experience import spending_hints
 from projections.gurps import characters, links
 from projections.lens import Detector, Finder, Lens, Moment, Urgency
 from projections.view import View
@@ -49,7 +48,7 @@ class GurpsLens(Lens[GurpsState]):
         ):
             members = listed(map(view.name, view.state.links[link].members))
             yield Advice(f'"{view.name(link)}" links {members or "no one"}')
-        yield from spending_hints(view, entry)
+        yield from super().hints(view, entry)
 
     def pending(self) -> Mapping[Finder, Urgency]:
         from projections.gurps import pending

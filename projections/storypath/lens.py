@@ -9,7 +9,6 @@ from ledger.names import counted
 from ledger.storypath.sheets import pool_sheet, sheet_json
 from ledger.storypath.state import StorypathState
 from projections.document import Block, Cell, Facts, Heading, figure
-from projections.experience import spending_hints
 from projections.lens import FightTold, Finder, Lens, Moment, Urgency
 from projections.storypath import actions, characters, scenes
 from projections.view import View
@@ -52,7 +51,7 @@ class StorypathLens(Lens[StorypathState]):
         for who in entry.names:
             if who in view.state.actions:
                 yield from actions.last_interval_hints(view, who)
-        yield from spending_hints(view, entry)
+        yield from super().hints(view, entry)
 
     def pending(self) -> Mapping[Finder, Urgency]:
         from projections.storypath import choices

@@ -47,7 +47,7 @@ class Files(Addresses):
         if who and who not in self.view.state.roster:
             return ""  # The replay also shows those whose coming was later struck.
         match page:
-            case "why" | "requests":
+            case "why" | "requests" | "pending":
                 return ""
             case "dossier":
                 return "" if self.view.state.roster[who].minion else f"dossier-{who[1:]}.html"

@@ -1,6 +1,7 @@
 """An open roll or a due check holds those whom it concerns, and the clock, until it is settled (R5, F3, F6)."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from ledger.advice import advise, suggest
 from ledger.command import Command
@@ -14,7 +15,24 @@ from ledger.faserip.state import Faserip
 from ledger.model.decision import Decision
 
 
-def refusals_for(state: Faserip, command: Command) -> dict[str, Refusal]:
+@contextmanager
+def sparing_the_held(decision: Decision[Faserip], command: Command) -> Iterator[None]:
+    """Refuses a command that names someone who is held, or whose events turn out to involve them."""
+    held = _refusals(decision.state, command)
+    _check(held, held if isinstance(command, Passing) else command.mentions())
+    yield
+    # The end of a fight only names its fighters, and leaves what they have to settle as it is.
+    events = (event for event in decision.events if not isinstance(event, FightEnded))
+    _check(held, (who for event in events for who in event.involves()))
+
+
+def _check(held: dict[str, Refusal], involved: Iterable[str]) -> None:
+    for who in involved:
+        if who in held:
+            raise held[who]
+
+
+def _refusals(state: Faserip, command: Command) -> dict[str, Refusal]:
     """Why each character who is held cannot be touched by this command. A `check` only looks."""
     softens = isinstance(command, Soften) and state.open_attack(command.name)
     if softens or command.aside or isinstance(command, Pay | Pass | Resist | Check):
@@ -27,22 +45,6 @@ def refusals_for(state: Faserip, command: Command) -> dict[str, Refusal]:
             cause = f"{state.name_of(who)}'s attack on {state.name_of(target)} is still open."
             held[target] = _roll_is_open(state, who, cause)
     return held
-
-
-def check_command(held: dict[str, Refusal], command: Command) -> None:
-    _check(held, held if isinstance(command, Passing) else command.mentions())
-
-
-def check_events(held: dict[str, Refusal], decision: Decision[Faserip]) -> None:
-    """The end of a fight only names its fighters, and leaves what they have to settle as it is."""
-    events = (event for event in decision.events if not isinstance(event, FightEnded))
-    _check(held, (who for event in events for who in event.involves()))
-
-
-def _check(held: dict[str, Refusal], involved: Iterable[str]) -> None:
-    for who in involved if held else ():
-        if who in held:
-            raise held[who]
 
 
 def _roll_is_open(state: Faserip, who: str, cause: str) -> Refusal:

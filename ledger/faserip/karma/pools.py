@@ -6,6 +6,7 @@ from ledger.advice import TO_FILL, advise, retry, suggest
 from ledger.command import Command, Past
 from ledger.common.several import ForSeveral, each_of, stored_form
 from ledger.errors import Refusal
+from ledger.faserip.conditions import check_in_play
 from ledger.faserip.karma.pool_events import (
     PoolCreated,
     PoolDissolved,
@@ -50,15 +51,7 @@ def _take_share(decision: Decision[Faserip], pool: str, who: str) -> None:
 
 
 def _admit(decision: Decision[Faserip], pool: str, who: str) -> None:
-    if decision.state.roster[who].retired:
-        name = decision.state.named(who)
-        raise Refusal(
-            f"{name.name} has retired.",
-            advise(
-                "Bring them back first", suggest("character return", who=(name,)).labelled("Return to play")
-            ),
-            about=[name],
-        )
+    check_in_play(decision.state, who)
     decision.emit(PoolJoined(pool=pool, who=who))
 
 

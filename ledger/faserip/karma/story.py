@@ -6,7 +6,7 @@ from ledger.advice import TO_FILL, advise, retry
 from ledger.common.clock import WEEK
 from ledger.errors import Refusal
 from ledger.faserip.health.recovery import Wait
-from ledger.faserip.karma.advancement import price_of_raise
+from ledger.faserip.karma.advancement import next_rank_at, price_of_raise
 from ledger.faserip.karma.charity import WeeklyDeedDone
 from ledger.faserip.karma.deeds import Deed
 from ledger.faserip.ranks import HIGHEST
@@ -106,10 +106,9 @@ class SetGoal(goals.SetGoal):
         state, hero = decision.state, decision.state.named(self.name)
         trait = find_trait(state, self.name, self.what, stunts=False)
         now = state.heroes[self.name].traits[trait]
-        if key(self.to) == "next":
-            to = min(HIGHEST, state.ladder.top(state.ladder.of(now).place) + 1)
-        else:
-            to = state.ladder.number(self.to)
+        to = (
+            min(HIGHEST, next_rank_at(state, now)) if key(self.to) == "next" else state.ladder.number(self.to)
+        )
         if to <= now:
             raise Refusal(f"{hero.name}'s {trait} is already {now}.", "Aim higher.", field="to", about=[hero])
         if price_of_raise(state, self.name, trait, to) is None:

@@ -148,7 +148,7 @@ def test_a_released_campaign_plays_on_as_before(table):
 
 def test_the_documented_settings_are_those_of_classic(classic, tmp_path):
     line = re.search(
-        r"rules set deeds\.hilarity.*?(?=\n```)", (ROOT / "docs/faserip.md").read_text(), re.DOTALL
+        r"rules set deeds\.hilarity.*?(?=\n *```)", (ROOT / "docs/changelog.md").read_text(), re.DOTALL
     )[0]
     settings = dict(it.split("=") for it in line.split() if "=" in it)
     plain = Table(tmp_path / "case.karma")

@@ -140,7 +140,7 @@ def requests_page(pages: PageRenderer) -> Page:
 
 def pending_page(pages: PageRenderer, every: bool) -> Page:
     blocks = pages.set.blocks(pending_report(pages.view, every).blocks)
-    return Page("Still to settle", "", pages.render("reading/pending", blocks=blocks))
+    return Page("To settle", "sessions", pages.render("reading/pending", blocks=blocks))
 
 
 def _thread(pages: PageRenderer, thread: ThreadJson) -> Markup:

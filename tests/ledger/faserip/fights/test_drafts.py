@@ -189,6 +189,15 @@ def test_a_typed_award_settles_what_it_names_and_leaves_the_rest(pier, typed, le
     assert is_quiet(pier)
 
 
+@pytest.mark.parametrize(
+    ("before", "findings"),
+    [("", ["double-award"]), ("session end", ["double-award"]), (f"heal Gaff\n{FIGHT}", [])],
+)
+def test_the_audit_finds_a_victory_typed_twice_unless_two_were_drafted(pier, before, findings):
+    pier.script(f"{FIGHT}{before}\nvictory party Gaff\nvictory party Gaff")
+    assert [finding["kind"] for finding in pier("audit")["findings"]] == findings
+
+
 def test_a_victory_typed_in_tonights_fight_leaves_last_weeks_waiting(pier):
     pier.script(f"{FIGHT}session end\nsession start\nheal Gaff\ninitiative Gaff")
     pier.script("condition Gaff unconscious\nvictory party Gaff\nfight end")
