@@ -7,7 +7,7 @@ from cli.application.controls.buttons import fields_for
 from cli.discord.messages import LONGEST_CHOICE, shortened
 from cli.verbs import forms
 from cli.verbs.catalog import Catalog
-from cli.verbs.forms import Field
+from cli.verbs.forms import FormField
 from cli.verbs.reports.accounts import UNIT
 from cli.verbs.verb import REPORT_OPTIONS, ReportVerb, WriteVerb, write_verb
 from ledger.command import Command
@@ -112,7 +112,7 @@ def hero_field(command: type[Command]) -> str:
     return first.name if first.refers in ("who", CHARACTER) else ""
 
 
-def hint_of(field: Field) -> str:
+def hint_of(field: FormField) -> str:
     """An option has one line, so a list is typed with commas."""
     return forms.hint_of(field.param, "With commas between")
 
@@ -143,7 +143,7 @@ def _writing(system: System[Any], verb: WriteVerb, player: Actor) -> Slash:
     return Slash(name, shortened(description, LONGEST_CHOICE), options, verb.name)
 
 
-def _from_field(field: Field) -> Option:
+def _from_field(field: FormField) -> Option:
     words = "".join(it if it.isalnum() else " " for it in field.label.lower().replace("'", "")).split()
     description = shortened(hint_of(field) or f"{field.label}.", LONGEST_CHOICE)
     return Option("-".join(words)[:32], description, field.param, field.number and not field.param.many)

@@ -17,7 +17,7 @@ from projections.view import View
 _NOT_ASKED = ("json", "dry_run", "key")
 
 
-class Field(NamedTuple):
+class FormField(NamedTuple):
     param: Param
     label: str
     hint: str
@@ -27,7 +27,7 @@ class Field(NamedTuple):
     parts: Parts | None = None
 
 
-def fields_of(verb: WriteVerb, controls: Controls[Any]) -> list[Field]:
+def fields_of(verb: WriteVerb, controls: Controls[Any]) -> list[FormField]:
     """What people may fill in, arguments first. A parameter without help is for imports and journals."""
     own = {"dice": Wording("Real dice", controls.faces), **verb.command.remarks_wording}
     asked = [
@@ -48,9 +48,9 @@ def hint_of(param: Param, apart: str = "One a line") -> str:
     return f"{hint} {apart}{ending}".lstrip()
 
 
-def _field(verb: WriteVerb, param: Param, controls: Controls[Any]) -> Field:
+def _field(verb: WriteVerb, param: Param, controls: Controls[Any]) -> FormField:
     declared = verb.command.model_fields.get(param.name)
-    return Field(
+    return FormField(
         param,
         param.wording.label or param.name.replace("_", " ").capitalize(),
         hint_of(param),

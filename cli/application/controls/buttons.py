@@ -10,7 +10,7 @@ from cli.application.controls.presses import Press
 from cli.application.service import Application
 from cli.application.suggestions import can_follow, is_for_their_hero
 from cli.verbs.controls import Button, Opens
-from cli.verbs.forms import Field, fields_of
+from cli.verbs.forms import FormField, fields_of
 from cli.verbs.games import game_of
 from cli.verbs.verb import write_verb
 from ledger.advice import TO_FILL, Named, Suggestion
@@ -32,7 +32,7 @@ class Key(NamedTuple):
     asks: bool = False
 
 
-def fields_for(actor: Actor, system: System[Any], verb: str) -> list[Field]:
+def fields_for(actor: Actor, system: System[Any], verb: str) -> list[FormField]:
     """Those that the actor may fill in, for the command itself or for a request."""
     command = system.commands[verb]
     fields = fields_of(write_verb(command), game_of(system.name).controls())
@@ -56,7 +56,7 @@ class Buttons:
     def title(self, verb: str) -> str:
         return self.view.system.commands[verb].titled()
 
-    def fields(self, verb: str) -> list[Field]:
+    def fields(self, verb: str) -> list[FormField]:
         return fields_for(self.actor, self.view.system, verb)
 
     def may_open(self, who: str) -> bool:

@@ -10,7 +10,7 @@ from cli.application.controls.presses import Inputs, Press
 from cli.application.controls.steps import FormStep, KeyGroup, MenuStep, Pick, PickGroup
 from cli.verbs.catalog import sections
 from cli.verbs.controls import CHARACTER_MENU, Button, Group, Menu, Opens, Option
-from cli.verbs.forms import Field
+from cli.verbs.forms import FormField
 from cli.verbs.verb import WriteVerb, write_verb
 from ledger.advice import TO_FILL, Suggestion, retry
 from ledger.common.founding import Init, SetRules
@@ -122,7 +122,7 @@ def _option(option: Option, takes: Mapping[str, set[str]], inputs: Inputs) -> Pi
     return PickGroup(option.title, picks, option.several, option.rare and not kept)
 
 
-def _to_fill(buttons: Buttons, press: Press, field: Field) -> Menu | None:
+def _to_fill(buttons: Buttons, press: Press, field: FormField) -> Menu | None:
     """None if the field has to be typed."""
     param, view = field.param, buttons.view
     if menu := buttons.controls.to_fill(view, press.verb, param.name, press.values):

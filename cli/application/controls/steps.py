@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cli.application.controls.buttons import Key
 from cli.application.controls.presses import Press
 from cli.verbs.controls import Reading
-from cli.verbs.forms import Field
+from cli.verbs.forms import FormField
 from cli.verbs.verb import WriteVerb
 from ledger.advice import Advice
 from ledger.entry import Entry
@@ -69,7 +69,7 @@ class FormStep(NamedTuple):
     trail: Sequence[str]
     press: Press
     verb: WriteVerb
-    fields: Sequence[Field]
+    fields: Sequence[FormField]
     needed: Sequence[str]
     asks: bool
 

@@ -9,7 +9,7 @@ from cli.application.controls.blanks import names_for, subjects, suggestions_for
 from cli.application.controls.buttons import Buttons
 from cli.application.controls.presses import Press
 from cli.application.controls.steps import FormStep
-from cli.verbs.forms import Field, fields_of
+from cli.verbs.forms import FormField, fields_of
 from cli.verbs.parts import Part
 from cli.verbs.verb import WriteVerb
 from cli.web.controls.paper import ON_PAPER
@@ -28,7 +28,7 @@ Posted = Sequence[tuple[str, str]]
 class Widget(NamedTuple):
     """`kind` is switch, select, several, lines, parts or text. The `options` of a text are only suggestions."""
 
-    field: Field
+    field: FormField
     kind: str
     given: Sequence[str]
     options: Sequence[tuple[str, str]] = ()
@@ -52,7 +52,7 @@ def form_html(buttons: Buttons, step: FormStep, typed: Mapping[str, Any], posted
     )
 
 
-def _with_paper(field: Field) -> Field:
+def _with_paper(field: FormField) -> FormField:
     """Values on paper are in every game, and their parts are named in the page's words."""
     return field._replace(parts=ON_PAPER) if field.param.wording.parts == "paper" else field
 
@@ -85,7 +85,7 @@ def values_in_parts(buttons: Buttons, verb: WriteVerb, press: Press, typed: Post
 
 
 def _input(
-    view: View, verb: WriteVerb, field: Field, value: object, whose: Sequence[str], posted: Posted
+    view: View, verb: WriteVerb, field: FormField, value: object, whose: Sequence[str], posted: Posted
 ) -> Widget:
     param = field.param
     given = [str(it) for it in (value if isinstance(value, tuple) else (value,))]

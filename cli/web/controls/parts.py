@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from cli.verbs.forms import Field
+from cli.verbs.forms import FormField
 from cli.verbs.parts import Part
 from ledger.common.lists import kept_whole
 from ledger.errors import Malformed
@@ -23,7 +23,7 @@ def rows_typed(name: str, typed: Sequence[tuple[str, str]]) -> list[Row]:
     return list(rows.values())
 
 
-def written(view: View, field: Field, rows: Sequence[Row], who: str | None) -> str | tuple[str, ...]:
+def written(view: View, field: FormField, rows: Sequence[Row], who: str | None) -> str | tuple[str, ...]:
     """The field's value, as it would be typed."""
     assert field.parts
     parts = field.parts.of(view, who)
@@ -38,7 +38,7 @@ def written(view: View, field: Field, rows: Sequence[Row], who: str | None) -> s
     return tuple(items)
 
 
-def _pieces(field: Field, parts: Sequence[Part], row: Row) -> Iterator[str]:
+def _pieces(field: FormField, parts: Sequence[Part], row: Row) -> Iterator[str]:
     for place, part in enumerate(parts):
         text = row.get(place, part.otherwise)
         if text and part.number and not text.isdecimal():
