@@ -35,6 +35,10 @@ class Suggestion(NamedTuple):
         """With the words for its button, and what pressing that costs."""
         return self._replace(label=label, price=price)
 
+    def filled(self, **fields: object) -> "Suggestion":
+        """With these fields as well, or instead."""
+        return self._replace(fields={**self.fields, **fields})
+
     def names(self) -> Iterator[Named]:
         for value in self.fields.values():
             items = value if type(value) is tuple else (value,)

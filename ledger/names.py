@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from ledger.advice import Named
@@ -14,6 +14,8 @@ RESERVED = ("party", "list")
 MOST_LISTED = 12
 # What a reader is told in place of a name that is kept from them.
 SOMEONE = "someone"
+# Gives the name for an id, or that neutral word.
+NameOf = Callable[[str], str]
 
 
 class Names(dict[str, str]):

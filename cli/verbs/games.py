@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, cast
 
 from ledger.advice import Question
 from ledger.campaign import Receipt
@@ -34,24 +34,23 @@ class Demo(NamedTuple):
 
 
 class Game:
-    """Every command loads this, so `demo`, `kit` and `controls` import what they return."""
+    """Every command loads this, so the demo, the kit and the controls are imported when they are asked for."""
 
+    system: ClassVar[str]
     # The game's name on the home page, and that of each preset if it has several.
     title = ""
     editions: ClassVar[Mapping[str, str]] = {}
 
     def demo(self) -> Demo:
-        raise NotImplementedError
+        return cast(Demo, import_module(f"cli.{self.system}.demo").DEMO)
 
     def kit(self) -> "Kit":
         """The game's share of the web page."""
-        raise NotImplementedError
+        return cast("Kit", import_module(f"cli.{self.system}.forms").KIT)
 
     def controls(self) -> "Controls[Any]":
         """The game's buttons and menus."""
-        from cli.verbs.controls import Controls
-
-        return Controls()
+        return cast("Controls[Any]", import_module(f"cli.{self.system}.controls").CONTROLS)
 
     def at_the_table(self, command: Command) -> Command:
         """The command as it is meant at the prompt, on the page or in a chat, where players can be asked things."""

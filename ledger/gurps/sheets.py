@@ -1,12 +1,10 @@
 """The JSON of `show` for a character and for a link. `check` compares against it."""
 
-from collections.abc import Callable
 from typing import NotRequired, TypedDict
 
 from ledger.gurps.state import POINTS, ROLLED_ATTRIBUTES, GurpsState, Link, Power, Sheet, Stunt
-
-# Gives the name for an id, or a neutral word for one that is hidden from the reader.
-NameOf = Callable[[str], str]
+from ledger.model.state import ListingJson
+from ledger.names import NameOf
 
 
 class PowerJson(TypedDict):
@@ -45,12 +43,7 @@ class AbilityJson(TypedDict):
     improvised: ImprovisedJson | None
 
 
-class CharacterSheet(TypedDict):
-    name: str
-    npc: bool
-    player: str
-    retired: bool
-    absent: bool
+class CharacterSheet(ListingJson):
     attributes: dict[str, int]
     fp: int
     max_fp: int
@@ -78,18 +71,14 @@ class LinkSheet(TypedDict):
 
 
 def character_sheet(state: GurpsState, who: str, name_of: NameOf) -> CharacterSheet:
-    listing, sheet = state.roster[who], state.sheets[who]
+    sheet = state.sheets[who]
     now = state.clock_of(who)
     abilities = {name: _ability_json(now, sheet, name) for name in sheet.abilities}
     for name, stunt in sheet.improvised().items():
         if stunt.in_effect(now):
             abilities[name] = _improvised_json(now, sheet, stunt)
     return {
-        "name": listing.name,
-        "npc": listing.npc,
-        "player": listing.player,
-        "retired": listing.retired,
-        "absent": listing.absent,
+        **state.roster[who].as_json(),
         "attributes": {name: sheet.attributes[name] for name in ROLLED_ATTRIBUTES},
         "fp": state.fp(who),
         "max_fp": sheet.attributes["FP"],

@@ -6,11 +6,12 @@ from typing import ClassVar
 from ledger.command import Command
 from ledger.event import Event
 from ledger.gurps.settings import SETTINGS
-from ledger.gurps.sheets import CharacterSheet, LinkSheet, NameOf, character_sheet, link_sheet
+from ledger.gurps.sheets import CharacterSheet, LinkSheet, character_sheet, link_sheet
 from ledger.gurps.state import FP, LINK, POINTS, ROLLED_ATTRIBUTES, GurpsDecision, GurpsState
 from ledger.model.game import Odds
 from ledger.model.presets import presets_beside
 from ledger.model.state import CHARACTER
+from ledger.names import NameOf
 from ledger.system import ImportFormat, System
 
 # Offered as completions. Any other word is accepted too.

@@ -1,15 +1,26 @@
 """What every campaign knows at one point in its log. A game system adds its sheets in a subclass."""
 
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, TypedDict, TypeVar
 
 from msgspec import Struct
 
-from ledger.advice import Named
+from ledger.advice import Advice, Named
+from ledger.errors import Refusal
 from ledger.model.archive import Archivable, loaded
 from ledger.model.story import Career, Draft, Thread
 
 CHARACTER = "character"
+
+
+class ListingJson(TypedDict):
+    """The keys that begin every character's sheet."""
+
+    name: str
+    npc: bool
+    player: str
+    retired: bool
+    absent: bool
 
 
 class Listing(Struct):
@@ -28,8 +39,7 @@ class Listing(Struct):
     # Whether it has had another name. Only then is the log asked which of its names players know.
     renamed: bool = False
 
-    def as_json(self) -> dict[str, Any]:
-        """The keys that begin every character's sheet."""
+    def as_json(self) -> ListingJson:
         return {
             "name": self.name,
             "npc": self.npc,
@@ -139,6 +149,10 @@ class State:
 
     def named(self, who: str) -> Named:
         return Named(who, self.roster[who].name)
+
+    def refusal(self, who: str, predicate: str, *advice: Advice | str, field: str = "") -> Refusal:
+        """A refusal about someone, whose name begins its cause: `refusal(who, "has retired.")`."""
+        return Refusal(f"{self.name_of(who)} {predicate}", *advice, field=field, about=[self.named(who)])
 
     def has_played(self, number: int) -> bool:
         return any(first <= number <= last for first, last in self.played)

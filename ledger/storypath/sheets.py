@@ -1,14 +1,12 @@
 """The JSON of `show` for a character, a complex action and the Momentum pool. `check` compares against it."""
 
-from collections.abc import Callable
 from typing import TypedDict
 
+from ledger.model.state import ListingJson
+from ledger.names import NameOf
 from ledger.storypath import derived
 from ledger.storypath.rolls import momentum
 from ledger.storypath.state import ComplexAction, Fight, OpenRoll, Side, StorypathState
-
-# Gives the name for an id, or a neutral word for one that is hidden from the reader.
-NameOf = Callable[[str], str]
 
 
 class RollJson(TypedDict):
@@ -31,12 +29,7 @@ class WeaponJson(TypedDict):
     state: str
 
 
-class CharacterSheet(TypedDict):
-    name: str
-    npc: bool
-    player: str
-    retired: bool
-    absent: bool
+class CharacterSheet(ListingJson):
     tier: str
     status: str
     xp: int
@@ -106,14 +99,10 @@ def pool_sheet(state: StorypathState, name_of: NameOf) -> PoolSheet:
 
 
 def character_sheet(state: StorypathState, who: str, name_of: NameOf) -> CharacterSheet:
-    listing, sheet, fight = state.roster[who], state.sheets[who], state.fight(who)
+    sheet, fight = state.sheets[who], state.fight(who)
     slots = derived.injury_slots(state, who)
     return {
-        "name": listing.name,
-        "npc": listing.npc,
-        "player": listing.player,
-        "retired": listing.retired,
-        "absent": listing.absent,
+        **state.roster[who].as_json(),
         "tier": sheet.tier,
         "status": sheet.status,
         "xp": state.balance(who, "xp"),

@@ -10,13 +10,13 @@ from ledger.model.game import Odds
 from ledger.model.presets import presets_beside
 from ledger.model.settings import Rules
 from ledger.model.state import CHARACTER
-from ledger.names import key
+from ledger.names import NameOf, key
 from ledger.spans import SettingName, say
 from ledger.storypath import derived
 from ledger.storypath.events import StorypathDecision, emit_all
 from ledger.storypath.invariants import invariant_faults
 from ledger.storypath.settings import SETTINGS
-from ledger.storypath.sheets import NameOf, sheet_json
+from ledger.storypath.sheets import sheet_json
 from ledger.storypath.state import ACTION, DEAD, GRAPPLED, POOL, StorypathState
 from ledger.system import ImportFormat, System
 
