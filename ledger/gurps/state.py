@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from msgspec import Struct
 
+from ledger.common.clock import span
 from ledger.event import Event, Personal
 from ledger.model.archive import Archivable
 from ledger.model.decision import Decision
@@ -64,6 +65,14 @@ class Stunt(Struct):
     def in_effect(self, clock: int) -> bool:
         """Whether it is neither used up nor over."""
         return not self.spent and (self.until is None or clock < self.until)
+
+
+def duration_text(seconds: int | None) -> str:
+    return "one use" if seconds is None else span(seconds)
+
+
+def enhanced_by(percent: int, enhancements: list[str]) -> str:
+    return f"+{percent}%" + (f" ({', '.join(enhancements)})" if enhancements else "")
 
 
 class Sheet(Struct):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ledger.common.clock import span
 from ledger.gurps.sheets import AbilityJson, CharacterSheet, PowerJson, character_sheet, power_json
-from ledger.gurps.state import POINTS, SWITCHES, GurpsState
+from ledger.gurps.state import POINTS, SWITCHES, GurpsState, duration_text, enhanced_by
 from ledger.names import counted
 from ledger.spans import Figure
 from projections.document import Block, Cell, Facts, Line, Table, figure
@@ -105,9 +105,6 @@ def _ability_row(name: str, it: AbilityJson) -> list[str | Cell]:
 
 
 def _ability_state(it: AbilityJson) -> Iterator[str]:
-    from ledger.gurps.stunts.attempts import duration_text
-    from ledger.gurps.stunts.enhancements import enhanced_by
-
     if it["offline_seconds"]:
         yield f"offline for {span(it['offline_seconds'])}"
     elif not it["available"] and it["uses_left"] != 0:

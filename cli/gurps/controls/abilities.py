@@ -12,9 +12,8 @@ from ledger.entry import Entry
 from ledger.gurps.characters.abilities import ATTACK
 from ledger.gurps.repeats import repeat_penalty
 from ledger.gurps.rolls import steps_in
-from ledger.gurps.state import GurpsState
+from ledger.gurps.state import GurpsState, enhanced_by
 from ledger.gurps.stunts.attempts import EFFORT, ENHANCE, IMPROVISE, stunt_cost
-from ledger.gurps.stunts.enhancements import enhanced_by
 from ledger.gurps.stunts.uses import AbilityUsed
 from ledger.names import key, same
 from projections.view import View

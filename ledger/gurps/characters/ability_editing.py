@@ -11,14 +11,13 @@ from ledger.errors import Refusal
 from ledger.grammar import USUAL, WHY, Amount, Count, Items, Label, NameArg, Wording, opt
 from ledger.gurps.characters.abilities import (
     ATTACK,
-    SWITCHES,
     AbilityArg,
     AbilityGained,
     AbilityLost,
     AbilityRevised,
 )
 from ledger.gurps.characters.editing import Labels, parse_levels
-from ledger.gurps.state import Ability, GurpsDecision
+from ledger.gurps.state import SWITCHES, Ability, GurpsDecision
 from ledger.names import key, pick, same
 
 

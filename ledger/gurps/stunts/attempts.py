@@ -76,10 +76,6 @@ class StuntLapsed(SheetChange):
         return f"{names[self.who]}'s stunt with {self.name} ends" if self.unused else ""
 
 
-def duration_text(seconds: int | None) -> str:
-    return "one use" if seconds is None else span(seconds)
-
-
 def stunt_cost(state: GurpsState, stunt: str, extra_fp: int) -> int:
     """The FP for one attempt at a kind of stunt, unless it is a critical success."""
     return state.number(f"{stunt}.fp") + extra_fp

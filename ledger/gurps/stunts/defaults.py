@@ -8,14 +8,13 @@ from ledger.event import Personal
 from ledger.grammar import Amount, Count, Label, Wording, opt
 from ledger.gurps.characters.abilities import ATTACK
 from ledger.gurps.rolls import Attempt, Mod, steps_in
-from ledger.gurps.state import GurpsDecision, GurpsState, SheetChange, Stunt
+from ledger.gurps.state import GurpsDecision, GurpsState, SheetChange, Stunt, duration_text
 from ledger.gurps.stunts.attempts import (
     IMPROVISE,
     ExtraFp,
     SkillOpt,
     StuntHistoryEvent,
     StuntRoll,
-    duration_text,
 )
 from ledger.gurps.stunts.guidelines import base_name
 from ledger.gurps.stunts.tasks import Task, WithAbility

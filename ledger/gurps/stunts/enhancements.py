@@ -9,8 +9,8 @@ from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.grammar import Amount, Items, Label, Wording, opt
 from ledger.gurps.rolls import Mod, steps_in
-from ledger.gurps.state import GurpsDecision, GurpsState, SheetChange, Stunt
-from ledger.gurps.stunts.attempts import ENHANCE, ExtraFp, SkillOpt, StuntRoll, duration_text
+from ledger.gurps.state import GurpsDecision, GurpsState, SheetChange, Stunt, duration_text, enhanced_by
+from ledger.gurps.stunts.attempts import ENHANCE, ExtraFp, SkillOpt, StuntRoll
 from ledger.gurps.stunts.guidelines import objections
 from ledger.gurps.stunts.tasks import Task, WithAbility
 from ledger.names import Names
@@ -52,10 +52,6 @@ class AbilityEnhanced(SheetChange):
     def tell(self, names: Names) -> str:
         gain = enhanced_by(self.percent, list(self.enhancements))
         return f"{names[self.who]}'s {self.ability} gains {gain} for {duration_text(self.seconds)}"
-
-
-def enhanced_by(percent: int, enhancements: list[str]) -> str:
-    return f"+{percent}%" + (f" ({', '.join(enhancements)})" if enhancements else "")
 
 
 def enhancement_roll(

@@ -6,8 +6,7 @@ from ledger.advice import Named, advise, suggest
 from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.gurps.links.combining import extra_heavy_load
-from ledger.gurps.state import GurpsDecision, GurpsState, SheetChange, Stunt
-from ledger.gurps.stunts.enhancements import enhanced_by
+from ledger.gurps.state import GurpsDecision, GurpsState, SheetChange, Stunt, enhanced_by
 from ledger.gurps.stunts.tasks import WithAbility
 from ledger.names import Names, counted, pick, same
 
