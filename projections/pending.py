@@ -6,7 +6,6 @@ from itertools import islice
 from typing import TypedDict
 
 from ledger.advice import Advice, Suggestion, advise, suggest
-from ledger.common.sessions import SessionEnded
 from ledger.entry import Entry
 from ledger.event import left_waiting
 from ledger.log.history import History
@@ -56,7 +55,7 @@ def reminders(view: View, entry: Entry) -> Iterator[Advice]:
     if entry.batch is None:
         yield from (pending.advice for pending in waiting(view, Urgency.URGENT))
         yield from (owed.advice for owed in waiting(view, Urgency.OWED) if owed.who in entry.names)
-    if any(event.drafting or isinstance(event, SessionEnded) for event in entry.events):
+    if any(event.drafting or event.kind == "session_ended" for event in entry.events):
         yield from latest_drafts(view)
     yield from lens_of(view).hints(view, entry)
 

@@ -16,28 +16,55 @@ finally:
     print(*sys.modules, file=sys.stderr)
 """
 UNUSED = (
+    "importlib.metadata",
     "rich",
     "cli.application.rehearsal",
     "cli.application.files",
+    "cli.tools.",
+    "cli.verbs.reports.log",
+    "cli.verbs.reports.story",
+    "ledger.common.amending.amendments",
     "ledger.faserip.health",
     "ledger.faserip.fights",
     "ledger.faserip.rolls.feats",
     "ledger.story.threads",
     "ledger.story.requests",
+    "ledger.storypath.combat",
+    "projections.log",
+    "projections.statements",
 )
-WRITING = ("cli.application.submission", "cli.terminal.writing")
+NOT_FOR_A_SHEET = (
+    "cli.application.submission",
+    "cli.terminal.writing",
+    "ledger.common.founding",
+    "ledger.common.sessions",
+    "ledger.gurps.characters.editing",
+    "ledger.gurps.stunts",
+    "ledger.storypath.stunts",
+    "projections.redaction",
+    "projections.wording.narration",
+)
+SHEETS = {"faserip": '--stats "Ex Rm Gd Ex Ty Gd Ex"', "gurps": "", "storypath": ""}
 
 
-@pytest.mark.parametrize(("line", "unused"), [("show Ada", UNUSED + WRITING), ("award Ada 5 rescue", UNUSED)])
-def test_a_command_loads_no_library_or_rules_that_it_does_not_use(table, line, unused):
-    table("init Harbor")
-    table('character add Ada --stats "Ex Rm Gd Ex Ty Gd Ex"')
+@pytest.mark.parametrize("system", SHEETS)
+def test_a_command_loads_no_library_or_rules_that_it_does_not_use(table, system):
+    table(f"init Harbor --system {system}")
+    table(f"character add Ada {SHEETS[system]}")
     table.text("run -", "award Ada 1 patrol\n" * 130)  # The sheet is then read from a snapshot.
-    command = [sys.executable, "-c", PROBE, "-f", table.path, *line.split()]
-    result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True)
-    loaded = result.stderr.split()
-    assert "ledger.campaign" in loaded
-    assert [it for it in loaded if it.startswith(unused)] == []
+    for line, unused in (("show Ada", UNUSED + NOT_FOR_A_SHEET), ("award Ada 5 rescue", UNUSED)):
+        command = [sys.executable, "-c", PROBE, "-f", table.path, *line.split()]
+        result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True)
+        loaded = result.stderr.split()
+        assert "ledger.campaign" in loaded
+        assert [module for module in loaded if module.startswith(unused)] == [], line
+
+
+def test_the_module_that_was_put_off_can_still_be_imported():
+    probe = (
+        "import cli.main; cli.main._load_pydantic(); from importlib.metadata import version; version('click')"
+    )
+    subprocess.run([sys.executable, "-c", probe], cwd=ROOT, check=True)
 
 
 def test_the_quick_exit_waits_for_threads_and_exit_handlers_and_keeps_the_status():
