@@ -1,13 +1,13 @@
 """The facts of an attack, and its landing on the target (F3-F6)."""
 
 from ledger.event import Event, Hidden, Personal
-from ledger.faserip.fight_state import ATTACK, AttackTerms, Unfinished
+from ledger.faserip.fight_state import AttackTerms, Unfinished
 from ledger.faserip.fights.defenses import armor_against
 from ledger.faserip.fights.joining import current_fight
 from ledger.faserip.forms import KILL, MISS, SLAM, STUN, result_of
 from ledger.faserip.health.checks import Deferral
 from ledger.faserip.health.harm import Blow, take_blow
-from ledger.faserip.rolls.feats import Boost, SettledFeat, consequence
+from ledger.faserip.rolls.feats import Boost, SettledFeat
 from ledger.faserip.state import Faserip
 from ledger.model.decision import Decision
 from ledger.names import Names
@@ -82,8 +82,7 @@ class AttackInterrupted(Event):
         return (*self.attackers, *self.terms.target)
 
 
-@consequence(ATTACK)
-def _attack_rolled(decision: Decision[Faserip], outcome: SettledFeat) -> None:
+def attack_rolled(decision: Decision[Faserip], outcome: SettledFeat) -> None:
     # `attack` lands its own blows, since only it knows whether a group makes them.
     if outcome.late:
         land(decision, outcome, Deferral.UNLESS_GIVEN)

@@ -8,7 +8,7 @@ from ledger.event import Personal
 from ledger.faserip.conditions import check_conscious
 from ledger.faserip.fight_state import Defense
 from ledger.faserip.forms import BLOCKING, DODGING, ENERGY, ability_for, columns_in, result_of
-from ledger.faserip.rolls.feats import Rolling, SettledFeat, consequence, make_roll
+from ledger.faserip.rolls.feats import Rolling, SettledFeat, make_roll
 from ledger.faserip.rolls.shifts import ColumnsOpt, TalentOpt, column_for, column_of
 from ledger.faserip.state import Faserip, RollStakes, Shift
 from ledger.grammar import NameArg, arg
@@ -36,8 +36,7 @@ class DefenseRaised(Personal):
         return f"{names[self.who]} dodges: attacks from afar are at {self.columns:+} CS this turn"
 
 
-@consequence("defense")
-def _defense_rolled(decision: Decision[Faserip], outcome: SettledFeat) -> None:
+def defense_rolled(decision: Decision[Faserip], outcome: SettledFeat) -> None:
     state, who, form = decision.state, outcome.who, outcome.form
     columns = columns_in(result_of(state, form, outcome.color))
     if form == DODGING:

@@ -13,7 +13,7 @@ from ledger.faserip.fight_state import Check
 from ledger.faserip.forms import KILL, STUN
 from ledger.faserip.health.dying import kill_check, knock_out
 from ledger.faserip.ranks import COLORS
-from ledger.faserip.rolls.feats import ASK, Boost, Rolling, SettledFeat, consequence, make_roll
+from ledger.faserip.rolls.feats import ASK, Boost, Rolling, SettledFeat, make_roll
 from ledger.faserip.rolls.shifts import column_for
 from ledger.faserip.state import Faserip, RollStakes, stamina
 from ledger.grammar import NameArg
@@ -113,15 +113,13 @@ def _roll(decision: Decision[Faserip], who: str, check: Check, boost: Boost) -> 
     )
 
 
-@consequence("Stun check")
-def _stun_rolled(decision: Decision[Faserip], outcome: SettledFeat) -> None:
+def stun_rolled(decision: Decision[Faserip], outcome: SettledFeat) -> None:
     if outcome.color in ("white", "green"):
         turns = decision.roll(10, "turns stunned", outcome.who) if outcome.color == "white" else 1
         knock_out(decision, outcome.who, outcome.stakes.mental, turns)
 
 
-@consequence("Slam check")
-def _slam_rolled(decision: Decision[Faserip], outcome: SettledFeat) -> None:
+def slam_rolled(decision: Decision[Faserip], outcome: SettledFeat) -> None:
     result = decision.state.words("slam.results")[COLORS.index(outcome.color)]
     decision.emit(Slammed(who=outcome.who, result=result))
 

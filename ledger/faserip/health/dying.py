@@ -15,17 +15,9 @@ from ledger.faserip.health.wounds import (
     Woke,
 )
 from ledger.faserip.ranks import GOOD
-from ledger.faserip.rolls.feats import Boost, SettledFeat, consequence, make_roll
+from ledger.faserip.rolls.feats import Boost, SettledFeat, make_roll
 from ledger.faserip.rolls.shifts import column_for
-from ledger.faserip.state import (
-    ABILITIES,
-    DYING,
-    PHYSICAL,
-    UNCONSCIOUS,
-    Faserip,
-    RollStakes,
-    stamina,
-)
+from ledger.faserip.state import ABILITIES, DYING, PHYSICAL, UNCONSCIOUS, Faserip, RollStakes, stamina
 from ledger.faserip.traits import TraitMoved
 from ledger.grammar import opt
 from ledger.model.decision import Decision
@@ -79,8 +71,7 @@ def kill_check(
     )
 
 
-@consequence("Kill check")
-def _kill_check_rolled(decision: Decision[Faserip], outcome: SettledFeat) -> None:
+def kill_check_rolled(decision: Decision[Faserip], outcome: SettledFeat) -> None:
     who, mental, occasion = outcome.who, outcome.stakes.mental, outcome.stakes.subject
     if occasion == "rally":
         if outcome.success:
@@ -177,8 +168,7 @@ def roll_for_disability(
             return
 
 
-@consequence("disability")
-def _disability_rolled(decision: Decision[Faserip], outcome: SettledFeat) -> None:
+def disability_rolled(decision: Decision[Faserip], outcome: SettledFeat) -> None:
     who, trait, mental = outcome.who, outcome.stakes.subject, outcome.stakes.mental
     if not outcome.success:
         had = decision.state.heroes[who].traits[trait]

@@ -16,7 +16,7 @@ from ledger.faserip.health.dying import knock_out, lose_rank, regain_rank, wake
 from ledger.faserip.health.wounds import HealthRegained, HeldOn
 from ledger.faserip.ranks import slug
 from ledger.faserip.rolls.effects import EffectEnded
-from ledger.faserip.rolls.feats import Boost, Rolling, SettledFeat, consequence, make_roll
+from ledger.faserip.rolls.feats import Boost, Rolling, SettledFeat, make_roll
 from ledger.faserip.rolls.shifts import column_for
 from ledger.faserip.state import DEAD, DYING, UNCONSCIOUS, Faserip, Hero, RollStakes, Track, stamina
 from ledger.grammar import opt
@@ -108,8 +108,7 @@ def _try_to_wake(decision: Decision[Faserip], who: str, mental: bool, boost: Boo
         make_roll(decision, who, trait, column, "green", boost, RollStakes("waking", mental=mental))
 
 
-@consequence("waking")
-def _waking_rolled(decision: Decision[Faserip], outcome: SettledFeat) -> None:
+def waking_rolled(decision: Decision[Faserip], outcome: SettledFeat) -> None:
     who, mental = outcome.who, outcome.stakes.mental
     if outcome.success:
         wake(decision, who, mental)

@@ -4,7 +4,7 @@ from ledger.advice import advise, retry
 from ledger.common.clock import WEEK
 from ledger.errors import Refusal
 from ledger.event import Personal
-from ledger.faserip.rolls.feats import SettledFeat, consequence
+from ledger.faserip.rolls.feats import SettledFeat
 from ledger.faserip.state import POPULARITY, RESOURCES, Faserip, RollStakes
 from ledger.faserip.traits import find_trait
 from ledger.model.decision import Decision
@@ -34,8 +34,7 @@ def check_week(decision: Decision[Faserip], who: str, kind: str) -> None:
         )
 
 
-@consequence("deed")
-def _deed_rolled(decision: Decision[Faserip], outcome: SettledFeat) -> None:
+def deed_rolled(decision: Decision[Faserip], outcome: SettledFeat) -> None:
     if outcome.success:
         charity_done(decision, outcome.who, outcome.stakes)
 

@@ -1,6 +1,6 @@
 """A d100 on the Universal Table, with Karma declared before it and paid after (R3-R5)."""
 
-from collections.abc import Callable
+from pkgutil import resolve_name
 from typing import Annotated, Any, NamedTuple
 
 from msgspec.structs import replace
@@ -46,18 +46,19 @@ class SettledFeat(NamedTuple):
     form: str = ""
 
 
-Consequence = Callable[[Decision[Faserip], SettledFeat], None]
-_CONSEQUENCES: dict[str, Consequence] = {"action": lambda decision, outcome: None}
-
-
-def consequence(purpose: str) -> Callable[[Consequence], Consequence]:
-    """Registers what follows a roll of this purpose, whether it is settled at once or entries later."""
-
-    def register(follow: Consequence) -> Consequence:
-        _CONSEQUENCES[purpose] = follow
-        return follow
-
-    return register
+# What follows a roll of each purpose, whether it is settled at once or entries later. These are found by name,
+# because a process that only runs `pay` or `pass` has not loaded the rule that made the roll.
+CONSEQUENCES = {
+    ATTACK: "ledger.faserip.fights.blows:attack_rolled",
+    "defense": "ledger.faserip.fights.defenses:defense_rolled",
+    "Stun check": "ledger.faserip.health.checks:stun_rolled",
+    "Slam check": "ledger.faserip.health.checks:slam_rolled",
+    "Kill check": "ledger.faserip.health.dying:kill_check_rolled",
+    "disability": "ledger.faserip.health.dying:disability_rolled",
+    "waking": "ledger.faserip.health.recovery:waking_rolled",
+    "deed": "ledger.faserip.karma.charity:deed_rolled",
+    "stunt": "ledger.faserip.rolls.stunts:stunt_rolled",
+}
 
 
 def _limit(value: object) -> object:
@@ -265,5 +266,6 @@ def _conclude(decision: Decision[Faserip], result: RollResult, roll: OpenRoll, b
     outcome = SettledFeat(
         result.who, result.color, bool(result.success), roll.stakes, boost, late, roll.attack
     )
-    _CONSEQUENCES[roll.stakes.purpose](decision, outcome)
+    if roll.stakes.purpose != "action":
+        resolve_name(CONSEQUENCES[roll.stakes.purpose])(decision, outcome)
     return outcome

@@ -9,7 +9,7 @@ from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.faserip.conditions import check_conscious
 from ledger.faserip.payments import spend
-from ledger.faserip.rolls.feats import Rolling, SettledFeat, consequence, make_roll
+from ledger.faserip.rolls.feats import Rolling, SettledFeat, make_roll
 from ledger.faserip.rolls.shifts import ColumnsOpt, TalentOpt, column_for
 from ledger.faserip.state import Faserip, RollStakes, Stunt
 from ledger.faserip.traits import check_new_trait
@@ -114,8 +114,7 @@ class StuntAllowed(StuntEvent):
         self.of(state).forbidden = False
 
 
-@consequence("stunt")
-def _practised(decision: Decision[Faserip], outcome: SettledFeat) -> None:
+def stunt_rolled(decision: Decision[Faserip], outcome: SettledFeat) -> None:
     who, name = outcome.who, outcome.stakes.subject
     stunt, goal = decision.state.heroes[who].stunts[name], decision.state.number("stunts.mastery")
     if not outcome.success:

@@ -1,8 +1,11 @@
+import subprocess
+
 import pytest
 
 from ledger.faserip.ranks import NAMES, Ladder
 from ledger.model.presets import load_rules
 from ledger.system import load_system
+from tests.table import PROGRAM
 
 LADDER = Ladder(load_rules(load_system("faserip"), "case")[1])
 
@@ -174,3 +177,21 @@ def test_pay_says_why_a_color_cannot_be_bought(heroes):
         pay Ada --pool Watch => refused locked
         pay Ada => rolls.0.total=66
     """)
+
+
+@pytest.mark.parametrize(
+    ("line", "settled", "follows"),
+    [
+        ("deed Cy appearance", "pay Cy", "Cy gains 30 Karma"),
+        ("defend Cy dodge", "pass Cy", "Cy dodges"),
+        ("stunt try Cy Boom", "pay Cy", "success 1 of 10"),
+    ],
+)
+def test_an_open_roll_has_its_consequence_when_another_process_settles_it(heroes, line, settled, follows):
+    heroes.script(f"""
+        character add Cy --like Ada --popularity 30 --earned 300
+        stunt add Cy Boom --power Flight
+        {line} --karma ask -d 60
+    """)
+    reply = subprocess.run([*PROGRAM, "-f", heroes.path, *settled.split()], capture_output=True, text=True)
+    assert follows in reply.stdout, reply.stderr
