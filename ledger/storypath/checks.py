@@ -1,7 +1,6 @@
 """Refusals for a character who is in no condition to act, or to be acted on."""
 
 from ledger.advice import advise, suggest
-from ledger.errors import Refusal
 from ledger.storypath import next_steps
 from ledger.storypath.state import ACTIVE, DEAD, StorypathState
 
@@ -11,16 +10,11 @@ def check_alive(state: StorypathState, who: str, field: str = "name") -> None:
     named = state.named(who)
     if state.roster[who].retired:
         back = suggest("character return", who=(named,)).labelled("Return to play")
-        raise Refusal(
-            f"{named.name} has retired.", advise("Bring them back first", back), field=field, about=[named]
-        )
+        raise state.refusal(who, "has retired.", advise("Bring them back first", back), field=field)
     if state.sheets[who].status == DEAD:
         blow = suggest("why", name=named, path="status").labelled("Find the blow")
-        raise Refusal(
-            f"{named.name} is dead.",
-            advise("If that is a mistake, find the blow and strike it", blow),
-            field=field,
-            about=[named],
+        raise state.refusal(
+            who, "is dead.", advise("If that is a mistake, find the blow and strike it", blow), field=field
         )
 
 
@@ -28,9 +22,9 @@ def check_able(state: StorypathState, who: str, field: str = "name") -> None:
     """Refuse someone who is dead, retired or Taken Out."""
     check_alive(state, who, field)
     if state.sheets[who].status != ACTIVE:
-        raise Refusal(
-            f"{state.name_of(who)} is Taken Out and cannot act.",
+        raise state.refusal(
+            who,
+            "is Taken Out and cannot act.",
             advise("Healing brings them back", next_steps.heal(state, who)),
             field=field,
-            about=[state.named(who)],
         )

@@ -1,14 +1,6 @@
 """The numbers that follow from a sheet and the state of its fight."""
 
-from ledger.storypath.state import (
-    ACTIVE,
-    GRAPPLED,
-    Complication,
-    Fight,
-    OpenRoll,
-    Sheet,
-    StorypathState,
-)
+from ledger.storypath.state import ACTIVE, GRAPPLED, Complication, Fight, OpenRoll, Sheet, StorypathState
 
 
 class UnseenSheet(Sheet):
@@ -92,3 +84,8 @@ def turn_order(state: StorypathState) -> list[str]:
 
 def can_act(state: StorypathState, who: str) -> bool:
     return state.sheets[who].status == ACTIVE and not state.roster[who].retired
+
+
+def is_present(state: StorypathState, who: str) -> bool:
+    """Whether they can act, and are not absent."""
+    return can_act(state, who) and not state.roster[who].absent

@@ -1,9 +1,10 @@
 """The commands that refusals and reminders suggest most often, each with the words for its button."""
 
-from ledger.advice import TO_FILL, Suggestion, suggest
+from ledger.advice import TO_FILL, Suggestion, advise, suggest
 from ledger.storypath.state import StorypathState, capitalized
 
 NEXT_ROUND = suggest("round").labelled("Next round")
+ROUND_FIRST = advise("Begin the next round first", NEXT_ROUND)
 NEW_SCENE = suggest("scene").labelled("New scene")
 START_ACTION = suggest("action start", action=TO_FILL, milestones=TO_FILL).labelled("Start a complex action")
 

@@ -156,10 +156,7 @@ def grapple_json(fight: Fight, name_of: NameOf) -> GrappleJson | None:
 def action_sheet(state: StorypathState, who: str, name_of: NameOf) -> ActionSheet:
     action = state.actions[who]
     leading = max(action.sides, key=lambda side: side.milestones)
-    winners: list[str] = []
-    if action.winner is not None:
-        won = action.sides[action.winner]
-        winners = won.members or won.earners
+    winners = [] if action.winner is None else action.sides[action.winner].winners
     return {
         "name": name_of(who),
         "state": action.state,

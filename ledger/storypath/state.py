@@ -142,6 +142,11 @@ class Side(Struct):
     earners: list[str] = []
 
     @property
+    def winners(self) -> list[str]:
+        """Those who are named if it wins."""
+        return self.members or self.earners
+
+    @property
     def exhausted(self) -> bool:
         return self.allowed is not None and self.used >= self.allowed
 

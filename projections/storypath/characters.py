@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from ledger.names import Names
 from ledger.spans import Figure, joined, say
 from ledger.storypath import derived
 from ledger.storypath.characters.complications import describe_consequence, is_faced
@@ -13,16 +12,6 @@ from ledger.storypath.state import ACTIVE, StorypathState, capitalized
 from projections.document import Block, Cell, Facts, Heading, Line, Table, figure
 from projections.sheets import role
 from projections.view import View
-
-
-class _VisibleNames(Names):
-    """Looks up each name when it is asked for, since a list of them all would read every retired character."""
-
-    def __init__(self, view: View[StorypathState]) -> None:
-        self.view = view
-
-    def __missing__(self, who: str) -> str:
-        return self.view.name(who) if who in self.view.state.roster else super().__missing__(who)
 
 
 def sheet(view: View[StorypathState], who: str) -> CharacterSheet:
@@ -66,19 +55,17 @@ def circumstances(view: View[StorypathState], who: str) -> Iterator[tuple[str, s
         yield f"{capitalized(key)} {held.level}", when + describe_consequence(held)
     if grapple := grapple_json(fight, view.name):
         pinned = f"; pinned, {fight.pinned} less Defense against others" if fight.pinned else ""
-        yield (
-            "Grapple",
-            f"{'in control of' if grapple['in_control'] else 'held by'} {grapple['with']}{pinned}",
-        )
+        holds = "in control of" if grapple["in_control"] else "held by"
+        yield "Grapple", f"{holds} {grapple['with']}{pinned}"
     for boost in fight.boosts:
-        yield f"Enhancement {boost.amount}", f"for {describe_boost(boost, _VisibleNames(view))}"
+        yield f"Enhancement {boost.amount}", f"for {describe_boost(boost, view.name(boost.against))}"
     temporary = (
         (fight.difficult, f"Difficulty +{fight.difficult}", "against them, until their next roll"),
         (fight.stance.brace, f"Braced {fight.stance.brace}", "soft armor until the round ends"),
         (
             fight.cover,
             f"Cover {fight.cover}",
-            "until they move" if fight.cover_lasts else "until the round ends",
+            f"until {'they move' if fight.cover_lasts else 'the round ends'}",
         ),
         (fight.stance.committed, "Turn", f"given to {fight.stance.committed}"),
         (fight.armor_sundered, "Armor", "sundered until the scene ends"),

@@ -6,7 +6,7 @@ from typing import Any
 from cli.common import foes, sheets
 from cli.storypath.controls import pools
 from cli.verbs.controls import Button, Group, Lineup, Menu, Opens, Option, Place
-from ledger.advice import TO_FILL, retry, suggest
+from ledger.advice import TO_FILL, Suggestion, retry, suggest
 from ledger.entry import Entry
 from ledger.names import same
 from ledger.storypath import derived, next_steps
@@ -95,19 +95,11 @@ def actions(view: View[StorypathState], who: str, commands: Sequence[Mapping[str
         fields = _attack_fields(state, who, weapon, commands)
         pool = pools.pool_of(state, fields["pool"]) if fields["pool"] is not TO_FILL else None
         label, dice = weapon or "Bare hands", pools.size(state, who, pool) if pool else "attack"
+        attack = suggest("attack", name=named, target=TO_FILL, **fields)
         if at_hand and pool and place < WEAPONS_AT_HAND and (weapon or not place):
-            buttons = [
-                Button(
-                    suggest("attack", name=named, target=state.named(it), **fields).labelled(
-                        f"Attack {view.name(it)}"
-                    ),
-                    _condition(view, who, it),
-                )
-                for it in opponents
-            ]
+            buttons = [_aimed(view, who, target, attack, "Attack ") for target in opponents]
             yield Group(f"{label}: {' + '.join(pool)}, {dice}", buttons)
         else:
-            attack = suggest("attack", name=named, target=TO_FILL, **fields)
             others.append(Button(attack.labelled(label), dice))
     others.append(
         Button(suggest("attack", name=named, target=TO_FILL, pool=TO_FILL).labelled("Other attack…"))
@@ -126,13 +118,7 @@ def targets(view: View[StorypathState], who: str) -> Menu:
         and state.sheets[it].status != DEAD
         and not state.roster[it].absent
     ]
-    first, second = (
-        [
-            Button(retry(target=state.named(it)).labelled(view.name(it)), _condition(view, who, it))
-            for it in them
-        ]
-        for them in (opponents, rest)
-    )
+    first, second = ([_aimed(view, who, target, retry()) for target in them] for them in (opponents, rest))
     return sheets.targets(first, second, rolls=True)
 
 
@@ -189,21 +175,20 @@ def _opponents(view: View[StorypathState], who: str) -> list[str]:
     state = view.state
     if held := state.fight(who).grappling:
         return [held] if view.knows(held) else []
+    npc = state.roster[who].npc
     across = [
-        it
-        for it in state.in_play()
-        if state.roster[it].npc != state.roster[who].npc
-        and derived.can_act(state, it)
-        and not state.roster[it].absent
+        foe for foe in state.in_play() if state.roster[foe].npc != npc and derived.is_present(state, foe)
     ]
     return [it for it in across if it in state.scene.initiative] or across
 
 
-def _condition(view: View[StorypathState], attacker: str, who: str) -> str:
-    if not view.sees(who):
-        return ""
+def _aimed(view: View[StorypathState], attacker: str, who: str, attack: Suggestion, verb: str = "") -> Button:
+    """The attack with its target, and how that target stands if the reader may know."""
     state = view.state
-    return f"Defense {derived.defense(state, who, attacker)}, {health(state, who).text}"
+    aimed = attack.filled(target=state.named(who)).labelled(verb + view.name(who))
+    if not view.sees(who):
+        return Button(aimed)
+    return Button(aimed, f"Defense {derived.defense(state, who, attacker)}, {health(state, who).text}")
 
 
 def _arms(state: StorypathState, who: str) -> list[str]:

@@ -117,5 +117,5 @@ def _usual(
 
 
 def _button(state: StorypathState, who: str, command: Suggestion, pool: Pool, label: str = "") -> Button:
-    filled = command._replace(fields={**command.fields, "pool": "+".join(pool)})
+    filled = command.filled(pool="+".join(pool))
     return Button(filled.labelled(label or " + ".join(pool)), size(state, who, pool))

@@ -87,12 +87,8 @@ def _ways(state: StorypathState, who: str, lowest: Offer) -> Iterator[Group]:
         variants = {it: capitalized(it) for it in list(clearable(state.fight(who)))[1:]}
     for variant, title in variants.items():
         if variant != lowest.variant and (found := levels(state, who, lowest, variant)):
-            yield Group(title, [_changed(buy(state, who, it), variant=variant) for it in found])
+            yield Group(title, [Button(buy(state, who, it).filled(variant=variant)) for it in found])
     if effect in FOR_AN_ALLY:
         gifts = [buy(state, who, it) for it in plain]
         for_ally = [it.labelled(f"{it.label} for an ally", it.price) for it in gifts]
-        yield Group("For an ally", [_changed(it, target=TO_FILL) for it in for_ally])
-
-
-def _changed(purchase: Suggestion, **fields: object) -> Button:
-    return Button(purchase._replace(fields={**purchase.fields, **fields}))
+        yield Group("For an ally", [Button(it.filled(target=TO_FILL)) for it in for_ally])

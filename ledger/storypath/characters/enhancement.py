@@ -5,12 +5,18 @@ from ledger.storypath.events import CharacterEvent
 from ledger.storypath.state import Boost, StorypathState
 
 
-class EnhancementGained(CharacterEvent):
-    kind = "enhancement_gained"
-
+class _BoostEvent(CharacterEvent):
     amount: int
     cause: str
     unless: tuple[str, ...] = ()
+
+    @property
+    def boost(self) -> Boost:
+        return Boost(self.amount, self.cause, self.other, self.unless)
+
+
+class EnhancementGained(_BoostEvent):
+    kind = "enhancement_gained"
 
     def apply(self, state: StorypathState) -> None:
         boosts = state.fight(self.who).boosts
@@ -18,22 +24,18 @@ class EnhancementGained(CharacterEvent):
             if (boost.cause, boost.against, boost.unless) == (self.cause, self.other, self.unless):
                 boost.amount += self.amount
                 return
-        boosts.append(Boost(self.amount, self.cause, self.other, self.unless))
+        boosts.append(self.boost)
 
     def tell(self, names: Names) -> str:
-        boost = Boost(self.amount, self.cause, self.other, self.unless)
-        return f"{names[self.who]} has {self.amount} Enhancement for {describe_boost(boost, names)}"
+        fitting = describe_boost(self.boost, names[self.other])
+        return f"{names[self.who]} has {self.amount} Enhancement for {fitting}"
 
 
-class EnhancementUsed(CharacterEvent):
+class EnhancementUsed(_BoostEvent):
     kind = "enhancement_used"
 
-    amount: int
-    cause: str
-    unless: tuple[str, ...] = ()
-
     def apply(self, state: StorypathState) -> None:
-        state.fight(self.who).boosts.remove(Boost(self.amount, self.cause, self.other, self.unless))
+        state.fight(self.who).boosts.remove(self.boost)
 
 
 class DifficultyRaised(CharacterEvent):
@@ -46,10 +48,11 @@ class DifficultyRaised(CharacterEvent):
         state.fight(self.who).difficult += self.amount
 
 
-def describe_boost(boost: Boost, names: Names) -> str:
+def describe_boost(boost: Boost, target: str) -> str:
+    """`target` is the name of whomever it is against."""
     if boost.against:
         attack = "grapple attack" if boost.cause == "position" else "attack"
-        return f"the next {attack} on {names[boost.against]}"
+        return f"the next {attack} on {target}"
     return f"the next roll without {'+'.join(boost.unless)}" if boost.unless else "the next roll"
 
 

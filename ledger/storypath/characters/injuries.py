@@ -5,7 +5,6 @@ from typing import Annotated
 
 from ledger.advice import advise
 from ledger.command import Command
-from ledger.errors import Refusal
 from ledger.event import Event
 from ledger.grammar import Amount, NameArg, Wording, arg
 from ledger.names import Names, counted, listed
@@ -161,11 +160,8 @@ class Heal(Command):
     def decide(self, decision: StorypathDecision) -> None:
         check_alive(decision.state, self.name)
         if not (injuries := decision.state.sheets[self.name].injuries):
-            raise Refusal(
-                f"{decision.name(self.name)} has no injuries to heal.",
-                "Hard armor clears when the scene ends.",
-                field="name",
-                about=[decision.state.named(self.name)],
+            raise decision.state.refusal(
+                self.name, "has no injuries to heal.", "Hard armor clears when the scene ends.", field="name"
             )
         decision.emit(InjuriesHealed(who=self.name, count=min(self.count or injuries, injuries)))
         emit_all(decision, update_status(decision.state, self.name))
@@ -185,10 +181,10 @@ class Injure(Command):
     def decide(self, decision: StorypathDecision) -> None:
         check_alive(decision.state, self.name)
         if not (events := injure(decision.state, self.name, self.count, "")):
-            raise Refusal(
-                f"{decision.name(self.name)} is already Taken Out, and can take no more.",
+            raise decision.state.refusal(
+                self.name,
+                "is already Taken Out, and can take no more.",
                 advise("Heal them first", next_steps.heal(decision.state, self.name)),
                 field="name",
-                about=[decision.state.named(self.name)],
             )
         emit_all(decision, events)

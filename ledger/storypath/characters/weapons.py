@@ -15,11 +15,8 @@ def own_weapon(state: StorypathState, who: str, text: str, field: str = "weapon"
     owner = state.named(who)
     if not (weapons := state.sheets[who].weapons):
         add = suggest("character edit", name=owner, weapons=(text,), note=TO_FILL).labelled(f"Add {text}")
-        raise Refusal(
-            f'{owner.name} has no weapon called "{text}".',
-            advise("Put it on the sheet first", add),
-            field=field,
-            about=[owner],
+        raise state.refusal(
+            who, f'has no weapon called "{text}".', advise("Put it on the sheet first", add), field=field
         )
     return pick(text, weapons, f"weapon of {owner.name}'s", field=field, about=[owner])
 

@@ -22,7 +22,7 @@ from ledger.storypath.derived import defense, rating
 from ledger.storypath.events import CharacterEvent, StorypathDecision, emit_all
 from ledger.storypath.rolls import pools
 from ledger.storypath.rolls.open_rolls import PoolRolled
-from ledger.storypath.rolls.rolling import Modifiers, PoolArg, begin_action, check_free
+from ledger.storypath.rolls.rolling import DECLARED, Modifiers, PoolArg, begin_action, check_free
 from ledger.storypath.state import StorypathState
 
 
@@ -51,12 +51,12 @@ class ActionTaken(CharacterEvent):
 
 def _give_up_turn(decision: StorypathDecision, who: str, activity: str, field: str) -> None:
     if decision.state.fight(who).stance.acted:
-        raise Refusal(
-            f"{decision.name(who)} has acted this round, and {activity} takes the whole turn.",
+        raise decision.state.refusal(
+            who,
+            f"has acted this round, and {activity} takes the whole turn.",
             advise("Make the ordinary roll", retry(**{field: None}).labelled("Make the ordinary roll")),
             advise("Or wait for the next round", next_steps.NEXT_ROUND),
             field=field,
-            about=[decision.state.named(who)],
         )
     decision.emit(TurnGivenUp(who=who, deed=activity))
 
@@ -67,7 +67,7 @@ class Attack(Modifiers):
     verb = "attack"
     section = "Combat"
     example = 'attack Ilsa Draugr "Close Combat+Might" --weapon Spear'
-    player_options = ("kind", "weapon", "enhancement", "path", "specialty", "momentum", "toward", "helping")
+    player_options = ("kind", "weapon", "enhancement", *DECLARED)
 
     name: NameArg
     target: Annotated[str, arg("TARGET", refers="character")]
@@ -83,12 +83,7 @@ class Attack(Modifiers):
     def decide(self, decision: StorypathDecision) -> None:
         state, who = decision.state, self.name
         if self.target == who:
-            raise Refusal(
-                f"{decision.name(who)} cannot attack themselves.",
-                "Choose another target.",
-                field="target",
-                about=[state.named(who)],
-            )
+            raise state.refusal(who, "cannot attack themselves.", "Choose another target.", field="target")
         begin_action(decision, who)
         check_alive(state, self.target, "target")
         if weapon := self.weapon and own_weapon(state, who, self.weapon):
@@ -109,14 +104,14 @@ class Attack(Modifiers):
         attacker, other = state.named(self.name), state.fight(self.name).grappling
         if not other:
             if self.kind == "grapple":
-                raise Refusal(
-                    f"{attacker.name} is not in a grapple.",
+                raise state.refusal(
+                    self.name,
+                    "is not in a grapple.",
                     advise(
                         "Make a close attack, then buy establish-grapple",
                         retry(kind=None).labelled("Close attack"),
                     ),
                     field="kind",
-                    about=[attacker],
                 )
             return self.kind
         if other != self.target:
@@ -132,11 +127,11 @@ class Attack(Modifiers):
             )
         if "grapple" not in tags and (weapon or self.kind in ("ranged", "thrown")):
             unarmed = retry(kind="grapple", weapon=None) if weapon else retry(kind="grapple")
-            raise Refusal(
-                f"{attacker.name} is in a grapple, where only weapons tagged grapple can be used.",
+            raise state.refusal(
+                self.name,
+                "is in a grapple, where only weapons tagged grapple can be used.",
                 advise("Attack bare-handed", unarmed.labelled("Attack bare-handed")),
                 field="weapon" if weapon else "kind",
-                about=[attacker],
             )
         return "grapple" if self.kind == "close" else self.kind
 
@@ -160,12 +155,7 @@ class Defend(Command):
         state, who = decision.state, self.name
         check_able(state, who)
         if state.fight(who).stance.defended:
-            raise Refusal(
-                f"{decision.name(who)} has defended this round.",
-                advise("Begin the next round first", next_steps.NEXT_ROUND),
-                field="name",
-                about=[state.named(who)],
-            )
+            raise state.refusal(who, "has defended this round.", next_steps.ROUND_FIRST, field="name")
         trait = max(state.words("combat.resilience"), key=lambda trait: rating(state, who, trait))
         dice = rating(state, who, trait)
         if self.full:
@@ -208,9 +198,8 @@ class Recover(Modifiers):
     def decide(self, decision: StorypathDecision) -> None:
         state, who = decision.state, self.name
         if self.helping:
-            helping = suggest(
-                "roll", name=state.named(who), pool=self.pool, helping=state.named(self.helping)
-            )
+            leader = state.named(self.helping)
+            helping = suggest("roll", name=state.named(who), pool=self.pool, helping=leader)
             raise Refusal(
                 "A helper's successes go to the leader and clear nothing.",
                 advise("Help with an ordinary roll", helping.labelled("Roll to help")),
@@ -219,11 +208,11 @@ class Recover(Modifiers):
         begin_action(decision, who)
         fight = state.fight(who)
         if not (lowest := next(iter(clearable(fight)), "")):
-            raise Refusal(
-                f"{decision.name(who)} holds no Complication that can be recovered from.",
+            raise state.refusal(
+                who,
+                "holds no Complication that can be recovered from.",
                 advise("The sheet lists their Complications", next_steps.show(state, who)),
                 field="name",
-                about=[state.named(who)],
             )
         # Outside counted rounds there is no turn to give up.
         if self.only and state.scene.round:
@@ -256,21 +245,18 @@ class Ready(Command):
             # Closing the open roll makes them drop or lose this weapon, so that has to happen first.
             begin_action(decision, who)
             if weapon not in state.sheets[who].weapons:
-                raise Refusal(
-                    f"{decision.name(who)} loses {weapon} as the last roll closes.",
+                raise state.refusal(
+                    who,
+                    f"loses {weapon} as the last roll closes.",
                     advise("Buy off the Complication to keep it", *at_risk),
                     field="weapon",
-                    about=[state.named(who)],
                 )
         now = state.sheets[who].weapons[weapon].state
         if now in ("ready", "sundered"):
             raise weapon_refusal(state, who, weapon)
         if state.fight(who).grappling:
-            raise Refusal(
-                f"{decision.name(who)} is in a grapple and can only wrestle.",
-                "Break free first.",
-                field="name",
-                about=[state.named(who)],
+            raise state.refusal(
+                who, "is in a grapple and can only wrestle.", "Break free first.", field="name"
             )
         decision.emit(ActionTaken(who=who, deed=f"ready {weapon}"))
         decision.emit(WeaponReadied(who=who, weapon=weapon))

@@ -10,7 +10,7 @@ from ledger.errors import Refusal
 from ledger.grammar import USUAL, Amount, Label, Who, Wording, arg, opt
 from ledger.storypath import next_steps
 from ledger.storypath.checks import check_alive
-from ledger.storypath.derived import can_act
+from ledger.storypath.derived import is_present
 from ledger.storypath.events import StorypathDecision
 from ledger.storypath.rolls import momentum
 from ledger.storypath.rolls.milestones import (
@@ -49,11 +49,11 @@ def side_of(state: StorypathState, action: str, who: str, field: str = "name") -
 
 def check_open(state: StorypathState, action: str, field: str) -> None:
     if (outcome := state.actions[action].state) != "open":
-        raise Refusal(
-            f"{state.name_of(action)} is over: it was {outcome}.",
+        raise state.refusal(
+            action,
+            f"is over: it was {outcome}.",
             advise("Begin another", next_steps.START_ACTION),
             field=field,
-            about=[state.named(action)],
         )
 
 
@@ -70,12 +70,10 @@ def check_interval_left(state: StorypathState, action: str, who: str, field: str
 
 def count_roll(decision: StorypathDecision, action: str, who: str, success: bool, helper: bool) -> None:
     """A helper's roll is no Milestone, but it is their part in the interval."""
-    sides = decision.state.actions[action].sides
-    if decision.state.actions[action].state != "open" or (
-        helper and not any(who in it.members for it in sides)
-    ):
+    state, sides = decision.state, decision.state.actions[action].sides
+    if state.actions[action].state != "open" or (helper and not any(who in side.members for side in sides)):
         return
-    index = side_of(decision.state, action, who)
+    index = side_of(state, action, who)
     side = sides[index]
     if who in side.rolled:
         decision.emit(IntervalEnded(who=action, side=index))
@@ -85,9 +83,7 @@ def count_roll(decision: StorypathDecision, action: str, who: str, success: bool
         if success and not helper:
             decision.emit(MilestoneReached(who=action, side=index, by=who))
         decision.emit(IntervalJoined(who=action, side=index, by=who))
-        present = (
-            it for it in side.members if can_act(decision.state, it) and not decision.state.roster[it].absent
-        )
+        present = (member for member in side.members if is_present(state, member))
         if all(member in side.rolled for member in present):
             decision.emit(IntervalEnded(who=action, side=index))
     end_if_decided(decision, action)
@@ -104,10 +100,8 @@ def end_if_decided(decision: StorypathDecision, who: str) -> None:
         if len(action.sides) == 1 or len(leaders) > 1:
             decision.emit(ActionEnded(who=who, outcome="tied" if len(leaders) > 1 else "failed"))
             return
-    side = action.sides[leaders[0]]
-    decision.emit(
-        ActionEnded(who=who, outcome="won", side=leaders[0], winners=tuple(side.members or side.earners))
-    )
+    winners = tuple(action.sides[leaders[0]].winners)
+    decision.emit(ActionEnded(who=who, outcome="won", side=leaders[0], winners=winners))
 
 
 class StartAction(Command):
@@ -139,11 +133,8 @@ class StartAction(Command):
         for who in members:
             check_alive(decision.state, who, "sides")
             if members.count(who) > 1:
-                raise Refusal(
-                    f"{decision.name(who)} cannot be on two sides.",
-                    "Name them on one side only.",
-                    field="sides",
-                    about=[decision.state.named(who)],
+                raise decision.state.refusal(
+                    who, "cannot be on two sides.", "Name them on one side only.", field="sides"
                 )
         decision.emit(
             ActionStarted(
@@ -237,11 +228,11 @@ class Extend(ActionCommand):
     def change(self, decision: StorypathDecision) -> None:
         sides, action = decision.state.actions[self.action].sides, decision.state.named(self.action)
         if sides[0].allowed is None:
-            raise Refusal(
-                f"{action.name} has no limit on its intervals, so there is none to buy.",
+            raise decision.state.refusal(
+                self.action,
+                "has no limit on its intervals, so there is none to buy.",
                 "Keep rolling.",
                 field="action",
-                about=[action],
             )
         extended = [self.side(decision)] if self.name else range(len(sides))
         members = [who for index in extended for who in sides[index].members]

@@ -1,12 +1,10 @@
 """The shared pool that failure fills."""
 
-from typing import Annotated
-
 from ledger.command import Command
 from ledger.common.characters import enlist
 from ledger.errors import Refusal
 from ledger.event import Personal
-from ledger.grammar import AmountArg, Text, arg
+from ledger.grammar import AmountArg, ReasonArg
 from ledger.model.state import Listing
 from ledger.storypath.events import StorypathDecision
 from ledger.storypath.state import DEAD, POOL, StorypathState
@@ -81,7 +79,7 @@ class AddMomentum(Command):
     example = 'momentum add 2 "the start of the session"'
 
     amount: AmountArg
-    reason: Annotated[Text, arg("REASON")]
+    reason: ReasonArg
 
     def decide(self, decision: StorypathDecision) -> None:
         gain(decision, self.amount, "storyguide", self.reason)
@@ -96,7 +94,7 @@ class SpendMomentum(Command):
     example = 'momentum spend 1 "a Knack"'
 
     amount: AmountArg
-    reason: Annotated[Text, arg("REASON")]
+    reason: ReasonArg
 
     def decide(self, decision: StorypathDecision) -> None:
         spend(decision, self.amount, "spend", self.reason, "amount")

@@ -25,18 +25,15 @@ PoolArg = Annotated[
     Wording(hint="A Skill and an Attribute, as in: Athletics+Dexterity", parts="pool"),
 ]
 HIGHEST_COMPLICATION = 1000
+# What a player may declare with a roll or an attack.
+DECLARED = ("path", "specialty", "momentum", "toward", "helping")
 
 
 def check_free(state: StorypathState, who: str) -> None:
     """Refuse someone who cannot act, or who has given up this turn."""
     check_able(state, who)
     if activity := state.fight(who).stance.committed:
-        raise Refusal(
-            f"{state.name_of(who)} has given this turn to {activity}.",
-            advise("Begin the next round first", next_steps.NEXT_ROUND),
-            field="name",
-            about=[state.named(who)],
-        )
+        raise state.refusal(who, f"has given this turn to {activity}.", next_steps.ROUND_FIRST, field="name")
 
 
 def begin_action(decision: StorypathDecision, who: str) -> None:
@@ -47,9 +44,9 @@ def begin_action(decision: StorypathDecision, who: str) -> None:
     close_all(decision, who)
     if not can_act(state, who):
         buyoffs = [
-            next_steps.buy_off(state, who, key, it.level)
-            for key, it in facing.items()
-            if it.consequence == "injury"
+            next_steps.buy_off(state, who, key, held.level)
+            for key, held in facing.items()
+            if held.consequence == "injury"
         ]
         raise Refusal(
             f"Closing the last roll would leave {decision.name(who)} Taken Out, so this one cannot be made.",
@@ -149,11 +146,11 @@ class Modifiers(Command):
 
     def _check(self, decision: StorypathDecision, who: str) -> None:
         if self.helping == who:
-            raise Refusal(
-                f"{decision.name(who)} cannot help their own roll.",
+            raise decision.state.refusal(
+                who,
+                "cannot help their own roll.",
                 advise("Choose whom they help", retry(helping=TO_FILL).labelled("Choose the leader")),
                 field="helping",
-                about=[decision.state.named(who)],
             )
         if self.helping:
             check_able(decision.state, self.helping, "helping")
@@ -186,11 +183,11 @@ class Modifiers(Command):
                     field="complications",
                 )
             if same(key, taken):
-                raise Refusal(
-                    f'{decision.name(who)} already faces "{key}".',
+                raise decision.state.refusal(
+                    who,
+                    f'already faces "{key}".',
                     "Give this Complication another name.",
                     field="complications",
-                    about=[decision.state.named(who)],
                 )
             taken.append(key)
             faced.append(ComplicationFaced(who=who, key=key, level=level))
@@ -207,16 +204,7 @@ class Roll(Modifiers):
     verb = "roll"
     section = "Rolls"
     example = "roll Ilsa Athletics+Might --difficulty 2 --complication Alarm=1"
-    player_options = (
-        "difficulty",
-        "enhancement",
-        "complications",
-        "path",
-        "specialty",
-        "momentum",
-        "toward",
-        "helping",
-    )
+    player_options = ("difficulty", "enhancement", "complications", *DECLARED)
 
     name: NameArg
     pool: PoolArg

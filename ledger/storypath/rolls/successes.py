@@ -114,33 +114,21 @@ class Buyoff(Command):
         named, fight = state.named(who), state.fight(who)
         check_able(state, who)
         if not (complications := held_complications(fight)):
-            advice = [advise("Close the roll", next_steps.done(state, who))] if open_rolls(fight) else []
-            raise Refusal(
-                f"{named.name} has no Complication to buy off.", *advice, field="name", about=[named]
-            )
+            closing = [advise("Close the roll", next_steps.done(state, who))] if open_rolls(fight) else []
+            raise state.refusal(who, "has no Complication to buy off.", *closing, field="name")
         key = pick(self.complication, complications, "Complication", field="complication", about=[named])
-        it, title = complications[key], capitalized(key)
-        if it.held_down:
-            raise Refusal(
-                f"{named.name} stays {title} while the grapple holds.",
-                "Break free first.",
-                field="complication",
-                about=[named],
+        held, title = complications[key], capitalized(key)
+        if held.held_down:
+            raise state.refusal(
+                who, f"stays {title} while the grapple holds.", "Break free first.", field="complication"
             )
         if not (rolls := rolls_that_can_buy_off(fight, key)):
-            recover = suggest("recover", name=named, pool=TO_FILL).labelled("Recover")
-            raise Refusal(
-                f"{named.name} has no successes open for {title}.",
-                advise(
-                    "It is bought off after their next roll, attack or defense. Or recover from it", recover
-                ),
-                field="complication",
-                about=[named],
-            )
-        roll = next((roll for roll in rolls if roll.unspent >= it.level), None)
-        if roll is None:
-            raise cannot_pay(state, who, title, it.level, rolls[0], "complication")
-        paid = BuyoffPaid(who=who, guard=roll is fight.guard, key=key, cost=it.level)
+            text = "It is bought off after their next roll, attack or defense. Or recover from it"
+            advice = advise(text, suggest("recover", name=named, pool=TO_FILL).labelled("Recover"))
+            raise state.refusal(who, f"has no successes open for {title}.", advice, field="complication")
+        if not (roll := next((roll for roll in rolls if roll.unspent >= held.level), None)):
+            raise cannot_pay(state, who, title, held.level, rolls[0], "complication")
+        paid = BuyoffPaid(who=who, guard=roll is fight.guard, key=key, cost=held.level)
         emit_purchase(decision, who, [paid, *clear(state, who, key)])
 
 
@@ -160,6 +148,6 @@ class Done(Command):
         if not decision.events:
             named = decision.state.named(self.name)
             roll = suggest("roll", name=named, pool=TO_FILL).labelled("Roll")
-            raise Refusal(
-                f"{named.name} has no roll open.", advise("Make one first", roll), field="name", about=[named]
+            raise decision.state.refusal(
+                self.name, "has no roll open.", advise("Make one first", roll), field="name"
             )

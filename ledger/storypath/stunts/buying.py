@@ -99,12 +99,7 @@ def paying_roll(state: StorypathState, who: str, stunt: Stunt) -> OpenRoll:
         return max(fitting, key=lambda roll: roll.unspent)
     wanted = listed((OCCASION_NAMES[occasion] for occasion in stunt.on), "or") or "no roll at this table"
     if not rolls:
-        raise Refusal(
-            f"{name} has no roll open.",
-            f"{stunt.name} is bought after {wanted}.",
-            field="name",
-            about=[state.named(who)],
-        )
+        raise state.refusal(who, "has no roll open.", f"{stunt.name} is bought after {wanted}.", field="name")
     made = OCCASION_NAMES[occasions(fight, rolls[0])[0]]
     raise Refusal(
         f"{stunt.name} is bought on {wanted}, and {name} has made {made}.",
@@ -180,18 +175,8 @@ class BuyStunt(Command):
         check_able(state, who)
         roll = paying_roll(state, who, stunt)
         self._check_options(stunt, roll)
-        purchase = Purchase(
-            state,
-            who,
-            roll,
-            stunt,
-            number=self.number,
-            target=self.target,
-            weapon=self.weapon,
-            variant=self.variant,
-            note=decision.note,
-            entry=decision.number,
-        )
+        choices = self.model_dump(include={"number", "target", "weapon", "variant"})
+        purchase = Purchase(state, who, roll, stunt, note=decision.note, entry=decision.number, **choices)
         priced = priced_effect(purchase)
         if priced.price + priced.armor > roll.unspent:
             what = f"{stunt.name} ({priced.armor} of them for soft armor)" if priced.armor else stunt.name

@@ -59,17 +59,15 @@ def break_up(purchase: Purchase) -> PricedEffect:
             "Attack someone who is.",
             others=[target],
         )
-    return PricedEffect(
-        purchase.checked_price(grapple_level(state, target) * purchase.stunt.cost), release(state, target)
-    )
+    price = grapple_level(state, target) * purchase.stunt.cost
+    return PricedEffect(purchase.checked_price(price), release(state, target))
 
 
 def break_free(purchase: Purchase) -> PricedEffect:
+    state, who = purchase.state, purchase.who
     _grappled_opponent(purchase)
-    level = 0 if in_control(purchase.fight) else grapple_level(purchase.state, purchase.who)
-    return PricedEffect(
-        purchase.checked_price(level * purchase.stunt.cost), release(purchase.state, purchase.who)
-    )
+    level = 0 if in_control(purchase.fight) else grapple_level(state, who)
+    return PricedEffect(purchase.checked_price(level * purchase.stunt.cost), release(state, who))
 
 
 def control(purchase: Purchase) -> PricedEffect:

@@ -47,20 +47,16 @@ def _choose_weapon(in_hand: list[str]) -> Advice:
 
 def _their_weapon(purchase: Purchase) -> str:
     """With no weapon in hand, it is some item that the sheet does not list."""
-    if is_unseen(purchase.state, purchase.living_opponent):
+    state, foe = purchase.state, purchase.living_opponent
+    if is_unseen(state, foe):
         return purchase.weapon
-    in_hand = weapons_that_are(purchase.state, purchase.living_opponent, *IN_HAND)
+    in_hand = weapons_that_are(state, foe, *IN_HAND)
     if not purchase.weapon:
-        return purchase.only_weapon(purchase.opponent, in_hand) if in_hand else ""
-    weapon = own_weapon(purchase.state, purchase.living_opponent, purchase.weapon)
+        return purchase.only_weapon(foe, in_hand) if in_hand else ""
+    weapon = own_weapon(state, foe, purchase.weapon)
     if weapon not in in_hand:
-        now = purchase.state.sheets[purchase.living_opponent].weapons[weapon].state
-        raise purchase.refusal(
-            f"{purchase.state.name_of(purchase.opponent)}'s {weapon} is {now}.",
-            _choose_weapon(in_hand),
-            field="weapon",
-            others=[purchase.opponent],
-        )
+        cause = f"{state.name_of(foe)}'s {weapon} is {state.sheets[foe].weapons[weapon].state}."
+        raise purchase.refusal(cause, _choose_weapon(in_hand), field="weapon", others=[foe])
     return weapon
 
 
@@ -70,12 +66,9 @@ def complication(purchase: Purchase) -> PricedEffect:
 
 def disarm(purchase: Purchase) -> PricedEffect:
     variant = purchase.chosen_variant("throw", "knock", "grab")
-    level = {"throw": max(1, purchase.level - 1), "grab": _halved(purchase.level)}.get(
-        variant, purchase.level
-    )
-    priced = _inflicting(
-        purchase, level, "taken" if variant == "grab" else "dropped", _their_weapon(purchase)
-    )
+    levels = {"throw": max(1, purchase.level - 1), "grab": _halved(purchase.level)}
+    consequence = "taken" if variant == "grab" else "dropped"
+    priced = _inflicting(purchase, levels.get(variant, purchase.level), consequence, _their_weapon(purchase))
     extra = purchase.stunt.extra if variant == "knock" else 0
     return priced._replace(price=priced.price + extra, variant=variant)
 
@@ -94,11 +87,8 @@ def sunder(purchase: Purchase) -> PricedEffect:
             field="variant" if purchase.variant else "weapon",
             others=[purchase.opponent],
         )
-    if named or (
-        armored
-        and not purchase.weapon
-        and not weapons_that_are(purchase.state, purchase.living_opponent, *IN_HAND)
-    ):
+    armed = weapons_that_are(purchase.state, purchase.opponent, *IN_HAND)
+    if named or (armored and not purchase.weapon and not armed):
         return _inflicting(purchase, _halved(purchase.level), "armor")._replace(variant="armor")
     return _inflicting(purchase, _halved(purchase.level), "sundered", _their_weapon(purchase))
 
@@ -129,11 +119,8 @@ def knock_back(purchase: Purchase) -> PricedEffect:
             field="number",
         )
     moved = Moved(who=purchase.opponent, how=f"been knocked back to {band.title()} range")
-    return PricedEffect(
-        purchase.checked_price(prices[band]),
-        [moved, *release(purchase.state, purchase.opponent)],
-        variant=band,
-    )
+    events = [moved, *release(purchase.state, purchase.opponent)]
+    return PricedEffect(purchase.checked_price(prices[band]), events, variant=band)
 
 
 def measure(purchase: Purchase) -> PricedEffect:
