@@ -111,7 +111,7 @@ class Detector(Generic[S]):
 class Lens(Generic[S]):
     """A game's share in every common report. `projections/<system>/lens.py` defines one as `LENS`.
 
-    Only `sheet`, `page` and `glance` must be defined. `who` is the id of a named thing that the view may see.
+    Only `page` and `glance` must be defined. `who` is the id of a named thing that the view may see.
     Under `view.players` a lens leaves out what is secret, and names other things only through `view.name`.
     Every command loads the lens, so a method that serves one report imports what it needs when it is called.
     """
@@ -126,7 +126,7 @@ class Lens(Generic[S]):
 
     def sheet(self, view: View[S], who: str) -> Mapping[str, Any]:
         """The JSON of `show`: game state only, without real times or entry numbers."""
-        raise NotImplementedError
+        return view.system.sheet(view.state, who, view.name)
 
     def page(self, view: View[S], who: str) -> Iterable[Block]:
         """The sheet as people read it."""

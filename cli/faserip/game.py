@@ -1,36 +1,17 @@
 """FASERIP, as the front ends see it. Every command loads this, so a method imports the rules that it needs."""
 
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
-from cli.verbs.games import Demo, Game, Rehearse
+from cli.verbs.games import Game, Rehearse
 from ledger.advice import Question
 from ledger.command import Command
-from ledger.faserip.state import Faserip
 from ledger.model.dice import Wanted
-
-if TYPE_CHECKING:
-    from cli.verbs.controls import Controls
-    from cli.verbs.forms import Kit
 
 
 class FaseripGame(Game):
+    system = "faserip"
     title = "FASERIP"
     editions: ClassVar = {"case": "the usual rules", "classic": "the 1986 Advanced Set"}
-
-    def demo(self) -> Demo:
-        from cli.faserip.demo import DEMO
-
-        return DEMO
-
-    def kit(self) -> "Kit":
-        from cli.faserip.forms import KIT
-
-        return KIT
-
-    def controls(self) -> "Controls[Faserip]":
-        from cli.faserip.controls import CONTROLS
-
-        return CONTROLS
 
     def at_the_table(self, command: Command) -> Command:
         """`damage` leaves a hero's check for the player to make (F6)."""

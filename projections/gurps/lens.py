@@ -5,11 +5,12 @@ from typing import Any
 
 from ledger.advice import Advice
 from ledger.entry import Entry
-from ledger.gurps.sheets import CharacterSheet, LinkSheet
+from ledger.gurps.sheets import LinkSheet
 from ledger.gurps.state import LINK, GurpsState
 from ledger.names import listed
-from projections.document import Block, Cell, Line
+from projections.document import Block, Line
 from projections.gurps import characters, links
+from projections.gurps.workings import rules_behind
 from projections.lens import Detector, Finder, Lens, Moment, Urgency
 from projections.view import View
 
@@ -20,14 +21,11 @@ class GurpsLens(Lens[GurpsState]):
         "skills traits powers source"
     )
 
-    def sheet(self, view: View[GurpsState], who: str) -> CharacterSheet | LinkSheet:
-        return links.sheet(view, who) if who in view.state.links else characters.sheet(view, who)
+    glance = staticmethod(characters.glance)
+    workings = staticmethod(rules_behind)
 
     def page(self, view: View[GurpsState], who: str) -> Iterable[Block]:
         return links.page(view, who) if who in view.state.links else characters.page(view, who)
-
-    def glance(self, view: View[GurpsState], who: str) -> dict[str, Cell]:
-        return characters.glance(view, who)
 
     def table(self, view: View[GurpsState]) -> dict[str, list[LinkSheet]]:
         return {"links": [links.sheet(view, link) for link in view.listed(LINK)]}
@@ -43,9 +41,8 @@ class GurpsLens(Lens[GurpsState]):
     def hints(self, view: View[GurpsState], entry: Entry) -> Iterator[Advice]:
         from ledger.gurps.links.membership import MemberBridged, MemberLinked
 
-        for link in dict.fromkeys(
-            it.link for it in entry.events if isinstance(it, MemberLinked | MemberBridged)
-        ):
+        joined = (event.link for event in entry.events if isinstance(event, MemberLinked | MemberBridged))
+        for link in dict.fromkeys(joined):
             members = listed(map(view.name, view.state.links[link].members))
             yield Advice(f'"{view.name(link)}" links {members or "no one"}')
         yield from super().hints(view, entry)
@@ -67,15 +64,10 @@ class GurpsLens(Lens[GurpsState]):
         down = [f"{amount:,} {unit} down" for unit, amount in missing.items() if amount > 0]
         return ", ".join([*down, *characters.warnings(view, who)])
 
-    def workings(self, view: View[GurpsState], who: str, keys: tuple[str, ...]) -> Iterable[str]:
-        from projections.gurps.workings import rules_behind
-
-        return rules_behind(view, who, keys)
-
     def detectors(self) -> Sequence[type[Detector[Any]]]:
-        from projections.gurps.findings import DETECTORS
+        from projections.gurps.findings import Allowances
 
-        return DETECTORS
+        return (Allowances,)
 
 
 LENS = GurpsLens()

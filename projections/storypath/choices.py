@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from ledger.advice import TO_FILL, Advice, Suggestion, advise, suggest
+from ledger.entry import Entry
 from ledger.spans import Choices
 from ledger.storypath import derived, next_steps
 from ledger.storypath.characters.complications import clearable, describe_consequence
-from ledger.storypath.rolls.open_rolls import successes
+from ledger.storypath.rolls.open_rolls import OpenRollEvent, PoolRolled, successes
 from ledger.storypath.rolls.successes import rolls_that_can_buy_off
 from ledger.storypath.state import StorypathState, capitalized
 from ledger.storypath.stunts.offers import Offer, levels, offers
@@ -57,6 +58,12 @@ def is_urgent(offer: Offer) -> bool:
 def _rolled_last(view: View[StorypathState], who: str) -> bool:
     rolls = ((roll.entry, it) for it in view.in_play() for roll in derived.open_rolls(view.state.fight(it)))
     return max(rolls, default=(0, who))[1] == who
+
+
+def spenders(entry: Entry) -> list[str]:
+    """Those who rolled or spent successes in an entry."""
+    events = (event for event in entry.events if isinstance(event, PoolRolled | OpenRollEvent))
+    return list(dict.fromkeys(event.who for event in events))
 
 
 def hints(view: View[StorypathState], who: str) -> Iterator[Advice]:

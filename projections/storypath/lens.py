@@ -1,16 +1,17 @@
 """Storypath, as the common reports see it."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
 
 from ledger.advice import Advice
 from ledger.entry import Entry
 from ledger.names import counted
-from ledger.storypath.sheets import pool_sheet, sheet_json
+from ledger.storypath.derived import held_complications
+from ledger.storypath.sheets import pool_sheet
 from ledger.storypath.state import StorypathState
 from projections.document import Block, Cell, Facts, Heading, figure
 from projections.lens import FightTold, Finder, Lens, Moment, Urgency
 from projections.storypath import actions, characters, scenes
+from projections.storypath.workings import rules_behind
 from projections.view import View
 
 
@@ -21,10 +22,10 @@ class StorypathLens(Lens[StorypathState]):
         "hard_armor hard_armor_left cover injuries injury_slots conditions severed enhancement moved weapons momentum"
     )
 
-    def sheet(self, view: View[StorypathState], who: str) -> Mapping[str, Any]:
-        if who in view.state.sheets:
-            return characters.sheet(view, who)
-        return sheet_json(view.state, who, view.name)
+    glance = staticmethod(characters.glance)
+    table = staticmethod(scenes.scene_json)
+    table_page = staticmethod(scenes.scene_page)
+    workings = staticmethod(rules_behind)
 
     def page(self, view: View[StorypathState], who: str) -> Iterable[Block]:
         if who == view.state.pool:
@@ -33,20 +34,10 @@ class StorypathLens(Lens[StorypathState]):
             return Heading(data["name"]), Facts(facts)
         return actions.page(view, who) if who in view.state.actions else characters.page(view, who)
 
-    def glance(self, view: View[StorypathState], who: str) -> dict[str, Cell]:
-        return characters.glance(view, who)
-
-    def table(self, view: View[StorypathState]) -> scenes.SceneJson:
-        return scenes.scene_json(view)
-
-    def table_page(self, view: View[StorypathState]) -> Iterable[Block]:
-        return scenes.scene_page(view)
-
     def hints(self, view: View[StorypathState], entry: Entry) -> Iterator[Advice]:
-        from ledger.storypath.rolls.open_rolls import OpenRollEvent, PoolRolled
         from projections.storypath import choices
 
-        for who in dict.fromkeys(it.who for it in entry.events if isinstance(it, PoolRolled | OpenRollEvent)):
+        for who in choices.spenders(entry):
             yield from choices.hints(view, who)
         for who in entry.names:
             if who in view.state.actions:
@@ -58,15 +49,14 @@ class StorypathLens(Lens[StorypathState]):
 
         return {choices.open_rolls: Urgency.OPEN}
 
-    def opponents(self, view: View[StorypathState]) -> Iterable[Sequence[Cell]]:
-        from projections.storypath import status_line
-
-        return status_line.scene(view)
+    def opponents(self, view: View[StorypathState]) -> Iterator[Sequence[Cell]]:
+        in_round = f", round {view.state.scene.round}" if view.state.scene.round else ""
+        yield [Cell(f"Momentum {view.state.momentum}{in_round}")]
 
     def figures(self, view: View[StorypathState], who: str) -> Sequence[Cell]:
-        from projections.storypath import status_line
-
-        return status_line.figures(view, who)
+        held = held_complications(view.state.fight(who))
+        warnings = (Cell(f"{key} {complication.level}", "warn") for key, complication in held.items())
+        return [characters.health(view.state, who), *warnings]
 
     def highlights(self, view: View[StorypathState], entries: Sequence[Entry]) -> Iterable[Moment]:
         from projections.storypath.highlights import highlights
@@ -77,11 +67,6 @@ class StorypathLens(Lens[StorypathState]):
         from projections.storypath.story import fights
 
         return fights(view, entries)
-
-    def workings(self, view: View[StorypathState], who: str, keys: tuple[str, ...]) -> Iterable[str]:
-        from projections.storypath.workings import rules_behind
-
-        return rules_behind(view, who, keys)
 
     def hurt(self, view: View[StorypathState], who: str) -> str:
         injuries = view.state.sheets[who].injuries

@@ -16,6 +16,7 @@ from ledger.storypath.characters.advancing import Advance
 from ledger.storypath.next_steps import NEXT_ROUND
 from ledger.storypath.rolls.open_rolls import OpenRollEvent, PoolRolled, successes
 from ledger.storypath.state import DEAD, StorypathState
+from projections.storypath.choices import spenders
 from projections.view import View
 
 # How far past the Difficulty a roll's scale is drawn, at least.
@@ -92,7 +93,8 @@ class StorypathControls(ExperienceControls[StorypathState]):
 
     def next_steps(self, view: View[StorypathState], entry: Entry) -> Iterator[Button]:
         state = view.state
-        for who in _spenders(view, entry):
+        acted = spenders(entry)
+        for who in (who for who in view.in_play() if who in acted):
             yield from stunts.shortlist(view, who)
         if entry.verb in ("injure", "heal"):
             hurts, number = entry.verb == "injure", entry.command.get("count")
@@ -101,12 +103,6 @@ class StorypathControls(ExperienceControls[StorypathState]):
             amount = counted(number or 1, "injury", "injuries") if number or hurts else "in full"
             yield from same_for_others(view, entry, others, f"{'takes' if hurts else 'heals'} {amount}")
         yield from fights.after_arrival(view, entry)
-
-
-def _spenders(view: View[StorypathState], entry: Entry) -> list[str]:
-    """Those who rolled or spent successes in an entry."""
-    acted = {it.who for it in entry.events if isinstance(it, PoolRolled | OpenRollEvent)}
-    return [who for who in view.in_play() if who in acted]
 
 
 CONTROLS = StorypathControls()
