@@ -6,7 +6,6 @@ from itertools import product
 from typing import Annotated, Any, NamedTuple
 
 from ledger.advice import Advice
-from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.grammar import Signed, Wording, opt
 from ledger.gurps.state import GurpsDecision, GurpsState
@@ -95,6 +94,13 @@ class SuccessRolled(Personal):
     def fumbled(self) -> bool:
         return self.critical and not self.success
 
+    @property
+    def verdict(self) -> str:
+        """The outcome of a roll that was made, with its margin."""
+        result, under = OUTCOMES[self.success, self.critical], self.target - sum(self.faces)
+        margin = under if self.success else -under
+        return f"{result} by {margin}" if margin > 0 else result
+
     def tell(self, names: Names) -> list[str]:
         sum_ = itemised(self.trait, self.base, self.modifiers)
         lines = [
@@ -103,10 +109,7 @@ class SuccessRolled(Personal):
         ]
         if not self.faces:
             return [*lines, "too low to roll: failure"]
-        total, result = sum(self.faces), OUTCOMES[self.success, self.critical]
-        margin = self.target - total if self.success else total - self.target
-        by = f" by {margin}" if margin > 0 else ""
-        return [*lines, f"rolled {'+'.join(map(str, self.faces))} = {total}  {result}{by}"]
+        return [*lines, f"rolled {'+'.join(map(str, self.faces))} = {sum(self.faces)}  {self.verdict}"]
 
     def toned(self) -> str:
         return "good" if self.success else "bad"
@@ -152,12 +155,12 @@ class Attempt(NamedTuple):
     def require_a_chance(self, decision: GurpsDecision, *advice: Advice | str) -> None:
         """Refuse a target that is too low to roll against."""
         if self.shortfall(decision.state):
-            raise Refusal(
-                f"{decision.name(self.who)} cannot roll against {self.target} "
+            raise decision.state.refusal(
+                self.who,
+                f"cannot roll against {self.target} "
                 f"({itemised(self.trait, self.base, self.modifiers)}): "
                 f"a target is at least {decision.state.number('roll.least_target')}.",
                 *advice,
-                about=[decision.state.named(self.who)],
             )
 
     def quote(self, decision: GurpsDecision, price: str = "", **figures: Any) -> None:

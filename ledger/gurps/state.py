@@ -104,6 +104,10 @@ class Sheet(Struct):
         """The powers of one source that are not crippled."""
         return {name: it for name, it in self.powers.items() if not it.crippled and same(source, [it.source])}
 
+    def sources(self) -> list[str]:
+        """Those of the powers that are not crippled, each once."""
+        return list(dict.fromkeys(power.source for power in self.powers.values() if not power.crippled))
+
     def best_power(self, source: str) -> str:
         """The working power of a source with the highest Talent, or an empty string."""
         powers = self.working_powers(source)
@@ -160,6 +164,9 @@ class GurpsState(State):
     def fp(self, who: str) -> int:
         return self.balance(who, FP)
 
+    def missing_fp(self, who: str) -> int:
+        return self.sheets[who].attributes["FP"] - self.fp(who)
+
     def tired(self, who: str) -> bool:
         return self.fp(who) * self.number("fatigue.tired_under") < self.sheets[who].attributes["FP"]
 
@@ -171,6 +178,10 @@ class GurpsState(State):
     def links_of(self, who: str) -> list[str]:
         """The links in which someone is a member, and not only a bridge."""
         return [link for link, it in self.links.items() if who in it.members]
+
+    def links_through(self, who: str) -> list[str]:
+        """The links in which someone is a member or a bridge."""
+        return [link for link, group in self.links.items() if who in group.connected]
 
     def ability_named(self, who: str, text: str) -> str:
         return pick(text, self.sheets[who].abilities, f"ability of {self.name_of(who)}'s")

@@ -1,12 +1,13 @@
 """Rolling against an attribute or a skill, perhaps with an ability in use."""
 
+from operator import itemgetter
 from typing import Annotated
 
 from ledger.command import Command
 from ledger.grammar import Label, NameArg, Signed, Wording, arg, opt
 from ledger.gurps.characters.abilities import require_working
 from ledger.gurps.characters.fatigue import require_awake
-from ledger.gurps.rolls import Attempt, Mod, Modifier
+from ledger.gurps.rolls import Attempt, Mod
 from ledger.gurps.state import ROLLED_ATTRIBUTES, GurpsDecision
 from ledger.gurps.stunts.uses import find_ability
 from ledger.names import pick, same
@@ -40,32 +41,27 @@ class Roll(Command):
     mod: Mod = 0
 
     def decide(self, decision: GurpsDecision) -> None:
-        who, sheet = self.name, decision.state.sheets[self.name]
+        state, who, sheet = decision.state, self.name, decision.state.sheets[self.name]
         scores = {name: sheet.attributes[name] for name in ROLLED_ATTRIBUTES} | sheet.skills
         long_name = None if same(self.trait, scores) else same(self.trait, LONG_NAMES)
         what = f"attribute or skill of {decision.name(who)}'s"
         trait = LONG_NAMES[long_name] if long_name else pick(self.trait, scores, what)
         if self.ability or trait not in RESISTING:
-            require_awake(decision.state, who)
-        purpose, modifiers = f"{trait} roll", [("to hit", -abs(self.hit or 0)), ("situation", self.mod)]
+            require_awake(state, who)
+        purpose = f"{trait} roll"
+        hit, talent, mod = ("to hit", -abs(self.hit or 0)), 0, self.mod
         if self.ability:
-            name, modifiers = self._with_ability(decision, modifiers)
+            name, first, stunt = find_ability(state, who, self.ability)
+            require_working(state, who, first)
             purpose += f" with {name}"
-        attempt = Attempt(who, purpose, trait, scores[trait], modifiers)
+            if state.rules["roll.adds_talent"]:
+                talent = sheet.talent(sheet.abilities[first].power)
+            if stunt and name != first:
+                if self.hit is None and stunt.how == "target" and mod < 0:
+                    # For a precise shot, the penalty that the GM calls out is the one to hit.
+                    hit, mod = ("to hit", mod), 0
+                hit = min(("unfamiliar", -state.number("improvise.unfamiliar")), hit, key=itemgetter(1))
+        attempt = Attempt(who, purpose, trait, scores[trait], [hit, ("Talent", talent), ("situation", mod)])
         attempt.require_a_chance(decision, say("It cannot be tried without a better ", FieldName("mod"), "."))
         attempt.quote(decision, fp=0)
         attempt.roll(decision)
-
-    def _with_ability(self, decision: GurpsDecision, modifiers: list[Modifier]) -> tuple[str, list[Modifier]]:
-        name, first, stunt = find_ability(decision.state, self.name, self.ability)
-        require_working(decision.state, self.name, first)
-        sheet, (hit, situation) = decision.state.sheets[self.name], modifiers
-        if stunt and name != first:
-            if self.hit is None and stunt.how == "target" and self.mod < 0:
-                # For a precise shot, the penalty that the GM calls out is the one to hit.
-                hit, situation = ("to hit", self.mod), ("situation", 0)
-            hit = min(
-                ("unfamiliar", -decision.state.number("improvise.unfamiliar")), hit, key=lambda it: it[1]
-            )
-        talent = sheet.talent(sheet.abilities[first].power) if decision.state.rules["roll.adds_talent"] else 0
-        return name, [hit, ("Talent", talent), situation]

@@ -10,14 +10,6 @@ from ledger.gurps.stunts.attempts import StuntLapsed
 from ledger.gurps.stunts.uses import UsesRefreshed
 
 
-def pass_time(decision: GurpsDecision, seconds: int, turn: int) -> None:
-    day = decision.state.clock // clock.DAY
-    decision.emit(clock.TimePassed(seconds=seconds, turn=turn))
-    for who in decision.state.in_time():
-        _end_timed_effects(decision, who, new_day=decision.state.clock // clock.DAY > day)
-        rest(decision, who, seconds)
-
-
 def _end_timed_effects(decision: GurpsDecision, who: str, new_day: bool) -> None:
     sheet, now = decision.state.sheets[who], decision.state.clock
     if sheet.failures:
@@ -36,20 +28,23 @@ def _end_timed_effects(decision: GurpsDecision, who: str, new_day: bool) -> None
             decision.emit(UsesRefreshed(who=who, ability=name, uses=ability.used))
 
 
-class Wait(clock.Wait):
+class Passing(clock.Passing):
+    def pass_time(self, decision: GurpsDecision, seconds: int, turn: int) -> None:
+        day = decision.state.clock // clock.DAY
+        super().pass_time(decision, seconds, turn)
+        for who in decision.state.in_time():
+            _end_timed_effects(decision, who, new_day=decision.state.clock // clock.DAY > day)
+            rest(decision, who, seconds)
+
+
+class Wait(Passing, clock.Wait):
     """Move the game clock by turns, seconds, minutes, hours, days or weeks. Everyone rests meanwhile."""
 
     verb = "wait"
     example = "wait 30 minutes"
 
-    def pass_time(self, decision: GurpsDecision, seconds: int, turn: int) -> None:
-        pass_time(decision, seconds, turn)
 
-
-class Turn(clock.Turn):
+class Turn(Passing, clock.Turn):
     """Move the game clock by one turn, which is a second."""
 
     verb = "turn"
-
-    def pass_time(self, decision: GurpsDecision, seconds: int, turn: int) -> None:
-        pass_time(decision, seconds, turn)

@@ -58,9 +58,7 @@ class GurpsLens(Lens[GurpsState]):
         return highlights(view, entries)
 
     def hurt(self, view: View[GurpsState], who: str) -> str:
-        from ledger.gurps.characters.fatigue import missing_fp
-
-        missing = {"HP": view.state.sheets[who].injury, "FP": missing_fp(view.state, who)}
+        missing = {"HP": view.state.sheets[who].injury, "FP": view.state.missing_fp(who)}
         down = [f"{amount:,} {unit} down" for unit, amount in missing.items() if amount > 0]
         return ", ".join([*down, *characters.warnings(view, who)])
 

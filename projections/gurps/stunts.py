@@ -52,25 +52,20 @@ def _records(view: View[GurpsState], only: str | None) -> dict[str, list[StuntRe
     found: dict[str, dict[tuple[str, str, str], StuntRecord]] = {}
     for entry in view.entries(tag=f"stunts:{only}" if only else "stunts"):
         for event in entry.events:
-            if isinstance(event, StuntTried):
-                stunt, aim = event.stunt, event.aim
-            elif isinstance(event, WarnedOff):
-                stunt, aim = IMPROVISE, event.name
-            else:
-                continue
-            record = found.setdefault(event.who, {}).setdefault(
-                (event.ability, stunt, key(aim)),
-                _empty_record(view.name(event.who), event.ability, stunt, aim),
-            )
-            record["entries"].append(entry.number)
-            _count(record, event)
-    return {who: sorted(own.values(), key=lambda it: it["ability"]) for who, own in found.items()}
+            if isinstance(event, StuntTried | WarnedOff):
+                blank = _blank_record(view.name(event.who), event)
+                alike = blank["ability"], blank["stunt"], key(blank["aim"])
+                record = found.setdefault(event.who, {}).setdefault(alike, blank)
+                record["entries"].append(entry.number)
+                _count(record, event)
+    return {who: sorted(own.values(), key=lambda record: record["ability"]) for who, own in found.items()}
 
 
-def _empty_record(name: str, ability: str, stunt: str, aim: str) -> StuntRecord:
+def _blank_record(name: str, event: StuntTried | WarnedOff) -> StuntRecord:
+    stunt, aim = (event.stunt, event.aim) if isinstance(event, StuntTried) else (IMPROVISE, event.name)
     return StuntRecord(
         name=name,
-        ability=ability,
+        ability=event.ability,
         stunt=stunt,
         aim=aim,
         attempts=0,
@@ -89,8 +84,7 @@ def _count(record: StuntRecord, event: StuntTried | WarnedOff) -> None:
         return
     record["attempts"] += 1
     record["fp"] += event.fp
-    if event.success:
-        record["successes"] += 1
+    record["successes"] += event.success
     if event.critical:
         record["critical_successes" if event.success else "critical_failures"] += 1
 

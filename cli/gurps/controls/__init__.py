@@ -12,7 +12,7 @@ from cli.gurps.controls.parts import PARTS
 from cli.verbs.controls import CHARACTER_MENU, Band, Button, Menu, Opens, Reading
 from ledger.entry import Entry
 from ledger.gurps.characters.points import Advance
-from ledger.gurps.rolls import OUTCOMES, WAYS, SuccessRolled, itemised, outcome
+from ledger.gurps.rolls import WAYS, SuccessRolled, itemised, outcome
 from ledger.gurps.state import GurpsState
 from projections.view import View
 
@@ -57,18 +57,10 @@ class GurpsControls(ExperienceControls[GurpsState]):
     def readings(self, view: View[GurpsState], entry: Entry) -> Iterator[Reading]:
         for roll in (it for it in entry.events if isinstance(it, SuccessRolled) and it.faces):
             total = sum(roll.faces)
-            verdict = OUTCOMES[roll.success, roll.critical].capitalize()
-            margin = roll.target - total if roll.success else total - roll.target
             parts = f" ({itemised(roll.trait, roll.base, roll.modifiers)})" if roll.modifiers else ""
-            yield Reading(
-                roll,
-                roll.tell(entry.names_then)[0],
-                total,
-                total,
-                f"{verdict} by {margin}" if margin > 0 else verdict,
-                list(_bands(view.state, roll.target)),
-                working=f"{'+'.join(map(str, roll.faces))} against {roll.target}{parts}",
-            )
+            working = f"{'+'.join(map(str, roll.faces))} against {roll.target}{parts}"
+            title, bands = roll.tell(entry.names_then)[0], list(_bands(view.state, roll.target))
+            yield Reading(roll, title, total, total, roll.verdict.capitalize(), bands, working)
 
     def next_steps(self, view: View[GurpsState], entry: Entry) -> Iterator[Button]:
         if entry.verb in VITALS:

@@ -1,6 +1,6 @@
 """An ability as buttons: using it, and each stunt with its price in FP and the roll that it needs."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from cli.common.repeats import latest_commands
@@ -9,11 +9,19 @@ from cli.verbs.controls import Button, Group, Menu, Opens, Option
 from ledger.advice import TO_FILL, retry, suggest
 from ledger.common.clock import span
 from ledger.entry import Entry
-from ledger.gurps.characters.abilities import ATTACK
+from ledger.gurps.characters.abilities import ATTACK, remedy
 from ledger.gurps.repeats import repeat_penalty
 from ledger.gurps.rolls import steps_in
 from ledger.gurps.state import GurpsState, enhanced_by
-from ledger.gurps.stunts.attempts import EFFORT, ENHANCE, IMPROVISE, stunt_cost
+from ledger.gurps.stunts.attempts import (
+    EFFORT,
+    ENHANCE,
+    IMPROVISE,
+    attribute_for,
+    open_to_stunts,
+    repeat_key,
+    stunt_cost,
+)
 from ledger.gurps.stunts.uses import AbilityUsed
 from ledger.names import key, same
 from projections.view import View
@@ -41,12 +49,12 @@ def ability_menu(view: View[GurpsState], who: str, name: str) -> Menu | None:
         return None
     title, ability = f"{view.name(who)}: {name}", sheet.abilities[name]
     if trouble := _trouble(state, who, name):
-        return Menu(f"{title} is {trouble}", [Group("", list(_remedies(state, who, name)))])
+        return Menu(f"{title} is {trouble}", [Group("", [Button(remedy(state, who, name))])])
     subject = {"name": state.named(who), "ability": name}
     left = f"{ability.uses - ability.used} left today" if ability.uses else ""
     use = Button(suggest("use", **subject).labelled("Use", ability.fp_cost or None), left)
     groups = [Group("", [use, *(_rolls_with(view, who, name) if ability.type == ATTACK else ())])]
-    if not {"exotic": ability.exotic, "power": ability.power}.get(state.word("stunts.open_to"), True):
+    if not open_to_stunts(state, ability):
         return Menu(title, groups, [MODIFIER, SECRET], rolls=True)
     other = Button(suggest(EFFORT, **subject, percent=TO_FILL).labelled("Other…"))
     named = suggest(ENHANCE, **subject, percent=TO_FILL, enhancements=TO_FILL)
@@ -89,10 +97,8 @@ def after_use(view: View[GurpsState], entry: Entry) -> Iterator[Button]:
 def _described(stunt: str, name: str, fields: Mapping[str, Any]) -> tuple[str, str]:
     if stunt == IMPROVISE:
         return f"{name} as {fields['new']}", f"{fields['points']} points"
-    named: Sequence[str] = fields.get("enhancements", ())
-    return f"{name} {enhanced_by(fields['percent'], [])}", ", ".join(named) or (
-        "extra effort" if stunt == EFFORT else "enhanced"
-    )
+    detail = ", ".join(fields.get("enhancements", ())) or ("extra effort" if stunt == EFFORT else "enhanced")
+    return f"{name} {enhanced_by(fields['percent'], [])}", detail
 
 
 def _trouble(state: GurpsState, who: str, name: str) -> str:
@@ -103,19 +109,6 @@ def _trouble(state: GurpsState, who: str, name: str) -> str:
     if sheet.disabled(name):
         return "crippled"
     return "" if sheet.available(name) else "used up for today"
-
-
-def _remedies(state: GurpsState, who: str, name: str) -> Iterator[Button]:
-    sheet = state.sheets[who]
-    ability = sheet.abilities[name]
-    if ability.offline_until is not None:
-        left = ability.offline_until - state.clock
-        yield Button(suggest("wait", count=left, unit="seconds").labelled(f"Wait {span(left)}"))
-    elif sheet.disabled(name):
-        lift = suggest("cripple", name=state.named(who), power=ability.power, lift=True)
-        yield Button(lift.labelled(f"Restore {ability.power}"))
-    else:
-        yield Button(suggest("wait", count=1, unit="days").labelled("Wait a day"))
 
 
 def _rolls_with(view: View[GurpsState], who: str, name: str) -> Iterator[Button]:
@@ -132,9 +125,8 @@ def _sizes(state: GurpsState, who: str, name: str, stunt: str) -> Iterator[Butto
     """The usual percentages that leave a roll to make. What it needs is before any option."""
     sheet = state.sheets[who]
     ability = sheet.abilities[name]
-    attribute = "HT" if ability.physical and stunt != EFFORT else "Will"
-    _, repeated = repeat_penalty(state, who, f"{stunt}:{key(name)}")
-    base = sheet.attributes[attribute] + sheet.talent(ability.power) + repeated
+    _, repeated = repeat_penalty(state, who, repeat_key(stunt, name))
+    base = sheet.attributes[attribute_for(stunt, ability)] + sheet.talent(ability.power) + repeated
     for percent in PERCENTS:
         target = base - steps_in(percent, state.number(f"{stunt}.step"))
         too_much = stunt == EFFORT and percent > state.number("effort.most")

@@ -7,7 +7,6 @@ from cli.common.sheets import SECRET
 from cli.gurps.controls import abilities
 from cli.verbs.controls import Button, Group, Menu, Opens
 from ledger.advice import TO_FILL, retry, suggest
-from ledger.gurps.characters.fatigue import missing_fp
 from ledger.gurps.state import ROLLED_ATTRIBUTES, GurpsState
 from ledger.gurps.trait_rolls import RESISTING
 from projections.view import View
@@ -41,7 +40,7 @@ def vital_menu(view: View[GurpsState], who: str, unit: str) -> Menu:
     if unit == HP_MENU:
         verbs, missing = {"damage": "Damage", "heal": "Heal"}, state.sheets[who].injury
     else:
-        verbs, missing = {"fatigue": "Lose FP", "recover": "Regain FP"}, missing_fp(state, who)
+        verbs, missing = {"fatigue": "Lose FP", "recover": "Regain FP"}, state.missing_fp(who)
     buttons = [Button(suggest(it, name=named, amount=TO_FILL).labelled(label)) for it, label in verbs.items()]
     if missing > 0:
         _, restore = verbs
@@ -59,7 +58,7 @@ def _rolls(state: GurpsState, who: str, scores: dict[str, int]) -> list[Button]:
 
 def _links(state: GurpsState, who: str) -> Iterator[Button]:
     named = state.named(who)
-    links = [state.named(link) for link, it in state.links.items() if who in it.connected]
+    links = [state.named(link) for link in state.links_through(who)]
     for link in links:
         yield Button(suggest("unlink", link=link, name=named).labelled(f"Leave {link.name}"))
     if links:

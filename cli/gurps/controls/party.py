@@ -25,7 +25,7 @@ def time_menu(view: View[GurpsState]) -> Menu:
 
 def able_to_link(view: View[GurpsState]) -> list[str]:
     state = view.state
-    return [who for who in view.in_play() if _sources(state, who) and not state.unconscious(who)]
+    return [who for who in view.in_play() if state.sheets[who].sources() and not state.unconscious(who)]
 
 
 def link_menu(view: View[GurpsState]) -> Menu:
@@ -33,7 +33,7 @@ def link_menu(view: View[GurpsState]) -> Menu:
     state, able = view.state, able_to_link(view)
     sharing: dict[str, list[str]] = {}
     for who in (it for it in view.resolver.party() if it in able):
-        for source in _sources(state, who):
+        for source in sorted(set(map(key, state.sheets[who].sources()))):
             sharing.setdefault(source, []).append(view.name(who))
     members = [retry(who=(state.named(who),)).labelled(view.name(who)) for who in able]
     buttons = [
@@ -57,10 +57,6 @@ def foes_menu(view: View[GurpsState]) -> Menu:
         for kind, (st, dx, skill) in STOCK.items()
     ]
     return foes.menu(view, "Add foes", stock)
-
-
-def _sources(state: GurpsState, who: str) -> list[str]:
-    return sorted({key(it.source) for it in state.sheets[who].powers.values() if not it.crippled})
 
 
 MENUS = {TIME_MENU: time_menu, LINK_MENU: link_menu, foes.MENU: foes_menu}

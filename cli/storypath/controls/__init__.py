@@ -14,7 +14,7 @@ from ledger.entry import Entry
 from ledger.names import counted
 from ledger.storypath.characters.advancing import Advance
 from ledger.storypath.next_steps import NEXT_ROUND
-from ledger.storypath.rolls.open_rolls import OpenRollEvent, PoolRolled, successes
+from ledger.storypath.rolls.open_rolls import PoolRolled, successes
 from ledger.storypath.state import DEAD, StorypathState
 from projections.storypath.choices import spenders
 from projections.view import View

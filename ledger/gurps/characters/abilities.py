@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated
 
-from ledger.advice import advise, suggest
+from ledger.advice import Named, Suggestion, advise, suggest
 from ledger.common.clock import span
 from ledger.errors import Refusal
 from ledger.grammar import Label, arg
@@ -113,46 +113,42 @@ def features(ability: Ability) -> list[str]:
     return [feature for feature in said if feature]
 
 
+def remedy(state: GurpsState, who: str, name: str) -> Suggestion:
+    """What ends an ability's outage, or else its crippling, or else refreshes its uses."""
+    ability = state.sheets[who].abilities[name]
+    if ability.offline_until is not None:
+        left = ability.offline_until - state.clock
+        return suggest("wait", count=left, unit="seconds").labelled(f"Wait {span(left)}")
+    if state.sheets[who].disabled(name):
+        return _restore(state.named(who), ability.power)
+    return suggest("wait", count=1, unit="days").labelled("Wait a day")
+
+
+def _restore(owner: Named, power: str) -> Suggestion:
+    return suggest("cripple", name=owner, power=power, lift=True).labelled(f"Restore {power}")
+
+
 def require_working(state: GurpsState, who: str, name: str) -> None:
     """Refuse an ability that is offline or whose power is crippled."""
     sheet, owner = state.sheets[who], state.named(who)
     ability = sheet.abilities[name]
     if ability.power and (power := sheet.powers[ability.power]).crippled:
         length = "good" if power.crippled_until is None else span(power.crippled_until - state.clock)
-        raise Refusal(
-            f"{owner.name}'s {name} is unavailable: {ability.power} is crippled for {length}.",
-            advise(
-                "Use an ability of another power, or end the crippling",
-                suggest("cripple", name=owner, power=ability.power, lift=True).labelled(
-                    f"Restore {ability.power}"
-                ),
-            ),
-            field="ability",
-            about=[owner],
+        trouble = f"unavailable: {ability.power} is crippled for {length}"
+        advice = advise(
+            "Use an ability of another power, or end the crippling", _restore(owner, ability.power)
         )
-    if ability.offline_until is not None:
-        left = ability.offline_until - state.clock
-        raise Refusal(
-            f"{owner.name}'s {name} is offline for {span(left)}.",
-            advise(
-                "It works again when that time has passed",
-                suggest("wait", count=left, unit="seconds").labelled(f"Wait {span(left)}"),
-            ),
-            field="ability",
-            about=[owner],
-        )
+    elif ability.offline_until is not None:
+        trouble = f"offline for {span(ability.offline_until - state.clock)}"
+        advice = advise("It works again when that time has passed", remedy(state, who, name))
+    else:
+        return
+    raise Refusal(f"{owner.name}'s {name} is {trouble}.", advice, field="ability", about=[owner])
 
 
 def require_available(state: GurpsState, who: str, name: str) -> None:
     """Refuse an ability that is not working or has no use left today."""
     require_working(state, who, name)
     if not state.sheets[who].available(name):
-        raise Refusal(
-            f"{state.name_of(who)} has no uses of {name} left today.",
-            advise(
-                "They refresh when the game day ends",
-                suggest("wait", count=1, unit="days").labelled("Wait a day"),
-            ),
-            field="ability",
-            about=[state.named(who)],
-        )
+        advice = advise("They refresh when the game day ends", remedy(state, who, name))
+        raise state.refusal(who, f"has no uses of {name} left today.", advice, field="ability")

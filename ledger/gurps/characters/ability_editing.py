@@ -16,7 +16,7 @@ from ledger.gurps.characters.abilities import (
     AbilityLost,
     AbilityRevised,
 )
-from ledger.gurps.characters.editing import Labels, parse_levels
+from ledger.gurps.characters.editing import Labels, already_has, parse_levels
 from ledger.gurps.state import SWITCHES, Ability, GurpsDecision
 from ledger.names import key, pick, same
 
@@ -76,28 +76,17 @@ class AddAbility(_AbilityOptions):
     def decide(self, decision: GurpsDecision) -> None:
         sheet, owner = decision.state.sheets[self.name], decision.state.named(self.name)
         if held := same(self.ability, sheet.abilities):
-            raise Refusal(
-                f"{owner.name} already has {held}.",
-                advise(
-                    "Change it instead",
-                    suggest("ability edit", name=owner, ability=held).labelled(f"Edit {held}"),
-                ),
-                field="ability",
-                about=[owner],
-            )
+            raise already_has(decision.state, self.name, "ability", held)
         if held := same(self.ability, sheet.stunts):
-            raise Refusal(
-                f"{owner.name} is improvising {held}.",
+            raise decision.state.refusal(
+                self.name,
+                f"is improvising {held}.",
                 advise("First use it", suggest("use", name=owner, ability=held).labelled(f"Use {held}")),
                 advise("Then let time pass until the stunt ends", suggest("turn").labelled("Next turn")),
                 field="ability",
-                about=[owner],
             )
-        decision.emit(
-            AbilityGained(
-                who=self.name, ability=self.ability, **self.merged_with(decision, Ability(self.points))
-            )
-        )
+        fields = self.merged_with(decision, Ability(self.points))
+        decision.emit(AbilityGained(who=self.name, ability=self.ability, **fields))
 
 
 class EditAbility(_AbilityOptions):

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from ledger.advice import advise, suggest
 from ledger.command import Command
 from ledger.common.characters import CharacterEdit, NewCharacter
 from ledger.errors import Malformed, Refusal
@@ -114,6 +115,12 @@ def parse_levels(
             raise Refusal(f'"{name}" is given twice. Give it once.', field=field)
         found[key(name)] = name, number
     return dict(found.values())
+
+
+def already_has(state: GurpsState, who: str, kind: str, held: str) -> Refusal:
+    """`kind` is power or ability."""
+    edit = suggest(f"{kind} edit", name=state.named(who), **{kind: held}).labelled(f"Edit {held}")
+    return state.refusal(who, f"already has {held}.", advise("Change it instead", edit), field=kind)
 
 
 class _SheetOptions(Command):

@@ -1,17 +1,12 @@
 """Fatigue Points and Hit Points."""
 
-from typing import Annotated
-
 from ledger.advice import advise, suggest
 from ledger.command import Command
 from ledger.common.clock import MINUTE
-from ledger.errors import Refusal
 from ledger.event import Event, Personal
-from ledger.grammar import AmountArg, NameArg, Text, arg
+from ledger.grammar import AmountArg, NameArg, ReasonArg
 from ledger.gurps.state import FP, GurpsDecision, GurpsState, SheetChange
 from ledger.names import Names, counted
-
-Why = Annotated[Text, arg("REASON")]
 
 
 class _HpChange(Personal):
@@ -83,13 +78,13 @@ class Rested(Personal):
 def require_awake(state: GurpsState, who: str) -> None:
     if state.unconscious(who):
         minutes = state.number("fatigue.rest_minutes")
-        raise Refusal(
-            f"{state.name_of(who)} is unconscious at {state.fp(who)} FP.",
+        raise state.refusal(
+            who,
+            f"is unconscious at {state.fp(who)} FP.",
             advise(
                 "Rest restores 1 FP",
                 suggest("wait", count=minutes, unit="minutes").labelled(f"Wait {counted(minutes, 'minute')}"),
             ),
-            about=[state.named(who)],
         )
 
 
@@ -113,15 +108,11 @@ def lose_fp(decision: GurpsDecision, who: str, cost: int, cause: str, reason: st
         decision.emit(GrewTired(who=who))
 
 
-def missing_fp(state: GurpsState, who: str) -> int:
-    return state.sheets[who].attributes["FP"] - state.fp(who)
-
-
 def restore_fp(decision: GurpsDecision, who: str, amount: int, cause: str, reason: str = "") -> None:
     """Give back FP, up to the full amount."""
     was_out = decision.state.unconscious(who)
     decision.move(
-        f"sources:{cause}", f"{who}:{FP}", min(amount, missing_fp(decision.state, who)), cause, reason
+        f"sources:{cause}", f"{who}:{FP}", min(amount, decision.state.missing_fp(who)), cause, reason
     )
     if was_out and not decision.state.unconscious(who):
         decision.emit(CameRound(who=who))
@@ -129,7 +120,7 @@ def restore_fp(decision: GurpsDecision, who: str, amount: int, cause: str, reaso
 
 def rest(decision: GurpsDecision, who: str, seconds: int) -> None:
     """Restore FP for time spent waiting, and carry over the seconds that are left."""
-    if not (missing := missing_fp(decision.state, who)):
+    if not (missing := decision.state.missing_fp(who)):
         return
     period = decision.state.number("fatigue.rest_minutes") * MINUTE
     banked = decision.state.sheets[who].rested + seconds
@@ -145,7 +136,7 @@ class _Adjustment(Command):
 
     name: NameArg
     amount: AmountArg
-    reason: Why = ""
+    reason: ReasonArg = ""
 
 
 class Fatigue(_Adjustment):
@@ -168,12 +159,9 @@ class Recover(_Adjustment):
     example = 'recover Ada 3 "a hot meal"'
 
     def decide(self, decision: GurpsDecision) -> None:
-        if not missing_fp(decision.state, self.name):
-            raise Refusal(
-                f"{decision.name(self.name)} has all {decision.state.fp(self.name)} FP.",
-                "Check the name.",
-                field="name",
-                about=[decision.state.named(self.name)],
+        if not decision.state.missing_fp(self.name):
+            raise decision.state.refusal(
+                self.name, f"has all {decision.state.fp(self.name)} FP.", "Check the name.", field="name"
             )
         restore_fp(decision, self.name, self.amount, "recovery", self.reason)
 

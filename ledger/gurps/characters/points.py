@@ -53,7 +53,7 @@ class _Outlay(_Dated, experience.Outlay):
         )
 
 
-class Spend(_Outlay):
+class Spend(_Outlay, experience.Spend):
     """Spend character points.
 
     `advance` pays for an attribute or a skill and raises it. Record anything else with `character edit` or
@@ -62,12 +62,10 @@ class Spend(_Outlay):
 
     verb = "spend"
     caption = "Spend points"
-    requested_as = "a purchase at {amount:,}: {reason}"
     example = 'spend Ada 5 "a new Contact"'
-    player_options = ()
 
     def decide(self, decision: GurpsDecision) -> None:
-        self.take(decision, "sinks", "spending")
+        super().decide(decision)
         decision.emit(PointsInvested(who=self.name, amount=self.amount))
 
 

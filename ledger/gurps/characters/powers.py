@@ -10,11 +10,13 @@ from ledger.common.characters import begin_edit
 from ledger.common.clock import parse_duration, span
 from ledger.errors import Malformed, Refusal
 from ledger.grammar import USUAL, WHY, Label, NameArg, Wording, arg, opt
+from ledger.gurps.characters.editing import already_has
 from ledger.gurps.state import GurpsDecision, GurpsState, Power, SheetChange
 from ledger.names import Names, same
 from ledger.spans import FieldName, say
 
 Talent = Annotated[int, Field(ge=0, le=100)]
+_MISNAMED = advise("Check the name and the power.")
 PowerArg = Annotated[Label, arg("POWER", refers="power")]
 
 
@@ -115,17 +117,8 @@ class AddPower(Command):
     talent: Annotated[Talent, opt("Levels of the power's Talent.", "N"), USUAL] = 0
 
     def decide(self, decision: GurpsDecision) -> None:
-        owner = decision.state.named(self.name)
         if held := same(self.power, decision.state.sheets[self.name].powers):
-            raise Refusal(
-                f"{owner.name} already has {held}.",
-                advise(
-                    "Change it instead",
-                    suggest("power edit", name=owner, power=held).labelled(f"Edit {held}"),
-                ),
-                field="power",
-                about=[owner],
-            )
+            raise already_has(decision.state, self.name, "power", held)
         decision.emit(PowerGained(who=self.name, power=self.power, source=self.source, talent=self.talent))
 
 
@@ -190,39 +183,21 @@ class Cripple(Command):
             )
         who, name = self.name, decision.state.power_named(self.name, self.power)
         power, owner = decision.state.sheets[who].powers[name], decision.state.named(who)
+        if self.no and not power.check_owed:
+            lift = retry(no=None, lift=True).labelled(f"Restore {name}")
+            advice = advise("It is crippled, and that can be ended", lift) if power.crippled else _MISNAMED
+            raise decision.state.refusal(who, f"owes no check on {name}.", advice, field="power")
+        if self.lift and not power.crippled:
+            passed = retry(lift=None, no=True).labelled("Passed")
+            advice = advise("A check is owed, and can be passed", passed) if power.check_owed else _MISNAMED
+            raise Refusal(f"{owner.name}'s {name} is not crippled.", advice, field="power", about=[owner])
         if self.no:
-            if not power.check_owed:
-                lift = advise(
-                    "It is crippled, and that can be ended",
-                    retry(no=None, lift=True).labelled(f"Restore {name}"),
-                )
-                raise Refusal(
-                    f"{owner.name} owes no check on {name}.",
-                    lift if power.crippled else "Check the name and the power.",
-                    field="power",
-                    about=[owner],
-                )
             decision.emit(PowerSpared(who=who, power=name))
         elif self.lift:
-            if not power.crippled:
-                passed = advise(
-                    "A check is owed, and can be passed", retry(lift=None, no=True).labelled("Passed")
-                )
-                raise Refusal(
-                    f"{owner.name}'s {name} is not crippled.",
-                    passed if power.check_owed else "Check the name and the power.",
-                    field="power",
-                    about=[owner],
-                )
             decision.emit(PowerRecovered(who=who, power=name))
         elif not decision.state.rules["crippling"]:
-            raise Refusal(
-                "Crippling is switched off at this table.",
-                advise(
-                    "Change the rule",
-                    suggest("rules set", settings=("crippling=true",)).labelled("Switch crippling on"),
-                ),
-            )
+            switch_on = suggest("rules set", settings=("crippling=true",)).labelled("Switch crippling on")
+            raise Refusal("Crippling is switched off at this table.", advise("Change the rule", switch_on))
         else:
             seconds = parse_duration(decision.state, self.length) if self.length else None
             decision.emit(PowerCrippled(who=who, power=name, seconds=seconds))

@@ -79,11 +79,8 @@ def combine(state: GurpsState, link: str, leader: str, name: str, without: Seque
     """What the link lends its leader for the ability `name`. Those `without` lend only their Talent."""
     require_members(state, link, [leader, *without])
     if leader in without:
-        raise Refusal(
-            f"{state.name_of(leader)} leads with {name}, so cannot be left out.",
-            "Choose another leader.",
-            field="without",
-            about=[state.named(leader)],
+        raise state.refusal(
+            leader, f"leads with {name}, so cannot be left out.", "Choose another leader.", field="without"
         )
     require_available(state, leader, name)
     source, sheet = state.links[link].source, state.sheets[leader]
@@ -108,9 +105,8 @@ def combine(state: GurpsState, link: str, leader: str, name: str, without: Seque
         return Combination(talents, (), boosts + _at_percent(unlike, state.number("combine.other_percent")))
     own = Share(leader, ability.power, ability.level, 100)
     highest, *rest = sorted([own, *alike], key=lambda share: -share.amount)
-    levels = _at_percent(rest, state.number("combine.same_power")) + _at_percent(
-        unlike, state.number("combine.same_source")
-    )
+    levels = _at_percent(rest, state.number("combine.same_power"))
+    levels += _at_percent(unlike, state.number("combine.same_source"))
     return Combination(talents, (highest, *levels), ())
 
 
@@ -133,8 +129,5 @@ def _lent(state: GurpsState, who: str, name: str, source: str) -> Share | None:
     if not (theirs and sheet.available(theirs)):
         return None
     ability = sheet.abilities[theirs]
-    return (
-        Share(who, ability.power, ability.level or 0, 100)
-        if ability.power in sheet.working_powers(source)
-        else None
-    )
+    working = ability.power in sheet.working_powers(source)
+    return Share(who, ability.power, ability.level or 0, 100) if working else None

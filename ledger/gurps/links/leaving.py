@@ -48,7 +48,7 @@ class Stun(Command):
     def decide(self, decision: GurpsDecision) -> None:
         who = self.name
         decision.emit(Stunned(who=who))
-        if not (links := [link for link, it in decision.state.links.items() if who in it.connected]):
+        if not (links := decision.state.links_through(who)):
             return
         modifiers = [("stunned", -decision.state.number("link.stun")), ("situation", self.mod)]
         attempt = Attempt(

@@ -94,14 +94,14 @@ class LinkUp(Command):
             require_awake(decision.state, who)
             if decision.state.roster[who].retired:
                 member = decision.state.named(who)
-                raise Refusal(
-                    f"{member.name} has retired.",
+                raise decision.state.refusal(
+                    who,
+                    "has retired.",
                     advise(
                         "Leave them out, or bring them back",
                         suggest("character return", who=(member,)).labelled(f"Bring back {member.name}"),
                     ),
                     field="who",
-                    about=[member],
                 )
         plan = Link(self._source(decision), self._remote(decision), self._via(decision), list(self.who))
         self._check_contacts(decision, plan)
@@ -153,14 +153,7 @@ class LinkUp(Command):
         return Attempt(who, "linking up", trait, base, modifiers)
 
     def _source(self, decision: GurpsDecision) -> str:
-        held = {
-            who: list(
-                dict.fromkeys(
-                    it.source for it in decision.state.sheets[who].powers.values() if not it.crippled
-                )
-            )
-            for who in self.who
-        }
+        held = {who: decision.state.sheets[who].sources() for who in self.who}
         group = [decision.state.named(who) for who in self.who]
         if not (common := in_all(held.values())):
             each = "; ".join(f"{decision.name(who)} has {listed(its) or 'none'}" for who, its in held.items())
@@ -240,8 +233,9 @@ class LinkUp(Command):
         for who in plan.remote:
             if not contact_held(decision.state, plan, who):
                 member, contacts = decision.state.named(who), decision.state.words("link.contacts")
-                raise Refusal(
-                    f"{member.name} is remote, so one end of the contact needs a working {plan.source} "
+                raise decision.state.refusal(
+                    who,
+                    f"is remote, so one end of the contact needs a working {plan.source} "
                     f"{listed(contacts, 'or')}.",
                     advise(
                         "Bring them within reach, or add the ability",
@@ -250,5 +244,4 @@ class LinkUp(Command):
                         ).labelled("Add an ability"),
                     ),
                     field="remote",
-                    about=[member],
                 )

@@ -11,7 +11,7 @@ from ledger.event import Personal
 from ledger.grammar import Count, Label, Wording, opt
 from ledger.gurps.repeats import count_attempt, repeat_penalty
 from ledger.gurps.rolls import Attempt, Modifier, SuccessRolled
-from ledger.gurps.state import GurpsDecision, GurpsState, SheetChange
+from ledger.gurps.state import Ability, GurpsDecision, GurpsState, SheetChange
 from ledger.gurps.stunts.tasks import Task
 from ledger.names import Names, key, pick
 
@@ -81,20 +81,30 @@ def stunt_cost(state: GurpsState, stunt: str, extra_fp: int) -> int:
     return state.number(f"{stunt}.fp") + extra_fp
 
 
-def require_stunts_allowed(decision: GurpsDecision, task: Task) -> None:
-    open_to = decision.state.word("stunts.open_to")
-    if (open_to == "exotic" and not task.ability.exotic) or (open_to == "power" and not task.ability.power):
-        kind = "exotic abilities" if open_to == "exotic" else "the abilities of a power"
+def repeat_key(stunt: str, ability: str) -> str:
+    """What failures in a row are counted under."""
+    return f"{stunt}:{key(ability)}"
+
+
+def attribute_for(stunt: str, ability: Ability) -> str:
+    return "HT" if ability.physical and stunt != EFFORT else "Will"
+
+
+def open_to_stunts(state: GurpsState, ability: Ability) -> bool:
+    return {"exotic": ability.exotic, "power": bool(ability.power)}.get(state.word("stunts.open_to"), True)
+
+
+def require_stunts_allowed(state: GurpsState, task: Task) -> None:
+    if not open_to_stunts(state, task.ability):
+        kind = "exotic abilities" if state.word("stunts.open_to") == "exotic" else "the abilities of a power"
+        allow = suggest("rules set", settings=("stunts.open_to=all",))
         raise Refusal(
             f"At this table stunts are only for {kind}, and {task.name} is not one.",
             advise(
-                "Use another ability, or change the rule",
-                suggest("rules set", settings=("stunts.open_to=all",)).labelled(
-                    "Allow stunts with every ability"
-                ),
+                "Use another ability, or change the rule", allow.labelled("Allow stunts with every ability")
             ),
             field="ability",
-            about=[decision.state.named(task.leader)],
+            about=[state.named(task.leader)],
         )
 
 
@@ -112,17 +122,9 @@ class StuntRoll:
     skill: str = ""
     maintained: bool = False
 
-    @property
-    def repeat_key(self) -> str:
-        """What failures in a row are counted under."""
-        return f"{self.stunt}:{key(self.task.name)}"
-
-    def cost(self, decision: GurpsDecision) -> int:
-        return stunt_cost(decision.state, self.stunt, self.extra_fp)
-
     def prepare(self, decision: GurpsDecision) -> Attempt:
         """Work out and quote the roll. Whatever can be refused is refused here, before any die."""
-        require_stunts_allowed(decision, self.task)
+        require_stunts_allowed(decision.state, self.task)
         penalty = -sum(amount for _, amount in self.penalties)
         if self.extra_fp > penalty:
             raise Refusal(
@@ -134,7 +136,7 @@ class StuntRoll:
             *self.penalties,
             ("extra FP", self.extra_fp),
             ("combined Talent" if self.task.link else "Talent", self.task.talent),
-            repeat_penalty(decision.state, self.task.leader, self.repeat_key),
+            repeat_penalty(decision.state, self.task.leader, repeat_key(self.stunt, self.task.name)),
             ("situation", self.mod),
         ]
         purpose = f"{self.purpose}, maintained" if self.maintained else self.purpose
@@ -146,20 +148,21 @@ class StuntRoll:
                 "Try for less, or spend extra FP", retry(fp=needed_fp).labelled(f"Spend {needed_fp} extra FP")
             )
         attempt.require_a_chance(decision, advice)
-        cost = self.cost(decision)
-        attempt.quote(
-            decision, f"costs {self.task.price_text(decision, cost)}; free on a critical success", fp=cost
-        )
+        cost = stunt_cost(decision.state, self.stunt, self.extra_fp)
+        price = self.task.price_text(decision, cost)
+        attempt.quote(decision, f"costs {price}; free on a critical success", fp=cost)
         return attempt
 
     def run(self, decision: GurpsDecision, attempt: Attempt) -> SuccessRolled:
         """Roll, apply a critical failure, and pay."""
         task, rolled = self.task, attempt.roll(decision)
         for who in task.members:
-            count_attempt(decision, who, self.repeat_key, rolled.success)
+            count_attempt(decision, who, repeat_key(self.stunt, self.task.name), rolled.success)
         if rolled.fumbled:
             task.suffer_critical_failure(decision, self._outage(decision))
-        cost = 0 if rolled.success and rolled.critical else self.cost(decision)
+        cost = (
+            0 if rolled.success and rolled.critical else stunt_cost(decision.state, self.stunt, self.extra_fp)
+        )
         decision.emit(
             StuntTried(
                 who=task.leader,
@@ -181,7 +184,7 @@ class StuntRoll:
         """The name and level of the attribute or skill that is rolled."""
         who = self.task.leader
         sheet = decision.state.sheets[who]
-        attribute = "HT" if self.task.ability.physical and self.stunt != EFFORT else "Will"
+        attribute = attribute_for(self.stunt, self.task.ability)
         if not self.skill:
             return attribute, sheet.attributes[attribute]
         skill = pick(self.skill, sheet.skills, f"skill of {decision.name(who)}'s")
@@ -190,8 +193,7 @@ class StuntRoll:
 
     def _outage(self, decision: GurpsDecision) -> int:
         """Seconds that the ability is offline after a critical failure."""
+        rule = decision.state.number
         if self.stunt == ENHANCE:
-            return decision.roll(
-                decision.state.number("enhance.outage_die"), "seconds offline", self.task.leader
-            )
-        return decision.state.number("improvise.outage") if self.stunt == IMPROVISE else 0
+            return decision.roll(rule("enhance.outage_die"), "seconds offline", self.task.leader)
+        return rule("improvise.outage") if self.stunt == IMPROVISE else 0

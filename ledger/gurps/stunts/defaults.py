@@ -95,13 +95,10 @@ def improvised_roll(
     too_dear = stunt.points > first.points
     if too_dear and not any_cost:
         # The ability may have been edited since a stunt began, and maintaining cannot change its worth.
-        if maintained or not first.points:
-            advice = advise("Improvise something that costs less, or from another ability.")
-        else:
-            advice = advise(
-                "Ask for that much or less",
-                retry(points=first.points).labelled(f"Try for {first.points} points"),
-            )
+        advice = advise("Improvise something that costs less, or from another ability.")
+        if first.points and not maintained:
+            less = retry(points=first.points).labelled(f"Try for {first.points} points")
+            advice = advise("Ask for that much or less", less)
         raise Refusal(
             f"{name} cannot be worth more than {task.name}, which costs {first.points} points.",
             advice,
@@ -166,16 +163,9 @@ class Improvise(WithAbility):
         who, sheet = self.name, decision.state.sheets[self.name]
         task = self.task(decision, decision.state.ability_named(who, self.ability))
         if held := same(self.new, sheet.abilities):
-            owner = decision.state.named(who)
-            raise Refusal(
-                f"{owner.name} already has {held}.",
-                advise(
-                    "Give the new ability another name, or use that one",
-                    suggest("use", name=owner, ability=held).labelled(f"Use {held}"),
-                ),
-                field="new",
-                about=[owner],
-            )
+            use = suggest("use", name=decision.state.named(who), ability=held).labelled(f"Use {held}")
+            advice = advise("Give the new ability another name, or use that one", use)
+            raise decision.state.refusal(who, f"already has {held}.", advice, field="new")
         if self.rashness is not None and not self.impossible:
             raise Refusal(
                 say(FieldName("rashness"), " changes the secret roll of an impossible stunt."),

@@ -44,36 +44,23 @@ class Maintain(WithAbility):
 
     def _running(self, decision: GurpsDecision) -> tuple[str, Stunt]:
         name, first, _ = find_ability(decision.state, self.name, self.ability)
-        running = {
-            it: stunt
-            for it, stunt in decision.state.sheets[self.name].stunts.items()
-            if stunt.until is not None
-        }
+        stunts = decision.state.sheets[self.name].stunts
+        running = {title: stunt for title, stunt in stunts.items() if stunt.until is not None}
         found = [name] if name in running else [it for it, stunt in running.items() if stunt.ability == name]
         owner = decision.state.named(self.name)
         if len(found) > 1:
-            raise Refusal(
-                f"{name} is serving as {listed(found)}.",
-                advise(
-                    "Name the one to maintain",
-                    *(retry(ability=it).labelled(f"Maintain {it}") for it in found),
-                ),
-                field="ability",
-                about=[owner],
-            )
+            choices = (retry(ability=title).labelled(f"Maintain {title}") for title in found)
+            advice = advise("Name the one to maintain", *choices)
+            raise Refusal(f"{name} is serving as {listed(found)}.", advice, field="ability", about=[owner])
         if not found:
-            raise Refusal(
-                f"{owner.name} has no ongoing stunt with {name} to maintain.",
-                advise(
-                    "Start one, or roll afresh for one that gave a single use",
-                    suggest("enhance", name=owner, ability=first, percent=TO_FILL).labelled(
-                        f"Enhance {first}"
-                    ),
-                    suggest("improvise", name=owner, ability=first, new=TO_FILL, points=TO_FILL).labelled(
-                        f"Improvise with {first}"
-                    ),
-                ),
-                field="ability",
-                about=[owner],
+            enhance = suggest("enhance", name=owner, ability=first, percent=TO_FILL)
+            improvise = suggest("improvise", name=owner, ability=first, new=TO_FILL, points=TO_FILL)
+            advice = advise(
+                "Start one, or roll afresh for one that gave a single use",
+                enhance.labelled(f"Enhance {first}"),
+                improvise.labelled(f"Improvise with {first}"),
+            )
+            raise decision.state.refusal(
+                self.name, f"has no ongoing stunt with {name} to maintain.", advice, field="ability"
             )
         return found[0], running[found[0]]

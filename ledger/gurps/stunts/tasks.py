@@ -185,10 +185,8 @@ class WithAbility(Command):
 
     def _shares(self, decision: GurpsDecision) -> tuple[tuple[str, int], ...]:
         # By name, so that an error quotes what was typed and not an id.
-        ids = {decision.name(who): who for who in (text.partition("=")[0] for text in self.paid_by)}
-        typed = [
-            decision.name(who) + equals + part
-            for who, equals, part in (it.partition("=") for it in self.paid_by)
-        ]
+        shares = [text.partition("=") for text in self.paid_by]
+        ids = {decision.name(who): who for who, _, _ in shares}
+        typed = [decision.name(who) + equals + part for who, equals, part in shares]
         require_members(decision.state, self.link, list(ids.values()))
         return tuple((ids[name], part) for name, part in parse_levels(typed, "paid_by", "Bo=2").items())

@@ -89,15 +89,8 @@ def find_ability(state: GurpsState, who: str, text: str) -> tuple[str, str, Stun
 
 def _run_out(owner: Named, name: str, stunt: Stunt) -> Refusal:
     if stunt.spent:
-        again = suggest(
-            "improvise",
-            name=owner,
-            ability=stunt.ability,
-            new=name,
-            points=stunt.points,
-            type=stunt.type or None,
-            how=stunt.how or None,
-        )
+        again = suggest("improvise", name=owner, ability=stunt.ability, new=name, points=stunt.points)
+        again = again.filled(type=stunt.type or None, how=stunt.how or None)
         advice = advise("Roll for it again", again.labelled(f"Improvise {name}"))
     else:
         advice = advise(
