@@ -11,10 +11,10 @@ from ledger.copies.backup import VerificationFailed, create_verified
 from ledger.entry import Entry
 from ledger.errors import Damaged, Refusal, StoreError, Unreadable
 from ledger.integrity.damage import intact_part
-from ledger.log.entries import as_row
 from ledger.log.history import History
 from ledger.store import Location
 from ledger.store.base import Row
+from ledger.store.mapper import as_row
 
 T = TypeVar("T")
 

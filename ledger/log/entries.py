@@ -1,33 +1,22 @@
 """The entries of one campaign, checked as they are read."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
 from heapq import merge
-from itertools import chain, islice, starmap
+from itertools import islice, starmap
 from operator import attrgetter
 from typing import Any
 
 from ledger import progress
-from ledger.entry import AMENDING, Entry, decode, envelope, stored_hash, too_new
+from ledger.entry import Entry, envelope, stored_hash, too_new
 from ledger.errors import Damaged, StoreError
-from ledger.store.base import AMENDMENT, ENTRY, PAGE, Row, Store, replaced
+from ledger.store.base import PAGE, STREAM, Row, Store, pages, replaced
+from ledger.store.mapper import EntryMapper, as_bytes, event_store
 from ledger.system import System, load_system, system_names
 
 MISSING = "is missing: it was removed or renumbered"
-SHORT_READ = 100
 # The entries after the latest snapshot are read for the state and again for each read model, so a few are kept.
 REMEMBERED = 256
 DECODED_AHEAD = 32
-
-
-def stored_bytes(row: Row) -> bytes:
-    # An edit made with the sqlite3 program can leave text, or anything else, where the bytes were.
-    raw: object = row.raw
-    return raw if isinstance(raw, bytes) else str(raw).encode()
-
-
-def as_row(entry: Entry) -> Row:
-    return Row(entry.number, AMENDMENT if entry.amends else ENTRY, entry.raw)
 
 
 def system_of(first: bytes) -> System[Any]:
@@ -54,12 +43,15 @@ class Log:
         """It keeps the last `remembered` entries that it read. A longer read passes them by."""
         self.store = store
         self._remembered = remembered
-        self._decoded = lru_cache(remembered)(self._decode)
-        self.system = system or system_of(stored_bytes(self._row(1)))
+        # By read model, the rows that were last made in memory, which the next reader usually needs only to extend.
+        self.recent_rows: dict[str, Any] = {}
+        self.system = system or system_of(as_bytes(self._row(1).raw))
+        self._mapper = EntryMapper(self.system.parser_of, remembered)
+        self._events = event_store(store, self._mapper)
 
     def append(self, entry: Entry) -> None:
         self.check_holds(entry.number - 1, entry.prev)
-        self.store.add(as_row(entry))
+        self._events.put([entry])
 
     def check_holds(self, number: int, digest: str) -> None:
         """Raises if the store is no longer the one from which this entry was read."""
@@ -69,44 +61,38 @@ class Log:
 
     def check_system(self) -> None:
         """Raises if a campaign of another game has taken the place of the one that was opened."""
-        if (found := system_of(stored_bytes(self._row(1)))).name != self.system.name:
+        if (found := system_of(as_bytes(self._row(1).raw))).name != self.system.name:
             raise StoreError(
                 f"{self.store.label} was replaced by a {found.name} campaign, and was opened as {self.system.name}.",
                 "Nothing was stored. Close it and open it again.",
             )
 
     def entry(self, number: int) -> Entry:
-        return self._decoded(*self._row(number))
-
-    def decoded(self, rows: Iterable[Sequence[Any]], count: int) -> Iterator[Entry]:
-        """`count` rows that were fetched from the store, each checked by itself.
-
-        Decoding in batches is a tenth faster than one at a time. They start small, since a reader may stop early.
-        """
-        entries, size = starmap(self._decoded if count <= self._remembered else self._decode, rows), 1
-        while True:
-            batch: list[Entry] = []
-            try:
-                batch.extend(islice(entries, size))
-            except StoreError:
-                yield from batch  # The reader may find an earlier fault, or stop short of this one.
-                raise
-            if not batch:
-                return
-            yield from batch
-            size = min(2 * size, DECODED_AHEAD)
+        return self._mapper.remembering(*self._row(number))
 
     def hash_at(self, number: int) -> str | None:
-        return next((stored_hash(stored_bytes(row)) for row in self.store.numbered([number])), None)
+        return next((stored_hash(as_bytes(row.raw)) for row in self.store.numbered([number])), None)
 
     def read(self, after: int, upto: int, prev: str | None = None) -> Iterator[Entry]:
         """In order, with the numbering and the chain checked. `prev` is the hash of entry `after`, if known."""
-        for entry in self.decoded(chain.from_iterable(self._pages(after, upto)), upto - after):
-            if entry.prev != prev and prev is not None:
-                number = entry.number
-                raise Damaged(max(1, number - 1), f"or {number} was rewritten: the chain breaks between them")
-            prev = entry.hash
-            yield entry
+        short, number = upto - after <= self._remembered, after
+        try:
+            for entry in (
+                self._events.get(STREAM, gt=after, lte=upto) if short else self._scanned(after, upto)
+            ):
+                if entry.number != number + 1:
+                    break
+                if entry.prev != prev and prev is not None:
+                    raise Damaged(
+                        max(1, number), f"or {number + 1} was rewritten: the chain breaks between them"
+                    )
+                number, prev = entry.number, entry.hash
+                yield entry
+        except Damaged as damage:
+            if damage.number <= number + 1:
+                raise
+        if number < upto:
+            raise Damaged(number + 1, MISSING)
 
     def read_back(self, after: int, upto: int) -> Iterator[Entry]:
         size = 8
@@ -123,36 +109,27 @@ class Log:
             for number in batch:
                 if number not in rows:
                     raise Damaged(number, MISSING)
-                yield self._decoded(*rows[number])
+                yield self._mapper.remembering(*rows[number])
             size = min(size * 4, PAGE)
 
     def amendments(self, after: int, upto: int) -> Iterator[Entry]:
         while after < upto:
             page = self.store.amendments(after, upto, PAGE)
-            yield from self.decoded(page, len(page))
+            yield from starmap(self._mapper.remembering, page)
             after = page[-1].number if len(page) == PAGE else upto
 
-    def _pages(self, after: int, upto: int) -> Iterator[Sequence[Sequence[Any]]]:
-        """The rows in order, with none missing."""
-        fetch = self.store.scan if upto - after > SHORT_READ else self.store.select
-        number = after
-        while number < upto:
+    def _scanned(self, after: int, upto: int) -> Iterator[Entry]:
+        """A long read, without the object that a recorder makes of each row."""
+        for page in pages(self.store.rows(after, upto), DECODED_AHEAD):
             if upto - after > PAGE:
-                progress.report(progress.READING, number - after, upto - after)
-            page = fetch(number, min(upto, number + PAGE), PAGE)
-            if page and page[-1][0] != number + len(page):
-                page = [row for wanted, row in enumerate(page, number + 1) if row[0] == wanted]
-            if not page:
-                raise Damaged(number + 1, MISSING)
-            yield page
-            number += len(page)
-
-    def _decode(self, number: int, topic: str, raw: object) -> Entry:
-        """Event names come from the system's closed registry: nothing in a file can name a module to import."""
-        entry = decode(raw if isinstance(raw, bytes) else str(raw).encode(), number, self.system.parser_of)
-        if topic != (AMENDMENT if entry.command["verb"] in AMENDING else ENTRY):
-            raise Damaged(number, "was changed after it was written: its topic does not match")
-        return entry
+                progress.report(progress.READING, page[0][0] - after, upto - after)
+            batch: list[Entry] = []
+            try:
+                batch.extend(starmap(self._mapper.entry_in, page))  # A tenth faster than one at a time.
+            except StoreError:
+                yield from batch  # The reader may find an earlier fault, or stop short of this one.
+                raise
+            yield from batch
 
     def _row(self, number: int) -> Row:
         for row in self.store.numbered([number]):

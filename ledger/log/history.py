@@ -36,7 +36,7 @@ class History:
         self.number = number
         self._verdicts: dict[int, bool] = {}
         self._verdicts_known_after = number
-        self._readings: dict[tuple[str, str | None], Reading[Any]] = {}
+        self._readings: dict[tuple[ReadModel[Any], str | None], Reading[Any]] = {}
         if state is not None:
             self.state = state
 
@@ -50,9 +50,9 @@ class History:
 
     def read(self, model: ReadModel[V], only: str | None = None) -> Reading[V]:
         """A read model as of this entry. If only one character's rows are wanted, catching up is quicker."""
-        if (model.name, only) not in self._readings:
-            self._readings[model.name, only] = Reading(self.log, model, self.number, only)
-        return self._readings[model.name, only]
+        if (model, only) not in self._readings:
+            self._readings[model, only] = Reading(self.log, model, self.number, only)
+        return self._readings[model, only]
 
     @property
     def resolver(self) -> NameResolver:

@@ -1,10 +1,12 @@
 """What the log needs of a store, and the errors that every kind of store has."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
+
+from eventsourcing.persistence import AggregateRecorder
 
 from ledger.advice import TO_FILL, advise, suggest
 from ledger.errors import Conflict, StoreError, Unavailable
@@ -24,9 +26,9 @@ VERSION = f"{RELEASE}/{FOLD}"
 T = TypeVar("T")
 
 
-def pages(items: Iterable[T]) -> Iterator[list[T]]:
+def pages(items: Iterable[T], size: int = PAGE) -> Iterator[list[T]]:
     pending = iter(items)
-    while page := list(islice(pending, PAGE)):
+    while page := list(islice(pending, size)):
         yield page
 
 
@@ -109,8 +111,11 @@ class Advance(NamedTuple):
     segments: Iterable[Segment]
 
 
-class Store(ABC):
-    """Failures are `StoreError`s. Ranges leave out `after` and include `upto`."""
+class Store(AggregateRecorder):
+    """A recorder of one stream, with the caches beside it.
+
+    Failures are `StoreError`s. Ranges leave out `after` and include `upto`.
+    """
 
     label: str
 
@@ -123,7 +128,7 @@ class Store(ABC):
         """Store all the rows or none. A number that is taken raises `Conflict`."""
 
     @abstractmethod
-    def select(self, after: int, upto: int, limit: int | None = None) -> list[Row]:
+    def select(self, after: int, upto: int, limit: int) -> list[Row]:
         """The first rows in the range, in order."""
 
     @abstractmethod
@@ -166,18 +171,10 @@ class Store(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
-    def add(self, row: Row) -> None:
-        """Store the entry that was just decided. A number that is taken raises `Conflict`."""
-        self.append([row])
-
-    def scan(self, after: int, upto: int, limit: int) -> Sequence[Sequence[Any]]:
-        """As `select`, for a long read. Each row is a bare number, topic and bytes."""
-        return self.select(after, upto, limit)
-
-    def check_in_place(self) -> None:  # noqa: B027 (optional)
+    def check_in_place(self) -> None:
         """Raises if the connection that is being kept leads to something that has since been replaced."""
 
-    def check(self) -> None:  # noqa: B027 (optional)
+    def check(self) -> None:
         """Raises `Unreadable` for a fault in the store's own structure."""
 
     @contextmanager
@@ -187,6 +184,6 @@ class Store(ABC):
 
     def rows(self, after: int, upto: int) -> Iterator[Row]:
         """Every row in the range, read a page at a time."""
-        while page := self.select(after, upto, PAGE):
+        while after < upto and (page := self.select(after, upto, PAGE)):
             yield from page
             after = page[-1].number

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import psycopg
-from eventsourcing.persistence import Tracking
+from eventsourcing.persistence import StoredEvent, Tracking
 from eventsourcing.postgres import PostgresAggregateRecorder, PostgresTrackingRecorder
 from psycopg.rows import tuple_row
 from psycopg.sql import SQL, Identifier
@@ -14,11 +14,9 @@ from ledger.advice import advise, suggest
 from ledger.errors import Conflict, Disconnected, StoreError
 from ledger.release import FORMAT
 from ledger.store.address import Address
-from ledger.store.base import CACHE_LOCK_MS, Row, Store, check_format, missing, pages, taken
+from ledger.store.base import CACHE_LOCK_MS, STREAM, Row, Store, T, check_format, missing, pages, taken
 from ledger.store.server import Server
-from ledger.store.sql import AMENDMENTS_INDEX, READ_MODELS_INDEX, Cursor, SqlStore, as_stored_events
-
-T = TypeVar("T")
+from ledger.store.sql import AMENDMENTS_INDEX, READ_MODELS_INDEX, Cursor, SqlStore
 
 # The table that marks a schema as a campaign. Writers of caches take turns by locking it.
 MARK = "karmaledger"
@@ -134,19 +132,24 @@ class PostgresStore(SqlStore):
                 yield cursor
 
     def query(self, sql: str, *values: object) -> Sequence[Sequence[Any]]:
-        return _retried_once(lambda: SqlStore.query(self, sql, *values))
+        def fetch() -> Sequence[Sequence[Any]]:
+            with self.cursor() as cursor:
+                cursor.execute(sql, values)
+                return cursor.fetchall()
 
-    def select(self, after: int, upto: int, limit: int | None = None) -> list[Row]:
-        return _retried_once(lambda: SqlStore.select(self, after, upto, limit))
+        return self.reading(fetch)
+
+    def reading(self, read: Callable[[], T]) -> T:
+        # A read may safely be repeated if the server restarted under it.
+        with suppress(Disconnected):
+            return read()
+        return read()
 
     def append(self, rows: Iterable[Row]) -> None:
         # `Server` has one connection, so every page is inside this transaction.
         with self.datastore.transaction(commit=True):
             for page in pages(rows):
-                self.recorder.insert_events(as_stored_events(page))
-
-    def checkpoint(self) -> int:
-        return _retried_once(lambda: SqlStore.checkpoint(self))
+                self.recorder.insert_events([StoredEvent(STREAM, *row) for row in page])
 
     def track(self, cursor: Cursor, tracking: Tracking) -> None:
         self.tracking.insert_tracking(tracking)  # On the one connection, and so in the cursor's transaction.
@@ -198,10 +201,3 @@ class PostgresStore(SqlStore):
             cursor.execute(AMENDMENTS_INDEX)
         self.clear_caches()
         self.datastore.register_type_adapters()
-
-
-def _retried_once(read: Callable[[], T]) -> T:
-    """A read may safely be repeated if the server restarted under it."""
-    with suppress(Disconnected):
-        return read()
-    return read()

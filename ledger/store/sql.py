@@ -4,14 +4,15 @@ A recorder selects only ranges, so the other queries read its `stored_events` ta
 """
 
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, ClassVar, Protocol
+from uuid import UUID
 
 from eventsourcing.persistence import AggregateRecorder, StoredEvent, Tracking, TrackingRecorder
 
 from ledger.errors import Conflict
-from ledger.store.base import AMENDMENT, STREAM, VERSION, Advance, Row, Segment, Snapshot, Store
+from ledger.store.base import AMENDMENT, STREAM, VERSION, Advance, Row, Segment, Snapshot, Store, T
 
 AMENDMENTS_INDEX = (
     "CREATE INDEX IF NOT EXISTS amendments ON stored_events (originator_id, topic, originator_version) "
@@ -34,10 +35,6 @@ class Cursor(Protocol):
     def fetchall(self) -> Sequence[Sequence[Any]]: ...
 
 
-def as_stored_events(rows: Iterable[Row]) -> list[StoredEvent]:
-    return [StoredEvent(STREAM, *row) for row in rows]
-
-
 class SqlStore(Store):
     recorder: AggregateRecorder
     tracking: TrackingRecorder
@@ -56,24 +53,33 @@ class SqlStore(Store):
     def track(self, cursor: Cursor, tracking: Tracking) -> None:
         """Move the checkpoint forward, inside the cursor's transaction."""
 
-    def query(self, sql: str, *values: object) -> Sequence[Sequence[Any]]:
-        with self.cursor() as cursor:
-            cursor.execute(sql, values)
-            return cursor.fetchall()
+    @abstractmethod
+    def query(self, sql: str, *values: object) -> Sequence[Sequence[Any]]: ...
+
+    def failures(self) -> AbstractContextManager[None]:
+        """Turns the driver's errors into ours, unless the connection does."""
+        return nullcontext()
+
+    def reading(self, read: Callable[[], T]) -> T:
+        """Runs a recorder's read."""
+        with self.failures():
+            return read()
 
     def last(self) -> int:
         sql = f"SELECT MAX(originator_version) FROM stored_events WHERE originator_id = '{STREAM}'"
         number = self.query(sql)[0][0]
         return number if isinstance(number, int) else 0
 
-    def select(self, after: int, upto: int, limit: int | None = None) -> list[Row]:
-        events = self.recorder.select_events(STREAM, gt=after, lte=upto, limit=limit)
-        return [Row(it.originator_version, it.topic, it.state) for it in events]
+    def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
+        with self.failures():
+            self.recorder.insert_events(stored_events)
 
-    def scan(self, after: int, upto: int, limit: int) -> Sequence[Sequence[Any]]:
-        # The recorder makes an object of each row, which costs twice as much as fetching it.
+    def select_events(self, originator_id: UUID | str, **bounds: Any) -> Sequence[StoredEvent]:
+        return self.reading(lambda: self.recorder.select_events(originator_id, **bounds))
+
+    def select(self, after: int, upto: int, limit: int) -> list[Row]:
         where = "originator_version > ? AND originator_version <= ?"
-        return self.query(f"{_ROWS} AND {where} ORDER BY originator_version LIMIT ?", after, upto, limit)
+        return self._rows(f"{where} ORDER BY originator_version LIMIT ?", after, upto, limit)
 
     def numbered(self, numbers: Sequence[int]) -> list[Row]:
         return self._rows(f"originator_version IN ({','.join(str(int(number)) for number in numbers)})")
@@ -91,7 +97,7 @@ class SqlStore(Store):
         return [Snapshot(*row) for row in self.query(sql, upto, after, limit)]
 
     def checkpoint(self) -> int:
-        number = self.tracking.max_tracking_id(VERSION)
+        number = self.reading(lambda: self.tracking.max_tracking_id(VERSION))
         return number if isinstance(number, int) else 0
 
     def segments(
@@ -124,4 +130,4 @@ class SqlStore(Store):
             self.track(cursor, Tracking(VERSION, advance.upto))
 
     def _rows(self, where: str, *values: object) -> list[Row]:
-        return [Row(*row) for row in self.query(f"{_ROWS} AND {where}", *values)]
+        return list(map(Row._make, self.query(f"{_ROWS} AND {where}", *values)))

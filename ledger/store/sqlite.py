@@ -41,7 +41,7 @@ from ledger.store.base import (
     taken,
 )
 from ledger.store.disk import check_file_name, file_uri, sync_to_disk
-from ledger.store.sql import AMENDMENTS_INDEX, READ_MODELS_INDEX, Cursor, SqlStore, as_stored_events
+from ledger.store.sql import AMENDMENTS_INDEX, READ_MODELS_INDEX, Cursor, SqlStore
 
 APPLICATION_ID = int.from_bytes(b"KRMA")
 # Releases before 1.2.0 keep an index of their own, which they make again if it is missing.
@@ -60,10 +60,24 @@ _FORGET_CACHES = f"""
 _FULL_SYNC = ("PRAGMA fullfsync = ON", "PRAGMA checkpoint_fullfsync = ON")
 
 
-class _DurablePool(SQLiteConnectionPool):
-    """The library has no hook for setting up a connection, so the method that makes one is extended."""
+class _Pool(SQLiteConnectionPool):
+    """Keeps a connection only while it is asked to, so that between commands the file alone is the whole campaign."""
+
+    def __init__(self, uri: str, held: bool) -> None:
+        super().__init__(db_name=uri, lock_timeout=LOCK_SECONDS, pool_size=int(held))
+
+    @contextmanager
+    def keeping_one(self) -> Iterator[None]:
+        before, self.pool_size = self.pool_size, 1
+        try:
+            yield
+        finally:
+            self.pool_size = before
+            if not before and self.num_in_pool:
+                self.put_connection(self.get_connection())  # One that returns to a full pool is closed.
 
     def _create_connection(self) -> SQLiteConnection:
+        # The library has no hook for setting up a connection, so the method that makes one is extended.
         connection = super()._create_connection()
         try:
             # Apple's build of SQLite does not sync a write-ahead log at each commit unless it is told to.
@@ -94,7 +108,7 @@ class SQLiteStore(SqlStore):
         """If `held`, one connection stays open until `close`."""
         # Built directly, not by eventsourcing's factory, so no environment variable can redirect it.
         self.datastore = SQLiteDatastore(uri, originator_id_type="text")
-        self.datastore.pool = _DurablePool(db_name=uri, lock_timeout=LOCK_SECONDS, pool_size=int(held))
+        self.datastore.pool = self._pool = _Pool(uri, held)
         self.recorder = SQLiteApplicationRecorder(self.datastore)
         self.tracking = _Checkpoints(self.datastore)
         self.label = label
@@ -168,20 +182,13 @@ class SQLiteStore(SqlStore):
 
     @contextmanager
     def connected(self) -> Iterator[None]:
-        # Between commands no connection stays open, so the file alone is the whole campaign and can be copied.
-        # The library has no way to pin a connection, so its pool is resized. Returning one to a full pool closes it.
-        pool = self.datastore.pool
-        before, pool.pool_size = pool.pool_size, 1
-        if self._path and not before:
-            self._file = _identity(self._path)
+        outer = self._file
+        self._file = outer or (_identity(self._path) if self._path else None)
         try:
-            yield
+            with self._pool.keeping_one():
+                yield
         finally:
-            pool.pool_size = before
-            if not before:
-                self._file = None
-            if not before and pool.num_in_pool:
-                pool.put_connection(pool.get_connection())
+            self._file = outer
 
     def check_in_place(self) -> None:
         # A write would go to the file that lost the name, by way of a write-ahead log that the new file would adopt.
@@ -194,7 +201,7 @@ class SQLiteStore(SqlStore):
     def cursor(self, commit: bool = False) -> Iterator[Cursor]:
         if commit:
             self.check_in_place()
-        with self._failures(), self.datastore.transaction(commit=commit) as cursor:
+        with self.failures(), self.datastore.transaction(commit=commit) as cursor:
             if not commit:
                 yield cursor
                 return
@@ -206,27 +213,15 @@ class SQLiteStore(SqlStore):
 
     def query(self, sql: str, *values: object) -> Sequence[Sequence[Any]]:
         # One statement is a transaction of its own, so it is spared a BEGIN and a ROLLBACK.
-        with self._failures(), self.datastore.get_connection(commit=False) as held, held.cursor() as cursor:
+        with self.failures(), self.datastore.get_connection(commit=False) as held, held.cursor() as cursor:
             cursor.row_factory = None  # Plain tuples are quicker to make and to read.
             return cursor.execute(sql, values).fetchall()
 
-    def add(self, row: Row) -> None:
-        with self._failures():
-            self.recorder.insert_events(as_stored_events([row]))
-
     def append(self, rows: Iterable[Row]) -> None:
         # `insert_events` commits each call and needs all its rows in memory, so its statement is run directly.
-        with self._failures(), self.datastore.transaction(commit=True) as cursor:
+        with self.failures(), self.datastore.transaction(commit=True) as cursor:
             for page in pages(rows):
                 cursor.executemany(self.recorder.insert_events_statement, [(STREAM, *row) for row in page])
-
-    def select(self, after: int, upto: int, limit: int | None = None) -> list[Row]:
-        with self._failures():
-            return super().select(after, upto, limit)
-
-    def checkpoint(self) -> int:
-        with self._failures():
-            return super().checkpoint()
 
     def track(self, cursor: Cursor, tracking: Tracking) -> None:
         self.tracking.insert_within(cast("SQLiteCursor", cursor), tracking)
@@ -256,7 +251,7 @@ class SQLiteStore(SqlStore):
 
     @contextmanager
     def _own_connection(self, timeout: float) -> Iterator[sqlite3.Connection]:
-        with self._failures(), closing(sqlite3.connect(self._uri, uri=True, timeout=timeout)) as connection:
+        with self.failures(), closing(sqlite3.connect(self._uri, uri=True, timeout=timeout)) as connection:
             for pragma in _FULL_SYNC:
                 connection.execute(pragma)
             yield connection
@@ -290,7 +285,7 @@ class SQLiteStore(SqlStore):
 
     def _empty_wal(self) -> None:
         # Closing would do it too, but would not say if the disk was full.
-        with self._failures(), self.datastore.get_connection(commit=True) as connection:
+        with self.failures(), self.datastore.get_connection(commit=True) as connection:
             connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def _foreign(self, kind: type[StoreError] = StoreError) -> StoreError:
@@ -300,7 +295,7 @@ class SQLiteStore(SqlStore):
         )
 
     @contextmanager
-    def _failures(self) -> Iterator[None]:
+    def failures(self) -> Iterator[None]:
         try:
             yield
         except (sqlite3.Error, PersistenceError, UnicodeDecodeError) as error:

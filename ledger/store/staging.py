@@ -3,6 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from operator import attrgetter
+from typing import Any
+from uuid import UUID
+
+from eventsourcing.persistence import StoredEvent
 
 from ledger.errors import StoreError
 from ledger.store.base import PAGE, Advance, Row, Segment, Snapshot, Store
@@ -49,13 +53,17 @@ class StagedStore(Store):
         self.scratch.append(rows)
         self._last = max(self.fork, self.scratch.last())
 
-    def add(self, row: Row) -> None:
+    def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
         if len(self._waiting) >= MOST_WAITING:
             self._flush()
-        self._last = row.number
-        self._waiting[row.number] = row
+        for event in stored_events:
+            self._last = event.originator_version
+            self._waiting[self._last] = Row(self._last, event.topic, event.state)
 
-    def select(self, after: int, upto: int, limit: int | None = None) -> list[Row]:
+    def select_events(self, originator_id: UUID | str, **bounds: Any) -> list[StoredEvent]:
+        return [StoredEvent(originator_id, *row) for row in self.rows(bounds["gt"], bounds["lte"])]
+
+    def select(self, after: int, upto: int, limit: int) -> list[Row]:
         parts = self._parts(after, upto)
         return [row for store, low, high in parts for row in store.select(low, high, limit)][:limit]
 

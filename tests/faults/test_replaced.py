@@ -6,7 +6,7 @@ import pytest
 
 from ledger import Campaign
 from ledger.errors import StoreError
-from ledger.log.entries import as_row
+from ledger.store.mapper import as_row
 from tests.table import Table
 
 
@@ -68,7 +68,7 @@ def misfiled(heroes):
     """As the first release left it: entry 4 is in the chain under another id, and play went on."""
     with Campaign.open(heroes.path) as campaign:
         entry = award(campaign, 20, dry_run=True).entry
-        campaign.store.add(as_row(entry._replace(campaign="0" * 32).sealed()))
+        campaign.store.append([as_row(entry._replace(campaign="0" * 32).sealed())])
     heroes("award Ada 30 later")
     return heroes
 
@@ -86,7 +86,7 @@ def test_damage_after_a_misfiled_entry_costs_only_the_entries_from_the_damage_on
     with Campaign.open(misfiled.path) as campaign:
         entry = award(campaign, dry_run=True).entry
         row = as_row(entry)
-        campaign.store.add(row._replace(raw=row.raw.replace(b"luck", b"lock")))
+        campaign.store.append([row._replace(raw=row.raw.replace(b"luck", b"lock"))])
     assert "--as-of 5" in misfiled.call("verify").err
     rescued = Table(tmp_path / "rescued.karma")
     misfiled(f"fork {rescued.path} --as-of 5")

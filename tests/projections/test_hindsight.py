@@ -3,7 +3,7 @@
 import pytest
 
 from ledger.campaign import Campaign
-from ledger.log import entries
+from ledger.store import mapper
 from projections.revisions import revised
 from projections.view import View
 
@@ -118,8 +118,8 @@ def test_revisions_are_found_through_the_index_without_reading_the_log(heroes, m
     with Campaign.open(heroes.path) as campaign:
         view = View.of(campaign)
         decoded = []
-        decode = entries.decode
-        monkeypatch.setattr(entries, "decode", lambda *given: decoded.append(given[1]) or decode(*given))
+        decode = mapper.decode
+        monkeypatch.setattr(mapper, "decode", lambda *given: decoded.append(given[1]) or decode(*given))
         assert revised(view, 4)["struck_by"] == 306
         assert revised(view, 5)["corrected_by"] == [307]
     assert {number for number in decoded if number <= 512} == {307}

@@ -15,8 +15,8 @@ from cli.verbs.lines import split
 from ledger import Campaign
 from ledger.errors import LedgerError
 from ledger.log import head
-from ledger.log.entries import Log
 from ledger.log.read_models import model, reading
+from ledger.store.mapper import EntryMapper
 from ledger.system import system_names
 from ledger.telling import plain_sentences
 from projections import View
@@ -266,8 +266,10 @@ def test_what_writes_filled_is_what_verify_makes(story):
 def test_entries_that_cannot_matter_are_not_read(table, monkeypatch, line, players):
     with short_runs():
         table.text("run -", PLAY + "roll Nightjar agility\n" * 203)
-        read, decoded = [], Log._decode
-        monkeypatch.setattr(Log, "_decode", lambda log, *row: read.append(row[0]) or decoded(log, *row))
+        read, decoded = [], EntryMapper.entry_in
+        monkeypatch.setattr(
+            EntryMapper, "entry_in", lambda mapper, *row: read.append(row[0]) or decoded(mapper, *row)
+        )
         table.text(f"{line} {players}")
     assert read
     assert not set(read) & set(range(40, 200))

@@ -17,8 +17,9 @@ def test_our_queries_and_the_recorder_read_the_same_table(anywhere):
     with closing(open_store(anywhere.path)) as store:
         store.append([Row(4, ENTRY, b"four")])
         store.recorder.insert_events([StoredEvent(STREAM, 5, ENTRY, b"five")])
-        assert store.select(3, 5) == [Row(4, ENTRY, b"four"), Row(5, ENTRY, b"five")]
-        assert sorted(store.numbered([4, 5])) == store.select(3, 5)
+        assert store.select(3, 5, PAGE) == [Row(4, ENTRY, b"four"), Row(5, ENTRY, b"five")]
+        assert [event.state for event in store.select_events(STREAM, gt=3)] == [b"four", b"five"]
+        assert sorted(store.numbered([4, 5])) == store.select(3, 5, PAGE)
 
 
 def test_many_pages_are_stored_in_one_transaction(anywhere):
@@ -29,7 +30,7 @@ def test_many_pages_are_stored_in_one_transaction(anywhere):
         assert store.last() == 3
 
 
-def test_resizing_the_pool_holds_one_connection_and_then_closes_it(heroes):
+def test_the_pool_holds_one_connection_and_then_closes_it(heroes):
     wal = heroes.path.with_name(f"{heroes.path.name}-wal")
     with closing(open_store(heroes.path)) as store:
         with store.connected():
@@ -57,6 +58,6 @@ def test_the_journal_mode_of_a_read_only_file_is_left_alone(heroes, monkeypatch)
 def test_the_recorder_uses_our_connection_and_never_the_librarys_pool(url):
     Table(url).script(FOUNDING)
     with closing(open_store(url)) as store:
-        store.add(Row(4, ENTRY, b"four"))
-        assert len(store.select(0, 4)) == 4
+        store.insert_events([StoredEvent(STREAM, 4, ENTRY, b"four")])
+        assert len(store.select_events(STREAM)) == 4
         assert store.datastore.pool.closed

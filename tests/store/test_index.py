@@ -3,8 +3,8 @@ import shutil
 import pytest
 
 from ledger import Campaign
-from ledger.log import entries
 from ledger.log.head import INTERVAL
+from ledger.store import mapper
 from tests.store.places import award_many, sql
 from tests.table import Table
 
@@ -26,8 +26,8 @@ def test_a_date_means_the_last_entry_on_or_before_it(anywhere, indexed):
 def test_entries_beyond_the_index_are_decoded_once_however_often_they_are_searched(table, monkeypatch):
     table.script(OPENING + "award Ada 1 patrol\nnote quiet\n" * 5)
     with Campaign.open(table.path) as campaign:
-        decoded, decode = [], entries.decode
-        monkeypatch.setattr(entries, "decode", lambda *args: decoded.append(args[1]) or decode(*args))
+        decoded, decode = [], mapper.decode
+        monkeypatch.setattr(mapper, "decode", lambda *args: decoded.append(args[1]) or decode(*args))
         history = campaign.history()
         assert _numbers(history.entries(upto=8, tag="books:@2")) == [2, 3, 5, 7]
         assert _numbers(history.entries(4, tag="books:@2", newest_first=True)) == [11, 9, 7, 5]

@@ -25,13 +25,13 @@ def award(campaign):
 
 def at_next_write(campaign, instead):
     """`instead(write)` runs in place of the next append."""
-    append = campaign.store.add
+    append = campaign.store.insert_events
 
     def once(row):
-        campaign.store.add = append
+        campaign.store.insert_events = append
         instead(lambda: append(row))
 
-    campaign.store.add = once
+    campaign.store.insert_events = once
 
 
 def overtake(campaign, table, line):
@@ -120,7 +120,7 @@ def test_giving_up_says_only_what_is_known(campaign, monkeypatch, failure, words
         raise failure("no")
 
     monkeypatch.setattr("ledger.log.append.RETRY_SECONDS", 0.01)
-    campaign.store.add = fail
+    campaign.store.insert_events = fail
     with pytest.raises(StoreError, match=words):
         campaign.execute(award(campaign))
     assert campaign.history().state.balance("@2", "earned") == 0

@@ -87,7 +87,7 @@ class ReadModel(Struct, Generic[V], frozen=True):
     project: Callable[[Run[V]], Iterable[tuple[str, int, V]]]
     # Whether the rows rest on earlier entries too, so that a strike changes those after it.
     folded: bool = False
-    # Whether making the rows takes longer than all the rest of `verify`.
+    # Whether making the rows would slow `verify` by much.
     costly: bool = False
 
 

@@ -6,7 +6,6 @@ from contextlib import suppress
 from functools import cache
 from itertools import chain
 from typing import Any, Generic, NamedTuple, TypeVar
-from weakref import WeakKeyDictionary
 
 from ledger.common.amending.strikes import standing
 from ledger.errors import StoreError
@@ -36,15 +35,12 @@ def stored_upto(log: Log, model: ReadModel[Any], reach: int, number: int) -> int
 class _Recent(NamedTuple):
     """Rows that were made in memory, up to an entry with this hash. It never changes, so threads may share it."""
 
+    # The read model, and the one character to whom it was held.
+    of: tuple[ReadModel[Any], str | None]
     after: int
     upto: int
     hash: str
-    only: str | None
     rows: dict[str, Rows[Any]]
-
-
-# By model, the rows that were last made, which the next report or command usually needs only to extend.
-_RECENT: WeakKeyDictionary[Log, dict[str, _Recent]] = WeakKeyDictionary()
 
 
 class _Window:
@@ -206,17 +202,19 @@ class Reading(Generic[V]):
     def _recent(self) -> dict[str, Rows[V]]:
         """The rows after the stored ones. There may be more, from before or after."""
         if self._rows is None:
-            recent = _RECENT.setdefault(self.log, {})
+            recent = self.log.recent_rows
             kept = recent.get(self.model.name)
             if not (kept and self._serves(kept)):
-                kept = _Recent(self._stored, self._stored, "", self.only, {})
+                kept = _Recent((self.model, self.only), self._stored, self._stored, "", {})
             if kept.upto < self.number:
                 kept = recent[self.model.name] = self._extended(kept)
             self._rows = kept.rows
         return self._rows
 
     def _serves(self, kept: _Recent) -> bool:
-        if (kept.after, kept.only, kept.hash) != (self._stored, self.only, self.log.hash_at(kept.upto)):
+        if (kept.of, kept.after) != ((self.model, self.only), self._stored) or kept.hash != self.log.hash_at(
+            kept.upto
+        ):
             return False
         if not self.model.folded:
             return True

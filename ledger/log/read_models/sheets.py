@@ -30,22 +30,15 @@ class Difference(NamedTuple):
     after: Any
 
 
-class SheetChange(NamedTuple):
-    """`keys` lead to the value. For an entry that does not stand, this is what it would have done."""
-
-    who: str
-    keys: Keys
-    entry: int
-    stands: bool
-    difference: Difference
+Row = tuple[str, int, Difference]
 
 
 def place(who: str, keys: Keys, stands: bool) -> str:
-    """The key of one value's changes."""
+    """The key of one value's changes. Those of entries that do not stand are what they would have done."""
     return "\t".join((who if stands else f"{who} struck", *keys))
 
 
-class Tracer:
+class _Tracer:
     """Watches sheets through a replay, so it follows any value of any game. A sheet's first values are no change."""
 
     def __init__(self, system: System[Any], state: State, read: SheetReader, only: str | None) -> None:
@@ -59,7 +52,7 @@ class Tracer:
         # Pools and the like, whose sheets rest on those of their members.
         self._shared = {who: None for who, listing in state.current().items() if listing.sort != CHARACTER}
 
-    def changes(self, entries: Iterable[Entry], strikers: Mapping[int, int]) -> Iterator[SheetChange]:
+    def changes(self, entries: Iterable[Entry], strikers: Mapping[int, int]) -> Iterator[Row]:
         """It takes the state along."""
         played = (entry for entry in entries if not entry.amends)
         for striker, together in groupby(played, lambda entry: strikers.get(entry.number)):
@@ -67,12 +60,12 @@ class Tracer:
                 yield from self._follow(together, stands=True)
                 continue
             # What they did is tried on a copy, unless it rested on other struck entries and no longer fits.
-            trial = Tracer(self.system, copy_of(self.state), self.read, self.only)
+            trial = _Tracer(self.system, copy_of(self.state), self.read, self.only)
             trial._sheets = dict(self._sheets)
             with suppress(Damaged, *APPLY_ERRORS):
                 yield from trial._follow(together, stands=False)
 
-    def _follow(self, entries: Iterable[Entry], stands: bool) -> Iterator[SheetChange]:
+    def _follow(self, entries: Iterable[Entry], stands: bool) -> Iterator[Row]:
         state, sheets = self.state, self._sheets
         for entry in entries:
             number, watched = entry.number, self._concerned(entry)
@@ -86,7 +79,7 @@ class Tracer:
                     if before != sheets[who]:
                         self._naming.pop(who, None)
                         for keys, difference in _differences((), before, sheets[who]):
-                            yield SheetChange(who, keys, number, stands, difference)
+                            yield place(who, keys, stands), number, difference
             for who in entry.names:
                 if who not in self._shared and who in state.roster and state.roster[who].sort != CHARACTER:
                     self._shared[who] = None
@@ -135,15 +128,17 @@ def _differences(keys: Keys, before: Any, after: Any) -> list[tuple[Keys, Differ
     return found
 
 
-def _changes(run: Run[Difference]) -> Iterator[tuple[str, int, Difference]]:
+def changes(read: SheetReader, run: Run[Difference]) -> Iterator[Row]:
+    """A run's rows, from the sheets that `read` gives."""
+    tracer = _Tracer(run.replay.log.system, copy_of(run.state), read, run.only)
+    return tracer.changes(run.entries, run.replay.strikers)
+
+
+def _true_changes(run: Run[Difference]) -> Iterator[Row]:
     system = run.replay.log.system
-
-    def sheet(state: State, number: int, who: str) -> Mapping[str, Any]:
-        return with_career(system, state, who, system.sheet(state, who, state.name_of))
-
-    tracer = Tracer(system, copy_of(run.state), sheet, run.only)
-    for change in tracer.changes(run.entries, run.replay.strikers):
-        yield place(change.who, change.keys, change.stands), change.entry, change.difference
+    return changes(
+        lambda state, _, who: with_career(system, state, who, system.sheet(state, who, state.name_of)), run
+    )
 
 
-SHEETS: ReadModel[Difference] = ReadModel("sheets", Difference, _changes, folded=True, costly=True)
+SHEETS: ReadModel[Difference] = ReadModel("sheets", Difference, _true_changes, folded=True, costly=True)

@@ -3,7 +3,7 @@
 import pytest
 
 from ledger.log import head
-from ledger.log.entries import Log
+from ledger.store.mapper import EntryMapper
 
 FIGHT = "Ada and Bo fought Gaff for 1 turn. Down: Gaff."
 
@@ -89,7 +89,7 @@ def test_a_report_reads_no_more_entries_in_a_later_year(heroes, monkeypatch, lin
     monkeypatch.setattr(head, "BYTES_PER_ENTRY", 10**9)
     evening = """session start\nthread open Key --about Ada\nnote "Ada looks"\naward party 5 play
         thread close Key\nrequest Ada "note hello"\ndecline {}\nsession end\n"""
-    decoded = Log._decode
+    decoded = EntryMapper.entry_in
 
     def entries_read(evenings):
         first = heroes("status")["entries"]
@@ -97,7 +97,9 @@ def test_a_report_reads_no_more_entries_in_a_later_year(heroes, monkeypatch, lin
         heroes("status")
         read = []
         with monkeypatch.context() as patch:
-            patch.setattr(Log, "_decode", lambda log, *row: read.append(row) or decoded(log, *row))
+            patch.setattr(
+                EntryMapper, "entry_in", lambda mapper, *row: read.append(row) or decoded(mapper, *row)
+            )
             heroes.text(line)
         return len(read)
 
