@@ -92,11 +92,7 @@ class View(Generic[S]):
         return View(history, self.players, self.today, self.hero)
 
     def for_players(self) -> "View[S]":
-        return self if self.players and not self.hero else self._for_players
-
-    @cached_property
-    def _for_players(self) -> "View[S]":
-        return type(self)(self.history, True, self.today)
+        return self if self.players and not self.hero else View(self.history, True, self.today)
 
     def point(self, point: int | str) -> int:
         """The number of the entry at which a point ends. Players cannot name a secret mark."""

@@ -2,83 +2,38 @@
 
 import os
 import shutil
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from heapq import merge
+from collections.abc import Iterator
+from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlencode
 
-from cli.web.pages.addresses import Addresses, Query
+from markupsafe import Markup
+
 from cli.web.pages.markup import assets
 from cli.web.pages.reading import accounts, log, recap, replay, sheet, story
 from cli.web.pages.renderer import Page, PageRenderer
 from cli.web.pages.routes import ROUTES
 from cli.web.pages.table import table_page
-from cli.web.site.frames import frame_files
-from cli.web.site.remembering import REMEMBERED, RememberingRenderer, RememberingView
+from cli.web.site import files
+from cli.web.site.frames import Frames
+from ledger import progress
+from ledger.entry import Entry
 from ledger.errors import Refusal
+from ledger.integrity.worker import in_another_process, is_worth_sharing
 from ledger.log.entries import Log
 from ledger.log.history import History
+from ledger.store import open_store
 from projections.log import selected
 from projections.statements import main_unit, units_of
 from projections.view import View
 
-LOG_PAGE = 200
+# A site takes about this many times as long over an entry as `verify` does.
+EFFORT = 15
 # Lists what an export wrote, so that the next one replaces exactly that.
 MANIFEST = ".karmaledger-site"
 # The pages that are the same as the server's, with no query.
 PLAIN_PAGES = ("sessions", "briefing", "cast", "standings", "goals", "pools", "audit", "stats", "rules")
 ASSETS = ("icon.svg", "page.css", "reading.css", "table.css", "page.js", "replay.js")
-
-
-class Files(Addresses):
-    """Names come from ids and numbers, never from users' text. `logged` are the entries in the site's log."""
-
-    live = False
-
-    def __init__(self, view: View, logged: Sequence[int]) -> None:
-        super().__init__()
-        self.view = view
-        self.logged = logged
-
-    def __call__(self, page: str, **query: Query) -> str:
-        who = str(query.get("name") or "")
-        if who and who not in self.view.state.roster:
-            return ""  # The replay also shows those whose coming was later struck.
-        match page:
-            case "why" | "requests" | "pending":
-                return ""
-            case "dossier":
-                return "" if self.view.state.roster[who].minion else f"dossier-{who[1:]}.html"
-            case "entry":
-                return self._entry(int(query["number"] or 0))
-            case "log":
-                return f"log-{query['part']}.html" if query.get("part") else "log.html"
-            case "replay":
-                point = urlencode({name: it for name, it in query.items() if it})
-                return f"replay.html#{point}" if point else "replay.html"
-            case "sheet" | "history":
-                return f"{page}-{who[1:]}.html"
-            case "statement" if not units_of(self.view, who):
-                return ""
-            case "statement":
-                unit = query.get("unit") or main_unit(self.view, who)
-                return f"statement-{who[1:]}-{list(self.view.system.accounts.values()).index(str(unit))}.html"
-            case "session":
-                return f"session-{query['number']}.html"
-        return f"{page or 'index'}.html"
-
-    def _entry(self, number: int) -> str:
-        place = bisect_right(self.logged, number) - 1
-        if place < 0 or self.logged[place] != number:
-            return ""
-        part = place // LOG_PAGE + 1
-        return f"{self('log', part=part if part < self.parts else None)}#entry-{number}"
-
-    @property
-    def parts(self) -> int:
-        return max(1, -(-len(self.logged) // LOG_PAGE))
 
 
 def export_site(view: View, path: Path, **filters: Any) -> None:
@@ -88,10 +43,8 @@ def export_site(view: View, path: Path, **filters: Any) -> None:
     try:
         earlier = _earlier_export(folder, path)
         (draft / "static").mkdir(parents=True)
-        names = []
-        for name, content in _files(view, filters):
-            (draft / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-            names.append(name)
+        _write_site(view, filters, draft)
+        names = sorted(file.relative_to(draft).as_posix() for file in draft.rglob("*.*"))
         (draft / MANIFEST).write_text("\n".join(names), "utf-8")
         # A page left over from a Judge's copy would keep its secrets in a site meant for players.
         for stale in earlier:
@@ -115,45 +68,72 @@ def _earlier_export(folder: Path, given: Path) -> list[Path]:
     return []
 
 
-def _files(view: View, filters: dict[str, Any]) -> Iterator[tuple[str, str | bytes]]:
-    today = History(Log(view.history.log.store, view.system, REMEMBERED), view.today.number)
-    view = RememberingView(today.at(view.number), view.players, today, view.hero)
-    to = Files(view, _logged(view, filters))
-    pages = RememberingRenderer(view, to)
-    # These three go through the log side by side, so that each entry is read, redacted and worded once.
-    for _, name, text in merge(_log_files(pages, to), _session_files(pages), frame_files(pages)):
-        yield name, text
-    yield from ((name, pages.whole(page)) for name, page in _pages(pages, to))
-    yield from ((f"static/{name}", assets()[name]) for name in ASSETS)
+def _write_site(view: View, filters: dict[str, Any], folder: Path) -> None:
+    """In a long campaign a second process writes the reports meanwhile, which is about half of the work."""
+    to, store = _addresses(view, filters), view.history.log.store
+    job = store.label, view.today.seal, view.number, view.players, view.hero, filters, str(folder)
+    shared = is_worth_sharing(store, view.number * EFFORT)
+    with in_another_process(reports_written, *job) if shared else nullcontext(bool) as written:
+        _write_log_and_replay(view, to, folder)
+        if not written():
+            _write_reports(PageRenderer(view, to), folder)
+    for name in ASSETS:
+        (folder / "static" / name).write_bytes(assets()[name])
 
 
-def _logged(view: View, filters: dict[str, Any]) -> list[int]:
+def reports_written(
+    location: str,
+    seal: str,
+    number: int,
+    players: bool,
+    hero: str | None,
+    filters: dict[str, Any],
+    folder: str,
+) -> bool:
+    """Whether it wrote them from the campaign that has this seal. A second process runs it."""
+    with closing(open_store(location)) as store, store.connected():
+        today = History(Log(store), int(seal.partition(":")[0]))
+        view = View(today.at(number), players, today, hero)
+        _write_reports(PageRenderer(view, _addresses(view, filters)), Path(folder))
+        return today.seal == seal
+
+
+def _addresses(view: View, filters: dict[str, Any]) -> files.Files:
     if any(filters.values()):
-        return [entry.number for entry in selected(view, **filters)]
-    return list(filter(view.history.stands, range(1, view.number + 1)))
+        return files.Files(view, [entry.number for entry in selected(view, **filters)])
+    return files.Files(view, list(filter(view.history.stands, range(1, view.number + 1))))
 
 
-def _log_files(pages: PageRenderer, to: Files) -> Iterator[tuple[int, str, str]]:
-    """The first entry, the name and the text of each."""
-    view = pages.view
-    for part in range(1, to.parts + 1):
-        older, own, newer = (
-            to("log", part=near % to.parts) if 0 < near <= to.parts else ""
-            for near in range(part - 1, part + 2)
-        )
-        numbers = to.logged[(part - 1) * LOG_PAGE : part * LOG_PAGE]
-        entries = [*map(view.shown, view.history.log.numbered(numbers[::-1]))]
-        yield min(numbers, default=0), own, pages.whole(log.log_page(pages, entries, {}, older, newer))
+def _write_log_and_replay(view: View, to: files.Files, folder: Path) -> None:
+    """They are made in one pass, so that each entry is read, redacted and worded once."""
+    pages = PageRenderer(view, to)
+    frames, logged, part = Frames(pages, folder), set(to.logged), 1
+    listed: list[tuple[Entry, Markup]] = []
+
+    def write_part() -> None:
+        page = log.log_page(pages, listed[::-1], {}, to.log_part(part - 1), to.log_part(part + 1))
+        (folder / to.log_part(part)).write_bytes(pages.whole(page).encode())
+
+    for step in view.replay(struck=True):
+        told = pages.told([step.entry], anchored=True)
+        frames.add(step, told)
+        if step.entry.number in logged:
+            if len(listed) == files.LOG_PAGE:
+                write_part()
+                listed, part = [], part + 1
+            listed.append((step.entry, told))
+        progress.report("Drawing the replay", step.entry.number, view.number)
+    write_part()
+    frames.finish()
 
 
-def _session_files(pages: PageRenderer) -> Iterator[tuple[int, str, str]]:
-    for start in replay.session_starts(pages.view):
-        page = recap.session_page(pages, start.session or 0)
-        yield start.number, pages.to("session", number=start.session), pages.whole(page)
+def _write_reports(pages: PageRenderer, folder: Path) -> None:
+    for name, page in _reports(pages):
+        (folder / name).write_bytes(pages.whole(page).encode())
 
 
-def _pages(pages: PageRenderer, to: Files) -> Iterator[tuple[str, Page]]:
-    view = pages.view
+def _reports(pages: PageRenderer) -> Iterator[tuple[str, Page]]:
+    view, to = pages.view, pages.to
     yield to(""), table_page(pages)
     for who in filter(view.sees, view.history.state.roster):
         yield to("sheet", name=who), sheet.sheet_page(pages, who)
@@ -164,6 +144,8 @@ def _pages(pages: PageRenderer, to: Files) -> Iterator[tuple[str, Page]]:
         yield to("history", name=who), sheet.history_page(pages, who)
     for who in story.cast_of(pages):
         yield to("dossier", name=who), story.dossier_page(pages, who)
+    for start in replay.session_starts(view):
+        yield to("session", number=start.session), recap.session_page(pages, start.session or 0)
     yield to("threads"), story.threads_page(pages, closed=True)
     yield to("replay"), replay.replay_page(PageRenderer(view, to), view, None)
     yield from ((to(name), ROUTES[name](pages, {})) for name in PLAIN_PAGES)

@@ -3,23 +3,23 @@
 They are scripts, because a page that is opened from disk may load a script but may not fetch a file.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import zip_longest
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
+from markupsafe import Markup
 
-from cli.web.pages.addresses import Addresses
 from cli.web.pages.reading.cards import banner, moment, party_card
 from cli.web.pages.reading.replay import has_left, nobody_yet, not_joined
 from cli.web.pages.reading.sheet import sheet_parts
 from cli.web.pages.renderer import PageRenderer
 from cli.web.site.watching import Reads
-from ledger import progress
 from ledger.common.sessions import SessionStarted
 from ledger.names import creation_order
 from projections.document import Block
-from projections.view import View
+from projections.view import ReplayStep, View
 
 # A part is a session, unless that is longer than this.
 MOST_FRAMES = 500
@@ -35,75 +35,63 @@ class Drawn(NamedTuple):
     reads: Reads
 
 
-class ReplayPart:
-    """The frames from entry `first` on. Little changes between two, so each piece of HTML is stored once."""
+class Frames:
+    """Writes a frame for each entry, in parts. Little changes between two, so a part has each piece of HTML once."""
 
-    def __init__(self, first: int) -> None:
-        self.first = first
+    def __init__(self, pages: PageRenderer, folder: Path) -> None:
+        self.pages = pages
+        self.folder = folder
+        # The entries at which the parts begin, and the sessions.
+        self.firsts = [1]
+        self.sessions: list[int] = []
         self.frames: list[dict[str, Any]] = []
         self.pieces: dict[str, int] = {}
+        self.heroes: dict[str, Drawn] = {}
 
-    def kept(self, html: str) -> int:
-        return self.pieces.setdefault(html, len(self.pieces))
-
-    def file(self) -> tuple[int, str, str]:
-        data = _compact({"frames": self.frames, "pieces": list(self.pieces)})
-        return self.first, f"frames-{self.first}.js", f"REPLAY.loaded[{self.first}] = {data};\n"
-
-
-def _heroes(then: View, to: Addresses, last: dict[str, Drawn]) -> dict[str, Drawn]:
-    """Most entries leave most sheets as they were, so each is drawn again only when something that it read changes."""
-    state = then.history.state
-    return {
-        who: last[who]
-        if who in last and last[who].reads.hold_for(then)
-        else _draw(then, to, who, last.get(who))
-        for who in sorted(state.careers, key=creation_order)
-        if then.sees(who) and not state.roster[who].npc
-    }
-
-
-def _draw(then: View, to: Addresses, who: str, last: Drawn | None) -> Drawn:
-    with Reads(then) as reads:
-        pages = PageRenderer(reads.view, to)
-        role, (top, *rest) = sheet_parts(pages.view, who)
-        panels = [
-            kept if kept and kept[0] == blocks else (blocks, pages.typesetter(who).card(blocks))
-            for blocks, kept in zip_longest(rest, last.panels[: len(rest)] if last else ())
-        ]
-        left = has_left(pages, who)
-        sheet = [*left, banner(pages, who, role, top), *(html for _, html in panels)]
-        return Drawn([] if left else [party_card(pages, who)], sheet, panels, reads)
-
-
-def frame_files(pages: PageRenderer) -> Iterator[tuple[int, str, str]]:
-    """The first entry, name and text of each part, and then of frames.js, which lists the parts and sessions."""
-    view, part, firsts, sessions = pages.view, ReplayPart(1), [1], []
-    heroes: dict[str, Drawn] = {}
-    nobody = [nobody_yet(pages)]
-    for step in view.replay(struck=True):
+    def add(self, step: ReplayStep, told: Markup) -> None:
         number = step.entry.number
         begins_session = any(isinstance(event, SessionStarted) for event in step.entry.events)
-        if begins_session and view.history.stands(number):
-            sessions.append(number)
-        if begins_session or len(part.frames) == MOST_FRAMES:
-            yield part.file()
-            part = ReplayPart(number)
-            firsts.append(number)
-        heroes = _heroes(step.view, pages.to, heroes)
-        party = [card for drawn in heroes.values() for card in drawn.card]
-        part.frames.append(
-            {
-                "moment": moment(step, pages.told([step.entry], anchored=True)),
-                "party": [*map(part.kept, party or nobody)],
-                "sheets": {who: [*map(part.kept, drawn.sheet)] for who, drawn in heroes.items()},
-            }
-        )
-        progress.report("Drawing the replay", number, view.number)
-    yield part.file()
-    index = {"firsts": firsts, "sessions": sessions, "notJoined": not_joined(pages), "loaded": {}}
-    yield view.number, "frames.js", f"const REPLAY = {_compact(index)};\n"
+        if begins_session and self.pages.view.history.stands(number):
+            self.sessions.append(number)
+        if begins_session or len(self.frames) == MOST_FRAMES:
+            self._write_part()
+            self.firsts.append(number)
+        state = step.view.history.state
+        heroes = (who for who in sorted(state.careers, key=creation_order) if not state.roster[who].npc)
+        self.heroes = {who: self._drawn(step.view, who) for who in heroes if step.view.sees(who)}
+        party = [card for drawn in self.heroes.values() for card in drawn.card] or [nobody_yet(self.pages)]
+        sheets = {who: self._kept(drawn.sheet) for who, drawn in self.heroes.items()}
+        self.frames.append({"moment": moment(step, told), "party": self._kept(party), "sheets": sheets})
 
+    def finish(self) -> None:
+        self._write_part()
+        index = {"firsts": self.firsts, "sessions": self.sessions, "notJoined": not_joined(self.pages)}
+        self._write("frames.js", "const REPLAY", {**index, "loaded": {}})
 
-def _compact(data: object) -> str:
-    return msgspec.json.encode(data, enc_hook=str.__str__).decode()
+    def _drawn(self, then: View, who: str) -> Drawn:
+        """Most entries leave most sheets as they were, so one is drawn again only if something that it read changed."""
+        if (last := self.heroes.get(who)) and last.reads.hold_for(then):
+            return last
+        reads = Reads()
+        with reads.watching(then) as view:
+            pages = PageRenderer(view, self.pages.to)
+            role, (top, *rest) = sheet_parts(view, who)
+            panels = [
+                kept if kept and kept[0] == blocks else (blocks, pages.typesetter(who).card(blocks))
+                for blocks, kept in zip_longest(rest, last.panels[: len(rest)] if last else ())
+            ]
+            left = has_left(pages, who)
+            sheet = [*left, banner(pages, who, role, top), *(html for _, html in panels)]
+            return Drawn([] if left else [party_card(pages, who)], sheet, panels, reads)
+
+    def _kept(self, pieces: Sequence[str]) -> list[int]:
+        return [self.pieces.setdefault(html, len(self.pieces)) for html in pieces]
+
+    def _write_part(self) -> None:
+        first, part = self.firsts[-1], {"frames": self.frames, "pieces": list(self.pieces)}
+        self._write(f"frames-{first}.js", f"REPLAY.loaded[{first}]", part)
+        self.frames, self.pieces = [], {}
+
+    def _write(self, name: str, variable: str, value: object) -> None:
+        text = msgspec.json.encode(value, enc_hook=str.__str__)
+        (self.folder / name).write_bytes(b"%s = %s;\n" % (variable.encode(), text))

@@ -1,7 +1,9 @@
 """Telling whether a drawing still holds, by comparing just what it read of the state."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, Self
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
 
 import msgspec
 
@@ -12,26 +14,24 @@ from projections.view import View
 
 
 class Reads:
-    """Within the block, draw from `view`, whose state notes each field and row that is read."""
+    """The fields, rows and whole tables of a state that were read."""
 
-    def __init__(self, view: View) -> None:
-        self._source = view.history.state
-        self.view = view.then(
-            History(view.history.log, view.number, lazy_state(type(self._source), self._field))
-        )
+    def __init__(self) -> None:
         self.fields: list[str] = []
         self.rows: set[tuple[str, Any]] = set()
         self.whole_tables: set[str] = set()
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    @contextmanager
+    def watching(self, view: View) -> Iterator[View]:
+        """Gives the same view, on a state that notes what is read of it."""
+        state = view.history.state
+        watched = view.then(
+            History(view.history.log, view.number, lazy_state(type(state), partial(self._field, state)))
+        )
+        yield watched
         # That players have come to know a secret character is not in the state.
-        self._strangers = [
-            who for table, who in [*self.rows] if table == "roster" and not self.view.knows(who)
-        ]
-        self._stamp = self._stamp_of(self._source)
+        self._strangers = [who for table, who in [*self.rows] if table == "roster" and not watched.knows(who)]
+        self._stamp = self._stamp_of(state)
 
     def hold_for(self, view: View) -> bool:
         """Whether the same would be drawn from this one."""
@@ -43,8 +43,8 @@ class Reads:
         values += [dict(getattr(state, table)) for table in self.whole_tables]
         return state.rules, msgspec.json.encode(values)
 
-    def _field(self, name: str) -> object:
-        value = getattr(self._source, name)
+    def _field(self, state: State, name: str) -> object:
+        value = getattr(state, name)
         if name == "rules":  # They are long, and never changed in place, so a stamp holds them as they are.
             return value
         if isinstance(value, Mapping):

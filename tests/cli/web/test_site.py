@@ -7,6 +7,7 @@ from cli.web.pages.reading.replay import replay_page, replayed_sheet
 from cli.web.pages.reading.sheet import sheet_parts
 from cli.web.pages.renderer import PageRenderer
 from cli.web.site import export as site
+from cli.web.site import files as site_files
 from cli.web.site import frames
 from cli.web.site.export import export_site
 from ledger.campaign import Campaign
@@ -25,7 +26,7 @@ def export(table, folder, players=False, **filters):
 
 @pytest.mark.parametrize("filters", [{}, {"character": "Bo"}, {"search": "nothing at all"}])
 def test_every_link_in_a_site_leads_to_one_of_its_files(evening, tmp_path, monkeypatch, filters):
-    monkeypatch.setattr(site, "LOG_PAGE", 5)
+    monkeypatch.setattr(site_files, "LOG_PAGE", 5)
     files = export(evening, tmp_path / "site", **filters)
     for name, text in files.items():
         for address in re.findall(r'(?:href|src)="([^"]*)"', text) if name.endswith(".html") else ():
@@ -42,6 +43,17 @@ def test_a_players_site_keeps_no_secret_even_over_a_judges_copy(evening, tmp_pat
     files = export(evening, folder, players=True)
     assert all(map(keeps_secrets, files.values()))
     assert "sheet-4.html" not in files and files["CNAME"] == "mine"
+
+
+@pytest.mark.parametrize("players", [False, True])
+def test_two_processes_write_the_same_site_as_one(evening, tmp_path, monkeypatch, players):
+    alone = export(evening, tmp_path / "alone", players, character="Bo")
+    monkeypatch.setattr(site, "is_worth_sharing", lambda *_: True)
+    with monkeypatch.context() as patch:
+        patch.delattr(site, "_reports")  # Only the other process can write them.
+        assert export(evening, tmp_path / "shared", players, character="Bo") == alone
+    monkeypatch.setattr(site.reports_written, "__name__", "missing")
+    assert export(evening, tmp_path / "failed", players, character="Bo") == alone
 
 
 def test_a_site_never_replaces_other_files(evening, tmp_path):
@@ -160,7 +172,7 @@ def test_a_site_tells_a_reworded_entry_in_its_new_words(heroes, tmp_path):
 def assert_equal_to_live(table, stored, players):
     with Campaign.open(table.path) as campaign:
         now = View.of(campaign, players=players)
-        to = site.Files(now, [entry.number for entry in now.entries()])
+        to = site_files.Files(now, [entry.number for entry in now.entries()])
         assert len(stored) == now.number
         for number, (moment, party, sheets) in enumerate(stored, 1):
             live = PageRenderer(now.at(number), to)

@@ -21,13 +21,17 @@ from projections.view import View
 
 
 def log_page(
-    pages: PageRenderer, entries: Sequence[Entry], filters: Mapping[str, str], older: str, newer: str
+    pages: PageRenderer,
+    entries: Sequence[tuple[Entry, Markup]],
+    filters: Mapping[str, str],
+    older: str,
+    newer: str,
 ) -> Page:
-    """`entries` are newest first. `older` and `newer` are the addresses of the pages either side."""
+    """`entries` are newest first, each with its telling. `older` and `newer` lead to the pages either side."""
     view = pages.view
     days = [
-        (session, _session_title(view, session), day, game_date, pages.told(run, anchored=True))
-        for (session, day, game_date), run in groupby(entries, lambda it: _when(view, it))
+        (session, _session_title(view, session), day, game_date, Markup("".join(told for _, told in run)))
+        for (session, day, game_date), run in groupby(entries, lambda listed: _when(view, listed[0]))
     ]
     found = pages.render("reading/entries", days=days, older=older, newer=newer)
     return Page("Log", "log", _filters(pages, filters), found)
