@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterator, Mapping
 from functools import cache
-from typing import Any, ClassVar, Literal, Protocol, Self, get_args, get_origin
+from typing import Annotated, Any, ClassVar, Literal, Protocol, Self, get_args, get_origin
 
 from msgspec.structs import replace
 from pydantic import ValidationError
@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from ledger.entry import Entry
 from ledger.errors import Malformed, Refusal
 from ledger.event import Frozen
-from ledger.grammar import Param, Wording
+from ledger.grammar import EntryNumber, Param, Wording, arg
 from ledger.model.decision import Decision
 from ledger.model.game import GameModel
 from ledger.model.resolver import NameResolver
@@ -172,6 +172,18 @@ class Command(Declaration):
     def divides(self, state: Any, loss: bool) -> bool:
         """Whether its award, or its loss, is shared out rather than given whole to each."""
         return False
+
+
+class Sequel(Command):
+    """A command about an earlier entry, which it rests on and would give away."""
+
+    entry: Annotated[EntryNumber, arg("N")]
+
+    def relies_on(self) -> int:
+        return self.entry
+
+    def continues_a_secret(self, history: Past) -> bool:
+        return history.is_secret(history.entry(self.entry))
 
 
 @cache

@@ -39,6 +39,7 @@ _TAIL = len(',"hash":""}') + 64
 _TEXTS = ("by", "note", "key", "origin", "salt")
 
 
+E = TypeVar("E", bound=Event)
 C_co = TypeVar("C_co", bound=Frozen, covariant=True)
 
 
@@ -125,6 +126,9 @@ class Entry(NamedTuple):
             return system.commands[fields.pop("verb")](**fields)
         except (KeyError, LedgerError):
             raise too_new(self.number, f'a command "{self.verb}" in a form') from None
+
+    def events_of(self, kind: type[E]) -> list[E]:
+        return [event for event in self.events if isinstance(event, kind)]
 
     def ids_in(self, fields: Iterable[str]) -> list[str]:
         """The ids that these fields of the command hold."""

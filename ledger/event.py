@@ -27,7 +27,7 @@ class Event(Frozen):
     plain_sight: ClassVar[bool] = False
     # True for what its entry is about, although the end of something earlier may be told first.
     leads: ClassVar[bool] = False
-    # True for what only keeps track of drafts. JSON lists it apart from what happened in the game.
+    # True for what only keeps track of drafts. Players never see it, and JSON lists it apart.
     drafting: ClassVar[bool] = False
 
     secret: bool = False
@@ -67,7 +67,8 @@ class Event(Frozen):
 
     def without_sheets(self, hidden: Hidden) -> "Event | None":
         """What players may know of it, given whose sheets are kept from them."""
-        return self if self.plain_sight or not any(map(hidden, self.involves())) else None
+        seen = self.plain_sight or not any(map(hidden, self.involves()))
+        return self if seen and not self.drafting else None
 
     def without_cause(self) -> "Event | None":
         """What players may know of it when it is secret."""

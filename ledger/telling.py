@@ -41,15 +41,10 @@ def _told_together(entry: Entry) -> Iterator[tuple[Event, str | list[str]]]:
         # A line for several characters follows the correction of each.
         events.sort(key=lambda placed: not isinstance(placed[1], Revising))
     for place, event in events:
-        if not _is_starting_karma(event, minions):
+        starts = isinstance(event, Transfer) and event.cause == "starting"
+        if not starts or minions.isdisjoint(event.involves()):
             yield event, shared[place] if place in shared else event.tell(names)
 
 
 def new_minions(entry: Entry) -> set[str]:
-    return {event.who for event in entry.events if isinstance(event, CharacterJoined) and event.minion}
-
-
-def _is_starting_karma(event: Event, among: set[str]) -> bool:
-    return (
-        isinstance(event, Transfer) and event.cause == "starting" and not among.isdisjoint(event.involves())
-    )
+    return {event.who for event in entry.events_of(CharacterJoined) if event.minion}

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from cli.verbs.forms import Kit, Ladder
-from ledger.faserip.rolls.stunts import color_needed
 from ledger.faserip.state import Faserip
 from projections.document import Block
 from projections.faserip.advancement import advancement
@@ -25,7 +24,7 @@ def panels(view: View[Faserip], who: str, last: int | None = RECENT) -> Iterator
 def ladders(view: View[Faserip], who: str) -> Iterator[Ladder]:
     goal = view.state.number("stunts.mastery")
     for name, stunt in sheet_json(view, who)["stunts"].items() if goal <= LONGEST_LADDER else ():
-        steps = [color_needed(view.state, successes) for successes in range(goal)]
+        steps = [view.state.stunt_needs(successes) for successes in range(goal)]
         yield Ladder(name, goal if stunt["mastered"] else stunt["successes"], steps, next_step(stunt))
 
 

@@ -43,9 +43,8 @@ def unit_of(system: GameModel[Any]) -> str:
 def lifetime(system: GameModel[Any], state: State, who: str) -> LifetimeJson:
     career = state.careers[who]
     # A correction counts in full at once, although part of it may still be owed.
-    earned = sum(career.earned.get(it, 0) for it in (system.earnings, system.savings)) - state.owed.get(
-        who, 0
-    )
+    gained = career.earned.get(system.earnings, 0) + career.earned.get(system.savings, 0)
+    earned = gained - state.owed.get(who, 0)
     return {
         "sessions": career.sessions,
         "earned": earned,

@@ -227,13 +227,10 @@ class Retire(Command):
     def decide(self, decision: Decision[State]) -> None:
         for who in self.who:
             if decision.state.roster[who].retired:
-                named = decision.state.named(who)
-                raise Refusal(
-                    f"{named.name} has already retired.",
-                    advise("Bring them back", suggest("character return", who=(named,))),
-                    field="who",
-                    about=[named],
+                back = advise(
+                    "Bring them back", suggest("character return", who=(decision.state.named(who),))
                 )
+                raise decision.state.refusal(who, "has already retired.", back, field="who")
             retire(decision, who)
 
 
@@ -260,10 +257,6 @@ class Return(Command):
         for who in self.who:
             listing = decision.state.roster[who]
             if not (listing.retired or listing.absent):
-                raise Refusal(
-                    f"{listing.name} is neither retired nor absent.",
-                    advise("See who is in play", suggest("status")),
-                    field="who",
-                    about=[decision.state.named(who)],
-                )
+                status = advise("See who is in play", suggest("status"))
+                raise decision.state.refusal(who, "is neither retired nor absent.", status, field="who")
             decision.emit(CharacterReturned(who=who))

@@ -127,10 +127,10 @@ class Advance(Posting):
         account = decision.system.earnings
         unit = decision.system.accounts[account]
         if price > (held := state.balance(self.name, account)):
-            raise Refusal(
-                f"{named.name} cannot pay {price:,} {unit} for {trait}: they have {held:,}.",
+            raise state.refusal(
+                self.name,
+                f"cannot pay {price:,} {unit} for {trait}: they have {held:,}.",
                 advise("See where it went", suggest("statement", name=named)),
                 field="price",
-                about=[named],
             )
         self.buy(decision, trait, price)

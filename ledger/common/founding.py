@@ -57,10 +57,9 @@ class HouseRuleMade(Event):
 
 def beginning(history: Past) -> CampaignBegan:
     """The first event, which holds the table of rules as it was stored."""
-    began = next((it for it in history.entry(1).events if isinstance(it, CampaignBegan)), None)
-    if began is None:
+    if not (began := history.entry(1).events_of(CampaignBegan)):
         raise Damaged(1, "does not begin a campaign")
-    return began
+    return began[0]
 
 
 def newer_rules(history: Past) -> Rules:
@@ -73,9 +72,8 @@ def newer_rules(history: Past) -> Rules:
     if not lacking:
         return {}
     for entry in history.entries(tag=f"kind:{HouseRuleMade.kind}"):
-        for event in entry.events:
-            if isinstance(event, HouseRuleMade):
-                lacking.pop(event.key, None)
+        for event in entry.events_of(HouseRuleMade):
+            lacking.pop(event.key, None)
     today = load_rules(history.system, began.preset)[1]
     dropped = history.entry(1).command.get("without", ())
     rows = today.keys() - history.state.rules.keys() - set(dropped)
@@ -147,10 +145,8 @@ class Init(Command):
     def _changed(self, system: GameModel[Any], rules: Rules) -> Rules:
         changes = system.settings.changes(self.settings, rules)
         dropped = rules.keys() - changes.keys() if self.release else self.without
-        kept = {
-            key: it for key, it in rules.items() if key not in dropped or system.settings.is_required(key)
-        }
-        return kept | changes
+        kept = [key for key in rules if key not in dropped or system.settings.is_required(key)]
+        return {key: rules[key] for key in kept} | changes
 
 
 def _version(release: str) -> tuple[int, ...]:

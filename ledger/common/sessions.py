@@ -15,7 +15,7 @@ from ledger.model.archive import loaded
 from ledger.model.decision import Decision
 from ledger.model.resolver import NameResolver
 from ledger.model.state import Session, State
-from ledger.names import Names, created_in
+from ledger.names import Names, creation_order
 from ledger.spans import Date, FieldName, joined, say
 
 
@@ -132,9 +132,7 @@ def party_at(history: Past, number: int) -> list[str]:
     # The entry that ends a session forgets who was absent.
     end = last if history.state.open_session == number else last - 1
     parties = (NameResolver(history.system, history.state_after(it)).party() for it in (first, end))
-    return sorted(
-        {who for party in parties for who in party}, key=lambda who: (created_in(who), len(who), who)
-    )
+    return sorted({who for party in parties for who in party}, key=creation_order)
 
 
 class MarkedAbsent(Personal):

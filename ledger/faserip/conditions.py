@@ -1,28 +1,25 @@
 """What a character's condition keeps them from doing, and the way out of it."""
 
 from ledger.advice import Advice, Suggestion, advise, suggest
-from ledger.errors import Refusal
 from ledger.faserip.state import DEAD, WELL, Faserip, stamina
 
 
 def check_conscious(state: Faserip, who: str) -> None:
     if (status := state.heroes[who].status) != "conscious":
-        raise Refusal(
-            f"{state.name_of(who)} is {status} and cannot act.", remedy(state, who), about=[state.named(who)]
-        )
+        raise state.refusal(who, f"is {status} and cannot act.", remedy(state, who))
 
 
 def check_alive(state: Faserip, who: str, mental: bool = False) -> None:
     hero = state.heroes[who]
     if DEAD in (hero.body.condition, hero.track(mental).condition):
-        raise Refusal(f"{state.name_of(who)} is {hero.status}.", remedy(state, who), about=[state.named(who)])
+        raise state.refusal(who, f"is {hero.status}.", remedy(state, who))
 
 
 def check_in_play(state: Faserip, who: str) -> None:
     if state.roster[who].retired:
         name = state.named(who)
         back = suggest("character return", who=(name,)).labelled("Bring back")
-        raise Refusal(f"{name.name} has retired.", advise("Bring them back first", back), about=[name])
+        raise state.refusal(who, "has retired.", advise("Bring them back first", back))
 
 
 def remedy(state: Faserip, who: str) -> Advice:

@@ -1,6 +1,7 @@
 """For commands whose fields depend on what is bought or done."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
+from inspect import get_annotations
 
 from ledger.advice import advise, retry
 from ledger.command import Command
@@ -15,3 +16,10 @@ def check_not_given(command: Command, fields: Iterable[str], subject: str) -> No
             say(f"{subject} has no use for ", joined(" or ", map(FieldName, given)), "."),
             advise("Try again", retry(**dict.fromkeys(given)).labelled("Leave that out")),
         )
+
+
+def check_only(command: Command, allowed: Container[str], subject: str) -> None:
+    """The same for every field that the command's own class declares, but those `allowed`."""
+    check_not_given(
+        command, (name for name in get_annotations(type(command)) if name not in allowed), subject
+    )

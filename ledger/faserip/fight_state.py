@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from msgspec import Struct
 
+from ledger.names import creation_order
+
 HEROES, FOES = "heroes", "foes"
 # The purpose of the roll that `attack` makes. Its stakes are the target and the damage.
 ATTACK = "attack"
@@ -69,7 +71,7 @@ class Fight(Struct):
 
     def side(self, side: str) -> list[str]:
         """Its members, in the order of the roster."""
-        return sorted((who for who, it in self.sides.items() if it == side), key=_when_added)
+        return sorted((who for who, it in self.sides.items() if it == side), key=creation_order)
 
     @property
     def order(self) -> list[str]:
@@ -80,7 +82,3 @@ class Fight(Struct):
 
 def opposite(side: str) -> str:
     return FOES if side == HEROES else HEROES
-
-
-def _when_added(who: str) -> tuple[int, ...]:
-    return tuple(map(int, who.removeprefix("@").split(".")))

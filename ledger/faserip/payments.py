@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Annotated
 
-from ledger.advice import TO_FILL, Advice, advise, retry, suggest
+from ledger.advice import TO_FILL, Advice, Suggestion, advise, retry, suggest
 from ledger.errors import Refusal
 from ledger.faserip.state import Faserip
 from ledger.grammar import Wording, opt
@@ -63,9 +63,10 @@ def paying_accounts(state: Faserip, who: str, pool: str, luck: bool) -> list[str
     if pool:
         check_member(state, who, pool)
         if state.pools[pool].locked:
+            unlock = suggest("pool unlock", pool=state.named(pool)).labelled("Unlock the pool")
             raise Refusal(
                 f'Team pool "{state.name_of(pool)}" is locked and pays nothing.',
-                advise_unlocking(state, pool),
+                advise("Unlock it first", unlock),
                 field="pool",
                 about=[state.named(pool)],
             )
@@ -73,10 +74,13 @@ def paying_accounts(state: Faserip, who: str, pool: str, luck: bool) -> list[str
     return [f"{payer}:luck", f"{payer}:earned"] if luck else [f"{payer}:earned"]
 
 
-def advise_unlocking(state: Faserip, pool: str) -> Advice:
-    return advise(
-        "Unlock it first", suggest("pool unlock", pool=state.named(pool)).labelled("Unlock the pool")
-    )
+def from_each_source(state: Faserip, who: str, way: Suggestion, least: int) -> Iterator[Suggestion]:
+    """A priced way to spend Karma on a roll, from the character's own and each team pool's, if it holds `least`."""
+    for payer in (who, *state.pools_open_to(who)):
+        if (held := state.spendable(payer)) >= least:
+            paid = way if payer == who else way.filled(pool=state.named(payer))
+            source = "" if payer == who else f" from {state.name_of(payer)}"
+            yield paid.labelled(way.label + source, min(way.price or 0, held))
 
 
 def spend(
@@ -92,14 +96,8 @@ def spend(
     accounts = paying_accounts(decision.state, who, pool, luck)
     if (held := available(decision.state, accounts)) < amount:
         raise _cannot_pay(decision.state, who, pool, amount, held, reason or cause, luck)
-    draw(
-        decision,
-        accounts,
-        f"sinks:{cause}",
-        amount,
-        cause,
-        f"{reason or cause}, for {decision.name(who)}" if pool else reason,
-    )
+    reason = f"{reason or cause}, for {decision.name(who)}" if pool else reason
+    draw(decision, accounts, f"sinks:{cause}", amount, cause, reason)
 
 
 def _cannot_pay(
@@ -110,9 +108,9 @@ def _cannot_pay(
     if not luck and (unusable := state.balance(pool or who, "luck")):
         has += f" ({unusable:,} luck pays only for rolls)"
     advice = []
-    for other in map(state.named, state.pools_of(who)):
+    for other in map(state.named, state.pools_open_to(who)):
         holds = state.balance(other.id, "earned")
-        if other.id != pool and holds >= amount and not state.pools[other.id].locked:
+        if other.id != pool and holds >= amount:
             from_pool = retry(pool=other).labelled(f"Pay from {other.name}")
             advice.append(advise(f'Team pool "{other.name}" holds {holds:,}', from_pool))
     advice = advice or list(_paying_together(state, who, pool, amount, luck))
@@ -125,9 +123,7 @@ def _cannot_pay(
 
 def _paying_together(state: Faserip, who: str, tried: str, amount: int, luck: bool) -> Iterator[Advice]:
     """How a pool that is short could pay, once the character has given it the rest."""
-    for pool in sorted(state.pools_of(who), key=lambda it: it != tried):
-        if state.pools[pool].locked:
-            continue
+    for pool in sorted(state.pools_open_to(who), key=lambda other: other != tried):
         holds, can_give = (
             available(state, paying_accounts(state, who, pool, luck)),
             state.balance(who, "earned"),
@@ -151,33 +147,22 @@ def _paying_together(state: Faserip, who: str, tried: str, amount: int, luck: bo
 
 
 def lose(
-    decision: Decision[Faserip], who: str, due: int, cause: str, reason: str, session: int | None = None
-) -> None:
-    """Takes a loss from earned Karma and then luck. It stops at zero, and spares the advancement pool."""
-    owners = [who]
-    if decision.state.rules["karma.pool_covers_losses"]:
-        owners += [pool for pool in decision.state.pools_of(who) if not decision.state.pools[pool].locked]
-    _take(decision, who, owners, due, cause, reason, session)
-
-
-def forfeit(
-    decision: Decision[Faserip], who: str, cause: str, reason: str, session: int | None = None
-) -> None:
-    """Takes all the character's spendable Karma, and all that is in their team pools."""
-    _take(decision, who, [who, *decision.state.pools_of(who)], None, cause, reason, session)
-
-
-def _take(
     decision: Decision[Faserip],
     who: str,
-    owners: list[str],
     due: int | None,
     cause: str,
     reason: str,
-    session: int | None,
+    session: int | None = None,
 ) -> None:
+    """Takes a loss from earned Karma and then luck. It stops at zero, and spares the advancement pool.
+
+    With None for `due`, all of that is forfeit, and so is all that is in the character's team pools.
+    """
+    state = decision.state
+    covering = state.pools_open_to(who) if state.rules["karma.pool_covers_losses"] else []
+    owners = [who, *(state.pools_of(who) if due is None else covering)]
     accounts = [f"{owner}:{account}" for owner in owners for account in ("earned", "luck")]
-    held = available(decision.state, accounts)
+    held = available(state, accounts)
     due = held if due is None else due
     decision.emit(LossAssessed(who=who, due=due, taken=min(due, held), unit=KARMA, reason=reason))
     draw(decision, accounts, f"losses:{cause}", due, cause, reason, session)

@@ -240,6 +240,9 @@ class Faserip(State):
             if effect.ends_at is not None:
                 effect.ends_at += seconds
 
+    def is_up(self, who: str) -> bool:
+        return self.heroes[who].status == "conscious"
+
     def penalty(self, who: str) -> int:
         """The column shift on the character's rolls: negative while recovering, else 0."""
         return -self.number("health.penalty") if self.heroes[who].recovering else 0
@@ -254,6 +257,12 @@ class Faserip(State):
         hero = self.heroes[who]
         holds = hero.defense and hero.defense.at == self.clock and hero.status == "conscious"
         return hero.defense if holds else None
+
+    def stunt_needs(self, successes: int) -> str:
+        """The color that an attempt needs after so many successes."""
+        if successes >= self.number("stunts.green_from"):
+            return "green"
+        return "yellow" if successes >= self.number("stunts.yellow_from") else "red"
 
     def open_attack(self, who: str) -> OpenRoll | None:
         roll = self.heroes[who].open_roll

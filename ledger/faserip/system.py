@@ -1,6 +1,6 @@
 """FASERIP, as the core sees it. Every command loads this, so a method imports the rules that it needs."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from ledger.command import Command
 from ledger.errors import Refusal
@@ -16,6 +16,7 @@ from ledger.model.presets import presets_beside
 from ledger.model.settings import Rules
 from ledger.model.state import CHARACTER
 from ledger.model.story import Goal
+from ledger.names import NameOf
 from ledger.spans import SettingName, say
 from ledger.system import ImportFormat, System
 
@@ -61,22 +62,18 @@ class FaseripSystem(System[Faserip]):
         Ladder(rules).check()
         for key, value in rules.items():
             if key.startswith(("attacks.", "slam.")) and len(value) != len(COLORS):
-                raise Refusal(
-                    say(
-                        SettingName(key),
-                        " needs four results, for white, green, yellow and red: miss,hit,slam,stun.",
-                    )
-                )
+                needs = " needs four results, for white, green, yellow and red: miss,hit,slam,stun."
+                raise Refusal(say(SettingName(key), needs))
         if rules["stunts.yellow_from"] > rules["stunts.green_from"]:
             yellow, green = SettingName("stunts.yellow_from"), SettingName("stunts.green_from")
             raise Refusal(say(yellow, " cannot be above ", green, ". Change them together."))
         if rules["health.mental"] == "off":
             for who, hero in state.heroes.items():
                 if hero.mind.condition != WELL:
-                    raise Refusal(
-                        f"{state.name_of(who)} is {hero.status}.",
+                    raise state.refusal(
+                        who,
+                        f"is {hero.status}.",
                         say("Mend that before ", SettingName("health.mental"), " is turned off."),
-                        about=[state.named(who)],
                     )
 
     def is_dead(self, state: Faserip, who: str) -> bool:
@@ -105,7 +102,7 @@ class FaseripSystem(System[Faserip]):
             gauges["negative Health"] = hero.maximum() - hero.body.negative_lost
         return gauges
 
-    def sheet(self, state: Faserip, who: str, name_of: Callable[[str], str]) -> HeroJson | PoolJson:
+    def sheet(self, state: Faserip, who: str, name_of: NameOf) -> HeroJson | PoolJson:
         return pool_json(state, who, name_of) if who in state.pools else hero_json(state, who, name_of)
 
     def has_timers(self, state: Faserip, who: str) -> bool:
@@ -153,10 +150,10 @@ def _decide(decision: Decision[Faserip], command: Command) -> None:
 
         end_fight(decision)
     npcs = [who for who in command.mentions() if state.roster[who].npc and who in state.heroes]
-    standing = [who for who in npcs if state.heroes[who].status == "conscious"]
+    standing = [who for who in npcs if state.is_up(who)]
     command.decide(decision)
     fighting = state.fight.sides if state.fight else ()
-    if felled := [who for who in standing if who not in fighting and state.heroes[who].status != "conscious"]:
+    if felled := [who for who in standing if who not in fighting and not state.is_up(who)]:
         from ledger.faserip.karma.falls import draft_felled
 
         draft_felled(decision, felled)

@@ -1,7 +1,7 @@
 """Finding a trait, and lasting changes to it (H1, J3, E7)."""
 
 from collections.abc import Collection
-from typing import Annotated
+from typing import Annotated, Any, Self
 
 from ledger.advice import advise, suggest
 from ledger.common.several import ForSeveral, each_of
@@ -41,12 +41,10 @@ def find_trait(state: Faserip, who: str, text: str, stunts: bool = True) -> str:
         return ability
     if (stunt := same(text, hero.stunts)) and not (stunts and hero.stunts[stunt].mastered):
         attempt = suggest("stunt try", name=state.named(who), stunt=stunt)
-        if stunts:
-            advice = advise(
-                "It is not mastered yet", attempt.labelled("Try the stunt", state.number("stunts.cost"))
-            )
-        else:
-            advice = advise(f"It follows {hero.stunts[stunt].power}.")
+        attempt = attempt.labelled("Try the stunt", state.number("stunts.cost"))
+        advice = (
+            advise("It is not mastered yet", attempt) if stunts else f"It follows {hero.stunts[stunt].power}."
+        )
         raise Refusal(
             f'"{stunt}" is a stunt of {state.name_of(who)}\'s.',
             advice,
@@ -68,9 +66,7 @@ def check_new_trait(state: Faserip, who: str, name: str) -> None:
     """Refuses a name that a trait, stunt, ranked gear or effect has, or that is the letter of an ability."""
     hero = state.heroes[who]
     if taken := LETTERS.get(key(name)) or same(name, [*hero.ranked, *hero.stunts, *hero.effects]):
-        raise Refusal(
-            f'{state.name_of(who)} already has "{taken}". Choose another name.', about=[state.named(who)]
-        )
+        raise state.refusal(who, f'already has "{taken}". Choose another name.')
 
 
 class TraitMoved(Personal):
@@ -81,6 +77,11 @@ class TraitMoved(Personal):
     number: int
     rank: str
 
+    @classmethod
+    def to(cls, number: int, state: Faserip, who: str, trait: str, **fields: Any) -> Self:
+        change, rank = number - state.heroes[who].traits[trait], state.ladder.of(abs(number)).name
+        return cls(who=who, trait=trait, change=change, number=number, rank=rank, **fields)
+
     def apply(self, state: Faserip) -> None:
         hero = state.heroes[self.who]
         hero.traits[self.trait] += self.change
@@ -90,16 +91,13 @@ class TraitMoved(Personal):
         track = hero.track(mental)
         if track.points:
             track.points = max(1, track.points + self.change)
-        if (
-            self.trait == stamina(mental)
-            and track.lowered is not None
-            and track.lowered >= hero.traits[self.trait]
-        ):
+        is_lowered = self.trait == stamina(mental) and track.lowered is not None
+        if is_lowered and hero.current(self.trait) >= hero.traits[self.trait]:
             track.lowered = None
         if self.trait in PHYSICAL:
             track.negative_lost = min(track.negative_lost, hero.maximum())
 
-    def moved(self, names: Names) -> str:
+    def tell(self, names: Names) -> str:
         before = f"{names[self.who]}'s {self.trait} {self.number - self.change}"
         return say(before, ARROW, f"{self.number} ({self.rank})")
 
@@ -110,7 +108,7 @@ class TraitAdjusted(TraitMoved):
     reason: str
 
     def tell(self, names: Names) -> str:
-        return say(self.moved(names), f": {self.reason}")
+        return say(super().tell(names), f": {self.reason}")
 
 
 def adjust(decision: Decision[Faserip], who: str, trait: str, change: int, reason: str) -> None:
@@ -122,8 +120,7 @@ def adjust(decision: Decision[Faserip], who: str, trait: str, change: int, reaso
             f"Keep it from {least:,} to {HIGHEST:,}.",
             about=[decision.state.named(who)],
         )
-    rank = decision.state.ladder.of(abs(number)).name
-    decision.emit(TraitAdjusted(who=who, trait=trait, change=change, number=number, rank=rank, reason=reason))
+    decision.emit(TraitAdjusted.to(number, decision.state, who, trait, reason=reason))
 
 
 class Adjust(ForSeveral):

@@ -152,19 +152,13 @@ def told_together(events: Sequence[Event], names: Names) -> dict[int, str]:
 
     The first of them has the line, and the others have none.
     """
-    if len(events) < 2:
-        return {}
     alike: dict[tuple[bool, int, str, str], dict[str, int]] = {}
     for place, event in enumerate(events):
         if isinstance(event, Transfer) and len(event.involves()) == 1 and event.cause not in VERBS:
             outside = event.target if owner(event.source) else event.source
             if not outside.startswith("sinks:"):
-                terms = (
-                    outside.startswith("sources:"),
-                    event.amount,
-                    event.unit,
-                    reason_for(event.cause, event.reason) or event.cause,
-                )
+                why = reason_for(event.cause, event.reason) or event.cause
+                terms = outside.startswith("sources:"), event.amount, event.unit, why
                 alike.setdefault(terms, {}).setdefault(event.involves()[0], place)
     lines: dict[int, str] = {}
     for (gained, amount, unit, why), places in alike.items():

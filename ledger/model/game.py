@@ -1,6 +1,6 @@
 """What the core may know of a game system from its state alone."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, ClassVar, Generic, NamedTuple
@@ -9,6 +9,7 @@ from ledger.event import Event
 from ledger.model.settings import Rules, Settings
 from ledger.model.state import CHARACTER, S
 from ledger.model.story import Goal
+from ledger.names import NameOf
 
 
 class Odds(NamedTuple):
@@ -55,7 +56,7 @@ class GameModel(Generic[S]):
         """The few values whose changes a reply shows. The sheet of `who` may not be written yet."""
         return {account: state.balance(who, account) for account in self.accounts}
 
-    def sheet(self, state: S, who: str, name_of: Callable[[str], str]) -> Mapping[str, Any]:
+    def sheet(self, state: S, who: str, name_of: NameOf) -> Mapping[str, Any]:
         """The JSON of `show`, which `check` compares with paper: game state only, no times or entry numbers.
 
         Other things are named through `name_of`, so that a players' view can say "someone".

@@ -43,12 +43,8 @@ class NameResolver:
         if who := self.exactly(text, sort):
             return who
         if other := self.exactly(text):
-            listing = self.state.roster[other]
-            raise Refusal(
-                f'"{listing.name}" is a {listing.sort}.',
-                f"Name a {sort} here.",
-                about=[self.state.named(other)],
-            )
+            cause = f'"{self.state.name_of(other)}" is a {self.state.roster[other].sort}.'
+            raise Refusal(cause, f"Name a {sort} here.", about=[self.state.named(other)])
         names = self.current_names(sort)
         if not _begins_any(text, names):
             names = self.names(sort)
@@ -101,15 +97,11 @@ class NameResolver:
                 "Choose another.",
             )
         holder = self.state.ids.get(key(name), renaming)
-        if holder != renaming:
-            listing = self.state.roster[holder]
-            # A retired minion's name is free to use again.
-            if not (listing.minion and listing.retired):
-                raise Refusal(
-                    f'There is already a {listing.sort} called "{listing.name}".',
-                    "Choose another name.",
-                    about=[self.state.named(holder)],
-                )
+        listing = self.state.roster.get(holder)
+        # A retired minion's name is free to use again.
+        if holder != renaming and listing and not (listing.minion and listing.retired):
+            cause = f'There is already a {listing.sort} called "{listing.name}".'
+            raise Refusal(cause, "Choose another name.", about=[self.state.named(holder)])
         first = self.state.roster.get(self.state.ids.get(key(f"{name} 1"), ""))
         if first and key(first.group) == key(name) and not (first.minion and first.retired):
             raise Refusal(f'There is already a group called "{first.group}".', "Choose another name.")

@@ -118,10 +118,10 @@ class Settings:
 
 
 def spelled(value: object) -> str:
-    """A value as it is typed after `KEY=`."""
+    """A value as it is typed after `=`, in a setting or a check."""
     if isinstance(value, list):
-        return ",".join(value)
-    return value if isinstance(value, str) else json.dumps(value)
+        return ",".join(map(spelled, value))
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def assignment(key: str, value: object) -> str:

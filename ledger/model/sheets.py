@@ -1,11 +1,11 @@
 """Values on a sheet's JSON by their dotted paths, and comparing them with those on paper."""
 
-import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from ledger.advice import advise, suggest
 from ledger.errors import Malformed, Refusal
+from ledger.model.settings import spelled
 from ledger.names import key, nearest, same
 from ledger.spans import SheetPath, say
 
@@ -52,13 +52,6 @@ def _values(sheet: Mapping[str, Any]) -> dict[str, Any]:
             values[f"{path}.#"] = len(value)
             values |= {f"{path}.{index}": item for index, item in enumerate(value)}
     return values
-
-
-def spelled(value: Any) -> str:
-    """A value as it is written in a check."""
-    if isinstance(value, list):
-        return ",".join(map(spelled, value))
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def mismatches(sheet: Mapping[str, Any], claims: Iterable[str]) -> list[str]:

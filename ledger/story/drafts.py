@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 from ledger.advice import advise, suggest
 from ledger.command import Command, Past
 from ledger.errors import Malformed, Refusal
-from ledger.event import Event, Hidden
+from ledger.event import Event
 from ledger.grammar import EntryNumber, Who, Wording, arg, opt
 from ledger.model.decision import Decision
 from ledger.model.state import State
@@ -24,8 +24,6 @@ _SEE_WAITING = advise("See what waits", suggest("pending"))
 
 
 class DraftEvent(Event):
-    """Players are never shown one."""
-
     drafting = True
 
     def revised(self, drafts: list[Draft]) -> list[Draft]:
@@ -39,9 +37,6 @@ class DraftEvent(Event):
 
     def tags(self) -> Iterable[str]:
         return (*super().tags(), TAG)
-
-    def without_sheets(self, hidden: Hidden) -> None:
-        return None
 
 
 class Drafted(DraftEvent):
@@ -157,9 +152,8 @@ def every_draft(history: Past) -> list[Draft]:
         return history.state.drafts
     drafts: list[Draft] = []
     for entry in history.entries(tag=TAG):
-        for event in entry.events:
-            if isinstance(event, DraftEvent):
-                drafts = event.revised(drafts)
+        for event in entry.events_of(DraftEvent):
+            drafts = event.revised(drafts)
     return drafts
 
 
@@ -216,7 +210,7 @@ class SettlesDrafts(Filed):
 def _drafted_in(history: Past, numbers: Iterable[int]) -> list[Draft]:
     """What these entries drafted, whatever has become of it or of them."""
     entries = (history.entry(number) for number in numbers if number <= history.number)
-    return [event.draft for entry in entries for event in entry.events if isinstance(event, Drafted)]
+    return [event.draft for entry in entries for event in entry.events_of(Drafted)]
 
 
 class Dismiss(Command):

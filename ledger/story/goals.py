@@ -60,7 +60,7 @@ class SetGoal(Command):
     def decide(self, decision: Decision[Any]) -> None:
         hero = decision.state.named(self.name)
         if decision.state.roster[self.name].npc:
-            raise Refusal(f"{hero.name} is an NPC, and only heroes have goals.", field="name", about=[hero])
+            raise decision.state.refusal(self.name, "is an NPC, and only heroes have goals.", field="name")
         if self.drop:
             decision.emit(GoalDropped(who=self.name))
         elif self.what:

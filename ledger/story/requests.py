@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import BeforeValidator, Field
 
 from ledger.advice import Named, advise, suggest
-from ledger.command import Command, Past, params
+from ledger.command import Command, Past, Sequel, params
 from ledger.entry import REQUEST
 from ledger.errors import LedgerError, Refusal
 from ledger.event import Personal
@@ -193,18 +193,11 @@ def cannot_be_requested(verb: str) -> Refusal:
 def _check_may_ask(state: State, hero: Named) -> None:
     listing = state.roster[hero.id]
     if listing.npc or listing.retired:
-        raise Refusal(
-            f"{hero.name} is not a hero in play, so nobody asks for them.",
-            "Record it directly.",
-            field="name",
-            about=[hero],
-        )
+        cause = "is not a hero in play, so nobody asks for them."
+        raise state.refusal(hero.id, cause, "Record it directly.", field="name")
     if sum(who == hero.id for who in state.requests.values()) >= MOST_WAITING:
-        raise Refusal(
-            f"{hero.name} has {MOST_WAITING} requests waiting, which is the limit.",
-            "The Judge must answer one first.",
-            about=[hero],
-        )
+        cause = f"has {MOST_WAITING} requests waiting, which is the limit."
+        raise state.refusal(hero.id, cause, "The Judge must answer one first.")
 
 
 def _as_asked(error: LedgerError) -> LedgerError:
@@ -214,7 +207,7 @@ def _as_asked(error: LedgerError) -> LedgerError:
     return error
 
 
-class Settling(Command):
+class Settling(Sequel):
     section = "Requests"
     aside = True
 
@@ -222,12 +215,6 @@ class Settling(Command):
     # Filled in by `resolved`, from the request.
     name: str = ""
     words: str = ""
-
-    def relies_on(self) -> int:
-        return self.entry
-
-    def continues_a_secret(self, history: Past) -> bool:
-        return history.is_secret(history.entry(self.entry))
 
     def mentions(self) -> Iterator[str]:
         yield self.name

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from typing import Annotated, Self
 
-from ledger.command import Command, Past
+from ledger.command import Past, Sequel
 from ledger.common.sessions import SessionEdited, SessionStarted
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.event import Event, Hidden
-from ledger.grammar import LONGEST_NAME, EntryNumber, Text, Wording, arg, tidy_label
+from ledger.grammar import LONGEST_NAME, Text, Wording, arg, tidy_label
 from ledger.model.accounts import Transfer
 from ledger.model.decision import Decision
 from ledger.model.state import State
@@ -77,11 +77,11 @@ def with_wording(entry: Entry, text: str) -> Entry:
 
 def latest_wording(rewordings: Iterable[Entry]) -> str:
     """The words of the last of these entries, or none."""
-    texts = [event.text for entry in rewordings for event in entry.events if isinstance(event, Reworded)]
+    texts = [event.text for entry in rewordings for event in entry.events_of(Reworded)]
     return texts[-1] if texts else ""
 
 
-class Reword(Command):
+class Reword(Sequel):
     """Mend the wording of an entry's reason, note or title. Reports show the new words, and the entry both."""
 
     verb = "reword"
@@ -90,16 +90,9 @@ class Reword(Command):
     aside = True
     secret_fields = ("text", "session")
 
-    entry: Annotated[EntryNumber, arg("N")]
     text: Annotated[Text, arg("TEXT"), Wording("New words")]
     # Filled in by `resolved`, if the words are this session's title.
     session: int | None = None
-
-    def relies_on(self) -> int:
-        return self.entry
-
-    def continues_a_secret(self, history: Past) -> bool:
-        return history.is_secret(history.entry(self.entry))
 
     def resolved(self, history: Past, today: str) -> Self:
         entry = history.entry(self.entry)
@@ -113,7 +106,7 @@ class Reword(Command):
         if not (words and history.stands(self.entry)):
             fault = "is struck" if words else "has no reason, note or title"
             raise Refusal(f"Entry {self.entry} {fault}.", "Check its number.", field="entry")
-        session = next((it.number for it in entry.events if isinstance(it, SessionStarted)), None)
+        session = next((started.number for started in entry.events_of(SessionStarted)), None)
         if field == "title":
             return self.model_copy(update={"text": _as_title(self.text), "session": session})
         return self.model_copy(update={"session": None})

@@ -19,18 +19,19 @@ from projections.view import View
 from projections.wording.career import goal_cell
 
 
-class DepositJson(TypedDict):
-    """Any change to the pool but a purchase, so `amount` may be negative."""
-
+class _Filed(TypedDict):
     entry: int
     session: int | None
+
+
+class DepositJson(_Filed):
+    """Any change to the pool but a purchase, so `amount` may be negative."""
+
     cause: str
     amount: int
 
 
-class PurchaseJson(TypedDict):
-    entry: int
-    session: int | None
+class PurchaseJson(_Filed):
     what: str
     price: int
     from_pool: int
@@ -74,20 +75,11 @@ def _pool(view: View[Faserip], who: str, last: int | None) -> AdvancementPoolJso
     purchases: list[PurchaseJson] = []
     for entry, bought, moves in reversed(list(islice(_history(view, who), last))):
         change = sum(it.amount if it.target == f"{who}:advancement" else -it.amount for it in moves)
+        filed: _Filed = {"entry": entry.number, "session": entry.session}
         if bought:
-            purchases.append(
-                {
-                    "entry": entry.number,
-                    "session": entry.session,
-                    "what": bought.what,
-                    "price": bought.price,
-                    "from_pool": -change,
-                }
-            )
+            purchases.append({**filed, "what": bought.what, "price": bought.price, "from_pool": -change})
         else:
-            deposits.append(
-                {"entry": entry.number, "session": entry.session, "cause": moves[0].cause, "amount": change}
-            )
+            deposits.append({**filed, "cause": moves[0].cause, "amount": change})
     banked = state.balance(who, "advancement")
     return {
         "name": view.name(who),
@@ -107,8 +99,8 @@ def _history(view: View[Faserip], who: str) -> Iterator[tuple[Entry, Purchased |
     account = f"{who}:advancement"
     found = (view.entries(tag=tag, newest_first=True) for tag in (f"account:{account}", f"advancement:{who}"))
     for _, (entry, *_) in groupby(merge(*found, key=lambda it: -it.number), lambda it: it.number):
-        moves = [it for it in entry.events if isinstance(it, Transfer) and account in (it.source, it.target)]
-        bought = next((it for it in entry.events if isinstance(it, Purchased)), None)
+        moves = [move for move in entry.events_of(Transfer) if account in (move.source, move.target)]
+        bought = next(iter(entry.events_of(Purchased)), None)
         if bought or moves:
             yield entry, bought, moves
 

@@ -30,23 +30,20 @@ def health_cell(points: int, most: int, path: str) -> Cell:
     return Cell(Figure(points, most), "bad" if points * 4 <= most else "warn" if points < most else "", path)
 
 
+def time_until(state: Faserip, who: str, moment: int) -> str:
+    return span(moment - state.clock_of(who), state.number("clock.turn"))
+
+
 def status_cell(view: View[Faserip], who: str) -> Cell:
     state = view.state
     hero = state.heroes[who]
     status = hero.status
     if status in ("dying", "fading"):
-        return Cell(
-            f"{status.upper()}, {counted(turns_left(state, who, status == 'fading'), 'turn')} left",
-            "bad",
-            "status",
-        )
+        left = counted(turns_left(state, who, status == "fading"), "turn")
+        return Cell(f"{status.upper()}, {left} left", "bad", "status")
     waking = [it.wakes_at for it in (hero.body, hero.mind) if it.wakes_at]
     if status == "unconscious" and waking and not view.players:
-        return Cell(
-            f"{status}, {span(max(waking) - state.clock_of(who), state.number('clock.turn'))}",
-            "warn",
-            "status",
-        )
+        return Cell(f"{status}, {time_until(state, who, max(waking))}", "warn", "status")
     if status != "conscious":
         return Cell(status, "warn" if status == "unconscious" else "bad", "status")
     notes = ["a roll to settle"] if hero.open_roll else []
@@ -75,17 +72,14 @@ def next_step(stunt: StuntJson) -> Cell:
 def hero_page(view: View[Faserip], who: str) -> Iterator[Block]:
     sheet = hero_sheet(view, who)
     yield sheet_heading(sheet["name"], ", ".join(filter(None, (sheet["ethos"], role(view, who)))))
-    if known := [
-        (label, text)
-        for label, text in (("Real name", sheet["real_name"]), ("About", sheet["about"]))
-        if text
-    ]:
-        yield Facts([(label, " ".join(text.split())) for label, text in known])
+    described = {"Real name": sheet["real_name"], "About": sheet["about"]}
+    if known := [(label, " ".join(text.split())) for label, text in described.items() if text]:
+        yield Facts(known)
     yield Facts(list(_vitals(view, who, sheet)))
     headers = ["Trait", "Rank", "Number", *map(Result, ("Green", "Yellow", "Red")), "Note"]
     yield Table(headers, _traits(view.state, who), (2, 3, 4, 5), "Traits")
     if sheet["attacks"]:
-        yield Table(["Attack", "Form", "Rolls", "Damage"], _attacks(view.state, sheet), (3,), "Attacks")
+        yield Table(["Attack", "Form", "Rolls", "Damage"], [*_attacks(view.state, sheet)], (3,), "Attacks")
     if sheet["stunts"]:
         rows: list[list[str | Cell]] = [
             [name, it["power"], it["rank"], progress_cell(view.state, name, it), next_step(it)]
@@ -127,23 +121,16 @@ def _effects(state: Faserip, who: str) -> Iterator[str]:
             change = f"{effect.columns:+} CS" if effect.number is None else f"at {effect.number}"
             details.append(f"{effect.trait or 'all rolls'} {change}")
         if effect.ends_at:
-            details.append(f"{span(effect.ends_at - state.clock_of(who), state.number('clock.turn'))} left")
+            details.append(f"{time_until(state, who, effect.ends_at)} left")
         text = ", ".join(details)
         yield f"{effect.label} ({text})" if effect.label and text else effect.label or text
 
 
-def _attacks(state: Faserip, sheet: HeroJson) -> list[list[str | Cell]]:
-    return [
-        [
-            name,
-            term(it["form"]),
-            it["trait"] or ability_for(state, it["form"]),
-            Cell("by form", "dim")
-            if it["damage"] is None
-            else figure(it["damage"], f"attacks.{name}.damage"),
-        ]
-        for name, it in sheet["attacks"].items()
-    ]
+def _attacks(state: Faserip, sheet: HeroJson) -> Iterator[list[str | Cell]]:
+    for name, attack in sheet["attacks"].items():
+        form, damage = attack["form"], attack["damage"]
+        deals = Cell("by form", "dim") if damage is None else figure(damage, f"attacks.{name}.damage")
+        yield [name, term(form), attack["trait"] or ability_for(state, form), deals]
 
 
 def _vitals(view: View[Faserip], who: str, sheet: HeroJson) -> Iterator[tuple[str, Cell]]:
@@ -153,10 +140,8 @@ def _vitals(view: View[Faserip], who: str, sheet: HeroJson) -> Iterator[tuple[st
     if sheet["negative_health"] is not None:
         yield "Negative Health", health_cell(sheet["negative_health"], sheet["max_health"], "negative_health")
     if sheet["mental_health"] is not None:
-        yield (
-            "Mental Health",
-            health_cell(sheet["mental_health"], state.heroes[who].maximum(True), "mental_health"),
-        )
+        most = state.heroes[who].maximum(mental=True)
+        yield "Mental Health", health_cell(sheet["mental_health"], most, "mental_health")
     if sheet["armor"]:
         yield "Armor", figure(sheet["armor"], "armor")
     if sheet["force_field"]:
@@ -184,7 +169,7 @@ def _traits(state: Faserip, who: str) -> list[tuple[str | Cell, ...]]:
         rank = ladder.of(abs(number))
         column = column_for(state, who, name).rank if name in shifting else rank
         if (effect := hero.effects.get(name)) and effect.ends_at:
-            ends_in = span(effect.ends_at - state.clock_of(who), state.number("clock.turn"))
+            ends_in = time_until(state, who, effect.ends_at)
         rows.append(_trait_row(name, path, number, hero.traits.get(name), rank, column, ends_in))
     return rows
 

@@ -24,7 +24,7 @@ class UndoneRolls(Rerolls):
     """Paying or passing is as final as the die."""
 
     def occasions(self, entry: Entry) -> set[Occasion]:
-        settled = {(it.who, (it.trait, it.die)) for it in entry.events if isinstance(it, RollSettled)}
+        settled = {(roll.who, (roll.trait, roll.die)) for roll in entry.events_of(RollSettled)}
         return super().occasions(entry) | settled
 
 
@@ -50,11 +50,8 @@ class Laundering(Detector[Faserip]):
 
     def standing(self, entry: Entry) -> Iterator[Finding]:
         pools = self.state.pools
-        for event in entry.events if pools else ():
-            if not (
-                isinstance(event, Transfer)
-                and "earned" in (account_name(event.source), account_name(event.target))
-            ):
+        for event in entry.events_of(Transfer) if pools else ():
+            if "earned" not in (account_name(event.source), account_name(event.target)):
                 continue
             giver, taker = owner(event.source), owner(event.target)
             if giver and taker and giver in pools:
@@ -66,7 +63,7 @@ class Laundering(Detector[Faserip]):
 
     def _opened(self, entry: Entry, pool: str, balance: int) -> None:
         """Nobody knows who gave an opening balance, so each founder is credited an equal part."""
-        founders = [it.who for it in entry.events if isinstance(it, PoolJoined)]
+        founders = [joined.who for joined in entry.events_of(PoolJoined)]
         for who in founders:
             self._given[pool, who] += -(-balance // len(founders))
 
@@ -119,7 +116,7 @@ class Overrulings(Detector[Faserip]):
             listed = price_of_power(state, state.ladder.number(command["rank"]))
             if listed not in (0, price):
                 yield command["name"], f"paid {price:,} Karma for a power that the rules price at {listed:,}"
-        for who in dict.fromkeys(it.who for it in entry.events if isinstance(it, Revived)):
+        for who in dict.fromkeys(revived.who for revived in entry.events_of(Revived)):
             yield who, "came back from the dead by the Judge's word, without the rolls of a revival"
 
 

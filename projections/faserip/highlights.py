@@ -46,9 +46,8 @@ def highlights(view: View[Faserip], entries: Sequence[Entry]) -> Iterator[Moment
 def _stunts(view: View[Faserip], entries: Sequence[Entry]) -> Iterator[Moment]:
     practice: dict[tuple[str, str], list[tuple[Entry, StuntEvent]]] = {}
     for entry in entries:
-        for event in entry.events:
-            if isinstance(event, StuntEvent):
-                practice.setdefault((event.who, event.stunt), []).append((entry, event))
+        for event in entry.events_of(StuntEvent):
+            practice.setdefault((event.who, event.stunt), []).append((entry, event))
     for (who, stunt), steps in practice.items():
         events = [event for _, event in steps]
         successes = [event for event in events if isinstance(event, StuntSucceeded)]
@@ -105,8 +104,8 @@ def _as_settled(view: View[Faserip], entry: Entry, roll: Event) -> Ending:
 def _settled(view: View[Faserip], entry: Entry, roll: Rolled) -> RollResult:
     if roll.success is None:
         for later in view.entries(entry.number, tag=f"who:{roll.who}"):
-            for event in later.events:
-                if isinstance(event, RollResult) and event.who == roll.who:
+            for event in later.events_of(RollResult):
+                if event.who == roll.who:
                     # Any other roll of theirs means that this one was settled in secret.
                     settles = isinstance(event, RollSettled) and event.die == roll.die
                     return event if settles else roll

@@ -24,16 +24,14 @@ def hints(view: View[Faserip], entry: Entry) -> Iterator[Advice]:
 
 
 def _donations(view: View[Faserip]) -> Iterator[Advice]:
-    state = view.state
-    party = view.resolver.party()
-    if late := [
-        state.named(it) for it in party if state.heroes[it].weekly.get("donation") != state.clock // WEEK
-    ]:
+    state, week = view.state, view.state.clock // WEEK
+    late = [
+        state.named(who) for who in view.resolver.party() if state.heroes[who].weekly.get("donation") != week
+    ]
+    if late:
         deed = suggest("deed", who=tuple(late), kind="donation").labelled("Record donations")
-        yield advise(
-            f"{listed(it.name for it in late)} {'has' if len(late) == 1 else 'have'} not donated this week",
-            deed,
-        )
+        have = "has" if len(late) == 1 else "have"
+        yield advise(f"{listed(hero.name for hero in late)} {have} not donated this week", deed)
 
 
 def _healing_not_given(view: View[Faserip], entry: Entry) -> Iterator[Advice]:
@@ -42,7 +40,7 @@ def _healing_not_given(view: View[Faserip], entry: Entry) -> Iterator[Advice]:
         return
     from ledger.faserip.health.wounds import HealthRegained
 
-    healed = {it.who for it in entry.events if isinstance(it, HealthRegained)}
+    healed = {regained.who for regained in entry.events_of(HealthRegained)}
     track = {"mental": True} if entry.command.get("mental") else {}
     for name in (view.state.named(who) for who in entry.command["who"] if who not in healed):
         again = suggest("heal", who=(name,), amount=amount, **track).labelled(f"Heal {amount:,} now")
@@ -52,7 +50,7 @@ def _healing_not_given(view: View[Faserip], entry: Entry) -> Iterator[Advice]:
 def _stunts(view: View[Faserip], entry: Entry) -> Iterator[Advice]:
     from ledger.faserip.rolls.stunts import StuntEvent, StuntFailed
 
-    state, events = view.state, [it for it in entry.events if isinstance(it, StuntEvent)]
+    state, events = view.state, entry.events_of(StuntEvent)
     for who, name in dict.fromkeys((it.who, it.stunt) for it in events):
         if state.heroes[who].stunts[name].successes == state.number("stunts.mastery") - 1:
             yield advise(f'"{name}" is one success from mastery')

@@ -58,15 +58,12 @@ class FaseripLens(Lens[Faserip]):
 
     def table_page(self, view: View[Faserip]) -> Iterable[Block]:
         table = self.table(view)
-        if pools := [pool for pool in table["pools"] if not pool["dissolved"]]:
-            rows = [
-                [
-                    f"{it['name']} (locked)" if it["locked"] else it["name"],
-                    f"{it['balance']:,}",
-                    ", ".join(it["members"]),
-                ]
-                for it in pools
-            ]
+        rows = [
+            [pool["name"] + " (locked)" * pool["locked"], f"{pool['balance']:,}", ", ".join(pool["members"])]
+            for pool in table["pools"]
+            if not pool["dissolved"]
+        ]
+        if rows:
             yield Table(["Team pool", "Karma", "Members"], rows, (1,))
         if table["adventure"]:
             yield Line(f"Adventure: {table['adventure']}")

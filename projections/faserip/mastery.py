@@ -65,8 +65,8 @@ def _attempts(view: View[Faserip], who: str) -> Iterator[AttemptJson]:
     """Newest first. A roll that was left open is joined to the entry that settled it."""
     settled: RollResult | None = None
     for entry in view.entries(tag=f"stunts:{who}", newest_first=True):
-        roll = next((it for it in entry.events if isinstance(it, RollResult)), None)
-        attempt = next((it for it in entry.events if isinstance(it, StuntAttempted)), None)
+        roll = next(iter(entry.events_of(RollResult)), None)
+        attempt = next(iter(entry.events_of(StuntAttempted)), None)
         if isinstance(roll, RollSettled):
             settled = roll
         elif roll and attempt:
@@ -112,43 +112,28 @@ def _stunt(
 
 def _page(state: Faserip, stunts: list[ProgressJson]) -> Iterator[Block]:
     if not stunts:
-        yield Line(
-            "No stunt has been approved yet. Add one",
-            suggestions=(
-                suggest("stunt add", name=TO_FILL, stunt=TO_FILL, power=TO_FILL).labelled("Add a stunt"),
-            ),
-        )
-    for it in stunts:
-        stunt = f"{it['stunt']} ({it['power']}, {it['rank']})"
-        yield Heading(f"{it['name']}: {stunt}", stunt)
-        step = next_step(it)
-        if it["odds"] and not it["forbidden"]:
-            left = counted(it["successes_left"], "success", "successes")
-            to_go = f"{left} and at least {it['least_to_master']:,} Karma to go"
-            step = step._replace(text=say(step.text, f" ({it['odds']:.0%}); {to_go}"))
-        listed = (
-            ""
-            if len(it["history"]) == it["attempts"]
-            else f"; the last {len(it['history'])} cost {it['spent']:,}"
-        )
-        tried = f"{it['attempts']}, costing {it['total_cost']:,} Karma{listed}"
-        yield Facts(
-            [("Successes", progress_cell(state, it["stunt"], it)), ("Attempts", tried), ("Next", step)]
-        )
-        if it["history"]:
-            yield Table(
-                ["Entry", "Needed", "Die", "Karma", "Cost", "Result"],
-                [*map(_row, it["history"])],
-                (0, 2, 3, 4),
-            )
+        add = suggest("stunt add", name=TO_FILL, stunt=TO_FILL, power=TO_FILL).labelled("Add a stunt")
+        yield Line("No stunt has been approved yet. Add one", suggestions=(add,))
+    for stunt in stunts:
+        title = f"{stunt['stunt']} ({stunt['power']}, {stunt['rank']})"
+        yield Heading(f"{stunt['name']}: {title}", title)
+        step = next_step(stunt)
+        if stunt["odds"] and not stunt["forbidden"]:
+            left = counted(stunt["successes_left"], "success", "successes")
+            to_go = f"{left} and at least {stunt['least_to_master']:,} Karma to go"
+            step = step._replace(text=say(step.text, f" ({stunt['odds']:.0%}); {to_go}"))
+        rows = [_row(attempt) for attempt in stunt["history"]]
+        tried = f"{stunt['attempts']}, costing {stunt['total_cost']:,} Karma"
+        if len(rows) != stunt["attempts"]:
+            tried += f"; the last {len(rows)} cost {stunt['spent']:,}"
+        progress = progress_cell(state, stunt["stunt"], stunt)
+        yield Facts([("Successes", progress), ("Attempts", tried), ("Next", step)])
+        if rows:
+            yield Table(["Entry", "Needed", "Die", "Karma", "Cost", "Result"], rows, (0, 2, 3, 4))
 
 
 def _row(attempt: AttemptJson) -> list[str | Cell]:
     verdict = {True: "success", False: "failure", None: "open"}[attempt["success"]]
     numbers = map(str, (attempt["die"], attempt["karma"], attempt["cost"]))
-    return [
-        EntryLink(attempt["entry"]),
-        attempt["need"] or "",
-        *numbers,
-        Cell(say(Result(attempt["color"]), f", {verdict}"), attempt["color"]),
-    ]
+    result = Cell(say(Result(attempt["color"]), f", {verdict}"), attempt["color"])
+    return [EntryLink(attempt["entry"]), attempt["need"] or "", *numbers, result]

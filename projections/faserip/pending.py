@@ -90,7 +90,7 @@ def unfinished_attacks(view: View[Faserip]) -> Iterator[Pending]:
     for rest in state.fight.unfinished if state.fight else ():
         from ledger.faserip.fights.attacks import target_among
 
-        able = (who for who in rest.attackers if state.heroes[who].status == "conscious")
+        able = (who for who in rest.attackers if state.is_up(who))
         left = [who for who in able if not state.roster[who].retired]
         if left and rest.at == state.clock and target_among(state, rest.terms.target):
             text = f"{listed(map(state.name_of, left))} {'has' if len(left) == 1 else 'have'} yet to attack"

@@ -2,8 +2,9 @@
 
 from msgspec.structs import replace
 
+from ledger.common.amending.secrecy import latest_entry
 from ledger.faserip.health import wounds
-from ledger.faserip.rolls.feats import latest_roll
+from ledger.faserip.rolls.results import Rolled
 from ledger.faserip.state import (
     ABILITIES,
     DEAD,
@@ -47,11 +48,11 @@ def _hero(state: Faserip, who: str, known: Knowledge) -> Hero:
     hero = state.heroes[who]
     if not (roll := hero.open_roll):
         return hero
-    if (entry := latest_roll(known.history, who)) and known.is_secret(entry):
+    if (entry := latest_entry(known.history, Rolled, who)) and known.is_secret(entry):
         return replace(hero, open_roll=None)
-    return (
-        replace(hero, open_roll=replace(roll, pool="")) if roll.pool and not known.sees(roll.pool) else hero
-    )
+    if roll.pool and not known.sees(roll.pool):
+        return replace(hero, open_roll=replace(roll, pool=""))
+    return hero
 
 
 def _blank() -> Hero:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ledger.faserip.fight_state import FOES
-from ledger.faserip.state import Faserip
+from ledger.faserip.state import Faserip, Hero
 from projections.document import Cell
 from projections.faserip.character_sheet import health_cell
 from projections.faserip.fights.report import fighters
@@ -35,19 +35,22 @@ def _standing(view: View[Faserip], members: list[str]) -> Iterator[Cell]:
     if len(members) > MOST_FIGURES or (len(members) > 1 and not up) or not all(map(view.sees, members)):
         yield Cell(f"{up} of {len(members)} up" if len(members) > 1 else "up" if up else "down")
         return
-    for hero in heroes:
-        if hero.status == "conscious":
-            yield Cell(f"H{hero.body.points}", health_cell(hero.body.points, hero.maximum(), "").tone)
-        else:
-            yield Cell("out", "warn") if hero.status == "unconscious" else Cell(hero.status, "bad")
+    yield from (_health(hero) if hero.status == "conscious" else _down(hero) for hero in heroes)
+
+
+def _health(hero: Hero) -> Cell:
+    return Cell(f"H{hero.body.points}", health_cell(hero.body.points, hero.maximum(), "").tone)
+
+
+def _down(hero: Hero) -> Cell:
+    return Cell("out", "warn") if hero.status == "unconscious" else Cell(hero.status, "bad")
 
 
 def figures(view: View[Faserip], who: str) -> Sequence[Cell]:
     state = view.state
     hero, luck = state.heroes[who], state.balance(who, "luck")
-    health = Cell(f"H{hero.body.points}", health_cell(hero.body.points, hero.maximum(), "").tone)
     earned = state.balance(who, "earned")
     karma = Cell(f"K{earned}+{luck}" if luck else f"K{earned}")
     if hero.status in ("conscious", "dying", "fading"):
-        return health, karma
-    return health, karma, Cell("out", "warn") if hero.status == "unconscious" else Cell(hero.status, "bad")
+        return _health(hero), karma
+    return _health(hero), karma, _down(hero)

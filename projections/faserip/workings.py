@@ -98,11 +98,10 @@ def _price(state: Faserip, who: str, name: str) -> Iterator[str]:
     from ledger.faserip.karma.advancement import price_of_raise
 
     price = price_of_raise(state, who, name, state.heroes[who].traits[name] + 1)
-    yield (
-        "It cannot be bought under these rules."
-        if price is None
-        else f"The next point costs {price:,} Karma."
-    )
+    if price is None:
+        yield "It cannot be bought under these rules."
+    else:
+        yield f"The next point costs {price:,} Karma."
 
 
 def _stunts(state: Faserip) -> Iterator[str]:

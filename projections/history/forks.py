@@ -6,7 +6,8 @@ from typing import Any, Literal, TypedDict
 from ledger.advice import suggest
 from ledger.common.amending.skips import CommandSkipped
 from ledger.integrity.redecision import LeftOut
-from ledger.model.sheets import leaves, spelled
+from ledger.model.settings import spelled
+from ledger.model.sheets import leaves
 from ledger.model.state import CHARACTER, Listing
 from ledger.names import counted
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ledger.model.sheets import spelled
+from ledger.model.settings import spelled
 
 
 def in_words(value: Any, before: Any = None, separator: str = ", ") -> str:

@@ -28,13 +28,12 @@ class FaseripControls(Controls[Faserip]):
         return fights.foes_menu(view) if name == foes.MENU else None
 
     def to_fill(self, view: View[Faserip], verb: str, field: str, given: Mapping[str, Any]) -> Menu | None:
+        who = given.get("who")
         match verb, field:
-            case "attack", "target":
-                who = given.get("who")
-                return fights.targets(view, who) if isinstance(who, tuple) else None
-            case "attack", "attack":
-                who = given.get("who")
-                return fights.means(view.state, who) if isinstance(who, tuple) else None
+            case "attack", "target" if isinstance(who, tuple):
+                return fights.targets(view, who)
+            case "attack", "attack" if isinstance(who, tuple):
+                return fights.means(view.state, who)
             case "attack", "form":
                 return fights.forms(view.state)
             case "character add", "count":
@@ -58,7 +57,7 @@ class FaseripControls(Controls[Faserip]):
         return fights.lineup(view)
 
     def readings(self, view: View[Faserip], entry: Entry) -> Iterator[Reading]:
-        for roll in (it for it in entry.events if isinstance(it, RollResult)):
+        for roll in entry.events_of(RollResult):
             lowest = [max(1, it) for it in view.state.ladder.named(roll.column).lowest]
             spans = zip(COLORS, lowest, [*lowest[1:], 101], strict=True)
             outcome = roll.result or ("success" if roll.success else "failure")

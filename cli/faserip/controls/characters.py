@@ -12,7 +12,6 @@ from ledger.faserip.forms import BARE_HANDS
 from ledger.faserip.karma.advancement import next_rank_at, price_of_raise
 from ledger.faserip.ranks import COLORS, HIGHEST
 from ledger.faserip.rolls.shifts import column_for
-from ledger.faserip.rolls.stunts import color_needed
 from ledger.faserip.state import Faserip
 from ledger.faserip.traits import rollable
 from projections.view import View
@@ -23,25 +22,15 @@ SHIFTS = (-3, -2, -1, 1, 2, 3)
 
 def sheet_menu(view: View[Faserip], who: str) -> Menu:
     state, hero = view.state, view.state.heroes[who]
+    upkeep = Group("Karma and Health", list(_upkeep(state, who)))
     if hero.status != "conscious":
-        cures = [Button(it) for it in remedy(state, who).suggestions]
-        groups = [
-            Group(hero.status.capitalize(), cures),
-            Group("Karma and Health", list(_upkeep(state, who))),
-        ]
-        return Menu(view.name(who), groups)
+        cures = [Button(cure) for cure in remedy(state, who).suggestions]
+        return Menu(view.name(who), [Group(hero.status.capitalize(), cures), upkeep])
     rolls = Group("Roll", [_roll(state, who, trait) for trait in rollable(hero)])
     attacks = Group("Fight", list(_fighting(view, who)))
-    return Menu(
-        view.name(who),
-        [
-            *((attacks, rolls) if state.fight else (rolls, attacks)),
-            Group("Try a stunt", list(_stunts(state, who))),
-            Group("Karma and Health", list(_upkeep(state, who))),
-        ],
-        list(_roll_options(state, who)),
-        rolls=True,
-    )
+    first = (attacks, rolls) if state.fight else (rolls, attacks)
+    groups = [*first, Group("Try a stunt", list(_stunts(state, who))), upkeep]
+    return Menu(view.name(who), groups, list(_roll_options(state, who)), rolls=True)
 
 
 def health_menu(view: View[Faserip], who: str) -> Menu:
@@ -141,7 +130,7 @@ def _stunts(state: Faserip, who: str, only: str | None = None) -> Iterator[Butto
     for name, stunt in state.heroes[who].stunts.items():
         if only in (None, name) and not (stunt.mastered or stunt.forbidden):
             attempt = suggest("stunt try", name=state.named(who), stunt=name)
-            needs = f"needs {color_needed(state, stunt.successes)}"
+            needs = f"needs {state.stunt_needs(stunt.successes)}"
             yield Button(attempt.labelled(name, state.number("stunts.cost")), needs)
 
 

@@ -61,7 +61,7 @@ def targets(view: View[Faserip], attackers: tuple[str, ...]) -> Menu | None:
 
     def is_opponent(who: str) -> bool:
         in_reach = who in sides or not sides
-        return in_reach and is_hero(who) != is_hero(own[0]) and state.heroes[who].status == "conscious"
+        return in_reach and is_hero(who) != is_hero(own[0]) and state.is_up(who)
 
     others = [who for who in state.in_play() if who not in own and not state.roster[who].absent]
     opponents = [_target(view, who) for who in others if is_opponent(who)]
@@ -94,7 +94,7 @@ def how_many() -> Menu:
 def foes_menu(view: View[Faserip]) -> Menu:
     state = view.state
     sides = state.fight.sides if state.fight else {}
-    able = (who for who in view.in_play() if state.heroes[who].status == "conscious" and who not in sides)
+    able = (who for who in view.in_play() if state.is_up(who) and who not in sides)
     waiting = list(foes.families(view, (who for who in able if state.roster[who].npc)).values())
     choices = [
         suggest("initiative", foes=tuple(map(state.named, them))).labelled(foes.label(view, them))
@@ -123,7 +123,7 @@ def after_foes_arrive(view: View[Faserip], entry: Entry) -> Iterator[Button]:
     if not state.fight:
         # Minions who were added a moment before their leader are part of the same fight.
         minions = (who for who in view.in_play() if state.roster[who].minion and who not in fighters)
-        fighters += [who for who in minions if state.heroes[who].status == "conscious"]
+        fighters += [who for who in minions if state.is_up(who)]
     against = ", ".join(foes.label(view, them) for them in foes.families(view, fighters).values())
     begin = suggest("initiative", foes=tuple(map(state.named, fighters)))
     yield Button(begin.labelled("Roll initiative"), f"against {against}")

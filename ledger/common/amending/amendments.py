@@ -72,8 +72,7 @@ class Undo(Amendment):
             if entry.merged_from:
                 return _with_stranded_requests(history, _taking_back_merge(history, entry, first))
             if entry.verb not in STEPS and entry.number not in history.state.requests:
-                plan = _taking_back(entry, first)
-                return _with_stranded_requests(history, plan)
+                return _with_stranded_requests(history, _taking_back(entry, first))
         raise Refusal("There is nothing to undo: only the campaign's beginning stands.")
 
 
@@ -143,9 +142,8 @@ class Revert(Amendment):
             for span in spans:
                 first, last = map(int, span.split("-"))
                 event = kind(first=first, last=last)
-                if not 1 < first <= last <= history.number or event.stands in map(
-                    history.stands, event.numbers
-                ):
+                exist = 1 < first <= last <= history.number
+                if not exist or event.stands in map(history.stands, event.numbers):
                     raise Refusal(f"Entries {span} cannot all be {'restored' if event.stands else 'struck'}.")
                 plan.append(event)
         return plan

@@ -5,12 +5,12 @@ from itertools import takewhile
 from typing import Annotated, Any, Self
 
 from ledger.advice import TO_FILL, advise, suggest
-from ledger.command import Command, Past
+from ledger.command import Past, Sequel
 from ledger.common.amending.strikes import Revising
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.event import Frozen, Personal
-from ledger.grammar import Count, EntryNumber, Wording, arg, opt
+from ledger.grammar import Count, Wording, opt
 from ledger.model.accounts import DebtIncurred, LossAssessed, NothingGained, Transfer, account_name, owner
 from ledger.model.decision import Decision
 from ledger.model.game import GameModel
@@ -78,7 +78,7 @@ def _is_plain_loss(event: Transfer, system: GameModel[Any]) -> bool:
 
 def shares_in(entry: Entry, system: GameModel[Any]) -> Iterator[CorrectedShare]:
     """Each character's award or loss in the entry."""
-    assessed = any(isinstance(event, LossAssessed) for event in entry.events)
+    assessed = entry.events_of(LossAssessed)
     for index, event in enumerate(entry.events):
         if isinstance(event, NothingGained):
             yield CorrectedShare(who=event.who, was=0)
@@ -110,7 +110,7 @@ def postings_of(correction: Entry, who: str) -> Iterator[tuple[str, int]]:
             yield from ((holder, it) for side, it in event.postings() if (holder := owner(side)))
 
 
-class Correct(Command):
+class Correct(Sequel):
     """Mend an award or a loss that can no longer be reverted.
 
     AMOUNT is what it should have been, and the difference is posted now. What the character can no longer
@@ -122,7 +122,6 @@ class Correct(Command):
     example = "correct 12 --amount 50"
     secret_fields = ("stakes", "after", "shares")
 
-    entry: Annotated[EntryNumber, arg("N")]
     amount: Annotated[
         Count, opt("What the award or loss should have been.", "AMOUNT"), Wording("What it should have been")
     ]
@@ -140,9 +139,6 @@ class Correct(Command):
     def relies_on(self) -> int:
         return self.after or self.entry
 
-    def continues_a_secret(self, history: Past) -> bool:
-        return history.is_secret(history.entry(self.entry))
-
     def mentions(self) -> Iterator[str]:
         yield from super().mentions()
         yield from (stake.who for stake in self.stakes)
@@ -154,9 +150,8 @@ class Correct(Command):
         after = None
         for later in history.entries(entry.number, tag=f"corrects:{entry.number}"):
             after = later.number
-            for event in later.events:
-                if isinstance(event, AmountCorrected):
-                    stakes[event.who] = stakes[event.who].model_copy(update={"was": event.amount})
+            for event in later.events_of(AmountCorrected):
+                stakes[event.who] = stakes[event.who].model_copy(update={"was": event.amount})
         if named.name and named.name not in stakes:
             names = listed(map(history.state.name_of, stakes), "or")
             raise Refusal(
@@ -217,19 +212,13 @@ class Correct(Command):
 
 def _correctable(history: Past, entry: Entry) -> dict[str, CorrectedShare]:
     if not history.stands(entry.number):
-        raise Refusal(
-            f"Entry {entry.number} is struck, so it counts for nothing.",
-            "Record the right one anew.",
-            field="entry",
-        )
+        cause = f"Entry {entry.number} is struck, so it counts for nothing."
+        raise Refusal(cause, "Record the right one anew.", field="entry")
     if entry.verb == Correct.verb:
-        raise Refusal(
-            f"Entry {entry.number} is itself a correction.",
-            advise(
-                "Correct the original again", suggest("correct", entry=entry.command["entry"], amount=TO_FILL)
-            ),
-            field="entry",
+        again = advise(
+            "Correct the original again", suggest("correct", entry=entry.command["entry"], amount=TO_FILL)
         )
+        raise Refusal(f"Entry {entry.number} is itself a correction.", again, field="entry")
     stakes = {stake.who: stake for stake in shares_in(entry, history.system)}
     if not stakes:
         raise Refusal(

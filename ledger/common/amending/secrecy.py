@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Annotated, Self
 
 from ledger.command import Command, Past
+from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.event import Event
 from ledger.grammar import EntryNumber, arg
@@ -19,6 +20,14 @@ class HasSequels(Event):
     def sequels(self, history: Past, number: int) -> Iterator[int]:
         """The entries after its own, `number`, that must be hidden with it."""
         raise NotImplementedError
+
+
+def latest_entry(history: Past, kind: type[Event], who: str) -> Entry | None:
+    """The latest entry in which such an event concerns this character alone."""
+    for entry in history.entries(tag=f"who:{who}", newest_first=True):
+        if any(event.involves() == (who,) for event in entry.events_of(kind)):
+            return entry
+    return None
 
 
 class EntryHidden(Event):
@@ -86,11 +95,10 @@ class Hide(_Secrecy):
 def _sequels(history: Past, number: int) -> Iterator[int]:
     """The later entries that would give this one away."""
     yield from (entry.number for entry in history.entries(number, tag=f"corrects:{number}", struck=True))
-    for event in history.entry(number).events:
-        if isinstance(event, HasSequels):
-            for later in event.sequels(history, number):
-                yield later
-                yield from _sequels(history, later)
+    for event in history.entry(number).events_of(HasSequels):
+        for later in event.sequels(history, number):
+            yield later
+            yield from _sequels(history, later)
 
 
 class Reveal(_Secrecy):

@@ -50,7 +50,7 @@ class EntriesRestored(Amended):
 
 
 def amendments_in(entry: Entry) -> list[Amended]:
-    found = [event for event in entry.events if isinstance(event, Amended)]
+    found = entry.events_of(Amended)
     if not all(1 < event.first <= event.last < entry.number for event in found):
         raise Damaged(entry.number, "strikes or restores an entry that cannot be")
     return found

@@ -11,9 +11,7 @@ from ledger.common.characters import NewCharacter
 from ledger.errors import Malformed, Refusal
 from ledger.faserip.characters.details import parse_attack, parse_gear, parse_power, parse_stats, parse_talent
 from ledger.faserip.characters.options import SheetOptions, StatsOpt, distinct
-from ledger.faserip.characters.sheet import (
-    SheetWritten,
-)
+from ledger.faserip.characters.sheet import SheetWritten
 from ledger.faserip.rolls.stunts import StuntApproved, StuntMastered
 from ledger.faserip.state import POPULARITY, RESOURCES, Faserip, Hero, Talent
 from ledger.faserip.traits import LETTERS, read_rating
@@ -54,24 +52,16 @@ class AddCharacter(SheetOptions, NewCharacter):
     def model_post_init(self, context: object, /) -> None:
         super().model_post_init(context)
         if self.stats is None and not self.like:
+            stats, like = FieldName("stats"), FieldName("like")
             raise Malformed(
-                say(
-                    "A character needs ",
-                    FieldName("stats"),
-                    ", or a sheet to copy with ",
-                    FieldName("like"),
-                    ".",
-                ),
+                say("A character needs ", stats, ", or a sheet to copy with ", like, "."),
                 advise("Give seven ranks, in FASERIP order", retry(stats="Ex Rm Gd Ex Ty Gd Ex")),
             )
 
     def resolved(self, history: Past, today: str) -> Self:
         """A group's name stands for its latest member, in play or not."""
-        if (
-            self.like
-            and not history.resolver.exactly(self.like)
-            and (member := history.resolver.newest_member(self.like))
-        ):
+        resolver = history.resolver
+        if self.like and not resolver.exactly(self.like) and (member := resolver.newest_member(self.like)):
             return self.model_copy(update={"like": member})
         return super().resolved(history, today)
 
@@ -112,13 +102,9 @@ class AddCharacter(SheetOptions, NewCharacter):
             sheet.force_field = read_rating(ladder, self.force_field, sheet.ranked, "force_field")
         sheet.contacts = dict.fromkeys(distinct((*sheet.contacts, *self.contact)))
         sheet.quirks = list(distinct((*sheet.quirks, *self.quirk)))
-        sheet.ethos = self.ethos or sheet.ethos
-        if self.starting_karma is not None:
-            sheet.starting_karma = self.starting_karma
-        if self.real_name is not None:
-            sheet.real_name = self.real_name
-        if self.about is not None:
-            sheet.about = self.about
+        for field in ("ethos", "starting_karma", "real_name", "about"):
+            if (given := getattr(self, field)) is not None:
+                setattr(sheet, field, given)
         return sheet
 
     def _add_powers_and_gear(self, state: Faserip, sheet: Hero) -> None:
@@ -165,18 +151,18 @@ def _write(decision: Decision[Faserip], who: str, sheet: Hero) -> None:
             force_field=sheet.force_field,
         )
     )
-    for name, it in sheet.stunts.items():
-        if it.forbidden:
+    for name, stunt in sheet.stunts.items():
+        if stunt.forbidden:
             continue
         decision.emit(
             StuntApproved(
                 who=who,
                 stunt=name,
-                power=it.power,
-                columns=it.columns,
-                number=it.number,
-                successes=it.successes,
+                power=stunt.power,
+                columns=stunt.columns,
+                number=stunt.number,
+                successes=stunt.successes,
             )
         )
-        if it.mastered:
+        if stunt.mastered:
             decision.emit(StuntMastered(who=who, stunt=name))

@@ -84,12 +84,10 @@ class EditCharacter(SheetOptions, CharacterEdit):
     def _drop(self, decision: Decision[Faserip], name: str) -> None:
         hero = decision.state.heroes[self.name]
         if stunts := [stunt for stunt, it in hero.stunts.items() if it.power == name]:
+            both = retry(drop=distinct((*stunts, *self.drop))).labelled("Drop the stunts too")
             raise Refusal(
                 f'"{stunts[0]}" is a stunt of {name}.',
-                advise(
-                    "Drop its stunts first",
-                    retry(drop=distinct((*stunts, *self.drop))).labelled("Drop the stunts too"),
-                ),
+                advise("Drop its stunts first", both),
                 field="drop",
                 about=[decision.state.named(self.name)],
             )

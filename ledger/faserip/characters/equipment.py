@@ -40,9 +40,8 @@ class GearGained(Personal):
         state.heroes[self.who].gear[self.gear] = self.number
 
     def tell(self, names: Names) -> str:
-        return f"{names[self.who]} carries {self.gear}" + (
-            "" if self.number is None else f" at {self.number}"
-        )
+        rank = "" if self.number is None else f" at {self.number}"
+        return f"{names[self.who]} carries {self.gear}{rank}"
 
 
 class AttackListed(Personal):
@@ -72,8 +71,4 @@ class ProtectionSet(Personal):
 
     def tell(self, names: Names) -> str:
         what = "force field" if self.force_field else "armor"
-        return (
-            f"{names[self.who]}'s {what} is {self.rating}"
-            if self.rating
-            else f"{names[self.who]} has no {what}"
-        )
+        return names[self.who] + (f"'s {what} is {self.rating}" if self.rating else f" has no {what}")

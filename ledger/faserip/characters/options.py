@@ -7,25 +7,12 @@ from pydantic import AfterValidator, Field
 from ledger.advice import advise, retry, suggest
 from ledger.command import Command
 from ledger.errors import Refusal
-from ledger.faserip.characters.sheet import (
-    HealthStated,
-    LostRanksStated,
-)
+from ledger.faserip.characters.sheet import HealthStated, LostRanksStated
 from ledger.faserip.health.dying import wake
 from ledger.faserip.health.wounds import KnockedOut
 from ledger.faserip.ranks import HIGHEST
 from ledger.faserip.state import UNCONSCIOUS, WELL, Faserip
-from ledger.grammar import (
-    GROUPED,
-    LONGEST_NAME,
-    LONGEST_TEXT,
-    Count,
-    Items,
-    Label,
-    Wording,
-    opt,
-    tidy_label,
-)
+from ledger.grammar import GROUPED, LONGEST_NAME, LONGEST_TEXT, Count, Items, Label, Wording, opt, tidy_label
 from ledger.model.decision import Decision
 from ledger.names import key, same
 from ledger.spans import FieldName, say
@@ -155,17 +142,16 @@ class SheetOptions(Command):
                 decision.move(f"sources:{cause}", f"{who}:{account}", max(0, gap), cause, why)
                 decision.move(f"{who}:{account}", f"losses:{cause}", max(0, -gap), cause, why)
         if decision.state.heroes[who].status == "dead" and (self.health, self.lost_ranks) != (None, None):
-            raise Refusal(
-                f"{decision.name(who)} is dead, so has no Health or ranks to set.",
-                advise(
-                    "Bring them back first",
-                    suggest("revive", name=decision.state.named(who)).labelled("Revive"),
-                    suggest("condition", who=(decision.state.named(who),), condition="conscious").labelled(
-                        "Declare them conscious"
-                    ),
-                ),
+            name = decision.state.named(who)
+            revive = suggest("revive", name=name).labelled("Revive")
+            declare = suggest("condition", who=(name,), condition="conscious").labelled(
+                "Declare them conscious"
+            )
+            raise decision.state.refusal(
+                who,
+                "is dead, so has no Health or ranks to set.",
+                advise("Bring them back first", revive, declare),
                 field="lost_ranks" if self.health is None else "health",
-                about=[decision.state.named(who)],
             )
         if self.lost_ranks is not None:
             self._set_lost_ranks(decision, who, self.lost_ranks, cause == "opening")
@@ -176,11 +162,11 @@ class SheetOptions(Command):
         hero, ladder = decision.state.heroes[who], decision.state.ladder
         place = ladder.of(hero.traits["Endurance"]).place - lost
         if lost and place < 1:
-            raise Refusal(
-                f"{decision.name(who)} would be at Shift 0, and dead.",
+            raise decision.state.refusal(
+                who,
+                "would be at Shift 0, and dead.",
                 say("Give fewer ", FieldName("lost_ranks"), ", or set their condition to dead."),
                 field="lost_ranks",
-                about=[decision.state.named(who)],
             )
         number = min(hero.traits["Endurance"], ladder.top(place))
         if number != hero.current("Endurance"):

@@ -1,10 +1,11 @@
 """The JSON of `show` for a character and for a team pool. `check` compares it with paper."""
 
-from collections.abc import Callable
 from typing import TypedDict
 
 from ledger.faserip.rolls.shifts import column_of
 from ledger.faserip.state import ABILITIES, POPULARITY, RESOURCES, Attack, Effect, Faserip, Hero
+from ledger.model.state import ListingJson
+from ledger.names import NameOf
 
 
 class TraitJson(TypedDict):
@@ -66,12 +67,7 @@ class EffectJson(TypedDict):
     seconds: int | None
 
 
-class HeroJson(TypedDict):
-    name: str
-    npc: bool
-    player: str
-    retired: bool
-    absent: bool
+class HeroJson(ListingJson):
     status: str
     ethos: str
     health: int
@@ -113,25 +109,17 @@ class PoolJson(TypedDict):
     dissolved: bool
 
 
-def hero_json(state: Faserip, who: str, name_of: Callable[[str], str]) -> HeroJson:
-    hero, listing, ladder = state.heroes[who], state.roster[who], state.ladder
+def hero_json(state: Faserip, who: str, name_of: NameOf) -> HeroJson:
+    hero, ladder = state.heroes[who], state.ladder
 
     def trait(name: str) -> TraitJson:
         number = hero.current(name)
         return {"number": number, "rank": ladder.of(number).name}
 
-    def ability(name: str) -> AbilityJson:
-        number = hero.current(name)
-        return {"number": number, "rank": ladder.of(number).name, "full": hero.traits[name]}
-
     has_negative = state.word("health.when_down") == "negative-health"
     has_mental = state.word("health.mental") != "off"
     return {
-        "name": listing.name,
-        "npc": listing.npc,
-        "player": listing.player,
-        "retired": listing.retired,
-        "absent": listing.absent,
+        **state.roster[who].as_json(),
         "status": hero.status,
         "ethos": hero.ethos,
         "health": hero.body.points,
@@ -139,7 +127,7 @@ def hero_json(state: Faserip, who: str, name_of: Callable[[str], str]) -> HeroJs
         "negative_health": hero.maximum() - hero.body.negative_lost if has_negative else None,
         "mental_health": hero.mind.points if has_mental else None,
         "penalty": state.penalty(who),
-        "abilities": {name.lower(): ability(name) for name in ABILITIES},
+        "abilities": {name.lower(): {**trait(name), "full": hero.traits[name]} for name in ABILITIES},
         "resources": trait(RESOURCES),
         "popularity": hero.traits[POPULARITY],
         "powers": {name: {**trait(name), "cost": cost} for name, cost in hero.powers.items()},
@@ -190,21 +178,19 @@ def _effect_json(state: Faserip, who: str, effect: Effect) -> EffectJson:
 
 
 def stunt_json(state: Faserip, who: str, name: str) -> StuntJson:
-    from ledger.faserip.rolls.stunts import color_needed
-
     stunt = state.heroes[who].stunts[name]
     return {
         "power": stunt.power,
         "rank": column_of(state, who, name).name,
         "successes": stunt.successes,
         "attempts": stunt.attempts,
-        "needs": None if stunt.mastered else color_needed(state, stunt.successes),
+        "needs": None if stunt.mastered else state.stunt_needs(stunt.successes),
         "mastered": stunt.mastered,
         "forbidden": stunt.forbidden,
     }
 
 
-def pool_json(state: Faserip, who: str, name_of: Callable[[str], str]) -> PoolJson:
+def pool_json(state: Faserip, who: str, name_of: NameOf) -> PoolJson:
     pool, luck, earned = state.pools[who], state.balance(who, "luck"), state.balance(who, "earned")
     return {
         "name": name_of(who),

@@ -82,7 +82,7 @@ class Attack(Rolling):
             )
         for who in self.who:
             check_in_play(state, who)
-        able = [who for who in self.who if state.heroes[who].status == "conscious"]
+        able = [who for who in self.who if state.is_up(who)]
         if not able:
             check_conscious(state, self.who[0])
         return able
@@ -91,11 +91,8 @@ class Attack(Rolling):
         for who in self.target:
             check_in_play(state, who)
             if who in self.who:
-                raise Refusal(
-                    f"{state.name_of(who)} cannot be both attacker and target.",
-                    "Name someone else.",
-                    field="target",
-                    about=[state.named(who)],
+                raise state.refusal(
+                    who, "cannot be both attacker and target.", "Name someone else.", field="target"
                 )
         if len(self.target) == 1:
             check_alive(state, self.target[0])
@@ -134,7 +131,7 @@ def target_among(state: Faserip, named: tuple[str, ...]) -> str | None:
     """The first of several who is still up. One who is named alone can be struck while alive."""
     if len(named) == 1:
         return None if state.heroes[named[0]].status == "dead" else named[0]
-    return next((who for who in named if state.heroes[who].status == "conscious"), None)
+    return next((who for who in named if state.is_up(who)), None)
 
 
 def _quote_the_hit(decision: Decision[Faserip], target: str, means: Means) -> None:

@@ -95,7 +95,7 @@ def land(decision: Decision[Faserip], outcome: SettledFeat, deferral: Deferral) 
     decision.emit(AttackResolved(who=outcome.who, target=target, result=result))
     if result == MISS or not outcome.stakes.amount:
         return
-    is_down_minion = state.roster[target].minion and state.heroes[target].status != "conscious"
+    is_down_minion = state.roster[target].minion and not state.is_up(target)
     checked = (KILL,) if is_down_minion else (KILL, STUN, SLAM)
     blow = Blow(
         outcome.stakes.amount,

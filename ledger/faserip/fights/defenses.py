@@ -3,7 +3,6 @@
 from typing import Annotated, Literal
 
 from ledger.advice import advise, suggest
-from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.faserip.conditions import check_conscious
 from ledger.faserip.fight_state import Defense
@@ -85,10 +84,10 @@ class Defend(Rolling):
         state, who, form = decision.state, self.name, FORM_OF[self.how]
         check_conscious(state, who)
         if defense := state.defense_of(who):
-            raise Refusal(
-                f"{decision.name(who)} is already {defense.form} this turn.",
+            raise state.refusal(
+                who,
+                f"is already {defense.form} this turn.",
                 advise("A defense lasts until the clock moves", suggest("turn").labelled("Next turn")),
-                about=[state.named(who)],
             )
         trait = ability_for(state, form)
         column = column_for(state, who, trait, cs=self.cs, form=form, talent=self.talent)

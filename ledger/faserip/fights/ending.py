@@ -1,6 +1,7 @@
 """The end of a fight: who fell, and what that would be worth (F9)."""
 
 from dataclasses import dataclass
+from itertools import filterfalse
 
 from ledger.advice import TO_FILL, advise, suggest
 from ledger.command import Command
@@ -54,18 +55,13 @@ class FightEnded(Event):
 
     def without_sheets(self, hidden: Hidden) -> Event:
         # A foe's worth is a number on its sheet, and it may have fallen in secret. Players saw who fell in public.
-        return self.model_copy(
-            update={
-                "heroes": tuple(who for who in self.heroes if not hidden(who)),
-                "defeated": tuple(who for who in self.defeated if not hidden(who)),
-                "beaten": (),
-            }
-        )
+        heroes, defeated = (tuple(filterfalse(hidden, them)) for them in (self.heroes, self.defeated))
+        return self.model_copy(update={"heroes": heroes, "defeated": defeated, "beaten": ()})
 
 
 def end_fight(decision: Decision[Faserip]) -> None:
     state, fight = decision.state, current_fight(decision.state)
-    down = {who for who in fight.sides if state.heroes[who].status != "conscious"}
+    down = {who for who in fight.sides if not state.is_up(who)}
     groups: dict[str, list[str]] = {}
     for who in fight.side(FOES):
         if who in down:

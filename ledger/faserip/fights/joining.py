@@ -24,7 +24,7 @@ class FightJoined(Personal):
 
     def apply(self, state: Faserip) -> None:
         fight = current_fight(state)
-        if self.who not in fight.sides and state.heroes[self.who].status != "conscious":
+        if self.who not in fight.sides and not state.is_up(self.who):
             fight.joined_down.append(self.who)
         fight.sides[self.who] = self.side
 

@@ -57,10 +57,7 @@ def _roll_is_open(state: Faserip, who: str, cause: str) -> Refusal:
 
 
 def _check_is_due(state: Faserip, who: str) -> Refusal:
-    name, check = state.named(who), state.heroes[who].due
+    check = state.heroes[who].due
     assert check is not None
-    return Refusal(
-        f"{name.name} has a {check_name(check.result)} due.",
-        advise("Make it first, with Karma or without", *ways_to_resist(state, who)),
-        about=[name],
-    )
+    first = advise("Make it first, with Karma or without", *ways_to_resist(state, who))
+    return state.refusal(who, f"has a {check_name(check.result)} due.", first)

@@ -5,13 +5,13 @@ from enum import Enum, auto
 
 from ledger.advice import TO_FILL, Suggestion, advise, retry, suggest
 from ledger.command import Past
-from ledger.common.amending.secrecy import HasSequels
-from ledger.entry import Entry
+from ledger.common.amending.secrecy import HasSequels, latest_entry
 from ledger.errors import Refusal
 from ledger.event import Event, Hidden, Personal
 from ledger.faserip.fight_state import Check
 from ledger.faserip.forms import KILL, STUN
 from ledger.faserip.health.dying import kill_check, knock_out
+from ledger.faserip.payments import from_each_source
 from ledger.faserip.ranks import COLORS
 from ledger.faserip.rolls.feats import ASK, Boost, Rolling, SettledFeat, make_roll
 from ledger.faserip.rolls.shifts import column_for
@@ -52,7 +52,7 @@ class CheckFellDue(Personal, HasSequels):
     def sequels(self, history: Past, number: int) -> Iterator[int]:
         """The entries that made this check, even if they were then undone."""
         for entry in history.entries(number, tag=f"who:{self.who}", struck=True):
-            if any(isinstance(it, CheckFaced) and it.who == self.who for it in entry.events):
+            if any(faced.who == self.who for faced in entry.events_of(CheckFaced)):
                 yield entry.number
                 if history.stands(entry.number):
                     return
@@ -124,24 +124,11 @@ def slam_rolled(decision: Decision[Faserip], outcome: SettledFeat) -> None:
     decision.emit(Slammed(who=outcome.who, result=result))
 
 
-def _entry_of_due_check(history: Past, who: str) -> Entry | None:
-    """The entry of the latest blow that left this character a check."""
-    for entry in history.entries(tag=f"who:{who}", newest_first=True):
-        if any(isinstance(it, CheckFellDue) and it.who == who for it in entry.events):
-            return entry
-    return None
-
-
 def ways_to_resist(state: Faserip, who: str) -> tuple[Suggestion, ...]:
     """With Karma declared, from each source that has any, and then without."""
     name, deposit = state.named(who), state.number("karma.deposit")
-    ways = []
-    for payer in (who, *state.pools_open_to(who)):
-        if held := state.spendable(payer):
-            pool = {} if payer == who else {"pool": state.named(payer)}
-            label = f"Resist with Karma from {state.name_of(payer)}" if pool else "Resist with Karma"
-            ways.append(suggest("resist", name=name, karma=ASK, **pool).labelled(label, min(deposit, held)))
-    return (*ways, suggest("resist", name=name).labelled("Resist"))
+    declared = suggest("resist", name=name, karma=ASK).labelled("Resist with Karma", deposit)
+    return (*from_each_source(state, who, declared, 1), suggest("resist", name=name).labelled("Resist"))
 
 
 class Resist(Rolling):
@@ -159,7 +146,7 @@ class Resist(Rolling):
         """The check would give away the blow."""
         state = history.state
         assert isinstance(state, Faserip)
-        entry = _entry_of_due_check(history, self.name) if self.name in state.due else None
+        entry = latest_entry(history, CheckFellDue, self.name) if self.name in state.due else None
         return entry is not None and history.is_secret(entry)
 
     def check_for_player(self, history: Past) -> None:
@@ -174,12 +161,7 @@ class Resist(Rolling):
 
     def decide(self, decision: Decision[Faserip]) -> None:
         if not (check := decision.state.heroes[self.name].due):
-            name = decision.state.named(self.name)
-            raise Refusal(
-                f"{name.name} has no check due.",
-                advise("See how the fight stands", suggest("fight").labelled("See the fight")),
-                field="name",
-                about=[name],
-            )
+            see = advise("See how the fight stands", suggest("fight").labelled("See the fight"))
+            raise decision.state.refusal(self.name, "has no check due.", see, field="name")
         decision.emit(CheckFaced(who=self.name))
         _roll(decision, self.name, check, self.boost(decision))

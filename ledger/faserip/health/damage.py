@@ -20,12 +20,7 @@ from ledger.faserip.health.dying import (
     wake,
 )
 from ledger.faserip.health.harm import Blow, take_blow
-from ledger.faserip.health.wounds import (
-    Died,
-    DyingBegan,
-    HealthRegained,
-    KnockedOut,
-)
+from ledger.faserip.health.wounds import Died, DyingBegan, HealthRegained, KnockedOut
 from ledger.faserip.ranks import is_rank, named_rank
 from ledger.faserip.rolls.feats import Rolling
 from ledger.faserip.state import DEAD, DYING, WELL, Faserip
@@ -164,12 +159,9 @@ class Heal(Rolling):
 
     def _restore_health(self, decision: Decision[Faserip], who: str, mental: bool) -> None:
         hero = decision.state.heroes[who]
-        track, most = hero.track(mental), self.amount or hero.maximum(mental)
-        points = max(0, min(most, hero.maximum(mental) - track.points))
-        decision.emit(
-            HealthRegained(who=who, mental=mental, points=points, negative=min(most, track.negative_lost))
-        )
-        if track.condition != WELL:
+        most = self.amount or hero.maximum(mental)
+        decision.emit(HealthRegained.up_to(most, decision.state, who, mental))
+        if hero.track(mental).condition != WELL:
             wake(decision, who, mental)
 
 
@@ -197,11 +189,11 @@ class Condition(Command):
                 self._declare(decision, who)
         if not decision.events:
             name = decision.state.named(self.who[0])
-            raise Refusal(
-                f"{name.name} is already {self.condition}.",
+            raise decision.state.refusal(
+                self.who[0],
+                f"is already {self.condition}.",
                 advise("The sheet has the details", suggest("show", name=name).labelled("See the sheet")),
                 field="condition",
-                about=[name],
             )
 
     def _declare(self, decision: Decision[Faserip], who: str) -> None:

@@ -37,13 +37,9 @@ def knock_out(
 ) -> None:
     """Knocks the character out for so many turns, unless they are already out for longer."""
     track, turn = decision.state.heroes[who].track(mental), decision.state.number("clock.turn")
-    if (
-        track.condition != UNCONSCIOUS
-        or (track.wakes_at or float("inf")) < decision.state.clock + turns * turn
-    ):
-        decision.emit(
-            KnockedOut(who=who, mental=mental, seconds=turns * turn, turn=turn, must_roll=must_roll)
-        )
+    seconds = turns * turn
+    if track.condition != UNCONSCIOUS or (track.wakes_at or float("inf")) < decision.state.clock + seconds:
+        decision.emit(KnockedOut(who=who, mental=mental, seconds=seconds, turn=turn, must_roll=must_roll))
 
 
 def wake(decision: Decision[Faserip], who: str, mental: bool) -> None:
@@ -60,15 +56,8 @@ def kill_check(
     """The occasion is `dropped` (to zero, just now), `struck` (at any other Health) or `rally`."""
     need = decision.state.word("health.edged_needs") if edged else "green"
     trait = stamina(mental)
-    make_roll(
-        decision,
-        who,
-        trait,
-        column_for(decision.state, who, trait, check=True, penalty=False),
-        need,
-        boost,
-        RollStakes("Kill check", occasion, mental=mental),
-    )
+    column = column_for(decision.state, who, trait, check=True, penalty=False)
+    make_roll(decision, who, trait, column, need, boost, RollStakes("Kill check", occasion, mental=mental))
 
 
 def kill_check_rolled(decision: Decision[Faserip], outcome: SettledFeat) -> None:
@@ -154,7 +143,7 @@ class TraitDisabled(TraitMoved):
         hero.body.negative_lost = min(hero.body.negative_lost, max(0, hero.maximum() - 1))
 
     def tell(self, names: Names) -> str:
-        return say(self.moved(names), ", a lasting injury")
+        return say(super().tell(names), ", a lasting injury")
 
 
 def roll_for_disability(
@@ -173,9 +162,6 @@ def disability_rolled(decision: Decision[Faserip], outcome: SettledFeat) -> None
     if not outcome.success:
         had = decision.state.heroes[who].traits[trait]
         number = min(had, max(1, decision.state.ladder.below(had)))
-        rank, spares = decision.state.ladder.of(number).name, trait == stamina(mental)
-        decision.emit(
-            TraitDisabled(who=who, trait=trait, change=number - had, number=number, rank=rank, spares=spares)
-        )
+        decision.emit(TraitDisabled.to(number, decision.state, who, trait, spares=trait == stamina(mental)))
     if outcome.late:
         roll_for_disability(decision, who, mental, outcome.boost, outcome.stakes.rest)

@@ -15,7 +15,7 @@ from ledger.faserip.conditions import remedy
 from ledger.faserip.health.dying import knock_out, lose_rank, regain_rank, wake
 from ledger.faserip.health.wounds import HealthRegained, HeldOn
 from ledger.faserip.ranks import slug
-from ledger.faserip.rolls.effects import EffectEnded
+from ledger.faserip.rolls.effects import end_effect
 from ledger.faserip.rolls.feats import Boost, Rolling, SettledFeat, make_roll
 from ledger.faserip.rolls.shifts import column_for
 from ledger.faserip.state import DEAD, DYING, UNCONSCIOUS, Faserip, Hero, RollStakes, Track, stamina
@@ -84,7 +84,7 @@ def _bring_what_is_due(decision: Decision[Faserip], who: str, boost: Boost) -> N
     state, hero = decision.state, decision.state.heroes[who]
     for effect in list(hero.effects.values()):
         if effect.ends_at is not None and effect.ends_at <= state.clock:
-            decision.emit(EffectEnded(who=who, trait=effect.trait, label=effect.label))
+            end_effect(decision, who, effect)
     for mental, track in _living_tracks(hero):
         if (due := _rank_due(state, track)) is not None and due <= state.clock:
             if track.condition != DYING:
@@ -139,18 +139,10 @@ def _heal(decision: Decision[Faserip], who: str) -> None:
             _regain(decision, who, mental, periods * points, counted=periods * seconds)
 
 
-def _regain(
-    decision: Decision[Faserip], who: str, mental: bool, most: int, counted: int = 0, daily: bool = False
-) -> None:
-    hero = decision.state.heroes[who]
-    track = hero.track(mental)
-    points, negative = max(0, min(most, hero.maximum(mental) - track.points)), min(most, track.negative_lost)
-    if points or negative:
-        decision.emit(
-            HealthRegained(
-                who=who, mental=mental, points=points, negative=negative, counted=counted, daily=daily
-            )
-        )
+def _regain(decision: Decision[Faserip], who: str, mental: bool, most: int, **how: int) -> None:
+    regained = HealthRegained.up_to(most, decision.state, who, mental, **how)
+    if regained.points or regained.negative:
+        decision.emit(regained)
 
 
 class Wait(clock.Wait, Rolling):

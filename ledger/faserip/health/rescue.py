@@ -14,16 +14,10 @@ from ledger.faserip.health.dying import (
     targets_mind,
     traits_at_risk,
 )
-from ledger.faserip.health.wounds import (
-    HoldBought,
-)
+from ledger.faserip.health.wounds import HoldBought
 from ledger.faserip.payments import PoolOpt, spend
 from ledger.faserip.rolls.feats import Rolling
-from ledger.faserip.state import (
-    DEAD,
-    DYING,
-    Faserip,
-)
+from ledger.faserip.state import DEAD, DYING, Faserip
 from ledger.grammar import NameArg, WhoArg
 from ledger.model.decision import Decision
 
@@ -38,14 +32,14 @@ def _dying_track(decision: Decision[Faserip], who: str, mental: bool) -> bool:
 
 def _wrong_status(state: Faserip, who: str, mental: bool, of_body: str, of_mind: str) -> Refusal:
     """For a command that needs one status of the body, or its counterpart of the mind."""
-    name, status = state.named(who), state.heroes[who].status
+    status = state.heroes[who].status
     if status == of_body:
         advice = advise("It is the body that needs it", retry(mental=None).labelled("For the body"))
     elif status == of_mind:
         advice = advise("It is the mind that needs it", retry(mental=True).labelled("For the mind"))
     else:
         advice = remedy(state, who)
-    return Refusal(f"{name.name} is {status}, not {of_mind if mental else of_body}.", advice, about=[name])
+    return state.refusal(who, f"is {status}, not {of_mind if mental else of_body}.", advice)
 
 
 class Aid(Rolling):
@@ -79,14 +73,8 @@ class Hold(Command):
 
     def decide(self, decision: Decision[Faserip]) -> None:
         mental = _dying_track(decision, self.name, self.mental)
-        spend(
-            decision,
-            self.name,
-            decision.state.number("karma.hold"),
-            "hold",
-            "holding on for a turn",
-            self.pool,
-        )
+        price = decision.state.number("karma.hold")
+        spend(decision, self.name, price, "hold", "holding on for a turn", self.pool)
         decision.emit(HoldBought(who=self.name, mental=mental))
 
 
@@ -103,14 +91,8 @@ class Rally(Rolling):
 
     def decide(self, decision: Decision[Faserip]) -> None:
         mental = _dying_track(decision, self.name, self.mental)
-        spend(
-            decision,
-            self.name,
-            decision.state.number("karma.rally"),
-            "rally",
-            "another Kill check",
-            self.pool,
-        )
+        price = decision.state.number("karma.rally")
+        spend(decision, self.name, price, "rally", "another Kill check", self.pool)
         kill_check(decision, self.name, mental, self.boost(decision), "rally")
 
 

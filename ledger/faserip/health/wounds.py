@@ -1,5 +1,7 @@
 """What can happen to a body or a mind. `mental` says which."""
 
+from typing import Any, Self
+
 from ledger.common.clock import DAY, span
 from ledger.event import Event, Hidden, Personal
 from ledger.faserip.state import DEAD, DYING, INSANE, UNCONSCIOUS, WELL, Faserip, Track, stamina
@@ -63,6 +65,13 @@ class HealthRegained(Relief):
     negative: int = 0
     counted: int = 0
     daily: bool = False
+
+    @classmethod
+    def up_to(cls, most: int, state: Faserip, who: str, mental: bool, **how: Any) -> Self:
+        """As much of each kind of Health as is missing, up to `most`."""
+        hero, track = state.heroes[who], state.heroes[who].track(mental)
+        points = max(0, min(most, hero.maximum(mental) - track.points))
+        return cls(who=who, mental=mental, points=points, negative=min(most, track.negative_lost), **how)
 
     def apply(self, state: Faserip) -> None:
         track = self.track(state)

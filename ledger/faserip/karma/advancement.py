@@ -13,7 +13,6 @@ from ledger.faserip.state import ABILITIES, Faserip
 from ledger.faserip.traits import TraitArg, TraitMoved, find_trait
 from ledger.grammar import AmountArg, Label, NameArg, Wording, opt
 from ledger.model.decision import Decision
-from ledger.names import Names
 
 NEXT = "next"
 
@@ -31,9 +30,6 @@ class Purchased(Personal):
 class TraitAdvanced(TraitMoved):
     kind = "trait_advanced"
     tone = "good"
-
-    def tell(self, names: Names) -> str:
-        return self.moved(names)
 
 
 def price_of_raise(state: Faserip, who: str, trait: str, to: int) -> int | None:
@@ -80,13 +76,10 @@ class Bank(Command):
         earned, luck = decision.state.balance(self.name, "earned"), decision.state.balance(self.name, "luck")
         if self.amount > earned:
             unusable = f" ({luck:,} luck cannot be banked)" if luck else ""
-            raise Refusal(
-                f"{decision.name(self.name)} cannot bank {self.amount:,} Karma: {earned:,} earned{unusable}.",
-                advise("Bank less", retry(amount=earned).labelled(f"Bank {earned:,}"))
-                if earned
-                else "Earn some first.",
-                field="amount",
-                about=[decision.state.named(self.name)],
+            less = advise("Bank less", retry(amount=earned).labelled(f"Bank {earned:,}"))
+            cause = f"cannot bank {self.amount:,} Karma: {earned:,} earned{unusable}."
+            raise decision.state.refusal(
+                self.name, cause, less if earned else "Earn some first.", field="amount"
             )
         decision.move(f"{self.name}:earned", f"{self.name}:advancement", self.amount, "bank")
 
@@ -122,14 +115,14 @@ class Purchase(Command):
         if (held := available(decision.state, accounts)) < price:
             banked = decision.state.balance(self.name, "advancement")
             name = decision.state.named(self.name)
-            raise Refusal(
-                f"{name.name} cannot pay {price:,} Karma for {what}: {banked:,} banked and {held - banked:,} earned.",
+            raise decision.state.refusal(
+                self.name,
+                f"cannot pay {price:,} Karma for {what}: {banked:,} banked and {held - banked:,} earned.",
                 advise(
                     f"{price - held:,} more is needed. See what is within reach",
                     suggest("advancement", name=name).labelled("See the prices"),
                 ),
                 *filter(None, [cheaper]),
-                about=[name],
             )
         decision.emit(Purchased(who=self.name, what=what, price=price))
         draw(decision, accounts, "sinks:advancement", price, "advancement", what)
@@ -166,10 +159,8 @@ class Advance(Purchase):
     def _quote_standard_number(self, decision: Decision[Faserip], trait: str, price: int) -> Advice | None:
         """Says what a rank's bare name buys. The advice is the cheaper start of that rank, if there is one."""
         state, rank = decision.state, decision.state.ladder.column(self.to)
-        text, prices = (
-            f"{rank.name} means its standard number, {rank.standard}, for {price:,} Karma.",
-            {rank.standard: price},
-        )
+        text = f"{rank.name} means its standard number, {rank.standard}, for {price:,} Karma."
+        prices = {rank.standard: price}
         advice = None
         if state.heroes[self.name].traits[trait] < rank.least < rank.standard:
             less = prices[rank.least] = price_of_raise(state, self.name, trait, rank.least) or 0
@@ -181,7 +172,7 @@ class Advance(Purchase):
 
     def decide(self, decision: Decision[Faserip]) -> None:
         trait = find_trait(decision.state, self.name, self.trait, stunts=False)
-        now, ladder = decision.state.heroes[self.name].traits[trait], decision.state.ladder
+        now = decision.state.heroes[self.name].traits[trait]
         to = self.target(decision.state, now)
         if to <= now:
             raise Refusal(
@@ -200,16 +191,6 @@ class Advance(Purchase):
                 about=[name],
             )
         cheaper = None if named_rank(self.to) is None else self._quote_standard_number(decision, trait, price)
-        leap = _ranks_gained(decision.state, now, to) > 1
-        self.charge(
-            decision,
-            price,
-            f"{trait} {now} to {to}",
-            "A raise of more than one rank" if leap else "",
-            cheaper,
-        )
-        decision.emit(
-            TraitAdvanced(
-                who=self.name, trait=trait, change=to - now, number=to, rank=ladder.of(abs(to)).name
-            )
-        )
+        leap = "A raise of more than one rank" if _ranks_gained(decision.state, now, to) > 1 else ""
+        self.charge(decision, price, f"{trait} {now} to {to}", leap, cheaper)
+        decision.emit(TraitAdvanced.to(to, decision.state, self.name, trait))

@@ -44,11 +44,11 @@ class Backfill(Command):
                 field="amount",
             )
         if earned + self.amount < 0:
-            raise Refusal(
-                f"{decision.name(self.name)} has {earned:,} earned Karma, too little for {self.amount:,}.",
+            raise decision.state.refusal(
+                self.name,
+                f"has {earned:,} earned Karma, too little for {self.amount:,}.",
                 "Copy in the earlier gains first.",
                 field="amount",
-                about=[decision.state.named(self.name)],
             )
         if self.amount > 0:
             decision.move(f"sources:{CAUSE}", account, self.amount, CAUSE, self.reason, **filing)

@@ -7,7 +7,7 @@ from pydantic import Field
 from ledger.advice import TO_FILL, advise, retry
 from ledger.errors import Refusal
 from ledger.faserip.characters.sheet import ContactMade, PowerGained, TalentLearned
-from ledger.faserip.fields import check_not_given
+from ledger.faserip.fields import check_only
 from ledger.faserip.karma.advancement import Purchase, price_of_power
 from ledger.faserip.state import Faserip
 from ledger.faserip.traits import check_new_trait
@@ -42,8 +42,7 @@ class Buy(Purchase):
             "power": (self._power, ["rank", "cost", "price"]),
             "payoff": (self._payoff, ["price"]),
         }[self.sort]
-        every = ("double", "resources", "rank", "cost", "price")
-        check_not_given(self, (name for name in every if name not in options), f"A {self.sort}")
+        check_only(self, ("sort", "what", *options), f"A {self.sort}")
         buy(decision)
 
     def _talent(self, decision: Decision[Faserip]) -> None:
@@ -63,26 +62,17 @@ class Buy(Purchase):
             self.charge(decision, price, f"talent {talent}, tier {tier}", "A tier above 1")
         else:
             self.charge(decision, price, f"talent {talent}")
-        decision.emit(
-            TalentLearned(
-                who=self.name, talent=talent, tier=tier, double=double, helps=known.helps if known else ""
-            )
-        )
+        helps = known.helps if known else ""
+        decision.emit(TalentLearned(who=self.name, talent=talent, tier=tier, double=double, helps=helps))
 
     def _contact(self, decision: Decision[Faserip]) -> None:
         if taken := same(self.what, decision.state.heroes[self.name].contacts):
-            raise Refusal(
-                f'{decision.name(self.name)} already has the contact "{taken}".',
-                "Name another.",
-                field="what",
-                about=[decision.state.named(self.name)],
+            raise decision.state.refusal(
+                self.name, f'already has the contact "{taken}".', "Name another.", field="what"
             )
         resources = decision.state.ladder.number(self.resources or "Typical")
-        self.charge(
-            decision,
-            decision.state.number("buy.contact") + decision.state.number("buy.contact_rate") * resources,
-            f"contact {self.what}",
-        )
+        price = decision.state.number("buy.contact") + decision.state.number("buy.contact_rate") * resources
+        self.charge(decision, price, f"contact {self.what}")
         decision.emit(ContactMade(who=self.name, contact=self.what, resources=resources))
 
     def _power(self, decision: Decision[Faserip]) -> None:
@@ -95,12 +85,8 @@ class Buy(Purchase):
             )
         number = decision.state.ladder.number(self.rank)
         listed_price = price_of_power(decision.state, number)
-        self.charge(
-            decision,
-            listed_price if listed_price and not self.price else self._price(),
-            f"power {self.what}",
-            "A new power",
-        )
+        price = listed_price if listed_price and not self.price else self._price()
+        self.charge(decision, price, f"power {self.what}", "A new power")
         decision.emit(PowerGained(who=self.name, power=self.what, number=number, cost=self.cost or 1))
 
     def _payoff(self, decision: Decision[Faserip]) -> None:

@@ -26,11 +26,11 @@ class WeeklyDeedDone(Personal):
 def check_week(decision: Decision[Faserip], who: str, kind: str) -> None:
     week = decision.state.clock // WEEK
     if decision.state.heroes[who].weekly.get(kind) == week:
-        raise Refusal(
-            f'{decision.name(who)} has already gained for "{kind}" this game week.',
+        raise decision.state.refusal(
+            who,
+            f'has already gained for "{kind}" this game week.',
             f"The next begins on {game_day(decision.state, (week + 1) * WEEK)} of the game clock.",
             field="kind",
-            about=[decision.state.named(who)],
         )
 
 
@@ -66,11 +66,11 @@ def charity_roll(decision: Decision[Faserip], who: str, kind: str, trait: str | 
     if kind == "donation":
         means = state.ladder.of(hero.traits[RESOURCES])
         if vs and state.rules["charity.within_means"] and state.ladder.column(vs).place > means.place:
-            raise Refusal(
-                f"{name.name} cannot give more than their Resources, which are {means.name}.",
+            raise state.refusal(
+                who,
+                f"cannot give more than their Resources, which are {means.name}.",
                 advise("Give that much", retry(vs=means.name).labelled(f"Give {means.name}")),
                 field="vs",
-                about=[name],
             )
         return RESOURCES if vs else ""
     if bool(trait) != bool(vs):

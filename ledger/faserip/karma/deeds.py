@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from ledger.advice import TO_FILL, advise, suggest
 from ledger.errors import Refusal
 from ledger.faserip.conditions import check_conscious
-from ledger.faserip.fields import check_not_given
+from ledger.faserip.fields import check_not_given, check_only
 from ledger.faserip.karma.awards import Rewarding
 from ledger.faserip.karma.charity import (
     CHARITY,
@@ -16,7 +16,7 @@ from ledger.faserip.karma.charity import (
     check_week,
 )
 from ledger.faserip.karma.ethos import RULINGS, Rulings, gain_or_loss, keep_as_house_rules, read_rulings
-from ledger.faserip.payments import forfeit, lose
+from ledger.faserip.payments import lose
 from ledger.faserip.rolls.actions import IntensityOpt, need_against
 from ledger.faserip.rolls.feats import Rolling, make_roll
 from ledger.faserip.rolls.shifts import ColumnsOpt, TalentOpt, column_for
@@ -34,32 +34,12 @@ ROLE_PHRASES = {
     "allow": "allowed",
     "escape": "escape from",
 }
-_OPTIONAL = (
-    "role",
-    "count",
-    "value",
-    "failed",
-    "trait",
-    "vs",
-    "cs",
-    "talent",
-    "gain",
-    "loss",
-    "ruling",
-    "house_rule",
-)
 
 
 def deed_kinds(state: Faserip) -> list[str]:
     crimes = state.family("crimes")
     rescue = ["rescue"] if "imperilment" in crimes else []
-    return [
-        *state.family("deeds"),
-        *CHARITY,
-        "inverse-popularity",
-        *crimes,
-        *rescue,
-    ]
+    return [*state.family("deeds"), *CHARITY, "inverse-popularity", *crimes, *rescue]
 
 
 class Deed(Rewarding, Rolling):
@@ -110,14 +90,15 @@ class Deed(Rewarding, Rolling):
                 settle(decision, who, kind)
 
     def _check_fields(self, kind: str, *allowed: str) -> None:
-        check_not_given(self, (name for name in _OPTIONAL if name not in allowed), f'"{kind}"')
+        check_only(self, ("kind", *allowed), f'"{kind}"')
 
     def _lose(self, decision: Decision[Faserip], who: str, due: int, reason: str) -> None:
         lose(decision, who, due // len(self.who) if self.split else due, "deed", reason, self.for_session)
 
     def _listed_deed(self, decision: Decision[Faserip], who: str, kind: str) -> None:
+        state = decision.state
         gain, loss, weekly, forfeits, by_count = (
-            decision.state.rules.get(f"deeds.{kind}.{it}", 0)
+            state.rules.get(f"deeds.{kind}.{it}", 0)
             for it in ("gain", "loss", "weekly", "forfeits", "by_count")
         )
         self._check_fields(
@@ -127,14 +108,10 @@ class Deed(Rewarding, Rolling):
             "count" if by_count else "",
         )
         count, reason = self.count or 1, f"{kind} x{self.count}" if self.count else kind
-        if (
-            forfeits
-            and decision.state.heroes[who].ethos == "evil"
-            and decision.state.rules["karma.evil_forfeits_nothing"]
-        ):
+        if forfeits and state.heroes[who].ethos == "evil" and state.rules["karma.evil_forfeits_nothing"]:
             decision.gain(who, 0, "deed", f"{kind}, which costs the evil nothing")
         elif forfeits:
-            forfeit(decision, who, "deed", kind, self.for_session)
+            lose(decision, who, None, "deed", kind, self.for_session)
         elif self.failed or (loss and not gain):
             self._lose(decision, who, loss * count, f"{reason}, failed" if gain else reason)
         else:
@@ -169,51 +146,41 @@ class Deed(Rewarding, Rolling):
         if not ((hero.ethos == "good" and score < 0) or (hero.ethos == "evil" and score > 0)):
             name = decision.state.named(who)
             penalty = suggest("penalize", who=(name,), amount=TO_FILL, reason=TO_FILL)
-            raise Refusal(
-                f"{name.name} is {hero.ethos}, with Popularity {score}. Inverse Popularity is for a good "
+            raise decision.state.refusal(
+                who,
+                f"is {hero.ethos}, with Popularity {score}. Inverse Popularity is for a good "
                 "character below zero, or an evil one above.",
                 advise("Anything else is a penalty", penalty.labelled("Penalize")),
                 field="kind",
-                about=[name],
             )
         lose(decision, who, abs(score), "deed", kind, self.for_session)
 
     def _crime(self, decision: Decision[Faserip], who: str, kind: str) -> None:
-        role = self.role or "stop"
-        crime = "imperilment" if kind == "rescue" and kind not in decision.state.family("crimes") else kind
-        by_value = decision.state.rules.get(f"crimes.{crime}.by_value")
+        state, role = decision.state, self.role or "stop"
+        crime = "imperilment" if kind == "rescue" and kind not in state.family("crimes") else kind
         self._check_fields(
             kind,
-            "count",
-            "gain",
-            "loss",
-            "ruling",
-            "house_rule",
-            "value" if by_value else "",
+            *("count", "gain", "loss", "ruling", "house_rule"),
+            "value" if state.rules.get(f"crimes.{crime}.by_value") else "",
             "role" if crime == kind or role == "stop" else "",
         )
-        if role not in (roles := decision.state.rules["karma.roles"]):
+        if role not in (roles := state.rules["karma.roles"]):
             raise Refusal(
                 f'These rules have no role "{role}".', f"Choose {listed(roles, 'or')}.", field="role"
             )
-        ethos = decision.state.heroes[who].ethos
-        way = self._way(decision.state, who, role, rescue=crime == "imperilment" and role == "stop")
         reason = kind if crime != kind else f"{ROLE_PHRASES[role]} {kind}"
         if self.count:
             reason += f" x{self.count}"
-        if way == "gain":
-            as_stopped = (
-                ethos == "evil" and role == "commit" and decision.state.rules["karma.evil_gains_as_stopping"]
-            )
-            self.reward(
-                decision,
-                who,
-                self._worth(decision.state, crime, "stop" if as_stopped else role),
-                "deed",
-                reason,
-            )
-        else:
-            self._lose(decision, who, self._worth(decision.state, crime, role), reason)
+        if self._way(state, who, role, rescue=crime == "imperilment" and role == "stop") == "loss":
+            self._lose(decision, who, self._worth(state, crime, role), reason)
+            return
+        if (
+            state.heroes[who].ethos == "evil"
+            and role == "commit"
+            and state.rules["karma.evil_gains_as_stopping"]
+        ):
+            role = "stop"
+        self.reward(decision, who, self._worth(state, crime, role), "deed", reason)
 
     def _way(self, state: Faserip, who: str, role: str, rescue: bool) -> str:
         """Whether the crime is a "gain" or a "loss" for the character."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from ledger.event import Event, Hidden
+from ledger.event import Event
 from ledger.faserip.fight_state import HEROES
 from ledger.faserip.state import Faserip
 from ledger.model.decision import Decision
@@ -24,9 +24,6 @@ class FallsCounted(Event):
         if fight := state.fight:
             for who in self.fighters:
                 fight.counted[who] = list(dict.fromkeys([*fight.counted.get(who, ()), *self.heroes]))
-
-    def without_sheets(self, hidden: Hidden) -> None:
-        return None
 
 
 class SettlesFalls(SettlesDrafts):

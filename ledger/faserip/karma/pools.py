@@ -42,12 +42,8 @@ def _take_share(decision: Decision[Faserip], pool: str, who: str) -> None:
     members = len(decision.state.pools[pool].members)
     decision.emit(PoolLeft(pool=pool, who=who))
     for account in ACCOUNTS:
-        decision.move(
-            f"{pool}:{account}",
-            f"{who}:{account}",
-            decision.state.balance(pool, account) // members,
-            "pool share",
-        )
+        share = decision.state.balance(pool, account) // members
+        decision.move(f"{pool}:{account}", f"{who}:{account}", share, "pool share")
 
 
 def _admit(decision: Decision[Faserip], pool: str, who: str) -> None:
@@ -103,24 +99,16 @@ class JoinPool(PoolCommand):
         pool = self.active_pool(decision)
         member, team = decision.state.named(self.name), decision.state.named(self.pool)
         if self.name in pool.members:
+            give = suggest("pool give", pool=team, name=member, amount=TO_FILL).labelled("Give Karma")
+            cause = f'{member.name} is already a member of "{team.name}".'
             raise Refusal(
-                f'{member.name} is already a member of "{team.name}".',
-                advise(
-                    "A member can add Karma to it",
-                    suggest("pool give", pool=team, name=member, amount=TO_FILL).labelled("Give Karma"),
-                ),
-                field="name",
-                about=[member, team],
+                cause, advise("A member can add Karma to it", give), field="name", about=[member, team]
             )
         if self.name in pool.left:
+            start = suggest("adventure start", name=TO_FILL).labelled("Start an adventure")
+            cause = f'{member.name} left "{team.name}" in this adventure.'
             raise Refusal(
-                f'{member.name} left "{team.name}" in this adventure.',
-                advise(
-                    "They can rejoin in the next",
-                    suggest("adventure start", name=TO_FILL).labelled("Start an adventure"),
-                ),
-                field="name",
-                about=[member, team],
+                cause, advise("They can rejoin in the next", start), field="name", about=[member, team]
             )
         _admit(decision, self.pool, self.name)
 
@@ -188,15 +176,11 @@ class LockPool(PoolCommand):
 
     def decide(self, decision: Decision[Faserip]) -> None:
         if self.active_pool(decision).locked:
-            raise Refusal(
-                f'"{decision.name(self.pool)}" is already locked.',
-                advise(
-                    "It can be opened again",
-                    suggest("pool unlock", pool=decision.state.named(self.pool)).labelled("Unlock the pool"),
-                ),
-                field="pool",
-                about=[decision.state.named(self.pool)],
+            team = decision.state.named(self.pool)
+            unlock = advise(
+                "It can be opened again", suggest("pool unlock", pool=team).labelled("Unlock the pool")
             )
+            raise Refusal(f'"{team.name}" is already locked.', unlock, field="pool", about=[team])
         decision.emit(PoolLocked(who=self.pool))
 
 
@@ -208,12 +192,8 @@ class UnlockPool(PoolCommand):
 
     def decide(self, decision: Decision[Faserip]) -> None:
         if not self.active_pool(decision).locked:
-            raise Refusal(
-                f'"{decision.name(self.pool)}" is not locked.',
-                "Its members can already pay from it.",
-                field="pool",
-                about=[decision.state.named(self.pool)],
-            )
+            team, advice = decision.state.named(self.pool), "Its members can already pay from it."
+            raise Refusal(f'"{team.name}" is not locked.', advice, field="pool", about=[team])
         decision.emit(PoolUnlocked(who=self.pool))
 
 

@@ -119,11 +119,8 @@ class Victory(SettlesFalls, Rewarding):
         alike: dict[tuple[str, Worth], list[str]] = {}
         for foe in foes:
             if foe in self.who:
-                raise Refusal(
-                    f"{decision.name(foe)} cannot be both victor and foe.",
-                    "Name the victors one by one.",
-                    field="who",
-                    about=[state.named(foe)],
+                raise state.refusal(
+                    foe, "cannot be both victor and foe.", "Name the victors one by one.", field="who"
                 )
             worth = worth_of(state, foe, self.enhanced)
             kind = (state.roster[foe].group or foe) if foe in state.roster else ""
@@ -161,15 +158,9 @@ class Defeat(SettlesFalls):
 
     def decide(self, decision: Decision[Faserip]) -> None:
         due = decision.state.number("karma.defeat_public" if self.public else "karma.defeat")
+        reason = "a public defeat" if self.public else "a defeat"
         for who in self.who:
-            lose(
-                decision,
-                who,
-                due,
-                "defeat",
-                "a public defeat" if self.public else "a defeat",
-                self.for_session,
-            )
+            lose(decision, who, due, "defeat", reason, self.for_session)
         self.settle(decision)
 
 

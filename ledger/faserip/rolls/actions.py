@@ -7,21 +7,14 @@ from pydantic import Field
 
 from ledger.advice import TO_FILL, advise, retry, suggest
 from ledger.command import Command, Past
+from ledger.common.amending.secrecy import latest_entry
 from ledger.errors import Refusal
 from ledger.faserip.conditions import check_conscious
 from ledger.faserip.forms import find_form
 from ledger.faserip.payments import PoolOpt, check_member, spend
 from ledger.faserip.ranks import COLORS, Rank, named_rank
-from ledger.faserip.rolls.feats import (
-    ASK,
-    Rolling,
-    color_of,
-    latest_roll,
-    make_roll,
-    offers,
-    settle,
-    ways_to_settle,
-)
+from ledger.faserip.rolls.feats import ASK, Rolling, color_of, make_roll, offers, settle, ways_to_settle
+from ledger.faserip.rolls.results import Rolled
 from ledger.faserip.rolls.shifts import Column, ColumnsOpt, TalentOpt, column_for, shifted
 from ledger.faserip.state import Faserip, OpenRoll, RollStakes, Shift
 from ledger.faserip.traits import find_trait
@@ -32,6 +25,11 @@ from ledger.names import counted
 Color = Literal["green", "yellow", "red"]
 IntensityOpt = Annotated[
     Label | None, opt("The intensity to beat.", "RANK", refers="rank"), Wording("Intensity")
+]
+FormOpt = Annotated[
+    str,
+    opt("Name the result of this kind of attack.", "ATTACK", flag="--as", refers="attack"),
+    Wording("As an attack"),
 ]
 
 
@@ -57,11 +55,7 @@ class Roll(Rolling):
     cs: ColumnsOpt = 0
     need: Annotated[Color | None, opt("The color that succeeds, if not green."), Wording("Needs")] = None
     vs: IntensityOpt = None
-    attack: Annotated[
-        str,
-        opt("Name the result of this kind of attack.", "ATTACK", flag="--as", refers="attack"),
-        Wording("As an attack"),
-    ] = ""
+    attack: FormOpt = ""
     talent: TalentOpt = None
 
     def resolved(self, history: Past, today: str) -> Self:
@@ -97,9 +91,7 @@ class Roll(Rolling):
         state = cast(Faserip, history.state)
         named = {history.resolver.exactly(text) for text in typed}
         able = tuple(
-            who
-            for who in self.who
-            if who in named or not state.roster[who].group or state.heroes[who].status == "conscious"
+            who for who in self.who if who in named or not state.roster[who].group or state.is_up(who)
         )
         return self.model_copy(update={"who": able}) if able else self
 
@@ -126,11 +118,11 @@ def _open_roll(decision: Decision[Faserip], who: str) -> OpenRoll:
     if not (roll := decision.state.heroes[who].open_roll):
         name = decision.state.named(who)
         declared = suggest("roll", who=(name,), trait=TO_FILL, karma=ASK)
-        raise Refusal(
-            f"{name.name} has no open roll.",
+        raise decision.state.refusal(
+            who,
+            "has no open roll.",
             advise("Karma is declared before the die", declared.labelled("Roll with Karma")),
             field="name",
-            about=[name],
         )
     return roll
 
@@ -156,7 +148,7 @@ class Settling(Command):
 
     def continues_a_secret(self, history: Past) -> bool:
         """Settling a secret roll is secret too, because its event repeats the die."""
-        entry = latest_roll(history, self.name)
+        entry = latest_entry(history, Rolled, self.name)
         return entry is not None and history.is_secret(entry)
 
 
@@ -188,11 +180,11 @@ class Pay(Settling):
             color = roll.need if roll.need in prices or not prices else next(iter(prices))
         if color is None or color not in prices:
             why = _why_cannot_buy(decision.state, roll, color)
-            raise Refusal(
-                f"{decision.name(self.name)} cannot buy {color or 'a better color'}: {why}.",
+            raise decision.state.refusal(
+                self.name,
+                f"cannot buy {color or 'a better color'}: {why}.",
                 advise("Settle it another way", *ways_to_settle(decision.state, self.name, self.pool)),
                 field="to",
-                about=[decision.state.named(self.name)],
             )
         settle(decision, self.name, roll, prices[color])
         if self.at_once and (kill := decision.state.open_attack(self.name)):

@@ -37,11 +37,8 @@ class EffectBegan(Personal):
         lasts = f"for {span(self.seconds, self.turn)}" if self.seconds else "until the Judge ends it"
         name, shifts = names[self.who], self.columns or self.number is not None
         if not self.label:
-            return (
-                f"{name}'s {self.trait} rolls at {change} {lasts}"
-                if self.trait
-                else f"{name} makes all rolls at {change} {lasts}"
-            )
+            rolls = f"{name}'s {self.trait} rolls" if self.trait else f"{name} makes all rolls"
+            return f"{rolls} at {change} {lasts}"
         what = f", {self.trait or 'all rolls'} at {change}," if shifts else ""
         return f'{name} is under "{self.label}"{what} {lasts}'
 
@@ -71,7 +68,7 @@ def _affected(state: Faserip, who: str, text: str) -> str:
     return find_trait(state, who, text)
 
 
-def _end(decision: Decision[Faserip], who: str, effect: Effect) -> None:
+def end_effect(decision: Decision[Faserip], who: str, effect: Effect) -> None:
     decision.emit(EffectEnded(who=who, trait=effect.trait, label=effect.label))
 
 
@@ -122,7 +119,7 @@ class AddEffect(ForSeveral):
                 field="to",
             )
         if earlier := state.heroes[who].effects.get(label or trait):
-            _end(decision, who, earlier)
+            end_effect(decision, who, earlier)
         decision.emit(
             EffectBegan(
                 who=who,
@@ -171,7 +168,7 @@ class EndEffect(ForSeveral):
                 refusals.append(refusal)
                 continue
             for effect in meant:
-                _end(decision, who, effect)
+                end_effect(decision, who, effect)
         if not decision.events:
             raise refusals[0]
 
@@ -190,13 +187,9 @@ class EndEffect(ForSeveral):
             return on_trait
         if len(begun := [it for it in labels if key(it).startswith(key(self.trait))]) == 1:
             return [effects[begun[0]]]
-        cause = (
-            f"{name.name}'s {trait} is under no effect."
-            if trait
-            else f"{name.name} has no effect on all rolls."
-        )
+        lack = f"'s {trait} is under no effect." if trait else " has no effect on all rolls."
         raise Refusal(
-            cause,
+            name.name + lack,
             advise("The sheet lists those there are", suggest("show", name=name).labelled("See the sheet")),
             field="trait",
             about=[name],

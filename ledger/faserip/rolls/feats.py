@@ -7,12 +7,11 @@ from msgspec.structs import replace
 from pydantic import BeforeValidator
 
 from ledger.advice import Suggestion, advise, retry, suggest
-from ledger.command import Command, Past
-from ledger.entry import Entry
+from ledger.command import Command
 from ledger.errors import Malformed, Refusal
 from ledger.faserip.fight_state import ATTACK
 from ledger.faserip.forms import KILL, result_of
-from ledger.faserip.payments import PoolOpt, available, draw, paying_accounts
+from ledger.faserip.payments import PoolOpt, available, draw, from_each_source, paying_accounts
 from ledger.faserip.ranks import COLORS, Rank
 from ledger.faserip.rolls.quotes import quote_odds
 from ledger.faserip.rolls.results import Rolled, RollRaised, RollResult, RollSettled
@@ -111,10 +110,11 @@ def make_roll(
     attack: str = "",
 ) -> SettledFeat | None:
     """Rolls, and brings the consequence. None if the roll stays open. A bare `Rank` has nothing shifting it."""
+    state = decision.state
     column, shifts = on if isinstance(on, Column) else Column(on)
     accounts = _declare(decision, who, trait, boost)
-    held = available(decision.state, accounts)
-    deposit = min(decision.state.number("karma.deposit"), held)
+    held = available(state, accounts)
+    deposit = min(state.number("karma.deposit"), held)
     label = f"{decision.name(who)}: {trait}" if who else column.name
     quote_odds(decision, who, label, Column(column, shifts), need, boost.limit, deposit, held)
     _pay(decision, who, accounts, deposit, trait, boost)
@@ -122,26 +122,14 @@ def make_roll(
     die = decision.roll(100, purpose if stakes.purpose == "action" else f"{purpose} ({stakes.purpose})", who)
     roll = OpenRoll(trait, column.name, die, deposit, need, attack, boost.pool, stakes, shifts)
     short = column.needs(need or "green") - die - deposit
-    if isinstance(boost.limit, int) and 0 < short <= min(
-        boost.limit - deposit, available(decision.state, accounts)
-    ):
+    if isinstance(boost.limit, int) and 0 < short <= min(boost.limit, held) - deposit:
         _pay(decision, who, accounts, short, trait, boost)
         roll.karma += short
-    result = _result(decision.state, who, roll)
-    if (boost.limit == ASK and offers(decision.state, who, roll)) or ways_to_soften(
-        decision.state, who, roll
-    ):
+    result = _result(state, who, roll)
+    if (boost.limit == ASK and offers(state, who, roll)) or ways_to_soften(state, who, roll):
         decision.emit(Rolled(**result | _OPEN, attack=attack, pool=boost.pool, stakes=stakes))
         return None
     return _conclude(decision, Rolled(**result), roll, boost)
-
-
-def latest_roll(history: Past, who: str) -> Entry | None:
-    """The entry that holds the character's latest die on the Universal Table."""
-    for entry in history.entries(tag=f"who:{who}", newest_first=True):
-        if any(isinstance(it, Rolled) and it.who == who for it in entry.events):
-            return entry
-    return None
 
 
 def offers(state: Faserip, who: str, roll: OpenRoll | None = None) -> dict[str, int]:
@@ -156,7 +144,7 @@ def offers(state: Faserip, who: str, roll: OpenRoll | None = None) -> dict[str, 
         return {}
     if roll.pool and state.pools[roll.pool].locked:
         return {}
-    held = available(state, [f"{roll.pool or who}:{account}" for account in ("luck", "earned")])
+    held = state.spendable(roll.pool or who)
     return {color: price for color in COLORS[lowest:] if 0 < (price := column.needs(color) - total) <= held}
 
 
@@ -187,13 +175,8 @@ def ways_to_soften(state: Faserip, who: str, roll: OpenRoll) -> tuple[Suggestion
     if result_of(state, roll.attack, color) != KILL or color == COLORS[0]:
         return ()
     label = f"Soften to {result_of(state, roll.attack, color_of(state, roll, 1))}"
-    ways = []
-    for payer in (who, *state.pools_open_to(who)):
-        if state.spendable(payer) >= price:
-            pool = {} if payer == who else {"pool": state.named(payer)}
-            source = f" from {state.name_of(payer)}" if pool else ""
-            ways.append(suggest("soften", name=state.named(who), **pool).labelled(label + source, price))
-    return tuple(ways)
+    soften = suggest("soften", name=state.named(who)).labelled(label, price)
+    return tuple(from_each_source(state, who, soften, price))
 
 
 def settle(decision: Decision[Faserip], who: str, roll: OpenRoll, extra: int = 0, lowered: int = 0) -> None:
@@ -229,14 +212,8 @@ def _declare(decision: Decision[Faserip], who: str, trait: str, boost: Boost) ->
 def _pay(
     decision: Decision[Faserip], who: str, accounts: list[str], amount: int, trait: str, boost: Boost
 ) -> None:
-    draw(
-        decision,
-        accounts,
-        "sinks:roll",
-        amount,
-        "roll",
-        f"{trait}, for {decision.name(who)}" if boost.pool else trait,
-    )
+    reason = f"{trait}, for {decision.name(who)}" if boost.pool else trait
+    draw(decision, accounts, "sinks:roll", amount, "roll", reason)
 
 
 def _result(state: Faserip, who: str, roll: OpenRoll, lowered: int = 0) -> dict[str, Any]:

@@ -12,8 +12,8 @@ from ledger.faserip.state import Faserip, OpenRoll, RollStakes, Shift
 from ledger.names import Names
 from ledger.spans import Result, Shorthand, say
 
-# The purposes that a roll's line does not name.
 _GAP = Shorthand("  ", " ")
+# The purposes that a roll's line does not name.
 _PLAIN = ("action", "deed", ATTACK, "defense")
 
 
@@ -54,11 +54,8 @@ class RollResult(Event):
 
     def tell(self, names: Names) -> list[str]:
         what = self.trait if self.purpose in _PLAIN else f"{self.trait} ({self.purpose})"
-        head = ", ".join(
-            filter(
-                None, (what, self.column + shifts_in_words(self.shifts), self.need and f"needs {self.need}")
-            )
-        )
+        column = self.column + shifts_in_words(self.shifts)
+        head = ", ".join(filter(None, (what, column, self.need and f"needs {self.need}")))
         sum_ = f", +{self.karma} Karma = {self.total}" if self.karma else ""
         verdict = self.result or ("success" if self.success else "failure")
         if self.success is None:
@@ -102,12 +99,12 @@ class Rolled(RollResult, HasSequels):
         if not self.stakes:
             return
         for entry in history.entries(number, tag=f"who:{self.who}", struck=True):
-            rolls = [it for it in entry.events if isinstance(it, RollResult) and it.who == self.who]
-            if any(
-                not isinstance(it, Rolled) and (it.trait, it.die) == (self.trait, self.die) for it in rolls
-            ):
+            rolls = [roll for roll in entry.events_of(RollResult) if roll.who == self.who]
+            if (self.trait, self.die) in [
+                (roll.trait, roll.die) for roll in rolls if not isinstance(roll, Rolled)
+            ]:
                 yield entry.number
-            if any(not isinstance(it, RollRaised) for it in rolls) and history.stands(entry.number):
+            if any(not isinstance(roll, RollRaised) for roll in rolls) and history.stands(entry.number):
                 return
 
 

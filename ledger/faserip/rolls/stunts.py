@@ -9,6 +9,7 @@ from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.faserip.conditions import check_conscious
 from ledger.faserip.payments import spend
+from ledger.faserip.rolls.actions import FormOpt
 from ledger.faserip.rolls.feats import Rolling, SettledFeat, make_roll
 from ledger.faserip.rolls.shifts import ColumnsOpt, TalentOpt, column_for
 from ledger.faserip.state import Faserip, RollStakes, Stunt
@@ -19,13 +20,6 @@ from ledger.names import Names, pick
 from ledger.spans import FieldName, say
 
 StuntArg = Annotated[Label, arg("STUNT", refers="stunt")]
-
-
-def color_needed(state: Faserip, successes: int) -> str:
-    """What an attempt needs after so many successes."""
-    if successes >= state.number("stunts.green_from"):
-        return "green"
-    return "yellow" if successes >= state.number("stunts.yellow_from") else "red"
 
 
 class StuntEvent(Personal):
@@ -192,44 +186,25 @@ class TryStunt(StuntCommand, Rolling):
     player_options = ("karma", "pool", "cs", "attack", "talent")
 
     cs: ColumnsOpt = 0
-    attack: Annotated[
-        str,
-        opt("Name the result of this kind of attack.", "ATTACK", flag="--as", refers="attack"),
-        Wording("As an attack"),
-    ] = ""
+    attack: FormOpt = ""
     talent: TalentOpt = None
 
     def decide(self, decision: Decision[Faserip]) -> None:
-        who, (name, stunt) = self.name, self.find_stunt(decision)
+        state, who, (name, stunt) = decision.state, self.name, self.find_stunt(decision)
         if stunt.mastered:
-            roll = suggest("roll", who=(decision.state.named(who),), trait=name)
-            raise self.refusal(
-                decision.state,
-                f'{decision.name(who)} has mastered "{name}", so it is free.',
-                advise("Roll it like any trait", roll.labelled("Roll it")),
-            )
+            roll = suggest("roll", who=(state.named(who),), trait=name).labelled("Roll it")
+            cause = f'{decision.name(who)} has mastered "{name}", so it is free.'
+            raise self.refusal(state, cause, advise("Roll it like any trait", roll))
         if stunt.forbidden:
-            raise self.refusal(
-                decision.state,
-                f'The Judge has forbidden "{name}".',
-                self.advise_allowing(decision.state, name),
-            )
-        check_conscious(decision.state, who)
-        fee = decision.state.number("stunts.cost")
+            raise self.refusal(state, f'The Judge has forbidden "{name}".', self.advise_allowing(state, name))
+        check_conscious(state, who)
+        fee = state.number("stunts.cost")
         spend(decision, who, fee, "stunt", name, self.pool)
         decision.emit(StuntAttempted(who=who, stunt=name, fee=fee))
-        form = pick(self.attack, decision.state.family("attacks"), "attack") if self.attack else ""
-        column = column_for(decision.state, who, name, cs=self.cs, form=form, talent=self.talent)
-        make_roll(
-            decision,
-            who,
-            name,
-            column,
-            color_needed(decision.state, stunt.successes),
-            self.boost(decision),
-            RollStakes("stunt", name),
-            form,
-        )
+        form = pick(self.attack, state.family("attacks"), "attack") if self.attack else ""
+        column = column_for(state, who, name, cs=self.cs, form=form, talent=self.talent)
+        need = state.stunt_needs(stunt.successes)
+        make_roll(decision, who, name, column, need, self.boost(decision), RollStakes("stunt", name), form)
 
 
 class ForbidStunt(StuntCommand):
@@ -239,16 +214,12 @@ class ForbidStunt(StuntCommand):
     example = 'stunt forbid Ada "Sonic Boom"'
 
     def decide(self, decision: Decision[Faserip]) -> None:
-        name, stunt = self.find_stunt(decision)
+        state, (name, stunt) = decision.state, self.find_stunt(decision)
         if stunt.forbidden:
-            raise self.refusal(
-                decision.state, f'"{name}" is already forbidden.', self.advise_allowing(decision.state, name)
-            )
+            raise self.refusal(state, f'"{name}" is already forbidden.', self.advise_allowing(state, name))
         if stunt.successes:
-            raise self.refusal(
-                decision.state,
-                f'"{name}" has worked, so {decision.name(self.name)} may develop it. It cannot be forbidden now.',
-            )
+            worked = f'"{name}" has worked, so {decision.name(self.name)} may develop it.'
+            raise self.refusal(state, f"{worked} It cannot be forbidden now.")
         decision.emit(StuntForbidden(who=self.name, stunt=name))
 
 

@@ -103,13 +103,8 @@ def _page(view: View[Faserip], data: FightJson) -> Iterator[Block]:
 
 def _row(view: View[Faserip], who: str, fighter: FighterJson) -> list[str | Cell]:
     if not view.sees(who):
-        return [
-            fighter["name"],
-            fighter["side"],
-            "",
-            Cell("up") if fighter["up"] else Cell("down", "warn"),
-            "",
-        ]
+        standing = Cell("up") if fighter["up"] else Cell("down", "warn")
+        return [fighter["name"], fighter["side"], "", standing, ""]
     hero = view.state.heroes[who]
     health = health_cell(hero.body.points, hero.maximum(), "")
     status = status_cell(view, who)._replace(path="")

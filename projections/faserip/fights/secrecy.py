@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ledger.event import Event
+from ledger.entry import E
 from ledger.faserip.fight_state import Fight
 from ledger.faserip.fights.blows import AttackMade
 from ledger.faserip.fights.initiative import OrderSet
@@ -17,20 +17,19 @@ def public_fight(state: Faserip, known: Knowledge) -> Fight | None:
         return None
     start = next(known.history.entries(tag=f"kind:{FightBegan.kind}", newest_first=True)).number
 
-    def in_public(kind: str, tag: str = "") -> Iterator[Event]:
-        for entry in known.history.entries(start - 1, tag=tag or f"kind:{kind}"):
+    def in_public(kind: type[E], tag: str = "") -> Iterator[E]:
+        for entry in known.history.entries(start - 1, tag=tag or f"kind:{kind.kind}"):
             if not known.withholds(entry):
-                yield from (event for event in entry.events if event.kind == kind)
+                yield from entry.events_of(kind)
 
-    sides = {it.who: it.side for it in in_public(FightJoined.kind) if isinstance(it, FightJoined)}
+    sides = {joined.who: joined.side for joined in in_public(FightJoined)}
     for who in fight.sides.keys() - sides.keys():
-        if any(who in it.involves() for it in in_public(AttackMade.kind, f"who:{who}")):
+        if any(who in attack.involves() for attack in in_public(AttackMade, f"who:{who}")):
             sides[who] = fight.sides[who]
     public = Fight(fight.began, {who: side for who, side in sides.items() if known.knows(who)})
-    for event in in_public(OrderSet.kind):
-        if isinstance(event, OrderSet):
-            public.places = [who for who in event.places if who in public.sides]
-            # Whoever is first of all may be unknown.
-            public.first = public.sides[public.places[0]] if public.places else event.first
+    for event in in_public(OrderSet):
+        public.places = [who for who in event.places if who in public.sides]
+        # Whoever is first of all may be unknown.
+        public.first = public.sides[public.places[0]] if public.places else event.first
     public.attacked = [who for who in fight.attacked if who in public.sides and known.sees(who)]
     return public if public.sides else None

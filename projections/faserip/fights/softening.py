@@ -13,7 +13,7 @@ from projections.view import View
 def softened_result(view: View[Faserip], entry: Entry) -> Iterator[str]:
     """After a `soften` that only charged: what the character's latest roll has become, if it was an attack."""
     who = entry.command.get("name")
-    if not who or any(isinstance(it, RollResult) for it in entry.events):
+    if not who or entry.events_of(RollResult):
         return
     if entry.skipped or not (view.sees(who) and view.history.stands(entry.number)):
         return
@@ -21,7 +21,7 @@ def softened_result(view: View[Faserip], entry: Entry) -> Iterator[str]:
     for earlier in view.entries(upto=entry.number, tag=f"who:{who}", newest_first=True):
         if earlier.verb == "soften" and earlier.command.get("name") == who:
             lowered += earlier.command.get("colors", 1)
-        rolls = [it for it in earlier.events if isinstance(it, RollResult) and it.who == who]
+        rolls = [roll for roll in earlier.events_of(RollResult) if roll.who == who]
         if rolls or earlier.session != entry.session:
             results = _results_of(view, earlier, rolls[-1]) if rolls else None
             if results and earlier.session == entry.session:
