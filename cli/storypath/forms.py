@@ -13,11 +13,7 @@ from projections.view import View
 def panels(view: View[StorypathState], who: str) -> Iterable[Block]:
     if not sheet_json(view, who)["unspent"]:
         return ()
-    blocks = list(stunt_list(view, who).blocks)
-    return blocks if blocks and isinstance(blocks[0], Heading) else [Heading("Stunts"), *blocks]
+    return [Heading("Stunts"), *stunt_list(view, who).blocks]
 
 
-KIT = Kit(
-    "Momentum and complex actions",
-    panels=panels,
-)
+KIT = Kit("Momentum and complex actions", panels=panels)

@@ -3,17 +3,13 @@
 from collections.abc import Iterator
 
 from ledger.common.clock import span
-from ledger.gurps.sheets import AbilityJson, CharacterSheet, PowerJson, character_sheet, power_json
+from ledger.gurps.sheets import AbilityJson, PowerJson, character_sheet, power_json
 from ledger.gurps.state import POINTS, SWITCHES, GurpsState, duration_text, enhanced_by
 from ledger.names import counted
 from ledger.spans import Figure
 from projections.document import Block, Cell, Facts, Line, Table, figure
 from projections.sheets import role, sheet_heading
 from projections.view import View
-
-
-def sheet(view: View[GurpsState], who: str) -> CharacterSheet:
-    return character_sheet(view.state, who, view.name)
 
 
 def glance(view: View[GurpsState], who: str) -> dict[str, Cell]:
@@ -50,7 +46,7 @@ def _condition(state: GurpsState, who: str) -> str:
 
 
 def page(view: View[GurpsState], who: str) -> Iterator[Block]:
-    data, vitals = sheet(view, who), glance(view, who)
+    data, vitals = character_sheet(view.state, who, view.name), glance(view, who)
     yield sheet_heading(data["name"], role(view, who))
     scores = [figure(score, f"attributes.{name}") for name, score in data["attributes"].items()]
     yield Table(list(data["attributes"]), [scores], range(len(scores)), "Attributes")

@@ -78,14 +78,8 @@ class Rested(Personal):
 def require_awake(state: GurpsState, who: str) -> None:
     if state.unconscious(who):
         minutes = state.number("fatigue.rest_minutes")
-        raise state.refusal(
-            who,
-            f"is unconscious at {state.fp(who)} FP.",
-            advise(
-                "Rest restores 1 FP",
-                suggest("wait", count=minutes, unit="minutes").labelled(f"Wait {counted(minutes, 'minute')}"),
-            ),
-        )
+        wait = suggest("wait", count=minutes, unit="minutes").labelled(f"Wait {counted(minutes, 'minute')}")
+        raise state.refusal(who, f"is unconscious at {state.fp(who)} FP.", advise("Rest restores 1 FP", wait))
 
 
 def injury_from(state: GurpsState, who: str, cost: int) -> int:

@@ -54,6 +54,19 @@ def in_all(lists: Iterable[Iterable[str]]) -> list[str]:
     return [name for found, name in first.items() if all(found in other for other in rest)]
 
 
+def _require_contacts(state: GurpsState, plan: Link) -> None:
+    for who in plan.remote:
+        if not contact_held(state, plan, who):
+            needed = f"a working {plan.source} {listed(state.words('link.contacts'), 'or')}"
+            add = suggest(
+                "ability add", name=state.named(who), ability=TO_FILL, power=TO_FILL, points=TO_FILL
+            )
+            advice = advise("Bring them within reach, or add the ability", add.labelled("Add an ability"))
+            raise state.refusal(
+                who, f"is remote, so one end of the contact needs {needed}.", advice, field="remote"
+            )
+
+
 class LinkUp(Command):
     """Link powers of one source. Each member rolls IQ, in the order given.
 
@@ -94,17 +107,11 @@ class LinkUp(Command):
             require_awake(decision.state, who)
             if decision.state.roster[who].retired:
                 member = decision.state.named(who)
-                raise decision.state.refusal(
-                    who,
-                    "has retired.",
-                    advise(
-                        "Leave them out, or bring them back",
-                        suggest("character return", who=(member,)).labelled(f"Bring back {member.name}"),
-                    ),
-                    field="who",
-                )
+                back = suggest("character return", who=(member,)).labelled(f"Bring back {member.name}")
+                advice = advise("Leave them out, or bring them back", back)
+                raise decision.state.refusal(who, "has retired.", advice, field="who")
         plan = Link(self._source(decision), self._remote(decision), self._via(decision), list(self.who))
-        self._check_contacts(decision, plan)
+        _require_contacts(decision.state, plan)
         if link := decision.resolver.exactly(self.link, LINK):
             name = decision.name(link)
         else:
@@ -228,20 +235,3 @@ class LinkUp(Command):
                     about=[decision.state.named(who)],
                 )
         return via
-
-    def _check_contacts(self, decision: GurpsDecision, plan: Link) -> None:
-        for who in plan.remote:
-            if not contact_held(decision.state, plan, who):
-                member, contacts = decision.state.named(who), decision.state.words("link.contacts")
-                raise decision.state.refusal(
-                    who,
-                    f"is remote, so one end of the contact needs a working {plan.source} "
-                    f"{listed(contacts, 'or')}.",
-                    advise(
-                        "Bring them within reach, or add the ability",
-                        suggest(
-                            "ability add", name=member, ability=TO_FILL, power=TO_FILL, points=TO_FILL
-                        ).labelled("Add an ability"),
-                    ),
-                    field="remote",
-                )

@@ -1,12 +1,12 @@
 """A grapple binds two characters. The one who is not in control holds the Complication `grappled`."""
 
-from ledger.names import Names
 from ledger.storypath.events import CharacterEvent
 from ledger.storypath.state import GRAPPLED, Complication, StorypathState
 
 
 class GrappleEstablished(CharacterEvent):
     kind = "grapple_established"
+    told = "{who} grapples {other}, who is Grappled {level}"
     plain_sight = True
 
     level: int
@@ -15,12 +15,10 @@ class GrappleEstablished(CharacterEvent):
         state.fight(self.who).grappling, state.fight(self.other).grappling = self.other, self.who
         state.fight(self.other).complications[GRAPPLED] = Complication(self.level, self.who, lasting=True)
 
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} grapples {names[self.other]}, who is Grappled {self.level}"
-
 
 class ControlGained(CharacterEvent):
     kind = "control_gained"
+    told = "{who} takes control, and {other} is Grappled {level}"
     plain_sight = True
 
     level: int
@@ -29,12 +27,10 @@ class ControlGained(CharacterEvent):
         _clear_hold(state, self.who, self.other)
         state.fight(self.other).complications[GRAPPLED] = Complication(self.level, self.who, lasting=True)
 
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} takes control, and {names[self.other]} is Grappled {self.level}"
-
 
 class GrapplersPinned(CharacterEvent):
     kind = "grapplers_pinned"
+    told = "{who} pins {other}: both have {amount} less Defense against others"
     plain_sight = True
 
     amount: int
@@ -42,14 +38,10 @@ class GrapplersPinned(CharacterEvent):
     def apply(self, state: StorypathState) -> None:
         state.fight(self.who).pinned = state.fight(self.other).pinned = self.amount
 
-    def tell(self, names: Names) -> str:
-        return (
-            f"{names[self.who]} pins {names[self.other]}: both have {self.amount} less Defense against others"
-        )
-
 
 class GrappleEnded(CharacterEvent):
     kind = "grapple_ended"
+    told = "The grapple between {who} and {other} ends"
     plain_sight = True
 
     def apply(self, state: StorypathState) -> None:
@@ -59,9 +51,6 @@ class GrappleEnded(CharacterEvent):
             fight.boosts = [boost for boost in fight.boosts if boost.cause != "position"]
             for complication in fight.complications.values():
                 complication.held_down = False
-
-    def tell(self, names: Names) -> str:
-        return f"The grapple between {names[self.who]} and {names[self.other]} ends"
 
 
 def _clear_hold(state: StorypathState, *grapplers: str) -> None:

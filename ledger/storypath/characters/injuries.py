@@ -88,14 +88,12 @@ class TakenOut(CharacterEvent):
 
 class Killed(CharacterEvent):
     kind = "killed"
+    told = "{who} is killed by {other}"
     plain_sight = True
     tone = "bad"
 
     def apply(self, state: StorypathState) -> None:
         state.sheets[self.who].status = DEAD
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} is killed by {names[self.other]}"
 
 
 class BackInAction(CharacterEvent):
@@ -158,13 +156,13 @@ class Heal(Command):
     count: Annotated[Amount | None, arg("N"), Wording("Injuries", "All of them, if blank.")] = None
 
     def decide(self, decision: StorypathDecision) -> None:
-        check_alive(decision.state, self.name)
-        if not (injuries := decision.state.sheets[self.name].injuries):
-            raise decision.state.refusal(
-                self.name, "has no injuries to heal.", "Hard armor clears when the scene ends.", field="name"
-            )
-        decision.emit(InjuriesHealed(who=self.name, count=min(self.count or injuries, injuries)))
-        emit_all(decision, update_status(decision.state, self.name))
+        state, who = decision.state, self.name
+        check_alive(state, who)
+        if not (injuries := state.sheets[who].injuries):
+            advice = "Hard armor clears when the scene ends."
+            raise state.refusal(who, "has no injuries to heal.", advice, field="name")
+        decision.emit(InjuriesHealed(who=who, count=min(self.count or injuries, injuries)))
+        emit_all(decision, update_status(state, who))
 
 
 class Injure(Command):
@@ -179,12 +177,9 @@ class Injure(Command):
     count: Annotated[Amount, arg("N"), Wording("Injuries", "One, if blank.")] = 1
 
     def decide(self, decision: StorypathDecision) -> None:
-        check_alive(decision.state, self.name)
-        if not (events := injure(decision.state, self.name, self.count, "")):
-            raise decision.state.refusal(
-                self.name,
-                "is already Taken Out, and can take no more.",
-                advise("Heal them first", next_steps.heal(decision.state, self.name)),
-                field="name",
-            )
+        state, who = decision.state, self.name
+        check_alive(state, who)
+        if not (events := injure(state, who, self.count, "")):
+            advice = advise("Heal them first", next_steps.heal(state, who))
+            raise state.refusal(who, "is already Taken Out, and can take no more.", advice, field="name")
         emit_all(decision, events)

@@ -81,27 +81,23 @@ class WeaponDiscarded(CharacterEvent):
 
 class WeaponEvent(CharacterEvent):
     becomes: ClassVar[str]
-    wording: ClassVar[str]
 
     weapon: str
 
     def apply(self, state: StorypathState) -> None:
         state.sheets[self.who].weapons[self.weapon].state = self.becomes
 
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]}'s {self.weapon} {self.wording}"
-
 
 class WeaponThrown(WeaponEvent):
     kind = "weapon_thrown"
     becomes = "thrown"
-    wording = "is thrown"
+    told = "{who}'s {weapon} is thrown"
 
 
 class WeaponEmptied(WeaponEvent):
     kind = "weapon_emptied"
     becomes = "empty"
-    wording = "is empty"
+    told = "{who}'s {weapon} is empty"
 
     def apply(self, state: StorypathState) -> None:
         super().apply(state)
@@ -112,25 +108,25 @@ class WeaponEmptied(WeaponEvent):
 class WeaponDropped(WeaponEvent):
     kind = "weapon_dropped"
     becomes = "dropped"
-    wording = "is on the ground"
+    told = "{who}'s {weapon} is on the ground"
 
 
 class WeaponSundered(WeaponEvent):
     kind = "weapon_sundered"
     becomes = "sundered"
-    wording = "is useless for the rest of the scene"
+    told = "{who}'s {weapon} is useless for the rest of the scene"
 
 
 class LoadingBegan(WeaponEvent):
     kind = "loading_began"
     becomes = "loading"
-    wording = "is Slow, and will be ready next round"
+    told = "{who}'s {weapon} is Slow, and will be ready next round"
 
 
 class WeaponReadied(WeaponEvent):
     kind = "weapon_readied"
     becomes = "ready"
-    wording = "is ready"
+    told = "{who}'s {weapon} is ready"
 
 
 class ArmorSundered(CharacterEvent):

@@ -104,15 +104,9 @@ class Attack(Modifiers):
         attacker, other = state.named(self.name), state.fight(self.name).grappling
         if not other:
             if self.kind == "grapple":
-                raise state.refusal(
-                    self.name,
-                    "is not in a grapple.",
-                    advise(
-                        "Make a close attack, then buy establish-grapple",
-                        retry(kind=None).labelled("Close attack"),
-                    ),
-                    field="kind",
-                )
+                close = retry(kind=None).labelled("Close attack")
+                advice = advise("Make a close attack, then buy establish-grapple", close)
+                raise state.refusal(self.name, "is not in a grapple.", advice, field="kind")
             return self.kind
         if other != self.target:
             opponent = state.named(other)
@@ -238,9 +232,8 @@ class Ready(Command):
         check_free(state, who)
         weapon = own_weapon(state, who, self.weapon)
         facing = roll.facing if (roll := state.fight(who).open) else {}
-        at_risk = [
-            next_steps.buy_off(state, who, key, it.level) for key, it in facing.items() if it.item == weapon
-        ]
+        risks = {key: held.level for key, held in facing.items() if held.item == weapon}
+        at_risk = [next_steps.buy_off(state, who, key, level) for key, level in risks.items()]
         if at_risk:
             # Closing the open roll makes them drop or lose this weapon, so that has to happen first.
             begin_action(decision, who)

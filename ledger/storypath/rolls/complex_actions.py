@@ -49,12 +49,8 @@ def side_of(state: StorypathState, action: str, who: str, field: str = "name") -
 
 def check_open(state: StorypathState, action: str, field: str) -> None:
     if (outcome := state.actions[action].state) != "open":
-        raise state.refusal(
-            action,
-            f"is over: it was {outcome}.",
-            advise("Begin another", next_steps.START_ACTION),
-            field=field,
-        )
+        advice = advise("Begin another", next_steps.START_ACTION)
+        raise state.refusal(action, f"is over: it was {outcome}.", advice, field=field)
 
 
 def check_interval_left(state: StorypathState, action: str, who: str, field: str = "name") -> None:

@@ -49,6 +49,9 @@ class Progress(ActionEvent):
     def side_in(self, state: StorypathState) -> Side:
         return state.actions[self.who].sides[self.side]
 
+    def tell(self, names: Names) -> str:
+        return self.told and self.describe(names, self.told)
+
     def describe(self, names: Names, what: str) -> str:
         text = f"{names[self.who]}: {what}"
         return f"{text} ({names[self.by]})" if self.by else text
@@ -72,13 +75,11 @@ class MilestoneReached(Progress):
 
 class MilestoneLost(Progress):
     kind = "milestone_lost"
+    told = "a Milestone is lost"
     tone = "bad"
 
     def apply(self, state: StorypathState) -> None:
         self.side_in(state).milestones -= 1
-
-    def tell(self, names: Names) -> str:
-        return self.describe(names, "a Milestone is lost")
 
 
 class IntervalJoined(Progress):
@@ -104,21 +105,17 @@ class IntervalEnded(Progress):
 
 class RolledTooLate(Progress):
     kind = "rolled_too_late"
+    told = "rolling again ends the last interval, so this roll earns no Milestone"
     tone = "warn"
-
-    def tell(self, names: Names) -> str:
-        return self.describe(names, "rolling again ends the last interval, so this roll earns no Milestone")
 
 
 class IntervalBought(Progress):
     kind = "interval_bought"
+    told = "one more interval is allowed"
 
     def apply(self, state: StorypathState) -> None:
         side = self.side_in(state)
         side.allowed = (side.allowed or 0) + 1
-
-    def tell(self, names: Names) -> str:
-        return self.describe(names, "one more interval is allowed")
 
 
 class ActionEnded(ActionEvent):

@@ -99,7 +99,7 @@ class Modifiers(Command):
         """Roll against the `usual` Difficulty and say whether it succeeded."""
         state = decision.state
         traits = pools.skill_and_attribute(state, pool)
-        self._check(decision, who)
+        self._check(state, who)
         difficulty = usual if self.difficulty is None else self.difficulty
         if other not in ("", who):
             difficulty += state.fight(other).difficult
@@ -110,7 +110,7 @@ class Modifiers(Command):
         boosts = usable_enhancement(state, who, traits, other if self.verb == "attack" else "")
         enhancement = self.enhancement + bonus + sum(boost.amount for boost in boosts)
         dice = sum(rating(state, who, trait) for trait in traits) + self._bought_dice(decision, who)
-        complications = self._complications(decision, who)
+        complications = self._complications(state, who)
         pools.quote(decision, who, "+".join(traits), dice, needed, enhancement)
         throw = pools.throw(decision, who, "+".join(traits), dice)
         successes = throw.hits + enhancement if throw.hits else 0
@@ -144,20 +144,16 @@ class Modifiers(Command):
             apply_outcome(decision, who, roll, success)
         return success
 
-    def _check(self, decision: StorypathDecision, who: str) -> None:
+    def _check(self, state: StorypathState, who: str) -> None:
         if self.helping == who:
-            raise decision.state.refusal(
-                who,
-                "cannot help their own roll.",
-                advise("Choose whom they help", retry(helping=TO_FILL).labelled("Choose the leader")),
-                field="helping",
-            )
+            advice = advise("Choose whom they help", retry(helping=TO_FILL).labelled("Choose the leader"))
+            raise state.refusal(who, "cannot help their own roll.", advice, field="helping")
         if self.helping:
-            check_able(decision.state, self.helping, "helping")
+            check_able(state, self.helping, "helping")
         if self.toward:
-            complex_actions.check_open(decision.state, self.toward, "toward")
+            complex_actions.check_open(state, self.toward, "toward")
             field = "helping" if self.helping else "name"
-            complex_actions.check_interval_left(decision.state, self.toward, self.helping or who, field)
+            complex_actions.check_interval_left(state, self.toward, self.helping or who, field)
 
     def _bought_dice(self, decision: StorypathDecision, who: str) -> int:
         if self.momentum and decision.state.roster[who].npc:
@@ -172,8 +168,8 @@ class Modifiers(Command):
         momentum.spend(decision, price, "dice", reason, "momentum")
         return self.momentum
 
-    def _complications(self, decision: StorypathDecision, who: str) -> list[ComplicationFaced]:
-        taken = list(held_complications(decision.state.fight(who)))
+    def _complications(self, state: StorypathState, who: str) -> list[ComplicationFaced]:
+        taken = list(held_complications(state.fight(who)))
         faced = []
         for text in self.complications:
             key, level = name_and_number(text, "Alarm=2", "complications")
@@ -183,12 +179,8 @@ class Modifiers(Command):
                     field="complications",
                 )
             if same(key, taken):
-                raise decision.state.refusal(
-                    who,
-                    f'already faces "{key}".',
-                    "Give this Complication another name.",
-                    field="complications",
-                )
+                advice = "Give this Complication another name."
+                raise state.refusal(who, f'already faces "{key}".', advice, field="complications")
             taken.append(key)
             faced.append(ComplicationFaced(who=who, key=key, level=level))
         return faced
