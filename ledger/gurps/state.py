@@ -177,7 +177,7 @@ class GurpsState(State):
 
     def links_of(self, who: str) -> list[str]:
         """The links in which someone is a member, and not only a bridge."""
-        return [link for link, it in self.links.items() if who in it.members]
+        return [link for link, group in self.links.items() if who in group.members]
 
     def links_through(self, who: str) -> list[str]:
         """The links in which someone is a member or a bridge."""

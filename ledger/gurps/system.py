@@ -71,7 +71,7 @@ class Gurps(System[GurpsState]):
 
     def suggest(self, state: GurpsState, refers: str, who: str | None) -> Iterable[str]:
         meant = state.links[who].members if who in state.links else [who]
-        sheets = [state.sheets[it] for it in meant if it and it in state.sheets]
+        sheets = [state.sheets[member] for member in meant if member and member in state.sheets]
         match refers:
             case "trait" | "raisable":
                 return [*ROLLED_ATTRIBUTES, *(skill for sheet in sheets for skill in sheet.skills)]

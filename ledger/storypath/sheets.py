@@ -123,7 +123,7 @@ def character_sheet(state: StorypathState, who: str, name_of: NameOf) -> Charact
         "unspent": derived.unspent(fight),
         "open_rolls": [roll_json(roll, name_of) for roll in derived.open_rolls(fight)],
         "enhancement": derived.waiting_enhancement(fight),
-        "complications": {key: it.level for key, it in derived.held_complications(fight).items()},
+        "complications": {key: held.level for key, held in derived.held_complications(fight).items()},
         "grapple": grapple_json(fight, name_of),
         "moved": fight.moved or None,
         "weapons": {name: {"tags": list(it.tags), "state": it.state} for name, it in sheet.weapons.items()},

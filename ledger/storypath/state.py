@@ -81,7 +81,7 @@ class OpenRoll(Struct):
         """The Complication that will fail this action unless it is bought off. Recovering needs no sight."""
         if self.verb == "recover" or not self.success:
             return ""
-        return next((key for key, it in self.facing.items() if it.consequence == "failure"), "")
+        return next((key for key, held in self.facing.items() if held.consequence == "failure"), "")
 
 
 class Stance(Struct):

@@ -28,13 +28,13 @@ def glance(view: View[GurpsState], who: str) -> dict[str, Cell]:
 def warnings(view: View[GurpsState], who: str) -> Iterator[str]:
     """What the table should not forget about a character."""
     state = view.state
-    it = state.sheets[who]
+    sheet = state.sheets[who]
     if condition := _condition(state, who):
         yield condition
-    for name, power in it.powers.items():
+    for name, power in sheet.powers.items():
         if power.crippled or power.check_owed:
             yield f"{name} {_power_state(power_json(state.clock_of(who), power))}"
-    for name, ability in it.abilities.items():
+    for name, ability in sheet.abilities.items():
         if ability.offline_until is not None:
             yield f"{name} offline for {span(ability.offline_until - state.clock_of(who))}"
 
@@ -68,15 +68,15 @@ def page(view: View[GurpsState], who: str) -> Iterator[Block]:
         rows: list[list[str | Cell]] = [
             [
                 name,
-                it["source"],
-                figure(it["talent"], f"powers.{name}.talent"),
-                Cell(_power_state(it), "warn"),
+                power["source"],
+                figure(power["talent"], f"powers.{name}.talent"),
+                Cell(_power_state(power), "warn"),
             ]
-            for name, it in data["powers"].items()
+            for name, power in data["powers"].items()
         ]
         yield Table(["Power", "Source", "Talent", "State"], rows, (2,), "Powers")
     if data["abilities"]:
-        rows = [_ability_row(name, it) for name, it in data["abilities"].items()]
+        rows = [_ability_row(name, ability) for name, ability in data["abilities"].items()]
         yield Table(["Ability", "Power", "Level", "Points", "State"], rows, (2, 3), "Abilities")
     for name, ability in data["abilities"].items():
         if details := _details(ability):
@@ -100,27 +100,27 @@ def _ability_row(name: str, it: AbilityJson) -> list[str | Cell]:
     return [name, it["power"], level, figure(it["points"], f"{path}.points"), state]
 
 
-def _ability_state(it: AbilityJson) -> Iterator[str]:
-    if it["offline_seconds"]:
-        yield f"offline for {span(it['offline_seconds'])}"
-    elif not it["available"] and it["uses_left"] != 0:
+def _ability_state(ability: AbilityJson) -> Iterator[str]:
+    if ability["offline_seconds"]:
+        yield f"offline for {span(ability['offline_seconds'])}"
+    elif not ability["available"] and ability["uses_left"] != 0:
         yield "crippled"
-    if it["uses"]:
-        yield f"{it['uses_left']} of {counted(it['uses'], 'use')} left"
-    if enhanced := it["enhanced"]:
+    if ability["uses"]:
+        yield f"{ability['uses_left']} of {counted(ability['uses'], 'use')} left"
+    if enhanced := ability["enhanced"]:
         yield f"{enhanced_by(enhanced['percent'], enhanced['with'])} for {duration_text(enhanced['seconds'])}"
-    if origin := it["improvised"]:
+    if origin := ability["improvised"]:
         yield f"from {origin['from']} for {duration_text(origin['seconds'])}"
         if origin.get("impossible"):
             yield "secretly impossible"
 
 
-def _details(it: AbilityJson) -> str:
+def _details(ability: AbilityJson) -> str:
     parts = [
-        f"{it['damage']} {it['type']}".strip(),
-        *(switch for switch in SWITCHES if it.get(switch)),
-        f"{it['fp_cost']} FP a use" if it["fp_cost"] else "",
-        *(name if level == 1 else f"{name} {level}" for name, level in it["enhancements"].items()),
-        *it["limitations"],
+        f"{ability['damage']} {ability['type']}".strip(),
+        *(switch for switch in SWITCHES if ability.get(switch)),
+        f"{ability['fp_cost']} FP a use" if ability["fp_cost"] else "",
+        *(name if level == 1 else f"{name} {level}" for name, level in ability["enhancements"].items()),
+        *ability["limitations"],
     ]
     return "; ".join(filter(None, parts))

@@ -92,9 +92,9 @@ def _count(record: StuntRecord, event: StuntTried | WarnedOff) -> None:
 def _with_totals(records: list[StuntRecord]) -> StuntHistory:
     return {
         "stunts": records,
-        "attempts": sum(it["attempts"] for it in records),
-        "successes": sum(it["successes"] for it in records),
-        "fp": sum(it["fp"] for it in records),
+        "attempts": sum(record["attempts"] for record in records),
+        "successes": sum(record["successes"] for record in records),
+        "fp": sum(record["fp"] for record in records),
     }
 
 

@@ -20,30 +20,30 @@ def sheet(view: View[StorypathState], who: str) -> CharacterSheet:
 
 def health(state: StorypathState, who: str) -> Cell:
     """The slots filled and the worst of them, as in "2/4 Injured", or the status of one who is out."""
-    it, slots = state.sheets[who], derived.injury_slots(state, who)
-    if it.status != ACTIVE:
-        return Cell(it.status, "bad", "status")
-    worst = f" {slots[: it.injuries][-1]}" if it.injuries and slots else ""
-    return Cell(say(Figure(it.injuries, len(slots)), worst), "warn" if it.injuries else "", "injuries")
+    own, slots = state.sheets[who], derived.injury_slots(state, who)
+    if own.status != ACTIVE:
+        return Cell(own.status, "bad", "status")
+    worst = f" {slots[: own.injuries][-1]}" if own.injuries and slots else ""
+    return Cell(say(Figure(own.injuries, len(slots)), worst), "warn" if own.injuries else "", "injuries")
 
 
 def glance(view: View[StorypathState], who: str) -> dict[str, Cell]:
     state = view.state
     fight = state.fight(who)
-    held = [say(f"{key} ", Figure(it.level)) for key, it in derived.held_complications(fight).items()]
+    levels = [say(f"{key} ", Figure(held.level)) for key, held in derived.held_complications(fight).items()]
     return {
         "Injuries": health(state, who),
         "Defense": figure(derived.defense(state, who), "defense"),
         "Open": figure(derived.unspent(fight), "unspent"),
         "XP": figure(state.balance(who, "xp"), "xp"),
-        "Complications": Cell(joined(", ", held), "warn"),
+        "Complications": Cell(joined(", ", levels), "warn"),
     }
 
 
 def circumstances(view: View[StorypathState], who: str) -> Iterator[tuple[str, str]]:
     """Whatever bears on a character in this scene, each with when it ends."""
     state = view.state
-    it, fight = state.sheets[who], state.fight(who)
+    own, fight = state.sheets[who], state.fight(who)
     for roll in derived.open_rolls(fight):
         spent = joined(", ", (spent_on(purpose, amount) for purpose, amount in roll.spent.items() if amount))
         left = f"{'+'.join(roll.traits)}: {roll.unspent} of {roll.successes} unspent"
@@ -72,7 +72,7 @@ def circumstances(view: View[StorypathState], who: str) -> Iterator[tuple[str, s
         (fight.moved, "Last move", f"has {fight.moved}"),
     )
     yield from ((label, text) for holds, label, text in temporary if holds)
-    yield from ((name, weapon.state) for name, weapon in it.weapons.items() if weapon.state != "ready")
+    yield from ((name, weapon.state) for name, weapon in own.weapons.items() if weapon.state != "ready")
 
 
 def page(view: View[StorypathState], who: str) -> Iterator[Block]:
@@ -99,7 +99,7 @@ def page(view: View[StorypathState], who: str) -> Iterator[Block]:
             yield Heading(group.title())
             yield Facts(rated)
     if weapons := data["weapons"]:
-        rows = [[name, ", ".join(it["tags"]), it["state"]] for name, it in weapons.items()]
+        rows = [[name, ", ".join(weapon["tags"]), weapon["state"]] for name, weapon in weapons.items()]
         yield Table(["Weapon", "Tags", "State"], rows, title="Weapons")
     if now := list(circumstances(view, who)):
         yield Heading("In this scene")

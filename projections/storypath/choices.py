@@ -34,7 +34,7 @@ def _choices(view: View[StorypathState], who: str) -> Iterator[Pending]:
     yield from (Pending(who, advice) for advice in buyoffs(view, who) if advice.suggestions)
     found = list(offers(state, who))
     buttons = [
-        buy(state, who, it) for lowest in filter(is_urgent, found) for it in levels(state, who, lowest)
+        buy(state, who, offer) for lowest in filter(is_urgent, found) for offer in levels(state, who, lowest)
     ]
     unspent, facing = sum(roll.unspent for roll in rolls), any(roll.facing for roll in rolls)
     if not (buttons or facing or unspent):
@@ -69,20 +69,20 @@ def spenders(entry: Entry) -> list[str]:
 def hints(view: View[StorypathState], who: str) -> Iterator[Advice]:
     """The choices in brief, for the reply to a roll or a purchase."""
     yield from buyoffs(view, who)
-    if found := ", ".join(f"{it.stunt.name} {lowest_price(it)}" for it in offers(view.state, who)):
+    if found := ", ".join(f"{offer.stunt.name} {lowest_price(offer)}" for offer in offers(view.state, who)):
         yield Advice(Choices(f"{view.name(who)} has {derived.unspent(view.state.fight(who))} open: {found}"))
 
 
 def buyoffs(view: View[StorypathState], who: str) -> Iterator[Advice]:
     """The Complications that an open roll could clear. Those that it can pay for come with the command."""
     state, fight = view.state, view.state.fight(who)
-    for key, it in clearable(fight).items():
+    for key, held in clearable(fight).items():
         if not (rolls := rolls_that_can_buy_off(fight, key)):
             continue
-        stays = "stays " if it.lasting else "threatens; "
-        text = f"{capitalized(key)} {it.level} {stays}{describe_consequence(it)}"
-        if derived.can_act(state, who) and any(roll.unspent >= it.level for roll in rolls):
-            yield advise(text, next_steps.buy_off(state, who, key, it.level))
+        stays = "stays " if held.lasting else "threatens; "
+        text = f"{capitalized(key)} {held.level} {stays}{describe_consequence(held)}"
+        if derived.can_act(state, who) and any(roll.unspent >= held.level for roll in rolls):
+            yield advise(text, next_steps.buy_off(state, who, key, held.level))
         else:
             yield Advice(f"{text}.")
 

@@ -20,7 +20,7 @@ def fights(view: View[StorypathState], entries: Sequence[Entry]) -> Iterator[Fig
         for event in entry.events:
             if isinstance(event, InitiativeRolled) or (isinstance(event, PoolRolled) and event.attack):
                 fight = fight or FightNotes(entry)
-                fight.include(view, (it for it in event.involves() if it in view.state.sheets))
+                fight.include(view, (who for who in event.involves() if who in view.state.sheets))
             elif fight is None:
                 continue
             elif isinstance(event, RoundBegan):

@@ -69,8 +69,8 @@ def stunt_list(
 
 def _whole_table(view: View[StorypathState]) -> Report[StuntTable]:
     stunts = stunt_table(view.state.rules).values()
-    data: StuntTable = {"stunts": [_stunt_json(it, it.cost) for it in stunts]}
-    rows = [[term(it.name), _table_price(it), ", ".join(it.on), it.means] for it in stunts]
+    data: StuntTable = {"stunts": [_stunt_json(stunt, stunt.cost) for stunt in stunts]}
+    rows = [[term(stunt.name), _table_price(stunt), ", ".join(stunt.on), stunt.means] for stunt in stunts]
     return Report(data, [Table(["Stunt", "Cost", "Bought on", "Effect"], rows)])
 
 
@@ -79,8 +79,8 @@ def _affordable(view: View[StorypathState], who: str) -> Report[AffordableStunts
     data: AffordableStunts = {
         "name": view.name(who),
         "unspent": derived.unspent(fight),
-        "stunts": [_stunt_json(it.stunt, it.price) for it in found],
-        "complications": {key: it.level for key, it in clearable(fight).items()},
+        "stunts": [_stunt_json(offer.stunt, offer.price) for offer in found],
+        "complications": {key: held.level for key, held in clearable(fight).items()},
     }
     if not derived.open_rolls(fight):
         table = suggest("stunt list").labelled("Show every stunt")
@@ -88,8 +88,8 @@ def _affordable(view: View[StorypathState], who: str) -> Report[AffordableStunts
             data, [Line(f"{data['name']} has no roll open. See the whole table", suggestions=(table,))]
         )
     blocks: list[Block] = [Line(f"{data['name']} has {successes(data['unspent'])} open.", "strong")]
-    blocks += [advice_line(it, "warn") for it in buyoffs(view, who)]
+    blocks += [advice_line(advice, "warn") for advice in buyoffs(view, who)]
     if found:
-        rows = [[term(it.stunt.name), lowest_price(it), it.stunt.means] for it in found]
+        rows = [[term(offer.stunt.name), lowest_price(offer), offer.stunt.means] for offer in found]
         blocks.append(Table(["Stunt", "Cost", "Effect"], rows))
     return Report(data, blocks)

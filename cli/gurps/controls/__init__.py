@@ -55,7 +55,7 @@ class GurpsControls(ExperienceControls[GurpsState]):
         yield Button(Opens(foes.MENU, label="Add foes"))
 
     def readings(self, view: View[GurpsState], entry: Entry) -> Iterator[Reading]:
-        for roll in (it for it in entry.events if isinstance(it, SuccessRolled) and it.faces):
+        for roll in (event for event in entry.events if isinstance(event, SuccessRolled) and event.faces):
             total = sum(roll.faces)
             parts = f" ({itemised(roll.trait, roll.base, roll.modifiers)})" if roll.modifiers else ""
             working = f"{'+'.join(map(str, roll.faces))} against {roll.target}{parts}"

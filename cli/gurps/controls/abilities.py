@@ -30,7 +30,7 @@ from projections.view import View
 MENU = "ability "
 PERCENTS = (10, 20, 30, 50, 100)
 MOST_REPEATED, MOST_SKILLS = 4, 6
-MODIFIER = Option("Modifier", [retry(mod=it).labelled(f"{it:+}") for it in range(-6, 6) if it])
+MODIFIER = Option("Modifier", [retry(mod=mod).labelled(f"{mod:+}") for mod in range(-6, 6) if mod])
 # What a stunt that is tried again keeps. The situation, the link and the Judge's rulings may have changed.
 _KEPT = ("percent", "enhancements", "new", "points", "type", "how", "fp", "skill")
 
@@ -38,7 +38,7 @@ _KEPT = ("percent", "enhancements", "new", "points", "type", "how", "fp", "skill
 def openers(state: GurpsState, who: str) -> Iterator[Button]:
     """One for each ability, the passive ones last."""
     sheet = state.sheets[who]
-    for name, ability in sorted(sheet.abilities.items(), key=lambda it: it[1].passive):
+    for name, ability in sorted(sheet.abilities.items(), key=lambda pair: pair[1].passive):
         level = "" if ability.level is None else f"level {ability.level}"
         yield Button(Opens(MENU + name, who, name), _trouble(state, who, name) or level or ability.power)
 
@@ -77,7 +77,7 @@ def tried_before(view: View[GurpsState], who: str) -> list[Button]:
         stunt, name = command["verb"], same(command.get("ability", ""), sheet.abilities)
         if stunt not in (EFFORT, ENHANCE, IMPROVISE) or not name or not sheet.available(name):
             continue
-        fields = {it: command[it] for it in _KEPT if it in command}
+        fields = {field: command[field] for field in _KEPT if field in command}
         if "enhancements" in fields:
             fields["enhancements"] = tuple(fields["enhancements"])
         label, detail = _described(stunt, name, fields)
@@ -89,7 +89,7 @@ def tried_before(view: View[GurpsState], who: str) -> list[Button]:
 
 def after_use(view: View[GurpsState], entry: Entry) -> Iterator[Button]:
     """An attack, or an ability at default, is usually followed by a roll with it."""
-    for used in (it for it in entry.events if isinstance(it, AbilityUsed) and view.sees(it.who)):
+    for used in (event for event in entry.events if isinstance(event, AbilityUsed) and view.sees(event.who)):
         if used.serving_as or view.state.sheets[used.who].abilities[used.ability].type == ATTACK:
             yield from _rolls_with(view, used.who, used.serving_as or used.ability)
 
@@ -115,7 +115,7 @@ def _rolls_with(view: View[GurpsState], who: str, name: str) -> Iterator[Button]
     """Skills that were rolled with an ability lately come first, then the highest."""
     sheet = view.state.sheets[who]
     lately = {key(it["trait"]) for it in latest_commands(view, who) if "trait" in it and "ability" in it}
-    skills = sorted(sheet.skills, key=lambda it: (key(it) not in lately, -sheet.skills[it]))
+    skills = sorted(sheet.skills, key=lambda skill: (key(skill) not in lately, -sheet.skills[skill]))
     for trait in skills[:MOST_SKILLS] or ["DX"]:
         roll = suggest("roll", name=view.state.named(who), trait=trait, ability=name)
         yield Button(roll.labelled(f"Roll {trait}"), f"with {name}")
@@ -144,6 +144,6 @@ def _options(state: GurpsState, who: str) -> Iterator[Option]:
         ways.append(retry(link=link, split="equal").labelled(f"Lead {link.name}, sharing the FP"))
     yield Option("Together", ways)
     yield MODIFIER._replace(rare=True)
-    extra = [retry(fp=it).labelled(f"{it} extra FP") for it in (1, 2, 3, 5)]
+    extra = [retry(fp=fp).labelled(f"{fp} extra FP") for fp in (1, 2, 3, 5)]
     yield Option("Each extra FP is +1, except on extra effort", extra, rare=True)
     yield SECRET

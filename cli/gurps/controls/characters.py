@@ -23,7 +23,7 @@ CRIPPLED_FOR = Menu(
 def sheet_menu(view: View[GurpsState], who: str) -> Menu:
     state, sheet = view.state, view.state.sheets[who]
     awake = not state.unconscious(who)
-    scores = {it: sheet.attributes[it] for it in (ROLLED_ATTRIBUTES if awake else RESISTING)}
+    scores = {name: sheet.attributes[name] for name in (ROLLED_ATTRIBUTES if awake else RESISTING)}
     groups = [Group("Roll" if awake else "Unconscious: can only resist", _rolls(state, who, scores))]
     if awake:
         groups += [

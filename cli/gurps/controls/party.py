@@ -32,16 +32,16 @@ def link_menu(view: View[GurpsState]) -> Menu:
     """Those picked at first are the most heroes who share a source."""
     state, able = view.state, able_to_link(view)
     sharing: dict[str, list[str]] = {}
-    for who in (it for it in view.resolver.party() if it in able):
+    for who in (hero for hero in view.resolver.party() if hero in able):
         for source in sorted(set(map(key, state.sheets[who].sources()))):
             sharing.setdefault(source, []).append(view.name(who))
     members = [retry(who=(state.named(who),)).labelled(view.name(who)) for who in able]
     buttons = [
         Button(
             suggest("link", link=view.name(link)).labelled(f"Roll for {view.name(link)}"),
-            f"now {listed(map(view.name, it.members)) or 'empty'}",
+            f"now {listed(map(view.name, group.members)) or 'empty'}",
         )
-        for link, it in state.links.items()
+        for link, group in state.links.items()
     ]
     buttons += [
         Button(suggest("link", link=foes.numbered(view, "Link")).labelled("Roll for a new link")),

@@ -78,7 +78,7 @@ class StorypathControls(ExperienceControls[StorypathState]):
         return fights.lineup(view)
 
     def readings(self, view: View[StorypathState], entry: Entry) -> Iterator[Reading]:
-        for roll in (it for it in entry.events if isinstance(it, PoolRolled)):
+        for roll in (event for event in entry.events if isinstance(event, PoolRolled)):
             title, needed = roll.tell(entry.names_then)[0], max(1, roll.difficulty)
             verdict = f"Success, {roll.threshold} to spend" if roll.threshold else "Success"
             if roll.helping and roll.success:
@@ -98,8 +98,8 @@ class StorypathControls(ExperienceControls[StorypathState]):
             yield from stunts.shortlist(view, who)
         if entry.verb in ("injure", "heal"):
             hurts, number = entry.verb == "injure", entry.command.get("count")
-            alive = [it for it in view.in_play() if state.sheets[it].status != DEAD]
-            others = [it for it in alive if hurts or state.sheets[it].injuries]
+            alive = [who for who in view.in_play() if state.sheets[who].status != DEAD]
+            others = [who for who in alive if hurts or state.sheets[who].injuries]
             amount = counted(number or 1, "injury", "injuries") if number or hurts else "in full"
             yield from same_for_others(view, entry, others, f"{'takes' if hurts else 'heals'} {amount}")
         yield from fights.after_arrival(view, entry)

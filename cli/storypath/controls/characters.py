@@ -45,8 +45,8 @@ def sheet_menu(view: View[StorypathState], who: str) -> Menu:
 def injury_menu(view: View[StorypathState], who: str) -> Menu:
     state, named = view.state, view.state.named(who)
     injuries = [
-        Button(suggest("injure", name=named, count=it).labelled(counted(it, "injury", "injuries")))
-        for it in (1, 2, 3)
+        Button(suggest("injure", name=named, count=count).labelled(counted(count, "injury", "injuries")))
+        for count in (1, 2, 3)
         if state.sheets[who].status != DEAD
     ]
     return Menu(

@@ -79,10 +79,10 @@ def after_arrival(view: View[StorypathState], entry: Entry) -> Iterator[Button]:
         fighters = tuple(map(state.named, (*heroes, *against)))
         for skill in _initiative_skills(state)[:1]:
             roll = suggest("initiative", who=fighters, skill=skill).labelled("Roll initiative")
-            yield Button(roll, f"{skill}: {', '.join(it.name for it in fighters)}")
-    for who in (it for it in entry.names if state.sheets[it].status == TAKEN_OUT):
+            yield Button(roll, f"{skill}: {', '.join(who.name for who in fighters)}")
+    for who in (who for who in entry.names if state.sheets[who].status == TAKEN_OUT):
         yield Button(suggest("heal", name=state.named(who)).labelled(f"Heal {view.name(who)}"), "Taken Out")
-    yield from (it for kind, it in zip(STOCK, _stock(view), strict=False) if kind in arrived)
+    yield from (button for kind, button in zip(STOCK, _stock(view), strict=False) if kind in arrived)
 
 
 def actions(view: View[StorypathState], who: str, commands: Sequence[Mapping[str, Any]]) -> Iterator[Group]:
@@ -111,12 +111,12 @@ def targets(view: View[StorypathState], who: str) -> Menu:
     """The other side first, then everyone else. A grappler has only one choice."""
     state, opponents = view.state, _opponents(view, who)
     rest = [
-        it
-        for it in state.in_play()
+        other
+        for other in state.in_play()
         if not state.fight(who).grappling
-        and it not in (who, *opponents)
-        and state.sheets[it].status != DEAD
-        and not state.roster[it].absent
+        and other not in (who, *opponents)
+        and state.sheets[other].status != DEAD
+        and not state.roster[other].absent
     ]
     first, second = ([_aimed(view, who, target, retry()) for target in them] for them in (opponents, rest))
     return sheets.targets(first, second, rolls=True)
@@ -134,7 +134,7 @@ def ways_to_attack(view: View[StorypathState], who: str, weapon: str = "") -> Me
         if (pool := pools.pool_of(state, text)) and (kind == "close" or not state.fight(who).grappling)
     ]
     other = Button(retry().labelled("Another pool…"), form=True)
-    arms = [] if weapon else [retry(weapon=it).labelled(f"With {it}") for it in _arms(state, who) if it]
+    arms = [] if weapon else [retry(weapon=arm).labelled(f"With {arm}") for arm in _arms(state, who) if arm]
     return Menu("Attack how?", [Group("", [*buttons, other])], [Option("Weapon", arms)], rolls=True)
 
 
@@ -155,17 +155,17 @@ def _not_yet_fighting(view: View[StorypathState]) -> tuple[list[str], dict[str, 
     state = view.state
     able = [it for it in view.in_play() if derived.can_act(state, it) and it not in state.scene.initiative]
     families = foes.families(view, (who for who in able if state.roster[who].npc))
-    return [it for it in view.resolver.party() if it in able], families
+    return [hero for hero in view.resolver.party() if hero in able], families
 
 
 def _initiative_skills(state: StorypathState) -> list[str]:
     skills = state.words("traits.skills")
-    return [it for it in INITIATIVE_SKILLS if it in skills] or skills[:1]
+    return [skill for skill in INITIATIVE_SKILLS if skill in skills] or skills[:1]
 
 
 def _stock(view: View[StorypathState]) -> Iterator[Button]:
     """None at a table that has renamed the traits that they use."""
-    if all(pools.pool_of(view.state, it) for it in POOLS.values()):
+    if all(pools.pool_of(view.state, pool) for pool in POOLS.values()):
         for kind, (traits, weapon) in STOCK.items():
             yield foes.new_foe(view, kind, weapon.partition("=")[0], traits=traits, weapons=(weapon,))
 
@@ -179,7 +179,7 @@ def _opponents(view: View[StorypathState], who: str) -> list[str]:
     across = [
         foe for foe in state.in_play() if state.roster[foe].npc != npc and derived.is_present(state, foe)
     ]
-    return [it for it in across if it in state.scene.initiative] or across
+    return [foe for foe in across if foe in state.scene.initiative] or across
 
 
 def _aimed(view: View[StorypathState], attacker: str, who: str, attack: Suggestion, verb: str = "") -> Button:
@@ -196,8 +196,8 @@ def _arms(state: StorypathState, who: str) -> list[str]:
     sheet = state.sheets[who]
     usable = [
         name
-        for name, it in sheet.weapons.items()
-        if it.state in ("ready", "thrown") and ("grapple" in it.tags or not sheet.fight.grappling)
+        for name, weapon in sheet.weapons.items()
+        if weapon.state in ("ready", "thrown") and ("grapple" in weapon.tags or not sheet.fight.grappling)
     ]
     return [*usable, ""]
 

@@ -18,12 +18,12 @@ USES = ("a Knack",)
 def momentum_menu(view: View[StorypathState]) -> Menu:
     state = view.state
     gains = [
-        Button(suggest("momentum add", amount=1, reason=it).labelled(f"+1 for {it}"))
-        for it in GAINS
+        Button(suggest("momentum add", amount=1, reason=gain).labelled(f"+1 for {gain}"))
+        for gain in GAINS
         if state.momentum < capacity(state)
     ]
     uses = [
-        Button(suggest("momentum spend", amount=1, reason=it).labelled(f"Spend on {it}", 1)) for it in USES
+        Button(suggest("momentum spend", amount=1, reason=use).labelled(f"Spend on {use}", 1)) for use in USES
     ]
     gains.append(Button(suggest("momentum add").labelled("Other gain…")))
     uses.append(Button(suggest("momentum spend").labelled("Other use…")))

@@ -43,7 +43,7 @@ def skills(state: StorypathState, who: str) -> list[Button]:
     rated = {skill: rating(state, who, skill) for skill in state.words("traits.skills")}
     return [
         Button(Opens(MENU + skill, who, f"{skill} {rated[skill]}" if rated[skill] else skill))
-        for skill in sorted(rated, key=lambda it: not rated[it])
+        for skill in sorted(rated, key=lambda skill: not rated[skill])
     ]
 
 
@@ -52,7 +52,7 @@ def skill_menu(view: View[StorypathState], who: str, skill: str) -> Menu | None:
     if skill not in state.words("traits.skills"):
         return None
     roll = suggest("roll", name=state.named(who))
-    buttons = [_button(state, who, roll, (skill, it), it) for it in state.words("traits.attributes")]
+    buttons = [_button(state, who, roll, (skill, trait), trait) for trait in state.words("traits.attributes")]
     return Menu(f"{view.name(who)}: {skill} and…", [Group("", buttons)], list(options(view, who)), rolls=True)
 
 
@@ -70,9 +70,9 @@ def options(view: View[StorypathState], who: str) -> Iterator[Option]:
     state, npc = view.state, view.state.roster[who].npc
     price = state.number("momentum.die")
     dice = [
-        retry(momentum=it).labelled(f"+{counted(it, 'die', 'dice')}", it * price)
-        for it in (1, 2, 3)
-        if it * price <= state.momentum and not npc
+        retry(momentum=count).labelled(f"+{counted(count, 'die', 'dice')}", count * price)
+        for count in (1, 2, 3)
+        if count * price <= state.momentum and not npc
     ]
     yield Option("Momentum", dice)
     actions = [
@@ -81,25 +81,25 @@ def options(view: View[StorypathState], who: str) -> Iterator[Option]:
         if _takes_part(state, action, who)
     ]
     yield Option("A complex action", actions)
-    difficulties = [retry(difficulty=it).labelled(f"Difficulty {it}") for it in (2, 3, 4)]
+    difficulties = [retry(difficulty=level).labelled(f"Difficulty {level}") for level in (2, 3, 4)]
     # In a fight it is usually the target's Defense.
     yield Option("Difficulty", difficulties, rare=bool(state.scene.round))
-    enhancements = [retry(enhancement=it).labelled(f"Enhancement {it}") for it in (1, 2, 3)]
+    enhancements = [retry(enhancement=count).labelled(f"Enhancement {count}") for count in (1, 2, 3)]
     yield Option("Enhancement", enhancements, rare=True)
     risks = [retry(complications=(f"Trouble={it}",)).labelled(f"Complication {it}") for it in (1, 2, 3)]
     yield Option("A Complication to buy off", risks, rare=True)
     yield Option("Path", [retry(path=True).labelled("Draws on a Path")], rare=True)
     yield Option("Specialty", [retry(specialty=True).labelled("A Specialty applies")], rare=True)
     allies = [it for it in view.in_play() if it != who and state.roster[it].npc == npc and can_act(state, it)]
-    helping = [retry(helping=state.named(it)).labelled(f"Helps {view.name(it)}") for it in allies]
+    helping = [retry(helping=state.named(ally)).labelled(f"Helps {view.name(ally)}") for ally in allies]
     yield Option("Teamwork", helping, rare=True)
     yield SECRET
 
 
 def _takes_part(state: StorypathState, action: str, who: str) -> bool:
-    it = state.actions[action]
-    return it.state == "open" and any(
-        not side.exhausted and (who in side.members or not side.members) for side in it.sides
+    undertaking = state.actions[action]
+    return undertaking.state == "open" and any(
+        not side.exhausted and (who in side.members or not side.members) for side in undertaking.sides
     )
 
 
@@ -107,10 +107,10 @@ def _usual(
     state: StorypathState, who: str, commands: Sequence[Mapping[str, Any]], verb: str, *likely: str
 ) -> list[Pool]:
     """The pools lately rolled with a verb, then `likely` ones, then trained Skills with the best Attribute."""
-    lately = [it["pool"] for it in commands if it["verb"] == verb and "pool" in it]
+    lately = [done["pool"] for done in commands if done["verb"] == verb and "pool" in done]
     found = [pool for text in dict.fromkeys((*lately, *likely)) if (pool := pool_of(state, text))]
-    best = max(state.words("traits.attributes"), key=lambda it: rating(state, who, it), default="")
-    for skill in sorted(state.words("traits.skills"), key=lambda it: -rating(state, who, it)):
+    best = max(state.words("traits.attributes"), key=lambda trait: rating(state, who, trait), default="")
+    for skill in sorted(state.words("traits.skills"), key=lambda skill: -rating(state, who, skill)):
         if rating(state, who, skill) and all(skill != used for used, _ in found):
             found.append((skill, best))
     return list(dict.fromkeys(found))[:MOST_USUAL]

@@ -26,7 +26,7 @@ FOR_AN_ALLY = ("feint", "enhance")
 def shortlist(view: View[StorypathState], who: str) -> Iterator[Button]:
     """One button for each stunt that the dock does not hold. It asks how much if there are several ways."""
     state = view.state
-    for lowest in sorted(offers(state, who), key=lambda it: it.stunt.narrated):
+    for lowest in sorted(offers(state, who), key=lambda offer: offer.stunt.narrated):
         if is_urgent(lowest):
             continue
         ways = [button for group in _ways(state, who, lowest) for button in group.buttons]
@@ -39,7 +39,7 @@ def shortlist(view: View[StorypathState], who: str) -> Iterator[Button]:
 def every_stunt(view: View[StorypathState], who: str) -> Menu:
     """Each with what it does and a button for each level."""
     state, groups = view.state, []
-    for lowest in sorted(offers(state, who), key=lambda it: (not is_urgent(it), it.stunt.narrated)):
+    for lowest in sorted(offers(state, who), key=lambda offer: (not is_urgent(offer), offer.stunt.narrated)):
         plain, *others = _ways(state, who, lowest)
         buttons = list(plain.buttons)
         if others:
@@ -50,7 +50,7 @@ def every_stunt(view: View[StorypathState], who: str) -> Menu:
 
 
 def one_stunt(view: View[StorypathState], who: str, name: str) -> Menu | None:
-    lowest = next((it for it in offers(view.state, who) if it.stunt.name == name), None)
+    lowest = next((offer for offer in offers(view.state, who) if offer.stunt.name == name), None)
     return lowest and Menu(lowest.stunt.label, list(_ways(view.state, who, lowest)))
 
 
@@ -59,11 +59,11 @@ def targets(view: View[StorypathState], who: str, name: str) -> Menu | None:
     state, stunt = view.state, stunt_table(view.state.rules).get(name)
     if stunt is None:
         return None
-    others = [it for it in state.in_play() if it != who and derived.can_act(state, it)]
-    allies = [it for it in others if state.roster[it].npc == state.roster[who].npc]
+    others = [other for other in state.in_play() if other != who and derived.can_act(state, other)]
+    allies = [ally for ally in others if state.roster[ally].npc == state.roster[who].npc]
     helps = stunt.effect in FOR_AN_ALLY
-    offered = allies if helps else sorted(others, key=lambda it: it in allies)
-    buttons = [Button(retry(target=state.named(it)).labelled(view.name(it))) for it in offered]
+    offered = allies if helps else sorted(others, key=lambda other: other in allies)
+    buttons = [Button(retry(target=state.named(other)).labelled(view.name(other))) for other in offered]
     return Menu(f"{stunt.label} {'for' if helps else 'on'} whom?", [Group("", buttons)])
 
 
@@ -81,14 +81,14 @@ def _meaning(found: list[Offer]) -> str:
 def _ways(state: StorypathState, who: str, lowest: Offer) -> Iterator[Group]:
     """The stunt as it is at each level, then each variant, then for an ally."""
     effect, plain = lowest.stunt.effect, levels(state, who, lowest)
-    yield Group(_meaning(plain), [Button(buy(state, who, it)) for it in plain])
+    yield Group(_meaning(plain), [Button(buy(state, who, offer)) for offer in plain])
     variants = VARIANTS.get(effect, {})
     if effect == "resolve":
-        variants = {it: capitalized(it) for it in list(clearable(state.fight(who)))[1:]}
+        variants = {key: capitalized(key) for key in list(clearable(state.fight(who)))[1:]}
     for variant, title in variants.items():
         if variant != lowest.variant and (found := levels(state, who, lowest, variant)):
-            yield Group(title, [Button(buy(state, who, it).filled(variant=variant)) for it in found])
+            yield Group(title, [Button(buy(state, who, offer).filled(variant=variant)) for offer in found])
     if effect in FOR_AN_ALLY:
-        gifts = [buy(state, who, it) for it in plain]
-        for_ally = [it.labelled(f"{it.label} for an ally", it.price) for it in gifts]
-        yield Group("For an ally", [Button(it.filled(target=TO_FILL)) for it in for_ally])
+        gifts = [buy(state, who, offer) for offer in plain]
+        for_ally = [gift.labelled(f"{gift.label} for an ally", gift.price) for gift in gifts]
+        yield Group("For an ally", [Button(gift.filled(target=TO_FILL)) for gift in for_ally])

@@ -72,7 +72,7 @@ class AbilityLost(SheetChange):
     def apply(self, state: GurpsState) -> None:
         sheet = state.sheets[self.who]
         del sheet.abilities[self.ability]
-        sheet.stunts = {name: it for name, it in sheet.stunts.items() if it.ability != self.ability}
+        sheet.stunts = {name: stunt for name, stunt in sheet.stunts.items() if stunt.ability != self.ability}
 
 
 class WentOffline(SheetChange):

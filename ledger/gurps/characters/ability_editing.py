@@ -111,7 +111,7 @@ class EditAbility(_AbilityOptions):
         if self.points is not None:
             fields["points"] = self.points
         for text in self.drop:
-            optional = [it for it in (*SWITCHES, "power", "level", "uses") if fields[it]]
+            optional = [field for field in (*SWITCHES, "power", "level", "uses") if fields[field]]
             part = pick(text, [*fields["enhancements"], *fields["limitations"], *optional], f"part of {name}")
             if part in fields["enhancements"]:
                 del fields["enhancements"][part]

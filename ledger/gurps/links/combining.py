@@ -45,7 +45,7 @@ def _total(shares: Sequence[Share]) -> int:
 def written_sum(shares: Sequence[Share]) -> str:
     """The sum as a GM would write it: 3 + 2/2 + (2+2+4)/4."""
     terms = []
-    for percent in dict.fromkeys(share.percent for share in sorted(shares, key=lambda it: -it.percent)):
+    for percent in dict.fromkeys(share.percent for share in sorted(shares, key=lambda share: -share.percent)):
         amounts = [str(share.amount) for share in shares if share.percent == percent]
         sum_ = amounts[0] if len(amounts) == 1 else f"({'+'.join(amounts)})"
         part = f"/{100 // percent}" if percent and 100 % percent == 0 else f" x {percent}%"

@@ -144,7 +144,7 @@ class LinkUp(Command):
         rule, sheet, plan = decision.state.number, decision.state.sheets[who], decision.state.links[link]
         trait, base = "IQ", sheet.attributes["IQ"]
         if self.skill:
-            known = {key(it): it for member in self.who for it in decision.state.sheets[member].skills}
+            known = {key(name): name for member in self.who for name in decision.state.sheets[member].skills}
             skill = same(pick(self.skill, known.values(), "skill in this group"), sheet.skills)
             if skill and sheet.skills[skill] > base:
                 trait, base = skill, sheet.skills[skill]

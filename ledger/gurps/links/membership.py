@@ -91,9 +91,9 @@ def reason_to_drop(state: GurpsState, link: Link, who: str) -> str:
 
 def drop_unfit_members(decision: GurpsDecision) -> None:
     """Drop whoever can no longer be linked, until no one else follows them out."""
-    for link, it in decision.state.links.items():
+    for link, group in decision.state.links.items():
         while leaving := [
-            (who, reason) for who in it.connected if (reason := reason_to_drop(decision.state, it, who))
+            (who, reason) for who in group.connected if (reason := reason_to_drop(decision.state, group, who))
         ]:
             for who, reason in leaving:
                 unlink(decision, link, who, reason)

@@ -25,7 +25,7 @@ def _level(name: str, given: int) -> int:
 
 
 def _among(name: str, names: Iterable[str]) -> bool:
-    return name.removesuffix("s") in {base_name(it).removesuffix("s") for it in names}
+    return name.removesuffix("s") in {base_name(other).removesuffix("s") for other in names}
 
 
 def objections(state: GurpsState, name: str, ability: Ability, typed: Iterable[str]) -> list[str]:
@@ -74,7 +74,7 @@ def _exception(state: GurpsState, name: str, ability: Ability) -> str:
 def _on_attack(state: GurpsState, ability: Ability, name: str, level: int, added: set[str]) -> Iterator[str]:
     """The objections to one enhancement on an attack, each to follow its name."""
     rule, words = state.number, state.words
-    held = {base_name(it): _level(it, number) for it, number in ability.enhancements.items()}
+    held = {base_name(label): _level(label, number) for label, number in ability.enhancements.items()}
     together = added | held.keys()
     if _among(name, words("advice.not_on_attacks")):
         yield "changes what an attack is"
@@ -90,7 +90,7 @@ def _on_attack(state: GurpsState, ability: Ability, name: str, level: int, added
         case "armor divisor":
             if level > rule("advice.divisor_levels"):
                 yield f"is limited to {counted(rule('advice.divisor_levels'), 'level')}"
-            if spread := [it for it in words("advice.no_divisor_with") if base_name(it) in together]:
+            if spread := [other for other in words("advice.no_divisor_with") if base_name(other) in together]:
                 yield f"does not go with {listed(spread, 'or')}"
         case "cyclic":
             yield from _cyclic(state, ability, level, name in held)

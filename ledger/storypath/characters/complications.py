@@ -108,7 +108,7 @@ def is_faced(fight: Fight, key: str) -> bool:
 
 def unused_key(key: str, taken: dict[str, Complication]) -> str:
     numbered = (f"{key}-{number}" for number in range(2, len(taken) + 3))
-    return next(it for it in (key, *numbered) if it not in taken)
+    return next(candidate for candidate in (key, *numbered) if candidate not in taken)
 
 
 def inflict(state: StorypathState, who: str, key: str, new: Complication, stacks: bool = False) -> Event:
@@ -134,7 +134,7 @@ def inflict(state: StorypathState, who: str, key: str, new: Complication, stacks
 
 def clearable(fight: Fight) -> dict[str, Complication]:
     """The Complications that can be bought off or recovered from, lowest first."""
-    free = {key: it for key, it in held_complications(fight).items() if not it.held_down}
+    free = {key: held for key, held in held_complications(fight).items() if not held.held_down}
     return dict(sorted(free.items(), key=lambda pair: pair[1].level))
 
 
@@ -146,19 +146,19 @@ def clear(state: StorypathState, who: str, key: str) -> list[Event]:
 
 def suffer(state: StorypathState, who: str, key: str) -> Iterator[Event]:
     """The consequences of a Complication that was not bought off."""
-    it = held_complications(state.fight(who))[key]
-    yield ComplicationSuffered(who=who, key=key, level=it.level)
-    if it.consequence == "injury":
-        yield from injure(state, who, 1, it.source)
-    elif it.consequence == "armor":
+    held = held_complications(state.fight(who))[key]
+    yield ComplicationSuffered(who=who, key=key, level=held.level)
+    if held.consequence == "injury":
+        yield from injure(state, who, 1, held.source)
+    elif held.consequence == "armor":
         yield ArmorSundered(who=who)
-    elif (weapon := state.sheets[who].weapons.get(it.item)) and weapon.state != "sundered":
-        if it.consequence == "taken":
-            name = it.item
-            while same(name, state.sheets[it.source].weapons):
+    elif (weapon := state.sheets[who].weapons.get(held.item)) and weapon.state != "sundered":
+        if held.consequence == "taken":
+            name = held.item
+            while same(name, state.sheets[held.source].weapons):
                 name = f"Another {name}"
-            yield WeaponDiscarded(who=who, other=it.source, weapon=it.item)
-            yield WeaponGained(who=it.source, other=who, weapon=name, qualities=tuple(weapon.tags))
+            yield WeaponDiscarded(who=who, other=held.source, weapon=held.item)
+            yield WeaponGained(who=held.source, other=who, weapon=name, qualities=tuple(weapon.tags))
         else:
-            lost = WeaponDropped if it.consequence == "dropped" else WeaponSundered
-            yield lost(who=who, weapon=it.item)
+            lost = WeaponDropped if held.consequence == "dropped" else WeaponSundered
+            yield lost(who=who, weapon=held.item)

@@ -101,8 +101,8 @@ class PoolRolled(CharacterEvent):
         if self.verb == "defense":
             fight.guard = roll
             return
-        roll.facing = {key: it for key, it in fight.complications.items() if not it.lasting}
-        fight.complications = {key: it for key, it in fight.complications.items() if it.lasting}
+        roll.facing = {key: held for key, held in fight.complications.items() if not held.lasting}
+        fight.complications = {key: held for key, held in fight.complications.items() if held.lasting}
         fight.open, fight.difficult = roll, 0
         fight.stance.acted |= self.verb != "roll"
         if self.attack == "close" and fight.cover_lasts:

@@ -91,7 +91,7 @@ def roll_away(purchase: Purchase) -> PricedEffect:
 
 def resolve(purchase: Purchase) -> PricedEffect:
     """The Complication that the variant names, or else the lowest that costs N."""
-    prices = {key: it.level * purchase.stunt.cost for key, it in clearable(purchase.fight).items()}
+    prices = {key: held.level * purchase.stunt.cost for key, held in clearable(purchase.fight).items()}
     if not prices:
         raise purchase.refusal(
             f"{purchase.name} holds no Complication that can be resolved.",

@@ -131,7 +131,7 @@ class Purchase:
         if len(weapons) > 1:
             raise ChoiceNeeded(
                 f"{self.stunt.name} could be meant for {listed(weapons, 'or')}.",
-                advise("Say which", *(retry(weapon=it).labelled(it) for it in weapons)),
+                advise("Say which", *(retry(weapon=name).labelled(name) for name in weapons)),
                 field="weapon",
                 about=[self.state.named(owner)],
             )

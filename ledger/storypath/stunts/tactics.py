@@ -42,7 +42,7 @@ def _inflicting(purchase: Purchase, level: int, consequence: str, item: str = ""
 def _choose_weapon(in_hand: list[str]) -> Advice:
     if not in_hand:
         return Advice("They have no weapon in hand.")
-    return advise("Choose a weapon in hand", *(retry(weapon=it).labelled(it) for it in in_hand))
+    return advise("Choose a weapon in hand", *(retry(weapon=name).labelled(name) for name in in_hand))
 
 
 def _their_weapon(purchase: Purchase) -> str:
