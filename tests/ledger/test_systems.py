@@ -5,9 +5,9 @@ import pytest
 
 from cli import index
 from ledger import registry
-from ledger.event import Event, Personal
 from ledger.importers import Format
 from ledger.model.presets import load_rules
+from ledger.names import Names
 from ledger.registry import Registry, index_file
 from ledger.system import load_system, system_names
 
@@ -32,8 +32,10 @@ def test_an_events_line_is_the_one_that_is_told_and_names_only_its_fields(system
     for event in system.events.values():
         fields = {name for _, name, _, _ in Formatter().parse(event.told) if name}
         assert fields <= set(event.model_fields), event
-        tellers = (Personal.tell,) if "who" in fields else (Personal.tell, Event.tell)
-        assert event.tell in tellers or not event.told, event
+        if event.told:
+            values, ids = dict.fromkeys(fields, 7), {"who": "@1", "other": "@2"}
+            line = event.model_construct(**values | ids).tell(Names({"@1": "Ada", "@2": "Bo"}))
+            assert event.told.format_map(values | {"who": "Ada", "other": "Bo"}) in line, event
 
 
 def test_every_index_lists_just_the_classes_that_its_package_defines():
