@@ -83,11 +83,11 @@ def _requests(view: View) -> Iterator[Pending]:
         yield Pending(hero, Advice(text, verdicts(number)), entries=(number,))
 
 
-def latest_drafts(view: View) -> Iterator[Advice]:
+def latest_drafts(view: View, most: int = MOST_DRAFTS_SHOWN) -> Iterator[Advice]:
     """A few, however many wait, and then the way to the others."""
-    latest = list(islice(waiting(view, Urgency.DRAFT), MOST_DRAFTS_SHOWN + 1))
-    yield from (pending.advice for pending in latest[:MOST_DRAFTS_SHOWN])
-    if len(latest) > MOST_DRAFTS_SHOWN or view.state.shelved:
+    latest = list(islice(waiting(view, Urgency.DRAFT), most + 1))
+    yield from (pending.advice for pending in latest[:most])
+    if len(latest) > most or view.state.shelved:
         yield _to_the_rest(view)
 
 

@@ -214,15 +214,9 @@ def _drafted_in(history: Past, numbers: Iterable[int]) -> list[Draft]:
 
 
 class Dismiss(Command):
-    """Drop what the rules have drafted, such as a victory, without recording it.
+    """The base of `dismiss`, for a game that drafts anything."""
 
-    N is the entry that drafted it. `pending` lists them.
-    """
-
-    verb = "dismiss"
     caption = "Dismiss a draft"
-    section = "Corrections"
-    example = "dismiss 12 --about Siren"
     aside = True
 
     entries: Annotated[

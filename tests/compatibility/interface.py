@@ -12,6 +12,7 @@ from cli.application import Actor, Application, Refused, Request
 from cli.verbs.verb import WRITE_OPTIONS
 from cli.web.pages.routes import ROUTES
 from cli.web.server.app import Web
+from cli.web.server.links import Keyring
 from ledger import Campaign
 from ledger.store.staging import StagedStore
 from ledger.system import load_system, system_names
@@ -77,7 +78,8 @@ def interface(campaigns):
     found[WRITING] = grammar(WRITE_OPTIONS)
     found["web pages"] = dict.fromkeys(ROUTES, True)
     found["web routes"] = {
-        route.path: dict.fromkeys(sorted(route.methods), True) for route in Web("", None, "").routes
+        route.path: dict.fromkeys(sorted(route.methods), True)
+        for route in Web("", Keyring(Path()), "").routes
     }
     for name in system_names():
         system = load_system(name)
@@ -133,5 +135,7 @@ def add_keys(known, value):
         items = known.setdefault("[]", {})
         for it in value:
             add_keys(items, it)
+    elif isinstance(value, str):  # A sentence with spans is a plain string in JSON.
+        known["<str>"] = True
     elif value is not None:
         known[f"<{type(value).__name__}>"] = True

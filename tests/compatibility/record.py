@@ -26,7 +26,7 @@ REPORTS = (
     *("status", "status --players", "status --as-of session:1", "status --as-of 2025-03-14"),
     *("log --all", "log --players", "entry 3", "replay", "diff before-the-heist", "recap --session 2"),
     *("rules", "audit", "stats", "verify", "recap --session 1"),
-    *("threads", "threads --all", "threads --players", "standings", "briefing", "requests"),
+    *("threads", "threads --all", "threads --players", "standings", "briefing", "requests", "pending"),
 )
 OWN_REPORTS = {
     "faserip": (

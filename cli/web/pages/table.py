@@ -19,6 +19,8 @@ from projections.pending import latest_drafts
 from projections.sheets import role, session_json
 
 LATEST = 12
+# Drafts stand above the heroes, whom more would push off a phone's screen.
+DRAFTS = 2
 
 
 class Figure(NamedTuple):
@@ -55,7 +57,7 @@ def table_page(pages: PageRenderer) -> Page:
         fight_keys=buttons.keys(lineup.buttons) if buttons and lineup else [],
         table_keys=table_keys(buttons) if buttons else [],
         first_hero=buttons.keys([NEW_HERO]) if buttons else [],
-        drafts=pages.set.blocks(map(advice_line, latest_drafts(view))) if buttons else "",
+        drafts=pages.set.blocks(map(advice_line, latest_drafts(view, DRAFTS))) if buttons else "",
         table=pages.set.cards(lens_of(view).table_page(view)),
     )
     entries = list(islice(view.entries(newest_first=True), LATEST))

@@ -6,7 +6,7 @@ from ledger.event import Event
 from ledger.faserip.fight_state import HEROES
 from ledger.faserip.state import Faserip
 from ledger.model.decision import Decision
-from ledger.story.drafts import DraftsSettled, SettlesDrafts, draft, keeps_drafts
+from ledger.story.drafts import Dismiss, DraftsSettled, SettlesDrafts, draft, keeps_drafts
 
 VICTORY, DEFEAT = "victory", "defeat"
 
@@ -50,6 +50,17 @@ class SettlesFalls(SettlesDrafts):
         if fighters and self.for_session in (None, decision.session) and keeps_drafts(decision):
             heroes = (*terms.heroes, *decision.resolver.party()) if terms.shared else terms.heroes
             decision.emit(FallsCounted(fighters=fighters, heroes=tuple(dict.fromkeys(heroes))))
+
+
+class DismissFall(Dismiss):
+    """Drop a drafted victory or defeat without recording it.
+
+    N is the entry that drafted it. `pending` lists them.
+    """
+
+    verb = "dismiss"
+    section = "Karma"
+    example = "dismiss 12 --about Siren"
 
 
 def _fighting(state: Faserip, characters: Iterable[str]) -> list[str]:

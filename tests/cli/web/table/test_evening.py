@@ -62,7 +62,7 @@ def test_a_draft_is_dismissed_in_one_tap_and_undo_brings_it_back(finger, table, 
 def test_a_pile_of_drafts_leads_to_a_page_where_one_tap_clears_it(finger, table, expect):
     table.script("condition Siren unconscious\nheal Siren\nsession end\nsession start\n" * 7)
     judge = finger()
-    expect(judge.page.locator("#drafts").get_by_role("button", name="Award it")).to_have_count(5)
+    expect(judge.page.locator("#drafts").get_by_role("button", name="Award it")).to_have_count(2)
     judge.touch(judge.page.get_by_role("link", name="See it all"))
     expect(judge.page.locator("#drafts").get_by_role("button", name="Award it")).to_have_count(7)
     judge.table("Dismiss all")
