@@ -18,7 +18,7 @@ class LedgerError(Exception):
     ) -> None:
         super().__init__(cause)
         self.cause = cause
-        self.advice = tuple(it if isinstance(it, Advice) else Advice(it) for it in advice)
+        self.advice = tuple(part if isinstance(part, Advice) else Advice(part) for part in advice)
         self.field = field or next((str(span) for span in spans_of(cause) if isinstance(span, FieldName)), "")
         self.about = tuple(about)
 
@@ -42,7 +42,7 @@ class LedgerError(Exception):
     def within(self, place: str, *advice: Advice | str) -> Self:
         """The same error, saying where it arose, such as in which file."""
         self.cause = say(f"{place}: ", self.cause)
-        self.advice += tuple(it if isinstance(it, Advice) else Advice(it) for it in advice)
+        self.advice += tuple(part if isinstance(part, Advice) else Advice(part) for part in advice)
         return self
 
 

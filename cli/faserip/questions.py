@@ -28,7 +28,7 @@ def declare_karma(command: Command, wanted: Wanted, rehearse: Rehearse) -> Quest
 def _terms(rehearsal: Receipt, who: str) -> str:
     """Empty if the chance has gone with an earlier die, there is no Karma to put down, or it is only a minion."""
     entry = rehearsal.entry
-    paid = [it.amount for it in entry.events if isinstance(it, Transfer) and it.cause == "roll"]
+    paid = [move.amount for move in entry.events_of(Transfer) if move.cause == "roll"]
     if any(die.sides == 100 for die in entry.dice) or not paid or rehearsal.state.roster[who].minion:
         return ""
     if len(entry.command.get("who", ())) > 1:
@@ -43,10 +43,10 @@ def confirm_standard_number(command: Command, rehearse: Rehearse) -> Question | 
     if not (quotes := rehearse(command).quotes):
         return None  # It repeats a command that is already stored.
     answers = tuple(
-        retry(to=str(it["number"])).labelled(f"Raise it to {it['number']}", it["price"])
-        for it in quotes[0]["prices"]
+        retry(to=str(offer["number"])).labelled(f"Raise it to {offer['number']}", offer["price"])
+        for offer in quotes[0]["prices"]
     )
-    numbers = listed((str(it["number"]) for it in quotes[0]["prices"]), "or")
+    numbers = listed((str(offer["number"]) for offer in quotes[0]["prices"]), "or")
     return Question(
         f"{quotes[0]['text']} Raise it to {numbers}?", answers, expected=answers[0], may_give_up=True
     )

@@ -131,7 +131,7 @@ def party_at(history: Past, number: int) -> list[str]:
     first, last = history.session_span(number)
     # The entry that ends a session forgets who was absent.
     end = last if history.state.open_session == number else last - 1
-    parties = (NameResolver(history.system, history.state_after(it)).party() for it in (first, end))
+    parties = (NameResolver(history.system, history.state_after(point)).party() for point in (first, end))
     return sorted({who for party in parties for who in party}, key=creation_order)
 
 

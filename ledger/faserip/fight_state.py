@@ -71,7 +71,7 @@ class Fight(Struct):
 
     def side(self, side: str) -> list[str]:
         """Its members, in the order of the roster."""
-        return sorted((who for who, it in self.sides.items() if it == side), key=creation_order)
+        return sorted((who for who, own in self.sides.items() if own == side), key=creation_order)
 
     @property
     def order(self) -> list[str]:

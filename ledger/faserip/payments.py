@@ -117,7 +117,7 @@ def _cannot_pay(
     return Refusal(
         f'{payer} cannot pay {amount:,} Karma for "{what}": {has}.',
         *(advice or [advise(f"{amount - held:,} more is needed: earn it first.")]),
-        about=[state.named(it) for it in (who, pool) if it],
+        about=[state.named(payer) for payer in (who, pool) if payer],
     )
 
 

@@ -130,7 +130,7 @@ SETTINGS = Settings(
             "A point is priced by the new number, or the current", str, ("new", "current")
         ),
         **{f"advance.{it}.rate": Setting("Price of a point, times the number; 0 bars it") for it in RAISED},
-        **{f"advance.{it}.crest": Setting("Added on entering a rank") for it in RAISED},
+        **{f"advance.{sort}.crest": Setting("Added on entering a rank") for sort in RAISED},
         "advance.power.by_cost": Setting("A power's cost per rank multiplies its price", bool),
         "buy.talent": Setting("Price of a talent, times its new tier"),
         "buy.talent_tiers": Setting("A talent's highest tier", least=1),

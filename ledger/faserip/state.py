@@ -276,7 +276,7 @@ class Faserip(State):
         return [pool for pool in self.pools_of(who) if not self.pools[pool].locked]
 
     def pools_of(self, who: str) -> list[str]:
-        return [pool for pool, it in self.pools.items() if who in it.members]
+        return [pool for pool, team in self.pools.items() if who in team.members]
 
 
 def stamina(mental: bool) -> str:

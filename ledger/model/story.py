@@ -80,4 +80,4 @@ class Career(Struct):
     def pace(self, account: str) -> float:
         """What the hero has earned in an average recent session."""
         latest = list(self.recent)[-RECENT:]
-        return sum(self.recent[it].get(account, 0) for it in latest) / len(latest) if latest else 0
+        return sum(self.recent[session].get(account, 0) for session in latest) / len(latest) if latest else 0

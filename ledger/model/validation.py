@@ -12,7 +12,7 @@ from ledger.spans import FieldName, say
 def explain(error: ValidationError, verb: str, known: Iterable[str]) -> LedgerError:
     """A value out of range is a `Refusal`, and one of the wrong shape is `Malformed`."""
     # A misspelt field also leaves the right one missing, and is the better thing to report.
-    fault = min(error.errors(), key=lambda it: it["type"] != "extra_forbidden")
+    fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
     field = FieldName(str(fault["loc"][0]) if fault["loc"] else verb)
     limit = next(iter(fault.get("ctx", {}).values()), "")
     given = _excerpt(fault["input"])

@@ -29,13 +29,13 @@ class Filed(Command):
 
     def _with_party_of(self, session: int, history: Past) -> Self:
         changed = {}
-        for field in (it.name for it in params(type(self)) if it.refers == "who"):
+        for field in (param.name for param in params(type(self)) if param.refers == "who"):
             if "party" in map(key, named := getattr(self, field)):
                 if not (party := party_at(history, session)):
                     raise Refusal(
                         f"No player character was at session {session}.", "Name someone.", field=field
                     )
                 changed[field] = tuple(
-                    it for text in named for it in (party if key(text) == "party" else [text])
+                    who for text in named for who in (party if key(text) == "party" else [text])
                 )
         return self.model_copy(update=changed)

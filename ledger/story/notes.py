@@ -28,6 +28,9 @@ class Prose(Event):
     def tags(self) -> Iterable[str]:
         return (*super().tags(), PROSE, *word_tags(self.prose()))
 
+    def without_sheets(self, hidden: Hidden) -> Event:
+        return self
+
 
 class NoteTaken(Prose):
     kind = "note_taken"
@@ -51,9 +54,6 @@ class NoteTaken(Prose):
         about = f" on {listed(names[who] for who in self.about)}" if self.about else ""
         filed = "" if self.session is None else f", for session {self.session}"
         return f"Note{about}{filed}: {self.text}"
-
-    def without_sheets(self, hidden: Hidden) -> Event:
-        return self
 
 
 class Note(Filed):

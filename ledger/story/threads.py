@@ -8,7 +8,7 @@ from ledger.command import Command, Past
 from ledger.common.amending.secrecy import HasSequels
 from ledger.common.clock import parse_duration, span
 from ledger.errors import Refusal
-from ledger.event import Event, Hidden
+from ledger.event import Event
 from ledger.grammar import Label, Text, Who, Wording, arg, opt
 from ledger.model.decision import Decision
 from ledger.model.state import State
@@ -56,9 +56,6 @@ class ThreadOpened(ThreadEvent, HasSequels, Prose):
         if self.about:
             text += f" (about {listed(names[who] for who in self.about)})"
         return f"{text}, due in {span(self.within)}" if self.within else text
-
-    def without_sheets(self, hidden: Hidden) -> Event:
-        return self
 
     def sequels(self, history: Past, number: int) -> Iterator[int]:
         return (entry.number for entry in history.entries(number, tag=f"thread:{number}", struck=True))

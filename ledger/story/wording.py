@@ -66,8 +66,8 @@ def with_wording(entry: Entry, text: str) -> Entry:
     if field == NOTE:
         return entry._replace(note=text)
     events = (
-        it.model_copy(update={field: UsersOwn(text)}) if getattr(it, field, None) == old else it
-        for it in entry.events
+        event.model_copy(update={field: UsersOwn(text)}) if getattr(event, field, None) == old else event
+        for event in entry.events
     )
     command = {
         name: text if name in FIELDS and value == old else value for name, value in entry.command.items()

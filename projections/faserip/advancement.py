@@ -74,7 +74,7 @@ def _pool(view: View[Faserip], who: str, last: int | None) -> AdvancementPoolJso
     deposits: list[DepositJson] = []
     purchases: list[PurchaseJson] = []
     for entry, bought, moves in reversed(list(islice(_history(view, who), last))):
-        change = sum(it.amount if it.target == f"{who}:advancement" else -it.amount for it in moves)
+        change = sum(move.amount if move.target == f"{who}:advancement" else -move.amount for move in moves)
         filed: _Filed = {"entry": entry.number, "session": entry.session}
         if bought:
             purchases.append({**filed, "what": bought.what, "price": bought.price, "from_pool": -change})
@@ -98,7 +98,7 @@ def _history(view: View[Faserip], who: str) -> Iterator[tuple[Entry, Purchased |
     """Newest first. A purchase may be paid wholly from earned Karma, so it is looked for by itself."""
     account = f"{who}:advancement"
     found = (view.entries(tag=tag, newest_first=True) for tag in (f"account:{account}", f"advancement:{who}"))
-    for _, (entry, *_) in groupby(merge(*found, key=lambda it: -it.number), lambda it: it.number):
+    for _, (entry, *_) in groupby(merge(*found, key=lambda entry: -entry.number), lambda entry: entry.number):
         moves = [move for move in entry.events_of(Transfer) if account in (move.source, move.target)]
         bought = next(iter(entry.events_of(Purchased)), None)
         if bought or moves:
@@ -133,7 +133,7 @@ def _page(pools: list[AdvancementPoolJson]) -> Iterator[Block]:
         yield Facts([*facts, ("Goal", goal_cell(pool["goal"]))] if pool["goal"] else facts)
         if history := _history_rows(pool):
             yield Table(["Entry", "What", "Pool", "Price"], history, (0, 2, 3))
-        rows = [_price_row(trait, it, pool["spendable"]) for trait, it in pool["prices"].items()]
+        rows = [_price_row(trait, prices, pool["spendable"]) for trait, prices in pool["prices"].items()]
         yield Table(["Trait", "Now", "Next point", "Next rank", "Price", "Can buy"], rows, (1, 2, 4))
 
 

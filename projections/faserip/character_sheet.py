@@ -41,7 +41,7 @@ def status_cell(view: View[Faserip], who: str) -> Cell:
     if status in ("dying", "fading"):
         left = counted(turns_left(state, who, status == "fading"), "turn")
         return Cell(f"{status.upper()}, {left} left", "bad", "status")
-    waking = [it.wakes_at for it in (hero.body, hero.mind) if it.wakes_at]
+    waking = [track.wakes_at for track in (hero.body, hero.mind) if track.wakes_at]
     if status == "unconscious" and waking and not view.players:
         return Cell(f"{status}, {time_until(state, who, max(waking))}", "warn", "status")
     if status != "conscious":
@@ -82,13 +82,13 @@ def hero_page(view: View[Faserip], who: str) -> Iterator[Block]:
         yield Table(["Attack", "Form", "Rolls", "Damage"], [*_attacks(view.state, sheet)], (3,), "Attacks")
     if sheet["stunts"]:
         rows: list[list[str | Cell]] = [
-            [name, it["power"], it["rank"], progress_cell(view.state, name, it), next_step(it)]
-            for name, it in sheet["stunts"].items()
+            [name, stunt["power"], stunt["rank"], progress_cell(view.state, name, stunt), next_step(stunt)]
+            for name, stunt in sheet["stunts"].items()
         ]
         yield Table(["Stunt", "Power", "Rank", "Successes", "Next"], rows, title="Stunts")
     lists = {
-        "Talents": [_talent(name, it) for name, it in sheet["talents"].items()],
-        "Gear": [name for name, it in sheet["gear"].items() if it["number"] is None],
+        "Talents": [_talent(name, talent) for name, talent in sheet["talents"].items()],
+        "Gear": [name for name, item in sheet["gear"].items() if item["number"] is None],
         "Effects": list(_effects(view.state, who)),
         "Contacts": sheet["contacts"],
         "Quirks": sheet["quirks"],
@@ -195,7 +195,7 @@ def _trait_row(
 
 def pool_page(view: View[Faserip], who: str) -> Iterator[Block]:
     pool = pool_json(view.state, who, view.name)
-    traits = [it for it in ("temporary", "locked", "dissolved") if pool[it]]
+    traits = [flag for flag in ("temporary", "locked", "dissolved") if pool[flag]]
     yield sheet_heading(pool["name"], ", ".join(["team pool", *traits]))
     facts: list[tuple[str, str | Cell]] = [("Karma", figure(pool["balance"], "balance", "strong"))]
     if pool["luck"]:

@@ -17,7 +17,7 @@ def hints(view: View[Faserip], entry: Entry) -> Iterator[Advice]:
     if view.state.undecided and entry.verb in ("wait", "downtime"):
         yield advise("The clock stopped at this roll. Once it is settled, wait out any time that is left")
     yield from _healing_not_given(view, entry)
-    if any(it.kind.startswith("stunt_") for it in entry.events):
+    if any(event.kind.startswith("stunt_") for event in entry.events):
         yield from _stunts(view, entry)
     if entry.verb == "downtime":
         yield from _donations(view)
@@ -51,7 +51,7 @@ def _stunts(view: View[Faserip], entry: Entry) -> Iterator[Advice]:
     from ledger.faserip.rolls.stunts import StuntEvent, StuntFailed
 
     state, events = view.state, entry.events_of(StuntEvent)
-    for who, name in dict.fromkeys((it.who, it.stunt) for it in events):
+    for who, name in dict.fromkeys((event.who, event.stunt) for event in events):
         if state.heroes[who].stunts[name].successes == state.number("stunts.mastery") - 1:
             yield advise(f'"{name}" is one success from mastery')
     for event in events:

@@ -106,7 +106,7 @@ def _price(state: Faserip, who: str, name: str) -> Iterator[str]:
 
 def _stunts(state: Faserip) -> Iterator[str]:
     cost, yellow, green, mastery = (
-        state.number(f"stunts.{it}") for it in ("cost", "yellow_from", "green_from", "mastery")
+        state.number(f"stunts.{name}") for name in ("cost", "yellow_from", "green_from", "mastery")
     )
     yield _by("stunts.cost", f"Each attempt costs {cost} Karma, win or lose")
     yield f"It needs red at first, yellow from {yellow} and green from {green} successes. {mastery} master it."

@@ -58,7 +58,7 @@ class FaseripControls(Controls[Faserip]):
 
     def readings(self, view: View[Faserip], entry: Entry) -> Iterator[Reading]:
         for roll in entry.events_of(RollResult):
-            lowest = [max(1, it) for it in view.state.ladder.named(roll.column).lowest]
+            lowest = [max(1, face) for face in view.state.ladder.named(roll.column).lowest]
             spans = zip(COLORS, lowest, [*lowest[1:], 101], strict=True)
             outcome = roll.result or ("success" if roll.success else "failure")
             yield Reading(

@@ -45,9 +45,9 @@ def health_menu(view: View[Faserip], who: str) -> Menu:
     if view.players:
         return Menu(f"{named.name}'s Health", [Group("", buttons, keypad="Amount")])
     fighting = state.fight.sides if state.fight else {}
-    everyone = sorted(view.in_play(), key=lambda it: (it != who, it not in fighting))
-    targets = [retry(who=(state.named(it),)).labelled(view.name(it)) for it in everyone]
-    results = [retry(**{it: True}).labelled(it.capitalize()) for it in ("slam", "stun", "kill")]
+    everyone = sorted(view.in_play(), key=lambda other: (other != who, other not in fighting))
+    targets = [retry(who=(state.named(other),)).labelled(view.name(other)) for other in everyone]
+    results = [retry(**{result: True}).labelled(result.capitalize()) for result in ("slam", "stun", "kill")]
     options = [
         Option("Who", targets, several=True, picked=[named.name]),
         Option("The blow's result", results, rare=True),
@@ -93,11 +93,11 @@ def _recovery(state: Faserip) -> Iterator[Button]:
     heroes = {who: state.heroes[who] for who in state.in_play() if not state.roster[who].npc}
     hurt = tuple(
         state.named(who)
-        for who, it in heroes.items()
-        if it.status in ("conscious", "unconscious") and it.body.points < it.maximum()
+        for who, hero in heroes.items()
+        if hero.status in ("conscious", "unconscious") and hero.body.points < hero.maximum()
     )
     if hurt:
-        names = ", ".join(it.name for it in hurt)
+        names = ", ".join(hero.name for hero in hurt)
         yield Button(suggest("wait").labelled("Let time pass"), form=True)
         yield Button(suggest("heal", who=hurt).labelled("Heal in full"), names)
 
@@ -112,7 +112,7 @@ def _fighting(view: View[Faserip], who: str) -> Iterator[Button]:
     attacks = state.heroes[who].attacks
     for name, attack in attacks.items():
         yield Button(suggest("attack", who=(named,), attack=name).labelled(name), f"{attack.form} attack")
-    if all(it.form != BARE_HANDS for it in attacks.values()):
+    if all(attack.form != BARE_HANDS for attack in attacks.values()):
         bare = suggest("attack", who=(named,), form=BARE_HANDS)
         yield Button(bare.labelled("Bare hands"), f"{BARE_HANDS} attack")
     group = state.roster[who].group
@@ -159,7 +159,7 @@ def _roll_options(state: Faserip, who: str) -> Iterator[Option]:
         ways.append(from_pool.labelled(f"With {state.name_of(pool)}'s"))
     yield Option("Declare Karma", ways)
     yield Option("Column shift", [retry(cs=it).labelled(f"{it:+} CS") for it in SHIFTS], rare=True)
-    yield Option("Needs", [retry(need=it).labelled(f"Needs {it}") for it in COLORS[2:]], rare=True)
+    yield Option("Needs", [retry(need=color).labelled(f"Needs {color}") for color in COLORS[2:]], rare=True)
     talents = [
         retry(talent=name).labelled(name) for name, it in state.heroes[who].talents.items() if not it.helps
     ]

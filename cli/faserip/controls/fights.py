@@ -29,12 +29,12 @@ def lineup(view: View[Faserip]) -> Lineup | None:
         return None
     report = fight(view).data
     places = []
-    for who, it in zip(fighters(view), report["fighters"], strict=True):
-        notes = [Cell(text) for text in it["conditions"] or ()]
-        if it["status"] is None:
-            notes.append(Cell("up") if it["up"] else Cell("down", "warn"))
-        places.append(Place(who, notes, not it["up"]))
-    sides = [(side, list(run)) for side, run in groupby(places, lambda it: now.sides[it.who])]
+    for who, fighter in zip(fighters(view), report["fighters"], strict=True):
+        notes = [Cell(text) for text in fighter["conditions"] or ()]
+        if fighter["status"] is None:
+            notes.append(Cell("up") if fighter["up"] else Cell("down", "warn"))
+        places.append(Place(who, notes, not fighter["up"]))
+    sides = [(side, list(run)) for side, run in groupby(places, lambda place: now.sides[place.who])]
     runs = [
         (f"{'Then' if index else 'First'}: the {side}" if now.first else f"The {side}", run)
         for index, (side, run) in enumerate(sides)
@@ -51,7 +51,7 @@ def lineup(view: View[Faserip]) -> Lineup | None:
 def targets(view: View[Faserip], attackers: tuple[str, ...]) -> Menu | None:
     """The other side first, then everyone else."""
     state, groups = view.state, view.resolver.groups()
-    own = [who for it in attackers for who in groups.get(it, [it]) if who in state.in_play()]
+    own = [who for named in attackers for who in groups.get(named, [named]) if who in state.in_play()]
     if not own:
         return None
     sides = state.fight.sides if state.fight else {}
@@ -72,18 +72,18 @@ def targets(view: View[Faserip], attackers: tuple[str, ...]) -> Menu | None:
 def unlisted_means(state: Faserip, who: str) -> list[str]:
     """Powers and gear that the sheet does not list as attacks. An imported sheet seldom lists any."""
     hero = state.heroes[who]
-    return [it for it in dict.fromkeys([*hero.powers, *hero.gear]) if it not in hero.attacks]
+    return [name for name in dict.fromkeys([*hero.powers, *hero.gear]) if name not in hero.attacks]
 
 
 def means(state: Faserip, attackers: tuple[str, ...]) -> Menu | None:
     if len(attackers) != 1 or attackers[0] not in state.in_play():
         return None
-    offered = [Button(retry(attack=it).labelled(it)) for it in unlisted_means(state, attackers[0])]
+    offered = [Button(retry(attack=name).labelled(name)) for name in unlisted_means(state, attackers[0])]
     return Menu("Attack with what?", [Group("", offered)])
 
 
 def forms(state: Faserip) -> Menu:
-    offered = [Button(retry(form=it).labelled(label)) for it, label in attack_forms(state)]
+    offered = [Button(retry(form=form).labelled(label)) for form, label in attack_forms(state)]
     return Menu("Kind of attack", [Group("", offered)])
 
 
@@ -116,7 +116,7 @@ def foes_menu(view: View[Faserip]) -> Menu:
 
 def after_foes_arrive(view: View[Faserip], entry: Entry) -> Iterator[Button]:
     state = view.state
-    arrived = [it.who for it in entry.events if isinstance(it, CharacterJoined | CharacterReturned)]
+    arrived = [event.who for event in entry.events if isinstance(event, CharacterJoined | CharacterReturned)]
     fighters = [who for who in arrived if state.roster[who].npc]
     if not fighters:
         return

@@ -12,27 +12,27 @@ _A_POWER = "A power or a number…"
 
 def attack_forms(state: Faserip) -> list[tuple[str, str]]:
     """Dodging and blocking are left out, since `attack` refuses them."""
-    return choices_of(it for it in state.family("attacks") if it not in (DODGING, BLOCKING))
+    return choices_of(form for form in state.family("attacks") if form not in (DODGING, BLOCKING))
 
 
 def _ranks(view: View[Faserip]) -> list[tuple[str, str]]:
     """From Feeble up, each with the number that its name stands for."""
     return [
-        (it.name, it.name if it.name.endswith(str(it.standard)) else f"{it.name} {it.standard}")
-        for it in view.state.ladder.ranks[1:BEYOND]
+        (rank.name, rank.name if rank.name.endswith(str(rank.standard)) else f"{rank.name} {rank.standard}")
+        for rank in view.state.ladder.ranks[1:BEYOND]
     ]
 
 
 def _powers(view: View[Faserip], who: str | None) -> list[tuple[str, str]]:
-    return [(it, it) for it in view.state.heroes[who].powers] if who else []
+    return [(power, power) for power in view.state.heroes[who].powers] if who else []
 
 
 def _abilities(view: View[Faserip], who: str | None) -> list[Part]:
     """On a sheet that is being edited, an ability that is left alone keeps its number."""
     now = view.state.heroes[who].traits if who else {}
     return [
-        Part(it, " {}", _ranks(view), _A_NUMBER, needed=True, otherwise=str(now.get(it, "")))
-        for it in ABILITIES
+        Part(ability, " {}", _ranks(view), _A_NUMBER, needed=True, otherwise=str(now.get(ability, "")))
+        for ability in ABILITIES
     ]
 
 

@@ -26,7 +26,7 @@ def deeds(view: View[Faserip], given: Mapping[str, Any]) -> Menu:
         "A deed for the party" if given.get("who") == "party" else "Which deed?",
         [
             Group("Crimes: stopped, unless picked above", [_deed(state, it) for it in kinds if it in crimes]),
-            Group("Other deeds", [_deed(state, it) for it in kinds if it not in crimes]),
+            Group("Other deeds", [_deed(state, kind) for kind in kinds if kind not in crimes]),
         ],
         [
             Option("Their part in a crime", roles),
@@ -48,7 +48,7 @@ def victories(view: View[Faserip], given: Mapping[str, Any]) -> Menu | None:
         buttons.append(
             Button(retry(foe=tuple(map(state.named, them))).labelled(foes.label(view, them), worth))
         )
-    ranks = [Button(retry(foe=it.name).labelled(it.name)) for it in state.ladder.ranks[5:11]]
+    ranks = [Button(retry(foe=rank.name).labelled(rank.name)) for rank in state.ladder.ranks[5:11]]
     other = Button(retry().labelled("Other…"), form=True)
     return Menu(
         "Victory over whom?", [Group("", buttons), Group("A foe whose best rank is", [*ranks, other])]

@@ -53,7 +53,7 @@ def _with_stranded_requests(history: Past, plan: list[Amended]) -> list[Amended]
     return plan + [
         EntriesStruck(first=number, last=number)
         for number, who in history.state.requests.items()
-        if any(created_in(who) in it for it in struck) and not any(number in it for it in struck)
+        if any(created_in(who) in span for span in struck) and not any(number in span for span in struck)
     ]
 
 
@@ -113,8 +113,8 @@ class Revert(Amendment):
         events = as_events(verdicts)
         return cls(
             entry=max(verdicts),
-            strike=tuple(f"{it.first}-{it.last}" for it in events if not it.stands),
-            restore=tuple(f"{it.first}-{it.last}" for it in events if it.stands),
+            strike=tuple(f"{event.first}-{event.last}" for event in events if not event.stands),
+            restore=tuple(f"{event.first}-{event.last}" for event in events if event.stands),
         )
 
     def plan(self, history: Past) -> list[Amended]:

@@ -87,11 +87,11 @@ def shares_in(entry: Entry, system: GameModel[Any]) -> Iterator[CorrectedShare]:
         elif isinstance(event, Transfer) and not assessed and _is_plain_loss(event, system):
             yield CorrectedShare(who=event.involves()[0], was=event.amount, loss=True)
         elif isinstance(event, LossAssessed):
-            transfers = takewhile(lambda it: isinstance(it, Transfer), entry.events[index + 1 :])
+            transfers = takewhile(lambda later: isinstance(later, Transfer), entry.events[index + 1 :])
             taken = tuple(
-                (it.source, it.amount)
-                for it in transfers
-                if isinstance(it, Transfer) and it.target.startswith("losses:")
+                (move.source, move.amount)
+                for move in transfers
+                if isinstance(move, Transfer) and move.target.startswith("losses:")
             )
             yield CorrectedShare(
                 who=event.who, was=event.due, loss=True, taken=taken, exhausted=event.taken < event.due
@@ -107,7 +107,7 @@ def postings_of(correction: Entry, who: str) -> Iterator[tuple[str, int]]:
         elif theirs and isinstance(event, DebtIncurred):
             yield event.who, -event.amount
         elif theirs and isinstance(event, Transfer) and event.cause == CORRECTION:
-            yield from ((holder, it) for side, it in event.postings() if (holder := owner(side)))
+            yield from ((holder, change) for side, change in event.postings() if (holder := owner(side)))
 
 
 class Correct(Sequel):

@@ -142,7 +142,7 @@ def _write(decision: Decision[Faserip], who: str, sheet: Hero) -> None:
             quirks=tuple(sheet.quirks),
             ethos=sheet.ethos,
             starting_karma=sheet.starting_karma,
-            talent_details={name: it for name, it in sheet.talents.items() if it != Talent()},
+            talent_details={name: talent for name, talent in sheet.talents.items() if talent != Talent()},
             real_name=sheet.real_name,
             about=sheet.about,
             gear=sheet.gear,

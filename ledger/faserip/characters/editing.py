@@ -83,7 +83,7 @@ class EditCharacter(SheetOptions, CharacterEdit):
 
     def _drop(self, decision: Decision[Faserip], name: str) -> None:
         hero = decision.state.heroes[self.name]
-        if stunts := [stunt for stunt, it in hero.stunts.items() if it.power == name]:
+        if stunts := [stunt for stunt, known in hero.stunts.items() if known.power == name]:
             both = retry(drop=distinct((*stunts, *self.drop))).labelled("Drop the stunts too")
             raise Refusal(
                 f'"{stunts[0]}" is a stunt of {name}.',

@@ -163,7 +163,7 @@ class FeatureDropped(Personal):
                 features.pop(self.name, None)
         hero.gear.pop(self.name, None)
         if self.name not in hero.traits:
-            hero.effects = {key: it for key, it in hero.effects.items() if it.trait != self.name}
+            hero.effects = {key: effect for key, effect in hero.effects.items() if effect.trait != self.name}
         hero.attacks.pop(self.name, None)
         hero.talents.pop(self.name, None)
         hero.contacts.pop(self.name, None)

@@ -139,7 +139,7 @@ def hero_json(state: Faserip, who: str, name_of: NameOf) -> HeroJson:
         "contacts": list(hero.contacts),
         "quirks": list(hero.quirks),
         "stunts": {name: stunt_json(state, who, name) for name in hero.stunts},
-        "effects": {name or "all": _effect_json(state, who, it) for name, it in hero.effects.items()},
+        "effects": {name or "all": _effect_json(state, who, effect) for name, effect in hero.effects.items()},
         "pools": [name_of(pool) for pool in state.pools_of(who)],
         "open_roll": hero.open_roll is not None,
         "due": hero.due.result if hero.due else None,
@@ -149,7 +149,7 @@ def hero_json(state: Faserip, who: str, name_of: NameOf) -> HeroJson:
             name: {"number": number, "rank": None if number is None else ladder.of(number).name}
             for name, number in hero.gear.items()
         },
-        "attacks": {name: _attack_json(hero, name, it) for name, it in hero.attacks.items()},
+        "attacks": {name: _attack_json(hero, name, attack) for name, attack in hero.attacks.items()},
         "armor": hero.rated(hero.armor),
         "force_field": hero.rated(hero.force_field),
     }

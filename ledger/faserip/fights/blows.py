@@ -76,7 +76,7 @@ class AttackInterrupted(Event):
     def apply(self, state: Faserip) -> None:
         rest = Unfinished(list(self.attackers), self.terms, self.entry, state.clock)
         fight = current_fight(state)
-        fight.unfinished = [it for it in fight.unfinished if it.attackers != rest.attackers] + [rest]
+        fight.unfinished = [other for other in fight.unfinished if other.attackers != rest.attackers] + [rest]
 
     def involves(self) -> tuple[str, ...]:
         return (*self.attackers, *self.terms.target)

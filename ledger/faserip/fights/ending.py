@@ -46,10 +46,10 @@ class FightEnded(Event):
         state.fight = None
 
     def involves(self) -> tuple[str, ...]:
-        return (*self.heroes, *self.defeated, *(who for it in self.beaten for who in it.who))
+        return (*self.heroes, *self.defeated, *(who for fallen in self.beaten for who in fallen.who))
 
     def tell(self, names: Names) -> str:
-        fell = [*(it.name(names) for it in self.beaten), *(names[who] for who in self.defeated)]
+        fell = [*(fallen.name(names) for fallen in self.beaten), *(names[who] for who in self.defeated)]
         ends = f"The fight ends after {counted(self.turns, 'turn')}"
         return f"{ends}. Down: {listed(fell)}" if fell else ends
 
@@ -67,8 +67,8 @@ def end_fight(decision: Decision[Faserip]) -> None:
         if who in down:
             groups.setdefault(state.roster[who].group or who, []).append(who)
     beaten = tuple(
-        Fallen(tuple(it), sum(worth_of(state, who).karma for who in it), state.roster[it[0]].group)
-        for it in groups.values()
+        Fallen(tuple(them), sum(worth_of(state, who).karma for who in them), state.roster[them[0]].group)
+        for them in groups.values()
     )
     players = [who for who in fight.order if not state.roster[who].npc]
     ended = FightEnded(

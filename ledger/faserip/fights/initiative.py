@@ -108,18 +108,18 @@ class Initiative(Command):
             for side in (HEROES, FOES)
             for members in self._rollers(decision.state, fight.side(side))
         ]
-        if not all(it.total for it in standings):
+        if not all(rolled.total for rolled in standings):
             return  # A dry run has left a die unrolled.
         # The sort is stable, so a full tie goes to the heroes.
-        standings.sort(key=lambda it: (-it.total, -it.intuition))
-        places = tuple(who for it in standings for who in it.members) if self.each else ()
+        standings.sort(key=lambda rolled: (-rolled.total, -rolled.intuition))
+        places = tuple(who for rolled in standings for who in rolled.members) if self.each else ()
         decision.emit(OrderSet(first=standings[0].side, places=places))
 
     def _gather(self, decision: Decision[Faserip]) -> Fight:
         state = decision.state
         if both := [state.named(who) for who in self.ally if who in self.foes]:
             raise Refusal(
-                f"{listed(it.name for it in both)} cannot be both ally and foe.",
+                f"{listed(named.name for named in both)} cannot be both ally and foe.",
                 "Choose a side.",
                 field="ally",
                 about=both,
@@ -155,7 +155,7 @@ class Initiative(Command):
         who = tuple(members) if self.each else ()
         group = state.roster[who[0]].group if len(who) > 1 else ""
         whose = group or (decision.name(who[0]) if who else f"the {side}")
-        quote = {"secret": True} if side == FOES or any(state.roster[it].npc for it in who) else {}
+        quote = {"secret": True} if side == FOES or any(state.roster[member].npc for member in who) else {}
         decision.quote(f"Initiative for {whose}: a d10 +{modifier}", modifier=modifier, **quote)
         total = 0
         with decision.separately():

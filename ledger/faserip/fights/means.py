@@ -41,7 +41,7 @@ def _name_and_form(state: Faserip, who: str, terms: AttackTerms) -> tuple[str, s
     if not terms.attack:
         if form or not hero.attacks:
             return "", form or BARE_HANDS
-        return next((name, it.form) for name, it in hero.attacks.items())
+        return next((name, attack.form) for name, attack in hero.attacks.items())
     usable = list(dict.fromkeys([*hero.attacks, *hero.powers, *hero.gear]))
     if not (form or same(terms.attack, usable)) and (bare := same(terms.attack, state.family("attacks"))):
         return "", bare

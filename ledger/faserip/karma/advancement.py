@@ -167,7 +167,7 @@ class Advance(Purchase):
             begins = f"The rank begins at {rank.least}, for {less:,}"
             text += f" {begins}."
             advice = advise(begins, retry(to=str(rank.least)).labelled(f"Raise it to {rank.least}", less))
-        decision.quote(text, prices=[{"number": number, "price": it} for number, it in prices.items()])
+        decision.quote(text, prices=[{"number": number, "price": cost} for number, cost in prices.items()])
         return advice
 
     def decide(self, decision: Decision[Faserip]) -> None:

@@ -38,8 +38,8 @@ def _set_adventure(state: Faserip, adventure: Adventure | None) -> None:
 
 
 def _end(decision: Decision[Faserip]) -> None:
-    for pool, it in decision.state.pools.items():
-        if it.temporary and not it.dissolved:
+    for pool, team in decision.state.pools.items():
+        if team.temporary and not team.dissolved:
             dissolve(decision, pool)
     decision.emit(AdventureEnded())
 

@@ -98,8 +98,8 @@ class Deed(Rewarding, Rolling):
     def _listed_deed(self, decision: Decision[Faserip], who: str, kind: str) -> None:
         state = decision.state
         gain, loss, weekly, forfeits, by_count = (
-            state.rules.get(f"deeds.{kind}.{it}", 0)
-            for it in ("gain", "loss", "weekly", "forfeits", "by_count")
+            state.rules.get(f"deeds.{kind}.{column}", 0)
+            for column in ("gain", "loss", "weekly", "forfeits", "by_count")
         )
         self._check_fields(
             kind,

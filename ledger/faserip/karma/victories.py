@@ -103,7 +103,7 @@ class Victory(SettlesFalls, Rewarding):
     def with_ids(self, history: Past, today: str) -> Self:
         command = super().with_ids(history, today)
         # The comma of 1,000 parts nothing.
-        texts = typed_parts(tuple(re.sub(r"(?<=\d),(?=\d{3}\b)", "", it) for it in each_of(self.foe)))
+        texts = typed_parts(tuple(re.sub(r"(?<=\d),(?=\d{3}\b)", "", text) for text in each_of(self.foe)))
         if not 1 <= len(texts) <= MOST_FOES:
             raise Refusal(
                 f"A victory is over 1 to {MOST_FOES:,} foes.", "Name them, or their ranks.", field="foe"

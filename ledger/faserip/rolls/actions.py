@@ -129,7 +129,7 @@ def _open_roll(decision: Decision[Faserip], who: str) -> OpenRoll:
 
 def _why_cannot_buy(state: Faserip, roll: OpenRoll, color: str | None) -> str:
     column, total = state.ladder.named(roll.column), roll.die + roll.karma
-    color = color or next((it for it in COLORS if column.needs(it) > total), COLORS[-1])
+    color = color or next((color for color in COLORS if column.needs(color) > total), COLORS[-1])
     if (short := column.needs(color) - total) <= 0:
         return "the roll is already there"
     if roll.pool and state.pools[roll.pool].locked:

@@ -174,7 +174,7 @@ class EndEffect(ForSeveral):
 
     def _meant(self, state: Faserip, who: str) -> list[Effect]:
         effects, name = state.heroes[who].effects, state.named(who)
-        labels = [it.label for it in effects.values() if it.label]
+        labels = [effect.label for effect in effects.values() if effect.label]
         if label := same(self.trait, labels):
             return [effects[label]]
         try:
@@ -183,9 +183,9 @@ class EndEffect(ForSeveral):
             if not labels:
                 raise
             return [effects[pick(self.trait, labels, f"effect on {name.name}", "trait", [name])]]
-        if on_trait := [it for it in effects.values() if it.trait == trait]:
+        if on_trait := [effect for effect in effects.values() if effect.trait == trait]:
             return on_trait
-        if len(begun := [it for it in labels if key(it).startswith(key(self.trait))]) == 1:
+        if len(begun := [other for other in labels if key(other).startswith(key(self.trait))]) == 1:
             return [effects[begun[0]]]
         lack = f"'s {trait} is under no effect." if trait else " has no effect on all rolls."
         raise Refusal(

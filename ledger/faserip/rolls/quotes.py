@@ -26,7 +26,7 @@ def quote_odds(
         reach = min(held, limit) if isinstance(limit, int) else held
         odds = min(100, odds + reach)
         text += f"\nwith {deposit} Karma down and up to {reach} in all: {odds}%"
-    table = ", ".join(f"{it} {column.needs(it)}" for it in COLORS[1:])
+    table = ", ".join(f"{color} {column.needs(color)}" for color in COLORS[1:])
     decision.quote(
         f"{text}\n{table}",
         column=column.name,

@@ -19,11 +19,11 @@ _PLAIN = ("action", "deed", ATTACK, "defense")
 
 def shifts_in_words(shifts: tuple[Shift, ...]) -> str:
     """The words that follow a column's name."""
-    return f" ({', '.join(f'{it.cs:+} {it.why}' for it in shifts)})" if shifts else ""
+    return f" ({', '.join(f'{shift.cs:+} {shift.why}' for shift in shifts)})" if shifts else ""
 
 
 def shifts_as_json(shifts: tuple[Shift, ...]) -> list[dict[str, Any]]:
-    return [{"cs": it.cs, "why": it.why} for it in shifts]
+    return [{"cs": shift.cs, "why": shift.why} for shift in shifts]
 
 
 class RollResult(Event):

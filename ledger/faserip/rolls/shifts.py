@@ -57,7 +57,7 @@ def may_be_shifted(state: Faserip, who: str) -> set[str]:
     hero = state.heroes[who]
     if hero.effects or hero.recovering or state.defense_of(who):
         return set(hero.ranked)
-    return {*hero.stunts, *(it.helps for it in hero.talents.values())}
+    return {*hero.stunts, *(talent.helps for talent in hero.talents.values())}
 
 
 def shifted(state: Faserip, rank: Rank, shifts: Iterable[Shift]) -> Column:

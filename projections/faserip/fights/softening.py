@@ -38,6 +38,6 @@ def _results_of(view: View[Faserip], entry: Entry, roll: RollResult) -> list[str
         return None
     if "attack" not in entry.command:  # It was settled later, so the form is in the entry that rolled it.
         earlier = view.entries(upto=entry.number - 1, tag=f"who:{roll.who}", newest_first=True)
-        entry = next((it for it in earlier if it.verb in ("roll", "stunt try")), entry)
+        entry = next((rolled for rolled in earlier if rolled.verb in ("roll", "stunt try")), entry)
     form = entry.command.get("attack")
     return view.state.words(f"attacks.{find_form(view.state, form)}") if form else None
