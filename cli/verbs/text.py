@@ -8,13 +8,13 @@ from typing import Any
 from projections.document import Lazy
 
 # Control characters and direction overrides in users' text must not reach the terminal.
-_UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_UNSAFE = "[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]"
 
 
 def escape_controls(text: str) -> str:
     if text.replace("\n", "").isprintable():
         return text
-    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n").replace("\t", " "))
+    return re.sub(_UNSAFE, lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n").replace("\t", " "))
 
 
 def json_pieces(data: Mapping[str, Any]) -> Iterator[str]:

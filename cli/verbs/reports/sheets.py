@@ -26,16 +26,3 @@ class Show(Query):
 
     def read(self, view: View) -> Report:
         return sheet(view, self.name)
-
-
-class Rules(Query):
-    """List every setting, with its value and meaning."""
-
-    verb = "rules"
-    section = "Campaign"
-    example = "rules"
-
-    def read(self, view: View) -> Report:
-        from projections.rulebook import rulebook
-
-        return rulebook(view)
