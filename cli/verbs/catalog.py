@@ -2,16 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import Annotated, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import click
 
 from cli.verbs.lines import split
 from cli.verbs.parsing import HelpWanted, parse
 from cli.verbs.verb import Query, Tool, Values, Verb, WriteVerb, report_verb, tool_verb, write_verb
-from ledger.command import Declaration
 from ledger.errors import Malformed, Refusal
-from ledger.grammar import COMMAND, arg
+from ledger.grammar import COMMAND
 from ledger.names import listed, nearest
 from ledger.registry import Registry
 from ledger.system import System
@@ -35,19 +34,6 @@ Options:
 """
 
 
-class Help(Declaration):
-    """List the verbs, or explain one."""
-
-    verb = "help"
-    section = "Campaign"
-    example = "help roll"
-
-    words: Annotated[tuple[str, ...], arg("VERB", many=True, refers="verb")] = ()
-
-
-HELP = Verb(Help)
-
-
 class Call(NamedTuple):
     """A line that has been read. `json` is whether it asks for its answer as JSON."""
 
@@ -65,9 +51,7 @@ class Catalog:
         self._reports = _reports_of(system.name)
 
     def names(self) -> list[str]:
-        return list(
-            dict.fromkeys([*self.system.commands, *sorted({*self._reports, *self._tools, HELP.name})])
-        )
+        return list(dict.fromkeys([*self.system.commands, *sorted({*self._reports, *self._tools, "help"})]))
 
     def verbs(self) -> list[Verb]:
         return [verb for name in self.names() if (verb := self.get(name))]
@@ -79,7 +63,11 @@ class Catalog:
             return write_verb(self.system.commands[name])
         if name in self._reports:
             return report_verb(self._reports[name])
-        return HELP if name == HELP.name else None
+        if name == "help":
+            from cli.verbs.help import HELP
+
+            return HELP
+        return None
 
     def find(self, words: Sequence[str]) -> tuple[Verb, Sequence[str]]:
         """The verb that the first words spell, and the words after it."""
@@ -104,7 +92,7 @@ class Catalog:
         """Raises `HelpWanted` for `help` and `--help`."""
         verb, rest = self.find(words)
         values = parse(verb, rest, casual)
-        if verb is HELP:
+        if verb.name == "help":
             if "words" not in values:
                 raise HelpWanted(self.overview())
             return self.parse([*values["words"], "--help"])

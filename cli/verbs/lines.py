@@ -7,15 +7,13 @@ from ledger.errors import Malformed
 
 # The words that end a prompt.
 LEAVING = ("quit", "exit")
-_PIECE = re.compile(
-    r"""(?P<gap>\s+)
+# Not compiled here, since a line from the shell comes already split.
+_PIECE = r"""(?xs) (?P<gap>\s+)
     | \$'(?P<escaped>(?:[^'\\]|\\.)*+)'
     | '(?P<single>[^']*)'
     | "(?P<double>(?:[^"\\]|\\.)*+)"
     | \\(?P<literal>.)
-    | (?P<bare>[^\s'"\\$]+|\$(?!'))""",
-    re.VERBOSE | re.DOTALL,
-)
+    | (?P<bare>[^\s'"\\$]+|\$(?!'))"""
 # Word processors and phones curl the quotes around a phrase.
 _CURLY = re.compile("\u201c([^\u201d]*)\u201d")
 _CASUAL = re.compile(r"(?<=\w)'|#\d")
@@ -40,6 +38,7 @@ def split(line: str, casual: bool = False) -> list[str]:
 
     On a `casual` line, typed at the table, `Ada's` and `#12` are plain words.
     """
+    pieces = re.compile(_PIECE)
     words: list[str] = []
     position, fresh = 0, True
     typed, joins = "", False
@@ -50,7 +49,7 @@ def split(line: str, casual: bool = False) -> list[str]:
             break
         elif fresh and (found := _CURLY.match(line, position)):
             piece = found[1]
-        elif found := _PIECE.match(line, position):
+        elif found := pieces.match(line, position):
             piece = _unquoted(found)
         else:
             raise _unfinished(line[position:])

@@ -1,13 +1,10 @@
 """The game clock, in seconds since the campaign began."""
 
 import re
-from typing import Annotated, Any
 
-from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.event import Event
-from ledger.grammar import Amount, Wording, arg, ungrouped
-from ledger.model.decision import Decision
+from ledger.grammar import ungrouped
 from ledger.model.state import State
 from ledger.names import Names, counted, listed
 
@@ -66,42 +63,3 @@ class TimePassed(Event):
 
     def tell(self, names: Names) -> str:
         return f"Time passes: {span(self.seconds, self.turn)}"
-
-
-class Passing(Command):
-    """The base of `wait` and `turn`. A game overrides `pass_time` to act on the time that passes."""
-
-    section = "Campaign"
-
-    def length(self) -> tuple[int, str]:
-        return 1, "turn"
-
-    def decide(self, decision: Decision[Any]) -> None:
-        count, unit = self.length()
-        turn = decision.state.number("clock.turn") if unit_of(unit) == "turn" else 0
-        self.pass_time(decision, seconds_in(decision.state, count, unit), turn)
-
-    def pass_time(self, decision: Decision[Any], seconds: int, turn: int) -> None:
-        decision.emit(TimePassed(seconds=seconds, turn=turn))
-
-
-class Wait(Passing):
-    """Move the game clock by turns, seconds, minutes, hours, days or weeks."""
-
-    verb = "wait"
-    caption = "Let time pass"
-    example = "wait 3 hours"
-
-    count: Annotated[Amount, arg("N"), Wording("How many")]
-    unit: Annotated[str, arg("UNIT", choices=UNITS)]
-
-    def length(self) -> tuple[int, str]:
-        return self.count, self.unit
-
-
-class Turn(Passing):
-    """Move the game clock by one turn."""
-
-    verb = "turn"
-    caption = "Next turn"
-    example = "turn"

@@ -1,6 +1,6 @@
 """What the passing of time does: rest, and the end of stunts, outages and cripplings."""
 
-from ledger.common import clock
+from ledger.common import clock, waiting
 from ledger.gurps.characters.abilities import CameOnline
 from ledger.gurps.characters.fatigue import rest
 from ledger.gurps.characters.powers import PowerRecovered
@@ -28,7 +28,7 @@ def _end_timed_effects(decision: GurpsDecision, who: str, new_day: bool) -> None
             decision.emit(UsesRefreshed(who=who, ability=name, uses=ability.used))
 
 
-class Passing(clock.Passing):
+class Passing(waiting.Passing):
     def pass_time(self, decision: GurpsDecision, seconds: int, turn: int) -> None:
         day = decision.state.clock // clock.DAY
         super().pass_time(decision, seconds, turn)
@@ -37,14 +37,14 @@ class Passing(clock.Passing):
             rest(decision, who, seconds)
 
 
-class Wait(Passing, clock.Wait):
+class Wait(Passing, waiting.Wait):
     """Move the game clock by turns, seconds, minutes, hours, days or weeks. Everyone rests meanwhile."""
 
     verb = "wait"
     example = "wait 30 minutes"
 
 
-class Turn(Passing, clock.Turn):
+class Turn(Passing, waiting.Turn):
     """Move the game clock by one turn, which is a second."""
 
     verb = "turn"

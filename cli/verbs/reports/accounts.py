@@ -1,4 +1,4 @@
-"""The reports that account for numbers, and the rules behind them."""
+"""The reports that account for numbers."""
 
 from typing import Annotated
 
@@ -102,16 +102,3 @@ class Why(Query):
         from projections.history.why import why
 
         return why(view, self.name, self.path, self.last)
-
-
-class Rules(Query):
-    """List every setting, with its value and meaning."""
-
-    verb = "rules"
-    section = "Campaign"
-    example = "rules"
-
-    def read(self, view: View) -> Report:
-        from projections.rulebook import rulebook
-
-        return rulebook(view)

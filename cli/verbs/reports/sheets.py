@@ -1,19 +1,9 @@
-"""The reports of how things stand."""
+"""The quickest report, alone so that it defines no other."""
 
 from cli.verbs.reports import AnyNameArg
 from cli.verbs.verb import Query
 from projections import Report, View
-from projections.sheets import lazy_status, sheet
-
-
-class Status(Query):
-    """Show the table at a glance."""
-
-    verb = "status"
-    example = "status"
-
-    def read(self, view: View) -> Report:
-        return lazy_status(view)
+from projections.sheets import sheet
 
 
 class Show(Query):

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 from ledger.advice import advise, suggest
 from ledger.command import Command
-from ledger.common.clock import Passing
 from ledger.common.story import Check
+from ledger.common.waiting import Passing
 from ledger.errors import Refusal
 from ledger.faserip.fights.ending import FightEnded
 from ledger.faserip.health.checks import Resist, check_name, ways_to_resist

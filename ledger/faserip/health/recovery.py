@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from ledger.advice import advise, retry, suggest
-from ledger.common import clock
+from ledger.common import waiting
 from ledger.common.clock import DAY, HOUR, TimePassed
 from ledger.errors import Refusal
 from ledger.faserip.conditions import remedy
@@ -145,7 +145,7 @@ def _regain(decision: Decision[Faserip], who: str, mental: bool, most: int, **ho
         decision.emit(regained)
 
 
-class Wait(clock.Wait, Rolling):
+class Wait(waiting.Wait, Rolling):
     """Move the game clock by turns, seconds, minutes, hours, days or weeks.
 
     The dying lose ranks, the unconscious wake, the hurt heal and effects end, each at its moment.
@@ -174,7 +174,7 @@ class Wait(clock.Wait, Rolling):
         pass_time(decision, seconds, turn, self.boost(decision))
 
 
-class Turn(clock.Turn, Rolling):
+class Turn(waiting.Turn, Rolling):
     """Move the game clock by one turn."""
 
     verb = "turn"

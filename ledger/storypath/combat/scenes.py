@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from ledger.command import Command
-from ledger.common import clock
+from ledger.common import clock, waiting
 from ledger.event import Event, Personal
 from ledger.grammar import Label, WhoArg, Wording, arg
 from ledger.names import Names, pick
@@ -203,7 +203,7 @@ class NewScene(Command):
         )
 
 
-class Passing(clock.Passing):
+class Passing(waiting.Passing):
     """In a fight, a turn of the clock is a round. Time given in other units stops the counting of rounds."""
 
     def pass_time(self, decision: StorypathDecision, seconds: int, turn: int) -> None:
@@ -213,13 +213,13 @@ class Passing(clock.Passing):
         super().pass_time(decision, seconds, turn)
 
 
-class Wait(Passing, clock.Wait):
+class Wait(Passing, waiting.Wait):
     """Move the game clock by turns, seconds, minutes, hours, days or weeks. In a fight, the round ends."""
 
     verb = "wait"
 
 
-class Turn(Passing, clock.Turn):
+class Turn(Passing, waiting.Turn):
     """Move the game clock by one turn. In a fight, the round ends."""
 
     verb = "turn"
