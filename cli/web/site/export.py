@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import closing, nullcontext
 from pathlib import Path
@@ -15,7 +16,7 @@ from cli.web.pages.renderer import Page, PageRenderer
 from cli.web.pages.routes import ROUTES
 from cli.web.pages.table import table_page
 from cli.web.site import files
-from cli.web.site.frames import Frames
+from cli.web.site.frames import Frames, write_index
 from ledger import progress
 from ledger.entry import Entry
 from ledger.errors import Refusal
@@ -29,6 +30,8 @@ from projections.view import View
 
 # A site takes about this many times as long over an entry as `verify` does.
 EFFORT = 15
+# With the reports, a second process takes one entry in this many, so that the two end together.
+OTHER_SHARE = 6
 # Lists what an export wrote, so that the next one replaces exactly that.
 MANIFEST = ".karmaledger-site"
 # The pages that are the same as the server's, with no query.
@@ -69,19 +72,22 @@ def _earlier_export(folder: Path, given: Path) -> list[Path]:
 
 
 def _write_site(view: View, filters: dict[str, Any], folder: Path) -> None:
-    """In a long campaign a second process writes the reports meanwhile, which is about half of the work."""
+    """In a long campaign a second process writes the reports and the earliest entries meanwhile."""
     to, store = _addresses(view, filters), view.history.log.store
-    job = store.label, view.today.seal, view.number, view.players, view.hero, filters, str(folder)
     shared = is_worth_sharing(store, view.number * EFFORT)
-    with in_another_process(reports_written, *job) if shared else nullcontext(bool) as written:
-        _write_log_and_replay(view, to, folder)
+    early_parts = len(to.logged) // files.LOG_PAGE // OTHER_SHARE if shared else 0
+    split = to.logged[early_parts * files.LOG_PAGE - 1] if early_parts else 0
+    job = store.label, view.today.seal, view.number, view.players, view.hero, filters, str(folder), split
+    with in_another_process(share_written, *job) if shared else nullcontext(bool) as written:
+        _write_entries(view, to, folder, split, view.number)
         if not written():
-            _write_reports(PageRenderer(view, to), folder)
+            _write_share(view, to, folder, split)
+    write_index(PageRenderer(view, to), folder)
     for name in ASSETS:
         (folder / "static" / name).write_bytes(assets()[name])
 
 
-def reports_written(
+def share_written(
     location: str,
     seal: str,
     number: int,
@@ -89,13 +95,24 @@ def reports_written(
     hero: str | None,
     filters: dict[str, Any],
     folder: str,
+    split: int,
 ) -> bool:
-    """Whether it wrote them from the campaign that has this seal. A second process runs it."""
+    """Whether it was written from the campaign that has this seal. A second process runs it."""
     with closing(open_store(location)) as store, store.connected():
         today = History(Log(store), int(seal.partition(":")[0]))
+        if today.seal != seal:
+            return False
         view = View(today.at(number), players, today, hero)
-        _write_reports(PageRenderer(view, _addresses(view, filters)), Path(folder))
-        return today.seal == seal
+        _write_share(view, _addresses(view, filters), Path(folder), split)
+        return True
+
+
+def _write_share(view: View, to: files.Files, folder: Path, split: int) -> None:
+    pages = PageRenderer(view, to)
+    for name, page in _reports(pages):
+        (folder / name).write_bytes(pages.whole(page).encode())
+    if split:
+        _write_entries(view, to, folder, 0, split)
 
 
 def _addresses(view: View, filters: dict[str, Any]) -> files.Files:
@@ -104,17 +121,21 @@ def _addresses(view: View, filters: dict[str, Any]) -> files.Files:
     return files.Files(view, list(filter(view.history.stands, range(1, view.number + 1))))
 
 
-def _write_log_and_replay(view: View, to: files.Files, folder: Path) -> None:
-    """They are made in one pass, so that each entry is read, redacted and worded once."""
+def _write_entries(view: View, to: files.Files, folder: Path, after: int, upto: int) -> None:
+    """The log's pages and the replay's frames, in one pass so that each entry is read, redacted and worded once."""
     pages = PageRenderer(view, to)
-    frames, logged, part = Frames(pages, folder), set(to.logged), 1
+    frames, logged, part = (
+        Frames(pages, folder),
+        set(to.logged),
+        bisect_right(to.logged, after) // files.LOG_PAGE + 1,
+    )
     listed: list[tuple[Entry, Markup]] = []
 
     def write_part() -> None:
         page = log.log_page(pages, listed[::-1], {}, to.log_part(part - 1), to.log_part(part + 1))
         (folder / to.log_part(part)).write_bytes(pages.whole(page).encode())
 
-    for step in view.replay(struck=True):
+    for step in view.replay(after, upto, struck=True):
         told = pages.told([step.entry], anchored=True)
         frames.add(step, told)
         if step.entry.number in logged:
@@ -122,14 +143,9 @@ def _write_log_and_replay(view: View, to: files.Files, folder: Path) -> None:
                 write_part()
                 listed, part = [], part + 1
             listed.append((step.entry, told))
-        progress.report("Drawing the replay", step.entry.number, view.number)
+        progress.report("Drawing the replay", step.entry.number - after, upto - after)
     write_part()
-    frames.finish()
-
-
-def _write_reports(pages: PageRenderer, folder: Path) -> None:
-    for name, page in _reports(pages):
-        (folder / name).write_bytes(pages.whole(page).encode())
+    frames.write_part()
 
 
 def _reports(pages: PageRenderer) -> Iterator[tuple[str, Page]]:

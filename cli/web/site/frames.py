@@ -12,7 +12,7 @@ import msgspec
 from markupsafe import Markup
 
 from cli.web.pages.reading.cards import banner, moment, party_card
-from cli.web.pages.reading.replay import has_left, nobody_yet, not_joined
+from cli.web.pages.reading.replay import has_left, nobody_yet, not_joined, session_starts
 from cli.web.pages.reading.sheet import sheet_parts
 from cli.web.pages.renderer import PageRenderer
 from cli.web.site.watching import Reads
@@ -41,21 +41,15 @@ class Frames:
     def __init__(self, pages: PageRenderer, folder: Path) -> None:
         self.pages = pages
         self.folder = folder
-        # The entries at which the parts begin, and the sessions.
-        self.firsts = [1]
-        self.sessions: list[int] = []
         self.frames: list[dict[str, Any]] = []
         self.pieces: dict[str, int] = {}
         self.heroes: dict[str, Drawn] = {}
 
     def add(self, step: ReplayStep, told: Markup) -> None:
-        number = step.entry.number
         begins_session = any(isinstance(event, SessionStarted) for event in step.entry.events)
-        if begins_session and self.pages.view.history.stands(number):
-            self.sessions.append(number)
-        if begins_session or len(self.frames) == MOST_FRAMES:
-            self._write_part()
-            self.firsts.append(number)
+        if self.frames and (begins_session or len(self.frames) == MOST_FRAMES):
+            self.write_part()
+        self.last = step.entry.number
         state = step.view.history.state
         heroes = (who for who in sorted(state.careers, key=creation_order) if not state.roster[who].npc)
         self.heroes = {who: self._drawn(step.view, who) for who in heroes if step.view.sees(who)}
@@ -63,10 +57,10 @@ class Frames:
         sheets = {who: self._kept(drawn.sheet) for who, drawn in self.heroes.items()}
         self.frames.append({"moment": moment(step, told), "party": self._kept(party), "sheets": sheets})
 
-    def finish(self) -> None:
-        self._write_part()
-        index = {"firsts": self.firsts, "sessions": self.sessions, "notJoined": not_joined(self.pages)}
-        self._write("frames.js", "const REPLAY", {**index, "loaded": {}})
+    def write_part(self) -> None:
+        first, part = self.last - len(self.frames) + 1, {"frames": self.frames, "pieces": list(self.pieces)}
+        _write(self.folder / f"frames-{first}.js", f"REPLAY.loaded[{first}]", part)
+        self.frames, self.pieces = [], {}
 
     def _drawn(self, then: View, who: str) -> Drawn:
         """Most entries leave most sheets as they were, so one is drawn again only if something that it read changed."""
@@ -87,11 +81,17 @@ class Frames:
     def _kept(self, pieces: Sequence[str]) -> list[int]:
         return [self.pieces.setdefault(html, len(self.pieces)) for html in pieces]
 
-    def _write_part(self) -> None:
-        first, part = self.firsts[-1], {"frames": self.frames, "pieces": list(self.pieces)}
-        self._write(f"frames-{first}.js", f"REPLAY.loaded[{first}]", part)
-        self.frames, self.pieces = [], {}
 
-    def _write(self, name: str, variable: str, value: object) -> None:
-        text = msgspec.json.encode(value, enc_hook=str.__str__)
-        (self.folder / name).write_bytes(b"%s = %s;\n" % (variable.encode(), text))
+def write_index(pages: PageRenderer, folder: Path) -> None:
+    """It lists the entries at which the folder's parts begin, and the sessions."""
+    index = {
+        "firsts": sorted(int(part.stem.removeprefix("frames-")) for part in folder.glob("frames-*.js")),
+        "sessions": [start.number for start in session_starts(pages.view)],
+        "notJoined": not_joined(pages),
+        "loaded": {},
+    }
+    _write(folder / "frames.js", "const REPLAY", index)
+
+
+def _write(file: Path, variable: str, value: object) -> None:
+    file.write_bytes(b"%s = %s;\n" % (variable.encode(), msgspec.json.encode(value, enc_hook=str.__str__)))

@@ -47,13 +47,21 @@ def test_a_players_site_keeps_no_secret_even_over_a_judges_copy(evening, tmp_pat
 
 @pytest.mark.parametrize("players", [False, True])
 def test_two_processes_write_the_same_site_as_one(evening, tmp_path, monkeypatch, players):
-    alone = export(evening, tmp_path / "alone", players, character="Bo")
+    def site_in(name):
+        files = export(evening, tmp_path / name, players)
+        frames = [frame for part in stored_frames(files).values() for frame in part]
+        return frames, {name: text for name, text in files.items() if name.endswith(".html")}
+
+    monkeypatch.setattr(site, "OTHER_SHARE", 2)
+    while evening("status")["entries"] < 2 * site_files.LOG_PAGE + 10:
+        evening.script("award Ada 1 patrol\n" * 100)
+    alone = site_in("alone")
     monkeypatch.setattr(site, "is_worth_sharing", lambda *_: True)
     with monkeypatch.context() as patch:
-        patch.delattr(site, "_reports")  # Only the other process can write them.
-        assert export(evening, tmp_path / "shared", players, character="Bo") == alone
-    monkeypatch.setattr(site.reports_written, "__name__", "missing")
-    assert export(evening, tmp_path / "failed", players, character="Bo") == alone
+        patch.delattr(site, "_write_share")  # Only the other process can write its share.
+        assert site_in("shared") == alone
+    monkeypatch.setattr(site.share_written, "__name__", "missing")
+    assert site_in("failed") == alone
 
 
 def test_a_site_never_replaces_other_files(evening, tmp_path):
