@@ -30,6 +30,8 @@ class Key(NamedTuple):
     detail: str = ""
     price: int | None = None
     asks: bool = False
+    # The first entry that it takes back or restores, if it is Undo or Redo.
+    amends: int | None = None
 
 
 def fields_for(actor: Actor, system: System[Any], verb: str) -> list[FormField]:

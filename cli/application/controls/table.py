@@ -53,7 +53,7 @@ def amending_key(buttons: Buttons, command: Amendment) -> Key | None:
     what = in_words(headline(buttons.view.entry(numbers[0])))
     if len(numbers) > 1:
         what = f"{len(numbers):,} entries, from: {what}"
-    return key._replace(detail=f"#{numbers[0]} {what}")
+    return key._replace(detail=f"#{numbers[0]} {what}", amends=numbers[0])
 
 
 def waiting(buttons: Buttons) -> Iterator[Line]:

@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Callable
 
 from cli.application import Actor, Application
 from cli.application.files.campaign_pool import CampaignPool, seal_of
+from cli.verbs.words import in_words
 from cli.web.server.file_watch import FileWatch
 from cli.web.server.links import JUDGE, view_for
 from ledger.errors import LedgerError
@@ -93,6 +94,7 @@ class Feed:
             events = []
             application = Application(campaign, Actor.the_judge() if holder == JUDGE else Actor.onlooker())
             for entry, lines in application.since(max(after, view.number - LONGEST_BACKLOG), view):
-                data = {"entry": entry.number, "text": [line.text for line in lines]}
+                text = [line.text for line in lines]
+                data = {"entry": entry.number, "text": text, "words": list(map(in_words, text))}
                 events.append(f"id: {entry.number}\ndata: {json.dumps(data)}\n\n")
             return view.number, "".join(events)

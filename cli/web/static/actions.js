@@ -19,7 +19,7 @@
   let queue = Promise.resolve();
   let opener = null;
   let lastTap = null;
-  let undo = { detail: undoButton()?.textContent, press: undoButton()?.value, seenBefore: null, changedAt: 0 };
+  let undo = { entry: undoButton()?.dataset.amends, press: undoButton()?.value, seenBefore: null, changedAt: 0 };
 
   document.documentElement.classList.add("scripted");
   // After a form sent without scripts, the page at hand is the front page.
@@ -43,11 +43,11 @@
   /** Notes when someone else's entry changes what Undo would take back. */
   function watchUndo(own) {
     const button = undoButton();
-    if (own || button?.textContent !== undo.detail) {
+    if (own || button?.dataset.amends !== undo.entry) {
       undo.seenBefore = own || !undo.press ? null : JSON.parse(undo.press).seen;
       undo.changedAt = performance.now();
     }
-    undo = { ...undo, detail: button?.textContent, press: button?.value };
+    undo = { ...undo, entry: button?.dataset.amends, press: button?.value };
   }
 
   function show(answer) {

@@ -122,7 +122,7 @@
     told = entry.entry;
     if (Date.now() < sentUntil || !(follows || timeline) || WARNINGS[reported]) return;
     // An entry's first line says what was tried. How it went comes after.
-    const lines = entry.text.slice(0, NEWS_LINES);
+    const lines = entry.words.slice(0, NEWS_LINES);
     announce(`#${entry.entry} ${lines.join("\n")}`);
     fading = setTimeout(() => news.replaceChildren(), NEWS_MS + lines.length * NEWS_LINE_MS);
   }

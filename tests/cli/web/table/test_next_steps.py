@@ -12,6 +12,13 @@ def test_another_devices_roll_is_announced_with_its_outcome(finger, table, expec
     expect(page.locator("#news")).to_be_empty(timeout=1000)
 
 
+def test_news_is_told_in_the_words_of_the_page(finger, table, expect):
+    page = finger().page
+    expect(page.locator("#pulse")).to_have_text("Live")
+    table("rules set karma.defeat_public=7")
+    expect(page.locator("#news")).to_contain_text("“Karma, defeat public”")
+
+
 def test_a_player_attacks_with_a_power_that_is_not_listed_as_an_attack(finger, table, expect):
     table("initiative Siren")
     ada = finger("Ada")
