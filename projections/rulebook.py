@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, TypedDict
 
-from ledger.advice import TO_FILL, suggest
+from ledger.advice import TO_FILL, Suggestion, suggest
 from ledger.common.founding import newer_rules
 from ledger.model.settings import spelled
 from projections.document import Block, Heading, Lazy, Line, Report, Table
@@ -31,6 +31,10 @@ def rulebook(view: View) -> Report[RulebookJson]:
     return Report(data, Lazy(_page, data))
 
 
+def adopting(offered: dict[str, Any]) -> Suggestion:
+    return suggest("rules set", settings=tuple(f"{key}={spelled(value)}" for key, value in offered.items()))
+
+
 def _page(data: RulebookJson) -> Iterator[Block]:
     yield Heading("Rules in force")
     rows = [[key, spelled(value), data["meanings"][key]] for key, value in data["rules"].items()]
@@ -42,8 +46,7 @@ def _page(data: RulebookJson) -> Iterator[Block]:
             for key, value in offered.items()
         ]
         yield Table(["Setting", "Here", "In a new campaign", "Meaning"], rows)
-        settings = tuple(f"{key}={spelled(value)}" for key, value in offered.items())
-        adopt = suggest("rules set", settings=settings).labelled("Adopt the newer rules")
+        adopt = adopting(offered).labelled("Adopt the newer rules")
         yield Line("This campaign plays as it did before these existed. Adopt them", suggestions=(adopt,))
     change = suggest("rules set", settings=TO_FILL).labelled("Change a rule")
     yield Line("Record a house rule", "dim", suggestions=(change,))

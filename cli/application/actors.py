@@ -34,8 +34,9 @@ class Actor(NamedTuple):
         return cls("judge", real_dice=True)
 
     @classmethod
-    def player(cls, hero: str, real_dice: bool = False) -> "Actor":
-        return cls("player", hero, real_dice)
+    def player(cls, hero: str | None, real_dice: bool = False) -> "Actor":
+        """Without a hero, they look on."""
+        return cls("player", hero, real_dice) if hero else cls.onlooker()
 
     @classmethod
     def onlooker(cls) -> "Actor":

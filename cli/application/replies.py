@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from operator import gt, lt
 from typing import Any
 
 from ledger.advice import TO_FILL, Advice, advise, suggest
@@ -86,13 +87,7 @@ def _dates_out_of_order(view: View, entry: Entry) -> Iterator[Advice]:
         below = max((min(last, number - 1) for first, last in runs if first < number), default=None)
         above = min((max(first, number + 1) for first, last in runs if last > number), default=None)
         mend = suggest("session edit", number=number, date=TO_FILL).labelled("Change the date")
-        if below is not None and event.date < (date := past.session(below).date):
-            yield advise(
-                f"Session {number} is dated before session {below}, of {date}. If that is a slip, mend it",
-                mend,
-            )
-        if above is not None and event.date > (date := past.session(above).date):
-            yield advise(
-                f"Session {number} is dated after session {above}, of {date}. If that is a slip, mend it",
-                mend,
-            )
+        for other, side, is_amiss in ((below, "before", lt), (above, "after", gt)):
+            if other is not None and is_amiss(event.date, date := past.session(other).date):
+                slip = f"Session {number} is dated {side} session {other}, of {date}"
+                yield advise(f"{slip}. If that is a slip, mend it", mend)

@@ -84,11 +84,8 @@ class Drawing:
                 own = pick.press.encoded()
                 gone = [own] if option.several else [other.press.encoded() for other in option.picks]
                 kept = (*(other for other in picks if other not in gone), *([] if pick.picked else [own]))
-                key = Key(
-                    step.press,
-                    f"{'Take off' if pick.picked else option.title}: {pick.label}",
-                    price=pick.price,
-                )
+                label = f"{'Take off' if pick.picked else option.title}: {pick.label}"
+                key = Key(step.press, label, price=pick.price)
                 offer = self._offer(step.press, picks=kept, dice=dice, redraws=True)
                 items.append((option.title, Button(_label(key), offer)))
         if step.dice is not None:
@@ -130,9 +127,8 @@ class Drawing:
 
 
 def _is_only_a_keypad(step: MenuStep) -> bool:
-    return not step.options and [(bool(group.keypad), len(group.keys)) for group in step.groups] == [
-        (True, 1)
-    ]
+    groups = step.groups
+    return not step.options and len(groups) == 1 and bool(groups[0].keypad) and len(groups[0].keys) == 1
 
 
 def _label(key: Key) -> str:

@@ -19,9 +19,8 @@ def suggestions(view: View, param: Param, text: str, subject: str | None) -> lis
     if param.refers == "line":
         found = _lines(completer, text)
     elif param.refers == "hero":
-        found = (
-            it.text for it in beginning(text, (Candidate(view.name(it)) for it in view.player_characters()))
-        )
+        heroes = (Candidate(view.name(who)) for who in view.player_characters())
+        found = (hero.text for hero in beginning(text, heroes))
     elif param.refers == "path":
         paths = (it.text.removesuffix("=") for it in completer.values(param, text, subject))
         found = (it for it in paths if text.casefold() in it.casefold())

@@ -129,10 +129,7 @@ class DiscordTable:
         with self.pool.borrowed() as campaign:
             holder = binding.heroes.get(member)
             hero = hero_of(View.of(campaign, players=True), holder) if holder else None
-            if member == binding.judge:
-                actor = Actor.the_judge()
-            else:
-                actor = Actor.player(hero, self.player_dice) if hero else Actor.onlooker()
+            actor = Actor.the_judge() if member == binding.judge else Actor.player(hero, self.player_dice)
             yield Application(campaign, actor), hero
 
     def _give(self, view: View, name: str, member: int | None) -> Answer:

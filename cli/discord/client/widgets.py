@@ -24,13 +24,9 @@ def contents(message: Message) -> dict[str, Any]:
 def form(offer: Offer) -> ui.Modal:
     modal = ui.Modal(title=shortened(offer.title, LONGEST_TITLE), custom_id=offer.id)
     for blank in offer.blanks:
-        modal.add_item(
-            ui.Label(
-                text=shortened(blank.label, LONGEST_TITLE),
-                description=shortened(blank.hint, LONGEST_CHOICE) or None,
-                component=ui.TextInput(custom_id=blank.name, required=blank.required),
-            )
-        )
+        text, hint = shortened(blank.label, LONGEST_TITLE), shortened(blank.hint, LONGEST_CHOICE)
+        box: ui.TextInput[ui.Modal] = ui.TextInput(custom_id=blank.name, required=blank.required)
+        modal.add_item(ui.Label(text=text, description=hint or None, component=box))
     modal.stop()
     return modal
 

@@ -14,6 +14,7 @@ from cli.verbs.words import in_words, setting_in_words, value_in_words
 from cli.web.judge.host import Host
 from cli.web.numbers import number_in
 from cli.web.pages.markup import render
+from cli.web.pages.reading.reports import newer
 from cli.web.pages.renderer import Page
 from cli.web.server.forms import posted
 from ledger.campaign import Campaign
@@ -21,6 +22,7 @@ from ledger.common.founding import SetRules, beginning, newer_rules
 from ledger.errors import Malformed, Refusal
 from ledger.model.presets import load_rules
 from ledger.model.settings import COMMON, Setting, spelled
+from projections.rulebook import rulebook
 from projections.view import View
 
 MOST_FIELDS = 1000
@@ -32,7 +34,6 @@ class Rule(NamedTuple):
 
     key: str
     label: str
-    means: str
     setting: Setting
     typed: str
     usual: str
@@ -47,49 +48,35 @@ class Topic(NamedTuple):
     blank: list[Rule]
 
 
-class HouseRules:
-    def __init__(self, host: Host) -> None:
-        self.host = host
+async def house_rules(host: Host, request: Request) -> Response:
+    typed = await posted(request, MOST_FIELDS, blanks=True) if request.method == "POST" else None
+    return await to_thread.run_sync(_answer, host, request.query_params, typed)
 
-    async def answer(self, request: Request) -> Response:
-        typed = await posted(request, MOST_FIELDS, blanks=True) if request.method == "POST" else None
-        return await to_thread.run_sync(self._answer, request.query_params, typed)
 
-    def _answer(self, query: Mapping[str, str], typed: Mapping[str, str] | None) -> Response:
-        with self.host.pool.borrowed() as campaign:
-            fault = []
-            if typed is not None:
-                try:
-                    saved = _save(campaign, typed)
-                except (Refusal, Malformed) as error:
-                    fault = [*map(in_words, error.sentences)]
-                else:
-                    topic = typed.get("_topic", "")
-                    next_page = f"house-rules?{urlencode({'topic': topic, 'saved': saved})}"
-                    return RedirectResponse(f"{next_page}#topic-{_slug(topic)}", 303)
-            view, typed = View.of(campaign), typed or {}
-            offered = [
-                (
-                    setting_in_words(key),
-                    _meaning(view, key),
-                    value_in_words(view.state.rules.get(key, "none")),
-                    value_in_words(value),
-                )
-                for key, value in newer_rules(view.history).items()
-            ]
-            body = render(
-                "judge/house_rules",
-                topics=_topics(view, typed),
-                offered=offered,
-                chosen=typed.get("_topic", query.get("topic")),
-                saved=None if fault else query.get("saved"),
-                fault=fault,
-                seen=typed.get("_seen", view.number),
-                row_name=typed.get("_row", ""),
-            )
-            return self.host.judges_page(
-                campaign, Page("House rules", "house-rules", body), 422 if fault else 200
-            )
+def _answer(host: Host, query: Mapping[str, str], typed: Mapping[str, str] | None) -> Response:
+    with host.pool.borrowed() as campaign:
+        fault = []
+        if typed is not None:
+            try:
+                saved = _save(campaign, typed)
+            except (Refusal, Malformed) as error:
+                fault = [*map(in_words, error.sentences)]
+            else:
+                topic = typed.get("_topic", "")
+                next_page = f"house-rules?{urlencode({'topic': topic, 'saved': saved})}"
+                return RedirectResponse(f"{next_page}#topic-{_slug(topic)}", 303)
+        view, typed = View.of(campaign), typed or {}
+        body = render(
+            "judge/house_rules",
+            topics=_topics(view, typed),
+            offered=newer(rulebook(view).data),
+            chosen=typed.get("_topic", query.get("topic")),
+            saved=None if fault else query.get("saved"),
+            fault=fault,
+            seen=typed.get("_seen", view.number),
+            row_name=typed.get("_row", ""),
+        )
+        return host.judges_page(campaign, Page("House rules", "house-rules", body), 422 if fault else 200)
 
 
 def _save(campaign: Campaign, typed: Mapping[str, str]) -> int:
@@ -139,13 +126,11 @@ def _topics(view: View, typed: Mapping[str, str]) -> list[Topic]:
         topic = topics.setdefault(name, Topic(name, setting_in_words(name), {}, []))
         usual = value_in_words(book[key]) if book.get(key, value) != value else ""
         shown = typed.get(key, spelled(value).replace(",", ", "))
-        topic.rows.setdefault(row, []).append(Rule(key, label, _meaning(view, key), setting, shown, usual))
+        topic.rows.setdefault(row, []).append(Rule(key, label, setting, shown, usual))
     for key, setting in settings.known.items():
         if "*" in key and (name := _parts(key)[0]) in topics:
             label = _parts(key)[2].replace("*", "Value")
-            topics[name].blank.append(
-                Rule(key, label, in_words(setting.means), setting, typed.get(key, ""), "")
-            )
+            topics[name].blank.append(Rule(key, label, setting, typed.get(key, ""), ""))
     return list(topics.values())
 
 
@@ -159,8 +144,3 @@ def _parts(key: str) -> tuple[str, str, str]:
 
 def _slug(name: str) -> str:
     return re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:60]
-
-
-def _meaning(view: View, key: str) -> str:
-    setting = view.system.settings.find(key)
-    return in_words(setting.means) if setting else ""

@@ -8,7 +8,6 @@ from anyio import CapacityLimiter, to_thread
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
-from cli.application import Actor, Application, Stored
 from cli.application.actors import default_author
 from cli.application.files.reading import ImportOptions
 from cli.web.judge.host import Host
@@ -18,13 +17,12 @@ from cli.web.judge.uploads import Upload, Uploads, is_upload, received
 from cli.web.pages.markup import render
 from cli.web.pages.renderer import Page
 from cli.web.server.forms import posted
-from ledger.advice import TO_FILL, Advice, Suggestion, suggest
+from ledger.advice import TO_FILL, Advice, Suggestion
 from ledger.campaign import Campaign
 from ledger.copies.from_jsonl import is_export
 from ledger.errors import Malformed, Refusal
 from ledger.importers import BadRows, ImportReport, Source, import_files, limits
 from ledger.importers.importing import formats_of
-from ledger.model.state import CHARACTER
 from ledger.store.disk import DATABASE_MARK
 from projections.view import View
 
@@ -57,9 +55,8 @@ class Importing:
     async def answer(self, request: Request) -> Response:
         try:
             if request.method != "POST":
-                return await to_thread.run_sync(
-                    self._show, _answers(request.query_params), limiter=self._queue
-                )
+                answers = _answers(request.query_params)
+                return await to_thread.run_sync(self._show, answers, limiter=self._queue)
             if not is_upload(request):
                 return await to_thread.run_sync(self._act, await posted(request), limiter=self._queue)
             async with received(request) as sent:
@@ -76,13 +73,15 @@ class Importing:
                 if refused := Merging(self.host, campaign, upload, answers["upload"]).act(typed):
                     return refused
             elif "undo" in typed:
-                _undo(campaign, upload)
+                late = "More has been recorded since, so the import was not taken back."
+                if upload.stored and upload.stored.entries:
+                    upload.undo(campaign, upload.stored.entries[-1], Refusal(late, "Strike it in the log."))
             elif not upload.stored:
                 if typed.get("seal") != campaign.history().seal:
-                    changed = [
+                    changed = (
                         "The campaign has changed since you looked, so nothing was stored yet. Look again."
-                    ]
-                    return self._preview(campaign, upload, answers, changed)
+                    )
+                    return self._preview(campaign, upload, answers, [changed])
                 upload.stored = _import(campaign, upload, answers, dry_run=False)
         return RedirectResponse(_address(answers), 303)
 
@@ -105,15 +104,15 @@ class Importing:
             return self._preview(campaign, upload, answers, [])
 
     def _preview(self, campaign: Campaign, upload: Upload, answers: Answers, fault: list[str]) -> Response:
-        view, report, ready = View.of(campaign), None, True
+        view, report, ready = View.of(campaign), None, False
         try:
-            report = _import(campaign, upload, answers, dry_run=True)
-            advice = [it for file in report.files for it in file.advice]
+            report, ready = _import(campaign, upload, answers, dry_run=True), True
         except BadRows as bad:
-            report, ready = bad.report, False
-            advice = [it for file in report.files for it in file.advice]
+            report = bad.report
         except (Refusal, Malformed) as error:
-            fault, advice, ready = plain_lines(error), [it for it in error.advice if it.suggestions], False
+            fault, advice = plain_lines(error), [way for way in error.advice if way.suggestions]
+        if report:
+            advice = [way for file in report.files for way in file.advice]
         roles = [name.removeprefix(COLUMN) for name in answers if name.startswith(COLUMN)]
         return self._page(
             campaign,
@@ -155,20 +154,8 @@ def _import(campaign: Campaign, upload: Upload, answers: Answers, dry_run: bool)
     return import_files(campaign, sources, dry_run=dry_run, skip_bad=asked.skip_bad, remarks=default_author())
 
 
-def _undo(campaign: Campaign, upload: Upload) -> None:
-    if upload.undone or not (upload.stored and upload.stored.entries):
-        return
-    application = Application(campaign, Actor.the_judge())
-    outcome = application.submit(application.following(suggest("undo"), upload.stored.entries[-1]))
-    if not isinstance(outcome, Stored):
-        raise Refusal(
-            "More has been recorded since, so the import was not taken back.", "Strike it in the log."
-        )
-    upload.undone = True
-
-
 def _characters(view: View) -> list[str]:
-    return [view.name(who) for who in view.in_play() if view.state.roster[who].sort == CHARACTER]
+    return list(map(view.name, view.in_play()))
 
 
 def _questions(advice: list[Advice], answers: Answers, view: View) -> Iterator[Question]:

@@ -33,66 +33,58 @@ class Link(NamedTuple):
     code: Markup
 
 
-class Invite:
-    def __init__(self, host: Host) -> None:
-        self.host = host
+async def invite(host: Host, request: Request) -> Response:
+    local, fault = bool(request.scope.get("local")), []
+    if request.method == "POST":
+        try:
+            return RedirectResponse(await _change(host, await posted(request), local), 303)
+        except Refusal as refusal:
+            fault = plain_lines(refusal)
+    return await to_thread.run_sync(_page, host, request.query_params.get("replaced"), local, fault)
 
-    async def answer(self, request: Request) -> Response:
-        local, fault = bool(request.scope.get("local")), []
-        if request.method == "POST":
-            try:
-                return RedirectResponse(await self._change(await posted(request), local), 303)
-            except Refusal as refusal:
-                fault = plain_lines(refusal)
-        return await to_thread.run_sync(self._page, request.query_params.get("replaced"), local, fault)
 
-    async def _change(self, typed: Mapping[str, str], local: bool) -> str:
-        """Does what the form asks, and returns the address to show next."""
-        host = self.host
-        if "network" in typed:
-            if not (host.network and local):
-                raise HTTPException(
-                    403, "The network is switched only on the computer that runs karmaledger."
-                )
-            if typed["network"] == "on":
-                await host.network.switch_on(typed.get("address", ""))
-            else:
-                await host.network.switch_off()
-            return "invite"
-        if "dice" in typed:
-            host.player_dice = typed["dice"] == "on"
-            return "invite#dice"
-        holder = typed.get("holder", "")
-        host.keyring.replace(holder)
-        return f"../{host.keyring.token(JUDGE)}/invite?{urlencode({'replaced': holder})}#{_anchor(holder)}"
+async def _change(host: Host, typed: Mapping[str, str], local: bool) -> str:
+    """Does what the form asks, and returns the address to show next."""
+    if "network" in typed:
+        if not (host.network and local):
+            raise HTTPException(403, "The network is switched only on the computer that runs karmaledger.")
+        if typed["network"] == "on":
+            await host.network.switch_on(typed.get("address", ""))
+        else:
+            await host.network.switch_off()
+        return "invite"
+    if "dice" in typed:
+        host.player_dice = typed["dice"] == "on"
+        return "invite#dice"
+    holder = typed.get("holder", "")
+    host.keyring.replace(holder)
+    return f"../{host.keyring.token(JUDGE)}/invite?{urlencode({'replaced': holder})}#{_anchor(holder)}"
 
-    def _page(self, replaced: str | None, local: bool, fault: list[str]) -> Response:
-        host = self.host
-        addresses = host.network.addresses() if host.network and local else []
-        listening = urlsplit(host.network.origin).hostname if host.network and local else None
-        with host.pool.borrowed() as campaign:
-            view = View.of(campaign)
-            links = [
-                Link(it, hero_of(view, it), label, _anchor(it), host.link(it), _code(host.link(it)))
-                for it, label in holders(view).items()
-            ]
-            body = render(
-                "judge/invite",
-                view=view,
-                links=sorted(links, key=lambda it: (it.holder == JUDGE, it.holder == PLAYERS)),
-                replaced=replaced,
-                fault=fault,
-                unsaved=host.keyring.unsaved,
-                moved=listening and listening not in addresses,
-                reachable=urlsplit(links[0].address).hostname not in LOOPBACK,
-                network=host.network,
-                local=local,
-                addresses=addresses,
-                player_dice=host.player_dice,
-            )
-            return host.judges_page(
-                campaign, Page("Invite", "invite", body), 422 if fault else 200, not fault
-            )
+
+def _page(host: Host, replaced: str | None, local: bool, fault: list[str]) -> Response:
+    addresses = host.network.addresses() if host.network and local else []
+    listening = urlsplit(host.network.origin).hostname if host.network and local else None
+    with host.pool.borrowed() as campaign:
+        view = View.of(campaign)
+        links = [
+            Link(it, hero_of(view, it), label, _anchor(it), host.link(it), _code(host.link(it)))
+            for it, label in holders(view).items()
+        ]
+        body = render(
+            "judge/invite",
+            view=view,
+            links=sorted(links, key=lambda it: (it.holder == JUDGE, it.holder == PLAYERS)),
+            replaced=replaced,
+            fault=fault,
+            unsaved=host.keyring.unsaved,
+            moved=listening and listening not in addresses,
+            reachable=urlsplit(links[0].address).hostname not in LOOPBACK,
+            network=host.network,
+            local=local,
+            addresses=addresses,
+            player_dice=host.player_dice,
+        )
+        return host.judges_page(campaign, Page("Invite", "invite", body), 422 if fault else 200, not fault)
 
 
 def _anchor(holder: str) -> str:

@@ -7,7 +7,6 @@ from tempfile import TemporaryDirectory
 
 from starlette.responses import Response
 
-from cli.application import Actor, Application, Stored
 from cli.application.files.merging import merge_copy
 from cli.web.judge.host import Host
 from cli.web.judge.messages import plain_lines
@@ -15,7 +14,6 @@ from cli.web.judge.uploads import Upload
 from cli.web.pages.addresses import Addresses, Query
 from cli.web.pages.markup import Typesetter, render
 from cli.web.pages.renderer import Page
-from ledger.advice import suggest
 from ledger.campaign import Campaign
 from ledger.copies.from_jsonl import campaign_from_export, is_export
 from ledger.errors import LedgerError, Refusal, StoreError
@@ -60,10 +58,15 @@ class Merging:
 
     def act(self, typed: Mapping[str, str]) -> Response | None:
         """Merges, or undoes the merge. If that cannot be done, it gives the page that says why."""
+        merged = self.upload.merged
         try:
             if "undo" in typed:
-                self._undo()
-            elif not self.upload.merged:
+                late = Refusal(
+                    "More has been recorded since, so the merge was not taken back.", "Undo that first."
+                )
+                if merged and merged.data["outcome"] == "merged":
+                    self.upload.undo(self.campaign, merged.data["last"], late)
+            elif not merged:
                 if typed.get("seal") != self.campaign.history().seal:
                     raise Refusal(
                         "The campaign has changed since you looked, so nothing was merged yet.", "Look again."
@@ -95,14 +98,3 @@ class Merging:
             if error.field == "other":
                 raise Refusal(error.cause, "Import, on the home page, makes a campaign of it.") from None
             raise
-
-    def _undo(self) -> None:
-        merge = self.upload.merged.data if self.upload.merged else None
-        if self.upload.undone or not merge or merge["outcome"] != "merged":
-            return
-        application = Application(self.campaign, Actor.the_judge())
-        if not isinstance(application.submit(application.following(suggest("undo"), merge["last"])), Stored):
-            raise Refusal(
-                "More has been recorded since, so the merge was not taken back.", "Undo that first."
-            )
-        self.upload.undone = True

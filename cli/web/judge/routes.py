@@ -1,6 +1,7 @@
 """The Judge's addresses, each refused to every other link."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -9,9 +10,9 @@ from starlette.routing import Route
 
 from cli.web.judge.downloads import Downloads
 from cli.web.judge.host import Host
-from cli.web.judge.house_rules import HouseRules
+from cli.web.judge.house_rules import house_rules
 from cli.web.judge.importing import Importing
-from cli.web.judge.invite import Invite
+from cli.web.judge.invite import invite
 from cli.web.judge.uploads import Uploads
 from cli.web.server.links import JUDGE
 
@@ -29,8 +30,8 @@ def judges_routes(host: Host, uploads: Uploads) -> list[Route]:
 
     downloads = Downloads(host)
     return [
-        _route("invite", Invite(host).answer, "POST"),
-        _route("house-rules", HouseRules(host).answer, "POST"),
+        _route("invite", partial(invite, host), "POST"),
+        _route("house-rules", partial(house_rules, host), "POST"),
         _route("import", Importing(host, uploads).answer, "POST"),
         _route("downloads", downloads.page),
         _route("download", downloads.file),

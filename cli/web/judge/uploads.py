@@ -13,7 +13,10 @@ from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 
+from cli.application import Actor, Application, Stored
 from cli.web.server.forms import NOT_A_FORM
+from ledger.advice import suggest
+from ledger.campaign import Campaign
 from ledger.errors import Refusal
 from ledger.importers import ImportReport, limits
 from projections.document import Report
@@ -38,6 +41,14 @@ class Upload:
     merged: Report[MergeJson] | None = None
     undone: bool = False
     lock: Lock = field(default_factory=Lock)
+
+    def undo(self, campaign: Campaign, last: int | None, otherwise: Refusal) -> None:
+        """Takes back what it stored, up to entry `last`, unless more has been recorded since."""
+        if last and not self.undone:
+            application = Application(campaign, Actor.the_judge())
+            if not isinstance(application.submit(application.following(suggest("undo"), last)), Stored):
+                raise otherwise
+            self.undone = True
 
 
 class Uploads:

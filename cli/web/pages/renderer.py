@@ -27,7 +27,6 @@ class Page(NamedTuple):
     body: Markup
     rest: Markup = Markup()
     desk: bool = False
-    focus: str | None = None
     status: int = 200
 
 

@@ -124,10 +124,7 @@ class Web:
         return self._whole(actor, pages, page, status, Answer(), follows=follows)
 
     def _actor(self, view: View, holder: str) -> Actor:
-        if holder == JUDGE:
-            return Actor.the_judge()
-        hero = hero_of(view, holder)
-        return Actor.player(hero, self.player_dice) if hero else Actor.onlooker()
+        return Actor.the_judge() if holder == JUDGE else Actor.player(hero_of(view, holder), self.player_dice)
 
     def _reader(self, campaign: Campaign, holder: str) -> tuple[Actor, PageRenderer]:
         """Who holds a link, and their pages as things stand now."""

@@ -8,8 +8,6 @@ from cli.verbs.words import capitalized, setting_in_words, value_in_words
 from cli.web.pages.chart import chart
 from cli.web.pages.reading.accounts import parts_in_words
 from cli.web.pages.renderer import Page, PageRenderer
-from ledger.advice import suggest
-from ledger.model.settings import spelled
 from projections.audit.report import (
     MOST_FAULTS_SHOWN,
     AuditJson,
@@ -19,8 +17,9 @@ from projections.audit.report import (
     explanation,
 )
 from projections.document import Block, Heading, Table, Verbatim
-from projections.rulebook import rulebook
-from projections.statements import balances
+from projections.lens import Finding
+from projections.rulebook import RulebookJson, adopting, rulebook
+from projections.statements import BalancesAt, balances
 from projections.stats import stats
 from projections.view import View
 
@@ -40,6 +39,8 @@ class Rule(NamedTuple):
     name: str
     meaning: str
     value: str
+    # Its value in a new campaign, if the rule is newer than this one.
+    offered: str = ""
 
 
 def audit_page(pages: PageRenderer, name: str | None = None) -> Page:
@@ -47,12 +48,7 @@ def audit_page(pages: PageRenderer, name: str | None = None) -> Page:
     view = pages.view
     data, findings = audited(view, name)
     found = [
-        (
-            FINDING_TITLES.get(finding.kind) or setting_in_words(finding.kind),
-            finding.entries,
-            pages.set.blocks(explanation(finding)),
-        )
-        for finding in findings
+        (_title(finding), finding.entries, pages.set.blocks(explanation(finding))) for finding in findings
     ]
     body = pages.render(
         "reading/audit",
@@ -73,17 +69,13 @@ def stats_page(pages: PageRenderer, name: str | None = None) -> Page:
     # The report ends with a heading and a chart in text for each balance. These are drawn instead.
     blocks = [it for it in report.blocks if not isinstance(it, Verbatim)][: -len(series) or None]
     parts = _parts_by_name(view, unit)
-    charts = [
-        (
-            holder,
-            chart(
-                [{"entry": n, "balances": {unit: it}} for n, it in zip(points, totals, strict=True)],
-                points[-1],
-            ),
-            parts.get(holder, ""),
-        )
-        for holder, totals in series.items()
-    ]
+    charts = []
+    for holder, totals in series.items():
+        lines = [
+            BalancesAt(entry=entry, balances={unit: total})
+            for entry, total in zip(points, totals, strict=True)
+        ]
+        charts.append((holder, chart(lines, points[-1]), parts.get(holder, "")))
     who = view.find(name) if name else None
     page = pages.report(f"{view.name(who)}: dice" if who else "Dice", "stats", blocks, who)
     return page._replace(rest=pages.render("reading/balances", unit=unit, charts=charts))
@@ -91,25 +83,31 @@ def stats_page(pages: PageRenderer, name: str | None = None) -> Page:
 
 def rules_page(pages: PageRenderer) -> Page:
     data = rulebook(pages.view).data
-    rules, offered = data["rules"], data["offered"]
-
-    def rule(key: str, value: str) -> Rule:
-        return Rule(setting_in_words(key.partition(".")[2] or key), data["meanings"][key], value)
-
     families: dict[str, list[Rule]] = defaultdict(list)
-    for key, value in rules.items():
-        families[setting_in_words(key.partition(".")[0])].append(rule(key, value_in_words(value)))
-    settings = tuple(f"{key}={spelled(value)}" for key, value in offered.items())
+    for key, value in data["rules"].items():
+        family, _, rest = key.partition(".")
+        rule = Rule(setting_in_words(rest or key), data["meanings"][key], value_in_words(value))
+        families[setting_in_words(family)].append(rule)
+    adopt = pages.offer(adopting(data["offered"]).labelled("Adopt them"))
     body = pages.render(
-        "reading/rules",
-        families=dict(sorted(families.items())),
-        newer=[
-            rule(key, f"{value_in_words(rules.get(key, 'none'))} → {value_in_words(it)}")
-            for key, it in offered.items()
-        ],
-        adopt=pages.offer(suggest("rules set", settings=settings).labelled("Adopt them")) if offered else "",
+        "reading/rules", families=dict(sorted(families.items())), newer=newer(data), adopt=adopt
     )
     return Page("Rules", "rules", body)
+
+
+def newer(data: RulebookJson) -> list[Rule]:
+    """The rules that are newer than the campaign."""
+    here, meanings = data["rules"], data["meanings"]
+    return [
+        Rule(
+            setting_in_words(key), meanings[key], value_in_words(here.get(key, "none")), value_in_words(value)
+        )
+        for key, value in data["offered"].items()
+    ]
+
+
+def _title(finding: Finding) -> str:
+    return FINDING_TITLES.get(finding.kind) or setting_in_words(finding.kind)
 
 
 def _books(view: View, data: AuditJson) -> Iterator[Block]:

@@ -36,7 +36,7 @@ def sheet_page(pages: PageRenderer, who: str) -> Page:
     rest = account_panel(pages, who)
     if character:
         rest += own.cards(_without_name(pages.kit.panels(view, who)))
-    return Page(view.name(who), "" if character else "pools", body, rest, character, who)
+    return Page(view.name(who), "" if character else "pools", body, rest, desk=character)
 
 
 def sheet_parts(view: View, who: str) -> tuple[str, list[list[Block]]]:
