@@ -24,6 +24,16 @@ class HelpWanted(Exception):
         self.text = text
 
 
+class _Command(click.Command):
+    """click looks for duplicate parameters at every use, which is a thirtieth of a script's time. Once will do."""
+
+    _checked: list[click.Parameter] | None = None
+
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        self._checked = self._checked or super().get_params(ctx)
+        return self._checked
+
+
 def parse(verb: Verb, words: Sequence[str], casual: bool = False) -> Values:
     """The values given, by parameter name. Checking them is left to the command or the report.
 
@@ -66,7 +76,7 @@ def click_command(verb: Verb, with_options: bool = True) -> click.Command:
     asks_help = click.Option(
         ["--help"], is_flag=True, is_eager=True, expose_value=False, callback=_help, help="Show this."
     )
-    return click.Command(
+    return _Command(
         verb.name,
         params=[*map(_click_parameter, params), asks_help],
         help=verb.doc,

@@ -23,6 +23,7 @@ def holding(who: str, unit: str) -> str:
 
 def _postings(run: Run[Posting]) -> Iterator[tuple[str, int, Posting]]:
     held: dict[str, int] = {}
+    before, units = run.state, run.replay.log.system.accounts
     for entry in run.standing():
         for event in entry.events:
             if isinstance(event, Transfer):
@@ -30,7 +31,9 @@ def _postings(run: Run[Posting]) -> Iterator[tuple[str, int, Posting]]:
                 for account, amount in event.postings():
                     if who := owner(account):
                         if (key := holding(who, event.unit)) not in held:
-                            held[key] = latest.held if (latest := run.latest(key)) else 0
+                            held[key] = sum(
+                                before.balance(who, name) for name in units if units[name] == event.unit
+                            )
                         held[key] += amount
                         yield key, entry.number, Posting(amount, held[key], session, day)
 

@@ -46,7 +46,7 @@ def digest(segments: Iterable[Segment]) -> int:
 
 
 def packed(model: str, key: str, upto: int, rows: Rows[Any]) -> Segment:
-    return Segment(model, key, upto, len(rows[0]), zlib.compress(encoded(key, upto, rows)))
+    return Segment(model, key, upto, len(rows[0]), zlib.compress(encoded(key, upto, rows), 1))
 
 
 def inflated(segment: Segment) -> bytes:
