@@ -3,7 +3,7 @@
 import datetime
 import re
 import unicodedata
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Struct
 from pydantic import AfterValidator, BeforeValidator, Field
@@ -35,6 +35,8 @@ class Wording(Struct, frozen=True):
     usual: bool = False
     # Whether it comes before the other options.
     first: bool = False
+    # Whom a field of names offers. Anyone, which includes the retired, is too many to list, so the name is typed.
+    among: Literal["those in play", "the party", "anyone"] = "those in play"
     # One of the field's many values.
     example: str = ""
     # Names the game's `Parts`, which spare a form's reader the field's syntax.

@@ -242,7 +242,7 @@ class Return(Command):
     section = "Characters"
     example = "character return Ada"
 
-    who: WhoArg
+    who: Annotated[WhoArg, Wording(among="anyone")]
 
     def resolved(self, history: Past, today: str) -> Self:
         """Here a group's name means those of it who are away."""

@@ -160,7 +160,7 @@ class StartSession(Command):
     absent: Annotated[
         Who,
         opt("Leave these out of the party tonight.", "WHO", refers="who"),
-        Wording("Absent tonight", usual=True),
+        Wording("Absent tonight", usual=True, among="the party"),
     ] = ()
 
     def resolved(self, history: Past, today: str) -> Self:

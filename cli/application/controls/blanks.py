@@ -10,10 +10,6 @@ from projections.story.requests import waiting_requests
 from projections.view import View
 
 MOST_SUGGESTIONS = 200
-# These may name someone who has retired, so they are typed.
-_TYPED = (("character return", "who"), ("character add", "like"))
-# These concern only the players' characters.
-_OF_THE_PARTY = (("session start", "absent"), ("downtime", "but"))
 
 
 def subjects(view: View, values: Mapping[str, Any]) -> list[str]:
@@ -22,7 +18,7 @@ def subjects(view: View, values: Mapping[str, Any]) -> list[str]:
     return [it for it in (named if isinstance(named, tuple) else (named,)) if it in view.in_play()]
 
 
-def names_for(view: View, verb: str, param: Param) -> list[tuple[str, str]] | None:
+def names_for(view: View, param: Param) -> list[tuple[str, str]] | None:
     """The values and labels to choose from, or None if the field is not a choice."""
     if param.choices:
         return [(it, it.capitalize()) for it in param.choices]
@@ -30,9 +26,9 @@ def names_for(view: View, verb: str, param: Param) -> list[tuple[str, str]] | No
         return [(it.title, it.title) for it in view.state.threads.values()]
     if param.refers == "request":
         return [(str(it["entry"]), it["text"]) for it in waiting_requests(view)]
-    if param.refers not in ("who", ANY, *view.system.sorts) or (verb, param.name) in _TYPED:
+    if param.refers not in ("who", ANY, *view.system.sorts) or param.wording.among == "anyone":
         return None
-    if (verb, param.name) in _OF_THE_PARTY:
+    if param.wording.among == "the party":
         return [(who, view.name(who)) for who in view.player_characters()]
     return list(_named(view, param))
 

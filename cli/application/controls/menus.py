@@ -130,7 +130,7 @@ def _to_fill(buttons: Buttons, press: Press, field: FormField) -> Menu | None:
     title = buttons.title(press.verb)
     if field.number:
         return Menu(title, [Group("", [Button(retry(**{param.name: TO_FILL}).labelled(title))], field.label)])
-    choices = names_for(view, press.verb, param)
+    choices = names_for(view, param)
     likely = choices or [
         (words, words) for words in suggestions_for(view, param, subjects(view, press.values))
     ]

@@ -44,9 +44,7 @@ def form_html(buttons: Buttons, step: FormStep, typed: Mapping[str, Any], posted
         "table/form",
         step=step,
         summary=step.verb.summary,
-        inputs=[
-            _input(view, step.verb, field, typed.get(field.param.name, ()), whose, posted) for field in fields
-        ],
+        inputs=[_input(view, field, typed.get(field.param.name, ()), whose, posted) for field in fields],
         prefix=PREFIX,
         number=view.number,
     )
@@ -84,9 +82,7 @@ def values_in_parts(buttons: Buttons, verb: WriteVerb, press: Press, typed: Post
     }
 
 
-def _input(
-    view: View, verb: WriteVerb, field: FormField, value: object, whose: Sequence[str], posted: Posted
-) -> Widget:
+def _input(view: View, field: FormField, value: object, whose: Sequence[str], posted: Posted) -> Widget:
     param = field.param
     given = [str(it) for it in (value if isinstance(value, tuple) else (value,))]
     # A value that was posted whole is shown again whole.
@@ -95,7 +91,7 @@ def _input(
         return Widget(field, "parts", given, parts=parts, rows=rows_typed(PREFIX + param.name, posted))
     if param.switch or param.many:
         return Widget(field, "switch" if param.switch else "lines", given)
-    if (names := names_for(view, verb.name, param)) is None:
+    if (names := names_for(view, param)) is None:
         return Widget(field, "text", given, [(it, it) for it in suggestions_for(view, param, whose)])
     if param.refers == "who":
         return Widget(field, "several", ",".join(given).split(","), names)

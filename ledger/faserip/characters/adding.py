@@ -46,7 +46,7 @@ class AddCharacter(SheetOptions, NewCharacter):
             "NAME",
             refers="character",
         ),
-        Wording("Same sheet as"),
+        Wording("Same sheet as", among="anyone"),
     ] = ""
 
     def model_post_init(self, context: object, /) -> None:

@@ -54,7 +54,7 @@ class Downtime(Wait):
             flag="--except",
             refers="who",
         ),
-        Wording("Leave unpaid", usual=True),
+        Wording("Leave unpaid", usual=True, among="the party"),
     ] = ()
 
     def decide(self, decision: Decision[Faserip]) -> None:

@@ -78,7 +78,7 @@ class Wanderer:
     def _fill(self, form):
         typed = {}
         for field in form.fields:
-            name, names = field.param.name, names_for(self.view, form.verb.name, field.param)
+            name, names = field.param.name, names_for(self.view, field.param)
             if name == "note" or (name in form.needed and not (names or field.number)):
                 typed[name] = f"words {next(NONCES)}"
             elif name in form.needed:
