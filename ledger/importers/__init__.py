@@ -26,8 +26,8 @@ dry run and the single `undo`.
 from ledger.importers.files.source import Options, Source
 from ledger.importers.importing import Format, import_files
 from ledger.importers.intake import Intake, Row
-from ledger.importers.report import BadRows, Difference, Finding, ImportReport, SheetField
-from ledger.importers.sheets import OPENING, IncomingSheet, bring_sheet
+from ledger.importers.report import BadRows, Difference, Finding, ImportReport
+from ledger.importers.sheets import OPENING, IncomingSheet, Sections, bring_sheet
 
 __all__ = [
     "OPENING",
@@ -40,7 +40,7 @@ __all__ = [
     "Intake",
     "Options",
     "Row",
-    "SheetField",
+    "Sections",
     "Source",
     "bring_sheet",
     "import_files",

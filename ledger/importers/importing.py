@@ -49,7 +49,7 @@ def import_files(
             file = FileReport(source.name, format_.name)
             report.files.append(file)
             with source.naming_refusals():
-                format_.read(source, Intake(batch, file))
+                format_.read(source, Intake(batch, file, source.options))
             file.warnings[:0] = [Finding("", doubt) for doubt in source.doubts]
         report.entries = batch.entries
         if not skip_bad and any(file.bad for file in report.files):
@@ -59,11 +59,11 @@ def import_files(
 
 def _recognise(source: Source, formats: Sequence[Format], system: System[Any]) -> Format:
     with source.naming_refusals():
-        refuse_own_file(source, any(it.reads_export for it in formats))
+        refuse_own_file(source, any(format_.reads_export for format_ in formats))
         if not (source.is_workbook or source.text.strip()):
             raise Refusal("It is empty.", "Save or export it again.")
         # An export is known for certain, and its columns could pass for another table's.
-        for format_ in sorted(formats, key=lambda it: not it.reads_export):
+        for format_ in sorted(formats, key=lambda format_: not format_.reads_export):
             if format_.recognises(source):
                 return format_
         for other in system_names():
@@ -72,12 +72,9 @@ def _recognise(source: Source, formats: Sequence[Format], system: System[Any]) -
                     f"It belongs in a {other} campaign ({found.name}), and this one is {system.name}.",
                     advise("Begin one", suggest("init", name=TO_FILL, system=other)),
                 )
-        kinds = listed((it.name for it in formats), "or") or "no files"
-        hints = [it.hint for it in formats if it.hint]
+        kinds = listed((format_.name for format_ in formats), "or") or "no files"
+        hints = [format_.hint for format_ in formats if format_.hint]
         if given := [quoted(header) for header in source.options.columns.values() if header]:
-            hints.append(
-                Advice(
-                    say("Each header that ", FieldName("column"), f" names must be in it: {listed(given)}.")
-                )
-            )
+            named = say("Each header that ", FieldName("column"), f" names must be in it: {listed(given)}.")
+            hints.append(named)
         raise Refusal(f"Its format is not recognised. A {system.name} campaign takes: {kinds}.", *hints)

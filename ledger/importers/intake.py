@@ -14,6 +14,7 @@ from ledger.errors import LedgerError, Malformed, Refusal
 from ledger.grammar import LONGEST_NAME, LONGEST_TEXT
 from ledger.importers import limits
 from ledger.importers.files.cells import plain
+from ledger.importers.files.source import Options
 from ledger.importers.origins import Origins, digest
 from ledger.importers.report import FileReport, Finding
 from ledger.model.resolver import NameResolver
@@ -62,8 +63,9 @@ class Batch:
 class Intake:
     """One file's part in an import."""
 
-    def __init__(self, batch: Batch, report: FileReport) -> None:
+    def __init__(self, batch: Batch, report: FileReport, options: Options) -> None:
         self.batch = batch
+        self.options = options
         self.report = report
         self.system = batch.draft.system
         self.occurrences: Counter[str] = Counter()

@@ -2,11 +2,19 @@
 
 from collections.abc import Iterable
 
+from ledger.campaign import Campaign
 from ledger.entry import Entry
 from ledger.model.accounts import Transfer
+from ledger.names import created_in
 
 
-def posted_to(account: str, entries: Iterable[Entry]) -> list[int]:
-    """The amounts that the entries put into an account, and as negative numbers those that they take out."""
+def postings(entries: Iterable[Entry]) -> list[tuple[str, int]]:
+    """Each account and amount of the entries' transfers. What is taken out is negative."""
     transfers = (event for entry in entries for event in entry.events if isinstance(event, Transfer))
-    return [amount for transfer in transfers for posted, amount in transfer.postings() if posted == account]
+    return [posting for transfer in transfers for posting in transfer.postings()]
+
+
+def opened_with(campaign: Campaign, who: str, account: str) -> int:
+    """What `character add` put into one of a character's accounts."""
+    added = campaign.log.entry(created_in(who))
+    return sum(amount for posted, amount in postings([added]) if posted == f"{who}:{account}")

@@ -1,7 +1,7 @@
 """What an import understood, added and could not read."""
 
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, TypedDict
+from typing import Any, Literal, NamedTuple, TypedDict
 
 from ledger.advice import Advice, advise, retry
 from ledger.errors import Refusal
@@ -9,47 +9,6 @@ from ledger.names import counted
 
 # What became of a sheet. One that `differs` is left as it is.
 SheetFate = Literal["added", "updated", "differs", "same"]
-
-
-class FindingJson(TypedDict):
-    where: str
-    text: str
-
-
-class FieldJson(TypedDict):
-    section: str
-    label: str
-    value: int | str
-
-
-class DifferenceJson(TypedDict):
-    section: str
-    label: str
-    here: int | str | None
-    file: int | str | None
-
-
-class SheetJson(TypedDict):
-    where: str
-    name: str
-    outcome: SheetFate
-    fields: list[FieldJson]
-    differences: list[DifferenceJson]
-    unread: list[FindingJson]
-
-
-class FileJson(TypedDict):
-    file: str
-    format: str
-    added: int
-    known: int
-    updated: int
-    understood: list[str]
-    rows: list[FindingJson]
-    sheets: list[SheetJson]
-    unread: list[FindingJson]
-    warnings: list[FindingJson]
-    bad: list[FindingJson]
 
 
 class ImportJson(TypedDict):
@@ -60,7 +19,8 @@ class ImportJson(TypedDict):
     updated: int
     skipped: int
     dry_run: bool
-    files: list[FileJson]
+    # Each has the fields of a `FileReport`.
+    files: list[dict[str, Any]]
 
 
 class Finding(NamedTuple):
@@ -88,12 +48,7 @@ class Difference(NamedTuple):
     file: int | str | None
 
 
-def _findings_json(findings: list[Finding]) -> list[FindingJson]:
-    return [{"where": it.where, "text": it.text} for it in findings]
-
-
-@dataclass
-class SheetReport:
+class SheetReport(NamedTuple):
     """One character as understood, beside what was not read."""
 
     where: str
@@ -102,19 +57,6 @@ class SheetReport:
     fields: list[SheetField]
     differences: list[Difference]
     unread: list[Finding]
-
-    def as_json(self) -> SheetJson:
-        return {
-            "where": self.where,
-            "name": self.name,
-            "outcome": self.outcome,
-            "fields": [{"section": it.section, "label": it.label, "value": it.value} for it in self.fields],
-            "differences": [
-                {"section": it.section, "label": it.label, "here": it.here, "file": it.file}
-                for it in self.differences
-            ],
-            "unread": _findings_json(self.unread),
-        }
 
 
 @dataclass
@@ -125,32 +67,26 @@ class FileReport:
     format: str
     added: int = 0
     known: int = 0
+    updated: int = 0
     understood: list[str] = field(default_factory=list)
     # The first rows that were added, in the ledger's words.
     rows: list[Finding] = field(default_factory=list)
-    warnings: list[Finding] = field(default_factory=list)
-    bad: list[Finding] = field(default_factory=list)
-    updated: int = 0
     sheets: list[SheetReport] = field(default_factory=list)
     # What was not read, and belongs to no one sheet.
     unread: list[Finding] = field(default_factory=list)
+    warnings: list[Finding] = field(default_factory=list)
+    bad: list[Finding] = field(default_factory=list)
     # What to do about the warnings.
     advice: list[Advice] = field(default_factory=list)
 
-    def as_json(self) -> FileJson:
-        return {
-            "file": self.file,
-            "format": self.format,
-            "added": self.added,
-            "known": self.known,
-            "updated": self.updated,
-            "understood": list(self.understood),
-            "rows": _findings_json(self.rows),
-            "sheets": [sheet.as_json() for sheet in self.sheets],
-            "unread": _findings_json(self.unread),
-            "warnings": _findings_json(self.warnings),
-            "bad": _findings_json(self.bad),
-        }
+    def as_json(self) -> dict[str, Any]:
+        return {name: _as_json(value) for name, value in vars(self).items() if name != "advice"}
+
+
+def _as_json(value: Any) -> Any:
+    if isinstance(value, Finding | SheetField | Difference | SheetReport):
+        return {name: _as_json(inner) for name, inner in value._asdict().items()}
+    return [_as_json(item) for item in value] if isinstance(value, list) else value
 
 
 @dataclass

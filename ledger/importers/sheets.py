@@ -1,12 +1,11 @@
 """A character sheet of any game on its way in: a new character, or one who is here already."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from ledger.command import Command
-from ledger.importers.files.source import Options
 from ledger.importers.intake import Row
 from ledger.importers.report import Difference, Finding, SheetFate, SheetField, SheetReport
 from ledger.model.state import CHARACTER
@@ -14,6 +13,8 @@ from ledger.names import key, listed
 
 # The section for balances and wounds. A new character opens with them; after that the ledger keeps them.
 OPENING = "Opening"
+# A sheet's values, by section and then by label. A bare name has the value "".
+Sections = Mapping[str, Mapping[str, int | str]]
 
 
 @dataclass(kw_only=True)
@@ -26,16 +27,20 @@ class IncomingSheet(ABC):
     unread: list[Finding] = field(default_factory=list)
 
     @abstractmethod
-    def fields(self) -> Iterable[SheetField]:
+    def sections(self) -> Sections:
         """All that was understood. Leave out what the file does not state."""
 
     @abstractmethod
-    def fields_here(self, state: Any, who: str) -> Iterable[SheetField]:
+    def sections_here(self, state: Any, who: str) -> Sections:
         """The sheet in the campaign, under the same sections and labels."""
 
     @abstractmethod
     def add(self, name: str, npc: bool) -> Command:
         """The `character add`."""
+
+    @abstractmethod
+    def after_adding(self, who: str) -> Iterable[Command]:
+        """The commands for what `character add` does not take."""
 
     @abstractmethod
     def edit(self, state: Any, who: str, differences: list[Difference]) -> Iterable[Command]:
@@ -47,15 +52,16 @@ class IncomingSheet(ABC):
 
     def content(self) -> object:
         """Plain values that tell this sheet from another with the same name, or none."""
-        return list(self.fields())
+        return _fields(self.sections())
 
 
-def bring_sheet(row: Row, sheet: IncomingSheet, options: Options, *identity: object) -> tuple[str, bool]:
+def bring_sheet(row: Row, sheet: IncomingSheet, *identity: object) -> tuple[str, bool]:
     """The character's id, and whether they are new.
 
     A sheet is known by its name, or by `identity` if the file has something better, such as an actor's id.
     """
-    intake, name = row.intake, options.name_for(sheet.name)
+    intake, options = row.intake, row.intake.options
+    name, fields = options.name_for(sheet.name), _fields(sheet.sections())
     who = _known(row, name, sheet, identity)
     differences = list(_differences(sheet, intake.state, who)) if who else []
     outcome: SheetFate
@@ -73,7 +79,7 @@ def bring_sheet(row: Row, sheet: IncomingSheet, options: Options, *identity: obj
         outcome = "differs"
         row.warn(
             f"{intake.state.name_of(who)} is already here and differs in "
-            f"{listed(it.label for it in differences)}. "
+            f"{listed(difference.label for difference in differences)}. "
             "The sheet is left as it is: update it, or edit the character."
         )
     if outcome in ("same", "differs"):
@@ -82,10 +88,11 @@ def bring_sheet(row: Row, sheet: IncomingSheet, options: Options, *identity: obj
         row.warn(doubt)
     intake.claimed.add(who)
     intake.report.sheets.append(
-        SheetReport(
-            row.where, intake.state.name_of(who), outcome, list(sheet.fields()), differences, sheet.unread
-        )
+        SheetReport(row.where, intake.state.name_of(who), outcome, fields, differences, sheet.unread)
     )
+    if outcome == "added":
+        for command in sheet.after_adding(who):
+            row.execute(command)
     return who, outcome == "added"
 
 
@@ -100,19 +107,21 @@ def _known(row: Row, name: str, sheet: IncomingSheet, identity: tuple[object, ..
     namesake = intake.resolver.exactly(name, CHARACTER) if name else None
     if namesake and not intake.state.roster[namesake].retired:
         earlier.append(namesake)
-    who = next((it for it in earlier if it not in intake.claimed), "")
+    who = next((found for found in earlier if found not in intake.claimed), "")
     if not who:
         row.start_afresh()
     return who
 
 
+def _fields(sections: Sections) -> list[SheetField]:
+    return [SheetField(section, *item) for section, values in sections.items() for item in values.items()]
+
+
 def _differences(sheet: IncomingSheet, state: Any, who: str) -> Iterator[Difference]:
-    here = {(it.section, key(it.label)): it for it in sheet.fields_here(state, who)}
-    for stated in sheet.fields():
-        held = here.pop((stated.section, key(stated.label)), None)
-        if stated.section != OPENING and (held is None or held.value != stated.value):
-            yield Difference(stated.section, stated.label, held.value if held else None, stated.value)
+    here = {(held.section, key(held.label)): held for held in _fields(sheet.sections_here(state, who))}
+    for section, label, stated in _fields(sheet.sections()):
+        held = here.pop((section, key(label)), None)
+        if section != OPENING and (held is None or held.value != stated):
+            yield Difference(section, label, held.value if held else None, stated)
     complete = sheet.complete_sections()
-    yield from (
-        Difference(it.section, it.label, it.value, None) for it in here.values() if it.section in complete
-    )
+    yield from (Difference(*held, None) for held in here.values() if held.section in complete)

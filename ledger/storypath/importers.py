@@ -9,13 +9,21 @@ from ledger.command import Command
 from ledger.common.experience import Award, Spend
 from ledger.errors import Refusal
 from ledger.grammar import MOST
-from ledger.importers import Format, Intake, Options, Row, Source
+from ledger.importers import (
+    OPENING,
+    Difference,
+    Format,
+    IncomingSheet,
+    Intake,
+    Row,
+    Sections,
+    Source,
+    bring_sheet,
+)
 from ledger.importers.files.cells import plain, quoted, whole_number
 from ledger.importers.files.documents import dig, members
 from ledger.importers.files.foundry import actors_in, sheet_of, unread_items, unread_keys
-from ledger.importers.postings import posted_to
-from ledger.importers.report import Difference, SheetField
-from ledger.importers.sheets import OPENING, IncomingSheet, bring_sheet
+from ledger.importers.postings import postings
 from ledger.names import listed, pick, same
 from ledger.storypath.characters.editing import AddCharacter, EditCharacter
 from ledger.storypath.characters.injuries import Injure
@@ -57,7 +65,7 @@ def read(source: Source, intake: Intake) -> None:
             if not _is_scion(actor):
                 row.warn("it is not a Scion character or NPC, so it is left out")
             else:
-                _bring(row, actor, source.options)
+                _bring(row, actor)
 
 
 @dataclass(kw_only=True)
@@ -71,24 +79,22 @@ class _Sheet(IncomingSheet):
     spent: int = 0
     traits: dict[str, int] = field(default_factory=dict)
 
-    def fields(self) -> Iterator[SheetField]:
-        yield SheetField("Standing", "tier", self.tier)
-        if self.scale:
-            yield SheetField("Standing", "scale", self.scale)
-        yield from (SheetField("Traits", trait, value) for trait, value in self.traits.items())
-        yield SheetField("Experience", "gained", self.gained)
-        yield SheetField("Experience", "spent", self.spent)
-        if self.injuries:
-            yield SheetField(OPENING, "injuries", self.injuries)
+    def sections(self) -> Sections:
+        return {
+            "Standing": {"tier": self.tier, "scale": self.scale} if self.scale else {"tier": self.tier},
+            "Traits": self.traits,
+            "Experience": {"gained": self.gained, "spent": self.spent},
+            OPENING: {"injuries": self.injuries} if self.injuries else {},
+        }
 
-    def fields_here(self, state: StorypathState, who: str) -> Iterator[SheetField]:
-        yield SheetField("Standing", "tier", state.sheets[who].tier)
-        yield SheetField("Standing", "scale", state.sheets[who].scale)
-        yield from (SheetField("Traits", trait, rating(state, who, trait)) for trait in self.traits)
-        # Experience that was gained or spent here is no difference to undo.
+    def sections_here(self, state: StorypathState, who: str) -> Sections:
         gained, spent = self.experience_here(who)
-        yield SheetField("Experience", "gained", min(gained, self.gained))
-        yield SheetField("Experience", "spent", min(spent, self.spent))
+        return {
+            "Standing": {"tier": state.sheets[who].tier, "scale": state.sheets[who].scale},
+            "Traits": {trait: rating(state, who, trait) for trait in self.traits},
+            # Experience that was gained or spent here is no difference to undo.
+            "Experience": {"gained": min(gained, self.gained), "spent": min(spent, self.spent)},
+        }
 
     def add(self, name: str, npc: bool) -> Command:
         attributes = self.intake.state.words("traits.attributes")
@@ -96,15 +102,20 @@ class _Sheet(IncomingSheet):
         values = {"name": name, "npc": npc or self.npc, "tier": self.tier, "scale": self.scale or None}
         return AddCharacter.of(values | {"traits": traits})
 
+    def after_adding(self, who: str) -> Iterator[Command]:
+        yield from self._experience(who)
+        if self.injuries:
+            yield Injure.of({"name": who, "count": self.injuries})
+
     def edit(self, state: StorypathState, who: str, differences: list[Difference]) -> Iterator[Command]:
         values: dict[str, Any] = {it.label: it.file for it in differences if it.section == "Standing"}
         if traits := [f"{it.label}={it.file}" for it in differences if it.section == "Traits"]:
             values["traits"] = traits
         if values:
             yield EditCharacter.of({"name": who, **values})
-        yield from self.postings(who, *self.experience_here(who))
+        yield from self._experience(who, *self.experience_here(who))
 
-    def postings(self, who: str, gained_here: int = 0, spent_here: int = 0) -> Iterator[Command]:
+    def _experience(self, who: str, gained_here: int = 0, spent_here: int = 0) -> Iterator[Command]:
         if self.gained > gained_here:
             yield Award(who=(who,), amount=self.gained - gained_here, reason="gained in Foundry")
         if self.spent > spent_here:
@@ -114,18 +125,14 @@ class _Sheet(IncomingSheet):
         """Gained and spent."""
         account = f"{who}:{self.intake.system.earnings}"
         entries = self.intake.batch.draft.history().entries(tag=f"who:{who}")
-        amounts = posted_to(account, entries)
+        amounts = [amount for posted, amount in postings(entries) if posted == account]
         return sum(max(0, amount) for amount in amounts), sum(max(0, -amount) for amount in amounts)
 
 
-def _bring(row: Row, actor: Any, options: Options) -> None:
+def _bring(row: Row, actor: Any) -> None:
     sheet = _understood(actor, row.intake)
-    who, added = bring_sheet(row, sheet, options, "scion actor", plain(actor.get("_id")) or sheet.name)
+    who, added = bring_sheet(row, sheet, "scion actor", plain(actor.get("_id")) or sheet.name)
     if added:
-        for command in sheet.postings(who):
-            row.execute(command)
-        if sheet.injuries:
-            row.execute(Injure.of({"name": who, "count": sheet.injuries}))
         return
     gained, spent = sheet.experience_here(who)
     if gained > sheet.gained or spent > sheet.spent:
@@ -176,10 +183,9 @@ def _read_traits(sheet: _Sheet, state: StorypathState, data: Any) -> None:
             if not trait:
                 if value > least:
                     sheet.doubts.append(f"{quoted(name)} is not in traits.{group}, so it is left out")
-            elif stated in (None, "") and least:
-                sheet.doubts.append(f"{trait} is blank, and an Attribute is at least 1, so it is 1")
-            elif value == 0 and least:
-                sheet.doubts.append(f"{trait} is 0, and an Attribute is at least 1, so it is 1")
+            elif least and (stated in (None, "") or value == 0):
+                said = "blank" if value else "0"
+                sheet.doubts.append(f"{trait} is {said}, and an Attribute is at least 1, so it is 1")
             else:
                 sheet.traits[trait] = value
 

@@ -52,9 +52,7 @@ def _yaml(source: Source) -> list[Any]:
 
 def _ranks_in(label: str, value: Any) -> dict[str, str]:
     """The abilities of `stats: Ex Rm Gd Ex Ty Gd In`, or of such a list."""
-    flat = not isinstance(value, dict) and not (
-        isinstance(value, list) and any(isinstance(it, dict) for it in value)
-    )
+    flat = not any(isinstance(item, dict) for item in (value, *members(value)))
     return seven_ranks(written(value)) if flat and role_of(label) == "group" else {}
 
 
@@ -88,9 +86,8 @@ def _search(value: Any, path: str, key: str = "") -> Iterator[Found | Beside]:
             found += _search(inner, f"{path}[{place}]")
     characters = [it for it in found if isinstance(it, Found)]
     if len(characters) == 1 and _is_its_group(characters[0], value):
-        yield Found(
-            path, key, {"abilities" if it is characters[0].record else name: it for name, it in value.items()}
-        )
+        group = characters[0].record
+        yield Found(path, key, {"abilities" if part is group else name: part for name, part in value.items()})
     elif characters:
         yield from found
     elif not is_blank(value):
@@ -128,28 +125,28 @@ def _name(found: Found) -> str:
     return names.get("codename") or names.get("name") or found.key
 
 
-def _read(documents: list[Any], source: Source, intake: Intake) -> None:
+def _read(documents: list[Any], intake: Intake) -> None:
     contents = _contents(documents)
     for it in contents:
         if isinstance(it, Beside):
             intake.not_read(written(it.value), it.path)
-    for found in chosen([it for it in contents if isinstance(it, Found)], _name, source, intake):
+    for found in chosen([it for it in contents if isinstance(it, Found)], _name, intake):
         with intake.row(found.path or "top level") as row:
             reader = FieldReader(Sheet(intake.state, name=found.key))
             reader.sheet.is_our_own = "open_roll" in found.record
             for key, value in found.record.items():
                 label = plain(key)
                 reader.take(label, _ranks_in(label, value) or value, label)
-            add_sheet(row, reader.finish(), source.options)
+            add_sheet(row, reader.finish())
 
 
 JSON_SHEETS = Format(
     "JSON sheets",
     lambda source: _has_characters(source.documents),
-    lambda source, intake: _read(json_documents(source.text, unique_keys=True), source, intake),
+    lambda source, intake: _read(json_documents(source.text, unique_keys=True), intake),
 )
 YAML_SHEETS = Format(
     "YAML sheets",
     lambda source: _has_characters(_yaml(source)),
-    lambda source, intake: _read(_yaml(source), source, intake),
+    lambda source, intake: _read(_yaml(source), intake),
 )

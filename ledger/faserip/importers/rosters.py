@@ -1,7 +1,6 @@
 """A table with a row for each character."""
 
 import re
-from collections.abc import Collection
 from typing import Any
 
 from ledger.advice import advise, retry
@@ -13,7 +12,7 @@ from ledger.faserip.importers.text.stats import seven_ranks
 from ledger.importers import Format, Intake, Source
 from ledger.importers.files.cells import quoted
 from ledger.importers.files.documents import literal
-from ledger.importers.files.tables import FileTable, Layout, is_total
+from ledger.importers.files.tables import FileTable, Layout, TableRow, is_total
 from ledger.names import listed
 
 _BOLD = re.compile(r"\*\*([^*]+)\*\*")
@@ -24,22 +23,17 @@ LAYOUT = Layout(
 )
 
 
-def _is_named(roles: Collection[str]) -> bool:
-    return "name" in roles or "codename" in roles
-
-
 def recognises(source: Source) -> bool:
     if not (table := source.table(LAYOUT)):
         return False
     if _in_one_cell(table):
-        return any(seven_ranks(table.cell(cells, "ranks")) for _, cells in table.rows[:50] if len(cells) > 1)
-    if _is_named(table.columns):
+        return any(seven_ranks(row.cell("ranks")) for row in table.rows[:50] if len(row.cells) > 1)
+    if "name" in table.columns or "codename" in table.columns:
         return True
     # Without names, a table in Markdown, or one with words around it, is the middle of a stat block.
-    in_text = re.search(r"(?m)^ *\|", source.text) or any(
-        len(cells) == 1 for _, cells in table.above + table.rows
-    )
-    return not in_text or (len(table.rows) > 2 and all(len(cells) > 6 for _, cells in table.rows))
+    in_words = any(len(row.cells) == 1 for row in table.above + table.rows)
+    in_text = in_words or re.search(r"(?m)^ *\|", source.text)
+    return not in_text or (len(table.rows) > 2 and all(len(row.cells) > 6 for row in table.rows))
 
 
 def read(source: Source, intake: Intake) -> None:
@@ -52,48 +46,46 @@ def read(source: Source, intake: Intake) -> None:
         )
     table.insist_on_one(*ABILITIES)
     intake.explain(f"Columns: {table.meanings()}")
-    rows = [row for row in table.rows if not (_is_total_or_units(table, row[1]) or len(row[1]) == 1)]
-    for number, cells in [*table.above, *(row for row in table.rows if _is_remark(table, row[1]))]:
-        intake.not_read(", ".join(filter(None, cells)), f"row {number}")
+    rows = [row for row in table.rows if not (_is_total_or_units(row) or len(row.cells) == 1)]
+    intake.report.unread += [row.as_finding() for row in (*table.above, *filter(_is_remark, table.rows))]
     if not rows:
         raise Refusal("It has headers but no rows.", "Is it the right file or sheet?")
-    roles = _roles(table, [cells for _, cells in rows], source, intake)
-    rows = [(number, [_BOLD.sub(r"\1", cell) for cell in cells]) for number, cells in rows]
-    for number, cells in chosen(rows, lambda row: _name(table, row[1]), source, intake):
-        with intake.row(f"row {number}") as row:
-            table.check_width(cells)
-            add_sheet(row, _sheet(table, roles, cells, FieldReader(Sheet(intake.state))), source.options)
+    roles = _roles(table, rows, intake)
+    rows = [row._replace(cells=[_BOLD.sub(r"\1", cell) for cell in row.cells]) for row in rows]
+    for row in chosen(rows, _name, intake):
+        with intake.row(row.where) as incoming:
+            table.check_width(row)
+            add_sheet(incoming, _sheet(table, roles, row, FieldReader(Sheet(intake.state))))
 
 
 def _in_one_cell(table: FileTable) -> bool:
     return "ranks" in table.columns and sum(it in table.columns for it in ABILITIES) < 5
 
 
-def _name(table: FileTable, cells: list[str]) -> str:
-    return table.cell(cells, "codename") or table.cell(cells, "name")
+def _name(row: TableRow) -> str:
+    return row.cell("codename", "name")
 
 
-def _is_total_or_units(table: FileTable, cells: list[str]) -> bool:
+def _is_total_or_units(row: TableRow) -> bool:
     """A total, or a row with nothing in the columns that matter but units."""
-    said = [cell for role in table.columns for cell in table.cells(cells, role)]
-    label = _name(table, cells) or next(filter(None, cells))
-    return is_total(label) or all(re.fullmatch(r"\([a-z ]*\)", cell) for cell in said)
+    label = _name(row) or next(filter(None, row.cells))
+    return is_total(label) or all(re.fullmatch(r"\([a-z ]*\)", cell) for cell in row.every(*row.columns))
 
 
-def _is_remark(table: FileTable, cells: list[str]) -> bool:
+def _is_remark(row: TableRow) -> bool:
     """A line of text below the table, or a row that has words only in columns without a role."""
-    return len(cells) == 1 or not any(table.cells(cells, role) for role in table.columns)
+    return len(row.cells) == 1 or not row.every(*row.columns)
 
 
-def _roles(table: FileTable, rows: list[list[str]], source: Source, intake: Intake) -> dict[int, str]:
+def _roles(table: FileTable, rows: list[TableRow], intake: Intake) -> dict[int, str]:
     """The role of each column that says something. One that has none is reported once, not for every row."""
     roles = {place: role for role, places in table.columns.items() for place in places}
     # Of "Hero" and "Name", the first is the name that the character goes by.
     if len(names := table.columns.get("name", [])) > 1 and "codename" not in table.columns:
         roles |= {place: "codename" for place in names if table.header[place].lower() == "hero"}
-    ignored = {role for role, header in source.options.columns.items() if not header}
+    ignored = {role for role, header in intake.options.columns.items() if not header}
     for place, header in enumerate(table.header):
-        filled = [cells[place] for cells in rows if place < len(cells) and not is_blank(cells[place])]
+        filled = [row.at(place) for row in rows if not is_blank(row.at(place))]
         numbering = header.lower() in ("", "#", "no", "no.") and all(map(str.isdecimal, filled))
         if place in roles or not filled or numbering or role_of(header) in {"harmless", *ignored}:
             continue
@@ -103,9 +95,9 @@ def _roles(table: FileTable, rows: list[list[str]], source: Source, intake: Inta
     return dict(sorted(roles.items()))
 
 
-def _sheet(table: FileTable, roles: dict[int, str], cells: list[str], reader: FieldReader) -> Sheet:
+def _sheet(table: FileTable, roles: dict[int, str], row: TableRow, reader: FieldReader) -> Sheet:
     for place, role in roles.items():
-        cell, where = cells[place] if place < len(cells) else "", f"column {place + 1}"
+        cell, where = row.at(place), f"column {place + 1}"
         label = table.header[place] or f"Column {place + 1}"
         if role != "ranks":
             reader.take(label, _items(cell) if role in LISTS else cell, where, role)

@@ -24,9 +24,9 @@ def read(source: Source, intake: Intake) -> None:
     preamble, blocks = blocks_of(with_stats(lines_of(source.text)))
     for line in preamble:
         intake.not_read(line.text, line.where)
-    for block in chosen(blocks, lambda it: it.name, source, intake):
+    for block in chosen(blocks, lambda block: block.name, intake):
         with intake.row(block.abilities[0].where) as row:
-            add_sheet(row, read_block(block, Sheet(intake.state)), source.options)
+            add_sheet(row, read_block(block, Sheet(intake.state)))
 
 
 STAT_BLOCKS = Format("Stat block", recognises, read)

@@ -9,14 +9,12 @@ from ledger.gurps.importers import points_record
 from ledger.gurps.importers.inference import infer
 from ledger.gurps.importers.placeholders import filled
 from ledger.gurps.importers.sheets import GurpsSheet
-from ledger.gurps.importers.traits import container_notes, fits, leaves, number, traits
+from ledger.gurps.importers.traits import container_notes, fits, leaves, notes_of, number, traits
 from ledger.gurps.state import ROLLED_ATTRIBUTES
-from ledger.importers import Intake, Row, Source
+from ledger.importers import Finding, Intake, Row, Source, bring_sheet
 from ledger.importers.files.cells import plain, quoted
 from ledger.importers.files.documents import dig, members
 from ledger.importers.files.keys import left_over
-from ledger.importers.report import Finding
-from ledger.importers.sheets import bring_sheet
 from ledger.names import key, listed, same
 
 OLDEST, NEWEST = 2, 5
@@ -48,7 +46,7 @@ def read(source: Source, intake: Intake) -> None:
         _check_version(sheet)
         name = source.options.character or plain(dig(sheet, "profile.name"))
         with intake.row(f"sheet {quoted(name)}") as row:
-            _bring(row, sheet, name, source)
+            _bring(row, sheet, name)
 
 
 def _check_version(sheet: Sheet) -> None:
@@ -62,16 +60,14 @@ def _check_version(sheet: Sheet) -> None:
         raise Refusal(f"It is a version {version} sheet without computed values.", SAVE_AGAIN)
 
 
-def _bring(row: Row, document: Sheet, name: str, source: Source) -> None:
+def _bring(row: Row, document: Sheet, name: str) -> None:
     sheet = _understood(document, name)
-    # All are built before any is executed, so that a bad value leaves no half of a character.
-    rest = sheet.after_adding()
-    who, added = bring_sheet(row, sheet, source.options)
+    # Its commands are built once before any is run, so that a bad value leaves no half of a character.
+    sheet.after_adding("")
+    who, added = bring_sheet(row, sheet)
     if not added:
         sheet.warn_of_points(row, who)
         return
-    for command in rest:
-        row.execute(points_record.addressed(command, who))
     for power in sheet.inference.powers.values():
         if not power.source:
             row.warn(f'{power.name} shows no source, so it is "{key(power.name)}": edit the power to set one')
@@ -130,18 +126,12 @@ def _read_scores(sheet: GurpsSheet, document: Sheet) -> None:
 def _read_skills(sheet: GurpsSheet, document: Sheet) -> None:
     """Spells are rolled as skills are."""
     levels: dict[str, tuple[int, str]] = {}
-    for it in (*leaves(document.get("skills")), *leaves(document.get("spells"))):
-        name = plain(it.get("name")).lstrip("= ")
-        if special := plain(it.get("specialization")):
+    for skill in (*leaves(document.get("skills")), *leaves(document.get("spells"))):
+        name = plain(skill.get("name")).lstrip("= ")
+        if special := plain(skill.get("specialization")):
             name += f" ({special})"
-        level = number(dig(it, "calc.level"), f"the level of {quoted(name)}")
-        if (
-            not name
-            or level is None
-            or level < 1
-            or same(name, ROLLED_ATTRIBUTES)
-            or not fits(f"{name}={level}")
-        ):
+        level = number(dig(skill, "calc.level"), f"the level of {quoted(name)}") or 0
+        if not name or level < 1 or same(name, ROLLED_ATTRIBUTES) or not fits(f"{name}={level}"):
             sheet.doubts.append(f'the skill "{name}" has no usable name or level, so it is left out')
             continue
         earlier = levels.get(key(name), (level, name))
@@ -150,6 +140,6 @@ def _read_skills(sheet: GurpsSheet, document: Sheet) -> None:
                 f'the skill "{name}" is listed at {earlier[0]} and {level}, and the higher is kept'
             )
         levels[key(name)] = max((level, name), earlier)
-        if notes := plain(it.get("local_notes") or it.get("notes")):
+        if notes := notes_of(skill):
             sheet.unread.append(Finding(f"details of {name}", notes))
     sheet.skills = {name: level for level, name in levels.values()}

@@ -13,24 +13,15 @@ from ledger.importers.files.cells import plain
 from ledger.importers.report import Finding
 from ledger.names import key, same
 
+_PLAIN_SOURCES = ("biological", "chi", "divine", "elemental", "moral", "mutant", "nature", "spirit", "super")
 SOURCES = {
-    **{
-        it: it
-        for it in ("biological", "chi", "divine", "elemental", "moral", "mutant", "nature", "spirit", "super")
-    },
+    **{source: source for source in _PLAIN_SOURCES},
     **dict.fromkeys(("psi", "psionic", "psionics"), "psionic"),
     **dict.fromkeys(("magic", "magical", "mana sensitive"), "magical"),
 }
 PSI_POWERS = (
-    *("Anti-Psi", "Antipsi", "Astral Projection", "Electrokinesis", "Ergokinesis", "ESP"),
-    *(
-        "Probability Alteration",
-        "Psychic Healing",
-        "Psychic Vampirism",
-        "Psychokinesis",
-        "Telepathy",
-        "Teleportation",
-    ),
+    *("Anti-Psi", "Antipsi", "Astral Projection", "Electrokinesis", "Ergokinesis", "ESP", "Psychic Healing"),
+    *("Probability Alteration", "Psychic Vampirism", "Psychokinesis", "Telepathy", "Teleportation"),
 )
 PASSIVE = re.compile(
     r"amphibious|damage resistance|danger sense|doesn't|extra (arms?|legs|head)|(infra|ultra)vision|dark vision"
@@ -45,6 +36,7 @@ DAMAGE = {
     **{"burn": "burning", "cor": "corrosion", "cr": "crushing", "cut": "cutting"},
     **{"fat": "fatigue", "imp": "impaling", "pi": "piercing", "tox": "toxic"},
 }
+_TOO_LONG = "a trait too long to be a name"
 _ATTACK = re.compile(rf"affliction|binding|(innate|{'|'.join(DAMAGE.values())}) attack")
 _TALENT = re.compile(r"(?:power )?talent\W+(.+?)\)?|(.+?) (?:power )?talent", re.IGNORECASE)
 _GENERIC = re.compile(r"(?:power modifier|pm)\b\W*(.*?)\)?", re.IGNORECASE)
@@ -73,10 +65,8 @@ class Inference:
 def infer(traits: Sequence[Trait]) -> Inference:
     """Sort a sheet's traits into powers, abilities and plain traits."""
     inference = Inference()
-    inference.unread += [
-        Finding("a trait too long to be a name", it.name) for it in traits if not fits(it.name)
-    ]
-    traits = [it for it in traits if fits(it.name)]
+    inference.unread += [Finding(_TOO_LONG, trait.name) for trait in traits if not fits(trait.name)]
+    traits = [trait for trait in traits if fits(trait.name)]
     talents = {
         trait: found[1] or found[2]
         for trait in traits
@@ -111,7 +101,7 @@ def _add_traits(inference: Inference, traits: list[Trait]) -> None:
         if fits(name):
             inference.traits.append(name)
         else:
-            inference.unread.append(Finding("a trait too long to be a name", name))
+            inference.unread.append(Finding(_TOO_LONG, name))
 
 
 def _with_level(trait: Trait) -> str:
@@ -129,10 +119,9 @@ def _add_ability(inference: Inference, trait: Trait, known: dict[str, str]) -> b
         return False
     name = _free_name(inference, trait)
     modifiers = [it for it in trait.modifiers if not (power and _marks_power(it, known))]
-    inference.abilities[key(name)] = _ability(trait, name, modifiers) | (
-        {"power": power.name} if power else {}
-    )
+    inference.abilities[key(name)] = _ability(trait, name, modifiers)
     if power:
+        inference.abilities[key(name)]["power"] = power.name
         power.abilities.append(name)
     lost = tuple(it for it in modifiers if _with_notes(it) not in (_limitation(it), _enhancement(it)))
     if details := trait._replace(modifiers=lost).details:
@@ -153,6 +142,11 @@ def _known(text: str, known: dict[str, str]) -> str:
     return known.get(re.sub(r"^power\W+| (powers?|abilities)$|\s*[(,].*", "", key(text)), "")
 
 
+def _power_named(mark: Modifier) -> str:
+    """What follows the words "Power Modifier", or else all of its name."""
+    return _GENERIC.sub(r"\1", mark.name) if _GENERIC.fullmatch(mark.name) else mark.name
+
+
 def _source_in(*texts: str) -> str:
     words = (word for text in texts for word in (base_name(text), *re.findall(r"\w+", key(text))))
     return next((SOURCES[word] for word in words if word in SOURCES), "")
@@ -161,12 +155,7 @@ def _source_in(*texts: str) -> str:
 def _power(inference: Inference, trait: Trait, known: dict[str, str]) -> InferredPower | None:
     """The power that a trait belongs to, judging by its modifiers, containers and tags."""
     marks = [it for it in trait.modifiers if _marks_power(it, known)]
-    said = [
-        text
-        for it in marks
-        for text in (_GENERIC.sub(r"\1", it.name) if _GENERIC.fullmatch(it.name) else it.name, it.notes)
-        if text
-    ]
+    said = [text for mark in marks for text in (_power_named(mark), mark.notes) if text]
     clues = (*said, *reversed(trait.containers), *sorted(trait.tags))
     name = next(filter(None, (_known(clue, known) for clue in clues)), "")
     # A mundane Talent may share its name with a tag or a container, and that makes no power.

@@ -89,15 +89,15 @@ def _never_below_zero(lines: list[PointsLine]) -> list[PointsLine]:
     return ordered
 
 
-def postings(points: Points, total_here: int = 0, spent_here: int = 0) -> list[Command]:
-    """The commands, for nobody yet, that raise a character's points to the sheet's. None lowers them."""
+def postings(who: str, points: Points, total_here: int = 0, spent_here: int = 0) -> list[Command]:
+    """The commands that raise a character's points to the sheet's. None lowers them."""
     lines = points.lines
     if total_here:
         gap = max(0, points.total - total_here)
         lines = _latest_awards(lines, gap) or ([PointsLine(gap, "total in GCS")] if gap else [])
-    commands = [_posted(line) for line in lines]
+    commands = [_posted(who, line) for line in lines]
     if points.spent > spent_here:
-        spending = {"name": "", "amount": points.spent - spent_here, "reason": "spent on the sheet in GCS"}
+        spending = {"name": who, "amount": points.spent - spent_here, "reason": "spent on the sheet in GCS"}
         commands.append(Spend.of(spending))
     return commands
 
@@ -113,11 +113,6 @@ def _latest_awards(lines: list[PointsLine], amount: int) -> list[PointsLine]:
     return []
 
 
-def _posted(line: PointsLine) -> Command:
+def _posted(who: str, line: PointsLine) -> Command:
     values = {"amount": abs(line.points), "reason": line.reason} | ({"date": line.day} if line.day else {})
-    return Award.of(values | {"who": ("",)}) if line.points > 0 else Deduct.of(values | {"name": ""})
-
-
-def addressed(command: Command, who: str) -> Command:
-    """A command that was built before its character had an id."""
-    return command.model_copy(update={"who": (who,)} if isinstance(command, Award) else {"name": who})
+    return Award.of(values | {"who": (who,)}) if line.points > 0 else Deduct.of(values | {"name": who})

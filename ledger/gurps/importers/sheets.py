@@ -9,11 +9,9 @@ from ledger.gurps.characters.ability_editing import AddAbility, EditAbility, Rem
 from ledger.gurps.characters.editing import AddCharacter, EditCharacter, parse_levels
 from ledger.gurps.characters.powers import AddPower, EditPower
 from ledger.gurps.importers.inference import Inference, InferredPower
-from ledger.gurps.importers.points_record import Points, addressed, postings
+from ledger.gurps.importers.points_record import Points, postings
 from ledger.gurps.state import POINTS, SWITCHES, Ability, GurpsState
-from ledger.importers import Row
-from ledger.importers.report import Difference, SheetField
-from ledger.importers.sheets import OPENING, IncomingSheet
+from ledger.importers import OPENING, Difference, IncomingSheet, Row, Sections
 from ledger.names import key, same
 
 ATTRIBUTES, SKILLS, TRAITS, POWERS, ABILITIES = "Attributes", "Skills", "Traits", "Powers", "Abilities"
@@ -29,34 +27,31 @@ class GurpsSheet(IncomingSheet):
     current: dict[str, int] = field(default_factory=dict)
     skills: dict[str, int] = field(default_factory=dict)
 
-    def fields(self) -> Iterator[SheetField]:
-        yield from (SheetField(ATTRIBUTES, name, score) for name, score in self.scores.items())
-        yield from (SheetField(SKILLS, name, level) for name, level in self.skills.items())
-        yield from (SheetField(TRAITS, name) for name in self.inference.traits)
-        yield from (
-            SheetField(POWERS, it.name, f"Talent {it.talent}") for it in self.inference.powers.values()
-        )
-        for it in self.inference.abilities.values():
-            modifiers = [*_enhancements(it), *it.get("limitations", ())]
-            yield SheetField(ABILITIES, it["ability"], _summary(it["points"], it.get("level"), modifiers))
-        yield SheetField("Points", "total", self.points.total)
-        yield SheetField("Points", "spent", self.points.spent)
-        yield from (SheetField(OPENING, pool, now) for pool, now in self.current.items())
+    def sections(self) -> Sections:
+        return {
+            ATTRIBUTES: self.scores,
+            SKILLS: self.skills,
+            TRAITS: dict.fromkeys(self.inference.traits, ""),
+            POWERS: {power.name: f"Talent {power.talent}" for power in self.inference.powers.values()},
+            ABILITIES: {values["ability"]: _inferred(values) for values in self.inference.abilities.values()},
+            "Points": {"total": self.points.total, "spent": self.points.spent},
+            OPENING: self.current,
+        }
 
-    def fields_here(self, state: GurpsState, who: str) -> Iterator[SheetField]:
-        sheet = state.sheets[who]
-        yield from (SheetField(ATTRIBUTES, name, score) for name, score in sheet.attributes.items())
-        yield from (SheetField(SKILLS, name, level) for name, level in sheet.skills.items())
-        yield from (SheetField(TRAITS, name) for name in sheet.traits)
-        yield from (SheetField(POWERS, name, f"Talent {it.talent}") for name, it in sheet.powers.items())
-        for name, it in sheet.abilities.items():
-            yield SheetField(
-                ABILITIES, name, _summary(it.points, it.level, [*it.enhancements, *it.limitations])
-            )
-        # Points that were awarded or spent here are no difference to undo: `warn_of_points` tells of them.
-        total, spent = _points_of(state, who)
-        yield SheetField("Points", "total", min(total, self.points.total))
-        yield SheetField("Points", "spent", min(spent, self.points.spent))
+    def sections_here(self, state: GurpsState, who: str) -> Sections:
+        sheet, (total, spent) = state.sheets[who], _points_of(state, who)
+        return {
+            ATTRIBUTES: sheet.attributes,
+            SKILLS: sheet.skills,
+            TRAITS: dict.fromkeys(sheet.traits, ""),
+            POWERS: {name: f"Talent {power.talent}" for name, power in sheet.powers.items()},
+            ABILITIES: {
+                name: _summary(held.points, held.level, [*held.enhancements, *held.limitations])
+                for name, held in sheet.abilities.items()
+            },
+            # Points that were awarded or spent here are no difference to undo: `warn_of_points` tells of them.
+            "Points": {"total": min(total, self.points.total), "spent": min(spent, self.points.spent)},
+        }
 
     def complete_sections(self) -> Collection[str]:
         return SKILLS, TRAITS, ABILITIES
@@ -68,12 +63,11 @@ class GurpsSheet(IncomingSheet):
         values |= {f"current_{pool.lower()}": now for pool, now in self.current.items()}
         return AddCharacter.of(values | ({"player": self.player} if self.player else {}))
 
-    def after_adding(self) -> list[Command]:
-        """The commands that follow `add`, for nobody yet."""
+    def after_adding(self, who: str) -> list[Command]:
         return [
-            *(_new_power("", power) for power in self.inference.powers.values()),
-            *(AddAbility.of({"name": "", **ability}) for ability in self.inference.abilities.values()),
-            *postings(self.points),
+            *(_new_power(who, power) for power in self.inference.powers.values()),
+            *(AddAbility.of({"name": who, **ability}) for ability in self.inference.abilities.values()),
+            *postings(who, self.points),
         ]
 
     def edit(self, state: GurpsState, who: str, differences: list[Difference]) -> Iterator[Command]:
@@ -92,7 +86,7 @@ class GurpsSheet(IncomingSheet):
                 yield _new_power(who, power) if it.here is None else EditPower.of(revised)
             elif it.section == ABILITIES:
                 yield self._ability_edit(state, who, it)
-        yield from (addressed(it, who) for it in postings(self.points, *_points_of(state, who)))
+        yield from postings(who, self.points, *_points_of(state, who))
 
     def _ability_edit(self, state: GurpsState, who: str, difference: Difference) -> Command:
         if difference.file is None:
@@ -133,6 +127,11 @@ def _dropped(old: Ability, new: dict[str, Any]) -> list[str]:
     dropped = [it for it in old.enhancements if not same(it, _enhancements(new))]
     dropped += [it for it in old.limitations if it not in new.get("limitations", ())]
     return [*dropped, "level"] if old.level and "level" not in new else dropped
+
+
+def _inferred(ability: dict[str, Any]) -> str:
+    modifiers = [*_enhancements(ability), *ability.get("limitations", ())]
+    return _summary(ability["points"], ability.get("level"), modifiers)
 
 
 def _summary(points: int, level: int | None, modifiers: list[str]) -> str:

@@ -1,4 +1,4 @@
-"""A sheet's nested rows, in one shape for versions 2 to 5."""
+"""A sheet's nested rows, once they are `filled`, in one shape for versions 2 to 5."""
 
 import re
 from collections.abc import Iterator
@@ -60,24 +60,20 @@ def number(value: object, what: str) -> int | None:
     return int(float(text))
 
 
-def _in_use(rows: object) -> Iterator[dict[str, Any]]:
-    return (row for row in members(rows) if isinstance(row, dict) and not row.get("disabled"))
-
-
 def leaves(rows: object) -> Iterator[dict[str, Any]]:
-    """The rows that are switched on, out of their containers."""
-    for row in _in_use(rows):
+    """The rows, out of their containers."""
+    for row in members(rows):
         yield from leaves(row["children"]) if "children" in row else (row,)
 
 
-def _notes(row: dict[str, Any]) -> str:
+def notes_of(row: dict[str, Any]) -> str:
     return plain(row.get("local_notes") or row.get("notes"))
 
 
 def container_notes(rows: object) -> Iterator[Finding]:
-    for row in _in_use(rows):
+    for row in members(rows):
         if "children" in row:
-            if notes := _notes(row):
+            if notes := notes_of(row):
                 yield Finding(f"notes on {plain(row.get('name'))}", notes)
             yield from container_notes(row["children"])
 
@@ -91,7 +87,9 @@ def _modifiers(row: dict[str, Any], holder: str) -> Iterator[Modifier]:
             cost = it.get("cost") if it.get("cost_type", "percentage") == "percentage" else None
         if name := plain(it.get("name")):
             levels = number(it.get("levels"), f"the level of {quoted(name)}") or 0
-            yield Modifier(name, _notes(it), number(cost, f"the cost of {quoted(name)}") or 0, levels, holder)
+            yield Modifier(
+                name, notes_of(it), number(cost, f"the cost of {quoted(name)}") or 0, levels, holder
+            )
 
 
 def _figures(row: dict[str, Any]) -> Iterator[str]:
@@ -105,13 +103,13 @@ def _figures(row: dict[str, Any]) -> Iterator[str]:
 
 def traits(rows: object, outer: Trait | None = None) -> Iterator[Trait]:
     """A container's modifiers and tags apply to all that is in it."""
-    for row in _in_use(rows):
+    for row in members(rows):
         name, holds = plain(row.get("name")), "children" in row
         tags = {key(plain(tag)) for tag in members(row.get("tags") or row.get("categories"))}
         tags |= {switch for switch in _SWITCHES if row.get(switch)}
         trait = Trait(
             name=name,
-            notes=_notes(row),
+            notes=notes_of(row),
             points=number(dig(row, "calc.points"), f"the cost of {quoted(name)}") or 0,
             levels=number(row.get("levels"), f"the level of {quoted(name)}") or None,
             tags=frozenset(tags).union(outer.tags if outer else ()),

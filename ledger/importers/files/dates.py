@@ -68,23 +68,18 @@ def column_order(cells: Iterable[str], date_format: str = "") -> str:
         # No locale writes the month first with dots.
         elif len(set(possible.values())) > 1 and not re.match(r"\d+\. ?\d+\.", cell):
             doubtful = doubtful or cell
-    advice = (
+    if len(proofs) > 1:
+        cause = f"{quoted(proofs['dmy'])} has the day first, but {quoted(proofs['mdy'])} the month."
+    elif doubtful and not proofs:
+        cause = f"Day and month cannot be told apart in dates such as {quoted(doubtful)}."
+    else:
+        return next(iter(proofs), "dmy")
+    raise Refusal(
+        cause,
         advise("If the day comes first", retry(date_format="dmy").labelled("Day, then month")),
         advise("If the month comes first", retry(date_format="mdy").labelled("Month, then day")),
+        field="date_format",
     )
-    if len(proofs) > 1:
-        raise Refusal(
-            f"{quoted(proofs['dmy'])} has the day first, but {quoted(proofs['mdy'])} the month.",
-            *advice,
-            field="date_format",
-        )
-    if doubtful and not proofs:
-        raise Refusal(
-            f"Day and month cannot be told apart in dates such as {quoted(doubtful)}.",
-            *advice,
-            field="date_format",
-        )
-    return next(iter(proofs), "dmy")
 
 
 def moment(cell: str, order: str = "dmy") -> datetime:

@@ -11,7 +11,7 @@ from ledger.importers import limits
 from ledger.importers.files.cells import quoted
 
 _JSON = re.compile(r'\s*(?:\{\s*(?:["}]|$)|\[\s*[\[{\]])')
-_SPACE = re.compile(r"\s*")
+_NOT_SPACE = re.compile(r"\S")
 
 
 def json_documents(text: str, unique_keys: bool = False) -> list[Any]:
@@ -20,10 +20,10 @@ def json_documents(text: str, unique_keys: bool = False) -> list[Any]:
         return []
     decoder = json.JSONDecoder(strict=False, object_pairs_hook=without_repeats if unique_keys else None)
     documents: list[Any] = []
-    at = _after_space(text, 0)
-    while at < len(text):
+    at = 0
+    while start := _NOT_SPACE.search(text, at):
         try:
-            document, at = decoder.raw_decode(text, at)
+            document, at = decoder.raw_decode(text, start.start())
         except RecursionError:
             raise limits.too_deep() from None
         except json.JSONDecodeError as error:
@@ -34,7 +34,6 @@ def json_documents(text: str, unique_keys: bool = False) -> list[Any]:
             raise Refusal("Its JSON holds a number with thousands of digits.", "Export it again.") from None
         documents.append(document)
         limits.check_extent(len(documents))
-        at = _after_space(text, at)
     _check_depth(documents)
     return documents
 
@@ -71,11 +70,6 @@ def dig(value: Any, path: str) -> Any:
 def members(value: Any) -> list[Any]:
     """The items of a list, which Foundry may have saved as an object with numbers for keys."""
     return list(value.values()) if isinstance(value, dict) else value if isinstance(value, list) else []
-
-
-def _after_space(text: str, at: int) -> int:
-    space = _SPACE.match(text, at)
-    return space.end() if space else at
 
 
 def _check_depth(level: list[Any]) -> None:

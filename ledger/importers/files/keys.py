@@ -17,9 +17,8 @@ def _left_over(value: Any, known: list[list[str]], where: str) -> Iterator[Findi
     if [] in known:
         return
     # Foundry may save a list as an object with numbers for keys.
-    if known and (
-        isinstance(value, list) or (isinstance(value, dict) and all(str(it).isdigit() for it in value))
-    ):
+    numbered = isinstance(value, dict) and all(str(name).isdigit() for name in value)
+    if known and (numbered or isinstance(value, list)):
         for item in members(value):
             yield from _left_over(item, known, where)
     elif known and isinstance(value, dict):
@@ -41,9 +40,7 @@ def described(value: Any) -> str:
 
 
 def _named(item: Any) -> str:
-    name = next(
-        filter(None, (plain(dig(item, it)) for it in ("name", "label", "description", "markdown", "text"))),
-        "",
-    )
+    names = (plain(dig(item, key)) for key in ("name", "label", "description", "markdown", "text"))
+    name = next(filter(None, names), "")
     inside = described(members(dig(item, "children")))
     return f"{name} ({inside})" if name and inside else name or described(item)

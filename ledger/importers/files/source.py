@@ -107,13 +107,10 @@ class Source:
             return None
         limits.check_extent(self.text.count("\n") // 4)  # A cell may hold a few line breaks.
         start, chosen = self.text[:200_000], self.options.columns
-        fits = {
-            separator: len(found.columns)
-            for separator in SEPARATORS
-            if (
-                found := find_table(islice(separated(start, separator, False), HEADER_WITHIN), layout, chosen)
-            )
-        }
+        fits = {}
+        for separator in SEPARATORS:
+            if found := find_table(islice(separated(start, separator, False), HEADER_WITHIN), layout, chosen):
+                fits[separator] = len(found.columns)
         if not fits:
             return None
         return find_table(separated(self.text, max(fits, key=fits.__getitem__), True), layout, chosen)

@@ -3,13 +3,15 @@
 import csv
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain, islice
+from typing import NamedTuple
 
 from ledger.advice import advise, retry
 from ledger.errors import Refusal
 from ledger.importers import limits
 from ledger.importers.files.cells import folded, plain, quoted
+from ledger.importers.report import Finding
 from ledger.names import listed
 
 SEPARATORS = ",;\t|"
@@ -61,44 +63,56 @@ def _chosen(name: str, places: Mapping[str, list[int]], header: list[str]) -> li
     return [int(name) - 1] if re.fullmatch(r"[1-9]\d{0,3}", name) and int(name) <= len(header) else []
 
 
+class TableRow(NamedTuple):
+    # As a spreadsheet shows it.
+    number: int
+    cells: list[str]
+    # The table's own: the columns of each role, best first.
+    columns: dict[str, list[int]]
+
+    @property
+    def where(self) -> str:
+        return f"row {self.number}"
+
+    def at(self, place: int) -> str:
+        return self.cells[place] if place < len(self.cells) else ""
+
+    def every(self, *roles: str) -> list[str]:
+        """What it has in the columns of these roles, best first."""
+        return [cell for role in roles for place in self.columns.get(role, ()) if (cell := self.at(place))]
+
+    def cell(self, *roles: str) -> str:
+        return next(iter(self.every(*roles)), "")
+
+    def as_finding(self) -> Finding:
+        return Finding(self.where, ", ".join(filter(None, self.cells)))
+
+
 @dataclass
 class FileTable:
     sheet: str
     header: list[str]
     columns: dict[str, list[int]]
-    # Numbered as a spreadsheet shows them.
-    rows: list[tuple[int, list[str]]]
+    rows: list[TableRow]
     # The rows before the header, such as a title.
-    above: list[tuple[int, list[str]]] = field(default_factory=list)
-
-    def cell(self, cells: list[str], role: str) -> str:
-        return next(iter(self.cells(cells, role)), "")
-
-    def cells(self, cells: list[str], role: str) -> list[str]:
-        """What a row has in the columns of a role, best first."""
-        return [cells[place] for place in self.columns.get(role, ()) if place < len(cells) and cells[place]]
+    above: list[TableRow]
 
     def insist_on_one(self, *roles: str) -> None:
         """Refuses the table if several columns could have one of these roles."""
         for role in roles:
             if len(places := self.columns.get(role, [])) > 1:
-                names = listed(
-                    (f"{quoted(self.header[place])} (column {place + 1})" for place in places), "or"
-                )
+                names = (f"{quoted(self.header[place])} (column {place + 1})" for place in places)
                 choices = (
                     retry(column=f"{role}={place + 1}").labelled(f"{self.header[place]} (column {place + 1})")
                     for place in places
                 )
-                raise Refusal(
-                    f"It cannot be told whether the {role} is {names}.",
-                    advise("Say which", *choices),
-                    field="column",
-                )
+                cause = f"It cannot be told whether the {role} is {listed(names, 'or')}."
+                raise Refusal(cause, advise("Say which", *choices), field="column")
 
-    def check_width(self, cells: list[str]) -> None:
-        if any(cells[len(self.header) :]):
+    def check_width(self, row: TableRow) -> None:
+        if any(row.cells[len(self.header) :]):
             raise Refusal(
-                f"it has {len(cells)} cells under {len(self.header)} headers: "
+                f"it has {len(row.cells)} cells under {len(self.header)} headers: "
                 "put quotes around a cell that holds the separator"
             )
 
@@ -123,8 +137,9 @@ def find_table(
         return None
     number, row, columns = max(headers, key=lambda it: len(it[2]))
     header = [plain(cell) for cell in row]
-    rows_below = list(_body(chain(top[number:], numbered), header))
-    return FileTable(sheet, header, columns, rows_below, list(_body(top[: number - 1], header)))
+    below = [TableRow(*found, columns) for found in _body(chain(top[number:], numbered), header)]
+    above = [TableRow(*found, columns) for found in _body(top[: number - 1], header)]
+    return FileTable(sheet, header, columns, below, above)
 
 
 def _body(numbered: Iterable[tuple[int, list[str]]], header: list[str]) -> Iterator[tuple[int, list[str]]]:

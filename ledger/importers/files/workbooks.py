@@ -33,8 +33,7 @@ def sheets(data: bytes) -> dict[str, list[list[str]]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        _measure(data)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(_with_errors_as_text(data)))
+        book = CalamineWorkbook.from_filelike(_unpacked(data))
         found = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
         return {
             name: [[_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
@@ -45,21 +44,33 @@ def sheets(data: bytes) -> dict[str, list[list[str]]]:
         raise Refusal("It is not a readable xlsx or ods workbook.", "Save it again, or as CSV.") from None
 
 
-def _with_errors_as_text(data: bytes) -> bytes:
+def _unpacked(data: bytes) -> io.BytesIO:
+    """The reader sets aside memory for a sheet's whole rectangle, so it is given a copy that was measured."""
+    copy, extent = io.BytesIO(), _Extent()
+    with zipfile.ZipFile(io.BytesIO(data)) as archive, zipfile.ZipFile(copy, "w") as unpacked:
+        if sum(part.file_size for part in archive.infolist()) > limits.LARGEST_UNPACKED:
+            raise Refusal(
+                f"It unpacks to more than the limit of {limits.LARGEST_UNPACKED // 1_000_000} MB.",
+                "Save the one sheet as CSV.",
+            )
+        for name in dict.fromkeys(archive.namelist()):
+            if name.lower().endswith("workbook.bin"):
+                raise ValueError("xlsb cannot be measured")
+            with archive.open(name) as stream:
+                # Without a size, a part is inflated far beyond what the archive claims for it.
+                content = stream.read(archive.getinfo(name).file_size + 1)
+            if content and name.lower().endswith(".xml"):
+                parser = expat.ParserCreate()
+                parser.StartElementHandler, parser.EndElementHandler = extent.start, extent.end
+                parser.Parse(content, True)
+                content = _with_errors_as_text(content)
+            unpacked.writestr(name, content)
+    copy.seek(0)
+    return copy
+
+
+def _with_errors_as_text(xml: bytes) -> bytes:
     """The reader gives a cell such as #REF! as empty, and an amount would vanish. As text it is a bad row."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        parts = {part.filename: archive.read(part) for part in archive.infolist()}
-    marked = {name: _marked(xml) if name.lower().endswith(".xml") else xml for name, xml in parts.items()}
-    if marked == parts:
-        return data
-    rewritten = io.BytesIO()
-    with zipfile.ZipFile(rewritten, "w") as archive:
-        for name, content in marked.items():
-            archive.writestr(name, content)
-    return rewritten.getvalue()
-
-
-def _marked(xml: bytes) -> bytes:
     xml = _XLSX_ERROR.sub(rb"\1str", xml)
     xml = _XLSX_UNCALCULATED.sub(rb'<c\1 t="str"><v>#UNCALCULATED</v></c>', xml)
     return _ODS_ERROR.sub(_ods_text_cell, xml)
@@ -75,29 +86,6 @@ def _text(cell: object) -> str:
         # Six places, so that 1.125 cannot pass for a thousand and more.
         return f"{cell:.6f}".removesuffix(".000000")
     return cell.isoformat() if isinstance(cell, date | datetime) else str(cell)
-
-
-def _measure(data: bytes) -> None:
-    """The reader sets aside memory for a sheet's whole rectangle, so that is measured before it runs."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        parts = archive.infolist()
-        if sum(part.file_size for part in parts) > limits.LARGEST_UNPACKED:
-            raise Refusal(
-                f"It unpacks to more than the limit of {limits.LARGEST_UNPACKED // 1_000_000} MB.",
-                "Save the one sheet as CSV.",
-            )
-        extent = _Extent()
-        for part in parts:
-            if part.filename.lower().endswith("workbook.bin"):
-                raise ValueError("xlsb cannot be measured")
-            with archive.open(part) as stream:
-                if part.filename.lower().endswith(".xml") and part.file_size:
-                    parser = expat.ParserCreate()
-                    parser.StartElementHandler, parser.EndElementHandler = extent.start, extent.end
-                    parser.ParseFile(stream)
-                # Reading to the end proves the size that the archive claims.
-                while stream.read(1 << 20):
-                    pass
 
 
 class _Extent:

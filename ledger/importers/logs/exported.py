@@ -6,7 +6,7 @@ from ledger.errors import Refusal
 from ledger.importers.files import dates
 from ledger.importers.files.cells import folded, number_in, whole_number
 from ledger.importers.files.source import Source
-from ledger.importers.files.tables import FileTable, Layout
+from ledger.importers.files.tables import FileTable, Layout, TableRow
 from ledger.importers.logs.lines import LogLine, checked_amount, unread_parts
 from ledger.importers.report import Finding
 
@@ -40,33 +40,33 @@ def export_table(source: Source) -> FileTable | None:
 
 
 def read_export(table: FileTable, date_format: str) -> Export:
-    order = dates.column_order((table.cell(cells, "date") for _, cells in table.rows), date_format)
+    order = dates.column_order((row.cell("date") for row in table.rows), date_format)
     export = Export([], [], unread_parts(table))
-    for number, cells in table.rows:
+    for row in table.rows:
         try:
-            table.check_width(cells)
-            if not table.cell(cells, "struck"):
-                export.rows.append(_row(table, number, cells, order))
+            table.check_width(row)
+            if not row.cell("struck"):
+                export.rows.append(_exported(row, order))
         except Refusal as refusal:
-            export.bad.append(Finding(f"row {number}", refusal.summary))
+            export.bad.append(Finding(row.where, refusal.summary))
     return export
 
 
-def _row(table: FileTable, number: int, cells: list[str], order: str) -> Exported:
+def _exported(row: TableRow, order: str) -> Exported:
     def text(role: str) -> str:
         """Without the apostrophe that keeps a spreadsheet from running it."""
-        cell = table.cell(cells, role)
+        cell = row.cell(role)
         return cell[1:] if cell.startswith(("'=", "'+", "'-", "'@")) else cell
 
     line = LogLine(
-        f"row {number}",
+        row.where,
         checked_amount(text("amount")) if text("account") or text("amount") else 0,
         text("reason") or text("cause"),
         text("name"),
         dates.moment(text("date"), order) if text("date") else None,
         number_in(text("session")),
         note=text("note"),
-        row=number,
+        row=row.number,
     )
     if line.amount and not text("account"):
         raise Refusal("the account is missing")

@@ -10,7 +10,7 @@ from ledger.grammar import LONGEST_TEXT, MOST
 from ledger.importers.files import dates
 from ledger.importers.files.cells import folded, number_in, quoted, whole_number
 from ledger.importers.files.source import Options
-from ledger.importers.files.tables import FileTable, heading, is_total
+from ledger.importers.files.tables import FileTable, TableRow, heading, is_total
 from ledger.importers.report import Finding
 from ledger.names import counted, key
 
@@ -22,6 +22,7 @@ _UNIT = re.compile(r"[(\[]\D*[)\]]|karma|points|pts|[^\w\s]", re.IGNORECASE)
 _MAYBE_TOTAL = re.compile(
     r"totals?\b|\b(?:sum|balance|(?:current|closing|final|remaining) karma)\b", re.IGNORECASE
 )
+_OPENS = re.compile(r"\b(open|start|initial|forward|carried)", re.IGNORECASE)
 _NOTHING = ("", "-", "\u2013", "\u2014")
 _OTHER_ACCOUNTS = ("luck", "advancement", "bank", "banked", "fund", "pool")
 _LOSSES = ("lost", "loss", "penalty")
@@ -75,15 +76,10 @@ def read_log(table: FileTable, options: Options) -> PlayerLog:
 
 def unread_parts(table: FileTable) -> list[Finding]:
     """The rows above the header, and the columns that have something in them and no role."""
-    found = [Finding(f"row {number}", ", ".join(filter(None, cells))) for number, cells in table.above]
+    found = [row.as_finding() for row in table.above]
     used = {place for places in table.columns.values() for place in places}
     for place, header in enumerate(table.header):
-        filled = (
-            []
-            if place in used
-            else [cells[place] for _, cells in table.rows if any(cells[place : place + 1])]
-        )
-        if filled:
+        if place not in used and (filled := [row.at(place) for row in table.rows if row.at(place)]):
             where = f"column {quoted(header) if header else place + 1}"
             found.append(Finding(where, f"{counted(len(filled), 'cell')}, such as {quoted(filled[0])}"))
     return found
@@ -94,24 +90,17 @@ class _Reader:
         self.table = table
         self.log = PlayerLog()
         self._settle_columns(options)
-        for _, cells in table.rows:
-            self._rejoin(cells)
-        self.order = dates.column_order(
-            (
-                cell
-                for _, cells in table.rows
-                for role in ("date", "session")
-                for cell in table.cells(cells, role)
-            ),
-            options.date_format,
-        )
-        self.unsigned = all((number_in(table.cell(cells, "amount")) or 0) >= 0 for _, cells in table.rows)
-        for number, cells in table.rows:
+        for row in table.rows:
+            self._rejoin(row.cells)
+        written = (cell for row in table.rows for cell in row.every("date", "session"))
+        self.order = dates.column_order(written, options.date_format)
+        self.unsigned = all((number_in(row.cell("amount")) or 0) >= 0 for row in table.rows)
+        for row in table.rows:
             try:
-                if not self._is_not_data(number, cells):
-                    self.log.lines += self._lines(number, cells)
+                if not self._is_not_data(row):
+                    self.log.lines += self._lines(row)
             except Refusal as refusal:
-                self.log.bad.append(Finding(f"row {number}", refusal.summary))
+                self.log.bad.append(Finding(row.where, refusal.summary))
 
     def _settle_columns(self, options: Options) -> None:
         """Decides between an amount column and columns for gained and spent, where a log has both."""
@@ -136,125 +125,94 @@ class _Reader:
     def _rejoin(self, cells: list[str]) -> None:
         """Mends a date or a last reason that was cut at an unquoted comma."""
         header, columns = self.table.header, self.table.columns
-        width = len(header) - next(
-            n for n, name in enumerate(reversed(header)) if name or n + 1 == len(header)
-        )
+        width = max((place for place, name in enumerate(header, 1) if name), default=1)
         for at in columns.get("date", ()):
-            while len(cells) > max(width, at + 1) and _continues_date(
-                cells[at], cells[at + 1], header[at + 1 :]
-            ):
+            while len(cells) > max(width, at + 1) and _continues_date(cells[at : at + 2], header[at + 1 :]):
                 cells[at : at + 2] = [f"{cells[at]} {cells[at + 1]}"]
         last = len(header) - 1
+        overflows = last in columns.get("reason", ()) and any(cells[last + 1 :])
         # Three digits there are more likely the rest of 1,000.
-        if (
-            last in columns.get("reason", ())
-            and any(cells[last + 1 :])
-            and not re.fullmatch(r"\d{3}[.0)]*", cells[last])
-        ):
+        if overflows and not re.fullmatch(r"\d{3}[.0)]*", cells[last]):
             cells[last:] = [", ".join(filter(None, cells[last:]))]
 
-    def _is_not_data(self, number: int, cells: list[str]) -> bool:
+    def _is_not_data(self, row: TableRow) -> bool:
         """True for totals, units and a formula filled down past the last row."""
-        table = self.table
-        said = [cell for role in table.columns if role != "balance" for cell in table.cells(cells, role)]
-        if number == table.rows[0][0] and all(_UNIT.fullmatch(cell) for cell in said):
-            return bool(said) or not number_in(table.cell(cells, "balance"))
-        return not said or self._is_labelled_total(number, cells) or self._is_bare_total(number, cells)
+        said = row.every(*(role for role in row.columns if role != "balance"))
+        if row is self.table.rows[0] and all(_UNIT.fullmatch(cell) for cell in said):
+            return bool(said) or not number_in(row.cell("balance"))
+        return not said or self._is_labelled_total(row) or self._is_bare_total(row)
 
-    def _is_labelled_total(self, number: int, cells: list[str]) -> bool:
-        if not _MAYBE_TOTAL.search(" ".join(cells)):
+    def _is_labelled_total(self, row: TableRow) -> bool:
+        if not _MAYBE_TOTAL.search(text := " ".join(row.cells)):
             return False
-        label = next((cell for cell in cells if is_total(cell)), "")
+        label = next(filter(is_total, row.cells), "")
         # A balance in the first row is the one that the log opens with.
-        opening = number == self.table.rows[0][0] and label.lower().startswith("balance")
-        if label and not opening and not any(map(dates.readings, self.table.cells(cells, "date"))):
-            self._check_total(number, cells)
+        opening = row is self.table.rows[0] and label.lower().startswith("balance")
+        if label and not opening and not any(map(dates.readings, row.every("date"))):
+            self._check_total(row)
             return True
-        last = number == self.table.rows[-1][0] and len(self.log.lines) > 1
-        if likely := last and "total" in " ".join(cells).lower() and self._is_sum(cells):
-            self.log.warnings.append(Finding(f"row {number}", "it is taken for the total, and left out"))
+        last = row is self.table.rows[-1] and len(self.log.lines) > 1
+        if likely := last and "total" in text.lower() and self._is_sum(row):
+            self.log.warnings.append(Finding(row.where, "it is taken for the total, and left out"))
         return likely
 
-    def _is_bare_total(self, number: int, cells: list[str]) -> bool:
-        def bare(row: list[str]) -> bool:
-            return not any(
-                self.table.cell(row, role) for role in ("date", "session", "character", "reason", "type")
-            )
-
+    def _is_bare_total(self, row: TableRow) -> bool:
         rows = self.table.rows
-        if (
-            number != rows[-1][0]
-            or len(rows) < 2
-            or not bare(cells)
-            or any(bare(row) for _, row in rows[:-1])
-        ):
+        if row is not rows[-1] or len(rows) < 2 or not _is_bare(row) or any(map(_is_bare, rows[:-1])):
             return False
-        if not (self._is_sum(cells) or self.log.bad):
+        if not (self._is_sum(row) or self.log.bad):
             raise Refusal("it has only an amount, and is not the total of the rows above")
         return True
 
-    def _is_sum(self, cells: list[str]) -> bool:
+    def _is_sum(self, row: TableRow) -> bool:
         try:
-            stated = sum(amount for amount, _ in self._amounts(cells))
+            stated = sum(amount for amount, _ in self._amounts(row))
         except Refusal:
             return False
         return bool(self.log.lines) and stated == sum(line.amount for line in self.log.lines)
 
-    def _check_total(self, number: int, cells: list[str]) -> None:
-        stated = number_in(self.table.cell(cells, "amount"))
-        if (
-            number == self.table.rows[-1][0]
-            and stated is not None
-            and not (self.log.bad or self._is_sum(cells))
-        ):
-            rows = sum(line.amount for line in self.log.lines)
-            text = f"the total is given as {stated:,}, but the rows add up to {rows:,}"
-            self.log.warnings.append(Finding(f"row {number}", text))
+    def _check_total(self, row: TableRow) -> None:
+        stated = number_in(row.cell("amount"))
+        if row is self.table.rows[-1] and stated is not None and not (self.log.bad or self._is_sum(row)):
+            added = sum(line.amount for line in self.log.lines)
+            text = f"the total is given as {stated:,}, but the rows add up to {added:,}"
+            self.log.warnings.append(Finding(row.where, text))
 
-    def _amounts(self, cells: list[str]) -> list[tuple[int, bool]]:
+    def _amounts(self, row: TableRow) -> list[tuple[int, bool]]:
         """Each movement in a row, and whether it is a loss."""
-        found = []
+        found, kind = [], row.cell("type").lower()
         for role in ("amount", "gained", "spent", "lost"):
-            for cell in self.table.cells(cells, role):
-                if cell not in _NOTHING:
-                    amount, kind = checked_amount(cell), self.table.cell(cells, "type").lower()
-                    debit = role in ("spent", "lost") or (
-                        role == "amount" and self.unsigned and kind in _DEBITS
-                    )
-                    found.append((-abs(amount) if debit else amount, role == "lost" or kind in _LOSSES))
+            debit = role in ("spent", "lost") or (role == "amount" and self.unsigned and kind in _DEBITS)
+            for amount in (checked_amount(cell) for cell in row.every(role) if cell not in _NOTHING):
+                found.append((-abs(amount) if debit else amount, role == "lost" or kind in _LOSSES))
         return [movement for movement in found if movement[0]] or found[:1]
 
-    def _lines(self, number: int, cells: list[str]) -> list[LogLine]:
-        table, where = self.table, f"row {number}"
-        table.check_width(cells)
-        if (account := table.cell(cells, "account")).lower() in _OTHER_ACCOUNTS:
+    def _lines(self, row: TableRow) -> list[LogLine]:
+        self.table.check_width(row)
+        if (account := row.cell("account")).lower() in _OTHER_ACCOUNTS:
             raise Refusal(f"its account is {quoted(account)}, and a log holds only what was earned")
-        balance = number_in(stated := table.cell(cells, "balance"))
-        amounts = self._amounts(cells)
-        reason, *more = [*table.cells(cells, "reason"), *table.cells(cells, "type")] or [NO_REASON]
-        if (
-            not amounts
-            and balance is not None
-            and re.search(r"(?i)\b(open|start|initial|forward|carried)", reason)
-        ):
+        balance = number_in(stated := row.cell("balance"))
+        amounts = self._amounts(row)
+        reason, *more = row.every("reason", "type") or [NO_REASON]
+        if not amounts and balance is not None and _OPENS.search(reason):
             amounts = [(checked_amount(balance), False)]
         if not amounts:
             raise Refusal("the amount is missing")
         if max(len(reason), len("; ".join(more))) > LONGEST_TEXT:
             raise Refusal(f"the reason is longer than the limit of {LONGEST_TEXT:,} characters")
-        moment, session = self._when(cells)
+        moment, session = self._when(row)
         if stated and balance is None:
-            self.log.warnings.append(Finding(where, f"the balance {quoted(stated)} cannot be checked"))
-        character = table.cell(cells, "character")
-        line = LogLine(where, 0, reason, character, moment, session, note="; ".join(more), row=number)
+            self.log.warnings.append(Finding(row.where, f"the balance {quoted(stated)} cannot be checked"))
+        character, note = row.cell("character"), "; ".join(more)
+        line = LogLine(row.where, 0, reason, character, moment, session, note=note, row=row.number)
         lines = [line._replace(amount=amount, lost=lost and amount < 0) for amount, lost in amounts]
         return [*lines[:-1], lines[-1]._replace(balance=balance)]
 
-    def _when(self, cells: list[str]) -> tuple[datetime | None, int | None]:
+    def _when(self, row: TableRow) -> tuple[datetime | None, int | None]:
         """Either column may hold either a date or a session."""
         moment = session = None
         for role in ("date", "session"):
-            if (cell := self.table.cell(cells, role)) in _NOTHING:
+            if (cell := row.cell(role)) in _NOTHING:
                 continue
             if role == "date" and dates.readings(cell):
                 moment = dates.moment(cell, self.order)
@@ -267,7 +225,12 @@ class _Reader:
         return moment, session
 
 
-def _continues_date(cell: str, following: str, headers: list[str]) -> bool:
+def _is_bare(row: TableRow) -> bool:
+    return not row.every("date", "session", "character", "reason", "type")
+
+
+def _continues_date(cells: list[str], headers: list[str]) -> bool:
+    cell, following = cells
     if headers and "time" in headers[0].lower():
         return False
     if dates.TIME.fullmatch(folded(following)):

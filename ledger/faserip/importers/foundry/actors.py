@@ -8,13 +8,12 @@ from ledger.faserip.importers.foundry.karma import bring_karma, read_history
 from ledger.faserip.importers.foundry.stunts import bring_stunts
 from ledger.faserip.importers.sheets import ABILITIES, Sheet, add_sheet, chosen
 from ledger.faserip.importers.spelling import rank_in
-from ledger.importers import Format, Intake, Row, Source
+from ledger.importers import Finding, Format, Intake, Row, Source
 from ledger.importers.files.cells import number_in, plain, whole_number
 from ledger.importers.files.documents import dig, members
 from ledger.importers.files.foundry import actors_in, sheet_of, unread_keys
 from ledger.importers.files.keys import described
 from ledger.importers.logs.lines import LogLine
-from ledger.importers.report import Finding
 from ledger.names import key
 
 
@@ -39,6 +38,7 @@ _FIGURES = ("health", "karma", "resources", "popularity.hero", "popularity.value
 _HISTORY = ("timestamp", "realDate", "gameDate", "date", "amount", "type", "description", "reason")
 _STUNT = ("name", "parentPower", "parentPowerId", "associatedPower", "timesUsed", "attempts", "status", "rank",
           "value")  # fmt: skip
+_FLAGS = "flags.msh-faserip"
 _PROSE = ("description", "history")
 _USED = ("player", "identity", "characterType", "biography.playerName", "biography.realName", "talents.list",
          "contacts.list", "karmaTracking.karmaPool")  # fmt: skip
@@ -56,25 +56,27 @@ def _actors(source: Source) -> list[Any]:
 
 
 def read(source: Source, intake: Intake) -> None:
-    for actor in chosen(_actors(source), lambda it: plain(it.get("name")), source, intake):
+    for actor in chosen(_actors(source), lambda actor: plain(actor.get("name")), intake):
         with intake.row(plain(actor.get("name")) or "actor") as row:
-            _Actor(actor, row, source).move_in()
+            _Actor(actor, row).move_in()
 
 
 class _Actor:
-    def __init__(self, actor: Any, row: Row, source: Source) -> None:
+    def __init__(self, actor: Any, row: Row) -> None:
         self.actor, self.data, self.paths = actor, sheet_of(actor), _paths(actor) or CURRENT
-        self.row, self.intake, self.options = row, row.intake, source.options
+        self.row, self.intake = row, row.intake
 
     def move_in(self) -> None:
         sheet, rows = self._sheet(), members(dig(self.data, self.paths.history))
         if not (lost_ranks := self._restore_endurance(sheet)):
             sheet.read_figure("health", plain(self._figure("health.max") or ""))
-        lines = read_history(self.row, rows, self.options.date_format)
+        lines = read_history(self.row, rows)
         fund = whole_number(dig(self.data, self.paths.fund) or 0, "the advancement fund")
         karma = self._karma(lines, fund)
         opening = {"earned": 0, "health": self._health(sheet), "lost_ranks": lost_ranks or None}
-        who, added = add_sheet(self.row, sheet, self.options, "Foundry actor", **opening)
+        sheet.opening |= {name: value for name, value in opening.items() if value is not None}
+        name = key(self.intake.options.name_for(sheet.name))
+        who, added = add_sheet(self.row, sheet, "character", name, "Foundry actor")
         if added and self.paths is CURRENT and karma and not any(line.amount for line in lines):
             self.row.warn(f"its Karma is taken as {karma:,}, but with no history Foundry offers 0 to spend")
         bring_karma(self.row, who, added, lines, karma, fund)
@@ -106,19 +108,10 @@ class _Actor:
         return sheet
 
     def _unread(self) -> list[Finding]:
-        figures = [f"{self.paths.figures}.{it}" for it in _FIGURES]
-        history = [f"{self.paths.history}.{it}" for it in _HISTORY]
-        stunts = [f"{self.paths.stunts}.{it}" for it in _STUNT]
-        known = (
-            self.paths.abilities,
-            self.paths.fund,
-            *figures,
-            *history,
-            *stunts,
-            *_PROSE,
-            *_USED,
-            *_DERIVED,
-        )
+        paths = self.paths
+        known = [paths.abilities, paths.fund, *_PROSE, *_USED, *_DERIVED]
+        for path, keys in ((paths.figures, _FIGURES), (paths.history, _HISTORY), (paths.stunts, _STUNT)):
+            known += [f"{path}.{name}" for name in keys]
         unread = unread_keys(self.actor, ("effects",), known)
         if effects := [it for it in self._effects() if not self._condition_of(it)]:
             unread.append(Finding("effects", described(effects)))
@@ -135,17 +128,9 @@ class _Actor:
     def _karma(self, lines: list[LogLine], fund: int) -> int:
         if self.paths is CURRENT and any(line.amount for line in lines):
             return max(0, sum(line.amount for line in lines) - fund)
-        return max(0, whole_number(self._stated_karma(), "Karma"))
-
-    def _stated_karma(self) -> Any:
-        """The older system resets the figure among its secondary abilities whenever it loads an actor."""
+        # The older system resets the figure among its secondary abilities whenever it loads an actor.
         pool = dig(self.data, "karmaTracking.karmaPool")
-        return self._figure("karma.value") if pool is None else pool
-
-    def _flag(self, name: str) -> Any:
-        """msh-faserip keeps these on the actor or on one of its effects."""
-        holders = (self.actor, *self._effects())
-        return next(filter(None, (dig(it, f"flags.msh-faserip.{name}") for it in holders)), None)
+        return max(0, whole_number(self._figure("karma.value") if pool is None else pool, "Karma"))
 
     def _effects(self) -> list[Any]:
         return [it for it in members(self.actor.get("effects")) if not dig(it, "disabled")]
@@ -158,12 +143,14 @@ class _Actor:
         statuses = members(dig(holder, "statuses"))
         if "dead" in statuses:
             return "dead"
-        return "dying" if "dying" in statuses or dig(holder, "flags.msh-faserip.isDying") else ""
+        return "dying" if "dying" in statuses or dig(holder, f"{_FLAGS}.isDying") else ""
 
     def _restore_endurance(self, sheet: Sheet) -> int:
         """Foundry lowers the Endurance of the dying on the sheet itself. Returns the ranks lost."""
         ladder = sheet.campaign.ladder
-        original = rank_in(ladder, plain(self._flag("originalEndurance")))
+        # msh-faserip keeps it on the actor or on one of its effects.
+        kept = (dig(holder, f"{_FLAGS}.originalEndurance") for holder in (self.actor, *self._effects()))
+        original = rank_in(ladder, plain(next(filter(None, kept), None)))
         now = ladder.of(sheet.traits["Endurance"])
         if not original or ladder.of(original.number).place <= now.place:
             return 0

@@ -78,13 +78,8 @@ def _account_for(sheet: Sheet, item: Any, used: tuple[str, ...]) -> None:
     if description := prose(data.get("description")):
         sheet.describe(f"{name}: {description}")
     chosen = {part: value for part, value in data.items() if _DEFAULTS.get(part) != value}
-    known = (
-        *used,
-        "description",
-        "name",
-        "_id",
-        "img",
-        *(("type", "system", "data") if data is item else ()),
-    )
+    known = [*used, "description", "name", "_id", "img"]
+    if data is item:
+        known += ["type", "system", "data"]
     if rest := ", ".join(f"{it.where} {it.text}" for it in left_over(chosen, known)):
         sheet.unread.append(Finding(name, rest))

@@ -1,15 +1,10 @@
 """A Foundry actor's Karma: its history as it stands, and whatever makes that end at the sheet's figures."""
 
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any
 
 from ledger.errors import Refusal
-from ledger.faserip.importers.logs.karma_logs import (
-    deepest_dip,
-    new_lines,
-    post,
-    warn_of_starting_karma,
-)
+from ledger.faserip.importers.logs.karma_logs import deepest_dip, new_lines, post, warn_of_starting_karma
 from ledger.faserip.importers.logs.lost_rows import MATCHING, OPENING, lost_rows, report_lost
 from ledger.faserip.karma.advancement import Bank
 from ledger.faserip.karma.backfill import Backfill
@@ -19,18 +14,13 @@ from ledger.importers.files.cells import plain
 from ledger.importers.files.documents import dig
 from ledger.importers.logs.accounts import in_date_order, oldest_first
 from ledger.importers.logs.lines import NO_REASON, LogLine, checked_amount
+from ledger.importers.postings import postings
 from ledger.log.history import History
-from ledger.model.accounts import Transfer, owner
+from ledger.model.accounts import owner
 
 
-class Imported(NamedTuple):
-    """What imports have given a character: the Karma, and the part of it banked."""
-
-    karma: int = 0
-    banked: int = 0
-
-
-def read_history(actor: Row, rows: list[Any], date_format: str) -> list[LogLine]:
+def read_history(actor: Row, rows: list[Any]) -> list[LogLine]:
+    date_format = actor.intake.options.date_format
     written = [plain(dig(row, "realDate") or dig(row, "date")) for row in rows]
     stamps = [dates.readings(plain(dig(row, "timestamp"))).get(dates.CERTAIN) for row in rows]
     unstamped = any(cell and not stamp for cell, stamp in zip(written, stamps, strict=True))
@@ -71,41 +61,36 @@ def _moment(cell: str, stamp: datetime | None, order: str) -> datetime | None:
 def bring_karma(actor: Row, who: str, added: bool, lines: list[LogLine], karma: int, fund: int) -> None:
     """Only what imports gave is compared with Foundry, so whatever was played here since is kept."""
     intake = actor.intake
-    before = Imported() if added else _imported(intake.batch.draft.history(), who)
+    given, banked = (0, 0) if added else _imported(intake.batch.draft.history(), who)
     pending, balancing = new_lines(intake, who, lines), Row(intake, actor.where)
-    surplus = before.karma + sum(line.amount for _, line in pending) - karma - max(fund, before.banked)
+    surplus = given + sum(line.amount for _, line in pending) - karma - max(fund, banked)
     lost = [] if added else lost_rows(intake, who, lines)
     report_lost(intake, who, lost, surplus, "Foundry")
-    older_export = lost and not pending and fund <= before.banked
+    older_export = lost and not pending and fund <= banked
     if older_export or not balancing.is_new("Foundry Karma", who, karma, fund, len(lines)):
         post(intake, who, pending)
         return
-    if not (added or any(before)):
+    if not (added or given or banked):
         warn_of_starting_karma(intake, who)
-    if fund < before.banked:
+    if fund < banked:
         actor.warn(
             f"the advancement fund fell to {fund:,} in Foundry: edit the character's banked Karma to match"
         )
     # A gap that lost rows leave is for the Judge to strike. Posted as well, it would count twice.
     gap = 0 if lost else -surplus
-    opening = max(0 if any(before) else gap, deepest_dip(pending, intake.state.balance(who, "earned")))
+    opening = max(0 if given or banked else gap, deepest_dip(pending, intake.state.balance(who, "earned")))
     if opening:
         balancing.execute(Backfill.of({"name": who, "amount": opening, "reason": OPENING}))
     post(intake, who, pending)
     if gap != opening:
         balancing.execute(Backfill.of({"name": who, "amount": gap - opening, "reason": MATCHING}))
-    if fund > before.banked:
-        balancing.execute(Bank.of({"name": who, "amount": fund - before.banked}))
+    if fund > banked:
+        balancing.execute(Bank.of({"name": who, "amount": fund - banked}))
 
 
-def _imported(past: History, who: str) -> Imported:
-    karma = banked = 0
-    for entry in past.entries(tag=f"who:{who}"):
-        if entry.imported_row and entry.verb in (Backfill.verb, Bank.verb):
-            for event in entry.events:
-                for account, amount in event.postings() if isinstance(event, Transfer) else ():
-                    if owner(account) == who:
-                        karma += amount
-                    if account == f"{who}:advancement":
-                        banked += amount
-    return Imported(karma, banked)
+def _imported(past: History, who: str) -> tuple[int, int]:
+    """The Karma that imports have given a character, and the part of it that they banked."""
+    imported = (entry for entry in past.entries(tag=f"who:{who}") if entry.imported_row)
+    posted = postings(entry for entry in imported if entry.verb in (Backfill.verb, Bank.verb))
+    karma = sum(amount for account, amount in posted if owner(account) == who)
+    return karma, sum(amount for account, amount in posted if account == f"{who}:advancement")

@@ -9,15 +9,14 @@ from ledger.faserip.characters.editing import EditCharacter
 from ledger.faserip.importers.logs.karma_logs import backfill
 from ledger.faserip.importers.logs.lost_rows import OPENING, lost_rows, report_lost
 from ledger.faserip.karma.advancement import Bank
-from ledger.importers import Format, Intake, Row, Source
+from ledger.importers import Finding, Format, Intake, Row, Source
 from ledger.importers.logs.exported import Exported, export_table, read_export
 from ledger.importers.logs.lines import LogLine
 from ledger.importers.own_files import EXPORT_WHOLE
-from ledger.importers.postings import posted_to
-from ledger.importers.report import Finding
+from ledger.importers.postings import opened_with
 from ledger.model.accounts import Transfer
 from ledger.model.state import CHARACTER
-from ledger.names import created_in, key
+from ledger.names import key
 
 EARNED, BANKED, LUCK = "earned", "advancement", "luck"
 _LOSSES = ("penalty", "defeat", "deed")
@@ -57,15 +56,9 @@ def _bring(intake: Intake, rows: list[Exported]) -> list[Finding]:
     name, where = rows[0].line.character, rows[0].line.where
     moves = [row for row in rows if row.account]
     if not (who := intake.resolver.exactly(name, CHARACTER)):
-        return (
-            [Finding(where, f"{name} is not a character here, and it holds no sheets or pools")]
-            if moves
-            else []
-        )
-    totals: Counter[str] = Counter()
+        stranger = Finding(where, f"{name} is not a character here, and it holds no sheets or pools")
+        return [stranger] if moves else []
     left = []
-    for row in moves:
-        totals[row.account] += row.line.amount
     # An export that a filter has cut down says nothing about the balances.
     whole = any(row.verb == AddCharacter.verb for row in rows)
     if whole:
@@ -82,14 +75,14 @@ def _bring(intake: Intake, rows: list[Exported]) -> list[Finding]:
         else:
             _post(intake, who, row)
     if not whole:
-        return left + [
-            Finding(it.line.where, "luck cannot be imported") for it in moves if it.account == LUCK
-        ]
+        luck = (row.line for row in moves if row.account == LUCK)
+        return left + [Finding(line.where, "luck cannot be imported") for line in luck]
     lost = lost_rows(intake, who, [row.line for row in moves if row.account == EARNED])
-    report_lost(intake, who, lost, sum(it.amount for it in lost), "the export")
+    report_lost(intake, who, lost, sum(row.amount for row in lost), "the export")
     for account in (EARNED, BANKED, LUCK):
-        if (held := intake.state.balance(who, account)) != totals[account]:
-            text = f"{name}'s {account} Karma is {totals[account]:,} in the export and {held:,} here"
+        total = sum(row.line.amount for row in moves if row.account == account)
+        if (held := intake.state.balance(who, account)) != total:
+            text = f"{name}'s {account} Karma is {total:,} in the export and {held:,} here"
             if account == LUCK:
                 left.append(Finding(where, f"{text}, and luck cannot be imported"))
             else:
@@ -99,10 +92,10 @@ def _bring(intake: Intake, rows: list[Exported]) -> list[Finding]:
 
 def _open_alike(row: Row, who: str, opening: list[Exported]) -> None:
     """The character has an opening balance here too, so only the difference is posted."""
-    added = row.intake.batch.draft.log.entry(created_in(who))
-    gaps = Counter({account: sum(posted_to(f"{who}:{account}", [added])) for account in (EARNED, BANKED)})
-    for it in opening:
-        gaps[it.account] -= it.line.amount
+    draft = row.intake.batch.draft
+    gaps = Counter({account: opened_with(draft, who, account) for account in (EARNED, BANKED)})
+    for exported in opening:
+        gaps[exported.account] -= exported.line.amount
     if not (gaps[EARNED] or gaps[BANKED]) or not row.is_new("exported opening", who):
         return
     with row.intake.row(row.where):
@@ -138,9 +131,8 @@ def _post(intake: Intake, who: str, exported: Exported) -> None:
         if banking:
             row.execute(Bank.of({"name": who, "amount": -line.amount}), line.note)
         elif exported.account == EARNED:
-            row.execute(
-                backfill(who, line._replace(lost=line.amount < 0 and exported.cause in _LOSSES)), line.note
-            )
+            lost = line.amount < 0 and exported.cause in _LOSSES
+            row.execute(backfill(who, line._replace(lost=lost)), line.note)
         else:
             _change_banked(row, who, line.amount, line.reason)
 

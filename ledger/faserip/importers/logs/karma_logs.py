@@ -1,6 +1,7 @@
 """A Karma log becomes a character's history of earned Karma."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import accumulate
 
 from ledger.advice import TO_FILL, advise, retry
 from ledger.errors import Refusal
@@ -10,8 +11,8 @@ from ledger.importers import Format, Intake, Row, Source
 from ledger.importers.logs.accounts import by_character, in_date_order, oldest_first, opening_balance, slips
 from ledger.importers.logs.headers import HINT, LOG
 from ledger.importers.logs.lines import LogLine, PlayerLog, read_log
-from ledger.importers.postings import posted_to
-from ledger.names import counted, created_in
+from ledger.importers.postings import opened_with
+from ledger.names import counted
 from ledger.spans import FieldName, say
 
 Pending = list[tuple[Row, LogLine]]
@@ -25,15 +26,15 @@ def read(source: Source, intake: Intake) -> None:
     intake.explain(f"Columns: {table.meanings()}")
     if not (log.lines or log.bad):
         raise Refusal("It has headers but no rows.", "Is it the right file or sheet?")
-    bring_log(intake, log, logs, source.options.opening)
+    bring_log(intake, log, logs)
 
 
-def bring_log(intake: Intake, log: PlayerLog, logs: dict[str, list[LogLine]], opening: int) -> None:
+def bring_log(intake: Intake, log: PlayerLog, logs: dict[str, list[LogLine]]) -> None:
     """`logs` holds the log's lines by character."""
     intake.report.warnings += log.warnings
     intake.report.unread += log.unread
     intake.report.bad += sorted(log.bad, key=lambda bad: int(bad.where.split()[-1]))
-    if opening and len(logs) > 1:
+    if intake.options.opening and len(logs) > 1:
         raise Refusal(
             say(FieldName("opening"), " is for one character's log."),
             advise("Pick one", retry(character=TO_FILL).labelled("Pick a character")),
@@ -42,13 +43,13 @@ def bring_log(intake: Intake, log: PlayerLog, logs: dict[str, list[LogLine]], op
     for who, lines in logs.items():
         written = oldest_first(lines)
         intake.report.warnings += slips(written)
-        _read_one(intake, who, written, opening)
+        _read_one(intake, who, written)
 
 
-def _read_one(intake: Intake, who: str, written: list[LogLine], opening: int) -> None:
+def _read_one(intake: Intake, who: str, written: list[LogLine]) -> None:
     name, held = intake.state.name_of(who), intake.state.balance(who, "earned")
     lines = in_date_order(written)
-    if opening:
+    if opening := intake.options.opening:
         lines = [LogLine("before the first row", opening, OPENING), *lines]
     pending = new_lines(intake, who, lines)
     _warn_of_lost_rows(intake, who, written, overlaps=len(pending) < len(lines))
@@ -61,19 +62,16 @@ def _read_one(intake: Intake, who: str, written: list[LogLine], opening: int) ->
     if len(pending) == len(lines):
         warn_of_starting_karma(intake, who)
         if (stated := opening_balance(written)) and stated != held + opening:
-            mend = (
-                f" If the log is right, give it an opening balance of {stated - held:,}."
-                if stated > held
-                else ""
-            )
-            intake.warn(f"Its balance begins from {stated:,}, but {name} had {held + opening:,}.{mend}")
+            mend = f" If the log is right, give it an opening balance of {stated - held:,}."
+            gap = f"Its balance begins from {stated:,}, but {name} had {held + opening:,}."
+            intake.warn(gap + mend if stated > held else gap)
     post(intake, who, pending)
     intake.explain(f"{name}: earned Karma {held:,} -> {intake.state.balance(who, 'earned'):,}")
 
 
 def _warn_of_lost_rows(intake: Intake, who: str, lines: list[LogLine], overlaps: bool) -> None:
     lost = lost_rows(intake, who, lines)
-    surplus = sum(it.amount for it in lost)
+    surplus = sum(row.amount for row in lost)
     if overlaps or len(lost) == 1:
         report_lost(intake, who, lost, surplus, "the log")
     elif lost:
@@ -90,23 +88,19 @@ def new_lines(intake: Intake, who: str, lines: Sequence[LogLine]) -> Pending:
     return [(row, line) for row, line in rows if row.is_new("karma", who, *line.content)]
 
 
-def _running(pending: Pending, balance: int) -> Iterator[int]:
-    for _, line in pending:
-        balance += line.amount
-        yield balance
+def _balances(pending: Pending, held: int) -> list[int]:
+    """The balance after each line."""
+    return [held + total for total in accumulate(line.amount for _, line in pending)]
 
 
 def deepest_dip(pending: Pending, held: int) -> int:
     """How far below zero the lines would take a balance of `held`, at the worst."""
-    return max(0, -min(_running(pending, held), default=0))
+    return max(0, -min(_balances(pending, held), default=0))
 
 
 def _refuse_dip(intake: Intake, name: str, pending: Pending, held: int, mending: int) -> None:
-    where, balance = next(
-        (line.where, balance)
-        for (_, line), balance in zip(pending, _running(pending, held), strict=True)
-        if balance < 0
-    )
+    after = zip(pending, _balances(pending, held), strict=True)
+    where, balance = next((line.where, balance) for (_, line), balance in after if balance < 0)
     opening = retry(opening=mending).labelled(f"Open with {mending:,}")
     advice = [advise(f"An opening balance of {mending:,} would mend it", opening)]
     if unread := "".join(f"\n  {bad}" for bad in intake.report.bad):
@@ -127,8 +121,7 @@ def backfill(who: str, line: LogLine) -> Backfill:
 
 def warn_of_starting_karma(intake: Intake, who: str) -> None:
     """A log usually begins with the Karma that the ledger has already given."""
-    first = intake.batch.draft.log.entry(created_in(who))
-    given = sum(posted_to(f"{who}:earned", [first]))
+    given = opened_with(intake.batch.draft, who, "earned")
     if given and intake.state.balance(who, "earned"):
         name = intake.state.name_of(who)
         intake.warn(

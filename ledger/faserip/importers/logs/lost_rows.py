@@ -27,15 +27,11 @@ def lost_rows(intake: Intake, who: str, lines: Sequence[LogLine]) -> list[Lost]:
     in_file = Counter(line.content for line in lines)
     lost = []
     for entry in intake.batch.past.entries(tag=f"who:{who}"):
-        if not (entry.imported_row and entry.verb == Backfill.verb) or entry.command["reason"] in (
-            OPENING,
-            MATCHING,
-        ):
+        stored = entry.command
+        if not entry.imported_row or entry.verb != Backfill.verb or stored["reason"] in (OPENING, MATCHING):
             continue
-        row = Lost(
-            entry.number, entry.command["amount"], entry.command["reason"], entry.command.get("date", "")
-        )
-        content = (row.amount, key(row.reason), row.day, entry.command.get("for_session"))
+        row = Lost(entry.number, stored["amount"], stored["reason"], stored.get("date", ""))
+        content = (row.amount, key(row.reason), row.day, stored.get("for_session"))
         if in_file[content]:
             in_file[content] -= 1
         else:
@@ -48,8 +44,8 @@ def report_lost(intake: Intake, who: str, lost: list[Lost], surplus: int, other:
     if not lost:
         return
     rows = "; ".join(
-        f'entry {it.entry}, {it.amount:+,} for "{it.reason}"' + (f" on {it.day}" if it.day else "")
-        for it in lost
+        f'entry {row.entry}, {row.amount:+,} for "{row.reason}"' + (f" on {row.day}" if row.day else "")
+        for row in lost
     )
     gap = f"{abs(surplus):,} {'more' if surplus > 0 else 'less'} than" if surplus else "the same as"
     intake.warn(
@@ -58,7 +54,6 @@ def report_lost(intake: Intake, who: str, lost: list[Lost], surplus: int, other:
     )
     if surplus:
         # The latest first, since a later spending may rest on an earlier gain.
-        strikes = (
-            suggest("revert", entry=it.entry).labelled(f"Strike entry {it.entry}") for it in reversed(lost)
-        )
-        intake.report.advice += [advise("If the row was removed or edited, strike it", it) for it in strikes]
+        for row in reversed(lost):
+            strike = suggest("revert", entry=row.entry).labelled(f"Strike entry {row.entry}")
+            intake.report.advice.append(advise("If the row was removed or edited, strike it", strike))

@@ -32,7 +32,7 @@ def _read_sheet_with_log(source: Source, intake: Intake) -> None:
     for section in logs:
         if who := _owner(section, source, intake):
             log = read_plain(section.lines, source.options.date_format)
-            bring_log(intake, log, {who: log.lines}, source.options.opening)
+            bring_log(intake, log, {who: log.lines})
         else:
             intake.reject("it cannot be told whose Karma log this is", f"line {section.start}")
 
@@ -71,7 +71,7 @@ def _read_log(source: Source, intake: Intake) -> None:
             intake.not_read(line, f"line {number}")
     log = read_plain(inside, source.options.date_format)
     title = "" if is_entry(lines[0][1]) else lines[0][1]
-    bring_log(intake, log, by_character(log, source, title, intake.resolver), source.options.opening)
+    bring_log(intake, log, by_character(log, source, title, intake.resolver))
 
 
 SHEET_WITH_LOG = Format("Stat blocks with a Karma log", _is_sheet_with_log, _read_sheet_with_log)

@@ -4,40 +4,30 @@
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from ledger.faserip.importers.sheets.fields import FieldReader
 from ledger.faserip.importers.sheets.labels import ABILITIES
 from ledger.faserip.importers.sheets.sheet import Sheet
-from ledger.importers import Intake, Options, Row, Source, bring_sheet
-from ledger.names import key, pick
+from ledger.importers import Intake, Row, bring_sheet
+from ledger.names import pick
 
 __all__ = ["ABILITIES", "FieldReader", "Sheet", "add_sheet", "chosen"]
 
 T = TypeVar("T")
 
 
-def chosen(found: list[T], name_of: Callable[[T], str], source: Source, intake: Intake) -> list[T]:
+def chosen(found: list[T], name_of: Callable[[T], str], intake: Intake) -> list[T]:
     """All that were found, or only the one that the `character` option names."""
-    if source.options.character and len(found) > 1:
-        name = pick(
-            source.options.character, dict.fromkeys(filter(None, map(name_of, found))), "character in it"
-        )
-        found = [next(it for it in found if name_of(it) == name)]
+    if (wanted := intake.options.character) and len(found) > 1:
+        name = pick(wanted, dict.fromkeys(filter(None, map(name_of, found))), "character in it")
+        found = [next(sheet for sheet in found if name_of(sheet) == name)]
         intake.explain(f"Only {name} is taken, as asked.")
     intake.expect(len(found))
     return found
 
 
-def add_sheet(
-    row: Row, sheet: Sheet, options: Options, identity: object = None, **opening: Any
-) -> tuple[str, bool]:
-    """The character's id, and whether they are new. `opening` has balances, as fields of `character add`."""
-    sheet.opening |= {name: value for name, value in opening.items() if value is not None}
+def add_sheet(row: Row, sheet: Sheet, *identity: object) -> tuple[str, bool]:
+    """`bring_sheet`, once the sheet is settled."""
     sheet.settle()
-    marks = ("character", key(options.name_for(sheet.name)), identity) if identity else ()
-    who, added = bring_sheet(row, sheet, options, *marks)
-    if added:
-        for command in sheet.after_adding(who):
-            row.execute(command)
-    return who, added
+    return bring_sheet(row, sheet, *identity)

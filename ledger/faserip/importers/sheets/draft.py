@@ -1,6 +1,6 @@
 """A sheet as it was understood, and the commands that put it into a campaign."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -10,7 +10,7 @@ from ledger.faserip.characters.adding import AddCharacter
 from ledger.faserip.characters.editing import EditCharacter
 from ledger.faserip.rolls.stunts import AddStunt
 from ledger.faserip.state import ABILITIES, POPULARITY, RESOURCES, Faserip, Hero, Rating
-from ledger.importers import OPENING, Difference, IncomingSheet, SheetField
+from ledger.importers import OPENING, Difference, IncomingSheet, Sections
 from ledger.importers.files.cells import plain
 from ledger.names import key, same
 
@@ -78,59 +78,50 @@ class Draft(IncomingSheet):
         return self.traits, self.powers, self.talents, self.contacts
 
     def complete_sections(self) -> Collection[str]:
-        return [it.capitalize() for it in _DROPPED_IF_MISSING if it in self.stated - self.partial]
+        return [kind.capitalize() for kind in _DROPPED_IF_MISSING if kind in self.stated - self.partial]
 
-    def fields(self) -> Iterator[SheetField]:
+    def sections(self) -> Sections:
         texts = {"Real name": self.real_name, "Player": self.player, "Ethos": self.ethos}
-        yield from (SheetField("Character", label, text) for label, text in texts.items() if text)
-        yield from _trait_fields(self.traits)
-        for name, number in self.powers.items():
-            yield SheetField("Powers", name, _value(number, self._details("powers", name)))
-        yield from (
-            SheetField("Talents", it, _value("", self._details("talents", it))) for it in self.talents
-        )
-        yield from (SheetField("Contacts", it) for it in self.contacts)
-        yield from (SheetField("Quirks", it) for it in self.quirks)
-        yield from (SheetField("Gear", name, "" if it is None else it) for name, it in self.gear.items())
-        for name, form in self.attacks.items():
-            details = self._details("attacks", name)
-            if "damage" in details:
-                details = details | {"damage": self.number_of(details["damage"])}
-            yield SheetField("Attacks", name, _value(form, details))
-        yield from (SheetField("Stunts", name, it.power) for name, it in self.stunts.items())
-        for kind, rating in self.protection.items():
-            yield SheetField("Protection", _spaced(kind), self.number_of(rating))
-        yield from (
-            SheetField(OPENING, _OPENING_LABELS.get(name, name), it) for name, it in self.opening.items()
-        )
-        if self.about:
-            yield SheetField("Description", "About", plain(self.about))
+        figures = (name for name in (RESOURCES, POPULARITY) if name in self.traits)
+        return {
+            "Character": {label: text for label, text in texts.items() if text},
+            "Abilities": {name: self.traits[name] for name in ABILITIES},
+            "Figures": {name: self.traits[name] for name in figures},
+            "Powers": {name: self._shown("powers", name, number) for name, number in self.powers.items()},
+            "Talents": {name: self._shown("talents", name) for name in self.talents},
+            "Contacts": dict.fromkeys(self.contacts, ""),
+            "Quirks": dict.fromkeys(self.quirks, ""),
+            "Gear": {name: "" if number is None else number for name, number in self.gear.items()},
+            "Attacks": {name: self._shown("attacks", name, form) for name, form in self.attacks.items()},
+            "Stunts": {name: stunt.power for name, stunt in self.stunts.items()},
+            "Protection": {_spaced(kind): self.number_of(rating) for kind, rating in self.protection.items()},
+            OPENING: {_OPENING_LABELS.get(name, name): value for name, value in self.opening.items()},
+            "Description": {"About": plain(self.about)} if self.about else {},
+        }
 
-    def fields_here(self, state: Faserip, who: str) -> Iterator[SheetField]:
-        """Of a cost, a tier and the like, only what the file states is compared."""
+    def sections_here(self, state: Faserip, who: str) -> Sections:
+        """Of a cost, a tier, the rank of gear and the like, only what the file states is compared."""
         hero = state.heroes[who]
-        texts = {"Real name": hero.real_name, "Player": state.roster[who].player, "Ethos": hero.ethos}
-        yield from (SheetField("Character", label, text) for label, text in texts.items() if text)
-        yield from _trait_fields(hero.traits)
-        for name, cost in hero.powers.items():
-            yield SheetField(
-                "Powers", name, _value(hero.traits[name], self._stated("powers", name, cost=cost))
-            )
-        for name, it in hero.talents.items():
-            yield SheetField(
-                "Talents", name, _value("", self._stated("talents", name, tier=it.tier, helps=it.helps))
-            )
-        yield from (SheetField("Contacts", it) for it in hero.contacts)
-        yield from (SheetField("Quirks", it) for it in hero.quirks)
-        for name, number in hero.gear.items():
-            ranked = self.gear.get(same(name, self.gear) or "") is not None
-            yield SheetField("Gear", name, number if ranked and number is not None else "")
-        yield from (self._attack_here(hero, name) for name in hero.attacks)
-        yield from (SheetField("Stunts", name, it.power) for name, it in hero.stunts.items())
-        yield SheetField("Protection", "Armor", hero.rated(hero.armor))
-        yield SheetField("Protection", "Force field", hero.rated(hero.force_field))
-        if hero.about:
-            yield SheetField("Description", "About", plain(hero.about))
+        ranked_gear = [name for name, number in self.gear.items() if number is not None]
+        here = Draft(
+            state,
+            player=state.roster[who].player,
+            real_name=hero.real_name,
+            ethos=hero.ethos,
+            description=[hero.about],
+            traits=hero.traits,
+            powers={name: hero.traits[name] for name in hero.powers},
+            talents=list(hero.talents),
+            contacts=list(hero.contacts),
+            quirks=list(hero.quirks),
+            gear={name: number if same(name, ranked_gear) else None for name, number in hero.gear.items()},
+            attacks={name: attack.form for name, attack in hero.attacks.items()},
+            stunts={name: DraftStunt(stunt.power) for name, stunt in hero.stunts.items()},
+            protection={"armor": hero.rated(hero.armor), "force_field": hero.rated(hero.force_field)},
+        )
+        for kind, name, details in _details_of(hero):
+            here.details[kind, key(name)] = {label: details[label] for label in self._details(kind, name)}
+        return here.sections()
 
     def add(self, name: str, npc: bool) -> AddCharacter:
         roles = {"name": name, "npc": npc or self.npc, "minion": self.minion}
@@ -142,17 +133,19 @@ class Draft(IncomingSheet):
             yield Retire.of({"who": (who,)})
 
     def edit(self, state: Faserip, who: str, differences: list[Difference]) -> Iterator[Command]:
-        if changes := [it for it in differences if it.section != "Stunts"]:
+        if changes := [change for change in differences if change.section != "Stunts"]:
             options = self._options()
             # Armor that follows a power goes on following it, while the number agrees.
             for kind in self.protection:
-                if not any(it[:2] == ("Protection", _spaced(kind)) for it in changes):
+                if not any(change[:2] == ("Protection", _spaced(kind)) for change in changes):
                     del options[kind]
-            if not any(it.section == "Attacks" for it in changes):
+            if not any(change.section == "Attacks" for change in changes):
                 del options["attack"]
-            dropped = dict.fromkeys(it.label for it in changes if it.file is None)
+            dropped = dict.fromkeys(change.label for change in changes if change.file is None)
             yield EditCharacter.of(options | {"name": who, "drop": list(dropped)})
-        yield from (self._add_stunt(who, it.label) for it in differences if it.section == "Stunts")
+        yield from (
+            self._add_stunt(who, change.label) for change in differences if change.section == "Stunts"
+        )
 
     def _options(self) -> dict[str, Any]:
         """The fields that adding and editing share."""
@@ -174,18 +167,20 @@ class Draft(IncomingSheet):
     def _typed(self, kind: str, name: str, value: Rating | None = None) -> str:
         """As it would be typed, such as `Mimicry=10,cost=3`."""
         head = name if value is None else f"{name}={value}"
-        return ",".join([head, *(f"{label}={it}" for label, it in self._details(kind, name).items())])
+        return ",".join([head, *(f"{label}={said}" for label, said in self._details(kind, name).items())])
 
     def _details(self, kind: str, name: str) -> dict[str, Rating]:
         return self.details.get((kind, key(name)), {})
 
-    def _stated(self, kind: str, name: str, **here: Rating) -> dict[str, Rating]:
-        return {label: here[label] for label in self._details(kind, name)}
-
-    def _attack_here(self, hero: Hero, name: str) -> SheetField:
-        attack = hero.attacks[name]
-        details = self._stated("attacks", name, damage=hero.damage_of(name) or 0, trait=attack.trait)
-        return SheetField("Attacks", name, _value(attack.form, details))
+    def _shown(self, kind: str, name: str, main: Rating = "") -> Rating:
+        """Such as 30, or "30 (cost 2)". A tier or a cost of 1 goes without saying."""
+        details = self._details(kind, name)
+        if "damage" in details:
+            details = details | {"damage": self.number_of(details["damage"])}
+        said = ", ".join(f"{label} {value}" for label, value in details.items() if value not in (1, ""))
+        if not said:
+            return main
+        return said if main == "" else f"{main} ({said})"
 
     def _add_stunt(self, who: str, name: str) -> AddStunt:
         power, successes, number = self.stunts[name]
@@ -193,19 +188,13 @@ class Draft(IncomingSheet):
         return AddStunt.of({"name": who, "stunt": name, "power": power, "successes": successes, "rank": rank})
 
 
-def _trait_fields(traits: Mapping[str, int]) -> Iterator[SheetField]:
-    yield from (SheetField("Abilities", name, traits[name]) for name in ABILITIES)
-    yield from (
-        SheetField("Figures", name, traits[name]) for name in (RESOURCES, POPULARITY) if name in traits
-    )
-
-
-def _value(main: Rating, details: Mapping[str, Rating]) -> Rating:
-    """Such as 30, or "30 (cost 2)". A tier or a cost of 1 goes without saying."""
-    said = ", ".join(f"{label} {it}" for label, it in details.items() if it not in (1, ""))
-    if not said:
-        return main
-    return said if main == "" else f"{main} ({said})"
+def _details_of(hero: Hero) -> Iterator[tuple[str, str, dict[str, Rating]]]:
+    for name, cost in hero.powers.items():
+        yield "powers", name, {"cost": cost}
+    for name, talent in hero.talents.items():
+        yield "talents", name, {"tier": talent.tier, "helps": talent.helps}
+    for name, attack in hero.attacks.items():
+        yield "attacks", name, {"damage": hero.damage_of(name) or 0, "trait": attack.trait}
 
 
 def _spaced(kind: str) -> str:
