@@ -5,7 +5,7 @@ import re
 from ledger.advice import advise, suggest
 from ledger.errors import Refusal
 from ledger.importers.files.source import Source
-from ledger.importers.logs.exported import export_table
+from ledger.importers.logs.exported import EXPORT
 from ledger.store.disk import DATABASE_MARK
 
 EXPORT_WHOLE = advise(
@@ -52,4 +52,4 @@ def _kind(source: Source, reads_export: bool) -> str:
     for kind, keys in _REPORTS.items():
         if any(isinstance(it, dict) and keys <= it.keys() for it in source.documents):
             return kind
-    return "a spreadsheet export" if not reads_export and export_table(source) else ""
+    return "a spreadsheet export" if not reads_export and source.table(EXPORT) else ""

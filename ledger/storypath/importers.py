@@ -80,8 +80,9 @@ class _Sheet(IncomingSheet):
     traits: dict[str, int] = field(default_factory=dict)
 
     def sections(self) -> Sections:
+        standing: dict[str, int | str] = {"tier": self.tier, "scale": self.scale}
         return {
-            "Standing": {"tier": self.tier, "scale": self.scale} if self.scale else {"tier": self.tier},
+            "Standing": {label: value for label, value in standing.items() if value},
             "Traits": self.traits,
             "Experience": {"gained": self.gained, "spent": self.spent},
             OPENING: {"injuries": self.injuries} if self.injuries else {},

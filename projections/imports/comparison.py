@@ -9,7 +9,7 @@ from ledger.errors import Refusal
 from ledger.importers import Source
 from ledger.importers.files.source import check_roles
 from ledger.importers.logs.accounts import in_date_order, lines_of, oldest_first, slips
-from ledger.importers.logs.exported import export_table, read_export
+from ledger.importers.logs.exported import EXPORT, read_export
 from ledger.importers.logs.headers import HINT, LOG
 from ledger.importers.logs.lines import NO_REASON, LogLine, PlayerLog, read_log
 from ledger.importers.logs.plain import is_plain_log, numbered, read_plain, sections
@@ -99,7 +99,7 @@ def against(
 
 def _log_in(source: Source, earnings: str) -> PlayerLog:
     refuse_own_file(source, reads_export=True)
-    if table := export_table(source):
+    if table := source.table(EXPORT):
         export = read_export(table, source.options.date_format)
         return PlayerLog([it.line for it in export.rows if it.account == earnings], export.bad)
     if table := source.table(LOG):

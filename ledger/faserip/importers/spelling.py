@@ -81,9 +81,7 @@ def rank_in(ladder: Ladder, text: str, prose: bool = False) -> RankReading | Non
     if number is not None and number > HIGHEST:
         return None
     if place is None:
-        return (
-            RankReading(number, rest=rest) if number is not None and not re.match(r"[\w%+'-]", rest) else None
-        )
+        return None if number is None or re.match(r"[\w%+'-]", rest) else RankReading(number, rest=rest)
     standard = RankReading(ladder.ranks[place].standard, rest=rest, named=True)
     if number is None:
         return _unless_a_word(standard, found["name"], text)
@@ -92,6 +90,12 @@ def rank_in(ladder: Ladder, text: str, prose: bool = False) -> RankReading | Non
         # As in "Amazing 3 times a day", or "In 3 rounds".
         return None if found["name"] == "in" else standard
     return RankReading(number, at_odds, rest, named=True)
+
+
+def named_rank_in(ladder: Ladder, text: str) -> RankReading | None:
+    """The rank that prose begins with, if a name gives it beyond doubt."""
+    reading = rank_in(ladder, without_materials(text), prose=True)
+    return reading if reading and reading.named and not reading.unsure else None
 
 
 def _unless_a_word(reading: RankReading, name: str, text: str) -> RankReading | None:

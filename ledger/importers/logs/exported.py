@@ -5,7 +5,6 @@ from typing import NamedTuple
 from ledger.errors import Refusal
 from ledger.importers.files import dates
 from ledger.importers.files.cells import folded, number_in, whole_number
-from ledger.importers.files.source import Source
 from ledger.importers.files.tables import FileTable, Layout, TableRow
 from ledger.importers.logs.lines import LogLine, checked_amount, unread_parts
 from ledger.importers.report import Finding
@@ -33,10 +32,6 @@ class Export(NamedTuple):
     rows: list[Exported]
     bad: list[Finding]
     unread: list[Finding]
-
-
-def export_table(source: Source) -> FileTable | None:
-    return source.table(EXPORT)
 
 
 def read_export(table: FileTable, date_format: str) -> Export:

@@ -10,7 +10,7 @@ from ledger.faserip.importers.logs.karma_logs import backfill
 from ledger.faserip.importers.logs.lost_rows import OPENING, lost_rows, report_lost
 from ledger.faserip.karma.advancement import Bank
 from ledger.importers import Finding, Format, Intake, Row, Source
-from ledger.importers.logs.exported import Exported, export_table, read_export
+from ledger.importers.logs.exported import EXPORT, Exported, read_export
 from ledger.importers.logs.lines import LogLine
 from ledger.importers.own_files import EXPORT_WHOLE
 from ledger.importers.postings import opened_with
@@ -23,7 +23,7 @@ _LOSSES = ("penalty", "defeat", "deed")
 
 
 def read(source: Source, intake: Intake) -> None:
-    table = export_table(source)
+    table = source.table(EXPORT)
     assert table
     export = read_export(table, source.options.date_format)
     if foreign := {row.unit for row in export.rows if row.account} - {"", intake.system.accounts[EARNED]}:
@@ -144,7 +144,7 @@ def _change_banked(row: Row, who: str, amount: int, reason: str) -> None:
 
 OWN_EXPORT = Format(
     "karmaledger's CSV or xlsx export",
-    lambda source: export_table(source) is not None,
+    lambda source: source.table(EXPORT) is not None,
     read,
     reads_export=True,
 )

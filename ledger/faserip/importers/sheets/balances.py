@@ -52,7 +52,7 @@ def _read_health(sheet: Sheet, text: str, sure: bool) -> bool:
 
 
 def _read_karma(sheet: Sheet, role: str, number: int) -> bool:
-    total = sum(sheet.traits[ability] for ability in state.MENTAL)
+    total = sheet.total(state.MENTAL)
     if role == "luck":
         if sheet.campaign.word("karma.starting") != "luck":
             return not number

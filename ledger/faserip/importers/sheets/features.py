@@ -5,12 +5,14 @@ from typing import Any
 
 from ledger.faserip.forms import ability_for
 from ledger.faserip.importers.sheets.draft import DraftStunt
+from ledger.faserip.importers.sheets.labels import LISTS
 from ledger.faserip.importers.sheets.sheet import Sheet
 from ledger.faserip.importers.sheets.values import NAME_KEYS, Record, is_blank, is_true, written
 from ledger.faserip.importers.spelling import (
     is_name,
     is_nothing,
     mentions,
+    named_rank_in,
     power_in,
     rank_in,
     split_list,
@@ -30,6 +32,9 @@ _STYLES = re.compile(
 )
 # As in "Resistance to Fire, Heat and Cold: Am".
 _NAME_WITH_COMMAS = re.compile(r"[^:(,]{1,40} (?:to|vs\.?|of|from|against) [^:(\d]{1,60}:")
+_QUALIFIED = re.compile(r"[^:]+: [A-Z][\w'/-]*(?:,? [A-Z][\w'/-]*){0,2}")
+_ITEM_KEYS = {section: (*NAME_KEYS, section.removesuffix("s"), "item", "powername") for section in LISTS}
+_DETAIL_KEYS = {"powers": ("cost",), "talents": ("tier", "helps")}
 _PROSE_KEYS = ("description", "desc", "notes", "note", "details", "text", "effect", "summary")
 
 
@@ -49,9 +54,7 @@ class FeatureReader:
         elif not isinstance(value, dict):
             for line in value.splitlines() if isinstance(value, str) else [value]:
                 self._text(section, plain(line), where)
-        elif name := (record := Record(value)).take(
-            *NAME_KEYS, section.removesuffix("s"), "item", "powername"
-        ):
+        elif name := (record := Record(value)).take(*_ITEM_KEYS[section]):
             self._record(section, name, record, where, written(value))
         else:
             for name, item in value.items():
@@ -106,16 +109,16 @@ class FeatureReader:
             name = sheet.read_power(name, record.take_rank() or record.take(*_PROSE_KEYS), where, text)
             if not name:
                 return
-            self._number_detail("powers", name, "cost", record.take("cost"), where)
         elif section == "gear":
             reading = sheet.rank(name, rank := record.take_rank())
             sheet.read_gear(name, reading.number if reading else None, where)
             if rank and (not reading or reading.rest):
                 sheet.leave(f"{name}: {rank}", where)
-        elif (name := sheet.read_name(section, name, where)) and section == "talents":
-            self._number_detail("talents", name, "tier", record.take("tier"), where)
-            if helps := record.take("helps"):
-                self._helps.append((name, helps, where))
+        else:
+            name = sheet.read_name(section, name, where)
+        for label in _DETAIL_KEYS.get(section, ()) if name else ():
+            if value := record.take(label):
+                self._stated_detail(section, name, label, value, where)
         self._account_for(name, record, where)
 
     def _account_for(self, name: str, record: Record, where: str) -> None:
@@ -131,54 +134,45 @@ class FeatureReader:
         if section in ("stunts", "attacks"):
             self.sheet.leave(f"{section.capitalize()}: {text}", where, section)
             return
+        read_item = self._ranked_item if section in ("powers", "gear") else self._named_item
         for item in self._items(section, text):
             details = _DETAILS.search(item)
             item = item[: details.start()] if details else item
-            name = (
-                self._ranked_item(section, item, where)
-                if section in ("powers", "gear")
-                else self._named_item(section, item, where)
-            )
+            name = read_item(section, item, where)
             for detail in split_list(details[1]) if details and name else ():
                 label, _, value = detail.partition(" ")
-                if (section, label.lower()) in (("talents", "tier"), ("powers", "cost")):
-                    self._number_detail(section, name, label.lower(), value, where)
-                elif (section, label.lower()) == ("talents", "helps"):
-                    self._helps.append((name, value, where))
+                if label.lower() in _DETAIL_KEYS.get(section, ()):
+                    self._stated_detail(section, name, label.lower(), value, where)
                 else:
                     self.sheet.leave(f"{name}: {detail}", where)
 
     def _items(self, section: str, text: str) -> list[str]:
         """Text may be a list, or one item whose description has commas."""
-        text = _STYLES.sub(
-            lambda it: ", ".join(f"{it[1]} {style}" for style in re.findall("[A-E]", it[2])), text
-        )
+        text = _STYLES.sub(_each_style, text)
         if section == "powers" and text.count(":") == 1 and _NAME_WITH_COMMAS.match(text):
             return [text]
         items: list[str] = []
         described = False
         for part in split_list(text):
-            name, rank = power_in(self.ladder, part)
-            if section == "powers":
-                begins = (
-                    is_name(name)
-                    and bool(rank)
-                    and not name[:1].islower()
-                    and not rank_in(self.ladder, part, True)
-                )
-            else:
-                begins = (
-                    bool(_DESCRIBED.search(part)) and is_name(_DESCRIBED.split(part)[0]) and part[0].isupper()
-                )
-            if described and not begins:
+            if described and not self._begins_item(section, part):
                 items[-1] += f", {part}"
                 continue
             items.append(part)
+            name, rank = power_in(self.ladder, part)
             described = bool(_DESCRIBED.search(part)) or not is_name(name)
             if section == "powers" and rank and (reading := rank_in(self.ladder, rank)) and not reading.rest:
                 # After a bare rank, "Claws: Ex, Flight" goes on to another power, and "Claws: Ex, edged" does not.
                 described = described and not re.search(rf"{re.escape(part)}[,;] [A-Z]", text[:2000])
         return [text] if len(items) == 1 and described else items
+
+    def _begins_item(self, section: str, part: str) -> bool:
+        """Whether what follows a comma in a description is the next item."""
+        if section != "powers":
+            return bool(_DESCRIBED.search(part)) and is_name(_DESCRIBED.split(part)[0]) and part[0].isupper()
+        name, rank = power_in(self.ladder, part)
+        return (
+            is_name(name) and bool(rank) and not name[:1].islower() and not rank_in(self.ladder, part, True)
+        )
 
     def _ranked_item(self, section: str, text: str, where: str) -> str:
         name, rank = power_in(self.ladder, text)
@@ -189,19 +183,16 @@ class FeatureReader:
         if section == "powers":
             return self.sheet.read_power(name, rank, where, text)
         # A bare number beside gear is as likely to count it.
-        reading = rank_in(self.ladder, without_materials(rank), prose=True)
-        number = reading.number if reading and reading.named and not reading.unsure else None
-        if rank and (number is None or not reading or reading.rest or without_materials(rank) != rank):
+        reading = named_rank_in(self.ladder, rank)
+        if rank and (not reading or reading.rest or without_materials(rank) != rank):
             self.sheet.describe(text)
-        self.sheet.read_gear(name, number, where)
+        self.sheet.read_gear(name, reading.number if reading else None, where)
         return name
 
     def _named_item(self, section: str, text: str, where: str) -> str:
         name, *description = _DESCRIBED.split(text, maxsplit=1)
         # "Science: Physics" is one name, and "Law: knows the courts" a name and its description.
-        qualified = bool(
-            re.fullmatch(r"[^:]+: [A-Z][\w'/-]*(?:,? [A-Z][\w'/-]*){0,2}", text)
-        ) and not mentions(text)
+        qualified = _QUALIFIED.fullmatch(text) and not mentions(text)
         if qualified or name.count("(") > name.count(")"):
             name, description = text, []
         # The stop that ends a list is no part of a name, as that of "S.H.I.E.L.D." is.
@@ -218,9 +209,11 @@ class FeatureReader:
     def _detail(self, section: str, name: str, **details: Rating) -> None:
         self.sheet.details.setdefault((section, key(name)), {}).update(details)
 
-    def _number_detail(self, section: str, name: str, label: str, text: str, where: str) -> None:
+    def _stated_detail(self, section: str, name: str, label: str, text: str, where: str) -> None:
         most = self.sheet.campaign.number("buy.talent_tiers") if label == "tier" else 999
-        if (number := number_in(text)) and 1 <= number <= most:
+        if label == "helps":
+            self._helps.append((name, text, where))
+        elif (number := number_in(text)) and 1 <= number <= most:
             self._detail(section, name, **{label: number})
         elif text:
             self.sheet.leave(f"{name}: {label} {text}", where)
@@ -254,12 +247,8 @@ class FeatureReader:
         if (rolls := record.take("rolls")) and form and rolls != ability_for(sheet.campaign, form):
             trait = rolls
         rating, rolled = self.rating(damage), same(trait, self._ranked())
-        if (
-            not (form and is_name(name))
-            or "=" in name
-            or (damage and rating is None)
-            or (trait and not rolled)
-        ):
+        unknown = (damage and rating is None) or (trait and not rolled)
+        if unknown or not (form and is_name(name)) or "=" in name:
             return False
         sheet.attacks[name] = form
         namesake = same(name, self._ranked())
@@ -269,3 +258,7 @@ class FeatureReader:
         if rolled:
             self._detail("attacks", name, trait=rolled)
         return True
+
+
+def _each_style(found: re.Match[str]) -> str:
+    return ", ".join(f"{found[1]} {style}" for style in re.findall("[A-E]", found[2]))

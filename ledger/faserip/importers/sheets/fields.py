@@ -10,6 +10,7 @@ from ledger.faserip.importers.sheets.labels import ABILITIES, LISTS, role_of
 from ledger.faserip.importers.sheets.sheet import Sheet
 from ledger.faserip.importers.sheets.values import NAME_KEYS, Record, is_blank, is_true, written
 from ledger.faserip.importers.spelling import is_name, is_nothing, rank_in
+from ledger.faserip.state import MENTAL, PHYSICAL
 from ledger.importers.files.cells import number_in, plain
 from ledger.importers.files.tables import heading
 
@@ -31,6 +32,7 @@ _PARTS = {
 }
 # What `show` works out from the rest of the sheet, or from the campaign's history.
 _DERIVED = ("penalty", "lifetime")
+_AWAKE = re.compile(r"(?:conscious|recovering)(?:, -?\d+ CS)?")
 # Whether the identity is known, as opposed to what it is.
 _SECRECY = re.compile(r"\b(?:secret|public|publicly|known|unknown|dual|yes|no|true)\b", re.IGNORECASE)
 
@@ -87,22 +89,22 @@ class FieldReader:
                 sheet.read_figure(role, stated[role].text, stated[role].where)
         if "max_health" in stated and "health" in stated and "current_health" not in stated:
             stated["current_health"] = stated.pop("health")
+        filled = {role: field for role, field in stated.items() if not is_nothing(field.text)}
         # A figure that says what it is comes before a bare "Health" or "Karma".
-        for role in sorted(balances.ROLES, key=lambda it: it in _PARTS):
-            if role in stated and not is_nothing(stated[role].text):
-                # H and K stand beside F, A, S, E, R, I and P for the sums, so one that differs is only stale.
-                if len(stated[role].label) == 1 and "/" not in stated[role].text:
-                    sheet.read_figure(role, stated[role].text)
-                else:
-                    balances.read_balance(sheet, role, stated[role].text, stated[role].where)
+        for role in sorted(filter(filled.get, balances.ROLES), key=lambda role: role in _PARTS):
+            label, text, where = filled[role]
+            # H and K stand beside F, A, S, E, R, I and P for the sums, so one that differs is only stale.
+            if len(label) == 1 and "/" not in text:
+                sheet.read_figure(role, text)
+            else:
+                balances.read_balance(sheet, role, text, where)
         self._read_wounds()
         self.features.finish()
-        for role in ("armor", "force_field"):
-            if role in stated and not is_nothing(stated[role].text):
-                if (rating := self.features.rating(stated[role].text)) is None:
-                    self._leave(stated[role])
-                else:
-                    sheet.protection[role] = rating
+        for role in filter(filled.get, ("armor", "force_field")):
+            if (rating := self.features.rating(filled[role].text)) is None:
+                self._leave(filled[role])
+            else:
+                sheet.protection[role] = rating
         for role in ("npc", "minion", "retired"):
             if role in stated:
                 setattr(sheet, role, is_true(stated[role].text))
@@ -194,19 +196,16 @@ class FieldReader:
             else:
                 sheet.leave(f"Endurance is lowered to {self._lowered}")
         for track in self._tracks:
-            if heading(track.label) == "status":
-                expected = (
-                    "unconscious"
-                    if sheet.opening.get("health") == 0
-                    else r"(?:conscious|recovering)(?:, -?\d+ CS)?"
-                )
-                if not re.fullmatch(expected, track.text):
-                    self._leave(track)
-                continue
-            mental = heading(track.label) == "mentalhealth"
-            full = sum(sheet.traits[it.capitalize()] for it in ABILITIES[4:]) if mental else sheet.max_health
-            if number_in(track.text.partition("/")[0]) != full:
+            if not self._is_implied(heading(track.label), track.text):
                 self._leave(track)
+
+    def _is_implied(self, track: str, text: str) -> bool:
+        """Whether a status, or Health of another kind, is what a new character has anyway."""
+        if track == "status":
+            awake = self.sheet.opening.get("health") != 0
+            return bool(_AWAKE.fullmatch(text)) if awake else text == "unconscious"
+        parts = MENTAL if track == "mentalhealth" else PHYSICAL
+        return number_in(text.partition("/")[0]) == self.sheet.total(parts)
 
 
 def name_in(value: Any) -> str:

@@ -1,7 +1,7 @@
 """Reading one value of a sheet. Whatever is doubtful is left out, and said to be."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from ledger.errors import Refusal
@@ -35,7 +35,10 @@ class Sheet(Draft):
 
     @property
     def max_health(self) -> int:
-        return sum(self.traits[ability] for ability in state.PHYSICAL)
+        return self.total(state.PHYSICAL)
+
+    def total(self, abilities: Iterable[str]) -> int:
+        return sum(self.traits[ability] for ability in abilities)
 
     def describe(self, text: str) -> None:
         """Keep words that no field holds. A line that gave several fields is kept once."""
@@ -139,9 +142,7 @@ class Sheet(Draft):
         for name in [it for it, number in self.gear.items() if number is not None]:
             if key(name) in LETTERS or same(name, [*self.traits, *self.powers]):
                 self.gear[f"{name} (gear)"] = self.gear.pop(name)
-        worn = next(
-            (it for it in (*self.powers, *self.gear) if _ARMOR.fullmatch(it) and self.number_of(it)), ""
-        )
+        worn = next(filter(self.number_of, filter(_ARMOR.fullmatch, (*self.powers, *self.gear))), "")
         if worn and "armor" not in self.protection and not self.is_our_own:
             self.opening["armor"] = worn
         elif worn and self.protection.get("armor") == self.number_of(worn):
@@ -198,6 +199,6 @@ class Sheet(Draft):
 
     def _check_total(self, label: str, text: str, stated: int | None) -> None:
         parts = state.PHYSICAL if label == "Health" else state.MENTAL
-        if stated != (total := sum(self.traits[ability] for ability in parts)):
+        if stated != (total := self.total(parts)):
             letters = " + ".join(part[0] for part in parts)
             self.doubts.append(f"{label} is given as {quoted(text)}, but {letters} is {total}, which stands")

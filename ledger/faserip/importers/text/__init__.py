@@ -1,1 +1,1 @@
-"""Sheets in free text or Markdown, in four steps: `lines`, `stats`, `blocks`, and then the `body` of each."""
+"""Sheets in free text or Markdown, in four steps: `lines`, `stats`, `blocks`, and the `body` of each in `sections`."""

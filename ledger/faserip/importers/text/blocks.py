@@ -131,7 +131,7 @@ def _find_name(block: Block, above: list[TextLine], first: Block | None) -> int:
         if label == "title" or role_of(label) in ("name", "codename"):
             block.name = _SHEET_WORDS.sub("", written(value))
             return 0
-    if any(line.is_header and "Green" in line.cells for line in above[-1:]):
+    if above and above[-1].is_own_header:
         for at in reversed(range(len(above))):
             if OWN_TITLE.fullmatch(above[at].text) and len(above[at].cells) == 1:
                 block.title, block.name = above[at], above[at].text
@@ -144,28 +144,17 @@ def _find_name(block: Block, above: list[TextLine], first: Block | None) -> int:
     titles = plain if marked is None else [marked, *(it for it in plain if it > marked)]
     if not titles:
         return 0
-    block.title = above[titles[0]]
-    block.name = _title_text(block.title)
+    at, *others = titles
+    block.title, block.name = above[at], _title_text(above[at])
+    taken = f"the name is taken from {block.title.where}"
     # A line with a comma, such as "Ada Marsh, engineer", only says more about the title.
-    if others := [quoted(above[it].text) for it in titles[1:] if ", " not in above[it].text]:
-        block.doubts.append(
-            f"the name is taken from {block.title.where}, but might be {listed(others, 'or')}"
-        )
-    elif (
-        first
-        and marked is None
-        and not block.title.after_gap
-        and titles[0]
-        and not above[titles[0] - 1].stats
-    ):
-        block.doubts.append(
-            f"the name is taken from {block.title.where}, which might belong to the sheet before"
-        )
-    elif not first and marked is None and titles[0]:
-        block.doubts.append(
-            f"the name is taken from {block.title.where}. If that is the page's title, name the character"
-        )
-    return len(above) - titles[0]
+    if rivals := [quoted(above[other].text) for other in others if ", " not in above[other].text]:
+        block.doubts.append(f"{taken}, but might be {listed(rivals, 'or')}")
+    elif marked is None and at and not first:
+        block.doubts.append(f"{taken}. If that is the page's title, name the character")
+    elif marked is None and at and not (block.title.after_gap or above[at - 1].stats):
+        block.doubts.append(f"{taken}, which might belong to the sheet before")
+    return len(above) - at
 
 
 def _labelled_name(line: TextLine) -> str:
@@ -223,9 +212,8 @@ def _plain_titles(above: list[TextLine], later: bool) -> list[int]:
     for at, line in enumerate(above):
         if line.after_gap:
             paragraphs.append([])
-        if (role := role_of(line.label)) in LISTS or (
-            role == "prose" and line.label == line.text.rstrip(":")
-        ):
+        role = role_of(line.label)
+        if role in LISTS or (role == "prose" and line.label == line.text.rstrip(":")):
             section = role
             if later:
                 paragraphs = [[]]
@@ -235,12 +223,9 @@ def _plain_titles(above: list[TextLine], later: bool) -> list[int]:
         in_place = not section or (later and at == len(above) - 1 and section not in ("powers", "gear"))
         if in_place and not line.bullet and not role and _is_plain_title(line):
             paragraphs[-1].append(at)
-    for paragraph in paragraphs:
+    for paragraph in filter(None, paragraphs):
         # Under a page's banner or date, with no gap, the page's own lines come first and the title last.
-        under_banner = (
-            paragraph and not above[paragraph[0]].after_gap and is_banner(above[paragraph[0] - 1].text)
-        )
-        if under_banner and not later:
+        if not later and not above[paragraph[0]].after_gap and is_banner(above[paragraph[0] - 1].text):
             paragraph.sort(key=lambda at: (", " in above[at].text, not above[at].text.isupper(), -at))
     found = [at for paragraph in reversed(paragraphs) for at in paragraph]
     return [at for at in found if len(above) - at <= 12] if later else found
@@ -259,9 +244,6 @@ def _title_text(line: TextLine) -> str:
     """The name in a line, if it can be a title."""
     if line.stats or line.is_header or line.record is not None or not line.cells:
         return ""
-    text = (
-        _SHEET_WORDS.sub("", line.text.removeprefix("title: "))
-        .strip(" :")
-        .strip('"' if line.text[0] == '"' else "")
-    )
+    text = _SHEET_WORDS.sub("", line.text.removeprefix("title: ")).strip(" :")
+    text = text.strip('"') if line.text[0] == '"' else text
     return "" if role_of(text) or role_of(text.partition(":")[0]) or is_banner(text) else text

@@ -31,7 +31,7 @@ _CELL = re.compile(r"\S+(?: \S+)*")
 _LABELLED = re.compile(r"([^:]{1,60}?) ?:(?!//|\d\d) ?(.*)", re.DOTALL)
 
 
-@dataclass
+@dataclass(eq=False)
 class TextLine:
     number: int
     text: str
@@ -56,6 +56,11 @@ class TextLine:
     @property
     def is_heading(self) -> bool:
         return self.level < NO_HEADING
+
+    @property
+    def is_own_header(self) -> bool:
+        """Whether it heads the table of traits that `show` prints."""
+        return self.is_header and "Green" in self.cells
 
     def pairs(self) -> list[tuple[str, str]]:
         """Its labelled values: `Label: value`, several of those side by side, or a known label in a cell."""

@@ -93,9 +93,10 @@ def _stats(line: TextLine) -> list[tuple[str, object]]:
     found: list[tuple[str, object]] = []
     others = 0
     for label, value in line.pairs():
+        text = f"{label}: {value}" if label else value
         if role_of(label) == "group" and (ranks := seven_ranks(value)):
             found += ranks.items()
-        elif stats := _labelled(f"{label}: {value}" if label else value) or _after_a_name(label, value):
+        elif stats := _labelled(text) or _after_a_name(text):
             found += stats
         elif value:
             found.append((label, value))
@@ -111,11 +112,9 @@ def _labelled(text: str) -> list[tuple[str, str]]:
     if not found or found[0].start():
         return []
     pairs = []
-    for it, end in zip(found, [*(it.start() for it in found[1:]), len(text)], strict=True):
-        value = text[it.end() : end].strip(" ,;/")
-        pairs.append(
-            (it["label"], value if role_of(it["label"]) == "popularity" else value.removeprefix("-"))
-        )
+    for mark, end in zip(found, [*(mark.start() for mark in found[1:]), len(text)], strict=True):
+        label, value = mark["label"], text[mark.end() : end].strip(" ,;/")
+        pairs.append((label, value if role_of(label) == "popularity" else value.removeprefix("-")))
     return [(label, value) for label, value in pairs if value]
 
 
@@ -130,9 +129,8 @@ def _is_label(found: re.Match[str], after: str) -> bool:
     return looks_like_rank(after.removeprefix("-")) and not re.match(r"in [a-z]", after)
 
 
-def _after_a_name(label: str, value: str) -> list[tuple[str, str]]:
+def _after_a_name(text: str) -> list[tuple[str, str]]:
     """A whole character on a line, as in `Thug: F Gd A Ty ...`."""
-    text = f"{label}: {value}" if label else value
     if not (start := re.search(r"[:,(\s-]+(?=(?:F|Fighting)\b)", text[:120])):
         return []
     stats = _labelled(text[start.end() :].removesuffix(")") if "(" in start[0] else text[start.end() :])
@@ -179,9 +177,8 @@ def _merged(values: list[str], below: TextLine) -> list[str]:
         return []
     others = [it.strip("()") for it in others]
     for names, numbers in ((values, others), (others, values)):
-        if all(it.isdecimal() for it in numbers[:7]) and not any(
-            it[0].isdecimal() or "(" in it for it in names[:7]
-        ):
+        numbered = any(name[0].isdecimal() or "(" in name for name in names[:7])
+        if not numbered and all(map(str.isdecimal, numbers[:7])):
             return [
                 number if name[0].isdecimal() else f"{name} ({number})"
                 for name, number in zip(names, numbers, strict=True)
