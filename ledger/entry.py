@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from operator import attrgetter
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -181,6 +181,11 @@ class Entry(NamedTuple):
         hashed = to_json(body)[:-1]
         raw = hashed + _tail_for(hashed)
         return self._replace(hash=stored_hash(raw), raw=raw)
+
+
+def events_in(entries: Iterable[Entry], kind: type[E]) -> Iterator[tuple[Entry, E]]:
+    """The events of one class, each with its entry."""
+    return ((entry, event) for entry in entries for event in entry.events if isinstance(event, kind))
 
 
 class _StoredDie(msgspec.Struct, forbid_unknown_fields=True):

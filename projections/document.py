@@ -113,6 +113,12 @@ def advice_line(advice: Advice, tone: str = "", indented: bool = False) -> Line:
     return Line(advice.text, tone, None, indented, advice.suggestions)
 
 
+def section(heading: str, blocks: Iterable[Block]) -> list[Block]:
+    """The blocks under a heading, or nothing if there are none."""
+    found = list(blocks)
+    return [Heading(heading), *found] if found else []
+
+
 def without_suggestions(blocks: Iterable[Block]) -> Iterator[Block]:
     """For a medium that can offer no commands, such as a file or a pasted message."""
     return (block for block in blocks if not (isinstance(block, Line) and block.suggestions))

@@ -1,7 +1,6 @@
 """The story so far: the log, one entry in full, and the replay."""
 
 from collections.abc import Iterable, Iterator
-from heapq import merge
 from itertools import islice
 from typing import Any, TypedDict, Unpack
 
@@ -13,7 +12,7 @@ from ledger.model.accounts import Transfer
 from ledger.names import key, nearest
 from ledger.spans import FieldName, say
 from ledger.story.calendar import game_day
-from projections.document import Block, Facts, Heading, Lazy, Line, Report, Table, Verbatim
+from projections.document import Block, Facts, Lazy, Line, Report, Table, Verbatim, section
 from projections.view import View
 from projections.wording.narration import ChangeJson, EntryJson, changes_json, entry_json, told
 
@@ -60,11 +59,6 @@ class StoredEntryJson(EntryJson):
     first_wording: str | None
 
 
-def selected(view: View, **filters: Unpack[LogFilters]) -> Iterator[Entry]:
-    """One pass over `selection`."""
-    return iter(selection(view, **filters))
-
-
 def selection(view: View, **filters: Unpack[LogFilters]) -> Iterable[Entry]:
     """The entries that pass the filters, in order, to be read any number of times.
 
@@ -100,14 +94,8 @@ def selection(view: View, **filters: Unpack[LogFilters]) -> Iterable[Entry]:
             )
         if character and struck and session is None:
             # A strike names nobody, so it is not listed under the characters of what it strikes.
-            strikes = tagged(f"kind:{EntriesStruck.kind}")
-            # A redo that also strikes is among the strikes.
-            restorals = (
-                entry
-                for entry in tagged(f"kind:{EntriesRestored.kind}")
-                if not any(isinstance(it, EntriesStruck) for it in entry.events)
-            )
-            found = merge(found, strikes, restorals, key=lambda it: it.number, reverse=newest_first)
+            amendments = (tagged(f"kind:{event.kind}") for event in (EntriesStruck, EntriesRestored))
+            found = interleaved(found, *amendments, newest_first=newest_first)
         return (
             entry
             for entry in found
@@ -152,7 +140,7 @@ def _labels(entry: Entry) -> Iterator[str]:
 
 def session_log(view: View, **filters: Unpack[LogFilters]) -> Report[LogJson]:
     """The entries that pass the filters, held in memory. `streamed_log` suits a log of any length."""
-    entries = list(selected(view, **filters))
+    entries = list(selection(view, **filters))
     return Report({"entries": [entry_json(view, entry) for entry in entries]}, Lazy(log_page, view, entries))
 
 
@@ -176,9 +164,13 @@ def log_page(view: View, entries: Iterable[Entry]) -> Iterator[Block]:
 def _when(view: View, entry: Entry) -> str:
     """An entry's session and date, with the game's date where there is a calendar."""
     when = entry.day if entry.session is None else f"Session {entry.session}, {entry.day}"
-    if view.state.rules.get("calendar.start"):
-        when += f" (game date {game_day(view.state, view.history.clock_after(entry.number))})"
-    return when
+    return f"{when} (game date {date})" if (date := game_date(view, entry)) else when
+
+
+def game_date(view: View, entry: Entry) -> str:
+    """Empty where there is no calendar."""
+    dated = view.state.rules.get("calendar.start")
+    return game_day(view.state, view.history.clock_after(entry.number)) if dated else ""
 
 
 def entry_in_full(view: View, number: int) -> Report[StoredEntryJson]:
@@ -193,12 +185,12 @@ def entry_in_full(view: View, number: int) -> Report[StoredEntryJson]:
         "merged_from": entry.merged_from or None,
         "prev": entry.prev,
         "hash": entry.hash,
-        "first_wording": _first_wording(view, entry),
+        "first_wording": first_wording(view, entry),
     }
     return Report(data, Lazy(_in_full, view, entry))
 
 
-def _first_wording(view: View, entry: Entry) -> str | None:
+def first_wording(view: View, entry: Entry) -> str | None:
     from ledger.story.wording import wording_of
 
     first = wording_of(view.as_written(view.history.entry(entry.number)))[1]
@@ -207,14 +199,18 @@ def _first_wording(view: View, entry: Entry) -> str | None:
 
 def _in_full(view: View, entry: Entry) -> Iterator[Block]:
     yield from told(view, entry)
-    yield Heading("Record")
+    yield from section("Record", record(view, entry))
+
+
+def record(view: View, entry: Entry) -> Iterator[Block]:
+    """What is stored of an entry: its command, dice, events and seal."""
     fields = ", ".join(f"{name}={_plain(it, entry)}" for name, it in entry.command.items() if name != "verb")
     facts = [
         ("Command", f"{entry.verb} {fields}"),
         ("Written", f"{entry.time} by karmaledger {entry.release}"),
         ("Session", "" if entry.session is None else f"{entry.session} ({entry.day})"),
         ("Game time", view.game_time(entry.number)),
-        ("First worded", _first_wording(view, entry) or ""),
+        ("First worded", first_wording(view, entry) or ""),
         ("Key", entry.key),
         ("Merged from", entry.merged_from and f"another copy, where its seal was {entry.merged_from}"),
     ]

@@ -22,7 +22,7 @@ def corrections(view: View, number: int, who: str | None = None) -> list[Entry]:
     return [
         entry
         for entry in shown
-        if any(isinstance(it, Revising) and (who is None or who in it.involves()) for it in entry.events)
+        if any(who is None or who in event.involves() for event in entry.events_of(Revising))
     ]
 
 

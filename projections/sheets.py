@@ -14,16 +14,6 @@ from projections.view import View
 from projections.wording.career import career_page
 
 
-class ListingJson(TypedDict):
-    """The keys that begin every character's sheet."""
-
-    name: str
-    npc: bool
-    player: str
-    retired: bool
-    absent: bool
-
-
 class SessionJson(TypedDict):
     number: int
     title: str
@@ -113,21 +103,22 @@ def _status(view: View, data: StatusJson) -> Iterator[Block]:
     yield Line(f"{when}. Game time: {game_time(view.state)}. {counted(view.number, 'entry', 'entries')}.")
     playing = sorted(view.in_play(), key=lambda who: view.state.roster[who].npc)
     if playing:
-        glances = [lens_of(view).glance(view, who) for who in playing]
-        headers = list(dict.fromkeys(header for glance in glances for header in glance))
-        rows = [
-            [_name_cell(view, who), *(glance.get(header, Cell("")) for header in headers)]
-            for who, glance in zip(playing, glances, strict=True)
-        ]
+        headers, rows = side_by_side(view, {who: _name_cell(view, who) for who in playing})
         numeric = [n for n in range(1, len(headers) + 1) if all(_aligns_right(row[n]) for row in rows)]
         yield Table(["Name", *headers], rows, numeric)
     else:
-        yield Line(
-            "Nobody is in play. Add a hero",
-            suggestions=(suggest("character add", name=TO_FILL).labelled("Add a hero"),),
-        )
+        adding = suggest("character add", name=TO_FILL).labelled("Add a hero")
+        yield Line("Nobody is in play. Add a hero", suggestions=(adding,))
     yield from lens_of(view).table_page(view)
     yield Verbatim(f"\nSeal {data['seal']}")
+
+
+def side_by_side(view: View, names: Mapping[str, Cell]) -> tuple[list[str], list[list[Cell]]]:
+    """The headers of these characters' glances, and a row for each that begins with their cell in `names`."""
+    glances = {who: lens_of(view).glance(view, who) for who in names}
+    headers = list(dict.fromkeys(header for glance in glances.values() for header in glance))
+    rows = [[names[who], *(glances[who].get(header, Cell("")) for header in headers)] for who in names]
+    return headers, rows
 
 
 def _aligns_right(cell: Cell) -> bool:

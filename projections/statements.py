@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, TypedDict
 
 from ledger.advice import suggest
+from ledger.common.career import unit_of
 from ledger.entry import Entry
 from ledger.model.accounts import Transfer, account_name, owner, reason_for
 from ledger.names import key, pick
@@ -99,7 +100,7 @@ def statement(
         "struck": struck[::-1],
         "closing": sum(closing.values()),
         "accounts": closing,
-        "owed": view.state.owed.get(who, 0) if unit == view.system.accounts[view.system.earnings] else 0,
+        "owed": view.state.owed.get(who, 0) if unit == unit_of(view.system) else 0,
     }
     return Report(data, Lazy(_page, view, who, data))
 
@@ -112,7 +113,7 @@ def units_of(view: View, who: str) -> list[str]:
 
 def main_unit(view: View, who: str) -> str:
     """The unit that characters earn, unless this is a pool that has only held another."""
-    earned = view.system.accounts[view.system.earnings]
+    earned = unit_of(view.system)
     used = units_of(view, who)
     return earned if view.state.roster[who].sort == "character" or earned in used or not used else used[0]
 
@@ -139,27 +140,31 @@ def _with_balances(postings: Iterable[Posting], running: dict[str, int]) -> Iter
         running[it["account"]] -= it["amount"]
 
 
-def _postings(entry: Entry, who: str, unit: str) -> Iterator[Posting]:
+def sides(transfer: Transfer) -> Iterator[tuple[str, str, int, str | None]]:
+    """For each side that somebody owns: their id, their account, the amount, and any other party's id."""
+    for (account, amount), other in zip(transfer.postings(), (transfer.target, transfer.source), strict=True):
+        if who := owner(account):
+            yield who, account_name(account), amount, None if owner(other) == who else owner(other)
+
+
+def _postings(entry: Entry, who: str, unit: str) -> list[Posting]:
     """Newest first."""
-    for event in reversed(entry.events):
-        if not (isinstance(event, Transfer) and event.unit == unit):
-            continue
-        for (account, amount), other in zip(
-            event.postings()[::-1], (event.source, event.target), strict=True
-        ):
-            if owner(account) != who:
-                continue
-            party = owner(other)
-            yield {
-                "entry": entry.number,
-                "session": event.filed_under(entry.session),
-                "day": event.day or entry.day,
-                "account": account_name(account),
-                "amount": amount,
-                "cause": event.cause,
-                "reason": event.reason,
-                "other": entry.names_then[party] if party and party != who else None,
-            }
+    postings: list[Posting] = [
+        {
+            "entry": entry.number,
+            "session": transfer.filed_under(entry.session),
+            "day": transfer.day or entry.day,
+            "account": account,
+            "amount": amount,
+            "cause": transfer.cause,
+            "reason": transfer.reason,
+            "other": party and entry.names_then[party],
+        }
+        for transfer in entry.events_of(Transfer)
+        for holder, account, amount, party in sides(transfer)
+        if holder == who and transfer.unit == unit
+    ]
+    return postings[::-1]
 
 
 def described(line: Posting) -> str:

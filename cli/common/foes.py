@@ -7,6 +7,7 @@ from itertools import count, islice
 from cli.verbs.controls import Button, Group, Menu, Option
 from ledger.advice import suggest
 from ledger.common.characters import CharacterRetired
+from ledger.entry import events_in
 from ledger.names import created_in, key
 from projections.view import View
 
@@ -68,7 +69,7 @@ def _retired(view: View, may_return: Callable[[str], bool]) -> Iterator[Button]:
     """By family, newest first. They are found in the log, which spares reading everyone who ever retired."""
     roster, taken = view.state.roster, names_taken(view)
     entries = islice(view.entries(tag=f"kind:{CharacterRetired.kind}", newest_first=True), LOOKED_THROUGH)
-    left = (event.who for entry in entries for event in entry.events if isinstance(event, CharacterRetired))
+    left = (event.who for _, event in events_in(entries, CharacterRetired))
     away = [who for who in dict.fromkeys(left) if roster[who].npc and roster[who].retired]
     for members in families(view, away).values():
         newest = max(members, key=created_in)

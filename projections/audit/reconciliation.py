@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import TypedDict
 
+from ledger.common.career import unit_of
 from ledger.entry import Entry
 from ledger.model.accounts import Transfer, account_name, owner
 from projections.view import View
@@ -117,8 +118,9 @@ class Reconciliation:
     def __init__(self, view: View, who: str | None) -> None:
         self.view = view
         self.who = who
-        self._books: dict[tuple[str, str], Book] = {}
-        self._totals: dict[str, Book] = {}
+        # By holder and unit, and by unit. They are whole once they are settled.
+        self.books: dict[tuple[str, str], Book] = {}
+        self.totals: dict[str, Book] = {}
         self._net: Counter[str] = Counter()
         self._between = self._period = BEFORE_PLAY
         # The transfers of one period, summed by source, target, unit and cause, so that each sum is posted once.
@@ -127,28 +129,15 @@ class Reconciliation:
     def take(self, entry: Entry) -> None:
         if entry.session is not None:
             self._between = (entry.session, 1)
-        for event in entry.events:
-            if isinstance(event, Transfer):
-                session = event.filed_under(entry.session)
-                period = self._between if session is None else (session, 0)
-                if period != self._period or len(self._unposted) > MOST_UNPOSTED:
-                    self._settle()
-                    self._period = period
-                self._unposted[event.source, event.target, event.unit, event.cause] += event.amount
+        for transfer in entry.events_of(Transfer):
+            session = transfer.filed_under(entry.session)
+            period = self._between if session is None else (session, 0)
+            if period != self._period or len(self._unposted) > MOST_UNPOSTED:
+                self.settle()
+                self._period = period
+            self._unposted[transfer.source, transfer.target, transfer.unit, transfer.cause] += transfer.amount
 
-    @property
-    def books(self) -> dict[tuple[str, str], Book]:
-        """By holder and unit."""
-        self._settle()
-        return self._books
-
-    @property
-    def totals(self) -> dict[str, Book]:
-        """By unit."""
-        self._settle()
-        return self._totals
-
-    def _settle(self) -> None:
+    def settle(self) -> None:
         for route, amount in self._unposted.items():
             self._post(*route, amount)
         self._unposted.clear()
@@ -156,22 +145,18 @@ class Reconciliation:
     def accounts(self) -> Iterator[AccountJson]:
         roster = self.view.state.roster
         for (who, unit), book in self.books.items():
-            it = roster.get(who)
-            name, sort = (it.name, it.sort) if it else ("(minions)", MINIONS)
-            earned = unit == self.view.system.accounts[self.view.system.earnings]
-            owed = self.view.state.owed.get(who, 0) if earned else 0
+            listing = roster.get(who)
             yield {
-                "name": name,
-                "sort": sort,
-                "npc": not it or it.npc,
+                "name": listing.name if listing else "(minions)",
+                "sort": listing.sort if listing else MINIONS,
+                "npc": not listing or listing.npc,
                 "unit": unit,
                 **book.as_json(),
-                "owed": owed,
+                "owed": self.view.state.owed.get(who, 0) if unit == unit_of(self.view.system) else 0,
             }
 
     def faults(self) -> Iterator[str]:
         """Where the sheets, which may come from a cache, are not the sum of the movements."""
-        self._settle()
         books = self.view.state.books
         for account in {**books, **self._net}:
             who = owner(account)
@@ -197,8 +182,8 @@ class Reconciliation:
     def _books_of(self, who: str, unit: str) -> tuple[Book, Book]:
         listing = self.view.state.roster.get(who)
         holder = (who if self.who or (listing and not listing.minion) else MINIONS, unit)
-        if holder not in self._books:
+        if holder not in self.books:
             most = None if self.who else MOST_PERIODS
-            self._books[holder] = Book(most)
-            self._totals.setdefault(unit, Book(most))
-        return self._books[holder], self._totals[unit]
+            self.books[holder] = Book(most)
+            self.totals.setdefault(unit, Book(most))
+        return self.books[holder], self.totals[unit]

@@ -50,9 +50,8 @@ class Redecider:
             raise Damaged(entry.number, "does not fit the entries before it") from None
         if outcome != entry.events and shown.events == entry.events:
             yield Finding("decided-differently", (entry.number,), shown.names, self._contrast(entry, outcome))
-        for event in shown.events:
-            if isinstance(event, CheckPassed):
-                yield from self._check_again(entry.number, event)
+        for check in shown.events_of(CheckPassed):
+            yield from self._check_again(entry.number, check)
         if len(self.faults) < MOST_FAULTS:
             seen = filter(self.view.sees, shown.names) if self.view.players else shown.names
             for fault in self.view.system.faults(self.working.state, seen):

@@ -7,6 +7,7 @@ from typing import TypedDict
 
 from ledger.advice import TO_FILL, advise, suggest
 from ledger.common.amending.corrections import AmountCorrected
+from ledger.entry import events_in
 from ledger.integrity.worker import in_another_process, is_worth_sharing
 from ledger.log.working_state import WorkingState
 from ledger.names import counted
@@ -107,17 +108,16 @@ def audited(view: View, name: str | None) -> tuple[AuditJson, list[Finding]]:
 
 def _approvals(view: View, who: str | None) -> Iterator[ApprovalJson]:
     """Newest first."""
-    for entry in view.entries(tag=f"answers:{who}" if who else "answers", newest_first=True):
-        for event in entry.events:
-            if isinstance(event, RequestApproved):
-                yield {
-                    "entry": entry.number,
-                    "request": event.request,
-                    "name": view.name(event.who),
-                    "what": event.words,
-                    "asked_by": view.entry(event.request).by or view.name(event.who),
-                    "approved_by": entry.by or "the Judge",
-                }
+    answers = view.entries(tag=f"answers:{who}" if who else "answers", newest_first=True)
+    for entry, approval in events_in(answers, RequestApproved):
+        yield {
+            "entry": entry.number,
+            "request": approval.request,
+            "name": view.name(approval.who),
+            "what": approval.words,
+            "asked_by": view.entry(approval.request).by or view.name(approval.who),
+            "approved_by": entry.by or "the Judge",
+        }
 
 
 def _detectors(view: View, working: WorkingState) -> list[Detector]:
@@ -162,9 +162,9 @@ def _examined(view: View, who: str | None, redecide_upto: int) -> Examined:
             for detector in detectors:
                 for finding in detector.standing(shown):
                     findings.add(finding)
-            for event in shown.events if entry.verb == "correct" else ():
-                if isinstance(event, AmountCorrected):
-                    findings.withdraw(awards.KIND, event.entry, event.who)
+            for correction in shown.events_of(AmountCorrected) if entry.verb == "correct" else ():
+                findings.withdraw(awards.KIND, correction.entry, correction.who)
+    books.settle()
     return books, redecider, findings
 
 
@@ -198,15 +198,12 @@ def approvals_page(data: AuditJson) -> Iterator[Block]:
     if not data["name"] and data["accounts"]:
         one = suggest("audit", name=TO_FILL).labelled("Audit one")
         yield Line("See the sessions and causes of one character or pool", "dim", suggestions=(one,))
-    if data["approvals"]:
+    if rows := [
+        [EntryLink(given["entry"]), given["name"], given["what"], given["asked_by"], given["approved_by"]]
+        for given in data["approvals"]
+    ]:
         yield Heading("The latest approved requests")
-        yield Table(
-            ["Entry", "For", "What", "Asked by", "Approved by"],
-            [
-                [EntryLink(it["entry"]), it["name"], it["what"], it["asked_by"], it["approved_by"]]
-                for it in data["approvals"]
-            ],
-        )
+        yield Table(["Entry", "For", "What", "Asked by", "Approved by"], rows)
 
 
 def books_page(data: AuditJson, unit: str) -> Iterator[Block]:

@@ -96,7 +96,7 @@ def _faces(entry: Entry) -> list[tuple[int, int]]:
 
 def _result(entry: Entry) -> tuple[object, ...]:
     """The dice, payments and successes. If two entries agree in these, the second only mended a typing slip."""
-    paid = [(it.source, it.amount) for it in entry.events if isinstance(it, Transfer)]
+    paid = [(transfer.source, transfer.amount) for transfer in entry.events_of(Transfer)]
     rolls: Iterable[dict[str, object]] = filter(None, (event.as_roll() for event in entry.events))
     return _faces(entry), paid, [roll.get("success") for roll in rolls]
 

@@ -1,7 +1,9 @@
 """A short report as a message to paste: plain text, Markdown, or Discord's dialect of it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from textwrap import wrap
+from typing import NamedTuple
 
 from projections.document import Block, Heading, Line, Table, Verbatim, cell, without_suggestions
 from projections.exports.markdown import escaped, table_lines
@@ -14,72 +16,64 @@ _ZERO_WIDTH_SPACE = "\u200b"
 _CALL = re.compile(r"(?<!\w)@(?=\S)|@(?=everyone|here)")
 
 
+class Dialect(NamedTuple):
+    """How each kind of block is written. `{}` stands for its text."""
+
+    escape: Callable[[str], str]
+    title: str
+    heading: str
+    verbatim: str
+    entry: str = "- {}"
+    has_tables: bool = False
+
+    def lines(self, blocks: Iterable[Block]) -> Iterator[str]:
+        for place, block in enumerate(without_suggestions(blocks)):
+            match block:
+                case Heading():
+                    yield (self.heading if place else self.title).format(self.escape(block.text))
+                case Line():
+                    text = self.escape(block.text)
+                    yield self.entry.format(text, number=block.entry) if block.entry else text
+                case Verbatim():
+                    yield self.verbatim.format(block.text.strip())
+                case Table():
+                    yield from table_lines(block) if self.has_tables else self._rows(block)
+
+    def _rows(self, table: Table) -> Iterator[str]:
+        """Each row's name, and its figures in words."""
+        for name, *figures in table.rows:
+            pairs = zip(table.headers[1:], figures, strict=True)
+            words = ", ".join(f"{header.lower()} {cell(figure).text}" for header, figure in pairs)
+            yield f"- {self.escape(cell(name).text)}: {words}"
+
+
 def plain(blocks: Iterable[Block]) -> str:
     """For any chat or letter. Nothing is escaped, but pasting it calls nobody."""
-    lines: list[str] = []
-    for block in without_suggestions(blocks):
-        match block:
-            case Heading() | Verbatim():
-                lines += ["", block.text]
-            case Table():
-                lines += (f"- {name}: {figures}" for name, figures in _rows(block))
-            case Line():
-                lines.append(f"- {block.text}" if block.entry else block.text)
-    text = "\n".join(" ".join(it.split()) for it in lines).strip()
-    return _CALL.sub("@" + _ZERO_WIDTH_SPACE, text)
+    dialect = Dialect(lambda text: " ".join(text.split()), "{}", "\n{}", "\n{}")
+    return _CALL.sub("@" + _ZERO_WIDTH_SPACE, "\n".join(dialect.lines(blocks)))
 
 
 def markdown(blocks: Iterable[Block]) -> str:
-    lines: list[str] = []
-    for block in without_suggestions(blocks):
-        match block:
-            case Heading():
-                lines += ["", f"{'##' if lines else '#'} {escaped(block.text)}", ""]
-            case Table():
-                lines += table_lines(block)
-            case Line():
-                lines.append(
-                    f"- {escaped(block.text)} (entry {block.entry})" if block.entry else escaped(block.text)
-                )
-            case Verbatim():
-                lines += ["", f"`{block.text.strip()}`"]
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+    dialect = Dialect(escaped, "# {}\n", "\n## {}\n", "\n`{}`", "- {} (entry {number})", has_tables=True)
+    return "\n".join(dialect.lines(blocks))
 
 
 def discord(blocks: Iterable[Block]) -> list[str]:
     """Messages that each fit Discord's limit. They break between lines, unless one line is too long."""
     messages = [""]
-    for line in _discord_lines(blocks):
+    for line in Dialect(without_mentions, "**{}**", "\n**{}**", "\n`{}`").lines(_fitting(blocks)):
         if length(f"{messages[-1]}\n{line}") > LONGEST_MESSAGE:
             messages.append("")
         messages[-1] = f"{messages[-1]}\n{line}".strip()
     return messages
 
 
-def _discord_lines(blocks: Iterable[Block]) -> Iterator[str]:
-    for block in without_suggestions(blocks):
-        match block:
-            case Heading():
-                yield f"\n**{without_mentions(block.text)}**"
-            case Table():
-                yield from (f"- {without_mentions(name)}: {figures}" for name, figures in _rows(block))
-            case Line():
-                bullet = "- " if block.entry else ""
-                if length(whole := bullet + without_mentions(block.text)) <= LONGEST_MESSAGE:
-                    yield whole
-                else:
-                    from textwrap import wrap
-
-                    yield from (bullet + without_mentions(part) for part in wrap(block.text, _PART))
-            case Verbatim():
-                yield f"\n`{block.text.strip()}`"
-
-
-def _rows(table: Table) -> Iterator[tuple[str, str]]:
-    """Each row's name, and its figures in words."""
-    for name, *figures in table.rows:
-        pairs = zip(table.headers[1:], figures, strict=True)
-        yield cell(name).text, ", ".join(f"{header.lower()} {cell(it).text}" for header, it in pairs)
+def _fitting(blocks: Iterable[Block]) -> Iterator[Block]:
+    for block in blocks:
+        if isinstance(block, Line) and length(f"- {without_mentions(block.text)}") > LONGEST_MESSAGE:
+            yield from (block._replace(text=part) for part in wrap(block.text, _PART))
+        else:
+            yield block
 
 
 def without_mentions(text: str) -> str:

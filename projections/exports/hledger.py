@@ -7,7 +7,7 @@ from ledger.entry import Entry
 from ledger.model.accounts import Transfer, account_name, owner
 from ledger.model.state import CHARACTER
 from ledger.names import key
-from projections.exports.selection import Selection, printable, transfers
+from projections.exports.selection import Selection, printable
 
 
 def hledger_journal(selection: Selection) -> Iterator[str]:
@@ -15,9 +15,9 @@ def hledger_journal(selection: Selection) -> Iterator[str]:
     view = selection.view
     yield f"; Exported by karmaledger at seal {view.history.seal}\n"
     latest = ""
-    for entry in selection.entries():
+    for entry in selection.entries:
         prefix = "" if view.history.stands(entry.number) else "; "  # A struck entry is commented out.
-        for transfer in transfers(entry):
+        for transfer in entry.events_of(Transfer):
             latest = max(latest, transfer.day or entry.day)
             lines = _transaction(selection, entry, transfer)
             yield "\n" + "".join(f"{prefix}{line}\n" for line in lines)
@@ -44,9 +44,8 @@ def _closing(selection: Selection, day: str) -> Iterator[str]:
     totals: Counter[tuple[str, str]] = Counter()
     for account, balance in view.state.books.items():
         if (who := owner(account)) and view.sees(who):
-            totals[_account(selection, account), _commodity(view.system.accounts[account_name(account)])] += (
-                balance
-            )
+            unit = _commodity(view.system.accounts[account_name(account)])
+            totals[_account(selection, account), unit] += balance
     yield f"\n{day} balances on the sheets\n"
     for (name, unit), balance in totals.items():
         yield f"    {name:<44}  {0:>6} {unit} = {balance} {unit}\n"

@@ -43,7 +43,7 @@ def chronicle(selection: Selection) -> Iterator[str]:
     yield f"# {escaped(view.state.name)}\n\nSeal `{view.history.seal}`\n"
     session: int | None = -1
     clock = 0
-    for entry in selection.entries():
+    for entry in selection.entries:
         if entry.session != session:
             yield f"\n## {escaped(_chapter(view, entry, first=session == -1))}\n\n"
             session = entry.session

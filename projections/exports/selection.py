@@ -1,29 +1,13 @@
 """The part of a campaign that an export covers."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple, Unpack
+from typing import Unpack
 
 from ledger.entry import Entry
-from ledger.model.accounts import Transfer, account_name, owner
 from projections.log import LogFilters, selection
 from projections.view import View
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
-
-
-class Movement(NamedTuple):
-    """One side of a transfer, on an account that somebody owns."""
-
-    name: str
-    account: str
-    amount: int
-    unit: str
-    cause: str
-    reason: str
-    other: str
-    day: str
-    session: int | None
 
 
 class Selection:
@@ -34,15 +18,12 @@ class Selection:
         self.filters = filters
         self.only = view.find(name) if (name := filters.get("character")) else None
         # Made now, so that a bad filter is refused before anything is written.
-        self._entries = selection(view, **filters)
+        self.entries = selection(view, **filters)
 
     @property
     def whole(self) -> bool:
         """Whether no filter leaves anything out."""
         return not self.filters.keys() - {"struck"}
-
-    def entries(self) -> Iterator[Entry]:
-        return iter(self._entries)
 
     def named(self) -> list[str]:
         """Those whose sheets belong in the export."""
@@ -52,27 +33,6 @@ class Selection:
 
     def name(self, entry: Entry, who: str) -> str:
         return self.view.name(who) if who in self.view.state.roster else entry.names_then[who]
-
-    def movements(self, entry: Entry) -> Iterator[Movement]:
-        for event in transfers(entry):
-            for (account, amount), other in zip(event.postings(), (event.target, event.source), strict=True):
-                if (who := owner(account)) and self.only in (None, who):
-                    party = owner(other)
-                    yield Movement(
-                        self.name(entry, who),
-                        account_name(account),
-                        amount,
-                        event.unit,
-                        event.cause,
-                        event.reason,
-                        self.name(entry, party) if party and party != who else "",
-                        event.day or entry.day,
-                        event.filed_under(entry.session),
-                    )
-
-
-def transfers(entry: Entry) -> Iterator[Transfer]:
-    return (event for event in entry.events if isinstance(event, Transfer))
 
 
 def printable(text: str) -> str:

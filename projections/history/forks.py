@@ -5,6 +5,7 @@ from typing import Any, Literal, TypedDict
 
 from ledger.advice import suggest
 from ledger.common.amending.skips import CommandSkipped
+from ledger.entry import events_in
 from ledger.integrity.redecision import LeftOut
 from ledger.model.settings import spelled
 from ledger.model.sheets import leaves
@@ -64,9 +65,7 @@ def comparison(played: View, forked: View, left_out: Sequence[LeftOut] = ()) -> 
     outcomes = {who: _outcome(played, forked, who) for who in everyone}
     skipped: list[SkippedJson] = [
         {"entry": entry.number, "verb": event.verb, "reason": event.reason}
-        for entry in forked.entries(tag=f"kind:{CommandSkipped.kind}")
-        for event in entry.events
-        if isinstance(event, CommandSkipped)
+        for entry, event in events_in(forked.entries(tag=f"kind:{CommandSkipped.kind}"), CommandSkipped)
     ]
     differing = {who: it for who, it in outcomes.items() if it["fate"] or it["gains"] or it["changes"]}
     data: ComparisonJson = {
@@ -139,11 +138,8 @@ def _page(
         for command in skipped[:MOST_SHOWN]:
             yield Line(f"{command['verb']}: {command['reason']}", "warn", command["entry"])
     if len(skipped) > MOST_SHOWN:
-        yield Line(
-            "List them all, in the fork",
-            "dim",
-            suggestions=(suggest("log", kind="skipped").labelled("List them"),),
-        )
+        listing = suggest("log", kind="skipped").labelled("List them")
+        yield Line("List them all, in the fork", "dim", suggestions=(listing,))
 
 
 def _value(value: Any) -> str:

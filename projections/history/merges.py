@@ -11,7 +11,7 @@ from ledger.copies.merging import MergeNote
 from ledger.names import counted
 from ledger.spans import EntryLink, joined, say
 from projections.document import Block, Cell, Heading, Line, Report, Table, Verbatim
-from projections.wording.narration import SECRET, headline
+from projections.wording.narration import SECRET, ChangeJson, headline
 
 
 class RemarkJson(TypedDict):
@@ -22,13 +22,6 @@ class RemarkJson(TypedDict):
     verb: str
     text: str
     reason: str
-
-
-class ChangeJson(TypedDict):
-    name: str
-    what: str
-    before: int | str
-    after: int | str
 
 
 class MergeJson(TypedDict):
@@ -56,10 +49,8 @@ class MergeJson(TypedDict):
 def merged(merge: Merge, backup: str | None = None, warning: str = "") -> Report[MergeJson]:
     """For the Judge alone: it quotes both copies, secrets included."""
     data = _as_json(merge, backup)
-    blocks = list(_page(merge, data, refused=False))
-    if warning:
-        blocks.insert(0, Line(warning, "warn"))
-    return Report(data, blocks)
+    warnings = [Line(warning, "warn")] if warning else []
+    return Report(data, [*warnings, *_page(merge, data, refused=False)])
 
 
 def unmerged(refusal: MergeConflicts) -> Report[MergeJson]:

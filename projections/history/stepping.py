@@ -8,6 +8,7 @@ from ledger.errors import Refusal
 from ledger.story.calendar import game_time
 from projections.document import Block, Cell, Heading, Line, Table
 from projections.lens import lens_of
+from projections.sheets import side_by_side
 from projections.view import View
 from projections.wording.narration import told
 
@@ -62,17 +63,11 @@ class Stepper:
 
 def _glances(view: View, involved: list[str]) -> Iterator[Block]:
     roster = view.state.roster
-    present = [
-        who for who in view.listed() if who in involved or not (roster[who].npc or roster[who].retired)
-    ]
-    glances = {who: lens_of(view).glance(view, who) for who in present}
-    headers = list(dict.fromkeys(header for glance in glances.values() for header in glance))
-    rows = [
-        [
-            Cell(f"> {view.name(who)}", "strong") if who in involved else Cell(f"  {view.name(who)}"),
-            *(glance.get(header, Cell("")) for header in headers),
-        ]
-        for who, glance in glances.items()
-    ]
+    names = {
+        who: Cell(f"> {view.name(who)}", "strong") if who in involved else Cell(f"  {view.name(who)}")
+        for who in view.listed()
+        if who in involved or not (roster[who].npc or roster[who].retired)
+    }
+    headers, rows = side_by_side(view, names)
     yield Table(["  Name", *headers], rows) if rows else Line("Nobody is in play yet.", "dim")
     yield from lens_of(view).table_page(view)

@@ -5,7 +5,7 @@ from typing import TypedDict
 
 from ledger.advice import Advice
 from ledger.common.sessions import SessionEnded
-from projections.document import Block, Heading, Lazy, Line, Report, advice_line
+from projections.document import Block, Heading, Lazy, Line, Report, advice_line, section
 from projections.lens import Urgency, lens_of
 from projections.pending import latest_drafts, waiting
 from projections.story.dossier import SightingJson, last_seen
@@ -101,9 +101,7 @@ def _page(data: BriefingJson, unsettled: list[Advice], judge: bool) -> Iterator[
         "Waiting for the Judge": [line for it in data["requests"] for line in request_lines(it, judge)],
     }
     for heading, lines in sections.items():
-        if lines:
-            yield Heading(heading)
-            yield from lines
+        yield from section(heading, lines)
 
 
 def _foe_line(foe: FoeJson) -> Line:

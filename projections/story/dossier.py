@@ -7,18 +7,18 @@ from typing import TypedDict
 from ledger.advice import suggest
 from ledger.common.characters import CharacterRenamed, CharacterRetired, CharacterReturned
 from ledger.common.sessions import SessionEnded, SessionStarted
-from ledger.entry import Entry
+from ledger.entry import Entry, events_in
 from ledger.log.entries import interleaved
 from ledger.model.state import CHARACTER
 from ledger.names import listed
 from ledger.spans import EntryLink, say
 from ledger.story.notes import NoteTaken
 from ledger.story.threads import ThreadEvent
-from projections.document import Block, Facts, Heading, Lazy, Line, Report
+from projections.document import Block, Facts, Heading, Lazy, Line, Report, section
 from projections.lens import lens_of
 from projections.sheets import role
 from projections.story.gains import awards, moved_in
-from projections.story.moments import CLOSE_CALLS, STORY, moment_of
+from projections.story.moments import CLOSE_CALLS, STORY, told_under
 from projections.story.threads import ThreadJson, read_threads, thread_lines
 from projections.view import View
 from projections.wording.mentions import mentioning, names_of
@@ -72,9 +72,9 @@ class DossierJson(TypedDict):
 def dossier(view: View, name: str, last: int | None = None) -> Report[DossierJson]:
     """The fights, notes and events are those of the `last` sessions in which the character appears."""
     who = view.resolver.find(name, CHARACTER)
-    stretches = list(islice(_stretches(view, who), (last or LATEST_SESSIONS) + 1))
-    earlier = len(stretches) > (last or LATEST_SESSIONS)
-    told = stretches[:-1] if earlier else stretches
+    most = last or LATEST_SESSIONS
+    stretches = list(islice(_stretches(view, who), most + 1))
+    told, earlier = stretches[:most], len(stretches) > most
     after = told[-1][0] if earlier else 0
     written = mentioning(view, who, after)
     data: DossierJson = {
@@ -87,10 +87,10 @@ def dossier(view: View, name: str, last: int | None = None) -> Report[DossierJso
         "last_seen": last_seen(view, who),
         "fights": [],
         "notes": [
-            {"entry": entry.number, "session": _filed(entry, event), "text": event.text}
-            for entry in interleaved(written, view.entries(after, tag=f"notes:{who}"))
-            for event in entry.events
-            if isinstance(event, NoteTaken)
+            {"entry": entry.number, "session": _filed(entry, note), "text": note.text}
+            for entry, note in events_in(
+                interleaved(written, view.entries(after, tag=f"notes:{who}")), NoteTaken
+            )
         ],
         "events": [],
         "threads": read_threads(view, _thread_numbers(view, who, written, after)),
@@ -175,33 +175,27 @@ def _thread_numbers(view: View, who: str, written: Sequence[Entry], after: int) 
     entries = interleaved(
         view.entries(since, tag=f"threads:{who}"), mentioning(view, who, since) if since < after else written
     )
-    numbers = {event.thread for entry in entries for event in entry.events if isinstance(event, ThreadEvent)}
+    numbers = {event.thread for _, event in events_in(entries, ThreadEvent)}
     return sorted(number for number in numbers if number > after or number in view.state.threads)
 
 
 def _whereabouts(view: View, who: str) -> str:
     if view.state.roster[who].retired:
-        for entry in view.entries(tag=f"who:{who}", newest_first=True):
-            if any(isinstance(it, CharacterRetired) and it.who == who for it in entry.events):
+        for entry, event in events_in(view.entries(tag=f"who:{who}", newest_first=True), CharacterRetired):
+            if event.who == who:
                 # The note of a session's end is not about the minions who leave with it.
-                return "" if any(isinstance(it, SessionEnded) for it in entry.events) else entry.note
+                return "" if entry.events_of(SessionEnded) else entry.note
     return ""
 
 
 def _events(view: View, who: str, entries: Sequence[Entry]) -> list[ToldJson]:
     """Close calls, purchases, comings and goings, and what others gained by a foe."""
+    moves = told_under(STORY, entries, CharacterRenamed, CharacterRetired, CharacterReturned)
     moments = [
-        it
-        for it in lens_of(view).highlights(view, entries)
-        if it.heading in (STORY, CLOSE_CALLS) and it.who[:1] == (who,)
+        moment
+        for moment in (*lens_of(view).highlights(view, entries), *moves)
+        if moment.heading in (STORY, CLOSE_CALLS) and moment.who[:1] == (who,)
     ]
-    for entry in entries:
-        for event in entry.events:
-            if (
-                isinstance(event, CharacterRenamed | CharacterRetired | CharacterReturned)
-                and event.who == who
-            ):
-                moments.append(moment_of(STORY, entry, event))
     if view.state.roster[who].npc and entries:
         moments += awards(view, moved_in(view, entries, entries[0].session))
     sessions = {entry.number: entry.session for entry in entries}
@@ -218,15 +212,13 @@ def _page(view: View, who: str, data: DossierJson) -> Iterator[Block]:
     facts.append(("Where they went", data["whereabouts"]))
     yield Facts([fact for fact in facts if fact[1]])
     for heading, items in (("Fights", data["fights"]), ("Notes", data["notes"]), ("Events", data["events"])):
-        if items:
-            yield Heading(heading)
-        for it in items:
-            text = it["text"] if it["session"] is None else say(f"Session {it['session']}: ", it["text"])
-            yield Line(text, entry=it["entry"])
-    if data["threads"]:
-        yield Heading("Threads")
-    for thread in data["threads"]:
-        yield from thread_lines(thread)
+        yield from section(heading, map(_told_line, items))
+    yield from section("Threads", (line for thread in data["threads"] for line in thread_lines(thread)))
     if data["earlier"]:
         whole = suggest("log", character=view.state.named(who)).labelled("Open the log")
         yield Line("Earlier sessions are left out. They are in the log", "dim", suggestions=(whole,))
+
+
+def _told_line(told: ToldJson) -> Line:
+    session = "" if told["session"] is None else f"Session {told['session']}: "
+    return Line(say(session, told["text"]), entry=told["entry"])

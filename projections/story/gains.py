@@ -5,12 +5,14 @@ from itertools import chain
 from typing import Literal, NamedTuple, TypedDict
 
 from ledger.common.amending.corrections import CORRECTION, REPAYMENT, AmountCorrected, postings_of
-from ledger.entry import Entry
+from ledger.common.career import unit_of
+from ledger.entry import Entry, events_in
 from ledger.model.accounts import SECRET, LossAssessed, NothingGained, Transfer, owner, reason_for
 from ledger.names import creation_order, listed
 from ledger.spans import say
 from projections.lens import Moment, lens_of
 from projections.revisions import corrections, marked, revised
+from projections.statements import sides
 from projections.story.moments import STORY, moment_of
 from projections.view import View
 
@@ -43,37 +45,24 @@ def moved_in(view: View, filed: Iterable[Entry], session: int | None) -> list[Mo
     uncounted = (*BROUGHT, *lens_of(view).unearned_causes, CORRECTION, REPAYMENT)
     moved = []
     for entry in filed:
-        transfers = [it for it in entry.events if isinstance(it, Transfer)]
+        transfers = entry.events_of(Transfer)
         # An award that was forgotten is written on one evening and filed under another.
         here = [it for it in transfers if it.filed_under(entry.session) == session]
         if here or not transfers:
-            here += _differences(view, entry, here)
+            here += list(_differences(view, entry, here))
         moved.append(Moved(entry, [it for it in here if it.cause not in uncounted]))
     return moved
 
 
-def _differences(view: View, entry: Entry, transfers: Sequence[Transfer]) -> list[Transfer]:
-    account = view.system.earnings
-    differences = []
-    for correction in corrections(view, entry.number):
-        for event in correction.events:
-            if not isinstance(event, AmountCorrected):
-                continue
-            cause, reason = _why(entry, transfers, event.who)
-            for holder, amount in postings_of(correction, event.who):
-                held = f"{holder}:{account}"
-                source, target = (held, f"losses:{cause}") if event.loss else (f"sources:{cause}", held)
-                differences.append(
-                    Transfer(
-                        source=source,
-                        target=target,
-                        amount=-amount if event.loss else amount,
-                        unit=view.system.accounts[account],
-                        cause=cause,
-                        reason=reason,
-                    )
-                )
-    return differences
+def _differences(view: View, entry: Entry, transfers: Sequence[Transfer]) -> Iterator[Transfer]:
+    unit = unit_of(view.system)
+    for correction, event in events_in(corrections(view, entry.number), AmountCorrected):
+        cause, reason = _why(entry, transfers, event.who)
+        for holder, change in postings_of(correction, event.who):
+            held = f"{holder}:{view.system.earnings}"
+            source, target = (held, f"losses:{cause}") if event.loss else (f"sources:{cause}", held)
+            amount = -change if event.loss else change
+            yield Transfer(source=source, target=target, amount=amount, unit=unit, cause=cause, reason=reason)
 
 
 def _why(entry: Entry, transfers: Sequence[Transfer], who: str) -> tuple[str, str]:
@@ -89,7 +78,7 @@ def _why(entry: Entry, transfers: Sequence[Transfer], who: str) -> tuple[str, st
 
 def awards(view: View, moved: Sequence[Moved]) -> Iterator[Moment]:
     """Gains and losses, with one line for all who had the same, and corrections of other sessions' entries."""
-    unit = view.system.accounts[view.system.earnings]
+    unit = unit_of(view.system)
     for entry, transfers in moved:
         alike: dict[tuple[str, str], dict[str, int]] = {}
         for it in transfers:
@@ -111,15 +100,14 @@ def awards(view: View, moved: Sequence[Moved]) -> Iterator[Moment]:
                     STORY, entry.number, marked(text, revised(view, entry.number, sharers[0])), sharers
                 )
     told = {entry.number for entry, transfers in moved if transfers}
-    for entry, _ in moved:
-        for event in entry.events:
-            if isinstance(event, AmountCorrected) and event.entry not in told:
-                yield moment_of(STORY, entry, event)
+    for entry, correction in events_in((entry for entry, _ in moved), AmountCorrected):
+        if correction.entry not in told:
+            yield moment_of(STORY, entry, correction)
 
 
 def purchases(view: View, moved: Sequence[Moved]) -> Iterator[Moment]:
     """What earnings were spent on, other than rolls. One purchase may draw on several accounts."""
-    unit = view.system.accounts[view.system.earnings]
+    unit = unit_of(view.system)
     for entry, transfers in moved:
         paid = [
             it for it in transfers if it.target in ("sinks:spending", "sinks:advancement") and it.unit == unit
@@ -132,27 +120,18 @@ def purchases(view: View, moved: Sequence[Moved]) -> Iterator[Moment]:
 
 
 def totals(view: View, moved: Sequence[Moved]) -> list[TotalJson]:
-    sums: dict[tuple[str, str], dict[str, int]] = {}
-    for it in chain.from_iterable(transfers for _, transfers in moved):
-        giver, taker = owner(it.source), owner(it.target)
-        if giver == taker:
-            continue
-        if giver:
-            flows = sums.setdefault((giver, it.unit), dict.fromkeys(FLOWS, 0))
-            flow = "shared" if taker else "spent" if it.target.startswith("sinks:") else "lost"
-            flows[flow] += -it.amount if taker else it.amount
-        if taker:
-            flows = sums.setdefault((taker, it.unit), dict.fromkeys(FLOWS, 0))
-            flows["shared" if giver else "gained"] += it.amount
-    return [
-        {
-            "name": view.name(who),
-            "unit": unit,
-            "gained": it["gained"],
-            "spent": it["spent"],
-            "lost": it["lost"],
-            "shared": it["shared"],
-            "net": it["gained"] - it["spent"] - it["lost"] + it["shared"],
-        }
-        for (who, unit), it in sorted(sums.items(), key=lambda pair: creation_order(pair[0][0]))
-    ]
+    sums: dict[tuple[str, str], TotalJson] = {}
+    for transfer in chain.from_iterable(transfers for _, transfers in moved):
+        giver, taker, unit = owner(transfer.source), owner(transfer.target), transfer.unit
+        for who, _, amount, party in sides(transfer) if giver != taker else ():
+            total = sums.setdefault((who, unit), _nothing(view.name(who), unit))
+            total["net"] += amount
+            if party or who == taker:
+                total["shared" if party else "gained"] += amount
+            else:
+                total["spent" if transfer.target.startswith("sinks:") else "lost"] -= amount
+    return [sums[holder] for holder in sorted(sums, key=lambda holder: creation_order(holder[0]))]
+
+
+def _nothing(name: str, unit: str) -> TotalJson:
+    return {"name": name, "unit": unit, "gained": 0, "spent": 0, "lost": 0, "shared": 0, "net": 0}

@@ -7,23 +7,13 @@ from ledger.advice import advise, suggest
 from ledger.common.characters import CharacterJoined, CharacterRenamed, CharacterRetired, CharacterReturned
 from ledger.common.founding import HouseRuleMade
 from ledger.common.sessions import MarkedAbsent, SessionEnded
-from ledger.entry import Entry
+from ledger.entry import Entry, events_in
 from ledger.errors import Refusal
 from ledger.event import Event
 from ledger.spans import Date, say
 from ledger.story.notes import NoteTaken
 from ledger.story.threads import ThreadEvent
-from projections.document import (
-    Block,
-    Cell,
-    Heading,
-    Lazy,
-    Line,
-    Report,
-    Table,
-    Verbatim,
-    figure,
-)
+from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table, Verbatim, figure, section
 from projections.lens import FightTold, Moment, lens_of
 from projections.story.gains import FLOWS, TotalJson, awards, moved_in, purchases, totals
 from projections.story.moments import STORY, moment_of
@@ -98,13 +88,13 @@ def evening(view: View, session: int) -> Evening:
         "session": session,
         "title": started.title,
         "date": started.date,
-        "open": not any(isinstance(event, SessionEnded) for entry in played for event in entry.events),
+        "open": not any(events_in(played, SessionEnded)),
         "story": _as_json(story),
         "fights": _as_json(fights),
         "purchases": _as_json(bought),
         "game_time": [view.game_time(first), view.game_time(last)],
         "totals": totals(view, moved),
-        "highlights": {heading: _as_json(section) for heading, section in sections.items()},
+        "highlights": {heading: _as_json(told) for heading, told in sections.items()},
         "seal": f"{last}:{view.history.log.hash_at(last)}",
     }
     return Evening(data, story, fights, bought)
@@ -117,7 +107,7 @@ def _as_json(moments: Sequence[Moment | FightTold]) -> list[MomentJson]:
 def story_lines(data: RecapJson) -> list[Line]:
     """The story with its fights and purchases, in the order that they happened."""
     moments = sorted([*data["fights"], *data["story"], *data["purchases"]], key=lambda it: it["entry"])
-    return [Line(moment["text"], entry=moment["entry"]) for moment in moments]
+    return list(map(_line, moments))
 
 
 def _story(view: View, entries: Sequence[Entry], session: int) -> Iterator[Moment]:
@@ -143,21 +133,17 @@ def recap_page(data: RecapJson) -> Iterator[Block]:
     story = story_lines(data)
     if not (story or data["totals"] or data["highlights"]):
         yield Line("There is nothing to tell.")
-    if story:
-        yield Heading(STORY)
-    yield from story
+    yield from section(STORY, story)
     for unit in dict.fromkeys(row["unit"] for row in data["totals"]):
         yield Heading(unit[:1].upper() + unit[1:])
         yield _flows([row for row in data["totals"] if row["unit"] == unit])
     for heading, moments in data["highlights"].items():
-        yield from _section(heading, moments)
+        yield from section(heading, map(_line, moments))
     yield Verbatim(f"\nSeal {data['seal']}")
 
 
-def _section(heading: str, moments: Sequence[MomentJson]) -> Iterator[Block]:
-    if moments:
-        yield Heading(heading)
-    yield from (Line(moment["text"], entry=moment["entry"]) for moment in moments)
+def _line(moment: MomentJson) -> Line:
+    return Line(moment["text"], entry=moment["entry"])
 
 
 def _flows(of_unit: Sequence[TotalJson]) -> Table:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TypedDict
 
+from ledger.entry import events_in
 from ledger.story.requests import RequestApproved, RequestMade, RequestSettled
 from projections.document import Block, Heading, Lazy, Line, Report
 from projections.pending import verdicts
@@ -59,28 +60,24 @@ def waiting_requests(view: View) -> list[RequestJson]:
             "note": entry.note,
             "by": entry.by,
         }
-        for entry in map(view.entry, sorted(view.state.requests))
-        for event in entry.events
-        if isinstance(event, RequestMade)
+        for entry, event in events_in(map(view.entry, sorted(view.state.requests)), RequestMade)
     ]
 
 
 def answers(view: View) -> Iterator[AnswerJson]:
     """Newest first."""
     tag = f"answers:{view.hero}" if view.players else "answers"
-    for entry in view.entries(tag=tag, newest_first=True):
-        for event in entry.events:
-            if isinstance(event, RequestSettled):
-                approved, name = isinstance(event, RequestApproved), view.name(event.who)
-                yield {
-                    "entry": event.request,
-                    "answer": entry.number,
-                    "name": name,
-                    "what": event.words,
-                    "approved": approved,
-                    "text": f"{'Approved' if approved else 'Declined'} for {name}: {event.words}",
-                    "note": entry.note,
-                }
+    for entry, event in events_in(view.entries(tag=tag, newest_first=True), RequestSettled):
+        approved, name = isinstance(event, RequestApproved), view.name(event.who)
+        yield {
+            "entry": event.request,
+            "answer": entry.number,
+            "name": name,
+            "what": event.words,
+            "approved": approved,
+            "text": f"{'Approved' if approved else 'Declined'} for {name}: {event.words}",
+            "note": entry.note,
+        }
 
 
 def request_lines(request: RequestJson, judge: bool) -> Iterator[Line]:

@@ -5,11 +5,14 @@ from typing import TypedDict
 
 from ledger.advice import TO_FILL, Suggestion, suggest
 from ledger.common.clock import span
+from ledger.entry import events_in
 from ledger.names import listed
 from ledger.spans import EntryLink, say
 from ledger.story.threads import ThreadClosed, ThreadNoted, ThreadOpened
 from projections.document import Block, Heading, Lazy, Line, Report
 from projections.view import View
+
+CLOSED = "Closed"
 
 
 class ThreadNoteJson(TypedDict):
@@ -55,13 +58,12 @@ def read_threads(view: View, numbers: Iterable[int]) -> list[ThreadJson]:
 
 def _read(view: View, number: int) -> ThreadJson | None:
     entries = list(view.entries(number - 1, tag=f"thread:{number}"))
-    events = [(entry, event) for entry in entries for event in entry.events]
-    opened = next((event for _, event in events if isinstance(event, ThreadOpened)), None)
+    opened = next((event for _, event in events_in(entries, ThreadOpened)), None)
     if not opened:
         return None
     live = view.state.threads.get(number)
     due = live.due if live else None
-    outcome = next((event.outcome for _, event in events if isinstance(event, ThreadClosed)), "closed")
+    outcome = next((event.outcome for _, event in events_in(entries, ThreadClosed)), "closed")
     thread: ThreadJson = {
         "entry": number,
         "title": opened.title,
@@ -75,8 +77,7 @@ def _read(view: View, number: int) -> ThreadJson | None:
         "entries": [entry.number for entry in entries],
         "notes": [
             {"entry": entry.number, "session": entry.session, "text": event.text}
-            for entry, event in events
-            if isinstance(event, ThreadNoted)
+            for entry, event in events_in(entries, ThreadNoted)
         ],
     }
     thread["status"] = _status(thread, view.state.clock, view.is_secret(entries[0]))
@@ -111,6 +112,16 @@ def closings(thread: ThreadJson) -> tuple[Suggestion, ...]:
     )
 
 
+def grouped(found: Iterable[ThreadJson]) -> dict[str, list[ThreadJson]]:
+    """By heading, without the headings that have none."""
+    groups: dict[str, list[ThreadJson]] = {"Promises": [], "Loose ends": [], CLOSED: []}
+    for thread in found:
+        groups[CLOSED if not thread["open"] else "Promises" if thread["promise"] else "Loose ends"].append(
+            thread
+        )
+    return {heading: group for heading, group in groups.items() if group}
+
+
 def thread_lines(thread: ThreadJson) -> Iterator[Line]:
     text = f"{thread['title']} ({thread['status']})" if thread["status"] else thread["title"]
     yield Line(text, "warn" if thread["overdue"] else "" if thread["open"] else "dim", thread["entry"])
@@ -124,14 +135,8 @@ def _page(found: list[ThreadJson], judge: bool) -> Iterator[Block]:
         yield Line("No thread is open. Write down a loose end or a promise", suggestions=(opening,))
     elif not found:
         yield Line("No thread is open.")
-    groups = {
-        "Promises": [it for it in found if it["open"] and it["promise"]],
-        "Loose ends": [it for it in found if it["open"] and not it["promise"]],
-        "Closed": [it for it in found if not it["open"]],
-    }
-    for heading, group in groups.items():
-        if group:
-            yield Heading(heading)
+    for heading, group in grouped(found).items():
+        yield Heading(heading)
         for thread in group:
             yield from thread_lines(thread)
             if judge and thread["overdue"]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ledger.common.characters import CharacterRenamed
-from ledger.entry import Entry
+from ledger.entry import Entry, events_in
 from ledger.names import created_in, key
 from ledger.story.notes import PROSE, Prose, word_tags
 from ledger.story.wording import Reworded
@@ -30,7 +30,7 @@ def aliases(view: View, words: Sequence[str]) -> dict[str, list[str]]:
         return any(word in key(name) for word in words for name in names)
 
     renames = view.today.entries(tag=f"kind:{CharacterRenamed.kind}", struck=True) if words else ()
-    events = (event for entry in renames for event in entry.events if isinstance(event, CharacterRenamed))
+    events = (event for _, event in events_in(renames, CharacterRenamed))
     renamed = dict.fromkeys(event.who for event in events if hold_a_word(event.old, event.new))
     names = {who: names_of(view, who) for who in renamed if view.knows(who)}
     return {who: borne for who, borne in names.items() if hold_a_word(*borne)}
@@ -50,7 +50,7 @@ def mentioning(view: View, who: str, after: int = 0, struck: bool = False) -> li
         until = created_in(holder) if created_in(holder) > created_in(who) else None
         tag = max(word_tags(name), key=len, default=PROSE)
         for stored in view.history.entries(after, until, tag=tag, struck=struck):
-            number = next((it.entry for it in stored.events if isinstance(it, Reworded)), stored.number)
+            number = next((event.entry for event in stored.events_of(Reworded)), stored.number)
             entry = view.shown(stored) if number == stored.number else view.entry(number)
             if any(isinstance(it, Prose) and holds_name(it.prose(), name) for it in entry.events):
                 found[number] = entry

@@ -196,7 +196,7 @@ def outcome_json(entry: Entry) -> OutcomeJson:
 
 def entry_json(view: View, entry: Entry) -> EntryJson:
     later = revised(view, entry.number)
-    revising = [it for it in entry.events if isinstance(it, Revising)]
+    revising = entry.events_of(Revising)
     return {
         **outcome_json(entry),
         "time": entry.time,
@@ -254,7 +254,7 @@ def _reply(view: View, entry: Entry, changes: Sequence[Change]) -> Iterator[Line
 def _fallen_due(view: View, entry: Entry) -> Iterator[str]:
     """The titles of the threads whose due time the entry has just passed."""
     now = view.state.clock
-    then = now - sum(event.seconds for event in entry.events if isinstance(event, TimePassed))
+    then = now - sum(event.seconds for event in entry.events_of(TimePassed))
     return (it.title for it in view.state.threads.values() if it.due is not None and then <= it.due < now)
 
 

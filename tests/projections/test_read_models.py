@@ -22,7 +22,7 @@ from ledger.telling import plain_sentences
 from projections import View
 from projections.history.why import _places, why
 from projections.lens import sheet_json
-from projections.log import selected
+from projections.log import selection
 from projections.stats import stats
 from projections.wording.search import Search
 from tests.projections import plain_replay, test_secrets
@@ -149,7 +149,7 @@ def test_a_search_finds_words_in_any_form_and_under_any_name(table, players):
         view = View.of(campaign, players=bool(players))
         for words in {*TYPED, "whisker", "QUINN"}:
             expected = [entry.number for entry in view.entries() if Search(view, words).finds(entry)]
-            assert [entry.number for entry in selected(view, search=words, last=2)] == expected[-2:], words
+            assert [entry.number for entry in selection(view, search=words, last=2)] == expected[-2:], words
             assert expected or words in ("taxi", "whisker", "QUINN", "bo patrol"), words
     for word, for_players in (("ambush", False), ("zed", False), ("loses secret", True)):
         assert bool(table(f"log --search '{word}' {players}")["entries"]) == (for_players == bool(players))

@@ -13,7 +13,7 @@ from cli.web.pages.table import table_page
 from ledger.command import params
 from ledger.errors import LedgerError, Malformed, StoreError
 from ledger.model.state import CHARACTER
-from projections.log import selected
+from projections.log import selection
 
 # The query of an address.
 Address = Mapping[str, str]
@@ -49,7 +49,7 @@ def _log(pages: PageRenderer, query: Address) -> Page:
             filters["character"] = view.resolver.find(filters["character"])
         chosen = _asked(Log, {**query, **filters}).filters()
         chosen.update({"struck": "all" in query, "last": LOG_PAGE + 1, "upto": upto})
-        found = selected(view, **chosen)
+        found = selection(view, **chosen)
     except StoreError:
         raise
     except LedgerError as error:

@@ -24,7 +24,7 @@ from ledger.integrity.worker import in_another_process, is_worth_sharing
 from ledger.log.entries import Log
 from ledger.log.history import History
 from ledger.store import open_store
-from projections.log import selected
+from projections.log import selection
 from projections.statements import main_unit, units_of
 from projections.view import View
 
@@ -117,7 +117,7 @@ def _write_share(view: View, to: files.Files, folder: Path, split: int) -> None:
 
 def _addresses(view: View, filters: dict[str, Any]) -> files.Files:
     if any(filters.values()):
-        return files.Files(view, [entry.number for entry in selected(view, **filters)])
+        return files.Files(view, [entry.number for entry in selection(view, **filters)])
     return files.Files(view, list(filter(view.history.stands, range(1, view.number + 1))))
 
 

@@ -1,7 +1,7 @@
 """The log with its filters, and one entry in full."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import dropwhile, groupby
+from itertools import groupby
 
 from markupsafe import Markup
 
@@ -12,10 +12,8 @@ from ledger.common.amending.amendments import STEPS
 from ledger.common.amending.corrections import shares_in
 from ledger.entry import Entry
 from ledger.errors import LedgerError
-from ledger.story.calendar import game_day
 from ledger.story.wording import wording_of
-from projections.document import Heading
-from projections.log import entry_in_full
+from projections.log import first_wording, game_date, record
 from projections.revisions import revised
 from projections.view import View
 
@@ -30,8 +28,8 @@ def log_page(
     """`entries` are newest first, each with its telling. `older` and `newer` lead to the pages either side."""
     view = pages.view
     days = [
-        (session, _session_title(view, session), day, game_date, Markup("".join(told for _, told in run)))
-        for (session, day, game_date), run in groupby(entries, lambda listed: _when(view, listed[0]))
+        (session, _session_title(view, session), day, date, Markup("".join(told for _, told in run)))
+        for (session, day, date), run in groupby(entries, lambda listed: _when(view, listed[0]))
     ]
     found = pages.render("reading/entries", days=days, older=older, newer=newer)
     return Page("Log", "log", _filters(pages, filters), found)
@@ -45,10 +43,9 @@ def bad_filter_page(pages: PageRenderer, filters: Mapping[str, str], error: Ledg
 
 def entry_page(pages: PageRenderer, number: int) -> Page:
     view = pages.view
-    entry, report = view.entry(number), entry_in_full(view, number)
+    entry = view.entry(number)
     later = revised(view, number)
     reworded = [it for it in view.history.state.reworded.get(number, ()) if not view.conceals(it)]
-    record = list(dropwhile(lambda it: not isinstance(it, Heading), report.blocks))[1:]
     revisers = [*filter(None, [later["struck_by"]]), *later["corrected_by"], *reworded]
     body = pages.render(
         "reading/entry",
@@ -56,12 +53,12 @@ def entry_page(pages: PageRenderer, number: int) -> Page:
         session_title=_session_title(view, entry.session),
         game_time=view.game_time(number),
         told=pages.told([entry]),
-        first_wording=report.data["first_wording"],
+        first_wording=first_wording(view, entry),
         changes=changes(next(view.replay(number - 1, number, struck=True))),
         struck=later["struck_by"],
         later=pages.told(map(view.entry, sorted(revisers))),
         mending=_mending(pages, entry) if not view.players else "",
-        record=pages.set.blocks(record),
+        record=pages.set.blocks(record(view, entry)),
     )
     return Page(f"Entry {number}", "log", body)
 
@@ -109,9 +106,7 @@ def _filters(pages: PageRenderer, filters: Mapping[str, str]) -> Markup:
 
 def _when(view: View, entry: Entry) -> tuple[int | None, str, str]:
     """An entry's session and day, and its date in the game if there is a calendar."""
-    dated = view.state.rules.get("calendar.start")
-    game_date = game_day(view.state, view.history.clock_after(entry.number)) if dated else ""
-    return entry.session, entry.day, game_date
+    return entry.session, entry.day, game_date(view, entry)
 
 
 def _session_title(view: View, session: int | None) -> str | None:

@@ -13,7 +13,7 @@ from projections.story.briefing import briefing
 from projections.story.dossier import dossier
 from projections.story.requests import requests
 from projections.story.standings import standings
-from projections.story.threads import ThreadJson, closings, threads
+from projections.story.threads import CLOSED, ThreadJson, closings, grouped, threads
 
 CAST_PAGE = 60
 
@@ -39,15 +39,11 @@ def briefing_page(pages: PageRenderer) -> Page:
 
 
 def threads_page(pages: PageRenderer, closed: bool) -> Page:
-    found = threads(pages.view, closed).data["threads"]
-    groups = {
-        "Promises": [it for it in found if it["open"] and it["promise"]],
-        "Loose ends": [it for it in found if it["open"] and not it["promise"]],
-        "Closed": [it for it in reversed(found) if not it["open"]],
-    }
+    groups = grouped(threads(pages.view, closed).data["threads"])
+    groups.get(CLOSED, []).reverse()
     body = pages.render(
         "reading/threads",
-        groups={title: [_thread(pages, it) for it in group] for title, group in groups.items() if group},
+        groups={title: [_thread(pages, thread) for thread in group] for title, group in groups.items()},
         closed=closed,
         opening=pages.offer(
             suggest("thread open", title=TO_FILL).labelled("New thread"),
