@@ -161,8 +161,9 @@ class View(Generic[S]):
         """A session's start, with the title and date that it has now."""
         from ledger.common.sessions import heading, heading_tag
 
-        self.history.session_span(number)  # Refuses a session that does not exist.
-        return heading(self.entries(tag=heading_tag(number)))
+        if not (entries := list(self.entries(tag=heading_tag(number)))):
+            self.history.session_span(number)  # Refuses a session that does not exist.
+        return heading(entries)
 
     def _reworded(self, entry: Entry) -> Entry:
         if not (later := self.history.state.reworded.get(entry.number)):

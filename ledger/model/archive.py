@@ -6,7 +6,7 @@ from abc import abstractmethod
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from functools import lru_cache
-from typing import Annotated, NamedTuple, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 import msgspec
 
@@ -58,6 +58,9 @@ class ArchivedTable(LazyTable[T]):
         if key not in self.rows and key in (places := _places(self.archive.keys)):
             self.load(places[key] // ROWS_PER_PAGE)
         return self.rows[key]
+
+    def get(self, key: str, default: Any = None) -> Any:
+        return self.rows[key] if key in self.rows else super().get(key, default)
 
     def __setitem__(self, key: str, value: T) -> None:
         self.rows[key] = value

@@ -1,15 +1,22 @@
 """The character sheet, and a team pool's."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 
 from ledger.common.clock import span
-from ledger.faserip.characters.sheet_json import HeroJson, StuntJson, TalentJson, hero_json, pool_json
+from ledger.faserip.characters.sheet_json import (
+    HeroJson,
+    StuntJson,
+    hero_json,
+    karma_json,
+    pool_json,
+    stunt_json,
+)
 from ledger.faserip.conditions import turns_left
 from ledger.faserip.forms import ability_for
 from ledger.faserip.ranks import Rank
 from ledger.faserip.rolls.shifts import column_for, may_be_shifted
-from ledger.faserip.state import ABILITIES, POPULARITY, RESOURCES, Faserip
+from ledger.faserip.state import ABILITIES, POPULARITY, RESOURCES, Faserip, Hero, Talent
 from ledger.names import counted
 from ledger.spans import Figure, Result, Shorthand, say, term
 from projections.document import Block, Cell, Facts, Table, advice_line, figure
@@ -70,33 +77,33 @@ def next_step(stunt: StuntJson) -> Cell:
 
 
 def hero_page(view: View[Faserip], who: str) -> Iterator[Block]:
-    sheet = hero_sheet(view, who)
-    yield sheet_heading(sheet["name"], ", ".join(filter(None, (sheet["ethos"], role(view, who)))))
-    described = {"Real name": sheet["real_name"], "About": sheet["about"]}
+    state, hero = view.state, view.state.heroes[who]
+    yield sheet_heading(view.name(who), ", ".join(filter(None, (hero.ethos, role(view, who)))))
+    described = {"Real name": hero.real_name, "About": hero.about}
     if known := [(label, " ".join(text.split())) for label, text in described.items() if text]:
         yield Facts(known)
-    yield Facts(list(_vitals(view, who, sheet)))
+    yield Facts(list(_vitals(view, who)))
     headers = ["Trait", "Rank", "Number", *map(Result, ("Green", "Yellow", "Red")), "Note"]
-    yield Table(headers, _traits(view.state, who), (2, 3, 4, 5), "Traits")
-    if sheet["attacks"]:
-        yield Table(["Attack", "Form", "Rolls", "Damage"], [*_attacks(view.state, sheet)], (3,), "Attacks")
-    if sheet["stunts"]:
+    yield Table(headers, _traits(state, who), (2, 3, 4, 5), "Traits")
+    if hero.attacks:
+        yield Table(["Attack", "Form", "Rolls", "Damage"], [*_attacks(state, hero)], (3,), "Attacks")
+    if stunts := {name: stunt_json(state, who, name) for name in hero.stunts}:
         rows: list[list[str | Cell]] = [
-            [name, stunt["power"], stunt["rank"], progress_cell(view.state, name, stunt), next_step(stunt)]
-            for name, stunt in sheet["stunts"].items()
+            [name, stunt["power"], stunt["rank"], progress_cell(state, name, stunt), next_step(stunt)]
+            for name, stunt in stunts.items()
         ]
         yield Table(["Stunt", "Power", "Rank", "Successes", "Next"], rows, title="Stunts")
-    lists = {
-        "Talents": [_talent(name, talent) for name, talent in sheet["talents"].items()],
-        "Gear": [name for name, item in sheet["gear"].items() if item["number"] is None],
-        "Effects": list(_effects(view.state, who)),
-        "Contacts": sheet["contacts"],
-        "Quirks": sheet["quirks"],
-        "Pools": sheet["pools"],
+    lists: dict[str, Collection[str]] = {
+        "Talents": [_talent(name, talent) for name, talent in hero.talents.items()],
+        "Gear": [name for name, number in hero.gear.items() if number is None],
+        "Effects": list(_effects(state, who)),
+        "Contacts": hero.contacts,
+        "Quirks": hero.quirks,
+        "Pools": [view.name(pool) for pool in state.pools_of(who)],
     }
     if facts := [(label, ", ".join(names)) for label, names in lists.items() if names]:
         yield Facts(facts)
-    if sheet["open_roll"] or sheet["due"]:
+    if hero.open_roll or hero.due:
         from projections.pending import waiting
 
         yield from (
@@ -104,10 +111,10 @@ def hero_page(view: View[Faserip], who: str) -> Iterator[Block]:
         )
 
 
-def _talent(name: str, talent: TalentJson) -> str:
-    details = [f"tier {talent['tier']}"] if talent["tier"] > 1 else []
-    if talent["helps"]:
-        details.append(f"helps {talent['helps']}")
+def _talent(name: str, talent: Talent) -> str:
+    details = [f"tier {talent.tier}"] if talent.tier > 1 else []
+    if talent.helps:
+        details.append(f"helps {talent.helps}")
     return f"{name} ({', '.join(details)})" if details else name
 
 
@@ -126,27 +133,26 @@ def _effects(state: Faserip, who: str) -> Iterator[str]:
         yield f"{effect.label} ({text})" if effect.label and text else effect.label or text
 
 
-def _attacks(state: Faserip, sheet: HeroJson) -> Iterator[list[str | Cell]]:
-    for name, attack in sheet["attacks"].items():
-        form, damage = attack["form"], attack["damage"]
+def _attacks(state: Faserip, hero: Hero) -> Iterator[list[str | Cell]]:
+    for name, attack in hero.attacks.items():
+        damage = hero.damage_of(name)
         deals = Cell("by form", "dim") if damage is None else figure(damage, f"attacks.{name}.damage")
-        yield [name, term(form), attack["trait"] or ability_for(state, form), deals]
+        yield [name, term(attack.form), attack.trait or ability_for(state, attack.form), deals]
 
 
-def _vitals(view: View[Faserip], who: str, sheet: HeroJson) -> Iterator[tuple[str, Cell]]:
-    state = view.state
+def _vitals(view: View[Faserip], who: str) -> Iterator[tuple[str, Cell]]:
+    state, hero = view.state, view.state.heroes[who]
+    most, karma = hero.maximum(), karma_json(state, who)
     yield "Status", status_cell(view, who)
-    yield "Health", health_cell(sheet["health"], sheet["max_health"], "health")
-    if sheet["negative_health"] is not None:
-        yield "Negative Health", health_cell(sheet["negative_health"], sheet["max_health"], "negative_health")
-    if sheet["mental_health"] is not None:
-        most = state.heroes[who].maximum(mental=True)
-        yield "Mental Health", health_cell(sheet["mental_health"], most, "mental_health")
-    if sheet["armor"]:
-        yield "Armor", figure(sheet["armor"], "armor")
-    if sheet["force_field"]:
-        yield "Force field", figure(sheet["force_field"], "force_field")
-    karma = sheet["karma"]
+    yield "Health", health_cell(hero.body.points, most, "health")
+    if state.word("health.when_down") == "negative-health":
+        yield "Negative Health", health_cell(most - hero.body.negative_lost, most, "negative_health")
+    if state.word("health.mental") != "off":
+        yield "Mental Health", health_cell(hero.mind.points, hero.maximum(mental=True), "mental_health")
+    if armor := hero.rated(hero.armor):
+        yield "Armor", figure(armor, "armor")
+    if force_field := hero.rated(hero.force_field):
+        yield "Force field", figure(force_field, "force_field")
     if karma["luck"] or state.word("karma.starting") == "luck":
         yield "Luck", figure(karma["luck"], "karma.luck")
     yield "Earned Karma", figure(karma["earned"], "karma.earned", "strong")
