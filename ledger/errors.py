@@ -1,25 +1,34 @@
 """What can go wrong, as data: the cause, the field at fault, the things concerned, and the next step."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Self
 
 from ledger.advice import TO_FILL, Advice, Named, Suggestion, advise, suggest
-from ledger.spans import FieldName, Location, say, spans_of
+from ledger.spans import FieldName, Location, joined, say, spans_of
 
 
 class LedgerError(Exception):
     """Something that the user can mend. Nothing was stored.
 
     `str` words it for a Python caller. The `field` is the first that the cause names, unless it is given.
+    Any `particulars` are listed in the cause, under a colon. The `heading` is the cause without them.
     """
 
     def __init__(
-        self, cause: str, *advice: Advice | str, field: str = "", about: Iterable[Named] = ()
+        self,
+        cause: str,
+        *advice: Advice | str,
+        field: str = "",
+        about: Iterable[Named] = (),
+        particulars: Sequence[str] = (),
     ) -> None:
-        super().__init__(cause)
-        self.cause = cause
+        self.heading = cause
+        self.cause = joined("\n  ", [say(cause, ":"), *particulars]) if particulars else cause
+        super().__init__(self.cause)
         self.advice = tuple(part if isinstance(part, Advice) else Advice(part) for part in advice)
-        self.field = field or next((str(span) for span in spans_of(cause) if isinstance(span, FieldName)), "")
+        self.field = field or next(
+            (str(span) for span in spans_of(self.cause) if isinstance(span, FieldName)), ""
+        )
         self.about = tuple(about)
 
     def __str__(self) -> str:
@@ -41,7 +50,7 @@ class LedgerError(Exception):
 
     def within(self, place: str, *advice: Advice | str) -> Self:
         """The same error, saying where it arose, such as in which file."""
-        self.cause = say(f"{place}: ", self.cause)
+        self.cause, self.heading = say(f"{place}: ", self.cause), say(f"{place}: ", self.heading)
         self.advice += tuple(part if isinstance(part, Advice) else Advice(part) for part in advice)
         return self
 

@@ -120,6 +120,8 @@ class Lens(Generic[S]):
     transient_keys: tuple[str, ...] = ()
     # Causes of transfers that a recap counts as neither gain nor loss.
     unearned_causes: tuple[str, ...] = ()
+    # Causes whose reasons the rules word in full, as in "victory over Gaff", so a statement need not name them.
+    self_evident_causes: tuple[str, ...] = ()
     # The keys of a sheet that the redaction never alters, with spaces between them.
     # For these, players' `why` reads the stored changes. For any other it replays the log.
     unredacted_keys = ""

@@ -4,12 +4,14 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, TypedDict
 
 from ledger.advice import suggest
+from ledger.common.amending.corrections import CORRECTION
 from ledger.common.career import unit_of
 from ledger.entry import Entry
 from ledger.model.accounts import Transfer, account_name, owner, reason_for
 from ledger.names import key, pick
-from ledger.spans import AccountName, EntryLink, Shorthand, say
+from ledger.spans import AccountName, EntryLink, Shorthand, UsersOwn, say
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table, figure
+from projections.lens import lens_of
 from projections.revisions import RevisedJson, marked, revised
 from projections.view import View
 
@@ -167,11 +169,13 @@ def _postings(entry: Entry, who: str, unit: str) -> list[Posting]:
     return postings[::-1]
 
 
-def described(line: Posting) -> str:
+def described(view: View, line: Posting) -> str:
     """A movement's cause, reason and other party, in one phrase."""
     cause, reason = line["cause"], line["reason"]
-    # A reason may begin with its cause, as in "award for valor".
-    lead = "" if reason.startswith(f"{cause} ") else f"{cause}: " if reason else cause
+    is_evident = cause in (CORRECTION, *lens_of(view).self_evident_causes) and not isinstance(
+        reason, UsersOwn
+    )
+    lead = cause if not reason else "" if is_evident else f"{cause}: "
     other = f" ({'from' if line['amount'] > 0 else 'to'} {line['other']})" if line["other"] else ""
     return say(lead, reason_for(cause, reason), other)
 
@@ -199,10 +203,10 @@ def _table(view: View, data: StatementJson) -> Table:
     for line in lines:
         amount = Cell(f"{line['amount']:+,}", "good" if line["amount"] > 0 else "bad")
         held = [figure(line["balances"][it], tone="" if it == line["account"] else "dim") for it in used]
-        rows.append((line["entry"], [*lead(line), marked(described(line), line), amount, *held]))
+        rows.append((line["entry"], [*lead(line), marked(described(view, line), line), amount, *held]))
     for gone in data["struck"]:
         # The amount stays out of its column, so that the column still adds up.
-        cause = Cell(marked(say(described(gone), f", {gone['amount']:+,}"), gone), "dim")
+        cause = Cell(marked(say(described(view, gone), f", {gone['amount']:+,}"), gone), "dim")
         rows.append((gone["entry"], [*lead(gone), cause, "", *("" for _ in used)]))
     rows.sort(key=lambda it: it[0])
     accounts = (unit if key(it) == key(unit) else AccountName(it.capitalize()) for it in used)

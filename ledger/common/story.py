@@ -95,10 +95,11 @@ class Check(Command):
         sheet = history.system.sheet(state, who.id, state.name_of)
         if faults := mismatches(with_career(history.system, state, who.id, sheet), self.values):
             raise Refusal(
-                joined("\n  ", [f"{who.name} does not agree with the paper sheet:", *faults]),
+                f"{who.name} does not agree with the paper sheet",
                 advise("Trace each number", suggest("why", name=who, path=TO_FILL)),
                 field="values",
                 about=[who],
+                particulars=faults,
             )
         return command
 

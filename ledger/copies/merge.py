@@ -56,22 +56,20 @@ class MergeConflicts(Refusal):
 
     def __init__(self, merge: Merge) -> None:
         self.merge = merge
-        self.heading = (
-            f"{counted(len(merge.conflicts), 'entry', 'entries')} of {merge.other} cannot be merged"
-        )
         lines = [
-            f"\n  its entry {it.there.number} ({it.there.verb}): " + it.text.replace("\n", "\n    ")
-            for it in merge.conflicts[:MOST_LISTED]
+            f"its entry {note.there.number} ({note.there.verb}): " + note.text.replace("\n", "\n    ")
+            for note in merge.conflicts[:MOST_LISTED]
         ]
         if len(merge.conflicts) > MOST_LISTED:
-            lines.append("\n  and more, which a dry run lists")
+            lines.append("and more, which a dry run lists")
         super().__init__(
-            f"{self.heading}:{''.join(lines)}",
+            f"{counted(len(merge.conflicts), 'entry', 'entries')} of {merge.other} cannot be merged",
             "Nothing was stored. Mend the cause in either copy, and merge again.",
             advise(
                 "Or merge the rest, and keep these as skipped",
                 retry(skip_bad=True).labelled("Merge, and skip these"),
             ),
+            particulars=lines,
         )
 
 

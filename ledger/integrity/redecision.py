@@ -112,7 +112,7 @@ class WhatIf:
         try:
             return self._decided(draft, old, self._settled(draft, old, self._unpinned(command)))
         except (Refusal, Malformed) as refusal:
-            reason = refusal.summary.partition("\n")[0].removesuffix(":")
+            reason = str(refusal.heading)
         if isinstance(command, NewCharacter | CharacterEdit) and (new := self._trimmed(draft, old, command)):
             return new
         past = draft.history()
@@ -120,7 +120,7 @@ class WhatIf:
             try:
                 return self._decided(draft, old, fewer)
             except (Refusal, Malformed) as refusal:
-                reason = refusal.summary.partition("\n")[0]
+                reason = str(refusal.heading)
         return _appended(draft, old, command, CommandSkipped(verb=old.verb, reason=reason))
 
     def _settled(self, draft: Campaign, old: Entry, command: Command) -> Command:

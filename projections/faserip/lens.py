@@ -21,6 +21,7 @@ class TableJson(TypedDict):
 class FaseripLens(Lens[Faserip]):
     # Luck comes and goes with each adventure, whatever anyone did.
     unearned_causes = ("luck",)
+    self_evident_causes = ("opening", "victory", "luck")
     unredacted_keys = (
         "npc player retired absent status ethos health max_health negative_health mental_health penalty abilities "
         "resources popularity powers karma talents contacts quirks stunts effects due real_name about gear attacks "

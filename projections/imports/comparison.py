@@ -77,7 +77,7 @@ def against(
     pairs = _paired(rows, postings)
     covered = {line["entry"] for line in statement.data["lines"]}
     differences = [
-        _difference(row, posting)
+        _difference(view, row, posting)
         for row, posting in _disagreements(rows, postings, pairs)
         if (
             posting.line["entry"] in covered
@@ -166,12 +166,12 @@ def _disagreements(
     yield from ((None, posting) for posting in postings if posting.earned and posting not in taken)
 
 
-def _difference(row: LogLine | None, posting: Posting | None) -> DifferenceJson:
+def _difference(view: View, row: LogLine | None, posting: Posting | None) -> DifferenceJson:
     return {
         "kind": "amount" if row and posting else "only-in-log" if row else "only-in-ledger",
         "row": row.row if row else None,
         "entry": posting.line["entry"] if posting else None,
-        "reason": row.reason if row else described(posting.line) if posting else "",
+        "reason": row.reason if row else described(view, posting.line) if posting else "",
         "log": row.amount if row else None,
         "ledger": (posting.earned or posting.whole) if posting else None,
     }

@@ -87,6 +87,7 @@ def test_refused_commands_are_kept_as_skipped_entries(spendthrift, copy):
         (5, "spend"),
         (6, "check"),
     ]
+    assert answer["skipped"][2]["reason"] == "Ada does not agree with the paper sheet"
     assert [event["kind"] for event in copy("entry 4")["events"]] == ["command_skipped"]
     assert [it.command for it in entries(copy)[1:]] == [it.command for it in entries(spendthrift)[1:]]
     assert (copy.show("Ada", "karma.earned"), copy.show("Bo", "karma.earned")) == (0, 1)

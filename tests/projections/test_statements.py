@@ -3,6 +3,25 @@ def test_lines_recorded_as_they_happened_on_one_day_need_no_date(table):
     assert "Date" not in table.text("statement Ada")
 
 
+def test_a_cause_is_named_unless_the_rules_worded_the_reason(heroes):
+    heroes.script("""
+        award Ada 9 "award night"
+        correct 4 --amount 5
+        character add Gaff --npc --stats "Rm Rm Rm Rm Rm Rm Rm"
+        victory Ada Gaff
+        victory Ada Gaff
+        reword 8 "a lucky punch"
+    """)
+    told = heroes.text("statement Ada")
+    for cause in (
+        "award: award night",
+        "  correction of #4",
+        "  victory over Gaff",
+        "victory: a lucky punch",
+    ):
+        assert cause in told
+
+
 def test_a_line_from_another_day_shows_its_date(heroes):
     heroes('backfill Ada 40 "the old bridge" --date 1999-03-14')
     assert "#4  1999-03-14  " in heroes.text("statement Ada --last 1")

@@ -122,17 +122,17 @@ class Revert(Amendment):
         plan = _with_stranded_requests(history, plan)
         verdicts = {number: event.stands for event in plan for number in event.numbers}
         if conflicts := history.conflicts(verdicts):
-            reasons = "".join(f"\n  entry {number}: {reason}" for number, reason in conflicts)
             fault = "reverted, because later entries rest on it"
             if self.restore and not self.strike:
                 fault = "restored, because these entries would not hold"
             raise Refusal(
-                f"Entry {self.entry} cannot be {fault}:{reasons}",
+                f"Entry {self.entry} cannot be {fault}",
                 "Revert those first.",
                 advise(
                     "Or correct a wrong award or loss", suggest("correct", entry=self.entry, amount=TO_FILL)
                 ),
                 field="entry",
+                particulars=[f"entry {number}: {reason}" for number, reason in conflicts],
             )
         return plan
 
