@@ -72,6 +72,11 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def capitalized(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters alone."""
+    return text[:1].upper() + text[1:]
+
+
 def nearest(text: str, candidates: Iterable[str]) -> str:
     """A sentence that suggests the closest candidate, or nothing."""
     from difflib import get_close_matches

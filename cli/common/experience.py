@@ -8,6 +8,7 @@ from cli.verbs.controls import Button, Controls, Group, Menu, Opens, Option, S
 from ledger.advice import TO_FILL, Named, retry, suggest
 from ledger.common.experience import Raise
 from ledger.model.state import State
+from ledger.names import capitalized
 from projections.view import View
 
 AWARD_MENU, SPEND_MENU = "award", "spend"
@@ -29,7 +30,7 @@ class ExperienceControls(Controls[S]):
     def menu(self, view: View[S], name: str, who: str) -> Menu | None:
         if name == AWARD_MENU:
             awards = self._awards(who=(view.state.named(who),))
-            return Menu(f"Award {view.name(who)}", [Group("", awards, keypad=_title(self.unit))])
+            return Menu(f"Award {view.name(who)}", [Group("", awards, keypad=capitalized(self.unit))])
         return self._spend_menu(view, who) if name == SPEND_MENU else None
 
     def table_menu(self, view: View[S], name: str) -> Menu | None:
@@ -40,7 +41,7 @@ class ExperienceControls(Controls[S]):
         ]
         return Menu(
             "Award the party",
-            [Group("", self._awards(), keypad=f"{_title(self.unit)} each")],
+            [Group("", self._awards(), keypad=f"{capitalized(self.unit)} each")],
             [Option("Who", heroes, several=True, picked=list(map(view.name, view.resolver.party())))],
         )
 
@@ -48,13 +49,13 @@ class ExperienceControls(Controls[S]):
         """A point for each merit that is ticked, and any number more."""
         hero = view.state.named(who)
         ticks = [
-            suggest("award", who=(hero,), amount=1, reason=merit).labelled(_title(merit), 1)
+            suggest("award", who=(hero,), amount=1, reason=merit).labelled(capitalized(merit), 1)
             for merit in self.merits
         ]
         return [*map(Button, ticks), for_the_evening(hero, f"More {self.unit}")]
 
     def _awards(self, **subject: object) -> list[Button]:
-        reasons = {**{_title(reason): reason for reason in self.reasons}, "Other…": TO_FILL}
+        reasons = {**{capitalized(reason): reason for reason in self.reasons}, "Other…": TO_FILL}
         return [
             Button(suggest("award", **subject, amount=TO_FILL, reason=reason).labelled(label))
             for label, reason in reasons.items()
@@ -96,7 +97,3 @@ def _buy(hero: Named, step: Raise, held: int) -> Button:
         price, detail = None, f"{detail}, usually costs {price}"
     advance = suggest("advance", name=hero, trait=step.trait, to=step.now + 1, price=price or TO_FILL)
     return Button(advance.labelled(step.trait, price), detail)
-
-
-def _title(words: str) -> str:
-    return words[0].upper() + words[1:]

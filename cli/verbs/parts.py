@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
+from ledger.names import capitalized
 from projections.view import View
 
 
@@ -35,4 +36,4 @@ class Parts(NamedTuple):
 
 def choices_of(values: Iterable[object]) -> list[tuple[str, str]]:
     """Each value with its label, which for `throwing-edged` is "Throwing edged"."""
-    return [(it, it[:1].upper() + it[1:].replace("-", " ")) for it in map(str, values)]
+    return [(key, capitalized(key.replace("-", " "))) for key in map(str, values)]

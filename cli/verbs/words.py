@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from cli.verbs.games import game_of
+from ledger.names import capitalized
 from ledger.spans import (
     AccountName,
     Assignment,
@@ -56,10 +57,6 @@ def span_in_words(span: str, labels: Mapping[str, str] = {}) -> str:
         case Edition():
             return game_in_words(span.system, span.preset)
     return span
-
-
-def capitalized(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def name_of(key: str) -> str:

@@ -1,7 +1,8 @@
 """The commands that refusals and reminders suggest most often, each with the words for its button."""
 
 from ledger.advice import TO_FILL, Suggestion, advise, suggest
-from ledger.storypath.state import StorypathState, capitalized
+from ledger.names import capitalized
+from ledger.storypath.state import StorypathState
 
 NEXT_ROUND = suggest("round").labelled("Next round")
 ROUND_FIRST = advise("Begin the next round first", NEXT_ROUND)

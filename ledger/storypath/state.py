@@ -13,11 +13,6 @@ ACTIVE, TAKEN_OUT, DEAD = "active", "taken-out", "dead"
 PRONE, GRAPPLED = "prone", "grappled"
 
 
-def capitalized(key: str) -> str:
-    """A Complication's key as it is shown. Unlike `str.capitalize`, it leaves the other letters alone."""
-    return key[:1].upper() + key[1:]
-
-
 class Weapon(Struct):
     tags: list[str]
     # Or thrown (others are at hand), empty, loading, dropped, sundered.

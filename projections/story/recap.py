@@ -10,6 +10,7 @@ from ledger.common.sessions import MarkedAbsent, SessionEnded
 from ledger.entry import Entry, events_in
 from ledger.errors import Refusal
 from ledger.event import Event
+from ledger.names import capitalized
 from ledger.spans import Date, say
 from ledger.story.notes import NoteTaken
 from ledger.story.threads import ThreadEvent
@@ -135,7 +136,7 @@ def recap_page(data: RecapJson) -> Iterator[Block]:
         yield Line("There is nothing to tell.")
     yield from section(STORY, story)
     for unit in dict.fromkeys(row["unit"] for row in data["totals"]):
-        yield Heading(unit[:1].upper() + unit[1:])
+        yield Heading(capitalized(unit))
         yield _flows([row for row in data["totals"] if row["unit"] == unit])
     for heading, moments in data["highlights"].items():
         yield from section(heading, map(_line, moments))

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
+from ledger.names import capitalized
 from ledger.spans import Figure, joined, say
 from ledger.storypath import derived
 from ledger.storypath.characters.complications import describe_consequence, is_faced
 from ledger.storypath.characters.enhancement import describe_boost
 from ledger.storypath.rolls.open_rolls import spent_on
 from ledger.storypath.sheets import CharacterSheet, character_sheet, grapple_json
-from ledger.storypath.state import ACTIVE, StorypathState, capitalized
+from ledger.storypath.state import ACTIVE, StorypathState
 from projections.document import Block, Cell, Facts, Heading, Line, Table, figure
 from projections.sheets import role
 from projections.view import View

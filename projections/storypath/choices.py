@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from ledger.advice import TO_FILL, Advice, Suggestion, advise, suggest
 from ledger.entry import Entry
+from ledger.names import capitalized
 from ledger.spans import Choices
 from ledger.storypath import derived, next_steps
 from ledger.storypath.characters.complications import clearable, describe_consequence
 from ledger.storypath.rolls.open_rolls import OpenRollEvent, PoolRolled, successes
 from ledger.storypath.rolls.successes import rolls_that_can_buy_off
-from ledger.storypath.state import StorypathState, capitalized
+from ledger.storypath.state import StorypathState
 from ledger.storypath.stunts.offers import Offer, levels, offers
 from projections.document import Cell
 from projections.lens import Pending

@@ -7,13 +7,14 @@ from itertools import chain
 
 from ledger.entry import Entry
 from ledger.event import Event
+from ledger.names import capitalized
 from ledger.spans import joined, say, term
 from ledger.storypath.characters.injuries import BackInAction, Killed, TakenOut
 from ledger.storypath.combat.scenes import SceneBegan
 from ledger.storypath.rolls.milestones import ActionEnded, ActionStarted
 from ledger.storypath.rolls.open_rolls import PoolRolled, RollClosed
 from ledger.storypath.rolls.pools import LARGEST_POOL
-from ledger.storypath.state import StorypathState, capitalized
+from ledger.storypath.state import StorypathState
 from ledger.storypath.stunts.buying import StuntBought
 from ledger.storypath.stunts.general import FateTwisted
 from ledger.telling import in_one_line

@@ -10,10 +10,11 @@ from cli.application.outcomes import Stored
 from cli.verbs.controls import Button
 from cli.verbs.forms import fields_of
 from cli.verbs.verb import write_verb
-from cli.verbs.words import capitalized, in_words
+from cli.verbs.words import in_words
 from ledger.common.characters import CharacterJoined
 from ledger.entry import Entry
 from ledger.errors import LedgerError, Missing
+from ledger.names import capitalized
 from ledger.spans import Choices
 from projections.document import Block, Line
 

@@ -8,10 +8,10 @@ from cli.storypath.controls import pools
 from cli.verbs.controls import Button, Group, Lineup, Menu, Opens, Option, Place
 from ledger.advice import TO_FILL, Suggestion, retry, suggest
 from ledger.entry import Entry
-from ledger.names import same
+from ledger.names import capitalized, same
 from ledger.storypath import derived, next_steps
 from ledger.storypath.characters.complications import clearable
-from ledger.storypath.state import ACTIVE, DEAD, TAKEN_OUT, StorypathState, capitalized
+from ledger.storypath.state import ACTIVE, DEAD, TAKEN_OUT, StorypathState
 from projections.document import Cell
 from projections.storypath.characters import health
 from projections.view import View

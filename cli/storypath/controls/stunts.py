@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from cli.verbs.controls import Button, Group, Menu
 from ledger.advice import TO_FILL, Suggestion, retry, suggest
+from ledger.names import capitalized
 from ledger.storypath import derived, next_steps
 from ledger.storypath.characters.complications import clearable
 from ledger.storypath.rolls.open_rolls import successes
-from ledger.storypath.state import StorypathState, capitalized
+from ledger.storypath.state import StorypathState
 from ledger.storypath.stunts.offers import Offer, levels, offers
 from ledger.storypath.stunts.table import stunt_table
 from projections.storypath.choices import buy, is_urgent

@@ -7,13 +7,14 @@ from markupsafe import Markup
 
 from cli.verbs.controls import Button
 from cli.verbs.games import game_of
-from cli.verbs.words import capitalized, in_words
+from cli.verbs.words import in_words
 from cli.web.pages.addresses import Addresses
 from cli.web.pages.emblems import emblem
 from cli.web.pages.markup import Typesetter, render
 from ledger.advice import Suggestion
 from ledger.entry import Entry
 from ledger.errors import LedgerError, Malformed
+from ledger.names import capitalized
 from projections.document import Block, Heading
 from projections.view import View
 from projections.wording.narration import told

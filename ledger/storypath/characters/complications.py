@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ledger.event import Event
-from ledger.names import Names, same
+from ledger.names import Names, capitalized, same
 from ledger.storypath.characters.grapples import release
 from ledger.storypath.characters.injuries import injure
 from ledger.storypath.characters.weapons import (
@@ -15,7 +15,7 @@ from ledger.storypath.characters.weapons import (
 )
 from ledger.storypath.derived import held_complications
 from ledger.storypath.events import CharacterEvent
-from ledger.storypath.state import GRAPPLED, Complication, Fight, StorypathState, capitalized
+from ledger.storypath.state import GRAPPLED, Complication, Fight, StorypathState
 
 
 def describe_consequence(complication: Complication) -> str:

@@ -5,10 +5,10 @@ from itertools import starmap
 from typing import Any
 
 from ledger.event import Event, Hidden
-from ledger.names import Names, counted
+from ledger.names import Names, capitalized, counted
 from ledger.spans import joined, say, term
 from ledger.storypath.events import CharacterEvent
-from ledger.storypath.state import OpenRoll, StorypathState, capitalized
+from ledger.storypath.state import OpenRoll, StorypathState
 
 
 def successes(count: int) -> str:

@@ -8,7 +8,7 @@ from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.event import Event
 from ledger.grammar import Label, NameArg, arg
-from ledger.names import pick
+from ledger.names import capitalized, pick
 from ledger.storypath import next_steps
 from ledger.storypath.characters.complications import clear, is_faced, suffer
 from ledger.storypath.characters.enhancement import EnhancementGained
@@ -17,7 +17,7 @@ from ledger.storypath.derived import held_complications, open_rolls
 from ledger.storypath.events import StorypathDecision, emit_all
 from ledger.storypath.rolls import complex_actions, momentum
 from ledger.storypath.rolls.open_rolls import BuyoffPaid, HelpGiven, RollClosed, successes
-from ledger.storypath.state import Fight, OpenRoll, StorypathState, capitalized
+from ledger.storypath.state import Fight, OpenRoll, StorypathState
 
 
 def apply_outcome(decision: StorypathDecision, who: str, roll: OpenRoll, success: bool) -> None:

@@ -8,7 +8,7 @@ from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.event import Event, Hidden
 from ledger.grammar import Count, Label, NameArg, Wording, arg, opt
-from ledger.names import Names, listed, pick
+from ledger.names import Names, capitalized, listed, pick
 from ledger.spans import say, term
 from ledger.storypath import next_steps
 from ledger.storypath.checks import check_able
@@ -16,7 +16,7 @@ from ledger.storypath.derived import open_rolls
 from ledger.storypath.events import StorypathDecision
 from ledger.storypath.rolls.open_rolls import OpenRollEvent, successes
 from ledger.storypath.rolls.successes import cannot_pay, emit_purchase
-from ledger.storypath.state import Fight, OpenRoll, StorypathState, capitalized
+from ledger.storypath.state import Fight, OpenRoll, StorypathState
 from ledger.storypath.stunts import damage, defensive, general, grappling, ranged, tactics
 from ledger.storypath.stunts.purchase import PricedEffect, Purchase
 from ledger.storypath.stunts.table import Stunt, find_stunt

@@ -1,12 +1,12 @@
 """What the successes of a defense buy."""
 
 from ledger.advice import advise, retry
-from ledger.names import Names, counted, pick
+from ledger.names import Names, capitalized, counted, pick
 from ledger.storypath import next_steps
 from ledger.storypath.characters.complications import clear, clearable
 from ledger.storypath.derived import held_complications
 from ledger.storypath.events import CharacterEvent
-from ledger.storypath.state import PRONE, StorypathState, capitalized
+from ledger.storypath.state import PRONE, StorypathState
 from ledger.storypath.stunts.purchase import PricedEffect, Purchase
 
 

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cli.verbs.words import capitalized, setting_in_words, value_in_words
+from cli.verbs.words import setting_in_words, value_in_words
 from cli.web.pages.chart import chart
 from cli.web.pages.reading.accounts import parts_in_words
 from cli.web.pages.renderer import Page, PageRenderer
+from ledger.names import capitalized
 from projections.audit.report import (
     MOST_FAULTS_SHOWN,
     AuditJson,
