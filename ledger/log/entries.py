@@ -105,11 +105,13 @@ class Log:
         """These entries, in the order given."""
         pending, size = iter(numbers), 4  # Most readers want only the first few.
         while batch := list(islice(pending, size)):
-            rows = {row.number: row for row in self.store.numbered(batch)}
-            for number in batch:
-                if number not in rows:
-                    raise Damaged(number, MISSING)
-                yield self._mapper.remembering(*rows[number])
+            rows = {row[0]: row for row in self.store.numbered(batch)}
+            if absent := [number for number in batch if number not in rows]:
+                raise Damaged(absent[0], MISSING)
+            wanted = map(rows.__getitem__, batch)
+            yield from (
+                starmap(self._mapper.remembering, wanted) if size <= self._remembered else self._ahead(wanted)
+            )
             size = min(size * 4, PAGE)
 
     def amendments(self, after: int, upto: int) -> Iterator[Entry]:
@@ -120,12 +122,17 @@ class Log:
 
     def _scanned(self, after: int, upto: int) -> Iterator[Entry]:
         """A long read, without the object that a recorder makes of each row."""
-        for page in pages(self.store.rows(after, upto), DECODED_AHEAD):
+        for page in pages(self.store.rows(after, upto)):
             if upto - after > PAGE:
-                progress.report(progress.READING, page[0][0] - after, upto - after)
+                progress.report(progress.READING, page[0].number - after, upto - after)
+            yield from self._ahead(page)
+
+    def _ahead(self, rows: Iterable[Row]) -> Iterator[Entry]:
+        """Decoding in batches is a tenth faster than one at a time."""
+        for page in pages(rows, DECODED_AHEAD):
             batch: list[Entry] = []
             try:
-                batch.extend(starmap(self._mapper.entry_in, page))  # A tenth faster than one at a time.
+                batch.extend(starmap(self._mapper.entry_in, page))
             except StoreError:
                 yield from batch  # The reader may find an earlier fault, or stop short of this one.
                 raise

@@ -21,11 +21,8 @@ class Revisions:
             return []
         if (block := number // BLOCK) not in self._by_block:
             self._by_block[block] = list(self._reading.rows(str(block), block * BLOCK))
-        return [
-            (by, revision)
-            for by, revision in self._by_block[block]
-            if revision.first <= number <= revision.last
-        ]
+        near = self._by_block[block]
+        return near and [(by, revision) for by, revision in near if revision.first <= number <= revision.last]
 
     def struck_by(self, number: int) -> int | None:
         """The entry that last struck it, unless it has been restored since."""

@@ -13,11 +13,8 @@ from ledger.names import created_in
 from projections.lens import lens_of, sheet_json
 from projections.view import View
 
-
-class Change(NamedTuple):
-    entry: int
-    before: Any
-    after: Any
+# The number of an entry, and what it did to the value.
+Change = tuple[int, Difference]
 
 
 class Trace(NamedTuple):
@@ -38,9 +35,8 @@ def trace(view: View, who: str, keys: Keys, value: Any, upto: int, last: int | N
     standing = _latest(chain(sheets.rows(live, 0, upto, newest_first=True), opening), last)
     earlier = sheets.count(live, upto) + len(opening) - len(standing) if len(standing) == last else 0
     struck = _latest(sheets.rows(gone, 0, upto, newest_first=True), last)
-    return Trace(
-        standing, [change for change in struck if not earlier or change.entry > standing[0].entry], earlier
-    )
+    since = standing[0][0] if earlier else 0
+    return Trace(standing, [(number, difference) for number, difference in struck if number > since], earlier)
 
 
 def value_at(sheet: Any, keys: Keys) -> Any:
@@ -49,8 +45,8 @@ def value_at(sheet: Any, keys: Keys) -> Any:
     return sheet
 
 
-def _latest(newest_first: Iterable[tuple[int, Difference]], last: int | None) -> list[Change]:
-    return [Change(number, *difference) for number, difference in islice(newest_first, last or None)][::-1]
+def _latest(newest_first: Iterable[Change], last: int | None) -> list[Change]:
+    return list(islice(newest_first, last or None))[::-1]
 
 
 def _is_as_the_judge_sees(view: View, who: str, keys: Keys) -> bool:

@@ -1,6 +1,8 @@
 """Tracing a number on a sheet to the entries and the rules that made it."""
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
+from operator import itemgetter
 from typing import Any, TypedDict
 
 from ledger.entry import Entry
@@ -64,7 +66,7 @@ def why(
         "path": ".".join(keys),
         "value": value,
         "rules": list(lens_of(view).workings(view, who, keys)),
-        "entries": [change.entry for change in standing],
+        "entries": [number for number, _ in standing],
         "steps": _steps(view, who, standing),
         "struck": _steps(view, who, struck),
         "earlier": earlier,
@@ -102,12 +104,11 @@ def _places(value: Any, keys: Keys = ()) -> Iterator[Keys]:
 
 
 def _steps(view: View, who: str, changes: list[Change]) -> list[StepJson]:
-    entries = map(view.shown, view.history.log.numbered(change.entry for change in changes))
-    return [_step(view, who, entry, change) for entry, change in zip(entries, changes, strict=True)]
+    entries = map(view.shown, view.history.log.numbered(number for number, _ in changes))
+    return [_step(view, who, entry, *change) for entry, (_, change) in zip(entries, changes, strict=True)]
 
 
-def _step(view: View, who: str, entry: Entry, change: Change) -> StepJson:
-    _, before, after = change
+def _step(view: View, who: str, entry: Entry, before: Any, after: Any) -> StepJson:
     told = entry
     if len(entry.events) > 1:
         told = entry._replace(events=tuple(it for it in entry.events if who in (it.involves() or (who,))))
@@ -128,7 +129,7 @@ def _page(data: WhyJson) -> Iterator[Block]:
     yield from (Line(rule, "dim") for rule in data["rules"])
     if data["earlier"]:
         yield Line(f"{counted(data['earlier'], 'earlier change')} left out.", "dim")
-    steps = sorted([*data["steps"], *data["struck"]], key=lambda it: it["entry"])
+    steps = sorted([*data["steps"], *data["struck"]], key=itemgetter("entry"))
     if not steps:
         yield Line("No entry has set it.")
     elif type(data["value"]) is int:
@@ -140,11 +141,13 @@ def _page(data: WhyJson) -> Iterator[Block]:
 
 
 def _row(step: StepJson, *effects: str | Cell) -> list[str | Cell]:
-    text = marked(joined("\n", step["text"]), step)
+    lines = step["text"]
+    text = marked(lines[0] if len(lines) == 1 else joined("\n", lines), step)
     if step["struck_by"]:
         return [EntryLink(step["entry"]), Cell(text, "dim"), *("" for _ in effects)]
     return [EntryLink(step["entry"]), text, *effects]
 
 
+@lru_cache(maxsize=1024)  # A long table has the same few amounts again and again.
 def _signed(change: int | None) -> Cell:
     return Cell(f"{change:+,}", "good" if change > 0 else "bad") if change else Cell("")

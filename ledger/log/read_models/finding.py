@@ -9,7 +9,7 @@ from ledger.log.read_models.model import ReadModel, Run
 from ledger.log.read_models.segments import TAGS_NAME
 
 # Revisions are filed by block of this many entries, so that striking a whole import adds few rows.
-BLOCK = 256
+BLOCK = 1024
 # The key of a model that needs only one.
 ALL = "all"
 
