@@ -27,7 +27,7 @@ class Verify(Tool):
     seal: Annotated[
         str | None, opt("A seal kept from an earlier day, which the log must still hold.", "SEAL")
     ] = None
-    rebuild: Annotated[bool, opt("Make the snapshots and the index again from the entries.")] = False
+    rebuild: Annotated[bool, opt("Make the snapshots and the read models again from the entries.")] = False
 
     def run(self, shell: Shell) -> Report:
         if isinstance(shell, ScriptShell):  # A script sees the lines before, which are not stored yet.
