@@ -11,7 +11,7 @@ HEROES, FOES = "heroes", "foes"
 ATTACK = "attack"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Check:
     """An Endurance check that a blow calls for. `result` is kill, stun or slam; `occasion` is a Kill check's."""
 
@@ -30,7 +30,7 @@ class Defense(Struct, frozen=True):
     armor: int = 0
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class AttackTerms:
     """The fields of an `attack` besides its attackers."""
 

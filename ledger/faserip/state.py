@@ -57,13 +57,15 @@ class Stunt(Struct):
 
 @dataclass(slots=True)
 class Talent:
+    """A talent on a sheet. A `double` one counts as two."""
+
     tier: int = 1
     double: bool = False
     # The form of attack or the trait whose rolls it always shifts.
     helps: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Attack:
     """An attack on a sheet. Without a `damage` or a `trait` of its own, the rules of its form give them."""
 
@@ -72,7 +74,7 @@ class Attack:
     trait: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Shift:
     """Columns gained or lost on a roll, and why. One that `sets` the rank only says how far that moved it."""
 
@@ -89,7 +91,7 @@ class Effect(Struct):
     ends_at: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class RollStakes:
     """What a roll decides. It is stored with an open one, so that `pay` or `pass` can carry on."""
 
@@ -212,8 +214,10 @@ class Adventure(Struct):
     entry: int
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class Faserip(State):
+    """What FASERIP adds to the state: sheets, pools, and the adventure and the fight at hand."""
+
     heroes: Archivable[Hero] = field(default_factory=dict)
     pools: dict[str, Pool] = field(default_factory=dict)
     adventure: Adventure | None = None

@@ -56,7 +56,7 @@ class Session(Struct):
     open: bool = True
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class State:
     """Nothing here may grow with the number of entries, or loading would slow with the years.
 

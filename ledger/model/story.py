@@ -18,7 +18,7 @@ class Thread(Struct):
     due: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Draft:
     """What the rules propose, until the Judge records it with `verb` or dismisses it.
 
