@@ -33,7 +33,7 @@ def test_a_walk_through_prints_what_its_page_shows(page, tmp_path, monkeypatch):
 
 def test_the_example_of_the_python_api_runs(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    (example,) = blocks("docs/architecture.md", "python")
+    (example,) = (block for block in blocks("docs/architecture.md", "python") if "Campaign.create" in block)
     exec(example, {})
     assert "cannot bank 99" in capsys.readouterr().out
 
