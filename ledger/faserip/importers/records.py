@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ledger.faserip.importers.sheets import ABILITIES, FieldReader, Sheet, add_sheet, chosen
+from ledger.faserip.importers.sheets import ABILITIES, FieldReader, Sheet, chosen
 from ledger.faserip.importers.sheets.fields import name_in
 from ledger.faserip.importers.sheets.labels import role_of
 from ledger.faserip.importers.sheets.values import is_blank, is_true, written
 from ledger.faserip.importers.text.stats import seven_ranks
-from ledger.importers import Format, Intake, Source
+from ledger.importers import Format, Intake, Source, bring_sheet
 from ledger.importers.files.cells import plain
 from ledger.importers.files.documents import json_documents, members
 
@@ -137,7 +137,7 @@ def _read(documents: list[Any], intake: Intake) -> None:
             for key, value in found.record.items():
                 label = plain(key)
                 reader.take(label, _ranks_in(label, value) or value, label)
-            add_sheet(row, reader.finish())
+            bring_sheet(row, reader.finish())
 
 
 JSON_SHEETS = Format(

@@ -5,11 +5,11 @@ from typing import Any
 
 from ledger.advice import advise, retry
 from ledger.errors import Refusal
-from ledger.faserip.importers.sheets import ABILITIES, FieldReader, Sheet, add_sheet, chosen
+from ledger.faserip.importers.sheets import ABILITIES, FieldReader, Sheet, chosen
 from ledger.faserip.importers.sheets.labels import LABELS, LISTS, role_of
 from ledger.faserip.importers.sheets.values import is_blank
 from ledger.faserip.importers.text.stats import seven_ranks
-from ledger.importers import Format, Intake, Source
+from ledger.importers import Format, Intake, Source, bring_sheet
 from ledger.importers.files.cells import quoted
 from ledger.importers.files.documents import literal
 from ledger.importers.files.tables import FileTable, Layout, TableRow, is_total
@@ -55,7 +55,7 @@ def read(source: Source, intake: Intake) -> None:
     for row in chosen(rows, _name, intake):
         with intake.row(row.where) as incoming:
             table.check_width(row)
-            add_sheet(incoming, _sheet(table, roles, row, FieldReader(Sheet(intake.state))))
+            bring_sheet(incoming, _sheet(table, roles, row, FieldReader(Sheet(intake.state))))
 
 
 def _in_one_cell(table: FileTable) -> bool:
@@ -63,7 +63,7 @@ def _in_one_cell(table: FileTable) -> bool:
 
 
 def _name(row: TableRow) -> str:
-    return row.cell("codename", "name")
+    return row.cell("codename") or row.cell("name")
 
 
 def _is_total_or_units(row: TableRow) -> bool:

@@ -2,12 +2,12 @@
 
 import re
 
-from ledger.faserip.importers.sheets import Sheet, add_sheet, chosen
+from ledger.faserip.importers.sheets import Sheet, chosen
 from ledger.faserip.importers.text.blocks import blocks_of, runs
 from ledger.faserip.importers.text.body import read_block
 from ledger.faserip.importers.text.lines import lines_of
 from ledger.faserip.importers.text.stats import with_stats
-from ledger.importers import Format, Intake, Source
+from ledger.importers import Format, Intake, Source, bring_sheet
 from ledger.importers.logs.headers import LOG
 
 
@@ -26,7 +26,7 @@ def read(source: Source, intake: Intake) -> None:
         intake.not_read(line.text, line.where)
     for block in chosen(blocks, lambda block: block.name, intake):
         with intake.row(block.abilities[0].where) as row:
-            add_sheet(row, read_block(block, Sheet(intake.state)))
+            bring_sheet(row, read_block(block, Sheet(intake.state)))
 
 
 STAT_BLOCKS = Format("Stat block", recognises, read)

@@ -81,8 +81,11 @@ class TableRow(NamedTuple):
         """What it has in the columns of these roles, best first."""
         return [cell for role in roles for place in self.columns.get(role, ()) if (cell := self.at(place))]
 
-    def cell(self, *roles: str) -> str:
-        return next(iter(self.every(*roles)), "")
+    def cell(self, role: str) -> str:
+        for place in self.columns.get(role, ()):
+            if cell := self.at(place):
+                return cell
+        return ""
 
     def as_finding(self) -> Finding:
         return Finding(self.where, ", ".join(filter(None, self.cells)))

@@ -1,5 +1,7 @@
 """A log as people really save it reads the same as a clean one."""
 
+import io
+import zipfile
 from datetime import date
 
 import pytest
@@ -173,6 +175,17 @@ def test_a_small_workbook_with_a_vast_sheet_is_refused_before_it_is_read():
     for book in (xlsx(Log={0: ["Reason", "Amount"], 1_000_000: ["x"]}), ods([["x"]], repeats=10**9)):
         with pytest.raises(Refusal, match="250,000 rows"):
             read(book)
+
+
+def test_a_sheet_that_claims_to_be_empty_does_not_slip_past_the_limits():
+    forged = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(FORMS["xlsx"])) as book, zipfile.ZipFile(forged, "w") as archive:
+        for name in book.namelist():
+            archive.writestr(name, book.read(name), zipfile.ZIP_DEFLATED)
+        sheet = archive.getinfo("xl/worksheets/sheet1.xml")
+        sheet.file_size = sheet.CRC = 0
+    with pytest.raises(Refusal, match="not a readable"):
+        read(forged.getvalue())
 
 
 def test_a_damaged_workbook_is_refused():

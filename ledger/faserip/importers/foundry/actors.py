@@ -6,9 +6,9 @@ from ledger.faserip.health.damage import Condition
 from ledger.faserip.importers.foundry.items import items_of, prose, ranked, read_items
 from ledger.faserip.importers.foundry.karma import bring_karma, read_history
 from ledger.faserip.importers.foundry.stunts import bring_stunts
-from ledger.faserip.importers.sheets import ABILITIES, Sheet, add_sheet, chosen
+from ledger.faserip.importers.sheets import ABILITIES, Sheet, chosen
 from ledger.faserip.importers.spelling import rank_in
-from ledger.importers import Finding, Format, Intake, Row, Source
+from ledger.importers import Finding, Format, Intake, Row, Source, bring_sheet
 from ledger.importers.files.cells import number_in, plain, whole_number
 from ledger.importers.files.documents import dig, members
 from ledger.importers.files.foundry import actors_in, sheet_of, unread_keys
@@ -75,8 +75,9 @@ class _Actor:
         karma = self._karma(lines, fund)
         opening = {"earned": 0, "health": self._health(sheet), "lost_ranks": lost_ranks or None}
         sheet.opening |= {name: value for name, value in opening.items() if value is not None}
+        sheet.settle()
         name = key(self.intake.options.name_for(sheet.name))
-        who, added = add_sheet(self.row, sheet, "character", name, "Foundry actor")
+        who, added = bring_sheet(self.row, sheet, "character", name, "Foundry actor")
         if added and self.paths is CURRENT and karma and not any(line.amount for line in lines):
             self.row.warn(f"its Karma is taken as {karma:,}, but with no history Foundry offers 0 to spend")
         bring_karma(self.row, who, added, lines, karma, fund)

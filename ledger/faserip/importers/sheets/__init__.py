@@ -9,10 +9,10 @@ from typing import TypeVar
 from ledger.faserip.importers.sheets.fields import FieldReader
 from ledger.faserip.importers.sheets.labels import ABILITIES
 from ledger.faserip.importers.sheets.sheet import Sheet
-from ledger.importers import Intake, Row, bring_sheet
+from ledger.importers import Intake
 from ledger.names import pick
 
-__all__ = ["ABILITIES", "FieldReader", "Sheet", "add_sheet", "chosen"]
+__all__ = ["ABILITIES", "FieldReader", "Sheet", "chosen"]
 
 T = TypeVar("T")
 
@@ -25,9 +25,3 @@ def chosen(found: list[T], name_of: Callable[[T], str], intake: Intake) -> list[
         intake.explain(f"Only {name} is taken, as asked.")
     intake.expect(len(found))
     return found
-
-
-def add_sheet(row: Row, sheet: Sheet, *identity: object) -> tuple[str, bool]:
-    """`bring_sheet`, once the sheet is settled."""
-    sheet.settle()
-    return bring_sheet(row, sheet, *identity)

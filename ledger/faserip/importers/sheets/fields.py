@@ -113,6 +113,7 @@ class FieldReader:
                 sheet.ethos = ethos.text.lower()
             else:
                 self._leave(ethos)
+        sheet.settle()
         return sheet
 
     def _state(self, role: str, label: str, text: str, where: str) -> None:
