@@ -1,7 +1,11 @@
 """Where answers go, and whether a person is there to be asked."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from cli.terminal.printer import Printer
 from cli.verbs.text import escape_controls
+from projections.document import Verbatim
 
 
 class Console:
@@ -15,6 +19,14 @@ class Console:
     def say(self, text: str) -> None:
         """An aside, apart from the answer."""
         self.err.message(text, "dim")
+
+    def announce(self, data: Mapping[str, Any], *lines: str) -> None:
+        """The answer of a tool that goes on running, printed at once."""
+        if self.json:
+            self.out.data(data)
+        else:
+            self.out.blocks(map(Verbatim, lines))
+        self.out.stream.flush()
 
     def ask(self, question: str) -> str:
         """A person's answer. Ctrl-C and Ctrl-D raise what they do in `input`."""

@@ -32,15 +32,12 @@ def wrapped(text: str, width: int) -> list[str]:
         return lines
     from textwrap import wrap
 
-    # Wide letters take two columns, so a line of them holds fewer.
-    return [
-        piece
-        for line in lines
-        for piece in wrap(
-            line, max(1, width * len(line) // max(len(line), columns(line), 1)), break_on_hyphens=False
-        )
-        or [""]
-    ]
+    pieces = []
+    for line in lines:
+        # Wide letters take two columns, so a line of them holds fewer.
+        letters = max(1, width * len(line) // max(len(line), columns(line), 1))
+        pieces += wrap(line, letters, break_on_hyphens=False) or [""]
+    return pieces
 
 
 class Printer:
@@ -110,9 +107,8 @@ class Printer:
         lead = f"#{line.entry} " if line.entry else "    " * line.indented
         hang = "      " * bool(lead)
         for index, text in enumerate(wrapped(line.text, width and width - max(len(lead), len(hang)))):
-            yield (hang if index else self.styled(lead, "dim" * bool(line.entry))) + self.styled(
-                text, line.tone
-            )
+            margin = hang if index else self.styled(lead, "dim" * bool(line.entry))
+            yield margin + self.styled(text, line.tone)
 
     def _grid(
         self, rows: Sequence[Sequence[str | Cell]], numeric: Sequence[int], width: int

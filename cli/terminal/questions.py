@@ -52,21 +52,17 @@ def see_through(console: Console, application: Application, first: Request) -> S
 def choose(console: Console, question: Question) -> Suggestion:
     """Asks until the reply picks one of the answers."""
     if question.yes_or_no:
-        return _yes_or_no(console, question)
-    spellings = _spellings(question)
-    while (reply := key(console.ask(question.text))) not in spellings:
+        prompt, hint = f"{question.text} [y/n]", "y or n"
+        meanings = dict.fromkeys(YES, question.expected or question.answers[0])
+        meanings |= dict.fromkeys(() if question.may_give_up else NO, question.answers[-1])
+    else:
+        prompt, hint = question.text, listed(map(_short_name, question.answers), "or")
+        meanings = _spellings(question)
+    while (reply := key(console.ask(prompt))) not in meanings:
         if question.may_give_up and reply in NO:
             raise EOFError
-        console.say(f"Answer {listed(map(_short_name, question.answers), 'or')}, or leave it with Ctrl-C.")
-    return spellings[reply]
-
-
-def _yes_or_no(console: Console, question: Question) -> Suggestion:
-    while (reply := key(console.ask(f"{question.text} [y/n]"))) not in (*YES, *NO):
-        console.say("Answer y or n, or leave it with Ctrl-C.")
-    if reply in NO and question.may_give_up:
-        raise EOFError
-    return question.answers[-1] if reply in NO else question.expected or question.answers[0]
+        console.say(f"Answer {hint}, or leave it with Ctrl-C.")
+    return meanings[reply]
 
 
 def _declared(console: Console, asked: Asked) -> Suggestion | None:

@@ -59,9 +59,7 @@ class ScriptShell(Shell):
         """Nothing is printed before the commit."""
 
 
-def run_script(
-    shell: Shell, lines: Iterable[tuple[int, str]], total: int | None = None, quiet: bool = False
-) -> None:
+def run_script(shell: Shell, lines: Iterable[tuple[int, str]], quiet: bool = False) -> None:
     """`lines` are numbered. Their answers are printed once everything is stored."""
     with SpooledTemporaryFile(SPOOL, "w+", encoding="utf-8", errors="backslashreplace") as spool:
         with ExitStack() as staging:
@@ -75,7 +73,7 @@ def run_script(
                         script.begun = True
                 except LedgerError as error:
                     raise error.within(f"Line {number}", "Nothing from the script was stored.") from None
-                progress.report("Running the script", number, total)
+                progress.report("Running the script", number, None)
         spool.seek(0)
         while not quiet and (text := spool.read(65_536)):
             shell.out.write(text)

@@ -1,5 +1,6 @@
 import os
 import re
+from contextlib import closing, suppress
 from importlib.util import find_spec
 from typing import Annotated
 
@@ -7,7 +8,6 @@ from cli.terminal.shell import Shell
 from cli.verbs.verb import Tool
 from ledger.errors import Refusal
 from ledger.grammar import opt
-from projections.document import Verbatim
 
 PORTAL = "https://discord.com/developers/applications"
 
@@ -36,7 +36,6 @@ class Discord(Tool):
 
         import asyncio
         import logging
-        from contextlib import closing, suppress
 
         from cli.discord.client.bot import Bot
         from cli.discord.table import DiscordTable
@@ -68,14 +67,11 @@ def _token() -> str:
 
 
 def _announce(shell: Shell, invitation: str, code: str) -> None:
-    if shell.json:
-        shell.out.data({"invitation": invitation, "code": code or None})
-    elif code:
-        steps = (
+    if code:
+        text = (
             f"1. Invite the bot to your server: {invitation}\n2. In the game's channel, type: /claim {code}"
         )
-        shell.out.blocks([Verbatim(steps)])
     else:
-        shell.out.blocks([Verbatim(f"The bot is in the game's channel. Its invitation link: {invitation}")])
-    shell.out.stream.flush()
+        text = f"The bot is in the game's channel. Its invitation link: {invitation}"
+    shell.announce({"invitation": invitation, "code": code or None}, text)
     shell.say(("Whoever types the code first is the Judge. " if code else "") + "Ctrl-C stops the bot.")

@@ -4,7 +4,7 @@ import io
 import ipaddress
 import socket
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import segno
 
@@ -14,14 +14,13 @@ from cli.tools.files.export import save_export
 from cli.web.server.app import Web
 from cli.web.server.links import PLAYERS, Keyring, holders
 from cli.web.server.listening import Server, listen, origin_of
-from projections.document import Block, Verbatim
 from projections.view import View
 
 
 def announce(shell: Shell, web: Web, exposed: bool) -> None:
     links = [(label, web.link(holder)) for holder, label in holders(View.of(shell.campaign)).items()]
     width = min(30, max(len(label) for label, _ in links))
-    blocks: list[Block] = [Verbatim(f"{label + ':':{width + 1}}  {link}") for label, link in links]
+    lines = [f"{label + ':':{width + 1}}  {link}" for label, link in links]
     if exposed:
         shell.err.message(
             "Warning: the traffic is not encrypted, so others on this network can read it, links included.\n"
@@ -30,12 +29,8 @@ def announce(shell: Shell, web: Web, exposed: bool) -> None:
         )
         code = io.StringIO()
         segno.make(web.link(PLAYERS)).terminal(code, border=2, compact=True)
-        blocks.append(Verbatim(f"\nThe players' link, for phones:\n{code.getvalue().rstrip()}"))
-    if shell.json:
-        shell.out.data({"links": [{"for": label, "url": it} for label, it in links]})
-    else:
-        shell.out.blocks(blocks)
-    shell.out.stream.flush()
+        lines.append(f"\nThe players' link, for phones:\n{code.getvalue().rstrip()}")
+    shell.announce({"links": [{"for": label, "url": link} for label, link in links]}, *lines)
     if web.keyring.unsaved:
         shell.err.message(f"{web.keyring.unsaved}, so they will change at the next start.", "warn")
     reach = "" if exposed else " Only this computer can open them: add --host 0.0.0.0 for phones."
@@ -52,19 +47,9 @@ def run_server(
         bound, port = listener.getsockname()[:2]
         exposed = not ipaddress.ip_address(bound).is_loopback
         own = [socket.gethostname(), f"{socket.gethostname()}.local"] if exposed else []
-        web = Web(
-            shell.location,
-            keyring,
-            origin_of(bound, port, names),
-            [host, *names, *own],
-            player_dice,
-            shell.tools,
-            save_export,
-        )
+        origin, hosts = origin_of(bound, port, names), [host, *names, *own]
+        web = Web(shell.location, keyring, origin, hosts, player_dice, shell.tools, save_export)
         web.pool.on_loan = lambda campaign_id: keyring.move_to(links_file(campaign_id))
-        try:
-            with suppress(KeyboardInterrupt):
-                announce(shell, web, exposed)
-                Server(web.app).run([listener])
-        finally:
-            web.pool.close()
+        with closing(web.pool), suppress(KeyboardInterrupt):
+            announce(shell, web, exposed)
+            Server(web.app).run([listener])

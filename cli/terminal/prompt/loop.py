@@ -4,7 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 
 from cli.terminal.questions import Unanswered
 from cli.terminal.script_lines import numbered_lines
@@ -83,19 +83,15 @@ def words_of(line: str) -> list[str]:
 
 
 def play_at(parent: Shell) -> None:
-    with closing(PlayShell(parent)) as shell:
+    with closing(PlayShell(parent)) as shell, suppress(Left):
         name = shell.campaign.history().state.name
-        try:
-            if shell.interactive:
-                shell.out.blocks(
-                    [Heading(name), Line("`help` lists the verbs, Tab completes, `quit` leaves.", "dim")]
-                )
-                _converse(shell)
-            elif sys.stdin:
-                for _, line in numbered_lines(sys.stdin.buffer):
-                    shell.enter(line)
-        except Left:
-            return
+        if shell.interactive:
+            hint = "`help` lists the verbs, Tab completes, `quit` leaves."
+            shell.out.blocks([Heading(name), Line(hint, "dim")])
+            _converse(shell)
+        elif sys.stdin:
+            for _, line in numbered_lines(sys.stdin.buffer):
+                shell.enter(line)
 
 
 def _converse(shell: PlayShell) -> None:

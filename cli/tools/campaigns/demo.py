@@ -43,8 +43,8 @@ class PlayDemo(Tool):
     def run(self, shell: Shell) -> Report:
         system = load_system(self.system.lower()).name
         location = shell.given or ("demo.karma" if system == DEFAULT_SYSTEM else f"demo-{system}.karma")
-        played = not _holds(location, game_of(system).demo())
-        if played:
+        demo = game_of(system).demo()
+        if played := not _holds(location, demo):
             play_demo(location, system, self.entries, self.seed)
         with closing(Shell(location, shell.out, shell.err, shell.tools)) as guide:
             history = guide.campaign.history()
@@ -54,7 +54,7 @@ class PlayDemo(Tool):
                 "seal": history.seal,
                 "played": played,
             }
-            return Report(data, [] if shell.json else list(_tour(guide, game_of(system).demo(), played)))
+            return Report(data, [] if shell.json else list(_tour(guide, demo, played)))
 
 
 def _holds(location: str, demo: Demo) -> bool:

@@ -1,6 +1,7 @@
 """`init`, which makes the campaign's file."""
 
 import re
+from contextlib import suppress
 from typing import Annotated
 
 from cli.application import Actor, Application, Request, Stored
@@ -54,11 +55,8 @@ class Create(Tool, Init, Remarks):
 
 def _again(location: str, request: Request) -> Report | None:
     """The first answer, if this very `init` has been stored under its key."""
-    try:
-        with Campaign.open(location) as campaign:
-            outcome = Application(campaign, Actor.the_judge()).submit(request)
-            if isinstance(outcome, Stored):
-                return Report({**outcome.reply.data, "file": label(location)}, list(outcome.reply.blocks))
-    except LedgerError:
-        pass
+    with suppress(LedgerError), Campaign.open(location) as campaign:
+        outcome = Application(campaign, Actor.the_judge()).submit(request)
+        if isinstance(outcome, Stored):
+            return Report({**outcome.reply.data, "file": label(location)}, list(outcome.reply.blocks))
     return None

@@ -59,7 +59,7 @@ class Speller:
         renames = [event for event in entry.events if isinstance(event, CharacterRenamed)]
         known = {**entry.names, **{event.who: event.old for event in renames}}
         names = {who: name for who, name in known.items() if self._bearers.get(key(name)) == who}
-        for who in [*(who for who in entry.names if who not in self._met), *(it.who for it in renames)]:
+        for who in [*(who for who in entry.names if who not in self._met), *(event.who for event in renames)]:
             self._met.add(who)
             self._bearers[key(entry.names_then[who])] = who
         if entry.skipped:
@@ -101,11 +101,11 @@ class Speller:
             unset = value == fields[param.name].default
             if unset and not param.positional:
                 continue
-            words = [self._word(param, it, names) for it in (value if param.many else [value])]
-            if not param.positional:
-                options += (
-                    [param.option] if param.switch else [it for word in words for it in (param.option, word)]
-                )
+            words = [self._word(param, item, names) for item in (value if param.many else [value])]
+            if param.switch:
+                options.append(param.option)
+            elif not param.positional:
+                options += [part for word in words for part in (param.option, word)]
             elif unset:
                 passed_over += words
             else:
@@ -118,7 +118,7 @@ class Speller:
             command = self.system.command_from(value)
             return self.arranged(command.verb, *self._words(command, names))
         if isinstance(value, tuple):
-            return ",".join(self._word(param, it, names) for it in value)
+            return ",".join(self._word(param, item, names) for item in value)
         if "=" in param.refers:
             sides = zip(param.refers.split("="), value.rsplit("=", 1), strict=False)
             plain = {who: name for who, name in names.items() if "=" not in name}

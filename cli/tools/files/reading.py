@@ -44,8 +44,3 @@ def source_from(file: str, stream: BinaryIO, options: "Options", start: bytes = 
             EXPORT_WHOLE,
         )
     return Source(name, data, options)
-
-
-def source_of(file: str, options: "Options") -> "Source":
-    with opened(file) as stream:
-        return source_from(file, stream, options)

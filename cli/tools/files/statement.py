@@ -4,7 +4,7 @@ from typing import Annotated
 
 from cli.application.files.reading import FileReading
 from cli.terminal.shell import Shell
-from cli.tools.files.reading import source_of
+from cli.tools.files.reading import opened, source_from
 from cli.verbs.reports.accounts import Statement
 from cli.verbs.verb import Tool
 from ledger.errors import Malformed
@@ -31,5 +31,7 @@ class Compare(Tool, FileReading, Statement):
             stray = FieldName(min(self.fields_given(FileReading.model_fields)))
             raise Malformed(say(stray, " goes with --against FILE."))
         view = shell.application.view_for(self)
-        ours, theirs = self.read(view), source_of(self.against, self.options())
+        ours, options = self.read(view), self.options()
+        with opened(self.against) as stream:
+            theirs = source_from(self.against, stream, options)
         return comparison.against(view, ours, theirs, self.session)

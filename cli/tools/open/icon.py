@@ -1,5 +1,6 @@
 """An icon that starts the home page by a double click, in each system's simplest form."""
 
+import re
 import shlex
 import shutil
 import sys
@@ -21,16 +22,21 @@ _BUNDLE = """<?xml version="1.0" encoding="UTF-8"?>
 <key>LSUIElement</key><true/>
 </dict></plist>
 """
+_DESKTOP_ENTRY = """[Desktop Entry]
+Type=Application
+Name=karmaledger
+Exec="{command}"
+Icon={picture}
+Categories=Game;
+"""
 
 
 def add_icon() -> str:
     """Makes it, or makes it again, and says where it is."""
     # A checkout has no installed program, and pip may have put one in the user's own scheme.
-    folders = [
-        sysconfig.get_path("scripts", it)
-        for it in (sysconfig.get_default_scheme(), sysconfig.get_preferred_scheme("user"))
-    ]
-    found = next(filter(None, (shutil.which(PROGRAM, path=it) for it in (*folders, None))), None)
+    schemes = (sysconfig.get_default_scheme(), sysconfig.get_preferred_scheme("user"))
+    folders = [sysconfig.get_path("scripts", scheme) for scheme in schemes]
+    found = next(filter(None, (shutil.which(PROGRAM, path=folder) for folder in (*folders, None))), None)
     if not found:
         raise Refusal(f"The program {PROGRAM} is not on this computer.", "Install karmaledger again.")
     try:
@@ -65,19 +71,9 @@ def on_linux(program: Path) -> str:
     shared = platformdirs.user_data_path()
     picture, entry = shared / "icons" / "karmaledger.svg", shared / "applications" / "karmaledger.desktop"
     # The Desktop Entry Specification escapes twice: within the quotes, then as any string.
-    quoted = "".join(f"\\{it}" if it in '"`$\\' else it for it in str(program))
-    command = quoted.replace("\\", "\\\\").replace("%", "%%")
-    lines = (
-        "[Desktop Entry]",
-        "Type=Application",
-        "Name=karmaledger",
-        f'Exec="{command}"',
-        f"Icon={picture}",
-    )
-    for path, data in (
-        (picture, assets()["icon.svg"]),
-        (entry, "\n".join((*lines, "Categories=Game;\n")).encode()),
-    ):
+    quoted = re.sub(r'(["`$\\])', r"\\\1", str(program))
+    text = _DESKTOP_ENTRY.format(command=quoted.replace("\\", "\\\\").replace("%", "%%"), picture=picture)
+    for path, data in ((picture, assets()["icon.svg"]), (entry, text.encode())):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)
     return "karmaledger is now in your menu of applications."

@@ -29,7 +29,6 @@ from cli.web.home.library import Library
 from cli.web.server.listening import Server, listen_on_any
 from ledger.errors import Refusal
 from ledger.store import is_url
-from projections.document import Verbatim
 
 LOOPBACK = "127.0.0.1"
 # How long a second start waits for the first to say where it is, or to finish stopping.
@@ -38,9 +37,8 @@ STARTING_SECONDS = 30
 
 def home_at(listener: socket.socket, folder: Path, elsewhere: Callable[[], list[Path]], tools: Tools) -> Home:
     library = Library(folder, elsewhere, init.file_named, play_journal)
-    home = Home(
-        library, Computer(tools, save_export, add_icon), f"http://{LOOPBACK}:{listener.getsockname()[1]}"
-    )
+    origin = f"http://{LOOPBACK}:{listener.getsockname()[1]}"
+    home = Home(library, Computer(tools, save_export, add_icon), origin)
     home.served()  # Pages that were left open, and players' links, work again at once.
     return home
 
@@ -90,12 +88,8 @@ def run_home(shell: Shell, port: int, browser: bool) -> None:
         ) from None
     try:
         with listener, suppress(KeyboardInterrupt):
-            _show(
-                shell,
-                home.address,
-                browser,
-                "Keep this address to yourself. Quit on the page, or Ctrl-C, stops it.",
-            )
+            remark = "Keep this address to yourself. Quit on the page, or Ctrl-C, stops it."
+            _show(shell, home.address, browser, remark)
             asyncio.run(serve_home(home, listener))
     finally:
         with suppress(OSError):
@@ -129,11 +123,7 @@ def _read(record: Path) -> tuple[str, list[str]]:
 
 def _show(shell: Shell, address: str, browser: bool, remark: str) -> Thread:
     """Returns the thread that opens the browser, since some do not return until they are closed."""
-    if shell.json:
-        shell.out.data({"url": address})
-    else:
-        shell.out.blocks([Verbatim(address)])
-    shell.out.stream.flush()
+    shell.announce({"url": address}, address)
     shell.say(remark)
     opener = Thread(target=lambda: browser and webbrowser.open(address), daemon=True)
     opener.start()
