@@ -77,7 +77,8 @@ def statement(
     after = view.start_of(start) if start is not None else 0
     lines: list[LineJson] = []
     struck: list[StruckJson] = []
-    running = balances(view, who, unit)
+    today = balances(view, who, unit)
+    running = dict(today)
     for entry in view.entries(after, tag=f"books:{who}", newest_first=True, struck=True):
         postings = _postings(entry, who, unit)
         later = revised(view, entry.number, who)
@@ -92,7 +93,6 @@ def statement(
     if session is not None and not lines:
         view.history.session_span(session)
     lines.reverse()
-    today = balances(view, who, unit)
     closing = lines[-1]["balances"] if lines else today
     data: StatementJson = {
         "name": view.name(who),
@@ -121,11 +121,8 @@ def main_unit(view: View, who: str) -> str:
 
 
 def balances(view: View, who: str, unit: str) -> dict[str, int]:
-    return {
-        account: view.state.balance(who, account)
-        for account, it in view.system.accounts.items()
-        if it == unit
-    }
+    accounts = view.system.accounts
+    return {account: view.state.balance(who, account) for account in accounts if accounts[account] == unit}
 
 
 def movements(view: View, who: str, unit: str, after: int = 0) -> Iterator[Movement]:
@@ -194,10 +191,8 @@ def _table(view: View, data: StatementJson) -> Table:
         when[Shorthand("Ses", "Session")] = "session"
 
     def lead(line: Posting) -> list[str | Cell]:
-        return [
-            EntryLink(line["entry"]),
-            *("" if line[it] is None else str(line[it]) for it in when.values()),
-        ]
+        dates = ("" if line[column] is None else str(line[column]) for column in when.values())
+        return [EntryLink(line["entry"]), *dates]
 
     rows: list[tuple[int, list[str | Cell]]] = []
     for line in lines:
@@ -225,7 +220,6 @@ def _page(view: View, who: str, data: StatementJson) -> Iterator[Block]:
     yield Line(f"Opening {data['opening']:,}, closing {data['closing']:,} {data['unit']}.{owed}", "strong")
     for other in units_of(view, who):
         if other != data["unit"]:
-            show = suggest("statement", name=view.state.named(who), unit=other).labelled(
-                f"Statement of {other}"
-            )
+            show = suggest("statement", name=view.state.named(who), unit=other)
+            show = show.labelled(f"Statement of {other}")
             yield Line(f"There is also a statement of {other}", "dim", suggestions=(show,))

@@ -68,11 +68,10 @@ def audit(view: View, name: str | None = None) -> Report[AuditJson]:
     blocks = Lazy(_page, data, found)
     if data["balanced"]:
         return Report(data, blocks)
+    rebuild = suggest("verify", rebuild=True).labelled("Rebuild")
     advice = (
         advise("Find the damage", suggest("verify").labelled("Verify the log")),
-        advise(
-            "If only a cache is wrong, make it again", suggest("verify", rebuild=True).labelled("Rebuild")
-        ),
+        advise("If only a cache is wrong, make it again", rebuild),
     )
     failure = "\n".join(["The books do not balance.", *data["faults"][:MOST_FAULTS_SHOWN]])
     return Report(data, blocks, failure, advice)
@@ -92,13 +91,8 @@ def audited(view: View, name: str | None) -> tuple[AuditJson, list[Finding]]:
         "accounts": list(books.accounts()),
         "totals": {unit: book.as_json() for unit, book in books.totals.items()},
         "findings": [
-            {
-                "kind": it.kind,
-                "entries": list(it.entries),
-                "names": [*map(view.name, it.who)],
-                "text": it.text,
-            }
-            for it in found
+            {"kind": kind, "entries": list(entries), "names": [*map(view.name, concerned)], "text": text}
+            for kind, entries, concerned, text, _ in found
         ],
         "omitted": dict(findings.omitted),
         "approvals": list(islice(_approvals(view, who), MOST_APPROVALS))[::-1],

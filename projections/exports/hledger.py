@@ -59,11 +59,9 @@ def _account(selection: Selection, account: str, entry: Entry | None = None) -> 
         return f"struck:{entry.names_then[who] if entry else who}:{account_name(account)}"
     # A retired minion's name may have been taken again.
     name = printable(listing.name if state.ids.get(key(listing.name)) == who else f"{listing.name} {who}")
-    return (
-        f"characters:{name}:{account_name(account)}"
-        if listing.sort == CHARACTER
-        else f"{listing.sort}s:{name}"
-    )
+    if listing.sort == CHARACTER:
+        return f"characters:{name}:{account_name(account)}"
+    return f"{listing.sort}s:{name}"
 
 
 def _commodity(unit: str) -> str:

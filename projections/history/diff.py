@@ -58,14 +58,10 @@ def diff(view: View, start: int | str, end: int | str | None = None) -> Report[D
 
 
 def _sheets(view: View) -> dict[str, dict[str, Any]]:
+    lens = lens_of(view)
     return {
-        who: {
-            name: it
-            for name, it in lens_of(view).sheet(view, who).items()
-            if name not in lens_of(view).transient_keys
-        }
-        for who in view.state.roster
-        if view.sees(who)
+        who: {name: value for name, value in lens.sheet(view, who).items() if name not in lens.transient_keys}
+        for who in filter(view.sees, view.state.roster)
     }
 
 

@@ -79,11 +79,7 @@ def against(
     differences = [
         _difference(view, row, posting)
         for row, posting in _disagreements(rows, postings, pairs)
-        if (
-            posting.line["entry"] in covered
-            if posting
-            else session is None or (row and row.session == session)
-        )
+        if (posting.line["entry"] in covered if posting else row and session in (None, row.session))
     ]
     data: ComparedJson = {
         **statement.data,

@@ -19,7 +19,7 @@ from projections.lens import lens_of
 from projections.sheets import role
 from projections.story.gains import awards, moved_in
 from projections.story.moments import CLOSE_CALLS, STORY, told_under
-from projections.story.threads import ThreadJson, read_threads, thread_lines
+from projections.story.threads import ThreadJson, ToldJson, read_threads, thread_lines
 from projections.view import View
 from projections.wording.mentions import mentioning, names_of
 from projections.wording.narration import headline
@@ -43,12 +43,6 @@ class SightingJson(TypedDict):
     clock: int
     game_time: str
     when: str
-    text: str
-
-
-class ToldJson(TypedDict):
-    entry: int
-    session: int | None
     text: str
 
 

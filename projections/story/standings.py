@@ -26,12 +26,9 @@ class StandingsJson(TypedDict):
 
 def standings(view: View) -> Report[StandingsJson]:
     """The heroes in play, most earned first."""
+    system, state = view.system, view.state
     heroes: list[StandingJson] = [
-        {
-            "name": view.name(who),
-            **lifetime(view.system, view.state, who),
-            "goal": goal(view.system, view.state, who),
-        }
+        {"name": view.name(who), **lifetime(system, state, who), "goal": goal(system, state, who)}
         for who in view.player_characters()
     ]
     heroes.sort(key=lambda it: -it["earned"])

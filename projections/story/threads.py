@@ -15,7 +15,7 @@ from projections.view import View
 CLOSED = "Closed"
 
 
-class ThreadNoteJson(TypedDict):
+class ToldJson(TypedDict):
     entry: int
     session: int | None
     text: str
@@ -35,7 +35,7 @@ class ThreadJson(TypedDict):
     # Where it stands, in words: "promised by Ada, due in 2 days".
     status: str
     entries: list[int]
-    notes: list[ThreadNoteJson]
+    notes: list[ToldJson]
 
 
 class ThreadsJson(TypedDict):

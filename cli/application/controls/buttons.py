@@ -89,11 +89,9 @@ class Buttons:
         if command is None:
             return None
         asks = self.actor.may_request(command)
-        if not (
-            is_for_their_hero(self.actor, does, command)
-            if asks
-            else can_follow(self.actor, does, self.view, command)
-        ):
+        if asks and not is_for_their_hero(self.actor, does, command):
+            return None
+        if not asks and not can_follow(self.actor, does, self.view, command):
             return None
         missing = (
             param.name for param in params(command) if param.required and param.name not in press.values

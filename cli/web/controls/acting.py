@@ -63,13 +63,8 @@ class Action:
         match step:
             case RefusalStep(error=cause):
                 status = 403 if isinstance(cause, Forbidden) else 422
-                return Answer(
-                    self._form_again(),
-                    render("table/refusal", step=step),
-                    status,
-                    True,
-                    self.inputs.get("line", ""),
-                )
+                result, line = render("table/refusal", step=step), self.inputs.get("line", "")
+                return Answer(self._form_again(), result, status, keeps_step=True, line=line)
             case ResultStep(entry=None) if "press" in self.inputs:  # A preview leaves its form open.
                 return Answer(self._form_again(), result_html(self.buttons, step), keeps_step=True)
             case ResultStep():

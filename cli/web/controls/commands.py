@@ -23,11 +23,8 @@ LONGEST_ANSWER = 2000
 def submit(application: Application, catalog: Catalog, holder: str, typed: Mapping[str, str]) -> list[Block]:
     """The answer to a form or a line. A refusal is raised."""
     try:
-        call = (
-            _form(catalog, typed)
-            if "form" in typed
-            else read_line(application, catalog, typed.get("line", ""))
-        )
+        line = typed.get("line", "")
+        call = _form(catalog, typed) if "form" in typed else read_line(application, catalog, line)
     except HelpWanted as wanted:
         return [Verbatim(wanted.text)]
     wording = LineWording(catalog, call.verb, call.values)

@@ -118,15 +118,8 @@ class Home:
         return notice(request.headers, 200, "karmaledger has stopped", *lines)
 
     def _web(self, location: str, keyring: Keyring) -> Web:
-        computer = self.computer
-        web = Web(
-            location,
-            keyring,
-            self.origin,
-            tools=computer.tools,
-            save_export=computer.save_export,
-            uploads=self.uploads,
-        )
+        tools, save_export, _ = self.computer
+        web = Web(location, keyring, self.origin, tools=tools, save_export=save_export, uploads=self.uploads)
         web.network, web.home = self.network, f"/{self.token}/"
         return web
 

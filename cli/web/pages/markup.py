@@ -188,11 +188,7 @@ class Typesetter:
     def _line(self, line: Line) -> str:
         if line.suggestions and (way := line.suggestions[0]).verb == "pending":
             address = self.to("pending", **dict.fromkeys(way.fields, 1))
-            link = (
-                f'<a class="button quiet" href="{escaped(address)}">{escaped(way.label)}</a>'
-                if address
-                else ""
-            )
+            link = address and f'<a class="button quiet" href="{escaped(address)}">{escaped(way.label)}</a>'
             return f'<div class="offer"><p>{self._prose(line.text)}</p>{link}</div>'
         if line.suggestions:
             return self.buttons(line.suggestions, line.text)
@@ -242,9 +238,8 @@ def _columns(table: Table) -> Iterator[tuple[int, str, int]]:
         texts = [it if isinstance(it, str) else it.text for it in column]
         if not (longest := max(map(len, texts))):
             continue
-        header = (
-            max(map(len, in_words(table.headers[place]).split()), default=0) * 3 // 4
-        )  # Its type is narrower.
+        # A header's type is narrower.
+        header = max(map(len, in_words(table.headers[place]).split()), default=0) * 3 // 4
         if place in table.numeric:
             yield place, "figure", max(longest, header) + 1
         elif longest > PROSE:

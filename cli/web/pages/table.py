@@ -62,13 +62,8 @@ def table_page(pages: PageRenderer) -> Page:
     )
     entries = list(islice(view.entries(newest_first=True), LATEST))
     readings = list(islice(controls.readings(view, entries[0]), 1))
-    return Page(
-        "The table",
-        "",
-        body,
-        pages.render("table/latest", latest=pages.told(entries), readings=readings),
-        True,
-    )
+    latest = pages.render("table/latest", latest=pages.told(entries), readings=readings)
+    return Page("The table", "", body, latest, desk=True)
 
 
 def _card(pages: PageRenderer, place: Place, region: str = "card") -> Markup:

@@ -23,11 +23,8 @@ def briefing_page(pages: PageRenderer) -> Page:
     report = briefing(view)
     heading, blocks = untitled(report.blocks)
     if last := report.data["last_session"]:
-        heading = (
-            f"Previously, in “{last['title']}”"
-            if last["title"]
-            else f"Previously, in session {last['session']}"
-        )
+        evening = f"“{last['title']}”" if last["title"] else f"session {last['session']}"
+        heading = f"Previously, in {evening}"
     start = suggest("session start", title=TO_FILL).labelled("Start the next session")
     body = pages.render(
         "reading/briefing",
