@@ -78,7 +78,7 @@ def selection(view: View, **filters: Unpack[LogFilters]) -> Iterable[Entry]:
         who = view.resolver.find(character)
         tags.append(f"who:{who}")
         upto = filters.get("upto") or view.number
-        written = [it for it in mentioning(view, who, struck=struck) if it.number <= upto]
+        written = [entry for entry in mentioning(view, who, struck=struck) if entry.number <= upto]
     mentioned = {entry.number for entry in written}
     kinds = _kinds(view, kind) if (kind := filters.get("kind")) else None
     search = Search(view, filters.get("search") or "")
@@ -120,7 +120,7 @@ def _kinds(view: View, text: str) -> set[str]:
     """A kind is an event's, a verb or a unit, or one word of any of them."""
     known = {*view.system.events, *view.system.commands, *map(key, view.system.accounts.values())}
     wanted = key(text).replace("-", "_")
-    found = {it for it in known if wanted in (it.replace("-", "_"), *it.replace("_", " ").split())}
+    found = {kind for kind in known if wanted in (kind.replace("-", "_"), *kind.replace("_", " ").split())}
     if not found:
         raise Refusal(
             f'There is no kind "{text}".{nearest(text, known)}',

@@ -83,10 +83,10 @@ def statement(
         postings = _postings(entry, who, unit)
         later = revised(view, entry.number, who)
         if later["struck_by"]:
-            struck += [{**it, **later} for it in postings if session in (None, it["session"])]
+            struck += [{**posting, **later} for posting in postings if session in (None, posting["session"])]
             continue
         moved = _with_balances(postings, running)
-        lines += [{**it, **later} for it in moved if session in (None, it["session"])]
+        lines += [{**movement, **later} for movement in moved if session in (None, movement["session"])]
         if last and len(lines) >= last:
             del lines[last:]
             break
@@ -134,9 +134,9 @@ def movements(view: View, who: str, unit: str, after: int = 0) -> Iterator[Movem
 
 def _with_balances(postings: Iterable[Posting], running: dict[str, int]) -> Iterator[Movement]:
     """Takes each posting out of `running`, so they must come newest first."""
-    for it in postings:
-        yield {**it, "balances": dict(running), "balance": sum(running.values())}
-        running[it["account"]] -= it["amount"]
+    for posting in postings:
+        yield {**posting, "balances": dict(running), "balance": sum(running.values())}
+        running[posting["account"]] -= posting["amount"]
 
 
 def sides(transfer: Transfer) -> Iterator[tuple[str, str, int, str | None]]:
@@ -204,7 +204,7 @@ def _table(view: View, data: StatementJson) -> Table:
         cause = Cell(marked(say(described(view, gone), f", {gone['amount']:+,}"), gone), "dim")
         rows.append((gone["entry"], [*lead(gone), cause, "", *("" for _ in used)]))
     rows.sort(key=lambda it: it[0])
-    accounts = (unit if key(it) == key(unit) else AccountName(it.capitalize()) for it in used)
+    accounts = (unit if key(account) == key(unit) else AccountName(account.capitalize()) for account in used)
     headers = ["Entry", *when, "Cause", "Amount", *accounts]
     numeric = tuple(place for place in range(len(headers)) if place != 1 + len(when))
     return Table(headers, [row for _, row in rows], numeric)

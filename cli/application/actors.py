@@ -74,7 +74,7 @@ def check_allowed(actor: Actor, system: System[Any], command: type[Command], giv
     if not actor.may_use(command):
         if actor.may_request(command):
             raise Forbidden("That is for the Judge.", "You can ask for it, as a request.")
-        allowed = listed(verb for verb, it in system.commands.items() if actor.may_use(it))
+        allowed = listed(verb for verb, other in system.commands.items() if actor.may_use(other))
         raise Forbidden("That is for the Judge.", f"A player can use {allowed}.")
     for name in given:
         if actor.may_give(command, name):

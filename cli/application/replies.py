@@ -66,7 +66,7 @@ def _revealed(view: View, receipt: Receipt) -> list[str]:
     for earlier in opened:
         named += [
             *before.named_in(earlier),
-            *(it for it in earlier.names if created_in(it) == earlier.number),
+            *(who for who in earlier.names if created_in(who) == earlier.number),
         ]
     npcs = [
         it for it in dict.fromkeys(named) if it in roster and roster[it].npc and roster[it].sort == CHARACTER

@@ -113,7 +113,7 @@ class Submission:
             # What a foe rolls, and why, is on their sheet.
             return DieNeeded(Wanted(wanted.sides, "the Judge"), f"d{wanted.sides} for the Judge")
         rehearsed = self._dry_run(command).quotes
-        quotes = tuple(it["text"] for it in rehearsed if self.actor.judge or not it.get("secret"))
+        quotes = tuple(quote["text"] for quote in rehearsed if self.actor.judge or not quote.get("secret"))
         if not self.request.declined and (question := self.game.before_die(command, wanted, self._dry_run)):
             return Asked(question, quotes)
         name = view.name(wanted.who) if wanted.who else ""

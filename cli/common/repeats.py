@@ -17,12 +17,12 @@ MOST_OTHERS = 8
 def latest_commands(view: View, who: str) -> list[Mapping[str, Any]]:
     """What a character did lately, newest first. Fields that were left at their defaults are absent."""
     entries = islice(view.entries(tag=f"who:{who}", newest_first=True), LOOKED_THROUGH)
-    return [it.command for it in entries if it.command.get("name") == who]
+    return [entry.command for entry in entries if entry.command.get("name") == who]
 
 
 def same_for_others(view: View, entry: Entry, candidates: list[str], what: str) -> Iterator[Button]:
     """The entry's command for each further character, as when one blast catches several."""
-    fields = {name: it for name, it in entry.command.items() if name not in ("verb", "name")}
+    fields = {name: value for name, value in entry.command.items() if name not in ("verb", "name")}
     if entry.secret:
         fields["secret"] = True
     done = set()

@@ -87,7 +87,7 @@ class Responder:
             return self._step(Press(name, values | subject), Inputs(self.nonce))
         verb = Catalog(self.catalog.system).get(name)
         assert isinstance(verb, ReportVerb)
-        params = {it.name: it for it in verb.params}
+        params = {param.name: param for param in verb.params}
         if "name" in values and "name" not in params:
             about = values.pop("name")
             values |= {"character": about} if "character" in params else {}
@@ -95,7 +95,7 @@ class Responder:
             values["name"] = self._own_hero()
         if "last" in params:
             values.setdefault("last", USUAL_LAST)
-        return self._read(verb, {name: str(it) for name, it in values.items()})
+        return self._read(verb, {name: str(value) for name, value in values.items()})
 
     def sheet(self, name: str | None) -> Answer:
         """The Judge, who has no hero, is given the table's buttons."""

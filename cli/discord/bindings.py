@@ -77,7 +77,7 @@ class Bindings:
     def give(self, holder: str, member: int | None) -> None:
         """A hero has one member, and a member one hero."""
         with self._lock:
-            heroes = {it: held for it, held in self.now.heroes.items() if held != holder}
+            heroes = {other: held for other, held in self.now.heroes.items() if held != holder}
             if member:
                 heroes[member] = holder
             self._save(self.now.model_copy(update={"heroes": heroes}))

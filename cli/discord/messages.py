@@ -127,12 +127,12 @@ def _lines(part: Content) -> Iterator[str]:
         case Offering():
             yield from _escaped(part.text)
         case Heading():
-            yield from (f"\n**{it}**" for it in _escaped(part.text))
+            yield from (f"\n**{line}**" for line in _escaped(part.text))
         case Line() if part.entry:
             first, *rest = list(_escaped(part.text)) or [""]
             yield from (f"`#{part.entry}` {first}", *rest)
         case Line():
-            yield from (f"> {it}" if part.indented else it for it in _escaped(part.text))
+            yield from (f"> {line}" if part.indented else line for line in _escaped(part.text))
         case Facts():
             yield from _escaped(joined(" · ", (say(f"{label}: ", cell(it).text) for label, it in part.pairs)))
         case Table():
@@ -160,7 +160,7 @@ def _table(table: Table) -> Iterator[str]:
     """Discord has no tables, and columns of fixed width break up on a phone. Each row becomes a line."""
     above = ""
     for row in table.rows:
-        first, *others = (cell(it).text for it in row)
+        first, *others = (cell(value).text for value in row)
         above = first = first or above  # A table leaves out a name that the row above has.
         figures = [
             say(header, " ", text) for header, text in zip(table.headers[1:], others, strict=True) if text

@@ -78,7 +78,7 @@ class News:
         """Each under a digest, which changes with what it offers and with any entry about its hero."""
         found = {}
         for who, own in groupby(self.choices(), lambda it: it[0]):
-            parts = [offering(it.text, self._buttons(who, it.suggestions)) for _, it in own]
+            parts = [offering(advice.text, self._buttons(who, advice.suggestions)) for _, advice in own]
             latest = next(self.view.entries(tag=f"who:{who}", newest_first=True, struck=True), None)
             # What is offered may not name its hero, as with a list of stunts.
             lead: list[Content] = [Line(f"{self.view.name(who)} can choose:")] if len(parts) > 1 else []
@@ -92,7 +92,7 @@ class News:
         blocks: list[Block] = [it for it in lazy_status(self.view).blocks if not isinstance(it, Verbatim)]
         fight = Catalog(self.view.system).get("fight")
         if isinstance(fight, ReportVerb) and self._judge.game.controls().lineup(self.view):
-            blocks += [it for it in fight.query().read(self.view).blocks if it not in blocks]
+            blocks += [block for block in fight.query().read(self.view).blocks if block not in blocks]
         return one_message(without_suggestions(blocks))
 
     def _buttons(self, who: str, suggestions: tuple[Suggestion, ...]) -> list[Button]:
@@ -114,7 +114,7 @@ class News:
             if batch is not None and len(entries) > 1:
                 yield self._digest(entries[0].number - 1, entries[-1].number)
             else:
-                yield from (Post(it.seal, one_message(self.lines(it))) for it in entries)
+                yield from (Post(entry.seal, one_message(self.lines(entry))) for entry in entries)
 
     def _digest(self, after: int, upto: int) -> Post:
         newest = filter(is_public, self.view.entries(after, upto, newest_first=True, struck=True))

@@ -40,7 +40,7 @@ class Slash(NamedTuple):
     public: bool = False
 
     def labels(self) -> dict[str, str]:
-        return {it.param.name: it.name for it in self.options}
+        return {option.param.name: option.name for option in self.options}
 
 
 def _option(name: str, description: str, **details: Any) -> Option:
@@ -108,7 +108,7 @@ def slash_commands(system: System[Any], player_dice: bool = False) -> list[Slash
 
 def hero_field(command: type[Command]) -> str:
     """The argument that a player's own hero fills. A note has none."""
-    first = next(it for it in write_verb(command).params if it.positional)
+    first = next(param for param in write_verb(command).params if param.positional)
     return first.name if first.refers in ("who", CHARACTER) else ""
 
 
@@ -119,8 +119,8 @@ def hint_of(field: FormField) -> str:
 
 def _any_report(system: System[Any]) -> Slash:
     """The other reports that need nothing but a name."""
-    reports = [it for it in Catalog(system).verbs() if isinstance(it, ReportVerb)]
-    taken = {"show", *(it.verb for it in _REPORTS)}
+    reports = [verb for verb in Catalog(system).verbs() if isinstance(verb, ReportVerb)]
+    taken = {"show", *(slash.verb for slash in _REPORTS)}
     names = tuple(
         verb.name
         for verb in reports

@@ -22,11 +22,11 @@ def suggestions(view: View, param: Param, text: str, subject: str | None) -> lis
         heroes = (Candidate(view.name(who)) for who in view.player_characters())
         found = (hero.text for hero in beginning(text, heroes))
     elif param.refers == "path":
-        paths = (it.text.removesuffix("=") for it in completer.values(param, text, subject))
-        found = (it for it in paths if text.casefold() in it.casefold())
+        paths = (path.text.removesuffix("=") for path in completer.values(param, text, subject))
+        found = (path for path in paths if text.casefold() in path.casefold())
     else:
-        found = (it.text for it in beginning(text, completer.values(param, text, subject)))
-    fitting = (it for it in dict.fromkeys(found) if it.strip() and length(it) <= LONGEST_CHOICE)
+        found = (candidate.text for candidate in beginning(text, completer.values(param, text, subject)))
+    fitting = (value for value in dict.fromkeys(found) if value.strip() and length(value) <= LONGEST_CHOICE)
     return list(islice(fitting, MOST_CHOICES))
 
 
@@ -37,4 +37,4 @@ def _lines(completer: Completer, line: str) -> list[str]:
         candidates = completer.candidates(so_far.words, so_far.word)
     except FileWanted:
         candidates = []
-    return [line.strip(), *(line[: so_far.start] + quoted(it.text) for it in candidates)]
+    return [line.strip(), *(line[: so_far.start] + quoted(candidate.text) for candidate in candidates)]

@@ -92,8 +92,8 @@ class DiscordTable:
         with self.pool.borrowed() as campaign:
             news = News(campaign)
             posts, prompts, summary = news.posts(self.bindings.now), news.prompts(), news.summary()
-        unsent = [it for digest, it in prompts.items() if digest not in self.bindings.now.prompts]
-        self._keep([*(it.message for it in posts), *unsent])
+        unsent = [prompt for digest, prompt in prompts.items() if digest not in self.bindings.now.prompts]
+        self._keep([*(post.message for post in posts), *unsent])
         return news.seal, posts, prompts, summary
 
     def _answer(

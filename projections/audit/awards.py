@@ -40,7 +40,7 @@ class DoubleAwards(Detector):
                 if first:
                     twice.setdefault(first, []).append(event)
         for first, awards in twice.items():
-            who, award = [it.involves()[0] for it in awards], awards[0]
+            who, award = [transfer.involves()[0] for transfer in awards], awards[0]
             gained = f"{listed(map(self.view.name, who))} gained {award.amount:,} {award.unit} twice"
             text = say(f'{gained} for "', reason_for(award.cause, award.reason) or award.cause, '".')
             yield Finding(KIND, (first, entry.number), who, text)

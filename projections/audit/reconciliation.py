@@ -72,7 +72,7 @@ class Book:
         if period not in self.periods:
             if self.most and len(self.periods) > 2 * self.most:
                 self._sum_up_earliest(self.most)
-            if EARLIER in self.periods and period < min(it for it in self.periods if it != EARLIER):
+            if EARLIER in self.periods and period < min(other for other in self.periods if other != EARLIER):
                 period = EARLIER
         self.periods.setdefault(period, [0] * 4)[column] += amount
 

@@ -23,7 +23,7 @@ from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table
 from projections.lens import Detector, Finding, lens_of
 from projections.view import View
 
-HEADERS = [it.capitalize() for it in (*COLUMNS, "closing")]
+HEADERS = [column.capitalize() for column in (*COLUMNS, "closing")]
 MOST_FAULTS_SHOWN = 10
 MOST_APPROVALS = 50
 # With a second process, this one decides one entry in this many again, so that the two end together.
@@ -117,7 +117,7 @@ def _approvals(view: View, who: str | None) -> Iterator[ApprovalJson]:
 def _detectors(view: View, working: WorkingState) -> list[Detector]:
     own = lens_of(view).detectors()
     common = (Rerolls, awards.DoubleAwards, Rulings)
-    kept = [it for it in common if not any(issubclass(other, it) for other in own)]
+    kept = [detector for detector in common if not any(issubclass(other, detector) for other in own)]
     return [detector(view, working) for detector in (*kept, *own)]
 
 
@@ -203,14 +203,14 @@ def approvals_page(data: AuditJson) -> Iterator[Block]:
 def books_page(data: AuditJson, unit: str) -> Iterator[Block]:
     """One unit's tables: first by holder, then by session and by cause."""
     accounts, total = [it for it in data["accounts"] if it["unit"] == unit], data["totals"][unit]
-    rows = [_row(it["name"], it) for it in sorted(accounts, key=lambda it: it["npc"])]
+    rows = [_row(account["name"], account) for account in sorted(accounts, key=lambda it: it["npc"])]
     if len(rows) > 1:
         rows.append(_row(Cell("Total", "strong"), total))
     yield Table([unit, *HEADERS], rows, range(1, 6))
-    for it in accounts:
-        if it["owed"]:
-            yield Line(f"{it['name']} still owes {it['owed']:,} {unit} after a correction.", "warn")
-    periods = [_row(it["period"], it) for it in total["sessions"]]
+    for account in accounts:
+        if account["owed"]:
+            yield Line(f"{account['name']} still owes {account['owed']:,} {unit} after a correction.", "warn")
+    periods = [_row(period["period"], period) for period in total["sessions"]]
     yield Table(["Session", *HEADERS], periods, range(1, 6), f"{unit}: by session")
     for period in total["sessions"][1:]:
         if period["brought"]:

@@ -62,19 +62,19 @@ class Rerolls(Detector):
         if not occasions:
             return
         earlier = [it for _, it in sorted(self._waiting.items()) if it.entry.session == entry.session]
-        again = [it for it in earlier if occasions & self.occasions(it.entry)]
+        again = [taken for taken in earlier if occasions & self.occasions(taken.entry)]
         # The same real dice, typed again for the right hero or the right trait.
-        moved = [it for it in earlier if entry.dice and _faces(it.entry) == _faces(entry)]
-        if mended := next((it for it in again if _result(it.entry) == _result(entry)), None):
+        moved = [taken for taken in earlier if entry.dice and _faces(taken.entry) == _faces(entry)]
+        if mended := next((taken for taken in again if _result(taken.entry) == _result(entry)), None):
             again = again[: again.index(mended) + 1]
-        for it in again or moved:
-            del self._waiting[it.entry.number]
+        for taken in again or moved:
+            del self._waiting[taken.entry.number]
         if again and not (mended and len(again) == 1):
             yield self._finding(again, entry, occasions)
 
     def _finding(self, again: list[TakenBack], entry: Entry, occasions: set[Occasion]) -> Finding:
-        who = sorted({who for it in again for who, _ in occasions & self.occasions(it.entry) if who})
-        numbers = {entry.number, *(n for it in again for n in (it.entry.number, *it.struck_by))}
+        who = sorted({who for taken in again for who, _ in occasions & self.occasions(taken.entry) if who})
+        numbers = {entry.number, *(n for taken in again for n in (taken.entry.number, *taken.struck_by))}
         whose = f"{listed(map(self.view.name, who))}: a" if who else "A"
         times = f" {counted(len(again), 'time')}" if len(again) > 1 else ""
         first = again[0].entry
@@ -87,7 +87,7 @@ class Rerolls(Detector):
         return Finding("reroll", tuple(sorted(numbers)), who or list(entry.names), text)
 
     def _forget_before(self, number: int) -> None:
-        self._waiting = {at: it for at, it in self._waiting.items() if it.until >= number}
+        self._waiting = {at: taken for at, taken in self._waiting.items() if taken.until >= number}
 
 
 def _faces(entry: Entry) -> list[tuple[int, int]]:

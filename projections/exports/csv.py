@@ -15,7 +15,7 @@ def comma_separated(selection: Selection) -> Iterator[str]:
     line = io.StringIO()
     writer = csv.writer(line)
     for row in chain([HEADERS], rows(selection)):
-        writer.writerow([_as_text(it) if isinstance(it, str) else it for it in row])
+        writer.writerow([_as_text(value) if isinstance(value, str) else value for value in row])
         yield line.getvalue()
         line.seek(0)
         line.truncate()

@@ -67,7 +67,7 @@ def _sheets(view: View) -> dict[str, dict[str, Any]]:
 
 def _table(view: View) -> dict[str, Any]:
     """What belongs to no one sheet. Lists in `status` repeat the sheets, so they are left out."""
-    shared = {name: it for name, it in lens_of(view).table(view).items() if not isinstance(it, list)}
+    shared = {name: value for name, value in lens_of(view).table(view).items() if not isinstance(value, list)}
     return {"clock": view.state.clock, **shared, "rules": view.state.rules}
 
 

@@ -127,9 +127,9 @@ def _page(
     for part in left_out:
         yield Line(f"{part.name} would go without {part.value}. {part.reason}", "warn", part.entry)
     rows: list[list[str | Cell]] = [
-        [it["name"], change["path"], _value(change["played"]), _value(change["forked"])]
-        for it in differences
-        for change in it["changes"]
+        [sheet["name"], change["path"], _value(change["played"]), _value(change["forked"])]
+        for sheet in differences
+        for change in sheet["changes"]
     ]
     if rows:
         yield Table(["Name", "On the sheet", "As played", "In the fork"], rows)

@@ -146,7 +146,7 @@ def _listed(heading: str, remarks: list[RemarkJson], tone: str, dry_run: bool) -
         now = "" if dry_run or here is None else say(", now ", EntryLink(here))
         yield Line(say(f"Its entry {entry}", now, ": ", text), tone)
         yield from (
-            Line(line.strip(), indented=True) for it in about_it for line in it["reason"].splitlines()
+            Line(line.strip(), indented=True) for remark in about_it for line in remark["reason"].splitlines()
         )
 
 

@@ -88,7 +88,7 @@ def against(
         "log_total": sum(row.amount for row in rows),
         "ledger_total": sum(posting.earned for posting in postings),
         "unreadable": [bad._asdict() for bad in log.bad],
-        "warnings": [*source.doubts, *map(str, log.warnings), *(f"not read, {it}" for it in log.unread)],
+        "warnings": [*source.doubts, *map(str, log.warnings), *(f"not read, {line}" for line in log.unread)],
     }
     return Report(data, Lazy(_page, data, log))
 
@@ -97,7 +97,7 @@ def _log_in(source: Source, earnings: str) -> PlayerLog:
     refuse_own_file(source, reads_export=True)
     if table := source.table(EXPORT):
         export = read_export(table, source.options.date_format)
-        return PlayerLog([it.line for it in export.rows if it.account == earnings], export.bad)
+        return PlayerLog([row.line for row in export.rows if row.account == earnings], export.bad)
     if table := source.table(LOG):
         return read_log(table, source.options)
     if len(headed := sections(source.text)) == 1:
@@ -126,7 +126,7 @@ def _paired(rows: list[LogLine], postings: list[Posting]) -> dict[int, Posting]:
     postings = sorted(postings, key=lambda posting: not posting.earned)
     for fields in _MATCH_ON:
         waiting: dict[Hashable, deque[Posting]] = defaultdict(deque)
-        for posting in (it for it in postings if it not in taken):
+        for posting in (left for left in postings if left not in taken):
             line = posting.line
             for amount in {posting.earned, posting.whole} - {0}:
                 reason = line["reason"] or line["cause"]
@@ -180,13 +180,13 @@ def _page(data: ComparedJson, log: PlayerLog) -> Iterator[Block]:
     yield Heading(f"{data['name']}: {data['against']} against the ledger")
     rows: list[list[str | Cell]] = [
         [
-            str(it["row"] or ""),
-            EntryLink(it["entry"]) if it["entry"] else "",
-            it["reason"],
-            signed(it["log"]),
-            signed(it["ledger"]),
+            str(difference["row"] or ""),
+            EntryLink(difference["entry"]) if difference["entry"] else "",
+            difference["reason"],
+            signed(difference["log"]),
+            signed(difference["ledger"]),
         ]
-        for it in data["differences"]
+        for difference in data["differences"]
     ]
     if rows:
         yield Table(["Row", "Entry", "Reason", "Log", "Ledger"], rows, (0, 1, 3, 4))

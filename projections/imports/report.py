@@ -53,7 +53,7 @@ def _file(file: FileReport, dry_run: bool, failed: bool) -> Iterator[Block]:
     yield from (Line(text, indented=True) for text in file.understood)
     yield from _unread(file.unread)
     yield from (Line(f"Warning: {warning}", "warn") for warning in file.warnings)
-    yield from (Line(str(it.text), suggestions=it.suggestions) for it in file.advice)
+    yield from (Line(str(advice.text), suggestions=advice.suggestions) for advice in file.advice)
     if not failed:
         yield from (Line(f"Skipped {bad}", "bad") for bad in file.bad)
     counts = [f"{counted(file.added, 'row')} {'to add' if dry_run else 'added'}"]
@@ -75,7 +75,7 @@ def _sheets(sheets: list[SheetReport], dry_run: bool) -> Iterator[Block]:
         if whole:
             yield _understood(sheet.fields)
         if sheet.differences:
-            rows = [[it.section, it.label, _side(it.here), _side(it.file)] for it in sheet.differences]
+            rows = [[gap.section, gap.label, _side(gap.here), _side(gap.file)] for gap in sheet.differences]
             yield Table(["Differs", "What", "In the ledger", "In the file"], rows)
         yield from _unread(sheet.unread)
     if not dry_run and (more := sum(sheet.outcome == "added" for sheet in sheets[ROWS_SHOWN:])):
@@ -84,9 +84,9 @@ def _sheets(sheets: list[SheetReport], dry_run: bool) -> Iterator[Block]:
 
 def _understood(fields: list[SheetField]) -> Facts:
     sections: dict[str, list[str]] = {}
-    for it in fields:
-        joint = ": " if isinstance(it.value, str) and it.value else " "
-        sections.setdefault(it.section, []).append(f"{it.label}{joint}{_brief(it.value)}".strip())
+    for field in fields:
+        joint = ": " if isinstance(field.value, str) and field.value else " "
+        sections.setdefault(field.section, []).append(f"{field.label}{joint}{_brief(field.value)}".strip())
     return Facts([(section, ", ".join(items)) for section, items in sections.items()])
 
 
@@ -103,6 +103,6 @@ def _brief(value: int | str) -> str:
 
 
 def _unread(findings: list[Finding]) -> Iterator[Block]:
-    for it in findings:
-        placed = it.where and not it.text.startswith(f"{it.where}:")
-        yield Line(f"Not read, {it}" if placed else f"Not read: {it.text}", "warn", indented=True)
+    for finding in findings:
+        placed = finding.where and not finding.text.startswith(f"{finding.where}:")
+        yield Line(f"Not read, {finding}" if placed else f"Not read: {finding.text}", "warn", indented=True)

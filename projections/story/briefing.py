@@ -93,8 +93,8 @@ def _page(data: BriefingJson, unsettled: list[Advice], judge: bool) -> Iterator[
     if data["more_foes"]:
         foes.append(Line(f"And {data['more_foes']:,} more, added earlier.", "dim"))
     sections = {
-        "Still hurt": [Line(f"{it['name']}: {it['text']}", "warn") for it in data["hurt"]],
-        "Threads and promises": [line for it in data["threads"] for line in thread_lines(it)],
+        "Still hurt": [Line(f"{hero['name']}: {hero['text']}", "warn") for hero in data["hurt"]],
+        "Threads and promises": [line for thread in data["threads"] for line in thread_lines(thread)],
         "At large": foes,
         "Near mastery": [Line(text) for text in data["near_mastery"]],
         "Still to settle": [advice_line(advice) for advice in unsettled],

@@ -92,7 +92,7 @@ def dossier(view: View, name: str, last: int | None = None) -> Report[DossierJso
     }
     for start, end in reversed(told):
         entries = list(view.entries(start, end))
-        fights = (it for it in lens_of(view).fights(view, entries) if who in it.who)
+        fights = (fight for fight in lens_of(view).fights(view, entries) if who in fight.who)
         data["fights"] += [{"entry": it.entry, "session": it.session, "text": it.text} for it in fights]
         data["events"] += _events(view, who, [entry for entry in entries if who in entry.names])
     return Report(data, Lazy(_page, view, who, data))
@@ -153,8 +153,8 @@ def _stretches(view: View, who: str) -> Iterator[tuple[int, int]]:
         else:
             ends = history.entries(0, entry.number, tag=f"kind:{SessionEnded.kind}", newest_first=True)
             starts = history.entries(entry.number, upto, tag=f"kind:{SessionStarted.kind}")
-            after = max(next((it.number for it in ends), 0), entry.number - LONGEST_STRETCH)
-            last = min(next((it.number - 1 for it in starts), upto), entry.number + LONGEST_STRETCH)
+            after = max(next((end.number for end in ends), 0), entry.number - LONGEST_STRETCH)
+            last = min(next((start.number - 1 for start in starts), upto), entry.number + LONGEST_STRETCH)
         yield after, min(last, upto)
         upto = min(after, entry.number - 1)
 

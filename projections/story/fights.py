@@ -28,7 +28,7 @@ class FightNotes:
     def told(self, view: View) -> FightTold:
         known = [who for who in self.sides if view.knows(who)]
         heroes, foes = (
-            _names(view, [it for it in known if self.sides[it] == side]) for side in (True, False)
+            _names(view, [who for who in known if self.sides[who] == side]) for side in (True, False)
         )
         text = f"{heroes} fought {foes}" if heroes and foes else f"{heroes or foes or 'Someone'} fought"
         sentences = [f"{text} for {self.length}" if self.length else text]

@@ -47,10 +47,10 @@ def moved_in(view: View, filed: Iterable[Entry], session: int | None) -> list[Mo
     for entry in filed:
         transfers = entry.events_of(Transfer)
         # An award that was forgotten is written on one evening and filed under another.
-        here = [it for it in transfers if it.filed_under(entry.session) == session]
+        here = [transfer for transfer in transfers if transfer.filed_under(entry.session) == session]
         if here or not transfers:
             here += list(_differences(view, entry, here))
-        moved.append(Moved(entry, [it for it in here if it.cause not in uncounted]))
+        moved.append(Moved(entry, [transfer for transfer in here if transfer.cause not in uncounted]))
     return moved
 
 
@@ -67,9 +67,9 @@ def _differences(view: View, entry: Entry, transfers: Sequence[Transfer]) -> Ite
 
 def _why(entry: Entry, transfers: Sequence[Transfer], who: str) -> tuple[str, str]:
     """The cause and reason of a character's award or loss, which may have come to nothing."""
-    for it in transfers:
-        if who in it.involves() and not it.target.startswith("sinks:"):
-            return it.cause, it.reason
+    for transfer in transfers:
+        if who in transfer.involves() and not transfer.target.startswith("sinks:"):
+            return transfer.cause, transfer.reason
     for event in entry.events:
         if isinstance(event, NothingGained | LossAssessed) and event.who == who:
             return entry.verb, event.reason
@@ -113,9 +113,9 @@ def purchases(view: View, moved: Sequence[Moved]) -> Iterator[Moment]:
             it for it in transfers if it.target in ("sinks:spending", "sinks:advancement") and it.unit == unit
         ]
         if paid:
-            payers = tuple(dict.fromkeys(who for it in paid for who in it.involves()))
+            payers = tuple(dict.fromkeys(who for transfer in paid for who in transfer.involves()))
             names = listed(dict.fromkeys(entry.names_then[who] for who in payers))
-            price = sum(it.amount for it in paid)
+            price = sum(transfer.amount for transfer in paid)
             yield Moment(STORY, entry.number, f"{names} paid {price:,} {unit} for {paid[0].reason}", payers)
 
 

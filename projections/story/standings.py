@@ -33,7 +33,7 @@ def standings(view: View) -> Report[StandingsJson]:
     ]
     heroes.sort(key=lambda it: -it["earned"])
     gap = heroes[0]["earned"] - heroes[-1]["earned"] if heroes else 0
-    behind = [it["name"] for it in heroes if gap and it["earned"] == heroes[-1]["earned"]]
+    behind = [hero["name"] for hero in heroes if gap and hero["earned"] == heroes[-1]["earned"]]
     data: StandingsJson = {"unit": unit_of(view.system), "heroes": heroes, "behind": behind, "gap": gap}
     return Report(data, Lazy(_page, data, bool(view.system.savings)))
 
@@ -48,7 +48,7 @@ def _page(data: StandingsJson, banks: bool) -> Iterator[Block]:
     headers = ["Hero", "Sessions", "Earned", "A session", "Spent"]
     if banks:
         headers.append("Banked")
-    yield Table(headers, [_row(it)[: len(headers)] for it in heroes], range(1, len(headers)))
+    yield Table(headers, [_row(hero)[: len(headers)] for hero in heroes], range(1, len(headers)))
     if behind := data["behind"]:
         yield Line(
             f"{listed(behind)} {'is' if len(behind) == 1 else 'are'} furthest behind: "

@@ -52,6 +52,6 @@ def mentioning(view: View, who: str, after: int = 0, struck: bool = False) -> li
         for stored in view.history.entries(after, until, tag=tag, struck=struck):
             number = next((event.entry for event in stored.events_of(Reworded)), stored.number)
             entry = view.shown(stored) if number == stored.number else view.entry(number)
-            if any(isinstance(it, Prose) and holds_name(it.prose(), name) for it in entry.events):
+            if any(isinstance(event, Prose) and holds_name(event.prose(), name) for event in entry.events):
                 found[number] = entry
     return [found[number] for number in sorted(found) if struck or view.history.stands(number)]

@@ -93,7 +93,7 @@ def sentences(entry: Entry) -> list[Line]:
 
 def headline(entry: Entry) -> str:
     """An entry in one line."""
-    leading = tuple(it for it in entry.events if it.leads)
+    leading = tuple(event for event in entry.events if event.leads)
     if lines := sentences(entry._replace(events=leading) if leading and not entry.amends else entry):
         return lines[0].text
     redacted = not entry.raw
@@ -214,8 +214,8 @@ def entry_json(view: View, entry: Entry) -> EntryJson:
         "secret": view.is_secret(entry),
         "struck": later["struck_by"] is not None,
         **later,
-        "strikes": [n for it in revising if isinstance(it, EntriesStruck) for n in it.numbers],
-        "restores": [n for it in revising if isinstance(it, EntriesRestored) for n in it.numbers],
+        "strikes": [n for event in revising if isinstance(event, EntriesStruck) for n in event.numbers],
+        "restores": [n for event in revising if isinstance(event, EntriesRestored) for n in event.numbers],
         "corrects": sorted({n for it in revising if not isinstance(it, Amended) for n in it.numbers}),
         "text": plain_sentences(entry),
     }
@@ -223,8 +223,8 @@ def entry_json(view: View, entry: Entry) -> EntryJson:
 
 def changes_json(view: View, changes: Iterable[Change]) -> list[ChangeJson]:
     return [
-        {"name": view.name(it.who), "what": it.gauge, "before": it.before, "after": it.after}
-        for it in changes
+        {"name": view.name(change.who), "what": change.gauge, "before": change.before, "after": change.after}
+        for change in changes
     ]
 
 
@@ -248,7 +248,7 @@ def _reply(view: View, entry: Entry, changes: Sequence[Change]) -> Iterator[Line
     yield from told(view, entry, changes)
     for title in _fallen_due(view, entry):
         yield Line(f'"{title}" is now overdue.', "warn", indented=True)
-    yield from (advice_line(it, "warn", indented=True) for it in reminders(view, entry))
+    yield from (advice_line(advice, "warn", indented=True) for advice in reminders(view, entry))
 
 
 def _fallen_due(view: View, entry: Entry) -> Iterator[str]:

@@ -15,17 +15,17 @@ MOST_SUGGESTIONS = 200
 def subjects(view: View, values: Mapping[str, Any]) -> list[str]:
     """The characters whom a command's first argument names by their ids."""
     named = values.get("who") or values.get("name") or ()
-    return [it for it in (named if isinstance(named, tuple) else (named,)) if it in view.in_play()]
+    return [who for who in (named if isinstance(named, tuple) else (named,)) if who in view.in_play()]
 
 
 def names_for(view: View, param: Param) -> list[tuple[str, str]] | None:
     """The values and labels to choose from, or None if the field is not a choice."""
     if param.choices:
-        return [(it, it.capitalize()) for it in param.choices]
+        return [(choice, choice.capitalize()) for choice in param.choices]
     if param.refers == "thread":
-        return [(it.title, it.title) for it in view.state.threads.values()]
+        return [(thread.title, thread.title) for thread in view.state.threads.values()]
     if param.refers == "request":
-        return [(str(it["entry"]), it["text"]) for it in waiting_requests(view)]
+        return [(str(request["entry"]), request["text"]) for request in waiting_requests(view)]
     if param.refers not in ("who", ANY, *view.system.sorts) or param.wording.among == "anyone":
         return None
     if param.wording.among == "the party":
@@ -47,7 +47,7 @@ def _named(view: View, param: Param) -> Iterator[tuple[str, str]]:
     if param.refers == "who" and param.positional and view.resolver.party() and not view.players:
         yield "party", "The party"
     sorts = {"who": (CHARACTER,), ANY: view.system.sorts}.get(param.refers, (param.refers,))
-    listed = [(who, it) for who, it in state.current().items() if it.sort in sorts]
-    yield from ((who, it.name) for who, it in sorted(listed, key=lambda it: it[1].npc))
+    listed = [(who, listing) for who, listing in state.current().items() if listing.sort in sorts]
+    yield from ((who, listing.name) for who, listing in sorted(listed, key=lambda it: it[1].npc))
     if param.refers == "who":
         yield from ((group, f"Every {group}") for group in view.resolver.groups())

@@ -74,19 +74,19 @@ def keep_backup(location: Location) -> Path:
 
 def surplus(backups: Sequence[Backup]) -> list[Backup]:
     """Those of one campaign's backups that need not be kept."""
-    distinct = sorted({it.digest: it for it in sorted(backups)}.values())
+    distinct = sorted({copy.digest: copy for copy in sorted(backups)}.values())
     kept = set(distinct[-LATEST_KEPT:])
     for period, count in PERIODS_KEPT:
-        last_of_each = {it.made.strftime(period): it for it in distinct}
+        last_of_each = {latest.made.strftime(period): latest for latest in distinct}
         kept.update(list(last_of_each.values())[-count:])
-    return [it for it in backups if it not in kept]
+    return [candidate for candidate in backups if candidate not in kept]
 
 
 def kept_backups(location: Location | None = None) -> list[Backup]:
     """Newest first, of one location or of all. The campaign itself is not read, since it may be damaged."""
     found = [it for about in data_folder().glob(f"backups/*/{_ABOUT}") for it in _backups_in(about.parent)]
     place = None if location is None else place_of(location)
-    return sorted((it for it in found if place in (None, it.place)), reverse=True)
+    return sorted((kept for kept in found if place in (None, kept.place)), reverse=True)
 
 
 def offer_of_backup(location: Location) -> tuple[Advice, ...]:
@@ -105,7 +105,7 @@ def offer_backup_if_lost(error: StoreError, location: Location) -> None:
     """Adds the offer if the campaign is damaged, or if a crash or a sync has emptied or removed its file."""
     if isinstance(error, Damaged | Unreadable) or not (is_url(location) or _has_content(Path(location))):
         # A prompt raises the same error for each line.
-        error.advice += tuple(it for it in offer_of_backup(location) if it not in error.advice)
+        error.advice += tuple(offer for offer in offer_of_backup(location) if offer not in error.advice)
 
 
 def _has_content(path: Path) -> bool:

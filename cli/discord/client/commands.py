@@ -33,24 +33,24 @@ def command_tree(
 
 
 def _command(name: str, slash: Slash, run: Run, suggest: Suggest) -> app_commands.Command[Any, ..., None]:
-    options = {f"option_{place}": it for place, it in enumerate(slash.options)}
+    options = {f"option_{place}": option for place, option in enumerate(slash.options)}
 
     async def callback(interaction: discord.Interaction, **given: Any) -> None:
         values = {
-            options[name].param.name: _value(options[name], it)
-            for name, it in given.items()
-            if it is not None and it is not False
+            options[name].param.name: _value(options[name], value)
+            for name, value in given.items()
+            if value is not None and value is not False
         }
         await run(interaction, slash, values)
 
     first = inspect.Parameter("interaction", inspect.Parameter.POSITIONAL_OR_KEYWORD)
-    signature = inspect.Signature([first, *(_parameter(name, it) for name, it in options.items())])
+    signature = inspect.Signature([first, *(_parameter(name, option) for name, option in options.items())])
     callback.__signature__ = signature  # type: ignore[attr-defined]
     command: app_commands.Command[Any, ..., None] = app_commands.Command(
         name=name, description=slash.description, callback=callback
     )
-    app_commands.describe(**{name: it.description for name, it in options.items()})(command)
-    app_commands.rename(**{name: it.name for name, it in options.items()})(command)
+    app_commands.describe(**{name: option.description for name, option in options.items()})(command)
+    app_commands.rename(**{name: option.name for name, option in options.items()})(command)
     for parameter, option in options.items():
         if option.param.refers and _type(option) is str:
             command.autocomplete(parameter)(_suggesting(option, suggest))

@@ -43,7 +43,7 @@ def _view(message: Message) -> ui.View:
     drawn: set[str] = set()
     for place, row in enumerate(message.rows):
         if isinstance(row, Picker):
-            labels = {it.offer.id: it.label for it in row.items}
+            labels = {item.offer.id: item.label for item in row.items}
             options = [discord.SelectOption(label=label, value=name) for name, label in labels.items()]
             view.add_item(
                 ui.Select(

@@ -59,7 +59,7 @@ def values_typed(verb: WriteVerb, typed: Posted) -> dict[str, Any]:
     """What a form's inputs hold, by field. An empty one is left out."""
     values: dict[str, Any] = {}
     for param in verb.params:
-        texts = [text for name, it in typed if name == PREFIX + param.name and (text := it.strip())]
+        texts = [text for name, entered in typed if name == PREFIX + param.name and (text := entered.strip())]
         if texts and (param.positional or param.help):
             values[param.name] = value_of(param, texts)
     return values
@@ -76,15 +76,15 @@ def values_in_parts(buttons: Buttons, verb: WriteVerb, press: Press, typed: Post
     """The values of the fields that were given in parts."""
     who = next(iter(subjects(buttons.view, press.values)), None)
     return {
-        it.param.name: written(buttons.view, it, rows, who)
-        for it in map(_with_paper, fields_of(verb, buttons.controls))
-        if it.parts and (rows := rows_typed(PREFIX + it.param.name, typed))
+        field.param.name: written(buttons.view, field, rows, who)
+        for field in map(_with_paper, fields_of(verb, buttons.controls))
+        if field.parts and (rows := rows_typed(PREFIX + field.param.name, typed))
     }
 
 
 def _input(view: View, field: FormField, value: object, whose: Sequence[str], posted: Posted) -> Widget:
     param = field.param
-    given = [str(it) for it in (value if isinstance(value, tuple) else (value,))]
+    given = [str(item) for item in (value if isinstance(value, tuple) else (value,))]
     # A value that was posted whole is shown again whole.
     if field.parts and not given:
         parts = field.parts.of(view, next(iter(whose), None))
@@ -92,7 +92,7 @@ def _input(view: View, field: FormField, value: object, whose: Sequence[str], po
     if param.switch or param.many:
         return Widget(field, "switch" if param.switch else "lines", given)
     if (names := names_for(view, param)) is None:
-        return Widget(field, "text", given, [(it, it) for it in suggestions_for(view, param, whose)])
+        return Widget(field, "text", given, [(word, word) for word in suggestions_for(view, param, whose)])
     if param.refers == "who":
         return Widget(field, "several", ",".join(given).split(","), names)
     return Widget(field, "select", given, names)

@@ -18,14 +18,14 @@ def _row(view: View, who: str | None) -> list[Part]:
     whose = [who] if who else list(filter(view.sees, view.state.current()))
     labels: dict[str, str] = {}
     leading: set[str] = set()
-    for it in whose:
-        sort = view.state.roster[it].sort
+    for holder in whose:
+        sort = view.state.roster[holder].sort
         # A pool's Luck has another path than a hero's.
         prefix = "" if who or sort == CHARACTER else f"{name_of(sort)}: "
-        for keys in _figures(sheet_json(view, it)):
+        for keys in _figures(sheet_json(view, holder)):
             labels.setdefault(".".join(keys), prefix + path_in_words(keys))
         if sort == CHARACTER:
-            leading.update(figure.path for figure in lens_of(view).glance(view, it).values())
+            leading.update(figure.path for figure in lens_of(view).glance(view, holder).values())
     choices = sorted(labels.items(), key=lambda it: it[0] not in leading)
     return [Part("What", "{}", choices, needed=True), Part("On paper", "={}", needed=True)]
 

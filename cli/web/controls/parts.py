@@ -32,9 +32,9 @@ def written(view: View, field: FormField, rows: Sequence[Row], who: str | None) 
         return "".join(pieces[0]).strip()
     if not field.parts.another:
         return tuple(pieces[0])
-    items = ["".join(it) for it in pieces]
+    items = ["".join(row) for row in pieces]
     if field.param.items and view.state.rules.get("sheets.lists"):
-        return tuple(kept_whole(it, field.param.items) for it in items)
+        return tuple(kept_whole(item, field.param.items) for item in items)
     return tuple(items)
 
 

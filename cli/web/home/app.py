@@ -93,8 +93,8 @@ class Home:
 
     def backups(self, request: Request) -> Response:
         groups: dict[Path, list[Backup]] = {}
-        for it in kept_backups():
-            groups.setdefault(it.path.parent, []).append(it)
+        for kept in kept_backups():
+            groups.setdefault(kept.path.parent, []).append(kept)
         page = render("home/backups", groups=list(groups.values()), when=when, file=self._file_of)
         return HTMLResponse(page)
 
@@ -133,7 +133,7 @@ class Home:
         return handle
 
     def _open(self, path: Path) -> Response:
-        address = next((address for it, address in self.served() if it.path == path.resolve()), "")
+        address = next((address for listed, address in self.served() if listed.path == path.resolve()), "")
         return RedirectResponse(address or "./", 303)
 
     def _new(self, typed: Fields) -> Path:
@@ -144,30 +144,30 @@ class Home:
         return self.library.demo(typed.get("system", ""))
 
     def _restore(self, typed: Fields) -> Path:
-        if kept := next((it for it in kept_backups() if _key(it) == typed.get("backup")), None):
+        if kept := next((backup for backup in kept_backups() if _key(backup) == typed.get("backup")), None):
             return self.library.restore(kept)
         raise Refusal("That backup is no longer kept.", "Choose another under Backups.")
 
     def _rescue(self, typed: Fields) -> Path:
-        if path := next((it for it in self.library.paths() if it.as_uri() == typed.get("file")), None):
+        if path := next((file for file in self.library.paths() if file.as_uri() == typed.get("file")), None):
             return self.library.rescue(path)
         raise Refusal("That file is no longer here.")
 
     def _bring_in(self, sent: list[Sent]) -> Response:
-        whole = [it for it in sent if holds_campaign(it.stream.read(200))]
-        for it in sent:
-            it.stream.seek(0)
+        whole = [file for file in sent if holds_campaign(file.stream.read(200))]
+        for file in sent:
+            file.stream.seek(0)
         if whole and len(sent) > 1:
             raise Refusal(f"{whole[0].name} is a whole campaign.", "Import it by itself.")
         if whole:
             return self._open(self.library.bring_in(*whole[0]))
-        targets = [(it, address) for it, address in self.served() if address]
+        targets = [(listed, address) for listed, address in self.served() if address]
         if not targets:
             raise Refusal(
                 f"{sent[0].name} is not a whole campaign, and sheets and logs need one to go into.",
                 "Start a new campaign first. Then choose Import, under More.",
             )
-        names = [it.name for it in sent]
+        names = [file.name for file in sent]
         return HTMLResponse(render("home/which", targets=targets, names=names, key=self.uploads.hold(sent)))
 
     def _refused(self, request: Request, error: Exception) -> Response:
@@ -179,7 +179,7 @@ class Home:
         page = render(
             "home/front",
             campaigns=self.served(),
-            latest={it.place: it for it in reversed(kept)},
+            latest={backup.place: backup for backup in reversed(kept)},
             games=list(_games()),
             titles={name: _title(name) for name in system_names()},
             folder=self.library.folder.resolve(),

@@ -71,7 +71,7 @@ class Library:
                 )
             except OSError:
                 continue  # One folder that is out of reach must not hide the others.
-        return list(dict.fromkeys(it.resolve() for it in found))
+        return list(dict.fromkeys(path.resolve() for path in found))
 
     def campaigns(self) -> list[Listed]:
         """The one played last comes first."""
@@ -90,9 +90,9 @@ class Library:
         """The one that was played before, if it is still here."""
         name = game_of(load_system(system).name).demo().name
         made = re.compile(rf"demo-{system}(-\d+)?")
-        for it in self.campaigns():
-            if it.name == name and made.fullmatch(it.path.stem):
-                return it.path
+        for listed in self.campaigns():
+            if listed.name == name and made.fullmatch(listed.path.stem):
+                return listed.path
         play_demo(path := self._vacant(f"demo {system}"), system)
         return path
 
@@ -136,7 +136,7 @@ class Library:
             raise StoreError(f"The folder {self.folder} cannot be made: {error.strerror}.") from None
         first = self.folder / self.file_named(name)
         names = (first if number == 1 else first.with_stem(f"{first.stem}-{number}") for number in count(1))
-        return next(it for it in names if not (it.exists() or Path(f"{it}-wal").exists()))
+        return next(path for path in names if not (path.exists() or Path(f"{path}-wal").exists()))
 
 
 def _save(stream: BinaryIO, path: Path) -> None:

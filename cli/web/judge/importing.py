@@ -88,7 +88,7 @@ class Importing:
     def _show(self, answers: Answers, fault: list[str] | None = None) -> Response:
         with self.host.pool.borrowed() as campaign:
             if "upload" not in answers:
-                formats = [it.name for it in formats_of(campaign.system)]
+                formats = [form.name for form in formats_of(campaign.system)]
                 return self._page(campaign, "import", fault, formats=formats, largest=limits.LARGEST_FILE)
             upload = self.uploads.find(answers["upload"])
             if may_be_a_copy(upload):
@@ -160,10 +160,10 @@ def _characters(view: View) -> list[str]:
 
 def _questions(advice: list[Advice], answers: Answers, view: View) -> Iterator[Question]:
     """The advice that trying again would follow, with a button for each way."""
-    for it in advice:
-        text = worded(it.text)
+    for question in advice:
+        text = worded(question.text)
         choices: dict[str, str] = {}
-        retries = [suggestion for suggestion in it.suggestions if not suggestion.verb]
+        retries = [suggestion for suggestion in question.suggestions if not suggestion.verb]
         for retry in retries:
             if retry.fields.get("character") is TO_FILL:
                 choices |= {name: _address({**answers, "character": name}) for name in _characters(view)}
@@ -175,12 +175,12 @@ def _questions(advice: list[Advice], answers: Answers, view: View) -> Iterator[Q
 
 def _columns(retry: Suggestion) -> dict[str, str]:
     given = retry.fields.get("column", ())
-    pairs = (str(it).partition("=") for it in (given if isinstance(given, tuple) else (given,)))
+    pairs = (str(pair).partition("=") for pair in (given if isinstance(given, tuple) else (given,)))
     return {role: header for role, _, header in pairs}
 
 
 def _roles_to_name(advice: list[Advice]) -> list[str]:
-    return [role for it in advice for retry in it.suggestions if not retry.verb for role in _columns(retry)]
+    return [role for way in advice for retry in way.suggestions if not retry.verb for role in _columns(retry)]
 
 
 def _changes(retry: Suggestion) -> Answers:

@@ -95,9 +95,9 @@ async def received(request: Request) -> AsyncIterator[list[Sent]]:
         raise HTTPException(400, NOT_A_FORM) from None
     try:
         sent = [
-            Sent(it.filename.replace("\\", "/").rpartition("/")[2][-120:], it.file)
-            for it in form.getlist("files")
-            if isinstance(it, UploadFile) and it.filename
+            Sent(file.filename.replace("\\", "/").rpartition("/")[2][-120:], file.file)
+            for file in form.getlist("files")
+            if isinstance(file, UploadFile) and file.filename
         ]
         if isinstance(text := form.get("text"), str) and text.strip():
             sent.append(Sent(PASTED, BytesIO(text.encode(errors="replace"))))

@@ -32,7 +32,7 @@ def chart(lines: Sequence[BalancesAt], end: int) -> Chart | None:
     accounts = [it for it in lines[0]["balances"] if any(line["balances"][it] for line in lines)]
     if not accounts:
         return None
-    values = [line["balances"][it] for line in lines for it in accounts]
+    values = [line["balances"][account] for line in lines for account in accounts]
     scale = _scale(min(0, *values), max(0, *values))
 
     def height(value: int) -> float:

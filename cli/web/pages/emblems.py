@@ -40,7 +40,7 @@ def icon(name: str) -> Markup:
 
 @lru_cache(256)
 def _emblem(name: str, number: int | str) -> Markup:
-    letter = next((it for it in name.removeprefix("The ") if it.isalnum()), "?").upper()
+    letter = next((sign for sign in name.removeprefix("The ") if sign.isalnum()), "?").upper()
     return Markup('<span class="emblem hue-{} shape-{}" data-letter="{}" aria-hidden="true"></span>').format(
         _pick(number, HUES), _pick(number, SHAPES), letter
     )

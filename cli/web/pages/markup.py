@@ -104,7 +104,7 @@ class Typesetter:
             else:
                 runs.append([block])
         return Markup(
-            "".join(self.entry(it) if getattr(it[0], "entry", 0) else self._block(it[0]) for it in runs)
+            "".join(self.entry(run) if getattr(run[0], "entry", 0) else self._block(run[0]) for run in runs)
         )
 
     def entry(self, lines: Sequence[Line], picture: str = "", anchored: bool = False) -> Markup:
@@ -181,7 +181,7 @@ class Typesetter:
                 manner = 'tabindex="0"' if "\n" in text else 'class="one-line"'
                 return f"<pre {manner}>{escaped(text)}</pre>"
             case Facts():
-                return f'<dl class="facts">{"".join(self._fact(*it) for it in block.pairs)}</dl>'
+                return f'<dl class="facts">{"".join(self._fact(*pair) for pair in block.pairs)}</dl>'
             case Table():
                 return self._table(block)
 
@@ -235,7 +235,7 @@ def escaped(text: str) -> str:
 def _columns(table: Table) -> Iterator[tuple[int, str, int]]:
     """The columns that hold anything, each with its class and the least width that it needs, in letters."""
     for place, column in enumerate(zip(*table.rows, strict=True)):
-        texts = [it if isinstance(it, str) else it.text for it in column]
+        texts = [value if isinstance(value, str) else value.text for value in column]
         if not (longest := max(map(len, texts))):
             continue
         # A header's type is narrower.

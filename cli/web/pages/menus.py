@@ -28,8 +28,8 @@ def menu_html(buttons: Buttons, menu: MenuStep) -> Markup:
 
 def _is_wide(keys: Sequence[Key]) -> bool:
     return any(
-        max(map(len, it.label.split()), default=0) > NARROW_WORD
-        or len(it.label) > NARROW_LABEL
-        or len(it.detail) > NARROW_DETAIL
-        for it in keys
+        max(map(len, key.label.split()), default=0) > NARROW_WORD
+        or len(key.label) > NARROW_LABEL
+        or len(key.detail) > NARROW_DETAIL
+        for key in keys
     )

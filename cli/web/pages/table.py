@@ -50,7 +50,7 @@ def table_page(pages: PageRenderer) -> Page:
         own_menu=menu_html(buttons, own) if buttons and own else "",
         own_more=other_keys(buttons, hero) if buttons and hero else [],
         lineup=lineup,
-        runs=[(title, [_card(pages, it) for it in places]) for title, places in runs],
+        runs=[(title, [_card(pages, place) for place in places]) for title, places in runs],
         party=[_card(pages, Place(who)) for who in rest if who != hero and not view.state.roster[who].npc],
         others=[_card(pages, Place(who)) for who in rest if view.state.roster[who].npc],
         empty=not view.player_characters(),
@@ -73,9 +73,9 @@ def _card(pages: PageRenderer, place: Place, region: str = "card") -> Markup:
     gauges = buttons.controls.gauges if buttons and is_control else {}
     glance = lens_of(view).glance(view, who) if seen else {}
     figures = [
-        Figure(label, it, Press(menu=gauges[label], who=who).encoded() if label in gauges else "")
-        for label, it in glance.items()
-        if it.text
+        Figure(label, cell, Press(menu=gauges[label], who=who).encoded() if label in gauges else "")
+        for label, cell in glance.items()
+        if cell.text
     ]
     return pages.render(
         "table/card",

@@ -160,7 +160,7 @@ class Web:
             page = pages.refused(error, name)
         if actor.role == "onlooker" and holder != PLAYERS:
             page = page._replace(body=pages.render("out_of_play") + page.body)
-        shared = pages.to(name, **{key: it for key, it in query.items() if key not in ("page", "self")})
+        shared = pages.to(name, **{key: value for key, value in query.items() if key not in ("page", "self")})
         return self._whole(
             actor, pages, page, page.status, Answer(), shared, not reads_everything(name, query)
         )

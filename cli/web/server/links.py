@@ -55,7 +55,7 @@ class Keyring:
         known = [*self._current().items()]
         if self._first_judge:
             known.append((JUDGE, self._first_judge))
-        return next((holder for holder, it in known if secrets.compare_digest(it.encode(), given)), None)
+        return next((holder for holder, held in known if secrets.compare_digest(held.encode(), given)), None)
 
     def token(self, holder: str) -> str:
         with self._lock:
@@ -67,7 +67,7 @@ class Keyring:
         """Forget one holder's token, or all of them. New ones are made when they are asked for."""
         with self._lock:
             before = self._current()
-            self._save({name: it for name, it in before.items() if holder not in (None, name)})
+            self._save({name: token for name, token in before.items() if holder not in (None, name)})
             if self.unsaved and self._stamp:
                 self._tokens = before
                 raise Refusal(f"{self.unsaved}, so the old link still works. Mend that and try again.")

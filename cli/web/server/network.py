@@ -13,7 +13,7 @@ from ledger.errors import Refusal
 
 def network_addresses() -> list[str]:
     """This computer's, with the likeliest for a home network first: 172.x is more often a virtual machine's."""
-    found = [ipaddress.ip_address(it) for it in dict.fromkeys(own_addresses())]
+    found = [ipaddress.ip_address(address) for address in dict.fromkeys(own_addresses())]
     local = [str(it) for it in found if not (it.is_loopback or it.is_global or it.is_link_local)]
     return sorted(local, key=lambda it: (not it.startswith("192.168."), not it.startswith("10.")))
 

@@ -70,7 +70,7 @@ def why_page(pages: PageRenderer, who: str, path: str, upto: int | None) -> Page
         label=label,
         value=_value(data["value"]),
         rules=data["rules"],
-        steps=[(it, _value(it["after"], it["before"])) for it in steps],
+        steps=[(step, _value(step["after"], step["before"])) for step in steps],
         older=pages.to("why", name=who, path=path, upto=data["entries"][0] - 1) if data["earlier"] else "",
         newer="" if upto is None else pages.to("why", name=who, path=path),
     )
@@ -101,9 +101,9 @@ def _value(value: object, before: object = None) -> str:
         return "yes" if value else "no"
     if isinstance(value, dict):
         old = before if isinstance(before, dict) else {}
-        changed = {name: it for name, it in value.items() if it != old.get(name)}
+        changed = {name: inner for name, inner in value.items() if inner != old.get(name)}
         return (
-            "; ".join(f"{name_of(name)} {_value(it, old.get(name))}" for name, it in changed.items())
+            "; ".join(f"{name_of(name)} {_value(inner, old.get(name))}" for name, inner in changed.items())
             or "none"
         )
     return in_words(value)

@@ -45,7 +45,7 @@ def entry_page(pages: PageRenderer, number: int) -> Page:
     view = pages.view
     entry = view.entry(number)
     later = revised(view, number)
-    reworded = [it for it in view.history.state.reworded.get(number, ()) if not view.conceals(it)]
+    reworded = [later for later in view.history.state.reworded.get(number, ()) if not view.conceals(later)]
     revisers = [*filter(None, [later["struck_by"]]), *later["corrected_by"], *reworded]
     body = pages.render(
         "reading/entry",

@@ -76,5 +76,5 @@ def _marks(now: View) -> list[Entry]:
     starts = list(islice(session_starts(now), MOST_MARKS + 1))
     if len(starts) <= MOST_MARKS:
         return starts
-    probes = (next(session_starts(now, now.number * it // MOST_MARKS), None) for it in range(MOST_MARKS))
+    probes = (next(session_starts(now, now.number * mark // MOST_MARKS), None) for mark in range(MOST_MARKS))
     return list({entry.number: entry for entry in probes if entry}.values())

@@ -68,7 +68,7 @@ def stats_page(pages: PageRenderer, name: str | None = None) -> Page:
     report = stats(view, name)
     points, unit, series = report.data["points"], report.data["unit"], report.data["balances"]
     # The report ends with a heading and a chart in text for each balance. These are drawn instead.
-    blocks = [it for it in report.blocks if not isinstance(it, Verbatim)][: -len(series) or None]
+    blocks = [block for block in report.blocks if not isinstance(block, Verbatim)][: -len(series) or None]
     parts = _parts_by_name(view, unit)
     charts = []
     for holder, totals in series.items():

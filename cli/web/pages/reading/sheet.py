@@ -66,7 +66,7 @@ def things(view: View) -> list[str]:
 
 
 def pools_page(pages: PageRenderer) -> Page:
-    panels = [it for who in things(pages.view) for it in sheet_panels(pages, who)]
+    panels = [panel for who in things(pages.view) for panel in sheet_panels(pages, who)]
     body = pages.render("reading/pools", title=pages.kit.things, panels=panels)
     return Page(pages.kit.things, "pools", body)
 

@@ -84,7 +84,7 @@ def dossier_page(pages: PageRenderer, name: str) -> Page:
         "reading/dossier",
         who=who,
         dossier=report.data,
-        cards=pages.set.cards(it for it in untitled(report.blocks)[1] if not isinstance(it, Facts)),
+        cards=pages.set.cards(block for block in untitled(report.blocks)[1] if not isinstance(block, Facts)),
         adding=pages.offer(
             suggest("note", text=TO_FILL, about=named).labelled("Add a note"),
             suggest("thread open", title=TO_FILL, about=named).labelled("New thread"),
@@ -125,7 +125,7 @@ def goal_card(pages: PageRenderer, who: str, named: bool = True) -> Markup:
 
 def requests_page(pages: PageRenderer) -> Page:
     data = requests(pages.view).data
-    waiting = [(it, pages.offer(*verdicts(it["entry"]))) for it in data["requests"]]
+    waiting = [(request, pages.offer(*verdicts(request["entry"]))) for request in data["requests"]]
     return Page(
         "Requests", "sessions", pages.render("reading/requests", waiting=waiting, answered=data["answered"])
     )
