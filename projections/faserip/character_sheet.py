@@ -5,9 +5,7 @@ from functools import lru_cache
 
 from ledger.common.clock import span
 from ledger.faserip.characters.sheet_json import (
-    HeroJson,
     StuntJson,
-    hero_json,
     karma_json,
     pool_json,
     stunt_json,
@@ -23,13 +21,6 @@ from projections.document import Block, Cell, Facts, Table, advice_line, figure
 from projections.lens import Urgency
 from projections.sheets import role, sheet_heading
 from projections.view import View
-
-
-def hero_sheet(view: View[Faserip], who: str) -> HeroJson:
-    """The character's JSON, without the team pools that are hidden from this reader."""
-    sheet = hero_json(view.state, who, view.name)
-    sheet["pools"] = [view.name(pool) for pool in view.state.pools_of(who) if view.sees(pool)]
-    return sheet
 
 
 def health_cell(points: int, most: int, path: str) -> Cell:

@@ -5,7 +5,7 @@ from typing import Any, TypedDict
 
 from ledger.advice import Advice
 from ledger.entry import Entry
-from ledger.faserip.characters.sheet_json import HeroJson, PoolJson, pool_json
+from ledger.faserip.characters.sheet_json import PoolJson, pool_json
 from ledger.faserip.state import POOL, Faserip
 from projections.document import Block, Cell, Line, Table, figure
 from projections.faserip import character_sheet
@@ -27,11 +27,6 @@ class FaseripLens(Lens[Faserip]):
         "resources popularity powers karma talents contacts quirks stunts effects due real_name about gear attacks "
         "armor force_field balance luck earned temporary locked dissolved"
     )
-
-    def sheet(self, view: View[Faserip], who: str) -> HeroJson | PoolJson:
-        if who in view.state.pools:
-            return pool_json(view.state, who, view.name)
-        return character_sheet.hero_sheet(view, who)
 
     def page(self, view: View[Faserip], who: str) -> Iterable[Block]:
         if who in view.state.pools:
