@@ -204,3 +204,14 @@ def changeable_parts(value):
     yield value
     for part in inner:
         yield from changeable_parts(part)
+
+
+def test_a_search_does_not_tell_of_a_secret_rename(heroes):
+    def found():
+        return [entry["entry"] for entry in heroes("log --search Ada --players")["entries"]]
+
+    # The fight's entry concerns her without saying her name.
+    heroes.script(f"character add Gaff --npc --stats {STATS}\ninitiative Gaff")
+    before = found()
+    heroes("character rename Ada Xyzzy --secret")
+    assert found() == before
