@@ -8,7 +8,7 @@ from typing import Any, Generic, NamedTuple, cast
 
 from typing_extensions import TypeVar
 
-from ledger.advice import Advice, Question
+from ledger.advice import Advice, Question, Suggestion
 from ledger.common.career import with_career
 from ledger.entry import Entry
 from ledger.log.working_state import WorkingState
@@ -118,6 +118,8 @@ class Lens(Generic[S]):
 
     # Keys of a sheet that only hold a roll in progress. `diff` leaves them out.
     transient_keys: tuple[str, ...] = ()
+    # How every draft is dropped, in a game that drafts anything.
+    dismiss_all: Suggestion | None = None
     # Causes of transfers that a recap counts as neither gain nor loss.
     unearned_causes: tuple[str, ...] = ()
     # Causes whose reasons the rules word in full, as in "victory over Gaff", so a statement need not name them.

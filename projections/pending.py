@@ -126,6 +126,5 @@ def _page(view: View, found: Sequence[Pending]) -> Iterator[Block]:
         yield advice_line(_to_the_rest(view))
     elif not found:
         yield Line("Nothing is waiting.")
-    if view.state.shelved or len(view.state.drafts) > 1:
-        dismiss = suggest("dismiss", every=True).labelled("Dismiss all")
+    if (dismiss := lens_of(view).dismiss_all) and (view.state.shelved or len(view.state.drafts) > 1):
         yield advice_line(advise("To award none of the drafts", dismiss), "dim")

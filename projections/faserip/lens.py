@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypedDict
 
-from ledger.advice import Advice
+from ledger.advice import Advice, suggest
 from ledger.entry import Entry
 from ledger.faserip.characters.sheet_json import PoolJson, pool_json
 from ledger.faserip.state import POOL, Faserip
@@ -21,6 +21,7 @@ class TableJson(TypedDict):
 class FaseripLens(Lens[Faserip]):
     # Luck comes and goes with each adventure, whatever anyone did.
     unearned_causes = ("luck",)
+    dismiss_all = suggest("dismiss", every=True).labelled("Dismiss all")
     self_evident_causes = ("opening", "victory", "luck")
     unredacted_keys = (
         "npc player retired absent status ethos health max_health negative_health mental_health penalty abilities "

@@ -14,7 +14,7 @@ from ledger.faserip.state import DEAD, DYING, Faserip, OpenRoll
 from ledger.model.story import Draft
 from ledger.names import counted, listed
 from projections.document import Cell
-from projections.drafts import as_typed, drafts
+from projections.faserip.drafts import as_typed, drafts
 from projections.lens import Finder, Pending, Urgency
 from projections.view import View
 
