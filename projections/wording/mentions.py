@@ -33,9 +33,7 @@ def aliases(view: View, words: Sequence[str]) -> dict[str, list[str]]:
     events = (event for _, event in events_in(renames, CharacterRenamed))
     renamed = dict.fromkeys(event.who for event in events if hold_a_word(event.old, event.new))
     names = {who: names_of(view, who) for who in renamed if view.knows(who)}
-    # A player's search that treated someone as renamed would give away a secret rename.
-    least = 2 if view.players else 1
-    return {who: borne for who, borne in names.items() if len(borne) >= least and hold_a_word(*borne)}
+    return {who: borne for who, borne in names.items() if hold_a_word(*borne)}
 
 
 def holds_name(text: str, name: str) -> bool:

@@ -31,6 +31,8 @@ class Search:
             return True
         said = key(" ".join([f"#{entry.number}", *plain_sentences(entry), entry.note, entry.by]))
         for who, names in self._renamed.items():
+            if self.view.players and len(names) == 1:
+                continue  # To find more than the text says would give away a secret rename.
             if who in entry.names or any(name in said and holds_name(said, name) for name in names):
                 said = " ".join([said, *names])
         return all(_has_word(said, word) for word in self.words)

@@ -211,7 +211,7 @@ def test_a_search_does_not_tell_of_a_secret_rename(heroes):
         return [entry["entry"] for entry in heroes("log --search Ada --players")["entries"]]
 
     # The fight's entry concerns her without saying her name.
-    heroes.script(f"character add Gaff --npc --stats {STATS}\ninitiative Gaff")
+    heroes.script(f"character add Gaff --npc {STATS}\ninitiative Gaff")
     before = found()
     heroes("character rename Ada Xyzzy --secret")
     assert found() == before
