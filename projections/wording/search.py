@@ -11,7 +11,7 @@ from ledger.log.read_models.words import WORDS, marker
 from ledger.names import SOMEONE, key
 from ledger.telling import plain_sentences
 from projections.view import View
-from projections.wording.mentions import aliases, holds_name
+from projections.wording.mentions import aliases, holds_name, names_of
 
 
 class Search:
@@ -24,15 +24,18 @@ class Search:
         self._pieces = re.findall(r"#?\w+", " ".join(self.words))
         renamed = aliases(view, self._pieces or self.words)
         self._renamed = {who: list(map(key, names)) for who, names in renamed.items()}
+        # To find more than the text says would give away a secret rename.
+        now = view if view.history is view.today else view.then(view.today)
+        self._known_renamed = {
+            who: names for who, names in self._renamed.items() if not view.players or names_of(now, who)[1:]
+        }
 
     def finds(self, entry: Entry) -> bool:
         """`entry` is one that the view has shown."""
         if not self.words:
             return True
         said = key(" ".join([f"#{entry.number}", *plain_sentences(entry), entry.note, entry.by]))
-        for who, names in self._renamed.items():
-            if self.view.players and len(names) == 1:
-                continue  # To find more than the text says would give away a secret rename.
+        for who, names in self._known_renamed.items():
             if who in entry.names or any(name in said and holds_name(said, name) for name in names):
                 said = " ".join([said, *names])
         return all(_has_word(said, word) for word in self.words)
