@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, nullcontext
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
@@ -177,10 +177,9 @@ class Store(AggregateRecorder):
     def check(self) -> None:
         """Raises `Unreadable` for a fault in the store's own structure."""
 
-    @contextmanager
-    def connected(self) -> Iterator[None]:
+    def connected(self) -> AbstractContextManager[None]:
         """Keeps one connection for a run of queries."""
-        yield
+        return nullcontext()
 
     def rows(self, after: int, upto: int) -> Iterator[Row]:
         """Every row in the range, read a page at a time."""
