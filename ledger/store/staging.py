@@ -64,6 +64,8 @@ class StagedStore(Store):
         return [StoredEvent(originator_id, *row) for row in self.rows(bounds["gt"], bounds["lte"])]
 
     def select(self, after: int, upto: int, limit: int) -> list[Row]:
+        if after + 1 in self._waiting:
+            return [self._waiting[number] for number in range(after + 1, min(upto, self._last) + 1)][:limit]
         parts = self._parts(after, upto)
         return [row for store, low, high in parts for row in store.select(low, high, limit)][:limit]
 

@@ -93,7 +93,7 @@ class Comparison:
             )
         made = self._projectors[model.name].take(run)
         return made.keys() == stored.keys() and all(
-            encoded(key, last.number, rows) == inflated(stored[key]) for key, rows in made.items()
+            encoded(rows) == inflated(stored[key]) for key, rows in made.items()
         )
 
 

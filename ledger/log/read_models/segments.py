@@ -18,6 +18,8 @@ from ledger.store.base import PAGE, Segment, Store
 STAMPS = ""
 TAGS_NAME = "tags"
 LARGEST_SEGMENT = 1_000_000_000
+# Without zlib's own header and checksum, which would be half of a small segment.
+_BARE = -zlib.MAX_WBITS
 
 
 class Garbled(StoreError):
@@ -35,9 +37,8 @@ class Stamp(NamedTuple):
     digest: int
 
 
-def encoded(key: str, upto: int, rows: Rows[Any]) -> bytes:
-    """It names its own place, so that a segment which is filed elsewhere is noticed."""
-    return _place(key, upto) + msgspec.msgpack.encode(rows)
+def encoded(rows: Rows[Any]) -> bytes:
+    return msgspec.msgpack.encode(rows)
 
 
 def digest(segments: Iterable[Segment]) -> int:
@@ -46,25 +47,23 @@ def digest(segments: Iterable[Segment]) -> int:
 
 
 def packed(model: str, key: str, upto: int, rows: Rows[Any]) -> Segment:
-    return Segment(model, key, upto, len(rows[0]), zlib.compress(encoded(key, upto, rows), 1))
+    deflated = zlib.compress(encoded(rows), 1, _BARE)
+    return Segment(model, key, upto, len(rows[0]), _checksum(key, upto, deflated) + deflated)
 
 
 def inflated(segment: Segment) -> bytes:
-    """What `encoded` gave. zlib's own checksum shows most damage."""
-    try:
-        inflater = zlib.decompressobj()
-        body = inflater.decompress(segment.data, LARGEST_SEGMENT)
-    except (zlib.error, TypeError):
-        raise Garbled from None
-    if not (inflater.eof and body.startswith(_place(segment.key, segment.upto))):
-        raise Garbled
-    return body
+    """What `encoded` gave."""
+    with suppress(zlib.error, TypeError):
+        deflated = segment.data[4:]
+        if segment.data[:4] == _checksum(segment.key, segment.upto, deflated):
+            return zlib.decompressobj(_BARE).decompress(deflated, LARGEST_SEGMENT)
+    raise Garbled
 
 
 def decoded(segment: Segment, value_type: Any, body: bytes = b"") -> Rows[Any]:
     """`body` spares inflating it again."""
     with suppress(ValueError, RecursionError):
-        rows: Rows[Any] = _decoder(value_type).decode((body or inflated(segment)).partition(b"\0")[2])
+        rows: Rows[Any] = _decoder(value_type).decode(body or inflated(segment))
         if rows[0] and segment.size == len(rows[0]) == len(rows[1]):
             return rows
     raise Garbled
@@ -106,8 +105,9 @@ def last_value(model: ReadModel[V], newest_first: list[Segment], upto: int) -> V
     return None
 
 
-def _place(key: str, upto: int) -> bytes:
-    return f"{upto} {key}\0".encode()
+def _checksum(key: str, upto: int, deflated: bytes) -> bytes:
+    """It covers the segment's place, so that one which is filed elsewhere is noticed too."""
+    return zlib.crc32(f"{upto} {key}".encode() + deflated).to_bytes(4)
 
 
 @cache
