@@ -61,8 +61,9 @@ def _chapter(title: str, verbs: Sequence[Verb]) -> Iterator[str]:
 
 def _options(params: Sequence[Param]) -> Iterator[str]:
     for param in (shown := [param for param in params if param.help]):
-        value = param.metavar or "|".join(param.choices)
-        spelling = " ".join(filter(None, (param.short and f"{param.short},", param.option, value)))
+        spelling = " ".join(
+            filter(None, (param.short and f"{param.short},", param.option, param.placeholder))
+        )
         yield f"- `{spelling}`: {param.help}{' Required.' * param.required}{' Repeatable.' * param.many}"
     if shown:
         yield ""

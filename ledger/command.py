@@ -152,7 +152,7 @@ class Command(Declaration):
 
     def mentions(self) -> Iterator[str]:
         """The ids in a resolved command."""
-        return iter(ids_among(map(vars(self).get, _referring(type(self)))))
+        return iter(ids_among(map(vars(self).get, referring(type(self)))))
 
     def relies_on(self) -> int | None:
         """An earlier entry that has to stand for as long as this command does."""
@@ -203,7 +203,8 @@ def params(verb: type[Declaration]) -> tuple[Param, ...]:
 
 
 @cache
-def _referring(command: type[Command]) -> tuple[str, ...]:
+def referring(command: type[Command]) -> tuple[str, ...]:
+    """The fields that name something."""
     return tuple(param.name for param in params(command) if param.refers)
 
 
@@ -212,6 +213,10 @@ def _words(value: object) -> list[str]:
 
 
 def _literals(annotation: object) -> tuple[str, ...]:
-    if get_origin(annotation) is Literal:
-        return get_args(annotation)
-    return tuple(choice for inner in get_args(annotation) for choice in _literals(inner))
+    literals = (part for part in within(annotation) if get_origin(part) is Literal)
+    return tuple(choice for literal in literals for choice in get_args(literal))
+
+
+def within(annotation: object) -> list[object]:
+    """A field's type, and every type and annotation that it is made of."""
+    return [annotation, *(part for inner in get_args(annotation) for part in within(inner))]

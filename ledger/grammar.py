@@ -66,8 +66,6 @@ class Param(Struct, frozen=True):
     required: bool = False
     choices: tuple[str, ...] = ()
     items: Items | None = None
-    # Whether it is free text, which as a verb's last argument needs no quotes at the prompt.
-    free_text: bool = False
     # Whether it binds a button to what it was drawn for. It has no help, and people do not type it.
     binds: bool = False
     # `params` takes it from the field's annotation.
@@ -80,6 +78,11 @@ class Param(Struct, frozen=True):
     @property
     def switch(self) -> bool:
         return not (self.positional or self.metavar or self.choices)
+
+    @property
+    def placeholder(self) -> str:
+        """What stands for its value in help."""
+        return self.metavar or "|".join(self.choices)
 
     @property
     def spelling(self) -> str:

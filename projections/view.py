@@ -170,7 +170,7 @@ class View(Generic[S]):
             return entry
         from ledger.story.wording import latest_wording, with_wording
 
-        text = latest_wording(self.history.entry(it) for it in later if not self.conceals(it))
+        text = latest_wording(self.history.entry(number) for number in later if not self.conceals(number))
         return with_wording(entry, text) if text else entry
 
     def entry(self, number: int) -> Entry:

@@ -140,10 +140,8 @@ def sections(verbs: Sequence[Verb]) -> dict[str, list[Verb]]:
     # A system defines these after the common verbs, and a newcomer needs them first.
     verbs = sorted(verbs, key=lambda verb: verb.name not in ("character add", "character edit"))
     own = [verb.section for verb in verbs if verb.section not in LAST_SECTIONS]
-    found = {
-        title: [it for it in verbs if it.section == title]
-        for title in (*FIRST_SECTIONS, *own, *LAST_SECTIONS)
-    }
+    titles = dict.fromkeys((*FIRST_SECTIONS, *own, *LAST_SECTIONS))
+    found = {title: [verb for verb in verbs if verb.section == title] for title in titles}
     return {title: members for title, members in found.items() if members}
 
 

@@ -60,7 +60,7 @@ def typed(line: str) -> Typed:
 def beginning(word: str, candidates: Iterable[Candidate]) -> list[Candidate]:
     # `key` drops a last space, which tells "Thug 1" from "Thug".
     wanted = key(word + ".")[:-1]
-    return [it for it in dict.fromkeys(candidates) if key(it.text).startswith(wanted)]
+    return [candidate for candidate in dict.fromkeys(candidates) if key(candidate.text).startswith(wanted)]
 
 
 class Completer:
@@ -94,7 +94,7 @@ class Completer:
         options = {
             flag: it for it in verb.params if not it.positional for flag in (it.option, it.short) if flag
         }
-        waiting = [it for it in verb.params if it.positional]
+        waiting = [param for param in verb.params if param.positional]
         pending: Param | None = None
         subject: str | None = None
         used = set()
@@ -114,7 +114,7 @@ class Completer:
             )
         if pending or (waiting and not word.startswith("-")):
             return self.values(pending or waiting[0], word, subject)
-        fresh = (it for it in options.values() if it.help and (it.many or it not in used))
+        fresh = (param for param in options.values() if param.help and (param.many or param not in used))
         return [*(Candidate(it.option, it.help) for it in fresh), Candidate("--help", "Explain this verb.")]
 
     def _subject(self, param: Param, given: str) -> str | None:
@@ -148,7 +148,7 @@ class Completer:
         name, equals, _ = word.partition("=")
         if not equals:
             known = self.view.state.rules if self.view else self.system.settings.known
-            return (f"{it}=" for it in known if "*" not in it)
+            return (f"{setting}=" for setting in known if "*" not in setting)
         setting = self.system.settings.find(name)
         choices = () if not setting else ("true", "false") if setting.kind is bool else setting.choices
         return (f"{name}={choice}" for choice in choices)

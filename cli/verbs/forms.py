@@ -1,7 +1,7 @@
 """A verb as a form with plain labels, made from its declaration, and a game's share of the sheet page."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 from pydantic.fields import FieldInfo
@@ -9,6 +9,7 @@ from pydantic.fields import FieldInfo
 from cli.verbs.controls import Controls
 from cli.verbs.parts import Parts
 from cli.verbs.verb import WriteVerb
+from ledger.command import within
 from ledger.grammar import Param, Wording
 from projections.document import Block, Cell
 from projections.view import View
@@ -49,24 +50,19 @@ def hint_of(param: Param, apart: str = "One a line") -> str:
 
 
 def _field(verb: WriteVerb, param: Param, controls: Controls[Any]) -> FormField:
-    declared = verb.command.model_fields.get(param.name)
     return FormField(
         param,
         param.wording.label or param.name.replace("_", " ").capitalize(),
         hint_of(param),
         param.wording.usual or param.positional or param.required,
-        declared is not None and _types_in(declared.annotation) == {int} and not _may_be_negative(declared),
+        param.name in verb.fields and _takes_only_digits(verb.fields[param.name]),
         controls.parts.get(param.wording.parts),
     )
 
 
-def _may_be_negative(declared: FieldInfo) -> bool:
-    return any(getattr(it, "ge", 0) < 0 for it in declared.metadata)
-
-
-def _types_in(annotation: object) -> set[object]:
-    inner = {it for arg in get_args(annotation) for it in _types_in(arg)}
-    return {annotation} if annotation in (int, str, bool) else inner
+def _takes_only_digits(field: FieldInfo) -> bool:
+    types = {part for part in within(field.annotation) if part in (int, str, bool)}
+    return types == {int} and all(getattr(limit, "ge", 0) >= 0 for limit in field.metadata)
 
 
 class Ladder(NamedTuple):

@@ -7,6 +7,7 @@ from functools import cache
 import click
 
 from cli.verbs.verb import Values, Verb
+from ledger.command import within
 from ledger.errors import Malformed, Refusal
 from ledger.grammar import Param
 from ledger.names import listed, nearest
@@ -45,7 +46,7 @@ def parse(verb: Verb, words: Sequence[str], casual: bool = False) -> Values:
     try:
         context = command.make_context(f"karmaledger {verb.name}", list(shielded))
     except click.MissingParameter as error:
-        missing = next(it for it in verb.params if error.param and it.name == error.param.name)
+        missing = next(param for param in verb.params if error.param and param.name == error.param.name)
         raise malformed(verb, f"{verb.name} needs {missing.spelling}.") from None
     except click.UsageError as error:
         raise malformed(verb, error.format_message()) from None
@@ -72,7 +73,7 @@ def malformed(verb: Verb, fault: str) -> Malformed:
 @cache
 def click_command(verb: Verb, with_options: bool = True) -> click.Command:
     """A line that has no options is parsed without them, since click would work through each one."""
-    params = [it for it in verb.params if with_options or it.positional or it.required]
+    params = [param for param in verb.params if with_options or param.positional or param.required]
     asks_help = click.Option(
         ["--help"], is_flag=True, is_eager=True, expose_value=False, callback=_help, help="Show this."
     )
@@ -92,7 +93,7 @@ def _help(context: click.Context, option: click.Parameter, given: bool) -> None:
 
 
 def _click_parameter(param: Param) -> click.Parameter:
-    metavar = param.metavar or "|".join(param.choices) or None
+    metavar = param.placeholder or None
     if param.positional:
         shown = f"{metavar}..." if param.many else f"{metavar}"
         return click.Argument(
@@ -115,11 +116,17 @@ def _click_parameter(param: Param) -> click.Parameter:
 def _gather_prose(verb: Verb, parsed: Values, spare: list[str], words: list[str]) -> bool:
     """Only words that stand together are joined, so the tail of an option's value is never taken."""
     last = next((param for param in reversed(verb.params) if param.positional), None)
-    if not last or not last.free_text:
+    if not last or not _is_free_text(verb, last):
         return False
     prose = [parsed[last.name], *spare]
     parsed[last.name] = " ".join(word.removeprefix(_SHIELD) for word in prose)
     return any(words[start : start + len(prose)] == prose for start in range(len(words)))
+
+
+def _is_free_text(verb: Verb, param: Param) -> bool:
+    """A verb declares it by the field's type: text, or a list of names, and not a file or one of a few choices."""
+    is_one_word = param.many or param.choices or param.refers == "file"
+    return not is_one_word and str in within(verb.fields[param.name].annotation)
 
 
 def _word(verb: Verb, param: Param, word: str) -> str:

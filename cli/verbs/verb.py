@@ -3,9 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 from inspect import cleandoc, get_annotations
-from typing import Annotated, Any, ClassVar, get_args
-
-from msgspec.structs import replace
+from typing import Annotated, Any, ClassVar
 
 from ledger.command import Command, Declaration, params
 from ledger.common.remarks import Remarks
@@ -65,12 +63,8 @@ class Verb:
         self.doc = cleandoc(declared.__doc__ or "")
         self.section = declared.section
         self.example = declared.example
-        own = [
-            replace(param, free_text=_is_free_text(param, declared.model_fields[param.name].annotation))
-            for param in params(declared)
-            if param not in shared
-        ]
-        self.params: Sequence[Param] = (*own, *shared)
+        self.fields = declared.model_fields
+        self.params = (*(param for param in params(declared) if param not in shared), *shared)
 
     @property
     def summary(self) -> str:
@@ -79,16 +73,6 @@ class Verb:
     def given(self, values: Values) -> "Verb":
         """The verb that serves these values."""
         return self
-
-
-def _is_free_text(param: Param, annotation: object) -> bool:
-    """A verb declares it by the field's type: text, or a list of names, and not a file or one of a few choices."""
-    is_one_word = param.many or param.choices or param.refers == "file"
-    return param.positional and not is_one_word and _holds_text(annotation)
-
-
-def _holds_text(annotation: object) -> bool:
-    return annotation is str or any(map(_holds_text, get_args(annotation)))
 
 
 class WriteVerb(Verb):

@@ -40,7 +40,7 @@ class LineWording:
         text = self.sentence(advice.text)
         if not advice.suggestions:
             return text
-        spelled = [words for it in advice.suggestions if (words := self.suggestion(it))]
+        spelled = [words for offered in advice.suggestions if (words := self.suggestion(offered))]
         return f"{text}: {listed(spelled, 'or')}." if spelled else f"{text}."
 
     def sentence(self, sentence: str) -> str:
@@ -60,7 +60,7 @@ class LineWording:
             changes = listed(_change(param, value, param.name in self.given) for param, value in given)
             # The price goes without saying where it is the very number to type.
             return changes if suggestion.price in suggestion.fields.values() else changes + price
-        given.sort(key=lambda it: (not it[0].positional, list(params).index(it[0].name)))
+        given.sort(key=lambda pair: (not pair[0].positional, list(params).index(pair[0].name)))
         words = [_spelled(param, value) for param, value in given if value is not None]
         if suggestion.fields.get("count") == 1 and (unit := suggestion.fields.get("unit")):
             words[words.index(str(unit))] = str(unit).removesuffix("s")
@@ -68,7 +68,7 @@ class LineWording:
 
     def _label(self, field: FieldName) -> str:
         params = self.at_hand.params if self.at_hand else ()
-        return next((it.spelling for it in params if it.name == field), field)
+        return next((param.spelling for param in params if param.name == field), field)
 
 
 def option_words(verb: Verb, change: Suggestion) -> list[str]:
@@ -94,11 +94,11 @@ def _spelled(param: Param, value: object) -> str:
         return param.option
     values = value if param.many and type(value) is tuple else (value,)
     lead = "" if param.positional else f"{param.option} "
-    return " ".join(lead + _word(param, it) for it in values)
+    return " ".join(lead + _word(param, one) for one in values)
 
 
 def _word(param: Param, value: object) -> str:
     if value is TO_FILL:
-        return param.metavar or "|".join(param.choices) or param.name.upper()
+        return param.placeholder or param.name.upper()
     items = value if type(value) is tuple else (value,)
-    return quoted(",".join(it.name if isinstance(it, Named) else str(it) for it in items))
+    return quoted(",".join(item.name if isinstance(item, Named) else str(item) for item in items))

@@ -75,8 +75,8 @@ def label_of(label: str, value: str | Cell) -> str:
 def path_in_words(keys: Sequence[str]) -> str:
     """Such as "Fighting" for abilities.fighting.number. A name says enough without its group."""
     named = keys if keys[0] in _TELLING_GROUPS else keys[1:] or keys
-    first, *rest = [it for it in named if it != "number"] or keys[:1]
-    return ", ".join([name_of(first), *(it.replace("_", " ") for it in rest)])
+    first, *rest = [key for key in named if key != "number"] or keys[:1]
+    return ", ".join([name_of(first), *(key.replace("_", " ") for key in rest)])
 
 
 def setting_in_words(key: str) -> str:

@@ -1,5 +1,6 @@
 """Copies with the same seal. Every copy is verified before it appears."""
 
+import re
 from collections.abc import Iterable
 
 from ledger import progress
@@ -51,10 +52,6 @@ def backup(store: Store, location: Location) -> str:
             yield row
 
     with store.connected():
-        digest = log.hash_at(head) or ""
+        seal = f"{head}:{log.hash_at(head)}"
         # If the last entry is too damaged to have a hash, verifying the copy reports that.
-        return create_verified(rows(), location, f"{head}:{digest}" if _is_hash(digest) else None)
-
-
-def _is_hash(text: str) -> bool:
-    return len(text) == 64 and not text.strip("0123456789abcdef")
+        return create_verified(rows(), location, seal if re.fullmatch(r"\d+:[0-9a-f]{64}", seal) else None)

@@ -28,7 +28,7 @@ class Filing:
         session, day = old.session, old.day
         if session is not None and past.state.has_played(session):
             day = self._day_of(past, session)
-        elif not any(isinstance(it, SessionStarted) for it in old.events):
+        elif not old.events_of(SessionStarted):
             session = None
         return old._replace(session=session, day=day, batch=self.batch, origin=merged_origin(old))
 

@@ -64,6 +64,6 @@ class Branch:
 
 def branches(here: History, there: History, shared: int) -> tuple[Branch, Branch]:
     """From where the copies part, or from before a shared merge that one of them has undone or redone since."""
-    merges = [batch for it in (here, there) for _, batch, _ in _steps_over_merges(it, shared)]
+    merges = [batch for copy in (here, there) for _, batch, _ in _steps_over_merges(copy, shared)]
     start = min([shared, *(batch - 1 for batch in merges)])
     return Branch(here, start), Branch(there, start)

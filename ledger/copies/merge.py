@@ -1,54 +1,24 @@
 """Joining two copies of one campaign that were played on apart."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 
 from ledger.advice import advise, retry
 from ledger.campaign import Campaign
 from ledger.common.amending.strikes import amendments_in
 from ledger.common.founding import beginning
 from ledger.copies.lineage import branches, last_shared
-from ledger.copies.merging import MergeNote, Merger
-from ledger.entry import Entry
+from ledger.copies.merging import Merge, Merger
 from ledger.errors import Refusal, StoreError
 from ledger.integrity.verify import verify
 from ledger.log.entries import Log
 from ledger.log.history import History
-from ledger.model.changes import Change, ChangeTracker
+from ledger.model.changes import ChangeTracker
 from ledger.names import counted
 from ledger.store import Location, label, open_store
 
 MOST_LISTED = 50
 MOST_SAMPLED = 20
-
-
-@dataclass
-class Merge:
-    """What a merge did, or in a dry run would do. The numbers in `added` and `matched` are this copy's."""
-
-    other: str
-    # The last entry that the copies have in common.
-    shared: int
-    seal: str
-    dry_run: bool
-    outcome: Literal["nothing_new", "caught_up", "merged"] = "nothing_new"
-    entries: range = range(0)
-    added: Sequence[int] = ()
-    matched: Sequence[int] = ()
-    # The first few of those added, by which to recognise the play. A dry run's cannot be read from the log.
-    sample: Sequence[Entry] = ()
-    # For each of those that strikes or restores, by its number, the first entry that it does that to.
-    targets: Mapping[int, Entry] = field(default_factory=dict)
-    # How many of the other's later entries an earlier merge has brought in, or came from this copy.
-    known: int = 0
-    conflicts: Sequence[MergeNote] = ()
-    warnings: Sequence[MergeNote] = ()
-    # Each with the name that its character has afterwards.
-    changes: Sequence[tuple[str, Change]] = ()
-    # Whether the copies end with the same seal.
-    identical: bool = False
 
 
 class MergeConflicts(Refusal):
@@ -109,12 +79,9 @@ def merge(
 def _append(draft: Campaign, here: History, there: History, result: Merge) -> None:
     if result.shared == here.number:
         draft.store.append(there.log.store.rows(here.number, there.number))
-        result.outcome, result.added = "caught_up", range(here.number + 1, there.number + 1)
+        result.outcome, result.added = "caught_up", list(range(here.number + 1, there.number + 1))
     else:
-        merger = Merger(draft, *branches(here, there, result.shared))
-        merger.run()
-        result.added, result.matched, result.known = merger.added, merger.matched, merger.known
-        result.conflicts, result.warnings = merger.conflicts, merger.warnings
+        Merger(draft, *branches(here, there, result.shared), result).run()
         if draft.store.last() > here.number:
             result.outcome = "merged"
     after = draft.history()
@@ -125,7 +92,7 @@ def _append(draft: Campaign, here: History, there: History, result: Merge) -> No
     }
     staying = [who for who in here.state.current() if who in after.state.roster]
     changes = ChangeTracker(draft.system, here.state, staying).changes(after.state)
-    result.changes = [(after.state.name_of(it.who), it) for it in changes]
+    result.changes = [(after.state.name_of(change.who), change) for change in changes]
 
 
 @contextmanager
@@ -133,13 +100,12 @@ def _verified(location: Location, name: str) -> Iterator[History]:
     """The other copy, as far as it was verified. Not even its caches are written."""
     with ExitStack() as stack:
         try:
-            store = open_store(location)
-            stack.callback(store.close)
+            store = stack.enter_context(closing(open_store(location)))
             stack.enter_context(store.connected())
             verdict = verify(store)
         except StoreError as error:
             # Advice with commands would act on this copy.
-            plain = (it for it in error.advice if not it.suggestions)
+            plain = (advice for advice in error.advice if not advice.suggestions)
             cause = error.calling_it(name)
             raise StoreError(
                 cause, *plain, "Nothing was merged. Check that this is the other copy."

@@ -1,7 +1,9 @@
 """Deciding another copy's entries again, one by one, at the end of a draft of this one."""
 
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 from ledger import progress
 from ledger.campaign import Campaign
@@ -24,6 +26,7 @@ from ledger.integrity.redecision import not_carried_out
 from ledger.log.head import Head
 from ledger.log.history import History
 from ledger.log.transaction import Transaction
+from ledger.model.changes import Change
 from ledger.model.dice import RecordedDice
 
 
@@ -35,39 +38,61 @@ class MergeNote(NamedTuple):
     text: str
 
 
+@dataclass
+class Merge:
+    """What a merge did, or in a dry run would do. The numbers in `added` and `matched` are this copy's."""
+
+    other: str
+    # The last entry that the copies have in common.
+    shared: int
+    seal: str
+    dry_run: bool
+    outcome: Literal["nothing_new", "caught_up", "merged"] = "nothing_new"
+    entries: range = range(0)
+    added: list[int] = field(default_factory=list)
+    matched: list[int] = field(default_factory=list)
+    # The first few of those added, by which to recognise the play. A dry run's cannot be read from the log.
+    sample: Sequence[Entry] = ()
+    # For each of those that strikes or restores, by its number, the first entry that it does that to.
+    targets: Mapping[int, Entry] = field(default_factory=dict)
+    # How many of the other's later entries an earlier merge has brought in, or came from this copy.
+    known: int = 0
+    conflicts: list[MergeNote] = field(default_factory=list)
+    warnings: list[MergeNote] = field(default_factory=list)
+    # Each with the name that its character has afterwards.
+    changes: Sequence[tuple[str, Change]] = ()
+    # Whether the copies end with the same seal.
+    identical: bool = False
+
+
 class Merger:
     """Each new entry of the other copy becomes one entry here: carried out, matched or skipped."""
 
-    def __init__(self, draft: Campaign, own: Branch, other: Branch) -> None:
-        self.own, self.other = own, other
+    def __init__(self, draft: Campaign, own: Branch, other: Branch, result: Merge) -> None:
+        self.own, self.other, self.result = own, other, result
         self.system = draft.system
         self.head = Head(draft.log)
         self.filing = Filing(own.history.number + 1)
         self.here = Renumbering(self.system, own.start)
         self.twins = Twins(own, other)
         # This copy's numbers, by identity.
-        self._held = {identity(it): it.number for it in own.entries() if own.counts(it)}
+        self._held = {identity(entry): entry.number for entry in own.entries() if own.counts(entry)}
         # For each of the other's entries, the last entry there that struck or restored it and is here already.
         self._last_known_amendment = {
-            target: it.number
-            for it in other.entries()
-            if it.amends and other.counts(it) and identity(it) in self._held
-            for target in standing([it])
+            target: entry.number
+            for entry in other.entries()
+            if entry.amends and other.counts(entry) and identity(entry) in self._held
+            for target in standing([entry])
         }
-        # Numbers here, of the entries that were carried out and of those that both copies had made.
-        self.added: list[int] = []
-        self.matched: list[int] = []
-        self.known = 0
-        self.conflicts: list[MergeNote] = []
-        self.warnings: list[MergeNote] = []
 
     def run(self) -> None:
         for old in self.other.entries():
             if number := self._held.get(identity(old)):
                 self.here.add(old.number, self.own.history.entry(number))
-                self.known += self.other.counts(old)
+                self.result.known += self.other.counts(old)
             elif self.other.counts(old):
-                self.here.add(old.number, self._amendment(old) if old.amends else self._entry(old))
+                new = self._amendment(old) if old.amends and not old.skipped else self._entry(old)
+                self.here.add(old.number, new)
             progress.report(
                 "Merging", old.number - self.other.start, self.other.history.number - self.other.start
             )
@@ -81,7 +106,7 @@ class Merger:
         command = self.here.command(old.parsed_command(self.system))
         if old.skipped:
             return self._as_skipped_there(old, command)
-        if bound := next((it for it in old.events if isinstance(it, SessionBound)), None):
+        if bound := next(iter(old.events_of(SessionBound)), None):
             if number := same_bound(self.past, bound):
                 return self._matched_bound(old, command, bound, number)
             if isinstance(bound, SessionStarted) and bound.number != self.past.state.next_session:
@@ -117,8 +142,6 @@ class Merger:
 
     def _amendment(self, old: Entry) -> Entry:
         """An undo, a redo or a revert becomes a revert of just the entries that it struck or restored there."""
-        if old.skipped:
-            return self._as_skipped_there(old, self.here.command(old.parsed_command(self.system)))
         past, verdicts = self.past, standing([old])
         kept = {self.here.kept_in(number): stands for number, stands in verdicts.items()}
         kept.pop(MISSING, None)
@@ -134,12 +157,12 @@ class Merger:
             return self._matched(old, Revert(entry=number), past.revisions.struck_by(number) or number)
         command = Revert.exactly(changes)
         try:
-            for number in (it for it, stands in changes.items() if stands and it < self.filing.batch):
-                if any(isinstance(it, CommandSkipped) for it in past.entry(number).events):
+            for number, stands in changes.items():
+                if stands and number < self.filing.batch and past.entry(number).events_of(CommandSkipped):
                     raise Refusal(f"It restores entry {number}, which was skipped here.")
             return self._carried_out(old, command)
         except Refusal as refusal:
-            lasts = any(self.other.history.stands(it) == stands for it, stands in verdicts.items())
+            lasts = any(self.other.history.stands(target) == stands for target, stands in verdicts.items())
             return self._skipped(old, command, refusal.summary, matters=lasts)
 
     def _repeats(self, command: Command, holder: Entry) -> bool:
@@ -158,7 +181,7 @@ class Merger:
         """What the end of the session also ended there, such as a fight and its minions, came here after ours."""
         state = self.past.state
         commands = self.system.also_ended(end.events) if state.open_session is None else []
-        retired = (self.here.id(it.who) for it in end.events if isinstance(it, CharacterRetired))
+        retired = (self.here.id(event.who) for event in end.events_of(CharacterRetired))
         if minions := tuple(who for who in retired if who in state.current()):
             commands.append(Retire(who=minions))
         for command in commands:
@@ -169,7 +192,7 @@ class Merger:
         state = self.past.state
         if isinstance(bound, SessionEnded) and state.open_session != bound.number:
             raise Refusal(f"Session {bound.number} was not begun here.")
-        if any(getattr(command, it) == MISSING for it in entry_fields(type(command))):
+        if any(getattr(command, name) == MISSING for name in entry_fields(type(command))):
             raise Refusal("It is about a merge that the other copy made and then undid.")
         names = {self.here.id(who): name for who, name in old.names.items()}
         for who in command.mentions():
@@ -183,7 +206,7 @@ class Merger:
             new = receipt.entry._replace(time=old.time).sealed()
             check_same_rolls(old, new, self.here.id)
             transaction.commit(receipt._replace(entry=new))
-        self.added.append(new.number)
+        self.result.added.append(new.number)
         return new
 
     def _matched(self, old: Entry, command: Command, number: int) -> Entry:
@@ -191,18 +214,15 @@ class Merger:
         if past.is_secret(past.entry(number)):  # The line would tell players what kind of entry that is.
             old = old._replace(secret=True)
         new = self._kept(old, command, CommandMatched(verb=old.verb, entry=number))
-        self.matched.append(new.number)
+        self.result.matched.append(new.number)
         return new
 
     def _skipped(self, old: Entry, command: Command, cause: str, matters: bool) -> Entry:
         """It is no conflict if the other copy has taken it back anyway."""
-        new = self._kept(
-            old,
-            command,
-            CommandSkipped(verb=old.verb, reason=" ".join(map(_as_sentence, cause.splitlines()))),
-        )
+        reason = " ".join(map(_as_sentence, cause.splitlines()))
+        new = self._kept(old, command, CommandSkipped(verb=old.verb, reason=reason))
         if matters:
-            self.conflicts.append(MergeNote(old, new.number, cause))
+            self.result.conflicts.append(MergeNote(old, new.number, cause))
         return new
 
     def _as_skipped_there(self, old: Entry, command: Command) -> Entry:
@@ -226,7 +246,7 @@ class Merger:
 
     def _warn(self, old: Entry, new: Entry, text: str) -> None:
         if text:
-            self.warnings.append(MergeNote(old, new.number, text))
+            self.result.warnings.append(MergeNote(old, new.number, text))
 
 
 def _as_sentence(line: str) -> str:

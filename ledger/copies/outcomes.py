@@ -30,16 +30,18 @@ def check_same_rolls(old: Entry, new: Entry, id_here: Callable[[str], str]) -> N
 
 def other_effect(old: Entry, new: Entry) -> str:
     """What it does here, if that is another amount or another kind of thing. Otherwise it is empty."""
-    before = [_effect(event) for event in old.events]
-    after = [_effect(event) for event in new.events]
-    if before == after:
+    if list(map(_effect, old.events)) == list(map(_effect, new.events)):
         return ""
-    if added := [
-        _told(new, it) for it in new.events if _effect(it) not in before and it.tell(new.names_then)
-    ]:
-        return f"It has another effect here: {'; '.join(added)}"
-    lost = [_told(old, it) for it in old.events if _effect(it) not in after and it.tell(old.names_then)]
-    return f"This part of it does not happen here: {'; '.join(lost)}" if lost else ""
+    if added := _only_in(new, old):
+        return f"It has another effect here: {added}"
+    lost = _only_in(old, new)
+    return lost and f"This part of it does not happen here: {lost}"
+
+
+def _only_in(entry: Entry, other: Entry) -> str:
+    effects = list(map(_effect, other.events))
+    own = (event for event in entry.events if _effect(event) not in effects)
+    return "; ".join(_told(entry, event) for event in own if event.tell(entry.names_then))
 
 
 def outcomes(entry: Entry) -> list[list[object]]:

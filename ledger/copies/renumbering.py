@@ -1,9 +1,9 @@
 """Another copy's entry numbers and ids in this copy's terms. The commands' declarations say where they are."""
 
 from functools import cache
-from typing import Any, get_args
+from typing import Any
 
-from ledger.command import Command, params
+from ledger.command import Command, params, within
 from ledger.common.amending.skips import CommandMatched
 from ledger.entry import Entry
 from ledger.grammar import COMMAND, NUMBERS_AN_ENTRY
@@ -28,9 +28,8 @@ class Renumbering:
     def add(self, number: int, kept: Entry) -> None:
         """The other copy's entry `number` is `kept` here."""
         self._kept_in[number] = kept.number
-        for event in kept.events:
-            if isinstance(event, CommandMatched):
-                self._matches[number] = event.entry
+        for event in kept.events_of(CommandMatched):
+            self._matches[number] = event.entry
 
     def kept_in(self, number: int) -> int:
         """The entry that holds the other copy's, and is struck when that is."""
@@ -76,7 +75,7 @@ def spelled_out(command: Command, entry: Entry) -> Command:
         typed = getattr(command, param.name)
         if param.refers in _SHEET_PARTS and typed and isinstance(typed, str):
             names = (getattr(event, param.name, None) for event in entry.events)
-            name = next((it for it in names if isinstance(it, str) and key(typed) in key(it)), typed)
+            name = next((name for name in names if isinstance(name, str) and key(typed) in key(name)), typed)
             if key(name) != key(typed):
                 whole[param.name] = name
     return command.model_copy(update=whole)
@@ -88,9 +87,5 @@ def entry_fields(command: type[Command]) -> frozenset[str]:
     return frozenset(
         name
         for name, field in command.model_fields.items()
-        if any(map(_numbers_an_entry, (*field.metadata, field.annotation)))
+        if NUMBERS_AN_ENTRY in (*field.metadata, *within(field.annotation))
     )
-
-
-def _numbers_an_entry(annotation: object) -> bool:
-    return annotation is NUMBERS_AN_ENTRY or any(map(_numbers_an_entry, get_args(annotation)))

@@ -16,7 +16,7 @@ from ledger.names import created_in
 def as_given(command: Command) -> str:
     """The fields that its user gave, in a form that can be compared."""
     stored = command.stored()
-    given = {it.name: stored[it.name] for it in params(type(command)) if it.name in stored}
+    given = {param.name: stored[param.name] for param in params(type(command)) if param.name in stored}
     return json.dumps([command.verb, given], sort_keys=True)
 
 
@@ -67,7 +67,5 @@ class Twins:
 
 def is_never_repeated(entry: Entry) -> bool:
     """Whether a twin is surely the same act, even if the rules would allow both. Minions' names are used again."""
-    return bool(entry.imported_row) or any(
-        isinstance(it, CharacterRenamed) or (isinstance(it, CharacterJoined) and not it.minion)
-        for it in entry.events
-    )
+    joined = [event for event in entry.events_of(CharacterJoined) if not event.minion]
+    return bool(entry.imported_row or joined or entry.events_of(CharacterRenamed))

@@ -183,7 +183,7 @@ class WhatIf:
         """The command without any house rule that would change one of the fork's own settings."""
         if not isinstance(command, SetRules):
             return command
-        kept = tuple(it for it in command.settings if _key(it) not in self.pinned)
+        kept = tuple(setting for setting in command.settings if _key(setting) not in self.pinned)
         if not kept:
             raise Refusal("The fork's own setting holds instead.")
         return command.model_copy(update={"settings": kept})

@@ -1,20 +1,18 @@
 """Integrity: the chain, the numbering, the books and the caches. It never decides a command again."""
 
 import re
-from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 
 from ledger.advice import Advice, Suggestion, advise, suggest
 from ledger.errors import Damaged, Refusal, StoreError, Unavailable
 from ledger.integrity.verifier import Verdict, Verifier
-from ledger.integrity.worker import in_another_process, is_worth_sharing
+from ledger.integrity.worker import in_another_process, is_worth_sharing, reopened
 from ledger.log.append import retries
 from ledger.log.entries import Log
 from ledger.log.fold import Position, nearest_snapshot
 from ledger.log.head import Head
 from ledger.log.read_models.segments import TAGS_NAME, stamps
 from ledger.names import counted
-from ledger.store import open_store
 from ledger.store.base import Store
 
 _SEAL = re.compile(r"#?(\d{1,18}):([0-9a-f]{8,64})")
@@ -49,10 +47,9 @@ def verify(store: Store, seal: str | None = None, rebuild: bool = False) -> Verd
             verdict.faults.append(_misfiled(verdict))
         if verdict.intact:
             verdict.seal = f"{verdict.intact}:{log.hash_at(verdict.intact)}"
-        if kept:
-            broken = list(_broken_seal(log, int(kept[1]), kept[2], verdict.entries))
-            verdict.faults += broken
-            verdict.seal_broken = bool(broken)
+        if kept and (fault := _broken_seal(log, int(kept[1]), kept[2], verdict.entries)):
+            verdict.faults.append(fault)
+            verdict.seal_broken = True
         if rebuild and not verdict.faults:
             _rebuild(log)
     return verdict
@@ -70,7 +67,9 @@ def _sound_in_halves(store: Store) -> int:
         middle = nearest_snapshot(verifier.log, min(entries // 2, verifier.reach))
         if not any(stamps(store, TAGS_NAME, middle.number - 1, middle.number, newest_first=False)):
             return 0  # The read models can be divided only where a run ends.
-        with in_another_process(_first_half, store.label, entries, middle.number, middle.hash) as result:
+        with in_another_process(
+            _first_half, store.label, f"{middle.number}:{middle.hash}", entries
+        ) as result:
             store.check()
             end = verifier.check_between(middle, entries)
             if not verifier.is_clean or (tally := result()) is None:
@@ -82,12 +81,12 @@ def _sound_in_halves(store: Store) -> int:
     return 0
 
 
-def _first_half(location: str, entries: int, upto: int, digest: str) -> dict[str, int] | None:
-    """The sums of the transfers up to an entry, if the log is sound so far and has that hash there."""
-    with closing(open_store(location)) as store, store.connected():
-        verifier = Verifier(Log(store), Verdict(entries))
-        end = verifier.check_between(Position(0, "", verifier.log.system.state_type()), upto)
-        proven = end.hash == digest and verifier.proven == upto <= verifier.reach
+def _first_half(location: str, seal: str, entries: int) -> dict[str, int] | None:
+    """The sums of the transfers up to a seal, if the log is sound so far."""
+    with reopened(location, seal) as half:
+        verifier = Verifier(half.log, Verdict(entries))
+        verifier.check_between(Position(0, "", half.system.state_type()), half.number)
+        proven = verifier.proven == half.number <= verifier.reach
         return verifier.tally if proven and verifier.is_clean else None
 
 
@@ -140,8 +139,11 @@ def _earliest(log: Log, damage: Damaged) -> Damaged:
     return damage
 
 
-def _broken_seal(log: Log, number: int, digest: str, entries: int) -> Iterator[str]:
+def _broken_seal(log: Log, number: int, digest: str, entries: int) -> str:
     if number > entries:
-        yield f"The seal is for entry {number}, but the log ends at {entries}: it was shortened."
-    elif not (log.hash_at(number) or "").startswith(digest):
-        yield f"Entry {number} does not have the seal's hash: the log was rewritten, or is another campaign's."
+        return f"The seal is for entry {number}, but the log ends at {entries}: it was shortened."
+    if not (log.hash_at(number) or "").startswith(digest):
+        return (
+            f"Entry {number} does not have the seal's hash: the log was rewritten, or is another campaign's."
+        )
+    return ""

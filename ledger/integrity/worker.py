@@ -6,10 +6,14 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
+from ledger.errors import StoreError
+from ledger.log.entries import Log
+from ledger.log.history import History
+from ledger.store import open_store
 from ledger.store.base import Store
 from ledger.store.sqlite import SQLiteStore
 
@@ -54,3 +58,13 @@ def in_another_process(function: Callable[..., object], *arguments: object) -> I
             yield result
         finally:
             process.kill()
+
+
+@contextmanager
+def reopened(location: str, seal: str) -> Iterator[History]:
+    """The first process's history, for the second. It fails if the file has been replaced meanwhile."""
+    with closing(open_store(location)) as store, store.connected():
+        history = History(Log(store), int(seal.partition(":")[0]))
+        if history.seal != seal:
+            raise StoreError(f"{location} does not have the seal {seal}.")
+        yield history

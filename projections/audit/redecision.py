@@ -1,20 +1,18 @@
 """Folding the log afresh, and deciding each command again from its recorded dice."""
 
 from collections.abc import Iterator
-from contextlib import closing
 from itertools import zip_longest
 
 from ledger.common.story import CheckPassed
 from ledger.entry import Entry
 from ledger.errors import Damaged, Refusal
 from ledger.event import Event
-from ledger.log.entries import Log
+from ledger.integrity.worker import reopened
 from ledger.log.fold import APPLY_ERRORS, evolve
 from ledger.log.history import History
 from ledger.log.working_state import WorkingState
 from ledger.model.sheets import mismatches
 from ledger.spans import joined, say
-from ledger.store import open_store
 from ledger.telling import plain_sentences
 from projections.lens import Finding, sheet_json
 from projections.view import View
@@ -80,10 +78,9 @@ class Redecider:
             yield Finding("broken-check", (number,), [check.who], joined("\n", [text, *faults]))
 
 
-def decided_alike(location: str, after: int, upto: int, seal: str) -> bool:
-    """Whether today's rules make the stored events of every standing entry in the range. A second process runs it."""
-    with closing(open_store(location)) as store, store.connected():
-        history = History(Log(store), upto)
+def decided_alike(location: str, seal: str, after: int) -> bool:
+    """Whether today's rules make the stored events of every standing entry `after` one. A second process runs it."""
+    with reopened(location, seal) as history:
         working = WorkingState(history.system, history.system.state_type())
         for entry in history.entries():
             if entry.number == 1:
@@ -94,7 +91,7 @@ def decided_alike(location: str, after: int, upto: int, seal: str) -> bool:
                 working.follow(entry)
             elif working.redecide(entry) != entry.events:
                 return False
-        return history.seal == seal
+        return True
 
 
 def _told(entry: Entry, event: Event | None) -> str:

@@ -129,7 +129,7 @@ def _examined_with_help(view: View, who: str | None) -> Examined | None:
     own = view.number // OWN_SHARE
     with (
         suppress(OSError),
-        in_another_process(decided_alike, store.label, own, view.number, view.history.seal) as alike,
+        in_another_process(decided_alike, store.label, view.history.seal, own) as alike,
     ):
         examined = _examined(view, who, own)
         if alike():

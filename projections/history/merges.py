@@ -6,8 +6,8 @@ from operator import itemgetter
 from typing import Literal, TypedDict
 
 from ledger.advice import suggest
-from ledger.copies.merge import Merge, MergeConflicts
-from ledger.copies.merging import MergeNote
+from ledger.copies.merge import MergeConflicts
+from ledger.copies.merging import Merge, MergeNote
 from ledger.names import counted
 from ledger.spans import EntryLink, joined, say
 from projections.document import Block, Cell, Heading, Line, Report, Table, Verbatim

@@ -79,9 +79,9 @@ def locate(sheet: Mapping[str, Any], path: str) -> Keys:
     places = {keys: key(".".join(keys)) for keys in _places(sheet)}
     wanted = key(path)
     tests: tuple[Callable[[str], bool], ...] = (
-        lambda it: it == wanted,
-        lambda it: it.endswith(f".{wanted}"),
-        lambda it: it.startswith(wanted) or f".{wanted}" in it,
+        lambda spelling: spelling == wanted,
+        lambda spelling: spelling.endswith(f".{wanted}"),
+        lambda spelling: spelling.startswith(wanted) or f".{wanted}" in spelling,
     )
     for test in tests if wanted else ():
         found = [keys for keys, spelling in places.items() if test(spelling)]

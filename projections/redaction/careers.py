@@ -32,19 +32,14 @@ def public_career(known: Knowledge, who: str) -> Career:
 
 def _secret_entries(known: Knowledge, who: str) -> Iterator[Entry]:
     history = known.history
-    ruled = sorted(
-        number for number in {*history.state.secrecy, *known.today.state.secrecy} if number <= history.number
-    )
-    own = (number for number in ruled if history.last_tagged(f"books:{who}", number) == number)
-    entries = interleaved(
-        history.entries(tag=f"secret books:{who}"), history.log.numbered(filter(history.stands, own))
-    )
+    own = (number for number in known.overridden() if history.last_tagged(f"books:{who}", number) == number)
+    entries = interleaved(history.entries(tag=f"secret books:{who}"), history.log.numbered(own))
     return filter(known.is_secret, entries)
 
 
 def _transfers(entry: Entry, who: str) -> list[Transfer]:
     """Those between the hero and the world outside."""
-    return [it for it in entry.events if isinstance(it, Transfer) and it.involves() == (who,)]
+    return [transfer for transfer in entry.events_of(Transfer) if transfer.involves() == (who,)]
 
 
 def _latest_session(known: Knowledge, career: Career, entry: Entry) -> int | None:

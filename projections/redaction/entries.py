@@ -105,7 +105,7 @@ def _targets(entry: Entry) -> Iterator[int]:
 
 def _tells_nothing(entry: Entry, known: Knowledge) -> bool:
     if entry.amends:
-        return any(_tells_nothing(known.today.entry(it), known) for it in _targets(entry))
+        return any(_tells_nothing(known.today.entry(target), known) for target in _targets(entry))
     shown = redact(entry, known)
     return shown.secret or not shown.events
 

@@ -7,11 +7,10 @@ once, and a campaign of any age has it.
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from ledger.command import Command, params
+from ledger.command import referring
 from ledger.common.characters import CharacterJoined, CharacterRenamed, former_name_tag
 from ledger.common.sessions import SessionEdited, SessionStarted, heading_tag
 from ledger.entry import SECRETS, Entry
@@ -43,11 +42,6 @@ class _Lookups:
 _LOOKUPS: WeakKeyDictionary[History, _Lookups] = WeakKeyDictionary()
 
 
-@cache
-def _referring(command: type[Command]) -> list[str]:
-    return [param.name for param in params(command) if param.refers]
-
-
 class Knowledge:
     """`history` is the point in question, and `today` the end of the log. `hero` is the reading player's own."""
 
@@ -76,6 +70,12 @@ class Knowledge:
         if self.today.last_tagged(SECRETS, number) == number:
             return self.withholds(self.today.entry(number))
         return bool(self.history.state.secrecy.get(number) or self.today.state.secrecy.get(number))
+
+    def overridden(self) -> list[int]:
+        """The standing entries that `hide` or `reveal` has ruled on, then or since."""
+        history = self.history
+        numbers = sorted({*history.state.secrecy, *self.today.state.secrecy})
+        return [number for number in numbers if number <= history.number and history.stands(number)]
 
     def session_title(self, number: int) -> str:
         """The latest title that a session was given in public."""
@@ -148,8 +148,7 @@ class Knowledge:
             found[tag] = [
                 Rename(entry.number, event.who, event.old, event.new)
                 for entry in self.today.entries(tag=tag, struck=True)
-                for event in entry.events
-                if isinstance(event, CharacterRenamed)
+                for event in entry.events_of(CharacterRenamed)
             ]
         return found[tag]
 
@@ -165,7 +164,7 @@ class Knowledge:
     def mentions(self, entry: Entry) -> dict[str, str]:
         """Those whom the command refers to, with their true names at the time. An event need not involve them."""
         command = self.history.system.commands.get(entry.verb)
-        ids = entry.ids_in(_referring(command)) if command else []
+        ids = entry.ids_in(referring(command)) if command else []
         return {
             who: entry.names.get(who) or self._name_then(who, entry.number)
             for who in ids
@@ -190,10 +189,10 @@ class Knowledge:
         if (command := self.history.system.commands.get(entry.verb)) and not command.reveals:
             return []
         listings = {who: self._listings(who)[0] for who in self.mentions(entry)}
-        heroes = [(entry.names.get(who), it) for who, it in listings.items() if not it.npc]
-        if entry.skipped or (entry.by and any(entry.by in (then, it.player) for then, it in heroes)):
+        heroes = [(entry.names.get(who), listing) for who, listing in listings.items() if not listing.npc]
+        if entry.skipped or (entry.by and any(entry.by in (then, hero.player) for then, hero in heroes)):
             return []
-        groups = Counter((created_in(who), it.group) for who, it in listings.items())
+        groups = Counter((created_in(who), listing.group) for who, listing in listings.items())
         return [who for who, it in listings.items() if not it.group or groups[created_in(who), it.group] == 1]
 
     def _listings(self, who: str) -> list[Listing]:
@@ -215,9 +214,9 @@ class Knowledge:
     def _first_named(self, who: str) -> int | None:
         """The entry that reveals a secret character. Other secret things are revealed only by `reveal`."""
         today, created = self.today, created_in(who)
-        if not any(isinstance(it, CharacterJoined) and it.who == who for it in today.entry(created).events):
+        if not any(event.who == who for event in today.entry(created).events_of(CharacterJoined)):
             return None
-        naming = (it for it in today.entries(created, tag=f"named:{who}") if self._reveals(it, who))
+        naming = (entry for entry in today.entries(created, tag=f"named:{who}") if self._reveals(entry, who))
         first = next((entry.number for entry in naming), None)
         # The index leaves out entries that were written as secrets, though `reveal` may have opened them.
         for number in sorted(number for number, secret in today.state.secrecy.items() if not secret):

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from msgspec.structs import replace
 
 from ledger.model.accounts import owner
 from ledger.model.state import Listing, Session, State
-from ledger.model.story import Career, Thread
+from ledger.model.story import Thread
 from ledger.names import SOMEONE, key
 from ledger.story.wording import latest_wording, wording_of
 from ledger.system import System
@@ -85,14 +85,6 @@ class _Ids(Mapping[str, str]):
         return key(self.known.name(who, listing.name)) if listing and self.known.knows(who) else None
 
 
-def _books(state: State, known: Knowledge) -> dict[str, int]:
-    return redacted(state.books, lambda account: known.sees(owner(account) or ""))
-
-
-def _careers(state: State, known: Knowledge) -> dict[str, Career]:
-    return redacted(state.careers, known.sees, lambda who: public_career(known, who))
-
-
 def _threads(state: State, known: Knowledge) -> dict[int, Thread]:
     """Each has its last public title, and only such promises as players know of."""
 
@@ -120,10 +112,10 @@ SHARES: dict[str, Share] = {
     "session": _session,
     "roster": _roster,
     "ids": lambda state, known: redacted(_Ids(state, known), bool),
-    "books": _books,
+    "books": lambda state, known: redacted(state.books, lambda account: known.sees(owner(account) or "")),
     "owed": lambda state, known: {who: debt for who, debt in state.owed.items() if known.sees(who)},
     "marks": lambda state, known: redacted(state.marks, lambda name: not known.conceals(state.marks[name])),
     "threads": _threads,
     "requests": _requests,
-    "careers": _careers,
+    "careers": lambda state, known: redacted(state.careers, known.sees, partial(public_career, known)),
 }

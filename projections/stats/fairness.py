@@ -36,7 +36,7 @@ def fairness(faces: Counter[int], sides: int) -> Fairness:
     statistic = p = None
     if count >= needed:
         expected = [count * widths[index] / sides for index in range(classes)]
-        statistic = sum((it - due) ** 2 / due for it, due in zip(seen, expected, strict=True))
+        statistic = sum((times - due) ** 2 / due for times, due in zip(seen, expected, strict=True))
         p = chi_square_tail(statistic, classes - 1)
     return {
         "count": count,

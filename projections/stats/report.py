@@ -10,17 +10,7 @@ from ledger.log.read_models.totals import Totals
 from ledger.model.dice import ENTERED
 from ledger.model.state import CHARACTER
 from ledger.spans import Result
-from projections.document import (
-    Block,
-    Cell,
-    Heading,
-    Lazy,
-    Line,
-    Report,
-    Table,
-    Verbatim,
-    figure,
-)
+from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table, Verbatim, figure
 from projections.stats.chart import HEIGHT, chart, sample_points
 from projections.stats.fairness import FAIR, SIGNIFICANCE, TOO_FEW, UNEVEN, Fairness, fairness
 from projections.stats.tally import totals_of
@@ -142,15 +132,15 @@ def _page(data: StatsJson) -> Iterator[Block]:
 
 def _results_page(results: list[ResultsJson]) -> Iterator[Block]:
     yield Heading("Results against the odds")
-    kinds = list(dict.fromkeys(kind for it in results for kind in it["seen"]))
+    kinds = list(dict.fromkeys(kind for roller in results for kind in roller["seen"]))
     rows = [
         [
-            it["name"],
-            f"{it['rolls']:,}",
-            *(f"{it['seen'].get(kind, 0):,} ({it['expected'].get(kind, 0):,.1f})" for kind in kinds),
-            f"{it['luck']:.0f}%",
+            roller["name"],
+            f"{roller['rolls']:,}",
+            *(f"{roller['seen'].get(kind, 0):,} ({roller['expected'].get(kind, 0):,.1f})" for kind in kinds),
+            f"{roller['luck']:.0f}%",
         ]
-        for it in results
+        for roller in results
     ]
     yield Table(
         ["Name", "Rolls", *(Result(kind.capitalize()) for kind in kinds), "Luck"],
@@ -163,17 +153,17 @@ def _results_page(results: list[ResultsJson]) -> Iterator[Block]:
 def _dice_page(dice: list[DiceJson]) -> Iterator[Block]:
     rows = [
         [
-            Cell(f"d{it['sides']}"),
-            Cell("entered by hand" if it["source"] == ENTERED else "rolled"),
-            figure(it["count"]),
-            Cell(f"{it['mean']:.1f}"),
-            Cell(f"{it['expected_mean']:.1f}"),
-            _verdict(it),
+            Cell(f"d{die['sides']}"),
+            Cell("entered by hand" if die["source"] == ENTERED else "rolled"),
+            figure(die["count"]),
+            Cell(f"{die['mean']:.1f}"),
+            Cell(f"{die['expected_mean']:.1f}"),
+            _verdict(die),
         ]
-        for it in dice
+        for die in dice
     ]
     yield Table(["Die", "How", "Rolls", "Mean", "Fair", "Verdict"], rows, (2, 3, 4))
-    if any(it["verdict"] == UNEVEN for it in dice):
+    if any(die["verdict"] == UNEVEN for die in dice):
         yield Line(
             f"Fair dice look uneven once in {1 / SIGNIFICANCE:.0f} tests: it is a hint, not proof.", "dim"
         )

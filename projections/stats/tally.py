@@ -25,11 +25,10 @@ def totals_of(view: View, who: str | None) -> dict[str, Totals]:
 def _count_secrets(view: View, totals: defaultdict[str, Totals]) -> None:
     """The stored totals are of the entries that were written in public. The others pass through the redaction."""
     history, system = view.history, view.system
-    overridden = {*history.state.secrecy, *view.today.state.secrecy}
-    numbers = sorted(number for number in overridden if number <= view.number and history.stands(number))
+    overridden = history.log.numbered(view.known.overridden())
     rulings = (history.entries(tag=f"kind:{kind}") for kind in (CampaignBegan.kind, HouseRuleMade.kind))
     rules, mended = system.state_type(), set[str]()
-    for entry in interleaved(*rulings, history.entries(tag=SECRETS), history.log.numbered(numbers)):
+    for entry in interleaved(*rulings, history.entries(tag=SECRETS), overridden):
         follow_rules(system, rules, entry)
         if entry.holds_secrets:
             count(system, view.shown(entry), rules, totals)

@@ -54,7 +54,7 @@ def test_two_processes_give_the_audit_of_one(played, tmp_path, monkeypatch, rule
         table("award Ada 2 rescue")
     alone = table("audit")
     assert any(it["kind"] == "decided-differently" for it in alone["findings"]) == rule_changed
-    assert redecision.decided_alike(str(table.path), 1, 304, table("status")["seal"]) == (not rule_changed)
+    assert redecision.decided_alike(str(table.path), table("status")["seal"], 1) == (not rule_changed)
     monkeypatch.setattr(worker, "LONG_LOG", 100)
     monkeypatch.setattr("os.cpu_count", lambda: 2)
     assert table("audit") == alone

@@ -4,7 +4,7 @@ import os
 import shutil
 from bisect import bisect_right
 from collections.abc import Iterator
-from contextlib import closing, nullcontext
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -20,10 +20,7 @@ from cli.web.site.frames import Frames, write_index
 from ledger import progress
 from ledger.entry import Entry
 from ledger.errors import Refusal
-from ledger.integrity.worker import in_another_process, is_worth_sharing
-from ledger.log.entries import Log
-from ledger.log.history import History
-from ledger.store import open_store
+from ledger.integrity.worker import in_another_process, is_worth_sharing, reopened
 from projections.log import selection
 from projections.statements import main_unit, units_of
 from projections.view import View
@@ -65,7 +62,7 @@ def _earlier_export(folder: Path, given: Path) -> list[Path]:
     if (folder / MANIFEST).is_file():
         names = set((folder / MANIFEST).read_text("utf-8", "replace").splitlines())
         found = [*folder.glob("*"), *folder.glob("static/*")]
-        return [it for it in found if it.relative_to(folder).as_posix() in names]
+        return [file for file in found if file.relative_to(folder).as_posix() in names]
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise Refusal(f"{given} is already in use. A site is a folder: give -o a new or empty one.")
     return []
@@ -97,11 +94,8 @@ def share_written(
     folder: str,
     split: int,
 ) -> bool:
-    """Whether it was written from the campaign that has this seal. A second process runs it."""
-    with closing(open_store(location)) as store, store.connected():
-        today = History(Log(store), int(seal.partition(":")[0]))
-        if today.seal != seal:
-            return False
+    """A second process runs it."""
+    with reopened(location, seal) as today:
         view = View(today.at(number), players, today, hero)
         _write_share(view, _addresses(view, filters), Path(folder), split)
         return True
@@ -124,11 +118,8 @@ def _addresses(view: View, filters: dict[str, Any]) -> files.Files:
 def _write_entries(view: View, to: files.Files, folder: Path, after: int, upto: int) -> None:
     """The log's pages and the replay's frames, in one pass so that each entry is read, redacted and worded once."""
     pages = PageRenderer(view, to)
-    frames, logged, part = (
-        Frames(pages, folder),
-        set(to.logged),
-        bisect_right(to.logged, after) // files.LOG_PAGE + 1,
-    )
+    frames, logged = Frames(pages, folder), set(to.logged)
+    part = bisect_right(to.logged, after) // files.LOG_PAGE + 1
     listed: list[tuple[Entry, Markup]] = []
 
     def write_part() -> None:

@@ -33,7 +33,7 @@ class Files(Addresses):
             case "entry":
                 return self._entry(int(query["number"] or 0))
             case "replay":
-                point = urlencode({name: it for name, it in query.items() if it})
+                point = urlencode({name: value for name, value in query.items() if value})
                 return f"replay.html#{point}" if point else "replay.html"
             case "sheet" | "history":
                 return f"{page}-{who[1:]}.html"

@@ -46,8 +46,7 @@ class Frames:
         self.heroes: dict[str, Drawn] = {}
 
     def add(self, step: ReplayStep, told: Markup) -> None:
-        begins_session = any(isinstance(event, SessionStarted) for event in step.entry.events)
-        if self.frames and (begins_session or len(self.frames) == MOST_FRAMES):
+        if self.frames and (step.entry.events_of(SessionStarted) or len(self.frames) == MOST_FRAMES):
             self.write_part()
         self.last = step.entry.number
         state = step.view.history.state
