@@ -6,6 +6,7 @@ A recorder selects only ranges, so the other queries read its `stored_events` ta
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from typing import Any, ClassVar, Protocol
 from uuid import UUID
 
@@ -27,6 +28,8 @@ _OF_KEY = """
     WHERE model = ? AND key = ? AND upto > ?
     AND upto <= COALESCE((SELECT MIN(upto) FROM cache_read_models WHERE model = ? AND key = ? AND upto >= ?), ?)
 """
+# `Row._make`, without a call in Python for each row.
+_as_row: Callable[[Sequence[Any]], Row] = partial(tuple.__new__, Row)
 
 
 class Cursor(Protocol):
@@ -82,7 +85,7 @@ class SqlStore(Store):
         return self._rows(f"{where} ORDER BY originator_version LIMIT ?", after, upto, limit)
 
     def numbered(self, numbers: Sequence[int]) -> list[Row]:
-        return self._rows(f"originator_version IN ({','.join(str(int(number)) for number in numbers)})")
+        return self._rows(f"originator_version IN ({','.join(map(str, map(int, numbers)))})")
 
     def amendments(self, after: int, upto: int, limit: int) -> list[Row]:
         where = f"topic = '{AMENDMENT}' AND originator_version > ? AND originator_version <= ?"
@@ -130,4 +133,4 @@ class SqlStore(Store):
             self.track(cursor, Tracking(VERSION, advance.upto))
 
     def _rows(self, where: str, *values: object) -> list[Row]:
-        return list(map(Row._make, self.query(f"{_ROWS} AND {where}", *values)))
+        return list(map(_as_row, self.query(f"{_ROWS} AND {where}", *values)))
