@@ -14,8 +14,8 @@ from ledger.store.mapper import EntryMapper, as_bytes, event_store
 from ledger.system import System, load_system, system_names
 
 MISSING = "is missing: it was removed or renumbered"
-# The entries after the latest snapshot are read for the state and again for each read model, so a few are kept.
-REMEMBERED = 256
+# The entries after the latest snapshot are read for the state and again for each read model, so some are kept.
+REMEMBERED = 768
 DECODED_AHEAD = 32
 
 
