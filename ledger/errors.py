@@ -1,6 +1,6 @@
-"""What can go wrong, as data: the cause, the field at fault, the things concerned, and the next step."""
+"""What can go wrong, as data: the cause, the field at fault, and the next step."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Self
 
 from ledger.advice import TO_FILL, Advice, Named, Suggestion, advise, suggest
@@ -15,12 +15,7 @@ class LedgerError(Exception):
     """
 
     def __init__(
-        self,
-        cause: str,
-        *advice: Advice | str,
-        field: str = "",
-        about: Iterable[Named] = (),
-        particulars: Sequence[str] = (),
+        self, cause: str, *advice: Advice | str, field: str = "", particulars: Sequence[str] = ()
     ) -> None:
         self.heading = cause
         self.cause = joined("\n  ", [say(cause, ":"), *particulars]) if particulars else cause
@@ -29,7 +24,6 @@ class LedgerError(Exception):
         self.field = field or next(
             (str(span) for span in spans_of(self.cause) if isinstance(span, FieldName)), ""
         )
-        self.about = tuple(about)
 
     def __str__(self) -> str:
         return "\n".join([self.summary, *map(_for_python, self.advice)])
@@ -82,9 +76,10 @@ class OpenQuestion(Refusal):
     Each suggestion in the advice is an answer: a labelled change to the command at hand.
     """
 
-    def __init__(self, cause: str, question: str, *advice: Advice, about: Iterable[Named] = ()) -> None:
-        super().__init__(cause, *advice, about=about)
+    def __init__(self, cause: str, question: str, *advice: Advice, who: Named) -> None:
+        super().__init__(cause, *advice)
         self.question = question
+        self.who = who
 
     @property
     def answers(self) -> tuple[Suggestion, ...]:

@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
-from ledger.advice import Named
 from ledger.errors import Refusal
 from ledger.spans import joined, say
 
@@ -105,17 +104,10 @@ def _by_later_word(wanted: str, known: list[str]) -> list[str]:
     return found
 
 
-def pick(
-    text: str,
-    candidates: Iterable[str],
-    what: str,
-    field: str = "",
-    about: Iterable[Named] = (),
-    whole: bool = False,
-) -> str:
+def pick(text: str, candidates: Iterable[str], what: str, field: str = "", whole: bool = False) -> str:
     """An exact match wins, and a unique beginning is enough: that of the name, or failing that, of a later word.
 
-    `field` and `about` go to the refusal, which with `whole` lists every candidate.
+    `field` goes to the refusal, which with `whole` lists every candidate.
     """
     known = list(candidates)
     if text in known:
@@ -129,12 +121,7 @@ def pick(
         return begun[0]
     if begun:
         raise Refusal(
-            f'"{text}" could be {listed(begun, "or", whole)}.',
-            "Type more of the name.",
-            field=field,
-            about=about,
+            f'"{text}" could be {listed(begun, "or", whole)}.', "Type more of the name.", field=field
         )
     choice = f"Choose from {listed(known, 'or', whole)}." if known else "There is none yet: add one first."
-    raise Refusal(
-        f'There is no {what} called "{text}".{nearest(text, known)}', choice, field=field, about=about
-    )
+    raise Refusal(f'There is no {what} called "{text}".{nearest(text, known)}', choice, field=field)

@@ -97,11 +97,11 @@ def as_player(request: Request, hero: str, view: View) -> Request:
     command, subject = request.command, subject_of(type(request.command))
     if hero not in view.player_characters():
         raise Forbidden("Your character is no longer in play.", "Ask the Judge for another.")
-    own = view.state.named(hero)
+    own = view.state.name_of(hero)
     named = getattr(command, subject.name)
     texts = named if isinstance(named, tuple) else (named,)
     if [view.resolver.exactly(text) for text in texts] != [hero]:
-        raise Forbidden(f"You act for {own.name} alone.", field=subject.name, about=[own])
+        raise Forbidden(f"You act for {own} alone.", field=subject.name)
     from ledger.story.requests import Ask
 
     # Names are looked up among what players know, so that the true state never sees a typed name.
@@ -115,5 +115,5 @@ def as_player(request: Request, hero: str, view: View) -> Request:
     if isinstance(command, Ask):
         known = command.resolved(History(view.history.log, view.number, view.state), "")
         command = command.model_copy(update={"asked": known.asked})
-    author = view.state.roster[hero].player or own.name
+    author = view.state.roster[hero].player or own
     return request._replace(command=command, remarks={**request.remarks, "by": author})

@@ -101,9 +101,7 @@ class Application:
             refused = self._refused(error, type(request.command))
             # By now it holds only the answers that this actor may give.
             if request.presence.can_be_asked and isinstance(error, OpenQuestion) and error.answers:
-                return Asked(
-                    Question(error.question, error.answers, next(iter(error.about), None), may_give_up=True)
-                )
+                return Asked(Question(error.question, error.answers, error.who, may_give_up=True))
             return refused
 
     def _refused(self, error: LedgerError, command: type[Command]) -> Refused:

@@ -184,9 +184,7 @@ class CharacterEdit(Command):
         self.edit(decision)
         if all(isinstance(event, SheetEdited | TimersPostponed) for event in decision.events):
             raise Refusal(
-                f"That would change nothing on {listing.name}'s sheet.",
-                "Give the values that differ.",
-                about=[decision.state.named(self.name)],
+                f"That would change nothing on {listing.name}'s sheet.", "Give the values that differ."
             )
 
     def only_describes(self, state: Any) -> bool:

@@ -58,7 +58,6 @@ class Outlay(Posting):
             f"{who.name} cannot spend {self.amount:,} {unit}: they have {held:,}.",
             advise("See where it went", suggest("statement", name=who)),
             field="amount",
-            about=[who],
         )
 
 
@@ -119,7 +118,6 @@ class Advance(Posting):
                 f"{named.name}'s {trait} is {now}, so it cannot be raised to {self.to}.",
                 advise("The sheet has the details", suggest("show", name=named).labelled("See the sheet")),
                 field="to",
-                about=[named],
             )
         name_a_price = advise("Name the price", retry(price=TO_FILL).labelled("Name a price"))
         if not (price := self.price or usual):

@@ -98,7 +98,6 @@ class Check(Command):
                 f"{who.name} does not agree with the paper sheet",
                 advise("Trace each number", suggest("why", name=who, path=TO_FILL)),
                 field="values",
-                about=[who],
                 particulars=faults,
             )
         return command

@@ -42,7 +42,6 @@ def check_not_dissolved(state: Faserip, pool: str) -> None:
             f'Team pool "{state.name_of(pool)}" has dissolved.',
             advise("Form another", suggest("pool create", name=TO_FILL, who=TO_FILL).labelled("Form a pool")),
             field="pool",
-            about=[state.named(pool)],
         )
 
 
@@ -54,7 +53,6 @@ def check_member(state: Faserip, who: str, pool: str) -> None:
             f'{member.name} is not a member of "{team.name}".',
             advise("Join it first", suggest("pool join", pool=team, name=member).labelled("Join the pool")),
             field="pool",
-            about=[member, team],
         )
 
 
@@ -68,7 +66,6 @@ def paying_accounts(state: Faserip, who: str, pool: str, luck: bool) -> list[str
                 f'Team pool "{state.name_of(pool)}" is locked and pays nothing.',
                 advise("Unlock it first", unlock),
                 field="pool",
-                about=[state.named(pool)],
             )
     payer = pool or who
     return [f"{payer}:luck", f"{payer}:earned"] if luck else [f"{payer}:earned"]
@@ -117,7 +114,6 @@ def _cannot_pay(
     return Refusal(
         f'{payer} cannot pay {amount:,} Karma for "{what}": {has}.',
         *(advice or [advise(f"{amount - held:,} more is needed: earn it first.")]),
-        about=[state.named(payer) for payer in (who, pool) if payer],
     )
 
 

@@ -45,19 +45,13 @@ def find_trait(state: Faserip, who: str, text: str, stunts: bool = True) -> str:
         advice = (
             advise("It is not mastered yet", attempt) if stunts else f"It follows {hero.stunts[stunt].power}."
         )
-        raise Refusal(
-            f'"{stunt}" is a stunt of {state.name_of(who)}\'s.',
-            advice,
-            field="trait",
-            about=[state.named(who)],
-        )
+        raise Refusal(f'"{stunt}" is a stunt of {state.name_of(who)}\'s.', advice, field="trait")
     if not stunts and (gear := same(text, hero.gear)) and not same(text, hero.traits):
         edit = suggest("character edit", name=state.named(who), gear=(f"{gear}={hero.current(gear)}",))
         raise Refusal(
             f'"{gear}" is gear, which is never advanced or adjusted.',
             advise("Write its new rank on the sheet", edit.labelled("Edit the gear")),
             field="trait",
-            about=[state.named(who)],
         )
     return pick(text, rollable(hero) if stunts else hero.traits, f"trait of {state.name_of(who)}'s")
 
@@ -116,9 +110,7 @@ def adjust(decision: Decision[Faserip], who: str, trait: str, change: int, reaso
     least = -HIGHEST if trait == POPULARITY else 0
     if not least <= number <= HIGHEST:
         raise Refusal(
-            f"{decision.name(who)}'s {trait} would be {number:,}.",
-            f"Keep it from {least:,} to {HIGHEST:,}.",
-            about=[decision.state.named(who)],
+            f"{decision.name(who)}'s {trait} would be {number:,}.", f"Keep it from {least:,} to {HIGHEST:,}."
         )
     decision.emit(TraitAdjusted.to(number, decision.state, who, trait, reason=reason))
 

@@ -44,7 +44,7 @@ class NameResolver:
             return who
         if other := self.exactly(text):
             cause = f'"{self.state.name_of(other)}" is a {self.state.roster[other].sort}.'
-            raise Refusal(cause, f"Name a {sort} here.", about=[self.state.named(other)])
+            raise Refusal(cause, f"Name a {sort} here.")
         names = self.current_names(sort)
         if not _begins_any(text, names):
             names = self.names(sort)
@@ -101,7 +101,7 @@ class NameResolver:
         # A retired minion's name is free to use again.
         if holder != renaming and listing and not (listing.minion and listing.retired):
             cause = f'There is already a {listing.sort} called "{listing.name}".'
-            raise Refusal(cause, "Choose another name.", about=[self.state.named(holder)])
+            raise Refusal(cause, "Choose another name.")
         first = self.state.roster.get(self.state.ids.get(key(f"{name} 1"), ""))
         if first and key(first.group) == key(name) and not (first.minion and first.retired):
             raise Refusal(f'There is already a group called "{first.group}".', "Choose another name.")

@@ -152,7 +152,7 @@ class State:
 
     def refusal(self, who: str, predicate: str, *advice: Advice | str, field: str = "") -> Refusal:
         """A refusal about someone, whose name begins its cause: `refusal(who, "has retired.")`."""
-        return Refusal(f"{self.name_of(who)} {predicate}", *advice, field=field, about=[self.named(who)])
+        return Refusal(f"{self.name_of(who)} {predicate}", *advice, field=field)
 
     def has_played(self, number: int) -> bool:
         return any(first <= number <= last for first, last in self.played)

@@ -166,9 +166,7 @@ def _for_hero(history: Past, asked: Command, hero: Named) -> Command:
         if _names_someone(param):
             several = isinstance(value, tuple)
             if not all(_means(history, text, hero) for text in (value if several else (value,))):
-                raise Refusal(
-                    f"A request is for {hero.name} alone.", "Name nobody else.", field="asked", about=[hero]
-                )
+                raise Refusal(f"A request is for {hero.name} alone.", "Name nobody else.", field="asked")
             ids[param.name] = (hero.id,) if several else hero.id
         elif not may_hold(history.system, param):
             label = param.name.replace("_", " ")

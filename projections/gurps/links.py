@@ -64,10 +64,7 @@ def combination(
     link, leader = view.find(link, LINK), view.find(leader, CHARACTER)
     if not all(map(view.sees, state.links[link].members)):
         raise Refusal(
-            f'"{view.name(link)}" draws on a sheet that players cannot see.',
-            "Ask the GM.",
-            field="link",
-            about=[state.named(link)],
+            f'"{view.name(link)}" draws on a sheet that players cannot see.', "Ask the GM.", field="link"
         )
     name = state.ability_named(leader, ability)
     it = combining.combine(state, link, leader, name, [view.find(who, CHARACTER) for who in without])

@@ -162,7 +162,7 @@ def said(application, outcome):
     """All that a front end could show of an outcome."""
     match outcome:
         case Refused(error):
-            parts = [type(error).__name__, str(error), error.field, error.about, error.advice]
+            parts = [type(error).__name__, str(error), error.field, error.advice]
         case Previewed(reply):
             parts = [reply.data, list(reply.blocks)]
         case Stored(entry, reply, _, undecided):

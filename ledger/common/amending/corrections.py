@@ -158,7 +158,6 @@ class Correct(Sequel):
                 f"{history.state.name_of(named.name)} has no part in entry {self.entry}.",
                 f"Name {names}.",
                 field="name",
-                about=map(history.state.named, (named.name, *stakes)),
             )
         shared = len(stakes) > 1 and not named.name
         found = {

@@ -86,10 +86,7 @@ class EditCharacter(SheetOptions, CharacterEdit):
         if stunts := [stunt for stunt, known in hero.stunts.items() if known.power == name]:
             both = retry(drop=distinct((*stunts, *self.drop))).labelled("Drop the stunts too")
             raise Refusal(
-                f'"{stunts[0]}" is a stunt of {name}.',
-                advise("Drop its stunts first", both),
-                field="drop",
-                about=[decision.state.named(self.name)],
+                f'"{stunts[0]}" is a stunt of {name}.', advise("Drop its stunts first", both), field="drop"
             )
         decision.emit(FeatureDropped(who=self.name, name=name))
 
@@ -169,5 +166,4 @@ class EditCharacter(SheetOptions, CharacterEdit):
                     f"{state.name_of(self.name)}'s {what} rests on {basis}.",
                     advise("Remove that too", mend.labelled(f"Remove the {what} too")),
                     field="drop",
-                    about=[state.named(self.name)],
                 )

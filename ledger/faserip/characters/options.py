@@ -179,7 +179,6 @@ class SheetOptions(Command):
             raise Refusal(
                 f"{decision.name(who)}'s Health is at most {hero.maximum()}, the sum of F, A, S and E. Give less.",
                 field="health",
-                about=[decision.state.named(who)],
             )
         had = hero.body.points
         if health != had:

@@ -98,10 +98,7 @@ class Attack(Rolling):
             check_alive(state, self.target[0])
         elif target_among(state, self.target) is None:
             raise Refusal(
-                "All of them are down.",
-                "To strike one who is down, name that one.",
-                field="target",
-                about=map(state.named, self.target),
+                "All of them are down.", "To strike one who is down, name that one.", field="target"
             )
 
     def _attack(self, decision: Decision[Faserip], who: str, target: str) -> None:

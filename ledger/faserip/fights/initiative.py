@@ -117,12 +117,11 @@ class Initiative(Command):
 
     def _gather(self, decision: Decision[Faserip]) -> Fight:
         state = decision.state
-        if both := [state.named(who) for who in self.ally if who in self.foes]:
+        if both := [state.name_of(who) for who in self.ally if who in self.foes]:
             raise Refusal(
-                f"{listed(named.name for named in both)} cannot be both ally and foe.",
+                f"{listed(both)} cannot be both ally and foe.",
                 "Choose a side.",
                 field="ally",
-                about=both,
             )
         fight = begin_fight(decision)
         party = decision.resolver.party() if fight.first is None else []

@@ -28,7 +28,6 @@ def means_of(state: Faserip, who: str, terms: AttackTerms) -> Means:
             f"{form.capitalize()} is no attack.",
             advise("It is a defense", suggest("defend", name=state.named(who), how=how).labelled("Defend")),
             field="form",
-            about=[state.named(who)],
         )
     listed = state.heroes[who].attacks.get(name)
     trait = listed.trait if listed and listed.trait else ability_for(state, form)
@@ -45,13 +44,12 @@ def _name_and_form(state: Faserip, who: str, terms: AttackTerms) -> tuple[str, s
     usable = list(dict.fromkeys([*hero.attacks, *hero.powers, *hero.gear]))
     if not (form or same(terms.attack, usable)) and (bare := same(terms.attack, state.family("attacks"))):
         return "", bare
-    name = pick(terms.attack, usable, f"attack of {state.name_of(who)}'s", "attack", [state.named(who)])
+    name = pick(terms.attack, usable, f"attack of {state.name_of(who)}'s", "attack")
     if not form and name not in hero.attacks:
         raise Refusal(
             f"{state.name_of(who)}'s sheet does not say how {name} attacks.",
             advise("Give its form, such as energy or edged", retry(form=TO_FILL).labelled("Choose a form")),
             field="form",
-            about=[state.named(who)],
         )
     return name, form or hero.attacks[name].form
 
@@ -84,5 +82,4 @@ def _damage(state: Faserip, who: str, name: str, form: str, given: str | None) -
         advise("Give a rank or a trait", retry(damage=TO_FILL).labelled("Give the damage")),
         *([advise("Or use an attack on the sheet", *alike)] if alike else []),
         field="damage",
-        about=[state.named(who)],
     )

@@ -53,7 +53,7 @@ def _roll_is_open(state: Faserip, who: str, cause: str) -> Refusal:
     ways = [suggest("pay", name=name).labelled("Pay"), suggest("pass", name=name).labelled("Pass")]
     if state.open_attack(who):
         ways.insert(1, suggest("soften", name=name).labelled("Soften"))
-    return Refusal(cause, advise("Settle it first", *ways), about=[name])
+    return Refusal(cause, advise("Settle it first", *ways))
 
 
 def _check_is_due(state: Faserip, who: str) -> Refusal:

@@ -113,7 +113,6 @@ class Damage(Rolling):
                 f'"{self.armor}" is not a rank, and {decision.name(who)} has no powers.',
                 say("Give ", FieldName("armor"), " a rank or a number."),
                 field="armor",
-                about=[decision.state.named(who)],
             )
         return hero.traits[pick(self.armor, hero.powers, f"rank, or power of {decision.name(who)}'s,")]
 
@@ -154,7 +153,6 @@ class Heal(Rolling):
                 "No Endurance rank has been lost.",
                 advise("Restore Health instead", retry(ranks=None).labelled("Restore Health")),
                 field="ranks",
-                about=map(decision.state.named, self.who),
             )
 
     def _restore_health(self, decision: Decision[Faserip], who: str, mental: bool) -> None:

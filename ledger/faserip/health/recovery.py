@@ -169,7 +169,6 @@ class Wait(waiting.Wait, Rolling):
                     *(remedy(decision.state, it.id) for it in dying),
                     advise("Or go on a turn at a time", suggest("turn").labelled("Next turn")),
                     advise("Or wait all the same", retry(anyway=True).labelled("Wait anyway")),
-                    about=dying,
                 )
         pass_time(decision, seconds, turn, self.boost(decision))
 

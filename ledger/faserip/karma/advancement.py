@@ -179,7 +179,6 @@ class Advance(Purchase):
                 f"{decision.name(self.name)}'s {trait} is already {now}.",
                 advise("Aim higher", retry(to=str(now + 1)).labelled(f"Raise it to {now + 1}")),
                 field="to",
-                about=[decision.state.named(self.name)],
             )
         if (price := price_of_raise(decision.state, self.name, trait, to)) is None:
             name = decision.state.named(self.name)
@@ -188,7 +187,6 @@ class Advance(Purchase):
                 f"Under these rules {trait} cannot be bought.",
                 advise("The Judge can change it", change.labelled("Adjust it")),
                 field="trait",
-                about=[name],
             )
         cheaper = None if named_rank(self.to) is None else self._quote_standard_number(decision, trait, price)
         leap = "A raise of more than one rank" if _ranks_gained(decision.state, now, to) > 1 else ""

@@ -55,7 +55,6 @@ class Buy(Purchase):
                 f"{decision.name(self.name)}'s {talent} is at tier {tier - 1}, the highest.",
                 "Choose another talent.",
                 field="what",
-                about=[decision.state.named(self.name)],
             )
         price = decision.state.number("buy.talent") * tier * (2 if double else 1)
         if tier > 1:

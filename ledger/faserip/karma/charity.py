@@ -52,15 +52,14 @@ def _is_weekly(state: Faserip, kind: str) -> bool:
 def charity_roll(decision: Decision[Faserip], who: str, kind: str, trait: str | None, vs: str | None) -> str:
     """The trait that the deed rolls, or nothing if it needs no roll. Refuses what the character cannot do."""
     state = decision.state
-    hero, name = state.heroes[who], state.named(who)
+    hero = state.heroes[who]
     if _is_weekly(state, kind):
         check_week(decision, who, kind)
     if kind == "appearance":
         if (score := hero.traits[POPULARITY]) <= 0:
             raise Refusal(
-                f"An appearance needs a positive Popularity, and {name.name}'s is {score}.",
+                f"An appearance needs a positive Popularity, and {decision.name(who)}'s is {score}.",
                 field="kind",
-                about=[name],
             )
         return POPULARITY
     if kind == "donation":

@@ -83,7 +83,7 @@ def gain_or_loss(
         'To keep it as a house rule, answer "always gain" or "always loss".',
         advise("Decide this once", *map(this_once, WAYS)),
         advise("Or keep the answer as a house rule", *map(always, WAYS)),
-        about=[name],
+        who=name,
     )
 
 

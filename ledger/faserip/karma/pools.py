@@ -101,15 +101,11 @@ class JoinPool(PoolCommand):
         if self.name in pool.members:
             give = suggest("pool give", pool=team, name=member, amount=TO_FILL).labelled("Give Karma")
             cause = f'{member.name} is already a member of "{team.name}".'
-            raise Refusal(
-                cause, advise("A member can add Karma to it", give), field="name", about=[member, team]
-            )
+            raise Refusal(cause, advise("A member can add Karma to it", give), field="name")
         if self.name in pool.left:
             start = suggest("adventure start", name=TO_FILL).labelled("Start an adventure")
             cause = f'{member.name} left "{team.name}" in this adventure.'
-            raise Refusal(
-                cause, advise("They can rejoin in the next", start), field="name", about=[member, team]
-            )
+            raise Refusal(cause, advise("They can rejoin in the next", start), field="name")
         _admit(decision, self.pool, self.name)
 
 
@@ -161,7 +157,6 @@ class GiveToPool(ForSeveral, PoolCommand):
                 if most
                 else "Earn some first.",
                 field="amount",
-                about=[decision.state.named(who), decision.state.named(self.pool)],
             )
         usable = min(usable, self.amount)
         for account, part in zip(ACCOUNTS, (usable, self.amount - usable), strict=True):
@@ -180,7 +175,7 @@ class LockPool(PoolCommand):
             unlock = advise(
                 "It can be opened again", suggest("pool unlock", pool=team).labelled("Unlock the pool")
             )
-            raise Refusal(f'"{team.name}" is already locked.', unlock, field="pool", about=[team])
+            raise Refusal(f'"{team.name}" is already locked.', unlock, field="pool")
         decision.emit(PoolLocked(who=self.pool))
 
 
@@ -192,8 +187,8 @@ class UnlockPool(PoolCommand):
 
     def decide(self, decision: Decision[Faserip]) -> None:
         if not self.active_pool(decision).locked:
-            team, advice = decision.state.named(self.pool), "Its members can already pay from it."
-            raise Refusal(f'"{team.name}" is not locked.', advice, field="pool", about=[team])
+            team, advice = decision.name(self.pool), "Its members can already pay from it."
+            raise Refusal(f'"{team}" is not locked.', advice, field="pool")
         decision.emit(PoolUnlocked(who=self.pool))
 
 

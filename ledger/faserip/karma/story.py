@@ -103,14 +103,14 @@ class SetGoal(goals.SetGoal):
                 advise("Or name the price", retry(price=TO_FILL).labelled("Set a price")),
                 field="to",
             )
-        state, hero = decision.state, decision.state.named(self.name)
+        state, name = decision.state, decision.name(self.name)
         trait = find_trait(state, self.name, self.what, stunts=False)
         now = state.heroes[self.name].traits[trait]
         to = (
             min(HIGHEST, next_rank_at(state, now)) if key(self.to) == "next" else state.ladder.number(self.to)
         )
         if to <= now:
-            raise Refusal(f"{hero.name}'s {trait} is already {now}.", "Aim higher.", field="to", about=[hero])
+            raise Refusal(f"{name}'s {trait} is already {now}.", "Aim higher.", field="to")
         if price_of_raise(state, self.name, trait, to) is None:
             raise Refusal(f"Under these rules {trait} cannot be bought.", "Choose another.", field="what")
         return goals.GoalSet(who=self.name, entry=decision.number, what=trait, to=to)

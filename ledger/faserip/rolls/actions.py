@@ -217,20 +217,18 @@ class Soften(Settling):
         return is_open and super().continues_a_secret(history)
 
     def decide(self, decision: Decision[Faserip]) -> None:
-        state, name = decision.state, decision.state.named(self.name)
+        state, name = decision.state, decision.name(self.name)
         roll = state.open_attack(self.name)
         if roll and self.colors > (above := COLORS.index(color_of(state, roll))):
             raise Refusal(
-                f"{name.name}'s attack is {COLORS[above]}, and nothing is lower than white.",
+                f"{name}'s attack is {COLORS[above]}, and nothing is lower than white.",
                 advise("Settle it another way", *ways_to_settle(state, self.name)),
                 field="colors",
-                about=[name],
             )
         if not roll and state.fight and self.name in state.fight.attacked:
             raise Refusal(
-                f"{name.name}'s attack has landed, so it is too late to soften it.",
+                f"{name}'s attack has landed, so it is too late to soften it.",
                 "An attack stays open to be softened if it comes up kill, or if Karma is asked after the die.",
-                about=[name],
             )
         price = self.colors * state.number("karma.soften")
         reason = f"softening an attack by {counted(self.colors, 'color')}"

@@ -144,7 +144,6 @@ class AddEffect(ForSeveral):
                 f'"{taken}" already means a roll of {state.name_of(who)}\'s, so it cannot name an effect.',
                 "Choose another name.",
                 field="label",
-                about=[state.named(who)],
             )
         return same(self.label, hero.effects) or self.label
 
@@ -182,7 +181,7 @@ class EndEffect(ForSeveral):
         except Refusal:
             if not labels:
                 raise
-            return [effects[pick(self.trait, labels, f"effect on {name.name}", "trait", [name])]]
+            return [effects[pick(self.trait, labels, f"effect on {name.name}", "trait")]]
         if on_trait := [effect for effect in effects.values() if effect.trait == trait]:
             return on_trait
         if len(begun := [other for other in labels if key(other).startswith(key(self.trait))]) == 1:
@@ -192,5 +191,4 @@ class EndEffect(ForSeveral):
             name.name + lack,
             advise("The sheet lists those there are", suggest("show", name=name).labelled("See the sheet")),
             field="trait",
-            about=[name],
         )

@@ -109,7 +109,7 @@ def _best_talent(state: Faserip, who: str, trait: str, form: str, named: str | N
     applying = [name for name, talent in hero.talents.items() if talent.helps in helped]
     if named:
         what = f"talent of {state.name_of(who)}'s"
-        applying.insert(0, pick(named, hero.talents, what, field="talent", about=[state.named(who)]))
+        applying.insert(0, pick(named, hero.talents, what, field="talent"))
     if applying:
         best = max(applying, key=lambda name: hero.talents[name].tier)
         yield Shift(hero.talents[best].tier, best)

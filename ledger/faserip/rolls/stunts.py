@@ -130,9 +130,6 @@ class StuntCommand(Command):
         name = pick(self.stunt, stunts, f"stunt of {decision.name(self.name)}'s")
         return name, stunts[name]
 
-    def refusal(self, state: Faserip, cause: str, *advice: Advice) -> Refusal:
-        return Refusal(cause, *advice, field="stunt", about=[state.named(self.name)])
-
     def advise_allowing(self, state: Faserip, stunt: str) -> Advice:
         allow = suggest("stunt allow", name=state.named(self.name), stunt=stunt)
         return advise("The ban can be lifted", allow.labelled("Allow the stunt"))
@@ -194,9 +191,11 @@ class TryStunt(StuntCommand, Rolling):
         if stunt.mastered:
             roll = suggest("roll", who=(state.named(who),), trait=name).labelled("Roll it")
             cause = f'{decision.name(who)} has mastered "{name}", so it is free.'
-            raise self.refusal(state, cause, advise("Roll it like any trait", roll))
+            raise Refusal(cause, advise("Roll it like any trait", roll), field="stunt")
         if stunt.forbidden:
-            raise self.refusal(state, f'The Judge has forbidden "{name}".', self.advise_allowing(state, name))
+            raise Refusal(
+                f'The Judge has forbidden "{name}".', self.advise_allowing(state, name), field="stunt"
+            )
         check_conscious(state, who)
         fee = state.number("stunts.cost")
         spend(decision, who, fee, "stunt", name, self.pool)
@@ -216,10 +215,10 @@ class ForbidStunt(StuntCommand):
     def decide(self, decision: Decision[Faserip]) -> None:
         state, (name, stunt) = decision.state, self.find_stunt(decision)
         if stunt.forbidden:
-            raise self.refusal(state, f'"{name}" is already forbidden.', self.advise_allowing(state, name))
+            raise Refusal(f'"{name}" is already forbidden.', self.advise_allowing(state, name), field="stunt")
         if stunt.successes:
             worked = f'"{name}" has worked, so {decision.name(self.name)} may develop it.'
-            raise self.refusal(state, f"{worked} It cannot be forbidden now.")
+            raise Refusal(f"{worked} It cannot be forbidden now.", field="stunt")
         decision.emit(StuntForbidden(who=self.name, stunt=name))
 
 
@@ -232,5 +231,5 @@ class AllowStunt(StuntCommand):
     def decide(self, decision: Decision[Faserip]) -> None:
         name, stunt = self.find_stunt(decision)
         if not stunt.forbidden:
-            raise self.refusal(decision.state, f'"{name}" is not forbidden, so there is nothing to allow.')
+            raise Refusal(f'"{name}" is not forbidden, so there is nothing to allow.', field="stunt")
         decision.emit(StuntAllowed(who=self.name, stunt=name))

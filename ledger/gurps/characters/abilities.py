@@ -143,7 +143,7 @@ def require_working(state: GurpsState, who: str, name: str) -> None:
         advice = advise("It works again when that time has passed", remedy(state, who, name))
     else:
         return
-    raise Refusal(f"{owner.name}'s {name} is {trouble}.", advice, field="ability", about=[owner])
+    raise Refusal(f"{owner.name}'s {name} is {trouble}.", advice, field="ability")
 
 
 def require_available(state: GurpsState, who: str, name: str) -> None:

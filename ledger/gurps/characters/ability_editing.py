@@ -120,11 +120,7 @@ class EditAbility(_AbilityOptions):
             else:
                 fields[part] = getattr(Ability(0), part)
         if fields.items() <= to_builtins(old).items():
-            raise Refusal(
-                f"That would change nothing about {name}.",
-                "Give the details that differ.",
-                about=[decision.state.named(self.name)],
-            )
+            raise Refusal(f"That would change nothing about {name}.", "Give the details that differ.")
         begin_edit(decision, self.name)
         decision.emit(AbilityRevised(who=self.name, ability=name, **fields))
 

@@ -49,7 +49,6 @@ class _Outlay(_Dated, experience.Outlay):
                 suggest("award", who=(who,), amount=TO_FILL, reason=TO_FILL),
             ),
             field="amount",
-            about=[who],
         )
 
 

@@ -144,7 +144,6 @@ class EditPower(Command):
             raise Refusal(
                 f"That would change nothing about {name}.",
                 say("Give another ", FieldName("source"), " or ", FieldName("talent"), "."),
-                about=[decision.state.named(self.name)],
             )
         begin_edit(decision, self.name)
         decision.emit(PowerRevised(who=self.name, power=name, source=source, talent=talent))
@@ -182,7 +181,7 @@ class Cripple(Command):
                 ),
             )
         who, name = self.name, decision.state.power_named(self.name, self.power)
-        power, owner = decision.state.sheets[who].powers[name], decision.state.named(who)
+        power = decision.state.sheets[who].powers[name]
         if self.no and not power.check_owed:
             lift = retry(no=None, lift=True).labelled(f"Restore {name}")
             advice = advise("It is crippled, and that can be ended", lift) if power.crippled else _MISNAMED
@@ -190,7 +189,7 @@ class Cripple(Command):
         if self.lift and not power.crippled:
             passed = retry(lift=None, no=True).labelled("Passed")
             advice = advise("A check is owed, and can be passed", passed) if power.check_owed else _MISNAMED
-            raise Refusal(f"{owner.name}'s {name} is not crippled.", advice, field="power", about=[owner])
+            raise Refusal(f"{decision.name(who)}'s {name} is not crippled.", advice, field="power")
         if self.no:
             decision.emit(PowerSpared(who=who, power=name))
         elif self.lift:

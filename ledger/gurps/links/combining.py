@@ -71,7 +71,6 @@ def require_members(state: GurpsState, link: str, named: Sequence[str]) -> None:
                     "Name a member, or link the whole group again",
                     suggest("link", link=state.name_of(link), who=TO_FILL).labelled("Link up again"),
                 ),
-                about=map(state.named, (who, link, *members)),
             )
 
 
@@ -90,7 +89,6 @@ def combine(state: GurpsState, link: str, leader: str, name: str, without: Seque
             f'"{state.name_of(link)}" combines {source} powers, and {name} belongs to none.',
             "Use it without the link.",
             field="link",
-            about=[state.named(link), state.named(leader)],
         )
     others = [who for who in state.links[link].members if who != leader]
     talents = (

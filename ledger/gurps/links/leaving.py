@@ -24,12 +24,11 @@ class Unlink(Command):
 
     def decide(self, decision: GurpsDecision) -> None:
         if self.name not in decision.state.links[self.link].connected:
-            outsider, link = decision.state.named(self.name), decision.state.named(self.link)
+            link = decision.state.named(self.link)
             raise Refusal(
-                f'{outsider.name} is not in "{link.name}".',
+                f'{decision.name(self.name)} is not in "{link.name}".',
                 advise("See who is", suggest("show", name=link).labelled(f"Show {link.name}")),
                 field="name",
-                about=[outsider, link],
             )
         unlink(decision, self.link, self.name, "let go")
 

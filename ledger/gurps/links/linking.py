@@ -161,7 +161,6 @@ class LinkUp(Command):
 
     def _source(self, decision: GurpsDecision) -> str:
         held = {who: decision.state.sheets[who].sources() for who in self.who}
-        group = [decision.state.named(who) for who in self.who]
         if not (common := in_all(held.values())):
             each = "; ".join(f"{decision.name(who)} has {listed(its) or 'none'}" for who, its in held.items())
             raise Refusal(
@@ -171,7 +170,6 @@ class LinkUp(Command):
                     suggest("power add", name=TO_FILL, power=TO_FILL, source=TO_FILL).labelled("Add a power"),
                 ),
                 field="who",
-                about=group,
             )
         if self.source:
             return pick(self.source, common, "source that they all share")
@@ -180,7 +178,6 @@ class LinkUp(Command):
                 f"They share {listed(common)}.",
                 advise("Choose one", *(retry(source=it).labelled(f"Link {it} powers") for it in common)),
                 field="source",
-                about=group,
             )
         return common[0]
 
@@ -195,11 +192,7 @@ class LinkUp(Command):
                 raise Malformed(say(FieldName(field), f' takes two words joined by =, such as "{example}".'))
             self._require_in_group(decision, who, field)
             if pairs.setdefault(who, value) != value:
-                raise Refusal(
-                    say(FieldName(field), f" names {decision.name(who)} twice."),
-                    "Give it once.",
-                    about=[decision.state.named(who)],
-                )
+                raise Refusal(say(FieldName(field), f" names {decision.name(who)} twice."), "Give it once.")
         return pairs
 
     def _require_in_group(self, decision: GurpsDecision, who: str, field: str) -> None:
@@ -209,7 +202,6 @@ class LinkUp(Command):
             raise Refusal(
                 say(FieldName(field), f" names {outsider.name}, who is not in the group."),
                 advise("Add them to it", retry(who=group).labelled(f"Add {outsider.name}")),
-                about=[outsider],
             )
 
     def _remote(self, decision: GurpsDecision) -> dict[str, str]:
@@ -232,6 +224,5 @@ class LinkUp(Command):
                 raise Refusal(
                     say(FieldName("via"), f" leads {decision.name(who)} in a circle, never to the group."),
                     "Take one out.",
-                    about=[decision.state.named(who)],
                 )
         return via

@@ -104,7 +104,6 @@ def require_stunts_allowed(state: GurpsState, task: Task) -> None:
                 "Use another ability, or change the rule", allow.labelled("Allow stunts with every ability")
             ),
             field="ability",
-            about=[state.named(task.leader)],
         )
 
 

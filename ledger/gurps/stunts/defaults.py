@@ -84,13 +84,11 @@ def improvised_roll(
 ) -> StuntRoll:
     """The roll to make the task's ability serve as `name`. With `any_cost`, the excess adds no penalty."""
     rule, first = decision.state.number, task.ability
-    leader = decision.state.named(task.leader)
     if first.passive:
         raise Refusal(
             f"{task.name} is passive, and only an active ability can serve as another.",
             "Choose an active one.",
             field="ability",
-            about=[leader],
         )
     too_dear = stunt.points > first.points
     if too_dear and not any_cost:
@@ -103,7 +101,6 @@ def improvised_roll(
             f"{name} cannot be worth more than {task.name}, which costs {first.points} points.",
             advice,
             field="ability" if maintained else "points",
-            about=[leader],
         )
     share, whole = (1, 1) if too_dear else (stunt.points, first.points)
     quarters = steps_in(share * 100, whole * rule("improvise.step"))

@@ -104,7 +104,6 @@ class Enhance(WithAbility):
                     f"That goes against the rulebook's advice: {'; '.join(against)}.",
                     advise("The GM may permit it anyway", retry(allowed=True).labelled("Allow it")),
                     field="enhancements" if self.enhancements else "ability",
-                    about=[decision.state.named(self.name)],
                 )
             decision.emit(AdviceOverruled(who=self.name, ability=task.name, objections=tuple(against)))
         stunt = Stunt(task.name, self.percent, list(self.enhancements), extra_fp=self.fp, skill=self.skill)

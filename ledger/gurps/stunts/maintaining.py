@@ -51,7 +51,7 @@ class Maintain(WithAbility):
         if len(found) > 1:
             choices = (retry(ability=title).labelled(f"Maintain {title}") for title in found)
             advice = advise("Name the one to maintain", *choices)
-            raise Refusal(f"{name} is serving as {listed(found)}.", advice, field="ability", about=[owner])
+            raise Refusal(f"{name} is serving as {listed(found)}.", advice, field="ability")
         if not found:
             enhance = suggest("enhance", name=owner, ability=first, percent=TO_FILL)
             improvise = suggest("improvise", name=owner, ability=first, new=TO_FILL, points=TO_FILL)

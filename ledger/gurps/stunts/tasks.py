@@ -57,7 +57,7 @@ class Task:
     shares: tuple[tuple[str, int], ...] = ()
     split: str | None = None
 
-    def fp_by_member(self, decision: GurpsDecision, cost: int) -> dict[str, int]:
+    def fp_by_member(self, cost: int) -> dict[str, int]:
         """Who pays what, unless it is left to a die."""
         if self.split == "equal":
             each, odd = divmod(cost, len(self.members))
@@ -71,13 +71,12 @@ class Task:
                 advise(
                     "Or share it equally", retry(paid_by=None, split="equal").labelled("Split it equally")
                 ),
-                about=[decision.state.named(self.leader)],
             )
         return {self.leader: left} | shares
 
     def price_text(self, decision: GurpsDecision, cost: int) -> str:
         """The cost in words: who pays it, and any HP that it would take."""
-        bill = {who: part for who, part in self.fp_by_member(decision, cost).items() if part}
+        bill = {who: part for who, part in self.fp_by_member(cost).items() if part}
         if cost and self.split == "random":
             return f"{cost} FP, from a member picked by a die"
         hurt = [
@@ -93,7 +92,7 @@ class Task:
         return text
 
     def pay(self, decision: GurpsDecision, cost: int, cause: str, reason: str) -> None:
-        bill = self.fp_by_member(decision, cost)
+        bill = self.fp_by_member(cost)
         if cost and self.split == "random" and len(self.members) > 1:
             bill = {self.members[decision.roll(len(self.members), "who pays") - 1]: cost}
         for who, part in bill.items():

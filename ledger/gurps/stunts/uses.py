@@ -96,7 +96,7 @@ def _run_out(owner: Named, name: str, stunt: Stunt) -> Refusal:
         advice = advise(
             "Keep it up", suggest("maintain", name=owner, ability=name).labelled(f"Maintain {name}")
         )
-    return Refusal(f"{owner.name}'s {name} has run out.", advice, field="ability", about=[owner])
+    return Refusal(f"{owner.name}'s {name} has run out.", advice, field="ability")
 
 
 class Use(WithAbility):

@@ -51,7 +51,6 @@ def lines_of(who: str, log: PlayerLog, resolver: NameResolver) -> list[LogLine]:
         raise Refusal(
             f"None of its rows is {resolver.state.name_of(who)}'s: it names {listed(sorted(owners))}.",
             advise("To take every row all the same", retry(column="character=none")),
-            about=[resolver.state.named(who)],
         )
     log.bad += [Finding(line.where, _NOBODY) for line in log.lines if not line.character]
     if others := sum(bool(line.character) for line in log.lines) - len(lines):

@@ -18,7 +18,7 @@ def own_weapon(state: StorypathState, who: str, text: str, field: str = "weapon"
         raise state.refusal(
             who, f'has no weapon called "{text}".', advise("Put it on the sheet first", add), field=field
         )
-    return pick(text, weapons, f"weapon of {owner.name}'s", field=field, about=[owner])
+    return pick(text, weapons, f"weapon of {owner.name}'s", field=field)
 
 
 def weapons_that_are(state: StorypathState, who: str, *states: str) -> list[str]:
@@ -44,9 +44,7 @@ def weapon_refusal(state: StorypathState, who: str, weapon: str) -> Refusal:
         "loading": advise("It is Slow, so it is ready next round", next_steps.NEXT_ROUND),
         "sundered": Advice("It is useless until the next scene."),
     }
-    return Refusal(
-        f"{state.name_of(who)}'s {weapon} is {now}.", remedies[now], field="weapon", about=[state.named(who)]
-    )
+    return Refusal(f"{state.name_of(who)}'s {weapon} is {now}.", remedies[now], field="weapon")
 
 
 class WeaponGained(CharacterEvent):

@@ -101,7 +101,7 @@ class Attack(Modifiers):
     def _kind(self, decision: StorypathDecision, weapon: str, tags: tuple[str, ...]) -> str:
         """The kind of attack that is made: in a grapple, a close one is a grapple attack."""
         state = decision.state
-        attacker, other = state.named(self.name), state.fight(self.name).grappling
+        other = state.fight(self.name).grappling
         if not other:
             if self.kind == "grapple":
                 close = retry(kind=None).labelled("Close attack")
@@ -111,13 +111,12 @@ class Attack(Modifiers):
         if other != self.target:
             opponent = state.named(other)
             raise Refusal(
-                f"{attacker.name} is grappling {opponent.name} and can attack nobody else.",
+                f"{decision.name(self.name)} is grappling {opponent.name} and can attack nobody else.",
                 advise(
                     "Attack in the grapple to break free",
                     retry(target=opponent).labelled(f"Attack {opponent.name}"),
                 ),
                 field="target",
-                about=[attacker, opponent],
             )
         if "grapple" not in tags and (weapon or self.kind in ("ranged", "thrown")):
             unarmed = retry(kind="grapple", weapon=None) if weapon else retry(kind="grapple")

@@ -32,19 +32,14 @@ def side_of(state: StorypathState, action: str, who: str, field: str = "name") -
     for index, side in enumerate(sides):
         if who in side.members or (len(sides) == 1 and not (who and side.members)):
             return index
-    title = state.named(action)
+    title = state.name_of(action)
     members = [state.named(member) for side in sides for member in side.members]
     advice = advise(
         "Choose someone who takes part", *(retry(**{field: it}).labelled(it.name) for it in members)
     )
     if not who:
-        raise Refusal(f"There are several sides in {title.name}.", advice, field=field, about=[title])
-    raise Refusal(
-        f"{state.name_of(who)} has no part in {title.name}.",
-        advice,
-        field=field,
-        about=[state.named(who), title],
-    )
+        raise Refusal(f"There are several sides in {title}.", advice, field=field)
+    raise Refusal(f"{state.name_of(who)} has no part in {title}.", advice, field=field)
 
 
 def check_open(state: StorypathState, action: str, field: str) -> None:
@@ -60,7 +55,6 @@ def check_interval_left(state: StorypathState, action: str, who: str, field: str
             f"{state.name_of(who)}'s side has used all its intervals in {state.name_of(action)}.",
             advise("Momentum buys another", next_steps.extend(state, action, who)),
             field=field,
-            about=[state.named(who), state.named(action)],
         )
 
 
@@ -192,7 +186,6 @@ class Lose(ActionCommand):
                 f"There is no Milestone to lose in {action.name}.",
                 advise("A setback can cost time instead", skip),
                 field="action",
-                about=[action],
             )
         decision.emit(MilestoneLost(who=self.action, side=self.side(decision), by=self.name))
 
@@ -222,7 +215,7 @@ class Extend(ActionCommand):
     ] = ""
 
     def change(self, decision: StorypathDecision) -> None:
-        sides, action = decision.state.actions[self.action].sides, decision.state.named(self.action)
+        sides = decision.state.actions[self.action].sides
         if sides[0].allowed is None:
             raise decision.state.refusal(
                 self.action,
@@ -237,7 +230,6 @@ class Extend(ActionCommand):
                 "Momentum belongs to the players.",
                 "Choose a side with a player character on it.",
                 field="name",
-                about=[action],
             )
         momentum.spend(decision, decision.state.number("momentum.interval"), "interval", "one more interval")
         for index in extended:

@@ -57,7 +57,6 @@ def spend(decision: StorypathDecision, amount: int, cause: str, reason: str, fie
             f"The pool holds {decision.state.momentum} Momentum, and {reason} would cost {amount}.",
             "Player characters' failed rolls add to it.",
             field=field,
-            about=[decision.state.named(decision.state.pool)],
         )
     decision.move(f"{decision.state.pool}:momentum", f"sinks:{cause}", amount, cause, reason)
 

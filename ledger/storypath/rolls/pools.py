@@ -71,11 +71,7 @@ def quote(
 def throw(decision: StorypathDecision, who: str, label: str, dice: int) -> RolledDice:
     """The dice that high faces add come after the whole pool."""
     if dice > LARGEST_POOL:
-        raise Refusal(
-            f"A pool holds at most {LARGEST_POOL:,} dice, not {dice:,}.",
-            "Use fewer.",
-            about=[decision.state.named(who)],
-        )
+        raise Refusal(f"A pool holds at most {LARGEST_POOL:,} dice, not {dice:,}.", "Use fewer.")
     again = decision.state.number("roll.again")
     faces: list[int] = []
     due = dice

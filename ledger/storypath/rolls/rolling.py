@@ -52,7 +52,6 @@ def begin_action(decision: StorypathDecision, who: str) -> None:
             f"Closing the last roll would leave {decision.name(who)} Taken Out, so this one cannot be made.",
             advise("Buy off the Complication, or close that roll", *buyoffs, next_steps.done(state, who)),
             field="name",
-            about=[state.named(who)],
         )
 
 
@@ -161,7 +160,6 @@ class Modifiers(Command):
                 f"Momentum belongs to the players, and {decision.name(who)} is an NPC.",
                 advise("Roll without it", retry(momentum=None).labelled("Roll without Momentum")),
                 field="momentum",
-                about=[decision.state.named(who)],
             )
         price = self.momentum * decision.state.number("momentum.die")
         reason = f"{counted(self.momentum, 'die', 'dice')} for {decision.name(who)}"

@@ -1,9 +1,8 @@
 """Spending the successes of a roll on Complications, and closing it."""
 
-from collections.abc import Iterable
 from typing import Annotated
 
-from ledger.advice import TO_FILL, Named, advise, suggest
+from ledger.advice import TO_FILL, advise, suggest
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.event import Event
@@ -61,15 +60,7 @@ def close_all(decision: StorypathDecision, who: str, declared: bool = False) -> 
     close(decision, who, declared=declared)
 
 
-def cannot_pay(
-    state: StorypathState,
-    who: str,
-    what: str,
-    price: int,
-    roll: OpenRoll,
-    field: str,
-    about: Iterable[Named] = (),
-) -> Refusal:
+def cannot_pay(state: StorypathState, who: str, what: str, price: int, roll: OpenRoll, field: str) -> Refusal:
     return Refusal(
         f"{state.name_of(who)} cannot pay {successes(price)} for {what}: {roll.unspent} open.",
         advise(
@@ -78,7 +69,6 @@ def cannot_pay(
             next_steps.done(state, who),
         ),
         field=field,
-        about=[state.named(who), *about],
     )
 
 
@@ -111,12 +101,12 @@ class Buyoff(Command):
 
     def decide(self, decision: StorypathDecision) -> None:
         state, who = decision.state, self.name
-        named, fight = state.named(who), state.fight(who)
+        fight = state.fight(who)
         check_able(state, who)
         if not (complications := held_complications(fight)):
             closing = [advise("Close the roll", next_steps.done(state, who))] if open_rolls(fight) else []
             raise state.refusal(who, "has no Complication to buy off.", *closing, field="name")
-        key = pick(self.complication, complications, "Complication", field="complication", about=[named])
+        key = pick(self.complication, complications, "Complication", field="complication")
         held, title = complications[key], capitalized(key)
         if held.held_down:
             raise state.refusal(
@@ -124,7 +114,7 @@ class Buyoff(Command):
             )
         if not (rolls := rolls_that_can_buy_off(fight, key)):
             text = "It is bought off after their next roll, attack or defense. Or recover from it"
-            advice = advise(text, suggest("recover", name=named, pool=TO_FILL).labelled("Recover"))
+            advice = advise(text, suggest("recover", name=state.named(who), pool=TO_FILL).labelled("Recover"))
             raise state.refusal(who, f"has no successes open for {title}.", advice, field="complication")
         if not (roll := next((roll for roll in rolls if roll.unspent >= held.level), None)):
             raise cannot_pay(state, who, title, held.level, rolls[0], "complication")

@@ -105,7 +105,6 @@ def paying_roll(state: StorypathState, who: str, stunt: Stunt) -> OpenRoll:
         f"{stunt.name} is bought on {wanted}, and {name} has made {made}.",
         advise("See what they can buy", next_steps.list_stunts(state, who)),
         field="stunt",
-        about=[state.named(who)],
     )
 
 
@@ -180,8 +179,7 @@ class BuyStunt(Command):
         priced = priced_effect(purchase)
         if priced.price + priced.armor > roll.unspent:
             what = f"{stunt.name} ({priced.armor} of them for soft armor)" if priced.armor else stunt.name
-            armored = [state.named(purchase.opponent)] if priced.armor else []
-            raise cannot_pay(state, who, what, priced.price + priced.armor, roll, "stunt", armored)
+            raise cannot_pay(state, who, what, priced.price + priced.armor, roll, "stunt")
         if stunt.narrated and not decision.note:
             raise Refusal(
                 f"{stunt.name} has to be narrated.",

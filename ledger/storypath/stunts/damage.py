@@ -59,7 +59,6 @@ def scale_damage(purchase: Purchase) -> PricedEffect:
         raise purchase.refusal(
             f"{purchase.name} is of no greater Scale than {purchase.state.name_of(target)}.",
             advise("Buy another damage stunt", next_steps.list_stunts(purchase.state, purchase.who)),
-            others=[target],
         )
     if purchase.level > (left := above - purchase.roll.bought.get(purchase.stunt.name, 0)):
         advice = (
@@ -70,7 +69,6 @@ def scale_damage(purchase: Purchase) -> PricedEffect:
             f"{above} times an attack: {left} left.",
             *advice,
             field="number",
-            others=[target],
         )
     return damage(purchase)
 
@@ -101,6 +99,5 @@ def sever(purchase: Purchase) -> PricedEffect:
         raise purchase.refusal(
             f"{purchase.stunt.name} needs an injury, and hard armor absorbed this attack's.",
             advise("Buy more damage first", next_steps.list_stunts(purchase.state, purchase.who)),
-            others=[purchase.opponent],
         )
     return purchase.at_table_price(Severed(who=purchase.opponent, other=purchase.who, fatal=fatal))

@@ -97,9 +97,8 @@ def resolve(purchase: Purchase) -> PricedEffect:
             f"{purchase.name} holds no Complication that can be resolved.",
             advise("The sheet lists their Complications", next_steps.show(purchase.state, purchase.who)),
         )
-    buyer = purchase.state.named(purchase.who)
     named = purchase.variant and pick(
-        purchase.variant, prices, "Complication that can be resolved", field="variant", about=[buyer]
+        purchase.variant, prices, "Complication that can be resolved", field="variant"
     )
     key = named or next((key for key, price in prices.items() if purchase.number in (None, price)), "")
     if not key:

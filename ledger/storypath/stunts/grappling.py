@@ -16,7 +16,6 @@ def _grappled_opponent(purchase: Purchase) -> str:
         raise purchase.refusal(
             f"{purchase.name} is not grappling {purchase.state.name_of(purchase.opponent)}.",
             "Buy establish-grapple on a close attack first.",
-            others=[purchase.opponent],
         )
     return purchase.opponent
 
@@ -35,9 +34,7 @@ def grapple(purchase: Purchase) -> PricedEffect:
     state, target = purchase.state, purchase.living_opponent
     if not can_act(state, target):
         raise purchase.refusal(
-            f"{state.name_of(target)} is Taken Out, so there is no struggle.",
-            "Narrate it instead.",
-            others=[target],
+            f"{state.name_of(target)} is Taken Out, so there is no struggle.", "Narrate it instead."
         )
     for who in (purchase.who, target):
         if state.fight(who).grappling:
@@ -46,7 +43,6 @@ def grapple(purchase: Purchase) -> PricedEffect:
                 purchase.advise_stunt(
                     "End that one first", "break-free" if who == purchase.who else "break-up"
                 ),
-                others=[target],
             )
     return purchase.at_table_price(GrappleEstablished(who=purchase.who, other=target, level=purchase.level))
 
@@ -55,9 +51,7 @@ def break_up(purchase: Purchase) -> PricedEffect:
     state, target = purchase.state, purchase.opponent
     if state.fight(target).grappling in ("", purchase.who):
         raise purchase.refusal(
-            f"{state.name_of(target)} is not grappling anyone else.",
-            "Attack someone who is.",
-            others=[target],
+            f"{state.name_of(target)} is not grappling anyone else.", "Attack someone who is."
         )
     price = grapple_level(state, target) * purchase.stunt.cost
     return PricedEffect(purchase.checked_price(price), release(state, target))

@@ -1,6 +1,6 @@
 """A stunt that is being bought, and what it comes to."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -54,11 +54,8 @@ class Purchase:
     def fight(self) -> Fight:
         return self.state.fight(self.who)
 
-    def refusal(
-        self, cause: str, *advice: Advice | str, field: str = "stunt", others: Iterable[str] = ()
-    ) -> Refusal:
-        """A refusal that is about the buyer, and about the `others` that it tells of."""
-        return Refusal(cause, *advice, field=field, about=map(self.state.named, (self.who, *others)))
+    def refusal(self, cause: str, *advice: Advice | str, field: str = "stunt") -> Refusal:
+        return Refusal(cause, *advice, field=field)
 
     def advise_stunt(self, text: str, effect: str) -> Advice:
         """Advice to buy the first stunt with an effect, whatever this table calls it."""
@@ -108,7 +105,6 @@ class Purchase:
                 f"{self.name} attacked {self.state.name_of(aimed)}, so {self.stunt.name} falls on them.",
                 advise("Keep the target of the attack", retry(target=None).labelled("Keep the target")),
                 field="target",
-                others=[aimed],
             )
         if not (opponent := self.target or aimed):
             raise ChoiceNeeded(f"{self.stunt.name} needs someone to fall on.", CHOOSE_TARGET, field="target")
@@ -126,13 +122,12 @@ class Purchase:
     def chosen_variant(self, *variants: str) -> str:
         return self.variant and pick(self.variant, variants, f"variant of {self.stunt.name}", field="variant")
 
-    def only_weapon(self, owner: str, weapons: Sequence[str]) -> str:
+    def only_weapon(self, weapons: Sequence[str]) -> str:
         """The one weapon that could be meant. Among several, the buyer has to choose."""
         if len(weapons) > 1:
             raise ChoiceNeeded(
                 f"{self.stunt.name} could be meant for {listed(weapons, 'or')}.",
                 advise("Say which", *(retry(weapon=name).labelled(name) for name in weapons)),
                 field="weapon",
-                about=[self.state.named(owner)],
             )
         return weapons[0]

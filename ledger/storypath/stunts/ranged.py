@@ -35,7 +35,7 @@ def _attack_weapon(purchase: Purchase) -> str:
             f"{purchase.stunt.name} needs a weapon, and {purchase.name} has none ready.",
             advise("The sheet lists their weapons", next_steps.show(state, who)),
         )
-    return purchase.only_weapon(who, usable)
+    return purchase.only_weapon(usable)
 
 
 def last_shot(purchase: Purchase) -> PricedEffect:
@@ -70,7 +70,7 @@ def reload(purchase: Purchase) -> PricedEffect:
             f"{purchase.name} has no empty or dropped weapon to reload.",
             advise("The sheet lists their weapons", next_steps.show(state, who)),
         )
-    weapon = named or purchase.only_weapon(who, spent)
+    weapon = named or purchase.only_weapon(spent)
     slow = "slow" in state.sheets[who].weapons[weapon].tags
     reloaded = LoadingBegan if slow else WeaponReadied
     return purchase.at_table_price(reloaded(who=who, weapon=weapon))

@@ -52,11 +52,11 @@ def _their_weapon(purchase: Purchase) -> str:
         return purchase.weapon
     in_hand = weapons_that_are(state, foe, *IN_HAND)
     if not purchase.weapon:
-        return purchase.only_weapon(foe, in_hand) if in_hand else ""
+        return purchase.only_weapon(in_hand) if in_hand else ""
     weapon = own_weapon(state, foe, purchase.weapon)
     if weapon not in in_hand:
         cause = f"{state.name_of(foe)}'s {weapon} is {state.sheets[foe].weapons[weapon].state}."
-        raise purchase.refusal(cause, _choose_weapon(in_hand), field="weapon", others=[foe])
+        raise purchase.refusal(cause, _choose_weapon(in_hand), field="weapon")
     return weapon
 
 
@@ -85,7 +85,6 @@ def sunder(purchase: Purchase) -> PricedEffect:
             f"{purchase.state.name_of(purchase.opponent)} has no armor to sunder.",
             advise("Sunder a weapon instead", instead.labelled("Choose a weapon")),
             field="variant" if purchase.variant else "weapon",
-            others=[purchase.opponent],
         )
     armed = weapons_that_are(purchase.state, purchase.opponent, *IN_HAND)
     if named or (armored and not purchase.weapon and not armed):

@@ -47,7 +47,6 @@ def test_a_hero_who_cannot_pay_is_offered_a_pool_that_can(heroes, campaign):
     fields = {"name": "Ada", "amount": 100, "reason": "a taxi"}
     refusal = refusal_of(campaign, "spend", **fields)
     assert "cannot pay 100 Karma" in refusal.summary
-    assert [it.name for it in refusal.about] == ["Ada"]
     [from_pool] = suggestions(refusal.advice)
     follow(campaign, from_pool, "spend", **fields)
     assert heroes.show("Watch", "balance") == 120

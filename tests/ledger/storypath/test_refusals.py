@@ -25,10 +25,6 @@ def suggestions(error):
     return [suggestion for advice in error.advice for suggestion in advice.suggestions]
 
 
-def about(error):
-    return [named.name for named in error.about]
-
-
 def test_a_blinded_attacker_is_offered_the_buyoff_that_lets_the_stunt_through(band, campaign):
     band.hit("Draugr", "Ilsa", 2)
     band("stunt Draugr blinding 2")
@@ -44,17 +40,17 @@ def test_a_blinded_attacker_is_offered_the_buyoff_that_lets_the_stunt_through(ba
 def test_disarming_someone_with_several_weapons_offers_each(band, campaign):
     band.hit("Draugr", "Ilsa", 1)
     error = refusal(campaign, "stunt", "could be meant for", name="Draugr", stunt="disarm")
-    assert (error.field, about(error)) == ("weapon", ["Ilsa"])
+    assert error.field == "weapon"
     assert [it.fields["weapon"] for it in suggestions(error)] == ["Spear", "Knife", "Taser", "Bow"]
 
 
-def test_a_refusal_that_tells_of_the_targets_sheet_is_about_the_target(band, campaign):
+def test_a_refusal_tells_of_the_targets_armor_and_weapons(band, campaign):
     band("character edit Draugr --soft-armor 3 --note mail")
     band.hit("Ilsa", "Draugr", 1)
     error = refusal(campaign, "stunt", "3 of them for soft armor", name="Ilsa", stunt="inflict-damage")
-    assert about(error) == ["Ilsa", "Draugr"]
+    assert error.field == "stunt"
     error = refusal(campaign, "stunt", "Choose from Axe", name="Ilsa", stunt="disarm", weapon="Club")
-    assert (error.field, about(error)) == ("weapon", ["Draugr"])
+    assert error.field == "weapon"
 
 
 def test_a_narrated_stunt_asks_for_a_note(band, campaign):
