@@ -7,6 +7,7 @@ from ledger.command import Command
 from ledger.entry import Entry
 from ledger.errors import LedgerError, Malformed, Refusal, StoreError
 from ledger.event import Event
+from ledger.later import exported_later
 
 if TYPE_CHECKING:
     from ledger.common.founding import Init
@@ -23,12 +24,5 @@ __all__ = [
     "Refusal",
     "StoreError",
 ]
-
-
-def __getattr__(name: str) -> object:
-    """Every command imports this package, and few need `Init`."""
-    if name != "Init":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from ledger.common.founding import Init
-
-    return Init
+# Every command imports this package, and few need this.
+__getattr__ = exported_later(__name__, "ledger.common.founding:Init")

@@ -2,25 +2,18 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from importlib import import_module
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 from ledger.command import Command
 from ledger.entry import EventParsers
 from ledger.errors import Refusal
 from ledger.event import Event
+from ledger.later import load
 from ledger.model.decision import Decision, GameRules
 from ledger.model.state import S
 from ledger.names import listed, nearest
 from ledger.registry import Registry
-
-
-class ImportFormat(Protocol):
-    """A `ledger.importers.Format`. That class cannot be named here, because it imports into a campaign."""
-
-    @property
-    def name(self) -> str: ...
 
 
 class System(GameRules[S]):
@@ -28,6 +21,9 @@ class System(GameRules[S]):
 
     It adds the registry of commands and events to `GameRules` and `GameModel`, which hold the other hooks.
     """
+
+    # The files that `import` reads. Each is a `ledger.importers.Format`, which lies in a layer above this one.
+    import_formats: Sequence[Any] = ()
 
     def __init__(self) -> None:
         packages = ("ledger", f"ledger.{self.name}")
@@ -55,10 +51,6 @@ class System(GameRules[S]):
         """Commands that end what these events of a session's end did, for a merge where it has ended already."""
         return []
 
-    def import_formats(self) -> Sequence[ImportFormat]:
-        """The files that `import` reads. An override imports its readers itself, so other commands start fast."""
-        return ()
-
 
 @cache
 def system_names() -> Sequence[str]:
@@ -75,5 +67,5 @@ def load_system(name: str) -> System[Any]:
             f"Choose {listed(known, 'or')}.",
             field="system",
         )
-    system: System[Any] = import_module(f"ledger.{name}.system").SYSTEM
+    system: System[Any] = load(f"ledger.{name}.system:SYSTEM")
     return system

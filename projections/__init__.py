@@ -1,8 +1,8 @@
 """What people read, folded from entries. Each function takes a `View` and returns a `Report`."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
+from ledger.later import exported_later
 from projections.document import Report
 from projections.sheets import sheet, status
 from projections.view import View
@@ -13,10 +13,4 @@ if TYPE_CHECKING:
 
 __all__ = ["Report", "View", "session_log", "sheet", "statement", "status"]
 # Every command imports this package, and few need these.
-_LATER = {"session_log": "projections.log", "statement": "projections.statements"}
-
-
-def __getattr__(name: str) -> object:
-    if name not in _LATER:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_LATER[name]), name)
+__getattr__ = exported_later(__name__, "projections.log:session_log", "projections.statements:statement")

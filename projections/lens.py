@@ -2,15 +2,14 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from enum import Enum
-from functools import cache
-from importlib import import_module
-from typing import Any, Generic, NamedTuple, cast
+from typing import Any, ClassVar, Generic, NamedTuple, cast
 
 from typing_extensions import TypeVar
 
 from ledger.advice import Advice, Question, Suggestion
 from ledger.common.career import with_career
 from ledger.entry import Entry
+from ledger.later import load
 from ledger.log.working_state import WorkingState
 from ledger.model.state import State
 from ledger.spans import say
@@ -113,7 +112,7 @@ class Lens(Generic[S]):
 
     Only `page` and `glance` must be defined. `who` is the id of a named thing that the view may see.
     Under `view.players` a lens leaves out what is secret, and names other things only through `view.name`.
-    Every command loads the lens, so a method that serves one report imports what it needs when it is called.
+    Every command loads the lens, so a member that serves one report is declared with `later`.
     """
 
     # Keys of a sheet that only hold a roll in progress. `diff` leaves them out.
@@ -127,6 +126,10 @@ class Lens(Generic[S]):
     # The keys of a sheet that the redaction never alters, with spaces between them.
     # For these, players' `why` reads the stored changes. For any other it replays the log.
     unredacted_keys = ""
+    # Each sort of thing that can wait in this game. `projections.pending` takes them to every front end.
+    pending: ClassVar[Mapping[Finder, Urgency]] = {}
+    # What the audit looks for in this game. One that extends a common detector replaces it.
+    detectors: Sequence[type[Detector[Any]]] = ()
 
     def sheet(self, view: View[S], who: str) -> Mapping[str, Any]:
         """The JSON of `show`: game state only, without real times or entry numbers."""
@@ -151,10 +154,6 @@ class Lens(Generic[S]):
     def consequences(self, view: View[S], entry: Entry) -> Iterable[str]:
         """What an entry means that its events do not say. It is told wherever the entry is."""
         return ()
-
-    def pending(self) -> Mapping[Finder, Urgency]:
-        """Each sort of thing that can wait in this game. `projections.pending` takes them to every front end."""
-        return {}
 
     def hints(self, view: View[S], entry: Entry) -> Iterable[Advice]:
         """What is said once, in the reply to an entry. Nothing waits on it."""
@@ -197,22 +196,12 @@ class Lens(Generic[S]):
         """The rules behind the value at these keys of a sheet, for `why`."""
         return ()
 
-    def detectors(self) -> Sequence[type[Detector[Any]]]:
-        """What the audit looks for in this game. One that extends a common detector replaces it."""
-        return ()
-
 
 def lens_of(view: View[S]) -> Lens[S]:
     """The lens of the game that the campaign plays."""
-    return _load(view.system.name)
+    return cast("Lens[S]", load(f"projections.{view.system.name}.lens:LENS"))
 
 
 def sheet_json(view: View, who: str) -> Mapping[str, Any]:
     """The sheet of any named thing, in whichever game."""
     return with_career(view.system, view.state, who, lens_of(view).sheet(view, who))
-
-
-@cache
-def _load(system: str) -> Lens[Any]:
-    lens: Lens[Any] = import_module(f"projections.{system}.lens").LENS
-    return lens

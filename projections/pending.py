@@ -36,7 +36,7 @@ class PendingsJson(TypedDict):
 
 def waiting(view: View, *urgencies: Urgency) -> Iterator[Pending]:
     """What this reader knows to wait, in the order of these urgencies."""
-    finders = {**lens_of(view).pending(), _requests: Urgency.OPEN}
+    finders = {**lens_of(view).pending, _requests: Urgency.OPEN}
     for urgency in urgencies:
         yield from (pending for find in finders if finders[find] is urgency for pending in find(view))
 

@@ -5,7 +5,7 @@ from typing import ClassVar
 from cli.verbs.games import Game, Rehearse
 from ledger.advice import Question
 from ledger.command import Command
-from ledger.model.dice import Wanted
+from ledger.later import later
 
 
 class FaseripGame(Game):
@@ -13,14 +13,11 @@ class FaseripGame(Game):
     title = "FASERIP"
     editions: ClassVar = {"case": "the usual rules", "classic": "the 1986 Advanced Set"}
 
+    before_die = later("cli.faserip.questions:declare_karma")
+
     def at_the_table(self, command: Command) -> Command:
         """`damage` leaves a hero's check for the player to make (F6)."""
         return command.model_copy(update={"defer": True}) if command.verb == "damage" else command
-
-    def before_die(self, command: Command, wanted: Wanted, rehearse: Rehearse) -> Question | None:
-        from cli.faserip.questions import declare_karma
-
-        return declare_karma(command, wanted, rehearse)
 
     def before_storing(self, command: Command, rehearse: Rehearse) -> Question | None:
         if command.verb != "advance":

@@ -2,8 +2,7 @@
 
 from cli.verbs.reports import LastOpt, OptionalNameArg
 from cli.verbs.verb import Query
-from ledger.faserip.state import Faserip
-from projections import Report, View
+from ledger.later import later
 
 
 class StuntList(Query):
@@ -12,14 +11,10 @@ class StuntList(Query):
     verb = "stunt list"
     section = "Stunts"
     example = "stunt list Ada"
+    projection = later("projections.faserip.mastery:mastery")
 
     name: OptionalNameArg = None
     last: LastOpt = None
-
-    def read(self, view: View[Faserip]) -> Report:
-        from projections.faserip.mastery import mastery
-
-        return mastery(view, self.name, self.last)
 
 
 class Advancement(Query):
@@ -28,14 +23,10 @@ class Advancement(Query):
     verb = "advancement"
     section = "Advancement"
     example = "advancement Ada"
+    projection = later("projections.faserip.advancement:advancement")
 
     name: OptionalNameArg = None
     last: LastOpt = None
-
-    def read(self, view: View[Faserip]) -> Report:
-        from projections.faserip.advancement import advancement
-
-        return advancement(view, self.name, self.last)
 
 
 class Fight(Query):
@@ -44,8 +35,4 @@ class Fight(Query):
     verb = "fight"
     section = "Fights"
     example = "fight"
-
-    def read(self, view: View[Faserip]) -> Report:
-        from projections.faserip.fights.report import fight
-
-        return fight(view)
+    projection = later("projections.faserip.fights.report:fight")

@@ -5,8 +5,7 @@ from typing import Annotated
 from cli.verbs.reports import OptionalNameArg
 from cli.verbs.verb import Query
 from ledger.grammar import arg, opt
-from ledger.gurps.state import GurpsState
-from projections import Report, View
+from ledger.later import later
 
 
 class Combine(Query):
@@ -15,6 +14,7 @@ class Combine(Query):
     verb = "combine"
     section = "Combining powers"
     example = "combine Circle Ada Telekinesis"
+    projection = later("projections.gurps.links:combination")
 
     link: Annotated[str, arg("LINK", refers="link")]
     leader: Annotated[str, arg("LEADER", refers="character")]
@@ -24,11 +24,6 @@ class Combine(Query):
         opt("Leave out this member's ability, not their Talent.", "NAME", many=True, refers="character"),
     ] = ()
 
-    def read(self, view: View[GurpsState]) -> Report:
-        from projections.gurps.links import combination
-
-        return combination(view, self.link, self.leader, self.ability, self.without)
-
 
 class Stunts(Query):
     """List what was tried from which ability, how often it worked, and what it cost."""
@@ -36,10 +31,6 @@ class Stunts(Query):
     verb = "stunts"
     section = "Stunts"
     example = "stunts Ada"
+    projection = later("projections.gurps.stunts:stunt_history")
 
     name: OptionalNameArg = None
-
-    def read(self, view: View[GurpsState]) -> Report:
-        from projections.gurps.stunts import stunt_history
-
-        return stunt_history(view, self.name)

@@ -2,9 +2,7 @@
 
 from cli.verbs.reports import OptionalNameArg
 from cli.verbs.verb import Query
-from ledger.storypath.state import StorypathState
-from projections import Report, View
-from projections.storypath import actions, scenes, stunts
+from ledger.later import later
 
 
 class StuntList(Query):
@@ -13,11 +11,9 @@ class StuntList(Query):
     verb = "stunt list"
     section = "Rolls"
     example = "stunt list Ilsa"
+    projection = later("projections.storypath.stunts:stunt_list")
 
     name: OptionalNameArg = None
-
-    def read(self, view: View[StorypathState]) -> Report:
-        return stunts.stunt_list(view, self.name)
 
 
 class Fight(Query):
@@ -26,9 +22,7 @@ class Fight(Query):
     verb = "fight"
     section = "Combat"
     example = "fight"
-
-    def read(self, view: View[StorypathState]) -> Report:
-        return scenes.fight(view)
+    projection = later("projections.storypath.scenes:fight")
 
 
 class ActionList(Query):
@@ -37,6 +31,4 @@ class ActionList(Query):
     verb = "action list"
     section = "Complex actions"
     example = "action list"
-
-    def read(self, view: View[StorypathState]) -> Report:
-        return actions.action_list(view)
+    projection = later("projections.storypath.actions:action_list")

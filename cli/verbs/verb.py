@@ -28,9 +28,12 @@ class Query(Viewing):
     """A verb that asks for a report."""
 
     section = "Reports"
+    projection: ClassVar[Callable[..., Report]]
 
     def read(self, view: View[Any]) -> Report:
-        raise NotImplementedError
+        """By default the `projection` is called with the view, and with the query's own fields by name."""
+        own = {name: value for name, value in self if name not in Viewing.model_fields}
+        return type(self).projection(view, **own)
 
 
 class Tool(Declaration):

@@ -1,6 +1,6 @@
 """FASERIP, as the core sees it. Every command loads this, so a method imports the rules that it needs."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 from ledger.command import Command
 from ledger.errors import Refusal
@@ -10,15 +10,15 @@ from ledger.faserip.payments import KARMA
 from ledger.faserip.ranks import COLORS, NAMES, Ladder
 from ledger.faserip.settings import SETTINGS
 from ledger.faserip.state import DEAD, POOL, WELL, Faserip
+from ledger.later import later
 from ledger.model.decision import Decision
-from ledger.model.game import Odds
 from ledger.model.presets import presets_beside
 from ledger.model.settings import Rules
 from ledger.model.state import CHARACTER
 from ledger.model.story import Goal
 from ledger.names import NameOf
 from ledger.spans import SettingName, say
-from ledger.system import ImportFormat, System
+from ledger.system import System
 
 
 class FaseripSystem(System[Faserip]):
@@ -32,10 +32,8 @@ class FaseripSystem(System[Faserip]):
     earnings = "earned"
     savings = "advancement"
 
-    def import_formats(self) -> Sequence[ImportFormat]:
-        from ledger.faserip.importers import FORMATS
-
-        return FORMATS
+    import_formats = later("ledger.faserip.importers:FORMATS")
+    odds = later("ledger.faserip.odds:of_rolls")
 
     def decide(self, decision: Decision[Faserip], command: Command) -> None:
         """Around every command: what is open or due comes first, and a fight ends with the session."""
@@ -107,11 +105,6 @@ class FaseripSystem(System[Faserip]):
 
     def has_timers(self, state: Faserip, who: str) -> bool:
         return any(effect.ends_at for effect in state.heroes[who].effects.values())
-
-    def odds(self, events: Iterable[Event], rules: Faserip) -> Iterable[Odds]:
-        from ledger.faserip.odds import of_rolls
-
-        return of_rolls(events, rules)
 
     def suggest(self, state: Faserip, refers: str, who: str | None) -> Iterable[str]:
         from ledger.faserip import traits

@@ -1,18 +1,17 @@
 """GURPS as the core sees it. Every command loads this, so a method imports the rules that it needs."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import ClassVar
 
 from ledger.command import Command
-from ledger.event import Event
 from ledger.gurps.settings import SETTINGS
 from ledger.gurps.sheets import CharacterSheet, LinkSheet, character_sheet, link_sheet
 from ledger.gurps.state import FP, LINK, POINTS, ROLLED_ATTRIBUTES, GurpsDecision, GurpsState
-from ledger.model.game import Odds
+from ledger.later import later
 from ledger.model.presets import presets_beside
 from ledger.model.state import CHARACTER
 from ledger.names import NameOf
-from ledger.system import ImportFormat, System
+from ledger.system import System
 
 # Offered as completions. Any other word is accepted too.
 TYPES = ("attack", "communication", "defense", "movement", "sense")
@@ -34,10 +33,8 @@ class Gurps(System[GurpsState]):
     earnings = POINTS
     overdrafts = (FP,)
 
-    def import_formats(self) -> Sequence[ImportFormat]:
-        from ledger.gurps.importers import FORMATS
-
-        return FORMATS
+    import_formats = later("ledger.gurps.importers:FORMATS")
+    odds = later("ledger.gurps.odds:of_rolls")
 
     def decide(self, decision: GurpsDecision, command: Command) -> None:
         from ledger.gurps.links import membership
@@ -63,11 +60,6 @@ class Gurps(System[GurpsState]):
             or any(ability.offline_until is not None for ability in sheet.abilities.values())
             or any(stunt.until is not None for stunt in sheet.stunts.values())
         )
-
-    def odds(self, events: Iterable[Event], rules: GurpsState) -> Iterable[Odds]:
-        from ledger.gurps.odds import of_rolls
-
-        return of_rolls(events, rules)
 
     def suggest(self, state: GurpsState, refers: str, who: str | None) -> Iterable[str]:
         meant = state.links[who].members if who in state.links else [who]

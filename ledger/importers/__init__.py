@@ -1,6 +1,6 @@
 """Foreign files in, ordinary commands out.
 
-A game system returns its formats from its override of `System.import_formats`. The first that recognises a
+A game system lists its formats in `System.import_formats`. The first that recognises a
 file reads it, and several files are read in the order of their formats, so list sheets before logs.
 
     def read(source: Source, intake: Intake) -> None:

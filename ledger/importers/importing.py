@@ -1,7 +1,7 @@
 """One import: recognise each file, stage its rows, and store them all or none."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from ledger.advice import TO_FILL, Advice, advise, suggest
 from ledger.campaign import Campaign
@@ -26,10 +26,6 @@ class Format(NamedTuple):
     reads_export: bool = False
 
 
-def formats_of(system: System[Any]) -> Sequence[Format]:
-    return cast("Sequence[Format]", system.import_formats())
-
-
 def import_files(
     campaign: Campaign,
     sources: Sequence[Source],
@@ -39,7 +35,7 @@ def import_files(
     remarks: Mapping[str, Any] | None = None,
 ) -> ImportReport:
     """Raises `BadRows`, which holds the report, if any row is bad and may not be skipped."""
-    formats = formats_of(campaign.system)
+    formats: Sequence[Format] = campaign.system.import_formats
     known = [(_recognise(source, formats, campaign.system), source) for source in sources]
     check_roles(sources)
     report = ImportReport(dry_run=dry_run)
@@ -67,7 +63,7 @@ def _recognise(source: Source, formats: Sequence[Format], system: System[Any]) -
             if format_.recognises(source):
                 return format_
         for other in system_names():
-            if found := next((it for it in formats_of(load_system(other)) if it.recognises(source)), None):
+            if found := next((it for it in load_system(other).import_formats if it.recognises(source)), None):
                 raise Refusal(
                     f"It belongs in a {other} campaign ({found.name}), and this one is {system.name}.",
                     advise("Begin one", suggest("init", name=TO_FILL, system=other)),

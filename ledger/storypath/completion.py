@@ -9,7 +9,7 @@ from ledger.storypath.stunts.tactics import FINDINGS
 
 def suggestions(state: StorypathState, refers: str, who: str | None) -> list[str]:
     skills, attributes = state.words("traits.skills"), state.words("traits.attributes")
-    sheet = state.sheets[who] if who else None
+    sheet = state.sheets.get(who or "")
     held = list(clearable(sheet.fight)) if sheet else []
     match refers:
         case "skill":
@@ -24,7 +24,7 @@ def suggestions(state: StorypathState, refers: str, who: str | None) -> list[str
             pools.sort(key=lambda pool: -ratings.get(pool[0], 0) - ratings.get(pool[1], 1))
             return ["+".join(pool) for pool in pools]
         case "stunt":
-            affordable = [offer.stunt.name for offer in offers(state, who)] if who else []
+            affordable = [offer.stunt.name for offer in offers(state, who)] if who and sheet else []
             return affordable or list(stunt_table(state.rules))
         case "complication":
             return held

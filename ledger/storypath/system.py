@@ -1,12 +1,11 @@
 """Storypath, as the core sees it. Every command loads this, so a method imports the rules that it needs."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, ClassVar
 
 from ledger.command import Command
 from ledger.errors import Refusal
-from ledger.event import Event
-from ledger.model.game import Odds
+from ledger.later import later
 from ledger.model.presets import presets_beside
 from ledger.model.settings import Rules
 from ledger.model.state import CHARACTER
@@ -18,7 +17,7 @@ from ledger.storypath.invariants import invariant_faults
 from ledger.storypath.settings import SETTINGS
 from ledger.storypath.sheets import sheet_json
 from ledger.storypath.state import ACTION, DEAD, GRAPPLED, POOL, StorypathState
-from ledger.system import ImportFormat, System
+from ledger.system import System
 
 
 class Storypath(System[StorypathState]):
@@ -31,10 +30,9 @@ class Storypath(System[StorypathState]):
     accounts: ClassVar[Mapping[str, str]] = {"xp": "XP", "momentum": "Momentum"}
     earnings = "xp"
 
-    def import_formats(self) -> Sequence[ImportFormat]:
-        from ledger.storypath.importers import FORMATS
-
-        return FORMATS
+    import_formats = later("ledger.storypath.importers:FORMATS")
+    odds = later("ledger.storypath.odds:of_rolls")
+    suggest = later("ledger.storypath.completion:suggestions")
 
     def begin(self, decision: StorypathDecision) -> None:
         from ledger.storypath.rolls import momentum
@@ -111,16 +109,6 @@ class Storypath(System[StorypathState]):
 
     def has_timers(self, state: StorypathState, who: str) -> bool:
         return False
-
-    def odds(self, events: Iterable[Event], rules: StorypathState) -> Iterable[Odds]:
-        from ledger.storypath.odds import of_rolls
-
-        return of_rolls(events, rules)
-
-    def suggest(self, state: StorypathState, refers: str, who: str | None) -> Iterable[str]:
-        from ledger.storypath.completion import suggestions
-
-        return suggestions(state, refers, who if who in state.sheets else None)
 
     def faults(self, state: StorypathState, involved: Iterable[str]) -> Iterator[str]:
         involved = list(involved)

@@ -115,7 +115,7 @@ def _approvals(view: View, who: str | None) -> Iterator[ApprovalJson]:
 
 
 def _detectors(view: View, working: WorkingState) -> list[Detector]:
-    own = lens_of(view).detectors()
+    own = lens_of(view).detectors
     common = (Rerolls, awards.DoubleAwards, Rulings)
     kept = [detector for detector in common if not any(issubclass(other, detector) for other in own)]
     return [detector(view, working) for detector in (*kept, *own)]

@@ -1,15 +1,16 @@
 """FASERIP's share in the common reports."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, TypedDict
+from collections.abc import Iterable
+from typing import TypedDict
 
-from ledger.advice import Advice, suggest
+from ledger.advice import suggest
 from ledger.entry import Entry
 from ledger.faserip.characters.sheet_json import PoolJson, pool_json
 from ledger.faserip.state import POOL, Faserip
+from ledger.later import later
 from projections.document import Block, Cell, Line, Table, figure
 from projections.faserip import character_sheet
-from projections.lens import Detector, FightTold, Finder, Lens, Moment, Urgency
+from projections.lens import Lens
 from projections.view import View
 
 
@@ -28,6 +29,17 @@ class FaseripLens(Lens[Faserip]):
         "resources popularity powers karma talents contacts quirks stunts effects due real_name about gear attacks "
         "armor force_field balance luck earned temporary locked dissolved"
     )
+
+    pending = later("projections.faserip.pending:PENDING")
+    hints = later("projections.faserip.hints:hints")
+    opponents = later("projections.faserip.status_line:opponents")
+    figures = later("projections.faserip.status_line:figures")
+    highlights = later("projections.faserip.highlights:highlights")
+    fights = later("projections.faserip.story:fights")
+    hurt = later("projections.faserip.story:hurt")
+    near_mastery = later("projections.faserip.story:near_mastery")
+    workings = later("projections.faserip.workings:rules_behind")
+    detectors = later("projections.faserip.findings:DETECTORS")
 
     def page(self, view: View[Faserip], who: str) -> Iterable[Block]:
         if who in view.state.pools:
@@ -71,56 +83,6 @@ class FaseripLens(Lens[Faserip]):
         from projections.faserip.fights.softening import softened_result
 
         return softened_result(view, entry)
-
-    def pending(self) -> Mapping[Finder, Urgency]:
-        from projections.faserip.pending import PENDING
-
-        return PENDING
-
-    def hints(self, view: View[Faserip], entry: Entry) -> Iterable[Advice]:
-        from projections.faserip.hints import hints
-
-        return hints(view, entry)
-
-    def opponents(self, view: View[Faserip]) -> Iterable[Sequence[Cell]]:
-        from projections.faserip.status_line import opponents
-
-        return opponents(view)
-
-    def figures(self, view: View[Faserip], who: str) -> Sequence[Cell]:
-        from projections.faserip.status_line import figures
-
-        return figures(view, who)
-
-    def highlights(self, view: View[Faserip], entries: Sequence[Entry]) -> Iterable[Moment]:
-        from projections.faserip.highlights import highlights
-
-        return highlights(view, entries)
-
-    def fights(self, view: View[Faserip], entries: Sequence[Entry]) -> Iterable[FightTold]:
-        from projections.faserip.story import fights
-
-        return fights(view, entries)
-
-    def workings(self, view: View[Faserip], who: str, keys: tuple[str, ...]) -> Iterable[str]:
-        from projections.faserip.workings import rules_behind
-
-        return rules_behind(view, who, keys)
-
-    def hurt(self, view: View[Faserip], who: str) -> str:
-        from projections.faserip.story import hurt
-
-        return hurt(view, who)
-
-    def near_mastery(self, view: View[Faserip], who: str) -> Iterable[str]:
-        from projections.faserip.story import near_mastery
-
-        return near_mastery(view, who)
-
-    def detectors(self) -> Sequence[type[Detector[Any]]]:
-        from projections.faserip.findings import DETECTORS
-
-        return DETECTORS
 
 
 LENS = FaseripLens()

@@ -18,3 +18,6 @@ class Allowances(Detector[GurpsState]):
                     f"advice: {'; '.join(event.objections)}.{noted(entry)}"
                 )
                 yield Finding(OVERRULED, (entry.number,), [event.who], text)
+
+
+DETECTORS = (Allowances,)

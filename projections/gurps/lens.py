@@ -1,17 +1,16 @@
 """GURPS, as the common reports see it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator
 
 from ledger.advice import Advice
 from ledger.entry import Entry
 from ledger.gurps.sheets import LinkSheet
 from ledger.gurps.state import LINK, GurpsState
+from ledger.later import later
 from ledger.names import listed
 from projections.document import Block, Line
 from projections.gurps import characters, links
-from projections.gurps.workings import rules_behind
-from projections.lens import Detector, Finder, Lens, Moment, Urgency
+from projections.lens import Lens
 from projections.view import View
 
 
@@ -22,7 +21,10 @@ class GurpsLens(Lens[GurpsState]):
     )
 
     glance = staticmethod(characters.glance)
-    workings = staticmethod(rules_behind)
+    workings = later("projections.gurps.workings:rules_behind")
+    highlights = later("projections.gurps.highlights:highlights")
+    pending = later("projections.gurps.pending:PENDING")
+    detectors = later("projections.gurps.findings:DETECTORS")
 
     def page(self, view: View[GurpsState], who: str) -> Iterable[Block]:
         return links.page(view, who) if who in view.state.links else characters.page(view, who)
@@ -47,25 +49,10 @@ class GurpsLens(Lens[GurpsState]):
             yield Advice(f'"{view.name(link)}" links {members or "no one"}')
         yield from super().hints(view, entry)
 
-    def pending(self) -> Mapping[Finder, Urgency]:
-        from projections.gurps import pending
-
-        return pending.PENDING
-
-    def highlights(self, view: View[GurpsState], entries: Sequence[Entry]) -> Iterable[Moment]:
-        from projections.gurps.highlights import highlights
-
-        return highlights(view, entries)
-
     def hurt(self, view: View[GurpsState], who: str) -> str:
         missing = {"HP": view.state.sheets[who].injury, "FP": view.state.missing_fp(who)}
         down = [f"{amount:,} {unit} down" for unit, amount in missing.items() if amount > 0]
         return ", ".join([*down, *characters.warnings(view, who)])
-
-    def detectors(self) -> Sequence[type[Detector[Any]]]:
-        from projections.gurps.findings import Allowances
-
-        return (Allowances,)
 
 
 LENS = GurpsLens()

@@ -13,7 +13,7 @@ from ledger.storypath.rolls.successes import rolls_that_can_buy_off
 from ledger.storypath.state import StorypathState
 from ledger.storypath.stunts.offers import Offer, levels, offers
 from projections.document import Cell
-from projections.lens import Pending
+from projections.lens import Finder, Pending, Urgency
 from projections.view import View
 
 # The effects that an attack is made for, and those that a defense is.
@@ -108,3 +108,6 @@ def buy(state: StorypathState, who: str, offer: Offer) -> Suggestion:
     if offer.variant:
         label += f", {offer.variant.replace('-', ' ')}"
     return suggest("stunt", **fields).labelled(label, offer.price)
+
+
+PENDING: dict[Finder, Urgency] = {open_rolls: Urgency.OPEN}

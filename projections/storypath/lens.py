@@ -1,17 +1,17 @@
 """Storypath, as the common reports see it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from ledger.advice import Advice
 from ledger.entry import Entry
+from ledger.later import later
 from ledger.names import counted
 from ledger.storypath.derived import held_complications
 from ledger.storypath.sheets import pool_sheet
 from ledger.storypath.state import StorypathState
 from projections.document import Block, Cell, Facts, Heading, figure
-from projections.lens import FightTold, Finder, Lens, Moment, Urgency
+from projections.lens import Lens
 from projections.storypath import actions, characters, scenes
-from projections.storypath.workings import rules_behind
 from projections.view import View
 
 
@@ -25,7 +25,10 @@ class StorypathLens(Lens[StorypathState]):
     glance = staticmethod(characters.glance)
     table = staticmethod(scenes.scene_json)
     table_page = staticmethod(scenes.scene_page)
-    workings = staticmethod(rules_behind)
+    workings = later("projections.storypath.workings:rules_behind")
+    highlights = later("projections.storypath.highlights:highlights")
+    pending = later("projections.storypath.choices:PENDING")
+    fights = later("projections.storypath.story:fights")
 
     def page(self, view: View[StorypathState], who: str) -> Iterable[Block]:
         if who == view.state.pool:
@@ -44,11 +47,6 @@ class StorypathLens(Lens[StorypathState]):
                 yield from actions.last_interval_hints(view, who)
         yield from super().hints(view, entry)
 
-    def pending(self) -> Mapping[Finder, Urgency]:
-        from projections.storypath import choices
-
-        return {choices.open_rolls: Urgency.OPEN}
-
     def opponents(self, view: View[StorypathState]) -> Iterator[Sequence[Cell]]:
         in_round = f", round {view.state.scene.round}" if view.state.scene.round else ""
         yield [Cell(f"Momentum {view.state.momentum}{in_round}")]
@@ -57,16 +55,6 @@ class StorypathLens(Lens[StorypathState]):
         held = held_complications(view.state.fight(who))
         warnings = (Cell(f"{key} {complication.level}", "warn") for key, complication in held.items())
         return [characters.health(view.state, who), *warnings]
-
-    def highlights(self, view: View[StorypathState], entries: Sequence[Entry]) -> Iterable[Moment]:
-        from projections.storypath.highlights import highlights
-
-        return highlights(view, entries)
-
-    def fights(self, view: View[StorypathState], entries: Sequence[Entry]) -> Iterable[FightTold]:
-        from projections.storypath.story import fights
-
-        return fights(view, entries)
 
     def hurt(self, view: View[StorypathState], who: str) -> str:
         injuries = view.state.sheets[who].injuries

@@ -25,7 +25,7 @@ def test_every_file_of_rules_is_a_declared_preset_that_loads(system):
 
 
 def test_every_system_declares_the_formats_that_it_imports(system):
-    assert {type(it) for it in system.import_formats()} == {Format}
+    assert {type(it) for it in system.import_formats} == {Format}
 
 
 def test_an_events_line_is_the_one_that_is_told_and_names_only_its_fields(system):

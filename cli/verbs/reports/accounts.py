@@ -5,6 +5,7 @@ from typing import Annotated
 from cli.verbs.reports import AnyNameArg, FromOpt, LastOpt, OptionalAnyNameArg, SessionOpt
 from cli.verbs.verb import Query
 from ledger.grammar import arg, opt
+from ledger.later import later
 from projections import Report, View
 from projections.statements import StatementJson, statement
 
@@ -37,13 +38,9 @@ class Stats(Query):
 
     verb = "stats"
     example = "stats Ada"
+    projection = later("projections.stats:stats")
 
     name: OptionalAnyNameArg = None
-
-    def read(self, view: View) -> Report:
-        from projections.stats import stats
-
-        return stats(view, self.name)
 
 
 class Audit(Query):
@@ -56,13 +53,9 @@ class Audit(Query):
     verb = "audit"
     section = "History"
     example = "audit Ada"
+    projection = later("projections.audit:audit")
 
     name: OptionalAnyNameArg = None
-
-    def read(self, view: View) -> Report:
-        from projections.audit import audit
-
-        return audit(view, self.name)
 
 
 class Diff(Query):
@@ -74,14 +67,10 @@ class Diff(Query):
     verb = "diff"
     section = "History"
     example = "diff session:1 session:2"
+    projection = later("projections.history.diff:diff")
 
     start: Annotated[str, arg("POINT", refers="point")]
     end: Annotated[str | None, arg("POINT", refers="point")] = None
-
-    def read(self, view: View) -> Report:
-        from projections.history.diff import diff
-
-        return diff(view, self.start, self.end)
 
 
 class Why(Query):
@@ -93,12 +82,8 @@ class Why(Query):
     verb = "why"
     section = "History"
     example = "why Ada karma.earned"
+    projection = later("projections.history.why:why")
 
     name: AnyNameArg
     path: Annotated[str, arg("PATH", refers="path")]
     last: LastOpt = None
-
-    def read(self, view: View) -> Report:
-        from projections.history.why import why
-
-        return why(view, self.name, self.path, self.last)

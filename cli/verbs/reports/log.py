@@ -5,8 +5,9 @@ from typing import Annotated, cast
 from cli.verbs.reports import FromOpt, LastOpt, SessionOpt, ToOpt
 from cli.verbs.verb import Query, Viewing
 from ledger.grammar import EntryNumber, arg, opt
+from ledger.later import later
 from projections import Report, View
-from projections.log import LogFilters, entry_in_full, replay, replay_span, streamed_log
+from projections.log import LogFilters, replay, replay_span, streamed_log
 
 
 class Filtering(Viewing):
@@ -44,11 +45,9 @@ class ShowEntry(Query):
 
     verb = "entry"
     example = "entry 12"
+    projection = later("projections.log:entry_in_full")
 
     number: Annotated[EntryNumber, arg("N")]
-
-    def read(self, view: View) -> Report:
-        return entry_in_full(view, self.number)
 
 
 class Replay(Query):

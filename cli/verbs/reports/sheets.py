@@ -2,8 +2,7 @@
 
 from cli.verbs.reports import AnyNameArg
 from cli.verbs.verb import Query
-from projections import Report, View
-from projections.sheets import sheet
+from ledger.later import later
 
 
 class Show(Query):
@@ -11,8 +10,6 @@ class Show(Query):
 
     verb = "show"
     example = "show Ada"
+    projection = later("projections.sheets:sheet")
 
     name: AnyNameArg
-
-    def read(self, view: View) -> Report:
-        return sheet(view, self.name)

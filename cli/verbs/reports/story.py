@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from cli.verbs.reports import SessionOpt
 from cli.verbs.verb import Query
 from ledger.grammar import NameArg, Positive, opt
+from ledger.later import later
 from projections import Report, View
 from projections.document import Verbatim
 
@@ -42,13 +43,9 @@ class Threads(Query):
     verb = "threads"
     section = "Story"
     example = "threads --all"
+    projection = later("projections.story.threads:threads")
 
     closed: Annotated[bool, opt("Include closed threads.", flag="--all")] = False
-
-    def read(self, view: View) -> Report:
-        from projections.story.threads import threads
-
-        return threads(view, self.closed)
 
 
 class Dossier(Query):
@@ -57,14 +54,10 @@ class Dossier(Query):
     verb = "dossier"
     section = "Story"
     example = "dossier Ada"
+    projection = later("projections.story.dossier:dossier")
 
     name: NameArg
     last: Annotated[Positive | None, opt("Tell of their last N sessions. Default: 10.", "N")] = None
-
-    def read(self, view: View) -> Report:
-        from projections.story.dossier import dossier
-
-        return dossier(view, self.name, self.last)
 
 
 class Briefing(Query):
@@ -76,11 +69,7 @@ class Briefing(Query):
     verb = "briefing"
     section = "Story"
     example = "briefing"
-
-    def read(self, view: View) -> Report:
-        from projections.story.briefing import briefing
-
-        return briefing(view)
+    projection = later("projections.story.briefing:briefing")
 
 
 class Standings(Query):
@@ -89,11 +78,7 @@ class Standings(Query):
     verb = "standings"
     section = "Story"
     example = "standings"
-
-    def read(self, view: View) -> Report:
-        from projections.story.standings import standings
-
-        return standings(view)
+    projection = later("projections.story.standings:standings")
 
 
 class Requests(Query):
@@ -102,11 +87,7 @@ class Requests(Query):
     verb = "requests"
     section = "Requests"
     example = "requests"
-
-    def read(self, view: View) -> Report:
-        from projections.story.requests import requests
-
-        return requests(view)
+    projection = later("projections.story.requests:requests")
 
 
 class Pending(Query):
@@ -115,10 +96,6 @@ class Pending(Query):
     verb = "pending"
     section = "Story"
     example = "pending"
+    projection = later("projections.pending:pending_report")
 
     every: Annotated[bool, opt("Also read the older drafts from the log.", flag="--all")] = False
-
-    def read(self, view: View) -> Report:
-        from projections.pending import pending_report
-
-        return pending_report(view, self.every)

@@ -1,8 +1,7 @@
 """The reports of how the table stands."""
 
 from cli.verbs.verb import Query
-from projections import Report, View
-from projections.sheets import lazy_status
+from ledger.later import later
 
 
 class Status(Query):
@@ -10,9 +9,7 @@ class Status(Query):
 
     verb = "status"
     example = "status"
-
-    def read(self, view: View) -> Report:
-        return lazy_status(view)
+    projection = later("projections.sheets:lazy_status")
 
 
 class Rules(Query):
@@ -21,8 +18,4 @@ class Rules(Query):
     verb = "rules"
     section = "Campaign"
     example = "rules"
-
-    def read(self, view: View) -> Report:
-        from projections.rulebook import rulebook
-
-        return rulebook(view)
+    projection = later("projections.rulebook:rulebook")

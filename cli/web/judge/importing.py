@@ -22,7 +22,6 @@ from ledger.campaign import Campaign
 from ledger.copies.from_jsonl import is_export
 from ledger.errors import Malformed, Refusal
 from ledger.importers import BadRows, ImportReport, Source, import_files, limits
-from ledger.importers.importing import formats_of
 from ledger.store.disk import DATABASE_MARK
 from projections.view import View
 
@@ -88,7 +87,7 @@ class Importing:
     def _show(self, answers: Answers, fault: list[str] | None = None) -> Response:
         with self.host.pool.borrowed() as campaign:
             if "upload" not in answers:
-                formats = [form.name for form in formats_of(campaign.system)]
+                formats = [form.name for form in campaign.system.import_formats]
                 return self._page(campaign, "import", fault, formats=formats, largest=limits.LARGEST_FILE)
             upload = self.uploads.find(answers["upload"])
             if may_be_a_copy(upload):

@@ -1,6 +1,5 @@
 """A d100 on the Universal Table, with Karma declared before it and paid after (R3-R5)."""
 
-from pkgutil import resolve_name
 from typing import Annotated, Any, NamedTuple
 
 from msgspec.structs import replace
@@ -18,6 +17,7 @@ from ledger.faserip.rolls.results import Rolled, RollRaised, RollResult, RollSet
 from ledger.faserip.rolls.shifts import Column
 from ledger.faserip.state import Faserip, OpenRoll, RollStakes
 from ledger.grammar import MOST, opt, ungrouped
+from ledger.later import load
 from ledger.model.decision import Decision
 from ledger.spans import FieldName, say
 
@@ -244,5 +244,5 @@ def _conclude(decision: Decision[Faserip], result: RollResult, roll: OpenRoll, b
         result.who, result.color, bool(result.success), roll.stakes, boost, late, roll.attack
     )
     if roll.stakes.purpose != "action":
-        resolve_name(CONSEQUENCES[roll.stakes.purpose])(decision, outcome)
+        load(CONSEQUENCES[roll.stakes.purpose])(decision, outcome)
     return outcome
