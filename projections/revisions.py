@@ -16,9 +16,8 @@ class RevisedJson(TypedDict):
 
 def corrections(view: View, number: int, who: str | None = None) -> list[Entry]:
     """The standing entries that correct one, or that correct the share of `who` in it."""
-    revisions = view.history.revisions
-    later = dict.fromkeys(by for by, revision in revisions.of(number) if revision.stands is None)
-    shown = (view.entry(by) for by in later if revisions.struck_by(by) is None)
+    later = dict.fromkeys(by for by, revision in view.history.revisions(number) if revision.stands is None)
+    shown = (view.entry(by) for by in later if view.history.struck_by(by) is None)
     return [
         entry
         for entry in shown
@@ -27,10 +26,10 @@ def corrections(view: View, number: int, who: str | None = None) -> list[Entry]:
 
 
 def revised(view: View, number: int, who: str | None = None) -> RevisedJson:
-    if not view.history.revisions.of(number):
+    if not view.history.revisions(number):
         return {"struck_by": None, "corrected_by": []}
     return {
-        "struck_by": view.history.revisions.struck_by(number),
+        "struck_by": view.history.struck_by(number),
         "corrected_by": [entry.number for entry in corrections(view, number, who)],
     }
 

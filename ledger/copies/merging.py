@@ -154,7 +154,7 @@ class Merger:
         }
         if not changes:
             number = max(kept, default=past.number)
-            return self._matched(old, Revert(entry=number), past.revisions.struck_by(number) or number)
+            return self._matched(old, Revert(entry=number), past.struck_by(number) or number)
         command = Revert.exactly(changes)
         try:
             for number, stands in changes.items():

@@ -23,8 +23,6 @@ from ledger.model.state import State
 from ledger.names import listed
 from ledger.store.base import VERSION, Snapshot
 
-SNAPSHOTS_AT_ONCE = 16
-
 
 @dataclass
 class Verdict:
@@ -111,12 +109,11 @@ class Verifier:
         if self.ignore_caches:
             return
         try:
-            while page := self.log.store.snapshots(after, upto, SNAPSHOTS_AT_ONCE):
-                for snapshot in page:
-                    if not isinstance(snapshot.number, int) or snapshot.number <= after:
-                        raise Unreadable("The snapshots are out of order.")
-                    yield snapshot
-                    after = snapshot.number
+            for snapshot in self.log.store.snapshots(after, upto):
+                if not isinstance(snapshot.number, int) or snapshot.number <= after:
+                    raise Unreadable("The snapshots are out of order.")
+                yield snapshot
+                after = snapshot.number
             # Read models whose checkpoint cannot be read pass for missing, so this asks for it again.
             list(stamps(self.log.store, TAGS_NAME, self.log.store.checkpoint() - 1, upto, newest_first=True))
         except Unreadable:

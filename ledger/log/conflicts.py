@@ -1,7 +1,6 @@
 """Striking an older entry must leave the later ones as they were decided."""
 
 from collections.abc import Iterator, Mapping
-from itertools import islice
 from typing import Any
 
 from ledger.command import Past
@@ -11,18 +10,12 @@ from ledger.log.fold import APPLY_ERRORS
 from ledger.log.working_state import WorkingState, copy_of
 from ledger.system import System
 
-MOST_NAMED = 5
 
+def conflicts(system: System[Any], history: Past, verdicts: Mapping[int, bool]) -> Iterator[tuple[int, str]]:
+    """The later entries that would not hold if these stood (True) or were struck, each with the reason.
 
-def revert_conflicts(
-    system: System[Any], history: Past, verdicts: Mapping[int, bool]
-) -> list[tuple[int, str]]:
-    """The first later entries that would not hold if these stood (True) or were struck, each with the reason."""
-    return list(islice(_conflicts(system, history, verdicts), MOST_NAMED))
-
-
-def _conflicts(system: System[Any], history: Past, verdicts: Mapping[int, bool]) -> Iterator[tuple[int, str]]:
-    """Plays the log twice, side by side: as it stands `now`, and as it would stand `then`."""
+    It plays the log twice, side by side: as it stands `now`, and as it would stand `then`.
+    """
     start = min(verdicts) - 1
     state = history.state_after(start)
     now, then = WorkingState(system, state), WorkingState(system, copy_of(state))

@@ -115,10 +115,7 @@ class Log:
             size = min(size * 4, PAGE)
 
     def amendments(self, after: int, upto: int) -> Iterator[Entry]:
-        while after < upto:
-            page = self.store.amendments(after, upto, PAGE)
-            yield from starmap(self._mapper.remembering, page)
-            after = page[-1].number if len(page) == PAGE else upto
+        return starmap(self._mapper.remembering, self.store.rows(after, upto, amending=True))
 
     def _scanned(self, after: int, upto: int) -> Iterator[Entry]:
         """A long read, without the object that a recorder makes of each row."""

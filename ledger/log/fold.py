@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Container
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from ledger.common.amending.strikes import standing
@@ -68,13 +69,10 @@ def to_snapshot(position: Position, text: bytes) -> Snapshot:
 
 def nearest_snapshot(log: Log, upto: int, distrust: Container[int] = ()) -> Position:
     """The latest usable snapshot at or before entry `upto`, or else the empty state."""
-    try:
-        while upto > 0 and (snapshot := log.store.snapshot(upto)):
+    with suppress(StoreError, TypeError):  # A cache never fails a read.
+        for snapshot in log.store.snapshots(0, upto, newest_first=True):
             if snapshot.number not in distrust and (position := from_snapshot(log, snapshot)):
                 return position
-            upto = snapshot.number - 1
-    except (StoreError, TypeError):
-        pass  # A cache never fails a read.
     return Position(0, "", log.system.state_type())
 
 

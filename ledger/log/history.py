@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from ledger.advice import TO_FILL, advise, suggest
@@ -11,13 +12,12 @@ from ledger.common.amending.strikes import standing
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.grammar import ungrouped
-from ledger.log.conflicts import revert_conflicts
+from ledger.log.conflicts import conflicts
 from ledger.log.entries import Log
 from ledger.log.fold import load
-from ledger.log.read_models.finding import ALL, CLOCK, DAYS, TAGS
+from ledger.log.read_models.finding import ALL, BLOCK, CLOCK, DAYS, REVISIONS, TAGS, Revision
 from ledger.log.read_models.model import ReadModel, V
 from ledger.log.read_models.reading import Reading
-from ledger.log.revisions import Revisions
 from ledger.log.working_state import WorkingState, copy_of
 from ledger.model.decision import Occasion
 from ledger.model.dice import TableDice
@@ -25,6 +25,8 @@ from ledger.model.points import DATE, NUMBER, POINTS, SESSION
 from ledger.model.resolver import NameResolver
 from ledger.model.state import State
 from ledger.names import listed, pick
+
+MOST_CONFLICTS = 5
 
 
 class History:
@@ -37,16 +39,13 @@ class History:
         self._verdicts: dict[int, bool] = {}
         self._verdicts_known_after = number
         self._readings: dict[tuple[ReadModel[Any], str | None], Reading[Any]] = {}
+        self._revisions: dict[int, list[tuple[int, Revision]]] = {}
         if state is not None:
             self.state = state
 
     @cached_property
     def state(self) -> State:
         return self.state_after(self.number)
-
-    @cached_property
-    def revisions(self) -> Revisions:
-        return Revisions(self.log, self.number)
 
     def read(self, model: ReadModel[V], only: str | None = None) -> Reading[V]:
         """A read model as of this entry. If only one character's rows are wanted, catching up is quicker."""
@@ -79,9 +78,23 @@ class History:
             self._verdicts_known_after = after
         return self._verdicts.get(number, True)
 
+    def revisions(self, number: int) -> list[tuple[int, Revision]]:
+        """What later entries did to one, by their numbers and in order, whether or not they stand themselves."""
+        if number >= self.number:
+            return []
+        if (block := number // BLOCK) not in self._revisions:
+            self._revisions[block] = list(self.read(REVISIONS).rows(str(block), block * BLOCK))
+        near = self._revisions[block]
+        return near and [(by, revision) for by, revision in near if revision.first <= number <= revision.last]
+
+    def struck_by(self, number: int) -> int | None:
+        """The entry that last struck one, unless it has been restored since."""
+        verdicts = [(by, later.stands) for by, later in self.revisions(number) if later.stands is not None]
+        return verdicts[-1][0] if verdicts and not verdicts[-1][1] else None
+
     def clock_after(self, number: int) -> int:
         """The game clock just after an entry, in seconds."""
-        return self.state.clock if number >= self.number else self.read(CLOCK).at(ALL, number) or 0
+        return self.state.clock if number >= self.number else self.read(CLOCK).at(ALL, number)[1] or 0
 
     def is_secret(self, entry: Entry) -> bool:
         return self.state.secrecy.get(entry.number, entry.secret)
@@ -101,7 +114,7 @@ class History:
         )
 
     def conflicts(self, verdicts: Mapping[int, bool]) -> list[tuple[int, str]]:
-        return revert_conflicts(self.system, self, verdicts)
+        return list(islice(conflicts(self.system, self, verdicts), MOST_CONFLICTS))
 
     def entries(
         self,
@@ -124,7 +137,7 @@ class History:
 
     def last_tagged(self, tag: str, upto: int) -> int:
         """The number of the last entry up to one that has a tag, struck or not, or 0. It reads no entry."""
-        return self.read(TAGS).entry_at(tag, upto)
+        return self.read(TAGS).at(tag, upto)[0]
 
     def session_span(self, number: int) -> tuple[int, int]:
         """The first and last entry of a session."""

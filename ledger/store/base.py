@@ -128,24 +128,16 @@ class Store(AggregateRecorder):
         """Store all the rows or none. A number that is taken raises `Conflict`."""
 
     @abstractmethod
-    def select(self, after: int, upto: int, limit: int) -> list[Row]:
-        """The first rows in the range, in order."""
+    def rows(self, after: int, upto: int, amending: bool = False) -> Iterator[Row]:
+        """The rows in the range, in order. If `amending`, only those that strike or restore others."""
 
     @abstractmethod
     def numbered(self, numbers: Sequence[int]) -> list[Row]:
         """The rows with these numbers, in any order."""
 
     @abstractmethod
-    def amendments(self, after: int, upto: int, limit: int) -> list[Row]:
-        """The first rows in the range that strike or restore others."""
-
-    @abstractmethod
-    def snapshot(self, upto: int) -> Snapshot | None:
-        """The latest snapshot at or before an entry."""
-
-    @abstractmethod
-    def snapshots(self, after: int, upto: int, limit: int) -> list[Snapshot]:
-        """The first snapshots in the range, in order."""
+    def snapshots(self, after: int, upto: int, newest_first: bool = False) -> Iterator[Snapshot]:
+        """Those in the range. Each is read only when it is asked for."""
 
     @abstractmethod
     def checkpoint(self) -> int:
@@ -180,9 +172,3 @@ class Store(AggregateRecorder):
     def connected(self) -> AbstractContextManager[None]:
         """Keeps one connection for a run of queries."""
         return nullcontext()
-
-    def rows(self, after: int, upto: int) -> Iterator[Row]:
-        """Every row in the range, read a page at a time."""
-        while after < upto and (page := self.select(after, upto, PAGE)):
-            yield from page
-            after = page[-1].number

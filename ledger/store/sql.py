@@ -4,7 +4,7 @@ A recorder selects only ranges, so the other queries read its `stored_events` ta
 """
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import Any, ClassVar, Protocol
@@ -13,14 +13,14 @@ from uuid import UUID
 from eventsourcing.persistence import AggregateRecorder, StoredEvent, Tracking, TrackingRecorder
 
 from ledger.errors import Conflict
-from ledger.store.base import AMENDMENT, STREAM, VERSION, Advance, Row, Segment, Snapshot, Store, T
+from ledger.store.base import AMENDMENT, PAGE, STREAM, VERSION, Advance, Row, Segment, Snapshot, Store, T
 
 AMENDMENTS_INDEX = (
     "CREATE INDEX IF NOT EXISTS amendments ON stored_events (originator_id, topic, originator_version) "
     f"WHERE topic = '{AMENDMENT}'"
 )
 _ROWS = f"SELECT originator_version, topic, state FROM stored_events WHERE originator_id = '{STREAM}'"
-_SNAPSHOTS = "SELECT number, hash, fold, state FROM cache_snapshots WHERE number <= ?"
+_SNAPSHOTS = "SELECT number, hash, fold, state FROM cache_snapshots WHERE number > ? AND number <= ?"
 # Every read model shares one table, so a new one needs neither a new table nor, on a server, a new right.
 READ_MODELS_INDEX = "CREATE INDEX cache_runs ON cache_read_models (upto)"
 _SEGMENTS = "SELECT model, key, upto, size, data FROM cache_read_models"
@@ -80,24 +80,21 @@ class SqlStore(Store):
     def select_events(self, originator_id: UUID | str, **bounds: Any) -> Sequence[StoredEvent]:
         return self.reading(lambda: self.recorder.select_events(originator_id, **bounds))
 
-    def select(self, after: int, upto: int, limit: int) -> list[Row]:
-        where = "originator_version > ? AND originator_version <= ?"
-        return self._rows(f"{where} ORDER BY originator_version LIMIT ?", after, upto, limit)
+    def rows(self, after: int, upto: int, amending: bool = False) -> Iterator[Row]:
+        topic = f"topic = '{AMENDMENT}' AND " if amending else ""
+        where = f"{topic}originator_version > ? AND originator_version <= ? ORDER BY originator_version"
+        while after < upto:
+            yield from (page := self._rows(f"{where} LIMIT {PAGE}", after, upto))
+            after = page[-1].number if len(page) == PAGE else upto
 
     def numbered(self, numbers: Sequence[int]) -> list[Row]:
         return self._rows(f"originator_version IN ({','.join(map(str, map(int, numbers)))})")
 
-    def amendments(self, after: int, upto: int, limit: int) -> list[Row]:
-        where = f"topic = '{AMENDMENT}' AND originator_version > ? AND originator_version <= ?"
-        return self._rows(f"{where} ORDER BY originator_version LIMIT ?", after, upto, limit)
-
-    def snapshot(self, upto: int) -> Snapshot | None:
-        sql = f"{_SNAPSHOTS} ORDER BY number DESC LIMIT 1"
-        return next((Snapshot(*row) for row in self.query(sql, upto)), None)
-
-    def snapshots(self, after: int, upto: int, limit: int) -> list[Snapshot]:
-        sql = f"{_SNAPSHOTS} AND number > ? ORDER BY number LIMIT ?"
-        return [Snapshot(*row) for row in self.query(sql, upto, after, limit)]
+    def snapshots(self, after: int, upto: int, newest_first: bool = False) -> Iterator[Snapshot]:
+        sql = f"{_SNAPSHOTS} ORDER BY number {'DESC' if newest_first else 'ASC'} LIMIT 1"
+        while after < upto and (found := self.query(sql, after, upto)):
+            yield (snapshot := Snapshot(*found[0]))
+            after, upto = (after, snapshot.number - 1) if newest_first else (snapshot.number, upto)
 
     def checkpoint(self) -> int:
         number = self.reading(lambda: self.tracking.max_tracking_id(VERSION))

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from heapq import merge
+from itertools import chain, groupby
 from operator import attrgetter
 from typing import Any
 from uuid import UUID
@@ -44,7 +46,7 @@ class StagedStore(Store):
         if self._since is not None:
             advance = Advance(self._since, self._kept, self.scratch.checkpoint(), self._segments())
             with suppress(StoreError):
-                target.save_caches(self._snapshots(), advance)
+                target.save_caches(self._scratch.snapshots(0, self._last), advance)
 
     def last(self) -> int:
         return self._last
@@ -63,11 +65,11 @@ class StagedStore(Store):
     def select_events(self, originator_id: UUID | str, **bounds: Any) -> list[StoredEvent]:
         return [StoredEvent(originator_id, *row) for row in self.rows(bounds["gt"], bounds["lte"])]
 
-    def select(self, after: int, upto: int, limit: int) -> list[Row]:
-        if after + 1 in self._waiting:
-            return [self._waiting[number] for number in range(after + 1, min(upto, self._last) + 1)][:limit]
-        parts = self._parts(after, upto)
-        return [row for store, low, high in parts for row in store.select(low, high, limit)][:limit]
+    def rows(self, after: int, upto: int, amending: bool = False) -> Iterator[Row]:
+        if after + 1 in self._waiting and not amending:
+            return iter([self._waiting[number] for number in range(after + 1, min(upto, self._last) + 1)])
+        old = self.base.rows(after, min(upto, self.fork), amending)
+        return chain(old, self.scratch.rows(max(after, self.fork), upto, amending))
 
     def numbered(self, numbers: Sequence[int]) -> list[Row]:
         if all(number in self._waiting for number in numbers):
@@ -75,20 +77,14 @@ class StagedStore(Store):
         old = [number for number in numbers if number <= self.fork]
         return (self.base.numbered(old) if old else []) + self.scratch.numbered(numbers)
 
-    def amendments(self, after: int, upto: int, limit: int) -> list[Row]:
-        parts = self._parts(after, upto)
-        return [row for store, low, high in parts for row in store.amendments(low, high, limit)][:limit]
-
-    def snapshot(self, upto: int) -> Snapshot | None:
-        found = self.scratch.snapshot(upto)
-        if (found is None or found.number < self.fork) and self._base_caches:
-            return self.base.snapshot(min(upto, self.fork)) or found
-        return found
-
-    def snapshots(self, after: int, upto: int, limit: int) -> list[Snapshot]:
-        old = self.base.snapshots(after, min(upto, self.fork), limit) if self._base_caches else []
-        found = {it.number: it for it in [*self.scratch.snapshots(after, upto, limit), *old]}
-        return [found[number] for number in sorted(found)[:limit]]
+    def snapshots(self, after: int, upto: int, newest_first: bool = False) -> Iterator[Snapshot]:
+        old = self.base.snapshots(after, min(upto, self.fork), newest_first) if self._base_caches else ()
+        staged, number = self._scratch.snapshots, attrgetter("number")
+        if newest_first:
+            # The base's may be unreadable, so they are not asked for while a later one is staged.
+            edge = self.fork - 1
+            return chain(staged(max(after, edge), upto, True), old, staged(after, min(upto, edge), True))
+        return (next(same) for _, same in groupby(merge(old, staged(after, upto), key=number), number))
 
     def checkpoint(self) -> int:
         if self._since is None:
@@ -132,17 +128,6 @@ class StagedStore(Store):
             self._scratch.append(self._waiting.values())
             self._waiting = {}
 
-    def _parts(self, after: int, upto: int) -> list[tuple[Store, int, int]]:
-        """The range, split between the base and what was staged."""
-        parts = [(self.base, after, min(upto, self.fork)), (self.scratch, max(after, self.fork), upto)]
-        return [part for part in parts if part[1] < part[2]]
-
     def _segments(self) -> Iterator[Segment]:
         for after in range(self._kept, self._last, PAGE):
             yield from self._scratch.all_segments(after, after + PAGE)
-
-    def _snapshots(self) -> Iterator[Snapshot]:
-        upto = self._last
-        while snapshot := self.scratch.snapshot(upto):
-            yield snapshot
-            upto = snapshot.number - 1

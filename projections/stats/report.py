@@ -78,7 +78,7 @@ def _in_play(view: View, who: str) -> bool:
 
 def _held(view: View, who: str, points: list[int]) -> list[int]:
     postings, key = view.history.read(POSTINGS), holding(who, unit_of(view.system))
-    return [posting.held if (posting := postings.at(key, point)) else 0 for point in points]
+    return [posting.held if (posting := postings.at(key, point)[1]) else 0 for point in points]
 
 
 def _results(name: str, totals: Totals) -> ResultsJson:

@@ -188,7 +188,7 @@ def test_the_clock_and_the_strikes_are_those_of_a_plain_replay(view):
     numbers, history = range(1, view.number + 1), view.history
     assert list(map(history.clock_after, numbers)) == plain_replay.clocks(view)
     strikers = [striker for _, striker in plain_replay.entries_of(view)]
-    assert list(map(history.revisions.struck_by, numbers)) == strikers
+    assert list(map(history.struck_by, numbers)) == strikers
 
 
 def reports(path):

@@ -101,7 +101,7 @@ def test_a_few_entries_that_retire_many_bring_a_snapshot(heroes):
         session end
     """)
     with Campaign.open(heroes.path) as campaign:
-        assert campaign.store.snapshot(6).number == 6
+        assert next(campaign.store.snapshots(0, 6, newest_first=True)).number == 6
     heroes.plays("character return Drone\nshow Drone200 => retired=false\nundo\nverify => ok=true")
 
 

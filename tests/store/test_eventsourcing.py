@@ -17,9 +17,9 @@ def test_our_queries_and_the_recorder_read_the_same_table(anywhere):
     with closing(open_store(anywhere.path)) as store:
         store.append([Row(4, ENTRY, b"four")])
         store.recorder.insert_events([StoredEvent(STREAM, 5, ENTRY, b"five")])
-        assert store.select(3, 5, PAGE) == [Row(4, ENTRY, b"four"), Row(5, ENTRY, b"five")]
+        assert list(store.rows(3, 5)) == [Row(4, ENTRY, b"four"), Row(5, ENTRY, b"five")]
         assert [event.state for event in store.select_events(STREAM, gt=3)] == [b"four", b"five"]
-        assert sorted(store.numbered([4, 5])) == store.select(3, 5, PAGE)
+        assert sorted(store.numbered([4, 5])) == list(store.rows(3, 5))
 
 
 def test_many_pages_are_stored_in_one_transaction(anywhere):

@@ -135,7 +135,7 @@ def test_a_report_neither_fails_nor_queues_behind_a_writer(anywhere):
             "BEGIN; LOCK karmaledger IN EXCLUSIVE MODE" if on_server(anywhere.path) else "BEGIN IMMEDIATE"
         )
         assert anywhere.show("Ada", "karma.earned") == INTERVAL + 5
-        assert store.snapshot(INTERVAL + 8) is None
+        assert list(store.snapshots(0, INTERVAL + 8)) == []
     store.close()
 
 

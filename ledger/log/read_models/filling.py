@@ -54,7 +54,7 @@ def _stamped(log: Log, upto: int) -> set[str]:
 def _segments(log: Log, after: int, upto: int) -> Iterator[Segment]:
     replay = Replay(log, after, upto)
     projectors = [projector_after(replay, model) for model in MODELS]
-    for entries in replay.batches(upto):
+    for entries in replay.batches():
         last = entries[-1]
         for projector in projectors:
             name, end = projector.model.name, last.number

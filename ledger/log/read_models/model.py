@@ -46,14 +46,13 @@ class Replay:
         self._position = fold(self.log, self._position, number, self._verdicts)
         return self._position.state
 
-    def batches(self, upto: int) -> Iterator[list[Entry]]:
+    def batches(self) -> Iterator[list[Entry]]:
         """The entries, cut into runs. Those that were struck together stay together."""
         batch: list[Entry] = []
-        for entry in self.log.read(self.after, upto):
+        for entry in self.log.read(self.after, self.horizon):
             batch.append(entry)
-            if entry.number == upto or not (
-                len(batch) < RUN or entry.amends or entry.number in self.strikers
-            ):
+            is_whole = len(batch) >= RUN and not (entry.amends or entry.number in self.strikers)
+            if is_whole or entry.number == self.horizon:
                 yield batch
                 batch = []
 
@@ -91,22 +90,19 @@ class ReadModel(Struct, Generic[V], frozen=True):
     costly: bool = False
 
 
-class Projector(Generic[V]):
-    """Takes one read model through consecutive runs. `latest` gives its last values before the first of them."""
+class Projector(Struct, Generic[V]):
+    """Takes one read model through consecutive runs. `before` gives its last values before the first of them."""
 
-    def __init__(
-        self, model: ReadModel[V], replay: Replay, latest: Callable[[str], V | None], only: str | None = None
-    ) -> None:
-        self.model = model
-        self._replay = replay
-        self._before = latest
-        self._only = only
-        self._last: dict[str, V] = {}
+    model: ReadModel[V]
+    replay: Replay
+    before: Callable[[str], V | None]
+    only: str | None = None
+    _last: dict[str, V] = {}
 
     def take(self, entries: list[Entry]) -> dict[str, Rows[V]]:
         """The rows of the next run, by key."""
         made: dict[str, Rows[V]] = {}
-        for key, number, value in self.model.project(Run(self._replay, entries, self._latest, self._only)):
+        for key, number, value in self.model.project(Run(self.replay, entries, self._latest, self.only)):
             if key in made:
                 numbers, values = made[key]
                 numbers.append(number)
@@ -118,4 +114,4 @@ class Projector(Generic[V]):
         return made
 
     def _latest(self, key: str) -> V | None:
-        return self._last[key] if key in self._last else self._before(key)
+        return self._last[key] if key in self._last else self.before(key)

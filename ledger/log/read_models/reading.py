@@ -95,17 +95,13 @@ class Reading(Generic[V]):
             yield from reversed(found) if newest_first else found
             limit = min(limit * 4, 64)
 
-    def last(self, key: str, upto: int | None = None) -> V | None:
+    def last(self, key: str) -> V | None:
         """The value of the key's last row."""
-        return next((value for _, value in self.rows(key, 0, upto, newest_first=True)), None)
+        return next((value for _, value in self.rows(key, newest_first=True)), None)
 
-    def at(self, key: str, number: int) -> V | None:
-        """As `last`, for a reader who asks about many entries that lie near each other."""
-        return self._retried(self._row_at, key, number)[1]
-
-    def entry_at(self, key: str, number: int) -> int:
-        """As `at`, but the number of the row's entry, or 0."""
-        return self._retried(self._row_at, key, number)[0]
+    def at(self, key: str, number: int) -> tuple[int, V | None]:
+        """The key's last row up to an entry, or 0 and None. It is quick for many entries that lie near each other."""
+        return self._retried(self._row_at, key, number)
 
     def count(self, key: str, upto: int) -> int:
         return self._retried(self._count, key, min(upto, self.number))
@@ -212,9 +208,9 @@ class Reading(Generic[V]):
         return self._rows
 
     def _serves(self, kept: _Recent) -> bool:
-        if (kept.of, kept.after) != ((self.model, self.only), self._stored) or kept.hash != self.log.hash_at(
-            kept.upto
-        ):
+        if kept.of != (self.model, self.only) or kept.after != self._stored:
+            return False
+        if kept.hash != self.log.hash_at(kept.upto):
             return False
         if not self.model.folded:
             return True
@@ -230,7 +226,7 @@ class Reading(Generic[V]):
         replay = Replay(self.log, kept.upto, self.number)
         projector = Projector(self.model, replay, latest, self.only)
         added: dict[str, list[Rows[V]]] = {}
-        for entries in replay.batches(self.number):
+        for entries in replay.batches():
             for key, rows in projector.take(entries).items():
                 added.setdefault(key, [kept.rows[key]] if key in kept.rows else []).append(rows)
         longer = {key: _joined(parts) for key, parts in added.items()}

@@ -62,20 +62,17 @@ def _redactions(event: Event) -> list[Event]:
     if type(event).without_sheets is Event.without_sheets:
         return forms  # It is shown whole or not at all.
     first = event.involves()[:1]
-    hidings: tuple[Hidden, ...] = (_nobody, _everyone, first.__contains__, lambda who: who not in first)
+    hidings: list[Hidden] = [
+        lambda _: False,
+        lambda _: True,
+        first.__contains__,
+        lambda who: who not in first,
+    ]
     for form in (event, *forms):
         for hidden in hidings:
             if (shown := form.without_sheets(hidden)) is not None and shown is not form:
                 forms.append(shown)
     return forms
-
-
-def _nobody(who: str) -> bool:
-    return False
-
-
-def _everyone(who: str) -> bool:
-    return True
 
 
 WORDS: ReadModel[Words] = ReadModel("words", Words, _words, costly=True)

@@ -75,7 +75,7 @@ def _mending(pages: PageRenderer, entry: Entry) -> Markup:
 
 def _ways_to_mend(view: View, entry: Entry) -> Iterator[Suggestion]:
     number = entry.number
-    if striker := view.history.revisions.struck_by(number):
+    if striker := view.history.struck_by(number):
         if view.history.entry(striker).verb not in STEPS:
             yield suggest("revert", entry=striker).labelled("Bring it back")
         return
