@@ -1,7 +1,5 @@
 """FASERIP, as the front ends see it. Every command loads this, so a method imports the rules that it needs."""
 
-from typing import ClassVar
-
 from cli.verbs.games import Game, Rehearse
 from ledger.advice import Question
 from ledger.command import Command
@@ -9,10 +7,6 @@ from ledger.later import later
 
 
 class FaseripGame(Game):
-    system = "faserip"
-    title = "FASERIP"
-    editions: ClassVar = {"case": "the usual rules", "classic": "the 1986 Advanced Set"}
-
     before_die = later("cli.faserip.questions:declare_karma")
 
     def at_the_table(self, command: Command) -> Command:
@@ -27,4 +21,4 @@ class FaseripGame(Game):
         return confirm_standard_number(command, rehearse)
 
 
-GAME = FaseripGame()
+GAME = FaseripGame("faserip", "FASERIP", case="the usual rules", classic="the 1986 Advanced Set")

@@ -2,10 +2,4 @@
 
 from cli.verbs.games import Game
 
-
-class GurpsGame(Game):
-    system = "gurps"
-    title = "GURPS"
-
-
-GAME = GurpsGame()
+GAME = Game("gurps", "GURPS")

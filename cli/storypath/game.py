@@ -2,10 +2,4 @@
 
 from cli.verbs.games import Game
 
-
-class StorypathGame(Game):
-    system = "storypath"
-    title = "Storypath"
-
-
-GAME = StorypathGame()
+GAME = Game("storypath", "Storypath")

@@ -5,7 +5,7 @@ the rest: with `Controls.to_fill`, or else with a keypad, a list of names or a f
 Controls are declared for the Judge. The front end leaves out whatever its reader may not do or ask for.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple
 
 from typing_extensions import TypeVar
@@ -15,7 +15,7 @@ from ledger.advice import Suggestion, suggest
 from ledger.entry import Entry
 from ledger.event import Event
 from ledger.model.state import State
-from projections.document import Cell
+from projections.document import Block, Cell
 from projections.view import View
 
 S = TypeVar("S", bound=State, default=State)
@@ -112,6 +112,15 @@ class Reading(NamedTuple):
     working: str = ""
 
 
+class Ladder(NamedTuple):
+    """Steps towards a goal. `steps` holds the tone of each, of which `done` have been climbed."""
+
+    name: str
+    done: int
+    steps: Sequence[str]
+    caption: Cell
+
+
 class Controls(Generic[S]):
     """`cli/<system>/controls` defines one. With these defaults, every verb still has its form."""
 
@@ -121,6 +130,10 @@ class Controls(Generic[S]):
     parts: ClassVar[Mapping[str, Parts]] = {}
     # How a form explains real dice.
     faces: ClassVar[str] = "Faces, with commas between. 00 is 100."
+    # What the page calls the named things other than characters.
+    things: ClassVar[str] = "Others"
+    # What is too long for a character's page, and has one of its own.
+    history: Callable[[View[S], str], Iterable[Block]] | None = None
 
     def menu(self, view: View[S], name: str, who: str) -> Menu | None:
         """`CHARACTER_MENU`, or one that an `Opens` or a gauge names. `who` is in play and visible."""
@@ -156,4 +169,12 @@ class Controls(Generic[S]):
 
     def session_awards(self, view: View[S], who: str) -> Sequence[Button]:
         """A hero's share of the grid that ends a session. A button with a blank takes a number; others are ticked."""
+        return ()
+
+    def panels(self, view: View[S], who: str) -> Iterable[Block]:
+        """What a character's page shows beside the sheet and the statement."""
+        return ()
+
+    def ladders(self, view: View[S], who: str) -> Iterable[Ladder]:
+        """What that page draws as steps."""
         return ()

@@ -1,6 +1,5 @@
-"""A verb as a form with plain labels, made from its declaration, and a game's share of the sheet page."""
+"""A verb as a form with plain labels, made from its declaration."""
 
-from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -11,8 +10,6 @@ from cli.verbs.parts import Parts
 from cli.verbs.verb import WriteVerb
 from ledger.command import within
 from ledger.grammar import Param, Wording
-from projections.document import Block, Cell
-from projections.view import View
 
 # Options of every write that a form has no use for.
 _NOT_ASKED = ("json", "dry_run", "key")
@@ -63,24 +60,3 @@ def _field(verb: WriteVerb, param: Param, controls: Controls[Any]) -> FormField:
 def _takes_only_digits(field: FieldInfo) -> bool:
     types = {part for part in within(field.annotation) if part in (int, str, bool)}
     return types == {int} and all(getattr(limit, "ge", 0) >= 0 for limit in field.metadata)
-
-
-class Ladder(NamedTuple):
-    """Steps towards a goal. `steps` holds the tone of each, of which `done` have been climbed."""
-
-    name: str
-    done: int
-    steps: Sequence[str]
-    caption: Cell
-
-
-class Kit(NamedTuple):
-    """What a game adds to the pages that show its sheets."""
-
-    # What the named things other than characters are called.
-    things: str
-    # What a character's page shows beside the sheet and the statement.
-    panels: Callable[[View[Any], str], Iterable[Block]] = lambda view, who: ()
-    ladders: Callable[[View[Any], str], Iterable[Ladder]] = lambda view, who: ()
-    # What is too long for that page, and has one of its own.
-    history: Callable[[View[Any], str], Iterable[Block]] | None = None

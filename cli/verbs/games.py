@@ -1,19 +1,17 @@
 """What a game system gives the front ends. `cli/<system>/game.py` defines `GAME`."""
 
 import random
-from collections.abc import Callable, Iterator, Mapping
-from functools import cache
-from importlib import import_module
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, cast
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from ledger.advice import Question
 from ledger.campaign import Receipt
 from ledger.command import Command
+from ledger.later import load
 from ledger.model.dice import Wanted
 
 if TYPE_CHECKING:
     from cli.verbs.controls import Controls
-    from cli.verbs.forms import Kit
 
 # What a command would do, as far as the dice given so far go. Nothing is stored.
 Rehearse = Callable[[Command], Receipt]
@@ -34,23 +32,20 @@ class Demo(NamedTuple):
 
 
 class Game:
-    """Every command loads this, so the demo, the kit and the controls are imported when they are asked for."""
+    """Every command loads this, so the demo and the controls are imported when they are asked for."""
 
-    system: ClassVar[str]
-    # The game's name on the home page, and that of each preset if it has several.
-    title = ""
-    editions: ClassVar[Mapping[str, str]] = {}
+    def __init__(self, system: str, title: str, **editions: str) -> None:
+        """`title` names the game on the home page, and `editions` each preset if it has several."""
+        self.system = system
+        self.title = title
+        self.editions = editions
 
     def demo(self) -> Demo:
-        return cast(Demo, import_module(f"cli.{self.system}.demo").DEMO)
-
-    def kit(self) -> "Kit":
-        """The game's share of the web page."""
-        return cast("Kit", import_module(f"cli.{self.system}.forms").KIT)
+        return cast(Demo, load(f"cli.{self.system}.demo:DEMO"))
 
     def controls(self) -> "Controls[Any]":
-        """The game's buttons and menus."""
-        return cast("Controls[Any]", import_module(f"cli.{self.system}.controls").CONTROLS)
+        """The game's buttons and menus, and its share of a character's page."""
+        return cast("Controls[Any]", load(f"cli.{self.system}.controls:CONTROLS"))
 
     def at_the_table(self, command: Command) -> Command:
         """The command as it is meant at the prompt, on the page or in a chat, where players can be asked things."""
@@ -65,7 +60,5 @@ class Game:
         return None
 
 
-@cache
 def game_of(system: str) -> Game:
-    game: Game = import_module(f"cli.{system}.game").GAME
-    return game
+    return cast(Game, load(f"cli.{system}.game:GAME"))

@@ -100,10 +100,9 @@ def value_in_words(value: object) -> str:
 def game_in_words(system: str, preset: str) -> str:
     """Such as "FASERIP, the usual rules". A game with one preset needs only its title."""
     game = game_of(system)
-    title = game.title or system
     if list(load_system(system).presets) == [preset]:
-        return title
-    return f"{title}, {game.editions.get(preset, f'{preset} rules')}"
+        return game.title
+    return f"{game.title}, {game.editions.get(preset, f'{preset} rules')}"
 
 
 def date_in_words(day: str) -> str:

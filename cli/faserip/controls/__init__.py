@@ -6,18 +6,27 @@ from typing import Any, ClassVar
 from cli.common import foes
 from cli.faserip.controls import characters, fights, rewards
 from cli.faserip.controls.parts import PARTS
-from cli.verbs.controls import CHARACTER_MENU, Band, Button, Controls, Lineup, Menu, Opens, Reading
+from cli.verbs.controls import CHARACTER_MENU, Band, Button, Controls, Ladder, Lineup, Menu, Opens, Reading
 from ledger.advice import suggest
 from ledger.entry import Entry
 from ledger.faserip.ranks import COLORS
 from ledger.faserip.rolls.results import RollResult
 from ledger.faserip.state import Faserip
+from projections.document import Block
+from projections.faserip.advancement import advancement
+from projections.faserip.character_sheet import next_step
+from projections.faserip.mastery import mastery
+from projections.lens import sheet_json
 from projections.view import View
+
+LONGEST_LADDER = 30
+RECENT = 5
 
 
 class FaseripControls(Controls[Faserip]):
     gauges: ClassVar = {"Health": characters.HEALTH_MENU}
     parts = PARTS
+    things = "Pools"
 
     def menu(self, view: View[Faserip], name: str, who: str) -> Menu | None:
         if name == characters.HEALTH_MENU:
@@ -77,6 +86,20 @@ class FaseripControls(Controls[Faserip]):
 
     def session_awards(self, view: View[Faserip], who: str) -> Sequence[Button]:
         return rewards.session_awards(view.state, who)
+
+    def panels(self, view: View[Faserip], who: str) -> Iterator[Block]:
+        return self.history(view, who, RECENT)
+
+    def history(self, view: View[Faserip], who: str, last: int | None = None) -> Iterator[Block]:
+        yield from advancement(view, who, last).blocks
+        if view.state.heroes[who].stunts:
+            yield from mastery(view, who, last).blocks
+
+    def ladders(self, view: View[Faserip], who: str) -> Iterator[Ladder]:
+        goal = view.state.number("stunts.mastery")
+        for name, stunt in sheet_json(view, who)["stunts"].items() if goal <= LONGEST_LADDER else ():
+            steps = [view.state.stunt_needs(successes) for successes in range(goal)]
+            yield Ladder(name, goal if stunt["mastered"] else stunt["successes"], steps, next_step(stunt))
 
 
 CONTROLS = FaseripControls()

@@ -14,6 +14,8 @@ from ledger.entry import Entry
 from ledger.gurps.characters.points import Advance
 from ledger.gurps.rolls import WAYS, SuccessRolled, itemised, outcome
 from ledger.gurps.state import GurpsState
+from projections.document import Block
+from projections.gurps.stunts import stunt_history
 from projections.view import View
 
 # What the amount of each of these verbs does.
@@ -28,6 +30,7 @@ VITALS = {
 class GurpsControls(ExperienceControls[GurpsState]):
     gauges: ClassVar = {"HP": characters.HP_MENU, "FP": characters.FP_MENU}
     parts = PARTS
+    things = "Links"
     unit = characters.UNIT
     reasons = ("the adventure", "good roleplaying", "a victory")
     merits = ("played tonight", "good roleplaying")
@@ -67,6 +70,9 @@ class GurpsControls(ExperienceControls[GurpsState]):
             what = VITALS[entry.verb].format(entry.command["amount"])
             yield from same_for_others(view, entry, view.in_play(), what)
         yield from abilities.after_use(view, entry)
+
+    def history(self, view: View[GurpsState], who: str) -> Iterator[Block]:
+        yield from stunt_history(view, who).blocks
 
 
 def _bands(state: GurpsState, target: int) -> Iterator[Band]:

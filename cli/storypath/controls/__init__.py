@@ -16,7 +16,10 @@ from ledger.storypath.characters.advancing import Advance
 from ledger.storypath.next_steps import NEXT_ROUND
 from ledger.storypath.rolls.open_rolls import PoolRolled, successes
 from ledger.storypath.state import DEAD, StorypathState
+from projections.document import Block, Heading
+from projections.lens import sheet_json
 from projections.storypath.choices import spenders
+from projections.storypath.stunts import stunt_list
 from projections.view import View
 
 # How far past the Difficulty a roll's scale is drawn, at least.
@@ -26,6 +29,7 @@ SCALE = 4
 class StorypathControls(ExperienceControls[StorypathState]):
     gauges: ClassVar = {"Injuries": characters.INJURY_MENU}
     parts = PARTS
+    things = "Momentum and complex actions"
     unit = characters.UNIT
     reasons = ("a Deed", "a victory", "a story milestone")
     merits = ("played tonight", "a short-term Deed")
@@ -103,6 +107,11 @@ class StorypathControls(ExperienceControls[StorypathState]):
             amount = counted(number or 1, "injury", "injuries") if number or hurts else "in full"
             yield from same_for_others(view, entry, others, f"{'takes' if hurts else 'heals'} {amount}")
         yield from fights.after_arrival(view, entry)
+
+    def panels(self, view: View[StorypathState], who: str) -> Iterator[Block]:
+        if sheet_json(view, who)["unspent"]:
+            yield Heading("Stunts")
+            yield from stunt_list(view, who).blocks
 
 
 CONTROLS = StorypathControls()

@@ -197,7 +197,7 @@ def _key(kept: Backup) -> str:
 
 
 def _title(system: str) -> str:
-    return game_of(system).title or system
+    return game_of(system).title
 
 
 def _games() -> Iterator[tuple[str, str]]:

@@ -37,13 +37,13 @@ class PageRenderer:
     def __init__(self, view: View, to: Addresses) -> None:
         self.view = view
         self.to = to
-        self.kit = game_of(view.system.name).kit()
+        self.controls = game_of(view.system.name).controls()
         self.set = Typesetter(to)
 
     def whole(self, page: Page, **extras: Any) -> str:
         """A page with its masthead and navigation."""
         tabs = {"": "Table", "log": "Log", "sessions": "Story", "replay": "Replay"}
-        more = {"pools": self.kit.things, "audit": "Audit", "stats": "Dice", "rules": "Rules"}
+        more = {"pools": self.controls.things, "audit": "Audit", "stats": "Dice", "rules": "Rules"}
         return self.render("base", page=page, tabs=tabs, more=more, **{"actor": None, "dock": "", **extras})
 
     def render(self, template: str, **values: Any) -> Markup:

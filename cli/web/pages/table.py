@@ -9,7 +9,6 @@ from cli.application.controls.menus import named_menu, other_keys
 from cli.application.controls.presses import Press
 from cli.application.controls.table import NEW_HERO, table_keys
 from cli.verbs.controls import CHARACTER_MENU, Place
-from cli.verbs.games import game_of
 from cli.web.pages.menus import menu_html
 from cli.web.pages.renderer import Page, PageRenderer
 from ledger.story.calendar import game_time
@@ -33,8 +32,7 @@ class Figure(NamedTuple):
 
 def table_page(pages: PageRenderer) -> Page:
     view, buttons = pages.view, pages.to.buttons
-    controls = game_of(view.system.name).controls()
-    lineup = controls.lineup(view)
+    lineup = pages.controls.lineup(view)
     runs = lineup.runs if lineup else ()
     fighting = {place.who for _, places in runs for place in places}
     rest = [who for who in view.in_play() if who not in fighting]
@@ -61,7 +59,7 @@ def table_page(pages: PageRenderer) -> Page:
         table=pages.set.cards(lens_of(view).table_page(view)),
     )
     entries = list(islice(view.entries(newest_first=True), LATEST))
-    readings = list(islice(controls.readings(view, entries[0]), 1))
+    readings = list(islice(pages.controls.readings(view, entries[0]), 1))
     latest = pages.render("table/latest", latest=pages.told(entries), readings=readings)
     return Page("The table", "", body, latest, desk=True)
 

@@ -147,7 +147,7 @@ def _reports(pages: PageRenderer) -> Iterator[tuple[str, Page]]:
         for unit in units_of(view, who) and dict.fromkeys([main_unit(view, who), *units_of(view, who)]):
             lines = accounts.statement_page(pages, who, accounts.LONGEST_STATEMENT, unit)
             yield to("statement", name=who, unit=unit), lines
-    for who in view.listed() if pages.kit.history else ():
+    for who in view.listed() if pages.controls.history else ():
         yield to("history", name=who), sheet.history_page(pages, who)
     for who in story.cast_of(pages):
         yield to("dossier", name=who), story.dossier_page(pages, who)

@@ -26,16 +26,16 @@ def sheet_page(pages: PageRenderer, who: str) -> Page:
         character=character,
         own=own,
         act=pages.offer(Button(Opens(CHARACTER_MENU, who, "Roll or act"))) if who in view.in_play() else "",
-        history=character and pages.kit.history,
+        history=character and pages.controls.history,
         panels=sheet_panels(pages, who, own_page=True),
-        ladders=list(pages.kit.ladders(view, who)) if character else [],
+        ladders=list(pages.controls.ladders(view, who)) if character else [],
         career=lifetime(view.system, view.state, who) if hero else None,
         goal=goal_card(pages, who, named=False) if hero else "",
         unit=unit_of(view.system),
     )
     rest = account_panel(pages, who)
     if character:
-        rest += own.cards(_without_name(pages.kit.panels(view, who)))
+        rest += own.cards(_without_name(pages.controls.panels(view, who)))
     return Page(view.name(who), "" if character else "pools", body, rest, desk=character)
 
 
@@ -55,8 +55,8 @@ def sheet_panels(pages: PageRenderer, who: str, own_page: bool = False) -> list[
 
 
 def history_page(pages: PageRenderer, who: str) -> Page:
-    name = pages.view.name(who)
-    blocks = pages.kit.history(pages.view, who) if pages.kit.history else [Line("The log has it all.")]
+    name, history = pages.view.name(who), pages.controls.history
+    blocks = history(pages.view, who) if history else [Line("The log has it all.")]
     return pages.report(f"{name}: history", "", _without_name(blocks), who)
 
 
@@ -67,8 +67,8 @@ def things(view: View) -> list[str]:
 
 def pools_page(pages: PageRenderer) -> Page:
     panels = [panel for who in things(pages.view) for panel in sheet_panels(pages, who)]
-    body = pages.render("reading/pools", title=pages.kit.things, panels=panels)
-    return Page(pages.kit.things, "pools", body)
+    body = pages.render("reading/pools", title=pages.controls.things, panels=panels)
+    return Page(pages.controls.things, "pools", body)
 
 
 def _grouped(blocks: Iterable[Block]) -> list[list[Block]]:
