@@ -28,15 +28,6 @@ class Moment(NamedTuple):
     who: tuple[str, ...] = ()
 
 
-class FightTold(NamedTuple):
-    """A fight in a line or two. `entry` began it, and `who` holds the ids of those who fought."""
-
-    entry: int
-    session: int | None
-    who: tuple[str, ...]
-    text: str
-
-
 class Urgency(Enum):
     """How hard something that waits presses, which decides where it is shown."""
 
@@ -180,8 +171,8 @@ class Lens(Generic[S]):
         """What a recap tells of a session's entries, besides the story and the awards."""
         return ()
 
-    def fights(self, view: View[S], entries: Sequence[Entry]) -> Iterable[FightTold]:
-        """The fights in a run of entries, such as a session's, for `recap` and `dossier`."""
+    def fights(self, view: View[S], entries: Sequence[Entry]) -> Iterable[Moment]:
+        """The fights in a run of entries, such as a session's, each at its first entry, for `recap` and `dossier`."""
         return ()
 
     def hurt(self, view: View[S], who: str) -> str:

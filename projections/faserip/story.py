@@ -11,7 +11,7 @@ from ledger.faserip.fights.joining import FightBegan, FightJoined
 from ledger.faserip.health.wounds import Died, DyingBegan, KnockedOut
 from ledger.faserip.state import Faserip
 from ledger.names import counted
-from projections.lens import FightTold
+from projections.lens import Moment
 from projections.story.fights import FightNotes
 from projections.view import View
 
@@ -21,7 +21,7 @@ NEAR = 3
 LONGEST_FIGHT = 100
 
 
-def fights(view: View[Faserip], entries: Sequence[Entry]) -> Iterator[FightTold]:
+def fights(view: View[Faserip], entries: Sequence[Entry]) -> Iterator[Moment]:
     fight = None
     for entry in entries:
         for event in entry.events:

@@ -1,6 +1,6 @@
 """One character's story, folded from what was recorded anyway."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import TypedDict
 
@@ -15,7 +15,7 @@ from ledger.spans import EntryLink, say
 from ledger.story.notes import NoteTaken
 from ledger.story.threads import ThreadEvent
 from projections.document import Block, Facts, Heading, Lazy, Line, Report, section
-from projections.lens import lens_of
+from projections.lens import Moment, lens_of
 from projections.sheets import role
 from projections.story.gains import awards, moved_in
 from projections.story.moments import CLOSE_CALLS, STORY, told_under
@@ -93,7 +93,7 @@ def dossier(view: View, name: str, last: int | None = None) -> Report[DossierJso
     for start, end in reversed(told):
         entries = list(view.entries(start, end))
         fights = (fight for fight in lens_of(view).fights(view, entries) if who in fight.who)
-        data["fights"] += [{"entry": it.entry, "session": it.session, "text": it.text} for it in fights]
+        data["fights"] += _as_told(fights, entries)
         data["events"] += _events(view, who, [entry for entry in entries if who in entry.names])
     return Report(data, Lazy(_page, view, who, data))
 
@@ -192,8 +192,11 @@ def _events(view: View, who: str, entries: Sequence[Entry]) -> list[ToldJson]:
     ]
     if view.state.roster[who].npc and entries:
         moments += awards(view, moved_in(view, entries, entries[0].session))
+    return _as_told(sorted(moments, key=lambda moment: moment.entry), entries)
+
+
+def _as_told(moments: Iterable[Moment], entries: Sequence[Entry]) -> list[ToldJson]:
     sessions = {entry.number: entry.session for entry in entries}
-    moments.sort(key=lambda it: it.entry)
     return [{"entry": it.entry, "session": sessions.get(it.entry), "text": it.text} for it in moments]
 
 

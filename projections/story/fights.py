@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from ledger.entry import Entry
 from ledger.names import listed
-from projections.lens import FightTold
+from projections.lens import Moment
+from projections.story.moments import FIGHTS
 from projections.view import View
 
 
@@ -25,7 +26,7 @@ class FightNotes:
         for who in filter(view.knows, fighters):
             self.sides.setdefault(who, not view.state.roster[who].npc)
 
-    def told(self, view: View) -> FightTold:
+    def told(self, view: View) -> Moment:
         known = [who for who in self.sides if view.knows(who)]
         heroes, foes = (
             _names(view, [who for who in known if self.sides[who] == side]) for side in (True, False)
@@ -39,7 +40,7 @@ class FightNotes:
             sentences.append("It was not over")
         elif len(sentences) == 1:
             sentences.append("Nobody fell")
-        return FightTold(self.entry.number, self.entry.session, tuple(known), f"{'. '.join(sentences)}.")
+        return Moment(FIGHTS, self.entry.number, f"{'. '.join(sentences)}.", tuple(known))
 
 
 def _names(view: View, fighters: list[str]) -> str:

@@ -9,7 +9,7 @@ from ledger.spans import say
 from ledger.telling import in_one_line
 from projections.lens import Moment
 
-STORY, STUNTS, CLOSE_CALLS, DICE = "What happened", "Stunts", "Close calls", "The dice"
+STORY, FIGHTS, STUNTS, CLOSE_CALLS, DICE = "What happened", "Fights", "Stunts", "Close calls", "The dice"
 
 
 class Ending(NamedTuple):

@@ -15,7 +15,7 @@ from ledger.spans import Date, say
 from ledger.story.notes import NoteTaken
 from ledger.story.threads import ThreadEvent
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table, Verbatim, figure, section
-from projections.lens import FightTold, Moment, lens_of
+from projections.lens import Moment, lens_of
 from projections.story.gains import FLOWS, TotalJson, awards, moved_in, purchases, totals
 from projections.story.moments import STORY, moment_of
 from projections.view import View
@@ -45,12 +45,10 @@ class RecapJson(TypedDict):
 
 
 class Evening(NamedTuple):
-    """A session's recap, and what its `story`, `fights` and `purchases` were made from."""
+    """A session's recap, and the moments of each kind that its story was made from."""
 
     data: RecapJson
-    story: list[Moment]
-    fights: list[FightTold]
-    purchases: list[Moment]
+    moments: dict[str, list[Moment]]
 
 
 def recap(view: View, session: int | None = None) -> Report[RecapJson]:
@@ -98,10 +96,10 @@ def evening(view: View, session: int) -> Evening:
         "highlights": {heading: _as_json(told) for heading, told in sections.items()},
         "seal": f"{last}:{view.history.log.hash_at(last)}",
     }
-    return Evening(data, story, fights, bought)
+    return Evening(data, {"fight": fights, "story": story, "purchase": bought})
 
 
-def _as_json(moments: Sequence[Moment | FightTold]) -> list[MomentJson]:
+def _as_json(moments: Sequence[Moment]) -> list[MomentJson]:
     return [{"entry": moment.entry, "text": moment.text} for moment in moments]
 
 

@@ -9,12 +9,12 @@ from ledger.storypath.characters.injuries import Killed, TakenOut
 from ledger.storypath.combat.scenes import InitiativeRolled, RoundBegan, RoundsEnded, SceneBegan
 from ledger.storypath.rolls.open_rolls import PoolRolled
 from ledger.storypath.state import StorypathState
-from projections.lens import FightTold
+from projections.lens import Moment
 from projections.story.fights import FightNotes
 from projections.view import View
 
 
-def fights(view: View[StorypathState], entries: Sequence[Entry]) -> Iterator[FightTold]:
+def fights(view: View[StorypathState], entries: Sequence[Entry]) -> Iterator[Moment]:
     fight = None
     for entry in entries:
         for event in entry.events:

@@ -1,6 +1,6 @@
 """The sessions as the issues of a comic: a rack of covers, and each one's recap."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,7 +11,6 @@ from ledger.common.sessions import SessionStarted
 from ledger.model.state import CHARACTER
 from projections.document import Block, Line
 from projections.exports.chat import discord, plain
-from projections.lens import FightTold, Moment
 from projections.story.recap import Evening, evening, recap_page
 from projections.view import View
 
@@ -76,14 +75,9 @@ def recap_text(blocks: Iterable[Block]) -> str:
 
 
 def _panels(view: View, told: Evening) -> list[Panel]:
-    kinds: dict[str, Sequence[Moment | FightTold]] = {
-        "fight": told.fights,
-        "story": told.story,
-        "purchase": told.purchases,
-    }
     panels = (
         Panel(moment.entry, kind, moment.text, _cast(view, moment.who))
-        for kind, moments in kinds.items()
+        for kind, moments in told.moments.items()
         for moment in moments
     )
     return sorted(panels, key=lambda panel: panel.entry)
