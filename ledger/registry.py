@@ -3,9 +3,10 @@
 import json
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from importlib import import_module
 from pathlib import Path
 from typing import TypeVar
+
+from ledger.later import load
 
 T = TypeVar("T")
 
@@ -24,7 +25,6 @@ class Registry(Mapping[str, type[T]]):
         """One section of these packages' indexes. A later package's class replaces an earlier one's."""
         self._section = section
         self._packages = packages
-        self._loaded: dict[str, type[T]] = {}
 
     @cached_property
     def _homes(self) -> dict[str, str]:
@@ -35,10 +35,8 @@ class Registry(Mapping[str, type[T]]):
         return homes
 
     def __getitem__(self, name: str) -> type[T]:
-        if name not in self._loaded:
-            module, class_name = self._homes[name].split(":")
-            self._loaded[name] = getattr(import_module(module), class_name)
-        return self._loaded[name]
+        found: type[T] = load(self._homes[name])
+        return found
 
     def __contains__(self, name: object) -> bool:
         return name in self._homes
