@@ -122,10 +122,6 @@ class Lens(Generic[S]):
     # What the audit looks for in this game. One that extends a common detector replaces it.
     detectors: Sequence[type[Detector[Any]]] = ()
 
-    def sheet(self, view: View[S], who: str) -> Mapping[str, Any]:
-        """The JSON of `show`: game state only, without real times or entry numbers."""
-        return view.system.sheet(view.state, who, view.name)
-
     def page(self, view: View[S], who: str) -> Iterable[Block]:
         """The sheet as people read it."""
         raise NotImplementedError
@@ -195,4 +191,4 @@ def lens_of(view: View[S]) -> Lens[S]:
 
 def sheet_json(view: View, who: str) -> Mapping[str, Any]:
     """The sheet of any named thing, in whichever game."""
-    return with_career(view.system, view.state, who, lens_of(view).sheet(view, who))
+    return with_career(view.system, view.state, who, view.sheet(who))

@@ -1,6 +1,6 @@
 """A campaign at one point, as the Judge or the players may see it. Every report starts here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, cast
 
@@ -156,6 +156,10 @@ class View(Generic[S]):
         from projections.redaction.entries import redact
 
         return redact(entry, self.known)
+
+    def sheet(self, who: str) -> Mapping[str, Any]:
+        """The game's own keys of `show`: game state only, without real times or entry numbers."""
+        return self.system.sheet(self.state, who, self.name)
 
     def session(self, number: int) -> "SessionStarted":
         """A session's start, with the title and date that it has now."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from ledger.entry import Entry
+from ledger.entry import Entry, events_in
 from ledger.event import Event
 from ledger.faserip.health.dying import TraitDisabled
 from ledger.faserip.health.wounds import (
@@ -45,9 +45,8 @@ def highlights(view: View[Faserip], entries: Sequence[Entry]) -> Iterator[Moment
 
 def _stunts(view: View[Faserip], entries: Sequence[Entry]) -> Iterator[Moment]:
     practice: dict[tuple[str, str], list[tuple[Entry, StuntEvent]]] = {}
-    for entry in entries:
-        for event in entry.events_of(StuntEvent):
-            practice.setdefault((event.who, event.stunt), []).append((entry, event))
+    for entry, event in events_in(entries, StuntEvent):
+        practice.setdefault((event.who, event.stunt), []).append((entry, event))
     for (who, stunt), steps in practice.items():
         events = [event for _, event in steps]
         successes = [event for event in events if isinstance(event, StuntSucceeded)]

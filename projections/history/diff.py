@@ -60,7 +60,7 @@ def diff(view: View, start: int | str, end: int | str | None = None) -> Report[D
 def _sheets(view: View) -> dict[str, dict[str, Any]]:
     lens = lens_of(view)
     return {
-        who: {name: value for name, value in lens.sheet(view, who).items() if name not in lens.transient_keys}
+        who: {name: value for name, value in view.sheet(who).items() if name not in lens.transient_keys}
         for who in filter(view.sees, view.state.roster)
     }
 

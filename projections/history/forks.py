@@ -12,7 +12,6 @@ from ledger.model.sheets import leaves
 from ledger.model.state import CHARACTER, Listing
 from ledger.names import counted
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table
-from projections.lens import lens_of
 from projections.statements import balances
 from projections.view import View
 
@@ -99,7 +98,7 @@ def _outcome(played: View, forked: View, who: str) -> ForkedSheet:
         unit: sum(balances(forked, who, unit).values()) - sum(balances(played, who, unit).values())
         for unit in played.system.accounts.values()
     }
-    before, after = (dict(leaves(lens_of(view).sheet(view, who))) for view in (played, forked))
+    before, after = (dict(leaves(view.sheet(who))) for view in (played, forked))
     return {
         "name": played.name(who),
         "fate": None if was_dead == is_dead else "died" if is_dead else "lived",

@@ -56,7 +56,7 @@ def why(
     sheet = sheet_json(view, who)
     try:
         # The game's own keys come first, so that `earned` is the account and not the lifetime's total.
-        keys = locate(lens_of(view).sheet(view, who), path)
+        keys = locate(view.sheet(who), path)
     except Refusal:
         keys = locate(sheet, path)
     value = value_at(sheet, keys)
