@@ -25,29 +25,25 @@ def encoding_of(data: bytes) -> str:
 
 
 def decode(data: bytes, encoding: str = "") -> str:
+    """The text, with plain line ends."""
     encoding = encoding or encoding_of(data)
     with _decoding(encoding):
-        return data.decode(encoding).removeprefix("\ufeff")
+        return data.decode(encoding).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def decode_stream(source: io.BufferedIOBase) -> Iterator[str]:
     """The text in pieces, as it arrives, with plain line ends. The first piece that is not ASCII sets the encoding."""
-    encoding, decoder = "ascii", _decoder("ascii")
-    while block := source.read1(_BLOCK):
+    encoding, decoder = "ascii", codecs.getincrementaldecoder("ascii")()
+    line_ends, ended = io.IncrementalNewlineDecoder(None, translate=True), False
+    while not ended:
+        ended = not (block := source.read1(_BLOCK))
         if encoding == "ascii":
             if not block[-1:].isascii():  # It may be half a character, which would mislead the detection.
                 block += source.readline(_BLOCK)
-            if (encoding := encoding_of(block)) != "ascii":
-                yield decoder.decode(b"", final=True)
-                decoder = _decoder(encoding)
+            encoding = encoding_of(block)
+            decoder = codecs.getincrementaldecoder(encoding)()
         with _decoding(encoding):
-            yield decoder.decode(block)
-    with _decoding(encoding):
-        yield decoder.decode(b"", final=True)
-
-
-def _decoder(encoding: str) -> io.IncrementalNewlineDecoder:
-    return io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
+            yield line_ends.decode(decoder.decode(block, ended), ended)
 
 
 @contextmanager
@@ -62,7 +58,7 @@ def unreadable(path: Path, error: OSError) -> Refusal:
     return Refusal(f"Cannot read {path}: {error.strerror}.", "Check the path and try again.")
 
 
-def read_bytes(path: Path, largest: int) -> bytes:
+def read_text(path: Path, largest: int) -> str:
     try:
         with path.open("rb") as file:
             data = file.read(largest + 1)
@@ -72,8 +68,4 @@ def read_bytes(path: Path, largest: int) -> bytes:
         raise Refusal(
             f"{path} is larger than the limit of {largest // 1_000_000} MB.", "Is it the right file?"
         )
-    return data
-
-
-def read_text(path: Path, largest: int) -> str:
-    return decode(read_bytes(path, largest)).replace("\r\n", "\n").replace("\r", "\n")
+    return decode(data)

@@ -125,10 +125,10 @@ def balances(view: View, who: str, unit: str) -> dict[str, int]:
     return {account: view.state.balance(who, account) for account in accounts if accounts[account] == unit}
 
 
-def movements(view: View, who: str, unit: str, after: int = 0) -> Iterator[Movement]:
+def movements(view: View, who: str, unit: str) -> Iterator[Movement]:
     """Newest first, working back from today's balances, so that the latest cost no more in a long campaign."""
     running = balances(view, who, unit)
-    for entry in view.entries(after, tag=f"books:{who}", newest_first=True):
+    for entry in view.entries(tag=f"books:{who}", newest_first=True):
         yield from _with_balances(_postings(entry, who, unit), running)
 
 

@@ -42,6 +42,10 @@ def test_a_line_end_split_between_blocks_is_one_line_end():
     assert streamed(lines.encode()) == lines.replace("\r\n", "\n")
 
 
+def test_a_line_end_split_just_before_the_first_accent_is_one_line_end():
+    assert streamed(b"a" * 65_535 + "\r\nZoë".encode()) == "a" * 65_535 + "\nZoë"
+
+
 def test_a_stream_gives_each_line_before_the_next_is_read():
     arriving = [b"note one\n", "note Zoë\n".encode(), b"note three\n"]
 

@@ -8,9 +8,9 @@ from ledger.importers.files.documents import dig, members
 from ledger.importers.report import Finding
 
 
-def left_over(document: Any, known: Iterable[str], where: str = "") -> Iterator[Finding]:
+def left_over(document: Any, known: Iterable[str]) -> Iterator[Finding]:
     """Each filled key outside the `known` paths. In a path `*` is any key, and a list adds no step."""
-    return _left_over(document, [path.split(".") for path in known], where)
+    return _left_over(document, [path.split(".") for path in known], "")
 
 
 def _left_over(value: Any, known: list[list[str]], where: str) -> Iterator[Finding]:

@@ -75,7 +75,7 @@ class Source:
             return ""
         if self.data.startswith(_OLD_OFFICE):
             raise Refusal("It is an old or password-protected Office file.", "Save it as xlsx, ods or CSV.")
-        text = self._decoded().replace("\r\n", "\n").replace("\r", "\n")
+        text = self._decoded()
         return _FENCED.sub(r"\1", text) if text.count("```") == 2 else text
 
     @cached_property
