@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from copy import deepcopy
+from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
 from ledger.model.archive import LazyTable, loaded
@@ -10,22 +11,16 @@ T = TypeVar("T")
 _ABSENT = object()
 
 
+@dataclass(eq=False, repr=False)
 class RedactedTable(LazyTable[T]):
     """Behaves as a dict. Writes stay here, and never reach `source`."""
 
-    def __init__(
-        self,
-        source: Mapping[str, T],
-        keeps: Callable[[str], bool],
-        row: Callable[[str], T],
-        stand_in: Callable[[], T] | None,
-    ) -> None:
-        self.source = source
-        self.keeps = keeps
-        self.row = row
-        self.stand_in = stand_in
-        self.rows: dict[str, T] = {}
-        self.deleted: set[str] = set()
+    source: Mapping[str, T]
+    keeps: Callable[[str], bool]
+    row: Callable[[str], T]
+    stand_in: Callable[[], T] | None
+    rows: dict[str, T] = field(default_factory=dict)
+    deleted: set[str] = field(default_factory=set)
 
     def __contains__(self, key: object) -> bool:
         if key in self.rows:

@@ -47,20 +47,13 @@ class Listed(NamedTuple):
         return self.view.state.name if self.view else self.path.stem
 
 
-class Library:
+class Library(NamedTuple):
     """New campaigns go in `folder`. `elsewhere` gives further folders, or single files, to list."""
 
-    def __init__(
-        self,
-        folder: Path,
-        elsewhere: Callable[[], Iterable[Path]],
-        file_named: Callable[[str], str],
-        play_journal: PlayJournal,
-    ) -> None:
-        self.folder = folder
-        self.elsewhere = elsewhere
-        self.file_named = file_named
-        self.play_journal = play_journal
+    folder: Path
+    elsewhere: Callable[[], Iterable[Path]]
+    file_named: Callable[[str], str]
+    play_journal: PlayJournal
 
     def paths(self) -> list[Path]:
         found: list[Path] = []
