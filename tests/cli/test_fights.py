@@ -6,9 +6,9 @@ from contextlib import closing
 import pytest
 
 from cli.application import Actor, Application, Forbidden, Presence, Refused, Request, Stored
+from cli.terminal.prompt.status_line import standings
 from cli.verbs.lines import split
 from ledger import Campaign
-from projections.status_line import standings
 from projections.view import View
 from tests.cli.test_questions import Person, asked
 from tests.ledger.faserip.fights.conftest import CAST

@@ -1,13 +1,14 @@
-"""The status line, packed into a few rows of the terminal."""
+"""The table in a few rows of the terminal: whoever is in trouble, each hero's numbers, then their foes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 
 from cli.terminal.printer import columns
 from cli.verbs.text import escape_controls
 from projections.document import Cell
-from projections.status_line import standings
+from projections.lens import lens_of
+from projections.pending import AT_THE_TABLE, waiting
 from projections.view import View
 
 MOST_ROWS = 4
@@ -23,6 +24,16 @@ def status_line(view: View | None, width: int) -> StyleAndTextTuples:
     for row in rows:
         fragments += [*((f"class:{cell.tone}", cell.text) for cell in row), ("", "\n")]
     return fragments[:-1]
+
+
+def standings(view: View) -> Iterator[list[Cell]]:
+    """Groups of words that belong together."""
+    lens = lens_of(view)
+    yield from ([pending.alarm] for pending in waiting(view, *AT_THE_TABLE) if pending.alarm)
+    for who in view.player_characters():
+        if not view.state.roster[who].absent:
+            yield [Cell(view.name(who), "strong"), *lens.figures(view, who)]
+    yield from map(list, lens.opponents(view))
 
 
 def _packed(groups: Iterable[Sequence[Cell]], width: int) -> list[list[Cell]]:
