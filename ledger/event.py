@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict
 
-from ledger.names import Names
+from ledger.names import Names, listed
 
 Hidden = Callable[[str], bool]
 
@@ -19,6 +19,10 @@ class Event(Frozen):
     """Something that happened. Fields at their defaults are not stored, so defaults are part of the format."""
 
     kind: ClassVar[str]
+    # The fields that hold the ids of those whom it involves. Each holds one, a tuple of them, or none.
+    parties: ClassVar[tuple[str, ...]] = ()
+    # If players learn of it even when it is secret, the texts that are left blank for them.
+    withheld: ClassVar[tuple[str, ...] | None] = None
     # Its line, with fields in braces. It is empty where another event of its entry says it all.
     told: ClassVar[str] = ""
     # How its last line is colored: good, bad or warn.
@@ -40,14 +44,22 @@ class Event(Frozen):
 
         A line is plain text, or made with `say` if it holds something that a medium draws in its own way.
         """
-        return self.told.format_map(vars(self))
+        values = vars(self).copy()
+        for field in self.parties:
+            held = values[field]
+            values[field] = names[held] if isinstance(held, str) else listed(names[who] for who in held)
+        return self.told.format_map(values)
 
     def toned(self) -> str:
         """Override it where the tone depends on the fields. It may also be a result's color."""
         return self.tone
 
     def involves(self) -> tuple[str, ...]:
-        return ()
+        ids: tuple[str, ...] = ()
+        for field in self.parties:
+            if held := getattr(self, field):
+                ids += (held,) if isinstance(held, str) else held
+        return ids
 
     def tags(self) -> Iterable[str]:
         """The index terms under which reports look for this event's entry."""
@@ -72,7 +84,9 @@ class Event(Frozen):
 
     def without_cause(self) -> "Event | None":
         """What players may know of it when it is secret."""
-        return None
+        if self.withheld is None:
+            return None
+        return self.model_copy(update=dict.fromkeys(self.withheld, "")) if self.withheld else self
 
     def private_to(self) -> str:
         """The one hero whose player may read its entry, if it is kept from the others."""
@@ -85,13 +99,9 @@ class Event(Frozen):
 class Personal(Event):
     """An event that concerns one character or other named thing."""
 
+    parties: ClassVar[tuple[str, ...]] = ("who",)
+
     who: str
-
-    def tell(self, names: Names) -> str | list[str]:
-        return self.told and self.told.format_map({**vars(self), "who": names[self.who]})
-
-    def involves(self) -> tuple[str, ...]:
-        return (self.who,)
 
 
 def left_waiting(events: Iterable[Event]) -> list[str]:

@@ -82,14 +82,12 @@ def _term(found: re.Match[str]) -> Term:
 class DiceRolled(Event):
     kind = "dice_rolled"
     plain_sight = True
+    parties = ("who",)
 
     notation: str
     working: str
     total: int
     who: str = ""
-
-    def involves(self) -> tuple[str, ...]:
-        return (self.who,) if self.who else ()
 
     def tell(self, names: Names) -> str:
         return f"{f'{names[self.who]}: ' if self.who else ''}{self.notation} is {self.working} = {self.total}"

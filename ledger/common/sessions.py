@@ -45,6 +45,7 @@ class SessionBound(Event):
 
 class SessionStarted(SessionBound):
     kind = "session_started"
+    withheld = ("title",)
 
     date: str
     title: str = ""
@@ -63,22 +64,17 @@ class SessionStarted(SessionBound):
             f"Session {self.number} starts, ", Date(self.date), f": {self.title}" if self.title else ""
         )
 
-    def without_cause(self) -> Event:
-        return self.model_copy(update={"title": ""})
-
 
 class SessionEnded(SessionBound):
     kind = "session_ended"
     told = "Session {number} ends"
+    withheld = ()
 
     def apply(self, state: State) -> None:
         if state.session:
             state.session.open = False
         for listing in loaded(state.roster).values():
             listing.absent = False
-
-    def without_cause(self) -> Event:
-        return self
 
 
 class SessionEdited(Revising):

@@ -1,11 +1,12 @@
 """The state of a GURPS campaign: sheets, links, and the values derived from them."""
 
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 from msgspec import Struct
 
 from ledger.common.clock import span
-from ledger.event import Event, Personal
+from ledger.event import Personal
 from ledger.model.archive import Archivable
 from ledger.model.decision import Decision
 from ledger.model.state import State
@@ -196,5 +197,4 @@ GurpsDecision = Decision[GurpsState]
 class SheetChange(Personal):
     """A change that players can see on their own sheets, even when its cause is secret."""
 
-    def without_cause(self) -> Event | None:
-        return self
+    withheld: ClassVar[tuple[str, ...]] = ()

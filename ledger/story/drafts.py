@@ -102,6 +102,7 @@ class DraftsDismissed(DraftEvent):
     """Those of these `entries`, or only those about `subjects`. With `every`, they were all that waited."""
 
     kind = "drafts_dismissed"
+    parties = ("subjects",)
 
     entries: tuple[int, ...]
     subjects: tuple[str, ...] = ()
@@ -119,9 +120,6 @@ class DraftsDismissed(DraftEvent):
         super().apply(state)
         if self.every:
             state.shelved = 0
-
-    def involves(self) -> tuple[str, ...]:
-        return self.subjects
 
     def tell(self, names: Names) -> str:
         many = len(self.entries) > 1

@@ -34,6 +34,7 @@ class Prose(Event):
 
 class NoteTaken(Prose):
     kind = "note_taken"
+    parties = ("about",)
 
     text: str
     about: tuple[str, ...] = ()
@@ -42,9 +43,6 @@ class NoteTaken(Prose):
 
     def prose(self) -> str:
         return self.text
-
-    def involves(self) -> tuple[str, ...]:
-        return self.about
 
     def tags(self) -> Iterable[str]:
         filed = [] if self.session is None else [f"session:{self.session}"]

@@ -31,6 +31,7 @@ class ThreadOpened(ThreadEvent, HasSequels, Prose):
     """It falls due `within` so many seconds of game time."""
 
     kind = "thread_opened"
+    parties = ("promise", "about")
 
     about: tuple[str, ...] = ()
     promise: tuple[str, ...] = ()
@@ -42,9 +43,6 @@ class ThreadOpened(ThreadEvent, HasSequels, Prose):
 
     def prose(self) -> str:
         return self.title
-
-    def involves(self) -> tuple[str, ...]:
-        return (*self.promise, *self.about)
 
     def tags(self) -> Iterable[str]:
         return (*super().tags(), *(f"threads:{who}" for who in self.involves()))

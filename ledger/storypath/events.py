@@ -1,10 +1,10 @@
 """What the events of this system share."""
 
 from collections.abc import Iterable
+from typing import ClassVar
 
 from ledger.event import Event, Hidden, Personal
 from ledger.model.decision import Decision
-from ledger.names import Names
 from ledger.storypath.state import StorypathState
 
 StorypathDecision = Decision[StorypathState]
@@ -13,13 +13,9 @@ StorypathDecision = Decision[StorypathState]
 class CharacterEvent(Personal):
     """An event on the sheet of `who`, so players see it even when the `other` is an NPC."""
 
+    parties: ClassVar[tuple[str, ...]] = ("who", "other")
+
     other: str = ""
-
-    def tell(self, names: Names) -> str | list[str]:
-        return self.told.format_map({**vars(self), "who": names[self.who], "other": names[self.other]})
-
-    def involves(self) -> tuple[str, ...]:
-        return (self.who, self.other) if self.other else (self.who,)
 
     def without_sheets(self, hidden: Hidden) -> Event | None:
         return self if self.plain_sight or not hidden(self.who) else None

@@ -33,9 +33,19 @@ def test_an_events_line_is_the_one_that_is_told_and_names_only_its_fields(system
         fields = {name for _, name, _, _ in Formatter().parse(event.told) if name}
         assert fields <= set(event.model_fields), event
         if event.told:
-            values, ids = dict.fromkeys(fields, 7), {"who": "@1", "other": "@2"}
-            line = event.model_construct(**values | ids).tell(Names({"@1": "Ada", "@2": "Bo"}))
-            assert event.told.format_map(values | {"who": "Ada", "other": "Bo"}) in line, event
+            values, ids = dict.fromkeys(fields, 7), {party: f"@{party}" for party in event.parties}
+            names = {party: party.title() for party in event.parties}
+            line = event.model_construct(**values | ids).tell(
+                Names({ids[party]: names[party] for party in ids})
+            )
+            assert event.told.format_map(values | names) in line, event
+
+
+def test_an_events_parties_are_fields_that_hold_ids_and_what_it_withholds_is_text(system):
+    for event in system.events.values():
+        types = {name: field.annotation for name, field in event.model_fields.items()}
+        assert {types[party] for party in event.parties} <= {str, tuple[str, ...]}, event
+        assert {types[text] for text in event.withheld or ()} <= {str}, event
 
 
 def test_every_index_lists_just_the_classes_that_its_package_defines():

@@ -19,6 +19,8 @@ class Revising(Event):
 
 
 class Amended(Revising):
+    withheld = ()
+
     stands: ClassVar[bool]
 
     first: int
@@ -34,9 +36,6 @@ class Amended(Revising):
     def tell(self, names: Names) -> str:
         ends = map(EntryLink, dict.fromkeys((self.first, self.last)))
         return say("Restored " if self.stands else "Struck ", joined(" to ", ends))
-
-    def without_cause(self) -> Event:
-        return self
 
 
 class EntriesStruck(Amended):

@@ -15,10 +15,9 @@ from ledger.spans import say, term
 
 
 class Aimed(Personal):
-    target: str
+    parties = ("who", "target")
 
-    def involves(self) -> tuple[str, ...]:
-        return (self.who, self.target)
+    target: str
 
 
 class AttackMade(Aimed):

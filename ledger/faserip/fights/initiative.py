@@ -22,6 +22,7 @@ class InitiativeRolled(Event):
     """For a whole side, or else for the character or the `group` in `who`."""
 
     kind = "initiative_rolled"
+    parties = ("who",)
 
     side: str
     who: tuple[str, ...] = ()
@@ -29,9 +30,6 @@ class InitiativeRolled(Event):
     die: int
     modifier: int = 0
     total: int
-
-    def involves(self) -> tuple[str, ...]:
-        return self.who
 
     def tell(self, names: Names) -> str:
         whose = self.group or (names[self.who[0]] if self.who else f"the {self.side}")
@@ -47,6 +45,7 @@ class OrderSet(Event):
     """`places` is the whole order, if initiative was rolled for each."""
 
     kind = "order_set"
+    parties = ("places",)
 
     first: str
     places: tuple[str, ...] = ()
@@ -54,9 +53,6 @@ class OrderSet(Event):
     def apply(self, state: Faserip) -> None:
         fight = current_fight(state)
         fight.first, fight.places = self.first, list(self.places)
-
-    def involves(self) -> tuple[str, ...]:
-        return self.places
 
     def tell(self, names: Names) -> str:
         if self.places:

@@ -23,32 +23,27 @@ class PoolCreated(Personal):
 
 
 class Membership(Event):
+    parties = ("who", "pool")
+
     pool: str
     who: str
-
-    def involves(self) -> tuple[str, ...]:
-        return self.who, self.pool
 
 
 class PoolJoined(Membership):
     kind = "pool_joined"
+    told = "{who} joins {pool}"
 
     def apply(self, state: Faserip) -> None:
         state.pools[self.pool].members.append(self.who)
 
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} joins {names[self.pool]}"
-
 
 class PoolLeft(Membership):
     kind = "pool_left"
+    told = "{who} leaves {pool}"
 
     def apply(self, state: Faserip) -> None:
         state.pools[self.pool].members.remove(self.who)
         state.pools[self.pool].left.append(self.who)
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.who]} leaves {names[self.pool]}"
 
 
 class PoolLocked(Personal):

@@ -59,6 +59,7 @@ class VictoryAssessed(Event):
     """The working for `count` foes who are alike. `foes` is empty where only a rank was given."""
 
     kind = "victory_assessed"
+    parties = ("foes",)
 
     foes: tuple[str, ...] = ()
     count: int = 1
@@ -67,9 +68,6 @@ class VictoryAssessed(Event):
     peers: int = 1
     columns: int = 0
     enhanced: bool = False
-
-    def involves(self) -> tuple[str, ...]:
-        return self.foes
 
     def tell(self, names: Names) -> str:
         steps = [f"highest number {self.highest}"]

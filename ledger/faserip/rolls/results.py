@@ -29,6 +29,8 @@ def shifts_as_json(shifts: tuple[Shift, ...]) -> list[dict[str, Any]]:
 class RollResult(Event):
     """`need` is None where any color will do and green succeeds. `success` is None while the roll is open."""
 
+    parties = ("who",)
+
     who: str = ""
     trait: str
     column: str
@@ -41,9 +43,6 @@ class RollResult(Event):
     purpose: str = "action"
     result: str = ""
     shifts: tuple[Shift, ...] = ()
-
-    def involves(self) -> tuple[str, ...]:
-        return (self.who,) if self.who else ()
 
     def holds(self) -> dict[str, bool]:
         return {self.who: True} if self.success is None else {}

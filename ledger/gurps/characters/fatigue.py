@@ -3,21 +3,20 @@
 from ledger.advice import advise, suggest
 from ledger.command import Command
 from ledger.common.clock import MINUTE
-from ledger.event import Event, Personal
+from ledger.event import Personal
 from ledger.grammar import AmountArg, NameArg, ReasonArg
 from ledger.gurps.state import FP, GurpsDecision, GurpsState, SheetChange
 from ledger.names import Names, counted
 
 
 class _HpChange(Personal):
+    withheld = ("reason",)
+
     amount: int
     reason: str = ""
 
     def with_reason(self, what: str) -> str:
         return f"{what}: {self.reason}" if self.reason else what
-
-    def without_cause(self) -> Event:
-        return self.model_copy(update={"reason": ""})
 
 
 class Injured(_HpChange):

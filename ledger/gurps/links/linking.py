@@ -31,6 +31,7 @@ class LinkAttempted(Event):
 
     kind = "link_attempted"
     told = 'Linking up "{name}" ({source})'
+    parties = ("link",)
 
     link: str
     name: str
@@ -43,9 +44,6 @@ class LinkAttempted(Event):
     def apply(self, state: GurpsState) -> None:
         enlist(state, self.link, Listing(self.name, LINK, self.npc))
         state.links[self.link] = Link(self.source, dict(self.remote), dict(self.via))
-
-    def involves(self) -> tuple[str, ...]:
-        return (self.link,)
 
 
 def in_all(lists: Iterable[Iterable[str]]) -> list[str]:

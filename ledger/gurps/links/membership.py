@@ -6,10 +6,9 @@ from ledger.names import Names, key
 
 
 class _Membership(SheetChange):
-    link: str
+    parties = ("who", "link")
 
-    def involves(self) -> tuple[str, ...]:
-        return self.who, self.link
+    link: str
 
 
 class MemberLinked(_Membership):
@@ -31,6 +30,7 @@ class MemberBridged(_Membership):
 class MemberUnlinked(_Membership):
     kind = "member_unlinked"
     tone = "warn"
+    withheld = ("reason",)
 
     reason: str
 
@@ -42,9 +42,6 @@ class MemberUnlinked(_Membership):
     def tell(self, names: Names) -> str:
         text = f'{names[self.who]} drops out of "{names[self.link]}"'
         return f"{text}: {self.reason}" if self.reason else text
-
-    def without_cause(self) -> "MemberUnlinked":
-        return self.model_copy(update={"reason": ""})
 
 
 class Stunned(Personal):

@@ -21,6 +21,7 @@ from ledger.spans import FieldName, say
 
 class PowersCombined(Personal):
     kind = "powers_combined"
+    parties = ("who", "link", "members")
 
     link: str
     ability: str
@@ -30,9 +31,6 @@ class PowersCombined(Personal):
     level: int | None = None
     level_from: str = ""
     percent: int = 0
-
-    def involves(self) -> tuple[str, ...]:
-        return self.who, self.link, *self.members
 
     def tell(self, names: Names) -> list[str]:
         gain = f"+{self.percent}% of modifiers" if self.level is None else f"{self.level_from} = {self.level}"

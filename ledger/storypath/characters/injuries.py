@@ -61,6 +61,7 @@ class InjuriesTaken(CharacterEvent):
 class InjuriesHealed(CharacterEvent):
     kind = "injuries_healed"
     tone = "good"
+    withheld = ()
 
     count: int
 
@@ -71,9 +72,6 @@ class InjuriesHealed(CharacterEvent):
 
     def tell(self, names: Names) -> str:
         return f"{names[self.who]} heals {counted(self.count, 'injury', 'injuries')}"
-
-    def without_cause(self) -> Event:
-        return self
 
 
 class TakenOut(CharacterEvent):

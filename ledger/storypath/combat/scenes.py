@@ -105,6 +105,7 @@ def leave_scene(decision: StorypathDecision, who: str) -> None:
 class SceneBegan(Event):
     kind = "scene_began"
     leads = True
+    withheld = ("title",)
 
     number: int
     entry: int
@@ -117,9 +118,6 @@ class SceneBegan(Event):
 
     def tell(self, names: Names) -> str:
         return f"Scene {self.number} begins: {self.title}" if self.title else f"Scene {self.number} begins"
-
-    def without_cause(self) -> Event:
-        return self.model_copy(update={"title": ""})
 
 
 def _rounds_played(state: StorypathState) -> int:

@@ -40,11 +40,10 @@ class ActionStarted(ActionEvent):
 class Progress(ActionEvent):
     """`side` counts the action's sides from 0. `by` is the member whose name is shown for that side."""
 
+    parties = ("who", "by")
+
     side: int = 0
     by: str = ""
-
-    def involves(self) -> tuple[str, ...]:
-        return (self.who, self.by) if self.by else (self.who,)
 
     def side_in(self, state: StorypathState) -> Side:
         return state.actions[self.who].sides[self.side]
@@ -120,13 +119,11 @@ class IntervalBought(Progress):
 
 class ActionEnded(ActionEvent):
     kind = "action_ended"
+    parties = ("who", "winners")
 
     outcome: str
     side: int | None = None
     winners: tuple[str, ...] = ()
-
-    def involves(self) -> tuple[str, ...]:
-        return (self.who, *self.winners)
 
     def apply(self, state: StorypathState) -> None:
         action = state.actions[self.who]

@@ -35,6 +35,7 @@ def roll_tag(who: str, guard: bool) -> str:
 class PoolRolled(CharacterEvent):
     kind = "pool_rolled"
     leads = True
+    parties = ("who", "other", "toward", "helping")
 
     entry: int
     verb: str
@@ -64,9 +65,6 @@ class PoolRolled(CharacterEvent):
     @property
     def threshold(self) -> int:
         return self.successes - self.difficulty if self.success else 0
-
-    def involves(self) -> tuple[str, ...]:
-        return tuple(filter(None, (self.who, self.other, self.toward, self.helping)))
 
     def tags(self) -> Iterable[str]:
         return (*super().tags(), roll_tag(self.who, self.verb == "defense"))
