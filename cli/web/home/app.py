@@ -181,7 +181,7 @@ class Home:
             campaigns=self.served(),
             latest={backup.place: backup for backup in reversed(kept)},
             games=list(_games()),
-            titles={name: _title(name) for name in system_names()},
+            titles={name: game_of(name).title for name in system_names()},
             folder=self.library.folder.resolve(),
             network=self.network.origin,
             largest=LARGEST_CAMPAIGN,
@@ -194,10 +194,6 @@ class Home:
 
 def _key(kept: Backup) -> str:
     return f"{kept.path.parent.name}/{kept.path.name}"
-
-
-def _title(system: str) -> str:
-    return game_of(system).title
 
 
 def _games() -> Iterator[tuple[str, str]]:
