@@ -17,8 +17,7 @@ def check_alive(state: Faserip, who: str, mental: bool = False) -> None:
 
 def check_in_play(state: Faserip, who: str) -> None:
     if state.roster[who].retired:
-        name = state.named(who)
-        back = suggest("character return", who=(name,)).labelled("Bring back")
+        back = suggest("character return", who=(state.named(who),)).labelled("Bring back")
         raise state.refusal(who, "has retired.", advise("Bring them back first", back))
 
 

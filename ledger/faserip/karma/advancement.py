@@ -114,13 +114,12 @@ class Purchase(Command):
         accounts = [f"{self.name}:advancement", f"{self.name}:earned"]
         if (held := available(decision.state, accounts)) < price:
             banked = decision.state.balance(self.name, "advancement")
-            name = decision.state.named(self.name)
             raise decision.state.refusal(
                 self.name,
                 f"cannot pay {price:,} Karma for {what}: {banked:,} banked and {held - banked:,} earned.",
                 advise(
                     f"{price - held:,} more is needed. See what is within reach",
-                    suggest("advancement", name=name).labelled("See the prices"),
+                    suggest("advancement", name=decision.state.named(self.name)).labelled("See the prices"),
                 ),
                 *filter(None, [cheaper]),
             )

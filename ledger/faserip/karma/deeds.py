@@ -144,8 +144,7 @@ class Deed(Rewarding, Rolling):
         hero = decision.state.heroes[who]
         score = hero.traits[POPULARITY]
         if not ((hero.ethos == "good" and score < 0) or (hero.ethos == "evil" and score > 0)):
-            name = decision.state.named(who)
-            penalty = suggest("penalize", who=(name,), amount=TO_FILL, reason=TO_FILL)
+            penalty = suggest("penalize", who=(decision.state.named(who),), amount=TO_FILL, reason=TO_FILL)
             raise decision.state.refusal(
                 who,
                 f"is {hero.ethos}, with Popularity {score}. Inverse Popularity is for a good "

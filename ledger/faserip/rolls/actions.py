@@ -116,8 +116,7 @@ class Roll(Rolling):
 
 def _open_roll(decision: Decision[Faserip], who: str) -> OpenRoll:
     if not (roll := decision.state.heroes[who].open_roll):
-        name = decision.state.named(who)
-        declared = suggest("roll", who=(name,), trait=TO_FILL, karma=ASK)
+        declared = suggest("roll", who=(decision.state.named(who),), trait=TO_FILL, karma=ASK)
         raise decision.state.refusal(
             who,
             "has no open roll.",

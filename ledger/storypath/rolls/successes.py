@@ -136,8 +136,7 @@ class Done(Command):
     def decide(self, decision: StorypathDecision) -> None:
         close_all(decision, self.name, declared=True)
         if not decision.events:
-            named = decision.state.named(self.name)
-            roll = suggest("roll", name=named, pool=TO_FILL).labelled("Roll")
+            roll = suggest("roll", name=decision.state.named(self.name), pool=TO_FILL).labelled("Roll")
             raise decision.state.refusal(
                 self.name, "has no roll open.", advise("Make one first", roll), field="name"
             )
