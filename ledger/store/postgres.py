@@ -107,7 +107,7 @@ class PostgresStore(SqlStore):
                     store._create_tables()
                     fill(store)
                     # Without statistics, the first reads of a large campaign would be planned as for an empty one.
-                    with store.cursor() as cursor:
+                    with store.datastore.cursor() as cursor:
                         cursor.execute("ANALYZE stored_events, cache_snapshots, cache_read_models")
                     filled = True
             except Conflict:
@@ -119,23 +119,16 @@ class PostgresStore(SqlStore):
                 ) from None
 
     @contextmanager
-    def cursor(self, commit: bool = False) -> Iterator[Cursor]:
-        with self.datastore.get_connection() as connection:
+    def transaction(self) -> Iterator[Cursor]:
+        with self.datastore.get_connection() as connection, connection.transaction():
             cursor = _Cursor(connection)
-            if not commit:
-                yield cursor
-                return
-            with connection.transaction():
-                cursor.execute(
-                    f"SET LOCAL lock_timeout = {CACHE_LOCK_MS}; LOCK TABLE {MARK} IN EXCLUSIVE MODE"
-                )
-                yield cursor
+            cursor.execute(f"SET LOCAL lock_timeout = {CACHE_LOCK_MS}; LOCK TABLE {MARK} IN EXCLUSIVE MODE")
+            yield cursor
 
     def query(self, sql: str, *values: object) -> Sequence[Sequence[Any]]:
         def fetch() -> Sequence[Sequence[Any]]:
-            with self.cursor() as cursor:
-                cursor.execute(sql, values)
-                return cursor.fetchall()
+            with self.datastore.get_connection() as connection:
+                return connection.cursor(row_factory=tuple_row).execute(_for_psycopg(sql), values).fetchall()
 
         return self.reading(fetch)
 
@@ -161,7 +154,7 @@ class PostgresStore(SqlStore):
         cursor.execute("TRUNCATE cache_read_models, tracking")
 
     def clear_caches(self) -> None:
-        with self.cursor(commit=True) as cursor:
+        with self.transaction() as cursor:
             cursor.execute(self.snapshots_table)
             cursor.execute("TRUNCATE cache_snapshots")
             self.reset_read_models(cursor)

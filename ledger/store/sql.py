@@ -45,8 +45,8 @@ class SqlStore(Store):
     snapshots_table: ClassVar[str]
 
     @abstractmethod
-    def cursor(self, commit: bool = False) -> AbstractContextManager[Cursor]:
-        """One transaction. Only caches are written through it, so it should not wait long for a lock."""
+    def transaction(self) -> AbstractContextManager[Cursor]:
+        """Only caches are written through it, so it should not wait long for a lock."""
 
     @abstractmethod
     def reset_read_models(self, cursor: Cursor) -> None:
@@ -110,7 +110,7 @@ class SqlStore(Store):
         return list(map(Segment._make, self.query(f"{_SEGMENTS} WHERE upto > ? AND upto <= ?", after, upto)))
 
     def save_caches(self, snapshots: Iterable[Snapshot], advance: Advance | None) -> None:
-        with self.cursor(commit=True) as cursor:
+        with self.transaction() as cursor:
             cursor.execute(self.snapshots_table)
             cursor.executemany(
                 "INSERT INTO cache_snapshots VALUES (?, ?, ?, ?) ON CONFLICT (number) "

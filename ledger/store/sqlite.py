@@ -198,13 +198,9 @@ class SQLiteStore(SqlStore):
         self.query("PRAGMA shrink_memory")
 
     @contextmanager
-    def cursor(self, commit: bool = False) -> Iterator[Cursor]:
-        if commit:
-            self.check_in_place()
-        with self.failures(), self.datastore.transaction(commit=commit) as cursor:
-            if not commit:
-                yield cursor
-                return
+    def transaction(self) -> Iterator[Cursor]:
+        self.check_in_place()
+        with self.failures(), self.datastore.transaction(commit=True) as cursor:
             cursor.execute(f"PRAGMA busy_timeout = {CACHE_LOCK_MS}")
             try:
                 yield cursor
@@ -257,7 +253,7 @@ class SQLiteStore(SqlStore):
             yield connection
 
     def _reset_caches(self) -> None:
-        with self.cursor(commit=True) as cursor:
+        with self.transaction() as cursor:
             cursor.execute("DROP TABLE IF EXISTS cache_snapshots")
             cursor.execute(self.snapshots_table)
             self.reset_read_models(cursor)
@@ -273,7 +269,7 @@ class SQLiteStore(SqlStore):
     def _create_tables(self) -> None:
         marks = (f"PRAGMA application_id = {APPLICATION_ID}", f"PRAGMA user_version = {FORMAT}")
         # Not the recorder's `create_table`, which would commit before the file is marked as a campaign.
-        with self.cursor(commit=True) as cursor:
+        with self.transaction() as cursor:
             for statement in (
                 *self.recorder.create_table_statements,
                 AMENDMENTS_INDEX,

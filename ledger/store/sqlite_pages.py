@@ -28,7 +28,7 @@ def scan_file(path: Path) -> Store:
     try:
         with path.open("rb") as file:
             for rows in pages(_Pages(file).rows()):
-                with store.cursor(commit=True) as cursor:
+                with store.transaction() as cursor:
                     cursor.executemany(
                         "INSERT OR IGNORE INTO stored_events VALUES (?, ?, ?, ?)",
                         [(STREAM, *row) for row in rows],
