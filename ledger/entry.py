@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 import msgspec
-from msgspec.structs import astuple
+from msgspec.structs import asdict, astuple
 from pydantic import ValidationError
 from pydantic_core import from_json, to_json
 
@@ -171,9 +171,7 @@ class Entry(NamedTuple):
                 body[name] = value
         body["command"] = self.command
         if self.dice:
-            body["dice"] = [
-                {name: value for name, value in die._asdict().items() if value} for die in self.dice
-            ]
+            body["dice"] = [{name: held for name, held in asdict(die).items() if held} for die in self.dice]
         body["events"] = [
             {"kind": event.kind, **event.model_dump(exclude_defaults=True)} for event in self.events
         ]
@@ -186,17 +184,6 @@ class Entry(NamedTuple):
 def events_in(entries: Iterable[Entry], kind: type[E]) -> Iterator[tuple[Entry, E]]:
     """The events of one class, each with its entry."""
     return ((entry, event) for entry in entries for event in entry.events if isinstance(event, kind))
-
-
-class _StoredDie(msgspec.Struct, forbid_unknown_fields=True):
-    """The fields of `Die`, in its order."""
-
-    sides: int
-    face: int
-    purpose: str
-    source: str
-    who: str = ""
-    secret: bool = False
 
 
 class Envelope(msgspec.Struct, kw_only=True, forbid_unknown_fields=True, gc=False):
@@ -212,7 +199,7 @@ class Envelope(msgspec.Struct, kw_only=True, forbid_unknown_fields=True, gc=Fals
     command: dict[str, Any]
     events: tuple[dict[str, Any], ...]
     prev: str
-    dice: tuple[_StoredDie, ...] = ()
+    dice: tuple[Die, ...] = ()
     names: dict[str, str] = {}
     session: int | None = None
     by: str = ""
@@ -283,8 +270,6 @@ def decode(raw: bytes, number: int, parser_of: EventParsers) -> Entry:
         except (KeyError, TypeError, ValidationError):
             raise too_new(number, f'an event "{kind}" of a kind or form') from None
     stored.events = tuple(events)
-    if stored.dice:
-        stored.dice = tuple(map(Die._make, map(astuple, stored.dice)))
     return tuple.__new__(Entry, (*astuple(stored), raw))
 
 

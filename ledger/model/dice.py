@@ -6,6 +6,8 @@ import random
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, SupportsIndex
 
+from msgspec import Struct
+
 from ledger.errors import Malformed, Refusal
 from ledger.names import counted
 from ledger.spans import FieldName, say
@@ -22,7 +24,7 @@ class Wanted(NamedTuple):
     who: str = ""
 
 
-class Die(NamedTuple):
+class Die(Struct, frozen=True, forbid_unknown_fields=True):
     """A die as it is recorded. `source` is `ROLLED`, `SEEDED` or `ENTERED`."""
 
     sides: int

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
+from msgspec import structs
 from pydantic import BaseModel
 
 from ledger.common.amending.secrecy import EntryHidden
@@ -46,7 +47,7 @@ def redact(entry: Entry, known: Knowledge) -> Entry:
     if public != actual:
         reworded = _rewording(actual, public, known)
         events, command = reworded(events), reworded(command)
-        dice = [die._replace(purpose=reworded(die.purpose)) for die in dice]
+        dice = [structs.replace(die, purpose=reworded(die.purpose)) for die in dice]
         names = {who: public[who] for who in names if who in public}
     events = [_under_public_name(event, entry, known) for event in events]
     # That an unknown character was touched in passing, as by the clock, must not change how the command shows.

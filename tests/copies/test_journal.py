@@ -1,9 +1,11 @@
+from msgspec.structs import replace
+
 from tests.copies.campaigns import PLAIN, entries, played, state
 
 
 def lasting(entry):
     """Everything but the time, the chain, and how each die came by its face."""
-    faces = [die._replace(source="") for die in entry.dice]
+    faces = [replace(die, source="") for die in entry.dice]
     return entry._replace(campaign="", time="", prev="", hash="", raw=b"", salt="", dice=faces)
 
 
