@@ -155,4 +155,4 @@ def number_of(seal: str) -> int:
 
 
 def holds(campaign: Campaign, seal: str) -> bool:
-    return f"{number_of(seal)}:{campaign.log.hash_at(number_of(seal))}" == seal
+    return campaign.log.seal(number_of(seal)) == seal

@@ -120,7 +120,7 @@ class Drawing:
         created = [created_in(found[0]) for found in ID.finditer(f"{press.encoded()} {details.get('picks')}")]
         now = self.view.number
         anchor = now if details.get("once") or press.seen else min(max([1, *created]), now)
-        seal = f"{anchor}:{self.view.history.log.hash_at(anchor)}"
+        seal = self.view.history.log.seal(anchor)
         return Offer.model_validate(
             {"press": press.encoded(), "anchor": seal, "owner": self.buttons.actor.hero or "", **details}
         )

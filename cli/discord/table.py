@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 
 from cli.application import Actor, Application, Forbidden
 from cli.application.files.access import hero_of, holder_of, links_file
-from cli.application.files.campaign_pool import CampaignPool, seal_of
+from cli.application.files.campaign_pool import CampaignPool
 from cli.discord import slash
 from cli.discord.answers import Answer, Responder
 from cli.discord.bindings import Bindings
@@ -85,7 +85,7 @@ class DiscordTable:
 
     def seal(self) -> str:
         with self.pool.borrowed() as campaign:
-            return seal_of(campaign)
+            return campaign.log.seal()
 
     def news(self) -> tuple[str, list[Post], dict[str, Message], Message]:
         """The campaign's seal, and as of that the posts, the prompts and the summary."""

@@ -52,6 +52,6 @@ def backup(store: Store, location: Location) -> str:
             yield row
 
     with store.connected():
-        seal = f"{head}:{log.hash_at(head)}"
+        seal = log.seal(head)
         # If the last entry is too damaged to have a hash, verifying the copy reports that.
         return create_verified(rows(), location, seal if re.fullmatch(r"\d+:[0-9a-f]{64}", seal) else None)

@@ -46,7 +46,7 @@ def verify(store: Store, seal: str | None = None, rebuild: bool = False) -> Verd
         if verdict.misfiled:
             verdict.faults.append(_misfiled(verdict))
         if verdict.intact:
-            verdict.seal = f"{verdict.intact}:{log.hash_at(verdict.intact)}"
+            verdict.seal = log.seal(verdict.intact)
         if kept and (fault := _broken_seal(log, int(kept[1]), kept[2], verdict.entries)):
             verdict.faults.append(fault)
             verdict.seal_broken = True

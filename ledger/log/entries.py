@@ -73,6 +73,11 @@ class Log:
     def hash_at(self, number: int) -> str | None:
         return next((stored_hash(as_bytes(row.raw)) for row in self.store.numbered([number])), None)
 
+    def seal(self, number: int | None = None) -> str:
+        """That of an entry, or else of the last one that is stored."""
+        number = self.store.last() if number is None else number
+        return f"{number}:{self.hash_at(number)}"
+
     def read(self, after: int, upto: int, prev: str | None = None) -> Iterator[Entry]:
         """In order, with the numbering and the chain checked. `prev` is the hash of entry `after`, if known."""
         short, number = upto - after <= self._remembered, after

@@ -59,7 +59,7 @@ class History:
 
     @property
     def seal(self) -> str:
-        return f"{self.number}:{self.log.hash_at(self.number)}"
+        return self.log.seal(self.number)
 
     def at(self, point: int | str) -> "History":
         number = self.point(point)

@@ -94,7 +94,7 @@ def evening(view: View, session: int) -> Evening:
         "game_time": [view.game_time(first), view.game_time(last)],
         "totals": totals(view, moved),
         "highlights": {heading: _as_json(told) for heading, told in sections.items()},
-        "seal": f"{last}:{view.history.log.hash_at(last)}",
+        "seal": view.history.log.seal(last),
     }
     return Evening(data, {"fight": fights, "story": story, "purchase": bought})
 

@@ -8,11 +8,6 @@ from ledger.log.history import History
 from projections.view import View
 
 
-def seal_of(campaign: Campaign) -> str:
-    last = campaign.store.last()
-    return f"{last}:{campaign.log.hash_at(last)}"
-
-
 class CampaignPool:
     def __init__(self, location: str) -> None:
         self.location = location
@@ -38,7 +33,7 @@ class CampaignPool:
     def view(self, campaign: Campaign, players: bool) -> View:
         """Of a borrowed campaign, as it is now. Until the next write, what was learned of strikes is kept."""
         seal, history = self._latest.get(campaign, ("", None))
-        if history is None or seal != seal_of(campaign):
+        if history is None or seal != campaign.log.seal():
             history = campaign.history()
             self._latest[campaign] = history.seal, history
         return View(history, players)

@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator, Callable
 from pathlib import Path
 
 from cli.application import Actor, Application
-from cli.application.files.campaign_pool import CampaignPool, seal_of
+from cli.application.files.campaign_pool import CampaignPool
 from cli.verbs.words import in_words
 from cli.web.server.links import JUDGE, view_for
 from ledger.errors import LedgerError
@@ -86,7 +86,7 @@ class Feed:
         if not self._watch.may_have_changed() and self._seal:
             return self._seal
         with self.pool.borrowed() as campaign:
-            return seal_of(campaign)
+            return campaign.log.seal()
 
     def _read_news(self, holder: str, after: int | None) -> tuple[int, str]:
         with self.pool.borrowed() as campaign:
