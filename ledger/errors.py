@@ -10,8 +10,8 @@ from ledger.spans import FieldName, Location, joined, say, spans_of
 class LedgerError(Exception):
     """Something that the user can mend. Nothing was stored.
 
-    `str` words it for a Python caller. The `field` is the first that the cause names, unless it is given.
-    Any `particulars` are listed in the cause, under a colon. The `heading` is the cause without them.
+    `str` words it for a Python caller. Unless the `field` is given, it is the first that the cause names, or that the
+    advice would change. Any `particulars` are listed in the cause, under a colon. The `heading` is without them.
     """
 
     def __init__(
@@ -21,9 +21,11 @@ class LedgerError(Exception):
         self.cause = joined("\n  ", [say(cause, ":"), *particulars]) if particulars else cause
         super().__init__(self.cause)
         self.advice = tuple(part if isinstance(part, Advice) else Advice(part) for part in advice)
-        self.field = field or next(
-            (str(span) for span in spans_of(self.cause) if isinstance(span, FieldName)), ""
-        )
+        named = [str(span) for span in spans_of(self.cause) if isinstance(span, FieldName)]
+        changed = [
+            name for it in self.advice for way in it.suggestions if not way.verb for name in way.fields
+        ]
+        self.field = field or next(iter(named + changed), "")
 
     def __str__(self) -> str:
         return "\n".join([self.summary, *map(_for_python, self.advice)])

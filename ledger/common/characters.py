@@ -154,7 +154,6 @@ def begin_edit(decision: Decision[Any], who: str) -> None:
         raise Refusal(
             "An edit changes a sheet outside the rules.",
             advise("Say why", retry(note=TO_FILL).labelled("Give a reason")),
-            field="note",
         )
     decision.emit(SheetEdited(who=who))
 

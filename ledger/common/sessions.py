@@ -174,7 +174,6 @@ class StartSession(Command):
             raise Refusal(
                 f"Session {number} has been played.",
                 advise("Give a number that is unused", retry(number=following)),
-                field="number",
             )
         decision.emit(SessionStarted(number=number, date=self.date, title=self.title))
         for who in self.absent:

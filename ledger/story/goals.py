@@ -70,7 +70,6 @@ class SetGoal(Command):
                 f"What is {hero.name} saving for?",
                 advise("Name it", retry(what=TO_FILL).labelled("Name the goal")),
                 advise("Or have no goal", retry(drop=True).labelled("Drop the goal")),
-                field="what",
             )
 
     def aim(self, decision: Decision[Any]) -> GoalSet:
@@ -79,6 +78,5 @@ class SetGoal(Command):
             raise Refusal(
                 f'The price of "{self.what}" is not known.',
                 advise("Give it", retry(price=TO_FILL).labelled("Set a price")),
-                field="price",
             )
         return GoalSet(who=self.name, entry=decision.number, what=self.what, price=self.price)

@@ -191,7 +191,6 @@ class CloseThread(OnThread):
             raise Refusal(
                 f'Nobody promised "{self.title}", so it cannot be {outcome}.',
                 advise("Just close it", retry(**{outcome: None}).labelled("Close it")),
-                field=outcome,
             )
         decision.emit(ThreadClosed(thread=number, title=self.title, outcome=outcome))
         for who in promise:

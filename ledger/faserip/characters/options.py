@@ -134,7 +134,6 @@ class SheetOptions(Command):
             raise Refusal(
                 "There is no luck here: starting Karma is given once.",
                 advise("Count it as earned Karma", retry(luck=None, earned=(self.earned or 0) + self.luck)),
-                field="luck",
             )
         for account, wanted in (("luck", self.luck), ("earned", self.earned), ("advancement", self.banked)):
             if wanted is not None:

@@ -78,7 +78,6 @@ class Attack(Rolling):
                 "A group cannot decide on Karma after each die.",
                 advise("Name the most that each will pay", retry(karma=TO_FILL).labelled("Set a limit")),
                 "Or let them attack one at a time.",
-                field="karma",
             )
         for who in self.who:
             check_in_play(state, who)

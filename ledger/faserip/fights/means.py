@@ -49,7 +49,6 @@ def _name_and_form(state: Faserip, who: str, terms: AttackTerms) -> tuple[str, s
         raise Refusal(
             f"{state.name_of(who)}'s sheet does not say how {name} attacks.",
             advise("Give its form, such as energy or edged", retry(form=TO_FILL).labelled("Choose a form")),
-            field="form",
         )
     return name, form or hero.attacks[name].form
 
@@ -61,7 +60,6 @@ def _damage(state: Faserip, who: str, name: str, form: str, given: str | None) -
             raise Refusal(
                 f"{form.capitalize()} only names its result, and deals no damage.",
                 advise("Try again", retry(damage=None).labelled("Without damage")),
-                field="damage",
             )
         return None
     if given:
@@ -81,5 +79,4 @@ def _damage(state: Faserip, who: str, name: str, form: str, given: str | None) -
         f"How much damage does {state.name_of(who)}'s {name or f'{form} attack'} deal?",
         advise("Give a rank or a trait", retry(damage=TO_FILL).labelled("Give the damage")),
         *([advise("Or use an attack on the sheet", *alike)] if alike else []),
-        field="damage",
     )

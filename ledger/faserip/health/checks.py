@@ -156,7 +156,6 @@ class Resist(Rolling):
                 "This check is rolled in secret, so you will not see the die before you pay.",
                 advise("Name the most that you will pay", retry(karma=TO_FILL).labelled("Set a limit")),
                 advise("Or declare none", retry(karma=None, pool=None).labelled("Resist without Karma")),
-                field="karma",
             )
 
     def decide(self, decision: Decision[Faserip]) -> None:

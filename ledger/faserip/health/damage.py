@@ -152,7 +152,6 @@ class Heal(Rolling):
             raise Refusal(
                 "No Endurance rank has been lost.",
                 advise("Restore Health instead", retry(ranks=None).labelled("Restore Health")),
-                field="ranks",
             )
 
     def _restore_health(self, decision: Decision[Faserip], who: str, mental: bool) -> None:
@@ -180,7 +179,6 @@ class Condition(Command):
             raise Refusal(
                 "Only unconsciousness ends by itself.",
                 advise("Give no duration", retry(lasts=None).labelled("Without a duration")),
-                field="lasts",
             )
         for who in self.who:
             if decision.state.heroes[who].status != self.condition or self.condition == "unconscious":

@@ -103,13 +103,11 @@ class Purchase(Command):
             raise Refusal(
                 "A team pool never pays for advancement.",
                 advise("The character must pay", retry(pool=None).labelled("Pay without the pool")),
-                field="pool",
             )
         if unusual and not decision.note:
             raise Refusal(
                 f"{unusual} needs an explanation.",
                 advise("Say how it came about", retry(note=TO_FILL).labelled("Add a note")),
-                field="note",
             )
         accounts = [f"{self.name}:advancement", f"{self.name}:earned"]
         if (held := available(decision.state, accounts)) < price:
@@ -177,7 +175,6 @@ class Advance(Purchase):
             raise Refusal(
                 f"{decision.name(self.name)}'s {trait} is already {now}.",
                 advise("Aim higher", retry(to=str(now + 1)).labelled(f"Raise it to {now + 1}")),
-                field="to",
             )
         if (price := price_of_raise(decision.state, self.name, trait, to)) is None:
             name = decision.state.named(self.name)

@@ -41,7 +41,6 @@ class Backfill(Command):
                 "A loss is a negative amount.",
                 advise("If it was lost", retry(amount=-self.amount).labelled(f"Lose {self.amount:,}")),
                 advise("If it was gained", retry(lost=None).labelled(f"Gain {self.amount:,}")),
-                field="amount",
             )
         if earned + self.amount < 0:
             raise decision.state.refusal(

@@ -80,7 +80,6 @@ class Buy(Purchase):
             raise Refusal(
                 "A new power needs its rank.",
                 advise("Give one, such as Good", retry(rank=TO_FILL).labelled("Give a rank")),
-                field="rank",
             )
         number = decision.state.ladder.number(self.rank)
         listed_price = price_of_power(decision.state, number)
@@ -96,6 +95,5 @@ class Buy(Purchase):
             raise Refusal(
                 f"The Judge sets the price of a {self.sort}.",
                 advise("Name it", retry(price=TO_FILL).labelled("Set a price")),
-                field="price",
             )
         return self.price

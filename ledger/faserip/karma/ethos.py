@@ -92,5 +92,4 @@ def _check_agrees(state: Faserip, setting: str, way: str, field: str) -> None:
         raise Refusal(
             say(f"The rules already say that this is a {state.word(setting)}", cited(setting), "."),
             advise("Follow them", retry(**{field: None}).labelled("Follow the rules")),
-            field=field,
         )

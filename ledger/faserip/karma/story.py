@@ -101,7 +101,6 @@ class SetGoal(goals.SetGoal):
                 f'The price of "{self.what}" is not known.',
                 advise("If it is a trait, say how high", retry(to="next").labelled("The next rank")),
                 advise("Or name the price", retry(price=TO_FILL).labelled("Set a price")),
-                field="to",
             )
         state, name = decision.state, decision.name(self.name)
         trait = find_trait(state, self.name, self.what, stunts=False)

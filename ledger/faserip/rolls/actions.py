@@ -69,7 +69,6 @@ class Roll(Rolling):
             raise Refusal(
                 f"Which trait does {text} roll?",
                 advise("Name one, such as Agility", retry(trait=TO_FILL).labelled("Choose a trait")),
-                field="trait",
             )
         if self.pool:
             raise Refusal("A bare rank has no pool.", "Name a character and a trait.", field="pool")

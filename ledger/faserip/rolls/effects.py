@@ -116,7 +116,6 @@ class AddEffect(ForSeveral):
             raise Refusal(
                 "An effect on all rolls shifts them, and cannot set one rank.",
                 advise("Give the shift", retry(to=None, cs=TO_FILL).labelled("Shift instead")),
-                field="to",
             )
         if earlier := state.heroes[who].effects.get(label or trait):
             end_effect(decision, who, earlier)

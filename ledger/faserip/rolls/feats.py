@@ -94,7 +94,6 @@ class Rolling(Command):
             raise Refusal(
                 f"Declaring Karma costs {deposit}.",
                 advise("Declare at least that", retry(karma=deposit).labelled(f"Declare {deposit}")),
-                field="karma",
             )
         return Boost(self.karma, self.pool)
 
@@ -204,7 +203,6 @@ def _declare(decision: Decision[Faserip], who: str, trait: str, boost: Boost) ->
         raise Refusal(
             f"Under these rules Karma cannot be spent on {trait} rolls.",
             advise("Roll without it", retry(karma=None).labelled("Roll without Karma")),
-            field="karma",
         )
     return paying_accounts(decision.state, who, boost.pool, luck=True)
 

@@ -129,7 +129,6 @@ class StuntRoll:
             raise Refusal(
                 f"Extra FP only cancel the penalty, which is -{penalty} here.",
                 advise("Spend that many or fewer", retry(fp=penalty).labelled(f"Spend {penalty} extra FP")),
-                field="fp",
             )
         modifiers = [
             *self.penalties,

@@ -69,7 +69,6 @@ class Effort(WithAbility):
             raise Refusal(
                 f"Extra effort adds at most {most}%.",
                 advise("Try for that much or less", retry(percent=most).labelled(f"Try for +{most}%")),
-                field="percent",
             )
         aim = f"+{self.percent}%"
         penalty = (f"for {aim}", -steps_in(self.percent, decision.state.number("effort.step")))

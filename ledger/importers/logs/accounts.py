@@ -87,12 +87,10 @@ def _implied(source: Source, sheet: str, resolver: NameResolver) -> str:
         raise Refusal(
             f'There is no character called "{named[1].replace("-", " ")}".',
             advise("Add the character first, or say whose log it is", retry(character=TO_FILL)),
-            field="character",
         )
     raise Refusal(
         "It does not say whose log it is.",
         advise("Name the character", retry(character=TO_FILL)),
-        field="character",
     )
 
 

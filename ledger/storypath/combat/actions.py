@@ -116,7 +116,6 @@ class Attack(Modifiers):
                     "Attack in the grapple to break free",
                     retry(target=opponent).labelled(f"Attack {opponent.name}"),
                 ),
-                field="target",
             )
         if "grapple" not in tags and (weapon or self.kind in ("ranged", "thrown")):
             unarmed = retry(kind="grapple", weapon=None) if weapon else retry(kind="grapple")

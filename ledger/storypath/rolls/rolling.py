@@ -159,7 +159,6 @@ class Modifiers(Command):
             raise Refusal(
                 f"Momentum belongs to the players, and {decision.name(who)} is an NPC.",
                 advise("Roll without it", retry(momentum=None).labelled("Roll without Momentum")),
-                field="momentum",
             )
         price = self.momentum * decision.state.number("momentum.die")
         reason = f"{counted(self.momentum, 'die', 'dice')} for {decision.name(who)}"

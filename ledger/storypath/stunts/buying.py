@@ -184,7 +184,6 @@ class BuyStunt(Command):
             raise Refusal(
                 f"{stunt.name} has to be narrated.",
                 advise("Say what happens in the scene", retry(note=TO_FILL).labelled("Narrate it")),
-                field="note",
             )
         bought = StuntBought(
             who=who,
@@ -204,7 +203,6 @@ class BuyStunt(Command):
             raise Refusal(
                 f"{stunt.name} has no variants.",
                 advise("Buy it as it is", retry(variant=None).labelled(stunt.label)),
-                field="variant",
             )
         if self.weapon and stunt.effect not in WITH_WEAPONS:
             try:
@@ -213,5 +211,4 @@ class BuyStunt(Command):
                 raise Refusal(
                     f"{stunt.name} uses the weapon of the attack.",
                     advise("Buy it with that one", retry(weapon=None).labelled(stunt.label)),
-                    field="weapon",
                 ) from None
