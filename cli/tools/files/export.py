@@ -96,9 +96,11 @@ def _text(form: str, selection: Selection) -> Iterable[str]:
     from cli.tools.files.journal import journal
     from projections.exports.csv import comma_separated
     from projections.exports.hledger import hledger_journal
-    from projections.exports.jsonl import jsonl
     from projections.exports.markdown import chronicle
 
-    if form in WHOLE:
-        return {"journal": journal, "jsonl": jsonl}[form](selection.view.history)
+    history = selection.view.history
+    if form == "jsonl":  # Each entry's stored bytes, with the secrets and the struck ones.
+        return (entry.raw.decode() + "\n" for entry in history.log.read(0, history.number, ""))
+    if form == "journal":
+        return journal(history)
     return {"csv": comma_separated, "markdown": chronicle, "hledger": hledger_journal}[form](selection)

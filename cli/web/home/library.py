@@ -3,6 +3,7 @@
 import re
 import shutil
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import lru_cache, partial
 from itertools import count
@@ -58,12 +59,8 @@ class Library(NamedTuple):
     def paths(self) -> list[Path]:
         found: list[Path] = []
         for place in (self.folder, *self.elsewhere()):
-            try:
-                found += (
-                    [place] if place.is_file() else [it for it in place.glob("[!.]*.karma") if it.is_file()]
-                )
-            except OSError:
-                continue  # One folder that is out of reach must not hide the others.
+            with suppress(OSError):  # One folder that is out of reach must not hide the others.
+                found += [place] if place.is_file() else filter(Path.is_file, place.glob("[!.]*.karma"))
         return list(dict.fromkeys(path.resolve() for path in found))
 
     def campaigns(self) -> list[Listed]:
