@@ -27,8 +27,9 @@ from ledger import Campaign, Malformed, Refusal
 from ledger.command import params
 from ledger.integrity.verify import verify
 from ledger.log import head
-from ledger.log.snapshots import serialized, unpack
+from ledger.log.snapshots import unpack
 from ledger.model.accounts import Transfer, account_name, owner
+from tests.store.states import serialized
 
 SEEDS = st.integers(0, 2**32)
 NUMBERS = ("1", "1", "2", "3", "5", "10", "30", "100")

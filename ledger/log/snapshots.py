@@ -1,10 +1,9 @@
 """A state as text. In a snapshot, the rows of the retired follow the rest, on a line of their own."""
 
 import json
-from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import fields
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 
@@ -23,11 +22,6 @@ class Packed(NamedTuple):
         return self.live + b"\n" + self.archives if self.archives else self.live
 
 
-def serialized(state: State) -> bytes:
-    """The whole state, the same however much of it is archived."""
-    return _dumped(state, dict)
-
-
 def pack(state: State) -> Packed:
     """Moves the retired into the state's archives, which changes nothing that a reader of the state can see."""
     # The end of a session clears `absent` without reading the archive, so the absent stay out of it.
@@ -37,7 +31,7 @@ def pack(state: State) -> Packed:
         return who not in playing and who in state.roster
 
     if isinstance(state.roster, dict) and len(playing) == len(state.roster):
-        return Packed(_dumped(state, loaded), b"")  # Nobody has retired.
+        return Packed(_live_part(state), b"")  # Nobody has retired.
     archives = {}
     for name in _archivable(type(state)):
         if name == "ids":
@@ -48,7 +42,7 @@ def pack(state: State) -> Packed:
         setattr(state, name, table)
         if isinstance(table, ArchivedTable):
             archives[name] = table.archive
-    return Packed(_dumped(state, loaded), json.dumps(archives).encode() if archives else b"")
+    return Packed(_live_part(state), json.dumps(archives).encode() if archives else b"")
 
 
 def unpack(state_type: type[State], text: bytes) -> State:
@@ -82,10 +76,10 @@ def archive_size(state: State) -> int:
     return sum(it.archive.size for it in tables if isinstance(it, ArchivedTable))
 
 
-def _dumped(state: State, rows_of: Callable[[Mapping[str, Any]], Mapping[str, Any]]) -> bytes:
+def _live_part(state: State) -> bytes:
     plain = copy(state)
     for name in _archivable(type(state)):
-        setattr(plain, name, rows_of(getattr(state, name)))
+        setattr(plain, name, loaded(getattr(state, name)))
     return msgspec.json.encode(plain)
 
 

@@ -16,9 +16,9 @@ import msgspec
 
 from ledger import Campaign
 from ledger.log.fold import evolve
-from ledger.log.snapshots import serialized
 from ledger.release import FOLD
 from tests.compatibility.released import HERE, SYSTEMS, frozen_campaign
+from tests.store.states import serialized
 
 RECORD = HERE / "folds.json"
 # Users have caches made by this fold and by every earlier one. Set it to `FOLD` at each release.

@@ -11,11 +11,12 @@ from hypothesis import strategies as st
 
 from ledger import Campaign
 from ledger.log.fold import evolve
-from ledger.log.snapshots import pack, serialized, unpack
+from ledger.log.snapshots import pack, unpack
 from ledger.model import archive
 from ledger.model.archive import ArchivedTable
 from ledger.model.state import Listing, State
 from tests.benchmarks.retired import SHEETS, script
+from tests.store.states import serialized
 from tests.table import Table
 
 RETIRED = 300

@@ -2,9 +2,10 @@ import pytest
 
 from cli.verbs.games import game_of
 from ledger import Campaign
-from ledger.log.snapshots import serialized, unpack
+from ledger.log.snapshots import unpack
 from ledger.system import system_names
 from projections import View
+from tests.store.states import serialized
 
 
 @pytest.mark.parametrize("system", system_names())

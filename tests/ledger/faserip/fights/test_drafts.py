@@ -8,10 +8,10 @@ import pytest
 from cli.application import Actor, Application
 from cli.application.requests import values_of
 from ledger import Campaign, Refusal
-from ledger.log.snapshots import serialized
 from ledger.story.drafts import MOST_AT_HAND
 from projections.lens import Urgency
 from projections.pending import MOST_DRAFTS_SHOWN, latest_drafts, waiting
+from tests.store.states import serialized
 from tests.table import Table
 
 # Its last entry, 9, drafts the victory.
