@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 
 from cli.application import Actor, Application, Forbidden, Presence, Refused, Request, Stored
+from cli.faserip.controls.fights import lineup
 from cli.terminal.prompt.status_line import standings
 from cli.verbs.lines import split
 from ledger import Campaign
@@ -176,3 +177,11 @@ def test_players_remember_a_known_foe_who_fought_without_trading_a_blow(pier):
     assert dossier["last_seen"]["entry"] == began
     assert "Ada and Bo fought Gaff for 1 turn" in dossier["fights"][0]["text"]
     assert "Shade" not in pier.text("log --players --json")
+
+
+@pytest.mark.parametrize(("dice", "heading"), [("1,9", "Then: the heroes"), ("9,1", "First: the heroes")])
+def test_players_are_told_their_true_place_against_a_secret_foe(pier, dice, heading):
+    pier.script(f'character add Boss --npc --stats "6 6 6 6 6 6 6" --secret\ninitiative Boss -d {dice}')
+    with Campaign.open(pier.path) as campaign:
+        runs = lineup(Application(campaign, Actor.player(ADA)).view()).runs
+    assert [title for title, _ in runs] == [heading]

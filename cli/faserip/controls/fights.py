@@ -36,8 +36,8 @@ def lineup(view: View[Faserip]) -> Lineup | None:
         places.append(Place(who, notes, not fighter["up"]))
     sides = [(side, list(run)) for side, run in groupby(places, lambda place: now.sides[place.who])]
     runs = [
-        (f"{'Then' if index else 'First'}: the {side}" if now.first else f"The {side}", run)
-        for index, (side, run) in enumerate(sides)
+        (f"{'First' if side == now.first else 'Then'}: the {side}" if now.first else f"The {side}", run)
+        for side, run in sides
     ]
     buttons = [
         Button(suggest("initiative").labelled("Initiative")),
