@@ -48,6 +48,9 @@ def _note(view: View[Faserip], fight: FightNotes, event: Event) -> None:
         fight.fallen[event.who] = "dead" if isinstance(event, Died) else "down"
     if isinstance(event, FightEnded):
         fight.ended = True
+        # A hero who fell with a check still due has no other event that says so.
+        for who in event.defeated:
+            fight.fallen.setdefault(who, "down")
         if event.turns <= LONGEST_FIGHT:
             fight.length = counted(event.turns, "turn")
 

@@ -122,3 +122,18 @@ def test_discord_has_no_tables_or_mentions_and_comes_in_pieces(played):
     assert (whole.count("\U0001f3b2"), whole.count("word")) == (3000, 1500)
     assert "the last" in whole
     assert answer["seal"] in answer["pieces"][-1]
+
+
+@pytest.mark.parametrize("reader", ["", "--players"])
+def test_a_hero_who_is_down_with_a_check_still_due_when_a_fight_ends_is_named(heroes, reader):
+    heroes.plays("""
+        character add Boss --stats "Ty Ty Ty Ty Ty Ty Ty" --npc
+        award Bo 50 nerve
+        session start
+        initiative Boss -d 5,5
+        damage Bo 500 --defer
+        fight end
+        show Bo => due=kill
+        resist Bo -d 99,4
+    """)
+    assert "Down: Bo." in " ".join(heroes.text(f"recap {reader}").split())
