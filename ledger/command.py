@@ -146,6 +146,10 @@ class Command(Declaration):
     def try_out(self, history: Past, stored: Self, note: str) -> None:
         """A check that is made when the command is written, and never again. `stored` is what `resolved` gave."""
 
+    def usual_values(self, state: Any) -> dict[str, int]:
+        """By field, what the rules would put there. A request tells the Judge where it asks for something else."""
+        return {}
+
     def stored(self) -> dict[str, Any]:
         """Its form in an entry."""
         return {"verb": self.verb, **self.model_dump(mode="json", exclude_defaults=True)}

@@ -1,5 +1,6 @@
 """`award`, `spend` and `advance` on the earnings account, which a game uses as they are or subclasses."""
 
+from contextlib import suppress
 from typing import Annotated, Any, NamedTuple
 
 from ledger.advice import TO_FILL, Named, advise, retry, suggest
@@ -109,10 +110,19 @@ class Advance(Posting):
         """Pays, and changes the sheet."""
         raise NotImplementedError
 
+    def _step(self, state: Any) -> Raise:
+        offered = {step.trait: step for steps in self.raises(state, self.name).values() for step in steps}
+        return offered[pick(self.trait, offered, f"trait that {state.name_of(self.name)} can raise", "trait")]
+
+    def usual_values(self, state: Any) -> dict[str, int]:
+        with suppress(Refusal):  # An unknown trait is for `decide` to refuse.
+            if price := self._step(state).price:
+                return {"price": price}
+        return {}
+
     def decide(self, decision: Decision[Any]) -> None:
         state, named = decision.state, decision.state.named(self.name)
-        offered = {step.trait: step for steps in self.raises(state, self.name).values() for step in steps}
-        trait, now, usual = offered[pick(self.trait, offered, f"trait that {named.name} can raise", "trait")]
+        trait, now, usual = self._step(state)
         if self.to != now + 1:
             raise Refusal(
                 f"{named.name}'s {trait} is {now}, so it cannot be raised to {self.to}.",

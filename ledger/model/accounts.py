@@ -109,7 +109,8 @@ class Transfer(Event):
         giver, taker = owner(self.source) or "", owner(target) or ""
         amount = f"{self.amount:,}"
         if unit not in (names.get(giver), names.get(taker)):  # A pool may be named for what it holds.
-            amount = f"{amount} {unit}"
+            pays_one = self.amount == 1 and target.startswith("sinks:")
+            amount = f"{amount} {unit.removesuffix('s') if pays_one else unit}"
         why = reason_for(cause, self.reason) or cause
         if not giver:
             if cause in VERBS:

@@ -109,7 +109,7 @@ class Ask(Command):
         named = super().resolved(history, today)
         hero = history.state.named(named.name)
         asked = _for_hero(history, history.command_from(self.asked), hero)
-        found = {"asked": asked.stored(), "words": in_words(asked), "tried": True}
+        found = {"asked": asked.stored(), "words": in_words(asked, history.state), "tried": True}
         return named.model_copy(update=found)
 
     def try_out(self, history: Past, stored: Self, note: str) -> None:
@@ -125,7 +125,7 @@ class Ask(Command):
         decision.emit(RequestMade(who=self.name, entry=decision.number, words=self.words))
 
 
-def in_words(command: Command) -> str:
+def in_words(command: Command, state: State) -> str:
     """What a command asks for: its `requested_as`, then any options that this leaves out."""
     told = {name for _, name, _, _ in Formatter().parse(command.requested_as)}
     given = command.stored()
@@ -134,6 +134,8 @@ def in_words(command: Command) -> str:
         for param in params(type(command))
         if param.name in given and param.name not in told and not _names_someone(param)
     ]
+    usual = command.usual_values(state)
+    details += [f"usually {value:,}" for name, value in usual.items() if given.get(name, value) != value]
     words = command.requested_as.format_map(dict(command))
     return f"{words} ({', '.join(details)})" if details else words
 

@@ -74,7 +74,7 @@ def test_a_player_asks_and_a_second_request_for_the_same_level_cannot_be_approve
         asking: Request = player.put_to_judge(raising, "@2")
         assert [type(player.submit(asking)) for _ in range(2)] == [Stored, Stored]
     gurps.plays("""
-        requests => "requests.0.what=DX to be raised to 11 (price 1)"
+        requests => "requests.0.what=DX to be raised to 11 (price 1, usually 20)"
         show Bo => points=50
         approve 4
         approve 5 => refused "DX is 11"
@@ -85,3 +85,23 @@ def test_a_player_asks_and_a_second_request_for_the_same_level_cannot_be_approve
 @pytest.mark.parametrize(("game", "hero"), [("gurps", "Bo"), ("storypath", "Ilsa")])
 def test_whoever_only_spends_is_told_that_no_sheet_changed(request, game, hero):
     assert "This changed no sheet" in request.getfixturevalue(game).text(f'spend {hero} 20 "DX to 11"')
+
+
+@pytest.mark.parametrize(
+    ("game", "hero", "asked", "ending"),
+    [
+        ("gurps", "Bo", "dx --to 11 --price 1", "(price 1, usually 20)"),
+        ("gurps", "Bo", "DX --to 11 --price 20", "(price 20)"),
+        ("gurps", "Bo", "DX --to 11", "raised to 11"),
+        ("gurps", "Bo", "Stealth --to 13 --price 2", "(price 2)"),
+        ("storypath", "Ilsa", "Stamina --to 3 --price 1", "(price 1, usually 10)"),
+    ],
+)
+def test_a_request_at_another_price_tells_the_judge_the_usual_one(request, game, hero, asked, ending):
+    table = request.getfixturevalue(game)
+    table(f'request {hero} "advance {hero} {asked}"')
+    assert table("requests")["requests"][0]["what"].endswith(ending)
+
+
+def test_a_price_of_one_is_told_in_the_singular(gurps):
+    assert "Bo pays 1 point: " in gurps.text("advance Bo DX --to 11 --price 1")
