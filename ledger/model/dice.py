@@ -66,9 +66,10 @@ def _whole(face: object) -> int:
 def check_face(face: int, wanted: Wanted) -> int:
     if not 1 <= face <= wanted.sides:
         hint = {100: " (00 is 100)", 10: " (its 0 is 10)"}.get(wanted.sides, "")
+        commas = "" if wanted.sides == 100 else ", with commas between dice"
         raise Refusal(
             f"A d{wanted.sides} cannot show {face} ({wanted.purpose}).",
-            f"Give a face from 1 to {wanted.sides}{hint}.",
+            f"Give a face from 1 to {wanted.sides}{hint}{commas}.",
             field="dice",
         )
     return face

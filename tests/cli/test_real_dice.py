@@ -29,3 +29,8 @@ def test_dice_that_the_ledger_adds_to_too_few_are_marked(heroes):
     assert reply["dice_added"] == faces[1:]
     assert f"the ledger rolled {faces[1]} {faces[2]} (d6" in heroes.text("log --last 1")
     assert "too few" not in heroes.text("dice 3d6") + heroes.text("dice 2d6 -d 1,2")
+
+
+def test_faces_that_run_together_are_refused_with_advice_to_part_them(table):
+    table.script("init G --system gurps\ncharacter add Bo")
+    table.plays('roll Bo DX -d 345 => refused "from 1 to 6, with commas between dice"')
