@@ -38,7 +38,10 @@ class ScriptShell(Shell):
             self.release, call = release, call._replace(values={**call.values, "release": release})
         elif self.release in WITHOUT_DRAFTS and isinstance(call.verb, WriteVerb):
             call = call._replace(values={"under": self.release, **call.values})
-        return super().answer(call)
+        report = super().answer(call)
+        # A journal's checks are dry runs so as to add no entries. Saying "nothing was stored" would read as failure.
+        checks_the_replay = self.release and call.verb.name == "check" and call.values.get("dry_run")
+        return None if checks_the_replay and not self.json else report
 
     def open(self) -> Campaign:
         return self.staging.enter_context(self.parent.campaign.staged())

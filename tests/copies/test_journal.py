@@ -71,3 +71,10 @@ def test_journal_may_end_on_an_open_roll(heroes, copy):
     heroes("roll Ada agility --need yellow --karma ask --dice 45")
     heroes.refused("award Ada 5 meanwhile", because="open roll")
     assert_replays(heroes, copy)
+
+
+def test_a_journal_that_plays_through_does_not_say_that_nothing_was_stored(heroes, copy):
+    journal = heroes.text("export --format journal")
+    assert "--dry-run" in journal
+    assert "nothing was stored" not in copy.text("run -", journal)
+    assert "nothing was stored" in copy.text("run -", journal.splitlines()[-1])
