@@ -48,7 +48,7 @@ def lifetime(system: GameModel[Any], state: State, who: str) -> LifetimeJson:
     return {
         "sessions": career.sessions,
         "earned": earned,
-        "per_session": round(earned / career.sessions, 1) if career.sessions else 0,
+        "per_session": (career.sessions and round(earned / career.sessions, 1)) or 0,
         "spent": sum(n for account, n in career.spent.items() if system.accounts[account] == unit_of(system)),
         "banked": state.balance(who, system.savings),
     }
