@@ -12,6 +12,8 @@ from typing import Self
 class Span(str):
     """Text that some medium draws in a way of its own. Alone, it is a sentence too."""
 
+    __slots__ = ()  # A long table makes many, and a dict for each would be most of its memory.
+
     def __reduce__(self) -> tuple[type[str], tuple[str]]:
         return str, (str(self),)  # A copy or a pickle is plain text.
 
@@ -66,6 +68,7 @@ class Shorthand(Span):
 class EntryLink(Span):
     """An entry's number."""
 
+    __slots__ = ("number",)
     number: int
 
     def __new__(cls, number: int) -> Self:
@@ -124,6 +127,7 @@ class Edition(Span):
 
 
 class _Sentence(Span):
+    __slots__ = ("parts",)
     parts: tuple[str, ...]
 
 
