@@ -13,7 +13,8 @@ from ledger.log.append import append_once, retries
 from ledger.log.entries import Log
 from ledger.log.head import Head
 from ledger.log.history import History
-from ledger.log.transaction import Receipt, Transaction, earlier_receipt
+from ledger.log.idempotency import earlier_receipt
+from ledger.log.transaction import Receipt, Transaction
 from ledger.log.working_state import copy_of
 from ledger.model.dice import Ask, Dice, TableDice
 from ledger.names import nearest

@@ -1,28 +1,13 @@
 """A command from a terminal: its questions, its answer, and the choice that it may leave."""
 
-from collections.abc import Sequence
-
-from cli.application import Application, Asked, DieNeeded, Outcome, Previewed, Refused, Request, Stored
+from cli.application import Application, Request, Stored
 from cli.terminal.console import Console
-from cli.verbs.verb import write_verb
-from cli.verbs.wording import LineWording, option_words
-from ledger.advice import Advice, Named, Question, Suggestion
+from cli.terminal.questions import Unanswered, choose, see_through
+from cli.verbs.wording import LineWording
+from ledger.advice import Advice, Named
 from ledger.common.sessions import StartSession
-from ledger.errors import LedgerError, Refusal
-from ledger.model.dice import check_face, parse_faces
-from ledger.names import key, listed
+from ledger.errors import Refusal
 from projections.document import Report
-
-YES, NO = ("y", "yes"), ("n", "no")
-
-
-class Unanswered(Refusal):
-    """A question was left. `words` are the answers so far, to be added to the line."""
-
-    def __init__(self, words: Sequence[str]) -> None:
-        again = f" To go on from there, repeat it with {' '.join(words)}." if words else ""
-        super().__init__(f"Stopped, and nothing was stored.{again}")
-        self.words = words
 
 
 def write(console: Console, application: Application, request: Request, wording: LineWording) -> Report:
@@ -58,7 +43,7 @@ def _follow_up(
     )
     later = wording.advice(Advice(lead, question.answers))
     try:
-        request = application.following(_choose(console, question))
+        request = application.following(choose(console, question))
         # The question was the chance to declare anything, so it is not put again before the die.
         request = request._replace(declined=question.yes_or_no)
         if author:
@@ -69,98 +54,3 @@ def _follow_up(
     except Refusal as refusal:
         # The line itself was stored, so it has not failed.
         console.err.message(f"{wording.error(refusal)}\n{later}", "bad")
-
-
-def see_through(console: Console, application: Application, first: Request) -> Stored | Previewed:
-    """Submits a request, and again after each answer, until it is decided. A refusal is raised."""
-    request, declared, quoted = first, [], set()
-    while True:
-        outcome: Outcome = application.submit(request)
-        if isinstance(outcome, Refused):
-            raise outcome.error
-        if isinstance(outcome, Stored | Previewed):
-            return outcome
-        for text in outcome.quotes:
-            if text not in quoted:
-                quoted.add(text)
-                console.say(text)
-        try:
-            if isinstance(outcome, DieNeeded):
-                request = request._replace(dice=request.dice + _faces(console, outcome))
-            elif answer := _declared(console, outcome):
-                request = request.changed(answer)
-                declared += option_words(write_verb(type(request.command)), answer)
-            else:
-                request = request._replace(declined=True)
-        except (KeyboardInterrupt, EOFError):
-            entered = ["-d", ",".join(map(str, request.dice))] if request.dice != first.dice else []
-            raise Unanswered([*declared, *entered]) from None
-
-
-def _choose(console: Console, question: Question) -> Suggestion:
-    """Asks until the reply picks one of the answers."""
-    if question.yes_or_no:
-        prompt, hint = f"{question.text} [y/n]", "y or n"
-        meanings = dict.fromkeys(YES, question.expected or question.answers[0])
-        meanings |= dict.fromkeys(() if question.may_give_up else NO, question.answers[-1])
-    else:
-        prompt, hint = question.text, listed(map(_short_name, question.answers), "or")
-        meanings = _spellings(question)
-    while (reply := key(console.ask(prompt))) not in meanings:
-        if question.may_give_up and reply in NO:
-            raise EOFError
-        console.say(f"Answer {hint}, or leave it with Ctrl-C.")
-    return meanings[reply]
-
-
-def _declared(console: Console, asked: Asked) -> Suggestion | None:
-    if len(asked.question.answers) > 1 or asked.question.may_give_up:
-        return _choose(console, asked.question)
-    # A number is never taken as a yes: it is far more likely to be the die, typed too soon.
-    while (reply := console.ask(f"{asked.question.text} [y/N]").lower()) not in (*YES, *NO, ""):
-        console.say("Answer y or n. The die comes next.")
-    return asked.question.answers[0] if reply in YES else None
-
-
-def _short_name(answer: Suggestion) -> str:
-    """The word that sets an answer apart: the value that it chooses, or else its verb."""
-    words = (value for value in answer.fields.values() if isinstance(value, str))
-    return key(next(words, answer.verb or answer.label))
-
-
-def _spellings(question: Question) -> dict[str, Suggestion]:
-    """An answer is given by its word, its price or its verb. Yes is the expected or first one, and no the last."""
-    yes, no = question.expected or question.answers[0], question.answers[-1]
-    spellings: dict[str, Suggestion] = {}
-    for answer in (*reversed(question.answers), yes):
-        spellings[_short_name(answer)] = answer
-        if answer.price is not None:
-            spellings[str(answer.price)] = answer
-        if answer.verb:
-            names = [named.name for named in answer.fields.values() if isinstance(named, Named)]
-            spellings[answer.verb] = spellings[key(" ".join([answer.verb, *names]))] = answer
-    for letter in {word[0] for word in spellings if word[0].isalpha()}:
-        meant = [answer for word, answer in spellings.items() if word[0] == letter and len(word) > 1]
-        if all(answer == meant[0] for answer in meant):
-            spellings[letter] = meant[0]
-    if question.may_give_up:
-        spellings.pop("n", None)
-        return spellings | dict.fromkeys(YES if question.expected else (), yes)
-    if question.expected is None and spellings.get("y", yes) != yes:
-        del spellings["y"]  # Yes to green, or yellow?
-    else:
-        spellings["y"] = yes
-    return spellings | {"yes": yes} | dict.fromkeys(NO, no)
-
-
-def _faces(console: Console, needed: DieNeeded) -> tuple[int, ...]:
-    """Several dice that were thrown together may be given in one answer."""
-    while True:
-        if answer := console.ask(f"{needed.label}:"):
-            try:
-                faces = parse_faces(answer)
-                check_face(faces[0], needed.wanted)
-            except LedgerError as error:
-                console.err.message(error.summary, "bad")
-            else:
-                return faces

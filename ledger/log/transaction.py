@@ -11,15 +11,13 @@ from ledger.common.remarks import Remarks
 from ledger.entry import AMENDING, LARGEST_ENTRY, Entry
 from ledger.errors import Refusal
 from ledger.log.append import append_once
-from ledger.log.fold import evolve
 from ledger.log.head import Head
 from ledger.log.history import History
 from ledger.model.changes import Change, ChangeTracker
 from ledger.model.decision import Decision, Occasion
-from ledger.model.dice import ENTERED, Dice, TableDice
+from ledger.model.dice import Dice, TableDice
 from ledger.model.state import Session, State
 from ledger.release import RELEASE
-from ledger.spans import FieldName, say
 
 if TYPE_CHECKING:
     from ledger.common.amending.amendments import Amendment
@@ -36,41 +34,11 @@ class Receipt(NamedTuple):
     repeated: bool = False
 
 
-def _affected_by(past: History, amendment: Entry) -> list[str]:
+def affected_by(past: History, amendment: Entry) -> list[str]:
     """Whose numbers a strike may change: everyone in play, and the retired whom its entries name."""
     struck = past.log.numbered(sorted(standing([amendment])))
     named = (who for entry in (amendment, *struck) for who in entry.names)
     return list(dict.fromkeys([*past.state.current(), *named]))
-
-
-def earlier_receipt(history: History, command: Command, dice: Dice, remarks: Remarks) -> Receipt | None:
-    """The first answer to a command that is sent again under the same key, which stores nothing.
-
-    None if there is no key or it is new. A key that was used for another command is refused.
-    """
-    if not (remarks.key and (first := next(history.entries(tag=f"key:{remarks.key}", struck=True), None))):
-        return None
-    past = History(history.log, first.number - 1)
-    given = list(dice.given) if isinstance(dice, TableDice) else []
-    entered = [die.face for die in first.dice if die.source == ENTERED]
-    if isinstance(dice, TableDice) and dice.lenient:
-        given = given[: len(first.dice)]
-    try:
-        command = command.resolved(past, first.day)
-        secret = remarks.secret or command.continues_a_secret(past)
-        same = (command, secret) == (past.command_of(first), first.secret)
-    except Refusal:
-        same = False
-    if not (same and given == entered[: len(given)]):
-        raise Refusal(
-            f'The key "{remarks.key}" belongs to entry {first.number}, which is a different command.',
-            say("Give this one another ", FieldName("key"), "."),
-            field="key",
-        )
-    tracker = ChangeTracker(past.system, past.state, _affected_by(past, first) if first.amends else ())
-    evolve(past.system, past.state, first, tracker)
-    state = History(history.log, first.number).state if first.amends else past.state
-    return Receipt(first, tracker.changes(state), state, repeated=True)
 
 
 def propose(
@@ -162,7 +130,7 @@ class Transaction:
             return None
         if entry.amends:
             # What a strike changes is known only once the state has been folded again.
-            tracker = ChangeTracker(self.system, receipt.state, _affected_by(self.past, entry))
+            tracker = ChangeTracker(self.system, receipt.state, affected_by(self.past, entry))
             self.head.follow(entry)
             state = self.head.working.state
             receipt = Receipt(entry, tracker.changes(state), state)

@@ -5,17 +5,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import TypedDict
 
 from ledger.common.career import unit_of
-from ledger.common.founding import CampaignBegan, HouseRuleMade
-from ledger.entry import SECRETS
-from ledger.log.entries import interleaved
 from ledger.log.read_models.books import POSTINGS, holding
-from ledger.log.read_models.totals import NOBODY, TOTALS, Totals, copied, count, follow_rules
+from ledger.log.read_models.totals import Totals
 from ledger.model.dice import ENTERED
 from ledger.model.state import CHARACTER
 from ledger.spans import Result
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table, Verbatim, figure
 from projections.stats.chart import HEIGHT, chart, sample_points
 from projections.stats.fairness import FAIR, SIGNIFICANCE, TOO_FEW, UNEVEN, Fairness, fairness
+from projections.stats.tally import totals_of
 from projections.view import View
 
 
@@ -50,7 +48,7 @@ class StatsJson(TypedDict):
 def stats(view: View, name: str | None = None) -> Report[StatsJson]:
     """Struck entries count for nothing. Without a name, sources and uses are the player characters'."""
     who = view.find(name) if name is not None else None
-    roster, totals = view.state.roster, _totals_of(view, who)
+    roster, totals = view.state.roster, totals_of(view, who)
     own = [who] if who else [holder for holder in roster if view.sees(holder) and not roster[holder].npc]
     earners = [totals[holder] for holder in own if who or roster[holder].sort == CHARACTER]
     points = sample_points(view.number)
@@ -176,36 +174,3 @@ def _verdict(test: Fairness) -> Cell:
         return Cell(f"{TOO_FEW}: needs {test['needed']}", "dim")
     chance = "p < 0.001" if test["p"] < 0.001 else f"p = {test['p']:.3f}"
     return Cell(f"{test['verdict']} ({chance})", "good" if test["verdict"] == FAIR else "warn")
-
-
-def _totals_of(view: View, who: str | None) -> dict[str, Totals]:
-    """One character's or pool's, or those of everyone whom the reader sees, in the order of the roster."""
-    stored = view.history.read(TOTALS)
-    counted = [who] if who else [*filter(view.sees, view.state.roster), NOBODY]
-    totals: defaultdict[str, Totals] = defaultdict(Totals)
-    for holder in counted:
-        if both := stored.last(holder):
-            totals[holder] = copied(both[1]) if view.players else both[0]
-    if view.players:
-        _count_secrets(view, totals)
-    return {holder: totals[holder] for holder in counted}
-
-
-def _count_secrets(view: View, totals: defaultdict[str, Totals]) -> None:
-    """The stored totals are of the entries that were written in public. The others pass through the redaction."""
-    history, system = view.history, view.system
-    overridden = history.log.numbered(view.known.overridden())
-    rulings = (history.entries(tag=f"kind:{kind}") for kind in (CampaignBegan.kind, HouseRuleMade.kind))
-    rules, mended = system.state_type(), set[str]()
-    for entry in interleaved(*rulings, history.entries(tag=SECRETS), overridden):
-        follow_rules(system, rules, entry)
-        if entry.holds_secrets:
-            count(system, view.shown(entry), rules, totals)
-        elif view.is_secret(entry):
-            count(system, entry, rules, totals, times=-1)
-            count(system, view.shown(entry), rules, totals)
-            mended.update(odds.who for odds in system.odds(entry.events, rules))
-    # What is left in the last digits by a roll that was taken out again could tip the rounding, and so tell of it.
-    for its in map(totals.__getitem__, mended):
-        its.luck = round(its.luck, 8)
-        its.expected = {result: round(due, 8) + 0.0 for result, due in its.expected.items()}

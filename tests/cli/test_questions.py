@@ -6,8 +6,8 @@ from contextlib import closing
 import pytest
 
 from cli.terminal.printer import Printer
+from cli.terminal.questions import Unanswered
 from cli.terminal.shell import Shell
-from cli.terminal.writing import Unanswered
 from cli.verbs.lines import split
 from ledger.errors import Refusal
 

@@ -1,7 +1,6 @@
 """From a tap to the next step. Every input is carried along until the command is stored, or the tap is refused."""
 
 import hashlib
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -11,17 +10,15 @@ from cli.application.controls import menus, results, table
 from cli.application.controls.buttons import Buttons, Key
 from cli.application.controls.presses import Inputs, Press
 from cli.application.controls.steps import DieStep, QuestionStep, ResultStep, Step
-from cli.application.files.backups import back_up_meanwhile
 from cli.application.outcomes import Asked, DieNeeded, Previewed, Refused, Stored
 from cli.application.requests import Presence, Request
 from cli.application.service import Application
-from cli.application.submission import BACKUP_PATIENCE
+from cli.application.together import submit_together
 from cli.verbs.catalog import Catalog
 from cli.verbs.verb import WriteVerb, write_verb
 from ledger.advice import advise, retry
 from ledger.command import Command
 from ledger.common.founding import Init
-from ledger.common.sessions import EndSession
 from ledger.errors import LedgerError, Malformed, Refusal, StoreError
 from ledger.grammar import COMMAND
 from ledger.names import listed
@@ -89,7 +86,7 @@ class Conversation:
         if inputs.along and not request.dry_run:
             # The Judge has just read every price, and those that go first must not make the others stale.
             along = [self._request(other)._replace(seen=None) for other in inputs.along]
-            stored = _submit_together(self.application, [*along, request])
+            stored = submit_together(self.application, [*along, request])
             return results.result(self.buttons, stored)
         match self.application.submit(request):
             case Refused(error) if error.field == "key" and str(press.values.get("key")).startswith(_TAP):
@@ -156,26 +153,3 @@ def _does_not_go(unused: list[str], press: Press) -> Refusal:
         f"{what} cannot go with {button}.",
         advise("Choose again, or leave that out", retry().labelled(f"Go on without {what}")),
     )
-
-
-def _submit_together(application: Application, requests: Sequence[Request]) -> Stored:
-    """Stores all or none, such as a session's last awards and its end, and gives the last one's outcome.
-
-    Nobody is asked anything, and the first refusal is raised.
-    The last one's key stands for them all, so once it has been used the others are not stored again.
-    """
-    campaign, key = application.campaign, requests[-1].remarks.get("key")
-    with campaign.staged() as draft:
-        drafting = Application(draft, application.actor)
-        if key and any(draft.history().entries(tag=f"key:{key}", struck=True)):
-            requests = requests[-1:]
-        for request in requests:
-            outcome = drafting.submit(request._replace(presence=Presence.NOBODY, dry_run=False))
-            if isinstance(outcome, Refused):
-                raise outcome.error
-        assert isinstance(outcome, Stored)
-        # A reply is made as it is read, which has to be before the draft closes.
-        reply = outcome.reply._replace(blocks=list(outcome.reply.blocks))
-    if isinstance(request.command, EndSession) and campaign.location and not outcome.repeated:
-        back_up_meanwhile(campaign.location, BACKUP_PATIENCE)
-    return outcome._replace(reply=reply)

@@ -6,9 +6,9 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 
+from cli.terminal.questions import Unanswered
 from cli.terminal.script_lines import numbered_lines
 from cli.terminal.shell import Shell
-from cli.terminal.writing import Unanswered
 from cli.verbs.lines import LEAVING, joined, split
 from cli.verbs.verb import ToolVerb, Values
 from ledger.errors import LedgerError, Refusal, StoreError

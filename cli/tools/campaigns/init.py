@@ -5,8 +5,8 @@ from contextlib import suppress
 from typing import Annotated
 
 from cli.application import Actor, Application, Request, Stored
+from cli.terminal.questions import see_through
 from cli.terminal.shell import DEFAULT_SYSTEM, Shell, campaigns_here
-from cli.terminal.writing import see_through
 from cli.verbs.verb import DICE, DRY_RUN, Tool
 from ledger.campaign import Campaign
 from ledger.common.founding import Init

@@ -2,17 +2,15 @@
 
 import asyncio
 import json
-import os
 import time
 from collections.abc import AsyncIterator, Callable
-from pathlib import Path
 
 from cli.application import Actor, Application
 from cli.application.files.campaign_pool import CampaignPool
 from cli.verbs.words import in_words
+from cli.web.server.file_watch import FileWatch
 from cli.web.server.links import JUDGE, view_for
 from ledger.errors import LedgerError
-from ledger.store import is_url
 
 POLL_SECONDS = 0.1
 # live.js gives up on a stream after two of these have passed in silence.
@@ -20,8 +18,6 @@ BEAT_SECONDS = 5.0
 # A viewer who is further behind, as after an import, hears only of the latest.
 LONGEST_BACKLOG = 1000
 MOST_REMEMBERED = 64
-# Some disks keep times only to two seconds, so a second write within them may leave the same stamp.
-SETTLING_SECONDS = 2.1
 
 
 class Feed:
@@ -102,36 +98,3 @@ class Feed:
                 data = {"entry": entry.number, "text": text, "words": list(map(in_words, text))}
                 events.append(f"id: {entry.number}\ndata: {json.dumps(data)}\n\n")
             return view.number, "".join(events)
-
-
-class FileWatch:
-    """Opening a SQLite file makes a write-ahead log and closing deletes it, which keeps a synced folder busy."""
-
-    def __init__(self, location: str) -> None:
-        self.location = location
-        self._stamp: tuple[int, ...] | None = None
-        self._look_again: float | None = None
-
-    def may_have_changed(self) -> bool:
-        """Since the last call, told without opening the file. It is always so for a database server."""
-        stamp = None if is_url(self.location) else _stamp(Path(os.path.realpath(self.location)))
-        if stamp is None or stamp != self._stamp:
-            self._stamp, self._look_again = stamp, time.monotonic() + SETTLING_SECONDS
-            return True
-        if self._look_again is not None and time.monotonic() > self._look_again:
-            self._look_again = None
-            return True
-        return False
-
-
-def _stamp(path: Path) -> tuple[int, ...] | None:
-    """None if the file is missing, or may lack entries that are still in the write-ahead log."""
-    try:
-        waiting = Path(f"{path}-wal").stat().st_size
-    except OSError:
-        waiting = 0
-    try:
-        found = path.stat()
-    except OSError:
-        return None
-    return None if waiting else (found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns)

@@ -2,7 +2,7 @@ import shutil
 from contextlib import ExitStack
 from itertools import islice
 
-from cli.web.server import feed
+from cli.web.server import feed, file_watch
 from tests.cli.web.conftest import keeps_secrets
 from tests.table import Table
 
@@ -36,7 +36,7 @@ def test_a_stream_has_beats_only_if_they_are_asked_for(shared):
 
 def test_an_idle_server_leaves_the_file_alone_and_whole(served, evening, tmp_path, monkeypatch):
     monkeypatch.setattr(feed, "BEAT_SECONDS", 0)
-    monkeypatch.setattr(feed, "SETTLING_SECONDS", 0)
+    monkeypatch.setattr(file_watch, "SETTLING_SECONDS", 0)
     with served.events("Judge", "?beats=1") as events:
         served.post("Judge", line="award Bo 1 luck")
         assert next(it for it in events if "entry" in it)["entry"] == 14
