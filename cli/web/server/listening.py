@@ -2,17 +2,13 @@
 
 import ipaddress
 import socket
-import struct
-import sys
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 
+import ifaddr
 import uvicorn
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ledger.errors import Refusal
-
-SIOCGIFADDR = 0x8915
 
 
 class Server(uvicorn.Server):
@@ -62,19 +58,8 @@ def listen_on_any(host: str, usual_port: int) -> socket.socket:
 
 
 def own_addresses() -> Iterator[str]:
-    """Read from this computer's own interfaces: nothing is sent to find them."""
-    if sys.platform == "linux":
-        import fcntl
-
-        with socket.socket(type=socket.SOCK_DGRAM) as handle:
-            for _, name in socket.if_nameindex():
-                with suppress(OSError):
-                    yield socket.inet_ntoa(
-                        fcntl.ioctl(handle, SIOCGIFADDR, struct.pack("256s", name.encode()))[20:24]
-                    )
-    else:
-        with suppress(OSError):
-            yield from socket.gethostbyname_ex(socket.gethostname())[2]
+    """Read from this computer's own interfaces: nothing is sent to find them. An IPv6 address is a tuple."""
+    return (it.ip for adapter in ifaddr.get_adapters() for it in adapter.ips if isinstance(it.ip, str))
 
 
 def origin_of(bound: str, port: int, names: Sequence[str]) -> str:
@@ -83,8 +68,7 @@ def origin_of(bound: str, port: int, names: Sequence[str]) -> str:
     if names:
         host = names[0]
     elif ipaddress.ip_address(bound).is_unspecified:
-        found = (
-            it for it in own_addresses() if not ipaddress.ip_address(it).is_loopback and ":" not in bound
-        )
+        own = () if ":" in bound else map(ipaddress.ip_address, own_addresses())
+        found = (str(it) for it in own if not (it.is_loopback or it.is_link_local))
         host = next(found, socket.gethostname())
     return f"http://{f'[{host}]' if ':' in host else host}:{port}"

@@ -64,7 +64,7 @@ def test_beyond_loopback_it_warns_and_prints_a_qr_code(evening, tmp_path):
 
 
 def test_links_name_an_address_that_a_phone_can_reach(monkeypatch):
-    monkeypatch.setattr(server, "own_addresses", lambda: iter(["127.0.0.1", "192.168.1.20"]))
+    monkeypatch.setattr(server, "own_addresses", lambda: iter(["127.0.0.1", "169.254.0.9", "192.168.1.20"]))
     assert server.origin_of("0.0.0.0", 80, ()) == "http://192.168.1.20:80"
     assert server.origin_of("0.0.0.0", 80, ("table.home",)) == "http://table.home:80"
     assert server.origin_of("::1", 80, ()) == "http://[::1]:80"
