@@ -23,11 +23,19 @@ def drafts(wordings: Mapping[str, Callable[[View[Any], Draft], Advice]], view: V
         bound: dict[str, object] = {"drafts": entries}
         if draft.session not in (None, state.session and state.session.number):
             text, bound["for_session"] = say(text, f", in session {draft.session}"), draft.session
-        if any(map(view.known.conceals, entries)) or not all(map(view.known.knows, subjects)):
+        if fell_in_secret(view, subjects, run):
             bound["secret"] = True
         ways = tuple(way._replace(fields={**way.fields, **bound}) for way in ways)
         dismiss = suggest("dismiss", entries=entries, about=as_typed(view, subjects)).labelled("Dismiss")
         yield Pending(subjects[0], advise(text, *ways, dismiss), entries=entries)
+
+
+def fell_in_secret(view: View[Any], fallen: Sequence[str], waiting: Sequence[Draft]) -> bool:
+    """Whether an award would tell players of someone, or of a fall, that they do not know."""
+    entries = (draft.entry for draft in waiting if not set(fallen).isdisjoint(draft.subjects))
+    if any(map(view.known.conceals, entries)) or not all(map(view.known.knows, fallen)):
+        return True
+    return any(view.for_players().state.is_up(who) for who in fallen if not view.state.is_up(who))
 
 
 def _runs(view: View) -> Iterator[list[Draft]]:

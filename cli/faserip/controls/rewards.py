@@ -11,6 +11,7 @@ from ledger.common.clock import WEEK
 from ledger.faserip.karma.deeds import deed_kinds
 from ledger.faserip.karma.victories import worth_of
 from ledger.faserip.state import Faserip
+from projections.faserip.drafts import fell_in_secret
 from projections.view import View
 
 COUNTS = (2, 3, 4, 5)
@@ -45,9 +46,9 @@ def victories(view: View[Faserip], given: Mapping[str, Any]) -> Menu | None:
     buttons = []
     for them in foes.families(view, (who for who in view.in_play() if state.roster[who].npc)).values():
         worth = sum(worth_of(state, who).karma for who in them)
-        buttons.append(
-            Button(retry(foe=tuple(map(state.named, them))).labelled(foes.label(view, them), worth))
-        )
+        secrecy = {"secret": True} if fell_in_secret(view, them, state.drafts) else {}
+        award = retry(foe=tuple(map(state.named, them)), **secrecy)
+        buttons.append(Button(award.labelled(foes.label(view, them), worth), "in secret" if secrecy else ""))
     ranks = [Button(retry(foe=rank.name).labelled(rank.name)) for rank in state.ladder.ranks[5:11]]
     other = Button(retry().labelled("Other…"), form=True)
     return Menu(
