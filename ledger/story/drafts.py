@@ -177,7 +177,7 @@ class SettlesDrafts(Filed):
     def resolved(self, history: Past, today: str) -> Self:
         command, state = self.with_ids(history, today), history.state
         terms = command.terms(state)
-        drafted = {who for named in _drafted_in(history, self.drafts) for who in named.subjects}
+        drafted = {who for named in drafted_in(history, self.drafts) for who in named.subjects}
         if self.drafts and not drafted.issuperset(terms.subjects):
             # In a fork or a merge, another entry may have drafted it, or none.
             return self.model_copy(update={"drafts": ()}).resolved(history, today)
@@ -189,8 +189,13 @@ class SettlesDrafts(Filed):
         session, *others = {draft.session for draft in found} or {None}
         if self.for_session is None and not others and session not in (None, state.open_session):
             return self.model_copy(update={"for_session": session}).resolved(history, today)
-        entries = sorted({draft.entry for draft in found}) if terms.all_wait_in(waiting) else ()
-        return command.model_copy(update={"drafts": tuple(entries)})
+        if found and not terms.all_wait_in(waiting):
+            command.check_unsettled(history, terms, terms.matches(waiting))
+            return command
+        return command.model_copy(update={"drafts": tuple(sorted({draft.entry for draft in found}))})
+
+    def check_unsettled(self, history: Past, terms: DraftsSettled, found: dict[str, Draft]) -> None:
+        """Refuses to repeat a part of the drafts `found`, when it names more than they still wait for."""
 
     def relies_on(self) -> int | None:
         return max(self.drafts, default=None)
@@ -205,7 +210,7 @@ class SettlesDrafts(Filed):
             decision.emit(terms)
 
 
-def _drafted_in(history: Past, numbers: Iterable[int]) -> list[Draft]:
+def drafted_in(history: Past, numbers: Iterable[int]) -> list[Draft]:
     """What these entries drafted, whatever has become of it or of them."""
     entries = (history.entry(number) for number in numbers if number <= history.number)
     return [event.draft for entry in entries for event in entry.events_of(Drafted)]
@@ -236,7 +241,7 @@ class Dismiss(Command):
         if left == waiting:
             raise (
                 _no_longer_waiting()
-                if _drafted_in(history, entries)
+                if drafted_in(history, entries)
                 else Refusal("No such draft waits.", _SEE_WAITING)
             )
         return command.model_copy(update={"entries": entries, "every": self.every and not left})

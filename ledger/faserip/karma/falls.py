@@ -1,12 +1,17 @@
 """Each fall is drafted once, as a victory or a defeat: at the end of its fight, or else at once (F9)."""
 
 from collections.abc import Iterable, Sequence
+from itertools import product
 
+from ledger.advice import advise, retry
+from ledger.command import Past
+from ledger.errors import Refusal
 from ledger.event import Event
 from ledger.faserip.fight_state import HEROES
 from ledger.faserip.state import Faserip
 from ledger.model.decision import Decision
-from ledger.story.drafts import Dismiss, DraftsSettled, SettlesDrafts, draft, keeps_drafts
+from ledger.model.story import Draft
+from ledger.story.drafts import Dismiss, DraftsSettled, SettlesDrafts, draft, drafted_in, keeps_drafts
 
 VICTORY, DEFEAT = "victory", "defeat"
 
@@ -41,6 +46,25 @@ class SettlesFalls(SettlesDrafts):
             entries=self.drafts,
             session=session,
         )
+
+    def check_unsettled(self, history: Past, terms: DraftsSettled, found: dict[str, Draft]) -> None:
+        state, entries = history.state, {waiting.entry for waiting in found.values()}
+        drafted = (whole for whole in drafted_in(history, entries) if whole.verb == self.verb)
+        earned = {pair for whole in drafted for pair in product(whole.subjects, whole.heroes)}
+        # What was recorded during the fight was left out of its drafts.
+        for fight in filter(None, (history.state_after(entry - 1).fight for entry in entries)):
+            earned |= {(who, hero) for who, heroes in fight.counted.items() for hero in heroes}
+        for who, hero in product(terms.subjects, terms.heroes):
+            if (who, hero) in earned and not (who in found and hero in found[who].heroes):
+                heroes = [owed for owed in terms.heroes if owed in next(iter(found.values())).heroes]
+                fallen = tuple(state.named(one) for one in found if {*heroes} <= {*found[one].heroes})
+                victory = retry(who=tuple(map(state.named, heroes)), foe=fallen)
+                rest = victory if self.verb == VICTORY else retry(who=tuple(map(state.named, found)))
+                over = f" over {state.name_of(who)}" if self.verb == VICTORY else ""
+                raise Refusal(
+                    f"{state.name_of(hero)}'s {self.verb}{over} has already been recorded or dismissed.",
+                    advise("Record only what still waits", rest.labelled("Record the rest")),
+                )
 
     def settle(self, decision: Decision[Faserip]) -> None:
         state, terms = decision.state, self.terms(decision.state)
