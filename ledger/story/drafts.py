@@ -155,8 +155,10 @@ def every_draft(history: Past) -> list[Draft]:
     return drafts
 
 
-def _no_longer_waiting() -> Refusal:
-    return Refusal("That is no longer waiting: it was recorded, dismissed or struck.", _SEE_WAITING)
+def _no_longer_waiting(state: State, what: str, subjects: Iterable[str]) -> Refusal:
+    about = listed([state.name_of(who) for who in subjects if who in state.roster] or ["Someone"])
+    cause = f"{about}: that {what} is no longer waiting. It was recorded, dismissed or struck."
+    return Refusal(cause, _SEE_WAITING)
 
 
 class SettlesDrafts(Filed):
@@ -184,7 +186,7 @@ class SettlesDrafts(Filed):
         looks_back = self.for_session is not None or min(self.drafts, default=history.number) <= state.shelved
         waiting = every_draft(history) if looks_back and not terms.all_wait_in(state.drafts) else state.drafts
         if command.drafts and not terms.all_wait_in(waiting):
-            raise _no_longer_waiting()
+            raise _no_longer_waiting(state, self.verb, terms.subjects)
         found = terms.matches(waiting).values()
         session, *others = {draft.session for draft in found} or {None}
         if self.for_session is None and not others and session not in (None, state.open_session):
@@ -205,7 +207,7 @@ class SettlesDrafts(Filed):
         state, terms = decision.state, self.terms(decision.state)
         # Checked here too, so that restoring a struck entry cannot record it a second time.
         if min(self.drafts, default=0) > state.shelved and not terms.all_wait_in(state.drafts):
-            raise _no_longer_waiting()
+            raise _no_longer_waiting(state, self.verb, terms.subjects)
         if keeps_drafts(decision) or terms.matches(state.drafts):
             decision.emit(terms)
 
@@ -239,11 +241,10 @@ class Dismiss(Command):
         entries = self.entries or tuple(dict.fromkeys(draft.entry for draft in waiting))
         left = DraftsDismissed(entries=entries, subjects=command.about).revised(waiting)
         if left == waiting:
-            raise (
-                _no_longer_waiting()
-                if drafted_in(history, entries)
-                else Refusal("No such draft waits.", _SEE_WAITING)
-            )
+            if drafted := drafted_in(history, entries):
+                subjects = command.about or (who for gone in drafted for who in gone.subjects)
+                raise _no_longer_waiting(state, "draft", subjects)
+            raise Refusal("No such draft waits.", _SEE_WAITING)
         return command.model_copy(update={"entries": entries, "every": self.every and not left})
 
     def relies_on(self) -> int | None:

@@ -66,3 +66,10 @@ def test_a_typed_award_repeats_no_part_of_a_draft_and_offers_the_rest(pier, line
 def test_a_hero_who_was_never_in_the_draft_may_share_the_victory(pier):
     pier.script("session end\nsession start --absent Bo\ncondition Gaff unconscious\nvictory Ada,Bo Gaff")
     assert (gained(pier), drafts(pier)) == ((75, 75), [])
+
+
+def test_what_no_longer_waits_is_named(pier):
+    pier.script("initiative Gaff -d 5,5\ncondition Gaff,Bo unconscious\nfight end\ndismiss 9")
+    pier.refused("victory party Gaff --draft 9", because="Gaff: that victory is no longer waiting")
+    pier.refused("defeat Bo --draft 9", because="Bo: that defeat is no longer waiting")
+    pier.refused("dismiss 9", because="Gaff and Bo: that draft is no longer waiting")
