@@ -246,6 +246,8 @@ def reply(view: View, receipt: Receipt) -> Report[ReplyJson]:
 
 def _reply(view: View, entry: Entry, changes: Sequence[Change]) -> Iterator[Line]:
     yield from told(view, entry, changes)
+    if (session := entry.command.get("for_session", entry.session)) != entry.session:
+        yield Line(f"filed under session {session}", "dim", indented=True)
     for title in _fallen_due(view, entry):
         yield Line(f'"{title}" is now overdue.', "warn", indented=True)
     yield from (advice_line(advice, "warn", indented=True) for advice in reminders(view, entry))

@@ -73,3 +73,9 @@ def test_what_no_longer_waits_is_named(pier):
     pier.refused("victory party Gaff --draft 9", because="Gaff: that victory is no longer waiting")
     pier.refused("defeat Bo --draft 9", because="Bo: that defeat is no longer waiting")
     pier.refused("dismiss 9", because="Gaff and Bo: that draft is no longer waiting")
+
+
+@pytest.mark.parametrize("later", ["", "session end", "session end\nsession start"])
+def test_the_reply_to_a_late_award_names_its_session(pier, later):
+    pier.script(f"condition Gaff unconscious\n{later}")
+    assert ("filed under session 1" in pier.text("victory party Gaff")) == bool(later)
