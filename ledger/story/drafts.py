@@ -191,13 +191,8 @@ class SettlesDrafts(Filed):
         session, *others = {draft.session for draft in found} or {None}
         if self.for_session is None and not others and session not in (None, state.open_session):
             return self.model_copy(update={"for_session": session}).resolved(history, today)
-        if found and not terms.all_wait_in(waiting):
-            command.check_unsettled(history, terms, terms.matches(waiting))
-            return command
-        return command.model_copy(update={"drafts": tuple(sorted({draft.entry for draft in found}))})
-
-    def check_unsettled(self, history: Past, terms: DraftsSettled, found: dict[str, Draft]) -> None:
-        """Refuses to repeat a part of the drafts `found`, when it names more than they still wait for."""
+        entries = sorted({draft.entry for draft in found}) if terms.all_wait_in(waiting) else ()
+        return command.model_copy(update={"drafts": tuple(entries)})
 
     def relies_on(self) -> int | None:
         return max(self.drafts, default=None)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import product
+from typing import Self, cast
 
 from ledger.advice import advise, retry
 from ledger.command import Past
@@ -10,7 +11,6 @@ from ledger.event import Event
 from ledger.faserip.fight_state import HEROES
 from ledger.faserip.state import Faserip
 from ledger.model.decision import Decision
-from ledger.model.story import Draft
 from ledger.story.drafts import Dismiss, DraftsSettled, SettlesDrafts, draft, drafted_in, keeps_drafts
 
 VICTORY, DEFEAT = "victory", "defeat"
@@ -47,24 +47,26 @@ class SettlesFalls(SettlesDrafts):
             session=session,
         )
 
-    def check_unsettled(self, history: Past, terms: DraftsSettled, found: dict[str, Draft]) -> None:
-        state, entries = history.state, {waiting.entry for waiting in found.values()}
+    def try_out(self, history: Past, stored: Self, note: str) -> None:
+        """Refuses to repeat a settled part of a draft whose rest still waits."""
+        state, terms = history.state, stored.terms(history.state)
+        found = {} if stored.drafts else terms.matches(state.drafts)
+        entries = {waiting.entry for waiting in found.values()}
         drafted = (whole for whole in drafted_in(history, entries) if whole.verb == self.verb)
         earned = {pair for whole in drafted for pair in product(whole.subjects, whole.heroes)}
         # What was recorded during the fight was left out of its drafts.
-        for fight in filter(None, (history.state_after(entry - 1).fight for entry in entries)):
+        for fight in filter(None, (cast(Faserip, history.state_after(end - 1)).fight for end in entries)):
             earned |= {(who, hero) for who, heroes in fight.counted.items() for hero in heroes}
         for who, hero in product(terms.subjects, terms.heroes):
             if (who, hero) in earned and not (who in found and hero in found[who].heroes):
-                heroes = [owed for owed in terms.heroes if owed in next(iter(found.values())).heroes]
-                fallen = tuple(state.named(one) for one in found if {*heroes} <= {*found[one].heroes})
-                victory = retry(who=tuple(map(state.named, heroes)), foe=fallen)
-                rest = victory if self.verb == VICTORY else retry(who=tuple(map(state.named, found)))
-                over = f" over {state.name_of(who)}" if self.verb == VICTORY else ""
-                raise Refusal(
-                    f"{state.name_of(hero)}'s {self.verb}{over} has already been recorded or dismissed.",
-                    advise("Record only what still waits", rest.labelled("Record the rest")),
-                )
+                owed = next(iter(found.values())).heroes
+                victors = tuple(state.named(one) for one in terms.heroes if one in owed)
+                foes = tuple(state.named(foe) for foe in found if found[foe].heroes == owed)
+                what, rest = f"victory over {state.name_of(who)}", retry(who=victors, foe=foes)
+                if self.verb == DEFEAT:
+                    what, rest = DEFEAT, retry(who=tuple(map(state.named, found)))
+                cause = f"{state.name_of(hero)}'s {what} has already been recorded or dismissed."
+                raise Refusal(cause, advise("Record only what still waits", rest.labelled("Record the rest")))
 
     def settle(self, decision: Decision[Faserip]) -> None:
         state, terms = decision.state, self.terms(decision.state)

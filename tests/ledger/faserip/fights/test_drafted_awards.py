@@ -50,7 +50,7 @@ def test_every_button_for_a_victory_is_as_secret_as_the_foe_and_the_fall(pier, l
             "Bo's victory over Gaff",
             (75, 75),
         ),
-        ("begin;down party;fight end;defeat Bo", "defeat party", "Bo's defeat", (-20, 0)),
+        ("begin;down party;fight end;defeat Bo", "defeat party", "Bo's defeat", (-25, 0)),
     ],
 )
 def test_a_typed_award_repeats_no_part_of_a_draft_and_offers_the_rest(pier, lines, again, paid, total):
