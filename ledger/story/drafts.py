@@ -157,8 +157,7 @@ def every_draft(history: Past) -> list[Draft]:
 
 def _no_longer_waiting(state: State, what: str, subjects: Iterable[str]) -> Refusal:
     about = listed([state.name_of(who) for who in subjects if who in state.roster] or ["Someone"])
-    cause = f"{about}: that {what} is no longer waiting. It was recorded, dismissed or struck."
-    return Refusal(cause, _SEE_WAITING)
+    return Refusal(f"{about}: that {what} is no longer waiting. It was settled or struck.", _SEE_WAITING)
 
 
 class SettlesDrafts(Filed):
@@ -236,9 +235,8 @@ class Dismiss(Command):
         entries = self.entries or tuple(dict.fromkeys(draft.entry for draft in waiting))
         left = DraftsDismissed(entries=entries, subjects=command.about).revised(waiting)
         if left == waiting:
-            if drafted := drafted_in(history, entries):
-                subjects = command.about or (who for gone in drafted for who in gone.subjects)
-                raise _no_longer_waiting(state, "draft", subjects)
+            if subjects := [who for gone in drafted_in(history, entries) for who in gone.subjects]:
+                raise _no_longer_waiting(state, "draft", command.about or subjects)
             raise Refusal("No such draft waits.", _SEE_WAITING)
         return command.model_copy(update={"entries": entries, "every": self.every and not left})
 

@@ -6,7 +6,6 @@ from typing import Self, cast
 
 from ledger.advice import advise, retry
 from ledger.command import Past
-from ledger.errors import Refusal
 from ledger.event import Event
 from ledger.faserip.fight_state import HEROES
 from ledger.faserip.state import Faserip
@@ -65,8 +64,8 @@ class SettlesFalls(SettlesDrafts):
                 what, rest = f"victory over {state.name_of(who)}", retry(who=victors, foe=foes)
                 if self.verb == DEFEAT:
                     what, rest = DEFEAT, retry(who=tuple(map(state.named, found)))
-                cause = f"{state.name_of(hero)}'s {what} has already been recorded or dismissed."
-                raise Refusal(cause, advise("Record only what still waits", rest.labelled("Record the rest")))
+                advice = advise("Record only what still waits", rest.labelled("Record the rest"))
+                raise state.refusal(hero, f"has already had that {what} recorded or dismissed.", advice)
 
     def settle(self, decision: Decision[Faserip]) -> None:
         state, terms = decision.state, self.terms(decision.state)

@@ -36,21 +36,31 @@ def test_every_button_for_a_victory_is_as_secret_as_the_foe_and_the_fall(pier, l
 @pytest.mark.parametrize(
     ("lines", "again", "paid", "total"),
     [
-        ("damage Thug 50;victory Ada Thug", "victory party Thug", "Ada's victory over Thug 1", (90, 90)),
-        ("damage Thug 50;victory party Thug2", "victory party Thug", "Ada's victory over Thug 2", (90, 90)),
+        (
+            "damage Thug 50;victory Ada Thug",
+            "victory party Thug",
+            "Ada has already had that victory over Thug 1",
+            (90, 90),
+        ),
+        (
+            "damage Thug 50;victory party Thug2",
+            "victory party Thug",
+            "Ada has already had that victory over Thug 2",
+            (90, 90),
+        ),
         (
             "begin;down Gaff;victory Bo Gaff;fight end",
             "victory party Gaff",
-            "Bo's victory over Gaff",
+            "Bo has already had that victory over Gaff",
             (75, 75),
         ),
         (
             "begin;down Gaff;session end;victory Bo Gaff",
             "victory party Gaff",
-            "Bo's victory over Gaff",
+            "Bo has already had that victory over Gaff",
             (75, 75),
         ),
-        ("begin;down party;fight end;defeat Bo", "defeat party", "Bo's defeat", (-25, 0)),
+        ("begin;down party;fight end;defeat Bo", "defeat party", "Bo has already had that defeat", (-25, 0)),
     ],
 )
 def test_a_typed_award_repeats_no_part_of_a_draft_and_offers_the_rest(pier, lines, again, paid, total):
@@ -58,7 +68,7 @@ def test_a_typed_award_repeats_no_part_of_a_draft_and_offers_the_rest(pier, line
         "begin", "initiative Gaff -d 5,5"
     )
     pier.script(lines.replace(";", "\n"))
-    refusal = pier.refused(again, because=f"{paid} has already been recorded")
+    refusal = pier.refused(again, because=f"{paid} recorded")
     pier(" ".join([again.split()[0], *re.findall(r'give \w+ as ("[^"]+"|[\w,]+)', refusal)]))
     assert (gained(pier), drafts(pier), is_quiet(pier)) == (total, [], True)
 
