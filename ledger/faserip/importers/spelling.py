@@ -172,7 +172,7 @@ def _stands_alone(ladder: Ladder, text: str) -> bool:
     return not reading.rest or numbered or (reading.named and reading.rest[0] in "(:-")
 
 
-def split_list(text: str, separators: str = ",;") -> list[str]:
-    """The items between separators, except those inside brackets."""
-    items = re.findall(rf"(?:\([^()]*\)|\[[^\[\]]*\]|(?<=\d),(?=\d{{3}})|[^{separators}])+", text)
+def split_list(text: str) -> list[str]:
+    """The items between commas or semicolons, except those inside brackets."""
+    items = re.findall(r"(?:\([^()]*\)|\[[^\[\]]*\]|(?<=\d),(?=\d{3})|[^,;])+", text)
     return [re.sub(r"^(?:and|&) ", "", item.strip()) for item in items if not is_nothing(item)]

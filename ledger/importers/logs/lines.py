@@ -69,9 +69,7 @@ def checked_amount(value: object) -> int:
 
 
 def read_log(table: FileTable, options: Options) -> PlayerLog:
-    log = _Reader(table, options).log
-    log.unread[:0] = unread_parts(table)
-    return log
+    return _Reader(table, options).log
 
 
 def unread_parts(table: FileTable) -> list[Finding]:
@@ -88,10 +86,10 @@ def unread_parts(table: FileTable) -> list[Finding]:
 class _Reader:
     def __init__(self, table: FileTable, options: Options) -> None:
         self.table = table
-        self.log = PlayerLog()
         self._settle_columns(options)
         for row in table.rows:
             self._rejoin(row.cells)
+        self.log = PlayerLog(unread=unread_parts(table))
         written = (cell for row in table.rows for cell in row.every("date", "session"))
         self.order = dates.column_order(written, options.date_format)
         self.unsigned = all((number_in(row.cell("amount")) or 0) >= 0 for row in table.rows)

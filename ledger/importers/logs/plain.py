@@ -1,7 +1,6 @@
 """A log kept in lines of text, such as `Session 1 3/14/26 - ferry rescue 60 - good play 10 = 70`."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -128,7 +127,7 @@ class _Reader:
         elif re.search(r"\d", text):
             stated = _STATED.fullmatch(text)
             blank = LogLine(where, 0, "", "", self.moment, self.session, row=number)
-            items = list(_items(blank, stated["items"] if stated else text))
+            items = _items(blank, stated["items"] if stated else text)
             self.log.lines += items
             self.running += (added := sum(it.amount for it in items))
             self._check(where, number_in(stated["total"]) if stated else None, added)
@@ -153,7 +152,7 @@ class _Reader:
             self.log.warnings.append(Finding(where, text))
 
 
-def _items(blank: LogLine, text: str) -> Iterator[LogLine]:
+def _items(blank: LogLine, text: str) -> list[LogLine]:
     """Words without an amount begin the next reason, or at the end of the line are the last item's note."""
     items: list[LogLine] = []
     words: list[str] = []
@@ -169,9 +168,9 @@ def _items(blank: LogLine, text: str) -> Iterator[LogLine]:
         words = []
     if not items:
         raise Refusal("the amount is missing")
-    yield from items[:-1]
     last, rest = items[-1], ", ".join(words)
-    yield last._replace(reason=rest) if rest and last.reason == NO_REASON else last._replace(note=rest)
+    items[-1] = last._replace(reason=rest) if rest and last.reason == NO_REASON else last._replace(note=rest)
+    return items
 
 
 def _item(line: LogLine, found: re.Match[str], said: str) -> LogLine:

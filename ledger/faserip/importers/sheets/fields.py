@@ -54,9 +54,6 @@ class FieldReader:
         self._lowered: int | None = None
         self._tracks: list[_Stated] = []
 
-    def has(self, role: str) -> bool:
-        return role in self._stated
-
     def take(self, label: str, value: Any, where: str, role: str = "") -> None:
         """`role` is for a caller who knows better than the label."""
         role = role or role_of(label)
