@@ -68,7 +68,7 @@ class Responder:
         try:
             verb, values, as_json = self.catalog.parse(words or ["help"], casual=True)
         except HelpWanted as wanted:
-            return Answer(messages([Verbatim(wanted.text)]))
+            return Answer(messages([Verbatim(str(wanted))]))
         self._verb = verb
         if isinstance(verb, ToolVerb):
             raise Refusal(f"`{verb.use(values)}` works on the bot's computer.", "Run it in a terminal there.")

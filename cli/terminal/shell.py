@@ -120,7 +120,7 @@ class Shell(Console):
                     if report.failure:
                         raise Refusal(report.failure, *report.advice)
         except HelpWanted as wanted:
-            self._print(Report({"help": wanted.text}, [Verbatim(wanted.text)]))
+            self._print(Report({"help": str(wanted)}, [Verbatim(str(wanted))]))
         except LedgerError as error:
             if isinstance(error, StoreError):
                 from cli.application.files.backups import offer_backup_if_lost

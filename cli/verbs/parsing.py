@@ -19,10 +19,7 @@ _SHIELD = "\ud800"
 
 
 class HelpWanted(Exception):
-    """The line asks for help, and this is the text."""
-
-    def __init__(self, text: str) -> None:
-        self.text = text
+    """The line asks for help, and the message is that help."""
 
 
 class _Command(click.Command):

@@ -64,14 +64,11 @@ class Verb:
     def __init__(self, declared: type[Declaration], shared: Sequence[Param] = ()) -> None:
         self.name = declared.verb
         self.doc = cleandoc(declared.__doc__ or "")
+        self.summary = self.doc.partition("\n")[0]
         self.section = declared.section
         self.example = declared.example
         self.fields = declared.model_fields
         self.params = (*(param for param in params(declared) if param not in shared), *shared)
-
-    @property
-    def summary(self) -> str:
-        return self.doc.splitlines()[0]
 
     def given(self, values: Values) -> "Verb":
         """The verb that serves these values."""

@@ -6,6 +6,7 @@ import re
 from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 
 from prompt_toolkit.history import History
 
@@ -30,9 +31,5 @@ class Recall(History):
     def store_string(self, string: str) -> None:
         with suppress(OSError):
             self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
-            with open(self.path, "a", encoding="ascii", opener=_private) as file:
+            with open(self.path, "a", encoding="ascii", opener=partial(os.open, mode=0o600)) as file:
                 file.write(json.dumps(string) + "\n")
-
-
-def _private(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)

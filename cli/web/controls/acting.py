@@ -76,7 +76,7 @@ class Action:
         try:
             call = commands.read_line(application, self.catalog, self.inputs.get("line", ""))
         except HelpWanted as wanted:
-            return ResultStep([Verbatim(wanted.text)])
+            return ResultStep([Verbatim(str(wanted))])
         if not isinstance(call.verb, WriteVerb) or call.json:
             return ResultStep(commands.submit(application, self.catalog, self.holder, self.inputs))
         return self.conversation.step(Press(call.verb.name, call.values), Inputs(self._nonce()))

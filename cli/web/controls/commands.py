@@ -26,7 +26,7 @@ def submit(application: Application, catalog: Catalog, holder: str, typed: Mappi
         line = typed.get("line", "")
         call = _form(catalog, typed) if "form" in typed else read_line(application, catalog, line)
     except HelpWanted as wanted:
-        return [Verbatim(wanted.text)]
+        return [Verbatim(str(wanted))]
     wording = LineWording(catalog, call.verb, call.values)
     if (nonce := typed.get("nonce")) and isinstance(call.verb, WriteVerb):
         call.values.setdefault("key", key_for(holder, nonce, call.verb.name, call.values))
