@@ -2,7 +2,7 @@
 
 import secrets
 from pathlib import Path
-from threading import Lock
+from threading import RLock
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
@@ -48,13 +48,15 @@ class Bindings:
         self.path = path
         self.now = _read(path, new_code)
         # It claims a channel once, and is never stored.
-        self.code = _new_code() if new_code or not self.now.channel else ""
-        self._lock = Lock()
+        self.code = secrets.token_bytes(6).hex("-", 2).upper() if new_code or not self.now.channel else ""
+        self._lock = RLock()
         self.change()  # A folder that cannot be written is found out now, and not in mid-game.
 
     def change(self, **fields: Any) -> None:
         with self._lock:
-            self._save(self.now.model_copy(update=fields))
+            binding = self.now.model_copy(update=fields)
+            save(self.path, binding.model_dump(mode="json"))
+            self.now = binding
 
     def accepts(self, code: str) -> bool:
         typed = "".join(filter(str.isalnum, code)).upper().encode(errors="replace")
@@ -66,11 +68,11 @@ class Bindings:
             if not self.accepts(code):
                 return False
             if channel == self.now.channel:
-                self._save(self.now.model_copy(update={"judge": judge}))
+                self.change(judge=judge)
             else:
                 heroes = self.now.heroes if guild == self.now.guild else {}
                 fresh = Binding(guild=guild, channel=channel, judge=judge, heroes=heroes)
-                self._save(fresh.model_copy(update={"told": seal, "told_directly": seal}))
+                self.change(**dict(fresh, told=seal, told_directly=seal))
             self.code = ""
             return True
 
@@ -80,11 +82,7 @@ class Bindings:
             heroes = {other: held for other, held in self.now.heroes.items() if held != holder}
             if member:
                 heroes[member] = holder
-            self._save(self.now.model_copy(update={"heroes": heroes}))
-
-    def _save(self, binding: Binding) -> None:
-        save(self.path, binding.model_dump(mode="json"))
-        self.now = binding
+            self.change(heroes=heroes)
 
 
 def save(path: Path, data: object) -> None:
@@ -109,8 +107,3 @@ def _read(path: Path, may_start_afresh: bool) -> Binding:
             f"{path} cannot be read, so the bot does not know its channel.",
             "Add --new-code, and claim the channel again. The campaign is not affected.",
         ) from None
-
-
-def _new_code() -> str:
-    letters = secrets.token_hex(6).upper()
-    return "-".join(letters[start : start + 4] for start in (0, 4, 8))

@@ -48,7 +48,7 @@ def run_server(
         exposed = not ipaddress.ip_address(bound).is_loopback
         own = [socket.gethostname(), f"{socket.gethostname()}.local"] if exposed else []
         origin, hosts = origin_of(bound, port, names), [host, *names, *own]
-        web = Web(shell.location, keyring, origin, hosts, player_dice, shell.tools, save_export)
+        web = Web(shell.location, keyring, origin, save_export, hosts, player_dice, shell.tools)
         web.pool.on_loan = lambda campaign_id: keyring.move_to(links_file(campaign_id))
         with closing(web.pool), suppress(KeyboardInterrupt):
             announce(shell, web, exposed)

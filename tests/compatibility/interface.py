@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 import ledger
 import projections
 from cli.application import Actor, Application, Refused, Request
+from cli.tools.files.export import save_export
 from cli.verbs.verb import WRITE_OPTIONS
 from cli.web.pages.routes import ROUTES
 from cli.web.server.app import Web
@@ -79,7 +80,7 @@ def interface(campaigns):
     found["web pages"] = dict.fromkeys(ROUTES, True)
     found["web routes"] = {
         route.path: dict.fromkeys(sorted(route.methods), True)
-        for route in Web("", Keyring(Path()), "").routes
+        for route in Web("", Keyring(Path()), "", save_export).routes
     }
     for name in system_names():
         system = load_system(name)

@@ -101,7 +101,7 @@ class Bot(discord.Client):
         elif offer.blanks and not is_form and self._may_press(interaction.user.id, offer.owner):
             await interaction.response.send_modal(form(offer))
         else:
-            typed = dict(typed_into(data["components"])) if is_form else {}
+            typed = typed_into(data["components"]) if is_form else {}
             work = partial(self.table.press, interaction.user.id, str(interaction.id), offer, typed)
             answer = await self._answer(interaction, work)
             if answer and answer.stored and interaction.guild_id is None and interaction.message:
@@ -125,11 +125,9 @@ class Bot(discord.Client):
         if not self._admits(interaction):
             return []
         whose = interaction.namespace.name if option.param.refers == "path" else None
+        work = asyncio.to_thread(self.table.suggest, interaction.user.id, option.param, text, whose)
         with suppress(TimeoutError):
-            async with asyncio.timeout(SUGGESTION_SECONDS):
-                return await asyncio.to_thread(
-                    self.table.suggest, interaction.user.id, option.param, text, whose
-                )
+            return await asyncio.wait_for(work, SUGGESTION_SECONDS)
         return []
 
     async def _claim(self, interaction: discord.Interaction, code: str) -> None:

@@ -9,6 +9,7 @@ from discord import app_commands
 
 from cli.discord.slash import REQUEST_GROUP, Option, Slash
 from cli.verbs.verb import Values
+from ledger.entry import REQUEST
 
 Run = Callable[[discord.Interaction, Slash, Values], Awaitable[None]]
 Suggest = Callable[[discord.Interaction, Option, str], Awaitable[list[str]]]
@@ -18,17 +19,12 @@ def command_tree(
     client: discord.Client, commands: Sequence[Slash], run: Run, suggest: Suggest
 ) -> app_commands.CommandTree:
     tree = app_commands.CommandTree(client, allowed_contexts=app_commands.AppCommandContext(guild=True))
-    groups: dict[str, app_commands.Group] = {}
+    requests = app_commands.Group(name=REQUEST, description=REQUEST_GROUP)
     for slash in commands:
         group, _, name = slash.name.rpartition(" ")
-        command = _command(name, slash, run, suggest)
-        if not group:
-            tree.add_command(command)
-            continue
-        if group not in groups:
-            groups[group] = app_commands.Group(name=group, description=REQUEST_GROUP)
-            tree.add_command(groups[group])
-        groups[group].add_command(command)
+        (requests if group else tree).add_command(_command(name, slash, run, suggest))
+    if requests.commands:
+        tree.add_command(requests)
     return tree
 
 

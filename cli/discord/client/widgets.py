@@ -1,6 +1,5 @@
 """Messages and forms as discord.py takes them, and what comes back from a form."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import discord
@@ -31,10 +30,9 @@ def form(offer: Offer) -> ui.Modal:
     return modal
 
 
-def typed_into(components: list[Any]) -> Iterator[tuple[str, str]]:
-    """The name and text of each field of a form that was sent."""
-    for label in components:
-        yield label["component"]["custom_id"], label["component"].get("value") or ""
+def typed_into(components: list[Any]) -> dict[str, str]:
+    """The text of each field of a form that was sent, by its name."""
+    return {label["component"]["custom_id"]: label["component"].get("value") or "" for label in components}
 
 
 def _view(message: Message) -> ui.View:

@@ -75,20 +75,18 @@ class Speller:
         return self.arranged(command.verb, arguments, options)
 
     def arranged(self, verb: str, arguments: list[str], options: list[str]) -> str:
-        if self._mistakable(verb, arguments):
-            return f"{verb} {joined([*options, '--', *arguments])}"
-        return f"{verb} {joined([*arguments, *options])}".rstrip()
+        return f"{verb} {joined(self._ordered(verb, arguments, options))}".rstrip()
 
-    def _mistakable(self, verb: str, arguments: list[str]) -> bool:
-        """Whether an argument would be read as an option, or as the second word of a verb."""
-        return (
-            any(map(_LIKE_AN_OPTION.match, arguments))
-            or f"{verb} {''.join(arguments[:1]).lower()}" in self.verbs
-        )
+    def _ordered(self, verb: str, arguments: list[str], options: list[str]) -> list[str]:
+        """Arguments go after `--` if one would be read as an option, or as the second word of a verb."""
+        longer_verb = f"{verb} {''.join(arguments[:1]).lower()}"
+        if any(map(_LIKE_AN_OPTION.match, arguments)) or longer_verb in self.verbs:
+            return [*options, "--", *arguments]
+        return [*arguments, *options]
 
     def _founding(self, arguments: list[str], options: list[str]) -> str:
         """A setting to a line."""
-        words = [*options, "--", *arguments] if self._mistakable("init", arguments) else arguments + options
+        words = self._ordered("init", arguments, options)
         return "init" + "".join((" \\\n    " if word == "--set" else " ") + quoted(word) for word in words)
 
     def _words(self, command: Command, names: dict[str, str]) -> tuple[list[str], list[str]]:

@@ -170,8 +170,7 @@ class Home:
         names = [file.name for file in sent]
         return HTMLResponse(render("home/which", targets=targets, names=names, key=self.uploads.hold(sent)))
 
-    def _refused(self, request: Request, error: Exception) -> Response:
-        assert isinstance(error, LedgerError)
+    def _refused(self, request: Request, error: LedgerError) -> Response:
         return self._front(fault=plain_lines(error))
 
     def _front(self, fault: list[str] | None = None, done: str = "") -> Response:

@@ -58,18 +58,13 @@ class Downloads:
 
     async def file(self, request: Request) -> Response:
         form, players = request.query_params.get("format", ""), "players" in request.query_params
-        if form not in self._kinds() or (players and KINDS[form].whole):
+        if form not in KINDS or (players and KINDS[form].whole):
             raise HTTPException(404, "There is no such download. Choose one under Downloads.")
         return await to_thread.run_sync(self._file, form, players, limiter=self._one_at_a_time)
 
-    def _kinds(self) -> dict[str, Kind]:
-        return KINDS if self.host.save_export else {"backup": KINDS["backup"]}
-
     def _page(self, at_home: bool) -> Response:
         kept = kept_backups(self.host.pool.location)
-        body = render(
-            "judge/downloads", kinds=self._kinds(), latest=kept and when(kept[0].made), at_home=at_home
-        )
+        body = render("judge/downloads", kinds=KINDS, latest=kept and when(kept[0].made), at_home=at_home)
         with self.host.pool.borrowed() as campaign:
             return self.host.judges_page(campaign, Page("Downloads", "downloads", body), follows=True)
 
@@ -80,7 +75,7 @@ class Downloads:
             view = View.of(campaign, players=players)
             if form == "backup":
                 backup(campaign.store, path)
-            elif self.host.save_export:
+            else:
                 self.host.save_export(form, Selection(view), path)
             name = re.sub(r"[\W_]+", "-", view.state.name.lower()).strip("-")[:60] or "campaign"
         if path.is_dir():

@@ -20,9 +20,8 @@ SaveExport = Callable[[str, Selection, Path], None]
 class Host(Protocol):
     pool: CampaignPool
     keyring: Keyring
-    origin: str
     player_dice: bool
-    save_export: SaveExport | None
+    save_export: SaveExport
     # Under `serve` there is no switch, and no home page.
     network: Network | None
     home: str

@@ -112,6 +112,7 @@ class Importing:
             fault, advice = plain_lines(error), [way for way in error.advice if way.suggestions]
         if report:
             advice = [way for file in report.files for way in file.advice]
+        characters = list(map(view.name, view.in_play()))
         roles = [name.removeprefix(COLUMN) for name in answers if name.startswith(COLUMN)]
         return self._page(
             campaign,
@@ -121,9 +122,9 @@ class Importing:
             totals=report.as_json() if report else None,
             ready=ready,
             answers=answers,
-            questions=list(_questions(advice, answers, view)),
+            questions=list(_questions(advice, answers, characters)),
             roles=dict.fromkeys([*USUAL_ROLES, *roles, *_roles_to_name(advice)]),
-            characters=_characters(view),
+            characters=characters,
             seal=view.history.seal,
             again=lambda **changes: _address({**answers, **changes}),
         )
@@ -153,11 +154,7 @@ def _import(campaign: Campaign, upload: Upload, answers: Answers, dry_run: bool)
     return import_files(campaign, sources, dry_run=dry_run, skip_bad=asked.skip_bad, remarks=default_author())
 
 
-def _characters(view: View) -> list[str]:
-    return list(map(view.name, view.in_play()))
-
-
-def _questions(advice: list[Advice], answers: Answers, view: View) -> Iterator[Question]:
+def _questions(advice: list[Advice], answers: Answers, characters: list[str]) -> Iterator[Question]:
     """The advice that trying again would follow, with a button for each way."""
     for question in advice:
         text = worded(question.text)
@@ -165,7 +162,7 @@ def _questions(advice: list[Advice], answers: Answers, view: View) -> Iterator[Q
         retries = [suggestion for suggestion in question.suggestions if not suggestion.verb]
         for retry in retries:
             if retry.fields.get("character") is TO_FILL:
-                choices |= {name: _address({**answers, "character": name}) for name in _characters(view)}
+                choices |= {name: _address({**answers, "character": name}) for name in characters}
             elif changes := _changes(retry):
                 choices[retry.label or text] = _address({**answers, **changes})
         if retries:

@@ -51,10 +51,10 @@ class Web:
         location: str,
         keyring: Keyring,
         origin: str,
+        save_export: SaveExport,
         hosts: Sequence[str] = (),
         player_dice: bool = False,
         tools: Tools | None = None,
-        save_export: SaveExport | None = None,
         uploads: Uploads | None = None,
     ) -> None:
         # The home page sets these two, for its own campaigns.
@@ -211,9 +211,8 @@ class Web:
         extras = {"dock": dock, "shared": shared, "follows": follows, "has_home": bool(self.home)}
         return HTMLResponse(pages.whole(page, actor=actor, **extras), status)
 
-    def _unreadable(self, request: Request, error: Exception) -> Response:
+    def _unreadable(self, request: Request, error: LedgerError) -> Response:
         """The reason names files and hosts, so it is the Judge's alone."""
-        assert isinstance(error, LedgerError)
         lines, links = ["The campaign cannot be reached. Tell the Judge."], {"Try again": "./"}
         if request.scope["holder"] == JUDGE:
             lines = plain_lines(error)

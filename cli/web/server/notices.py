@@ -30,9 +30,8 @@ def notice(
     return HTMLResponse(notice_page(title, *lines, links=links), status, {"Content-Security-Policy": policy})
 
 
-def refused(request: Request, error: Exception) -> Response:
+def refused(request: Request, error: HTTPException) -> Response:
     """The handler of `HTTPException`."""
-    assert isinstance(error, HTTPException)
     start = f"/{request.url.path.split('/')[1]}/"
     answer = notice(
         request.headers, error.status_code, "That did not work", error.detail, links={"Back": start}

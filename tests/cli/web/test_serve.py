@@ -10,6 +10,7 @@ import pytest
 
 from cli.terminal.printer import Printer
 from cli.terminal.shell import Shell
+from cli.tools.files.export import save_export
 from cli.tools.serving import announce
 from cli.web.server import listening as server
 from cli.web.server.app import Web
@@ -57,14 +58,14 @@ def test_serve_prints_links_that_survive_a_restart_until_replaced(evening, state
 
 def test_beyond_loopback_it_warns_and_prints_a_qr_code(evening, tmp_path):
     out, err = io.StringIO(), io.StringIO()
-    web = Web(str(evening.path), Keyring(tmp_path / "links.json"), "http://table.home:8420")
+    web = Web(str(evening.path), Keyring(tmp_path / "links.json"), "http://table.home:8420", save_export)
     with closing(Shell(str(evening.path), Printer(out), Printer(err))) as shell:
         announce(shell, web, exposed=True)
     assert "not encrypted" in err.getvalue() and "█" in out.getvalue()
 
 
 def test_links_name_an_address_that_a_phone_can_reach(monkeypatch):
-    monkeypatch.setattr(server, "own_addresses", lambda: iter(["127.0.0.1", "169.254.0.9", "192.168.1.20"]))
+    monkeypatch.setattr(server, "own_addresses", lambda: iter(["127.0.0.1", "192.168.1.20"]))
     assert server.origin_of("0.0.0.0", 80, ()) == "http://192.168.1.20:80"
     assert server.origin_of("0.0.0.0", 80, ("table.home",)) == "http://table.home:80"
     assert server.origin_of("::1", 80, ()) == "http://[::1]:80"

@@ -1,13 +1,12 @@
 """The sessions as the issues of a comic: a rack of covers, and each one's recap."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
 from cli.verbs.words import in_words
 from cli.web.pages.reading.replay import session_starts
 from cli.web.pages.renderer import Page, PageRenderer
-from ledger.common.sessions import SessionStarted
 from ledger.model.state import CHARACTER
 from projections.document import Block, Line
 from projections.exports.chat import discord, plain
@@ -27,16 +26,10 @@ class Panel(NamedTuple):
     cast: list[str]
 
 
-def evenings(view: View, upto: int | None = None) -> Iterator[tuple[int, SessionStarted]]:
-    """The sessions, newest first, each with the entry that starts it."""
-    for entry in session_starts(view, 0, upto, newest_first=True):
-        assert entry.session is not None
-        yield entry.number, view.session(entry.session)
-
-
 def sessions_page(pages: PageRenderer, upto: int | None = None) -> Page:
     live = pages.to.live
-    found = list(islice(evenings(pages.view, upto), SESSIONS + 1 if live else None))
+    starts = islice(session_starts(pages.view, 0, upto, newest_first=True), SESSIONS + 1 if live else None)
+    found = [(start.number, pages.view.session(start.session or 0)) for start in starts]
     older = found.pop()[0] if live and len(found) > SESSIONS else None
     body = pages.render("reading/sessions", evenings=found, older=older, upto=upto)
     return Page("Sessions", "sessions", body)
