@@ -31,8 +31,8 @@ class DoubleAwards(Detector):
         if entry.session is not None:
             self._latest_session = entry.session
         twice: dict[int, list[Transfer]] = {}
-        for event in entry.events:
-            if isinstance(event, Transfer) and is_award(event, self.view.system) and event.cause != SECRET:
+        for event in entry.events_of(Transfer):
+            if is_award(event, self.view.system) and event.cause != SECRET:
                 if entry.verb == "award":
                     first = self._earlier(entry, event)
                 else:

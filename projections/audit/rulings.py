@@ -15,13 +15,10 @@ OVERRULED = "overruled-rule"
 
 class Rulings(Detector):
     def standing(self, entry: Entry) -> Iterator[Finding]:
-        rules = []
-        for event in entry.events:
-            if isinstance(event, SheetEdited):
-                told = joined("; ", plain_sentences(entry))
-                yield Finding("sheet-edit", (entry.number,), [event.who], say(told, ".", noted(entry)))
-            elif isinstance(event, HouseRuleMade):
-                rules.append(assignment(event.key, event.value))
+        for edit in entry.events_of(SheetEdited):
+            told = joined("; ", plain_sentences(entry))
+            yield Finding("sheet-edit", (entry.number,), [edit.who], say(told, ".", noted(entry)))
+        rules = [assignment(rule.key, rule.value) for rule in entry.events_of(HouseRuleMade)]
         if rules and entry.session is not None:
             changed = f"The rules changed during session {entry.session}: "
             text = say(changed, joined(", ", rules), ".", noted(entry))

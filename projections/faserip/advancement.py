@@ -1,8 +1,7 @@
 """Advancement pools: what went in, what was bought, and what the next steps cost (A6)."""
 
 from collections.abc import Iterator
-from heapq import merge
-from itertools import groupby, islice
+from itertools import islice
 from typing import TypedDict
 
 from ledger.advice import TO_FILL, suggest
@@ -11,6 +10,7 @@ from ledger.entry import Entry
 from ledger.faserip.karma.advancement import Purchased, next_rank_at, price_of_raise
 from ledger.faserip.ranks import HIGHEST
 from ledger.faserip.state import Faserip
+from ledger.log.entries import interleaved
 from ledger.model.accounts import Transfer
 from ledger.model.state import CHARACTER
 from ledger.spans import EntryLink
@@ -98,7 +98,7 @@ def _history(view: View[Faserip], who: str) -> Iterator[tuple[Entry, Purchased |
     """Newest first. A purchase may be paid wholly from earned Karma, so it is looked for by itself."""
     account = f"{who}:advancement"
     found = (view.entries(tag=tag, newest_first=True) for tag in (f"account:{account}", f"advancement:{who}"))
-    for _, (entry, *_) in groupby(merge(*found, key=lambda entry: -entry.number), lambda entry: entry.number):
+    for entry in interleaved(*found, newest_first=True):
         moves = [move for move in entry.events_of(Transfer) if account in (move.source, move.target)]
         bought = next(iter(entry.events_of(Purchased)), None)
         if bought or moves:

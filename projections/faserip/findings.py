@@ -97,16 +97,13 @@ class Laundering(Detector[Faserip]):
 
 class Overrulings(Detector[Faserip]):
     def standing(self, entry: Entry) -> Iterator[Finding]:
-        if entry.verb in ("deed", "buy", "condition"):
-            for who, what in self._overruled(entry, self.state):
-                yield Finding(
-                    OVERRULED, (entry.number,), [who], f"{self.view.name(who)} {what}.{noted(entry)}"
-                )
+        if entry.verb in ("deed", "buy", "condition") and not entry.skipped:
+            for who, what in self._overruled(entry):
+                text = f"{self.view.name(who)} {what}.{noted(entry)}"
+                yield Finding(OVERRULED, (entry.number,), [who], text)
 
-    def _overruled(self, entry: Entry, state: Faserip) -> Iterator[tuple[str, str]]:
-        command = entry.command
-        if entry.skipped:
-            return
+    def _overruled(self, entry: Entry) -> Iterator[tuple[str, str]]:
+        command, state = entry.command, self.state
         for chosen, other in (("gain", "loss"), ("loss", "gain")):
             for who in command["who"] if command.get(chosen) else ():
                 ethos, role = state.heroes[who].ethos, command.get("role", "stop")

@@ -38,12 +38,12 @@ from projections.view import View
 
 def highlights(view: View[Faserip], entries: Sequence[Entry]) -> Iterator[Moment]:
     yield from told_under(STORY, entries, AdventureStarted, AdventureEnded, Purchased)
-    yield from _stunts(view, entries)
+    yield from _stunts(entries)
     yield from _close_calls(view, entries)
     yield from best_and_worst(entries, _die_of, partial(_as_settled, view))
 
 
-def _stunts(view: View[Faserip], entries: Sequence[Entry]) -> Iterator[Moment]:
+def _stunts(entries: Sequence[Entry]) -> Iterator[Moment]:
     practice: dict[tuple[str, str], list[tuple[Entry, StuntEvent]]] = {}
     for entry, event in events_in(entries, StuntEvent):
         practice.setdefault((event.who, event.stunt), []).append((entry, event))
@@ -102,12 +102,11 @@ def _as_settled(view: View[Faserip], entry: Entry, roll: Event) -> Ending:
 
 def _settled(view: View[Faserip], entry: Entry, roll: Rolled) -> RollResult:
     if roll.success is None:
-        for later in view.entries(entry.number, tag=f"who:{roll.who}"):
-            for event in later.events_of(RollResult):
-                if event.who == roll.who:
-                    # Any other roll of theirs means that this one was settled in secret.
-                    settles = isinstance(event, RollSettled) and event.die == roll.die
-                    return event if settles else roll
+        for _, event in events_in(view.entries(entry.number, tag=f"who:{roll.who}"), RollResult):
+            if event.who == roll.who:
+                # Any other roll of theirs means that this one was settled in secret.
+                settles = isinstance(event, RollSettled) and event.die == roll.die
+                return event if settles else roll
     return roll
 
 

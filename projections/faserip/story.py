@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ledger.entry import Entry
+from ledger.entry import Entry, events_in
 from ledger.event import Event
 from ledger.faserip.fight_state import HEROES
 from ledger.faserip.fights.blows import AttackMade
@@ -23,17 +23,16 @@ LONGEST_FIGHT = 100
 
 def fights(view: View[Faserip], entries: Sequence[Entry]) -> Iterator[Moment]:
     fight = None
-    for entry in entries:
-        for event in entry.events:
-            # A fight may have begun before these entries did.
-            if fight is None and isinstance(event, FightBegan | FightJoined | AttackMade | FightEnded):
-                fight = FightNotes(entry)
-            if fight is None:
-                continue
-            _note(view, fight, event)
-            if fight.ended:
-                yield fight.told(view)
-                fight = None
+    for entry, event in events_in(entries, Event):
+        # A fight may have begun before these entries did.
+        if fight is None and isinstance(event, FightBegan | FightJoined | AttackMade | FightEnded):
+            fight = FightNotes(entry)
+        if fight is None:
+            continue
+        _note(view, fight, event)
+        if fight.ended:
+            yield fight.told(view)
+            fight = None
     if fight:
         yield fight.told(view)
 

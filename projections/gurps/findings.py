@@ -11,13 +11,12 @@ from projections.lens import Detector, Finding
 
 class Allowances(Detector[GurpsState]):
     def standing(self, entry: Entry) -> Iterator[Finding]:
-        for event in entry.events:
-            if isinstance(event, AdviceOverruled):
-                text = (
-                    f"{entry.names_then[event.who]} was allowed to enhance {event.ability} against the rulebook's "
-                    f"advice: {'; '.join(event.objections)}.{noted(entry)}"
-                )
-                yield Finding(OVERRULED, (entry.number,), [event.who], text)
+        for event in entry.events_of(AdviceOverruled):
+            text = (
+                f"{entry.names_then[event.who]} was allowed to enhance {event.ability} against the rulebook's "
+                f"advice: {'; '.join(event.objections)}.{noted(entry)}"
+            )
+            yield Finding(OVERRULED, (entry.number,), [event.who], text)
 
 
 DETECTORS = (Allowances,)

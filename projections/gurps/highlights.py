@@ -21,16 +21,15 @@ from projections.view import View
 def highlights(view: View[GurpsState], entries: Sequence[Entry]) -> Iterator[Moment]:
     for entry in entries:
         names = entry.names_then
-        if linked := [event for event in entry.events if isinstance(event, MemberLinked)]:
+        if linked := entry.events_of(MemberLinked):
             members = listed(names[member.who] for member in linked)
             yield Moment(STUNTS, entry.number, f'"{names[linked[0].link]}" links {members}')
-        for event in entry.events:
-            if isinstance(event, StuntTried):
-                what = f"{event.ability} {WORDING[event.stunt].format(event.aim)}"
-                if event.maintained:
-                    what += ", maintained"
-                result = OUTCOMES[event.success, event.critical].lower()
-                yield Moment(STUNTS, entry.number, f"{names[event.who]}, {what}: {result}, {event.fp} FP")
+        for event in entry.events_of(StuntTried):
+            what = f"{event.ability} {WORDING[event.stunt].format(event.aim)}"
+            if event.maintained:
+                what += ", maintained"
+            result = OUTCOMES[event.success, event.critical].lower()
+            yield Moment(STUNTS, entry.number, f"{names[event.who]}, {what}: {result}, {event.fp} FP")
     yield from told_under(CLOSE_CALLS, entries, Collapsed, PowerCrippled)
     yield from best_and_worst(entries, _luck, _ending)
 

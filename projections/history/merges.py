@@ -10,7 +10,7 @@ from ledger.copies.merge import MergeConflicts
 from ledger.copies.merging import Merge, MergeNote
 from ledger.names import counted
 from ledger.spans import EntryLink, joined, say
-from projections.document import Block, Cell, Heading, Line, Report, Table, Verbatim
+from projections.document import Block, Line, Report, Table, Verbatim, section
 from projections.wording.narration import SECRET, ChangeJson, headline
 
 
@@ -107,14 +107,11 @@ def _page(merge: Merge, data: MergeJson, refused: bool) -> Iterator[Block]:
     if merge.matched:
         both = counted(len(merge.matched), "entry", "entries")
         yield Line(f"Made in both copies, and counted once: {both}.")
-    rows: list[list[str | Cell]] = [
-        [it["name"], it["what"], str(it["before"]), str(it["after"])] for it in data["changes"]
-    ]
-    if rows:
+    if rows := [[name, what, str(before), str(after)] for name, (_, what, before, after) in merge.changes]:
         yield Table(["Name", "On the sheet", "Before", "After"], rows, (2, 3))
     skipped = "In conflict" if refused else "To be skipped" if merge.dry_run else "Skipped"
-    yield from _listed(skipped, data["conflicts"], "bad", merge.dry_run)
-    yield from _listed("Worth a look", data["warnings"], "warn", merge.dry_run)
+    yield from section(skipped, _listed(data["conflicts"], "bad", merge.dry_run))
+    yield from section("Worth a look", _listed(data["warnings"], "warn", merge.dry_run))
     if merge.dry_run:
         yield Line("A dry run: nothing was stored.", "dim")
         return
@@ -139,11 +136,9 @@ def _summary(merge: Merge) -> Iterator[Line]:
     yield Line(say(f"{merged} (", span, ")."), "good")
 
 
-def _listed(heading: str, remarks: list[RemarkJson], tone: str, dry_run: bool) -> Iterator[Block]:
-    if remarks:
-        yield Heading(heading)
+def _listed(remarks: list[RemarkJson], tone: str, dry_run: bool) -> Iterator[Block]:
     for (entry, here, text), about_it in groupby(remarks, itemgetter("entry", "here", "text")):
-        now = "" if dry_run or here is None else say(", now ", EntryLink(here))
+        now = "" if dry_run else say(", now ", EntryLink(here))
         yield Line(say(f"Its entry {entry}", now, ": ", text), tone)
         yield from (
             Line(line.strip(), indented=True) for remark in about_it for line in remark["reason"].splitlines()

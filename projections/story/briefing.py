@@ -8,7 +8,7 @@ from ledger.common.sessions import SessionEnded
 from projections.document import Block, Heading, Lazy, Line, Report, advice_line, section
 from projections.lens import Urgency, lens_of
 from projections.pending import latest_drafts, waiting
-from projections.story.dossier import SightingJson, last_seen
+from projections.story.dossier import SightingJson, sighting
 from projections.story.recap import RecapJson, evening, story_lines
 from projections.story.requests import RequestJson, request_lines, waiting_requests
 from projections.story.threads import ThreadJson, read_threads, thread_lines
@@ -69,7 +69,7 @@ def briefing(view: View) -> Report[BriefingJson]:
             {
                 "name": view.name(who),
                 "condition": lens.hurt(view, who) if view.sees(who) else "",
-                "last_seen": last_seen(view, who),
+                "last_seen": sighting(view, who, latest=True),
             }
             for who in foes[-MOST_FOES:]
         ],

@@ -77,8 +77,8 @@ def dossier(view: View, name: str, last: int | None = None) -> Report[DossierJso
         "role": role(view, who),
         "retired": view.state.roster[who].retired,
         "whereabouts": _whereabouts(view, who),
-        "first_seen": sighting(view, next(_appearances(view, who), None)),
-        "last_seen": last_seen(view, who),
+        "first_seen": sighting(view, who),
+        "last_seen": sighting(view, who, latest=True),
         "fights": [],
         "notes": [
             {"entry": entry.number, "session": _filed(entry, note), "text": note.text}
@@ -98,12 +98,9 @@ def dossier(view: View, name: str, last: int | None = None) -> Report[DossierJso
     return Report(data, Lazy(_page, view, who, data))
 
 
-def last_seen(view: View, who: str) -> SightingJson | None:
-    return sighting(view, next(_appearances(view, who, newest_first=True), None))
-
-
-def sighting(view: View, entry: Entry | None) -> SightingJson | None:
-    if entry is None:
+def sighting(view: View, who: str, latest: bool = False) -> SightingJson | None:
+    """Where the character was first seen, or last."""
+    if not (entry := next(_appearances(view, who, latest), None)):
         return None
     when = entry.day
     if entry.session is not None:
@@ -121,7 +118,7 @@ def sighting(view: View, entry: Entry | None) -> SightingJson | None:
     }
 
 
-def _appearances(view: View, who: str, newest_first: bool = False) -> Iterator[Entry]:
+def _appearances(view: View, who: str, newest_first: bool) -> Iterator[Entry]:
     """The entries in which the character takes part, then the one that added them.
 
     Writing a sheet is not meeting someone, and neither is a note about them or the clock's passing over them.

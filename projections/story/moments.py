@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from ledger.entry import Entry
+from ledger.entry import Entry, events_in
 from ledger.event import Event
 from ledger.spans import say
 from ledger.telling import in_one_line
@@ -26,10 +26,9 @@ def moment_of(heading: str, entry: Entry, event: Event) -> Moment:
 
 def told_under(heading: str, entries: Iterable[Entry], *kinds: type[Event]) -> Iterator[Moment]:
     """Events of these kinds, in their own words."""
-    for entry in entries:
-        for event in entry.events:
-            if isinstance(event, kinds) and (moment := moment_of(heading, entry, event)).text:
-                yield moment
+    for entry, event in events_in(entries, Event):
+        if isinstance(event, kinds) and (moment := moment_of(heading, entry, event)).text:
+            yield moment
 
 
 def best_and_worst(
@@ -41,12 +40,8 @@ def best_and_worst(
 
     `fortune` is higher for better dice, and None for what is not a roll. `ending` looks up how a roll ended.
     """
-    rolls = [
-        (score, entry, event)
-        for entry in entries
-        for event in entry.events
-        if (score := fortune(event)) is not None
-    ]
+    scored = ((fortune(event), entry, event) for entry, event in events_in(entries, Event))
+    rolls = [(score, entry, event) for score, entry, event in scored if score is not None]
     for roll in sorted(rolls, key=lambda it: -it[0]):
         _, entry, event = roll
         if not (ended := ending(entry, event)).failed:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain
 
-from ledger.entry import Entry
+from ledger.entry import Entry, events_in
 from ledger.event import Event
 from ledger.names import capitalized
 from ledger.spans import joined, say, term
@@ -29,14 +29,13 @@ def highlights(view: View[StorypathState], entries: Sequence[Entry]) -> Iterator
     )
     bought: dict[str, Counter[str]] = {}
     first: dict[str, int] = {}
-    for entry in entries:
-        for event in entry.events:
-            if isinstance(event, FateTwisted):
-                text = f"{entry.names_then[event.who]} twists Fate: {event.detail}"
-                yield Moment(STORY, entry.number, text, (event.who,))
-            elif isinstance(event, StuntBought):
-                bought.setdefault(event.who, Counter())[event.stunt] += 1
-                first.setdefault(event.who, entry.number)
+    for entry, event in events_in(entries, Event):
+        if isinstance(event, FateTwisted):
+            text = f"{entry.names_then[event.who]} twists Fate: {event.detail}"
+            yield Moment(STORY, entry.number, text, (event.who,))
+        elif isinstance(event, StuntBought):
+            bought.setdefault(event.who, Counter())[event.stunt] += 1
+            first.setdefault(event.who, entry.number)
     for who, stunts in bought.items():
         counts = [
             say(term(stunt), f" x{times}" if times > 1 else "") for stunt, times in stunts.most_common()

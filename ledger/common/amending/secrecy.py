@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Annotated, Self
 
 from ledger.command import Command, Past
-from ledger.entry import Entry
+from ledger.entry import Entry, events_in
 from ledger.errors import Refusal
 from ledger.event import Event
 from ledger.grammar import EntryNumber, arg
@@ -24,10 +24,8 @@ class HasSequels(Event):
 
 def latest_entry(history: Past, kind: type[Event], who: str) -> Entry | None:
     """The latest entry in which such an event concerns this character alone."""
-    for entry in history.entries(tag=f"who:{who}", newest_first=True):
-        if any(event.involves() == (who,) for event in entry.events_of(kind)):
-            return entry
-    return None
+    entries = history.entries(tag=f"who:{who}", newest_first=True)
+    return next((entry for entry, event in events_in(entries, kind) if event.involves() == (who,)), None)
 
 
 class EntryHidden(Event):
