@@ -31,6 +31,10 @@ class Finding(NamedTuple):
         return f"{self.where}: {self.text}" if self.where else self.text
 
 
+class SelfPlaced(Finding):
+    """Its text already says where it is, as when a field is known only by its label."""
+
+
 class SheetField(NamedTuple):
     """One thing on a sheet, such as `SheetField("Powers", "Flight", 30)`. A bare name has the value ""."""
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ledger import importers
 from ledger.advice import retry, suggest
-from ledger.importers.report import FileReport, Finding, ImportJson, SheetField, SheetReport
+from ledger.importers.report import FileReport, Finding, ImportJson, SelfPlaced, SheetField, SheetReport
 from ledger.names import counted
 from projections.document import Block, Facts, Heading, Lazy, Line, Report, Table
 
@@ -104,5 +104,5 @@ def _brief(value: int | str) -> str:
 
 def _unread(findings: list[Finding]) -> Iterator[Block]:
     for finding in findings:
-        placed = finding.where and not finding.text.startswith(f"{finding.where}:")
+        placed = finding.where and not isinstance(finding, SelfPlaced)
         yield Line(f"Not read, {finding}" if placed else f"Not read: {finding.text}", "warn", indented=True)

@@ -28,7 +28,7 @@ def read_balance(sheet: Sheet, role: str, text: str, where: str) -> None:
     else:
         taken = _read_karma(sheet, role, number)
     if not taken:
-        sheet.leave(f"{label}: {text}", where)
+        sheet.leave_field(label, text, where)
 
 
 def _read_health(sheet: Sheet, text: str, sure: bool) -> bool:

@@ -67,7 +67,7 @@ class FeatureReader:
             if taken:
                 self._account_for(name, record, where)
             else:
-                sheet.leave(f"{section.capitalize()}: {text}", where, section)
+                sheet.leave_field(section.capitalize(), text, where, section)
         for name, helps, where in self._helps:
             if helped := same(helps, [*sheet.campaign.family("attacks"), *self._ranked()]):
                 self._detail("talents", name, helps=helped)
@@ -113,7 +113,7 @@ class FeatureReader:
             reading = sheet.rank(name, rank := record.take_rank())
             sheet.read_gear(name, reading.number if reading else None, where)
             if rank and (not reading or reading.rest):
-                sheet.leave(f"{name}: {rank}", where)
+                sheet.leave_field(name, rank, where)
         else:
             name = sheet.read_name(section, name, where)
         for label in _DETAIL_KEYS.get(section, ()) if name else ():
@@ -126,13 +126,13 @@ class FeatureReader:
         while prose := record.take(*_PROSE_KEYS):
             self.sheet.describe(f"{name}: {prose}")
         if rest := record.rest():
-            self.sheet.leave(f"{name}: {written(rest)}", where)
+            self.sheet.leave_field(name, written(rest), where)
 
     def _text(self, section: str, text: str, where: str) -> None:
         if is_nothing(text):
             return
         if section in ("stunts", "attacks"):
-            self.sheet.leave(f"{section.capitalize()}: {text}", where, section)
+            self.sheet.leave_field(section.capitalize(), text, where, section)
             return
         read_item = self._ranked_item if section in ("powers", "gear") else self._named_item
         for item in self._items(section, text):
@@ -144,7 +144,7 @@ class FeatureReader:
                 if label.lower() in _DETAIL_KEYS.get(section, ()):
                     self._stated_detail(section, name, label.lower(), value, where)
                 else:
-                    self.sheet.leave(f"{name}: {detail}", where)
+                    self.sheet.leave_field(name, detail, where)
 
     def _items(self, section: str, text: str) -> list[str]:
         """Text may be a list, or one item whose description has commas."""
@@ -216,7 +216,7 @@ class FeatureReader:
         elif (number := number_in(text)) and 1 <= number <= most:
             self._detail(section, name, **{label: number})
         elif text:
-            self.sheet.leave(f"{name}: {label} {text}", where)
+            self.sheet.leave_field(name, f"{label} {text}", where)
             self.sheet.doubts.append(
                 f"the {label} of {quoted(name)} is not from 1 to {most}, so it is left out"
             )

@@ -70,7 +70,7 @@ class FieldReader:
         elif heading(label) in ("negativehealth", "mentalhealth", "status"):
             self._tracks.append(_Stated(label, written(value), where))
         elif role in ("", "group"):
-            self.sheet.leave(f"{label}: {written(value)}", where)
+            self.sheet.leave_field(label, written(value), where)
         elif isinstance(value, dict):
             self._record(role, label, Record(value), where)
         else:
@@ -120,7 +120,7 @@ class FieldReader:
             self.sheet.doubts.append(f"{label} is given twice, and the first is kept")
 
     def _leave(self, stated: _Stated) -> None:
-        self.sheet.leave(f"{stated.label}: {stated.text}", stated.where)
+        self.sheet.leave_field(stated.label, stated.text, stated.where)
 
     def _group(self, value: Any, where: str) -> None:
         if isinstance(value, list):
@@ -162,9 +162,9 @@ class FieldReader:
             if text:
                 self._state(role, label, text, where)
             if note and not re.fullmatch(r"rolls as [\w ]+", note):
-                self.sheet.leave(f"{label}: {note}", where)
+                self.sheet.leave_field(label, note, where)
         if rest := {key: it for key, it in record.rest().items() if plain(it) != "0"}:
-            self.sheet.leave(f"{label}: {written(rest)}", where)
+            self.sheet.leave_field(label, written(rest), where)
 
     def _read_names(self) -> None:
         """Beside a hero's name, a plain name is the real one."""

@@ -21,6 +21,7 @@ from ledger.faserip.traits import LETTERS
 from ledger.grammar import LONGEST_NAME, LONGEST_TEXT
 from ledger.importers import Finding
 from ledger.importers.files.cells import number_in, quoted
+from ledger.importers.report import SelfPlaced
 from ledger.names import key, same
 
 # As many of each list as `character add` takes.
@@ -47,10 +48,18 @@ class Sheet(Draft):
 
     def leave(self, text: str, where: str = "", section: str = "") -> None:
         """List text as not read, and keep it in the description. `section` is the list that it was in."""
-        self.unread.append(Finding(where, text))
+        self._leave(Finding(where, text), section)
+
+    def leave_field(self, label: str, value: str, where: str, section: str = "") -> None:
+        """As `leave`, for a value under its label."""
+        kind = SelfPlaced if label == where else Finding
+        self._leave(kind(where, f"{label}: {value}"), section)
+
+    def _leave(self, finding: Finding, section: str) -> None:
+        self.unread.append(finding)
         self.partial.add(section)
         if not self.is_our_own:
-            self.describe(text)
+            self.describe(finding.text)
 
     def read_abilities(self, cells: Mapping[str, str]) -> None:
         faults = []
@@ -89,7 +98,7 @@ class Sheet(Draft):
         else:
             self.traits[label] = number
         if not whole:
-            self.leave(f"{label}: {text}", where)
+            self.leave_field(label, text, where)
 
     def read_power(self, name: str, rank: str, where: str = "", text: str = "") -> str:
         """The name under which it was taken, if it was. `text` is the whole, as the file has it."""

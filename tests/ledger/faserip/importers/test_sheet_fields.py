@@ -205,3 +205,8 @@ BOMB = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for
 )
 def test_yaml_past_a_limit_is_refused(empty, saved, text, cause):
     empty.refused(f"import {saved(text, 'hero.yaml')}", because=cause)
+
+
+def test_a_key_that_was_not_read_is_named_once(empty, saved):
+    sheet = {"name": "Moth", "size": "small"} | RANKS
+    assert "Not read: size: small" in empty.text(f"import {saved(sheet)} --dry-run")
