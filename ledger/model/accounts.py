@@ -109,8 +109,7 @@ class Transfer(Event):
         giver, taker = owner(self.source) or "", owner(target) or ""
         amount = f"{self.amount:,}"
         if unit not in (names.get(giver), names.get(taker)):  # A pool may be named for what it holds.
-            pays_one = self.amount == 1 and target.startswith("sinks:")
-            amount = f"{amount} {unit.removesuffix('s') if pays_one else unit}"
+            amount = f"{amount} {unit.removesuffix('s') if self.amount == 1 else unit}"
         why = reason_for(cause, self.reason) or cause
         if not giver:
             if cause in VERBS:
