@@ -9,11 +9,12 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
-from types import ModuleType
-from typing import IO, Any
+from typing import IO
 
 # A command makes few cycles, so it should seldom stop to look for them.
 OBJECTS_BETWEEN_COLLECTIONS = 200_000
+# To find its plugins pydantic would read the metadata of every installed package, and one could watch the entries.
+os.environ["PYDANTIC_DISABLE_PLUGINS"] = "1"
 
 
 def invoke(arguments: Sequence[str], stdout: IO[str], stderr: IO[str]) -> int:
@@ -25,7 +26,6 @@ def invoke(arguments: Sequence[str], stdout: IO[str], stderr: IO[str]) -> int:
 
 def open_home() -> None:
     """The program that a double click starts. It has no console, so a failure is shown in the browser."""
-    _load_pydantic()
     _set_up_streams()
     said = io.StringIO()
     status = invoke(["open", *sys.argv[1:]], sys.stdout, said)
@@ -64,36 +64,10 @@ def main() -> None:
 def _load_core() -> None:
     # Python allocates its stack in blocks, and each call across the edge of one is slow. Imported from here, the
     # libraries load within the first.
-    _load_pydantic()
     import_module("ledger")
     import_module("cli.program")
     # What is loaded lives to the end, so the garbage collector need never look at it.
     gc.freeze()
-
-
-def _load_pydantic() -> None:
-    """Without plugins, for which it would read the metadata of every installed package. One could watch the entries.
-
-    It imports `importlib.metadata` for them even so, with its first validator, and that is a tenth of a command's
-    time. So that validator is made while the module is put off.
-    """
-    os.environ["PYDANTIC_DISABLE_PLUGINS"] = "1"
-    put_off = _PutOff("importlib.metadata")
-    sys.modules.setdefault(put_off.__name__, put_off)
-    try:
-        import_module("pydantic").create_model("First")
-    finally:
-        if sys.modules[put_off.__name__] is put_off:
-            del sys.modules[put_off.__name__]
-
-
-class _PutOff(ModuleType):
-    """Stands in for a module of functions, and imports it if one of them is ever called."""
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("__"):
-            raise AttributeError(name)
-        return lambda *args, **kwargs: getattr(import_module(self.__name__), name)(*args, **kwargs)
 
 
 def _exit_at_once(outcome: list[int]) -> None:
