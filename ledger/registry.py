@@ -14,7 +14,7 @@ ROOT = Path(__file__).parent.parent
 
 
 def index_file(package: str) -> Path:
-    """It gives the module and the class of each name that a package declares. `python -m cli.index` writes it."""
+    """It gives the module and the class of each name that a package declares. `tests.generators.index` writes it."""
     return ROOT.joinpath(*package.split("."), "index.json")
 
 

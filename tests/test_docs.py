@@ -2,10 +2,10 @@ import re
 
 import pytest
 
-from cli.reference import reference
 from cli.verbs.lines import split
 from cli.verbs.parsing import parse
 from ledger.system import load_system, system_names
+from tests.generators.reference import reference
 from tests.table import ROOT, all_verbs, find_verb, karmaledger
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -40,7 +40,7 @@ def test_the_example_of_the_python_api_runs(tmp_path, monkeypatch, capsys):
 
 def test_the_command_reference_is_current():
     written = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
-    assert written == reference(), "run: python -m cli.reference > docs/commands.md"
+    assert written == reference(), "run: python -m tests.generators.reference > docs/commands.md"
 
 
 @pytest.mark.parametrize("name", system_names())

@@ -3,13 +3,13 @@ from string import Formatter
 
 import pytest
 
-from cli import index
 from ledger import registry
 from ledger.importers import Format
 from ledger.model.presets import load_rules
 from ledger.names import Names
 from ledger.registry import Registry, index_file
 from ledger.system import load_system, system_names
+from tests.generators import index
 
 
 @pytest.fixture(params=system_names())
@@ -50,7 +50,9 @@ def test_an_events_parties_are_fields_that_hold_ids_and_what_it_withholds_is_tex
 
 def test_every_index_lists_just_the_classes_that_its_package_defines():
     for package, found in index.indexes().items():
-        assert json.loads(index_file(package).read_bytes()) == found, "Run `python -m cli.index`."
+        assert json.loads(index_file(package).read_bytes()) == found, (
+            "Run `python -m tests.generators.index`."
+        )
 
 
 @pytest.fixture

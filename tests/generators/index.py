@@ -1,4 +1,4 @@
-"""Writes each package's index.json from the classes that it defines: `python -m cli.index`."""
+"""Writes each package's index.json from the classes that it defines: `python -m tests.generators.index`."""
 
 import json
 from collections.abc import Iterator, Mapping

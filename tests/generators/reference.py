@@ -1,4 +1,4 @@
-"""Writes docs/commands.md from the verbs' own help: `python -m cli.reference > docs/commands.md`."""
+"""Writes docs/commands.md from the verbs' own help: `python -m tests.generators.reference > docs/commands.md`."""
 
 from collections.abc import Iterator, Sequence
 

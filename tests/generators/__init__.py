@@ -1,0 +1,1 @@
+"""Scripts that write the generated files, which the tests hold to be current."""
