@@ -67,7 +67,7 @@ class Declaration(Frozen):
 
     verb: ClassVar[str]
     section: ClassVar[str]
-    example: ClassVar[str]
+    example: ClassVar[str] = ""  # Unless the verb alone will do.
     # Groups of options of which at most one may be given.
     exclusive: ClassVar[tuple[tuple[str, ...], ...]] = ()
 

@@ -34,5 +34,4 @@ class Fight(Query):
 
     verb = "fight"
     section = "Fights"
-    example = "fight"
     projection = later("projections.faserip.fights.report:fight")

@@ -21,7 +21,6 @@ class Fight(Query):
 
     verb = "fight"
     section = "Combat"
-    example = "fight"
     projection = later("projections.storypath.scenes:fight")
 
 
@@ -30,5 +29,4 @@ class ActionList(Query):
 
     verb = "action list"
     section = "Complex actions"
-    example = "action list"
     projection = later("projections.storypath.actions:action_list")

@@ -21,7 +21,6 @@ class Discord(Tool):
 
     verb = "discord"
     section = "Campaign"
-    example = "discord"
 
     new_code: Annotated[bool, opt("Print a new code, to move the game to another channel or Judge.")] = False
     player_dice: Annotated[bool, opt("Let players enter the faces of real dice.")] = False

@@ -11,7 +11,6 @@ class Play(Tool):
 
     verb = "play"
     section = "Campaign"
-    example = "play"
 
     def run(self, shell: Shell) -> None:
         from cli.terminal.prompt.loop import play_at

@@ -66,7 +66,7 @@ class Verb:
         self.doc = cleandoc(declared.__doc__ or "")
         self.summary = self.doc.partition("\n")[0]
         self.section = declared.section
-        self.example = declared.example
+        self.example = declared.example or declared.verb
         self.fields = declared.model_fields
         self.params = (*(param for param in params(declared) if param not in shared), *shared)
 

@@ -213,7 +213,6 @@ class EndSession(Command):
 
     verb = "session end"
     section = "Campaign"
-    example = "session end"
 
     def decide(self, decision: Decision[State]) -> None:
         if (number := decision.state.open_session) is None:

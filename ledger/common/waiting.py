@@ -44,4 +44,3 @@ class Turn(Passing):
 
     verb = "turn"
     caption = "Next turn"
-    example = "turn"

@@ -29,7 +29,6 @@ class PlayDemo(Tool):
 
     verb = "demo"
     section = "Campaign"
-    example = "demo"
     at_prompt = False
 
     system: Annotated[str, opt("The game system. Default: faserip.", "SYSTEM", refers="system")] = (

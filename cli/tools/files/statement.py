@@ -17,7 +17,6 @@ class Compare(Tool, FileReading, Statement):
     """List every gain, loss and payment, with running balances."""
 
     verb = "statement"
-    example = "statement Ada --last 20"
     in_script = True
 
     against: Annotated[

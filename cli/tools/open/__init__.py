@@ -17,7 +17,6 @@ class OpenHome(Tool):
 
     verb = "open"
     section = "Campaign"
-    example = "open"
     at_prompt = False
 
     port: Annotated[Port, opt("The port, if not 8420. If it is taken, any free one is used.", "P")] = 8420

@@ -68,7 +68,6 @@ class Briefing(Query):
 
     verb = "briefing"
     section = "Story"
-    example = "briefing"
     projection = later("projections.story.briefing:briefing")
 
 
@@ -77,7 +76,6 @@ class Standings(Query):
 
     verb = "standings"
     section = "Story"
-    example = "standings"
     projection = later("projections.story.standings:standings")
 
 
@@ -86,7 +84,6 @@ class Requests(Query):
 
     verb = "requests"
     section = "Requests"
-    example = "requests"
     projection = later("projections.story.requests:requests")
 
 
@@ -95,7 +92,6 @@ class Pending(Query):
 
     verb = "pending"
     section = "Story"
-    example = "pending"
     projection = later("projections.pending:pending_report")
 
     every: Annotated[bool, opt("Also read the older drafts from the log.", flag="--all")] = False

@@ -8,7 +8,6 @@ class Status(Query):
     """Show the table at a glance."""
 
     verb = "status"
-    example = "status"
     projection = later("projections.sheets:lazy_status")
 
 
@@ -17,5 +16,4 @@ class Rules(Query):
 
     verb = "rules"
     section = "Campaign"
-    example = "rules"
     projection = later("projections.rulebook:rulebook")

@@ -64,7 +64,6 @@ class Undo(Amendment):
     """
 
     verb = "undo"
-    example = "undo"
 
     def plan(self, history: Past) -> list[Amended]:
         for entry in history.entries(after=1, newest_first=True):
@@ -80,7 +79,6 @@ class Redo(Amendment):
     """Restore what the last undo took back."""
 
     verb = "redo"
-    example = "redo"
 
     def plan(self, history: Past) -> list[Amended]:
         redone = 0

@@ -90,7 +90,6 @@ class EndFight(Command):
 
     verb = "fight end"
     section = "Fights"
-    example = "fight end"
 
     def decide(self, decision: Decision[Faserip]) -> None:
         if decision.state.fight is None:

@@ -74,7 +74,6 @@ class EndAdventure(Command):
 
     verb = "adventure end"
     section = "Campaign"
-    example = "adventure end"
 
     def decide(self, decision: Decision[Faserip]) -> None:
         if not decision.state.adventure:

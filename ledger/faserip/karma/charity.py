@@ -69,7 +69,6 @@ def charity_roll(decision: Decision[Faserip], who: str, kind: str, trait: str | 
                 who,
                 f"cannot give more than their Resources, which are {means.name}.",
                 advise("Give that much", retry(vs=means.name).labelled(f"Give {means.name}")),
-                field="vs",
             )
         return RESOURCES if vs else ""
     if bool(trait) != bool(vs):

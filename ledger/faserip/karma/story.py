@@ -40,7 +40,6 @@ class Downtime(Wait):
     """
 
     verb = "downtime"
-    caption = "Downtime"
     section = "Story"
     example = "downtime 3 weeks --except Bo"
 

@@ -175,7 +175,6 @@ class LinkUp(Command):
             raise Refusal(
                 f"They share {listed(common)}.",
                 advise("Choose one", *(retry(source=it).labelled(f"Link {it} powers") for it in common)),
-                field="source",
             )
         return common[0]
 

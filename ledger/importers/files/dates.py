@@ -78,7 +78,6 @@ def column_order(cells: Iterable[str], date_format: str = "") -> str:
         cause,
         advise("If the day comes first", retry(date_format="dmy").labelled("Day, then month")),
         advise("If the month comes first", retry(date_format="mdy").labelled("Month, then day")),
-        field="date_format",
     )
 
 

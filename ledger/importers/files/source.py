@@ -139,7 +139,6 @@ class Source:
             raise Refusal(
                 f"It cannot be told which sheet is meant: {listed(map(quoted, tables), 'or')}.",
                 advise("Name one", *(retry(sheet=it).labelled(it) for it in tables)),
-                field="sheet",
             )
         table = tables[name] if name else next(iter(tables.values()))
         if others := [quoted(other) for other in self._sheets if other != table.sheet]:

@@ -88,10 +88,7 @@ def _implied(source: Source, sheet: str, resolver: NameResolver) -> str:
             f'There is no character called "{named[1].replace("-", " ")}".',
             advise("Add the character first, or say whose log it is", retry(character=TO_FILL)),
         )
-    raise Refusal(
-        "It does not say whose log it is.",
-        advise("Name the character", retry(character=TO_FILL)),
-    )
+    raise Refusal("It does not say whose log it is.", advise("Name the character", retry(character=TO_FILL)))
 
 
 def _letters(name: str) -> str:

@@ -175,7 +175,6 @@ class Round(Command):
     verb = "round"
     caption = "Next round"
     section = "Combat"
-    example = "round"
 
     def decide(self, decision: StorypathDecision) -> None:
         _end_round(decision, RoundBegan(number=_rounds_played(decision.state) + 1))

@@ -79,7 +79,6 @@ class Purchase:
             raise Refusal(
                 f"{stunt.name} is bought at a level of {limit}, not {level}.",
                 advise("Take the nearest", retry(number=nearest).labelled(f"Level {nearest}")),
-                field="number",
             )
         return level
 
