@@ -52,7 +52,7 @@ class Relay:
         self.server, self.deliver = urlsplit(url), deliver
         self.door = socket.create_server(("127.0.0.1", 0))
         self.url = url.replace(f":{self.server.port}/", f":{self.door.getsockname()[1]}/")
-        self.cut = self.writing = False
+        self.cut = self.writing = self.begun = False
         threading.Thread(target=self.serve, daemon=True).start()
 
     def serve(self):
@@ -67,7 +67,10 @@ class Relay:
         with source, suppress(OSError):
             while data := source.recv(65_536):
                 self.writing |= b"INSERT" in data
-                if self.writing and data.startswith(b"Q") and b"COMMIT" in data and not self.cut:
+                if data.startswith(b"Q"):
+                    self.begun = (self.begun or b"BEGIN" in data) and b"COMMIT" not in data
+                # Outside a transaction, an INSERT is its own commit.
+                if self.writing and not self.begun and not self.cut:
                     self.cut = True
                     source.shutdown(socket.SHUT_RDWR)
                     target.sendall(data * self.deliver)

@@ -193,12 +193,12 @@ def test_a_writable_players_state_shares_nothing_that_can_be_changed(table, syst
 
 
 def changeable_parts(value):
-    if is_dataclass(value):
+    if isinstance(value, Mapping | list):
+        inner = list(value.values()) if isinstance(value, Mapping) else value
+    elif is_dataclass(value):
         inner = [getattr(value, field.name) for field in fields(value)]
     elif isinstance(value, Struct):
         inner = astuple(value)
-    elif isinstance(value, Mapping | list):
-        inner = list(value.values()) if isinstance(value, Mapping) else value
     else:
         return
     yield value

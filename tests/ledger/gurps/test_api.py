@@ -41,7 +41,7 @@ LASER = {"name": "Lumen", "ability": "Laser"}
     [
         ("effort", {"percent": 120, "mod": 20}, "at most 100%", "percent", {"percent": 100}),
         ("enhance", {"percent": 30, "fp": 5}, "only cancel the penalty", "fp", {"fp": 3}),
-        ("enhance", {"percent": 150}, "cannot roll against 1", "", {"fp": 2}),
+        ("enhance", {"percent": 150}, "cannot roll against 1", "fp", {"fp": 2}),
         (
             "enhance",
             {"percent": 20, "enhancements": ("Reduced Time",)},
