@@ -46,9 +46,9 @@ class Console:
         _kernel().ReadConsoleOutputCharacterW(self._screen, letters, _SCREEN_LETTERS, 0, ctypes.byref(count))
         return letters[: count.value]
 
-    def expect(self, text):
+    def expect(self, text, after=""):
         deadline = time.monotonic() + PATIENCE
-        while text not in self.text:
+        while text not in self.text[self.text.find(after) :]:
             assert time.monotonic() < deadline, f"{text} is not on the screen: {' '.join(self.text.split())}"
             time.sleep(0.1)
 

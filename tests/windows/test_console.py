@@ -1,6 +1,9 @@
 from tests.windows.console import ANSI_MODE, END, LEFT, RIGHT, in_console
 from tests.windows.program import PATIENCE, earned, karmaledger
 
+# The prompt turns on bracketed paste when it is ready for a line.
+READY = "?2004h"
+
 
 def test_the_console_is_put_in_ansi_mode_and_the_arrows_step_through_a_replay(harbor):
     karmaledger("run", "-", stdin="note four\nnote five\nnote six")
@@ -19,14 +22,13 @@ def test_the_prompt_completes_a_path_and_runs_the_command(harbor, folder):
         "Date,Character,Amount,Reason\n2026-03-01,Łukasz,7,a rescue\n", "utf-8"
     )
     with in_console("play") as console:
-        # Wine keeps ANSI codes on the screen as text, so only a part of a line can be looked for.
-        console.expect("K0+36")
+        # Wine keeps ANSI codes on the screen as text, and they overwrite the status line.
+        console.expect(READY)
         console.type("import logs\\ma\t")
         console.expect("rch.csv")
         console.type("\r")
         console.expect("Stored as entry 4")
-        # The prompt turns on bracketed paste when it is ready for the next line.
-        console.expect("?2004h")
+        console.expect(READY, after="Stored as entry 4")
         console.type("\x04")
         assert console.process.wait(PATIENCE) == 0
     assert earned() == 7
