@@ -51,11 +51,13 @@ class Prompt(Completer):
             search_ignore_case=True,
             completer=self,
             complete_while_typing=False,
+            validate_while_typing=False,
             key_bindings=keys,
             enable_suspend=True,
             bottom_toolbar=self._status,
             refresh_interval=REDRAW_SECONDS,
         )
+        self._lines.default_buffer.auto_suggest = None  # Or each key starts a task that suggests nothing.
         self._lines.default_buffer.on_text_insert += self._drop_kept
 
     def line(self, kept: str) -> str:
