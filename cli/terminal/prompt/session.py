@@ -11,6 +11,7 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.filters import has_completions, is_searching
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.layout import Layout, UIControl
 from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.styles import Style
 
@@ -27,6 +28,16 @@ from projections.view import View
 
 REDRAW_SECONDS = 1.0
 STYLE = Style.from_dict({"prompt": "bold", "bad": "ansired bold", "warn": "ansiyellow", "strong": "bold"})
+
+
+class _FixedLayout(Layout):
+    """The library looks for its controls twice at each key, which is half of a key's cost. Ours never change."""
+
+    _controls: list[UIControl] | None = None
+
+    def find_all_controls(self) -> list[UIControl]:
+        self._controls = self._controls or list(super().find_all_controls())
+        return self._controls
 
 
 class Prompt(Completer):
@@ -58,6 +69,7 @@ class Prompt(Completer):
             refresh_interval=REDRAW_SECONDS,
         )
         self._lines.default_buffer.auto_suggest = None  # Or each key starts a task that suggests nothing.
+        self._lines.app.layout = _FixedLayout(self._lines.layout.container, self._lines.default_buffer)
         self._lines.default_buffer.on_text_insert += self._drop_kept
 
     def line(self, kept: str) -> str:
