@@ -38,7 +38,8 @@ def waiting(view: View, *urgencies: Urgency) -> Iterator[Pending]:
     """What this reader knows to wait, in the order of these urgencies."""
     finders = {**lens_of(view).pending, _requests: Urgency.OPEN}
     for urgency in urgencies:
-        yield from (pending for find in finders if finders[find] is urgency for pending in find(view))
+        for find in [find for find, its in finders.items() if its is urgency]:
+            yield from find(view)
 
 
 def offered(view: View) -> Iterator[Pending]:

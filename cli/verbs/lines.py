@@ -53,17 +53,17 @@ def split(line: str, casual: bool = False) -> list[str]:
             piece = _unquoted(found)
         else:
             raise _unfinished(line[position:])
-        if found.lastgroup == "gap":
+        if (kind := found.lastgroup) == "gap":
             typed, joins = "", False
         else:
             word = piece if fresh else words.pop() + piece
-            typed += {"literal": found[0], "double": found[0][1:-1]}.get(found.lastgroup or "", piece)
-            joins = joins or (found.lastgroup == "literal" and piece.isspace())
+            typed += found[0] if kind == "literal" else found[0][1:-1] if kind == "double" else piece
+            joins = joins or (kind == "literal" and piece.isspace())
             if len(typed) != len(word):
                 word = Escaped(word)
                 word.typed, word.joins = typed, joins
             words.append(word)
-        position, fresh = found.end(), found.lastgroup == "gap"
+        position, fresh = found.end(), kind == "gap"
     return words
 
 

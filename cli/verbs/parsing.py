@@ -76,7 +76,7 @@ def click_command(verb: Verb, with_options: bool = True) -> click.Command:
     )
     return _Command(
         verb.name,
-        params=[*map(_click_parameter, params), asks_help],
+        params=[*map(_click_parameter, params), *[asks_help] * with_options],
         help=verb.doc,
         epilog=f"\b\nExample:\n  karmaledger {verb.example}",
         add_help_option=False,

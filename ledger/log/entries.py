@@ -71,7 +71,7 @@ class Log:
         return self._mapper.remembering(*self._row(number))
 
     def hash_at(self, number: int) -> str | None:
-        return next((stored_hash(as_bytes(row.raw)) for row in self.store.numbered([number])), None)
+        return stored_hash(as_bytes(rows[0].raw)) if (rows := self.store.numbered([number])) else None
 
     def seal(self, number: int | None = None) -> str:
         """That of an entry, or else of the last one that is stored."""

@@ -72,7 +72,7 @@ class StagedStore(Store):
         return chain(old, self.scratch.rows(max(after, self.fork), upto, amending))
 
     def numbered(self, numbers: Sequence[int]) -> list[Row]:
-        if all(number in self._waiting for number in numbers):
+        if all(map(self._waiting.__contains__, numbers)):
             return [self._waiting[number] for number in numbers]
         old = [number for number in numbers if number <= self.fork]
         return (self.base.numbered(old) if old else []) + self.scratch.numbered(numbers)

@@ -61,13 +61,10 @@ def _redactions(event: Event) -> list[Event]:
     forms = [] if causeless is None or causeless is event else [causeless]
     if type(event).without_sheets is Event.without_sheets:
         return forms  # It is shown whole or not at all.
-    first = event.involves()[:1]
-    hidings: list[Hidden] = [
-        lambda _: False,
-        lambda _: True,
-        first.__contains__,
-        lambda who: who not in first,
-    ]
+    parties = event.involves()
+    hidings: list[Hidden] = [lambda _: False, lambda _: True]
+    if len(parties) > 1:
+        hidings += [lambda who: who == parties[0], lambda who: who != parties[0]]
     for form in (event, *forms):
         for hidden in hidings:
             if (shown := form.without_sheets(hidden)) is not None and shown is not form:
