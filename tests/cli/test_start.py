@@ -57,3 +57,19 @@ def test_a_command_loads_no_library_or_rules_that_it_does_not_use(table, system)
         loaded = result.stderr.split()
         assert "ledger.campaign" in loaded
         assert [module for module in loaded if module.startswith(unused)] == [], line
+
+
+def test_the_quick_exit_waits_for_threads_and_exit_handlers_and_keeps_the_status():
+    probe = """
+import atexit, threading, cli.main
+def invoke(*_):
+    atexit.register(print, "handler")
+    threading.Timer(0.1, print, ["thread"]).start()
+    return 3
+cli.main.invoke = invoke
+cli.main.main()
+"""
+    result = subprocess.run(
+        [sys.executable, "-c", probe], cwd=ROOT, capture_output=True, text=True, check=False
+    )
+    assert (result.returncode, result.stdout.split()) == (3, ["thread", "handler"])
