@@ -38,8 +38,9 @@ def waiting(view: View, *urgencies: Urgency) -> Iterator[Pending]:
     """What this reader knows to wait, in the order of these urgencies."""
     finders = {**lens_of(view).pending, _requests: Urgency.OPEN}
     for urgency in urgencies:
-        for find in [find for find, its in finders.items() if its is urgency]:
-            yield from find(view)
+        for find, its in finders.items():
+            if its is urgency:
+                yield from find(view)
 
 
 def offered(view: View) -> Iterator[Pending]:

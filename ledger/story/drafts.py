@@ -184,13 +184,14 @@ class SettlesDrafts(Filed):
             return self.model_copy(update={"drafts": ()}).resolved(history, today)
         looks_back = self.for_session is not None or min(self.drafts, default=history.number) <= state.shelved
         waiting = every_draft(history) if looks_back and not terms.all_wait_in(state.drafts) else state.drafts
-        if command.drafts and not terms.all_wait_in(waiting):
+        all_wait = terms.all_wait_in(waiting)
+        if command.drafts and not all_wait:
             raise _no_longer_waiting(state, self.verb, terms.subjects)
         found = terms.matches(waiting).values()
         session, *others = {draft.session for draft in found} or {None}
         if self.for_session is None and not others and session not in (None, state.open_session):
             return self.model_copy(update={"for_session": session}).resolved(history, today)
-        entries = sorted({draft.entry for draft in found}) if terms.all_wait_in(waiting) else ()
+        entries = sorted({draft.entry for draft in found}) if all_wait else ()
         return command.model_copy(update={"drafts": tuple(entries)})
 
     def relies_on(self) -> int | None:

@@ -8,7 +8,7 @@ from typing import Any
 from cli.application.actors import Forbidden, check_allowed
 from cli.application.controls import menus, results, table
 from cli.application.controls.buttons import Buttons, Key
-from cli.application.controls.presses import Inputs, Press
+from cli.application.controls.presses import NO_INPUTS, Inputs, Press
 from cli.application.controls.steps import DieStep, QuestionStep, ResultStep, Step
 from cli.application.outcomes import Asked, DieNeeded, Previewed, Refused, Stored
 from cli.application.requests import Presence, Request
@@ -26,7 +26,6 @@ from ledger.system import System
 
 # Begins each idempotency key that is made from a tap.
 _TAP = "tap-"
-_NO_INPUTS = Inputs()
 
 
 class Conversation:
@@ -41,7 +40,7 @@ class Conversation:
         """Those of the campaign as the latest step left it."""
         return Buttons(self.application, self.application.view())
 
-    def step(self, press: Press, inputs: Inputs = _NO_INPUTS) -> Step:
+    def step(self, press: Press, inputs: Inputs = NO_INPUTS) -> Step:
         """A menu, a form, a question or a die, or at last the result or a refusal. Only a `StoreError` is raised."""
         vars(self).pop("buttons", None)
         try:
@@ -55,7 +54,7 @@ class Conversation:
             if press.menu:
                 return menus.named_menu(self.buttons, press, inputs)
             if press.form or press.blanks:
-                return menus.rest_of(self.buttons, press, inputs if inputs.redraws else _NO_INPUTS)
+                return menus.rest_of(self.buttons, press, inputs if inputs.redraws else NO_INPUTS)
             return self._submit(press, inputs)
         except StoreError:
             raise

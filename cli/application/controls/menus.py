@@ -6,7 +6,7 @@ from dataclasses import replace
 from cli.application.actors import Forbidden
 from cli.application.controls.blanks import names_for, subjects, suggestions_for
 from cli.application.controls.buttons import Buttons, Key
-from cli.application.controls.presses import Inputs, Press
+from cli.application.controls.presses import NO_INPUTS, Inputs, Press
 from cli.application.controls.steps import FormStep, KeyGroup, MenuStep, Pick, PickGroup
 from cli.verbs.catalog import sections
 from cli.verbs.controls import CHARACTER_MENU, Button, Group, Menu, Opens, Option
@@ -19,10 +19,9 @@ from ledger.errors import Refusal
 # The menu that every game has, with a form for each verb.
 EVERY_VERB = "every verb"
 MOST_CHOICES = 40
-_NO_INPUTS = Inputs()
 
 
-def named_menu(buttons: Buttons, press: Press, inputs: Inputs = _NO_INPUTS) -> MenuStep:
+def named_menu(buttons: Buttons, press: Press, inputs: Inputs = NO_INPUTS) -> MenuStep:
     view, controls, who = buttons.view, buttons.controls, press.who or buttons.actor.hero or ""
     if who and who not in view.in_play():
         raise Refusal("That character is no longer in play.")
@@ -41,7 +40,7 @@ def other_keys(buttons: Buttons, who: str = "") -> list[Key]:
     return buttons.keys([Button(Opens(EVERY_VERB, who, "Other…"))])
 
 
-def rest_of(buttons: Buttons, press: Press, inputs: Inputs = _NO_INPUTS) -> MenuStep | FormStep:
+def rest_of(buttons: Buttons, press: Press, inputs: Inputs = NO_INPUTS) -> MenuStep | FormStep:
     """Asks for the first blank, or with a form for all of them if one has to be typed."""
     blanks = {field.param.name: field for field in buttons.fields(press.verb)}
     menus = [

@@ -101,6 +101,9 @@ class Inputs(NamedTuple):
     redraws: bool = False
 
 
+NO_INPUTS = Inputs()
+
+
 def _joined(before: object, value: Any) -> Any:
     if isinstance(before, tuple) and isinstance(value, tuple):
         return tuple(dict.fromkeys((*before, *value)))
