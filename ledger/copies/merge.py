@@ -1,6 +1,6 @@
 """Joining two copies of one campaign that were played on apart."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 
 from ledger.advice import advise, retry
@@ -49,6 +49,7 @@ def merge(
     *,
     dry_run: bool = False,
     skip_bad: bool = False,
+    answers: Mapping[str, str] = {},
     name: str = "",
     before_storing: Callable[[], object] | None = None,
 ) -> Merge:

@@ -17,6 +17,7 @@ from ledger.common.sessions import SessionBound, SessionEnded, SessionStarted
 from ledger.copies.filing import Filing, same_bound
 from ledger.copies.lineage import Branch, identity, merged_origin
 from ledger.copies.outcomes import check_same_rolls, other_effect
+from ledger.copies.questions import Question
 from ledger.copies.renumbering import MISSING, Renumbering, entry_fields, spelled_out
 from ledger.copies.twins import Twins, as_given, is_never_repeated
 from ledger.entry import Entry
@@ -57,6 +58,7 @@ class Merge:
     targets: Mapping[int, Entry] = field(default_factory=dict)
     # How many of the other's later entries an earlier merge has brought in, or came from this copy.
     known: int = 0
+    questions: list[Question] = field(default_factory=list)
     conflicts: list[MergeNote] = field(default_factory=list)
     warnings: list[MergeNote] = field(default_factory=list)
     # Each with the name that its character has afterwards.

@@ -8,6 +8,7 @@ from typing import Literal, TypedDict
 from ledger.advice import suggest
 from ledger.copies.merge import MergeConflicts
 from ledger.copies.merging import Merge, MergeNote
+from ledger.copies.questions import Question
 from ledger.names import counted
 from ledger.spans import EntryLink, joined, say
 from projections.document import Block, Line, Report, Table, Verbatim, section
@@ -22,6 +23,22 @@ class RemarkJson(TypedDict):
     verb: str
     text: str
     reason: str
+
+
+class OptionJson(TypedDict):
+    key: str
+    label: str
+
+
+class QuestionJson(TypedDict):
+    """`here` and `there` are the two copies' values in words. `answer` is an option's key, or null while it is open."""
+
+    id: str
+    about: str
+    here: str
+    there: str
+    options: list[OptionJson]
+    answer: str | None
 
 
 class MergeJson(TypedDict):
@@ -39,6 +56,7 @@ class MergeJson(TypedDict):
     added: int
     matched: int
     known: int
+    questions: list[QuestionJson]
     conflicts: list[RemarkJson]
     warnings: list[RemarkJson]
     changes: list[ChangeJson]
@@ -71,6 +89,7 @@ def _as_json(merge: Merge, backup: str | None) -> MergeJson:
         "added": len(merge.added),
         "matched": len(merge.matched),
         "known": merge.known,
+        "questions": [_question(question) for question in merge.questions],
         "conflicts": _remarks(merge.conflicts),
         "warnings": _remarks(merge.warnings),
         "changes": [
@@ -79,6 +98,17 @@ def _as_json(merge: Merge, backup: str | None) -> MergeJson:
         ],
         "seal": merge.seal,
         "backup": backup,
+    }
+
+
+def _question(question: Question) -> QuestionJson:
+    return {
+        "id": question.id,
+        "about": question.about,
+        "here": question.here,
+        "there": question.there,
+        "options": [{"key": key, "label": label} for key, label in question.options],
+        "answer": question.answer or None,
     }
 
 

@@ -1,5 +1,7 @@
 """A merge as every front end makes it: with a backup first, and answered with a report."""
 
+from collections.abc import Mapping
+
 from cli.application.files.backups import keep_backup
 from ledger.campaign import Campaign
 from ledger.copies.merge import MergeConflicts, merge
@@ -16,9 +18,13 @@ def merge_copy(
     *,
     dry_run: bool = False,
     skip_bad: bool = False,
+    answers: Mapping[str, str] = {},
     name: str = "",
 ) -> Report[MergeJson]:
-    """`location` is the campaign's own. A dry run that meets conflicts gives a report with a `failure`."""
+    """`location` is the campaign's own. `answers` has an option's key for each question's id.
+
+    A dry run that meets conflicts or open questions gives a report with a `failure`.
+    """
     backup: str | None = None
     warning = ""
 
@@ -30,7 +36,15 @@ def merge_copy(
             warning = f"No backup was made before the merge. {error.summary}"
 
     try:
-        result = merge(campaign, other, dry_run=dry_run, skip_bad=skip_bad, name=name, before_storing=back_up)
+        result = merge(
+            campaign,
+            other,
+            dry_run=dry_run,
+            skip_bad=skip_bad,
+            answers=answers,
+            name=name,
+            before_storing=back_up,
+        )
     except MergeConflicts as refusal:
         if not dry_run:
             raise
