@@ -7,6 +7,7 @@ from typing import Annotated, Any, ClassVar, Literal, Protocol, Self, get_args, 
 from msgspec.structs import replace
 from pydantic import ValidationError
 
+from ledger.audience import EVERYONE, Audience
 from ledger.entry import Entry
 from ledger.errors import Malformed, Refusal
 from ledger.event import Frozen
@@ -54,7 +55,7 @@ class Past(Protocol):
     def stands(self, number: int) -> bool:
         """Whether the entry counts, that is, has not been struck."""
 
-    def is_secret(self, entry: Entry) -> bool: ...
+    def audience(self, entry: Entry) -> Audience: ...
 
     def session_span(self, number: int) -> tuple[int, int]: ...
 
@@ -162,9 +163,13 @@ class Command(Declaration):
         """An earlier entry that has to stand for as long as this command does."""
         return None
 
-    def continues_a_secret(self, history: Past) -> bool:
-        """Whether it would give away an earlier secret entry, and so is secret itself."""
-        return False
+    def default_audience(self, history: Past) -> Audience:
+        """Whom it is for unless the Judge says. One that would give an earlier entry away has that one's audience."""
+        return EVERYONE
+
+    def whispered_to(self, heroes: tuple[str, ...]) -> Self:
+        """The command, if what it does depends on those to whom the Judge whispers it. It is not resolved yet."""
+        return self
 
     def check_for_player(self, history: Past) -> None:
         """Refuses what the Judge may do, but a player could not see through. Its names are ids by now."""
@@ -186,8 +191,8 @@ class Sequel(Command):
     def relies_on(self) -> int:
         return self.entry
 
-    def continues_a_secret(self, history: Past) -> bool:
-        return history.is_secret(history.entry(self.entry))
+    def default_audience(self, history: Past) -> Audience:
+        return history.audience(history.entry(self.entry))
 
 
 @cache

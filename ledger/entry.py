@@ -12,6 +12,7 @@ from msgspec.structs import asdict, astuple
 from pydantic import ValidationError
 from pydantic_core import from_json, to_json
 
+from ledger.audience import EVERYONE, JUDGE_ALONE, Audience, whisper_to
 from ledger.errors import Damaged, LedgerError, StoreError
 from ledger.event import Event, Frozen
 from ledger.model.accounts import Transfer
@@ -23,6 +24,8 @@ AMENDING = ("undo", "redo", "revert")
 SKIPPED = "command_skipped"
 MATCHED = "command_matched"
 REQUEST = "request"
+# These are between the Judge and the hero in their `name`, and need no flag to say so.
+ASKING = (REQUEST, "decline")
 # The tag of an entry that `holds_secrets`.
 SECRETS = "secrets"
 # Begins the `origin` of an entry that a merge brought in.
@@ -69,6 +72,7 @@ class Entry(NamedTuple):
     batch: int | None = None
     origin: str = ""
     secret: bool = False
+    whisper: tuple[str, ...] = ()
     salt: str = ""
     format: int = FORMAT
     release: str = RELEASE
@@ -101,14 +105,26 @@ class Entry(NamedTuple):
         return self.origin.partition(" ")[2] if self.origin.startswith(MERGED) else self.origin
 
     @property
+    def audience(self) -> Audience:
+        """Whom it was written for. `History.audience` also knows of `hide` and `reveal`."""
+        if self.whisper:
+            return Audience(True, self.whisper)
+        return JUDGE_ALONE if self.secret else self.widest_audience
+
+    @property
+    def widest_audience(self) -> Audience:
+        """Whom it is for when it is no secret."""
+        asker = self.command["verb"] in ASKING and self.command.get("name")
+        return whisper_to(asker) if asker else EVERYONE
+
+    @property
     def private_to(self) -> str:
-        """The one hero whose player may read it, if it is kept from the others."""
-        return self.events[0].private_to() if self.events else ""
+        return next(iter(self.audience.heroes), "")
 
     @property
     def holds_secrets(self) -> bool:
-        """Whether it was written with anything that is secret or private."""
-        return self.secret or any(map(_SECRET, self.events + self.dice)) or bool(self.private_to)
+        """Whether it was written with anything that is not for everyone."""
+        return self.audience.secret or any(map(_SECRET, self.events + self.dice))
 
     @property
     def seal(self) -> str:
@@ -145,7 +161,7 @@ class Entry(NamedTuple):
                 tags.update(f"secret books:{who}" for who in event.involves())
             if event.plain_sight:
                 tags.update(f"seen:{who}" for who in event.involves())
-        if not self.secret:
+        if self.whisper or not self.secret:
             for who in ids_among(self.command.values()):
                 tags.add(f"named:{who}")
         if self.session is not None:
@@ -166,7 +182,7 @@ class Entry(NamedTuple):
             "time": self.time,
             "day": self.day,
         }
-        for name in ("session", "batch", "secret", *_TEXTS, "names"):
+        for name in ("session", "batch", "secret", "whisper", *_TEXTS, "names"):
             if (value := getattr(self, name)) or (name == "session" and value == 0):
                 body[name] = value
         body["command"] = self.command
@@ -208,6 +224,7 @@ class Envelope(msgspec.Struct, kw_only=True, forbid_unknown_fields=True, gc=Fals
     batch: int | None = None
     origin: str = ""
     secret: bool = False
+    whisper: tuple[str, ...] = ()
     salt: str = ""
     format: int
     release: str

@@ -88,10 +88,6 @@ class Event(Frozen):
             return None
         return self.model_copy(update=dict.fromkeys(self.withheld, "")) if self.withheld else self
 
-    def private_to(self) -> str:
-        """The one hero whose player may read its entry, if it is kept from the others."""
-        return ""
-
     def as_json(self) -> dict[str, Any]:
         return {"kind": self.kind, **self.model_dump(mode="json", exclude={"secret"})}
 

@@ -1,4 +1,4 @@
-"""A campaign at one point, as the Judge or the players may see it. Every report starts here."""
+"""A campaign at one point, as one reader may see it. Every report starts here."""
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, cast
 
 from typing_extensions import TypeVar
 
+from ledger.audience import JUDGE_ALONE, Audience, whisper_to
 from ledger.campaign import Campaign
-from ledger.entry import Entry
+from ledger.entry import ASKING, Entry
+from ledger.errors import Refusal
 from ledger.log.fold import evolve
 from ledger.log.history import History
 from ledger.model.changes import Change, ChangeTracker
@@ -35,7 +37,7 @@ class View(Generic[S]):
     """A game's own reports take `View[ItsState]`. `View` alone has the state that all games share.
 
     `history` and `today` are not redacted. What is shown to players must come from the other members.
-    `hero` is the id of the reading player's own character, if one player is reading.
+    Its reader is the Judge, or with `players` the player of the `hero` with that id, or else an onlooker.
     """
 
     def __init__(
@@ -55,9 +57,11 @@ class View(Generic[S]):
         as_of: int | str | None = None,
         players: bool = False,
         hero: str | None = None,
+        as_player: str | None = None,
     ) -> "View[Any]":
         """The campaign now, or at a point. Its game is only known at run time, so any report may take it."""
         now = cls(campaign.history(), players, hero=hero)
+        now = now if as_player is None else now.as_player(as_player)
         return now if as_of is None else now.at(as_of)
 
     @cached_property
@@ -93,6 +97,20 @@ class View(Generic[S]):
 
     def for_players(self) -> "View[S]":
         return self if self.players and not self.hero else View(self.history, True, self.today)
+
+    def as_player(self, name: str) -> "View[S]":
+        """What a hero's link gives. Only the Judge may look as someone else."""
+        try:
+            hero = self.resolver.find(name, CHARACTER)
+        except Refusal as refusal:
+            refusal.field = "as_player"
+            raise
+        if self.players and hero != self.hero:
+            raise Refusal("Only the Judge can look as another player.", "Leave it out.", field="as_player")
+        if self.state.roster[hero].npc:
+            cause = "is one of the Judge's characters, and has no player."
+            raise self.state.refusal(hero, cause, "Name a hero.", field="as_player")
+        return View(self.history, True, self.today, hero)
 
     def point(self, point: int | str) -> int:
         """The number of the entry at which a point ends. Players cannot name a secret mark."""
@@ -135,9 +153,17 @@ class View(Generic[S]):
         """Whether an entry's cause is kept from this reader."""
         return self.players and self.known.conceals(number)
 
+    def audience(self, entry: Entry) -> Audience:
+        """Those who were in it then and still are, as far as this reader knows. A player knows of nobody else."""
+        audience = self.known.audience(entry)
+        if not (self.players and audience.secret):
+            return audience
+        return whisper_to(self.hero) if self.hero and audience.includes(self.hero) else JUDGE_ALONE
+
     def is_secret(self, entry: Entry) -> bool:
-        """What was secret then, or is today."""
-        return self.known.is_secret(entry)
+        """Whether it is kept from the table. That a request is goes without saying, for those who can read it."""
+        audience = self.audience(entry)
+        return audience.secret and not (audience.heroes and entry.verb in ASKING)
 
     def shown(self, entry: Entry) -> Entry:
         """The entry as this reader may see it."""

@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar
 
 from ledger.command import Command, Declaration, params
 from ledger.common.remarks import Remarks
-from ledger.grammar import Param, opt
+from ledger.grammar import Param, Wording, opt
 from projections.document import Report
 from projections.view import View
 
@@ -22,6 +22,11 @@ class Viewing(Declaration):
         str | None, opt("As it was at an entry, session:N, a date or a mark.", "POINT", refers="point")
     ] = None
     players: Annotated[bool, opt("Leave out secrets and NPCs' sheets.")] = False
+    as_player: Annotated[
+        str | None,
+        opt("As this hero's player sees it, whispers included.", "NAME", refers="character"),
+        Wording(among="the party"),
+    ] = None
 
 
 class Query(Viewing):

@@ -5,10 +5,11 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from ledger.command import Declaration, Past
+from ledger.audience import EVERYONE, JUDGE_ALONE, Audience, whisper_to
+from ledger.command import Command, Declaration, Past
 from ledger.entry import Entry
 from ledger.errors import Refusal
-from ledger.grammar import Day, EntryNumber, Label, Text, Wording, opt
+from ledger.grammar import Day, EntryNumber, Label, Text, Who, Wording, opt
 from ledger.model.state import Session, State
 from ledger.release import WITHOUT_DRAFTS
 from ledger.spans import FieldName, say
@@ -21,10 +22,16 @@ class Comments(Declaration):
 
     verb = "remarks"
     example = 'award Ada 20 "saved the dam" --note "agreed by all" --by Sam'
+    exclusive = (("secret", "whisper"),)
 
     note: Annotated[Text, opt("Why.", "TEXT")] = ""
     by: Annotated[Label, opt("Who recorded it.", "NAME"), Wording("Recorded by")] = ""
     secret: Annotated[bool, opt("For the Judge's eyes only.")] = False
+    whisper: Annotated[
+        Who,
+        opt("For the Judge and these heroes' players only.", "WHO", refers="who"),
+        Wording("Whisper to", "Only their players are told.", among="the party"),
+    ] = ()
     key: Annotated[Label, opt("A repeat with the same key stores nothing.", "KEY", flag="--id")] = ""
 
 
@@ -40,6 +47,30 @@ class Remarks(Comments):
     under: Annotated[
         str, Field(pattern=f"^({'|'.join(map(re.escape, WITHOUT_DRAFTS))})?$"), opt("", "VERSION")
     ] = ""
+
+    def resolve(self, command: Command, past: Past, today: str) -> tuple[Command, Audience]:
+        """The command as it is stored, and whom its entry is for."""
+        heroes = self._listeners(past)
+        command = command.whispered_to(heroes).resolved(past, today)
+        if heroes or self.secret:
+            return command, whisper_to(*heroes)
+        audience = command.default_audience(past)
+        # Those releases told everyone of an approved note, so a copy of their entry does too.
+        if self.under and command.verb == "approve" and audience != JUDGE_ALONE:
+            return command, EVERYONE
+        return command, audience
+
+    def _listeners(self, past: Past) -> tuple[str, ...]:
+        try:
+            heroes = past.resolver.who(self.whisper)
+        except Refusal as refusal:
+            refusal.field = "whisper"
+            raise
+        for who in heroes:
+            if past.state.roster[who].npc:
+                cause = "is one of the Judge's characters, and has no player to whisper to."
+                raise past.state.refusal(who, cause, "Name a hero.", field="whisper")
+        return heroes
 
     def check_batch(self, past: Past) -> None:
         """A batch is a run of entries that one `undo` takes back. It is named for its first."""
@@ -70,8 +101,18 @@ def remarks_of(entry: Entry) -> dict[str, Any]:
     """The remarks with which its command would be filed in the same way again."""
     found = {name: getattr(entry, name) for name in ("note", "by", "secret", "key", "day", "batch", "origin")}
     found = {name: value for name, value in found.items() if value}
+    if entry.whisper:
+        del found["secret"]
+        found["whisper"] = entry.whisper
     if entry.release in WITHOUT_DRAFTS:
         found["under"] = entry.release
     if entry.merged_from:
         found["in_session"] = NO_SESSION if entry.session is None else str(entry.session)
     return found
+
+
+def heard_in(state: State, entry: Entry) -> Entry:
+    """Another copy's entry, whispered only to those who are heroes here. If none is, it is the Judge's alone."""
+    heroes = tuple(who for who in entry.whisper if who in state.roster and not state.roster[who].npc)
+    # A `reveal` to nobody would be one to everyone, so it is left to be refused.
+    return entry._replace(whisper=heroes) if heroes or entry.verb != "reveal" else entry

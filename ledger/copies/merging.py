@@ -12,7 +12,7 @@ from ledger.common.amending.amendments import Revert
 from ledger.common.amending.skips import CommandMatched, CommandSkipped
 from ledger.common.amending.strikes import standing
 from ledger.common.characters import CharacterRetired, Retire
-from ledger.common.remarks import Remarks, remarks_of
+from ledger.common.remarks import Remarks, heard_in, remarks_of
 from ledger.common.sessions import SessionBound, SessionEnded, SessionStarted
 from ledger.copies.filing import Filing, same_bound
 from ledger.copies.lineage import Branch, identity, merged_origin
@@ -93,7 +93,8 @@ class Merger:
                 self.here.add(old.number, self.own.history.entry(number))
                 self.result.known += self.other.counts(old)
             elif self.other.counts(old):
-                new = self._amendment(old) if old.amends and not old.skipped else self._entry(old)
+                heard = heard_in(self.past.state, old._replace(whisper=tuple(map(self.here.id, old.whisper))))
+                new = self._amendment(heard) if old.amends and not old.skipped else self._entry(heard)
                 self.here.add(old.number, new)
             progress.report(
                 "Merging", old.number - self.other.start, self.other.history.number - self.other.start
@@ -213,8 +214,9 @@ class Merger:
 
     def _matched(self, old: Entry, command: Command, number: int) -> Entry:
         past = self.past
-        if past.is_secret(past.entry(number)):  # The line would tell players what kind of entry that is.
-            old = old._replace(secret=True)
+        # The line would tell players what kind of entry that is.
+        if (audience := past.audience(past.entry(number))).secret:
+            old = old._replace(secret=True, whisper=audience.within(old.audience).heroes)
         new = self._kept(old, command, CommandMatched(verb=old.verb, entry=number))
         self.result.matched.append(new.number)
         return new
@@ -240,8 +242,6 @@ class Merger:
         # With no events of its own it begins no session, and a later import or repeat must not take it for done.
         bare = old._replace(command=command.stored(), events=(), key="")
         filed = self.filing.filed(self.past, bare)._replace(origin=merged_origin(old).partition(" ")[0])
-        # Without its event, nothing else would keep a request from the other players.
-        filed = filed._replace(secret=old.secret or bool(old.private_to))
         new = not_carried_out(filed, command, self.past, event)
         self.head.log.append(new)
         return new

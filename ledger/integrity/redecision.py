@@ -10,7 +10,7 @@ from ledger.command import Command, params
 from ledger.common.amending.skips import CommandSkipped
 from ledger.common.characters import CharacterEdit, NewCharacter
 from ledger.common.founding import Init, SetRules, beginning
-from ledger.common.remarks import remarks_of
+from ledger.common.remarks import heard_in, remarks_of
 from ledger.entry import Entry
 from ledger.errors import Malformed, Refusal
 from ledger.event import Event, left_waiting
@@ -169,7 +169,8 @@ class WhatIf:
         return None
 
     def _decided(self, draft: Campaign, old: Entry, command: Command, dry_run: bool = False) -> Entry:
-        remarks = remarks_of(old._replace(key=""))
+        heard = heard_in(draft.history().state, old) if old.whisper else old
+        remarks = remarks_of(heard._replace(key=""))
 
         def provided(past: History) -> None:
             for who in command.mentions():

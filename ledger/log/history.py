@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 from ledger.advice import TO_FILL, advise, suggest
+from ledger.audience import JUDGE_ALONE, Audience
 from ledger.command import Command
 from ledger.common.amending.strikes import standing
 from ledger.entry import Entry
@@ -96,8 +97,11 @@ class History:
         """The game clock just after an entry, in seconds."""
         return self.state.clock if number >= self.number else self.read(CLOCK).at(ALL, number)[1] or 0
 
-    def is_secret(self, entry: Entry) -> bool:
-        return self.state.secrecy.get(entry.number, entry.secret)
+    def audience(self, entry: Entry) -> Audience:
+        """Whom it is for, after every `hide` and `reveal` so far."""
+        hidden = self.state.secrecy.get(entry.number)
+        audience = entry.audience if hidden is None else JUDGE_ALONE if hidden else entry.widest_audience
+        return audience.widened(*told) if (told := self.state.told.get(entry.number)) else audience
 
     def entry(self, number: int) -> Entry:
         return self.log.entry(self._known(number))

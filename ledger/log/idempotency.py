@@ -1,7 +1,7 @@
 """A command sent again under the same key gets its first answer, and stores nothing."""
 
 from ledger.command import Command
-from ledger.common.remarks import Remarks
+from ledger.common.remarks import Remarks, remarks_of
 from ledger.errors import Refusal
 from ledger.log.fold import evolve
 from ledger.log.history import History
@@ -21,9 +21,10 @@ def earlier_receipt(history: History, command: Command, dice: Dice, remarks: Rem
     if isinstance(dice, TableDice) and dice.lenient:
         given = given[: len(first.dice)]
     try:
-        command = command.resolved(past, first.day)
-        secret = remarks.secret or command.continues_a_secret(past)
-        same = (command, secret) == (past.command_of(first), first.secret)
+        # A release that decided otherwise may have written it.
+        earlier = {"under": remarks_of(first).get("under", "")}
+        command, audience = remarks.model_copy(update=earlier).resolve(command, past, first.day)
+        same = (command, audience) == (past.command_of(first), (first.secret, first.whisper))
     except Refusal:
         same = False
     if not (same and given == entered[: len(given)]):

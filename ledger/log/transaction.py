@@ -55,10 +55,10 @@ def propose(
     """
     state, now = past.state, datetime.datetime.now().astimezone()
     _check_allowed(past, command)
-    given, command = command, command.resolved(past, remarks.day or now.date().isoformat())
+    given = command
+    command, audience = remarks.resolve(given, past, remarks.day or now.date().isoformat())
     given.try_out(past, command, remarks.note)
     remarks.check_batch(past)
-    secret = command.continues_a_secret(past) or remarks.secret
     session = _open_session(state)
     occasion = Occasion(number, remarks.note, remarks.session_number(session), remarks.under or RELEASE)
     if command.verb in AMENDING:
@@ -87,7 +87,8 @@ def propose(
         key=remarks.key,
         batch=remarks.batch,
         origin=remarks.origin,
-        secret=secret,
+        secret=audience.secret,
+        whisper=audience.heroes,
         release=occasion.release,
     )
     return Receipt(entry, decision.tracker.changes(), state, decision.quotes)
@@ -148,9 +149,9 @@ class Transaction:
         head = self.head
         # Without a salt, the hash would confirm a guess at what the entry hides.
         hides = (
-            entry.secret
+            entry.audience.secret
             or any(head.working.state.roster[who].npc for who in entry.names)
-            or any(event.secret or event.private_to() for event in entry.events)
+            or any(event.secret for event in entry.events)
         )
         entry = entry._replace(
             campaign=head.campaign_id() if head.number else os.urandom(16).hex(),

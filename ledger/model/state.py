@@ -84,6 +84,8 @@ class State:
     marks: dict[str, int] = field(default_factory=dict)
     # By entry number, where `hide` or `reveal` overrides the entry's own flag.
     secrecy: dict[int, bool] = field(default_factory=dict)
+    # By entry number, the heroes to whose players it has been revealed in a whisper since.
+    told: dict[int, tuple[str, ...]] = field(default_factory=dict)
     # By entry number, the later entries that reword it.
     reworded: dict[int, tuple[int, ...]] = field(default_factory=dict)
     # By the entry that began each: the open threads, and the hero of each waiting request.

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Annotated, Any, Self
 
 from ledger.advice import advise, suggest
+from ledger.audience import JUDGE_ALONE, Audience
 from ledger.command import Command, Past
 from ledger.errors import Malformed, Refusal
 from ledger.event import Event
@@ -244,9 +245,9 @@ class Dismiss(Command):
     def relies_on(self) -> int | None:
         return max(self.entries, default=None)
 
-    def continues_a_secret(self, history: Past) -> bool:
+    def default_audience(self, history: Past) -> Audience:
         """That a draft existed would tell players that someone fell."""
-        return True
+        return JUDGE_ALONE
 
     def decide(self, decision: Decision[State]) -> None:
         decision.emit(DraftsDismissed(entries=self.entries, subjects=self.about, every=self.every))

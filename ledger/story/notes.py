@@ -59,7 +59,10 @@ class Note(Filed):
 
     verb = "note"
     caption = "Story note"
-    remarks_wording: ClassVar = {"secret": USUAL}
+    remarks_wording: ClassVar = {
+        "secret": USUAL,
+        "whisper": Wording("Whisper to", "Only their players are told.", usual=True, among="the party"),
+    }
     section = "Story"
     example = 'note "The mayor is a robot"'
     requested_as = "a note: {text}"

@@ -7,6 +7,7 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import BeforeValidator, Field
 
 from ledger.advice import Named, advise, suggest
+from ledger.audience import EVERYONE, JUDGE_ALONE, Audience, whisper_to
 from ledger.command import Command, Past, Sequel, params
 from ledger.entry import REQUEST
 from ledger.errors import LedgerError, Refusal
@@ -39,9 +40,6 @@ class RequestMade(RequestEvent):
     def apply(self, state: State) -> None:
         state.requests[self.entry] = self.who
 
-    def private_to(self) -> str:
-        return self.who
-
 
 class RequestSettled(RequestEvent):
     request: int
@@ -63,9 +61,6 @@ class RequestApproved(RequestSettled):
 class RequestDeclined(RequestSettled):
     kind = "request_declined"
     tone = "warn"
-
-    def private_to(self) -> str:
-        return self.who
 
     def tell(self, names: Names) -> str:
         return say(f"Declined, what {names[self.who]} asked in ", EntryLink(self.request), f": {self.words}")
@@ -223,6 +218,10 @@ class Settling(Sequel):
         ask = self.request(history)
         return self.model_copy(update={"name": ask.name, "words": ask.words})
 
+    def default_audience(self, history: Past) -> Audience:
+        """A decline stays between the two by its verb, and what is approved happens at the table."""
+        return EVERYONE if super().default_audience(history).includes(self.name) else JUDGE_ALONE
+
     def request(self, history: Past) -> Ask:
         """The waiting request that the command names."""
         entry = history.entry(self.entry)
@@ -240,12 +239,16 @@ class Settling(Sequel):
 
 
 class Approve(Settling):
-    """Carry out a player's request. It is decided now, with any dice that it needs."""
+    """Carry out a player's request. It is decided now, with any dice that it needs.
+
+    A note stays a whisper to that player, unless you tell everyone.
+    """
 
     verb = "approve"
     example = "approve 12"
     secret_fields = ("asked", "why")
 
+    everyone: Annotated[bool, opt("Tell everyone the note."), Wording("Tell everyone", usual=True)] = False
     # The request's command, and its note, which stands as the explanation where a purchase needs one.
     asked: dict[str, Any] = Field(default_factory=dict)
     why: str = ""
@@ -253,6 +256,17 @@ class Approve(Settling):
     def resolved(self, history: Past, today: str) -> Self:
         found = {"asked": self.request(history).asked, "why": history.entry(self.entry).note}
         return super().resolved(history, today).model_copy(update=found)
+
+    def whispered_to(self, heroes: tuple[str, ...]) -> Self:
+        if heroes and self.everyone:
+            raise Refusal("A whisper is not told to everyone.", "Choose one.", field="everyone")
+        return self
+
+    def default_audience(self, history: Past) -> Audience:
+        if self.everyone:
+            return EVERYONE
+        audience = super().default_audience(history)
+        return audience.within(whisper_to(self.name)) if self.asked["verb"] == "note" else audience
 
     def decide(self, decision: Decision[State]) -> None:
         self.check_waiting(decision.state)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, Literal, Self
 
 from ledger.advice import TO_FILL, advise, retry, suggest
+from ledger.audience import Audience
 from ledger.command import Command, Past
 from ledger.common.amending.secrecy import HasSequels
 from ledger.common.clock import parse_duration, span
@@ -151,8 +152,8 @@ class OnThread(Command):
     def resolved(self, history: Past, today: str) -> Self:
         return self.model_copy(update={"title": history.state.threads[self.number_in(history.state)].title})
 
-    def continues_a_secret(self, history: Past) -> bool:
-        return history.is_secret(history.entry(self.number_in(history.state)))
+    def default_audience(self, history: Past) -> Audience:
+        return history.audience(history.entry(self.number_in(history.state)))
 
 
 class NoteOnThread(OnThread):

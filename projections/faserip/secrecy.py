@@ -48,7 +48,7 @@ def _hero(state: Faserip, who: str, known: Knowledge) -> Hero:
     hero = state.heroes[who]
     if not (roll := hero.open_roll):
         return hero
-    if (entry := latest_entry(known.history, Rolled, who)) and known.is_secret(entry):
+    if (entry := latest_entry(known.history, Rolled, who)) and known.withholds(entry):
         return replace(hero, open_roll=None)
     if roll.pool and not known.sees(roll.pool):
         return replace(hero, open_roll=replace(roll, pool=""))

@@ -34,7 +34,7 @@ def _secret_entries(known: Knowledge, who: str) -> Iterator[Entry]:
     history = known.history
     own = (number for number in known.overridden() if history.last_tagged(f"books:{who}", number) == number)
     entries = interleaved(history.entries(tag=f"secret books:{who}"), history.log.numbered(own))
-    return filter(known.is_secret, entries)
+    return filter(known.withholds, entries)
 
 
 def _transfers(entry: Entry, who: str) -> list[Transfer]:

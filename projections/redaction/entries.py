@@ -27,7 +27,8 @@ SECRET = "secret"
 
 def redact(entry: Entry, known: Knowledge) -> Entry:
     system, number = known.history.system, entry.number
-    secret = known.withholds(entry)
+    audience = known.audience(entry)
+    secret = not audience.includes(known.hero)
     sequels = () if secret else secrecy_of(system.name).sequels(entry, known)
     secret = secret or 0 < len(sequels) == len(entry.events)
     mentioned = known.mentions(entry)
@@ -78,6 +79,8 @@ def redact(entry: Entry, known: Knowledge) -> Entry:
         note=note,
         batch=entry.batch,
         secret=secret,
+        # Who else was told is not theirs to know.
+        whisper=(known.hero,) if known.hero and audience.secret and not secret else (),
         format=entry.format,
         release=entry.release,
         hash=entry.hash,

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from ledger.audience import Audience
 from ledger.command import referring
 from ledger.common.characters import CharacterJoined, CharacterRenamed, former_name_tag
 from ledger.common.sessions import SessionEdited, SessionStarted, heading_tag
@@ -34,7 +35,8 @@ class Rename(NamedTuple):
 class _Lookups:
     """What has been read from one history. The many views of a replay share it."""
 
-    first_named: dict[str, int | None] = field(default_factory=dict)
+    # By the character, and the hero whose player is reading.
+    first_named: dict[tuple[str, str | None], int | None] = field(default_factory=dict)
     # By the tag under which they were found.
     renames: dict[str, list[Rename]] = field(default_factory=dict)
 
@@ -55,21 +57,23 @@ class Knowledge:
     def _lookups(self) -> _Lookups:
         return _LOOKUPS.get(self.today) or _LOOKUPS.setdefault(self.today, _Lookups())
 
-    def is_secret(self, entry: Entry) -> bool:
-        """What was secret then, or is today."""
-        return self.history.is_secret(entry) or self.today.is_secret(entry)
+    def audience(self, entry: Entry) -> Audience:
+        """Those who were in it then, and still are today."""
+        audience = self.history.audience(entry)
+        return audience if self.today is self.history else audience.within(self.today.audience(entry))
 
     def withholds(self, entry: Entry) -> bool:
-        """Whether an entry is secret, or is between the Judge and another hero's player."""
-        return self.is_secret(entry) or entry.private_to not in ("", self.hero)
+        """Whether an entry is not for this reader."""
+        return not self.audience(entry).includes(self.hero)
 
     def conceals(self, number: int) -> bool:
         """`withholds`, by the entry's number. One that is only being rehearsed is not withheld."""
         if not 1 <= number <= self.today.number:
             return False
-        if self.today.last_tagged(SECRETS, number) == number:
+        hidden = self.history.state.secrecy.get(number) or self.today.state.secrecy.get(number)
+        if hidden or self.today.last_tagged(SECRETS, number) == number:
             return self.withholds(self.today.entry(number))
-        return bool(self.history.state.secrecy.get(number) or self.today.state.secrecy.get(number))
+        return False
 
     def overridden(self) -> list[int]:
         """The standing entries that `hide` or `reveal` has ruled on, then or since."""
@@ -156,7 +160,7 @@ class Knowledge:
         """What has happened to a known character in plain sight and in public, the latest first."""
         since = self._known_since(who) or 1
         for entry in self.history.entries(since - 1, tag=f"seen:{who}", newest_first=True):
-            if not self.is_secret(entry):
+            if not self.withholds(entry):
                 for event in reversed(entry.events):
                     if event.plain_sight and not event.secret and event.involves()[:1] == (who,):
                         yield event
@@ -206,9 +210,9 @@ class Knowledge:
         if not self.conceals(created):
             return created
         first_named = self._lookups.first_named
-        if who not in first_named:
-            first_named[who] = self._first_named(who)
-        number = first_named[who]
+        if (who, self.hero) not in first_named:
+            first_named[who, self.hero] = self._first_named(who)
+        number = first_named[who, self.hero]
         return None if number is None or self.conceals(number) else number
 
     def _first_named(self, who: str) -> int | None:
@@ -219,11 +223,12 @@ class Knowledge:
         naming = (entry for entry in today.entries(created, tag=f"named:{who}") if self._reveals(entry, who))
         first = next((entry.number for entry in naming), None)
         # The index leaves out entries that were written as secrets, though `reveal` may have opened them.
-        for number in sorted(number for number, secret in today.state.secrecy.items() if not secret):
+        opened = (number for number, secret in today.state.secrecy.items() if not secret)
+        for number in sorted({*opened, *today.state.told}):
             earlier = created < number < (first or today.number + 1)
             if earlier and today.stands(number) and self._reveals(today.entry(number), who):
                 return number
         return first
 
     def _reveals(self, entry: Entry, who: str) -> bool:
-        return not (self.today.is_secret(entry) or entry.private_to) and who in self.named_in(entry)
+        return self.today.audience(entry).includes(self.hero) and who in self.named_in(entry)

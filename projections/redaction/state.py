@@ -107,7 +107,7 @@ def _requests(state: State, known: Knowledge) -> dict[int, str]:
 
 
 # These hold no secret, and no player's command changes them in place.
-OPEN = ("name", "rules", "clock", "retired_clock", "played", "redated", "secrecy")
+OPEN = ("name", "rules", "clock", "retired_clock", "played", "redated", "secrecy", "told")
 SHARES: dict[str, Share] = {
     "session": _session,
     "roster": _roster,

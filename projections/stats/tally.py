@@ -32,7 +32,7 @@ def _count_secrets(view: View, totals: defaultdict[str, Totals]) -> None:
         follow_rules(system, rules, entry)
         if entry.holds_secrets:
             count(system, view.shown(entry), rules, totals)
-        elif view.is_secret(entry):
+        elif view.known.withholds(entry):
             count(system, entry, rules, totals, times=-1)
             count(system, view.shown(entry), rules, totals)
             mended.update(odds.who for odds in system.odds(entry.events, rules))

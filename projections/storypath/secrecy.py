@@ -134,7 +134,7 @@ def _scene(state: StorypathState, known: Knowledge) -> Scene:
 def _joined_openly(who: str, scene: Scene, known: Knowledge) -> bool:
     """Whether their place in the order was rolled in a public entry."""
     rolls = known.history.entries(scene.entry, tag=f"kind:{InitiativeRolled.kind}", newest_first=True)
-    return next((not known.is_secret(entry) for entry in rolls if who in entry.names), False)
+    return next((not known.withholds(entry) for entry in rolls if who in entry.names), False)
 
 
 SECRECY = Secrecy(

@@ -54,6 +54,8 @@ class EntryJson(OutcomeJson, RevisedJson):
     note: str
     by: str
     secret: bool
+    # The heroes to whose players it is a whisper. A player finds only their own here.
+    whisper: list[str]
     struck: bool
     strikes: list[int]
     restores: list[int]
@@ -103,7 +105,7 @@ def headline(entry: Entry) -> str:
 def told(view: View, entry: Entry, changes: Sequence[Change] = ()) -> Iterator[Line]:
     """An entry that `view` has shown, under its number."""
     first, *rest = (_amended(view, entry) or sentences(entry)) or [Line(headline(entry), "dim")]
-    text = say(first.text, SECRET) if view.is_secret(entry) else first.text
+    text = with_audience(view, entry, first.text)
     yield Line(marked(text, revised(view, entry.number)), first.tone, entry.number, event=first.event)
     rest += map(Line, lens_of(view).consequences(view, entry))
     if changes:
@@ -115,6 +117,17 @@ def told(view: View, entry: Entry, changes: Sequence[Change] = ()) -> Iterator[L
     if entry.by:
         rest.append(Line(f"recorded by {entry.by}", "dim"))
     yield from (Line(line.text, line.tone, None, True, (), line.event) for line in rest)
+
+
+def with_audience(view: View, entry: Entry, text: str) -> str:
+    """A line about an entry, marked if that is not for everyone."""
+    if not view.is_secret(entry):
+        return text
+    if not (heroes := view.audience(entry).heroes):
+        return say(text, SECRET)
+    return say(
+        text, " ", Remark("whisper", f" to {'you' if view.players else listed(map(view.name, heroes))}")
+    )
 
 
 def _faces(dice: Sequence[Die]) -> str:
@@ -212,6 +225,7 @@ def entry_json(view: View, entry: Entry) -> EntryJson:
         "note": entry.note,
         "by": entry.by,
         "secret": view.is_secret(entry),
+        "whisper": [view.name(who) for who in view.audience(entry).heroes],
         "struck": later["struck_by"] is not None,
         **later,
         "strikes": [n for event in revising if isinstance(event, EntriesStruck) for n in event.numbers],

@@ -52,24 +52,33 @@ class Speller:
         self.system = history.system
         self.verbs = set(Catalog(self.system).names())
         self._sorts = {ANY, "who", *self.system.sorts}
-        self._met: set[str] = set()
+        self._names: dict[str, str] = {}
         self._bearers: dict[str, str] = {}
 
     def line(self, entry: Entry) -> str:
         renames = [event for event in entry.events if isinstance(event, CharacterRenamed)]
         known = {**entry.names, **{event.who: event.old for event in renames}}
         names = {who: name for who, name in known.items() if self._bearers.get(key(name)) == who}
-        for who in [*(who for who in entry.names if who not in self._met), *(event.who for event in renames)]:
-            self._met.add(who)
+        for who in [
+            *(who for who in entry.names if who not in self._names),
+            *(event.who for event in renames),
+        ]:
+            self._names[who] = entry.names_then[who]
             self._bearers[key(entry.names_then[who])] = who
         if entry.skipped:
             # A note holds its number. Players see notes, so the refusal, which may quote any sheet, is a comment.
             text = f"Skipped in a {'merge' if entry.merged_from else 'fork'}: {entry.verb}"
-            stand_in = self.arranged("note", [text], _remarks(entry._replace(note="")))
+            stand_in = self.arranged(
+                "note",
+                [text],
+                self._remarks(entry._replace(note="", secret=entry.audience.secret, whisper=())),
+            )
             return f"{stand_in}  # {quoted(headline(entry))}"
         command = opening(self.history) if entry.number == 1 else entry.parsed_command(self.system)
         arguments, options = self._words(command, names)
-        options += ["-d", ",".join(str(die.face) for die in entry.dice)] * bool(entry.dice) + _remarks(entry)
+        options += ["-d", ",".join(str(die.face) for die in entry.dice)] * bool(entry.dice) + self._remarks(
+            entry
+        )
         if entry.number == 1:
             return self._founding(arguments, options)
         return self.arranged(command.verb, arguments, options)
@@ -123,13 +132,19 @@ class Speller:
             return "=".join(plain.get(side, side) if sort in self._sorts else side for sort, side in sides)
         return names.get(value, value) if param.refers in self._sorts else str(value)
 
-
-def _remarks(entry: Entry) -> list[str]:
-    remarks = remarks_of(entry)
-    if entry.session is not None and not entry.merged_from:
-        del remarks["day"]  # Within a session, an entry's day is the session's.
-    words = []
-    for param in params(Remarks):
-        if param.name in remarks:
-            words += [param.option] if param.switch else [param.option, str(remarks[param.name])]
-    return words
+    def _remarks(self, entry: Entry) -> list[str]:
+        remarks = remarks_of(entry)
+        if entry.session is not None and not entry.merged_from:
+            del remarks["day"]  # Within a session, an entry's day is the session's.
+        names = {
+            who: self._names[who] for who in entry.whisper if self._bearers[key(self._names[who])] == who
+        }
+        words = []
+        for param in params(Remarks):
+            if param.name in remarks:
+                words += (
+                    [param.option]
+                    if param.switch
+                    else [param.option, self._word(param, remarks[param.name], names)]
+                )
+        return words

@@ -1,8 +1,9 @@
-"""Making an entry secret, or public, after the fact."""
+"""Changing an entry's audience after the fact."""
 
 from collections.abc import Iterator
 from typing import Annotated, Self
 
+from ledger.audience import JUDGE_ALONE
 from ledger.command import Command, Past
 from ledger.entry import Entry, events_in
 from ledger.errors import Refusal
@@ -10,7 +11,7 @@ from ledger.event import Event
 from ledger.grammar import EntryNumber, arg
 from ledger.model.decision import Decision
 from ledger.model.state import State
-from ledger.names import Names
+from ledger.names import Names, listed
 from ledger.spans import EntryLink, say
 
 
@@ -35,21 +36,30 @@ class EntryHidden(Event):
 
     def apply(self, state: State) -> None:
         state.secrecy[self.entry] = True
+        state.told.pop(self.entry, None)
 
     def tell(self, names: Names) -> str:
         return say(EntryLink(self.entry), " is now secret")
 
 
 class EntryRevealed(Event):
+    """To the players of some heroes, or else to everyone."""
+
     kind = "entry_revealed"
+    parties = ("to",)
 
     entry: int
+    to: tuple[str, ...] = ()
 
     def apply(self, state: State) -> None:
-        state.secrecy[self.entry] = False
+        if self.to:
+            state.told[self.entry] = (*state.told.get(self.entry, ()), *self.to)
+        else:
+            state.secrecy[self.entry] = False
 
     def tell(self, names: Names) -> str:
-        return say(EntryLink(self.entry), " is now public")
+        heroes = listed(names[who] for who in self.to)
+        return say(EntryLink(self.entry), f" is now whispered to {heroes}" if heroes else " is now public")
 
 
 class _Secrecy(Command):
@@ -57,15 +67,8 @@ class _Secrecy(Command):
 
     entry: Annotated[EntryNumber, arg("N")]
 
-    def resolved(self, history: Past, today: str) -> Self:
-        secret = history.is_secret(history.entry(self.entry))
-        if secret == isinstance(self, Hide):
-            raise Refusal(
-                f"Entry {self.entry} is already {'secret' if secret else 'public'}.",
-                "Check its number.",
-                field="entry",
-            )
-        return self
+    def already(self, what: str) -> Refusal:
+        return Refusal(f"Entry {self.entry} is already {what}.", "Check its number.", field="entry")
 
 
 class Hide(_Secrecy):
@@ -81,9 +84,13 @@ class Hide(_Secrecy):
     sequels: tuple[int, ...] = ()
 
     def resolved(self, history: Past, today: str) -> Self:
+        def is_told(number: int) -> bool:
+            return history.audience(history.entry(number)) != JUDGE_ALONE
+
+        if not is_told(self.entry):
+            raise self.already("secret")
         found = sorted(set(_sequels(history, self.entry)))
-        public = tuple(number for number in found if not history.is_secret(history.entry(number)))
-        return super().resolved(history, today).model_copy(update={"sequels": public})
+        return self.model_copy(update={"sequels": tuple(filter(is_told, found))})
 
     def decide(self, decision: Decision[State]) -> None:
         for number in (self.entry, *self.sequels):
@@ -100,11 +107,34 @@ def _sequels(history: Past, number: int) -> Iterator[int]:
 
 
 class Reveal(_Secrecy):
-    """Make a secret entry public from now on."""
+    """Make a secret entry public from now on.
+
+    With --whisper it is revealed only to those heroes' players.
+    """
 
     verb = "reveal"
     caption = "Reveal an entry"
     example = "reveal 12"
 
+    to: tuple[str, ...] = ()
+
+    def whispered_to(self, heroes: tuple[str, ...]) -> Self:
+        return self.model_copy(update={"to": heroes})
+
+    def resolved(self, history: Past, today: str) -> Self:
+        entry = history.entry(self.entry)
+        audience = history.audience(entry)
+        if not audience.secret:
+            raise self.already("public")
+        if self.to and all(map(audience.includes, self.to)):
+            raise self.already(f"whispered to {listed(map(history.state.name_of, self.to))}")
+        if not self.to and entry.widest_audience.secret and audience.includes(entry.command["name"]):
+            raise Refusal(
+                f"Entry {self.entry} is between you and the player who asked.",
+                "To tell everyone, write a note.",
+                field="entry",
+            )
+        return self
+
     def decide(self, decision: Decision[State]) -> None:
-        decision.emit(EntryRevealed(entry=self.entry))
+        decision.emit(EntryRevealed(entry=self.entry, to=self.to))

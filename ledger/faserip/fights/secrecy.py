@@ -13,11 +13,11 @@ def still_secret(history: Past, characters: Iterable[str]) -> tuple[str, ...]:
 
 
 def _shown(history: Past, who: str) -> bool:
-    if not history.is_secret(history.entry(created_in(who))):
+    if not history.audience(history.entry(created_in(who))).secret:
         return True
     roster, group = history.state.roster, history.state.roster[who].group
     for entry in history.entries(tag=f"who:{who}"):
-        if history.is_secret(entry) or not (command := history.command_of(entry)).reveals:
+        if history.audience(entry).secret or not (command := history.command_of(entry)).reveals:
             continue
         # Several of one group were given by the group's name, which reveals none of them.
         if {it for it in command.mentions() if it == who or (group and roster[it].group == group)} == {who}:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from enum import Enum, auto
 
-from ledger.advice import TO_FILL, Suggestion, advise, retry, suggest
+from ledger.advice import Suggestion, advise, suggest
+from ledger.audience import EVERYONE, Audience
 from ledger.command import Past
 from ledger.common.amending.secrecy import HasSequels, latest_entry
-from ledger.errors import Refusal
 from ledger.event import Event, Hidden, Personal
 from ledger.faserip.fight_state import Check
 from ledger.faserip.forms import KILL, STUN
@@ -142,21 +142,13 @@ class Resist(Rolling):
 
     name: NameArg
 
-    def continues_a_secret(self, history: Past) -> bool:
-        """The check would give away the blow."""
+    def default_audience(self, history: Past) -> Audience:
+        """The check would give a secret blow away to the others, but the hero's player has to make it."""
         state = history.state
         assert isinstance(state, Faserip)
         entry = latest_entry(history, CheckFellDue, self.name) if self.name in state.due else None
-        return entry is not None and history.is_secret(entry)
-
-    def check_for_player(self, history: Past) -> None:
-        """A player is not shown a secret roll, so could never settle one that stayed open."""
-        if self.karma == ASK and self.continues_a_secret(history):
-            raise Refusal(
-                "This check is rolled in secret, so you will not see the die before you pay.",
-                advise("Name the most that you will pay", retry(karma=TO_FILL).labelled("Set a limit")),
-                advise("Or declare none", retry(karma=None, pool=None).labelled("Resist without Karma")),
-            )
+        audience = history.audience(entry) if entry else EVERYONE
+        return audience if state.roster[self.name].npc else audience.widened(self.name)
 
     def decide(self, decision: Decision[Faserip]) -> None:
         if not (check := decision.state.heroes[self.name].due):

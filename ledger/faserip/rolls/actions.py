@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from pydantic import Field
 
 from ledger.advice import TO_FILL, advise, retry, suggest
+from ledger.audience import EVERYONE, Audience
 from ledger.command import Command, Past
 from ledger.common.amending.secrecy import latest_entry
 from ledger.errors import Refusal
@@ -144,10 +145,10 @@ class Settling(Command):
 
     name: NameArg
 
-    def continues_a_secret(self, history: Past) -> bool:
+    def default_audience(self, history: Past) -> Audience:
         """Settling a secret roll is secret too, because its event repeats the die."""
         entry = latest_entry(history, Rolled, self.name)
-        return entry is not None and history.is_secret(entry)
+        return history.audience(entry) if entry else EVERYONE
 
 
 class Pay(Settling):
@@ -210,9 +211,9 @@ class Soften(Settling):
     colors: Annotated[int, Field(ge=1, le=3), opt("By how many colors.", "N")] = 1
     pool: PoolOpt = ""
 
-    def continues_a_secret(self, history: Past) -> bool:
+    def default_audience(self, history: Past) -> Audience:
         is_open = cast(Faserip, history.state).open_attack(self.name) is not None
-        return is_open and super().continues_a_secret(history)
+        return super().default_audience(history) if is_open else EVERYONE
 
     def decide(self, decision: Decision[Faserip]) -> None:
         state, name = decision.state, decision.name(self.name)
