@@ -1,4 +1,4 @@
-"""Several requests that are stored together or not at all, such as a session's last awards and its end."""
+"""The several entries of one intention, such as a session's last awards and its end."""
 
 from collections.abc import Sequence
 
@@ -8,20 +8,27 @@ from cli.application.requests import Presence, Request
 from cli.application.service import Application
 from cli.application.submission import BACKUP_PATIENCE
 from ledger.common.sessions import EndSession
+from ledger.errors import Refusal
 
 
 def submit_together(application: Application, requests: Sequence[Request]) -> Stored:
-    """The last one's outcome. Nobody is asked anything, and the first refusal is raised.
+    """Stores all or none, as a batch that one Undo takes back. Gives the last one's outcome.
 
-    The last one's key stands for them all, so once it has been used the others are not stored again.
+    Nobody is asked anything, and the first refusal is raised. The last one's key names the whole batch.
     """
     campaign, key = application.campaign, requests[-1].remarks.get("key")
     with campaign.staged() as draft:
-        drafting = Application(draft, application.actor)
-        if key and any(draft.history().entries(tag=f"key:{key}", struck=True)):
-            requests = requests[-1:]
-        for request in requests:
-            outcome = drafting.submit(request._replace(presence=Presence.NOBODY, dry_run=False))
+        drafting, history = Application(draft, application.actor), draft.history()
+        earlier = next(history.entries(tag=f"key:{key}", struck=True), None) if key else None
+        if earlier and earlier.number - (earlier.batch or earlier.number) != len(requests) - 1:
+            raise Refusal(f'The key "{key}" belongs to other commands.', field="key")
+        for place, request in enumerate(requests, 1):
+            remarks = {**request.remarks, "batch": history.number + 1}
+            if key and place < len(requests):
+                remarks["key"] = f"{key}.{place}"
+            outcome = drafting.submit(
+                request._replace(remarks=remarks, presence=Presence.NOBODY, dry_run=False)
+            )
             if isinstance(outcome, Refused):
                 raise outcome.error
         assert isinstance(outcome, Stored)

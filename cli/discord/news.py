@@ -17,6 +17,7 @@ from cli.verbs.verb import ReportVerb
 from ledger.advice import Advice, Suggestion
 from ledger.campaign import Campaign
 from ledger.common.amending.secrecy import EntryRevealed
+from ledger.common.sessions import EndSession
 from ledger.entry import Entry
 from ledger.names import counted
 from projections.document import Block, Line, Verbatim, without_suggestions
@@ -111,7 +112,8 @@ class News:
     def _each(self, public: list[Entry]) -> Iterator[Post]:
         for batch, run in groupby(public, lambda entry: entry.batch):
             entries = list(run)
-            if batch is not None and len(entries) > 1:
+            ends_session = entries[-1].verb == EndSession.verb and not entries[-1].merged_from
+            if batch is not None and len(entries) > 1 and not ends_session:
                 yield self._digest(entries[0].number - 1, entries[-1].number)
             else:
                 yield from (Post(entry.seal, one_message(self.lines(entry))) for entry in entries)

@@ -59,6 +59,8 @@ class Conversation:
         except StoreError:
             raise
         except LedgerError as error:
+            if error.field == "key" and str(press.values.get("key")).startswith(_TAP):
+                return results.refusal(self.buttons, _answered(), Press())
             # A way out is a new decision, so it is not bound to the first button's moment.
             at_hand = replace(press, seen=None)
             # No button can carry a whole command, or those that go along with one.
@@ -88,8 +90,6 @@ class Conversation:
             stored = submit_together(self.application, [*along, request])
             return results.result(self.buttons, stored)
         match self.application.submit(request):
-            case Refused(error) if error.field == "key" and str(press.values.get("key")).startswith(_TAP):
-                raise Refusal("That has been answered already.", "Nothing more was recorded.")
             case Refused(error):
                 raise error
             case Asked(question, quotes):
@@ -103,6 +103,8 @@ class Conversation:
                 )
             case Previewed(reply):
                 return ResultStep(list(reply.blocks))
+            case Stored(entry, repeated=True) if entry.batch:
+                raise _answered()
             case Stored() as stored:
                 return results.result(self.buttons, stored)
 
@@ -143,6 +145,10 @@ def completed(system: System[Any], press: Press, inputs: Inputs) -> tuple[Press,
     elif inputs.number:
         unused.append(inputs.number)
     return press.filled(inputs.fields), unused
+
+
+def _answered() -> Refusal:
+    return Refusal("That has been answered already.", "Nothing more was recorded.")
 
 
 def _does_not_go(unused: list[str], press: Press) -> Refusal:

@@ -1,7 +1,8 @@
 """What the table offers between conversations: its own buttons, what waits, Undo, and the session's end."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
+from typing import Any
 
 from cli.application.actors import Forbidden
 from cli.application.controls.buttons import Buttons, Key
@@ -13,6 +14,7 @@ from ledger.advice import TO_FILL, Advice, suggest
 from ledger.common.amending.amendments import Amendment
 from ledger.common.sessions import EndSession
 from ledger.errors import Refusal
+from ledger.names import counted
 from projections.document import Line, advice_line
 from projections.pending import latest_drafts
 from projections.story.requests import answers, waiting_requests
@@ -50,10 +52,14 @@ def amending_key(buttons: Buttons, command: Amendment) -> Key | None:
         numbers = command.plan(buttons.view.history)[0].numbers
     except Refusal:
         return None
-    what = in_words(headline(buttons.view.entry(numbers[0])))
-    if len(numbers) > 1:
-        what = f"{len(numbers):,} entries, from: {what}"
-    return key._replace(detail=f"#{numbers[0]} {what}", amends=numbers[0])
+    first, last = buttons.view.entry(numbers[0]), buttons.view.entry(numbers[-1])
+    if first.number == last.number:
+        what = in_words(headline(first))
+    elif last.verb == EndSession.verb and not last.merged_from:
+        what = f"{counted(len(numbers) - 1, 'award')}, and: {in_words(headline(last))}"
+    else:
+        what = f"{len(numbers):,} entries, from: {in_words(headline(first))}"
+    return key._replace(detail=f"#{first.number} {what}", amends=first.number)
 
 
 def waiting(buttons: Buttons) -> Iterator[Line]:
@@ -89,13 +95,26 @@ def session_end(buttons: Buttons, press: Press) -> GridStep:
     if not buttons.actor.judge:
         raise Forbidden("That is for the Judge.")
     view, controls = buttons.view, buttons.controls
+    tonight = [entry.command for entry in view.entries(tag=f"session:{view.state.open_session}")]
+    awards = {who: buttons.keys(controls.session_awards(view, who)) for who in view.resolver.party()}
     return GridStep(
         "End the session",
         (),
         Press(EndSession.verb, press.carried),
-        {who: buttons.keys(controls.session_awards(view, who)) for who in view.resolver.party()},
+        {
+            who: [key for key in keys if not _is_given(key.press, who, tonight)]
+            for who, keys in awards.items()
+        },
         [keyed(buttons, draft) for draft in _to_tick(view)],
         buttons.keys([Button(suggest("fight end").labelled("End fight"))] if controls.lineup(view) else []),
+    )
+
+
+def _is_given(award: Press, who: str, commands: Iterable[Mapping[str, Any]]) -> bool:
+    """Whether one of the commands gave the hero this award, alone or with others. An amount can be given again."""
+    terms = {**award.without("who").values, "verb": award.verb}
+    return not award.blanks and any(
+        terms.items() <= command.items() and who in command["who"] for command in commands
     )
 
 

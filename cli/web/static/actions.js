@@ -19,6 +19,8 @@
   let queue = Promise.resolve();
   let opener = null;
   let lastTap = null;
+  // The tap whose answer was lost, until another is answered.
+  let unanswered = null;
   let undo = { entry: undoButton()?.dataset.amends, press: undoButton()?.value, seenBefore: null, changedAt: 0 };
 
   document.documentElement.classList.add("scripted");
@@ -87,13 +89,15 @@
       const options = { method: "POST", body, headers: { "X-Answer-Only": "1" }, signal: AbortSignal.timeout(SEND_TIMEOUT_MS) };
       const response = await fetch("act", options);
       const text = await response.text();
+      if (response.status < 500) unanswered = null;
       const answer = new DOMParser().parseFromString(text, "text/html");
       if (response.headers.get("content-type")?.startsWith("text/html") && part("step", answer)) show(answer);
       else if (response.status >= 500) throw new Error(text);
       else showTrouble(answer.querySelector("main p")?.textContent ?? text);
       return response.ok ? TAKEN : REFUSED;
     } catch {
-      const again = element("button", { type: "button", className: "key main" }, "Send it again");
+      unanswered = body;
+      const again = element("button", { type: "button", className: "key main again" }, "Send it again");
       again.onclick = () => {
         again.disabled = true;
         enqueue(body, after);
@@ -104,6 +108,12 @@
       dock.ariaBusy = null;
       document.dispatchEvent(new Event("sent"));
     }
+  }
+
+  /** What a tap asks for, whenever it is made. */
+  function intention(body) {
+    const asked = [...body].filter(([name]) => name !== "nonce" && name !== "seen");
+    return JSON.stringify(asked.map(([name, value]) => [name, name === "press" ? { ...JSON.parse(value), seen: 0 } : value]));
   }
 
   /** One at a time, so that commands are stored in the order given. */
@@ -133,7 +143,9 @@
     }
     if (!dock.contains(form)) opener = button;
     form.ariaBusy = "true";
-    enqueue(body, (fate) => {
+    // While the page says that it counts only once, the same button is "Send it again".
+    const repeats = unanswered && dock.querySelector(".again") && intention(unanswered) === intention(body);
+    enqueue(repeats ? unanswered : body, (fate) => {
       form.ariaBusy = null;
       // No choice outlives its action.
       if (fate === TAKEN && !body.has("preview")) form.reset();

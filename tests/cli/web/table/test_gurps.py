@@ -46,6 +46,17 @@ def test_real_dice_add_no_tap(finger, table):
     assert (judge.taps, last(table)["rolls"][0]["dice"]) == (2, [3, 4, 2])
 
 
+def test_real_dice_stay_on_the_keypad_of_the_second_menu(finger, table, expect):
+    judge = finger()
+    judge.card("Ada")
+    judge.unfold()
+    judge.digits("3,4,2")
+    judge.tap("Laser")
+    expect(judge.page.get_by_label("Real dice")).to_have_value("3,4,2")
+    judge.tap("Roll Beam")
+    assert last(table)["rolls"][0]["dice"] == [3, 4, 2]
+
+
 def test_a_stunt_is_the_tap_after_its_ability_and_takes_two_taps_from_then_on(finger, table):
     judge = finger()
     judge.card("Ada")
