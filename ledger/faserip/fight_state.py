@@ -42,6 +42,7 @@ class AttackTerms:
     talent: str | None = None
     karma: int | None = None
     pool: str = ""
+    need: str | None = None
 
 
 class Unfinished(Struct):

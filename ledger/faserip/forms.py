@@ -20,6 +20,10 @@ def find_form(state: Faserip, text: str, field: str = "") -> str:
     return pick(text, forms, "attack", field)
 
 
+def color_to_hit(state: Faserip, form: str) -> str:
+    return next((color for color in COLORS[1:] if result_of(state, form, color) != MISS), COLORS[-1])
+
+
 def result_of(state: Faserip, form: str, color: str) -> str:
     return state.words(f"attacks.{form}")[COLORS.index(color)]
 

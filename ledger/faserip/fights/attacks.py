@@ -13,9 +13,10 @@ from ledger.faserip.fights.blows import AttackInterrupted, AttackMade, land
 from ledger.faserip.fights.defenses import armor_against, dodge_against
 from ledger.faserip.fights.joining import engage
 from ledger.faserip.fights.means import Means, means_of
-from ledger.faserip.forms import MISS, result_of
+from ledger.faserip.forms import color_to_hit
 from ledger.faserip.health.checks import Deferral
 from ledger.faserip.ranks import COLORS
+from ledger.faserip.rolls.actions import Color
 from ledger.faserip.rolls.feats import ASK, Rolling, make_roll, settle
 from ledger.faserip.rolls.shifts import ColumnsOpt, TalentOpt, column_for
 from ledger.faserip.state import Faserip, RollStakes
@@ -34,7 +35,7 @@ class Attack(Rolling):
     verb = "attack"
     section = "Fights"
     example = "attack Ada Siren"
-    player_options = ("karma", "pool", "form", "cs", "talent")
+    player_options = ("karma", "pool", "form", "cs", "need", "talent")
 
     who: WhoArg
     target: Annotated[Who, Field(min_length=1), arg("TARGET", refers="who")]
@@ -44,6 +45,7 @@ class Attack(Rolling):
     ] = ""
     damage: Annotated[Label | None, opt("What a hit deals.", "RANK|TRAIT", refers="rank")] = None
     cs: ColumnsOpt = 0
+    need: Annotated[Color | None, opt("The color below which it misses."), Wording("Needs")] = None
     talent: TalentOpt = None
     # Set by a what-if fork, where nobody is there to soften a kill or to declare Karma on a check.
     at_once: Annotated[bool, opt("")] = False
@@ -110,7 +112,7 @@ class Attack(Rolling):
         engage(decision, who, target)
         decision.emit(AttackMade(who=who, target=target, form=form, name=means.name, damage=means.damage))
         _quote_the_hit(decision, target, means)
-        need = next((color for color in COLORS[1:] if result_of(state, form, color) != MISS), COLORS[-1])
+        need = max(color_to_hit(state, form), self.need or COLORS[0], key=COLORS.index)
         stakes = RollStakes(ATTACK, target, means.damage or 0)
         if outcome := make_roll(decision, who, means.trait, column, need, self.boost(decision), stakes, form):
             land(decision, outcome, self._deferral())

@@ -4,7 +4,7 @@ from ledger.event import Event, Hidden, Personal
 from ledger.faserip.fight_state import AttackTerms, Unfinished
 from ledger.faserip.fights.defenses import armor_against
 from ledger.faserip.fights.joining import current_fight
-from ledger.faserip.forms import KILL, MISS, SLAM, STUN, result_of
+from ledger.faserip.forms import KILL, MISS, SLAM, STUN
 from ledger.faserip.health.checks import Deferral
 from ledger.faserip.health.harm import Blow, take_blow
 from ledger.faserip.rolls.feats import Boost, SettledFeat
@@ -89,8 +89,7 @@ def attack_rolled(decision: Decision[Faserip], outcome: SettledFeat) -> None:
 
 def land(decision: Decision[Faserip], outcome: SettledFeat, deferral: Deferral) -> None:
     """Deals a settled attack's damage, and calls for the target's check. The attacker's Karma is not for that."""
-    state, target, form = decision.state, outcome.stakes.subject, outcome.form
-    result = result_of(state, form, outcome.color)
+    state, target, form, result = decision.state, outcome.stakes.subject, outcome.form, outcome.result
     decision.emit(AttackResolved(who=outcome.who, target=target, result=result))
     if result == MISS or not outcome.stakes.amount:
         return

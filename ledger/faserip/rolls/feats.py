@@ -9,7 +9,7 @@ from ledger.advice import Suggestion, advise, retry, suggest
 from ledger.command import Command
 from ledger.errors import Malformed, Refusal
 from ledger.faserip.fight_state import ATTACK
-from ledger.faserip.forms import KILL, result_of
+from ledger.faserip.forms import KILL, MISS, color_to_hit, result_of
 from ledger.faserip.payments import PoolOpt, available, draw, from_each_source, paying_accounts
 from ledger.faserip.ranks import COLORS, Rank
 from ledger.faserip.rolls.quotes import quote_odds
@@ -43,6 +43,7 @@ class SettledFeat(NamedTuple):
     # Settled by `pay` or `pass`, so the command that made the roll is not there to carry on.
     late: bool
     form: str = ""
+    result: str = ""
 
 
 # What follows a roll of each purpose, whether it is settled at once or entries later. These are found by name,
@@ -166,9 +167,16 @@ def color_of(state: Faserip, roll: OpenRoll, lowered: int = 0) -> str:
     return COLORS[COLORS.index(color) - lowered]
 
 
+def _falls_short(state: Faserip, roll: OpenRoll) -> bool:
+    """Whether an attack that needs more than its form does has come to less."""
+    if roll.stakes.purpose != ATTACK or not roll.need or roll.need == color_to_hit(state, roll.attack):
+        return False
+    return COLORS.index(color_of(state, roll)) < COLORS.index(roll.need)
+
+
 def ways_to_soften(state: Faserip, who: str, roll: OpenRoll) -> tuple[Suggestion, ...]:
     """For a player's attack that comes up kill: lowering it a color, from each source that can pay (F7)."""
-    if roll.stakes.purpose != ATTACK or state.roster[who].npc:
+    if roll.stakes.purpose != ATTACK or state.roster[who].npc or _falls_short(state, roll):
         return ()
     color, price = color_of(state, roll), state.number("karma.soften")
     if result_of(state, roll.attack, color) != KILL or color == COLORS[0]:
@@ -217,8 +225,14 @@ def _pay(
 def _result(state: Faserip, who: str, roll: OpenRoll, lowered: int = 0) -> dict[str, Any]:
     color = color_of(state, roll, lowered)
     result = result_of(state, roll.attack, color) if roll.attack else ""
+    need = roll.need or "green"
     if roll.stakes.purpose == "Slam check":
         result = state.words("slam.results")[COLORS.index(color)]
+    elif _falls_short(state, roll):
+        result = MISS
+    elif lowered:
+        # The hit was made before it was softened.
+        need = color_to_hit(state, roll.attack)
     return {
         "who": who,
         "trait": roll.trait,
@@ -228,7 +242,7 @@ def _result(state: Faserip, who: str, roll: OpenRoll, lowered: int = 0) -> dict[
         "total": min(100, roll.die + roll.karma),
         "color": color,
         "need": roll.need,
-        "success": COLORS.index(color) >= COLORS.index(roll.need or "green"),
+        "success": COLORS.index(color) >= COLORS.index(need),
         "purpose": roll.stakes.purpose,
         "shifts": roll.shifts,
         "result": result,
@@ -239,7 +253,7 @@ def _conclude(decision: Decision[Faserip], result: RollResult, roll: OpenRoll, b
     decision.emit(result)
     late = isinstance(result, RollSettled)
     outcome = SettledFeat(
-        result.who, result.color, bool(result.success), roll.stakes, boost, late, roll.attack
+        result.who, result.color, bool(result.success), roll.stakes, boost, late, roll.attack, result.result
     )
     if roll.stakes.purpose != "action":
         load(CONSEQUENCES[roll.stakes.purpose])(decision, outcome)

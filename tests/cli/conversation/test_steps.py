@@ -4,11 +4,15 @@ from contextlib import ExitStack
 
 import pytest
 
+from cli.application.controls.conversation import Conversation
 from cli.application.controls.presses import Press
 from cli.application.controls.steps import DieStep, FormStep, QuestionStep, RefusalStep, ResultStep
-from cli.application.controls.table import SESSION_END
+from cli.application.controls.table import SESSION_END, amending_key
+from cli.application.demo import play_demo
 from cli.common import foes
 from ledger import Campaign
+from ledger.common.amending.amendments import Undo
+from ledger.system import system_names
 from tests.cli.conversation.talker import Talker, keys_of
 
 GAFF = 'character add Gaff --npc --stats "Ty Ty Ty Ty Ty Ty Ty"'
@@ -61,10 +65,20 @@ def test_dice_go_along_in_plain_view_through_a_menu_that_takes_none(heroes, talk
 
 def test_an_option_that_the_verb_lacks_refuses_the_tap_and_can_be_left_out(heroes, talker):
     judge = talker(GAFF)
-    refused = judge.tap(judge.open("Ada"), "Bare hands", "Needs red", "Secret", dice="12")
-    assert (refused.cause, judge.last.number) == ('"Needs red" cannot go with "Bare hands".', 4)
-    judge.tap(judge.tap(refused, "Go on without"), "Gaff")
-    assert (judge.last.verb, judge.last.secret, faces(judge.last)) == ("attack", True, [(12, "entered")])
+    refused = judge.tap(judge.open("Ada"), "Dodge", "Needs red", "Secret", dice="12")
+    assert (refused.cause, judge.last.number) == ('"Needs red" cannot go with "Dodge".', 4)
+    judge.tap(refused, "Go on without")
+    assert (judge.last.verb, judge.last.secret, faces(judge.last)) == ("defend", True, [(12, "entered")])
+
+
+@pytest.mark.parametrize("hero", ["", "Ada"])
+@pytest.mark.parametrize(("die", "hits"), [("90", False), ("100,100", True)])
+def test_an_attack_that_needs_red_misses_with_less(heroes, table, talker, hero, die, hits):
+    attacker = talker(f"{GAFF}\ninitiative Gaff", hero=hero)
+    attacker.tap(attacker.tap(attacker.open("Ada"), "Bare hands", "Needs red", dice=die), "Gaff")
+    roll = table(f"entry {attacker.last.number}")["rolls"][0]
+    assert (roll["need"], roll["success"], roll["result"]) == ("red", hits, "stun" if hits else "miss")
+    assert (table.show("Gaff", "health") < 24) == hits
 
 
 def test_an_option_that_the_next_menu_lacks_stays_picked_there(heroes, talker):
@@ -122,13 +136,59 @@ def test_one_open_keypad_stores_once_whatever_is_tapped_on_it_again(heroes, talk
     assert judge.tap(judge.open("Ada", "health"), "Damage", number="5").entry.number == 5
 
 
-def test_a_sessions_end_sent_again_with_other_awards_stores_nothing_more(heroes, talker):
+def ticks_of(grid, who="@2"):
+    return [key.press for key in grid.awards[who] if not key.press.blanks]
+
+
+def test_a_sessions_end_sent_again_counts_once_and_with_other_awards_is_refused(heroes, talker):
     judge = talker("session start")
     grid = judge.open("", SESSION_END)
-    ticks = [key.press for key in grid.awards["@2"] if not key.press.blanks]
-    assert judge.send(grid.press, along=ticks[:1]).entry.number == 6
-    assert judge.send(grid.press, along=ticks[:2]).repeated
-    assert judge.last.number == 6
+    first, second, third, *_ = ticks_of(grid)
+    assert judge.send(grid.press, along=[first, second]).entry.number == 7
+    assert judge.send(grid.press, along=[first, second]).repeated
+    for others in ([], [first], [first, third], [first, second, third]):
+        assert judge.send(grid.press, along=others).cause == "That has been answered already."
+    assert judge.last.number == 7
+
+
+@pytest.mark.parametrize("system", system_names())
+def test_one_undo_takes_back_a_sessions_end_with_its_awards_and_one_redo_restores_them(table, talker, system):
+    play_demo(table.path, system)
+    if not table("status")["session"]["open"]:
+        table("session start")
+    judge = talker()
+    before, grid = table("status")["characters"], judge.open("", SESSION_END)
+    judge.send(grid.press, along=[ticks_of(grid, who)[0] for who in grid.awards])
+    after = table("status")["characters"]
+    undo = amending_key(Conversation(judge.application).buttons, Undo())
+    assert f"{len(grid.awards)} awards, and: Session" in undo.detail
+    judge.send(undo.press)
+    assert table("status")["characters"] == before != after and table("status")["session"]["open"]
+    table("redo")
+    assert table("status")["characters"] == after and not table("status")["session"]["open"]
+
+
+def test_a_session_whose_award_is_refused_does_not_end_and_gives_no_other(heroes, talker):
+    judge = talker("session start")
+    grid = judge.open("", SESSION_END)
+    too_much = grid.awards["@2"][-1].press.filled({"amount": "9" * 30})
+    assert isinstance(judge.send(grid.press, along=[ticks_of(grid)[0], too_much]), RefusalStep)
+    assert judge.last.number == 4
+
+
+@pytest.mark.parametrize("system", system_names())
+def test_the_grid_does_not_offer_an_award_that_stands(table, talker, system):
+    play_demo(table.path, system)
+    if table("status")["session"]["open"]:
+        table("session end")
+    judge = talker("session start")
+    grid = judge.open("", SESSION_END)
+    hero, other, *_ = grid.awards
+    *kept, given = ticks_of(grid, hero)
+    table(f"revert {judge.send(grid.press, along=[given]).entry.number}")
+    again = judge.open("", SESSION_END)
+    assert [press.values for press in ticks_of(again, hero)] == [press.values for press in kept]
+    assert len(again.awards[other]) == len(grid.awards[other])
 
 
 def test_a_way_out_by_another_command_takes_no_dice_or_secrecy_along(heroes, talker):

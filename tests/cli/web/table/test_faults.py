@@ -83,6 +83,71 @@ def test_after_a_lost_answer_the_open_keypad_tapped_again_counts_once(finger, ta
     assert table.show("Ada", "karma.advancement") == 25
 
 
+def test_after_a_lost_answer_the_open_form_and_grid_tapped_again_count_once(finger, table, expect):
+    judge = finger()
+    judge.table("Story note")
+    judge.page.locator("#step").get_by_role("textbox").first.fill("The tide turns")
+    lose_one_answer(judge.page)
+    for said in ("No answer came", "already recorded"):
+        judge.touch(judge.page.locator("#step .submit .main"))
+        expect(judge.page.locator("#result")).to_contain_text(said)
+    judge.table("End session")
+    judge.write("Other Karma for Bo", "15")
+    lose_one_answer(judge.page)
+    for said in ("No answer came", "already recorded"):
+        judge.tap("End the session")
+        expect(judge.page.locator("#result")).to_contain_text(said)
+    assert (table("status")["entries"], table.show("Bo", "karma.earned")) == (15, 915)
+    judge.tap("Undo #14 1 award, and: Session 2")
+    assert (table("status")["session"]["open"], table.show("Bo", "karma.earned")) == (True, 900)
+
+
+@pytest.mark.parametrize(
+    ("reader", "button", "within"), [("Ada", "Agility", "main"), ("Judge", "Next turn", "#dock")]
+)
+def test_after_a_lost_answer_a_button_that_is_always_there_counts_once_and_then_again(
+    finger, table, expect, reader, button, within
+):
+    someone = finger(reader)
+    lose_one_answer(someone.page)
+    for said in ("No answer came", "already recorded, as entry 13", "#14"):
+        someone.tap(button, within)
+        expect(someone.page.locator("#result")).to_contain_text(said)
+    assert table("status")["entries"] == 14
+
+
+def test_after_a_lost_answer_an_import_stored_again_counts_once(served, visit, table, expect):
+    page = visit(served.link("Judge") + "import")
+    page.get_by_label("Or paste").fill("character,amount,reason\nBo,15,pluck\nBo,5,wit")
+    page.get_by_role("button", name="See what is understood").click()
+
+    def lose(route):
+        route.fetch(max_redirects=0)
+        route.fulfill(status=204)  # The browser stays on the page, as when it gives up waiting.
+
+    store = page.get_by_role("button", name="Store it")
+    expect(store).to_be_visible()
+    page.route("**/import*", lose, times=1)
+    with page.expect_response(lambda response: response.status == 204):
+        store.click()
+    assert table.show("Bo", "karma.earned") == 920
+    store.click()
+    expect(page.get_by_role("button", name="Undo")).to_be_visible()
+    assert (table("status")["entries"], table.show("Bo", "karma.earned")) == (14, 920)
+
+
+def test_needs_red_and_a_real_die_reach_an_attack(finger, table):
+    judge = finger()
+    judge.card("Ada")
+    judge.unfold()
+    judge.pick("Needs red", "#step label")
+    judge.digits("80")
+    judge.tap("Bare hands")
+    judge.tap("Siren")
+    roll = last(table)["rolls"][0]
+    assert (roll["die"], roll["color"], roll["need"], roll["result"]) == (80, "yellow", "red", "miss")
+
+
 def test_what_is_typed_ahead_in_the_box_is_kept_and_runs_in_order(finger, table, expect):
     judge, held = finger(size=LAPTOP), []
     judge.page.route("**/act", lambda route: held.append(route), times=1)
