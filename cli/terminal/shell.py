@@ -102,7 +102,7 @@ class Shell(Console):
         """Raise a `Refusal` for a tool that may not be run here."""
 
     def ask(self, question: str) -> str:
-        # While a connection is open, a copy of the file lacks the latest entries.
+        # Windows lets no sync replace the file while it is open.
         if self._held:
             self._held.close()
         return super().ask(question)

@@ -18,6 +18,8 @@ STREAM = "campaign"
 ENTRY, AMENDMENT = "entry", "amendment"
 PAGE = 1000
 LOCK_SECONDS = 5
+# A read is not tried again, so it waits as long as all the attempts of a write.
+READ_SECONDS = 30
 # Caches can be written later, so a report waits only briefly for a writer's lock.
 CACHE_LOCK_MS = 250
 # Caches are used only by the release and the fold that made them.

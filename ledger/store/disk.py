@@ -4,12 +4,32 @@ import os
 import sys
 from contextlib import suppress
 from pathlib import Path, PurePath
+from typing import NamedTuple
 
 from ledger.errors import StoreError
 
 WINDOWS = sys.platform == "win32"
 # How every SQLite file begins.
 DATABASE_MARK = b"SQLite format 3\0"
+
+
+class Stamp(NamedTuple):
+    """What changes when a file is written or replaced."""
+
+    device: int
+    inode: int
+    size: int
+    modified: int
+    changed: int
+
+
+def stamp(path: Path | str) -> Stamp | None:
+    """None if the file is missing."""
+    try:
+        found = os.stat(path)  # noqa: PTH116 (a `Path` is slow to make)
+    except OSError:
+        return None
+    return Stamp(found.st_dev, found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns)
 
 
 def file_uri(path: PurePath) -> str:

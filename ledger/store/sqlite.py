@@ -8,19 +8,12 @@ what is assumed.
 import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self, cast
 
 from eventsourcing.persistence import PersistenceError, Tracking
-from eventsourcing.sqlite import (
-    SQLiteApplicationRecorder,
-    SQLiteConnection,
-    SQLiteConnectionPool,
-    SQLiteCursor,
-    SQLiteDatastore,
-    SQLiteTrackingRecorder,
-)
+from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteCursor, SQLiteTrackingRecorder
 
 from ledger.advice import TO_FILL, advise, suggest
 from ledger.errors import NoRoom, StoreError, Unreadable
@@ -28,7 +21,6 @@ from ledger.release import FORMAT
 from ledger.spans import Location, say
 from ledger.store.base import (
     CACHE_LOCK_MS,
-    LOCK_SECONDS,
     STREAM,
     Row,
     Store,
@@ -37,11 +29,11 @@ from ledger.store.base import (
     missing,
     overtaken,
     pages,
-    replaced,
     taken,
 )
-from ledger.store.disk import check_file_name, file_uri, sync_to_disk
+from ledger.store.disk import check_file_name, file_uri, stamp, sync_to_disk
 from ledger.store.sql import AMENDMENTS_INDEX, READ_MODELS_INDEX, Cursor, SqlStore
+from ledger.store.sqlite_connection import Datastore, SharedFile
 
 APPLICATION_ID = int.from_bytes(b"KRMA")
 # Releases before 1.2.0 keep an index of their own, which they make again if it is missing.
@@ -50,43 +42,12 @@ _READ_MODELS = (
     "CREATE TABLE cache_read_models "
     "(model TEXT, key TEXT, upto INTEGER, size INTEGER, data BLOB, PRIMARY KEY (model, key, upto))"
 )
-_FORGET_CACHES = f"""
-    PRAGMA writable_schema = ON;
-    DELETE FROM sqlite_master WHERE tbl_name IN {("cache_snapshots", *_READ_MODEL_TABLES)};
-    PRAGMA writable_schema = RESET;
-    VACUUM;
-"""
-# On macOS a plain sync stops at the drive's cache. Readers need these too: the last to close checkpoints.
-_FULL_SYNC = ("PRAGMA fullfsync = ON", "PRAGMA checkpoint_fullfsync = ON")
-
-
-class _Pool(SQLiteConnectionPool):
-    """Keeps a connection only while it is asked to, so that between commands the file alone is the whole campaign."""
-
-    def __init__(self, uri: str, held: bool) -> None:
-        super().__init__(db_name=uri, lock_timeout=LOCK_SECONDS, pool_size=int(held))
-
-    @contextmanager
-    def keeping_one(self) -> Iterator[None]:
-        before, self.pool_size = self.pool_size, 1
-        try:
-            yield
-        finally:
-            self.pool_size = before
-            if not before and self.num_in_pool:
-                self.put_connection(self.get_connection())  # One that returns to a full pool is closed.
-
-    def _create_connection(self) -> SQLiteConnection:
-        # The library has no hook for setting up a connection, so the method that makes one is extended.
-        connection = super()._create_connection()
-        try:
-            # Apple's build of SQLite does not sync a write-ahead log at each commit unless it is told to.
-            for pragma in (*_FULL_SYNC, "PRAGMA synchronous = FULL"):
-                connection.cursor().execute(pragma)
-        except sqlite3.Error:
-            connection.close()
-            raise
-        return connection
+_FORGET_CACHES = (
+    "PRAGMA writable_schema = ON",
+    f"DELETE FROM sqlite_master WHERE tbl_name IN {('cache_snapshots', *_READ_MODEL_TABLES)}",
+    "PRAGMA writable_schema = RESET",
+    "VACUUM",
+)
 
 
 class _Checkpoints(SQLiteTrackingRecorder):
@@ -104,50 +65,37 @@ class SQLiteStore(SqlStore):
         "(number INTEGER PRIMARY KEY, hash TEXT, fold TEXT, state BLOB)"
     )
 
-    def __init__(self, uri: str, label: str, held: bool = False) -> None:
-        """If `held`, one connection stays open until `close`."""
+    def __init__(self, datastore: Datastore, label: str) -> None:
         # Built directly, not by eventsourcing's factory, so no environment variable can redirect it.
-        self.datastore = SQLiteDatastore(uri, originator_id_type="text")
-        self.datastore.pool = self._pool = _Pool(uri, held)
-        self.recorder = SQLiteApplicationRecorder(self.datastore)
-        self.tracking = _Checkpoints(self.datastore)
+        self.datastore = datastore
+        self.recorder = SQLiteApplicationRecorder(datastore)
+        self.tracking = _Checkpoints(datastore)
         self.label = label
-        self._uri = uri
         self._no_room: NoRoom | None = None
-        self._path: Path | None = None
-        # Which file had the path when the connection that is being kept was made.
-        self._file: tuple[int, int] | None = None
 
     @classmethod
     def open(cls, path: Path) -> Self:
         if not os.path.isfile(path):  # noqa: PTH113 (it never raises)
             raise missing(str(path))
-        real = path.resolve()
-        writable = os.access(real, os.W_OK) and os.access(real.parent, os.W_OK)
-        store = cls(file_uri(real) + "?mode=rw", str(path))
-        # SQLite cannot read a WAL database where it cannot make the side files, unless told that nothing changes.
-        if not writable and _wal_is_empty(real):
-            store = cls(file_uri(real) + "?immutable=1", str(path))
+        file = SharedFile(path.resolve(), str(path))
+        store = cls(file, str(path))
         try:
             application, version = store._marks()
         except NoRoom as error:
-            if not _wal_is_empty(real):
+            # A file from before 1.2.0 is read through side files, for which a full disk has no room.
+            if any((side := stamp(f"{file.path}{end}")) and side.size for end in ("-wal", "-journal")):
                 raise
-            store, writable = cls(file_uri(real) + "?immutable=1", str(path)), False
-            store._no_room = error
+            file.frozen, store._no_room = True, error
             application, version = store._marks()
-        # The library has no read-only option. This flag stops it from trying to change the journal mode.
-        store.datastore.pool.is_journal_mode_wal = not writable
         if application != APPLICATION_ID:
             raise store._foreign()
         check_format(store.label, version)
-        store._path = real
         return store
 
     @classmethod
     def scratch(cls) -> Self:
         """A private database that spills to disk when large and vanishes with the process."""
-        store = cls("file:", "The temporary folder", held=True)
+        store = cls(Datastore("file:"), "The temporary folder")
         store._create_tables()
         return store
 
@@ -165,10 +113,9 @@ class SQLiteStore(SqlStore):
         cls.check_vacant(path)
         draft = path.resolve().with_name(f".karmaledger-{os.urandom(6).hex()}.tmp")
         try:
-            with closing(cls(file_uri(draft) + "?mode=rwc", str(path), held=True)) as store:
+            with closing(cls(Datastore(file_uri(draft)), str(path))) as store:
                 store._create_tables()
                 fill(store)
-                store._empty_wal()
             _move_into_place(draft, path)
         except OSError as error:
             cls.check_vacant(path)
@@ -176,36 +123,21 @@ class SQLiteStore(SqlStore):
                 say("Cannot create ", Location(path), f": {error.strerror}."), "Choose another name or place."
             ) from None
         finally:
-            for suffix in ("", "-wal", "-shm"):
-                with suppress(OSError):
-                    Path(f"{draft}{suffix}").unlink()
+            with suppress(OSError):
+                draft.unlink()
 
-    @contextmanager
-    def connected(self) -> Iterator[None]:
-        outer = self._file
-        self._file = outer or (_identity(self._path) if self._path else None)
-        try:
-            with self._pool.keeping_one():
-                yield
-        finally:
-            self._file = outer
+    def connected(self) -> AbstractContextManager[None]:
+        return self.datastore.kept()
 
     def check_in_place(self) -> None:
-        # A write would go to the file that lost the name, by way of a write-ahead log that the new file would adopt.
-        if self._path and self._file and _identity(self._path) != self._file:
-            raise replaced(self.label)
-        # A file that was copied over keeps its identity, and SQLite would go on reading the pages it has cached.
-        self.query("PRAGMA shrink_memory")
+        self.datastore.check_in_place()
 
     @contextmanager
     def transaction(self) -> Iterator[Cursor]:
         self.check_in_place()
         with self.failures(), self.datastore.transaction(commit=True) as cursor:
             cursor.execute(f"PRAGMA busy_timeout = {CACHE_LOCK_MS}")
-            try:
-                yield cursor
-            finally:
-                cursor.execute(f"PRAGMA busy_timeout = {int(LOCK_SECONDS * 1000)}")
+            yield cursor
 
     def query(self, sql: str, *values: object) -> Sequence[Sequence[Any]]:
         # One statement is a transaction of its own, so it is spared a BEGIN and a ROLLBACK.
@@ -233,8 +165,9 @@ class SQLiteStore(SqlStore):
             self._reset_caches()
         except Unreadable:
             # A table with a broken page cannot be dropped. Forget it, and VACUUM leaves its pages behind.
-            with self._own_connection(LOCK_SECONDS) as raw:
-                raw.executescript(_FORGET_CACHES)
+            with self.failures(), self.datastore.get_connection(commit=True) as connection:
+                for statement in _FORGET_CACHES:
+                    connection.cursor().execute(statement)
             self._reset_caches()
 
     def check(self) -> None:
@@ -245,13 +178,6 @@ class SQLiteStore(SqlStore):
     def close(self) -> None:
         self.datastore.close()
 
-    @contextmanager
-    def _own_connection(self, timeout: float) -> Iterator[sqlite3.Connection]:
-        with self.failures(), closing(sqlite3.connect(self._uri, uri=True, timeout=timeout)) as connection:
-            for pragma in _FULL_SYNC:
-                connection.execute(pragma)
-            yield connection
-
     def _reset_caches(self) -> None:
         with self.transaction() as cursor:
             cursor.execute("DROP TABLE IF EXISTS cache_snapshots")
@@ -260,11 +186,8 @@ class SQLiteStore(SqlStore):
 
     def _marks(self) -> list[int]:
         """The file's application id and format."""
-        # On a connection of its own, because the library's would turn a foreign database to WAL.
-        with self._own_connection(30) as probe:
-            return [
-                probe.execute(f"PRAGMA {mark}").fetchone()[0] for mark in ("application_id", "user_version")
-            ]
+        with self.connected():
+            return [self.query(f"PRAGMA {mark}")[0][0] for mark in ("application_id", "user_version")]
 
     def _create_tables(self) -> None:
         marks = (f"PRAGMA application_id = {APPLICATION_ID}", f"PRAGMA user_version = {FORMAT}")
@@ -278,11 +201,6 @@ class SQLiteStore(SqlStore):
             ):
                 cursor.execute(statement)
             self.reset_read_models(cursor)
-
-    def _empty_wal(self) -> None:
-        # Closing would do it too, but would not say if the disk was full.
-        with self.failures(), self.datastore.get_connection(commit=True) as connection:
-            connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def _foreign(self, kind: type[StoreError] = StoreError) -> StoreError:
         return kind(
@@ -322,22 +240,6 @@ class SQLiteStore(SqlStore):
             say(Location(self.label), f" is damaged or cut short ({error})."),
             advise("Go back to a backup, or see what is intact", suggest("verify")),
         )
-
-
-def _identity(path: Path) -> tuple[int, int] | None:
-    try:
-        found = path.stat()
-    except OSError:
-        return None
-    return found.st_dev, found.st_ino
-
-
-def _wal_is_empty(path: Path) -> bool:
-    """Whether no entry is waiting in a write-ahead log."""
-    try:
-        return not Path(f"{path}-wal").stat().st_size
-    except FileNotFoundError:
-        return True
 
 
 def _move_into_place(draft: Path, path: Path) -> None:

@@ -2,6 +2,7 @@
 
 import io
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -23,7 +24,8 @@ class Person(Shell):
         self.path, self.answers = table.path, list(answers)
 
     def read(self, prompt):
-        assert not list(self.path.parent.glob("*-wal")), "a connection is open while a person thinks"
+        opened = {descriptor.resolve() for descriptor in Path("/proc/self/fd").glob("*")}
+        assert self.path not in opened, "a connection is open while a person thinks"
         self.screen.write(prompt + "\n")
         answer = self.answers.pop(0)
         if isinstance(answer, BaseException):

@@ -3,20 +3,22 @@
 import json
 import os
 import resource
-import shutil
 import subprocess
 from contextlib import contextmanager
 
 import pytest
 
 from ledger.log.head import INTERVAL
-from tests.store.places import FOUNDING, award_many, connection_to, sql, verdict
+from tests.faults.crashes import leave_a_journal, leave_a_log, other_laptop
+from tests.store.places import FOUNDING, award_many, sql, verdict
 from tests.table import PROGRAM
 
 # Root writes anywhere until it gives up these powers.
 AS_A_USER = ["setpriv", "--bounding-set=-dac_override,-dac_read_search", "--inh-caps=-all"] * (
     os.getuid() == 0
 )
+# How a file is written, and how it was before 1.2.0.
+MODES = pytest.mark.parametrize("mode", ["DELETE", "WAL"])
 
 
 def call(table, *words, room=None, stdin=""):
@@ -49,16 +51,20 @@ def test_a_script_that_fills_the_disk_stores_nothing(heroes, room):
     assert heroes("note 'room again'")["entry"] == 4
 
 
-def test_an_entry_acknowledged_on_the_last_of_the_disk_is_kept(heroes):
+def test_an_entry_that_does_not_fit_in_the_file_is_refused(heroes):
     award_many(heroes, 100)
-    # There is room for the write-ahead log, but none to move it into the file.
-    assert call(heroes, "note", "x" * 9000, room=heroes.path.stat().st_size).returncode == 0
-    assert heroes.path.with_name("test.karma-wal").exists()
-    assert verdict(heroes)["intact"] == 104
+    # There is room for the journal, but none for the file to grow.
+    refused = call(heroes, "note", "x" * 9000, room=heroes.path.stat().st_size)
+    assert "disk is full" in refused.stderr
+    assert verdict(heroes)["intact"] == 103
+    assert list(heroes.path.parent.iterdir()) == [heroes.path]
 
 
-def test_a_campaign_can_be_read_on_a_full_disk(heroes):
+@MODES
+def test_a_campaign_can_be_read_on_a_full_disk(heroes, mode):
+    sql(heroes.path, f"PRAGMA journal_mode = {mode}")
     assert json.loads(call(heroes, "status", "--json", room=0).stdout)["entries"] == 3
+    assert "disk is full" in call(heroes, "note", "hello", room=0).stderr
 
 
 def test_a_campaign_that_does_not_fit_never_appears(table):
@@ -66,8 +72,10 @@ def test_a_campaign_that_does_not_fit_never_appears(table):
     assert not list(table.path.parent.iterdir())
 
 
-def test_a_read_only_folder_can_be_read_even_without_caches(heroes):
+@MODES
+def test_a_read_only_folder_can_be_read_even_without_caches(heroes, mode):
     award_many(heroes, INTERVAL)
+    sql(heroes.path, f"PRAGMA journal_mode = {mode}")
     sql(heroes.path, "DELETE FROM cache_read_models")
     with read_only(heroes.path.parent):
         assert json.loads(call(heroes, "show", "Ada", "--json").stdout)["karma"]["earned"] == INTERVAL
@@ -77,12 +85,28 @@ def test_a_read_only_folder_can_be_read_even_without_caches(heroes):
     assert "read-only" in refused.stderr
 
 
-def test_a_read_only_copy_of_a_crash_shows_the_entries_in_its_log_file(heroes, tmp_path):
-    (tmp_path / "copy").mkdir()
-    with connection_to(heroes.path) as other:
-        other.execute("SELECT * FROM stored_events").fetchall()
-        heroes("note 'only in the log file'")
-        subprocess.run([shutil.which("cp"), *tmp_path.glob("test.karma*"), tmp_path / "copy"], check=True)
-    heroes.path = tmp_path / "copy" / "test.karma"
+@MODES
+def test_nothing_is_left_beside_a_read_only_file(heroes, mode):
+    sql(heroes.path, f"PRAGMA journal_mode = {mode}")
+    heroes.path.chmod(0o444)
+    assert json.loads(call(heroes, "status", "--json").stdout)["entries"] == 3
+    assert "read-only" in call(heroes, "note", "hello").stderr
+    assert list(heroes.path.parent.iterdir()) == [heroes.path]
+
+
+@pytest.mark.parametrize("with_index", [True, False])
+def test_a_read_only_copy_of_a_crash_shows_the_entries_in_its_log_file(heroes, with_index):
+    leave_a_log(heroes)
+    if not with_index:
+        heroes.path.with_name("test.karma-shm").unlink()
     with read_only(heroes.path.parent):
         assert json.loads(call(heroes, "status", "--json").stdout)["entries"] == 4
+
+
+@pytest.mark.parametrize("leave", [leave_a_journal, leave_a_log])
+def test_a_read_only_file_is_read_without_what_another_left_beside_it(heroes, leave):
+    other = other_laptop(heroes, 5)
+    leave(heroes)
+    other.path.replace(heroes.path)
+    with read_only(heroes.path.parent):
+        assert json.loads(call(heroes, "show", "Bo", "--json").stdout)["karma"]["earned"] == 5

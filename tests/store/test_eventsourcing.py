@@ -1,6 +1,5 @@
 """What the store assumes of eventsourcing beyond its documented interface. Run these before widening the pin."""
 
-import sqlite3
 from contextlib import closing
 
 import pytest
@@ -30,29 +29,18 @@ def test_many_pages_are_stored_in_one_transaction(anywhere):
         assert store.last() == 3
 
 
-def test_the_pool_holds_one_connection_and_then_closes_it(heroes):
-    wal = heroes.path.with_name(f"{heroes.path.name}-wal")
+def test_on_a_file_the_recorders_use_our_connection_and_never_the_librarys_pool(heroes):
     with closing(open_store(heroes.path)) as store:
-        with store.connected():
-            store.last()
-            assert wal.exists()
-        assert not wal.exists()
+        store.datastore.pool.close()
+        store.insert_events([StoredEvent(STREAM, 4, ENTRY, b"four")])
+        assert (len(store.select_events(STREAM)), store.checkpoint()) == (4, 0)
+    assert sql(heroes.path, "PRAGMA journal_mode") == [("delete",)]
 
 
-def test_every_connection_of_the_pool_syncs_as_far_as_the_disk(heroes):
+def test_every_connection_syncs_as_far_as_the_disk(heroes):
     pragmas = ("fullfsync", "checkpoint_fullfsync", "synchronous")
     with closing(open_store(heroes.path)) as store:
-        assert [store.query(f"PRAGMA {it}")[0][0] for it in pragmas] == [1, 1, 2]
-
-
-def test_the_journal_mode_of_a_read_only_file_is_left_alone(heroes, monkeypatch):
-    with closing(sqlite3.connect(heroes.path)) as db:
-        db.execute("PRAGMA journal_mode = DELETE")
-    monkeypatch.setattr("os.access", lambda path, mode: False)
-    monkeypatch.setattr("ledger.store.sqlite._wal_is_empty", lambda path: False)
-    with closing(open_store(heroes.path)) as store:
-        assert store.last() == 3
-    assert sql(heroes.path, "PRAGMA journal_mode") == [("delete",)]
+        assert [store.query(f"PRAGMA {pragma}")[0][0] for pragma in pragmas] == [1, 1, 3]
 
 
 def test_the_recorder_uses_our_connection_and_never_the_librarys_pool(url):

@@ -10,7 +10,7 @@ import threading
 import pytest
 
 from ledger import Campaign
-from ledger.store import sqlite
+from ledger.store import sqlite_connection
 from tests.store.places import FOUNDING, award_many, connection_to, forge, overwrite, sql, stored, verdict
 from tests.table import PROGRAM, Table
 
@@ -129,7 +129,7 @@ def test_the_live_file_is_never_opened_by_file_io(heroes):
 
 
 def test_a_busy_file_is_waited_for(heroes, monkeypatch):
-    monkeypatch.setattr(sqlite, "LOCK_SECONDS", 0.01)
+    monkeypatch.setattr(sqlite_connection, "LOCK_SECONDS", 0.01)
     other = sqlite3.connect(heroes.path, isolation_level=None, check_same_thread=False)
     other.execute("BEGIN IMMEDIATE")
     release = threading.Timer(0.2, other.close)

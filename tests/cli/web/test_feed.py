@@ -44,7 +44,7 @@ def test_an_idle_server_leaves_the_file_alone_and_whole(served, evening, tmp_pat
         loans = []
         served.web.pool.on_loan = loans.append
         list(islice(events, 5))
-        assert loans == [] and not list(tmp_path.glob("*-wal"))
+        assert loans == []
         assert Table(shutil.copy(evening.path, tmp_path / "copy.karma"))("verify")["entries"] == 14
         evening("award Bo 2 luck")
         assert next(it for it in events if "entry" in it)["entry"] == 15
