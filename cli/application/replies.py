@@ -40,7 +40,7 @@ def whole_reply(view: View, receipt: Receipt, spare: Sequence[int], backup_warni
     if spare:
         were = "dice were" if len(spare) > 1 else "die was"
         warn(Advice(f"The spare {were} not needed: {listed(map(str, spare[:10]))} dropped."))
-    if ends_session(receipt):
+    if receipt.entry.verb == EndSession.verb and not receipt.dry_run:
         from projections.story.recap import recap
 
         evening = recap(view)
@@ -49,10 +49,6 @@ def whole_reply(view: View, receipt: Receipt, spare: Sequence[int], backup_warni
     if backup_warning:
         warn(Advice(backup_warning))
     return Report(data, Lazy(chain, told.blocks, added))
-
-
-def ends_session(receipt: Receipt) -> bool:
-    return receipt.entry.verb == EndSession.verb and not receipt.dry_run
 
 
 def _revealed(view: View, receipt: Receipt) -> list[str]:

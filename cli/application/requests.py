@@ -14,7 +14,7 @@ from ledger.model.dice import Ask, TableDice, parse_faces
 class Presence(Enum):
     """Who is there while a request is decided."""
 
-    # A script or a program. Whatever is missing or spare is refused, and no backup is made.
+    # A script or a program. Whatever is missing or spare is refused.
     NOBODY = auto()
     # A person who reads the reply but cannot be asked anything, as in a post to `do`.
     READER = auto()

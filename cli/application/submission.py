@@ -4,12 +4,14 @@ from functools import cached_property
 
 from cli.application.actors import Actor, as_player, check_allowed, default_author
 from cli.application.outcomes import Asked, DieNeeded, Overruled, Previewed, Stored
-from cli.application.replies import ends_session, whole_reply
+from cli.application.replies import whole_reply
 from cli.application.requests import Presence, Request
 from cli.application.suggestions import report_for
 from cli.verbs.games import game_of
 from ledger.campaign import Campaign, Receipt
 from ledger.command import Command
+from ledger.common.amending.strikes import amendments_in
+from ledger.common.sessions import SessionEnded
 from ledger.errors import Malformed, Refusal
 from ledger.log.history import History
 from ledger.model.dice import TableDice, Wanted
@@ -141,15 +143,16 @@ class Submission:
         return found if found.number == number - 1 else History(self.campaign.log, number - 1)
 
     def _back_up(self, receipt: Receipt) -> str:
-        """Backs up when a person ends a session. Returns the warning of a failure, now or of an earlier one."""
-        location, presence = self.campaign.location, self.request.presence
-        due = ends_session(receipt) and not receipt.repeated
-        if location is None or not self.actor.judge or presence is Presence.NOBODY:
+        """Backs up if the entry ends a session. Returns the warning of a failure, now or of an earlier one."""
+        location, entry = self.campaign.location, receipt.entry
+        # Only a process that goes on after its answer can leave a backup to finish, or have one to tell of.
+        goes_on = self.request.presence in (Presence.READER, Presence.TABLE)
+        restores = any(amendment.stands for amendment in amendments_in(entry))
+        may_end = not receipt.repeated and (restores or entry.events_of(SessionEnded))
+        if location is None or not self.actor.judge or not (may_end or goes_on):
             return ""
-        if presence is Presence.SHELL and not due:
-            return ""  # This process has made no backup, so it has no failure to tell.
-        from cli.application.files.backups import back_up_meanwhile, take_warning
+        from cli.application.files.session_backups import back_up_if_ended, take_warning
 
-        if due:
-            back_up_meanwhile(location, None if presence is Presence.SHELL else BACKUP_PATIENCE)
-        return take_warning(location)
+        patience = BACKUP_PATIENCE if goes_on else None
+        warning = back_up_if_ended(self.campaign, entry.number - 1, patience) if may_end else ""
+        return warning or take_warning(location)

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from cli.application.files.backups import back_up_meanwhile
+from cli.application.files.session_backups import back_up_if_ended
 from cli.application.outcomes import Refused, Stored
 from cli.application.requests import Presence, Request
 from cli.application.service import Application
 from cli.application.submission import BACKUP_PATIENCE
-from ledger.common.sessions import EndSession
 from ledger.errors import Refusal
+from projections.document import Line
 
 
 def submit_together(application: Application, requests: Sequence[Request]) -> Stored:
@@ -34,6 +34,6 @@ def submit_together(application: Application, requests: Sequence[Request]) -> St
         assert isinstance(outcome, Stored)
         # A reply is made as it is read, which has to be before the draft closes.
         reply = outcome.reply._replace(blocks=list(outcome.reply.blocks))
-    if isinstance(request.command, EndSession) and campaign.location and not outcome.repeated:
-        back_up_meanwhile(campaign.location, BACKUP_PATIENCE)
+    if not outcome.repeated and (warning := back_up_if_ended(campaign, history.number, BACKUP_PATIENCE)):
+        reply = reply._replace(blocks=[*reply.blocks, Line(warning, "warn")])
     return outcome._replace(reply=reply)

@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from cli.application import Actor, Application, Forbidden
 from cli.application.files.access import hero_of, holder_of, links_file
 from cli.application.files.campaign_pool import CampaignPool
+from cli.application.files.session_backups import finish_backups, take_warning
 from cli.discord import slash
 from cli.discord.answers import Answer, Responder
 from cli.discord.bindings import Bindings
@@ -82,6 +83,11 @@ class DiscordTable:
                 view = application.view()
                 return suggestions(view, param, text, view.find(whose) if whose else hero)
         return []
+
+    def late_warning(self) -> str:
+        """For the Judge, once a backup that outlasted its answer is done: why it failed, if it did."""
+        finish_backups()
+        return take_warning(self.pool.location)
 
     def seal(self) -> str:
         with self.pool.borrowed() as campaign:

@@ -20,6 +20,11 @@ class Console:
         """An aside, apart from the answer."""
         self.err.message(text, "dim")
 
+    def warn(self, text: str) -> None:
+        """A warning apart from the answer, if there is one."""
+        if text:
+            self.err.message(text, "warn")
+
     def announce(self, data: Mapping[str, Any], *lines: str) -> None:
         """The answer of a tool that goes on running, printed at once."""
         if self.json:

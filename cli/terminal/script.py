@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from tempfile import SpooledTemporaryFile
 
+from cli.application.files.session_backups import back_up_meanwhile, ends_a_session
 from cli.terminal.printer import Printer
 from cli.terminal.shell import Shell
 from cli.verbs.catalog import Call
@@ -13,6 +14,7 @@ from ledger import progress
 from ledger.campaign import Campaign
 from ledger.errors import LedgerError, Refusal
 from ledger.release import WITHOUT_DRAFTS
+from ledger.store import Location
 from projections.document import Report
 
 SPOOL = 2_000_000
@@ -32,6 +34,8 @@ class ScriptShell(Shell):
         self.begun = False
         # The release that wrote the script, if it is a journal.
         self.release = ""
+        # Where the draft will be stored, and after which entry.
+        self._destination: tuple[Location | None, int] = (None, 0)
 
     def answer(self, call: Call) -> Report | None:
         if call.verb.name == "init" and (release := call.values.get("release", self.release)):
@@ -44,13 +48,22 @@ class ScriptShell(Shell):
         return None if checks_the_replay and not self.json else report
 
     def open(self) -> Campaign:
-        return self.staging.enter_context(self.parent.campaign.staged())
+        draft = self.staging.enter_context(self.parent.campaign.staged())
+        self._destination = self.parent.campaign.location, draft.store.last()
+        return draft
 
     def founding(self, location: str, system: str) -> AbstractContextManager[Campaign]:
         if self.begun:
             raise Refusal("`init` can only be a script's first command.")
         self._campaign, self._unopened = self.staging.enter_context(Campaign.founding(location, system)), None
+        self._destination = location, 0
         return nullcontext(self._campaign)
+
+    def to_back_up(self) -> Location | None:
+        """Where the campaign is, if the lines so far end a session."""
+        location, after = self._destination
+        wrote = location and self.campaign.store.last() > after
+        return location if wrote and ends_a_session(self.campaign.history(), after) else None
 
     def permit(self, verb: ToolVerb, values: Values) -> None:
         if not verb.tool.in_script:
@@ -62,7 +75,9 @@ class ScriptShell(Shell):
         """Nothing is printed before the commit."""
 
 
-def run_script(shell: Shell, lines: Iterable[tuple[int, str]], quiet: bool = False) -> None:
+def run_script(
+    shell: Shell, lines: Iterable[tuple[int, str]], quiet: bool = False, backs_up: bool = True
+) -> None:
     """`lines` are numbered. Their answers are printed once everything is stored."""
     with SpooledTemporaryFile(SPOOL, "w+", encoding="utf-8", errors="backslashreplace") as spool:
         with ExitStack() as staging:
@@ -77,6 +92,9 @@ def run_script(shell: Shell, lines: Iterable[tuple[int, str]], quiet: bool = Fal
                 except LedgerError as error:
                     raise error.within(f"Line {number}", "Nothing from the script was stored.") from None
                 progress.report("Running the script", number, None)
+            due = script.to_back_up() if backs_up else None
+        if due:
+            shell.warn(back_up_meanwhile(due, None))
         spool.seek(0)
         while not quiet and (text := spool.read(65_536)):
             shell.out.write(text)

@@ -1,39 +1,36 @@
-"""Backups that nobody has to ask for, in the user's data folder: the last few, then fewer with age."""
+"""The backups in the user's data folder: the last few, then fewer with age. Age goes by the log, never by a clock."""
 
 import hashlib
 import json
-import logging
 import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from threading import Lock, Thread
+from threading import Lock
 from typing import NamedTuple
 
+from cli.application.files.access import save_privately
+from cli.application.files.backup_notes import Note, read_note, write_note
 from cli.application.files.folders import data_folder
 from ledger.advice import Advice, advise, suggest
 from ledger.campaign import Campaign
-from ledger.common.founding import beginning
-from ledger.copies.backup import backup
+from ledger.copies.backup import VerificationFailed, backup
 from ledger.errors import Damaged, LedgerError, StoreError, Unreadable
+from ledger.log.entries import Log
 from ledger.store import Location, is_url, label
 
 LATEST_KEPT = 5
-# Each is a kind of period, and in how many of them the last backup is kept. Periods without play do not count.
-PERIODS_KEPT = (("%G week %V", 8), ("%Y-%m", 12), ("%Y", 100))
 _TIME = "%Y%m%dT%H%M%S.%fZ"
 _NAME = re.compile(r"(\d{8}T\d{6}\.\d{6}Z)-(\d+)-([0-9a-f]{12})\.karma")
 _ABOUT = "about.json"
 
 _one_at_a_time = Lock()
-# The warnings that nobody has been given yet, by place.
-_untold: dict[str, str] = {}
 
 
 class Backup(NamedTuple):
-    """`campaign` is the campaign's name, and `place` is where it was when this was made."""
+    """`campaign` is the campaign's name, and `place` is where it is kept. `made` is only shown."""
 
     made: datetime
     entries: int
@@ -42,51 +39,122 @@ class Backup(NamedTuple):
     campaign: str
     place: str
 
+    def is_of(self, campaign_id: str) -> bool:
+        return self.path.parent == _folder(campaign_id, self.place)
+
 
 def place_of(location: Location) -> str:
     """One spelling for each location, without a password."""
     return label(location) if is_url(location) else os.path.realpath(location)
 
 
+def holds(log: Log, kept: Backup) -> bool:
+    """Whether the log has every entry of the backup. One hash vouches for them all."""
+    return (log.hash_at(kept.entries) or "").startswith(kept.digest)
+
+
 def keep_backup(location: Location) -> Path:
-    """Makes a verified backup now, and thins out the older ones. A failure is a `LedgerError`."""
-    with _one_at_a_time, Campaign.open(location) as campaign:
-        history, place = campaign.history(), place_of(location)
-        # Two copies of a campaign, or two campaigns that had one name, must not thin out each other's backups.
-        key = hashlib.sha256(json.dumps([history.entry(1).campaign, place]).encode()).hexdigest()[:16]
-        folder = data_folder() / "backups" / key
-        draft = folder / f"{os.urandom(6).hex()}.draft"
+    """Makes a verified backup now, and thins out the older ones. A failure is noted, and is a `LedgerError`."""
+    place = place_of(location)
+    with _one_at_a_time:
         try:
-            folder.mkdir(0o700, parents=True, exist_ok=True)
-            about = json.dumps({"campaign": beginning(history).name, "place": place})
-            draft.write_text(about, encoding="utf-8")
-            draft.replace(folder / _ABOUT)
-            entries, _, digest = backup(campaign.store, draft).partition(":")
-            path = draft.replace(folder / f"{datetime.now(UTC):{_TIME}}-{entries}-{digest[:12]}.karma")
-        except OSError as error:
-            raise StoreError(f"Cannot write in {folder}: {error.strerror}.") from None
-        for old in surplus(list(_backups_in(folder))):
-            if old.path != path:  # The clock may have been set back.
-                with suppress(OSError):
-                    old.path.unlink()
-        return path
+            with Campaign.open(location) as campaign:
+                new = _copy(campaign, place)
+                _thin_out(campaign.log, new)
+        except LedgerError as error:
+            damaged = isinstance(error, Damaged | Unreadable | VerificationFailed)
+            write_note(place, Note(read_note(place).latest, error.calling_it("The file"), damaged))
+            raise
+        latest = kept_backups(location)[:1]
+        write_note(place, Note(next((old for old in latest if _goes_beyond(old, new)), new).digest))
+        return new.path
+
+
+def _copy(campaign: Campaign, place: str) -> Backup:
+    name, folder = campaign.history().state.name, _folder(campaign.log.entry(1).campaign, place)
+    draft, now = folder / f"{os.urandom(6).hex()}.draft", datetime.now(UTC)
+    try:
+        save_privately(folder / _ABOUT, {"campaign": name, "place": place})
+        entries, _, digest = backup(campaign.store, draft).partition(":")
+        path = draft.replace(folder / f"{now:{_TIME}}-{entries}-{digest[:12]}.karma")
+    except OSError as error:
+        raise StoreError(f"Cannot write in {data_folder()}: {error.strerror}.") from None
+    except StoreError as error:
+        error.cause = error.calling_it("The folder of backups")
+        raise
+    return Backup(now, int(entries), digest[:12], path, name, place)
+
+
+def _thin_out(log: Log, new: Backup) -> None:
+    """Only a backup that the new one holds whole can go. Any other may be the last holder of its entries."""
+    others = (old for old in _backups_in(new.path.parent) if old.path != new.path)
+    with log.store.connected():
+        held = [old for old in others if old.entries <= new.entries and holds(log, old)]
+        if not holds(log, new):
+            return  # The file was replaced meanwhile.
+    for old in surplus([*held, new]):
+        with suppress(OSError):
+            old.path.unlink()
 
 
 def surplus(backups: Sequence[Backup]) -> list[Backup]:
-    """Those of one campaign's backups that need not be kept."""
-    distinct = sorted({copy.digest: copy for copy in sorted(backups)}.values())
-    kept = set(distinct[-LATEST_KEPT:])
-    for period, count in PERIODS_KEPT:
-        last_of_each = {latest.made.strftime(period): latest for latest in distinct}
-        kept.update(list(last_of_each.values())[-count:])
-    return [candidate for candidate in backups if candidate not in kept]
+    """Those that need not be kept, of backups of one log. Of two that are the same, the second is kept."""
+    distinct = {copy.entries: copy for copy in backups}
+    lengths = sorted(distinct, reverse=True)
+    # The log is cut into stretches that double in length as they recede, and each keeps its earliest backup.
+    earliest = {}
+    for length in lengths[LATEST_KEPT:]:
+        stretch = 2 ** (lengths[0] - length).bit_length() // 4
+        earliest[stretch, length // stretch] = length
+    kept = {distinct[length] for length in (*lengths[:LATEST_KEPT], *earliest.values())}
+    return [copy for copy in backups if copy not in kept]
+
+
+def _goes_beyond(old: Backup, new: Backup) -> bool:
+    """Whether the campaign has fallen behind its own backup, as when a sync brings an earlier file."""
+    if old.entries > new.entries:
+        with suppress(LedgerError), Campaign.open(old.path) as longer:
+            return holds(longer.log, new)
+    return False
 
 
 def kept_backups(location: Location | None = None) -> list[Backup]:
-    """Newest first, of one location or of all. The campaign itself is not read, since it may be damaged."""
-    found = [it for about in data_folder().glob(f"backups/*/{_ABOUT}") for it in _backups_in(about.parent)]
+    """Of one location or of all. Each one's latest comes first, and then its longest.
+
+    The campaign itself is not read, since it may be damaged.
+    """
     place = None if location is None else place_of(location)
-    return sorted((kept for kept in found if place in (None, kept.place)), reverse=True)
+    found = [
+        kept
+        for about in data_folder().glob(f"backups/*/{_ABOUT}")
+        for kept in _backups_in(about.parent)
+        if place in (None, kept.place)
+    ]
+    latest = {place: read_note(place).latest for place in {kept.place for kept in found}}
+    return sorted(found, key=lambda kept: (kept.digest != latest[kept.place], -kept.entries, kept.digest))
+
+
+def carry_backups(source: Path, target: Path, except_of: str = "") -> None:
+    """Files a moved campaign's backups under its new place. Those of the campaign with the id `except_of` stay."""
+    old, new = place_of(source), place_of(target)
+    with _one_at_a_time:
+        for kept in kept_backups(source):
+            # One that cannot be moved is still offered, under the old place.
+            with suppress(OSError, LedgerError):
+                with Campaign.open(kept.path) as copy:
+                    campaign_id = copy.log.entry(1).campaign
+                if campaign_id != except_of:
+                    folder = _folder(campaign_id, new)
+                    save_privately(folder / _ABOUT, {"campaign": kept.campaign, "place": new})
+                    kept.path.rename(folder / kept.path.name)
+        write_note(new, read_note(old))
+        write_note(old, Note())
+
+
+def _folder(campaign_id: str, place: str) -> Path:
+    # Two copies of a campaign, or two campaigns that had one name, each have their own.
+    key = hashlib.sha256(json.dumps([campaign_id, place]).encode()).hexdigest()[:16]
+    return data_folder() / "backups" / key
 
 
 def offer_of_backup(location: Location) -> tuple[Advice, ...]:
@@ -126,26 +194,3 @@ def _backups_in(folder: Path) -> Iterator[Backup]:
             with suppress(ValueError):
                 made = datetime.strptime(named[1], _TIME).replace(tzinfo=UTC)
                 yield Backup(made, int(named[2]), named[3], path, campaign, place)
-
-
-def back_up_meanwhile(location: Location, patience: float | None) -> None:
-    """Begins a backup, and waits at most `patience` seconds for it. The program does not exit before it ends."""
-    place, waiting = place_of(location), True
-
-    def work() -> None:
-        try:
-            keep_backup(location)
-        except LedgerError as error:
-            _untold[place] = f"The session is recorded, but no backup was made. {error.summary}"
-            if not waiting:
-                logging.getLogger(__name__).warning(_untold.get(place, error.summary))
-
-    thread = Thread(target=work, name="backup", daemon=False)
-    thread.start()
-    thread.join(patience)
-    waiting = False
-
-
-def take_warning(location: Location) -> str:
-    """Why the last backup failed, unless that has been told already."""
-    return _untold.pop(place_of(location), "") if _untold else ""

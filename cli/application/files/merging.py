@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from cli.application.files.backups import keep_backup
+from cli.application.files.session_backups import back_up_if_ended
 from ledger.campaign import Campaign
 from ledger.copies.merge import MergeConflicts, merge
 from ledger.errors import LedgerError
@@ -49,4 +50,6 @@ def merge_copy(
         if not dry_run:
             raise
         return unmerged(refusal)
+    if result.entries and not dry_run:
+        warning = back_up_if_ended(campaign, result.entries[0] - 1) or warning
     return merged(result, backup, warning)

@@ -165,11 +165,15 @@ class Bot(discord.Client):
             raise
         if answer.echoes and await self.channel.catches_up_soon():
             await interaction.delete_original_response()
-            return answer
-        for message in answer.messages or said("There is nothing to show."):
-            await interaction.followup.send(**contents(message), ephemeral=not public)
-        if (answer.stored and not answer.echoes) or moves:
-            await self.channel.catch_up()
+        else:
+            for message in answer.messages or said("There is nothing to show."):
+                await interaction.followup.send(**contents(message), ephemeral=not public)
+            if (answer.stored and not answer.echoes) or moves:
+                await self.channel.catch_up()
+        by_the_judge = answer.stored and interaction.user.id == self.table.bindings.now.judge
+        if by_the_judge and (warning := await asyncio.to_thread(self.table.late_warning)):
+            for message in said(warning):
+                await interaction.followup.send(**contents(message), ephemeral=True)
         return answer
 
     async def _work_for(self, member: int, work: Callable[[], Answer]) -> Answer:

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 
+from cli.application.files.session_backups import failure_of
 from cli.terminal.questions import Unanswered
 from cli.terminal.script_lines import numbered_lines
 from cli.terminal.shell import Shell
@@ -88,6 +89,7 @@ def play_at(parent: Shell) -> None:
         if shell.interactive:
             hint = "`help` lists the verbs, Tab completes, `quit` leaves."
             shell.out.blocks([Heading(name), Line(hint, "dim")])
+            shell.warn(failure_of(shell.location))
             _converse(shell)
         elif sys.stdin:
             for _, line in numbered_lines(sys.stdin.buffer):

@@ -5,8 +5,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
+from cli.application.files.session_backups import back_up_if_ended
 from cli.terminal.shell import Shell, campaigns_here
 from cli.tools.campaigns.init import file_named
+from ledger.campaign import Campaign
 from ledger.copies.from_jsonl import campaign_from_export
 from ledger.entry import LARGEST_ENTRY
 from ledger.errors import Refusal
@@ -27,6 +29,8 @@ def import_whole_campaign(shell: Shell, file: str, start: bytes, rest: BinaryIO,
             seal = campaign_from_export(_lines(start, rest), Path(folder, "trial.karma"))
     else:
         seal = campaign_from_export(_lines(start, rest), location)
+        with Campaign.open(location) as campaign:
+            shell.warn(back_up_if_ended(campaign, 0))
     entries = int(seal.partition(":")[0])
     done = "A dry run: it would restore" if dry_run else "Restored"
     return Report(

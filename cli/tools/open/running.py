@@ -58,7 +58,7 @@ def play_journal(journal: BinaryIO, target: Path) -> None:
     # Of the tools it has only `init`, so a journal from a stranger cannot import this computer's files.
     unseen = Printer(io.StringIO())
     with closing(Shell(str(target), unseen, unseen, {"init": init.Create})) as shell:
-        run_script(shell, numbered_lines(journal), quiet=True)
+        run_script(shell, numbered_lines(journal), quiet=True, backs_up=False)
 
 
 def run_home(shell: Shell, port: int, browser: bool) -> None:

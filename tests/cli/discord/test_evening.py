@@ -5,9 +5,9 @@ from unittest.mock import patch
 import pytest
 
 from cli.application.files.backups import kept_backups
+from cli.application.files.session_backups import finish_backups
 from cli.discord import slash
 from tests.cli.discord.server import answers, labels, pick, plain, press, serving, text
-from tests.cli.test_backups import finish_backups
 
 pytestmark = pytest.mark.anyio
 SHEET = '--stats "Ex Ex Ex Ex Ex Ex Ex"'
@@ -64,6 +64,16 @@ async def test_ending_a_session_keeps_a_backup(heroes):
         await server.line("session end")
     finish_backups()
     assert [it.entries for it in kept_backups(heroes.path)] == [entries(heroes)]
+
+
+@pytest.mark.parametrize("patience", [0, None])
+async def test_the_judge_alone_is_told_of_a_failed_backup_however_late(heroes, monkeypatch, patience):
+    monkeypatch.setenv("KARMALEDGER_DATA", str(heroes.path))
+    monkeypatch.setattr("cli.application.submission.BACKUP_PATIENCE", patience)
+    async with serving(heroes) as server:
+        await server.line("session start")
+        assert text(await server.line("session end")).count("no backup was made") == 1
+        assert not any("no backup" in post.content for post in server.posts())
 
 
 async def test_a_sheets_trait_is_a_button_that_rolls_each_time(heroes):

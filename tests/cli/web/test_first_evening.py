@@ -3,7 +3,7 @@
 import re
 
 from cli.application.files.backups import keep_backup, kept_backups
-from tests.cli.test_backups import finish_backups
+from cli.application.files.session_backups import finish_backups
 from tests.cli.web.table.touching import Finger
 from tests.cli.web.test_home import PHONES, at_home, second_loopback
 from tests.cli.web.test_judges_pages import SHEET
