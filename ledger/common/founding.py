@@ -1,4 +1,4 @@
-"""Beginning a campaign, and changing its rules."""
+"""Beginning a campaign, and changing its name or its rules."""
 
 from typing import Annotated, Any, Self
 
@@ -40,6 +40,17 @@ class CampaignBegan(Event):
 
     def without_sheets(self, hidden: Hidden) -> Event:
         return self.model_copy(update={"seed": None})
+
+
+class CampaignRenamed(Event):
+    kind = "campaign_renamed"
+    told = 'The campaign is now called "{name}"'
+    withheld = ()
+
+    name: str
+
+    def apply(self, state: State) -> None:
+        state.name = self.name
 
 
 class HouseRuleMade(Event):
@@ -151,6 +162,22 @@ class Init(Command):
 
 def _version(release: str) -> tuple[int, ...]:
     return tuple(map(int, release.split(".")))
+
+
+class RenameCampaign(Command):
+    """Change the campaign's name, on every page and export."""
+
+    verb = "campaign rename"
+    caption = "Rename the campaign"
+    section = "Campaign"
+    example = 'campaign rename "Harbor City Nights"'
+
+    name: Annotated[Label, Field(min_length=1), arg("NAME"), Wording("New name")]
+
+    def decide(self, decision: Decision[State]) -> None:
+        if self.name == decision.state.name:
+            raise Refusal(f'The campaign is already called "{self.name}".', field="name")
+        decision.emit(CampaignRenamed(name=self.name))
 
 
 class SetRules(Command):
