@@ -48,9 +48,10 @@ async def serve_home(home: Home, listener: socket.socket) -> None:
     server = Server(home)
     home.stop = lambda: setattr(server, "should_exit", True)
     try:
+        await home.network.resume()
         await server.serve([listener])
     finally:
-        await home.network.switch_off()
+        await home.network.close()
         home.campaigns.close()
 
 

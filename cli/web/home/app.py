@@ -14,6 +14,8 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from cli.application.files.backups import Backup, kept_backups
+from cli.application.files.folders import data_folder
+from cli.application.files.switches import Switches
 from cli.verbs.catalog import Tools
 from cli.verbs.games import game_of
 from cli.verbs.words import game_in_words
@@ -57,7 +59,8 @@ class Home:
         self.stop: Callable[[], None] = lambda: None
         self.uploads = Uploads()
         self.campaigns = Campaigns(self._web)
-        self.network = Network(self.campaigns, int(origin.rpartition(":")[2]))
+        switches = Switches(data_folder() / "computer.switches")
+        self.network = Network(self.campaigns, int(origin.rpartition(":")[2]), switches)
         # Two forms at once could choose one name for their files.
         self._making = CapacityLimiter(1)
         forms = {"new": self._new, "demo": self._demo, "restore": self._restore, "rescue": self._rescue}

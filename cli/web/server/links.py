@@ -8,6 +8,7 @@ from pathlib import Path
 from threading import RLock
 
 from cli.application.files.access import hero_of, holder_of, save_privately
+from cli.application.files.switches import Switches
 from ledger.errors import Refusal
 from projections.view import View
 
@@ -49,6 +50,11 @@ class Keyring:
             if path != self.path:
                 self._first_judge = self._first_judge or self._current().get(JUDGE, "")
                 self.path, self._tokens, self._stamp = path, {}, None
+
+    @property
+    def switches(self) -> Switches:
+        """What the links allow. They are kept with the links, so they belong to the same campaign."""
+        return Switches(self.path.with_suffix(".switches"))
 
     def holder(self, token: str) -> str | None:
         given = token.encode(errors="replace")

@@ -3,10 +3,11 @@
 import asyncio
 import ipaddress
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from starlette.types import ASGIApp
 
+from cli.application.files.switches import Switches
 from cli.web.server.listening import Server, listen_on_any, own_addresses
 from ledger.errors import Refusal
 
@@ -29,8 +30,13 @@ class Network:
     """It is switched in the first server's event loop. `origin` is empty while it is off."""
 
     def __init__(
-        self, app: ASGIApp, port: int, addresses: Callable[[], list[str]] = network_addresses
+        self,
+        app: ASGIApp,
+        port: int,
+        switches: Switches,
+        addresses: Callable[[], list[str]] = network_addresses,
     ) -> None:
+        self.switches = switches
         self.app = app
         self.port = port
         self.addresses = addresses
@@ -38,14 +44,22 @@ class Network:
         self._running: tuple[Server, asyncio.Task[None]] | None = None
         self._switching = asyncio.Lock()
 
+    async def resume(self) -> None:
+        """On again if it was left on, unless this computer has another address now, as on another network."""
+        if address := self.switches.get("network"):
+            with suppress(Refusal):
+                await self.switch_on(address)
+
     async def switch_on(self, address: str) -> None:
         if address not in await asyncio.to_thread(self.addresses):
             raise Refusal("This computer is not on that network any more.", "Join the Wi-Fi, and try again.")
         async with self._switching:
             await self._stop()
+            self.switches.set("network", address)
             try:
                 listener = listen_on_any(address, self.port)
             except Refusal:
+                self.switches.set("network", "")
                 raise Refusal(
                     "This computer would not let karmaledger use the network.",
                     "Allow it in the firewall's settings, and try again.",
@@ -58,6 +72,10 @@ class Network:
                 await asyncio.sleep(0.01)
 
     async def switch_off(self) -> None:
+        await self.close()
+        self.switches.set("network", "")
+
+    async def close(self) -> None:
         async with self._switching:
             await self._stop()
 

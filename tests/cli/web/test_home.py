@@ -203,6 +203,18 @@ def test_the_switch_lets_phones_reach_their_links_but_never_the_home_page(home):
         home.get(afar)
 
 
+@second_loopback
+def test_each_switch_is_as_it_was_left_after_a_restart(folder):
+    with at_home(folder) as home:
+        invite = new(home).url.join("invite").path
+    for position, count in (("on", 2), ("off", 0)):
+        with at_home(folder) as home:
+            for switch in ("network", "dice"):
+                home.post(home.base_url.join(invite), data={switch: position, "address": PHONES})
+        with at_home(folder) as home:
+            assert home.get(home.base_url.join(invite)).text.count('aria-checked="true"') == count
+
+
 def test_only_local_addresses_are_offered_and_a_home_networks_comes_first(monkeypatch):
     own = ["127.0.0.1", "172.17.0.1", "8.8.8.8", "10.0.0.5", "192.168.1.20"]
     monkeypatch.setattr(network, "own_addresses", lambda: iter(own))
