@@ -39,12 +39,6 @@ def trace(view: View, who: str, keys: Keys, value: Any, upto: int, last: int | N
     return Trace(standing, [(number, difference) for number, difference in struck if number > since], earlier)
 
 
-def value_at(sheet: Any, keys: Keys) -> Any:
-    for name in keys:
-        sheet = sheet.get(name) if isinstance(sheet, dict) else None
-    return sheet
-
-
 def _latest(newest_first: Iterable[Change], last: int | None) -> list[Change]:
     return list(islice(newest_first, last or None))[::-1]
 

@@ -7,13 +7,13 @@ from typing import Any, TypedDict
 
 from ledger.entry import Entry
 from ledger.errors import Refusal
-from ledger.log.read_models.sheets import Keys
+from ledger.log.read_models.sheets import Keys, value_at
 from ledger.model.sheets import look_up
 from ledger.names import counted, key, listed
 from ledger.spans import EntryLink, joined
 from ledger.telling import plain_sentences
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table
-from projections.history.tracing import Change, trace, value_at
+from projections.history.tracing import Change, trace
 from projections.history.values import in_words
 from projections.lens import lens_of, sheet_json
 from projections.revisions import RevisedJson, marked, revised

@@ -9,10 +9,10 @@ from ledger.common.clock import TimePassed
 from ledger.errors import Damaged
 from ledger.log.fold import evolve
 from ledger.log.history import History
+from ledger.log.read_models.sheets import value_at
 from ledger.log.working_state import copy_of
 from ledger.model.accounts import Transfer, owner
 from ledger.model.dice import ENTERED, ROLLED
-from projections.history.tracing import value_at
 from projections.lens import sheet_json
 
 
@@ -50,12 +50,13 @@ def sheets(view, who):
 
 def changes(replayed, keys, standing):
     """The entry, and the value before and after it, of each change among those `sheets`."""
-    steps = (
+    is_earnings = tuple(keys) in (("karma", "earned"), ("points",), ("xp",))
+    watched = [keys, (*keys[:-1], "owed")] if is_earnings else [keys]
+    return [
         (number, value_at(old, keys), value_at(new, keys))
         for number, stands, old, new in replayed
-        if stands == standing
-    )
-    return [step for step in steps if step[1] != step[2]]
+        if stands == standing and any(value_at(old, path) != value_at(new, path) for path in watched)
+    ]
 
 
 def clocks(view):

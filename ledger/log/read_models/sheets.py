@@ -38,6 +38,12 @@ def place(who: str, keys: Keys, stands: bool) -> str:
     return "\t".join((who if stands else f"{who} struck", *keys))
 
 
+def value_at(sheet: Any, keys: Keys) -> Any:
+    for name in keys:
+        sheet = sheet.get(name) if isinstance(sheet, dict) else None
+    return sheet
+
+
 class _Tracer:
     """Watches sheets through a replay, so it follows any value of any game. A sheet's first values are no change."""
 
@@ -78,11 +84,18 @@ class _Tracer:
                     before, sheets[who] = sheets[who], self.read(state, number, who)
                     if before != sheets[who]:
                         self._naming.pop(who, None)
-                        for keys, difference in _differences((), before, sheets[who]):
+                        found = _differences((), before, sheets[who])
+                        for keys, difference in (*found, *self._absorbed(found, sheets[who])):
                             yield place(who, keys, stands), number, difference
             for who in entry.names:
                 if who not in self._shared and who in state.roster and state.roster[who].sort != CHARACTER:
                     self._shared[who] = None
+
+    def _absorbed(self, found: list[tuple[Keys, Difference]], sheet: Any) -> list[tuple[Keys, Difference]]:
+        """An award or a correction that only moved a debt still belongs to the story of the earnings."""
+        beside = ((*keys[:-1], self.system.earnings) for keys, _ in found if keys[-1] == "owed")
+        unchanged = ((keys, value_at(sheet, keys)) for keys in beside if keys not in dict(found))
+        return [(keys, Difference(balance, balance)) for keys, balance in unchanged if balance is not None]
 
     def _concerned(self, entry: Entry) -> list[str]:
         """Those whose sheets an entry may change. Making a sheet is slow, so it leaves out whom it can."""
