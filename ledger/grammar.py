@@ -36,7 +36,7 @@ class Wording(Struct, frozen=True):
     # Whether it comes before the other options.
     first: bool = False
     # Whom a field of names offers. Anyone, which includes the retired, is too many to list, so the name is typed.
-    among: Literal["those in play", "the party", "anyone"] = "those in play"
+    among: Literal["those in play", "the party", "those away", "anyone"] = "those in play"
     # One of the field's many values.
     example: str = ""
     # Names the game's `Parts`, which spare a form's reader the field's syntax.
@@ -68,6 +68,8 @@ class Param(Struct, frozen=True):
     items: Items | None = None
     # Whether it binds a button to what it was drawn for. It has no help, and people do not type it.
     binds: bool = False
+    # Whether it names who does this for the first argument. A player's hero is then the helper.
+    helper: bool = False
     # `params` takes it from the field's annotation.
     wording: Wording = Wording()
 

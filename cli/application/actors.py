@@ -1,7 +1,7 @@
 """Who is acting, and what each may do."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple
 
 from cli.application.requests import Request
@@ -53,6 +53,12 @@ class Actor(NamedTuple):
         """Whether it is for the Judge, but this player can ask for it."""
         return self.hero is not None and bool(command.requested_as) and not self.may_use(command)
 
+    def must_ask(self, command: type[Command], values: Mapping[str, Any]) -> bool:
+        """Whether it becomes a request, as help for a player's own hero does too. `values` hold ids."""
+        if self.hero and helper_of(command) and subject_of(command, values) != helper_of(command):
+            return values.get(subject_of(command).name) in (self.hero, (self.hero,))
+        return self.may_request(command)
+
     def may_give(self, command: type[Command], name: str) -> bool:
         """Whether the actor may fill in a field of a command, or an option of every write."""
         if self.judge or name in EVERY_PLAYER or name in (command.player_options or ()):
@@ -62,8 +68,14 @@ class Actor(NamedTuple):
         return any(param.positional and param.name == name for param in params(command))
 
 
-def subject_of(command: type[Command]) -> Param:
-    """The argument that says who acts."""
+def helper_of(command: type[Command]) -> Param | None:
+    return next((param for param in params(command) if param.helper), None)
+
+
+def subject_of(command: type[Command], values: Mapping[str, Any] = {}) -> Param:
+    """The field that says who acts: the helper if `values` name one, or else the first argument."""
+    if (helper := helper_of(command)) and values.get(helper.name):
+        return helper
     return next(param for param in params(command) if param.positional)
 
 
@@ -94,7 +106,10 @@ def default_author() -> dict[str, Any]:
 
 def as_player(request: Request, hero: str, view: View) -> Request:
     """A player's request, for their own hero and under their name. `view` is the players'."""
-    command, subject = request.command, subject_of(type(request.command))
+    command, helper = request.command, helper_of(type(request.command))
+    if helper and not getattr(command, helper.name):
+        command = command.model_copy(update={helper.name: hero})
+    subject = subject_of(type(command), vars(command))
     if hero not in view.player_characters():
         raise Forbidden("Your character is no longer in play.", "Ask the Judge for another.")
     own = view.state.name_of(hero)
@@ -111,6 +126,8 @@ def as_player(request: Request, hero: str, view: View) -> Request:
         if param.refers and (value := getattr(command, param.name))
     }
     command = command.model_copy(update=ids)
+    if helper and hero in getattr(command, subject_of(type(command)).name):
+        raise Forbidden(f"Someone else must do that for {own}.", "You can ask the Judge, as a request.")
     command.check_for_player(view.history)
     if isinstance(command, Ask):
         known = command.resolved(History(view.history.log, view.number, view.state), "")

@@ -62,7 +62,7 @@ class Application:
         """What the actor can answer right now, by the character whom it concerns. The Judge's drafts are apart."""
         for pending in offered(view):
             is_theirs = self.actor.judge or pending.who == self.actor.hero
-            if is_theirs and (advice := allowed(self.actor, pending.advice, view)):
+            if (advice := allowed(self.actor, pending.advice, view)) and (is_theirs or advice.suggestions):
                 yield view.state.named(pending.who), advice
 
     def question_for(self, who: str) -> Question | None:
@@ -72,7 +72,10 @@ class Application:
 
     def following(self, suggestion: Suggestion, seen: int | None = None) -> Request:
         """The request that a suggestion stands for. `seen` is the last entry at the time that it was offered."""
-        request = Request.of(self.system.commands[suggestion.verb], values_of(suggestion), Presence.TABLE)
+        command, values = self.system.commands[suggestion.verb], values_of(suggestion)
+        request = Request.of(command, values, Presence.TABLE)
+        if self.actor.hero and self.actor.must_ask(command, values):
+            return self.put_to_judge(request, self.actor.hero)
         return request._replace(seen=seen)
 
     def put_to_judge(self, request: Request, hero: str) -> Request:

@@ -43,7 +43,7 @@ def can_follow(
 
 
 def is_for_their_hero(player: Actor, suggestion: Suggestion, command: type[Command]) -> bool:
-    """Whether a suggested command's first argument, if it is filled in, is the player's to give."""
-    subject = suggestion.fields.get(subject_of(command).name) or ()
+    """Whether a suggested command's subject, if it is filled in, is the player's to give."""
+    subject = suggestion.fields.get(subject_of(command, suggestion.fields).name) or ()
     names = subject if type(subject) is tuple else (subject,)
     return all(isinstance(named, Named) and named.id == player.hero for named in names)

@@ -182,8 +182,10 @@ class Responder:
         if step.entry is None or step.repeated:
             return Answer(messages([*parts, *map(self._advice, step.reminders)]))
         news = News(self.application.campaign)
-        in_channel = [advice.suggestions for _, advice in news.choices()]
-        parts += (self._advice(way) for way in step.reminders if way.advice.suggestions not in in_channel)
+        in_channel = [way for _, advice in news.choices() for way in advice.suggestions]
+        for reminder in step.reminders:
+            if any(way not in in_channel for way in reminder.advice.suggestions):
+                parts.append(self._advice(reminder))
         shown = news.view.entry(step.entry.number)
         posted = news.lines(shown) if is_public(shown) else []
         echoed = posted and not step.keys and all(part in posted for part in parts)

@@ -6,7 +6,7 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from cli.application import Actor, Application
-from cli.application.controls.buttons import Buttons
+from cli.application.controls.buttons import Buttons, Key
 from cli.application.controls.table import with_a_reason
 from cli.application.files.access import hero_of
 from cli.discord.bindings import Binding
@@ -72,14 +72,15 @@ class News:
     def choices(self) -> Iterator[tuple[str, Advice]]:
         """What the heroes must or may decide, as far as everyone may know it."""
         found = list(offered(self.view))
-        for who in self.view.player_characters():
+        helped = (pending.who for pending in found if self._keys_of_players(pending.advice.suggestions))
+        for who in dict.fromkeys([*self.view.player_characters(), *helped]):
             yield from ((who, pending.advice) for pending in found if pending.who == who)
 
     def prompts(self) -> dict[str, Message]:
         """Each under a digest, which changes with what it offers and with any entry about its hero."""
         found = {}
         for who, own in groupby(self.choices(), lambda it: it[0]):
-            parts = [offering(advice.text, self._buttons(who, advice.suggestions)) for _, advice in own]
+            parts = [offering(advice.text, self._buttons(advice.suggestions)) for _, advice in own]
             latest = next(self.view.entries(tag=f"who:{who}", newest_first=True, struck=True), None)
             # What is offered may not name its hero, as with a list of stunts.
             lead: list[Content] = [Line(f"{self.view.name(who)} can choose:")] if len(parts) > 1 else []
@@ -96,18 +97,24 @@ class News:
             blocks += [block for block in fight.query().read(self.view).blocks if block not in blocks]
         return one_message(without_suggestions(blocks))
 
-    def _buttons(self, who: str, suggestions: tuple[Suggestion, ...]) -> list[Button]:
-        """What the hero's player may not do is there too, for the Judge."""
-        player = Buttons(Application(self.campaign, Actor.player(who)), self.view)
-        judge = Buttons(self._judge, self.view)
-        own = player.keys(suggestions)
-        labels = {key.label for key in own}
+    def _buttons(self, suggestions: tuple[Suggestion, ...]) -> list[Button]:
+        """What no player may do is there too, for the Judge."""
+        judge, offers = Buttons(self._judge, self.view), self._keys_of_players(suggestions)
+        theirs = [key.press for _, key in offers if not key.asks]
         others = [
             key._replace(label=f"Judge: {key.label}")
             for key in judge.keys(suggestions)
-            if key.label not in labels
+            if key.press not in theirs
         ]
-        return [*Drawing(player).row(own), *Drawing(judge).row(others)]
+        own = (button for player, key in offers for button in Drawing(player).row([key]))
+        return [*own, *Drawing(judge).row(others)]
+
+    def _keys_of_players(self, suggestions: tuple[Suggestion, ...]) -> list[tuple[Buttons, Key]]:
+        """Each with the buttons of the player who may press it."""
+        named = {named.id for way in suggestions for named in way.names()}
+        heroes = (hero for hero in self.view.player_characters() if hero in named)
+        players = (Buttons(Application(self.campaign, Actor.player(hero)), self.view) for hero in heroes)
+        return [(player, key) for player in players for key in player.keys(suggestions)]
 
     def _each(self, public: list[Entry]) -> Iterator[Post]:
         for batch, run in groupby(public, lambda entry: entry.batch):

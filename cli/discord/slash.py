@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from cli.application import Actor
+from cli.application.actors import helper_of, subject_of
 from cli.application.controls.buttons import fields_for
 from cli.discord.messages import LONGEST_CHOICE, shortened
 from cli.verbs import forms
@@ -108,7 +109,7 @@ def slash_commands(system: System[Any], player_dice: bool = False) -> list[Slash
 
 def hero_field(command: type[Command]) -> str:
     """The argument that a player's own hero fills. A note has none."""
-    first = next(param for param in write_verb(command).params if param.positional)
+    first = helper_of(command) or subject_of(command)
     return first.name if first.refers in ("who", CHARACTER) else ""
 
 

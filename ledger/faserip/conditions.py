@@ -50,6 +50,14 @@ def ways_to_survive(state: Faserip, who: str, mental: bool) -> tuple[Suggestion,
     return tuple(ways)
 
 
+def ways_to_help(state: Faserip, who: str, mental: bool) -> tuple[Suggestion, ...]:
+    """Aid for someone who is dying, from each hero who is there and can give it (H12)."""
+    aid = suggest("aid", who=(state.named(who),), **_track_fields(mental))
+    present = (hero for hero, listing in state.current().items() if not (listing.npc or listing.absent))
+    able = [state.named(hero) for hero in present if hero in state.heroes and state.is_up(hero)]
+    return tuple(aid.filled(helper=hero).labelled(f"Aid by {hero.name}") for hero in able)
+
+
 def _only_mind_is_out(state: Faserip, who: str) -> bool:
     hero = state.heroes[who]
     return hero.body.condition == WELL and hero.mind.condition != WELL

@@ -74,6 +74,8 @@ def _close_calls(view: View[Faserip], entries: Sequence[Entry]) -> Iterator[Mome
             elif isinstance(event, DyingStopped):
                 depth = lowest.pop((event.who, event.mental), "")
                 text = f"{entry.names_then[event.who]} is saved"
+                if event.helper:
+                    text += f" by {entry.names_then[event.helper]}"
                 if depth:
                     text += f", with {depth}"
             elif isinstance(event, DyingBegan | Died | Revived | WentInsane | TraitDisabled) or (

@@ -8,7 +8,7 @@ from dataclasses import asdict
 from functools import partial
 
 from ledger.advice import Advice, Named, Question, Suggestion, advise, suggest
-from ledger.faserip.conditions import turns_left, ways_to_survive
+from ledger.faserip.conditions import turns_left, ways_to_help, ways_to_survive
 from ledger.faserip.fight_state import Unfinished
 from ledger.faserip.state import DEAD, DYING, Faserip, OpenRoll
 from ledger.model.story import Draft
@@ -74,11 +74,17 @@ def dying(view: View[Faserip]) -> Iterator[Pending]:
         if DYING not in (hero.body.condition, hero.mind.condition) or hero.body.condition == DEAD:
             continue
         for mental, status in ((False, "dying"), (True, "fading")):
-            if hero.track(mental).condition == DYING and view.sees(who):
-                name, left = state.name_of(who), counted(turns_left(state, who, mental), "turn")
+            if hero.track(mental).condition != DYING:
+                continue
+            name, aid = state.name_of(who), ways_to_help(state, who, mental) if view.players else ()
+            if not view.sees(who):
+                # How long a foe has left is on their sheet.
+                yield Pending(who, advise(f"{name} is {status}", *aid))
+            else:
+                left = counted(turns_left(state, who, mental), "turn")
                 yield Pending(
                     who,
-                    advise(f"{name} is {status}, {left} left", *ways_to_survive(state, who, mental)),
+                    advise(f"{name} is {status}, {left} left", *ways_to_survive(state, who, mental), *aid),
                     Cell(f"{name} {status.upper()}: {left} left", "bad"),
                     offered=not (hero.open_roll or hero.due),
                 )

@@ -140,16 +140,6 @@ def test_a_button_pressed_twice_gets_its_first_answer_and_is_not_stale(heroes, c
     assert [send(campaign, Actor.the_judge(), "undo", options).repeated for _ in range(2)] == [False, True]
 
 
-def test_the_player_of_a_dying_hero_is_offered_aid_and_may_record_it(heroes, campaign):
-    heroes("condition Ada dying")
-    ada = Application(campaign, Actor.player(ADA))
-    offered = {it.verb: it for _, advice in ada.choices(ada.view()) for it in advice.suggestions}
-    assert "aid" in offered
-    assert "Bo alone" in send(campaign, Actor.player(BO), "aid", who="Ada").error.summary
-    assert isinstance(ada.submit(ada.following(offered["aid"])), Stored)
-    assert heroes.show("Ada", "status") == "unconscious"
-
-
 def test_a_players_preview_keeps_as_secret_what_the_result_would(campaign, heroes):
     heroes("damage Ada 5 --stun --defer --secret")
     options = {"dice": (40,), "presence": Presence.TABLE}

@@ -38,6 +38,8 @@ def fields_for(actor: Actor, system: System[Any], verb: str) -> list[FormField]:
     """Those that the actor may fill in, for the command itself or for a request."""
     command = system.commands[verb]
     fields = fields_of(write_verb(command), game_of(system.name).controls())
+    if actor.hero:
+        fields = [field for field in fields if not field.param.helper]
     if not actor.may_request(command):
         return [field for field in fields if actor.may_give(command, field.param.name)]
     held = {param.name for param in params(command) if param.positional or may_hold(system, param)}
@@ -88,7 +90,7 @@ class Buttons:
         command = self.view.system.commands.get(press.verb)
         if command is None:
             return None
-        asks = self.actor.may_request(command)
+        asks = self.actor.must_ask(command, press.values)
         if asks and not is_for_their_hero(self.actor, does, command):
             return None
         if not asks and not can_follow(self.actor, does, self.view, command):

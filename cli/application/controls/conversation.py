@@ -117,7 +117,7 @@ class Conversation:
                 catalog = Catalog(self.application.system)
                 values |= catalog.with_commands(verb, {param.name: str(line)}, casual=True)
         request = Request.of(verb.command, values, Presence.TABLE)
-        if self.actor.hero and self.actor.may_request(verb.command):
+        if self.actor.hero and self.actor.must_ask(verb.command, values):
             return self.application.put_to_judge(request, self.actor.hero)
         return request._replace(declined=press.declined, seen=press.seen)
 

@@ -97,8 +97,8 @@ def regain_rank(decision: Decision[Faserip], who: str, mental: bool, counted: in
     )
 
 
-def stop_dying(decision: Decision[Faserip], who: str, mental: bool, boost: Boost) -> None:
-    decision.emit(DyingStopped(who=who, mental=mental))
+def stop_dying(decision: Decision[Faserip], who: str, mental: bool, boost: Boost, helper: str = "") -> None:
+    decision.emit(DyingStopped(who=who, mental=mental, helper=helper))
     knock_out_for_hours(decision, who, mental)
     if not decision.state.ladder.of(decision.state.heroes[who].current(stamina(mental))).place:
         roll_for_disability(decision, who, mental, boost, traits_at_risk(decision.state, who))

@@ -1,9 +1,11 @@
-"""The verbs that save the dying, and bring back the dead (H4, H9)."""
+"""The verbs that save the dying, and bring back the dead (H4, H9, H12)."""
+
+from typing import Annotated
 
 from ledger.advice import advise, retry
 from ledger.command import Command
 from ledger.errors import Refusal
-from ledger.faserip.conditions import remedy
+from ledger.faserip.conditions import check_conscious, check_in_play, remedy
 from ledger.faserip.health.dying import (
     MentalOpt,
     kill_check,
@@ -18,8 +20,9 @@ from ledger.faserip.health.wounds import HoldBought
 from ledger.faserip.payments import PoolOpt, spend
 from ledger.faserip.rolls.feats import Rolling
 from ledger.faserip.state import DEAD, DYING, Faserip
-from ledger.grammar import NameArg, WhoArg
+from ledger.grammar import USUAL, NameArg, WhoArg, opt
 from ledger.model.decision import Decision
+from ledger.model.state import CHARACTER
 
 
 def _dying_track(decision: Decision[Faserip], who: str, mental: bool) -> bool:
@@ -47,15 +50,26 @@ class Aid(Rolling):
 
     verb = "aid"
     section = "Health"
-    example = "aid Ada"
-    player_options = ("mental", "karma", "pool")
+    example = "aid Ada --helper Bo"
+    # Any Karma would be that of the dying, which is not a helper's to spend.
+    player_options = ("helper", "mental")
+    requested_as = "aid"
 
     who: WhoArg
+    helper: Annotated[str, opt("Who gives the aid.", "NAME", refers=CHARACTER, helper=True), USUAL] = ""
     mental: MentalOpt = False
 
     def decide(self, decision: Decision[Faserip]) -> None:
+        if self.helper in self.who:
+            raise decision.state.refusal(
+                self.helper, "cannot be their own helper.", "Name someone else.", field="helper"
+            )
+        if self.helper:
+            check_in_play(decision.state, self.helper)
+            check_conscious(decision.state, self.helper)
         for who in self.who:
-            stop_dying(decision, who, _dying_track(decision, who, self.mental), self.boost(decision))
+            mental = _dying_track(decision, who, self.mental)
+            stop_dying(decision, who, mental, self.boost(decision), self.helper)
 
 
 class Hold(Command):

@@ -202,10 +202,14 @@ class DyingStopped(Relief):
     """The `KnockedOut` that follows it changes the condition."""
 
     kind = "dying_stopped"
+    parties = ("who", "helper")
     plain_sight = True
 
+    helper: str = ""
+
     def tell(self, names: Names) -> str:
-        return f"{names[self.who]} is no longer {'fading' if self.mental else 'dying'}"
+        thanks = f", thanks to {names[self.helper]}" if self.helper else ""
+        return f"{names[self.who]} is no longer {'fading' if self.mental else 'dying'}{thanks}"
 
 
 class Died(Harm):

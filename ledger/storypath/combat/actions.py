@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from ledger.advice import advise, retry, suggest
-from ledger.command import Command
+from ledger.command import Command, Past
 from ledger.errors import Refusal
 from ledger.grammar import USUAL, Label, NameArg, Wording, arg, opt
 from ledger.storypath import next_steps
@@ -186,6 +186,17 @@ class Recover(Modifiers):
     only: Annotated[
         bool, opt("Take no other action this turn, for 2 Enhancement."), Wording("The whole turn", usual=True)
     ] = False
+
+    def check_for_player(self, history: Past) -> None:
+        """At a Difficulty of their own choosing, a player could clear any Complication for nothing."""
+        assert isinstance(history.state, StorypathState)
+        lowest = next(iter(clearable(history.state.fight(self.name)).values()), None)
+        if lowest and self.difficulty is not None and self.difficulty < lowest.level:
+            raise Refusal(
+                f"Only the Judge can make this easier than Difficulty {lowest.level}.",
+                advise("Roll against that", retry(difficulty=None).labelled(f"Difficulty {lowest.level}")),
+                field="difficulty",
+            )
 
     def decide(self, decision: StorypathDecision) -> None:
         state, who = decision.state, self.name

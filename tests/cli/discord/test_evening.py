@@ -133,9 +133,10 @@ async def test_a_due_check_and_aid_wait_for_their_player_or_the_judge(heroes):
         assert "Roll a d100" in text(wanted)
         await server.bo.submit_modal(await press(server.bo, answers(wanted), "Enter"), {"dice": "1"})
         assert "DYING" in server.summary()
-        assert "That button is for Bo" in text(await press(server.ada, server.posts(), "Aid"))
-        wanted = await press(server.judge, server.posts(), "Aid")
-        await server.judge.submit_modal(await press(server.judge, answers(wanted), "Enter"), {"dice": "4"})
+        assert labels(server.posts()[-1]) == ["Aid by Ada", "Ask: Aid", "Judge: Aid"]
+        assert "That button is for Ada" in text(await press(server.bo, server.posts(), "Aid by Ada"))
+        wanted = await press(server.ada, server.posts(), "Aid by Ada")
+        await server.ada.submit_modal(await press(server.ada, answers(wanted), "Enter"), {"dice": "4"})
         assert "DYING" not in server.summary()
 
 
