@@ -123,5 +123,8 @@ def pick(text: str, candidates: Iterable[str], what: str, field: str = "", whole
         raise Refusal(
             f'"{text}" could be {listed(begun, "or", whole)}.', "Type more of the name.", field=field
         )
+    # A button holds an id, which means nothing to whoever pressed it.
+    if ID.fullmatch(text):
+        raise Refusal(f"There is no such {what}.", "Choose again.", field=field)
     choice = f"Choose from {listed(known, 'or', whole)}." if known else "There is none yet: add one first."
     raise Refusal(f'There is no {what} called "{text}".{nearest(text, known)}', choice, field=field)

@@ -37,6 +37,13 @@ class StorypathLens(Lens[StorypathState]):
             return Heading(data["name"]), Facts(facts)
         return actions.page(view, who) if who in view.state.actions else characters.page(view, who)
 
+    def consequences(self, view: View[StorypathState], entry: Entry) -> Iterable[str]:
+        if entry.verb != "stunt":
+            return ()
+        from projections.storypath.stunts import untold_effect
+
+        return untold_effect(view, entry)
+
     def hints(self, view: View[StorypathState], entry: Entry) -> Iterator[Advice]:
         from projections.storypath import choices
 

@@ -1,13 +1,17 @@
 """The stunt table, and what a character's open successes can buy from it."""
 
+import re
+from collections.abc import Iterator
 from typing import TypedDict
 
 from ledger.advice import suggest
+from ledger.entry import Entry
 from ledger.spans import term
 from ledger.storypath import derived
 from ledger.storypath.characters.complications import clearable
 from ledger.storypath.rolls.open_rolls import successes
 from ledger.storypath.state import StorypathState
+from ledger.storypath.stunts.buying import StuntBought
 from ledger.storypath.stunts.offers import offers
 from ledger.storypath.stunts.table import Stunt, stunt_table
 from projections.document import Block, Line, Report, Table, advice_line
@@ -93,3 +97,14 @@ def _affordable(view: View[StorypathState], who: str) -> Report[AffordableStunts
         rows = [[term(offer.stunt.name), lowest_price(offer), offer.stunt.means] for offer in found]
         blocks.append(Table(["Stunt", "Cost", "Effect"], rows))
     return Report(data, blocks)
+
+
+def untold_effect(view: View[StorypathState], entry: Entry) -> Iterator[str]:
+    """What a stunt did, from the table, where no event says so: it is only story, or it fell on an unseen sheet."""
+    for bought in entry.events_of(StuntBought):
+        stunt = stunt_table(view.state.rules).get(bought.stunt)
+        is_told = len(entry.events) > 1 and (not bought.other or view.sees(bought.other))
+        if stunt and stunt.means and not is_told:
+            against = f", against {entry.names_then[bought.other]}" if bought.other else ""
+            meaning = re.sub(r"\bN\b", str(bought.level), stunt.means)
+            yield f"{stunt.label}{against}: {meaning}"

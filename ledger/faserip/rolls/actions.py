@@ -21,7 +21,7 @@ from ledger.faserip.state import Faserip, OpenRoll, RollStakes, Shift
 from ledger.faserip.traits import find_trait
 from ledger.grammar import Label, NameArg, WhoArg, Wording, arg, opt
 from ledger.model.decision import Decision
-from ledger.names import counted
+from ledger.names import counted, listed
 
 Color = Literal["green", "yellow", "red"]
 IntensityOpt = Annotated[
@@ -66,9 +66,11 @@ class Roll(Rolling):
         if self.trait:
             return super().resolved(history, today)._without_those_down(history, self.who)
         text = ",".join(self.who)
-        if not text[:1].isdecimal() and named_rank(text) is None and history.resolver.exactly(text):
+        is_rank = text[:1].isdecimal() or named_rank(text) is not None
+        named = [who for who in map(history.resolver.exactly, self.who) if who]
+        if named and not is_rank:
             raise Refusal(
-                f"Which trait does {text} roll?",
+                f"Which trait does {listed(map(history.state.name_of, named))} roll?",
                 advise("Name one, such as Agility", retry(trait=TO_FILL).labelled("Choose a trait")),
             )
         if self.pool:

@@ -8,6 +8,7 @@ from ledger.errors import Refusal
 from ledger.event import Event
 from ledger.grammar import Label, NameArg, arg
 from ledger.names import capitalized, pick
+from ledger.spans import say
 from ledger.storypath import next_steps
 from ledger.storypath.characters.complications import clear, is_faced, suffer
 from ledger.storypath.characters.enhancement import EnhancementGained
@@ -62,7 +63,7 @@ def close_all(decision: StorypathDecision, who: str, declared: bool = False) -> 
 
 def cannot_pay(state: StorypathState, who: str, what: str, price: int, roll: OpenRoll, field: str) -> Refusal:
     return Refusal(
-        f"{state.name_of(who)} cannot pay {successes(price)} for {what}: {roll.unspent} open.",
+        say(f"{state.name_of(who)} cannot pay {successes(price)} for ", what, f": {roll.unspent} open."),
         advise(
             "See what they can buy, or close the roll",
             next_steps.list_stunts(state, who),

@@ -99,10 +99,12 @@ def paying_roll(state: StorypathState, who: str, stunt: Stunt) -> OpenRoll:
         return max(fitting, key=lambda roll: roll.unspent)
     wanted = listed((OCCASION_NAMES[occasion] for occasion in stunt.on), "or") or "no roll at this table"
     if not rolls:
-        raise state.refusal(who, "has no roll open.", f"{stunt.name} is bought after {wanted}.", field="name")
+        raise state.refusal(
+            who, "has no roll open.", say(term(stunt.name), f" is bought after {wanted}."), field="name"
+        )
     made = OCCASION_NAMES[occasions(fight, rolls[0])[0]]
     raise Refusal(
-        f"{stunt.name} is bought on {wanted}, and {name} has made {made}.",
+        say(term(stunt.name), f" is bought on {wanted}, and {name} has made {made}."),
         advise("See what they can buy", next_steps.list_stunts(state, who)),
         field="stunt",
     )
@@ -130,12 +132,12 @@ def priced_effect(purchase: Purchase) -> PricedEffect:
         )
     if stunt.name in roll.bought and not stunt.repeats:
         raise purchase.refusal(
-            f"{stunt.name} can be bought once a roll, and {purchase.name} has.",
+            say(term(stunt.name), f" can be bought once a roll, and {purchase.name} has."),
             advise("See what else they can buy", next_steps.list_stunts(state, who)),
         )
     if barred := [tag for tag in roll.tags if tag in stunt.barred]:
         raise purchase.refusal(
-            f"{roll.weapon} is tagged {barred[0]}, which bars {stunt.name}.",
+            say(f"{roll.weapon} is tagged {barred[0]}, which bars ", term(stunt.name), "."),
             advise("Buy another stunt", next_steps.list_stunts(state, who)),
         )
     return EFFECTS[stunt.effect](purchase)
@@ -178,11 +180,11 @@ class BuyStunt(Command):
         purchase = Purchase(state, who, roll, stunt, note=decision.note, entry=decision.number, **choices)
         priced = priced_effect(purchase)
         if priced.price + priced.armor > roll.unspent:
-            what = f"{stunt.name} ({priced.armor} of them for soft armor)" if priced.armor else stunt.name
+            what = say(term(stunt.name), f" ({priced.armor} of them for soft armor)" if priced.armor else "")
             raise cannot_pay(state, who, what, priced.price + priced.armor, roll, "stunt")
         if stunt.narrated and not decision.note:
             raise Refusal(
-                f"{stunt.name} has to be narrated.",
+                say(term(stunt.name), " has to be narrated."),
                 advise("Say what happens in the scene", retry(note=TO_FILL).labelled("Narrate it")),
             )
         bought = StuntBought(
@@ -201,7 +203,7 @@ class BuyStunt(Command):
     def _check_options(self, stunt: Stunt, roll: OpenRoll) -> None:
         if self.variant and stunt.effect not in (*WITH_VARIANTS, "story"):
             raise Refusal(
-                f"{stunt.name} has no variants.",
+                say(term(stunt.name), " has no variants."),
                 advise("Buy it as it is", retry(variant=None).labelled(stunt.label)),
             )
         if self.weapon and stunt.effect not in WITH_WEAPONS:
@@ -209,6 +211,6 @@ class BuyStunt(Command):
                 pick(self.weapon, [roll.weapon], "weapon")
             except Refusal:
                 raise Refusal(
-                    f"{stunt.name} uses the weapon of the attack.",
+                    say(term(stunt.name), " uses the weapon of the attack."),
                     advise("Buy it with that one", retry(weapon=None).labelled(stunt.label)),
                 ) from None

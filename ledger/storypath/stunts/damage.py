@@ -3,6 +3,7 @@
 from ledger.advice import TO_FILL, advise, retry, suggest
 from ledger.event import Event
 from ledger.names import Names
+from ledger.spans import say, term
 from ledger.storypath import next_steps
 from ledger.storypath.characters.injuries import injure
 from ledger.storypath.derived import is_unseen, soft_armor
@@ -65,8 +66,11 @@ def scale_damage(purchase: Purchase) -> PricedEffect:
             [advise("Buy what is left", retry(number=left).labelled(f"Level {left}"))] if left > 0 else []
         )
         raise purchase.refusal(
-            f"{purchase.name} is {above} Scale above the target, so {purchase.stunt.name} can be bought "
-            f"{above} times an attack: {left} left.",
+            say(
+                f"{purchase.name} is {above} Scale above the target, so ",
+                term(purchase.stunt.name),
+                f" can be bought {above} times an attack: {left} left.",
+            ),
             *advice,
             field="number",
         )
@@ -89,7 +93,7 @@ def flat(purchase: Purchase) -> PricedEffect:
 def sever(purchase: Purchase) -> PricedEffect:
     if not purchase.roll.wounded:
         raise purchase.refusal(
-            f"{purchase.stunt.name} needs an injury from this attack.",
+            say(term(purchase.stunt.name), " needs an injury from this attack."),
             purchase.advise_stunt("Deal damage first", "damage"),
         )
     victim = purchase.state.sheets[purchase.opponent]
@@ -97,7 +101,7 @@ def sever(purchase: Purchase) -> PricedEffect:
     unhurt = victim.injuries <= purchase.roll.injuries_before
     if unhurt and not (fatal or is_unseen(purchase.state, purchase.opponent)):
         raise purchase.refusal(
-            f"{purchase.stunt.name} needs an injury, and hard armor absorbed this attack's.",
+            say(term(purchase.stunt.name), " needs an injury, and hard armor absorbed this attack's."),
             advise("Buy more damage first", next_steps.list_stunts(purchase.state, purchase.who)),
         )
     return purchase.at_table_price(Severed(who=purchase.opponent, other=purchase.who, fatal=fatal))

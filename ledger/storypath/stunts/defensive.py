@@ -2,6 +2,7 @@
 
 from ledger.advice import advise, retry
 from ledger.names import Names, capitalized, counted, pick
+from ledger.spans import say, term
 from ledger.storypath import next_steps
 from ledger.storypath.characters.complications import clear, clearable
 from ledger.storypath.derived import held_complications
@@ -61,7 +62,8 @@ class Moved(CharacterEvent):
 def _check_not_grappling(purchase: Purchase) -> None:
     if purchase.fight.grappling:
         raise purchase.refusal(
-            f"{purchase.name} is in a grapple and cannot buy {purchase.stunt.name}.", "Break free first."
+            say(f"{purchase.name} is in a grapple and cannot buy ", term(purchase.stunt.name), "."),
+            "Break free first.",
         )
 
 

@@ -2,6 +2,7 @@
 
 from ledger.advice import advise, retry
 from ledger.errors import Refusal
+from ledger.spans import say, term
 from ledger.storypath import next_steps
 from ledger.storypath.characters.complications import inflict
 from ledger.storypath.characters.enhancement import DifficultyRaised, EnhancementGained
@@ -49,7 +50,7 @@ def enhance(purchase: Purchase) -> PricedEffect:
 def difficult(purchase: Purchase) -> PricedEffect:
     if purchase.target not in ("", purchase.who):
         raise purchase.refusal(
-            f"{purchase.stunt.name} protects only {purchase.name}.",
+            say(term(purchase.stunt.name), f" protects only {purchase.name}."),
             advise("Buy it without a target", retry(target=None).labelled(purchase.stunt.label)),
             field="target",
         )

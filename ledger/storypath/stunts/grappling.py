@@ -1,6 +1,7 @@
 """The stunts that begin, steer and end a grapple."""
 
 from ledger.advice import advise, retry
+from ledger.spans import say, term
 from ledger.storypath import next_steps
 from ledger.storypath.characters.complications import inflict
 from ledger.storypath.characters.enhancement import EnhancementGained
@@ -24,7 +25,7 @@ def _controlled_opponent(purchase: Purchase) -> str:
     partner = _grappled_opponent(purchase)
     if not in_control(purchase.fight):
         raise purchase.refusal(
-            f"Only whoever is in control can buy {purchase.stunt.name}.",
+            say("Only whoever is in control can buy ", term(purchase.stunt.name), "."),
             purchase.advise_stunt("Take control first", "control"),
         )
     return partner
@@ -78,7 +79,9 @@ def control(purchase: Purchase) -> PricedEffect:
         limit = f"{held + 1} to {held + stunt.most}" if stunt.most else f"{held + 1} or more"
         nearest = held + 1 if spent <= held else held + stunt.most
         raise purchase.refusal(
-            f"{purchase.name} is Grappled {held}, so {stunt.name} takes {limit}, not {spent}.",
+            say(
+                f"{purchase.name} is Grappled {held}, so ", term(stunt.name), f" takes {limit}, not {spent}."
+            ),
             advise("Take the nearest", retry(number=nearest).labelled(stunt.label, nearest * stunt.cost)),
             field="number",
         )

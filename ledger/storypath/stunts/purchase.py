@@ -8,6 +8,7 @@ from ledger.advice import TO_FILL, Advice, advise, retry, suggest
 from ledger.errors import Refusal
 from ledger.event import Event
 from ledger.names import listed, pick
+from ledger.spans import say, term
 from ledger.storypath.checks import check_alive
 from ledger.storypath.state import Fight, OpenRoll, StorypathState
 from ledger.storypath.stunts.table import Stunt, stunt_table
@@ -77,7 +78,7 @@ class Purchase:
             limit = f"1 to {stunt.most}" if stunt.most else "1 or more"
             nearest = 1 if level < 1 else stunt.most
             raise Refusal(
-                f"{stunt.name} is bought at a level of {limit}, not {level}.",
+                say(term(stunt.name), f" is bought at a level of {limit}, not {level}."),
                 advise("Take the nearest", retry(number=nearest).labelled(f"Level {nearest}")),
             )
         return level
@@ -86,7 +87,7 @@ class Purchase:
         """The price, unless the buyer gave a different one as N."""
         if self.number not in (None, price):
             raise self.refusal(
-                f"{self.stunt.name} costs {price} here, not {self.number}.",
+                say(term(self.stunt.name), f" costs {price} here, not {self.number}."),
                 advise("Pay its price", retry(number=None).labelled(self.stunt.label, price)),
                 field="number",
             )
@@ -101,15 +102,21 @@ class Purchase:
         aimed = self.roll.target
         if self.roll.attack and self.target not in ("", aimed):
             raise self.refusal(
-                f"{self.name} attacked {self.state.name_of(aimed)}, so {self.stunt.name} falls on them.",
+                say(
+                    f"{self.name} attacked {self.state.name_of(aimed)}, so ",
+                    term(self.stunt.name),
+                    " falls on them.",
+                ),
                 advise("Keep the target of the attack", retry(target=None).labelled("Keep the target")),
                 field="target",
             )
         if not (opponent := self.target or aimed):
-            raise ChoiceNeeded(f"{self.stunt.name} needs someone to fall on.", CHOOSE_TARGET, field="target")
+            raise ChoiceNeeded(
+                say(term(self.stunt.name), " needs someone to fall on."), CHOOSE_TARGET, field="target"
+            )
         if opponent == self.who:
             raise self.refusal(
-                f"{self.stunt.name} falls on another character.", CHOOSE_TARGET, field="target"
+                say(term(self.stunt.name), " falls on another character."), CHOOSE_TARGET, field="target"
             )
         return opponent
 
@@ -125,7 +132,7 @@ class Purchase:
         """The one weapon that could be meant. Among several, the buyer has to choose."""
         if len(weapons) > 1:
             raise ChoiceNeeded(
-                f"{self.stunt.name} could be meant for {listed(weapons, 'or')}.",
+                say(term(self.stunt.name), f" could be meant for {listed(weapons, 'or')}."),
                 advise("Say which", *(retry(weapon=name).labelled(name) for name in weapons)),
                 field="weapon",
             )

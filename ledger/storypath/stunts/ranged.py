@@ -1,6 +1,7 @@
 """The stunts of shots and throws."""
 
 from ledger.advice import advise, retry
+from ledger.spans import say, term
 from ledger.storypath import next_steps
 from ledger.storypath.characters.weapons import (
     LoadingBegan,
@@ -32,7 +33,7 @@ def _attack_weapon(purchase: Purchase) -> str:
     usable = weapons_that_are(state, who, "ready", "thrown")
     if used or not usable:
         raise purchase.refusal(
-            f"{purchase.stunt.name} needs a weapon, and {purchase.name} has none ready.",
+            say(term(purchase.stunt.name), f" needs a weapon, and {purchase.name} has none ready."),
             advise("The sheet lists their weapons", next_steps.show(state, who)),
         )
     return purchase.only_weapon(usable)

@@ -3,6 +3,7 @@
 from ledger.advice import TO_FILL, Advice, advise, retry
 from ledger.errors import Refusal
 from ledger.names import Names, key, same
+from ledger.spans import say, term
 from ledger.storypath.characters.complications import inflict
 from ledger.storypath.characters.enhancement import EnhancementGained
 from ledger.storypath.characters.grapples import release
@@ -95,7 +96,9 @@ def sunder(purchase: Purchase) -> PricedEffect:
 def feint(purchase: Purchase) -> PricedEffect:
     """Here the stunt's target is the ally who gains the Enhancement."""
     if not (foe := purchase.roll.target):
-        raise purchase.refusal(f"{purchase.stunt.name} needs a roll against someone.", "Buy it on an attack.")
+        raise purchase.refusal(
+            say(term(purchase.stunt.name), " needs a roll against someone."), "Buy it on an attack."
+        )
     ally = purchase.who if purchase.target in ("", foe) else purchase.target
     check_alive(purchase.state, foe, "stunt")
     check_alive(purchase.state, ally, "target")
@@ -112,8 +115,10 @@ def knock_back(purchase: Purchase) -> PricedEffect:
     if not (band := purchase.chosen_variant(*prices) or next(fitting, "")):
         ranges = (retry(number=price).labelled(f"{it.title()} range", price) for it, price in prices.items())
         raise Refusal(
-            f"{stunt.name} costs {prices['short']} for Short range or {prices['medium']} for Medium, "
-            f"not {purchase.number}.",
+            say(
+                term(stunt.name),
+                f" costs {prices['short']} for Short range or {prices['medium']} for Medium, not {purchase.number}.",
+            ),
             advise("Choose the range", *ranges),
             field="number",
         )
