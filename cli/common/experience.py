@@ -36,13 +36,15 @@ class ExperienceControls(Controls[S]):
     def table_menu(self, view: View[S], name: str) -> Menu | None:
         if name != AWARD_MENU:
             return None
-        heroes = [
-            retry(who=(view.state.named(who),)).labelled(view.name(who)) for who in view.player_characters()
-        ]
+        heroes = {
+            who: retry(who=(view.state.named(who),)).labelled(view.name(who))
+            for who in view.player_characters()
+        }
+        present = [heroes[who] for who in view.resolver.party()]
         return Menu(
             "Award the party",
             [Group("", self._awards(), keypad=f"{capitalized(self.unit)} each")],
-            [Option("Who", heroes, several=True, picked=list(map(view.name, view.resolver.party())))],
+            [Option("Who", list(heroes.values()), several=True, picked=present)],
         )
 
     def session_awards(self, view: View[S], who: str) -> Sequence[Button]:

@@ -65,12 +65,17 @@ def names_taken(view: View) -> set[str]:
     return {key(listing.group or listing.name) for listing in view.state.current().values()}
 
 
-def _retired(view: View, may_return: Callable[[str], bool]) -> Iterator[Button]:
-    """By family, newest first. They are found in the log, which spares reading everyone who ever retired."""
-    roster, taken = view.state.roster, names_taken(view)
+def lately_retired(view: View) -> list[str]:
+    """Newest first. They are found in the log, which spares reading everyone who ever retired."""
     entries = islice(view.entries(tag=f"kind:{CharacterRetired.kind}", newest_first=True), LOOKED_THROUGH)
     left = (event.who for _, event in events_in(entries, CharacterRetired))
-    away = [who for who in dict.fromkeys(left) if roster[who].npc and roster[who].retired]
+    return [who for who in dict.fromkeys(left) if view.state.roster[who].retired]
+
+
+def _retired(view: View, may_return: Callable[[str], bool]) -> Iterator[Button]:
+    """By family, newest first."""
+    roster, taken = view.state.roster, names_taken(view)
+    away = [who for who in lately_retired(view) if roster[who].npc]
     for members in families(view, away).values():
         newest = max(members, key=created_in)
         if roster[newest].minion:

@@ -53,13 +53,13 @@ class Option(NamedTuple):
 
     A `retry` is for any button, and a tap whose verb lacks its fields is refused. A suggestion with a verb is
     for that verb's buttons alone. Of `several`, any number may be picked, and their tuples are joined.
-    `picked` are the labels that start so. A `rare` option is folded away.
+    `picked` are the changes that start so. A `rare` option is folded away.
     """
 
     title: str
     changes: Sequence[Suggestion]
     several: bool = False
-    picked: Sequence[str] = ()
+    picked: Sequence[Suggestion] = ()
     rare: bool = False
 
 
@@ -130,6 +130,8 @@ class Controls(Generic[S]):
     parts: ClassVar[Mapping[str, Parts]] = {}
     # How a form explains real dice.
     faces: ClassVar[str] = "Faces, with commas between. 00 is 100."
+    # The verbs that make a check which is due. Their buttons come with a keypad for a real die.
+    checks: ClassVar[tuple[str, ...]] = ()
     # What the page calls the named things other than characters.
     things: ClassVar[str] = "Others"
     # What is too long for a character's page, and has one of its own.

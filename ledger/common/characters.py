@@ -239,7 +239,7 @@ class Return(Command):
     section = "Characters"
     example = "character return Ada"
 
-    who: Annotated[WhoArg, Wording(among="anyone")]
+    who: Annotated[WhoArg, Wording(among="those away")]
 
     def resolved(self, history: Past, today: str) -> Self:
         """Here a group's name means those of it who are away."""

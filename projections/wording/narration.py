@@ -8,6 +8,7 @@ from ledger.campaign import Receipt
 from ledger.common.amending.strikes import Amended, EntriesRestored, EntriesStruck, Revising, amendments_in
 from ledger.common.clock import TimePassed
 from ledger.entry import Entry
+from ledger.event import Event
 from ledger.model.accounts import told_together
 from ledger.model.changes import Change
 from ledger.model.dice import Die, made_up
@@ -95,11 +96,18 @@ def sentences(entry: Entry) -> list[Line]:
 
 def headline(entry: Entry) -> str:
     """An entry in one line."""
-    leading = tuple(event for event in entry.events if event.leads)
+    leading = _whole_wait(entry) or tuple(event for event in entry.events if event.leads)
     if lines := sentences(entry._replace(events=leading) if leading and not entry.amends else entry):
         return lines[0].text
     redacted = not entry.raw
     return "(for the Judge's eyes)" if redacted else f"({entry.verb})"
+
+
+def _whole_wait(entry: Entry) -> tuple[Event, ...]:
+    """All the time that a wait took, although it is stored in stretches."""
+    if entry.verb not in ("wait", "downtime") or not (stretches := entry.events_of(TimePassed)):
+        return ()
+    return (stretches[0].model_copy(update={"seconds": sum(stretch.seconds for stretch in stretches)}),)
 
 
 def told(view: View, entry: Entry, changes: Sequence[Change] = ()) -> Iterator[Line]:
@@ -177,7 +185,7 @@ def _target(view: View, event: Amended) -> list[str]:
         return [say(f"the {first.verb} of ", EntryLink(amendments_in(first)[0].first))]
     if event.last > event.first:
         return [say(headline(first), ", ...")]
-    lines: list[str] = []
+    lines = [headline(first)] if _whole_wait(first) else []
     named: set[str] = set()
     for it in first.events:
         if (not lines or not named.issuperset(it.involves())) and (

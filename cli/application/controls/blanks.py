@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from cli.common.foes import lately_retired
+from cli.common.sheets import bring_back
 from ledger.grammar import Param
 from ledger.model.resolver import ANY
 from ledger.model.state import CHARACTER
@@ -28,6 +30,10 @@ def names_for(view: View, param: Param) -> list[tuple[str, str]] | None:
         return [(str(request["entry"]), request["text"]) for request in waiting_requests(view)]
     if param.refers not in ("who", ANY, *view.system.sorts) or param.wording.among == "anyone":
         return None
+    if param.wording.among == "those away":
+        # Whoever retired long ago is brought back from their own page.
+        away = (who for who in (*view.in_play(), *lately_retired(view)) if bring_back(view, who))
+        return [(who, view.name(who)) for who in away] or None
     if param.wording.among == "the party":
         return [(who, view.name(who)) for who in view.player_characters()]
     return list(_named(view, param))

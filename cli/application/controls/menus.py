@@ -1,6 +1,6 @@
 """The steps that ask for more: a menu by its name, and the menu or form for the rest of a command."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 from cli.application.actors import Forbidden
@@ -8,6 +8,7 @@ from cli.application.controls.blanks import names_for, subjects, suggestions_for
 from cli.application.controls.buttons import Buttons, Key
 from cli.application.controls.presses import NO_INPUTS, Inputs, Press
 from cli.application.controls.steps import FormStep, KeyGroup, MenuStep, Pick, PickGroup
+from cli.common.sheets import bring_back
 from cli.verbs.catalog import sections
 from cli.verbs.controls import CHARACTER_MENU, Button, Group, Menu, Opens, Option
 from cli.verbs.forms import FormField
@@ -32,6 +33,8 @@ def named_menu(buttons: Buttons, press: Press, inputs: Inputs = NO_INPUTS) -> Me
         menu, press = _every_verb(buttons, who), replace(press, menu=EVERY_VERB)
     if menu is None:
         raise Refusal("Those controls are no longer offered.", "Look at the table again.")
+    if press.menu == CHARACTER_MENU and (back := bring_back(view, who)):
+        menu = menu._replace(groups=[Group("Absent", back), *menu.groups])
     return _offered(buttons, menu, press, inputs)
 
 
@@ -68,7 +71,7 @@ def form(buttons: Buttons, press: Press) -> FormStep:
         write_verb(command),
         fields,
         press.blanks,
-        buttons.actor.may_request(command),
+        buttons.actor.must_ask(command, press.values),
     )
 
 
@@ -76,7 +79,7 @@ def trail_of(buttons: Buttons, press: Press) -> list[str]:
     """All that a press carries, in words, so that no choice goes along unseen."""
     view = buttons.view
     command = view.system.commands.get(press.verb)
-    asks = ["Asking the Judge"] if command and buttons.actor.may_request(command) else []
+    asks = ["Asking the Judge"] if command and buttons.actor.must_ask(command, press.values) else []
     dice = [f"Real dice: {press.dice}"] if press.dice else []
     return list(dict.fromkeys([*asks, *map(view.name, subjects(view, press.values)), *press.trail, *dice]))
 
@@ -110,12 +113,10 @@ def _option(option: Option, takes: Mapping[str, set[str]], inputs: Inputs) -> Pi
         for change in option.changes
         if any(change.verb in ("", verb) and names.issuperset(change.fields) for verb, names in takes.items())
     ]
-    kept = [change.label for change, press in changes if press in inputs.picks]
-    picked: Sequence[str] = kept if kept or inputs.redraws else option.picked
+    kept = [change for change, press in changes if press in inputs.picks]
+    picked = kept if kept or inputs.redraws else option.picked
     picks = [
-        Pick(
-            press, change.label, change.price, change.label in picked, [named.id for named in change.names()]
-        )
+        Pick(press, change.label, change.price, change in picked, [named.id for named in change.names()])
         for change, press in changes
     ]
     return PickGroup(option.title, picks, option.several, option.rare and not kept)

@@ -13,13 +13,14 @@ from cli.verbs.words import in_words
 from ledger.advice import TO_FILL, Advice, suggest
 from ledger.common.amending.amendments import Amendment
 from ledger.common.sessions import EndSession
+from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.names import counted
 from projections.document import Line, advice_line
 from projections.pending import latest_drafts
 from projections.story.requests import answers, waiting_requests
 from projections.view import View
-from projections.wording.narration import headline
+from projections.wording.narration import headline, sentences
 
 SESSION_END = "session end"
 NEW_HERO = Button(suggest("character add").labelled("Add a hero"), form=True)
@@ -54,12 +55,19 @@ def amending_key(buttons: Buttons, command: Amendment) -> Key | None:
         return None
     first, last = buttons.view.entry(numbers[0]), buttons.view.entry(numbers[-1])
     if first.number == last.number:
-        what = in_words(headline(first))
+        what = _named(buttons, first)
     elif last.verb == EndSession.verb and not last.merged_from:
-        what = f"{counted(len(numbers) - 1, 'award')}, and: {in_words(headline(last))}"
+        what = f"{counted(len(numbers) - 1, 'award')}, and: {_named(buttons, last)}"
     else:
-        what = f"{len(numbers):,} entries, from: {in_words(headline(first))}"
+        what = f"{len(numbers):,} entries, from: {_named(buttons, first)}"
     return key._replace(detail=f"#{first.number} {what}", amends=first.number)
+
+
+def _named(buttons: Buttons, entry: Entry) -> str:
+    """Of several lines, the first may tell only a price or a side effect, so the command is named before it."""
+    what = in_words(headline(entry))
+    is_ambiguous = entry.verb in buttons.view.system.commands and len(sentences(entry)) > 1
+    return f"{buttons.title(entry.verb)}: {what}" if is_ambiguous else what
 
 
 def waiting(buttons: Buttons) -> Iterator[Line]:

@@ -26,6 +26,7 @@ RECENT = 5
 class FaseripControls(Controls[Faserip]):
     gauges: ClassVar = {"Health": characters.HEALTH_MENU}
     parts = PARTS
+    checks = ("resist",)
     things = "Pools"
 
     def menu(self, view: View[Faserip], name: str, who: str) -> Menu | None:

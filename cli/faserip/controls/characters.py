@@ -49,7 +49,7 @@ def health_menu(view: View[Faserip], who: str) -> Menu:
     targets = [retry(who=(state.named(other),)).labelled(view.name(other)) for other in everyone]
     results = [retry(**{result: True}).labelled(result.capitalize()) for result in ("slam", "stun", "kill")]
     options = [
-        Option("Who", targets, several=True, picked=[named.name]),
+        Option("Who", targets, several=True, picked=targets[:1]),
         Option("The blow's result", results, rare=True),
         Option("Edged", [retry(edged=True).labelled("Edged or shooting")], rare=True),
         SECRET,

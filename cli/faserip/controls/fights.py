@@ -102,7 +102,9 @@ def foes_menu(view: View[Faserip]) -> Menu:
     ]
     # A session's minions are there to be fought, and so is whoever was added last.
     picked = [
-        foes.label(view, them) for them in waiting if state.roster[them[0]].minion or them is waiting[-1]
+        choice
+        for choice, them in zip(choices, waiting, strict=True)
+        if state.roster[them[0]].minion or them is waiting[-1]
     ]
     begin = [Button(suggest("initiative").labelled("Roll initiative"))] if choices else []
     return foes.menu(

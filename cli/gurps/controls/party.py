@@ -34,8 +34,8 @@ def link_menu(view: View[GurpsState]) -> Menu:
     sharing: dict[str, list[str]] = {}
     for who in (hero for hero in view.resolver.party() if hero in able):
         for source in sorted(set(map(key, state.sheets[who].sources()))):
-            sharing.setdefault(source, []).append(view.name(who))
-    members = [retry(who=(state.named(who),)).labelled(view.name(who)) for who in able]
+            sharing.setdefault(source, []).append(who)
+    members = {who: retry(who=(state.named(who),)).labelled(view.name(who)) for who in able}
     buttons = [
         Button(
             suggest("link", link=view.name(link)).labelled(f"Roll for {view.name(link)}"),
@@ -47,7 +47,8 @@ def link_menu(view: View[GurpsState]) -> Menu:
         Button(suggest("link", link=foes.numbered(view, "Link")).labelled("Roll for a new link")),
         Button(suggest("link").labelled("Named or remote…"), form=True),
     ]
-    who_links = Option("Who", members, several=True, picked=max(sharing.values(), key=len, default=[]))
+    likeliest = [members[who] for who in max(sharing.values(), key=len, default=[])]
+    who_links = Option("Who", list(members.values()), several=True, picked=likeliest)
     return Menu("Link powers", [Group("Each rolls IQ", buttons)], [who_links], rolls=True)
 
 

@@ -53,7 +53,7 @@ def foes_menu(view: View[StorypathState]) -> Menu:
         for them in fighters
     ]
     # Those who were added last are most likely the ones meant.
-    picked = [choice.label for choice in (*choices[: len(heroes)], *choices[len(heroes) :][-1:])]
+    picked = [*choices[: len(heroes)], *choices[len(heroes) :][-1:]]
     rolls = [
         Button(suggest("initiative", skill=skill).labelled(skill)) for skill in _initiative_skills(state)
     ]

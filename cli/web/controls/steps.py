@@ -71,6 +71,7 @@ def result_html(buttons: Buttons, step: ResultStep) -> Markup:
     first = shown[0].event if shown and isinstance(shown[0], Line) else None
     return render(
         "table/result",
+        entry=entry,
         readings=[reading._replace(title="") if reading.event == first else reading for reading in readings],
         lines=Typesetter(to).blocks(shown),
         next_keys=step.keys,

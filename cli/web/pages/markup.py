@@ -122,8 +122,10 @@ class Typesetter:
 
     def buttons(self, offered: Iterable[Suggestion | Button], text: str = "") -> Markup:
         """A row of those that the reader can follow, under `text`. Nothing at all if there are none."""
-        keys = self.to.buttons.keys(offered) if self.to.buttons else []
-        return render("table/keys", offered=keys, text=self.prose(text)) if keys else Markup()
+        if not (buttons := self.to.buttons) or not (keys := buttons.keys(offered)):
+            return Markup()
+        die = buttons.actor.real_dice and all(key.press.verb in buttons.controls.checks for key in keys)
+        return render("table/keys", offered=keys, text=self.prose(text), die=die)
 
     def keypad(self, suggestion: Suggestion, label: str) -> Markup:
         """The keypad for a suggestion's one blank, with the button that sends it."""

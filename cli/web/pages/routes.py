@@ -13,7 +13,9 @@ from cli.web.pages.table import table_page
 from ledger.command import params
 from ledger.errors import LedgerError, Malformed, StoreError
 from ledger.model.state import CHARACTER
+from projections.lens import lens_of
 from projections.log import selection
+from projections.view import View
 
 # The query of an address.
 Address = Mapping[str, str]
@@ -109,7 +111,14 @@ ROUTES: dict[str, Callable[[PageRenderer, Address], Page]] = {
 
 
 def reads_everything(page: str, query: Address) -> bool:
-    """Such a page waits in a queue of its own, and is not made again at every write."""
+    """Such a page waits in a queue of its own, since it may be slow for some reader."""
     return page in ("audit", "stats", "why", "chart", "history") or (
         page == "log" and ("search" in query or "kind" in query)
     )
+
+
+def is_kept_up(view: View, page: str, query: Address) -> bool:
+    """Whether the page is quick enough, for this reader, to be made again at every write."""
+    if page == "why" and view.players:
+        return query.get("path", "").partition(".")[0] in lens_of(view).unredacted_keys.split()
+    return page in ("why", "stats") or not reads_everything(page, query)

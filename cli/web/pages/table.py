@@ -15,7 +15,7 @@ from ledger.story.calendar import game_time
 from projections.document import Cell, advice_line
 from projections.lens import lens_of
 from projections.pending import latest_drafts
-from projections.sheets import role, session_json
+from projections.sheets import session_json
 
 LATEST = 12
 # Drafts stand above the heroes, whom more would push off a phone's screen.
@@ -82,7 +82,7 @@ def _card(pages: PageRenderer, place: Place, region: str = "card") -> Markup:
         place=place,
         seen=seen,
         npc=view.state.roster[who].npc,
-        role=role(view, who) if seen else "",
+        player=view.state.roster[who].player if seen else "",
         figures=figures,
         press=Press(menu=CHARACTER_MENU, who=who).encoded() if is_control else "",
         # A tap anywhere on a control opens it, so its figures are no links. The sheet has those.

@@ -25,7 +25,7 @@ from cli.web.judge.routes import judges_routes
 from cli.web.judge.uploads import Uploads
 from cli.web.pages.addresses import Addresses
 from cli.web.pages.renderer import Page, PageRenderer
-from cli.web.pages.routes import ROUTES, Address, reads_everything
+from cli.web.pages.routes import ROUTES, Address, is_kept_up, reads_everything
 from cli.web.pages.table import table_page
 from cli.web.server.feed import Feed
 from cli.web.server.forms import posted, posted_pairs
@@ -66,7 +66,8 @@ class Web:
         self.feed = Feed(self.pool)
         self.keyring = keyring
         self.origin = origin
-        self.player_dice = player_dice
+        # `serve --player-dice` holds for this run, or until the Judge uses the switch.
+        self._dice_for_now = player_dice
         self.made: Memo[Page] = Memo(64)
         self.for_onlookers: Memo[Response] = Memo(16)
         # Separate queues, so that an audit never holds up a roll.
@@ -82,6 +83,15 @@ class Web:
         ]
         handlers: dict[Any, Any] = {LedgerError: self._unreadable, HTTPException: refused}
         self.app = Guard(Starlette(routes=self.routes, exception_handlers=handlers), keyring.holder, hosts)
+
+    @property
+    def player_dice(self) -> bool:
+        return self._dice_for_now or bool(self.keyring.switches.get("player dice"))
+
+    @player_dice.setter
+    def player_dice(self, allowed: bool) -> None:
+        self.keyring.switches.set("player dice", "on" if allowed else "")
+        self._dice_for_now = False
 
     def link(self, holder: str) -> str:
         origin = self.network.origin if self.network and self.network.origin else self.origin
@@ -161,9 +171,7 @@ class Web:
         if actor.role == "onlooker" and holder != PLAYERS:
             page = page._replace(body=pages.render("out_of_play") + page.body)
         shared = pages.to(name, **{key: value for key, value in query.items() if key not in ("page", "self")})
-        return self._whole(
-            actor, pages, page, page.status, Answer(), shared, not reads_everything(name, query)
-        )
+        return self._whole(actor, pages, page, page.status, Answer(), shared, is_kept_up(now, name, query))
 
     def _act(self, holder: str, typed: Sequence[tuple[str, str]], alone: bool) -> Response:
         with self.pool.borrowed() as campaign:

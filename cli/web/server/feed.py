@@ -10,6 +10,7 @@ from cli.application.files.campaign_pool import CampaignPool
 from cli.verbs.words import in_words
 from cli.web.server.file_watch import FileWatch
 from cli.web.server.links import JUDGE, view_for
+from ledger.common.amending.strikes import EntriesStruck
 from ledger.errors import LedgerError
 
 POLL_SECONDS = 0.1
@@ -96,5 +97,6 @@ class Feed:
             for entry, lines in application.since(max(after, view.number - LONGEST_BACKLOG), view):
                 text = [line.text for line in lines]
                 data = {"entry": entry.number, "text": text, "words": list(map(in_words, text))}
+                data["struck"] = [(event.first, event.last) for event in entry.events_of(EntriesStruck)]
                 events.append(f"id: {entry.number}\ndata: {json.dumps(data)}\n\n")
             return view.number, "".join(events)

@@ -120,6 +120,12 @@
   function onEntry(message) {
     const entry = JSON.parse(message.data);
     told = entry.entry;
+    // A result that stayed on this page must not outlive its entry.
+    for (const card of all("#result [data-entry]")) {
+      const shown = Number(card.dataset.entry);
+      if (!entry.struck.some(([first, last]) => first <= shown && shown <= last)) continue;
+      card.replaceChildren(card.querySelector(".close"), Object.assign(document.createElement("p"), { textContent: "That was taken back." }));
+    }
     if (Date.now() < sentUntil || !(follows || timeline) || WARNINGS[reported]) return;
     // An entry's first line says what was tried. How it went comes after.
     const lines = entry.words.slice(0, NEWS_LINES);

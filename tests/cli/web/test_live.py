@@ -107,7 +107,7 @@ def test_a_campaign_that_cannot_be_read_is_not_live(served, evening, watch, expe
 
 
 def test_a_page_that_does_not_follow_says_that_it_is_out_of_date(served, evening, watch, expect):
-    page = watch(served.link("Players") + "stats")
+    page = watch(served.link("Players") + "audit")
     evening("roll Bo Agility --dice 50")
     expect(page.locator("#pulse")).to_have_text("Out of date")
     page.get_by_role("link", name="Update this page").click()

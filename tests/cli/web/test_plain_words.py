@@ -27,6 +27,11 @@ def jargon_in(reading):
     }
 
 
+def faults_in(reading):
+    unlinked = {("no link", text.strip()) for text in reading.unlinked if re.search(r"#\d", text)}
+    return jargon_in(reading) | unlinked
+
+
 @pytest.mark.parametrize("system", system_names())
 def test_no_page_holds_jargon_or_an_entry_number_that_is_not_a_link(table, tmp_path, system):
     hero = troubled_demo(table, system)
@@ -35,10 +40,28 @@ def test_no_page_holds_jargon_or_an_entry_number_that_is_not_a_link(table, tmp_p
         for holder, routes in (("Judge", ROUTES), (hero, ROUTES.keys() - {"why", "entry"})):
             for address, reading in crawl(served, holder, routes):
                 reached.add(address.partition("?")[0])
-                unlinked = {("no link", it.strip()) for it in reading.unlinked if re.search(r"#\d", it)}
-                faults |= dict.fromkeys(jargon_in(reading) | unlinked, address)
+                faults |= dict.fromkeys(faults_in(reading), address)
     assert not faults
     assert reached >= ROUTES.keys() - {"history"}
+
+
+def test_a_total_of_karma_has_its_parts_beside_it(table, tmp_path):
+    table.script("""
+        init Harbor
+        character add Ada --stats Ex,Rm,Gd,Ex,Ty,Gd,Ex --earned 700
+        session start
+        award Ada 41 rescue
+        bank Ada 213
+        session end
+    """)
+    parts, total, bare, showing = ("36", "528", "213"), "777", [], 0
+    with serving(table.path, tmp_path / "links.json") as served:
+        for holder in ("Judge", "Ada"):
+            for address, reading in crawl(served, holder, ROUTES):
+                figures = set(re.findall(r"\d+", " ".join(reading.words)))
+                showing += total in figures
+                bare += [address] if total in figures and not figures.issuperset(parts) else []
+    assert showing and bare == []
 
 
 def test_each_kind_of_jargon_is_noticed_except_in_the_raw_record():

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from markupsafe import Markup
 
+from cli.common.sheets import bring_back
 from cli.verbs.controls import CHARACTER_MENU, Button, Opens
 from cli.web.pages.reading.accounts import account_panel
 from cli.web.pages.reading.cards import banner
@@ -20,12 +21,13 @@ def sheet_page(pages: PageRenderer, who: str) -> Page:
     view, own = pages.view, pages.typesetter(who)
     character = view.state.roster[who].sort == CHARACTER
     hero = has_career(view.state, who)
+    acting = [Button(Opens(CHARACTER_MENU, who, "Roll or act"))] if who in view.in_play() else []
     body = pages.render(
         "reading/sheet",
         who=who,
         character=character,
         own=own,
-        act=pages.offer(Button(Opens(CHARACTER_MENU, who, "Roll or act"))) if who in view.in_play() else "",
+        act=pages.offer(*acting, *bring_back(view, who)),
         history=character and pages.controls.history,
         panels=sheet_panels(pages, who, own_page=True),
         ladders=list(pages.controls.ladders(view, who)) if character else [],
