@@ -56,7 +56,7 @@ class Batch:
         self._remarks.pop("key", None)  # A key names one entry: the first.
         self.state = receipt.state
         self.entries = range(self.entries.start, receipt.entry.number + 1)
-        self.origins.add(origin, receipt.entry.number)
+        self.origins.add(origin, receipt.entry)
         return receipt
 
 
@@ -68,7 +68,7 @@ class Intake:
         self.options = options
         self.report = report
         self.system = batch.draft.system
-        self.occurrences: Counter[str] = Counter()
+        self.occurrences: Counter[tuple[str, str]] = Counter()
         self.numbering: Counter[str] = Counter()
         # The characters that this file's rows have turned out to be.
         self.claimed: set[str] = set()
@@ -126,19 +126,24 @@ class Row:
         self._origin = ""
         self._first: int | None = None
 
-    def is_new(self, *content: object) -> bool:
-        """Identify the row by plain values. False if a standing entry already came from it."""
-        known = self.came_before(*content)
+    def is_new(self, kind: str, *content: object, who: str = "") -> bool:
+        """Identify the row by plain values. False if a standing entry already came from it.
+
+        The id of the character whose row it is goes in `who`, never in the content, because a merge changes ids.
+        """
+        # Releases up to 1.1.0 put the id in the origin.
+        released = bool(who) and self.came_before(kind, who, *content)
+        known = self.came_before(kind, *content, who=who) or released
         if known:
             self.intake.report.known += 1
         return not known
 
-    def came_before(self, *content: object) -> bool:
+    def came_before(self, *content: object, who: str = "") -> bool:
         """The opposite of `is_new`, without counting the row in the report."""
         mark = digest(*content)
-        self.intake.occurrences[mark] += 1
-        self._origin = f"{mark}.{self.intake.occurrences[mark]}"
-        self._first = self.intake.batch.origins.find(self._origin)
+        self.intake.occurrences[mark, who] += 1
+        self._origin = f"{mark}.{self.intake.occurrences[mark, who]}"
+        self._first = self.intake.batch.origins.find(self._origin, who)
         return self._first is not None
 
     def start_afresh(self) -> None:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 
+from ledger.entry import Entry
 from ledger.log.history import History
 
 # A search for one origin takes about as long as reading this many entries.
@@ -14,26 +15,27 @@ def digest(*content: object) -> str:
 
 
 class Origins:
-    """The first standing entry of each origin. A row that was undone is new again."""
+    """The first standing entry of each origin, for anyone or for one character. A row that was undone is new again."""
 
     def __init__(self, past: History) -> None:
         self._past = past
-        self._numbers: dict[str, int] = {}
+        self._numbers: dict[tuple[str, str], int] = {}
         self._searches_left = past.number // ENTRIES_PER_SEARCH
         self._log_is_read = False
 
-    def find(self, origin: str) -> int | None:
+    def find(self, origin: str, who: str = "") -> int | None:
         if self._searches_left:
             self._searches_left -= 1
-            if found := next(self._past.entries(tag=f"origin:{origin}"), None):
-                return found.number
+            for entry in self._past.entries(tag=f"origin:{origin}"):
+                self.add(origin, entry)
         elif not self._log_is_read:
             # For a long file, reading the log once is cheaper than searching for every row.
             self._log_is_read = True
             for entry in self._past.entries():
                 if entry.imported_row:
-                    self.add(entry.imported_row, entry.number)
-        return self._numbers.get(origin)
+                    self.add(entry.imported_row, entry)
+        return self._numbers.get((origin, who))
 
-    def add(self, origin: str, number: int) -> None:
-        self._numbers.setdefault(origin, number)
+    def add(self, origin: str, entry: Entry) -> None:
+        for who in ("", *entry.names):
+            self._numbers.setdefault((origin, who), entry.number)

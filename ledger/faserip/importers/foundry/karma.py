@@ -67,7 +67,7 @@ def bring_karma(actor: Row, who: str, added: bool, lines: list[LogLine], karma: 
     lost = [] if added else lost_rows(intake, who, lines)
     report_lost(intake, who, lost, surplus, "Foundry")
     older_export = lost and not pending and fund <= banked
-    if older_export or not balancing.is_new("Foundry Karma", who, karma, fund, len(lines)):
+    if older_export or not balancing.is_new("Foundry Karma", karma, fund, len(lines), who=who):
         post(intake, who, pending)
         return
     if not (added or given or banked):

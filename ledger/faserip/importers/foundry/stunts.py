@@ -39,7 +39,7 @@ def _bring(row: Row, who: str, stunt: dict[str, Any], named: str) -> None:
     elif not (power := same(named, hero.powers) or same(f"{named} (power)", hero.powers)):
         cause = f'its power "{named}" is not on the sheet' if named else "it belongs to no power"
         row.warn(f"{cause}, so it is left out, with its {successes} successes")
-    elif row.is_new("stunt", who, key(name)):
+    elif row.is_new("stunt", key(name), who=who):
         values = {"name": who, "stunt": name, "power": power, "successes": successes}
         if (number := number_in(stunt.get("value"))) and number != hero.traits[power]:
             values["rank"] = str(number)

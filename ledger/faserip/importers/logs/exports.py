@@ -7,7 +7,7 @@ from ledger.errors import Refusal
 from ledger.faserip.characters.adding import AddCharacter
 from ledger.faserip.characters.editing import EditCharacter
 from ledger.faserip.importers.logs.karma_logs import backfill
-from ledger.faserip.importers.logs.lost_rows import OPENING, lost_rows, report_lost
+from ledger.faserip.importers.logs.lost_rows import OPENING, lost_rows, recognise_merged_rows, report_lost
 from ledger.faserip.karma.advancement import Bank
 from ledger.importers import Finding, Format, Intake, Row, Source
 from ledger.importers.logs.exported import EXPORT, Exported, read_export
@@ -59,6 +59,7 @@ def _bring(intake: Intake, rows: list[Exported]) -> list[Finding]:
         stranger = Finding(where, f"{name} is not a character here, and it holds no sheets or pools")
         return [stranger] if moves else []
     left = []
+    recognise_merged_rows(intake, who)
     # An export that a filter has cut down says nothing about the balances.
     whole = any(row.verb == AddCharacter.verb for row in rows)
     if whole:
@@ -96,7 +97,7 @@ def _open_alike(row: Row, who: str, opening: list[Exported]) -> None:
     gaps = Counter({account: opened_with(draft, who, account) for account in (EARNED, BANKED)})
     for exported in opening:
         gaps[exported.account] -= exported.line.amount
-    if not (gaps[EARNED] or gaps[BANKED]) or not row.is_new("exported opening", who):
+    if not (gaps[EARNED] or gaps[BANKED]) or not row.is_new("exported opening", who=who):
         return
     with row.intake.row(row.where):
         if gaps[EARNED]:
@@ -126,7 +127,7 @@ def _post(intake: Intake, who: str, exported: Exported) -> None:
     with intake.row(line.where) as row:
         # Known as a log's row is, since a player's own log may repeat it.
         kind = "karma" if exported.account == EARNED else "banked Karma"
-        if not row.is_new(kind, who, *line.content):
+        if not row.is_new(kind, *line.content, who=who):
             return
         if banking:
             row.execute(Bank.of({"name": who, "amount": -line.amount}), line.note)

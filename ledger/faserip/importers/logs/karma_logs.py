@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from ledger.advice import TO_FILL, advise, retry
 from ledger.errors import Refusal
-from ledger.faserip.importers.logs.lost_rows import OPENING, lost_rows, report_lost
+from ledger.faserip.importers.logs.lost_rows import OPENING, lost_rows, recognise_merged_rows, report_lost
 from ledger.faserip.karma.backfill import Backfill
 from ledger.importers import Format, Intake, Row, Source
 from ledger.importers.logs.accounts import by_character, in_date_order, oldest_first, opening_balance, slips
@@ -84,8 +84,9 @@ def _warn_of_lost_rows(intake: Intake, who: str, lines: list[LogLine], overlaps:
 
 def new_lines(intake: Intake, who: str, lines: Sequence[LogLine]) -> Pending:
     """The lines that no earlier import has brought in, each with the row that will post it."""
+    recognise_merged_rows(intake, who)
     rows = ((Row(intake, line.where), line) for line in lines)
-    return [(row, line) for row, line in rows if row.is_new("karma", who, *line.content)]
+    return [(row, line) for row, line in rows if row.is_new("karma", *line.content, who=who)]
 
 
 def _balances(pending: Pending, held: int) -> list[int]:
