@@ -3,8 +3,11 @@
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from tempfile import SpooledTemporaryFile
+from typing import NamedTuple
 
+from cli.application.files.restored import Ending, ending_of
 from cli.application.files.session_backups import back_up_meanwhile, ends_a_session
+from cli.terminal.journal_ending import JOURNAL, JournalEnding
 from cli.terminal.printer import Printer
 from cli.terminal.shell import Shell
 from cli.verbs.catalog import Call
@@ -14,13 +17,19 @@ from ledger import progress
 from ledger.campaign import Campaign
 from ledger.errors import LedgerError, Refusal
 from ledger.release import WITHOUT_DRAFTS
-from ledger.store import Location
-from projections.document import Report
+from ledger.store import Location, label
+from projections.document import Line, Report
 
 SPOOL = 2_000_000
-JOURNAL = "# karmaledger journal, up to seal"
 # Its journals are known only by their first line. Later ones state their release in `init`.
 FIRST_RELEASE = "1.0.0"
+
+
+class Replayed(NamedTuple):
+    """What a journal stored. The `warning` is for one of an older release that stops short."""
+
+    ending: Ending
+    warning: str
 
 
 class ScriptShell(Shell):
@@ -35,7 +44,8 @@ class ScriptShell(Shell):
         # The release that wrote the script, if it is a journal.
         self.release = ""
         # Where the draft will be stored, and after which entry.
-        self._destination: tuple[Location | None, int] = (None, 0)
+        self.destination: Location | None = None
+        self._after = 0
 
     def answer(self, call: Call) -> Report | None:
         if call.verb.name == "init" and (release := call.values.get("release", self.release)):
@@ -49,21 +59,24 @@ class ScriptShell(Shell):
 
     def open(self) -> Campaign:
         draft = self.staging.enter_context(self.parent.campaign.staged())
-        self._destination = self.parent.campaign.location, draft.store.last()
+        self.destination, self._after = self.parent.campaign.location, draft.store.last()
         return draft
 
     def founding(self, location: str, system: str) -> AbstractContextManager[Campaign]:
         if self.begun:
             raise Refusal("`init` can only be a script's first command.")
         self._campaign, self._unopened = self.staging.enter_context(Campaign.founding(location, system)), None
-        self._destination = location, 0
+        self.destination = location
         return nullcontext(self._campaign)
 
     def to_back_up(self) -> Location | None:
         """Where the campaign is, if the lines so far end a session."""
-        location, after = self._destination
-        wrote = location and self.campaign.store.last() > after
-        return location if wrote and ends_a_session(self.campaign.history(), after) else None
+        wrote = self.entries() > self._after
+        return self.destination if wrote and ends_a_session(self.campaign.history(), self._after) else None
+
+    def entries(self) -> int:
+        """How many the draft has."""
+        return self._campaign.store.last() if self._campaign else 0
 
     def permit(self, verb: ToolVerb, values: Values) -> None:
         if not verb.tool.in_script:
@@ -76,25 +89,69 @@ class ScriptShell(Shell):
 
 
 def run_script(
-    shell: Shell, lines: Iterable[tuple[int, str]], quiet: bool = False, backs_up: bool = True
-) -> None:
-    """`lines` are numbered. Their answers are printed once everything is stored."""
+    shell: Shell,
+    lines: Iterable[tuple[int, str]],
+    quiet: bool = False,
+    backs_up: bool = True,
+    edited: bool = False,
+) -> Replayed | None:
+    """`lines` are numbered. Their answers are printed once everything is stored.
+
+    A journal that stops short is refused, unless it was `edited`. A script that is no journal gives None.
+    """
+    journal, replayed = JournalEnding(), None
     with SpooledTemporaryFile(SPOOL, "w+", encoding="utf-8", errors="backslashreplace") as spool:
         with ExitStack() as staging:
             script = ScriptShell(shell, Printer(spool, like=shell.out), staging)
-            for number, line in lines:
-                if number == 1 and line.startswith(JOURNAL):
-                    script.release = FIRST_RELEASE
-                try:
-                    if words := split(line):
-                        script.run(words)
-                        script.begun = True
-                except LedgerError as error:
-                    raise error.within(f"Line {number}", "Nothing from the script was stored.") from None
-                progress.report("Running the script", number, None)
+            watched = journal.watching(lines)
+            try:
+                _run_lines(script, watched)
+            except LedgerError:
+                # A line that was cut in two fails in any number of ways, none of which names the cause.
+                if not edited and journal.unfinished and not any(line for _, line in watched):
+                    journal.check(script.entries())
+                    shell.warn(journal.warning(script.entries()))
+                raise
+            if not script.begun:
+                _check_for_a_campaign(script)
+            if not edited:
+                journal.check(script.entries())
+            if script.release and script.entries():
+                warning = "" if edited else journal.warning(script.entries())
+                replayed = Replayed(ending_of(script.campaign.history()), warning)
             due = script.to_back_up() if backs_up else None
         if due:
             shell.warn(back_up_meanwhile(due, None))
         spool.seek(0)
         while not quiet and (text := spool.read(65_536)):
             shell.out.write(text)
+    if replayed and not quiet:
+        if not shell.json:  # There, each command prints one line, and nothing else does.
+            shell.out.blocks([Line(replayed.ending.restored_to(label(script.destination or "")))])
+            shell.out.stream.flush()
+        shell.warn(replayed.warning)
+    return replayed
+
+
+def _run_lines(script: ScriptShell, lines: Iterable[tuple[int, str]]) -> None:
+    for number, line in lines:
+        if number == 1 and line.startswith(JOURNAL):
+            script.release = FIRST_RELEASE
+        try:
+            if words := split(line):
+                script.run(words)
+                script.begun = True
+        except LedgerError as error:
+            raise error.within(f"Line {number}", "Nothing from the script was stored.") from None
+        progress.report("Running the script", number, None)
+
+
+def _check_for_a_campaign(script: ScriptShell) -> None:
+    """A script without commands can do no harm to a campaign. Where there is none, it was meant to make one."""
+    try:
+        script.open()
+    except LedgerError:
+        raise Refusal(
+            "The script holds no commands, so no campaign was made.",
+            "If it is a journal, it stops short of its first entry: find a whole copy.",
+        ) from None

@@ -198,3 +198,13 @@ def test_a_transaction_carries_its_game_time_as_a_tag(heroes):
     heroes.script("rules set calendar.start=1986-05-01\nwait 2 days\naward Ada 7 later")
     (row,) = hledger(heroes.text("export --format hledger"), "register", "Ada", "tag:game-time=1986-05-03")
     assert row["description"] == "award: later"
+
+
+def test_a_restored_record_says_where_it_ends(heroes, copy, tmp_path):
+    heroes.script('session start "The Dam" --date 1986-05-01\nsession end\nsession start --date 1986-05-08')
+    short = tmp_path / "short.jsonl"
+    short.write_text("".join(heroes.text("export --format jsonl").splitlines(keepends=True)[:-1]))
+    said = " ".join(copy.text(f"import {short} --dry-run").split())
+    assert 'It ends after session 1, "The Dam", of 1986-05-01.' in said
+    restored = copy(f"import {short}")
+    assert (restored["entries"], restored["session"], restored["day"]) == (5, 1, "1986-05-01")

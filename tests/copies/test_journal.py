@@ -1,5 +1,7 @@
+import pytest
 from msgspec.structs import replace
 
+from tests.compatibility.released import RELEASES, released
 from tests.copies.campaigns import PLAIN, entries, played, state
 
 
@@ -73,8 +75,65 @@ def test_journal_may_end_on_an_open_roll(heroes, copy):
     assert_replays(heroes, copy)
 
 
-def test_a_journal_that_plays_through_does_not_say_that_nothing_was_stored(heroes, copy):
+def test_a_journal_that_plays_through_ends_by_saying_what_was_stored(heroes, copy):
+    heroes('session start "The Dam" --date 1986-05-01')
     journal = heroes.text("export --format journal")
-    assert "--dry-run" in journal
-    assert "nothing was stored" not in copy.text("run -", journal)
-    assert "nothing was stored" in copy.text("run -", journal.splitlines()[-1])
+    result = copy.call("run -", journal)
+    assert "nothing was stored" not in result.out.lower()
+    assert " ".join(result.out.split()).endswith(
+        f'Restored 4 entries to {copy.path}. It ends during session 1, "The Dam", of 1986-05-01.'
+    )
+    assert result.err == ""
+    check = next(line for line in journal.splitlines() if line.startswith("check"))
+    assert "nothing was stored" in copy.text("run -", check)
+
+
+def test_a_journal_that_is_cut_at_any_byte_is_refused(tmp_path, copy):
+    script = "init Tëst --system gurps\ncharacter add Zoë\naward Zoë 10 'a long día'\nsession start"
+    journal = played(tmp_path / "a.karma", script).text("export --format journal").encode().rstrip()
+    head, tail = journal.index(b"--set") + 40, journal.index(b"  # 1\n") - 20
+    checks = journal.index(b"\ncheck") + 40
+    ends = [at + side for at, byte in enumerate(journal) if byte == ord("\n") for side in (0, 1)]
+    for length in {*range(head), *range(tail, checks), *range(len(journal) - 50, len(journal)), *ends[::9]}:
+        result = copy.call("run -", journal[:length])
+        assert (result.status, result.out) == (1, ""), journal[:length][-60:]
+        assert "stops short" in result.err, journal[:length][-60:]
+        assert not copy.path.exists()
+
+
+def test_a_journal_that_stops_short_runs_if_it_is_said_to_be_edited(heroes, copy):
+    short = heroes.text("export --format journal").partition("character add Bo")[0]
+    refusal = copy.call("run -", short).err
+    assert "holds 2 of its 3 entries" in refusal and "--edited" in refusal
+    assert "Restored 2 entries" in copy.text("run - --edited", short)
+
+
+def test_a_journal_that_lost_a_line_from_its_middle_is_refused(heroes, copy):
+    heroes("note hello")
+    journal = heroes.text("export --format journal").replace("note hello", "#")
+    assert "holds 3 of its 4 entries" in copy.call("run -", journal).err
+
+
+def test_a_bad_line_in_a_whole_journal_is_named(heroes, copy):
+    journal = heroes.text("export --format journal").replace("character add Bo", "charcter add Bo")
+    assert "charcter" in copy.call("run -", journal).err
+
+
+@pytest.mark.parametrize("release", RELEASES)
+@pytest.mark.parametrize("end", ["  # 5\n", "  # 5", ""])
+def test_a_released_journal_that_stops_short_is_run_with_a_warning(copy, release, end):
+    result = copy.call(
+        "run - --json", released("gurps.journal.gz", release).decode().split("  # 5\n")[0] + end
+    )
+    assert (result.status, len(result.out.splitlines())) == (0, 5)
+    assert "stops short: it holds 5 of its" in result.err
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_a_whole_released_journal_gets_no_warning(copy, release):
+    result = copy.call("run -", released("gurps.journal.gz", release))
+    assert (result.status, result.err) == (0, "")
+
+
+def test_an_empty_script_leaves_a_campaign_as_it_is(heroes):
+    assert heroes.call("run -", "# Nothing yet.\n") == (0, "", "")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from cli.terminal.script import JOURNAL
+from cli.terminal.journal_ending import JOURNAL, LAST_ENTRY, WHOLE
 from cli.verbs.catalog import Catalog
 from cli.verbs.lines import joined, quoted
 from ledger.command import Command, params
@@ -29,6 +29,7 @@ def journal(history: History) -> Iterator[str]:
     """Struck entries are there with what struck them, so every entry keeps its number."""
     speller = Speller(history)
     yield f"{JOURNAL} {history.seal}\n"
+    yield LAST_ENTRY.format(history.number) + "\n"
     yield "# It holds every secret. To play it again: karmaledger -f NEW.karma run THIS-FILE\n\n"
     for entry in history.log.read(0, history.number, ""):
         gap = "\n" * (entry.verb == "session start")
@@ -42,6 +43,7 @@ def journal(history: History) -> Iterator[str]:
             for start in range(0, len(claims), CLAIMS_PER_LINE):
                 words = [name, *claims[start : start + CLAIMS_PER_LINE]]
                 yield speller.arranged("check", words, ["--dry-run"]) + "\n"
+    yield f"\n{WHOLE}\n"
 
 
 class Speller:

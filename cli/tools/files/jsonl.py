@@ -1,10 +1,12 @@
 """`import` of a `jsonl` export, which makes a campaign rather than adding to one."""
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
+from cli.application.files.restored import ending_of
 from cli.application.files.session_backups import back_up_if_ended
 from cli.terminal.shell import Shell, campaigns_here
 from cli.tools.campaigns.init import file_named
@@ -24,18 +26,18 @@ def import_whole_campaign(shell: Shell, file: str, start: bytes, rest: BinaryIO,
             "Name a new file for it: put -f NEW.karma before `import`."
         )
     location = shell.given or file_named(Path(file).stem)
-    if dry_run:
-        with TemporaryDirectory() as folder:
-            seal = campaign_from_export(_lines(start, rest), Path(folder, "trial.karma"))
-    else:
-        seal = campaign_from_export(_lines(start, rest), location)
-        with Campaign.open(location) as campaign:
-            shell.warn(back_up_if_ended(campaign, 0))
-    entries = int(seal.partition(":")[0])
+    with TemporaryDirectory() if dry_run else nullcontext() as trial:
+        target = Path(trial, "trial.karma") if trial else location
+        seal = campaign_from_export(_lines(start, rest), target)
+        with Campaign.open(target) as campaign:
+            ending = ending_of(campaign.history())
+            if not dry_run:
+                shell.warn(back_up_if_ended(campaign, 0))
     done = "A dry run: it would restore" if dry_run else "Restored"
+    data = {"file": label(location), "entries": ending.entries, "seal": seal, "dry_run": dry_run}
     return Report(
-        {"file": label(location), "entries": entries, "seal": seal, "dry_run": dry_run},
-        [Line(f"{done} {entries:,} entries to {label(location)}."), Verbatim(f"Seal: {seal}")],
+        data | {"session": ending.session, "day": ending.day},
+        [Line(ending.restored_to(label(location), done)), Verbatim(f"Seal: {seal}")],
     )
 
 
