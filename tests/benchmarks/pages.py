@@ -1,8 +1,8 @@
-"""Whether pages stay flat in campaign length with a fight on, and 50 viewers hear of every write.
+"""Whether pages stay flat in campaign length with a fight on, and 50 viewers hear of every write beside slow readers.
 
     python -m tests.benchmarks.pages [--small N] [--large N] [--keep FOLDER]
 
-It exits 1 if a page takes over 1.5 times as long, an update is lost, or one takes over a second.
+It exits 1 if a page takes over 1.5 times as long, an update is lost, or one or its write takes over a second.
 """
 
 import argparse
@@ -23,6 +23,7 @@ from urllib.parse import urlsplit
 
 import httpx
 
+from tests.faults.slow_readers import PAGERS, slow_readers
 from tests.table import PROGRAM, Table
 
 ROUNDS, VIEWERS, WRITES = 21, 50, 20
@@ -88,7 +89,7 @@ def page_times(client, tables, links):
 
 
 def delays(table, link):
-    """For each update that a viewer heard of, the time from the write until their page had loaded again."""
+    """The time of each write, and for each that a viewer heard of, the time until their page had loaded again."""
     head, written, ready = table("status")["entries"], {}, Barrier(VIEWERS + 1, timeout=60)
 
     def watch():
@@ -111,13 +112,18 @@ def delays(table, link):
                     break
         return heard
 
-    with ThreadPoolExecutor(VIEWERS) as pool:
+    writes = []
+    with slow_readers(table, PAGERS[:1], PAGERS[1:], ["verify"]), ThreadPoolExecutor(VIEWERS) as pool:
         viewers = [pool.submit(watch) for _ in range(VIEWERS)]
         ready.wait()
         for count in range(WRITES):
-            written[table(f'note "update {count}"')["entry"]] = time.perf_counter()
+            start = time.perf_counter()
+            number = table(f'note "update {count}"')["entry"]
+            written[number] = time.perf_counter()
+            writes.append(written[number] - start)
             time.sleep(0.5)
-        return [when - written[number] for viewer in viewers for number, when in viewer.result().items()]
+        heard = [update for viewer in viewers for update in viewer.result().items()]
+    return writes, [when - written[number] for number, when in heard]
 
 
 def main():
@@ -133,14 +139,15 @@ def main():
         links = [stack.enter_context(served(table.path)) for table in tables]
         client = stack.enter_context(httpx.Client(trust_env=False, timeout=60))
         times = page_times(client, tables, links)
-        waits = delays(tables[1], links[1][1])
+        writes, waits = delays(tables[1], links[1][1])
     print(f"{'Median ms':28}{options.small:>9,}{options.large:>9,}    ratio")
     for name, (small, large) in times.items():
         print(f"{name:28}{small * 1000:9.1f}{large * 1000:9.1f}{large / small:9.2f}")
     print(f"{VIEWERS} viewers had {len(waits):,} of {VIEWERS * WRITES:,} updates on their pages", end=" ")
     print(f"in {median(waits):.2f} s (median), {max(waits):.2f} s at most")
+    print(f"A write took {median(writes):.2f} s (median), {max(writes):.2f} s at most")
     flat = all(large <= small * MOST_RATIO for small, large in times.values())
-    return 0 if flat and len(waits) == VIEWERS * WRITES and max(waits) <= MOST_SECONDS else 1
+    return 0 if flat and len(waits) == VIEWERS * WRITES and max(waits + writes) <= MOST_SECONDS else 1
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Racing writers and kill -9, with real processes. The tests run a little of each, and this runs all of it.
+"""Racing writers and kill -9 beside slow readers. The tests run a little of each, and this runs all of it.
 
 python -m tests.faults.soak [--postgres postgresql://user@host/database] [--kills 200] [--seed 1]
 """
@@ -19,6 +19,7 @@ from pathlib import Path
 from ledger import Campaign
 from ledger.log.head import INTERVAL
 from ledger.store import label
+from tests.faults.slow_readers import LONG_READS, PAGERS, slow_readers
 from tests.store.places import FOUNDING, award_many, drop, verdict
 from tests.table import ROOT, Table
 
@@ -123,17 +124,17 @@ def kill(table, kind, chance, folder):
 
 def soak(place, kills, chance, folder):
     """`place` gives a vacant location. Each campaign serves a few kills, so that checking it stays quick."""
-    with place() as table:
-        print(
-            f"{label(table.path)}: 8 writers made 1,600 commands, and stored {race(table, 8, 200):,}",
-            flush=True,
-        )
+    with place() as table, slow_readers(table, PAGERS, LONG_READS) as reads:
+        stored = race(table, 8, 200)
+    print(f"{label(table.path)}: 8 writers made 1,600 commands beside {len(reads)} slow reads", end=", ")
+    print(f"and stored {stored:,}", flush=True)
     unanswered = 0
     for first in range(0, kills, 8):
         with place() as table:
             award_many(table, 3 * BATCH)
-            for number in range(first, min(first + 8, kills)):
-                unanswered += kill(table, KINDS[number % len(KINDS)], chance, folder)
+            with slow_readers(table, PAGERS, LONG_READS):
+                for number in range(first, min(first + 8, kills)):
+                    unanswered += kill(table, KINDS[number % len(KINDS)], chance, folder)
     print(f"{kills} kills lost and doubled nothing; {unanswered} fell between a commit and its answer")
 
 

@@ -46,6 +46,7 @@ class Prompt(Completer):
     def __init__(self, shell: Shell) -> None:
         self.shell = shell
         self._view: View | None = None
+        self._seal = ""
         self._looked = 0.0
         self._kept = ""
         session = partial(
@@ -122,8 +123,9 @@ class Prompt(Completer):
         try:
             campaign = self.shell.campaign
             with campaign.store.connected():
-                if not self._view or self._view.number != campaign.store.last():
-                    self._view = View.of(campaign)
+                seal = campaign.log.seal()
+                if not self._view or seal != self._seal:
+                    self._view, self._seal = View.of(campaign), seal
         except LedgerError:
             self._view = None
             self.shell.close()

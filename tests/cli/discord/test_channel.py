@@ -11,6 +11,7 @@ import pytest
 from cli.application.files.campaign_pool import CampaignPool
 from cli.discord.news import LONGEST_BACKLOG
 from tests.cli.discord.server import answers, plain, press, serving, text
+from tests.faults.crashes import other_laptop
 
 pytestmark = pytest.mark.anyio
 
@@ -200,3 +201,15 @@ async def test_players_are_not_told_where_a_missing_campaign_was(heroes):
         assert text(await server.ada.slash(server.channel, "sheet")).endswith("Tell the Judge.")
         assert heroes.path.name in text(await server.line("status"))
         assert server.warnings
+
+
+async def test_the_bot_follows_a_file_that_a_sync_delivers(heroes):
+    other = other_laptop(heroes, 1)
+    async with serving(heroes) as server:
+        await server.line("note unsynced")
+        await server.wait(3)
+        other.path.replace(heroes.path)
+        await server.wait(3)
+        assert any("put back to another copy" in post.content for post in server.posts())
+        await server.line("award Bo 2 afterwards")
+    heroes.plays("verify => ok=true entries=5\nshow Bo => karma.earned=3")

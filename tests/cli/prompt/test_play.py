@@ -142,3 +142,17 @@ def test_a_history_that_cannot_be_kept_costs_only_the_recall(tmp_path, monkeypat
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
     Recall("id").store_string("turn")
     assert Recall("id").load_history_strings() == []
+
+
+def test_the_prompt_follows_a_file_of_the_same_length_that_a_sync_delivers(heroes):
+    other = Table(heroes.path.with_name("other.copy"))
+    shutil.copy(heroes.path, other.path)
+    other("damage Bo 99 -d 1")
+    with Terminal(heroes.path, "play") as terminal:
+        terminal.until("K0+36")
+        terminal.enter("award Ada 7 here")
+        terminal.until("K7+36")
+        other.path.replace(heroes.path)
+        terminal.until("DYING")
+        terminal.enter("award Ada 2 after")
+    heroes.plays("verify => ok=true entries=5\nshow Ada => karma.earned=2")

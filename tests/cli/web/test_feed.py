@@ -4,6 +4,7 @@ from itertools import islice
 
 from cli.web.server import feed, file_watch
 from tests.cli.web.conftest import keeps_secrets
+from tests.faults.crashes import other_laptop
 from tests.table import Table
 
 
@@ -48,3 +49,16 @@ def test_an_idle_server_leaves_the_file_alone_and_whole(served, evening, tmp_pat
         assert Table(shutil.copy(evening.path, tmp_path / "copy.karma"))("verify")["entries"] == 14
         evening("award Bo 2 luck")
         assert next(it for it in events if "entry" in it)["entry"] == 15
+
+
+def test_a_page_follows_a_file_of_the_same_length_that_a_sync_delivers(served, evening):
+    other = other_laptop(evening, 1)
+    served.post("Judge", line="note unsynced")
+    with served.events("Judge", "?beats=1") as events:
+        first = next(events)["seal"]
+        other.path.replace(evening.path)
+        assert next(event for event in events if event["seal"] != first)["seal"] == evening("status")["seal"]
+    served.post("Judge", line="note afterwards")
+    log = served.get("Judge", "log").text
+    assert "afterwards" in log and "deed-0" in log and "unsynced" not in log
+    evening.plays("verify => ok=true entries=15")
