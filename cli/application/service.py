@@ -40,12 +40,16 @@ class Application:
         return View.of(self.campaign, as_of, players or not self.actor.judge, self.actor.hero)
 
     def view_for(self, viewing: Viewing) -> View:
-        return self.view(viewing.as_of, viewing.players)
+        if viewing.as_player is None:
+            return self.view(viewing.as_of, viewing.players)
+        now = self.view().as_player(viewing.as_player)
+        return now if viewing.as_of is None else now.at(viewing.as_of)
 
     def read(self, verb: ReportVerb, values: Values) -> Report:
         query = verb.query.of(values)
         view = self.view_for(query)
-        report = report_for(self.actor, query.read(view), view)
+        reader = Actor.player(view.hero) if query.as_player and self.actor.judge else self.actor
+        report = report_for(reader, query.read(view), view)
         if query.as_of is None or not (caveat := view.today.caveat(query.as_of)):
             return report
         blocks = Lazy(lambda: chain([Line(caveat, "warn")], report.blocks))

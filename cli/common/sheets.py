@@ -4,9 +4,15 @@ from collections.abc import Sequence
 
 from cli.verbs.controls import Button, Group, Menu, Option
 from ledger.advice import Named, retry, suggest
+from ledger.model.state import State
 from projections.view import View
 
-SECRET = Option("Secret", [retry(secret=True).labelled("Secret")], rare=True)
+
+def audiences(state: State) -> Option:
+    """For the Judge alone, or for one hero's player too."""
+    heroes = (who for who in state.in_play() if who in state.roster and not state.roster[who].npc)
+    whispers = (retry(whisper=(who,)).labelled(f"Whisper to {state.name_of(who)}") for who in heroes)
+    return Option("Secret", [retry(secret=True).labelled("Secret"), *whispers], rare=True)
 
 
 def retire(foe: Named) -> Button:

@@ -12,7 +12,7 @@ from cli.application.controls.results import refusal
 from cli.application.controls.steps import KeyedAdvice, RefusalStep, ResultStep, Step
 from cli.application.controls.table import amending_key, keyed, table_keys, turn_keys, waiting
 from cli.discord.messages import Content, Message, Offering, messages
-from cli.discord.news import News, holds, is_public
+from cli.discord.news import News, holds
 from cli.discord.offers import Offer
 from cli.discord.slash import hero_field
 from cli.discord.steps import Drawing, offering
@@ -27,6 +27,7 @@ from ledger.common.amending.amendments import Redo, Undo
 from ledger.errors import LedgerError, Malformed, Refusal
 from projections.document import Block, Line, Verbatim, advice_line
 from projections.pending import latest_drafts
+from projections.wording.news import is_told
 
 # How many lines a list has, unless the reader asks for more.
 USUAL_LAST = "20"
@@ -187,7 +188,7 @@ class Responder:
             if any(way not in in_channel for way in reminder.advice.suggestions):
                 parts.append(self._advice(reminder))
         shown = news.view.entry(step.entry.number)
-        posted = news.lines(shown) if is_public(shown) else []
+        posted = news.lines(shown) if is_told(shown) else []
         echoed = posted and not step.keys and all(part in posted for part in parts)
         undo = amending_key(self.conversation.buttons, Undo()) if not step.entry.amends else None
         if keys := [*step.keys, *([undo] if undo else [])]:

@@ -16,7 +16,6 @@ from cli.verbs.catalog import Catalog
 from cli.verbs.verb import ReportVerb
 from ledger.advice import Advice, Suggestion
 from ledger.campaign import Campaign
-from ledger.common.amending.secrecy import EntryRevealed
 from ledger.common.sessions import EndSession
 from ledger.entry import Entry
 from ledger.names import counted
@@ -25,7 +24,8 @@ from projections.pending import offered, verdicts
 from projections.sheets import lazy_status
 from projections.story.requests import waiting_requests
 from projections.view import View
-from projections.wording.narration import headline, sentences, told
+from projections.wording.narration import headline, told
+from projections.wording.news import is_told, revealed_by
 
 # More public entries than this at once become one summary, which quotes the last few.
 LONGEST_BACKLOG = 20
@@ -55,7 +55,7 @@ class News:
             notice = f"The campaign was put back to another copy. Its last entry is {self.view.number}."
             return [Post(self.seal, one_message([Line(notice)]))]
         after = number_of(binding.told)
-        public = list(islice(filter(is_public, self.view.entries(after, struck=True)), LONGEST_BACKLOG + 1))
+        public = list(islice(filter(is_told, self.view.entries(after, struck=True)), LONGEST_BACKLOG + 1))
         too_many = len(public) > LONGEST_BACKLOG
         posts = [self._digest(after, self.view.number)] if too_many else list(self._each(public))
         return [*posts, *sorted(self._direct(binding), key=lambda it: number_of(it.seal))]
@@ -64,10 +64,7 @@ class News:
         """An entry that the view has shown, with the numbers that it changed and any entry that it reveals."""
         steps = self.view.replay(entry.number - 1, entry.number)
         lines = list(told(self.view, entry, next((step.changes for step in steps), ())))
-        for event in entry.events:
-            if isinstance(event, EntryRevealed) and is_public(revealed := self.view.entry(event.entry)):
-                lines += told(self.view, revealed)
-        return lines
+        return [*lines, *revealed_by(self.view, entry)]
 
     def choices(self) -> Iterator[tuple[str, Advice]]:
         """What the heroes must or may decide, as far as everyone may know it."""
@@ -126,7 +123,7 @@ class News:
                 yield from (Post(entry.seal, one_message(self.lines(entry))) for entry in entries)
 
     def _digest(self, after: int, upto: int) -> Post:
-        newest = filter(is_public, self.view.entries(after, upto, newest_first=True, struck=True))
+        newest = filter(is_told, self.view.entries(after, upto, newest_first=True, struck=True))
         quoted = [Line(shortened(headline(it), 200), entry=it.number) for it in islice(newest, QUOTED)]
         many = counted(upto - after, "entry", "entries")
         lead = Line(
@@ -135,7 +132,7 @@ class News:
         return Post(self.view.entry(upto).seal, one_message([lead, *reversed(quoted)]))
 
     def _direct(self, binding: Binding) -> Iterator[Post]:
-        """A request that still waits goes to the Judge, and a decline to the player who asked."""
+        """A request that still waits goes to the Judge, and a whispered answer to the player who asked."""
         view, after = View(self.view.history), number_of(binding.told_directly)
         judge = Buttons(self._judge, view)
         for request in waiting_requests(view):
@@ -149,14 +146,9 @@ class News:
             if hero := hero_of(self.view, holder):
                 own = View(self.view.history, players=True, hero=hero)
                 for entry in own.entries(after, tag=f"answers:{hero}"):
-                    if entry.private_to == hero and not entry.secret:
+                    if entry.whisper:
                         lines = [*told(own, entry), Line(entry.note, indented=True)]
                         yield Post(entry.seal, one_message(lines), member=member)
-
-
-def is_public(shown: Entry) -> bool:
-    """Whether an entry, as players see it, is no secret and says something."""
-    return not shown.secret and (shown.amends or bool(sentences(shown)))
 
 
 def number_of(seal: str) -> int:

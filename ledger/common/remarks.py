@@ -29,6 +29,8 @@ class Comments(Declaration):
     secret: Annotated[bool, opt("For the Judge's eyes only.")] = False
     whisper: Annotated[
         Who,
+        # A list that came out empty must not make the entry public.
+        Field(min_length=1),
         opt("For the Judge and these heroes' players only.", "WHO", refers="who"),
         Wording("Whisper to", "Only their players are told.", among="the party"),
     ] = ()

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypedDict
 
 from ledger.advice import advise, suggest
+from ledger.common.amending.secrecy import Reveal
 from ledger.common.characters import CharacterJoined, CharacterRenamed, CharacterRetired, CharacterReturned
 from ledger.common.founding import HouseRuleMade
 from ledger.common.sessions import MarkedAbsent, SessionEnded
-from ledger.entry import Entry, events_in
+from ledger.entry import ASKING, Entry, events_in
 from ledger.errors import Refusal
 from ledger.event import Event
 from ledger.names import capitalized
@@ -19,6 +20,7 @@ from projections.lens import Moment, lens_of
 from projections.story.gains import FLOWS, TotalJson, awards, moved_in, purchases, totals
 from projections.story.moments import STORY, moment_of
 from projections.view import View
+from projections.wording.narration import headline, sentences
 
 _COMINGS_AND_GOINGS = (CharacterJoined, CharacterRenamed, CharacterRetired, CharacterReturned, MarkedAbsent)
 
@@ -41,6 +43,8 @@ class RecapJson(TypedDict):
     purchases: list[MomentJson]
     totals: list[TotalJson]
     highlights: dict[str, list[MomentJson]]
+    # What the reading player was told apart from the others.
+    whispers: list[MomentJson]
     seal: str
 
 
@@ -52,8 +56,7 @@ class Evening(NamedTuple):
 
 
 def recap(view: View, session: int | None = None) -> Report[RecapJson]:
-    """The latest session, unless one is named."""
-    view = view.for_players()
+    """The latest session, unless one is named. It is for sharing, so a player's own whispers stand apart."""
     if session is None:
         if not view.state.session:
             raise Refusal(
@@ -62,8 +65,24 @@ def recap(view: View, session: int | None = None) -> Report[RecapJson]:
                 advise("Or read what has happened", suggest("log").labelled("Open the log")),
             )
         session = view.state.session.number
-    data = evening(view, session).data
+    data = evening(view.for_players(), session).data
+    data["whispers"] = whispers(view, session)
     return Report(data, Lazy(recap_page, data))
+
+
+def whispers(view: View, session: int) -> list[MomentJson]:
+    """Those to the reading player. Requests have a report of their own."""
+    if not view.hero:
+        return []
+    filed = view.history.entries(tag=f"session:{session}")
+    whispered = (
+        view.shown(entry) for entry in filed if view.audience(entry).heroes and entry.verb not in ASKING
+    )
+    return [
+        {"entry": entry.number, "text": headline(entry)}
+        for entry in whispered
+        if entry.verb != Reveal.verb and sentences(entry)
+    ]
 
 
 def evening(view: View, session: int) -> Evening:
@@ -94,6 +113,7 @@ def evening(view: View, session: int) -> Evening:
         "game_time": [view.game_time(first), view.game_time(last)],
         "totals": totals(view, moved),
         "highlights": {heading: _as_json(told) for heading, told in sections.items()},
+        "whispers": [],
         "seal": view.history.log.seal(last),
     }
     return Evening(data, {"fight": fights, "story": story, "purchase": bought})
@@ -129,7 +149,7 @@ def recap_page(data: RecapJson) -> Iterator[Block]:
     start, end = data["game_time"]
     yield Line(f"Game time: {start}" if start == end else f"Game time: {start} to {end}", "dim")
     story = story_lines(data)
-    if not (story or data["totals"] or data["highlights"]):
+    if not (story or data["totals"] or data["highlights"] or data["whispers"]):
         yield Line("There is nothing to tell.")
     yield from section(STORY, story)
     for unit in dict.fromkeys(row["unit"] for row in data["totals"]):
@@ -137,6 +157,7 @@ def recap_page(data: RecapJson) -> Iterator[Block]:
         yield _flows([row for row in data["totals"] if row["unit"] == unit])
     for heading, moments in data["highlights"].items():
         yield from section(heading, map(_line, moments))
+    yield from section("Whispered to you", map(_line, data["whispers"]))
     yield Verbatim(f"\nSeal {data['seal']}")
 
 

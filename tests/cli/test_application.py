@@ -140,11 +140,11 @@ def test_a_button_pressed_twice_gets_its_first_answer_and_is_not_stale(heroes, c
     assert [send(campaign, Actor.the_judge(), "undo", options).repeated for _ in range(2)] == [False, True]
 
 
-def test_a_players_preview_keeps_as_secret_what_the_result_would(campaign, heroes):
+def test_a_players_preview_of_a_check_against_a_secret_blow_shows_what_the_result_does(campaign, heroes):
     heroes("damage Ada 5 --stun --defer --secret")
-    options = {"dice": (40,), "presence": Presence.TABLE}
+    options = {"dice": (99,), "presence": Presence.TABLE}
     player = Actor.player(ADA, real_dice=True)
     preview = send(campaign, player, "resist", options | {"dry_run": True}, name="Ada").reply.data
     result = send(campaign, player, "resist", options, name="Ada").reply.data
-    assert campaign.history().entry(5).secret
+    assert campaign.history().entry(5).whisper == (ADA,) and result["rolls"]
     assert (preview["events"], preview["rolls"]) == (result["events"], result["rolls"])

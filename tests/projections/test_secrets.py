@@ -27,6 +27,7 @@ WORLDS = (
     {"word": "xyzzy", "face": 91, "fair": 45, "low": 1, "big": 7717, "seed": 918273645, "rank": "Am"},
     {"word": "plugh", "face": 93, "fair": 47, "low": 2, "big": 7919, "seed": 564738291, "rank": "Mn"},
 )
+ADA, BO = "@2", "@3"
 STATS = '--stats "Ex Ex Ex Ex Ex Ex Ex"'
 OPENINGS = {
     "faserip": f"""
@@ -162,8 +163,15 @@ def lines_in(world, script):
     return ["note plugh --secret" if line.startswith("?") else line for line in lines]
 
 
-def play(path, system, steps, world):
-    """Returns the number of entries."""
+def whispered(line, hero):
+    """The line, with its secret told to one hero's player. A request is that hero's."""
+    if not hero:
+        return line
+    return line.replace("--secret", f"--whisper {hero}").replace("request Ada", f"request {hero}")
+
+
+def play(path, system, steps, world, confidant=""):
+    """Returns the number of entries. The `confidant` is told every secret."""
     opening = (
         f"init Test --system {system} --seed {{seed}}\n{OPENINGS[system]}\nsession start\naward Ada 50 start"
     )
@@ -176,16 +184,17 @@ def play(path, system, steps, world):
         lines += choices[choice % len(choices)].format(**world, n=n).splitlines()
         still_open = "-k ask" in lines[-1] and way != "undone"
         if way == "hidden":
-            lines.append(f"hide {len(lines)}")
+            number = len(lines)
+            lines += [f"hide {number}", *[f"reveal {number} --secret"] * bool(confidant)]
         elif way in ("flagged", "undone"):
             lines[-1] += " --secret"
             lines += ["undo", "redo"][: 1 + ("session" in lines[-1])] * (way == "undone")
         lines += ["pass Ada"] * still_open
-    Table(path).text("run -", "\n".join(lines))
+    Table(path).text("run -", "\n".join(whispered(line, confidant) for line in lines))
     return len(lines)
 
 
-def readings(system, entries):
+def readings(system, entries, reader):
     """Every verb that takes --players, with each of its formats, now and as of an earlier entry."""
     lines = [
         "log --all",
@@ -208,17 +217,18 @@ def readings(system, entries):
             lines += [each, f"{each} --as-of {entries - 1}"]
         if any(it.positional and not it.required and it.spelling == "NAME" for it in verb.params):
             lines.append(f"{verb.name} Ada")
-    return [f"{line} --players{form}" for line in lines for form in ("", " --json")]
+    return [f"{line} {reader}{form}" for line in lines for form in ("", " --json")]
 
 
-def printed(system, steps, world):
-    """What each report shows to players."""
+def printed(system, steps, world, hero="", confidant=""):
+    """What each report shows to an onlooker, or to one hero's player."""
+    reader = f"--as-player={hero}" if hero else "--players"
     shown = {}
     with tempfile.TemporaryDirectory() as folder:
-        entries = play(path := Path(folder, "test.karma"), system, steps, world)
+        entries = play(path := Path(folder, "test.karma"), system, steps, world, confidant)
         printer = Printer(io.StringIO())
         with closing(Shell(str(path), printer, printer, TOOLS)) as shell, shell.campaign.store.connected():
-            for line in readings(system, entries):
+            for line in readings(system, entries, reader):
                 printer.stream = io.StringIO()
                 try:
                     shell.run(split(line))
@@ -226,16 +236,16 @@ def printed(system, steps, world):
                     assert any(refused in line for refused in REFUSED), f"{line}: {error}"
                     printer.write(str(error))
                 shown[line] = printer.stream.getvalue()
-            shell.run(["export", "--format", "html", "--players", "-o", f"{folder}/site"])
-            shell.run(["export", "--format", "xlsx", "--players", "-o", f"{folder}/book.xlsx"])
+            shell.run(["export", "--format", "html", reader, "-o", f"{folder}/site"])
+            shell.run(["export", "--format", "xlsx", reader, "-o", f"{folder}/book.xlsx"])
         shown |= {file.name: file.read_text("utf-8") for file in Path(folder, "site").glob("*.*")}
         with ZipFile(f"{folder}/book.xlsx") as book:
             shown |= {name: book.read(name).decode() for name in book.namelist() if name.startswith("xl/")}
     return {name: UNIQUE.sub("", text) for name, text in shown.items()}
 
 
-def check(system, steps):
-    one, other = (printed(system, steps, world) for world in WORLDS)
+def check(system, steps, hero="", confidant=""):
+    one, other = (printed(system, steps, world, hero, confidant) for world in WORLDS)
     assert one.keys() == other.keys()
     for line, text in one.items():
         assert text == other[line], line
@@ -253,6 +263,19 @@ def test_no_kind_of_secret_reaches_players(system, way):
 @pytest.mark.parametrize("system", system_names())
 def test_no_report_shows_that_a_secret_thing_exists_or_what_followed_from_it(system):
     check(system, [("plot", 0)])
+
+
+@pytest.mark.parametrize(("hero", "confidant"), [(ADA, BO), (BO, ADA)])
+@pytest.mark.parametrize("system", system_names())
+def test_no_whisper_reaches_another_heros_player(system, hero, confidant):
+    secrets = [("flagged", choice) for choice in range(len(SECRETS[system]))]
+    check(system, [*secrets, ("hidden", 0), ("hidden", 4), ("undone", 5)], hero, confidant)
+
+
+@pytest.mark.parametrize(("hero", "confidant"), [(ADA, BO), (BO, ADA), ("", ADA)])
+@pytest.mark.parametrize("system", system_names())
+def test_no_report_shows_that_a_whispered_thing_exists_or_what_followed_from_it(system, hero, confidant):
+    check(system, [("plot", 0)], hero, confidant)
 
 
 @settings(max_examples=2, phases=[Phase.explicit, Phase.generate])

@@ -14,6 +14,7 @@ from ledger.errors import Malformed
 
 # Dice, secrecy, the note and the key belong to the conversation, whichever verb it ends in.
 _OF_ANY_VERB = frozenset(param.name for param in WRITE_OPTIONS)
+_AUDIENCE = ("secret", "whisper")
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,9 @@ class Press:
 
     def filled(self, values: Mapping[str, Any]) -> Self:
         blanks = tuple(name for name in self.blanks if name not in values)
-        return replace(self, values={**self.values, **values}, blanks=blanks)
+        # An audience that is chosen takes the place of the one that was carried along.
+        kept = self.without(*_AUDIENCE) if any(map(values.get, _AUDIENCE)) else self
+        return replace(self, values={**kept.values, **values}, blanks=blanks)
 
     def without(self, *names: str) -> Self:
         return replace(self, values={name: value for name, value in self.values.items() if name not in names})

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from cli.common.sheets import SECRET, retire
+from cli.common.sheets import audiences, retire
 from cli.faserip.controls.fights import unlisted_means
 from cli.verbs.controls import Button, Group, Menu, Opens, Option
 from ledger.advice import TO_FILL, retry, suggest
@@ -52,7 +52,7 @@ def health_menu(view: View[Faserip], who: str) -> Menu:
         Option("Who", targets, several=True, picked=targets[:1]),
         Option("The blow's result", results, rare=True),
         Option("Edged", [retry(edged=True).labelled("Edged or shooting")], rare=True),
-        SECRET,
+        audiences(view.state),
     ]
     if state.rules["health.mental"] != "off":
         options.append(Option("Mental", [retry(mental=True).labelled("For the mind")], rare=True))
@@ -164,4 +164,4 @@ def _roll_options(state: Faserip, who: str) -> Iterator[Option]:
         retry(talent=name).labelled(name) for name, it in state.heroes[who].talents.items() if not it.helps
     ]
     yield Option("A talent that helps", talents, rare=True)
-    yield SECRET
+    yield audiences(state)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from cli.common.repeats import latest_commands
-from cli.common.sheets import SECRET
+from cli.common.sheets import audiences
 from cli.verbs.controls import Button, Group, Menu, Opens, Option
 from ledger.advice import TO_FILL, retry, suggest
 from ledger.common.clock import span
@@ -55,7 +55,7 @@ def ability_menu(view: View[GurpsState], who: str, name: str) -> Menu | None:
     use = Button(suggest("use", **subject).labelled("Use", ability.fp_cost or None), left)
     groups = [Group("", [use, *(_rolls_with(view, who, name) if ability.type == ATTACK else ())])]
     if not open_to_stunts(state, ability):
-        return Menu(title, groups, [MODIFIER, SECRET], rolls=True)
+        return Menu(title, groups, [MODIFIER, audiences(view.state)], rolls=True)
     other = Button(suggest(EFFORT, **subject, percent=TO_FILL).labelled("Other…"))
     named = suggest(ENHANCE, **subject, percent=TO_FILL, enhancements=TO_FILL)
     cost = {stunt: stunt_cost(state, stunt, 0) for stunt in (EFFORT, ENHANCE, IMPROVISE)}
@@ -146,4 +146,4 @@ def _options(state: GurpsState, who: str) -> Iterator[Option]:
     yield MODIFIER._replace(rare=True)
     extra = [retry(fp=fp).labelled(f"{fp} extra FP") for fp in (1, 2, 3, 5)]
     yield Option("Each extra FP is +1, except on extra effort", extra, rare=True)
-    yield SECRET
+    yield audiences(state)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from cli.common import experience
-from cli.common.sheets import SECRET
+from cli.common.sheets import audiences
 from cli.gurps.controls import abilities
 from cli.verbs.controls import Button, Group, Menu, Opens
 from ledger.advice import TO_FILL, retry, suggest
@@ -32,7 +32,7 @@ def sheet_menu(view: View[GurpsState], who: str) -> Menu:
             Group("Skills", _rolls(state, who, dict(sorted(sheet.skills.items())))),
         ]
     groups += [Group("Links", list(_links(state, who))), Group("The sheet", list(_upkeep(state, who)))]
-    return Menu(view.name(who), groups, [abilities.MODIFIER, SECRET], rolls=True)
+    return Menu(view.name(who), groups, [abilities.MODIFIER, audiences(view.state)], rolls=True)
 
 
 def vital_menu(view: View[GurpsState], who: str, unit: str) -> Menu:

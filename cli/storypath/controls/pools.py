@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from cli.common.repeats import latest_commands
-from cli.common.sheets import SECRET
+from cli.common.sheets import audiences
 from cli.verbs.controls import Button, Group, Menu, Opens, Option
 from ledger.advice import Suggestion, retry, suggest
 from ledger.errors import Refusal
@@ -93,7 +93,7 @@ def options(view: View[StorypathState], who: str) -> Iterator[Option]:
     allies = [it for it in view.in_play() if it != who and state.roster[it].npc == npc and can_act(state, it)]
     helping = [retry(helping=state.named(ally)).labelled(f"Helps {view.name(ally)}") for ally in allies]
     yield Option("Teamwork", helping, rare=True)
-    yield SECRET
+    yield audiences(view.state)
 
 
 def _takes_part(state: StorypathState, action: str, who: str) -> bool:

@@ -41,9 +41,12 @@ class Export(Tool, Filtering):
         form = self.kind_of_file or ENDINGS.get(Path(self.output).suffix.lower())
         if form is None:
             raise Malformed(f"export needs --format, which is {listed(FORMATS, 'or')}.", field="kind_of_file")
-        if form in WHOLE and (self.players or self.filters().keys() - {"struck"}):
+        if form in WHOLE and (
+            self.players or self.as_player is not None or self.filters().keys() - {"struck"}
+        ):
             raise Malformed(
-                f"A {form} export is always whole, with every secret, so it takes no filter and no --players.\n"
+                f"A {form} export is always whole, with every secret, so it takes no filter, "
+                "no --players and no --as-player.\n"
                 "Use --format markdown, csv or xlsx for a part, or for the players."
             )
         if path:

@@ -6,7 +6,16 @@ import pytest
 
 from ledger.system import system_names
 from tests.cli.discord.server import answers, serving, text
-from tests.projections.test_secrets import NPC_LINES, OPENINGS, PLOTS, SECRETS, UNIQUE, WORLDS, lines_in
+from tests.projections.test_secrets import (
+    NPC_LINES,
+    OPENINGS,
+    PLOTS,
+    SECRETS,
+    UNIQUE,
+    WORLDS,
+    lines_in,
+    whispered,
+)
 from tests.table import Table
 
 pytestmark = pytest.mark.anyio
@@ -50,7 +59,7 @@ async def look_at_everything(server, member):
                 await member.click(message, custom_id=button["custom_id"])
 
 
-async def evening(path, system, world):
+async def evening(path, system, world, confidant):
     table = Table(path)
     table.script(
         "\n".join(lines_in(world, f"init Test --system {system} --seed {{seed}}\n{OPENINGS[system]}"))
@@ -63,9 +72,9 @@ async def evening(path, system, world):
                 lines += ["", "pass Ada"]
         lines += [it.format(**world) for it in NPC_LINES[system]]
         lines += ["log", "show Boss", "briefing", *lines_in(world, PLOTS[system])]
-        for line in lines:
+        for line in (whispered(line, confidant) for line in lines):
             if not line:
-                await server.ada.slash(server.channel, "choices")
+                await (server.bo if confidant else server.ada).slash(server.channel, "choices")
             elif line.startswith(("log", "show", "briefing")):
                 assert world["word"] in text(await server.line(line)) or line != "log"
             else:
@@ -76,14 +85,16 @@ async def evening(path, system, world):
                     await server.wait()
         for name in ("standings", "recap"):
             await server.judge.slash(server.channel, name)
+            await server.ada.slash(server.channel, name)
         await look_at_everything(server, server.bo)
         assert server.warnings == []
         return list(sent_to_others(server))
 
 
+@pytest.mark.parametrize("confidant", ["", "@2"], ids=["secret", "whispered to Ada"])
 @pytest.mark.parametrize("system", system_names())
-async def test_nothing_that_the_bot_sends_to_players_depends_on_a_secret(tmp_path, system):
-    first, second = [await evening(tmp_path / f"{it['word']}.karma", system, it) for it in WORLDS]
+async def test_nothing_that_the_bot_sends_to_players_depends_on_a_secret(tmp_path, system, confidant):
+    first, second = [await evening(tmp_path / f"{it['word']}.karma", system, it, confidant) for it in WORLDS]
     assert len(first) > 50
     assert not any("plugh" in it for it in second)
     for one, other in zip(first, second, strict=True):

@@ -8,6 +8,7 @@ from markupsafe import Markup
 from cli.web.pages.reading.cards import changes
 from cli.web.pages.renderer import Page, PageRenderer
 from ledger.advice import TO_FILL, Suggestion, suggest
+from ledger.audience import JUDGE_ALONE
 from ledger.common.amending.amendments import STEPS
 from ledger.common.amending.corrections import shares_in
 from ledger.entry import Entry
@@ -83,9 +84,19 @@ def _ways_to_mend(view: View, entry: Entry) -> Iterator[Suggestion]:
         yield suggest("revert", entry=number).labelled("Strike")
     if wording_of(entry)[1]:
         yield suggest("reword", entry=number, text=TO_FILL).labelled("Reword")
+    yield from _other_audiences(view, entry)
+
+
+def _other_audiences(view: View, entry: Entry) -> Iterator[Suggestion]:
+    number, audience = entry.number, view.audience(entry)
     if view.is_secret(entry):
         yield suggest("reveal", entry=number).labelled("Show the players")
-    elif number > 1 and not entry.amends:
+        for hero in view.player_characters():
+            if not audience.includes(hero):
+                yield suggest("reveal", entry=number, whisper=(hero,)).labelled(
+                    f"Whisper to {view.name(hero)}"
+                )
+    if audience != JUDGE_ALONE and number > 1 and not entry.amends:
         yield suggest("hide", entry=number).labelled("Make it secret")
 
 

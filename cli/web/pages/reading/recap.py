@@ -10,7 +10,7 @@ from cli.web.pages.renderer import Page, PageRenderer
 from ledger.model.state import CHARACTER
 from projections.document import Block, Line
 from projections.exports.chat import discord, plain
-from projections.story.recap import Evening, evening, recap_page
+from projections.story.recap import Evening, evening, recap_page, whispers
 from projections.view import View
 
 SESSIONS = 12
@@ -36,7 +36,7 @@ def sessions_page(pages: PageRenderer, upto: int | None = None) -> Page:
 
 
 def session_page(pages: PageRenderer, number: int) -> Page:
-    """Whoever reads it, it is made from what players may see, since it is for sharing."""
+    """Whoever reads it, it is made from what players may see, since it is for sharing. Whispers stand apart."""
     public, played = pages.view.for_players(), pages.view.state.has_played
     told = evening(public, number)
     data, blocks = told.data, list(recap_page(told.data))
@@ -50,6 +50,7 @@ def session_page(pages: PageRenderer, number: int) -> Page:
         public=public,
         first=first,
         panels=panels,
+        whispers=whispers(pages.view, number),
         stars=list(heroes.values())[:MOST_STARS],
         holders=holders,
         text=recap_text(blocks),
