@@ -11,6 +11,8 @@ from ledger.errors import StoreError
 WINDOWS = sys.platform == "win32"
 # How every SQLite file begins.
 DATABASE_MARK = b"SQLite format 3\0"
+# The endings of what SQLite may keep beside a file.
+SIDE_FILES = ("-wal", "-shm", "-journal")
 
 
 class Stamp(NamedTuple):

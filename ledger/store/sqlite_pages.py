@@ -4,7 +4,7 @@ Nothing found here is trusted: the hash chain decides afterwards how much of it 
 """
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -17,6 +17,7 @@ from ledger.text import unreadable
 
 TABLE_LEAF = 13
 USUAL_PAGE = 4096
+FIRST_PAGES = 500
 _INTEGER_BYTES = (0, 1, 2, 3, 4, 6, 8, 8, 0, 0, 0, 0)
 _GARBLED = (ValueError, IndexError, OverflowError, struct.error)
 
@@ -27,7 +28,7 @@ def scan_file(path: Path) -> Store:
     store.label = str(path)
     try:
         with path.open("rb") as file:
-            for rows in pages(_Pages(file).rows()):
+            for rows in pages(_Pages(file).rows(count(2))):
                 with store.transaction() as cursor:
                     cursor.executemany(
                         "INSERT OR IGNORE INTO stored_events VALUES (?, ?, ?, ?)",
@@ -36,6 +37,13 @@ def scan_file(path: Path) -> Store:
     except OSError as error:
         raise unreadable(path, error) from None
     return store
+
+
+def holds_first_entry(path: Path) -> bool:
+    """Whether `scan_file` has anything to build on. The first entry lies in the first pages, so only those are read."""
+    with suppress(OSError), path.open("rb") as file:
+        return any(row.number == 1 for row in _Pages(file).rows(range(2, FIRST_PAGES)))
+    return False
 
 
 class _Pages:
@@ -49,8 +57,8 @@ class _Pages:
         self.file.seek(max(number - 1, 0) * self.size)
         return self.file.read(self.size)
 
-    def rows(self) -> Iterator[Row]:
-        for number in count(2):
+    def rows(self, numbers: Iterable[int]) -> Iterator[Row]:
+        for number in numbers:
             if not (page := self.page(number)):
                 return
             cells = int.from_bytes(page[3:5]) if page[0] == TABLE_LEAF else 0

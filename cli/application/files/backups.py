@@ -39,6 +39,11 @@ class Backup(NamedTuple):
     campaign: str
     place: str
 
+    @property
+    def key(self) -> str:
+        """What a form knows it by."""
+        return f"{self.path.parent.name}/{self.path.name}"
+
     def is_of(self, campaign_id: str) -> bool:
         return self.path.parent == _folder(campaign_id, self.place)
 

@@ -2,10 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from threading import Condition
 
 from ledger.campaign import Campaign
+from ledger.errors import Refusal
 from ledger.log.history import History
 from projections.view import View
+
+REST_SECONDS = 10
 
 
 class CampaignPool:
@@ -15,20 +19,35 @@ class CampaignPool:
         self.on_loan: Callable[[str], None] = lambda campaign_id: None
         self._idle: list[Campaign] = []
         self._latest: dict[Campaign, tuple[str, History]] = {}
+        self._loans = 0
+        self._returned = Condition()
 
     @contextmanager
     def borrowed(self) -> Iterator[Campaign]:
         """The one returned last is lent first, since it has the least to catch up on."""
+        with self._returned:
+            self._loans += 1
+            campaign = self._idle.pop() if self._idle else None
         try:
-            campaign = self._idle.pop()
-        except IndexError:
-            campaign = Campaign.open(self.location)
-        try:
+            campaign = campaign or Campaign.open(self.location)
             with campaign.store.connected():
                 self.on_loan(campaign.log.entry(1).campaign)
                 yield campaign
         finally:
-            self._idle.append(campaign)
+            with self._returned:
+                self._loans -= 1
+                if campaign:
+                    self._idle.append(campaign)
+                self._returned.notify_all()
+
+    @contextmanager
+    def resting(self) -> Iterator[None]:
+        """Nothing is open or lent meanwhile, so the file can be moved, also on Windows. Borrowers wait."""
+        with self._returned:
+            if not self._returned.wait_for(lambda: not self._loans, REST_SECONDS):
+                raise Refusal("The campaign is busy, so its file was not moved.", "Try again in a moment.")
+            self.close()
+            yield
 
     def view(self, campaign: Campaign, players: bool) -> View:
         """Of a borrowed campaign, as it is now. Until the next write, what was learned of strikes is kept."""
@@ -39,5 +58,6 @@ class CampaignPool:
         return View(history, players)
 
     def close(self) -> None:
+        self._latest.clear()
         while self._idle:
             self._idle.pop().close()

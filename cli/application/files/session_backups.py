@@ -16,6 +16,8 @@ _THREAD = "backup"
 _ENDS = f"kind:{SessionEnded.kind}"
 # The places whose last backup failed after its answer had gone.
 _untold: set[str] = set()
+# A place for each backup that has been begun and is not done.
+_under_way: list[str] = []
 
 
 def ends_a_session(history: History, after: int) -> bool:
@@ -37,15 +39,18 @@ def back_up_if_ended(campaign: Campaign, after: int, patience: float | None = No
 
 def back_up_meanwhile(location: Location, patience: float | None) -> str:
     """Begins a backup, and waits at most `patience` seconds for any warning. The program exits only after it."""
-    waiting = True
+    place, waiting = place_of(location), True
+    _under_way.append(place)
 
     def work() -> None:
         try:
             keep_backup(location)
         except LedgerError:
-            _untold.add(place_of(location))
+            _untold.add(place)
             if not waiting:
                 logging.getLogger(__name__).warning(failure_of(location))
+        finally:
+            _under_way.remove(place)
 
     thread = threading.Thread(target=work, name=_THREAD, daemon=False)
     thread.start()
@@ -56,8 +61,9 @@ def back_up_meanwhile(location: Location, patience: float | None) -> str:
 
 def finish_backups() -> None:
     """Waits for those that are under way."""
-    for thread in _under_way():
-        thread.join()
+    for thread in threading.enumerate():
+        if thread.name == _THREAD and thread.is_alive():
+            thread.join()
 
 
 def take_warning(location: Location) -> str:
@@ -81,12 +87,12 @@ def failure_of(location: Location) -> str:
 def lack_of_backup(history: History, kept: Sequence[Backup]) -> str:
     """Says if none of `kept` holds the last session's end, as when a crash cut a backup off and left no note."""
     ended = next(history.entries(tag=_ENDS, newest_first=True), None)
-    if ended is None or _under_way():
+    if ended is None:
         return ""
     if any(backup.entries >= ended.number and holds(history.log, backup) for backup in kept):
         return ""
     return f"This computer has no backup of session {ended.events_of(SessionEnded)[0].number}."
 
 
-def _under_way() -> list[threading.Thread]:
-    return [thread for thread in threading.enumerate() if thread.name == _THREAD and thread.is_alive()]
+def is_under_way(location: Location) -> bool:
+    return place_of(location) in _under_way

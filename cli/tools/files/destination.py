@@ -10,9 +10,7 @@ from typing import IO
 from cli.terminal.printer import Printer
 from cli.verbs.text import escape_controls
 from ledger.errors import Refusal
-from ledger.store.disk import DATABASE_MARK, check_file_name, sync_to_disk
-
-SIDE_FILES = ("-wal", "-shm", "-journal")
+from ledger.store.disk import DATABASE_MARK, SIDE_FILES, check_file_name, sync_to_disk
 
 
 def check_replaceable(path: Path, campaign: str) -> None:

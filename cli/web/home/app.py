@@ -1,9 +1,10 @@
 """The home page and its forms. It has a token of its own, and only the listener on loopback leads to it."""
 
 import secrets
-from collections.abc import Awaitable, Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
+from urllib.parse import urlencode
 
 from anyio import CapacityLimiter, to_thread
 from starlette.applications import Starlette
@@ -15,12 +16,16 @@ from starlette.types import Receive, Scope, Send
 
 from cli.application.files.backups import Backup, kept_backups
 from cli.application.files.folders import data_folder
+from cli.application.files.session_backups import back_up_meanwhile, finish_backups
 from cli.application.files.switches import Switches
 from cli.verbs.catalog import Tools
 from cli.verbs.games import game_of
 from cli.verbs.words import game_in_words
 from cli.web.home.campaigns import Campaigns
-from cli.web.home.library import Library, Listed
+from cli.web.home.library import Library
+from cli.web.home.listing import Listed, listing
+from cli.web.home.managing import Fields, Managing, chosen_backup
+from cli.web.home.shelf import Shelf
 from cli.web.judge.host import SaveExport
 from cli.web.judge.importing import holds_campaign
 from cli.web.judge.messages import plain_lines, when
@@ -36,7 +41,7 @@ from ledger.errors import LedgerError, Refusal
 from ledger.system import load_system, system_names
 
 LARGEST_CAMPAIGN = 500_000_000
-Fields = Mapping[str, str]
+T = TypeVar("T")
 
 
 class Computer(NamedTuple):
@@ -57,6 +62,7 @@ class Home:
         self.token = secrets.token_hex(16)
         self.address = f"{origin}/{self.token}/"
         self.stop: Callable[[], None] = lambda: None
+        self._done = ""
         self.uploads = Uploads()
         self.campaigns = Campaigns(self._web)
         switches = Switches(data_folder() / "computer.switches")
@@ -64,14 +70,25 @@ class Home:
         # Two forms at once could choose one name for their files.
         self._making = CapacityLimiter(1)
         forms = {"new": self._new, "demo": self._demo, "restore": self._restore, "rescue": self._rescue}
+        self.managing = managing = Managing(library, Shelf(library, self.campaigns), LARGEST_CAMPAIGN)
+        changes = {
+            "rename": managing.rename,
+            "replace": managing.replace,
+            "put-away": managing.put_away,
+            "bring-back": managing.bring_back,
+            "back-up": managing.back_up,
+        }
         self.routes = [
             Route("/{token}/", self.front),
             Route("/{token}/static/{name}", asset),
             Route("/{token}/backups", self.backups),
+            Route("/{token}/campaign", lambda request: managing.page(request.query_params)),
+            Route("/{token}/comparison", lambda request: managing.comparison(request.query_params)),
             Route("/{token}/import", self.bring_in, methods=["POST"]),
             Route("/{token}/icon", self.icon, methods=["POST"]),
             Route("/{token}/quit", self.quit, methods=["POST"]),
-            *(Route(f"/{{token}}/{name}", self._opening(it), methods=["POST"]) for name, it in forms.items()),
+            *(self._form(name, make, self._open) for name, make in forms.items()),
+            *(self._form(name, change, self._tell) for name, change in changes.items()),
         ]
         handlers: dict[Any, Any] = {HTTPException: refused, LedgerError: self._refused}
         pages = Starlette(routes=self.routes, exception_handlers=handlers)
@@ -92,7 +109,8 @@ class Home:
         ]
 
     def front(self, request: Request) -> Response:
-        return self._front()
+        done, self._done = self._done, ""
+        return self._front(done=done)
 
     def backups(self, request: Request) -> Response:
         groups: dict[Path, list[Backup]] = {}
@@ -110,14 +128,22 @@ class Home:
         if not is_upload(request):
             raise HTTPException(400, NOT_A_FORM)
         async with received(request) as sent:
-            return await to_thread.run_sync(self._bring_in, sent, limiter=self._making)
+            return await to_thread.run_sync(self._bring_in, sent, request.query_params, limiter=self._making)
 
     def icon(self, request: Request) -> Response:
         return self._front(done=self.computer.add_icon())
 
-    async def quit(self, request: Request) -> Response:
+    def quit(self, request: Request) -> Response:
+        """It waits for any backup, and makes any that was never tried, so as to say truly whether all is safe."""
+        finish_backups()
+        for listed in self.library.campaigns():
+            if listed.lack and not listed.failure:
+                back_up_meanwhile(listed.path, None)
+        amiss = [f"{listed.name}: {listed.trouble}" for listed in self.library.campaigns() if listed.trouble]
         self.stop()
-        lines = ("Everything is saved, and you can close this tab.", "To play on, start karmaledger again.")
+        lines = ["Everything is saved, and you can close this tab.", "To play on, start karmaledger again."]
+        if amiss:
+            lines = ["Not everything is backed up.", *amiss, "Start karmaledger again to see to that."]
         return notice(request.headers, 200, "karmaledger has stopped", *lines)
 
     def _web(self, location: str, keyring: Keyring) -> Web:
@@ -126,18 +152,24 @@ class Home:
         web.network, web.home = self.network, f"/{self.token}/"
         return web
 
-    def _opening(self, make: Callable[[Fields], Path]) -> Callable[[Request], Awaitable[Response]]:
-        """The handler of a form that makes a campaign, and then shows it."""
-
+    def _form(self, name: str, act: Callable[[Fields], T], then: Callable[[T], Response]) -> Route:
         async def handle(request: Request) -> Response:
             typed = await posted(request)
-            return await to_thread.run_sync(lambda: self._open(make(typed)), limiter=self._making)
+            return await to_thread.run_sync(lambda: then(act(typed)), limiter=self._making)
 
-        return handle
+        return Route(f"/{{token}}/{name}", handle, methods=["POST"])
 
     def _open(self, path: Path) -> Response:
-        address = next((address for listed, address in self.served() if listed.path == path.resolve()), "")
+        """Shows a campaign that has just been made. If it lacks a backup, that is made meanwhile."""
+        listed, address = next((found for found in self.served() if found[0].path == path), (None, "./"))
+        if listed and listed.trouble:
+            back_up_meanwhile(path, 0)
         return RedirectResponse(address or "./", 303)
+
+    def _tell(self, done: str) -> Response:
+        # By way of a redirect, so that loading the page again does not send the form again.
+        self._done = done
+        return RedirectResponse("./", 303)
 
     def _new(self, typed: Fields) -> Path:
         system, _, preset = typed.get("game", "").partition("/")
@@ -147,21 +179,25 @@ class Home:
         return self.library.demo(typed.get("system", ""))
 
     def _restore(self, typed: Fields) -> Path:
-        if kept := next((backup for backup in kept_backups() if _key(backup) == typed.get("backup")), None):
-            return self.library.restore(kept)
-        raise Refusal("That backup is no longer kept.", "Choose another under Backups.")
+        return self.library.restore(chosen_backup(typed))
 
     def _rescue(self, typed: Fields) -> Path:
-        if path := next((file for file in self.library.paths() if file.as_uri() == typed.get("file")), None):
-            return self.library.rescue(path)
-        raise Refusal("That file is no longer here.")
+        return self.library.rescue(self.managing.chosen(typed).path)
 
-    def _bring_in(self, sent: list[Sent]) -> Response:
+    def _bring_in(self, sent: list[Sent], asked: Fields) -> Response:
+        """`asked` may name a `file` that the upload is meant to replace."""
         whole = [file for file in sent if holds_campaign(file.stream.read(200))]
         for file in sent:
             file.stream.seek(0)
         if whole and len(sent) > 1:
             raise Refusal(f"{whole[0].name} is a whole campaign.", "Import it by itself.")
+        if "file" in asked:
+            if not whole:
+                raise Refusal(
+                    f"{sent[0].name} is not a whole campaign.", "Choose a campaign's file or a backup."
+                )
+            choice = {"file": asked["file"], "copy": self.library.bring_in(*whole[0]).as_uri()}
+            return RedirectResponse(f"comparison?{urlencode(choice)}", 303)
         if whole:
             return self._open(self.library.bring_in(*whole[0]))
         targets = [(listed, address) for listed, address in self.served() if address]
@@ -177,11 +213,12 @@ class Home:
         return self._front(fault=plain_lines(error))
 
     def _front(self, fault: list[str] | None = None, done: str = "") -> Response:
-        kept = kept_backups()
+        served, away = self.served(), [listing(path) for path in self.library.put_away()]
         page = render(
             "home/front",
-            campaigns=self.served(),
-            latest={backup.place: backup for backup in reversed(kept)},
+            campaigns=served,
+            away=away,
+            lost=self.library.lost([*(listed for listed, _ in served), *away]),
             games=list(_games()),
             titles={name: game_of(name).title for name in system_names()},
             folder=self.library.folder.resolve(),
@@ -192,10 +229,6 @@ class Home:
             when=when,
         )
         return HTMLResponse(page, 422 if fault else 200)
-
-
-def _key(kept: Backup) -> str:
-    return f"{kept.path.parent.name}/{kept.path.name}"
 
 
 def _games() -> Iterator[tuple[str, str]]:

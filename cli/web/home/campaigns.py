@@ -1,6 +1,7 @@
 """Several campaigns behind one address. A link's token says which is meant."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from threading import Lock
 
@@ -27,9 +28,34 @@ class Campaigns:
             if path not in self._webs:
                 keyring = Keyring(_links_file(campaign_id, path))
                 web = self._make(str(path), keyring)
-                web.pool.on_loan = lambda found: keyring.move_to(_links_file(found, path))
+                web.pool.on_loan = lambda found: keyring.move_to(_links_file(found, Path(web.pool.location)))
                 self._webs = {**self._webs, path: web}  # Requests read it without the lock.
             return self._webs[path]
+
+    def resting(self, path: Path) -> AbstractContextManager[None]:
+        """Meanwhile no page has the file open."""
+        return web.pool.resting() if (web := self._webs.get(path)) else nullcontext()
+
+    def follow(self, campaign_id: str, source: Path, target: Path) -> None:
+        """A resting campaign's file has been moved. Its links, and the pages that are open, go on working."""
+        before, links = _links_file(campaign_id, source), _links_file(campaign_id, target)
+        with self._lock:
+            for file in before.parent.glob(f"{before.stem}.*"):  # The switches are kept beside the links.
+                with suppress(OSError):
+                    file.replace(links.with_suffix(file.suffix))
+            if web := self._webs.get(source):
+                web.pool.location, web.keyring.path = str(target), links
+                self._webs = {**self._without(source), target: web}
+
+    def withdraw(self, path: Path) -> None:
+        """Its links lead nowhere, and the pages that are open say so."""
+        with self._lock:
+            if web := self._webs.get(path):
+                web.withdrawn = True
+                self._webs = self._without(path)
+
+    def _without(self, path: Path) -> dict[Path, Web]:
+        return {other: web for other, web in self._webs.items() if other != path}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         token = token_of(scope)

@@ -1,19 +1,20 @@
 """The campaigns on this computer: finding them, and making new ones. Nothing here overwrites or deletes."""
 
+import os
 import re
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from datetime import UTC, datetime
-from functools import lru_cache, partial
+from functools import partial
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO, NamedTuple
 
 from cli.application.demo import play_demo
-from cli.application.files.backups import Backup
+from cli.application.files.backups import Backup, holds, kept_backups
 from cli.verbs.games import game_of
+from cli.web.home.listing import Listed, listing
 from ledger.campaign import Campaign
 from ledger.common.founding import Init
 from ledger.copies.backup import backup
@@ -22,30 +23,14 @@ from ledger.copies.from_jsonl import campaign_from_export, is_export
 from ledger.entry import LARGEST_ENTRY
 from ledger.errors import LedgerError, Malformed, StoreError
 from ledger.integrity.damage import intact_part
-from ledger.store.disk import DATABASE_MARK
+from ledger.store import is_url
+from ledger.store.disk import DATABASE_MARK, SIDE_FILES
 from ledger.system import load_system
-from projections.view import View
 
 # Plays a journal into a new campaign at a path.
 PlayJournal = Callable[[BinaryIO, Path], None]
-
-
-class Listed(NamedTuple):
-    """A campaign file. One that cannot be read has a `fault`, and no `view`."""
-
-    path: Path
-    changed: datetime
-    view: View | None = None
-    id: str = ""
-    fault: str = ""
-
-    @property
-    def can_be_rescued(self) -> bool:
-        return _has_intact_part(self.path, self.changed)
-
-    @property
-    def name(self) -> str:
-        return self.view.state.name if self.view else self.path.stem
+# The folder, beside a campaign's file, to which it is put away.
+PUT_AWAY = "put-away"
 
 
 class Library(NamedTuple):
@@ -57,15 +42,36 @@ class Library(NamedTuple):
     play_journal: PlayJournal
 
     def paths(self) -> list[Path]:
-        found: list[Path] = []
-        for place in (self.folder, *self.elsewhere()):
-            with suppress(OSError):  # One folder that is out of reach must not hide the others.
-                found += [place] if place.is_file() else filter(Path.is_file, place.glob("[!.]*.karma"))
-        return list(dict.fromkeys(path.resolve() for path in found))
+        return _files(self._places())
+
+    def put_away(self) -> list[Path]:
+        # A single file, or the target of a link, is put away in its own folder, and is then not there itself.
+        folders = {self.folder, *self.elsewhere(), *(path.resolve().parent for path in self._places())}
+        return sorted(_files(path for folder in folders for path in _inside(folder / PUT_AWAY, "[!.]*")))
 
     def campaigns(self) -> list[Listed]:
         """The one played last comes first."""
-        return sorted(map(_listed, self.paths()), key=lambda it: it.changed, reverse=True)
+        kept = kept_backups()
+        found = (listing(path, kept) for path in self.paths())
+        return sorted(found, key=lambda listed: listed.changed, reverse=True)
+
+    def lost(self, present: Sequence[Listed]) -> list[Backup]:
+        """The latest backup of each campaign whose file is gone, unless one of those `present` holds all of it."""
+        ids = {str(listed.path): listed.id for listed in present}
+        latest = {kept.path.parent: kept for kept in reversed(kept_backups()) if not is_url(kept.place)}
+
+        def is_gone(kept: Backup) -> bool:
+            successor = ids.get(kept.place)
+            return not kept.is_of(successor) if successor else not os.path.lexists(kept.place)
+
+        return [
+            kept
+            for kept in sorted(filter(is_gone, latest.values()), key=lambda kept: kept.campaign)
+            if not any(kept.is_of(listed.id) and _holds(listed.path, kept) for listed in present)
+        ]
+
+    def file_for(self, name: str) -> Path:
+        return self.folder.resolve() / self.file_named(name[:55])
 
     def create(self, name: str, system: str, preset: str) -> Path:
         if not name.strip():
@@ -105,7 +111,14 @@ class Library(NamedTuple):
                 raise error.within(name) from None
 
     def restore(self, kept: Backup) -> Path:
-        return self._copy(kept.path, f" restored {kept.made.astimezone():%Y-%m-%d}")
+        """A file that is gone from the folder comes back under its own name, and so with its links."""
+        place = Path(kept.place)
+        if place.parent != self.folder.resolve() or vacant(place) != place:
+            return self._copy(kept.path, f" restored {kept.made.astimezone():%Y-%m-%d}")
+        self._make_folder()
+        with Campaign.open(kept.path) as campaign:
+            backup(campaign.store, place)
+        return place
 
     def rescue(self, damaged: Path) -> Path:
         """A new campaign of the entries before the damage."""
@@ -119,14 +132,47 @@ class Library(NamedTuple):
             backup(campaign.store, path := self._vacant(campaign.history().state.name[:35] + remark))
         return path
 
+    def _places(self) -> Iterator[Path]:
+        for place in (self.folder, *self.elsewhere()):
+            yield from _inside(place, "[!.]*.karma") if os.path.isdir(place) else [place]  # noqa: PTH112 (it never raises)
+
     def _vacant(self, name: str) -> Path:
+        self._make_folder()
+        return vacant(self.file_for(name))
+
+    def _make_folder(self) -> None:
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise StoreError(f"The folder {self.folder} cannot be made: {error.strerror}.") from None
-        first = self.folder / self.file_named(name)
-        names = (first if number == 1 else first.with_stem(f"{first.stem}-{number}") for number in count(1))
-        return next(path for path in names if not (path.exists() or Path(f"{path}-wal").exists()))
+
+
+def vacant(first: Path, own: Path | None = None) -> Path:
+    """That name, or with the lowest number that no file has but `own`."""
+    names = (first if number == 1 else first.with_stem(f"{first.stem}-{number}") for number in count(1))
+    return next(
+        path
+        for path in names
+        if path == own or not any(os.path.lexists(f"{path}{ending}") for ending in ("", *SIDE_FILES))
+    )
+
+
+def _inside(folder: Path, pattern: str) -> list[Path]:
+    with suppress(OSError):  # One folder that is out of reach must not hide the others.
+        return [
+            path for path in folder.glob(pattern) if not any(ending in path.suffix for ending in SIDE_FILES)
+        ]
+    return []
+
+
+def _files(paths: Iterable[Path]) -> list[Path]:
+    return list(dict.fromkeys(path.resolve() for path in filter(os.path.isfile, paths)))
+
+
+def _holds(path: Path, kept: Backup) -> bool:
+    with suppress(LedgerError), Campaign.open(path) as campaign:
+        return holds(campaign.log, kept)
+    return False
 
 
 def _save(stream: BinaryIO, path: Path) -> None:
@@ -137,25 +183,3 @@ def _save(stream: BinaryIO, path: Path) -> None:
         raise StoreError(
             f"It could not be copied: {error.strerror}.", "Free some space, and try again."
         ) from None
-
-
-@lru_cache(64)
-def _has_intact_part(path: Path, changed: datetime) -> bool:
-    """This reads the whole file, so the answer is kept until the file has `changed`."""
-    try:
-        with intact_part(path):
-            return True
-    except LedgerError:
-        return False
-
-
-def _listed(path: Path) -> Listed:
-    changed = datetime.now(UTC)
-    try:
-        changed = datetime.fromtimestamp(path.stat().st_mtime, UTC)
-        with Campaign.open(path) as campaign, campaign.store.connected():
-            return Listed(path, changed, View.of(campaign), campaign.log.entry(1).campaign)
-    except LedgerError as error:
-        return Listed(path, changed, fault=error.calling_it("The file"))
-    except OSError as error:
-        return Listed(path, changed, fault=f"The file cannot be read: {error.strerror}.")

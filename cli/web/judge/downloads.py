@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,14 +12,15 @@ from anyio import CapacityLimiter, to_thread
 from starlette.background import BackgroundTask
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import FileResponse, Response
+from starlette.responses import FileResponse, RedirectResponse, Response
 
-from cli.application.files.backups import kept_backups
+from cli.application.files.backups import keep_backup, kept_backups
 from cli.web.judge.host import Host
 from cli.web.judge.messages import when
 from cli.web.pages.markup import render
 from cli.web.pages.renderer import Page
 from ledger.copies.backup import backup
+from ledger.errors import LedgerError
 from projections.exports.selection import Selection
 from projections.view import View
 
@@ -61,6 +63,13 @@ class Downloads:
         if form not in KINDS or (players and KINDS[form].whole):
             raise HTTPException(404, "There is no such download. Choose one under Downloads.")
         return await to_thread.run_sync(self._file, form, players, limiter=self._one_at_a_time)
+
+    async def back_up(self, request: Request) -> Response:
+        """The page that follows shows the new backup, or why there is still none."""
+        if request.method == "POST":
+            with suppress(LedgerError):
+                await to_thread.run_sync(keep_backup, self.host.pool.location, limiter=self._one_at_a_time)
+        return RedirectResponse("downloads", 303)
 
     def _page(self, at_home: bool) -> Response:
         kept = kept_backups(self.host.pool.location)

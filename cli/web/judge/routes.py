@@ -35,6 +35,7 @@ def judges_routes(host: Host, uploads: Uploads) -> list[Route]:
         _route("import", Importing(host, uploads).answer, "POST"),
         _route("downloads", downloads.page),
         _route("download", downloads.file),
+        _route("back-up", downloads.back_up, "POST"),
         _route("home", home),
     ]
 

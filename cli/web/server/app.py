@@ -15,6 +15,7 @@ from cli.application.controls.buttons import Buttons
 from cli.application.files.access import hero_of
 from cli.application.files.backups import kept_backups
 from cli.application.files.campaign_pool import CampaignPool
+from cli.application.files.session_backups import failure_of
 from cli.verbs.catalog import Catalog, Tools
 from cli.web.controls.acting import Action, Answer
 from cli.web.controls.commands import submit
@@ -57,9 +58,10 @@ class Web:
         tools: Tools | None = None,
         uploads: Uploads | None = None,
     ) -> None:
-        # The home page sets these two, for its own campaigns.
+        # The home page sets these three, for its own campaigns.
         self.network: Network | None = None
         self.home = ""
+        self.withdrawn = False
         self.save_export = save_export
         self.tools = tools
         self.pool = CampaignPool(location)
@@ -103,7 +105,9 @@ class Web:
         after = int(given) if given.isdecimal() and len(given) < 13 else None
 
         def welcome() -> bool:
-            return not request.scope["stopping"]() and self.keyring.holder(token) == holder
+            return (
+                not (self.withdrawn or request.scope["stopping"]()) and self.keyring.holder(token) == holder
+            )
 
         stream = self.feed.stream(holder, after, welcome, "beats" in request.query_params)
         body = iter(()) if request.method == "HEAD" else stream
@@ -217,7 +221,8 @@ class Web:
         dock = dock_html(buttons, answer, page.desk) if buttons else ""
         shared = self.link(PLAYERS) + shared.removeprefix("./") if actor.judge else ""
         extras = {"dock": dock, "shared": shared, "follows": follows, "has_home": bool(self.home)}
-        return HTMLResponse(pages.whole(page, actor=actor, **extras), status)
+        alarm = failure_of(self.pool.location) if actor.judge else ""
+        return HTMLResponse(pages.whole(page, actor=actor, alarm=alarm, **extras), status)
 
     def _unreadable(self, request: Request, error: LedgerError) -> Response:
         """The reason names files and hosts, so it is the Judge's alone."""

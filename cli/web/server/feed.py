@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Callable
 
 from cli.application import Actor, Application
 from cli.application.files.campaign_pool import CampaignPool
+from cli.application.files.session_backups import failure_of
 from cli.verbs.words import in_words
 from cli.web.server.file_watch import FileWatch
 from cli.web.server.links import JUDGE, view_for
@@ -56,11 +57,16 @@ class Feed:
             if not welcome():  # Reading may have shown that the campaign was replaced, with its links.
                 return
             if changed or time.monotonic() - spoke > BEAT_SECONDS:
-                beat = f"event: head\ndata: {json.dumps({'seal': seal})}\n\n" if beats else ""
+                beat = f"event: head\ndata: {json.dumps(self._head(holder, seal))}\n\n" if beats else ""
                 # A ping only ever says that there is nothing else to say.
                 yield (opening + text + beat) or ": ping\n\n"
                 spoke, opening = time.monotonic(), ""
             await asyncio.sleep(POLL_SECONDS)
+
+    def _head(self, holder: str, seal: str) -> dict[str, object]:
+        # A backup can fail after its answer has gone, and that makes no entry.
+        alarm = {"alarm": True} if holder == JUDGE and failure_of(self.pool.location) else {}
+        return {"seal": seal, **alarm}
 
     async def _poll(self) -> None:
         if time.monotonic() - self._polled < POLL_SECONDS:
@@ -80,6 +86,7 @@ class Feed:
         return self._told[holder, after]
 
     def _read_seal(self) -> str:
+        self._watch.location = self.pool.location  # A rename moves the file.
         if not self._watch.may_have_changed() and self._seal:
             return self._seal
         with self.pool.borrowed() as campaign:

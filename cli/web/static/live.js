@@ -134,7 +134,7 @@
   }
 
   function onHead(message) {
-    const given = JSON.parse(message.data).seal;
+    const { seal: given, alarm = false } = JSON.parse(message.data);
     heard = Date.now();
     readable = Boolean(given);
     if (readable && given !== seal) {
@@ -145,7 +145,7 @@
       seal = given;
       if (!shown && (follows || refreshing)) refresh();
       else if (!shown) behind = !timeline;
-    }
+    } else if (readable && follows && alarm !== Boolean(document.querySelector("#alarm form"))) refresh();
     report();
   }
 

@@ -20,6 +20,7 @@ EXPECTED = {
     ("POST", "house-rules"): JUDGE_ONLY | {"Judge": 422},
     ("POST", "import"): JUDGE_ONLY | {"Judge": 422},
     ("POST", "invite"): JUDGE_ONLY | {"Judge": 303},
+    ("POST", "back-up"): JUDGE_ONLY | {"Judge": 303},
     ("POST", "do"): ANYONE | {"Players": 403},
     ("POST", "act"): ANYONE | {"Players": 403},
     ("GET", "do"): dict.fromkeys(ANYONE, 404),
