@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple
 
 from cli.application.requests import Request
+from ledger.advice import advise, suggest
 from ledger.command import Command, params
 from ledger.errors import Refusal
 from ledger.grammar import Param
@@ -126,8 +127,9 @@ def as_player(request: Request, hero: str, view: View) -> Request:
         if param.refers and (value := getattr(command, param.name))
     }
     command = command.model_copy(update=ids)
-    if helper and hero in getattr(command, subject_of(type(command)).name):
-        raise Forbidden(f"Someone else must do that for {own}.", "You can ask the Judge, as a request.")
+    if helper and hero in getattr(command, helped := subject_of(type(command)).name):
+        ask = suggest(command.verb, **{helped: (view.state.named(hero),)}).labelled(command.titled())
+        raise Forbidden(f"Someone else must do that for {own}.", advise("Send the Judge a request", ask))
     command.check_for_player(view.history)
     if isinstance(command, Ask):
         known = command.resolved(History(view.history.log, view.number, view.state), "")

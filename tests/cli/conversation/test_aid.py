@@ -7,7 +7,7 @@ from cli.application.controls.presses import Press
 from cli.application.controls.steps import RefusalStep
 from cli.application.controls.table import waiting
 from ledger import Campaign
-from tests.cli.conversation.talker import Talker
+from tests.cli.conversation.talker import Talker, keys_of
 
 
 @pytest.fixture
@@ -37,6 +37,7 @@ def test_a_dying_player_can_only_ask_for_aid(heroes, campaign):
     for helper, cause in (({}, "Someone else"), ({"helper": "Bo"}, "Ada alone")):
         assert cause in ada.application.write(aid, {"who": "Ada", **helper}).error.summary
     assert offered(ada)["Aid"].asks
+    assert [key.asks for key in keys_of(ada.send(Press("aid", {"who": ("Ada",)})))] == [True]
     ada.send(offered(ada)["Aid"].press)
     assert (ada.last.verb, heroes.show("Ada", "status")) == ("request", "dying")
     heroes(f"approve {ada.last.number}")
