@@ -31,10 +31,9 @@ def clear_leftovers(path: Path) -> bool:
     """Takes away what must not be played into this file. False if that cannot be done, as in a read-only folder."""
     journal, log = Path(f"{path}-journal"), Path(f"{path}-wal")
     try:
-        # A file that is whole has nothing to roll back: the commit was finished, or not begun, or another file's.
-        # The second stamp tells whether another process has dealt with it meanwhile, and begun a journal of its own.
+        # The second stamp tells whether another process has dealt with it meanwhile, and begun one of its own.
         seen = _written(journal)
-        if seen and _crashed(path) and _whole_alone(path) and _written(journal) == seen:
+        if seen and _crashed(path) and _is_needless(path, stamp(path), seen) and _written(journal) == seen:
             journal.unlink(missing_ok=True)
             _drop_caches(path)
         seen = _written(log)
@@ -87,21 +86,26 @@ def _crashed(path: Path) -> bool:
 
 
 @lru_cache(8)
+def _is_needless(path: Path, *stamps: Stamp | None) -> bool:
+    """Whether the journal has nothing to roll back, because its commit was finished, not begun or another file's.
+
+    `stamps` key the cache, without which a file whose leftovers cannot be removed would be checked at every query.
+    """
+    return _whole(path, ALONE)
+
+
+@lru_cache(8)
 def _is_stray(path: Path, *stamps: Stamp | None) -> bool:
-    """Whether the write-ahead log would damage a whole file or take entries from it. `stamps` key the cache."""
+    """Whether the write-ahead log would damage a whole file or take entries from it."""
     try:
         with closing(connect(path, ALONE)) as connection:
             last = connection.execute(_LAST).fetchone()
     except sqlite3.DatabaseError:
         return False
-    return not _whole(path, "mode=ro", last) and _whole_alone(path)
+    return not _whole(path, "mode=ro", last) and _whole(path, ALONE)
 
 
-def _whole_alone(path: Path) -> bool:
-    return _whole(path, ALONE, None)
-
-
-def _whole(path: Path, options: str, holding: tuple[int, bytes] | None) -> bool:
+def _whole(path: Path, options: str, holding: tuple[int, bytes] | None = None) -> bool:
     """Whether its pages are sound, and its entries an unbroken chain with this row in it."""
     try:
         with closing(connect(path, options)) as connection:

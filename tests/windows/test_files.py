@@ -131,3 +131,27 @@ def test_two_copies_are_merged_after_a_backup(harbor):
     karmaledger("play", stdin=r"merge logs\laptop.karma")
     assert (earned(), len(kept_backups(harbor))) == (12, 1)
     harbor.replace("logs/laptop.karma")  # Neither is left open.
+
+
+@pytest.mark.parametrize(("mode", "side"), [("DELETE", "-journal"), ("WAL", "-wal")])
+def test_what_a_crash_left_is_not_played_into_the_file_that_a_sync_delivers(harbor, mode, side):
+    shutil.copyfile(harbor, "synced.tmp")
+    karmaledger("-f", "synced.tmp", "award", "Łukasz", "7", "there")
+    with closing(sqlite3.connect(harbor, isolation_level=None)) as db:
+        db.executescript(f"PRAGMA journal_mode = {mode}; PRAGMA synchronous = OFF; BEGIN")
+        db.execute("UPDATE stored_events SET topic = 'half-written'")
+        if mode == "WAL":
+            db.commit()
+        left = Path(f"{harbor}{side}").read_bytes()
+    Path(f"{harbor}{side}").write_bytes(left)
+    Path("synced.tmp").replace(harbor)
+    assert (earned(), data("verify")["ok"]) == (7, True)
+    assert not Path(f"{harbor}{side}").exists()
+
+
+def test_a_released_file_is_converted_by_its_first_write(harbor):
+    with closing(sqlite3.connect(harbor)) as db:
+        db.execute("PRAGMA journal_mode = WAL")
+    karmaledger("award", "Łukasz", "5", "here")
+    with closing(sqlite3.connect(harbor)) as db:
+        assert db.execute("PRAGMA journal_mode").fetchone() == ("delete",)
