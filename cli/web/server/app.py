@@ -7,12 +7,12 @@ from anyio import CapacityLimiter, to_thread
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, Response, StreamingResponse
+from starlette.responses import HTMLResponse, RedirectResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from cli.application import Actor, Application, Forbidden
 from cli.application.controls.buttons import Buttons
-from cli.application.files.access import hero_of
+from cli.application.files.access import hero_of, holder_of
 from cli.application.files.backups import kept_backups
 from cli.application.files.campaign_pool import CampaignPool
 from cli.application.files.session_backups import failure_of
@@ -27,6 +27,7 @@ from cli.web.judge.uploads import Uploads
 from cli.web.pages.addresses import Addresses
 from cli.web.pages.renderer import Page, PageRenderer
 from cli.web.pages.routes import ROUTES, Address, is_kept_up, reads_everything
+from cli.web.pages.sharing import players_address
 from cli.web.pages.table import table_page
 from cli.web.server.feed import Feed
 from cli.web.server.forms import posted, posted_pairs
@@ -36,7 +37,7 @@ from cli.web.server.memo import Memo
 from cli.web.server.network import Network
 from cli.web.server.notices import asset, notice, refused
 from ledger.campaign import Campaign
-from ledger.errors import LedgerError, StoreError, Unavailable
+from ledger.errors import LedgerError, Refusal, StoreError, Unavailable
 from projections.document import Block, Line
 from projections.view import View
 
@@ -150,12 +151,26 @@ class Web:
 
     def _page(self, holder: str, name: str, query: Address) -> Response:
         with self.pool.borrowed() as campaign:
+            if holder == JUDGE and "as_player" in query:
+                return self._as_player(self.pool.view(campaign, False), name, query)
             if holder != PLAYERS:
                 return self._drawn(campaign, holder, name, query)
             # Any number may share the players' link, and it has no buttons, so they all get the same bytes.
             key = (self.pool.view(campaign, True).history.seal, name, *sorted(query.items()))
             drawn = self.for_onlookers.get(key, lambda: self._drawn(campaign, holder, name, query))
             return HTMLResponse(drawn.body, drawn.status_code)
+
+    def _as_player(self, now: View, name: str, query: Address) -> Response:
+        """The Judge is sent to the hero's own link, so that what they see cannot differ from it."""
+        rest = dict(query)
+        try:
+            hero = now.as_player(rest.pop("as_player")).hero
+            then = now.at(rest["at"]) if "at" in rest else now
+        except Refusal as refusal:
+            raise HTTPException(404, refusal.summary) from None
+        address = players_address(then, View(then.history, True, then.today, hero), name, rest)
+        token = self.keyring.token(holder_of(now, hero) if hero else PLAYERS)
+        return RedirectResponse(f"../{token}/{address.removeprefix('./')}", 303)
 
     def _drawn(self, campaign: Campaign, holder: str, name: str, query: Address) -> Response:
         actor, pages = self._reader(campaign, holder)
@@ -174,7 +189,9 @@ class Web:
             page = pages.refused(error, name)
         if actor.role == "onlooker" and holder != PLAYERS:
             page = page._replace(body=pages.render("out_of_play") + page.body)
-        shared = pages.to(name, **{key: value for key, value in query.items() if key not in ("page", "self")})
+        shared = ""
+        if actor.judge:
+            shared = players_address(pages.view, pages.view.for_players(), name, query)
         return self._whole(actor, pages, page, page.status, Answer(), shared, is_kept_up(now, name, query))
 
     def _act(self, holder: str, typed: Sequence[tuple[str, str]], alone: bool) -> Response:
@@ -219,8 +236,15 @@ class Web:
         """`shared` is this page's address, which the Judge is offered under the players' link."""
         buttons = pages.to.buttons
         dock = dock_html(buttons, answer, page.desk) if buttons else ""
+        as_player = f"{shared or './'}{'&' if '?' in shared else '?'}as_player="
         shared = self.link(PLAYERS) + shared.removeprefix("./") if actor.judge else ""
-        extras = {"dock": dock, "shared": shared, "follows": follows, "has_home": bool(self.home)}
+        extras = {
+            "as_player": as_player,
+            "dock": dock,
+            "shared": shared,
+            "follows": follows,
+            "has_home": bool(self.home),
+        }
         alarm = failure_of(self.pool.location) if actor.judge else ""
         return HTMLResponse(pages.whole(page, actor=actor, alarm=alarm, **extras), status)
 

@@ -13,6 +13,7 @@ from cli.web.server.file_watch import FileWatch
 from cli.web.server.links import JUDGE, view_for
 from ledger.common.amending.strikes import EntriesStruck
 from ledger.errors import LedgerError
+from projections.wording.news import is_news, revealed_by
 
 POLL_SECONDS = 0.1
 # live.js gives up on a stream after two of these have passed in silence.
@@ -103,7 +104,13 @@ class Feed:
             application = Application(campaign, Actor.the_judge() if holder == JUDGE else Actor.onlooker())
             for entry, lines in application.since(max(after, view.number - LONGEST_BACKLOG), view):
                 text = [line.text for line in lines]
-                data = {"entry": entry.number, "text": text, "words": list(map(in_words, text))}
+                announced = [*lines, *revealed_by(view, entry)] if is_news(view, entry) else []
+                data = {
+                    "entry": entry.number,
+                    "text": text,
+                    "words": [in_words(line.text) for line in announced],
+                }
+                data["whisper"] = view.players and bool(entry.whisper)
                 data["struck"] = [(event.first, event.last) for event in entry.events_of(EntriesStruck)]
                 events.append(f"id: {entry.number}\ndata: {json.dumps(data)}\n\n")
             return view.number, "".join(events)

@@ -8,6 +8,7 @@
   const GRACE_MS = 2_000; // A refresh or a reconnection that is quicker than this is not announced.
   const NEWS_LINES = 5;
   const NEWS_MS = 3_000;
+  const WHISPER_MS = 10_000; // Nobody says it aloud.
   const NEWS_LINE_MS = 1_000;
 
   const pulse = document.getElementById("pulse");
@@ -126,11 +127,13 @@
       if (!entry.struck.some(([first, last]) => first <= shown && shown <= last)) continue;
       card.replaceChildren(card.querySelector(".close"), Object.assign(document.createElement("p"), { textContent: "That was taken back." }));
     }
+    if (!entry.words.length) return; // It is not for this reader.
     if (Date.now() < sentUntil || !(follows || timeline) || WARNINGS[reported]) return;
     // An entry's first line says what was tried. How it went comes after.
     const lines = entry.words.slice(0, NEWS_LINES);
     announce(`#${entry.entry} ${lines.join("\n")}`);
-    fading = setTimeout(() => news.replaceChildren(), NEWS_MS + lines.length * NEWS_LINE_MS);
+    news.firstChild.classList.toggle("whisper", entry.whisper);
+    fading = setTimeout(() => news.replaceChildren(), (entry.whisper ? WHISPER_MS : NEWS_MS) + lines.length * NEWS_LINE_MS);
   }
 
   function onHead(message) {
