@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from cli.application.files.restored import CutShort
 from ledger.advice import advise, retry
-from ledger.errors import Refusal
 
 JOURNAL = "# karmaledger journal, up to seal"
 # Journals before 1.2.0 have neither of these lines.
@@ -12,10 +12,6 @@ LAST_ENTRY = "# Its last entry is {}, and its last line says that it is whole."
 WHOLE = "# The journal is whole."
 _STATED = re.compile(LAST_ENTRY.format(r"(\d{1,9})"))
 _SEALED = re.compile(JOURNAL + r" (\d{1,9}):")
-
-
-class CutShort(Refusal):
-    """A journal stops before its end."""
 
 
 class JournalEnding:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from tempfile import SpooledTemporaryFile
-from typing import NamedTuple
 
 from cli.application.files.restored import Ending, ending_of
 from cli.application.files.session_backups import back_up_meanwhile, ends_a_session
@@ -23,13 +22,6 @@ from projections.document import Line, Report
 SPOOL = 2_000_000
 # Its journals are known only by their first line. Later ones state their release in `init`.
 FIRST_RELEASE = "1.0.0"
-
-
-class Replayed(NamedTuple):
-    """What a journal stored. The `warning` is for one of an older release that stops short."""
-
-    ending: Ending
-    warning: str
 
 
 class ScriptShell(Shell):
@@ -94,7 +86,7 @@ def run_script(
     quiet: bool = False,
     backs_up: bool = True,
     edited: bool = False,
-) -> Replayed | None:
+) -> Ending | None:
     """`lines` are numbered. Their answers are printed once everything is stored.
 
     A journal that stops short is refused, unless it was `edited`. A script that is no journal gives None.
@@ -118,7 +110,7 @@ def run_script(
                 journal.check(script.entries())
             if script.release and script.entries():
                 warning = "" if edited else journal.warning(script.entries())
-                replayed = Replayed(ending_of(script.campaign.history()), warning)
+                replayed = ending_of(script.campaign.history())._replace(warning=warning)
             due = script.to_back_up() if backs_up else None
         if due:
             shell.warn(back_up_meanwhile(due, None))
@@ -127,7 +119,7 @@ def run_script(
             shell.out.write(text)
     if replayed and not quiet:
         if not shell.json:  # There, each command prints one line, and nothing else does.
-            shell.out.blocks([Line(replayed.ending.restored_to(label(script.destination or "")))])
+            shell.out.blocks([Line(replayed.restored_to(label(script.destination or "")))])
             shell.out.stream.flush()
         shell.warn(replayed.warning)
     return replayed

@@ -2,18 +2,24 @@
 
 from typing import NamedTuple
 
+from ledger.errors import Refusal
 from ledger.log.history import History
 from ledger.names import counted
 from ledger.spans import Date, say
 
 
+class CutShort(Refusal):
+    """A journal stops before its end."""
+
+
 class Ending(NamedTuple):
-    """`day` is that of the last entry."""
+    """`day` is that of the last entry. The `warning` is for a journal of an older release that stops short."""
 
     entries: int
     session: int | None
     day: str
     sentence: str
+    warning: str = ""
 
     def restored_to(self, place: str, done: str = "Restored") -> str:
         return say(f"{done} {counted(self.entries, 'entry', 'entries')} to {place}. ", self.sentence)

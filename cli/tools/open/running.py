@@ -16,6 +16,7 @@ from filelock import FileLock, Timeout
 
 from cli.application.files.access import save_privately
 from cli.application.files.folders import campaigns_folder, data_folder
+from cli.application.files.restored import Ending
 from cli.terminal.printer import Printer
 from cli.terminal.script import run_script
 from cli.terminal.script_lines import numbered_lines
@@ -55,11 +56,11 @@ async def serve_home(home: Home, listener: socket.socket) -> None:
         home.campaigns.close()
 
 
-def play_journal(journal: BinaryIO, target: Path) -> None:
+def play_journal(journal: BinaryIO, target: Path, edited: bool) -> Ending | None:
     # Of the tools it has only `init`, so a journal from a stranger cannot import this computer's files.
     unseen = Printer(io.StringIO())
     with closing(Shell(str(target), unseen, unseen, {"init": init.Create})) as shell:
-        run_script(shell, numbered_lines(journal), quiet=True, backs_up=False)
+        return run_script(shell, numbered_lines(journal), quiet=True, backs_up=False, edited=edited)
 
 
 def run_home(shell: Shell, port: int, browser: bool) -> None:

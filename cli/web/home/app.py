@@ -16,6 +16,7 @@ from starlette.types import Receive, Scope, Send
 
 from cli.application.files.backups import Backup, kept_backups
 from cli.application.files.folders import data_folder
+from cli.application.files.restored import CutShort
 from cli.application.files.session_backups import back_up_meanwhile, finish_backups
 from cli.application.files.switches import Switches
 from cli.verbs.catalog import Tools
@@ -28,7 +29,7 @@ from cli.web.home.managing import Fields, Managing, chosen_backup
 from cli.web.home.shelf import Shelf
 from cli.web.judge.host import SaveExport
 from cli.web.judge.importing import holds_campaign
-from cli.web.judge.messages import plain_lines, when
+from cli.web.judge.messages import plain_lines, when, worded
 from cli.web.judge.uploads import Sent, Uploads, is_upload, received
 from cli.web.pages.markup import render
 from cli.web.server.app import Web
@@ -185,21 +186,15 @@ class Home:
         return self.library.rescue(self.managing.chosen(typed).path)
 
     def _bring_in(self, sent: list[Sent], asked: Fields) -> Response:
-        """`asked` may name a `file` that the upload is meant to replace."""
         whole = [file for file in sent if holds_campaign(file.stream.read(200))]
         for file in sent:
             file.stream.seek(0)
         if whole and len(sent) > 1:
             raise Refusal(f"{whole[0].name} is a whole campaign.", "Import it by itself.")
-        if "file" in asked:
-            if not whole:
-                raise Refusal(
-                    f"{sent[0].name} is not a whole campaign.", "Choose a campaign's file or a backup."
-                )
-            choice = {"file": asked["file"], "copy": self.library.bring_in(*whole[0]).as_uri()}
-            return RedirectResponse(f"comparison?{urlencode(choice)}", 303)
         if whole:
-            return self._open(self.library.bring_in(*whole[0]))
+            return self._bring_in_whole(whole[0], asked)
+        if "file" in asked:
+            raise Refusal(f"{sent[0].name} is not a whole campaign.", "Choose a campaign's file or a backup.")
         targets = [(listed, address) for listed, address in self.served() if address]
         if not targets:
             raise Refusal(
@@ -209,10 +204,22 @@ class Home:
         names = [file.name for file in sent]
         return HTMLResponse(render("home/which", targets=targets, names=names, key=self.uploads.hold(sent)))
 
-    def _refused(self, request: Request, error: LedgerError) -> Response:
-        return self._front(fault=plain_lines(error))
+    def _bring_in_whole(self, sent: Sent, asked: Fields) -> Response:
+        """`asked` may name a `file` that the upload is meant to replace, or say that a journal was `edited`."""
+        path, ending = self.library.bring_in(*sent, "edited" in asked)
+        if "file" in asked and not (ending and ending.warning):
+            choice = {"file": asked["file"], "copy": path.as_uri()}
+            return RedirectResponse(f"comparison?{urlencode(choice)}", 303)
+        if ending:
+            return self._front(done=worded(ending.restored_to(path.name)), warning=ending.warning)
+        return self._open(path)
 
-    def _front(self, fault: list[str] | None = None, done: str = "") -> Response:
+    def _refused(self, request: Request, error: LedgerError) -> Response:
+        return self._front(fault=plain_lines(error), cut_short=isinstance(error, CutShort))
+
+    def _front(
+        self, fault: list[str] | None = None, done: str = "", warning: str = "", cut_short: bool = False
+    ) -> Response:
         served, away = self.served(), [listing(path) for path in self.library.put_away()]
         page = render(
             "home/front",
@@ -226,6 +233,8 @@ class Home:
             largest=LARGEST_CAMPAIGN,
             fault=fault,
             done=done,
+            warning=warning,
+            cut_short=cut_short,
             when=when,
         )
         return HTMLResponse(page, 422 if fault else 200)

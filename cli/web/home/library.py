@@ -13,6 +13,7 @@ from typing import BinaryIO, NamedTuple
 
 from cli.application.demo import play_demo
 from cli.application.files.backups import Backup, holds, kept_backups
+from cli.application.files.restored import Ending, ending_of
 from cli.verbs.games import game_of
 from cli.web.home.listing import Listed, listing
 from ledger.campaign import Campaign
@@ -27,8 +28,8 @@ from ledger.store import is_url
 from ledger.store.disk import DATABASE_MARK, SIDE_FILES
 from ledger.system import load_system
 
-# Plays a journal into a new campaign at a path.
-PlayJournal = Callable[[BinaryIO, Path], None]
+# Plays a journal into a new campaign at a path. The flag says that it was edited, and may stop short.
+PlayJournal = Callable[[BinaryIO, Path, bool], Ending | None]
 # The folder, beside a campaign's file, to which it is put away.
 PUT_AWAY = "put-away"
 
@@ -92,9 +93,9 @@ class Library(NamedTuple):
         play_demo(path := self._vacant(f"demo {system}"), system)
         return path
 
-    def bring_in(self, name: str, stream: BinaryIO) -> Path:
-        """A new campaign from a campaign's file or backup, a raw record or a journal."""
-        start = stream.read(200)
+    def bring_in(self, name: str, stream: BinaryIO, edited: bool) -> tuple[Path, Ending | None]:
+        """A new campaign from a campaign's file or backup, or from a raw record or a journal, which has an ending."""
+        start, ending = stream.read(200), None
         stream.seek(0)
         with TemporaryDirectory(prefix="karmaledger-") as folder:
             draft = Path(folder, "upload.karma")
@@ -103,9 +104,11 @@ class Library(NamedTuple):
                     _save(stream, draft)
                 elif is_export(start):
                     campaign_from_export(iter(partial(stream.readline, 2 * LARGEST_ENTRY), b""), draft)
+                    with Campaign.open(draft) as campaign:
+                        ending = ending_of(campaign.history())
                 else:
-                    self.play_journal(stream, draft)
-                return self._copy(draft, "")
+                    ending = self.play_journal(stream, draft, edited)
+                return self._copy(draft, ""), ending
             except LedgerError as error:
                 error.cause = error.calling_it("It")
                 raise error.within(name) from None

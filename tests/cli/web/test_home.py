@@ -21,6 +21,7 @@ from cli.tools.open.running import home_at, serve_home
 from cli.web.server import network
 from cli.web.server.listening import listen
 from tests.cli.web.test_judges_pages import SHEET
+from tests.compatibility.released import released
 from tests.table import PROGRAM, ROOT, Table
 
 PHONES = "127.0.0.2"
@@ -103,6 +104,28 @@ def test_a_whole_campaign_is_imported_as_a_new_one(home, folder, evening, form):
     assert Table(folder / "night-watch.karma").show("Ada", "karma") == evening.show("Ada", "karma")
     cut = home.post("import", files={"files": ("cut", data[:700] + b' "\n')})
     assert cut.status_code == 422 and "cut: " in cut.text and len(list(folder.iterdir())) == 1
+
+
+@pytest.mark.parametrize("form", ["jsonl", "journal"])
+def test_a_restored_export_says_where_it_ends(home, heroes, form):
+    heroes("session start --date 1986-05-01")
+    page = home.post("import", files={"files": ("old", heroes.text(f"export --format {form}"))}).text
+    assert "Restored 4 entries to test.karma. It ends during session 1 of 1 May 1986." in page
+
+
+def test_a_journal_that_stops_short_is_restored_only_when_asked_again(home, folder, heroes):
+    short = {"files": ("short", heroes.text("export --format journal").partition("character add Bo")[0])}
+    refused = home.post("import", files=short)
+    assert refused.status_code == 422 and "holds 2 of its 3 entries" in refused.text
+    assert "--edited" not in refused.text and not list(folder.glob("*"))
+    (again,) = re.findall(r'action="(import\?[^"]+)"', refused.text)
+    assert "Restored 2 entries" in home.post(again, files=short).text
+
+
+def test_a_released_journal_that_stops_short_is_restored_with_a_warning(home):
+    short = released("gurps.journal.gz", "1.1.0").partition(b"  # 5\n")[0]
+    page = home.post("import", files={"files": ("short", short)}).text
+    assert "stops short: it holds 5 of its" in page and "Restored 5 entries" in page
 
 
 def test_a_journal_cannot_bring_in_this_computers_files(home, folder, tmp_path):
