@@ -111,6 +111,7 @@ class Feed:
                     "words": [in_words(line.text) for line in announced],
                 }
                 data["whisper"] = view.players and bool(entry.whisper)
-                data["struck"] = [(event.first, event.last) for event in entry.events_of(EntriesStruck)]
+                if strikes := entry.events_of(EntriesStruck):
+                    data["struck"] = [(event.first, event.last) for event in strikes]
                 events.append(f"id: {entry.number}\ndata: {json.dumps(data)}\n\n")
             return view.number, "".join(events)

@@ -124,7 +124,7 @@
     // A result that stayed on this page must not outlive its entry.
     for (const card of all("#result [data-entry]")) {
       const shown = Number(card.dataset.entry);
-      if (!entry.struck.some(([first, last]) => first <= shown && shown <= last)) continue;
+      if (!entry.struck?.some(([first, last]) => first <= shown && shown <= last)) continue;
       card.replaceChildren(card.querySelector(".close"), Object.assign(document.createElement("p"), { textContent: "That was taken back." }));
     }
     if (!entry.words.length) return; // It is not for this reader.
