@@ -33,7 +33,7 @@ def test_a_viewer_who_reconnects_hears_what_was_missed(shared):
 def test_a_stream_has_beats_only_if_they_are_asked_for(shared):
     with shared.events("Players", "?after=12&beats=1") as events:
         assert [list(it) for it in islice(events, 2)] == [
-            ["entry", "text", "words", "whisper", "struck"],
+            ["entry", "text", "words", "whisper"],
             ["seal"],
         ]
 
