@@ -31,6 +31,7 @@ class FaseripSystem(System[Faserip]):
     accounts = dict.fromkeys(("luck", "earned", "advancement"), KARMA)
     earnings = "earned"
     savings = "advancement"
+    payments = (*System.payments, "history", "bank", "pool gift")
 
     import_formats = later("ledger.faserip.importers:FORMATS")
     odds = later("ledger.faserip.odds:of_rolls")

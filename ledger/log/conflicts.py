@@ -14,11 +14,15 @@ from ledger.system import System
 def conflicts(system: System[Any], history: Past, verdicts: Mapping[int, bool]) -> Iterator[tuple[int, str]]:
     """The later entries that would not hold if these stood (True) or were struck, each with the reason.
 
-    It plays the log twice, side by side: as it stands `now`, and as it would stand `then`.
+    It plays the log twice, side by side: as it stands `now`, and as it would stand `then`. An entry that
+    would not hold is left out of `then`, so all that it yields can be struck together.
     """
     start = min(verdicts) - 1
     state = history.state_after(start)
-    now, then = WorkingState(system, state), WorkingState(system, copy_of(state))
+    now, then = WorkingState(system, copy_of(state)), WorkingState(system, copy_of(state))
+    verdicts = dict(verdicts)
+    # What `then` has followed since it was `state`.
+    followed: list[Entry] = []
     for entry in history.entries(start, struck=True):
         stands = history.stands(entry.number)
         would_stand = verdicts.get(entry.number, stands)
@@ -32,12 +36,17 @@ def conflicts(system: System[Any], history: Past, verdicts: Mapping[int, bool]) 
         try:
             fault = _compare(entry, now if stands else None, then)
         except APPLY_ERRORS:
-            yield entry.number, "It builds on what would be struck."
-            return
+            fault = "It builds on what would be struck."
         if relied_on and not verdicts.get(relied_on, history.stands(relied_on)):
             fault = f"It refers to entry {relied_on}."
-        if fault:
-            yield entry.number, fault
+        if not fault:
+            followed.append(entry)
+            continue
+        yield entry.number, fault
+        verdicts[entry.number] = False
+        for event in (event for held in followed for event in held.events):
+            event.apply(state)
+        then, followed = WorkingState(system, copy_of(state)), []
 
 
 def _compare(entry: Entry, now: WorkingState | None, then: WorkingState) -> str:

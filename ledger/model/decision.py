@@ -138,6 +138,11 @@ class Decision(Generic[S]):
         if not amount:
             self.emit(NothingGained(who=who, unit=self.system.accounts[self.system.earnings], reason=reason))
         self.move(f"sources:{cause}", account, amount, cause, reason, **filing)
+        self.repay(who, amount, **filing)
+
+    def repay(self, who: str, amount: int, **filing: Any) -> None:
+        """Settles what a correction left owing, out of an amount that has just come in."""
+        account = f"{who}:{self.system.earnings}"
         if repaid := min(amount, self.state.owed.get(who, 0)):
             self.move(account, "losses:correction", repaid, "repayment", "owed after a correction", **filing)
             self.emit(DebtRepaid(who=who, amount=repaid))

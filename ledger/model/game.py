@@ -37,6 +37,8 @@ class GameModel(Generic[S]):
     overdrafts: ClassVar[tuple[str, ...]] = ()
     # The account in which earnings are put by for advancement, if the game has one.
     savings: ClassVar[str] = ""
+    # The causes of the payments whose amount can be corrected. What was paid for a roll decided it, so is not one.
+    payments: ClassVar[tuple[str, ...]] = ("spending", "advancement")
 
     def check_rules(self, state: S, rules: Rules) -> None:
         """Refuse a table whose values do not fit each other, or the campaign as it stands."""

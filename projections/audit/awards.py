@@ -4,7 +4,7 @@ from collections import OrderedDict
 from collections.abc import Hashable, Iterator
 
 from ledger.advice import advise, suggest
-from ledger.common.amending.corrections import is_award
+from ledger.common.amending.shares import is_award
 from ledger.entry import Entry
 from ledger.log.working_state import WorkingState
 from ledger.model.accounts import SECRET, Transfer, reason_for

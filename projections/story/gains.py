@@ -1,10 +1,11 @@
 """A session's gains, losses and spending, as they stand after any correction."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, product
 from typing import Literal, NamedTuple, TypedDict
 
-from ledger.common.amending.corrections import CORRECTION, REPAYMENT, AmountCorrected, postings_of
+from ledger.common.amending.corrections import REPAYMENT, AmountCorrected, part_of, postings_of
+from ledger.common.amending.shares import CORRECTION
 from ledger.common.career import unit_of
 from ledger.entry import Entry, events_in
 from ledger.model.accounts import SECRET, LossAssessed, NothingGained, Transfer, owner, reason_for
@@ -57,12 +58,24 @@ def moved_in(view: View, filed: Iterable[Entry], session: int | None) -> list[Mo
 def _differences(view: View, entry: Entry, transfers: Sequence[Transfer]) -> Iterator[Transfer]:
     unit = unit_of(view.system)
     for correction, event in events_in(corrections(view, entry.number), AmountCorrected):
+        if event.payment:
+            yield from _paid_differently(correction, event.who, transfers)
+            continue
         cause, reason = _why(entry, transfers, event.who)
         for holder, change in postings_of(correction, event.who):
             held = f"{holder}:{view.system.earnings}"
             source, target = (held, f"losses:{cause}") if event.loss else (f"sources:{cause}", held)
             amount = -change if event.loss else change
             yield Transfer(source=source, target=target, amount=amount, unit=unit, cause=cause, reason=reason)
+
+
+def _paid_differently(correction: Entry, who: str, payments: Sequence[Transfer]) -> Iterator[Transfer]:
+    """A correction's transfers, as more or less of the payment itself."""
+    for paid, transfer in product(payments[:1], part_of(correction, who).events_of(Transfer)):
+        if transfer.target == paid.target:
+            yield paid.model_copy(update={"source": transfer.source, "amount": transfer.amount})
+        elif transfer.source == paid.target:
+            yield paid.model_copy(update={"source": transfer.target, "amount": -transfer.amount})
 
 
 def _why(entry: Entry, transfers: Sequence[Transfer], who: str) -> tuple[str, str]:

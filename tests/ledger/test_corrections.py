@@ -125,7 +125,7 @@ def test_a_pool_gets_back_what_it_covered_unless_it_has_dissolved(heroes):
 def test_only_a_standing_award_or_loss_can_be_corrected(heroes):
     heroes.plays("""
         award Ada 50 heist
-        spend Ada 10 taxi
+        damage Ada 10
         correct 5 --amount 1 => refused "not an award"
         correct 2 --amount 1 => refused "not an award"
         correct 99 --amount 1 => refused "no entry 99"
@@ -195,3 +195,89 @@ def test_each_correction_is_told_before_the_line_that_they_share(heroes):
     heroes("award party 50 dam")
     ada, bo, both = heroes.text("correct 4 --amount 20").splitlines()[:3]
     assert "Ada's award" in ada and "Bo's award" in bo and "Ada and Bo each lose 30" in both
+
+
+@pytest.mark.parametrize(
+    ("system", "held"), [("faserip", "karma.earned"), ("gurps", "points"), ("storypath", "xp")]
+)
+def test_a_corrected_spend_counts_as_spending_everywhere(table, system, held):
+    stats = '--stats "Ex Rm Gd Ex Ty Gd Ex"' if system == "faserip" else ""
+    table.plays(f"""
+        init Test --system {system}
+        character add Ada {stats}
+        session start
+        award Ada 100 heist
+        spend Ada 80 taxi => entry=5
+        correct 5 --amount 8
+        show Ada => {held}=92 lifetime.earned=100 lifetime.spent=8
+        recap => totals.0.spent=8 totals.0.gained=100 totals.0.lost=0
+        correct 5 --amount 130
+        show Ada => {held}=0 lifetime.earned=100 lifetime.spent=130
+        recap => totals.0.spent=130 totals.0.gained=100
+        award Ada 40 sequel
+        show Ada => {held}=10 lifetime.earned=140 lifetime.spent=130
+        audit => balanced=true findings.#=0
+        verify => ok=true
+    """)
+    assert "Ada paid 130" in table.text("recap")
+    assert "Ada's payment in #5 is corrected from 80 to 8" in table.text("entry 6")
+
+
+def test_a_payment_goes_back_to_the_accounts_that_made_it(heroes):
+    heroes.plays("""
+        award Ada 500 heist
+        pool create Crew Ada,Bo --balance 100
+        spend Ada 90 taxi --pool Crew => entry=6
+        correct 6 --amount 9
+        show Crew => balance=91
+        bank Ada 200
+        buy Ada payoff Jet --price 300 => entry=9
+        correct 9 --amount 30
+        show Ada => karma.advancement=170 karma.earned=300
+        audit => balanced=true
+    """)
+
+
+def test_what_was_banked_or_given_goes_back_while_it_is_there(heroes):
+    heroes.plays("""
+        award Ada 500 heist
+        pool create Crew Ada,Bo
+        bank Ada 200 => entry=6
+        pool give Crew Ada 100 => entry=7
+        spend Bo 60 taxi --pool Crew
+        correct 6 --amount 20
+        correct 7 --amount 10 => refused "has 40"
+        correct 7 --amount 70
+        show Ada => karma.advancement=20 karma.earned=410 lifetime.earned=500
+        show Crew => balance=10
+        correct 6 --amount 900 => refused "has 410"
+        audit => balanced=true findings.#=0
+    """)
+
+
+def test_an_entry_is_struck_with_just_what_rests_on_it(heroes):
+    heroes.plays("""
+        award Ada 500 heist => entry=4
+        bank Ada 400
+        award Bo 7 unrelated
+        advance Ada agility --to 31
+        reword 4 "the heist"
+        revert 4 => refused "revert 4 --dependents"
+        revert 4 --dependents => entry=9
+        entry 9 => strikes.#=4
+        show Ada => karma.earned=0 karma.advancement=0 abilities.agility.number=30
+        show Bo => karma.earned=7
+        verify => ok=true
+        undo
+        show Ada => karma.earned=100 abilities.agility.number=31
+    """)
+
+
+def test_refusals_of_revert_and_correct_offer_only_what_will_work(heroes):
+    heroes.script("damage Ada 10\nheal Ada 10\nnote alone")
+    assert "correct" not in heroes.refused("revert 4", because="revert 4 --dependents")
+    heroes.refused("correct 4 --amount 1", because="`revert 4 --dependents`")
+    heroes.refused("correct 6 --amount 1", because="`revert 6`")
+    heroes.script("award Ada 1 drip\n" * 21)
+    assert "revert" not in heroes.refused("correct 2 --amount 1", because="not an award")
+    assert "--dependents" not in heroes.refused("revert 2 --dependents", because="and more")

@@ -1,19 +1,23 @@
 """Taking entries back: `undo`, `redo` and `revert`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Annotated, Self
 
 from pydantic import Field
 
-from ledger.advice import TO_FILL, advise, suggest
+from ledger.advice import TO_FILL, Advice, Suggestion, advise, suggest
 from ledger.command import Command, Past
+from ledger.common.amending.shares import shares_in
 from ledger.common.amending.strikes import Amended, EntriesRestored, EntriesStruck, amendments_in, as_events
 from ledger.entry import REQUEST, Entry
 from ledger.errors import Refusal
-from ledger.grammar import EntryNumber, arg, opt
-from ledger.names import created_in
+from ledger.grammar import EntryNumber, Wording, arg, opt
+from ledger.names import counted, created_in
 
 STEPS = ("undo", "redo")
+# No more entries are struck along with one than a person would read through first.
+MOST_DEPENDENTS = 20
 
 # A run of entries, such as 12-40.
 Span = Annotated[str, Field(pattern=r"^[0-9]{1,12}-[0-9]{1,12}$")]
@@ -93,6 +97,16 @@ class Redo(Amendment):
         raise Refusal("There is nothing to redo: it works only straight after an undo.")
 
 
+class InTheWay(Refusal):
+    """Later entries would not hold. `conflicts` has their numbers, each with the reason."""
+
+    def __init__(self, cause: str, conflicts: Sequence[tuple[int, str]], *advice: Advice | str) -> None:
+        self.conflicts = conflicts[:MOST_DEPENDENTS]
+        self.more = len(conflicts) > MOST_DEPENDENTS
+        listed = [f"entry {number}: {reason}" for number, reason in self.conflicts]
+        super().__init__(cause, *advice, field="entry", particulars=listed + ["and more"] * self.more)
+
+
 class Revert(Amendment):
     """Strike an older entry, if everything since would have happened just the same."""
 
@@ -101,9 +115,12 @@ class Revert(Amendment):
     example = "revert 12"
 
     entry: Annotated[EntryNumber, arg("N")]
+    dependents: Annotated[
+        bool, opt("Also strike the later entries that rest on it."), Wording("With what rests on it")
+    ] = False
     # A merge gives these, to do just what the other copy's undo, redo or revert did.
     strike: Annotated[tuple[Span, ...], opt("", "N-N", many=True)] = ()
-    restore: Annotated[tuple[Span, ...], opt("", "N-N", many=True)] = ()
+    restore: Annotated[tuple[Span, ...], opt("", "N-N", many=True, binds=True)] = ()
 
     @classmethod
     def exactly(cls, verdicts: Mapping[int, bool]) -> Self:
@@ -119,20 +136,29 @@ class Revert(Amendment):
         plan = self._as_given(history) if self.strike or self.restore else self._for_entry(history)
         plan = _with_stranded_requests(history, plan)
         verdicts = {number: event.stands for event in plan for number in event.numbers}
-        if conflicts := history.conflicts(verdicts):
-            fault = "reverted, because later entries rest on it"
-            if self.restore and not self.strike:
-                fault = "restored, because these entries would not hold"
-            raise Refusal(
-                f"Entry {self.entry} cannot be {fault}",
-                "Revert those first.",
-                advise(
-                    "Or correct a wrong award or loss", suggest("correct", entry=self.entry, amount=TO_FILL)
-                ),
-                field="entry",
-                particulars=[f"entry {number}: {reason}" for number, reason in conflicts],
-            )
-        return plan
+        if not (conflicts := list(islice(history.conflicts(verdicts), MOST_DEPENDENTS + 1))):
+            return plan
+        if any(verdicts.values()):
+            fault = "reverted" if self.strike or not self.restore else "restored"
+            cause = f"Entry {self.entry} cannot be {fault}, because these entries would not hold"
+            raise InTheWay(cause, conflicts, "Record it anew instead.")
+        can_go_too = len(conflicts) <= MOST_DEPENDENTS
+        if self.dependents and can_go_too:
+            return plan + as_events({number: False for number, _ in conflicts})
+        cause = f"Entry {self.entry} cannot be reverted, because later entries rest on it"
+        raise InTheWay(cause, conflicts, *self._ways_out(history, len(conflicts) if can_go_too else 0))
+
+    def _ways_out(self, history: Past, dependents: int) -> Iterator[Advice]:
+        """Only those that will work, so that no refusal leads to another."""
+        if shares_in(history.entry(self.entry), history.system, history.state):
+            correct = suggest("correct", entry=self.entry, amount=TO_FILL).labelled("Correct the amount")
+            yield advise("It can stand with another amount", correct)
+        if dependents and not self.strike:
+            together = suggest("revert", entry=self.entry, dependents=True)
+            label = f"Strike it and {counted(dependents, 'later entry', 'later entries')}"
+            yield advise("They can be struck with it", together.labelled(label))
+        else:
+            yield Advice("To strike it, strike those first, from the latest back.")
 
     def _as_given(self, history: Past) -> list[Amended]:
         plan: list[Amended] = []
@@ -174,3 +200,12 @@ class Revert(Amendment):
                 field="entry",
             )
         return plan
+
+
+def ways_to_strike(history: Past, number: int) -> list[Suggestion]:
+    """The `revert` that would take an entry back, alone or with what rests on it, if either would."""
+    try:
+        Revert(entry=number).plan(history)
+    except Refusal as refusal:
+        return [way for advice in refusal.advice for way in advice.suggestions if way.verb == Revert.verb]
+    return [suggest("revert", entry=number).labelled("Strike")]

@@ -1,26 +1,23 @@
-"""Correcting an award or a loss after its Karma was spent: the difference is posted now."""
+"""Correcting an award, a loss or a payment that later entries rest on: the difference is posted now."""
 
 from collections.abc import Iterable, Iterator
-from itertools import takewhile
 from typing import Annotated, Any, Self
 
 from ledger.advice import TO_FILL, advise, suggest
 from ledger.command import Past, Sequel
+from ledger.common.amending.amendments import ways_to_strike
+from ledger.common.amending.shares import CORRECTION, CorrectedShare, shares_in
 from ledger.common.amending.strikes import Revising
 from ledger.entry import Entry
 from ledger.errors import Refusal
-from ledger.event import Frozen, Personal
+from ledger.event import Personal
 from ledger.grammar import Count, Wording, opt
-from ledger.model.accounts import DebtIncurred, LossAssessed, NothingGained, Transfer, account_name, owner
+from ledger.model.accounts import DebtIncurred, Transfer, account_name, owner
 from ledger.model.decision import Decision
-from ledger.model.game import GameModel
 from ledger.names import Names, listed
 from ledger.spans import EntryLink, FieldName, say
 
-CORRECTION = "correction"
 REPAYMENT = "repayment"
-# These fill an account without anyone having earned it.
-UNEARNED = ("opening", "starting", "edit", CORRECTION)
 
 
 class AmountCorrected(Personal, Revising):
@@ -30,6 +27,7 @@ class AmountCorrected(Personal, Revising):
     was: int
     amount: int
     loss: bool = False
+    payment: bool = False
 
     @property
     def numbers(self) -> range:
@@ -39,79 +37,33 @@ class AmountCorrected(Personal, Revising):
         return (*super().tags(), f"corrects:{self.entry}")
 
     def tell(self, names: Names) -> str:
-        whose = f"{names[self.who]}'s {'loss' if self.loss else 'award'} in "
+        what = "payment" if self.payment else "loss" if self.loss else "award"
+        whose = f"{names[self.who]}'s {what} in "
         return say(whose, EntryLink(self.entry), f" is corrected from {self.was:,} to {self.amount:,}")
 
 
-class CorrectedShare(Frozen):
-    """One character's part in the entry. `was` is its amount after any earlier correction."""
-
-    who: str
-    was: int
-    loss: bool = False
-    # What a loss took from each account, in order, and whether it ran out of things to take.
-    taken: tuple[tuple[str, int], ...] = ()
-    exhausted: bool = False
-
-    def taken_by(self, amount: int, earnings: str) -> dict[str, int]:
-        """What a loss of `amount` would have taken from each account."""
-        shares = {earnings: 0}
-        for account, most in self.taken:
-            share = min(amount, most)
-            shares[account] = shares.get(account, 0) + share
-            amount -= share
-        if not self.exhausted:
-            shares[earnings] += amount
-        return shares
-
-
-def is_award(event: Transfer, system: GameModel[Any]) -> bool:
-    earned = event.source.startswith("sources:") and account_name(event.target) == system.earnings
-    return earned and event.cause not in UNEARNED
-
-
-def _is_plain_loss(event: Transfer, system: GameModel[Any]) -> bool:
-    """A loss imported from an old log, which has no `LossAssessed` before it."""
-    lost = event.target.startswith("losses:") and account_name(event.source) == system.earnings
-    return lost and account_name(event.target) not in UNEARNED
-
-
-def shares_in(entry: Entry, system: GameModel[Any]) -> Iterator[CorrectedShare]:
-    """Each character's award or loss in the entry."""
-    assessed = entry.events_of(LossAssessed)
-    for index, event in enumerate(entry.events):
-        if isinstance(event, NothingGained):
-            yield CorrectedShare(who=event.who, was=0)
-        elif isinstance(event, Transfer) and is_award(event, system):
-            yield CorrectedShare(who=event.involves()[0], was=event.amount)
-        elif isinstance(event, Transfer) and not assessed and _is_plain_loss(event, system):
-            yield CorrectedShare(who=event.involves()[0], was=event.amount, loss=True)
-        elif isinstance(event, LossAssessed):
-            transfers = takewhile(lambda later: isinstance(later, Transfer), entry.events[index + 1 :])
-            taken = tuple(
-                (move.source, move.amount)
-                for move in transfers
-                if isinstance(move, Transfer) and move.target.startswith("losses:")
-            )
-            yield CorrectedShare(
-                who=event.who, was=event.due, loss=True, taken=taken, exhausted=event.taken < event.due
-            )
+def part_of(correction: Entry, who: str) -> Entry:
+    """A correction, with only the events that mend one character's share."""
+    theirs, events = False, []
+    for event in correction.events:
+        if isinstance(event, AmountCorrected):
+            theirs = event.who == who
+        elif theirs:
+            events.append(event)
+    return correction._replace(events=tuple(events))
 
 
 def postings_of(correction: Entry, who: str) -> Iterator[tuple[str, int]]:
     """What a correction of one character's share gives each holder, with whatever is left owing as taken."""
-    theirs = False
-    for event in correction.events:
-        if isinstance(event, AmountCorrected):
-            theirs = event.who == who
-        elif theirs and isinstance(event, DebtIncurred):
+    for event in part_of(correction, who).events:
+        if isinstance(event, DebtIncurred):
             yield event.who, -event.amount
-        elif theirs and isinstance(event, Transfer) and event.cause == CORRECTION:
+        elif isinstance(event, Transfer) and event.cause == CORRECTION:
             yield from ((holder, change) for side, change in event.postings() if (holder := owner(side)))
 
 
 class Correct(Sequel):
-    """Mend an award or a loss that can no longer be reverted.
+    """Mend the amount of an award, a loss or a payment, and leave the entry standing.
 
     AMOUNT is what it should have been, and the difference is posted now. What the character can no longer
     give back is owed, and is repaid from later awards. An award that was split is split again.
@@ -123,7 +75,7 @@ class Correct(Sequel):
     secret_fields = ("stakes", "after", "shares")
 
     amount: Annotated[
-        Count, opt("What the award or loss should have been.", "AMOUNT"), Wording("What it should have been")
+        Count, opt("What the amount should have been.", "AMOUNT"), Wording("What it should have been")
     ]
     name: Annotated[
         str,
@@ -179,34 +131,56 @@ class Correct(Sequel):
             )
         for stake in wrong:
             who = stake.who
-            decision.emit(
-                AmountCorrected(who=who, entry=self.entry, was=stake.was, amount=amount, loss=stake.loss)
-            )
+            kind = {"loss": stake.loss, "payment": bool(stake.into)}
+            decision.emit(AmountCorrected(who=who, entry=self.entry, was=stake.was, amount=amount, **kind))
             earnings = f"{who}:{decision.system.earnings}"
-            if not stake.loss:
+            if not (stake.loss or stake.into):
                 self._post(decision, who, earnings, amount - stake.was)
                 continue
-            now = stake.taken_by(amount, earnings)
-            for account, before in stake.taken_by(stake.was, earnings).items():
-                self._post(decision, who, account, before - now[account])
+            # More of a payment comes from where its last part did.
+            rest = stake.taken[-1][0] if stake.into else earnings
+            now = stake.taken_by(amount, rest)
+            for account, before in stake.taken_by(stake.was, rest).items():
+                if owner(stake.into):
+                    self._move(decision, account, stake.into, before - now[account])
+                else:
+                    self._post(decision, who, account, before - now[account], stake.into)
 
-    def _post(self, decision: Decision[Any], who: str, account: str, change: int) -> None:
-        """Each account gets back its own, so that lost luck cannot return as something that can be banked."""
+    def _move(self, decision: Decision[Any], account: str, into: str, back: int) -> None:
+        """Karma that was put by, or given to a pool, goes back only while it is still there."""
+        state = decision.state
+        source, target = (into, account) if back > 0 else (account, into)
+        giver, taker = owner(source) or "", owner(target) or ""
+        if decision.system.is_disbanded(state, taker):
+            raise state.refusal(taker, "has dissolved.", field="amount")
+        if (held := state.books.get(source, 0)) < abs(back):
+            cause = f"has {held:,} in {account_name(source)}, and that takes {abs(back):,}."
+            raise state.refusal(giver, cause, "Give an amount that is nearer.", field="amount")
+        decision.move(source, target, abs(back), CORRECTION, f"correction of #{self.entry}")
+
+    def _post(self, decision: Decision[Any], who: str, account: str, change: int, sink: str = "") -> None:
+        """Each account gets back its own, so that lost luck cannot return as something that can be banked.
+
+        A payment is settled with its `sink`, so that it counts as spending and never as earned or lost.
+        """
         reason = f"correction of #{self.entry}"
         if decision.system.is_disbanded(decision.state, owner(account) or who):
             account = f"{who}:{account_name(account)}"  # The pool that paid is gone.
         earnings = f"{who}:{decision.system.earnings}"
-        if change > 0 and account == earnings:
-            decision.gain(who, change, CORRECTION, reason)
-        elif change > 0:
-            decision.move(f"sources:{CORRECTION}", account, change, CORRECTION, reason)
-        elif change < 0:
-            for source in dict.fromkeys((account, earnings)):
-                paid = min(-change, max(0, decision.state.books.get(source, 0)))
-                decision.move(source, f"losses:{CORRECTION}", paid, CORRECTION, reason)
-                change += paid
-            if change:
-                decision.emit(DebtIncurred(who=who, amount=-change))
+        if change > 0:
+            decision.move(sink or f"sources:{CORRECTION}", account, change, CORRECTION, reason)
+            if account == earnings:
+                decision.repay(who, change)
+            return
+        for source in dict.fromkeys((account, earnings)):
+            paid = min(-change, max(0, decision.state.books.get(source, 0)))
+            decision.move(source, sink or f"losses:{CORRECTION}", paid, CORRECTION, reason)
+            change += paid
+        if change and sink:
+            decision.move(f"sources:{CORRECTION}", earnings, -change, CORRECTION, f"a loan for the {reason}")
+            decision.move(earnings, sink, -change, CORRECTION, reason)
+        if change:
+            decision.emit(DebtIncurred(who=who, amount=-change))
 
 
 def _correctable(history: Past, entry: Entry) -> dict[str, CorrectedShare]:
@@ -218,12 +192,12 @@ def _correctable(history: Past, entry: Entry) -> dict[str, CorrectedShare]:
             "Correct the original again", suggest("correct", entry=entry.command["entry"], amount=TO_FILL)
         )
         raise Refusal(f"Entry {entry.number} is itself a correction.", again, field="entry")
-    stakes = {stake.who: stake for stake in shares_in(entry, history.system)}
+    stakes = {stake.who: stake for stake in shares_in(entry, history.system, history.state)}
     if not stakes:
         raise Refusal(
-            f"Entry {entry.number} ({entry.verb}) is not an award or a loss.",
+            f"Entry {entry.number} ({entry.verb}) is not an award, a loss or a payment.",
             advise("Look up its number", suggest("log")),
-            advise("Or strike the entry", suggest("revert", entry=entry.number)),
+            *(advise("Or take it back", way) for way in ways_to_strike(history, entry.number)),
             field="entry",
         )
     return stakes

@@ -1,0 +1,90 @@
+"""The amounts in an entry that can be corrected: each character's award, loss or payment."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import Any
+
+from ledger.entry import Entry
+from ledger.event import Frozen
+from ledger.model.accounts import LossAssessed, NothingGained, Transfer, account_name, owner
+from ledger.model.game import GameModel
+from ledger.model.state import CHARACTER, State
+
+CORRECTION = "correction"
+# These fill an account without anyone having earned it.
+UNEARNED = ("opening", "starting", "edit", CORRECTION)
+
+
+class CorrectedShare(Frozen):
+    """One character's part in the entry. `was` is its amount after any earlier correction."""
+
+    who: str
+    was: int
+    loss: bool = False
+    # What a loss or a payment took from each account, in order, and whether it ran out of things to take.
+    taken: tuple[tuple[str, int], ...] = ()
+    exhausted: bool = False
+    # The account that a payment went to.
+    into: str = ""
+
+    def taken_by(self, amount: int, earnings: str) -> dict[str, int]:
+        """What a loss or a payment of `amount` would have taken from each account."""
+        shares = {earnings: 0}
+        for account, most in self.taken:
+            share = min(amount, most)
+            shares[account] = shares.get(account, 0) + share
+            amount -= share
+        if not self.exhausted:
+            shares[earnings] += amount
+        return shares
+
+
+def is_award(event: Transfer, system: GameModel[Any]) -> bool:
+    earned = event.source.startswith("sources:") and account_name(event.target) == system.earnings
+    return earned and event.cause not in UNEARNED
+
+
+def _is_plain_loss(event: Transfer, system: GameModel[Any]) -> bool:
+    """A loss imported from an old log, which has no `LossAssessed` before it."""
+    lost = event.target.startswith("losses:") and account_name(event.source) == system.earnings
+    return lost and account_name(event.target) not in UNEARNED
+
+
+def _awards_and_losses(entry: Entry, system: GameModel[Any]) -> Iterator[CorrectedShare]:
+    assessed = entry.events_of(LossAssessed)
+    for index, event in enumerate(entry.events):
+        if isinstance(event, NothingGained):
+            yield CorrectedShare(who=event.who, was=0)
+        elif isinstance(event, Transfer) and is_award(event, system):
+            yield CorrectedShare(who=event.involves()[0], was=event.amount)
+        elif isinstance(event, Transfer) and not assessed and _is_plain_loss(event, system):
+            yield CorrectedShare(who=event.involves()[0], was=event.amount, loss=True)
+        elif isinstance(event, LossAssessed):
+            transfers = takewhile(lambda later: isinstance(later, Transfer), entry.events[index + 1 :])
+            taken = tuple(
+                (move.source, move.amount)
+                for move in transfers
+                if isinstance(move, Transfer) and move.target.startswith("losses:")
+            )
+            yield CorrectedShare(
+                who=event.who, was=event.due, loss=True, taken=taken, exhausted=event.taken < event.due
+            )
+
+
+def _payments(entry: Entry, system: GameModel[Any], state: State) -> Iterator[CorrectedShare]:
+    """What a team pool paid counts as the payment of the character for whom it did."""
+    characters = [who for who in entry.names if state.roster[who].sort == CHARACTER]
+    paid: dict[str, list[Transfer]] = {}
+    for transfer in entry.events_of(Transfer):
+        if (payer := owner(transfer.source)) and transfer.cause in system.payments:
+            paid.setdefault(payer if payer in characters else characters[0], []).append(transfer)
+    for who, transfers in paid.items():
+        if len({transfer.target for transfer in transfers}) == 1:
+            taken = tuple((transfer.source, transfer.amount) for transfer in transfers)
+            was = sum(amount for _, amount in taken)
+            yield CorrectedShare(who=who, was=was, taken=taken, into=transfers[0].target)
+
+
+def shares_in(entry: Entry, system: GameModel[Any], state: State) -> list[CorrectedShare]:
+    """Empty if the entry has no amount to correct."""
+    return [*_awards_and_losses(entry, system)] or [*_payments(entry, system, state)]
