@@ -1,4 +1,4 @@
-"""House rules as a form, made from the game's settings: one for each topic."""
+"""House rules as one form, made from the game's settings, so that any Save sends the edits of every topic."""
 
 import re
 from collections.abc import Mapping
@@ -9,7 +9,7 @@ from anyio import to_thread
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
-from cli.application import Actor, Application, Refused
+from cli.application import Actor, Application, Refused, Stored
 from cli.verbs.words import in_words, setting_in_words, value_in_words
 from cli.web.judge.host import Host
 from cli.web.numbers import number_in
@@ -18,15 +18,17 @@ from cli.web.pages.reading.reports import newer
 from cli.web.pages.renderer import Page
 from cli.web.server.forms import posted
 from ledger.campaign import Campaign
-from ledger.common.founding import SetRules, beginning, newer_rules
+from ledger.common.founding import HouseRuleMade, SetRules, beginning, newer_rules
 from ledger.errors import Malformed, Refusal
 from ledger.model.presets import load_rules
 from ledger.model.settings import COMMON, Setting, spelled
 from projections.rulebook import rulebook
 from projections.view import View
 
-MOST_FIELDS = 1000
+MOST_FIELDS = 5000
 GENERAL = "general"
+# Followed by a topic, it names the input for the name of a row of the table's own.
+ROW_NAME = "_row."
 
 
 class Rule(NamedTuple):
@@ -71,47 +73,64 @@ def _answer(host: Host, query: Mapping[str, str], typed: Mapping[str, str] | Non
             topics=_topics(view, typed),
             offered=newer(rulebook(view).data),
             chosen=typed.get("_topic", query.get("topic")),
-            saved=None if fault else query.get("saved"),
+            saved=None if fault else _saved(view, number_in(query, "saved")),
             fault=fault,
             seen=typed.get("_seen", view.number),
-            row_name=typed.get("_row", ""),
+            row_names={
+                name.removeprefix(ROW_NAME): typed[name] for name in typed if name.startswith(ROW_NAME)
+            },
         )
         return host.judges_page(campaign, Page("House rules", "house-rules", body), 422 if fault else 200)
 
 
 def _save(campaign: Campaign, typed: Mapping[str, str]) -> int:
-    """Records what was changed in the form, and returns how many rules that was."""
+    """Records what was changed in the form. Returns the number of its entry, or 0 if nothing was."""
     now = campaign.history()
-    if typed.get("_topic") == "newer":
-        changes = {key: spelled(value) for key, value in newer_rules(now).items()}
-    else:
-        # A rule that someone else has changed since the form was drawn must not be put back.
-        drawn = now.at(min(number_in(typed, "_seen") or now.number, now.number)).state.rules
-        changes = {
-            key: value
-            for key, value in _given(typed).items()
-            if all(key not in rules or value != spelled(rules[key]) for rules in (drawn, now.state.rules))
-        }
-    if changes:
-        settings = tuple(f"{key}={value}" for key, value in changes.items())
-        outcome = Application(campaign, Actor.the_judge()).write(SetRules, {"settings": settings})
-        if isinstance(outcome, Refused):
-            raise outcome.error
-    return len(changes)
+    adopted = newer_rules(now) if typed.get("_topic") == "newer" else {}
+    # A rule that someone else has changed since the form was drawn must not be put back.
+    drawn = now.at(min(number_in(typed, "_seen") or now.number, now.number)).state.rules
+    changes = {key: spelled(value) for key, value in adopted.items()} | {
+        key: value
+        for key, value in _given(typed).items()
+        if all(key not in rules or value != spelled(rules[key]) for rules in (drawn, now.state.rules))
+    }
+    if not changes:
+        return 0
+    settings = tuple(f"{key}={value}" for key, value in changes.items())
+    outcome = Application(campaign, Actor.the_judge()).write(SetRules, {"settings": settings})
+    if isinstance(outcome, Refused):
+        raise outcome.error
+    assert isinstance(outcome, Stored), "nobody is asked anything"
+    return outcome.entry.number
+
+
+def _saved(view: View, number: int | None) -> list[str] | None:
+    """The rules that an entry set, in words. They are read from the log, so the page cannot claim more."""
+    if number is None or number > view.number:
+        return None
+    made = view.entry(number).events_of(HouseRuleMade) if number and view.history.stands(number) else []
+    return [f"{setting_in_words(rule.key)}: {value_in_words(rule.value)}" for rule in made]
 
 
 def _given(typed: Mapping[str, str]) -> dict[str, str]:
     """By key, as each would be spelled. The fields of a new row have a `*` where its name goes."""
-    given, row = {}, _slug(typed.get("_row", ""))
+    given = {}
+    unused = {name for name, text in typed.items() if name.startswith(ROW_NAME) and text.strip()}
     for key, text in typed.items():
         value = re.sub(r"\s*,\s*", ",", text.strip())
         if key.startswith("_") or ("*" in key and not value):
             continue
-        if "*" in key and not row:
-            raise Refusal("Give your own rule a name, with plain letters or digits in it.")
-        given[key.replace("*", row)] = value
-    if row and not any("*" in key and text.strip() for key, text in typed.items()):
-        raise Refusal("Give your own rule a value, as well as a name.")
+        if "*" in key:
+            topic = _parts(key)[0]
+            if not (row := _slug(typed.get(ROW_NAME + topic, ""))):
+                lacks = "a name, with plain letters or digits in it"
+                raise Refusal(f"Under {setting_in_words(topic)}, give your own rule {lacks}.")
+            unused.discard(ROW_NAME + topic)
+            key = key.replace("*", row)
+        given[key] = value
+    if unused:
+        topic = setting_in_words(min(unused).removeprefix(ROW_NAME))
+        raise Refusal(f"Under {topic}, give your own rule a value, as well as a name.")
     return given
 
 

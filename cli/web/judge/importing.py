@@ -60,7 +60,7 @@ class Importing:
                 return await to_thread.run_sync(self._act, await posted(request), limiter=self._queue)
             async with received(request) as sent:
                 key = await to_thread.run_sync(self.uploads.hold, sent)
-            return RedirectResponse(_address({"upload": key}), 303)
+            return RedirectResponse(_address({**request.query_params, "upload": key}), 303)
         except (Refusal, Malformed) as error:
             return await to_thread.run_sync(self._show, {}, plain_lines(error))
 
@@ -122,6 +122,7 @@ class Importing:
             totals=report.as_json() if report else None,
             ready=ready,
             answers=answers,
+            upload=upload,
             questions=list(_questions(advice, answers, characters)),
             roles=dict.fromkeys([*USUAL_ROLES, *roles, *_roles_to_name(advice)]),
             characters=characters,

@@ -25,6 +25,7 @@ from projections.history.merges import MergeJson
 MOST_FILES = 200
 MOST_HELD = 4
 PASTED = "Pasted text"
+LONGEST_EDITED = 200_000
 
 
 class Sent(NamedTuple):
@@ -41,6 +42,13 @@ class Upload:
     merged: Report[MergeJson] | None = None
     undone: bool = False
     lock: Lock = field(default_factory=Lock)
+
+    def text(self) -> str:
+        """That of its one file, if that is plain text and short enough to edit on a page."""
+        if len(self.files) != 1 or len(data := self.files[0][1]) > LONGEST_EDITED:
+            return ""
+        text = data.decode("utf-8-sig", errors="replace")
+        return "" if {"\0", "\N{REPLACEMENT CHARACTER}"} & set(text) else text
 
     def undo(self, campaign: Campaign, last: int | None, otherwise: Refusal) -> None:
         """Takes back what it stored, up to entry `last`, unless more has been recorded since."""
@@ -100,7 +108,8 @@ async def received(request: Request) -> AsyncIterator[list[Sent]]:
             if isinstance(file, UploadFile) and file.filename
         ]
         if isinstance(text := form.get("text"), str) and text.strip():
-            sent.append(Sent(PASTED, BytesIO(text.encode(errors="replace"))))
+            # Text that was edited keeps its file's name, which says what format it is in.
+            sent.append(Sent(str(form.get("name") or PASTED)[-120:], BytesIO(text.encode(errors="replace"))))
         if not sent:
             raise Refusal("Choose a file, or paste some text, first.")
         yield sent

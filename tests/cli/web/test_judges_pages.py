@@ -129,7 +129,7 @@ def test_a_bad_rule_is_refused_under_its_label_and_the_form_keeps_it(judge, even
 
 
 def test_a_table_adds_a_deed_of_its_own(judge, evening):
-    save(judge, _row="Great Speech!", **{"deeds.*.gain": "15", "deeds.*.loss": ""})
+    save(judge, **{"_row.deeds": "Great Speech!", "deeds.*.gain": "15", "deeds.*.loss": ""})
     evening("deed Bo great-speech")
     assert evening.show("Bo", "karma.earned") == 55
 
