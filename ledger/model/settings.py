@@ -42,6 +42,9 @@ COMMON = {
     "sheets.lists": Setting(
         "Commas part several powers, skills or the like in one value", bool, before=False
     ),
+    "sheets.keep": Setting(
+        "An edit of one part of an attack or a weapon keeps its other parts", bool, before=False
+    ),
     "clock.retired": Setting("Whether time passes for retired characters", bool, before=True),
 }
 

@@ -1,7 +1,7 @@
 """Reading what is typed for a sheet: stats, powers, talents, gear, attacks and armor (E1, E2, E7)."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from ledger.errors import Refusal
 from ledger.faserip.ranks import Ladder
@@ -66,20 +66,31 @@ def parse_talent(
     return name, Talent(int(tier), before.double, helps)
 
 
-def parse_attack(state: Faserip, text: str, traits: Collection[str]) -> tuple[str, Attack]:
+def parse_attack(
+    state: Faserip, text: str, traits: Collection[str], known: Mapping[str, Attack] = {}
+) -> tuple[str, Attack]:
+    """The name and the attack. One that is `known` keeps whatever the text leaves out."""
     head, details = _details(text, ("damage", "trait"))
     name, _, form = (part.strip() for part in head.partition("="))
-    if not (name and form) or "=" in form:
+    name = same(name, known) or name
+    before = known[name] if name in known and state.rules["sheets.keep"] else Attack("")
+    if not (name and (form := form or before.form)) or "=" in form:
         raise Refusal(
             f'"{text}" is not an attack. Write "Claws=edged", or "Claws=edged,damage=Rm,trait=Agility".',
             field="attack",
         )
-    damage, trait = details.get("damage"), details.get("trait")
-    return name, Attack(
-        pick(form, state.family("attacks"), "form of attack", field="attack", whole=True),
-        None if damage is None else read_rating(state.ladder, damage, traits, "attack"),
-        "" if trait is None else pick_trait(trait, traits, "trait", "attack"),
-    )
+    form = pick(form, state.family("attacks"), "form of attack", field="attack", whole=True)
+    damage, trait = before.damage, before.trait
+    if (typed := details.get("damage")) is not None:
+        damage = None if _is_none(typed, traits) else read_rating(state.ladder, typed, traits, "attack")
+    if (typed := details.get("trait")) is not None:
+        trait = "" if _is_none(typed, traits) else pick_trait(typed, traits, "trait", "attack")
+    return name, Attack(form, damage, trait)
+
+
+def _is_none(text: str, traits: Collection[str]) -> bool:
+    """`none` takes a detail back."""
+    return key(text) == "none" and not same(text, traits)
 
 
 def _details(text: str, keys: tuple[str, ...]) -> tuple[str, dict[str, str]]:
@@ -89,8 +100,8 @@ def _details(text: str, keys: tuple[str, ...]) -> tuple[str, dict[str, str]]:
 
 
 def _helped(state: Faserip, text: str, traits: Collection[str]) -> str:
-    """A form of attack or a trait. `none` takes back what a talent helped."""
-    if key(text) == "none" and not same(text, traits):
+    """A form of attack or a trait."""
+    if _is_none(text, traits):
         return ""
     return LETTERS.get(key(text)) or pick(
         text, [*state.family("attacks"), *traits], "form of attack or trait", field="talent", whole=True

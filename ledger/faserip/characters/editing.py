@@ -16,6 +16,7 @@ from ledger.faserip.characters.sheet import (
     QuirkGained,
     StartingKarmaSet,
     TalentLearned,
+    features_of,
 )
 from ledger.faserip.state import POPULARITY, RESOURCES, Faserip
 from ledger.faserip.traits import adjust, check_new_trait, read_rating
@@ -42,7 +43,11 @@ class EditCharacter(SheetOptions, CharacterEdit):
     stats: StatsOpt = None
     drop: Annotated[
         Features,
-        opt("Remove a power, stunt, talent, contact, quirk, attack or gear.", "NAME", many=True),
+        opt(
+            'Remove a power, stunt, talent, contact, quirk, attack or gear. "attack:Bolt" spares the power Bolt.',
+            "NAME",
+            many=True,
+        ),
         Wording("Remove"),
     ] = ()
 
@@ -52,26 +57,33 @@ class EditCharacter(SheetOptions, CharacterEdit):
             return False
         hero = state.heroes[self.name]
         others = {*hero.powers, *hero.stunts, *hero.talents, *hero.contacts, *hero.quirks}
-        return not any(name in others or name not in hero.gear for name in self._dropped(state))
+        return all(
+            dropped.sort == "gear" or (not dropped.sort and dropped.name in hero.gear.keys() - others)
+            for dropped in self._dropped(state)
+        )
 
-    def _dropped(self, state: Faserip) -> list[str]:
-        hero = state.heroes[self.name]
-        features = [*hero.powers, *hero.stunts, *hero.talents, *hero.contacts, *hero.quirks]
-        known = dict.fromkeys([*features, *hero.attacks, *hero.gear])
-        what = f"power, stunt, talent, contact, quirk, attack or gear of {state.name_of(self.name)}'s"
-        names = []
+    def _dropped(self, state: Faserip) -> list[FeatureDropped]:
+        features, owner = features_of(state.heroes[self.name]), state.name_of(self.name)
+        known = dict.fromkeys(name for names in features.values() for name in names)
+        dropped = []
         for text in self.drop:
-            names.append(pick(text, known, what, field="drop"))
-            del known[names[-1]]
-        return names
+            sort, _, name = text.partition(":")
+            if name and sort in features and not same(text, known):
+                name = pick(name.strip(), features[sort], f"{sort} of {owner}'s", field="drop")
+            else:
+                what = f"power, stunt, talent, contact, quirk, attack or gear of {owner}'s"
+                sort, name = "", pick(text, known, what, field="drop")
+                del known[name]
+            dropped.append(FeatureDropped(who=self.name, name=name, sort=sort))
+        return dropped
 
     def edit(self, decision: Decision[Faserip]) -> None:
         who, listing = self.name, decision.state.roster[self.name]
         self.check_quirks(decision)
         if self.minion and not listing.minion:
             decision.emit(CharacterRecast(who=who, npc=True, player=listing.player, minion=True))
-        for name in self._dropped(decision.state):
-            self._drop(decision, name)
+        for dropped in self._dropped(decision.state):
+            self._drop(decision, dropped)
         for trait, number in self._numbers(decision).items():
             if change := number - decision.state.heroes[who].traits[trait]:
                 adjust(decision, who, trait, change, "edited")
@@ -81,14 +93,15 @@ class EditCharacter(SheetOptions, CharacterEdit):
         self._check_nothing_dangles(decision.state)
         self.set_balances(decision, who, "edit", "sheet edited")
 
-    def _drop(self, decision: Decision[Faserip], name: str) -> None:
-        hero = decision.state.heroes[self.name]
-        if stunts := [stunt for stunt, known in hero.stunts.items() if known.power == name]:
+    def _drop(self, decision: Decision[Faserip], dropped: FeatureDropped) -> None:
+        hero, name = decision.state.heroes[self.name], dropped.name
+        stunts = [stunt for stunt, known in hero.stunts.items() if known.power == name]
+        if stunts and dropped.sort in ("", "power"):
             both = retry(drop=distinct((*stunts, *self.drop))).labelled("Drop the stunts too")
             raise Refusal(
                 f'"{stunts[0]}" is a stunt of {name}.', advise("Drop its stunts first", both), field="drop"
             )
-        decision.emit(FeatureDropped(who=self.name, name=name))
+        decision.emit(dropped)
 
     def _numbers(self, decision: Decision[Faserip]) -> dict[str, int]:
         numbers = {} if self.stats is None else parse_stats(decision.state.ladder, self.stats)
@@ -140,8 +153,7 @@ class EditCharacter(SheetOptions, CharacterEdit):
     def _arm(self, decision: Decision[Faserip]) -> None:
         state, who, hero = decision.state, self.name, decision.state.heroes[self.name]
         for text in self.attack:
-            name, attack = parse_attack(state, text, hero.ranked)
-            name = same(name, hero.attacks) or name
+            name, attack = parse_attack(state, text, hero.ranked, hero.attacks)
             if attack != hero.attacks.get(name):
                 decision.emit(AttackListed(who=who, name=name, attack=attack))
         for field in ("armor", "force_field"):
@@ -158,7 +170,8 @@ class EditCharacter(SheetOptions, CharacterEdit):
             ("force field", hero.force_field, retry(force_field="0")),
         ]
         for name, attack in hero.attacks.items():
-            mend = retry(drop=(*self.drop, name))
+            is_shared = sum(name in features for features in features_of(hero).values()) > 1
+            mend = retry(drop=(*self.drop, f"attack:{name}" if is_shared else name))
             uses += [(f'attack "{name}"', basis, mend) for basis in (attack.damage, attack.trait)]
         for what, basis, mend in uses:
             if isinstance(basis, str) and basis and basis not in hero.ranked:

@@ -1,6 +1,7 @@
 """The facts that write a sheet and add to it."""
 
 from dataclasses import replace
+from typing import Any
 
 from ledger.event import Personal
 from ledger.faserip.health.wounds import Wound
@@ -148,26 +149,47 @@ class QuirkGained(Personal):
 
 
 class FeatureDropped(Personal):
-    """A power, stunt, talent, contact, quirk, attack or item of gear is taken off the sheet."""
+    """A power, stunt, talent, contact, quirk, attack or item of gear is taken off the sheet.
+
+    Without a `sort`, so is everything else of that name.
+    """
 
     kind = "feature_dropped"
-    told = "{who} no longer has {name}"
 
     name: str
+    sort: str = ""
 
     def apply(self, state: Faserip) -> None:
         hero = state.heroes[self.who]
-        # A talent may share its name with an ability, which stays.
-        if self.name in hero.powers or self.name in hero.stunts:
-            for features in (hero.traits, hero.powers, hero.stunts):
-                features.pop(self.name, None)
-        hero.gear.pop(self.name, None)
-        if self.name not in hero.traits:
+        for sort, features in features_of(hero).items():
+            if self.sort not in ("", sort) or self.name not in features:
+                continue
+            if isinstance(features, list):
+                hero.quirks = [quirk for quirk in features if quirk != self.name]
+            else:
+                del features[self.name]
+            # A talent may share its name with an ability, which stays.
+            if sort in ("power", "stunt"):
+                hero.traits.pop(self.name, None)
+        if self.name not in hero.traits and self.name not in hero.gear:
             hero.effects = {key: effect for key, effect in hero.effects.items() if effect.trait != self.name}
-        hero.attacks.pop(self.name, None)
-        hero.talents.pop(self.name, None)
-        hero.contacts.pop(self.name, None)
-        hero.quirks = [quirk for quirk in hero.quirks if quirk != self.name]
+
+    def tell(self, names: Names) -> str:
+        what = f"the {self.sort} {self.name}" if self.sort else self.name
+        return f"{names[self.who]} no longer has {what}"
+
+
+def features_of(hero: Hero) -> dict[str, dict[str, Any] | list[str]]:
+    """What can be taken off a sheet, by sort."""
+    return {
+        "power": hero.powers,
+        "stunt": hero.stunts,
+        "talent": hero.talents,
+        "contact": hero.contacts,
+        "quirk": hero.quirks,
+        "attack": hero.attacks,
+        "gear": hero.gear,
+    }
 
 
 class EthosChanged(Personal):

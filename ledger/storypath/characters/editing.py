@@ -17,6 +17,8 @@ from ledger.storypath.derived import rating
 from ledger.storypath.events import StorypathDecision, emit_all
 from ledger.storypath.state import Sheet, StorypathState
 
+WEAPON_KINDS = ("melee", "ranged", "firearm", "thrown")
+
 SmallNumber = Annotated[int, Field(ge=0, le=1000), GROUPED]
 Labels = Annotated[tuple[Label, ...], Field(max_length=100)]
 
@@ -199,6 +201,8 @@ class EditCharacter(SheetOptions, CharacterEdit):
             )
         for text, tags in self.weapon_tags().items():
             weapon = same(text, weapons) or text
+            if weapon in weapons and decision.state.rules["sheets.keep"]:
+                tags = _with_other_part(tags, weapons[weapon].tags)
             if weapon not in weapons or weapons[weapon].tags != list(tags):
                 decision.emit(WeaponGained(who=self.name, weapon=weapon, qualities=tags))
 
@@ -215,3 +219,10 @@ class EditCharacter(SheetOptions, CharacterEdit):
             yield ArmorChanged(who=who, soft=soft, hard=hard)
         if self.scale is not None and self.scale != sheet.scale:
             yield ScaleChanged(who=who, scale=self.scale)
+
+
+def _with_other_part(given: tuple[str, ...], held: list[str]) -> tuple[str, ...]:
+    """A weapon's tags are of two parts, its kind and the rest. A part that is not given stays."""
+    parts_given = {tag in WEAPON_KINDS for tag in given}
+    tags = (*given, *(tag for tag in held if (tag in WEAPON_KINDS) not in parts_given))
+    return tuple(held) if set(tags) == set(held) else tags
