@@ -11,6 +11,7 @@ from typing import Any, ClassVar, Generic, NamedTuple
 from typing_extensions import TypeVar
 
 from cli.verbs.parts import Parts
+from cli.verbs.present import Present
 from ledger.advice import Suggestion, suggest
 from ledger.entry import Entry
 from ledger.event import Event
@@ -128,6 +129,8 @@ class Controls(Generic[S]):
     gauges: ClassVar[Mapping[str, str]] = {}
     # The inputs for a field with syntax, under the name that its `Param` gives them.
     parts: ClassVar[Mapping[str, Parts]] = {}
+    # By verb, the values on which the form of an edit opens.
+    present: ClassVar[Mapping[str, Present]] = {}
     # How a form explains real dice.
     faces: ClassVar[str] = "Faces, with commas between. 00 is 100."
     # The verbs that make a check which is due. Their buttons come with a keypad for a real die.

@@ -20,6 +20,8 @@ class Part(NamedTuple):
     # Once the rest of its row is filled in, an empty one is refused if `needed`, or stands for `otherwise`.
     needed: bool = False
     otherwise: str = ""
+    # What takes it back, once it is emptied on an item that had it. Without that, the item is made anew.
+    cleared: str = ""
 
 
 class Parts(NamedTuple):

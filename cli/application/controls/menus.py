@@ -46,12 +46,27 @@ def other_keys(buttons: Buttons, who: str = "") -> list[Key]:
 def rest_of(buttons: Buttons, press: Press, inputs: Inputs = NO_INPUTS) -> MenuStep | FormStep:
     """Asks for the first blank, or with a form for all of them if one has to be typed."""
     blanks = {field.param.name: field for field in buttons.fields(press.verb)}
+    if choice := _what_to_edit(buttons, press, blanks):
+        return _offered(buttons, choice, replace(press, blanks=()), inputs)
     menus = [
         _to_fill(buttons, press, blanks[name]) for name in press.blanks if name in blanks and not press.form
     ]
     if menus and all(menus) and (first := menus[0]):
         return _offered(buttons, first, press, inputs)
     return form(buttons, press)
+
+
+def _what_to_edit(buttons: Buttons, press: Press, fields: Mapping[str, FormField]) -> Menu | None:
+    """A form can open on the present values only once it is known whose they are."""
+    present = buttons.controls.present.get(press.verb)
+    unknown = [name for name in present.about if name not in press.values] if present else []
+    if not (menu := unknown and _to_fill(buttons, press, fields[unknown[0]])):
+        return None
+    groups = [
+        group._replace(buttons=[button._replace(form=True) for button in group.buttons if not button.form])
+        for group in menu.groups
+    ]
+    return menu._replace(groups=groups)
 
 
 def form(buttons: Buttons, press: Press) -> FormStep:

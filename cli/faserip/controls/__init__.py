@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 from cli.common import foes
 from cli.faserip.controls import characters, fights, rewards
 from cli.faserip.controls.parts import PARTS
+from cli.faserip.controls.present import PRESENT
 from cli.verbs.controls import CHARACTER_MENU, Band, Button, Controls, Ladder, Lineup, Menu, Opens, Reading
 from ledger.advice import suggest
 from ledger.entry import Entry
@@ -26,6 +27,7 @@ RECENT = 5
 class FaseripControls(Controls[Faserip]):
     gauges: ClassVar = {"Health": characters.HEALTH_MENU}
     parts = PARTS
+    present = PRESENT
     checks = ("resist",)
     things = "Pools"
 

@@ -40,7 +40,7 @@ def _power(view: View[Faserip], who: str | None) -> list[Part]:
     return [
         Part("Power", needed=True),
         Part("Its rank", "={}", _ranks(view), _A_NUMBER, needed=True),
-        Part("Cost per rank, if not 1", ",cost={}", number=True),
+        Part("Cost per rank, if not 1", ",cost={}", number=True, cleared="1"),
     ]
 
 
@@ -49,8 +49,8 @@ def _attack(view: View[Faserip], who: str | None) -> list[Part]:
     return [
         Part("Attack", needed=True),
         Part("Its kind", "={}", attack_forms(view.state), needed=True),
-        Part("Damage", ",damage={}", [*_ranks(view), *traits], _A_POWER),
-        Part("Rolls, if unusual", ",trait={}", traits, "A power…"),
+        Part("Damage", ",damage={}", [*_ranks(view), *traits], _A_POWER, cleared="none"),
+        Part("Rolls, if unusual", ",trait={}", traits, "A power…", cleared="none"),
     ]
 
 
@@ -58,8 +58,10 @@ def _talent(view: View[Faserip], who: str | None) -> list[Part]:
     helped = [*choices_of([*view.state.family("attacks"), *ABILITIES]), *_powers(view, who)]
     return [
         Part("Talent", needed=True),
-        Part("Tier", ",tier={}", choices_of(range(1, view.state.number("buy.talent_tiers") + 1))),
-        Part("Always helps", ",helps={}", [*helped, ("none", "Nothing")], "A power…"),
+        Part(
+            "Tier", ",tier={}", choices_of(range(1, view.state.number("buy.talent_tiers") + 1)), cleared="1"
+        ),
+        Part("Always helps", ",helps={}", [*helped, ("none", "Nothing")], "A power…", cleared="none"),
     ]
 
 

@@ -9,6 +9,7 @@ from cli.common.experience import AWARD_THE_PARTY, ExperienceControls
 from cli.common.repeats import same_for_others
 from cli.gurps.controls import abilities, characters, party
 from cli.gurps.controls.parts import PARTS
+from cli.gurps.controls.present import PRESENT
 from cli.verbs.controls import CHARACTER_MENU, Band, Button, Menu, Opens, Reading
 from ledger.entry import Entry
 from ledger.gurps.characters.points import Advance
@@ -30,6 +31,7 @@ VITALS = {
 class GurpsControls(ExperienceControls[GurpsState]):
     gauges: ClassVar = {"HP": characters.HP_MENU, "FP": characters.FP_MENU}
     parts = PARTS
+    present = PRESENT
     things = "Links"
     unit = characters.UNIT
     reasons = ("the adventure", "good roleplaying", "a victory")

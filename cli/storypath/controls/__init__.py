@@ -8,6 +8,7 @@ from cli.common.experience import AWARD_THE_PARTY, ExperienceControls
 from cli.common.repeats import same_for_others
 from cli.storypath.controls import characters, fights, party, pools, stunts
 from cli.storypath.controls.parts import PARTS
+from cli.storypath.controls.present import PRESENT
 from cli.verbs.controls import CHARACTER_MENU, Band, Button, Lineup, Menu, Opens, Reading
 from ledger.advice import TO_FILL, Suggestion, suggest
 from ledger.entry import Entry
@@ -29,6 +30,7 @@ SCALE = 4
 class StorypathControls(ExperienceControls[StorypathState]):
     gauges: ClassVar = {"Injuries": characters.INJURY_MENU}
     parts = PARTS
+    present = PRESENT
     things = "Momentum and complex actions"
     unit = characters.UNIT
     reasons = ("a Deed", "a victory", "a story milestone")

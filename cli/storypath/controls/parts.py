@@ -1,6 +1,7 @@
 """Dots, pools, weapons and Complications, as plain inputs."""
 
 from cli.verbs.parts import Part, Parts, choices_of
+from ledger.storypath.characters.editing import WEAPON_KINDS
 from ledger.storypath.state import StorypathState
 from projections.view import View
 
@@ -27,7 +28,7 @@ PARTS = {
     "weapon": Parts(
         lambda view, who: [
             Part("Weapon", needed=True),
-            Part("Kind", "={}", choices_of(("melee", "ranged", "firearm", "thrown")), needed=True),
+            Part("Kind", "={}", choices_of(WEAPON_KINDS), needed=True),
             Part("Other tags", ",{}"),
         ],
         "Another weapon",

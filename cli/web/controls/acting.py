@@ -18,7 +18,7 @@ from cli.verbs.catalog import Catalog
 from cli.verbs.parsing import HelpWanted
 from cli.verbs.verb import WriteVerb
 from cli.web.controls import commands
-from cli.web.controls.forms import PREFIX, Posted, values_in_parts, values_typed
+from cli.web.controls.forms import PREFIX, Posted, values_sent, values_typed
 from cli.web.controls.steps import result_html, step_html
 from cli.web.numbers import number_in
 from cli.web.pages.markup import render
@@ -55,11 +55,13 @@ class Action:
 
     def answer(self) -> Answer:
         try:
-            step = self._line() if "line" in dict(self.posted) else self._button()
+            return self._answer(self._line() if "line" in dict(self.posted) else self._button())
         except LedgerError as error:
             if isinstance(error, StoreError) and not self.conversation.actor.judge:
                 raise
-            step = refusal(self.buttons, error, self._form or Press())
+            return self._answer(refusal(self.buttons, error, self._form or Press()))
+
+    def _answer(self, step: Step) -> Answer:
         match step:
             case RefusalStep(error=cause):
                 status = 403 if isinstance(cause, Forbidden) else 422
@@ -119,8 +121,7 @@ class Action:
         if not any(name.startswith(PREFIX) for name, _ in self.posted):
             return values
         self._form = press
-        in_parts = values_in_parts(self.buttons, verb, press, self.posted)
-        return values | values_typed(verb, self.posted) | in_parts
+        return values | values_sent(self.buttons, press, self.posted)
 
     def _form_again(self) -> Markup:
         if not self._form:

@@ -11,12 +11,16 @@ from markupsafe import Markup
 
 from cli.application.controls.blanks import names_for, subjects, suggestions_for
 from cli.application.controls.buttons import Buttons
+from cli.application.controls.menus import form
 from cli.application.controls.presses import Press
 from cli.application.controls.steps import FormStep
-from cli.verbs.forms import FormField, fields_of
-from cli.verbs.parts import Part
-from cli.verbs.verb import WriteVerb
+from cli.verbs.forms import FormField
+from cli.verbs.parts import Part, Parts
+from cli.verbs.present import Among, Held, Holdings
+from cli.verbs.verb import WRITE_OPTIONS, WriteVerb
+from cli.web.controls.changes import Changes, Row, holdings, row_of
 from cli.web.controls.paper import ON_PAPER
+from cli.web.numbers import number_in
 from cli.web.pages.markup import render
 from ledger.common.lists import kept_whole
 from ledger.errors import Malformed
@@ -25,15 +29,20 @@ from projections.view import View
 
 # Begins the name of each of a form's inputs.
 PREFIX = "f."
+# The inputs of a form that edits: the entry at which it was drawn, and the rows that are ticked to go.
+DRAWN, REMOVED = "drawn", "removed"
+
+_REMARKS = tuple(param.name for param in WRITE_OPTIONS)
 
 # What a form sent, by name and in order.
 Posted = Sequence[tuple[str, str]]
-# What a row's inputs hold, by the place of each part. An empty one is left out.
-Row = Mapping[int, str]
 
 
 class Widget(NamedTuple):
-    """`kind` is switch, select, several, lines, parts or text. The `options` of a text are only suggestions."""
+    """`kind` is switch, select, several, lines, parts or text. The `options` of a text are only suggestions.
+
+    The first `held` of its `rows` stand for what is there now, and those that are `removed` are ticked to go.
+    """
 
     field: FormField
     kind: str
@@ -41,25 +50,93 @@ class Widget(NamedTuple):
     options: Sequence[tuple[str, str]] = ()
     parts: Sequence[Part] = ()
     rows: Sequence[Row] = ()
+    held: int = 0
+    removed: Sequence[int] = ()
 
 
 def form_html(buttons: Buttons, step: FormStep, typed: Mapping[str, Any], posted: Posted) -> Markup:
     """A submission is shown again from its values, which are `typed`, and from the parts that were `posted`."""
     view, whose = buttons.view, subjects(buttons.view, step.press.values)
-    fields = map(_with_paper, step.fields)
+    drawn = number_in(dict(posted), DRAWN) if posted else view.number
+    present = holdings(buttons, step.press, drawn)
+    inputs = []
+    for field in _fields(step, present):
+        widget = _input(view, field, typed.get(field.param.name, ()), whose, posted)
+        inputs.append(_holding(widget, present.get(field.param.name), posted))
     return render(
         "table/form",
         step=step,
-        summary=step.verb.summary,
-        inputs=[_input(view, field, typed.get(field.param.name, ()), whose, posted) for field in fields],
+        summary=step.verb.summary + (" Only what you change is recorded." if present else ""),
+        inputs=inputs,
+        unfolded=any(not widget.field.usual and (any(widget.given) or widget.rows) for widget in inputs)
+        and (not present or bool(posted)),
         prefix=PREFIX,
         number=view.number,
+        drawn=present and drawn,
     )
 
 
-def _with_paper(field: FormField) -> FormField:
-    """Values on paper are in every game, and their parts are named in the page's words."""
-    return field._replace(parts=ON_PAPER) if field.param.wording.parts == "paper" else field
+def _fields(step: FormStep, present: Holdings) -> Iterator[FormField]:
+    """Each item that is there has a row, and so does a value on paper, whose parts are the same in every game."""
+    for field in step.fields:
+        items = present.get(field.param.name)
+        if field.param.wording.parts == "paper":
+            yield field._replace(parts=ON_PAPER)
+        elif isinstance(items, list):
+            parts = field.parts or Parts(lambda view, who: [Part("Name")], "Another")
+            yield field._replace(parts=parts, usual=field.usual or bool(items))
+        elif items != Among():
+            yield field
+
+
+def _holding(widget: Widget, present: Held | list[Held] | Among | None, posted: Posted) -> Widget:
+    """The widget with the present values in it, unless it shows what was posted."""
+    match present:
+        case Among(choices):
+            return widget._replace(kind="several", options=choices, field=widget.field._replace(hint=""))
+        case list() if posted:
+            name = PREFIX + widget.field.param.name
+            rows = _rows_typed(name, posted)
+            added = [row for number, row in rows.items() if number >= len(present)]
+            kept = [rows.get(number, {}) for number in range(len(present))]
+            return widget._replace(rows=kept + added, held=len(present), removed=_removed(name, posted))
+        case list():
+            return widget._replace(rows=list(map(row_of, present)), held=len(present))
+        case Held() if widget.parts:
+            return widget._replace(rows=widget.rows if posted else [row_of(present)], held=1)
+        case Held():
+            given = widget.given if posted else list(row_of(present).values())
+            # A one-line input would lose the line breaks.
+            return widget._replace(given=given, kind="lines" if "\n" in present.parts[0] else widget.kind)
+    return widget
+
+
+def values_sent(buttons: Buttons, press: Press, posted: Posted) -> dict[str, Any]:
+    """A form's values as a line would have them. Of one that opened on the present values, only the changes."""
+    step, view = form(buttons, press), buttons.view
+    who = next(iter(subjects(view, press.values)), None)
+    present = holdings(buttons, press, number_in(dict(posted), DRAWN))
+    values, changes = values_typed(step.verb, posted), Changes()
+    for field in _fields(step, present):
+        name, held = field.param.name, present.get(field.param.name)
+        numbered = _rows_typed(PREFIX + name, posted)
+        rows: list[Row] = list(numbered.values())
+        if isinstance(held, list) and field.parts:
+            gone = _removed(PREFIX + name, posted)
+            staying = {number: row for number, row in numbered.items() if number not in gone}
+            rows = list(changes.of_items(field.parts.of(view, who), held, staying))
+        elif isinstance(held, Held) and field.parts:
+            rows = [row] if (row := changes.of_value(field, held, numbered.get(0, {}))) else []
+        elif isinstance(held, Held):
+            typed = {0: str(values[name])} if name in values else {}
+            if not changes.of_value(field, held, typed):
+                values.pop(name, None)
+        if field.parts and rows:
+            values[name] = _written(view, field, rows, who)
+    values = changes.with_removals(values, press)
+    if present and {*values, *press.values} <= {*buttons.controls.present[press.verb].about, *_REMARKS}:
+        raise Malformed("Nothing in the form was changed.")
+    return values
 
 
 def values_typed(verb: WriteVerb, typed: Posted) -> dict[str, Any]:
@@ -76,17 +153,7 @@ def value_of(param: Param, texts: Sequence[str]) -> object:
     """A list is typed one item a line."""
     if param.many:
         return tuple(line for text in texts for line in map(str.strip, text.splitlines()) if line)
-    return True if param.switch else ",".join(texts)
-
-
-def values_in_parts(buttons: Buttons, verb: WriteVerb, press: Press, typed: Posted) -> dict[str, Any]:
-    """The values of the fields that were given in parts."""
-    who = next(iter(subjects(buttons.view, press.values)), None)
-    return {
-        field.param.name: _written(buttons.view, field, rows, who)
-        for field in map(_with_paper, fields_of(verb, buttons.controls))
-        if field.parts and (rows := _rows_typed(PREFIX + field.param.name, typed))
-    }
+    return True if param.switch else ",".join(texts).replace("\r\n", "\n")
 
 
 def _input(view: View, field: FormField, value: object, whose: Sequence[str], posted: Posted) -> Widget:
@@ -95,7 +162,8 @@ def _input(view: View, field: FormField, value: object, whose: Sequence[str], po
     # A value that was posted whole is shown again whole.
     if field.parts and not given:
         parts = field.parts.of(view, next(iter(whose), None))
-        return Widget(field, "parts", given, parts=parts, rows=_rows_typed(PREFIX + param.name, posted))
+        rows = list(_rows_typed(PREFIX + param.name, posted).values())
+        return Widget(field, "parts", given, parts=parts, rows=rows)
     if param.switch or param.many:
         return Widget(field, "switch" if param.switch else "lines", given)
     if (names := names_for(view, param)) is None:
@@ -105,14 +173,20 @@ def _input(view: View, field: FormField, value: object, whose: Sequence[str], po
     return Widget(field, "select", given, names)
 
 
-def _rows_typed(name: str, typed: Sequence[tuple[str, str]]) -> list[Row]:
-    """The rows that hold anything. Their inputs are named `name.row.place`."""
+def _rows_typed(name: str, typed: Posted) -> dict[int, dict[int, str]]:
+    """The rows that hold anything, by their numbers. Their inputs are named `name.row.place`."""
     pattern = re.compile(re.escape(name) + r"\.([0-9]{1,4})\.([0-9]{1,4})")
-    rows: dict[str, dict[int, str]] = {}
+    rows: dict[int, dict[int, str]] = {}
     for key, text in typed:
         if (found := pattern.fullmatch(key)) and text.strip():
-            rows.setdefault(found[1], {})[int(found[2])] = text.strip()
-    return list(rows.values())
+            rows.setdefault(int(found[1]), {})[int(found[2])] = text.strip()
+    return rows
+
+
+def _removed(name: str, posted: Posted) -> list[int]:
+    return [
+        int(text) for key, text in posted if key == f"{REMOVED}.{name}" and re.fullmatch("[0-9]{1,4}", text)
+    ]
 
 
 def _written(view: View, field: FormField, rows: Sequence[Row], who: str | None) -> str | tuple[str, ...]:

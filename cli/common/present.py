@@ -1,0 +1,23 @@
+"""What the editing verbs of every game open on."""
+
+from cli.verbs.present import Among, Holdings, Present, held
+from ledger.story.wording import wording_of
+from projections.view import View
+
+
+def casting(view: View, who: str) -> Holdings:
+    """The part of `character edit` that every game has."""
+    listing = view.state.roster[who]
+    return {"npc": held(listing.npc, pc=True), "pc": Among(), "player": held(listing.player)}
+
+
+def _session(view: View, number: int) -> Holdings:
+    session = view.session(number)
+    return {"title": held(session.title), "date": held(session.date)}
+
+
+PRESENT = {
+    "character rename": Present(("old",), lambda view, who: {"new": held(view.name(who))}),
+    "reword": Present(("entry",), lambda view, number: {"text": held(wording_of(view.entry(number))[1])}),
+    "session edit": Present(("number",), _session),
+}
