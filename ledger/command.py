@@ -59,7 +59,7 @@ class Past(Protocol):
 
     def session_span(self, number: int) -> tuple[int, int]: ...
 
-    def conflicts(self, verdicts: Mapping[int, bool]) -> list[tuple[int, str]]:
+    def conflicts(self, verdicts: Mapping[int, bool]) -> Iterator[tuple[int, str]]:
         """The later entries that would not hold if these were restored (True) or struck, with the reasons."""
 
 

@@ -62,6 +62,12 @@ def check_fresh(now: View, request: Request, seen: int) -> None:
         raise Stale
 
 
+def would_work(view: View, request: Request) -> bool:
+    """Whether the rules would take a request now, as far as its first die."""
+    history = History(view.history.log, view.number, copy_of(view.history.state))
+    return _effect(view.then(history), request, view.number + 1) is not None
+
+
 def _effect(view: View, request: Request, number: int) -> object:
     """What the request would do as entry `number`, or None if it would be refused. It changes the view's state."""
     try:

@@ -3,7 +3,6 @@
 import datetime
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from itertools import islice
 from typing import Any
 
 from ledger.advice import TO_FILL, advise, suggest
@@ -26,8 +25,6 @@ from ledger.model.points import DATE, NUMBER, POINTS, SESSION
 from ledger.model.resolver import NameResolver
 from ledger.model.state import State
 from ledger.names import listed, pick
-
-MOST_CONFLICTS = 5
 
 
 class History:
@@ -117,8 +114,8 @@ class History:
             command, Occasion(self.number + 1, note), TableDice(dry=True)
         )
 
-    def conflicts(self, verdicts: Mapping[int, bool]) -> list[tuple[int, str]]:
-        return list(islice(conflicts(self.system, self, verdicts), MOST_CONFLICTS))
+    def conflicts(self, verdicts: Mapping[int, bool]) -> Iterator[tuple[int, str]]:
+        return conflicts(self.system, self, verdicts)
 
     def entries(
         self,

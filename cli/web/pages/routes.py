@@ -89,7 +89,7 @@ ROUTES: dict[str, Callable[[PageRenderer, Address], Page]] = {
     ),
     "why": _why,
     "log": _log,
-    "entry": lambda pages, query: log.entry_page(pages, _asked(ShowEntry, query).number),
+    "entry": lambda pages, query: log.entry_page(pages, _asked(ShowEntry, query).number, "thorough" in query),
     "sessions": lambda pages, query: recap.sessions_page(pages, number_in(query, "upto")),
     "session": _session,
     "briefing": lambda pages, query: story.briefing_page(pages),

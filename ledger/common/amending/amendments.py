@@ -150,7 +150,7 @@ class Revert(Amendment):
 
     def _ways_out(self, history: Past, dependents: int) -> Iterator[Advice]:
         """Only those that will work, so that no refusal leads to another."""
-        if shares_in(history.entry(self.entry), history.system, history.state):
+        if shares_in(history, history.entry(self.entry)):
             correct = suggest("correct", entry=self.entry, amount=TO_FILL).labelled("Correct the amount")
             yield advise("It can stand with another amount", correct)
         if dependents and not self.strike:

@@ -6,7 +6,8 @@ from typing import Annotated, Any, Self
 from ledger.advice import TO_FILL, advise, suggest
 from ledger.command import Past, Sequel
 from ledger.common.amending.amendments import ways_to_strike
-from ledger.common.amending.shares import CORRECTION, CorrectedShare, shares_in
+from ledger.common.amending.shares import CORRECTION as CORRECTION
+from ledger.common.amending.shares import CorrectedShare, shares_in
 from ledger.common.amending.strikes import Revising
 from ledger.entry import Entry
 from ledger.errors import Refusal
@@ -192,7 +193,7 @@ def _correctable(history: Past, entry: Entry) -> dict[str, CorrectedShare]:
             "Correct the original again", suggest("correct", entry=entry.command["entry"], amount=TO_FILL)
         )
         raise Refusal(f"Entry {entry.number} is itself a correction.", again, field="entry")
-    stakes = {stake.who: stake for stake in shares_in(entry, history.system, history.state)}
+    stakes = {stake.who: stake for stake in shares_in(history, entry)}
     if not stakes:
         raise Refusal(
             f"Entry {entry.number} ({entry.verb}) is not an award, a loss or a payment.",

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any
 
+from ledger.command import Past
 from ledger.entry import Entry
 from ledger.event import Frozen
 from ledger.model.accounts import LossAssessed, NothingGained, Transfer, account_name, owner
@@ -85,6 +86,8 @@ def _payments(entry: Entry, system: GameModel[Any], state: State) -> Iterator[Co
             yield CorrectedShare(who=who, was=was, taken=taken, into=transfers[0].target)
 
 
-def shares_in(entry: Entry, system: GameModel[Any], state: State) -> list[CorrectedShare]:
-    """Empty if the entry has no amount to correct."""
-    return [*_awards_and_losses(entry, system)] or [*_payments(entry, system, state)]
+def shares_in(history: Past, entry: Entry) -> list[CorrectedShare]:
+    """Empty if the entry has no amount to correct, or is struck."""
+    if not history.stands(entry.number):
+        return []
+    return [*_awards_and_losses(entry, history.system)] or [*_payments(entry, history.system, history.state)]

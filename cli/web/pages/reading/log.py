@@ -1,19 +1,15 @@
 """The log with its filters, and one entry in full."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from markupsafe import Markup
 
+from cli.application.controls.fixes import fixes
 from cli.web.pages.reading.cards import changes
 from cli.web.pages.renderer import Page, PageRenderer
-from ledger.advice import TO_FILL, Suggestion, suggest
-from ledger.audience import JUDGE_ALONE
-from ledger.common.amending.amendments import STEPS
-from ledger.common.amending.corrections import shares_in
 from ledger.entry import Entry
 from ledger.errors import LedgerError
-from ledger.story.wording import wording_of
 from projections.log import first_wording, game_date, record
 from projections.revisions import revised
 from projections.view import View
@@ -42,7 +38,7 @@ def bad_filter_page(pages: PageRenderer, filters: Mapping[str, str], error: Ledg
     return refused._replace(body=_filters(pages, filters), rest=refused.body)
 
 
-def entry_page(pages: PageRenderer, number: int) -> Page:
+def entry_page(pages: PageRenderer, number: int, thorough: bool = False) -> Page:
     view = pages.view
     entry = view.entry(number)
     later = revised(view, number)
@@ -58,46 +54,26 @@ def entry_page(pages: PageRenderer, number: int) -> Page:
         changes=changes(next(view.replay(number - 1, number, struck=True))),
         struck=later["struck_by"],
         later=pages.told(map(view.entry, sorted(revisers))),
-        mending=_mending(pages, entry) if not view.players else "",
+        fix_this=_fix_this(pages, number, thorough),
         record=pages.set.blocks(record(view, entry)),
     )
     return Page(f"Entry {number}", "log", body)
 
 
-def _mending(pages: PageRenderer, entry: Entry) -> Markup:
+def _fix_this(pages: PageRenderer, number: int, thorough: bool) -> Markup:
     """The keypad is there from the start, so that a correction is two taps from wherever the entry is shown."""
-    view = pages.view
-    buttons = pages.offer(*_ways_to_mend(view, entry))
-    if view.history.stands(entry.number) and any(shares_in(entry, view.system)):
-        correct = suggest("correct", entry=entry.number, amount=TO_FILL).labelled("Correct")
-        buttons += pages.set.keypad(correct, "Should be")
-    return buttons
-
-
-def _ways_to_mend(view: View, entry: Entry) -> Iterator[Suggestion]:
-    number = entry.number
-    if striker := view.history.struck_by(number):
-        if view.history.entry(striker).verb not in STEPS:
-            yield suggest("revert", entry=striker).labelled("Bring it back")
-        return
-    if number > 1 and entry.verb not in STEPS:
-        yield suggest("revert", entry=number).labelled("Strike")
-    if wording_of(entry)[1]:
-        yield suggest("reword", entry=number, text=TO_FILL).labelled("Reword")
-    yield from _other_audiences(view, entry)
-
-
-def _other_audiences(view: View, entry: Entry) -> Iterator[Suggestion]:
-    number, audience = entry.number, view.audience(entry)
-    if view.is_secret(entry):
-        yield suggest("reveal", entry=number).labelled("Show the players")
-        for hero in view.player_characters():
-            if not audience.includes(hero):
-                yield suggest("reveal", entry=number, whisper=(hero,)).labelled(
-                    f"Whisper to {view.name(hero)}"
-                )
-    if audience != JUDGE_ALONE and number > 1 and not entry.amends:
-        yield suggest("hide", entry=number).labelled("Make it secret")
+    if not pages.to.buttons:
+        return Markup()
+    found = fixes(pages.to.buttons, number, thorough)
+    conflicts = found.in_the_way.conflicts if found.in_the_way else ()
+    return pages.render(
+        "reading/fix",
+        number=number,
+        found=found,
+        keypad=found.correct and pages.set.keypad(found.correct, "Should be"),
+        ways=pages.offer(*found.ways),
+        in_the_way=[(pages.told([pages.view.entry(later)]), reason) for later, reason in conflicts],
+    )
 
 
 def _filters(pages: PageRenderer, filters: Mapping[str, str]) -> Markup:
