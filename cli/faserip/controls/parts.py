@@ -70,7 +70,7 @@ def _gear(view: View[Faserip], who: str | None) -> list[Part]:
 
 
 def _protection(view: View[Faserip], who: str | None) -> list[Part]:
-    return [Part("Rank", "{}", [("0", "None"), *_ranks(view), *_powers(view, who)], _A_POWER)]
+    return [Part("Rank", "{}", [("0", "No protection"), *_ranks(view), *_powers(view, who)], _A_POWER)]
 
 
 PARTS = {
