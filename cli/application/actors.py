@@ -130,7 +130,6 @@ def as_player(request: Request, hero: str, view: View) -> Request:
     if helper and hero in getattr(command, helped := subject_of(type(command)).name):
         ask = suggest(command.verb, **{helped: (view.state.named(hero),)}).labelled(command.titled())
         raise Forbidden(f"Someone else must do that for {own}.", advise("Send the Judge a request", ask))
-    command.check_for_player(view.history)
     if isinstance(command, Ask):
         known = command.resolved(History(view.history.log, view.number, view.state), "")
         command = command.model_copy(update={"asked": known.asked})

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, product
-from typing import Literal, NamedTuple, TypedDict
+from typing import Literal, NamedTuple, TypedDict, get_args
 
 from ledger.common.amending.corrections import REPAYMENT, AmountCorrected, part_of, postings_of
 from ledger.common.amending.shares import CORRECTION
@@ -19,17 +19,22 @@ from projections.view import View
 
 # What a character brings to the table is not a gain of the evening.
 BROUGHT = ("opening", "starting")
-FLOWS: tuple[Literal["gained", "spent", "lost", "shared"], ...] = ("gained", "spent", "lost", "shared")
+Flow = Literal["gained", "spent", "lost", "unexplained", "shared"]
+FLOWS: tuple[Flow, ...] = get_args(Flow)
 
 
 class TotalJson(TypedDict):
-    """`shared` is what came from other characters and pools, less what went to them."""
+    """`shared` is what came from other characters and pools, less what went to them.
+
+    `unexplained` is what went in secret. To call it spent or lost would tell players which it was.
+    """
 
     name: str
     unit: str
     gained: int
     spent: int
     lost: int
+    unexplained: int
     shared: int
     net: int
 
@@ -141,10 +146,21 @@ def totals(view: View, moved: Sequence[Moved]) -> list[TotalJson]:
             total["net"] += amount
             if party or who == taker:
                 total["shared" if party else "gained"] += amount
+            elif transfer.target == f"losses:{SECRET}":
+                total["unexplained"] -= amount
             else:
                 total["spent" if transfer.target.startswith("sinks:") else "lost"] -= amount
     return [sums[holder] for holder in sorted(sums, key=lambda holder: creation_order(holder[0]))]
 
 
 def _nothing(name: str, unit: str) -> TotalJson:
-    return {"name": name, "unit": unit, "gained": 0, "spent": 0, "lost": 0, "shared": 0, "net": 0}
+    return {
+        "name": name,
+        "unit": unit,
+        "gained": 0,
+        "spent": 0,
+        "lost": 0,
+        "unexplained": 0,
+        "shared": 0,
+        "net": 0,
+    }
