@@ -17,7 +17,7 @@ from ledger.errors import Damaged, LedgerError, StoreError
 from ledger.event import Event, Frozen
 from ledger.model.accounts import Transfer
 from ledger.model.dice import Die
-from ledger.names import Names, ids_among
+from ledger.names import Names, created_in, ids_among
 from ledger.release import FORMAT, RELEASE
 
 AMENDING = ("undo", "redo", "revert")
@@ -159,6 +159,10 @@ class Entry(NamedTuple):
             tags.update(event.tags())
             if self.secret and isinstance(event, Transfer):
                 tags.update(f"secret books:{who}" for who in event.involves())
+            for feature in event.features():
+                # An id says which entry made the sheet, so its first features need no tags.
+                if created_in(who := event.involves()[0]) != self.number:
+                    tags.update(feature.tags(who))
             if event.plain_sight:
                 tags.update(f"seen:{who}" for who in event.involves())
         if self.whisper or not self.secret:

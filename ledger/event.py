@@ -1,10 +1,12 @@
 """The base of every stored fact."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
+from functools import cache
 from typing import Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict
 
+from ledger.features import ACTS, Feature
 from ledger.names import Names, listed
 
 Hidden = Callable[[str], bool]
@@ -33,6 +35,12 @@ class Event(Frozen):
     leads: ClassVar[bool] = False
     # True for what only keeps track of drafts. Players never see it, and JSON lists it apart.
     drafting: ClassVar[bool] = False
+    # The fields that name features on the sheet of `who`, by what it does with them. Each holds a name, several
+    # or none. Its name is their kind, unless it says otherwise, as in "gear as trait".
+    writing: ClassVar[tuple[str, ...]] = ()
+    using: ClassVar[tuple[str, ...]] = ()
+    touching: ClassVar[tuple[str, ...]] = ()
+    dropping: ClassVar[tuple[str, ...]] = ()
 
     secret: bool = False
 
@@ -65,6 +73,14 @@ class Event(Frozen):
         """The index terms under which reports look for this event's entry."""
         return (f"kind:{self.kind}",)
 
+    def features(self) -> list[Feature]:
+        """Those that it names, on the sheet of the first whom it involves."""
+        found = []
+        for act, field, kind in _naming(type(self)):
+            if held := getattr(self, field):
+                found += [Feature(act, kind, name) for name in ((held,) if isinstance(held, str) else held)]
+        return found
+
     def holds(self) -> dict[str, bool]:
         """Whom it leaves with a decision that holds up play (True), and whose decision it is (False)."""
         return {}
@@ -82,6 +98,14 @@ class Event(Frozen):
         seen = self.plain_sight or not any(map(hidden, self.involves()))
         return self if seen and not self.drafting else None
 
+    def without_features(self, unknown: Container[str]) -> "Event | None":
+        """What players may know of it, when it touches or drops features whose names they do not know."""
+        return None
+
+    def without_reason(self) -> "Event":
+        """What players may know of it when it is struck, unless it holds other words."""
+        return self.model_copy(update={"reason": ""}) if getattr(self, "reason", "") else self
+
     def without_cause(self) -> "Event | None":
         """What players may know of it when it is secret."""
         if self.withheld is None:
@@ -98,6 +122,12 @@ class Personal(Event):
     parties: ClassVar[tuple[str, ...]] = ("who",)
 
     who: str
+
+
+@cache
+def _naming(event: type[Event]) -> list[tuple[str, str, str]]:
+    declared = ((act, field.split(" as ")) for act in ACTS for field in getattr(event, act))
+    return [(act, words[0], words[-1]) for act, words in declared]
 
 
 def left_waiting(events: Iterable[Event]) -> list[str]:

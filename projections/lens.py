@@ -9,6 +9,7 @@ from typing_extensions import TypeVar
 from ledger.advice import Advice, Question, Suggestion
 from ledger.common.career import with_career
 from ledger.entry import Entry
+from ledger.event import Event
 from ledger.later import load
 from ledger.log.working_state import WorkingState
 from ledger.model.state import State
@@ -56,6 +57,8 @@ class Pending(NamedTuple):
     offered: bool = True
     # The entries that name it in a command, if any do.
     entries: tuple[int, ...] = ()
+    # Picks out the event that began it. At the table, whatever settles it is as secret as that event's entry.
+    began: Callable[[Event], bool] | None = None
 
 
 # Lists the pending things of one sort, from the state of a view.
@@ -117,6 +120,8 @@ class Lens(Generic[S]):
     # The keys of a sheet that the redaction never alters, with spaces between them.
     # For these, players' `why` reads the stored changes. For any other it replays the log.
     unredacted_keys = ""
+    # The keys that hold features. A secret alters their words for players, but not their numbers.
+    worded_keys = ""
     # Each sort of thing that can wait in this game. `projections.pending` takes them to every front end.
     pending: ClassVar[Mapping[Finder, Urgency]] = {}
     # What the audit looks for in this game. One that extends a common detector replaces it.

@@ -191,8 +191,11 @@ def entry_in_full(view: View, number: int) -> Report[StoredEntryJson]:
 
 
 def first_wording(view: View, entry: Entry) -> str | None:
+    """The Judge's alone, since rewording may have taken a secret out."""
     from ledger.story.wording import wording_of
 
+    if view.players:
+        return None
     first = wording_of(view.as_written(view.history.entry(entry.number)))[1]
     return None if first == wording_of(entry)[1] else first
 

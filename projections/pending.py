@@ -1,13 +1,13 @@
 """Whatever waits to be settled, on its one road to replies, the prompt, the page, Discord and the briefing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import TypedDict
 
 from ledger.advice import Advice, Suggestion, advise, suggest
 from ledger.entry import Entry
-from ledger.event import left_waiting
+from ledger.event import Event, left_waiting
 from ledger.log.history import History
 from projections.document import Block, Lazy, Line, Report, advice_line
 from projections.lens import Pending, Urgency, lens_of
@@ -69,6 +69,18 @@ def to_ask(view: View, entry: Entry) -> list[str]:
     if not any(event.holds() for event in entry.events) or any(waiting(view, Urgency.HOLDS)):
         return []
     return [pending.who for pending in waiting(view, Urgency.URGENT) if pending.question]
+
+
+def latest(kind: type[Event], **fields: object) -> Callable[[Event], bool]:
+    """For `Pending.began`: an event of this class with these values."""
+    return lambda event: isinstance(event, kind) and fields.items() <= vars(event).items()
+
+
+def for_its_audience(view: View, entry: Entry) -> dict[str, object]:
+    """The fields that make a suggestion as secret as an entry is."""
+    secret, heroes = view.known.audience(entry)
+    listeners = tuple(view.state.named(who) for who in view.player_characters() if who in heroes)
+    return {"whisper": listeners} if listeners else {"secret": True} if secret else {}
 
 
 def verdicts(request: int) -> tuple[Suggestion, Suggestion]:

@@ -6,12 +6,13 @@ from typing import Any, TypedDict, cast
 from ledger.advice import TO_FILL, suggest
 from ledger.common.career import has_career
 from ledger.names import counted
-from ledger.spans import Figure, spans_of
+from ledger.spans import Figure, say, spans_of
 from ledger.story.calendar import game_time
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table, Verbatim
 from projections.lens import lens_of, sheet_json
 from projections.view import View
 from projections.wording.career import career_page
+from projections.wording.secrets import SECRET, secret_identity, secrets_on_sheet
 
 
 class SessionJson(TypedDict):
@@ -41,6 +42,7 @@ def sheet(view: View, name: str) -> Report:
 
 def _sheet(view: View, who: str) -> Iterator[Block]:
     yield from lens_of(view).page(view, who)
+    yield from secrets_on_sheet(view, who)
     if has_career(view.state, who):
         yield from career_page(view, who)
 
@@ -128,4 +130,5 @@ def _aligns_right(cell: Cell) -> bool:
 def _name_cell(view: View, who: str) -> Cell:
     it = view.state.roster[who]
     name = f"{it.name} (NPC)" if it.npc else it.name
-    return Cell(f"{name} (absent)" if it.absent else name, "" if it.npc else "strong")
+    name = f"{name} (absent)" if it.absent else name
+    return Cell(say(name, SECRET) if secret_identity(view, who) else name, "" if it.npc else "strong")

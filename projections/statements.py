@@ -14,6 +14,7 @@ from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table
 from projections.lens import lens_of
 from projections.revisions import RevisedJson, marked, revised
 from projections.view import View
+from projections.wording.secrets import noting_audience
 
 
 class BalancesAt(TypedDict):
@@ -198,11 +199,12 @@ def _table(view: View, data: StatementJson) -> Table:
     for line in lines:
         amount = Cell(f"{line['amount']:+,}", "good" if line["amount"] > 0 else "bad")
         held = [figure(line["balances"][it], tone="" if it == line["account"] else "dim") for it in used]
-        rows.append((line["entry"], [*lead(line), marked(described(view, line), line), amount, *held]))
+        cause = noting_audience(view, line["entry"], described(view, line))
+        rows.append((line["entry"], [*lead(line), marked(cause, line), amount, *held]))
     for gone in data["struck"]:
         # The amount stays out of its column, so that the column still adds up.
-        cause = Cell(marked(say(described(view, gone), f", {gone['amount']:+,}"), gone), "dim")
-        rows.append((gone["entry"], [*lead(gone), cause, "", *("" for _ in used)]))
+        cause = noting_audience(view, gone["entry"], say(described(view, gone), f", {gone['amount']:+,}"))
+        rows.append((gone["entry"], [*lead(gone), Cell(marked(cause, gone), "dim"), "", *("" for _ in used)]))
     rows.sort(key=lambda it: it[0])
     accounts = (unit if key(account) == key(unit) else AccountName(account.capitalize()) for account in used)
     headers = ["Entry", *when, "Cause", "Amount", *accounts]

@@ -195,12 +195,19 @@ class View(Generic[S]):
             self.history.session_span(number)  # Refuses a session that does not exist.
         return heading(entries)
 
+    @property
+    def reworded(self) -> Mapping[int, tuple[int, ...]]:
+        """`State.reworded`. Players get today's words, however far back they look."""
+        return (self.today if self.players else self.history).state.reworded
+
     def _reworded(self, entry: Entry) -> Entry:
-        if not (later := self.history.state.reworded.get(entry.number)):
+        if not (later := self.reworded.get(entry.number)):
             return entry
         from ledger.story.wording import latest_wording, with_wording
 
-        text = latest_wording(self.history.entry(number) for number in later if not self.conceals(number))
+        text = latest_wording(
+            self.known.rewordings(entry.number) if self.players else map(self.history.entry, later)
+        )
         return with_wording(entry, text) if text else entry
 
     def entry(self, number: int) -> Entry:

@@ -10,7 +10,6 @@ from ledger.campaign import Receipt
 from ledger.common.sessions import EndSession, SessionEdited, SessionStarted
 from ledger.entry import Entry
 from ledger.log.history import History
-from ledger.model.state import CHARACTER
 from ledger.names import created_in, listed
 from projections.document import Block, Lazy, Line, Report, advice_line
 from projections.redaction.knowledge import Knowledge
@@ -64,13 +63,8 @@ def _revealed(view: View, receipt: Receipt) -> list[str]:
             *before.named_in(earlier),
             *(who for who in earlier.names if created_in(who) == earlier.number),
         ]
-    npcs = [
-        it for it in dict.fromkeys(named) if it in roster and roster[it].npc and roster[it].sort == CHARACTER
-    ]
-    if not npcs:
-        return []
     after = before if receipt.dry_run else view.known
-    return [after.name(who, roster[who].name) for who in npcs if not before.knows(who)]
+    return [after.name(who, roster[who].name) for who in before.strangers(dict.fromkeys(named))]
 
 
 def _dates_out_of_order(view: View, entry: Entry) -> Iterator[Advice]:

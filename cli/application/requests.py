@@ -40,6 +40,8 @@ class Request(NamedTuple):
     declined: bool = False
     # The last entry when its button was drawn. It is refused if it would now do something else.
     seen: int | None = None
+    # Whether it comes from a button, so that nobody typed the names in it.
+    tapped: bool = False
 
     @classmethod
     def of(cls, command: type[Command], values: Values, presence: Presence = Presence.NOBODY) -> Self:
@@ -66,12 +68,13 @@ class Request(NamedTuple):
         return self._replace(command=requests.Ask.of({"name": hero, "asked": self.command}))
 
     def changed(self, answer: Suggestion) -> Self:
-        """The same request, with the fields that an answer changes."""
-        command = self.command
+        """The same request, with the fields and remarks that an answer changes."""
+        command, values = self.command, values_of(answer)
         kept = {
             name: getattr(command, name) for name in command.model_fields_set if name not in answer.fields
         }
-        return self._replace(command=command.of(kept | values_of(answer)))
+        remarks = {param.name: values.pop(param.name) for param in params(Remarks) if param.name in values}
+        return self._replace(command=command.of(kept | values), remarks={**self.remarks, **remarks})
 
 
 def values_of(suggestion: Suggestion) -> Values:

@@ -8,6 +8,7 @@ from cli.application.replies import whole_reply
 from cli.application.requests import Presence, Request
 from cli.application.suggestions import report_for
 from cli.verbs.games import game_of
+from ledger.advice import Question
 from ledger.campaign import Campaign, Receipt
 from ledger.command import Command
 from ledger.common.amending.strikes import amendments_in
@@ -28,6 +29,11 @@ class _DieWanted(Exception):
         self.wanted = wanted
 
 
+class _AnswerWanted(Exception):
+    def __init__(self, question: Question) -> None:
+        self.question = question
+
+
 def _interrupt(wanted: Wanted) -> int:
     raise _DieWanted(wanted)
 
@@ -40,6 +46,10 @@ class Submission:
         self.actor = actor
         self.game = game_of(campaign.system.name)
         self.request = self._permitted(request)
+        if request.presence is Presence.TABLE:
+            from cli.application.secrecy import following_in_secret
+
+            self.request = following_in_secret(self._at_start, self.request)
 
     def decide(self) -> Stored | Previewed | Asked | DieNeeded:
         request, can_ask = self.request, self.request.presence.can_be_asked
@@ -56,12 +66,21 @@ class Submission:
             receipt = self._execute(dice)
         except _DieWanted as lack:
             return self._before_die(lack.wanted)
+        except _AnswerWanted as lack:
+            return Asked(lack.question)
         return self._answer(receipt, dice)
 
     @cached_property
     def _at_start(self) -> View:
         """The campaign as the request found it. Another writer may get in before the request is stored."""
         return self._view_of(self.campaign.history())
+
+    @property
+    def _asks_before_revealing(self) -> bool:
+        """To type a name is to reveal it, unless it is only one of those who are lined up for a fight."""
+        request = self.request
+        at_the_table = request.presence is Presence.TABLE and not request.dry_run
+        return at_the_table and (request.tapped or request.command.verb == "initiative")
 
     def _view_of(self, history: History) -> View:
         return View(history, not self.actor.judge, hero=self.actor.hero)
@@ -90,6 +109,11 @@ class Submission:
 
                 check_on_players_state(self._view_of(history), request, dice.ask is not None)
                 rehearsed = True
+            elif self._asks_before_revealing:
+                from cli.application.secrecy import reveal_question
+
+                if question := reveal_question(self._view_of(history), request):
+                    raise _AnswerWanted(question)
 
         try:
             return self.campaign.execute(

@@ -23,8 +23,6 @@ def latest_commands(view: View, who: str) -> list[Mapping[str, Any]]:
 def same_for_others(view: View, entry: Entry, candidates: list[str], what: str) -> Iterator[Button]:
     """The entry's command for each further character, as when one blast catches several."""
     fields = {name: value for name, value in entry.command.items() if name not in ("verb", "name")}
-    if entry.secret:
-        fields["secret"] = True
     done = set()
     for earlier in view.entries(upto=entry.number, newest_first=True):
         if {**earlier.command, "name": ""} != {**entry.command, "name": ""}:

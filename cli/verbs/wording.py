@@ -75,7 +75,7 @@ def option_words(verb: Verb, change: Suggestion) -> list[str]:
     """The words that make a change to the command at hand, when they are added to its line."""
     words = []
     for param in verb.params:
-        if param.name in change.fields:
+        if change.fields.get(param.name, False) is not False:
             flag = param.short or param.option
             words += [flag] if param.switch else [flag, str(change.fields[param.name])]
     return words

@@ -19,6 +19,8 @@ POOL = "pool"
 WELL, UNCONSCIOUS, DYING, DEAD, INSANE = "well", "unconscious", "dying", "dead", "insane"
 # The trait of an effect on every roll.
 EVERY_ROLL = ""
+# What a roll calls an effect that has no label, or a secret one.
+AN_EFFECT = "an effect"
 
 # A number, or the name of the trait or gear whose number it follows.
 Rating = int | str
@@ -81,6 +83,14 @@ class Shift:
     cs: int
     why: str
     sets: bool = False
+
+    @property
+    def name(self) -> str:
+        """Its cause, without the rank that it sets."""
+        return self.why.rpartition(", to ")[0] if self.sets else self.why
+
+    def unnamed(self) -> "Shift":
+        return Shift(self.cs, AN_EFFECT + self.why.removeprefix(self.name), self.sets)
 
 
 class Effect(Struct):

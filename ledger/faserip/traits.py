@@ -66,6 +66,8 @@ def check_new_trait(state: Faserip, who: str, name: str) -> None:
 class TraitMoved(Personal):
     """The base of every lasting change to a trait's number. `number` and `rank` are the outcome, for telling."""
 
+    using = ("trait",)
+
     trait: str
     change: int
     number: int
@@ -102,7 +104,7 @@ class TraitAdjusted(TraitMoved):
     reason: str
 
     def tell(self, names: Names) -> str:
-        return say(super().tell(names), f": {self.reason}")
+        return say(super().tell(names), self.reason and f": {self.reason}")
 
 
 def adjust(decision: Decision[Faserip], who: str, trait: str, change: int, reason: str) -> None:

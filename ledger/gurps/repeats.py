@@ -7,6 +7,7 @@ from ledger.gurps.state import GurpsDecision, GurpsState
 
 class AttemptFailed(Personal):
     kind = "attempt_failed"
+    writing = ("at as failure",)
 
     # What was attempted: the kind of stunt and the ability, or the link.
     at: str
@@ -20,6 +21,7 @@ class FailuresForgotten(Personal):
     """At one stunt after a success, or at all of them after a wait."""
 
     kind = "failures_forgotten"
+    dropping = ("at as failure",)
 
     at: str = ""
 

@@ -15,6 +15,7 @@ from ledger.names import Names
 
 class GoalSet(Personal):
     kind = "goal_set"
+    using = ("what as trait",)
 
     entry: int
     what: str

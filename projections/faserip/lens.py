@@ -24,6 +24,7 @@ class FaseripLens(Lens[Faserip]):
     unearned_causes = ("luck",)
     dismiss_all = suggest("dismiss", every=True).labelled("Dismiss all")
     self_evident_causes = ("opening", "victory", "luck")
+    worded_keys = "powers talents contacts quirks stunts effects real_name about gear attacks"
     unredacted_keys = (
         "npc player retired absent status ethos health max_health negative_health mental_health penalty abilities "
         "resources popularity powers karma talents contacts quirks stunts effects due real_name about gear attacks "

@@ -16,6 +16,7 @@ from ledger.names import counted, listed
 from projections.document import Cell
 from projections.faserip.drafts import as_typed, drafts
 from projections.lens import Finder, Pending, Urgency
+from projections.pending import for_its_audience, latest
 from projections.view import View
 
 
@@ -81,12 +82,15 @@ def dying(view: View[Faserip]) -> Iterator[Pending]:
                 # How long a foe has left is on their sheet.
                 yield Pending(who, advise(f"{name} is {status}", *aid))
             else:
+                from ledger.faserip.health.wounds import DyingBegan
+
                 left = counted(turns_left(state, who, mental), "turn")
                 yield Pending(
                     who,
                     advise(f"{name} is {status}, {left} left", *ways_to_survive(state, who, mental), *aid),
                     Cell(f"{name} {status.upper()}: {left} left", "bad"),
                     offered=not (hero.open_roll or hero.due),
+                    began=latest(DyingBegan, who=who, mental=mental),
                 )
 
 
@@ -113,8 +117,7 @@ def _go_on(view: View[Faserip], rest: Unfinished, left: list[str]) -> Suggestion
     fields |= {"who": tuple(map(state.named, left)), "target": tuple(map(state.named, rest.terms.target))}
     if rest.terms.pool:
         fields["pool"] = state.named(rest.terms.pool)
-    if view.is_secret(view.history.entry(rest.entry)):
-        fields["secret"] = True
+    fields |= for_its_audience(view, view.history.entry(rest.entry))
     return suggest("attack", **fields).labelled("Go on with the attack")
 
 

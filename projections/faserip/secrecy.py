@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from ledger.common.amending.secrecy import latest_entry
+from ledger.faserip.characters.equipment import TEXT
 from ledger.faserip.health import wounds
 from ledger.faserip.rolls.results import Rolled
 from ledger.faserip.state import (
@@ -15,15 +16,19 @@ from ledger.faserip.state import (
     UNCONSCIOUS,
     WELL,
     Adventure,
+    Attack,
     Faserip,
     Hero,
     Pool,
+    Rating,
+    Talent,
     Track,
 )
 from projections.faserip.fights.secrecy import public_fight
+from projections.redaction.features import KnownFeatures
 from projections.redaction.game import Secrecy
 from projections.redaction.knowledge import Knowledge
-from projections.redaction.tables import redacted
+from projections.redaction.tables import T, redacted
 
 CONDITIONS = {
     wounds.KnockedOut: UNCONSCIOUS,
@@ -38,7 +43,9 @@ TYPICAL, ENDLESS = 6, 10**9
 
 def _heroes(state: Faserip, known: Knowledge) -> dict[str, Hero]:
     def row(who: str) -> Hero:
-        return (_hero if known.sees(who) else _foe)(state, who, known)
+        if known.hides(who):
+            return _foe(state, who, known)
+        return _in_known_words(_hero(state, who, known), KnownFeatures(known, who))
 
     return redacted(state.heroes, known.knows, row, _blank)
 
@@ -53,6 +60,51 @@ def _hero(state: Faserip, who: str, known: Knowledge) -> Hero:
     if roll.pool and not known.sees(roll.pool):
         return replace(hero, open_roll=replace(roll, pool=""))
     return hero
+
+
+def _in_known_words(hero: Hero, features: KnownFeatures) -> Hero:
+    """A known stunt makes its power known. Whatever else rests on an unknown trait keeps only its number."""
+    stunts = features.among("trait", hero.stunts)
+    behind = {stunt.power for stunt in stunts.values()}
+    named = (*hero.powers, *hero.gear, *hero.stunts)
+    unknown = {name for name in named if name not in behind and not features.knows("trait", name)}
+
+    def known(rows: dict[str, T]) -> dict[str, T]:
+        return {name: row for name, row in rows.items() if name not in unknown}
+
+    def rating(held: Rating) -> Rating:
+        return hero.rated(held) if held in unknown else held
+
+    def attack(name: str, listed: Attack) -> Attack:
+        damage = hero.damage_of(name) if listed.damage in unknown else listed.damage
+        return Attack(listed.form, damage, "" if listed.trait in unknown else listed.trait)
+
+    def text(field: str) -> str:
+        source = features.before_secrets(TEXT, field) or hero
+        return str(getattr(source, field)) if features.knows(TEXT, field) else ""
+
+    talents, effects = features.among("talent", hero.talents), features.among("effect", hero.effects)
+    return replace(
+        hero,
+        traits=known(hero.traits),
+        powers=known(hero.powers),
+        gear=known(hero.gear),
+        stunts=stunts,
+        talents={
+            name: Talent(talent.tier, talent.double) if talent.helps in unknown else talent
+            for name, talent in talents.items()
+        },
+        contacts=features.among("contact", hero.contacts),
+        quirks=[quirk for quirk in hero.quirks if features.knows("quirk", quirk)],
+        effects={name: effect for name, effect in effects.items() if effect.trait not in unknown},
+        attacks={
+            name: attack(name, listed) for name, listed in features.among("attack", hero.attacks).items()
+        },
+        armor=rating(hero.armor),
+        force_field=rating(hero.force_field),
+        real_name=text("real_name"),
+        about=text("about"),
+    )
 
 
 def _blank() -> Hero:

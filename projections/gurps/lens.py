@@ -15,6 +15,7 @@ from projections.view import View
 
 
 class GurpsLens(Lens[GurpsState]):
+    worded_keys = "skills traits powers abilities"
     unredacted_keys = (
         "npc player retired absent attributes fp max_fp hp max_hp tired unconscious points total_points owed "
         "skills traits powers source"

@@ -4,9 +4,13 @@ from collections.abc import Iterator
 
 from ledger.advice import TO_FILL, Advice, advise, suggest
 from ledger.common.clock import span
+from ledger.gurps.characters.powers import CripplingCheckOwed
 from ledger.gurps.state import GurpsState
 from ledger.gurps.stunts.attempts import ENHANCE, IMPROVISE, stunt_cost
+from ledger.gurps.stunts.defaults import AbilityImprovised
+from ledger.gurps.stunts.enhancements import AbilityEnhanced
 from projections.lens import Finder, Pending, Urgency
+from projections.pending import latest
 from projections.view import View
 
 
@@ -14,13 +18,14 @@ def crippling_checks(view: View[GurpsState]) -> Iterator[Pending]:
     for who in view.in_play():
         for name, power in view.state.sheets[who].powers.items():
             if power.check_owed:
-                yield Pending(who, _crippling_check(view.state, who, name))
+                began = latest(CripplingCheckOwed, who=who, power=name)
+                yield Pending(who, _crippling_check(view.state, who, name), began=began)
 
 
 def stunts(view: View[GurpsState]) -> Iterator[Pending]:
     for who in view.in_play():
         if not view.state.unconscious(who):
-            yield from (Pending(who, advice) for advice in _stunts(view.state, who))
+            yield from _stunts(view.state, who)
 
 
 def _crippling_check(state: GurpsState, who: str, power: str) -> Advice:
@@ -34,23 +39,30 @@ def _crippling_check(state: GurpsState, who: str, power: str) -> Advice:
     return advise(f"{owner.name} owes a crippling check on {power}", *results)
 
 
-def _stunts(state: GurpsState, who: str) -> Iterator[Advice]:
+def _stunts(state: GurpsState, who: str) -> Iterator[Pending]:
     """The stunts that can be used or maintained. Prices are in FP."""
     sheet, owner = state.sheets[who], state.named(who)
     for name, stunt in sheet.stunts.items():
         if stunt.spent or not sheet.available(stunt.ability):
             continue
+        began = (
+            latest(AbilityEnhanced, who=who, ability=name)
+            if name == stunt.ability
+            else latest(AbilityImprovised, who=who, name=name)
+        )
         if stunt.until is None:
             cost = sheet.abilities[stunt.ability].fp_cost
             use = suggest("use", name=owner, ability=name).labelled(f"Use {name}", cost or None)
-            yield advise(f"{owner.name}'s stunt with {name} is ready for one use", use)
+            yield Pending(
+                who, advise(f"{owner.name}'s stunt with {name} is ready for one use", use), began=began
+            )
         else:
             cost = stunt_cost(state, ENHANCE if name == stunt.ability else IMPROVISE, stunt.extra_fp)
             maintain = suggest("maintain", name=owner, ability=name).labelled(
                 f"Maintain {name}", cost or None
             )
             ends = f"in {span(stunt.until - state.clock)}" if stunt.until > state.clock else "now"
-            yield advise(f"{owner.name}'s stunt with {name} ends {ends}", maintain)
+            yield Pending(who, advise(f"{owner.name}'s stunt with {name} ends {ends}", maintain), began=began)
 
 
 PENDING: dict[Finder, Urgency] = {crippling_checks: Urgency.OWED, stunts: Urgency.OPEN}

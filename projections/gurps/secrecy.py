@@ -2,7 +2,10 @@
 
 from msgspec.structs import replace
 
+from ledger.gurps.characters.abilities import AbilityGained, AbilityRevised
+from ledger.gurps.characters.powers import PowerGained, PowerRevised
 from ledger.gurps.state import ROLLED_ATTRIBUTES, Ability, GurpsState, Link, Power, Sheet
+from projections.redaction.features import KnownFeatures
 from projections.redaction.game import Secrecy
 from projections.redaction.knowledge import Knowledge
 from projections.redaction.tables import redacted
@@ -12,15 +15,40 @@ AVERAGE = 10
 
 def _sheets(state: GurpsState, known: Knowledge) -> dict[str, Sheet]:
     def row(who: str) -> Sheet:
-        return _hero(state.sheets[who]) if known.sees(who) else _foe(state, who)
+        return _hero(state.sheets[who], KnownFeatures(known, who)) if known.sees(who) else _foe(state, who)
 
     return redacted(state.sheets, known.knows, row, _blank)
 
 
-def _hero(sheet: Sheet) -> Sheet:
-    """An impossible stunt seems to have worked."""
-    seeming = {name: replace(stunt, futile=False) for name, stunt in sheet.stunts.items() if stunt.futile}
-    return replace(sheet, stunts=sheet.stunts | seeming) if seeming else sheet
+def _hero(sheet: Sheet, features: KnownFeatures) -> Sheet:
+    """A known ability makes its power known. An impossible stunt seems to have worked."""
+    abilities = features.among("ability", sheet.abilities)
+    for name, ability in abilities.items():
+        if isinstance(told := features.before_secrets("ability", name), AbilityGained | AbilityRevised):
+            abilities[name] = replace(
+                told.as_ability(), used=ability.used, offline_until=ability.offline_until
+            )
+    behind = {ability.power for ability in abilities.values()}
+    powers = {
+        name: power for name, power in sheet.powers.items() if name in behind or features.knows("power", name)
+    }
+    for name, power in powers.items():
+        if isinstance(told := features.before_secrets("power", name), PowerGained | PowerRevised):
+            powers[name] = replace(power, source=told.source)
+    stunts = {
+        name: replace(stunt, futile=False)
+        for name, stunt in features.among("stunt", sheet.stunts).items()
+        if stunt.ability in abilities and not features.before_secrets("stunt", name)
+    }
+    return replace(
+        sheet,
+        skills=features.among("skill", sheet.skills),
+        traits=[trait for trait in sheet.traits if features.knows("trait", trait)],
+        powers=powers,
+        abilities=abilities,
+        stunts=stunts,
+        failures=features.among("failure", sheet.failures),
+    )
 
 
 def _blank() -> Sheet:

@@ -12,7 +12,8 @@ from ledger.copies.questions import Question
 from ledger.names import counted
 from ledger.spans import EntryLink, joined, say
 from projections.document import Block, Line, Report, Table, Verbatim, section
-from projections.wording.narration import SECRET, ChangeJson, headline
+from projections.wording.narration import ChangeJson, headline
+from projections.wording.secrets import SECRET
 
 
 class RemarkJson(TypedDict):

@@ -27,7 +27,7 @@ class Trace(NamedTuple):
 
 def trace(view: View, who: str, keys: Keys, value: Any, upto: int, last: int | None) -> Trace:
     """The changes up to an entry, in the order of the log. `value` is the one that the view shows."""
-    model = SHEETS if _is_as_the_judge_sees(view, who, keys) else _seen_by(view, keys[0])
+    model = SHEETS if _is_as_the_judge_sees(view, who, keys, value) else _seen_by(view, keys[0])
     sheets, live, gone = view.history.read(model, who), place(who, keys, True), place(who, keys, False)
     first = next((difference.before for _, difference in sheets.rows(live)), value)
     created = created_in(who)
@@ -43,11 +43,14 @@ def _latest(newest_first: Iterable[Change], last: int | None) -> list[Change]:
     return list(islice(newest_first, last or None))[::-1]
 
 
-def _is_as_the_judge_sees(view: View, who: str, keys: Keys) -> bool:
+def _is_as_the_judge_sees(view: View, who: str, keys: Keys, value: Any) -> bool:
     """Whether the reader has seen the true value ever since the sheet began."""
     if not view.players:
         return True
     if keys[0] not in lens_of(view).unredacted_keys.split():
+        return False
+    is_worded = keys[0] in lens_of(view).worded_keys.split() and not isinstance(value, int)
+    if is_worded and view.known.has_secret_features(who):
         return False
     if view.state.roster[who].sort == CHARACTER:
         sheets = view.history.read(SHEETS, who)

@@ -10,7 +10,7 @@ from ledger.errors import Refusal
 from ledger.log.read_models.sheets import Keys, value_at
 from ledger.model.sheets import look_up
 from ledger.names import counted, key, listed
-from ledger.spans import EntryLink, joined
+from ledger.spans import EntryLink, joined, say
 from ledger.telling import plain_sentences
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table
 from projections.history.tracing import Change, trace
@@ -19,6 +19,7 @@ from projections.lens import lens_of, sheet_json
 from projections.revisions import RevisedJson, marked, revised
 from projections.view import View
 from projections.wording.narration import headline
+from projections.wording.secrets import SECRET
 
 
 class StepJson(RevisedJson):
@@ -30,6 +31,7 @@ class StepJson(RevisedJson):
     after: Any
     change: int | None
     text: list[str]
+    secret: bool
 
 
 class WhyJson(TypedDict):
@@ -120,6 +122,7 @@ def _step(view: View, who: str, entry: Entry, before: Any, after: Any) -> StepJs
         "after": after,
         "change": after - (before or 0) if type(after) is int and type(before or 0) is int else None,
         "text": [*lines, f"note: {entry.note}"] if entry.note else lines,
+        "secret": view.is_secret(entry),
         **revised(view, entry.number, who),
     }
 
@@ -142,7 +145,8 @@ def _page(data: WhyJson) -> Iterator[Block]:
 
 def _row(step: StepJson, *effects: str | Cell) -> list[str | Cell]:
     lines = step["text"]
-    text = marked(lines[0] if len(lines) == 1 else joined("\n", lines), step)
+    text = lines[0] if len(lines) == 1 else joined("\n", lines)
+    text = marked(say(text, SECRET) if step["secret"] else text, step)
     if step["struck_by"]:
         return [EntryLink(step["entry"]), Cell(text, "dim"), *("" for _ in effects)]
     return [EntryLink(step["entry"]), text, *effects]

@@ -1,31 +1,48 @@
 """An entry as players see it.
 
-It hides causes, dice, the seed, NPCs' sheets, secret names and whoever is unknown. It does not hide entry
-numbers or changes to players' sheets.
+It hides causes, dice, the seed, NPCs' sheets, secret names and features, whoever is unknown, and the words of what
+is struck. It does not hide entry numbers, or changes to the numbers on players' sheets.
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
 from msgspec import structs
 from pydantic import BaseModel
 
+from ledger.command import Command, params
 from ledger.common.amending.secrecy import EntryHidden
 from ledger.common.amending.strikes import Amended
 from ledger.common.characters import CharacterRenamed
 from ledger.common.clock import TimePassed
+from ledger.common.sessions import SessionEdited
 from ledger.entry import Entry
 from ledger.event import Event, Personal
+from ledger.features import DROPS
 from ledger.names import ID, SOMEONE, created_in
+from ledger.story.threads import ThreadClosed, ThreadNoted
+from ledger.story.wording import Reworded, latest_wording, wording_of
+from projections.redaction.features import unknown_features
 from projections.redaction.game import secrecy_of
 from projections.redaction.knowledge import NOBODY, Knowledge
 
 SECRET = "secret"
+# The fields of events that hold names and words as they were typed.
+_WORDS = frozenset(("text", "title", "words", "what", "detail", "name", "new", "key"))
 
 
 def redact(entry: Entry, known: Knowledge) -> Entry:
+    return _redacted(entry, known, known.is_struck(entry.number))
+
+
+def known_title(thread: int, known: Knowledge) -> str:
+    """A thread's title as it was last worded for this reader."""
+    return latest_wording(known.rewordings(thread)) or wording_of(known.today.entry(thread))[1]
+
+
+def _redacted(entry: Entry, known: Knowledge, struck: bool) -> Entry:
     system, number = known.history.system, entry.number
     audience = known.audience(entry)
     secret = not audience.includes(known.hero)
@@ -35,30 +52,41 @@ def redact(entry: Entry, known: Knowledge) -> Entry:
     actual = {**mentioned, **entry.names}
     public = {who: known.name(who, name, number) for who, name in actual.items() if known.knows(who, number)}
     unknown = actual.keys() - public.keys()
+    unheard = unknown_features(entry, known, told=not (secret or struck))
+    # A struck entry may be a secret that was typed in public, so one with words of its own shows no more than one.
+    causeless = secret or (struck and (bool(unheard) or any(map(_has_words, entry.events))))
     events = []
     for place, event in enumerate(entry.events):
-        shown = event.without_cause() if secret or event.secret or place in sequels else event
+        shown = event.without_cause() if causeless or event.secret or place in sequels else event
+        if shown and place in unheard:
+            shown = shown.without_features(unheard[place])
+        if shown and struck:
+            shown = shown.without_reason()
         shown = shown and shown.without_sheets(known.hides)
         if shown and not (unknown and isinstance(shown, Personal) and shown.who in unknown):
             events.append(shown)
     if len(events) < len(entry.events):
         events = _with_time_joined(events)
-    dice = [die for die in entry.dice if not (secret or die.secret or (die.who and known.hides(die.who)))]
+    dice = [die for die in entry.dice if not (causeless or die.secret or (die.who and known.hides(die.who)))]
     command, names, note = entry.command, entry.names, entry.note
     if public != actual:
         reworded = _rewording(actual, public, known)
         events, command = reworded(events), reworded(command)
         dice = [structs.replace(die, purpose=reworded(die.purpose)) for die in dice]
         names = {who: public[who] for who in names if who in public}
-    events = [_under_public_name(event, entry, known) for event in events]
+    events = [_in_known_words(event, entry, known) for event in events]
     # That an unknown character was touched in passing, as by the clock, must not change how the command shows.
     bystanders = unknown and {who for who in unknown if created_in(who) != number and who not in mentioned}
-    if secret or entry.skipped or any(map(known.hides, entry.names.keys() - bystanders)):
+    # The command that takes a secret off a sheet names it.
+    drops_a_secret = any(_drops(entry.events[place], mentioned) for place in unheard)
+    if causeless or drops_a_secret or entry.skipped or any(map(known.hides, entry.names.keys() - bystanders)):
         named = {who for event in events for who in event.involves()}
         names = {who: name for who, name in names.items() if who in named}
         command = {"verb": SECRET if secret and not entry.amends else entry.verb}
-        note = note if named and not secret else ""
+        note = note if named and not (secret or struck) else ""
     else:
+        if struck:
+            command, note = _without_free_text(command, system.commands[entry.verb]), ""
         if note and any(_tells_nothing(known.today.entry(target), known) for target in _targets(entry)):
             note = ""
         if entry.verb in system.commands and (private := system.commands[entry.verb].secret_fields):
@@ -110,15 +138,34 @@ def _targets(entry: Entry) -> Iterator[int]:
 def _tells_nothing(entry: Entry, known: Knowledge) -> bool:
     if entry.amends:
         return any(_tells_nothing(known.today.entry(target), known) for target in _targets(entry))
-    shown = redact(entry, known)
+    shown = _redacted(entry, known, struck=False)
     return shown.secret or not shown.events
 
 
-def _under_public_name(event: Event, entry: Entry, known: Knowledge) -> Event:
-    """A public rename may follow a secret one."""
-    if not isinstance(event, CharacterRenamed):
-        return event
-    return event.model_copy(update={"old": known.name(event.who, event.old, entry.number - 1)})
+def _has_words(event: Event) -> bool:
+    """Whether it holds what someone typed, other than a reason or the name of something on a sheet."""
+    features = {feature.name for feature in event.features()}
+    return any(words and words not in features for field, words in event if field in _WORDS)
+
+
+def _without_free_text(stored: dict[str, Any], command: type[Command]) -> dict[str, Any]:
+    free = {param.name for param in params(command) if not (param.refers or param.choices)}
+    return {name: "" if name in free and isinstance(value, str) else value for name, value in stored.items()}
+
+
+def _drops(event: Event, whose: Container[str]) -> bool:
+    return any(feature.act == DROPS for feature in event.features()) and event.involves()[0] in whose
+
+
+def _in_known_words(event: Event, entry: Entry, known: Knowledge) -> Event:
+    """An event may repeat a name that was secret, or a title that has been reworded."""
+    if isinstance(event, CharacterRenamed):
+        return event.model_copy(update={"old": known.name(event.who, event.old, entry.number - 1)})
+    if isinstance(event, ThreadNoted | ThreadClosed) and event.thread in known.today.state.reworded:
+        return event.model_copy(update={"title": known_title(event.thread, known)})
+    if isinstance(event, SessionEdited) and entry.events_of(Reworded):
+        return event.model_copy(update={"title": known.session_title(event.number)})
+    return event
 
 
 def _rewording(

@@ -16,7 +16,9 @@ from ledger.common.characters import CharacterJoined, CharacterRenamed, former_n
 from ledger.common.sessions import SessionEdited, SessionStarted, heading_tag
 from ledger.entry import SECRETS, Entry
 from ledger.event import Event
+from ledger.features import written_tag
 from ledger.log.history import History
+from ledger.log.read_models.finding import TAGS
 from ledger.model.state import CHARACTER, Listing
 from ledger.names import created_in
 
@@ -39,6 +41,7 @@ class _Lookups:
     first_named: dict[tuple[str, str | None], int | None] = field(default_factory=dict)
     # By the tag under which they were found.
     renames: dict[str, list[Rename]] = field(default_factory=dict)
+    has_secrets: dict[str, bool] = field(default_factory=dict)
 
 
 _LOOKUPS: WeakKeyDictionary[History, _Lookups] = WeakKeyDictionary()
@@ -67,13 +70,49 @@ class Knowledge:
         return not self.audience(entry).includes(self.hero)
 
     def conceals(self, number: int) -> bool:
-        """`withholds`, by the entry's number. One that is only being rehearsed is not withheld."""
+        """Whether an entry's words are kept from this reader: it is not for them, or is struck today.
+
+        One that is only being rehearsed is not concealed.
+        """
+        return self.is_struck(number) or self.is_not_for_them(number)
+
+    def is_struck(self, number: int) -> bool:
+        return self.today.struck_by(number) is not None
+
+    def is_not_for_them(self, number: int) -> bool:
+        """`withholds`, by the entry's number."""
         if not 1 <= number <= self.today.number:
             return False
         hidden = self.history.state.secrecy.get(number) or self.today.state.secrecy.get(number)
         if hidden or self.today.last_tagged(SECRETS, number) == number:
             return self.withholds(self.today.entry(number))
         return False
+
+    def was_ever_concealed(self, number: int) -> bool:
+        """False only if the entry is open to every reader, at every point."""
+        today = self.today
+        return (
+            number in today.state.secrecy
+            or today.last_tagged(SECRETS, number) == number
+            or self.is_struck(number)
+        )
+
+    def has_secrets(self, tag: str) -> bool:
+        """Whether any entry with this tag `was_ever_concealed`. It reads no entry."""
+        found = self._lookups.has_secrets
+        if tag not in found:
+            rows = self.today.read(TAGS).rows(tag, newest_first=True)
+            found[tag] = any(self.was_ever_concealed(number) for number, _ in rows)
+        return found[tag]
+
+    def has_secret_features(self, who: str) -> bool:
+        """False only if every reader has always known all the words on a sheet."""
+        return self.was_ever_concealed(created_in(who)) or self.has_secrets(written_tag(who))
+
+    def rewordings(self, number: int) -> Iterator[Entry]:
+        """The entries that have reworded one for this reader, by today. So no earlier point has the old words."""
+        later = self.today.state.reworded.get(number, ())
+        return (self.today.entry(rewording) for rewording in later if not self.conceals(rewording))
 
     def overridden(self) -> list[int]:
         """The standing entries that `hide` or `reveal` has ruled on, then or since."""
@@ -83,11 +122,12 @@ class Knowledge:
 
     def session_title(self, number: int) -> str:
         """The latest title that a session was given in public."""
-        headings = self.today.entries(
-            0, self.history.number, tag=heading_tag(number), newest_first=True, struck=True
-        )
+        headings = self.today.entries(tag=heading_tag(number), newest_first=True, struck=True)
         public = (
-            entry for entry in headings if self.history.stands(entry.number) and not self.withholds(entry)
+            entry
+            for entry in headings
+            if (entry.number <= self.history.number or entry.verb == "reword")
+            and not self.conceals(entry.number)
         )
         titles = (
             event.title
@@ -122,6 +162,11 @@ class Knowledge:
     def among(self, ids: Iterable[str]) -> list[str]:
         """Those of them whom players know."""
         return list(filter(self.knows, ids))
+
+    def strangers(self, ids: Iterable[str]) -> list[str]:
+        """The characters among them whom players do not know."""
+        roster = self.history.state.roster
+        return [who for who in ids if who in roster and roster[who].sort == CHARACTER and not self.knows(who)]
 
     def name(self, who: str, actual: str, at: int | None = None) -> str:
         """The last public name, now or `at` an entry, of one whose name was then `actual`."""
@@ -189,15 +234,21 @@ class Knowledge:
         """Those whom the Judge's command names one by one.
 
         A command is stored with ids, so several of one group are taken to have been given by the group's name.
+        One that is told to `reveal` names them all.
         """
-        if (command := self.history.system.commands.get(entry.verb)) and not command.reveals:
+        shows_all = entry.command.get("reveal")
+        if (command := self.history.system.commands.get(entry.verb)) and not (command.reveals or shows_all):
             return []
         listings = {who: self._listings(who)[0] for who in self.mentions(entry)}
         heroes = [(entry.names.get(who), listing) for who, listing in listings.items() if not listing.npc]
         if entry.skipped or (entry.by and any(entry.by in (then, hero.player) for then, hero in heroes)):
             return []
         groups = Counter((created_in(who), listing.group) for who, listing in listings.items())
-        return [who for who, it in listings.items() if not it.group or groups[created_in(who), it.group] == 1]
+        return [
+            who
+            for who, listing in listings.items()
+            if shows_all or not listing.group or groups[created_in(who), listing.group] == 1
+        ]
 
     def _listings(self, who: str) -> list[Listing]:
         """As it was then, and as it is today."""

@@ -11,9 +11,9 @@ from ledger.model.accounts import owner
 from ledger.model.state import Listing, Session, State
 from ledger.model.story import Thread
 from ledger.names import SOMEONE, key
-from ledger.story.wording import latest_wording, wording_of
 from ledger.system import System
 from projections.redaction.careers import public_career
+from projections.redaction.entries import known_title
 from projections.redaction.game import Share, secrecy_of
 from projections.redaction.knowledge import Knowledge
 from projections.redaction.lazy import lazy_state
@@ -90,9 +90,8 @@ def _threads(state: State, known: Knowledge) -> dict[int, Thread]:
 
     def shown(number: int, thread: Thread) -> Thread:
         title = thread.title
-        if later := state.reworded.get(number):
-            public = (known.history.entry(rewording) for rewording in later if not known.conceals(rewording))
-            title = latest_wording(public) or wording_of(known.history.entry(number))[1]
+        if number in known.today.state.reworded or number in state.reworded:
+            title = known_title(number, known)
         return replace(thread, title=title, promise=tuple(filter(known.knows, thread.promise)))
 
     return {

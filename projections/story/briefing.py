@@ -12,7 +12,9 @@ from projections.story.dossier import SightingJson, sighting
 from projections.story.recap import RecapJson, evening, story_lines
 from projections.story.requests import RequestJson, request_lines, waiting_requests
 from projections.story.threads import ThreadJson, read_threads, thread_lines
+from ledger.spans import say
 from projections.view import View
+from projections.wording.secrets import SECRET, secret_identity, with_audiences
 
 MOST_FOES = 12
 
@@ -78,23 +80,24 @@ def briefing(view: View) -> Report[BriefingJson]:
         "requests": waiting_requests(view),
         "pending": [advice.text for advice in unsettled],
     }
-    return Report(data, Lazy(_page, data, unsettled, not view.players))
+    return Report(data, Lazy(_page, view, data, foes[-MOST_FOES:], unsettled))
 
 
-def _page(data: BriefingJson, unsettled: list[Advice], judge: bool) -> Iterator[Block]:
+def _page(view: View, data: BriefingJson, at_large: list[str], unsettled: list[Advice]) -> Iterator[Block]:
+    judge = not view.players
     if last := data["last_session"]:
         title = f', "{last["title"]}"' if last["title"] else ""
         yield Heading(f"Previously: session {last['session']}{title}, {last['date']}")
-        yield from story_lines(last) or [Line("Nothing was written down.", "dim")]
+        yield from with_audiences(view, story_lines(last) or [Line("Nothing was written down.", "dim")])
     else:
         yield Heading("No session has been played yet")
     yield Line(f"Game time is now {data['game_time']}.", "dim")
-    foes = [_foe_line(foe) for foe in data["foes"]]
+    foes = [_foe_line(foe, bool(secret_identity(view, who))) for who, foe in zip(at_large, data["foes"], strict=True)]
     if data["more_foes"]:
         foes.append(Line(f"And {data['more_foes']:,} more, added earlier.", "dim"))
     sections = {
         "Still hurt": [Line(f"{hero['name']}: {hero['text']}", "warn") for hero in data["hurt"]],
-        "Threads and promises": [line for thread in data["threads"] for line in thread_lines(thread)],
+        "Threads and promises": [line for thread in data["threads"] for line in thread_lines(view, thread)],
         "At large": foes,
         "Near mastery": [Line(text) for text in data["near_mastery"]],
         "Still to settle": [advice_line(advice) for advice in unsettled],
@@ -104,8 +107,8 @@ def _page(data: BriefingJson, unsettled: list[Advice], judge: bool) -> Iterator[
         yield from section(heading, lines)
 
 
-def _foe_line(foe: FoeJson) -> Line:
+def _foe_line(foe: FoeJson, secret: bool) -> Line:
     text = f"{foe['name']} ({foe['condition']})" if foe["condition"] else foe["name"]
     if (seen := foe["last_seen"]) and seen["session"] is not None:
         text += f", last seen in session {seen['session']}"
-    return Line(text)
+    return Line(say(text, SECRET) if secret else text)

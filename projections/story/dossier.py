@@ -23,6 +23,7 @@ from projections.story.threads import ThreadJson, ToldJson, read_threads, thread
 from projections.view import View
 from projections.wording.mentions import mentioning, names_of
 from projections.wording.narration import headline
+from projections.wording.secrets import SECRET, noting_audience, secret_identity, with_audiences
 
 LATEST_SESSIONS = 10
 # Play outside any session is told in stretches of at most this many entries.
@@ -199,15 +200,18 @@ def _as_told(moments: Iterable[Moment], entries: Sequence[Entry]) -> list[ToldJs
 
 def _page(view: View, who: str, data: DossierJson) -> Iterator[Block]:
     yield Heading(f"{data['name']} ({data['role']})" if data["role"] else data["name"])
+    if secret := secret_identity(view, who):
+        yield Line(say(secret, SECRET), "warn")
     facts = [("Once called", listed(data["known_as"]))]
     for label, seen in (("First seen", data["first_seen"]), ("Last seen", data["last_seen"])):
         if seen:
-            facts.append((label, say(EntryLink(seen["entry"]), f", {seen['when']}")))
+            when = say(EntryLink(seen["entry"]), f", {seen['when']}")
+            facts.append((label, noting_audience(view, seen["entry"], when)))
     facts.append(("Where they went", data["whereabouts"]))
     yield Facts([fact for fact in facts if fact[1]])
     for heading, items in (("Fights", data["fights"]), ("Notes", data["notes"]), ("Events", data["events"])):
-        yield from section(heading, map(_told_line, items))
-    yield from section("Threads", (line for thread in data["threads"] for line in thread_lines(thread)))
+        yield from section(heading, with_audiences(view, map(_told_line, items)))
+    yield from section("Threads", (line for thread in data["threads"] for line in thread_lines(view, thread)))
     if data["earlier"]:
         whole = suggest("log", character=view.state.named(who)).labelled("Open the log")
         yield Line("Earlier sessions are left out. They are in the log", "dim", suggestions=(whole,))

@@ -29,12 +29,13 @@ class FightNotes:
     def told(self, view: View) -> Moment:
         known = [who for who in self.sides if view.knows(who)]
         heroes, foes = (
-            _names(view, [who for who in known if self.sides[who] == side]) for side in (True, False)
+            fighters_in_words(view, [who for who in known if self.sides[who] == side])
+            for side in (True, False)
         )
         text = f"{heroes} fought {foes}" if heroes and foes else f"{heroes or foes or 'Someone'} fought"
         sentences = [f"{text} for {self.length}" if self.length else text]
         for fate in ("down", "dead"):
-            if names := _names(view, [who for who in known if self.fallen.get(who) == fate]):
+            if names := fighters_in_words(view, [who for who in known if self.fallen.get(who) == fate]):
                 sentences.append(f"{fate.capitalize()}: {names}")
         if not self.ended:
             sentences.append("It was not over")
@@ -43,7 +44,7 @@ class FightNotes:
         return Moment(FIGHTS, self.entry.number, f"{'. '.join(sentences)}.", tuple(known))
 
 
-def _names(view: View, fighters: list[str]) -> str:
+def fighters_in_words(view: View, fighters: list[str]) -> str:
     """Several of one group are counted under its name."""
     groups: dict[str, list[str]] = {}
     for who in fighters:

@@ -11,6 +11,7 @@ from ledger.spans import EntryLink, say
 from ledger.story.threads import ThreadClosed, ThreadNoted, ThreadOpened
 from projections.document import Block, Heading, Lazy, Line, Report
 from projections.view import View
+from projections.wording.secrets import noting_audience
 
 CLOSED = "Closed"
 
@@ -48,7 +49,7 @@ def threads(view: View, closed: bool = False) -> Report[ThreadsJson]:
     if closed:
         numbers = (entry.number for entry in view.entries(tag=f"kind:{ThreadOpened.kind}"))
     found = read_threads(view, numbers)
-    return Report({"threads": found}, Lazy(_page, found, not view.players))
+    return Report({"threads": found}, Lazy(_page, view, found))
 
 
 def read_threads(view: View, numbers: Iterable[int]) -> list[ThreadJson]:
@@ -122,15 +123,16 @@ def grouped(found: Iterable[ThreadJson]) -> dict[str, list[ThreadJson]]:
     return {heading: group for heading, group in groups.items() if group}
 
 
-def thread_lines(thread: ThreadJson) -> Iterator[Line]:
+def thread_lines(view: View, thread: ThreadJson) -> Iterator[Line]:
     text = f"{thread['title']} ({thread['status']})" if thread["status"] else thread["title"]
     yield Line(text, "warn" if thread["overdue"] else "" if thread["open"] else "dim", thread["entry"])
     for note in thread["notes"]:
-        yield Line(say(f"{note['text']} (", EntryLink(note["entry"]), ")"), indented=True)
+        text = say(f"{note['text']} (", EntryLink(note["entry"]), ")")
+        yield Line(noting_audience(view, note["entry"], text), indented=True)
 
 
-def _page(found: list[ThreadJson], judge: bool) -> Iterator[Block]:
-    if not found and judge:
+def _page(view: View, found: list[ThreadJson]) -> Iterator[Block]:
+    if not found and not view.players:
         opening = suggest("thread open", title=TO_FILL).labelled("Open a thread")
         yield Line("No thread is open. Write down a loose end or a promise", suggestions=(opening,))
     elif not found:
@@ -138,6 +140,6 @@ def _page(found: list[ThreadJson], judge: bool) -> Iterator[Block]:
     for heading, group in grouped(found).items():
         yield Heading(heading)
         for thread in group:
-            yield from thread_lines(thread)
-            if judge and thread["overdue"]:
+            yield from thread_lines(view, thread)
+            if not view.players and thread["overdue"]:
                 yield Line("Settle it", "dim", indented=True, suggestions=closings(thread))

@@ -17,6 +17,7 @@ from projections.view import View
 
 class StorypathLens(Lens[StorypathState]):
     transient_keys = ("open_rolls",)
+    worded_keys = "weapons"
     unredacted_keys = (
         "npc player retired absent tier status xp owed attributes skills scale defense difficult soft_armor "
         "hard_armor hard_armor_left cover injuries injury_slots conditions severed enhancement moved weapons momentum"

@@ -9,6 +9,7 @@ from ledger.entry import Entry
 from ledger.event import Event
 from ledger.storypath.characters.complications import ComplicationSuffered
 from ledger.storypath.characters.injuries import BackInAction, Killed, TakenOut
+from ledger.storypath.characters.weapons import WeaponGained
 from ledger.storypath.combat.actions import ActionTaken
 from ledger.storypath.combat.scenes import InitiativeRolled
 from ledger.storypath.derived import UnseenSheet
@@ -24,6 +25,7 @@ from ledger.storypath.state import (
     Sheet,
     StorypathState,
 )
+from projections.redaction.features import KnownFeatures
 from projections.redaction.game import Secrecy
 from projections.redaction.knowledge import Knowledge
 from projections.redaction.tables import redacted
@@ -58,7 +60,7 @@ def _was_rolled_in_secret(who: str, guard: bool, before: int, known: Knowledge) 
     """Of the roll that was open just before an entry. If that entry is struck, its roll may be too."""
     today, number = known.today, before
     while number := today.last_tagged(roll_tag(who, guard), number - 1):
-        secret = known.conceals(number)
+        secret = known.is_not_for_them(number)
         if today.stands(number) or (secret and not today.stands(before)):
             return secret
     return False
@@ -75,13 +77,16 @@ def _hero(state: StorypathState, who: str, known: Knowledge) -> Sheet:
     sheet = state.sheets[who]
     fight = sheet.fight
     roll, guard = _roll(fight.open, known), _roll(fight.guard, known)
-    if roll is fight.open and guard is fight.guard:
-        return sheet
-    return replace(sheet, fight=replace(fight, open=roll, guard=guard))
+    features = KnownFeatures(known, who)
+    weapons = features.among("weapon", sheet.weapons)
+    for name, weapon in weapons.items():
+        if isinstance(told := features.before_secrets("weapon", name), WeaponGained):
+            weapons[name] = replace(weapon, tags=list(told.qualities))
+    return replace(sheet, weapons=weapons, fight=replace(fight, open=roll, guard=guard))
 
 
 def _roll(roll: OpenRoll | None, known: Knowledge) -> OpenRoll | None:
-    if not roll or known.conceals(roll.entry):
+    if not roll or known.is_not_for_them(roll.entry):
         return None
     if roll.target and not known.sees(roll.target):
         roll = replace(roll, injuries_before=0, spent=without_armor(roll.spent))

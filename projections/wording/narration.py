@@ -13,15 +13,14 @@ from ledger.model.accounts import told_together
 from ledger.model.changes import Change
 from ledger.model.dice import Die, made_up
 from ledger.names import listed
-from ledger.spans import ARROW, EntryLink, Remark, Shorthand, joined, lines_of, say
+from ledger.spans import ARROW, EntryLink, Shorthand, joined, lines_of, say
 from ledger.telling import new_minions, plain_sentences, told_by_event
 from projections.document import Lazy, Line, Report, advice_line
 from projections.lens import lens_of
 from projections.pending import reminders
 from projections.revisions import RevisedJson, marked, revised
 from projections.view import View
-
-SECRET = say(" ", Remark("secret"))
+from projections.wording.secrets import with_audience
 
 
 class OutcomeJson(TypedDict):
@@ -125,17 +124,6 @@ def told(view: View, entry: Entry, changes: Sequence[Change] = ()) -> Iterator[L
     if entry.by:
         rest.append(Line(f"recorded by {entry.by}", "dim"))
     yield from (Line(line.text, line.tone, None, True, (), line.event) for line in rest)
-
-
-def with_audience(view: View, entry: Entry, text: str) -> str:
-    """A line about an entry, marked if that is not for everyone."""
-    if not view.is_secret(entry):
-        return text
-    if not (heroes := view.audience(entry).heroes):
-        return say(text, SECRET)
-    return say(
-        text, " ", Remark("whisper", f" to {'you' if view.players else listed(map(view.name, heroes))}")
-    )
 
 
 def _faces(dice: Sequence[Die]) -> str:

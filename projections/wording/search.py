@@ -60,7 +60,7 @@ class Search:
             number for number, text in texts if all(any(map(text.__contains__, signs)) for signs in wanted)
         )
         # A reworded entry has its words elsewhere.
-        reworded = [number for number in history.state.reworded if upto is None or number <= upto]
+        reworded = [number for number in view.reworded if number <= min(upto or view.number, view.number)]
         merged = merge(matching, sorted(reworded, reverse=newest_first), reverse=newest_first)
         numbers = (number for number, _ in groupby(merged) if struck or history.stands(number))
         return map(view.shown, history.log.numbered(numbers))

@@ -94,7 +94,7 @@ class Conversation:
                 raise error
             case Asked(question, quotes):
                 keys = self.buttons.keys(question.answers, press)
-                if not question.may_give_up:
+                if not (question.may_give_up or question.yes_or_no):
                     keys.append(Key(replace(press, declined=True), "No"))
                 return QuestionStep(question.text, menus.trail_of(self.buttons, press), quotes, keys)
             case DieNeeded(wanted, label, quotes):
@@ -119,7 +119,7 @@ class Conversation:
         request = Request.of(verb.command, values, Presence.TABLE)
         if self.actor.hero and self.actor.must_ask(verb.command, values):
             return self.application.put_to_judge(request, self.actor.hero)
-        return request._replace(declined=press.declined, seen=press.seen)
+        return request._replace(declined=press.declined, seen=press.seen, tapped=True)
 
 
 def completed(system: System[Any], press: Press, inputs: Inputs) -> tuple[Press, list[str]]:

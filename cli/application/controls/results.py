@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from cli.application.controls.buttons import Buttons
+from cli.application.controls.buttons import Buttons, Key
 from cli.application.controls.presses import Press
 from cli.application.controls.steps import KeyedAdvice, RefusalStep, ResultStep
 from cli.application.controls.table import NEW_HERO, START_SESSION, keyed
@@ -11,12 +11,14 @@ from cli.verbs.controls import Button
 from cli.verbs.forms import fields_of
 from cli.verbs.verb import write_verb
 from cli.verbs.words import in_words
-from ledger.common.characters import CharacterJoined
+from ledger.advice import retry
+from ledger.common.characters import CharacterJoined, CharacterReturned
 from ledger.entry import Entry
 from ledger.errors import LedgerError, Missing
 from ledger.names import capitalized
 from ledger.spans import Choices
 from projections.document import Block, Line
+from projections.pending import for_its_audience
 
 
 def result(buttons: Buttons, stored: Stored) -> ResultStep:
@@ -39,7 +41,7 @@ def result(buttons: Buttons, stored: Stored) -> ResultStep:
         [*(again if stored.repeated else ()), *filter(is_told, blocks)],
         entry,
         list(controls.readings(view, entry)),
-        buttons.keys(_next_steps(buttons, entry)),
+        _next_keys(buttons, entry),
         [
             keyed(buttons, advice)
             for who, advice in choices
@@ -47,6 +49,15 @@ def result(buttons: Buttons, stored: Stored) -> ResultStep:
         ],
         stored.repeated,
     )
+
+
+def _next_keys(buttons: Buttons, entry: Entry) -> list[Key]:
+    """The Judge's are as secret as the entry. To bring someone in is no step, so what follows it asks instead."""
+    brings_in = any(isinstance(event, CharacterJoined | CharacterReturned) for event in entry.events)
+    audience = for_its_audience(buttons.view, entry) if buttons.actor.judge and not brings_in else {}
+    keys = buttons.keys(_next_steps(buttons, entry), Press().then(retry(**audience)))
+    said = ["in secret"] if audience else []
+    return [key._replace(detail=", ".join(filter(None, (key.detail, *said)))) for key in keys]
 
 
 def _next_steps(buttons: Buttons, entry: Entry) -> Iterator[Button]:

@@ -16,6 +16,7 @@ from projections.document import Cell, advice_line
 from projections.lens import lens_of
 from projections.pending import latest_drafts
 from projections.sheets import session_json
+from projections.wording.secrets import secret_identity
 
 LATEST = 12
 # Drafts stand above the heroes, whom more would push off a phone's screen.
@@ -83,6 +84,7 @@ def _card(pages: PageRenderer, place: Place, region: str = "card") -> Markup:
         seen=seen,
         npc=view.state.roster[who].npc,
         player=view.state.roster[who].player if seen else "",
+        secret=secret_identity(view, who),
         figures=figures,
         press=Press(menu=CHARACTER_MENU, who=who).encoded() if is_control else "",
         # A tap anywhere on a control opens it, so its figures are no links. The sheet has those.

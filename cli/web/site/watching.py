@@ -31,16 +31,21 @@ class Reads:
         yield watched
         # That players have come to know a secret character is not in the state.
         self._strangers = [who for table, who in [*self.rows] if table == "roster" and not watched.knows(who)]
-        self._stamp = self._stamp_of(state)
+        # Nor is it that a secret feature has been used in public.
+        read = (who for table, who in self.rows if table == "roster" and view.players and view.sees(who))
+        self._veiled = list(filter(view.known.has_secret_features, read))
+        self._stamp = self._stamp_of(view)
 
     def hold_for(self, view: View) -> bool:
         """Whether the same would be drawn from this one."""
-        return self._stamp_of(view.history.state) == self._stamp and not any(map(view.knows, self._strangers))
+        return self._stamp_of(view) == self._stamp and not any(map(view.knows, self._strangers))
 
-    def _stamp_of(self, state: State) -> object:
+    def _stamp_of(self, view: View) -> object:
+        state = view.history.state
         values = [getattr(state, table).get(key) for table, key in self.rows]
         values += [getattr(state, field) for field in self.fields]
         values += [dict(getattr(state, table)) for table in self.whole_tables]
+        values += [view.today.last_tagged(f"who:{who}", view.number) for who in self._veiled]
         return state.rules, msgspec.json.encode(values)
 
     def _field(self, state: State, name: str) -> object:

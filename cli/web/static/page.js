@@ -63,8 +63,13 @@ async function copyFrom(button) {
 }
 
 document.documentElement.classList.add("scripted");
+if (location.hash === "#print") {
+  history.replaceState(null, "", location.pathname + location.search); // Or a reload would print again.
+  addEventListener("load", () => print());
+}
 document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-print]")) print();
+  if (target.closest("[data-print-shared]")) open(`${document.getElementById("shared").href}#print`);
   if (target.dataset.copyFrom) copyFrom(target);
 });
 

@@ -2,8 +2,12 @@
 
 from ledger.event import Personal
 from ledger.faserip.state import Attack, Faserip, Rating
+from ledger.features import WRITES, Feature
 from ledger.names import Names
 from ledger.spans import say, term
+
+# The features of the kind `TEXT`, which are named for their fields on the sheet.
+TEXT, DESCRIPTIONS = "text", ("real_name", "about")
 
 
 class Described(Personal):
@@ -13,6 +17,9 @@ class Described(Personal):
 
     real_name: str | None = None
     about: str | None = None
+
+    def features(self) -> list[Feature]:
+        return [Feature(WRITES, TEXT, field) for field in DESCRIPTIONS if getattr(self, field) is not None]
 
     def apply(self, state: Faserip) -> None:
         hero = state.heroes[self.who]
@@ -32,6 +39,7 @@ class Described(Personal):
 
 class GearGained(Personal):
     kind = "gear_gained"
+    writing = ("gear as trait",)
 
     gear: str
     number: int | None = None
@@ -46,6 +54,7 @@ class GearGained(Personal):
 
 class AttackListed(Personal):
     kind = "attack_listed"
+    writing = ("name as attack",)
 
     name: str
     attack: Attack

@@ -4,8 +4,10 @@ from dataclasses import replace
 from typing import Any
 
 from ledger.event import Personal
+from ledger.faserip.characters.equipment import DESCRIPTIONS, TEXT
 from ledger.faserip.health.wounds import Wound
 from ledger.faserip.state import Attack, Faserip, Hero, Rating, Talent
+from ledger.features import WRITES, Feature
 from ledger.names import Names, counted
 
 
@@ -13,6 +15,14 @@ class SheetWritten(Personal):
     """`traits` holds the numbers of the abilities, Resources, Popularity and powers; `powers` each one's cost."""
 
     kind = "sheet_written"
+    writing = (
+        "powers as trait",
+        "gear as trait",
+        "attacks as attack",
+        "talents as talent",
+        "contacts as contact",
+        "quirks as quirk",
+    )
 
     traits: dict[str, int]
     powers: dict[str, int] = {}  # noqa: RUF012 (pydantic copies it)
@@ -29,6 +39,9 @@ class SheetWritten(Personal):
     attacks: dict[str, Attack] = {}  # noqa: RUF012
     armor: Rating = 0
     force_field: Rating = 0
+
+    def features(self) -> list[Feature]:
+        return [*super().features(), *(Feature(WRITES, TEXT, field) for field in DESCRIPTIONS)]
 
     def apply(self, state: Faserip) -> None:
         hero = state.heroes[self.who] = Hero(
@@ -96,6 +109,7 @@ class LostRanksStated(Wound):
 
 class PowerGained(Personal):
     kind = "power_gained"
+    writing = ("power as trait",)
 
     power: str
     number: int
@@ -112,6 +126,7 @@ class PowerGained(Personal):
 
 class TalentLearned(Personal):
     kind = "talent_learned"
+    writing = ("talent",)
 
     talent: str
     tier: int = 1
@@ -130,6 +145,7 @@ class TalentLearned(Personal):
 class ContactMade(Personal):
     kind = "contact_made"
     told = "{who} has the contact {contact}"
+    writing = ("contact",)
 
     contact: str
     resources: int | None = None
@@ -141,6 +157,7 @@ class ContactMade(Personal):
 class QuirkGained(Personal):
     kind = "quirk_gained"
     told = "{who} has the quirk {quirk}"
+    writing = ("quirk",)
 
     quirk: str
 
@@ -155,6 +172,7 @@ class FeatureDropped(Personal):
     """
 
     kind = "feature_dropped"
+    dropping = ("name as trait", "name as attack", "name as talent", "name as contact", "name as quirk")
 
     name: str
     sort: str = ""

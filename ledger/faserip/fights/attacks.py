@@ -13,6 +13,7 @@ from ledger.faserip.fights.blows import AttackInterrupted, AttackMade, land
 from ledger.faserip.fights.defenses import armor_against, dodge_against
 from ledger.faserip.fights.joining import engage
 from ledger.faserip.fights.means import Means, means_of
+from ledger.faserip.fights.secrecy import RevealOpt
 from ledger.faserip.forms import color_to_hit
 from ledger.faserip.health.checks import Deferral
 from ledger.faserip.ranks import COLORS
@@ -47,6 +48,7 @@ class Attack(Rolling):
     cs: ColumnsOpt = 0
     need: Annotated[Color | None, opt("The color below which it misses."), Wording("Needs")] = None
     talent: TalentOpt = None
+    reveal: RevealOpt = False
     # Set by a what-if fork, where nobody is there to soften a kill or to declare Karma on a check.
     at_once: Annotated[bool, opt("")] = False
 

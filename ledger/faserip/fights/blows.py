@@ -24,6 +24,7 @@ class AttackMade(Aimed):
     """`damage` is what a hit would deal, before armor."""
 
     kind = "attack_made"
+    using = ("name as attack", "name as trait")
 
     form: str
     name: str = ""

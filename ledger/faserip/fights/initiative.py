@@ -9,7 +9,7 @@ from ledger.event import Event, Hidden
 from ledger.faserip.conditions import check_in_play
 from ledger.faserip.fight_state import FOES, HEROES, Fight
 from ledger.faserip.fights.joining import begin_fight, current_fight, join
-from ledger.faserip.fights.secrecy import still_secret
+from ledger.faserip.fights.secrecy import RevealOpt, still_secret
 from ledger.faserip.state import Faserip
 from ledger.grammar import Who, arg, opt
 from ledger.model.decision import Decision
@@ -88,6 +88,7 @@ class Initiative(Command):
     foes: Annotated[Who, arg("FOES", refers="who")] = ()
     ally: Annotated[Who, opt("These fight beside the party.", "WHO", refers="who")] = ()
     each: Annotated[bool, opt("Roll for each character or group, not for each side.")] = False
+    reveal: RevealOpt = False
     # The fighters who are still secret.
     unseen: tuple[str, ...] = ()
     secret_fields = ("unseen",)
@@ -95,7 +96,9 @@ class Initiative(Command):
     def resolved(self, history: Past, today: str) -> Self:
         command, fight = super().resolved(history, today), cast(Faserip, history.state).fight
         fighters = [*(fight.sides if fight else ()), *command.foes, *command.ally]
-        return command.model_copy(update={"unseen": still_secret(history, fighters)})
+        shown = {*command.mentions()} if self.reveal else set()
+        unseen = still_secret(history, (who for who in fighters if who not in shown))
+        return command.model_copy(update={"unseen": unseen})
 
     def decide(self, decision: Decision[Faserip]) -> None:
         fight = self._gather(decision)

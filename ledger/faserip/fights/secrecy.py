@@ -1,9 +1,15 @@
 """Which fighters the players have yet to meet (F1, F9)."""
 
 from collections.abc import Iterable
+from typing import Annotated
 
 from ledger.command import Past
+from ledger.grammar import Wording, opt
 from ledger.names import created_in
+
+RevealOpt = Annotated[
+    bool, opt("Let players know every secret character that it names."), Wording("Reveal them")
+]
 
 
 def still_secret(history: Past, characters: Iterable[str]) -> tuple[str, ...]:
@@ -17,7 +23,12 @@ def _shown(history: Past, who: str) -> bool:
         return True
     roster, group = history.state.roster, history.state.roster[who].group
     for entry in history.entries(tag=f"who:{who}"):
-        if history.audience(entry).secret or not (command := history.command_of(entry)).reveals:
+        if history.audience(entry).secret:
+            continue
+        command = history.command_of(entry)
+        if entry.command.get("reveal") and who in command.mentions():
+            return True
+        if not command.reveals:
             continue
         # Several of one group were given by the group's name, which reveals none of them.
         if {it for it in command.mentions() if it == who or (group and roster[it].group == group)} == {who}:

@@ -10,6 +10,7 @@ from ledger.event import Personal
 from ledger.faserip.rolls.shifts import Columns
 from ledger.faserip.state import EVERY_ROLL, Effect, Faserip
 from ledger.faserip.traits import LETTERS, find_trait, rollable
+from ledger.features import DROPS, WRITES, Feature
 from ledger.grammar import USUAL, Label, Wording, arg, opt
 from ledger.model.decision import Decision
 from ledger.names import Names, key, pick, same
@@ -18,6 +19,7 @@ from ledger.spans import FieldName, say
 
 class EffectBegan(Personal):
     kind = "effect_began"
+    using = ("trait",)
 
     trait: str
     columns: int = 0
@@ -25,6 +27,9 @@ class EffectBegan(Personal):
     seconds: int | None = None
     turn: int = 0
     label: str = ""
+
+    def features(self) -> list[Feature]:
+        return [*super().features(), Feature(WRITES, "effect", self.label or self.trait)]
 
     def apply(self, state: Faserip) -> None:
         ends_at = None if self.seconds is None else state.clock + self.seconds
@@ -49,6 +54,9 @@ class EffectEnded(Personal):
 
     trait: str
     label: str = ""
+
+    def features(self) -> list[Feature]:
+        return [Feature(DROPS, "effect", self.label or self.trait)]
 
     def apply(self, state: Faserip) -> None:
         del state.heroes[self.who].effects[self.label or self.trait]

@@ -1,6 +1,6 @@
 """The facts of a d100 on the Universal Table: rolled, and settled if it was left open."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any
 
 from ledger.command import Past
@@ -8,7 +8,8 @@ from ledger.common.amending.secrecy import HasSequels
 from ledger.event import Event
 from ledger.faserip.fight_state import ATTACK
 from ledger.faserip.forms import KILL
-from ledger.faserip.state import Faserip, OpenRoll, RollStakes, Shift
+from ledger.faserip.state import ABILITIES, Faserip, OpenRoll, RollStakes, Shift
+from ledger.features import TOUCHES, USES, Feature
 from ledger.names import Names
 from ledger.spans import Result, Shorthand, say
 
@@ -43,6 +44,17 @@ class RollResult(Event):
     purpose: str = "action"
     result: str = ""
     shifts: tuple[Shift, ...] = ()
+
+    def features(self) -> list[Feature]:
+        """A shift does not say whether a talent or an effect made it, so its name is tried as both."""
+        found = [] if self.trait in ABILITIES else [Feature(USES, "trait", self.trait)]
+        for shift in self.shifts:
+            found += (Feature(USES, "talent", shift.name), Feature(TOUCHES, "effect", shift.name))
+        return found if self.who else []
+
+    def without_features(self, unknown: Container[str]) -> Event:
+        shifts = tuple(shift.unnamed() if shift.name in unknown else shift for shift in self.shifts)
+        return self.model_copy(update={"shifts": shifts})
 
     def holds(self) -> dict[str, bool]:
         return {self.who: True} if self.success is None else {}

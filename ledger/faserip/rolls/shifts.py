@@ -7,7 +7,7 @@ from pydantic import Field
 
 from ledger.faserip.forms import DODGING
 from ledger.faserip.ranks import Rank
-from ledger.faserip.state import EVERY_ROLL, Faserip, Hero, Shift
+from ledger.faserip.state import AN_EFFECT, EVERY_ROLL, Faserip, Hero, Shift
 from ledger.grammar import Label, Wording, opt
 from ledger.names import pick
 
@@ -87,7 +87,7 @@ def _trait_shifts(state: Faserip, hero: Hero, trait: str) -> tuple[int, list[Shi
         if effect.trait == trait and effect.number is not None:
             was = _lasting_rank(state, hero, trait)
             now = state.ladder.of(effect.number)
-            why = f"{effect.label or 'an effect'}, to {now.name}"
+            why = f"{effect.label or AN_EFFECT}, to {now.name}"
             number, shifts = effect.number, [Shift(now.place - was.place, why, sets=True)]
     return number, shifts + _effect_shifts(hero, trait)
 
@@ -99,7 +99,7 @@ def _lasting_rank(state: Faserip, hero: Hero, trait: str) -> Rank:
 
 
 def _effect_shifts(hero: Hero, trait: str) -> list[Shift]:
-    return [Shift(it.columns, it.label or "an effect") for it in hero.effects.values() if it.trait == trait]
+    return [Shift(it.columns, it.label or AN_EFFECT) for it in hero.effects.values() if it.trait == trait]
 
 
 def _best_talent(state: Faserip, who: str, trait: str, form: str, named: str | None) -> Iterator[Shift]:

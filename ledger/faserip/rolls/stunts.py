@@ -1,7 +1,7 @@
 """Power stunts: approved, practised and at last mastered (S1-S4)."""
 
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from ledger.advice import Advice, advise, suggest
 from ledger.command import Command
@@ -23,6 +23,8 @@ StuntArg = Annotated[Label, arg("STUNT", refers="stunt")]
 
 
 class StuntEvent(Personal):
+    using: ClassVar[tuple[str, ...]] = ("stunt as trait",)
+
     stunt: str
 
     def of(self, state: Faserip) -> Stunt:
@@ -34,6 +36,8 @@ class StuntEvent(Personal):
 
 class StuntApproved(StuntEvent):
     kind = "stunt_approved"
+    writing = ("stunt as trait",)
+    using = ("power as trait",)
 
     power: str
     columns: int = 0

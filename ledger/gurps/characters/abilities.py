@@ -15,6 +15,9 @@ AbilityArg = Annotated[Label, arg("ABILITY", refers="ability")]
 
 
 class _AbilityEvent(SheetChange):
+    writing = ("ability",)
+    using = ("power",)
+
     ability: str
     points: int
     power: str = ""
@@ -66,6 +69,7 @@ class AbilityRevised(_AbilityEvent):
 class AbilityLost(SheetChange):
     kind = "ability_lost"
     told = "{who} no longer has {ability}"
+    dropping = ("ability",)
 
     ability: str
 
@@ -78,6 +82,7 @@ class AbilityLost(SheetChange):
 class WentOffline(SheetChange):
     kind = "went_offline"
     tone = "bad"
+    touching = ("ability",)
 
     ability: str
     seconds: int
@@ -93,6 +98,7 @@ class WentOffline(SheetChange):
 class CameOnline(SheetChange):
     kind = "came_online"
     told = "{who}'s {ability} works again"
+    touching = ("ability",)
 
     ability: str
 

@@ -53,6 +53,7 @@ class AttributeAdjusted(SheetChange):
 
 class SkillsLearned(SheetChange):
     kind = "skills_learned"
+    writing = ("levels as skill",)
 
     levels: dict[str, int]
 
@@ -66,6 +67,7 @@ class SkillsLearned(SheetChange):
 class SkillDropped(SheetChange):
     kind = "skill_dropped"
     told = "{who} no longer has {skill}"
+    dropping = ("skill",)
 
     skill: str
 
@@ -75,6 +77,7 @@ class SkillDropped(SheetChange):
 
 class TraitsGained(SheetChange):
     kind = "traits_gained"
+    writing = ("traits as trait",)
 
     traits: tuple[str, ...]
 
@@ -88,6 +91,7 @@ class TraitsGained(SheetChange):
 class TraitDropped(SheetChange):
     kind = "trait_dropped"
     told = "{who} no longer has {trait}"
+    dropping = ("trait",)
 
     trait: str
 

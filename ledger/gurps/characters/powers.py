@@ -23,6 +23,7 @@ PowerArg = Annotated[Label, arg("POWER", refers="power")]
 class PowerGained(SheetChange):
     kind = "power_gained"
     told = "{who} has the power {power} ({source}), Talent {talent}"
+    writing = ("power",)
 
     power: str
     source: str
@@ -35,6 +36,7 @@ class PowerGained(SheetChange):
 class PowerRevised(SheetChange):
     kind = "power_revised"
     told = "{who}'s {power} is now {source}, Talent {talent}"
+    writing = ("power",)
 
     power: str
     source: str
@@ -49,6 +51,7 @@ class CripplingCheckOwed(SheetChange):
     kind = "crippling_check_owed"
     told = "{who} owes a crippling check on {power}"
     tone = "warn"
+    touching = ("power",)
 
     power: str
 
@@ -60,6 +63,7 @@ class PowerSpared(SheetChange):
     kind = "power_spared"
     told = "{who} passes the crippling check on {power}"
     tone = "good"
+    touching = ("power",)
 
     power: str
 
@@ -70,6 +74,7 @@ class PowerSpared(SheetChange):
 class PowerCrippled(SheetChange):
     kind = "power_crippled"
     tone = "bad"
+    touching = ("power",)
 
     power: str
     # None is for good.
@@ -89,6 +94,7 @@ class PowerRecovered(SheetChange):
     kind = "power_recovered"
     told = "{who}'s {power} works again"
     tone = "good"
+    touching = ("power",)
 
     power: str
 

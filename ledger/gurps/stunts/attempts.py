@@ -33,6 +33,7 @@ class StuntTried(StuntHistoryEvent):
     """`fp` is the price to the whole group."""
 
     kind = "stunt_tried"
+    using = ("ability",)
 
     stunt: str
     ability: str
@@ -50,6 +51,7 @@ class StuntTried(StuntHistoryEvent):
 class StuntMaintained(SheetChange):
     kind = "stunt_maintained"
     tone = "good"
+    using = ("name as stunt",)
 
     name: str
     seconds: int
@@ -64,6 +66,7 @@ class StuntMaintained(SheetChange):
 
 class StuntLapsed(SheetChange):
     kind = "stunt_lapsed"
+    dropping = ("name as stunt",)
 
     name: str
     # False for a single use that was used up, whose end is not worth a line.

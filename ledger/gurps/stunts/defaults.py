@@ -25,6 +25,8 @@ from ledger.spans import FieldName, say
 class AbilityImprovised(SheetChange):
     kind = "ability_improvised"
     tone = "good"
+    writing = ("name as stunt",)
+    using = ("ability", "skill")
 
     ability: str
     name: str
@@ -55,6 +57,7 @@ class WarnedOff(StuntHistoryEvent):
     kind = "warned_off"
     told = "{who} sees that {ability} cannot serve as {name}, and spends nothing"
     tone = "warn"
+    using = ("ability",)
 
     ability: str
     name: str

@@ -30,6 +30,8 @@ class AdviceOverruled(Personal):
 class AbilityEnhanced(SheetChange):
     kind = "ability_enhanced"
     tone = "good"
+    writing = ("ability as stunt",)
+    using = ("ability", "skill")
 
     ability: str
     percent: int

@@ -13,6 +13,7 @@ from ledger.names import Names, counted, pick, same
 
 class AbilityUsed(Personal):
     kind = "ability_used"
+    using = ("ability", "ability as stunt", "serving_as as stunt")
 
     ability: str
     serving_as: str = ""
@@ -38,6 +39,7 @@ class AbilityUsed(Personal):
 
 class UseCounted(SheetChange):
     kind = "use_counted"
+    touching = ("ability",)
 
     ability: str
 
@@ -47,6 +49,7 @@ class UseCounted(SheetChange):
 
 class UsesRefreshed(SheetChange):
     kind = "uses_refreshed"
+    touching = ("ability",)
 
     ability: str
     uses: int
@@ -62,6 +65,7 @@ class StuntSpent(SheetChange):
     """It stays known until time passes, so that the roll to hit can come after the `use`."""
 
     kind = "stunt_spent"
+    touching = ("name as stunt",)
 
     name: str
 

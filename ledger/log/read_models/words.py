@@ -56,9 +56,8 @@ def _retellings(entry: Entry) -> Iterator[str]:
 
 
 def _redactions(event: Event) -> list[Event]:
-    """The event without its cause, or without the sheets of nobody, of everyone, or of either party."""
-    causeless = event.without_cause()
-    forms = [] if causeless is None or causeless is event else [causeless]
+    """The event without its cause or reason, or without the sheets of nobody, of everyone, or of either party."""
+    forms = [form for form in (event.without_cause(), event.without_reason()) if form and form is not event]
     if type(event).without_sheets is Event.without_sheets:
         return forms  # It is shown whole or not at all.
     parties = event.involves()

@@ -51,6 +51,7 @@ class WeaponGained(CharacterEvent):
     """For a weapon that is already on the sheet, it changes the tags."""
 
     kind = "weapon_gained"
+    writing = ("weapon",)
 
     weapon: str
     qualities: tuple[str, ...] = ()
@@ -66,6 +67,7 @@ class WeaponGained(CharacterEvent):
 
 class WeaponDiscarded(CharacterEvent):
     kind = "weapon_discarded"
+    dropping = ("weapon",)
 
     weapon: str
 
@@ -78,6 +80,8 @@ class WeaponDiscarded(CharacterEvent):
 
 
 class WeaponEvent(CharacterEvent):
+    touching = ("weapon",)
+
     becomes: ClassVar[str]
 
     weapon: str

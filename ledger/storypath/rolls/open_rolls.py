@@ -36,6 +36,7 @@ class PoolRolled(CharacterEvent):
     kind = "pool_rolled"
     leads = True
     parties = ("who", "other", "toward", "helping")
+    using = ("weapon",)
 
     entry: int
     verb: str

@@ -1,0 +1,135 @@
+"""No button reveals by accident."""
+
+import pytest
+
+from cli.application import Asked, Presence, Request, Stored
+from cli.application.controls.conversation import Conversation
+from cli.application.controls.presses import Press
+from cli.application.controls.steps import QuestionStep, ResultStep
+from ledger import Campaign
+from tests.cli.conversation.talker import Talker
+from tests.projections.test_secrets import STATS
+
+PSI = "power add Spy Mind --source psi --secret\nability add Spy Lift --power Mind --points 30 --secret"
+WAITING = {
+    "Done": ("storypath", "roll Spy Athletics+Might --enhancement 3 -d 8"),
+    "Inflict damage": ("storypath", 'attack Spy Ada "Close Combat+Might" --enhancement 6 -d 8'),
+    "Use": ("gurps", f"{PSI}\nenhance Spy Lift --percent 10 -d 2,2,2"),
+    "Maintain": ("gurps", f"{PSI} --ongoing\nenhance Spy Lift --percent 10 -d 2,2,2"),
+    "Aid": ("faserip", "damage Spy 500 --kill -d 1"),
+}
+
+
+@pytest.fixture
+def judge(table):
+    """Given a game and a script, the Judge of a campaign with Ada and a secret Spy."""
+    opened = []
+
+    def playing(system, script=""):
+        sheet = STATS * (system == "faserip")
+        table(f"init Test --system {system}")
+        table.script(f"character add Ada {sheet}\nsession start\ncharacter add Spy {sheet} --npc --secret")
+        table.script(script)
+        opened.append(Campaign.open(table.path))
+        return Talker(opened[0])
+
+    yield playing
+    opened[0].close()
+
+
+def waiting_key(talker, label):
+    buttons = Conversation(talker.application).buttons
+    offered = (way for _, advice in talker.application.choices(buttons.view) for way in advice.suggestions)
+    return next(key for key in buttons.keys(offered) if key.label.startswith(label))
+
+
+def told(table):
+    return table.text("log --players") + table.text("recap")
+
+
+@pytest.mark.parametrize("label", WAITING)
+def test_a_step_that_follows_from_a_secret_entry_is_secret_and_counts_once(table, judge, label):
+    system, script = WAITING[label]
+    talker = judge(system, f"{script} --secret")
+    press = waiting_key(talker, label).press
+    dice = {"dice": "2 2 2"} if label == "Maintain" else {}
+    assert talker.send(press, nonce="once", **dice).entry.secret
+    assert talker.send(press, nonce="once", **dice).repeated
+    assert "Spy" not in told(table)
+
+
+def test_a_step_after_a_whisper_is_a_whisper_whoever_takes_it(judge):
+    talker = judge("storypath", "roll Ada Athletics+Might --enhancement 3 -d 8 --whisper Ada")
+    player = Talker(talker.campaign, "Ada")
+    player.send(waiting_key(player, "Done").press)
+    assert (talker.last.verb, talker.last.whisper) == ("done", ("@2",))
+
+
+def test_a_step_after_a_public_entry_is_public(judge):
+    talker = judge(
+        "storypath", "roll Ada Athletics+Might --enhancement 3 -d 8\nroll Spy Athletics+Might -d 8 --secret"
+    )
+    assert not talker.send(Press("done", {"name": "@2"})).entry.secret
+
+
+def test_the_keys_on_a_secret_result_say_that_they_are_secret(judge):
+    talker = judge("gurps")
+    result = talker.send(Press("damage", {"name": "Ada", "amount": 1, "secret": True}))
+    assert "in secret" in result.keys[0].detail
+    assert talker.tap(result, "Spy too").entry.secret
+
+
+@pytest.mark.parametrize(("answer", "known"), [("Reveal them", True), ("Keep this secret", False)])
+@pytest.mark.parametrize(
+    ("system", "verb", "values"),
+    [
+        ("faserip", "initiative", {"foes": ("Spy",)}),
+        ("faserip", "roll", {"who": ("Spy",), "trait": "A"}),
+        ("gurps", "damage", {"name": "Spy", "amount": 1}),
+        ("storypath", "initiative", {"who": ("Ada", "Spy"), "skill": "Athletics"}),
+    ],
+)
+def test_a_tap_that_would_show_a_secret_character_asks_first(
+    table, judge, system, verb, values, answer, known
+):
+    talker = judge(system)
+    question = talker.send(Press(verb, values))
+    assert isinstance(question, QuestionStep) and "Spy" in question.title and talker.last.number == 4
+    assert [key.label for key in question.keys] == ["Reveal them", "Keep this secret"]
+    assert talker.tap(question, answer).entry.secret != known
+    assert talker.application.view(players=True).knows("@4") == known
+    assert isinstance(talker.send(Press(verb, values)), ResultStep if known else QuestionStep)
+
+
+def test_minions_who_were_prepared_in_secret_have_their_names_in_a_public_fight(table, judge):
+    talker = judge("faserip")
+    added = talker.send(
+        Press(
+            "character add", {"name": "Ninja", "stats": "Gd " * 7, "minion": True, "count": 3, "secret": True}
+        )
+    )
+    talker.tap(talker.tap(added, "Roll initiative"), "Reveal them")
+    assert "Ninja 3" in table.text("fight --players")
+    table.script("attack Ninja Ada -d 1,1,1\ninitiative\nfight end")
+    assert "Ada fought Ninja (3)" in told(table) and "someone" not in told(table)
+    assert "Spy" not in told(table)
+
+
+def test_a_group_that_was_kept_secret_is_asked_about_again_when_it_attacks(table, judge):
+    talker = judge("faserip", f"character add Ninja {STATS} --minion --count 2 --secret\ninitiative Ninja")
+    question = talker.send(Press("attack", {"who": ("Ninja",), "target": ("Ada",), "dice": "1 1"}))
+    talker.tap(question, "Reveal them")
+    assert "Ninja 2 attacks Ada" in told(table)
+
+
+def test_the_prompt_asks_about_initiative_and_takes_any_other_typed_name_as_meant(judge):
+    talker = judge("faserip")
+
+    def typed(verb, **fields):
+        request = Request(talker.campaign.command(verb, **fields), presence=Presence.TABLE)
+        return request, talker.application.submit(request)
+
+    request, outcome = typed("initiative", foes="Spy")
+    assert isinstance(outcome, Asked)
+    assert talker.application.submit(request.changed(outcome.question.answers[-1])).entry.secret
+    assert isinstance(typed("damage", who="Spy", amount=1)[1], Stored)
