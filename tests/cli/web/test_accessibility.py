@@ -2,11 +2,13 @@ import re
 
 import pytest
 
+from cli.application.controls.presses import Press
 from cli.web.pages.markup import assets
 from cli.web.pages.routes import ROUTES
 from ledger.system import system_names
-from tests.cli.web.reading import troubled_demo
+from tests.cli.web.reading import Reading, troubled_demo
 from tests.cli.web.serving import serving
+from tests.cli.web.test_plain_words import faults_in
 from tests.cli.web.test_site import export
 
 CSS = assets()["page.css"].decode()
@@ -21,11 +23,51 @@ LINES = [(line, ground) for line in ("edge", "accent", "second") for ground in (
 # What reaches past the screen or its own scrolling box, and the controls that are smaller than a fingertip.
 MISFITS = """() => {
   const every = (selector) => [...document.querySelectorAll(selector)].filter((it) => it.checkVisibility());
-  const cut = every("html, main .scroll, main .card").filter((it) => it.scrollWidth > it.clientWidth + 1);
-  const small = every("main :is(button:not(.opens), .button, .chips > a, select, summary, .told > a)").filter(
+  const boxes = "html, main .scroll, main .card, #dock > *, .key, .chip, .tile, .face";
+  const cut = every(boxes).filter((it) => it.scrollWidth > it.clientWidth + 1);
+  const controls = `button:not(.opens), .button, .key, .chip, .chips > a, select, summary, textarea, .told > a, .close,
+    input:not([type=checkbox], [type=radio])`;
+  const small = every(`:is(main, #dock, nav) :is(${controls}), nav > a`).filter(
     (it) => Math.min(it.offsetWidth, it.offsetHeight) < 44,
   );
   return [...cut, ...small].map((it) => `${it.tagName}.${it.className}: ${it.innerText.slice(0, 40)}`);
+}"""
+
+
+JUDGES_PAGES = ("invite", "house-rules", "import", "downloads")
+# What crowds a card or waits in the dock, in the middle of a fight.
+CROWDED = {
+    "faserip": """
+        character add Zed --stats Un,Un,Un,Un,Un,Un,Un --earned 100000
+        character add Thug --npc --minion --count 2 --stats Gd,Ty,Ty,Gd,Pr,Pr,Pr
+        initiative Thug
+        condition Zed dying
+    """,
+    "gurps": """
+        character add Zed
+        fatigue Zed 9 "a long march"
+    """,
+    "storypath": """
+        character add Zed --npc --trait "Close Combat=5" --trait Might=5
+        initiative Zed,{hero} Athletics
+        attack Zed {hero} "Close Combat+Might" -d 8,8,8,8,8,8,8,8,8,8
+        stunt Zed knockdown 2
+        stunt Zed blind 1
+        stunt Zed disarm 2
+    """,
+}
+# Sends a press as its button would, and waits for the answer.
+PRESS = """(press) => new Promise((answered) => {
+  const form = document.body.appendChild(document.createElement("form"));
+  form.setAttribute("action", "act");
+  form.append(Object.assign(document.createElement("input"), { name: "press", value: press }));
+  document.addEventListener("sent", answered, { once: true });
+  form.requestSubmit();
+  form.remove();
+})"""
+PRESSES = """() => {
+  for (const it of document.querySelectorAll("#step details")) it.open = true;
+  return [...document.querySelectorAll("[name=press]")].map((it) => it.value);
 }"""
 
 
@@ -98,9 +140,42 @@ def test_axe_finds_nothing_and_nothing_is_cut_off_on_any_page_of_a_phone(table, 
         page = visit(served.link(hero), reduced_motion="reduce")
         found["a player's table"] = faults(page, ("light", "dark"))
         for address in addresses:
+            page.goto(served.link(hero) + address)
+            found[f"a player's {address}"] = page.evaluate(MISFITS)
+        for address in (*addresses, *JUDGES_PAGES):
             page.goto(served.link("Judge") + address)
             found[address] = faults(page, ("light", "dark"))
     assert {address: it for address, it in found.items() if it} == {}
+
+
+def docks(page):
+    """Presses one button of each kind that the page offers or leads to, and those that store last."""
+    waiting, pressed = [], set()
+    while True:
+        for press in map(Press.decoded, page.evaluate(PRESSES)):
+            kind = (press.menu.partition(" ")[0], press.verb, press.blanks, press.form)
+            if kind not in pressed and press.verb not in ("session end", "character retire"):
+                pressed.add(kind)
+                waiting.insert(len(waiting) if press.menu or press.blanks or press.form else 0, press)
+        yield
+        if not waiting:
+            return
+        page.evaluate(PRESS, waiting.pop().encoded())
+
+
+@pytest.mark.parametrize("system", system_names())
+@pytest.mark.parametrize("judge", [True, False])
+def test_every_menu_form_and_answer_fits_a_phone_and_is_in_plain_words(table, tmp_path, visit, system, judge):
+    hero = troubled_demo(table, system)
+    table.script(CROWDED[system].format(hero=hero))
+    found, steps = set(), 0
+    with serving(table.path, tmp_path / "links.json", player_dice=True) as served:
+        page = visit(served.link("Judge" if judge else hero), reduced_motion="reduce")
+        for _ in docks(page):
+            steps += 1
+            found |= {*page.evaluate(MISFITS), *faults_in(Reading(page.inner_html("#dock")))}
+    assert not found, "\n".join(map(repr, found))
+    assert steps > 20
 
 
 def test_axe_finds_nothing_in_a_site(evening, tmp_path, visit):
