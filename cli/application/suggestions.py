@@ -3,6 +3,7 @@
 from cli.application.actors import Actor, subject_of
 from ledger.advice import Advice, Named, Suggestion
 from ledger.command import Command
+from ledger.common.asking import PartlyRequested
 from projections.document import Block, Lazy, Line, Report
 from projections.view import View
 
@@ -45,5 +46,7 @@ def can_follow(
 def is_for_their_hero(player: Actor, suggestion: Suggestion, command: type[Command]) -> bool:
     """Whether a suggested command's subject, if it is filled in, is the player's to give."""
     subject = suggestion.fields.get(subject_of(command, suggestion.fields).name) or ()
+    if subject and issubclass(command, PartlyRequested):
+        subject = suggestion.fields.get(command.requested_for)
     names = subject if type(subject) is tuple else (subject,)
     return all(isinstance(named, Named) and named.id == player.hero for named in names)

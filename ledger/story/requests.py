@@ -9,6 +9,8 @@ from pydantic import BeforeValidator, Field
 from ledger.advice import Named, advise, suggest
 from ledger.audience import EVERYONE, JUDGE_ALONE, Audience, whisper_to
 from ledger.command import Command, Past, Sequel, params
+from ledger.common.asking import PartlyRequested
+from ledger.common.lists import with_lists_split
 from ledger.entry import REQUEST
 from ledger.errors import LedgerError, Refusal
 from ledger.event import Personal
@@ -16,7 +18,7 @@ from ledger.grammar import COMMAND, EntryNumber, NameArg, Param, Wording, arg, o
 from ledger.model.decision import Decision
 from ledger.model.game import GameModel
 from ledger.model.state import CHARACTER, State
-from ledger.names import Names, key
+from ledger.names import Names, key, listed
 from ledger.spans import EntryLink, say
 
 MOST_WAITING = 20
@@ -78,8 +80,8 @@ def _stored_form(value: object) -> object:
 class Ask(Command):
     """Ask the Judge for something, on a hero's behalf. Nothing changes until it is approved.
 
-    LINE is the command, in quotes: a deed, an award, a note, `stunt add`, a purchase, damage or healing, for that
-    hero alone.
+    LINE is the command, in quotes: a deed, an award, a note, `stunt add`, a purchase, damage, healing, a
+    correction, a promise, gear or a description, for that hero alone.
     """
 
     verb = REQUEST
@@ -111,8 +113,12 @@ class Ask(Command):
         if self.tried:
             return
         _check_may_ask(history.state, history.state.named(stored.name))
+        asked = history.command_from(stored.asked)
         try:
-            history.rehearse(history.command_from(stored.asked), note)
+            if isinstance(asked, PartlyRequested):
+                asked.try_as_request(history, note)
+            else:
+                history.rehearse(asked, note)
         except LedgerError as error:
             raise _as_asked(error) from None
 
@@ -122,6 +128,9 @@ class Ask(Command):
 
 def in_words(command: Command, state: State) -> str:
     """What a command asks for: its `requested_as`, then any options that this leaves out."""
+    whole = with_lists_split(command, state)
+    if isinstance(whole, PartlyRequested) and (things := whole.requested_things(state)):
+        return listed(things, whole=True)
     told = {name for _, name, _, _ in Formatter().parse(command.requested_as)}
     given = command.stored()
     details = [
@@ -146,8 +155,10 @@ def _names_someone(param: Param) -> bool:
     return param.refers in ("who", CHARACTER)
 
 
-def may_hold(system: GameModel[Any], param: Param) -> bool:
+def may_hold(system: GameModel[Any], command: type[Command], param: Param) -> bool:
     """Whether a request may give this field, beside those that name its hero."""
+    if issubclass(command, PartlyRequested):
+        return param.positional or param.name in command.requested_options
     return not (_names_someone(param) or param.name in _FILING or param.refers in system.sorts)
 
 
@@ -165,9 +176,12 @@ def _for_hero(history: Past, asked: Command, hero: Named) -> Command:
             if not all(_means(history, text, hero) for text in (value if several else (value,))):
                 raise Refusal(f"A request is for {hero.name} alone.", "Name nobody else.", field="asked")
             ids[param.name] = (hero.id,) if several else hero.id
-        elif not may_hold(history.system, param):
+        elif not may_hold(history.system, type(asked), param):
             label = param.name.replace("_", " ")
             raise Refusal(f'A request cannot hold "{label}".', "Leave it out.", field="asked")
+    if isinstance(asked, PartlyRequested):
+        several = isinstance(getattr(asked, asked.requested_for), tuple)
+        ids[asked.requested_for] = (hero.id,) if several else hero.id
     return asked.model_copy(update=ids)
 
 
@@ -180,7 +194,7 @@ def _means(history: Past, text: str, hero: Named) -> bool:
 def cannot_be_requested(verb: str) -> Refusal:
     return Refusal(
         f'"{verb}" cannot be requested.',
-        "Ask for a deed, an award, a note, a new stunt, a purchase, damage or healing.",
+        "Ask for a deed, an award, a note, a new stunt, a purchase, damage, healing, a correction or a promise.",
         field="asked",
     )
 
@@ -254,8 +268,21 @@ class Approve(Settling):
     why: str = ""
 
     def resolved(self, history: Past, today: str) -> Self:
-        found = {"asked": self.request(history).asked, "why": history.entry(self.entry).note}
+        asked = self.request(history).asked
+        command = history.command_from(asked)
+        if isinstance(command, Sequel):
+            try:
+                asked = command.resolved(history, today).stored()
+            except Refusal as refusal:
+                raise self._still_waiting(refusal) from None
+        elif isinstance(command, PartlyRequested):
+            asked = with_lists_split(command, history.state).stored()
+        found = {"asked": asked, "why": history.entry(self.entry).note}
         return super().resolved(history, today).model_copy(update=found)
+
+    def relies_on(self) -> int:
+        """A correction rests on what it corrects. That the request stands is for `decide` to check."""
+        return int(self.asked.get("after") or self.asked.get("entry") or self.entry)
 
     def whispered_to(self, heroes: tuple[str, ...]) -> Self:
         if heroes and self.everyone:
@@ -266,6 +293,8 @@ class Approve(Settling):
         if self.everyone:
             return EVERYONE
         audience = super().default_audience(history)
+        if isinstance(asked := history.command_from(self.asked), Sequel):
+            return audience.within(asked.default_audience(history))
         return audience.within(whisper_to(self.name)) if self.asked["verb"] == "note" else audience
 
     def decide(self, decision: Decision[State]) -> None:
@@ -275,9 +304,12 @@ class Approve(Settling):
         try:
             decision.system.carry_out(decision, self.asked)
         except Refusal as refusal:
-            decline = suggest("decline", entry=self.entry).labelled("Decline")
-            _as_asked(refusal).advice += (advise("The request still waits. It can be declined", decline),)
-            raise
+            raise self._still_waiting(refusal) from None
+
+    def _still_waiting(self, refusal: Refusal) -> Refusal:
+        decline = suggest("decline", entry=self.entry).labelled("Decline")
+        _as_asked(refusal).advice += (advise("The request still waits. It can be declined", decline),)
+        return refusal
 
 
 class Decline(Settling):

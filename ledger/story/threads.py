@@ -7,6 +7,7 @@ from ledger.advice import TO_FILL, advise, retry, suggest
 from ledger.audience import Audience
 from ledger.command import Command, Past
 from ledger.common.amending.secrecy import HasSequels
+from ledger.common.asking import PartlyRequested
 from ledger.common.clock import parse_duration, span
 from ledger.errors import Refusal
 from ledger.event import Event
@@ -98,7 +99,7 @@ def check_title_free(state: State, title: str) -> None:
         )
 
 
-class OpenThread(Command):
+class OpenThread(PartlyRequested):
     """Write down a loose end, or a promise."""
 
     verb = "thread open"
@@ -106,6 +107,10 @@ class OpenThread(Command):
     section = "Story"
     example = 'thread open "Dinner with Aunt Ro" --promise Ada --due "3 days"'
     aside = True
+    requested_as = "a promise: {title}"
+    requested_options = ("due",)
+    requested_for = "promise"
+    requested_caption = "Make a promise"
 
     title: Annotated[Label, arg("TITLE")]
     about: Annotated[Who, opt("Whom it concerns.", "WHO", refers="who")] = ()
@@ -117,6 +122,11 @@ class OpenThread(Command):
         opt('When it falls due, in game time from now, such as "3 days".', "TIME"),
         Wording("Due in", usual=True),
     ] = ""
+
+    def try_as_request(self, history: Past, note: str) -> None:
+        """Its title is not compared, since a secret thread may have it."""
+        if self.due:
+            parse_duration(history.state, self.due)
 
     def decide(self, decision: Decision[State]) -> None:
         check_title_free(decision.state, self.title)

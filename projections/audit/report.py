@@ -156,7 +156,9 @@ def _examined(view: View, who: str | None, redecide_upto: int) -> Examined:
             for detector in detectors:
                 for finding in detector.standing(shown):
                     findings.add(finding)
-            for correction in shown.events_of(AmountCorrected) if entry.verb == "correct" else ():
+            for correction in (
+                shown.events_of(AmountCorrected) if entry.verb in ("correct", "approve") else ()
+            ):
                 findings.withdraw(awards.KIND, correction.entry, correction.who)
     books.settle()
     return books, redecider, findings

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from ledger.common.amending.shares import CORRECTION
 from ledger.entry import Entry
 from ledger.faserip.health.wounds import Revived
 from ledger.faserip.karma.advancement import price_of_power
@@ -58,7 +59,7 @@ class Laundering(Detector[Faserip]):
                 self._share_out(entry.number, giver, taker, event.amount)
             elif giver:
                 yield from self._paid(entry, giver, event)
-            elif taker and taker in pools and entry.verb != "correct":
+            elif taker and taker in pools and event.cause != CORRECTION:
                 self._opened(entry, taker, event.amount)
 
     def _opened(self, entry: Entry, pool: str, balance: int) -> None:

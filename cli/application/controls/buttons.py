@@ -15,6 +15,7 @@ from cli.verbs.games import game_of
 from cli.verbs.verb import write_verb
 from ledger.advice import TO_FILL, Named, Suggestion
 from ledger.command import Command, params
+from ledger.common.asking import PartlyRequested
 from ledger.story.requests import may_hold
 from ledger.system import System
 from projections.view import View
@@ -42,7 +43,7 @@ def fields_for(actor: Actor, system: System[Any], verb: str) -> list[FormField]:
         fields = [field for field in fields if not field.param.helper]
     if not actor.may_request(command):
         return [field for field in fields if actor.may_give(command, field.param.name)]
-    held = {param.name for param in params(command) if param.positional or may_hold(system, param)}
+    held = {param.name for param in params(command) if param.positional or may_hold(system, command, param)}
     # A request is for one hero, so there is nothing to share out.
     names = {"note", *held} - {"split", "each"}
     return [field for field in fields if field.param.name in names]
@@ -58,7 +59,10 @@ class Buttons:
         self.controls = application.game.controls()
 
     def title(self, verb: str) -> str:
-        return self.view.system.commands[verb].titled()
+        command = self.view.system.commands[verb]
+        if issubclass(command, PartlyRequested) and self.actor.may_request(command):
+            return command.requested_caption
+        return command.titled()
 
     def fields(self, verb: str) -> list[FormField]:
         return fields_for(self.actor, self.view.system, verb)

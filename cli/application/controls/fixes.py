@@ -34,6 +34,8 @@ class Fixes(NamedTuple):
 def fixes(buttons: Buttons, number: int, thorough: bool = False) -> Fixes:
     """With `thorough`, a strike is tried however old the entry is."""
     view, entry = buttons.view, buttons.view.history.entry(number)
+    if hero := buttons.actor.hero:
+        return Fixes(_request(buttons, number, hero), [])
     if not buttons.actor.judge:
         return Fixes(None, [])
     found = Fixes(_correction(buttons, entry), list(_of_words_and_audience(buttons, entry)))
@@ -74,6 +76,16 @@ def _correction(buttons: Buttons, entry: Entry) -> Suggestion | None:
     )
     works = any(_works(buttons, correct.filled(amount=amount)) for amount in amounts if amount >= 0)
     return correct.filled(amount=TO_FILL) if works else None
+
+
+def _request(buttons: Buttons, number: int, hero: str) -> Suggestion | None:
+    """A player asks for the correction of their own hero's part."""
+    view, application = buttons.view, buttons.application
+    if not view.knows(hero):
+        return None
+    correct = suggest("correct", entry=number, name=view.state.named(hero)).labelled("Correct")
+    asking = application.put_to_judge(application.following(correct.filled(amount=0)), hero)
+    return correct.filled(amount=TO_FILL) if would_work(view, asking) else None
 
 
 def _of_words_and_audience(buttons: Buttons, entry: Entry) -> Iterator[Suggestion]:

@@ -9,6 +9,7 @@ from ledger.common.amending.amendments import ways_to_strike
 from ledger.common.amending.shares import CORRECTION as CORRECTION
 from ledger.common.amending.shares import CorrectedShare, shares_in
 from ledger.common.amending.strikes import Revising
+from ledger.common.asking import PartlyRequested
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.event import Personal
@@ -63,7 +64,7 @@ def postings_of(correction: Entry, who: str) -> Iterator[tuple[str, int]]:
             yield from ((holder, change) for side, change in event.postings() if (holder := owner(side)))
 
 
-class Correct(Sequel):
+class Correct(Sequel, PartlyRequested):
     """Mend the amount of an award, a loss or a payment, and leave the entry standing.
 
     AMOUNT is what it should have been, and the difference is posted now. What the character can no longer
@@ -74,6 +75,9 @@ class Correct(Sequel):
     section = "Corrections"
     example = "correct 12 --amount 50"
     secret_fields = ("stakes", "after", "shares")
+    requested_as = "entry {entry} to be corrected to {amount:,}"
+    requested_options = ("amount",)
+    requested_caption = "Correct"
 
     amount: Annotated[
         Count, opt("What the amount should have been.", "AMOUNT"), Wording("What it should have been")
@@ -119,6 +123,15 @@ class Correct(Sequel):
             "after": after,
         }
         return named.model_copy(update=found)
+
+    def try_as_request(self, history: Past, note: str) -> None:
+        """Later corrections may be secret, so it looks only at what the hero's player can read of the entry."""
+        entry = history.entry(self.entry)
+        readable = entry._replace(events=tuple(event for event in entry.events if not event.secret))
+        shares = shares_in(history, readable) if history.audience(entry).includes(self.name) else []
+        if self.name not in (share.who for share in shares):
+            cause = f"has no award, loss or payment in entry {self.entry}."
+            raise history.state.refusal(self.name, cause, "Check its number.", field="entry")
 
     def decide(self, decision: Decision[Any]) -> None:
         amount = self.amount // self.shares
@@ -188,9 +201,9 @@ def _correctable(history: Past, entry: Entry) -> dict[str, CorrectedShare]:
     if not history.stands(entry.number):
         cause = f"Entry {entry.number} is struck, so it counts for nothing."
         raise Refusal(cause, "Record the right one anew.", field="entry")
-    if entry.verb == Correct.verb:
+    for corrected in entry.events_of(AmountCorrected):
         again = advise(
-            "Correct the original again", suggest("correct", entry=entry.command["entry"], amount=TO_FILL)
+            "Correct the original again", suggest("correct", entry=corrected.entry, amount=TO_FILL)
         )
         raise Refusal(f"Entry {entry.number} is itself a correction.", again, field="entry")
     stakes = {stake.who: stake for stake in shares_in(history, entry)}

@@ -74,10 +74,10 @@ def _awards_and_losses(entry: Entry, system: GameModel[Any]) -> Iterator[Correct
 
 def _payments(entry: Entry, system: GameModel[Any], state: State) -> Iterator[CorrectedShare]:
     """What a team pool paid counts as the payment of the character for whom it did."""
-    characters = [who for who in entry.names if state.roster[who].sort == CHARACTER]
+    characters = [who for who in entry.names if who in state.roster and state.roster[who].sort == CHARACTER]
     paid: dict[str, list[Transfer]] = {}
     for transfer in entry.events_of(Transfer):
-        if (payer := owner(transfer.source)) and transfer.cause in system.payments:
+        if characters and (payer := owner(transfer.source)) and transfer.cause in system.payments:
             paid.setdefault(payer if payer in characters else characters[0], []).append(transfer)
     for who, transfers in paid.items():
         if len({transfer.target for transfer in transfers}) == 1:

@@ -1,8 +1,9 @@
 """Editing a sheet (J1, E1, E2)."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from ledger.advice import Suggestion, advise, retry
+from ledger.common.asking import PartlyRequested
 from ledger.common.characters import CharacterEdit, CharacterRecast
 from ledger.errors import Refusal
 from ledger.faserip.characters.details import parse_attack, parse_gear, parse_power, parse_stats, parse_talent
@@ -28,7 +29,7 @@ from ledger.names import pick, same
 _DESCRIPTIVE = {"name", "real_name", "about", "gear", "drop"}
 
 
-class EditCharacter(SheetOptions, CharacterEdit):
+class EditCharacter(SheetOptions, CharacterEdit, PartlyRequested):
     """Change a sheet outside the rules.
 
     It needs a --note, and the audit lists it.
@@ -39,6 +40,9 @@ class EditCharacter(SheetOptions, CharacterEdit):
     verb = "character edit"
     caption = "Edit a sheet"
     example = 'character edit Ada --power Flight=In --note "copied wrongly"'
+    requested_as = "a change to the sheet"
+    requested_options = ("gear", "real_name", "about", "drop")
+    requested_caption = "Gear or description"
 
     stats: StatsOpt = None
     drop: Annotated[
@@ -50,6 +54,19 @@ class EditCharacter(SheetOptions, CharacterEdit):
         ),
         Wording("Remove"),
     ] = ()
+
+    def requested_things(self, state: Any) -> list[str]:
+        gear = (parse_gear(state.ladder, text) for text in self.gear)
+        texts = {"real name": self.real_name, "description": self.about}
+        return [
+            *(f"the gear {name}" + ("" if number is None else f" at {number}") for name, number in gear),
+            *(
+                f'the {what} "{text}"' if text else f"no {what}"
+                for what, text in texts.items()
+                if text is not None
+            ),
+            *(f"{text.replace(':', ' ', 1)} to be removed" for text in self.drop),
+        ]
 
     def only_describes(self, state: Faserip) -> bool:
         given = set(self.model_dump(exclude_defaults=True))

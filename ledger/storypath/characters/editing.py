@@ -7,10 +7,12 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from ledger.command import Command
+from ledger.common.asking import PartlyRequested
 from ledger.common.characters import CharacterEdit, NewCharacter
 from ledger.errors import Malformed, Refusal
 from ledger.event import Event, Personal
 from ledger.grammar import GROUPED, USUAL, Items, Label, Wording, opt
+from ledger.model.state import State
 from ledger.names import Names, counted, pick, same
 from ledger.storypath.characters.weapons import WeaponDiscarded, WeaponGained, own_weapon
 from ledger.storypath.derived import rating
@@ -179,18 +181,30 @@ class AddCharacter(SheetOptions, NewCharacter):
             decision.emit(WeaponGained(who=who, weapon=weapon, qualities=tags))
 
 
-class EditCharacter(SheetOptions, CharacterEdit):
+class EditCharacter(SheetOptions, CharacterEdit, PartlyRequested):
     """Change a sheet outside the rules."""
 
     verb = "character edit"
     caption = "Edit a sheet"
     example = 'character edit Ilsa --trait Might=4 --note "a Boon"'
+    requested_as = "a change to the sheet"
+    requested_options = ("weapons", "soft_armor", "hard_armor", "discard")
+    requested_caption = "Weapons or armor"
 
     discard: Annotated[
         Labels,
         opt("Take a weapon off the sheet.", "WEAPON", many=True, refers="weapon"),
         Wording("Weapons to remove"),
     ] = ()
+
+    def requested_things(self, state: State) -> list[str]:
+        weapons = self.weapon_tags().items()
+        armor = {"soft": self.soft_armor, "hard": self.hard_armor}
+        return [
+            *(f"the weapon {name}" + (f" ({', '.join(tags)})" if tags else "") for name, tags in weapons),
+            *(f"{kind} armor {number}" for kind, number in armor.items() if number is not None),
+            *(f"{name} to be removed" for name in self.discard),
+        ]
 
     def edit(self, decision: StorypathDecision) -> None:
         emit_all(decision, self._changed_numbers(decision.state))
