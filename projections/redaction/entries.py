@@ -22,7 +22,7 @@ from ledger.entry import Entry
 from ledger.event import Event, Personal
 from ledger.features import DROPS
 from ledger.names import ID, SOMEONE, created_in
-from ledger.story.threads import ThreadClosed, ThreadNoted
+from ledger.story.threads import ThreadClosed, ThreadEvent, ThreadNoted
 from ledger.story.wording import Reworded, latest_wording, wording_of
 from projections.redaction.features import unknown_features
 from projections.redaction.game import secrecy_of
@@ -53,15 +53,13 @@ def _redacted(entry: Entry, known: Knowledge, struck: bool) -> Entry:
     public = {who: known.name(who, name, number) for who, name in actual.items() if known.knows(who, number)}
     unknown = actual.keys() - public.keys()
     unheard = unknown_features(entry, known, told=not (secret or struck))
-    # A struck entry may be a secret that was typed in public, so one with words of its own shows no more than one.
+    # A struck entry may be a secret that was typed in public, so if it has words it is shown as a secret is.
     causeless = secret or (struck and (bool(unheard) or any(map(_has_words, entry.events))))
     events = []
     for place, event in enumerate(entry.events):
         shown = event.without_cause() if causeless or event.secret or place in sequels else event
-        if shown and place in unheard:
-            shown = shown.without_features(unheard[place])
-        if shown and struck:
-            shown = shown.without_reason()
+        shown = shown and (shown.without_features(unheard[place]) if place in unheard else shown)
+        shown = shown and (shown.without_reason() if struck else shown)
         shown = shown and shown.without_sheets(known.hides)
         if shown and not (unknown and isinstance(shown, Personal) and shown.who in unknown):
             events.append(shown)
@@ -75,12 +73,16 @@ def _redacted(entry: Entry, known: Knowledge, struck: bool) -> Entry:
         dice = [structs.replace(die, purpose=reworded(die.purpose)) for die in dice]
         names = {who: public[who] for who in names if who in public}
     events = [_in_known_words(event, entry, known) for event in events]
+    if "title" in command and (noted := [event for event in events if isinstance(event, ThreadEvent)]):
+        command = {**command, "title": noted[0].title}
+    named = {who for event in events for who in event.involves()}
+    if unheard:
+        names = {who: name for who, name in names.items() if who in named or who in mentioned}
     # That an unknown character was touched in passing, as by the clock, must not change how the command shows.
     bystanders = unknown and {who for who in unknown if created_in(who) != number and who not in mentioned}
     # The command that takes a secret off a sheet names it.
     drops_a_secret = any(_drops(entry.events[place], mentioned) for place in unheard)
     if causeless or drops_a_secret or entry.skipped or any(map(known.hides, entry.names.keys() - bystanders)):
-        named = {who for event in events for who in event.involves()}
         names = {who: name for who, name in names.items() if who in named}
         command = {"verb": SECRET if secret and not entry.amends else entry.verb}
         note = note if named and not (secret or struck) else ""
@@ -144,8 +146,9 @@ def _tells_nothing(entry: Entry, known: Knowledge) -> bool:
 
 def _has_words(event: Event) -> bool:
     """Whether it holds what someone typed, other than a reason or the name of something on a sheet."""
-    features = {feature.name for feature in event.features()}
-    return any(words and words not in features for field, words in event if field in _WORDS)
+    return any(
+        words for field, words in event if field in _WORDS and not (field == "name" and event.features())
+    )
 
 
 def _without_free_text(stored: dict[str, Any], command: type[Command]) -> dict[str, Any]:

@@ -139,14 +139,76 @@ PLOTS = {
         roll Ada Athletics+Might --enhancement {face} --complication {word}={low} -d 8 --secret
     """,
 }
+# Words on a hero's sheet, then public play around them. Each secret leaves the numbers on the sheet alone.
+FEATURES = {
+    "faserip": """
+        character edit Ada --note x --real-name "Jo Public" --about tall
+        character edit Ada --note x --real-name {word} --about {word} --secret
+        ?character edit Ada --note x --power xyzzy-ray=Am --gear xyzzy-ring=Gd --talent xyzzy-lore --secret
+        ?character edit Ada --note x --contact xyzzy-pal --quirk xyzzy-tic --secret
+        ?character edit Ada --note x --attack xyzzy-zap=energy,damage=xyzzy-ray --secret
+        ?stunt add Ada xyzzy-dive --power Flight --secret
+        ?effect add Ada xyzzy-ray --cs 1 --secret
+        effect add Ada Agility --cs -1 --name {word} --lasts "2 turns" --secret
+        effect add Ada Reason --to Gd --name {word}-fog --secret
+        character add Cy {stats} --power {word}=Gd --real-name {word} --secret
+        roll Ada A -d 50
+        roll Ada R -d 50
+        wait 3 turns
+        effect end Ada {word}-fog
+    """,
+    "gurps": """
+        ?character edit Ada --note x --skill xyzzy-lore=12 --trait xyzzy-tic --secret
+        ?power add Ada xyzzy-gift --source xyzzy --secret
+        ?ability add Ada xyzzy-ray --power xyzzy-gift --points 10 --uses 2 --secret
+        ?ability edit Ada Lift --note x --enhancement xyzzy-far=20 --limitation xyzzy-slow --secret
+        ?cripple Ada xyzzy-gift --for "1 hour" --secret
+        wait 1 day
+        enhance Ada Lift --percent 10 --with {word} -d 2,2,2 --secret
+        wait 1 day
+        improvise Ada Lift --as {word} --points 5 -d 2,2,2 --secret
+    """,
+    "storypath": """
+        character edit Ada --note x --weapon Spear=lethal
+        ?character edit Ada --note x --weapon xyzzy-knife=lethal --weapon Spear=bashing --secret
+        scene
+    """,
+}
+# Each is typed in public by mistake.
+SLIPS = (
+    "note {word}",
+    "award Ada 7 {word} --note {word}",
+    "spend Ada 1 {word}",
+    "mark {word}",
+    "thread open {word}",
+    "goal Ada {word} --price 9",
+    "character rename Bo {word}",
+    "character add {word} --npc {stats}",
+    "dice d6 -d 3 --note {word}",
+    "session edit 1 --title {word}",
+)
+OWN_SLIPS = {
+    "faserip": (
+        "character edit Ada --note x --real-name {word} --power {word}=Gd",
+        "adjust Ada popularity 1 {word}",
+    ),
+    "gurps": ("power add Ada {word} --source {word}", "damage Ada 1 {word}"),
+    "storypath": ("character edit Ada --note x --weapon {word}=lethal", "scene {word}"),
+}
 PUBLIC = ("award party 3 patrol", "note dawn", "dice d% --for Bo -d 12", "turn")
 WAYS = ("flagged", "hidden", "undone", "public", "npc")
 # What a report's arguments are given, if not a hero's name.
 NEEDED = {"PATH": "name", "POINT": "4", "N": "1", "LINK": "Circle", "ABILITY": "Lift"}
 EXTRA = {
-    "faserip": ("why Ada karma.earned", "why Ada health", "why Ada stunts.Loop.successes", "log --kind roll"),
-    "gurps": ("why Ada points", "why Ada hp"),
-    "storypath": ("why Ada xp",),
+    "faserip": (
+        "why Ada karma.earned",
+        "why Ada health",
+        "why Ada stunts.Loop.successes",
+        "log --kind roll",
+        *(f"why Ada {key}" for key in ("powers", "real_name", "effects", "quirks", "attacks")),
+    ),
+    "gurps": ("why Ada points", "why Ada hp", "why Ada powers", "why Ada abilities", "why Ada skills"),
+    "storypath": ("why Ada xp", "why Ada weapons"),
 }
 # An NPC's sheet, a secret pool's, and the exports that are always whole.
 REFUSED = ("show Boss", "show xyzzy", "--format journal", "--format jsonl")
@@ -180,6 +242,9 @@ def play(path, system, steps, world, confidant=""):
         if way == "plot":
             lines += lines_in(world, PLOTS[system])
             continue
+        if way == "script":
+            lines += lines_in({**world, "stats": STATS * (system == "faserip")}, choice(len(lines)))
+            continue
         choices = PUBLIC if way == "public" else NPC_LINES[system] if way == "npc" else SECRETS[system]
         lines += choices[choice % len(choices)].format(**world, n=n).splitlines()
         still_open = "-k ask" in lines[-1] and way != "undone"
@@ -194,7 +259,7 @@ def play(path, system, steps, world, confidant=""):
     return len(lines)
 
 
-def readings(system, entries, reader):
+def readings(system, entries, reader="--players"):
     """Every verb that takes --players, with each of its formats, now and as of an earlier entry."""
     lines = [
         "log --all",
@@ -276,6 +341,27 @@ def test_no_whisper_reaches_another_heros_player(system, hero, confidant):
 @pytest.mark.parametrize("system", system_names())
 def test_no_report_shows_that_a_whispered_thing_exists_or_what_followed_from_it(system, hero, confidant):
     check(system, [("plot", 0)], hero, confidant)
+
+
+@pytest.mark.parametrize("system", system_names())
+def test_no_word_that_a_secret_put_on_a_heros_sheet_reaches_players(system):
+    check(system, [("script", lambda _: FEATURES[system])])
+
+
+@pytest.mark.parametrize("system", system_names())
+def test_undo_takes_back_what_was_typed_in_public(system):
+    slips = "\nundo\n".join([*SLIPS, *OWN_SLIPS[system]])
+    check(system, [("script", lambda _: f"{slips}\nundo")])
+
+
+def test_players_have_only_the_new_words_of_a_reworded_entry():
+    def script(last):
+        slips = "note {word}\naward Ada 7 {word}\nsession end\nsession start {word}\nthread open {word} --promise Ada"
+        mended = (f"reword {last + later} mended" for later in (1, 2, 4, 5))
+        sequels = f"thread note {{word}} soon\ncorrect {last + 2} --amount 9\nthread close {{word}} --kept"
+        return "\n".join([slips, sequels, f"reword {last + 4} {{word}}-again", *mended])
+
+    check("faserip", [("script", script)])
 
 
 @settings(max_examples=2, phases=[Phase.explicit, Phase.generate])
