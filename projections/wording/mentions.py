@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from ledger.common.characters import CharacterRenamed
 from ledger.entry import Entry, events_in
+from ledger.log.read_models.words import folded
 from ledger.names import created_in, key
 from ledger.story.notes import PROSE, Prose, word_tags
 from ledger.story.wording import Reworded
@@ -27,7 +28,7 @@ def aliases(view: View, words: Sequence[str]) -> dict[str, list[str]]:
     """The `names_of` each renamed character in one of whose names this reader could find one of the words."""
 
     def hold_a_word(*names: str) -> bool:
-        return any(word in key(name) for word in words for name in names)
+        return any(word in folded(name) for word in words for name in names)
 
     renames = view.today.entries(tag=f"kind:{CharacterRenamed.kind}", struck=True) if words else ()
     events = (event for _, event in events_in(renames, CharacterRenamed))

@@ -7,8 +7,8 @@ from itertools import groupby
 
 from ledger.entry import Entry
 from ledger.log.read_models.finding import ALL
-from ledger.log.read_models.words import WORDS, marker
-from ledger.names import SOMEONE, key
+from ledger.log.read_models.words import WORDS, folded, marker
+from ledger.names import SOMEONE
 from ledger.telling import plain_sentences
 from projections.view import View
 from projections.wording.mentions import aliases, holds_name, names_of
@@ -19,11 +19,11 @@ class Search:
 
     def __init__(self, view: View, text: str) -> None:
         self.view = view
-        self.words = key(text).split()
+        self.words = folded(text).split()
         # The redaction may put another name before the same punctuation, so candidates are found without it.
         self._pieces = re.findall(r"#?\w+", " ".join(self.words))
         renamed = aliases(view, self._pieces or self.words)
-        self._renamed = {who: list(map(key, names)) for who, names in renamed.items()}
+        self._renamed = {who: list(map(folded, names)) for who, names in renamed.items()}
         # To find more than the text says would give away a secret rename.
         now = view if view.history is view.today else view.then(view.today)
         self._known_renamed = {
@@ -34,7 +34,7 @@ class Search:
         """`entry` is one that the view has shown."""
         if not self.words:
             return True
-        said = key(" ".join([f"#{entry.number}", *plain_sentences(entry), entry.note, entry.by]))
+        said = folded(" ".join([f"#{entry.number}", *plain_sentences(entry), entry.note, entry.by]))
         for who, names in self._known_renamed.items():
             if who in entry.names or any(name in said and holds_name(said, name) for name in names):
                 said = " ".join([said, *names])

@@ -1,5 +1,7 @@
 """The read model of words: each entry as it is told, in the form in which a search compares."""
 
+import re
+import unicodedata
 from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
@@ -11,6 +13,19 @@ from ledger.log.read_models.finding import ALL
 from ledger.log.read_models.model import ReadModel, Run
 from ledger.names import ids_among, key
 from ledger.telling import plain_sentences
+
+# The accents of Latin, Greek and Cyrillic. In other scripts a mark makes another letter.
+_ACCENTS = re.compile("[\u0300-\u036f]")
+# Unicode does not take these apart.
+_PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "\u0131": "i", "æ": "ae", "œ": "oe"})
+
+
+def folded(text: str) -> str:
+    """Without letter case or accents, so that "zoe" finds Zoë."""
+    if (text := key(text)).isascii():
+        return text
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", text))
+    return unicodedata.normalize("NFC", bare).translate(_PLAIN)
 
 
 class Words(NamedTuple):
@@ -30,8 +45,10 @@ def marker(who: str) -> str:
 def _words(run: Run[Words]) -> Iterator[tuple[str, int, Words]]:
     for entry in run.entries:
         concerned = map(marker, {**entry.names, **dict.fromkeys(ids_among(entry.command.values()))})
-        told = key(" ".join([f"#{entry.number}", *plain_sentences(entry), entry.note, entry.by, *concerned]))
-        veiled = (word for word in key(" ".join(_retellings(entry))).split() if word not in told)
+        told = folded(
+            " ".join([f"#{entry.number}", *plain_sentences(entry), entry.note, entry.by, *concerned])
+        )
+        veiled = (word for word in folded(" ".join(_retellings(entry))).split() if word not in told)
         yield ALL, entry.number, Words(told, " ".join(dict.fromkeys(veiled)))
 
 
