@@ -124,7 +124,7 @@ class Campaign:
 
         `dice` are faces from real dice, and `ask` is called for more under `dice=ask`.
         `provided` sees the history that the command is about to be decided on, and may refuse.
-        The remarks are `note`, `by`, `secret` and `key`, which makes a repeat harmless.
+        The remarks are `note`, `by`, `secret`, `whisper` and `key`, which makes a repeat harmless.
         """
         checked = Remarks.of(remarks)
         supply = dice if isinstance(dice, Dice) else TableDice(dice, ask, dry_run)

@@ -118,10 +118,6 @@ class Entry(NamedTuple):
         return whisper_to(asker) if asker else EVERYONE
 
     @property
-    def private_to(self) -> str:
-        return next(iter(self.audience.heroes), "")
-
-    @property
     def holds_secrets(self) -> bool:
         """Whether it was written with anything that is not for everyone."""
         return self.audience.secret or any(map(_SECRET, self.events + self.dice))

@@ -83,10 +83,12 @@ def for_its_audience(view: View, entry: Entry) -> dict[str, object]:
     return {"whisper": listeners} if listeners else {"secret": True} if secret else {}
 
 
-def verdicts(request: int) -> tuple[Suggestion, Suggestion]:
-    """The Judge's two answers to the request that an entry made."""
-    approve, decline = suggest("approve", entry=request), suggest("decline", entry=request)
-    return approve.labelled("Approve"), decline.labelled("Decline")
+def verdicts(view: View, request: int) -> tuple[Suggestion, ...]:
+    """The Judge's answers to the request that an entry made."""
+    ways = [suggest("approve", entry=request).labelled("Approve")]
+    if view.history.entry(request).command["asked"]["verb"] == "note":
+        ways.append(suggest("approve", entry=request, everyone=True).labelled("Approve and tell everyone"))
+    return (*ways, suggest("decline", entry=request).labelled("Decline"))
 
 
 def _requests(view: View) -> Iterator[Pending]:
@@ -94,7 +96,7 @@ def _requests(view: View) -> Iterator[Pending]:
         entry = view.entry(number)
         why = f" ({entry.note})" if entry.note else ""
         text = f"{view.name(hero)} asks for {entry.command['words']}{why}"
-        yield Pending(hero, Advice(text, verdicts(number)), entries=(number,))
+        yield Pending(hero, Advice(text, verdicts(view, number)), entries=(number,))
 
 
 def latest_drafts(view: View, most: int = MOST_DRAFTS_SHOWN) -> Iterator[Advice]:

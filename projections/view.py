@@ -110,7 +110,8 @@ class View(Generic[S]):
         if self.state.roster[hero].npc:
             cause = "is one of the Judge's characters, and has no player."
             raise self.state.refusal(hero, cause, "Name a hero.", field="as_player")
-        return View(self.history, True, self.today, hero)
+        # The link of a hero who has left play only looks on.
+        return View(self.history, True, self.today, None if self.state.roster[hero].retired else hero)
 
     def point(self, point: int | str) -> int:
         """The number of the entry at which a point ends. Players cannot name a secret mark."""

@@ -133,5 +133,8 @@ def as_player(request: Request, hero: str, view: View) -> Request:
     if isinstance(command, Ask):
         known = command.resolved(History(view.history.log, view.number, view.state), "")
         command = command.model_copy(update={"asked": known.asked})
-    author = view.state.roster[hero].player or own
-    return request._replace(command=command, remarks={**request.remarks, "by": author})
+    remarks = {**request.remarks, "by": view.state.roster[hero].player or own}
+    # What only this player was told of must not come out by their hand.
+    if not all(map(view.for_players().known.knows, command.mentions())):
+        remarks["whisper"] = (hero,)
+    return request._replace(command=command, remarks=remarks)

@@ -30,10 +30,15 @@ def whole_reply(view: View, receipt: Receipt, spare: Sequence[int], backup_warni
         data["warnings"] = [*data.get("warnings", ()), line.text]
         added.append(line)
 
-    if not view.players and (names := _revealed(view, receipt)):
-        data["revealed"] = names
-        reveals = "would reveal" if receipt.dry_run else "reveals"
-        added.append(Line(f"This {reveals} {listed(names)} to players.", "warn", indented=True))
+    for hero in () if view.players else receipt.entry.whisper or (None,):
+        if names := _revealed(view, receipt, hero):
+            if hero:
+                data.setdefault("revealed_to", {})[view.name(hero)] = names
+            else:
+                data["revealed"] = names
+            reveals = "would reveal" if receipt.dry_run else "reveals"
+            whom = f"{view.name(hero)}'s player" if hero else "players"
+            added.append(Line(f"This {reveals} {listed(names)} to {whom}.", "warn", indented=True))
     for advice in _dates_out_of_order(view, receipt.entry):
         warn(advice)
     if spare:
@@ -50,20 +55,20 @@ def whole_reply(view: View, receipt: Receipt, spare: Sequence[int], backup_warni
     return Report(data, Lazy(chain, told.blocks, added))
 
 
-def _revealed(view: View, receipt: Receipt) -> list[str]:
-    """The public names of the secret characters whom the entry makes known to players."""
+def _revealed(view: View, receipt: Receipt, hero: str | None) -> list[str]:
+    """The public names of the secret characters whom the entry makes known to a hero's player, or else to all."""
     entry, roster = receipt.entry, view.state.roster
     opened = [view.history.entry(entry.command["entry"])] if entry.verb == "reveal" else []
     # Only `reveal` changes which entries are secret, so otherwise the earlier state need not be loaded.
     past = History(view.history.log, entry.number - 1, None if opened else view.state)
-    before = Knowledge(past, past)
-    named = [] if entry.secret else before.named_in(entry)
+    before = Knowledge(past, past, hero)
+    named = before.named_in(entry) if entry.audience.includes(hero) else []
     for earlier in opened:
         named += [
             *before.named_in(earlier),
             *(who for who in earlier.names if created_in(who) == earlier.number),
         ]
-    after = before if receipt.dry_run else view.known
+    after = before if receipt.dry_run else Knowledge(view.history, view.today, hero)
     return [after.name(who, roster[who].name) for who in before.strangers(dict.fromkeys(named))]
 
 

@@ -32,7 +32,7 @@ class Request(NamedTuple):
     command: Command
     # Faces from real dice, in the order that the rules ask for them.
     dice: tuple[int, ...] = ()
-    # The fields of `Remarks`: note, by, secret and key.
+    # The fields of `Remarks`: note, by, secret, whisper and key.
     remarks: Mapping[str, Any] = {}
     dry_run: bool = False
     presence: Presence = Presence.NOBODY
@@ -74,7 +74,8 @@ class Request(NamedTuple):
             name: getattr(command, name) for name in command.model_fields_set if name not in answer.fields
         }
         remarks = {param.name: values.pop(param.name) for param in params(Remarks) if param.name in values}
-        return self._replace(command=command.of(kept | values), remarks={**self.remarks, **remarks})
+        unchanged = {name: value for name, value in self.remarks.items() if name not in answer.fields}
+        return self._replace(command=command.of(kept | values), remarks=unchanged | remarks)
 
 
 def values_of(suggestion: Suggestion) -> Values:

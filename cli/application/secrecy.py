@@ -1,6 +1,7 @@
 """No secret comes out by accident at the table: a step keeps the audience of what it follows, and a reveal is asked."""
 
 import datetime
+from itertools import chain
 
 from cli.application.rehearsal import rehearse
 from cli.application.requests import Request, values_of
@@ -10,8 +11,9 @@ from ledger.entry import Entry
 from ledger.errors import LedgerError
 from ledger.log.history import History
 from ledger.log.working_state import copy_of
-from ledger.names import ID, key
+from ledger.names import ID, key, listed
 from projections.pending import AT_THE_TABLE, for_its_audience, waiting
+from projections.redaction.knowledge import Knowledge
 from projections.story.fights import fighters_in_words
 from projections.view import View
 
@@ -31,9 +33,9 @@ def following_in_secret(view: View, request: Request) -> Request:
 
 
 def reveal_question(view: View, request: Request) -> Question | None:
-    """Asked of the Judge, if the entry would name a secret character in public. It raises the command's refusal."""
+    """Asked of the Judge, if the entry would name a secret character to players. It raises the command's refusal."""
     command = request.command
-    if _has_an_audience(request) or getattr(command, "reveal", False) or not referring(type(command)):
+    if "secret" in request.remarks or getattr(command, "reveal", False) or not referring(type(command)):
         return None
     if all(map(view.known.knows, _resolved(view, command).mentions())):
         return None
@@ -41,11 +43,17 @@ def reveal_question(view: View, request: Request) -> Question | None:
     reveal = retry(reveal=True) if "reveal" in type(command).model_fields else retry(secret=False)
     trial = view.then(History(view.history.log, view.number, copy_of(view.state)))
     entry = rehearse(trial, request.changed(reveal)).entry
-    if entry.secret or not (strangers := view.known.strangers(view.known.named_in(entry))):
+    named = view.known.named_in(entry)
+    readers = entry.whisper if entry.secret else (None,)
+    unknown = {hero: Knowledge(view.history, view.today, hero).strangers(named) for hero in readers}
+    if not (strangers := list(dict.fromkeys(chain(*unknown.values())))):
         return None
+    heroes = [view.name(hero) for hero in unknown if hero and unknown[hero]]
+    whom = fighters_in_words(view, strangers)
+    cause = f"{whom} will be news to {listed(heroes)}" if heroes else f"The players do not know of {whom} yet"
     return Question(
-        f"The players do not know of {fighters_in_words(view, strangers)} yet. Reveal them?",
-        (reveal.labelled("Reveal them"), retry(secret=True).labelled("Keep this secret")),
+        f"{cause}. Reveal them?",
+        (reveal.labelled("Reveal them"), retry(secret=True, whisper=None).labelled("Keep this secret")),
         yes_or_no=True,
     )
 

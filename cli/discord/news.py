@@ -137,7 +137,7 @@ class News:
         judge = Buttons(self._judge, view)
         for request in waiting_requests(view):
             if request["entry"] > after:
-                ways = with_a_reason(Advice("", verdicts(request["entry"]))).suggestions
+                ways = with_a_reason(Advice("", verdicts(view, request["entry"]))).suggestions
                 buttons = Drawing(judge).row(judge.keys(ways))
                 lines = [Line(request["text"], entry=request["entry"]), Line(request["note"], indented=True)]
                 message = one_message(lines)._replace(rows=[buttons])

@@ -5,6 +5,7 @@ from typing import TypedDict
 
 from ledger.advice import Advice
 from ledger.common.sessions import SessionEnded
+from ledger.spans import say
 from projections.document import Block, Heading, Lazy, Line, Report, advice_line, section
 from projections.lens import Urgency, lens_of
 from projections.pending import latest_drafts, waiting
@@ -12,7 +13,6 @@ from projections.story.dossier import SightingJson, sighting
 from projections.story.recap import RecapJson, evening, story_lines
 from projections.story.requests import RequestJson, request_lines, waiting_requests
 from projections.story.threads import ThreadJson, read_threads, thread_lines
-from ledger.spans import say
 from projections.view import View
 from projections.wording.secrets import SECRET, secret_identity, with_audiences
 
@@ -84,7 +84,6 @@ def briefing(view: View) -> Report[BriefingJson]:
 
 
 def _page(view: View, data: BriefingJson, at_large: list[str], unsettled: list[Advice]) -> Iterator[Block]:
-    judge = not view.players
     if last := data["last_session"]:
         title = f', "{last["title"]}"' if last["title"] else ""
         yield Heading(f"Previously: session {last['session']}{title}, {last['date']}")
@@ -92,7 +91,10 @@ def _page(view: View, data: BriefingJson, at_large: list[str], unsettled: list[A
     else:
         yield Heading("No session has been played yet")
     yield Line(f"Game time is now {data['game_time']}.", "dim")
-    foes = [_foe_line(foe, bool(secret_identity(view, who))) for who, foe in zip(at_large, data["foes"], strict=True)]
+    foes = [
+        _foe_line(foe, bool(secret_identity(view, who)))
+        for who, foe in zip(at_large, data["foes"], strict=True)
+    ]
     if data["more_foes"]:
         foes.append(Line(f"And {data['more_foes']:,} more, added earlier.", "dim"))
     sections = {
@@ -101,7 +103,7 @@ def _page(view: View, data: BriefingJson, at_large: list[str], unsettled: list[A
         "At large": foes,
         "Near mastery": [Line(text) for text in data["near_mastery"]],
         "Still to settle": [advice_line(advice) for advice in unsettled],
-        "Waiting for the Judge": [line for it in data["requests"] for line in request_lines(it, judge)],
+        "Waiting for the Judge": [line for it in data["requests"] for line in request_lines(view, it)],
     }
     for heading, lines in sections.items():
         yield from section(heading, lines)

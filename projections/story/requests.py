@@ -47,7 +47,7 @@ def requests(view: View) -> Report[RequestsJson]:
         "requests": waiting_requests(view),
         "answered": list(islice(answers(view), LATEST_ANSWERS)),
     }
-    return Report(data, Lazy(_page, data, not view.players))
+    return Report(data, Lazy(_page, view, data))
 
 
 def waiting_requests(view: View) -> list[RequestJson]:
@@ -80,18 +80,18 @@ def answers(view: View) -> Iterator[AnswerJson]:
         }
 
 
-def request_lines(request: RequestJson, judge: bool) -> Iterator[Line]:
+def request_lines(view: View, request: RequestJson) -> Iterator[Line]:
     yield Line(request["text"], entry=request["entry"])
     if request["note"]:
         yield Line(f"note: {request['note']}", "dim", indented=True)
-    if judge:
-        yield Line("Answer it", "dim", indented=True, suggestions=verdicts(request["entry"]))
+    if not view.players:
+        yield Line("Answer it", "dim", indented=True, suggestions=verdicts(view, request["entry"]))
 
 
-def _page(data: RequestsJson, judge: bool) -> Iterator[Block]:
+def _page(view: View, data: RequestsJson) -> Iterator[Block]:
     yield Heading("Waiting for the Judge") if data["requests"] else Line("No request is waiting.")
     for request in data["requests"]:
-        yield from request_lines(request, judge)
+        yield from request_lines(view, request)
     if data["answered"]:
         yield Heading("Latest answers")
     for answer in data["answered"]:

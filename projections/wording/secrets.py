@@ -16,10 +16,9 @@ SECRET = say(" ", Remark("secret"))
 
 def with_audience(view: View, entry: Entry, text: str) -> str:
     """A line about an entry, marked if that is not for everyone."""
-    if not view.is_secret(entry):
-        return text
-    if not (heroes := view.audience(entry).heroes):
-        return say(text, SECRET)
+    secret, heroes = view.audience(entry)
+    if not heroes:
+        return say(text, SECRET) if secret else text
     return say(
         text, " ", Remark("whisper", f" to {'you' if view.players else listed(map(view.name, heroes))}")
     )

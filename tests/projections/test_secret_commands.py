@@ -26,10 +26,9 @@ from ledger.command import params
 from ledger.story.requests import Ask
 from ledger.system import system_names
 from projections.wording.narration import entry_json
-from tests.projections.test_secrets import STATS, UNIQUE, WORLDS, lines_in
+from tests.projections.test_secrets import ADA, BO, STATS, UNIQUE, WORLDS, lines_in, whispered
 from tests.table import Table
 
-ADA = "@2"
 # A line that begins with ? is played in the first world only.
 OPENINGS = {
     "faserip": f"""
@@ -95,12 +94,12 @@ SEEN_AT_THE_TABLE = ("Boss", "the boss")
 MOST_FOR_A_VERB = 60
 
 
-def campaign_in(folder, system, situation, number):
+def campaign_in(folder, system, situation, number, confidant):
     world = {**WORLDS[number], "doomed": DOOMED[number], "sheet": STATS if system == "faserip" else ""}
     script = f"init Test --system {system} --seed {{seed}}\n"
     script += OPENINGS[system] + EVERYWHERE + SITUATIONS[system][situation]
     path = folder / f"{number}.karma"
-    Table(path).text("run -", "\n".join(lines_in(world, script)))
+    Table(path).text("run -", "\n".join(whispered(line, confidant) for line in lines_in(world, script)))
     return Campaign.open(path)
 
 
@@ -225,12 +224,19 @@ def everything_heard(campaign, situation):
 
 
 @pytest.mark.parametrize(
-    ("system", "situation"), [(name, situation) for name in system_names() for situation in SITUATIONS[name]]
+    ("system", "situation", "confidant"),
+    [
+        *((name, situation, "") for name in system_names() for situation in SITUATIONS[name]),
+        ("faserip", "a secret open roll", BO),
+        ("faserip", "a secret blow", BO),
+        ("gurps", "at rest", BO),
+        ("storypath", "a secret roll", BO),
+    ],
 )
-def test_nothing_that_a_player_sends_tells_two_worlds_apart(tmp_path, system, situation):
+def test_nothing_that_a_player_sends_tells_two_worlds_apart(tmp_path, system, situation, confidant):
     with (
-        campaign_in(tmp_path, system, situation, 0) as one,
-        campaign_in(tmp_path, system, situation, 1) as other,
+        campaign_in(tmp_path, system, situation, 0, confidant) as one,
+        campaign_in(tmp_path, system, situation, 1, confidant) as other,
         one.store.connected(),
         other.store.connected(),
     ):

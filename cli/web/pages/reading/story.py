@@ -125,7 +125,9 @@ def goal_card(pages: PageRenderer, who: str, named: bool = True) -> Markup:
 
 def requests_page(pages: PageRenderer) -> Page:
     data = requests(pages.view).data
-    waiting = [(request, pages.offer(*verdicts(request["entry"]))) for request in data["requests"]]
+    waiting = [
+        (request, pages.offer(*verdicts(pages.view, request["entry"]))) for request in data["requests"]
+    ]
     return Page(
         "Requests", "sessions", pages.render("reading/requests", waiting=waiting, answered=data["answered"])
     )
