@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, TypedDict
 
 from ledger.advice import suggest
-from ledger.common.amending.corrections import CORRECTION
+from ledger.common.amending.shares import CORRECTION
 from ledger.common.career import unit_of
 from ledger.entry import Entry
 from ledger.model.accounts import Transfer, account_name, owner, reason_for

@@ -107,12 +107,16 @@ class Typesetter:
             "".join(self.entry(run) if getattr(run[0], "entry", 0) else self._block(run[0]) for run in runs)
         )
 
-    def entry(self, lines: Sequence[Line], picture: str = "", anchored: bool = False) -> Markup:
-        """The lines that tell one entry, beside its number. `picture` is HTML."""
+    def entry(
+        self, lines: Sequence[Line], picture: str = "", anchored: bool = False, after: str = ""
+    ) -> Markup:
+        """The lines that tell one entry, beside its number. `picture` and `after` are HTML."""
         number = lines[0].entry or 0
         anchor = f' id="entry-{number}"' if anchored else ""
         said = "".join(map(self._line, lines))
-        return Markup(f'<div class="told"{anchor}>{self.number(number)} <div>{picture}{said}</div></div>')
+        return Markup(
+            f'<div class="told"{anchor}>{self.number(number)} <div>{picture}{said}</div>{after}</div>'
+        )
 
     def number(self, number: int) -> Markup:
         """An entry's number, as a link. It leads to the present, where the entry can be mended."""

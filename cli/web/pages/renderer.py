@@ -10,8 +10,10 @@ from cli.verbs.games import game_of
 from cli.verbs.words import in_words
 from cli.web.pages.addresses import Addresses
 from cli.web.pages.emblems import emblem
-from cli.web.pages.markup import Typesetter, render
+from cli.web.pages.markup import Typesetter, escaped, render
 from ledger.advice import Suggestion
+from ledger.common.amending.amendments import STEPS
+from ledger.common.amending.shares import shares_in
 from ledger.entry import Entry
 from ledger.errors import LedgerError, Malformed
 from ledger.names import capitalized
@@ -56,10 +58,16 @@ class PageRenderer:
         """Buttons for those that this reader can follow."""
         return self.set.buttons(offered)
 
-    def told(self, entries: Iterable[Entry], anchored: bool = False) -> Markup:
-        """Entries in words. If `anchored`, each can be linked to within the page."""
+    def told(self, entries: Iterable[Entry], anchored: bool = False, fixing: bool = False) -> Markup:
+        """Entries in words. If `anchored`, each can be linked to within the page. With `fixing`, each has Fix this."""
         each = (
-            self.set.entry([*told(self.view, entry)], self._emblem_of(entry), anchored) for entry in entries
+            self.set.entry(
+                [*told(self.view, entry)],
+                self._emblem_of(entry),
+                anchored,
+                self._fix(entry) if fixing else "",
+            )
+            for entry in entries
         )
         return Markup("".join(each))
 
@@ -73,6 +81,18 @@ class PageRenderer:
         cause, *advice = (capitalized(in_words(sentence)) for sentence in error.sentences)
         body = self.render("reading/refused", cause=cause, advice=advice, level=level)
         return Page("Nothing to show", tab, body, status=400 if isinstance(error, Malformed) else 404)
+
+    def _fix(self, entry: Entry) -> str:
+        """The way to Fix this, which for a player is only on their own hero's amounts."""
+        view = self.view
+        if not self.to.buttons or entry.number == 1 or entry.verb in STEPS:
+            return ""
+        if view.players and (
+            entry.secret or all(share.who != view.hero for share in shares_in(view.history, entry))
+        ):
+            return ""
+        address = escaped(self.to("entry", at=None, number=entry.number))
+        return f'<a class="fix screen" href="{address}#mend" aria-label="Fix this, entry {entry.number}">Fix this</a>'
 
     def _emblem_of(self, entry: Entry) -> str:
         """That of the first one whom it names, unless it is about a crowd."""

@@ -59,7 +59,7 @@ def _log(pages: PageRenderer, query: Address) -> Page:
     entries = list(found)[::-1]
     older = pages.to("log", **filters, upto=entries[-1].number) if len(entries) > LOG_PAGE else ""
     newer = "" if upto is None else pages.to("log", **filters)
-    told = [(entry, pages.told([entry], anchored=True)) for entry in entries[:LOG_PAGE]]
+    told = [(entry, pages.told([entry], anchored=True, fixing=True)) for entry in entries[:LOG_PAGE]]
     return log.log_page(pages, told, filters, older, newer)
 
 

@@ -61,7 +61,7 @@ def table_page(pages: PageRenderer) -> Page:
     )
     entries = list(islice(view.entries(newest_first=True), LATEST))
     readings = list(islice(pages.controls.readings(view, entries[0]), 1))
-    latest = pages.render("table/latest", latest=pages.told(entries), readings=readings)
+    latest = pages.render("table/latest", latest=pages.told(entries, fixing=True), readings=readings)
     return Page("The table", "", body, latest, desk=True)
 
 

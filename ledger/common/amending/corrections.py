@@ -6,8 +6,7 @@ from typing import Annotated, Any, Self
 from ledger.advice import TO_FILL, advise, suggest
 from ledger.command import Past, Sequel
 from ledger.common.amending.amendments import ways_to_strike
-from ledger.common.amending.shares import CORRECTION as CORRECTION
-from ledger.common.amending.shares import CorrectedShare, shares_in
+from ledger.common.amending.shares import CORRECTION, CorrectedShare, shares_in
 from ledger.common.amending.strikes import Revising
 from ledger.common.asking import PartlyRequested
 from ledger.entry import Entry

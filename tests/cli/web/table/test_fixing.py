@@ -26,7 +26,8 @@ def test_a_mistyped_spend_is_corrected_in_two_taps(finger, table):
     table("award Ada 100 heist")
     slip = table("spend Ada 90 taxi")["entry"]
     judge = finger()
-    fixing(judge, slip)
+    judge.touch(judge.page.get_by_role("link", name=f"Fix this, entry {slip}"))
+    judge.page.wait_for_load_state()
     judge.digits("9", "main")
     judge.table("Correct")
     assert (judge.taps, table.show("Ada", "lifetime.spent")) == (2, 9)
