@@ -171,6 +171,9 @@ class Command(Declaration):
         """The command, if what it does depends on those to whom the Judge whispers it. It is not resolved yet."""
         return self
 
+    def check_for_player(self, history: Past) -> None:
+        """Refuses a value that is the Judge's to give, in an option that players have. Its names are ids by now."""
+
     def unattended(self) -> Self:
         """The command so that it leaves no decision that holds up play. Nobody could make one in a what-if."""
         return self

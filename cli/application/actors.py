@@ -130,8 +130,10 @@ def as_player(request: Request, hero: str, view: View) -> Request:
     if helper and hero in getattr(command, helped := subject_of(type(command)).name):
         ask = suggest(command.verb, **{helped: (view.state.named(hero),)}).labelled(command.titled())
         raise Forbidden(f"Someone else must do that for {own}.", advise("Send the Judge a request", ask))
+    as_they_know = History(view.history.log, view.number, view.state)
+    command.check_for_player(as_they_know)
     if isinstance(command, Ask):
-        known = command.resolved(History(view.history.log, view.number, view.state), "")
+        known = command.resolved(as_they_know, "")
         command = command.model_copy(update={"asked": known.asked})
     remarks = {**request.remarks, "by": view.state.roster[hero].player or own}
     # What only this player was told of must not come out by their hand.
