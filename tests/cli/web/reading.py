@@ -76,6 +76,8 @@ def crawl(served, holder, routes):
         # A past point would bring every page again.
         if address.netloc or page not in routes or likeness in seen or ("at" in query and page != "replay"):
             continue
+        if "as_player" in query:  # It leads to another holder's link.
+            continue
         seen.add(likeness)
         answer = served.get(holder, f"{page}?{address.query}")
         assert answer.status_code == 200, (address, answer.text)
