@@ -1,18 +1,21 @@
 """Trying a request on another state: the players', which holds no secret, or that in which its button was drawn."""
 
-from functools import partial
+import pickle
+from functools import cached_property, partial
 
+from cli.application.actors import Actor, as_player
 from cli.application.outcomes import Stale
 from cli.application.requests import Request
+from cli.verbs.games import game_of
 from ledger.command import Command
 from ledger.common.remarks import Remarks
-from ledger.errors import Malformed, Refusal
+from ledger.errors import LedgerError, Malformed, Refusal
 from ledger.log.history import History
 from ledger.log.transaction import Receipt, propose
 from ledger.log.working_state import copy_of, decide
 from ledger.model.decision import Occasion
 from ledger.model.dice import Dice, TableDice
-from projections.redaction.state import players_state
+from projections.redaction.state import writable
 from projections.view import View
 
 
@@ -20,20 +23,20 @@ class _PlayersHistory(History):
     """The past as a player's command is given it, with the players' state in place of the true one."""
 
     def __init__(self, view: View) -> None:
-        super().__init__(view.history.log, view.number, view.state)
-        self._knowledge = view.known
+        self._untouched = view.state
+        super().__init__(view.history.log, view.number, writable(view.state, view.system))
 
     def rehearse(self, command: Command, note: str = "") -> None:
-        state = players_state(self._knowledge, writable=True)
+        state = writable(self._untouched, self.system)
         decide(self.system, state, command, Occasion(self.number + 1, note), TableDice(dry=True))
 
 
 def rehearse(view: View, request: Request, supply: Dice | None = None, number: int | None = None) -> Receipt:
     """A dry run on the state of a view, which it changes. It stops at the first die that is not given."""
-    if view.players:
-        view.state = players_state(view.known, writable=True)
+    past = _PlayersHistory(view) if view.players else view.history
+    view.state = past.state
     receipt = propose(
-        _PlayersHistory(view) if view.players else view.history,
+        past,
         request.command,
         supply or request.supply(dry=True),
         Remarks.of(request.remarks),
@@ -41,6 +44,39 @@ def rehearse(view: View, request: Request, supply: Dice | None = None, number: i
         partial(decide, view.system, view.state),
     )
     return receipt._replace(dry_run=True)
+
+
+class Trials:
+    """Rehearses any number of an actor's requests, each on the state of one view, which stays as it is."""
+
+    def __init__(self, actor: Actor, view: View) -> None:
+        self.actor = actor
+        self.view = view
+
+    @cached_property
+    def _pickled(self) -> bytes:
+        return pickle.dumps(self.view.history.state)
+
+    def refusal(self, request: Request) -> LedgerError | None:
+        """The one that the request would meet before its first missing die."""
+        try:
+            self._run(request)
+        except (Refusal, Malformed) as error:
+            return error
+        return None
+
+    def _run(self, request: Request) -> None:
+        actor, view = self.actor, self.view
+        if actor.judge:
+            request = request._replace(command=game_of(view.system.name).at_the_table(request.command))
+        else:
+            request = as_player(request, actor.hero or "", view)
+        if view.players:
+            trial = view.then(view.history)
+            trial.known, trial.state = view.known, view.state
+        else:
+            trial = view.then(History(view.history.log, view.number, pickle.loads(self._pickled)))
+        rehearse(trial, request)
 
 
 def check_on_players_state(view: View, request: Request, asks: bool) -> None:
@@ -60,12 +96,6 @@ def check_fresh(now: View, request: Request, seen: int) -> None:
     # One that is refused now gets the rule's own refusal, which says more.
     if current is not None and current != _effect(now.then(History(history.log, seen)), request, number):
         raise Stale
-
-
-def would_work(view: View, request: Request) -> bool:
-    """Whether the rules would take a request now, as far as its first die."""
-    history = History(view.history.log, view.number, copy_of(view.history.state))
-    return _effect(view.then(history), request, view.number + 1) is not None
 
 
 def _effect(view: View, request: Request, number: int) -> object:

@@ -118,7 +118,6 @@ class Application:
                 error.advice = (
                     Advice("Tell the Judge what you roll, or ask them to let players enter dice."),
                 )
-            error.advice = tuple(
-                filter(None, (allowed(self.actor, advice, view, command) for advice in error.advice))
-            )
+            theirs = (allowed(self.actor, advice, view, command) for advice in error.advice)
+            error.advice = tuple(filter(None, theirs)) or (error.advice and (Advice("Ask the Judge."),))
         return Refused(error)

@@ -46,6 +46,7 @@ class Drawing:
         match step:
             case MenuStep():
                 yield Line(title)
+                yield from map(Line, step.hindrances)
                 yield from self.menu(step) if step.groups else [Line("There is nothing to do here now.")]
             case FormStep():
                 yield offering(title, [Button("Fill it in", self._form(step))])

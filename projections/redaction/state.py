@@ -20,8 +20,8 @@ from projections.redaction.lazy import lazy_state
 from projections.redaction.tables import redacted
 
 
-def players_state(known: Knowledge, writable: bool = False) -> State:
-    """It shares with the true state whatever holds no secret, so only a `writable` one may be changed."""
+def players_state(known: Knowledge) -> State:
+    """It shares with the true state whatever holds no secret, so only a `writable` copy may be changed."""
     system = known.history.system
     shares = _shares(system)
 
@@ -30,8 +30,17 @@ def players_state(known: Knowledge, writable: bool = False) -> State:
             return getattr(known.history.state, name)
         if name not in shares:
             return getattr(system.state_type(), name)
-        shown = shares[name](known.history.state, known)
-        return deepcopy(shown) if writable else shown
+        return shares[name](known.history.state, known)
+
+    state: State = lazy_state(system.state_type, field)
+    return state
+
+
+def writable(shown: State, system: System[Any]) -> State:
+    """A copy of a players' state, made as it is read."""
+
+    def field(name: str) -> object:
+        return getattr(shown, name) if name in OPEN else deepcopy(getattr(shown, name))
 
     state: State = lazy_state(system.state_type, field)
     return state

@@ -11,7 +11,7 @@ from cli.application import Actor, Application, Previewed, Refused, Request, Sto
 from ledger import Campaign
 from ledger.system import system_names
 from projections import View
-from projections.redaction.state import OPEN, players_state
+from projections.redaction.state import OPEN, writable
 from tests.projections.test_secrets import STATS
 
 ADA = "@2"
@@ -186,7 +186,7 @@ def test_a_writable_players_state_shares_nothing_that_can_be_changed(table, syst
     table(f"demo --system {system}")
     with Campaign.open(table.path) as campaign:
         view = View.of(campaign, players=True)
-        public = players_state(view.known, writable=True)
+        public = writable(view.state, view.system)
         own = [getattr(public, field.name) for field in fields(public) if field.name not in OPEN]
         true, shown = list(changeable_parts(view.history.state)), list(changeable_parts(own))
         assert len(shown) > 20 and not {*map(id, true)} & {*map(id, shown)}

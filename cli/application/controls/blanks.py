@@ -3,8 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from cli.application.controls.presses import Press
 from cli.common.foes import lately_retired
 from cli.common.sheets import bring_back
+from cli.verbs.controls import Button, Group, Menu
+from cli.verbs.forms import FormField
+from cli.verbs.games import game_of
+from ledger.advice import TO_FILL, retry
 from ledger.grammar import Param
 from ledger.model.resolver import ANY
 from ledger.model.state import CHARACTER
@@ -12,6 +17,7 @@ from projections.story.requests import waiting_requests
 from projections.view import View
 
 MOST_SUGGESTIONS = 200
+MOST_CHOICES = 40
 
 
 def subjects(view: View, values: Mapping[str, Any]) -> list[str]:
@@ -46,6 +52,26 @@ def suggestions_for(view: View, param: Param, whose: Sequence[str]) -> list[str]
     asked: Sequence[str | None] = whose or view.in_play() or [None]
     found = dict.fromkeys(it for who in asked for it in view.system.suggest(view.state, param.refers, who))
     return list(found)[:MOST_SUGGESTIONS]
+
+
+def menu_to_fill(view: View, press: Press, field: FormField) -> Menu | None:
+    """None if the field has to be typed."""
+    param, controls = field.param, game_of(view.system.name).controls()
+    if menu := controls.to_fill(view, press.verb, param.name, press.values):
+        return menu
+    title = view.system.commands[press.verb].titled()
+    if field.number:
+        return Menu(title, [Group("", [Button(retry(**{param.name: TO_FILL}).labelled(title))], field.label)])
+    choices = names_for(view, param)
+    likely = choices or [
+        (words, words) for words in suggestions_for(view, param, subjects(view, press.values))
+    ]
+    if not 0 < len(likely) <= MOST_CHOICES or param.many:
+        return None
+    offered = [Button(retry(**{param.name: value}).labelled(label)) for value, label in likely]
+    if not choices:
+        offered.append(Button(retry().labelled("Other…"), form=True))
+    return Menu(field.label, [Group("", offered)])
 
 
 def _named(view: View, param: Param) -> Iterator[tuple[str, str]]:

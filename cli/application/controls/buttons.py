@@ -1,12 +1,14 @@
 """Suggestions and a game's controls as the buttons that one reader is offered."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from cli.application.actors import Actor
-from cli.application.controls.presses import Press
+from cli.application.controls.blanks import menu_to_fill
+from cli.application.controls.presses import Press, request_for
+from cli.application.rehearsal import Trials
 from cli.application.service import Application
 from cli.application.suggestions import can_follow, is_for_their_hero
 from cli.verbs.controls import Button, Opens
@@ -15,12 +17,17 @@ from cli.verbs.games import game_of
 from cli.verbs.verb import write_verb
 from ledger.advice import TO_FILL, Named, Suggestion
 from ledger.command import Command, params
+from ledger.common.amending.amendments import Amendment
 from ledger.common.asking import PartlyRequested
+from ledger.errors import LedgerError, Malformed, Refusal
 from ledger.story.requests import may_hold
 from ledger.system import System
 from projections.view import View
 
 _FRESH = Press()
+# Fields that no rule reads, and amounts of which a rule that takes any will take one.
+_FREE_WORDS = ("note", "reason")
+_SMALL_NUMBERS = ("1", "10")
 
 
 class Key(NamedTuple):
@@ -57,6 +64,8 @@ class Buttons:
         self.actor = application.actor
         self.view = view
         self.controls = application.game.controls()
+        self.trials = Trials(self.actor, view)
+        self._obstacles: dict[str, LedgerError | None] = {}
 
     def title(self, verb: str) -> str:
         command = self.view.system.commands[verb]
@@ -72,7 +81,7 @@ class Buttons:
         return self.actor.judge or who == self.actor.hero
 
     def keys(self, offered: Iterable[Button | Suggestion], at_hand: Press = _FRESH) -> list[Key]:
-        """Without those that the actor cannot follow. Each carries on from the press that is `at_hand`."""
+        """Without those that would be refused. Each carries on from the press that is `at_hand`."""
         offered = list(offered)
         verbs = Counter(way.verb for way in offered if isinstance(way, Suggestion) and way.verb)
         # Where advice offers one verb in several ways, choosing among them is the declaration.
@@ -84,7 +93,16 @@ class Buttons:
     def key(
         self, offered: Button | Suggestion, at_hand: Press = _FRESH, declined: bool = False
     ) -> Key | None:
-        """A bare suggestion is advice about the present moment, so it is bound to it. So is any price."""
+        key = self.drawn(offered, at_hand, declined)
+        return key if key and not self.obstacle(key.press) else None
+
+    def drawn(
+        self, offered: Button | Suggestion, at_hand: Press = _FRESH, declined: bool = False
+    ) -> Key | None:
+        """None if the actor may not follow it. The rules are not asked.
+
+        A bare suggestion is advice about the present moment, so it is bound to it. So is any price.
+        """
         does, detail, form = offered if isinstance(offered, Button) else Button(offered)
         if isinstance(does, Opens):
             if not self.may_open(does.who):
@@ -113,6 +131,68 @@ class Buttons:
             press = replace(press, seen=self.view.number)
         label = does.label or self._label(does, command)
         return Key(press, label, detail, does.price, asks and not at_hand.verb)
+
+    def obstacle(self, press: Press, picks: Iterable[Press] = (), keypad: bool = False) -> LedgerError | None:
+        """The refusal that a press would meet however its blanks were filled, with no way round it.
+
+        It is found by rehearsal on the reader's own state, so it tells a player no secret.
+        `picks` stand picked beside it, and a `keypad` fills its first blank.
+        """
+        # To rehearse a strike is to replay all that came after it, so `fixes` chooses when corrections are tried.
+        if press.menu or press.form or self.view.system.commands[press.verb].section == Amendment.section:
+            return None
+        names = {param.name for param in write_verb(self.view.system.commands[press.verb]).params}
+        for pick in picks:
+            if pick.verb in ("", press.verb) and names >= pick.values.keys():
+                press = press.picking(pick)
+        if keypad and press.blanks:
+            return self._to_all([press.filled({press.blanks[0]: number}) for number in _SMALL_NUMBERS])
+        asked = repr((press.verb, sorted(press.values.items()), press.blanks))
+        if asked not in self._obstacles:
+            # Ways round that lead in a circle lead nowhere.
+            self._obstacles[asked] = Refusal("That cannot be done now.")
+            self._obstacles[asked] = (
+                self._to_all(list(self._answers(press))) if press.blanks else self._to_whole(press)
+            )
+        return self._obstacles[asked]
+
+    def ways_round(self, error: LedgerError, press: Press) -> bool:
+        """Whether the refusal suggests a change to the press that can be made, such as paying from a pool."""
+        changes = (way for advice in error.advice for way in advice.suggestions if not way.verb)
+        return any(self.key(change, press) for change in changes)
+
+    def _to_whole(self, press: Press) -> LedgerError | None:
+        try:
+            error = self.trials.refusal(request_for(self.application, press))
+        except (Refusal, Malformed) as malformed:
+            error = malformed
+        return None if error is None or self.ways_round(error, press) else error
+
+    def _to_all(self, answers: list[Press]) -> LedgerError | None:
+        whole = [answer for answer in answers if not answer.form]
+        met: list[LedgerError] = []
+        for answer in (*whole[:1], *whole[:0:-1]):
+            if not (obstacle := self.obstacle(answer)):
+                return None
+            met.append(obstacle)
+            # A refusal that is the same for the first answer and the last has nothing to do with the answer.
+            if len(met) == 2 and met[0].cause == obstacle.cause:
+                return obstacle
+        return met[0] if met and whole == answers else None
+
+    def _answers(self, press: Press) -> Iterator[Press]:
+        """The press with its first blank filled in each way that can be foreseen."""
+        name = press.blanks[0]
+        field = next((field for field in self.fields(press.verb) if field.param.name == name), None)
+        if name in _FREE_WORDS:
+            yield press.filled({name: "words"})
+        elif field and (menu := menu_to_fill(self.view, press, field)):
+            for group in menu.groups:
+                for key in filter(None, (self.drawn(button, press) for button in group.buttons)):
+                    if group.keypad:
+                        yield from (key.press.filled({name: number}) for number in _SMALL_NUMBERS)
+                    else:
+                        yield key.press
 
     def _label(self, suggestion: Suggestion, command: type[Command]) -> str:
         """For a suggestion that has none: all that it would fill in."""

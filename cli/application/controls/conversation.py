@@ -8,19 +8,17 @@ from typing import Any
 from cli.application.actors import Forbidden, check_allowed
 from cli.application.controls import menus, results, table
 from cli.application.controls.buttons import Buttons, Key
-from cli.application.controls.presses import NO_INPUTS, Inputs, Press
+from cli.application.controls.presses import NO_INPUTS, Inputs, Press, request_for
 from cli.application.controls.steps import DieStep, QuestionStep, ResultStep, Step
 from cli.application.outcomes import Asked, DieNeeded, Previewed, Refused, Stored
-from cli.application.requests import Presence, Request
+from cli.application.requests import Request
 from cli.application.service import Application
 from cli.application.together import submit_together
-from cli.verbs.catalog import Catalog
 from cli.verbs.verb import WriteVerb, write_verb
 from ledger.advice import advise, retry
 from ledger.command import Command
 from ledger.common.founding import Init
 from ledger.errors import LedgerError, Malformed, Refusal, StoreError
-from ledger.grammar import COMMAND
 from ledger.names import listed
 from ledger.system import System
 
@@ -68,7 +66,12 @@ class Conversation:
                 error.advice = tuple(
                     advice for advice in error.advice if all(way.verb for way in advice.suggestions)
                 )
-            return results.refusal(self.buttons, error, at_hand)
+            refusal = results.refusal(self.buttons, error, at_hand)
+            # A button that was offered for the sake of a way round its refusal asks which way.
+            if press.trail and not inputs.given and self.buttons.ways_round(error, at_hand):
+                keys = [key for way in refusal.ways_out for key in way.keys]
+                return QuestionStep(refusal.cause, menus.trail_of(self.buttons, press), (), keys)
+            return refusal
 
     def verb_of(self, press: Press) -> WriteVerb:
         """Refuses one that the actor may neither use nor ask for."""
@@ -109,17 +112,8 @@ class Conversation:
                 return results.result(self.buttons, stored)
 
     def _request(self, press: Press) -> Request:
-        verb, values = self.verb_of(press), dict(press.values)
-        if "dice" in values:
-            values["dice"] = press.dice
-        for param in verb.params:
-            if param.refers == COMMAND and not isinstance(line := values.get(param.name), Command | None):
-                catalog = Catalog(self.application.system)
-                values |= catalog.with_commands(verb, {param.name: str(line)}, casual=True)
-        request = Request.of(verb.command, values, Presence.TABLE)
-        if self.actor.hero and self.actor.must_ask(verb.command, values):
-            return self.application.put_to_judge(request, self.actor.hero)
-        return request._replace(declined=press.declined, seen=press.seen, tapped=True)
+        self.verb_of(press)
+        return request_for(self.application, press)
 
 
 def completed(system: System[Any], press: Press, inputs: Inputs) -> tuple[Press, list[str]]:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cli.application.controls.buttons import Buttons
-from cli.application.rehearsal import would_work
 from ledger.advice import TO_FILL, Suggestion, suggest
 from ledger.common.amending.amendments import STEPS, InTheWay, Revert
 from ledger.common.amending.shares import shares_in
@@ -85,7 +84,7 @@ def _request(buttons: Buttons, number: int, hero: str) -> Suggestion | None:
         return None
     correct = suggest("correct", entry=number, name=view.state.named(hero)).labelled("Correct")
     asking = application.put_to_judge(application.following(correct.filled(amount=0)), hero)
-    return correct.filled(amount=TO_FILL) if would_work(view, asking) else None
+    return None if buttons.trials.refusal(asking) else correct.filled(amount=TO_FILL)
 
 
 def _of_words_and_audience(buttons: Buttons, entry: Entry) -> Iterator[Suggestion]:
@@ -105,4 +104,4 @@ def _of_words_and_audience(buttons: Buttons, entry: Entry) -> Iterator[Suggestio
 
 
 def _works(buttons: Buttons, suggestion: Suggestion) -> bool:
-    return would_work(buttons.view, buttons.application.following(suggestion))
+    return not buttons.trials.refusal(buttons.application.following(suggestion))

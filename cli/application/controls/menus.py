@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from cli.application.actors import Forbidden
-from cli.application.controls.blanks import names_for, subjects, suggestions_for
+from cli.application.controls.blanks import menu_to_fill, subjects
 from cli.application.controls.buttons import Buttons, Key
 from cli.application.controls.presses import NO_INPUTS, Inputs, Press
 from cli.application.controls.steps import FormStep, KeyGroup, MenuStep, Pick, PickGroup
@@ -13,13 +13,14 @@ from cli.verbs.catalog import sections
 from cli.verbs.controls import CHARACTER_MENU, Button, Group, Menu, Opens, Option
 from cli.verbs.forms import FormField
 from cli.verbs.verb import WriteVerb, write_verb
-from ledger.advice import TO_FILL, Suggestion, retry
+from cli.verbs.words import in_words
+from ledger.advice import Suggestion
 from ledger.common.founding import Init, SetRules
 from ledger.errors import Refusal
+from ledger.names import capitalized
 
 # The menu that every game has, with a form for each verb.
 EVERY_VERB = "every verb"
-MOST_CHOICES = 40
 
 
 def named_menu(buttons: Buttons, press: Press, inputs: Inputs = NO_INPUTS) -> MenuStep:
@@ -49,10 +50,15 @@ def rest_of(buttons: Buttons, press: Press, inputs: Inputs = NO_INPUTS) -> MenuS
     if choice := _what_to_edit(buttons, press, blanks):
         return _offered(buttons, choice, replace(press, blanks=()), inputs)
     menus = [
-        _to_fill(buttons, press, blanks[name]) for name in press.blanks if name in blanks and not press.form
+        menu_to_fill(buttons.view, press, blanks[name])
+        for name in press.blanks
+        if name in blanks and not press.form
     ]
     if menus and all(menus) and (first := menus[0]):
-        return _offered(buttons, first, press, inputs)
+        step = _offered(buttons, first, press, inputs)
+        if not step.groups and (obstacle := buttons.obstacle(press)):
+            raise obstacle
+        return step
     return form(buttons, press)
 
 
@@ -60,7 +66,7 @@ def _what_to_edit(buttons: Buttons, press: Press, fields: Mapping[str, FormField
     """A form can open on the present values only once it is known whose they are."""
     present = buttons.controls.present.get(press.verb)
     unknown = [name for name in present.about if name not in press.values] if present else []
-    if not (menu := unknown and _to_fill(buttons, press, fields[unknown[0]])):
+    if not (menu := unknown and menu_to_fill(buttons.view, press, fields[unknown[0]])):
         return None
     groups = [
         group._replace(buttons=[button._replace(form=True) for button in group.buttons if not button.form])
@@ -104,9 +110,14 @@ def _offered(buttons: Buttons, menu: Menu, press: Press, inputs: Inputs) -> Menu
     dice = press.dice if menu.rolls and buttons.actor.real_dice else None
     if dice:
         press = press.without("dice")
-    groups = []
+    groups, hindrances = [], []
+    picks = [Press().then(change) for option in menu.options for change in option.picked]
     for group in menu.groups:
-        keys = buttons.keys(group.buttons, press)
+        drawn = [key for button in group.buttons if (key := buttons.drawn(button, press))]
+        obstacles = [buttons.obstacle(key.press, picks, bool(group.keypad)) for key in drawn]
+        keys = [key for key, obstacle in zip(drawn, obstacles, strict=True) if not obstacle]
+        if not keys and obstacles and obstacles[0]:
+            hindrances.append(obstacles[0])
         if menu.rolls:
             keys = [key._replace(press=replace(key.press, declined=not key.press.menu)) for key in keys]
         if keys:
@@ -118,7 +129,8 @@ def _offered(buttons: Buttons, menu: Menu, press: Press, inputs: Inputs) -> Menu
     earlier = [Pick(pick, ", ".join(pick.trail), picked=True) for pick in inputs.picks if pick not in own]
     options.append(PickGroup("Picked before", earlier, several=True))
     shown = [option for option in options if option.picks]
-    return MenuStep(menu.title, trail_of(buttons, press), press, groups, shown, dice, menu.rolls)
+    causes = list(dict.fromkeys(capitalized(in_words(error.cause)) for error in hindrances))
+    return MenuStep(menu.title, trail_of(buttons, press), press, groups, shown, dice, menu.rolls, causes)
 
 
 def _option(option: Option, takes: Mapping[str, set[str]], inputs: Inputs) -> PickGroup:
@@ -135,26 +147,6 @@ def _option(option: Option, takes: Mapping[str, set[str]], inputs: Inputs) -> Pi
         for change, press in changes
     ]
     return PickGroup(option.title, picks, option.several, option.rare and not kept)
-
-
-def _to_fill(buttons: Buttons, press: Press, field: FormField) -> Menu | None:
-    """None if the field has to be typed."""
-    param, view = field.param, buttons.view
-    if menu := buttons.controls.to_fill(view, press.verb, param.name, press.values):
-        return menu
-    title = buttons.title(press.verb)
-    if field.number:
-        return Menu(title, [Group("", [Button(retry(**{param.name: TO_FILL}).labelled(title))], field.label)])
-    choices = names_for(view, param)
-    likely = choices or [
-        (words, words) for words in suggestions_for(view, param, subjects(view, press.values))
-    ]
-    if not 0 < len(likely) <= MOST_CHOICES or param.many:
-        return None
-    offered = [Button(retry(**{param.name: value}).labelled(label)) for value, label in likely]
-    if not choices:
-        offered.append(Button(retry().labelled("Other…"), form=True))
-    return Menu(field.label, [Group("", offered)])
 
 
 def _every_verb(buttons: Buttons, who: str) -> Menu:

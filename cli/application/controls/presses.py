@@ -7,10 +7,14 @@ from typing import Any, NamedTuple, Self
 
 from pydantic import TypeAdapter, ValidationError
 
-from cli.application.requests import values_of
-from cli.verbs.verb import WRITE_OPTIONS
+from cli.application.requests import Presence, Request, values_of
+from cli.application.service import Application
+from cli.verbs.catalog import Catalog
+from cli.verbs.verb import WRITE_OPTIONS, write_verb
 from ledger.advice import TO_FILL, Suggestion
+from ledger.command import Command
 from ledger.errors import Malformed
+from ledger.grammar import COMMAND
 
 # Dice, secrecy, the note and the key belong to the conversation, whichever verb it ends in.
 _OF_ANY_VERB = frozenset(param.name for param in WRITE_OPTIONS)
@@ -59,8 +63,9 @@ class Press:
     def then(self, suggestion: Suggestion) -> "Press":
         """After following a suggestion: a change to this command, or another command."""
         start = Press(suggestion.verb, self.carried) if suggestion.verb else self
-        blanks = [name for name in start.blanks if name not in suggestion.fields]
-        blanks += [name for name, value in suggestion.fields.items() if value is TO_FILL]
+        # Its own blanks come first, since a keypad beside it fills the first.
+        blanks = [name for name, value in suggestion.fields.items() if value is TO_FILL]
+        blanks += [name for name in start.blanks if name not in suggestion.fields]
         return replace(
             start.without(*suggestion.fields).filled(values_of(suggestion)),
             blanks=tuple(blanks),
@@ -103,8 +108,28 @@ class Inputs(NamedTuple):
     # Whether the press is a menu's own, which is drawn again with just these picks and dice.
     redraws: bool = False
 
+    @property
+    def given(self) -> bool:
+        """Whether anything was picked or typed."""
+        return bool(self.picks or self.number or self.dice or self.fields or self.along)
+
 
 NO_INPUTS = Inputs()
+
+
+def request_for(application: Application, press: Press) -> Request:
+    """Of a press that has no blanks left."""
+    verb, values = write_verb(application.system.commands[press.verb]), dict(press.values)
+    if "dice" in values:
+        values["dice"] = press.dice
+    for param in verb.params:
+        if param.refers == COMMAND and not isinstance(line := values.get(param.name), Command | None):
+            catalog = Catalog(application.system)
+            values |= catalog.with_commands(verb, {param.name: str(line)}, casual=True)
+    request = Request.of(verb.command, values, Presence.TABLE)
+    if application.actor.hero and application.actor.must_ask(verb.command, values):
+        return application.put_to_judge(request, application.actor.hero)
+    return request._replace(declined=press.declined, seen=press.seen, tapped=True)
 
 
 def _joined(before: object, value: Any) -> Any:

@@ -56,6 +56,8 @@ class MenuStep(NamedTuple):
     dice: str | None
     # Whether its options are declared before a die.
     rolls: bool
+    # Why whole groups of its keys cannot be offered now.
+    hindrances: Sequence[str] = ()
 
     @property
     def picked(self) -> list[Pick]:

@@ -73,7 +73,11 @@ def _named(buttons: Buttons, entry: Entry) -> str:
 def waiting(buttons: Buttons) -> Iterator[Line]:
     """What this reader has to answer, and for a player what became of their requests."""
     view = buttons.view
-    yield from (advice_line(with_a_reason(advice)) for _, advice in buttons.application.choices(view))
+    for _, advice in buttons.application.choices(view):
+        yield advice_line(with_a_reason(advice))
+        approvals = (buttons.drawn(way) for way in advice.suggestions if way.verb == "approve")
+        for obstacle in filter(None, (buttons.obstacle(key.press) for key in approvals if key)):
+            yield Line(f"It cannot be approved now. {in_words(obstacle.cause)}", "dim")
     if buttons.actor.judge:
         return
     yield from (Line(f"Waiting for the Judge: {asked['what']}", "dim") for asked in waiting_requests(view))

@@ -86,6 +86,8 @@ def _ways(state: StorypathState, who: str, lowest: Offer) -> Iterator[Group]:
     variants = VARIANTS.get(effect, {})
     if effect == "resolve":
         variants = {key: capitalized(key) for key in list(clearable(state.fight(who)))[1:]}
+    elif effect == "sunder" and lowest.roll.target and derived.is_unseen(state, lowest.roll.target):
+        variants = {}  # Whether the foe has armor is a secret. Plain Sunder takes it if they hold no weapon.
     for variant, title in variants.items():
         if variant != lowest.variant and (found := levels(state, who, lowest, variant)):
             yield Group(title, [Button(buy(state, who, offer).filled(variant=variant)) for offer in found])

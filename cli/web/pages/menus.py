@@ -14,7 +14,7 @@ NARROW_WORD, NARROW_LABEL, NARROW_DETAIL = 11, 18, 24
 
 def menu_html(buttons: Buttons, menu: MenuStep) -> Markup:
     """Empty if it has nothing for this reader."""
-    if not menu.groups:
+    if not (menu.groups or menu.hindrances):
         return Markup()
     view = buttons.view
     return render(

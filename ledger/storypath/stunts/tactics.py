@@ -87,7 +87,9 @@ def sunder(purchase: Purchase) -> PricedEffect:
             advise("Sunder a weapon instead", instead.labelled("Choose a weapon")),
             field="variant" if purchase.variant else "weapon",
         )
-    armed = weapons_that_are(purchase.state, purchase.opponent, *IN_HAND)
+    # What players cannot see may be a weapon, so they are not promised armor.
+    state, foe = purchase.state, purchase.opponent
+    armed = is_unseen(state, foe) or weapons_that_are(state, foe, *IN_HAND)
     if named or (armored and not purchase.weapon and not armed):
         return _inflicting(purchase, _halved(purchase.level), "armor")._replace(variant="armor")
     return _inflicting(purchase, _halved(purchase.level), "sundered", _their_weapon(purchase))

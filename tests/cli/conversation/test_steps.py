@@ -1,7 +1,5 @@
 """A tap's conversation, which the page and Discord only draw."""
 
-from contextlib import ExitStack
-
 import pytest
 
 from cli.application.controls.conversation import Conversation
@@ -10,25 +8,11 @@ from cli.application.controls.steps import DieStep, FormStep, QuestionStep, Refu
 from cli.application.controls.table import SESSION_END, amending_key
 from cli.application.demo import play_demo
 from cli.common import foes
-from ledger import Campaign
 from ledger.common.amending.amendments import Undo
 from ledger.system import system_names
-from tests.cli.conversation.talker import Talker, keys_of
+from tests.cli.conversation.talker import keys_of
 
 GAFF = 'character add Gaff --npc --stats "Ty Ty Ty Ty Ty Ty Ty"'
-
-
-@pytest.fixture
-def talker(table):
-    """Runs a script, and seats the Judge or a hero's player."""
-    with ExitStack() as stack:
-
-        def seat(script="", **who):
-            if script:
-                table.script(script)
-            return Talker(stack.enter_context(Campaign.open(table.path)), **who)
-
-        yield seat
 
 
 def faces(entry):
@@ -192,8 +176,10 @@ def test_the_grid_does_not_offer_an_award_that_stands(table, talker, system):
 
 
 def test_a_way_out_by_another_command_takes_no_dice_or_secrecy_along(heroes, talker):
-    judge = talker("award Ada 100 patrol\nroll Ada agility -k ask --need yellow -d 30")
-    refused = judge.tap(judge.open("Ada"), "Fighting", "Secret", dice="90")
+    judge = talker("award Ada 100 patrol")
+    sheet = judge.open("Ada")
+    heroes("roll Ada agility -k ask --need yellow -d 30")
+    refused = judge.tap(sheet, "Fighting", "Secret", dice="90")
     assert [key.press.carried for key in keys_of(refused) if key.press.verb == "pass"] == [{}]
 
 

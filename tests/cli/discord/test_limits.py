@@ -139,6 +139,7 @@ async def test_users_text_reads_as_it_was_typed_and_a_long_report_is_cut(heroes)
 
 async def test_the_oldest_buttons_expire_and_say_so(heroes, monkeypatch):
     monkeypatch.setattr("cli.discord.offers.MOST_OFFERS", 5)
+    heroes("award Ada 10 patrol")
     async with serving(heroes) as server:
         sheet = answers(await server.ada.slash(server.channel, "sheet"))
         assert "has expired" in text(await press(server.ada, sheet, "Agility"))

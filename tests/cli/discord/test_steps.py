@@ -53,7 +53,7 @@ async def test_an_option_is_taken_off_by_picking_it_again(heroes):
     async with serving(heroes) as server:
         ada = server.ada
         needing = answers(await pick(ada, await sheet(server, ada), "Needs red"))
-        assert "cannot go with" in text(await press(ada, needing, "Bank"))
+        assert "cannot go with" in text(await press(ada, needing, "Dodge"))
         await press(ada, answers(await pick(ada, needing, "Take off: Needs red")), "Agility")
     assert "need" not in last(heroes)["command"]
 
