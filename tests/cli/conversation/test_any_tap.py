@@ -1,138 +1,137 @@
-"""Seeded taps on whatever each game offers: no input is dropped, and a repeat stores once."""
+"""Seeded evenings of pressing whatever each game offers. Each rule that they keep is also shown to break."""
 
-import random
-from collections import Counter
+from contextlib import ExitStack
 
 import pytest
 
-from cli.application.controls.blanks import names_for
-from cli.application.controls.conversation import Conversation
+from cli.application.controls import conversation
+from cli.application.controls.buttons import Buttons, Key
 from cli.application.controls.presses import Press
-from cli.application.controls.steps import DieStep, FormStep, MenuStep, QuestionStep, ResultStep
-from cli.application.controls.table import SESSION_END, table_keys
-from cli.application.demo import play_demo
-from cli.verbs.controls import CHARACTER_MENU
 from ledger import Campaign
+from ledger.common.amending import amendments
 from ledger.system import system_names
-from tests.cli.conversation.talker import NONCES, Talker
+from tests.cli.conversation.wanderer import Broken, Evening
 
-CONVERSATIONS = 120
-
-
-class Wanderer:
-    """One conversation, which remembers all that was given in it."""
-
-    def __init__(self, talker, chance):
-        self.talker, self.chance = talker, chance
-        self.view = talker.application.view()
-        self.fields, self.faces, self.steps = {}, [], 0
-
-    def play(self):
-        """The last press, its inputs and the step that ended the conversation."""
-        press, inputs = self._opening(), {}
-        while isinstance(
-            step := self.talker.send(press, **inputs), MenuStep | FormStep | QuestionStep | DieStep
-        ):
-            self.steps += 1
-            press, inputs = self._answer(step)
-        return press, inputs, step
-
-    def _opening(self):
-        hero = self.talker.application.actor.hero
-        sheets = [Press(menu=CHARACTER_MENU, who=who) for who in ([hero] if hero else self.view.in_play())]
-        keys = table_keys(Conversation(self.talker.application).buttons)
-        others = [key.press for key in keys if key.press.menu not in ("", SESSION_END)]
-        return self.chance.choice(others if others and self.chance.random() < 0.2 else sheets)
-
-    def _answer(self, step):
-        match step:
-            case MenuStep():
-                return self._choose(step)
-            case FormStep():
-                return step.press, {"fields": self._fill(step)}
-            case QuestionStep():
-                return self.chance.choice(step.keys).press, {}
-        return step.press, {"dice": self._roll(1)}
-
-    def _choose(self, menu):
-        chance = self.chance
-        # A retired hero could not go on playing.
-        groups = [(group, key) for group in menu.groups for key in group.keys if key.label != "Retire"]
-        group, key = chance.choice(groups)
-        picks = menu.picked
-        if (
-            unpicked := [option for option in menu.options if not any(pick.picked for pick in option.picks)]
-        ) and chance.random() < 0.6:
-            picks.append(chance.choice(chance.choice(unpicked).picks))
-        inputs = {"picks": [pick.press for pick in picks], "dice": menu.dice or ""}
-        for pick in (pick.press for pick in picks if pick.press.verb in ("", key.press.verb)):
-            for name, value in pick.values.items():
-                before = self.fields.get(name, ())
-                self.fields[name] = (*before, *value) if isinstance(value, tuple) else value
-        if menu.dice == "" and chance.random() < 0.6:
-            inputs["dice"] = self._roll(chance.randint(1, 4))
-        if group.keypad and key.press.blanks and key.press.blanks[0] != "who":
-            inputs["number"] = self.fields[key.press.blanks[0]] = str(chance.randint(1, 3))
-        return key.press, inputs
-
-    def _fill(self, form):
-        typed = {}
-        for field in form.fields:
-            name, names = field.param.name, names_for(self.view, field.param)
-            if name == "note" or (name in form.needed and not (names or field.number)):
-                typed[name] = f"words {next(NONCES)}"
-            elif name in form.needed:
-                typed[name] = names[-1][0] if names else "1"
-        self.fields |= {name: typed[name] for name in typed.keys() & {"note", "reason", "amount"}}
-        return typed
-
-    def _roll(self, count):
-        faces = [self.chance.randint(1, 6) for _ in range(count)]
-        self.faces += faces
-        return ",".join(map(str, faces))
+CONVERSATIONS, MOST_CONVERSATIONS = 70, 400
+MUST_COME_UP = ("dice carried", "fields carried", "secret", "request", "way out")
+SCENES = {
+    "faserip": """
+        character add Ada --player Sam --stats "Ex Rm Gd Ex Ty Gd Ex" --power Flight=Rm --power Bolt=Ex --earned 400
+        character add Bo --player Kim --stats "Rm Gd Ex Ty Ty Ty Gd" --armor Ty --attack Blade=edged,damage=In
+        stunt add Ada Loop --power Flight
+        pool create Crew Ada,Bo --balance 200
+        session start
+        character add Thug --npc --minion --count 3 --stats "In Ex Ex Gd Pr Pr Pr"
+        character add Ghost --npc --stats "Am Am Rm Rm Gd Ex In" --attack Chill=energy,damage=Rm --secret
+        initiative Thug
+    """,
+    "storypath": """
+        character add Ada --player Sam --trait Close=4 --trait Might=4 --weapon Spear=lethal,melee
+        character add Bo --player Kim --trait Firearms=4 --trait Dexterity=4 --weapon Revolver=lethal,firearm
+        session start
+        award Ada 12 "read the stone"
+        character add Siren --npc --trait Close=4 --trait Might=4 --soft-armor 1 --weapon Axe=lethal,melee
+        character add Thug --npc
+        character add Ghost --npc --trait Close=3 --trait Might=3 --secret
+    """,
+    "gurps": """
+        character add Ada --player Sam --iq 12 --will 14 --fp 15 --skill Beam=14
+        character add Bo --player Kim --iq 13 --will 13 --fp 4
+        power add Ada Light --source super --talent 2
+        power add Bo Force --source super --talent 1
+        ability add Ada Laser --power Light --points 40 --level 8 --damage burning
+        ability add Ada Flight --power Light --points 36 --ongoing --physical
+        ability add Bo Telekinesis --power Force --points 50 --level 10
+        session start
+        award Ada 30 "saved the ferry"
+        character add Ghost --npc --will 14 --secret
+        power add Ghost Cold --source super --secret
+        ability add Ghost Chill --power Cold --points 30 --level 4 --damage burning --secret
+    """,
+}
 
 
-def check_nothing_is_dropped(wanderer, result):
-    history = wanderer.talker.campaign.history()
-    entry = history.entry(result.entry.number)
-    command = history.command_of(entry)
-    command = history.command_from(command.asked) if entry.verb == "request" else command
-    stored = {**dict(command), "note": entry.note, "secret": entry.secret}
-    for name, value in wanderer.fields.items():
-        if isinstance(value, tuple):
-            assert set(value) <= set(stored[name]), (name, entry)
-        else:
-            assert str(stored[name]) == str(value), (name, entry)
-    given, used = wanderer.faces, [die.face for die in entry.dice]
-    assert given[: len(used)] == used[: len(given)], entry
-    if len(given) > len(used):
-        assert any("not needed" in line.text for line in result.blocks), entry
+@pytest.fixture
+def evening(table):
+    with ExitStack() as stack:
+
+        def begin(system, dice="roll"):
+            table.script(f"init Test --system {system} --seed 7\n{SCENES[system]}\nrules set dice={dice}")
+            campaign = stack.enter_context(Campaign.open(table.path))
+            stack.enter_context(campaign.store.connected())
+            return Evening(campaign, f"{system} {dice}")
+
+        yield begin
 
 
-@pytest.mark.parametrize("dice", ["auto", "ask"])
+@pytest.mark.parametrize("dice", ["roll", "ask"])
 @pytest.mark.parametrize("system", system_names())
-def test_no_input_is_dropped_and_a_repeat_stores_once(table, system, dice):
-    play_demo(table.path, system)
-    if dice == "ask":
-        table("rules set dice=ask")
-    chance, carried = random.Random(f"{system} {dice}"), Counter()
-    with Campaign.open(table.path) as campaign:
-        judge = Talker(campaign)
-        view = judge.application.view()
-        players = [Talker(campaign, view.name(who)) for who in view.player_characters()]
-        for _ in range(CONVERSATIONS):
-            before = judge.last.number
-            wanderer = Wanderer(chance.choice([judge, chance.choice(players)]), chance)
-            press, inputs, end = wanderer.play()
-            if not isinstance(end, ResultStep):
-                assert judge.last.number == before
-                continue
-            check_nothing_is_dropped(wanderer, end)
-            again = wanderer.talker.send(press, **inputs)
-            assert isinstance(again, ResultStep) and again.repeated, (press, again)
-            assert judge.last.number == before + 1
-            if wanderer.steps > 1:
-                carried.update({"dice": bool(wanderer.faces), "fields": bool(wanderer.fields)})
-            # An open roll would hold up most of what follows.
-            judge.send(Press("undo"))
-    assert min(carried["dice"], carried["fields"]) >= 5, carried
+def test_whatever_is_offered_does_what_it_shows(evening, system, dice):
+    tonight = evening(system, dice)
+    for played in range(MOST_CONVERSATIONS):
+        tonight.play()
+        if played >= CONVERSATIONS and all(tonight.met[what] for what in MUST_COME_UP):
+            return
+    pytest.fail(f"Too little came up: {tonight.met}")
+
+
+def offer_everything(patch):
+    patch.setattr(Buttons, "obstacle", lambda *_: None)
+
+
+def offer_the_same_again(patch):
+    refusal = conversation.results.refusal
+
+    def circular(buttons, error, press):
+        step = refusal(buttons, error, press)
+        again = [Key(press.filled({"dice": "1000"}), "Again")]
+        return step._replace(ways_out=[way._replace(keys=again) for way in step.ways_out])
+
+    patch.setattr(conversation.results, "refusal", circular)
+
+
+def drop_picks(patch):
+    patch.setattr(
+        Press, "picking", lambda press, pick: press if "who" not in pick.values else press.filled(pick.values)
+    )
+
+
+def forget_keys(patch):
+    completed = conversation.completed
+    patch.setattr(
+        conversation,
+        "completed",
+        lambda system, press, inputs: completed(system, press, inputs._replace(nonce="")),
+    )
+
+
+def undo_too_much(patch):
+    taking_back = amendments._taking_back
+    patch.setattr(amendments, "_taking_back", lambda entry, first: taking_back(entry, first - 1))
+
+
+def reveal_unasked(patch):
+    patch.setattr("cli.application.secrecy.reveal_question", lambda *_: None)
+
+
+@pytest.mark.parametrize(
+    ("fault", "rule"),
+    [
+        (offer_everything, "no offered button is refused"),
+        (offer_the_same_again, "a way out is not refused"),
+        (drop_picks, "no input is dropped"),
+        (forget_keys, "a repeat stores once"),
+        (undo_too_much, "one Undo takes back one tap"),
+        (reveal_unasked, "nobody is revealed without the question"),
+    ],
+)
+def test_each_rule_notices_its_fault(evening, monkeypatch, fault, rule):
+    tonight = evening("faserip")
+    fault(monkeypatch)
+    for _ in range(MOST_CONVERSATIONS):
+        try:
+            tonight.play()
+        except Broken as broken:
+            if broken.rule == rule:
+                return
+    pytest.fail(f'"{rule}" held all the same')
