@@ -15,7 +15,7 @@ from ledger.story.wording import wording_of
 from projections.view import View
 
 # Trying a strike decides every later entry again. Further back than this, it is tried only on request.
-TRIED_AT_ONCE = 500
+TRIED_AT_ONCE = 2000
 
 
 class Fixes(NamedTuple):
