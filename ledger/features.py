@@ -18,12 +18,12 @@ class Feature(NamedTuple):
 
     def tags(self, who: str) -> tuple[str, ...]:
         if self.act in (WRITES, DROPS):
-            return written_tag(who), written_tag(who, self.kind, self.name)
+            return written_tag(who), written_tag(who, self.kind), written_tag(who, self.kind, self.name)
         return (used_tag(who, self.kind, self.name),) if self.act == USES else ()
 
 
 def written_tag(who: str, *feature: str) -> str:
-    """Of the entries that put a feature on a sheet, reword it or take it off. Without one, of any feature."""
+    """Of the entries that put a feature on a sheet, reword it or take it off: any, any of a kind, or one by name."""
     return ":".join((WRITES, who, *feature))
 
 

@@ -120,8 +120,8 @@ class Lens(Generic[S]):
     # The keys of a sheet that the redaction never alters, with spaces between them.
     # For these, players' `why` reads the stored changes. For any other it replays the log.
     unredacted_keys = ""
-    # The keys that hold features. A secret alters their words for players, but not their numbers.
-    worded_keys = ""
+    # The keys that hold features, with their kinds. A secret alters their words for players, but not their numbers.
+    worded_keys: ClassVar[Mapping[str, str]] = {}
     # Each sort of thing that can wait in this game. `projections.pending` takes them to every front end.
     pending: ClassVar[Mapping[Finder, Urgency]] = {}
     # What the audit looks for in this game. One that extends a common detector replaces it.

@@ -1,7 +1,7 @@
 """FASERIP's share in the common reports."""
 
 from collections.abc import Iterable
-from typing import TypedDict
+from typing import ClassVar, TypedDict
 
 from ledger.advice import suggest
 from ledger.entry import Entry
@@ -24,7 +24,11 @@ class FaseripLens(Lens[Faserip]):
     unearned_causes = ("luck",)
     dismiss_all = suggest("dismiss", every=True).labelled("Dismiss all")
     self_evident_causes = ("opening", "victory", "luck")
-    worded_keys = "powers talents contacts quirks stunts effects real_name about gear attacks"
+    worded_keys: ClassVar = {
+        **dict.fromkeys(("powers", "stunts", "gear"), "trait"),
+        **{f"{kind}s": kind for kind in ("talent", "contact", "quirk", "effect", "attack")},
+        **dict.fromkeys(("real_name", "about"), "text"),
+    }
     unredacted_keys = (
         "npc player retired absent status ethos health max_health negative_health mental_health penalty abilities "
         "resources popularity powers karma talents contacts quirks stunts effects due real_name about gear attacks "

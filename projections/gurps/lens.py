@@ -1,6 +1,7 @@
 """GURPS, as the common reports see it."""
 
 from collections.abc import Iterable, Iterator
+from typing import ClassVar
 
 from ledger.advice import Advice
 from ledger.entry import Entry
@@ -15,7 +16,7 @@ from projections.view import View
 
 
 class GurpsLens(Lens[GurpsState]):
-    worded_keys = "skills traits powers abilities"
+    worded_keys: ClassVar = {"skills": "skill", "traits": "trait", "powers": "power", "abilities": "ability"}
     unredacted_keys = (
         "npc player retired absent attributes fp max_fp hp max_hp tired unconscious points total_points owed "
         "skills traits powers source"

@@ -49,8 +49,8 @@ def _is_as_the_judge_sees(view: View, who: str, keys: Keys, value: Any) -> bool:
         return True
     if keys[0] not in lens_of(view).unredacted_keys.split():
         return False
-    is_worded = keys[0] in lens_of(view).worded_keys.split() and not isinstance(value, int)
-    if is_worded and view.known.has_secret_features(who):
+    kind = lens_of(view).worded_keys.get(keys[0])
+    if kind and not isinstance(value, int) and view.known.has_secret_features(who, kind, *keys[1:2]):
         return False
     if view.state.roster[who].sort == CHARACTER:
         sheets = view.history.read(SHEETS, who)

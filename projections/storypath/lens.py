@@ -1,6 +1,7 @@
 """Storypath, as the common reports see it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import ClassVar
 
 from ledger.advice import Advice
 from ledger.entry import Entry
@@ -17,7 +18,7 @@ from projections.view import View
 
 class StorypathLens(Lens[StorypathState]):
     transient_keys = ("open_rolls",)
-    worded_keys = "weapons"
+    worded_keys: ClassVar = {"weapons": "weapon"}
     unredacted_keys = (
         "npc player retired absent tier status xp owed attributes skills scale defense difficult soft_armor "
         "hard_armor hard_armor_left cover injuries injury_slots conditions severed enhancement moved weapons momentum"

@@ -55,7 +55,7 @@ def secrets_on_sheet(view: View, who: str) -> Iterator[Line]:
     """What sets the Judge's sheet apart from the players'."""
     told = [secret_identity(view, who)]
     if _has_secrets(view) and view.state.roster[who].sort == CHARACTER and view.known.sees(who):
-        unseen = _unseen(view.sheet(who), view.for_players().sheet(who), lens_of(view).worded_keys.split())
+        unseen = _unseen(view.sheet(who), view.for_players().sheet(who), lens_of(view).worded_keys)
         told += [f"Players do not see {listed(unseen)}."] if unseen else []
     yield from (Line(say(text, SECRET), "warn") for text in told if text)
 

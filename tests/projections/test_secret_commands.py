@@ -74,14 +74,25 @@ SITUATIONS = {
         "a secret open roll": "roll Ada A --need red -k ask -d {fair} --secret",
         "a fight": "initiative Boss,@5 -d 5,3",
         "a secret blow": "damage Ada 1 --stun --defer --note {word} --secret",
+        "secret features": """
+            ?character edit Ada --note x --power xyzzy=Am --talent xyzzy-lore --gear xyzzy-ring=Gd --secret
+            ?stunt add Ada xyzzy-dive --power Flight --secret
+            effect add Ada Psyche --name {word}-hex --secret
+        """,
         "a foe felled in secret": "?damage @4 500 -d 1 --secret",
     },
     "gurps": {
         "at rest": "",
+        "secret features": """
+            ?power add Ada xyzzy --source xyzzy --secret
+            ?ability add Ada xyzzy-ray --power xyzzy --points 10 --secret
+            ?character edit Ada --note x --skill xyzzy=12 --secret
+        """,
         "an impossible stunt": "improvise Ada Lift --as Shield --points 10 {doomed}",
     },
     "storypath": {
         "at rest": "",
+        "secret features": "?character edit Ada --note x --weapon xyzzy=lethal --secret",
         "an attack on the boss": 'attack Ada Boss "Close Combat+Might" --enhancement 6 -d 8',
         "an attack on the guard": 'attack Ada @5 "Close Combat+Might" --enhancement 6 -d 8',
         "a secret roll": "roll Ada Athletics+Might --enhancement 1 --difficulty {low} -d 8 --secret",
