@@ -177,9 +177,14 @@ def _escaped(text: str) -> Iterator[str]:
     words = escape_controls(in_words(text))
     if len(words) > _PART:
         return filter(None, map(without_mentions, wrap(words, _PART)))
-    runs = groupby(spans_of(text), lambda span: _MARKS.get(type(span), ""))
+    runs = groupby(spans_of(text), _mark_of)
     drawn = "".join(_drawn([*run], mark) for mark, run in runs)
     return filter(None, [" ".join(drawn.split())])
+
+
+def _mark_of(span: str) -> str:
+    """The remark on a whisper holds heroes' names, which cannot be escaped inside a mark."""
+    return "" if isinstance(span, Remark) and span.kind == "whisper" else _MARKS.get(type(span), "")
 
 
 def _drawn(spans: list[str], mark: str) -> str:
