@@ -21,15 +21,21 @@ class Console:
         self.process = process
         self._keyboard, self._screen = keyboard, screen
 
-    def press(self, key, letter="\0"):
-        state = _ENHANCED_KEY if letter == "\0" else 0
-        for down in (1, 0):
-            record = struct.pack("<HxxiHHHHI", _KEY_EVENT, down, 1, *key, ord(letter), state)
-            assert _kernel().WriteConsoleInputW(self._keyboard, record, 1, ctypes.byref(ctypes.c_ulong()))
+    def press(self, key):
+        self._send([(key, "\0", _ENHANCED_KEY)])
 
     def type(self, text):
-        for letter in text:
-            self.press((0x0D if letter == "\r" else 0, 0), letter)
+        # All at once, so that the line is drawn once. Under Wine, each later drawing overwrites the one before.
+        self._send([((0x0D if letter == "\r" else 0, 0), letter, 0) for letter in text])
+
+    def _send(self, keys):
+        records = [
+            struct.pack("<HxxiHHHHI", _KEY_EVENT, down, 1, *key, ord(letter), state)
+            for key, letter, state in keys
+            for down in (1, 0)
+        ]
+        written = ctypes.byref(ctypes.c_ulong())
+        assert _kernel().WriteConsoleInputW(self._keyboard, b"".join(records), len(records), written)
 
     def interrupt(self):
         assert _kernel().GenerateConsoleCtrlEvent(0, 0)
