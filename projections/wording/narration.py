@@ -9,7 +9,8 @@ from ledger.common.amending.strikes import Amended, EntriesRestored, EntriesStru
 from ledger.common.clock import TimePassed
 from ledger.entry import Entry
 from ledger.event import Event
-from ledger.model.accounts import told_together
+from ledger.model.accounts import SECRET as WITHHELD
+from ledger.model.accounts import Transfer, told_together
 from ledger.model.changes import Change
 from ledger.model.dice import Die, made_up
 from ledger.names import listed
@@ -112,7 +113,9 @@ def _whole_wait(entry: Entry) -> tuple[Event, ...]:
 def told(view: View, entry: Entry, changes: Sequence[Change] = ()) -> Iterator[Line]:
     """An entry that `view` has shown, under its number."""
     first, *rest = (_amended(view, entry) or sentences(entry)) or [Line(headline(entry), "dim")]
-    text = with_audience(view, entry, first.text)
+    # An amount whose cause is withheld gives "secret" as its reason already.
+    says_so = isinstance(first.event, Transfer) and first.event.cause == WITHHELD
+    text = first.text if says_so else with_audience(view, entry, first.text)
     yield Line(marked(text, revised(view, entry.number)), first.tone, entry.number, event=first.event)
     rest += map(Line, lens_of(view).consequences(view, entry))
     if changes:
