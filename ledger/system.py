@@ -11,6 +11,7 @@ from ledger.errors import Refusal
 from ledger.event import Event
 from ledger.later import load
 from ledger.model.decision import Decision, GameRules
+from ledger.model.facts import SheetFacts
 from ledger.model.state import S
 from ledger.names import listed, nearest
 from ledger.registry import Registry
@@ -24,6 +25,8 @@ class System(GameRules[S]):
 
     # The files that `import` reads. Each is a `ledger.importers.Format`, which lies in a layer above this one.
     import_formats: Sequence[Any] = ()
+    # What a merge compares two copies of a sheet by.
+    facts: SheetFacts[Any] = SheetFacts()
 
     def __init__(self) -> None:
         packages = ("ledger", f"ledger.{self.name}")

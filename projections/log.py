@@ -182,7 +182,7 @@ def entry_in_full(view: View, number: int) -> Report[StoredEntryJson]:
         "release": entry.release,
         "id": entry.key,
         "batch": entry.batch,
-        "merged_from": entry.merged_from or None,
+        "merged_from": _first_seal(entry) or None,
         "prev": entry.prev,
         "hash": entry.hash,
         "first_wording": first_wording(view, entry),
@@ -215,7 +215,7 @@ def record(view: View, entry: Entry) -> Iterator[Block]:
         ("Game time", view.game_time(entry.number)),
         ("First worded", first_wording(view, entry) or ""),
         ("Key", entry.key),
-        ("Merged from", entry.merged_from and f"another copy, where its seal was {entry.merged_from}"),
+        ("Merged from", _first_seal(entry) and f"another copy, where its seal was {entry.merged_from}"),
     ]
     yield Facts([fact for fact in facts if fact[1]])
     if entry.dice:
@@ -264,3 +264,8 @@ def _replayed(view: View, after: int, upto: int) -> Iterator[ReplayedJson]:
 def _retold(view: View, after: int, upto: int) -> Iterator[Line]:
     for step in view.replay(after, upto):
         yield from told(view, step.entry, step.changes)
+
+
+def _first_seal(entry: Entry) -> str:
+    """An entry that a merge wrote itself, such as an answer, had none in the other copy."""
+    return entry.merged_from if entry.merged_from[:1].isdecimal() else ""

@@ -169,13 +169,17 @@ class View(Generic[S]):
     def shown(self, entry: Entry) -> Entry:
         """The entry as this reader may see it."""
         state = self.history.state
-        if not (self.players or state.redated or entry.number in state.reworded):
+        if not (self.players or state.redated or state.swaps or entry.number in state.reworded):
             return entry
         return self.as_written(self._reworded(entry))
 
     def as_written(self, entry: Entry) -> Entry:
         """`shown`, but in the words that the entry has, whatever was reworded since."""
         redated = self.history.state.redated
+        if self.history.state.swaps:
+            from ledger.common.sessions import renumbered
+
+            entry = renumbered(entry, self.history.state)
         if entry.session in redated:
             entry = entry._replace(day=redated[entry.session])
         if not self.players:

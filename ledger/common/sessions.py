@@ -1,13 +1,14 @@
 """Evenings of play."""
 
-from collections.abc import Iterable
-from typing import Annotated, Self
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Annotated, Any, Self
 
 from ledger.advice import advise, retry, suggest
 from ledger.command import Command, Past
 from ledger.common.amending.strikes import Revising
 from ledger.common.characters import retire, take_part
-from ledger.entry import Entry
+from ledger.entry import Entry, events_in
 from ledger.errors import Malformed, Refusal
 from ledger.event import Event, Personal
 from ledger.grammar import Count, Day, EntryNumber, Label, Who, Wording, arg, opt
@@ -15,6 +16,7 @@ from ledger.model.archive import loaded
 from ledger.model.decision import Decision
 from ledger.model.resolver import NameResolver
 from ledger.model.state import Session, State
+from ledger.model.story import Career
 from ledger.names import Names, creation_order
 from ledger.spans import Date, FieldName, joined, say
 
@@ -44,16 +46,22 @@ class SessionBound(Event):
 
 
 class SessionStarted(SessionBound):
+    """One that is recorded `late` gives way to the session before it when it ends."""
+
     kind = "session_started"
     withheld = ("title",)
 
     date: str
     title: str = ""
+    late: bool = False
 
     def tags(self) -> Iterable[str]:
         return (*super().tags(), heading_tag(self.number))
 
     def apply(self, state: State) -> None:
+        if self.late and state.session:
+            state.interrupted = state.session
+            state.interrupted.absent = _recall_the_absent(state)
         state.session = Session(self.number, self.title, self.date)
         state.played = _with_number(state.played, self.number)
         for who in state.in_play():
@@ -71,10 +79,24 @@ class SessionEnded(SessionBound):
     withheld = ()
 
     def apply(self, state: State) -> None:
-        if state.session:
+        _recall_the_absent(state)
+        if latest := state.interrupted:
+            for who in latest.absent:
+                state.roster[who].absent = True
+            state.session, state.interrupted, latest.absent = latest, None, ()
+            for who in state.in_play():
+                take_part(state, who)
+                if career := state.careers.get(who):
+                    career.recent = dict(sorted(career.recent.items()))
+        elif state.session:
             state.session.open = False
-        for listing in loaded(state.roster).values():
-            listing.absent = False
+
+
+def _recall_the_absent(state: State) -> tuple[str, ...]:
+    absent = tuple(who for who, listing in loaded(state.roster).items() if listing.absent)
+    for who in absent:
+        state.roster[who].absent = False
+    return absent
 
 
 class SessionEdited(Revising):
@@ -108,6 +130,77 @@ class SessionEdited(Revising):
         return self.model_copy(update={"title": ""}) if self.date else None
 
 
+class AttendanceMended(Personal):
+    kind = "attendance_mended"
+
+    session: int
+    present: bool
+
+    def tags(self) -> Iterable[str]:
+        return (*super().tags(), heading_tag(self.session))
+
+    def apply(self, state: State) -> None:
+        state.careers.setdefault(self.who, Career()).amend(self.session, self.present)
+        if state.open_session == self.session:
+            state.roster[self.who].absent = not self.present
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} was {'at' if self.present else 'absent from'} session {self.session}"
+
+
+class SessionsSwapped(Event):
+    """Two sessions change numbers, of which the `other` may be unused. `entry` is its own."""
+
+    kind = "sessions_swapped"
+    told = "Session {one} is now session {other}"
+    withheld = ()
+
+    entry: int
+    one: int
+    other: int
+
+    def apply(self, state: State) -> None:
+        state.swaps = [*state.swaps, (self.entry, self.one, self.other)]
+
+        def now(number: int) -> int:
+            return state.session_now(number, self.entry - 1)
+
+        played, state.played = state.played, []
+        for number in sorted(now(number) for first, last in played for number in range(first, last + 1)):
+            state.played = _with_number(state.played, number)
+        state.redated = {now(number): date for number, date in state.redated.items()}
+        if state.session:
+            state.session.number = now(state.session.number)
+        for career in state.careers.values():
+            career.recent = {now(number): earned for number, earned in career.recent.items()}
+        state.drafts = [
+            draft if draft.session is None else replace(draft, session=now(draft.session))
+            for draft in state.drafts
+        ]
+
+
+def renumbered(entry: Entry, state: State) -> Entry:
+    """The entry with the numbers that its sessions have now. It is for reading, and cannot be folded."""
+    if not state.swaps or state.swaps[-1][0] <= entry.number:
+        return entry
+
+    def now(values: Mapping[str, Any], *fields: str) -> dict[str, int]:
+        held = (field for field in fields if values.get(field) is not None)
+        return {field: state.session_now(values[field], entry.number) for field in held}
+
+    events = tuple(
+        event.model_copy(
+            update=now(
+                vars(event), "number" if isinstance(event, SessionBound | SessionEdited) else "session"
+            )
+        )
+        for event in entry.events
+    )
+    fields = ("number",) if entry.verb in (StartSession.verb, EditSession.verb) else ("for_session",)
+    session = now(entry._asdict(), "session").get("session")
+    return entry._replace(session=session, events=events, command=entry.command | now(entry.command, *fields))
+
+
 def heading(entries: Iterable[Entry]) -> SessionStarted:
     """A session's start with its latest title and date, from the entries that have its `heading_tag`."""
     started, *edits = (
@@ -128,7 +221,26 @@ def party_at(history: Past, number: int) -> list[str]:
     # The entry that ends a session forgets who was absent.
     end = last if history.state.open_session == number else last - 1
     parties = (NameResolver(history.system, history.state_after(point)).party() for point in (first, end))
-    return sorted({who for party in parties for who in party}, key=creation_order)
+    return _as_mended({who for party in parties for who in party}, history, number)
+
+
+def attendance(history: Past, number: int) -> list[str]:
+    """Those for whom a session counts as attended."""
+    last = history.session_span(number)[1]
+    state = history.state if last == history.number else history.state_after(last)
+    attended = {
+        who
+        for who, career in state.careers.items()
+        if number in (history.state.session_now(session, last) for session in career.recent)
+    }
+    return _as_mended(attended, history, number)
+
+
+def _as_mended(heroes: set[str], history: Past, number: int) -> list[str]:
+    last = history.session_span(number)[1]
+    for _, mended in events_in(history.entries(last, tag=heading_tag(number)), AttendanceMended):
+        heroes = heroes | {mended.who} if mended.present else heroes - {mended.who}
+    return sorted(heroes, key=creation_order)
 
 
 class MarkedAbsent(Personal):
@@ -158,13 +270,15 @@ class StartSession(Command):
         opt("Leave these out of the party tonight.", "WHO", refers="who"),
         Wording("Absent tonight", usual=True, among="the party"),
     ] = ()
+    # A merge gives it, for an evening that was played before the latest one here.
+    late: Annotated[bool, opt("")] = False
 
     def resolved(self, history: Past, today: str) -> Self:
         return super().resolved(history, today).model_copy(update={"date": self.date or today})
 
     def decide(self, decision: Decision[State]) -> None:
         last = decision.state.session
-        if last and last.open:
+        if last and last.open and (decision.state.interrupted or not self.late):
             raise Refusal(
                 f"Session {last.number} is still open.", advise("Close it first", suggest("session end"))
             )
@@ -175,13 +289,13 @@ class StartSession(Command):
                 f"Session {number} has been played.",
                 advise("Give a number that is unused", retry(number=following)),
             )
-        decision.emit(SessionStarted(number=number, date=self.date, title=self.title))
+        decision.emit(SessionStarted(number=number, date=self.date, title=self.title, late=self.late))
         for who in self.absent:
             decision.emit(MarkedAbsent(who=who))
 
 
 class EditSession(Command):
-    """Mend a session's title or date. Reports then show its entries under the new date."""
+    """Mend a session's title, date or attendance. Reports then show its entries under the new date."""
 
     verb = "session edit"
     caption = "Edit a session"
@@ -191,6 +305,12 @@ class EditSession(Command):
     number: Annotated[Count, arg("N")]
     title: Annotated[Label, opt("Its title.", "TITLE")] = ""
     date: Annotated[Day, opt("The day of play.", "YYYY-MM-DD")] = ""
+    present: Annotated[
+        Who, opt("Count these heroes as there.", "WHO", refers="who"), Wording("Were there")
+    ] = ()
+    absent: Annotated[Who, opt("Count these as absent.", "WHO", refers="who"), Wording("Were absent")] = ()
+    # A merge gives it, to put two copies' evenings in order of date.
+    swap: Annotated[Count | None, opt("", "N")] = None
     # Filled in by `resolved`: the entry that started it.
     entry: EntryNumber | None = None
 
@@ -198,14 +318,35 @@ class EditSession(Command):
         return self.entry
 
     def resolved(self, history: Past, today: str) -> Self:
-        if not (self.title or self.date):
-            raise Malformed(say("Give ", FieldName("title"), " or ", FieldName("date"), "."))
-        return self.model_copy(update={"entry": history.session_span(self.number)[0]})
+        if not (self.title or self.date or self.present or self.absent or self.swap is not None):
+            fields = joined(", ", map(FieldName, ("title", "date", "present")))
+            raise Malformed(say("Give ", fields, " or ", FieldName("absent"), "."))
+        command = super().resolved(history, today)
+        if command.present or command.absent:
+            command._check_attendance(history)
+        return command.model_copy(update={"entry": history.session_span(self.number)[0]})
+
+    def _check_attendance(self, history: Past) -> None:
+        state, attended = history.state, attendance(history, self.number)
+        for field, present in (("present", True), ("absent", False)):
+            for who in getattr(self, field):
+                if present and state.roster[who].npc and who not in state.careers:
+                    raise state.refusal(who, "is an NPC, and only heroes attend.", field=field)
+                if (who in attended) == present:
+                    counted = f"already counts as {field} in session {self.number}."
+                    raise state.refusal(who, counted, "Leave them out.", field=field)
 
     def decide(self, decision: Decision[State]) -> None:
         if self.entry is None or not decision.state.has_played(self.number):
             raise Refusal(f"There is no session {self.number}.")
-        decision.emit(SessionEdited(number=self.number, entry=self.entry, title=self.title, date=self.date))
+        if self.title or self.date:
+            decision.emit(
+                SessionEdited(number=self.number, entry=self.entry, title=self.title, date=self.date)
+            )
+        for who in (*self.present, *self.absent):
+            decision.emit(AttendanceMended(who=who, session=self.number, present=who in self.present))
+        if self.swap is not None:
+            decision.emit(SessionsSwapped(entry=decision.number, one=self.number, other=self.swap))
 
 
 class EndSession(Command):
@@ -218,6 +359,8 @@ class EndSession(Command):
         if (number := decision.state.open_session) is None:
             raise Refusal("No session is open.", advise("Begin one", suggest("session start")))
         decision.emit(SessionEnded(number=number))
+        if decision.state.open_session is not None:
+            return  # The minions belong to the evening that goes on.
         for who, listing in decision.state.current().items():
             if listing.minion:
                 retire(decision, who)

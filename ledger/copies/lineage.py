@@ -1,15 +1,19 @@
 """Two copies of one campaign: where they part, and which of their later entries are the same."""
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
 
 from ledger.common.amending.amendments import STEPS
+from ledger.common.amending.skips import CommandMatched
 from ledger.common.amending.strikes import amendments_in
 from ledger.entry import MERGED, Entry
 from ledger.grammar import LONGEST_NAME
 from ledger.log.history import History
 
 HASH_DIGITS = 20
+# These begin the identities of the entries that a merge writes itself: an answer, and any other.
+ANSWER, OWN = "answer:", "own:"
 
 
 def identity(entry: Entry) -> str:
@@ -50,16 +54,42 @@ class Branch:
         steps = list(_steps_over_merges(history, start))
         self._steps = {number for number, _, _ in steps}
         self._merges = {batch: stands for _, batch, stands in steps}
+        # The entries that count, by identity.
+        self.numbers: dict[str, int] = {}
+        # The standing lines that say another copy's entry is here already: by the entry that did it, and their numbers.
+        self.matches: dict[int, list[Entry]] = defaultdict(list)
+        self.matched: set[int] = set()
+        for entry in filter(self.counts, self.entries()):
+            self.numbers[identity(entry)] = entry.number
+            for event in entry.events_of(CommandMatched):
+                self.matched.add(entry.number)
+                if history.stands(entry.number):
+                    self.matches[event.entry].append(entry)
 
     def entries(self) -> Iterator[Entry]:
         """Struck ones too."""
         return self.history.entries(self.start, struck=True)
 
     def counts(self, entry: Entry) -> bool:
-        """False for the entries of a merge that was undone, and for the undo or redo of a merge."""
+        """False for the entries of a merge that was undone, the undo or redo of a merge, and a merge's own entries."""
+        if entry.merged_from.startswith(OWN):
+            return False
         if entry.merged_from:
             return self._merges.get(entry.batch or entry.number, True)
         return entry.number not in self._steps
+
+    def holds(self, entry: Entry) -> bool:
+        """Whether it has an entry of the other copy's, in any form."""
+        return entry.number <= self.start or identity(entry) in self.numbers
+
+    def struck(self, entry: Entry) -> bool:
+        """Whether it has an entry of the other copy's, and has struck it."""
+        number = entry.number if entry.number <= self.start else self.numbers.get(identity(entry))
+        return number is not None and number not in self.matched and not self.history.stands(number)
+
+    def took_for(self, entry: Entry, own: Entry) -> bool:
+        """Whether a merge has counted an entry of the other copy's as one of its own."""
+        return identity(entry) in map(identity, self.matches[own.number])
 
 
 def branches(here: History, there: History, shared: int) -> tuple[Branch, Branch]:

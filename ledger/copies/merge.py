@@ -1,6 +1,6 @@
 """Joining two copies of one campaign that were played on apart."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 
 from ledger.advice import advise, retry
@@ -9,20 +9,49 @@ from ledger.common.amending.strikes import amendments_in
 from ledger.common.founding import beginning
 from ledger.copies.lineage import branches, last_shared
 from ledger.copies.merging import Merge, Merger
+from ledger.copies.questions import Questions
 from ledger.errors import Refusal, StoreError
 from ledger.integrity.verify import verify
 from ledger.log.entries import Log
 from ledger.log.history import History
 from ledger.model.changes import ChangeTracker
 from ledger.names import counted
+from ledger.spans import say
 from ledger.store import Location, label, open_store
 
 MOST_LISTED = 50
-MOST_SAMPLED = 20
+MOST_SHOWN = 20
 
 
-class MergeConflicts(Refusal):
-    """Some of the other copy's entries do not hold here. `merge` is what skipping them would give."""
+class Unmerged(Refusal):
+    """Nothing was stored. `merge` is what going on would give."""
+
+    merge: Merge
+
+
+class MergeQuestions(Unmerged):
+    """Some questions have no answer. `merge.questions` has them all."""
+
+    def __init__(self, merge: Merge) -> None:
+        self.merge = merge
+        lines = [
+            say(
+                *(f"{question.id}  ", question.about),
+                *("\n    here: ", question.here, "\n    there: ", question.there),
+                *(f"\n    {question.id}={key}: {label}" for key, label in question.options),
+            )
+            for question in merge.open_questions
+        ]
+        answers = {question.id: question.options[0].key for question in merge.open_questions}
+        super().__init__(
+            f"Merging {merge.other} needs {counted(len(lines), 'answer')}",
+            advise("Nothing was stored. Choose an answer to each", retry(answers=answers)),
+            particulars=lines,
+        )
+
+
+class MergeConflicts(Unmerged):
+    """Some of the other copy's entries do not hold here."""
 
     def __init__(self, merge: Merge) -> None:
         self.merge = merge
@@ -50,11 +79,13 @@ def merge(
     dry_run: bool = False,
     skip_bad: bool = False,
     answers: Mapping[str, str] = {},
+    usual: Sequence[str] = (),
     name: str = "",
     before_storing: Callable[[], object] | None = None,
 ) -> Merge:
     """Append what the copy at `other` has and `campaign` lacks: all of it, or nothing. `other` is only read.
 
+    `answers` has an option's key for each question's id, and `usual` the keys for any other that takes them.
     `name` is what messages call the other copy. `before_storing` is called only if something is about to be stored.
     """
     name = name or label(other)
@@ -65,8 +96,10 @@ def merge(
             raise _another_campaign(here, there, name)
         result = Merge(name, shared, here.seal, dry_run)
         if shared < there.number:
-            _append(draft, here, there, result)
+            _append(draft, here, there, Questions(answers, usual), result)
         result.identical = draft.history().seal == there.seal
+        if result.open_questions:
+            raise MergeQuestions(result)
         if result.conflicts and not skip_bad:
             raise MergeConflicts(result)
         if dry_run:
@@ -77,19 +110,19 @@ def merge(
     return result
 
 
-def _append(draft: Campaign, here: History, there: History, result: Merge) -> None:
+def _append(draft: Campaign, here: History, there: History, questions: Questions, result: Merge) -> None:
     if result.shared == here.number:
         draft.store.append(there.log.store.rows(here.number, there.number))
         result.outcome, result.added = "caught_up", list(range(here.number + 1, there.number + 1))
     else:
-        Merger(draft, *branches(here, there, result.shared), result).run()
+        Merger(draft, *branches(here, there, result.shared), questions, result).run()
         if draft.store.last() > here.number:
             result.outcome = "merged"
     after = draft.history()
     result.entries = range(here.number + 1, after.number + 1)
-    result.sample = list(draft.log.numbered(result.added[:MOST_SAMPLED]))
+    result.shown = list(draft.log.numbered(result.entries[: None if result.dry_run else MOST_SHOWN]))
     result.targets = {
-        it.number: after.entry(event.first) for it in result.sample for event in amendments_in(it)[:1]
+        it.number: after.entry(event.first) for it in result.shown for event in amendments_in(it)[:1]
     }
     staying = [who for who in here.state.current() if who in after.state.roster]
     changes = ChangeTracker(draft.system, here.state, staying).changes(after.state)

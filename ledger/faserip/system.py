@@ -34,6 +34,7 @@ class FaseripSystem(System[Faserip]):
     payments = (*System.payments, "history", "bank", "pool gift")
 
     import_formats = later("ledger.faserip.importers:FORMATS")
+    facts = later("ledger.faserip.facts:FACTS")
     odds = later("ledger.faserip.odds:of_rolls")
 
     def decide(self, decision: Decision[Faserip], command: Command) -> None:
@@ -139,7 +140,7 @@ class FaseripSystem(System[Faserip]):
 
 def _decide(decision: Decision[Faserip], command: Command) -> None:
     state = decision.state
-    if command.verb == "session end" and state.fight:
+    if command.verb == "session end" and state.fight and not state.is_interrupted:
         from ledger.faserip.fights.ending import end_fight
 
         end_fight(decision)

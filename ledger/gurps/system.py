@@ -34,6 +34,7 @@ class Gurps(System[GurpsState]):
     overdrafts = (FP,)
 
     import_formats = later("ledger.gurps.importers:FORMATS")
+    facts = later("ledger.gurps.facts:FACTS")
     odds = later("ledger.gurps.odds:of_rolls")
 
     def decide(self, decision: GurpsDecision, command: Command) -> None:

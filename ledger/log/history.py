@@ -26,6 +26,9 @@ from ledger.model.resolver import NameResolver
 from ledger.model.state import State
 from ledger.names import listed, pick
 
+# The tags that end in a session's number.
+SESSION_TAGS = ("session", "bounds", "heading")
+
 
 class History:
     """It never changes: later entries, strikes included, are beyond it. Commands see it as a `Past`."""
@@ -129,12 +132,23 @@ class History:
         """The standing entries, or with `struck` all of them. `Entry.tags` lists the tags."""
         upto = self.number if upto is None else min(upto, self.number)
         if tag:
-            found = self.log.numbered(
-                number for number, _ in self.read(TAGS).rows(tag, after, upto, newest_first)
-            )
+            found = self.log.numbered(self._tagged(tag, after, upto, newest_first))
         else:
             found = (self.log.read_back if newest_first else self.log.read)(after, upto)
         return found if struck else (entry for entry in found if self.stands(entry.number))
+
+    def _tagged(self, tag: str, after: int, upto: int, newest_first: bool = False) -> Iterator[int]:
+        """A session is asked for by the number that it has now, and tagged with the one that it had then."""
+        spans = [(tag, after, upto)]
+        prefix, _, session = tag.partition(":")
+        if prefix in SESSION_TAGS and session.isdecimal():
+            for swapped_in, one, other in reversed(self.state.swaps):
+                session = str({one: other, other: one}.get(int(session), session))
+                earlier = (f"{prefix}:{session}", after, min(upto, swapped_in))
+                spans[:1] = [earlier, (spans[0][0], max(after, swapped_in), spans[0][2])]
+        for term, first, last in reversed(spans) if newest_first else spans:
+            if first < last:
+                yield from (number for number, _ in self.read(TAGS).rows(term, first, last, newest_first))
 
     def last_tagged(self, tag: str, upto: int) -> int:
         """The number of the last entry up to one that has a tag, struck or not, or 0. It reads no entry."""
@@ -142,7 +156,7 @@ class History:
 
     def session_span(self, number: int) -> tuple[int, int]:
         """The first and last entry of a session."""
-        bounds = [bound for bound, _ in self.read(TAGS).rows(f"bounds:{number}") if self.stands(bound)]
+        bounds = list(filter(self.stands, self._tagged(f"bounds:{number}", 0, self.number)))
         if not bounds:
             raise Refusal(
                 f"There is no session {number}.",
@@ -220,7 +234,8 @@ class History:
         for entry in self.entries(tag=f"kind:{SessionStarted.kind}"):
             for event in entry.events:
                 if isinstance(event, SessionStarted):
-                    yield entry.number, event.number, self.state.redated.get(event.number, event.date)
+                    number = self.state.session_now(event.number, entry.number)
+                    yield entry.number, number, self.state.redated.get(number, event.date)
 
     def caveat(self, point: int | str) -> str:
         """What a point takes in or leaves out against expectation, because play was recorded out of order."""
@@ -230,13 +245,17 @@ class History:
             if later := [str(it) for start, it, _ in self._sessions() if start <= end and it > wanted]:
                 return f"This includes {_named(later)}, recorded before session {wanted}."
             filed = self.entries(end, tag=f"session:{wanted}")
-            if any(it.merged_from and it.session == wanted and not it.skipped for it in filed):
+            if any(self._was_merged_into(entry, wanted) for entry in filed):
                 return f"This leaves out what was merged into session {wanted} after it ended."
         elif DATE.fullmatch(text):
             end = self.point(text)
             if missed := [str(it) for start, it, date in self._sessions() if start > end and date <= text]:
                 return f"This leaves out {_named(missed)}, recorded after a session that is dated later."
         return ""
+
+    def _was_merged_into(self, entry: Entry, session: int) -> bool:
+        played_in = None if entry.session is None else self.state.session_now(entry.session, entry.number)
+        return bool(entry.merged_from) and played_in == session and not entry.skipped
 
 
 def _named(sessions: list[str]) -> str:

@@ -54,6 +54,8 @@ class Session(Struct):
     title: str
     date: str
     open: bool = True
+    # Who is absent from it, while it is interrupted.
+    absent: tuple[str, ...] = ()
 
 
 @dataclass(slots=True, repr=False)
@@ -73,10 +75,14 @@ class State:
     retired_clock: int = 0
     # The session that was recorded last, which a forgotten one may make other than the highest.
     session: Session | None = None
+    # The latest session, while an earlier evening is being recorded late.
+    interrupted: Session | None = None
     # The session numbers in use, as runs from a first to a last, in order.
     played: list[tuple[int, int]] = field(default_factory=list)
     # By session, where `session edit` overrides the day that its entries hold.
     redated: dict[int, str] = field(default_factory=dict)
+    # Each entry that made two sessions change numbers, with those numbers. Earlier entries hold the old ones.
+    swaps: list[tuple[int, int, int]] = field(default_factory=list)
     roster: Archivable[Listing] = field(default_factory=dict)
     ids: Archivable[str] = field(default_factory=dict)
     books: Archivable[int] = field(default_factory=dict)
@@ -158,6 +164,18 @@ class State:
 
     def has_played(self, number: int) -> bool:
         return any(first <= number <= last for first, last in self.played)
+
+    def session_now(self, number: int, entry: int) -> int:
+        """The number that a session has now, given the one that it had at an entry."""
+        for swapped_in, one, other in self.swaps:
+            if swapped_in > entry:
+                number = {one: other, other: one}.get(number, number)
+        return number
+
+    @property
+    def is_interrupted(self) -> bool:
+        """Whether play goes on in another session once the open one ends."""
+        return bool(self.interrupted and self.interrupted.open)
 
     @property
     def next_session(self) -> int:

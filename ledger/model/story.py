@@ -67,6 +67,14 @@ class Career(Struct):
         if self.recent.pop(session, None) is not None:
             self.sessions -= 1
 
+    def amend(self, session: int, present: bool) -> None:
+        """Count a session, or take it back, however long ago it was."""
+        self.sessions += 1 if present else -1
+        recent = {**self.recent, session: {}}
+        if not present:
+            del recent[session]
+        self.recent = dict(sorted(recent.items())[-RECENT - 1 :])
+
     def post(self, account: str, change: int, outside: str, session: int | None) -> None:
         """Count a transfer from or to the world outside. `session` is the one that it adds to the pace of."""
         side, _, cause = outside.partition(":")

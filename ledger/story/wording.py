@@ -106,7 +106,8 @@ class Reword(Sequel):
         if not (words and history.stands(self.entry)):
             fault = "is struck" if words else "has no reason, note or title"
             raise Refusal(f"Entry {self.entry} {fault}.", "Check its number.", field="entry")
-        session = next((started.number for started in entry.events_of(SessionStarted)), None)
+        starts = entry.events_of(SessionStarted)
+        session = history.state.session_now(starts[0].number, entry.number) if starts else None
         if field == "title":
             return self.model_copy(update={"text": _as_title(self.text), "session": session})
         return self.model_copy(update={"session": None})

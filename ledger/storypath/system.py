@@ -31,6 +31,7 @@ class Storypath(System[StorypathState]):
     earnings = "xp"
 
     import_formats = later("ledger.storypath.importers:FORMATS")
+    facts = later("ledger.storypath.facts:FACTS")
     odds = later("ledger.storypath.odds:of_rolls")
     suggest = later("ledger.storypath.completion:suggestions")
 

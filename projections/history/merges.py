@@ -5,13 +5,15 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Literal, TypedDict
 
-from ledger.advice import suggest
-from ledger.copies.merge import MergeConflicts
+from ledger.common.characters import SheetEdited
+from ledger.copies.facts import told
+from ledger.copies.merge import MergeQuestions, Unmerged
 from ledger.copies.merging import Merge, MergeNote
 from ledger.copies.questions import Question
+from ledger.entry import Entry
 from ledger.names import counted
-from ledger.spans import EntryLink, joined, say
-from projections.document import Block, Line, Report, Table, Verbatim, section
+from ledger.spans import ARROW, EntryLink, joined, say
+from projections.document import Block, Line, Report, Table, section
 from projections.wording.narration import ChangeJson, headline
 from projections.wording.secrets import SECRET
 
@@ -42,6 +44,12 @@ class QuestionJson(TypedDict):
     answer: str | None
 
 
+class RestatedJson(TypedDict):
+    what: str
+    before: str
+    after: str
+
+
 class MergeJson(TypedDict):
     """`first` and `last` are the new entries. `seal` is this copy's, so a dry run leaves it as it was.
 
@@ -61,6 +69,8 @@ class MergeJson(TypedDict):
     conflicts: list[RemarkJson]
     warnings: list[RemarkJson]
     changes: list[ChangeJson]
+    restated: list[RestatedJson]
+    identical: bool
     seal: str
     backup: str | None
 
@@ -72,11 +82,12 @@ def merged(merge: Merge, backup: str | None = None, warning: str = "") -> Report
     return Report(data, [*warnings, *_page(merge, data, refused=False)])
 
 
-def unmerged(refusal: MergeConflicts) -> Report[MergeJson]:
-    """A dry run that met conflicts. It lists them all, and fails."""
+def unmerged(refusal: Unmerged) -> Report[MergeJson]:
+    """A dry run that met conflicts or open questions. It lists them all, and fails."""
     data = _as_json(refusal.merge, None)
     blocks = list(_page(refusal.merge, data, refused=True))
-    return Report(data, blocks, f"{refusal.heading}.", refusal.advice)
+    failure = refusal.cause if isinstance(refusal, MergeQuestions) else f"{refusal.heading}."
+    return Report(data, blocks, failure, refusal.advice)
 
 
 def _as_json(merge: Merge, backup: str | None) -> MergeJson:
@@ -97,6 +108,10 @@ def _as_json(merge: Merge, backup: str | None) -> MergeJson:
             {"name": name, "what": what, "before": before, "after": after}
             for name, (_, what, before, after) in merge.changes
         ],
+        "restated": [
+            {"what": what, "before": before, "after": after} for what, before, after in merge.restated
+        ],
+        "identical": merge.identical,
         "seal": merge.seal,
         "backup": backup,
     }
@@ -121,37 +136,33 @@ def _remarks(remarks: Sequence[MergeNote]) -> list[RemarkJson]:
 
 
 def _page(merge: Merge, data: MergeJson, refused: bool) -> Iterator[Block]:
+    """The same in every medium. What to do next is for each to say."""
     if merge.outcome == "nothing_new":
         same = "is the same as this copy" if merge.identical else "has nothing that this copy lacks"
         yield Line(f"{merge.other} {same}, so nothing was stored.")
-        if not merge.identical:
-            yield _replace_it(merge)
         return
     yield from _summary(merge)
-    for entry in merge.sample:
-        text = headline(entry)
-        if target := merge.targets.get(entry.number):
-            text = say(text, ": ", headline(target))
-        yield Line(say(EntryLink(entry.number), " ", text, SECRET if entry.secret else ""), indented=True)
-    if more := len(merge.added) - len(merge.sample):
+    for entry in merge.shown:
+        yield Line(say(EntryLink(entry.number), " ", _told(merge, entry)), indented=True)
+    if more := len(merge.entries) - len(merge.shown):
         yield Line(f"and {more:,} more", "dim", indented=True)
     if merge.matched:
         both = counted(len(merge.matched), "entry", "entries")
         yield Line(f"Made in both copies, and counted once: {both}.")
     if rows := [[name, what, str(before), str(after)] for name, (_, what, before, after) in merge.changes]:
         yield Table(["Name", "On the sheet", "Before", "After"], rows, (2, 3))
+    restated = (Line(say(what, ": ", before, ARROW, after)) for what, before, after in merge.restated)
+    yield from section("Changed here", restated)
     skipped = "In conflict" if refused else "To be skipped" if merge.dry_run else "Skipped"
     yield from section(skipped, _listed(data["conflicts"], "bad", merge.dry_run))
     yield from section("Worth a look", _listed(data["warnings"], "warn", merge.dry_run))
-    if merge.dry_run:
-        yield Line("A dry run: nothing was stored.", "dim")
-        return
-    if merge.outcome == "merged":
-        yield _replace_it(merge)
-        yield Line("To take it all back", "dim", suggestions=(suggest("undo").labelled("Undo the merge"),))
-    if data["backup"]:
-        yield Line(f"This copy as it was before is kept in {data['backup']}", "dim")
-    yield Verbatim(f"Seal {merge.seal}")
+
+
+def _told(merge: Merge, entry: Entry) -> str:
+    text = told(entry) if entry.events_of(SheetEdited) or entry.verb == "rules set" else headline(entry)
+    if target := merge.targets.get(entry.number):
+        text = say(text, ": ", headline(target))
+    return say(text, SECRET if entry.secret else "")
 
 
 def _summary(merge: Merge) -> Iterator[Line]:
@@ -174,7 +185,3 @@ def _listed(remarks: list[RemarkJson], tone: str, dry_run: bool) -> Iterator[Blo
         yield from (
             Line(line.strip(), indented=True) for remark in about_it for line in remark["reason"].splitlines()
         )
-
-
-def _replace_it(merge: Merge) -> Line:
-    return Line(f"Replace {merge.other} with this copy, so that both go on from the same place.", "strong")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from copy import deepcopy
 
-from ledger.common.sessions import SessionStarted
+from ledger.common.sessions import SessionStarted, renumbered
 from ledger.entry import Entry
 from ledger.log.entries import interleaved
 from ledger.model.accounts import Transfer, account_name, owner
@@ -19,7 +19,8 @@ def public_career(known: Knowledge, who: str) -> Career:
     # What came before the earliest of the recent sessions adds to the pace of none.
     earliest = known.history.entries(tag=f"bounds:{next(iter(career.recent), '')}")
     recent_after = next((start.number for start in earliest), 0)
-    for entry in _secret_entries(known, who):
+    for stored in _secret_entries(known, who):
+        entry = renumbered(stored, known.history.state)
         true, shown = _transfers(entry, who), _transfers(redact(entry, known), who)
         is_recent = entry.number >= recent_after or entry.session in career.recent
         session = _latest_session(known, career, entry) if is_recent and (true or shown) else None
@@ -47,7 +48,7 @@ def _latest_session(known: Knowledge, career: Career, entry: Entry) -> int | Non
     if entry.session in career.recent or not career.recent:
         return entry.session
     starts = known.history.entries(0, entry.number, tag=f"kind:{SessionStarted.kind}", newest_first=True)
-    for start in starts:
+    for start in (renumbered(stored, known.history.state) for stored in starts):
         if start.session is None or start.session in career.recent or start.session < min(career.recent):
             return start.session
     return None

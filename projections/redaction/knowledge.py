@@ -122,7 +122,8 @@ class Knowledge:
 
     def session_title(self, number: int) -> str:
         """The latest title that a session was given in public."""
-        headings = self.today.entries(tag=heading_tag(number), newest_first=True, struck=True)
+        tag = heading_tag(self.today.state.session_now(number, self.history.number))
+        headings = self.today.entries(tag=tag, newest_first=True, struck=True)
         public = (
             entry
             for entry in headings

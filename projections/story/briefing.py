@@ -48,7 +48,9 @@ def briefing(view: View) -> Report[BriefingJson]:
     """Unlike a recap, it holds whatever secrets its reader may see."""
     lens, state = lens_of(view), view.state
     ends = view.history.entries(tag=f"kind:{SessionEnded.kind}", newest_first=True)
-    session = next((entry.session for entry in ends), None)
+    last = next((view.shown(entry).session for entry in ends), None)
+    # An evening that was recorded late has ended last, and is not the latest.
+    session = state.session.number if state.session and not state.session.open else last
     foes = [
         who
         for who in state.in_play()

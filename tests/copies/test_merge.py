@@ -1,4 +1,4 @@
-"""Two copies, `here` and `there`, part after entry 4: Ada is entry 2, Bo entry 3, and Ada has 100 Karma."""
+"""Merging two copies, as far as nothing needs asking."""
 
 import json
 import shutil
@@ -13,34 +13,11 @@ from ledger.copies.renumbering import entry_fields
 from ledger.errors import Conflict
 from ledger.system import load_system, system_names
 from tests.copies.campaigns import PLAIN, check_sound, entries, sheets, state, tamper
+from tests.copies.pairs import both_ways, copy_of, earned, here, take, there
 from tests.store.places import FOUNDING, anywhere, url
 from tests.table import ROOT, Table, karmaledger
 
-__all__ = ["anywhere", "url"]
-
-
-def copy_of(table, path):
-    table(f"backup {path}")
-    return Table(path)
-
-
-@pytest.fixture
-def here(table):
-    table.script(f"{FOUNDING}\naward Ada 100 start")
-    return table
-
-
-@pytest.fixture
-def there(here, tmp_path):
-    return copy_of(here, tmp_path / "there.karma")
-
-
-def take(into, other, options=""):
-    return into(f"merge {other.path} {options}")
-
-
-def earned(table, *names):
-    return [table.show(name, "karma.earned") for name in names]
+__all__ = ["anywhere", "here", "there", "url"]
 
 
 def test_ids_and_entry_numbers_are_mapped(here, there, tmp_path):
@@ -226,7 +203,7 @@ def test_the_others_undo_is_a_conflict_if_this_copy_has_built_on_the_entry(here,
 
 def test_a_refused_command_stops_the_whole_merge_unless_it_is_skipped(here, there, tmp_path):
     here("bank Ada 80 --by Jo")
-    there.script("award Bo 5 fine\nbank Ada 80")
+    there.script("award Bo 5 fine\nbank Ada 70")
     message = here.refused(f"merge {there.path}", because="its entry 6 (bank): Ada")
     assert "--skip-bad" in message
     preview = here.call(f"merge {there.path} --dry-run --json")
@@ -255,15 +232,15 @@ def test_a_roll_that_would_turn_out_differently_is_a_conflict(here, there):
 
 def test_a_command_that_would_need_a_new_die_is_a_conflict(here, there):
     here("damage Bo 20 --by Jo")
-    there("damage Bo 20")
+    there("damage Bo 19")
     here.refused(f"merge {there.path}", because="its entry 5 (damage): It would need a d100")
 
 
-def test_another_amount_and_a_likely_double_are_merged_with_a_warning(here, there):
-    here.script("bank Ada 80\naward Bo 5 dam")
-    there.script("penalize Ada 50 rude\naward Bo 5 dam")
-    loss, double = (it["reason"] for it in take(here, there)["warnings"])
-    assert "20" in loss and "recorded twice" in double
+def test_another_amount_is_merged_with_a_warning(here, there):
+    here("bank Ada 80")
+    there("penalize Ada 50 rude")
+    [loss] = take(here, there)["warnings"]
+    assert "20" in loss["reason"]
 
 
 def test_a_request_is_not_tried_again(here, there):
@@ -286,7 +263,7 @@ def test_a_request_approved_in_both_copies_is_paid_once(here, tmp_path):
 def test_the_same_session_begun_in_both_copies_is_one(here, there, since, tmp_path):
     here.script(f"session start Ours --date 2026-03-14\naward Ada 1 ours\n{since}")
     there.script(f"""
-        session start Theirs --date 2026-03-15
+        session start --date 2026-03-14
         character add Thug --minion --count 2 {PLAIN}
         initiative Thug
         note "the dam broke"
@@ -348,13 +325,13 @@ def test_what_can_be_done_only_once_and_was_done_in_both_copies_counts_once(here
 def test_a_command_that_could_be_repeated_is_not_taken_for_done_when_it_is_refused(here, there):
     here.script("turn --by Jo\nroll Ada agility --need yellow --karma ask -d 40")
     there("turn")
-    here.refused(f"merge {there.path}", because="its entry 5 (turn): Ada has an open roll")
+    here.refused(f"merge {there.path} --answer both", because="its entry 5 (turn): Ada has an open roll")
 
 
 def test_a_match_does_not_tell_players_what_a_secret_entry_is(here, there):
     here("thread open Dam --secret")
     there("thread open Dam")
-    assert take(here, there)["matched"] == 1
+    assert take(here, there, "--answer here")["matched"] == 1
     assert "thread" not in here.text("log --players")
 
 
@@ -388,13 +365,10 @@ def test_a_campaign_file_given_to_import_is_offered_a_merge(here, there):
     here.refused(f"import {there.path}", because=f"`merge {there.path}`")
 
 
-def test_two_heroes_of_one_name_are_never_taken_for_each_other(here, there):
-    here(f"character add Cy {PLAIN}")
+def test_a_namesake_who_was_renamed_is_another_hero(here, there):
+    here.script(f"character add Cy {PLAIN}\ncharacter rename Cy Cyan")
     there.script('character add Cy --stats "Gd Gd Gd Gd Gd Gd Gd"\naward Cy 20 theirs')
-    message = here.refused(f"merge {there.path}", because='already a character called "Cy"')
-    assert "The entry that added Cy there is skipped" in message
-    here("character rename Cy Cyan")
-    take(here, there)
+    both_ways(here, there)
     assert earned(here, "Cyan", "Cy") == [0, 20]
 
 

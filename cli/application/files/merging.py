@@ -1,11 +1,11 @@
 """A merge as every front end makes it: with a backup first, and answered with a report."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from cli.application.files.backups import keep_backup
 from cli.application.files.session_backups import back_up_if_ended
 from ledger.campaign import Campaign
-from ledger.copies.merge import MergeConflicts, merge
+from ledger.copies.merge import Unmerged, merge
 from ledger.errors import LedgerError
 from ledger.store import Location
 from projections.document import Report
@@ -20,6 +20,7 @@ def merge_copy(
     dry_run: bool = False,
     skip_bad: bool = False,
     answers: Mapping[str, str] = {},
+    usual: Sequence[str] = (),
     name: str = "",
 ) -> Report[MergeJson]:
     """`location` is the campaign's own. `answers` has an option's key for each question's id.
@@ -43,10 +44,11 @@ def merge_copy(
             dry_run=dry_run,
             skip_bad=skip_bad,
             answers=answers,
+            usual=usual,
             name=name,
             before_storing=back_up,
         )
-    except MergeConflicts as refusal:
+    except Unmerged as refusal:
         if not dry_run:
             raise
         return unmerged(refusal)
