@@ -8,6 +8,7 @@ from ledger.campaign import Campaign
 from ledger.copies.merge import Unmerged, merge
 from ledger.errors import LedgerError
 from ledger.store import Location
+from ledger.store.base import overtaken
 from projections.document import Report
 from projections.history.merges import MergeJson, merged, unmerged
 
@@ -22,9 +23,11 @@ def merge_copy(
     answers: Mapping[str, str] = {},
     usual: Sequence[str] = (),
     name: str = "",
+    seen: str = "",
 ) -> Report[MergeJson]:
     """`location` is the campaign's own. `answers` has an option's key for each question's id.
 
+    If the seal that was `seen` in a preview is given, nothing is stored on any other.
     A dry run that meets conflicts or open questions gives a report with a `failure`.
     """
     backup: str | None = None
@@ -32,6 +35,8 @@ def merge_copy(
 
     def back_up() -> None:
         nonlocal backup, warning
+        if seen not in ("", campaign.log.seal()):
+            raise overtaken()
         try:
             backup = str(keep_backup(location))
         except LedgerError as error:

@@ -29,6 +29,8 @@ from projections.view import View
 Answers = Mapping[str, str]
 ANSWERS = ("upload", "character", "npc", "opening", "encoding", "sheet", "date_format", "update", "skip_bad")
 COLUMN = "column."
+# A merge has a field for each of its questions.
+MOST_ANSWERS = 5000
 USUAL_ROLES = ("amount", "reason", "date", "character")
 JOURNAL = b"# karmaledger journal"
 
@@ -57,7 +59,9 @@ class Importing:
                 answers = _answers(request.query_params)
                 return await to_thread.run_sync(self._show, answers, limiter=self._queue)
             if not is_upload(request):
-                return await to_thread.run_sync(self._act, await posted(request), limiter=self._queue)
+                return await to_thread.run_sync(
+                    self._act, await posted(request, MOST_ANSWERS), limiter=self._queue
+                )
             async with received(request) as sent:
                 key = await to_thread.run_sync(self.uploads.hold, sent)
             return RedirectResponse(_address({**request.query_params, "upload": key}), 303)

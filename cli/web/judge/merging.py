@@ -1,6 +1,8 @@
 """Another copy of this campaign, sent to the import page: what would come in is shown before it is merged."""
 
-from collections.abc import Mapping
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,7 +21,7 @@ from ledger.copies.from_jsonl import campaign_from_export, is_export
 from ledger.errors import LedgerError, Refusal, StoreError
 from ledger.store.disk import DATABASE_MARK
 from projections.document import Report
-from projections.history.merges import MergeJson
+from projections.history.merges import MergeJson, QuestionJson
 
 
 def may_be_a_copy(upload: Upload) -> bool:
@@ -45,19 +47,25 @@ class Merging:
         self.key = key
 
     def show(self, fault: list[str] | None = None) -> Response:
-        report = self.upload.merged or self._merge(dry_run=True, skip_bad=False)
+        report = self.upload.merged or self.upload.preview
+        if not (report and (self.upload.merged or self._is_current(report.data))):
+            report = self._preview(report.data["questions"] if report else [])
+        drawing = Typesetter(_Nowhere())
         body = render(
             "judge/merge",
             fault=fault,
             key=self.key,
             merge=report.data,
+            shown=_fingerprint(report.data),
             undone=self.upload.undone,
-            cards=Typesetter(_Nowhere()).cards(report.blocks),
+            has_home=bool(self.host.home),
+            prose=drawing.prose,
+            cards=drawing.cards(report.blocks),
         )
         return self.host.judges_page(self.campaign, Page("Merge", "import", body), 422 if fault else 200)
 
     def act(self, typed: Mapping[str, str]) -> Response | None:
-        """Merges, or undoes the merge. If that cannot be done, it gives the page that says why."""
+        """Takes answers, merges, or undoes the merge. If that cannot be done, it gives the page that says why."""
         merged = self.upload.merged
         try:
             if "undo" in typed:
@@ -67,16 +75,44 @@ class Merging:
                 if merged and merged.data["outcome"] == "merged":
                     self.upload.undo(self.campaign, merged.data["last"], late)
             elif not merged:
-                if typed.get("seal") != self.campaign.history().seal:
-                    raise Refusal(
-                        "The campaign has changed since you looked, so nothing was merged yet.", "Look again."
-                    )
-                self.upload.merged = self._merge(dry_run=False, skip_bad="skip_bad" in typed)
+                self._go_on(typed)
         except Refusal as refusal:
             return self.show(plain_lines(refusal))
         return None
 
-    def _merge(self, dry_run: bool, skip_bad: bool) -> Report[MergeJson]:
+    def _go_on(self, typed: Mapping[str, str]) -> None:
+        """Only what was shown is merged, so new answers lead to a new preview."""
+        changed = Refusal(
+            "The campaign has changed since you looked, so nothing was merged yet.", "Look again."
+        )
+        if not self.upload.preview or typed.get("seal") != _fingerprint(shown := self.upload.preview.data):
+            raise changed
+        answered = [
+            _with_answer(question, typed.get(f"answer-{place}"))
+            for place, question in enumerate(shown["questions"])
+        ]
+        if answered != shown["questions"]:
+            self._preview(answered)
+        elif len(_answers(answered)) < len(answered):
+            raise Refusal("Choose an answer to each question first.")
+        elif not self._is_current(shown):
+            raise changed
+        else:
+            self.upload.merged = self._merge(_answers(answered), shown["seal"], "skip_bad" in typed)
+
+    def _is_current(self, shown: MergeJson) -> bool:
+        return shown["seal"] == self.campaign.history().seal
+
+    def _preview(self, answered: Sequence[QuestionJson]) -> Report[MergeJson]:
+        """An answer lasts only while its question has the two values that it was given for."""
+        report = self._merge(_answers(answered))
+        if any(asked["answer"] and asked not in answered for asked in report.data["questions"]):
+            report = self._merge(_answers([asked for asked in report.data["questions"] if asked in answered]))
+        self.upload.preview = report
+        return report
+
+    def _merge(self, answers: Mapping[str, str], seen: str = "", skip_bad: bool = False) -> Report[MergeJson]:
+        """It is stored only if the seal that was `seen` is given."""
         name, data = self.upload.files[0]
         try:
             with TemporaryDirectory(prefix="karmaledger-") as folder:
@@ -85,9 +121,15 @@ class Merging:
                     other.write_bytes(data)
                 else:
                     campaign_from_export(BytesIO(data), other)
-                location = self.host.pool.location
                 return merge_copy(
-                    self.campaign, location, other, dry_run=dry_run, skip_bad=skip_bad, name=name
+                    self.campaign,
+                    self.host.pool.location,
+                    other,
+                    dry_run=not seen,
+                    skip_bad=skip_bad,
+                    answers=answers,
+                    name=name,
+                    seen=seen,
                 )
         except OSError as error:
             raise Refusal(f"{name} cannot be put in a temporary folder: {error.strerror}.") from None
@@ -98,3 +140,17 @@ class Merging:
             if error.field == "other":
                 raise Refusal(error.cause, "Import, on the home page, makes a campaign of it.") from None
             raise
+
+
+def _with_answer(question: QuestionJson, key: str | None) -> QuestionJson:
+    is_offered = any(option["key"] == key for option in question["options"])
+    return {**question, "answer": key if is_offered else None}
+
+
+def _answers(questions: Sequence[QuestionJson]) -> dict[str, str]:
+    return {question["id"]: question["answer"] for question in questions if question["answer"]}
+
+
+def _fingerprint(shown: MergeJson) -> str:
+    """Of the campaign, the questions and their answers, as a page shows them."""
+    return hashlib.sha256(json.dumps([shown["seal"], shown["questions"]]).encode()).hexdigest()

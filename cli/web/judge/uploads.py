@@ -39,6 +39,8 @@ class Upload:
 
     files: list[tuple[str, bytes]]
     stored: ImportReport | None = None
+    # The merge as the page last showed it.
+    preview: Report[MergeJson] | None = None
     merged: Report[MergeJson] | None = None
     undone: bool = False
     lock: Lock = field(default_factory=Lock)
