@@ -5,7 +5,6 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from ledger.features import written_tag
 from ledger.log.history import History
 from ledger.log.read_models.model import ReadModel
 from ledger.log.read_models.sheets import SHEETS, Difference, Keys, changes, place
@@ -51,10 +50,8 @@ def _is_as_the_judge_sees(view: View, who: str, keys: Keys, value: Any) -> bool:
     if keys[0] not in lens_of(view).unredacted_keys.split():
         return False
     kind = lens_of(view).worded_keys.get(keys[0])
-    if kind and not isinstance(value, int):
-        known = view.known
-        if known.was_ever_concealed(created_in(who)) or known.has_secrets(written_tag(who, kind, *keys[1:2])):
-            return False
+    if kind and not isinstance(value, int) and view.known.has_secret_features(who, kind, *keys[1:2]):
+        return False
     if view.state.roster[who].sort == CHARACTER:
         sheets = view.history.read(SHEETS, who)
         return not any(sheets.last(place(who, ("npc",), stands)) for stands in (True, False))

@@ -105,9 +105,9 @@ class Knowledge:
             found[tag] = any(self.was_ever_concealed(number) for number, _ in rows)
         return found[tag]
 
-    def has_secret_features(self, who: str) -> bool:
-        """False only if every reader has always known all the words on a sheet."""
-        return self.was_ever_concealed(created_in(who)) or self.has_secrets(written_tag(who))
+    def has_secret_features(self, who: str, *which: str) -> bool:
+        """False only if every reader has always known the features on a sheet, or those of a kind and name."""
+        return self.was_ever_concealed(created_in(who)) or self.has_secrets(written_tag(who, *which))
 
     def rewordings(self, number: int) -> Iterator[Entry]:
         """The entries that have reworded one for this reader, by today. So no earlier point has the old words."""
