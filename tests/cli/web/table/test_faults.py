@@ -176,7 +176,7 @@ def test_undo_never_strikes_an_entry_that_it_did_not_name(finger, table, expect)
     judge.tap("Undo #12")
     expect(judge.page.get_by_role("alert")).to_contain_text("Something has changed")
     assert table("status")["entries"] == 13
-    judge.tap("Undo #13 Bo")
+    judge.tap("Undo #13 Roll: Bo")
     assert table("entry 13")["struck"]
 
 
@@ -184,7 +184,7 @@ def test_nor_one_that_arrived_too_late_to_be_read(finger, table, expect):
     judge = finger()
     judge.page.evaluate("performance.now = () => 1")
     table("roll Bo Agility")
-    judge.tap("Undo #13 Bo")
+    judge.tap("Undo #13 Roll: Bo")
     expect(judge.page.get_by_role("alert")).to_contain_text("Something has changed")
     assert not table("entry 13")["struck"]
 
