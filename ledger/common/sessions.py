@@ -224,10 +224,10 @@ def party_at(history: Past, number: int) -> list[str]:
     return _as_mended({who for party in parties for who in party}, history, number)
 
 
-def attendance(history: Past, number: int) -> list[str]:
-    """Those for whom a session counts as attended."""
+def attendance(history: Past, number: int, state: State | None = None) -> list[str]:
+    """Those for whom a session counts as attended. `state` is that at its end, if the caller has it."""
     last = history.session_span(number)[1]
-    state = history.state if last == history.number else history.state_after(last)
+    state = state or (history.state if last == history.number else history.state_after(last))
     attended = {
         who
         for who, career in state.careers.items()

@@ -148,10 +148,11 @@ class Disputes:
 
     def _settle(self, topic: Topic, ours: list[Write], theirs: list[Write]) -> None:
         unseen = [write for write in ours if not self.other.holds(write.entry)]
-        answered = any(map(_is_answer, theirs))
+        # The other copy has settled it if it has an answer, or has merged what was stated here.
+        answered = any(map(_is_answer, theirs)) or any(write.stated and write not in unseen for write in ours)
         if not (theirs and (unseen or answered or ours or any(write.entry.amends for write in theirs))):
             return
-        if not any(write.stated or _is_answer(write) for write in (*unseen, *theirs)):
+        if not any(write.stated or _is_answer(write) for write in (*ours, *theirs)):
             return
         here, there = self._values(*topic)
         moved = _moved(unseen)

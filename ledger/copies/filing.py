@@ -1,13 +1,14 @@
 """The sessions of two copies as one series, and the session and day under which each entry goes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ledger.command import Command
-from ledger.common.sessions import EditSession, SessionStarted, StartSession
+from ledger.common.sessions import EditSession, SessionStarted, StartSession, attendance
 from ledger.copies.lineage import Branch, identity, merged_origin
 from ledger.copies.renumbering import MISSING, Renumbering
 from ledger.entry import Entry, events_in
+from ledger.log.fold import evolve
 from ledger.log.history import History
 
 
@@ -23,6 +24,19 @@ def evenings(history: History) -> Iterator[Evening]:
     for start, event in events_in(history.entries(tag=f"kind:{SessionStarted.kind}"), SessionStarted):
         number = history.state.session_now(event.number, start.number)
         yield Evening(start, number, history.state.redated.get(number, event.date))
+
+
+def attendances(history: History, numbers: Iterable[int]) -> dict[int, list[str]]:
+    """Who attended each of these sessions, found in one pass over the log."""
+    if not (ends := {history.session_span(number)[1]: number for number in numbers}):
+        return {}
+    found, reached = {}, min(ends)
+    state = history.state_after(reached)
+    for end, number in sorted(ends.items()):
+        for entry in history.entries(reached, end):
+            evolve(history.system, state, entry)
+        found[number], reached = attendance(history, number, state), end
+    return found
 
 
 class Filing:

@@ -14,11 +14,11 @@ from ledger.common.amending.skips import CommandMatched, CommandSkipped
 from ledger.common.amending.strikes import standing
 from ledger.common.characters import CharacterJoined, CharacterRetired, Retire, Return
 from ledger.common.remarks import heard_in
-from ledger.common.sessions import SessionEnded, StartSession, attendance
+from ledger.common.sessions import SessionEnded, StartSession
 from ledger.copies.amending import Amendments
 from ledger.copies.disputes import Disputes
 from ledger.copies.facts import Subject, states
-from ledger.copies.filing import Filing
+from ledger.copies.filing import Filing, attendances
 from ledger.copies.lineage import Branch, identity
 from ledger.copies.outcomes import other_effect
 from ledger.copies.questions import Question, Questions
@@ -171,6 +171,8 @@ class Merger:
         new = self._carried_out(old, command)
         if stands:
             self._warn(old, new, other_effect(old, new))
+        if stands and self.twins.contradicts(old):
+            self._warn(old, new, "This copy was given the opposite answer, and keeps it.")
         return new
 
     def _statement(self, old: Entry, command: Command) -> Entry:
@@ -243,27 +245,25 @@ class Merger:
 
     def _mend_attendance(self) -> None:
         """Whoever was at an evening there was at it here. At one that only the other copy had, nobody else was."""
-        there = self.other.history
+        past, there, numbers = self.past, self.other.history, self.filing.their_numbers
         played = {
             there.state.session_now(old.session, old.number) for old in self.new if old.session is not None
         }
-        for start, evening in self.filing.theirs.items():
-            past, number = self.past, self.filing.their_numbers.get(evening.number)
-            if evening.number not in played or number is None or not past.state.has_played(number):
-                continue
-            mine, ours = self.here.number(start), set(attendance(past, number))
-            theirs = {
-                who
-                for hero in attendance(there, evening.number)
-                if (who := self.here.id(hero)) in past.state.roster
-            }
-            # Where the Judge has said who was there, that stands.
-            ruled = {self.disputes.subject(subject) for subject, _ in self.disputes.outcomes}
-            ruled |= {
-                subject for subject, writes in self.disputes.ours.writes.items() if any(writes.values())
-            }
-            present = sorted(who for who in theirs - ours if Subject(mine, who) not in ruled)
-            brought = mine >= self.filing.batch and past.state.open_session != number
+        starts = {
+            evening.number: self.here.number(start)
+            for start, evening in self.filing.theirs.items()
+            if evening.number in played & numbers.keys() and past.state.has_played(numbers[evening.number])
+        }
+        attended = attendances(past, (numbers[number] for number in starts))
+        # Where the Judge has said who was there, that stands.
+        ruled = {self.disputes.subject(subject) for subject, _ in self.disputes.outcomes}
+        ruled |= {subject for subject, writes in self.disputes.ours.writes.items() if any(writes.values())}
+        for session, heroes in attendances(there, starts).items():
+            number, start = numbers[session], starts[session]
+            ours = set(attended[number])
+            theirs = {who for who in map(self.here.id, heroes) if who in past.state.roster}
+            present = sorted(who for who in theirs - ours if Subject(start, who) not in ruled)
+            brought = start >= self.filing.batch and past.state.open_session != number
             absent = sorted(ours - theirs) if brought else []
             if present or absent:
                 self.writer.add(

@@ -11,7 +11,7 @@ from ledger.common.amending.shares import UNEARNED
 from ledger.common.characters import CharacterJoined
 from ledger.copies.facts import told
 from ledger.copies.filing import Filing
-from ledger.copies.lineage import Branch, identity
+from ledger.copies.lineage import ANSWER, Branch, identity
 from ledger.copies.outcomes import amount_of, outcomes
 from ledger.copies.questions import BOTH, ONCE, Option, Question, Questions, answers_in, digest
 from ledger.entry import Entry
@@ -92,7 +92,8 @@ class Twins:
         self._marked: dict[Hashable, list[Entry]] = defaultdict(list)
         self._namesakes: dict[str, Entry] = {}
         self._used: dict[int, set[str]] = defaultdict(set)
-        self._answers = {topic: answer for branch in (own, other) for topic, answer, _ in answers_in(branch)}
+        self._own_answers = {topic: answer for topic, answer, _ in answers_in(own)}
+        self._answers = self._own_answers | {topic: answer for topic, answer, _ in answers_in(other)}
         for entry in own.history.entries(own.start):
             if own.counts(entry) and not (entry.amends or entry.skipped or other.struck(entry)):
                 command = own.history.command_of(entry)
@@ -115,6 +116,11 @@ class Twins:
             if self._is_once(past, old, command, likeness.twin):
                 found.append(likeness)
         return found
+
+    def contradicts(self, old: Entry) -> bool:
+        """Whether it is the other copy's answer about a double that this copy has counted otherwise."""
+        topic, _, rest = old.merged_from.removeprefix(ANSWER).partition(".")
+        return {self._own_answers.get(topic), rest.partition(".")[0]} == {ONCE, BOTH}
 
     def namesake(self, old: Entry) -> Entry | None:
         """The entry with which this copy added a character of the name that the other's adds."""
@@ -143,11 +149,12 @@ class Twins:
             yield Likeness(self.own.history.entry(number), frozenset(named))
 
     def _unused(self, old: Entry, mark: Hashable, part: str) -> Entry | None:
-        """What the other copy had when it wrote `old` is no twin of that."""
+        """What the other copy had when it wrote `old`, or has counted beside it, is no twin of that."""
         free = [
             entry
             for entry in self._marked.get(mark, ())
             if self.other.numbers.get(identity(entry), old.number + 1) > old.number
+            and self._known(old, entry) is not False
             and not ((used := self._used[entry.number]) and (part == WHOLE or used & {part, WHOLE}))
         ]
         return next((entry for entry in free if self._known(old, entry)), free[0] if free else None)
@@ -161,8 +168,8 @@ class Twins:
         return False if self.other.holds(twin) else None
 
     def _is_once(self, past: History, old: Entry, command: Command, twin: Entry) -> bool:
-        if (known := self._known(old, twin)) is not None:
-            return known
+        if self._known(old, twin):
+            return True
         # A row that is imported twice counts once, and a name is taken once. Minions' names are used again.
         joins = any(not event.minion for event in old.events_of(CharacterJoined))
         if joins or (old.imported_row and twin.imported_row):

@@ -260,6 +260,13 @@ def test_an_answer_reaches_a_third_copy_and_outlasts_further_play(here, there, t
     assert [table.show("Ada", "popularity") for table in (here, there, third)] == [11, 11, 10]
 
 
+def test_an_edit_and_play_that_come_to_the_same_value_count_once(here, there):
+    here("adjust Ada popularity 4 praised")
+    there("character edit Ada --popularity 4 --note praised")
+    both_ways(here, there)
+    assert here.show("Ada", "popularity") == 4
+
+
 def test_opposite_answers_in_the_two_copies_are_asked_about(here, there, tmp_path):
     here("character rename Bo Bob")
     there("character rename Bo Rob")
@@ -300,6 +307,23 @@ def test_an_award_that_is_here_for_some_is_given_to_the_rest(here, there):
     there("award party 10 dam")
     both_ways(here, there, "--answer once")
     assert earned(here, "Ada", "Bo") == [110, 10]
+
+
+def test_merging_back_counts_the_same_pair_once(here, there):
+    here.script("award Bo 4 dam\naward party 4 dam")
+    there("award party 4 dam")
+    both_ways(here, there, "--answer once")
+    assert earned(here, "Ada", "Bo") == [104, 8]
+
+
+def test_opposite_answers_about_a_double_are_pointed_out(here, there, tmp_path):
+    here("award Bo 10 dam --by Jo")
+    there("award Bo 10 dam")
+    old = copy_of(here, tmp_path / "old.karma")
+    take(here, there, "--answer once")
+    take(there, old, "--answer both")
+    [warning] = take(here, there)["warnings"]
+    assert "opposite answer" in warning["reason"] and earned(here, "Bo") == [10]
 
 
 def test_an_award_is_the_double_of_only_one(here, there):
