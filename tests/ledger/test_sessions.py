@@ -74,7 +74,7 @@ def test_an_edit_changes_a_session_in_every_report_until_it_is_undone(autumn):
 
 def test_an_edit_needs_a_session_and_a_change(autumn):
     autumn.refused("session edit 2 --title X", because="There is no session 2")
-    autumn.refused("session edit 1", status=2, because="Give --title or --date")
+    autumn.refused("session edit 1", status=2, because="Give --title, --date, --present or --absent")
 
 
 def test_a_secret_title_stays_secret(autumn):
