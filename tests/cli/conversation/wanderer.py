@@ -5,6 +5,7 @@ from collections import Counter
 
 from cli.application.controls.blanks import names_for
 from cli.application.controls.conversation import Conversation
+from cli.application.controls.fixes import fixes
 from cli.application.controls.menus import other_keys
 from cli.application.controls.presses import Press
 from cli.application.controls.steps import (
@@ -66,9 +67,9 @@ class Evening:
         again = talker.send(press, **inputs)
         once = isinstance(again, ResultStep) and self.judge.last.number == before.number + stored
         hold(once and again.repeated, "a repeat stores once", wanderer.path, again)
-        # Undo passes over a request, which Decline answers.
+        # Undo passes over a request, and over a player's dismissal of its answer.
         if (
-            end.entry.verb != "request"
+            end.entry.verb not in ("request", "acknowledge")
             and not end.entry.amends
             and (stored > 1 or self.chance.random() < 0.2)
         ):
@@ -103,11 +104,16 @@ class Evening:
             lambda: [*table_keys(buttons), *buttons.keys(lineup.buttons if lineup else ())]: 3,
             lambda: [key for draft in latest_drafts(view) for key in buttons.keys(draft.suggestions)]: 1,
             lambda: [*turn_keys(buttons), *other_keys(buttons, who)]: 1,
+            lambda: self._fixing(buttons): 1,
             list: 7,
         }
         if keys := chance.choices(list(kinds), list(kinds.values()))[0]():
             return talker, chance.choice(keys).press
         return talker, Press(menu=chance.choice(menus), who=who)
+
+    def _fixing(self, buttons):
+        number = buttons.view.number
+        return buttons.keys(fixes(buttons, max(1, number - self.chance.randrange(8))).ways)
 
 
 class Wanderer:
@@ -176,8 +182,10 @@ class Wanderer:
         if refused or press.verb != asked.verb or "out" in "".join(press.trail[len(asked.trail) :]):
             self.fields = {name: press.values[name] for name in self.fields if name in press.values}
             self.faces, self.along = self.faces if press.dice else [], []
-        for name in self.fields.keys() & {"secret", "karma", "pool", "to"}:
+        for name in self.fields.keys() & {"karma", "pool", "to"}:
             del self.fields[name]
+        if press.trail[-1:] == ("Keep this secret",):
+            self.fields.pop("whisper", None)
 
     def _choose(self, menu):
         chance = self.chance
