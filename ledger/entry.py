@@ -24,8 +24,11 @@ AMENDING = ("undo", "redo", "revert")
 SKIPPED = "command_skipped"
 MATCHED = "command_matched"
 REQUEST = "request"
+ACKNOWLEDGE = "acknowledge"
+# A player's side of the asking is no step of play: undo and redo pass over it, and it needs no session.
+UNPLAYED = (REQUEST, ACKNOWLEDGE)
 # These are between the Judge and the hero in their `name`, and need no flag to say so.
-ASKING = (REQUEST, "decline")
+ASKING = (*UNPLAYED, "decline")
 # The tag of an entry that `holds_secrets`.
 SECRETS = "secrets"
 # Begins the `origin` of an entry that a merge brought in.

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import TypedDict
 
-from ledger.advice import Advice, Suggestion, advise, suggest
+from ledger.advice import Advice, advise, suggest
 from ledger.entry import Entry
 from ledger.event import Event, left_waiting
 from ledger.log.history import History
@@ -83,20 +83,11 @@ def for_its_audience(view: View, entry: Entry) -> dict[str, object]:
     return {"whisper": listeners} if listeners else {"secret": True} if secret else {}
 
 
-def verdicts(view: View, request: int) -> tuple[Suggestion, ...]:
-    """The Judge's answers to the request that an entry made."""
-    ways = [suggest("approve", entry=request).labelled("Approve")]
-    if view.history.entry(request).command["asked"]["verb"] == "note":
-        ways.append(suggest("approve", entry=request, everyone=True).labelled("Approve and tell everyone"))
-    return (*ways, suggest("decline", entry=request).labelled("Decline"))
-
-
 def _requests(view: View) -> Iterator[Pending]:
-    for number, hero in sorted(view.state.requests.items()) if not view.players else ():
-        entry = view.entry(number)
-        why = f" ({entry.note})" if entry.note else ""
-        text = f"{view.name(hero)} asks for {entry.command['words']}{why}"
-        yield Pending(hero, Advice(text, verdicts(view, number)), entries=(number,))
+    if view.state.answered if view.players else view.state.requests:
+        from projections.verdicts import to_decide, to_read
+
+        yield from to_read(view) if view.players else to_decide(view)
 
 
 def latest_drafts(view: View, most: int = MOST_DRAFTS_SHOWN) -> Iterator[Advice]:

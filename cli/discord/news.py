@@ -20,9 +20,10 @@ from ledger.common.sessions import EndSession
 from ledger.entry import Entry
 from ledger.names import counted
 from projections.document import Block, Line, Verbatim, without_suggestions
-from projections.pending import offered, verdicts
+from projections.pending import offered
 from projections.sheets import lazy_status
 from projections.story.requests import waiting_requests
+from projections.verdicts import verdicts
 from projections.view import View
 from projections.wording.narration import headline, told
 from projections.wording.news import is_told, revealed_by
@@ -137,9 +138,14 @@ class News:
         judge = Buttons(self._judge, view)
         for request in waiting_requests(view):
             if request["entry"] > after:
-                ways = with_a_reason(Advice("", verdicts(view, request["entry"]))).suggestions
+                ways = with_a_reason(
+                    Advice("", verdicts(view, request["entry"], request["price"]))
+                ).suggestions
                 buttons = Drawing(judge).row(judge.keys(ways))
-                lines = [Line(request["text"], entry=request["entry"]), Line(request["note"], indented=True)]
+                lines = [
+                    Line(request["text"], entry=request["entry"]),
+                    *(Line(text, indented=True) for text in (request["note"], request["terms"]) if text),
+                ]
                 message = one_message(lines)._replace(rows=[buttons])
                 yield Post(view.entry(request["entry"]).seal, message, binding.judge)
         for member, holder in binding.heroes.items():

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ledger.command import Past
-from ledger.entry import REQUEST, Entry
+from ledger.entry import UNPLAYED, Entry
 from ledger.errors import Refusal
 from ledger.log.fold import APPLY_ERRORS
 from ledger.log.working_state import WorkingState, copy_of
@@ -65,6 +65,6 @@ def _compare(entry: Entry, now: WorkingState | None, then: WorkingState) -> str:
         in_place = entry.session is None or then.state.has_played(entry.session)
     else:
         in_place = entry.session in (session, then.state.open_session)
-    if entry.verb != REQUEST and not in_place:
+    if entry.verb not in UNPLAYED and not in_place:
         return "It would belong to another session."
     return next((f"Then {fault}." for fault in then.system.faults(then.state, entry.names)), "")

@@ -97,6 +97,8 @@ class State:
     # By the entry that began each: the open threads, and the hero of each waiting request.
     threads: dict[int, Thread] = field(default_factory=dict)
     requests: dict[int, str] = field(default_factory=dict)
+    # The same of each request whose answer its player has not dismissed yet.
+    answered: dict[int, str] = field(default_factory=dict)
     # The latest drafts that wait, oldest first. Any others, up to entry `shelved`, are only in the log.
     drafts: list[Draft] = field(default_factory=list)
     shelved: int = 0

@@ -11,7 +11,7 @@ from ledger.audience import EVERYONE, JUDGE_ALONE, Audience, whisper_to
 from ledger.command import Command, Past, Sequel, params
 from ledger.common.asking import PartlyRequested
 from ledger.common.lists import with_lists_split
-from ledger.entry import REQUEST
+from ledger.entry import ACKNOWLEDGE, REQUEST
 from ledger.errors import LedgerError, Refusal
 from ledger.event import Personal
 from ledger.grammar import COMMAND, EntryNumber, NameArg, Param, Wording, arg, opt
@@ -22,6 +22,8 @@ from ledger.names import Names, key, listed
 from ledger.spans import EntryLink, say
 
 MOST_WAITING = 20
+# For each hero. At a table whose players have no page, nobody dismisses any.
+MOST_ANSWERS_KEPT = 20
 # With these a command would change the record of another evening.
 _FILING = ("for_session", "date")
 _SEE_WAITING = advise("See which are waiting", suggest("requests").labelled("See the requests"))
@@ -48,6 +50,10 @@ class RequestSettled(RequestEvent):
 
     def apply(self, state: State) -> None:
         del state.requests[self.request]
+        state.answered[self.request] = self.who
+        theirs = [request for request, who in state.answered.items() if who == self.who]
+        for request in theirs[:-MOST_ANSWERS_KEPT]:
+            del state.answered[request]
 
     def tags(self) -> Iterable[str]:
         return (*super().tags(), "answers", f"answers:{self.who}", f"settles:{self.request}")
@@ -66,6 +72,19 @@ class RequestDeclined(RequestSettled):
 
     def tell(self, names: Names) -> str:
         return say(f"Declined, what {names[self.who]} asked in ", EntryLink(self.request), f": {self.words}")
+
+
+class AnswersDismissed(Personal):
+    kind = "answers_dismissed"
+
+    requests: tuple[int, ...]
+
+    def apply(self, state: State) -> None:
+        for request in self.requests:
+            state.answered.pop(request, None)  # Its answer may have been struck since.
+
+    def tell(self, names: Names) -> str:
+        return say(f"{names[self.who]} has read the answer to ", listed(map(EntryLink, self.requests)))
 
 
 def _stored_form(value: object) -> object:
@@ -322,3 +341,27 @@ class Decline(Settling):
     def decide(self, decision: Decision[State]) -> None:
         self.check_waiting(decision.state)
         decision.emit(RequestDeclined(who=self.name, request=self.entry, words=self.words))
+
+
+class Acknowledge(Command):
+    """Dismiss the answers to a hero's requests. Until then they stay on the player's page."""
+
+    verb = ACKNOWLEDGE
+    caption = "Dismiss an answer"
+    section = "Requests"
+    example = "acknowledge Ada 12"
+    player_options = ()
+    aside = True
+
+    name: NameArg
+    requests: Annotated[tuple[EntryNumber, ...], Field(min_length=1), arg("N", many=True)]
+
+    def try_out(self, history: Past, stored: Self, note: str) -> None:
+        """Not in `decide`, so that it never stands in the way of striking an answer."""
+        for request in self.requests:
+            if history.state.answered.get(request) != stored.name:
+                cause = f"has no unread answer to request {request}."
+                raise history.state.refusal(stored.name, cause, _SEE_WAITING, field="requests")
+
+    def decide(self, decision: Decision[State]) -> None:
+        decision.emit(AnswersDismissed(who=self.name, requests=self.requests))

@@ -110,8 +110,8 @@ def _threads(state: State, known: Knowledge) -> dict[int, Thread]:
     }
 
 
-def _requests(state: State, known: Knowledge) -> dict[int, str]:
-    return {entry: who for entry, who in state.requests.items() if not known.conceals(entry)}
+def _requests(heroes: dict[int, str], known: Knowledge) -> dict[int, str]:
+    return {entry: who for entry, who in heroes.items() if not known.conceals(entry)}
 
 
 # These hold no secret, and no player's command changes them in place.
@@ -124,6 +124,7 @@ SHARES: dict[str, Share] = {
     "owed": lambda state, known: {who: debt for who, debt in state.owed.items() if known.sees(who)},
     "marks": lambda state, known: redacted(state.marks, lambda name: not known.conceals(state.marks[name])),
     "threads": _threads,
-    "requests": _requests,
+    "requests": lambda state, known: _requests(state.requests, known),
+    "answered": lambda state, known: _requests(state.answered, known),
     "careers": lambda state, known: redacted(state.careers, known.sees, partial(public_career, known)),
 }

@@ -7,14 +7,17 @@ from typing import TypedDict
 from ledger.entry import events_in
 from ledger.story.requests import RequestApproved, RequestMade, RequestSettled
 from projections.document import Block, Heading, Lazy, Line, Report
-from projections.pending import verdicts
+from projections.verdicts import terms_of, verdicts
 from projections.view import View
 
 LATEST_ANSWERS = 5
 
 
 class RequestJson(TypedDict):
-    """`text` is the whole sentence, `what` only the thing asked for, and `note` the player's own reason."""
+    """`text` is the whole sentence, `what` only the thing asked for, and `note` the player's own reason.
+
+    For the Judge, `price` is what approving would cost now, and `terms` says what it costs or gives.
+    """
 
     entry: int
     name: str
@@ -22,6 +25,8 @@ class RequestJson(TypedDict):
     text: str
     note: str
     by: str
+    price: int | None
+    terms: str
 
 
 class AnswerJson(TypedDict):
@@ -59,8 +64,11 @@ def waiting_requests(view: View) -> list[RequestJson]:
             "text": f"{view.name(event.who)} asks for {event.words}",
             "note": entry.note,
             "by": entry.by,
+            "price": price,
+            "terms": terms,
         }
         for entry, event in events_in(map(view.entry, sorted(view.state.requests)), RequestMade)
+        for price, terms in [terms_of(view, entry.number)]
     ]
 
 
@@ -84,8 +92,12 @@ def request_lines(view: View, request: RequestJson) -> Iterator[Line]:
     yield Line(request["text"], entry=request["entry"])
     if request["note"]:
         yield Line(f"note: {request['note']}", "dim", indented=True)
+    if request["terms"]:
+        yield Line(request["terms"], indented=True)
     if not view.players:
-        yield Line("Answer it", "dim", indented=True, suggestions=verdicts(view, request["entry"]))
+        yield Line(
+            "Answer it", "dim", indented=True, suggestions=verdicts(view, request["entry"], request["price"])
+        )
 
 
 def _page(view: View, data: RequestsJson) -> Iterator[Block]:

@@ -79,12 +79,8 @@ def _correction(buttons: Buttons, entry: Entry) -> Suggestion | None:
 
 def _request(buttons: Buttons, number: int, hero: str) -> Suggestion | None:
     """A player asks for the correction of their own hero's part."""
-    view, application = buttons.view, buttons.application
-    if not view.knows(hero):
-        return None
-    correct = suggest("correct", entry=number, name=view.state.named(hero)).labelled("Correct")
-    asking = application.put_to_judge(application.following(correct.filled(amount=0)), hero)
-    return None if buttons.trials.refusal(asking) else correct.filled(amount=TO_FILL)
+    correct = suggest("correct", entry=number, name=buttons.view.state.named(hero)).labelled("Correct")
+    return correct.filled(amount=TO_FILL) if _works(buttons, correct.filled(amount=0)) else None
 
 
 def _of_words_and_audience(buttons: Buttons, entry: Entry) -> Iterator[Suggestion]:

@@ -172,6 +172,7 @@ def _opening(buttons: Buttons, verb: WriteVerb, who: str) -> Button | None:
             fields[subject.name] = (named,) if subject.refers == "who" else named
         elif not buttons.actor.may_request(verb.command):
             return None
-    if verb.name == "request" and not buttons.actor.judge:
+    # An answer has its own button to dismiss it.
+    if verb.name == "acknowledge" or (verb.name == "request" and not buttons.actor.judge):
         return None
     return Button(Suggestion(verb.name, fields, buttons.title(verb.name)), form=True)

@@ -1,7 +1,6 @@
 """What the table offers between conversations: its own buttons, what waits, Undo, and the session's end."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
 from typing import Any
 
 from cli.application.actors import Forbidden
@@ -18,15 +17,13 @@ from ledger.errors import Refusal
 from ledger.names import counted
 from projections.document import Line, advice_line
 from projections.pending import latest_drafts
-from projections.story.requests import answers, waiting_requests
+from projections.story.requests import waiting_requests
 from projections.view import View
 from projections.wording.narration import headline, sentences
 
 SESSION_END = "session end"
 NEW_HERO = Button(suggest("character add").labelled("Add a hero"), form=True)
 START_SESSION = Button(suggest("session start").labelled("Start session"), form=True)
-# For how many entries a player is shown the Judge's answer.
-ANSWER_LASTS = 10
 
 
 def table_keys(buttons: Buttons) -> list[Key]:
@@ -71,7 +68,7 @@ def _named(buttons: Buttons, entry: Entry) -> str:
 
 
 def waiting(buttons: Buttons) -> Iterator[Line]:
-    """What this reader has to answer, and for a player what became of their requests."""
+    """What this reader has to answer, and for a player the requests that still wait."""
     view = buttons.view
     for _, advice in buttons.application.choices(view):
         yield advice_line(with_a_reason(advice))
@@ -81,12 +78,6 @@ def waiting(buttons: Buttons) -> Iterator[Line]:
     if buttons.actor.judge:
         return
     yield from (Line(f"Waiting for the Judge: {asked['what']}", "dim") for asked in waiting_requests(view))
-    for asked in islice(answers(view), 2):
-        if view.number - asked["answer"] < ANSWER_LASTS:
-            verdict = f"The Judge {'approved' if asked['approved'] else 'declined'} {asked['what']}"
-            yield Line(
-                ": ".join(filter(None, (verdict, asked["note"]))), "good" if asked["approved"] else "warn"
-            )
 
 
 def with_a_reason(advice: Advice) -> Advice:

@@ -63,13 +63,13 @@ def form_html(buttons: Buttons, step: FormStep, typed: Mapping[str, Any], posted
     for field in _fields(step, present):
         widget = _input(view, field, typed.get(field.param.name, ()), whose, posted)
         inputs.append(_holding(widget, present.get(field.param.name), posted))
+    is_filled = any(not widget.field.usual and (any(widget.given) or widget.rows) for widget in inputs)
     return render(
         "table/form",
         step=step,
         summary=step.verb.summary + (" Only what you change is recorded." if present else ""),
         inputs=inputs,
-        unfolded=any(not widget.field.usual and (any(widget.given) or widget.rows) for widget in inputs)
-        and (not present or bool(posted)),
+        unfolded=(step.asks or bool(posted)) if present else is_filled,
         prefix=PREFIX,
         number=view.number,
         drawn=present and drawn,

@@ -10,12 +10,13 @@ from ledger.advice import TO_FILL, Advice, Suggestion, advise, suggest
 from ledger.command import Command, Past
 from ledger.common.amending.shares import shares_in
 from ledger.common.amending.strikes import Amended, EntriesRestored, EntriesStruck, amendments_in, as_events
-from ledger.entry import REQUEST, Entry
+from ledger.entry import ACKNOWLEDGE, UNPLAYED, Entry
 from ledger.errors import Refusal
 from ledger.grammar import EntryNumber, Wording, arg, opt
 from ledger.names import counted, created_in
 
 STEPS = ("undo", "redo")
+DISMISSALS = "kind:answers_dismissed"
 # No more entries are struck along with one than a person would read through first.
 MOST_DEPENDENTS = 20
 
@@ -52,11 +53,13 @@ def _taking_back_merge(history: Past, last: Entry, first: int) -> list[Amended]:
 
 
 def _with_stranded_requests(history: Past, plan: list[Amended]) -> list[Amended]:
-    """A waiting request is struck with the entry that added its hero, so that it never stands in the way."""
+    """A waiting request, or the dismissal of an answer, is struck with the entry that added its hero."""
     struck = [event.numbers for event in plan if not event.stands]
+    after = min((span.start for span in struck), default=history.number)
+    dismissals = {entry.number: entry.command["name"] for entry in history.entries(after, tag=DISMISSALS)}
     return plan + [
         EntriesStruck(first=number, last=number)
-        for number, who in history.state.requests.items()
+        for number, who in (history.state.requests | dismissals).items()
         if any(created_in(who) in span for span in struck) and not any(number in span for span in struck)
     ]
 
@@ -74,7 +77,7 @@ class Undo(Amendment):
             first = max(2, entry.batch or entry.number)
             if entry.merged_from:
                 return _with_stranded_requests(history, _taking_back_merge(history, entry, first))
-            if entry.verb not in STEPS and entry.number not in history.state.requests:
+            if entry.verb not in (*STEPS, ACKNOWLEDGE) and entry.number not in history.state.requests:
                 return _with_stranded_requests(history, _taking_back(entry, first))
         raise Refusal("There is nothing to undo: only the campaign's beginning stands.")
 
@@ -87,7 +90,7 @@ class Redo(Amendment):
     def plan(self, history: Past) -> list[Amended]:
         redone = 0
         for entry in history.entries(newest_first=True, struck=True):
-            if entry.verb == REQUEST and not entry.merged_from:
+            if entry.verb in UNPLAYED and not entry.merged_from:
                 continue
             if entry.verb not in STEPS:
                 break

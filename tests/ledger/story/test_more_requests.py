@@ -54,3 +54,36 @@ def test_gear_and_a_description_can_be_asked_for_and_no_other_edit(heroes):
         show Ada => gear.#=2 gear.Shield.number=30 about=Tall
         audit => findings.#=0
     """)
+
+
+def test_the_judge_is_told_the_price_of_the_moment(heroes):
+    heroes.plays("""
+        award Ada 400 heist
+        request Ada "advance Ada agility --to 31"
+        request Ada "correct 4 --amount 450"
+        requests => requests.0.price=310 requests.1.price=null requests.1.terms="It gives 50 Karma"
+        spend Ada 100 taxi
+        requests => requests.0.price=null
+    """)
+
+
+def unread(table, hero="Ada"):
+    return [pending["entries"] for pending in table(f"pending --as-player {hero}")["pending"]]
+
+
+def test_an_answer_waits_for_its_player_until_it_is_dismissed(heroes):
+    heroes.script('request Ada "award Ada 5 a"\nrequest Ada "award Ada 5 b"\napprove 4\ndecline 5')
+    heroes.script("note later\n" * 12)
+    assert (unread(heroes), unread(heroes, "Bo"), heroes("pending")["pending"]) == ([[5], [4]], [], [])
+    heroes.refused("acknowledge Bo 4", because="no unread answer")
+    heroes("acknowledge Ada 4")
+    assert unread(heroes) == [[5]] and "has read" not in heroes.text("log --as-player Bo")
+
+
+def test_a_dismissal_never_stands_in_the_way(heroes):
+    heroes.script('request Bo "award Bo 5 a"\napprove 4\nacknowledge Bo 4\nundo')
+    assert heroes.show("Bo", "karma.earned") == 0
+    heroes("decline 4")
+    assert unread(heroes, "Bo") == [[4]]
+    heroes.script("undo\nundo")
+    assert heroes("entry 6")["struck_by"] and heroes("verify")["ok"]

@@ -7,13 +7,14 @@ from ledger.advice import TO_FILL, suggest
 from ledger.common.career import goal, outlook, rate, unit_of
 from ledger.model.state import CHARACTER
 from projections.document import Facts, Heading
-from projections.pending import pending_report, verdicts
+from projections.pending import pending_report
 from projections.sheets import role
 from projections.story.briefing import briefing
 from projections.story.dossier import dossier
 from projections.story.requests import requests
 from projections.story.standings import standings
 from projections.story.threads import CLOSED, ThreadJson, closings, grouped, threads
+from projections.verdicts import verdicts
 
 CAST_PAGE = 60
 
@@ -126,7 +127,8 @@ def goal_card(pages: PageRenderer, who: str, named: bool = True) -> Markup:
 def requests_page(pages: PageRenderer) -> Page:
     data = requests(pages.view).data
     waiting = [
-        (request, pages.offer(*verdicts(pages.view, request["entry"]))) for request in data["requests"]
+        (request, pages.offer(*verdicts(pages.view, request["entry"], request["price"])))
+        for request in data["requests"]
     ]
     return Page(
         "Requests", "sessions", pages.render("reading/requests", waiting=waiting, answered=data["answered"])

@@ -1,0 +1,80 @@
+"""What waits on either side of a request: the Judge's verdict, and the player's reading of it."""
+
+from collections.abc import Iterator
+
+from ledger.advice import Advice, Suggestion, advise, suggest
+from ledger.common.career import unit_of
+from ledger.entry import events_in
+from ledger.errors import Malformed, Refusal
+from ledger.log.working_state import copy_of, decide
+from ledger.model.accounts import DebtIncurred, DebtRepaid, Transfer, owner
+from ledger.model.decision import Occasion
+from ledger.model.dice import TableDice
+from ledger.story.requests import Approve, RequestApproved, RequestSettled
+from projections.lens import Pending
+from projections.view import View
+
+MOST_ANSWERS_SHOWN = 3
+
+
+def verdicts(view: View, request: int, price: int | None) -> tuple[Suggestion, ...]:
+    """The Judge's answers to the request that an entry made."""
+    ways = [suggest("approve", entry=request).labelled("Approve", price)]
+    if view.history.entry(request).command["asked"]["verb"] == "note":
+        ways.append(suggest("approve", entry=request, everyone=True).labelled("Approve and tell everyone"))
+    return (*ways, suggest("decline", entry=request).labelled("Decline"))
+
+
+def terms_of(view: View, request: int) -> tuple[int | None, str]:
+    """The price of approving now, and in words what it costs or gives. Players get none: it may rest on a secret."""
+    try:
+        cost = 0 if view.players else _cost(view, request)
+    except (Refusal, Malformed):
+        cost = 0
+    terms = f"It {'costs' if cost > 0 else 'gives'} {abs(cost):,} {unit_of(view.system)}"
+    return cost if cost > 0 else None, terms if cost else ""
+
+
+def _cost(view: View, request: int) -> int:
+    """What approving would take from the hero, as far as its first die. A gain is negative."""
+    approval, state = Approve(entry=request).resolved(view.history, ""), view.history.state
+    occasion = Occasion(view.number + 1, session=state.open_session)
+    cost = 0
+    for event in decide(view.system, copy_of(state), approval, occasion, TableDice(dry=True)).events:
+        if isinstance(event, Transfer) and event.unit == unit_of(view.system):
+            cost -= sum(change for account, change in event.postings() if owner(account))
+        elif isinstance(event, DebtIncurred | DebtRepaid):
+            cost += event.amount if isinstance(event, DebtIncurred) else -event.amount
+    return cost
+
+
+def to_decide(view: View) -> Iterator[Pending]:
+    for number, hero in sorted(view.state.requests.items()):
+        entry, (price, terms) = view.entry(number), terms_of(view, number)
+        ways = verdicts(view, number, price)
+        why = f" ({entry.note})" if entry.note else ""
+        text = f"{view.name(hero)} asks for {entry.command['words']}{why}"
+        yield Pending(hero, Advice(f"{text}. {terms}" if terms else text, ways), entries=(number,))
+
+
+def to_read(view: View) -> Iterator[Pending]:
+    """The answers that the reader has not dismissed, the latest first."""
+    if not view.hero:
+        return
+    own = [request for request, who in reversed(view.state.answered.items()) if who == view.hero]
+    settling = (entry for request in own for entry in view.entries(request, tag=f"settles:{request}"))
+    answers = list(events_in(settling, RequestSettled))
+
+    def dismissing(text: str, label: str, *requests: int) -> Pending:
+        hero = view.state.named(answers[0][1].who)
+        way = suggest("acknowledge", name=hero, requests=requests).labelled(label)
+        return Pending(hero.id, advise(text, way), entries=requests)
+
+    for entry, answer in answers[:MOST_ANSWERS_SHOWN]:
+        verdict = (
+            f"The Judge {'approved' if isinstance(answer, RequestApproved) else 'declined'} {answer.words}"
+        )
+        yield dismissing(": ".join(filter(None, (verdict, entry.note))), "Dismiss", answer.request)
+    if older := answers[MOST_ANSWERS_SHOWN:]:
+        requests = (answer.request for _, answer in answers)
+        yield dismissing(f"Earlier answers not yet read: {len(older)}", "Dismiss them all", *requests)
