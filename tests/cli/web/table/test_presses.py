@@ -6,6 +6,7 @@ import re
 
 import pytest
 
+from cli.verbs.games import game_of
 from ledger.model.archive import ArchivedTable
 from ledger.system import load_system, system_names
 from tests.cli.web.conftest import keeps_secrets
@@ -36,10 +37,14 @@ def test_every_writing_verb_has_a_form_in_plain_words(table, tmp_path, system):
         offered = {
             it["verb"]: it for it in presses(act(served, "Judge", {"menu": "every verb"})) if "form" in it
         }
-        assert offered.keys() == set(load_system(system).commands) - {"init", "rules set"}
+        assert offered.keys() == set(load_system(system).commands) - {"init", "rules set", "acknowledge"}
         for verb, press in offered.items():
             form = act(served, "Judge", press)
             assert form.status_code == 200 and not TERMINAL_WORDS.findall(words(form)), verb
+            if 'class="verb"' not in form.text:  # An edit first asks what is edited, and then opens on it.
+                assert verb in game_of(system).controls().present
+                assert {(way["verb"], way["form"]) for way in presses(form)} == {(verb, True)}
+                continue
             assert all(re.search(rf'name="f\.{name}[".]', form.text) for name in press.get("blanks", ())), (
                 verb
             )
