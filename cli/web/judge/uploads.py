@@ -19,6 +19,7 @@ from ledger.advice import suggest
 from ledger.campaign import Campaign
 from ledger.errors import Refusal
 from ledger.importers import ImportReport, limits
+from ledger.text import decode
 from projections.document import Report
 from projections.history.merges import MergeJson
 
@@ -45,12 +46,15 @@ class Upload:
     undone: bool = False
     lock: Lock = field(default_factory=Lock)
 
-    def text(self) -> str:
+    def text(self, encoding: str) -> str:
         """That of its one file, if that is plain text and short enough to edit on a page."""
         if len(self.files) != 1 or len(data := self.files[0][1]) > LONGEST_EDITED:
             return ""
-        text = data.decode("utf-8-sig", errors="replace")
-        return "" if {"\0", "\N{REPLACEMENT CHARACTER}"} & set(text) else text
+        try:
+            text = decode(data, encoding)
+        except Refusal:
+            return ""
+        return "" if "\0" in text else text
 
     def undo(self, campaign: Campaign, last: int | None, otherwise: Refusal) -> None:
         """Takes back what it stored, up to entry `last`, unless more has been recorded since."""

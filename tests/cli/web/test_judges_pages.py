@@ -171,3 +171,9 @@ def test_the_judge_allows_real_dice_by_a_switch(served):
     assert served.post("Ada", **roll).status_code == 403
     served.client.post(served.link("Judge") + "invite", data={"dice": "on"})
     assert served.post("Ada", **roll).status_code == 200
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_a_sheet_can_be_edited_whatever_its_encoding(judge, encoding):
+    shown = judge.upload(SHEET.replace("Cinder", "Zoë").encode(encoding), "zoe.txt")
+    assert "Name: Zoë\nFighting" in shown.partition("Edit the text")[2]
