@@ -71,7 +71,9 @@ def test_what_a_log_leaves_open_is_asked_as_choices(judge, evening):
     judge.upload("Date,Karma,Karma,Reason\n3/4/2026,1,10,<b>rescue</b>\n3/5/2026,2,lots,bad\n")
     for _ in range(4):
         offered = ("Karma (column 3)", "Month, then day", "Bo", "Leave out those rows")
-        shown = judge.follow(next(it for it in offered if f'">{it}</a>' in judge.page.text.split("<main")[1]))
+        shown = judge.follow(
+            next(it for it in offered if f'">{it}</a>' in re.split("</?main", judge.page.text)[1])
+        )
     assert "rescue" in shown and "<b>rescue" not in judge.page.text and "1 left out" in shown
     judge.press("Store it")
     assert evening.show("Bo", "karma.earned") == 50

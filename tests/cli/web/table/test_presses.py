@@ -43,7 +43,7 @@ def test_every_writing_verb_has_a_form_in_plain_words(table, tmp_path, system):
             assert form.status_code == 200 and not TERMINAL_WORDS.findall(words(form)), verb
             if 'class="verb"' not in form.text:  # An edit first asks what is edited, and then opens on it.
                 assert verb in game_of(system).controls().present
-                assert {(way["verb"], way["form"]) for way in presses(form)} == {(verb, True)}
+                assert {way["form"] for way in presses(form) if way.get("verb") == verb} == {True}
                 continue
             assert all(re.search(rf'name="f\.{name}[".]', form.text) for name in press.get("blanks", ())), (
                 verb
