@@ -180,7 +180,7 @@ class Merger:
             return self._carried_out(*narrowed)
         if number := self.restater.stated_alike(old):
             return self._matched(old, command, number)
-        return self._skipped(old, command, "It changes nothing that is to be changed here.", matters=False)
+        return self._skipped(old, command, "This copy's value stands.", matters=False)
 
     def _taken_for(self, old: Entry, command: Command, twin: Entry) -> Entry:
         """The two are one, so whatever only the other's began with is added to this copy's."""

@@ -40,6 +40,9 @@ class Restater:
         commands = [
             fields for subject, facts in wanted.items() for fields in statements(past, subject, facts)
         ]
+        if [fields["verb"] for fields in commands] == ["hide", "reveal"]:
+            # A whisper only adds listeners, so those that it is not to have here go first.
+            self.writer.add(commands.pop(0), NOTE)
         if len(commands) != 1:
             return old, command  # Whatever is then amiss is put right by `finish`.
         if whisper := commands[0].get("whisper"):

@@ -215,6 +215,15 @@ def test_an_edit_carries_only_what_it_changed(system, bought, edit, values, tmp_
     check_sound(here, tmp_path / "sound")
 
 
+def test_a_whisper_can_be_chosen_over_a_reveal_to_everyone(here, tmp_path):
+    here("note robot --secret")
+    there = copy_of(here, tmp_path / "there.karma")
+    here("reveal 5")
+    there("reveal 5 --whisper Bo")
+    both_ways(here, there, "--answer there")
+    assert "robot" in here.text("log --as-player Bo") and "robot" not in here.text("log --as-player Ada")
+
+
 def test_a_house_rule_that_was_only_repeated_there_stays_as_it_is_here(here, there):
     here("rules set stunts.cost=5")
     there(f"rules set stunts.cost={state(there).rules['stunts.cost']} dice=ask")
