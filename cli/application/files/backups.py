@@ -41,8 +41,8 @@ class Backup(NamedTuple):
 
     @property
     def key(self) -> str:
-        """What a form knows it by."""
-        return f"{self.path.parent.name}/{self.path.name}"
+        """What a form knows it by. A later backup of the same entries takes its place, and its key."""
+        return f"{self.path.parent.name}/{self.entries}-{self.digest}"
 
     def is_of(self, campaign_id: str) -> bool:
         return self.path.parent == _folder(campaign_id, self.place)

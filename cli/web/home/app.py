@@ -206,12 +206,14 @@ class Home:
 
     def _bring_in_whole(self, sent: Sent, asked: Fields) -> Response:
         """`asked` may name a `file` that the upload is meant to replace, or say that a journal was `edited`."""
-        path, ending = self.library.bring_in(*sent, "edited" in asked)
-        if "file" in asked and not (ending and ending.warning):
+        # Until it has replaced the other it is put away, so that cancelling leaves no twin on the list.
+        path, ending = self.library.bring_in(*sent, "edited" in asked, away := "file" in asked)
+        if away and not (ending and ending.warning):
             choice = {"file": asked["file"], "copy": path.as_uri()}
             return RedirectResponse(f"comparison?{urlencode(choice)}", 303)
         if ending:
-            return self._front(done=worded(ending.restored_to(path.name)), warning=ending.warning)
+            place = f"{path.name}, under Put away" if away else path.name
+            return self._front(done=worded(ending.restored_to(place)), warning=ending.warning)
         return self._open(path)
 
     def _refused(self, request: Request, error: LedgerError) -> Response:

@@ -93,8 +93,11 @@ class Library(NamedTuple):
         play_demo(path := self._vacant(f"demo {system}"), system)
         return path
 
-    def bring_in(self, name: str, stream: BinaryIO, edited: bool) -> tuple[Path, Ending | None]:
-        """A new campaign from a campaign's file or backup, or from a raw record or a journal, which has an ending."""
+    def bring_in(self, name: str, stream: BinaryIO, edited: bool, away: bool) -> tuple[Path, Ending | None]:
+        """A new campaign from a campaign's file or backup, or from a raw record or a journal, which has an ending.
+
+        With `away` it is put away from the start.
+        """
         start, ending = stream.read(200), None
         stream.seek(0)
         with TemporaryDirectory(prefix="karmaledger-") as folder:
@@ -108,7 +111,7 @@ class Library(NamedTuple):
                         ending = ending_of(campaign.history())
                 else:
                     ending = self.play_journal(stream, draft, edited)
-                return self._copy(draft, ""), ending
+                return self._copy(draft, "", away), ending
             except LedgerError as error:
                 error.cause = error.calling_it("It")
                 raise error.within(name) from None
@@ -118,7 +121,7 @@ class Library(NamedTuple):
         place = Path(kept.place)
         if place.parent != self.folder.resolve() or vacant(place) != place:
             return self._copy(kept.path, f" restored {kept.made.astimezone():%Y-%m-%d}")
-        self._make_folder()
+        _make_folder(self.folder)
         with Campaign.open(kept.path) as campaign:
             backup(campaign.store, place)
         return place
@@ -130,24 +133,26 @@ class Library(NamedTuple):
             fork(history, path := self._vacant(f"{history.state.name[:35]} rescued"), None)
         return path
 
-    def _copy(self, source: Path, remark: str) -> Path:
+    def _copy(self, source: Path, remark: str, away: bool = False) -> Path:
         with Campaign.open(source) as campaign:
-            backup(campaign.store, path := self._vacant(campaign.history().state.name[:35] + remark))
+            backup(campaign.store, path := self._vacant(campaign.history().state.name[:35] + remark, away))
         return path
 
     def _places(self) -> Iterator[Path]:
         for place in (self.folder, *self.elsewhere()):
             yield from _inside(place, "[!.]*.karma") if os.path.isdir(place) else [place]  # noqa: PTH112 (it never raises)
 
-    def _vacant(self, name: str) -> Path:
-        self._make_folder()
-        return vacant(self.file_for(name))
+    def _vacant(self, name: str, away: bool = False) -> Path:
+        first = self.file_for(name)
+        _make_folder(folder := first.parent / PUT_AWAY if away else first.parent)
+        return vacant(folder / first.name)
 
-    def _make_folder(self) -> None:
-        try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise StoreError(f"The folder {self.folder} cannot be made: {error.strerror}.") from None
+
+def _make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise StoreError(f"The folder {folder} cannot be made: {error.strerror}.") from None
 
 
 def vacant(first: Path, own: Path | None = None) -> Path:

@@ -27,8 +27,8 @@ class Managing:
         self.shelf = shelf
         self.largest_upload = largest_upload
 
-    def chosen(self, typed: Fields, field: str = "file") -> Listed:
-        return _among(self.library.paths(), typed.get(field))
+    def chosen(self, typed: Fields) -> Listed:
+        return _among(self.library.paths(), typed.get("file"))
 
     def page(self, typed: Fields) -> Response:
         listed = self.chosen(typed)
@@ -89,7 +89,8 @@ class Managing:
 
     def _old_and_new(self, typed: Fields) -> tuple[Listed, Listed]:
         old = self.chosen(typed)
-        new = listing(chosen_backup(typed).path) if "backup" in typed else self.chosen(typed, "copy")
+        copies = (*self.library.paths(), *self.library.put_away())
+        new = listing(chosen_backup(typed).path) if "backup" in typed else _among(copies, typed.get("copy"))
         if new.path == old.path or new.fault:
             raise Refusal(new.fault or "A campaign cannot replace itself.", "Choose another copy.")
         return old, new

@@ -189,15 +189,15 @@ def test_an_uploaded_copy_replaces_a_campaign_only_as_it_was_compared(harbor, ho
     there("award Ada 7 theirs")
     upload = {"files": ("there.karma", there.path.read_bytes())}
     page = home.post("import", params={"file": harbor.path.as_uri()}, files=upload)
-    assert "It holds everything" in page.text
+    assert "It holds everything" in page.text and "Put away (1)" in home.get("").text
     harbor("award Ada 2 ours")
     assert "since you looked" in confirm(home, page).text
     page = home.get(page.url)
     assert "The two part after #5" in page.text
     assert "is replaced" in confirm(home, page).text and confirm(home, page).status_code == 422
-    assert files(folder) == ["harbor.karma", "put-away/harbor.karma"]
+    assert files(folder) == ["harbor.karma", "put-away/harbor-2.karma"]
     assert "theirs" in home.get(link + "log").text
-    assert Table(folder / "put-away" / "harbor.karma").show("Ada", "karma.earned") == 2
+    assert Table(folder / "put-away" / "harbor-2.karma").show("Ada", "karma.earned") == 2
 
 
 def test_a_copy_into_which_this_one_was_merged_is_known_to_hold_it(harbor, home, folder):
@@ -268,6 +268,7 @@ def test_a_campaign_is_renamed_replaced_and_put_away_by_touch_while_a_phone_foll
     page.get_by_label("The campaign's name").fill("Harbor Nights")
     press("Rename")
     expect(phone.locator("main")).to_contain_text("now called")
+    expect(phone.locator(".brand")).to_have_text("Harbor Nights")
     press("Rename, replace or put away", "link")
     press("Use this backup")
     press("Replace it")
