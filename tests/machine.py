@@ -43,7 +43,8 @@ class Machine(RuleBasedStateMachine):
     words: ClassVar[dict[str, tuple[str, ...]]] = {}
     # Whole lines that random ones would seldom hit upon.
     lines: ClassVar[tuple[str, ...]] = ()
-    # Runs of lines for verbs that need the line before, such as `pay`. LAST is the latest entry's number.
+    # Runs of lines for verbs that need the line before, such as `pay`. LAST is the latest entry's number,
+    # and PRIOR that of the one before it.
     passages: ClassVar[tuple[str, ...]] = ()
     # The verbs that have stored an entry, over all runs.
     stored: ClassVar[Counter]
@@ -109,7 +110,7 @@ class Machine(RuleBasedStateMachine):
         before = self.history
         self.typed.append(line)
         try:
-            self.answer(line.replace("LAST", str(before.number)))
+            self.answer(line.replace("LAST", str(before.number)).replace("PRIOR", str(before.number - 1)))
         except (Refusal, Malformed) as refusal:
             # Any rule may refuse a random line. One that a test wrote must not be refused for a typo.
             assert isinstance(refusal, Refusal) or line not in self.written_lines(), f"{line}: {refusal}"
