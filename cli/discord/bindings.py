@@ -10,6 +10,17 @@ from pydantic import BaseModel, ValidationError
 from cli.application.files.access import save_privately
 from ledger.errors import Refusal, Unavailable
 
+# How many posts can be edited or deleted when their entries change.
+POSTS_REMEMBERED = 300
+
+
+class Telling(BaseModel, frozen=True):
+    """What a post in the channel tells: the entries `after` one and up to a `seal`, in words with this fingerprint."""
+
+    after: int
+    seal: str
+    words: str
+
 
 class Sending(BaseModel, frozen=True):
     """A post that Discord may or may not have taken. `seal` is that of the last entry that it tells."""
@@ -18,6 +29,7 @@ class Sending(BaseModel, frozen=True):
     channel: int
     text: str
     direct: bool
+    telling: Telling | None = None
 
 
 class Binding(BaseModel, frozen=True):
@@ -33,6 +45,8 @@ class Binding(BaseModel, frozen=True):
     # The same for direct messages, which go out apart from the channel's posts.
     told_directly: str = ""
     sending: Sending | None = None
+    # The latest posts of entries, by their messages, the oldest first.
+    posted: dict[int, Telling] = {}
     summary: int = 0
     # The messages that offer what is waiting to be decided, by a digest of what they offer.
     prompts: dict[str, int] = {}

@@ -9,16 +9,19 @@ from cli.application import Actor, Application
 from cli.application.controls.buttons import Buttons, Key
 from cli.application.controls.table import with_a_reason
 from cli.application.files.access import hero_of
-from cli.discord.bindings import Binding
+from cli.discord.bindings import Binding, Telling
 from cli.discord.messages import Button, Content, Message, messages, one_message, shortened
 from cli.discord.steps import Drawing, offering
 from cli.verbs.catalog import Catalog
 from cli.verbs.verb import ReportVerb
 from ledger.advice import Advice, Suggestion
 from ledger.campaign import Campaign
+from ledger.common.amending.secrecy import EntryHidden
+from ledger.common.amending.strikes import Amended
 from ledger.common.sessions import EndSession
 from ledger.entry import Entry
 from ledger.names import counted
+from ledger.story.wording import Reworded
 from projections.document import Block, Line, Verbatim, without_suggestions
 from projections.pending import offered
 from projections.sheets import lazy_status
@@ -39,6 +42,7 @@ class Post(NamedTuple):
     seal: str
     message: Message
     member: int = 0
+    telling: Telling | None = None
 
 
 class News:
@@ -60,6 +64,27 @@ class News:
         too_many = len(public) > LONGEST_BACKLOG
         posts = [self._digest(after, self.view.number)] if too_many else list(self._each(public))
         return [*posts, *sorted(self._direct(binding), key=lambda it: number_of(it.seal))]
+
+    def retellings(self, binding: Binding) -> dict[int, Post | None]:
+        """By message, what a post has to become since an entry was hidden, struck or reworded. None is nothing."""
+        if not holds(self.campaign, binding.told):
+            return {}
+        news = self.view.history.entries(number_of(binding.told), struck=True)
+        earliest = min((number for entry in news for number in _taken_back(entry)), default=None)
+        found: dict[int, Post | None] = {}
+        # A later post may repeat the words, or name someone whom only that entry revealed.
+        for message, telling in binding.posted.items():
+            upto = number_of(telling.seal)
+            if earliest is None or upto < earliest or not holds(self.campaign, telling.seal):
+                continue
+            if upto - telling.after > 1:
+                if (digest := self._digest(telling.after, upto)).telling != telling:
+                    found[message] = digest
+            elif not is_told(entry := self.view.entry(upto)):
+                found[message] = None
+            elif self._telling(entry) != telling:
+                found[message] = self._post(entry)
+        return found
 
     def lines(self, entry: Entry) -> list[Line]:
         """An entry that the view has shown, with the numbers that it changed and any entry that it reveals."""
@@ -84,7 +109,7 @@ class News:
             lead: list[Content] = [Line(f"{self.view.name(who)} can choose:")] if len(parts) > 1 else []
             for message in messages([*lead, *parts]):
                 what = [who, latest and latest.hash, message.text, *(it.label for it in message.buttons())]
-                found[hashlib.sha256(repr(what).encode()).hexdigest()[:16]] = message
+                found[_fingerprint(repr(what))] = message
         return found
 
     def summary(self) -> Message:
@@ -121,7 +146,15 @@ class News:
             if batch is not None and len(entries) > 1 and not ends_session:
                 yield self._digest(entries[0].number - 1, entries[-1].number)
             else:
-                yield from (Post(entry.seal, one_message(self.lines(entry))) for entry in entries)
+                yield from map(self._post, entries)
+
+    def _post(self, entry: Entry) -> Post:
+        return Post(entry.seal, one_message(self.lines(entry)), telling=self._telling(entry))
+
+    def _telling(self, entry: Entry) -> Telling:
+        """Without the numbers that it changed, or one strike would have every later post edited."""
+        words = one_message([*told(self.view, entry), *revealed_by(self.view, entry)]).text
+        return Telling(after=entry.number - 1, seal=entry.seal, words=_fingerprint(words))
 
     def _digest(self, after: int, upto: int) -> Post:
         newest = filter(is_told, self.view.entries(after, upto, newest_first=True, struck=True))
@@ -130,7 +163,8 @@ class News:
         lead = Line(
             f"{many} were recorded, from {after + 1:,} to {upto:,}. The log has them all. The latest:"
         )
-        return Post(self.view.entry(upto).seal, one_message([lead, *reversed(quoted)]))
+        seal, message = self.view.entry(upto).seal, one_message([lead, *reversed(quoted)])
+        return Post(seal, message, telling=Telling(after=after, seal=seal, words=_fingerprint(message.text)))
 
     def _direct(self, binding: Binding) -> Iterator[Post]:
         """A request that still waits goes to the Judge, and a whispered answer to the player who asked."""
@@ -155,6 +189,19 @@ class News:
                     if entry.whisper:
                         lines = [*told(own, entry), Line(entry.note, indented=True)]
                         yield Post(entry.seal, one_message(lines), member=member)
+
+
+def _taken_back(entry: Entry) -> Iterator[int]:
+    """The first of the entries that each of its events hides, strikes, restores or rewords."""
+    for event in entry.events:
+        if isinstance(event, Amended):
+            yield event.first
+        elif isinstance(event, EntryHidden | Reworded):
+            yield event.entry
+
+
+def _fingerprint(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def number_of(seal: str) -> int:

@@ -93,14 +93,15 @@ class DiscordTable:
         with self.pool.borrowed() as campaign:
             return campaign.log.seal()
 
-    def news(self) -> tuple[str, list[Post], dict[str, Message], Message]:
-        """The campaign's seal, and as of that the posts, the prompts and the summary."""
+    def news(self) -> tuple[str, dict[int, Post | None], list[Post], dict[str, Message], Message]:
+        """The campaign's seal, and as of that the earlier posts to mend, the new ones, the prompts and the summary."""
         with self.pool.borrowed() as campaign:
             news = News(campaign)
+            retellings = news.retellings(self.bindings.now)
             posts, prompts, summary = news.posts(self.bindings.now), news.prompts(), news.summary()
         unsent = [prompt for digest, prompt in prompts.items() if digest not in self.bindings.now.prompts]
         self._keep([*(post.message for post in posts), *unsent])
-        return news.seal, posts, prompts, summary
+        return news.seal, retellings, posts, prompts, summary
 
     def _answer(
         self, member: int, key: str, respond: Callable[[Responder], Answer], public: bool = False

@@ -10,7 +10,7 @@ import aiohttp
 import discord
 from discord.ext import tasks
 
-from cli.discord.bindings import Sending
+from cli.discord.bindings import POSTS_REMEMBERED, Sending
 from cli.discord.client.widgets import contents
 from cli.discord.messages import Message
 from cli.discord.news import Post, number_of
@@ -24,6 +24,8 @@ RECENT_MESSAGES = 100
 LONGEST_NONCE = 25
 # How long a member waits for their entry's post before they are answered in private instead.
 PATIENCE_SECONDS = 4
+# Discord's code for too many edits of messages that are over an hour old.
+TOO_MANY_OLD_EDITS = 30046
 OUTAGES = (discord.HTTPException, aiohttp.ClientError, OSError)
 
 _log = logging.getLogger(__name__)
@@ -89,7 +91,10 @@ class Channel:
             return
         channel = self.client.get_partial_messageable(place)
         await self._settle_last_post()
-        seal, posts, prompts, summary = await asyncio.to_thread(self.table.news)
+        seal, retellings, posts, prompts, summary = await asyncio.to_thread(self.table.news)
+        # These come first, since they are found from the cursor, which each new post moves.
+        for message, retold in retellings.items():
+            await self._retell(channel.get_partial_message(message), retold)
         for post in posts:
             await self._post(channel, post)
         await self._record(told=seal, told_directly=seal)
@@ -109,15 +114,26 @@ class Channel:
             limit=RECENT_MESSAGES
         ):
             if message.author.id == self.client.user.id and message.content == sending.text:
-                await self._record_told(sending)
+                await self._record_told(sending, message.id)
                 return
         await self._record(sending=None)
 
-    async def _record_told(self, sent: Sending) -> None:
+    async def _record_told(self, sent: Sending, message: int) -> None:
         if sent.direct:
             await self._record(told_directly=sent.seal, sending=None)
         else:
-            await self._record(told=sent.seal, sending=None)
+            posted = [*self.bindings.now.posted.items(), *([(message, sent.telling)] if sent.telling else ())]
+            await self._record(told=sent.seal, sending=None, posted=dict(posted[-POSTS_REMEMBERED:]))
+
+    async def _retell(self, message: discord.PartialMessage, post: Post | None) -> None:
+        posted = dict(self.bindings.now.posted)
+        if post and post.telling and await _edited(message, post.message):
+            posted[message.id] = post.telling
+        else:
+            with suppress(discord.NotFound):
+                await message.delete()
+            del posted[message.id]
+        await self._record(posted=posted)
 
     async def _post(self, channel: discord.PartialMessageable, post: Post) -> None:
         try:
@@ -140,12 +156,18 @@ class Channel:
             await self._send(channel, post._replace(message=Message(notice)))
 
     async def _send(self, to: discord.PartialMessageable | discord.DMChannel, post: Post) -> None:
-        sending = Sending(seal=post.seal, channel=to.id, text=post.message.text, direct=bool(post.member))
+        sending = Sending(
+            seal=post.seal,
+            channel=to.id,
+            text=post.message.text,
+            direct=bool(post.member),
+            telling=post.telling,
+        )
         await self._record(sending=sending)
         # With a nonce, Discord drops the copies that discord.py's own retries would make.
         nonce = hashlib.sha256(sending.model_dump_json().encode()).hexdigest()[:LONGEST_NONCE]
-        await to.send(**contents(post.message), nonce=nonce)
-        await self._record_told(sending)
+        sent = await to.send(**contents(post.message), nonce=nonce)
+        await self._record_told(sending, sent.id)
 
     async def _prompt(self, channel: discord.PartialMessageable, prompts: dict[str, Message]) -> None:
         """A prompt stays for as long as it is current."""
@@ -177,3 +199,14 @@ class Channel:
             except discord.HTTPException as error:
                 self.table.warn(f"The summary cannot be pinned ({error}). Let the bot pin messages there.")
             self._pinned = posted
+
+
+async def _edited(message: discord.PartialMessage, to: Message) -> bool:
+    """False if the message is gone, or Discord will not take the edit."""
+    try:
+        await message.edit(content=to.text)
+    except discord.HTTPException as error:
+        if error.code == TOO_MANY_OLD_EDITS or error.status in (HTTPStatus.NOT_FOUND, HTTPStatus.BAD_REQUEST):
+            return False
+        raise
+    return True

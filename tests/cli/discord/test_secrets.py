@@ -7,10 +7,12 @@ import pytest
 from ledger.system import system_names
 from tests.cli.discord.server import answers, serving, text
 from tests.projections.test_secrets import (
+    FEATURES,
     NPC_LINES,
     OPENINGS,
     PLOTS,
     SECRETS,
+    STATS,
     UNIQUE,
     WORLDS,
     lines_in,
@@ -71,6 +73,7 @@ async def evening(path, system, world, confidant):
             if "-k ask" in secret:
                 lines += ["", "pass Ada"]
         lines += [it.format(**world) for it in NPC_LINES[system]]
+        lines += lines_in({**world, "stats": STATS}, FEATURES[system])
         lines += ["log", "show Boss", "briefing", *lines_in(world, PLOTS[system])]
         for line in (whispered(line, confidant) for line in lines):
             if not line:
