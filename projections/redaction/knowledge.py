@@ -12,9 +12,10 @@ from weakref import WeakKeyDictionary
 
 from ledger.audience import Audience
 from ledger.command import referring
+from ledger.common.amending.secrecy import EntryRevealed
 from ledger.common.characters import CharacterJoined, CharacterRenamed, former_name_tag
 from ledger.common.sessions import SessionEdited, SessionStarted, heading_tag
-from ledger.entry import SECRETS, Entry
+from ledger.entry import SECRETS, Entry, events_in
 from ledger.event import Event
 from ledger.features import written_tag
 from ledger.log.history import History
@@ -112,7 +113,17 @@ class Knowledge:
     def rewordings(self, number: int) -> Iterator[Entry]:
         """The entries that have reworded one for this reader, by today. So no earlier point has the old words."""
         later = self.today.state.reworded.get(number, ())
-        return (self.today.entry(rewording) for rewording in later if not self.conceals(rewording))
+        return (self.today.entry(rewording) for rewording in later if self._is_told_of(rewording, number))
+
+    def _is_told_of(self, rewording: int, number: int) -> bool:
+        """An entry is revealed in the words that it then has, so that takes along its secret rewordings."""
+        if not self.conceals(rewording):
+            return True
+        state = self.today.state
+        if self.is_struck(rewording) or not (number in state.secrecy or number in state.told):
+            return False
+        since = events_in(self.today.entries(rewording, tag=f"kind:{EntryRevealed.kind}"), EntryRevealed)
+        return any(event.entry == number and (not event.to or self.hero in event.to) for _, event in since)
 
     def overridden(self) -> list[int]:
         """The standing entries that `hide` or `reveal` has ruled on, then or since."""
@@ -128,7 +139,11 @@ class Knowledge:
             entry
             for entry in headings
             if (entry.number <= self.history.number or entry.verb == "reword")
-            and not self.conceals(entry.number)
+            and (
+                self._is_told_of(entry.number, entry.command["entry"])
+                if entry.verb == "reword"
+                else not self.conceals(entry.number)
+            )
         )
         titles = (
             event.title

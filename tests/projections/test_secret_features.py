@@ -106,3 +106,16 @@ def test_the_judges_reports_mark_what_is_secret(gifted, line, marked):
         session end
     """)
     assert marked in gifted.text(line)
+
+
+@pytest.mark.parametrize("whisper", ["", "--whisper Ada"])
+@pytest.mark.parametrize("line", ["note", "award Ada 5", "thread open", "session start"])
+def test_an_entry_is_revealed_in_the_words_that_it_then_has(table, line, whisper):
+    table("init Test --system gurps")
+    table.script(f"character add Ada\n{line} xyzzy --secret\nreword 3 dawn\nreveal 3 {whisper}")
+    table("reword 3 plugh --secret")
+    told = "".join(
+        table.text(f"{report} --as-player Ada") for report in ("log", "log --json", "status", "threads")
+    )
+    assert "dawn" in told and "xyzzy" not in told and "plugh" not in told
+    assert ("dawn" in table.text("log --players")) == (not whisper)
