@@ -9,7 +9,6 @@ from typing_extensions import TypeVar
 from ledger.advice import Advice, Question, Suggestion
 from ledger.common.career import with_career
 from ledger.entry import Entry
-from ledger.event import Event
 from ledger.later import load
 from ledger.log.working_state import WorkingState
 from ledger.model.state import State
@@ -57,8 +56,6 @@ class Pending(NamedTuple):
     offered: bool = True
     # The entries that name it in a command, if any do.
     entries: tuple[int, ...] = ()
-    # Picks out the event that began it. At the table, whatever settles it is as secret as that event's entry.
-    began: Callable[[Event], bool] | None = None
 
 
 # Lists the pending things of one sort, from the state of a view.
@@ -118,10 +115,12 @@ class Lens(Generic[S]):
     # Causes whose reasons the rules word in full, as in "victory over Gaff", so a statement need not name them.
     self_evident_causes: tuple[str, ...] = ()
     # The keys of a sheet that the redaction never alters, with spaces between them.
-    # For these, players' `why` reads the stored changes. For any other it replays the log.
+    # For these, players' `why` reads the stored changes. So it does for `worded_keys`, but for no other.
     unredacted_keys = ""
     # The keys that hold features, with their kinds. A secret alters their words for players, but not their numbers.
     worded_keys: ClassVar[Mapping[str, str]] = {}
+    # Keys within those that players never see, even of what was written in public.
+    judges_keys: ClassVar[tuple[str, ...]] = ()
     # Each sort of thing that can wait in this game. `projections.pending` takes them to every front end.
     pending: ClassVar[Mapping[Finder, Urgency]] = {}
     # What the audit looks for in this game. One that extends a common detector replaces it.

@@ -6,16 +6,21 @@ from typing import Any, TypedDict
 
 from ledger.model.game import GameModel
 from ledger.model.state import State
+from ledger.model.story import Career
 from ledger.names import counted
 
 
 class LifetimeJson(TypedDict):
-    """`earned` is gains less losses, without what the hero began with, luck, or what came from a pool."""
+    """`earned` is gains less losses, without what the hero began with, luck, or what came from a pool.
+
+    For players, what went in secret is `unexplained`, and counts as neither spent nor lost.
+    """
 
     sessions: int
     earned: int
     per_session: float
     spent: int
+    unexplained: int
     banked: int
 
 
@@ -42,16 +47,31 @@ def unit_of(system: GameModel[Any]) -> str:
 
 def lifetime(system: GameModel[Any], state: State, who: str) -> LifetimeJson:
     career = state.careers[who]
+    earned, spent, unexplained = sums(system, career)
     # A correction counts in full at once, although part of it may still be owed.
-    gained = career.earned.get(system.earnings, 0) + career.earned.get(system.savings, 0)
-    earned = gained - state.owed.get(who, 0)
+    earned -= state.owed.get(who, 0)
     return {
         "sessions": career.sessions,
         "earned": earned,
-        "per_session": (career.sessions and round(earned / career.sessions, 1)) or 0,
-        "spent": sum(n for account, n in career.spent.items() if system.accounts[account] == unit_of(system)),
+        "per_session": per_session(earned, career.sessions),
+        "spent": spent,
+        "unexplained": unexplained,
         "banked": state.balance(who, system.savings),
     }
+
+
+def sums(system: GameModel[Any], career: Career) -> tuple[int, int, int]:
+    """What was earned, spent and unexplained, in the unit that heroes earn."""
+
+    def in_all(amounts: dict[str, int]) -> int:
+        return sum(amount for name, amount in amounts.items() if system.accounts[name] == unit_of(system))
+
+    earned = career.earned.get(system.earnings, 0) + career.earned.get(system.savings, 0)
+    return earned, in_all(career.spent), in_all(career.unexplained)
+
+
+def per_session(earned: int, sessions: int) -> float:
+    return (sessions and round(earned / sessions, 1)) or 0
 
 
 def goal(system: GameModel[Any], state: State, who: str) -> GoalJson | None:

@@ -13,6 +13,8 @@ from ledger.names import Names, listed
 from ledger.spans import UsersOwn, say, term
 
 SECRET = "secret"
+# Where players see an amount go when they may not know whether it was spent or lost.
+GONE_IN_SECRET = f"losses:{SECRET}"
 # The roll's own event tells what was spent on it.
 UNTOLD = ("roll",)
 # The rules word the reason for these causes, with the name of a row in their table.

@@ -54,6 +54,8 @@ class Career(Struct):
     goal: Goal | None = None
     # The highest session that is known only from an old log. Each such session counts as attended.
     imported: int = -1
+    # What went in secret, and so may have been spent or lost. Only the players' state has any.
+    unexplained: dict[str, int] = {}
 
     def attend(self, session: int) -> None:
         if session not in self.recent:

@@ -6,11 +6,11 @@ from typing import TypedDict
 
 from ledger.common.career import unit_of
 from ledger.entry import Entry
-from ledger.model.accounts import Transfer, account_name, owner
+from ledger.model.accounts import GONE_IN_SECRET, Transfer, account_name, owner
 from projections.view import View
 
-COLUMNS = ("opening", "gains", "losses", "spending")
-OPENING, GAINS, LOSSES, SPENDING = range(4)
+COLUMNS = ("opening", "gains", "losses", "spending", "unexplained")
+OPENING, GAINS, LOSSES, SPENDING, UNEXPLAINED = range(len(COLUMNS))
 MINIONS = "minions"
 # An audit of the whole table sums earlier periods into one row. An audit of one name lists them all.
 MOST_PERIODS = 200
@@ -23,10 +23,13 @@ EARLIER: Period = (-2, 0)
 
 
 class Equation(TypedDict):
+    """For players, what went in secret is `unexplained`, and is taken off apart from losses and spending."""
+
     opening: int
     gains: int
     losses: int
     spending: int
+    unexplained: int
     closing: int
 
 
@@ -74,7 +77,7 @@ class Book:
                 self._sum_up_earliest(self.most)
             if EARLIER in self.periods and period < min(other for other in self.periods if other != EARLIER):
                 period = EARLIER
-        self.periods.setdefault(period, [0] * 4)[column] += amount
+        self.periods.setdefault(period, [0] * len(COLUMNS))[column] += amount
 
     def as_json(self) -> BookJson:
         if self.most and len(self.periods) > self.most + 1:
@@ -97,13 +100,26 @@ class Book:
 
 
 def _added(rows: Iterable[list[int]]) -> list[int]:
-    return [sum(column) for column in zip([0] * 4, *rows, strict=True)]
+    return [sum(column) for column in zip([0] * len(COLUMNS), *rows, strict=True)]
 
 
 def _equation(row: list[int]) -> Equation:
-    opening, gains, losses, spending = row
-    closing = opening + gains - losses - spending
-    return {"opening": opening, "gains": gains, "losses": losses, "spending": spending, "closing": closing}
+    opening, gains, losses, spending, unexplained = row
+    closing = opening + gains - losses - spending - unexplained
+    return {
+        "opening": opening,
+        "gains": gains,
+        "losses": losses,
+        "spending": spending,
+        "unexplained": unexplained,
+        "closing": closing,
+    }
+
+
+def _column_of_outgoing(target: str) -> int:
+    if target == GONE_IN_SECRET:
+        return UNEXPLAINED
+    return LOSSES if target.startswith("losses:") else SPENDING
 
 
 def _label(period: Period) -> str:
@@ -168,7 +184,7 @@ class Reconciliation:
     def _post(self, source: str, target: str, unit: str, cause: str, amount: int) -> None:
         giver, taker = owner(source), owner(target)
         sides = (
-            (giver, source, -amount, LOSSES if target.startswith("losses:") else SPENDING),
+            (giver, source, -amount, _column_of_outgoing(target)),
             (taker, target, amount, OPENING if cause == "opening" else GAINS),
         )
         for who, account, change, column in sides:

@@ -1,9 +1,9 @@
 """The audit: one pass over the log."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from ledger.advice import TO_FILL, advise, suggest
 from ledger.common.amending.corrections import AmountCorrected
@@ -15,7 +15,7 @@ from ledger.spans import EntryLink, joined, lines_of, say
 from ledger.story.requests import RequestApproved
 from projections.audit import awards
 from projections.audit.findings import Findings
-from projections.audit.reconciliation import COLUMNS, AccountJson, BookJson, Equation, Reconciliation
+from projections.audit.reconciliation import COLUMNS, AccountJson, BookJson, Reconciliation
 from projections.audit.redecision import Redecider, decided_alike
 from projections.audit.rerolls import Rerolls
 from projections.audit.rulings import Rulings
@@ -23,7 +23,6 @@ from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table
 from projections.lens import Detector, Finding, lens_of
 from projections.view import View
 
-HEADERS = [column.capitalize() for column in (*COLUMNS, "closing")]
 MOST_FAULTS_SHOWN = 10
 MOST_APPROVALS = 50
 # With a second process, this one decides one entry in this many again, so that the two end together.
@@ -205,25 +204,31 @@ def approvals_page(data: AuditJson) -> Iterator[Block]:
 def books_page(data: AuditJson, unit: str) -> Iterator[Block]:
     """One unit's tables: first by holder, then by session and by cause."""
     accounts, total = [it for it in data["accounts"] if it["unit"] == unit], data["totals"][unit]
-    rows = [_row(account["name"], account) for account in sorted(accounts, key=lambda it: it["npc"])]
+    columns = COLUMNS if total["unexplained"] else COLUMNS[:-1]
+    headers, figures = [*map(str.capitalize, columns), "Closing"], range(1, len(columns) + 2)
+
+    def row(label: str | Cell, equation: Mapping[str, Any]) -> list[str | Cell]:
+        return [label, *(figure(equation[column]) for column in (*columns, "closing"))]
+
+    rows = [row(account["name"], account) for account in sorted(accounts, key=lambda it: it["npc"])]
     if len(rows) > 1:
-        rows.append(_row(Cell("Total", "strong"), total))
-    yield Table([unit, *HEADERS], rows, range(1, 6))
+        rows.append(row(Cell("Total", "strong"), total))
+    yield Table([unit, *headers], rows, figures)
+    if total["unexplained"]:
+        yield Line(
+            "What is unexplained went in secret. It may have been spent or lost, and is taken off too.", "dim"
+        )
     for account in accounts:
         if account["owed"]:
             yield Line(f"{account['name']} still owes {account['owed']:,} {unit} after a correction.", "warn")
-    periods = [_row(period["period"], period) for period in total["sessions"]]
-    yield Table(["Session", *HEADERS], periods, range(1, 6), f"{unit}: by session")
+    periods = [row(period["period"], period) for period in total["sessions"]]
+    yield Table(["Session", *headers], periods, figures, f"{unit}: by session")
     for period in total["sessions"][1:]:
         if period["brought"]:
             why = f"{period['brought']:,} {unit} came in then as opening balances"
             yield Line(f'Row "{period["period"]}" opens higher than the row above closed: {why}.', "dim")
     causes: list[list[str | Cell]] = [
-        [it["cause"], *(figure(it["amount"]) if it["column"] == column else Cell("") for column in COLUMNS)]
+        [it["cause"], *(figure(it["amount"]) if it["column"] == column else Cell("") for column in columns)]
         for it in total["causes"]
     ]
-    yield Table(["Cause", *HEADERS[:-1]], causes, range(1, 5), f"{unit}: by cause")
-
-
-def _row(label: str | Cell, it: Equation) -> list[str | Cell]:
-    return [label, *map(figure, (it["opening"], it["gains"], it["losses"], it["spending"], it["closing"]))]
+    yield Table(["Cause", *headers[:-1]], causes, figures[:-1], f"{unit}: by cause")

@@ -17,6 +17,7 @@ from projections.view import View
 
 class GurpsLens(Lens[GurpsState]):
     worded_keys: ClassVar = {"skills": "skill", "traits": "trait", "powers": "power", "abilities": "ability"}
+    judges_keys = ("impossible",)
     unredacted_keys = (
         "npc player retired absent attributes fp max_fp hp max_hp tired unconscious points total_points owed "
         "skills traits powers source"

@@ -7,14 +7,12 @@ from typing import Any, NamedTuple
 
 from ledger.log.history import History
 from ledger.log.read_models.model import ReadModel
-from ledger.log.read_models.sheets import SHEETS, Difference, Keys, changes, place
+from ledger.log.read_models.sheets import SHEETS, Difference, Keys, changes, place, value_at
 from ledger.model.state import CHARACTER, State
 from ledger.names import created_in
+from projections.history.seen_changes import LIFETIME, Change, lifetime_changes, worded_changes
 from projections.lens import lens_of, sheet_json
 from projections.view import View
-
-# The number of an entry, and what it did to the value.
-Change = tuple[int, Difference]
 
 
 class Trace(NamedTuple):
@@ -27,31 +25,55 @@ class Trace(NamedTuple):
 
 def trace(view: View, who: str, keys: Keys, value: Any, upto: int, last: int | None) -> Trace:
     """The changes up to an entry, in the order of the log. `value` is the one that the view shows."""
-    model = SHEETS if _is_as_the_judge_sees(view, who, keys, value) else _seen_by(view, keys[0])
+    lens, kind = lens_of(view), lens_of(view).worded_keys.get(keys[0])
+    is_open = not view.players or _was_always_open(view, who)
+    is_true = not view.players or (
+        is_open
+        and keys[0] in lens.unredacted_keys.split()
+        and not (
+            kind and not isinstance(value, int) and view.known.has_secret_features(who, kind, *keys[1:2])
+        )
+    )
+    if is_open and not is_true and (kind or keys[0] == LIFETIME):
+        seen = worded_changes(view, who, keys[0]) if kind else lifetime_changes(view, who)
+        live, gone = (_below(keys[1:], rows, upto) for rows in seen)
+        standing = _latest(reversed(live), last)
+        return _with_struck(standing, _latest(reversed(gone), last), len(live) - len(standing))
+    return _from_model(view, SHEETS if is_true else _seen_by(view, keys[0]), who, keys, value, upto, last)
+
+
+def _from_model(
+    view: View, model: ReadModel[Difference], who: str, keys: Keys, value: Any, upto: int, last: int | None
+) -> Trace:
     sheets, live, gone = view.history.read(model, who), place(who, keys, True), place(who, keys, False)
     first = next((difference.before for _, difference in sheets.rows(live)), value)
     created = created_in(who)
     opening = [(created, Difference(None, first))] if first is not None and created <= upto else []
     standing = _latest(chain(sheets.rows(live, 0, upto, newest_first=True), opening), last)
     earlier = sheets.count(live, upto) + len(opening) - len(standing) if len(standing) == last else 0
-    struck = _latest(sheets.rows(gone, 0, upto, newest_first=True), last)
+    return _with_struck(standing, _latest(sheets.rows(gone, 0, upto, newest_first=True), last), earlier)
+
+
+def _with_struck(standing: list[Change], struck: list[Change], earlier: int) -> Trace:
     since = standing[0][0] if earlier else 0
     return Trace(standing, [(number, difference) for number, difference in struck if number > since], earlier)
+
+
+def _below(keys: Keys, whole: Iterable[Change], upto: int) -> list[Change]:
+    """Of the changes to a group of values, those to one within it."""
+    inner = (
+        (number, Difference(value_at(before, keys), value_at(after, keys)))
+        for number, (before, after) in whole
+    )
+    return [(number, change) for number, change in inner if number <= upto and change.before != change.after]
 
 
 def _latest(newest_first: Iterable[Change], last: int | None) -> list[Change]:
     return list(islice(newest_first, last or None))[::-1]
 
 
-def _is_as_the_judge_sees(view: View, who: str, keys: Keys, value: Any) -> bool:
-    """Whether the reader has seen the true value ever since the sheet began."""
-    if not view.players:
-        return True
-    if keys[0] not in lens_of(view).unredacted_keys.split():
-        return False
-    kind = lens_of(view).worded_keys.get(keys[0])
-    if kind and not isinstance(value, int) and view.known.has_secret_features(who, kind, *keys[1:2]):
-        return False
+def _was_always_open(view: View, who: str) -> bool:
+    """Whether players have seen the sheet ever since it began."""
     if view.state.roster[who].sort == CHARACTER:
         sheets = view.history.read(SHEETS, who)
         return not any(sheets.last(place(who, ("npc",), stands)) for stands in (True, False))

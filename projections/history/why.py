@@ -13,7 +13,8 @@ from ledger.names import counted, key, listed
 from ledger.spans import EntryLink, joined, say
 from ledger.telling import plain_sentences
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table
-from projections.history.tracing import Change, trace
+from projections.history.seen_changes import Change
+from projections.history.tracing import trace
 from projections.history.values import in_words
 from projections.lens import lens_of, sheet_json
 from projections.revisions import RevisedJson, marked, revised

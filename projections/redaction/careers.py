@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from copy import deepcopy
 
+from ledger.common.amending.corrections import REPAYMENT
 from ledger.common.sessions import SessionStarted, renumbered
 from ledger.entry import Entry
 from ledger.log.entries import interleaved
-from ledger.model.accounts import Transfer, account_name, owner
+from ledger.model.accounts import GONE_IN_SECRET, Transfer, account_name, owner
 from ledger.model.story import Career
 from projections.redaction.entries import redact
 from projections.redaction.knowledge import Knowledge
@@ -21,14 +22,36 @@ def public_career(known: Knowledge, who: str) -> Career:
     recent_after = next((start.number for start in earliest), 0)
     for stored in _secret_entries(known, who):
         entry = renumbered(stored, known.history.state)
-        true, shown = _transfers(entry, who), _transfers(redact(entry, known), who)
         is_recent = entry.number >= recent_after or entry.session in career.recent
-        session = _latest_session(known, career, entry) if is_recent and (true or shown) else None
-        for transfer in true:
-            _post(career, transfer, -transfer.amount, session)
-        for transfer in shown:
-            _post(career, transfer, transfer.amount, session)
+        _recount(career, known, who, entry, _latest_session(known, career, entry) if is_recent else None)
     return career
+
+
+def recounts(known: Knowledge, who: str) -> Iterator[tuple[int, Career]]:
+    """By the number of each secret entry, what players' totals have of it beyond the true ones."""
+    for entry in _secret_entries(known, who):
+        _recount(excess := Career(), known, who, entry, None)
+        yield entry.number, excess
+
+
+def _recount(career: Career, known: Knowledge, who: str, entry: Entry, session: int | None) -> None:
+    """Takes out what a secret entry did, and counts what players see of it."""
+    for transfer in _transfers(entry, who):
+        if transfer.cause == REPAYMENT:
+            # The debt on their sheet explains it.
+            _leave_unexplained(career, transfer, -transfer.amount)
+        else:
+            _post(career, transfer, -transfer.amount, session)
+    for transfer in _transfers(redact(entry, known), who):
+        if transfer.target == GONE_IN_SECRET:
+            _leave_unexplained(career, transfer, transfer.amount)
+        else:
+            _post(career, transfer, transfer.amount, session)
+
+
+def _leave_unexplained(career: Career, transfer: Transfer, amount: int) -> None:
+    account = account_name(transfer.source)
+    career.unexplained[account] = career.unexplained.get(account, 0) + amount
 
 
 def _secret_entries(known: Knowledge, who: str) -> Iterator[Entry]:

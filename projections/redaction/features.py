@@ -3,12 +3,14 @@
 One is known if the reader was told of the entry that wrote it, or of a use of it since.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import filterfalse, islice
 from typing import TypeVar
 
 from ledger.entry import Entry
 from ledger.event import Event
 from ledger.features import DROPS, USES, WRITES, used_tag, written_tag
+from ledger.log.read_models.finding import TAGS
 from ledger.names import created_in
 from projections.redaction.knowledge import Knowledge
 
@@ -34,6 +36,17 @@ class KnownFeatures:
 
     def among(self, kind: str, rows: Mapping[str, T]) -> dict[str, T]:
         return {name: row for name, row in rows.items() if self.knows(kind, name)}
+
+    def disclosures(self, writings: Iterable[int]) -> Iterator[int]:
+        """For each thing that one of these entries wrote in secret, its next public use and its next public writing."""
+        history, known = self.known.history, self.known
+        index = history.read(TAGS)
+        for secret in filter(known.is_not_for_them, writings):
+            features = (feature for event in history.entry(secret).events for feature in event.features())
+            for kind, name in {(kind, name) for act, kind, name in features if act == WRITES}:
+                for tag in (used_tag(self.who, kind, name), written_tag(self.who, kind, name)):
+                    later = (number for number, _ in index.rows(tag, secret))
+                    yield from islice(filterfalse(known.conceals, later), 1)
 
     def _wording(self, kind: str, name: str) -> Event | bool:
         """True if it is known as it stands, False if it is unknown, or else the last event that is known of it."""

@@ -7,6 +7,7 @@ from typing import TypedDict
 from ledger.common.career import unit_of
 from ledger.log.read_models.books import POSTINGS, holding
 from ledger.log.read_models.totals import Totals
+from ledger.model.accounts import SECRET
 from ledger.model.dice import ENTERED
 from ledger.model.state import CHARACTER
 from ledger.spans import Result
@@ -121,7 +122,10 @@ def _page(data: StatsJson) -> Iterator[Block]:
         yield Line("Nothing has moved.")
     for title, amounts in (("Came from", data["sources"]), ("Went to", data["uses"])):
         total = sum(amounts.values())
-        rows = [[Cell(cause), figure(it), Cell(f"{it / total:.0%}")] for cause, it in amounts.items()]
+        rows = [
+            [Cell("unexplained" if cause == SECRET else cause), figure(it), Cell(f"{it / total:.0%}")]
+            for cause, it in amounts.items()
+        ]
         if rows:
             yield Table([title, data["unit"], "Share"], rows, (1, 2))
     top = max((max(series) for series in data["balances"].values()), default=0)

@@ -8,7 +8,15 @@ from ledger.common.amending.corrections import REPAYMENT, AmountCorrected, part_
 from ledger.common.amending.shares import CORRECTION
 from ledger.common.career import unit_of
 from ledger.entry import Entry, events_in
-from ledger.model.accounts import SECRET, LossAssessed, NothingGained, Transfer, owner, reason_for
+from ledger.model.accounts import (
+    GONE_IN_SECRET,
+    SECRET,
+    LossAssessed,
+    NothingGained,
+    Transfer,
+    owner,
+    reason_for,
+)
 from ledger.names import creation_order, listed
 from ledger.spans import say
 from projections.lens import Moment, lens_of
@@ -146,7 +154,7 @@ def totals(view: View, moved: Sequence[Moved]) -> list[TotalJson]:
             total["net"] += amount
             if party or who == taker:
                 total["shared" if party else "gained"] += amount
-            elif transfer.target == f"losses:{SECRET}":
+            elif transfer.target == GONE_IN_SECRET:
                 total["unexplained"] -= amount
             else:
                 total["spent" if transfer.target.startswith("sinks:") else "lost"] -= amount

@@ -1,13 +1,16 @@
 """The heroes side by side: who has earned what, and who is falling behind."""
 
 from collections.abc import Iterator
-from typing import TypedDict
+from typing import Literal, TypedDict
 
 from ledger.advice import TO_FILL, suggest
 from ledger.common.career import GoalJson, LifetimeJson, goal, lifetime, rate, unit_of
 from ledger.names import listed
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table, figure
 from projections.view import View
+
+# The columns that not every table has.
+Extra = Literal["unexplained", "banked"]
 
 
 class StandingJson(LifetimeJson):
@@ -46,9 +49,11 @@ def _page(data: StandingsJson, banks: bool) -> Iterator[Block]:
         return
     yield Heading(f"Standings, in {data['unit']}")
     headers = ["Hero", "Sessions", "Earned", "A session", "Spent"]
+    more: list[Extra] = ["unexplained"] if any(hero["unexplained"] for hero in heroes) else []
     if banks:
-        headers.append("Banked")
-    yield Table(headers, [_row(hero)[: len(headers)] for hero in heroes], range(1, len(headers)))
+        more.append("banked")
+    headers += map(str.capitalize, more)
+    yield Table(headers, [_row(hero, more) for hero in heroes], range(1, len(headers)))
     if behind := data["behind"]:
         yield Line(
             f"{listed(behind)} {'is' if len(behind) == 1 else 'are'} furthest behind: "
@@ -62,12 +67,12 @@ def _page(data: StandingsJson, banks: bool) -> Iterator[Block]:
             yield Line(f"{hero['name']} is saving for {hero['goal']['text']}.")
 
 
-def _row(hero: StandingJson) -> list[Cell]:
+def _row(hero: StandingJson, more: list[Extra]) -> list[Cell]:
     return [
         Cell(hero["name"], "strong"),
         figure(hero["sessions"]),
         figure(hero["earned"]),
         Cell(rate(hero["per_session"])),
         figure(hero["spent"]),
-        figure(hero["banked"]),
+        *(figure(hero[column]) for column in more),
     ]

@@ -14,6 +14,8 @@ def career_page(view: View, who: str) -> Iterator[Block]:
     text = f"{totals['earned']:,} {unit_of(view.system)} earned and {totals['spent']:,} spent"
     if totals["sessions"]:
         text += f", in {counted(totals['sessions'], 'session')}"
+    if totals["unexplained"]:
+        text += f", and an unexplained drop of {totals['unexplained']:,}"
     facts: list[tuple[str, str | Cell]] = [("Lifetime", text)]
     if aim := goal(view.system, view.state, who):
         facts.append(("Goal", goal_cell(aim)))

@@ -120,5 +120,6 @@ def reads_everything(page: str, query: Address) -> bool:
 def is_kept_up(view: View, page: str, query: Address) -> bool:
     """Whether the page is quick enough, for this reader, to be made again at every write."""
     if page == "why" and view.players:
-        return query.get("path", "").partition(".")[0] in lens_of(view).unredacted_keys.split()
+        lens, key = lens_of(view), query.get("path", "").partition(".")[0]
+        return key in (*lens.unredacted_keys.split(), *lens.worded_keys, "lifetime")
     return page in ("why", "stats") or not reads_everything(page, query)

@@ -27,7 +27,9 @@ def test_earned_leaves_out_what_was_brought_luck_and_pools_and_counts_correction
 @pytest.mark.parametrize("hiding", ["--secret", "\nhide 6"])
 def test_players_cannot_tell_secret_spending_from_a_secret_loss(heroes, verb, hiding):
     heroes.script(f"session start\naward Ada 100 play\n{verb} Ada 30 why {hiding}\ngoal Ada jet --price 900")
-    heroes.plays("show Ada --players => lifetime.earned=70 lifetime.spent=0 goal.pace=70.0")
+    heroes.plays(
+        "show Ada --players => lifetime.earned=100 lifetime.spent=0 lifetime.unexplained=30 goal.pace=100.0"
+    )
 
 
 def test_a_goal_counts_the_sessions_to_go_at_the_pace_of_the_last_five(heroes):
