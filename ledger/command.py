@@ -11,7 +11,7 @@ from ledger.audience import EVERYONE, Audience
 from ledger.entry import Entry
 from ledger.errors import Malformed, Refusal
 from ledger.event import Frozen
-from ledger.grammar import EntryNumber, Param, Wording, arg
+from ledger.grammar import EntryNumber, Param, Wording, arg, opt
 from ledger.model.decision import Decision
 from ledger.model.game import GameModel
 from ledger.model.resolver import NameResolver
@@ -167,6 +167,10 @@ class Command(Declaration):
         """Whom it is for unless the Judge says. One that would give an earlier entry away has that one's audience."""
         return EVERYONE
 
+    def earlier_audience(self, history: Past) -> Audience:
+        """`default_audience` for an entry of a release before whispers, so that a copy of it comes out the same."""
+        return self.default_audience(history)
+
     def whispered_to(self, heroes: tuple[str, ...]) -> Self:
         """The command, if what it does depends on those to whom the Judge whispers it. It is not resolved yet."""
         return self
@@ -193,6 +197,32 @@ class Sequel(Command):
 
     def default_audience(self, history: Past) -> Audience:
         return history.audience(history.entry(self.entry))
+
+
+class FollowUp(Command):
+    """A command that may settle what an earlier entry began. It is then for that entry's audience."""
+
+    # It would tell players that a secret came before.
+    secret_fields: ClassVar[tuple[str, ...]] = ("everyone",)
+
+    everyone: Annotated[
+        bool, opt("Tell everyone, even if it follows from a secret."), Wording("Tell everyone")
+    ] = False
+
+    def audience_followed(self, history: Past) -> Audience:
+        """That of whatever it settles, or everyone if it settles nothing. It refuses nothing."""
+        raise NotImplementedError
+
+    def default_audience(self, history: Past) -> Audience:
+        return EVERYONE if self.everyone else self.audience_followed(history)
+
+    def earlier_audience(self, history: Past) -> Audience:
+        return EVERYONE
+
+    def whispered_to(self, heroes: tuple[str, ...]) -> Self:
+        if heroes and self.everyone:
+            raise Refusal("A whisper is not told to everyone.", "Choose one.", field="everyone")
+        return self
 
 
 @cache

@@ -1,13 +1,13 @@
 """Whatever waits to be settled, on its one road to replies, the prompt, the page, Discord and the briefing."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import TypedDict
 
 from ledger.advice import Advice, advise, suggest
 from ledger.entry import Entry
-from ledger.event import Event, left_waiting
+from ledger.event import left_waiting
 from ledger.log.history import History
 from projections.document import Block, Lazy, Line, Report, advice_line
 from projections.lens import Pending, Urgency, lens_of
@@ -69,11 +69,6 @@ def to_ask(view: View, entry: Entry) -> list[str]:
     if not any(event.holds() for event in entry.events) or any(waiting(view, Urgency.HOLDS)):
         return []
     return [pending.who for pending in waiting(view, Urgency.URGENT) if pending.question]
-
-
-def latest(kind: type[Event], **fields: object) -> Callable[[Event], bool]:
-    """For `Pending.began`: an event of this class with these values."""
-    return lambda event: isinstance(event, kind) and fields.items() <= vars(event).items()
 
 
 def for_its_audience(view: View, entry: Entry) -> dict[str, object]:

@@ -46,10 +46,6 @@ class Submission:
         self.actor = actor
         self.game = game_of(campaign.system.name)
         self.request = self._permitted(request)
-        if request.presence is Presence.TABLE:
-            from cli.application.secrecy import following_in_secret
-
-            self.request = following_in_secret(self._at_start, self.request)
 
     def decide(self) -> Stored | Previewed | Asked | DieNeeded:
         request, can_ask = self.request, self.request.presence.can_be_asked

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from ledger.audience import EVERYONE, JUDGE_ALONE, Audience, whisper_to
-from ledger.command import Command, Declaration, Past
+from ledger.audience import EVERYONE, Audience, whisper_to
+from ledger.command import Command, Declaration, FollowUp, Past
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.grammar import Day, EntryNumber, Label, Text, Who, Wording, opt
@@ -56,11 +56,17 @@ class Remarks(Comments):
         command = command.whispered_to(heroes).resolved(past, today)
         if heroes or self.secret:
             return command, whisper_to(*heroes)
-        audience = command.default_audience(past)
-        # Those releases told everyone of an approved note, so a copy of their entry does too.
-        if self.under and command.verb == "approve" and audience != JUDGE_ALONE:
-            return command, EVERYONE
-        return command, audience
+        audience = command.earlier_audience(past) if self.under else command.default_audience(past)
+        # A player who was not told what their step follows from takes it in public.
+        is_unaware = audience.secret and not all(map(audience.includes, self._senders(command, past.state)))
+        return command, EVERYONE if is_unaware else audience
+
+    def _senders(self, command: Command, state: State) -> list[str]:
+        """The hero, if it is a follow-up that their own player sent."""
+        if not (self.by and isinstance(command, FollowUp) and command.player_options is not None):
+            return []
+        heroes = {who: state.roster[who] for who in command.mentions() if not state.roster[who].npc}
+        return [who for who, hero in heroes.items() if self.by == (hero.player or hero.name)]
 
     def _listeners(self, past: Past) -> tuple[str, ...]:
         try:

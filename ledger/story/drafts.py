@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from ledger.advice import advise, suggest
 from ledger.audience import JUDGE_ALONE, Audience
@@ -166,7 +166,7 @@ class SettlesDrafts(Filed):
 
     # The entries that drafted all of it, if any did. It is then refused unless all of it still waits.
     drafts: Annotated[tuple[EntryNumber, ...], opt("", "N", flag="--draft", many=True, binds=True)] = ()
-    secret_fields = ("drafts",)
+    secret_fields: ClassVar[tuple[str, ...]] = ("drafts",)
 
     def terms(self, state: Any) -> DraftsSettled:
         """What it settles. Its names are ids by now."""

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field
 
 from ledger.advice import Named, advise, suggest
 from ledger.audience import EVERYONE, JUDGE_ALONE, Audience, whisper_to
-from ledger.command import Command, Past, Sequel, params
+from ledger.command import Command, FollowUp, Past, Sequel, params
 from ledger.common.asking import PartlyRequested
 from ledger.common.lists import with_lists_split
 from ledger.entry import ACKNOWLEDGE, REQUEST
@@ -271,7 +271,7 @@ class Settling(Sequel):
             raise Refusal(f"Request {self.entry} is not waiting.", _SEE_WAITING, field="entry")
 
 
-class Approve(Settling):
+class Approve(FollowUp, Settling):
     """Carry out a player's request. It is decided now, with any dice that it needs.
 
     A note stays a whisper to that player, unless you tell everyone.
@@ -303,15 +303,12 @@ class Approve(Settling):
         """A correction rests on what it corrects. That the request stands is for `decide` to check."""
         return int(self.asked.get("after") or self.asked.get("entry") or self.entry)
 
-    def whispered_to(self, heroes: tuple[str, ...]) -> Self:
-        if heroes and self.everyone:
-            raise Refusal("A whisper is not told to everyone.", "Choose one.", field="everyone")
-        return self
+    def earlier_audience(self, history: Past) -> Audience:
+        """An approved note was told to everyone."""
+        return JUDGE_ALONE if self.default_audience(history) == JUDGE_ALONE else EVERYONE
 
-    def default_audience(self, history: Past) -> Audience:
-        if self.everyone:
-            return EVERYONE
-        audience = super().default_audience(history)
+    def audience_followed(self, history: Past) -> Audience:
+        audience = Settling.default_audience(self, history)
         if isinstance(asked := history.command_from(self.asked), Sequel):
             return audience.within(asked.default_audience(history))
         return audience.within(whisper_to(self.name)) if self.asked["verb"] == "note" else audience

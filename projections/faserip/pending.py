@@ -16,7 +16,7 @@ from ledger.names import counted, listed
 from projections.document import Cell
 from projections.faserip.drafts import as_typed, drafts
 from projections.lens import Finder, Pending, Urgency
-from projections.pending import for_its_audience, latest
+from projections.pending import for_its_audience
 from projections.view import View
 
 
@@ -82,15 +82,12 @@ def dying(view: View[Faserip]) -> Iterator[Pending]:
                 # How long a foe has left is on their sheet.
                 yield Pending(who, advise(f"{name} is {status}", *aid))
             else:
-                from ledger.faserip.health.wounds import DyingBegan
-
                 left = counted(turns_left(state, who, mental), "turn")
                 yield Pending(
                     who,
                     advise(f"{name} is {status}, {left} left", *ways_to_survive(state, who, mental), *aid),
                     Cell(f"{name} {status.upper()}: {left} left", "bad"),
                     offered=not (hero.open_roll or hero.due),
-                    began=latest(DyingBegan, who=who, mental=mental),
                 )
 
 

@@ -4,13 +4,9 @@ from collections.abc import Iterator
 
 from ledger.advice import TO_FILL, Advice, advise, suggest
 from ledger.common.clock import span
-from ledger.gurps.characters.powers import CripplingCheckOwed
 from ledger.gurps.state import GurpsState
 from ledger.gurps.stunts.attempts import ENHANCE, IMPROVISE, stunt_cost
-from ledger.gurps.stunts.defaults import AbilityImprovised
-from ledger.gurps.stunts.enhancements import AbilityEnhanced
 from projections.lens import Finder, Pending, Urgency
-from projections.pending import latest
 from projections.view import View
 
 
@@ -18,8 +14,7 @@ def crippling_checks(view: View[GurpsState]) -> Iterator[Pending]:
     for who in view.in_play():
         for name, power in view.state.sheets[who].powers.items():
             if power.check_owed:
-                began = latest(CripplingCheckOwed, who=who, power=name)
-                yield Pending(who, _crippling_check(view.state, who, name), began=began)
+                yield Pending(who, _crippling_check(view.state, who, name))
 
 
 def stunts(view: View[GurpsState]) -> Iterator[Pending]:
@@ -45,24 +40,17 @@ def _stunts(state: GurpsState, who: str) -> Iterator[Pending]:
     for name, stunt in sheet.stunts.items():
         if stunt.spent or not sheet.available(stunt.ability):
             continue
-        began = (
-            latest(AbilityEnhanced, who=who, ability=name)
-            if name == stunt.ability
-            else latest(AbilityImprovised, who=who, name=name)
-        )
         if stunt.until is None:
             cost = sheet.abilities[stunt.ability].fp_cost
             use = suggest("use", name=owner, ability=name).labelled(f"Use {name}", cost or None)
-            yield Pending(
-                who, advise(f"{owner.name}'s stunt with {name} is ready for one use", use), began=began
-            )
+            yield Pending(who, advise(f"{owner.name}'s stunt with {name} is ready for one use", use))
         else:
             cost = stunt_cost(state, ENHANCE if name == stunt.ability else IMPROVISE, stunt.extra_fp)
             maintain = suggest("maintain", name=owner, ability=name).labelled(
                 f"Maintain {name}", cost or None
             )
             ends = f"in {span(stunt.until - state.clock)}" if stunt.until > state.clock else "now"
-            yield Pending(who, advise(f"{owner.name}'s stunt with {name} ends {ends}", maintain), began=began)
+            yield Pending(who, advise(f"{owner.name}'s stunt with {name} ends {ends}", maintain))
 
 
 PENDING: dict[Finder, Urgency] = {crippling_checks: Urgency.OWED, stunts: Urgency.OPEN}

@@ -14,7 +14,6 @@ from ledger.storypath.state import StorypathState
 from ledger.storypath.stunts.offers import Offer, levels, offers
 from projections.document import Cell
 from projections.lens import Finder, Pending, Urgency
-from projections.pending import latest
 from projections.view import View
 
 # The effects that an attack is made for, and those that a defense is.
@@ -33,8 +32,7 @@ def _choices(view: View[StorypathState], who: str) -> Iterator[Pending]:
     The Judge is not asked about successes that were left over before someone else rolled.
     """
     state, rolls = view.state, derived.open_rolls(view.state.fight(who))
-    began = latest(PoolRolled, who=who, entry=max(roll.entry for roll in rolls))
-    yield from (Pending(who, advice, began=began) for advice in buyoffs(view, who) if advice.suggestions)
+    yield from (Pending(who, advice) for advice in buyoffs(view, who) if advice.suggestions)
     found = list(offers(state, who))
     buttons = [
         buy(state, who, offer) for lowest in filter(is_urgent, found) for offer in levels(state, who, lowest)
@@ -51,9 +49,7 @@ def _choices(view: View[StorypathState], who: str) -> Iterator[Pending]:
     alarm = (
         Cell(f"{view.name(who)}: {unspent} open", "warn") if unspent and derived.can_act(state, who) else None
     )
-    yield Pending(
-        who, advise(text, *buttons, next_steps.done(state, who)), alarm, offered=presses, began=began
-    )
+    yield Pending(who, advise(text, *buttons, next_steps.done(state, who)), alarm, offered=presses)
 
 
 def is_urgent(offer: Offer) -> bool:

@@ -35,6 +35,8 @@ STATUSES: dict[type[Event], str] = {TakenOut: TAKEN_OUT, Killed: DEAD, BackInAct
 
 def _sequels(entry: Entry, known: Knowledge) -> Collection[int]:
     """Whatever spends a secret roll's successes or closes it, with all that follows from that."""
+    if entry.command.get("everyone"):
+        return ()
     places: list[int] = []
     secret = False
     for place, event in enumerate(entry.events):

@@ -15,6 +15,7 @@ from cli.web.pages.routes import ROUTES
 from cli.web.server.app import Web
 from cli.web.server.links import Keyring
 from ledger import Campaign
+from ledger.command import FollowUp
 from ledger.store.staging import StagedStore
 from ledger.system import load_system, system_names
 from tests.table import Table, all_verbs
@@ -100,6 +101,8 @@ def replies(path):
         system = campaign.system
         for entry in campaign.history().entries(1, struck=True):
             title, command = f"{system.name} {{}} {entry.verb}", entry.parsed_command(system)
+            if isinstance(command, FollowUp) and not entry.secret:
+                command = command.model_copy(update={"everyone": True})  # The changelog's upgrade step.
             noted = {"note": entry.note} if entry.note else {}
             # A rule that has been mended since may refuse what it once allowed.
             with closing(StagedStore(campaign.store, entry.number - 1)) as store:

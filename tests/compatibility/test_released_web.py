@@ -17,6 +17,8 @@ ADDRESSES = (
     *("replay", "replay?at=40&name=Ada", "pools", "rules", "stats", "stats?name=Ada"),
     *("audit", "audit?name=Ada"),
 )
+# These follow a secret roll, so they are secret too. The changelog has the upgrade step.
+FOLLOWING_A_SECRET = {("storypath", nonce) for nonce in ("n5", "n6", "n29", "n30")}
 UNITS = {"faserip": "Karma", "gurps": "FP", "storypath": "XP"}
 
 
@@ -46,6 +48,8 @@ def outcomes(table, system, requests):
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_every_released_form_stores_the_same_command(table, system):
     for request, response, new in outcomes(table, system, released_lines(f"{system}.requests.jsonl")):
+        if (system, request["fields"].get("nonce")) in FOLLOWING_A_SECRET:
+            request["stored"][0]["secret"] = True
         expected = (request["status"], request["stored"])
         assert (response.status_code, new) == expected, f"{request['fields']}: {response.text}"
 

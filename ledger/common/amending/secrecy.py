@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated, Self
 
-from ledger.audience import JUDGE_ALONE
+from ledger.audience import EVERYONE, JUDGE_ALONE, Audience
 from ledger.command import Command, Past
 from ledger.entry import Entry, events_in
 from ledger.errors import Refusal
@@ -27,6 +27,15 @@ def latest_entry(history: Past, kind: type[Event], who: str) -> Entry | None:
     """The latest entry in which such an event concerns this character alone."""
     entries = history.entries(tag=f"who:{who}", newest_first=True)
     return next((entry for entry, event in events_in(entries, kind) if event.involves() == (who,)), None)
+
+
+def audience_of_latest(history: Past, kind: type[Event], who: str, **fields: object) -> Audience:
+    """That of the latest entry with such an event, which concerns this character and has these values."""
+    wanted = {"who": who, **fields}.items()
+    found = events_in(history.entries(tag=f"who:{who}", newest_first=True), kind)
+    return next(
+        (history.audience(entry) for entry, event in found if wanted <= vars(event).items()), EVERYONE
+    )
 
 
 class EntryHidden(Event):

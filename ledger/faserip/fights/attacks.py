@@ -1,11 +1,13 @@
 """`attack`: the roll, the damage and the target's check, in one entry (F3)."""
 
 from dataclasses import fields
-from typing import Annotated, Self
+from typing import Annotated, Self, cast
 
 from pydantic import Field
 
 from ledger.advice import TO_FILL, advise, retry
+from ledger.audience import EVERYONE, Audience
+from ledger.command import FollowUp, Past
 from ledger.errors import Refusal
 from ledger.faserip.conditions import check_alive, check_conscious, check_in_play
 from ledger.faserip.fight_state import ATTACK, AttackTerms
@@ -25,7 +27,7 @@ from ledger.grammar import Label, Who, WhoArg, Wording, arg, opt
 from ledger.model.decision import Decision
 
 
-class Attack(Rolling):
+class Attack(FollowUp, Rolling):
     """Roll an attack, deal its damage less the target's armor, and make the target's check.
 
     ATTACK is one on the sheet: the first if none is named, or else bare hands. A group attacks one by one, and
@@ -54,6 +56,14 @@ class Attack(Rolling):
 
     def unattended(self) -> Self:
         return self.model_copy(update={"at_once": True})
+
+    def audience_followed(self, history: Past) -> Audience:
+        """It may be the rest of a group's attack that has stopped."""
+        state = cast(Faserip, history.state)
+        for rest in state.fight.unfinished if state.fight else ():
+            if rest.at == state.clock and not set(rest.attackers).isdisjoint(self.who):
+                return history.audience(history.entry(rest.entry))
+        return EVERYONE
 
     def decide(self, decision: Decision[Faserip]) -> None:
         state = decision.state

@@ -1,9 +1,11 @@
 """The verbs that save the dying, and bring back the dead (H4, H9, H12)."""
 
-from typing import Annotated
+from typing import Annotated, cast
 
 from ledger.advice import advise, retry
-from ledger.command import Command
+from ledger.audience import EVERYONE, Audience
+from ledger.command import FollowUp, Past
+from ledger.common.amending.secrecy import audience_of_latest
 from ledger.errors import Refusal
 from ledger.faserip.conditions import check_conscious, check_in_play, remedy
 from ledger.faserip.health.dying import (
@@ -16,7 +18,7 @@ from ledger.faserip.health.dying import (
     targets_mind,
     traits_at_risk,
 )
-from ledger.faserip.health.wounds import HoldBought
+from ledger.faserip.health.wounds import DyingBegan, HoldBought
 from ledger.faserip.payments import PoolOpt, spend
 from ledger.faserip.rolls.feats import Rolling
 from ledger.faserip.state import DEAD, DYING, Faserip
@@ -45,7 +47,17 @@ def _wrong_status(state: Faserip, who: str, mental: bool, of_body: str, of_mind:
     return state.refusal(who, f"is {status}, not {of_mind if mental else of_body}.", advice)
 
 
-class Aid(Rolling):
+def _audience_of_dying(history: Past, dying: tuple[str, ...], mental: bool) -> Audience:
+    """Those who were told how each of them came to be dying."""
+    state = cast(Faserip, history.state)
+    mental, audience = targets_mind(state, mental), EVERYONE
+    for who in dying:
+        if state.heroes[who].track(mental).condition == DYING:
+            audience = audience.within(audience_of_latest(history, DyingBegan, who, mental=mental))
+    return audience
+
+
+class Aid(FollowUp, Rolling):
     """Record a helper's full turn, which stops the dying. The clock does not move."""
 
     verb = "aid"
@@ -58,6 +70,9 @@ class Aid(Rolling):
     who: WhoArg
     helper: Annotated[str, opt("Who gives the aid.", "NAME", refers=CHARACTER, helper=True), USUAL] = ""
     mental: MentalOpt = False
+
+    def audience_followed(self, history: Past) -> Audience:
+        return _audience_of_dying(history, self.who, self.mental)
 
     def decide(self, decision: Decision[Faserip]) -> None:
         if self.helper in self.who:
@@ -72,7 +87,7 @@ class Aid(Rolling):
             stop_dying(decision, who, mental, self.boost(decision), self.helper)
 
 
-class Hold(Command):
+class Hold(FollowUp):
     """Pay to lose no Endurance rank next turn. Holds add up."""
 
     verb = "hold"
@@ -85,6 +100,9 @@ class Hold(Command):
     mental: MentalOpt = False
     pool: PoolOpt = ""
 
+    def audience_followed(self, history: Past) -> Audience:
+        return _audience_of_dying(history, (self.name,), self.mental)
+
     def decide(self, decision: Decision[Faserip]) -> None:
         mental = _dying_track(decision, self.name, self.mental)
         price = decision.state.number("karma.hold")
@@ -92,7 +110,7 @@ class Hold(Command):
         decision.emit(HoldBought(who=self.name, mental=mental))
 
 
-class Rally(Rolling):
+class Rally(FollowUp, Rolling):
     """Pay for another Kill check, which stops the dying if it passes."""
 
     verb = "rally"
@@ -102,6 +120,9 @@ class Rally(Rolling):
 
     name: NameArg
     mental: MentalOpt = False
+
+    def audience_followed(self, history: Past) -> Audience:
+        return _audience_of_dying(history, (self.name,), self.mental)
 
     def decide(self, decision: Decision[Faserip]) -> None:
         mental = _dying_track(decision, self.name, self.mental)

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from typing import Annotated, NamedTuple, Self
+from typing import Annotated, NamedTuple, Self, cast
 
-from ledger.command import Past
+from ledger.audience import EVERYONE, Audience
+from ledger.command import FollowUp, Past
 from ledger.common.several import OneOrSeveral, each_of, stored_form, typed_parts
 from ledger.errors import Refusal
 from ledger.event import Event
@@ -17,7 +18,7 @@ from ledger.grammar import WhoArg, Wording, arg, opt
 from ledger.model.decision import Decision
 from ledger.model.state import CHARACTER
 from ledger.names import Names, counted, created_in, listed
-from ledger.story.drafts import DraftsSettled
+from ledger.story.drafts import DraftsSettled, drafted_in
 
 MOST_FOES = 1000
 
@@ -82,7 +83,7 @@ class VictoryAssessed(Event):
         return f"{who}: {', '.join(steps)}; worth {total}"
 
 
-class Victory(SettlesFalls, Rewarding):
+class Victory(FollowUp, SettlesFalls, Rewarding):
     """Give Karma for beating a foe, by the foe's highest number.
 
     FOE is a character, a group or a rank, or several with commas between. Several are worth their sum.
@@ -90,6 +91,7 @@ class Victory(SettlesFalls, Rewarding):
 
     verb = "victory"
     example = "victory party Siren"
+    secret_fields = (*FollowUp.secret_fields, *SettlesFalls.secret_fields)
 
     foe: Annotated[OneOrSeveral, arg("FOE", refers="foe")]
     enhanced: Annotated[bool, opt("A talent or quirk boosts that trait.")] = False
@@ -97,6 +99,14 @@ class Victory(SettlesFalls, Rewarding):
     def terms(self, state: Faserip) -> DraftsSettled:
         """A rank names nobody, so it settles nothing."""
         return self.terms_for(state, tuple(foe for foe in each_of(self.foe) if foe in state.roster), self.who)
+
+    def audience_followed(self, history: Past) -> Audience:
+        """That of the fall of any foe who was added in secret. Over another, it does not tell of a secret fall."""
+        audience, waiting = EVERYONE, (*history.state.drafts, *drafted_in(history, self.drafts))
+        for foe, draft in self.terms(cast(Faserip, history.state)).matches(waiting).items():
+            if history.audience(history.entry(created_in(foe))).secret:
+                audience = audience.within(history.audience(history.entry(draft.entry)))
+        return audience
 
     def with_ids(self, history: Past, today: str) -> Self:
         command = super().with_ids(history, today)

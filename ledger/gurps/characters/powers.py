@@ -1,11 +1,14 @@
 """Powers, their Talents, and crippling."""
 
-from typing import Annotated, ClassVar
+from contextlib import suppress
+from typing import Annotated, ClassVar, cast
 
 from pydantic import Field
 
 from ledger.advice import TO_FILL, advise, retry, suggest
-from ledger.command import Command
+from ledger.audience import EVERYONE, Audience
+from ledger.command import Command, FollowUp, Past
+from ledger.common.amending.secrecy import audience_of_latest
 from ledger.common.characters import begin_edit
 from ledger.common.clock import parse_duration, span
 from ledger.errors import Malformed, Refusal
@@ -155,7 +158,7 @@ class EditPower(Command):
         decision.emit(PowerRevised(who=self.name, power=name, source=source, talent=talent))
 
 
-class Cripple(Command):
+class Cripple(FollowUp):
     """Record the result of a crippling check. A crippled power's abilities are unavailable."""
 
     verb = "cripple"
@@ -174,6 +177,14 @@ class Cripple(Command):
     permanent: Annotated[bool, opt("It is crippled for good."), Wording("For good", usual=True)] = False
     no: Annotated[bool, opt("The check was passed."), Wording("The check was passed", usual=True)] = False
     lift: Annotated[bool, opt("End a crippling now."), Wording("End the crippling now", usual=True)] = False
+
+    def audience_followed(self, history: Past) -> Audience:
+        state = cast(GurpsState, history.state)
+        with suppress(Refusal):
+            power = state.power_named(self.name, self.power)
+            if state.sheets[self.name].powers[power].check_owed:
+                return audience_of_latest(history, CripplingCheckOwed, self.name, power=power)
+        return EVERYONE
 
     def decide(self, decision: GurpsDecision) -> None:
         if not (self.length or self.permanent or self.no or self.lift):

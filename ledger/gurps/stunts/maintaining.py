@@ -1,23 +1,26 @@
 """Keeping up an ongoing stunt for another minute."""
 
-from typing import Annotated
+from contextlib import suppress
+from typing import Annotated, cast
 
 from msgspec.structs import replace
 
 from ledger.advice import TO_FILL, advise, retry, suggest
+from ledger.audience import EVERYONE, Audience
+from ledger.command import FollowUp, Past
 from ledger.errors import Refusal
 from ledger.grammar import Count, Wording, opt
 from ledger.gurps.rolls import Mod
-from ledger.gurps.state import GurpsDecision, Stunt
+from ledger.gurps.state import GurpsDecision, GurpsState, Stunt
 from ledger.gurps.stunts.attempts import StuntMaintained
 from ledger.gurps.stunts.defaults import improvised_roll
 from ledger.gurps.stunts.enhancements import enhancement_roll
 from ledger.gurps.stunts.tasks import WithAbility
-from ledger.gurps.stunts.uses import find_ability
+from ledger.gurps.stunts.uses import audience_of_stunt, find_ability
 from ledger.names import listed
 
 
-class Maintain(WithAbility):
+class Maintain(FollowUp, WithAbility):
     """Roll and pay for the next minute of an ongoing stunt, before its minute is over or just as it ends."""
 
     verb = "maintain"
@@ -28,8 +31,13 @@ class Maintain(WithAbility):
     fp: Annotated[Count | None, opt("Extra FP, if not as many as at first.", "N"), Wording("Extra FP")] = None
     mod: Mod = 0
 
+    def audience_followed(self, history: Past) -> Audience:
+        with suppress(Refusal):
+            return audience_of_stunt(history, self.name, *self._running(cast(GurpsState, history.state)))
+        return EVERYONE
+
     def decide(self, decision: GurpsDecision) -> None:
-        name, stunt = self._running(decision)
+        name, stunt = self._running(decision.state)
         task = self.task(decision, stunt.ability)
         if self.fp is not None:
             stunt = replace(stunt, extra_fp=self.fp)
@@ -42,12 +50,12 @@ class Maintain(WithAbility):
                 StuntMaintained(who=self.name, name=name, seconds=decision.state.number("stunts.lasts"))
             )
 
-    def _running(self, decision: GurpsDecision) -> tuple[str, Stunt]:
-        name, first, _ = find_ability(decision.state, self.name, self.ability)
-        stunts = decision.state.sheets[self.name].stunts
+    def _running(self, state: GurpsState) -> tuple[str, Stunt]:
+        name, first, _ = find_ability(state, self.name, self.ability)
+        stunts = state.sheets[self.name].stunts
         running = {title: stunt for title, stunt in stunts.items() if stunt.until is not None}
         found = [name] if name in running else [it for it, stunt in running.items() if stunt.ability == name]
-        owner = decision.state.named(self.name)
+        owner = state.named(self.name)
         if len(found) > 1:
             choices = (retry(ability=title).labelled(f"Maintain {title}") for title in found)
             advice = advise("Name the one to maintain", *choices)
@@ -60,7 +68,7 @@ class Maintain(WithAbility):
                 enhance.labelled(f"Enhance {first}"),
                 improvise.labelled(f"Improvise with {first}"),
             )
-            raise decision.state.refusal(
+            raise state.refusal(
                 self.name, f"has no ongoing stunt with {name} to maintain.", advice, field="ability"
             )
         return found[0], running[found[0]]

@@ -1,12 +1,18 @@
 """Using an ability, as it is or with a stunt on it."""
 
-from typing import Any
+from contextlib import suppress
+from typing import Any, cast
 
 from ledger.advice import Named, advise, suggest
+from ledger.audience import EVERYONE, Audience
+from ledger.command import FollowUp, Past
+from ledger.common.amending.secrecy import audience_of_latest
 from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.gurps.links.combining import extra_heavy_load
 from ledger.gurps.state import GurpsDecision, GurpsState, SheetChange, Stunt, enhanced_by
+from ledger.gurps.stunts.defaults import AbilityImprovised
+from ledger.gurps.stunts.enhancements import AbilityEnhanced
 from ledger.gurps.stunts.tasks import WithAbility
 from ledger.names import Names, counted, pick, same
 
@@ -103,13 +109,28 @@ def _run_out(owner: Named, name: str, stunt: Stunt) -> Refusal:
     return Refusal(f"{owner.name}'s {name} has run out.", advice, field="ability")
 
 
-class Use(WithAbility):
+def audience_of_stunt(history: Past, who: str, name: str, stunt: Stunt) -> Audience:
+    """Those who were told of the roll that began it."""
+    if name == stunt.ability:
+        return audience_of_latest(history, AbilityEnhanced, who, ability=name)
+    return audience_of_latest(history, AbilityImprovised, who, name=name)
+
+
+class Use(FollowUp, WithAbility):
     """Use an ability. It pays the FP cost and one of the day's uses, and never rolls."""
 
     verb = "use"
     caption = "Use an ability"
     example = "use Ada Laser"
     player_options = ()
+
+    def audience_followed(self, history: Past) -> Audience:
+        state = cast(GurpsState, history.state)
+        with suppress(Refusal):
+            name, _, stunt = find_ability(state, self.name, self.ability)
+            if stunt and stunt.in_effect(state.clock):
+                return audience_of_stunt(history, self.name, name, stunt)
+        return EVERYONE
 
     def decide(self, decision: GurpsDecision) -> None:
         who = self.name

@@ -1,9 +1,10 @@
 """Spending the successes of a roll on Complications, and closing it."""
 
-from typing import Annotated
+from typing import Annotated, cast
 
 from ledger.advice import TO_FILL, advise, suggest
-from ledger.command import Command
+from ledger.audience import EVERYONE, Audience, whisper_to
+from ledger.command import FollowUp, Past
 from ledger.errors import Refusal
 from ledger.event import Event
 from ledger.grammar import Label, NameArg, arg
@@ -88,16 +89,30 @@ def rolls_that_can_buy_off(fight: Fight, key: str) -> list[OpenRoll]:
     return [roll for roll in (fight.open if applies else None, fight.guard) if roll]
 
 
-class Buyoff(Command):
+class OnOpenRoll(FollowUp):
+    """The base of the verbs that spend a roll's successes or close it."""
+
+    section = "Rolls"
+
+    name: NameArg
+
+    def audience_followed(self, history: Past) -> Audience:
+        """Whoever knows of either open roll. The redaction keeps from them what concerns the other."""
+        rolls = open_rolls(cast(StorypathState, history.state).fight(self.name))
+        audiences = [history.audience(history.entry(roll.entry)) for roll in rolls]
+        if not audiences or EVERYONE in audiences:
+            return EVERYONE
+        return whisper_to(*(hero for audience in audiences for hero in audience.heroes))
+
+
+class Buyoff(OnOpenRoll):
     """Spend open successes to be rid of a Complication. It costs its level."""
 
     verb = "buyoff"
     caption = "Buy off a Complication"
-    section = "Rolls"
     example = "buyoff Ilsa Alarm"
     player_options = ()
 
-    name: NameArg
     complication: Annotated[Label, arg("COMPLICATION", refers="complication")]
 
     def decide(self, decision: StorypathDecision) -> None:
@@ -123,16 +138,13 @@ class Buyoff(Command):
         emit_purchase(decision, who, [paid, *clear(state, who, key)])
 
 
-class Done(Command):
+class Done(OnOpenRoll):
     """Close a roll. Complications not bought off are suffered, and the successes left give the degree."""
 
     verb = "done"
     caption = "Close a roll"
-    section = "Rolls"
     example = "done Ilsa"
     player_options = ()
-
-    name: NameArg
 
     def decide(self, decision: StorypathDecision) -> None:
         close_all(decision, self.name, declared=True)

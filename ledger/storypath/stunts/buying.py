@@ -4,10 +4,9 @@ from collections.abc import Callable
 from typing import Annotated, ClassVar
 
 from ledger.advice import TO_FILL, advise, retry
-from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.event import Event, Hidden
-from ledger.grammar import Count, Label, NameArg, Wording, arg, opt
+from ledger.grammar import Count, Label, Wording, arg, opt
 from ledger.names import Names, capitalized, listed, pick
 from ledger.spans import say, term
 from ledger.storypath import next_steps
@@ -15,7 +14,7 @@ from ledger.storypath.checks import check_able
 from ledger.storypath.derived import open_rolls
 from ledger.storypath.events import StorypathDecision
 from ledger.storypath.rolls.open_rolls import OpenRollEvent, successes
-from ledger.storypath.rolls.successes import cannot_pay, emit_purchase
+from ledger.storypath.rolls.successes import OnOpenRoll, cannot_pay, emit_purchase
 from ledger.storypath.state import Fight, OpenRoll, StorypathState
 from ledger.storypath.stunts import damage, defensive, general, grappling, ranged, tactics
 from ledger.storypath.stunts.purchase import PricedEffect, Purchase
@@ -143,7 +142,7 @@ def priced_effect(purchase: Purchase) -> PricedEffect:
     return EFFECTS[stunt.effect](purchase)
 
 
-class BuyStunt(Command):
+class BuyStunt(OnOpenRoll):
     """Spend open successes on a stunt.
 
     N is the level of a variable one.
@@ -153,11 +152,9 @@ class BuyStunt(Command):
     verb = "stunt"
     caption = "Buy a stunt"
     remarks_wording: ClassVar = {"note": Wording("What happens in the scene", "A few words are enough.")}
-    section = "Rolls"
     example = "stunt Ilsa knockdown 2"
     player_options = ("target", "weapon", "variant")
 
-    name: NameArg
     stunt: Annotated[Label, arg("STUNT", refers="stunt")]
     number: Annotated[Count | None, arg("N"), Wording("Level", "For a stunt that comes in levels.")] = None
     target: Annotated[

@@ -133,3 +133,11 @@ def test_the_prompt_asks_about_initiative_and_takes_any_other_typed_name_as_mean
     assert isinstance(outcome, Asked)
     assert talker.application.submit(request.changed(outcome.question.answers[-1])).entry.secret
     assert isinstance(typed("damage", who="Spy", amount=1)[1], Stored)
+
+
+def test_a_players_step_after_what_was_kept_from_them_is_public_and_counts_once(judge):
+    script = f"{PSI.replace(' --secret', '')}\nenhance Spy Lift --percent 10 -d 2,2,2 --secret"
+    player = Talker(judge("gurps", script.replace("Spy", "Ada")).campaign, "Ada")
+    press = Press("use", {"name": "Ada", "ability": "Lift"})
+    assert not player.send(press, nonce="once").entry.secret
+    assert player.send(press, nonce="once").repeated
