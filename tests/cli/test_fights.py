@@ -159,14 +159,14 @@ def test_the_status_line_shows_what_is_due_and_the_foes(pier):
     )
 
 
-def test_a_player_names_a_limit_to_resist_a_secret_blow(pier):
+def test_a_player_resists_a_secret_blow_as_any_other(pier):
     ada = Actor.player(ADA, real_dice=True)
     pier("damage Ada 5 --stun --defer --secret")
-    assert "rolled in secret" in send(pier, ada, "resist", name="Ada", karma="ask")[1]
-    assert pier.show("Ada", "due") == "stun"
     assert isinstance(send(pier, ada, "resist", {"dice": (60,)}, name="Ada", karma=30)[0], Stored)
-    pier.plays("show Ada => due=null open_roll=false status=conscious\ndamage Ada 5 --stun --defer")
-    assert isinstance(send(pier, ada, "resist", {"dice": (60,)}, name="Ada", karma="ask")[0], Stored)
+    pier.plays("show Ada => due=null open_roll=false status=conscious")
+    pier("damage Ada 5 --stun --defer --secret")
+    asked = send(pier, ada, "resist", {"dice": (60,)}, name="Ada", karma="ask")[0]
+    assert isinstance(asked, Stored) and asked.entry.whisper == (ADA,)
 
 
 def test_players_remember_a_known_foe_who_fought_without_trading_a_blow(pier):

@@ -12,7 +12,7 @@ def test_only_the_judge_and_the_heros_player_see_a_request_or_its_decline(heroes
         ada, bo, judge = (
             Application(campaign, it) for it in (Actor.player(ADA), Actor.player(BO), Actor.the_judge())
         )
-        award = Request(campaign.command("award", who=ADA, amount=5, reason="whisper"))
+        award = Request(campaign.command("award", who=ADA, amount=5, reason="mumble"))
         assert isinstance(ada.submit(award), Refused)
         assert isinstance(bo.submit(award.asked_by(ADA)), Refused)
         assert isinstance(ada.submit(award.asked_by(ADA)), Stored)
@@ -25,7 +25,7 @@ def test_only_the_judge_and_the_heros_player_see_a_request_or_its_decline(heroes
         assert requests(ada.view()).data["answered"][0]["note"] == "murmur"
         seen = str([*bo.since(3), requests(bo.view()).data])
     for text in (seen, heroes.text("log --players"), heroes.text("requests --players")):
-        assert "whisper" not in text
+        assert "mumble" not in text
         assert "murmur" not in text
 
 

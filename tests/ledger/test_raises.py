@@ -4,7 +4,6 @@ import pytest
 
 from cli.application import Actor, Application, Refused, Request, Stored
 from ledger import Campaign
-from ledger.advice import suggest
 
 
 @pytest.fixture
@@ -69,7 +68,7 @@ def test_no_trait_rises_past_the_highest_rating(storypath):
 def test_a_player_asks_and_a_second_request_for_the_same_level_cannot_be_approved(gurps):
     with Campaign.open(gurps.path) as campaign:
         player = Application(campaign, Actor.player("@2"))
-        raising = player.following(suggest("advance", name="@2", trait="DX", to=11, price=1))
+        raising = Request(campaign.command("advance", name="@2", trait="DX", to=11, price=1))
         assert isinstance(player.submit(raising), Refused)
         asking: Request = player.put_to_judge(raising, "@2")
         assert [type(player.submit(asking)) for _ in range(2)] == [Stored, Stored]

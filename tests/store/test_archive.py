@@ -54,7 +54,9 @@ def oldest_retired(table):
         return next((who, it.name) for who, it in campaign.history().state.roster.items() if it.retired)
 
 
-def test_ordinary_commands_leave_the_long_retired_unread(veteran, first_pages_read):
+def test_ordinary_commands_leave_the_long_retired_unread(veteran, first_pages_read, monkeypatch):
+    # The backup that follows a session's end verifies everything, as it must.
+    monkeypatch.setattr("cli.application.files.session_backups.keep_backup", lambda location: None)
     lines = (
         "status",
         "status --players",

@@ -62,9 +62,10 @@ def test_an_entry_and_what_mended_it_link_to_each_other(served, evening):
     assert "Bring it back" in said(served.get("Judge", "entry?number=15"))
 
 
-def test_only_the_judge_is_offered_ways_to_mend_an_entry(shared):
-    offered = {it: 'id="mend"' in shared.get(it, "entry?number=8").text for it in ("Judge", "Ada", "Players")}
-    assert offered == {"Judge": True, "Ada": False, "Players": False}
+def test_the_judge_mends_an_entry_and_its_heros_player_can_only_ask(shared):
+    pages = {reader: shared.get(reader, "entry?number=8").text for reader in ("Judge", "Ada", "Players")}
+    assert ['id="mend"' in page for page in pages.values()] == [True, True, False]
+    assert ["The Judge decides" in page for page in pages.values()] == [False, True, False]
 
 
 def test_the_audit_leads_with_its_findings_each_with_its_own_buttons(served, evening):

@@ -275,7 +275,7 @@ def test_a_campaign_is_renamed_replaced_and_put_away_by_touch_while_a_phone_foll
     expect(phone.locator("main")).not_to_contain_text("the late award")
     press("Rename, replace or put away", "link")
     press("Put it away")
-    expect(phone.get_by_role("heading")).to_have_text("This link does not work", timeout=20_000)
+    expect(phone.get_by_role("heading", name="This link does not work")).to_be_visible(timeout=20_000)
     page.get_by_text("Put away (2)").click()
     press("Bring back")
     expect(page.get_by_role("status")).to_contain_text("is back")
