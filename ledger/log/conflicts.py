@@ -8,6 +8,7 @@ from ledger.entry import UNPLAYED, Entry
 from ledger.errors import Refusal
 from ledger.log.fold import APPLY_ERRORS
 from ledger.log.working_state import WorkingState, copy_of
+from ledger.spans import lines_of
 from ledger.system import System
 
 
@@ -57,7 +58,7 @@ def _compare(entry: Entry, now: WorkingState | None, then: WorkingState) -> str:
     outcome = then.redecide(entry)
     for side in (outcome, expected):
         if isinstance(side, Refusal):
-            return side.summary.splitlines()[0]
+            return next(lines_of(side.cause))
     if outcome != expected:
         return "It would have turned out differently."
     if entry.merged_from:
