@@ -31,7 +31,8 @@ class FaseripSystem(System[Faserip]):
     accounts = dict.fromkeys(("luck", "earned", "advancement"), KARMA)
     earnings = "earned"
     savings = "advancement"
-    payments = (*System.payments, "history", "bank", "pool gift")
+    gift = "pool gift"
+    payments = (*System.payments, "history", "bank", gift)
 
     import_formats = later("ledger.faserip.importers:FORMATS")
     facts = later("ledger.faserip.facts:FACTS")

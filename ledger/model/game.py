@@ -39,6 +39,8 @@ class GameModel(Generic[S]):
     savings: ClassVar[str] = ""
     # The causes of the payments whose amount can be corrected. What was paid for a roll decided it, so is not one.
     payments: ClassVar[tuple[str, ...]] = ("spending", "advancement")
+    # The one among them that goes to another holder, if the game has one.
+    gift: ClassVar[str] = ""
 
     def check_rules(self, state: S, rules: Rules) -> None:
         """Refuse a table whose values do not fit each other, or the campaign as it stands."""

@@ -4,9 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import TypedDict
 
+from ledger.common.amending.corrections import counted_transfers
 from ledger.common.career import unit_of
 from ledger.entry import Entry
-from ledger.model.accounts import GONE_IN_SECRET, Transfer, account_name, owner
+from ledger.model.accounts import GONE_IN_SECRET, account_name, owner
 from projections.view import View
 
 COLUMNS = ("opening", "gains", "losses", "spending", "unexplained")
@@ -92,6 +93,7 @@ class Book:
         causes: list[CauseJson] = [
             {"cause": cause, "column": COLUMNS[column], "amount": amount}
             for (column, cause), amount in sorted(self.causes.items(), key=lambda it: (it[0][0], -it[1]))
+            if amount
         ]
         return {**_equation(_added(self.periods.values())), "sessions": sessions, "causes": causes}
 
@@ -145,7 +147,7 @@ class Reconciliation:
     def take(self, entry: Entry) -> None:
         if entry.session is not None:
             self._between = (entry.session, 1)
-        for transfer in entry.events_of(Transfer):
+        for transfer in counted_transfers(entry, self.view.system):
             session = transfer.filed_under(entry.session)
             period = self._between if session is None else (session, 0)
             if period != self._period or len(self._unposted) > MOST_UNPOSTED:

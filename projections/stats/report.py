@@ -107,8 +107,8 @@ def _dice(everyone: Iterable[Totals]) -> list[DiceJson]:
 
 
 def _summed(by_cause: Iterable[Mapping[str, int]]) -> dict[str, int]:
-    """The largest first."""
-    amounts = sum(map(Counter, by_cause), Counter[str]())
+    """The largest first. What is still owed for a payment is negative, and is left out."""
+    amounts = sum((+Counter(own) for own in by_cause), Counter[str]())
     return dict(sorted(amounts.items(), key=lambda pair: (-pair[1], pair[0])))
 
 

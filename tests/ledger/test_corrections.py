@@ -211,14 +211,22 @@ def test_a_corrected_spend_counts_as_spending_everywhere(table, system, held):
         correct 5 --amount 8
         show Ada => {held}=92 lifetime.earned=100 lifetime.spent=8
         recap => totals.0.spent=8 totals.0.gained=100 totals.0.lost=0
+        stats => sources.award=100 uses.#=1 uses.spending=8
         correct 5 --amount 130
         show Ada => {held}=0 lifetime.earned=100 lifetime.spent=130
         recap => totals.0.spent=130 totals.0.gained=100
+        stats => sources.award=100 uses.#=1 uses.spending=130
         award Ada 40 sequel
+        stats --players => sources.award=140 uses.#=1 uses.spending=130
+        standings => heroes.0.earned=140 heroes.0.spent=130
         show Ada => {held}=10 lifetime.earned=140 lifetime.spent=130
         audit => balanced=true findings.#=0
         verify => ok=true
     """)
+    assert "correction" not in table.text("stats") + table.text("stats --players")
+    [book] = [book for book in table("audit Ada")["accounts"] if book["spending"]]
+    assert (book["spending"], book["losses"]) == (130, 0)
+    assert not {"correction", "repayment"} & {row["cause"] for row in book["causes"]}
     assert "Ada paid 130" in table.text("recap")
     assert "Ada's payment in #5 is corrected from 80 to 8" in table.text("entry 6")
 
@@ -234,6 +242,8 @@ def test_a_payment_goes_back_to_the_accounts_that_made_it(heroes):
         buy Ada payoff Jet --price 300 => entry=9
         correct 9 --amount 30
         show Ada => karma.advancement=170 karma.earned=300
+        stats Ada => uses.#=1 uses.advancement=30
+        stats Crew => uses.#=1 uses.spending=9
         audit => balanced=true
     """)
 
@@ -250,9 +260,14 @@ def test_what_was_banked_or_given_goes_back_while_it_is_there(heroes):
         correct 7 --amount 70
         show Ada => karma.advancement=20 karma.earned=410 lifetime.earned=500
         show Crew => balance=10
+        stats Ada => uses.#=1
+        audit Ada => accounts.0.spending=70
+        audit Crew => accounts.0.gains=70 accounts.0.spending=60
         correct 6 --amount 900 => refused "has 410"
+        correct 7 --amount 110
         audit => balanced=true findings.#=0
     """)
+    assert heroes("stats Ada")["uses"] == heroes("stats Crew")["sources"] == {"pool gift": 110}
 
 
 def test_an_entry_is_struck_with_just_what_rests_on_it(heroes):

@@ -15,6 +15,7 @@ from ledger.event import Personal
 from ledger.grammar import Count, Wording, opt
 from ledger.model.accounts import DebtIncurred, Transfer, account_name, owner
 from ledger.model.decision import Decision
+from ledger.model.game import GameModel
 from ledger.names import Names, listed
 from ledger.spans import EntryLink, FieldName, say
 
@@ -61,6 +62,30 @@ def postings_of(correction: Entry, who: str) -> Iterator[tuple[str, int]]:
             yield event.who, -event.amount
         elif isinstance(event, Transfer) and event.cause == CORRECTION:
             yield from ((holder, change) for side, change in event.postings() if (holder := owner(side)))
+
+
+def counted_transfers(entry: Entry, system: GameModel[Any]) -> Iterator[Transfer]:
+    """An entry's transfers as totals count them: a corrected payment is more or less of that payment.
+
+    A refund is therefore negative. So is the loan for what cannot be paid yet, which its repayment cancels.
+    """
+    payment = None
+    for event in entry.events:
+        if isinstance(event, Transfer):
+            yield _as_paid(event, payment, system) if payment and event.cause == CORRECTION else event
+        elif isinstance(event, AmountCorrected):
+            payment = event if event.payment else None
+
+
+def _as_paid(transfer: Transfer, corrected: AmountCorrected, system: GameModel[Any]) -> Transfer:
+    source, target, amount = transfer.source, transfer.target, transfer.amount
+    if source.startswith("sources:"):
+        loan = {"source": target, "target": f"losses:{CORRECTION}", "amount": -amount, "cause": REPAYMENT}
+        return transfer.model_copy(update=loan)
+    if corrected.amount < corrected.was:
+        source, target, amount = target, source, -amount
+    cause = system.gift if owner(target) else account_name(target)
+    return transfer.model_copy(update={"source": source, "target": target, "amount": amount, "cause": cause})
 
 
 class Correct(Sequel, PartlyRequested):

@@ -5,11 +5,12 @@ from typing import Any
 
 import msgspec
 
+from ledger.common.amending.corrections import counted_transfers
 from ledger.common.founding import CampaignBegan, HouseRuleMade
 from ledger.entry import Entry
 from ledger.log.fold import evolve
 from ledger.log.read_models.model import ReadModel, Run
-from ledger.model.accounts import Transfer, owner
+from ledger.model.accounts import owner
 from ledger.model.dice import ENTERED, ROLLED
 from ledger.model.game import Odds
 from ledger.model.state import State
@@ -55,7 +56,7 @@ def count(
     """Add an entry to the totals of those in it, or with `times` at -1 take it out. A table supplies the missing."""
     rolls = list(system.odds(entry.events, rules)) if entry.dice else ()
     unit = system.accounts[system.earnings]
-    moved = [event for event in entry.events if isinstance(event, Transfer) and event.unit == unit]
+    moved = [transfer for transfer in counted_transfers(entry, system) if transfer.unit == unit]
     for totals in tables:
         for die in entry.dice:
             source = ENTERED if die.source == ENTERED else ROLLED
