@@ -352,10 +352,15 @@ class Acknowledge(Command):
 
     name: NameArg
     requests: Annotated[tuple[EntryNumber, ...], Field(min_length=1), arg("N", many=True)]
+    # Set once it has been tried, so that a merge takes it though this copy has dismissed the same answer.
+    tried: Annotated[bool, opt("")] = False
+
+    def resolved(self, history: Past, today: str) -> Self:
+        return super().resolved(history, today).model_copy(update={"tried": True})
 
     def try_out(self, history: Past, stored: Self, note: str) -> None:
         """Not in `decide`, so that it never stands in the way of striking an answer."""
-        for request in self.requests:
+        for request in () if self.tried else self.requests:
             if history.state.answered.get(request) != stored.name:
                 cause = f"has no unread answer to request {request}."
                 raise history.state.refusal(stored.name, cause, _SEE_WAITING, field="requests")

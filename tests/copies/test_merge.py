@@ -259,6 +259,40 @@ def test_a_request_approved_in_both_copies_is_paid_once(here, tmp_path):
     assert earned(here, "Bo") == [5]
 
 
+def test_a_dismissed_answer_stays_dismissed_under_its_new_number(here, there):
+    here.script('request Bo "award Bo 1 ours"\napprove 5')
+    there.script('request Bo "award Bo 2 read"\nrequest Bo "award Bo 4 unread"\napprove 5\ndecline 6')
+    there("acknowledge Bo 5")
+    assert take(here, there)["warnings"] == []
+    assert list(state(here).answered) == [5, 8]
+    take(there, here)
+    assert list(state(there).answered) == [6, 10]
+
+
+def test_an_answer_dismissed_in_both_copies_is_no_fault(here, tmp_path):
+    here.script('request Bo "award Bo 1 one"\nrequest Bo "award Bo 2 two"\napprove 5\napprove 6')
+    there = copy_of(here, tmp_path / "there.karma")
+    here("acknowledge Bo 5")
+    there("acknowledge Bo 5 6")
+    assert take(here, there)["warnings"] == []
+    assert state(here).answered == {}
+
+
+@pytest.mark.parametrize("approved", ["there", "after the merge"])
+def test_a_request_for_a_correction_follows_its_entry(here, there, approved):
+    here.script("spend Ada 5 ours\naward Bo 1 ours")
+    there.script('spend Ada 80 taxi\nrequest Ada "correct 5 --amount 8"')
+    if approved == "there":
+        there("approve 6")
+    assert take(here, there)["warnings"] == []
+    if approved != "there":
+        assert "entry 7" in here.text("requests")
+        here("approve 8")
+    assert "payment in #7 is corrected from 80 to 8" in here.text("entry 9")
+    take(there, here)
+    assert earned(here, "Ada") == earned(there, "Ada") == [87]
+
+
 @pytest.mark.parametrize("since", ["", "session end", "session end\nsession start Later --date 2026-04-01"])
 def test_the_same_session_begun_in_both_copies_is_one(here, there, since, tmp_path):
     here.script(f"session start Ours --date 2026-03-14\naward Ada 1 ours\n{since}")
