@@ -1,7 +1,6 @@
 """Trying a request on another state: the players', which holds no secret, or that in which its button was drawn."""
 
-import pickle
-from functools import cached_property, partial
+from functools import partial
 
 from cli.application.actors import Actor, as_player
 from cli.application.outcomes import Stale
@@ -19,8 +18,8 @@ from projections.redaction.state import writable
 from projections.view import View
 
 
-class _PlayersHistory(History):
-    """The past as a player's command is given it, with the players' state in place of the true one."""
+class _TrialHistory(History):
+    """The past as a rehearsed command is given it, with a copy of its reader's state."""
 
     def __init__(self, view: View) -> None:
         self._untouched = view.state
@@ -33,7 +32,7 @@ class _PlayersHistory(History):
 
 def rehearse(view: View, request: Request, supply: Dice | None = None, number: int | None = None) -> Receipt:
     """A dry run on the state of a view, which it changes. It stops at the first die that is not given."""
-    past = _PlayersHistory(view) if view.players else view.history
+    past = _TrialHistory(view) if view.players else view.history
     view.state = past.state
     receipt = propose(
         past,
@@ -53,10 +52,6 @@ class Trials:
         self.actor = actor
         self.view = view
 
-    @cached_property
-    def _pickled(self) -> bytes:
-        return pickle.dumps(self.view.history.state)
-
     def refusal(self, request: Request) -> LedgerError | None:
         """The one that the request would meet before its first missing die."""
         try:
@@ -71,12 +66,9 @@ class Trials:
             request = request._replace(command=game_of(view.system.name).at_the_table(request.command))
         else:
             request = as_player(request, actor.hero or "", view)
-        if view.players:
-            trial = view.then(view.history)
-            trial.known, trial.state = view.known, view.state
-        else:
-            trial = view.then(History(view.history.log, view.number, pickle.loads(self._pickled)))
-        rehearse(trial, request)
+        past, dice = _TrialHistory(view), request.supply(dry=True)
+        rule = partial(decide, view.system, past.state, tracking=False)
+        propose(past, request.command, dice, Remarks.of(request.remarks), view.number + 1, rule)
 
 
 def check_on_players_state(view: View, request: Request, asks: bool) -> None:

@@ -2,12 +2,11 @@
 
 import json
 from copy import copy
-from dataclasses import fields
 from typing import NamedTuple
 
 import msgspec
 
-from ledger.model.archive import ARCHIVABLE, Archive, ArchivedTable, archived, loaded
+from ledger.model.archive import Archive, ArchivedTable, archivable_fields, archived, loaded
 from ledger.model.state import State
 
 
@@ -33,7 +32,7 @@ def pack(state: State) -> Packed:
     if isinstance(state.roster, dict) and len(playing) == len(state.roster):
         return Packed(_live_part(state), b"")  # Nobody has retired.
     archives = {}
-    for name in _archivable(type(state)):
+    for name in archivable_fields(type(state)):
         if name == "ids":
             table = archived(type(state), name, state.ids, lambda _, who: has_left(who))
         else:
@@ -52,7 +51,7 @@ def unpack(state_type: type[State], text: bytes) -> State:
     # The rules are typed `Any`, so decoding has not checked them.
     msgspec.convert(state.rules, dict[str, int | bool | str | list[str]])
     for name, (keys, pages, rows) in json.loads(archives or b"{}").items():
-        if name not in _archivable(state_type):
+        if name not in archivable_fields(state_type):
             raise ValueError(f"{name} has no archive")
         archive = Archive(str(keys), {int(page): str(it) for page, it in pages.items()}, int(rows))
         setattr(state, name, ArchivedTable(state_type, name, getattr(state, name), archive))
@@ -72,16 +71,12 @@ def archive_size(state: State) -> int:
     """About how many bytes the retired take in a snapshot."""
     if not isinstance(state.roster, ArchivedTable):
         return 0
-    tables = (getattr(state, name) for name in _archivable(type(state)))
+    tables = (getattr(state, name) for name in archivable_fields(type(state)))
     return sum(it.archive.size for it in tables if isinstance(it, ArchivedTable))
 
 
 def _live_part(state: State) -> bytes:
     plain = copy(state)
-    for name in _archivable(type(state)):
+    for name in archivable_fields(type(state)):
         setattr(plain, name, loaded(getattr(state, name)))
     return msgspec.json.encode(plain)
-
-
-def _archivable(state_type: type) -> list[str]:
-    return [it.name for it in fields(state_type) if ARCHIVABLE in getattr(it.type, "__metadata__", ())]

@@ -5,6 +5,7 @@ import zlib
 from abc import abstractmethod
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterator, Mapping, MutableMapping
+from dataclasses import fields
 from functools import lru_cache
 from typing import Annotated, Any, NamedTuple, TypeVar
 
@@ -21,6 +22,12 @@ ARCHIVABLE = "archivable"
 # A field of the state whose keys are ids, or begin with an id and a colon. It is a plain dict until a
 # snapshot is saved with retired characters in it, and an `ArchivedTable` from then on.
 Archivable = Annotated[MutableMapping[str, T], ARCHIVABLE]
+
+
+def archivable_fields(state_type: type) -> list[str]:
+    return [
+        field.name for field in fields(state_type) if ARCHIVABLE in getattr(field.type, "__metadata__", ())
+    ]
 
 
 class Archive(NamedTuple):

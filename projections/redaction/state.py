@@ -1,13 +1,13 @@
 """The players' state. Each field is redacted when it is first read, and one without a share is not shown."""
 
 from collections.abc import Iterator, Mapping
-from copy import deepcopy
 from functools import cache, partial
 from typing import Any
 
 from msgspec.structs import replace
 
 from ledger.model.accounts import owner
+from ledger.model.archive import archivable_fields
 from ledger.model.state import Listing, Session, State
 from ledger.model.story import Thread
 from ledger.names import SOMEONE, key
@@ -17,7 +17,7 @@ from projections.redaction.entries import known_title
 from projections.redaction.game import Share, secrecy_of
 from projections.redaction.knowledge import Knowledge
 from projections.redaction.lazy import lazy_state
-from projections.redaction.tables import redacted
+from projections.redaction.tables import RedactedTable, copied, redacted
 
 
 def players_state(known: Knowledge) -> State:
@@ -36,11 +36,16 @@ def players_state(known: Knowledge) -> State:
     return state
 
 
-def writable(shown: State, system: System[Any]) -> State:
-    """A copy of a players' state, made as it is read."""
+def writable(original: State, system: System[Any]) -> State:
+    """A copy of a state, the players' or the true one, made as it is read."""
+    tables = archivable_fields(system.state_type)
 
     def field(name: str) -> object:
-        return getattr(shown, name) if name in OPEN else deepcopy(getattr(shown, name))
+        value = getattr(original, name)
+        if name == "rules":  # They are never changed in place.
+            return value
+        by_row = name in tables and not isinstance(value, RedactedTable)
+        return copied(redacted(value, bool) if by_row else value)
 
     state: State = lazy_state(system.state_type, field)
     return state
@@ -114,7 +119,7 @@ def _requests(heroes: dict[int, str], known: Knowledge) -> dict[int, str]:
     return {entry: who for entry, who in heroes.items() if not known.conceals(entry)}
 
 
-# These hold no secret, and no player's command changes them in place.
+# These hold no secret.
 OPEN = ("name", "rules", "clock", "retired_clock", "played", "redated", "secrecy", "told")
 SHARES: dict[str, Share] = {
     "session": _session,

@@ -1,7 +1,7 @@
 """A table of the state as players see it, redacted a row at a time so that unread rows cost nothing."""
 
+import pickle
 from collections.abc import Callable, Iterator, Mapping
-from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
@@ -42,9 +42,9 @@ class RedactedTable(LazyTable[T]):
         row = self.rows[key] = self.row(key)
         return row
 
-    def __deepcopy__(self, _: object) -> "RedactedTable[T]":
-        """Each row is copied only when it is read."""
-        return RedactedTable(self, bool, lambda key: deepcopy(self[key]), self.stand_in)
+    def __reduce__(self) -> tuple[type, tuple[dict[str, T]]]:
+        """One that lies within another value, as a scene's initiative does, is copied as a plain dict."""
+        return dict, (dict(self),)
 
     def __setitem__(self, key: str, value: T) -> None:
         self.rows[key] = value
@@ -78,3 +78,10 @@ def redacted(
     that id gives a `stand_in`, though the table neither lists nor contains it.
     """
     return cast("dict[str, T]", RedactedTable(source, keeps, row or source.__getitem__, stand_in))
+
+
+def copied(value: T) -> T:
+    """A copy that may be changed. A table's rows are copied only as they are read."""
+    if isinstance(value, RedactedTable):
+        return cast(T, redacted(value, bool, lambda key: copied(value[key]), value.stand_in))
+    return cast(T, pickle.loads(pickle.dumps(value)))  # It is several times faster than deepcopy.

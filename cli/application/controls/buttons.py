@@ -66,6 +66,7 @@ class Buttons:
         self.controls = application.game.controls()
         self.trials = Trials(self.actor, view)
         self._obstacles: dict[str, LedgerError | None] = {}
+        self._fields: dict[str, list[FormField]] = {}
 
     def title(self, verb: str) -> str:
         command = self.view.system.commands[verb]
@@ -74,7 +75,9 @@ class Buttons:
         return command.titled()
 
     def fields(self, verb: str) -> list[FormField]:
-        return fields_for(self.actor, self.view.system, verb)
+        if verb not in self._fields:
+            self._fields[verb] = fields_for(self.actor, self.view.system, verb)
+        return self._fields[verb]
 
     def may_open(self, who: str) -> bool:
         """A player opens only the menus of their own hero."""
@@ -152,7 +155,7 @@ class Buttons:
             # Ways round that lead in a circle lead nowhere.
             self._obstacles[asked] = Refusal("That cannot be done now.")
             self._obstacles[asked] = (
-                self._to_all(list(self._answers(press))) if press.blanks else self._to_whole(press)
+                self._to_all(self._answers(press)) if press.blanks else self._to_whole(press)
             )
         return self._obstacles[asked]
 
@@ -168,7 +171,13 @@ class Buttons:
             error = malformed
         return None if error is None or self.ways_round(error, press) else error
 
-    def _to_all(self, answers: list[Press]) -> LedgerError | None:
+    def _to_all(self, possible: Iterable[Press]) -> LedgerError | None:
+        answers: list[Press] = []
+        for answer in possible:
+            # The first will nearly always do, and then the others need not be drawn.
+            if not (answers or answer.form or self.obstacle(answer)):
+                return None
+            answers.append(answer)
         whole = [answer for answer in answers if not answer.form]
         met: list[LedgerError] = []
         for answer in (*whole[:1], *whole[:0:-1]):
