@@ -178,6 +178,10 @@ class Command(Declaration):
     def check_for_player(self, history: Past) -> None:
         """Refuses a value that is the Judge's to give, in an option that players have. Its names are ids by now."""
 
+    def from_player(self, state: State) -> Self:
+        """The command so that it needs no choice among things that its player cannot see in `state`."""
+        return self
+
     def unattended(self) -> Self:
         """The command so that it leaves no decision that holds up play. Nobody could make one in a what-if."""
         return self

@@ -132,6 +132,7 @@ def as_player(request: Request, hero: str, view: View) -> Request:
         raise Forbidden(f"Someone else must do that for {own}.", advise("Send the Judge a request", ask))
     as_they_know = History(view.history.log, view.number, view.state)
     command.check_for_player(as_they_know)
+    command = command.from_player(view.state)
     if isinstance(command, Ask):
         known = command.resolved(as_they_know, "")
         command = command.model_copy(update={"asked": known.asked})

@@ -11,7 +11,7 @@ from cli.application import Actor, Application, Previewed, Refused, Request, Sto
 from ledger import Campaign
 from ledger.system import system_names
 from projections import View
-from projections.redaction.state import OPEN, writable
+from projections.redaction.state import writable
 from tests.projections.test_secrets import STATS
 
 ADA = "@2"
@@ -157,13 +157,16 @@ def test_a_player_attacks_a_foe_and_learns_nothing_of_the_sheet(band):
     heard = [
         send(band, "stunt", dry_run=True, name="Ada", stunt="disarm"),
         send(band, "stunt", name="Ada", stunt="disarm"),
-        send(band, "stunt", name="Ada", stunt="disarm", weapon="Axe"),
+        send(band, "stunt", name="Ada", stunt="sunder"),
         send(band, "stunt", name="Ada", stunt="inflict-damage"),
         send(band, "done", name="Ada"),
     ]
-    assert [kind for kind, _ in heard] == [Previewed, Refused, Stored, Stored, Stored]
+    assert [kind for kind, _ in heard] == [Previewed, Stored, Stored, Stored, Stored]
     assert not any(word in text for _, text in heard for word in ("Axe", "Dirk", "armor"))
     assert band.show("Boss", "injuries") == 1
+    assert "Axe" in band.text("log") and "Dirk" not in band.text("log --last 4")
+    assert "Axe" not in band.text("log --players")
+    assert band("verify")["ok"]
 
 
 def test_the_order_in_which_names_are_offered_does_not_tell_of_a_secret_rename(heroes):
@@ -182,12 +185,13 @@ def test_a_retired_character_answers_to_the_public_name_alone(heroes):
 
 
 @pytest.mark.parametrize("system", system_names())
-def test_a_writable_players_state_shares_nothing_that_can_be_changed(table, system):
+@pytest.mark.parametrize("players", [True, False])
+def test_a_writable_state_shares_nothing_that_can_be_changed(table, system, players):
     table(f"demo --system {system}")
     with Campaign.open(table.path) as campaign:
-        view = View.of(campaign, players=True)
-        public = writable(view.state, view.system)
-        own = [getattr(public, field.name) for field in fields(public) if field.name not in OPEN]
+        view = View.of(campaign, players=players)
+        copy = writable(view.state, view.system)
+        own = [getattr(copy, field.name) for field in fields(copy) if field.name != "rules"]
         true, shown = list(changeable_parts(view.history.state)), list(changeable_parts(own))
         assert len(shown) > 20 and not {*map(id, true)} & {*map(id, shown)}
 

@@ -1,12 +1,13 @@
 """Buying a stunt with open successes."""
 
 from collections.abc import Callable
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Self
 
 from ledger.advice import TO_FILL, advise, retry
 from ledger.errors import Refusal
 from ledger.event import Event, Hidden
 from ledger.grammar import Count, Label, Wording, arg, opt
+from ledger.model.state import State
 from ledger.names import Names, capitalized, listed, pick
 from ledger.spans import say, term
 from ledger.storypath import next_steps
@@ -34,7 +35,8 @@ EFFECTS: dict[str, Callable[[Purchase], PricedEffect]] = {
     )
 }
 WITH_VARIANTS = ("resolve", "disarm", "sunder", "knock-back", "measure")
-WITH_WEAPONS = ("disarm", "sunder", "last-shot", "reload", "draw")
+AGAINST_WEAPONS = ("disarm", "sunder")
+WITH_WEAPONS = (*AGAINST_WEAPONS, "last-shot", "reload", "draw")
 OCCASION_NAMES = {
     "roll": "a roll",
     "defense": "a defense",
@@ -166,6 +168,12 @@ class BuyStunt(OnOpenRoll):
     variant: Annotated[Label, opt("Such as grab for disarm, or armor for sunder.", "V", refers="variant")] = (
         ""
     )
+    # Set for a player, who cannot choose among the weapons on a foe's sheet.
+    any_weapon: Annotated[bool, opt("")] = False
+
+    def from_player(self, state: State) -> Self:
+        unnamed = not self.weapon and find_stunt(state.rules, self.stunt).effect in AGAINST_WEAPONS
+        return self.model_copy(update={"any_weapon": unnamed})
 
     def decide(self, decision: StorypathDecision) -> None:
         state, who = decision.state, self.name
@@ -173,7 +181,7 @@ class BuyStunt(OnOpenRoll):
         check_able(state, who)
         roll = paying_roll(state, who, stunt)
         self._check_options(stunt, roll)
-        choices = self.model_dump(include={"number", "target", "weapon", "variant"})
+        choices = self.model_dump(include={"number", "target", "weapon", "any_weapon", "variant"})
         purchase = Purchase(state, who, roll, stunt, note=decision.note, entry=decision.number, **choices)
         priced = priced_effect(purchase)
         if priced.price + priced.armor > roll.unspent:

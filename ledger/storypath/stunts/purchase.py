@@ -43,6 +43,7 @@ class Purchase:
     number: int | None = None
     target: str = ""
     weapon: str = ""
+    any_weapon: bool = False
     variant: str = ""
     note: str = ""
     entry: int = 0

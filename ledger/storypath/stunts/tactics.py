@@ -53,7 +53,8 @@ def _their_weapon(purchase: Purchase) -> str:
         return purchase.weapon
     in_hand = weapons_that_are(state, foe, *IN_HAND)
     if not purchase.weapon:
-        return purchase.only_weapon(in_hand) if in_hand else ""
+        meant = in_hand[:1] if purchase.any_weapon and state.roster[foe].npc else in_hand
+        return purchase.only_weapon(meant) if meant else ""
     weapon = own_weapon(state, foe, purchase.weapon)
     if weapon not in in_hand:
         cause = f"{state.name_of(foe)}'s {weapon} is {state.sheets[foe].weapons[weapon].state}."

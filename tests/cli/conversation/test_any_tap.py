@@ -31,7 +31,7 @@ SCENES = {
         session start
         award Ada 12 "read the stone"
         character add Siren --npc --trait Close=4 --trait Might=4 --soft-armor 1 --weapon Axe=lethal,melee
-        character add Thug --npc
+        character add Thug --npc --weapon Club=bashing,melee --weapon Knife=lethal,melee
         character add Ghost --npc --trait Close=3 --trait Might=3 --secret
     """,
     "gurps": """
