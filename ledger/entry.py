@@ -33,6 +33,8 @@ ASKING = (*UNPLAYED, "decline")
 SECRETS = "secrets"
 # Begins the `origin` of an entry that a merge brought in.
 MERGED = "merged:"
+# It begins the identity of the note in which a merge keeps an answer.
+ANSWER = "answer:"
 _NOT_CARRIED_OUT = frozenset((SKIPPED, MATCHED))
 _KIND, _SECRET = attrgetter("kind"), attrgetter("secret")
 LARGEST_ENTRY = 8_000_000
@@ -101,6 +103,11 @@ class Entry(NamedTuple):
     def merged_from(self) -> str:
         """If a merge brought it in, the seal that it had in the copy where it was first written."""
         return self.origin.partition(" ")[0].removeprefix(MERGED) if self.origin.startswith(MERGED) else ""
+
+    @property
+    def is_answer(self) -> bool:
+        """Whether it keeps the Judge's answer to a merge's question, which is no part of the story."""
+        return self.merged_from.startswith(ANSWER)
 
     @property
     def imported_row(self) -> str:

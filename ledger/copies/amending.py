@@ -1,9 +1,9 @@
 """What the other copy's undo, redo or revert is to strike or restore here."""
 
 from ledger.common.amending.strikes import standing
+from ledger.copies.likeness import alike
 from ledger.copies.lineage import Branch
 from ledger.copies.renumbering import MISSING, Renumbering
-from ledger.copies.twins import alike
 from ledger.entry import Entry
 from ledger.log.history import History
 

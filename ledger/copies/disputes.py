@@ -2,23 +2,32 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from ledger.audience import Audience
 from ledger.common.characters import CharacterJoined
-from ledger.copies.facts import Subject, in_order, in_words, named, read, told, value_of
-from ledger.copies.lineage import ANSWER, Branch, identity
-from ledger.copies.questions import BOTH, HERE, THERE, Option, Question, Questions, answers_in, digest
+from ledger.copies.facts import AMOUNT, Subject, figures, in_order, in_words, named, read, told, value_of
+from ledger.copies.lineage import Branch, identity
+from ledger.copies.overlaps import change_by, overlaps
+from ledger.copies.questions import BOTH, HERE, ONCE, THERE, Option, Question, Questions, answers_in, digest
 from ledger.copies.renumbering import MISSING, Renumbering
 from ledger.copies.traces import Trace, Write
 from ledger.entry import Entry
 from ledger.log.history import History
+from ledger.model.accounts import Transfer
 from ledger.model.facts import Fact
 from ledger.names import created_in
 from ledger.spans import say
 
 # A fact of a subject, which is in the other copy's numbers.
 Topic = tuple[Subject, Fact]
+_LABELS = {
+    HERE: "Keep this copy's",
+    THERE: "Take the other copy's",
+    ONCE: "Count it once",
+    BOTH: "Make both changes",
+}
 
 
 class Outcome(NamedTuple):
@@ -41,7 +50,11 @@ class Disputes:
         # The facts that the other copy changed and this one has too.
         self.incoming: list[Topic] = []
         self._waiting: dict[int, list[Subject]] = defaultdict(list)
-        for subject in self.theirs.writes:
+        # The purchases of each copy that the Judge has set aside for an edit in the other.
+        self.outbid: list[tuple[Branch, Entry]] = []
+        # By the id of each question about a figure, its fact and the value that each answer gives that.
+        self._offers: dict[str, tuple[Topic, dict[str, int]]] = {}
+        for subject in {**self.theirs.writes, **self.theirs.moves}:
             self._waiting[subject.since].append(subject)
         self._answers = {branch: _by_topic(branch) for branch in (own, other)}
 
@@ -71,7 +84,12 @@ class Disputes:
     def weigh_as_one(self, old: Entry, twin: Entry) -> None:
         """The same for an entry that is taken for this copy's `twin`. They may have begun with other facts."""
         ours = dict(self.ours.beginnings(twin))
-        theirs = self.theirs.changes[old.number] = dict(self.theirs.beginnings(old))
+        # A share that the twin lacks is in another entry here.
+        theirs = self.theirs.changes[old.number] = {
+            subject: writes
+            for subject, writes in self.theirs.beginnings(old)
+            if AMOUNT not in writes or self.subject(subject) in ours
+        }
         for subject in dict.fromkeys([*theirs, *self._waiting.pop(old.number, ())]):
             if subject.since == old.number and self.subject(subject).since != MISSING:
                 self._weigh(subject, ours.get(self.subject(subject), {}), theirs.get(subject, {}))
@@ -82,6 +100,27 @@ class Disputes:
             for fact in writes:
                 if outcome := self.outcomes.get((subject, fact)):
                     self.outcomes[subject, fact] = outcome._replace(value=self._values(subject, fact)[0])
+
+    def bought_here(self, old: Entry) -> Entry | None:
+        """This copy's purchase that raised a trait at least as far as the other's does.
+
+        There is none if it is the very same step at another price, which is for the Judge to settle.
+        """
+        for subject, writes in self.theirs.changes[old.number].items() if self._is_purchase(old) else ():
+            for fact, step in writes.items():
+                for mine in self.ours.writes[self.subject(subject)][fact]:
+                    apart = self._is_purchase(mine.entry) and self._place_there(mine.entry) > old.number
+                    if apart and _moved([mine, step]) and mine.before < step.after <= mine.after:
+                        repriced = mine.before == step.before and mine.after == step.after
+                        return None if repriced and _price(old) != _price(mine.entry) else mine.entry
+        return None
+
+    def tell_results(self, after: History) -> None:
+        """Adds what each answer about a figure gives, which is known only once all play is merged."""
+        for asked, ((subject, fact), values) in self._offers.items():
+            if fact in figures(after, mine := self.subject(subject)):
+                words = {key: in_words(after, mine, fact, value) for key, value in values.items()}
+                self.questions.relabel(asked, {key: f", which gives {text}" for key, text in words.items()})
 
     def changed(self, after: History) -> Iterator[tuple[str, str, str]]:
         """Each fact of this copy's that the merge has changed, in words, with its value before and after."""
@@ -95,20 +134,24 @@ class Disputes:
 
     def _weigh(self, subject: Subject, our_first: dict[Fact, Write], their_first: dict[Fact, Write]) -> None:
         mine = self.subject(subject)
-        for fact in dict.fromkeys([*their_first, *self.theirs.writes[subject]]):
+        shown = figures(self.other.history, subject).keys() & figures(self.own.history, mine).keys()
+        for fact in dict.fromkeys([*their_first, *self.theirs.writes[subject], *sorted(shown, key=str)]):
             topics = {self._topic(subject, fact), self._topic(subject, fact.whole)}
             ours = self._writes(self.own, our_first.get(fact), self.ours.writes[mine][fact], topics)
             theirs = self._writes(
                 self.other, their_first.get(fact), self.theirs.writes[subject][fact], topics
             )
-            if theirs := [write for write in theirs if not self.own.holds(write.entry)]:
-                if mine.since <= self.own.history.number:
-                    self.incoming.append((subject, fact))
-                if (subject, fact) not in self.outcomes:
-                    # This copy's changes that the other had not seen when it made its own.
-                    seen = theirs[0].entry.number
-                    ours = [write for write in ours if self._place_there(write.entry) > seen]
-                    self._settle((subject, fact), *self._after_agreeing((subject, fact), ours, theirs))
+            theirs = [write for write in theirs if not self.own.holds(write.entry)]
+            if theirs and mine.since <= self.own.history.number:
+                self.incoming.append((subject, fact))
+            if (subject, fact) in self.outcomes:
+                continue
+            if theirs:
+                # This copy's changes that the other had not seen when it made its own.
+                ours = [write for write in ours if self._place_there(write.entry) > theirs[0].entry.number]
+            ours, theirs = self._after_agreeing((subject, fact), ours, theirs)
+            if not (fact in shown and self._asks_about_overlap((subject, fact), ours, theirs)):
+                self._settle((subject, fact), ours, theirs)
 
     def _writes(
         self, branch: Branch, first: Write | None, later: list[Write], topics: set[str]
@@ -145,6 +188,37 @@ class Disputes:
 
     def _is_one_act(self, ours: Entry, theirs: Entry) -> bool:
         return self.here.number(theirs.number) == ours.number or self.other.took_for(ours, theirs)
+
+    def _asks_about_overlap(self, topic: Topic, ours: list[Write], theirs: list[Write]) -> bool:
+        """Where only one copy stated a figure, and that may be just what moved it in the other."""
+        subject, fact = topic
+        mine, own, other = self.subject(subject), self.own.history, self.other.history
+        ours = [write for write in ours if not self.other.holds(write.entry)]
+        if (ours and theirs) or any(map(_is_answer, theirs)):
+            return False
+        our_moves = [move for move in self.ours.moves[mine][fact] if not self.other.holds(move.entry)]
+        their_moves = [move for move in self.theirs.moves[subject][fact] if not self.own.holds(move.entry)]
+        beside, moves = (our_moves, their_moves) if ours else (their_moves, our_moves)
+        # An edit that both made, as of the attribute under this figure, counts once anyway.
+        edited = [move.after for move in beside if move.stated]
+        moves = [move for move in moves if not (move.stated and move.after in edited)]
+        unanswered = takewhile(lambda write: not _is_answer(write), reversed(ours or theirs))
+        stated = [write for write in unanswered if write.stated and _moved([write])][::-1]
+        same_figure = figures(own, mine)[fact] == figures(other, subject)[fact]
+        if not (twice := overlaps(stated, moves, same_figure) if stated else []):
+            return False
+        keys = [ONCE] if len(twice) == 1 else [HERE, THERE] if ours else [THERE, HERE]
+        both = self._values(*topic)[not ours]
+        values = {key: both - amount for key, amount in zip(keys, twice, strict=True)} | {BOTH: both}
+        ours, theirs = (stated, moves) if ours else (moves, stated)
+        there = "it moved in the other. Is that the same change?"
+        if ONCE not in values:
+            there = "the other has its history. Which is right?"
+        about = say(
+            "One copy set ", named(own, mine, fact), f" by hand ({change_by(stated):+,}), and {there}"
+        )
+        self._end_with(topic, values[self._answer(topic, about, values, ours, theirs)], ours, theirs)
+        return True
 
     def _settle(self, topic: Topic, ours: list[Write], theirs: list[Write]) -> None:
         unseen = [write for write in ours if not self.other.holds(write.entry)]
@@ -188,23 +262,41 @@ class Disputes:
             facts = [part for part in {**our_facts, **their_facts} if part.whole == fact]
         here, there = self._values(subject, fact)
         values = {HERE: here, THERE: there}
-        options = [Option(HERE, "Keep this copy's"), Option(THERE, "Take the other copy's")]
         if (both := self._both(fact, here, there, ours, theirs)) not in (None, here, there):
             values[BOTH] = both
-            words = "" if isinstance(both, Audience) else f", which gives {in_words(own, mine, fact, both)}"
-            options.append(Option(BOTH, f"Make both changes{words}"))
-        filed_under = self._topic(subject, fact)
-        question = Question(
-            digest(filed_under, identity(ours[-1].entry), identity(theirs[-1].entry))[:6],
-            say("The two copies differ on ", named(own, mine, fact), ". Which is right?"),
-            say(in_words(own, mine, fact, here), *_by_play(ours)),
-            say(in_words(other, subject, fact, value_of(other, subject, fact)), *_by_play(theirs)),
-            tuple(options),
-        )
-        answer = self.questions.ask(filed_under, question)
+        about = say("The two copies differ on ", named(own, mine, fact), ". Which is right?")
+        answer = self._answer((subject, fact), about, values, ours, theirs)
+        branch, losing, winning = (self.other, theirs, ours) if answer == HERE else (self.own, ours, theirs)
+        if answer != BOTH and not (fact.part or any(self._is_purchase(write.entry) for write in winning)):
+            self.outbid += [(branch, write.entry) for write in losing if self._is_purchase(write.entry)]
         for part in facts:
             value = values[answer] if part == fact else self._values(subject, part)[answer == THERE]
             self._end_with((subject, part), value, ours, theirs)
+
+    def _answer(
+        self, topic: Topic, about: str, values: dict[str, Any], ours: list[Write], theirs: list[Write]
+    ) -> str:
+        """`values` has the value that each answer gives the fact."""
+        subject, fact = topic
+        mine, own, other = self.subject(subject), self.own.history, self.other.history
+        filed_under = self._topic(subject, fact)
+        asked = digest(filed_under, identity(ours[-1].entry), identity(theirs[-1].entry))[:6]
+        labels = {key: label for key, label in _LABELS.items() if key in values}
+        if fact in figures(own, mine):
+            self._offers[asked] = topic, values
+        elif BOTH in values and not isinstance(values[BOTH], Audience):
+            labels[BOTH] += f", which gives {in_words(own, mine, fact, values[BOTH])}"
+        question = Question(
+            asked,
+            about,
+            say(in_words(own, mine, fact, value_of(own, mine, fact)), *_by_play(ours)),
+            say(in_words(other, subject, fact, value_of(other, subject, fact)), *_by_play(theirs)),
+            tuple(map(Option._make, labels.items())),
+        )
+        return self.questions.ask(filed_under, question)
+
+    def _is_purchase(self, entry: Entry) -> bool:
+        return entry.verb in self.own.history.system.facts.purchases
 
     def _both(self, fact: Fact, here: Any, there: Any, ours: list[Write], theirs: list[Write]) -> Any:
         """The value with both copies' changes, where they can be added up."""
@@ -240,7 +332,11 @@ def _by_topic(branch: Branch) -> dict[str, list[Entry]]:
 
 
 def _is_answer(write: Write) -> bool:
-    return write.entry.merged_from.startswith(ANSWER)
+    return write.entry.is_answer
+
+
+def _price(purchase: Entry) -> int:
+    return sum(transfer.amount for transfer in purchase.events_of(Transfer))
 
 
 def _unanswered(writes: Sequence[Write]) -> bool:
@@ -251,7 +347,7 @@ def _unanswered(writes: Sequence[Write]) -> bool:
 def _moved(writes: Sequence[Write]) -> int | None:
     """How far they moved a number, if that is what they all did."""
     if all(type(write.before) is type(write.after) is int for write in writes):
-        return sum(write.after - write.before for write in writes)
+        return change_by(writes)
     return None
 
 

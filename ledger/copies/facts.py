@@ -1,11 +1,12 @@
 """All that a command can state outright, as facts: reading them, wording them, and stating them again."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from ledger.audience import JUDGE_ALONE, Audience
 from ledger.common.amending.corrections import AmountCorrected
 from ledger.common.amending.secrecy import EntryHidden, EntryRevealed
+from ledger.common.amending.shares import shares_in
 from ledger.common.founding import CampaignRenamed, HouseRuleMade
 from ledger.common.sessions import (
     AttendanceMended,
@@ -90,6 +91,13 @@ def read(history: History, subject: Subject) -> Facts:
     }
 
 
+def figures(history: History, subject: Subject) -> Mapping[Fact, int]:
+    """See `SheetFacts.figures`. Only a character has any."""
+    listing = None if subject.entry else history.state.roster.get(subject.who)
+    is_character = listing and listing.sort == CHARACTER
+    return history.system.facts.figures(history.state, subject.who) if is_character else {}
+
+
 def _of_entry(history: History, entry: Entry, who: str) -> Facts:
     session = _session_of(history, entry)
     if who and session is not None:
@@ -98,7 +106,8 @@ def _of_entry(history: History, entry: Entry, who: str) -> Facts:
         corrections = events_in(
             history.entries(entry.number, tag=f"corrects:{entry.number}"), AmountCorrected
         )
-        amounts = [event.amount for _, event in corrections if event.who == who]
+        amounts = [share.was for share in shares_in(history, entry) if share.who == who]
+        amounts += [event.amount for _, event in corrections if event.who == who]
         return {AMOUNT: amounts[-1]} if amounts else {}
     facts: dict[Fact, Any] = {AUDIENCE: in_order(history.audience(entry))}
     if session is not None:
@@ -218,7 +227,7 @@ def in_words(history: History, subject: Subject, fact: Fact, value: Any) -> str:
     if isinstance(value, bool):
         return _YES_AND_NO.get(fact, ("yes", "no"))[not value]
     if fact in history.system.facts.amounts:
-        return f"{value:+,} in all from the first sheet and its edits"
+        return f"{figures(history, subject)[fact] + value - value_of(history, subject, fact):,}"
     if fact == GOAL:
         return f"{value[0]}, at {value[2]:,}" if value[1] is None else f"{value[0]} {value[1]}"
     if subject.entry or not subject.who:

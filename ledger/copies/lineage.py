@@ -12,8 +12,8 @@ from ledger.grammar import LONGEST_NAME
 from ledger.log.history import History
 
 HASH_DIGITS = 20
-# These begin the identities of the entries that a merge writes itself: an answer, and any other.
-ANSWER, OWN = "answer:", "own:"
+# It begins the identity of an entry that a merge writes for this copy alone.
+OWN = "own:"
 
 
 def identity(entry: Entry) -> str:
@@ -54,12 +54,15 @@ class Branch:
         steps = list(_steps_over_merges(history, start))
         self._steps = {number for number, _, _ in steps}
         self._merges = {batch: stands for _, batch, stands in steps}
+        self._replaced: set[int] = set()
         # The entries that count, by identity.
         self.numbers: dict[str, int] = {}
         # The standing lines that say another copy's entry is here already: by the entry that did it, and their numbers.
         self.matches: dict[int, list[Entry]] = defaultdict(list)
         self.matched: set[int] = set()
         for entry in filter(self.counts, self.entries()):
+            if earlier := self.numbers.get(identity(entry)):
+                self._replaced.add(earlier)
             self.numbers[identity(entry)] = entry.number
             for event in entry.events_of(CommandMatched):
                 self.matched.add(entry.number)
@@ -71,8 +74,11 @@ class Branch:
         return self.history.entries(self.start, struck=True)
 
     def counts(self, entry: Entry) -> bool:
-        """False for the entries of a merge that was undone, the undo or redo of a merge, and a merge's own entries."""
-        if entry.merged_from.startswith(OWN):
+        """False for the entries of a merge that was undone, the undo or redo of a merge, and a merge's own entries.
+
+        Nor does an entry count that a later merge has brought in again, after another answer.
+        """
+        if entry.merged_from.startswith(OWN) or entry.number in self._replaced:
             return False
         if entry.merged_from:
             return self._merges.get(entry.batch or entry.number, True)

@@ -19,12 +19,13 @@ from ledger.copies.amending import Amendments
 from ledger.copies.disputes import Disputes
 from ledger.copies.facts import Subject, states
 from ledger.copies.filing import Filing, attendances
+from ledger.copies.likeness import WHOLE, as_given, shares
 from ledger.copies.lineage import Branch, identity
 from ledger.copies.outcomes import other_effect
 from ledger.copies.questions import Question, Questions
 from ledger.copies.renumbering import MISSING, Renumbering, entry_fields, spelled_out
-from ledger.copies.restating import Restater
-from ledger.copies.twins import WHOLE, Twins, as_given, shares
+from ledger.copies.restating import NOTE, Restater
+from ledger.copies.twins import Twins, sole_character
 from ledger.copies.writing import Writer
 from ledger.entry import Entry
 from ledger.errors import Malformed, Refusal
@@ -111,19 +112,44 @@ class Merger:
         for number, place in self.filing.swaps():
             self.writer.add({"verb": "session edit", "number": number, "swap": place})
         for done, old in enumerate(self.new, 1):
-            heard = heard_in(self.past.state, old._replace(whisper=tuple(map(self.here.id, old.whisper))))
-            new = self._amendment(heard) if old.amends and not old.skipped else self._entry(heard)
-            self.here.add(old.number, new)
-            self.disputes.weigh(old.number)
+            self._bring(old)
             progress.report("Merging", done, len(self.new))
         self._end_late_session()
         self._mend_attendance()
         for old, refusal in self.restater.finish():
             self.result.conflicts.append(MergeNote(old, self.here.kept_in(old.number), refusal.summary))
+        self.restater.refund(self.result.seal)
+        self.disputes.tell_results(self.past)
         for answer, text in self.questions.notes(self.result.seal):
             self.writer.add({"verb": "note", "text": text[:LONGEST_TEXT]}, secret=True, identity=answer)
         self.result.questions = self.questions.asked
         self.result.restated = list(self.disputes.changed(self.past))
+
+    def _bring(self, old: Entry) -> None:
+        heard = heard_in(self.past.state, old._replace(whisper=tuple(map(self.here.id, old.whisper))))
+        new = self._amendment(heard) if old.amends and not old.skipped else self._entry(heard)
+        self.here.add(old.number, new)
+        self.disputes.weigh(old.number)
+        if old.is_answer and (double := self.twins.contradicted(old)):
+            self._count_again(old, new, *double)
+
+    def _count_again(self, answer: Entry, kept: Entry, topic: str, twin: Entry, brought: Entry) -> None:
+        """The copies counted a double in opposite ways. If this one gives way, it merges that entry afresh."""
+        there = self.other.history
+        old = there.entry(self.other.numbers[identity(brought)])
+        if old.skipped or sole_character(old):
+            self._warn(answer, kept, "This copy was given the opposite answer, and keeps it.")
+            return
+        stand = (
+            there.stands(old.number) and self.past.stands(twin.number) and self.past.stands(brought.number)
+        )
+        if stand and self.twins.reopens(topic, twin, old):
+            try:
+                self.writer.add({"verb": "revert", "entry": brought.number}, NOTE)
+            except Refusal as refusal:
+                self.result.conflicts.append(MergeNote(answer, kept.number, refusal.summary))
+            else:
+                self._bring(old._replace(key=""))
 
     def _entry(self, old: Entry) -> Entry:
         command = self.filing.command(self.past, old, self.here.command(old.parsed_command(self.system)))
@@ -156,6 +182,8 @@ class Merger:
             return self._start(old, command)
         if old.events_of(SessionEnded):
             return self._end(old, command, stands)
+        if stands and (bought := self.disputes.bought_here(old)):
+            return self._matched(old, command, bought.number)
         found = self.twins.counted_once(self.past, old, command) if stands else []
         parts = {part for likeness in found for part in likeness.parts}
         if found and (WHOLE in parts or parts >= shares(old, command, self.here.id).keys()):
@@ -171,8 +199,6 @@ class Merger:
         new = self._carried_out(old, command)
         if stands:
             self._warn(old, new, other_effect(old, new))
-        if stands and self.twins.contradicts(old):
-            self._warn(old, new, "This copy was given the opposite answer, and keeps it.")
         return new
 
     def _statement(self, old: Entry, command: Command) -> Entry:

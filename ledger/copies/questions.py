@@ -4,8 +4,8 @@ import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ledger.copies.lineage import ANSWER, Branch
-from ledger.entry import Entry
+from ledger.copies.lineage import Branch
+from ledger.entry import ANSWER, Entry
 from ledger.errors import Malformed
 from ledger.names import listed
 
@@ -41,7 +41,7 @@ def digest(*parts: str) -> str:
 def answers_in(branch: Branch) -> Iterator[tuple[str, str, Entry]]:
     """The topic and the option's key of each standing answer, with its entry."""
     for entry in branch.history.entries(branch.start):
-        if entry.merged_from.startswith(ANSWER):
+        if entry.is_answer:
             topic, key, _ = entry.merged_from.removeprefix(ANSWER).split(".")
             yield topic, key, entry
 
@@ -65,6 +65,13 @@ class Questions:
         self.asked.append(question._replace(answer=answer))
         self._topics[question.id] = topic
         return answer or keys[0]
+
+    def relabel(self, asked: str, endings: Mapping[str, str]) -> None:
+        """Adds to the labels of the question with this id, by their keys."""
+        for place, question in enumerate(self.asked):
+            if question.id == asked:
+                options = tuple(Option(key, label + endings[key]) for key, label in question.options)
+                self.asked[place] = question._replace(options=options)
 
     def notes(self, seal: str) -> Iterator[tuple[str, str]]:
         """The identity and the text of the entry for each answer. `seal` is this copy's before the merge."""

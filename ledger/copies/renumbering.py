@@ -28,6 +28,7 @@ class Renumbering:
     def add(self, number: int, kept: Entry) -> None:
         """The other copy's entry `number` is `kept` here."""
         self._kept_in[number] = kept.number
+        self._matches.pop(number, None)
         for event in kept.events_of(CommandMatched):
             self._matches[number] = event.entry
 

@@ -2,12 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from ledger.command import Command
 from ledger.common.characters import Return
 from ledger.copies.disputes import Disputes
 from ledger.copies.facts import Subject, read, statements, value_of
+from ledger.copies.lineage import identity
+from ledger.copies.questions import digest
 from ledger.copies.traces import Write
 from ledger.copies.writing import Writer
 from ledger.entry import Entry
@@ -78,6 +81,26 @@ class Restater:
                     self._state(
                         subject, self._differing(subject, item | {fact: write.before}), outcome.secret
                     )
+
+        # An edit that is taken back must not leave too little for the payment or the blow that it stood for.
+        for subject in self.disputes.theirs.changes[old.number]:
+            for fact in self._amounts:
+                if outcome := self.disputes.outcomes.get((subject, fact)):
+                    lacking = outcome.value - value_of(self.writer.past, self.disputes.subject(subject), fact)
+                    if lacking > 0 and not self.disputes.theirs.writes[subject][fact]:
+                        self._state(subject, {fact: lacking}, outcome.secret)
+
+    def refund(self, seal: str) -> None:
+        """Gives back the price of each purchase that an edit has replaced. That travels on, like the answer."""
+        for branch, purchase in self.disputes.outbid:
+            mine = branch is self.disputes.own
+            number = purchase.number if mine else self.disputes.here.kept_in(purchase.number)
+            with suppress(Refusal):  # Then nothing is paid for it here.
+                self.writer.add(
+                    {"verb": "correct", "entry": number, "amount": 0},
+                    "In a merge, an edit was chosen over this purchase.",
+                    identity=f"refund:{digest(identity(purchase), seal)}",
+                )
 
     def finish(self) -> Iterator[tuple[Entry, LedgerError]]:
         """Gives each fact that was in dispute its outcome. What the rules refuse is given with the other's entry."""

@@ -5,10 +5,22 @@ from collections.abc import Iterator
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from ledger.common.amending.shares import shares_in
 from ledger.common.amending.strikes import standing
 from ledger.common.characters import CharacterJoined
 from ledger.common.sessions import SessionStarted
-from ledger.copies.facts import AUDIENCE, TITLE, Subject, added, in_order, read, states, subjects_in
+from ledger.copies.facts import (
+    AMOUNT,
+    AUDIENCE,
+    TITLE,
+    Subject,
+    added,
+    figures,
+    in_order,
+    read,
+    states,
+    subjects_in,
+)
 from ledger.copies.lineage import Branch
 from ledger.entry import Entry
 from ledger.log.fold import evolve
@@ -36,6 +48,8 @@ class Trace:
         self.changes: dict[int, dict[Subject, dict[Fact, Write]]] = {}
         # By subject and fact, the changes that count today, in order.
         self.writes: dict[Subject, dict[Fact, list[Write]]] = defaultdict(lambda: defaultdict(list))
+        # Likewise what moved a figure without changing its fact, as an award does a balance, or IQ does Will.
+        self.moves: dict[Subject, dict[Fact, list[Write]]] = defaultdict(lambda: defaultdict(list))
         past = History(self.history.log, branch.start)
         for entry in branch.entries():
             past = self._follow(past, entry, branch, other)
@@ -49,6 +63,7 @@ class Trace:
             causes = [cause for cause in self.history.log.numbered(sorted(flipped)) if other.holds(cause)]
             lasts = True
         earlier = {subject: read(past, subject) for cause in causes for subject in subjects_in(cause)}
+        shown = {subject: figures(past, subject) for subject in earlier}
         if not entry.amends:
             evolve(self.system, past.state, entry)
         past = History(past.log, entry.number, None if entry.amends else past.state)
@@ -57,9 +72,20 @@ class Trace:
         for subject, facts in earlier.items():
             if subject.since != entry.number:
                 changes[subject] = self._differences(entry, stated, subject, facts, read(past, subject))
-                for fact, write in changes[subject].items() if lasts and branch.counts(entry) else ():
-                    self.writes[subject][fact].append(write)
+                if lasts and branch.counts(entry):
+                    for fact, write in changes[subject].items():
+                        self.writes[subject][fact].append(write)
+                    for fact, figure in figures(past, subject).items():
+                        self._note_move(
+                            entry, stated, subject, fact, figure - shown[subject].get(fact, figure)
+                        )
         return past
+
+    def _note_move(self, entry: Entry, stated: bool, subject: Subject, fact: Fact, change: int) -> None:
+        if write := self.changes[entry.number][subject].get(fact):
+            change -= (write.after or 0) - (write.before or 0)
+        if change:
+            self.moves[subject][fact].append(Write(entry, stated, 0, change))
 
     def _differences(
         self, entry: Entry, stated: bool, subject: Subject, earlier: Facts, later: Facts
@@ -73,10 +99,11 @@ class Trace:
         return writes | {fact: Write(entry, stated, 0, amount) for fact, amount in amounts.items()}
 
     def beginnings(self, entry: Entry) -> Iterator[tuple[Subject, dict[Fact, Write]]]:
-        """The facts with which an entry, and the characters or the session that it begins, started out."""
+        """The facts with which an entry, its shares, and the characters or the session that it begins started out."""
         own = Subject(entry.number)
         facts: dict[Subject, Facts] = {own: {AUDIENCE: in_order(entry.audience)}}
         then = History(self.history.log, entry.number)
+        facts |= {Subject(entry.number, share.who): {AMOUNT: share.was} for share in shares_in(then, entry)}
         for joined in entry.events_of(CharacterJoined):
             facts[Subject(who=joined.who)] = read(then, Subject(who=joined.who))
         for started in entry.events_of(SessionStarted):

@@ -1,79 +1,39 @@
 """What both copies may have recorded for themselves, such as the same award, the same hero or the same file."""
 
-import json
-import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
+from functools import partial
+from itertools import combinations
 from typing import NamedTuple
 
-from ledger.command import Command, params
-from ledger.common.amending.shares import UNEARNED
+from ledger.command import Command
+from ledger.common.amending.shares import shares_in
 from ledger.common.characters import CharacterJoined
 from ledger.copies.facts import told
 from ledger.copies.filing import Filing
-from ledger.copies.lineage import ANSWER, Branch, identity
+from ledger.copies.likeness import (
+    WHOLE,
+    Share,
+    exact_marks,
+    have_like_reasons,
+    shares,
+    without_amounts,
+    without_reasons,
+)
+from ledger.copies.lineage import Branch, identity
 from ledger.copies.outcomes import amount_of, outcomes
 from ledger.copies.questions import BOTH, ONCE, Option, Question, Questions, answers_in, digest
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.log.history import History
-from ledger.model.accounts import LossAssessed, Transfer, account_name, owner
 from ledger.names import created_in, key
 from ledger.spans import Date, say
 
-WHOLE = ""
-_TWICE = (
-    "Both copies have this. Did it happen once or twice?",
-    (Option(ONCE, "It happened once"), Option(BOTH, "It happened twice")),
-)
+_ONCE_OR_TWICE = (Option(ONCE, "It happened once"), Option(BOTH, "It happened twice"))
 _NAMESAKES = (
     "Both copies added a character of this name. Are they the same?",
     (Option(ONCE, "They are one character"), Option(BOTH, "They are two, and one gets a number")),
 )
-
-
-def as_given(command: Command) -> str:
-    """The fields that its user gave, in a form that can be compared."""
-    stored = command.stored()
-    given = {param.name: stored[param.name] for param in params(type(command)) if param.name in stored}
-    return json.dumps([command.verb, given], sort_keys=True)
-
-
-def shares(entry: Entry, command: Command, id_here: Callable[[str], str] = str) -> dict[str, Hashable]:
-    """What an entry gives or takes, and why, however it was typed: for each character if it can be cut down to them."""
-    found: dict[str, list[Hashable]] = defaultdict(list)
-    assessed = {event.who: event.due for event in entry.events_of(LossAssessed)}
-    for event in [] if entry.dice else entry.events_of(Transfer):
-        if event.reason and event.cause not in (*UNEARNED, "repayment"):
-            words = " ".join(re.findall(r"\w+", key(event.reason)))
-            for account, amount in event.postings():
-                if who := owner(account):
-                    share = (
-                        (-assessed[who], words) if who in assessed else (amount, words, account_name(account))
-                    )
-                    found[id_here(who)].append(share)
-    each = {who: (who, frozenset(parts)) for who, parts in found.items()}
-    named = getattr(command, "who", None)
-    plain = all(isinstance(event, Transfer | LossAssessed) for event in entry.events)
-    if len(each) < 2 or (
-        plain and named and set(named) == set(each) and not getattr(command, "split", False)
-    ):
-        return dict(each)
-    return {WHOLE: frozenset(each.values())}
-
-
-def _exact_marks(entry: Entry, command: Command, id_here: Callable[[str], str] = str) -> list[Hashable]:
-    marks: list[Hashable] = [(as_given(command), tuple(die.face for die in entry.dice))]
-    if entry.imported_row and not entry.events_of(CharacterJoined):
-        marks.append((entry.imported_row, entry.verb, frozenset(map(id_here, entry.names))))
-    return marks
-
-
-def alike(history: History, one: Entry, other: Entry) -> bool:
-    """Whether two entries of one copy record the same."""
-    commands = history.command_of(one), history.command_of(other)
-    same_shares = (first := shares(one, commands[0])) and first == shares(other, commands[1])
-    return bool(same_shares) or _exact_marks(one, commands[0])[0] == _exact_marks(other, commands[1])[0]
 
 
 class Likeness(NamedTuple):
@@ -92,12 +52,28 @@ class Twins:
         self._marked: dict[Hashable, list[Entry]] = defaultdict(list)
         self._namesakes: dict[str, Entry] = {}
         self._used: dict[int, set[str]] = defaultdict(set)
-        self._own_answers = {topic: answer for topic, answer, _ in answers_in(own)}
-        self._answers = self._own_answers | {topic: answer for topic, answer, _ in answers_in(other)}
+        self._own_answers = {topic: (answer, note) for topic, answer, note in answers_in(own)}
+        self._their_answers = {topic: (answer, note) for topic, answer, note in answers_in(other)}
+        self._answers = {
+            topic: answer for topic, (answer, _) in (self._own_answers | self._their_answers).items()
+        }
+        # The doubles that are counted afresh in this merge, by topic.
+        self._reopened: set[str] = set()
+        self._shares: dict[int, dict[str, Share]] = {}
+        # An entry whose exact double is still to come is kept for that.
+        self._coming = {
+            share
+            for old in other.history.entries(other.start)
+            if other.counts(old) and not (old.amends or old.skipped or own.holds(old))
+            for share in shares(old, filing.here.command(other.history.command_of(old)), self._id).values()
+        }
         for entry in own.history.entries(own.start):
             if own.counts(entry) and not (entry.amends or entry.skipped or other.struck(entry)):
                 command = own.history.command_of(entry)
-                for mark in (*_exact_marks(entry, command), *shares(entry, command).values()):
+                self._shares[entry.number] = shares(entry, command)
+                given = self._shares[entry.number].values()
+                near = [*map(without_reasons, given), without_amounts(given)] if given else []
+                for mark in (*exact_marks(entry, command), *given, *near):
                     self._marked[mark].append(entry)
                 if hero := sole_character(entry):
                     self._namesakes[key(own.history.state.name_of(hero.who))] = entry
@@ -117,10 +93,36 @@ class Twins:
                 found.append(likeness)
         return found
 
-    def contradicts(self, old: Entry) -> bool:
-        """Whether it is the other copy's answer about a double that this copy has counted otherwise."""
-        topic, _, rest = old.merged_from.removeprefix(ANSWER).partition(".")
-        return {self._own_answers.get(topic), rest.partition(".")[0]} == {ONCE, BOTH}
+    def contradicted(self, answer: Entry) -> tuple[str, Entry, Entry] | None:
+        """If it is the other copy's last word on a double that is counted otherwise here: the topic and the two.
+
+        They are as this copy has them, and the second is the one that a merge brought in.
+        """
+        for topic, (theirs, note) in self._their_answers.items():
+            if note.number == answer.number and {theirs, self._own_answers.get(topic, [""])[0]} == {
+                ONCE,
+                BOTH,
+            }:
+                held = list(filter(self.own.counts, self.own.entries()))
+                for twin, brought in combinations(held, 2):
+                    if brought.merged_from and digest(identity(twin), identity(brought)) == topic:
+                        return topic, twin, brought
+        return None
+
+    def reopens(self, topic: str, twin: Entry, old: Entry) -> bool:
+        """Whether this copy is to count a double the other way. It asks, unless the other copy has asked again."""
+        (ours, our_note), (answer, their_note) = self._own_answers[topic], self._their_answers[topic]
+        if not self.other.holds(our_note):
+            about = "The copies were given opposite answers about this. Did it happen once or twice?"
+            asked = digest(identity(our_note), identity(their_note))[:6]
+            answer = self.questions.ask(
+                topic, Question(asked, about, _dated(twin), _dated(old), _ONCE_OR_TWICE)
+            )
+        self._answers[topic] = answer
+        if answer != ours:
+            self._reopened.add(topic)
+            self._used.pop(twin.number, None)
+        return answer != ours
 
     def namesake(self, old: Entry) -> Entry | None:
         """The entry with which this copy added a character of the name that the other's adds."""
@@ -136,19 +138,40 @@ class Twins:
         return self._ask(old, namesake, *_NAMESAKES)
 
     def _likenesses(self, old: Entry, command: Command) -> Iterator[Likeness]:
-        for mark in _exact_marks(old, command, self._id):
+        for mark in exact_marks(old, command, self._id):
             if twin := self._unused(old, mark, WHOLE):
                 yield Likeness(twin, frozenset([WHOLE]))
                 return
+        given = shares(old, command, self._id)
         parts: dict[int, set[str]] = defaultdict(set)
-        for who, mark in shares(old, command, self._id).items():
+        for who, share in given.items():
+            twin = self._unused(old, share, who) or self._unused(
+                old, without_reasons(share), who, partial(self._is_near, old, share)
+            )
             # Two imported rows that differ in anything, such as their dates, are two.
-            if (twin := self._unused(old, mark, who)) and not (old.imported_row and twin.imported_row):
+            if twin and not (old.imported_row and twin.imported_row):
                 parts[twin.number].add(who)
         for number, named in parts.items():
             yield Likeness(self.own.history.entry(number), frozenset(named))
+        # Taken as one, the two are then asked about like any amount that can be corrected.
+        if given and not parts and shares_in(self.other.history, old):
+            is_near = partial(self._is_near, old, frozenset().union(*given.values()))
+            twin = self._unused(old, without_amounts(given.values()), WHOLE, is_near)
+            if twin and not (old.imported_row and twin.imported_row):
+                yield Likeness(twin, frozenset([WHOLE]))
 
-    def _unused(self, old: Entry, mark: Hashable, part: str) -> Entry | None:
+    def _is_near(self, old: Entry, share: Share, twin: Entry) -> bool:
+        """What is only nearly the same is a likely double on one evening, and where no exact one is to come."""
+        ours = self._shares[twin.number].values()
+        return self._known(old, twin) or (
+            self._is_same_evening(old, twin)
+            and self._coming.isdisjoint(ours)
+            and have_like_reasons(share, frozenset().union(*ours))
+        )
+
+    def _unused(
+        self, old: Entry, mark: Hashable, part: str, fits: Callable[[Entry], bool] = bool
+    ) -> Entry | None:
         """What the other copy had when it wrote `old`, or has counted beside it, is no twin of that."""
         free = [
             entry
@@ -156,14 +179,16 @@ class Twins:
             if self.other.numbers.get(identity(entry), old.number + 1) > old.number
             and self._known(old, entry) is not False
             and not ((used := self._used[entry.number]) and (part == WHOLE or used & {part, WHOLE}))
+            and fits(entry)
         ]
         return next((entry for entry in free if self._known(old, entry)), free[0] if free else None)
 
     def _known(self, old: Entry, twin: Entry) -> bool | None:
         """Whether they are one, if a merge in either copy has settled it."""
-        if self.other.took_for(twin, old):
+        topic = digest(identity(old), identity(twin))
+        if self.other.took_for(twin, old) and topic not in self._reopened:
             return True
-        if answer := self._answers.get(digest(identity(old), identity(twin))):
+        if answer := self._answers.get(topic):
             return answer == ONCE
         return False if self.other.holds(twin) else None
 
@@ -176,9 +201,15 @@ class Twins:
             return True
         if _is_refused(past, command, old) and self._is_done_once(old, command, twin):
             return True
-        if not (shares(old, command) or self._is_same_evening(old, twin)):
-            return False
-        return self._ask(old, twin, *_TWICE)
+        if self._is_same_evening(old, twin):
+            same = self._shares[twin.number].items() & shares(old, command, self._id).items()
+            what = "this" if same or not self._shares[twin.number] else "much the same"
+            return self._ask(
+                old, twin, f"Both copies have {what}. Did it happen once or twice?", _ONCE_OR_TWICE
+            )
+        # The first option is the one that is suggested.
+        about = "Both copies have this, on different evenings. Did it happen once or twice?"
+        return bool(shares(old, command)) and self._ask(old, twin, about, _ONCE_OR_TWICE[::-1])
 
     def _is_same_evening(self, old: Entry, twin: Entry) -> bool:
         if old.session is None or twin.session is None:

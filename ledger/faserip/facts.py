@@ -31,6 +31,7 @@ _FEATURES = ("stunt", "power", "talent", "contact", "quirk", "gear", "attack")
 
 class HeroFacts(SheetFacts[Faserip]):
     verbs = ("stunt forbid", "stunt allow")
+    purchases = ("advance", "buy")
     amounts = (*_BALANCES, HEALTH)
 
     def read(self, state: Faserip, who: str) -> Facts:
@@ -66,6 +67,10 @@ class HeroFacts(SheetFacts[Faserip]):
             facts[Fact("stunt", name, "successes")] = stunt.successes
             facts[Fact("stunt", name, "forbidden")] = stunt.forbidden
         return facts
+
+    def figures(self, state: Faserip, who: str) -> dict[Fact, int]:
+        balances = {fact: state.balance(who, account) for fact, (account, _) in _BALANCES.items()}
+        return balances | {HEALTH: state.heroes[who].body.points}
 
     def added(self, event: Event, who: str) -> Iterator[tuple[Fact, int]]:
         if isinstance(event, HealthStated) and event.who == who:

@@ -35,6 +35,9 @@ class GurpsFacts(SheetFacts[GurpsState]):
             facts |= {Fact("ability", name, part): value for part, value in parts.items()}
         return facts
 
+    def figures(self, state: GurpsState, who: str) -> dict[Fact, int]:
+        return {Fact(name): state.sheets[who].attributes[name] for name in BASED_ON}
+
     def edits(self, state: GurpsState, who: str, wanted: Facts) -> Iterator[Fields]:
         now = self.read(state, who)
         facts = {**now, **wanted}

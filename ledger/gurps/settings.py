@@ -9,6 +9,9 @@ SETTINGS = Settings(
     {
         "crippling": Setting("Whether a critical failure on a stunt owes a crippling check", bool),
         "attributes.default": Setting("ST, DX, IQ and HT when not given", least=1, most=1000),
+        "points.keep_total": Setting(
+            "Correcting a payment leaves the total of points as it was", bool, before=False
+        ),
         **{
             f"prices.{name.lower()}": Setting(
                 f"Character points for a level of {name}", least=1, before=price

@@ -41,6 +41,10 @@ class Gurps(System[GurpsState]):
         from ledger.gurps.links import membership
 
         command.decide(decision)
+        if any(event.kind == "amount_corrected" for event in decision.events):
+            from ledger.gurps.characters import points
+
+            points.follow_corrections(decision)
         membership.drop_unfit_members(decision)
 
     def sheet(self, state: GurpsState, who: str, name_of: NameOf) -> CharacterSheet | LinkSheet:

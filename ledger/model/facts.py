@@ -47,10 +47,16 @@ class SheetFacts(Generic[S]):
 
     # The game's own verbs that state facts, beside `character add` and `character edit`. The others are play.
     verbs: ClassVar[tuple[str, ...]] = ()
-    # Running figures, such as a balance. Their value is what edits have added up to, so play never disputes it.
+    # The play that pays for a fact.
+    purchases: ClassVar[tuple[str, ...]] = ("advance",)
+    # Running figures, such as a balance. Their value is what edits have added up to, apart from play.
     amounts: ClassVar[tuple[Fact, ...]] = ()
 
     def read(self, state: S, who: str) -> Facts:
+        return {}
+
+    def figures(self, state: S, who: str) -> Mapping[Fact, int]:
+        """What the sheet shows for each amount, and for any other fact whose figure something else moves too."""
         return {}
 
     def added(self, event: Event, who: str) -> Iterable[tuple[Fact, int]]:

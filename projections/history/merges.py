@@ -143,7 +143,10 @@ def _page(merge: Merge, data: MergeJson, refused: bool) -> Iterator[Block]:
         return
     yield from _summary(merge)
     for entry in merge.shown:
-        yield Line(say(EntryLink(entry.number), " ", _told(merge, entry)), indented=True)
+        if not entry.is_answer:
+            yield Line(say(EntryLink(entry.number), " ", _told(merge, entry)), indented=True)
+    if answers := sum(entry.is_answer for entry in merge.shown):
+        yield Line(f"{counted(answers, 'answer')}, kept so that no copy asks again", "dim", indented=True)
     if more := len(merge.entries) - len(merge.shown):
         yield Line(f"and {more:,} more", "dim", indented=True)
     if merge.matched:
@@ -173,7 +176,8 @@ def _summary(merge: Merge) -> Iterator[Line]:
         yield Line(f"It {takes} {added} unchanged, which gives both the same seal.", "good")
         return
     span = joined(" to ", map(EntryLink, dict.fromkeys((merge.entries[0], merge.entries[-1]))))
-    merged = f"{'Would merge' if merge.dry_run else 'Merged'} {added} from {merge.other}"
+    what = f"{added} from {merge.other}" if merge.added else f"{merge.other}, which has no new play"
+    merged = f"{'Would merge' if merge.dry_run else 'Merged'} {what}"
     yield Line(f"The two copies part after entry {merge.shared:,}.")
     yield Line(say(f"{merged} (", span, ")."), "good")
 

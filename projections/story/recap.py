@@ -132,7 +132,7 @@ def story_lines(data: RecapJson) -> list[Line]:
 def _story(view: View, entries: Sequence[Entry], session: int) -> Iterator[Moment]:
     for entry, event in events_in(entries, Event):
         if isinstance(event, NoteTaken):
-            if event.session in (None, session):
+            if event.session in (None, session) and not entry.is_answer:
                 yield Moment(STORY, entry.number, event.text, event.about)
         elif isinstance(event, HouseRuleMade | ThreadEvent) or _is_a_heros_move(view, event):
             yield moment_of(STORY, entry, event)

@@ -53,6 +53,7 @@ def mentioning(view: View, who: str, after: int = 0, struck: bool = False) -> li
         for stored in view.history.entries(after, until, tag=tag, struck=struck):
             number = next((event.entry for event in stored.events_of(Reworded)), stored.number)
             entry = view.shown(stored) if number == stored.number else view.entry(number)
-            if any(isinstance(event, Prose) and holds_name(event.prose(), name) for event in entry.events):
+            prose = [] if entry.is_answer else entry.events_of(Prose)
+            if any(holds_name(event.prose(), name) for event in prose):
                 found[number] = entry
     return [found[number] for number in sorted(found) if struck or view.history.stands(number)]

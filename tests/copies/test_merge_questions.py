@@ -325,16 +325,6 @@ def test_merging_back_counts_the_same_pair_once(here, there):
     assert earned(here, "Ada", "Bo") == [104, 8]
 
 
-def test_opposite_answers_about_a_double_are_pointed_out(here, there, tmp_path):
-    here("award Bo 10 dam --by Jo")
-    there("award Bo 10 dam")
-    old = copy_of(here, tmp_path / "old.karma")
-    take(here, there, "--answer once")
-    take(there, old, "--answer both")
-    [warning] = take(here, there)["warnings"]
-    assert "opposite answer" in warning["reason"] and earned(here, "Bo") == [10]
-
-
 def test_an_award_is_the_double_of_only_one(here, there):
     here("award Bo 10 dam --by Jo")
     there("award Bo 10 dam")

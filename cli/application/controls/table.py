@@ -51,9 +51,11 @@ def amending_key(buttons: Buttons, command: Amendment) -> Key | None:
     except Refusal:
         return None
     first, last = buttons.view.entry(numbers[0]), buttons.view.entry(numbers[-1])
-    if first.number == last.number:
+    if first.merged_from and first.batch:
+        what = f"The merge of another copy ({counted(len(numbers), 'entry', 'entries')})"
+    elif first.number == last.number:
         what = _named(buttons, first)
-    elif last.verb == EndSession.verb and not last.merged_from:
+    elif last.verb == EndSession.verb:
         what = f"{counted(len(numbers) - 1, 'award')}, and: {_named(buttons, last)}"
     else:
         what = f"{len(numbers):,} entries, from: {_named(buttons, first)}"

@@ -59,7 +59,9 @@ def table_page(pages: PageRenderer) -> Page:
         drafts=pages.set.blocks(map(advice_line, latest_drafts(view, DRAFTS))) if buttons else "",
         table=pages.set.cards(lens_of(view).table_page(view)),
     )
-    entries = list(islice(view.entries(newest_first=True), LATEST))
+    entries = list(
+        islice((entry for entry in view.entries(newest_first=True) if not entry.is_answer), LATEST)
+    )
     readings = list(islice(pages.controls.readings(view, entries[0]), 1))
     latest = pages.render("table/latest", latest=pages.told(entries, fixing=True), readings=readings)
     return Page("The table", "", body, latest, desk=True)

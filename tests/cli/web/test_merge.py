@@ -90,6 +90,12 @@ def test_only_the_answers_that_were_previewed_are_merged(served, evening, disput
     assert evening.show("Volt", "name") == "Volt" and evening.show("Bo", "karma.earned") == 22
 
 
+def test_the_table_shows_no_answers_and_its_undo_names_the_merge(served, evening, disputed):
+    evening(f"merge {disputed.path} --answer here --answer once")
+    page = served.client.get(served.link("Judge")).text
+    assert "A merge asked" not in page and "The merge of another copy" in page
+
+
 def test_an_answer_lasts_through_play_unless_its_values_change(served, evening, disputed):
     shown = answer(served, send(served, disputed.path.read_bytes()), "there", "once")
     evening("character rename Volt Blaze")
