@@ -49,7 +49,9 @@ class FightEnded(Event):
         return (*self.heroes, *self.defeated, *(who for fallen in self.beaten for who in fallen.who))
 
     def tell(self, names: Names) -> str:
-        fell = [*(fallen.name(names) for fallen in self.beaten), *(names[who] for who in self.defeated)]
+        # A hero who fought against the others is both beaten and defeated.
+        foes = (fallen.name(names) for fallen in self.beaten if set(fallen.who) - set(self.defeated))
+        fell = [*foes, *(names[who] for who in self.defeated)]
         ends = f"The fight ends after {counted(self.turns, 'turn')}"
         return f"{ends}. Down: {listed(fell)}" if fell else ends
 

@@ -117,3 +117,10 @@ def test_the_end_drafts_each_victory_and_defeat_and_awards_nothing(pier, line):
         victory party Gaff
         show Ada => karma.earned=335
     """)
+
+
+def test_a_hero_who_is_felled_by_a_teammate_is_down_once(pier):
+    pier.script("attack Ada Bo -d 1\ncondition Bo unconscious")
+    for line in ("session end", "recap"):
+        said = " ".join(pier.text(line).split())
+        assert "Down: Bo" in said and "Bo and Bo" not in said
