@@ -60,6 +60,9 @@ class _Body:
             section.leave(line, section.role)
         elif line.stats:
             self._stats(line)
+        elif self._is_mistyped_ability(line):
+            label, value = line.text.split()
+            self.reader.take(label, value, line.where)
         elif line.is_header:
             if (role := role_of(line.subject.removesuffix(" Name"))) in LISTS:
                 self._open_list(line, role)
@@ -75,6 +78,13 @@ class _Body:
             self._labelled(line)
         else:
             self._unlabelled(line)
+
+    def _is_mistyped_ability(self, line: TextLine) -> bool:
+        """As `Agility Exx` is, in a block that gives no other Agility."""
+        words = line.text.split()
+        if len(words) != 2 or len(words[0]) == 1 or (role := role_of(words[0])) not in ABILITIES:
+            return False
+        return all(role_of(label) != role for given in self.block.abilities for label, _ in given.stats)
 
     def _is_below_abilities(self, line: TextLine) -> bool:
         return line.number >= self.block.abilities[0].number

@@ -149,3 +149,11 @@ def test_a_stat_block_without_an_ability_is_refused(empty, saved):
 def test_a_log_of_rolls_is_not_a_stat_block(heroes, saved):
     path = saved("Reason\tAmount\n" + "".join(f"{ability}\t10\n" for ability in ABILITIES))
     assert heroes(f"import {path} --character Ada")["files"][0]["format"] == "Karma log"
+
+
+@pytest.mark.parametrize("ability", ["Fighting", "Agility", "Psyche"])
+def test_a_mistyped_rank_is_named(empty, saved, ability):
+    text = "Name: Kit\n" + "".join(
+        f"{name} {'Exx' if name.title() == ability else 'Gd'}\n" for name in ABILITIES
+    )
+    empty.refused(f"import {saved(text)}", because=f'{ability} "Exx" is not a rank')
