@@ -54,6 +54,15 @@ def suggestions_for(view: View, param: Param, whose: Sequence[str]) -> list[str]
     return list(found)[:MOST_SUGGESTIONS]
 
 
+def sample_for(view: View, press: Press, param: Param) -> object:
+    """A value that the field is likely to take."""
+    if param.switch:
+        return True
+    names = [value for value, _ in names_for(view, param) or ()]
+    value = next(iter(names or suggestions_for(view, param, subjects(view, press.values))), "2")
+    return (value,) if param.many else value
+
+
 def menu_to_fill(view: View, press: Press, field: FormField) -> Menu | None:
     """None if the field has to be typed."""
     param, controls = field.param, game_of(view.system.name).controls()

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from cli.application.actors import Forbidden
-from cli.application.controls.blanks import menu_to_fill, subjects
+from cli.application.controls.blanks import menu_to_fill, names_for, sample_for, subjects
 from cli.application.controls.buttons import Buttons, Key
 from cli.application.controls.presses import NO_INPUTS, Inputs, Press
 from cli.application.controls.steps import FormStep, KeyGroup, MenuStep, Pick, PickGroup
@@ -12,7 +12,7 @@ from cli.common.sheets import bring_back
 from cli.verbs.catalog import sections
 from cli.verbs.controls import CHARACTER_MENU, Button, Group, Menu, Opens, Option
 from cli.verbs.forms import FormField
-from cli.verbs.verb import WriteVerb, write_verb
+from cli.verbs.verb import WRITE_OPTIONS, WriteVerb, write_verb
 from cli.verbs.words import in_words
 from ledger.advice import Suggestion
 from ledger.common.founding import Init, SetRules
@@ -175,4 +175,22 @@ def _opening(buttons: Buttons, verb: WriteVerb, who: str) -> Button | None:
     # An answer has its own button to dismiss it.
     if verb.name == "acknowledge" or (verb.name == "request" and not buttons.actor.judge):
         return None
-    return Button(Suggestion(verb.name, fields, buttons.title(verb.name)), form=True)
+    button = Button(Suggestion(verb.name, fields, buttons.title(verb.name)), form=True)
+    key = buttons.drawn(button)
+    return button if key and not _is_hopeless(buttons, replace(key.press, form=False)) else None
+
+
+def _is_hopeless(buttons: Buttons, press: Press) -> bool:
+    """Whether a form meets one and the same refusal, bare and with each of its optional fields filled in."""
+    if not (obstacle := buttons.obstacle(press := press.filled({"note": "words"}))):
+        return False
+    view, fields = buttons.view, buttons.fields(press.verb)
+    settled = {*press.values, *press.blanks, *(param.name for param in WRITE_OPTIONS)}
+    # A blank number has been tried only by example, so its refusal must hold for another too.
+    settled -= {field.param.name for field in fields if field.number and names_for(view, field.param) is None}
+    tries = (
+        buttons.obstacle(press.filled({field.param.name: sample_for(view, press, field.param)}))
+        for field in fields
+        if field.param.name not in settled and names_for(view, field.param) != []
+    )
+    return all(met and met.cause == obstacle.cause for met in tries)

@@ -7,7 +7,10 @@ from cli.faserip.controls.fights import unlisted_means
 from cli.verbs.controls import Button, Group, Menu, Opens, Option
 from ledger.advice import TO_FILL, retry, suggest
 from ledger.entry import Entry
+from ledger.errors import Refusal
 from ledger.faserip.conditions import remedy
+from ledger.faserip.fight_state import AttackTerms
+from ledger.faserip.fights.means import means_of
 from ledger.faserip.forms import BARE_HANDS
 from ledger.faserip.karma.advancement import next_rank_at, price_of_raise
 from ledger.faserip.ranks import COLORS, HIGHEST
@@ -107,11 +110,25 @@ def _roll(state: Faserip, who: str, trait: str) -> Button:
     return Button(roll.labelled(trait), column_for(state, who, trait).rank.name)
 
 
+def _lacks_damage(state: Faserip, who: str, attack: str) -> bool:
+    try:
+        means_of(state, who, AttackTerms(target="", attack=attack))
+    except Refusal:
+        return True
+    return False
+
+
 def _fighting(view: View[Faserip], who: str) -> Iterator[Button]:
     state, named = view.state, view.state.named(who)
     attacks = state.heroes[who].attacks
     for name, attack in attacks.items():
-        yield Button(suggest("attack", who=(named,), attack=name).labelled(name), f"{attack.form} attack")
+        if view.players and state.is_up(who) and _lacks_damage(state, who, name):
+            plea = suggest(
+                "note", text=f"{named.name} attacks with {name}, which has no damage on the sheet."
+            )
+            yield Button(plea.labelled(name), "The Judge must give its damage")
+        else:
+            yield Button(suggest("attack", who=(named,), attack=name).labelled(name), f"{attack.form} attack")
     if all(attack.form != BARE_HANDS for attack in attacks.values()):
         bare = suggest("attack", who=(named,), form=BARE_HANDS)
         yield Button(bare.labelled("Bare hands"), f"{BARE_HANDS} attack")

@@ -89,6 +89,12 @@ def actions(view: View[StorypathState], who: str, commands: Sequence[Mapping[str
     """Attacks, defenses and the rest. `commands` are the character's latest."""
     state, named = view.state, view.state.named(who)
     opponents = _opponents(view, who)
+    if state.fight(who).grappling and not opponents:
+        # A grappler can attack nobody else, and a player cannot aim at someone whom they do not know.
+        plea = suggest("note", text=f"{named.name} attacks in the grapple, to hurt or break free.")
+        fight_back = Button(plea.labelled("Fight back"), "The Judge rolls your attack")
+        yield Group("In a grapple with someone unseen", [*_reactions(state, who), fight_back])
+        return
     at_hand = bool(state.scene.round) and 0 < len(opponents) <= MOST_OPPONENTS
     others: list[Button] = []
     for place, weapon in enumerate(_arms(state, who)):

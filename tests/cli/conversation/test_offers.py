@@ -3,6 +3,7 @@
 import pytest
 
 from cli.application.controls.conversation import Conversation
+from cli.application.controls.menus import EVERY_VERB
 from cli.application.controls.presses import Press
 from cli.application.controls.steps import QuestionStep, ResultStep
 from cli.application.controls.table import waiting
@@ -100,3 +101,41 @@ def test_a_keypad_fills_the_blank_that_it_names(talker):
     judge = talker("init Test --system gurps\ncharacter add Ada")
     units = judge.tap(judge.tap(judge.open("", TIME_MENU), "Other"), "Let time pass", number="3")
     assert judge.tap(units, "Hours").entry.command["count"] == 3
+
+
+def test_a_player_puts_an_attack_that_has_no_damage_to_the_judge(heroes, talker):
+    ada = talker(f"{THUGS}\ncharacter edit Ada --attack Claws=edged --note grown", hero="Ada")
+    asked = ada.tap(ada.open("Ada"), "Claws").entry
+    assert asked.verb == "request" and "Claws, which has no damage" in asked.command["words"]
+    heroes("character edit Ada --attack Claws=edged,damage=Gd --note sharpened")
+    assert "Thug 1" in labels(ada.tap(ada.open("Ada"), "Claws"))
+
+
+def test_a_player_who_is_held_by_a_secret_foe_asks_to_fight_back(talker):
+    ada = talker(
+        """
+        init Test --system storypath
+        character add Ada --trait Close=2 --trait Might=2
+        character add Wraith --npc --secret --trait Close=2 --trait Might=2
+        attack Wraith Ada "Close Combat+Might" -d 8,8,8,8 --secret
+        stunt Wraith establish-grapple 1 --secret
+        done Wraith --secret
+        """,
+        hero="Ada",
+    )
+    sheet = ada.open("Ada")
+    assert {"Bare hands", "Other attack…"}.isdisjoint(labels(sheet)) and "Wraith" not in repr(sheet)
+    assert ada.tap(sheet, "Fight back").entry.verb == "request"
+    judge = talker()
+    assert "Approve" in keys_in(judge) and "Wraith" in labels(judge.tap(judge.open("Ada"), "Bare hands"))
+
+
+@pytest.mark.parametrize("hero", ["", "Ada"])
+def test_a_form_is_offered_only_while_some_way_to_fill_it_can_succeed(heroes, talker, hero):
+    def forms():
+        return {key.press.verb for key in keys_of(someone.open("Ada", EVERY_VERB))}
+
+    someone = talker(hero=hero)
+    assert forms().isdisjoint({"rally", "pay", "resist"}) and forms() >= {"character edit", "roll", "spend"}
+    heroes("damage Ada 10 --stun --defer")
+    assert "resist" in forms()

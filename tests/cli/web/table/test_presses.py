@@ -29,6 +29,17 @@ def words(answer):
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", answer.text)).split())
 
 
+# The verbs that can only be refused in a campaign that has just one new hero.
+NOT_YET = {
+    "faserip": (
+        *("advance", "adventure end", "attack", "fight end"),
+        *("hold", "pass", "pay", "rally", "resist", "revive"),
+    ),
+    "gurps": ("recover",),
+    "storypath": ("done", "heal", "stunt"),
+}
+
+
 @pytest.mark.parametrize("system", system_names())
 def test_every_writing_verb_has_a_form_in_plain_words(table, tmp_path, system):
     table(f"init Test --system {system}")
@@ -37,8 +48,10 @@ def test_every_writing_verb_has_a_form_in_plain_words(table, tmp_path, system):
         offered = {
             it["verb"]: it for it in presses(act(served, "Judge", {"menu": "every verb"})) if "form" in it
         }
-        assert offered.keys() == set(load_system(system).commands) - {"init", "rules set", "acknowledge"}
-        for verb, press in offered.items():
+        verbs = set(load_system(system).commands) - {"init", "rules set", "acknowledge"}
+        assert verbs - offered.keys() == {"approve", "decline", "session end", *NOT_YET[system]}
+        for verb in verbs:
+            press = offered.get(verb, {"verb": verb, "form": True})
             form = act(served, "Judge", press)
             assert form.status_code == 200 and not TERMINAL_WORDS.findall(words(form)), verb
             if 'class="verb"' not in form.text:  # An edit first asks what is edited, and then opens on it.
