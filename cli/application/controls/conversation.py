@@ -9,7 +9,7 @@ from cli.application.actors import Forbidden, check_allowed
 from cli.application.controls import menus, results, table
 from cli.application.controls.buttons import Buttons, Key
 from cli.application.controls.presses import NO_INPUTS, Inputs, Press, request_for
-from cli.application.controls.steps import DieStep, QuestionStep, ResultStep, Step
+from cli.application.controls.steps import DieStep, QuestionStep, RefusalStep, ResultStep, Step
 from cli.application.outcomes import Asked, DieNeeded, Previewed, Refused, Stored
 from cli.application.requests import Request
 from cli.application.service import Application
@@ -21,6 +21,7 @@ from ledger.common.founding import Init
 from ledger.errors import LedgerError, Malformed, Refusal, StoreError
 from ledger.names import listed
 from ledger.system import System
+from projections.wording.narration import headline
 
 # Begins each idempotency key that is made from a tap.
 _TAP = "tap-"
@@ -58,11 +59,10 @@ class Conversation:
             raise
         except LedgerError as error:
             if error.field == "key" and str(press.values.get("key")).startswith(_TAP):
-                return results.refusal(self.buttons, _answered(), Press())
+                return self._answered(press, _fits_a_button(press, inputs))
             # A way out is a new decision, so it is not bound to the first button's moment.
             at_hand = replace(press, seen=None)
-            # No button can carry a whole command, or those that go along with one.
-            if inputs.along or any(isinstance(value, Command) for value in press.values.values()):
+            if not _fits_a_button(press, inputs):
                 error.advice = tuple(
                     advice for advice in error.advice if all(way.verb for way in advice.suggestions)
                 )
@@ -107,9 +107,22 @@ class Conversation:
             case Previewed(reply):
                 return ResultStep(list(reply.blocks))
             case Stored(entry, repeated=True) if entry.batch:
-                raise _answered()
+                raise Refusal("That key belongs to several commands.", field="key")
             case Stored() as stored:
                 return results.result(self.buttons, stored)
+
+    def _answered(self, press: Press, may_add: bool) -> RefusalStep:
+        """Its menu or form has stored something else, which the reader may never have seen."""
+        view, key = self.buttons.view, press.values["key"]
+        first = next(view.history.entries(tag=f"key:{key}", struck=True), None)
+        stored = view.shown(first) if first and not view.conceals(first.number) else None
+        told = f"It was recorded as entry {stored.number}: {headline(stored)}" if stored else ""
+        offers = []
+        if may_add and not (first and first.batch):
+            as_well = retry(key=_tap_key(press.encoded())).labelled("Record this one as well")
+            offers.append(advise("What you sent just now is different", as_well))
+        error = Refusal("That has been answered already.", told or "Nothing more was recorded.", *offers)
+        return results.refusal(self.buttons, error, press)._replace(earlier=stored)
 
     def _request(self, press: Press) -> Request:
         self.verb_of(press)
@@ -119,7 +132,7 @@ class Conversation:
 def completed(system: System[Any], press: Press, inputs: Inputs) -> tuple[Press, list[str]]:
     """The press with its inputs, and in words those that its verb has no place for."""
     if inputs.nonce and "key" not in press.values:
-        press = press.filled({"key": _TAP + hashlib.sha256(inputs.nonce.encode()).hexdigest()[:20]})
+        press = press.filled({"key": _tap_key(inputs.nonce)})
     if inputs.dice:
         press = press.filled({"dice": f"{press.dice} {inputs.dice}".strip()})
     if press.menu or inputs.redraws:
@@ -141,8 +154,13 @@ def completed(system: System[Any], press: Press, inputs: Inputs) -> tuple[Press,
     return press.filled(inputs.fields), unused
 
 
-def _answered() -> Refusal:
-    return Refusal("That has been answered already.", "Nothing more was recorded.")
+def _tap_key(nonce: str) -> str:
+    return _TAP + hashlib.sha256(nonce.encode()).hexdigest()[:20]
+
+
+def _fits_a_button(press: Press, inputs: Inputs) -> bool:
+    """No button can carry a whole command, or those that go along with one."""
+    return not (inputs.along or any(isinstance(value, Command) for value in press.values.values()))
 
 
 def _does_not_go(unused: list[str], press: Press) -> Refusal:

@@ -137,6 +137,8 @@ class RefusalStep(NamedTuple):
     error: LedgerError
     cause: str
     ways_out: Sequence[KeyedAdvice]
+    # What the same menu or form has stored already.
+    earlier: Entry | None = None
 
 
 Step = MenuStep | FormStep | QuestionStep | DieStep | GridStep | ResultStep | RefusalStep

@@ -21,7 +21,9 @@ from cli.web.controls import commands
 from cli.web.controls.forms import PREFIX, Posted, values_sent, values_typed
 from cli.web.controls.steps import result_html, step_html
 from cli.web.numbers import number_in
+from cli.web.pages.addresses import Addresses
 from cli.web.pages.markup import render
+from ledger.advice import TO_FILL
 from ledger.errors import LedgerError, Malformed, StoreError
 from projections.document import Verbatim
 
@@ -65,7 +67,8 @@ class Action:
         match step:
             case RefusalStep(error=cause):
                 status = 403 if isinstance(cause, Forbidden) else 422
-                result, line = render("table/refusal", step=step), self.inputs.get("line", "")
+                result = render("table/refusal", step=step, to=Addresses(), fills=self._fills(cause))
+                line = self.inputs.get("line", "")
                 return Answer(self._form_again(), result, status, keeps_step=True, line=line)
             case ResultStep(entry=None) if "press" in self.inputs:  # A preview leaves its form open.
                 return Answer(self._form_again(), result_html(self.buttons, step), keeps_step=True)
@@ -122,6 +125,12 @@ class Action:
             return values
         self._form = press
         return values | values_sent(self.buttons, press, self.posted)
+
+    def _fills(self, error: LedgerError) -> dict[str, str]:
+        """By label, the ways out that only want a field of the open form. A new form would hide what was typed."""
+        shown = [field.param.name for field in form(self.buttons, self._form).fields] if self._form else []
+        ways = (way for advice in error.advice for way in advice.suggestions if not way.verb)
+        return {way.label: name for way in ways for name in shown if way.fields == {name: TO_FILL}}
 
     def _form_again(self) -> Markup:
         if not self._form:

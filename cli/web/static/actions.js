@@ -214,6 +214,12 @@
       close(target.closest("#step, #result"));
     } else if (target.dataset.copy) {
       copy(target);
+    } else if (target.dataset.fills) {
+      const field = part(`field-${target.dataset.fills}`);
+      part("result").replaceChildren();
+      field.closest("details")?.setAttribute("open", "");
+      (field.querySelector("input, select") ?? field).focus();
+      field.scrollIntoView({ block: "center" });
     } else if ("another" in target.dataset) {
       addRow(target.closest(".parts"));
     } else if ("tickAll" in target.dataset) {
@@ -231,6 +237,12 @@
       event.preventDefault();
     }
     markGathered();
+  });
+
+  // The box closes only once a tap elsewhere is complete, or the button would move from under the finger.
+  part("command")?.addEventListener("focusin", () => part("command").classList.add("in-use"));
+  document.addEventListener("click", ({ target }) => {
+    if (!target.closest("#command")) part("command")?.classList.remove("in-use");
   });
 
   // The last choice of a list may stand for whatever it lacks, which is then typed.

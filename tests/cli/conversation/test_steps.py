@@ -194,3 +194,14 @@ def test_a_result_keeps_what_waits_apart_from_what_happened(heroes, talker):
     assert [reading.die for reading in result.readings] == [30]
     assert "Pass" in [key.label for reminder in result.reminders for key in reminder.keys]
     assert not any(line.suggestions for line in result.blocks)
+
+
+@pytest.mark.parametrize("hero", ["", "Ada"])
+def test_another_answer_to_one_keypad_is_told_what_was_stored_and_can_be_stored_too(heroes, talker, hero):
+    someone = talker("award Ada 50 pluck", hero=hero)
+    keypad = someone.tap(someone.open("Ada"), "Bank")
+    first = someone.tap(keypad, "Bank", number="5").entry
+    refused = someone.tap(keypad, "Bank", number="6")
+    assert refused.earlier.number == first.number and "5" in refused.ways_out[0].text.partition(":")[2]
+    assert [someone.tap(refused, "Record this one as well").repeated for _ in range(2)] == [False, True]
+    assert (someone.last.number, someone.last.command["amount"]) == (first.number + 1, 6)

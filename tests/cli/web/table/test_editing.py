@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.cli.web.table.touching import CAMPAIGN, last
+from tests.cli.web.table.touching import CAMPAIGN, in_view, last
 
 FASERIP = f"""{CAMPAIGN}
     character edit Ada --attack Claws=edged,damage=33,trait=Agility --talent Guns,tier=2,helps=shooting --note x
@@ -108,3 +108,18 @@ def test_a_storypath_sheet_is_chosen_first_and_opens_on_its_values(finger, table
         "weapons": ["Spear=thrown,lethal"],
         "discard": ["Axe"],
     }
+
+
+def test_a_reason_is_given_in_the_form_that_holds_what_was_typed(finger, table, expect):
+    judge = finger()
+    form = editing(judge)
+    row(form, "Flight").get_by_label("Its rank").select_option("Amazing")
+    judge.tap("Edit a sheet", "#step")
+    judge.tap("Give a reason")
+    why = form.get_by_role("textbox", name="Why", exact=True)
+    expect(why).to_be_focused()
+    assert in_view(why)
+    expect(row(form, "Flight").get_by_label("Its rank")).to_have_value("Amazing")
+    judge.page.keyboard.type("a slip\n")
+    expect(form).to_be_empty()
+    assert last(table)["command"]["power"] == ["Flight=Amazing"]

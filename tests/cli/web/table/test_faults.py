@@ -247,3 +247,26 @@ def test_a_double_tap_records_once(finger, table, expect):
     expect(judge.page.locator("#result")).to_contain_text("#13")
     judge.card("Ada")
     assert table("status")["entries"] == 13
+
+
+def test_after_a_lost_answer_a_changed_form_links_to_what_was_stored_and_can_add_to_it(finger, table, expect):
+    judge = finger()
+    judge.table("Story note")
+    lose_one_answer(judge.page)
+    for text in ("The tide turns", "The fog lifts"):
+        judge.page.locator("#step").get_by_role("textbox").first.fill(text)
+        judge.touch(judge.page.locator("#step .submit .main"))
+    expect(judge.page.get_by_role("alert")).to_contain_text("The tide turns")
+    assert in_view(judge.page.get_by_role("link", name="See #13"))
+    judge.tap("Record this one as well")
+    assert (last(table)["entry"], last(table)["command"]["text"]) == (14, "The fog lifts")
+    expect(judge.page.locator("#step")).to_be_empty()
+
+
+def test_the_first_tap_after_the_command_box_counts(finger, table, expect):
+    judge = finger()
+    judge.tap("Other…")
+    judge.command('character add Imp --npc --stats "Ty Ty Ty Ty Ty Ty Ty"')
+    judge.tap("Roll initiative", "#result")
+    assert last(table)["command"]["verb"] == "initiative"
+    expect(judge.page.get_by_label("Any command")).to_be_hidden()
