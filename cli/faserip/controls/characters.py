@@ -112,7 +112,7 @@ def _roll(state: Faserip, who: str, trait: str) -> Button:
 
 def _lacks_damage(state: Faserip, who: str, attack: str) -> bool:
     try:
-        means_of(state, who, AttackTerms(target="", attack=attack))
+        means_of(state, who, AttackTerms(target=(), attack=attack))
     except Refusal:
         return True
     return False
