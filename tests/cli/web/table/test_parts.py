@@ -81,8 +81,8 @@ def test_a_part_that_is_no_number_is_refused_without_showing_syntax(served):
 def test_an_edit_without_a_reason_asks_for_one_and_makes_none_up(served):
     edit = {"verb": "character edit", "values": {"name": "@2"}}
     answer = act(served, "Judge", edit, **inputs(armor=[["Good"]]))
-    (way_out,) = (it for it in presses(answer) if "armor" in it.get("values", {}))
-    assert way_out["blanks"] == ["note"] and "note" not in way_out["values"]
+    assert answer.status_code == 422 and 'data-fills="note"' in answer.text
+    assert 'name="f.note" value=""' in answer.text and '<option value="Good" selected>' in answer.text
 
 
 def test_editing_one_ability_keeps_the_other_six(served, table):
