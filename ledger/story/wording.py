@@ -15,6 +15,7 @@ from ledger.model.state import State
 from ledger.names import Names, key
 from ledger.spans import EntryLink, UsersOwn, say
 from ledger.story.notes import Prose
+from ledger.story.requests import RequestApproved
 from ledger.story.threads import check_title_free
 
 # The fields of events that hold words for people. An entry's wording is the first of these that it has.
@@ -65,14 +66,24 @@ def with_wording(entry: Entry, text: str) -> Entry:
     field, old = wording_of(entry)
     if field == NOTE:
         return entry._replace(note=text)
-    events = (
-        event.model_copy(update={field: UsersOwn(text)}) if getattr(event, field, None) == old else event
-        for event in entry.events
-    )
+
+    def quoting(words: str) -> str:
+        """An approval repeats what was asked for, after saying what kind of thing that is."""
+        return words.replace(f": {old}", f": {text}", 1)
+
+    def mended(event: Event) -> Event:
+        if isinstance(event, RequestApproved):
+            return event.model_copy(update={"words": quoting(event.words)})
+        return (
+            event.model_copy(update={field: UsersOwn(text)}) if getattr(event, field, None) == old else event
+        )
+
     command = {
         name: text if name in FIELDS and value == old else value for name, value in entry.command.items()
     }
-    return entry._replace(events=tuple(events), command=command)
+    if "words" in command:
+        command["words"] = quoting(command["words"])
+    return entry._replace(events=tuple(map(mended, entry.events)), command=command)
 
 
 def latest_wording(rewordings: Iterable[Entry]) -> str:

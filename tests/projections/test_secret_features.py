@@ -119,3 +119,12 @@ def test_an_entry_is_revealed_in_the_words_that_it_then_has(table, line, whisper
     )
     assert "dawn" in told and "xyzzy" not in told and "plugh" not in told
     assert ("dawn" in table.text("log --players")) == (not whisper)
+
+
+@pytest.mark.parametrize("mend", ["reword 6 Plugh", "revert 6 --note slip", "undo"])
+@pytest.mark.parametrize("asked", ["thread open Xyzzy --promise Ada", "note Xyzzy", "award Ada 5 Xyzzy"])
+def test_an_approval_does_not_repeat_words_that_were_taken_back(heroes, asked, mend):
+    heroes.script(f'session start\nrequest Ada "{asked}"\napprove 5 --everyone\n{mend}')
+    reports = ("log --all", "audit", "entry 6", "recap", "requests")
+    read = "".join(heroes.text(f"{it} --players{form}") for it in reports for form in ("", " --json"))
+    assert "Xyzzy" not in read and ("Plugh" in read) == ("Plugh" in mend)
