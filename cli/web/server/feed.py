@@ -11,8 +11,11 @@ from cli.application.files.session_backups import failure_of
 from cli.verbs.words import in_words
 from cli.web.server.file_watch import FileWatch
 from cli.web.server.links import JUDGE, view_for
+from ledger.common.amending.secrecy import EntryHidden
 from ledger.common.amending.strikes import EntriesStruck
+from ledger.entry import Entry
 from ledger.errors import LedgerError
+from ledger.story.wording import Reworded
 from projections.wording.news import is_news, revealed_by
 
 POLL_SECONDS = 0.1
@@ -21,6 +24,12 @@ BEAT_SECONDS = 5.0
 # A viewer who is further behind, as after an import, hears only of the latest.
 LONGEST_BACKLOG = 1000
 MOST_REMEMBERED = 64
+
+
+def _withdrawn(shown: Entry) -> list[int]:
+    """The entries whose words it takes back. Of a run, only the first."""
+    altered = (event.entry for event in shown.events if isinstance(event, EntryHidden | Reworded))
+    return [*altered, *(event.first for event in shown.events_of(EntriesStruck))]
 
 
 class Feed:
@@ -113,5 +122,7 @@ class Feed:
                 data["whisper"] = view.players and bool(entry.whisper)
                 if strikes := entry.events_of(EntriesStruck):
                     data["struck"] = [(event.first, event.last) for event in strikes]
+                if withdrawn := _withdrawn(entry):
+                    data["withdraws"] = min(withdrawn)
                 events.append(f"id: {entry.number}\ndata: {json.dumps(data)}\n\n")
             return view.number, "".join(events)

@@ -127,11 +127,14 @@
       if (!entry.struck?.some(([first, last]) => first <= shown && shown <= last)) continue;
       card.replaceChildren(card.querySelector(".close"), Object.assign(document.createElement("p"), { textContent: "That was taken back." }));
     }
+    // News of a later entry may repeat the words that are taken back.
+    if (Number(news.firstElementChild?.dataset.about) >= entry.withdraws) news.replaceChildren();
     if (!entry.words.length) return; // It is not for this reader.
     if (Date.now() < sentUntil || !(follows || timeline) || WARNINGS[reported]) return;
     // An entry's first line says what was tried. How it went comes after.
     const lines = entry.words.slice(0, NEWS_LINES);
     announce(`#${entry.entry} ${lines.join("\n")}`);
+    news.firstChild.dataset.about = entry.entry;
     news.firstChild.classList.toggle("whisper", entry.whisper);
     fading = setTimeout(() => news.replaceChildren(), (entry.whisper ? WHISPER_MS : NEWS_MS) + lines.length * NEWS_LINE_MS);
   }

@@ -51,6 +51,7 @@ def session_page(pages: PageRenderer, number: int) -> Page:
         first=first,
         panels=panels,
         whispers=whispers(pages.view, number),
+        totals=evening(pages.view, number).data["totals"] if pages.view.hero else data["totals"],
         stars=list(heroes.values())[:MOST_STARS],
         holders=holders,
         text=recap_text(blocks),

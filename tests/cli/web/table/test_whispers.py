@@ -100,3 +100,22 @@ def test_the_address_to_share_opens_for_players_and_names_no_secret(table, serve
         shared = unescape(re.search(r'href="([^"]*)">This page as the players see it', judges)[1])
         assert "zebra" not in shared.lower()
         assert served.client.get(shared).status_code == 200, shared
+
+
+@pytest.mark.parametrize("mend", ["undo", "hide {}", "reword {} horse"])
+def test_words_that_are_taken_back_leave_the_pop_up_at_once(table, finger, expect, mend):
+    page = finger("Ada").page
+    expect(page.locator("#pulse")).to_have_text("Live")
+    page.evaluate("window.setTimeout = () => 0")  # So that nothing fades by itself.
+    number = table("note zebra")["entry"]
+    expect(page.locator("#news")).to_contain_text("zebra")
+    table(mend.format(number))
+    expect(page.locator("#news")).not_to_contain_text("zebra")
+
+
+def test_what_a_hero_paid_in_a_whisper_is_explained_in_their_recap_alone(table, served, finger):
+    table.script("award Bo 50 luck\nspend Bo 7 charm --whisper Bo")
+    for reader, told in (("Bo", "spent 7"), ("Ada", "an unexplained drop of 7")):
+        page = finger(reader).page
+        page.goto(f"{served.link(reader)}session?number=2")
+        assert told in page.locator(".tally", has_text="Bo").inner_text()
