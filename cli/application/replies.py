@@ -56,7 +56,7 @@ def whole_reply(view: View, receipt: Receipt, spare: Sequence[int], backup_warni
 
 
 def _revealed(view: View, receipt: Receipt, hero: str | None) -> list[str]:
-    """The public names of the secret characters whom the entry makes known to a hero's player, or else to all."""
+    """The secret characters, by their public names, and features that the entry shows a hero's player, or else all."""
     entry, roster = receipt.entry, view.state.roster
     opened = [view.history.entry(entry.command["entry"])] if entry.verb == "reveal" else []
     # Only `reveal` changes which entries are secret, so otherwise the earlier state need not be loaded.
@@ -69,7 +69,12 @@ def _revealed(view: View, receipt: Receipt, hero: str | None) -> list[str]:
             *(who for who in earlier.names if created_in(who) == earlier.number),
         ]
     after = before if receipt.dry_run else Knowledge(view.history, view.today, hero)
-    return [after.name(who, roster[who].name) for who in before.strangers(dict.fromkeys(named))]
+    names = [after.name(who, roster[who].name) for who in before.strangers(dict.fromkeys(named))]
+    if entry.audience.includes(hero) and any(event.features() for event in entry.events):
+        from projections.redaction.features import disclosed_features
+
+        names += disclosed_features(entry, before)
+    return names
 
 
 def _dates_out_of_order(view: View, entry: Entry) -> Iterator[Advice]:

@@ -1,44 +1,89 @@
-"""No secret character comes out by accident at the table: a reveal is asked."""
+"""No secret comes out by accident at the table: a reveal is asked."""
 
 import datetime
-from itertools import chain
 
 from cli.application.rehearsal import rehearse
 from cli.application.requests import Request
-from ledger.advice import Question, retry
+from ledger.advice import Question, Suggestion, retry
 from ledger.command import Command, referring
+from ledger.entry import Entry
+from ledger.errors import Malformed, Refusal
 from ledger.log.history import History
 from ledger.log.working_state import copy_of
+from ledger.model.dice import TableDice
 from ledger.names import listed
+from ledger.story.requests import RequestApproved
+from projections.redaction.features import disclosed_features
 from projections.redaction.knowledge import Knowledge
 from projections.story.fights import fighters_in_words
 from projections.view import View
 
 
 def reveal_question(view: View, request: Request) -> Question | None:
-    """Asked of the Judge, if the entry would name a secret character to players. It raises the command's refusal."""
+    """Asked of the Judge, if the entry would show players a secret. It raises the command's refusal."""
     command = request.command
     if "secret" in request.remarks or getattr(command, "reveal", False) or not referring(type(command)):
         return None
-    if all(map(view.known.knows, _resolved(view, command).mentions())):
+    if not any(_has_secrets(view.known, who) for who in _resolved(view, command).mentions()):
         return None
     # Without `reveal`, a group's name would leave its members as "someone".
     reveal = retry(reveal=True) if "reveal" in type(command).model_fields else retry(secret=False)
     trial = view.then(History(view.history.log, view.number, copy_of(view.state)))
-    entry = rehearse(trial, request.changed(reveal)).entry
+    entry = _played_through(trial, request.changed(reveal))
     named = view.known.named_in(entry)
-    readers = entry.whisper if entry.secret else (None,)
-    unknown = {hero: Knowledge(view.history, view.today, hero).strangers(named) for hero in readers}
-    if not (strangers := list(dict.fromkeys(chain(*unknown.values())))):
+    strangers, features, heroes = [], [], []
+    for hero in entry.whisper if entry.secret else (None,):
+        known = Knowledge(view.history, view.today, hero)
+        unmet, unseen = known.strangers(named), disclosed_features(entry, known)
+        strangers += unmet
+        features += unseen
+        heroes += [view.name(hero)] if hero and (unmet or unseen) else []
+    if not (strangers or features):
         return None
-    heroes = [view.name(hero) for hero in unknown if hero and unknown[hero]]
-    whom = fighters_in_words(view, strangers)
-    cause = f"{whom} will be news to {listed(heroes)}" if heroes else f"The players do not know of {whom} yet"
+    whom = [fighters_in_words(view, list(dict.fromkeys(strangers)))] if strangers else []
+    news = listed(dict.fromkeys((*whom, *features)))
+    cause = f"{news} will be news to {listed(heroes)}" if heroes else f"The players do not know of {news} yet"
+    them = "them" if strangers or len(set(features)) > 1 else "it"
     return Question(
-        f"{cause}. Reveal them?",
-        (reveal.labelled("Reveal them"), retry(secret=True, whisper=None).labelled("Keep this secret")),
+        f"{cause}. Reveal {them}?",
+        (reveal.labelled(f"Reveal {them}"), _keeping(view, entry).labelled("Keep this secret")),
         yes_or_no=True,
     )
+
+
+def kept_to_player(view: View, request: Request) -> Request:
+    """A player's request, as a whisper if it uses something on their sheet that the table does not know of."""
+    hero, history = view.hero, view.history
+    if not hero or "whisper" in request.remarks or not view.known.has_secret_features(hero):
+        return request
+    # A repeat is judged as its first sending was.
+    if key := request.remarks.get("key"):
+        first = next(history.entries(tag=f"key:{key}", struck=True), None)
+        history = History(history.log, first.number - 1) if first else history
+    try:
+        entry = _played_through(view.then(history), request)
+    except (Refusal, Malformed):
+        return request  # It is refused again when it is decided.
+    if entry.secret or not disclosed_features(entry, Knowledge(history, view.today)):
+        return request
+    return request._replace(remarks={**request.remarks, "whisper": (hero,)})
+
+
+def _has_secrets(known: Knowledge, who: str) -> bool:
+    return known.has_secret_features(who) if known.sees(who) else not known.knows(who)
+
+
+def _played_through(view: View, request: Request) -> Entry:
+    """A roll names what it uses only once its dice have fallen, so any that are missing are made up."""
+    dice = TableDice(request.dice, lambda wanted: (wanted.sides + 1) // 2, lenient=True)
+    return rehearse(view, request, dice).entry
+
+
+def _keeping(view: View, entry: Entry) -> Suggestion:
+    """Whoever asked for something is told that it is approved."""
+    if approvals := entry.events_of(RequestApproved):
+        return retry(secret=False, everyone=None, whisper=(view.state.named(approvals[0].who),))
+    return retry(secret=True, whisper=None)
 
 
 def _resolved(view: View, command: Command) -> Command:

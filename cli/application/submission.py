@@ -87,7 +87,9 @@ class Submission:
                 request = request._replace(command=self.game.at_the_table(request.command))
             return request._replace(remarks={**default_author(), **request.remarks})
         check_allowed(self.actor, self.campaign.system, type(request.command), request.given())
-        return as_player(request, self.actor.hero or "", self._at_start)
+        from cli.application.secrecy import kept_to_player
+
+        return kept_to_player(self._at_start, as_player(request, self.actor.hero or "", self._at_start))
 
     def _execute(self, dice: TableDice) -> Receipt:
         """A player is told only the refusals of the players' state, which is asked first."""

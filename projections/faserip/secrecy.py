@@ -24,7 +24,7 @@ from ledger.faserip.state import (
     Talent,
     Track,
 )
-from projections.faserip.fights.secrecy import public_fight
+from projections.faserip.fights.secrecy import public_fight, unseen_ending
 from projections.redaction.features import KnownFeatures
 from projections.redaction.game import Secrecy
 from projections.redaction.knowledge import Knowledge
@@ -147,5 +147,6 @@ SECRECY = Secrecy(
         "undecided": _undecided,
         "due": lambda state, known: list(filter(known.sees, state.due)),
         "fight": public_fight,
-    }
+    },
+    unseen_ending,
 )

@@ -15,6 +15,10 @@ from ledger.names import created_in
 from projections.redaction.knowledge import Knowledge
 
 T = TypeVar("T")
+# The features that go by the name of a field, as people call them.
+TEXTS = {"real_name": "real name", "about": "description"}
+# Kinds that only keep count, and have no name for people.
+UNNAMED = ("failure",)
 
 
 class KnownFeatures:
@@ -28,6 +32,10 @@ class KnownFeatures:
 
     def knows(self, kind: str, name: str) -> bool:
         return self._wording(kind, name) is not False
+
+    def knows_wholly(self, kind: str, name: str) -> bool:
+        """Whether it is known as it stands, with no secret rewording."""
+        return self._wording(kind, name) is True
 
     def before_secrets(self, kind: str, name: str) -> Event | None:
         """If a known feature was reworded in secret, the event whose words the reader still has."""
@@ -82,6 +90,19 @@ class KnownFeatures:
                 yield upto
             upto -= 1
         yield from (number for number in earliest if number <= history.number)
+
+
+def disclosed_features(entry: Entry, known: Knowledge) -> list[str]:
+    """The secrets on heroes' sheets that the next entry writes over or uses, such as "Bo's Flight"."""
+    found = []
+    for event in entry.events:
+        for act, kind, name in event.features():
+            who = event.involves()[0]
+            is_shown = act in (WRITES, USES) and kind not in UNNAMED and known.sees(who)
+            if is_shown and not KnownFeatures(known, who).knows_wholly(kind, name):
+                owner = known.name(who, known.history.state.name_of(who))
+                found.append(f"{owner}'s {TEXTS.get(name, name)}")
+    return list(dict.fromkeys(found))
 
 
 def unknown_features(entry: Entry, known: Knowledge, told: bool) -> dict[int, set[str]]:

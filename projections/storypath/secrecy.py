@@ -127,12 +127,12 @@ def _action(action: ComplexAction, known: Knowledge) -> ComplexAction:
 def _scene(state: StorypathState, known: Knowledge) -> Scene:
     scene = state.scene
     twists = (twist for twist in scene.twists if known.sees(twist.who) and not known.conceals(twist.entry))
+    order = redacted(scene.initiative, lambda who: known.knows(who) and _joined_openly(who, scene, known))
     return replace(
         scene,
+        round=0 if scene.initiative and not order else scene.round,
         title="" if known.conceals(scene.entry) else scene.title,
-        initiative=redacted(
-            scene.initiative, lambda who: known.knows(who) and _joined_openly(who, scene, known)
-        ),
+        initiative=order,
         # A twist that was bought with a secret roll's successes is as secret as the roll.
         twists=[twist for twist in twists if not _sequels(known.history.entry(twist.entry), known)],
     )

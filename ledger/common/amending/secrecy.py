@@ -1,9 +1,9 @@
 """Changing an entry's audience after the fact."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Self
 
-from ledger.audience import EVERYONE, JUDGE_ALONE, Audience
+from ledger.audience import EVERYONE, JUDGE_ALONE, Audience, whisper_to
 from ledger.command import Command, Past
 from ledger.entry import Entry, events_in
 from ledger.errors import Refusal
@@ -36,6 +36,25 @@ def audience_of_latest(history: Past, kind: type[Event], who: str, **fields: obj
     return next(
         (history.audience(entry) for entry, event in found if wanted <= vars(event).items()), EVERYONE
     )
+
+
+class Continuation(Command):
+    """A command that moves on or ends something, such as a fight. It is for whoever has been told of that."""
+
+    def told_in(self, history: Past) -> Iterable[Entry]:
+        """The entries that tell of it, or none if nothing is going on."""
+        raise NotImplementedError
+
+    def default_audience(self, history: Past) -> Audience:
+        audiences = []
+        for audience in map(history.audience, self.told_in(history)):
+            if not audience.secret:
+                return EVERYONE
+            audiences.append(audience)
+        return whisper_to(*(hero for told in audiences for hero in told.heroes)) if audiences else EVERYONE
+
+    def earlier_audience(self, history: Past) -> Audience:
+        return EVERYONE
 
 
 class EntryHidden(Event):

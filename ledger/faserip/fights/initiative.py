@@ -1,13 +1,15 @@
 """Who acts first (F1)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Annotated, NamedTuple, Self, cast
 
-from ledger.command import Command, Past
+from ledger.command import Past
+from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.event import Event, Hidden
 from ledger.faserip.conditions import check_in_play
 from ledger.faserip.fight_state import FOES, HEROES, Fight
+from ledger.faserip.fight_steps import FightStep
 from ledger.faserip.fights.joining import begin_fight, current_fight, join
 from ledger.faserip.fights.secrecy import RevealOpt, still_secret
 from ledger.faserip.state import Faserip
@@ -74,7 +76,7 @@ def modifier_for(state: Faserip, intuition: int) -> int:
     return max((it for it in bonuses if intuition >= state.number(f"initiative.plus_{it}")), default=0)
 
 
-class Initiative(Command):
+class Initiative(FightStep):
     """Begin a fight between the party and these foes, or add to one, and roll for the order.
 
     Each side rolls a d10, the heroes first, and adds a modifier for its best Intuition.
@@ -99,6 +101,9 @@ class Initiative(Command):
         shown = {*command.mentions()} if self.reveal else set()
         unseen = still_secret(history, (who for who in fighters if who not in shown))
         return command.model_copy(update={"unseen": unseen})
+
+    def told_in(self, history: Past) -> Iterable[Entry]:
+        return () if self.foes or self.ally or self.reveal else super().told_in(history)
 
     def decide(self, decision: Decision[Faserip]) -> None:
         fight = self._gather(decision)

@@ -12,6 +12,7 @@ from ledger.common import waiting
 from ledger.common.clock import DAY, HOUR, TimePassed
 from ledger.errors import Refusal
 from ledger.faserip.conditions import remedy
+from ledger.faserip.fight_steps import FightStep
 from ledger.faserip.health.dying import knock_out, lose_rank, regain_rank, wake
 from ledger.faserip.health.wounds import HealthRegained, HeldOn
 from ledger.faserip.ranks import slug
@@ -173,7 +174,7 @@ class Wait(waiting.Wait, Rolling):
         pass_time(decision, seconds, turn, self.boost(decision))
 
 
-class Turn(waiting.Turn, Rolling):
+class Turn(FightStep, waiting.Turn, Rolling):
     """Move the game clock by one turn."""
 
     verb = "turn"

@@ -1,9 +1,12 @@
 """Initiative, rounds and scenes, and what ends with each."""
 
-from typing import Annotated, Any
+from collections.abc import Iterable
+from typing import Annotated, Any, cast
 
-from ledger.command import Command
+from ledger.command import Command, Past
 from ledger.common import clock, waiting
+from ledger.common.amending.secrecy import Continuation
+from ledger.entry import Entry
 from ledger.event import Event, Personal
 from ledger.grammar import Label, WhoArg, Wording, arg
 from ledger.names import Names, pick
@@ -169,7 +172,13 @@ class Initiative(Command):
                 )
 
 
-class Round(Command):
+class FightStep(Continuation):
+    def told_in(self, history: Past) -> Iterable[Entry]:
+        scene = cast(StorypathState, history.state).scene
+        return history.entries(scene.entry, tag=f"kind:{InitiativeRolled.kind}") if scene.round else ()
+
+
+class Round(FightStep):
     """Begin the next round. Defensive stunts end, and everyone may defend again."""
 
     verb = "round"
@@ -216,7 +225,7 @@ class Wait(Passing, waiting.Wait):
     verb = "wait"
 
 
-class Turn(Passing, waiting.Turn):
+class Turn(FightStep, Passing, waiting.Turn):
     """Move the game clock by one turn. In a fight, the round ends."""
 
     verb = "turn"

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
-from ledger.entry import E
+from ledger.entry import E, Entry
 from ledger.faserip.fight_state import Fight
+from ledger.faserip.fight_steps import showing_fight
 from ledger.faserip.fights.blows import AttackMade
+from ledger.faserip.fights.ending import FightEnded
 from ledger.faserip.fights.initiative import OrderSet
 from ledger.faserip.fights.joining import FightBegan, FightJoined
 from ledger.faserip.state import Faserip
@@ -33,3 +35,12 @@ def public_fight(state: Faserip, known: Knowledge) -> Fight | None:
         public.first = public.sides[public.places[0]] if public.places else event.first
     public.attacked = [who for who in fight.attacked if who in public.sides and known.sees(who)]
     return public if public.sides else None
+
+
+def unseen_ending(entry: Entry, known: Knowledge) -> list[int]:
+    """Where a public entry, such as a session's end, closes a fight that this reader never saw."""
+    places = [place for place, event in enumerate(entry.events) if isinstance(event, FightEnded)]
+    if not places or entry.secret:
+        return []
+    showing = showing_fight(known.today.at(entry.number - 1))
+    return places if all(known.is_not_for_them(shown.number) for shown in showing) else []

@@ -141,3 +141,72 @@ def test_a_players_step_after_what_was_kept_from_them_is_public_and_counts_once(
     press = Press("use", {"name": "Ada", "ability": "Lift"})
     assert not player.send(press, nonce="once").entry.secret
     assert player.send(press, nonce="once").repeated
+
+
+GIFTS = "character edit Ada --note x --power Xyzzy=Gd --attack Plugh=edged,damage=9 --real-name Quill"
+
+
+@pytest.mark.parametrize(("answer", "known"), [("Reveal it", True), ("Keep this secret", False)])
+@pytest.mark.parametrize(
+    ("word", "verb", "values"),
+    [
+        ("Xyzzy", "character edit", {"name": "Ada", "power": ("Xyzzy=Am",), "note": "x"}),
+        ("Plugh", "character edit", {"name": "Ada", "attack": ("Plugh=blunt,damage=9",), "note": "x"}),
+        ("Xyzzy", "roll", {"who": ("Ada",), "trait": "Xyzzy"}),
+    ],
+)
+def test_a_tap_that_would_show_a_secret_feature_asks_first(table, judge, word, verb, values, answer, known):
+    talker = judge("faserip", f"{GIFTS} --secret")
+    question = talker.send(Press(verb, values))
+    assert question.title == f"The players do not know of Ada's {word} yet. Reveal it?"
+    talker.tap(question, answer)
+    assert (word in told(table) + table.text("show Ada --players")) == known
+
+
+def test_a_tap_on_what_is_known_asks_nothing_and_a_typed_reveal_is_told(table, judge):
+    talker = judge("faserip", f"{GIFTS} --secret")
+    assert not talker.send(Press("character edit", {"name": "Ada", "gear": ("Rope",)})).entry.secret
+    assert table("roll Ada Xyzzy -d 50")["revealed"] == ["Ada's Xyzzy"]
+    assert "revealed" not in table("roll Ada Xyzzy -d 50")
+
+
+@pytest.mark.parametrize(
+    "asked", ["stunt add Ada Frotz --power Xyzzy", "character edit Ada --real-name Frotz"]
+)
+def test_an_approval_that_is_kept_secret_is_a_whisper_to_the_asker(table, judge, asked):
+    talker = judge("faserip", f'{GIFTS} --whisper Ada\nrequest Ada "{asked}"')
+    talker.tap(talker.send(Press("approve", {"entry": talker.last.number})), "Keep this secret")
+    assert (talker.last.verb, talker.last.whisper) == ("approve", ("@2",))
+    assert "Frotz" in table.text("show Ada --as-player Ada")
+    assert "Frotz" not in told(table) + table.text("show Ada --players")
+
+
+@pytest.mark.parametrize("options", [{}, {"need": "red"}])
+def test_a_players_use_of_what_only_they_know_is_a_whisper_and_counts_once(table, judge, options):
+    player = Talker(judge("faserip", f"{GIFTS} --whisper Ada\naward Ada 200 x").campaign, "Ada")
+    assert not player.send(Press("roll", {"who": ("Ada",), "trait": "A"})).entry.secret
+    press = Press("roll", {"who": ("Ada",), "trait": "Xyzzy", **options})
+    assert player.send(press, nonce="once").entry.whisper == ("@2",)
+    assert player.send(press, nonce="once").repeated
+    assert "Xyzzy" not in told(table)
+
+
+@pytest.mark.parametrize("step", ["turn", "initiative", "fight end", "session end"])
+def test_a_secret_fight_goes_on_and_ends_in_secret(table, judge, step):
+    judge("faserip", f"initiative Spy --secret\ndamage Spy 500 --secret\n{step}")
+    assert table("log --last 1")["entries"][0]["secret"] == (step != "session end")
+    assert not {"fight", "fought", "initiative"} & set(told(table).lower().split())
+
+
+def test_a_fight_that_players_have_seen_ends_in_public(table, judge):
+    judge("faserip", "initiative Spy --secret\nattack Spy Ada -d 1\nfight end")
+    assert "The fight ends" in told(table)
+
+
+def test_players_have_no_rounds_until_they_see_someone_in_the_order(table, judge):
+    talker = judge("storypath", "initiative Ada,Spy Athletics --secret\nround")
+    assert talker.application.view(players=True).state.scene.round == 0
+    assert "round" not in told(table).lower()
+    table.script("character add Bo\ninitiative Bo Athletics\nround")
+    assert talker.application.view(players=True).state.scene.round == 3
+    assert "Round 3" in told(table)
