@@ -52,7 +52,7 @@ def reveal_question(view: View, request: Request) -> Question | None:
 
 
 def kept_to_player(view: View, request: Request) -> Request:
-    """A player's request, as a whisper if it uses something on their sheet that the table does not know of."""
+    """A player's request, as a whisper if it uses something on their sheet that they know of and the table does not."""
     hero, history = view.hero, view.history
     if not hero or "whisper" in request.remarks or not view.known.has_secret_features(hero):
         return request
@@ -64,7 +64,8 @@ def kept_to_player(view: View, request: Request) -> Request:
         entry = _played_through(view.then(history), request)
     except (Refusal, Malformed):
         return request  # It is refused again when it is decided.
-    if entry.secret or not disclosed_features(entry, Knowledge(history, view.today)):
+    to_all, to_them = (disclosed_features(entry, Knowledge(history, view.today, who)) for who in (None, hero))
+    if entry.secret or set(to_all) <= set(to_them):
         return request
     return request._replace(remarks={**request.remarks, "whisper": (hero,)})
 

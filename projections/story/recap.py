@@ -67,6 +67,8 @@ def recap(view: View, session: int | None = None) -> Report[RecapJson]:
         session = view.state.session.number
     data = evening(view.for_players(), session).data
     data["whispers"] = whispers(view, session)
+    if data["whispers"]:
+        data["totals"] = evening(view, session).data["totals"]
     return Report(data, Lazy(recap_page, data))
 
 

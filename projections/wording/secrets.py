@@ -54,10 +54,16 @@ def secret_identity(view: View, who: str) -> str:
 def secrets_on_sheet(view: View, who: str) -> Iterator[Line]:
     """What sets the Judge's sheet apart from the players'."""
     told = [secret_identity(view, who)]
-    if _has_secrets(view) and view.state.roster[who].sort == CHARACTER and view.known.sees(who):
-        unseen = _unseen(view.sheet(who), view.for_players().sheet(who), lens_of(view).worded_keys)
-        told += [f"Players do not see {listed(unseen)}."] if unseen else []
+    if unseen := unseen_on_sheet(view, who):
+        told.append(f"Players do not see {listed(unseen)}.")
     yield from (Line(say(text, SECRET), "warn") for text in told if text)
+
+
+def unseen_on_sheet(view: View, who: str) -> list[str]:
+    """For the Judge, what a hero has that players do not see: names, and such as "the real name"."""
+    if not (_has_secrets(view) and view.state.roster[who].sort == CHARACTER and view.known.sees(who)):
+        return []
+    return _unseen(view.sheet(who), view.for_players().sheet(who), lens_of(view).worded_keys)
 
 
 def _has_secrets(view: View) -> bool:

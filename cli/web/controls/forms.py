@@ -26,6 +26,7 @@ from ledger.common.lists import kept_whole
 from ledger.errors import Malformed
 from ledger.grammar import Param
 from projections.view import View
+from projections.wording.secrets import unseen_on_sheet
 
 # Begins the name of each of a form's inputs.
 PREFIX = "f."
@@ -70,6 +71,7 @@ def form_html(buttons: Buttons, step: FormStep, typed: Mapping[str, Any], posted
         summary=step.verb.summary + (" Only what you change is recorded." if present else ""),
         inputs=inputs,
         unfolded=(step.asks or bool(posted)) if present else is_filled,
+        secrets=[name for who in whose for name in unseen_on_sheet(view, who)] if present else (),
         prefix=PREFIX,
         number=view.number,
         drawn=present and drawn,

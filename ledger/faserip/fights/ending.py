@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from itertools import filterfalse
 
 from ledger.advice import TO_FILL, advise, suggest
-from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.event import Event, Hidden
 from ledger.faserip.fight_state import FOES, HEROES
+from ledger.faserip.fight_steps import FightStep
 from ledger.faserip.fights.joining import current_fight
 from ledger.faserip.karma.falls import DEFEAT, VICTORY, draft_falls
 from ledger.faserip.karma.victories import worth_of
@@ -87,7 +87,7 @@ def end_fight(decision: Decision[Faserip]) -> None:
     decision.emit(ended)
 
 
-class EndFight(Command):
+class EndFight(FightStep):
     """End the fight, and draft each victory and defeat. They wait until you award or dismiss them."""
 
     verb = "fight end"

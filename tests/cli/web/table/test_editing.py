@@ -123,3 +123,12 @@ def test_a_reason_is_given_in_the_form_that_holds_what_was_typed(finger, table, 
     judge.page.keyboard.type("a slip\n")
     expect(form).to_be_empty()
     assert last(table)["command"]["power"] == ["Flight=Amazing"]
+
+
+def test_a_sheets_form_marks_what_is_secret(finger, table, expect):
+    table("character edit Ada --power Xyzzy=Gd --real-name Quill --about Tall --note x --secret")
+    judge = finger()
+    form = editing(judge)
+    expect(row(form, "Xyzzy").locator(".tag.secret")).to_be_visible()
+    expect(form.locator(".tag.secret")).to_have_count(3)
+    row(form, "Xyzzy").scroll_into_view_if_needed()

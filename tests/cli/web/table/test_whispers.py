@@ -116,6 +116,8 @@ def test_words_that_are_taken_back_leave_the_pop_up_at_once(table, finger, expec
 def test_what_a_hero_paid_in_a_whisper_is_explained_in_their_recap_alone(table, served, finger):
     table.script("award Bo 50 luck\nspend Bo 7 charm --whisper Bo")
     for reader, told in (("Bo", "spent 7"), ("Ada", "an unexplained drop of 7")):
+        (his,) = (row for row in table(f"recap --as-player {reader}")["totals"] if row["name"] == "Bo")
+        assert his["spent" if reader == "Bo" else "unexplained"] == 7
         page = finger(reader).page
         page.goto(f"{served.link(reader)}session?number=2")
         assert told in page.locator(".tally", has_text="Bo").inner_text()
