@@ -19,6 +19,8 @@ WHOLE = ""
 _SMALL_WORDS = frozenset(["a", "an", "and", "at", "for", "from", "in", "of", "on", "the", "to", "with"])
 # Two reasons are nearly the same if they share this much of the shorter one's words, or of their letters.
 _SHARED_WORDS, _SHARED_LETTERS = 2 / 3, 0.85
+# In anything shorter, one letter makes another word.
+_FEWEST_LETTERS = 6
 
 
 class Posting(NamedTuple):
@@ -80,11 +82,15 @@ def without_amounts(every: Iterable[Share]) -> Hashable:
 
 def have_like_reasons(one: Share, other: Share) -> bool:
     ours, theirs = (_stems(" ".join(posting.reason for posting in share)) for share in (one, other))
+    numbers = [set(filter(str.isdecimal, stems)) for stems in (ours, theirs)]
+    if all(numbers) and numbers[0] != numbers[1]:  # As in "round 1" and "round 2".
+        return False
     shared = len(ours & theirs)
     if shared and shared >= _SHARED_WORDS * min(len(ours), len(theirs)):
         return True
     first, second = sorted(" ".join(sorted(stems)) for stems in (ours, theirs))
-    return SequenceMatcher(None, first, second).ratio() >= _SHARED_LETTERS
+    is_long = min(len(first), len(second)) >= _FEWEST_LETTERS
+    return is_long and SequenceMatcher(None, first, second).ratio() >= _SHARED_LETTERS
 
 
 def _stems(reason: str) -> frozenset[str]:

@@ -140,6 +140,13 @@ def test_awards_that_are_plainly_two_are_not_asked(here, there, theirs):
     assert both_ways(here, there)["questions"] == []
 
 
+@pytest.mark.parametrize(("ours", "theirs"), [("won round 1", "won round 2"), ("train", "rain")])
+def test_nor_are_reasons_that_differ_in_a_number_or_a_short_word(here, there, ours, theirs):
+    here(f'award Bo 100 "{ours}"')
+    there(f'award Bo 100 "{theirs}"')
+    assert both_ways(here, there)["questions"] == []
+
+
 def test_an_exact_double_goes_before_a_near_one(here, there):
     here("award Bo 100 dam")
     there.script("award Bo 120 dam\naward Bo 100 dam --by Jo")
