@@ -4,7 +4,6 @@ from cli.application.actors import Actor, subject_of
 from ledger.advice import Advice, Named, Suggestion
 from ledger.command import Command
 from ledger.common.asking import PartlyRequested
-from ledger.story.notes import Note
 from projections.document import Block, Lazy, Line, Report
 from projections.view import View
 
@@ -47,9 +46,10 @@ def can_follow(
 def is_for_their_hero(player: Actor, suggestion: Suggestion, command: type[Command]) -> bool:
     """Whether a suggested command's subject, if it is filled in, is the player's to give."""
     param = subject_of(command, suggestion.fields)
-    # A note begins with its words, which name nobody.
-    subject = () if issubclass(command, Note) else suggestion.fields.get(param.name) or ()
+    subject = suggestion.fields.get(param.name) or ()
     if subject and issubclass(command, PartlyRequested):
         subject = suggestion.fields.get(command.requested_for)
+    elif not param.refers:  # Such as the words of a note, which name nobody.
+        return True
     names = subject if type(subject) is tuple else (subject,)
     return all(isinstance(named, Named) and named.id == player.hero for named in names)
