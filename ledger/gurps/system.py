@@ -42,9 +42,9 @@ class Gurps(System[GurpsState]):
 
         command.decide(decision)
         if any(event.kind == "amount_corrected" for event in decision.events):
-            from ledger.gurps.characters import points
+            from ledger.gurps.characters.corrections import follow_corrections
 
-            points.follow_corrections(decision)
+            follow_corrections(decision)
         membership.drop_unfit_members(decision)
 
     def sheet(self, state: GurpsState, who: str, name_of: NameOf) -> CharacterSheet | LinkSheet:

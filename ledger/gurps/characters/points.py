@@ -4,7 +4,6 @@ from typing import Annotated, Any
 
 from ledger.advice import TO_FILL, Named, advise, suggest
 from ledger.common import experience
-from ledger.common.amending.corrections import AmountCorrected
 from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.grammar import Day, opt
@@ -22,13 +21,6 @@ class PointsInvested(Personal):
 
     def apply(self, state: GurpsState) -> None:
         state.sheets[self.who].invested += self.amount
-
-
-def follow_corrections(decision: GurpsDecision) -> None:
-    """A payment that is corrected leaves the character's total as it was."""
-    for event in list(decision.events):
-        if isinstance(event, AmountCorrected) and event.payment and decision.state.rules["points.keep_total"]:
-            decision.emit(PointsInvested(who=event.who, amount=event.amount - event.was))
 
 
 class _Dated(experience.Posting):

@@ -9,7 +9,7 @@ from cli.verbs.games import game_of
 from cli.verbs.verb import write_verb
 from ledger.system import load_system, system_names
 from tests.cli.web.serving import serving
-from tests.cli.web.table.test_presses import act, presses, words
+from tests.cli.web.table.test_presses import act, words
 from tests.cli.web.table.touching import last
 
 ADD = {"verb": "character add", "values": {"name": "Cy"}}
