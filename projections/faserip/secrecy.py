@@ -45,7 +45,8 @@ def _heroes(state: Faserip, known: Knowledge) -> dict[str, Hero]:
     def row(who: str) -> Hero:
         if known.hides(who):
             return _foe(state, who, known)
-        return _in_known_words(_hero(state, who, known), KnownFeatures(known, who))
+        hero = _hero(state, who, known)
+        return _in_known_words(hero, KnownFeatures(known, who)) if known.has_secret_features(who) else hero
 
     return redacted(state.heroes, known.knows, row, _blank)
 

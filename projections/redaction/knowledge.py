@@ -43,6 +43,7 @@ class _Lookups:
     # By the tag under which they were found.
     renames: dict[str, list[Rename]] = field(default_factory=dict)
     has_secrets: dict[str, bool] = field(default_factory=dict)
+    has_secret_features: dict[tuple[str, tuple[str, ...]], bool] = field(default_factory=dict)
 
 
 _LOOKUPS: WeakKeyDictionary[History, _Lookups] = WeakKeyDictionary()
@@ -108,7 +109,11 @@ class Knowledge:
 
     def has_secret_features(self, who: str, *which: str) -> bool:
         """False only if every reader has always known the features on a sheet, or those of a kind and name."""
-        return self.was_ever_concealed(created_in(who)) or self.has_secrets(written_tag(who, *which))
+        found = self._lookups.has_secret_features
+        if (who, which) not in found:
+            is_secret = self.was_ever_concealed(created_in(who)) or self.has_secrets(written_tag(who, *which))
+            found[who, which] = is_secret
+        return found[who, which]
 
     def rewordings(self, number: int) -> Iterator[Entry]:
         """The entries that have reworded one for this reader, by today. So no earlier point has the old words."""
