@@ -75,14 +75,15 @@ def _redacted(entry: Entry, known: Knowledge, struck: bool) -> Entry:
     events = [_in_known_words(event, entry, known) for event in events]
     if "title" in command and (noted := [event for event in events if isinstance(event, ThreadEvent)]):
         command = {**command, "title": noted[0].title}
-    named = {who for event in events for who in event.involves()}
     if unheard:
+        named = _involved(events)
         names = {who: name for who, name in names.items() if who in named or who in mentioned}
     # That an unknown character was touched in passing, as by the clock, must not change how the command shows.
     bystanders = unknown and {who for who in unknown if created_in(who) != number and who not in mentioned}
     # The command that takes a secret off a sheet names it.
     drops_a_secret = any(_drops(entry.events[place], mentioned) for place in unheard)
     if causeless or drops_a_secret or entry.skipped or any(map(known.hides, entry.names.keys() - bystanders)):
+        named = _involved(events)
         names = {who: name for who, name in names.items() if who in named}
         command = {"verb": SECRET if secret and not entry.amends else entry.verb}
         note = note if named and not (secret or struck) else ""
@@ -142,6 +143,10 @@ def _tells_nothing(entry: Entry, known: Knowledge) -> bool:
         return any(_tells_nothing(known.today.entry(target), known) for target in _targets(entry))
     shown = _redacted(entry, known, struck=False)
     return shown.secret or not shown.events
+
+
+def _involved(events: list[Event]) -> set[str]:
+    return {who for event in events for who in event.involves()}
 
 
 def _has_words(event: Event) -> bool:
