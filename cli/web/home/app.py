@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 from anyio import CapacityLimiter, to_thread
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
+from starlette.requests import HTTPConnection, Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
@@ -42,6 +42,7 @@ from ledger.errors import LedgerError, Refusal
 from ledger.system import load_system, system_names
 
 LARGEST_CAMPAIGN = 500_000_000
+COOKIE = "karmaledger_home"
 T = TypeVar("T")
 
 
@@ -61,6 +62,8 @@ class Home:
         self.computer = computer
         self.origin = origin
         self.token = secrets.token_hex(16)
+        # A browser sends a cookie to every port of this computer, so it is not the token, and opens nothing alone.
+        self._cookie = secrets.token_hex(16)
         self.address = f"{origin}/{self.token}/"
         self.stop: Callable[[], None] = lambda: None
         self._done = ""
@@ -96,10 +99,11 @@ class Home:
         self._app = Guard(pages, self.holder, largest_upload=LARGEST_CAMPAIGN + 1_000_000)
 
     def holder(self, token: str) -> str | None:
-        return JUDGE if secrets.compare_digest(token.encode(errors="replace"), self.token.encode()) else None
+        return JUDGE if _same(token, self.token) else None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        scope["local"] = True
+        # Behind a proxy every request comes from this computer, so only having seen the home page counts.
+        scope["local"] = _same(HTTPConnection(scope).cookies.get(COOKIE, ""), self._cookie)
         await (self._app if self.holder(token_of(scope)) else self.campaigns)(scope, receive, send)
 
     def served(self) -> list[tuple[Listed, str]]:
@@ -239,7 +243,13 @@ class Home:
             cut_short=cut_short,
             when=when,
         )
-        return HTMLResponse(page, 422 if fault else 200)
+        answer = HTMLResponse(page, 422 if fault else 200)
+        answer.set_cookie(COOKIE, self._cookie, httponly=True)
+        return answer
+
+
+def _same(given: str, secret: str) -> bool:
+    return secrets.compare_digest(given.encode(errors="replace"), secret.encode())
 
 
 def _games() -> Iterator[tuple[str, str]]:

@@ -10,6 +10,7 @@ from cli.application.files.campaign_pool import CampaignPool
 from cli.web.pages.renderer import Page
 from cli.web.server.links import Keyring
 from cli.web.server.network import Network
+from cli.web.server.public import PublicAddress
 from ledger.campaign import Campaign
 from projections.exports.selection import Selection
 
@@ -22,6 +23,7 @@ class Host(Protocol):
     keyring: Keyring
     player_dice: bool
     save_export: SaveExport
+    public: PublicAddress | None
     # Under `serve` there is no switch, and no home page.
     network: Network | None
     home: str

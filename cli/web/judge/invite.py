@@ -34,20 +34,20 @@ class Link(NamedTuple):
 
 
 async def invite(host: Host, request: Request) -> Response:
-    local, fault = bool(request.scope.get("local")), []
+    at_home, fault = bool(request.scope.get("local")), []
     if request.method == "POST":
         try:
-            return RedirectResponse(await _change(host, await posted(request), local), 303)
+            return RedirectResponse(await _change(host, await posted(request), at_home), 303)
         except Refusal as refusal:
             fault = plain_lines(refusal)
-    return await to_thread.run_sync(_page, host, request.query_params.get("replaced"), local, fault)
+    return await to_thread.run_sync(_page, host, request.query_params.get("replaced"), at_home, fault)
 
 
-async def _change(host: Host, typed: Mapping[str, str], local: bool) -> str:
+async def _change(host: Host, typed: Mapping[str, str], at_home: bool) -> str:
     """Does what the form asks, and returns the address to show next."""
     if "network" in typed:
-        if not (host.network and local):
-            raise HTTPException(403, "The network is switched only on the computer that runs karmaledger.")
+        if not (host.network and at_home):
+            raise HTTPException(403, "The network is switched only in the browser that karmaledger opened.")
         if typed["network"] == "on":
             await host.network.switch_on(typed.get("address", ""))
         else:
@@ -61,9 +61,9 @@ async def _change(host: Host, typed: Mapping[str, str], local: bool) -> str:
     return f"../{host.keyring.token(JUDGE)}/invite?{urlencode({'replaced': holder})}#{_anchor(holder)}"
 
 
-def _page(host: Host, replaced: str | None, local: bool, fault: list[str]) -> Response:
-    addresses = host.network.addresses() if host.network and local else []
-    listening = urlsplit(host.network.origin).hostname if host.network and local else None
+def _page(host: Host, replaced: str | None, at_home: bool, fault: list[str]) -> Response:
+    addresses = host.network.addresses() if host.network and at_home else []
+    listening = urlsplit(host.network.origin).hostname if host.network and at_home else None
     with host.pool.borrowed() as campaign:
         view = View.of(campaign)
         links = [
@@ -78,9 +78,10 @@ def _page(host: Host, replaced: str | None, local: bool, fault: list[str]) -> Re
             fault=fault,
             unsaved=host.keyring.unsaved,
             moved=listening and listening not in addresses,
-            reachable=urlsplit(links[0].address).hostname not in LOOPBACK,
+            public=host.public,
+            reachable=host.public or urlsplit(links[0].address).hostname not in LOOPBACK,
             network=host.network,
-            local=local,
+            at_home=at_home,
             addresses=addresses,
             player_dice=host.player_dice,
         )

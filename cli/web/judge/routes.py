@@ -21,10 +21,10 @@ Handler = Callable[[Request], Awaitable[Response]]
 
 def judges_routes(host: Host, uploads: Uploads) -> list[Route]:
     async def home(request: Request) -> Response:
-        # The home page's address is a key to every campaign, so it is never sent over the network.
-        if not (host.home and request.scope.get("local")):
+        # The home page's address is a key to every campaign, so only a browser that has been there is given it.
+        if not request.scope.get("local"):
             raise HTTPException(
-                404, "The list of campaigns opens only on the computer that runs karmaledger."
+                404, "To see all campaigns, start karmaledger again on the computer that runs it."
             )
         return RedirectResponse(host.home + ("backups" if "backups" in request.query_params else ""), 303)
 

@@ -36,6 +36,7 @@ from cli.web.server.links import JUDGE, PLAYERS, Keyring, view_for
 from cli.web.server.memo import Memo
 from cli.web.server.network import Network
 from cli.web.server.notices import asset, notice, refused
+from cli.web.server.public import PublicAddress
 from ledger.campaign import Campaign
 from ledger.errors import LedgerError, Refusal, StoreError, Unavailable
 from projections.document import Block, Line
@@ -46,7 +47,10 @@ MOST_INPUTS = 1000
 
 
 class Web:
-    """`origin` begins the links that it shows. `hosts` are the names, besides loopback, that it answers to."""
+    """`origin` begins the links that it shows. `hosts` are the names, besides loopback, that it answers to.
+
+    Behind a proxy, `public` takes the place of `origin`.
+    """
 
     def __init__(
         self,
@@ -58,6 +62,7 @@ class Web:
         player_dice: bool = False,
         tools: Tools | None = None,
         uploads: Uploads | None = None,
+        public: PublicAddress | None = None,
     ) -> None:
         # The home page sets these three, for its own campaigns.
         self.network: Network | None = None
@@ -69,6 +74,7 @@ class Web:
         self.feed = Feed(self.pool)
         self.keyring = keyring
         self.origin = origin
+        self.public = public
         # `serve --player-dice` holds for this run, or until the Judge uses the switch.
         self._dice_for_now = player_dice
         self.made: Memo[Page] = Memo(64)
@@ -85,7 +91,8 @@ class Web:
             Route("/{token}/{page}", self.page),
         ]
         handlers: dict[Any, Any] = {LedgerError: self._unreadable, HTTPException: refused}
-        self.app = Guard(Starlette(routes=self.routes, exception_handlers=handlers), keyring.holder, hosts)
+        pages = Starlette(routes=self.routes, exception_handlers=handlers)
+        self.app = Guard(pages, keyring.holder, hosts, public=public)
 
     @property
     def player_dice(self) -> bool:
@@ -98,7 +105,7 @@ class Web:
 
     def link(self, holder: str) -> str:
         origin = self.network.origin if self.network and self.network.origin else self.origin
-        return f"{origin}/{self.keyring.token(holder)}/"
+        return f"{self.public or origin}/{self.keyring.token(holder)}/"
 
     async def events(self, request: Request) -> Response:
         holder, token = request.scope["holder"], request.path_params["token"]
@@ -257,7 +264,7 @@ class Web:
                 lines.append(
                     f"A backup of {when(kept[0].made)} is kept. The home page restores it, under Backups."
                 )
-            if self.home and request.scope.get("local"):
+            if request.scope.get("local"):
                 links |= {"Backups": "home?backups=1", "All campaigns": "home"}
         return notice(request.headers, 503, "The campaign cannot be read", *lines, links=links)
 

@@ -1,13 +1,15 @@
 """What every request must pass before it is routed, and the headers on every answer."""
 
 from collections.abc import Callable, Iterable, Mapping
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from cli.web.server.links import JUDGE
 from cli.web.server.notices import notice
+from cli.web.server.public import PublicAddress
 
 LARGEST_BODY = 128_000
 # Only the Judge can upload: sheets and logs, with room for the form around them.
@@ -37,7 +39,10 @@ HEADERS = {
 
 
 class Guard:
-    """The first part of every path is a token. There are no cookies, so another site has nothing to ride on."""
+    """The first part of every path is a token. No cookie lets anyone in, so another site has nothing to ride on.
+
+    It adds to the scope the token's `holder`, and `start`, the address of that link's first page.
+    """
 
     def __init__(
         self,
@@ -45,13 +50,19 @@ class Guard:
         holder_of: Callable[[str], str | None],
         hosts: Iterable[str] = (),
         largest_upload: int = LARGEST_UPLOAD,
+        public: PublicAddress | None = None,
     ) -> None:
+        self.public = public
         self.largest_upload = largest_upload
         self.app = app
         self.holder_of = holder_of
         self.hosts = {host.lower() for host in (*LOOPBACK, *hosts)}
+        if public:
+            self.hosts.add(public.hostname)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if self.public:
+            scope["path"] = self.public.inner(scope["path"])
         token, withdrawn, asked = token_of(scope), False, Headers(scope=scope)
 
         async def send_guarded(message: Message) -> None:
@@ -71,8 +82,9 @@ class Guard:
             if not withdrawn:
                 await send_guarded(message)
 
-        scope["holder"] = self.holder_of(token)
-        await (self._refusal(scope, asked) or self.app)(scope, receive, send_if_still_held)
+        scope["holder"], scope["start"] = self.holder_of(token), f"{self.public or ''}/{token}/"
+        answer = self._refusal(scope, asked) or _slash_mended(scope) or self.app
+        await answer(scope, receive, send_if_still_held)
 
     def _refusal(self, scope: Scope, headers: Headers) -> ASGIApp | None:
         def refuse(status: int, text: str) -> ASGIApp:
@@ -80,12 +92,12 @@ class Guard:
 
         host = headers.get("host", "")
         if _hostname(host) not in {*self.hosts, (scope.get("server") or ["localhost"])[0]}:
-            return refuse(
-                400, "This server does not go by that name. Use the link as printed, or serve with --name."
-            )
+            advice = "Use the link as printed, or serve with --name or --url."
+            return refuse(400, f"This server does not go by that name. {advice}")
         if len(scope["path"]) + len(scope["query_string"]) > LONGEST_ADDRESS:
             return refuse(414, f"An address can be at most {LONGEST_ADDRESS:,} characters long.")
-        if _cross_site(scope["method"], host, headers):
+        origins = [self.public.origin] if self.public else [f"http://{host}", f"https://{host}"]
+        if _cross_site(scope["method"], origins, headers):
             return refuse(403, "Another site cannot use this page. Open your link itself.")
         if not scope["holder"]:
             return no_such_link(headers)
@@ -112,6 +124,15 @@ def token_of(scope: Scope) -> str:
     return path[1:].partition("/")[0]
 
 
+def _slash_mended(scope: Scope) -> ASGIApp | None:
+    """A link ends in a slash, and a page's name does not. The router's own redirect would name the back end."""
+    _, slash, page = scope["path"][1:].partition("/")
+    if slash and not page.endswith("/"):
+        return None
+    query = scope["query_string"].decode("latin-1")
+    return RedirectResponse(scope["start"] + quote(page.rstrip("/")) + (query and f"?{query}"))
+
+
 def _hostname(host: str) -> str | None:
     try:
         parts = urlsplit(f"//{host}")
@@ -120,8 +141,8 @@ def _hostname(host: str) -> str | None:
     return parts.hostname if parts.netloc == host and "@" not in host else None
 
 
-def _cross_site(method: str, host: str, headers: Headers) -> bool:
-    if headers.get("origin", f"http://{host}") not in (f"http://{host}", f"https://{host}"):
+def _cross_site(method: str, origins: list[str], headers: Headers) -> bool:
+    if "origin" in headers and headers["origin"] not in origins:
         return True
     # Following a link from a chat or an email is how players arrive.
     arriving = method in ("GET", "HEAD") and headers.get("sec-fetch-mode") == "navigate"

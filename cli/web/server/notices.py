@@ -32,10 +32,8 @@ def notice(
 
 def refused(request: Request, error: HTTPException) -> Response:
     """The handler of `HTTPException`."""
-    start = f"/{request.url.path.split('/')[1]}/"
-    answer = notice(
-        request.headers, error.status_code, "That did not work", error.detail, links={"Back": start}
-    )
+    links = {"Back": request.scope["start"]}
+    answer = notice(request.headers, error.status_code, "That did not work", error.detail, links=links)
     answer.headers.update(error.headers or {})
     return answer
 

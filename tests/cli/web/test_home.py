@@ -226,6 +226,24 @@ def test_the_switch_lets_phones_reach_their_links_but_never_the_home_page(home):
         home.get(afar)
 
 
+@pytest.mark.parametrize("cookies", [{}, {"karmaledger_home": "0" * 32}, {"karmaledger_home": ""}])
+def test_a_judges_link_alone_leads_to_no_other_campaign_even_from_this_computer(home, cookies):
+    judge = new(home).url
+    # Behind a proxy that rewrites Host, this is how everyone arrives.
+    with httpx.Client(base_url=judge, cookies=cookies, trust_env=False, timeout=60) as visitor:
+        assert visitor.get("home").status_code == visitor.get("home?backups=1").status_code == 404
+        assert visitor.post("invite", data={"network": "off"}).status_code == 403
+        pages = [visitor.get(page) for page in ("", "invite", "downloads")]
+    assert not any(home.base_url.path in page.text or PHONES in page.text or page.cookies for page in pages)
+    assert home.get(judge.join("home")).url == home.base_url
+
+
+def test_the_home_pages_cookie_opens_nothing_by_itself(home):
+    cookie = home.cookies["karmaledger_home"]
+    for path in ("/", "/home", f"/{cookie}/", f"/{'0' * 32}/home"):
+        assert home.get(home.base_url.join(path)).status_code == 403
+
+
 @second_loopback
 def test_each_switch_is_as_it_was_left_after_a_restart(folder):
     with at_home(folder) as home:
