@@ -56,6 +56,11 @@ class ExperienceControls(Controls[S]):
         ]
         return [*map(Button, ticks), for_the_evening(hero, f"More {self.unit}")]
 
+    def between_sessions(self, view: View[S], who: str) -> Iterator[Group]:
+        hero = view.state.named(who)
+        for title, offered in self.raises(view.state, who).items():
+            yield Group(title, [_ask_for(hero, step) for step in offered])
+
     def _awards(self, **subject: object) -> list[Button]:
         reasons = {**{capitalized(reason): reason for reason in self.reasons}, "Other…": TO_FILL}
         return [
@@ -90,6 +95,13 @@ def upkeep(state: State, who: str, unit: str) -> Iterator[Button]:
     else:
         yield Button(Opens(AWARD_MENU, who, "Award"))
         yield Button(Opens(SPEND_MENU, who, f"Spend {unit}"))
+
+
+def _ask_for(hero: Named, step: Raise) -> Button:
+    """A usual price is left unsaid, so that the one in force at the approval is paid."""
+    price = None if step.price else TO_FILL
+    advance = suggest("advance", name=hero, trait=step.trait, to=step.now + 1, price=price)
+    return Button(advance.labelled(step.trait, step.price), f"{step.now} to {step.now + 1}")
 
 
 def _buy(hero: Named, step: Raise, held: int) -> Button:

@@ -176,6 +176,10 @@ class Controls(Generic[S]):
         """A hero's share of the grid that ends a session. A button with a blank takes a number; others are ticked."""
         return ()
 
+    def between_sessions(self, view: View[S], who: str) -> Iterable[Group]:
+        """What a hero's player might buy or ask for from home, affordable or not. Each button is a whole command."""
+        return ()
+
     def panels(self, view: View[S], who: str) -> Iterable[Block]:
         """What a character's page shows beside the sheet and the statement."""
         return ()

@@ -213,9 +213,9 @@ EXTRA = {
 # An NPC's sheet, a secret pool's, and the exports that are always whole.
 REFUSED = ("show Boss", "show xyzzy", "--format journal", "--format jsonl")
 # Formats that are written to disk.
-FILED = ("html", "xlsx")
+FILED = ("html", "xlsx", "pocket")
 # Hashes and real times differ between any two campaigns.
-UNIQUE = re.compile(r"[0-9a-f]{12,}|\d\d:\d\d(:\d\d)?\b")
+UNIQUE = re.compile(r"slip:[0-9a-f]{10}|[0-9a-f]{12,}|\d\d:\d\d(:\d\d)?\b")
 
 
 def lines_in(world, script):
@@ -303,6 +303,8 @@ def printed(system, steps, world, hero="", confidant=""):
                 shown[line] = printer.stream.getvalue()
             shell.run(["export", "--format", "html", reader, "-o", f"{folder}/site"])
             shell.run(["export", "--format", "xlsx", reader, "-o", f"{folder}/book.xlsx"])
+            if hero:
+                shell.run(["export", "--format", "pocket", reader, "-o", f"{folder}/site/pocket.html"])
         shown |= {file.name: file.read_text("utf-8") for file in Path(folder, "site").glob("*.*")}
         with ZipFile(f"{folder}/book.xlsx") as book:
             shown |= {name: book.read(name).decode() for name in book.namelist() if name.startswith("xl/")}

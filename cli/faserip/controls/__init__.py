@@ -7,7 +7,18 @@ from cli.common import foes
 from cli.faserip.controls import characters, fights, rewards
 from cli.faserip.controls.parts import PARTS
 from cli.faserip.controls.present import PRESENT
-from cli.verbs.controls import CHARACTER_MENU, Band, Button, Controls, Ladder, Lineup, Menu, Opens, Reading
+from cli.verbs.controls import (
+    CHARACTER_MENU,
+    Band,
+    Button,
+    Controls,
+    Group,
+    Ladder,
+    Lineup,
+    Menu,
+    Opens,
+    Reading,
+)
 from ledger.advice import suggest
 from ledger.entry import Entry
 from ledger.faserip.ranks import COLORS
@@ -89,6 +100,9 @@ class FaseripControls(Controls[Faserip]):
 
     def session_awards(self, view: View[Faserip], who: str) -> Sequence[Button]:
         return rewards.session_awards(view.state, who)
+
+    def between_sessions(self, view: View[Faserip], who: str) -> Iterator[Group]:
+        return characters.between_sessions(view, who)
 
     def panels(self, view: View[Faserip], who: str) -> Iterator[Block]:
         return self.history(view, who, RECENT)

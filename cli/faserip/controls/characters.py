@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from cli.common.sheets import audiences, retire
 from cli.faserip.controls.fights import unlisted_means
 from cli.verbs.controls import Button, Group, Menu, Opens, Option
-from ledger.advice import TO_FILL, retry, suggest
+from ledger.advice import TO_FILL, Suggestion, retry, suggest
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.faserip.conditions import remedy
@@ -13,6 +13,7 @@ from ledger.faserip.fight_state import AttackTerms
 from ledger.faserip.fights.means import means_of
 from ledger.faserip.forms import BARE_HANDS
 from ledger.faserip.karma.advancement import next_rank_at, price_of_raise
+from ledger.faserip.karma.buying import price_of_contact
 from ledger.faserip.ranks import COLORS, HIGHEST
 from ledger.faserip.rolls.shifts import column_for
 from ledger.faserip.state import Faserip
@@ -79,6 +80,27 @@ def raises(view: View[Faserip], who: str | None) -> Menu | None:
     return Menu(
         f"Advance, with {held:,} Karma", [Group("The next point", points), Group("The next rank", ranks)]
     )
+
+
+def between_sessions(view: View[Faserip], who: str) -> Iterator[Group]:
+    named = view.state.named(who)
+    for group in menu.groups if (menu := raises(view, who)) else ():
+        steps = [
+            (button.does, button.detail) for button in group.buttons if isinstance(button.does, Suggestion)
+        ]
+        whole = [Button(step._replace(verb="advance").filled(name=named), detail) for step, detail in steps]
+        yield Group(group.title, whole)
+    stunts = [
+        suggest("stunt add", name=named, stunt=TO_FILL, power=power).labelled(f"A stunt from {power}")
+        for power in view.state.heroes[who].powers
+    ]
+    buy = suggest("buy", name=named, what=TO_FILL)
+    contact = price_of_contact(view.state, view.state.ladder.number("Typical"))
+    bought = [
+        Button(buy.filled(sort="talent").labelled("A new talent", view.state.number("buy.talent"))),
+        Button(buy.filled(sort="contact").labelled("A contact", contact), "with Typical Resources"),
+    ]
+    yield Group("Something new", [*map(Button, stunts), *bought])
 
 
 def next_steps(state: Faserip, entry: Entry) -> Iterator[Button]:

@@ -12,9 +12,9 @@ from ledger.names import listed
 from projections.document import Line, Report
 from projections.exports.selection import Selection
 
-FORMATS = ("journal", "jsonl", "csv", "xlsx", "markdown", "html", "hledger")
+FORMATS = ("journal", "jsonl", "csv", "xlsx", "markdown", "html", "hledger", "pocket")
 WHOLE = ("journal", "jsonl")
-ENDINGS = {f".{name}": name for name in FORMATS if name != "html"} | {".md": "markdown"}
+ENDINGS = {f".{name}": name for name in FORMATS if name not in ("html", "pocket")} | {".md": "markdown"}
 
 
 class Export(Tool, Filtering):
@@ -22,6 +22,7 @@ class Export(Tool, Filtering):
 
     journal is a script that `run` plays again, and `import` restores jsonl with the same seal. Those two are
     always whole, with every secret. The others take the filters of `log`. html is a folder of pages.
+    pocket is one page for the player of --character to keep between sessions, with only what they may see.
     """
 
     verb = "export"
@@ -52,7 +53,7 @@ class Export(Tool, Filtering):
         if path:
             check_replaceable(path, shell.location)
         with shell.campaign.store.connected():
-            selection = Selection(shell.application.view_for(self), **self.filters())
+            selection = self._pocket(shell) if form == "pocket" else self._selection(shell)
             if path is None:
                 _print(form, selection, shell)
                 return None
@@ -60,6 +61,23 @@ class Export(Tool, Filtering):
             view = selection.view
             data = {"file": self.output, "format": form, "entries": view.number, "seal": view.history.seal}
         return Report(data, [Line(f"Wrote {self.output} ({form}), as of entry {view.number}.")])
+
+    def _selection(self, shell: Shell) -> Selection:
+        return Selection(shell.application.view_for(self), **self.filters())
+
+    def _pocket(self, shell: Shell) -> Selection:
+        """--character names the reader here, as --as-player does."""
+        now = shell.application.view()
+        readers = [now.as_player(name) for name in (self.character, self.as_player) if name is not None]
+        if len({reader.hero for reader in readers}) != 1 or self.filters().keys() - {"character"}:
+            raise Malformed(
+                "A pocket sheet is for one hero's player, and takes no other filter.\n"
+                "Name the hero: --format pocket --character NAME."
+            )
+        view = readers[0] if self.as_of is None else readers[0].at(self.as_of)
+        if view.hero not in view.player_characters():
+            raise Refusal("Only a hero in play has a pocket sheet.", "Name another.", field="character")
+        return Selection(view)
 
 
 def save_export(form: str, selection: Selection, path: Path) -> None:
@@ -101,6 +119,10 @@ def _text(form: str, selection: Selection) -> Iterable[str]:
     from projections.exports.hledger import hledger_journal
     from projections.exports.markdown import chronicle
 
+    if form == "pocket":
+        from cli.web.pocket.sheet import pocket_sheet
+
+        return [pocket_sheet(selection.view)]
     history = selection.view.history
     if form == "jsonl":  # Each entry's stored bytes, with the secrets and the struck ones.
         return (entry.raw.decode() + "\n" for entry in history.log.read(0, history.number, ""))

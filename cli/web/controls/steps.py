@@ -16,6 +16,7 @@ from cli.web.pages.addresses import Addresses
 from cli.web.pages.markup import Typesetter, render
 from cli.web.pages.menus import menu_html
 from cli.web.pages.reading.recap import recap_text
+from cli.web.pocket.sheet import pocket_holders
 from ledger.common.founding import SetRules
 from ledger.common.sessions import EndSession
 from projections.document import Heading, Line
@@ -76,5 +77,6 @@ def result_html(buttons: Buttons, step: ResultStep) -> Markup:
         lines=Typesetter(to).blocks(shown),
         next_keys=step.keys,
         recap=evening and recap_text(evening.blocks),
+        heroes=evening and buttons.actor.judge and pocket_holders(buttons.view),
         recap_address=evening and to("session", number=evening.data["session"]),
     )

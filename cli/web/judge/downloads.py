@@ -19,6 +19,7 @@ from cli.web.judge.host import Host
 from cli.web.judge.messages import when
 from cli.web.pages.markup import render
 from cli.web.pages.renderer import Page
+from cli.web.pocket.sheet import pocket_holders
 from ledger.copies.backup import backup
 from ledger.errors import LedgerError
 from projections.exports.selection import Selection
@@ -60,6 +61,9 @@ class Downloads:
 
     async def file(self, request: Request) -> Response:
         form, players = request.query_params.get("format", ""), "players" in request.query_params
+        if form == "pocket":
+            hero = request.query_params.get("hero")
+            return await to_thread.run_sync(self._pockets, hero, limiter=self._one_at_a_time)
         if form not in KINDS or (players and KINDS[form].whole):
             raise HTTPException(404, "There is no such download. Choose one under Downloads.")
         return await to_thread.run_sync(self._file, form, players, limiter=self._one_at_a_time)
@@ -73,9 +77,33 @@ class Downloads:
 
     def _page(self, at_home: bool) -> Response:
         kept = kept_backups(self.host.pool.location)
-        body = render("judge/downloads", kinds=KINDS, latest=kept and when(kept[0].made), at_home=at_home)
+        latest = kept and when(kept[0].made)
         with self.host.pool.borrowed() as campaign:
+            heroes = pocket_holders(View.of(campaign))
+            body = render("judge/downloads", kinds=KINDS, latest=latest, at_home=at_home, heroes=heroes)
             return self.host.judges_page(campaign, Page("Downloads", "downloads", body), follows=True)
+
+    def _pockets(self, only: str | None) -> Response:
+        """One hero's pocket sheet, or a zip of everyone's."""
+        with self.host.pool.borrowed() as campaign:
+            view = View.of(campaign)
+            heroes = {hero: name for hero, name in pocket_holders(view).items() if only in (None, hero)}
+            if not heroes:
+                raise HTTPException(
+                    404, "Only a hero in play has a pocket sheet. Choose one under Downloads."
+                )
+            folder = TemporaryDirectory(prefix="karmaledger-")
+            sheets = Path(folder.name, "sheets")
+            sheets.mkdir()
+            for hero, name in heroes.items():
+                path = sheets / f"{_slug(name, 'hero')}-{date.today()}.html"
+                if path.exists():  # Two names may differ only in signs that a file's name leaves out.
+                    path = path.with_stem(f"{path.stem}-{hero[1:]}")
+                self.host.save_export("pocket", Selection(view.as_player(hero)), path)
+            archive = f"{_slug(view.state.name, 'campaign')}-pocket-sheets-{date.today()}.zip"
+        if only:
+            return _attachment(path, path.name, folder)
+        return _attachment(Path(shutil.make_archive(str(sheets), "zip", sheets)), archive, folder)
 
     def _file(self, form: str, players: bool) -> Response:
         folder = TemporaryDirectory(prefix="karmaledger-")
@@ -86,13 +114,18 @@ class Downloads:
                 backup(campaign.store, path)
             else:
                 self.host.save_export(form, Selection(view), path)
-            name = re.sub(r"[\W_]+", "-", view.state.name.lower()).strip("-")[:60] or "campaign"
+            name = _slug(view.state.name, "campaign")
         if path.is_dir():
             path = Path(shutil.make_archive(str(path), "zip", path))
         name += f"{'-for-players' if players else ''}-{date.today()}.{KINDS[form].ending}"
-        return FileResponse(
-            path,
-            media_type="application/octet-stream",
-            filename=name,
-            background=BackgroundTask(folder.cleanup),
-        )
+        return _attachment(path, name, folder)
+
+
+def _slug(name: str, otherwise: str) -> str:
+    return re.sub(r"[\W_]+", "-", name.lower()).strip("-")[:60] or otherwise
+
+
+def _attachment(path: Path, name: str, folder: TemporaryDirectory[str]) -> Response:
+    """The `folder` that holds it is deleted once it is sent."""
+    cleanup = BackgroundTask(folder.cleanup)
+    return FileResponse(path, media_type="application/octet-stream", filename=name, background=cleanup)

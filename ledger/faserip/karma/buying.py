@@ -16,6 +16,10 @@ from ledger.model.decision import Decision
 from ledger.names import same
 
 
+def price_of_contact(state: Faserip, resources: int) -> int:
+    return state.number("buy.contact") + state.number("buy.contact_rate") * resources
+
+
 class Buy(Purchase):
     """Buy a talent (again, for its next tier), a contact or a new power, or pay off something gained in play."""
 
@@ -70,7 +74,7 @@ class Buy(Purchase):
                 self.name, f'already has the contact "{taken}".', "Name another.", field="what"
             )
         resources = decision.state.ladder.number(self.resources or "Typical")
-        price = decision.state.number("buy.contact") + decision.state.number("buy.contact_rate") * resources
+        price = price_of_contact(decision.state, resources)
         self.charge(decision, price, f"contact {self.what}")
         decision.emit(ContactMade(who=self.name, contact=self.what, resources=resources))
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.cli.web.test_pocket import pocket
 from tests.cli.web.test_site import export
 
 OFFLINE = {
@@ -43,14 +44,15 @@ def firefox():
 
 
 @contextmanager
-def webkit():
+def webkit(*arguments):
     from selenium import webdriver
 
     options = webdriver.WebKitGTKOptions()
     options.binary_location = needed(
         next(Path("/usr/lib").glob("*/webkit2gtk-4.*/MiniBrowser"), None), "MiniBrowser"
     )
-    options.add_argument("--automation")
+    for argument in ("--automation", *arguments):
+        options.add_argument(argument)
     executable = program("WebKitWebDriver")
     # It cannot run without a display. Xvfb picks a free one, and prints its number.
     with subprocess.Popen(
@@ -116,3 +118,20 @@ def test_an_exported_replay_steps_and_loads_its_parts(driver, evening, tmp_path)
         press(driver, "timeline", "Next")
         shows(driver, "#moment", f"#{entry}")
     shows(driver, "#sheet", "530")
+
+
+def test_a_pocket_sheet_plans_a_purchase(driver, evening):
+    driver.get(pocket(evening).as_uri())
+    shows(driver, "#left", "Planned: 0 Karma")
+    driver.execute_script("document.querySelector('[data-trait=Reason] input').click()")
+    shows(driver, "#slips-shown", "advance Ada Reason --to 7")
+
+
+def test_webkit_prints_a_pocket_sheets_slips_without_javascript(evening, monkeypatch):
+    monkeypatch.setenv("SE_OFFLINE", "true")
+    monkeypatch.setenv("SE_AVOID_STATS", "true")
+    # The page's own scripts are off. The driver needs its own.
+    with webkit("--enable-javascript-markup=false") as driver:
+        driver.get(pocket(evening).as_uri())
+        assert "advance Ada Reason --to 7" in driver.find_element("css selector", ".printed").text
+        assert not driver.find_element("id", "planner").is_displayed()

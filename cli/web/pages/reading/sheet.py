@@ -19,11 +19,19 @@ from projections.wording.secrets import secrets_on_sheet
 
 
 def sheet_page(pages: PageRenderer, who: str) -> Page:
+    character = pages.view.state.roster[who].sort == CHARACTER
+    body, rest = sheet_body(pages, who), account_panel(pages, who)
+    if character:
+        rest += game_panels(pages, who)
+    return Page(pages.view.name(who), "" if character else "pools", body, rest, desk=character)
+
+
+def sheet_body(pages: PageRenderer, who: str) -> Markup:
     view, own = pages.view, pages.typesetter(who)
     character = view.state.roster[who].sort == CHARACTER
     hero = has_career(view.state, who)
     acting = [Button(Opens(CHARACTER_MENU, who, "Roll or act"))] if who in view.in_play() else []
-    body = pages.render(
+    return pages.render(
         "reading/sheet",
         who=who,
         character=character,
@@ -36,10 +44,11 @@ def sheet_page(pages: PageRenderer, who: str) -> Page:
         goal=goal_card(pages, who, named=False) if hero else "",
         unit=unit_of(view.system),
     )
-    rest = account_panel(pages, who)
-    if character:
-        rest += own.cards(_without_name(pages.controls.panels(view, who)))
-    return Page(view.name(who), "" if character else "pools", body, rest, desk=character)
+
+
+def game_panels(pages: PageRenderer, who: str) -> Markup:
+    """What the game shows of a character beside the sheet, such as prices and stunts."""
+    return pages.typesetter(who).cards(_without_name(pages.controls.panels(pages.view, who)))
 
 
 def sheet_parts(view: View, who: str) -> tuple[str, list[list[Block]]]:
