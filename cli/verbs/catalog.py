@@ -104,10 +104,10 @@ class Catalog:
         read = dict(values)
         for param in verb.params:
             if param.refers == COMMAND and param.name in values:
-                read |= self._requested(param.name, values[param.name], casual)
+                read |= self.requested(param.name, values[param.name], casual)
         return read
 
-    def _requested(self, field: str, line: str, casual: bool) -> Values:
+    def requested(self, field: str, line: str, casual: bool) -> Values:
         """The line's note, if it has one, becomes the request's."""
         if not (words := split(line, casual)):
             raise Malformed("The request is empty.", field=field)

@@ -15,6 +15,9 @@ from ledger.log.history import History
 from ledger.spans import FieldName, joined, say
 from projections.view import View
 
+CAMPAIGN_DIGITS = 6
+HASH_DIGITS = 4
+
 
 def slip(view: View, hero: str, asked: Suggestion) -> str:
     """The slip for a verb that can be requested. Each field `TO_FILL` is a `FieldName` span, in capitals."""
@@ -29,9 +32,9 @@ def slip(view: View, hero: str, asked: Suggestion) -> str:
 
 
 def sheet_code(history: History, number: int) -> str:
-    """Six digits of the campaign's id, four of the entry's hash, and its number. No chat breaks such a word."""
+    """The start of the campaign's id and of the entry's hash, and its number. No chat breaks such a word."""
     entry = history.entry(number)
-    return f"{entry.campaign[:6]}{entry.hash[:4]}{number}"
+    return f"{entry.campaign[:CAMPAIGN_DIGITS]}{entry.hash[:HASH_DIGITS]}{number}"
 
 
 def blank(param: Param) -> str:

@@ -24,6 +24,8 @@ class Format(NamedTuple):
     hint: Advice | str = ""
     # Whether it reads karmaledger's own CSV and xlsx exports, which are otherwise refused.
     reads_export: bool = False
+    # Whether its rows have nothing to do with each other, so that a bad one never holds up the rest.
+    skips_bad_rows: bool = False
 
 
 def import_files(
@@ -33,12 +35,16 @@ def import_files(
     dry_run: bool = False,
     skip_bad: bool = False,
     remarks: Mapping[str, Any] | None = None,
+    also: Sequence[Format] = (),
 ) -> ImportReport:
-    """Raises `BadRows`, which holds the report, if any row is bad and may not be skipped."""
-    formats: Sequence[Format] = campaign.system.import_formats
+    """Raises `BadRows`, which holds the report, if any row is bad and may not be skipped.
+
+    The formats in `also` are tried before the game's own.
+    """
+    formats: Sequence[Format] = (*also, *campaign.system.import_formats)
     known = [(_recognise(source, formats, campaign.system), source) for source in sources]
     check_roles(sources)
-    report = ImportReport(dry_run=dry_run)
+    report, held_up = ImportReport(dry_run=dry_run), False
     with campaign.staged(dry_run) as draft:
         batch = Batch(draft, remarks or {}, skip_bad)
         for format_, source in sorted(known, key=lambda pair: formats.index(pair[0])):
@@ -47,8 +53,9 @@ def import_files(
             with source.naming_refusals():
                 format_.read(source, Intake(batch, file, source.options))
             file.warnings[:0] = [Finding("", doubt) for doubt in source.doubts]
+            held_up |= bool(file.bad) and not (skip_bad or format_.skips_bad_rows)
         report.entries = batch.entries
-        if not skip_bad and any(file.bad for file in report.files):
+        if held_up:
             raise BadRows(report)
     return report
 

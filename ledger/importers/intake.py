@@ -37,7 +37,7 @@ class Batch:
         self.entries = range(past.number + 1, past.number + 1)
         self._remarks = {name: value for name, value in remarks.items() if value}
 
-    def execute(self, command: Command, origin: str, note: str) -> Receipt:
+    def execute(self, command: Command, origin: str, note: str, **own: Any) -> Receipt:
         if (taken := self._remarks.get("key")) and any(self.past.entries(tag=f"key:{taken}", struck=True)):
             # Not a Refusal, which would only make this row bad.
             raise LedgerError(
@@ -45,7 +45,7 @@ class Batch:
                 say("Give this import another ", FieldName("key"), "."),
                 field="key",
             )
-        remarks: dict[str, Any] = self._remarks | {"batch": self.entries.start, "origin": origin}
+        remarks: dict[str, Any] = self._remarks | own | {"batch": self.entries.start, "origin": origin}
         if note:
             remarks["note"] = "; ".join(filter(None, (self._remarks.get("note"), note)))[:LONGEST_TEXT]
         try:
@@ -154,10 +154,10 @@ class Row:
         """Change what is here already. The row does not count as added."""
         return self.intake.batch.execute(command, self._origin, note)
 
-    def execute(self, command: Command, note: str = "") -> Receipt:
+    def execute(self, command: Command, note: str = "", **remarks: Any) -> Receipt:
         if not self._origin:
             raise TypeError("call is_new before execute")
-        receipt = self.intake.batch.execute(command, self._origin, note)
+        receipt = self.intake.batch.execute(command, self._origin, note, **remarks)
         report, entry = self.intake.report, receipt.entry
         if self._first is None:
             self._first = entry.number

@@ -3,7 +3,7 @@
 from typing import Annotated, Any, ClassVar
 
 from ledger.advice import TO_FILL, advise, retry
-from ledger.command import Command
+from ledger.common.asking import PartlyRequested
 from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.grammar import Amount, Label, NameArg, Wording, arg, opt
@@ -38,7 +38,7 @@ class GoalDropped(Personal):
         state.careers[self.who].goal = None
 
 
-class SetGoal(Command):
+class SetGoal(PartlyRequested):
     """Say what a hero is saving for. The sheet then shows how many sessions are to go.
 
     A hero has one goal, so this replaces any other.
@@ -50,6 +50,8 @@ class SetGoal(Command):
     player_options: ClassVar[tuple[str, ...] | None] = ("price", "drop")
     exclusive: ClassVar[tuple[tuple[str, ...], ...]] = (("price", "drop"),)
     aside = True
+    requested_as = "a goal"
+    requested_options: ClassVar[tuple[str, ...]] = ("price", "drop")
 
     name: NameArg
     what: Annotated[Label, arg("WHAT", refers="trait"), Wording("Saving for")] = ""
@@ -57,6 +59,10 @@ class SetGoal(Command):
     drop: Annotated[
         bool, opt("Give up the goal, or clear one that is reached."), Wording("Give up the goal")
     ] = False
+
+    def requested_things(self, state: State) -> list[str]:
+        price = f" at {self.price:,}" if self.price else ""
+        return ["their goal to be dropped" if self.drop else f'the goal "{self.what}"{price}']
 
     def decide(self, decision: Decision[Any]) -> None:
         hero = decision.state.named(self.name)

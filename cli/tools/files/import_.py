@@ -28,6 +28,7 @@ class Import(Tool, ImportOptions, Comments):
     dry_run: Annotated[bool, opt("Show what was understood. Store nothing.")] = False
 
     def run(self, shell: Shell) -> Report:
+        from cli.application.slips import SLIPS
         from ledger.copies.from_jsonl import is_export
         from ledger.importers import BadRows, import_files
         from projections.imports.report import imported
@@ -54,7 +55,12 @@ class Import(Tool, ImportOptions, Comments):
         try:
             return imported(
                 import_files(
-                    shell.campaign, sources, dry_run=self.dry_run, skip_bad=self.skip_bad, remarks=remarks
+                    shell.campaign,
+                    sources,
+                    dry_run=self.dry_run,
+                    skip_bad=self.skip_bad,
+                    remarks=remarks,
+                    also=[SLIPS],
                 )
             )
         except BadRows as refusal:

@@ -10,6 +10,7 @@ from starlette.responses import RedirectResponse, Response
 
 from cli.application.actors import default_author
 from cli.application.files.reading import ImportOptions
+from cli.application.slips import SLIPS
 from cli.web.judge.host import Host
 from cli.web.judge.merging import Merging, may_be_a_copy
 from cli.web.judge.messages import plain_lines, worded
@@ -91,7 +92,7 @@ class Importing:
     def _show(self, answers: Answers, fault: list[str] | None = None) -> Response:
         with self.host.pool.borrowed() as campaign:
             if "upload" not in answers:
-                formats = [form.name for form in campaign.system.import_formats]
+                formats = [form.name for form in (*campaign.system.import_formats, SLIPS)]
                 return self._page(campaign, "import", fault, formats=formats, largest=limits.LARGEST_FILE)
             upload = self.uploads.find(answers["upload"])
             if may_be_a_copy(upload):
@@ -157,7 +158,9 @@ def _import(campaign: Campaign, upload: Upload, answers: Answers, dry_run: bool)
     asked = ImportOptions.of({**given, "column": columns})
     options = asked.options()
     sources = [Source(name, data, options) for name, data in upload.files]
-    return import_files(campaign, sources, dry_run=dry_run, skip_bad=asked.skip_bad, remarks=default_author())
+    return import_files(
+        campaign, sources, dry_run=dry_run, skip_bad=asked.skip_bad, remarks=default_author(), also=[SLIPS]
+    )
 
 
 def _questions(advice: list[Advice], answers: Answers, characters: list[str]) -> Iterator[Question]:

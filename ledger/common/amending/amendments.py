@@ -77,7 +77,9 @@ class Undo(Amendment):
             first = max(2, entry.batch or entry.number)
             if entry.merged_from:
                 return _with_stranded_requests(history, _taking_back_merge(history, entry, first))
-            if entry.verb not in (*STEPS, ACKNOWLEDGE) and entry.number not in history.state.requests:
+            # The Judge imported a slip, so that is a step of theirs.
+            is_players = entry.number in history.state.requests and not entry.imported_row
+            if entry.verb not in (*STEPS, ACKNOWLEDGE) and not is_players:
                 return _with_stranded_requests(history, _taking_back(entry, first))
         raise Refusal("There is nothing to undo: only the campaign's beginning stands.")
 

@@ -65,6 +65,7 @@ class Bank(Command):
     """Move earned Karma to the advancement pool, where no loss can reach it."""
 
     verb = "bank"
+    requested_as = "{amount:,} Karma to be banked"
     section = "Advancement"
     example = "bank Ada 100"
     player_options = ()

@@ -14,6 +14,7 @@ from ledger.faserip.state import Faserip
 from ledger.faserip.traits import find_trait
 from ledger.grammar import Label, Who, Wording, opt
 from ledger.model.decision import Decision
+from ledger.model.state import State
 from ledger.names import counted, key
 from ledger.story import goals, threads
 from ledger.story.downtime import WeeksArg, WeeksUnit
@@ -82,6 +83,7 @@ class SetGoal(goals.SetGoal):
     example = "goal Ada agility --to next"
     player_options = ("to", "price", "drop")
     exclusive = (("to", "price", "drop"),)
+    requested_options = ("to", "price", "drop")
 
     to: Annotated[
         Label,
@@ -91,6 +93,11 @@ class SetGoal(goals.SetGoal):
             refers="rank",
         ),
     ] = ""
+
+    def requested_things(self, state: State) -> list[str]:
+        return (
+            [f"the goal of raising {self.what} to {self.to}"] if self.to else super().requested_things(state)
+        )
 
     def aim(self, decision: Decision[Faserip]) -> goals.GoalSet:
         if self.price:
