@@ -9,7 +9,7 @@ from ledger.errors import Malformed
 from ledger.names import key
 
 OPENING = re.compile(r"\[slip: ?([0-9a-f]{11,22})\]", re.IGNORECASE)
-_END = re.compile(r"\[end\]", re.IGNORECASE)
+END = re.compile(r"\[end\]", re.IGNORECASE)
 _UNSEEN = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _DOUBLE = str.maketrans(dict.fromkeys("\u201c\u201d\u201e\u201f\u00ab\u00bb", '"'))
 _SINGLE = str.maketrans(dict.fromkeys("\u2018\u2019\u201a", "'"))
@@ -66,7 +66,7 @@ def _every_slip(chat: str) -> Iterator[Pasted]:
         assert opening
         line, counted = line + chat.count("\n", counted, opening.start()), opening.start()
         rest = chat[opening.end() : following.start() if following else None]
-        end = _END.search(rest)
+        end = END.search(rest)
         first, *others = rest[: end.start()].split("\n") if end else [rest.partition("\n")[0]]
         start = chat.rfind("\n", 0, opening.start()) + 1
         margin = chat[start : min(opening.start(), start + _LONGEST_MARGIN)]

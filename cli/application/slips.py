@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from cli.application.actors import Actor
-from cli.application.chat import OPENING, Pasted, gist, slips_in, straightened, words_of
+from cli.application.chat import END, OPENING, Pasted, gist, slips_in, straightened, words_of
 from cli.application.rehearsal import check_on_players_state
 from cli.application.requests import Request
 from cli.application.service import Application
@@ -38,6 +38,8 @@ def _read(source: Source, intake: Intake) -> None:
                     row.execute(request.command, **request.remarks)
                 except (Refusal, Malformed) as error:
                     raise error.within(f"[{pasted.text[:_QUOTED]}]") from None
+    if len(END.findall(chat)) > len(OPENING.findall(chat)):
+        intake.warn("A slip has lost its beginning, [slip:...], and was not read. Ask for it again.")
 
 
 SLIPS = Format(

@@ -112,6 +112,10 @@ def test_a_slip_that_cannot_be_asked_for_says_why_and_holds_up_no_other(heroes, 
         assert reason in text
 
 
+def test_a_slip_that_has_lost_its_beginning_is_warned_of(heroes):
+    assert "lost its beginning" in heroes.text("import -", f"{award(heroes)}\n{award(heroes, 'wit')[9:]}")
+
+
 def test_slips_past_the_limit_of_waiting_requests_come_in_once_there_is_room(heroes):
     chat = "\n".join(award(heroes, amount=amount) for amount in range(1, 22))
     (last,) = left_out(pasted(heroes, chat))
