@@ -26,6 +26,9 @@ class Serve(Tool):
         tuple[str, ...],
         opt("A name by which other devices reach this computer.", "NAME", flag="--name", many=True),
     ] = ()
+    url: Annotated[
+        str | None, opt("The address that players open, behind an HTTPS proxy. It may have a path.", "URL")
+    ] = None
     new_links: Annotated[bool, opt("Replace every link. The old ones stop working.")] = False
     player_dice: Annotated[bool, opt("Let players enter the faces of real dice.")] = False
 
@@ -33,4 +36,4 @@ class Serve(Tool):
         from cli.tools.serving import run_server
 
         host = self.host.strip("[] ") or "127.0.0.1"
-        run_server(shell, host, self.port, self.names, self.new_links, self.player_dice)
+        run_server(shell, host, self.port, self.names, self.url, self.new_links, self.player_dice)

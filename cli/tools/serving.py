@@ -3,6 +3,7 @@
 import io
 import ipaddress
 import socket
+import sys
 from collections.abc import Sequence
 from contextlib import closing, suppress
 
@@ -14,6 +15,7 @@ from cli.tools.files.export import save_export
 from cli.web.server.app import Web
 from cli.web.server.links import PLAYERS, Keyring, holders
 from cli.web.server.listening import Server, listen, origin_of
+from cli.web.server.public import PublicAddress
 from projections.view import View
 
 
@@ -27,6 +29,7 @@ def announce(shell: Shell, web: Web, exposed: bool) -> None:
             "Serve only on a network that you trust.",
             "warn",
         )
+    if exposed or web.public:
         code = io.StringIO()
         segno.make(web.link(PLAYERS)).terminal(code, border=2, compact=True)
         lines.append(f"\nThe players' link, for phones:\n{code.getvalue().rstrip()}")
@@ -34,12 +37,21 @@ def announce(shell: Shell, web: Web, exposed: bool) -> None:
     if web.keyring.unsaved:
         shell.err.message(f"{web.keyring.unsaved}, so they will change at the next start.", "warn")
     reach = "" if exposed else " Only this computer can open them: add --host 0.0.0.0 for phones."
+    if web.public:
+        reach = f" The proxy must lead to {web.origin}."
     shell.say(f"Keep the Judge's link to yourself.{reach} Ctrl-C stops the server.")
 
 
 def run_server(
-    shell: Shell, host: str, port: int, names: Sequence[str], new_links: bool, player_dice: bool
+    shell: Shell,
+    host: str,
+    port: int,
+    names: Sequence[str],
+    url: str | None,
+    new_links: bool,
+    player_dice: bool,
 ) -> None:
+    public = None if url is None else PublicAddress.parse(url)
     keyring = Keyring(links_file(shell.campaign.log.entry(1).campaign))
     with listen(host, port) as listener:
         if new_links:
@@ -48,8 +60,13 @@ def run_server(
         exposed = not ipaddress.ip_address(bound).is_loopback
         own = [socket.gethostname(), f"{socket.gethostname()}.local"] if exposed else []
         origin, hosts = origin_of(bound, port, names), [host, *names, *own]
-        web = Web(shell.location, keyring, origin, save_export, hosts, player_dice, shell.tools)
+        web = Web(
+            shell.location, keyring, origin, save_export, hosts, player_dice, shell.tools, public=public
+        )
         web.pool.on_loan = lambda campaign_id: keyring.move_to(links_file(campaign_id))
+        server = Server(web.app)
         with closing(web.pool), suppress(KeyboardInterrupt):
             announce(shell, web, exposed)
-            Server(web.app).run([listener])
+            server.run([listener])
+    if server.terminated:
+        sys.exit(0)  # Also from the prompt or a script.

@@ -4,6 +4,7 @@ import asyncio
 import io
 import json
 import socket
+import sys
 import time
 import webbrowser
 from collections.abc import Callable
@@ -44,8 +45,8 @@ def home_at(listener: socket.socket, folder: Path, elsewhere: Callable[[], list[
     return home
 
 
-async def serve_home(home: Home, listener: socket.socket) -> None:
-    """Until Quit is pressed, or a signal comes."""
+async def serve_home(home: Home, listener: socket.socket) -> bool:
+    """Until Quit is pressed, or a signal comes. Returns whether that was SIGTERM."""
     server = Server(home)
     home.stop = lambda: setattr(server, "should_exit", True)
     try:
@@ -54,6 +55,7 @@ async def serve_home(home: Home, listener: socket.socket) -> None:
     finally:
         await home.network.close()
         home.campaigns.close()
+    return server.terminated
 
 
 def play_journal(journal: BinaryIO, target: Path, edited: bool) -> Ending | None:
@@ -92,7 +94,8 @@ def run_home(shell: Shell, port: int, browser: bool) -> None:
         with listener, suppress(KeyboardInterrupt):
             remark = "Keep this address to yourself. Quit on the page, or Ctrl-C, stops it."
             _show(shell, home.address, browser, remark)
-            asyncio.run(serve_home(home, listener))
+            if asyncio.run(serve_home(home, listener)):
+                sys.exit(0)  # Also from the prompt or a script.
     finally:
         with suppress(OSError):
             record.unlink()

@@ -1,8 +1,10 @@
 """Listening, and the address at which other devices reach this computer."""
 
 import ipaddress
+import signal
 import socket
 from collections.abc import Iterator, Sequence
+from types import FrameType
 
 import ifaddr
 import uvicorn
@@ -13,6 +15,8 @@ from ledger.errors import Refusal
 
 class Server(uvicorn.Server):
     """It gives each request a `stopping` function in its scope, by which a stream knows to end."""
+
+    terminated = False
 
     def __init__(self, app: ASGIApp) -> None:
         async def application(scope: Scope, receive: Receive, send: Send) -> None:
@@ -31,6 +35,13 @@ class Server(uvicorn.Server):
             timeout_graceful_shutdown=3,
         )
         super().__init__(config)
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        # uvicorn would raise SIGTERM again once it has stopped, which kills the process with any backup under way.
+        if sig == signal.SIGTERM:
+            self.should_exit = self.terminated = True
+        else:
+            super().handle_exit(sig, frame)
 
 
 def listen(host: str, port: int) -> socket.socket:

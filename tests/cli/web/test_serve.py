@@ -1,13 +1,16 @@
 import io
 import os
+import re
 import signal
 import stat
 import subprocess
-from contextlib import closing, contextmanager
+import sys
+from contextlib import closing, contextmanager, suppress
 
 import httpx
 import pytest
 
+from cli.application.files.backups import kept_backups
 from cli.terminal.printer import Printer
 from cli.terminal.shell import Shell
 from cli.tools.files.export import save_export
@@ -15,7 +18,8 @@ from cli.tools.serving import announce
 from cli.web.server import listening as server
 from cli.web.server.app import Web
 from cli.web.server.links import Keyring
-from tests.table import PROGRAM
+from tests.cli.web.test_home import started
+from tests.table import PROGRAM, ROOT
 
 
 @pytest.fixture(autouse=True)
@@ -103,3 +107,49 @@ def test_links_to_a_campaign_do_not_open_the_one_that_replaces_it(evening, tmp_p
         offered = get(links["Judge"] + "invite").text
     with running(evening) as (_, restarted):
         assert all(token in offered for token in tokens(restarted) - tokens({"": restarted["Judge"]}))
+
+
+# The program, with a backup that takes until a second after its streams have ended.
+SLOW_BACKUP = f"""
+import sys, time
+sys.path.insert(0, {str(ROOT)!r})
+from cli.main import main
+from cli.application.files import backups
+copy = backups._copy
+def slowly(*arguments):
+    print("copying", file=sys.stderr, flush=True)
+    sys.stdin.readline()
+    time.sleep(1)
+    return copy(*arguments)
+backups._copy = slowly
+main()
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it sends a signal")
+@pytest.mark.parametrize(("verb", "form"), [("serve", "do"), ("open", "do"), ("serve", "back-up")])
+def test_sigterm_ends_the_streams_and_finishes_a_backup(evening, tmp_path, monkeypatch, verb, form):
+    monkeypatch.setenv("KARMALEDGER_CAMPAIGNS", str(tmp_path / "documents"))
+    words = [sys.executable, "-c", SLOW_BACKUP, "-f", evening.path, verb, "--port", "0"]
+    words += ["--no-browser"] if verb == "open" else []
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with (
+        started(words, cwd=tmp_path, **pipes) as process,
+        httpx.Client(trust_env=False, timeout=60) as client,
+    ):
+        link = httpx.URL(process.stdout.readline().split()[-1])
+        if verb == "open":
+            link = link.join(re.search(r'href="(/\w{32}/)"', client.get(link).text)[1])
+        with client.stream("GET", link.join("events")) as viewer:
+            with suppress(httpx.ReadTimeout):
+                client.post(
+                    link.join(form), data={"line": "session end"}, timeout=httpx.Timeout(60, read=0.2)
+                )
+            assert "copying\n" in process.stderr
+            process.terminate()
+            viewer.read()
+        if form == "back-up":  # Its request is given up after three seconds, and the backup is not.
+            assert "Cancel" in process.stderr.readline()
+        process.stdin.close()
+        assert process.wait(60) == 0
+    assert [backup.entries for backup in kept_backups(evening.path)] == [evening("status")["entries"]]
