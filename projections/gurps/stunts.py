@@ -1,8 +1,10 @@
 """Each character's stunt history: what was tried from which ability, how often it worked, and what it cost."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import TypedDict
 
+from ledger.entry import Entry
 from ledger.gurps.state import GurpsState
 from ledger.gurps.stunts.attempts import EFFORT, ENHANCE, IMPROVISE, StuntTried
 from ledger.gurps.stunts.defaults import WarnedOff
@@ -42,15 +44,23 @@ class StuntHistory(TypedDict):
 def stunt_history(view: View[GurpsState], name: str | None = None) -> Report[StuntHistory]:
     """One character's stunts, or everyone's."""
     only = None if name is None else view.find(name, CHARACTER)
-    found = _records(view, only)
+    found = _records(view, view.entries(tag=f"stunts:{only}" if only else "stunts"))
     data = _with_totals([record for who in view.listed() for record in found.get(who, ())])
     return Report(data, Lazy(_page, data["stunts"]))
 
 
-def _records(view: View[GurpsState], only: str | None) -> dict[str, list[StuntRecord]]:
+def latest_stunts(view: View[GurpsState], who: str, last: int) -> Iterator[Block]:
+    """Only a character's `last` attempts are counted. Nothing at all if they made none."""
+    entries = list(islice(view.entries(tag=f"stunts:{who}", newest_first=True), last))
+    if records := _records(view, reversed(entries)).get(who):
+        yield Heading("The latest stunts")
+        yield from (block for block in _page(records) if not isinstance(block, Heading))
+
+
+def _records(view: View[GurpsState], entries: Iterable[Entry]) -> dict[str, list[StuntRecord]]:
     """For each character who led a stunt: by ability, and then in the order first tried."""
     found: dict[str, dict[tuple[str, str, str], StuntRecord]] = {}
-    for entry in view.entries(tag=f"stunts:{only}" if only else "stunts"):
+    for entry in entries:
         for event in entry.events:
             if isinstance(event, StuntTried | WarnedOff):
                 blank = _blank_record(view.name(event.who), event)

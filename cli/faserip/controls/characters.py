@@ -101,6 +101,7 @@ def between_sessions(view: View[Faserip], who: str) -> Iterator[Group]:
         Button(buy.filled(sort="contact").labelled("A contact", contact), "with Typical Resources"),
     ]
     yield Group("Something new", [*map(Button, stunts), *bought])
+    yield Group("Saving", [Button(suggest("bank", name=named, amount=TO_FILL).labelled("Bank Karma"))])
 
 
 def next_steps(state: Faserip, entry: Entry) -> Iterator[Button]:

@@ -16,9 +16,10 @@ from ledger.gurps.characters.points import Advance
 from ledger.gurps.rolls import WAYS, SuccessRolled, itemised, outcome
 from ledger.gurps.state import GurpsState
 from projections.document import Block
-from projections.gurps.stunts import stunt_history
+from projections.gurps.stunts import latest_stunts, stunt_history
 from projections.view import View
 
+RECENT = 10
 # What the amount of each of these verbs does.
 VITALS = {
     "damage": "loses {} HP",
@@ -72,6 +73,9 @@ class GurpsControls(ExperienceControls[GurpsState]):
             what = VITALS[entry.verb].format(entry.command["amount"])
             yield from same_for_others(view, entry, view.in_play(), what)
         yield from abilities.after_use(view, entry)
+
+    def panels(self, view: View[GurpsState], who: str) -> Iterator[Block]:
+        return latest_stunts(view, who, RECENT)
 
     def history(self, view: View[GurpsState], who: str) -> Iterator[Block]:
         yield from stunt_history(view, who).blocks

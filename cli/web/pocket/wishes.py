@@ -12,6 +12,9 @@ from ledger.advice import TO_FILL, Suggestion, suggest
 from ledger.common.career import unit_of
 from projections.view import View
 
+# By verb, the blank that says what is paid.
+COSTS = {"spend": "amount", "advance": "price"}
+
 
 class Blank(NamedTuple):
     """`mark` stands for it in the slip. If it `costs`, its value is the price."""
@@ -45,6 +48,7 @@ def _usual(view: View, hero: str) -> Group:
     asked = (
         suggest("spend", name=named, amount=TO_FILL, reason=TO_FILL).labelled(f"Spend {unit}"),
         suggest("award", who=(named,), amount=TO_FILL, reason=TO_FILL).labelled("Ask for an award"),
+        suggest("goal", name=named, what=TO_FILL, price=TO_FILL).labelled("Set a goal"),
         suggest("note", text=TO_FILL).labelled("Tell the Judge something"),
         suggest("thread open", title=TO_FILL, promise=(named,)).labelled("Make a promise"),
     )
@@ -55,8 +59,7 @@ def _wishes(view: View, hero: str, group: Group) -> Iterator[Wish]:
     controls = game_of(view.system.name).controls()
     for asked, detail, _ in group.buttons:
         assert isinstance(asked, Suggestion)
-        spends = asked.verb == "spend"
-        cost = "amount" if spends else "price"
+        cost = COSTS.get(asked.verb)
         blanks = [
             Blank(blank(field.param), field.label, field.number, field.param.name == cost)
             for field in fields_of(write_verb(view.system.commands[asked.verb]), controls)
@@ -64,4 +67,5 @@ def _wishes(view: View, hero: str, group: Group) -> Iterator[Wish]:
         ]
         # As plain text, since a template would put a blank's mark in other words.
         text = "".join(iter(slip(view, hero, asked)))
-        yield Wish(asked.label, detail, asked.price, text, blanks, str(asked.fields.get("trait", "")), spends)
+        trait = str(asked.fields.get("trait", ""))
+        yield Wish(asked.label, detail, asked.price, text, blanks, trait, asked.verb == "spend")

@@ -40,7 +40,7 @@ def test_it_holds_one_players_view_and_no_more(evening):
 
 
 @pytest.mark.parametrize("system", system_names())
-def test_every_link_stays_in_the_file_and_every_priced_slip_is_a_command(table, system):
+def test_every_link_stays_in_the_file_and_every_slip_comes_back_as_a_request(table, system):
     table(f"demo --system {system}")
     hero = table("standings")["heroes"][0]["name"]
     text = pocket(table, hero).read_text("utf-8")
@@ -48,10 +48,20 @@ def test_every_link_stays_in_the_file_and_every_priced_slip_is_a_command(table, 
     assert len(ids) == len(set(ids))
     assert set(re.findall(r'(?:href|src)="([^"]*)"', text)) <= {f"#{name}" for name in ids}
     table(f'award "{hero}" 90000 plenty')
-    raises = [slip for slip in slips_in(text) if " advance " in slip and '"PRICE"' not in slip]
-    assert raises
-    for slip in raises:
-        table(slip.partition(" asks: ")[2].removesuffix(" [end]") + " --dry-run")
+    slips = slips_in(text)
+    assert any(" advance " in slip for slip in slips)
+    for slip in slips:
+        filled = re.sub(r'"[A-Z]{4,}"', '"some words"', re.sub('"(AMOUNT|PRICE)"', '"3"', slip))
+        before = len(table("requests")["requests"])
+        table.text("import -", f"Sam: hello\n> {filled}")
+        waiting = table("requests")["requests"]
+        assert len(waiting) == before + 1, filled
+        table(f"decline {waiting[-1]['entry']}")
+
+
+def test_a_gurps_sheet_has_the_latest_stunts(table):
+    table("demo --system gurps")
+    assert "1 of 3 attempts worked" in pocket(table, "Winch").read_text("utf-8")
 
 
 def test_it_stays_under_a_megabyte_however_much_was_written(evening):
