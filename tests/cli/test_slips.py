@@ -116,6 +116,11 @@ def test_a_slip_that_has_lost_its_beginning_is_warned_of(heroes):
     assert "lost its beginning" in heroes.text("import -", f"{award(heroes)}\n{award(heroes, 'wit')[9:]}")
 
 
+def test_a_pocket_sheet_is_not_taken_for_a_chat(heroes, tmp_path):
+    heroes.text(f"export --format pocket --character Ada -o {tmp_path}/ada.html")
+    heroes.refused(f"import {tmp_path}/ada.html", because="for reading")
+
+
 def test_slips_past_the_limit_of_waiting_requests_come_in_once_there_is_room(heroes):
     chat = "\n".join(award(heroes, amount=amount) for amount in range(1, 22))
     (last,) = left_out(pasted(heroes, chat))

@@ -13,7 +13,7 @@ from projections.document import Report
 
 
 class Import(Tool, ImportOptions, Comments):
-    """Bring in characters and Karma logs from other programs.
+    """Bring in characters and Karma logs from other programs, or the slips in a chat.
 
     The format is told from the content, and - is standard input. All of it is stored or none, and one undo
     takes it back. Importing a file again adds only what is new. A jsonl export becomes a new campaign, at -f.

@@ -67,7 +67,7 @@ def _with_stranded_requests(history: Past, plan: list[Amended]) -> list[Amended]
 class Undo(Amendment):
     """Take back the last entry, or a whole import or merge. Repeat it to step further back.
 
-    It passes over requests that are waiting.
+    It passes over requests that are waiting, unless you imported them as slips.
     """
 
     verb = "undo"
