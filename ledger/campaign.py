@@ -95,6 +95,7 @@ class Campaign:
         self.close()
 
     def close(self) -> None:
+        self.log.forget()
         self.store.close()
 
     def command(self, verb: str, **fields: object) -> Command:

@@ -162,14 +162,15 @@ class Ladder:
         )
 
 
-_recent_ladders: list[Ladder] = []
+# By the identity of their rules, which each one holds on to. There is room for a server's many campaigns.
+_ladders: dict[int, Ladder] = {}
+_MOST_LADDERS = 256
 
 
 def ladder_for(rules: Rules) -> Ladder:
     """A table of rules is never changed in place, so its ladder is built once."""
-    for ladder in _recent_ladders:
-        if ladder.rules is rules:
-            return ladder
-    ladder = Ladder(rules)
-    _recent_ladders[:] = [ladder, *_recent_ladders[:3]]
+    if (ladder := _ladders.get(id(rules))) is None:
+        if len(_ladders) >= _MOST_LADDERS:
+            _ladders.clear()
+        ladder = _ladders[id(rules)] = Ladder(rules)
     return ladder

@@ -49,6 +49,10 @@ class Log:
         self._mapper = EntryMapper(self.system.parser_of, remembered)
         self._events = event_store(store, self._mapper)
 
+    def forget(self) -> None:
+        """Frees the entries that it keeps. They are in a cycle, for which a server's collector seldom looks."""
+        self._mapper.remembering.cache_clear()
+
     def append(self, entry: Entry) -> None:
         self.check_holds(entry.number - 1, entry.prev)
         self._events.put([entry])

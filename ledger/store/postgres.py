@@ -20,6 +20,8 @@ from ledger.store.sql import AMENDMENTS_INDEX, READ_MODELS_INDEX, Cursor, SqlSto
 
 # The table that marks a schema as a campaign. Writers of caches take turns by locking it.
 MARK = "karmaledger"
+# Where each commit of entries is announced, with the name of its schema.
+CHANNEL = "karmaledger"
 _TABLES = (
     "SELECT relname FROM pg_namespace LEFT JOIN pg_class ON relnamespace = pg_namespace.oid WHERE nspname = ?"
 )
@@ -138,11 +140,21 @@ class PostgresStore(SqlStore):
             return read()
         return read()
 
+    def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
+        with self._announced():
+            super().insert_events(stored_events, **kwargs)
+
     def append(self, rows: Iterable[Row]) -> None:
-        # `Server` has one connection, so every page is inside this transaction.
-        with self.datastore.transaction(commit=True):
+        with self._announced():
             for page in pages(rows):
                 self.recorder.insert_events([StoredEvent(STREAM, *row) for row in page])
+
+    @contextmanager
+    def _announced(self) -> Iterator[None]:
+        """`Server` has one connection, so all that is written meanwhile is inside this transaction."""
+        with self.datastore.transaction(commit=True) as cursor:
+            yield
+            cursor.execute("SELECT pg_notify(%s, %s)", (CHANNEL, self.datastore.schema))
 
     def track(self, cursor: Cursor, tracking: Tracking) -> None:
         self.tracking.insert_tracking(tracking)  # On the one connection, and so in the cursor's transaction.

@@ -32,6 +32,8 @@ FIGHT = """
     character add Raider --npc --minion --count 8 --stats "Gd Ty Ty Gd Pr Pr Pr"
     initiative Raider
 """
+# A server that remembers no page.
+FORGETFUL = "from cli.web.server import app; app.PAGES = app.FOR_ONLOOKERS = app.Memo(0); "
 
 
 def campaign(folder, entries):
@@ -44,9 +46,10 @@ def campaign(folder, entries):
 
 
 @contextmanager
-def served(path):
+def served(path, remembers=False):
     """The Judge's link and the players'."""
-    words = [*PROGRAM, "-f", path, "serve", "--port", "0", "--json"]
+    *python, code = PROGRAM
+    words = [*python, code if remembers else FORGETFUL + code, "-f", path, "serve", "--port", "0", "--json"]
     env = os.environ | {"XDG_STATE_HOME": str(path.parent)}
     with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=env) as process:
         try:
@@ -82,8 +85,7 @@ def page_times(client, tables, links):
             for name, (page, query) in addresses(table, turn).items():
                 for reader, link in zip(("Judge", "players"), pair, strict=True):
                     start = time.perf_counter()
-                    # An address that was never asked for cannot be answered from the server's memory.
-                    client.get(link + page, params=query | {"turn": turn}).raise_for_status()
+                    client.get(link + page, params=query).raise_for_status()
                     times.setdefault(f"{name} ({reader})", ([], []))[size].append(time.perf_counter() - start)
     return {name: [median(it) for it in both] for name, both in times.items()}
 
@@ -139,7 +141,7 @@ def main():
         links = [stack.enter_context(served(table.path)) for table in tables]
         client = stack.enter_context(httpx.Client(trust_env=False, timeout=60))
         times = page_times(client, tables, links)
-        writes, waits = delays(tables[1], links[1][1])
+        writes, waits = delays(tables[1], stack.enter_context(served(tables[1].path, remembers=True))[1])
     print(f"{'Median ms':28}{options.small:>9,}{options.large:>9,}    ratio")
     for name, (small, large) in times.items():
         print(f"{name:28}{small * 1000:9.1f}{large * 1000:9.1f}{large / small:9.2f}")

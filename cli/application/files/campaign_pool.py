@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from threading import Condition
+from threading import Condition, Lock
 
 from ledger.campaign import Campaign
 from ledger.errors import Refusal
@@ -10,6 +10,11 @@ from ledger.log.history import History
 from projections.view import View
 
 REST_SECONDS = 10
+# In the whole process, since each holds a state and the entries that it read lately.
+MOST_IDLE = 100
+# Each with its pool. The one that has waited longest comes first.
+_idle: dict[Campaign, "CampaignPool"] = {}
+_idle_lock = Lock()
 
 
 class CampaignPool:
@@ -17,7 +22,6 @@ class CampaignPool:
         self.location = location
         # Told the campaign's id at each loan, since the file may have been replaced.
         self.on_loan: Callable[[str], None] = lambda campaign_id: None
-        self._idle: list[Campaign] = []
         self._latest: dict[Campaign, tuple[str, History]] = {}
         self._loans = 0
         self._returned = Condition()
@@ -27,7 +31,7 @@ class CampaignPool:
         """The one returned last is lent first, since it has the least to catch up on."""
         with self._returned:
             self._loans += 1
-            campaign = self._idle.pop() if self._idle else None
+            campaign = self._take()
         try:
             campaign = campaign or Campaign.open(self.location)
             with campaign.store.connected():
@@ -37,7 +41,7 @@ class CampaignPool:
             with self._returned:
                 self._loans -= 1
                 if campaign:
-                    self._idle.append(campaign)
+                    self._put_back(campaign)
                 self._returned.notify_all()
 
     @contextmanager
@@ -59,5 +63,20 @@ class CampaignPool:
 
     def close(self) -> None:
         self._latest.clear()
-        while self._idle:
-            self._idle.pop().close()
+        while campaign := self._take():
+            campaign.close()
+
+    def _take(self) -> Campaign | None:
+        with _idle_lock:
+            campaign = next((campaign for campaign, pool in reversed(_idle.items()) if pool is self), None)
+            if campaign:
+                del _idle[campaign]
+            return campaign
+
+    def _put_back(self, campaign: Campaign) -> None:
+        with _idle_lock:
+            _idle[campaign] = self
+            if len(_idle) > MOST_IDLE:
+                oldest = next(iter(_idle))
+                _idle.pop(oldest)._latest.pop(oldest, None)
+                oldest.close()

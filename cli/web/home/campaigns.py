@@ -19,6 +19,8 @@ class Campaigns:
     def __init__(self, make: Callable[[str, Keyring], Web]) -> None:
         self._make = make
         self._webs: dict[Path, Web] = {}
+        # Where each token led last. That campaign's keyring still has the last word.
+        self._led_to: dict[str, Web] = {}
         self._lock = Lock()
         # It refuses everything, as a campaign's own guard would.
         self._unknown_link: ASGIApp = Guard(no_such_link({}), lambda token: None)
@@ -58,9 +60,16 @@ class Campaigns:
         return {other: web for other, web in self._webs.items() if other != path}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        token = token_of(scope)
-        apps = (web.app for web in self._webs.values() if web.keyring.holder(token))
-        await next(apps, self._unknown_link)(scope, receive, send)
+        web = self._web_for(token_of(scope))
+        await (web.app if web else self._unknown_link)(scope, receive, send)
+
+    def _web_for(self, token: str) -> Web | None:
+        web = self._led_to.pop(token, None)
+        if not web or web.withdrawn or not web.keyring.holder(token):
+            web = next((web for web in self._webs.values() if web.keyring.holder(token)), None)
+        if web:
+            self._led_to[token] = web
+        return web
 
     def close(self) -> None:
         for web in self._webs.values():

@@ -110,6 +110,31 @@ ROUTES: dict[str, Callable[[PageRenderer, Address], Page]] = {
 }
 
 
+def _keys_of(report: type[Query], *more: str) -> tuple[str, ...]:
+    return (*(param.name for param in params(report)), *more)
+
+
+# What each page reads from its address, besides `at`. It is given nothing else.
+_KEYS = {
+    **dict.fromkeys(("sheet", "history", "dossier", "replay", "audit", "stats"), ("name",)),
+    "statement": _keys_of(Statement),
+    "chart": ("name", "unit"),
+    "why": _keys_of(Why, "upto"),
+    "log": _keys_of(Log, "search", "character", "session", "kind", "all", "upto"),
+    "entry": _keys_of(ShowEntry, "thorough"),
+    "sessions": ("upto",),
+    "session": ("number",),
+    "threads": ("all",),
+    "cast": ("skip",),
+    "pending": ("every",),
+}
+
+
+def read_by(page: str, query: Address) -> Address:
+    """The part of a query that the page depends on, so that an unknown key cannot have it made again."""
+    return {key: query[key] for key in ("at", *_KEYS.get(page, ())) if key in query}
+
+
 def reads_everything(page: str, query: Address) -> bool:
     """Such a page waits in a queue of its own, since it may be slow for some reader."""
     return page in ("audit", "stats", "why", "chart", "history") or (

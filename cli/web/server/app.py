@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from anyio import CapacityLimiter, to_thread
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response, StreamingResponse
 from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
 
 from cli.application import Actor, Application, Forbidden
 from cli.application.controls.buttons import Buttons
@@ -26,7 +26,7 @@ from cli.web.judge.routes import judges_routes
 from cli.web.judge.uploads import Uploads
 from cli.web.pages.addresses import Addresses
 from cli.web.pages.renderer import Page, PageRenderer
-from cli.web.pages.routes import ROUTES, Address, is_kept_up, reads_everything
+from cli.web.pages.routes import ROUTES, Address, is_kept_up, read_by, reads_everything
 from cli.web.pages.sharing import players_address
 from cli.web.pages.table import table_page
 from cli.web.server.feed import Feed
@@ -37,6 +37,7 @@ from cli.web.server.memo import Memo
 from cli.web.server.network import Network
 from cli.web.server.notices import asset, notice, refused
 from cli.web.server.public import PublicAddress
+from cli.web.server.queues import READING, STUDYING, WRITING, Queue
 from ledger.campaign import Campaign
 from ledger.errors import LedgerError, Refusal, StoreError, Unavailable
 from projections.document import Block, Line
@@ -44,6 +45,9 @@ from projections.view import View
 
 # The grid that ends a session has an input or two for each cell.
 MOST_INPUTS = 1000
+# For all the campaigns of the process, so that those at play have the room.
+PAGES: Memo[Page] = Memo(512)
+FOR_ONLOOKERS: Memo[Response] = Memo(128)
 
 
 class Web:
@@ -71,16 +75,13 @@ class Web:
         self.save_export = save_export
         self.tools = tools
         self.pool = CampaignPool(location)
-        self.feed = Feed(self.pool)
+        self.feed = Feed(self.pool, keyring.reread)
         self.keyring = keyring
         self.origin = origin
         self.public = public
         # `serve --player-dice` holds for this run, or until the Judge uses the switch.
         self._dice_for_now = player_dice
-        self.made: Memo[Page] = Memo(64)
-        self.for_onlookers: Memo[Response] = Memo(16)
-        # Separate queues, so that an audit never holds up a roll.
-        self._reading, self._studying, self._writing = (CapacityLimiter(size) for size in (3, 2, 3))
+        self._reading, self._studying, self._writing = map(Queue, (READING, STUDYING, WRITING))
         self.routes = [
             Route("/{token}/static/{name}", asset),
             Route("/{token}/events", self.events),
@@ -91,8 +92,8 @@ class Web:
             Route("/{token}/{page}", self.page),
         ]
         handlers: dict[Any, Any] = {LedgerError: self._unreadable, HTTPException: refused}
-        pages = Starlette(routes=self.routes, exception_handlers=handlers)
-        self.app = Guard(pages, keyring.holder, hosts, public=public)
+        self._routed = Starlette(routes=self.routes, exception_handlers=handlers)
+        self.app = Guard(self._answer, keyring.holder, hosts, public=public)
 
     @property
     def player_dice(self) -> bool:
@@ -107,15 +108,21 @@ class Web:
         origin = self.network.origin if self.network and self.network.origin else self.origin
         return f"{self.public or origin}/{self.keyring.token(holder)}/"
 
+    async def _answer(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await self._routed(scope, receive, send)
+        finally:
+            if scope["method"] == "POST":  # Any form may have written an entry, or replaced a link.
+                self.feed.tell()
+
     async def events(self, request: Request) -> Response:
         holder, token = request.scope["holder"], request.path_params["token"]
         given = request.headers.get("last-event-id") or request.query_params.get("after", "")
         after = int(given) if given.isdecimal() and len(given) < 13 else None
 
         def welcome() -> bool:
-            return (
-                not (self.withdrawn or request.scope["stopping"]()) and self.keyring.holder(token) == holder
-            )
+            ended = self.withdrawn or request.scope["stopping"]()
+            return not ended and self.keyring.last_known_holder(token) == holder
 
         stream = self.feed.stream(holder, after, welcome, "beats" in request.query_params)
         body = iter(()) if request.method == "HEAD" else stream
@@ -125,19 +132,15 @@ class Web:
         name = request.path_params.get("page", "")
         query = {key: text for key, value in request.query_params.items() if (text := value.strip())}
         queue = self._studying if reads_everything(name, query) else self._reading
-        return await to_thread.run_sync(self._page, request.scope["holder"], name, query, limiter=queue)
+        return await queue.run(self._page, request.scope["holder"], name, query)
 
     async def command(self, request: Request) -> Response:
         typed, alone = await posted(request), "x-answer-only" in request.headers
-        return await to_thread.run_sync(
-            self._command, request.scope["holder"], typed, alone, limiter=self._writing
-        )
+        return await self._writing.run(self._command, request.scope["holder"], typed, alone)
 
     async def act(self, request: Request) -> Response:
         typed, alone = await posted_pairs(request, MOST_INPUTS), "x-answer-only" in request.headers
-        return await to_thread.run_sync(
-            self._act, request.scope["holder"], typed, alone, limiter=self._writing
-        )
+        return await self._writing.run(self._act, request.scope["holder"], typed, alone)
 
     def judges_page(
         self, campaign: Campaign, page: Page, status: int = 200, follows: bool = False
@@ -163,8 +166,9 @@ class Web:
             if holder != PLAYERS:
                 return self._drawn(campaign, holder, name, query)
             # Any number may share the players' link, and it has no buttons, so they all get the same bytes.
-            key = (self.pool.view(campaign, True).history.seal, name, *sorted(query.items()))
-            drawn = self.for_onlookers.get(key, lambda: self._drawn(campaign, holder, name, query))
+            seal = self.pool.view(campaign, True).history.seal
+            key = (self.pool, seal, name, *read_by(name, query).items())
+            drawn = FOR_ONLOOKERS.get(key, lambda: self._drawn(campaign, holder, name, query))
             return HTMLResponse(drawn.body, drawn.status_code)
 
     def _as_player(self, now: View, name: str, query: Address) -> Response:
@@ -188,8 +192,9 @@ class Web:
             if "at" in query:
                 then = now.at(query["at"])
                 pages = PageRenderer(then, Addresses(then.number, caveat=now.today.caveat(query["at"])))
-            key = (now.history.seal, actor, name, *sorted(query.items()))
-            page = self.made.get(key, lambda: ROUTES[name](pages, query))
+            asked = read_by(name, query)
+            key = (self.pool, now.history.seal, actor, name, *asked.items())
+            page = PAGES.get(key, lambda: ROUTES[name](pages, asked))
         except StoreError:
             raise
         except LedgerError as error:

@@ -4,6 +4,7 @@ import asyncio
 import json
 import time
 from collections.abc import AsyncIterator, Callable
+from dataclasses import dataclass, field
 
 from cli.application import Actor, Application
 from cli.application.files.campaign_pool import CampaignPool
@@ -11,14 +12,15 @@ from cli.application.files.session_backups import failure_of
 from cli.verbs.words import in_words
 from cli.web.server.file_watch import FileWatch
 from cli.web.server.links import JUDGE, view_for
+from cli.web.server.watcher import watcher
 from ledger.common.amending.secrecy import EntryHidden
 from ledger.common.amending.strikes import EntriesStruck
 from ledger.entry import Entry
 from ledger.errors import LedgerError
+from ledger.store import is_url
 from ledger.story.wording import Reworded
 from projections.wording.news import is_news, revealed_by
 
-POLL_SECONDS = 0.1
 # live.js gives up on a stream after two of these have passed in silence.
 BEAT_SECONDS = 5.0
 # A viewer who is further behind, as after an import, hears only of the latest.
@@ -32,15 +34,38 @@ def _withdrawn(shown: Entry) -> list[int]:
     return [*altered, *(event.first for event in shown.events_of(EntriesStruck))]
 
 
-class Feed:
-    """SQLite cannot announce a write, so the head is polled: once for all viewers, and only while there are any."""
+def _watch_on(pool: CampaignPool) -> Callable[[], bool]:
+    if not is_url(pool.location):
+        return FileWatch(lambda: pool.location).may_have_changed
+    from ledger.store.announcements import ServerWatch  # The driver is optional.
 
-    def __init__(self, pool: CampaignPool) -> None:
+    return ServerWatch(pool.location).may_have_changed
+
+
+@dataclass(eq=False)
+class _Viewer:
+    welcome: Callable[[], bool]
+    spoke: float = field(default_factory=time.monotonic)
+    woken: asyncio.Event = field(default_factory=asyncio.Event)
+
+    def is_owed_a_beat(self) -> bool:
+        return time.monotonic() - self.spoke > BEAT_SECONDS
+
+
+class Feed:
+    """Its streams sleep until it is told of a write: by this process at once, or else by the watcher.
+
+    `reread_links` brings up to date whatever the streams' `welcome` goes by.
+    """
+
+    def __init__(self, pool: CampaignPool, reread_links: Callable[[], object]) -> None:
         self.pool = pool
-        self._watch = FileWatch(pool.location)
+        self._reread_links = reread_links
+        self._was_written = _watch_on(pool)
         # Empty while the campaign cannot be read.
         self._seal = ""
-        self._polled = 0.0
+        self._stale = True
+        self._viewers: set[_Viewer] = set()
         self._told: dict[tuple[str, int | None], tuple[int, str]] = {}
         self._lock = asyncio.Lock()
 
@@ -49,42 +74,72 @@ class Feed:
     ) -> AsyncIterator[str]:
         """Begins after an entry, or from now. It ends when the viewer is no longer `welcome`.
 
-        With `beats`, a `head` event gives the seal after each change and every few seconds, so that a page
-        can tell a quiet table from a dead connection.
+        That is asked often, so it must answer from memory. With `beats`, a `head` event gives the seal after
+        each change and every few seconds, so that a page can tell a quiet table from a dead connection.
         """
-        seen, spoke, opening = "", time.monotonic(), "retry: 1000\n\n"
-        while welcome():
-            text, changed = "", False
-            async with self._lock:
-                try:
-                    await self._poll()
-                    if self._seal not in ("", seen) and welcome():
-                        after, text = await self._news(holder, after)
-                        seen, changed = self._seal, True
-                except LedgerError:  # A busy or absent store is tried again at the next poll.
-                    self._seal = ""
-                seal = self._seal
-            if not welcome():  # Reading may have shown that the campaign was replaced, with its links.
-                return
-            if changed or time.monotonic() - spoke > BEAT_SECONDS:
-                beat = f"event: head\ndata: {json.dumps(self._head(holder, seal))}\n\n" if beats else ""
-                # A ping only ever says that there is nothing else to say.
-                yield (opening + text + beat) or ": ping\n\n"
-                spoke, opening = time.monotonic(), ""
-            await asyncio.sleep(POLL_SECONDS)
+        viewer, seen, opening = _Viewer(welcome), "", "retry: 1000\n\n"
+        self._stale = True  # Perhaps nobody was watching.
+        self._viewers.add(viewer)
+        try:
+            with watcher().watching(self):
+                while welcome():
+                    viewer.woken.clear()
+                    text, changed = "", False
+                    async with self._lock:
+                        try:
+                            await self._catch_up()
+                            if self._seal not in ("", seen) and welcome():
+                                after, text = await self._news(holder, after)
+                                seen, changed = self._seal, True
+                        except (
+                            LedgerError
+                        ):  # A busy or absent store is tried again at the watcher's next round.
+                            self._seal = ""
+                        seal = self._seal
+                    if (
+                        not welcome()
+                    ):  # Reading may have shown that the campaign was replaced, with its links.
+                        return
+                    if changed or viewer.is_owed_a_beat():
+                        beat = (
+                            f"event: head\ndata: {json.dumps(self._head(holder, seal))}\n\n" if beats else ""
+                        )
+                        # A ping only ever says that there is nothing else to say.
+                        yield (opening + text + beat) or ": ping\n\n"
+                        viewer.spoke, opening = time.monotonic(), ""
+                    await viewer.woken.wait()
+        finally:
+            self._viewers.remove(viewer)
+
+    def tell(self) -> None:
+        """That the campaign or its links may have changed. Call it in the event loop."""
+        self._stale = True
+        for viewer in self._viewers:
+            viewer.woken.set()
+
+    def may_have_changed(self) -> bool:
+        self._reread_links()
+        return self._was_written() or not self._seal
+
+    def wake_if_due(self) -> None:
+        for viewer in self._viewers:
+            if viewer.is_owed_a_beat() or not viewer.welcome():
+                viewer.woken.set()
 
     def _head(self, holder: str, seal: str) -> dict[str, object]:
         # A backup can fail after its answer has gone, and that makes no entry.
         alarm = {"alarm": True} if holder == JUDGE and failure_of(self.pool.location) else {}
         return {"seal": seal, **alarm}
 
-    async def _poll(self) -> None:
-        if time.monotonic() - self._polled < POLL_SECONDS:
+    async def _catch_up(self) -> None:
+        if not self._stale:
             return
+        self._stale = False
         try:
             seal = await asyncio.to_thread(self._read_seal)
-        finally:
-            self._polled = time.monotonic()
+        except asyncio.CancelledError:  # This viewer has left, so the next one must read.
+            self._stale = True
+            raise
         if seal != self._seal:
             self._seal, self._told = seal, {}
 
@@ -96,9 +151,6 @@ class Feed:
         return self._told[holder, after]
 
     def _read_seal(self) -> str:
-        self._watch.location = self.pool.location  # A rename moves the file.
-        if not self._watch.may_have_changed() and self._seal:
-            return self._seal
         with self.pool.borrowed() as campaign:
             return campaign.log.seal()
 
@@ -125,4 +177,5 @@ class Feed:
                 if withdrawn := _withdrawn(entry):
                     data["withdraws"] = min(withdrawn)
                 events.append(f"id: {entry.number}\ndata: {json.dumps(data)}\n\n")
-            return view.number, "".join(events)
+        self._reread_links()  # A link that was replaced before these entries must not hear of them.
+        return view.number, "".join(events)

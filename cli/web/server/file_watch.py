@@ -4,8 +4,8 @@ Windows lets no sync replace a file while it is open.
 """
 
 import time
+from collections.abc import Callable
 
-from ledger.store import is_url
 from ledger.store.disk import Stamp, stamp
 
 # Some disks keep times only to two seconds, so a second write within them may leave the same stamp.
@@ -13,14 +13,16 @@ SETTLING_SECONDS = 2.1
 
 
 class FileWatch:
-    def __init__(self, location: str) -> None:
+    """`location` is asked each time, since a rename moves the file."""
+
+    def __init__(self, location: Callable[[], str]) -> None:
         self.location = location
         self._stamp: Stamp | None = None
         self._look_again: float | None = None
 
     def may_have_changed(self) -> bool:
-        """Since the last call. It is always so for a database server."""
-        found = None if is_url(self.location) else stamp(self.location)
+        """Since the last call."""
+        found = stamp(self.location())
         if found is None or found != self._stamp:
             self._stamp, self._look_again = found, time.monotonic() + SETTLING_SECONDS
             return True

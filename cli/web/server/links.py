@@ -48,8 +48,9 @@ class Keyring:
         """Take up another campaign's links. The Judge's lasts, so that the new ones can be handed out."""
         with self._lock:
             if path != self.path:
-                self._first_judge = self._first_judge or self._current().get(JUDGE, "")
+                self._first_judge = self._first_judge or self.reread().get(JUDGE, "")
                 self.path, self._tokens, self._stamp = path, {}, None
+                self.reread()
 
     @property
     def switches(self) -> Switches:
@@ -57,22 +58,27 @@ class Keyring:
         return Switches(self.path.with_suffix(".switches"))
 
     def holder(self, token: str) -> str | None:
+        self.reread()
+        return self.last_known_holder(token)
+
+    def last_known_holder(self, token: str) -> str | None:
+        """Without a look at the file."""
         given = token.encode(errors="replace")
-        known = [*self._current().items()]
+        known = [*self._tokens.items()]
         if self._first_judge:
             known.append((JUDGE, self._first_judge))
         return next((holder for holder, held in known if secrets.compare_digest(held.encode(), given)), None)
 
     def token(self, holder: str) -> str:
         with self._lock:
-            if holder not in self._current():
+            if holder not in self.reread():
                 self._save({**self._tokens, holder: secrets.token_hex(16)})
             return self._tokens[holder]
 
     def replace(self, holder: str | None = None) -> None:
         """Forget one holder's token, or all of them. New ones are made when they are asked for."""
         with self._lock:
-            before = self._current()
+            before = self.reread()
             self._save({name: token for name, token in before.items() if holder not in (None, name)})
             if self.unsaved and self._stamp:
                 self._tokens = before
@@ -80,7 +86,7 @@ class Keyring:
             if holder in (None, JUDGE):
                 self._first_judge = ""
 
-    def _current(self) -> dict[str, str]:
+    def reread(self) -> dict[str, str]:
         with self._lock, suppress(OSError, ValueError, AttributeError, RecursionError):
             found = self.path.stat()
             if (stamp := (found.st_ino, found.st_mtime_ns)) != self._stamp:

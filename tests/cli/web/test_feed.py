@@ -1,8 +1,11 @@
 import shutil
 from contextlib import ExitStack
 from itertools import islice
+from threading import Semaphore
 
+from cli.web.pages.routes import ROUTES
 from cli.web.server import feed, file_watch
+from cli.web.server.links import Keyring
 from tests.cli.web.conftest import keeps_secrets
 from tests.faults.crashes import other_laptop
 from tests.table import Table
@@ -65,3 +68,46 @@ def test_a_page_follows_a_file_of_the_same_length_that_a_sync_delivers(served, e
     log = served.get("Judge", "log").text
     assert "afterwards" in log and "deed-0" in log and "unsynced" not in log
     evening.plays("verify => ok=true entries=15")
+
+
+def test_a_write_in_this_process_is_told_without_a_look_at_the_file(served, monkeypatch):
+    monkeypatch.setattr(feed.Feed, "may_have_changed", lambda self: False)
+    with served.events("Ada", "?beats=1") as events:
+        next(events)
+        served.post("Judge", line="award Bo 1 luck")
+        assert next(events)["entry"] == 14
+
+
+def test_a_stream_sleeps_while_nothing_happens(served, monkeypatch):
+    rounds, passes, catch_up = Semaphore(0), [], feed.Feed._catch_up
+    monkeypatch.setattr(feed.Feed, "may_have_changed", lambda self: rounds.release())
+    monkeypatch.setattr(feed.Feed, "_catch_up", lambda self: passes.append(self) or catch_up(self))
+    monkeypatch.setattr(feed, "BEAT_SECONDS", 600)
+    with served.events("Ada"):
+        assert all(rounds.acquire(timeout=30) for _ in range(4))
+        assert len(passes) == 1
+
+
+def test_a_link_that_another_process_replaces_ends_its_stream_and_hears_no_more(served, evening):
+    with served.events("Ada") as events:
+        Keyring(served.web.keyring.path).replace()
+        evening("award Bo 1 luck")
+        assert list(events) == []
+
+
+def test_a_stream_outlives_the_others_and_the_watcher_starts_again(served, evening):
+    for entry in (14, 15):
+        with served.events("Ada") as events:
+            with served.events("Players"):
+                pass
+            evening("award Bo 1 luck")
+            assert next(events)["entry"] == entry
+
+
+def test_an_unknown_parameter_does_not_have_a_page_made_again(served, monkeypatch):
+    made, audit = [], ROUTES["audit"]
+    monkeypatch.setitem(ROUTES, "audit", lambda pages, query: made.append(query) or audit(pages, query))
+    for reader in ("Judge", "Players", "Ada"):
+        for query in ("", "?x=1", "?x=2&number=3", "?name=Ada&x=4"):
+            assert served.get(reader, f"audit{query}").status_code == 200
+    assert made == [{}, {"name": "Ada"}] * 3
