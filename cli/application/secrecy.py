@@ -57,9 +57,8 @@ def kept_to_player(view: View, request: Request) -> Request:
     if not hero or "whisper" in request.remarks or not view.known.has_secret_features(hero):
         return request
     # A repeat is judged as its first sending was.
-    if key := request.remarks.get("key"):
-        first = next(history.entries(tag=f"key:{key}", struck=True), None)
-        history = History(history.log, first.number - 1) if first else history
+    if first := history.keyed(request.remarks.get("key")):
+        history = History(history.log, first.number - 1)
     try:
         entry = _played_through(view.then(history), request)
     except (Refusal, Malformed):

@@ -19,7 +19,7 @@ def submit_together(application: Application, requests: Sequence[Request]) -> St
     campaign, key = application.campaign, requests[-1].remarks.get("key")
     with campaign.staged() as draft:
         drafting, history = Application(draft, application.actor), draft.history()
-        earlier = next(history.entries(tag=f"key:{key}", struck=True), None) if key else None
+        earlier = history.keyed(key)
         if earlier and earlier.number - (earlier.batch or earlier.number) != len(requests) - 1:
             raise Refusal(f'The key "{key}" belongs to other commands.', field="key")
         for place, request in enumerate(requests, 1):

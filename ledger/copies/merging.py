@@ -155,7 +155,7 @@ class Merger:
         command = self.filing.command(self.past, old, self.here.command(old.parsed_command(self.system)))
         if old.skipped:
             return self._as_skipped_there(old, command)
-        holder = next(self.past.entries(tag=f"key:{old.key}", struck=True), None) if old.key else None
+        holder = self.past.keyed(old.key)
         if holder and self._repeats(command, holder):
             return self._matched(old, command, holder.number)
         # A key names one entry, and a repeat under that key must find the command as it was typed.

@@ -38,7 +38,7 @@ class Batch:
         self._remarks = {name: value for name, value in remarks.items() if value}
 
     def execute(self, command: Command, origin: str, note: str, **own: Any) -> Receipt:
-        if (taken := self._remarks.get("key")) and any(self.past.entries(tag=f"key:{taken}", struck=True)):
+        if self.past.keyed(taken := self._remarks.get("key")):
             # Not a Refusal, which would only make this row bad.
             raise LedgerError(
                 f'The key "{taken}" belongs to an earlier entry.',

@@ -106,6 +106,10 @@ class History:
     def entry(self, number: int) -> Entry:
         return self.log.entry(self._known(number))
 
+    def keyed(self, key: str | None) -> Entry | None:
+        """The entry that was stored under an idempotency key, even if it has been struck."""
+        return next(self.entries(tag=f"key:{key}", struck=True), None) if key else None
+
     def command_of(self, entry: Entry) -> Command:
         return entry.parsed_command(self.system)
 

@@ -13,7 +13,7 @@ from ledger.spans import FieldName, say
 
 def earlier_receipt(history: History, command: Command, dice: Dice, remarks: Remarks) -> Receipt | None:
     """None if there is no key or it is new. A key that was used for another command is refused."""
-    if not (remarks.key and (first := next(history.entries(tag=f"key:{remarks.key}", struck=True), None))):
+    if not (first := history.keyed(remarks.key)):
         return None
     past = History(history.log, first.number - 1)
     given = list(dice.given) if isinstance(dice, TableDice) else []

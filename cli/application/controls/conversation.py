@@ -113,8 +113,8 @@ class Conversation:
 
     def _answered(self, press: Press, may_add: bool) -> RefusalStep:
         """Its menu or form has stored something else, which the reader may never have seen."""
-        view, key = self.buttons.view, press.values["key"]
-        first = next(view.history.entries(tag=f"key:{key}", struck=True), None)
+        view = self.buttons.view
+        first = view.history.keyed(press.values["key"])
         stored = view.shown(first) if first and not view.conceals(first.number) else None
         told = f"It was recorded as entry {stored.number}: {headline(stored)}" if stored else ""
         offers = []
