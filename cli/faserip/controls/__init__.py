@@ -102,7 +102,8 @@ class FaseripControls(Controls[Faserip]):
         return rewards.session_awards(view.state, who)
 
     def between_sessions(self, view: View[Faserip], who: str) -> Iterator[Group]:
-        return characters.between_sessions(view, who)
+        yield from characters.between_sessions(view, who)
+        yield rewards.deeds_from_home(view.state, who)
 
     def panels(self, view: View[Faserip], who: str) -> Iterator[Block]:
         return self.history(view, who, RECENT)

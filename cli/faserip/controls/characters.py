@@ -99,9 +99,17 @@ def between_sessions(view: View[Faserip], who: str) -> Iterator[Group]:
     bought = [
         Button(buy.filled(sort="talent").labelled("A new talent", view.state.number("buy.talent"))),
         Button(buy.filled(sort="contact").labelled("A contact", contact), "with Typical Resources"),
+        Button(
+            buy.filled(sort="power", rank=TO_FILL, price=TO_FILL).labelled("A new power"),
+            "at an agreed price",
+        ),
     ]
     yield Group("Something new", [*map(Button, stunts), *bought])
     yield Group("Saving", [Button(suggest("bank", name=named, amount=TO_FILL).labelled("Bank Karma"))])
+    health = (
+        suggest(verb, who=(named,), amount=TO_FILL).labelled(verb.capitalize()) for verb in ("damage", "heal")
+    )
+    yield Group("Health", list(map(Button, health)))
 
 
 def next_steps(state: Faserip, entry: Entry) -> Iterator[Button]:

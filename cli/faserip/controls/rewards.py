@@ -1,12 +1,12 @@
 """Karma as buttons: deeds, victories, and a session's last awards."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from cli.common import foes
 from cli.common.experience import for_the_evening
 from cli.verbs.controls import Button, Group, Menu, Option
-from ledger.advice import TO_FILL, retry, suggest
+from ledger.advice import TO_FILL, Suggestion, retry, suggest
 from ledger.common.clock import WEEK
 from ledger.faserip.karma.deeds import deed_kinds
 from ledger.faserip.karma.victories import worth_of
@@ -57,12 +57,21 @@ def victories(view: View[Faserip], given: Mapping[str, Any]) -> Menu | None:
 
 
 def session_awards(state: Faserip, who: str) -> list[Button]:
-    named, buttons = (state.named(who),), []
+    return [*map(Button, _everyday_deeds(state, who)), for_the_evening(state.named(who), "Other Karma")]
+
+
+def deeds_from_home(state: Faserip, who: str) -> Group:
+    """A plan takes prices off, so what a deed gains is only said."""
+    asked = [Button(it.labelled(it.label), f"worth {it.price}") for it in _everyday_deeds(state, who)]
+    other = suggest("deed", who=(state.named(who),), kind=TO_FILL).labelled("Another deed")
+    return Group("Deeds", [*asked, Button(other, "such as rescue or robbery")])
+
+
+def _everyday_deeds(state: Faserip, who: str) -> Iterator[Suggestion]:
     for kind in state.family("deeds"):
         paid = state.heroes[who].weekly.get(kind) == state.clock // WEEK
         if (gain := state.rules.get(f"deeds.{kind}.gain")) and not paid:
-            buttons.append(Button(suggest("deed", who=named, kind=kind).labelled(_title(kind), gain)))
-    return [*buttons, for_the_evening(state.named(who), "Other Karma")]
+            yield suggest("deed", who=(state.named(who),), kind=kind).labelled(_title(kind), gain)
 
 
 def _title(kind: str) -> str:

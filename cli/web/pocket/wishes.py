@@ -13,7 +13,7 @@ from ledger.common.career import unit_of
 from projections.view import View
 
 # By verb, the blank that says what is paid.
-COSTS = {"spend": "amount", "advance": "price"}
+COSTS = {"spend": "amount", "advance": "price", "buy": "price"}
 
 
 class Blank(NamedTuple):
@@ -49,6 +49,7 @@ def _usual(view: View, hero: str) -> Group:
         suggest("spend", name=named, amount=TO_FILL, reason=TO_FILL).labelled(f"Spend {unit}"),
         suggest("award", who=(named,), amount=TO_FILL, reason=TO_FILL).labelled("Ask for an award"),
         suggest("goal", name=named, what=TO_FILL, price=TO_FILL).labelled("Set a goal"),
+        suggest("correct", entry=TO_FILL, amount=TO_FILL).labelled("Ask to correct a line of the statement"),
         suggest("note", text=TO_FILL).labelled("Tell the Judge something"),
         suggest("thread open", title=TO_FILL, promise=(named,)).labelled("Make a promise"),
     )

@@ -47,11 +47,14 @@ def test_every_link_stays_in_the_file_and_every_slip_comes_back_as_a_request(tab
     ids = re.findall(r' id="([^"]*)"', text)
     assert len(ids) == len(set(ids))
     assert set(re.findall(r'(?:href|src)="([^"]*)"', text)) <= {f"#{name}" for name in ids}
-    table(f'award "{hero}" 90000 plenty')
+    plenty = table(f'award "{hero}" 90000 plenty')["entry"]
+    if system == "faserip":
+        table(f'damage "{hero}" 5')
+    written_over = {"AMOUNT": 3, "PRICE": 3, "ENTRY": plenty, "RANK": "Good", "KIND": "robbery"}
     slips = slips_in(text)
     assert any(" advance " in slip for slip in slips)
     for slip in slips:
-        filled = re.sub(r'"[A-Z]{4,}"', '"some words"', re.sub('"(AMOUNT|PRICE)"', '"3"', slip))
+        filled = re.sub('(?<=")[A-Z]{4,}(?=")', lambda it: str(written_over.get(it[0], "some words")), slip)
         before = len(table("requests")["requests"])
         table.text("import -", f"Sam: hello\n> {filled}")
         waiting = table("requests")["requests"]
