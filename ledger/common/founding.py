@@ -11,9 +11,9 @@ from ledger.grammar import GROUPED, Label, Text, Wording, arg, opt
 from ledger.model.decision import Decision
 from ledger.model.game import GameModel
 from ledger.model.presets import load_rules
-from ledger.model.settings import Rules, assignment, spelled
+from ledger.model.settings import Rules, assignment, changed, spelled
 from ledger.model.state import State
-from ledger.names import Names
+from ledger.names import Names, nearest
 from ledger.release import RELEASE
 from ledger.spans import Edition, say
 
@@ -54,13 +54,15 @@ class CampaignRenamed(Event):
 
 
 class HouseRuleMade(Event):
+    """A `value` of None drops a row of the table's own, such as `counters.fate`."""
+
     kind = "house_rule_made"
 
     key: str
     value: Any
 
     def apply(self, state: State) -> None:
-        state.rules = state.rules | {self.key: self.value}
+        state.rules = changed(state.rules, {self.key: self.value})
 
     def tell(self, names: Names) -> str:
         return say("House rule: ", assignment(self.key, self.value))
@@ -139,7 +141,7 @@ class Init(Command):
         preset, rules = load_rules(decision.system, self.rules or decision.system.preset)
         rules = self._changed(decision.system, rules)
         completed = decision.system.settings.completed(rules)
-        decision.system.check_rules(decision.state, completed)
+        _check(decision, completed)
         decision.emit(
             CampaignBegan(
                 name=self.name,
@@ -157,7 +159,13 @@ class Init(Command):
         changes = system.settings.changes(self.settings, rules)
         dropped = rules.keys() - changes.keys() if self.release else self.without
         kept = [key for key in rules if key not in dropped or system.settings.is_required(key)]
-        return {key: rules[key] for key in kept} | changes
+        return changed({key: rules[key] for key in kept}, changes)
+
+
+def _check(decision: Decision[State], rules: Rules) -> None:
+    decision.system.settings.check_rows(rules)
+    decision.system.check_counters(rules)
+    decision.system.check_rules(decision.state, rules)
 
 
 def _version(release: str) -> tuple[int, ...]:
@@ -181,7 +189,10 @@ class RenameCampaign(Command):
 
 
 class SetRules(Command):
-    """Record a house rule. It applies from this entry on."""
+    """Record a house rule. It applies from this entry on.
+
+    A row of the table's own is dropped by setting it to none, as in counters.fate=none.
+    """
 
     verb = "rules set"
     caption = "Set a house rule"
@@ -196,7 +207,13 @@ class SetRules(Command):
     ]
 
     def decide(self, decision: Decision[State]) -> None:
-        changes = decision.system.settings.changes(self.settings, decision.state.rules)
-        decision.system.check_rules(decision.state, decision.state.rules | changes)
+        state = decision.state
+        changes = decision.system.settings.changes(self.settings, state.rules)
+        for family, name in (key.split(".") for key, value in changes.items() if value is None):
+            if name not in (rows := state.family(family)):
+                raise Refusal(
+                    f'"{name}" is not among the {family}, so it cannot be dropped.{nearest(name, rows)}'
+                )
+        _check(decision, changed(state.rules, changes))
         for key, value in changes.items():
             decision.emit(HouseRuleMade(key=key, value=value))

@@ -19,7 +19,7 @@ from ledger.common.sessions import (
 from ledger.entry import Entry, events_in
 from ledger.log.history import History
 from ledger.model.facts import Fact, Facts, Fields, items_in
-from ledger.model.settings import assignment, spelled
+from ledger.model.settings import NONE, Rules, assignment, spelled
 from ledger.model.state import CHARACTER
 from ledger.names import created_in, creation_order, listed
 from ledger.spans import Date, EntryLink, SettingName, joined, say
@@ -155,9 +155,25 @@ def statements(history: History, subject: Subject, wanted: Facts) -> Iterator[Fi
     else:
         if NAME in wanted:
             yield {"verb": "campaign rename", "name": wanted[NAME]}
-        keys = [item for item in items_in(wanted, SETTING) if wanted[item] is not None]
-        if keys:
-            yield {"verb": "rules set", "settings": [f"{key.name}={spelled(wanted[key])}" for key in keys]}
+        if settings := _assignments(history, {item.name: wanted[item] for item in items_in(wanted, SETTING)}):
+            yield {"verb": "rules set", "settings": settings}
+
+
+def _assignments(history: History, wanted: Rules) -> list[str]:
+    """A row of the table's own is dropped only once none of its keys is wanted. Until then each takes its default."""
+    rules, settings = history.state.rules, history.system.settings
+    left = {key.rpartition(".")[0] for key, value in (rules | wanted).items() if value is not None}
+    stated = {key: value for key, value in wanted.items() if value is not None}
+    for key in wanted:
+        if (
+            key in rules
+            and key not in stated
+            and (setting := settings.find(key))
+            and setting.default is not None
+        ):
+            row = key.rpartition(".")[0]
+            stated |= {key: setting.default} if row in left else {row: NONE}
+    return [f"{key}={spelled(value)}" for key, value in stated.items()]
 
 
 def _for_entry(history: History, entry: Entry, who: str, wanted: Facts) -> Iterator[Fields]:

@@ -33,6 +33,8 @@ class FaseripSystem(System[Faserip]):
     savings = "advancement"
     gift = "pool gift"
     payments = (*System.payments, "history", "bank", gift)
+    adventures = True
+    gauged = ("Health",)
 
     import_formats = later("ledger.faserip.importers:FORMATS")
     facts = later("ledger.faserip.facts:FACTS")

@@ -32,6 +32,7 @@ class Gurps(System[GurpsState]):
     accounts: ClassVar[Mapping[str, str]] = {POINTS: "points", FP: "FP"}
     earnings = POINTS
     overdrafts = (FP,)
+    gauged = ("HP",)
 
     import_formats = later("ledger.gurps.importers:FORMATS")
     facts = later("ledger.gurps.facts:FACTS")

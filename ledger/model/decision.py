@@ -119,7 +119,7 @@ class Decision(Generic[S]):
     ) -> None:
         """Transfer between accounts, unless the amount is zero. `filing` holds further fields of `Transfer`."""
         if amount:
-            unit = self.system.accounts[account_name(source if owner(source) else target)]
+            unit = self.system.unit_of(account_name(source if owner(source) else target))
             self.emit(
                 Transfer(
                     source=source,

@@ -5,11 +5,14 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, ClassVar, Generic, NamedTuple
 
+from ledger.errors import Refusal
 from ledger.event import Event
+from ledger.model.counters import FAMILY, counters
 from ledger.model.settings import Rules, Settings
 from ledger.model.state import CHARACTER, S
 from ledger.model.story import Goal
 from ledger.names import NameOf
+from ledger.spans import SettingName, say
 
 
 class Odds(NamedTuple):
@@ -41,6 +44,29 @@ class GameModel(Generic[S]):
     payments: ClassVar[tuple[str, ...]] = ("spending", "advancement")
     # The one among them that goes to another holder, if the game has one.
     gift: ClassVar[str] = ""
+    # Whether play is divided into adventures, and the names in `gauges` that are no accounts.
+    adventures: ClassVar[bool] = False
+    gauged: ClassVar[tuple[str, ...]] = ()
+
+    def unit_of(self, account: str) -> str:
+        """The unit of an owned account. That of a counter is its name."""
+        return self.accounts.get(account, account)
+
+    def units(self, state: S) -> Mapping[str, str]:
+        """The unit of each owned account, the table's counters too."""
+        return {**self.accounts, **{name: name for name in counters(state)}}
+
+    def check_counters(self, rules: Rules) -> None:
+        taken = {word.lower() for word in (*self.accounts, *self.accounts.values(), *self.gauged, "owed")}
+        for name, row in self.settings.rows(rules, FAMILY).items():
+            if name in taken:
+                raise Refusal(
+                    f'A counter cannot be called "{name}": this game already counts that.',
+                    f"Choose another name, such as hero-{name}.",
+                )
+            if row["refills"] == "adventure" and not self.adventures:
+                setting = SettingName(f"{FAMILY}.{name}.refills")
+                raise Refusal(say(setting, " must be never, session or week: this game has no adventures."))
 
     def check_rules(self, state: S, rules: Rules) -> None:
         """Refuse a table whose values do not fit each other, or the campaign as it stands."""

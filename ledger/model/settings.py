@@ -14,6 +14,11 @@ from ledger.spans import Assignment, SettingName, say
 
 Rules = dict[str, Any]
 
+# The value that drops a row of a table's own, as in `counters.fate=none`. It is stored as None.
+NONE = "none"
+MOST_ROWS = 50
+
+_OWN_NAME = re.compile(r"[a-z][a-z0-9_-]{0,39}")
 _SLUG = re.compile(r"[a-z0-9][a-z0-9_-]{0,59}")
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _SHAPES = {int: "a whole number", bool: "true or false", str: "a word", list: "words joined by commas"}
@@ -31,6 +36,10 @@ class Setting(NamedTuple):
     before: Any = None
     # Whether its word is a date, or else empty.
     date: bool = False
+    # For a key of a family whose rows are all a table's own, such as `counters`: its value where a row lacks it.
+    default: Any = None
+    # The family of which its word names a row, unless it is empty.
+    names: str = ""
 
 
 COMMON = {
@@ -46,6 +55,15 @@ COMMON = {
         "An edit of one part of an attack or a weapon keeps its other parts", bool, before=False
     ),
     "clock.retired": Setting("Whether time passes for retired characters", bool, before=True),
+    "counters.*.refills": Setting(
+        "At the start of what it is refilled", str, ("never", "session", "week", "adventure"), default="never"
+    ),
+    "counters.*.refill": Setting("The number that a refill sets it to", default=0),
+    "counters.*.most": Setting("Gains stop here; 0 for no limit", default=0),
+    "counters.*.mirrors": Setting("It also gains whatever an award brings", bool, default=False),
+    "advance.pays": Setting(
+        "The counter that pays for advancement, if any", str, before="", names="counters"
+    ),
 }
 
 
@@ -57,6 +75,16 @@ class Settings:
         self._before = {
             key: it.before for key, it in self.known.items() if it.before is not None and "*" not in key
         }
+        # The families whose rows are all a table's own. Setting any key of a row makes it.
+        self.own_families = {key.split(".")[0] for key, it in self.known.items() if it.default is not None}
+
+    def rows(self, rules: Rules, family: str) -> dict[str, Rules]:
+        """The rows of one of `own_families` by name, each with all of its keys."""
+        return rows_of(self.known, rules, family)
+
+    def is_own_row(self, key: str) -> bool:
+        """Such as `counters.fate`."""
+        return key.count(".") == 1 and key.partition(".")[0] in self.own_families
 
     def find(self, key: str) -> Setting | None:
         if key in self.known and "*" not in key:
@@ -81,6 +109,7 @@ class Settings:
 
     def checked(self, key: str, value: object, current: Iterable[str]) -> Any:
         """A typed or loaded value in its stored form."""
+        self._check_own_key(key)
         setting = self.find(key)
         if setting is None:
             raise Refusal(
@@ -103,11 +132,44 @@ class Settings:
             if setting.choices and word not in setting.choices:
                 choices = listed(setting.choices, "or")
                 raise _must_be(key, f'{choices}, not "{word}".{nearest(word, setting.choices)}')
-        return read
+        return "-".join(str(read).lower().split()) if setting.names else read
+
+    def _check_own_key(self, key: str) -> None:
+        family, name, last = [*key.split(".", 2), "", ""][:3]
+        if family not in self.own_families:
+            return
+        if name and not _OWN_NAME.fullmatch(name):
+            plain = "-".join(re.findall(r"[a-z][a-z0-9]*", name))[:40]
+            raise Refusal(
+                f'"{name[:60]}" cannot be a name among the {family}.',
+                "Begin with a letter, and use up to 40 plain letters, digits and hyphens"
+                + (f": {plain}." if plain else "."),
+            )
+        if self.find(key) is None:
+            lasts = [known.split(".")[2] for known in self.known if known.startswith(f"{family}.*.")]
+            raise Refusal(
+                f'There is no setting "{key}".{nearest(last, lasts)}',
+                f"After {family}.{name or 'NAME'} comes a dot, and then {listed(lasts, 'or')}.",
+            )
+
+    def check_rows(self, rules: Rules) -> None:
+        """Refuse too many rows of a table's own, or a setting that names a row which is not there."""
+        rows = {family: self.rows(rules, family) for family in self.own_families}
+        for family, named in rows.items():
+            if len(named) > MOST_ROWS:
+                raise Refusal(f"A table can have at most {MOST_ROWS} {family}.", "Drop one first.")
+        for key, value in rules.items():
+            if (setting := self.find(key)) and setting.names and value and value not in rows[setting.names]:
+                family = setting.names
+                lacking = f' names "{value}", which would not be among the {family}.'
+                raise Refusal(
+                    say(SettingName(key), lacking, nearest(value, rows[family])),
+                    f"Name one of the {family}, or leave it empty. Both can be set together.",
+                )
 
     def changes(self, assignments: Iterable[str], current: Rules) -> Rules:
-        """Assignments such as `dice=ask`, checked and in their stored form."""
-        changes = {}
+        """Assignments such as `dice=ask`, checked and in their stored form, for `changed`."""
+        changes: Rules = {}
         for assignment in assignments:
             key, equals, value = assignment.partition("=")
             if not equals:
@@ -116,8 +178,29 @@ class Settings:
                     field="settings",
                 )
             key = key.strip().lower()
-            changes[key] = self.checked(key, value.strip(), current)
+            if self.is_own_row(key) and value.strip().lower() == NONE:
+                changes = changed(changes, {key: None}) | {key: None}
+            else:
+                changes[key] = self.checked(key, value.strip(), current)
         return changes
+
+
+def changed(rules: Rules, changes: Rules) -> Rules:
+    """A new table. A value of None drops the row of that name."""
+    dropped = tuple(f"{key}." for key, value in changes.items() if value is None)
+    kept = {key: value for key, value in rules.items() if not key.startswith(dropped)} if dropped else rules
+    return kept | {key: value for key, value in changes.items() if value is not None}
+
+
+def rows_of(known: Mapping[str, Setting], rules: Rules, family: str) -> dict[str, Rules]:
+    rows: dict[str, Rules] = {}
+    for key, value in rules.items():
+        if key.startswith(f"{family}."):
+            _, name, last = key.split(".")
+            rows.setdefault(name, {})[last] = value
+    prefix = f"{family}.*."
+    usual = {key.removeprefix(prefix): it.default for key, it in known.items() if key.startswith(prefix)}
+    return {name: usual | row for name, row in rows.items()}
 
 
 def spelled(value: object) -> str:
@@ -129,6 +212,7 @@ def spelled(value: object) -> str:
 
 def assignment(key: str, value: object) -> str:
     """Such as dice=ask."""
+    value = NONE if value is None else value
     return Assignment(key, value, spelled(value))
 
 

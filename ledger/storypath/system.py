@@ -29,6 +29,7 @@ class Storypath(System[StorypathState]):
     sorts = (CHARACTER, POOL, ACTION)
     accounts: ClassVar[Mapping[str, str]] = {"xp": "XP", "momentum": "Momentum"}
     earnings = "xp"
+    gauged = ("unspent", "enhancement", "defense", "injuries")
 
     import_formats = later("ledger.storypath.importers:FORMATS")
     facts = later("ledger.storypath.facts:FACTS")
