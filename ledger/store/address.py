@@ -34,6 +34,11 @@ class Address:
     schema: str
     passwords: dict[str, str] = field(repr=False)
 
+    @property
+    def login(self) -> tuple[object, ...]:
+        """The same for addresses that can share a connection."""
+        return self.server, *sorted(self.passwords.items())
+
     @classmethod
     def of(cls, url: str) -> Self:
         label, passwords = without_passwords(url)

@@ -1,58 +1,98 @@
-"""Hearing of writes to a PostgreSQL server, without asking it."""
+"""Hearing of changes on a PostgreSQL server, without asking it."""
 
 import time
 import weakref
-from collections import Counter
-from threading import Lock
+from collections.abc import Callable
+from contextlib import suppress
+from threading import Event, Lock, Thread
+
+import psycopg
 
 from ledger.errors import StoreError
 from ledger.store.address import Address
-from ledger.store.postgres import CHANNEL
-from ledger.store.server import Connection, Server
+from ledger.store.connections import connect
+from ledger.store.server import CHANNEL
 
 # A restored dump announces nothing, and nor does a release before 1.2.0.
 LOOK_ANYWAY_SECONDS = 30
+RECONNECT_SECONDS = 0.25
 
 
 class _Listener:
-    """One connection for all the campaigns of a database."""
+    """One connection and one thread for all the schemas of a database, for as long as any is watched."""
 
     def __init__(self, address: Address) -> None:
-        self._server = Server(address)
-        self._listening: Connection | None = None
-        self._connections = 0
-        self._writes = Counter[str]()
-        self._lock = Lock()
-        weakref.finalize(self, self._server.close)
+        self._address = address
+        self.watches = weakref.WeakSet[ServerWatch]()
+        self.is_listening = False
+        self.has_tried = Event()
+        Thread(target=self._run, name="listener", daemon=True).start()
 
-    def heard(self, schema: str) -> tuple[int, int]:
-        """It differs after a write, and after a break in which one may have been missed."""
-        with self._lock, self._server.get_connection() as connection:
-            if connection is not self._listening:
+    def _run(self) -> None:
+        while self._is_wanted():
+            with suppress(StoreError, psycopg.Error), connect(self._address) as connection:
                 connection.execute(f"LISTEN {CHANNEL}")
-                self._listening, self._connections = connection, self._connections + 1
-            self._writes.update(notice.payload for notice in connection.notifies(timeout=0))
-            return self._connections, self._writes[schema]
+                self._tell(None)  # Whatever was announced before this moment has been missed.
+                self.is_listening = True
+                self.has_tried.set()
+                while self._is_wanted():
+                    for notice in connection.notifies(timeout=1):
+                        self._tell(notice.payload)
+            self.is_listening = False
+            self.has_tried.set()
+            time.sleep(RECONNECT_SECONDS)
+
+    def _tell(self, schema: str | None) -> None:
+        with _listening:
+            watches = [watch for watch in self.watches if schema in (None, watch.schema)]
+        for watch in watches:
+            watch.tell()
+
+    def _is_wanted(self) -> bool:
+        with _listening:
+            if not self.watches and _listeners.get(self._address.login) is self:
+                del _listeners[self._address.login]
+            return bool(self.watches)
 
 
-_listeners = weakref.WeakValueDictionary[str, _Listener]()
+_listeners: dict[object, _Listener] = {}
+_listening = Lock()
 
 
 class ServerWatch:
-    def __init__(self, location: str) -> None:
-        address = Address.of(location)
-        self._schema = address.schema
-        self._listener = _listeners.setdefault(address.server, _Listener(address))
-        self._heard: tuple[int, int] | None = None
-        self._looked = 0.0
+    """It listens from its first question on.
+
+    If it has someone to `tell`, it does that at once, in the listener's thread, in place of answering later.
+    """
+
+    def __init__(self, location: str, tell: Callable[[], object] | None = None) -> None:
+        self._address = Address.of(location)
+        self.schema = self._address.schema
+        self._tell = tell
+        self._listener: _Listener | None = None
+        self._looked: float | None = None
+
+    def tell(self) -> None:
+        if self._tell:
+            self._tell()
+        else:
+            self._looked = None
 
     def may_have_changed(self) -> bool:
-        """Since the last call. It is always so while the server cannot be reached."""
-        try:
-            heard = self._listener.heard(self._schema)
-        except StoreError:
-            return True
-        if heard == self._heard and time.monotonic() - self._looked < LOOK_ANYWAY_SECONDS:
+        """Since the last time that it said so. It is always so while the server cannot be heard."""
+        listener = self._listener or self._listen()
+        # All the watches together cause about one needless look a second.
+        patience, looked = max(LOOK_ANYWAY_SECONDS, len(listener.watches)), self._looked
+        if listener.is_listening and looked is not None and time.monotonic() - looked < patience:
             return False
-        self._heard, self._looked = heard, time.monotonic()
+        self._looked = time.monotonic()
         return True
+
+    def _listen(self) -> _Listener:
+        with _listening:
+            login = self._address.login
+            listener = _listeners[login] = _listeners.get(login) or _Listener(self._address)
+            listener.watches.add(self)
+        listener.has_tried.wait()
+        self._listener = listener
+        return listener

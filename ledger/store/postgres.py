@@ -20,8 +20,6 @@ from ledger.store.sql import AMENDMENTS_INDEX, READ_MODELS_INDEX, Cursor, SqlSto
 
 # The table that marks a schema as a campaign. Writers of caches take turns by locking it.
 MARK = "karmaledger"
-# Where each commit of entries is announced, with the name of its schema.
-CHANNEL = "karmaledger"
 _TABLES = (
     "SELECT relname FROM pg_namespace LEFT JOIN pg_class ON relnamespace = pg_namespace.oid WHERE nspname = ?"
 )
@@ -151,13 +149,13 @@ class PostgresStore(SqlStore):
 
     @contextmanager
     def _announced(self) -> Iterator[None]:
-        """`Server` has one connection, so all that is written meanwhile is inside this transaction."""
-        with self.datastore.transaction(commit=True) as cursor:
+        """`Server` keeps the connection, so all that is written meanwhile is inside this transaction."""
+        with self.datastore.transaction(commit=True):
             yield
-            cursor.execute("SELECT pg_notify(%s, %s)", (CHANNEL, self.datastore.schema))
+            self.datastore.announce()
 
     def track(self, cursor: Cursor, tracking: Tracking) -> None:
-        self.tracking.insert_tracking(tracking)  # On the one connection, and so in the cursor's transaction.
+        self.tracking.insert_tracking(tracking)  # On the same connection, and so in the cursor's transaction.
 
     def reset_read_models(self, cursor: Cursor) -> None:
         making = "; ".join(statement.as_string() for statement in self.tracking.sql_create_statements)
@@ -187,7 +185,8 @@ class PostgresStore(SqlStore):
         # Named in full, so that a user with no right to the schema is told so.
         mark = Identifier(self.datastore.schema, MARK).as_string()
         check_format(self.label, self.query(f"SELECT MAX(format) FROM {mark}")[0][0] or FORMAT)
-        if not self.datastore.psycopg_python_types:
+        row_type = Identifier(self.datastore.schema, self.recorder.stored_event_type_name).as_string()
+        if not self.query("SELECT to_regtype(?)", row_type)[0][0]:
             raise StoreError(
                 f"{self.label} lacks its type {self.recorder.stored_event_type_name}.", "Go back to a backup."
             )
@@ -205,4 +204,3 @@ class PostgresStore(SqlStore):
                 cursor.execute(composed)
             cursor.execute(AMENDMENTS_INDEX)
         self.clear_caches()
-        self.datastore.register_type_adapters()

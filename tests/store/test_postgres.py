@@ -140,13 +140,14 @@ def test_a_rolled_back_write_leaves_no_gap(shared):
 
 
 def test_waiting_for_a_lock_ends(shared, monkeypatch):
-    from ledger.store import server
+    from ledger.store import connections
 
-    monkeypatch.setattr(server, "SETTINGS", server.SETTINGS.replace("'5s'", "'50ms'"))
+    monkeypatch.setattr(connections, "SETTINGS", connections.SETTINGS.replace("'5s'", "'50ms'"))
     monkeypatch.setattr("ledger.log.append.RETRY_SECONDS", 0.1)
     with connection_to(shared.path) as other:
         other.execute("BEGIN; LOCK stored_events IN EXCLUSIVE MODE")
-        shared.refused("note hello", because="locked by another program")
+        # Under a name of its own, it shares no connection that was made before.
+        Table(shared.path.replace("#", "?application_name=impatient#")).refused("note hello", because="locked by another program")
 
 
 def test_other_users_can_do_what_they_were_granted(shared):
