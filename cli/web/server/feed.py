@@ -4,20 +4,20 @@ import asyncio
 import json
 import time
 from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from cli.application import Actor, Application
 from cli.application.files.campaign_pool import CampaignPool
+from cli.application.files.file_watch import watch_on
 from cli.application.files.session_backups import failure_of
 from cli.verbs.words import in_words
-from cli.web.server.file_watch import FileWatch
 from cli.web.server.links import JUDGE, view_for
 from cli.web.server.watcher import watcher
 from ledger.common.amending.secrecy import EntryHidden
 from ledger.common.amending.strikes import EntriesStruck
 from ledger.entry import Entry
 from ledger.errors import LedgerError
-from ledger.store import is_url
 from ledger.story.wording import Reworded
 from projections.wording.news import is_news, revealed_by
 
@@ -32,14 +32,6 @@ def _withdrawn(shown: Entry) -> list[int]:
     """The entries whose words it takes back. Of a run, only the first."""
     altered = (event.entry for event in shown.events if isinstance(event, EntryHidden | Reworded))
     return [*altered, *(event.first for event in shown.events_of(EntriesStruck))]
-
-
-def _watch_on(pool: CampaignPool) -> Callable[[], bool]:
-    if not is_url(pool.location):
-        return FileWatch(lambda: pool.location).may_have_changed
-    from ledger.store.announcements import ServerWatch  # The driver is optional.
-
-    return ServerWatch(pool.location).may_have_changed
 
 
 @dataclass(eq=False)
@@ -61,7 +53,8 @@ class Feed:
     def __init__(self, pool: CampaignPool, reread_links: Callable[[], object]) -> None:
         self.pool = pool
         self._reread_links = reread_links
-        self._was_written = _watch_on(pool)
+        self._was_written = watch_on(pool, self._tell_from_a_thread)
+        self._loop: asyncio.AbstractEventLoop | None = None
         # Empty while the campaign cannot be read.
         self._seal = ""
         self._stale = True
@@ -80,6 +73,7 @@ class Feed:
         viewer, seen, opening = _Viewer(welcome), "", "retry: 1000\n\n"
         self._stale = True  # Perhaps nobody was watching.
         self._viewers.add(viewer)
+        self._loop = asyncio.get_running_loop()
         try:
             with watcher().watching(self):
                 while welcome():
@@ -116,6 +110,11 @@ class Feed:
         self._stale = True
         for viewer in self._viewers:
             viewer.woken.set()
+
+    def _tell_from_a_thread(self) -> None:
+        if self._loop and self._viewers:
+            with suppress(RuntimeError):  # The server has just stopped.
+                self._loop.call_soon_threadsafe(self.tell)
 
     def may_have_changed(self) -> bool:
         self._reread_links()

@@ -3,8 +3,9 @@ from contextlib import ExitStack
 from itertools import islice
 from threading import Semaphore
 
+from cli.application.files import file_watch
 from cli.web.pages.routes import ROUTES
-from cli.web.server import feed, file_watch
+from cli.web.server import feed
 from cli.web.server.links import Keyring
 from tests.cli.web.conftest import keeps_secrets
 from tests.faults.crashes import other_laptop

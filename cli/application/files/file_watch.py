@@ -6,6 +6,8 @@ Windows lets no sync replace a file while it is open.
 import time
 from collections.abc import Callable
 
+from cli.application.files.campaign_pool import CampaignPool
+from ledger.store import is_url
 from ledger.store.disk import Stamp, stamp
 
 # Some disks keep times only to two seconds, so a second write within them may leave the same stamp.
@@ -30,3 +32,12 @@ class FileWatch:
             self._look_again = None
             return True
         return False
+
+
+def watch_on(pool: CampaignPool, tell: Callable[[], object] | None = None) -> Callable[[], bool]:
+    """Gives `may_have_changed`, to be called in a thread. A server's writes go to `tell` instead, at once."""
+    if not is_url(pool.location):
+        return FileWatch(lambda: pool.location).may_have_changed
+    from ledger.store.announcements import ServerWatch  # The driver is optional.
+
+    return ServerWatch(pool.location, tell).may_have_changed
