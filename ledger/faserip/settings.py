@@ -67,6 +67,31 @@ _FIGHTS = {
     "dodge.penalty": Setting("Columns lost on one's own rolls while dodging", most=13, before=2),
 }
 
+# A formula's default, and the name in it for what the other settings give.
+USUAL = "usual"
+# The step of a raise that goes a whole rank at a time.
+RANK = "rank"
+# What each formula gives, and its names beside `usual`.
+_STEP = ("current", "new", "crests", "cost")
+_FORMULAS = {
+    "ability": ("Price of one step of an ability", _STEP),
+    "power": ("Price of one step of a power", _STEP),
+    "resources": ("Price of one step of Resources", _STEP),
+    "popularity": ("Price of one step of Popularity", _STEP),
+    "talent": ("Price of a talent's next tier", ("number",)),
+    "contact": ("Price of a new contact", ("number",)),
+    "new_power": ("Price of a new power", ("number",)),
+    "stunt": ("Price of an attempt at a stunt", ("successes", "number")),
+    "victory": ("One foe's worth to one hero, before it is split", ("best",)),
+    "gain": ("One hero's share of any award, deed or victory", ()),
+    "loss": ("One hero's share of any penalty, defeat or deed that loses", ()),
+}
+_LIMITS = {
+    "step": Setting("A raise goes to the next multiple of this, or by rank", least=1, choices=(RANK,), before=1),
+    "weeks": Setting("Game weeks between a trait's steps; 0 for no wait", before=0),
+    "most": Setting("No raise goes above this; 0 for no limit", before=0),
+}
+
 SETTINGS = Settings(
     {
         "karma.starting": Setting(
@@ -132,6 +157,12 @@ SETTINGS = Settings(
         **{f"advance.{it}.rate": Setting("Price of a point, times the number; 0 bars it") for it in RAISED},
         **{f"advance.{sort}.crest": Setting("Added on entering a rank") for sort in RAISED},
         "advance.power.by_cost": Setting("A power's cost per rank multiplies its price", bool),
+        **{f"advance.{sort}.{name}": limit for sort in RAISED for name, limit in _LIMITS.items()},
+        "advance.fund_fee": Setting("Paid at a hero's first banking, before which nothing can be bought", before=0),
+        **{
+            f"formulas.{name}": Setting(gives, str, before=USUAL, formula=(USUAL, *names))
+            for name, (gives, names) in _FORMULAS.items()
+        },
         "buy.talent": Setting("Price of a talent, times its new tier"),
         "buy.talent_tiers": Setting("A talent's highest tier", least=1),
         "buy.contact": Setting("Price of a contact"),

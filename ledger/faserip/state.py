@@ -154,6 +154,10 @@ class Hero(Struct):
     force_field: Rating = 0
     due: Check | None = None
     defense: Defense | None = None
+    # Words that a table's formulas can ask about.
+    tags: list[str] = []
+    # The game clock at each trait's last step, where the rules space them out.
+    raised: dict[str, int] = {}
 
     def track(self, mental: bool) -> Track:
         return self.mind if mental else self.body
@@ -253,6 +257,8 @@ class Faserip(State):
         for effect in hero.effects.values():
             if effect.ends_at is not None:
                 effect.ends_at += seconds
+        for trait in hero.raised:
+            hero.raised[trait] += seconds
 
     def is_up(self, who: str) -> bool:
         return self.heroes[who].status == "conscious"

@@ -8,12 +8,12 @@ import ast
 import math
 import operator
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from simpleeval import SimpleEval
+from simpleeval import SimpleEval  # type: ignore[import-untyped]
 
 from ledger.errors import Refusal
 from ledger.names import key, listed, nearest
@@ -68,13 +68,6 @@ class Scope(NamedTuple):
     shift: Callable[[int, int], int]
 
 
-class Worked(NamedTuple):
-    """A formula's result. The `working` is such as "10 * current, where current is 12, is 120"."""
-
-    amount: int
-    working: str
-
-
 class _Fault(Exception):
     """What is wrong with a formula, and at which character, counted from 0."""
 
@@ -101,39 +94,34 @@ def checked(setting: str, text: str, names: Collection[str]) -> str:
     return text
 
 
-def worked_out(setting: str, text: str, names: Mapping[str, int], scope: Scope) -> Worked:
-    """The result, rounded down and never below zero. A formula that fails is refused by its setting's name."""
-    asked: dict[str, bool] = {}
-
-    def has(tag: str) -> bool:
-        return asked.setdefault(tag, key(tag) in map(key, scope.tags))
-
-    functions: dict[str, Callable[..., object]] = {
-        "has": has,
-        "column": lambda number: scope.column(math.floor(number)),
-        "shift": lambda number, columns: scope.shift(math.floor(number), math.floor(columns)),
-    }
-    try:
-        amount = _amount(_value(_parsed(text, tuple(names)), names, functions))
-    except _Fault as fault:
-        raise Refusal(
-            say(SettingName(setting), f" cannot be worked out: {_given(text, names, asked)}. {fault.fault}"),
-            "The Judge can mend the formula in the house rules.",
-        ) from None
-    given = _given(text, names, asked)
-    return Worked(amount, given if given == str(amount) else f"{given}{',' * (given != text)} is {amount:,}")
+def results(setting: str, text: str, cases: Iterable[Mapping[str, int]], scope: Scope) -> Iterator[int]:
+    """For each set of names, rounded down and never below zero. A failure is refused by its setting's name."""
+    tags = set(map(key, scope.tags))
+    evaluator = _evaluator(
+        has=lambda tag: key(tag) in tags,
+        column=lambda number: scope.column(math.floor(number)),
+        shift=lambda number, columns: scope.shift(math.floor(number), math.floor(columns)),
+    )
+    for names in cases:
+        evaluator.names = names
+        try:
+            yield _amount(_value(evaluator, _parsed(text, tuple(names))))
+        except _Fault as fault:
+            given = listed(f"{name} is {value:,}" for name, value in used(text, names).items())
+            failure = f" cannot be worked out{given and ' where '}{given}. {fault.fault}"
+            raise Refusal(
+                say(SettingName(setting), failure), f"The Judge can mend it in the house rules. It is {text}"
+            ) from None
 
 
-@lru_cache(maxsize=256)
-def words_in(text: str) -> tuple[str, ...]:
-    """The names, functions and quoted tags of a formula, each once."""
-    return tuple(dict.fromkeys(word for word in _TOKEN.findall(text) if word[0].isalpha() or word[0] in "'\""))
+def used(text: str, names: Mapping[str, int]) -> dict[str, int]:
+    """Those of the names that a formula uses, in its order."""
+    return {word: names[word] for word in _TOKEN.findall(text) if word in names}
 
 
-def _given(text: str, names: Mapping[str, int], asked: Mapping[str, bool]) -> str:
-    used = [f"{word} is {names[word]:,}" for word in words_in(text) if word in names]
-    used += [f"the hero is {'' if held else 'not '}tagged {tag}" for tag, held in asked.items()]
-    return f"{text}, where {listed(used, whole=True)}" if used else text
+def tags_in(text: str) -> list[str]:
+    """The tags that a formula asks about."""
+    return list(dict.fromkeys(word[1:-1] for word in _TOKEN.findall(text) if word[0] in "'\""))
 
 
 def _pointing(text: str, at: int) -> str:
@@ -248,17 +236,19 @@ def _check_constants(tree: ast.expr, text: str) -> None:
 
     for node in _values(tree):
         match node:
-            case ast.BinOp(op=ast.Div(), right=by) if is_constant(by) and not _value(by, {}, {}):
+            case ast.BinOp(op=ast.Div(), right=by) if is_constant(by) and not _value(_evaluator(), by):
                 raise _Fault("It divides by zero.", _place(by, text))
     if is_constant(tree):
-        _amount(_value(tree, {}, {}))
+        _amount(_value(_evaluator(), tree))
 
 
-def _value(
-    tree: ast.expr, names: Mapping[str, int], functions: Mapping[str, Callable[..., object]]
-) -> int | Fraction:
-    evaluator = SimpleEval(_OPERATORS, {"min": min, "max": max, **functions}, names)
+def _evaluator(**functions: Callable[..., object]) -> Any:
+    evaluator = SimpleEval(_OPERATORS, {"min": min, "max": max, **functions}, {})
     evaluator.nodes = {node: evaluator.nodes[node] for node in _NODES}
+    return evaluator
+
+
+def _value(evaluator: Any, tree: ast.expr) -> int | Fraction:
     try:
         value: int | Fraction = evaluator.eval("", tree)
     except ZeroDivisionError:

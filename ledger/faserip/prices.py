@@ -1,0 +1,80 @@
+"""What things cost and are worth: by the table's formula if it has one, or else as its figures give (U1)."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple, ParamSpec
+
+from ledger.errors import Refusal
+from ledger.faserip.settings import USUAL
+from ledger.faserip.state import Faserip
+from ledger.model.decision import Decision
+
+if TYPE_CHECKING:
+    from ledger.faserip.formulas import FormulaWorked
+
+P = ParamSpec("P")
+
+
+class Price(NamedTuple):
+    """An amount, and how a formula reached it, if one did."""
+
+    amount: int
+    working: "FormulaWorked | None" = None
+
+    def recorded(self, decision: Decision[Faserip]) -> int:
+        """The amount, with its working put in the entry."""
+        if self.working:
+            decision.emit(self.working)
+        return self.amount
+
+
+def by_formula(state: Faserip, who: str, setting: str, cases: Sequence[Mapping[str, int]] = ({},)) -> Price:
+    """The sum of a setting's formula over each set of names. If it fails, the refusal names the setting."""
+    from ledger.faserip.formulas import worked
+
+    working = worked(state.rules, setting, who, state.heroes[who].tags, cases)
+    return Price(working.amount, working)
+
+
+def has_formula(state: Faserip, name: str) -> bool:
+    return state.word(f"formulas.{name}") != USUAL
+
+
+def price_of(state: Faserip, who: str, name: str, usual: int, **names: int) -> Price:
+    """By one of the `formulas` settings."""
+    if not has_formula(state, name):
+        return Price(usual)
+    return by_formula(state, who, f"formulas.{name}", [{USUAL: usual, **names}])
+
+
+def quoted(pricing: Callable[P, Price | None], *args: P.args, **kwargs: P.kwargs) -> int | None:
+    """For a report or a button, which a formula that fails must not break. It is None if there is no price."""
+    try:
+        price = pricing(*args, **kwargs)
+    except Refusal:
+        return None
+    return None if price is None else price.amount
+
+
+def price_of_talent(state: Faserip, who: str, tier: int = 1, double: bool = False) -> Price:
+    return price_of(state, who, "talent", state.number("buy.talent") * tier * (2 if double else 1), number=tier)
+
+
+def price_of_contact(state: Faserip, who: str, resources: int) -> Price:
+    usual = state.number("buy.contact") + state.number("buy.contact_rate") * resources
+    return price_of(state, who, "contact", usual, number=resources)
+
+
+def price_of_power(state: Faserip, who: str, number: int) -> Price | None:
+    """For a new power at this number. It is None where the rules leave it to the Judge."""
+    usual = state.number("buy.power") + state.number("buy.power_rate") * number
+    price = price_of(state, who, "new_power", usual, number=number)
+    return price if price.amount or price.working else None
+
+
+def price_of_attempt(state: Faserip, who: str, name: str, successes: int | None = None) -> Price:
+    """For a stunt, now or after so many successes. Its number is its own, if it has a rank, or else its power's."""
+    hero = state.heroes[who]
+    stunt = hero.stunts[name]
+    number = hero.traits[stunt.power] if stunt.number is None else stunt.number
+    successes = stunt.successes if successes is None else successes
+    return price_of(state, who, "stunt", state.number("stunts.cost"), successes=successes, number=number)
