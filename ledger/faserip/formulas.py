@@ -62,7 +62,9 @@ def _term(case: Case) -> str:
     return f"{case.amount:,} ({given})" if given else f"{case.amount:,}"
 
 
-def results(rules: Rules, setting: str, tags: Collection[str], cases: Iterable[Mapping[str, int]]) -> list[int]:
+def results(
+    rules: Rules, setting: str, tags: Collection[str], cases: Iterable[Mapping[str, int]]
+) -> list[int]:
     """What the setting's formula gives for each set of names. If it fails, the refusal names the setting."""
     ladder = ladder_for(rules)
     scope = formulas.Scope(

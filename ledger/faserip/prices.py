@@ -56,7 +56,9 @@ def quoted(pricing: Callable[P, Price | None], *args: P.args, **kwargs: P.kwargs
 
 
 def price_of_talent(state: Faserip, who: str, tier: int = 1, double: bool = False) -> Price:
-    return price_of(state, who, "talent", state.number("buy.talent") * tier * (2 if double else 1), number=tier)
+    return price_of(
+        state, who, "talent", state.number("buy.talent") * tier * (2 if double else 1), number=tier
+    )
 
 
 def price_of_contact(state: Faserip, who: str, resources: int) -> Price:

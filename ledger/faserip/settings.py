@@ -87,7 +87,7 @@ _FORMULAS = {
     "loss": ("One hero's share of any penalty, defeat or deed that loses", ()),
 }
 _LIMITS = {
-    "step": Setting("A raise goes to the next multiple of this, or by rank", least=1, choices=(RANK,), before=1),
+    "step": Setting("A raise goes to the next multiple of this, or by rank", least=1, or_word=RANK, before=1),
     "weeks": Setting("Game weeks between a trait's steps; 0 for no wait", before=0),
     "most": Setting("No raise goes above this; 0 for no limit", before=0),
 }
@@ -158,7 +158,9 @@ SETTINGS = Settings(
         **{f"advance.{sort}.crest": Setting("Added on entering a rank") for sort in RAISED},
         "advance.power.by_cost": Setting("A power's cost per rank multiplies its price", bool),
         **{f"advance.{sort}.{name}": limit for sort in RAISED for name, limit in _LIMITS.items()},
-        "advance.fund_fee": Setting("Paid at a hero's first banking, before which nothing can be bought", before=0),
+        "advance.fund_fee": Setting(
+            "Paid at a hero's first banking, before which nothing can be bought", before=0
+        ),
         **{
             f"formulas.{name}": Setting(gives, str, before=USUAL, formula=(USUAL, *names))
             for name, (gives, names) in _FORMULAS.items()

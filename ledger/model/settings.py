@@ -40,6 +40,10 @@ class Setting(NamedTuple):
     default: Any = None
     # The family of which its word names a row, unless it is empty.
     names: str = ""
+    # For a formula, whose `kind` is str: the names that it may use.
+    formula: tuple[str, ...] | None = None
+    # A word that may stand in place of its number.
+    or_word: str = ""
 
 
 COMMON = {
@@ -116,10 +120,15 @@ class Settings:
                 f'There is no setting "{key}".{nearest(key, current)}',
                 advise("See them all", suggest("rules")),
             )
+        if setting.formula is not None:
+            return _formula(key, value, setting)
+        if setting.or_word and str(value).lower() == setting.or_word:
+            return setting.or_word
         read = _read(value, setting.kind) if isinstance(value, str) else value
         words = read if isinstance(read, list) else [read] if isinstance(read, str) else []
         if type(read) is not setting.kind or not all(_is_word(word) for word in words):
             wanted = listed(setting.choices, "or") if setting.choices else _SHAPES[setting.kind]
+            wanted += setting.or_word and f" or {setting.or_word}"
             raise _must_be(key, f"{wanted}, not {str(value)[:40]!r}.")
         if isinstance(read, int) and not setting.least <= read <= setting.most:
             raise _must_be(key, f"from {setting.least:,} to {setting.most:,}, not {str(read)[:40]}.")
@@ -218,6 +227,17 @@ def assignment(key: str, value: object) -> str:
 
 def _must_be(key: str, demand: str) -> Refusal:
     return Refusal(say(SettingName(key), f" must be {demand}"))
+
+
+def _formula(key: str, value: object, setting: Setting) -> str:
+    if type(value) not in (str, int):
+        raise _must_be(key, f"a formula or a whole number, not {str(value)[:40]!r}.")
+    text = str(value).strip()
+    if text == setting.before:  # Every preset has these, and reading one should load no evaluator.
+        return text
+    from ledger.model.formulas import checked
+
+    return checked(key, plain if (plain := ungrouped(text)).isdecimal() else text, setting.formula or ())
 
 
 def _is_word(word: object) -> bool:
