@@ -1,6 +1,6 @@
 """Which channel a campaign plays in, who is who there, and how far the channel has been told."""
 
-import secrets
+from abc import ABC, abstractmethod
 from pathlib import Path
 from threading import RLock
 from typing import Any
@@ -8,6 +8,8 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from cli.application.files.access import save_privately
+from cli.application.files.channels import BINDING
+from cli.application.files.records import Records
 from ledger.errors import Refusal, Unavailable
 
 # How many posts can be edited or deleted when their entries change.
@@ -38,6 +40,9 @@ class Binding(BaseModel, frozen=True):
     guild: int = 0
     channel: int = 0
     judge: int = 0
+    # For a campaign's page: the channel and its Judge in words, and what keeps the bot from posting.
+    place: str = ""
+    trouble: str = ""
     # Each member's hero, as `holder_of` names them.
     heroes: dict[int, str] = {}
     # The seal of the last entry that the channel has been told.
@@ -55,40 +60,35 @@ class Binding(BaseModel, frozen=True):
         return member == self.judge or member in self.heroes
 
 
-class Bindings:
-    """`now` can be read on the event loop. `change` writes the file, so it belongs in a thread."""
+class Bindings(ABC):
+    """`now` can be read on the event loop. The methods wait for a store, so they belong in a thread."""
 
-    def __init__(self, path: Path, new_code: bool = False) -> None:
-        self.path = path
-        self.now = _read(path, new_code)
-        # It claims a channel once, and is never stored.
-        self.code = secrets.token_bytes(6).hex("-", 2).upper() if new_code or not self.now.channel else ""
+    def __init__(self, now: Binding) -> None:
+        self.now = now
         self._lock = RLock()
-        self.change()  # A folder that cannot be written is found out now, and not in mid-game.
+
+    @abstractmethod
+    def reread(self) -> None:
+        """Takes up what others have changed."""
+
+    @abstractmethod
+    def _save(self, binding: Binding) -> None: ...
 
     def change(self, **fields: Any) -> None:
         with self._lock:
             binding = self.now.model_copy(update=fields)
-            save(self.path, binding.model_dump(mode="json"))
+            self._save(binding)
             self.now = binding
 
-    def accepts(self, code: str) -> bool:
-        typed = "".join(filter(str.isalnum, code)).upper().encode(errors="replace")
-        return bool(self.code) and secrets.compare_digest(typed, self.code.replace("-", "").encode())
-
-    def claim(self, code: str, guild: int, channel: int, judge: int, seal: str) -> bool:
-        """False if the code is wrong or used. Members keep their heroes if the game stays on their server."""
+    def move(self, guild: int, channel: int, judge: int, place: str, seal: str) -> None:
+        """Members keep their heroes if the game stays on their server."""
         with self._lock:
-            if not self.accepts(code):
-                return False
             if channel == self.now.channel:
-                self.change(judge=judge)
+                self.change(judge=judge, place=place)
             else:
                 heroes = self.now.heroes if guild == self.now.guild else {}
-                fresh = Binding(guild=guild, channel=channel, judge=judge, heroes=heroes)
+                fresh = Binding(guild=guild, channel=channel, judge=judge, place=place, heroes=heroes)
                 self.change(**dict(fresh, told=seal, told_directly=seal))
-            self.code = ""
-            return True
 
     def give(self, holder: str, member: int | None) -> None:
         """A hero has one member, and a member one hero."""
@@ -97,6 +97,50 @@ class Bindings:
             if member:
                 heroes[member] = holder
             self.change(heroes=heroes)
+
+
+class FiledBindings(Bindings):
+    def __init__(self, path: Path, may_start_afresh: bool) -> None:
+        super().__init__(_read(path, may_start_afresh))
+        self._path = path
+        self.change()  # A folder that cannot be written is found out now, and not in mid-game.
+
+    def reread(self) -> None:
+        """Only this bot writes the file."""
+
+    def _save(self, binding: Binding) -> None:
+        save(self._path, binding.model_dump(mode="json"))
+
+
+class RecordedBindings(Bindings):
+    """A change holds only if nobody else has made one, and each post is recorded before it is sent.
+
+    So a bot that has lost the lead, or whose channel was released, finds that out before it posts.
+    """
+
+    def __init__(self, records: Records) -> None:
+        super().__init__(Binding())
+        self._records = records
+        self._stored: bytes | None = None
+
+    def reread(self) -> None:
+        with self._lock:
+            if (stored := self._records.get(BINDING)) != self._stored:
+                self.now = Binding.model_validate_json(stored) if stored else Binding()
+                self._stored = stored
+
+    def change(self, **fields: Any) -> None:
+        with self._lock:
+            if fields and not fields.get("channel", self.now.channel):
+                raise Unavailable("The channel was released.")
+            super().change(**fields)
+
+    def _save(self, binding: Binding) -> None:
+        stored = binding.model_dump_json().encode()
+        if not self._records.swap(BINDING, "", self._stored, stored):
+            self.reread()
+            raise Unavailable("The channel's records were changed meanwhile.", "Try again.")
+        self._stored = stored
 
 
 def save(path: Path, data: object) -> None:

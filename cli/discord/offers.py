@@ -5,11 +5,13 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from threading import Lock
-from typing import Any
+from typing import Any, Protocol
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from cli.application.controls.presses import Inputs, Press
+from cli.application.files.channels import BUTTON
+from cli.application.files.records import Records
 from cli.discord.bindings import save
 
 MOST_OFFERS = 3000
@@ -61,9 +63,31 @@ class Offer(BaseModel, frozen=True):
 _STORED = TypeAdapter(dict[str, Offer])
 
 
-class Offers:
-    """The latest offers, kept in a file so that buttons outlive a restart."""
+class Offers(Protocol):
+    """The latest offers, kept so that buttons outlive a restart."""
 
+    def get(self, custom_id: str) -> Offer | None: ...
+
+    def keep(self, offers: Iterable[Offer]) -> None:
+        """Call it before the buttons are sent."""
+
+
+class RecordedOffers:
+    """Each is a record, so that a host holds none in memory."""
+
+    def __init__(self, records: Records) -> None:
+        self._records = records
+
+    def get(self, custom_id: str) -> Offer | None:
+        stored = self._records.get(BUTTON, custom_id)
+        return Offer.model_validate_json(stored) if stored else None
+
+    def keep(self, offers: Iterable[Offer]) -> None:
+        if fresh := {offer.id: offer.model_dump_json(exclude_defaults=True).encode() for offer in offers}:
+            self._records.put(BUTTON, fresh, MOST_OFFERS)
+
+
+class FiledOffers:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._known: dict[str, Offer] = {}
@@ -76,7 +100,6 @@ class Offers:
         return self._known.get(custom_id)
 
     def keep(self, offers: Iterable[Offer]) -> None:
-        """Call it before the buttons are sent."""
         if not (fresh := {offer.id: offer for offer in offers}):
             return
         with self._lock:

@@ -1,5 +1,6 @@
 """The slash commands, as data. A player's are made from the declarations of the verbs that a player may use."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from cli.application import Actor
@@ -39,6 +40,8 @@ class Slash(NamedTuple):
     # The verb that it stands for, unless it is one of the bot's own.
     verb: str = ""
     public: bool = False
+    # On a server with several games, those that it is for, unless it is for all.
+    games: tuple[str, ...] = ()
 
     def labels(self) -> dict[str, str]:
         return {option.param.name: option.name for option in self.options}
@@ -55,7 +58,7 @@ _UNIT = Option("of", UNIT.help, UNIT)
 CLAIM = Slash(
     "claim",
     "Become the Judge, and play in this channel.",
-    (_option("code", "The code that the bot printed when it started.", required=True),),
+    (_option("code", "The code from the campaign's page, or that the bot printed.", required=True),),
 )
 GIVE = Slash(
     "give",
@@ -96,14 +99,36 @@ _REPORTS = (
         public=True,
     ),
 )
+IN_EVERY_GAME = (CLAIM, GIVE, JUDGE, SHEET, CHOICES, *_REPORTS)
 
 
 def slash_commands(system: System[Any], player_dice: bool = False) -> list[Slash]:
     player = Actor.player("anyone", player_dice)
-    found = [CLAIM, GIVE, JUDGE, SHEET, CHOICES, *_REPORTS, _any_report(system)]
+    found = [*IN_EVERY_GAME, _any_report(system)]
     for name, command in system.commands.items():
         if name != REQUEST and (player.may_use(command) or player.may_request(command)):
             found.append(_writing(system, write_verb(command), player))
+    return found
+
+
+def side_by_side(commands: Mapping[str, list[Slash]]) -> list[Slash]:
+    """Each game's commands, for one server. Where games differ under one name, each adds its own: /roll-gurps."""
+    by_name: dict[str, dict[str, list[Slash]]] = {}
+    for game, own in commands.items():
+        for command in own:
+            by_name.setdefault(command.name.split()[0], {}).setdefault(game, []).append(command)
+    found: list[Slash] = []
+    for name, by_game in by_name.items():
+        first, *others = by_game.values()
+        if any(other != first for other in others):
+            for game, own in by_game.items():
+                found += (
+                    it._replace(name=it.name.replace(name, f"{name}-{game}", 1), games=(game,)) for it in own
+                )
+        elif len(by_game) < len(commands):
+            found += (command._replace(games=(*by_game,)) for command in first)
+        else:
+            found += first
     return found
 
 

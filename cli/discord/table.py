@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 
 from cli.application import Actor, Application, Forbidden
-from cli.application.files.access import hero_of, holder_of, links_file
+from cli.application.files.access import hero_of, holder_of
 from cli.application.files.campaign_pool import CampaignPool
+from cli.application.files.file_watch import watch_on
 from cli.application.files.session_backups import finish_backups, take_warning
 from cli.discord import slash
 from cli.discord.answers import Answer, Responder
@@ -23,38 +24,34 @@ from ledger.grammar import Param
 from ledger.model.state import CHARACTER
 from projections.view import View
 
-WRONG_CODE = "That code is wrong, or has been used. For a new one, start the bot with --new-code."
-
 
 class DiscordTable:
-    """`warn` speaks to whoever runs the bot."""
+    """`warn` speaks to whoever runs the bot. `key` tells it from the other tables of a host."""
 
     def __init__(
         self,
-        location: str,
+        pool: CampaignPool,
+        bindings: Bindings,
+        offers: Offers,
         warn: Callable[[str], None],
         tools: Tools | None = None,
-        player_dice: bool = False,
-        new_code: bool = False,
+        key: str = "",
     ) -> None:
+        self.pool = pool
+        self.bindings = bindings
+        self.offers = offers
         self.warn = warn
-        self.player_dice = player_dice
-        with Campaign.open(location) as campaign:
+        self.key = key
+        self.player_dice = False
+        self.is_replaced = False
+        self.may_have_changed = watch_on(pool)
+        with pool.borrowed() as campaign:
             self.catalog = Catalog(campaign.system, tools)
             self._campaign_id = campaign.log.entry(1).campaign
-        links = links_file(self._campaign_id)
-        self.bindings = Bindings(links.with_suffix(".discord.json"), new_code)
-        self.offers = Offers(links.with_suffix(".buttons.json"))
-        self.commands = slash.slash_commands(self.catalog.system, player_dice)
-        self.pool = CampaignPool(location)
-        self.pool.on_loan = self._check_same_campaign
 
-    def claim(self, code: str, guild: int, channel: int, member: int) -> Answer:
-        if not self.bindings.claim(code, guild, channel, member, self.seal()):
-            return Answer(said(WRONG_CODE))
-        return Answer(
-            said("You are the Judge, and the game is in this channel.", "Now /give each hero to a member.")
-        )
+    @property
+    def commands(self) -> list[Slash]:
+        return slash.slash_commands(self.catalog.system, self.player_dice)
 
     def command(self, member: int, key: str, command: Slash, values: Values) -> Answer:
         def respond(responder: Responder) -> Answer:
@@ -90,12 +87,12 @@ class DiscordTable:
         return take_warning(self.pool.location)
 
     def seal(self) -> str:
-        with self.pool.borrowed() as campaign:
+        with self._borrowed() as campaign:
             return campaign.log.seal()
 
     def news(self) -> tuple[str, dict[int, Post | None], list[Post], dict[str, Message], Message]:
         """The campaign's seal, and as of that the earlier posts to mend, the new ones, the prompts and the summary."""
-        with self.pool.borrowed() as campaign:
+        with self._borrowed() as campaign:
             news = News(campaign)
             retellings = news.retellings(self.bindings.now)
             posts, prompts, summary = news.posts(self.bindings.now), news.prompts(), news.summary()
@@ -119,11 +116,12 @@ class DiscordTable:
                     answer = responder.refusal(error)
             self._keep(answer.messages)
         except StoreError as error:
-            # It may name a path or a server, which is not for players.
+            # It may name a path or a server, which is not for players, nor for a host's Judges.
             self.warn(str(error))
-            if member == self.bindings.now.judge and not public:
+            if member == self.bindings.now.judge and not (public or self.key):
                 return Answer(said(*str(error).splitlines()))
-            return Answer(said("The campaign cannot be reached just now. Tell the Judge."))
+            advice = "Try again in a moment." if self.key else "Tell the Judge."
+            return Answer(said(f"The campaign cannot be reached just now. {advice}"))
         return answer
 
     def _keep(self, messages: list[Message]) -> None:
@@ -133,7 +131,7 @@ class DiscordTable:
     def _seated(self, member: int) -> Iterator[tuple[Application, str | None]]:
         """The member's application and hero. One whose hero has left play can still read."""
         binding = self.bindings.now
-        with self.pool.borrowed() as campaign:
+        with self._borrowed() as campaign:
             holder = binding.heroes.get(member)
             hero = hero_of(View.of(campaign, players=True), holder) if holder else None
             actor = Actor.the_judge() if member == binding.judge else Actor.player(hero, self.player_dice)
@@ -148,8 +146,11 @@ class DiscordTable:
             return Answer(said(f"Nobody plays {view.name(who)} here now."))
         return Answer(said(f"{view.name(who)} is theirs now. They can begin with /sheet."))
 
-    def _check_same_campaign(self, campaign_id: str) -> None:
-        if campaign_id != self._campaign_id:
-            raise StoreError(
-                "Another campaign has taken this one's place.", "Stop the bot, and start it again."
-            )
+    @contextmanager
+    def _borrowed(self) -> Iterator[Campaign]:
+        with self.pool.borrowed() as campaign:
+            self.is_replaced = campaign.log.entry(1).campaign != self._campaign_id
+            if self.is_replaced:
+                again = "Try again in a moment." if self.key else "Stop the bot, and start it again."
+                raise StoreError("Another campaign has taken this one's place.", again)
+            yield campaign

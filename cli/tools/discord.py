@@ -37,19 +37,19 @@ class Discord(Tool):
         import logging
 
         from cli.discord.client.bot import Bot
-        from cli.discord.table import DiscordTable
+        from cli.discord.tables import OneTable
 
         # It would warn at every start that voice is not installed.
         logging.getLogger("discord.client").setLevel(logging.ERROR)
-        table = DiscordTable(
+        tables = OneTable(
             shell.location,
             lambda text: shell.err.message(text, "warn"),
             shell.tools,
             self.player_dice,
             self.new_code,
         )
-        bot = Bot(table, lambda invitation: _announce(shell, invitation, table.bindings.code))
-        with closing(table.pool), suppress(KeyboardInterrupt):
+        bot = Bot(tables, lambda invitation: _announce(shell, invitation, tables.code))
+        with closing(tables.table.pool), suppress(KeyboardInterrupt):
             asyncio.run(bot.serve(token))
 
 

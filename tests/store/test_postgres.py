@@ -147,9 +147,8 @@ def test_waiting_for_a_lock_ends(shared, monkeypatch):
     with connection_to(shared.path) as other:
         other.execute("BEGIN; LOCK stored_events IN EXCLUSIVE MODE")
         # Under a name of its own, it shares no connection that was made before.
-        Table(shared.path.replace("#", "?application_name=impatient#")).refused(
-            "note hello", because="locked by another program"
-        )
+        impatient = Table(shared.path.replace("#", "?application_name=impatient#"))
+        impatient.refused("note hello", because="locked by another program")
 
 
 def test_other_users_can_do_what_they_were_granted(shared):

@@ -5,8 +5,10 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from cli.application.files.access import save_privately
+from cli.application.files.records import Records
 from ledger.errors import Refusal
 
+PLAYER_DICE = "player dice"
 _STORED = TypeAdapter(dict[str, str])
 
 
@@ -33,3 +35,17 @@ class Switches:
             return _STORED.validate_json(self._path.read_bytes())
         except (OSError, ValidationError):
             return {}
+
+
+class RecordedSwitches:
+    """A hosted campaign's. Each is read when it is asked for, so all processes agree."""
+
+    def __init__(self, records: Records) -> None:
+        self._records = records
+
+    def get(self, name: str) -> str:
+        return (self._records.get("switch", name) or b"").decode()
+
+    def set(self, name: str, position: str) -> None:
+        self._records.put("switch", {name: position.encode()})
+        self._records.announce()

@@ -1,6 +1,7 @@
 """The connection to Discord: who is let in, and answering within its three seconds."""
 
 import asyncio
+import logging
 from collections import Counter
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
@@ -8,14 +9,16 @@ from functools import partial
 from typing import Any, cast
 
 import discord
+from discord.ext import tasks
 
 from cli.discord import slash
 from cli.discord.answers import Answer
 from cli.discord.client.channel import OUTAGES, Channel
-from cli.discord.client.commands import command_tree
-from cli.discord.client.widgets import contents, form, typed_into
+from cli.discord.client.commands import CommandTree
+from cli.discord.client.widgets import contents, form, named_by, typed_into
 from cli.discord.messages import said
-from cli.discord.table import WRONG_CODE, DiscordTable
+from cli.discord.table import DiscordTable
+from cli.discord.tables import Place, Tables, claim, table_in
 from cli.verbs.verb import Values
 from ledger.errors import LedgerError, Refusal, Unavailable
 from ledger.names import listed
@@ -31,20 +34,27 @@ PERMISSIONS = {
 SUGGESTION_SECONDS = 2
 MOST_AT_ONCE = 3
 ALREADY_ACKNOWLEDGED = 40060
+POLL_SECONDS = 1
+RETELL_SECONDS = 10
 TOKEN = "KARMALEDGER_DISCORD_TOKEN"
+UNREACHABLE = "The campaign cannot be reached just now. Try again in a moment."
+
+_log = logging.getLogger(__name__)
 
 
 class Bot(discord.Client):
     """`announce` is given the invitation link once the bot is ready."""
 
-    def __init__(self, table: DiscordTable, announce: Callable[[str], None]) -> None:
+    def __init__(self, tables: Tables, announce: Callable[[str], None]) -> None:
         super().__init__(
             intents=discord.Intents(guilds=True), allowed_mentions=discord.AllowedMentions.none()
         )
-        self.table = table
+        self.tables = tables
         self.announce = announce
-        self.channel = Channel(self, table)
-        self.tree = command_tree(self, table.commands, self._on_command, self._on_typing)
+        self.tree = CommandTree(self, tables.everywhere, self._on_command, self._on_typing)
+        self._channels: dict[DiscordTable, Channel] = {}
+        # One at a time, so that two campaigns cannot take one channel.
+        self._claiming = asyncio.Lock()
         self._at_work: Counter[int] = Counter()
         # Why the bot stopped by itself.
         self.fault: LedgerError | None = None
@@ -71,7 +81,7 @@ class Bot(discord.Client):
         await self.tree.sync()
 
     async def on_ready(self) -> None:
-        if self.channel.follow.is_running():  # It is called again after a reconnection.
+        if self._follow.is_running():  # It is called again after a reconnection.
             return
         needed = discord.Permissions(**dict.fromkeys(PERMISSIONS, True))
         invitation = discord.utils.oauth_url(self.application_id or 0, permissions=needed)
@@ -79,11 +89,19 @@ class Bot(discord.Client):
         if self.fault:
             await self.close()
             return
-        self.announce(invitation)
-        self.channel.follow.start()
+        self._follow.start()
+        self._tell_commands.start()
+        await asyncio.to_thread(self.announce, invitation)
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        if self.tree.get_commands(guild=guild):
+            self.tree.untold.add(guild.id)
 
     async def close(self) -> None:
-        self.channel.follow.cancel()
+        self._follow.cancel()
+        self._tell_commands.cancel()
+        for channel in self._channels.values():
+            channel.stop()
         await super().close()
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
@@ -91,60 +109,108 @@ class Bot(discord.Client):
         is_form = interaction.type is discord.InteractionType.modal_submit
         if not (is_form or interaction.type is discord.InteractionType.component):
             return
-        if not self._admits(interaction):
+        data = cast(dict[str, Any], interaction.data)
+        name, key = named_by(data)
+        if not (table := self._admitting(interaction, key)):
             await self._turn_away(interaction)
             return
-        data = cast(dict[str, Any], interaction.data)
-        offer = self.table.offers.get(next(iter(data.get("values", ())), data["custom_id"]))
+        try:
+            offer = await asyncio.to_thread(table.offers.get, name)
+        except LedgerError:
+            await _tell(interaction, UNREACHABLE)
+            return
         if offer is None:
             await _tell(interaction, "That button has expired. Use /sheet or /choices for new ones.")
-        elif offer.blanks and not is_form and self._may_press(interaction.user.id, offer.owner):
-            await interaction.response.send_modal(form(offer))
+        elif offer.blanks and not is_form and _may_press(table, interaction.user.id, offer.owner):
+            await interaction.response.send_modal(form(offer, key))
         else:
             typed = typed_into(data["components"]) if is_form else {}
-            work = partial(self.table.press, interaction.user.id, str(interaction.id), offer, typed)
-            answer = await self._answer(interaction, work)
+            work = partial(table.press, interaction.user.id, str(interaction.id), offer, typed)
+            answer = await self._answer(interaction, table, work)
             if answer and answer.stored and interaction.guild_id is None and interaction.message:
                 with suppress(discord.HTTPException):  # A request that has been answered loses its buttons.
                     await interaction.message.edit(view=None)
+
+    @tasks.loop(seconds=POLL_SECONDS)
+    async def _follow(self) -> None:
+        def changed() -> set[DiscordTable]:
+            with suppress(LedgerError):  # It is asked again in a second.
+                self.tables.refresh()
+            return {table for table in self.tables.playing if table.may_have_changed()}
+
+        try:
+            found = await asyncio.to_thread(changed)
+        except Exception:  # The loop would end, and every channel fall silent.
+            _log.exception("The campaigns could not be looked at.")
+            return
+        self.tree.arrange(playing := self.tables.playing)
+        for table in self._channels.keys() - playing:
+            self._channels.pop(table).stop()
+        for table in playing:
+            self._channel(table).poll(table in found)
+
+    @tasks.loop(seconds=RETELL_SECONDS)
+    async def _tell_commands(self) -> None:
+        for guild in [*self.tree.untold]:
+            with suppress(*OUTAGES):
+                await self.tree.tell(guild)
+
+    def _channel(self, table: DiscordTable) -> Channel:
+        if table not in self._channels:
+            self._channels[table] = Channel(self, table)
+        return self._channels[table]
 
     async def _on_command(
         self, interaction: discord.Interaction, command: slash.Slash, values: Values
     ) -> None:
         if command is slash.CLAIM:
             await self._claim(interaction, values["code"])
-        elif self._admits(interaction):
-            work = partial(self.table.command, interaction.user.id, str(interaction.id), command, values)
-            await self._answer(interaction, work, command.public)
-        else:
+        elif not (table := self._admitting(interaction)):
             await self._turn_away(interaction)
+        elif command.games and (game := table.catalog.system.name) not in command.games:
+            await _tell(
+                interaction, f"That command is another game's. Use /sheet, or one that ends in -{game}."
+            )
+        else:
+            work = partial(table.command, interaction.user.id, str(interaction.id), command, values)
+            await self._answer(interaction, table, work, command.public)
 
     async def _on_typing(
         self, interaction: discord.Interaction, option: slash.Option, text: str
     ) -> list[str]:
-        if not self._admits(interaction):
+        if not (table := self._admitting(interaction)):
             return []
         whose = interaction.namespace.name if option.param.refers == "path" else None
-        work = asyncio.to_thread(self.table.suggest, interaction.user.id, option.param, text, whose)
+        work = asyncio.to_thread(table.suggest, interaction.user.id, option.param, text, whose)
         with suppress(TimeoutError):
             return await asyncio.wait_for(work, SUGGESTION_SECONDS)
         return []
 
     async def _claim(self, interaction: discord.Interaction, code: str) -> None:
-        place = interaction.channel
-        if not self.table.bindings.accepts(code):
-            await _tell(interaction, WRONG_CODE)
-        elif not (interaction.guild_id and isinstance(place, discord.TextChannel)):
+        place, guild, member = interaction.channel, interaction.guild, interaction.user
+        try:
+            table = await asyncio.to_thread(self.tables.opened_by, code)
+        except LedgerError:
+            await _tell(interaction, UNREACHABLE)
+            return
+        if not table:
+            await _tell(interaction, self.tables.wrong_code)
+        elif not (guild and isinstance(place, discord.TextChannel)):
             await _tell(interaction, "Claim an ordinary text channel of a server. The code still works.")
         elif lacking := _lacking(interaction.app_permissions):
             await _tell(interaction, f"Give the bot {lacking} in this channel, and claim it again.")
         else:
-            work = partial(self.table.claim, code, interaction.guild_id, place.id, interaction.user.id)
-            await self._answer(interaction, work, moves=True)
+            words = f"#{place.name} on {guild.name}, with {member.name} as Judge"
+            work = partial(claim, self.tables, table, code, Place(guild.id, place.id, member.id, words))
+            await self._answer(interaction, table, work, moves=True)
+            self.tree.arrange(self.tables.playing)
+            with suppress(*OUTAGES):
+                await self.tree.tell(guild.id)
 
     async def _answer(
         self,
         interaction: discord.Interaction,
+        table: DiscordTable,
         work: Callable[[], Answer],
         public: bool = False,
         moves: bool = False,
@@ -156,22 +222,23 @@ class Bot(discord.Client):
             if error.code == ALREADY_ACKNOWLEDGED or isinstance(error, discord.NotFound):
                 return None  # It has arrived twice, or so late that its sender was told that it failed.
             raise
+        channel, key = self._channel(table), "" if interaction.guild_id else table.key
         try:
-            async with self.channel.lock if moves else nullcontext():
+            async with channel.lock if moves else nullcontext(), self._claiming if moves else nullcontext():
                 answer = await self._work_for(interaction.user.id, work)
         except Exception:
             apology = "The bot met a fault. Before you try again, see in the log whether it was recorded."
             await interaction.followup.send(apology, ephemeral=not public)
             raise
-        if answer.echoes and await self.channel.catches_up_soon():
+        if answer.echoes and await channel.catches_up_soon():
             await interaction.delete_original_response()
         else:
             for message in answer.messages or said("There is nothing to show."):
-                await interaction.followup.send(**contents(message), ephemeral=not public)
+                await interaction.followup.send(**contents(message, key), ephemeral=not public)
             if (answer.stored and not answer.echoes) or moves:
-                await self.channel.catch_up()
-        by_the_judge = answer.stored and interaction.user.id == self.table.bindings.now.judge
-        if by_the_judge and (warning := await asyncio.to_thread(self.table.late_warning)):
+                await channel.catch_up()
+        by_the_judge = answer.stored and interaction.user.id == table.bindings.now.judge
+        if by_the_judge and (warning := await asyncio.to_thread(table.late_warning)):
             for message in said(warning):
                 await interaction.followup.send(**contents(message), ephemeral=True)
         return answer
@@ -188,28 +255,27 @@ class Bot(discord.Client):
         finally:
             self._at_work[member] -= 1
 
-    def _admits(self, interaction: discord.Interaction) -> bool:
+    def _admitting(self, interaction: discord.Interaction, key: str = "") -> DiscordTable | None:
         """The Judge and the players, in their channel. The Judge also answers requests in a direct message."""
-        binding, member = self.table.bindings.now, interaction.user.id
+        member = interaction.user.id
         if interaction.guild_id is None:
-            return member == binding.judge
-        return interaction.channel_id == binding.channel and binding.has_seated(member)
-
-    def _may_press(self, member: int, owner: str) -> bool:
-        """As far as can be told without the campaign, which is asked when the form comes back."""
-        binding = self.table.bindings.now
-        return member == binding.judge or binding.heroes[member].partition("/")[0] == owner
+            judged = (table for table in self.tables.playing if table.bindings.now.judge == member)
+            return next((table for table in judged if table.key == key), None)
+        table = table_in(self.tables, interaction.channel_id)
+        return table if table and table.bindings.now.has_seated(member) else None
 
     async def _turn_away(self, interaction: discord.Interaction) -> None:
-        if interaction.channel_id == self.table.bindings.now.channel:
+        if table_in(self.tables, interaction.channel_id):
             await _tell(interaction, "You have no hero in this game. Ask the Judge for one.")
         else:
             await _tell(interaction, "There is no game in this channel.")
 
     def _unfit_channel(self, invitation: str) -> LedgerError | None:
-        binding = self.table.bindings.now
+        if not self.tables.essential:
+            return None
+        binding = self.tables.essential.bindings.now
         guild = self.get_guild(binding.guild)
-        if self.table.bindings.code or (guild and guild.unavailable):
+        if guild and guild.unavailable:
             return None
         elsewhere = "To play in another channel, add --new-code."
         if guild is None:
@@ -222,6 +288,12 @@ class Bot(discord.Client):
             mend = "Allow that under Edit Channel, Permissions, and start the bot again."
             return Refusal(f"The bot lacks {lacking} in #{place.name}.", mend, elsewhere)
         return None
+
+
+def _may_press(table: DiscordTable, member: int, owner: str) -> bool:
+    """As far as can be told without the campaign, which is asked when the form comes back."""
+    binding = table.bindings.now
+    return member == binding.judge or binding.heroes.get(member, "").partition("/")[0] == owner
 
 
 def _lacking(held: discord.Permissions) -> str:

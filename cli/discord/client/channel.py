@@ -8,7 +8,6 @@ from http import HTTPStatus
 
 import aiohttp
 import discord
-from discord.ext import tasks
 
 from cli.discord.bindings import POSTS_REMEMBERED, Sending
 from cli.discord.client.widgets import contents
@@ -17,7 +16,6 @@ from cli.discord.news import Post, number_of
 from cli.discord.table import DiscordTable
 from ledger.errors import LedgerError
 
-POLL_SECONDS = 1
 MOST_POLLS_BETWEEN_TRIES = 30
 # How far back to look for a post that Discord may have taken without saying so.
 RECENT_MESSAGES = 100
@@ -26,6 +24,7 @@ LONGEST_NONCE = 25
 PATIENCE_SECONDS = 4
 # Discord's code for too many edits of messages that are over an hour old.
 TOO_MANY_OLD_EDITS = 30046
+SHUT_OUT = "The bot cannot post there. The channel is gone, or the bot has lost its permissions in it."
 OUTAGES = (discord.HTTPException, aiohttp.ClientError, OSError)
 
 _log = logging.getLogger(__name__)
@@ -44,14 +43,21 @@ class Channel:
         self._pinned = 0
         self._running: set[asyncio.Task[bool]] = set()
         self._failures = 0
+        self._is_due = True
         self._polls_to_skip = 0
 
-    @tasks.loop(seconds=POLL_SECONDS)
-    async def follow(self) -> None:
+    def poll(self, may_have_changed: bool) -> None:
+        """It does not wait, so a channel that Discord holds up delays no other."""
+        self._is_due = self._is_due or may_have_changed
         if self._polls_to_skip:
             self._polls_to_skip -= 1
-        else:
-            await self.catch_up()
+        elif (self._is_due or self._failures) and not self._running:
+            self._is_due = False
+            self._start()
+
+    def stop(self) -> None:
+        for task in self._running:
+            task.cancel()
 
     async def catch_up(self) -> bool:
         """Whether the channel is now up to date. If it is not, it is tried again, less and less often."""
@@ -59,7 +65,7 @@ class Channel:
             try:
                 await self._update()
             except Exception as error:
-                self._failed(error)
+                await self._failed(error)
                 return False
             if self._failures:
                 self.table.warn("The channel has caught up.")
@@ -68,13 +74,17 @@ class Channel:
 
     async def catches_up_soon(self) -> bool:
         """discord.py sits out a rate limit, which can be long. The posting then goes on without the caller."""
-        task = asyncio.create_task(self.catch_up())
-        self._running.add(task)
-        task.add_done_callback(self._running.discard)
+        task = self._start()
         await asyncio.wait([task], timeout=PATIENCE_SECONDS)
         return task.done() and task.result()
 
-    def _failed(self, error: Exception) -> None:
+    def _start(self) -> asyncio.Task[bool]:
+        task = asyncio.create_task(self.catch_up())
+        self._running.add(task)
+        task.add_done_callback(self._running.discard)
+        return task
+
+    async def _failed(self, error: Exception) -> None:
         if not self._failures:
             if not isinstance(error, (LedgerError, *OUTAGES)):
                 _log.error("The channel could not be updated.", exc_info=error)
@@ -84,10 +94,15 @@ class Channel:
             )
         self._failures += 1
         self._polls_to_skip = min(2**self._failures - 1, MOST_POLLS_BETWEEN_TRIES)
+        if isinstance(error, discord.Forbidden | discord.NotFound) and not self.bindings.now.trouble:
+            with suppress(LedgerError):
+                await self._record(trouble=SHUT_OUT)
 
     async def _update(self) -> None:
         place = self.bindings.now.channel
-        if not place or (place, await asyncio.to_thread(self.table.seal)) == self._shown:
+        if not place:
+            return
+        if (place, await asyncio.to_thread(self.table.seal)) == self._shown and self.bindings.now.summary:
             return
         channel = self.client.get_partial_messageable(place)
         await self._settle_last_post()
@@ -100,6 +115,8 @@ class Channel:
         await self._record(told=seal, told_directly=seal)
         await self._prompt(channel, prompts)
         await self._summarize(channel, summary)
+        if self.bindings.now.trouble:
+            await self._record(trouble="")
         self._shown = (place, seal)
 
     async def _record(self, **fields: object) -> None:
@@ -166,7 +183,7 @@ class Channel:
         await self._record(sending=sending)
         # With a nonce, Discord drops the copies that discord.py's own retries would make.
         nonce = hashlib.sha256(sending.model_dump_json().encode()).hexdigest()[:LONGEST_NONCE]
-        sent = await to.send(**contents(post.message), nonce=nonce)
+        sent = await to.send(**contents(post.message, self.table.key if post.member else ""), nonce=nonce)
         await self._record_told(sending, sent.id)
 
     async def _prompt(self, channel: discord.PartialMessageable, prompts: dict[str, Message]) -> None:

@@ -12,16 +12,16 @@ from cli.discord.offers import Offer
 LONGEST_TITLE = 45
 
 
-def contents(message: Message) -> dict[str, Any]:
-    """The keywords that send a message."""
+def contents(message: Message, table: str = "") -> dict[str, Any]:
+    """The keywords that send a message. In a direct one, no channel says whose its buttons are, so `table` does."""
     keywords: dict[str, Any] = {"content": message.text or None, "suppress_embeds": True}
     if message.rows:
-        keywords["view"] = _view(message)
+        keywords["view"] = _view(message, table)
     return keywords
 
 
-def form(offer: Offer) -> ui.Modal:
-    modal = ui.Modal(title=shortened(offer.title, LONGEST_TITLE), custom_id=offer.id)
+def form(offer: Offer, table: str) -> ui.Modal:
+    modal = ui.Modal(title=shortened(offer.title, LONGEST_TITLE), custom_id=_id(offer, table))
     for blank in offer.blanks:
         text, hint = shortened(blank.label, LONGEST_TITLE), shortened(blank.hint, LONGEST_CHOICE)
         box: ui.TextInput[ui.Modal] = ui.TextInput(custom_id=blank.name, required=blank.required)
@@ -35,13 +35,23 @@ def typed_into(components: list[Any]) -> dict[str, str]:
     return {label["component"]["custom_id"]: label["component"].get("value") or "" for label in components}
 
 
-def _view(message: Message) -> ui.View:
+def named_by(data: dict[str, Any]) -> tuple[str, str]:
+    """The offer and the table, if any, of the button, option or form that an interaction came from."""
+    offer, _, table = next(iter(data.get("values", ())), data["custom_id"]).partition(":")
+    return offer, table
+
+
+def _id(offer: Offer, table: str) -> str:
+    return f"{offer.id}:{table}" if table else offer.id
+
+
+def _view(message: Message, table: str) -> ui.View:
     view = ui.View(timeout=None)
     # Discord refuses a message in which two buttons have one id.
     drawn: set[str] = set()
     for place, row in enumerate(message.rows):
         if isinstance(row, Picker):
-            labels = {item.offer.id: item.label for item in row.items}
+            labels = {_id(item.offer, table): item.label for item in row.items}
             options = [discord.SelectOption(label=label, value=name) for name, label in labels.items()]
             view.add_item(
                 ui.Select(
@@ -53,7 +63,7 @@ def _view(message: Message) -> ui.View:
             if offer.id not in drawn:
                 drawn.add(offer.id)
                 style = discord.ButtonStyle.primary if offer.once else discord.ButtonStyle.secondary
-                view.add_item(ui.Button(label=label, custom_id=offer.id, style=style, row=place))
+                view.add_item(ui.Button(label=label, custom_id=_id(offer, table), style=style, row=place))
     # The bot finds every button by its id, so discord.py need not keep the view to listen for it.
     view.stop()
     return view

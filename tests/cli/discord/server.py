@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 import simcord
 
 from cli.discord.client.bot import Bot
-from cli.discord.table import DiscordTable
+from cli.discord.tables import OneTable
 from cli.tools import TOOLS
 
 
@@ -56,8 +56,9 @@ class Server:
         self.warnings, self.invitations, self.bots = [], [], []
 
     def new_bot(self, **options):
-        table = DiscordTable(str(self.campaign.path), self.warnings.append, TOOLS, **options)
-        self.bots.append(Bot(table, self.invitations.append))
+        tables = OneTable(str(self.campaign.path), self.warnings.append, TOOLS, **options)
+        self.bots.append(Bot(tables, self.invitations.append))
+        self.bot.table = tables.table
         return self.bot
 
     @property
@@ -73,7 +74,7 @@ class Server:
         )
 
     async def claim(self):
-        return await self.judge.slash(self.channel, "claim", code=self.bot.table.bindings.code)
+        return await self.judge.slash(self.channel, "claim", code=self.bot.tables.code)
 
     async def seat(self):
         await self.claim()

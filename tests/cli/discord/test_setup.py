@@ -62,7 +62,7 @@ def test_the_bot_prints_its_link_and_code_and_stores_neither_code_nor_token(
 
     async def play(bot, env):
         guild = env.create_guild()
-        codes.append(bot.table.bindings.code)
+        codes.append(bot.tables.code)
         judge = guild.add_member(env.create_user("jo"))
         assert "You are the Judge" in text(
             await judge.slash(guild.create_text_channel("g"), "claim", code=codes[0])
@@ -95,7 +95,7 @@ def test_the_bot_prints_its_link_and_code_and_stores_neither_code_nor_token(
 @pytest.mark.anyio
 async def test_the_code_claims_one_channel_once(heroes):
     async with serving(heroes, seated=False) as server:
-        code = server.bot.table.bindings.code
+        code = server.bot.tables.code
         assert "no game" in text(await server.judge.slash(server.channel, "judge", line="status"))
         assert "wrong" in text(await server.stranger.slash(server.channel, "claim", code="é" + code))
         assert "You are the Judge" in text(
@@ -104,7 +104,7 @@ async def test_the_code_claims_one_channel_once(heroes):
         for used in (code, "-"):
             assert "has been used" in text(await server.stranger.slash(server.channel, "claim", code=used))
         await server.restart()
-        assert server.bot.table.bindings.code == ""
+        assert server.bot.tables.code == ""
 
 
 @pytest.mark.anyio
@@ -161,7 +161,7 @@ async def test_a_hero_is_one_members_until_taken_back_or_retired(heroes):
 @pytest.mark.anyio
 async def test_a_new_code_moves_the_game_and_its_players_to_another_channel(heroes):
     async with serving(heroes) as server:
-        await server.restart(new_code=True)
+        await server.restart(moving=True)
         old, server.channel = server.channel, server.guild.create_text_channel("new")
         await server.claim()
         await server.ada.slash(server.channel, "roll", trait="agility")

@@ -1,0 +1,51 @@
+"""A campaign's claim to a Discord channel, which its page offers and the bot takes up."""
+
+import hashlib
+import json
+import secrets
+import time
+
+from cli.application.files.records import Records
+
+# The kinds of record. The invitation is the host's own, and the others are a campaign's.
+BINDING, CODE, BUTTON, INVITATION = "discord channel", "discord code", "discord button", "discord invitation"
+CODE_SECONDS = 3600
+
+
+def new_code() -> str:
+    return secrets.token_bytes(6).hex("-", 2).upper()
+
+
+def digest_of(code: str) -> str:
+    """The same however it was typed."""
+    typed = "".join(filter(str.isalnum, code)).upper()
+    return hashlib.sha256(typed.encode(errors="replace")).hexdigest()
+
+
+class ChannelClaim:
+    def __init__(self, records: Records) -> None:
+        self._records = records
+
+    def offer(self) -> str:
+        """A code that replaces any earlier one. Only its digest is kept."""
+        code, expires = new_code(), int(time.time()) + CODE_SECONDS
+        self._records.put(CODE, {digest_of(code): b"%d" % expires}, most=1)
+        return code
+
+    def accepts(self, code: str) -> bool:
+        return int(self._records.get(CODE, digest_of(code)) or 0) > time.time()
+
+    def use(self, code: str) -> bool:
+        """True only once."""
+        name = digest_of(code)
+        return self.accepts(code) and self._records.swap(CODE, name, self._records.get(CODE, name), None)
+
+    def standing(self) -> tuple[str, str]:
+        """The channel in words, if there is one, and what keeps the bot from posting there."""
+        binding = json.loads(self._records.get(BINDING) or "{}")
+        return binding.get("place", ""), binding.get("trouble", "")
+
+    def release(self) -> None:
+        for kind in (CODE, BINDING, BUTTON):
+            self._records.drop(kind)
+        self._records.announce()
