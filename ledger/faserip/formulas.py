@@ -76,7 +76,12 @@ def results(
 
 
 def worked(
-    rules: Rules, setting: str, who: str, tags: Collection[str], cases: Sequence[Mapping[str, int]]
+    rules: Rules,
+    setting: str,
+    who: str,
+    tags: Collection[str],
+    cases: Sequence[Mapping[str, int]],
+    foes: tuple[str, ...],
 ) -> FormulaWorked:
     """The sum of the `results`, with its working."""
     text, amounts = rules[setting], results(rules, setting, tags, cases)
@@ -90,4 +95,5 @@ def worked(
         cases=tuple(Case(formulas.used(text, cases[place]), amounts[place]) for place in kept),
         omitted=len(cases) - len(kept),
         held=tuple(tag for tag in tags if same(tag, asked)),
+        foes=foes,
     )

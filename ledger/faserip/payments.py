@@ -5,6 +5,7 @@ from typing import Annotated
 
 from ledger.advice import TO_FILL, Advice, Suggestion, advise, retry, suggest
 from ledger.errors import Refusal
+from ledger.faserip.prices import share_of
 from ledger.faserip.state import Faserip
 from ledger.grammar import Wording, opt
 from ledger.model.accounts import LossAssessed
@@ -142,6 +143,15 @@ def _paying_together(state: Faserip, who: str, tried: str, amount: int, luck: bo
         return
 
 
+def gain(
+    decision: Decision[Faserip], who: str, usual: int, cause: str, reason: str, session: int | None = None
+) -> None:
+    """Gives a hero their share of an award, a deed or a victory."""
+    share = share_of(decision.state, who, "gain", usual)
+    decision.gain(who, share.amount, cause, reason, session=session)
+    share.recorded(decision)
+
+
 def lose(
     decision: Decision[Faserip],
     who: str,
@@ -159,6 +169,8 @@ def lose(
     owners = [who, *(state.pools_of(who) if due is None else covering)]
     accounts = [f"{owner}:{account}" for owner in owners for account in ("earned", "luck")]
     held = available(state, accounts)
-    due = held if due is None else due
+    share = share_of(state, who, "loss", held if due is None else due)
+    due = share.amount
     decision.emit(LossAssessed(who=who, due=due, taken=min(due, held), unit=KARMA, reason=reason))
     draw(decision, accounts, f"losses:{cause}", due, cause, reason, session)
+    share.recorded(decision)

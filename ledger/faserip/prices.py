@@ -1,7 +1,7 @@
 """What things cost and are worth: by the table's formula if it has one, or else as its figures give (U1)."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple, ParamSpec
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Literal, NamedTuple, ParamSpec
 
 from ledger.errors import Refusal
 from ledger.faserip.settings import USUAL
@@ -27,11 +27,20 @@ class Price(NamedTuple):
         return self.amount
 
 
-def by_formula(state: Faserip, who: str, setting: str, cases: Sequence[Mapping[str, int]] = ({},)) -> Price:
-    """The sum of a setting's formula over each set of names. If it fails, the refusal names the setting."""
+def by_formula(
+    state: Faserip,
+    who: str,
+    setting: str,
+    cases: Sequence[Mapping[str, int]] = ({},),
+    foes: tuple[str, ...] = (),
+) -> Price:
+    """The sum of a setting's formula over each set of names. If it fails, the refusal names the setting.
+
+    The working is kept from those who may not see the sheets of the `foes`.
+    """
     from ledger.faserip.formulas import worked
 
-    working = worked(state.rules, setting, who, state.heroes[who].tags, cases)
+    working = worked(state.rules, setting, who, state.heroes[who].tags, cases, foes)
     return Price(working.amount, working)
 
 
@@ -46,6 +55,12 @@ def price_of(state: Faserip, who: str, name: str, usual: int, **names: int) -> P
     return by_formula(state, who, f"formulas.{name}", [{USUAL: usual, **names}])
 
 
+def share_of(state: Faserip, who: str, way: Literal["gain", "loss"], usual: int) -> Price:
+    """One hero's gain or loss. Where the formula changes nothing, there is no working to tell."""
+    share = price_of(state, who, way, usual)
+    return Price(usual) if share.amount == usual else share
+
+
 def quoted(pricing: Callable[P, Price | None], *args: P.args, **kwargs: P.kwargs) -> int | None:
     """For a report or a button, which a formula that fails must not break. It is None if there is no price."""
     try:
@@ -53,6 +68,12 @@ def quoted(pricing: Callable[P, Price | None], *args: P.args, **kwargs: P.kwargs
     except Refusal:
         return None
     return None if price is None else price.amount
+
+
+def same_for_all(heroes: Iterable[str], pricing: Callable[[str], Price]) -> int | None:
+    """What is `quoted` for each of the heroes, unless it differs."""
+    amounts = {quoted(pricing, who) for who in heroes}
+    return amounts.pop() if len(amounts) == 1 else None
 
 
 def price_of_talent(state: Faserip, who: str, tier: int = 1, double: bool = False) -> Price:

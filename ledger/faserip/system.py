@@ -7,6 +7,7 @@ from ledger.errors import Refusal
 from ledger.event import Event
 from ledger.faserip.characters.sheet_json import HeroJson, PoolJson, hero_json, pool_json
 from ledger.faserip.payments import KARMA
+from ledger.faserip.prices import quoted
 from ledger.faserip.ranks import COLORS, NAMES, Ladder
 from ledger.faserip.settings import SETTINGS
 from ledger.faserip.state import DEAD, POOL, WELL, Faserip
@@ -86,13 +87,14 @@ class FaseripSystem(System[Faserip]):
         return who in state.pools and state.pools[who].dissolved
 
     def price_of_goal(self, state: Faserip, who: str, goal: Goal) -> int | None:
-        from ledger.faserip.karma import advancement
+        from ledger.faserip.karma.raises import Rise
 
         if goal.to is None:
             return goal.price
-        if (now := state.heroes[who].traits.get(goal.what)) is None:
+        if goal.what not in state.heroes[who].traits:
             return None
-        return advancement.price_of_raise(state, who, goal.what, goal.to) if now < goal.to else 0
+        rise = Rise(state, who, goal.what)
+        return quoted(rise.price, rise.reaching(goal.to)) if rise.now < goal.to else 0
 
     def gauges(self, state: Faserip, who: str) -> Mapping[str, int | str]:
         karma = super().gauges(state, who)

@@ -7,6 +7,7 @@ from ledger.advice import advise, suggest
 from ledger.common.several import ForSeveral, each_of
 from ledger.errors import Refusal
 from ledger.event import Personal
+from ledger.faserip.prices import price_of_attempt, quoted
 from ledger.faserip.ranks import HIGHEST, Ladder, is_rank
 from ledger.faserip.state import ABILITIES, MENTAL, PHYSICAL, POPULARITY, Faserip, Hero, Rating, stamina
 from ledger.grammar import ReasonArg, Signed, Wording, arg
@@ -41,7 +42,7 @@ def find_trait(state: Faserip, who: str, text: str, stunts: bool = True) -> str:
         return ability
     if (stunt := same(text, hero.stunts)) and not (stunts and hero.stunts[stunt].mastered):
         attempt = suggest("stunt try", name=state.named(who), stunt=stunt)
-        attempt = attempt.labelled("Try the stunt", state.number("stunts.cost"))
+        attempt = attempt.labelled("Try the stunt", quoted(price_of_attempt, state, who, stunt))
         advice = (
             advise("It is not mastered yet", attempt) if stunts else f"It follows {hero.stunts[stunt].power}."
         )

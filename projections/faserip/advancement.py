@@ -7,13 +7,17 @@ from typing import TypedDict
 from ledger.advice import TO_FILL, suggest
 from ledger.common.career import GoalJson, goal
 from ledger.entry import Entry
-from ledger.faserip.karma.advancement import Purchased, next_rank_at, price_of_raise
+from ledger.errors import Refusal
+from ledger.faserip.karma.advancement import Purchased, fee_due
+from ledger.faserip.karma.raises import Rise
+from ledger.faserip.prices import quoted
 from ledger.faserip.ranks import HIGHEST
 from ledger.faserip.state import Faserip
 from ledger.log.entries import interleaved
 from ledger.model.accounts import Transfer
 from ledger.model.state import CHARACTER
-from ledger.spans import EntryLink
+from ledger.spans import EntryLink, say
+from ledger.story.calendar import game_day
 from projections.document import Block, Cell, Facts, Heading, Lazy, Line, Report, Table, figure
 from projections.view import View
 from projections.wording.career import goal_cell
@@ -39,8 +43,14 @@ class PurchaseJson(_Filed):
 
 class PricesJson(TypedDict):
     number: int
+    # The price of the next step, which is a point unless the rules say otherwise, and the number that it ends on.
     next_point: int
-    # These three are None at the top of the ladder.
+    next_step_at: int
+    # The game day from which it is allowed, if that is still to come.
+    not_before: str | None
+    # Whether the next rank takes several steps, with a wait between them.
+    step_by_step: bool
+    # These three are None at the top of the ladder, or where that rank cannot be bought.
     next_rank: str | None
     next_rank_at: int | None
     next_rank_price: int | None
@@ -53,6 +63,10 @@ class AdvancementPoolJson(TypedDict):
     deposits: list[DepositJson]
     purchases: list[PurchaseJson]
     prices: dict[str, PricesJson]
+    # Why a trait that the rules sell has no price: its ceiling, or a formula that fails.
+    unpriced: dict[str, str]
+    # What is still to be paid for opening the fund.
+    fund_fee: int
     goal: GoalJson | None
 
 
@@ -81,6 +95,13 @@ def _pool(view: View[Faserip], who: str, last: int | None) -> AdvancementPoolJso
         else:
             deposits.append({**filed, "cause": moves[0].cause, "amount": change})
     banked = state.balance(who, "advancement")
+    prices, unpriced = {}, {}
+    for trait in state.heroes[who].traits:
+        try:
+            if found := _prices(Rise(state, who, trait)):
+                prices[trait] = found
+        except Refusal as refusal:
+            unpriced[trait] = refusal.cause
     return {
         "name": view.name(who),
         "balance": banked,
@@ -88,9 +109,9 @@ def _pool(view: View[Faserip], who: str, last: int | None) -> AdvancementPoolJso
         "deposits": deposits,
         "purchases": purchases,
         "goal": goal(view.system, view.state, who),
-        "prices": {
-            trait: prices for trait in state.heroes[who].traits if (prices := _prices(state, who, trait))
-        },
+        "prices": prices,
+        "unpriced": unpriced,
+        "fund_fee": fee_due(state, who),
     }
 
 
@@ -105,18 +126,24 @@ def _history(view: View[Faserip], who: str) -> Iterator[tuple[Entry, Purchased |
             yield entry, bought, moves
 
 
-def _prices(state: Faserip, who: str, trait: str) -> PricesJson | None:
-    number = state.heroes[who].traits[trait]
-    if (point := price_of_raise(state, who, trait, number + 1)) is None:
+def _prices(rise: Rise) -> PricesJson | None:
+    state, step, crest, ready = rise.state, rise.next_step, rise.next_rank, rise.ready_at
+    if step > HIGHEST and rise.step != 1:
         return None
-    crest = next_rank_at(state, number)
-    higher = crest <= HIGHEST
+    if rise.is_for_sale:
+        rise.check_end(step)
+    if (point := rise.price(step)) is None:
+        return None
+    rank = quoted(rise.price, crest) if crest <= HIGHEST else None
     return {
-        "number": number,
-        "next_point": point,
-        "next_rank": state.ladder.of(crest).name if higher else None,
-        "next_rank_at": crest if higher else None,
-        "next_rank_price": price_of_raise(state, who, trait, crest) if higher else None,
+        "number": rise.now,
+        "next_point": point.amount,
+        "next_step_at": step,
+        "not_before": None if ready is None else game_day(state, ready),
+        "step_by_step": bool(rise.weeks) and crest > step,
+        "next_rank": None if rank is None else state.ladder.of(crest).name,
+        "next_rank_at": None if rank is None else crest,
+        "next_rank_price": rank,
     }
 
 
@@ -133,8 +160,16 @@ def _page(pools: list[AdvancementPoolJson]) -> Iterator[Block]:
         yield Facts([*facts, ("Goal", goal_cell(pool["goal"]))] if pool["goal"] else facts)
         if history := _history_rows(pool):
             yield Table(["Entry", "What", "Pool", "Price"], history, (0, 2, 3))
-        rows = [_price_row(trait, prices, pool["spendable"]) for trait, prices in pool["prices"].items()]
-        yield Table(["Trait", "Now", "Next point", "Next rank", "Price", "Can buy"], rows, (1, 2, 4))
+        by_points = all(prices["next_step_at"] == prices["number"] + 1 for prices in pool["prices"].values())
+        unit = "point" if by_points else "step"
+        rows = [_price_row(trait, prices, pool, unit) for trait, prices in pool["prices"].items()]
+        yield Table(["Trait", "Now", f"Next {unit}", "Next rank", "Price", "Can buy"], rows, (1, 2, 4))
+        yield from (Line(say(f"{trait}: ", cause), "dim") for trait, cause in pool["unpriced"].items())
+        if pool["fund_fee"]:
+            yield Line(
+                f"Nothing can be bought until Karma is first banked, which costs {pool['fund_fee']:,} more.",
+                "warn",
+            )
 
 
 def _history_rows(pool: AdvancementPoolJson) -> list[list[str]]:
@@ -147,10 +182,14 @@ def _history_rows(pool: AdvancementPoolJson) -> list[list[str]]:
     return [[EntryLink(number), *rows[number]] for number in sorted(rows)]
 
 
-def _price_row(trait: str, prices: PricesJson, spendable: int) -> list[str | Cell]:
+def _price_row(trait: str, prices: PricesJson, pool: AdvancementPoolJson, unit: str) -> list[str | Cell]:
     point, rank = prices["next_point"], prices["next_rank_price"]
-    reach = "a point" if point <= spendable else ""
-    if rank and rank <= spendable:
+    reach = f"a {unit}" if point <= pool["spendable"] else ""
+    if rank is not None and rank <= pool["spendable"] and not prices["step_by_step"]:
         reach = "the rank"
-    higher = [f"{prices['next_rank']} ({prices['next_rank_at']})", f"{rank:,}"] if rank else ["", ""]
-    return [trait, str(prices["number"]), f"{point:,}", *higher, Cell(reach, "good")]
+    can_buy = Cell("" if pool["fund_fee"] else reach, "good")
+    if prices["not_before"]:
+        can_buy = Cell(f"from {prices['not_before']}", "dim")
+    step = f"{point:,}" if unit == "point" else f"{point:,} (to {prices['next_step_at']})"
+    higher = ["", ""] if rank is None else [f"{prices['next_rank']} ({prices['next_rank_at']})", f"{rank:,}"]
+    return [trait, str(prices["number"]), step, *higher, can_buy]

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator
 
+from ledger.errors import Refusal
+from ledger.faserip.prices import has_formula
+from ledger.faserip.ranks import HIGHEST
 from ledger.faserip.state import MENTAL, PHYSICAL, POPULARITY, RESOURCES, Faserip, Hero
 from ledger.spans import SettingName, cited, say
 from projections.view import View
@@ -18,6 +21,9 @@ def rules_behind(view: View[Faserip], who: str, keys: tuple[str, ...]) -> Iterat
         case ("karma", *accounts):
             rules = _karma(state, hero)
             yield from (rules[account] for account in accounts or rules if account in rules)
+            if accounts in ([], ["earned"]):
+                shares = {"victory": "A foe is worth", "gain": "A gain comes to", "loss": "A loss comes to"}
+                yield from filter(None, (_rule(state, name, words) for name, words in shares.items()))
         case ("health" | "max_health" | "negative_health", *_):
             yield f"Maximum Health is {_sum(hero, PHYSICAL)}."
             if keys[0] != "max_health":
@@ -55,13 +61,22 @@ def rules_behind(view: View[Faserip], who: str, keys: tuple[str, ...]) -> Iterat
             yield "Effects with different names add up. One on all rolls spares slam, stun and Kill checks."
         case ("stunts", *_):
             yield from _stunts(state)
+        case ("tags", *_):
+            yield "Tags are words that the table's formulas can ask about."
         case ("talents", *_):
-            yield _by("buy.talent", f"A talent costs {state.number('buy.talent'):,} times its new tier")
+            usual = f"A talent costs {state.number('buy.talent'):,} times its new tier"
+            yield _rule(state, "talent", "A talent costs") or _by("buy.talent", usual)
             yield "It shifts a roll that it helps by its tier. Only the best talent counts."
 
 
 def _by(setting: str, rule: str) -> str:
     return say(rule, cited(setting), ".")
+
+
+def _rule(state: Faserip, name: str, words: str) -> str:
+    """The table's formula, if it has one."""
+    setting = f"formulas.{name}"
+    return _by(setting, f"{words} {state.word(setting)}") if has_formula(state, name) else ""
 
 
 def _sum(hero: Hero, abilities: tuple[str, ...]) -> str:
@@ -95,18 +110,32 @@ def _trait(state: Faserip, who: str, name: str) -> Iterator[str]:
 
 
 def _price(state: Faserip, who: str, name: str) -> Iterator[str]:
-    from ledger.faserip.karma.advancement import price_of_raise
+    from ledger.faserip.karma.raises import Rise
 
-    price = price_of_raise(state, who, name, state.heroes[who].traits[name] + 1)
+    rise = Rise(state, who, name)
+    to = rise.next_step
+    try:
+        if rise.is_for_sale:
+            rise.check_end(to)
+            rise.check_pace(to)
+    except Refusal as refusal:
+        yield from refusal.sentences
+    try:
+        price = rise.price(to) if to <= HIGHEST or rise.step == 1 else None
+    except Refusal as refusal:
+        yield refusal.cause
+        return
     if price is None:
         yield "It cannot be bought under these rules."
-    else:
-        yield f"The next point costs {price:,} Karma."
+        return
+    cost = f"The next {'point' if rise.step == 1 else f'step, to {to},'} costs {price.amount:,} Karma"
+    yield _by(price.working.setting, f"{cost}: {price.working.working()}") if price.working else f"{cost}."
 
 
 def _stunts(state: Faserip) -> Iterator[str]:
     cost, yellow, green, mastery = (
         state.number(f"stunts.{name}") for name in ("cost", "yellow_from", "green_from", "mastery")
     )
-    yield _by("stunts.cost", f"Each attempt costs {cost} Karma, win or lose")
+    usual = f"Each attempt costs {cost} Karma, win or lose"
+    yield _rule(state, "stunt", "Win or lose, each attempt costs") or _by("stunts.cost", usual)
     yield f"It needs red at first, yellow from {yellow} and green from {green} successes. {mastery} master it."

@@ -12,8 +12,9 @@ from ledger.faserip.conditions import remedy
 from ledger.faserip.fight_state import AttackTerms
 from ledger.faserip.fights.means import means_of
 from ledger.faserip.forms import BARE_HANDS
-from ledger.faserip.karma.advancement import next_rank_at, price_of_raise
-from ledger.faserip.karma.buying import price_of_contact
+from ledger.faserip.karma.advancement import fee_due
+from ledger.faserip.karma.raises import Rise
+from ledger.faserip.prices import has_formula, price_of_attempt, price_of_contact, price_of_talent, quoted
 from ledger.faserip.ranks import COLORS, HIGHEST
 from ledger.faserip.rolls.shifts import column_for
 from ledger.faserip.state import Faserip
@@ -64,21 +65,24 @@ def health_menu(view: View[Faserip], who: str) -> Menu:
 
 
 def raises(view: View[Faserip], who: str | None) -> Menu | None:
-    """The next point of each trait, and the start of its next rank, with their prices."""
+    """The next step of each trait, and the first into its next rank, with their prices."""
     state = view.state
     if who is None or who not in view.in_play():
         return None
     points: list[Button] = []
     ranks: list[Button] = []
-    for trait, now in state.heroes[who].traits.items():
-        crest = next_rank_at(state, now)
-        for to, offered in {crest: ranks, now + 1: points}.items():
-            if to <= HIGHEST and (price := price_of_raise(state, who, trait, to)) is not None:
-                detail = f"{now} to {to}" + (f", {state.ladder.of(to).name}" if to == crest else "")
+    rises = [Rise(state, who, trait) for trait in state.heroes[who].traits]
+    for rise in rises:
+        trait, crest, step = rise.trait, rise.next_rank, rise.next_step
+        for to, offered in {crest: ranks, step: points}.items():
+            is_too_soon = rise.weeks and (to > step or rise.ready_at is not None)
+            if to <= HIGHEST and not is_too_soon and (price := quoted(rise.price, to)) is not None:
+                detail = f"{rise.now} to {to}" + (f", {state.ladder.of(to).name}" if to == crest else "")
                 offered.append(Button(retry(trait=trait, to=str(to)).labelled(trait, price), detail))
+    unit = "point" if all(rise.step == 1 for rise in rises if rise.is_for_sale) else "step"
     held = state.balance(who, "advancement") + state.balance(who, "earned")
     return Menu(
-        f"Advance, with {held:,} Karma", [Group("The next point", points), Group("The next rank", ranks)]
+        f"Advance, with {held:,} Karma", [Group(f"The next {unit}", points), Group("The next rank", ranks)]
     )
 
 
@@ -95,17 +99,21 @@ def between_sessions(view: View[Faserip], who: str) -> Iterator[Group]:
         for power in view.state.heroes[who].powers
     ]
     buy = suggest("buy", name=named, what=TO_FILL)
-    contact = price_of_contact(view.state, view.state.ladder.number("Typical"))
+    state = view.state
+    talent = quoted(price_of_talent, state, who)
+    contact = quoted(price_of_contact, state, who, state.ladder.number("Typical"))
+    power = buy.filled(sort="power", rank=TO_FILL).labelled("A new power")
     bought = [
-        Button(buy.filled(sort="talent").labelled("A new talent", view.state.number("buy.talent"))),
+        Button(buy.filled(sort="talent").labelled("A new talent", talent)),
         Button(buy.filled(sort="contact").labelled("A contact", contact), "with Typical Resources"),
-        Button(
-            buy.filled(sort="power", rank=TO_FILL, price=TO_FILL).labelled("A new power"),
-            "at an agreed price",
-        ),
+        Button(power, "priced by its rank")
+        if has_formula(state, "new_power")
+        else Button(power.filled(price=TO_FILL), "at an agreed price"),
     ]
     yield Group("Something new", [*map(Button, stunts), *bought])
-    yield Group("Saving", [Button(suggest("bank", name=named, amount=TO_FILL).labelled("Bank Karma"))])
+    fee = fee_due(state, who)
+    bank = suggest("bank", name=named, amount=TO_FILL).labelled("Bank Karma", fee or None)
+    yield Group("Saving", [Button(bank, "the price of opening a fund" if fee else "")])
     health = (
         suggest(verb, who=(named,), amount=TO_FILL).labelled(verb.capitalize()) for verb in ("damage", "heal")
     )
@@ -179,7 +187,7 @@ def _stunts(state: Faserip, who: str, only: str | None = None) -> Iterator[Butto
         if only in (None, name) and not (stunt.mastered or stunt.forbidden):
             attempt = suggest("stunt try", name=state.named(who), stunt=name)
             needs = f"needs {state.stunt_needs(stunt.successes)}"
-            yield Button(attempt.labelled(name, state.number("stunts.cost")), needs)
+            yield Button(attempt.labelled(name, quoted(price_of_attempt, state, who, name)), needs)
 
 
 def _upkeep(state: Faserip, who: str) -> Iterator[Button]:

@@ -7,12 +7,15 @@ from ledger.advice import TO_FILL, Advice, advise, retry, suggest
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.event import Personal
+from ledger.faserip.karma.raises import Rise
 from ledger.faserip.payments import available, draw
+from ledger.faserip.prices import quoted
 from ledger.faserip.ranks import HIGHEST, named_rank
-from ledger.faserip.state import ABILITIES, Faserip
+from ledger.faserip.state import Faserip
 from ledger.faserip.traits import TraitArg, TraitMoved, find_trait
 from ledger.grammar import AmountArg, Label, NameArg, Wording, opt
 from ledger.model.decision import Decision
+from ledger.spans import cited, say
 
 NEXT = "next"
 
@@ -31,20 +34,13 @@ class TraitAdvanced(TraitMoved):
     kind = "trait_advanced"
     tone = "good"
 
+    # Whether the wait for the trait's next step begins.
+    timed: bool = False
 
-def price_of_raise(state: Faserip, who: str, trait: str, to: int) -> int | None:
-    """The Karma to raise a trait to the number `to`, or None if these rules do not let it be advanced."""
-    hero = state.heroes[who]
-    sort = "ability" if trait in ABILITIES else "power" if trait in hero.powers else trait.lower()
-    if not (rate := state.number(f"advance.{sort}.rate")):
-        return None
-    if sort == "power" and state.rules["advance.power.by_cost"]:
-        rate *= hero.powers[trait]
-    now = hero.traits[trait]
-    ahead = 1 if state.word("advance.basis") == "new" else 0
-    # A Popularity of zero or less still costs something to raise.
-    points = sum(max(1, abs(number)) for number in range(now + ahead, to + ahead))
-    return rate * points + state.number(f"advance.{sort}.crest") * _ranks_gained(state, now, to)
+    def apply(self, state: Faserip) -> None:
+        super().apply(state)
+        if self.timed:
+            state.heroes[self.who].raised[self.trait] = state.clock
 
 
 def price_of_power(state: Faserip, number: int) -> int:
@@ -52,13 +48,9 @@ def price_of_power(state: Faserip, number: int) -> int:
     return state.number("buy.power") + state.number("buy.power_rate") * number
 
 
-def next_rank_at(state: Faserip, number: int) -> int:
-    """The first number of the rank above. Past the highest rank, it is more than any trait can be."""
-    return state.ladder.top(state.ladder.of(number).place) + 1
-
-
-def _ranks_gained(state: Faserip, now: int, to: int) -> int:
-    return state.ladder.of(to).place - state.ladder.of(now).place
+def fee_due(state: Faserip, who: str) -> int:
+    """What opening a fund would cost. One that has ever held Karma, even on paper, is open (U3)."""
+    return 0 if f"{who}:advancement" in state.books else state.number("advance.fund_fee")
 
 
 class Bank(Command):
@@ -72,17 +64,22 @@ class Bank(Command):
 
     name: NameArg
     amount: AmountArg
+    # An import repeats what was banked elsewhere, where any fee is a line of its own.
+    imported: Annotated[bool, opt("")] = False
 
     def decide(self, decision: Decision[Faserip]) -> None:
         earned, luck = decision.state.balance(self.name, "earned"), decision.state.balance(self.name, "luck")
-        if self.amount > earned:
+        fee = 0 if self.imported else fee_due(decision.state, self.name)
+        if self.amount > (most := earned - fee):
             unusable = f" ({luck:,} luck cannot be banked)" if luck else ""
-            less = advise("Bank less", retry(amount=earned).labelled(f"Bank {earned:,}"))
-            cause = f"cannot bank {self.amount:,} Karma: {earned:,} earned{unusable}."
+            opening = f" and pay {fee:,} to open the fund" if fee else ""
+            less = advise("Bank less", retry(amount=most).labelled(f"Bank {most:,}"))
+            cause = f"cannot bank {self.amount:,} Karma{opening}: {earned:,} earned{unusable}."
             raise decision.state.refusal(
-                self.name, cause, less if earned else "Earn some first.", field="amount"
+                self.name, cause, less if most > 0 else "Earn some first.", field="amount"
             )
         decision.move(f"{self.name}:earned", f"{self.name}:advancement", self.amount, "bank")
+        decision.move(f"{self.name}:earned", "sinks:fund", fee, "fund", "opening an advancement fund")
 
 
 class Purchase(Command):
@@ -104,6 +101,15 @@ class Purchase(Command):
             raise Refusal(
                 "A team pool never pays for advancement.",
                 advise("The character must pay", retry(pool=None).labelled("Pay without the pool")),
+            )
+        if fee := fee_due(decision.state, self.name):
+            bank = suggest("bank", name=decision.state.named(self.name), amount=TO_FILL).labelled(
+                "Bank Karma"
+            )
+            raise decision.state.refusal(
+                self.name,
+                say("can buy nothing before opening an advancement fund", cited("advance.fund_fee"), "."),
+                advise(f"Banking any Karma opens it, for {fee:,} more", bank),
             )
         if unusual and not decision.note:
             raise Refusal(
@@ -137,47 +143,50 @@ class Advance(Purchase):
     to: Annotated[
         Label,
         opt(
-            "The new number; next, for the start of the next rank; or a rank, for its standard number.",
+            "The new number; next, for the start of the next rank or the table's own step; or a rank, for its standard number.",
             "N|next|RANK",
             refers="raise",
         ),
         Wording(hint='A number, a rank, or "next" for the start of the next rank.'),
     ]
 
-    def target(self, state: Faserip, now: int) -> int:
+    def _target(self, state: Faserip, rise: Rise) -> int:
         """The number that the trait would rise to."""
         if self.to.lower() != NEXT:
             return -state.ladder.number(self.to[1:]) if self.to[0] == "-" else state.ladder.number(self.to)
-        if (number := next_rank_at(state, now)) > HIGHEST:
+        if rise.next > HIGHEST:
             raise Refusal(
-                f"There is no rank above {state.ladder.of(now).name}.", "Give a number.", field="to"
+                f"There is no rank above {state.ladder.of(rise.now).name}.", "Give a number.", field="to"
             )
-        return number
+        return rise.next
 
-    def _quote_standard_number(self, decision: Decision[Faserip], trait: str, price: int) -> Advice | None:
+    def _quote_standard_number(self, decision: Decision[Faserip], rise: Rise, price: int) -> Advice | None:
         """Says what a rank's bare name buys. The advice is the cheaper start of that rank, if there is one."""
-        state, rank = decision.state, decision.state.ladder.column(self.to)
+        rank = decision.state.ladder.column(self.to)
         text = f"{rank.name} means its standard number, {rank.standard}, for {price:,} Karma."
         prices = {rank.standard: price}
         advice = None
-        if state.heroes[self.name].traits[trait] < rank.least < rank.standard:
-            less = prices[rank.least] = price_of_raise(state, self.name, trait, rank.least) or 0
-            begins = f"The rank begins at {rank.least}, for {less:,}"
+        if rise.now < rank.least and (first := rise.reaching(rank.least)) < rank.standard:
+            less = prices[first] = quoted(rise.price, first) or 0
+            begins = f"The rank {'begins' if first == rank.least else 'is entered'} at {first}, for {less:,}"
             text += f" {begins}."
-            advice = advise(begins, retry(to=str(rank.least)).labelled(f"Raise it to {rank.least}", less))
+            advice = advise(begins, retry(to=str(first)).labelled(f"Raise it to {first}", less))
         decision.quote(text, prices=[{"number": number, "price": cost} for number, cost in prices.items()])
         return advice
 
     def decide(self, decision: Decision[Faserip]) -> None:
         trait = find_trait(decision.state, self.name, self.trait, stunts=False)
-        now = decision.state.heroes[self.name].traits[trait]
-        to = self.target(decision.state, now)
+        rise = Rise(decision.state, self.name, trait)
+        now, to = rise.now, self._target(decision.state, rise)
         if to <= now:
             raise Refusal(
                 f"{decision.name(self.name)}'s {trait} is already {now}.",
-                advise("Aim higher", retry(to=str(now + 1)).labelled(f"Raise it to {now + 1}")),
+                advise("Aim higher", retry(to=str(rise.next_step)).labelled(f"Raise it to {rise.next_step}")),
             )
-        if (price := price_of_raise(decision.state, self.name, trait, to)) is None:
+        if rise.is_for_sale:
+            rise.check_end(to)
+            rise.check_pace(to)
+        if (price := rise.price(to)) is None:
             name = decision.state.named(self.name)
             change = suggest("adjust", name=name, trait=trait, change=to - now, reason=TO_FILL)
             raise Refusal(
@@ -185,7 +194,10 @@ class Advance(Purchase):
                 advise("The Judge can change it", change.labelled("Adjust it")),
                 field="trait",
             )
-        cheaper = None if named_rank(self.to) is None else self._quote_standard_number(decision, trait, price)
-        leap = "A raise of more than one rank" if _ranks_gained(decision.state, now, to) > 1 else ""
-        self.charge(decision, price, f"{trait} {now} to {to}", leap, cheaper)
-        decision.emit(TraitAdvanced.to(to, decision.state, self.name, trait))
+        cheaper = (
+            None if named_rank(self.to) is None else self._quote_standard_number(decision, rise, price.amount)
+        )
+        leap = "A raise of more than one rank" if rise.crests(now, to) > 1 else ""
+        self.charge(decision, price.amount, f"{trait} {now} to {to}", leap, cheaper)
+        decision.emit(TraitAdvanced.to(to, decision.state, self.name, trait, timed=bool(rise.weeks)))
+        price.recorded(decision)

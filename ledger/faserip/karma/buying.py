@@ -8,16 +8,13 @@ from ledger.advice import TO_FILL, advise, retry
 from ledger.errors import Refusal
 from ledger.faserip.characters.sheet import ContactMade, PowerGained, TalentLearned
 from ledger.faserip.fields import check_only
-from ledger.faserip.karma.advancement import Purchase, price_of_power
+from ledger.faserip.karma.advancement import Purchase
+from ledger.faserip.prices import Price, price_of_contact, price_of_power, price_of_talent
 from ledger.faserip.state import Faserip
 from ledger.faserip.traits import check_new_trait
 from ledger.grammar import Amount, Label, Wording, arg, opt
 from ledger.model.decision import Decision
 from ledger.names import same
-
-
-def price_of_contact(state: Faserip, resources: int) -> int:
-    return state.number("buy.contact") + state.number("buy.contact_rate") * resources
 
 
 class Buy(Purchase):
@@ -47,9 +44,9 @@ class Buy(Purchase):
             "payoff": (self._payoff, ["price"]),
         }[self.sort]
         check_only(self, ("sort", "what", *options), f"A {self.sort}")
-        buy(decision)
+        buy(decision).recorded(decision)
 
-    def _talent(self, decision: Decision[Faserip]) -> None:
+    def _talent(self, decision: Decision[Faserip]) -> Price:
         talents = decision.state.heroes[self.name].talents
         talent = same(self.what, talents) or self.what
         known = talents.get(talent)
@@ -60,25 +57,27 @@ class Buy(Purchase):
                 "Choose another talent.",
                 field="what",
             )
-        price = decision.state.number("buy.talent") * tier * (2 if double else 1)
+        price = price_of_talent(decision.state, self.name, tier, double)
         if tier > 1:
-            self.charge(decision, price, f"talent {talent}, tier {tier}", "A tier above 1")
+            self.charge(decision, price.amount, f"talent {talent}, tier {tier}", "A tier above 1")
         else:
-            self.charge(decision, price, f"talent {talent}")
+            self.charge(decision, price.amount, f"talent {talent}")
         helps = known.helps if known else ""
         decision.emit(TalentLearned(who=self.name, talent=talent, tier=tier, double=double, helps=helps))
+        return price
 
-    def _contact(self, decision: Decision[Faserip]) -> None:
+    def _contact(self, decision: Decision[Faserip]) -> Price:
         if taken := same(self.what, decision.state.heroes[self.name].contacts):
             raise decision.state.refusal(
                 self.name, f'already has the contact "{taken}".', "Name another.", field="what"
             )
         resources = decision.state.ladder.number(self.resources or "Typical")
-        price = price_of_contact(decision.state, resources)
-        self.charge(decision, price, f"contact {self.what}")
+        price = price_of_contact(decision.state, self.name, resources)
+        self.charge(decision, price.amount, f"contact {self.what}")
         decision.emit(ContactMade(who=self.name, contact=self.what, resources=resources))
+        return price
 
-    def _power(self, decision: Decision[Faserip]) -> None:
+    def _power(self, decision: Decision[Faserip]) -> Price:
         check_new_trait(decision.state, self.name, self.what)
         if not self.rank:
             raise Refusal(
@@ -86,18 +85,21 @@ class Buy(Purchase):
                 advise("Give one, such as Good", retry(rank=TO_FILL).labelled("Give a rank")),
             )
         number = decision.state.ladder.number(self.rank)
-        listed_price = price_of_power(decision.state, number)
-        price = listed_price if listed_price and not self.price else self._price()
-        self.charge(decision, price, f"power {self.what}", "A new power")
+        listed_price = None if self.price else price_of_power(decision.state, self.name, number)
+        price = listed_price or self._price()
+        self.charge(decision, price.amount, f"power {self.what}", "A new power")
         decision.emit(PowerGained(who=self.name, power=self.what, number=number, cost=self.cost or 1))
+        return price
 
-    def _payoff(self, decision: Decision[Faserip]) -> None:
-        self.charge(decision, self._price(), f"payoff {self.what}")
+    def _payoff(self, decision: Decision[Faserip]) -> Price:
+        price = self._price()
+        self.charge(decision, price.amount, f"payoff {self.what}")
+        return price
 
-    def _price(self) -> int:
+    def _price(self) -> Price:
         if not self.price:
             raise Refusal(
                 f"The Judge sets the price of a {self.sort}.",
                 advise("Name it", retry(price=TO_FILL).labelled("Set a price")),
             )
-        return self.price
+        return Price(self.price)

@@ -4,6 +4,7 @@ from ledger.advice import advise, retry
 from ledger.common.clock import WEEK
 from ledger.errors import Refusal
 from ledger.event import Personal
+from ledger.faserip.payments import gain
 from ledger.faserip.rolls.feats import SettledFeat
 from ledger.faserip.state import POPULARITY, RESOURCES, Faserip, RollStakes
 from ledger.faserip.traits import find_trait
@@ -42,7 +43,7 @@ def deed_rolled(decision: Decision[Faserip], outcome: SettledFeat) -> None:
 def charity_done(decision: Decision[Faserip], who: str, stakes: RollStakes) -> None:
     if _is_weekly(decision.state, stakes.subject):
         decision.emit(WeeklyDeedDone(who=who, deed=stakes.subject))
-    decision.gain(who, stakes.amount, "deed", stakes.subject, session=stakes.session)
+    gain(decision, who, stakes.amount, "deed", stakes.subject, stakes.session)
 
 
 def _is_weekly(state: Faserip, kind: str) -> bool:

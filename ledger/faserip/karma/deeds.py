@@ -17,6 +17,7 @@ from ledger.faserip.karma.charity import (
 )
 from ledger.faserip.karma.ethos import RULINGS, Rulings, gain_or_loss, keep_as_house_rules, read_rulings
 from ledger.faserip.payments import lose
+from ledger.faserip.prices import share_of
 from ledger.faserip.rolls.actions import IntensityOpt, need_against
 from ledger.faserip.rolls.feats import Rolling, make_roll
 from ledger.faserip.rolls.shifts import ColumnsOpt, TalentOpt, column_for
@@ -132,7 +133,8 @@ class Deed(Rewarding, Rolling):
         column = column_for(state, who, trait, cs=self.cs, talent=self.talent)
         need = need_against(column.rank, state.ladder.column(self.vs)) if self.vs else "red"
         stakes = self._stakes(decision, who, kind, need)
-        decision.quote(say(term(kind), f" would gain {stakes.amount} Karma"), gain=stakes.amount)
+        gain = share_of(state, who, "gain", stakes.amount).amount
+        decision.quote(say(term(kind), f" would gain {gain} Karma"), gain=gain)
         make_roll(decision, who, trait, column, need, self.boost(decision), stakes)
 
     def _stakes(self, decision: Decision[Faserip], who: str, kind: str, need: str) -> RollStakes:

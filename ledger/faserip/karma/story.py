@@ -6,9 +6,10 @@ from ledger.advice import TO_FILL, advise, retry
 from ledger.common.clock import WEEK
 from ledger.errors import Refusal
 from ledger.faserip.health.recovery import Wait
-from ledger.faserip.karma.advancement import next_rank_at, price_of_raise
 from ledger.faserip.karma.charity import WeeklyDeedDone
 from ledger.faserip.karma.deeds import Deed
+from ledger.faserip.karma.raises import Rise
+from ledger.faserip.prices import share_of
 from ledger.faserip.ranks import HIGHEST
 from ledger.faserip.state import Faserip
 from ledger.faserip.traits import find_trait
@@ -70,7 +71,9 @@ class Downtime(Wait):
             if gain and unpaid and who not in self.but:
                 if reached < first + self.count:
                     decision.emit(WeeklyDeedDone(who=who, deed=DEPENDABLE))
-                decision.gain(who, gain * unpaid, "deed", f"{DEPENDABLE}, {counted(unpaid, 'week')}")
+                weekly = share_of(state, who, "gain", gain)  # Each week is a deed of its own.
+                decision.gain(who, weekly.amount * unpaid, "deed", f"{DEPENDABLE}, {counted(unpaid, 'week')}")
+                weekly.recorded(decision)
 
 
 class SetGoal(goals.SetGoal):
@@ -110,12 +113,12 @@ class SetGoal(goals.SetGoal):
             )
         state, name = decision.state, decision.name(self.name)
         trait = find_trait(state, self.name, self.what, stunts=False)
-        now = state.heroes[self.name].traits[trait]
-        to = (
-            min(HIGHEST, next_rank_at(state, now)) if key(self.to) == "next" else state.ladder.number(self.to)
-        )
-        if to <= now:
-            raise Refusal(f"{name}'s {trait} is already {now}.", "Aim higher.", field="to")
-        if price_of_raise(state, self.name, trait, to) is None:
+        rise = Rise(state, self.name, trait)
+        to = min(HIGHEST, rise.next) if key(self.to) == "next" else state.ladder.number(self.to)
+        if to <= rise.now:
+            raise Refusal(f"{name}'s {trait} is already {rise.now}.", "Aim higher.", field="to")
+        if not rise.is_for_sale:
             raise Refusal(f"Under these rules {trait} cannot be bought.", "Choose another.", field="what")
+        rise.check_end(to)
+        rise.price(to)  # A formula that fails refuses the goal.
         return goals.GoalSet(who=self.name, entry=decision.number, what=trait, to=to)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from typing import Annotated, NamedTuple, Self, cast
 
 from ledger.audience import EVERYONE, Audience
@@ -12,7 +13,9 @@ from ledger.event import Event
 from ledger.faserip.karma.awards import Rewarding
 from ledger.faserip.karma.falls import SettlesFalls
 from ledger.faserip.payments import lose
+from ledger.faserip.prices import Price, by_formula, has_formula, same_for_all, share_of
 from ledger.faserip.ranks import named_rank
+from ledger.faserip.settings import USUAL
 from ledger.faserip.state import ABILITIES, Faserip
 from ledger.grammar import WhoArg, Wording, arg, opt
 from ledger.model.decision import Decision
@@ -54,6 +57,28 @@ def worth_of(state: Faserip, foe: str, enhanced: bool = False) -> Worth:
     columns = peers.bit_length() - 1 + int(enhanced)
     karma = max(highest, ladder.shifted(rank, columns).standard) if columns else highest
     return Worth(karma, highest, peers, columns, enhanced)
+
+
+def worth_to(state: Faserip, who: str, foes: Sequence[str], worths: Sequence[int]) -> Price:
+    """What foes of these usual worths are worth to one hero, before it is split (U1)."""
+    if not has_formula(state, "victory"):
+        return Price(sum(worths))
+    best = max(state.heroes[who].traits[ability] for ability in ABILITIES)
+    cases = [{USUAL: worth, "best": best} for worth in worths]
+    return by_formula(
+        state, who, "formulas.victory", cases, tuple(foe for foe in foes if foe in state.roster)
+    )
+
+
+def worth_shown(state: Faserip, victors: Sequence[str], foes: Sequence[str]) -> int | None:
+    """For a button. Under a formula it is what each victor gains, or None unless they all gain the same."""
+    worths = [worth_of(state, foe).karma for foe in foes]
+    if not (has_formula(state, "victory") or has_formula(state, "gain")):
+        return sum(worths)
+    parts = len(victors) if state.word("karma.group") == "split" else 1
+    return same_for_all(
+        victors, lambda who: share_of(state, who, "gain", worth_to(state, who, foes, worths).amount // parts)
+    )
 
 
 class VictoryAssessed(Event):
@@ -133,9 +158,11 @@ class Victory(FollowUp, SettlesFalls, Rewarding):
             worth = worth_of(state, foe, self.enhanced)
             kind = (state.roster[foe].group or foe) if foe in state.roster else ""
             alike.setdefault((kind, worth), []).append(foe)
-        total = sum(worth.karma * len(them) for (_, worth), them in alike.items())
+        worths = [worth.karma for (_, worth), them in alike.items() for _ in them]
         for who in self.who:
-            self.reward(decision, who, total, "victory", f"victory over {_described(state, foes)}")
+            total = worth_to(state, who, foes, worths)
+            self.reward(decision, who, total.amount, "victory", f"victory over {_described(state, foes)}")
+            total.recorded(decision)
         for (kind, worth), them in alike.items() if state.rules["rolls.working"] else ():
             decision.emit(
                 VictoryAssessed(

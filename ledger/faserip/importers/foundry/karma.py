@@ -85,7 +85,7 @@ def bring_karma(actor: Row, who: str, added: bool, lines: list[LogLine], karma: 
     if gap != opening:
         balancing.execute(Backfill.of({"name": who, "amount": gap - opening, "reason": MATCHING}))
     if fund > banked:
-        balancing.execute(Bank.of({"name": who, "amount": fund - banked}))
+        balancing.execute(Bank.of({"name": who, "amount": fund - banked, "imported": True}))
 
 
 def _imported(past: History, who: str) -> tuple[int, int]:

@@ -130,7 +130,7 @@ def _post(intake: Intake, who: str, exported: Exported) -> None:
         if not row.is_new(kind, *line.content, who=who):
             return
         if banking:
-            row.execute(Bank.of({"name": who, "amount": -line.amount}), line.note)
+            row.execute(Bank.of({"name": who, "amount": -line.amount, "imported": True}), line.note)
         elif exported.account == EARNED:
             lost = line.amount < 0 and exported.cause in _LOSSES
             row.execute(backfill(who, line._replace(lost=lost)), line.note)
