@@ -143,7 +143,7 @@ class Advance(Purchase):
     to: Annotated[
         Label,
         opt(
-            "The new number; next, for the start of the next rank or the table's own step; or a rank, for its standard number.",
+            "The new number; a rank, for its standard number; or next, for the next rank's start or a house rule's step.",
             "N|next|RANK",
             refers="raise",
         ),
