@@ -143,7 +143,7 @@ class Advance(Purchase):
     to: Annotated[
         Label,
         opt(
-            "The new number; a rank, for its standard number; or next, for the next rank's start or a house rule's step.",
+            "The new number; a rank, for its standard number; or next, for the next rank or the table's step.",
             "N|next|RANK",
             refers="raise",
         ),
