@@ -1,33 +1,27 @@
 """Running the home page's server, once for each user."""
 
 import asyncio
-import io
 import json
 import socket
 import sys
 import time
 import webbrowser
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 from threading import Thread
-from typing import BinaryIO
 
 from filelock import FileLock, Timeout
 
 from cli.application.files.access import save_privately
 from cli.application.files.folders import campaigns_folder, data_folder
-from cli.application.files.restored import Ending
-from cli.terminal.printer import Printer
-from cli.terminal.script import run_script
-from cli.terminal.script_lines import numbered_lines
 from cli.terminal.shell import Shell
 from cli.tools.campaigns import init
 from cli.tools.files.export import save_export
+from cli.tools.files.journals import play_journal
 from cli.tools.open.icon import add_icon
 from cli.verbs.catalog import Tools
-from cli.web.home.app import Computer, Home
-from cli.web.home.library import Library
+from cli.web.desktop.app import Computer, Desktop
 from cli.web.server.listening import Server, listen_on_any
 from ledger.errors import Refusal
 from ledger.store import is_url
@@ -37,15 +31,18 @@ LOOPBACK = "127.0.0.1"
 STARTING_SECONDS = 30
 
 
-def home_at(listener: socket.socket, folder: Path, elsewhere: Callable[[], list[Path]], tools: Tools) -> Home:
-    library = Library(folder, elsewhere, init.file_named, play_journal)
+def home_at(
+    listener: socket.socket, folder: Path, elsewhere: Callable[[], list[Path]], tools: Tools
+) -> Desktop:
     origin = f"http://{LOOPBACK}:{listener.getsockname()[1]}"
-    home = Home(library, Computer(tools, save_export, add_icon), origin)
-    home.served()  # Pages that were left open, and players' links, work again at once.
+    home = Desktop(
+        Computer(folder, elsewhere, tools, save_export, init.file_named, play_journal, add_icon), origin
+    )
+    home.serve_all()  # Pages that were left open, and players' links, work again at once.
     return home
 
 
-async def serve_home(home: Home, listener: socket.socket) -> bool:
+async def serve_home(home: Desktop, listener: socket.socket) -> bool:
     """Until Quit is pressed, or a signal comes. Returns whether that was SIGTERM."""
     server = Server(home)
     home.stop = lambda: setattr(server, "should_exit", True)
@@ -56,13 +53,6 @@ async def serve_home(home: Home, listener: socket.socket) -> bool:
         await home.network.close()
         home.campaigns.close()
     return server.terminated
-
-
-def play_journal(journal: BinaryIO, target: Path, edited: bool) -> Ending | None:
-    # Of the tools it has only `init`, so a journal from a stranger cannot import this computer's files.
-    unseen = Printer(io.StringIO())
-    with closing(Shell(str(target), unseen, unseen, {"init": init.Create})) as shell:
-        return run_script(shell, numbered_lines(journal), quiet=True, backs_up=False, edited=edited)
 
 
 def run_home(shell: Shell, port: int, browser: bool) -> None:

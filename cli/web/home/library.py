@@ -1,99 +1,121 @@
-"""The campaigns on this computer: finding them, and making new ones. Nothing here overwrites or deletes."""
+"""The campaigns that one visitor may manage, and the ways to make another, wherever they are kept."""
 
-import os
-import re
 import shutil
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from datetime import datetime
 from functools import partial
-from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO
 
+from cli.application import Actor, Application, Refused
 from cli.application.demo import play_demo
-from cli.application.files.backups import Backup, holds, kept_backups
+from cli.application.files.backups import Backup
 from cli.application.files.restored import Ending, ending_of
 from cli.verbs.games import game_of
-from cli.web.home.listing import Listed, listing
+from cli.web.home.listing import Listed
+from cli.web.judge.messages import when
 from ledger.campaign import Campaign
-from ledger.common.founding import Init
+from ledger.common.founding import Init, RenameCampaign
 from ledger.copies.backup import backup
 from ledger.copies.fork import fork
 from ledger.copies.from_jsonl import campaign_from_export, is_export
 from ledger.entry import LARGEST_ENTRY
-from ledger.errors import LedgerError, Malformed, StoreError
+from ledger.errors import LedgerError, Malformed, Refusal, StoreError
 from ledger.integrity.damage import intact_part
-from ledger.store import is_url
-from ledger.store.disk import DATABASE_MARK, SIDE_FILES
+from ledger.store import Location
+from ledger.store.disk import DATABASE_MARK
 from ledger.system import load_system
 
 # Plays a journal into a new campaign at a path. The flag says that it was edited, and may stop short.
 PlayJournal = Callable[[BinaryIO, Path, bool], Ending | None]
-# The folder, beside a campaign's file, to which it is put away.
-PUT_AWAY = "put-away"
+# Makes a campaign at a vacant location, whole or not at all.
+Make = Callable[[Location], object]
 
 
-class Library(NamedTuple):
-    """New campaigns go in `folder`. `elsewhere` gives further folders, or single files, to list."""
+class Library(ABC):
+    """A campaign is named by a key, and a key that is not this visitor's names nothing."""
 
-    folder: Path
-    elsewhere: Callable[[], Iterable[Path]]
-    file_named: Callable[[str], str]
     play_journal: PlayJournal
+    # Whose it is. Each one's forms take turns.
+    visitor = ""
+    # The template that frames the home page's pages, and words what depends on where they run.
+    setting: str
+    largest_upload: int
+    can_add = True
 
-    def paths(self) -> list[Path]:
-        return _files(self._places())
-
-    def put_away(self) -> list[Path]:
-        # A single file, or the target of a link, is put away in its own folder, and is then not there itself.
-        folders = {self.folder, *self.elsewhere(), *(path.resolve().parent for path in self._places())}
-        return sorted(_files(path for folder in folders for path in _inside(folder / PUT_AWAY, "[!.]*")))
-
+    @abstractmethod
     def campaigns(self) -> list[Listed]:
-        """The one played last comes first."""
-        kept = kept_backups()
-        found = (listing(path, kept) for path in self.paths())
-        return sorted(found, key=lambda listed: listed.changed, reverse=True)
+        """Those that are not put away. The one played last comes first."""
 
-    def lost(self, present: Sequence[Listed]) -> list[Backup]:
-        """The latest backup of each campaign whose file is gone, unless one of those `present` holds all of it."""
-        ids = {str(listed.path): listed.id for listed in present}
-        latest = {kept.path.parent: kept for kept in reversed(kept_backups()) if not is_url(kept.place)}
+    @abstractmethod
+    def put_away(self) -> list[Listed]: ...
 
-        def is_gone(kept: Backup) -> bool:
-            successor = ids.get(kept.place)
-            return not kept.is_of(successor) if successor else not os.path.lexists(kept.place)
+    @abstractmethod
+    def find(self, key: str) -> Listed:
+        """It may be put away."""
 
-        return [
-            kept
-            for kept in sorted(filter(is_gone, latest.values()), key=lambda kept: kept.campaign)
-            if not any(kept.is_of(listed.id) and _holds(listed.path, kept) for listed in present)
-        ]
+    @abstractmethod
+    def address(self, listed: Listed) -> str:
+        """Of the Judge's first page. It is empty if there is none."""
 
-    def file_for(self, name: str) -> Path:
-        return self.folder.resolve() / self.file_named(name[:55])
+    @abstractmethod
+    def add(self, name: str, make: Make, remark: str = "", away: bool = False) -> Listed:
+        """A new campaign, which `make` is given a place for. The `remark` goes into its label."""
 
-    def create(self, name: str, system: str, preset: str) -> Path:
-        if not name.strip():
-            raise Malformed("Give the campaign a name.")
+    @abstractmethod
+    def backups(self, listed: Listed | None = None) -> list[Backup]:
+        """Of one campaign or of all. Each one's latest comes first."""
+
+    @abstractmethod
+    def opened(self, kept: Backup) -> AbstractContextManager[Path]:
+        """A backup as a file, to be read meanwhile."""
+
+    @abstractmethod
+    def label_of(self, kept: Backup) -> str:
+        """That of the campaign from which a backup was made."""
+
+    @abstractmethod
+    def set_away(self, listed: Listed, away: bool) -> None: ...
+
+    @abstractmethod
+    def replace(self, old: Listed, new: Listed) -> None:
+        """`new` takes the players of `old`, which is put away."""
+
+    @abstractmethod
+    def front(self, present: Sequence[Listed]) -> dict[str, Any]:
+        """What the `setting` needs besides, for the first page."""
+
+    def check_room(self, size: int) -> None:  # noqa: B027
+        """Refuses, before any work is done, another campaign of this many bytes."""
+
+    def named(self, listed: Listed) -> str:
+        """What a sentence calls it."""
+        return listed.label
+
+    def when(self, moment: datetime) -> str:
+        return when(moment)
+
+    def create(self, name: str, system: str, preset: str) -> Listed:
         if preset not in load_system(system).presets:  # Anything else would be taken for the path of a file.
             raise Malformed("Choose one of the games that are listed.")
-        init = Init.of({"name": name.strip(), "system": system, "rules": preset})
-        Campaign.create(path := self._vacant(name), init).close()
-        return path
+        init = Init.of({"name": given_name(name), "system": system, "rules": preset})
+        return self.add(name, lambda location: Campaign.create(location, init).close())
 
-    def demo(self, system: str) -> Path:
+    def demo(self, system: str) -> Listed:
         """The one that was played before, if it is still here."""
         name = game_of(load_system(system).name).demo().name
-        made = re.compile(rf"demo-{system}(-\d+)?")
         for listed in self.campaigns():
-            if listed.name == name and made.fullmatch(listed.path.stem):
-                return listed.path
-        play_demo(path := self._vacant(f"demo {system}"), system)
-        return path
+            if listed.name == name and self.is_demo(listed, system):
+                return listed
+        return self.add("", lambda location: play_demo(location, system), f"demo {system}")
 
-    def bring_in(self, name: str, stream: BinaryIO, edited: bool, away: bool) -> tuple[Path, Ending | None]:
+    @abstractmethod
+    def is_demo(self, listed: Listed, system: str) -> bool: ...
+
+    def bring_in(self, name: str, stream: BinaryIO, edited: bool, away: bool) -> tuple[Listed, Ending | None]:
         """A new campaign from a campaign's file or backup, or from a raw record or a journal, which has an ending.
 
         With `away` it is put away from the start.
@@ -111,76 +133,62 @@ class Library(NamedTuple):
                         ending = ending_of(campaign.history())
                 else:
                     ending = self.play_journal(stream, draft, edited)
-                return self._copy(draft, "", away), ending
+                return self._add_file(draft, "", away), ending
             except LedgerError as error:
                 error.cause = error.calling_it("It")
                 raise error.within(name) from None
 
-    def restore(self, kept: Backup) -> Path:
-        """A file that is gone from the folder comes back under its own name, and so with its links."""
-        place = Path(kept.place)
-        if place.parent != self.folder.resolve() or vacant(place) != place:
-            return self._copy(kept.path, f" restored {kept.made.astimezone():%Y-%m-%d}")
-        _make_folder(self.folder)
-        with Campaign.open(kept.path) as campaign:
-            backup(campaign.store, place)
-        return place
+    def restore(self, kept: Backup) -> Listed:
+        with self.opened(kept) as path:
+            return self._add_file(path, f"restored {kept.made.astimezone():%Y-%m-%d}")
 
-    def rescue(self, damaged: Path) -> Path:
+    def rescue(self, damaged: Listed) -> Listed:
         """A new campaign of the entries before the damage."""
-        with intact_part(damaged) as part:
+        with intact_part(damaged.location) as part:
             history = part.history()
-            fork(history, path := self._vacant(f"{history.state.name[:35]} rescued"), None)
-        return path
+            return self.add(history.state.name, partial(fork, history), "rescued")
 
-    def _copy(self, source: Path, remark: str, away: bool = False) -> Path:
+    def copy(self, listed: Listed, name: str) -> Listed:
+        """A campaign of its own, with the same past."""
+        name = RenameCampaign.of({"name": given_name(name)}).name
+
+        def make(location: Location) -> None:
+            with Campaign.open(listed.location) as campaign:
+                fork(campaign.history(), location)
+            _call(location, name)
+
+        return self.add(name, make)
+
+    def rename(self, listed: Listed, name: str) -> str:
+        """Returns what to say."""
+        _call(listed.location, name := given_name(name))
+        return f"It is called {name}."
+
+    def _add_file(self, source: Path, remark: str, away: bool = False) -> Listed:
         with Campaign.open(source) as campaign:
-            backup(campaign.store, path := self._vacant(campaign.history().state.name[:35] + remark, away))
-        return path
-
-    def _places(self) -> Iterator[Path]:
-        for place in (self.folder, *self.elsewhere()):
-            yield from _inside(place, "[!.]*.karma") if os.path.isdir(place) else [place]  # noqa: PTH112 (it never raises)
-
-    def _vacant(self, name: str, away: bool = False) -> Path:
-        first = self.file_for(name)
-        _make_folder(folder := first.parent / PUT_AWAY if away else first.parent)
-        return vacant(folder / first.name)
+            return self.add(campaign.history().state.name, partial(backup, campaign.store), remark, away)
 
 
-def _make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise StoreError(f"The folder {folder} cannot be made: {error.strerror}.") from None
+def given_name(typed: str) -> str:
+    if not (name := typed.strip()):
+        raise Malformed("Give the campaign a name.")
+    return name
 
 
-def vacant(first: Path, own: Path | None = None) -> Path:
-    """That name, or with the lowest number that no file has but `own`."""
-    names = (first if number == 1 else first.with_stem(f"{first.stem}-{number}") for number in count(1))
-    return next(
-        path
-        for path in names
-        if path == own or not any(os.path.lexists(f"{path}{ending}") for ending in ("", *SIDE_FILES))
-    )
+def no_longer_here() -> Refusal:
+    return Refusal("That campaign is no longer here.")
 
 
-def _inside(folder: Path, pattern: str) -> list[Path]:
-    with suppress(OSError):  # One folder that is out of reach must not hide the others.
-        return [
-            path for path in folder.glob(pattern) if not any(ending in path.suffix for ending in SIDE_FILES)
-        ]
-    return []
+def changed_meanwhile() -> Refusal:
+    return Refusal("More has been recorded since you looked, so nothing was replaced.", "Look again.")
 
 
-def _files(paths: Iterable[Path]) -> list[Path]:
-    return list(dict.fromkeys(path.resolve() for path in filter(os.path.isfile, paths)))
-
-
-def _holds(path: Path, kept: Backup) -> bool:
-    with suppress(LedgerError), Campaign.open(path) as campaign:
-        return holds(campaign.log, kept)
-    return False
+def _call(location: Location, name: str) -> None:
+    with Campaign.open(location) as campaign:
+        if name != campaign.history().state.name:
+            outcome = Application(campaign, Actor.the_judge()).write(RenameCampaign, {"name": name})
+            if isinstance(outcome, Refused):
+                raise outcome.error
 
 
 def _save(stream: BinaryIO, path: Path) -> None:

@@ -1,76 +1,122 @@
-"""What the home page says of one campaign's file. None of it takes longer for a long campaign."""
+"""What the home page says of one campaign. None of it takes longer for a long campaign."""
 
-from collections.abc import Sequence
-from datetime import UTC, datetime
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-from cli.application.files.backup_notes import read_note
-from cli.application.files.backups import Backup, holds
-from cli.application.files.session_backups import is_under_way, lack_of_backup
-from ledger.campaign import Campaign
-from ledger.errors import LedgerError
-from ledger.store.sqlite_pages import holds_first_entry
+from markupsafe import Markup
+
+from cli.application.files.backups import Backup
+from cli.web.judge.messages import worded
+from cli.web.pages.emblems import emblem, hue
+from projections.pending import offered
 from projections.view import View
+
+MOST_HEROES = 7
+MOST_WAITING = 3
+LONGEST_LINE = 200
+
+
+class Face(NamedTuple):
+    name: str
+    hue: str
+    drawn: str
+
+    @property
+    def emblem(self) -> Markup:
+        return Markup(self.drawn)
+
+
+class Summary(NamedTuple):
+    """A campaign as one reader may see it, in plain values that can be stored.
+
+    Each list has one more than is shown, if there are more.
+    """
+
+    id: str
+    name: str
+    system: str
+    seal: str
+    number: int
+    session: int | None
+    time: str
+    heroes: tuple[Face, ...]
+    waiting: tuple[str, ...]
+
+    @classmethod
+    def of(cls, view: View) -> Self:
+        last, session = view.history.log.entry(view.number), view.state.session
+        heroes = [view.hero] if view.hero else view.player_characters()[: MOST_HEROES + 1]
+        return cls(
+            last.campaign,
+            str(view.state.name),
+            view.system.name,
+            view.history.seal,
+            view.number,
+            session.number if session else None,
+            last.time,
+            tuple(Face(str(view.name(who)), hue(view, who), str(emblem(view, who))) for who in heroes),
+            tuple(islice(_waiting(view), MOST_WAITING + 1)),
+        )
+
+
+def _waiting(view: View) -> Iterator[str]:
+    for pending in offered(view):
+        if not view.players or pending.who == view.hero:
+            yield shortened(pending.advice.text)
+
+
+def shortened(sentence: str) -> str:
+    text = str(worded(sentence))
+    return text if len(text) <= LONGEST_LINE else f"{text[:LONGEST_LINE]}…"
 
 
 class Listed(NamedTuple):
-    """One that cannot be read has no `view`."""
+    """Forms name it by its `key`. Its `label` tells it from its copies. One that cannot be read has no `summary`."""
 
-    path: Path
+    key: str
+    location: str
+    name: str
+    label: str
     changed: datetime
+    summary: Summary | None = None
     # Its last good backup.
-    backup: Backup | None
-    view: View | None = None
-    id: str = ""
-    seal: str = ""
+    backup: Backup | None = None
     # Why it cannot be read, or the damage that its last backup met.
     fault: str = ""
+    can_be_rescued: bool = False
     # Why its last backup failed, if not for damage.
     failure: str = ""
     # Which session no backup holds, as when it was played on another computer.
     lack: str = ""
+    away: bool = False
+
+    @property
+    def path(self) -> Path:
+        """Of one that is a file."""
+        return Path(self.location)
+
+    @property
+    def id(self) -> str:
+        return self.summary.id if self.summary else ""
+
+    @property
+    def seal(self) -> str:
+        return self.summary.seal if self.summary else ""
 
     @property
     def trouble(self) -> str:
         return self.fault or self.failure or self.lack
 
-    @property
-    def can_be_rescued(self) -> bool:
-        return bool(self.fault and (self.view or holds_first_entry(self.path)))
-
-    @property
-    def name(self) -> str:
-        if self.view:
-            return self.view.state.name
-        return self.backup.campaign if self.backup else self.path.stem
+    def noting(self, failure: str, damaged: bool) -> "Listed":
+        """With how its last backup went."""
+        if damaged:
+            fault = f"It is damaged, so its backups have stopped. {failure}"
+            return self._replace(fault=fault, can_be_rescued=True)
+        return self._replace(failure=failure and f"The last backup failed. {failure}")
 
     def is_copy_of(self, other: "Listed") -> bool:
         """A rescue has an id of its own, and a damaged file has none, so the name counts too."""
-        return self.path != other.path and (self.name == other.name or "" != self.id == other.id)
-
-
-def listing(path: Path, backups: Sequence[Backup] = ()) -> Listed:
-    """`backups` are in the order of `kept_backups`, and may include those of other campaigns."""
-    kept = [backup for backup in backups if backup.place == str(path)]
-    unread = Listed(path, datetime.now(UTC), next(iter(kept), None))
-    try:
-        unread = unread._replace(changed=datetime.fromtimestamp(path.stat().st_mtime, UTC))
-        with Campaign.open(path) as campaign, campaign.store.connected():
-            return _read(unread, campaign, kept)
-    except LedgerError as error:
-        return unread._replace(fault=error.calling_it("The file"))
-    except OSError as error:
-        return unread._replace(fault=f"The file cannot be read: {error.strerror}.")
-
-
-def _read(unread: Listed, campaign: Campaign, kept: list[Backup]) -> Listed:
-    view, note = View.of(campaign), read_note(str(unread.path))
-    listed = unread._replace(view=view, id=campaign.log.entry(1).campaign, seal=view.history.seal)
-    if note.damaged:
-        return listed._replace(fault=f"It is damaged, so its backups have stopped. {note.failure}")
-    held = [backup for backup in kept if holds(campaign.log, backup)]
-    last_good = max(held, key=lambda backup: backup.entries, default=None)
-    failure = note.failure and f"The last backup failed. {note.failure}"
-    lack = "" if is_under_way(unread.path) else lack_of_backup(view.history, kept)
-    return listed._replace(backup=last_good, failure=failure, lack=lack)
+        return self.key != other.key and (self.name == other.name or "" != self.id == other.id)

@@ -1,18 +1,16 @@
-"""Renaming, putting away and replacing campaigns, also while phones have them open. Files are only ever moved."""
+"""Moving, putting away and replacing campaigns, also while phones have them open. Files are only ever moved."""
 
 import time
 from contextlib import suppress
 from pathlib import Path
 
-from cli.application import Actor, Application, Refused
 from cli.application.files.backups import carry_backups
 from cli.application.files.session_backups import back_up_meanwhile, finish_backups
-from cli.web.home.campaigns import Campaigns
-from cli.web.home.library import PUT_AWAY, Library, vacant
-from cli.web.home.listing import Listed, listing
-from ledger.campaign import Campaign
-from ledger.common.founding import RenameCampaign
-from ledger.errors import Malformed, Refusal
+from cli.web.desktop.campaigns import Campaigns
+from cli.web.desktop.files import PUT_AWAY, listing, vacant
+from cli.web.home.library import changed_meanwhile
+from cli.web.home.listing import Listed
+from ledger.errors import Refusal
 from ledger.store.disk import SIDE_FILES, stamp
 
 # A journal that is this fresh has a writer, who must not be parted from it.
@@ -22,32 +20,14 @@ IN_USE_NANOSECONDS = 30 * 10**9
 class Shelf:
     """A campaign's links and backups go where its file goes."""
 
-    def __init__(self, library: Library, campaigns: Campaigns) -> None:
-        self.library = library
+    def __init__(self, campaigns: Campaigns) -> None:
         self.campaigns = campaigns
 
-    def rename(self, listed: Listed, name: str) -> str:
-        """Returns what to say. A file outside the home page's folder keeps its name, since scripts may use it."""
-        if not (name := name.strip()):
-            raise Malformed("Give the campaign a name.")
-        if name != listed.name:
-            with Campaign.open(listed.path) as campaign:
-                outcome = Application(campaign, Actor.the_judge()).write(RenameCampaign, {"name": name})
-            if isinstance(outcome, Refused):
-                raise outcome.error
-        target, said = vacant(self.library.file_for(name), listed.path), f"It is called {name}."
-        if listed.path.parent == target.parent and listed.path != target:
-            try:
-                self._move(listed, target, served=True)
-            except Refusal as refusal:
-                return f"{said} Its file keeps the old name. {refusal.cause}"
-        return said
-
     def put_away(self, listed: Listed) -> None:
-        self._move(listed, _away(listed.path), served=False)
+        self.move(listed, _away(listed.path), served=False)
 
     def bring_back(self, listed: Listed) -> None:
-        self._move(listed, vacant(listed.path.parent.parent / listed.path.name), served=False)
+        self.move(listed, vacant(listed.path.parent.parent / listed.path.name), served=False)
 
     def replace(self, old: Listed, new: Listed) -> None:
         """`new` takes the file's name, and with it the links if it is a copy. `old` is put away."""
@@ -67,7 +47,7 @@ class Shelf:
         carry_backups(new.path, old.path)
         back_up_meanwhile(old.path, 0)
 
-    def _move(self, listed: Listed, target: Path, served: bool) -> None:
+    def move(self, listed: Listed, target: Path, served: bool) -> None:
         finish_backups()
         with self.campaigns.resting(listed.path):
             _move_file(listed.path, target)
@@ -75,10 +55,6 @@ class Shelf:
                 self.campaigns.withdraw(listed.path)
             self.campaigns.follow(listed.id, listed.path, target)
         carry_backups(listed.path, target)
-
-
-def changed_meanwhile() -> Refusal:
-    return Refusal("More has been recorded since you looked, so nothing was replaced.", "Look again.")
 
 
 def _away(path: Path) -> Path:

@@ -1,0 +1,1 @@
+"""The home page on the Judge's own computer, over files in folders."""

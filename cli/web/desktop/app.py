@@ -1,0 +1,119 @@
+"""The home page under `open`. It has a token of its own, and only the listener on loopback leads to it."""
+
+import secrets
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from starlette.requests import HTTPConnection, Request
+from starlette.responses import Response
+from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
+
+from cli.application.files.folders import data_folder
+from cli.application.files.session_backups import back_up_meanwhile, finish_backups
+from cli.application.files.switches import Switches
+from cli.verbs.catalog import Tools
+from cli.web.desktop.campaigns import Campaigns
+from cli.web.desktop.folders import Folders
+from cli.web.home.app import Home, telling
+from cli.web.home.library import PlayJournal
+from cli.web.judge.host import SaveExport
+from cli.web.judge.uploads import Uploads
+from cli.web.server.app import Web
+from cli.web.server.guard import Guard, token_of
+from cli.web.server.links import JUDGE, Keyring
+from cli.web.server.network import Network
+from cli.web.server.notices import notice
+
+COOKIE = "karmaledger_home"
+
+
+class Computer(NamedTuple):
+    """What the command line lends to the home page. `add_icon` returns where it put one."""
+
+    folder: Path
+    elsewhere: Callable[[], Iterable[Path]]
+    tools: Tools
+    save_export: SaveExport
+    file_named: Callable[[str], str]
+    play_journal: PlayJournal
+    add_icon: Callable[[], str]
+
+
+class Desktop:
+    """The application of the listener on loopback, at `origin`. `stop` is set by whoever runs it."""
+
+    def __init__(self, computer: Computer, origin: str) -> None:
+        self.computer = computer
+        self.origin = origin
+        self.token = secrets.token_hex(16)
+        # A browser sends a cookie to every port of this computer, so it is not the token, and opens nothing alone.
+        self._cookie = secrets.token_hex(16)
+        self.address = f"{origin}/{self.token}/"
+        self.stop: Callable[[], None] = lambda: None
+        self.uploads = Uploads()
+        self.campaigns = Campaigns(self._web)
+        switches = Switches(data_folder() / "computer.switches")
+        self.network = Network(self.campaigns, int(origin.rpartition(":")[2]), switches)
+        self.library = Folders(
+            computer.folder,
+            computer.elsewhere,
+            computer.file_named,
+            computer.play_journal,
+            self.campaigns,
+            self.network,
+        )
+        own = [
+            Route("/{token}/", self.front),
+            Route("/{token}/icon", self.icon, methods=["POST"]),
+            Route("/{token}/quit", self.quit, methods=["POST"]),
+        ]
+        self.home = Home("/{token}/", own, self.uploads)
+        self._app = Guard(self.home.app, self.holder, largest_upload=self.library.largest_upload + 1_000_000)
+
+    def holder(self, token: str) -> str | None:
+        return JUDGE if _same(token, self.token) else None
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        at_home = self.holder(token_of(scope))
+        # Behind a proxy every request comes from this computer, so only having seen the home page counts.
+        scope["local"] = _same(HTTPConnection(scope).cookies.get(COOKIE, ""), self._cookie)
+        if at_home or scope["local"]:
+            scope["library"] = lambda: self.library
+        await (self._app if at_home else self.campaigns)(scope, receive, send)
+
+    def serve_all(self) -> None:
+        for listed in self.library.campaigns():
+            self.library.address(listed)
+
+    def front(self, request: Request) -> Response:
+        answer = self.home.front(request)
+        answer.set_cookie(COOKIE, self._cookie, httponly=True)
+        return answer
+
+    def icon(self, request: Request) -> Response:
+        return telling(request, self.computer.add_icon())
+
+    def quit(self, request: Request) -> Response:
+        """It waits for any backup, and makes any that was never tried, so as to say truly whether all is safe."""
+        finish_backups()
+        for listed in self.library.campaigns():
+            if listed.lack and not listed.failure:
+                back_up_meanwhile(listed.path, None)
+        amiss = [f"{listed.name}: {listed.trouble}" for listed in self.library.campaigns() if listed.trouble]
+        self.stop()
+        lines = ["Everything is saved, and you can close this tab.", "To play on, start karmaledger again."]
+        if amiss:
+            lines = ["Not everything is backed up.", *amiss, "Start karmaledger again to see to that."]
+        return notice(request.headers, 200, "karmaledger has stopped", *lines)
+
+    def _web(self, location: str, keyring: Keyring) -> Web:
+        tools, save_export = self.computer.tools, self.computer.save_export
+        web = Web(location, keyring, self.origin, tools=tools, save_export=save_export, uploads=self.uploads)
+        web.network, web.home = self.network, f"/{self.token}/"
+        return web
+
+
+def _same(given: str, secret: str) -> bool:
+    return secrets.compare_digest(given.encode(errors="replace"), secret.encode())
