@@ -4,11 +4,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol
 
+from starlette.requests import Request
 from starlette.responses import Response
 
 from cli.application.files.campaign_pool import CampaignPool
 from cli.web.pages.renderer import Page
-from cli.web.server.links import Keyring
 from cli.web.server.network import Network
 from cli.web.server.public import PublicAddress
 from ledger.campaign import Campaign
@@ -20,15 +20,17 @@ SaveExport = Callable[[str, Selection, Path], None]
 
 class Host(Protocol):
     pool: CampaignPool
-    keyring: Keyring
     player_dice: bool
     save_export: SaveExport
     public: PublicAddress | None
     # Under `serve` there is no switch, and no home page.
     network: Network | None
     home: str
+    hosted: bool
 
     def link(self, holder: str) -> str: ...
+
+    async def invite(self, request: Request) -> Response: ...
 
     def judges_page(
         self, campaign: Campaign, page: Page, status: int = 200, follows: bool = False

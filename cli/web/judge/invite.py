@@ -19,7 +19,7 @@ from cli.web.pages.markup import render
 from cli.web.pages.renderer import Page
 from cli.web.server.forms import posted
 from cli.web.server.guard import LOOPBACK
-from cli.web.server.links import JUDGE, PLAYERS, holders
+from cli.web.server.links import JUDGE, PLAYERS, Keyring, holders
 from ledger.errors import Refusal
 from projections.view import View
 
@@ -33,17 +33,19 @@ class Link(NamedTuple):
     code: Markup
 
 
-async def invite(host: Host, request: Request) -> Response:
+async def invite(host: Host, keyring: Keyring, request: Request) -> Response:
     at_home, fault = bool(request.scope.get("local")), []
     if request.method == "POST":
         try:
-            return RedirectResponse(await _change(host, await posted(request), at_home), 303)
+            return RedirectResponse(await _change(host, keyring, await posted(request), at_home), 303)
         except Refusal as refusal:
             fault = plain_lines(refusal)
-    return await to_thread.run_sync(_page, host, request.query_params.get("replaced"), at_home, fault)
+    return await to_thread.run_sync(
+        _page, host, keyring, request.query_params.get("replaced"), at_home, fault
+    )
 
 
-async def _change(host: Host, typed: Mapping[str, str], at_home: bool) -> str:
+async def _change(host: Host, keyring: Keyring, typed: Mapping[str, str], at_home: bool) -> str:
     """Does what the form asks, and returns the address to show next."""
     if "network" in typed:
         if not (host.network and at_home):
@@ -57,17 +59,17 @@ async def _change(host: Host, typed: Mapping[str, str], at_home: bool) -> str:
         host.player_dice = typed["dice"] == "on"
         return "invite#dice"
     holder = typed.get("holder", "")
-    host.keyring.replace(holder)
-    return f"../{host.keyring.token(JUDGE)}/invite?{urlencode({'replaced': holder})}#{_anchor(holder)}"
+    keyring.replace(holder)
+    return f"../{keyring.token(JUDGE)}/invite?{urlencode({'replaced': holder})}#{anchor_of(holder)}"
 
 
-def _page(host: Host, replaced: str | None, at_home: bool, fault: list[str]) -> Response:
+def _page(host: Host, keyring: Keyring, replaced: str | None, at_home: bool, fault: list[str]) -> Response:
     addresses = host.network.addresses() if host.network and at_home else []
     listening = urlsplit(host.network.origin).hostname if host.network and at_home else None
     with host.pool.borrowed() as campaign:
         view = View.of(campaign)
         links = [
-            Link(it, hero_of(view, it), label, _anchor(it), host.link(it), _code(host.link(it)))
+            Link(it, hero_of(view, it), label, anchor_of(it), host.link(it), qr_code(host.link(it)))
             for it, label in holders(view).items()
         ]
         body = render(
@@ -76,7 +78,7 @@ def _page(host: Host, replaced: str | None, at_home: bool, fault: list[str]) -> 
             links=sorted(links, key=lambda it: (it.holder == JUDGE, it.holder == PLAYERS)),
             replaced=replaced,
             fault=fault,
-            unsaved=host.keyring.unsaved,
+            unsaved=keyring.unsaved,
             moved=listening and listening not in addresses,
             public=host.public,
             reachable=host.public or urlsplit(links[0].address).hostname not in LOOPBACK,
@@ -88,9 +90,9 @@ def _page(host: Host, replaced: str | None, at_home: bool, fault: list[str]) -> 
         return host.judges_page(campaign, Page("Invite", "invite", body), 422 if fault else 200, not fault)
 
 
-def _anchor(holder: str) -> str:
+def anchor_of(holder: str) -> str:
     return f"link-{hashlib.sha256(holder.encode()).hexdigest()[:8]}"
 
 
-def _code(link: str) -> Markup:
+def qr_code(link: str) -> Markup:
     return Markup(segno.make(link).svg_inline(omitsize=True, light="#fff", title="QR code of the link"))

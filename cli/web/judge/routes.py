@@ -12,7 +12,6 @@ from cli.web.judge.downloads import Downloads
 from cli.web.judge.host import Host
 from cli.web.judge.house_rules import house_rules
 from cli.web.judge.importing import Importing
-from cli.web.judge.invite import invite
 from cli.web.judge.uploads import Uploads
 from cli.web.server.links import JUDGE
 
@@ -30,7 +29,7 @@ def judges_routes(host: Host, uploads: Uploads) -> list[Route]:
 
     downloads = Downloads(host)
     return [
-        _route("invite", partial(invite, host), "POST"),
+        _route("invite", host.invite, "POST"),
         _route("house-rules", partial(house_rules, host), "POST"),
         _route("import", Importing(host, uploads).answer, "POST"),
         _route("downloads", downloads.page),

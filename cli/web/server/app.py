@@ -1,5 +1,6 @@
 """The web application: one campaign's pages, commands and event stream."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -21,6 +22,7 @@ from cli.web.controls.acting import Action, Answer
 from cli.web.controls.commands import submit
 from cli.web.controls.dock import dock_html
 from cli.web.judge.host import SaveExport
+from cli.web.judge.invite import invite
 from cli.web.judge.messages import plain_lines, when
 from cli.web.judge.routes import judges_routes
 from cli.web.judge.uploads import Uploads
@@ -32,7 +34,7 @@ from cli.web.pages.table import table_page
 from cli.web.server.feed import Feed
 from cli.web.server.forms import posted, posted_pairs
 from cli.web.server.guard import Guard
-from cli.web.server.links import JUDGE, PLAYERS, Keyring, view_for
+from cli.web.server.links import JUDGE, PLAYERS, Keyring, Keys, view_for
 from cli.web.server.memo import Memo
 from cli.web.server.network import Network
 from cli.web.server.notices import asset, notice, refused
@@ -50,19 +52,17 @@ PAGES: Memo[Page] = Memo(512)
 FOR_ONLOOKERS: Memo[Response] = Memo(128)
 
 
-class Web:
-    """`origin` begins the links that it shows. `hosts` are the names, besides loopback, that it answers to.
+class CampaignPages(ABC):
+    """What a campaign answers, once a `Gate` has said who asks. A subclass knows how people are let in."""
 
-    Behind a proxy, `public` takes the place of `origin`.
-    """
+    # Whether people come by invitation, and must learn nothing of the server's files.
+    hosted = False
 
     def __init__(
         self,
         location: str,
-        keyring: Keyring,
-        origin: str,
+        keys: Keys,
         save_export: SaveExport,
-        hosts: Sequence[str] = (),
         player_dice: bool = False,
         tools: Tools | None = None,
         uploads: Uploads | None = None,
@@ -75,9 +75,8 @@ class Web:
         self.save_export = save_export
         self.tools = tools
         self.pool = CampaignPool(location)
-        self.feed = Feed(self.pool, keyring.reread)
-        self.keyring = keyring
-        self.origin = origin
+        self.feed = Feed(self.pool, keys.reread)
+        self.keys = keys
         self.public = public
         # `serve --player-dice` holds for this run, or until the Judge uses the switch.
         self._dice_for_now = player_dice
@@ -93,22 +92,27 @@ class Web:
         ]
         handlers: dict[Any, Any] = {LedgerError: self._unreadable, HTTPException: refused}
         self._routed = Starlette(routes=self.routes, exception_handlers=handlers)
-        self.app = Guard(self._answer, keyring.holder, hosts, public=public)
+
+    @abstractmethod
+    def link(self, holder: str) -> str: ...
+
+    @abstractmethod
+    def is_welcome(self, request: Request) -> bool:
+        """Whether whoever opened a stream still may read it. It is asked often, so it answers from memory."""
+
+    @abstractmethod
+    async def invite(self, request: Request) -> Response: ...
 
     @property
     def player_dice(self) -> bool:
-        return self._dice_for_now or bool(self.keyring.switches.get("player dice"))
+        return self._dice_for_now or bool(self.keys.switches.get("player dice"))
 
     @player_dice.setter
     def player_dice(self, allowed: bool) -> None:
-        self.keyring.switches.set("player dice", "on" if allowed else "")
+        self.keys.switches.set("player dice", "on" if allowed else "")
         self._dice_for_now = False
 
-    def link(self, holder: str) -> str:
-        origin = self.network.origin if self.network and self.network.origin else self.origin
-        return f"{self.public or origin}/{self.keyring.token(holder)}/"
-
-    async def _answer(self, scope: Scope, receive: Receive, send: Send) -> None:
+    async def answer(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
             await self._routed(scope, receive, send)
         finally:
@@ -116,13 +120,13 @@ class Web:
                 self.feed.tell()
 
     async def events(self, request: Request) -> Response:
-        holder, token = request.scope["holder"], request.path_params["token"]
+        holder = request.scope["holder"]
         given = request.headers.get("last-event-id") or request.query_params.get("after", "")
         after = int(given) if given.isdecimal() and len(given) < 13 else None
 
         def welcome() -> bool:
             ended = self.withdrawn or request.scope["stopping"]()
-            return not ended and self.keyring.last_known_holder(token) == holder
+            return not ended and self.is_welcome(request)
 
         stream = self.feed.stream(holder, after, welcome, "beats" in request.query_params)
         body = iter(()) if request.method == "HEAD" else stream
@@ -180,7 +184,7 @@ class Web:
         except Refusal as refusal:
             raise HTTPException(404, refusal.summary) from None
         address = players_address(then, View(then.history, True, then.today, hero), name, rest)
-        token = self.keyring.token(holder_of(now, hero) if hero else PLAYERS)
+        token = self.keys.token(holder_of(now, hero) if hero else PLAYERS)
         return RedirectResponse(f"../{token}/{address.removeprefix('./')}", 303)
 
     def _drawn(self, campaign: Campaign, holder: str, name: str, query: Address) -> Response:
@@ -256,6 +260,7 @@ class Web:
             "shared": shared,
             "follows": follows,
             "has_home": bool(self.home),
+            "hosted": self.hosted,
         }
         alarm = failure_of(self.pool.location) if actor.judge else ""
         return HTMLResponse(pages.whole(page, actor=actor, alarm=alarm, **extras), status)
@@ -272,6 +277,41 @@ class Web:
             if request.scope.get("local"):
                 links |= {"Backups": "home?backups=1", "All campaigns": "home"}
         return notice(request.headers, 503, "The campaign cannot be read", *lines, links=links)
+
+
+class Web(CampaignPages):
+    """A campaign whose links let people in.
+
+    `origin` begins the links that it shows. `hosts` are the names, besides loopback, that it answers to.
+    Behind a proxy, `public` takes the place of `origin`.
+    """
+
+    def __init__(
+        self,
+        location: str,
+        keyring: Keyring,
+        origin: str,
+        save_export: SaveExport,
+        hosts: Sequence[str] = (),
+        player_dice: bool = False,
+        tools: Tools | None = None,
+        uploads: Uploads | None = None,
+        public: PublicAddress | None = None,
+    ) -> None:
+        super().__init__(location, keyring, save_export, player_dice, tools, uploads, public)
+        self.keyring = keyring
+        self.origin = origin
+        self.app = Guard(self.answer, keyring.holder, hosts, public=public)
+
+    def link(self, holder: str) -> str:
+        origin = self.network.origin if self.network and self.network.origin else self.origin
+        return f"{self.public or origin}/{self.keyring.token(holder)}/"
+
+    def is_welcome(self, request: Request) -> bool:
+        return bool(self.keyring.last_known_holder(request.path_params["token"]) == request.scope["holder"])
+
+    async def invite(self, request: Request) -> Response:
+        return await invite(self, self.keyring, request)
 
 
 def _lines(error: LedgerError) -> list[Block]:

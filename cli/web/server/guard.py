@@ -1,10 +1,11 @@
 """What every request must pass before it is routed, and the headers on every answer."""
 
-from collections.abc import Callable, Iterable, Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from urllib.parse import quote, urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import RedirectResponse
+from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from cli.web.server.links import JUDGE
@@ -38,32 +39,44 @@ HEADERS = {
 }
 
 
-class Guard:
-    """The first part of every path is a token. No cookie lets anyone in, so another site has nothing to ride on.
+class Gate(ABC):
+    """The checks that do not depend on how people say who they are.
 
-    It adds to the scope the token's `holder`, and `start`, the address of that link's first page.
+    It takes the public address's path off, once. It adds to the scope the `holder`, and `start`, which is
+    the public address of the path's first part.
     """
 
-    def __init__(
-        self,
-        app: ASGIApp,
-        holder_of: Callable[[str], str | None],
-        hosts: Iterable[str] = (),
-        largest_upload: int = LARGEST_UPLOAD,
-        public: PublicAddress | None = None,
-    ) -> None:
+    def __init__(self, app: ASGIApp, hosts: Iterable[str], public: PublicAddress | None) -> None:
         self.public = public
-        self.largest_upload = largest_upload
         self.app = app
-        self.holder_of = holder_of
         self.hosts = {host.lower() for host in (*LOOPBACK, *hosts)}
         if public:
             self.hosts.add(public.hostname)
 
+    @abstractmethod
+    def holder(self, scope: Scope) -> str | None:
+        """In whose name the request is made, if it is let in."""
+
+    @abstractmethod
+    def was_withdrawn(self, scope: Scope) -> bool:
+        """Whether a request that was let in has lost that right while its answer was made."""
+
+    @abstractmethod
+    def turned_away(self, scope: Scope) -> ASGIApp: ...
+
+    def upload_limit(self, scope: Scope) -> int:
+        return LARGEST_UPLOAD
+
+    def redirect(self, scope: Scope) -> ASGIApp | None:
+        return _slash_mended(scope)
+
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if self.public:
             scope["path"] = self.public.inner(scope["path"])
-        token, withdrawn, asked = token_of(scope), False, Headers(scope=scope)
+        await self.answer(scope, receive, send)
+
+    async def answer(self, scope: Scope, receive: Receive, send: Send) -> None:
+        withdrawn = False
 
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -73,17 +86,14 @@ class Guard:
             await send(message)
 
         async def send_if_still_held(message: Message) -> None:
-            # That the campaign was replaced, and its links with it, is found out while the answer is made.
             nonlocal withdrawn
-            if message["type"] == "http.response.start" and scope["holder"] != JUDGE:
-                withdrawn = self.holder_of(token) != scope["holder"]
-                if withdrawn:
-                    await no_such_link(asked)(scope, receive, send_guarded)
+            if message["type"] == "http.response.start" and (withdrawn := self.was_withdrawn(scope)):
+                await self.turned_away(scope)(scope, receive, send_guarded)
             if not withdrawn:
                 await send_guarded(message)
 
-        scope["holder"], scope["start"] = self.holder_of(token), f"{self.public or ''}/{token}/"
-        answer = self._refusal(scope, asked) or _slash_mended(scope) or self.app
+        scope["holder"], scope["start"] = self.holder(scope), f"{self.public or ''}/{token_of(scope)}/"
+        answer = self._refusal(scope, Headers(scope=scope)) or self.redirect(scope) or self.app
         await answer(scope, receive, send_if_still_held)
 
     def _refusal(self, scope: Scope, headers: Headers) -> ASGIApp | None:
@@ -100,10 +110,10 @@ class Guard:
         if _cross_site(scope["method"], origins, headers):
             return refuse(403, "Another site cannot use this page. Open your link itself.")
         if not scope["holder"]:
-            return no_such_link(headers)
+            return self.turned_away(scope)
         largest, too_large = LARGEST_BODY, TOO_LARGE
         if scope["holder"] == JUDGE and scope["path"] == f"/{token_of(scope)}/import":
-            largest = self.largest_upload
+            largest = self.upload_limit(scope)
             too_large = (
                 f"An upload can be at most {largest // 10_000_000 * 10} MB. Go back, and send less at a time."
             )
@@ -113,8 +123,39 @@ class Guard:
         return None
 
 
-def no_such_link(headers: Mapping[str, str]) -> ASGIApp:
-    answer = notice(headers, 403, *NO_SUCH_LINK)
+class Guard(Gate):
+    """The first part of every path is a token. No cookie lets anyone in, so another site has nothing to ride on."""
+
+    def __init__(
+        self,
+        app: ASGIApp,
+        holder_of: Callable[[str], str | None],
+        hosts: Iterable[str] = (),
+        largest_upload: int = LARGEST_UPLOAD,
+        public: PublicAddress | None = None,
+    ) -> None:
+        super().__init__(app, hosts, public)
+        self.holder_of = holder_of
+        self.largest_upload = largest_upload
+
+    def holder(self, scope: Scope) -> str | None:
+        return self.holder_of(token_of(scope))
+
+    def was_withdrawn(self, scope: Scope) -> bool:
+        # That the campaign was replaced, and its links with it, is found out while the answer is made.
+        return bool(scope["holder"] != JUDGE and self.holder(scope) != scope["holder"])
+
+    def turned_away(self, scope: Scope) -> ASGIApp:
+        return no_such_link(Headers(scope=scope))
+
+    def upload_limit(self, scope: Scope) -> int:
+        return self.largest_upload
+
+
+def no_such_link(
+    headers: Mapping[str, str], words: Sequence[str] = NO_SUCH_LINK, links: Mapping[str, str] | None = None
+) -> Response:
+    answer = notice(headers, 403, *words, links=links)
     answer.headers["X-No-Such-Link"] = "1"  # By it, an open page tells this from a proxy's refusal.
     return answer
 

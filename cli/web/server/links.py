@@ -6,6 +6,7 @@ import secrets
 from contextlib import suppress
 from pathlib import Path
 from threading import RLock
+from typing import Protocol
 
 from cli.application.files.access import hero_of, holder_of, save_privately
 from cli.application.files.switches import Switches
@@ -30,6 +31,27 @@ def view_for(view: View, holder: str) -> View:
     """The players' view, with what only a link's own hero knows. Any other holder's is left as it is."""
     hero = hero_of(view, holder)
     return View(view.history, True, hero=hero) if hero else view
+
+
+class Positions(Protocol):
+    """Switches by name. A position is empty for off."""
+
+    def get(self, name: str) -> str: ...
+
+    def set(self, name: str, position: str) -> None: ...
+
+
+class Keys(Protocol):
+    """What a campaign's pages need to know of the addresses that lead to them."""
+
+    @property
+    def switches(self) -> Positions: ...
+
+    def token(self, holder: str) -> str:
+        """The first part of the holder's addresses."""
+
+    def reread(self) -> object:
+        """Catches up with what other processes have changed."""
 
 
 class Keyring:

@@ -14,20 +14,32 @@ from cli.web.pages.markup import assets, render
 TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 
 
-def notice_page(title: str, *lines: str, links: Mapping[str, str] | None = None) -> str:
-    """`links` maps each button's label to its address."""
-    return render("notice", title=title, lines=lines, links=links or {}, style=Markup(_style().decode()))
+def notice_page(
+    title: str, *lines: str, links: Mapping[str, str] | None = None, button: tuple[str, str] | None = None
+) -> str:
+    """`links` maps each button's label to its address. A `button` is the label of one that posts, and its `press`."""
+    return render(
+        "notice", title=title, lines=lines, links=links or {}, button=button, style=Markup(_style().decode())
+    )
 
 
 def notice(
-    headers: Mapping[str, str], status: int, title: str, *lines: str, links: Mapping[str, str] | None = None
+    headers: Mapping[str, str],
+    status: int,
+    title: str,
+    *lines: str,
+    links: Mapping[str, str] | None = None,
+    button: tuple[str, str] | None = None,
 ) -> Response:
     """`headers` are the request's. A script, which does not ask for HTML, is given the bare lines."""
     if "text/html" not in headers.get("accept", ""):
         return PlainTextResponse("\n".join(lines), status)
     digest = base64.b64encode(hashlib.sha256(_style()).digest()).decode()
-    policy = f"default-src 'none'; style-src 'sha256-{digest}'; base-uri 'none'; frame-ancestors 'none'"
-    return HTMLResponse(notice_page(title, *lines, links=links), status, {"Content-Security-Policy": policy})
+    policy = f"default-src 'none'; style-src 'sha256-{digest}'; form-action 'self'; "
+    policy += "base-uri 'none'; frame-ancestors 'none'"
+    return HTMLResponse(
+        notice_page(title, *lines, links=links, button=button), status, {"Content-Security-Policy": policy}
+    )
 
 
 def refused(request: Request, error: HTTPException) -> Response:

@@ -5,7 +5,7 @@ from urllib.parse import urljoin
 
 import pytest
 
-from cli.web.judge.invite import _code
+from cli.web.judge.invite import qr_code
 from cli.web.pages.routes import ROUTES
 from cli.web.server.public import PublicAddress
 from tests.cli.web.serving import serving
@@ -68,7 +68,7 @@ def ask(request, behind):
 
 def test_links_and_codes_are_of_the_public_address(behind, ask):
     link, page = behind.link("Ada"), ask(behind.link("Judge") + "invite").text
-    assert re.fullmatch(rf"{URL}/\w{{32}}/", link) and link in page and _code(link) in page
+    assert re.fullmatch(rf"{URL}/\w{{32}}/", link) and link in page and qr_code(link) in page
     assert behind.web.origin not in page and "not encrypted" not in page and "Wi-Fi" not in page
 
 

@@ -1,0 +1,1 @@
+"""`host`: every campaign behind one address, for people who were invited."""

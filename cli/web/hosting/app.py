@@ -1,0 +1,87 @@
+"""The application of `host`: the door, and what lies behind it."""
+
+import logging
+from collections.abc import Callable
+from typing import Any
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from cli.verbs.catalog import Tools
+from cli.web.hosting.campaigns import HostedCampaigns
+from cli.web.hosting.door import ANYONE, HOME, Door, unavailable
+from cli.web.hosting.invitations import Invitations
+from cli.web.hosting.joining import JOIN, Joining
+from cli.web.hosting.register import Register
+from cli.web.judge.host import SaveExport
+from cli.web.server.guard import token_of
+from cli.web.server.notices import asset, refused
+from cli.web.server.public import PublicAddress
+from ledger.errors import StoreError
+
+_log = logging.getLogger(__name__)
+
+
+class Hosting:
+    """`location` gives the file or the address of a campaign, from its key."""
+
+    def __init__(
+        self,
+        register: Register,
+        public: PublicAddress,
+        location: Callable[[str], str],
+        tools: Tools,
+        save_export: SaveExport,
+    ) -> None:
+        self.register = register
+        self.public = public
+        self.invitations = Invitations(register)
+        self.campaigns = HostedCampaigns(register, public, location, tools, save_export)
+        self.open_routes = [
+            Route("/health", self.health),
+            Route(f"/{JOIN}/{{token}}", Joining(self.invitations, public).answer, methods=["GET", "POST"]),
+        ]
+        self.people_routes = [Route(f"/{HOME}/static/{{name}}", asset)]
+        # It answers every other address under the home page's.
+        self.home: ASGIApp = _routed([Route(f"/{HOME}/", self._seats)])
+        self._open, self._people = _routed(self.open_routes), _routed(self.people_routes)
+        open_to_all = {token_of({"path": route.path}) for route in self.open_routes}
+        self.app = self.door = Door(self._answer, register, public, open_to_all)
+
+    def health(self, request: Request) -> Response:
+        self.register.query("SELECT count(*) FROM steps")
+        return PlainTextResponse("ok\n")
+
+    def close(self) -> None:
+        self.campaigns.close()
+        self.register.database.close()
+
+    def _seats(self, request: Request) -> Response:
+        seats = self.register.seats_of(request.scope["person"].id)
+        return PlainTextResponse("".join(f"{self.public}/{seat.address}/\n" for seat in seats))
+
+    async def _answer(self, scope: Scope, receive: Receive, send: Send) -> None:
+        app: ASGIApp = self.home
+        if scope["holder"] == ANYONE:
+            scope["start"], app = self.door.home, self._open
+        elif seat := scope["visit"].seat:
+            scope["local"], app = True, self.campaigns.pages_of(seat.campaign).answer
+        elif any(route.path_regex.match(scope["path"]) for route in self.people_routes):
+            app = self._people
+        await app(scope, receive, send)
+
+
+def _routed(routes: list[Route]) -> ASGIApp:
+    handlers: dict[Any, Any] = {HTTPException: refused, StoreError: _failed}
+    app = Starlette(routes=routes, exception_handlers=handlers)
+    app.router.redirect_slashes = False  # That redirect would name the back end.
+    return app
+
+
+def _failed(request: Request, error: StoreError) -> ASGIApp:
+    _log.error("%s", error.cause)
+    return unavailable(request.headers)

@@ -1,0 +1,95 @@
+"""The hosted campaigns' pages, which are those of `serve` with other addresses."""
+
+from collections.abc import Callable
+from threading import Lock
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from cli.verbs.catalog import Tools
+from cli.web.hosting.door import HOME
+from cli.web.hosting.register import Register
+from cli.web.hosting.seats import Seat
+from cli.web.judge.host import SaveExport
+from cli.web.server.app import CampaignPages
+from cli.web.server.public import PublicAddress
+
+
+class RegisterSwitches:
+    def __init__(self, register: Register, campaign: str) -> None:
+        self._register = register
+        self._campaign = campaign
+
+    def get(self, name: str) -> str:
+        rows = self._register.query(
+            "SELECT value FROM switches WHERE campaign = ? AND name = ?", self._campaign, name
+        )
+        return rows[0][0] if rows else ""
+
+    def set(self, name: str, position: str) -> None:
+        self._register.query(
+            "INSERT INTO switches VALUES (?, ?, ?) ON CONFLICT (campaign, name) DO UPDATE SET value = excluded.value",
+            *(self._campaign, name, position),
+        )
+
+
+class SeatAddresses:
+    def __init__(self, register: Register, campaign: str) -> None:
+        self._campaign = campaign
+        self.switches = RegisterSwitches(register, campaign)
+
+    def token(self, holder: str) -> str:
+        return Seat(self._campaign, holder).address
+
+    def reread(self) -> None:
+        """The addresses never change."""
+
+
+class HostedCampaign(CampaignPages):
+    hosted = True
+
+    def __init__(self, key: str, host: "HostedCampaigns") -> None:
+        keys = SeatAddresses(host.register, key)
+        super().__init__(host.location(key), keys, host.save_export, tools=host.tools, public=host.public)
+        self.key = key
+        self.register = host.register
+        self.home = f"{host.public}/{HOME}/"
+
+    def link(self, holder: str) -> str:
+        return f"{self.public}/{self.keys.token(holder)}/"
+
+    def is_welcome(self, request: Request) -> bool:
+        return not request.scope["visit"].ended
+
+    async def invite(self, request: Request) -> Response:
+        raise NotImplementedError
+
+
+class HostedCampaigns:
+    """`location` gives the file or the address of a campaign, from its key."""
+
+    def __init__(
+        self,
+        register: Register,
+        public: PublicAddress,
+        location: Callable[[str], str],
+        tools: Tools,
+        save_export: SaveExport,
+    ) -> None:
+        self.register = register
+        self.public = public
+        self.location = location
+        self.tools = tools
+        self.save_export = save_export
+        self._pages: dict[str, HostedCampaign] = {}
+        self._lock = Lock()
+
+    def pages_of(self, key: str) -> HostedCampaign:
+        with self._lock:
+            if key not in self._pages:
+                self._pages[key] = HostedCampaign(key, self)
+            return self._pages[key]
+
+    def close(self) -> None:
+        for pages in self._pages.values():
+            pages.pool.close()

@@ -1,0 +1,153 @@
+"""Who is there: the device's cookie, looked up in the register at every request."""
+
+import logging
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass
+
+from anyio import CapacityLimiter, to_thread
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import RedirectResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from cli.web.home.app import LARGEST_CAMPAIGN
+from cli.web.hosting.cookie import DeviceCookie
+from cli.web.hosting.register import Register
+from cli.web.hosting.seats import Device, Seat
+from cli.web.server.guard import LARGEST_UPLOAD, Gate, no_such_link, token_of
+from cli.web.server.links import JUDGE, PLAYERS
+from cli.web.server.notices import notice
+from cli.web.server.public import PublicAddress
+from ledger.errors import StoreError
+
+HOME = "home"
+# The holder of the addresses that need no cookie.
+ANYONE = "anyone"
+# A device's last use is stored, and its cookie renewed, no more often than this.
+USE_SECONDS = 300
+NOT_LET_IN = (
+    "You need an invitation",
+    "This browser is not signed in here, or this page is not yours.",
+    "Ask your Judge for an invitation. If another device of yours is signed in, it can invite this one, under Devices.",
+)
+_log = logging.getLogger(__name__)
+
+
+@dataclass(eq=False)
+class Visit:
+    """A request under way. Once it is `ended`, it stays so."""
+
+    cookie: str
+    seat: Seat | None
+    device: Device | None = None
+    seated: bool = False
+    ended: bool = False
+    renews: bool = False
+    unanswerable: bool = False
+
+
+class Door(Gate):
+    """It adds to the scope the `visit`, and its `device` and `person`, which are None for a stranger.
+
+    A path whose first part is one of `open_to_all` needs no cookie.
+    """
+
+    def __init__(
+        self, app: ASGIApp, register: Register, public: PublicAddress, open_to_all: Collection[str]
+    ) -> None:
+        super().__init__(app, (), public)
+        self.register = register
+        self.cookie = DeviceCookie(public)
+        self.open_to_all = open_to_all
+        self.home = f"{public}/{HOME}/"
+        self._visits: set[Visit] = set()
+        # Its own threads, so that nobody's slow page keeps others at the door.
+        self._asking = CapacityLimiter(4)
+        register.listeners.append(self.review)
+
+    def review(self) -> None:
+        """Ends each visit that the register no longer allows, or cannot vouch for. It blocks."""
+        allowed: dict[tuple[str, Seat], bool] = {}
+        for visit in self._visits.copy():
+            if not visit.seat:
+                continue
+            if (asked := (visit.cookie, visit.seat)) not in allowed:
+                allowed[asked] = False
+                with suppress(StoreError):
+                    device = self.register.device(visit.cookie)
+                    allowed[asked] = bool(device and self.register.admits(device.person, visit.seat))
+            if not allowed[asked]:
+                visit.ended = True
+
+    async def answer(self, scope: Scope, receive: Receive, send: Send) -> None:
+        visit = Visit(self.cookie.of(scope), Seat.at(token_of(scope)))
+
+        async def send_renewing(message: Message) -> None:
+            if visit.renews and message["type"] == "http.response.start":
+                MutableHeaders(scope=message).setdefault("Set-Cookie", self.cookie.header(visit.cookie))
+            await send(message)
+
+        # It is listed before it is looked up, so that no removal can fall between the two.
+        self._visits.add(visit)
+        try:
+            if visit.cookie:
+                await to_thread.run_sync(self._look_up, visit, limiter=self._asking)
+            scope.update(visit=visit, device=visit.device, person=visit.device and visit.device.person)
+            await super().answer(scope, receive, send_renewing)
+        finally:
+            self._visits.remove(visit)
+
+    def _look_up(self, visit: Visit) -> None:
+        try:
+            visit.device = device = self.register.device(visit.cookie)
+            visit.seated = bool(device and visit.seat and self.register.admits(device.person, visit.seat))
+        except StoreError as error:
+            _log.error("%s", error.cause)
+            visit.unanswerable = True
+            return
+        if device and abs(self.register.now() - device.used) >= USE_SECONDS:
+            with suppress(StoreError):  # A full disk must not keep anyone from reading.
+                self.register.note_use(device)
+                visit.renews = True
+
+    def holder(self, scope: Scope) -> str | None:
+        visit: Visit = scope["visit"]
+        if visit.unanswerable:
+            return None
+        if token_of(scope) in self.open_to_all:
+            return ANYONE
+        if visit.seat:
+            return visit.seat.holder if visit.seated else None
+        if visit.device and (token_of(scope) == HOME or scope["path"] == "/"):
+            return JUDGE if visit.device.person.is_judge else PLAYERS
+        return None
+
+    def was_withdrawn(self, scope: Scope) -> bool:
+        return bool(scope["holder"] and scope["visit"].ended)
+
+    def turned_away(self, scope: Scope) -> ASGIApp:
+        visit, headers = scope["visit"], Headers(scope=scope)
+        if visit.unanswerable:
+            return unavailable(headers)
+        if visit.device:
+            words = (
+                "This page is not yours",
+                "If it should be, ask that campaign's Judge for an invitation.",
+            )
+            return no_such_link(headers, words, {"Your campaigns": self.home})
+        return no_such_link(headers, NOT_LET_IN)
+
+    def upload_limit(self, scope: Scope) -> int:
+        return LARGEST_CAMPAIGN + 1_000_000 if token_of(scope) == HOME else LARGEST_UPLOAD
+
+    def redirect(self, scope: Scope) -> ASGIApp | None:
+        if scope["holder"] == ANYONE:
+            return None
+        return RedirectResponse(self.home, 303) if scope["path"] == "/" else super().redirect(scope)
+
+
+def unavailable(headers: Headers) -> ASGIApp:
+    """The reason names files and hosts, so it is only logged."""
+    return notice(
+        headers, 503, "The server has a fault", "Try again in a moment. If it lasts, tell its owner."
+    )

@@ -1,0 +1,133 @@
+"""The register: people, their devices, the campaigns, and who sits where. Every method may block."""
+
+import hashlib
+import secrets
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from cli.web.hosting.database import Database, Sql
+from cli.web.hosting.schema import migrate
+from cli.web.hosting.seats import Device, Person, Seat, may_take
+from cli.web.server.links import JUDGE
+
+DAY = 86_400
+# Browsers keep no cookie for longer. Each use starts it again.
+DEVICE_LIFE = 400 * DAY
+_DEVICES = """
+    SELECT devices.id, people.id, name, role, label, devices.made, used
+    FROM devices JOIN people ON people.id = person WHERE used > ? AND """
+
+
+def new_id() -> str:
+    return secrets.token_hex(6)
+
+
+def hashed(secret: str) -> str:
+    """A secret is long and random, so a plain hash is enough."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+class Register:
+    def __init__(self, database: Database, clock: Callable[[], float] = time.time) -> None:
+        migrate(database)
+        self.database = database
+        self.query = database.query
+        self.clock = clock
+        # Each is called, in the writer's thread, after a change that may have taken someone's right away.
+        self.listeners: list[Callable[[], None]] = []
+
+    def now(self) -> int:
+        return int(self.clock())
+
+    @contextmanager
+    def changing(self) -> Iterator[Sql]:
+        """A transaction that may take a right away. The streams that rested on that right end."""
+        with self.database.transaction() as sql:
+            yield sql
+        for listener in self.listeners:
+            listener()
+
+    def device(self, cookie: str) -> Device | None:
+        return next(iter(self._devices("secret = ?", hashed(cookie))), None)
+
+    def devices_of(self, person: str) -> list[Device]:
+        return self._devices("person = ? ORDER BY used DESC, devices.id", person)
+
+    def note_use(self, device: Device) -> None:
+        self.query("UPDATE devices SET used = ? WHERE id = ?", self.now(), device.id)
+
+    def remove_device(self, device: str) -> None:
+        """It may be in the wrong hands, so the invitations that it made go with it."""
+        with self.changing() as sql:
+            sql("DELETE FROM invitations WHERE sent_from = ? AND claimant IS NULL", device)
+            sql("DELETE FROM devices WHERE id = ?", device)
+
+    def sign_out(self, device: str) -> None:
+        with self.changing() as sql:
+            sql("DELETE FROM devices WHERE id = ?", device)
+
+    def people(self) -> list[Person]:
+        return [Person(*row) for row in self.query("SELECT id, name, role FROM people ORDER BY made, id")]
+
+    def rename(self, person: str, name: str) -> None:
+        self.query("UPDATE people SET name = ? WHERE id = ?", name, person)
+
+    def remove_person(self, person: str, heir: str) -> None:
+        """Their devices, seats and invitations go. Their campaigns pass to the `heir`."""
+        with self.changing() as sql:
+            sql("UPDATE campaigns SET judge = ? WHERE judge = ?", heir, person)
+            sql("DELETE FROM people WHERE id = ?", person)
+
+    def add_campaign(self, key: str, judge: str) -> None:
+        """The `key` comes from `new_id`."""
+        self.query("INSERT INTO campaigns (key, judge, made) VALUES (?, ?, ?)", key, judge, self.now())
+
+    def admits(self, person: Person, seat: Seat) -> bool:
+        """A campaign that is put away admits nobody."""
+        held = held_by(self.query, person.id, seat.campaign)
+        return held is not None and may_take(person, seat.holder, held)
+
+    def seats_of(self, person: str) -> list[Seat]:
+        """Their own, in campaigns that are not put away, with the Judge's in those that belong to them."""
+        rows = self.query(
+            """SELECT campaign, holder FROM seats JOIN campaigns ON key = campaign WHERE person = ? AND away = 0
+            UNION SELECT key, ? FROM campaigns WHERE judge = ? AND away = 0 ORDER BY 1, 2""",
+            *(person, JUDGE, person),
+        )
+        return [Seat(*row) for row in rows]
+
+    def seated(self, campaign: str) -> list[tuple[str, Person]]:
+        """Those who were invited to it, each after their holder."""
+        rows = self.query(
+            "SELECT holder, id, name, role FROM seats JOIN people ON id = person WHERE campaign = ? ORDER BY made, id",
+            campaign,
+        )
+        return [(holder, Person(*person)) for holder, *person in rows]
+
+    def unseat(self, person: str, seat: Seat) -> None:
+        """A Judge's invitations to that campaign go with their seat."""
+        with self.changing() as sql:
+            sql("DELETE FROM seats WHERE person = ? AND campaign = ? AND holder = ?", person, *seat)
+            if seat.holder == JUDGE:
+                sql(
+                    "DELETE FROM invitations WHERE sender = ? AND campaign = ? AND claimant IS NULL",
+                    *(person, seat.campaign),
+                )
+
+    def _devices(self, condition: str, *values: Any) -> list[Device]:
+        rows = self.query(_DEVICES + condition, self.now() - DEVICE_LIFE, *values)
+        return [Device(row[0], Person(*row[1:4]), *row[4:]) for row in rows]
+
+
+def held_by(sql: Sql, person: str, campaign: str) -> set[str] | None:
+    """The holders of a person's own seats in a campaign. None if it is gone or put away."""
+    rows = sql(
+        """SELECT judge, holder FROM campaigns LEFT JOIN seats ON campaign = key AND person = ?
+        WHERE key = ? AND away = 0""",
+        *(person, campaign),
+    )
+    if not rows:
+        return None
+    return {holder for _, holder in rows if holder} | ({JUDGE} if rows[0][0] == person else set())
