@@ -95,6 +95,10 @@ class View(Generic[S]):
         """The same reader's view of an earlier history."""
         return View(history, self.players, self.today, self.hero)
 
+    def with_state(self, state: State) -> History:
+        """Its history with another state, on which a command can be rehearsed."""
+        return History(self.history.log, self.number, state)
+
     def for_players(self) -> "View[S]":
         return self if self.players and not self.hero else View(self.history, True, self.today)
 

@@ -9,7 +9,6 @@ from ledger.advice import advise, suggest
 from ledger.command import Command, params
 from ledger.errors import Refusal
 from ledger.grammar import Param
-from ledger.log.history import History
 from ledger.names import listed
 from ledger.spans import FieldName, say
 from ledger.system import System
@@ -130,7 +129,7 @@ def as_player(request: Request, hero: str, view: View) -> Request:
     if helper and hero in getattr(command, helped := subject_of(type(command)).name):
         ask = suggest(command.verb, **{helped: (view.state.named(hero),)}).labelled(command.titled())
         raise Forbidden(f"Someone else must do that for {own}.", advise("Send the Judge a request", ask))
-    as_they_know = History(view.history.log, view.number, view.state)
+    as_they_know = view.with_state(view.state)
     command.check_for_player(as_they_know)
     command = command.from_player(view.state)
     if isinstance(command, Ask):
@@ -138,6 +137,6 @@ def as_player(request: Request, hero: str, view: View) -> Request:
         command = command.model_copy(update={"asked": known.asked})
     remarks = {**request.remarks, "by": view.state.roster[hero].player or own}
     # What only this player was told of must not come out by their hand.
-    if not all(map(view.for_players().known.knows, command.mentions())):
+    if not all(map(view.for_players().knows, command.mentions())):
         remarks["whisper"] = (hero,)
     return request._replace(command=command, remarks=remarks)

@@ -6,6 +6,7 @@ from cli.application.actors import Actor, as_player
 from cli.application.outcomes import Stale
 from cli.application.requests import Request
 from cli.verbs.games import game_of
+from ledger import progress
 from ledger.command import Command
 from ledger.common.remarks import Remarks
 from ledger.errors import LedgerError, Malformed, Refusal
@@ -23,7 +24,8 @@ class _TrialHistory(History):
 
     def __init__(self, view: View) -> None:
         self._untouched = view.state
-        super().__init__(view.history.log, view.number, writable(view.state, view.system))
+        past = view.with_state(view.state)
+        super().__init__(past.log, past.number, writable(view.state, view.system))
 
     def rehearse(self, command: Command, note: str = "") -> None:
         state = writable(self._untouched, self.system)
@@ -54,6 +56,7 @@ class Trials:
 
     def refusal(self, request: Request) -> LedgerError | None:
         """The one that the request would meet before its first missing die."""
+        progress.give_way()
         try:
             self._run(request)
         except (Refusal, Malformed) as error:
@@ -68,7 +71,7 @@ class Trials:
             request = as_player(request, actor.hero or "", view)
         past, dice = _TrialHistory(view), request.supply(dry=True)
         rule = partial(decide, view.system, past.state, tracking=False)
-        propose(past, request.command, dice, Remarks.of(request.remarks), view.number + 1, rule)
+        propose(past, request.command, dice, Remarks.of(request.remarks), past.number + 1, rule)
 
 
 def check_on_players_state(view: View, request: Request, asks: bool) -> None:

@@ -1,6 +1,6 @@
 """The entries of one campaign, checked as they are read."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from heapq import merge
 from itertools import islice, starmap
 from operator import attrgetter
@@ -45,6 +45,8 @@ class Log:
         self._remembered = remembered
         # By read model, the rows that were last made in memory, which the next reader usually needs only to extend.
         self.recent_rows: dict[str, Any] = {}
+        # What readers have made from it and may use again. Each knows how to tell whether it still holds.
+        self.derived: dict[Hashable, Any] = {}
         self.system = system or system_of(as_bytes(self._row(1).raw))
         self._mapper = EntryMapper(self.system.parser_of, remembered)
         self._events = event_store(store, self._mapper)
@@ -52,6 +54,7 @@ class Log:
     def forget(self) -> None:
         """Frees the entries that it keeps. They are in a cycle, for which a server's collector seldom looks."""
         self._mapper.remembering.cache_clear()
+        self.derived.clear()
 
     def append(self, entry: Entry) -> None:
         self.check_holds(entry.number - 1, entry.prev)
@@ -85,6 +88,7 @@ class Log:
     def read(self, after: int, upto: int, prev: str | None = None) -> Iterator[Entry]:
         """In order, with the numbering and the chain checked. `prev` is the hash of entry `after`, if known."""
         short, number = upto - after <= self._remembered, after
+        give_way = progress.waiter.get()
         try:
             for entry in (
                 self._events.get(STREAM, gt=after, lte=upto) if short else self._scanned(after, upto)
@@ -96,6 +100,8 @@ class Log:
                         max(1, number), f"or {number + 1} was rewritten: the chain breaks between them"
                     )
                 number, prev = entry.number, entry.hash
+                if give_way:
+                    give_way()
                 yield entry
         except Damaged as damage:
             if damage.number <= number + 1:
@@ -114,6 +120,7 @@ class Log:
         """These entries, in the order given."""
         pending, size = iter(numbers), 4  # Most readers want only the first few.
         while batch := list(islice(pending, size)):
+            progress.give_way()
             rows = {row[0]: row for row in self.store.numbered(batch)}
             if absent := [number for number in batch if number not in rows]:
                 raise Damaged(absent[0], MISSING)

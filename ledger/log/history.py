@@ -37,6 +37,7 @@ class History:
         self.log = log
         self.system = log.system
         self.number = number
+        self._seal = ""
         self._verdicts: dict[int, bool] = {}
         self._verdicts_known_after = number
         self._readings: dict[tuple[ReadModel[Any], str | None], Reading[Any]] = {}
@@ -60,7 +61,8 @@ class History:
 
     @property
     def seal(self) -> str:
-        return self.log.seal(self.number)
+        self._seal = self._seal or self.log.seal(self.number)
+        return self._seal
 
     def at(self, point: int | str) -> "History":
         number = self.point(point)

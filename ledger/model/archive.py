@@ -6,7 +6,7 @@ from abc import abstractmethod
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from dataclasses import fields
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Annotated, Any, NamedTuple, TypeVar
 
 import msgspec
@@ -24,10 +24,15 @@ ARCHIVABLE = "archivable"
 Archivable = Annotated[MutableMapping[str, T], ARCHIVABLE]
 
 
-def archivable_fields(state_type: type) -> list[str]:
-    return [
+def archivable_fields(state_type: type) -> tuple[str, ...]:
+    return _archivable_fields(state_type)
+
+
+@cache  # Apart, since mypy takes no dataclass for hashable.
+def _archivable_fields(state_type: type) -> tuple[str, ...]:
+    return tuple(
         field.name for field in fields(state_type) if ARCHIVABLE in getattr(field.type, "__metadata__", ())
-    ]
+    )
 
 
 class Archive(NamedTuple):

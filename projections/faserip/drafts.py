@@ -33,8 +33,9 @@ def drafts(wordings: Mapping[str, Callable[[View[Any], Draft], Advice]], view: V
 def fell_in_secret(view: View[Any], fallen: Sequence[str], waiting: Sequence[Draft]) -> bool:
     """Whether an award would tell players of someone, or of a fall, that they do not know."""
     entries = (draft.entry for draft in waiting if not set(fallen).isdisjoint(draft.subjects))
-    unknown = any(map(view.known.conceals, entries)) or not all(map(view.known.knows, fallen))
-    return unknown or any(view.for_players().state.is_up(who) for who in fallen if not view.state.is_up(who))
+    public = view.for_players()
+    unknown = any(map(public.conceals, entries)) or not all(map(public.knows, fallen))
+    return unknown or any(public.state.is_up(who) for who in fallen if not view.state.is_up(who))
 
 
 def _runs(view: View) -> Iterator[list[Draft]]:

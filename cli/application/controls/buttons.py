@@ -1,8 +1,9 @@
 """Suggestions and a game's controls as the buttons that one reader is offered."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from cli.application.actors import Actor
@@ -22,6 +23,7 @@ from ledger.common.asking import PartlyRequested
 from ledger.errors import LedgerError, Malformed, Refusal
 from ledger.story.requests import may_hold
 from ledger.system import System
+from projections.reuse import Reuse
 from projections.view import View
 
 _FRESH = Press()
@@ -42,7 +44,8 @@ class Key(NamedTuple):
     amends: int | None = None
 
 
-def fields_for(actor: Actor, system: System[Any], verb: str) -> list[FormField]:
+@lru_cache(1024)
+def fields_for(actor: Actor, system: System[Any], verb: str) -> Sequence[FormField]:
     """Those that the actor may fill in, for the command itself or for a request."""
     command = system.commands[verb]
     fields = fields_of(write_verb(command), game_of(system.name).controls())
@@ -57,16 +60,16 @@ def fields_for(actor: Actor, system: System[Any], verb: str) -> list[FormField]:
 
 
 class Buttons:
-    """Those of one actor, drawn at the entry where `view` stands."""
+    """Those of one actor, drawn at the entry where `view` stands. They name it by its number, or else as `number`."""
 
-    def __init__(self, application: Application, view: View) -> None:
+    def __init__(self, application: Application, view: View, number: int | None = None) -> None:
+        self.number = number or view.number
         self.application = application
         self.actor = application.actor
         self.view = view
         self.controls = application.game.controls()
-        self.trials = Trials(self.actor, view)
+        self._reuse = Reuse(view)
         self._obstacles: dict[str, LedgerError | None] = {}
-        self._fields: dict[str, list[FormField]] = {}
 
     def title(self, verb: str) -> str:
         command = self.view.system.commands[verb]
@@ -74,10 +77,8 @@ class Buttons:
             return command.requested_caption
         return command.titled()
 
-    def fields(self, verb: str) -> list[FormField]:
-        if verb not in self._fields:
-            self._fields[verb] = fields_for(self.actor, self.view.system, verb)
-        return self._fields[verb]
+    def fields(self, verb: str) -> Sequence[FormField]:
+        return fields_for(self.actor, self.view.system, verb)
 
     def may_open(self, who: str) -> bool:
         """A player opens only the menus of their own hero."""
@@ -131,7 +132,7 @@ class Buttons:
         )
         is_advice = isinstance(offered, Suggestion) and bool(does.verb)
         if (is_advice or does.price is not None) and not (press.blanks or form or asks):
-            press = replace(press, seen=self.view.number)
+            press = replace(press, seen=self.number)
         label = does.label or self._label(does, command)
         return Key(press, label, detail, does.price, asks and not at_hand.verb)
 
@@ -165,11 +166,23 @@ class Buttons:
         return any(self.key(change, press) for change in changes)
 
     def _to_whole(self, press: Press) -> LedgerError | None:
-        try:
-            error = self.trials.refusal(request_for(self.application, press))
-        except (Refusal, Malformed) as malformed:
-            error = malformed
+        met: list[LedgerError | None] = []
+
+        def passes(view: View) -> bool:
+            met.append(self._refusal(press, view))
+            return met[0] is None
+
+        # A refusal is not kept, since whoever gets one may add to it.
+        if self._reuse.made((self.actor, repr((press.verb, press.values))), passes):
+            return None
+        error = met[0] if met else self._refusal(press, self.view)
         return None if error is None or self.ways_round(error, press) else error
+
+    def _refusal(self, press: Press, view: View) -> LedgerError | None:
+        try:
+            return Trials(self.actor, view).refusal(request_for(self.application, press))
+        except (Refusal, Malformed) as malformed:
+            return malformed
 
     def _to_all(self, possible: Iterable[Press]) -> LedgerError | None:
         answers: list[Press] = []

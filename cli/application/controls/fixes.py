@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cli.application.controls.buttons import Buttons
+from cli.application.rehearsal import Trials
 from ledger.advice import TO_FILL, Suggestion, suggest
 from ledger.common.amending.amendments import STEPS, InTheWay, Revert
 from ledger.common.amending.shares import shares_in
@@ -100,4 +101,4 @@ def _of_words_and_audience(buttons: Buttons, entry: Entry) -> Iterator[Suggestio
 
 
 def _works(buttons: Buttons, suggestion: Suggestion) -> bool:
-    return not buttons.trials.refusal(buttons.application.following(suggestion))
+    return not Trials(buttons.actor, buttons.view).refusal(buttons.application.following(suggestion))

@@ -57,7 +57,11 @@ class CampaignPool:
         """Of a borrowed campaign, as it is now. Until the next write, what was learned of strikes is kept."""
         seal, history = self._latest.get(campaign, ("", None))
         if history is None or seal != campaign.log.seal():
-            history = campaign.history()
+            before, history = history, campaign.history()
+            if before and before.state.rules == history.state.rules:
+                history.state.rules = (
+                    before.state.rules
+                )  # Tables that are derived from them are kept by identity.
             self._latest[campaign] = history.seal, history
         return View(history, players)
 

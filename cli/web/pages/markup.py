@@ -17,6 +17,7 @@ from cli.verbs.text import escape_controls
 from cli.verbs.words import date_in_words, in_words, label_of, name_of, span_in_words
 from cli.web.pages.addresses import Addresses
 from cli.web.pages.emblems import emblem, hue, icon
+from ledger import progress
 from ledger.advice import Suggestion
 from ledger.spans import EntryLink, Figure, Remark, Result, Span, spans_of
 from projections.document import Block, Cell, Facts, Heading, Line, Table, Verbatim, cell
@@ -54,6 +55,7 @@ def _templates() -> Environment:
 
 
 def render(template: str, **values: Any) -> Markup:
+    progress.give_way()
     return Markup(_template(template).render(values))
 
 

@@ -16,13 +16,12 @@ def menu_html(buttons: Buttons, menu: MenuStep) -> Markup:
     """Empty if it has nothing for this reader."""
     if not (menu.groups or menu.hindrances):
         return Markup()
-    view = buttons.view
     return render(
         "table/menu",
         menu=menu,
-        number=view.number,
+        number=buttons.number,
         is_wide=_is_wide,
-        dice_first=view.state.rules["dice"] == "ask",
+        dice_first=buttons.view.state.rules["dice"] == "ask",
     )
 
 

@@ -1,10 +1,12 @@
 """What every page is made with: the frame, and the parts that several of them show."""
 
-from collections.abc import Iterable
+import secrets
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
+from cli.application.controls.buttons import Buttons
 from cli.verbs.controls import Button
 from cli.verbs.games import game_of
 from cli.verbs.words import in_words
@@ -18,8 +20,12 @@ from ledger.entry import Entry
 from ledger.errors import LedgerError, Malformed
 from ledger.names import capitalized
 from projections.document import Block, Heading
+from projections.reuse import Reuse
 from projections.view import View
 from projections.wording.narration import told
+
+# Stands for the latest entry's number in a part that is kept. Nobody can guess it, so no text holds it.
+_LATEST = 10**30 + secrets.randbits(96)
 
 
 class Page(NamedTuple):
@@ -41,6 +47,7 @@ class PageRenderer:
         self.to = to
         self.controls = game_of(view.system.name).controls()
         self.set = Typesetter(to)
+        self._reuse = Reuse(view)
 
     def whole(self, page: Page, **extras: Any) -> str:
         """A page with its masthead and navigation."""
@@ -50,6 +57,23 @@ class PageRenderer:
 
     def render(self, template: str, **values: Any) -> Markup:
         return render(template, view=self.view, to=self.to, set=self.set, **values)
+
+    def part(self, key: Hashable, draw: Callable[["PageRenderer"], Markup]) -> Markup:
+        """Most entries leave most of a page as it was, so a part is drawn again only if what it read has changed.
+
+        `key` must hold whatever `draw` goes by besides the renderer that it is given.
+        """
+        if not self.to.live or self.to.at:
+            return draw(self)
+        own = self.to.buttons
+
+        def drawn(view: View) -> Markup:
+            return draw(
+                PageRenderer(view, Addresses(buttons=own and Buttons(own.application, view, _LATEST)))
+            )
+
+        html = self._reuse.made((own and own.actor, key), drawn)
+        return Markup(str(html).replace(str(_LATEST), str(self.view.number)))
 
     def typesetter(self, who: str | None) -> Typesetter:
         return Typesetter(self.to, who)

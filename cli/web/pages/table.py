@@ -1,5 +1,6 @@
 """The front page: the fight in order, everyone's card, and what can be done at the table."""
 
+import pickle
 from itertools import islice
 from typing import NamedTuple
 
@@ -38,7 +39,6 @@ def table_page(pages: PageRenderer) -> Page:
     fighting = {place.who for _, places in runs for place in places}
     rest = [who for who in view.in_play() if who not in fighting]
     hero = buttons.actor.hero if buttons else None
-    own = named_menu(buttons, Press(menu=CHARACTER_MENU, who=hero)) if buttons and hero else None
     own_place = next((it for _, places in runs for it in places if it.who == hero), Place(hero or ""))
     body = pages.render(
         "table/front",
@@ -46,7 +46,7 @@ def table_page(pages: PageRenderer) -> Page:
         clock=game_time(view.state),
         hero=hero,
         own_card=_card(pages, own_place, "own") if hero else "",
-        own_menu=menu_html(buttons, own) if buttons and own else "",
+        own_menu=pages.part("own menu", _own_menu) if hero else "",
         own_more=other_keys(buttons, hero) if buttons and hero else [],
         lineup=lineup,
         runs=[(title, [_card(pages, place) for place in places]) for title, places in runs],
@@ -54,7 +54,7 @@ def table_page(pages: PageRenderer) -> Page:
         others=[_card(pages, Place(who)) for who in rest if view.state.roster[who].npc],
         empty=not view.player_characters(),
         fight_keys=buttons.keys(lineup.buttons) if buttons and lineup else [],
-        table_keys=table_keys(buttons) if buttons else [],
+        table_keys=pages.part("table keys", _table_keys) if buttons and not hero else "",
         first_hero=buttons.keys([NEW_HERO]) if buttons else [],
         drafts=pages.set.blocks(map(advice_line, latest_drafts(view, DRAFTS))) if buttons else "",
         table=pages.set.cards(lens_of(view).table_page(view)),
@@ -67,7 +67,26 @@ def table_page(pages: PageRenderer) -> Page:
     return Page("The table", "", body, latest, desk=True)
 
 
+def _own_menu(pages: PageRenderer) -> Markup:
+    buttons = pages.to.buttons
+    assert buttons
+    return menu_html(buttons, named_menu(buttons, Press(menu=CHARACTER_MENU, who=buttons.actor.hero or "")))
+
+
+def _table_keys(pages: PageRenderer) -> Markup:
+    assert pages.to.buttons
+    return pages.render("table/toolbar", offered=table_keys(pages.to.buttons))
+
+
 def _card(pages: PageRenderer, place: Place, region: str = "card") -> Markup:
+    secret = secret_identity(pages.view, place.who)
+    renamed = bool(secret) and pages.view.known.knows(place.who)
+    # Pickled, because sentences with the same text are equal whatever their spans.
+    key = (region, pickle.dumps(place), secret, renamed)
+    return pages.part(key, lambda pages: _drawn_card(pages, place, region, secret, renamed))
+
+
+def _drawn_card(pages: PageRenderer, place: Place, region: str, secret: str, renamed: bool) -> Markup:
     view, buttons, who = pages.view, pages.to.buttons, place.who
     seen = view.sees(who)
     is_control = bool(buttons and (buttons.actor.judge or who == buttons.actor.hero))
@@ -86,7 +105,8 @@ def _card(pages: PageRenderer, place: Place, region: str = "card") -> Markup:
         seen=seen,
         npc=view.state.roster[who].npc,
         player=view.state.roster[who].player if seen else "",
-        secret=secret_identity(view, who),
+        secret=secret,
+        renamed=renamed,
         figures=figures,
         press=Press(menu=CHARACTER_MENU, who=who).encoded() if is_control else "",
         # A tap anywhere on a control opens it, so its figures are no links. The sheet has those.

@@ -1,8 +1,10 @@
 """Listening, and the address at which other devices reach this computer."""
 
+import gc
 import ipaddress
 import signal
 import socket
+import sys
 from collections.abc import Iterator, Sequence
 from types import FrameType
 
@@ -11,6 +13,11 @@ import uvicorn
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ledger.errors import Refusal
+
+# How long a busy thread keeps the others waiting, at each of their calls to the system. Python's own is 5 ms.
+SWITCH_SECONDS = 0.0005
+# A command seldom collects garbage, which would stop a server for a tenth of a second at a time. This takes a moment.
+COLLECTIONS = (5_000, 10, 100)
 
 
 class Server(uvicorn.Server):
@@ -35,6 +42,11 @@ class Server(uvicorn.Server):
             timeout_graceful_shutdown=3,
         )
         super().__init__(config)
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        sys.setswitchinterval(SWITCH_SECONDS)
+        gc.set_threshold(*COLLECTIONS)
+        await super().startup(sockets)
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         # uvicorn would raise SIGTERM again once it has stopped, which kills the process with any backup under way.

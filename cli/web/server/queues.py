@@ -1,31 +1,102 @@
-"""Where a request waits for a thread."""
+"""Where a request waits for a thread, and whose turn it is.
 
-from collections.abc import Callable
+Python runs one thread at a time, and threads that run together all finish late. So pages are made in turn, and work
+stands aside for any that is more urgent. Neither waits long for a job that is slow, or that waits for a lock itself.
+"""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
 from typing import TypeVar, TypeVarTuple
 
 from anyio import CapacityLimiter, to_thread
 from anyio.lowlevel import RunVar
 
+from ledger import progress
+
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
+# In seconds. A job holds up others for at most a turn.
+TURN = 0.015
+# Whatever stands aside looks again this often. After the longest wait it gets a turn of its own.
+GLANCE, LONGEST_WAIT = 0.001, 0.1
 
 
 class Work:
-    """A kind of work, and how many threads it may take. One campaign, perhaps a locked one, never gets them all."""
+    """A kind of work, and how many threads it may take. One campaign, perhaps a locked one, never gets them all.
 
-    def __init__(self, for_each_campaign: int, in_all: int) -> None:
+    It stands aside for the work that is `above` it, until that has been quiet for `lull` seconds.
+    """
+
+    def __init__(
+        self, for_each_campaign: int, in_all: int, above: Sequence["Work"] = (), lull: float = 0
+    ) -> None:
         self.for_each_campaign = for_each_campaign
         self._in_all = in_all
-        self._threads = RunVar[CapacityLimiter]("threads")
+        self._above = above
+        self._lull = lull
+        self._places = RunVar[tuple[CapacityLimiter, asyncio.Lock]]("places")
+        self._turns_end: list[float] = []
+        self._busy_until = 0.0
 
-    def threads(self) -> CapacityLimiter:
-        """Those of the running event loop."""
-        self._threads.set(found := self._threads.get(None) or CapacityLimiter(self._in_all))
-        return found
+    async def run(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        self._places.set(places := self._places.get(None) or (CapacityLimiter(self._in_all), asyncio.Lock()))
+        threads, line = places
+        # Writes need no line: most of their time is the disk's, and nothing is above them.
+        async with _turn_in(line if self._above else asyncio.Lock()):
+            with self._under_way():
+                return await to_thread.run_sync(self._politely, job, *arguments, limiter=threads)
+
+    @contextmanager
+    def _under_way(self) -> Iterator[None]:
+        self._busy_until = end = time.monotonic() + TURN
+        self._turns_end.append(end)
+        try:
+            yield
+        finally:
+            self._turns_end.remove(end)
+            self._busy_until = max([time.monotonic(), *self._turns_end])
+
+    def _politely(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        own_turn_ends = 0.0
+
+        def wait() -> None:
+            nonlocal own_turn_ends
+            now = began = time.monotonic()
+            while own_turn_ends < now < max(work._busy_until for work in self._above) + self._lull:
+                time.sleep(max(GLANCE, self._lull))
+                if (now := time.monotonic()) > began + LONGEST_WAIT:
+                    own_turn_ends = now + TURN
+
+        if self._above:
+            progress.waiter.set(wait)  # The thread has a copy of the context.
+            wait()
+        return job(*arguments)
 
 
-# Separate, so that an audit never holds up a roll.
-READING, STUDYING, WRITING = Work(3, 12), Work(2, 4), Work(3, 12)
+@asynccontextmanager
+async def _turn_in(line: asyncio.Lock) -> AsyncIterator[None]:
+    """The next in line goes ahead when the block ends, or when its turn is over."""
+    await line.acquire()
+    held = [line]
+
+    def release() -> None:
+        if held:
+            held.pop().release()
+
+    timer = asyncio.get_running_loop().call_later(TURN, release)
+    try:
+        yield
+    finally:
+        timer.cancel()
+        release()
+
+
+# Separate, so that an audit never holds up a roll. The lull spans the gap between a tap and its pages.
+WRITING = Work(3, 12)
+READING = Work(3, 12, [WRITING])
+STUDYING = Work(2, 4, [WRITING, READING], lull=0.003)
 
 
 class Queue:
@@ -37,4 +108,4 @@ class Queue:
 
     async def run(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         async with self._share:
-            return await to_thread.run_sync(job, *arguments, limiter=self._work.threads())
+            return await self._work.run(job, *arguments)

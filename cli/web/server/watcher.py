@@ -17,7 +17,8 @@ class Watched(Protocol):
 
     def tell(self) -> None: ...
 
-    def wake_if_due(self) -> None: ...
+    def wake_if_due(self) -> bool:
+        """Whether any stream was woken."""
 
 
 class Watcher:
@@ -54,8 +55,9 @@ class Watcher:
     async def _wake_viewers(self) -> None:
         while True:
             await self._pause()
-            for feed in self._streams:
-                feed.wake_if_due()
+            for feed in [*self._streams]:
+                if feed.wake_if_due():
+                    await asyncio.sleep(0)  # Beats fall due together, and a tap must not wait for them all.
 
     async def _pause(self) -> None:
         await asyncio.sleep(min(LONGEST_PAUSE, max(SHORTEST_PAUSE, PAUSE_FOR_EACH * len(self._streams))))
