@@ -56,6 +56,7 @@ class HeroFacts(SheetFacts[Faserip]):
             facts[Fact("talent", name, "helps")] = talent.helps or None
         facts |= {Fact("contact", name): True for name in hero.contacts}
         facts |= {Fact("quirk", name): True for name in hero.quirks}
+        facts |= {Fact("tag", name): True for name in hero.tags}
         facts |= {Fact("gear", name): True if rank is None else rank for name, rank in hero.gear.items()}
         for name, attack in hero.attacks.items():
             facts[Fact("attack", name)] = attack.form
@@ -106,6 +107,9 @@ class HeroFacts(SheetFacts[Faserip]):
                     edit.setdefault("drop", []).extend([f"{sort}:{item.name}"] if item in now else ())
                 elif sort != "stunt":
                     edit.setdefault(sort, []).append(_spelled(item, facts))
+        for item in items_in(wanted, "tag"):
+            if facts.get(item) or item in now:
+                edit.setdefault("tag" if facts.get(item) else "untag", []).append(item.name)
         if edit := {name: value for name, value in edit.items() if value != []}:
             yield {"verb": "character edit", "name": who, **edit}
         for item in items_in(wanted, "stunt"):

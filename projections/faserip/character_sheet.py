@@ -90,6 +90,7 @@ def hero_page(view: View[Faserip], who: str) -> Iterator[Block]:
         "Effects": list(_effects(state, who)),
         "Contacts": hero.contacts,
         "Quirks": hero.quirks,
+        "Tags": hero.tags,
         "Pools": [view.name(pool) for pool in state.pools_of(who)],
     }
     if facts := [(label, ", ".join(names)) for label, names in lists.items() if names]:

@@ -97,6 +97,8 @@ def _in_known_words(hero: Hero, features: KnownFeatures) -> Hero:
         },
         contacts=features.among("contact", hero.contacts),
         quirks=[quirk for quirk in hero.quirks if features.knows("quirk", quirk)],
+        tags=[tag for tag in hero.tags if features.knows("tag", tag)],
+        raised=known(hero.raised),
         effects={name: effect for name, effect in effects.items() if effect.trait not in unknown},
         attacks={
             name: attack(name, listed) for name, listed in features.among("attack", hero.attacks).items()

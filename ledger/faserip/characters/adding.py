@@ -102,6 +102,7 @@ class AddCharacter(SheetOptions, NewCharacter):
             sheet.force_field = read_rating(ladder, self.force_field, sheet.ranked, "force_field")
         sheet.contacts = dict.fromkeys(distinct((*sheet.contacts, *self.contact)))
         sheet.quirks = list(distinct((*sheet.quirks, *self.quirk)))
+        sheet.tags = self.retagged(sheet.tags)
         for field in ("ethos", "starting_karma", "real_name", "about"):
             if (given := getattr(self, field)) is not None:
                 setattr(sheet, field, given)
@@ -149,6 +150,7 @@ def _write(decision: Decision[Faserip], who: str, sheet: Hero) -> None:
             attacks=sheet.attacks,
             armor=sheet.armor,
             force_field=sheet.force_field,
+            tagged=tuple(sheet.tags),
         )
     )
     for name, stunt in sheet.stunts.items():

@@ -16,7 +16,9 @@ from ledger.faserip.characters.sheet import (
     PowerGained,
     QuirkGained,
     StartingKarmaSet,
+    Tagged,
     TalentLearned,
+    Untagged,
     features_of,
 )
 from ledger.faserip.state import POPULARITY, RESOURCES, Faserip
@@ -33,8 +35,8 @@ class EditCharacter(SheetOptions, CharacterEdit, PartlyRequested):
     """Change a sheet outside the rules.
 
     It needs a --note, and the audit lists it.
-    Real name, description and gear need no note. Powers, talents, contacts, quirks, gear and attacks are added
-    to those on the sheet.
+    Real name, description and gear need no note. Powers, talents, contacts, quirks, tags, gear and attacks are
+    added to those on the sheet.
     """
 
     verb = "character edit"
@@ -106,6 +108,7 @@ class EditCharacter(SheetOptions, CharacterEdit, PartlyRequested):
                 adjust(decision, who, trait, change, "edited")
         self._describe(decision)
         self._add_features(decision)
+        self._retag(decision)
         self._arm(decision)
         self._check_nothing_dangles(decision.state)
         self.set_balances(decision, who, "edit", "sheet edited")
@@ -151,6 +154,16 @@ class EditCharacter(SheetOptions, CharacterEdit, PartlyRequested):
             decision.emit(EthosChanged(who=who, ethos=self.ethos))
         if self.starting_karma is not None and self.starting_karma != hero.starting_karma:
             decision.emit(StartingKarmaSet(who=who, amount=self.starting_karma))
+
+    def _retag(self, decision: Decision[Faserip]) -> None:
+        before = list(decision.state.heroes[self.name].tags)
+        after = self.retagged(before)
+        for tag in before:
+            if tag not in after:
+                decision.emit(Untagged(who=self.name, tag=tag))
+        for tag in after:
+            if tag not in before:
+                decision.emit(Tagged(who=self.name, tag=tag))
 
     def _describe(self, decision: Decision[Faserip]) -> None:
         who, hero = self.name, decision.state.heroes[self.name]

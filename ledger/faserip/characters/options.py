@@ -1,5 +1,6 @@
 """What adding a character and editing one have in common (K2, J1, E1, E2)."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
@@ -14,7 +15,7 @@ from ledger.faserip.ranks import HIGHEST
 from ledger.faserip.state import UNCONSCIOUS, WELL, Faserip
 from ledger.grammar import GROUPED, LONGEST_NAME, LONGEST_TEXT, Count, Items, Label, Wording, opt, tidy_label
 from ledger.model.decision import Decision
-from ledger.names import key, same
+from ledger.names import key, listed, nearest, same
 from ledger.spans import FieldName, say
 
 LUCK_QUIRKS = ("Karmic Dearth", "Karmic Shell")
@@ -77,6 +78,22 @@ class SheetOptions(Command):
         Features, opt("A contact.", "NAME", many=True, items=Items()), Wording("Contacts", "")
     ] = ()
     quirk: Annotated[Features, opt("A quirk.", "NAME", many=True, items=Items()), Wording("Quirks", "")] = ()
+    tag: Annotated[
+        Features,
+        opt(
+            "A word that the table's formulas can ask about, such as student.",
+            "WORD",
+            many=True,
+            items=Items(),
+            refers="tag",
+        ),
+        Wording("Tags"),
+    ] = ()
+    untag: Annotated[
+        Features,
+        opt("Take a tag off.", "WORD", many=True, items=Items(), refers="tag"),
+        Wording("Remove tags"),
+    ] = ()
     gear: Annotated[
         Features,
         opt("An item of gear. With a rank it can be rolled.", '"Name[=RANK]"', many=True, items=Items()),
@@ -127,6 +144,19 @@ class SheetOptions(Command):
                     "Leave the quirk out.",
                     field="quirk",
                 )
+
+    def retagged(self, tags: Sequence[str]) -> list[str]:
+        """A sheet's tags once those that were given are put on and taken off."""
+        dropped = [same(tag, tags) for tag in self.untag]
+        for typed, tag in zip(self.untag, dropped, strict=True):
+            if same(typed, self.tag):
+                raise Refusal(
+                    f'The tag "{typed}" cannot be both put on and taken off.', "Do one.", field="untag"
+                )
+            if tag is None:
+                choice = f"It has {listed(tags)}." if tags else "It has none."
+                raise Refusal(f'The sheet has no tag "{typed}".{nearest(typed, tags)}', choice, field="untag")
+        return list(distinct((*(tag for tag in tags if tag not in dropped), *self.tag)))
 
     def set_balances(self, decision: Decision[Faserip], who: str, cause: str, reason: str) -> None:
         """Brings Karma, Health and lost ranks to the figures that were given."""

@@ -22,6 +22,7 @@ class SheetWritten(Personal):
         "talents as talent",
         "contacts as contact",
         "quirks as quirk",
+        "tagged as tag",
     )
 
     traits: dict[str, int]
@@ -39,6 +40,7 @@ class SheetWritten(Personal):
     attacks: dict[str, Attack] = {}  # noqa: RUF012
     armor: Rating = 0
     force_field: Rating = 0
+    tagged: tuple[str, ...] = ()
 
     def features(self) -> list[Feature]:
         return [*super().features(), *(Feature(WRITES, TEXT, field) for field in DESCRIPTIONS)]
@@ -58,6 +60,7 @@ class SheetWritten(Personal):
             attacks=dict(self.attacks),
             armor=self.armor,
             force_field=self.force_field,
+            tags=list(self.tagged),
         )
         hero.body.points, hero.mind.points = hero.maximum(), hero.maximum(mental=True)
 
@@ -165,6 +168,29 @@ class QuirkGained(Personal):
         state.heroes[self.who].quirks.append(self.quirk)
 
 
+class Tagged(Personal):
+    kind = "tagged"
+    told = "{who} is tagged {tag}"
+    writing = ("tag",)
+
+    tag: str
+
+    def apply(self, state: Faserip) -> None:
+        state.heroes[self.who].tags.append(self.tag)
+
+
+class Untagged(Personal):
+    kind = "untagged"
+    told = "{who} is no longer tagged {tag}"
+    dropping = ("tag",)
+
+    tag: str
+
+    def apply(self, state: Faserip) -> None:
+        hero = state.heroes[self.who]
+        hero.tags = [tag for tag in hero.tags if tag != self.tag]
+
+
 class FeatureDropped(Personal):
     """A power, stunt, talent, contact, quirk, attack or item of gear is taken off the sheet.
 
@@ -189,6 +215,7 @@ class FeatureDropped(Personal):
             # A talent may share its name with an ability, which stays.
             if sort in ("power", "stunt"):
                 hero.traits.pop(self.name, None)
+                hero.raised.pop(self.name, None)
         if self.name not in hero.traits and self.name not in hero.gear:
             hero.effects = {key: effect for key, effect in hero.effects.items() if effect.trait != self.name}
 

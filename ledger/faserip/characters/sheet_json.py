@@ -84,6 +84,7 @@ class HeroJson(ListingJson):
     talents: dict[str, TalentJson]
     contacts: list[str]
     quirks: list[str]
+    tags: list[str]
     stunts: dict[str, StuntJson]
     effects: dict[str, EffectJson]
     pools: list[str]
@@ -138,6 +139,7 @@ def hero_json(state: Faserip, who: str, name_of: NameOf) -> HeroJson:
         },
         "contacts": list(hero.contacts),
         "quirks": list(hero.quirks),
+        "tags": list(hero.tags),
         "stunts": {name: stunt_json(state, who, name) for name in hero.stunts},
         "effects": {name or "all": _effect_json(state, who, effect) for name, effect in hero.effects.items()},
         "pools": [name_of(pool) for pool in state.pools_of(who)],

@@ -23,7 +23,7 @@ _OPENING_LABELS = {
     "starting_karma": "Starting Karma",
     "armor": "Armor",
 }
-# Stunts and attacks grow in play, so paper that lacks one does not take it away.
+# Stunts, attacks and tags grow in play, so paper that lacks one does not take it away.
 _DROPPED_IF_MISSING = ("powers", "talents", "contacts", "quirks", "gear")
 
 
@@ -51,6 +51,7 @@ class Draft(IncomingSheet):
     talents: list[str] = field(default_factory=list)
     contacts: list[str] = field(default_factory=list)
     quirks: list[str] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)
     gear: dict[str, int | None] = field(default_factory=dict)
     stunts: dict[str, DraftStunt] = field(default_factory=dict)
     # Each attack's form.
@@ -91,6 +92,7 @@ class Draft(IncomingSheet):
             "Talents": {name: self._shown("talents", name) for name in self.talents},
             "Contacts": dict.fromkeys(self.contacts, ""),
             "Quirks": dict.fromkeys(self.quirks, ""),
+            "Tags": dict.fromkeys(self.tags, ""),
             "Gear": {name: "" if number is None else number for name, number in self.gear.items()},
             "Attacks": {name: self._shown("attacks", name, form) for name, form in self.attacks.items()},
             "Stunts": {name: stunt.power for name, stunt in self.stunts.items()},
@@ -114,6 +116,7 @@ class Draft(IncomingSheet):
             talents=list(hero.talents),
             contacts=list(hero.contacts),
             quirks=list(hero.quirks),
+            tags=list(hero.tags),
             gear={name: number if same(name, ranked_gear) else None for name, number in hero.gear.items()},
             attacks={name: attack.form for name, attack in hero.attacks.items()},
             stunts={name: DraftStunt(stunt.power) for name, stunt in hero.stunts.items()},
@@ -158,6 +161,7 @@ class Draft(IncomingSheet):
             "talent": [self._typed("talents", name) for name in self.talents],
             "contact": [self._typed("contacts", name) for name in self.contacts],
             "quirk": [self._typed("quirks", name) for name in self.quirks],
+            "tag": self.tags,
             "gear": [self._typed("gear", name, number) for name, number in self.gear.items()],
             "attack": [self._typed("attacks", name, form) for name, form in self.attacks.items()],
             **{kind: str(rating) for kind, rating in self.protection.items()},

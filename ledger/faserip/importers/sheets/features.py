@@ -1,4 +1,4 @@
-"""The lists on a sheet: powers, talents, contacts, quirks, gear, attacks and stunts."""
+"""The lists on a sheet: powers, talents, contacts, quirks, tags, gear, attacks and stunts."""
 
 import re
 from typing import Any

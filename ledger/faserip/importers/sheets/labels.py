@@ -8,7 +8,7 @@ from ledger.importers.files.tables import heading
 
 ABILITIES = tuple(ability.lower() for ability in state.ABILITIES)
 FIGURES = ("health", "karma", "resources", "popularity")
-LISTS = ("powers", "talents", "contacts", "quirks", "gear", "stunts", "attacks")
+LISTS = ("powers", "talents", "contacts", "quirks", "tags", "gear", "stunts", "attacks")
 
 # Each role's labels, best first, as `heading` spells them.
 LABELS = {
@@ -32,6 +32,7 @@ LABELS = {
         "talents": "talents talent skills skill knowntalents talentsandskills talentsskills skillstalents",
         "contacts": "contacts contact knowncontacts",
         "quirks": "quirks quirk",
+        "tags": "tags",
         "gear": "gear equipment weapons weapon items possessions inventory weaponsandequipment "
         "weaponsequipment equipmentweapons",
         "stunts": "stunts stunt powerstunts powerstunt",

@@ -118,7 +118,7 @@ class Sheet(Draft):
         return ""
 
     def read_name(self, section: str, name: str, where: str = "") -> str:
-        """Put a name in the talents, contacts or quirks. The answer is the name as listed, if it is."""
+        """Put a name in the talents, contacts, quirks or tags. The answer is the name as listed, if it is."""
         names: list[str] = getattr(self, section)
         name = tidy_name(name)
         if is_nothing(name):
