@@ -118,6 +118,8 @@ class FaseripSystem(System[Faserip]):
         from ledger.faserip.karma import advancement, deeds
         from ledger.faserip.rolls import feats
 
+        if refers == "tag":
+            return _tags(state)
         if hero := state.heroes.get(who or ""):
             own: dict[str, Iterable[str]] = {
                 "trait": traits.rollable(hero),
@@ -141,6 +143,17 @@ class FaseripSystem(System[Faserip]):
             "foe": [state.name_of(foe) for foe in state.in_play() if state.roster[foe].npc],
         }
         return shared.get(refers, ())
+
+
+def _tags(state: Faserip) -> list[str]:
+    """Those that the table's formulas ask about, and those that anyone in play has."""
+    from ledger.model.formulas import tags_in
+
+    texts = (
+        text for key, text in state.rules.items() if (it := SETTINGS.find(key)) and it.formula is not None
+    )
+    asked = (tag for text in texts for tag in tags_in(text))
+    return list(dict.fromkeys((*asked, *(tag for who in state.in_play() for tag in state.heroes[who].tags))))
 
 
 def _decide(decision: Decision[Faserip], command: Command) -> None:

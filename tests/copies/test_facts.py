@@ -31,7 +31,7 @@ COMMON_UNSTATED = "group, absent, stopped_at, renamed"
 UNSTATED = {
     "faserip": """mind, effects, weekly, open_roll, due, defense, body.negative_lost, body.condition, body.since,
         body.holds, body.wakes_at, body.must_roll_to_wake, body.healing_since, body.hurt_at, body.recovered_on,
-        body.spared, stunts.columns, stunts.number, stunts.spent, stunts.mastered, talents.double""",
+        body.spared, stunts.columns, stunts.number, stunts.spent, stunts.mastered, talents.double, raised""",
     "gurps": """stunts, failures, injury, rested, invested, powers.check_owed, powers.crippled, powers.crippled_until,
         abilities.used, abilities.offline_until""",
     "storypath": "injuries, severed, status, fight, weapons.state",
@@ -41,7 +41,7 @@ SHEETS = {
     "faserip": (
         "heroes",
         f"""character add Ada {PLAIN} --power Flight=Rm --talent Guns --contact Jo --quirk Shy --gear Rope
-        character edit Ada --attack Claws=edged --note grown
+        character edit Ada --tag student --attack Claws=edged --note grown
         stunt add Ada Loop --power Flight""",
     ),
     "gurps": (

@@ -36,6 +36,7 @@ def _sheet(view: View[Faserip], who: str) -> Holdings:
         "contact": items("contact", zip(hero.contacts)),
         "quirk": items("quirk", zip(hero.quirks)),
         "tag": dropped_by_name(zip(hero.tags), "untag"),
+        "untag": Among(),
         "drop": Among([(f"stunt:{name}", f"The stunt {name}") for name in hero.stunts]),
         "armor": held(rank(hero.armor), armor="0"),
         "force_field": held(rank(hero.force_field), force_field="0"),
