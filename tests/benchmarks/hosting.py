@@ -1,6 +1,6 @@
-"""Whether one process serves 200 campaigns with 5 viewers each, on loopback. It reads /proc, so it needs Linux.
+"""Whether one `host` serves 200 campaigns with 5 viewers each, on loopback. It reads /proc, so it needs Linux.
 
-    python -m tests.benchmarks.hosting [--campaigns N] [--tables N] [--seconds N]
+    python -m tests.benchmarks.hosting [--campaigns N] [--tables N] [--taps N] [--audited N]
 
 It exits 1 if the server takes 400 MB, idles at 5% of a core, or if with 20 tables each pressing once a second
 95% of taps do not answer, and reach the table's other screens, within twice the time of one table alone.
@@ -8,124 +8,186 @@ It exits 1 if the server takes 400 MB, idles at 5% of a core, or if with 20 tabl
 
 import argparse
 import asyncio
+import gc
 import json
 import os
 import random
 import re
 import resource
-import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from contextlib import contextmanager
 from math import ceil
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
-import httpx
-
 from cli.application.controls.presses import Press
+from tests.cli.web.hosting.hosted import hosted
 from tests.table import PROGRAM, Table
 
+URL = "http://localhost"
 VIEWERS = 5
 MOST_MEGABYTES, MOST_IDLE, MOST_RATIO = 400, 0.05, 2
 IDLE_SECONDS, PATIENCE = 10, 60
 AUDITS_A_SECOND = 50
+# The lone table and the crowds take turns, since a machine's speed drifts.
+ROUNDS = 4
+# The server hangs up on a connection that is idle for five.
+KEEP_ALIVE_SECONDS = 4
+
+
+def seated(data, files):
+    """Gives each campaign a Judge, a player for each hero and onlookers, all on devices of their own."""
+    with hosted(data, URL) as host:
+
+        def guest(browser, key, label):
+            cookie = "; ".join(f"{name}={value}" for name, value in browser.cookies.items())
+            return urlsplit(host.at(key, label)).path, cookie, label
+
+        for file, heroes in files:
+            key = host.campaign(judge := host.judge(), file)
+            labels = [*heroes, *["Players"] * VIEWERS][: VIEWERS - 1]
+            yield [guest(judge, key, "Judge"), *(guest(host.player(key, it), key, it) for it in labels)]
 
 
 @contextmanager
-def opened(folder):
-    """The server's process id, and each campaign's links, with the Judge's first. Only this knows of `open`."""
-    words = [*PROGRAM, "open", "--no-browser", "--port", "0", "--json"]
-    env = os.environ | {"KARMALEDGER_DATA": str(folder / "data"), "KARMALEDGER_CAMPAIGNS": str(folder)}
-    with subprocess.Popen(words, stdout=subprocess.PIPE, env=env, cwd=folder) as process:
+def hosting(data):
+    """The server's process id and port."""
+    words = [*PROGRAM, "host", "--url", URL, "--port", "0", "--data", str(data), "--json"]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, cwd=data) as process:
         try:
-            home = json.loads(process.stdout.readline())["url"]
-            with httpx.Client(trust_env=False, timeout=PATIENCE) as client:
-
-                def links_on(link, page=""):
-                    tokens = dict.fromkeys(re.findall(r"/[0-9a-f]{32}/", client.get(link + page).text))
-                    found = (f"http://{urlsplit(home).netloc}{token}" for token in tokens)
-                    return [other for other in found if other not in (link, home)]
-
-                tables = [[judge, *links_on(judge, "invite")][:VIEWERS] for judge in links_on(home)]
-            yield process.pid, tables
+            yield process.pid, int(json.loads(process.stdout.readline())["listening"].partition(":")[2])
         finally:
             process.terminate()
 
 
-async def send(link, page="", form=None):
-    """A request on a connection of its own. httpx would cost more than the server that it measures."""
-    address, body = urlsplit(link), urlencode(form or {})
-    reader, writer = await asyncio.open_connection(address.hostname, address.port)
-    writer.write(
-        f"{'POST' if form else 'GET'} {address.path}{page} HTTP/1.0\r\nHost: {address.netloc}\r\n"
-        "X-Answer-Only: 1\r\nContent-Type: application/x-www-form-urlencoded\r\n"
-        f"Content-Length: {len(body)}\r\n\r\n{body}".encode()
-    )
-    assert b" 200 " in (status := await reader.readline()), (page, status, await reader.read(2000))
-    return reader, writer
+class Browser:
+    """It keeps its connections, as a browser or Caddy does. httpx would cost more than the server that it measures."""
 
+    def __init__(self, port, path, cookie):
+        self.port, self.path, self.cookie = port, path, cookie
+        self._spare = []
 
-async def fetch(link, page="", form=None):
-    reader, writer = await send(link, page, form)
-    body = await reader.read()
-    writer.close()
-    return body
+    async def fetch(self, page="", form=None, statuses=(200,)):
+        while self._spare and time.monotonic() - self._spare[-1][2] > KEEP_ALIVE_SECONDS:
+            self._spare.pop()[1].close()
+        reader, writer, *_ = self._spare.pop() if self._spare else await self._connect()
+        writer.write(self._request(page, form, "1.1"))
+        head = await reader.readuntil(b"\r\n\r\n")
+        body = await reader.readexactly(int(re.search(rb"content-length: (\d+)", head)[1]))
+        self._spare.append((reader, writer, time.monotonic()))
+        assert (status := int(head.split()[1])) in statuses, (page, form, status, body[:2000])
+        return status, body
+
+    async def stream(self, page):
+        reader, self._streaming = await self._connect()
+        self._streaming.write(self._request(page, None, "1.0"))
+        assert b" 200 " in (status := await reader.readline()), status
+        return reader
+
+    def _connect(self):
+        return asyncio.open_connection("127.0.0.1", self.port)
+
+    def _request(self, page, form, version):
+        body = urlencode(form or {})
+        return (
+            f"{'POST' if form else 'GET'} {self.path}{page} HTTP/{version}\r\nHost: {urlsplit(URL).netloc}\r\n"
+            f"Cookie: {self.cookie}\r\nX-Answer-Only: 1\r\nContent-Type: application/x-www-form-urlencoded\r\n"
+            f"Content-Length: {len(body)}\r\n\r\n{body}"
+        ).encode()
 
 
 class Screen:
-    """It loads its page again at each new head, as live.js does."""
+    """As live.js does, it loads its page again after its own tap, and at each head that it does not show."""
 
-    def __init__(self, link):
-        self.link = link
+    def __init__(self, port, path, cookie, label):
+        self.browser, self.label = Browser(port, path, cookie), label
         self.head = 0
-        self._loaded = asyncio.Condition()
+        self._behind, self._loaded = asyncio.Event(), asyncio.Condition()
 
     async def open(self):
         await self._load()
-        self._events, self._connection = await send(self.link, f"events?after={self.head}&beats=1")
-        self.following = asyncio.create_task(self._follow())
+        events = await self.browser.stream(f"events?after={self.head}&beats=1")
+        self.following = asyncio.gather(self._follow(events), self._refresh())
+
+    async def tap(self, press):
+        await self.browser.fetch("act", {"press": press.encoded(), "nonce": self.head})
+        self._behind.set()
 
     async def shows(self, entry):
         async with self._loaded:
             await self._loaded.wait_for(lambda: self.head >= entry)
 
-    async def _follow(self):
-        async for line in self._events:
-            if line.startswith(b"id:") and int(line[3:]) > self.head:
-                await self._load()
+    async def _follow(self, events):
+        async for line in events:
+            if line.startswith(b'data: {"seal"') and int(re.search(rb"\d+", line)[0]) > self.head:
+                self._behind.set()
+        raise AssertionError("A stream ended.")
+
+    async def _refresh(self):
+        while await self._behind.wait():
+            self._behind.clear()
+            await self._load()
 
     async def _load(self):
-        self.head = int(re.search(rb'data-head="(\d+)', await fetch(self.link))[1])
+        _, page = await self.browser.fetch()
+        self.head = int(re.search(rb'data-head="(\d+)', page)[1])
         async with self._loaded:
             self._loaded.notify_all()
 
 
-async def play(screens, hero, seconds, chance):
-    """For each of the Judge's taps, the time to its answer, and until the last of the other screens shows it."""
-    judge, *others = screens
-    times, first = [], time.perf_counter() + chance.random()
-    head = judge.head
-    for tap in range(seconds):
-        await asyncio.sleep(first + tap - time.perf_counter())
-        press = Press("award", {"who": hero, "amount": 1, "reason": f"deed {head + tap}"})
-        started = time.perf_counter()
-        await fetch(judge.link, "act", {"press": press.encoded(), "nonce": head + tap})
+def evenings_taps(screens, chance):
+    """Who taps what, without end: a hero rolls twice, is hurt and is healed, and one gets an award."""
+    judge, players = screens[0], [screen for screen in screens if screen.label not in ("Judge", "Players")]
+    while True:
+        player = chance.choice(players)
+        who = (player.label,)
+        yield player, Press("roll", {"who": who, "trait": "intuition"}, declined=True)
+        yield judge, Press("damage", {"who": who, "amount": 1})
+        yield judge, Press("award", {"who": (chance.choice(players).label,), "amount": 1, "reason": "a deed"})
+        yield player, Press("roll", {"who": who, "trait": "agility"}, declined=True)
+        yield judge, Press("heal", {"who": who, "amount": 1})
+
+
+class Playing:
+    def __init__(self, screens, seed):
+        self.screens, self.chance = screens, random.Random(seed)
+        self._taps = evenings_taps(screens, self.chance)
+
+    async def tap(self):
+        """The time to the answer, and until the last of the other screens shows it."""
+        (tapper, press), started = next(self._taps), time.perf_counter()
+        entry = tapper.head + 1
+        await tapper.tap(press)
         answered = time.perf_counter()
-        for screen in others:
-            await screen.shows(head + tap + 1)
-        times.append((answered - started, time.perf_counter() - started))
-    await judge.shows(head + seconds)
-    return times
+        for screen in self.screens:
+            if screen is not tapper:
+                await screen.shows(entry)
+        reached = time.perf_counter()
+        await tapper.shows(entry)
+        return answered - started, reached - started
+
+    async def play(self, seconds):
+        """A tap falls anywhere in its second, so tables meet as they would by chance."""
+        times, began = [], time.perf_counter()
+        for second in range(seconds):
+            await asyncio.sleep(began + second + self.chance.random() - time.perf_counter())
+            times.append(await self.tap())
+        await asyncio.sleep(began + seconds - time.perf_counter())
+        return times
 
 
-async def hammer(link, seconds):
+async def hammer(browser, seconds, answers):
+    """It does not heed a refusal. `answers` counts the statuses."""
     end = time.perf_counter() + seconds
     for turn in range(seconds * AUDITS_A_SECOND):
         if time.perf_counter() < end:
-            await asyncio.gather(fetch(link, f"audit?x={turn}"), asyncio.sleep(1 / AUDITS_A_SECOND))
+            asked = browser.fetch(f"audit?x={turn}", statuses=(200, 429))
+            (status, _), _ = await asyncio.gather(asked, asyncio.sleep(1 / AUDITS_A_SECOND))
+            answers[status] += 1
 
 
 def processor_seconds(pid):
@@ -144,57 +206,76 @@ async def with_load(pid, work):
     return result, (processor_seconds(pid) - used) / (time.perf_counter() - started)
 
 
-async def measure(pid, links, hero, playing, seconds):
+def percentile(times, share):
+    return sorted(times)[ceil(len(times) * share) - 1]
+
+
+async def measure(pid, port, guests, options):
     """Prints the figures, and returns whether every limit was kept."""
-    tables, chance = [[Screen(link) for link in table] for table in links], random.Random(1)
+    tables = [[Screen(port, *guest) for guest in table] for table in guests]
     for screens in tables:
         await asyncio.gather(*(screen.open() for screen in screens))
     await asyncio.sleep(3)  # Each file is read once more, when its stamp has settled.
     _, idle = await with_load(pid, asyncio.sleep(IDLE_SECONDS))
     print(f"{len(tables)} campaigns and {sum(map(len, tables))} viewers idle at {idle:.1%} of a core")
 
-    async def evening(label, count, *besides):
-        plays = (play(screens, hero, seconds, chance) for screens in tables[:count])
-        work = asyncio.wait_for(asyncio.gather(*plays, *besides), seconds + PATIENCE)
-        results, load = await with_load(pid, work)
-        taps = [tap for times in results[:count] for tap in times]
-        answer, reach = (sorted(times)[ceil(len(taps) * 0.95) - 1] for times in zip(*taps, strict=True))
+    playing = [Playing(screens, seed) for seed, screens in enumerate(tables[: options.tables])]
+    for table in playing * 5:  # A campaign's first writes load code and fill caches.
+        await asyncio.wait_for(table.tap(), PATIENCE)
+    gc.freeze()
+    auditor, audits = Browser(port, *guests[options.tables - 1][-1][:2]), Counter()
+    spells = {
+        "One table": (playing[:1], False),
+        f"{len(playing)} tables": (playing, False),
+        f"{len(playing)} tables and the audit": (playing, True),
+    }
+    taps, loads = {label: [] for label in spells}, Counter()
+    for _ in range(ROUNDS):
+        for label, (crowd, audited) in spells.items():
+            seconds = ceil(options.taps / ROUNDS / min(len(crowd), 5))
+            besides = [hammer(auditor, seconds, audits)] if audited else []
+            work = asyncio.gather(*(table.play(seconds) for table in crowd), *besides)
+            results, load = await with_load(pid, asyncio.wait_for(work, seconds + PATIENCE))
+            taps[label] += [tap for times in results[: len(crowd)] for tap in times]
+            loads[label] += load / ROUNDS
+    slowest = []
+    for label, found in taps.items():
+        answer, reach = ([percentile(it, share) * 1000 for share in (0.5, 0.95)] for it in zip(*found, strict=True))
+        slowest.append((answer[1], reach[1]))
         print(
-            f"{label}: 95% answer in {answer * 1000:.0f} ms, and show in {reach * 1000:.0f} ms, at {load:.0%}"
+            f"{label}: of {len(found)} taps, 95% answer in {answer[1]:.1f} ms and show in {reach[1]:.1f} ms "
+            f"(half in {answer[0]:.1f} and {reach[0]:.1f}), at {loads[label]:.0%} of a core"
         )
-        return answer, reach
-
-    # A campaign's first write loads code and fills caches.
-    for screens in tables[:playing]:
-        await play(screens, hero, 1, random.Random(31))
-    alone = await evening("One table", 1)
-    crowds = [
-        await evening(f"{playing} tables", playing),
-        await evening(f"{playing} tables and the audit", playing, hammer(links[0][-1], seconds)),
-    ]
+    print(f"The audit was given {audits[200]} times, and refused {audits[429]} times")
+    alone, *crowds = slowest
     ratio = max(slow / quick for crowd in crowds for slow, quick in zip(crowd, alone, strict=True))
-    print(f"The worst ratio is {ratio:.1f}, and the server took at most {most_megabytes(pid):.0f} MB")
-    assert not any(screen.following.done() for screens in tables for screen in screens), "A stream ended."
+    print(f"The worst ratio is {ratio:.2f}, and the server took at most {most_megabytes(pid):.0f} MB")
+    assert not any(screen.following.done() for screens in tables for screen in screens), "A screen failed."
     return idle < MOST_IDLE and ratio <= MOST_RATIO and most_megabytes(pid) < MOST_MEGABYTES
+
+
+def demo(path, line):
+    """Its file, and the names of its heroes."""
+    table = Table(path)
+    table.text(line)
+    return path, [found["name"] for found in table("status")["characters"] if not found["npc"]]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--campaigns", type=int, default=200)
     parser.add_argument("--tables", type=int, default=20, help="how many of them play")
-    parser.add_argument("--seconds", type=int, default=20, help="of each spell of play")
+    parser.add_argument("--taps", type=int, default=100, help="of the lone table, at one a second")
+    parser.add_argument("--audited", type=int, default=2000, help="entries of the playing table that is audited")
     options = parser.parse_args()
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))  # A stream takes one at each end.
     with tempfile.TemporaryDirectory() as folder:
-        table = Table(Path(folder, "table-0.karma"))
-        table.text("demo")
-        hero = next(found["name"] for found in table("status")["characters"] if not found["npc"])
-        for number in range(1, options.campaigns):
-            shutil.copy(table.path, table.path.with_stem(f"table-{number}"))
-        with opened(Path(folder)) as (pid, links):
-            assert [len(table) for table in links] == [VIEWERS] * options.campaigns
-            return 0 if asyncio.run(measure(pid, links, hero, options.tables, options.seconds)) else 1
+        files = [demo(Path(folder, "usual.karma"), "demo")] * options.campaigns
+        files[options.tables - 1] = demo(Path(folder, "long.karma"), f"demo --entries {options.audited}")
+        guests = list(seated(data := Path(folder, "data"), files))
+        with hosting(data) as (pid, port):
+            return 0 if asyncio.run(measure(pid, port, guests, options)) else 1
 
 
 if __name__ == "__main__":
