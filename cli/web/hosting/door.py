@@ -10,7 +10,6 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from cli.web.home.app import LARGEST_CAMPAIGN
 from cli.web.hosting.cookie import DeviceCookie
 from cli.web.hosting.register import Register
 from cli.web.hosting.seats import Device, Seat
@@ -25,6 +24,7 @@ HOME = "home"
 ANYONE = "anyone"
 # A device's last use is stored, and its cookie renewed, no more often than this.
 USE_SECONDS = 300
+LARGEST_CAMPAIGN = 500_000_000
 NOT_LET_IN = (
     "You need an invitation",
     "This browser is not signed in here, or this page is not yours.",
