@@ -79,7 +79,8 @@ class Browser:
         head = await reader.readuntil(b"\r\n\r\n")
         body = await reader.readexactly(int(re.search(rb"content-length: (\d+)", head)[1]))
         self._spare.append((reader, writer, time.monotonic()))
-        assert (status := int(head.split()[1])) in statuses, (page, form, status, body[:2000])
+        status = int(head.split()[1])
+        assert status in statuses, (page, form, status, body[:2000])
         return status, body
 
     async def stream(self, page):
@@ -240,7 +241,9 @@ async def measure(pid, port, guests, options):
             loads[label] += load / ROUNDS
     slowest = []
     for label, found in taps.items():
-        answer, reach = ([percentile(it, share) * 1000 for share in (0.5, 0.95)] for it in zip(*found, strict=True))
+        answer, reach = (
+            [percentile(it, share) * 1000 for share in (0.5, 0.95)] for it in zip(*found, strict=True)
+        )
         slowest.append((answer[1], reach[1]))
         print(
             f"{label}: of {len(found)} taps, 95% answer in {answer[1]:.1f} ms and show in {reach[1]:.1f} ms "
@@ -266,7 +269,9 @@ def main():
     parser.add_argument("--campaigns", type=int, default=200)
     parser.add_argument("--tables", type=int, default=20, help="how many of them play")
     parser.add_argument("--taps", type=int, default=100, help="of the lone table, at one a second")
-    parser.add_argument("--audited", type=int, default=2000, help="entries of the playing table that is audited")
+    parser.add_argument(
+        "--audited", type=int, default=2000, help="entries of the playing table that is audited"
+    )
     options = parser.parse_args()
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))  # A stream takes one at each end.
