@@ -1,6 +1,7 @@
 """Importing sheets and logs from the page: what was understood is shown before anything is stored."""
 
 from collections.abc import Iterator, Mapping
+from threading import Lock
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
@@ -14,7 +15,7 @@ from cli.application.slips import SLIPS
 from cli.web.judge.host import Host
 from cli.web.judge.merging import Merging, may_be_a_copy
 from cli.web.judge.messages import plain_lines, worded
-from cli.web.judge.uploads import Upload, Uploads, is_upload, received
+from cli.web.judge.uploads import Upload, Uploads, is_upload, received, uploads_of
 from cli.web.pages.markup import render
 from cli.web.pages.renderer import Page
 from cli.web.server.forms import posted
@@ -53,52 +54,61 @@ class Importing:
         self.host = host
         self.uploads = uploads
         self._queue = CapacityLimiter(2)
+        # A second tap waits, and finds what the first did. Between processes, the seal keeps it from storing.
+        self._acting = Lock()
 
     async def answer(self, request: Request) -> Response:
+        uploads = uploads_of(request, self.uploads)
         try:
             if request.method != "POST":
                 answers = _answers(request.query_params)
-                return await to_thread.run_sync(self._show, answers, limiter=self._queue)
+                return await to_thread.run_sync(self._show, uploads, answers, limiter=self._queue)
             if not is_upload(request):
                 return await to_thread.run_sync(
-                    self._act, await posted(request, MOST_ANSWERS), limiter=self._queue
+                    self._act, uploads, await posted(request, MOST_ANSWERS), limiter=self._queue
                 )
             async with received(request) as sent:
-                key = await to_thread.run_sync(self.uploads.hold, sent)
+                key = await to_thread.run_sync(uploads.hold, sent)
             return RedirectResponse(_address({**request.query_params, "upload": key}), 303)
         except (Refusal, Malformed) as error:
-            return await to_thread.run_sync(self._show, {}, plain_lines(error))
+            return await to_thread.run_sync(self._show, uploads, {}, plain_lines(error))
 
-    def _act(self, typed: Mapping[str, str]) -> Response:
+    def _act(self, uploads: Uploads, typed: Mapping[str, str]) -> Response:
         answers = _answers(typed)
-        upload = self.uploads.find(answers.get("upload", ""))
-        with upload.lock, self.host.pool.borrowed() as campaign:
+        with self._acting, self.host.pool.borrowed() as campaign:
+            upload = uploads.find(answers.get("upload", ""), campaign)
+            stored = upload.noted("stored")
             if may_be_a_copy(upload):
                 if refused := Merging(self.host, campaign, upload, answers["upload"]).act(typed):
                     return refused
             elif "undo" in typed:
                 late = "More has been recorded since, so the import was not taken back."
-                if upload.stored and upload.stored.entries:
-                    upload.undo(campaign, upload.stored.entries[-1], Refusal(late, "Strike it in the log."))
-            elif not upload.stored:
+                if stored:
+                    upload.undo(campaign, stored["entry"], Refusal(late, "Strike it in the log."))
+            elif not stored:
                 if typed.get("seal") != campaign.history().seal:
                     changed = (
                         "The campaign has changed since you looked, so nothing was stored yet. Look again."
                     )
                     return self._preview(campaign, upload, answers, [changed])
-                upload.stored = _import(campaign, upload, answers, dry_run=False)
+                upload.note(
+                    "stored", _import(campaign, upload, answers, dry_run=False).as_json() | {"files": []}
+                )
         return RedirectResponse(_address(answers), 303)
 
-    def _show(self, answers: Answers, fault: list[str] | None = None) -> Response:
+    def _show(self, uploads: Uploads, answers: Answers, fault: list[str] | None = None) -> Response:
         with self.host.pool.borrowed() as campaign:
             if "upload" not in answers:
                 formats = [form.name for form in (*campaign.system.import_formats, SLIPS)]
                 return self._page(campaign, "import", fault, formats=formats, largest=limits.LARGEST_FILE)
-            upload = self.uploads.find(answers["upload"])
+            upload = uploads.find(answers["upload"], campaign)
             if may_be_a_copy(upload):
                 return Merging(self.host, campaign, upload, answers["upload"]).show()
-            if upload.stored:
-                return self._page(campaign, "imported", None, upload=upload, key=answers["upload"])
+            if stored := upload.noted("stored"):
+                undone = upload.noted("undone")
+                return self._page(
+                    campaign, "imported", None, totals=stored, undone=undone, key=answers["upload"]
+                )
             for name, data in upload.files:
                 if holds_campaign(data[:200]):
                     raise Refusal(

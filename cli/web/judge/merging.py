@@ -7,6 +7,7 @@ from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from markupsafe import Markup
 from starlette.responses import Response
 
 from cli.application.files.merging import merge_copy
@@ -47,33 +48,36 @@ class Merging:
         self.key = key
 
     def show(self, fault: list[str] | None = None) -> Response:
-        report = self.upload.merged or self.upload.preview
-        if not (report and (self.upload.merged or self._is_current(report.data))):
-            report = self._preview(report.data["questions"] if report else [])
         drawing = Typesetter(_Nowhere())
+        if merged := self.upload.noted("merged"):
+            data, cards = merged["data"], Markup(merged["cards"])
+        else:
+            report = self._preview((self.upload.noted("shown") or {}).get("questions", []))
+            data, cards = report.data, drawing.cards(report.blocks)
+            self.upload.note("shown", {"seal": data["seal"], "questions": data["questions"]})
         body = render(
             "judge/merge",
             fault=fault,
             key=self.key,
-            merge=report.data,
-            shown=_fingerprint(report.data),
-            undone=self.upload.undone,
+            merge=data,
+            shown=_fingerprint(data),
+            undone=self.upload.noted("undone"),
             has_home=bool(self.host.home),
             prose=drawing.prose,
-            cards=drawing.cards(report.blocks),
+            cards=cards,
         )
         return self.host.judges_page(self.campaign, Page("Merge", "import", body), 422 if fault else 200)
 
     def act(self, typed: Mapping[str, str]) -> Response | None:
         """Takes answers, merges, or undoes the merge. If that cannot be done, it gives the page that says why."""
-        merged = self.upload.merged
+        merged = self.upload.noted("merged")
         try:
             if "undo" in typed:
                 late = Refusal(
                     "More has been recorded since, so the merge was not taken back.", "Undo that first."
                 )
-                if merged and merged.data["outcome"] == "merged":
-                    self.upload.undo(self.campaign, merged.data["last"], late)
+                if merged and merged["data"]["outcome"] == "merged":
+                    self.upload.undo(self.campaign, merged["data"]["last"], late)
             elif not merged:
                 self._go_on(typed)
         except Refusal as refusal:
@@ -85,20 +89,23 @@ class Merging:
         changed = Refusal(
             "The campaign has changed since you looked, so nothing was merged yet.", "Look again."
         )
-        if not self.upload.preview or typed.get("seal") != _fingerprint(shown := self.upload.preview.data):
+        if not (shown := self.upload.noted("shown")) or typed.get("seal") != _fingerprint(shown):
             raise changed
         answered = [
             _with_answer(question, typed.get(f"answer-{place}"))
             for place, question in enumerate(shown["questions"])
         ]
         if answered != shown["questions"]:
-            self._preview(answered)
+            self.upload.note("shown", shown | {"questions": answered})
         elif len(_answers(answered)) < len(answered):
             raise Refusal("Choose an answer to each question first.")
         elif not self._is_current(shown):
             raise changed
         else:
-            self.upload.merged = self._merge(_answers(answered), shown["seal"], "skip_bad" in typed)
+            report = self._merge(_answers(answered), shown["seal"], "skip_bad" in typed)
+            self.upload.note(
+                "merged", {"data": report.data, "cards": Typesetter(_Nowhere()).cards(report.blocks)}
+            )
 
     def _is_current(self, shown: MergeJson) -> bool:
         return shown["seal"] == self.campaign.history().seal
@@ -108,7 +115,6 @@ class Merging:
         report = self._merge(_answers(answered))
         if any(asked["answer"] and asked not in answered for asked in report.data["questions"]):
             report = self._merge(_answers([asked for asked in report.data["questions"] if asked in answered]))
-        self.upload.preview = report
         return report
 
     def _merge(self, answers: Mapping[str, str], seen: str = "", skip_bad: bool = False) -> Report[MergeJson]:

@@ -1,30 +1,30 @@
 """Files that were sent from a page, held while the Judge looks at what was understood."""
 
+import json
 import secrets
-from collections import OrderedDict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, field
 from io import BytesIO
-from threading import Lock
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
+import msgspec
 from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 
 from cli.application import Actor, Application, Stored
+from cli.application.files.records import InMemory, Keeper
 from cli.web.server.forms import NOT_A_FORM
 from ledger.advice import suggest
 from ledger.campaign import Campaign
 from ledger.errors import Refusal
-from ledger.importers import ImportReport, limits
+from ledger.importers import limits
 from ledger.text import decode
-from projections.document import Report
-from projections.history.merges import MergeJson
 
 MOST_FILES = 200
 MOST_HELD = 4
+# The kinds of record.
+FILES, NOTES = "upload", "upload note"
 PASTED = "Pasted text"
 LONGEST_EDITED = 200_000
 
@@ -34,17 +34,22 @@ class Sent(NamedTuple):
     stream: BinaryIO
 
 
-@dataclass
 class Upload:
-    """`stored` is the report, once the files have been imported. `merged` is that of a merge."""
+    """Its files, and notes of what became of them in one campaign, which the next request may read elsewhere.
 
-    files: list[tuple[str, bytes]]
-    stored: ImportReport | None = None
-    # The merge as the page last showed it.
-    preview: Report[MergeJson] | None = None
-    merged: Report[MergeJson] | None = None
-    undone: bool = False
-    lock: Lock = field(default_factory=Lock)
+    The notes are `stored` for an import, `shown` and `merged` for a merge, and `undone` for either.
+    """
+
+    def __init__(self, keeper: Keeper, name: str, files: list[tuple[str, bytes]]) -> None:
+        self._keeper = keeper
+        self._name = name
+        self.files = files
+
+    def noted(self, what: str) -> Any:
+        return json.loads(self._keeper.get(NOTES, f"{self._name} {what}") or "null")
+
+    def note(self, what: str, value: object) -> None:
+        self._keeper.put(NOTES, {f"{self._name} {what}": json.dumps(value).encode()}, 8 * MOST_HELD)
 
     def text(self, encoding: str) -> str:
         """That of its one file, if that is plain text and short enough to edit on a page."""
@@ -58,40 +63,45 @@ class Upload:
 
     def undo(self, campaign: Campaign, last: int | None, otherwise: Refusal) -> None:
         """Takes back what it stored, up to entry `last`, unless more has been recorded since."""
-        if last and not self.undone:
+        if last and not self.noted("undone"):
             application = Application(campaign, Actor.the_judge())
             if not isinstance(application.submit(application.following(suggest("undo"), last)), Stored):
                 raise otherwise
-            self.undone = True
+            self.note("undone", True)
 
 
 class Uploads:
-    """Only the latest few are held, in memory."""
+    """Only the latest few are held."""
 
-    def __init__(self) -> None:
-        self._held: OrderedDict[str, Upload] = OrderedDict()
+    def __init__(self, keeper: Keeper | None = None) -> None:
+        self._keeper = keeper or InMemory()
 
     def hold(self, sent: list[Sent]) -> str:
         """Returns the key by which to find them again."""
         files, room = [], limits.LARGEST_FILE
         for name, stream in sent:
-            files.append((name, stream.read(room + 1)))
+            files.append((name.encode(errors="replace").decode(), stream.read(room + 1)))
             if (room := room - len(files[-1][1])) < 0:
                 most = limits.LARGEST_FILE // 1_000_000
                 raise Refusal(
                     f"Sheets and logs can be at most {most} MB at a time.", "Send fewer, or split them up."
                 )
-        self._held[key := secrets.token_hex(8)] = Upload(files)
-        while len(self._held) > MOST_HELD:
-            self._held.popitem(last=False)
+        self._keeper.put(FILES, {(key := secrets.token_hex(8)): msgspec.msgpack.encode(files)}, MOST_HELD)
         return key
 
-    def find(self, key: str) -> Upload:
-        if upload := self._held.get(key):
-            return upload
+    def find(self, key: str, campaign: Campaign) -> Upload:
+        if held := self._keeper.get(FILES, key):
+            files = msgspec.msgpack.decode(held, type=list[tuple[str, bytes]])
+            return Upload(self._keeper, f"{key} {campaign.log.hash_at(1)}", files)
         raise Refusal(
             "That file is no longer at hand.", "Choose it again. Importing it twice doubles nothing."
         )
+
+
+def uploads_of(request: Request, otherwise: Uploads) -> Uploads:
+    """On a host, each person has their own."""
+    uploads: Uploads = request.scope.get("uploads", otherwise)
+    return uploads
 
 
 def is_upload(request: Request) -> bool:
