@@ -7,10 +7,13 @@ from pathlib import Path
 from cli.application.files.folders import data_folder
 from cli.terminal.shell import Shell
 from cli.tools.files.export import save_export
+from cli.tools.files.journals import play_journal
 from cli.verbs.catalog import Tools
 from cli.web.hosting.app import Hosting
 from cli.web.hosting.database import SQLiteDatabase
 from cli.web.hosting.joining import invitation_link
+from cli.web.hosting.library.stacks import Stacks
+from cli.web.hosting.library.stores import Files
 from cli.web.hosting.register import Register
 from cli.web.server.listening import Server, listen
 from cli.web.server.public import PublicAddress
@@ -31,9 +34,7 @@ def hosting_at(public: PublicAddress, data: Path | None, database: str | None, t
             "Give --data a folder that this user may write in.",
         ) from None
     register = Register(SQLiteDatabase(folder / "register.sqlite"))
-    return Hosting(
-        register, public, lambda key: str(folder / "campaigns" / f"{key}.karma"), tools, save_export
-    )
+    return Hosting(Stacks(register, Files(folder), play_journal), public, tools, save_export)
 
 
 def run_host(

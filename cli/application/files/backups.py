@@ -9,7 +9,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from threading import Lock
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from cli.application.files.access import save_privately
 from cli.application.files.backup_notes import Note, read_note, write_note
@@ -22,6 +22,8 @@ from ledger.log.entries import Log
 from ledger.store import Location, is_url, label
 
 LATEST_KEPT = 5
+# The failures whose cause lies in the campaign's own entries.
+DAMAGE = (Damaged, Unreadable, VerificationFailed)
 _TIME = "%Y%m%dT%H%M%S.%fZ"
 _NAME = re.compile(r"(\d{8}T\d{6}\.\d{6}Z)-(\d+)-([0-9a-f]{12})\.karma")
 _ABOUT = "about.json"
@@ -48,6 +50,30 @@ class Backup(NamedTuple):
         return self.path.parent == _folder(campaign_id, self.place)
 
 
+class Keeper(Protocol):
+    """Keeps the backups of the campaigns whose places begin with `prefix`, in place of the data folder."""
+
+    prefix: str
+
+    def keep(self, place: str) -> Path: ...
+
+    def kept(self, place: str) -> list[Backup]: ...
+
+    def note(self, place: str) -> Note: ...
+
+
+keepers: list[Keeper] = []
+
+
+def _keeper_of(place: str) -> Keeper | None:
+    return next((keeper for keeper in keepers if place.startswith(keeper.prefix)), None)
+
+
+def note_of(location: Location) -> Note:
+    keeper = _keeper_of(place := place_of(location))
+    return keeper.note(place) if keeper else read_note(place)
+
+
 def place_of(location: Location) -> str:
     """One spelling for each location, without a password."""
     return label(location) if is_url(location) else os.path.realpath(location)
@@ -60,14 +86,15 @@ def holds(log: Log, kept: Backup) -> bool:
 
 def keep_backup(location: Location) -> Path:
     """Makes a verified backup now, and thins out the older ones. A failure is noted, and is a `LedgerError`."""
-    place = place_of(location)
+    if keeper := _keeper_of(place := place_of(location)):
+        return keeper.keep(place)
     with _one_at_a_time:
         try:
             with Campaign.open(location) as campaign:
                 new = _copy(campaign, place)
                 _thin_out(campaign.log, new)
         except LedgerError as error:
-            damaged = isinstance(error, Damaged | Unreadable | VerificationFailed)
+            damaged = isinstance(error, DAMAGE)
             write_note(place, Note(read_note(place).latest, error.calling_it("The file"), damaged))
             raise
         latest = kept_backups(location)[:1]
@@ -129,6 +156,8 @@ def kept_backups(location: Location | None = None) -> list[Backup]:
     The campaign itself is not read, since it may be damaged.
     """
     place = None if location is None else place_of(location)
+    if place and (keeper := _keeper_of(place)):
+        return keeper.kept(place)
     found = [
         kept
         for about in data_folder().glob(f"backups/*/{_ABOUT}")

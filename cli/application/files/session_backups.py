@@ -4,8 +4,7 @@ import logging
 import threading
 from collections.abc import Sequence
 
-from cli.application.files.backup_notes import read_note
-from cli.application.files.backups import Backup, holds, keep_backup, place_of
+from cli.application.files.backups import Backup, holds, keep_backup, note_of, place_of
 from ledger.campaign import Campaign
 from ledger.common.sessions import SessionEnded
 from ledger.errors import LedgerError
@@ -76,7 +75,7 @@ def take_warning(location: Location) -> str:
 
 def failure_of(location: Location) -> str:
     """The warning that stands from a failed backup until the next good one."""
-    note = read_note(place_of(location))
+    note = note_of(location)
     if note.damaged:
         return (
             f"The campaign is damaged, so no backup was made. {note.failure} The home page offers a way on."

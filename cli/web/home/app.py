@@ -23,6 +23,7 @@ from cli.web.home.listing import MOST_HEROES, MOST_WAITING, Listed
 from cli.web.home.managing import Fields, page_of
 from cli.web.judge.importing import holds_campaign
 from cli.web.judge.messages import plain_lines, worded
+from cli.web.judge.routes import Handler
 from cli.web.judge.uploads import Sent, Uploads, is_upload, received
 from cli.web.server.forms import NOT_A_FORM, posted
 from cli.web.server.notices import asset, refused
@@ -53,12 +54,16 @@ class Home:
             *own,
             Route(prefix, self.front),
             Route(f"{prefix}static/{{name}}", asset),
-            Route(f"{prefix}import", self.bring_in, methods=["POST"]),
+            judges_route(f"{prefix}import", self.bring_in, "POST"),
             *(self._page(name, draw) for name, draw in managing.PAGES.items()),
-            *(self.form(name, act) for name, act in managing.FORMS.items()),
+            *(self._form(name, act) for name, act in managing.FORMS.items()),
         ]
         handlers: dict[Any, Any] = {HTTPException: refused, LedgerError: self._refused}
         self.app = Starlette(routes=self.routes, exception_handlers=handlers)
+
+    def add(self, *routes: Route) -> None:
+        self.routes += routes
+        self.app.router.routes += routes
 
     def front(self, request: Request) -> Response:
         told = {name: unquote(text) for name in (DONE, WARNING) if (text := request.cookies.get(name))}
@@ -67,12 +72,12 @@ class Home:
             _set_message(request, answer, name, "")
         return answer
 
-    def form(self, name: str, act: Form) -> Route:
-        async def handle(request: Request) -> Response:
-            typed = await posted(request)
-            return await self._in_turn(request, lambda library: _after(request, library, act(library, typed)))
+    def _form(self, name: str, act: Form) -> Route:
+        return judges_route(self.prefix + name, partial(self.submit, act), "POST")
 
-        return Route(self.prefix + name, handle, methods=["POST"])
+    async def submit(self, act: Form, request: Request) -> Response:
+        typed = await posted(request)
+        return await self.in_turn(request, lambda library: _after(request, library, act(library, typed)))
 
     async def bring_in(self, request: Request) -> Response:
         if not is_upload(request):
@@ -80,12 +85,15 @@ class Home:
         size = int(request.headers.get("content-length", 0))
         await to_thread.run_sync(lambda: library_of(request).check_room(size))
         async with received(request) as sent:
-            return await self._in_turn(request, partial(self._bring_in, request, sent))
+            return await self.in_turn(request, partial(self._bring_in, request, sent))
 
     def _page(self, name: str, draw: Callable[[Library, Fields], Response]) -> Route:
-        return Route(self.prefix + name, lambda request: draw(library_of(request), request.query_params))
+        async def handle(request: Request) -> Response:
+            return await to_thread.run_sync(draw, library_of(request), request.query_params)
 
-    async def _in_turn(self, request: Request, work: Callable[[Library], Response]) -> Response:
+        return judges_route(self.prefix + name, handle, "GET")
+
+    async def in_turn(self, request: Request, work: Callable[[Library], Response]) -> Response:
         library = library_of(request)
         return await to_thread.run_sync(work, library, limiter=self._turns[library.visitor])
 
@@ -110,6 +118,15 @@ class Home:
 
     def _refused(self, request: Request, error: LedgerError) -> Response:
         return _front(library_of(request), fault=plain_lines(error), cut_short=isinstance(error, CutShort))
+
+
+def judges_route(path: str, handle: Handler, method: str) -> Route:
+    async def guarded(request: Request) -> Response:
+        if not library_of(request).can_add:
+            raise HTTPException(403, "That page is for Judges. The server's owner can invite you as one.")
+        return await handle(request)
+
+    return Route(path, guarded, methods=[method])
 
 
 def library_of(request: Request) -> Library:

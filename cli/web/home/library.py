@@ -2,8 +2,8 @@
 
 import shutil
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -97,6 +97,12 @@ class Library(ABC):
 
     def when(self, moment: datetime) -> str:
         return when(moment)
+
+    @contextmanager
+    def reading(self, source: Listed | Backup) -> Iterator[Campaign]:
+        opened = self.opened(source) if isinstance(source, Backup) else nullcontext(source.location)
+        with opened as location, Campaign.open(location) as campaign:
+            yield campaign
 
     def create(self, name: str, system: str, preset: str) -> Listed:
         if preset not in load_system(system).presets:  # Anything else would be taken for the path of a file.

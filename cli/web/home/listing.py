@@ -12,6 +12,7 @@ from cli.application.files.backups import Backup
 from cli.web.judge.messages import worded
 from cli.web.pages.emblems import emblem, hue
 from projections.pending import offered
+from projections.story.recap import whispers
 from projections.view import View
 
 MOST_HEROES = 7
@@ -44,6 +45,10 @@ class Summary(NamedTuple):
     time: str
     heroes: tuple[Face, ...]
     waiting: tuple[str, ...]
+    # To the reader in this session and the one before, the latest first, each after its entry's number.
+    whispers: tuple[tuple[int, str], ...]
+    # Whether the reader is the player of its one hero.
+    is_a_heros: bool
 
     @classmethod
     def of(cls, view: View) -> Self:
@@ -59,7 +64,15 @@ class Summary(NamedTuple):
             last.time,
             tuple(Face(str(view.name(who)), hue(view, who), str(emblem(view, who))) for who in heroes),
             tuple(islice(_waiting(view), MOST_WAITING + 1)),
+            tuple(islice(_whispers(view, session.number if session else 0), MOST_WAITING + 1)),
+            bool(view.hero),
         )
+
+
+def _whispers(view: View, latest: int) -> Iterator[tuple[int, str]]:
+    for session in range(latest, max(latest - 2, 0), -1):
+        for whisper in reversed(whispers(view, session)):
+            yield whisper["entry"], shortened(whisper["text"])
 
 
 def _waiting(view: View) -> Iterator[str]:

@@ -1,7 +1,6 @@
 """The home page's further pages, and what each of its forms does."""
 
 from collections.abc import Mapping
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -46,8 +45,7 @@ def backups_page(library: Library, typed: Fields) -> Response:
 def comparison(library: Library, typed: Fields) -> Response:
     """What replacing would gain and set aside, before it is done."""
     old, source = chosen(library, typed), _successor(library, typed)
-    opened = library.opened(source) if isinstance(source, Backup) else nullcontext(source.location)
-    with opened as location, Campaign.open(location) as theirs:
+    with library.reading(source) as theirs:
         view = View.of(theirs)
         shared, lacking = _compared(old, view.history) if old.summary else (0, 0)
         new = Summary.of(view)

@@ -1,7 +1,7 @@
 """The application of `host`: the door, and what lies behind it."""
 
 import logging
-from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from starlette.applications import Starlette
@@ -16,7 +16,9 @@ from cli.web.hosting.campaigns import HostedCampaigns
 from cli.web.hosting.door import ANYONE, HOME, Door, unavailable
 from cli.web.hosting.invitations import Invitations
 from cli.web.hosting.joining import JOIN, Joining
-from cli.web.hosting.register import Register
+from cli.web.hosting.library.home import hosted_home
+from cli.web.hosting.library.stacks import Stacks
+from cli.web.hosting.library.visitor import VisitorsLibrary
 from cli.web.judge.host import SaveExport
 from cli.web.server.guard import token_of
 from cli.web.server.notices import asset, refused
@@ -27,27 +29,25 @@ _log = logging.getLogger(__name__)
 
 
 class Hosting:
-    """`location` gives the file or the address of a campaign, from its key."""
-
     def __init__(
         self,
-        register: Register,
+        stacks: Stacks,
         public: PublicAddress,
-        location: Callable[[str], str],
         tools: Tools,
         save_export: SaveExport,
     ) -> None:
-        self.register = register
+        self.stacks = stacks
+        self.register = register = stacks.register
         self.public = public
         self.invitations = Invitations(register)
-        self.campaigns = HostedCampaigns(register, public, location, tools, save_export)
+        self.campaigns = HostedCampaigns(register, public, stacks.stores.location, tools, save_export)
         self.open_routes = [
             Route("/health", self.health),
             Route(f"/{JOIN}/{{token}}", Joining(self.invitations, public).answer, methods=["GET", "POST"]),
         ]
         self.people_routes = [Route(f"/{HOME}/static/{{name}}", asset)]
         # It answers every other address under the home page's.
-        self.home: ASGIApp = _routed([Route(f"/{HOME}/", self._seats)])
+        self.home = hosted_home()
         self._open, self._people = _routed(self.open_routes), _routed(self.people_routes)
         open_to_all = {token_of({"path": route.path}) for route in self.open_routes}
         self.app = self.door = Door(self._answer, register, public, open_to_all)
@@ -58,14 +58,12 @@ class Hosting:
 
     def close(self) -> None:
         self.campaigns.close()
+        self.stacks.close()
         self.register.database.close()
 
-    def _seats(self, request: Request) -> Response:
-        seats = self.register.seats_of(request.scope["person"].id)
-        return PlainTextResponse("".join(f"{self.public}/{seat.address}/\n" for seat in seats))
-
     async def _answer(self, scope: Scope, receive: Receive, send: Send) -> None:
-        app: ASGIApp = self.home
+        app: ASGIApp = self.home.app
+        scope["library"] = partial(VisitorsLibrary, self.stacks, self.public, scope["person"])
         if scope["holder"] == ANYONE:
             scope["start"], app = self.door.home, self._open
         elif seat := scope["visit"].seat:

@@ -30,7 +30,29 @@ _FIRST = (
         campaign text NOT NULL REFERENCES campaigns ON DELETE CASCADE,
         name text NOT NULL, value text NOT NULL, PRIMARY KEY (campaign, name))""",
 )
-STEPS: tuple[tuple[str, ...], ...] = (_FIRST,)
+_LIBRARY = (
+    # How a campaign came here, and how its last backup went.
+    """CREATE TABLE shelved (
+        campaign text PRIMARY KEY REFERENCES campaigns ON DELETE CASCADE, remark text NOT NULL DEFAULT '',
+        failure text NOT NULL DEFAULT '', damaged integer NOT NULL DEFAULT 0, tried bigint NOT NULL DEFAULT 0)""",
+    """CREATE TABLE summaries (
+        campaign text NOT NULL REFERENCES campaigns ON DELETE CASCADE, holder text NOT NULL,
+        stamp text NOT NULL, summary text NOT NULL, PRIMARY KEY (campaign, holder))""",
+    """CREATE TABLE backups (
+        campaign text NOT NULL REFERENCES campaigns ON DELETE CASCADE, name text NOT NULL, title text NOT NULL,
+        made bigint NOT NULL, entries bigint NOT NULL, digest text NOT NULL, PRIMARY KEY (campaign, name))""",
+    """CREATE TABLE backup_parts (
+        campaign text NOT NULL REFERENCES campaigns ON DELETE CASCADE, name text NOT NULL,
+        number integer NOT NULL, data bytea NOT NULL, PRIMARY KEY (campaign, name, number))""",
+    """CREATE TABLE whispers_read (
+        person text NOT NULL, campaign text NOT NULL, holder text NOT NULL, entry bigint NOT NULL,
+        PRIMARY KEY (person, campaign, holder),
+        FOREIGN KEY (person, campaign, holder) REFERENCES seats ON DELETE CASCADE)""",
+)
+STEPS: tuple[tuple[str, ...], ...] = (
+    _FIRST,
+    _LIBRARY,
+)
 
 
 def migrate(database: Database) -> None:

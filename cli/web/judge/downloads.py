@@ -96,14 +96,14 @@ class Downloads:
             sheets = Path(folder.name, "sheets")
             sheets.mkdir()
             for hero, name in heroes.items():
-                path = sheets / f"{_slug(name, 'hero')}-{date.today()}.html"
+                path = sheets / f"{slug(name, 'hero')}-{date.today()}.html"
                 if path.exists():  # Two names may differ only in signs that a file's name leaves out.
                     path = path.with_stem(f"{path.stem}-{hero[1:]}")
                 self.host.save_export("pocket", Selection(view.as_player(hero)), path)
-            archive = f"{_slug(view.state.name, 'campaign')}-pocket-sheets-{date.today()}.zip"
+            archive = f"{slug(view.state.name, 'campaign')}-pocket-sheets-{date.today()}.zip"
         if only:
-            return _attachment(path, path.name, folder)
-        return _attachment(Path(shutil.make_archive(str(sheets), "zip", sheets)), archive, folder)
+            return attachment(path, path.name, folder)
+        return attachment(Path(shutil.make_archive(str(sheets), "zip", sheets)), archive, folder)
 
     def _file(self, form: str, players: bool) -> Response:
         folder = TemporaryDirectory(prefix="karmaledger-")
@@ -114,18 +114,18 @@ class Downloads:
                 backup(campaign.store, path)
             else:
                 self.host.save_export(form, Selection(view), path)
-            name = _slug(view.state.name, "campaign")
+            name = slug(view.state.name, "campaign")
         if path.is_dir():
             path = Path(shutil.make_archive(str(path), "zip", path))
         name += f"{'-for-players' if players else ''}-{date.today()}.{KINDS[form].ending}"
-        return _attachment(path, name, folder)
+        return attachment(path, name, folder)
 
 
-def _slug(name: str, otherwise: str) -> str:
+def slug(name: str, otherwise: str) -> str:
     return re.sub(r"[\W_]+", "-", name.lower()).strip("-")[:60] or otherwise
 
 
-def _attachment(path: Path, name: str, folder: TemporaryDirectory[str]) -> Response:
+def attachment(path: Path, name: str, folder: TemporaryDirectory[str]) -> Response:
     """The `folder` that holds it is deleted once it is sent."""
     cleanup = BackgroundTask(folder.cleanup)
     return FileResponse(path, media_type="application/octet-stream", filename=name, background=cleanup)

@@ -1,8 +1,8 @@
 """A real `host` on loopback, in a thread of this process, and browsers that visit it as through a proxy."""
 
 import re
-import shutil
 from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 from threading import Thread
 
 import httpx
@@ -10,11 +10,12 @@ import httpx
 from cli.tools import TOOLS
 from cli.tools.hosting import hosting_at
 from cli.web.hosting.joining import invitation_link
-from cli.web.hosting.register import new_id
 from cli.web.hosting.seats import Seat
 from cli.web.server.links import JUDGE, holders
 from cli.web.server.listening import Server, listen
 from cli.web.server.public import PublicAddress
+from ledger.campaign import Campaign
+from ledger.copies.backup import backup
 from projections.view import View
 
 
@@ -66,9 +67,8 @@ class Hosted:
 
     def campaign(self, judge, path):
         """Puts a copy of a campaign's file in that Judge's hands, and returns its key."""
-        shutil.copy(path, self.hosting.campaigns.location(key := new_id()))
-        self.register.add_campaign(key, self.device(judge).person.id)
-        return key
+        with Campaign.open(path) as campaign:
+            return self.hosting.stacks.add(self.device(judge).person, partial(backup, campaign.store))
 
     def seat(self, key, label):
         """By the start of its label: Judge, Players, or a hero's name."""
