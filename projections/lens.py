@@ -11,9 +11,11 @@ from ledger.common.career import with_career
 from ledger.entry import Entry
 from ledger.later import load
 from ledger.log.working_state import WorkingState
+from ledger.model.counters import balances
 from ledger.model.state import State
+from ledger.names import capitalized
 from ledger.spans import say
-from projections.document import Block, Cell
+from projections.document import Block, Cell, figure
 from projections.view import View
 
 S = TypeVar("S", bound=State, default=State)
@@ -163,7 +165,7 @@ class Lens(Generic[S]):
         """A hero's part of the status line. By default it is the glance, less its blanks and zeros."""
         return [
             cell._replace(text=say(f"{header} ", cell.text)) if cell.figure else cell
-            for header, cell in self.glance(view, who).items()
+            for header, cell in glance(view, who).items()
             if not cell.is_nothing
         ]
 
@@ -191,6 +193,24 @@ class Lens(Generic[S]):
 def lens_of(view: View[S]) -> Lens[S]:
     """The lens of the game that the campaign plays."""
     return cast("Lens[S]", load(f"projections.{view.system.name}.lens:LENS"))
+
+
+def counter_cells(view: View, who: str) -> dict[str, Cell]:
+    """A hero's counters, by their labels."""
+    held = balances(view.state, who).items()
+    return {counter_label(name): figure(number, f"counters.{name}") for name, number in held}
+
+
+def counter_label(name: str) -> str:
+    return capitalized(name.replace("-", " "))
+
+
+def glance(view: View, who: str) -> dict[str, Cell]:
+    """The game's columns, and then the table's counters."""
+    cells = lens_of(view).glance(view, who)
+    for label, cell in counter_cells(view, who).items():
+        cells[f"{label} (counter)" if label in cells else label] = cell
+    return cells
 
 
 def sheet_json(view: View, who: str) -> Mapping[str, Any]:

@@ -118,7 +118,7 @@ def _concerns(view: View, entry: Entry, tag: str, struck: bool) -> bool:
 
 def _kinds(view: View, text: str) -> set[str]:
     """A kind is an event's, a verb or a unit, or one word of any of them."""
-    known = {*view.system.events, *view.system.commands, *map(key, view.system.accounts.values())}
+    known = {*view.system.events, *view.system.commands, *map(key, view.system.units(view.state).values())}
     wanted = key(text).replace("-", "_")
     found = {kind for kind in known if wanted in (kind.replace("-", "_"), *kind.replace("_", " ").split())}
     if not found:

@@ -9,7 +9,7 @@ from ledger.names import counted
 from ledger.spans import Figure, say, spans_of
 from ledger.story.calendar import game_time
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table, Verbatim
-from projections.lens import lens_of, sheet_json
+from projections.lens import glance, lens_of, sheet_json
 from projections.view import View
 from projections.wording.career import career_page
 from projections.wording.secrets import SECRET, secret_identity, secrets_on_sheet
@@ -117,8 +117,8 @@ def _status(view: View, data: StatusJson) -> Iterator[Block]:
 
 def side_by_side(view: View, names: Mapping[str, Cell]) -> tuple[list[str], list[list[Cell]]]:
     """The headers of these characters' glances, and a row for each that begins with their cell in `names`."""
-    glances = {who: lens_of(view).glance(view, who) for who in names}
-    headers = list(dict.fromkeys(header for glance in glances.values() for header in glance))
+    glances = {who: glance(view, who) for who in names}
+    headers = list(dict.fromkeys(header for cells in glances.values() for header in cells))
     rows = [[names[who], *(glances[who].get(header, Cell("")) for header in headers)] for who in names]
     return headers, rows
 

@@ -1,6 +1,6 @@
 """Every movement on someone's accounts, with its cause and the running balances."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, TypedDict
 
 from ledger.advice import suggest
@@ -74,7 +74,7 @@ def statement(
 ) -> Report[StatementJson]:
     """`start` is the first point that it covers. `unit` matters where a system counts several things."""
     who = view.find(name)
-    unit = pick(unit, dict.fromkeys(view.system.accounts.values()), "unit") if unit else main_unit(view, who)
+    unit = pick(unit, dict.fromkeys(_units(view, who).values()), "unit") if unit else main_unit(view, who)
     after = view.start_of(start) if start is not None else 0
     lines: list[LineJson] = []
     struck: list[StruckJson] = []
@@ -103,14 +103,19 @@ def statement(
         "struck": struck[::-1],
         "closing": sum(closing.values()),
         "accounts": closing,
-        "owed": view.state.owed.get(who, 0) if unit == unit_of(view.system) else 0,
+        "owed": view.system.debt_in(view.state, who, unit),
     }
     return Report(data, Lazy(_page, view, who, data))
 
 
+def _units(view: View, who: str) -> Mapping[str, str]:
+    """A counter's statement stays with whoever has been a hero."""
+    return view.system.units(view.state) if who in view.state.careers else view.system.accounts
+
+
 def units_of(view: View, who: str) -> list[str]:
     """The units in which someone's accounts have moved."""
-    used = (unit for account, unit in view.system.accounts.items() if f"{who}:{account}" in view.state.books)
+    used = (unit for account, unit in _units(view, who).items() if f"{who}:{account}" in view.state.books)
     return list(dict.fromkeys(used))
 
 
@@ -122,8 +127,8 @@ def main_unit(view: View, who: str) -> str:
 
 
 def balances(view: View, who: str, unit: str) -> dict[str, int]:
-    accounts = view.system.accounts
-    return {account: view.state.balance(who, account) for account in accounts if accounts[account] == unit}
+    accounts = [account for account, held in view.system.accounts.items() if held == unit] or [unit]
+    return {account: view.state.balance(who, account) for account in accounts}
 
 
 def movements(view: View, who: str, unit: str) -> Iterator[Movement]:

@@ -1,5 +1,6 @@
 """What waits on either side of a request: the Judge's verdict, and the player's reading of it."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from ledger.advice import Advice, Suggestion, advise, suggest
@@ -7,9 +8,10 @@ from ledger.common.career import unit_of
 from ledger.entry import events_in
 from ledger.errors import Malformed, Refusal
 from ledger.log.working_state import copy_of, decide
-from ledger.model.accounts import DebtIncurred, DebtRepaid, Transfer, owner
+from ledger.model.accounts import GIFT, DebtIncurred, DebtRepaid, Transfer, owner
 from ledger.model.decision import Occasion
 from ledger.model.dice import TableDice
+from ledger.names import listed
 from ledger.story.requests import Approve, RequestApproved, RequestSettled
 from projections.lens import Pending
 from projections.view import View
@@ -28,24 +30,27 @@ def verdicts(view: View, request: int, price: int | None) -> tuple[Suggestion, .
 def terms_of(view: View, request: int) -> tuple[int | None, str]:
     """The price of approving now, and in words what it costs or gives. Players get none: it may rest on a secret."""
     try:
-        cost = 0 if view.players else _cost(view, request)
+        costs = {} if view.players else _costs(view, request)
     except (Refusal, Malformed):
-        cost = 0
-    terms = f"It {'costs' if cost > 0 else 'gives'} {abs(cost):,} {unit_of(view.system)}"
-    return cost if cost > 0 else None, terms if cost else ""
+        costs = {}
+    terms = [f"{'costs' if cost > 0 else 'gives'} {abs(cost):,} {unit}" for unit, cost in costs.items()]
+    return next((cost for cost in costs.values() if cost > 0), None), f"It {listed(terms)}" if terms else ""
 
 
-def _cost(view: View, request: int) -> int:
-    """What approving would take from the hero, as far as its first die. A gain is negative."""
+def _costs(view: View, request: int) -> dict[str, int]:
+    """By unit, what approving would take from the hero, as far as its first die. A gain is negative."""
     approval, state = Approve(entry=request).resolved(view.history, ""), view.history.state
     occasion = Occasion(view.number + 1, session=state.open_session)
-    cost = 0
+    own, costs = unit_of(view.system), Counter[str]()
     for event in decide(view.system, copy_of(state), approval, occasion, TableDice(dry=True)).events:
-        if isinstance(event, Transfer) and event.unit == unit_of(view.system):
-            cost -= sum(change for account, change in event.postings() if owner(account))
+        if isinstance(event, Transfer) and (event.unit == own or view.system.counter_in(event.unit)):
+            sides = event.postings()
+            # A gift goes to another hero. What is banked or pooled stays within reach.
+            mine = (change for side, change in sides if owner(side) and (change < 0 or event.cause != GIFT))
+            costs[event.unit] -= sum(mine)
         elif isinstance(event, DebtIncurred | DebtRepaid):
-            cost += event.amount if isinstance(event, DebtIncurred) else -event.amount
-    return cost
+            costs[event.counter or own] += event.amount if isinstance(event, DebtIncurred) else -event.amount
+    return {unit: cost for unit, cost in costs.items() if cost}
 
 
 def to_decide(view: View) -> Iterator[Pending]:

@@ -194,7 +194,7 @@ class View(Generic[S]):
 
     def sheet(self, who: str) -> Mapping[str, Any]:
         """The game's own keys of `show`: game state only, without real times or entry numbers."""
-        return self.system.sheet(self.state, who, self.name)
+        return self.system.whole_sheet(self.state, who, self.name)
 
     def session(self, number: int) -> "SessionStarted":
         """A session's start, with the title and date that it has now."""

@@ -64,7 +64,7 @@ def sums(system: GameModel[Any], career: Career) -> tuple[int, int, int]:
     """What was earned, spent and unexplained, in the unit that heroes earn."""
 
     def in_all(amounts: dict[str, int]) -> int:
-        return sum(amount for name, amount in amounts.items() if system.accounts[name] == unit_of(system))
+        return sum(amount for name, amount in amounts.items() if system.unit_of(name) == unit_of(system))
 
     earned = career.earned.get(system.earnings, 0) + career.earned.get(system.savings, 0)
     return earned, in_all(career.spent), in_all(career.unexplained)
@@ -80,9 +80,10 @@ def goal(system: GameModel[Any], state: State, who: str) -> GoalJson | None:
         return None
     what = aim.what if aim.to is None else f"{aim.what} {aim.to}"
     price = system.price_of_goal(state, who, aim)
-    held = min(price or 0, state.balance(who, system.earnings) + state.balance(who, system.savings))
-    pace = state.careers[who].pace(system.earnings)
-    short = (price or 0) - held + state.owed.get(who, 0)
+    purse = system.purse(state)
+    held = min(price or 0, purse.held(state, who))
+    pace = state.careers[who].pace(purse.accounts[-1])
+    short = (price or 0) - held + state.debt(who, purse.counter)
     to_go = None
     if price in (0, held):
         to_go = 0
@@ -97,7 +98,7 @@ def goal(system: GameModel[Any], state: State, who: str) -> GoalJson | None:
         "sessions_to_go": to_go,
         "text": "",
     }
-    found["text"] = f"{what}: {outlook(found, unit_of(system))}"
+    found["text"] = f"{what}: {outlook(found, purse.unit)}"
     return found
 
 

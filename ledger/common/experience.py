@@ -5,8 +5,11 @@ from typing import Annotated, Any, NamedTuple
 
 from ledger.advice import TO_FILL, Named, advise, retry, suggest
 from ledger.command import Command
+from ledger.common import counters
+from ledger.common.counters import CounterName, CounterOpt
 from ledger.errors import Refusal
 from ledger.grammar import Amount, AmountArg, Label, NameArg, ReasonArg, WhoArg, Wording, arg, opt
+from ledger.model.counters import COUNTER
 from ledger.model.decision import Decision
 from ledger.names import pick
 
@@ -32,10 +35,30 @@ class Award(Posting):
     who: WhoArg
     amount: AmountArg
     reason: ReasonArg
+    counter: CounterOpt = ""
 
     def decide(self, decision: Decision[Any]) -> None:
         for who in self.who:
-            decision.gain(who, self.amount, "award", self.reason, **self.filing())
+            if self.counter:
+                counters.award(decision, who, self.counter, self.amount, self.reason, **self.filing())
+            else:
+                decision.gain(who, self.amount, "award", self.reason, **self.filing())
+
+
+class Penalize(Posting):
+    """Take from one of the table's counters, and never below zero."""
+
+    verb = "penalize"
+    example = 'penalize Ilsa 1 "broke an oath" --in fate'
+
+    who: WhoArg
+    amount: AmountArg
+    reason: ReasonArg
+    counter: Annotated[CounterName, opt("The counter.", "COUNTER", flag="--in", refers=COUNTER)]
+
+    def decide(self, decision: Decision[Any]) -> None:
+        for who in self.who:
+            counters.penalize(decision, who, self.counter, self.amount, self.reason)
 
 
 class Outlay(Posting):
@@ -72,10 +95,17 @@ class Spend(Outlay):
     caption = "Spend XP"
     requested_as = "a purchase at {amount:,}: {reason}"
     example = 'spend Ilsa 2 "lessons with the spear"'
-    player_options = ()
+    player_options = ("counter",)
+
+    counter: CounterOpt = ""
 
     def decide(self, decision: Decision[Any]) -> None:
-        self.take(decision, "sinks", "spending")
+        if self.counter:
+            counters.pay(
+                decision, self.name, self.counter, self.amount, "spending", self.reason, **self.filing()
+            )
+        else:
+            self.take(decision, "sinks", "spending")
 
 
 class Raise(NamedTuple):
@@ -110,6 +140,12 @@ class Advance(Posting):
         """Pays, and changes the sheet."""
         raise NotImplementedError
 
+    def payment(self, decision: Decision[Any], trait: str, price: int) -> dict[str, Any]:
+        """The fields of the `spend` that pays for it."""
+        counter = decision.system.purse(decision.state).counter
+        fields = {"name": self.name, "amount": price, "reason": f"{trait} to {self.to}"}
+        return {**fields, "counter": counter} if counter else fields
+
     def _step(self, state: Any) -> Raise:
         offered = {step.trait: step for steps in self.raises(state, self.name).values() for step in steps}
         return offered[pick(self.trait, offered, f"trait that {state.name_of(self.name)} can raise", "trait")]
@@ -132,12 +168,11 @@ class Advance(Posting):
         name_a_price = advise("Name the price", retry(price=TO_FILL).labelled("Name a price"))
         if not (price := self.price or usual):
             raise Refusal(f"{trait} has no usual price.", name_a_price, field="price")
-        account = decision.system.earnings
-        unit = decision.system.accounts[account]
-        if price > (held := state.balance(self.name, account)):
+        purse = decision.system.purse(state)
+        if price > (held := purse.held(state, self.name)):
             raise state.refusal(
                 self.name,
-                f"cannot pay {price:,} {unit} for {trait}: they have {held:,}.",
+                f"cannot pay {price:,} {purse.unit} for {trait}: they have {held:,}.",
                 advise("See where it went", suggest("statement", name=named)),
                 field="price",
             )

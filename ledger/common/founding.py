@@ -5,9 +5,11 @@ from typing import Annotated, Any, Self
 from pydantic import Field
 
 from ledger.command import Command, Past
+from ledger.common.counters import close
 from ledger.errors import Damaged, Refusal
 from ledger.event import Event, Hidden
 from ledger.grammar import GROUPED, Label, Text, Wording, arg, opt
+from ledger.model.counters import FAMILY
 from ledger.model.decision import Decision
 from ledger.model.game import GameModel
 from ledger.model.presets import load_rules
@@ -216,4 +218,6 @@ class SetRules(Command):
                 )
         _check(decision, changed(state.rules, changes))
         for key, value in changes.items():
+            if value is None and key.startswith(f"{FAMILY}."):
+                close(decision, key.partition(".")[2])
             decision.emit(HouseRuleMade(key=key, value=value))

@@ -8,6 +8,7 @@ from ledger.advice import advise, retry, suggest
 from ledger.command import Command, Past
 from ledger.common.amending.strikes import Revising
 from ledger.common.characters import retire, take_part
+from ledger.common.counters import refill, refilled, set_to
 from ledger.entry import Entry, events_in
 from ledger.errors import Malformed, Refusal
 from ledger.event import Event, Personal
@@ -62,6 +63,9 @@ class SessionStarted(SessionBound):
         if self.late and state.session:
             state.interrupted = state.session
             state.interrupted.absent = _recall_the_absent(state)
+            heroes = tuple(f"{who}:" for who in state.in_play() if who in state.careers)
+            held = loaded(state.books).items()
+            state.interrupted.held = {account: it for account, it in held if account.startswith(heroes)}
         state.session = Session(self.number, self.title, self.date)
         state.played = _with_number(state.played, self.number)
         for who in state.in_play():
@@ -83,7 +87,7 @@ class SessionEnded(SessionBound):
         if latest := state.interrupted:
             for who in latest.absent:
                 state.roster[who].absent = True
-            state.session, state.interrupted, latest.absent = latest, None, ()
+            state.session, state.interrupted, latest.absent, latest.held = latest, None, (), {}
             for who in state.in_play():
                 take_part(state, who)
                 if career := state.careers.get(who):
@@ -292,6 +296,7 @@ class StartSession(Command):
         decision.emit(SessionStarted(number=number, date=self.date, title=self.title, late=self.late))
         for who in self.absent:
             decision.emit(MarkedAbsent(who=who))
+        refill(decision, "session")
 
 
 class EditSession(Command):
@@ -358,6 +363,10 @@ class EndSession(Command):
     def decide(self, decision: Decision[State]) -> None:
         if (number := decision.state.open_session) is None:
             raise Refusal("No session is open.", advise("Begin one", suggest("session start")))
+        if latest := decision.state.interrupted:
+            # An evening that is recorded late must leave the latest one what it had.
+            for who, name in refilled(decision, "session"):
+                set_to(decision, who, name, latest.held.get(f"{who}:{name}", 0), "the latest session's")
         decision.emit(SessionEnded(number=number))
         if decision.state.open_session is not None:
             return  # The minions belong to the evening that goes on.

@@ -92,7 +92,7 @@ class Check(Command):
         # the revert of anything that it covers.
         command, state = super().resolved(history, today), history.state
         who = state.named(command.name)
-        sheet = history.system.sheet(state, who.id, state.name_of)
+        sheet = history.system.whole_sheet(state, who.id, state.name_of)
         if faults := mismatches(with_career(history.system, state, who.id, sheet), self.values):
             raise Refusal(
                 f"{who.name} does not agree with the paper sheet",

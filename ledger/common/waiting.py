@@ -3,9 +3,17 @@
 from typing import Annotated, Any
 
 from ledger.command import Command
-from ledger.common.clock import UNITS, TimePassed, seconds_in, unit_of
+from ledger.common.clock import UNITS, WEEK, TimePassed, seconds_in, unit_of
+from ledger.common.counters import refill
 from ledger.grammar import Amount, Wording, arg
 from ledger.model.decision import Decision
+
+
+def move_clock(decision: Decision[Any], seconds: int, turn: int) -> None:
+    week = decision.state.clock // WEEK
+    decision.emit(TimePassed(seconds=seconds, turn=turn))
+    if decision.state.clock // WEEK > week:
+        refill(decision, "week")
 
 
 class Passing(Command):
@@ -22,7 +30,7 @@ class Passing(Command):
         self.pass_time(decision, seconds_in(decision.state, count, unit), turn)
 
     def pass_time(self, decision: Decision[Any], seconds: int, turn: int) -> None:
-        decision.emit(TimePassed(seconds=seconds, turn=turn))
+        move_clock(decision, seconds, turn)
 
 
 class Wait(Passing):

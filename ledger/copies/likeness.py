@@ -12,7 +12,7 @@ from ledger.common.amending.shares import UNEARNED
 from ledger.common.characters import CharacterJoined
 from ledger.entry import Entry
 from ledger.log.history import History
-from ledger.model.accounts import LossAssessed, Transfer, account_name, owner
+from ledger.model.accounts import GainStopped, LossAssessed, Transfer, account_name, owner
 from ledger.names import key
 
 WHOLE = ""
@@ -50,13 +50,13 @@ def shares(entry: Entry, command: Command, id_here: Callable[[str], str] = str) 
             for account, amount in event.postings():
                 if who := owner(account):
                     found[id_here(who)].append(
-                        Posting(id_here(who), -assessed[who], reason)
+                        Posting(id_here(who), -assessed[who], reason, event.unit)
                         if who in assessed
                         else Posting(id_here(who), amount, reason, account_name(account))
                     )
     each = {who: frozenset(postings) for who, postings in found.items()}
     named = getattr(command, "who", None)
-    plain = all(isinstance(event, Transfer | LossAssessed) for event in entry.events)
+    plain = all(isinstance(event, Transfer | LossAssessed | GainStopped) for event in entry.events)
     if len(each) < 2 or (
         plain and named and set(named) == set(each) and not getattr(command, "split", False)
     ):

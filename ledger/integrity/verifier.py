@@ -167,8 +167,8 @@ class Verifier:
     def _owners_and_fit(self, source: str, target: str, unit: str) -> tuple[list[str], bool]:
         """The accounts' owners, and whether their accounts hold the unit."""
         owned = {side: who for side in (source, target) if (who := owner(side))}
-        units = self.log.system.accounts
-        return list(owned.values()), all(units.get(account_name(side)) == unit for side in owned)
+        unit_of = self.log.system.unit_of
+        return list(owned.values()), all(unit_of(account_name(side)) == unit for side in owned)
 
     def _compare_snapshot(self, snapshot: Snapshot, position: Position) -> None:
         if snapshot.fold != VERSION:

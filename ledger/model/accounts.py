@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from ledger.event import Event, Hidden, Personal
-from ledger.model.state import State
+from ledger.model.state import State, debtor
 from ledger.model.story import Career
 from ledger.names import Names, listed
 from ledger.spans import UsersOwn, say, term
@@ -15,6 +15,7 @@ from ledger.spans import UsersOwn, say, term
 SECRET = "secret"
 # Where players see an amount go when they may not know whether it was spent or lost.
 GONE_IN_SECRET = f"losses:{SECRET}"
+REFILL, GIFT = "refill", "gift"
 # The roll's own event tells what was spent on it.
 UNTOLD = ("roll",)
 # The rules word the reason for these causes, with the name of a row in their table.
@@ -111,7 +112,9 @@ class Transfer(Event):
         giver, taker = owner(self.source) or "", owner(target) or ""
         amount = f"{self.amount:,}"
         if unit not in (names.get(giver), names.get(taker)):  # A pool may be named for what it holds.
-            amount = f"{amount} {unit.removesuffix('s') if self.amount == 1 else unit}"
+            amount = (
+                f"{amount} {unit.removesuffix('s') if self.amount == 1 and unit.endswith('points') else unit}"
+            )
         why = reason_for(cause, self.reason) or cause
         if not giver:
             if cause in VERBS:
@@ -197,22 +200,38 @@ class NothingGained(Personal):
     reason: str
 
 
+class GainStopped(Personal):
+    """`amount` is the part of a gain for which a counter had no room."""
+
+    kind = "gain_stopped"
+    told = "{who}'s {counter} stops at {most:,}, so {amount:,} is not gained"
+
+    counter: str
+    amount: int
+    most: int
+
+
 class DebtIncurred(Personal):
     kind = "debt_incurred"
-    told = "{who} owes {amount:,}, to be repaid from later awards"
     tone = "warn"
 
     amount: int
+    counter: str = ""
 
     def apply(self, state: State) -> None:
-        state.owed[self.who] = state.owed.get(self.who, 0) + self.amount
+        state.owed[debtor(self.who, self.counter)] = state.debt(self.who, self.counter) + self.amount
+
+    def tell(self, names: Names) -> str:
+        owed = f"{self.amount:,} {self.counter}".rstrip()
+        return f"{names[self.who]} owes {owed}, to be repaid from later awards"
 
 
 class DebtRepaid(Personal):
     kind = "debt_repaid"
 
     amount: int
+    counter: str = ""
 
     def apply(self, state: State) -> None:
-        if left := state.owed.pop(self.who, 0) - self.amount:
-            state.owed[self.who] = left
+        if left := state.owed.pop(debtor(self.who, self.counter), 0) - self.amount:
+            state.owed[debtor(self.who, self.counter)] = left

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from ledger.event import Event
+from ledger.model.counters import balances
 from ledger.model.game import GameModel
 from ledger.model.state import State
 
@@ -40,4 +41,7 @@ class ChangeTracker:
     def _gauges(self, who: str, state: State) -> dict[str, int | str]:
         if who not in state.roster:
             return {}
-        return {**self.system.gauges(state, who), "owed": state.owed.get(who, 0)}
+        gauges = {**self.system.gauges(state, who), "owed": state.debt(who)}
+        for counter, held in balances(state, who).items():
+            gauges |= {counter: held, f"{counter} owed": state.debt(who, counter)}
+        return gauges

@@ -10,6 +10,8 @@ from ledger.model.state import CHARACTER, State
 from ledger.names import key, listed, nearest
 
 FAMILY = "counters"
+# What a field `refers` to if it names one.
+COUNTER = "counter"
 
 
 class Counter(NamedTuple):
@@ -43,10 +45,14 @@ def balances(state: State, who: str) -> dict[str, int]:
     return {name: state.balance(who, name) for name in names} if names and has_counters(state, who) else {}
 
 
+def plain_name(text: str) -> str:
+    return key(text).replace(" ", "-")
+
+
 def counter_named(state: State, text: str, field: str = "counter") -> str:
     """The counter that was meant, in any case and with spaces for hyphens."""
     known = counters(state)
-    if (name := key(text).replace(" ", "-")) in known:
+    if (name := plain_name(text)) in known:
         return name
     make = advise(
         "A house rule makes one", suggest("rules set", settings=TO_FILL).labelled("Set a house rule")

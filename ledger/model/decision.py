@@ -6,8 +6,9 @@ from typing import Any, Generic, NamedTuple
 
 from ledger.errors import Refusal
 from ledger.event import Event, Personal
-from ledger.model.accounts import DebtRepaid, NothingGained, Transfer, account_name, owner
+from ledger.model.accounts import DebtRepaid, GainStopped, NothingGained, Transfer, account_name, owner
 from ledger.model.changes import ChangeTracker
+from ledger.model.counters import counters, has_counters
 from ledger.model.dice import MOST_DICE, Dice, Die, Unrolled, Wanted
 from ledger.model.game import GameModel
 from ledger.model.resolver import NameResolver
@@ -132,17 +133,25 @@ class Decision(Generic[S]):
                 )
             )
 
-    def gain(self, who: str, amount: int, cause: str, reason: str, **filing: Any) -> None:
-        """An award. It first repays whatever a correction left owing."""
-        account = f"{who}:{self.system.earnings}"
-        if not amount:
-            self.emit(NothingGained(who=who, unit=self.system.accounts[self.system.earnings], reason=reason))
-        self.move(f"sources:{cause}", account, amount, cause, reason, **filing)
-        self.repay(who, amount, **filing)
+    def gain(self, who: str, amount: int, cause: str, reason: str, counter: str = "", **filing: Any) -> None:
+        """An award, in a counter or else in the game's own unit, which some counters mirror."""
+        mirrors = [name for name, it in counters(self.state).items() if it.mirrors and not counter]
+        for name in (counter, *(mirrors if mirrors and has_counters(self.state, who) else ())):
+            if not amount:
+                unit = self.system.unit_of(name or self.system.earnings)
+                self.emit(NothingGained(who=who, unit=unit, reason=reason))
+            self.credit(f"sources:{cause}", who, amount, cause, reason, name, **filing)
 
-    def repay(self, who: str, amount: int, **filing: Any) -> None:
-        """Settles what a correction left owing, out of an amount that has just come in."""
-        account = f"{who}:{self.system.earnings}"
-        if repaid := min(amount, self.state.owed.get(who, 0)):
+    def credit(
+        self, source: str, who: str, amount: int, cause: str, reason: str, counter: str = "", **filing: Any
+    ) -> None:
+        """Adds to someone's earnings or counter, as far as it has room. It first repays whatever is owed."""
+        account, owed = f"{who}:{counter or self.system.earnings}", self.state.debt(who, counter)
+        most = counters(self.state)[counter].most if counter else 0
+        gained = min(amount, owed + max(0, most - self.state.balance(who, counter))) if most else amount
+        self.move(source, account, gained, cause, reason, **filing)
+        if gained < amount:
+            self.emit(GainStopped(who=who, counter=counter, amount=amount - gained, most=most))
+        if repaid := min(gained, owed):
             self.move(account, "losses:correction", repaid, "repayment", "owed after a correction", **filing)
-            self.emit(DebtRepaid(who=who, amount=repaid))
+            self.emit(DebtRepaid(who=who, amount=repaid, counter=counter))

@@ -7,9 +7,9 @@ from typing import Any, ClassVar, Generic, NamedTuple
 
 from ledger.errors import Refusal
 from ledger.event import Event
-from ledger.model.counters import FAMILY, counters
+from ledger.model.counters import FAMILY, balances, counters
 from ledger.model.settings import Rules, Settings
-from ledger.model.state import CHARACTER, S
+from ledger.model.state import CHARACTER, S, State
 from ledger.model.story import Goal
 from ledger.names import NameOf
 from ledger.spans import SettingName, say
@@ -21,6 +21,17 @@ class Odds(NamedTuple):
     who: str
     result: str
     chances: Mapping[str, float]
+
+
+class Purse(NamedTuple):
+    """The accounts that pay for advancement, in order. The last is where awards go. `counter` is any that pays."""
+
+    accounts: tuple[str, ...]
+    unit: str
+    counter: str
+
+    def held(self, state: State, who: str) -> int:
+        return sum(state.balance(who, account) for account in self.accounts)
 
 
 class GameModel(Generic[S]):
@@ -55,6 +66,19 @@ class GameModel(Generic[S]):
     def units(self, state: S) -> Mapping[str, str]:
         """The unit of each owned account, the table's counters too."""
         return {**self.accounts, **{name: name for name in counters(state)}}
+
+    def counter_in(self, unit: str) -> str:
+        """The counter that a unit or an account is, or nothing if it is the game's own."""
+        return "" if unit in self.accounts or unit in self.accounts.values() else unit
+
+    def debt_in(self, state: S, who: str, unit: str) -> int:
+        counter = self.counter_in(unit)
+        return state.debt(who, counter) if counter or unit == self.accounts[self.earnings] else 0
+
+    def purse(self, state: S) -> Purse:
+        if counter := state.word("advance.pays"):
+            return Purse((counter,), counter, counter)
+        return Purse(tuple(filter(None, (self.savings, self.earnings))), self.accounts[self.earnings], "")
 
     def check_counters(self, rules: Rules) -> None:
         taken = {word.lower() for word in (*self.accounts, *self.accounts.values(), *self.gauged, "owed")}
@@ -93,6 +117,15 @@ class GameModel(Generic[S]):
         """
         raise NotImplementedError
 
+    def whole_sheet(self, state: S, who: str, name_of: NameOf) -> Mapping[str, Any]:
+        """`sheet`, and a character's counters."""
+        sheet = self.sheet(state, who, name_of)
+        if state.roster[who].sort != CHARACTER:
+            return sheet
+        held = balances(state, who)
+        owed = {name: debt for name in held if (debt := state.debt(who, name))}
+        return {**sheet, "counters": held, **({"counters_owed": owed} if owed else {})}
+
     def has_timers(self, state: S, who: str) -> bool:
         """Whether the clock alone can change this sheet. Saying no spares making it again at every turn."""
         return True
@@ -115,6 +148,9 @@ class GameModel(Generic[S]):
             for account, key in self._never_overdrawn(who):
                 if books.get(key, 0) < 0:
                     yield f"{state.name_of(who)}'s {account} account is below zero"
+            for counter in counters(state):
+                if min(state.balance(who, counter), state.debt(who, counter)) < 0:
+                    yield f"{state.name_of(who)}'s {counter} account is below zero"
             if state.owed.get(who, 0) < 0:
                 yield f"{state.name_of(who)} repaid more than was owed"
 

@@ -13,6 +13,10 @@ from ledger.model.story import Career, Draft, Thread
 CHARACTER = "character"
 
 
+def debtor(who: str, counter: str) -> str:
+    return f"{who}:{counter}" if counter else who
+
+
 class ListingJson(TypedDict):
     """The keys that begin every character's sheet."""
 
@@ -56,6 +60,8 @@ class Session(Struct):
     open: bool = True
     # Who is absent from it, while it is interrupted.
     absent: tuple[str, ...] = ()
+    # What each account held when it was interrupted.
+    held: dict[str, int] = {}
 
 
 @dataclass(slots=True, repr=False)
@@ -86,6 +92,7 @@ class State:
     roster: Archivable[Listing] = field(default_factory=dict)
     ids: Archivable[str] = field(default_factory=dict)
     books: Archivable[int] = field(default_factory=dict)
+    # By `debtor`.
     owed: dict[str, int] = field(default_factory=dict)
     marks: dict[str, int] = field(default_factory=dict)
     # By entry number, where `hide` or `reveal` overrides the entry's own flag.
@@ -123,6 +130,10 @@ class State:
 
     def balance(self, who: str, account: str) -> int:
         return self.books.get(f"{who}:{account}", 0)
+
+    def debt(self, who: str, counter: str = "") -> int:
+        """What a correction left owing, of a counter or else of the game's own unit."""
+        return self.owed.get(debtor(who, counter), 0)
 
     def current(self) -> dict[str, Listing]:
         """The roster without the retired, in the order added."""

@@ -32,7 +32,9 @@ class DoubleAwards(Detector):
             self._latest_session = entry.session
         twice: dict[int, list[Transfer]] = {}
         for event in entry.events_of(Transfer):
-            if is_award(event, self.view.system) and event.cause != SECRET:
+            # A counter that mirrors an award is no second finding.
+            is_mirrored = self.view.system.counter_in(event.unit) and not _names_counter(entry)
+            if is_award(event, self.view.system) and event.cause != SECRET and not is_mirrored:
                 if entry.verb == "award":
                     first = self._earlier(entry, event)
                 else:
@@ -67,6 +69,10 @@ def with_advice(finding: Finding) -> Finding:
         suggest("correct", entry=second, amount=0).labelled("Correct it to 0"),
     )
     return finding._replace(advice=(advice,))
+
+
+def _names_counter(entry: Entry) -> bool:
+    return "counter" in entry.command.get("asked", entry.command)
 
 
 def _repeats(entry: Entry, previous: Entry, award: Transfer) -> bool:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from typing import TypedDict
 
 from ledger.common.amending.corrections import counted_transfers
-from ledger.common.career import unit_of
 from ledger.entry import Entry
 from ledger.model.accounts import GONE_IN_SECRET, account_name, owner
 from projections.view import View
@@ -170,7 +169,7 @@ class Reconciliation:
                 "npc": not listing or listing.npc,
                 "unit": unit,
                 **book.as_json(),
-                "owed": self.view.state.owed.get(who, 0) if unit == unit_of(self.view.system) else 0,
+                "owed": self.view.system.debt_in(self.view.state, who, unit),
             }
 
     def faults(self) -> Iterator[str]:

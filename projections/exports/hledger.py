@@ -44,7 +44,7 @@ def _closing(selection: Selection, day: str) -> Iterator[str]:
     totals: Counter[tuple[str, str]] = Counter()
     for account, balance in view.state.books.items():
         if (who := owner(account)) and view.sees(who):
-            unit = _commodity(view.system.accounts[account_name(account)])
+            unit = _commodity(view.system.unit_of(account_name(account)))
             totals[_account(selection, account), unit] += balance
     yield f"\n{day} balances on the sheets\n"
     for (name, unit), balance in totals.items():

@@ -39,7 +39,7 @@ def write_workbook(selection: Selection, file: IO[bytes]) -> None:
 def _balances(selection: Selection) -> Iterator[Row]:
     view = selection.view
     for who in selection.named():
-        for account, unit in view.system.accounts.items():
+        for account, unit in view.system.units(view.state).items():
             if f"{who}:{account}" in view.state.books:
                 yield view.name(who), account, view.state.balance(who, account), unit
 

@@ -10,6 +10,7 @@ from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.faserip.karma.advancement import Purchased, fee_due
 from ledger.faserip.karma.raises import Rise
+from ledger.faserip.payments import KARMA
 from ledger.faserip.prices import quoted
 from ledger.faserip.ranks import HIGHEST
 from ledger.faserip.state import Faserip
@@ -19,6 +20,7 @@ from ledger.model.state import CHARACTER
 from ledger.spans import EntryLink, say
 from ledger.story.calendar import game_day
 from projections.document import Block, Cell, Facts, Heading, Lazy, Line, Report, Table, figure
+from projections.lens import counter_label
 from projections.view import View
 from projections.wording.career import goal_cell
 
@@ -59,7 +61,9 @@ class PricesJson(TypedDict):
 class AdvancementPoolJson(TypedDict):
     name: str
     balance: int
+    # What can pay for advancement, in `unit`: Karma, or the counter that pays.
     spendable: int
+    unit: str
     deposits: list[DepositJson]
     purchases: list[PurchaseJson]
     prices: dict[str, PricesJson]
@@ -94,7 +98,7 @@ def _pool(view: View[Faserip], who: str, last: int | None) -> AdvancementPoolJso
             purchases.append({**filed, "what": bought.what, "price": bought.price, "from_pool": -change})
         else:
             deposits.append({**filed, "cause": moves[0].cause, "amount": change})
-    banked = state.balance(who, "advancement")
+    banked, purse = state.balance(who, "advancement"), view.system.purse(state)
     prices, unpriced = {}, {}
     for trait in state.heroes[who].traits:
         try:
@@ -105,7 +109,8 @@ def _pool(view: View[Faserip], who: str, last: int | None) -> AdvancementPoolJso
     return {
         "name": view.name(who),
         "balance": banked,
-        "spendable": banked + state.balance(who, "earned"),
+        "spendable": purse.held(state, who),
+        "unit": purse.unit,
         "deposits": deposits,
         "purchases": purchases,
         "goal": goal(view.system, view.state, who),
@@ -156,7 +161,8 @@ def _page(pools: list[AdvancementPoolJson]) -> Iterator[Block]:
     for pool in pools:
         yield Heading(f"{pool['name']}: advancement", "advancement")
         banked = figure(pool["balance"], "karma.advancement", "strong")
-        facts = [("In the pool", banked), ("With earned Karma", figure(pool["spendable"]))]
+        means = "With earned Karma" if pool["unit"] == KARMA else f"{counter_label(pool['unit'])}, which pays"
+        facts = [("In the pool", banked), (means, figure(pool["spendable"]))]
         yield Facts([*facts, ("Goal", goal_cell(pool["goal"]))] if pool["goal"] else facts)
         if history := _history_rows(pool):
             yield Table(["Entry", "What", "Pool", "Price"], history, (0, 2, 3))

@@ -96,7 +96,7 @@ def _outcome(played: View, forked: View, who: str) -> ForkedSheet:
     )
     gains = {
         unit: sum(balances(forked, who, unit).values()) - sum(balances(played, who, unit).values())
-        for unit in played.system.accounts.values()
+        for unit in {**played.system.units(played.state), **forked.system.units(forked.state)}.values()
     }
     before, after = (dict(leaves(view.sheet(who))) for view in (played, forked))
     return {

@@ -29,7 +29,7 @@ def trace(view: View, who: str, keys: Keys, value: Any, upto: int, last: int | N
     is_open = not view.players or _was_always_open(view, who)
     is_true = not view.players or (
         is_open
-        and keys[0] in lens.unredacted_keys.split()
+        and keys[0] in ("counters", *lens.unredacted_keys.split())
         and not (
             kind and not isinstance(value, int) and view.known.has_secret_features(who, kind, *keys[1:2])
         )

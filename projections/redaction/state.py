@@ -126,7 +126,9 @@ SHARES: dict[str, Share] = {
     "roster": _roster,
     "ids": lambda state, known: redacted(_Ids(state, known), bool),
     "books": lambda state, known: redacted(state.books, lambda account: known.sees(owner(account) or "")),
-    "owed": lambda state, known: {who: debt for who, debt in state.owed.items() if known.sees(who)},
+    "owed": lambda state, known: {
+        debtor: debt for debtor, debt in state.owed.items() if known.sees(owner(debtor) or "")
+    },
     "marks": lambda state, known: redacted(state.marks, lambda name: not known.conceals(state.marks[name])),
     "threads": _threads,
     "requests": lambda state, known: _requests(state.requests, known),

@@ -10,6 +10,7 @@ from ledger.common.career import unit_of
 from ledger.entry import Entry, events_in
 from ledger.model.accounts import (
     GONE_IN_SECRET,
+    REFILL,
     SECRET,
     LossAssessed,
     NothingGained,
@@ -56,7 +57,7 @@ class Moved(NamedTuple):
 
 def moved_in(view: View, filed: Iterable[Entry], session: int | None) -> list[Moved]:
     """A correction counts where the entry that it corrects does, and so does repaying what it left owing."""
-    uncounted = (*BROUGHT, *lens_of(view).unearned_causes, CORRECTION, REPAYMENT)
+    uncounted = (*BROUGHT, *lens_of(view).unearned_causes, REFILL, CORRECTION, REPAYMENT)
     moved = []
     for entry in filed:
         transfers = entry.events_of(Transfer)
@@ -69,14 +70,13 @@ def moved_in(view: View, filed: Iterable[Entry], session: int | None) -> list[Mo
 
 
 def _differences(view: View, entry: Entry, transfers: Sequence[Transfer]) -> Iterator[Transfer]:
-    unit = unit_of(view.system)
     for correction, event in events_in(corrections(view, entry.number), AmountCorrected):
         if event.payment:
             yield from _paid_differently(correction, event.who, transfers)
             continue
         cause, reason = _why(entry, transfers, event.who)
-        for holder, change in postings_of(correction, event.who):
-            held = f"{holder}:{view.system.earnings}"
+        for holder, counter, change in postings_of(correction, event.who, view.system):
+            held, unit = f"{holder}:{counter or view.system.earnings}", counter or unit_of(view.system)
             source, target = (held, f"losses:{cause}") if event.loss else (f"sources:{cause}", held)
             amount = -change if event.loss else change
             yield Transfer(source=source, target=target, amount=amount, unit=unit, cause=cause, reason=reason)
@@ -102,19 +102,23 @@ def _why(entry: Entry, transfers: Sequence[Transfer], who: str) -> tuple[str, st
     return SECRET, ""
 
 
+def _is_told(view: View, transfer: Transfer) -> bool:
+    """What heroes earn, and the table's counters."""
+    return transfer.unit == unit_of(view.system) or bool(view.system.counter_in(transfer.unit))
+
+
 def awards(view: View, moved: Sequence[Moved]) -> Iterator[Moment]:
     """Gains and losses, with one line for all who had the same, and corrections of other sessions' entries."""
-    unit = unit_of(view.system)
     for entry, transfers in moved:
-        alike: dict[tuple[str, str], dict[str, int]] = {}
+        alike: dict[tuple[str, str, str], dict[str, int]] = {}
         for it in transfers:
             gained, lost = it.source.startswith("sources:"), it.target.startswith("losses:")
-            if (gained or lost) and it.unit == unit and it.cause != SECRET:
+            if (gained or lost) and _is_told(view, it) and it.cause != SECRET:
                 verb = "gain" if gained else "lose"
-                amounts = alike.setdefault((verb, reason_for(it.cause, it.reason) or it.cause), {})
+                amounts = alike.setdefault((verb, it.unit, reason_for(it.cause, it.reason) or it.cause), {})
                 for who in it.involves():
                     amounts[who] = amounts.get(who, 0) + it.amount
-        for (verb, reason), amounts in alike.items():
+        for (verb, unit, reason), amounts in alike.items():
             for amount in dict.fromkeys(amounts.values()):
                 sharers = tuple(who for who in amounts if amounts[who] == amount)
                 names = [entry.names.get(who) or view.name(who) for who in sharers]
@@ -133,15 +137,16 @@ def awards(view: View, moved: Sequence[Moved]) -> Iterator[Moment]:
 
 def purchases(view: View, moved: Sequence[Moved]) -> Iterator[Moment]:
     """What earnings were spent on, other than rolls. One purchase may draw on several accounts."""
-    unit = unit_of(view.system)
     for entry, transfers in moved:
         paid = [
-            it for it in transfers if it.target in ("sinks:spending", "sinks:advancement") and it.unit == unit
+            it
+            for it in transfers
+            if it.target in ("sinks:spending", "sinks:advancement") and _is_told(view, it)
         ]
         if paid:
             payers = tuple(dict.fromkeys(who for transfer in paid for who in transfer.involves()))
             names = listed(dict.fromkeys(entry.names_then[who] for who in payers))
-            price = sum(transfer.amount for transfer in paid)
+            price, unit = sum(transfer.amount for transfer in paid), paid[0].unit
             yield Moment(STORY, entry.number, f"{names} paid {price:,} {unit} for {paid[0].reason}", payers)
 
 

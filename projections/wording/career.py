@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 from ledger.common.career import GoalJson, goal, lifetime, unit_of
+from ledger.model.counters import counters
 from ledger.names import counted
-from projections.document import Block, Cell, Facts
+from projections.document import Block, Cell, Facts, figure
+from projections.lens import counter_cells, counter_label
 from projections.view import View
 
 
@@ -16,7 +18,11 @@ def career_page(view: View, who: str) -> Iterator[Block]:
         text += f", in {counted(totals['sessions'], 'session')}"
     if totals["unexplained"]:
         text += f", and an unexplained drop of {totals['unexplained']:,}"
-    facts: list[tuple[str, str | Cell]] = [("Lifetime", text)]
+    facts: list[tuple[str, str | Cell]] = [*counter_cells(view, who).items()]
+    for name in counters(view.state):
+        if owed := view.state.debt(who, name):
+            facts.append((f"{counter_label(name)} owed", figure(owed, f"counters_owed.{name}", "bad")))
+    facts.append(("Lifetime", text))
     if aim := goal(view.system, view.state, who):
         facts.append(("Goal", goal_cell(aim)))
     yield Facts(facts)

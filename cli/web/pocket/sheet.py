@@ -46,13 +46,13 @@ def pocket_sheet(view: View) -> str:
     """`view` is that of one hero's player, and nothing else is read."""
     assert view.players and view.hero
     pages, hero = PageRenderer(view, Anchors()), view.hero
-    earned = view.state.balance(hero, view.system.earnings)
+    purse = view.system.purse(view.state)
     plan = pages.render(
         "pocket/slips",
         groups=wishes(view, hero),
-        earned=earned,
-        held=earned + view.state.balance(hero, view.system.savings),
-        unit=unit_of(view.system),
+        earned=view.state.balance(hero, view.system.earnings),
+        held=purse.held(view.state, hero),
+        unit=purse.unit,
     )
     parts: dict[str, Iterable[Markup]] = {
         "sheet": (sheet.sheet_body(pages, hero), sheet.game_panels(pages, hero)),

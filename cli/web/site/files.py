@@ -41,7 +41,8 @@ class Files(Addresses):
                 return ""
             case "statement":
                 unit = query.get("unit") or main_unit(self.view, who)
-                return f"statement-{who[1:]}-{list(self.view.system.accounts.values()).index(str(unit))}.html"
+                units = list(self.view.system.units(self.view.state).values())
+                return f"statement-{who[1:]}-{units.index(str(unit))}.html" if unit in units else ""
             case "session":
                 return f"session-{query['number']}.html"
         return f"{page or 'index'}.html"

@@ -14,6 +14,7 @@ from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.grammar import Count, Wording, opt
 from ledger.model.accounts import DebtIncurred, Transfer, account_name, owner
+from ledger.model.counters import counter_named, counters
 from ledger.model.decision import Decision
 from ledger.model.game import GameModel
 from ledger.names import Names, listed
@@ -30,6 +31,7 @@ class AmountCorrected(Personal, Revising):
     amount: int
     loss: bool = False
     payment: bool = False
+    counter: str = ""
 
     @property
     def numbers(self) -> range:
@@ -55,13 +57,19 @@ def part_of(correction: Entry, who: str) -> Entry:
     return correction._replace(events=tuple(events))
 
 
-def postings_of(correction: Entry, who: str) -> Iterator[tuple[str, int]]:
-    """What a correction of one character's share gives each holder, with whatever is left owing as taken."""
+def postings_of(correction: Entry, who: str, system: GameModel[Any]) -> Iterator[tuple[str, str, int]]:
+    """What a correction of one character's share gives each holder, with whatever is left owing as taken.
+
+    Between the holder and the amount is the counter, if it is in one.
+    """
     for event in part_of(correction, who).events:
         if isinstance(event, DebtIncurred):
-            yield event.who, -event.amount
+            yield event.who, event.counter, -event.amount
         elif isinstance(event, Transfer) and event.cause == CORRECTION:
-            yield from ((holder, change) for side, change in event.postings() if (holder := owner(side)))
+            counter = system.counter_in(event.unit)
+            yield from (
+                (holder, counter, change) for side, change in event.postings() if (holder := owner(side))
+            )
 
 
 def counted_transfers(entry: Entry, system: GameModel[Any]) -> Iterator[Transfer]:
@@ -132,7 +140,13 @@ class Correct(Sequel, PartlyRequested):
         for later in history.entries(entry.number, tag=f"corrects:{entry.number}"):
             after = later.number
             for event in later.events_of(AmountCorrected):
-                stakes[event.who] = stakes[event.who].model_copy(update={"was": event.amount})
+                credited = dict(stakes[event.who].credited)
+                for _, counter, change in postings_of(later, event.who, history.system):
+                    if counter in credited:
+                        credited[counter] += change
+                stakes[event.who] = stakes[event.who].model_copy(
+                    update={"was": event.amount, "credited": credited}
+                )
         if named.name and named.name not in stakes:
             names = listed(map(history.state.name_of, stakes), "or")
             raise Refusal(
@@ -168,12 +182,12 @@ class Correct(Sequel, PartlyRequested):
                 field="amount",
             )
         for stake in wrong:
-            who = stake.who
-            kind = {"loss": stake.loss, "payment": bool(stake.into)}
+            who, counter = stake.who, stake.counter and counter_named(decision.state, stake.counter, "entry")
+            kind: dict[str, Any] = {"loss": stake.loss, "payment": bool(stake.into), "counter": counter}
             decision.emit(AmountCorrected(who=who, entry=self.entry, was=stake.was, amount=amount, **kind))
-            earnings = f"{who}:{decision.system.earnings}"
+            earnings = f"{who}:{counter or decision.system.earnings}"
             if not (stake.loss or stake.into):
-                self._post(decision, who, earnings, amount - stake.was)
+                self._mend_award(decision, stake, amount)
                 continue
             # More of a payment comes from where its last part did.
             rest = stake.taken[-1][0] if stake.into else earnings
@@ -183,6 +197,16 @@ class Correct(Sequel, PartlyRequested):
                     self._move(decision, account, stake.into, before - now[account])
                 else:
                     self._post(decision, who, account, before - now[account], stake.into)
+
+    def _mend_award(self, decision: Decision[Any], stake: CorrectedShare, amount: int) -> None:
+        """A counter that had no room for all of it gives back only what it had too much, and gains no more."""
+        who, change = stake.who, amount - stake.was
+        if not stake.counter:
+            self._post(decision, who, f"{who}:{decision.system.earnings}", change)
+        for counter, had in stake.credited.items():
+            if counter in counters(decision.state):
+                mended = change if had == stake.was else min(0, amount - had)
+                self._post(decision, who, f"{who}:{counter}", mended)
 
     def _move(self, decision: Decision[Any], account: str, into: str, back: int) -> None:
         """Karma that was put by, or given to a pool, goes back only while it is still there."""
@@ -204,11 +228,14 @@ class Correct(Sequel, PartlyRequested):
         reason = f"correction of #{self.entry}"
         if decision.system.is_disbanded(decision.state, owner(account) or who):
             account = f"{who}:{account_name(account)}"  # The pool that paid is gone.
-        earnings = f"{who}:{decision.system.earnings}"
+        counter = decision.system.counter_in(account_name(account))
+        earnings = f"{who}:{counter or decision.system.earnings}"
         if change > 0:
-            decision.move(sink or f"sources:{CORRECTION}", account, change, CORRECTION, reason)
+            source = sink or f"sources:{CORRECTION}"
             if account == earnings:
-                decision.repay(who, change)
+                decision.credit(source, who, change, CORRECTION, reason, counter)
+            else:
+                decision.move(source, account, change, CORRECTION, reason)
             return
         for source in dict.fromkeys((account, earnings)):
             paid = min(-change, max(0, decision.state.books.get(source, 0)))
@@ -218,7 +245,7 @@ class Correct(Sequel, PartlyRequested):
             decision.move(f"sources:{CORRECTION}", earnings, -change, CORRECTION, f"a loan for the {reason}")
             decision.move(earnings, sink, -change, CORRECTION, reason)
         if change:
-            decision.emit(DebtIncurred(who=who, amount=-change))
+            decision.emit(DebtIncurred(who=who, amount=-change, counter=counter))
 
 
 def _correctable(history: Past, entry: Entry) -> dict[str, CorrectedShare]:

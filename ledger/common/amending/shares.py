@@ -1,19 +1,29 @@
 """The amounts in an entry that can be corrected: each character's award, loss or payment."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from typing import Any
+
+from pydantic import Field
 
 from ledger.command import Past
 from ledger.entry import Entry
 from ledger.event import Frozen
-from ledger.model.accounts import LossAssessed, NothingGained, Transfer, account_name, owner
+from ledger.model.accounts import (
+    REFILL,
+    GainStopped,
+    LossAssessed,
+    NothingGained,
+    Transfer,
+    account_name,
+    owner,
+)
 from ledger.model.game import GameModel
 from ledger.model.state import CHARACTER, State
 
 CORRECTION = "correction"
 # These fill an account without anyone having earned it.
-UNEARNED = ("opening", "starting", "edit", CORRECTION)
+UNEARNED = ("opening", "starting", "edit", REFILL, CORRECTION)
 
 
 class CorrectedShare(Frozen):
@@ -27,6 +37,10 @@ class CorrectedShare(Frozen):
     exhausted: bool = False
     # The account that a payment went to.
     into: str = ""
+    # The counter that it is in, if it is not in the game's own unit.
+    counter: str = ""
+    # What each counter has had of an award: its own, or those that mirrored it.
+    credited: dict[str, int] = Field(default_factory=dict)
 
     def taken_by(self, amount: int, earnings: str) -> dict[str, int]:
         """What a loss or a payment of `amount` would have taken from each account."""
@@ -41,7 +55,10 @@ class CorrectedShare(Frozen):
 
 
 def is_award(event: Transfer, system: GameModel[Any]) -> bool:
-    earned = event.source.startswith("sources:") and account_name(event.target) == system.earnings
+    account = account_name(event.target)
+    earned = event.source.startswith("sources:") and (
+        account == system.earnings or account not in system.accounts
+    )
     return earned and event.cause not in UNEARNED
 
 
@@ -55,9 +72,13 @@ def _awards_and_losses(entry: Entry, system: GameModel[Any]) -> Iterator[Correct
     assessed = entry.events_of(LossAssessed)
     for index, event in enumerate(entry.events):
         if isinstance(event, NothingGained):
-            yield CorrectedShare(who=event.who, was=0)
+            yield CorrectedShare(who=event.who, was=0, counter=system.counter_in(event.unit))
+        elif isinstance(event, GainStopped):
+            yield CorrectedShare(who=event.who, was=event.amount, counter=event.counter, exhausted=True)
         elif isinstance(event, Transfer) and is_award(event, system):
-            yield CorrectedShare(who=event.involves()[0], was=event.amount)
+            yield CorrectedShare(
+                who=event.involves()[0], was=event.amount, counter=system.counter_in(event.unit)
+            )
         elif isinstance(event, Transfer) and not assessed and _is_plain_loss(event, system):
             yield CorrectedShare(who=event.involves()[0], was=event.amount, loss=True)
         elif isinstance(event, LossAssessed):
@@ -68,8 +89,29 @@ def _awards_and_losses(entry: Entry, system: GameModel[Any]) -> Iterator[Correct
                 if isinstance(move, Transfer) and move.target.startswith("losses:")
             )
             yield CorrectedShare(
-                who=event.who, was=event.due, loss=True, taken=taken, exhausted=event.taken < event.due
+                who=event.who,
+                was=event.due,
+                loss=True,
+                taken=taken,
+                exhausted=event.taken < event.due,
+                counter=system.counter_in(event.unit),
             )
+
+
+def _joined(parts: Iterable[CorrectedShare]) -> list[CorrectedShare]:
+    """What a counter gained, and had no room for, belongs to the character's award before it, if there is one."""
+    shares: list[CorrectedShare] = []
+    for part in parts:
+        if part.loss or not part.counter:
+            shares.append(part)
+            continue
+        if not shares or shares[-1].who != part.who or shares[-1].loss:
+            shares.append(CorrectedShare(who=part.who, was=0, counter=part.counter))
+        award = shares[-1]
+        had = award.credited.get(part.counter, 0) + (0 if part.exhausted else part.was)
+        was = award.was + part.was if award.counter else award.was
+        shares[-1] = award.model_copy(update={"was": was, "credited": {**award.credited, part.counter: had}})
+    return shares
 
 
 def _payments(entry: Entry, system: GameModel[Any], state: State) -> Iterator[CorrectedShare]:
@@ -83,11 +125,13 @@ def _payments(entry: Entry, system: GameModel[Any], state: State) -> Iterator[Co
         if len({transfer.target for transfer in transfers}) == 1:
             taken = tuple((transfer.source, transfer.amount) for transfer in transfers)
             was = sum(amount for _, amount in taken)
-            yield CorrectedShare(who=who, was=was, taken=taken, into=transfers[0].target)
+            counter = system.counter_in(transfers[0].unit)
+            yield CorrectedShare(who=who, was=was, taken=taken, into=transfers[0].target, counter=counter)
 
 
 def shares_in(history: Past, entry: Entry) -> list[CorrectedShare]:
     """Empty if the entry has no amount to correct, or is struck."""
     if not history.stands(entry.number):
         return []
-    return [*_awards_and_losses(entry, history.system)] or [*_payments(entry, history.system, history.state)]
+    system = history.system
+    return _joined(_awards_and_losses(entry, system)) or [*_payments(entry, system, history.state)]

@@ -9,7 +9,7 @@ from typing import Annotated
 
 from ledger.advice import advise, retry, suggest
 from ledger.common import waiting
-from ledger.common.clock import DAY, HOUR, TimePassed
+from ledger.common.clock import DAY, HOUR
 from ledger.errors import Refusal
 from ledger.faserip.conditions import remedy
 from ledger.faserip.fight_steps import FightStep
@@ -34,7 +34,7 @@ def pass_time(decision: Decision[Faserip], seconds: int, turn: int, boost: Boost
     while not state.undecided:
         moment = min([end, *(due for hero in affected.values() for due in _due_times(state, hero))])
         if moment > state.clock:
-            decision.emit(TimePassed(seconds=moment - state.clock, turn=turn))
+            waiting.move_clock(decision, moment - state.clock, turn)
         for who in affected:
             _heal(decision, who)
             _bring_what_is_due(decision, who, boost)

@@ -5,10 +5,11 @@ from typing import Annotated
 
 from ledger.advice import TO_FILL, Advice, advise, retry, suggest
 from ledger.command import Command
+from ledger.common.counters import check_holder
 from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.faserip.karma.raises import Rise
-from ledger.faserip.payments import available, draw
+from ledger.faserip.payments import draw
 from ledger.faserip.prices import quoted
 from ledger.faserip.ranks import HIGHEST, named_rank
 from ledger.faserip.state import Faserip
@@ -116,12 +117,17 @@ class Purchase(Command):
                 f"{unusual} needs an explanation.",
                 advise("Say how it came about", retry(note=TO_FILL).labelled("Add a note")),
             )
-        accounts = [f"{self.name}:advancement", f"{self.name}:earned"]
-        if (held := available(decision.state, accounts)) < price:
+        purse = decision.system.purse(decision.state)
+        if purse.counter:
+            check_holder(decision.state, self.name, purse.counter)
+        if (held := purse.held(decision.state, self.name)) < price:
             banked = decision.state.balance(self.name, "advancement")
+            has = (
+                f"they have {held:,}" if purse.counter else f"{banked:,} banked and {held - banked:,} earned"
+            )
             raise decision.state.refusal(
                 self.name,
-                f"cannot pay {price:,} Karma for {what}: {banked:,} banked and {held - banked:,} earned.",
+                f"cannot pay {price:,} {purse.unit} for {what}: {has}.",
                 advise(
                     f"{price - held:,} more is needed. See what is within reach",
                     suggest("advancement", name=decision.state.named(self.name)).labelled("See the prices"),
@@ -129,6 +135,7 @@ class Purchase(Command):
                 *filter(None, [cheaper]),
             )
         decision.emit(Purchased(who=self.name, what=what, price=price))
+        accounts = [f"{self.name}:{account}" for account in purse.accounts]
         draw(decision, accounts, "sinks:advancement", price, "advancement", what)
 
 
@@ -163,7 +170,8 @@ class Advance(Purchase):
     def _quote_standard_number(self, decision: Decision[Faserip], rise: Rise, price: int) -> Advice | None:
         """Says what a rank's bare name buys. The advice is the cheaper start of that rank, if there is one."""
         rank = decision.state.ladder.column(self.to)
-        text = f"{rank.name} means its standard number, {rank.standard}, for {price:,} Karma."
+        unit = decision.system.purse(decision.state).unit
+        text = f"{rank.name} means its standard number, {rank.standard}, for {price:,} {unit}."
         prices = {rank.standard: price}
         advice = None
         if rise.now < rank.least and (first := rise.reaching(rank.least)) < rank.standard:

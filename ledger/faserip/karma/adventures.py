@@ -4,6 +4,7 @@ from typing import Annotated
 
 from ledger.advice import TO_FILL, advise, suggest
 from ledger.command import Command
+from ledger.common.counters import refill
 from ledger.errors import Refusal
 from ledger.event import Event
 from ledger.faserip.karma.pools import dissolve
@@ -61,6 +62,7 @@ class StartAdventure(Command):
             if decision.state.balance(pool, "luck"):
                 dissolve(decision, pool)
         decision.emit(AdventureStarted(name=self.name, entry=decision.number))
+        refill(decision, "adventure")
         if decision.state.word("karma.starting") != "luck":
             return
         for who in decision.state.in_play():

@@ -3,7 +3,9 @@
 from typing import Annotated, ClassVar
 
 from ledger.command import Command
-from ledger.faserip.payments import PoolOpt, lose, spend
+from ledger.common import counters
+from ledger.common.counters import CounterOpt
+from ledger.faserip.payments import PoolOpt, gain, lose, spend
 from ledger.faserip.state import Faserip
 from ledger.grammar import AmountArg, NameArg, ReasonArg, WhoArg, opt
 from ledger.model.decision import Decision
@@ -28,7 +30,7 @@ class Rewarding(Filed):
         return amount // len(self.who) if self.divides(decision.state, loss=False) else amount
 
     def reward(self, decision: Decision[Faserip], who: str, amount: int, cause: str, reason: str) -> None:
-        decision.gain(who, self.share(decision, amount), cause, reason, session=self.for_session)
+        gain(decision, who, self.share(decision, amount), cause, reason, self.for_session)
 
 
 class Award(Rewarding):
@@ -40,10 +42,19 @@ class Award(Rewarding):
 
     amount: AmountArg
     reason: ReasonArg
+    counter: CounterOpt = ""
+
+    def divides(self, state: Faserip, loss: bool) -> bool:
+        """The table's rule for groups is about Karma."""
+        return self.split if self.counter else super().divides(state, loss)
 
     def decide(self, decision: Decision[Faserip]) -> None:
         for who in self.who:
-            self.reward(decision, who, self.amount, "award", self.reason)
+            if self.counter:
+                share = self.share(decision, self.amount)
+                counters.award(decision, who, self.counter, share, self.reason, session=self.for_session)
+            else:
+                self.reward(decision, who, self.amount, "award", self.reason)
 
 
 class Penalize(Filed):
@@ -56,10 +67,16 @@ class Penalize(Filed):
     who: WhoArg
     amount: AmountArg
     reason: ReasonArg
+    counter: CounterOpt = ""
 
     def decide(self, decision: Decision[Faserip]) -> None:
         for who in self.who:
-            lose(decision, who, self.amount, "penalty", self.reason, self.for_session)
+            if self.counter:
+                counters.penalize(
+                    decision, who, self.counter, self.amount, self.reason, session=self.for_session
+                )
+            else:
+                lose(decision, who, self.amount, "penalty", self.reason, self.for_session)
 
 
 class Spend(Command):
@@ -69,12 +86,17 @@ class Spend(Command):
     requested_as = "a purchase at {amount:,} Karma: {reason}"
     section = "Karma"
     example = 'spend Ada 30 "a lucky break"'
-    player_options = ("pool",)
+    player_options = ("pool", "counter")
+    exclusive = (("pool", "counter"),)
 
     name: NameArg
     amount: AmountArg
     reason: ReasonArg
     pool: PoolOpt = ""
+    counter: CounterOpt = ""
 
     def decide(self, decision: Decision[Faserip]) -> None:
-        spend(decision, self.name, self.amount, "spending", self.reason, self.pool)
+        if self.counter:
+            counters.pay(decision, self.name, self.counter, self.amount, "spending", self.reason)
+        else:
+            spend(decision, self.name, self.amount, "spending", self.reason, self.pool)

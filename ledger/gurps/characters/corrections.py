@@ -8,5 +8,7 @@ from ledger.gurps.state import GurpsDecision
 def follow_corrections(decision: GurpsDecision) -> None:
     """A payment that is corrected leaves the character's total as it was."""
     for event in list(decision.events):
-        if isinstance(event, AmountCorrected) and event.payment and decision.state.rules["points.keep_total"]:
+        if not isinstance(event, AmountCorrected) or event.counter:
+            continue
+        if event.payment and decision.state.rules["points.keep_total"]:
             decision.emit(PointsInvested(who=event.who, amount=event.amount - event.was))

@@ -65,7 +65,16 @@ class Spend(_Outlay, experience.Spend):
 
     def decide(self, decision: GurpsDecision) -> None:
         super().decide(decision)
-        decision.emit(PointsInvested(who=self.name, amount=self.amount))
+        if not self.counter:
+            decision.emit(PointsInvested(who=self.name, amount=self.amount))
+
+
+class Penalize(experience.Penalize):
+    """Take from one of the table's counters, and never below zero."""
+
+    verb = "penalize"
+    section = "Character points"
+    example = 'penalize Ada 1 "broke an oath" --in fate'
 
 
 class Advance(experience.Advance):
@@ -93,7 +102,7 @@ class Advance(experience.Advance):
         }
 
     def buy(self, decision: GurpsDecision, trait: str, price: int) -> None:
-        Spend(name=self.name, amount=price, reason=f"{trait} to {self.to}").decide(decision)
+        Spend.of(self.payment(decision, trait, price)).decide(decision)
         if trait in ATTRIBUTES:
             EditCharacter.of({"name": self.name, trait.lower(): self.to}).edit(decision)
         else:

@@ -31,9 +31,8 @@ def _postings(run: Run[Posting]) -> Iterator[tuple[str, int, Posting]]:
                 for account, amount in event.postings():
                     if who := owner(account):
                         if (key := holding(who, event.unit)) not in held:
-                            held[key] = sum(
-                                before.balance(who, name) for name in units if units[name] == event.unit
-                            )
+                            names = [name for name in units if units[name] == event.unit] or [event.unit]
+                            held[key] = sum(before.balance(who, name) for name in names)
                         held[key] += amount
                         yield key, entry.number, Posting(amount, held[key], session, day)
 

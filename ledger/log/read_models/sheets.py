@@ -94,7 +94,10 @@ class _Tracer:
     def _absorbed(self, found: list[tuple[Keys, Difference]], sheet: Any) -> list[tuple[Keys, Difference]]:
         """An award or a correction that only moved a debt still belongs to the story of the earnings."""
         beside = ((*keys[:-1], self.system.earnings) for keys, _ in found if keys[-1] == "owed")
-        unchanged = ((keys, value_at(sheet, keys)) for keys in beside if keys not in dict(found))
+        counters = (("counters", keys[1]) for keys, _ in found if keys[0] == "counters_owed" and keys[1:])
+        unchanged = (
+            (keys, value_at(sheet, keys)) for keys in (*beside, *counters) if keys not in dict(found)
+        )
         return [(keys, Difference(balance, balance)) for keys, balance in unchanged if balance is not None]
 
     def _concerned(self, entry: Entry) -> list[str]:
@@ -150,7 +153,8 @@ def changes(read: SheetReader, run: Run[Difference]) -> Iterator[Row]:
 def _true_changes(run: Run[Difference]) -> Iterator[Row]:
     system = run.replay.log.system
     return changes(
-        lambda state, _, who: with_career(system, state, who, system.sheet(state, who, state.name_of)), run
+        lambda state, _, who: with_career(system, state, who, system.whole_sheet(state, who, state.name_of)),
+        run,
     )
 
 

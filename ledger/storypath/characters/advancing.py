@@ -26,5 +26,5 @@ class Advance(experience.Advance):
         }
 
     def buy(self, decision: StorypathDecision, trait: str, price: int) -> None:
-        experience.Spend(name=self.name, amount=price, reason=f"{trait} to {self.to}").decide(decision)
+        experience.Spend.of(self.payment(decision, trait, price)).decide(decision)
         decision.emit(TraitChanged(who=self.name, trait=trait, old=self.to - 1, new=self.to))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Annotated, Any, cast
 
 from ledger.command import Command, Past
-from ledger.common import clock, waiting
+from ledger.common import waiting
 from ledger.common.amending.secrecy import Continuation
 from ledger.entry import Entry
 from ledger.event import Event, Personal
@@ -188,7 +188,7 @@ class Round(FightStep):
     def decide(self, decision: StorypathDecision) -> None:
         _end_round(decision, RoundBegan(number=_rounds_played(decision.state) + 1))
         turn = decision.state.number("clock.turn")
-        decision.emit(clock.TimePassed(seconds=turn, turn=turn))
+        waiting.move_clock(decision, turn, turn)
 
 
 class NewScene(Command):
