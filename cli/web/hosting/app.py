@@ -13,6 +13,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from cli.verbs.catalog import Tools
 from cli.web.hosting.campaigns import HostedCampaigns
+from cli.web.hosting.devices import Devices
 from cli.web.hosting.door import ANYONE, HOME, Door, unavailable
 from cli.web.hosting.invitations import Invitations
 from cli.web.hosting.joining import JOIN, Joining
@@ -45,7 +46,7 @@ class Hosting:
             Route("/health", self.health),
             Route(f"/{JOIN}/{{token}}", Joining(self.invitations, public).answer, methods=["GET", "POST"]),
         ]
-        self.people_routes = [Route(f"/{HOME}/static/{{name}}", asset)]
+        self.people_routes = [Route(f"/{HOME}/static/{{name}}", asset), *Devices(register, public).routes]
         # It answers every other address under the home page's.
         self.home = hosted_home()
         self._open, self._people = _routed(self.open_routes), _routed(self.people_routes)

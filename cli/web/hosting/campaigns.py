@@ -8,6 +8,7 @@ from starlette.responses import Response
 
 from cli.verbs.catalog import Tools
 from cli.web.hosting.door import HOME
+from cli.web.hosting.invite import Inviting
 from cli.web.hosting.register import Register
 from cli.web.hosting.seats import Seat
 from cli.web.judge.host import SaveExport
@@ -54,6 +55,7 @@ class HostedCampaign(CampaignPages):
         self.key = key
         self.register = host.register
         self.home = f"{host.public}/{HOME}/"
+        self._inviting = Inviting(self, key, host.register, host.public)
 
     def link(self, holder: str) -> str:
         return f"{self.public}/{self.keys.token(holder)}/"
@@ -62,7 +64,7 @@ class HostedCampaign(CampaignPages):
         return not request.scope["visit"].ended
 
     async def invite(self, request: Request) -> Response:
-        raise NotImplementedError
+        return await self._inviting.answer(request)
 
 
 class HostedCampaigns:

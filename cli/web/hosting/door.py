@@ -60,6 +60,8 @@ class Door(Gate):
         self.cookie = DeviceCookie(public)
         self.open_to_all = open_to_all
         self.home = f"{public}/{HOME}/"
+        # The public address as people type it. No cookie is sent there, since the cookie's path ends in a slash.
+        self._bare = public.path
         self._visits: set[Visit] = set()
         # Its own threads, so that nobody's slow page keeps others at the door.
         self._asking = CapacityLimiter(4)
@@ -67,15 +69,15 @@ class Door(Gate):
 
     def review(self) -> None:
         """Ends each visit that the register no longer allows, or cannot vouch for. It blocks."""
-        allowed: dict[tuple[str, Seat], bool] = {}
+        allowed: dict[tuple[str, Seat | None], bool] = {}
         for visit in self._visits.copy():
-            if not visit.seat:
-                continue
             if (asked := (visit.cookie, visit.seat)) not in allowed:
                 allowed[asked] = False
                 with suppress(StoreError):
                     device = self.register.device(visit.cookie)
-                    allowed[asked] = bool(device and self.register.admits(device.person, visit.seat))
+                    allowed[asked] = bool(
+                        device and (not visit.seat or self.register.admits(device.person, visit.seat))
+                    )
             if not allowed[asked]:
                 visit.ended = True
 
@@ -87,15 +89,21 @@ class Door(Gate):
                 MutableHeaders(scope=message).setdefault("Set-Cookie", self.cookie.header(visit.cookie))
             await send(message)
 
+        async def receive_until_ended() -> Message:
+            # A form can take any time to arrive, and must not outlast its sender's right.
+            message = await receive()
+            return {"type": "http.disconnect"} if visit.ended else message
+
         # It is listed before it is looked up, so that no removal can fall between the two.
-        self._visits.add(visit)
+        if visit.cookie and token_of(scope) not in self.open_to_all:
+            self._visits.add(visit)
         try:
             if visit.cookie:
                 await to_thread.run_sync(self._look_up, visit, limiter=self._asking)
             scope.update(visit=visit, device=visit.device, person=visit.device and visit.device.person)
-            await super().answer(scope, receive, send_renewing)
+            await super().answer(scope, receive_until_ended, send_renewing)
         finally:
-            self._visits.remove(visit)
+            self._visits.discard(visit)
 
     def _look_up(self, visit: Visit) -> None:
         try:
@@ -114,7 +122,7 @@ class Door(Gate):
         visit: Visit = scope["visit"]
         if visit.unanswerable:
             return None
-        if token_of(scope) in self.open_to_all:
+        if token_of(scope) in self.open_to_all or scope["path"] == self._bare:
             return ANYONE
         if visit.seat:
             return visit.seat.holder if visit.seated else None
@@ -123,7 +131,7 @@ class Door(Gate):
         return None
 
     def was_withdrawn(self, scope: Scope) -> bool:
-        return bool(scope["holder"] and scope["visit"].ended)
+        return bool(scope["holder"] not in (None, ANYONE) and scope["visit"].ended)
 
     def turned_away(self, scope: Scope) -> ASGIApp:
         visit, headers = scope["visit"], Headers(scope=scope)
@@ -141,9 +149,9 @@ class Door(Gate):
         return LARGEST_CAMPAIGN + 1_000_000 if token_of(scope) == HOME else LARGEST_UPLOAD
 
     def redirect(self, scope: Scope) -> ASGIApp | None:
-        if scope["holder"] == ANYONE:
-            return None
-        return RedirectResponse(self.home, 303) if scope["path"] == "/" else super().redirect(scope)
+        if scope["path"] in ("/", self._bare):
+            return RedirectResponse(self.home, 303)
+        return None if scope["holder"] == ANYONE else super().redirect(scope)
 
 
 def unavailable(headers: Headers) -> ASGIApp:

@@ -90,8 +90,15 @@ class Invitations:
         )
         return [*map(_invitation, rows)]
 
-    def withdraw(self, invitation: Invitation) -> None:
-        self.register.query("DELETE FROM invitations WHERE id = ? AND claimant IS NULL", invitation.id)
+    def withdraw(self, invitation: str, among: Sequence[Invitation]) -> None:
+        """By its id, if it is `among` those that the asker may withdraw."""
+        if invitation not in (sent.id for sent in among) or not self.register.query(
+            "DELETE FROM invitations WHERE id = ? AND claimant IS NULL RETURNING id", invitation
+        ):
+            raise Refusal(
+                "That invitation is no longer waiting: it was used or withdrawn, or it expired.",
+                "If it was used, take back the seat or remove the device.",
+            )
 
     def look(self, token: str, device: Device | None) -> Invitation | None:
         """The invitation, if it can be claimed or if this device's person has claimed it."""

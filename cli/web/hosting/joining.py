@@ -5,7 +5,7 @@ import secrets
 import time
 from collections import deque
 
-from anyio import to_thread
+from anyio import CapacityLimiter, to_thread
 from starlette.datastructures import Headers
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
@@ -16,6 +16,7 @@ from cli.web.hosting.invitations import Invitations
 from cli.web.hosting.seats import Seat
 from cli.web.judge.messages import plain_lines
 from cli.web.server.forms import posted
+from cli.web.server.guard import no_such_link
 from cli.web.server.notices import notice
 from cli.web.server.public import PublicAddress
 from ledger.errors import Refusal
@@ -52,6 +53,8 @@ class Joining:
         self.public = public
         self._cookie = DeviceCookie(public)
         self._failures: deque[float] = deque(maxlen=MOST_FAILURES_A_MINUTE)
+        # Anyone may ask, so however many do, they hold none of the threads that draw pages.
+        self._turns = CapacityLimiter(2)
 
     async def answer(self, request: Request) -> Response:
         try:
@@ -64,9 +67,9 @@ class Joining:
     async def _show(self, request: Request) -> Response:
         """Chat programs fetch links for their previews, so it changes nothing, and names nobody and nothing."""
         device = request.scope["device"]
-        found = await to_thread.run_sync(self.invitations.look, request.path_params["token"], device)
-        if not found:
-            return notice(request.headers, 403, *NO_SUCH_INVITATION, links=self._way_home(request))
+        token = request.path_params["token"]
+        if not (found := await to_thread.run_sync(self.invitations.look, token, device, limiter=self._turns)):
+            return self._failed(request)
         if found.claimant:  # People come back by the link in their chat.
             return self._onward(found.seat)
         line = "It works once, and signs in the browser in which you accept it. So use the one that you will play in."
@@ -76,12 +79,13 @@ class Joining:
         return notice(Headers({"accept": "text/html"}), 200, "You are invited", line, button=press)
 
     async def _claim(self, request: Request) -> Response:
-        press, label = (
-            (await posted(request)).get("press", ""),
-            device_label(request.headers.get("user-agent", "")),
-        )
+        press = (await posted(request)).get("press", "")
+        label = device_label(request.headers.get("user-agent", ""))
         token, device = request.path_params["token"], request.scope["device"]
-        if not (claim := await to_thread.run_sync(self.invitations.claim, token, device, label, press)):
+        claim = await to_thread.run_sync(
+            self.invitations.claim, token, device, label, press, limiter=self._turns
+        )
+        if not claim:
             return self._failed(request)
         answer = self._onward(claim.seat)
         if claim.cookie:
@@ -99,6 +103,8 @@ class Joining:
             answer.headers["Retry-After"] = "60"
             return answer
         self._failures.append(now)
+        if not request.scope["device"]:
+            return no_such_link(request.headers, NO_SUCH_INVITATION)
         return notice(request.headers, 403, *NO_SUCH_INVITATION, links=self._way_home(request))
 
     def _onward(self, seat: Seat | None) -> Response:

@@ -9,7 +9,7 @@ from typing import Any
 
 from cli.web.hosting.database import Database, Sql
 from cli.web.hosting.schema import migrate
-from cli.web.hosting.seats import Device, Person, Seat, may_take
+from cli.web.hosting.seats import PLAYER, Device, Person, Seat, may_take
 from cli.web.server.links import JUDGE
 
 DAY = 86_400
@@ -71,6 +71,23 @@ class Register:
     def people(self) -> list[Person]:
         return [Person(*row) for row in self.query("SELECT id, name, role FROM people ORDER BY made, id")]
 
+    def people_under(self, person: Person) -> list[Person]:
+        """Whose devices they see to: their own, and those of players who sit only where they are a Judge."""
+        if person.is_owner:
+            return self.people()
+        rows = self.query(
+            """WITH judged (key) AS (
+                SELECT key FROM campaigns WHERE judge = ?
+                UNION SELECT campaign FROM seats WHERE person = ? AND holder = ?)
+            SELECT id, name, role FROM people WHERE id <> ? AND role = ?
+            AND id IN (SELECT person FROM seats WHERE campaign IN (SELECT key FROM judged))
+            AND NOT EXISTS (
+                SELECT 1 FROM seats WHERE person = people.id AND campaign NOT IN (SELECT key FROM judged))
+            ORDER BY made, id""",
+            *(person.id, person.id, JUDGE, person.id, PLAYER),
+        )
+        return [person, *(Person(*row) for row in rows)]
+
     def rename(self, person: str, name: str) -> None:
         self.query("UPDATE people SET name = ? WHERE id = ?", name, person)
 
@@ -79,10 +96,6 @@ class Register:
         with self.changing() as sql:
             sql("UPDATE campaigns SET judge = ? WHERE judge = ?", heir, person)
             sql("DELETE FROM people WHERE id = ?", person)
-
-    def add_campaign(self, key: str, judge: str) -> None:
-        """The `key` comes from `new_id`."""
-        self.query("INSERT INTO campaigns (key, judge, made) VALUES (?, ?, ?)", key, judge, self.now())
 
     def admits(self, person: Person, seat: Seat) -> bool:
         """A campaign that is put away admits nobody."""

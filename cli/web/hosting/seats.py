@@ -4,10 +4,13 @@ import re
 from typing import NamedTuple, Self
 
 from cli.web.server.links import JUDGE, PLAYERS
+from ledger.errors import Refusal
 
 # A person's role on the whole server, from the least to the most. A Judge's is spelled as that holder is.
 PLAYER, OWNER = "player", "owner"
 ROLES = (PLAYER, JUDGE, OWNER)
+LONGEST_NAME = 60
+_CONTROL_CODE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _ADDRESS = re.compile(rf"([0-9a-f]{{12}})-({JUDGE}|{PLAYERS}|([0-9.]{{1,20}})-([0-9a-f]{{16}}))")
 
 
@@ -54,3 +57,13 @@ class Device(NamedTuple):
 def may_take(person: Person, holder: str, held: set[str]) -> bool:
     """`held` are the person's own seats in that campaign. Whoever has one may also look on."""
     return person.is_owner or JUDGE in held or holder in held or (holder == PLAYERS and bool(held))
+
+
+def persons_name(typed: str, usual: str = "") -> str:
+    """On one line. The `usual` one stands in for a blank."""
+    name = " ".join(typed.split()) or usual[:LONGEST_NAME]
+    if not name or len(name) > LONGEST_NAME or _CONTROL_CODE.search(name):
+        raise Refusal(
+            f"A name has from 1 to {LONGEST_NAME} characters, and no control codes.", "Type it again."
+        )
+    return name

@@ -1,0 +1,76 @@
+import pytest
+
+from cli.web.judge.invite import qr_code
+from tests.cli.web.hosting.hosted import invitation_in
+from tests.cli.web.hosting.reading import buttons_in
+
+
+@pytest.fixture
+def invite(host, judge, key):
+    def invite(label="Ada", **typed):
+        return judge.post(
+            host.at(key, "Judge", "invite"), data={"holder": host.seat(key, label).holder, **typed}
+        )
+
+    return invite
+
+
+def test_an_invitation_is_shown_once_with_its_code_under_the_public_address(host, judge, key, invite):
+    shown = invite(name="Sam").text
+    link = invitation_in(shown)
+    assert link.startswith("https://games.example.org/karma/join/")
+    assert qr_code(link) in shown
+    later = judge.get(host.at(key, "Judge", "invite")).text
+    assert "<b>Sam</b>" in later
+    assert link[-32:] not in later
+    assert host.device(host.join(link)).person.name == "Sam"
+
+
+def test_a_withdrawn_invitation_does_not_work(host, invite):
+    shown = invite().text
+    [waiting] = buttons_in(shown, "withdraw")
+    assert invite(withdraw=waiting).status_code == 303
+    assert host.browser().post(invitation_in(shown)).status_code == 403
+
+
+def test_withdrawing_too_late_says_so(host, invite):
+    shown = invite().text
+    host.join(invitation_in(shown))
+    late = invite(withdraw=buttons_in(shown, "withdraw")[0])
+    assert (late.status_code, "take back the seat" in late.text) == (422, True)
+
+
+def test_a_seat_is_taken_back_from_every_device_of_its_holder(host, judge, key, invite):
+    phone = host.player(key, "Ada")
+    [sam] = buttons_in(judge.get(host.at(key, "Judge", "invite")).text, "unseat")
+    tablet = host.join(invitation_in(phone.post("home/devices", data={"next": sam}).text))
+    assert tablet.get(host.at(key, "Ada")).status_code == 200
+    assert invite(unseat=sam).status_code == 303
+    for browser in (phone, tablet):
+        assert {browser.get(host.at(key, label)).status_code for label in ("Ada", "Players")} == {403}
+
+
+@pytest.mark.parametrize("typed", [{"name": "x" * 61}, {"name": "a\0b"}, {"holder": "@9/0123456789abcdef"}])
+def test_a_bad_name_or_seat_makes_no_invitation(host, key, invite, typed):
+    assert invite(**typed).status_code == 422
+    assert not host.hosting.invitations.waiting(key)
+
+
+def test_a_name_stays_text(host, judge, key, invite):
+    shown = invite(name="<i>Sam</i>").text
+    sam = host.join(invitation_in(shown))
+    for page in (shown, judge.get("home/devices").text, sam.get("home/devices").text):
+        assert "&lt;i&gt;Sam" in page
+        assert "<i>Sam" not in page
+
+
+def test_the_judge_lets_players_enter_their_own_dice(host, key, invite):
+    for position, allowed in (("on", True), ("off", False)):
+        assert invite(dice=position).status_code == 303
+        assert host.hosting.campaigns.pages_of(key).player_dice is allowed
+
+
+def test_a_judge_views_the_table_as_a_player_without_taking_their_seat(host, judge, key):
+    seen = judge.get(host.at(key, "Judge", "log?as_player=Ada"), follow_redirects=True)
+    assert (seen.status_code, seen.url) == (200, host.at(key, "Ada", "log"))
+    assert not host.register.seated(key)
