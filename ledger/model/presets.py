@@ -5,6 +5,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from ledger.confinement import is_confined
 from ledger.errors import Refusal
 from ledger.model.game import GameModel
 from ledger.model.settings import Rules
@@ -25,13 +26,24 @@ def load_rules(system: GameModel[Any], source: str) -> tuple[str, Rules]:
     A file holds only what differs from its `preset`. `without` drops tables such as `crimes.robbery`.
     """
     known = system.presets
+    if source not in known and is_confined():
+        raise Refusal(
+            f'There is no preset "{source}".{nearest(source, known)}',
+            f"Give {listed(known, 'or')}. A file of rules is uploaded, not named.",
+            field="rules",
+        )
     if source not in known and not (source.lower().endswith(".toml") or Path(source).is_file()):
         raise Refusal(
             f'There is no preset "{source}".{nearest(source, known)}',
             f"Give {listed(known, 'or')}, or the path of a .toml file.",
             field="rules",
         )
-    table = _read(known.get(source) or Path(source))
+    return rules_in(system, _read(known.get(source) or Path(source)), source)
+
+
+def rules_in(system: GameModel[Any], stated: Mapping[str, Any], source: str) -> tuple[str, Rules]:
+    """As `load_rules`, for what `stated_in` has read. `source` names the preset or the file."""
+    known, table = system.presets, dict(stated)
     if not table:
         raise Refusal(
             f"{source} holds no rules.",
@@ -73,22 +85,26 @@ def _without(system: GameModel[Any], rules: Rules, name: str, source: str) -> Ru
 
 
 def _read(path: Path) -> dict[str, Any]:
-    import tomllib
-
     from ledger.text import read_text
 
-    text = read_text(path, LARGEST_FILE)
+    return stated_in(read_text(path, LARGEST_FILE), str(path))
+
+
+def stated_in(text: str, source: str) -> dict[str, Any]:
+    """What the text of a file of rules says, not yet checked."""
+    import tomllib
+
     # tomllib's time and memory grow with the square of a key's parts, and a key lies on one line.
     for number, line in enumerate(text.split("\n"), 1):
         if line.count(".") > MOST_DOTS and not line.lstrip().startswith("#"):
             raise Refusal(
-                f"{path}, line {number}: it has more than {MOST_DOTS} dots.",
+                f"{source}, line {number}: it has more than {MOST_DOTS} dots.",
                 "A key has at most three parts, as in crimes.robbery.worth.",
             )
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise Refusal(f"{path} is not valid TOML: {error}.", "Mend it and try again.") from None
+        raise Refusal(f"{source} is not valid TOML: {error}.", "Mend it and try again.") from None
 
 
 def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
