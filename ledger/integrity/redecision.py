@@ -1,7 +1,7 @@
 """The same play under other rules: each command is decided again with the dice that were rolled for it."""
 
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from typing import Any, NamedTuple
 
 from ledger import progress
@@ -20,6 +20,8 @@ from ledger.model.presets import keys_in_file, load_rules
 from ledger.model.settings import spelled
 from ledger.release import RELEASE
 from ledger.store.staging import StagedStore
+
+DECIDING = "Deciding again"
 
 
 def opening(history: History) -> Init:
@@ -91,18 +93,31 @@ class WhatIf:
         self.changed = 0
         self.first_changed: int | None = None
         self.left_out: list[LeftOut] = []
+        # By entry, why a command that the parent carried out is refused here.
+        self.refusals: dict[int, str] = {}
 
     def entries(self) -> Iterator[Entry]:
         """One for each of the parent's, struck ones included, under the same number."""
         with closing(StagedStore(None)) as store:
+            yield from self._play(Campaign(store, self.parent.system))
+
+    @contextmanager
+    def played(self) -> Iterator[Campaign]:
+        """The whole of it as a campaign to read, which is kept nowhere."""
+        with closing(StagedStore(None)) as store:
             draft = Campaign(store, self.parent.system)
-            for old in self.parent.log.read(0, self.parent.number, ""):
-                new = self._decided(draft, old, self.init) if old.number == 1 else self._replayed(draft, old)
-                if old.number > 1 and new.events != old.events and not new.skipped:
-                    self.changed += 1
-                    self.first_changed = self.first_changed or old.number
-                progress.report("Deciding again", old.number, self.parent.number)
-                yield new._replace(time=old.time, key=old.key)
+            for _ in self._play(draft):
+                pass
+            yield draft
+
+    def _play(self, draft: Campaign) -> Iterator[Entry]:
+        for old in self.parent.log.read(0, self.parent.number, ""):
+            new = self._decided(draft, old, self.init) if old.number == 1 else self._replayed(draft, old)
+            if old.number > 1 and new.events != old.events and not new.skipped:
+                self.changed += 1
+                self.first_changed = self.first_changed or old.number
+            progress.report(DECIDING, old.number, self.parent.number)
+            yield new._replace(time=old.time, key=old.key)
 
     def _replayed(self, draft: Campaign, old: Entry) -> Entry:
         command = old.parsed_command(draft.system)
@@ -121,6 +136,8 @@ class WhatIf:
                 return self._decided(draft, old, fewer)
             except (Refusal, Malformed) as refusal:
                 reason = str(refusal.heading)
+        if not old.skipped:
+            self.refusals[old.number] = reason
         return _appended(draft, old, command, CommandSkipped(verb=old.verb, reason=reason))
 
     def _settled(self, draft: Campaign, old: Entry, command: Command) -> Command:
@@ -184,10 +201,14 @@ class WhatIf:
         """The command without any house rule that would change one of the fork's own settings."""
         if not isinstance(command, SetRules):
             return command
-        kept = tuple(setting for setting in command.settings if _key(setting) not in self.pinned)
+        kept = tuple(setting for setting in command.settings if not self._is_pinned(_key(setting)))
         if not kept:
             raise Refusal("The fork's own setting holds instead.")
         return command.model_copy(update={"settings": kept})
+
+    def _is_pinned(self, key: str) -> bool:
+        """The key of a whole row, which drops it, goes with each key in that row."""
+        return any(f"{key}.".startswith(f"{own}.") or own.startswith(f"{key}.") for own in self.pinned)
 
 
 def _key(setting: str) -> str:
