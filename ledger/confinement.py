@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from ledger.spans import Location, say, spans_of
+
+FAULT = "The server could not read or store that. If it lasts, tell its owner, whose log has the reason."
 # Tasks, and the threads that they wait for, inherit it.
 _hidden: ContextVar[tuple[str, ...] | None] = ContextVar("hidden", default=None)
 
@@ -11,7 +14,7 @@ _hidden: ContextVar[tuple[str, ...] | None] = ContextVar("hidden", default=None)
 @contextmanager
 def confined(*hidden: str) -> Iterator[None]:
     """`hidden` are the folders and servers that no error may name."""
-    token = _hidden.set((*(_hidden.get() or ()), *hidden))
+    token = _hidden.set(hidden)
     try:
         yield
     finally:
@@ -22,5 +25,20 @@ def is_confined() -> bool:
     return _hidden.get() is not None
 
 
-def names_hidden_place(text: str) -> bool:
-    return any(place in text for place in _hidden.get() or ())
+def concealed(cause: str) -> str:
+    """An error's cause as it may be told. One that quotes a driver about a hidden place is only logged."""
+    if not (hidden := _hidden.get()) or not any(place in cause for place in hidden):
+        return cause
+    import logging
+
+    spans = enumerate(spans_of(cause))
+    told = say(
+        *(
+            Location("the file" if at else "The file") if type(span) is Location else span
+            for at, span in spans
+        )
+    )
+    if any(place in told for place in hidden):
+        logging.getLogger(__name__).error("%r", str(cause))
+        return FAULT
+    return told

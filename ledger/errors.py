@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Self
 
 from ledger.advice import TO_FILL, Advice, Named, Suggestion, advise, suggest
+from ledger.confinement import concealed
 from ledger.spans import FieldName, Location, joined, say, spans_of
 
 
@@ -17,7 +18,8 @@ class LedgerError(Exception):
     def __init__(
         self, cause: str, *advice: Advice | str, field: str = "", particulars: Sequence[str] = ()
     ) -> None:
-        self.heading = cause
+        self.heading = cause = concealed(cause)
+        particulars = [*map(concealed, particulars)]
         self.cause = joined("\n  ", [say(cause, ":"), *particulars]) if particulars else cause
         super().__init__(self.cause)
         self.advice = tuple(part if isinstance(part, Advice) else Advice(part) for part in advice)

@@ -58,7 +58,7 @@ class Home:
             *(self._page(name, draw) for name, draw in managing.PAGES.items()),
             *(self._form(name, act) for name, act in managing.FORMS.items()),
         ]
-        handlers: dict[Any, Any] = {HTTPException: refused, LedgerError: self._refused}
+        handlers: dict[Any, Any] = {HTTPException: refused, LedgerError: self.refused}
         self.app = Starlette(routes=self.routes, exception_handlers=handlers)
 
     def add(self, *routes: Route) -> None:
@@ -116,7 +116,7 @@ class Home:
         names = [file.name for file in sent]
         return page_of(library, "which", targets=targets, names=names, key=self.uploads.hold(sent))
 
-    def _refused(self, request: Request, error: LedgerError) -> Response:
+    def refused(self, request: Request, error: LedgerError) -> Response:
         return _front(library_of(request), fault=plain_lines(error), cut_short=isinstance(error, CutShort))
 
 

@@ -18,7 +18,9 @@ from cli.web.hosting.door import ANYONE, HOME, Door, unavailable
 from cli.web.hosting.invitations import Invitations
 from cli.web.hosting.joining import JOIN, Joining
 from cli.web.hosting.library.home import hosted_home
+from cli.web.hosting.library.room import lack_of_room
 from cli.web.hosting.library.stacks import Stacks
+from cli.web.hosting.library.stores import out_of_sight
 from cli.web.hosting.library.visitor import VisitorsLibrary
 from cli.web.judge.host import SaveExport
 from cli.web.server.guard import token_of
@@ -42,6 +44,7 @@ class Hosting:
         self.public = public
         self.invitations = Invitations(register)
         self.campaigns = HostedCampaigns(register, public, stacks.stores.location, tools, save_export)
+        stacks.forget = lambda key: self.campaigns.pages_of(key).pool.close()
         self.open_routes = [
             Route("/health", self.health),
             Route(f"/{JOIN}/{{token}}", Joining(self.invitations, public).answer, methods=["GET", "POST"]),
@@ -69,9 +72,11 @@ class Hosting:
             scope["start"], app = self.door.home, self._open
         elif seat := scope["visit"].seat:
             scope["local"], app = True, self.campaigns.pages_of(seat.campaign).answer
+            app = await lack_of_room(self.stacks, seat.campaign, Request(scope)) or app
         elif any(route.path_regex.match(scope["path"]) for route in self.people_routes):
             app = self._people
-        await app(scope, receive, send)
+        with out_of_sight(self.stacks.stores):
+            await app(scope, receive, send)
 
 
 def _routed(routes: list[Route]) -> ASGIApp:

@@ -80,7 +80,14 @@ class Downloads:
         latest = kept and when(kept[0].made)
         with self.host.pool.borrowed() as campaign:
             heroes = pocket_holders(View.of(campaign))
-            body = render("judge/downloads", kinds=KINDS, latest=latest, at_home=at_home, heroes=heroes)
+            body = render(
+                "judge/downloads",
+                kinds=KINDS,
+                latest=latest,
+                at_home=at_home,
+                hosted=self.host.hosted,
+                heroes=heroes,
+            )
             return self.host.judges_page(campaign, Page("Downloads", "downloads", body), follows=True)
 
     def _pockets(self, only: str | None) -> Response:

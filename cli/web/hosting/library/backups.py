@@ -4,15 +4,13 @@ import logging
 from contextlib import AbstractContextManager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from tempfile import gettempdir
 from threading import Semaphore
 
 from cli.application.files.backup_notes import Note
 from cli.application.files.backups import DAMAGE, Backup, holds, surplus
-from cli.web.hosting.library.stores import Stores
+from cli.web.hosting.library.stores import Stores, out_of_sight
 from cli.web.hosting.register import Register, new_id
 from ledger.campaign import Campaign
-from ledger.confinement import confined
 from ledger.errors import LedgerError, StoreError
 
 MOST_KEPT = 12
@@ -33,7 +31,7 @@ class Vault:
 
     def keep(self, place: str) -> Path:
         key = self._key(place)
-        with self._working, confined(self._stores.secret, gettempdir()):
+        with self._working, out_of_sight(self._stores):
             try:
                 new = self._copy(key)
             except LedgerError as error:

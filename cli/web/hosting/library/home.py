@@ -11,12 +11,12 @@ from starlette.routing import Route
 from cli.web.home.app import Home, judges_route
 from cli.web.home.library import Library
 from cli.web.home.managing import Fields, chosen_backup
-from cli.web.hosting.door import HOME
+from cli.web.hosting.door import HOME, unavailable
 from cli.web.hosting.library.visitor import VisitorsLibrary
 from cli.web.hosting.seats import Seat
 from cli.web.judge.downloads import attachment, slug
 from ledger.copies.backup import backup
-from ledger.errors import Malformed, Refusal
+from ledger.errors import LedgerError, Malformed, Refusal, StoreError
 
 
 def hosted_home() -> Home:
@@ -25,6 +25,14 @@ def hosted_home() -> Home:
     async def download(request: Request) -> Response:
         return await home.in_turn(request, partial(_download, request.query_params))
 
+    def refused(request: Request, error: Exception) -> Response:
+        assert isinstance(error, LedgerError)
+        try:
+            return home.refused(request, error)
+        except StoreError:  # The home page needs the register too.
+            return unavailable(request.headers)
+
+    home.app.add_exception_handler(LedgerError, refused)
     home.add(
         judges_route(f"{home.prefix}download", download, "GET"),
         judges_route(f"{home.prefix}delete", partial(home.submit, _delete), "POST"),

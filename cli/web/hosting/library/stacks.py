@@ -1,8 +1,7 @@
 """All the campaigns of a hosted server, whoever's they are: their limits, and the daily backup."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager, suppress
-from tempfile import gettempdir
+from contextlib import suppress
 from typing import NamedTuple
 
 from starlette.exceptions import HTTPException
@@ -17,7 +16,6 @@ from cli.web.hosting.library.summaries import summaries
 from cli.web.hosting.register import DAY, Register, new_id
 from cli.web.hosting.seats import OWNER, Person, Seat
 from cli.web.server.links import JUDGE
-from ledger.confinement import confined
 from ledger.errors import LedgerError, StoreError
 
 MB = 1_000_000
@@ -46,9 +44,6 @@ class Stacks:
     def close(self) -> None:
         with suppress(ValueError):
             keepers.remove(self.vault)
-
-    def confined(self) -> AbstractContextManager[None]:
-        return confined(self.stores.secret, gettempdir())
 
     def used(self, judge: str, sql: Sql | None = None) -> tuple[int, int]:
         """A Judge's campaigns, and their bytes."""
@@ -110,8 +105,7 @@ class Stacks:
             *(now, DAY, RETRY_SECONDS),
         )
         latest = {kept.place: kept for kept in reversed(self.vault.listed("true"))}
-        with self.confined():
-            found = summaries(self.register, self.stores, [Seat(key, JUDGE) for (key,) in rested])
+        found = summaries(self.register, self.stores, [Seat(key, JUDGE) for (key,) in rested])
         for (key, _), summary in found.items():
             if stopping():
                 return

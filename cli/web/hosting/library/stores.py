@@ -9,10 +9,11 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 from typing import Protocol
 
 from cli.web.hosting.database import Database
+from ledger.confinement import confined
 from ledger.copies.backup import backup
 from ledger.errors import StoreError
 from ledger.store import label
@@ -47,6 +48,11 @@ class Stores(Protocol):
     def open_backup(self, key: str, name: str) -> AbstractContextManager[Path]: ...
 
     def erase_backup(self, key: str, name: str) -> None: ...
+
+
+def out_of_sight(stores: Stores) -> AbstractContextManager[None]:
+    """For whatever is done on a visitor's behalf, or shown to one later."""
+    return confined(stores.secret, str(Path(gettempdir(), "karmaledger-")))
 
 
 class Files:
@@ -96,7 +102,7 @@ class Schemas:
     def __init__(self, url: str, database: Database) -> None:
         self._url = url
         self._query = database.query
-        self.secret = label(url)
+        self.secret = label(url).partition("://")[2]  # The scheme has two spellings.
         self.prefix = label(self.location(""))
 
     def location(self, key: str) -> str:
