@@ -9,6 +9,7 @@ from cli.verbs.verb import Tool
 from ledger.errors import Refusal
 from ledger.grammar import opt
 
+TOKEN = "KARMALEDGER_DISCORD_TOKEN"
 PORTAL = "https://discord.com/developers/applications"
 
 
@@ -26,21 +27,13 @@ class Discord(Tool):
     player_dice: Annotated[bool, opt("Let players enter the faces of real dice.")] = False
 
     def run(self, shell: Shell) -> None:
-        if not find_spec("discord"):
-            raise Refusal(
-                "The Discord bot needs a library that is not installed.",
-                "Install karmaledger again with its discord extra: karmaledger[discord].",
-            )
-        token = _token()
+        token = bot_token()
 
         import asyncio
-        import logging
 
         from cli.discord.client.bot import Bot
         from cli.discord.tables import OneTable
 
-        # It would warn at every start that voice is not installed.
-        logging.getLogger("discord.client").setLevel(logging.ERROR)
         tables = OneTable(
             shell.location,
             lambda text: shell.err.message(text, "warn"),
@@ -53,15 +46,21 @@ class Discord(Tool):
             asyncio.run(bot.serve(token))
 
 
-def _token() -> str:
-    token = os.environ.get("KARMALEDGER_DISCORD_TOKEN", "").strip()
+def bot_token() -> str:
+    """It refuses if the bot could not start."""
+    if not find_spec("discord"):
+        raise Refusal(
+            "The Discord bot needs a library that is not installed.",
+            "Install karmaledger again with its discord extra: karmaledger[discord].",
+        )
+    token = os.environ.get(TOKEN, "").strip()
     where = (
         f"Make an application at {PORTAL}, press Reset Token on its Bot page, and set the variable to that."
     )
     if not token:
-        raise Refusal("KARMALEDGER_DISCORD_TOKEN is not set.", where)
+        raise Refusal(f"{TOKEN} is not set.", where)
     if not re.fullmatch(r"[\w.-]+", token, re.ASCII):
-        raise Refusal("KARMALEDGER_DISCORD_TOKEN holds more than a token, such as quotes or a space.", where)
+        raise Refusal(f"{TOKEN} holds more than a token, such as quotes or a space.", where)
     return token
 
 

@@ -1,6 +1,7 @@
 """Where entries are kept: eventsourcing's recorders, with the caches beside them. No other package imports it."""
 
 from collections.abc import Callable
+from importlib import import_module
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
@@ -50,11 +51,17 @@ def _find(location: Location) -> tuple[Any, Any]:
     from ledger.store.address import Address
 
     address = Address.of(fspath(location))
+    require_driver()
+    from ledger.store.postgres import PostgresStore
+
+    return PostgresStore, address
+
+
+def require_driver() -> None:
     try:
-        from ledger.store.postgres import PostgresStore
+        import_module("ledger.store.postgres")
     except ImportError:
         raise StoreError(
             "A campaign on PostgreSQL needs a driver that is not installed.",
             "Install karmaledger again with its postgres extra: karmaledger[postgres].",
         ) from None
-    return PostgresStore, address

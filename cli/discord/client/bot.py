@@ -40,6 +40,8 @@ TOKEN = "KARMALEDGER_DISCORD_TOKEN"
 UNREACHABLE = "The campaign cannot be reached just now. Try again in a moment."
 
 _log = logging.getLogger(__name__)
+# It would warn at every start that voice is not installed.
+logging.getLogger("discord.client").setLevel(logging.ERROR)
 
 
 class Bot(discord.Client):

@@ -22,7 +22,10 @@ from cli.web.hosting.library.room import lack_of_room
 from cli.web.hosting.library.stacks import Stacks
 from cli.web.hosting.library.stores import out_of_sight
 from cli.web.hosting.library.visitor import VisitorsLibrary
+from cli.web.hosting.limits import Limited
+from cli.web.hosting.records import RegisterRecords
 from cli.web.judge.host import SaveExport
+from cli.web.judge.uploads import Uploads
 from cli.web.server.guard import token_of
 from cli.web.server.notices import asset, refused
 from cli.web.server.public import PublicAddress
@@ -54,7 +57,8 @@ class Hosting:
         self.home = hosted_home()
         self._open, self._people = _routed(self.open_routes), _routed(self.people_routes)
         open_to_all = {token_of({"path": route.path}) for route in self.open_routes}
-        self.app = self.door = Door(self._answer, register, public, open_to_all)
+        self.limited = Limited(self._answer)
+        self.app = self.door = Door(self.limited, register, public, open_to_all)
 
     def health(self, request: Request) -> Response:
         self.register.query("SELECT count(*) FROM steps")
@@ -68,6 +72,8 @@ class Hosting:
     async def _answer(self, scope: Scope, receive: Receive, send: Send) -> None:
         app: ASGIApp = self.home.app
         scope["library"] = partial(VisitorsLibrary, self.stacks, self.public, scope["person"])
+        if person := scope["person"]:
+            scope["uploads"] = Uploads(RegisterRecords(self.register, person.id))
         if scope["holder"] == ANYONE:
             scope["start"], app = self.door.home, self._open
         elif seat := scope["visit"].seat:

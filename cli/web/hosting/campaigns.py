@@ -6,9 +6,11 @@ from threading import Lock
 from starlette.requests import Request
 from starlette.responses import Response
 
+from cli.application.files.switches import RecordedSwitches
 from cli.verbs.catalog import Tools
 from cli.web.hosting.door import HOME
 from cli.web.hosting.invite import Inviting
+from cli.web.hosting.records import RegisterRecords
 from cli.web.hosting.register import Register
 from cli.web.hosting.seats import Seat
 from cli.web.judge.host import SaveExport
@@ -16,28 +18,10 @@ from cli.web.server.app import CampaignPages
 from cli.web.server.public import PublicAddress
 
 
-class RegisterSwitches:
-    def __init__(self, register: Register, campaign: str) -> None:
-        self._register = register
-        self._campaign = campaign
-
-    def get(self, name: str) -> str:
-        rows = self._register.query(
-            "SELECT value FROM switches WHERE campaign = ? AND name = ?", self._campaign, name
-        )
-        return rows[0][0] if rows else ""
-
-    def set(self, name: str, position: str) -> None:
-        self._register.query(
-            "INSERT INTO switches VALUES (?, ?, ?) ON CONFLICT (campaign, name) DO UPDATE SET value = excluded.value",
-            *(self._campaign, name, position),
-        )
-
-
 class SeatAddresses:
     def __init__(self, register: Register, campaign: str) -> None:
         self._campaign = campaign
-        self.switches = RegisterSwitches(register, campaign)
+        self.switches = RecordedSwitches(RegisterRecords(register, campaign))
 
     def token(self, holder: str) -> str:
         return Seat(self._campaign, holder).address

@@ -1,7 +1,7 @@
 """Where the register is kept. Its SQL is plain enough for SQLite and PostgreSQL, with `?` for a parameter."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from threading import RLock
@@ -26,10 +26,18 @@ class Database(Protocol):
     def transaction(self) -> AbstractContextManager[Sql]:
         """Stored whole or not at all. Transactions take turns, also between processes."""
 
+    def announce(self) -> None:
+        """Tells the other processes of a change, when the transaction under way is stored."""
+
+    def follow(self, changed: Callable[[], None]) -> None:
+        """It is called, in another thread, after each announcement, and whenever one may have been missed."""
+
     def close(self) -> None: ...
 
 
 class SQLiteDatabase:
+    """One process serves from it, so there is nobody to tell of a change."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
         self._lock = RLock()
@@ -54,6 +62,12 @@ class SQLiteDatabase:
             finally:
                 with self._explained():
                     self._connection.rollback()
+
+    def announce(self) -> None:
+        pass
+
+    def follow(self, changed: Callable[[], None]) -> None:
+        pass
 
     def close(self) -> None:
         with self._lock:

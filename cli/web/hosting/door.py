@@ -69,16 +69,15 @@ class Door(Gate):
 
     def review(self) -> None:
         """Ends each visit that the register no longer allows, or cannot vouch for. It blocks."""
-        allowed: dict[tuple[str, Seat | None], bool] = {}
-        for visit in self._visits.copy():
-            if (asked := (visit.cookie, visit.seat)) not in allowed:
-                allowed[asked] = False
-                with suppress(StoreError):
-                    device = self.register.device(visit.cookie)
-                    allowed[asked] = bool(
-                        device and (not visit.seat or self.register.admits(device.person, visit.seat))
-                    )
-            if not allowed[asked]:
+        visits = {visit: (visit.cookie, visit.seat) for visit in self._visits.copy()}
+        try:
+            allowed = self.register.allowed(visits.values()) if visits else set()
+        except StoreError:
+            for visit in visits:  # They are told of a fault, not that the page is no longer theirs.
+                visit.unanswerable = visit.ended = True
+            return
+        for visit, asked in visits.items():
+            if asked not in allowed:
                 visit.ended = True
 
     async def answer(self, scope: Scope, receive: Receive, send: Send) -> None:

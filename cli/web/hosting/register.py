@@ -3,7 +3,8 @@
 import hashlib
 import secrets
 import time
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -35,8 +36,9 @@ class Register:
         self.database = database
         self.query = database.query
         self.clock = clock
-        # Each is called, in the writer's thread, after a change that may have taken someone's right away.
+        # Each is called, in a thread, after any process has made a change that may have taken a right away.
         self.listeners: list[Callable[[], None]] = []
+        database.follow(self._changed)
 
     def now(self) -> int:
         return int(self.clock())
@@ -46,6 +48,10 @@ class Register:
         """A transaction that may take a right away. The streams that rested on that right end."""
         with self.database.transaction() as sql:
             yield sql
+            self.database.announce()
+        self._changed()
+
+    def _changed(self) -> None:
         for listener in self.listeners:
             listener()
 
@@ -102,6 +108,24 @@ class Register:
         held = held_by(self.query, person.id, seat.campaign)
         return held is not None and may_take(person, seat.holder, held)
 
+    def allowed(self, visits: Collection[tuple[str, Seat | None]]) -> set[tuple[str, Seat | None]]:
+        """Those whose cookie is a device's, and admits to any seat. It takes two queries, however many they are."""
+        cookies = {hashed(cookie): cookie for cookie, _ in visits}
+        rows = self.query(
+            f"""SELECT secret, people.id, name, role FROM devices JOIN people ON people.id = person
+            WHERE used > ? AND secret IN ({_marks(cookies)})""",
+            *(self.now() - DEVICE_LIFE, *cookies),
+        )
+        people = {cookies[secret]: Person(*person) for secret, *person in rows}
+        held = _holdings(self.query, {seat.campaign for _, seat in visits if seat})
+        return {
+            (cookie, seat)
+            for cookie, seat in visits
+            if (person := people.get(cookie))
+            if not seat
+            or (seat.campaign in held and may_take(person, seat.holder, held[seat.campaign][person.id]))
+        }
+
     def seats_of(self, person: str) -> list[Seat]:
         """Their own, in campaigns that are not put away, with the Judge's in those that belong to them."""
         rows = self.query(
@@ -136,11 +160,23 @@ class Register:
 
 def held_by(sql: Sql, person: str, campaign: str) -> set[str] | None:
     """The holders of a person's own seats in a campaign. None if it is gone or put away."""
+    found = _holdings(sql, [campaign])
+    return found[campaign][person] if found else None
+
+
+def _holdings(sql: Sql, campaigns: Collection[str]) -> dict[str, defaultdict[str, set[str]]]:
+    """For each of them that is in play, the holders of each person's own seats."""
     rows = sql(
-        """SELECT judge, holder FROM campaigns LEFT JOIN seats ON campaign = key AND person = ?
-        WHERE key = ? AND away = 0""",
-        *(person, campaign),
+        f"""SELECT key, judge, person, holder FROM campaigns LEFT JOIN seats ON campaign = key
+        WHERE away = 0 AND key IN ({_marks(campaigns)})""",
+        *campaigns,
     )
-    if not rows:
-        return None
-    return {holder for _, holder in rows if holder} | ({JUDGE} if rows[0][0] == person else set())
+    found = {key: defaultdict(set, {judge: {JUDGE}}) for key, judge, _, _ in rows}
+    for key, _, person, holder in rows:
+        if person:
+            found[key][person].add(holder)
+    return found
+
+
+def _marks(values: Collection[str]) -> str:
+    return ", ".join("?" * len(values)) or "NULL"

@@ -26,9 +26,11 @@ _FIRST = (
         campaign text REFERENCES campaigns ON DELETE CASCADE, holder text,
         sender text REFERENCES people ON DELETE CASCADE, sent_from text, expires bigint NOT NULL,
         claimant text REFERENCES people ON DELETE CASCADE, claimed bigint, salt text NOT NULL)""",
-    """CREATE TABLE switches (
-        campaign text NOT NULL REFERENCES campaigns ON DELETE CASCADE,
-        name text NOT NULL, value text NOT NULL, PRIMARY KEY (campaign, name))""",
+    # Switches, uploads and what the bot remembers. `kept` is in nanoseconds.
+    """CREATE TABLE records (
+        owner text NOT NULL, kind text NOT NULL, name text NOT NULL, value bytea NOT NULL,
+        kept bigint NOT NULL, PRIMARY KEY (owner, kind, name))""",
+    "CREATE INDEX records_by_name ON records (kind, name)",
 )
 _LIBRARY = (
     # How a campaign came here, and how its last backup went.

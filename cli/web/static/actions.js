@@ -89,6 +89,8 @@
       const options = { method: "POST", body, headers: { "X-Answer-Only": "1" }, signal: AbortSignal.timeout(SEND_TIMEOUT_MS) };
       const response = await fetch("act", options);
       const text = await response.text();
+      // Turned away at a second try, it may still have been recorded at the first.
+      if (response.status === 429 && unanswered === body) throw new Error(text);
       if (response.status < 500) unanswered = null;
       const answer = new DOMParser().parseFromString(text, "text/html");
       if (response.headers.get("content-type")?.startsWith("text/html") && part("step", answer)) show(answer);

@@ -32,6 +32,7 @@
   let sentUntil = 0;
   let submitted = 0;
   let fading;
+  let crowded = false; // Whether the server gives this device no more streams.
 
   // A clock that was set back must not put off a deadline.
   const since = (time) => Math.abs(Date.now() - time);
@@ -43,6 +44,7 @@
       const response = await fetch(address, { ...options, signal: control.signal });
       // The link was replaced, and the server has a page that says so. A form on its way may be what replaced it.
       if (response.headers.has("X-No-Such-Link") && since(submitted) > 5000) location.reload();
+      if (address === "events") crowded = response.status === 429;
       if (response.status === 403 || response.status >= 500) throw new Error(response.statusText);
       return await response.text();
     } finally {
@@ -94,12 +96,13 @@
 
   const WARNINGS = {
     Reconnecting: "Not live: the connection is lost, so this page may be out of date. It will catch up by itself.",
+    Waiting: "Not live: this device has too many pages open. Close some, and this one will catch up by itself.",
     "Catching up": "Not live: this page is behind, and is catching up.",
     "Not live": "Not live: the campaign cannot be read on the Judge's computer.",
   };
 
   function state() {
-    if (since(heard) > SILENCE_MS) return "Reconnecting";
+    if (since(heard) > SILENCE_MS) return crowded ? "Waiting" : "Reconnecting";
     if (!readable) return "Not live";
     if (!behind) return "Live";
     return follows ? "Catching up" : "Out of date";
@@ -142,6 +145,7 @@
   function onHead(message) {
     const { seal: given, alarm = false } = JSON.parse(message.data);
     heard = Date.now();
+    crowded = false;
     readable = Boolean(given);
     if (readable && given !== seal) {
       const head = parseInt(given);
