@@ -16,6 +16,7 @@ from eventsourcing.persistence import PersistenceError, Tracking
 from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteCursor, SQLiteTrackingRecorder
 
 from ledger.advice import TO_FILL, advise, suggest
+from ledger.confinement import is_confined
 from ledger.errors import NoRoom, StoreError, Unreadable
 from ledger.release import FORMAT
 from ledger.spans import Location, say
@@ -90,6 +91,14 @@ class SQLiteStore(SqlStore):
         if application != APPLICATION_ID:
             raise store._foreign()
         check_format(store.label, version)
+        # A view or a trigger is a program, and one in an upload could run for ever.
+        if is_confined() and store.query(
+            "SELECT 1 FROM sqlite_master WHERE lower(type) IN ('view', 'trigger')"
+        ):
+            raise StoreError(
+                say(Location(store.label), " holds views or triggers that another program added."),
+                "Make a backup of it with karmaledger, and send that.",
+            )
         return store
 
     @classmethod

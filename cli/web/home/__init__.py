@@ -1,1 +1,1 @@
-"""The home page of `open`: every campaign on this computer, behind one server."""
+"""The home page of `open` and `host`."""

@@ -8,6 +8,7 @@ from cli.web.hosting.library.stacks import Limits
 from ledger.errors import StoreError
 from ledger.store import open_store
 from tests.cli.web.hosting.library.visiting import download, key_in, post, record, start, text_of, upload
+from tests.store.places import sql
 from tests.table import Table
 
 
@@ -56,6 +57,16 @@ def test_a_broken_upload_leaves_nothing(host, judge, night_watch):
     answer = upload(judge, night_watch.read_bytes()[:9000])
     assert answer.status_code == 422 and "laptop.karma: It is damaged" in answer.text
     assert not host.register.query("SELECT 1 FROM campaigns")
+
+
+def test_a_file_with_a_view_or_a_trigger_is_refused_and_its_backup_is_taken(host, judge, key, tmp_path):
+    laptop = download(judge, tmp_path / "laptop.karma", file=key)
+    sql(laptop.path, "CREATE VIEW mine AS SELECT * FROM stored_events")
+    for page in ("home/import", host.at(key, "Judge", "import")):
+        answer = upload(judge, laptop.path.read_bytes(), page)
+        assert answer.status_code == 422 and "views or triggers" in answer.text
+    laptop(f"backup {tmp_path / 'clean.karma'}")
+    assert "is added" in upload(judge, (tmp_path / "clean.karma").read_bytes()).text
 
 
 def test_deleting_takes_the_word_and_leaves_nothing(host, judge, key):
