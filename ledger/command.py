@@ -182,7 +182,7 @@ class Command(Declaration):
         """The command so that it needs no choice among things that its player cannot see in `state`."""
         return self
 
-    def unattended(self) -> Self:
+    def unattended(self, history: Past) -> Self:
         """The command so that it leaves no decision that holds up play. Nobody could make one in a what-if."""
         return self
 

@@ -67,7 +67,8 @@ def choose(console: Console, question: Question) -> Suggestion:
 
 def _declared(console: Console, asked: Asked) -> Suggestion | None:
     if len(asked.question.answers) > 1 or asked.question.may_give_up:
-        return choose(console, asked.question)
+        answer = choose(console, asked.question)
+        return answer if answer.fields or answer.verb else None
     # A number is never taken as a yes: it is far more likely to be the die, typed too soon.
     while (reply := console.ask(f"{asked.question.text} [y/N]").lower()) not in (*YES, *NO, ""):
         console.say("Answer y or n. The die comes next.")
@@ -76,7 +77,8 @@ def _declared(console: Console, asked: Asked) -> Suggestion | None:
 
 def _short_name(answer: Suggestion) -> str:
     """The word that sets an answer apart: the value that it chooses, or else its verb."""
-    words = (value for value in answer.fields.values() if isinstance(value, str))
+    values = (value[-1] if type(value) is tuple and value else value for value in answer.fields.values())
+    words = (value for value in values if isinstance(value, str))
     return key(next(words, answer.verb or answer.label))
 
 
@@ -85,7 +87,7 @@ def _spellings(question: Question) -> dict[str, Suggestion]:
     yes, no = question.expected or question.answers[0], question.answers[-1]
     spellings: dict[str, Suggestion] = {}
     for answer in (*reversed(question.answers), yes):
-        spellings[_short_name(answer)] = answer
+        spellings[_short_name(answer)] = spellings[_short_name(answer).replace("-", " ")] = answer
         if answer.price is not None:
             spellings[str(answer.price)] = answer
         if answer.verb:

@@ -9,8 +9,8 @@ from ledger.copies.lineage import OWN, merged_origin
 from ledger.copies.outcomes import check_same_rolls
 from ledger.copies.renumbering import Renumbering
 from ledger.entry import MERGED, Entry
-from ledger.event import Event
-from ledger.integrity.redecision import not_carried_out
+from ledger.event import Event, left_waiting
+from ledger.integrity.redecision import ReusedDice, not_carried_out
 from ledger.log.head import Head
 from ledger.log.history import History
 from ledger.log.transaction import Transaction
@@ -37,12 +37,23 @@ class Writer:
     def carry_out(self, old: Entry, command: Command) -> Entry:
         """Decides the other copy's entry again, with its dice."""
         remarks = Remarks.of(remarks_of(self.filing.filed(self.past, old)))
+        if not left_waiting(old.events) and self._would_wait(old, command, remarks):
+            command = command.unattended(self.past)
         with Transaction(self.head) as transaction:
             receipt = transaction.decide(command, RecordedDice(old.dice), remarks)
             new = receipt.entry._replace(time=old.time).sealed()
             check_same_rolls(old, new, self.here.id)
             transaction.commit(receipt._replace(entry=new))
         return new
+
+    def _would_wait(self, old: Entry, command: Command, remarks: Remarks) -> bool:
+        """Whether it leaves open here a roll that the other copy settled, and played on from."""
+        if command.unattended(self.past) is command:
+            return False
+        with Transaction(self.head) as transaction:
+            return bool(
+                left_waiting(transaction.decide(command, ReusedDice(old.dice, 0), remarks).entry.events)
+            )
 
     def keep(self, old: Entry, command: Command, event: Event) -> Entry:
         """Keeps the other copy's entry with only an event that says why it does nothing."""

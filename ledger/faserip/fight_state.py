@@ -43,6 +43,7 @@ class AttackTerms:
     karma: int | None = None
     pool: str = ""
     need: str | None = None
+    use: tuple[str, ...] = ()
 
 
 class Unfinished(Struct):

@@ -6,15 +6,15 @@ from itertools import pairwise
 
 from ledger.event import Event
 from ledger.faserip.ranks import COLORS, Rank
-from ledger.faserip.rolls.results import Rolled
+from ledger.faserip.rolls.results import Rerolled, Rolled
 from ledger.faserip.state import Faserip
 from ledger.model.game import Odds
 
 
 def of_rolls(events: Iterable[Event], state: Faserip) -> Iterator[Odds]:
-    """The color of the bare die: Karma is not luck."""
+    """The color of the bare die: Karma is not luck. A die that was paid for counts like any other."""
     for roll in events:
-        if isinstance(roll, Rolled) and roll.who:
+        if isinstance(roll, Rolled | Rerolled) and roll.who:
             column = state.ladder.named(roll.column)
             yield Odds(roll.who, column.color(roll.die), _chances(column))
 

@@ -98,6 +98,18 @@ SETTINGS = Settings(
             "Starting Karma is luck, refilled each adventure, or given once", str, ("luck", "once")
         ),
         "karma.deposit": Setting("Paid on declaring Karma for a roll"),
+        "karma.declare": Setting(
+            "Karma for a roll is declared before the die, or paid after it",
+            str,
+            ("before", "after"),
+            before="before",
+        ),
+        "uses.*.effect": Setting(
+            "What the use does", str, ("shift", "damage", "reroll", "color", "heal", "story"), default="story"
+        ),
+        "uses.*.price": Setting("Price of the use", str, formula=(), default="0"),
+        "uses.*.in": Setting("The counter that pays for it, if not Karma", str, default="", names="counters"),
+        "uses.*.amount": Setting("The columns or the Health that it gives", least=1, default=1),
         "karma.barred": Setting("Rolls on which Karma cannot be spent", list, ("resources", "popularity")),
         "karma.group": Setting(
             "Whether several heroes each get an award, or split it", str, ("each", "split")

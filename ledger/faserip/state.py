@@ -124,6 +124,8 @@ class OpenRoll(Struct):
     pool: str
     stakes: RollStakes
     shifts: tuple[Shift, ...] = ()
+    # The Karma that was declared: the most to pay, "ask", or None.
+    declared: int | str | None = "ask"
 
 
 class Hero(Struct):

@@ -142,7 +142,7 @@ class WhatIf:
 
     def _settled(self, draft: Campaign, old: Entry, command: Command) -> Command:
         """A decision that the parent never faced has no entry to make it, so it would hold up all later play."""
-        if (unattended := command.unattended()) is command:
+        if (unattended := command.unattended(draft.history())) is command:
             return command
         waiting = left_waiting(self._decided(draft, old, command, dry_run=True).events)
         return command if set(waiting) <= set(left_waiting(old.events)) else unattended

@@ -60,7 +60,9 @@ def propose(
     given.try_out(past, command, remarks.note)
     remarks.check_batch(past)
     session = _open_session(state)
-    occasion = Occasion(number, remarks.note, remarks.session_number(session), remarks.under or RELEASE)
+    occasion = Occasion(
+        number, remarks.note, remarks.session_number(session), remarks.under or RELEASE, audience
+    )
     if command.verb in AMENDING:
         decision = Decision(past.system, state, occasion, dice)
         decision.events += cast("Amendment", command).plan(past)

@@ -87,7 +87,7 @@ class WorkingState:
         outcome: tuple[Event, ...] | Refusal
         try:
             command = entry.parsed_command(self.system)
-            occasion = Occasion(entry.number, entry.note, entry.session, entry.release)
+            occasion = Occasion(entry.number, entry.note, entry.session, entry.release, entry.audience)
             outcome = tuple(self.decide(command, occasion, RecordedDice(entry.dice), tracking=False).events)
         except Refusal as refusal:
             outcome = refusal

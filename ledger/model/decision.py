@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, Generic, NamedTuple
 
+from ledger.audience import EVERYONE, Audience
 from ledger.errors import Refusal
 from ledger.event import Event, Personal
 from ledger.model.accounts import DebtRepaid, GainStopped, NothingGained, Transfer, account_name, owner
@@ -23,6 +24,7 @@ class Occasion(NamedTuple):
     note: str = ""
     session: int | None = None
     release: str = RELEASE
+    audience: Audience = EVERYONE
 
 
 class TimersPostponed(Personal):
@@ -55,7 +57,7 @@ class Decision(Generic[S]):
     def __init__(self, system: GameRules[S], state: S, occasion: Occasion, dice: Dice) -> None:
         self.system = system
         self.state = state
-        self.number, self.note, self.session, self.release = occasion
+        self.number, self.note, self.session, self.release, self.audience = occasion
         self.events: list[Event] = []
         self.dice: list[Die] = []
         self.quotes: list[dict[str, Any]] = []

@@ -285,6 +285,12 @@ class Approve(FollowUp, Settling):
     # The request's command, and its note, which stands as the explanation where a purchase needs one.
     asked: dict[str, Any] = Field(default_factory=dict)
     why: str = ""
+    # Set by a what-if fork, for a request that would leave a roll open there.
+    at_once: Annotated[bool, opt("")] = False
+
+    def unattended(self, history: Past) -> Self:
+        asked = history.command_from(self.asked)
+        return self if asked.unattended(history) is asked else self.model_copy(update={"at_once": True})
 
     def resolved(self, history: Past, today: str) -> Self:
         asked = self.request(history).asked
@@ -296,6 +302,8 @@ class Approve(FollowUp, Settling):
                 raise self._still_waiting(refusal) from None
         elif isinstance(command, PartlyRequested):
             asked = with_lists_split(command, history.state).stored()
+        if self.at_once:
+            asked = history.command_from(asked).unattended(history).stored()
         found = {"asked": asked, "why": history.entry(self.entry).note}
         return super().resolved(history, today).model_copy(update=found)
 

@@ -25,7 +25,7 @@ class UndoneRolls(Rerolls):
     """Paying or passing is as final as the die."""
 
     def occasions(self, entry: Entry) -> set[Occasion]:
-        settled = {(roll.who, (roll.trait, roll.die)) for roll in entry.events_of(RollSettled)}
+        settled = {(roll.who, (roll.trait, roll.first_die)) for roll in entry.events_of(RollSettled)}
         return super().occasions(entry) | settled
 
 

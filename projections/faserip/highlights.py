@@ -91,7 +91,7 @@ def _close_calls(view: View[Faserip], entries: Sequence[Entry]) -> Iterator[Mome
 def _saved_by_karma(state: Faserip, roll: RollResult) -> bool:
     if not (roll.purpose == "Kill check" and roll.success and roll.karma):
         return False
-    return roll.die < state.ladder.named(roll.column).needs(roll.need or "green")
+    return roll.die < state.ladder.named(roll.column).needs(roll.need or "green") <= roll.total
 
 
 def _as_settled(view: View[Faserip], entry: Entry, roll: Event) -> Ending:
@@ -107,7 +107,7 @@ def _settled(view: View[Faserip], entry: Entry, roll: Rolled) -> RollResult:
         for _, event in events_in(view.entries(entry.number, tag=f"who:{roll.who}"), RollResult):
             if event.who == roll.who:
                 # Any other roll of theirs means that this one was settled in secret.
-                settles = isinstance(event, RollSettled) and event.die == roll.die
+                settles = isinstance(event, RollSettled) and event.first_die == roll.die
                 return event if settles else roll
     return roll
 

@@ -28,7 +28,8 @@ def open_rolls(view: View[Faserip]) -> Iterator[Pending]:
 
         named, roll, ways = state.named(who), state.heroes[who].open_roll, ways_to_settle(state, who)
         assert roll is not None
-        choice = "soften or pass" if any(way.verb == "soften" for way in ways) else "pay or pass"
+        verbs = {way.verb for way in ways}
+        choice = f"{'soften' if 'soften' in verbs else 'mend a roll' if 'use' in verbs else 'pay'} or pass"
         alarm = Cell(f"{named.name}: {choice}", "warn")
         yield Pending(
             who, advise(f"{named.name} must {choice}", *ways), alarm, _pay_or_pass(named, roll, ways)
@@ -36,14 +37,23 @@ def open_rolls(view: View[Faserip]) -> Iterator[Pending]:
 
 
 def _pay_or_pass(named: Named, roll: OpenRoll, answers: tuple[Suggestion, ...]) -> Question:
-    paying = {way.fields["to"]: way for way in answers if way.verb == "pay"}
-    colors = listed((f"{color} ({way.price})" for color, way in paying.items()), "or")
+    paying: dict[object, Suggestion] = {}
+    for way in answers:
+        if way.verb == "pay":
+            paying.setdefault(way.fields["to"], way)
+    colors = listed((f"{way.label.removeprefix('Pay for ')} ({way.price})" for way in paying.values()), "or")
     ways = [f"pay for {colors}"] if paying else []
+    ways += [priced(way) for way in answers if way.verb == "use"]
     ways += [
         f"{way.label[0].lower()}{way.label[1:]} ({way.price})" for way in answers if way.verb == "soften"
     ][:1]
     text = f"{', '.join(ways)}, or pass?" if ways else "no better color can be afforded now. Pass?"
     return Question(f"{named.name}, {roll.trait}: {text}", answers, named, paying.get(roll.need))
+
+
+def priced(use: Suggestion) -> str:
+    """A use as a question offers it. Its name is the answer."""
+    return f"{use.label[0].lower()}{use.label[1:]} [{use.price:,}]"
 
 
 def due_checks(view: View[Faserip]) -> Iterator[Pending]:
@@ -63,6 +73,14 @@ def _declare_or_roll(named: Named, check: str, answers: tuple[Suggestion, ...]) 
     if len(answers) == 1:
         text = f"{named.name}, {check}: roll it now?"
         return Question(text, answers, named, first, may_give_up=True, yes_or_no=True)
+    if any("use" in way.fields for way in answers):
+        ways = [
+            priced(way) if "use" in way.fields else f"ask for Karma ({way.price} down)"
+            for way in answers[:-1]
+        ]
+        return Question(
+            f"{named.name}, {check}: {', '.join(dict.fromkeys(ways))}, or just resist?", answers, named
+        )
     source = f" from {pool.name}" if isinstance(pool := first.fields.get("pool"), Named) else ""
     text = f"{named.name}, {check}: declare Karma ({first.price} down{source}, the rest after the die)?"
     return Question(text, answers, named, first, yes_or_no=True)

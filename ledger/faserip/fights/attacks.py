@@ -20,14 +20,15 @@ from ledger.faserip.forms import color_to_hit
 from ledger.faserip.health.checks import Deferral
 from ledger.faserip.ranks import COLORS
 from ledger.faserip.rolls.actions import Color
-from ledger.faserip.rolls.feats import ASK, Rolling, make_roll, settle
+from ledger.faserip.rolls.declaring import Declaring
+from ledger.faserip.rolls.feats import ASK, make_roll, settle
 from ledger.faserip.rolls.shifts import ColumnsOpt, TalentOpt, column_for
 from ledger.faserip.state import Faserip, RollStakes
 from ledger.grammar import Label, Who, WhoArg, Wording, arg, opt
 from ledger.model.decision import Decision
 
 
-class Attack(FollowUp, Rolling):
+class Attack(FollowUp, Declaring):
     """Roll an attack, deal its damage less the target's armor, and make the target's check.
 
     ATTACK is one on the sheet: the first if none is named, or else bare hands. A group attacks one by one, and
@@ -38,7 +39,7 @@ class Attack(FollowUp, Rolling):
     verb = "attack"
     section = "Fights"
     example = "attack Ada Siren"
-    player_options = ("karma", "pool", "form", "cs", "need", "talent")
+    player_options = ("karma", "pool", "form", "cs", "need", "talent", "use")
 
     who: WhoArg
     target: Annotated[Who, Field(min_length=1), arg("TARGET", refers="who")]
@@ -51,10 +52,9 @@ class Attack(FollowUp, Rolling):
     need: Annotated[Color | None, opt("The color below which it misses."), Wording("Needs")] = None
     talent: TalentOpt = None
     reveal: RevealOpt = False
-    # Set by a what-if fork, where nobody is there to soften a kill or to declare Karma on a check.
-    at_once: Annotated[bool, opt("")] = False
 
-    def unattended(self) -> Self:
+    def unattended(self, history: Past) -> Self:
+        """Under any rules, it may come up kill or leave a check due."""
         return self.model_copy(update={"at_once": True})
 
     def audience_followed(self, history: Past) -> Audience:
@@ -74,7 +74,7 @@ class Attack(FollowUp, Rolling):
                 return
             with decision.separately():
                 self._attack(decision, who, target)
-            if state.heroes[who].open_roll or state.heroes[target].due:
+            if state.heroes[who].open_roll or state.heroes[target].due or state.heroes[target].open_roll:
                 if rest := tuple(attackers[place:]):
                     decision.emit(
                         AttackInterrupted(attackers=rest, terms=self._terms(), entry=decision.number)
@@ -118,18 +118,22 @@ class Attack(FollowUp, Rolling):
         state = decision.state
         means = means_of(state, who, self._terms())
         form, dodge = means.form, dodge_against(state, target, means.form)
+        bought, damage = self.buy_uses(decision, who, means.trait, means.damage)
+        means = means._replace(damage=damage)
         column = column_for(
-            state, who, means.trait, cs=self.cs, form=form, talent=self.talent, others=[dodge]
+            state, who, means.trait, cs=self.cs, form=form, talent=self.talent, others=[dodge, *bought]
         )
         engage(decision, who, target)
         decision.emit(AttackMade(who=who, target=target, form=form, name=means.name, damage=means.damage))
         _quote_the_hit(decision, target, means)
         need = max(color_to_hit(state, form), self.need or COLORS[0], key=COLORS.index)
         stakes = RollStakes(ATTACK, target, means.damage or 0)
-        if outcome := make_roll(decision, who, means.trait, column, need, self.boost(decision), stakes, form):
-            land(decision, outcome, self._deferral())
+        # A group cannot decide after each die.
+        boost = self.boost(decision)._replace(at_once=self.at_once or len(self.who) > 1)
+        if outcome := make_roll(decision, who, means.trait, column, need, boost, stakes, form):
+            land(decision, outcome, self._deferral(), self.at_once)
         elif self.at_once and (roll := state.open_attack(who)):
-            settle(decision, who, roll)
+            settle(decision, who, roll, at_once=True)
 
     def _deferral(self) -> Deferral:
         if self.at_once:

@@ -85,10 +85,10 @@ class AttackInterrupted(Event):
 def attack_rolled(decision: Decision[Faserip], outcome: SettledFeat) -> None:
     # `attack` lands its own blows, since only it knows whether a group makes them.
     if outcome.late:
-        land(decision, outcome, Deferral.UNLESS_GIVEN)
+        land(decision, outcome, Deferral.UNLESS_GIVEN, outcome.boost.at_once)
 
 
-def land(decision: Decision[Faserip], outcome: SettledFeat, deferral: Deferral) -> None:
+def land(decision: Decision[Faserip], outcome: SettledFeat, deferral: Deferral, at_once: bool) -> None:
     """Deals a settled attack's damage, and calls for the target's check. The attacker's Karma is not for that."""
     state, target, form, result = decision.state, outcome.stakes.subject, outcome.form, outcome.result
     decision.emit(AttackResolved(who=outcome.who, target=target, result=result))
@@ -102,4 +102,4 @@ def land(decision: Decision[Faserip], outcome: SettledFeat, deferral: Deferral) 
         result if result in checked else "",
         edged=form in state.words("forms.edged"),
     )
-    take_blow(decision, target, blow, Boost, deferral)
+    take_blow(decision, target, blow, lambda: Boost(at_once=at_once), deferral)

@@ -7,7 +7,8 @@ from ledger.event import Personal
 from ledger.faserip.conditions import check_conscious
 from ledger.faserip.fight_state import Defense
 from ledger.faserip.forms import BLOCKING, DODGING, ENERGY, ability_for, columns_in, result_of
-from ledger.faserip.rolls.feats import Rolling, SettledFeat, make_roll
+from ledger.faserip.rolls.declaring import Declaring
+from ledger.faserip.rolls.feats import SettledFeat, make_roll
 from ledger.faserip.rolls.shifts import ColumnsOpt, TalentOpt, column_for, column_of
 from ledger.faserip.state import Faserip, RollStakes, Shift
 from ledger.grammar import NameArg, arg
@@ -64,7 +65,7 @@ def armor_against(state: Faserip, target: str, form: str) -> int:
     return max(0, armor, force_field) + block
 
 
-class Defend(Rolling):
+class Defend(Declaring):
     """Dodge or block until the clock moves.
 
     A dodge shifts attacks from afar, and the dodger's own rolls too. A block is armor made of Strength.
@@ -73,7 +74,7 @@ class Defend(Rolling):
     verb = "defend"
     section = "Fights"
     example = "defend Ada dodge"
-    player_options = ("karma", "pool", "cs", "talent")
+    player_options = ("karma", "pool", "cs", "talent", "use")
 
     name: NameArg
     how: Annotated[Literal["dodge", "block"], arg()]
@@ -90,5 +91,6 @@ class Defend(Rolling):
                 advise("A defense lasts until the clock moves", suggest("turn").labelled("Next turn")),
             )
         trait = ability_for(state, form)
-        column = column_for(state, who, trait, cs=self.cs, form=form, talent=self.talent)
+        bought = self.buy_shifts(decision, who, trait)
+        column = column_for(state, who, trait, cs=self.cs, form=form, talent=self.talent, others=bought)
         make_roll(decision, who, trait, column, None, self.boost(decision), RollStakes("defense"), form)

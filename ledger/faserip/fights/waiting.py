@@ -10,7 +10,10 @@ from ledger.common.waiting import Passing
 from ledger.errors import Refusal
 from ledger.faserip.fights.ending import FightEnded
 from ledger.faserip.health.checks import Resist, check_name, ways_to_resist
+from ledger.faserip.health.using import MakeUse
 from ledger.faserip.rolls.actions import Pass, Pay, Soften
+from ledger.faserip.rolls.feats import may_pay
+from ledger.faserip.rolls.uses import AFTER_THE_DIE, uses_of
 from ledger.faserip.state import Faserip
 from ledger.model.decision import Decision
 
@@ -35,7 +38,7 @@ def _check(held: dict[str, Refusal], involved: Iterable[str]) -> None:
 def _refusals(state: Faserip, command: Command) -> dict[str, Refusal]:
     """Why each character who is held cannot be touched by this command. A `check` only looks."""
     softens = isinstance(command, Soften) and state.open_attack(command.name)
-    if softens or command.aside or isinstance(command, Pay | Pass | Resist | Check):
+    if softens or command.aside or isinstance(command, Pay | Pass | MakeUse | Resist | Check):
         return {}
     held = {who: _check_is_due(state, who) for who in state.due}
     for who in state.undecided:
@@ -49,11 +52,14 @@ def _refusals(state: Faserip, command: Command) -> dict[str, Refusal]:
 
 def _roll_is_open(state: Faserip, who: str, cause: str) -> Refusal:
     # No prices are given: they would give away the die of a secret roll.
-    name = state.named(who)
-    ways = [suggest("pay", name=name).labelled("Pay"), suggest("pass", name=name).labelled("Pass")]
+    name, roll = state.named(who), state.heroes[who].open_roll
+    ways = [suggest("pay", name=name).labelled("Pay")] if roll and may_pay(state, who, roll) else []
+    ways += [
+        suggest("use", name=name, use=use.name).labelled(use.title) for use in uses_of(state, AFTER_THE_DIE)
+    ]
     if state.open_attack(who):
-        ways.insert(1, suggest("soften", name=name).labelled("Soften"))
-    return Refusal(cause, advise("Settle it first", *ways))
+        ways.append(suggest("soften", name=name).labelled("Soften"))
+    return Refusal(cause, advise("Settle it first", *ways, suggest("pass", name=name).labelled("Pass")))
 
 
 def _check_is_due(state: Faserip, who: str) -> Refusal:

@@ -1,6 +1,6 @@
 """The Endurance checks that a blow calls for, rolled at once or left due (F5, F6, J2)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 
 from ledger.advice import Suggestion, advise, suggest
@@ -13,9 +13,10 @@ from ledger.faserip.forms import KILL, STUN
 from ledger.faserip.health.dying import kill_check, knock_out
 from ledger.faserip.payments import from_each_source
 from ledger.faserip.ranks import COLORS
-from ledger.faserip.rolls.feats import ASK, Boost, Rolling, SettledFeat, make_roll
+from ledger.faserip.rolls.declaring import Declaring, ways_to_declare
+from ledger.faserip.rolls.feats import ASK, Boost, SettledFeat, make_roll, pays_after
 from ledger.faserip.rolls.shifts import column_for
-from ledger.faserip.state import Faserip, RollStakes, stamina
+from ledger.faserip.state import Faserip, RollStakes, Shift, stamina
 from ledger.grammar import NameArg
 from ledger.model.decision import Decision
 from ledger.names import Names
@@ -87,8 +88,10 @@ class Slammed(Personal):
 
 
 def may_declare(state: Faserip, who: str) -> bool:
-    """Whether a player could put Karma on this character's check: their own, or a team pool's."""
-    return not state.roster[who].npc and any(map(state.spendable, (who, *state.pools_open_to(who))))
+    """Whether a player could put a use on this character's check, or Karma: their own, or a team pool's."""
+    if state.roster[who].npc:
+        return False
+    return any(map(state.spendable, (who, *state.pools_open_to(who)))) or any(ways_to_declare(state, who))
 
 
 def call_for(decision: Decision[Faserip], who: str, check: Check, boost: Boost, deferral: Deferral) -> None:
@@ -102,12 +105,14 @@ def call_for(decision: Decision[Faserip], who: str, check: Check, boost: Boost, 
         _roll(decision, who, check, boost)
 
 
-def _roll(decision: Decision[Faserip], who: str, check: Check, boost: Boost) -> None:
+def _roll(
+    decision: Decision[Faserip], who: str, check: Check, boost: Boost, bought: Iterable[Shift] = ()
+) -> None:
     if check.result == KILL:
-        kill_check(decision, who, check.mental, boost, check.occasion, check.edged)
+        kill_check(decision, who, check.mental, boost, check.occasion, check.edged, bought)
         return
     trait, need = stamina(check.mental), "yellow" if check.result == STUN else None
-    column = column_for(decision.state, who, trait, check=True)
+    column = column_for(decision.state, who, trait, others=bought, check=True)
     make_roll(
         decision, who, trait, column, need, boost, RollStakes(check_name(check.result), mental=check.mental)
     )
@@ -125,20 +130,22 @@ def slam_rolled(decision: Decision[Faserip], outcome: SettledFeat) -> None:
 
 
 def ways_to_resist(state: Faserip, who: str) -> tuple[Suggestion, ...]:
-    """With Karma declared, from each source that has any, and then without."""
+    """With Karma declared, from each source that has any, with each use, and then without."""
     name, deposit = state.named(who), state.number("karma.deposit")
     declared = suggest("resist", name=name, karma=ASK).labelled("Resist with Karma", deposit)
-    return (*from_each_source(state, who, declared, 1), suggest("resist", name=name).labelled("Resist"))
+    with_karma = () if pays_after(state, who) else from_each_source(state, who, declared, 1)
+    plain = suggest("resist", name=name).labelled("Resist")
+    return (*with_karma, *ways_to_declare(state, who, plain), plain)
 
 
-class Resist(Rolling):
+class Resist(Declaring):
     """Make the Kill, Stun or Slam check that is due, with Karma if it is declared."""
 
     verb = "resist"
     caption = "Make a due check"
     section = "Fights"
     example = "resist Ada --karma 30"
-    player_options = ("karma", "pool")
+    player_options = ("karma", "pool", "use")
 
     name: NameArg
 
@@ -155,4 +162,5 @@ class Resist(Rolling):
             see = advise("See how the fight stands", suggest("fight").labelled("See the fight"))
             raise decision.state.refusal(self.name, "has no check due.", see, field="name")
         decision.emit(CheckFaced(who=self.name))
-        _roll(decision, self.name, check, self.boost(decision))
+        bought = self.buy_shifts(decision, self.name, stamina(check.mental))
+        _roll(decision, self.name, check, self.boost(decision), bought)

@@ -1,5 +1,6 @@
 """Kill checks, the loss of Endurance, and coming back (H2-H4, H9)."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from ledger.common.clock import HOUR
@@ -17,7 +18,7 @@ from ledger.faserip.health.wounds import (
 from ledger.faserip.ranks import GOOD
 from ledger.faserip.rolls.feats import Boost, SettledFeat, make_roll
 from ledger.faserip.rolls.shifts import column_for
-from ledger.faserip.state import ABILITIES, DYING, PHYSICAL, UNCONSCIOUS, Faserip, RollStakes, stamina
+from ledger.faserip.state import ABILITIES, DYING, PHYSICAL, UNCONSCIOUS, Faserip, RollStakes, Shift, stamina
 from ledger.faserip.traits import TraitMoved
 from ledger.grammar import opt
 from ledger.model.decision import Decision
@@ -51,12 +52,18 @@ def wake(decision: Decision[Faserip], who: str, mental: bool) -> None:
 
 
 def kill_check(
-    decision: Decision[Faserip], who: str, mental: bool, boost: Boost, occasion: str, edged: bool = False
+    decision: Decision[Faserip],
+    who: str,
+    mental: bool,
+    boost: Boost,
+    occasion: str,
+    edged: bool = False,
+    bought: Iterable[Shift] = (),
 ) -> None:
     """The occasion is `dropped` (to zero, just now), `struck` (at any other Health) or `rally`."""
     need = decision.state.word("health.edged_needs") if edged else "green"
     trait = stamina(mental)
-    column = column_for(decision.state, who, trait, check=True, penalty=False)
+    column = column_for(decision.state, who, trait, others=bought, check=True, penalty=False)
     make_roll(decision, who, trait, column, need, boost, RollStakes("Kill check", occasion, mental=mental))
 
 

@@ -7,14 +7,24 @@ from pydantic import Field
 
 from ledger.advice import TO_FILL, advise, retry, suggest
 from ledger.audience import EVERYONE, Audience
-from ledger.command import Command, Past
+from ledger.command import Past
 from ledger.common.amending.secrecy import latest_entry
 from ledger.errors import Refusal
 from ledger.faserip.conditions import check_conscious
 from ledger.faserip.forms import find_form
 from ledger.faserip.payments import PoolOpt, check_member, spend
 from ledger.faserip.ranks import COLORS, Rank, named_rank
-from ledger.faserip.rolls.feats import ASK, Rolling, color_of, make_roll, offers, settle, ways_to_settle
+from ledger.faserip.rolls.declaring import Declaring
+from ledger.faserip.rolls.feats import (
+    ASK,
+    MayWait,
+    color_of,
+    make_roll,
+    may_pay,
+    offers,
+    settle,
+    ways_to_settle,
+)
 from ledger.faserip.rolls.results import Rolled
 from ledger.faserip.rolls.shifts import Column, ColumnsOpt, TalentOpt, column_for, shifted
 from ledger.faserip.state import Faserip, OpenRoll, RollStakes, Shift
@@ -39,7 +49,7 @@ def need_against(column: Rank, intensity: Rank) -> str:
     return "green" if column.place > intensity.place else "yellow" if column == intensity else "red"
 
 
-class Roll(Rolling):
+class Roll(Declaring):
     """Roll a trait on the Universal Table, or a bare rank such as Remarkable.
 
     A TRAIT is an ability or its letter, a power, gear, Resources, Popularity or a mastered stunt.
@@ -48,7 +58,7 @@ class Roll(Rolling):
     verb = "roll"
     section = "Rolls"
     example = "roll Ada agility --need yellow --karma 30 -d 50"
-    player_options = ("karma", "pool", "cs", "need", "vs", "attack", "talent")
+    player_options = ("karma", "pool", "cs", "need", "vs", "attack", "talent", "use")
     exclusive = (("need", "vs"),)
 
     who: WhoArg
@@ -75,6 +85,8 @@ class Roll(Rolling):
             )
         if self.pool:
             raise Refusal("A bare rank has no pool.", "Name a character and a trait.", field="pool")
+        if self.use:
+            raise Refusal("A bare rank cannot pay for a use.", "Name a character and a trait.", field="use")
         if self.talent:
             raise Refusal("A bare rank has no talents.", "Name a character and a trait.", field="talent")
         return self
@@ -107,7 +119,8 @@ class Roll(Rolling):
         for who in self.who:
             check_conscious(state, who)
             trait = find_trait(state, who, self.trait)
-            column = column_for(state, who, trait, cs=self.cs, form=form, talent=self.talent)
+            bought = self.buy_shifts(decision, who, trait)
+            column = column_for(state, who, trait, cs=self.cs, form=form, talent=self.talent, others=bought)
             with decision.separately():
                 self._roll(decision, who, trait, column, form)
 
@@ -140,7 +153,7 @@ def _why_cannot_buy(state: Faserip, roll: OpenRoll, color: str | None) -> str:
     return f"it would take {short} more Karma"
 
 
-class Settling(Command):
+class Settling(MayWait):
     """The base of the verbs that settle an open roll."""
 
     section = "Rolls"
@@ -164,14 +177,20 @@ class Pay(Settling):
     pool: Annotated[
         str, opt("Pay the rest from this team pool.", "POOL", refers="pool"), Wording("Team pool")
     ] = ""
-    # Set by a what-if fork, where nobody is there to soften a kill.
-    at_once: Annotated[bool, opt("")] = False
 
-    def unattended(self) -> Self:
+    def unattended(self, history: Past) -> Self:
+        """Under any rules, it may pay an attack up to a kill."""
         return self.model_copy(update={"at_once": True})
 
     def decide(self, decision: Decision[Faserip]) -> None:
         roll = _open_roll(decision, self.name)
+        if not may_pay(decision.state, self.name, roll):
+            raise decision.state.refusal(
+                self.name,
+                "declared no Karma before this die.",
+                advise("Settle it another way", *ways_to_settle(decision.state, self.name)),
+                field="name",
+            )
         if self.pool:
             check_member(decision.state, self.name, self.pool)
         roll = replace(roll, pool=self.pool or roll.pool)
@@ -187,9 +206,9 @@ class Pay(Settling):
                 advise("Settle it another way", *ways_to_settle(decision.state, self.name, self.pool)),
                 field="to",
             )
-        settle(decision, self.name, roll, prices[color])
+        settle(decision, self.name, roll, prices[color], at_once=self.at_once)
         if self.at_once and (kill := decision.state.open_attack(self.name)):
-            settle(decision, self.name, kill)
+            settle(decision, self.name, kill, at_once=True)
 
 
 class Pass(Settling):
@@ -200,7 +219,7 @@ class Pass(Settling):
     player_options = ()
 
     def decide(self, decision: Decision[Faserip]) -> None:
-        settle(decision, self.name, _open_roll(decision, self.name))
+        settle(decision, self.name, _open_roll(decision, self.name), at_once=self.at_once)
 
 
 class Soften(Settling):
@@ -235,4 +254,4 @@ class Soften(Settling):
         reason = f"softening an attack by {counted(self.colors, 'color')}"
         spend(decision, self.name, price, "soften", reason, self.pool, luck=True)
         if roll:
-            settle(decision, self.name, roll, lowered=self.colors)
+            settle(decision, self.name, roll, lowered=self.colors, at_once=self.at_once)

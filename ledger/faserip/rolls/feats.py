@@ -1,20 +1,22 @@
-"""A d100 on the Universal Table, with Karma declared before it and paid after (R3-R5)."""
+"""A d100 on the Universal Table, with Karma declared before it and paid after (R3-R5, U5, U6)."""
 
-from typing import Annotated, Any, NamedTuple
+from collections.abc import Iterator
+from typing import Annotated, Any, NamedTuple, Self, cast
 
 from msgspec.structs import replace
 from pydantic import BeforeValidator
 
-from ledger.advice import Suggestion, advise, retry, suggest
-from ledger.command import Command
+from ledger.advice import Advice, Suggestion, advise, retry, suggest
+from ledger.command import Command, Past
 from ledger.errors import Malformed, Refusal
 from ledger.faserip.fight_state import ATTACK
 from ledger.faserip.forms import KILL, MISS, color_to_hit, result_of
 from ledger.faserip.payments import PoolOpt, available, draw, from_each_source, paying_accounts
 from ledger.faserip.ranks import COLORS, Rank
 from ledger.faserip.rolls.quotes import quote_odds
-from ledger.faserip.rolls.results import Rolled, RollRaised, RollResult, RollSettled
+from ledger.faserip.rolls.results import Rerolled, Rolled, RollRaised, RollResult, RollSettled
 from ledger.faserip.rolls.shifts import Column
+from ledger.faserip.rolls.uses import AFTER_THE_DIE, REROLL, Use, uses_of, ways_to_pay
 from ledger.faserip.state import Faserip, OpenRoll, RollStakes
 from ledger.grammar import MOST, opt, ungrouped
 from ledger.later import load
@@ -30,6 +32,8 @@ class Boost(NamedTuple):
 
     limit: int | str | None = None
     pool: str = ""
+    # Nobody could decide after the die, so no house rule keeps the roll open.
+    at_once: bool = False
 
 
 class SettledFeat(NamedTuple):
@@ -74,7 +78,24 @@ def _limit(value: object) -> object:
     return int(text)
 
 
-class Rolling(Command):
+def pays_after(state: Faserip, who: str) -> bool:
+    """Whether this character puts nothing down before the die (U6)."""
+    return state.word("karma.declare") == "after" and bool(who) and not state.roster[who].npc
+
+
+class MayWait(Command):
+    """The base of the verbs that may leave a roll open."""
+
+    # Set by a what-if fork or a merge, where nobody is there to decide after the die.
+    at_once: Annotated[bool, opt("")] = False
+
+    def unattended(self, history: Past) -> Self:
+        state = cast(Faserip, history.state)
+        may_wait = state.word("karma.declare") == "after" or uses_of(state, AFTER_THE_DIE)
+        return self.model_copy(update={"at_once": True}) if may_wait else self
+
+
+class Rolling(MayWait):
     """The base of every verb that may make a character roll."""
 
     karma: Annotated[
@@ -96,7 +117,7 @@ class Rolling(Command):
                 f"Declaring Karma costs {deposit}.",
                 advise("Declare at least that", retry(karma=deposit).labelled(f"Declare {deposit}")),
             )
-        return Boost(self.karma, self.pool)
+        return Boost(self.karma, self.pool, self.at_once)
 
 
 def make_roll(
@@ -114,22 +135,56 @@ def make_roll(
     column, shifts = on if isinstance(on, Column) else Column(on)
     accounts = _declare(decision, who, trait, boost)
     held = available(state, accounts)
-    deposit = min(state.number("karma.deposit"), held)
+    least = min(state.number("karma.deposit"), held)
+    deposit = 0 if pays_after(state, who) else least
     label = f"{decision.name(who)}: {trait}" if who else column.name
     quote_odds(decision, who, label, Column(column, shifts), need, boost.limit, deposit, held)
     _pay(decision, who, accounts, deposit, trait, boost)
-    purpose = trait or column.name
-    die = decision.roll(100, purpose if stakes.purpose == "action" else f"{purpose} ({stakes.purpose})", who)
+    die = decision.roll(100, _occasion(trait or column.name, stakes), who)
     roll = OpenRoll(trait, column.name, die, deposit, need, attack, boost.pool, stakes, shifts)
     short = column.needs(need or "green") - die - deposit
     if isinstance(boost.limit, int) and 0 < short <= min(boost.limit, held) - deposit:
-        _pay(decision, who, accounts, short, trait, boost)
-        roll.karma += short
+        rest = max(short, least - deposit)
+        _pay(decision, who, accounts, rest, trait, boost)
+        roll.karma += rest
     result = _result(state, who, roll)
     if (boost.limit == ASK and offers(state, who, roll)) or ways_to_soften(state, who, roll):
         decision.emit(Rolled(**result | _OPEN, attack=attack, pool=boost.pool, stakes=stakes))
         return None
+    roll.declared = boost.limit
+    if not (result["success"] or boost.at_once) and _may_be_mended(decision, who, roll):
+        opening = {"attack": attack, "pool": boost.pool, "stakes": stakes, "declared": boost.limit}
+        decision.emit(Rolled(**result | _OPEN | opening))
+        return None
     return _conclude(decision, Rolled(**result), roll, boost)
+
+
+def _occasion(trait: str, stakes: RollStakes) -> str:
+    return trait if stakes.purpose == "action" else f"{trait} ({stakes.purpose})"
+
+
+def _may_be_mended(decision: Decision[Faserip], who: str, roll: OpenRoll) -> bool:
+    """Whether a hero can afford to make a success of a roll that failed. Their player must be able to see it."""
+    state, need = decision.state, roll.need or "green"
+    if (
+        not who
+        or state.roster[who].npc
+        or is_barred(state, roll.trait)
+        or not decision.audience.includes(who)
+    ):
+        return False
+    if pays_after(state, who) and any(way.fields["to"] == need for way in _ways_to_buy(state, who, roll)):
+        return True
+    return any(_ways_to_mend(state, who, roll, need))
+
+
+def _lowest_worth_having(roll: OpenRoll) -> str:
+    """A Stun check is worth buying up to green as well as to yellow."""
+    return roll.need if roll.need and roll.stakes.purpose != "Stun check" else COLORS[1]
+
+
+def may_pay(state: Faserip, who: str, roll: OpenRoll) -> bool:
+    return roll.declared is not None or pays_after(state, who)
 
 
 def offers(state: Faserip, who: str, roll: OpenRoll | None = None) -> dict[str, int]:
@@ -137,41 +192,72 @@ def offers(state: Faserip, who: str, roll: OpenRoll | None = None) -> dict[str, 
     if not (roll := roll or state.heroes[who].open_roll):
         return {}
     column, total = state.ladder.named(roll.column), roll.die + roll.karma
-    # A Stun check is worth buying up to green as well as to yellow.
-    lowest = COLORS.index(roll.need) if roll.need and roll.stakes.purpose != "Stun check" else 1
+    if not may_pay(state, who, roll):
+        return {}
     # An attack that hits is still worth buying up.
     if roll.need and total >= column.needs(roll.need) and roll.stakes.purpose != ATTACK:
         return {}
     if roll.pool and state.pools[roll.pool].locked:
         return {}
     held = state.spendable(roll.pool or who)
-    return {color: price for color in COLORS[lowest:] if 0 < (price := column.needs(color) - total) <= held}
+    least = min(held, state.number("karma.deposit")) if pays_after(state, who) and not roll.karma else 0
+    return {
+        color: max(short, least)
+        for color in COLORS[COLORS.index(_lowest_worth_having(roll)) :]
+        if 0 < (short := column.needs(color) - total) <= held
+    }
 
 
 def ways_to_settle(state: Faserip, who: str, pool: str = "") -> tuple[Suggestion, ...]:
-    """Paying for each color within reach of an open roll, then passing. The prices give the die away."""
+    """Each color within reach of an open roll, each use, then passing. The prices give the die away."""
     if not (roll := state.heroes[who].open_roll):
         return ()
-    name = state.named(who)
+    return (
+        *_ways_to_buy(state, who, roll, pool),
+        *_ways_to_mend(state, who, roll, _lowest_worth_having(roll)),
+        *ways_to_soften(state, who, roll),
+        suggest("pass", name=state.named(who)).labelled("Pass"),
+    )
+
+
+def _ways_to_buy(state: Faserip, who: str, roll: OpenRoll, pool: str = "") -> Iterator[Suggestion]:
+    """Where nothing is declared before the die, team pools are offered for what the hero cannot reach alone."""
+    pay = suggest("pay", name=state.named(who))
+    own = offers(state, who, replace(roll, pool=pool or roll.pool))
     payer = {"pool": state.named(pool)} if pool else {}
-    payments = [
-        suggest("pay", name=name, to=color, **payer).labelled(f"Pay for {color}", price)
-        for color, price in offers(state, who, replace(roll, pool=pool or roll.pool)).items()
-    ]
-    return (*payments, *ways_to_soften(state, who, roll), suggest("pass", name=name).labelled("Pass"))
+    for color, price in own.items():
+        yield pay.filled(to=color, **payer).labelled(f"Pay for {color}", price)
+    for team in map(state.named, state.pools_open_to(who) if pays_after(state, who) else ()):
+        for color, price in offers(state, who, replace(roll, pool=team.id)).items():
+            if color not in own:
+                yield pay.filled(to=color, pool=team).labelled(f"Pay for {color} from {team.name}", price)
+
+
+def _ways_to_mend(state: Faserip, who: str, roll: OpenRoll, wanted: str) -> Iterator[Suggestion]:
+    """The uses that can be afforded, and could bring the roll up to this color."""
+    place = COLORS.index(color_of(state, roll))
+
+    def helps(use: Use) -> bool:
+        if not use.counter and is_barred(state, roll.trait):
+            return False
+        return use.effect == REROLL or COLORS.index(wanted) <= place + 1 < len(COLORS)
+
+    for use in filter(helps, uses_of(state, AFTER_THE_DIE)):
+        way = suggest("use", name=state.named(who), use=use.name)
+        yield from ways_to_pay(state, who, use, way, roll.pool)
 
 
 def color_of(state: Faserip, roll: OpenRoll, lowered: int = 0) -> str:
-    """The color that the die and its Karma give, or one that is `lowered` by so many."""
+    """The color that the die and its Karma give, or one that is `lowered` by so many. By -1, it is one better."""
     color = state.ladder.named(roll.column).color(min(100, roll.die + roll.karma))
     return COLORS[COLORS.index(color) - lowered]
 
 
-def _falls_short(state: Faserip, roll: OpenRoll) -> bool:
+def _falls_short(state: Faserip, roll: OpenRoll, lowered: int = 0) -> bool:
     """Whether an attack that needs more than its form does has come to less."""
     if roll.stakes.purpose != ATTACK or not roll.need or roll.need == color_to_hit(state, roll.attack):
         return False
-    return COLORS.index(color_of(state, roll)) < COLORS.index(roll.need)
+    return COLORS.index(color_of(state, roll, lowered)) < COLORS.index(roll.need)
 
 
 def ways_to_soften(state: Faserip, who: str, roll: OpenRoll) -> tuple[Suggestion, ...]:
@@ -186,9 +272,16 @@ def ways_to_soften(state: Faserip, who: str, roll: OpenRoll) -> tuple[Suggestion
     return tuple(from_each_source(state, who, soften, price))
 
 
-def settle(decision: Decision[Faserip], who: str, roll: OpenRoll, extra: int = 0, lowered: int = 0) -> None:
+def settle(
+    decision: Decision[Faserip],
+    who: str,
+    roll: OpenRoll,
+    extra: int = 0,
+    lowered: int = 0,
+    at_once: bool = False,
+) -> None:
     """Closes an open roll, with `extra` Karma paid or its color `lowered`, and brings its consequence."""
-    state, boost = decision.state, Boost(ASK, roll.pool)
+    state, boost = decision.state, Boost(roll.declared, roll.pool, at_once)
     if extra:
         _pay(decision, who, paying_accounts(state, who, roll.pool, luck=True), extra, roll.trait, boost)
         roll = replace(roll, karma=roll.karma + extra)
@@ -199,6 +292,33 @@ def settle(decision: Decision[Faserip], who: str, roll: OpenRoll, extra: int = 0
         _conclude(decision, RollSettled(**result), roll, boost)
 
 
+def reroll(decision: Decision[Faserip], who: str, roll: OpenRoll, at_once: bool) -> None:
+    """Closes an open roll with a new die, to which the Karma that is on the roll is added."""
+    state, column = decision.state, Column(decision.state.ladder.named(roll.column), roll.shifts)
+    quote_odds(
+        decision,
+        who,
+        f"{decision.name(who)}: {roll.trait}",
+        column,
+        roll.need,
+        roll.karma or None,
+        roll.karma,
+        roll.karma,
+    )
+    new = replace(roll, die=decision.roll(100, f"{_occasion(roll.trait, roll.stakes)}, again", who))
+    result = Rerolled(**_result(state, who, new), first=roll.die)
+    _conclude(decision, result, new, Boost(roll.declared, roll.pool, at_once))
+
+
+def is_barred(state: Faserip, trait: str) -> bool:
+    return trait.lower() in state.rules["karma.barred"]
+
+
+def check_not_barred(state: Faserip, trait: str, advice: Advice) -> None:
+    if is_barred(state, trait):
+        raise Refusal(f"Under these rules Karma cannot be spent on {trait} rolls.", advice)
+
+
 def _declare(decision: Decision[Faserip], who: str, trait: str, boost: Boost) -> list[str]:
     """The accounts that will pay for the roll: none unless Karma was declared."""
     if boost.limit is None:
@@ -207,11 +327,8 @@ def _declare(decision: Decision[Faserip], who: str, trait: str, boost: Boost) ->
         return []
     if not who:
         raise Refusal("A bare rank has no Karma to spend.", "Name a character and a trait.", field="karma")
-    if trait.lower() in decision.state.rules["karma.barred"]:
-        raise Refusal(
-            f"Under these rules Karma cannot be spent on {trait} rolls.",
-            advise("Roll without it", retry(karma=None).labelled("Roll without Karma")),
-        )
+    without = advise("Roll without it", retry(karma=None).labelled("Roll without Karma"))
+    check_not_barred(decision.state, trait, without)
     return paying_accounts(decision.state, who, boost.pool, luck=True)
 
 
@@ -228,9 +345,9 @@ def _result(state: Faserip, who: str, roll: OpenRoll, lowered: int = 0) -> dict[
     need = roll.need or "green"
     if roll.stakes.purpose == "Slam check":
         result = state.words("slam.results")[COLORS.index(color)]
-    elif _falls_short(state, roll):
+    elif _falls_short(state, roll, min(0, lowered)):
         result = MISS
-    elif lowered:
+    elif lowered > 0:
         # The hit was made before it was softened.
         need = color_to_hit(state, roll.attack)
     return {

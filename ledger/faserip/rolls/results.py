@@ -56,6 +56,11 @@ class RollResult(Event):
         shifts = tuple(shift.unnamed() if shift.name in unknown else shift for shift in self.shifts)
         return self.model_copy(update={"shifts": shifts})
 
+    @property
+    def first_die(self) -> int:
+        """The die of the roll that it makes or settles."""
+        return self.die
+
     def holds(self) -> dict[str, bool]:
         return {self.who: True} if self.success is None else {}
 
@@ -71,22 +76,30 @@ class RollResult(Event):
         verdict = self.result or ("success" if self.success else "failure")
         if self.success is None:
             is_kill = self.purpose == ATTACK and self.result == KILL
-            verdict = "kill, open: soften or pass" if is_kill else "open: pay or pass"
+            verdict = "kill, open: soften or pass" if is_kill else self._while_open()
         rolled = say(f"rolled {self.die}{sum_}", _GAP, Result(self.color.upper()), f", {verdict}")
         return [f"{names[self.who]}: {head}" if self.who else head, rolled]
+
+    def _while_open(self) -> str:
+        return "open: pay or pass"
 
     def toned(self) -> str:
         return self.color
 
 
 class Rolled(RollResult, HasSequels):
-    """The last three fields are stored only while the roll is open."""
+    """Its own fields are stored only while the roll is open."""
 
     kind = "rolled"
 
     attack: str = ""
     pool: str = ""
     stakes: RollStakes | None = None
+    # The Karma that was declared, if only a house rule keeps the roll open: the most to pay, or None.
+    declared: int | str | None = "ask"
+
+    def _while_open(self) -> str:
+        return super()._while_open() if self.declared == "ask" else "open: mend it or pass"
 
     def apply(self, state: Faserip) -> None:
         if state.fight and self.purpose in ("action", "stunt") and self.who in state.fight.attacked:
@@ -102,6 +115,7 @@ class Rolled(RollResult, HasSequels):
                 self.pool,
                 self.stakes,
                 self.shifts,
+                self.declared,
             )
             state.undecided.append(self.who)
 
@@ -112,7 +126,7 @@ class Rolled(RollResult, HasSequels):
         for entry in history.entries(number, tag=f"who:{self.who}", struck=True):
             rolls = [roll for roll in entry.events_of(RollResult) if roll.who == self.who]
             if (self.trait, self.die) in [
-                (roll.trait, roll.die) for roll in rolls if not isinstance(roll, Rolled)
+                (roll.trait, roll.first_die) for roll in rolls if not isinstance(roll, Rolled)
             ]:
                 yield entry.number
             if any(not isinstance(roll, RollRaised) for roll in rolls) and history.stands(entry.number):
@@ -139,3 +153,15 @@ class RollSettled(RollResult):
 
     def holds(self) -> dict[str, bool]:
         return {self.who: False}
+
+
+class Rerolled(RollSettled):
+    """A new die was paid for in place of the `first`, and stands (U5)."""
+
+    kind = "rerolled"
+
+    first: int
+
+    @property
+    def first_die(self) -> int:
+        return self.first

@@ -9,8 +9,10 @@ from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.faserip.conditions import check_conscious
 from ledger.faserip.payments import spend
+from ledger.faserip.prices import price_of_attempt
 from ledger.faserip.rolls.actions import FormOpt
-from ledger.faserip.rolls.feats import Rolling, SettledFeat, make_roll
+from ledger.faserip.rolls.declaring import Declaring
+from ledger.faserip.rolls.feats import SettledFeat, make_roll
 from ledger.faserip.rolls.shifts import ColumnsOpt, TalentOpt, column_for
 from ledger.faserip.state import Faserip, RollStakes, Stunt
 from ledger.faserip.traits import check_new_trait
@@ -179,12 +181,12 @@ class AddStunt(StuntCommand):
             decision.emit(StuntMastered(who=self.name, stunt=self.stunt))
 
 
-class TryStunt(StuntCommand, Rolling):
+class TryStunt(StuntCommand, Declaring):
     """Pay for an attempt at a stunt, and roll it. Karma on the roll is extra."""
 
     verb = "stunt try"
     example = 'stunt try Ada "Sonic Boom" --karma 40'
-    player_options = ("karma", "pool", "cs", "attack", "talent")
+    player_options = ("karma", "pool", "cs", "attack", "talent", "use")
 
     cs: ColumnsOpt = 0
     attack: FormOpt = ""
@@ -201,11 +203,12 @@ class TryStunt(StuntCommand, Rolling):
                 f'The Judge has forbidden "{name}".', self.advise_allowing(state, name), field="stunt"
             )
         check_conscious(state, who)
-        fee = state.number("stunts.cost")
+        fee = price_of_attempt(state, who, name).recorded(decision)
         spend(decision, who, fee, "stunt", name, self.pool)
         decision.emit(StuntAttempted(who=who, stunt=name, fee=fee))
         form = pick(self.attack, state.family("attacks"), "attack") if self.attack else ""
-        column = column_for(state, who, name, cs=self.cs, form=form, talent=self.talent)
+        bought = self.buy_shifts(decision, who, name)
+        column = column_for(state, who, name, cs=self.cs, form=form, talent=self.talent, others=bought)
         need = state.stunt_needs(stunt.successes)
         make_roll(decision, who, name, column, need, self.boost(decision), RollStakes("stunt", name), form)
 
