@@ -1,28 +1,55 @@
-"""FASERIP's questions: whether to declare Karma before a real die, and how high to raise a trait (R4, E6)."""
+"""FASERIP's questions: what to declare before a real die, and how high to raise a trait (R4, E6)."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import cast
 
 from cli.verbs.games import Rehearse
-from ledger.advice import Question, retry
+from ledger.advice import Question, Suggestion, retry
 from ledger.campaign import Receipt
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.faserip.karma.advancement import Advance
 from ledger.faserip.ranks import named_rank
+from ledger.faserip.rolls.declaring import Declaring, ways_to_declare
 from ledger.faserip.rolls.feats import ASK, Rolling
+from ledger.faserip.rolls.uses import BEFORE_THE_DIE
 from ledger.model.accounts import Transfer
 from ledger.model.dice import Wanted
 from ledger.names import listed
+from projections.faserip.pending import priced
 
 
 def declare_karma(command: Command, wanted: Wanted, rehearse: Rehearse) -> Question | None:
-    if not (isinstance(command, Rolling) and command.karma is None and wanted.sides == 100):
+    """It is put again after each answer, until nothing is left to declare or the person goes on to the die."""
+    if not (isinstance(command, Rolling) and wanted.sides == 100):
         return None
-    try:
-        terms = _terms(rehearse(command.model_copy(update={"karma": ASK})), wanted.who)
-    except Refusal:
-        return None
-    return (
-        Question(f"Declare Karma {terms}?", (retry(karma=ASK).labelled("Declare Karma"),)) if terms else None
-    )
+    terms, declare = "", retry(karma=ASK).labelled("Declare Karma")
+    if command.karma is None:
+        with suppress(Refusal):
+            terms = _terms(rehearse(command.model_copy(update={"karma": ASK})), wanted.who)
+    uses = list(_uses_left(command, wanted.who, rehearse)) if isinstance(command, Declaring) else []
+    if not uses:
+        return Question(f"Declare Karma {terms}?", (declare,)) if terms else None
+    ways = [*map(priced, uses), *([f"ask for Karma {terms}"] if terms else [])]
+    answers = (*uses, *([declare] if terms else []), retry().labelled("Roll"))
+    return Question(f"Before the die: {', '.join(ways)}, or roll?", answers)
+
+
+def _uses_left(command: Declaring, who: str, rehearse: Rehearse) -> Iterator[Suggestion]:
+    """Those that could be added to one hero's roll. The rehearsal has paid for the ones that are on it."""
+    rehearsal = rehearse(command)
+    entry, state = rehearsal.entry, rehearsal.state
+    if not who or state.roster[who].npc or entry.dice or len(entry.command.get("who", ())) > 1:
+        return
+    ways = [way for effect in BEFORE_THE_DIE for way in ways_to_declare(state, who, effect=effect)]
+    for way in (way for way in ways if "pool" not in way.fields):
+        uses = (*command.use, *cast(tuple[str], way.fields["use"]))
+        try:
+            rehearse(command.model_copy(update={"use": uses}))
+        except Refusal:
+            continue
+        yield way.filled(use=uses)
 
 
 def _terms(rehearsal: Receipt, who: str) -> str:

@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from typing import TypedDict
 
 from ledger.advice import TO_FILL, suggest
+from ledger.entry import Entry
 from ledger.faserip.characters.sheet_json import StuntJson, stunt_json
+from ledger.faserip.payments import KARMA
 from ledger.faserip.rolls.results import RollResult, RollSettled
 from ledger.faserip.rolls.shifts import column_for
 from ledger.faserip.rolls.stunts import StuntAttempted
 from ledger.faserip.state import Faserip
+from ledger.model.accounts import Transfer
 from ledger.model.state import CHARACTER
 from ledger.names import counted
 from ledger.spans import EntryLink, Result, say
@@ -64,14 +67,16 @@ def mastery(view: View[Faserip], name: str | None = None, last: int | None = Non
 def _attempts(view: View[Faserip], who: str) -> Iterator[AttemptJson]:
     """Newest first. A roll that was left open is joined to the entry that settled it."""
     settled: RollResult | None = None
+    mending = 0
     for entry in view.entries(tag=f"stunts:{who}", newest_first=True):
         roll = next(iter(entry.events_of(RollResult)), None)
         attempt = next(iter(entry.events_of(StuntAttempted)), None)
         if isinstance(roll, RollSettled):
-            settled = roll
+            settled, mending = roll, _paid_for_uses(entry)
         elif roll and attempt:
+            uses = _paid_for_uses(entry)
             if roll.success is None and settled and settled.trait == roll.trait:
-                roll = settled
+                roll, uses = settled, uses + mending
             settled = None
             yield {
                 "entry": entry.number,
@@ -83,8 +88,14 @@ def _attempts(view: View[Faserip], who: str) -> Iterator[AttemptJson]:
                 "color": roll.color,
                 "need": roll.need,
                 "success": roll.success,
-                "cost": attempt.fee + roll.karma,
+                "cost": attempt.fee + roll.karma + uses,
             }
+
+
+def _paid_for_uses(entry: Entry) -> int:
+    return sum(
+        paid.amount for paid in entry.events_of(Transfer) if paid.cause == "use" and paid.unit == KARMA
+    )
 
 
 def _stunt(
