@@ -64,6 +64,8 @@ class Question(NamedTuple):
     may_give_up: bool = False
     # Yes is `expected`, and no is the last answer, or giving up where that is allowed.
     yes_or_no: bool = False
+    # A die comes next, so no price and no yes picks an answer: either may have been meant for something else.
+    by_name: bool = False
 
 
 def suggest(verb: str, /, **fields: object) -> Suggestion:

@@ -32,8 +32,8 @@ def declare_karma(command: Command, wanted: Wanted, rehearse: Rehearse) -> Quest
     if not uses:
         return Question(f"Declare Karma {terms}?", (declare,)) if terms else None
     ways = [*map(priced, uses), *([f"ask for Karma {terms}"] if terms else [])]
-    answers = (*uses, *([declare] if terms else []), retry().labelled("Roll"))
-    return Question(f"Before the die: {', '.join(ways)}, or roll?", answers)
+    answers = (*uses, *([declare] if terms else []))
+    return Question(f"Anything before the die: {listed(ways, 'or')}?", answers, by_name=True)
 
 
 def _uses_left(command: Declaring, who: str, rehearse: Rehearse) -> Iterator[Suggestion]:

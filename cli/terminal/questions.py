@@ -12,6 +12,7 @@ from ledger.model.dice import check_face, parse_faces
 from ledger.names import key, listed
 
 YES, NO = ("y", "yes"), ("n", "no")
+_NOTHING = Suggestion("", {}, "No")
 
 
 class Unanswered(Refusal):
@@ -40,8 +41,8 @@ def see_through(console: Console, application: Application, first: Request) -> S
             if isinstance(outcome, DieNeeded):
                 request = request._replace(dice=request.dice + _faces(console, outcome))
             elif answer := _declared(console, outcome):
+                declared += option_words(write_verb(type(request.command)), answer, request.command)
                 request = request.changed(answer)
-                declared += option_words(write_verb(type(request.command)), answer)
             else:
                 request = request._replace(declined=True)
         except (KeyboardInterrupt, EOFError):
@@ -66,9 +67,11 @@ def choose(console: Console, question: Question) -> Suggestion:
 
 
 def _declared(console: Console, asked: Asked) -> Suggestion | None:
+    if asked.question.by_name:
+        answer = choose(console, asked.question._replace(answers=(*asked.question.answers, _NOTHING)))
+        return None if answer is _NOTHING else answer
     if len(asked.question.answers) > 1 or asked.question.may_give_up:
-        answer = choose(console, asked.question)
-        return answer if answer.fields or answer.verb else None
+        return choose(console, asked.question)
     # A number is never taken as a yes: it is far more likely to be the die, typed too soon.
     while (reply := console.ask(f"{asked.question.text} [y/N]").lower()) not in (*YES, *NO, ""):
         console.say("Answer y or n. The die comes next.")
@@ -88,7 +91,7 @@ def _spellings(question: Question) -> dict[str, Suggestion]:
     spellings: dict[str, Suggestion] = {}
     for answer in (*reversed(question.answers), yes):
         spellings[_short_name(answer)] = spellings[_short_name(answer).replace("-", " ")] = answer
-        if answer.price is not None:
+        if answer.price is not None and not question.by_name:
             spellings[str(answer.price)] = answer
         if answer.verb:
             names = [named.name for named in answer.fields.values() if isinstance(named, Named)]
@@ -97,6 +100,9 @@ def _spellings(question: Question) -> dict[str, Suggestion]:
         meant = [answer for word, answer in spellings.items() if word[0] == letter and len(word) > 1]
         if all(answer == meant[0] for answer in meant):
             spellings[letter] = meant[0]
+    if question.by_name:
+        spellings.pop("y", None)
+        return spellings | dict.fromkeys((*NO, ""), no)
     if question.may_give_up:
         spellings.pop("n", None)
         return spellings | dict.fromkeys(YES if question.expected else (), yes)

@@ -71,13 +71,16 @@ class LineWording:
         return next((param.spelling for param in params if param.name == field), field)
 
 
-def option_words(verb: Verb, change: Suggestion) -> list[str]:
+def option_words(verb: Verb, change: Suggestion, command: object) -> list[str]:
     """The words that make a change to the command at hand, when they are added to its line."""
     words = []
     for param in verb.params:
-        if change.fields.get(param.name, False) is not False:
-            flag = param.short or param.option
-            words += [flag] if param.switch else [flag, str(change.fields[param.name])]
+        value, flag = change.fields.get(param.name, False), param.short or param.option
+        if param.many and type(value) is tuple:
+            added = (item for item in value if item not in getattr(command, param.name))
+            words += [word for item in added for word in (flag, str(item))]
+        elif value is not False:
+            words += [flag] if param.switch else [flag, str(value)]
     return words
 
 

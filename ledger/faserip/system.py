@@ -116,7 +116,7 @@ class FaseripSystem(System[Faserip]):
     def suggest(self, state: Faserip, refers: str, who: str | None) -> Iterable[str]:
         from ledger.faserip import traits
         from ledger.faserip.karma import advancement, deeds
-        from ledger.faserip.rolls import feats
+        from ledger.faserip.rolls import feats, uses
 
         if refers == "tag":
             return _tags(state)
@@ -140,6 +140,7 @@ class FaseripSystem(System[Faserip]):
             "deed": deeds.deed_kinds(state),
             "attack": state.family("attacks"),
             "karma": [feats.ASK],
+            "use": [use.name for use in uses.uses_of(state)],
             "foe": [state.name_of(foe) for foe in state.in_play() if state.roster[foe].npc],
         }
         return shared.get(refers, ())

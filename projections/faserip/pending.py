@@ -78,9 +78,8 @@ def _declare_or_roll(named: Named, check: str, answers: tuple[Suggestion, ...]) 
             priced(way) if "use" in way.fields else f"ask for Karma ({way.price} down)"
             for way in answers[:-1]
         ]
-        return Question(
-            f"{named.name}, {check}: {', '.join(dict.fromkeys(ways))}, or just resist?", answers, named
-        )
+        text = f"{named.name}, {check}: {', '.join(dict.fromkeys(ways))}, or just resist?"
+        return Question(text, answers, named, by_name=True)
     source = f" from {pool.name}" if isinstance(pool := first.fields.get("pool"), Named) else ""
     text = f"{named.name}, {check}: declare Karma ({first.price} down{source}, the rest after the die)?"
     return Question(text, answers, named, first, yes_or_no=True)

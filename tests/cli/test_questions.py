@@ -157,3 +157,37 @@ def test_a_roll_settled_elsewhere_meanwhile_is_not_paid_twice(heroes):
 
 def test_json_stays_one_object(heroes):
     assert asked(heroes, "roll Ada A -k ask -d 50 --json").count("\n") == 1
+
+
+USES = (
+    "rules set uses.focus.effect=shift uses.focus.price=20 uses.aim.effect=shift uses.aim.price=5"
+    " uses.second-chance.effect=reroll uses.second-chance.price=10"
+)
+
+
+def test_uses_are_offered_before_a_real_die_and_after_one_that_fails(real):
+    real(USES)
+    screen = asked(real, "roll Ada A", "focus", "", "5", "second chance", "70")
+    assert "focus (+1 CS) [20]" in screen
+    assert "second chance (a new die) [10]" in screen
+    assert (last(real)["rolls"][0]["color"], real.show("Ada", "karma.luck")) == ("yellow", 6)
+
+
+def test_a_die_or_a_yes_that_is_typed_too_soon_buys_no_use(real):
+    real(USES)
+    asked(real, "roll Ada A", "20", "y", "n", "50")
+    asked(real, "damage Ada 1 --stun --defer", "20", "y", "", "99")
+    assert real.show("Ada", "karma.luck") == 36
+
+
+def test_the_uses_that_were_chosen_are_kept_for_a_line_that_was_left(real):
+    real(USES)
+    with pytest.raises(Unanswered) as left:
+        asked(real, "roll Ada A --use aim", "focus", KeyboardInterrupt())
+    assert left.value.words == ["--use", "focus"]
+
+
+def test_karma_that_is_paid_after_the_die_is_not_asked_for_before_it(real):
+    real("rules set karma.declare=after")
+    asked(real, "roll Ada A", "20", "green")
+    assert real.show("Ada", "karma.luck") == 20

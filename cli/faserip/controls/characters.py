@@ -12,11 +12,15 @@ from ledger.faserip.conditions import remedy
 from ledger.faserip.fight_state import AttackTerms
 from ledger.faserip.fights.means import means_of
 from ledger.faserip.forms import BARE_HANDS
+from ledger.faserip.health.using import ways_to_use
 from ledger.faserip.karma.advancement import fee_due
 from ledger.faserip.karma.raises import Rise
 from ledger.faserip.prices import has_formula, price_of_attempt, price_of_contact, price_of_talent, quoted
 from ledger.faserip.ranks import COLORS, HIGHEST
+from ledger.faserip.rolls.declaring import ways_to_declare
+from ledger.faserip.rolls.feats import pays_after
 from ledger.faserip.rolls.shifts import column_for
+from ledger.faserip.rolls.uses import DAMAGE
 from ledger.faserip.state import Faserip
 from ledger.faserip.traits import rollable
 from projections.view import View
@@ -193,6 +197,7 @@ def _stunts(state: Faserip, who: str, only: str | None = None) -> Iterator[Butto
 def _upkeep(state: Faserip, who: str) -> Iterator[Button]:
     named = state.named(who)
     yield Button(Opens(HEALTH_MENU, who, "Damage or heal"))
+    yield from map(Button, ways_to_use(state, who))
     if state.roster[who].npc:
         yield retire(named)
         return
@@ -206,14 +211,18 @@ def _upkeep(state: Faserip, who: str) -> Iterator[Button]:
 
 
 def _roll_options(state: Faserip, who: str) -> Iterator[Option]:
-    deposit = state.number("karma.deposit")
-    ways = [retry(karma="ask").labelled("With Karma", min(deposit, state.spendable(who)))]
+    is_after = pays_after(state, who)
+    deposit = None if is_after else min(state.number("karma.deposit"), state.spendable(who))
+    ways = [retry(karma="ask").labelled("With Karma", deposit)]
     if not state.spendable(who):
         ways.clear()
     for pool in filter(state.spendable, state.pools_open_to(who)):
         from_pool = retry(karma="ask", pool=state.named(pool))
         ways.append(from_pool.labelled(f"With {state.name_of(pool)}'s"))
-    yield Option("Declare Karma", ways)
+    # Where a failure waits for Karma anyway, to declare it only lets a success be bettered.
+    yield Option("Offer to better a success" if is_after else "Declare Karma", ways, rare=is_after)
+    uses = [*ways_to_declare(state, who), *ways_to_declare(state, who, suggest("attack"), DAMAGE)]
+    yield Option("Before the die", uses, several=True)
     yield Option("Column shift", [retry(cs=it).labelled(f"{it:+} CS") for it in SHIFTS], rare=True)
     yield Option("Needs", [retry(need=color).labelled(f"Needs {color}") for color in COLORS[2:]], rare=True)
     talents = [

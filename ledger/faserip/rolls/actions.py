@@ -22,6 +22,7 @@ from ledger.faserip.rolls.feats import (
     make_roll,
     may_pay,
     offers,
+    pays_after,
     settle,
     ways_to_settle,
 )
@@ -130,14 +131,15 @@ class Roll(Declaring):
 
 
 def _open_roll(decision: Decision[Faserip], who: str) -> OpenRoll:
-    if not (roll := decision.state.heroes[who].open_roll):
-        declared = suggest("roll", who=(decision.state.named(who),), trait=TO_FILL, karma=ASK)
-        raise decision.state.refusal(
-            who,
-            "has no open roll.",
-            advise("Karma is declared before the die", declared.labelled("Roll with Karma")),
-            field="name",
+    state = decision.state
+    if not (roll := state.heroes[who].open_roll):
+        declared = suggest("roll", who=(state.named(who),), trait=TO_FILL, karma=ASK)
+        advice = (
+            advise("A roll that fails stays open if its hero can afford to succeed, and it is not secret.")
+            if pays_after(state, who)
+            else advise("Karma is declared before the die", declared.labelled("Roll with Karma"))
         )
+        raise state.refusal(who, "has no open roll.", advice, field="name")
     return roll
 
 

@@ -1,5 +1,7 @@
 """U5 and U6. Ada's Agility is Remarkable: green from 36, yellow from 66, red from 95. She has 36 luck."""
 
+import shutil
+
 import pytest
 
 from tests.table import Table
@@ -139,10 +141,10 @@ def test_u5_an_attack_lands_only_as_it_finally_stands(uses):
         attack Ada Vex -d 5
         damage Vex 1 => refused "still open"
         use Ada second-chance -d 50 => rolls.0.result=hit
-        show Vex => health.current=30
+        show Vex => health=30
         attack Ada Vex --as edged --damage 5 --need yellow -d 50 => rolls.0.result=miss
         use Ada push -d 99 => rolls.0.result=stun rolls.1.purpose="Stun check"
-        show Vex => health.current=25
+        show Vex => health=25
     """)
 
 
@@ -171,7 +173,7 @@ def test_u5_nobody_is_dying_until_the_kill_check_stands(uses):
 def test_u5_a_groups_attack_stops_at_a_check_that_stays_open(uses):
     uses.plays("""
         character add Thug --stats "Gd Gd Rm Gd Gd Gd Gd" --npc --minion --count 2
-        character edit Bo --luck 0
+        character edit Bo --luck 0 --note spent
         attack Thug Bo -d 50,2 => rolls.#=2
         show Bo => open_roll=true
     """)
@@ -182,7 +184,7 @@ def test_u5_uses_before_the_die_add_up_but_each_comes_once(uses):
     uses.plays("""
         roll Ada A --use focus --use FOCUS -d 50 => refused "only once"
         attack Ada Vex --use focus --use haymaker -d 40 => rolls.0.column=Remarkable rolls.0.shifts.0.why=focus
-        show Vex => health.current=20
+        show Vex => health=20
         show Ada => karma.luck=0 karma.earned=191
         defend Ada block --use focus -d 50 => rolls.0.column=Excellent
     """)
@@ -191,7 +193,7 @@ def test_u5_uses_before_the_die_add_up_but_each_comes_once(uses):
 def test_u5_a_check_is_left_due_for_a_hero_who_can_only_pay_from_a_counter(uses):
     uses.plays("""
         rules set uses.grit.effect=shift uses.grit.amount=2 uses.grit.price=1 uses.grit.in=fate
-        character edit Bo --luck 0
+        character edit Bo --luck 0 --note spent
         damage Bo 99 --defer => rolls.#=0
         resist Bo --use grit -d 50,3 => rolls.0.column=Excellent rolls.0.success=true
         show Bo => counters.fate=1
@@ -222,7 +224,7 @@ def test_u5_healing_and_story_are_paid_at_any_time_and_priced_by_formula(uses):
         roll Ada A -d 5
         use Ada breather
         use Ada flashback
-        show Ada => health.current=65 karma.luck=14 open_roll=true
+        show Ada => health=65 karma.luck=14 open_roll=true
     """)
 
 
@@ -248,7 +250,7 @@ def test_a_replay_under_these_rules_leaves_no_roll_open_that_the_table_played_on
 
 def test_a_merge_keeps_a_failed_roll_from_a_copy_that_lacked_the_rule(night, tmp_path):
     night("stunt add Ada Boom --power Flight")
-    copy = forked(night, tmp_path)
+    copy = Table(shutil.copy(night.path, tmp_path / "copy.karma"))
     copy("stunt try Ada Boom -d 50")
     night.script("rules set karma.declare=after")
     night(f"merge '{copy.path}'")
@@ -263,7 +265,7 @@ def test_table_a_pays_for_advancement_from_experience_and_spends_karma_after_the
         award Ada 200 "saved the dam"
         attack Ada Vex --use haymaker -d 30
         pay Ada => rolls.0.karma=11 rolls.0.result=hit
-        show Vex => health.current=20
+        show Vex => health=20
         session end
         show Ada => karma.earned=0 counters.experience=200
         advance Ada strength --to 11

@@ -156,3 +156,18 @@ def test_the_session_is_ended_and_its_recap_copied_in_three_taps(finger, table, 
     assert "The Docks" in copied and "saved the ferry" in copied and "zebra" not in copied
     assert "Siren (2) left a *note* for @\u200beveryone at sam@example.org" in copied
     assert "stopped major crime" in copied and not set(copied) & set("\\`")
+
+
+@pytest.mark.parametrize("link", ["Judge", "Ada"])
+def test_a_use_adds_one_tap_before_the_die_and_takes_one_after_it(finger, table, link):
+    table("rules set dice=ask uses.focus.effect=shift uses.focus.price=20")
+    table("rules set uses.push.effect=color uses.push.price=30")
+    person = finger(link)
+    person.card("Ada")
+    person.pick("Focus")
+    person.digits("5")
+    person.tap("Agility")
+    assert in_view(person.page.get_by_role("button", name="Push (one color better) (30)").first)
+    person.tap("Push")
+    roll = last(table)["rolls"][0]
+    assert (person.taps, roll["column"], roll["color"]) == (4, "Incredible", "green")
