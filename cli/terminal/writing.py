@@ -38,14 +38,15 @@ def _follow_up(
         return
     lead = (
         "It can be done later"
-        if question.yes_or_no
+        if question.yes_or_no or question.by_name
         else "The roll is stored, and stays open until one of these"
     )
     later = wording.advice(Advice(lead, question.answers))
     try:
-        request = application.following(choose(console, question))
+        answer = choose(console, question)
         # The question was the chance to declare anything, so it is not put again before the die.
-        request = request._replace(declined=question.yes_or_no)
+        declined = question.yes_or_no or answer is question.answers[-1]
+        request = application.following(answer)._replace(declined=declined)
         if author:
             request = request._replace(remarks={**request.remarks, "by": author})
         console.out.blocks(map(wording.block, write(console, application, request, wording).blocks))

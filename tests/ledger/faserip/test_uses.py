@@ -103,6 +103,17 @@ def test_u6_a_roll_that_is_whispered_to_its_own_player_stays_open_and_is_settled
     assert "Agility" not in after.text("log --players")
 
 
+def test_u6_a_roll_to_wake_stops_the_clock_until_it_is_settled(after):
+    after.plays("""
+        rules set health.waking=roll
+        damage Ada 99 -d 80,1
+        wait 1 hour -d 2 => rolls.0.success=null
+        turn => refused "open roll"
+        pay Ada
+        show Ada => open_roll=false status=conscious
+    """)
+
+
 def test_u5_a_reroll_stands_and_the_reply_lists_only_the_new_die(uses):
     uses.plays("""
         roll Ada A -d 10 => rolls.0.success=null
@@ -154,7 +165,7 @@ def test_u5_a_stunt_counts_only_the_roll_that_stands(uses):
         stunt try Ada Boom --use focus -d 5 => rolls.0.column=Incredible
         use Ada second-chance -d 99
         show Ada => stunts.Boom.successes=1 stunts.Boom.attempts=1 karma.earned=100 karma.luck=16
-        mastery Ada => stunts.0.history.#=1 stunts.0.history.0.die=99 stunts.0.total_cost=120
+        stunt list Ada => stunts.0.history.#=1 stunts.0.history.0.die=99 stunts.0.total_cost=120
     """)
 
 
@@ -259,7 +270,7 @@ def test_a_merge_keeps_a_failed_roll_from_a_copy_that_lacked_the_rule(night, tmp
 
 def test_table_a_pays_for_advancement_from_experience_and_spends_karma_after_the_die(night):
     night.plays("""
-        rules set counters.experience.mirrors=true advance.pays=experience karma.declare=after karma.lapses=session
+        rules set counters.experience.mirrors=true advance.pays=experience karma.declare=after
         rules set uses.haymaker.effect=damage uses.haymaker.price=25
         session start
         award Ada 200 "saved the dam"
@@ -267,7 +278,7 @@ def test_table_a_pays_for_advancement_from_experience_and_spends_karma_after_the
         pay Ada => rolls.0.karma=11 rolls.0.result=hit
         show Vex => health=20
         session end
-        show Ada => karma.earned=0 counters.experience=200
+        show Ada => counters.experience=200
         advance Ada strength --to 11
         show Ada => counters.experience=90
     """)

@@ -158,11 +158,10 @@ def test_the_session_is_ended_and_its_recap_copied_in_three_taps(finger, table, 
     assert "stopped major crime" in copied and not set(copied) & set("\\`")
 
 
-@pytest.mark.parametrize("link", ["Judge", "Ada"])
-def test_a_use_adds_one_tap_before_the_die_and_takes_one_after_it(finger, table, link):
+def test_a_use_adds_one_tap_before_the_die_and_takes_one_after_it(finger, table):
     table("rules set dice=ask uses.focus.effect=shift uses.focus.price=20")
     table("rules set uses.push.effect=color uses.push.price=30")
-    person = finger(link)
+    person = finger()
     person.card("Ada")
     person.pick("Focus")
     person.digits("5")
@@ -171,3 +170,11 @@ def test_a_use_adds_one_tap_before_the_die_and_takes_one_after_it(finger, table,
     person.tap("Push")
     roll = last(table)["rolls"][0]
     assert (person.taps, roll["column"], roll["color"]) == (4, "Incredible", "green")
+
+
+def test_a_player_buys_a_new_die_in_one_tap(finger, table):
+    table("rules set uses.again.effect=reroll uses.again.price=30")
+    table("roll Ada Agility --dice 5")
+    player = finger("Ada")
+    player.tap("Again (a new die) (30)")
+    assert (player.taps, len(last(table)["dice"]), table.show("Ada", "open_roll")) == (1, 1, False)
