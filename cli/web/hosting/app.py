@@ -12,6 +12,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from cli.verbs.catalog import Tools
+from cli.web.hosting import installing
 from cli.web.hosting.campaigns import HostedCampaigns
 from cli.web.hosting.devices import Devices
 from cli.web.hosting.door import ANYONE, HOME, Door, unavailable
@@ -50,6 +51,7 @@ class Hosting:
         stacks.forget = lambda key: self.campaigns.pages_of(key).pool.close()
         self.open_routes = [
             Route("/health", self.health),
+            *installing.ROUTES,
             Route(f"/{JOIN}/{{token}}", Joining(self.invitations, public).answer, methods=["GET", "POST"]),
         ]
         self.people_routes = [Route(f"/{HOME}/static/{{name}}", asset), *Devices(register, public).routes]

@@ -26,7 +26,7 @@ NO_SUCH_LINK = (
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+        "manifest-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     ),
     # The token is in the address, which therefore must not travel or be stored.
     "Referrer-Policy": "same-origin",

@@ -11,7 +11,13 @@ from starlette.responses import HTMLResponse, PlainTextResponse, Response
 
 from cli.web.pages.markup import assets, render
 
-TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
+TYPES = {
+    "css": "text/css",
+    "js": "text/javascript",
+    "json": "application/json",
+    "png": "image/png",
+    "svg": "image/svg+xml",
+}
 
 
 def notice_page(
@@ -50,8 +56,8 @@ def refused(request: Request, error: HTTPException) -> Response:
     return answer
 
 
-async def asset(request: Request) -> Response:
-    if (name := request.path_params["name"]) not in assets():
+async def asset(request: Request, name: str = "") -> Response:
+    if (name := name or request.path_params["name"]) not in assets():
         raise HTTPException(404)
     kept = {"Cache-Control": "private, max-age=86400"}
     return Response(assets()[name], 200, kept, TYPES[name.rpartition(".")[2]])

@@ -24,6 +24,8 @@ EVENING = """
 """
 SECRETS = ("zebra", "918273645")
 QUIET = ("--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update")
+# A service worker does not heed Playwright's own option, and Caddy's certificates on loopback are its own.
+ON_LOOPBACK = "--ignore-certificate-errors"
 
 
 def keeps_secrets(text):
@@ -65,7 +67,7 @@ def browser():
         missing("playwright is not installed")
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        yield playwright.chromium.launch(executable_path=chromium, args=(*QUIET, ON_LOOPBACK))
 
 
 @pytest.fixture
