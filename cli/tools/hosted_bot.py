@@ -12,6 +12,7 @@ from cli.application.files.records import Records
 from cli.discord.client.bot import Bot
 from cli.discord.tables import HostedTables
 from cli.web.hosting.app import Hosting
+from cli.web.hosting.library.stores import out_of_sight
 from cli.web.hosting.records import HOST, RegisterRecords, campaigns_holding
 from ledger.errors import LedgerError, Refusal
 
@@ -49,7 +50,8 @@ class HostedBot:
         while not deposed.is_set():
             began = time.monotonic()
             try:
-                asyncio.run(self._serve(token, deposed))
+                with out_of_sight(self._hosting.stacks.stores):
+                    asyncio.run(self._serve(token, deposed))
             except Exception as error:
                 # No traceback, in which a library might quote the token.
                 cause = str(error) if isinstance(error, LedgerError) else repr(error)

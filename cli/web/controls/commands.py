@@ -77,7 +77,7 @@ def key_for(holder: str, nonce: str, verb: str, values: Mapping[str, object]) ->
 def _answer(application: Application, call: Call) -> Report:
     verb, values, _ = call
     if isinstance(verb, ToolVerb):
-        raise Forbidden(f"`{verb.use(values)}` uses this computer's files or terminal. Run it in a terminal.")
+        raise Forbidden(f"`{verb.use(values)}` cannot be run from a page. Run it in a terminal.")
     if isinstance(verb, ReportVerb):
         return application.read(verb, values)
     assert isinstance(verb, WriteVerb)

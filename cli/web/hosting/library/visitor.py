@@ -109,6 +109,9 @@ class VisitorsLibrary(Library):
                 )
                 sql("DELETE FROM seats WHERE campaign = ?", old.key)
                 sql("UPDATE invitations SET campaign = ? WHERE campaign = ?", new.key, old.key)
+                # Its switches and its Discord channel.
+                sql("DELETE FROM records WHERE owner = ?", new.key)
+                sql("UPDATE records SET owner = ? WHERE owner = ?", new.key, old.key)
 
     def mark_read(self, seat: Seat, entry: int) -> None:
         self.register.query(

@@ -66,10 +66,12 @@ def test_old_backups_are_thinned_out_and_their_bytes_erased(host, judge, key, la
 
 def test_going_back_to_a_backup_keeps_the_players_and_the_later_play(host, judge, key, later, tmp_path):
     sam = host.player(key, "Ada")
+    host.hosting.campaigns.pages_of(key).player_dice = True
     later(0)
     record(judge, key, "award Ada 500 a-slip")
     assert "is replaced" in replace(judge, file=key, backup=backups_of(judge, key)[0]).text
     [seat] = host.register.seats_of(host.device(sam).person.id)
+    assert host.hosting.campaigns.pages_of(seat.campaign).player_dice
     log = sam.get(f"{seat.address}/log").text
     assert "saved the ferry" in log and "a-slip" not in log
     assert "a-slip" in download(judge, tmp_path / "old.karma", file=key).text("log")

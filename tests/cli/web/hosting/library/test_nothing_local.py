@@ -1,15 +1,20 @@
 """A visitor learns nothing of the server's files, and can name none."""
 
+import asyncio
 import re
 from tempfile import gettempdir
+from threading import Event
+from types import SimpleNamespace
 
 import pytest
 
 from cli.application.files.folders import data_folder, state_file
 from cli.application.files.session_backups import finish_backups
 from cli.tools import TOOLS
+from cli.tools.hosted_bot import HostedBot
 from cli.web.pages.routes import ROUTES
-from ledger.errors import StoreError
+from ledger.errors import Refusal, StoreError
+from ledger.model.presets import load_rules
 from ledger.system import load_system
 from tests.cli.web.hosting.library.visiting import do, post, record, text_of, upload
 from tests.store.places import sql
@@ -107,6 +112,23 @@ def test_an_uploaded_journal_reaches_no_file(host, judge, tmp_path, line):
     answer = upload(judge, journal.encode(), "home/import?edited=1", "x.journal")
     assert answer.status_code == 422 and "giraffe" not in answer.text
     assert [path.name for path in folder.iterdir()] == ["rules.toml"]
+
+
+def test_the_bot_reads_no_file_that_is_named(host, tmp_path, monkeypatch):
+    (rules := tmp_path / "rules.toml").write_text("giraffe = 1")
+    bot, deposed, refusals = HostedBot(host.hosting), Event(), []
+
+    async def serve(token):
+        try:
+            await asyncio.to_thread(load_rules, load_system("faserip"), str(rules))
+        except Refusal as refusal:
+            refusals.append(refusal.cause)
+        deposed.set()
+
+    monkeypatch.setattr(bot, "new_bot", lambda: SimpleNamespace(serve=serve))
+    bot.run("token", deposed)
+    [cause] = refusals
+    assert "no preset" in cause
 
 
 def test_nothing_is_kept_in_the_users_own_folders(host, judge, key):
