@@ -64,8 +64,7 @@ class Devices:
                 case {"remove": removed} if removed == device.id:
                     return self.sign_out(request)
                 case {"remove": removed}:
-                    if any(removed == it.id for listed in self._listed(me) for it in listed.devices):
-                        self.register.remove_device(removed)
+                    self._remove(me, removed)
                 case {"withdraw": withdrawn}:
                     self.invitations.withdraw(withdrawn, self._waiting(me))
                 case {"next": person}:
@@ -82,7 +81,7 @@ class Devices:
                     _check_owner(me)
                     if person == me.id:
                         raise Refusal("You cannot remove yourself.", "Sign out instead.")
-                    self.register.remove_person(person, me.id)
+                    self.register.remove_person(self._person(me, person).id, me.id)
                 case _:
                     raise HTTPException(400, NOT_A_FORM)
         except Refusal as refusal:
@@ -93,14 +92,28 @@ class Devices:
         """It gives all that the person has or will have, so a Judge cannot make one for a player."""
         if person_id != device.person.id:
             _check_owner(device.person)
-        person = next((it for it in self.register.people_under(device.person) if it.id == person_id), None)
-        if not person:
-            raise Refusal("That person has been removed.")
+        person = self._person(device.person, person_id)
         name = f"a device of {person.name}"
         return made(self.public, name, self.invitations.make(device, name, person=person.id))
 
+    def _remove(self, me: Person, removed: str) -> None:
+        if removed not in (device.id for listed in self._listed(me) for device in listed.devices):
+            raise Refusal(
+                "That device is removed already, or is not yours to remove.",
+                "To shut a player out of your campaign, take their seat back, under Invite.",
+            )
+        self.register.remove_device(removed)
+
+    def _person(self, me: Person, person_id: str) -> Person:
+        for person in self.register.people_under(me):
+            if person.id == person_id:
+                return person
+        raise Refusal("That person has been removed.")
+
     def _listed(self, me: Person) -> list[Listed]:
-        return [Listed(it, self.register.devices_of(it.id)) for it in self.register.people_under(me)]
+        return [
+            Listed(person, self.register.devices_of(person.id)) for person in self.register.people_under(me)
+        ]
 
     def _waiting(self, me: Person) -> list[Invitation]:
         return [

@@ -71,7 +71,7 @@ class Inviting:
                 self.host.player_dice = typed["dice"] == "on"
                 return RedirectResponse("invite#dice", 303)
             if "unseat" in typed:
-                self.register.unseat(typed["unseat"], Seat(self.key, holder))
+                self._unseat(typed["unseat"], holder)
             elif "withdraw" in typed:
                 self.invitations.withdraw(typed["withdraw"], self.invitations.waiting(self.key))
             else:
@@ -79,6 +79,11 @@ class Inviting:
         except Refusal as refusal:
             return self._page(fault=plain_lines(refusal))
         return RedirectResponse(f"invite#{anchor_of(holder)}", 303)
+
+    def _unseat(self, person_id: str, holder: str) -> None:
+        if (holder, person_id) not in ((held, person.id) for held, person in self.register.seated(self.key)):
+            raise Refusal("That person no longer has that seat.")
+        self.register.unseat(person_id, Seat(self.key, holder))
 
     def _invite(self, device: Device, holder: str, name: str) -> Made:
         with self.host.pool.borrowed() as campaign:

@@ -107,7 +107,7 @@ def test_a_judge_sees_to_the_devices_of_those_who_play_only_with_them(host, judg
     host.player(key, "Ada", other)
     assert buttons_in(judge.get("home/devices").text, "remove") == [host.device(own).id]
     for browser in (shared, other, host.owner, own):
-        send(judge, remove=host.device(browser).id)
+        assert send(judge, remove=host.device(browser).id).status_code == (303 if browser is own else 422)
         assert is_signed_in(browser) is (browser is not own)
 
 
@@ -144,3 +144,8 @@ def test_use_is_noted_and_keeps_a_device_signed_in(host, judge):
     assert host.device(judge).used == later
     later += 120
     assert (is_signed_in(judge), is_signed_in(host.owner)) == (True, False)
+
+
+@pytest.mark.parametrize("field", ["remove", "withdraw", "next", "dismiss"])
+def test_a_form_that_names_nothing_known_is_refused(host, field):
+    assert send(host.owner, **{field: "a\0b"}).status_code == 422

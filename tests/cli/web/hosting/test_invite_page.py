@@ -74,3 +74,27 @@ def test_a_judge_views_the_table_as_a_player_without_taking_their_seat(host, jud
     seen = judge.get(host.at(key, "Judge", "log?as_player=Ada"), follow_redirects=True)
     assert (seen.status_code, seen.url) == (200, host.at(key, "Ada", "log"))
     assert not host.register.seated(key)
+
+
+def test_a_seat_or_invitation_of_another_campaign_is_out_of_reach(host, invite, night_watch):
+    elsewhere = host.campaign(host.judge("Kim"), night_watch)
+    sam, link = host.player(elsewhere, "Ada"), host.invitation(elsewhere, "Bo")
+    assert invite(unseat=host.device(sam).person.id).status_code == 422
+    assert invite(withdraw=host.hosting.invitations.waiting(elsewhere)[0].id).status_code == 422
+    assert sam.get(host.at(elsewhere, "Ada")).status_code == 200
+    host.join(link)
+
+
+def test_a_further_judges_invitations_go_with_their_seat(host, key, invite):
+    helper = host.player(key, "Judge")
+    spare = invitation_in(helper.post(host.at(key, "Judge", "invite"), data={"holder": "judge"}).text)
+    assert invite("Judge", unseat=host.device(helper).person.id).status_code == 303
+    assert helper.post(spare).status_code == helper.get(host.at(key, "Judge")).status_code == 403
+
+
+def test_the_seat_of_a_hero_who_has_left_play_can_still_be_taken_back(host, judge, key):
+    sam = host.player(key, "Ada")
+    assert judge.post(host.at(key, "Judge", "do"), data={"line": "character retire Ada"}).status_code == 200
+    assert buttons_in(judge.get(host.at(key, "Judge", "invite")).text, "unseat") == [
+        host.device(sam).person.id
+    ]
