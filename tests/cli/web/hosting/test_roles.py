@@ -2,16 +2,19 @@
 
 import re
 import time
+from contextlib import nullcontext
+from functools import partial
+from itertools import count
 from types import SimpleNamespace
 
 import pytest
 
-from cli.application.files.backups import keep_backup
 from cli.web.hosting.invitations import LIFE
 from cli.web.hosting.seats import Seat
 from cli.web.pages.routes import ROUTES
 from tests.cli.web.conftest import keeps_secrets
 from tests.cli.web.hosting.hosted import hosted, invitation_in
+from tests.cli.web.hosting.processes import new_database
 from tests.cli.web.hosting.reading import whole
 from tests.table import Table
 
@@ -54,17 +57,25 @@ def cast(host, key, elsewhere, judge, kim):
     return found
 
 
+@pytest.fixture(scope="module", params=["files", "postgres"])
+def database(request):
+    with new_database() if request.param == "postgres" else nullcontext() as url:
+        yield url
+
+
 @pytest.fixture(scope="module")
-def world(tmp_path_factory, night_watch):
+def world(tmp_path_factory, night_watch, database):
     folder = tmp_path_factory.mktemp("roles")
     other = Table(folder / "other.karma")
     other.script('init "Day Shift"\ncharacter add Cy --stats "Ty Ty Ty Ty Ty Ty Ty"')
-    with hosted(folder / "data") as host:
+    with hosted(folder / "data", database=database) as host:
+        # A device's limits must not be what keeps it out.
+        host.hosting.limited.clock = partial(next, count(step=60))
         judge, kim = host.judge("Josephine"), host.judge("Kim")
         key, away = (host.campaign(judge, night_watch) for _ in range(2))
         elsewhere = host.campaign(kim, other.path)
         judge.post("home/put-away", data={"file": away})
-        keep_backup(host.hosting.campaigns.location(key))
+        judge.post("home/back-up", data={"file": key})
         browsers = cast(host, key, elsewhere, judge, kim)
         host.invitation(key, "Bo", judge)
         invitation_in(judge.post("home/devices", data={"next": host.device(judge).person.id}).text)
@@ -95,6 +106,7 @@ def ask(browser, method, address, fields):
     """A stream that opens is not waited for."""
     request = browser.build_request(method, address, params=fields, data=fields if method == "POST" else None)
     answer = browser.send(request, stream=True)
+    assert answer.status_code != 429, address
     if answer.headers.get("content-type", "").startswith("text/event-stream"):
         answer.close()
         return SimpleNamespace(status_code=answer.status_code, headers=answer.headers, text="")
@@ -212,6 +224,7 @@ def test_its_judges_and_the_owner_read_every_page_and_no_path_of_the_server(worl
         assert answer.status_code < 500, address
         assert answer.status_code != 403, address
         assert str(world.folder) not in answer.text, address
+        assert "postgresql:" not in answer.text, address
         assert ("Day Shift" not in answer.text) or role == "owner", address
     assert not keeps_secrets(answers[place + "entry"].text)
 
