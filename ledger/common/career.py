@@ -91,7 +91,7 @@ def goal(system: GameModel[Any], state: State, who: str) -> GoalJson | None:
         to_go = math.ceil(short / pace)
     found: GoalJson = {
         "what": what,
-        "reached": price == 0,
+        "reached": system.has_reached(state, who, aim),
         "price": price,
         "held": held,
         "pace": round(pace, 1),
@@ -105,7 +105,7 @@ def goal(system: GameModel[Any], state: State, who: str) -> GoalJson | None:
 def outlook(aim: GoalJson, unit: str) -> str:
     """How far off a goal is, in words."""
     price, held, to_go = aim["price"], aim["held"], aim["sessions_to_go"]
-    if not price:
+    if price is None or aim["reached"]:
         return "reached" if aim["reached"] else "it can no longer be bought"
     if held == price:
         return f"{price:,} {unit}, affordable now"

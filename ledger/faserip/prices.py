@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from ledger.faserip.formulas import FormulaWorked
 
 P = ParamSpec("P")
+# That a formula prices at once. From nothing to Class 5000 is as many points.
+MOST_STEPS = 5000
 
 
 class Price(NamedTuple):
@@ -94,10 +96,16 @@ def price_of_power(state: Faserip, who: str, number: int) -> Price | None:
     return price if price.amount or price.working else None
 
 
-def price_of_attempt(state: Faserip, who: str, name: str, successes: int | None = None) -> Price:
-    """For a stunt, now or after so many successes. Its number is its own, if it has a rank, or else its power's."""
+def price_of_attempt(state: Faserip, who: str, name: str, run: int = 1) -> Price:
+    """For a stunt's next attempt, or a `run` of them that all work. Its number is its own, or else its power's."""
+    usual = state.number("stunts.cost")
+    if not (run and has_formula(state, "stunt")):
+        return Price(usual * run)
     hero = state.heroes[who]
     stunt = hero.stunts[name]
     number = hero.traits[stunt.power] if stunt.number is None else stunt.number
-    successes = stunt.successes if successes is None else successes
-    return price_of(state, who, "stunt", state.number("stunts.cost"), successes=successes, number=number)
+    cases = [
+        {USUAL: usual, "successes": stunt.successes + more, "number": number}
+        for more in range(min(run, MOST_STEPS))
+    ]
+    return by_formula(state, who, "formulas.stunt", cases)

@@ -106,6 +106,10 @@ class GameModel(Generic[S]):
         """What it costs now: 0 once it is reached, and None if it cannot be bought."""
         return goal.price
 
+    def has_reached(self, state: S, who: str, goal: Goal) -> bool:
+        """A game in which a raise can be free must look at the sheet instead."""
+        return self.price_of_goal(state, who, goal) == 0
+
     def gauges(self, state: S, who: str) -> Mapping[str, int | str]:
         """The few values whose changes a reply shows. The sheet of `who` may not be written yet."""
         return {account: state.balance(who, account) for account in self.accounts}

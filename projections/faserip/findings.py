@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from ledger.common.amending.shares import CORRECTION
 from ledger.entry import Entry
 from ledger.faserip.health.wounds import Revived
-from ledger.faserip.karma.advancement import price_of_power
 from ledger.faserip.karma.pool_events import PoolJoined
+from ledger.faserip.prices import price_of_power, quoted
 from ledger.faserip.rolls.results import RollSettled
 from ledger.faserip.state import Faserip
 from ledger.log.working_state import WorkingState
@@ -111,8 +111,8 @@ class Overrulings(Detector[Faserip]):
                 if state.word(f"ethos.{ethos}.{role}") == other:
                     yield who, f"was given a {chosen} for a crime, where ethos.{ethos}.{role} says {other}"
         if command.get("sort") == "power" and (price := command.get("price")):
-            listed = price_of_power(state, state.ladder.number(command["rank"]))
-            if listed not in (0, price):
+            listed = quoted(price_of_power, state, command["name"], state.ladder.number(command["rank"]))
+            if listed is not None and listed != price:
                 yield command["name"], f"paid {price:,} Karma for a power that the rules price at {listed:,}"
         for who in dict.fromkeys(revived.who for revived in entry.events_of(Revived)):
             yield who, "came back from the dead by the Judge's word, without the rolls of a revival"

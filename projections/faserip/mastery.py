@@ -7,6 +7,7 @@ from ledger.advice import TO_FILL, suggest
 from ledger.entry import Entry
 from ledger.faserip.characters.sheet_json import StuntJson, stunt_json
 from ledger.faserip.payments import KARMA
+from ledger.faserip.prices import price_of_attempt, quoted
 from ledger.faserip.rolls.results import RollResult, RollSettled
 from ledger.faserip.rolls.shifts import column_for
 from ledger.faserip.rolls.stunts import StuntAttempted
@@ -116,7 +117,7 @@ def _stunt(
         "spent": sum(attempt["cost"] for attempt in history),
         "total_cost": sum(attempt["cost"] for attempt in attempts if attempt["stunt"] == name),
         "successes_left": left,
-        "least_to_master": left * state.number("stunts.cost"),
+        "least_to_master": quoted(price_of_attempt, state, who, name, left) or 0,
         "odds": (101 - column.needs(sheet["needs"])) / 100 if sheet["needs"] else None,
     }
 

@@ -10,6 +10,7 @@ from functools import partial
 from ledger.advice import Advice, Named, Question, Suggestion, advise, suggest
 from ledger.faserip.conditions import turns_left, ways_to_help, ways_to_survive
 from ledger.faserip.fight_state import Unfinished
+from ledger.faserip.prices import quoted, share_of
 from ledger.faserip.state import DEAD, DYING, Faserip, OpenRoll
 from ledger.model.story import Draft
 from ledger.names import counted, listed
@@ -137,7 +138,7 @@ def _go_on(view: View[Faserip], rest: Unfinished, left: list[str]) -> Suggestion
 
 def _victory(view: View[Faserip], draft: Draft) -> Advice:
     """The price is the Karma that it is worth."""
-    from ledger.faserip.karma.victories import worth_of
+    from ledger.faserip.karma.victories import worth_shown
 
     state, foes = view.state, draft.subjects
     victors, over = as_typed(view, draft.heroes), as_typed(view, foes)
@@ -151,18 +152,21 @@ def _victory(view: View[Faserip], draft: Draft) -> Advice:
     members = [who for who in state.in_play() if state.roster[who].group == group]
     if not state.rules["victory.sums"] or len(members) > len(foes):
         over = over._replace(name=",".join(as_typed(view, [foe]).name for foe in foes))
-    worth = sum(worth_of(state, foe).karma for foe in foes)
+    worth = worth_shown(state, draft.heroes, foes)
     return advise(text, suggest("victory", who=victors, foe=over).labelled("Award it", worth))
 
 
 def _defeat(view: View[Faserip], draft: Draft) -> Advice:
     state, hero = view.state, view.state.named(draft.subjects[0])
-    private = suggest("defeat", who=(hero,)).labelled("Lose Karma", state.number("karma.defeat"))
-    public = suggest("defeat", who=(hero,), public=True)
+    defeat = suggest("defeat", who=(hero,))
+    private, public = (
+        quoted(share_of, state, hero.id, "loss", state.number(setting))
+        for setting in ("karma.defeat", "karma.defeat_public")
+    )
     return advise(
         f"{hero.name}'s defeat",
-        private,
-        public.labelled("Lose Karma, in public", state.number("karma.defeat_public")),
+        defeat.labelled("Lose Karma", private),
+        defeat.filled(public=True).labelled("Lose Karma, in public", public),
     )
 
 

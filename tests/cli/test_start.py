@@ -17,6 +17,7 @@ finally:
 """
 UNUSED = (
     "rich",
+    "simpleeval",
     "cli.application.rehearsal",
     "cli.application.files",
     "cli.tools.",
@@ -25,6 +26,7 @@ UNUSED = (
     "ledger.common.amending.amendments",
     "ledger.faserip.health",
     "ledger.faserip.fights",
+    "ledger.faserip.formulas",
     "ledger.faserip.rolls.feats",
     "ledger.story.threads",
     "ledger.story.requests",

@@ -44,11 +44,6 @@ class TraitAdvanced(TraitMoved):
             state.heroes[self.who].raised[self.trait] = state.clock
 
 
-def price_of_power(state: Faserip, number: int) -> int:
-    """The Karma for a new power at this number, or 0 where the rules leave it to the Judge."""
-    return state.number("buy.power") + state.number("buy.power_rate") * number
-
-
 def fee_due(state: Faserip, who: str) -> int:
     """What opening a fund would cost. One that has ever held Karma, even on paper, is open (U3)."""
     return 0 if f"{who}:advancement" in state.books else state.number("advance.fund_fee")
@@ -154,7 +149,7 @@ class Advance(Purchase):
             "N|next|RANK",
             refers="raise",
         ),
-        Wording(hint='A number, a rank, or "next" for the start of the next rank.'),
+        Wording(hint='A number, a rank, or "next" for the next rank or the table\'s step.'),
     ]
 
     def _target(self, state: Faserip, rise: Rise) -> int:

@@ -6,16 +6,13 @@ from itertools import islice, pairwise
 from ledger.advice import advise, retry
 from ledger.common.clock import WEEK
 from ledger.errors import Refusal
-from ledger.faserip.prices import Price, by_formula, has_formula
+from ledger.faserip.prices import MOST_STEPS, Price, by_formula, has_formula
 from ledger.faserip.ranks import HIGHEST
 from ledger.faserip.settings import RANK, USUAL
 from ledger.faserip.state import ABILITIES, Faserip
 from ledger.names import counted
 from ledger.spans import SettingName, cited, say
 from ledger.story.calendar import game_day, game_time
-
-# That a formula prices in one raise. From nothing to Class 5000 is as many points.
-MOST_STEPS = 5000
 
 
 class Rise:
