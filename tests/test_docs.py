@@ -15,20 +15,31 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
 
 
+def walk_through(text):
+    """Runs each command. It prints the lines that are shown, and is refused only if its refusal is shown."""
+    steps = text.split("$ karmaledger ")[1:]
+    assert steps
+    for step in steps:
+        line, *shown = step.splitlines()
+        result = karmaledger(*split(line))
+        assert result.status == 0 or result.err.splitlines()[0] in shown, f"{line}: {result.err}"
+        printed = (result.out + result.err).splitlines()
+        assert [it for it in shown if it != "..." and it not in printed] == [], "\n".join(printed)
+
+
 @pytest.mark.parametrize("page", ["README.md", "docs/first-commands.md", "docs/disputes.md"])
 def test_a_walk_through_prints_what_its_page_shows(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     if page == "README.md":
         karmaledger("demo")
-    steps = "".join(blocks(page, "console")).split("$ karmaledger ")[1:]
-    assert steps
-    for step in steps:
-        line, *shown = step.splitlines()
-        result = karmaledger(*split(line))
-        # The one refusal on show is that of a revert.
-        assert result.status == line.startswith("revert"), f"{line}: {result.err}"
-        printed = (result.out + result.err).splitlines()
-        assert [it for it in shown if it != "..." and it not in printed] == [], "\n".join(printed)
+    walk_through("".join(blocks(page, "console")))
+
+
+@pytest.mark.parametrize("example", blocks("docs/house-rules.md", "console"), ids=lambda text: text[14:60])
+def test_an_example_of_a_house_rule_prints_what_its_page_shows(example, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (opening,) = (block for block in blocks("docs/house-rules.md", "sh") if "character add Ada" in block)
+    walk_through(opening.replace("karmaledger ", "$ karmaledger ") + example)
 
 
 def test_the_example_of_the_python_api_runs(tmp_path, monkeypatch, capsys):
