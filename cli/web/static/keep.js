@@ -17,6 +17,7 @@
 
   /** Takes out whatever could be pressed, or would ask the server. A figure that is a button stays, as words. */
   function disarm(page) {
+    const holders = all("main :is(section, details, .card):has(button)", page).reverse();
     for (const [selector, tag] of [["button.opens", "span"], ["button.meter", "p"], ["form.figures", "div"]]) {
       for (const it of all(selector, page)) it.replaceWith(element(tag, { className: it.className.replace("opens", "") }, ...it.childNodes));
     }
@@ -27,7 +28,7 @@
     page.getElementById("more-pages")?.removeAttribute("open");
     // What held only buttons.
     const words = (it) => [...it.children].some((child) => !child.matches("h2, h3, summary, .label") && child.textContent.trim());
-    for (const it of all("main :is(section, details, .card)", page).reverse()) if (!words(it)) it.remove();
+    for (const it of holders) if (!words(it)) it.remove();
   }
 
   async function keep(address, page) {
@@ -94,7 +95,7 @@
     const kept = new Set((await (await caches.open(ROOT)).keys()).map(({ url }) => url));
     for (const link of all("a[href]")) {
       if (kept.has(link.href.split("#")[0])) continue;
-      link.matches(".button, .fix, nav a") ? link.remove() : link.removeAttribute("href");
+      link.matches(".button, .fix, nav a") ? link.remove() : link.replaceWith(element("span", { className: link.className.replace("why", "") }, ...link.childNodes));
     }
   }
 
