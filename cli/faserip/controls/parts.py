@@ -69,6 +69,13 @@ def _gear(view: View[Faserip], who: str | None) -> list[Part]:
     return [Part("Item", needed=True), Part("Rank, if it has one", "={}", _ranks(view), _A_NUMBER)]
 
 
+def _tag(view: View[Faserip], who: str | None) -> list[Part]:
+    """Known tags are picked, since no formula would notice one that is misspelled."""
+    return [
+        Part("Tag", "{}", choices_of(view.system.suggest(view.state, "tag", who)), "A new tag…", needed=True)
+    ]
+
+
 def _protection(view: View[Faserip], who: str | None) -> list[Part]:
     return [Part("Rank", "{}", [("0", "No protection"), *_ranks(view), *_powers(view, who)], _A_POWER)]
 
@@ -83,6 +90,7 @@ PARTS = {
     ),
     "talent": Parts(_talent, "Another talent"),
     "gear": Parts(_gear, "Another item"),
+    "tag": Parts(_tag, "Another tag"),
     "protection": Parts(_protection),
     "rank": Parts(lambda view, who: [Part("Rank", "{}", _ranks(view), _A_NUMBER)]),
 }

@@ -87,7 +87,7 @@ class SheetOptions(Command):
             items=Items(),
             refers="tag",
         ),
-        Wording("Tags"),
+        Wording("Tags", parts="tag"),
     ] = ()
     untag: Annotated[
         Features,
