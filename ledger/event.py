@@ -33,6 +33,8 @@ class Event(Frozen):
     plain_sight: ClassVar[bool] = False
     # True for what its entry is about, although the end of something earlier may be told first.
     leads: ClassVar[bool] = False
+    # True for what only tells how one character's amount was reached.
+    explains: ClassVar[bool] = False
     # True for what only keeps track of drafts. Players never see it, and JSON lists it apart.
     drafting: ClassVar[bool] = False
     # The fields that name features on the sheet of `who`, by what it does with them. Each holds a name, several

@@ -56,7 +56,9 @@ def shares(entry: Entry, command: Command, id_here: Callable[[str], str] = str) 
                     )
     each = {who: frozenset(postings) for who, postings in found.items()}
     named = getattr(command, "who", None)
-    plain = all(isinstance(event, Transfer | LossAssessed | GainStopped) for event in entry.events)
+    plain = all(
+        event.explains or isinstance(event, Transfer | LossAssessed | GainStopped) for event in entry.events
+    )
     if len(each) < 2 or (
         plain and named and set(named) == set(each) and not getattr(command, "split", False)
     ):

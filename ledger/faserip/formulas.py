@@ -30,6 +30,7 @@ class FormulaWorked(Event):
 
     kind = "formula_worked"
     parties = ("who", "foes")
+    explains = True
     touching = ("held as tag",)
 
     who: str

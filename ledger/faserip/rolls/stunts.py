@@ -203,9 +203,9 @@ class TryStunt(StuntCommand, Declaring):
                 f'The Judge has forbidden "{name}".', self.advise_allowing(state, name), field="stunt"
             )
         check_conscious(state, who)
-        fee = price_of_attempt(state, who, name).recorded(decision)
-        spend(decision, who, fee, "stunt", name, self.pool)
-        decision.emit(StuntAttempted(who=who, stunt=name, fee=fee))
+        fee = price_of_attempt(state, who, name)
+        spend(decision, who, fee.amount, "stunt", name, self.pool)
+        decision.emit(StuntAttempted(who=who, stunt=name, fee=fee.recorded(decision)))
         form = pick(self.attack, state.family("attacks"), "attack") if self.attack else ""
         bought = self.buy_shifts(decision, who, name)
         column = column_for(state, who, name, cs=self.cs, form=form, talent=self.talent, others=bought)

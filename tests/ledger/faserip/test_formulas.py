@@ -258,6 +258,17 @@ def test_u1_a_fork_prices_the_past_by_its_formula(rich, tmp_path):
     assert earned(fork, "Ada") == [20000 - 2 + 20]
 
 
+def test_u1_a_merge_notices_one_hero_s_part_of_an_award_under_a_formula(heroes, tmp_path):
+    heroes('rules set "formulas.gain=2 * usual"')
+    other = Table(tmp_path / "other.karma")
+    other.path.write_bytes(heroes.path.read_bytes())
+    heroes("award Ada 10 rescue")
+    other("award party 10 rescue")
+    heroes.refused(f'merge "{other.path.as_posix()}"', because="rescue")
+    heroes(f'merge "{other.path.as_posix()}" --answer once')
+    assert earned(heroes, "Ada", "Bo") == [20, 20]
+
+
 def test_u2_tags_are_put_on_and_taken_off_by_a_sheet_edit(heroes):
     heroes.plays("""
         character edit Ada --tag student => refused --note
