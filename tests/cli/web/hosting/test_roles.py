@@ -152,7 +152,7 @@ def home_forms(world):
         {**usual, "file": world.away, "next": device.person.id},
         {**usual, "file": world.elsewhere + "x", "backup": backup.key, "dismiss": device.person.id},
         {"file": world.elsewhere, "copy": key, "withdraw": host.hosting.invitations.waiting()[0].id},
-        {"backup": backup.key, "judge": "1"},
+        {"backup": backup.key, "judge": "1", "name": "Mine"},
     ]
 
 
