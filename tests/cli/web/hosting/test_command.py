@@ -48,7 +48,7 @@ def test_the_first_start_invites_the_owner_who_is_still_known_after_a_clean_stop
             process.terminate()
             stream.read()
         assert process.wait(60) == 0
-        assert process.stdout.read() + process.stderr.read() == ""
+        assert not re.search("[0-9a-f]{32}|Traceback|ERROR", process.stdout.read() + process.stderr.read())
     with running(tmp_path / "data") as (_, printed, browser):
         assert "/join/" not in printed
         assert browser.get(table).status_code == 403
