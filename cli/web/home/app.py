@@ -6,7 +6,7 @@ from functools import cache, partial
 from typing import Any
 from urllib.parse import quote, unquote, urlencode
 
-from anyio import CapacityLimiter, to_thread
+from anyio import to_thread
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -27,6 +27,7 @@ from cli.web.judge.routes import Handler
 from cli.web.judge.uploads import Sent, Uploads, is_upload, received
 from cli.web.server.forms import NOT_A_FORM, posted
 from cli.web.server.notices import asset, refused
+from cli.web.server.queues import READING, WRITING, Queue, Work
 from ledger.errors import LedgerError, Refusal
 from ledger.system import load_system, system_names
 
@@ -34,6 +35,9 @@ from ledger.system import load_system, system_names
 DONE, WARNING = "karmaledger_done", "karmaledger_warning"
 LONGEST_MESSAGE = 300
 TWIN = "You have another copy of it. To bring their play together, open that one, and choose this file under Import."
+
+# Copying and verifying a whole campaign stands aside for the tables that are at play.
+MANAGING = Work(1, 8, [WRITING, READING], lull=0.003)
 
 # A form gives the campaign to go to, or what the home page then says.
 Form = Callable[[Library, Fields], Listed | str]
@@ -49,7 +53,7 @@ class Home:
         self.prefix = prefix
         self.uploads = uploads
         # Two forms at once could choose one name for their files.
-        self._turns: dict[str, CapacityLimiter] = defaultdict(partial(CapacityLimiter, 1))
+        self._turns: dict[str, Queue] = defaultdict(partial(Queue, MANAGING))
         self.routes = [
             *own,
             Route(prefix, self.front),
@@ -95,7 +99,7 @@ class Home:
 
     async def in_turn(self, request: Request, work: Callable[[Library], Response]) -> Response:
         library = library_of(request)
-        return await to_thread.run_sync(work, library, limiter=self._turns[library.visitor])
+        return await self._turns[library.visitor].run(work, library)
 
     def _bring_in(self, request: Request, sent: list[Sent], library: Library) -> Response:
         whole = [file for file in sent if holds_campaign(file.stream.read(200))]

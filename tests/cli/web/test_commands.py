@@ -53,7 +53,11 @@ def test_nothing_that_touches_files_or_the_terminal_runs(shared, tmp_path):
     lines = [f"statement Ada --against {file}", "replay --step", f"export --format csv -o {file}"]
     for verb in all_verbs(load_system("faserip")):
         if isinstance(verb.given({}), ToolVerb):
-            needed = [it.choices[0] if it.choices else str(file) for it in verb.params if it.required]
+            needed = [
+                f"{'' if param.positional else param.option} {param.choices[0] if param.choices else file}"
+                for param in verb.params
+                if param.required
+            ]
             lines.append(" ".join([verb.name, *needed]))
     assert len(lines) > 10
     for line in lines:
