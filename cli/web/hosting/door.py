@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from anyio import CapacityLimiter, to_thread
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import RedirectResponse
+from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from cli.web.hosting.cookie import DeviceCookie
@@ -153,7 +153,7 @@ class Door(Gate):
         return None if scope["holder"] == ANYONE else super().redirect(scope)
 
 
-def unavailable(headers: Headers) -> ASGIApp:
+def unavailable(headers: Headers) -> Response:
     """The reason names files and hosts, so it is only logged."""
     return notice(
         headers, 503, "The server has a fault", "Try again in a moment. If it lasts, tell its owner."
