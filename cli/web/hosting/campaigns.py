@@ -8,12 +8,14 @@ from starlette.responses import Response
 
 from cli.application.files.switches import RecordedSwitches
 from cli.verbs.catalog import Tools
+from cli.web.hosting.channel import ChannelPage
 from cli.web.hosting.door import HOME
 from cli.web.hosting.invite import Inviting
-from cli.web.hosting.records import RegisterRecords
+from cli.web.hosting.records import HOST, RegisterRecords
 from cli.web.hosting.register import Register
 from cli.web.hosting.seats import Seat
 from cli.web.judge.host import SaveExport
+from cli.web.judge.routes import judges_route
 from cli.web.server.app import CampaignPages
 from cli.web.server.public import PublicAddress
 
@@ -35,7 +37,11 @@ class HostedCampaign(CampaignPages):
 
     def __init__(self, key: str, host: "HostedCampaigns") -> None:
         keys = SeatAddresses(host.register, key)
-        super().__init__(host.location(key), keys, host.save_export, tools=host.tools, public=host.public)
+        channel = ChannelPage(self, RegisterRecords(host.register, key), RegisterRecords(host.register, HOST))
+        own = [judges_route("discord", channel.answer, "POST")]
+        super().__init__(
+            host.location(key), keys, host.save_export, tools=host.tools, public=host.public, own=own
+        )
         self.key = key
         self.register = host.register
         self.home = f"{host.public}/{HOME}/"

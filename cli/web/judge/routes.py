@@ -29,17 +29,17 @@ def judges_routes(host: Host, uploads: Uploads) -> list[Route]:
 
     downloads = Downloads(host)
     return [
-        _route("invite", host.invite, "POST"),
-        _route("house-rules", partial(house_rules, host), "POST"),
-        _route("import", Importing(host, uploads).answer, "POST"),
-        _route("downloads", downloads.page),
-        _route("download", downloads.file),
-        _route("back-up", downloads.back_up, "POST"),
-        _route("home", home),
+        judges_route("invite", host.invite, "POST"),
+        judges_route("house-rules", partial(house_rules, host), "POST"),
+        judges_route("import", Importing(host, uploads).answer, "POST"),
+        judges_route("downloads", downloads.page),
+        judges_route("download", downloads.file),
+        judges_route("back-up", downloads.back_up, "POST"),
+        judges_route("home", home),
     ]
 
 
-def _route(name: str, handler: Handler, *methods: str) -> Route:
+def judges_route(name: str, handler: Handler, *methods: str) -> Route:
     async def guarded(request: Request) -> Response:
         if request.scope["holder"] != JUDGE:
             raise HTTPException(403, "That page is the Judge's.")

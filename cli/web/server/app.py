@@ -67,6 +67,7 @@ class CampaignPages(ABC):
         tools: Tools | None = None,
         uploads: Uploads | None = None,
         public: PublicAddress | None = None,
+        own: Sequence[Route] = (),
     ) -> None:
         # The home page sets these three, for its own campaigns.
         self.network: Network | None = None
@@ -87,6 +88,7 @@ class CampaignPages(ABC):
             Route("/{token}/do", self.command, methods=["POST"]),
             Route("/{token}/act", self.act, methods=["POST"]),
             *judges_routes(self, uploads or Uploads()),
+            *own,
             Route("/{token}/", self.page),
             Route("/{token}/{page}", self.page),
         ]
