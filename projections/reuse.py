@@ -8,15 +8,19 @@ import datetime
 import pickle
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cache, reduce
 from hashlib import blake2b
+from inspect import isclass
 from typing import Any, TypeVar, cast
+
+from msgspec import Struct, structs
 
 from ledger.log.entries import Log
 from ledger.log.history import History
 from ledger.model.archive import LazyTable, archivable_fields, loaded
 from ledger.model.state import CHARACTER, State
-from projections.redaction.lazy import lazy_state
-from projections.redaction.tables import RedactedTable, redacted
+from projections.redaction.lazy import lazy_record, lazy_state
+from projections.redaction.tables import SCALARS, RedactedTable, redacted
 from projections.view import View
 
 T = TypeVar("T")
@@ -34,31 +38,57 @@ class _Answers(dict[Question, object]):
 
     def __missing__(self, question: Question) -> object:
         public, ask, *arguments = question
-        answer = self[question] = ask(self.views[public], *arguments)
+        subject = Reuse(self.views[public], self) if ask is Reuse.step else self.views[public]
+        answer = self[question] = ask(subject, *arguments)
         return answer
 
 
 @dataclass
 class _Notes:
     answers: dict[Question, object] = field(default_factory=dict)
+    # By the question about a whole row, those about the fields that were read. Only these have to stay the same.
+    details: dict[Question, dict[Question, object]] = field(default_factory=dict)
     # Whatever leads to the log, or tells how long it is, cannot be noted. What is made from that is not kept.
     is_complete: bool = True
+
+    def hold(self, now: _Answers) -> bool:
+        for asked, answer in self.answers.items():
+            if now[asked] != answer:
+                details = self.details.get(asked)
+                if not details or any(now[detail] != before for detail, before in details.items()):
+                    return False
+        if self.details:
+            self.answers |= {row: now[row] for row in self.details}  # So that the next check is short.
+        return True
+
+    def add(self, other: "_Notes") -> None:
+        self.answers |= other.answers
+        for row, details in other.details.items():
+            self.details.setdefault(row, {}).update(details)
+        self.is_complete &= other.is_complete
 
 
 class Reuse:
     """For one view, which must stay as it is. What is made is kept with the open campaign, under its reader."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, answers: _Answers | None = None) -> None:
         # What is made as a step of something else is read on behalf of that too.
         self._outer = view if isinstance(view, _Watched) and not view.public else None
-        self._answers: _Answers = self._outer.answers if self._outer else _Answers(view)
+        answers = self._outer.answers if self._outer else answers
+        self._answers: _Answers = _Answers(view) if answers is None else answers
+
+    def step(self, make: Callable[..., T], *arguments: Hashable) -> T:
+        """As `made`, for a function of a view and these. What it is a step of holds while its result is equal."""
+        if self._outer:
+            return cast(T, self._outer.ask(Reuse.step, make, *arguments))
+        return self.made((make, *arguments), lambda view: make(view, *arguments))
 
     def made(self, key: Hashable, make: Callable[[View], T]) -> T:
         """`key` must hold whatever `make` goes by besides its view. The result is shared, so it must not be changed."""
         answers, view = self._answers, self._answers.views[0]
         shelf, key = view.history.log.derived, (view.players, view.hero, key)
         value, notes = shelf.pop(key, (None, None))
-        if not (notes and all(answers[asked] == answer for asked, answer in notes.answers.items())):
+        if not (notes and notes.hold(answers)):
             notes = _Notes()
             value = make(_Watched(answers, notes))
         if notes.is_complete:
@@ -66,8 +96,7 @@ class Reuse:
             if len(shelf) > MOST_KEPT:
                 del shelf[next(iter(shelf))]
         if self._outer:
-            self._outer.notes.answers |= notes.answers
-            self._outer.notes.is_complete &= notes.is_complete
+            self._outer.notes.add(notes)
         return cast(T, value)
 
 
@@ -139,7 +168,26 @@ class _Rows(LazyTable[Any]):
 
     def __getitem__(self, key: str) -> Any:
         self._view.ask(_row, self._name, key)
-        return self._rows[key]
+        row = self._rows[key]
+        return self._traced(row, key) if isinstance(row, Struct) else row
+
+    def _traced(self, value: Struct, key: str, *path: str) -> Any:
+        """A wound changes one number of a sheet, which most of what reads the sheet never looks at."""
+        view, kind = self._view, type(value)
+        details = view.notes.details.setdefault((view.public, _row, self._name, key), {})
+
+        def note(ask: Callable[..., object], *path: str) -> None:
+            asked = (view.public, ask, self._name, key, path)
+            details[asked] = view.answers[asked]
+
+        def read(name: str) -> object:
+            if name in _parts_of(kind):
+                return self._traced(getattr(value, name), key, *path, name)
+            note(_detail, *path, name)
+            return getattr(value, name)
+
+        note(_kind, *path)
+        return lazy_record(kind, read)
 
     def __iter__(self) -> Iterator[str]:
         yield from self._view.ask(_keys, self._name)
@@ -167,6 +215,27 @@ def _whole(view: View, name: str) -> bytes:
 
 def _row(view: View, table: str, key: str) -> bytes:
     return _digest(getattr(view.state, table).get(key))
+
+
+def _detail(view: View, table: str, key: str, path: tuple[str, ...]) -> object:
+    value = _within(view, table, key, path)
+    return (type(value), value) if type(value) in SCALARS else _digest(value)
+
+
+def _kind(view: View, table: str, key: str, path: tuple[str, ...]) -> type:
+    return type(_within(view, table, key, path))
+
+
+def _within(view: View, table: str, key: str, path: tuple[str, ...]) -> object:
+    return reduce(lambda record, name: getattr(record, name, None), path, getattr(view.state, table).get(key))
+
+
+@cache
+def _parts_of(kind: type[Struct]) -> frozenset[str]:
+    """The records that one always has. Rules change these in place, but may hand any other to msgspec's `replace`."""
+    return frozenset(
+        part.name for part in structs.fields(kind) if isclass(part.type) and issubclass(part.type, Struct)
+    )
 
 
 def _has_row(view: View, table: str, key: object) -> bool:

@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
 from ledger.model.archive import LazyTable, loaded
+from projections.redaction.lazy import LazyRecord, lazy_record
 
 T = TypeVar("T")
 _ABSENT = object()
+SCALARS = frozenset((type(None), bool, int, str))
 
 
 @dataclass(eq=False, repr=False)
@@ -81,7 +83,11 @@ def redacted(
 
 
 def copied(value: T) -> T:
-    """A copy that may be changed. A table's rows are copied only as they are read."""
+    """A copy that may be changed. A table's rows, and a lazy record's fields, are copied only as they are read."""
+    if type(value) in SCALARS:
+        return value
+    if isinstance(value, LazyRecord):
+        return cast(T, lazy_record(cast(Any, value.__class__), lambda name: copied(getattr(value, name))))
     if isinstance(value, RedactedTable):
         return cast(T, redacted(value, bool, lambda key: copied(value[key]), value.stand_in))
     return cast(T, pickle.loads(pickle.dumps(value)))  # It is several times faster than deepcopy.

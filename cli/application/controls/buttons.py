@@ -68,7 +68,7 @@ class Buttons:
         self.actor = application.actor
         self.view = view
         self.controls = application.game.controls()
-        self._reuse = Reuse(view)
+        self.reuse = Reuse(view)
         self._obstacles: dict[str, LedgerError | None] = {}
 
     def title(self, verb: str) -> str:
@@ -173,7 +173,7 @@ class Buttons:
             return met[0] is None
 
         # A refusal is not kept, since whoever gets one may add to it.
-        if self._reuse.made((self.actor, repr((press.verb, press.values))), passes):
+        if self.reuse.made((self.actor, repr((press.verb, press.values))), passes):
             return None
         error = met[0] if met else self._refusal(press, self.view)
         return None if error is None or self.ways_round(error, press) else error
@@ -205,22 +205,32 @@ class Buttons:
     def _answers(self, press: Press) -> Iterator[Press]:
         """The press with its first blank filled in each way that can be foreseen."""
         name = press.blanks[0]
-        field = next((field for field in self.fields(press.verb) if field.param.name == name), None)
         if name in _FREE_WORDS:
             yield press.filled({name: "words"})
-        elif field and (menu := menu_to_fill(self.view, press, field)):
-            for group in menu.groups:
-                for key in filter(None, (self.drawn(button, press) for button in group.buttons)):
-                    if group.keypad:
-                        yield from (key.press.filled({name: number}) for number in _SMALL_NUMBERS)
-                    else:
-                        yield key.press
+            return
+        for button, keypad in self.reuse.step(_fillings, self.actor, press.verb, name, *press.values.items()):
+            if not (key := self.drawn(button, press)):
+                continue
+            if keypad:
+                yield from (key.press.filled({name: number}) for number in _SMALL_NUMBERS)
+            else:
+                yield key.press
 
     def _label(self, suggestion: Suggestion, command: type[Command]) -> str:
         """For a suggestion that has none: all that it would fill in."""
         labels = {field.param.name: field.label for field in self.fields(command.verb)}
         changes = [_change(labels.get(name, name), value) for name, value in suggestion.fields.items()]
         return ", ".join([self.title(command.verb), *changes] if suggestion.verb else changes)
+
+
+def _fillings(
+    view: View, actor: Actor, verb: str, name: str, *given: tuple[str, Any]
+) -> list[tuple[Button, bool]]:
+    """The buttons for a blank, and whether each has a keypad. Their small print, which often changes, is left out."""
+    field = next((field for field in fields_for(actor, view.system, verb) if field.param.name == name), None)
+    if not (menu := field and menu_to_fill(view, Press(verb, dict(given)), field)):
+        return []
+    return [(button._replace(detail=""), bool(group.keypad)) for group in menu.groups for button in group.buttons]
 
 
 def _change(label: str, value: object) -> str:

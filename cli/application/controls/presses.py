@@ -1,7 +1,7 @@
 """What a tap sends. Nothing is kept between taps, so a press holds all that was chosen so far."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
@@ -67,7 +67,8 @@ class Press:
         blanks = [name for name, value in suggestion.fields.items() if value is TO_FILL]
         blanks += [name for name in start.blanks if name not in suggestion.fields]
         return replace(
-            start.without(*suggestion.fields).filled(values_of(suggestion)),
+            start,
+            values=start._values_with(values_of(suggestion), dropping=suggestion.fields),
             blanks=tuple(blanks),
             trail=(*start.trail, suggestion.label) if suggestion.label else start.trail,
             form=False,
@@ -75,9 +76,12 @@ class Press:
 
     def filled(self, values: Mapping[str, Any]) -> Self:
         blanks = tuple(name for name in self.blanks if name not in values)
+        return replace(self, values=self._values_with(values), blanks=blanks)
+
+    def _values_with(self, values: Mapping[str, Any], dropping: Iterable[str] = ()) -> dict[str, Any]:
         # An audience that is chosen takes the place of the one that was carried along.
-        kept = self.without(*_AUDIENCE) if any(map(values.get, _AUDIENCE)) else self
-        return replace(self, values={**kept.values, **values}, blanks=blanks)
+        gone = {*dropping, *(_AUDIENCE if any(map(values.get, _AUDIENCE)) else ())}
+        return {**{name: value for name, value in self.values.items() if name not in gone}, **values}
 
     def without(self, *names: str) -> Self:
         return replace(self, values={name: value for name, value in self.values.items() if name not in names})

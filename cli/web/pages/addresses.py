@@ -1,5 +1,6 @@
 """Where a page's links lead. They are relative, so no page holds a token."""
 
+from functools import lru_cache
 from urllib.parse import urlencode
 
 from cli.application.controls.buttons import Buttons
@@ -22,5 +23,10 @@ class Addresses:
 
     def __call__(self, page: str, **query: Query) -> str:
         """Empty where there is no such page."""
-        given = {name: value for name, value in {"at": self.at, **query}.items() if value not in (None, "")}
-        return (page or "./") + (f"?{urlencode(given, safe='@:')}" if given else "")
+        return _address(page, **{"at": self.at, **query})
+
+
+@lru_cache(4096, typed=True)
+def _address(page: str, /, **query: Query) -> str:
+    given = {name: value for name, value in query.items() if value not in (None, "")}
+    return (page or "./") + (f"?{urlencode(given, safe='@:')}" if given else "")

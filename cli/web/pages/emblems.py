@@ -1,7 +1,7 @@
 """A color and an emblem for each hero, and the icons. They are classes, as no page may hold a style."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from markupsafe import Markup
 
@@ -32,6 +32,7 @@ def emblem(view: View, who: str) -> Markup:
     return _emblem(view.name(who), _number(view, who))
 
 
+@cache
 def icon(name: str) -> Markup:
     return Markup('<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d="{}"/></svg>').format(
         ICONS[name]

@@ -47,7 +47,7 @@ class PageRenderer:
         self.to = to
         self.controls = game_of(view.system.name).controls()
         self.set = Typesetter(to)
-        self._reuse = Reuse(view)
+        self._reuse = to.buttons.reuse if to.buttons and to.buttons.view is view else Reuse(view)
 
     def whole(self, page: Page, **extras: Any) -> str:
         """A page with its masthead and navigation."""
