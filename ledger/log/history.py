@@ -28,6 +28,7 @@ from ledger.names import listed, pick
 
 # The tags that end in a session's number.
 SESSION_TAGS = ("session", "bounds", "heading")
+KEPT_NEWEST = 16
 
 
 class History:
@@ -38,6 +39,7 @@ class History:
         self.system = log.system
         self.number = number
         self._seal = ""
+        self._newest: dict[int, Entry] = {}
         self._verdicts: dict[int, bool] = {}
         self._verdicts_known_after = number
         self._readings: dict[tuple[ReadModel[Any], str | None], Reading[Any]] = {}
@@ -140,8 +142,17 @@ class History:
         if tag:
             found = self.log.numbered(self._tagged(tag, after, upto, newest_first))
         else:
-            found = (self.log.read_back if newest_first else self.log.read)(after, upto)
+            found = (self._read_back if newest_first else self.log.read)(after, upto)
         return found if struck else (entry for entry in found if self.stands(entry.number))
+
+    def _read_back(self, after: int, upto: int) -> Iterator[Entry]:
+        """Every reader of a table's page begins with the same few entries, so those are kept."""
+        while upto > max(after, self.number - KEPT_NEWEST):
+            if upto not in self._newest:
+                self._newest |= {entry.number: entry for entry in self.log.read(max(after, upto - 8), upto)}
+            yield self._newest[upto]
+            upto -= 1
+        yield from self.log.read_back(after, upto)
 
     def _tagged(self, tag: str, after: int, upto: int, newest_first: bool = False) -> Iterator[int]:
         """A session is asked for by the number that it has now, and tagged with the one that it had then."""

@@ -106,7 +106,8 @@ class Screen:
 
     def __init__(self, port, path, cookie, label):
         self.browser, self.label = Browser(port, path, cookie), label
-        self.head = 0
+        self.head = self._heard = 0
+        self._tapped = False
         self._behind, self._loaded = asyncio.Event(), asyncio.Condition()
 
     async def open(self):
@@ -116,6 +117,7 @@ class Screen:
 
     async def tap(self, press):
         await self.browser.fetch("act", {"press": press.encoded(), "nonce": self.head})
+        self._tapped = True
         self._behind.set()
 
     async def shows(self, entry):
@@ -124,14 +126,17 @@ class Screen:
 
     async def _follow(self, events):
         async for line in events:
-            if line.startswith(b'data: {"seal"') and int(re.search(rb"\d+", line)[0]) > self.head:
+            if line.startswith(b'data: {"seal"'):
+                self._heard = int(re.search(rb"\d+", line)[0])
                 self._behind.set()
         raise AssertionError("A stream ended.")
 
     async def _refresh(self):
         while await self._behind.wait():
             self._behind.clear()
-            await self._load()
+            if self._tapped or self._heard > self.head:
+                self._tapped = False
+                await self._load()
 
     async def _load(self):
         _, page = await self.browser.fetch()

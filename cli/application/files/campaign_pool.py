@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from threading import Condition, Lock
 
 from ledger.campaign import Campaign
@@ -28,7 +29,7 @@ class CampaignPool:
 
     @contextmanager
     def borrowed(self) -> Iterator[Campaign]:
-        """The one returned last is lent first, since it has the least to catch up on."""
+        """The same one is lent whenever it is free, since it has the least to catch up on and to draw again."""
         with self._returned:
             self._loans += 1
             campaign = self._take()
@@ -72,7 +73,8 @@ class CampaignPool:
 
     def _take(self) -> Campaign | None:
         with _idle_lock:
-            campaign = next((campaign for campaign, pool in reversed(_idle.items()) if pool is self), None)
+            candidates = chain([*self._latest], reversed(_idle))
+            campaign = next((campaign for campaign in candidates if _idle.get(campaign) is self), None)
             if campaign:
                 del _idle[campaign]
             return campaign

@@ -27,7 +27,8 @@
   let lastLive = Date.now();
   let behind = false;
   let refreshing = false;
-  let again = false;
+  const wanted = new Set(); // The seals that were heard of while the page was loading.
+  let loadedSeal;
   let refreshFailed = 0;
   let sentUntil = 0;
   let submitted = 0;
@@ -64,18 +65,21 @@
     }
     document.title = fresh.title;
     document.body.dataset.head = fresh.body.dataset.head;
+    loadedSeal = fresh.querySelector("#seal code")?.textContent;
     document.dispatchEvent(new Event("refreshed"));
   }
 
-  /** One at a time. Calls that come meanwhile are answered by a single further run. */
-  async function refresh() {
-    behind = again = true;
+  /** One at a time. Calls that come meanwhile are answered by a single further run, unless they wanted a seal that came. */
+  async function refresh(wantedSeal = "any") {
+    behind = true;
+    wanted.add(wantedSeal);
     if (refreshing) return;
     refreshing = true;
     try {
-      while (again) {
-        again = false;
+      while (wanted.size) {
+        wanted.clear();
         await refreshOnce();
+        wanted.delete(loadedSeal);
       }
       behind = false;
     } catch {
@@ -153,7 +157,7 @@
       const shown = head === Number(document.body.dataset.head) && head !== parseInt(seal);
       if (seal || !shown) document.dispatchEvent(new CustomEvent("entry", { detail: head }));
       seal = given;
-      if (!shown && (follows || refreshing)) refresh();
+      if (!shown && (follows || refreshing)) refresh(given);
       else if (!shown) behind = !timeline;
     } else if (readable && follows && alarm !== Boolean(document.querySelector("#alarm form"))) refresh();
     report();

@@ -47,6 +47,7 @@ def front_pages(campaign):
 def fresh_pages(campaign):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(reuse.Reuse, "__init__", lambda self, view: setattr(self, "view", view))
+        patch.setattr(reuse.Reuse, "step", lambda self, make, *arguments: make(self.view, *arguments))
         patch.setattr(reuse.Reuse, "made", lambda self, key, make: make(self.view))
         return front_pages(campaign)
 
@@ -72,7 +73,7 @@ def test_every_reader_gets_the_page_that_would_be_drawn_afresh(table, system):
         assert front_pages(campaign) == fresh_pages(campaign)
 
 
-@pytest.mark.parametrize("answer", ["_row", "_whole"])
+@pytest.mark.parametrize("answer", ["_row", "_whole", "_detail"])
 def test_the_comparison_notices_a_change_that_is_overlooked(table, monkeypatch, answer):
     monkeypatch.setattr(reuse, answer, lambda *_: b"")
     assert any(front_pages(campaign) != fresh_pages(campaign) for campaign in evening_of(table, "faserip"))
