@@ -29,7 +29,9 @@ class _TrialHistory(History):
 
     def rehearse(self, command: Command, note: str = "") -> None:
         state = writable(self._untouched, self.system)
-        decide(self.system, state, command, Occasion(self.number + 1, note), TableDice(dry=True), tracking=False)
+        decide(
+            self.system, state, command, Occasion(self.number + 1, note), TableDice(dry=True), tracking=False
+        )
 
 
 def rehearse(view: View, request: Request, supply: Dice | None = None, number: int | None = None) -> Receipt:

@@ -230,7 +230,9 @@ def _fillings(
     field = next((field for field in fields_for(actor, view.system, verb) if field.param.name == name), None)
     if not (menu := field and menu_to_fill(view, Press(verb, dict(given)), field)):
         return []
-    return [(button._replace(detail=""), bool(group.keypad)) for group in menu.groups for button in group.buttons]
+    return [
+        (button._replace(detail=""), bool(group.keypad)) for group in menu.groups for button in group.buttons
+    ]
 
 
 def _change(label: str, value: object) -> str:
