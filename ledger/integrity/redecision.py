@@ -127,7 +127,7 @@ class WhatIf:
         try:
             return self._decided(draft, old, self._settled(draft, old, self._unpinned(command)))
         except (Refusal, Malformed) as refusal:
-            reason = str(refusal.heading)
+            reason = refusal.heading
         if isinstance(command, NewCharacter | CharacterEdit) and (new := self._trimmed(draft, old, command)):
             return new
         past = draft.history()
@@ -135,10 +135,10 @@ class WhatIf:
             try:
                 return self._decided(draft, old, fewer)
             except (Refusal, Malformed) as refusal:
-                reason = str(refusal.heading)
+                reason = refusal.heading
         if not old.skipped:
             self.refusals[old.number] = reason
-        return _appended(draft, old, command, CommandSkipped(verb=old.verb, reason=reason))
+        return _appended(draft, old, command, CommandSkipped(verb=old.verb, reason=str(reason)))
 
     def _settled(self, draft: Campaign, old: Entry, command: Command) -> Command:
         """A decision that the parent never faced has no entry to make it, so it would hold up all later play."""
