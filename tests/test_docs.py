@@ -86,9 +86,9 @@ def test_the_example_of_a_file_of_rules_starts_a_campaign(tmp_path, monkeypatch)
     (example,) = blocks("docs/house-rules.md", "toml")
     (tmp_path / "ours.toml").write_text(example, encoding="utf-8")
     assert karmaledger("init", "Ours", "--rules", "ours.toml").status == 0
-    rules = karmaledger("rules").out
-    assert "cooked-dinner" in rules
-    assert "world-conquest" not in rules
+    rules = karmaledger("rules", "--json").out
+    assert '"deeds.cooked-dinner.gain"' in rules
+    assert '"crimes.world-conquest.' not in rules
 
 
 def test_the_readme_lists_every_page():

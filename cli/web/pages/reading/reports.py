@@ -91,7 +91,11 @@ def rules_page(pages: PageRenderer) -> Page:
         families[setting_in_words(family)].append(rule)
     adopt = pages.offer(adopting(data["offered"]).labelled("Adopt them"))
     body = pages.render(
-        "reading/rules", families=dict(sorted(families.items())), newer=newer(data), adopt=adopt
+        "reading/rules",
+        families=dict(sorted(families.items())),
+        changed=data["changed"],
+        newer=newer(data),
+        adopt=adopt,
     )
     return Page("Rules", "rules", body)
 

@@ -1,0 +1,1 @@
+"""A table's house rules as sentences, and the recipes that write them."""
