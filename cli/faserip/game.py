@@ -8,6 +8,7 @@ from ledger.later import later
 
 class FaseripGame(Game):
     before_die = later("cli.faserip.questions:declare_karma")
+    examples = later("cli.faserip.examples:examples")
 
     def at_the_table(self, command: Command) -> Command:
         """`damage` leaves a hero's check for the player to make (F6)."""

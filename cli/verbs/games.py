@@ -31,6 +31,14 @@ class Demo(NamedTuple):
     next_steps: tuple[str, ...]
 
 
+class Example(NamedTuple):
+    """What a formula gives in one case: for any hero, and for one with each tag that it asks about."""
+
+    case: str
+    amount: int
+    tagged: dict[str, int]
+
+
 class Game:
     """Every command loads this, so the demo and the controls are imported when they are asked for."""
 
@@ -46,6 +54,10 @@ class Game:
     def controls(self) -> "Controls[Any]":
         """The game's buttons and menus, and its share of a character's page."""
         return cast("Controls[Any]", load(f"cli.{self.system}.controls:CONTROLS"))
+
+    def examples(self, rules: dict[str, Any], key: str) -> list[Example]:
+        """Of a setting that is a formula, or that bears on one. If the formula fails, it refuses."""
+        return []
 
     def at_the_table(self, command: Command) -> Command:
         """The command as it is meant at the prompt, on the page or in a chat, where players can be asked things."""

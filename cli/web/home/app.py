@@ -17,7 +17,7 @@ from cli.application.files.restored import CutShort
 from cli.application.files.session_backups import back_up_meanwhile
 from cli.verbs.games import game_of
 from cli.verbs.words import game_in_words
-from cli.web.home import managing
+from cli.web.home import from_rules, managing
 from cli.web.home.library import Library
 from cli.web.home.listing import MOST_HEROES, MOST_WAITING, Listed
 from cli.web.home.managing import Fields, page_of
@@ -89,6 +89,10 @@ class Home:
         size = int(request.headers.get("content-length", 0))
         await to_thread.run_sync(lambda: library_of(request).check_room(size))
         async with received(request) as sent:
+            name = (await request.form()).get("name")
+            if len(sent) == 1 and from_rules.is_meant(sent[0], request.query_params):
+                begin = partial(from_rules.begin, sent[0], name if isinstance(name, str) else "")
+                return await self.in_turn(request, lambda library: _after(request, library, begin(library)))
             return await self.in_turn(request, partial(self._bring_in, request, sent))
 
     def _page(self, name: str, draw: Callable[[Library, Fields], Response]) -> Route:

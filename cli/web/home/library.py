@@ -2,7 +2,7 @@
 
 import shutil
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import datetime
 from functools import partial
@@ -22,9 +22,10 @@ from ledger.common.founding import Init, RenameCampaign
 from ledger.copies.backup import backup
 from ledger.copies.fork import fork
 from ledger.copies.from_jsonl import campaign_from_export, is_export
-from ledger.entry import LARGEST_ENTRY
+from ledger.entry import LARGEST_ENTRY, Entry
 from ledger.errors import LedgerError, Malformed, Refusal, StoreError
 from ledger.integrity.damage import intact_part
+from ledger.log.history import History
 from ledger.store import Location
 from ledger.store.disk import DATABASE_MARK
 from ledger.system import load_system
@@ -164,6 +165,15 @@ class Library(ABC):
             _call(location, name)
 
         return self.add(name, make)
+
+    def play_on(self, parent: History, name: str, entries: Iterable[Entry]) -> str:
+        """A copy in which `entries` take the place of the past. Returns its address."""
+
+        def make(location: Location) -> None:
+            fork(parent, location, entries)
+            _call(location, name)
+
+        return self.address(self.add(name, make))
 
     def rename(self, listed: Listed, name: str) -> str:
         """Returns what to say."""

@@ -1,6 +1,6 @@
 """What the Judge's pages need of the server that they are part of."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Protocol
 
@@ -12,10 +12,20 @@ from cli.web.pages.renderer import Page
 from cli.web.server.network import Network
 from cli.web.server.public import PublicAddress
 from ledger.campaign import Campaign
+from ledger.entry import Entry
+from ledger.log.history import History
 from projections.exports.selection import Selection
 
 # Writes an export, of the named format, at a path.
 SaveExport = Callable[[str, Selection, Path], None]
+
+
+class Copier(Protocol):
+    """The list of campaigns, which the scope's `library` gives where there is one."""
+
+    can_add: bool
+
+    def play_on(self, parent: History, name: str, entries: Iterable[Entry]) -> str: ...
 
 
 class Host(Protocol):

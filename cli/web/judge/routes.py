@@ -14,6 +14,7 @@ from cli.web.judge.house_rules import house_rules
 from cli.web.judge.importing import Importing
 from cli.web.judge.uploads import Uploads
 from cli.web.server.links import JUDGE
+from cli.web.server.queues import REPLAYING, Queue
 
 Handler = Callable[[Request], Awaitable[Response]]
 
@@ -30,7 +31,7 @@ def judges_routes(host: Host, uploads: Uploads) -> list[Route]:
     downloads = Downloads(host)
     return [
         judges_route("invite", host.invite, "POST"),
-        judges_route("house-rules", partial(house_rules, host), "POST"),
+        judges_route("house-rules", partial(house_rules, host, Queue(REPLAYING)), "POST"),
         judges_route("import", Importing(host, uploads).answer, "POST"),
         judges_route("downloads", downloads.page),
         judges_route("download", downloads.file),

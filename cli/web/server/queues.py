@@ -97,6 +97,8 @@ async def _turn_in(line: asyncio.Lock) -> AsyncIterator[None]:
 WRITING = Work(3, 12)
 READING = Work(3, 12, [WRITING])
 STUDYING = Work(2, 4, [WRITING, READING], lull=0.003)
+# It takes many seconds, which no audit should have to wait for.
+REPLAYING = Work(1, 2, [WRITING, READING, STUDYING], lull=0.003)
 
 
 class Queue:

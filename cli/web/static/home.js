@@ -20,6 +20,17 @@
     });
   }
 
+  // Example prices, or the fault, as a house rule is typed.
+  for (const part of all("[data-look]")) {
+    const look = coalesced(async () => {
+      const body = new URLSearchParams([["_do", "look"], ...all("input, select", part).map((it) => [it.name, it.value])]);
+      const response = await fetch("house-rules", { method: "POST", body }).catch(() => null);
+      part.querySelector(".look").innerHTML = response?.ok ? await response.text() : ""; // Escaped by our templates.
+    });
+    part.addEventListener("input", look);
+    if (!part.matches("form")) part.addEventListener("focusin", look);
+  }
+
   // A second press, while the first is on its way, must not make a second campaign.
   const BUSY_MS = 15_000;
   const rest = (form, busy) => {

@@ -1,0 +1,76 @@
+"""A change that is not saved yet, whichever form it came from."""
+
+from collections.abc import Mapping
+
+from cli.application import Actor, Application, Refused, Stored
+from cli.verbs.games import Example, game_of
+from cli.web.judge.house_rules import recipe_form, settings_form
+from ledger.campaign import Campaign
+from ledger.common.founding import SetRules
+from ledger.errors import Refusal
+from ledger.model.settings import changed, spelled
+from projections.house_rules.sentences import Changes, HouseRule, HouseRules
+from projections.view import View
+
+
+class Proposal:
+    """It is refused here if saving it would be. `stated` has all that the form says, and `changes` what is new."""
+
+    def __init__(self, campaign: Campaign, typed: Mapping[str, str]) -> None:
+        self.campaign = campaign
+        self.view = View.of(campaign)
+        self.before = self.after = HouseRules(self.view)
+        self.stated = self._stated(typed)
+        now, settings = self.before.rules, self.before.settings
+        self.changes = {
+            key: it for key, it in self.stated.items() if key not in now or it != spelled(now[key])
+        }
+        if self.changes:
+            campaign.execute(SetRules.of({"settings": assignments(self.changes)}), dry_run=True)
+            self.after = HouseRules(self.view, changed(now, settings.changes(assignments(self.changes), now)))
+
+    def save(self) -> int:
+        """Returns the number of its entry, or 0 if nothing was changed."""
+        if not self.changes:
+            return 0
+        judge = Application(self.campaign, Actor.the_judge())
+        outcome = judge.write(SetRules, {"settings": assignments(self.changes)})
+        if isinstance(outcome, Refused):
+            raise outcome.error
+        assert isinstance(outcome, Stored), "nobody is asked anything"
+        return outcome.entry.number
+
+    def examples(self, keys: Mapping[str, str]) -> list[Example]:
+        game = game_of(self.view.system.name)
+        return list({it.case: it for key in keys for it in game.examples(self.after.rules, key)}.values())
+
+    def _stated(self, typed: Mapping[str, str]) -> Changes:
+        if "_back" in typed:
+            # The button holds its sentence, so it puts back only what it showed.
+            for rule in self.before.listed():
+                if rule.back and str(rule.sentence) == typed["_back"]:
+                    return rule.back
+            raise Refusal(
+                "That rule has changed since you opened this page. These are the table's rules now."
+            )
+        if "_recipe" not in typed:
+            return settings_form.edited(self.view.history, typed)
+        recipe = recipe_form.chosen(
+            self.view.system.name, self.before, typed["_recipe"], typed.get("_change", "")
+        )
+        return self.before.written(recipe_form.filled(recipe, self.before, typed))
+
+
+def assignments(changes: Changes) -> tuple[str, ...]:
+    return tuple(f"{key}={value}" for key, value in changes.items())
+
+
+def only_in(table: HouseRules, other: HouseRules) -> list[HouseRule]:
+    said = {rule.sentence for rule in other.listed()}
+    return [rule for rule in table.listed() if rule.sentence not in said]
+
+
+def ended(before: HouseRules, after: HouseRules) -> list[HouseRule]:
+    """The rules that go, and are not merely given other figures."""
+    staying = {rule.name for rule in after.listed()}
+    return [rule for rule in only_in(before, after) if rule.name not in staying]

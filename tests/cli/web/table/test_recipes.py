@@ -1,0 +1,46 @@
+"""A house rule by touch, on a phone."""
+
+from threading import Event
+
+from cli.web.judge.house_rules import trial
+from tests.cli.web.table.touching import in_view
+
+
+def test_a_recipe_is_tried_on_the_history_and_saved_in_five_taps(finger, table, expect):
+    judge = finger()
+    page, entries = judge.page, table("status")["entries"]
+    judge.touch(page.locator("summary", has_text="More").first)
+    judge.touch(page.get_by_role("link", name="House rules"))
+    judge.touch(page.get_by_role("link", name="A faster or slower campaign"))
+    page.get_by_label("Percent").fill("300")
+    expect(page.get_by_role("row", name="A gain of 100")).to_contain_text("300")
+
+    judge.table("Try it on our history")
+    expect(page.locator(".hero", has_text="Ada")).to_contain_text("60 Karma richer")
+    expect(page.locator("progress").last).to_be_hidden()
+    assert table("status")["entries"] == entries
+    assert in_view(page.get_by_role("button", name="Save"))
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+    judge.table("Save")
+    expect(page.locator("#ours")).to_contain_text("is worth 300 percent of the usual")
+    assert judge.taps == 5
+
+    judge.table("Take off")
+    expect(page.locator("#ours")).to_contain_text("plays by the book")
+    assert table("rules")["rules"]["formulas.gain"] == "usual"
+
+
+def test_one_bar_shows_while_the_history_is_played(finger, served, expect, monkeypatch):
+    seen, compare = Event(), trial.comparison
+    monkeypatch.setattr(trial, "comparison", lambda *views: seen.wait(60) and compare(*views))
+    page = finger().page
+    page.goto(served.link("Judge") + "house-rules?recipe=gains")
+    page.get_by_role("button", name="Try it").click(no_wait_after=True)
+    try:
+        expect(page.get_by_text("Adding it up").last).to_be_visible()
+        expect(page.locator("progress:visible")).to_have_count(1)
+    finally:
+        seen.set()
+    expect(page.locator("#verdict")).to_be_visible()
+    expect(page.get_by_role("link", name="Stop")).to_be_hidden()
