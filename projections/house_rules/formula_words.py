@@ -63,8 +63,8 @@ def _words(node: ast.expr) -> tuple[str, int]:
             sign, binding = _SIGNS[type(op)]
             return f" {sign} ".join(_said(test, binding + 1) for test in tests), binding
         case ast.Compare(left=left, ops=ops, comparators=rest):
-            tests = (f"{_SIGNS[type(op)][0]} {_said(it, 5)}" for op, it in zip(ops, rest, strict=True))
-            return f"{_said(left, 5)} {', which '.join(tests)}", _PHRASE
+            links = (f"{_SIGNS[type(op)][0]} {_said(it, 5)}" for op, it in zip(ops, rest, strict=True))
+            return f"{_said(left, 5)} {', which '.join(links)}", _PHRASE
         case ast.IfExp(test=test, body=then, orelse=otherwise):
             return f"{_said(then, 1)} if {_said(test, 1)}, or else {_said(otherwise, 0)}", 0
         case ast.Call(func=ast.Name(id="has"), args=[ast.Constant(value=str(tag))]):
