@@ -27,7 +27,7 @@ from cli.web.judge.routes import Handler
 from cli.web.judge.uploads import Sent, Uploads, is_upload, received
 from cli.web.server.forms import NOT_A_FORM, posted
 from cli.web.server.notices import asset, refused
-from cli.web.server.queues import READING, WRITING, Queue, Work
+from cli.web.server.queues import MANAGING, Queue
 from ledger.errors import LedgerError, Refusal
 from ledger.system import load_system, system_names
 
@@ -35,9 +35,6 @@ from ledger.system import load_system, system_names
 DONE, WARNING = "karmaledger_done", "karmaledger_warning"
 LONGEST_MESSAGE = 300
 TWIN = "You have another copy of it. To bring their play together, open that one, and choose this file under Import."
-
-# Copying and verifying a whole campaign stands aside for the tables that are at play.
-MANAGING = Work(1, 8, [WRITING, READING], lull=0.003)
 
 # A form gives the campaign to go to, or what the home page then says.
 Form = Callable[[Library, Fields], Listed | str]

@@ -46,7 +46,7 @@ class Work:
         # Writes need no line: most of their time is the disk's, and nothing is above them.
         async with _turn_in(line if self._above else asyncio.Lock()):
             with self._under_way():
-                return await to_thread.run_sync(self._politely, job, *arguments, limiter=threads)
+                return await to_thread.run_sync(self.politely, job, *arguments, limiter=threads)
 
     @contextmanager
     def _under_way(self) -> Iterator[None]:
@@ -58,7 +58,8 @@ class Work:
             self._turns_end.remove(end)
             self._busy_until = max([time.monotonic(), *self._turns_end])
 
-    def _politely(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+    def politely(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        """Does the job in this thread, standing aside between its steps."""
         own_turn_ends = 0.0
 
         def wait() -> None:
@@ -99,6 +100,8 @@ READING = Work(3, 12, [WRITING])
 STUDYING = Work(2, 4, [WRITING, READING], lull=0.003)
 # It takes many seconds, which no audit should have to wait for.
 REPLAYING = Work(1, 2, [WRITING, READING, STUDYING], lull=0.003)
+# Copying and verifying a whole campaign, for the home page or a backup.
+MANAGING = Work(1, 8, [WRITING, READING], lull=0.003)
 
 
 class Queue:

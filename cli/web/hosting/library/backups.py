@@ -2,6 +2,7 @@
 
 import logging
 from contextlib import AbstractContextManager, suppress
+from contextvars import copy_context
 from datetime import UTC, datetime
 from pathlib import Path
 from threading import Semaphore
@@ -10,6 +11,7 @@ from cli.application.files.backup_notes import Note
 from cli.application.files.backups import DAMAGE, Backup, holds, surplus
 from cli.web.hosting.library.stores import Stores, out_of_sight
 from cli.web.hosting.register import Register, new_id
+from cli.web.server.queues import MANAGING
 from ledger.campaign import Campaign
 from ledger.errors import LedgerError, StoreError
 
@@ -33,7 +35,7 @@ class Vault:
         key = self._key(place)
         with self._working, out_of_sight(self._stores):
             try:
-                new = self._copy(key)
+                new = copy_context().run(MANAGING.politely, self._copy, key)
             except LedgerError as error:
                 _log.error("Campaign %s was not backed up. %s", key, error.cause)
                 with suppress(StoreError):

@@ -77,7 +77,7 @@ def test_going_back_to_a_backup_keeps_the_players_and_the_later_play(host, judge
     assert "a-slip" in download(judge, tmp_path / "old.karma", file=key).text("log")
 
 
-def test_damage_spoils_no_backup_and_the_judge_is_offered_a_way_on(host, judge, key, later):
+def test_damage_spoils_no_backup_and_the_judge_is_offered_a_way_on(host, judge, key, later, tmp_path):
     other = key_in(start(judge, "Sound"))
     later(0)
     [good], location = backups_of(judge, key), host.hosting.stacks.stores.location(key)
@@ -88,6 +88,8 @@ def test_damage_spoils_no_backup_and_the_judge_is_offered_a_way_on(host, judge, 
     assert backups_of(judge, key) == [good] and len(backups_of(judge, other)) == 2
     page = judge.get("home/").text
     assert "Entry 3 was changed" in page and f'name="backup" value="{good}"' in page
+    rescued = key_in(post(judge, "rescue", file=key))
+    assert download(judge, tmp_path / "rescued.karma", file=rescued).show("Ada", "karma.earned") == 500
     assert "saved the ferry" in judge.get(f"{key_in(post(judge, 'restore', backup=good))}-judge/log").text
 
 
