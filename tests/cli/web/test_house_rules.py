@@ -172,6 +172,17 @@ def test_a_trial_shows_who_would_have_died(judge, table):
     assert "Would have died" in send(judge, _try="health", **{"health.when_down": "negative-health"})
 
 
+def test_a_hero_may_be_poorer_and_also_go_without(judge, table):
+    table("spend Ada 20 taxi")
+    shown = send(judge, _recipe="gains", _do="try", **{"0.percent": "10"})
+    assert "70 Karma poorer" in shown and ">1 thing could not have been done" in shown
+
+
+def test_a_trial_says_what_it_cannot_show(judge):
+    assert "A tag counts only from" in send(judge, _recipe="students", _do="try")
+    assert "Nobody buys a use" in send(judge, _recipe="rerolls", _do="try")
+
+
 def test_a_trial_names_no_setting_by_its_key(judge, table):
     table.script("award Ada 200 prize\nbank Ada 300\nadvance Ada Fighting --to 21")
     shown = send(judge, _recipe="in-fives", _do="try")

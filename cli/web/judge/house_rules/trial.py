@@ -18,7 +18,8 @@ from ledger.entry import Entry
 from ledger.integrity.redecision import WhatIf
 from ledger.log.history import History
 from ledger.log.read_models.books import POSTINGS, holding
-from ledger.model.settings import spelled
+from ledger.model.formulas import tags_in
+from ledger.model.settings import NONE, spelled
 from ledger.names import listed
 from projections.history.forks import FATES, ForkedSheet, comparison
 from projections.house_rules.sentences import Changes, HouseRule
@@ -105,6 +106,8 @@ def verdict(campaign: Campaign, number: int, settings: Changes, **form: object) 
         refusals=len(refused),
         left_out=replay.left_out[:MOST_SHOWN],
         most=MOST_SHOWN,
+        asks_tags=any(tags_in(value) for value in settings.values()),
+        sells_uses=any(key.startswith("uses.") and value != NONE for key, value in settings.items()),
         **form,
     )
 
