@@ -115,9 +115,10 @@ def _held(folder: Path) -> Iterator[bool]:
 def _lead(database: str | None) -> Lead:
     if database is None:
         return Alone()
-    from cli.web.hosting.postgres import PostgresLead
+    from cli.web.hosting.postgres import register_at
+    from ledger.store.leadership import Leadership
 
-    return PostgresLead(database)
+    return Leadership(register_at(database))
 
 
 def _duties(hosting: Hosting, bots_token: str) -> list[Duty]:

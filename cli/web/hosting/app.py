@@ -79,7 +79,8 @@ class Hosting:
         if scope["holder"] == ANYONE:
             scope["start"], app = self.door.home, self._open
         elif seat := scope["visit"].seat:
-            scope["local"], app = True, self.campaigns.pages_of(seat.campaign).answer
+            pages = self.campaigns.pages_of(seat.campaign)
+            scope["local"], scope["visit"].wake, app = True, pages.feed.tell_from_a_thread, pages.answer
             app = await lack_of_room(self.stacks, seat.campaign, Request(scope)) or app
         elif any(route.path_regex.match(scope["path"]) for route in self.people_routes):
             app = self._people

@@ -1,7 +1,7 @@
 """Who is there: the device's cookie, looked up in the register at every request."""
 
 import logging
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -44,6 +44,8 @@ class Visit:
     ended: bool = False
     renews: bool = False
     unanswerable: bool = False
+    # Has its stream, if it is one, see at once that it has ended.
+    wake: Callable[[], None] = lambda: None
 
 
 class Door(Gate):
@@ -73,12 +75,13 @@ class Door(Gate):
         try:
             allowed = self.register.allowed(visits.values()) if visits else set()
         except StoreError:
+            allowed = set()
             for visit in visits:  # They are told of a fault, not that the page is no longer theirs.
-                visit.unanswerable = visit.ended = True
-            return
+                visit.unanswerable = True
         for visit, asked in visits.items():
             if asked not in allowed:
                 visit.ended = True
+                visit.wake()
 
     async def answer(self, scope: Scope, receive: Receive, send: Send) -> None:
         visit = Visit(self.cookie.of(scope), Seat.at(token_of(scope)))

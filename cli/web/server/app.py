@@ -17,6 +17,7 @@ from cli.application.files.access import hero_of, holder_of
 from cli.application.files.backups import kept_backups
 from cli.application.files.campaign_pool import CampaignPool
 from cli.application.files.session_backups import failure_of
+from cli.application.files.switches import PLAYER_DICE
 from cli.verbs.catalog import Catalog, Tools
 from cli.web.controls.acting import Action, Answer
 from cli.web.controls.commands import submit
@@ -107,11 +108,11 @@ class CampaignPages(ABC):
 
     @property
     def player_dice(self) -> bool:
-        return self._dice_for_now or bool(self.keys.switches.get("player dice"))
+        return self._dice_for_now or bool(self.keys.switches.get(PLAYER_DICE))
 
     @player_dice.setter
     def player_dice(self, allowed: bool) -> None:
-        self.keys.switches.set("player dice", "on" if allowed else "")
+        self.keys.switches.set(PLAYER_DICE, "on" if allowed else "")
         self._dice_for_now = False
 
     async def answer(self, scope: Scope, receive: Receive, send: Send) -> None:

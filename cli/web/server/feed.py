@@ -61,7 +61,7 @@ class Feed:
     def __init__(self, pool: CampaignPool, reread_links: Callable[[], object]) -> None:
         self.pool = pool
         self._reread_links = reread_links
-        self._was_written = watch_on(pool, self._tell_from_a_thread)
+        self._was_written = watch_on(pool, self.tell_from_a_thread)
         self._loop: asyncio.AbstractEventLoop | None = None
         # Empty while the campaign cannot be read.
         self._seal = ""
@@ -120,7 +120,7 @@ class Feed:
         for viewer in self._viewers:
             viewer.woken.set()
 
-    def _tell_from_a_thread(self) -> None:
+    def tell_from_a_thread(self) -> None:
         if self._loop and self._viewers:
             with suppress(RuntimeError):  # The server has just stopped.
                 self._loop.call_soon_threadsafe(self.tell)
