@@ -9,17 +9,22 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from threading import Event
+from types import SimpleNamespace
 
 import httpx
 import pytest
 
+from cli.tools import leading
+from cli.web.hosting.records import prune
+from cli.web.hosting.register import DAY
+from ledger.store import connections
 from ledger.store.connections import MOST_CONNECTIONS
 from tests.cli.web.hosting.debian import Debian, once_it_answers
 from tests.cli.web.hosting.hosted import Proxy, hosted
 from tests.cli.web.hosting.processes import hosting, new_database, soon
 from tests.cli.web.test_judges_pages import SHEET
 from tests.faults.soak import reasons
-from tests.store.places import sql, verdict
+from tests.store.places import needs_postgres, sql, verdict
 from tests.table import PROGRAM, ROOT, Table
 
 URL = "https://games.example.org/karma"
@@ -132,20 +137,45 @@ def test_a_process_has_few_connections_and_is_quiet_when_idle(host, judge, night
         soon(asks_nothing_for_a_second, 10)
 
 
-def test_one_process_has_the_lead_and_one_that_is_cut_off_knows_it(database):
-    from cli.web.hosting.postgres import PostgresLead
+def test_without_its_database_it_ends_the_streams_names_nothing_and_comes_back(
+    host, judge, key, database, monkeypatch
+):
+    monkeypatch.setattr(connections, "RESTART_SECONDS", 0)
+    name, address = database.rpartition("/")[2], host.at(key, "Judge")
+    with judge.stream("GET", f"{address}events") as stream:
+        sql(needs_postgres(), f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
+        sql(
+            needs_postgres(),
+            "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = ?",
+            name,
+        )
+        stream.read()
+    for answer in (judge.get(address), award(judge, address, "lost"), host.browser().get("health")):
+        assert answer.status_code == 503 and name not in answer.text
+    sql(needs_postgres(), f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
+    assert "#14" in award(judge, address, "kept").text
 
-    first, second = PostgresLead(database), PostgresLead(database)
-    assert [first.is_ours(), second.is_ours(), first.is_ours()] == [True, False, True]
-    sql(
-        database,
-        f"SELECT pg_terminate_backend(pid) {OURS} AND pid IN (SELECT pid FROM pg_locks WHERE granted)",
-    )
-    soon(second.is_ours)
-    assert not first.is_ours() and not first.is_ours()
-    second.resign()
-    soon(first.is_ours)
-    first.resign()
+
+def test_a_person_has_four_uploads_for_a_day(host, judge, key):
+    sent = [judge.post(host.at(key, "Judge", "import"), files={"files": ("c.txt", SHEET)}) for _ in range(5)]
+
+    def held():
+        prune(host.register)
+        return ["Cinder" in judge.get(host.at(key, "Judge", it.headers["location"])).text for it in sent]
+
+    assert held() == [False, True, True, True, True]
+    host.register.clock = lambda: time.time() + DAY
+    assert not any(held())
+
+
+def test_a_duty_stops_when_the_lead_is_lost_and_begins_again_when_it_is_back(monkeypatch):
+    monkeypatch.setattr(leading, "ASK_SECONDS", 0.01)
+    answers, terms = iter([False, True, True, False, True]), []
+    lead = SimpleNamespace(is_ours=lambda: next(answers, True), resign=lambda: terms.append("resigned"))
+    with leading.leading(lead, [terms.append]):
+        soon(lambda: len(terms) == 2)
+        assert [deposed.is_set() for deposed in terms] == [True, False]
+    assert terms[1].is_set() and terms[2:] == ["resigned"]
 
 
 def run_host(*options):
