@@ -120,6 +120,8 @@ class Command(Declaration):
     reveals: ClassVar[bool] = True
     # What a player asks for by requesting it, with fields in braces. Without this it cannot be requested.
     requested_as: ClassVar[str] = ""
+    # What stands there for a field that is left out.
+    requested_defaults: ClassVar[Mapping[str, str]] = {}
     # True if it is no move in the game, so that a roll which holds up play does not hold it up.
     aside: ClassVar[bool] = False
 

@@ -148,10 +148,17 @@ class Lens(Generic[S]):
         """What an entry means that its events do not say. It is told wherever the entry is."""
         return ()
 
+    def lapsing(self, view: View[S]) -> Sequence[Advice] | None:
+        """For each hero, the ways to keep what the session's end would take. None where earnings never lapse."""
+        return None
+
     def hints(self, view: View[S], entry: Entry) -> Iterable[Advice]:
         """What is said once, in the reply to an entry. Nothing waits on it."""
         # A reason is free text, so whoever spends is told, whatever it says.
-        if entry.verb == "spend":
+        if (
+            entry.verb == "spend"
+            and entry.command.get("counter", "") == view.system.purse(view.state).counter
+        ):
             undo = "ask the Judge to undo it" if view.players else "undo it"
             yield Advice(
                 f"This changed no sheet. If it was for a raise, {undo} and advance the trait instead"

@@ -70,14 +70,17 @@ class ExperienceControls(Controls[S]):
 
     def _spend_menu(self, view: View[S], who: str) -> Menu:
         """The buyer may name another price than the usual."""
-        hero, held = view.state.named(who), view.state.balance(who, view.system.earnings)
+        hero, purse = view.state.named(who), view.system.purse(view.state)
+        held = purse.held(view.state, who)
         groups = [
             Group(title, [_buy(hero, step, held) for step in offered if held])
             for title, offered in self.raises(view.state, who).items()
         ]
         other = suggest("spend", name=hero, amount=TO_FILL, reason=TO_FILL).labelled("Something else…")
+        if purse.counter:
+            other = other.labelled(f"Something else, for {self.unit}…")
         return Menu(
-            f"{hero.name} has {held:,} {self.unit}",
+            f"{hero.name} has {held:,} {purse.counter or self.unit}",
             [*groups, Group("At any price", [Button(other)])],
             [Option("The price", [retry(price=TO_FILL).labelled("At another price")])],
         )

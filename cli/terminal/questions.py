@@ -6,7 +6,7 @@ from cli.application import Application, Asked, DieNeeded, Outcome, Previewed, R
 from cli.terminal.console import Console
 from cli.verbs.verb import write_verb
 from cli.verbs.wording import option_words
-from ledger.advice import Named, Question, Suggestion
+from ledger.advice import Advice, Named, Question, Suggestion
 from ledger.errors import LedgerError, Refusal
 from ledger.model.dice import check_face, parse_faces
 from ledger.names import key, listed
@@ -64,6 +64,18 @@ def choose(console: Console, question: Question) -> Suggestion:
             raise EOFError
         console.say(f"Answer {hint}, or leave it with Ctrl-C.")
     return meanings[reply]
+
+
+def pick_or_none(console: Console, offer: Advice, none: str) -> Suggestion | None:
+    """Asks for one of an offer's ways by its number or its first word. The last choice is `none`."""
+    labels = [*(way.label for way in offer.suggestions), none]
+    firsts = [key(label).split()[0] for label in labels]
+    places = {word: place for place, word in enumerate(firsts) if firsts.count(word) == 1}
+    places |= {str(place + 1): place for place in range(len(labels))}
+    prompt = f"{offer.text}. " + " ".join(f"[{place}] {label}" for place, label in enumerate(labels, 1)) + ":"
+    while (reply := key(console.ask(prompt))) not in places:
+        console.say(f"Answer with a number from 1 to {len(labels)}, or leave it with Ctrl-C.")
+    return (*offer.suggestions, None)[places[reply]]
 
 
 def _declared(console: Console, asked: Asked) -> Suggestion | None:

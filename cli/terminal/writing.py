@@ -2,15 +2,22 @@
 
 from cli.application import Application, Request, Stored
 from cli.terminal.console import Console
-from cli.terminal.questions import Unanswered, choose, see_through
+from cli.terminal.questions import Unanswered, choose, pick_or_none, see_through
 from cli.verbs.wording import LineWording
 from ledger.advice import Advice, Named
-from ledger.common.sessions import StartSession
+from ledger.common.sessions import EndSession, StartSession
 from ledger.errors import Refusal
 from projections.document import Report
+from projections.lens import lens_of
 
 
 def write(console: Console, application: Application, request: Request, wording: LineWording) -> Report:
+    if (
+        isinstance(request.command, EndSession)
+        and console.interactive
+        and not (console.json or request.dry_run)
+    ):
+        _offer_to_keep(console, application, request, wording)
     outcome = see_through(console, application, request)
     if not isinstance(outcome, Stored):
         return outcome.reply
@@ -29,6 +36,20 @@ def write(console: Console, application: Application, request: Request, wording:
     for who in outcome.undecided:
         _follow_up(console, application, who, outcome.entry.by, wording)
     return Report(outcome.reply.data)
+
+
+def _offer_to_keep(console: Console, application: Application, end: Request, wording: LineWording) -> None:
+    """Asks about each hero's earnings that would lapse. Nothing is stored until every answer is in."""
+    view = application.view()
+    offers = lens_of(view).lapsing(view) if view.state.open_session is not None else None
+    try:
+        chosen = [way for offer in offers or () if (way := pick_or_none(console, offer, "Let it lapse"))]
+    except (KeyboardInterrupt, EOFError):
+        raise Unanswered(()) from None
+    for keeping in map(application.following, chosen):
+        signed = {name: value for name, value in end.remarks.items() if name == "by"}
+        kept = write(console, application, keeping._replace(remarks=signed), wording)
+        console.out.blocks(map(wording.block, kept.blocks))
 
 
 def _follow_up(

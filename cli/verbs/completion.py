@@ -10,6 +10,7 @@ from cli.verbs.parsing import HelpWanted
 from cli.verbs.verb import Verb
 from ledger.errors import LedgerError, Malformed
 from ledger.grammar import Param
+from ledger.model.counters import counters
 from ledger.model.resolver import ANY
 from ledger.model.sheets import leaves
 from ledger.model.state import CHARACTER
@@ -171,6 +172,10 @@ def _named(view: View, refers: str, subject: str | None) -> Iterable[str]:
     match refers:
         case "thread":
             return (thread.title for thread in view.state.threads.values())
+        case "counter":
+            return counters(view.state)
+        case "unit":
+            return dict.fromkeys(system.units(view.state).values())
         case "request":
             return map(str, view.state.requests)
         case "point":

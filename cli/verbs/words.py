@@ -27,7 +27,7 @@ ACCOUNTS = {"luck": "Luck", "earned": "Earned Karma", "advancement": "Banked", "
 _TOPICS = {"advance": "Advancement", "buy": "Purchases", "forms": "Forms of attack"}
 _INITIALS = ("fp", "hp", "xp")
 # The groups of a sheet whose keys are no names, and would mislead alone.
-_TELLING_GROUPS = ("lifetime", "goal", "resources")
+_TELLING_GROUPS = ("lifetime", "goal", "resources", "counters_owed")
 _HYPHEN_IN_A_NAME = re.compile(r"(?<=[a-z])-(?=[a-z])")
 
 

@@ -360,7 +360,7 @@ class EndSession(Command):
     verb = "session end"
     section = "Campaign"
 
-    def decide(self, decision: Decision[State]) -> None:
+    def decide(self, decision: Decision[Any]) -> None:
         if (number := decision.state.open_session) is None:
             raise Refusal("No session is open.", advise("Begin one", suggest("session start")))
         if latest := decision.state.interrupted:

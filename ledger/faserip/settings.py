@@ -114,6 +114,8 @@ SETTINGS = Settings(
         "karma.group": Setting(
             "Whether several heroes each get an award, or split it", str, ("each", "split")
         ),
+        "karma.lapses": Setting("When earned Karma lapses", str, ("never", "session"), before="never"),
+        "karma.gifts": Setting("Heroes may give each other earned Karma", bool, before=False),
         "karma.defeat": Setting("Lost for a defeat"),
         "karma.defeat_public": Setting("Lost for a public defeat"),
         "karma.soften": Setting("Price of lowering an attack's result by a color"),

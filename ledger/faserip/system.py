@@ -12,6 +12,7 @@ from ledger.faserip.ranks import COLORS, NAMES, Ladder
 from ledger.faserip.settings import SETTINGS
 from ledger.faserip.state import DEAD, POOL, WELL, Faserip
 from ledger.later import later
+from ledger.model.accounts import GIFT
 from ledger.model.decision import Decision
 from ledger.model.presets import presets_beside
 from ledger.model.settings import Rules
@@ -33,7 +34,7 @@ class FaseripSystem(System[Faserip]):
     earnings = "earned"
     savings = "advancement"
     gift = "pool gift"
-    payments = (*System.payments, "history", "bank", gift)
+    payments = (*System.payments, "history", "bank", gift, GIFT)
     adventures = True
     gauged = ("Health",)
 

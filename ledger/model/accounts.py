@@ -15,12 +15,16 @@ from ledger.spans import UsersOwn, say, term
 SECRET = "secret"
 # Where players see an amount go when they may not know whether it was spent or lost.
 GONE_IN_SECRET = f"losses:{SECRET}"
-REFILL, GIFT = "refill", "gift"
+REFILL, GIFT, LAPSE = "refill", "gift", "lapse"
+# What went here counts as neither spent nor lost.
+LAPSED = f"losses:{LAPSE}"
 # The roll's own event tells what was spent on it.
 UNTOLD = ("roll",)
 # The rules word the reason for these causes, with the name of a row in their table.
 _WORDED_BY_RULES = ("deed",)
 VERBS = {"opening": "opens with", "starting": "starts with"}
+# Each character's line stands alone.
+_APART = (*VERBS, LAPSE)
 
 
 @lru_cache(maxsize=4096)
@@ -103,6 +107,8 @@ class Transfer(Event):
 
     def tags(self) -> Iterable[str]:
         tags = _tags(self.source, self.target)
+        if self.cause == LAPSE:
+            tags = (*tags, *(f"{LAPSE}:{who}" for who in self.involves()))
         return tags if self.session is None else [*tags, f"session:{self.session}"]
 
     def tell(self, names: Names) -> str:
@@ -116,6 +122,10 @@ class Transfer(Event):
                 f"{amount} {unit.removesuffix('s') if self.amount == 1 and unit.endswith('points') else unit}"
             )
         why = reason_for(cause, self.reason) or cause
+        if cause == LAPSE:
+            if taker:
+                return f"{amount} of that comes off what had lapsed for {names[taker]}"
+            return f"{names[giver]}'s {amount} lapses"
         if not giver:
             if cause in VERBS:
                 return f"{names[taker]} {VERBS[cause]} {amount} ({self.reason or account_name(target)})"
@@ -123,6 +133,8 @@ class Transfer(Event):
         if giver == taker:
             return f"{names[giver]} moves {amount} to {account_name(target)}"
         if taker:
+            if cause == GIFT:
+                return f"{names[giver]} gives {amount} to {names[taker]}"
             return f"{names[giver]} passes {amount} to {names[taker]}: {why}"
         # Name the account when it is the one saved for this cause, such as advancement.
         if account_name(self.source) == cause:
@@ -132,7 +144,7 @@ class Transfer(Event):
     def toned(self) -> str:
         if self.source.startswith("sources:"):
             return "good"
-        return "bad" if self.target.startswith("losses:") else ""
+        return "bad" if self.target.startswith("losses:") and self.cause != LAPSE else ""
 
     def without_sheets(self, hidden: Hidden) -> Event | None:
         unseen = list(map(hidden, self.involves()))
@@ -159,7 +171,7 @@ def told_together(events: Sequence[Event], names: Names) -> dict[int, str]:
     """
     alike: dict[tuple[bool, int, str, str], dict[str, int]] = {}
     for place, event in enumerate(events):
-        if isinstance(event, Transfer) and len(event.involves()) == 1 and event.cause not in VERBS:
+        if isinstance(event, Transfer) and len(event.involves()) == 1 and event.cause not in _APART:
             outside = event.target if owner(event.source) else event.source
             if not outside.startswith("sinks:"):
                 why = reason_for(event.cause, event.reason) or event.cause

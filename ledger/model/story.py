@@ -56,6 +56,9 @@ class Career(Struct):
     imported: int = -1
     # What went in secret, and so may have been spent or lost. Only the players' state has any.
     unexplained: dict[str, int] = {}
+    # The earnings that have lapsed and that no correction came off, and those that outlast this session's end.
+    lapsed: int = 0
+    spared: int = 0
 
     def attend(self, session: int) -> None:
         if session not in self.recent:
@@ -82,6 +85,8 @@ class Career(Struct):
         side, _, cause = outside.partition(":")
         if side == "sinks":
             self.spent[account] = self.spent.get(account, 0) - change
+        elif cause == "lapse":
+            self.lapsed -= change
         elif cause not in _UNEARNED:
             self.earned[account] = self.earned.get(account, 0) + change
             if session is not None and session in self.recent:

@@ -159,7 +159,8 @@ def in_words(command: Command, state: State) -> str:
     ]
     usual = command.usual_values(state)
     details += [f"usually {value:,}" for name, value in usual.items() if given.get(name, value) != value]
-    words = command.requested_as.format_map(dict(command))
+    unsaid = {name: word for name, word in command.requested_defaults.items() if name not in given}
+    words = command.requested_as.format_map({**dict(command), **unsaid})
     return f"{words} ({', '.join(details)})" if details else words
 
 

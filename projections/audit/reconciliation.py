@@ -6,11 +6,13 @@ from typing import TypedDict
 
 from ledger.common.amending.corrections import counted_transfers
 from ledger.entry import Entry
-from ledger.model.accounts import GONE_IN_SECRET, account_name, owner
+from ledger.model.accounts import GIFT, GONE_IN_SECRET, LAPSED, account_name, owner
 from projections.view import View
 
-COLUMNS = ("opening", "gains", "losses", "spending", "unexplained")
-OPENING, GAINS, LOSSES, SPENDING, UNEXPLAINED = range(len(COLUMNS))
+COLUMNS = ("opening", "gains", "losses", "spending", "lapsed", "given", "unexplained")
+# These are shown only where they are not all zero.
+RARE_COLUMNS = COLUMNS[4:]
+OPENING, GAINS, LOSSES, SPENDING, LAPSES, GIVEN, UNEXPLAINED = range(len(COLUMNS))
 MINIONS = "minions"
 # An audit of the whole table sums earlier periods into one row. An audit of one name lists them all.
 MOST_PERIODS = 200
@@ -23,12 +25,17 @@ EARLIER: Period = (-2, 0)
 
 
 class Equation(TypedDict):
-    """For players, what went in secret is `unexplained`, and is taken off apart from losses and spending."""
+    """Three more are taken off, apart from losses and spending.
+
+    They are what `lapsed`, what was `given` to other heroes less what they gave, and for players what went in secret.
+    """
 
     opening: int
     gains: int
     losses: int
     spending: int
+    lapsed: int
+    given: int
     unexplained: int
     closing: int
 
@@ -105,21 +112,23 @@ def _added(rows: Iterable[list[int]]) -> list[int]:
 
 
 def _equation(row: list[int]) -> Equation:
-    opening, gains, losses, spending, unexplained = row
-    closing = opening + gains - losses - spending - unexplained
+    opening, gains, losses, spending, lapsed, given, unexplained = row
+    closing = opening + gains - losses - spending - lapsed - given - unexplained
     return {
         "opening": opening,
         "gains": gains,
         "losses": losses,
         "spending": spending,
+        "lapsed": lapsed,
+        "given": given,
         "unexplained": unexplained,
         "closing": closing,
     }
 
 
 def _column_of_outgoing(target: str) -> int:
-    if target == GONE_IN_SECRET:
-        return UNEXPLAINED
+    if target in (GONE_IN_SECRET, LAPSED):
+        return LAPSES if target == LAPSED else UNEXPLAINED
     return LOSSES if target.startswith("losses:") else SPENDING
 
 
@@ -194,7 +203,10 @@ class Reconciliation:
             self._net[account] += change
             if giver != taker:
                 for book in self._books_of(who, unit):
-                    book.post(self._period, column, cause, amount)
+                    if cause == GIFT:
+                        book.post(self._period, GIVEN, cause, -change)
+                    else:
+                        book.post(self._period, column, cause, amount)
 
     def _books_of(self, who: str, unit: str) -> tuple[Book, Book]:
         listing = self.view.state.roster.get(who)

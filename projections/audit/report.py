@@ -15,7 +15,7 @@ from ledger.spans import EntryLink, joined, lines_of, say
 from ledger.story.requests import RequestApproved
 from projections.audit import awards
 from projections.audit.findings import Findings
-from projections.audit.reconciliation import COLUMNS, AccountJson, BookJson, Reconciliation
+from projections.audit.reconciliation import COLUMNS, RARE_COLUMNS, AccountJson, BookJson, Reconciliation
 from projections.audit.redecision import Redecider, decided_alike
 from projections.audit.rerolls import Rerolls
 from projections.audit.rulings import Rulings
@@ -27,6 +27,7 @@ MOST_FAULTS_SHOWN = 10
 MOST_APPROVALS = 50
 # With a second process, this one decides one entry in this many again, so that the two end together.
 OWN_SHARE = 4
+_APART = {"lapsed": "what lapsed", "given": "what was given to other heroes, less what they gave"}
 
 Examined = tuple[Reconciliation, Redecider, Findings]
 
@@ -204,7 +205,8 @@ def approvals_page(data: AuditJson) -> Iterator[Block]:
 def books_page(data: AuditJson, unit: str) -> Iterator[Block]:
     """One unit's tables: first by holder, then by session and by cause."""
     accounts, total = [it for it in data["accounts"] if it["unit"] == unit], data["totals"][unit]
-    columns = COLUMNS if total["unexplained"] else COLUMNS[:-1]
+    books: list[Mapping[str, Any]] = [total, *accounts]
+    columns = [name for name in COLUMNS if name not in RARE_COLUMNS or any(book[name] for book in books)]
     headers, figures = [*map(str.capitalize, columns), "Closing"], range(1, len(columns) + 2)
 
     def row(label: str | Cell, equation: Mapping[str, Any]) -> list[str | Cell]:
@@ -218,6 +220,8 @@ def books_page(data: AuditJson, unit: str) -> Iterator[Block]:
         yield Line(
             "What is unexplained went in secret. It may have been spent or lost, and is taken off too.", "dim"
         )
+    if apart := [words for name, words in _APART.items() if name in columns]:
+        yield Line(f"Also taken off is {' and '.join(apart)}.", "dim")
     for account in accounts:
         if account["owed"]:
             yield Line(f"{account['name']} still owes {account['owed']:,} {unit} after a correction.", "warn")

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ledger.faserip.fight_state import FOES
 from ledger.faserip.state import Faserip, Hero
+from ledger.model.counters import balances
 from projections.document import Cell
 from projections.faserip.character_sheet import health_cell
 from projections.faserip.fights.report import fighters
@@ -51,6 +52,6 @@ def figures(view: View[Faserip], who: str) -> Sequence[Cell]:
     hero, luck = state.heroes[who], state.balance(who, "luck")
     earned = state.balance(who, "earned")
     karma = Cell(f"K{earned}+{luck}" if luck else f"K{earned}")
-    if hero.status in ("conscious", "dying", "fading"):
-        return _health(hero), karma
-    return _health(hero), karma, _down(hero)
+    own = (Cell(f"{name} {held:,}") for name, held in balances(state, who).items() if held)
+    down = () if hero.status in ("conscious", "dying", "fading") else (_down(hero),)
+    return _health(hero), karma, *own, *down

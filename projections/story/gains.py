@@ -4,12 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, product
 from typing import Literal, NamedTuple, TypedDict, get_args
 
-from ledger.common.amending.corrections import REPAYMENT, AmountCorrected, part_of, postings_of
+from ledger.common.amending.corrections import REPAYMENT, AmountCorrected, as_lapse, part_of, postings_of
 from ledger.common.amending.shares import CORRECTION
 from ledger.common.career import unit_of
 from ledger.entry import Entry, events_in
 from ledger.model.accounts import (
+    GIFT,
     GONE_IN_SECRET,
+    LAPSE,
+    LAPSED,
     REFILL,
     SECRET,
     LossAssessed,
@@ -28,7 +31,7 @@ from projections.view import View
 
 # What a character brings to the table is not a gain of the evening.
 BROUGHT = ("opening", "starting")
-Flow = Literal["gained", "spent", "lost", "unexplained", "shared"]
+Flow = Literal["gained", "spent", "lost", "lapsed", "unexplained", "shared"]
 FLOWS: tuple[Flow, ...] = get_args(Flow)
 
 
@@ -43,6 +46,7 @@ class TotalJson(TypedDict):
     gained: int
     spent: int
     lost: int
+    lapsed: int
     unexplained: int
     shared: int
     net: int
@@ -63,7 +67,9 @@ def moved_in(view: View, filed: Iterable[Entry], session: int | None) -> list[Mo
         transfers = entry.events_of(Transfer)
         # An award that was forgotten is written on one evening and filed under another.
         here = [transfer for transfer in transfers if transfer.filed_under(entry.session) == session]
-        if here or not transfers:
+        if entry.events_of(AmountCorrected):
+            here = [transfer for transfer in here if transfer.cause != LAPSE]
+        elif here or not transfers:
             here += list(_differences(view, entry, here))
         moved.append(Moved(entry, [transfer for transfer in here if transfer.cause not in uncounted]))
     return moved
@@ -74,6 +80,8 @@ def _differences(view: View, entry: Entry, transfers: Sequence[Transfer]) -> Ite
         if event.payment:
             yield from _paid_differently(correction, event.who, transfers)
             continue
+        mended = part_of(correction, event.who).events_of(Transfer)
+        yield from (as_lapse(move) for move in mended if move.cause == LAPSE)
         cause, reason = _why(entry, transfers, event.who)
         for holder, counter, change in postings_of(correction, event.who, view.system):
             held, unit = f"{holder}:{counter or view.system.earnings}", counter or unit_of(view.system)
@@ -113,7 +121,7 @@ def awards(view: View, moved: Sequence[Moved]) -> Iterator[Moment]:
         alike: dict[tuple[str, str, str], dict[str, int]] = {}
         for it in transfers:
             gained, lost = it.source.startswith("sources:"), it.target.startswith("losses:")
-            if (gained or lost) and _is_told(view, it) and it.cause != SECRET:
+            if (gained or lost) and _is_told(view, it) and it.cause not in (SECRET, LAPSE):
                 verb = "gain" if gained else "lose"
                 amounts = alike.setdefault((verb, it.unit, reason_for(it.cause, it.reason) or it.cause), {})
                 for who in it.involves():
@@ -136,8 +144,12 @@ def awards(view: View, moved: Sequence[Moved]) -> Iterator[Moment]:
 
 
 def purchases(view: View, moved: Sequence[Moved]) -> Iterator[Moment]:
-    """What earnings were spent on, other than rolls. One purchase may draw on several accounts."""
+    """Gifts, and what earnings were spent on other than rolls. One purchase may draw on several accounts."""
     for entry, transfers in moved:
+        if gifts := [it for it in transfers if it.cause == GIFT]:
+            yield moment_of(
+                STORY, entry, gifts[0].model_copy(update={"amount": sum(it.amount for it in gifts)})
+            )
         paid = [
             it
             for it in transfers
@@ -159,8 +171,8 @@ def totals(view: View, moved: Sequence[Moved]) -> list[TotalJson]:
             total["net"] += amount
             if party or who == taker:
                 total["shared" if party else "gained"] += amount
-            elif transfer.target == GONE_IN_SECRET:
-                total["unexplained"] -= amount
+            elif transfer.target in (GONE_IN_SECRET, LAPSED):
+                total["lapsed" if transfer.target == LAPSED else "unexplained"] -= amount
             else:
                 total["spent" if transfer.target.startswith("sinks:") else "lost"] -= amount
     return [sums[holder] for holder in sorted(sums, key=lambda holder: creation_order(holder[0]))]
@@ -173,6 +185,7 @@ def _nothing(name: str, unit: str) -> TotalJson:
         "gained": 0,
         "spent": 0,
         "lost": 0,
+        "lapsed": 0,
         "unexplained": 0,
         "shared": 0,
         "net": 0,

@@ -10,6 +10,15 @@ from projections.lens import counter_cells, counter_label
 from projections.view import View
 
 
+def counter_facts(view: View, who: str) -> Iterator[Block]:
+    facts = [*counter_cells(view, who).items()]
+    for name in counters(view.state):
+        if owed := view.state.debt(who, name):
+            facts.append((f"{counter_label(name)} owed", figure(owed, f"counters_owed.{name}", "bad")))
+    if facts:
+        yield Facts(facts)
+
+
 def career_page(view: View, who: str) -> Iterator[Block]:
     """The lines that end a hero's sheet."""
     totals = lifetime(view.system, view.state, who)
@@ -18,11 +27,8 @@ def career_page(view: View, who: str) -> Iterator[Block]:
         text += f", in {counted(totals['sessions'], 'session')}"
     if totals["unexplained"]:
         text += f", and an unexplained drop of {totals['unexplained']:,}"
-    facts: list[tuple[str, str | Cell]] = [*counter_cells(view, who).items()]
-    for name in counters(view.state):
-        if owed := view.state.debt(who, name):
-            facts.append((f"{counter_label(name)} owed", figure(owed, f"counters_owed.{name}", "bad")))
-    facts.append(("Lifetime", text))
+    yield from counter_facts(view, who)
+    facts: list[tuple[str, str | Cell]] = [("Lifetime", text)]
     if aim := goal(view.system, view.state, who):
         facts.append(("Goal", goal_cell(aim)))
     yield Facts(facts)

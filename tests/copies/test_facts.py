@@ -15,12 +15,12 @@ from tests.copies.campaigns import PLAIN, played
 # The verbs that move values on from where they stand, or touch no fact.
 COMMON_PLAY = """acknowledge, advance, approve, award, character add, check, decline, dice, downtime, heal, init, mark,
     note, redo, request, revert, roll, session end, session start, spend, thread close, thread note, thread open,
-    turn, undo, wait"""
+    penalize, turn, undo, wait"""
 PLAY = {
     "faserip": """adjust, adventure end, adventure start, aid, attack, backfill, bank, buy, condition, damage, deed,
-        defeat, defend, dismiss, effect add, effect end, fight end, hold, initiative, pass, pay, penalize,
+        defeat, defend, dismiss, effect add, effect end, fight end, hold, initiative, pass, pay,
         pool create, pool dissolve, pool give, pool join, pool leave, pool lock, pool unlock, rally, resist, revive,
-        soften, stunt add, stunt try, victory""",
+        gift, soften, stunt add, stunt try, use, victory""",
     "gurps": """cripple, damage, deduct, effort, enhance, fatigue, improvise, link, maintain, recover, stun, unlink,
         use""",
     "storypath": """action extend, action grant, action lose, action skip, action start, attack, buyoff, defend, done,

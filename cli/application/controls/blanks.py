@@ -11,8 +11,10 @@ from cli.verbs.forms import FormField
 from cli.verbs.games import game_of
 from ledger.advice import TO_FILL, retry
 from ledger.grammar import Param
+from ledger.model.counters import COUNTER, counters
 from ledger.model.resolver import ANY
 from ledger.model.state import CHARACTER
+from projections.lens import counter_label
 from projections.story.requests import waiting_requests
 from projections.view import View
 
@@ -30,6 +32,8 @@ def names_for(view: View, param: Param) -> list[tuple[str, str]] | None:
     """The values and labels to choose from, or None if the field is not a choice."""
     if param.choices:
         return [(choice, choice.capitalize()) for choice in param.choices]
+    if param.refers == COUNTER:
+        return [(name, counter_label(name)) for name in counters(view.state)]
     if param.refers == "thread":
         return [(thread.title, thread.title) for thread in view.state.threads.values()]
     if param.refers == "request":

@@ -8,6 +8,7 @@ from cli.application.controls.blanks import menu_to_fill, names_for, sample_for,
 from cli.application.controls.buttons import Buttons, Key
 from cli.application.controls.presses import NO_INPUTS, Inputs, Press
 from cli.application.controls.steps import FormStep, KeyGroup, MenuStep, Pick, PickGroup
+from cli.common.counters import counter_buttons, counter_menu, is_counter_menu
 from cli.common.sheets import bring_back
 from cli.verbs.catalog import sections
 from cli.verbs.controls import CHARACTER_MENU, Button, Group, Menu, Opens, Option
@@ -17,6 +18,7 @@ from cli.verbs.words import in_words
 from ledger.advice import Suggestion
 from ledger.common.founding import Init, SetRules
 from ledger.errors import Refusal
+from ledger.model.counters import COUNTER, counters
 from ledger.names import capitalized
 
 # The menu that every game has, with a form for each verb.
@@ -30,10 +32,14 @@ def named_menu(buttons: Buttons, press: Press, inputs: Inputs = NO_INPUTS) -> Me
     if not buttons.may_open(who):
         raise Forbidden("That is for the Judge.")
     menu = controls.menu(view, press.menu, who) if who else controls.table_menu(view, press.menu)
+    if who and is_counter_menu(press.menu):
+        menu = counter_menu(view, press.menu, who)
     if press.menu == EVERY_VERB or (menu is None and press.menu == CHARACTER_MENU):
         menu, press = _every_verb(buttons, who), replace(press, menu=EVERY_VERB)
     if menu is None:
         raise Refusal("Those controls are no longer offered.", "Look at the table again.")
+    if press.menu == CHARACTER_MENU:
+        menu = menu._replace(groups=[*menu.groups, counter_buttons(view, who)])
     if press.menu == CHARACTER_MENU and (back := bring_back(view, who)):
         menu = menu._replace(groups=[Group("Absent", back), *menu.groups])
     return _offered(buttons, menu, press, inputs)
@@ -83,6 +89,7 @@ def form(buttons: Buttons, press: Press) -> FormStep:
         for field in buttons.fields(press.verb)
         if field.param.name not in press.values
         and (field.param.required or len(field.param.choices) != 1)
+        and (field.param.refers != COUNTER or field.param.required or counters(buttons.view.state))
         and not (field.param.name == "player" and press.values.get("npc"))
     ]
     return FormStep(

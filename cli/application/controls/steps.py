@@ -111,6 +111,7 @@ class GridStep(NamedTuple):
     press: Press
     # By hero.
     awards: Mapping[str, Sequence[Key]]
+    # Also the ways to keep what is about to lapse.
     drafts: Sequence[KeyedAdvice]
     # The key that ends a fight which is still on.
     fight: Sequence[Key]

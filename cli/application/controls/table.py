@@ -16,12 +16,15 @@ from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.names import counted
 from projections.document import Line, advice_line
+from projections.lens import lens_of
 from projections.pending import latest_drafts
 from projections.story.requests import waiting_requests
 from projections.view import View
 from projections.wording.narration import headline, sentences
 
 SESSION_END = "session end"
+# The field of an award that spares it where earnings lapse.
+LASTS = "lasts"
 NEW_HERO = Button(suggest("character add").labelled("Add a hero"), form=True)
 START_SESSION = Button(suggest("session start").labelled("Start session"), form=True)
 
@@ -56,7 +59,9 @@ def amending_key(buttons: Buttons, command: Amendment) -> Key | None:
     elif first.number == last.number:
         what = _named(buttons, first)
     elif last.verb == EndSession.verb:
-        what = f"{counted(len(numbers) - 1, 'award')}, and: {_named(buttons, last)}"
+        are_awards = all("who" in buttons.view.entry(number).command for number in numbers[:-1])
+        nouns = ("award",) if are_awards else ("entry", "entries")
+        what = f"{counted(len(numbers) - 1, *nouns)}, and: {_named(buttons, last)}"
     else:
         what = f"{len(numbers):,} entries, from: {_named(buttons, first)}"
     return key._replace(detail=f"#{first.number} {what}", amends=first.number)
@@ -102,15 +107,28 @@ def session_end(buttons: Buttons, press: Press) -> GridStep:
     view, controls = buttons.view, buttons.controls
     tonight = [entry.command for entry in view.entries(tag=f"session:{view.state.open_session}")]
     awards = {who: buttons.keys(controls.session_awards(view, who)) for who in view.resolver.party()}
+    lapsing = lens_of(view).lapsing(view)
+
+    def lasting(keys: Iterable[Key]) -> list[Key]:
+        """Nobody has had the chance to use these awards, so they outlast this end."""
+        return [
+            key._replace(press=key.press.filled({LASTS: True}))
+            if lapsing is not None and LASTS in view.system.commands[key.press.verb].model_fields
+            else key
+            for key in keys
+        ]
+
+    # What is kept goes first, since a defeat that is ticked could leave too little to bank.
+    offers = (keyed(buttons, advice) for advice in (*(lapsing or ()), *_to_tick(view)))
     return GridStep(
         "End the session",
         (),
         Press(EndSession.verb, press.carried),
         {
-            who: [key for key in keys if not _is_given(key.press, who, tonight)]
+            who: lasting(key for key in keys if not _is_given(key.press, who, tonight))
             for who, keys in awards.items()
         },
-        [keyed(buttons, draft) for draft in _to_tick(view)],
+        [offer._replace(keys=lasting(offer.keys)) for offer in offers],
         buttons.keys([Button(suggest("fight end").labelled("End fight"))] if controls.lineup(view) else []),
     )
 

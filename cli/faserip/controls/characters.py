@@ -84,9 +84,10 @@ def raises(view: View[Faserip], who: str | None) -> Menu | None:
                 detail = f"{rise.now} to {to}" + (f", {state.ladder.of(to).name}" if to == crest else "")
                 offered.append(Button(retry(trait=trait, to=str(to)).labelled(trait, price), detail))
     unit = "point" if all(rise.step == 1 for rise in rises if rise.is_for_sale) else "step"
-    held = state.balance(who, "advancement") + state.balance(who, "earned")
+    purse = view.system.purse(state)
     return Menu(
-        f"Advance, with {held:,} Karma", [Group(f"The next {unit}", points), Group("The next rank", ranks)]
+        f"Advance, with {purse.held(state, who):,} {purse.unit}",
+        [Group(f"The next {unit}", points), Group("The next rank", ranks)],
     )
 
 
@@ -106,7 +107,7 @@ def between_sessions(view: View[Faserip], who: str) -> Iterator[Group]:
     state = view.state
     talent = quoted(price_of_talent, state, who)
     contact = quoted(price_of_contact, state, who, state.ladder.number("Typical"))
-    power = buy.filled(sort="power", rank=TO_FILL).labelled("A new power")
+    power = buy.filled(sort="power", rank=TO_FILL, note=TO_FILL).labelled("A new power")
     bought = [
         Button(buy.filled(sort="talent").labelled("A new talent", talent)),
         Button(buy.filled(sort="contact").labelled("A contact", contact), "with Typical Resources"),
@@ -205,6 +206,8 @@ def _upkeep(state: Faserip, who: str) -> Iterator[Button]:
     yield Button(suggest("award", who=(named,)).labelled("Award"))
     yield Button(suggest("spend", name=named).labelled("Spend"))
     yield Button(suggest("bank", name=named).labelled("Bank"))
+    if state.rules["karma.gifts"]:
+        yield Button(suggest("gift", name=named).labelled("Give Karma"))
     yield Button(suggest("advance", name=named, trait=TO_FILL).labelled("Advance"))
     if state.heroes[who].powers:
         yield Button(suggest("stunt add", name=named).labelled("New stunt"), form=True)

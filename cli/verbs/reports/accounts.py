@@ -9,7 +9,9 @@ from ledger.later import later
 from projections import Report, View
 from projections.statements import StatementJson, statement
 
-UNIT = opt("What to count, where the game has several things.", "UNIT", name="unit", flag="--of")
+UNIT = opt(
+    "What to count, such as one of the table's counters.", "UNIT", name="unit", flag="--of", refers="unit"
+)
 
 
 class Statement(Query):

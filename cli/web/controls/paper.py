@@ -6,7 +6,7 @@ from typing import Any
 from cli.verbs.parts import Part, Parts
 from cli.verbs.words import name_of, path_in_words
 from ledger.model.state import CHARACTER
-from projections.lens import lens_of, sheet_json
+from projections.lens import glance, sheet_json
 from projections.view import View
 
 # Of a sheet's words, these are kept on paper as its numbers are.
@@ -25,7 +25,7 @@ def _row(view: View, who: str | None) -> list[Part]:
         for keys in _figures(sheet_json(view, holder)):
             labels.setdefault(".".join(keys), prefix + path_in_words(keys))
         if sort == CHARACTER:
-            leading.update(figure.path for figure in lens_of(view).glance(view, holder).values())
+            leading.update(figure.path for figure in glance(view, holder).values())
     choices = sorted(labels.items(), key=lambda it: it[0] not in leading)
     return [Part("What", "{}", choices, needed=True), Part("On paper", "={}", needed=True)]
 

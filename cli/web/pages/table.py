@@ -9,12 +9,13 @@ from markupsafe import Markup
 from cli.application.controls.menus import named_menu, other_keys
 from cli.application.controls.presses import Press
 from cli.application.controls.table import NEW_HERO, table_keys
+from cli.common.counters import is_counter_menu
 from cli.verbs.controls import CHARACTER_MENU, Place
 from cli.web.pages.menus import menu_html
 from cli.web.pages.renderer import Page, PageRenderer
 from ledger.story.calendar import game_time
 from projections.document import Cell, advice_line
-from projections.lens import lens_of
+from projections.lens import glance, lens_of
 from projections.pending import latest_drafts
 from projections.sheets import session_json
 from projections.wording.secrets import secret_identity
@@ -91,10 +92,12 @@ def _drawn_card(pages: PageRenderer, place: Place, region: str, secret: str, ren
     seen = view.sees(who)
     is_control = bool(buttons and (buttons.actor.judge or who == buttons.actor.hero))
     gauges = buttons.controls.gauges if buttons and is_control else {}
-    glance = lens_of(view).glance(view, who) if seen else {}
+    cells = glance(view, who) if seen else {}
+    if is_control:
+        gauges = {**gauges, **{label: it.path for label, it in cells.items() if is_counter_menu(it.path)}}
     figures = [
         Figure(label, cell, Press(menu=gauges[label], who=who).encoded() if label in gauges else "")
-        for label, cell in glance.items()
+        for label, cell in cells.items()
         if cell.text
     ]
     return pages.render(

@@ -50,7 +50,7 @@ def pocket_sheet(view: View) -> str:
     plan = pages.render(
         "pocket/slips",
         groups=wishes(view, hero),
-        earned=view.state.balance(hero, view.system.earnings),
+        earned=view.state.balance(hero, purse.accounts[-1]),
         held=purse.held(view.state, hero),
         unit=purse.unit,
     )

@@ -10,6 +10,7 @@ from cli.verbs.slips import blank, slip
 from cli.verbs.verb import write_verb
 from ledger.advice import TO_FILL, Suggestion, suggest
 from ledger.common.career import unit_of
+from ledger.model.counters import balances
 from projections.view import View
 
 # By verb, the blank that says what is paid.
@@ -53,14 +54,22 @@ def _usual(view: View, hero: str) -> Group:
         suggest("note", text=TO_FILL).labelled("Tell the Judge something"),
         suggest("thread open", title=TO_FILL, promise=(named,)).labelled("Make a promise"),
     )
-    return Group("Anything else", list(map(Button, asked)))
+    spend, award = asked[:2]
+    in_counters = (
+        way.filled(counter=name).labelled(f"{words} {name}")
+        for name in balances(view.state, hero)
+        for way, words in ((spend, "Spend"), (award, "Ask for"))
+    )
+    return Group("Anything else", list(map(Button, (*asked, *in_counters))))
 
 
 def _wishes(view: View, hero: str, group: Group) -> Iterator[Wish]:
-    controls = game_of(view.system.name).controls()
+    controls, pays = game_of(view.system.name).controls(), view.system.purse(view.state).counter
     for asked, detail, _ in group.buttons:
         assert isinstance(asked, Suggestion)
-        cost = COSTS.get(asked.verb)
+        # The plan adds up only what comes out of the purse that pays for advancement.
+        is_planned = asked.verb not in ("spend", "bank") or asked.fields.get("counter", "") == pays
+        cost = COSTS.get(asked.verb) if is_planned else None
         blanks = [
             Blank(blank(field.param), field.label, field.number, field.param.name == cost)
             for field in fields_of(write_verb(view.system.commands[asked.verb]), controls)
@@ -69,4 +78,5 @@ def _wishes(view: View, hero: str, group: Group) -> Iterator[Wish]:
         # As plain text, since a template would put a blank's mark in other words.
         text = "".join(iter(slip(view, hero, asked)))
         trait = str(asked.fields.get("trait", ""))
-        yield Wish(asked.label, detail, asked.price, text, blanks, trait, asked.verb == "spend")
+        price = asked.price if is_planned else None
+        yield Wish(asked.label, detail, price, text, blanks, trait, asked.verb == "spend")

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Self
 from ledger.advice import TO_FILL, advise, suggest
 from ledger.command import Past, Sequel
 from ledger.common.amending.amendments import ways_to_strike
+from ledger.common.amending.lapses import Spared, lapsed_around
 from ledger.common.amending.shares import CORRECTION, CorrectedShare, shares_in
 from ledger.common.amending.strikes import Revising
 from ledger.common.asking import PartlyRequested
@@ -13,10 +14,11 @@ from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.grammar import Count, Wording, opt
-from ledger.model.accounts import DebtIncurred, Transfer, account_name, owner
+from ledger.model.accounts import GIFT, LAPSE, LAPSED, DebtIncurred, Transfer, account_name, owner
 from ledger.model.counters import counter_named, counters
 from ledger.model.decision import Decision
 from ledger.model.game import GameModel
+from ledger.model.state import CHARACTER
 from ledger.names import Names, listed
 from ledger.spans import EntryLink, FieldName, say
 
@@ -32,6 +34,8 @@ class AmountCorrected(Personal, Revising):
     loss: bool = False
     payment: bool = False
     counter: str = ""
+    # Whether the payment was a gift to another character.
+    gift: bool = False
 
     @property
     def numbers(self) -> range:
@@ -41,7 +45,7 @@ class AmountCorrected(Personal, Revising):
         return (*super().tags(), f"corrects:{self.entry}")
 
     def tell(self, names: Names) -> str:
-        what = "payment" if self.payment else "loss" if self.loss else "award"
+        what = "gift" if self.gift else "payment" if self.payment else "loss" if self.loss else "award"
         whose = f"{names[self.who]}'s {what} in "
         return say(whose, EntryLink(self.entry), f" is corrected from {self.was:,} to {self.amount:,}")
 
@@ -79,10 +83,18 @@ def counted_transfers(entry: Entry, system: GameModel[Any]) -> Iterator[Transfer
     """
     payment = None
     for event in entry.events:
-        if isinstance(event, Transfer):
+        if isinstance(event, Transfer) and event.source == LAPSED:
+            yield as_lapse(event)
+        elif isinstance(event, Transfer):
             yield _as_paid(event, payment, system) if payment and event.cause == CORRECTION else event
         elif isinstance(event, AmountCorrected):
             payment = event if event.payment else None
+
+
+def as_lapse(move: Transfer) -> Transfer:
+    """What a correction took off what lapsed, as so much less of a lapse."""
+    less = {"source": move.target, "target": LAPSED, "amount": -move.amount}
+    return move.model_copy(update=less) if move.source == LAPSED else move
 
 
 def _as_paid(transfer: Transfer, corrected: AmountCorrected, system: GameModel[Any]) -> Transfer:
@@ -92,7 +104,7 @@ def _as_paid(transfer: Transfer, corrected: AmountCorrected, system: GameModel[A
         return transfer.model_copy(update=loan)
     if corrected.amount < corrected.was:
         source, target, amount = target, source, -amount
-    cause = system.gift if owner(target) else account_name(target)
+    cause = GIFT if corrected.gift else system.gift if owner(target) else account_name(target)
     return transfer.model_copy(update={"source": source, "target": target, "amount": amount, "cause": cause})
 
 
@@ -147,6 +159,9 @@ class Correct(Sequel, PartlyRequested):
                 stakes[event.who] = stakes[event.who].model_copy(
                     update={"was": event.amount, "credited": credited}
                 )
+        for who, stake in stakes.items():
+            if not (stake.loss or stake.into or stake.counter):
+                stakes[who] = stake.model_copy(update={"lapsed": lapsed_around(history, entry, who)})
         if named.name and named.name not in stakes:
             names = listed(map(history.state.name_of, stakes), "or")
             raise Refusal(
@@ -184,6 +199,8 @@ class Correct(Sequel, PartlyRequested):
         for stake in wrong:
             who, counter = stake.who, stake.counter and counter_named(decision.state, stake.counter, "entry")
             kind: dict[str, Any] = {"loss": stake.loss, "payment": bool(stake.into), "counter": counter}
+            taker = owner(stake.into) or who
+            kind["gift"] = taker != who and decision.state.roster[taker].sort == CHARACTER
             decision.emit(AmountCorrected(who=who, entry=self.entry, was=stake.was, amount=amount, **kind))
             earnings = f"{who}:{counter or decision.system.earnings}"
             if not (stake.loss or stake.into):
@@ -202,11 +219,25 @@ class Correct(Sequel, PartlyRequested):
         """A counter that had no room for all of it gives back only what it had too much, and gains no more."""
         who, change = stake.who, amount - stake.was
         if not stake.counter:
-            self._post(decision, who, f"{who}:{decision.system.earnings}", change)
+            self._mend_earnings(decision, stake, change)
         for counter, had in stake.credited.items():
             if counter in counters(decision.state):
                 mended = change if had == stake.was else min(0, amount - had)
                 self._post(decision, who, f"{who}:{counter}", mended)
+
+    def _mend_earnings(self, decision: Decision[Any], stake: CorrectedShare, change: int) -> None:
+        """Less comes first off what lapsed. More lapses again, as far as an earlier correction took it off."""
+        state, who, reason = decision.state, stake.who, f"correction of #{self.entry}"
+        account, career = f"{who}:{decision.system.earnings}", state.careers.get(who)
+        if career and change < 0:
+            reached = max(0, career.lapsed - stake.lapsed.before)
+            decision.move(LAPSED, account, min(-change, reached), LAPSE, reason)
+        held = state.books.get(account, 0)
+        self._post(decision, who, account, change)
+        gained = state.books.get(account, 0) - held
+        decision.move(account, LAPSED, max(0, min(gained, stake.lapsed.taken)), LAPSE, reason)
+        if career and stake.lapsed.spared and (more := max(gained, -career.spared)):
+            decision.emit(Spared(who=who, amount=more))
 
     def _move(self, decision: Decision[Any], account: str, into: str, back: int) -> None:
         """Karma that was put by, or given to a pool, goes back only while it is still there."""

@@ -7,9 +7,11 @@ from typing import Any
 from pydantic import Field
 
 from ledger.command import Past
+from ledger.common.amending.lapses import Lapsed
 from ledger.entry import Entry
 from ledger.event import Frozen
 from ledger.model.accounts import (
+    LAPSE,
     REFILL,
     GainStopped,
     LossAssessed,
@@ -22,8 +24,8 @@ from ledger.model.game import GameModel
 from ledger.model.state import CHARACTER, State
 
 CORRECTION = "correction"
-# These fill an account without anyone having earned it.
-UNEARNED = ("opening", "starting", "edit", REFILL, CORRECTION)
+# These fill or empty an account without anyone having earned or lost it.
+UNEARNED = ("opening", "starting", "edit", REFILL, LAPSE, CORRECTION)
 
 
 class CorrectedShare(Frozen):
@@ -41,6 +43,7 @@ class CorrectedShare(Frozen):
     counter: str = ""
     # What each counter has had of an award: its own, or those that mirrored it.
     credited: dict[str, int] = Field(default_factory=dict)
+    lapsed: Lapsed = Lapsed()
 
     def taken_by(self, amount: int, earnings: str) -> dict[str, int]:
         """What a loss or a payment of `amount` would have taken from each account."""

@@ -4,8 +4,9 @@ from typing import Annotated, ClassVar
 
 from ledger.command import Command
 from ledger.common import counters
+from ledger.common.amending.lapses import Spared
 from ledger.common.counters import CounterOpt
-from ledger.faserip.payments import PoolOpt, gain, lose, spend
+from ledger.faserip.payments import KARMA, PoolOpt, gain, lose, spend
 from ledger.faserip.state import Faserip
 from ledger.grammar import AmountArg, NameArg, ReasonArg, WhoArg, opt
 from ledger.model.decision import Decision
@@ -21,6 +22,8 @@ class Rewarding(Filed):
     who: WhoArg
     split: Annotated[bool, opt("Divide it among them, rounding down.")] = False
     each: Annotated[bool, opt("Give each the whole, even if the rules split.")] = False
+    # End session gives it to its awards, where Karma lapses: they last until the next session ends (U7).
+    lasts: Annotated[bool, opt("")] = False
 
     def divides(self, state: Faserip, loss: bool) -> bool:
         """Whether the amount is divided among the characters. A loss is divided only on request (K5)."""
@@ -30,14 +33,19 @@ class Rewarding(Filed):
         return amount // len(self.who) if self.divides(decision.state, loss=False) else amount
 
     def reward(self, decision: Decision[Faserip], who: str, amount: int, cause: str, reason: str) -> None:
+        state, held = decision.state, decision.state.balance(who, "earned")
         gain(decision, who, self.share(decision, amount), cause, reason, self.for_session)
+        is_spared = self.lasts and state.open_session is not None and who in state.careers
+        if is_spared and (gained := state.balance(who, "earned") - held):
+            decision.emit(Spared(who=who, amount=gained))
 
 
 class Award(Rewarding):
     """Give Karma."""
 
     verb = "award"
-    requested_as = "an award of {amount:,} Karma: {reason}"
+    requested_as = "an award of {amount:,} {counter}: {reason}"
+    requested_defaults: ClassVar = {"counter": KARMA}
     example = 'award party 20 "saved the dam"'
 
     amount: AmountArg
@@ -83,7 +91,8 @@ class Spend(Command):
     """Spend earned Karma on something that has no verb of its own."""
 
     verb = "spend"
-    requested_as = "a purchase at {amount:,} Karma: {reason}"
+    requested_as = "a purchase at {amount:,} {counter}: {reason}"
+    requested_defaults: ClassVar = {"counter": KARMA}
     section = "Karma"
     example = 'spend Ada 30 "a lucky break"'
     player_options = ("pool", "counter")

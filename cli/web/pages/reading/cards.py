@@ -11,7 +11,7 @@ from cli.web.pages.renderer import PageRenderer
 from ledger.spans import Figure
 from ledger.story.calendar import game_time
 from projections.document import Block
-from projections.lens import lens_of
+from projections.lens import glance
 from projections.sheets import role
 from projections.view import ReplayStep
 
@@ -27,7 +27,7 @@ def banner(
 def party_card(pages: PageRenderer, who: str) -> Markup:
     view, own = pages.view, pages.typesetter(who)
     figures = []
-    for label, value in lens_of(view).glance(view, who).items():
+    for label, value in glance(view, who).items():
         if value.text:
             meter = own.meter(value)
             kind = "gauge" if meter else "words" if len(value.text) > 7 else ""
