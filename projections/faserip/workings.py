@@ -90,9 +90,12 @@ def _karma(state: Faserip, hero: Hero) -> dict[str, str]:
         luck = f"Luck pays first on rolls, and each adventure resets it to {start}"
     else:
         luck = "There is no luck: starting Karma is given once, as earned Karma"
+    earned = "Awards add to earned Karma. A loss takes it first, then luck, and stops at zero."
+    if state.word("karma.lapses") == "session":
+        earned = _by("karma.lapses", f"{earned} It lapses when the session ends")
     return {
         "luck": _by("karma.starting", luck),
-        "earned": "Awards add to earned Karma. A loss takes it first, then luck, and stops at zero.",
+        "earned": earned,
         "advancement": "Banked Karma is safe from losses, and comes out only to buy advancement.",
         "owed": "What a correction cannot take from earned Karma is owed, and later awards repay it first.",
     }
@@ -128,7 +131,8 @@ def _price(state: Faserip, who: str, name: str) -> Iterator[str]:
     if price is None:
         yield "It cannot be bought under these rules."
         return
-    cost = f"The next {'point' if rise.step == 1 else f'step, to {to},'} costs {price.amount:,} Karma"
+    unit = state.word("advance.pays") or "Karma"
+    cost = f"The next {'point' if rise.step == 1 else f'step, to {to},'} costs {price.amount:,} {unit}"
     yield _by(price.working.setting, f"{cost}: {price.working.working()}") if price.working else f"{cost}."
 
 
