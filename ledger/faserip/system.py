@@ -97,6 +97,10 @@ class FaseripSystem(System[Faserip]):
         rise = Rise(state, who, goal.what)
         return quoted(rise.price, rise.reaching(goal.to)) if rise.now < goal.to else 0
 
+    def has_reached(self, state: Faserip, who: str, goal: Goal) -> bool:
+        number = state.heroes[who].traits.get(goal.what)
+        return number is not None and goal.to is not None and number >= goal.to
+
     def gauges(self, state: Faserip, who: str) -> Mapping[str, int | str]:
         karma = super().gauges(state, who)
         if not (hero := state.heroes.get(who)):

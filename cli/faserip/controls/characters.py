@@ -15,7 +15,14 @@ from ledger.faserip.forms import BARE_HANDS
 from ledger.faserip.health.using import ways_to_use
 from ledger.faserip.karma.advancement import fee_due
 from ledger.faserip.karma.raises import Rise
-from ledger.faserip.prices import has_formula, price_of_attempt, price_of_contact, price_of_talent, quoted
+from ledger.faserip.prices import (
+    has_formula,
+    price_of_attempt,
+    price_of_contact,
+    price_of_power,
+    price_of_talent,
+    quoted,
+)
 from ledger.faserip.ranks import COLORS, HIGHEST
 from ledger.faserip.rolls.declaring import ways_to_declare
 from ledger.faserip.rolls.feats import pays_after
@@ -107,13 +114,10 @@ def between_sessions(view: View[Faserip], who: str) -> Iterator[Group]:
     state = view.state
     talent = quoted(price_of_talent, state, who)
     contact = quoted(price_of_contact, state, who, state.ladder.number("Typical"))
-    power = buy.filled(sort="power", rank=TO_FILL, note=TO_FILL).labelled("A new power")
     bought = [
         Button(buy.filled(sort="talent").labelled("A new talent", talent)),
         Button(buy.filled(sort="contact").labelled("A contact", contact), "with Typical Resources"),
-        Button(power, "priced by its rank")
-        if has_formula(state, "new_power")
-        else Button(power.filled(price=TO_FILL), "at an agreed price"),
+        *_new_powers(state, who, buy.filled(sort="power", note=TO_FILL)),
     ]
     yield Group("Something new", [*map(Button, stunts), *bought])
     fee = fee_due(state, who)
@@ -123,6 +127,16 @@ def between_sessions(view: View[Faserip], who: str) -> Iterator[Group]:
         suggest(verb, who=(named,), amount=TO_FILL).labelled(verb.capitalize()) for verb in ("damage", "heal")
     )
     yield Group("Health", list(map(Button, health)))
+
+
+def _new_powers(state: Faserip, who: str, buy: Suggestion) -> Iterator[Button]:
+    """Under a formula, one for each rank from Feeble to Unearthly, since a plan must know the price."""
+    if not has_formula(state, "new_power"):
+        yield Button(buy.filled(rank=TO_FILL, price=TO_FILL).labelled("A new power"), "at an agreed price")
+        return
+    for rank in state.ladder.ranks[1:11]:
+        if (price := quoted(price_of_power, state, who, rank.standard)) is not None:
+            yield Button(buy.filled(rank=rank.name).labelled("A new power", price), rank.name)
 
 
 def next_steps(state: Faserip, entry: Entry) -> Iterator[Button]:

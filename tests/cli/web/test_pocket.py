@@ -143,3 +143,19 @@ def test_a_plan_shows_what_is_left_and_gives_its_slips(evening, visit):
         "advance Ada Reason --to 7",
         """spend Ada "25" "'AMOUNT' $& boots (end)\"""",
     ]
+
+
+def test_a_plan_is_priced_by_the_table_s_formulas_and_its_slips_cost_as_much(evening, visit):
+    evening('rules set advance.ability.step=5 "formulas.ability=7 * new" "formulas.new_power=3 * number"')
+    page = visit(pocket(evening).as_uri())
+    page.get_by_role("checkbox", name="Reason 6 to 10").check()
+    page.get_by_role("checkbox", name="A new power Excellent").check()
+    for blank in page.locator(".picked .blank input").all():
+        blank.fill("Radar")
+    assert "Planned: 130 Karma" in page.inner_text("#left")
+    evening.text("import -", page.inner_text("#slips-shown"))
+    asked = [request["entry"] for request in evening("requests")["requests"][-2:]]
+    spent = evening.show("Ada", "lifetime.spent")
+    for entry in asked:
+        evening(f"approve {entry}")
+    assert evening.show("Ada", "lifetime.spent") == spent + 130

@@ -251,6 +251,14 @@ def test_u1_a_request_and_a_drafted_award_show_the_formula_s_amount(rich):
     assert "(42)" in rich.text("pending")
 
 
+def test_u1_a_free_goal_is_not_reached_until_it_is_bought(rich):
+    rich.plays("""
+        rules set formulas.ability=0
+        goal Ada strength --to 11
+        show Ada => goal.reached=false goal.text="Strength 11: 0 Karma, affordable now"
+    """)
+
+
 def test_u1_a_fork_prices_the_past_by_its_formula(rich, tmp_path):
     rich.script("advance Ada S --to 12\naward Ada 10 rescue")
     fork = Table(tmp_path / "fork.karma")
