@@ -111,9 +111,7 @@ class Devices:
         raise Refusal("That person has been removed.")
 
     def _listed(self, me: Person) -> list[Listed]:
-        return [
-            Listed(person, self.register.devices_of(person.id)) for person in self.register.people_under(me)
-        ]
+        return [Listed(*pair) for pair in self.register.devices_of(self.register.people_under(me)).items()]
 
     def _waiting(self, me: Person) -> list[Invitation]:
         return [

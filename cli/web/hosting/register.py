@@ -58,8 +58,11 @@ class Register:
     def device(self, cookie: str) -> Device | None:
         return next(iter(self._devices("secret = ?", hashed(cookie))), None)
 
-    def devices_of(self, person: str) -> list[Device]:
-        return self._devices("person = ? ORDER BY used DESC, devices.id", person)
+    def devices_of(self, people: Collection[Person]) -> dict[Person, list[Device]]:
+        found: dict[str, list[Device]] = {person.id: [] for person in people}
+        for device in self._devices(f"person IN ({_marks(found)}) ORDER BY used DESC, devices.id", *found):
+            found[device.person.id].append(device)
+        return {person: found[person.id] for person in people}
 
     def note_use(self, device: Device) -> None:
         self.query("UPDATE devices SET used = ? WHERE id = ?", self.now(), device.id)
