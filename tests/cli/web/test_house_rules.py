@@ -2,6 +2,7 @@
 
 import html
 import re
+from contextlib import ExitStack
 
 import pytest
 
@@ -10,6 +11,7 @@ from ledger.campaign import Campaign
 from ledger.integrity.redecision import WhatIf
 from projections.house_rules.recipes import cookbook
 from tests.cli.web.hosting.hosted import hosted
+from tests.cli.web.hosting.processes import new_database
 from tests.cli.web.serving import serving
 from tests.cli.web.test_home import at_home
 from tests.cli.web.test_judges_pages import Judge
@@ -210,13 +212,18 @@ def test_a_replay_stands_aside_at_every_entry(table):
         progress.waiter.reset(token)
 
 
-@pytest.fixture(params=["open", "host"])
+@pytest.fixture(params=["open", "host", "postgres"])
 def home(request, table, tmp_path, monkeypatch):
     """A Judge's browser, the address of their home page, and that of their campaign."""
     table.script(YEAR + "rules set karma.defeat=20 counters.fate.refill=2 deeds.cooked.gain=5")
     monkeypatch.setenv("KARMALEDGER_DATA", str(tmp_path / "data"))
-    with at_home(tmp_path / "documents") if request.param == "open" else hosted(tmp_path / "data") as found:
-        browser, address = (found, "") if request.param == "open" else (found.judge(), "home/")
+    with ExitStack() as stack:
+        if request.param == "open":
+            browser, address = stack.enter_context(at_home(tmp_path / "documents")), ""
+        else:
+            url = stack.enter_context(new_database()) if request.param == "postgres" else None
+            host = stack.enter_context(hosted(None if url else tmp_path / "data", database=url))
+            browser, address = host.judge(), "home/"
         browser.follow_redirects = True
         sent = browser.post(f"{address}import", files={"files": ("ours.karma", table.path.read_bytes())})
         yield browser, address, sent.url

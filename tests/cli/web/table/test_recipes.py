@@ -4,6 +4,7 @@ from threading import Event
 
 from cli.web.judge.house_rules import trial
 from tests.cli.web.table.touching import in_view
+from tests.cli.web.test_accessibility import faults
 
 
 def test_a_recipe_is_tried_on_the_history_and_saved_in_five_taps(finger, table, expect):
@@ -14,17 +15,19 @@ def test_a_recipe_is_tried_on_the_history_and_saved_in_five_taps(finger, table, 
     judge.touch(page.get_by_role("link", name="A faster or slower campaign"))
     page.get_by_label("Percent").fill("300")
     expect(page.get_by_role("row", name="A gain of 100")).to_contain_text("300")
+    assert not faults(page, ["light"])
 
     judge.table("Try it on our history")
     expect(page.locator(".hero", has_text="Ada")).to_contain_text("60 Karma richer")
     expect(page.locator("progress").last).to_be_hidden()
     assert table("status")["entries"] == entries
     assert in_view(page.get_by_role("button", name="Save"))
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert not faults(page, ["light", "dark"])
 
     judge.table("Save")
     expect(page.locator("#ours")).to_contain_text("is worth 300 percent of the usual")
     assert judge.taps == 5
+    assert not faults(page, ["light"])
 
     judge.table("Take off")
     expect(page.locator("#ours")).to_contain_text("plays by the book")
