@@ -28,6 +28,16 @@ YEAR = """
 """
 # Each table's recipe, the settings that it makes, and how they read.
 TABLES = {
+    "experience": (
+        {
+            "counters.experience.mirrors": True,
+            "advance.pays": "experience",
+            "karma.declare": "after",
+            "uses.hit-harder.effect": "damage",
+            "karma.lapses": "session",
+        },
+        "Advancement is paid from experience.",
+    ),
     "by-rank": (
         {
             "formulas.power": "100 * new",
@@ -53,6 +63,7 @@ TABLES = {
         {"formulas.ability": "usual - 200 * crests * has('student')"},
         "A hero tagged student pays 200 less on entering a new rank of abilities and powers.",
     ),
+    "gifts": ({"karma.gifts": True}, "Karma may be handed from one hero to another."),
 }
 
 
@@ -172,6 +183,11 @@ def test_a_trial_shows_who_would_be_poorer_and_what_could_not_be_paid_and_stores
 def test_a_trial_shows_who_would_have_died(judge, table):
     table.script("damage Cy 24 --dice 99,9\ndamage Cy 30 --dice 99")
     assert "Would have died" in send(judge, _try="health", **{"health.when_down": "negative-health"})
+
+
+def test_a_trial_holds_against_later_rules_even_one_that_dropped_its_counter(judge, table):
+    table.script("rules set counters.experience.most=5\naward Ada 1 x\nrules set counters.experience=none")
+    assert "101 experience richer" in send(judge, _recipe="experience", _do="try")
 
 
 def test_a_hero_may_be_poorer_and_also_go_without(judge, table):
