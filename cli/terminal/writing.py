@@ -41,7 +41,7 @@ def write(console: Console, application: Application, request: Request, wording:
 def _offer_to_keep(console: Console, application: Application, end: Request, wording: LineWording) -> None:
     """Asks about each hero's earnings that would lapse. Nothing is stored until every answer is in."""
     view = application.view()
-    offers = lens_of(view).lapsing(view) if view.state.open_session is not None else None
+    offers = lens_of(view).lapsing(view)
     try:
         chosen = [way for offer in offers or () if (way := pick_or_none(console, offer, "Let it lapse"))]
     except (KeyboardInterrupt, EOFError):

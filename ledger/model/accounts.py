@@ -159,7 +159,8 @@ class Transfer(Event):
     def _accounts_shown(self, hidden: Hidden) -> dict[str, str]:
         def shown(account: str, outside: str) -> str:
             who = owner(account)
-            return account if who and not hidden(who) else f"{outside}:{SECRET}"
+            # Everyone saw it lapse, and its return must not count as earned.
+            return account if account == LAPSED or (who and not hidden(who)) else f"{outside}:{SECRET}"
 
         return {"source": shown(self.source, "sources"), "target": shown(self.target, "losses")}
 

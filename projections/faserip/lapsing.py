@@ -15,7 +15,7 @@ def lapsing(view: View[Faserip]) -> list[Advice] | None:
 
 def _offers(view: View[Faserip]) -> Iterator[Advice]:
     state = view.state
-    for who, amount in about_to_lapse(state).items():
+    for who, amount in about_to_lapse(state).items() if state.open_session is not None else ():
         hero, fee, ways = state.named(who), fee_due(state, who), []
         if amount > fee:
             label = f"Bank {amount - fee:,}" + (f", and pay {fee:,} to open the fund" if fee else "")

@@ -71,7 +71,7 @@ def moved_in(view: View, filed: Iterable[Entry], session: int | None) -> list[Mo
             here = [transfer for transfer in here if transfer.cause != LAPSE]
         elif here or not transfers:
             here += list(_differences(view, entry, here))
-        moved.append(Moved(entry, [transfer for transfer in here if transfer.cause not in uncounted]))
+        moved.append(Moved(entry, [as_lapse(move) for move in here if move.cause not in uncounted]))
     return moved
 
 
@@ -81,7 +81,7 @@ def _differences(view: View, entry: Entry, transfers: Sequence[Transfer]) -> Ite
             yield from _paid_differently(correction, event.who, transfers)
             continue
         mended = part_of(correction, event.who).events_of(Transfer)
-        yield from (as_lapse(move) for move in mended if move.cause == LAPSE)
+        yield from (move for move in mended if move.cause == LAPSE)
         cause, reason = _why(entry, transfers, event.who)
         for holder, counter, change in postings_of(correction, event.who, view.system):
             held, unit = f"{holder}:{counter or view.system.earnings}", counter or unit_of(view.system)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from cli.application.controls.menus import EVERY_VERB
 from cli.application.controls.steps import FormStep
 from cli.application.controls.table import SESSION_END
 from ledger.system import system_names
@@ -74,6 +75,14 @@ def test_end_session_offers_to_keep_karma_and_its_awards_last_until_the_next_end
         session end
         show Bo => karma.earned=0
     """)
+
+
+def test_the_menu_of_every_verb_does_not_end_a_session_without_the_offer(heroes, talker):
+    judge = talker(LAPSING)
+    (end,) = (
+        key for key in keys_of(judge.open("", EVERY_VERB)) if SESSION_END in (key.press.verb, key.press.menu)
+    )
+    assert len(judge.send(end.press).drafts) == 2
 
 
 def test_an_award_from_the_grid_lasts_when_it_is_sent_by_itself_as_in_a_chat(heroes, talker):

@@ -105,6 +105,18 @@ def test_a_correction_that_is_corrected_back_leaves_nothing_over(lapsing):
     """)
 
 
+def test_a_secret_correction_off_what_lapsed_is_no_gain_in_players_eyes(lapsing):
+    lapsing.plays("""
+        award Ada 50 rescue
+        session end
+        session start
+        correct 6 --amount 20 --secret
+        show Ada --players => lifetime.earned=50 lifetime.unexplained=30
+        recap --players => totals.0.gained=0 totals.0.net=0
+        audit Ada --players => balanced=true accounts.0.lapsed=20
+    """)
+
+
 def test_what_lapsed_before_an_award_does_not_cover_its_correction(lapsing):
     lapsing.plays("""
         award Ada 100 rescue
