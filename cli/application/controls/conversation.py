@@ -114,7 +114,7 @@ class Conversation:
     def _answered(self, press: Press, may_add: bool) -> RefusalStep:
         """Its menu or form has stored something else, which the reader may never have seen."""
         view = self.buttons.view
-        first = view.history.keyed(press.values["key"])
+        first = view.history.keyed(str(press.values["key"]))
         stored = view.shown(first) if first and not view.conceals(first.number) else None
         told = f"It was recorded as entry {stored.number}: {headline(stored)}" if stored else ""
         offers = []
