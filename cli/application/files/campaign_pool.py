@@ -11,8 +11,8 @@ from ledger.log.history import History
 from projections.view import View
 
 REST_SECONDS = 10
-# In the whole process, since each holds a state and the entries that it read lately.
-MOST_IDLE = 100
+# In the whole process, since each holds a state, recent entries and parts of pages: a megabyte or two.
+MOST_IDLE = 64
 # Each with its pool. The one that has waited longest comes first.
 _idle: dict[Campaign, "CampaignPool"] = {}
 _idle_lock = Lock()

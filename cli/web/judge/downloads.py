@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from anyio import CapacityLimiter, to_thread
+from anyio import to_thread
 from starlette.background import BackgroundTask
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -20,6 +20,7 @@ from cli.web.judge.messages import when
 from cli.web.pages.markup import render
 from cli.web.pages.renderer import Page
 from cli.web.pocket.sheet import pocket_holders
+from cli.web.server.queues import MANAGING, Queue
 from ledger.copies.backup import backup
 from ledger.errors import LedgerError
 from projections.exports.selection import Selection
@@ -54,7 +55,7 @@ KINDS = {
 class Downloads:
     def __init__(self, host: Host) -> None:
         self.host = host
-        self._one_at_a_time = CapacityLimiter(1)
+        self._queue = Queue(MANAGING)
 
     async def page(self, request: Request) -> Response:
         return await to_thread.run_sync(self._page, bool(self.host.home and request.scope.get("local")))
@@ -63,16 +64,16 @@ class Downloads:
         form, players = request.query_params.get("format", ""), "players" in request.query_params
         if form == "pocket":
             hero = request.query_params.get("hero")
-            return await to_thread.run_sync(self._pockets, hero, limiter=self._one_at_a_time)
+            return await self._queue.run(self._pockets, hero)
         if form not in KINDS or (players and KINDS[form].whole):
             raise HTTPException(404, "There is no such download. Choose one under Downloads.")
-        return await to_thread.run_sync(self._file, form, players, limiter=self._one_at_a_time)
+        return await self._queue.run(self._file, form, players)
 
     async def back_up(self, request: Request) -> Response:
         """The page that follows shows the new backup, or why there is still none."""
         if request.method == "POST":
             with suppress(LedgerError):
-                await to_thread.run_sync(keep_backup, self.host.pool.location, limiter=self._one_at_a_time)
+                await self._queue.run(keep_backup, self.host.pool.location)
         return RedirectResponse("downloads", 303)
 
     def _page(self, at_home: bool) -> Response:

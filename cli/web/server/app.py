@@ -40,7 +40,7 @@ from cli.web.server.memo import Memo
 from cli.web.server.network import Network
 from cli.web.server.notices import asset, notice, refused
 from cli.web.server.public import PublicAddress
-from cli.web.server.queues import READING, STUDYING, WRITING, Queue
+from cli.web.server.queues import BROWSING, READING, STUDYING, WRITING, Queue
 from ledger.campaign import Campaign
 from ledger.errors import LedgerError, Refusal, StoreError, Unavailable
 from projections.document import Block, Line
@@ -83,6 +83,7 @@ class CampaignPages(ABC):
         # `serve --player-dice` holds for this run, or until the Judge uses the switch.
         self._dice_for_now = player_dice
         self._reading, self._studying, self._writing = map(Queue, (READING, STUDYING, WRITING))
+        self._browsing = Queue(BROWSING)
         self.routes = [
             Route("/{token}/static/{name}", asset),
             Route("/{token}/events", self.events),
@@ -138,7 +139,9 @@ class CampaignPages(ABC):
     async def page(self, request: Request) -> Response:
         name = request.path_params.get("page", "")
         query = {key: text for key, value in request.query_params.items() if (text := value.strip())}
-        queue = self._studying if reads_everything(name, query) else self._reading
+        queue = self._studying if reads_everything(name, query) else self._browsing
+        if name in ("", "sheet") and "at" not in query:
+            queue = self._reading
         return await queue.run(self._page, request.scope["holder"], name, query)
 
     async def command(self, request: Request) -> Response:

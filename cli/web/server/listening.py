@@ -15,7 +15,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from ledger.errors import Refusal
 
 # How long a busy thread keeps the others waiting, at each of their calls to the system. Python's own is 5 ms.
-SWITCH_SECONDS = 0.0005
+SWITCH_SECONDS = 0.0001
 # A command seldom collects garbage, which would stop a server for a tenth of a second at a time. This takes a moment.
 COLLECTIONS = (5_000, 10, 100)
 

@@ -97,10 +97,12 @@ async def _turn_in(line: asyncio.Lock) -> AsyncIterator[None]:
 # Separate, so that an audit never holds up a roll. The lull spans the gap between a tap and its pages.
 WRITING = Work(3, 12)
 READING = Work(3, 12, [WRITING])
+# Pages that are looked up, not played from. Any may be far back in a long campaign, and none is likely to be kept.
+BROWSING = Work(3, 12, [WRITING, READING], lull=0.003)
 STUDYING = Work(2, 4, [WRITING, READING], lull=0.003)
 # It takes many seconds, which no audit should have to wait for.
 REPLAYING = Work(1, 2, [WRITING, READING, STUDYING], lull=0.003)
-# Copying and verifying a whole campaign, for the home page or a backup.
+# Copying and verifying a whole campaign, for the home page, a download or a backup.
 MANAGING = Work(1, 8, [WRITING, READING], lull=0.003)
 
 

@@ -1,13 +1,16 @@
 """Whose turn it is. The turns here are long, so that nothing depends on the clock."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
 import pytest
 
+from cli.web.pages.routes import ROUTES
 from cli.web.server import queues
 from cli.web.server.queues import Queue, Work
 from ledger import progress
+from tests.cli.web.serving import serving
 
 PATIENCE = 30
 
@@ -84,3 +87,25 @@ def test_long_work_stands_aside_in_the_middle(works):
 
     asyncio.run(both())
     assert events == ["write", "study"]
+
+
+@pytest.mark.parametrize("address", ["replay", "audit", "log?upto=3", "sheet?name=Ada&at=3"])
+@pytest.mark.usefixtures("works")
+def test_the_table_does_not_wait_for_a_page_that_is_looked_up(evening, tmp_path, monkeypatch, address):
+    name, begun, released = address.partition("?")[0], Event(), Event()
+    draw = ROUTES[name]
+
+    def slowly(pages, query):
+        begun.set()
+        released.wait(PATIENCE)
+        return draw(pages, query)
+
+    monkeypatch.setitem(ROUTES, name, slowly)
+    with serving(evening.path, tmp_path / "links") as served, ThreadPoolExecutor() as devices:
+        slow = devices.submit(served.get, "Players", address)
+        assert begun.wait(PATIENCE)
+        try:
+            assert served.get("Ada", timeout=PATIENCE / 2).status_code == 200
+        finally:
+            released.set()
+        assert slow.result().status_code == 200
