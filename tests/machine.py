@@ -48,11 +48,13 @@ class Machine(RuleBasedStateMachine):
     passages: ClassVar[tuple[str, ...]] = ()
     # The verbs that have stored an entry, over all runs.
     stored: ClassVar[Counter]
+    # What `marks` found in those entries.
+    reached: ClassVar[Counter]
 
     @classmethod
     def check(cls, runs=12, steps=25):
         """Runs the machine, with snapshots close enough together that strikes cross them."""
-        cls.stored = Counter()
+        cls.stored, cls.reached = Counter(), Counter()
         interval, bytes_per_entry = head.INTERVAL, head.BYTES_PER_ENTRY
         head.INTERVAL, head.BYTES_PER_ENTRY = 7, 10**9
         try:
@@ -103,6 +105,12 @@ class Machine(RuleBasedStateMachine):
         report = shell.answer(shell.catalog.parse(split(line)))
         return json.dumps(report.data, default=list), list(self.shell.out.lines(report.blocks))
 
+    def marks(self, event):
+        """Words for what happened, by which a test can tell that the runs came to it."""
+        yield event.kind
+        if isinstance(event, Transfer):
+            yield f"{event.cause} in {event.unit}"
+
     def written_lines(self):
         return {*self.lines, *(line for passage in self.passages for line in passage.split("; "))}
 
@@ -122,7 +130,9 @@ class Machine(RuleBasedStateMachine):
         except Exception as error:
             raise AssertionError("\n".join(self.typed)) from error
         after = self.history
-        self.stored[after.entry(after.number).verb] += 1
+        entry = after.entry(after.number)
+        self.stored[entry.verb] += 1
+        self.reached.update(mark for event in entry.events for mark in self.marks(event))
         # A snapshot that cannot be read is skipped in silence, which would only show as slowness.
         assert unpack(type(after.state), serialized(after.state)) == after.state, self.typed
         return True

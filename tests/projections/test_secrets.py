@@ -417,3 +417,24 @@ def test_reveal_and_hide_work_from_now_on_and_what_is_secret_today_stays_so(hero
     heroes("hide 4")
     assert "xyzzy" not in heroes.text("log --players") + heroes.text("log --players --as-of 5")
     heroes.refused("hide 4", because="already secret")
+
+
+# Each world's rank also names one of two uses that cost the same.
+USES = """
+    rules set uses.again.effect=reroll uses.again.price=30 karma.declare=after uses.am.price=5 uses.mn.price=5
+    rules set uses.am-aim.effect=shift uses.am-aim.price=9 uses.mn-aim.effect=shift uses.mn-aim.price=9
+    use Ada {rank} --secret
+    roll Ada A --use {rank}-aim -d {face} --secret
+    roll Ada A -d {low} --secret
+    roll Ada A -k ask -d {low} --secret
+    use Ada again -d {face}
+    roll Bo A -d {low}
+    use Bo again -d {fair}
+    hide PRIOR
+    roll Ada A -d 5
+    use Ada again -d {face} --secret
+"""
+
+
+def test_a_secret_use_or_the_new_die_of_a_secret_roll_does_not_reach_players():
+    check("faserip", [("script", lambda before: USES.replace("PRIOR", str(before + 8)))])

@@ -75,6 +75,26 @@ def test_whatever_is_offered_does_what_it_shows(evening, system, dice):
     pytest.fail(f"Too little came up: {tonight.met}")
 
 
+@pytest.mark.parametrize("dice", ["roll", "ask"])
+def test_whatever_a_house_rule_offers_does_what_it_shows(evening, table, dice):
+    tonight = evening("faserip", dice)
+    table.script("""
+        rules set karma.declare=after counters.fate.most=0 uses.again.effect=reroll uses.again.price=1
+        rules set uses.again.in=fate uses.push.effect=color uses.push.price=9 uses.focus.effect=shift
+        rules set uses.focus.price=7 uses.haymaker.effect=damage uses.haymaker.price=5 uses.breather.effect=heal
+        award party 20 luck --in fate
+    """)
+    for played in range(MOST_CONVERSATIONS):
+        tonight.play()
+        if played >= CONVERSATIONS and {"use_made", "rerolled"} <= kinds_in(tonight.campaign):
+            return
+    pytest.fail("No new die was bought.")
+
+
+def kinds_in(campaign):
+    return {event.kind for entry in campaign.history().entries(struck=True) for event in entry.events}
+
+
 def offer_everything(patch):
     patch.setattr(Buttons, "obstacle", lambda *_: None)
 

@@ -95,7 +95,7 @@ def test_u6_a_roll_that_cannot_be_afforded_is_settled_unless_a_team_pool_can_pay
 def test_u6_only_a_heros_roll_that_could_ask_and_is_not_secret_stays_open(night, rule, line):
     night(f"rules set {rule} karma.barred=resources")
     assert {roll["success"] for roll in night(line)["rolls"]} == {False}
-    assert kinds_found(night).count("redecision") == 0
+    assert night("audit")["faults"] == []
 
 
 def test_u6_a_roll_that_is_whispered_to_its_own_player_stays_open_and_is_settled_in_a_whisper(after):
