@@ -34,6 +34,11 @@ from tests.store.states import serialized
 SEEDS = st.integers(0, 2**32)
 NUMBERS = ("1", "1", "2", "3", "5", "10", "30", "100")
 WORDS = ("Alpha", "Beta", "Gamma", "a reason")
+# Lines of an opening, for any game.
+COUNTERS = """
+rules set counters.fate.refills=session counters.fate.refill=3 counters.fate.most=4
+rules set counters.experience.mirrors=true counters.favors.refills=week counters.favors.refill=1
+"""
 
 
 class Machine(RuleBasedStateMachine):

@@ -89,7 +89,7 @@ def interface(campaigns):
         found |= {f"{name} command {verb}": fields(it) for verb, it in system.commands.items()}
         found |= {f"{name} event {kind}": fields(it) for kind, it in system.events.items()}
         found[f"{name} settings"] = {key: it.kind.__name__ for key, it in system.settings.known.items()}
-    for title, data in chain(file_replies(), *map(replies, campaigns)):
+    for title, data in chain(file_replies(), counter_replies(), *map(replies, campaigns)):
         # Events have records of their own, and `names` is keyed by ids.
         add_keys(found.setdefault(title, {}), data | {it: {} for it in ("events", "names") if it in data})
     return found
@@ -128,6 +128,17 @@ def file_replies():
         table('character add Ada --stats "Ty Ty Ty Ty Ty Ty Ty"')
         for line in FILE_LINES:
             yield f"reply {line}", table(line)
+
+
+def counter_replies():
+    """Outside FASERIP, only a counter can be penalized, and no frozen campaign has one."""
+    for name in sorted({*system_names()} - {"faserip"}):
+        with TemporaryDirectory() as folder:
+            table = Table(Path(folder, "test.karma"))
+            table.script(f"init Test --system {name} --set counters.fate.most=9\ncharacter add Ada")
+            table("award Ada 2 luck --in fate")
+            yield f"{name} dry run penalize", table("penalize Ada 1 slip --in fate --dry-run")
+            yield f"{name} reply penalize", table("penalize Ada 1 slip --in fate")
 
 
 def add_keys(known, value):

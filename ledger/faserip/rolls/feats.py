@@ -153,8 +153,9 @@ def make_roll(
         return None
     roll.declared = boost.limit
     if not (result["success"] or boost.at_once) and _may_be_mended(decision, who, roll):
-        opening = {"attack": attack, "pool": boost.pool, "stakes": stakes, "declared": boost.limit}
-        decision.emit(Rolled(**result | _OPEN | opening))
+        decision.emit(
+            Rolled(**result | _OPEN, attack=attack, pool=boost.pool, stakes=stakes, declared=boost.limit)
+        )
         return None
     return _conclude(decision, Rolled(**result), roll, boost)
 

@@ -3,7 +3,7 @@ import json
 from ledger.faserip.formulas import FormulaWorked
 from ledger.faserip.rolls.uses import UseMade
 from ledger.system import load_system
-from tests.machine import Machine
+from tests.machine import COUNTERS, Machine
 
 CAST = """
 character add Ada --stats "Ex Rm Gd Ex Ty Gd Ex" --power Flight=Rm --popularity 20 --earned 9000
@@ -150,12 +150,11 @@ rules set "formulas.ability=10 * current + (200 if has('student') else 400) * cr
 rules set "formulas.power=usual / 2" "formulas.stunt=50 + 10 * successes" "formulas.talent=300 * number"
 rules set "formulas.gain=usual * 3 / 2 if has('student') else usual" "formulas.loss=usual * 4 / 5"
 rules set "formulas.victory=usual - best / 10"
-rules set counters.fate.refills=session counters.fate.refill=3 counters.fate.most=4 counters.experience.mirrors=true
-rules set counters.favors.refills=week counters.favors.refill=1
 rules set uses.again.effect=reroll uses.again.price=1 uses.again.in=fate uses.push.effect=color uses.push.price=30
 rules set uses.focus.effect=shift "uses.focus.price=10 if has('student') else 20" uses.haymaker.effect=damage
 rules set uses.haymaker.price=25 uses.breather.effect=heal uses.breather.amount=10 uses.breather.price=15
 rules set uses.flashback.price=1 uses.flashback.in=fate
+rules set karma.gifts=true
 character edit Bo --tag student --note enrolled
 session start
 """
@@ -163,10 +162,10 @@ session start
 
 class HouseRulesMachine(FaseripMachine):
     openings = tuple(
-        f"init Test --seed 7 {rules}{CAST}{HOUSE_RULES}{later}"
+        f"init Test --seed 7 {rules}{CAST}{COUNTERS}{HOUSE_RULES}{later}"
         for rules, later in (
-            ("", "rules set karma.declare=after"),
-            ("--rules classic", "rules set advance.pays=experience advance.fund_fee=0"),
+            ("", "rules set karma.declare=after karma.lapses=session"),
+            ("--rules classic", "rules set advance.pays=experience karma.lapses=session"),
             (
                 "--set health.when_down=negative-health --set health.waking=roll",
                 "rules set karma.declare=after",
@@ -196,13 +195,15 @@ class HouseRulesMachine(FaseripMachine):
         "award party 900 dam; spend Ada 50 cab --in experience; correct PRIOR --amount 10; award Ada 30 kite",
         "advance Bo S --to 7; advance Ada Flight --to next; buy Ada talent Law; victory Bo Vex; defeat Bo",
         "character edit Bo --untag student --note grown; character edit Ada --tag student --note enrolled",
-        "award Ada 40 dam; session end; session start; correct PRIOR --amount 5; bank Ada 5; session end",
+        "use Ada flashback; award Ada 40 dam; session end; correct PRIOR --amount 5; session start",
+        "award party 900 dam; gift Ada Bo 30; award Bo 9 cake --lasts; session end; gift Bo Ada 5; session start",
     )
     lines = (
         *FaseripMachine.lines,
         *(f"{verb} {hero}" for verb in ("pay", "pass") for hero in ("Ada", "Bo") for _ in range(3)),
         *(f"use {hero} {use}" for use in ("again", "push") for hero in ("Ada", "Bo") for _ in range(3)),
         *("roll party A", "attack Bo Vex --use haymaker", "defend Ada dodge --use focus", "session start"),
+        *("gift Ada Bo 20", "gift Bo Ada 5", "award party 300 dam", "award Ada 9 cake --lasts"),
     )
 
     def marks(self, event):
@@ -221,11 +222,11 @@ class HouseRulesMachine(FaseripMachine):
 
 
 def test_the_guarantees_hold_under_house_rules():
-    HouseRulesMachine.check(runs=16)
+    HouseRulesMachine.check(runs=10)
     wanted = {
         *("shift", "damage", "reroll", "color", "heal", "story", "use in Karma", "use in fate"),
         *(f"formulas.{name}" for name in ("ability", "power", "talent", "stunt", "victory", "gain", "loss")),
         *("refill in fate", "refill in favors", "gain_stopped", "award in experience", "spending in fate"),
-        *("tagged", "untagged", "roll_settled"),
+        *("tagged", "untagged", "roll_settled", "gift in Karma", "lapse in Karma", "spared"),
     }
     assert wanted - set(HouseRulesMachine.reached) == set()

@@ -4,7 +4,7 @@ from hypothesis.stateful import invariant, rule
 
 from ledger.gurps.links.membership import reason_to_drop
 from ledger.gurps.system import SYSTEM
-from tests.machine import Machine
+from tests.machine import COUNTERS, Machine
 
 CAST = """
 character add Ana --iq 13 --fp 12 --skill Ritual=14 --trait Overconfidence
@@ -24,7 +24,7 @@ enhance Ana Lift --percent 10 -d 2,2,3
 class Gurps(Machine):
     openings = (
         f"init Test --system gurps --seed 1\n{CAST}",
-        f"init Test --system gurps --seed 2 --set crippling=false --set fatigue.rest_minutes=7\n{CAST}",
+        f"init Test --system gurps --seed 2 --set crippling=false --set fatigue.rest_minutes=7\n{CAST}{COUNTERS}",
     )
     words: ClassVar = {
         "link.link": ("Ring", "Pair"),

@@ -1,4 +1,4 @@
-from tests.machine import Machine
+from tests.machine import COUNTERS, Machine
 
 STRONG = (
     "--trait Athletics=5 --trait Might=5 --trait Stamina=5 --weapon Knife=lethal,grapple --weapon Bow=slow"
@@ -22,7 +22,7 @@ attack Teo Draugr Athletics+Might --kind thrown --weapon Knife --enhancement 20 
 class StorypathMachine(Machine):
     openings = (
         f"init Test --system storypath --seed 7{CAST}",
-        f"init Test --system storypath --seed 8 --set roll.again=9{CAST}{GRAPPLING}",
+        f"init Test --system storypath --seed 8 --set roll.again=9{CAST}{COUNTERS}{GRAPPLING}",
     )
     words = {  # noqa: RUF012
         "pool": ("Athletics+Might", "Occult+Cunning"),
