@@ -14,6 +14,7 @@ from ledger.faserip.ranks import named_rank
 from ledger.faserip.rolls.declaring import Declaring, ways_to_declare
 from ledger.faserip.rolls.feats import ASK, Rolling
 from ledger.faserip.rolls.uses import BEFORE_THE_DIE
+from ledger.faserip.state import Faserip
 from ledger.model.accounts import Transfer
 from ledger.model.dice import Wanted
 from ledger.names import listed
@@ -39,7 +40,7 @@ def declare_karma(command: Command, wanted: Wanted, rehearse: Rehearse) -> Quest
 def _uses_left(command: Declaring, who: str, rehearse: Rehearse) -> Iterator[Suggestion]:
     """Those that could be added to one hero's roll. The rehearsal has paid for the ones that are on it."""
     rehearsal = rehearse(command)
-    entry, state = rehearsal.entry, rehearsal.state
+    entry, state = rehearsal.entry, cast(Faserip, rehearsal.state)
     if not who or state.roster[who].npc or entry.dice or len(entry.command.get("who", ())) > 1:
         return
     ways = [way for effect in BEFORE_THE_DIE for way in ways_to_declare(state, who, effect=effect)]
