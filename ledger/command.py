@@ -188,6 +188,10 @@ class Command(Declaration):
         """The command so that it leaves no decision that holds up play. Nobody could make one in a what-if."""
         return self
 
+    def unpaid(self, played: Entry) -> "Command | None":
+        """What a what-if does in its place, if it cannot buy what the command bought in that entry."""
+        return None
+
     def divides(self, state: Any, loss: bool) -> bool:
         """Whether its award, or its loss, is shared out rather than given whole to each."""
         return False

@@ -1,7 +1,7 @@
 """The same play under other rules: each command is decided again with the dice that were rolled for it."""
 
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from typing import Any, NamedTuple
 
 from ledger import progress
@@ -136,6 +136,9 @@ class WhatIf:
                 return self._decided(draft, old, fewer)
             except (Refusal, Malformed) as refusal:
                 reason = refusal.heading
+        if unpaid := command.unpaid(old):
+            with suppress(Refusal, Malformed):
+                return self._decided(draft, old, self._settled(draft, old, unpaid))
         if not old.skipped:
             self.refusals[old.number] = reason
         return _appended(draft, old, command, CommandSkipped(verb=old.verb, reason=str(reason)))

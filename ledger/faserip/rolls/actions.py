@@ -7,8 +7,9 @@ from pydantic import Field
 
 from ledger.advice import TO_FILL, advise, retry, suggest
 from ledger.audience import EVERYONE, Audience
-from ledger.command import Past
+from ledger.command import Command, Past
 from ledger.common.amending.secrecy import latest_entry
+from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.faserip.conditions import check_conscious
 from ledger.faserip.forms import find_form
@@ -26,7 +27,7 @@ from ledger.faserip.rolls.feats import (
     settle,
     ways_to_settle,
 )
-from ledger.faserip.rolls.results import Rolled
+from ledger.faserip.rolls.results import Rolled, RollSettled
 from ledger.faserip.rolls.shifts import Column, ColumnsOpt, TalentOpt, column_for, shifted
 from ledger.faserip.state import Faserip, OpenRoll, RollStakes, Shift
 from ledger.faserip.traits import find_trait
@@ -166,6 +167,10 @@ class Settling(MayWait):
         """Settling a secret roll is secret too, because its event repeats the die."""
         entry = latest_entry(history, Rolled, self.name)
         return history.audience(entry) if entry else EVERYONE
+
+    def unpaid(self, played: Entry) -> Command | None:
+        """No later entry would settle the roll, so it would hold up all later play."""
+        return Pass(name=self.name) if played.events_of(RollSettled) else None
 
 
 class Pay(Settling):

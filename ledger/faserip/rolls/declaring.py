@@ -6,6 +6,8 @@ from typing import Annotated
 from pydantic import Field
 
 from ledger.advice import Suggestion, advise, retry, suggest
+from ledger.command import Command
+from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.faserip.rolls.feats import Rolling, check_not_barred
 from ledger.faserip.rolls.uses import (
@@ -44,6 +46,9 @@ class Declaring(Rolling):
         opt("Pay for one of the table's uses, before the die.", "USE", many=True, refers="use"),
         Wording("Uses"),
     ] = ()
+
+    def unpaid(self, played: Entry) -> Command | None:
+        return self.model_copy(update={"use": ()}) if self.use else None
 
     def buy_shifts(self, decision: Decision[Faserip], who: str, trait: str) -> list[Shift]:
         """Pays for the uses of a roll that deals no damage."""

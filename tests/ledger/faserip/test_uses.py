@@ -259,6 +259,23 @@ def test_a_replay_under_these_rules_leaves_no_roll_open_that_the_table_played_on
     copy.plays("show Ada => open_roll=false karma.earned=205 status=unconscious")
 
 
+def test_a_replay_goes_on_without_the_uses_that_it_cannot_pay_for(uses, tmp_path):
+    uses.script(f"""
+        {PUSH}
+        attack Ada Vex --use haymaker -d 50
+        roll Ada A -d 5
+        use Ada push
+        damage Ada 5 --stun --defer
+        resist Ada --use focus -d 99
+        use Ada flashback
+        turn
+    """)
+    dear = " ".join(f"--set uses.{name}.price=999" for name in ("haymaker", "push", "focus", "flashback"))
+    copy = Table(tmp_path / "copy.karma")
+    assert [entry["verb"] for entry in uses(f"fork '{copy.path}' {dear}")["skipped"]] == ["use"]
+    copy.plays("show Vex => health=30\nshow Ada => open_roll=false karma.luck=36\naudit => balanced=true")
+
+
 def test_a_merge_keeps_a_failed_roll_from_a_copy_that_lacked_the_rule(night, tmp_path):
     night("stunt add Ada Boom --power Flight")
     copy = Table(shutil.copy(night.path, tmp_path / "copy.karma"))
@@ -270,7 +287,7 @@ def test_a_merge_keeps_a_failed_roll_from_a_copy_that_lacked_the_rule(night, tmp
 
 def test_table_a_pays_for_advancement_from_experience_and_spends_karma_after_the_die(night):
     night.plays("""
-        rules set counters.experience.mirrors=true advance.pays=experience karma.declare=after
+        rules set counters.experience.mirrors=true advance.pays=experience karma.declare=after karma.lapses=session
         rules set uses.haymaker.effect=damage uses.haymaker.price=25
         session start
         award Ada 200 "saved the dam"
@@ -278,7 +295,7 @@ def test_table_a_pays_for_advancement_from_experience_and_spends_karma_after_the
         pay Ada => rolls.0.karma=11 rolls.0.result=hit
         show Vex => health=20
         session end
-        show Ada => counters.experience=200
+        show Ada => karma.earned=0 counters.experience=200
         advance Ada strength --to 11
         show Ada => counters.experience=90
     """)
