@@ -290,7 +290,7 @@ class Approve(FollowUp, Settling):
     at_once: Annotated[bool, opt("")] = False
 
     def unattended(self, history: Past) -> Self:
-        asked = history.command_from(self.asked)
+        asked = history.command_from(self.request(history).asked)
         return self if asked.unattended(history) is asked else self.model_copy(update={"at_once": True})
 
     def resolved(self, history: Past, today: str) -> Self:
