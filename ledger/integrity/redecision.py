@@ -136,11 +136,11 @@ class WhatIf:
                 return self._decided(draft, old, fewer)
             except (Refusal, Malformed) as refusal:
                 reason = refusal.heading
+        if not old.skipped:
+            self.refusals[old.number] = reason
         if unpaid := command.unpaid(old):
             with suppress(Refusal, Malformed):
                 return self._decided(draft, old, self._settled(draft, old, unpaid))
-        if not old.skipped:
-            self.refusals[old.number] = reason
         return _appended(draft, old, command, CommandSkipped(verb=old.verb, reason=str(reason)))
 
     def _settled(self, draft: Campaign, old: Entry, command: Command) -> Command:

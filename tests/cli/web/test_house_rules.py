@@ -201,6 +201,12 @@ def test_a_trial_says_what_it_cannot_show(judge):
     assert "Nobody buys a use" in send(judge, _recipe="rerolls", _do="try")
 
 
+def test_a_payment_that_could_not_be_made_is_listed_and_play_goes_on(judge, table):
+    table.script("roll Ada Reason --need red -k ask --dice 10\npay Ada\nroll Ada Reason --dice 50")
+    shown = send(judge, _recipe="gains", _do="try", **{"0.percent": "30"})
+    assert 'href="entry?number=9"' in shown and "has an open roll" not in shown
+
+
 def test_a_trial_names_no_setting_by_its_key(judge, table):
     table.script("award Ada 200 prize\nbank Ada 300\nadvance Ada Fighting --to 21")
     shown = send(judge, _recipe="in-fives", _do="try")
