@@ -118,7 +118,7 @@ def test_a_journal_that_stops_short_is_restored_only_when_asked_again(home, fold
     refused = home.post("import", files=short)
     assert refused.status_code == 422 and "holds 2 of its 3 entries" in refused.text
     assert "--edited" not in refused.text and not list(folder.glob("*"))
-    (again,) = re.findall(r'action="(import\?[^"]+)"', refused.text)
+    (again,) = re.findall(r'action="(import\?edited[^"]+)"', refused.text)
     assert "Restored 2 entries" in home.post(again, files=short).text
 
 
