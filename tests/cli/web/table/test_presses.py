@@ -32,7 +32,7 @@ def words(answer):
 # The verbs that can only be refused in a campaign that has just one new hero.
 NOT_YET = {
     "faserip": (
-        *("advance", "adventure end", "attack", "fight end"),
+        *("advance", "adventure end", "attack", "fight end", "gift"),
         *("hold", "pass", "pay", "rally", "resist", "revive"),
     ),
     "gurps": ("recover",),
