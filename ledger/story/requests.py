@@ -124,7 +124,7 @@ class Ask(Command):
     def resolved(self, history: Past, today: str) -> Self:
         named = super().resolved(history, today)
         hero = history.state.named(named.name)
-        asked = _for_hero(history, history.command_from(self.asked), hero)
+        asked = _for_hero(history, history.command_from(self.asked), hero, self.tried)
         found = {"asked": asked.stored(), "words": in_words(asked, history.state), "tried": True}
         return named.model_copy(update=found)
 
@@ -179,10 +179,16 @@ def may_hold(system: GameModel[Any], command: type[Command], param: Param) -> bo
     """Whether a request may give this field, beside those that name its hero."""
     if issubclass(command, PartlyRequested):
         return param.positional or param.name in command.requested_options
-    return not (_names_someone(param) or param.name in _FILING or param.refers in system.sorts)
+    is_the_judges = _names_someone(param) or param.name in _FILING or param.refers in system.sorts
+    return not (is_the_judges or _is_internal(param))
 
 
-def _for_hero(history: Past, asked: Command, hero: Named) -> Command:
+def _is_internal(param: Param) -> bool:
+    """An option without help is for imports, merges and what-ifs."""
+    return not (param.positional or param.help)
+
+
+def _for_hero(history: Past, asked: Command, hero: Named, tried: bool) -> Command:
     """The command with the hero's id. No other name is looked up, so a refusal cannot list the Judge's own."""
     if not asked.requested_as:
         raise cannot_be_requested(asked.verb)
@@ -196,6 +202,8 @@ def _for_hero(history: Past, asked: Command, hero: Named) -> Command:
             if not all(_means(history, text, hero) for text in (value if several else (value,))):
                 raise Refusal(f"A request is for {hero.name} alone.", "Name nobody else.", field="asked")
             ids[param.name] = (hero.id,) if several else hero.id
+        elif tried and _is_internal(param):
+            continue  # A request that is stored stays as it is, wherever it is decided again.
         elif not may_hold(history.system, type(asked), param):
             label = param.name.replace("_", " ")
             raise Refusal(f'A request cannot hold "{label}".', "Leave it out.", field="asked")

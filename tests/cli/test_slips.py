@@ -241,3 +241,10 @@ def test_someone_who_speaks_between_the_lines_of_a_slip_is_not_in_it():
 )
 def test_a_slip_is_read_from_part_of_a_chat_and_from_its_csv(chat):
     assert slips_in(chat)[0].text == 'Ada asks: note "the dam"'
+
+
+def test_a_slip_cannot_hold_an_option_that_is_meant_for_imports(heroes):
+    edited = award(heroes).replace('award Ada 20 "saved the dam"', "bank Ada 5 --imported")
+    answer = pasted(heroes, f"{edited}\n{award(heroes)}")
+    assert 'cannot hold "imported"' in left_out(answer)[0]
+    assert len(waiting(heroes)) == 1
