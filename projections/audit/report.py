@@ -205,7 +205,7 @@ def approvals_page(data: AuditJson) -> Iterator[Block]:
 def books_page(data: AuditJson, unit: str) -> Iterator[Block]:
     """One unit's tables: first by holder, then by session and by cause."""
     accounts, total = [it for it in data["accounts"] if it["unit"] == unit], data["totals"][unit]
-    books: list[Mapping[str, Any]] = [total, *accounts]
+    books: list[Mapping[str, Any]] = [total, *accounts, *total["sessions"]]
     columns = [name for name in COLUMNS if name not in RARE_COLUMNS or any(book[name] for book in books)]
     headers, figures = [*map(str.capitalize, columns), "Closing"], range(1, len(columns) + 2)
 
@@ -216,7 +216,7 @@ def books_page(data: AuditJson, unit: str) -> Iterator[Block]:
     if len(rows) > 1:
         rows.append(row(Cell("Total", "strong"), total))
     yield Table([unit, *headers], rows, figures)
-    if total["unexplained"]:
+    if "unexplained" in columns:
         yield Line(
             "What is unexplained went in secret. It may have been spent or lost, and is taken off too.", "dim"
         )

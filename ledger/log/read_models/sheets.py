@@ -15,7 +15,7 @@ from ledger.errors import Damaged
 from ledger.log.fold import APPLY_ERRORS, evolve
 from ledger.log.read_models.model import ReadModel, Run
 from ledger.log.working_state import copy_of
-from ledger.model.accounts import Transfer
+from ledger.model.accounts import LAPSE, Transfer
 from ledger.model.archive import loaded
 from ledger.model.state import CHARACTER, State
 from ledger.system import System
@@ -82,18 +82,24 @@ class _Tracer:
             for who in watched:
                 if who in sheets:
                     before, sheets[who] = sheets[who], self.read(state, number, who)
-                    if before != sheets[who]:
+                    lapsed = _moves_lapsed(entry, who)
+                    if lapsed or before != sheets[who]:
                         self._naming.pop(who, None)
                         found = _differences((), before, sheets[who])
-                        for keys, difference in (*found, *self._absorbed(found, sheets[who])):
+                        for keys, difference in (*found, *self._absorbed(found, sheets[who], lapsed)):
                             yield place(who, keys, stands), number, difference
             for who in entry.names:
                 if who not in self._shared and who in state.roster and state.roster[who].sort != CHARACTER:
                     self._shared[who] = None
 
-    def _absorbed(self, found: list[tuple[Keys, Difference]], sheet: Any) -> list[tuple[Keys, Difference]]:
-        """An award or a correction that only moved a debt still belongs to the story of the earnings."""
-        beside = ((*keys[:-1], self.system.earnings) for keys, _ in found if keys[-1] == "owed")
+    def _absorbed(
+        self, found: list[tuple[Keys, Difference]], sheet: Any, lapsed: bool
+    ) -> list[tuple[Keys, Difference]]:
+        """An entry that only moved a debt, or what had lapsed, still belongs to the story of the earnings."""
+        debts = [keys for keys, _ in found]
+        if lapsed:
+            debts = [(name, "owed") for name in sheet or () if value_at(sheet, (name, "owed")) is not None]
+        beside = ((*keys[:-1], self.system.earnings) for keys in debts if keys[-1] == "owed")
         counters = (("counters", keys[1]) for keys, _ in found if keys[0] == "counters_owed" and keys[1:])
         unchanged = (
             (keys, value_at(sheet, keys)) for keys in (*beside, *counters) if keys not in dict(found)
@@ -130,6 +136,10 @@ class _Tracer:
             self.system.sheet(self.state, who, name_of)
             self._naming[who] = name_of.cache_info().misses > 0
         return self._naming[who]
+
+
+def _moves_lapsed(entry: Entry, who: str) -> bool:
+    return any(move.cause == LAPSE and who in move.involves() for move in entry.events_of(Transfer))
 
 
 def _differences(keys: Keys, before: Any, after: Any) -> list[tuple[Keys, Difference]]:
