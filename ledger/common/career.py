@@ -81,9 +81,11 @@ def goal(system: GameModel[Any], state: State, who: str) -> GoalJson | None:
     what = aim.what if aim.to is None else f"{aim.what} {aim.to}"
     price = system.price_of_goal(state, who, aim)
     purse = system.purse(state)
-    held = min(price or 0, purse.held(state, who))
+    fee = system.fee_due(state, who)
+    means = purse.held(state, who) - (0 if purse.counter else fee)
+    held = min(price or 0, max(0, means))
     pace = state.careers[who].pace(purse.accounts[-1])
-    short = (price or 0) - held + state.debt(who, purse.counter)
+    short = (price or 0) - min(held, means) + state.debt(who, purse.counter)
     to_go = None
     if price in (0, held):
         to_go = 0
@@ -98,20 +100,22 @@ def goal(system: GameModel[Any], state: State, who: str) -> GoalJson | None:
         "sessions_to_go": to_go,
         "text": "",
     }
-    found["text"] = f"{what}: {outlook(found, purse.unit)}"
+    opening = f"once a fund is opened for {fee:,} {unit_of(system)}" if fee else ""
+    found["text"] = f"{what}: {_outlook(found, purse.unit, opening)}"
     return found
 
 
-def outlook(aim: GoalJson, unit: str) -> str:
-    """How far off a goal is, in words."""
+def _outlook(aim: GoalJson, unit: str, opening: str) -> str:
+    """How far off a goal is, in words. `opening` is what must be done first, if anything."""
     price, held, to_go = aim["price"], aim["held"], aim["sessions_to_go"]
     if price is None or aim["reached"]:
         return "reached" if aim["reached"] else "it can no longer be bought"
     if held == price:
-        return f"{price:,} {unit}, affordable now"
+        return f"{price:,} {unit}, affordable {opening or 'now'}"
+    so_far = f"{held:,} of {price:,} {unit} {opening}".rstrip()
     if to_go is None:
-        return f"{held:,} of {price:,} {unit}, with nothing earned lately"
-    return f"{held:,} of {price:,} {unit}, about {counted(to_go, 'session')} to go at {rate(aim['pace'])} a session"
+        return f"{so_far}, with nothing earned lately"
+    return f"{so_far}, about {counted(to_go, 'session')} to go at {rate(aim['pace'])} a session"
 
 
 def rate(number: float) -> str:

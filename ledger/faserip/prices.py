@@ -109,3 +109,8 @@ def price_of_attempt(state: Faserip, who: str, name: str, run: int = 1) -> Price
         for more in range(min(run, MOST_STEPS))
     ]
     return by_formula(state, who, "formulas.stunt", cases)
+
+
+def fee_due(state: Faserip, who: str) -> int:
+    """What opening a fund would cost. One that has ever held Karma, even on paper, is open (U3)."""
+    return 0 if f"{who}:advancement" in state.books else state.number("advance.fund_fee")

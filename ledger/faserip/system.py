@@ -7,7 +7,7 @@ from ledger.errors import Refusal
 from ledger.event import Event
 from ledger.faserip.characters.sheet_json import HeroJson, PoolJson, hero_json, pool_json
 from ledger.faserip.payments import KARMA
-from ledger.faserip.prices import quoted
+from ledger.faserip.prices import fee_due, quoted
 from ledger.faserip.ranks import COLORS, NAMES, Ladder
 from ledger.faserip.settings import SETTINGS
 from ledger.faserip.state import DEAD, POOL, WELL, Faserip
@@ -96,6 +96,9 @@ class FaseripSystem(System[Faserip]):
             return None
         rise = Rise(state, who, goal.what)
         return quoted(rise.price, rise.reaching(goal.to)) if rise.now < goal.to else 0
+
+    def fee_due(self, state: Faserip, who: str) -> int:
+        return fee_due(state, who)
 
     def has_reached(self, state: Faserip, who: str, goal: Goal) -> bool:
         number = state.heroes[who].traits.get(goal.what)

@@ -80,6 +80,10 @@ class GameModel(Generic[S]):
             return Purse((counter,), counter, counter)
         return Purse(tuple(filter(None, (self.savings, self.earnings))), self.accounts[self.earnings], "")
 
+    def fee_due(self, state: S, who: str) -> int:
+        """What the hero must pay from earnings, to open a fund, before buying anything."""
+        return 0
+
     def check_counters(self, rules: Rules) -> None:
         taken = {word.lower() for word in (*self.accounts, *self.accounts.values(), *self.gauged, "owed")}
         for name, row in self.settings.rows(rules, FAMILY).items():

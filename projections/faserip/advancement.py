@@ -8,10 +8,10 @@ from ledger.advice import TO_FILL, suggest
 from ledger.common.career import GoalJson, goal
 from ledger.entry import Entry
 from ledger.errors import Refusal
-from ledger.faserip.karma.advancement import Purchased, fee_due
+from ledger.faserip.karma.advancement import Purchased, how_to_open
 from ledger.faserip.karma.raises import Rise
 from ledger.faserip.payments import KARMA
-from ledger.faserip.prices import quoted
+from ledger.faserip.prices import fee_due, quoted
 from ledger.faserip.ranks import HIGHEST
 from ledger.faserip.state import Faserip
 from ledger.log.entries import interleaved
@@ -173,7 +173,7 @@ def _page(pools: list[AdvancementPoolJson]) -> Iterator[Block]:
         yield from (Line(say(f"{trait}: ", cause), "dim") for trait, cause in pool["unpriced"].items())
         if pool["fund_fee"]:
             yield Line(
-                f"Nothing can be bought until Karma is first banked, which costs {pool['fund_fee']:,} more.",
+                f"Nothing can be bought before opening a fund. {how_to_open(pool['fund_fee'], pool['unit'])}.",
                 "warn",
             )
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from ledger.advice import Advice, advise, suggest
-from ledger.faserip.karma.advancement import fee_due
 from ledger.faserip.karma.lapsing import about_to_lapse, lapses
+from ledger.faserip.prices import fee_due
 from ledger.faserip.state import Faserip
 from projections.view import View
 

@@ -93,10 +93,15 @@ def _karma(state: Faserip, hero: Hero) -> dict[str, str]:
     earned = "Awards add to earned Karma. A loss takes it first, then luck, and stops at zero."
     if state.word("karma.lapses") == "session":
         earned = _by("karma.lapses", f"{earned} It lapses when the session ends")
+    banked = "Banked Karma is safe from losses, and comes out only to buy advancement."
+    if counter := state.word("advance.pays"):
+        banked = _by(
+            "advance.pays", f"Banked Karma buys nothing here, since {counter} alone pays for advancement"
+        )
     return {
         "luck": _by("karma.starting", luck),
         "earned": earned,
-        "advancement": "Banked Karma is safe from losses, and comes out only to buy advancement.",
+        "advancement": banked,
         "owed": "What a correction cannot take from earned Karma is owed, and later awards repay it first.",
     }
 

@@ -13,9 +13,9 @@ from ledger.faserip.fight_state import AttackTerms
 from ledger.faserip.fights.means import means_of
 from ledger.faserip.forms import BARE_HANDS
 from ledger.faserip.health.using import ways_to_use
-from ledger.faserip.karma.advancement import fee_due
 from ledger.faserip.karma.raises import Rise
 from ledger.faserip.prices import (
+    fee_due,
     has_formula,
     price_of_attempt,
     price_of_contact,

@@ -9,8 +9,8 @@ from ledger.common.counters import check_holder
 from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.faserip.karma.raises import Rise
-from ledger.faserip.payments import draw
-from ledger.faserip.prices import quoted
+from ledger.faserip.payments import KARMA, draw
+from ledger.faserip.prices import fee_due, quoted
 from ledger.faserip.ranks import HIGHEST, named_rank
 from ledger.faserip.state import Faserip
 from ledger.faserip.traits import TraitArg, TraitMoved, find_trait
@@ -44,9 +44,11 @@ class TraitAdvanced(TraitMoved):
             state.heroes[self.who].raised[self.trait] = state.clock
 
 
-def fee_due(state: Faserip, who: str) -> int:
-    """What opening a fund would cost. One that has ever held Karma, even on paper, is open (U3)."""
-    return 0 if f"{who}:advancement" in state.books else state.number("advance.fund_fee")
+def how_to_open(fee: int, unit: str) -> str:
+    """`unit` pays for advancement. If that is a counter, there is no use in banking more than it takes."""
+    if unit == KARMA:
+        return f"Banking any Karma opens it, for {fee:,} more"
+    return f"Banking 1 Karma opens it, for {fee:,} Karma more, and {unit} then pays for all that is bought"
 
 
 class Bank(Command):
@@ -98,21 +100,24 @@ class Purchase(Command):
                 "A team pool never pays for advancement.",
                 advise("The character must pay", retry(pool=None).labelled("Pay without the pool")),
             )
+        purse = decision.system.purse(decision.state)
         if fee := fee_due(decision.state, self.name):
-            bank = suggest("bank", name=decision.state.named(self.name), amount=TO_FILL).labelled(
-                "Bank Karma"
+            bank = suggest(
+                "bank", name=decision.state.named(self.name), amount=1 if purse.counter else TO_FILL
             )
             raise decision.state.refusal(
                 self.name,
                 say("can buy nothing before opening an advancement fund", cited("advance.fund_fee"), "."),
-                advise(f"Banking any Karma opens it, for {fee:,} more", bank),
+                advise(
+                    how_to_open(fee, purse.unit),
+                    bank.labelled("Open a fund" if purse.counter else "Bank Karma"),
+                ),
             )
         if unusual and not decision.note:
             raise Refusal(
                 f"{unusual} needs an explanation.",
                 advise("Say how it came about", retry(note=TO_FILL).labelled("Add a note")),
             )
-        purse = decision.system.purse(decision.state)
         if purse.counter:
             check_holder(decision.state, self.name, purse.counter)
         if (held := purse.held(decision.state, self.name)) < price:

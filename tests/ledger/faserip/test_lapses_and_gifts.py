@@ -172,3 +172,39 @@ def test_table_a_pays_for_advancement_from_experience_while_karma_lapses(lapsing
         correct 7 --amount 200 --for Ada
         show Ada => counters.experience=90 karma.earned=0 karma.owed=0
     """)
+
+
+@pytest.mark.parametrize("reader", ["", "--players"])
+def test_why_lists_a_correction_that_moved_only_what_had_lapsed(lapsing, reader):
+    lapsing.script("award Ada 100 rescue\nsession end\ncorrect 6 --amount 60\ncorrect 6 --amount 70")
+    told = lapsing.text(f"why Ada karma.earned {reader}")
+    assert "#8" in told and "#9" in told
+    assert "#8" not in lapsing.text(f"why Bo karma.earned {reader}")
+
+
+def test_a_fee_is_told_in_karma_where_a_counter_pays_and_no_goal_is_affordable_before_it(heroes):
+    heroes.script("""
+        rules set counters.xp.mirrors=true advance.fund_fee=200
+        goal Ada strength --to 11
+        award Ada 250 rescue
+    """)
+    assert "50 of 110 Karma once a fund is opened for 200 Karma" in heroes.show("Ada", "goal.text")
+    heroes("rules set advance.pays=xp")
+    assert heroes.show("Ada", "goal.text").endswith("110 xp, affordable once a fund is opened for 200 Karma")
+    for told in (heroes.call("advance Ada strength --to 11").err, heroes.text("advancement Ada")):
+        assert "Banking 1 Karma opens it, for 200 Karma more, and xp then pays" in told
+    assert "buys nothing here" in heroes.text("why Ada karma.advancement")
+    heroes("bank Ada 1")
+    assert heroes.show("Ada", "goal.text").endswith("affordable now")
+
+
+def test_each_session_adds_up_in_the_audit_when_a_later_one_took_back_all_that_lapsed(heroes):
+    heroes.script("""
+        rules set karma.lapses=session
+        session start
+        award Ada 40 rescue
+        session end
+        session start
+        correct 6 --amount 0
+    """)
+    assert "Lapsed" in heroes.text("audit Ada")

@@ -4,7 +4,7 @@ from markupsafe import Markup
 
 from cli.web.pages.renderer import Page, PageRenderer, untitled
 from ledger.advice import TO_FILL, suggest
-from ledger.common.career import goal, outlook, rate
+from ledger.common.career import goal, rate
 from ledger.model.state import CHARACTER
 from projections.document import Facts, Heading
 from projections.pending import pending_report
@@ -120,7 +120,7 @@ def goal_card(pages: PageRenderer, who: str, named: bool = True) -> Markup:
     buttons = Markup() if view.state.roster[who].retired else pages.offer(*offered)
     if not (named or aim or buttons):
         return Markup()
-    prospect = outlook(aim, view.system.purse(view.state).unit) if aim else ""
+    prospect = aim["text"].removeprefix(f"{aim['what']}: ") if aim else ""
     return pages.render("reading/goal", who=who, named=named, goal=aim, outlook=prospect, buttons=buttons)
 
 
