@@ -188,6 +188,10 @@ class Command(Declaration):
         """The command so that it leaves no decision that holds up play. Nobody could make one in a what-if."""
         return self
 
+    def at_session_end(self, state: Any) -> Self:
+        """The command as End session gives it under this state's rules."""
+        return self
+
     def unpaid(self, played: Entry) -> "Command | None":
         """What a what-if does in its place, if it cannot buy what the command bought in that entry."""
         return None

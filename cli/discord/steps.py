@@ -59,7 +59,8 @@ class Drawing:
                 offer = self._offer(step.press, once=True, title=REAL_DICE, blanks=(die,))
                 yield offering(f"{step.title}.", [Button("Enter the die", offer)])
             case GridStep():
-                yield from (offering(draft.text, self.row(draft.keys), apart=True) for draft in step.drafts)
+                for advice in (*step.lapsing, *step.drafts):
+                    yield offering(advice.text, self.row(advice.keys), apart=True)
                 for who, keys in step.awards.items():
                     yield offering(self.view.name(who), self.row(keys), apart=True)
                 ending = [*step.fight, Key(step.press, step.title)]

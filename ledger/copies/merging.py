@@ -30,6 +30,7 @@ from ledger.copies.writing import Writer
 from ledger.entry import Entry
 from ledger.errors import Malformed, Refusal
 from ledger.grammar import LONGEST_NAME, LONGEST_TEXT
+from ledger.integrity.redecision import as_ticked
 from ledger.log.history import History
 from ledger.model.changes import Change
 from ledger.names import key
@@ -153,6 +154,7 @@ class Merger:
 
     def _entry(self, old: Entry) -> Entry:
         command = self.filing.command(self.past, old, self.here.command(old.parsed_command(self.system)))
+        command = as_ticked(command, old, self.other.history, self.past.state)
         if old.skipped:
             return self._as_skipped_there(old, command)
         holder = self.past.keyed(old.key)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from ledger import progress
@@ -11,6 +12,7 @@ from ledger.common.amending.skips import CommandSkipped
 from ledger.common.characters import CharacterEdit, NewCharacter
 from ledger.common.founding import Init, SetRules, beginning
 from ledger.common.remarks import heard_in, remarks_of
+from ledger.common.sessions import EndSession
 from ledger.entry import Entry
 from ledger.errors import Malformed, Refusal
 from ledger.event import Event, left_waiting
@@ -18,6 +20,7 @@ from ledger.log.history import History
 from ledger.model.dice import SEEDED, Dice, Die, Wanted, seeded_face
 from ledger.model.presets import keys_in_file, load_rules
 from ledger.model.settings import spelled
+from ledger.model.state import State
 from ledger.release import RELEASE
 from ledger.store.staging import StagedStore
 
@@ -124,6 +127,8 @@ class WhatIf:
         if old.skipped and old.merged_from:
             # Other rules do not change what the Judge left out of a merge.
             return _appended(draft, old, command, old.events[0])
+        if old.batch:
+            command = as_ticked(command, old, self.parent, draft.history().state)
         try:
             return self._decided(draft, old, self._settled(draft, old, self._unpinned(command)))
         except (Refusal, Malformed) as refusal:
@@ -212,6 +217,18 @@ class WhatIf:
     def _is_pinned(self, key: str) -> bool:
         """The key of a whole row, which drops it, goes with each key in that row."""
         return any(f"{key}.".startswith(f"{own}.") or own.startswith(f"{key}.") for own in self.pinned)
+
+
+def as_ticked(command: Command, old: Entry, source: History, state: State) -> Command:
+    """The command of an entry of `source`, to be decided again in `state`. End session may have given it."""
+    if not old.batch or (ticked := command.at_session_end(state)) is command:
+        return command
+    if old.merged_from:
+        # A merge is one batch, so only its key still tells: the end's, and its place before it.
+        last = source.keyed(old.key.rpartition(".")[0])
+        return ticked if last and last.verb == EndSession.verb else command
+    batch = takewhile(lambda entry: entry.batch == old.batch, source.entries(old.number, struck=True))
+    return ticked if any(entry.verb == EndSession.verb for entry in batch) else command
 
 
 def _key(setting: str) -> str:

@@ -54,6 +54,12 @@ class Conversation:
                 return menus.named_menu(self.buttons, press, inputs)
             if press.form or press.blanks:
                 return menus.rest_of(self.buttons, press, inputs if inputs.redraws else NO_INPUTS)
+            if (
+                press.verb == table.SESSION_END
+                and not inputs.along
+                and table.would_lapse(self.buttons, press)
+            ):
+                return table.session_end(self.buttons, press)
             return self._submit(press, inputs)
         except StoreError:
             raise

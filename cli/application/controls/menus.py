@@ -8,7 +8,6 @@ from cli.application.controls.blanks import menu_to_fill, names_for, sample_for,
 from cli.application.controls.buttons import Buttons, Key
 from cli.application.controls.presses import NO_INPUTS, Inputs, Press
 from cli.application.controls.steps import FormStep, KeyGroup, MenuStep, Pick, PickGroup
-from cli.application.controls.table import SESSION_END
 from cli.common.counters import counter_buttons, counter_menu, is_counter_menu
 from cli.common.sheets import bring_back
 from cli.verbs.catalog import sections
@@ -21,7 +20,6 @@ from ledger.common.founding import Init, SetRules
 from ledger.errors import Refusal
 from ledger.model.counters import COUNTER, counters
 from ledger.names import capitalized
-from projections.lens import lens_of
 
 # The menu that every game has, with a form for each verb.
 EVERY_VERB = "every verb"
@@ -184,8 +182,6 @@ def _opening(buttons: Buttons, verb: WriteVerb, who: str) -> Button | None:
     # An answer has its own button to dismiss it.
     if verb.name == "acknowledge" or (verb.name == "request" and not buttons.actor.judge):
         return None
-    if verb.name == SESSION_END and buttons.actor.judge and lens_of(buttons.view).lapsing(buttons.view):
-        return Button(Opens(SESSION_END, label=buttons.title(verb.name)))
     button = Button(Suggestion(verb.name, fields, buttons.title(verb.name)), form=True)
     key = buttons.drawn(button)
     return button if key and not _is_hopeless(buttons, replace(key.press, form=False)) else None

@@ -109,9 +109,10 @@ class GridStep(NamedTuple):
     title: str
     trail: Sequence[str]
     press: Press
+    # The ways to keep what is about to lapse. They go first, since a defeat could leave too little to bank.
+    lapsing: Sequence[KeyedAdvice]
     # By hero.
     awards: Mapping[str, Sequence[Key]]
-    # Also the ways to keep what is about to lapse.
     drafts: Sequence[KeyedAdvice]
     # The key that ends a fight which is still on.
     fight: Sequence[Key]

@@ -101,6 +101,13 @@ def keyed(buttons: Buttons, advice: Advice) -> KeyedAdvice:
     return KeyedAdvice(advice, advice_line(advice).text, buttons.keys(advice.suggestions))
 
 
+def would_lapse(buttons: Buttons, end: Press) -> bool:
+    """Whether a session's end, typed or tapped, would take earnings that nobody was offered a way to keep."""
+    return not (end.declined or end.values.get("dry_run")) and bool(
+        lens_of(buttons.view).lapsing(buttons.view)
+    )
+
+
 def session_end(buttons: Buttons, press: Press) -> GridStep:
     if not buttons.actor.judge:
         raise Forbidden("That is for the Judge.")
@@ -118,12 +125,12 @@ def session_end(buttons: Buttons, press: Press) -> GridStep:
             for key in keys
         ]
 
-    # What is kept goes first, since a defeat that is ticked could leave too little to bank.
-    offers = (keyed(buttons, advice) for advice in (*(lapsing or ()), *_to_tick(view)))
+    offers = (keyed(buttons, advice) for advice in _to_tick(view))
     return GridStep(
         "End the session",
         (),
-        Press(EndSession.verb, press.carried),
+        Press(EndSession.verb, press.values if press.verb else press.carried, declined=bool(lapsing)),
+        [keyed(buttons, advice) for advice in lapsing or ()],
         {
             who: lasting(key for key in keys if not _is_given(key.press, who, tonight))
             for who, keys in awards.items()

@@ -1,11 +1,12 @@
 """Karma gained, lost and spent at the Judge's word, and for defeats (K3, K5, K6)."""
 
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Self
 
 from ledger.command import Command
 from ledger.common import counters
 from ledger.common.amending.lapses import Spared
 from ledger.common.counters import CounterOpt
+from ledger.faserip.karma.lapsing import lapses
 from ledger.faserip.payments import KARMA, PoolOpt, gain, lose, spend
 from ledger.faserip.state import Faserip
 from ledger.grammar import AmountArg, NameArg, ReasonArg, WhoArg, opt
@@ -24,6 +25,9 @@ class Rewarding(Filed):
     each: Annotated[bool, opt("Give each the whole, even if the rules split.")] = False
     # End session gives it to its awards, where Karma lapses: they last until the next session ends (U7).
     lasts: Annotated[bool, opt("")] = False
+
+    def at_session_end(self, state: Faserip) -> Self:
+        return self.model_copy(update={"lasts": True}) if lapses(state) else self
 
     def divides(self, state: Faserip, loss: bool) -> bool:
         """Whether the amount is divided among the characters. A loss is divided only on request (K5)."""

@@ -1,13 +1,18 @@
 """Counters, gifts and Karma that is about to lapse, by touch."""
 
+from dataclasses import replace
+
 import pytest
 
 from cli.application.controls.menus import EVERY_VERB
-from cli.application.controls.steps import FormStep
+from cli.application.controls.presses import Press
+from cli.application.controls.steps import FormStep, RefusalStep
 from cli.application.controls.table import SESSION_END
+from cli.verbs.catalog import Catalog
 from ledger.system import system_names
 from tests.cli.conversation.talker import keys_of
 from tests.cli.test_questions import asked
+from tests.table import Table
 
 LAPSING = """
     rules set karma.lapses=session
@@ -64,7 +69,7 @@ def test_a_player_gives_karma_where_the_table_allows_it(heroes, talker):
 def test_end_session_offers_to_keep_karma_and_its_awards_last_until_the_next_ends(heroes, talker):
     judge = talker(LAPSING)
     grid = judge.open("", SESSION_END)
-    ada, bo = grid.drafts
+    ada, bo = grid.lapsing
     assert [key.label for key in bo.keys] == ["Bank 100", "Give 100 to Watch"]
     awards = [keys[-1].press.filled({"amount": "15"}) for keys in grid.awards.values()]
     judge.send(grid.press, along=[ada.keys[0].press, *awards])
@@ -82,7 +87,17 @@ def test_the_menu_of_every_verb_does_not_end_a_session_without_the_offer(heroes,
     (end,) = (
         key for key in keys_of(judge.open("", EVERY_VERB)) if SESSION_END in (key.press.verb, key.press.menu)
     )
-    assert len(judge.send(end.press).drafts) == 2
+    assert len(judge.send(replace(end.press, form=False)).lapsing) == 2
+
+
+def test_an_end_that_is_typed_first_offers_to_keep_karma_and_keeps_its_options(heroes, talker):
+    judge = talker(LAPSING)
+    assert judge.send(Press(SESSION_END, {"dry_run": True})).entry is None
+    grid = judge.send(Press(SESSION_END, {"note": "a long night"}))
+    assert (len(grid.lapsing), heroes.show("Ada", "karma.earned")) == (2, 100)
+    assert judge.send(grid.press).entry.note == "a long night"
+    heroes("session start")
+    assert judge.send(Press(SESSION_END)).entry.verb == SESSION_END
 
 
 def test_an_award_from_the_grid_lasts_when_it_is_sent_by_itself_as_in_a_chat(heroes, talker):
@@ -102,3 +117,40 @@ def test_the_prompt_first_offers_to_bank_or_pool(heroes):
     heroes.plays("show Ada => karma.advancement=100\nshow Watch => earned=100\nstatus => session.open=false")
     heroes.script("session start\naward Ada 5 rescue")
     assert "Ada's 5 Karma lapses" in asked(heroes, "session end", "let")
+
+
+@pytest.mark.parametrize(
+    "line", ["bank Ada 5 --imported", "award Ada 5 x --lasts", "deed Ada rescue --at-once"]
+)
+def test_no_player_can_ask_for_or_send_an_option_that_has_no_help(heroes, talker, line):
+    player = talker("rules set advance.fund_fee=20\naward Ada 50 rescue", hero="Ada")
+    assert "A request cannot hold" in heroes.call(f'request Ada "{line}"').err
+    verb, values, _ = Catalog(player.application.system).parse(line.replace("Ada", "@2").split())
+    assert isinstance(player.send(Press(verb.name, values)), RefusalStep)
+    assert isinstance(
+        player.send(Press("request", {"name": "@2", "asked": line, "tried": True})), RefusalStep
+    )
+
+
+def test_a_request_that_was_stored_with_such_an_option_is_decided_again(heroes, tmp_path):
+    heroes.script('request Ada "award Ada 5 x --lasts" --tried\napprove 4')
+    forked = Table(tmp_path / "forked.karma")
+    heroes(f"fork {forked.path} --set karma.gifts=true")
+    assert forked.show("Ada", "karma.earned") == 5
+
+
+@pytest.mark.parametrize("way", ["fork", "merge", "merge and fork"])
+def test_awards_ticked_before_karma_ever_lapsed_last_where_it_does(heroes, talker, tmp_path, way):
+    other, forked = Table(tmp_path / "other.karma"), Table(tmp_path / "forked.karma")
+    heroes(f"backup {other.path}")
+    judge = talker("session start\naward Ada 100 rescue")
+    grid = judge.open("", SESSION_END)
+    end = judge.send(grid.press, along=[grid.awards["@2"][-1].press.filled({"amount": "15"})]).entry
+    assert "lasts" not in judge.application.view().entry(end.number - 1).command
+    if way == "merge":
+        other("rules set karma.lapses=session")
+    if "merge" in way:
+        other(f"merge {heroes.path}")
+    if "fork" in way:
+        (other if "merge" in way else heroes)(f"fork {forked.path} --set karma.lapses=session")
+    assert (forked if "fork" in way else other).show("Ada", "karma.earned") == 15

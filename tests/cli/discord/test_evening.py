@@ -295,3 +295,12 @@ async def test_the_judge_awards_a_draft_once_or_dismisses_it_and_the_channel_see
         assert heroes("pending")["pending"] == []
         await press(judge, answers(dismissed), "Undo")
         assert [row["name"] for row in heroes("pending")["pending"]] == ["Imp"]
+
+
+async def test_an_end_that_the_judge_types_first_offers_to_keep_karma_that_would_lapse(heroes):
+    heroes.script("rules set karma.lapses=session\nsession start\naward Ada 30 rescue\naward Bo 9 pluck")
+    async with serving(heroes) as server:
+        offered = answers(await server.line("session end"))
+        await press(server.judge, offered, "Bank 30")
+        await press(server.judge, offered, "End the session")
+    heroes.plays("show Ada => karma.advancement=30\nshow Bo => karma.earned=0")
