@@ -6,8 +6,22 @@ own folder, so they are at the root.
 
 from functools import partial
 
+from starlette.requests import Request
+from starlette.responses import Response
 from starlette.routing import Route
 
 from cli.web.server.notices import asset
 
-ROUTES = [Route(f"/{name}", partial(asset, name=name)) for name in ("worker.js", "manifest.json", "icon.png")]
+
+async def _worker(request: Request) -> Response:
+    answer = await asset(request, "worker.js")
+    answer.headers["Service-Worker-Allowed"] = (
+        "../"  # So that it also has the address without its last slash.
+    )
+    return answer
+
+
+ROUTES = [
+    Route("/worker.js", _worker),
+    *(Route(f"/{name}", partial(asset, name=name)) for name in ("manifest.json", "icon.png")),
+]

@@ -4,8 +4,8 @@
 (() => {
   const ROOT = new URL("../", location.href).href;
   const MOST_PAGES = 100;
-  const FIRST_ROUND_MS = 2_000; // The page at hand loads first.
-  const ROUND_MS = 60_000;
+  const LOOK_MS = 2_000;
+  const IN_SESSION_MS = 60_000; // To copy at every roll would cost the server more than the game does.
   const RETRY_MS = 5_000;
   const HEADERS = { "Content-Type": "text/html; charset=utf-8", "Content-Security-Policy": "default-src 'self'; form-action 'none'" };
 
@@ -18,7 +18,7 @@
   /** Takes out whatever could be pressed, or would ask the server. A figure that is a button stays, as words. */
   function disarm(page) {
     const holders = all("main :is(section, details, .card):has(button)", page).reverse();
-    for (const [selector, tag] of [["button.opens", "span"], ["button.meter", "p"], ["form.figures", "div"]]) {
+    for (const [selector, tag] of [["button.opens", "span"], ["button.meter", "p"], ["form.figures, form.notice", "div"]]) {
       for (const it of all(selector, page)) it.replaceWith(element(tag, { className: it.className.replace("opens", "") }, ...it.childNodes));
     }
     for (const it of all("form, button, input, #dock, #pulse, #news, .starts", page)) it.remove();
@@ -39,28 +39,31 @@
       const asset = new URL(it.getAttribute("href") ?? it.getAttribute("src"), address);
       if (!(await copies.match(asset))) await copies.add(asset);
     }
-    await copies.put(address, new Response(`<!doctype html>${page.documentElement.outerHTML}`, { headers: HEADERS }));
+    const headers = { ...HEADERS, "X-Head": page.body.dataset.head ?? "" };
+    await copies.put(address, new Response(`<!doctype html>${page.documentElement.outerHTML}`, { headers }));
     const pages = (await copies.keys()).filter(({ url }) => !url.includes("/static/"));
     await Promise.all(pages.slice(0, -MOST_PAGES).map((oldest) => copies.delete(oldest)));
   }
 
-  /** The pages that a player would look for, whether or not they have been to them. */
-  async function keepOwn() {
-    const sheet = document.querySelector("a.reader")?.href;
-    const own = sheet ? [sheet, sheet.replace("/sheet?", "/statement?"), "requests"] : [];
-    for (const name of ["./", ...own, "log", "sessions", "briefing", "../home/"]) {
-      const response = await fetch(name);
-      if (response.ok) await keep(response.url, new DOMParser().parseFromString(await response.text(), "text/html"));
-    }
+  async function fetchAndKeep(address) {
+    const page = await fetchPage(address);
+    if (page.querySelector("script[data-keeps]")) await keep(String(address), page);
+    return page;
+  }
+
+  /** The pages of a seat that its player would look for, whether or not they have been to them. */
+  async function keepSeat(seat) {
+    const sheet = (await fetchAndKeep(seat)).querySelector("a.reader")?.getAttribute("href");
+    const own = sheet ? [sheet, sheet.replace("sheet?", "statement?"), "requests"] : [];
+    for (const name of [...own, "log", "sessions", "briefing", "../home/"]) await fetchAndKeep(new URL(name, seat));
   }
 
   /** Copies them again if anything was recorded since, and `wait` has passed. */
-  function round(wait) {
-    const seat = new URL("./", location.href).href;
-    const [head, at] = JSON.parse(sessionStorage.getItem(seat)) ?? [];
-    if (head === document.body.dataset.head || Math.abs(Date.now() - at) < wait) return;
-    sessionStorage.setItem(seat, JSON.stringify([document.body.dataset.head, Date.now()]));
-    keepOwn().catch(() => sessionStorage.removeItem(seat));
+  function round(seat, head, wait) {
+    const [copied, at] = JSON.parse(sessionStorage.getItem(seat)) ?? [];
+    if ((head && head === copied) || Math.abs(Date.now() - at) < wait) return;
+    sessionStorage.setItem(seat, JSON.stringify([head, Date.now()]));
+    keepSeat(seat).catch(() => sessionStorage.setItem(seat, JSON.stringify([0, Date.now()])));
   }
 
   function keepUp() {
@@ -68,11 +71,13 @@
     const keepThis = () => keep(location.href.split("#")[0], document.cloneNode(true)).catch(() => {});
     keepThis();
     document.addEventListener("refreshed", keepThis);
-    if (!document.body.dataset.head) return; // The home page.
-    setTimeout(round, FIRST_ROUND_MS, ROUND_MS);
-    setInterval(round, ROUND_MS / 4, ROUND_MS);
+    let head = Number(document.body.dataset.head);
+    if (!head) return all(".listed h2 a:not([href$='-judge/'])").forEach(({ href }) => round(href, 0, IN_SESSION_MS));
+    document.addEventListener("entry", ({ detail }) => (head = detail));
+    const seat = new URL("./", location.href).href;
+    setInterval(() => round(seat, head, document.getElementById("in-session") ? IN_SESSION_MS : RETRY_MS), LOOK_MS);
     // The phone is being put away, perhaps until next week.
-    document.addEventListener("visibilitychange", () => document.hidden && round(RETRY_MS));
+    document.addEventListener("visibilitychange", () => document.hidden && round(seat, head, 0));
   }
 
   function age(ms) {
@@ -82,9 +87,14 @@
   }
 
   async function showCopy(made) {
+    const copies = await caches.open(ROOT);
+    const kept = new Set((await copies.keys()).map(({ url }) => url));
+    const table = await copies.match(new URL("./", location.href));
+    const behind = Number(table?.headers.get("X-Head")) > Number(document.body.dataset.head);
     const notice = element("p", { id: "kept", className: "notice warn", role: "status" });
     const when = new Date(made).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-    const tell = () => (notice.textContent = `No connection. This is a copy from ${age(Date.now() - made)} (${when}). It will catch up by itself.`);
+    const since = behind ? ", and more was recorded after it: the table has the later figures" : "";
+    const tell = () => (notice.textContent = `No connection. This is a copy from ${age(Date.now() - made)} (${when})${since}. It will catch up by itself.`);
     tell();
     document.getElementById("main").prepend(notice);
     setInterval(async () => {
@@ -92,7 +102,6 @@
       const answer = await fetch(`${ROOT}health`, { signal: AbortSignal.timeout(RETRY_MS) }).catch(() => null);
       answer?.ok ? location.reload() : tell();
     }, RETRY_MS);
-    const kept = new Set((await (await caches.open(ROOT)).keys()).map(({ url }) => url));
     for (const link of all("a[href]")) {
       if (kept.has(link.href.split("#")[0])) continue;
       link.matches(".button, .fix, nav a") ? link.remove() : link.replaceWith(element("span", { className: link.className.replace("why", "") }, ...link.childNodes));
@@ -101,7 +110,8 @@
 
   if (document.body.dataset.kept) showCopy(Number(document.body.dataset.kept));
   else if ("serviceWorker" in navigator) {
-    navigator.serviceWorker.register(`${ROOT}worker.js`).catch(() => {});
+    // People type the server's address without its last slash.
+    navigator.serviceWorker.register(`${ROOT}worker.js`, { scope: ROOT.slice(0, -1) }).catch(() => {});
     if ("keeps" in document.currentScript.dataset) keepUp();
   }
 })();

@@ -1,7 +1,7 @@
 // The service worker. When the server cannot be reached, it answers with the copies that keep.js has made.
 "use strict";
 
-const COPIES = self.registration.scope;
+const COPIES = new URL("./", location.href).href;
 const PATIENCE_MS = 8_000; // A phone with one bar waits for minutes before it gives up.
 const UNREACHABLE = `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <meta name="color-scheme" content="light dark"><meta http-equiv="refresh" content="10"><title>No connection</title>
@@ -38,6 +38,7 @@ self.addEventListener("install", () => self.skipWaiting());
 self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
 self.addEventListener("fetch", (event) => {
   // What scripts fetch goes straight to the server, so that a live page never takes a copy for news.
-  const { method, destination } = event.request;
+  const { method, destination, url } = event.request;
+  if (!`${url}/`.startsWith(COPIES)) return; // Another program's, whose path begins like ours.
   if (method === "GET" && ["document", "style", "script", "image"].includes(destination)) event.respondWith(answer(event.request));
 });

@@ -123,7 +123,7 @@ def test_an_owner_two_judges_and_their_players_each_have_only_their_own(group, n
 def test_a_players_pages_read_with_no_server_until_they_sign_out(group, night_watch):
     judge, home = group.owner, f"{group.debian.url}home/"
     upload(judge, night_watch)
-    ada = group.player(judge, "Ada")
+    judges, ada = judge.url, group.player(judge, "Ada")
     table = ada.url
     manifest = ada.evaluate("async () => (await fetch(document.querySelector('[rel=manifest]').href)).json()")
     assert ada.request.get(group.debian.url + manifest["icons"][0]["src"], ignore_https_errors=True).ok
@@ -131,6 +131,10 @@ def test_a_players_pages_read_with_no_server_until_they_sign_out(group, night_wa
     once_kept(ada, "/home/", "Night Watch")
     Finger(ada).tap("Flight", "body")
     once_kept(ada, table, "#14")
+    for line in ("award Ada 100 farewell", "session end"):
+        assert judge.request.post(judges + "do", form={"line": line}, ignore_https_errors=True).ok
+    once_kept(ada, "/statement?name=@2", "farewell")
+    once_kept(ada, "/briefing", 'data-head="16"')
     assert all(keeps_secrets(text) for _, text in kept(ada) + kept(judge))
 
     def reads_a_copy(words):
@@ -141,8 +145,9 @@ def test_a_players_pages_read_with_no_server_until_they_sign_out(group, night_wa
     group.service.terminate()
     assert group.service.wait(60) == 0
     assert once_it_answers(table).status_code == 502
-    ada.goto(group.debian.url + manifest["start_url"])
-    reads_a_copy("Night Watch")
+    for address in (group.debian.url + manifest["start_url"], group.debian.url[:-1]):
+        ada.goto(address)
+        reads_a_copy("Night Watch")
     ada.get_by_role("link", name="Ada").click()
     reads_a_copy("Health")
 
